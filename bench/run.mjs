@@ -1,0 +1,14 @@
+// npm run bench [-- SUITE...]
+// Each file in suites/ exports a function that returns rows of { what, value, unit, limit }. Lower is better.
+import fs from "node:fs";
+
+const all = fs.readdirSync(new URL("suites", import.meta.url)).map((file) => file.replace(".mjs", ""));
+for (const suite of process.argv.length > 2 ? process.argv.slice(2) : all) {
+  console.log(suite);
+  const { default: measure } = await import(`./suites/${suite}.mjs`);
+  for (const { what, value, unit, limit } of await measure()) {
+    const verdict = limit === undefined ? "" : `${value <= limit ? "within" : "OVER"} ${+limit.toFixed(2)}`;
+    console.log(`  ${what.padEnd(66)}${value.toFixed(2).padStart(10)} ${unit.padEnd(3)} ${verdict}`);
+    if (value > limit) process.exitCode = 1;
+  }
+}

@@ -1,0 +1,19 @@
+import { join } from "../../host/paths.ts";
+import type { Agent } from "../agent.ts";
+import { claudeContext } from "./context/index.ts";
+import { claudeCallFor, claudeDecide } from "./decide/index.ts";
+import { claudeLocks } from "./locks.ts";
+import { claudeProtocol } from "./protocol.ts";
+
+export const claude: Agent = {
+  name: "claude",
+  title: "Claude Code",
+  recordedWith: "2.1.328",
+  modes: ["default", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions"],
+  isUsedIn: (host, root) => ["CLAUDE.md", "CLAUDE.local.md", ".claude"].some((name) => host.stat(join(root, name))),
+  context: claudeContext,
+  decide: claudeDecide,
+  callFor: claudeCallFor,
+  protocol: claudeProtocol,
+  locks: claudeLocks,
+};

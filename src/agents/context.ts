@@ -1,0 +1,43 @@
+import type { Place } from "../formats/place.ts";
+
+export interface ContextFile {
+  readonly path: string;
+  readonly kind: "instructions" | "import" | "rule" | "memory" | "skill" | "subagent";
+  readonly scope: "managed" | "user" | "project" | "local";
+  /** Why it loads, in a few words for a person. */
+  readonly why: string;
+  /** What the model receives of this file itself. */
+  readonly text: string;
+  readonly importedAt?: Place;
+  /** The patterns of a path-scoped rule. */
+  readonly patterns?: readonly string[];
+  /** It arrives in part. */
+  readonly cut?: boolean;
+}
+
+export interface SkippedFile {
+  readonly path: string;
+  /** A stable word for programs, such as `shadowed`. */
+  readonly reason: string;
+  /** The same, as a sentence. */
+  readonly why: string;
+  /** The line that causes it. */
+  readonly cause?: Place;
+}
+
+export interface ContextRequest {
+  /** Files that the agent goes on to read, in order. */
+  readonly touch?: readonly string[];
+  readonly afterCompaction?: boolean;
+  /** The subagent that runs as the whole session. */
+  readonly asAgent?: string;
+}
+
+/** What the model receives, in load order. */
+export interface AgentContext {
+  readonly start: readonly ContextFile[];
+  readonly onDemand: readonly ContextFile[];
+  /** The descriptions of the skills and subagents that the model is offered. */
+  readonly listed: readonly ContextFile[];
+  readonly skipped: readonly SkippedFile[];
+}

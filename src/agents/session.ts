@@ -1,0 +1,23 @@
+import type { Host } from "../host/host.ts";
+
+/** How an agent was started. Treat it as a value: what is worked out for a session is remembered by its identity. */
+export interface Session {
+  readonly host: Host;
+  /** The start folder: absolute, with links resolved. */
+  readonly cwd: string;
+  /** Nobody has answered the question of trusting this folder yet. */
+  readonly untrusted?: boolean;
+  /** In the agent's own words, such as `acceptEdits`. */
+  readonly mode?: string;
+  readonly settingSources?: readonly string[];
+  /** Replaces the folder of the organisation's files. */
+  readonly managedDir?: string;
+  /** The subagent that is at work. */
+  readonly subagent?: string;
+}
+
+/** A tool call, in one agent's vocabulary. */
+export interface ToolCall {
+  readonly tool: string;
+  readonly input: Readonly<Record<string, unknown>>;
+}

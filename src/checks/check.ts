@@ -1,0 +1,54 @@
+import type { Place } from "../formats/place.ts";
+import type { TextEdit } from "../formats/text-edit.ts";
+import type { Project } from "./project.ts";
+
+export type Severity = "error" | "warning" | "info";
+
+/** One change of a safe repair. */
+export type Repair =
+  | { readonly file: string; readonly edits: readonly TextEdit[] }
+  | { readonly file: string; readonly moveTo: string }
+  | { readonly file: string; readonly create: string }
+  | { readonly file: string; readonly executable: true };
+
+/** What a check found. */
+export interface Claim {
+  readonly at: Place;
+  /** What will happen, in the reader's own names. */
+  readonly message: string;
+  /** What to do, starting in lower case: it follows "Fix:". */
+  readonly fix: string;
+  /** Only where applying it unseen is safe. */
+  readonly repairs?: readonly Repair[];
+  /** Other places with the same cause. */
+  readonly also?: readonly Place[];
+  /** Where this case weighs less, or more, than the check's usual one. */
+  readonly severity?: Severity;
+}
+
+export interface Finding extends Claim {
+  readonly code: string;
+  readonly severity: Severity;
+}
+
+export type ExampleFile = string | { readonly link: string } | { readonly executable: string };
+export type ExampleFiles = Readonly<Record<string, ExampleFile | null>>;
+/** A tiny repository: its files, or a list of commits, in which null deletes a file. */
+export type Example = ExampleFiles | readonly ExampleFiles[];
+
+export interface Check {
+  readonly code: string;
+  readonly severity: Severity;
+  /** The page that `check --explain` and the docs show: a sentence or two each. */
+  readonly what: string;
+  readonly why: string;
+  readonly fix: string;
+  /** It runs only under `--machine`. In its examples, paths that start with `~/` are in HOME. */
+  readonly machine?: boolean;
+  find(project: Project): Iterable<Claim>;
+  /** One test runs every example, applies each repair and expects the finding gone. */
+  readonly fires: Readonly<Record<string, Example>>;
+  readonly quiet: Readonly<Record<string, Example>>;
+}
+
+export const defineCheck = (check: Check): Check => check;

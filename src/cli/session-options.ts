@@ -1,0 +1,50 @@
+import type { Command } from "commander";
+import type { Session } from "../agents/session.ts";
+import { type Host, isFolder } from "../host/host.ts";
+import { diskHost } from "../host/machine/disk.ts";
+import { resolve } from "../host/paths.ts";
+import { UserError } from "../host/user-error.ts";
+
+export interface SessionOptions {
+  readonly agent: string;
+  readonly cwd?: string;
+  readonly untrusted?: boolean;
+  readonly managedDir?: string;
+  readonly settingSources?: string;
+  readonly subagent?: string;
+  readonly mode?: string;
+}
+
+/** The real path of a folder that the user named. */
+export function existingFolder(host: Host, typed = "."): string {
+  const real = host.realPath(resolve(typed));
+  if (real === undefined) throw new UserError(`There is no folder ${typed}.`);
+  if (!isFolder(host, real)) throw new UserError(`${typed} is not a folder.`);
+  return real;
+}
+
+/** The options that say how the agent was started. */
+export function addSessionOptions(command: Command): Command {
+  return command
+    .option("--agent <name>", "the agent", "claude")
+    .option("--cwd <folder>", "the folder that it starts in")
+    .option("--untrusted", "nobody has trusted the folder yet")
+    .option("--subagent <name>", "the subagent that is at work")
+    .option("--setting-sources <list>", "only these of user,project,local")
+    .option("--managed-dir <folder>", "where the organisation's files are");
+}
+
+export function sessionFrom(options: SessionOptions, host: Host = diskHost()): Session {
+  return {
+    host,
+    cwd: existingFolder(host, options.cwd),
+    untrusted: options.untrusted,
+    mode: options.mode,
+    subagent: options.subagent,
+    managedDir: options.managedDir && resolve(options.managedDir),
+    settingSources: options.settingSources
+      ?.split(",")
+      .map((source) => source.trim())
+      .filter(Boolean),
+  };
+}

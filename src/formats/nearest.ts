@@ -1,0 +1,19 @@
+import { distance } from "fastest-levenshtein";
+
+const plain = (name: string): string => name.toLowerCase().replace(/[-_\s]/g, "");
+
+/** The known name that `name` is most likely a misspelling of, if one is close enough. */
+export function nearestName(name: string, known: Iterable<string>): string | undefined {
+  const typed = plain(name);
+  let best: string | undefined;
+  let bestDistance = typed.length < 4 ? 1 : typed.length < 8 ? 2 : 3;
+  for (const candidate of known) {
+    const other = plain(candidate);
+    if (Math.abs(other.length - typed.length) >= bestDistance) continue;
+    // Two swapped letters are one slip, though two edits.
+    const edits = distance(typed, other);
+    const apart = edits === 2 && [...typed].sort().join("") === [...other].sort().join("") ? 1 : edits;
+    if (apart < bestDistance) [best, bestDistance] = [candidate, apart];
+  }
+  return best;
+}

@@ -1,0 +1,1 @@
+throw new Error("The guard is not built yet.");

@@ -1,0 +1,50 @@
+import { type Host, type Repository, readText } from "./host.ts";
+import { memoize } from "./lazy.ts";
+import { dirname, join } from "./paths.ts";
+
+/** The records of an answer that git gave with `-z`. */
+export const records = (output: string | undefined): string[] | undefined => output?.split("\0").filter(Boolean);
+
+/** Undefined on a detached HEAD. Read from the disk, without starting git. */
+export function currentBranch(host: Host, repository: Repository): string | undefined {
+  return readText(host, join(repository.gitDir, "HEAD"))?.match(/^ref: refs\/heads\/(.+)/)?.[1];
+}
+
+export const isShallow = (host: Host, repository: Repository): boolean =>
+  host.stat(join(repository.commonDir, "shallow")) !== undefined;
+
+/** The main checkout first, then the linked worktrees. */
+export function worktrees(host: Host, repository: Repository): string[] {
+  const folder = join(repository.commonDir, "worktrees");
+  const linked = host.list(folder).flatMap(({ name }) => readText(host, join(folder, name, "gitdir"))?.trim() ?? []);
+  const main = repository.gitDir === repository.commonDir ? repository.root : dirname(repository.commonDir);
+  return [main, ...linked.map((dotGit) => dirname(dotGit))];
+}
+
+/** Every value of every key, in git's order. Section and key names are in lower case. */
+export const gitConfig: (repository: Repository) => ReadonlyMap<string, readonly string[]> = memoize(
+  (repository: Repository) => {
+    const config = new Map<string, string[]>();
+    const listed = repository.git(["config", "--list", "-z", "--show-scope"]) ?? "";
+    for (const [, scope, key = "", value = "true"] of listed.matchAll(/([^\0]*)\0([^\0\n]*)(?:\n([^\0]*))?\0/g)) {
+      // The `command` scope holds only our own overrides.
+      if (scope !== "command") config.set(key, [...(config.get(key) ?? []), value]);
+    }
+    return config;
+  },
+);
+
+/** Files in the index, relative to the root. */
+export const trackedFiles: (repository: Repository) => ReadonlySet<string> | undefined = memoize(
+  (repository: Repository) => {
+    const files = records(repository.git(["ls-files", "-z"]));
+    return files && new Set(files);
+  },
+);
+
+/** Those of `paths` (relative to the root, existing or not) that git ignores. */
+export function ignoredAmong(repository: Repository, paths: readonly string[]): ReadonlySet<string> | undefined {
+  if (paths.length === 0) return new Set();
+  const ignored = records(repository.git(["check-ignore", "-z", "--stdin"], paths.join("\0")));
+  return ignored && new Set(ignored);
+}

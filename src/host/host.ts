@@ -1,0 +1,74 @@
+export type EntryKind = "file" | "folder" | "link" | "other";
+
+export interface FileInfo {
+  readonly kind: Exclude<EntryKind, "link">;
+  readonly size: number;
+  readonly executable: boolean;
+}
+
+export interface FolderEntry {
+  readonly name: string;
+  readonly kind: EntryKind;
+}
+
+/** `unknown`: the file exists, but this host does not hold its content. */
+export type ReadProblem = "missing" | "not-a-file" | "unreadable" | "too-large" | "unknown";
+export type FileContent = { readonly text: string } | { readonly problem: ReadProblem };
+
+/** Four times what any client loads. */
+export const MAX_FILE_BYTES = 16 * 1024 * 1024;
+
+/** The subcommands that the pure layers may use. None changes the repository when used to ask. */
+type GitQuestion =
+  | "blame"
+  | "cat-file"
+  | "check-ignore"
+  | "config"
+  | "diff"
+  | "diff-tree"
+  | "for-each-ref"
+  | "log"
+  | "ls-files"
+  | "ls-tree"
+  | "merge-base"
+  | "rev-list"
+  | "rev-parse"
+  | "status";
+
+export interface Repository {
+  /** The top of this work tree. */
+  readonly root: string;
+  readonly gitDir: string;
+  /** Differs from `gitDir` in a linked worktree. */
+  readonly commonDir: string;
+  /** Tracked files, and untracked ones that are not ignored, relative to `root`. Undefined when unknown. */
+  files(): readonly string[] | undefined;
+  /** What git prints, run in `root` and remembered. Undefined when git fails or this host cannot know. */
+  git(args: readonly [GitQuestion, ...string[]], input?: string): string | undefined;
+}
+
+/** All that the engine knows of the world. Paths are absolute. Nothing here throws. */
+export interface Host {
+  /** Undefined when only a repository is in view. */
+  readonly home: string | undefined;
+  readonly env: Readonly<Record<string, string | undefined>>;
+  /** Follows links: undefined for a missing file, and for a broken or looping link. */
+  stat(path: string): FileInfo | undefined;
+  /** The text of a symbolic link; undefined for anything else. */
+  linkTarget(path: string): string | undefined;
+  realPath(path: string): string | undefined;
+  /** Decoded as UTF-8, as the clients do. A byte order mark stays in the text. */
+  read(path: string): FileContent;
+  /** Sorted by name. Empty for what is not a readable folder. */
+  list(folder: string): readonly FolderEntry[];
+  /** The work tree that holds `path`. */
+  repository(path: string): Repository | undefined;
+}
+
+export function readText(host: Host, path: string): string | undefined {
+  const content = host.read(path);
+  return "text" in content ? content.text : undefined;
+}
+
+export const isFile = (host: Host, path: string): boolean => host.stat(path)?.kind === "file";
+export const isFolder = (host: Host, path: string): boolean => host.stat(path)?.kind === "folder";

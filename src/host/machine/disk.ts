@@ -1,0 +1,75 @@
+import { type Dirent, readdirSync, readFileSync, readlinkSync, realpathSync, type Stats, statSync } from "node:fs";
+import process from "node:process";
+import { type EntryKind, type FileContent, type Host, MAX_FILE_BYTES, type Repository, readText } from "../host.ts";
+import { lazy, memoize } from "../lazy.ts";
+import { dirname, join, resolve } from "../paths.ts";
+import { type GitOptions, runGit } from "./git-process.ts";
+
+function attempt<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
+const kindOf = (entry: Stats | Dirent): Exclude<EntryKind, "link"> =>
+  entry.isFile() ? "file" : entry.isDirectory() ? "folder" : "other";
+
+function read(path: string): FileContent {
+  const info = attempt(() => statSync(path, { throwIfNoEntry: false }));
+  if (!info) return { problem: "missing" };
+  if (!info.isFile()) return { problem: "not-a-file" };
+  if (info.size > MAX_FILE_BYTES) return { problem: "too-large" };
+  return attempt(() => ({ text: readFileSync(path, "utf8") })) ?? { problem: "unreadable" };
+}
+
+function repositoryAt(host: Host, root: string, options: GitOptions): Repository | undefined {
+  const dotGit = join(root, ".git");
+  const pointer = readText(host, dotGit)?.match(/^gitdir: (.+)/)?.[1];
+  const gitDir = pointer ? resolve(root, pointer) : dotGit;
+  if (!host.stat(join(gitDir, "HEAD"))) return undefined;
+  const ask = memoize((question: string): string | undefined => {
+    const [args, input] = JSON.parse(question) as [string[], string];
+    const { status, stdout } = runGit(root, args, { ...options, input });
+    const foundNothing = status === 1 && (args[0] === "check-ignore" || args[0] === "config");
+    return status === 0 || foundNothing ? stdout.toString() : undefined;
+  });
+  const git: Repository["git"] = (args, input = "") => ask(JSON.stringify([args, input]));
+  const files = lazy(() => {
+    const listed = git(["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate"]);
+    return listed?.split("\0").filter((file) => file !== "" && !file.endsWith("/"));
+  });
+  return {
+    root,
+    gitDir,
+    commonDir: resolve(gitDir, readText(host, join(gitDir, "commondir"))?.trim() ?? "."),
+    files,
+    git,
+  };
+}
+
+/** This machine. Git's answers are remembered, so make a new host after the repository changes. */
+export function diskHost({ env = process.env, timeoutMs }: Omit<GitOptions, "input"> = {}): Host {
+  const enclosing: (folder: string) => Repository | undefined = memoize(
+    (folder: string) =>
+      repositoryAt(host, folder, { env, timeoutMs }) ?? (folder === "/" ? undefined : enclosing(dirname(folder))),
+  );
+  const host: Host = {
+    home: env.HOME ? resolve(env.HOME) : undefined,
+    env,
+    stat(path) {
+      const info = attempt(() => statSync(path, { throwIfNoEntry: false }));
+      return info && { kind: kindOf(info), size: info.size, executable: (info.mode & 0o111) !== 0 };
+    },
+    linkTarget: (path) => attempt(() => readlinkSync(path)),
+    realPath: (path) => attempt(() => realpathSync.native(path)),
+    read,
+    list: (folder) =>
+      (attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [])
+        .map((entry) => ({ name: entry.name, kind: entry.isSymbolicLink() ? ("link" as const) : kindOf(entry) }))
+        .sort((a, b) => (a.name < b.name ? -1 : 1)),
+    repository: (path) => enclosing(resolve(path)),
+  };
+  return host;
+}

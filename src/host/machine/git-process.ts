@@ -1,0 +1,76 @@
+import type { spawnSync } from "node:child_process";
+import process from "node:process";
+
+type Environment = Readonly<Record<string, string | undefined>>;
+
+export interface GitOptions {
+  readonly env?: Environment;
+  readonly input?: string;
+  readonly timeoutMs?: number;
+}
+
+export interface GitResult {
+  /** Null when git is missing or ran out of time. */
+  readonly status: number | null;
+  readonly stdout: Buffer;
+  readonly stderr: string;
+}
+
+/** Each of these would let a repository's configuration start a program. */
+const INERT: readonly (readonly [string, string])[] = [
+  ["core.fsmonitor", "false"],
+  ["core.hooksPath", "/dev/null"],
+  ["log.showSignature", "false"],
+  ["maintenance.auto", "false"],
+  ["gc.auto", "0"],
+  ["core.quotePath", "false"],
+  ["color.ui", "false"],
+];
+const INERT_OPTIONS: Readonly<Record<string, readonly string[]>> = {
+  blame: ["--no-textconv"],
+  diff: ["--no-textconv", "--no-ext-diff", "--ignore-submodules=dirty"],
+  log: ["--no-textconv", "--no-ext-diff"],
+  status: ["--ignore-submodules=dirty"],
+};
+/** Any other subcommand may pass working files through the repository's filters. */
+const UNFILTERED = /^(cat-file|check-ignore|config|diff-tree|for-each-ref|log|ls-tree|merge-base|rev-list|rev-parse)$/;
+const KEPT_VARIABLES = /^(PATH|HOME|XDG_CONFIG_HOME|TMPDIR|GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|GIT_EXEC_PATH)$/;
+
+function filtersOff(folder: string, options: GitOptions): [string, string][] {
+  const listed = runGit(folder, ["config", "-z", "--name-only", "--get-regexp", "^filter\\."], {
+    ...options,
+    input: "",
+  });
+  const keys = listed.stdout.toString().split("\0").filter(Boolean);
+  return keys.map((key) => [key, key.endsWith(".required") ? "false" : ""]);
+}
+
+function readsWorkingFiles([command = "", ...rest]: readonly string[]): boolean {
+  if (command === "ls-files") return rest.some((arg) => /^(-[a-z]*m|--modified|--eol)/.test(arg));
+  return !UNFILTERED.test(command);
+}
+
+/** The one place that starts git: with filters, textconv, fsmonitor, hooks, the pager and the network off. */
+export function runGit(folder: string, args: readonly string[], options: GitOptions = {}): GitResult {
+  const [command = "", ...rest] = args;
+  const settings = [...INERT, ...(readsWorkingFiles(args) ? filtersOff(folder, options) : [])];
+  const env = Object.fromEntries([
+    ...Object.entries(options.env ?? process.env).filter(([name]) => KEPT_VARIABLES.test(name)),
+    ...Object.entries({ LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "" }),
+    ["GIT_CONFIG_COUNT", String(settings.length)],
+    ...settings.flatMap(([key, value], i) => [
+      [`GIT_CONFIG_KEY_${i}`, key],
+      [`GIT_CONFIG_VALUE_${i}`, value],
+    ]),
+  ]);
+  // Loaded here because most calls of the guard never ask git, and the module takes milliseconds to load.
+  const spawn: typeof spawnSync = require("node:child_process").spawnSync;
+  const run = spawn("git", ["--no-pager", "-C", folder, command, ...(INERT_OPTIONS[command] ?? []), ...rest], {
+    env,
+    input: options.input ?? "",
+    timeout: options.timeoutMs ?? 60_000,
+    killSignal: "SIGKILL",
+    maxBuffer: 1024 ** 3,
+  });
+  return { status: run.status, stdout: run.stdout ?? Buffer.alloc(0), stderr: String(run.stderr ?? run.error) };
+}

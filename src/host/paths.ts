@@ -1,0 +1,20 @@
+import { posix } from "node:path";
+
+export const { basename, dirname, extname, isAbsolute, join, normalize, relative, resolve } = posix;
+
+/** Whether `path` is `folder` or lies below it. Both are absolute and normalised. */
+export function isInside(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(folder === "/" ? folder : `${folder}/`);
+}
+
+/** `folder` and every folder above it, nearest first. */
+export function ancestors(folder: string): string[] {
+  const parent = dirname(folder);
+  return parent === folder ? [folder] : [folder, ...ancestors(parent)];
+}
+
+/** A path as a person in `cwd` would write it. */
+export function shortPath(path: string, cwd: string, home?: string): string {
+  if (isInside(cwd, path)) return relative(cwd, path) || ".";
+  return home !== undefined && isInside(home, path) ? join("~", relative(home, path)) : path;
+}

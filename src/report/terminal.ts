@@ -1,0 +1,45 @@
+import process from "node:process";
+import pc from "picocolors";
+
+const wantsColour = process.env.FORCE_COLOR
+  ? process.env.FORCE_COLOR !== "0"
+  : process.stdout.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== "dumb";
+
+export const colour = pc.createColors(wantsColour);
+
+const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+
+/** A repository's text, safe to print: control and direction characters become escapes. Tabs and line breaks stay. */
+export function printable(text: string): string {
+  return text.replaceAll("\r\n", "\n").replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, escaped);
+}
+
+/** The same, on one line. */
+export const printableLine = (text: string): string => printable(text).replaceAll("\n", "\\n");
+
+/** Folds a plain sentence to the terminal's width, with each line indented. Piped output is not folded. */
+export function paragraph(text: string, indent = ""): string {
+  const width = process.stdout.isTTY
+    ? Math.max(30, Math.min(process.stdout.columns || 100, 120)) - indent.length
+    : Infinity;
+  const lines: string[] = [];
+  for (const word of printableLine(text).split(" ")) {
+    const last = lines.at(-1);
+    if (last !== undefined && last.length + 1 + word.length <= width) lines[lines.length - 1] = `${last} ${word}`;
+    else lines.push(word);
+  }
+  return lines.map((line) => indent + line).join("\n");
+}
+
+export const plural = (count: number, noun: string, many = `${noun}s`): string =>
+  `${count.toLocaleString("en")} ${count === 1 ? noun : many}`;
+
+export function print(text: string): void {
+  // A CI runner takes `::name` at the start of a line, and `##[name]` anywhere, for a command of its own.
+  process.stdout.write(`${text.replace(/^([ \t]*):(?=:)/gm, "$1\\:").replaceAll("##[", "##\\[")}\n`);
+}
+
+export function printJson(value: unknown): void {
+  const json = JSON.stringify(value, null, 2).replace(/[\x7f-\x9f\p{Bidi_Control}]/gu, escaped);
+  process.stdout.write(`${json.replaceAll("##[", "##\\u005b")}\n`);
+}

@@ -1,0 +1,43 @@
+import fs from "node:fs";
+import path from "node:path";
+import { describe, expect, test } from "vitest";
+import { checks } from "../../src/checks/all.ts";
+import { openProject } from "../../src/checks/project.ts";
+import { applyTextEdits } from "../../src/formats/text-edit.ts";
+import { scratch } from "../support/scratch.ts";
+
+const claims = (check, repo) => [
+  ...check.find(openProject(repo.host(), repo.root, { machine: check.machine, managedDir: repo.managedDir })),
+];
+
+function apply(repair) {
+  fs.mkdirSync(path.dirname(repair.moveTo ?? repair.file), { recursive: true });
+  if (repair.edits) fs.writeFileSync(repair.file, applyTextEdits(fs.readFileSync(repair.file, "utf8"), repair.edits));
+  else if (repair.moveTo) fs.renameSync(repair.file, repair.moveTo);
+  else if (repair.executable) fs.chmodSync(repair.file, 0o755);
+  else fs.writeFileSync(repair.file, repair.create);
+}
+
+test("each code is used once", () => {
+  expect(new Set(checks.map((check) => check.code)).size).toBe(checks.length);
+});
+
+describe.each(checks.map((check) => [check.code, check]))("%s", (_code, check) => {
+  test("has examples on both sides", () => {
+    expect(Object.keys(check.fires)).not.toEqual([]);
+    expect(Object.keys(check.quiet)).not.toEqual([]);
+  });
+
+  test.each(Object.entries(check.fires))("fires: %s", (_name, example) => {
+    const repo = scratch(example);
+    const found = claims(check, repo);
+    expect(found).not.toEqual([]);
+    if (!found[0].repairs) return;
+    for (const repair of found[0].repairs) apply(repair);
+    expect(claims(check, repo).length).toBeLessThan(found.length);
+  });
+
+  test.each(Object.entries(check.quiet))("is quiet: %s", (_name, example) => {
+    expect(claims(check, scratch(example))).toEqual([]);
+  });
+});

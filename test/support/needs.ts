@@ -1,0 +1,19 @@
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+
+/** Whether a test can run. On a user's machine it skips, saying so; in CI a missing tool is a failure. */
+function available(what, found) {
+  if (!found && process.env.CI) throw new Error(`CI needs ${what}.`);
+  if (!found) console.warn(`Skipped: needs ${what}.`);
+  return found;
+}
+
+export const hasProgram = (name) => available(name, spawnSync("sh", ["-c", 'command -v "$0"', name]).status === 0);
+
+export const hasClient = (name) =>
+  hasProgram("bwrap") &&
+  available(
+    `${name} installed under $CLIENTS`,
+    fs.existsSync(path.join(process.env.CLIENTS ?? "", "node_modules/.bin", name)),
+  );

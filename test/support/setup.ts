@@ -1,0 +1,6 @@
+import fc from "fast-check";
+import { afterAll } from "vitest";
+import { removeScratchFolders } from "./scratch.ts";
+
+fc.configureGlobal({ seed: 20261226 });
+afterAll(removeScratchFolders);
