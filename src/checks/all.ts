@@ -5,6 +5,7 @@ import { extensionsChecks } from "./extensions/index.ts";
 import { hooksChecks } from "./hooks/index.ts";
 import { instructionsChecks } from "./instructions/index.ts";
 import { notesChecks } from "./notes/index.ts";
+import { policyChecks } from "./policy/index.ts";
 import { qualityChecks } from "./quality/index.ts";
 import { rulesChecks } from "./rules/index.ts";
 import { settingsChecks } from "./settings/index.ts";
@@ -18,6 +19,7 @@ export const checks: readonly Check[] = [
   ...hooksChecks,
   ...staleChecks,
   ...qualityChecks,
+  ...policyChecks,
   ...enforcementChecks,
   ...agentsChecks,
   ...notesChecks,
