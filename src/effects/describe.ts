@@ -1,0 +1,45 @@
+import { shortPath } from "../host/paths.ts";
+import type { Effect, FileEffect, PushEffect } from "./effect.ts";
+
+function describeFile(effect: FileEffect, cwd: string, home: string | undefined): string {
+  if (effect.unresolved) return `${effect.kind} <unresolved ${effect.unresolved.text}>`;
+  const path = shortPath(effect.path, cwd, home);
+  if (effect.recursive) return `${effect.kind} ${path}/**`;
+  return `${effect.kind === "write" ? effect.how(effect.path) : effect.kind} ${path}`;
+}
+
+function describePush({ remote = "a remote", branch = "a tag", unresolved, ...how }: PushEffect): string {
+  const verb = how.delete ? "delete" : how.lease ? "force-push with a lease" : how.force ? "force-push" : "push";
+  return `${verb} ${unresolved ? `<unresolved ${unresolved.text}>` : branch} ${how.delete ? "from" : "to"} ${remote}`;
+}
+
+/** One line, with paths as a person in `cwd` would write them. May ask git. */
+export function describeEffect(effect: Effect, cwd: string, home?: string): string {
+  switch (effect.kind) {
+    case "run":
+      if (effect.downloaded) return `run a download with ${effect.program}`;
+      return `run ${effect.program}${effect.known ? "" : " (not known)"}`;
+    case "push":
+      return describePush(effect);
+    case "commit":
+      return `commit on ${effect.branch ?? "no branch"}`;
+    case "discard-work": {
+      const lost = effect.lost();
+      if (lost?.length === 0) return "discard nothing";
+      const more = lost && lost.length > 3 ? ` and ${lost.length - 3} more` : "";
+      return `discard ${lost?.slice(0, 3).join(", ") ?? "uncommitted work"}${more}`;
+    }
+    case "skip-hooks":
+      return `skip git's hooks (${effect.how})`;
+    case "fetch":
+      return `contact ${effect.unresolved ? `<unresolved ${effect.host}>` : effect.host}`;
+    case "tool":
+      return `use ${effect.name}`;
+    case "unparsed":
+      return `run text that was not followed (${effect.reason})`;
+    default:
+      return describeFile(effect, cwd, home);
+  }
+}
+
+export const describeChain = (effect: Effect): string => effect.chain.map((step) => step.text).join(" → ");

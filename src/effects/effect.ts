@@ -1,0 +1,112 @@
+import type { Repository } from "../host/host.ts";
+
+/** One link of the way to an effect: `npm run release → scripts/release.sh:4 → git push -f`. */
+export interface Step {
+  /** A command as written, or a place such as `scripts/release.sh:4`. */
+  readonly text: string;
+  /** On a place: the real path of the script, Makefile or package.json that was followed. */
+  readonly script?: string;
+  /** The same call wrote that file first, so what git says of it does not vouch for it. */
+  readonly rewritten?: boolean;
+}
+
+/** An operand that cannot be known without running something. It starts with `prefix` and ends with `suffix`. */
+export interface Unresolved {
+  /** As a person would recognise it: `$DIR/.env`. */
+  readonly text: string;
+  /** For a path, absolute or empty. */
+  readonly prefix: string;
+  readonly suffix: string;
+}
+
+export interface RunEffect {
+  readonly kind: "run";
+  /** Without its folder. */
+  readonly program: string;
+  /** As given, after expansion. */
+  readonly args: readonly string[];
+  /** Subcommands and operands, in order. Values of options are left out where the program's entry lists them. */
+  readonly operands: readonly string[];
+  /** Each without its value, bundles taken apart, with the other spellings that the entry lists: `-f`, `--force`. */
+  readonly options: readonly string[];
+  /** Whether the program has an entry, or is a script that was followed. */
+  readonly known: boolean;
+  /** The code that it runs comes from the network: `curl … | sh`. */
+  readonly downloaded: boolean;
+  /** Set when the program itself is not known: `$TOOL x`. */
+  readonly unresolved?: Unresolved;
+}
+
+interface FileFacts {
+  /** Absolute, with links followed. For an unresolved operand, its text. */
+  readonly path: string;
+  /** It reaches files below `path`. */
+  readonly recursive: boolean;
+  readonly unresolved?: Unresolved;
+  /**
+   * The first affected path that `matches`: the file (by its real name, then as it was named), or what lies below the
+   * folder. A folder that is itself made or removed is offered with a final `/`. Only folders that `mayHold` a match
+   * are listed. Finds nothing for an unresolved operand.
+   */
+  find(matches: (path: string) => boolean, mayHold?: (folder: string) => boolean): string | undefined;
+}
+
+export type FileEffect =
+  | ({ readonly kind: "read" | "delete" } & FileFacts)
+  | ({
+      readonly kind: "write";
+      /** For a path from `find`. May ask git, since editing a file that is not in HEAD is still `create`. */
+      how(path: string): "create" | "change";
+    } & FileFacts);
+
+/** One remote ref. */
+export interface PushEffect {
+  readonly kind: "push";
+  /** A name or a URL. Undefined when unresolved. */
+  readonly remote: string | undefined;
+  /** Undefined for a tag or another ref, and when unresolved. `*` is every branch of the remote. */
+  readonly branch: string | undefined;
+  /** True with a lease too. */
+  readonly force: boolean;
+  readonly lease: boolean;
+  readonly delete: boolean;
+  /** The branch is not known. */
+  readonly unresolved?: Unresolved;
+}
+
+export interface CommitEffect {
+  readonly kind: "commit";
+  /** Undefined on a detached HEAD, or when unknown. */
+  readonly branch: string | undefined;
+  /** The top of the work tree. */
+  readonly root: string;
+  /** Absolute paths of the files that it adds or changes; removals are left out. Asks git; undefined when unknown. */
+  files(): readonly string[] | undefined;
+  /** The text that it adds to each file. Asks git; undefined when unknown. */
+  added(): readonly { readonly path: string; readonly text: string }[] | undefined;
+}
+
+export interface DiscardEffect {
+  readonly kind: "discard-work";
+  readonly repository: Repository;
+  /** The work is in a linked worktree. */
+  readonly linked: boolean;
+  /** Paths from the root, or stashes. Empty when there is nothing to lose. Asks git; undefined when unknown. */
+  lost(): readonly string[] | undefined;
+}
+
+export type BareEffect =
+  | RunEffect
+  | FileEffect
+  | PushEffect
+  | CommitEffect
+  | DiscardEffect
+  | { readonly kind: "skip-hooks"; readonly how: string }
+  /** `host` is in lower case, without a port. For an unresolved one, its text. */
+  | { readonly kind: "fetch"; readonly host: string; readonly unresolved?: Unresolved }
+  | { readonly kind: "tool"; readonly name: string }
+  /** Text that was not followed: bad syntax, or past a limit. */
+  | { readonly kind: "unparsed"; readonly text: string; readonly reason: string; readonly pastLimit: boolean };
+
+/** Something that a call would do. `chain` is outermost first, and empty for a file, fetch or MCP tool. */
+export type Effect = BareEffect & { readonly chain: readonly Step[] };
