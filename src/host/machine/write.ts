@@ -1,0 +1,63 @@
+import { isUtf8 } from "node:buffer";
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
+import writeFileAtomic from "write-file-atomic";
+import { destinationOf, entryOf } from "../destination.ts";
+import type { FileEdit } from "../file-edit.ts";
+import type { Host } from "../host.ts";
+import { ancestors, dirname, isInside, shortPath } from "../paths.ts";
+import { UserError } from "../user-error.ts";
+import { diskHost } from "./disk.ts";
+
+function checkedTarget(host: Host, edit: FileEdit, root: string): string {
+  const name = shortPath(edit.path, root);
+  const target = edit.kind === "delete" ? entryOf(host, edit.path) : destinationOf(host, edit.path);
+  if (target === undefined) throw new UserError(`${name} is a loop of links. Nothing was written.`);
+  if (!isInside(root, target)) throw new UserError(`${name} leads to ${target}, outside ${root}. Nothing was written.`);
+  const kind = host.stat(target)?.kind;
+  if (edit.kind === "delete" || kind === undefined) return target;
+  if (kind !== "file") throw new UserError(`${name} is not a file. Nothing was written.`);
+  if (edit.kind === "write" && !isUtf8(readFileSync(target)))
+    throw new UserError(`${name} is not UTF-8 text, and an edit would damage it. Nothing was written.`);
+  return target;
+}
+
+/** Whoever may read the file may run it. */
+const withRunBit = (mode: number, executable: boolean): number =>
+  (executable ? mode | ((mode & 0o444) >> 2) : mode & ~0o111) & 0o7777;
+
+function remove(target: string, root: string): void {
+  rmSync(target, { force: true });
+  for (const folder of ancestors(dirname(target))) {
+    if (folder === root || !statSync(folder, { throwIfNoEntry: false }) || readdirSync(folder).length > 0) return;
+    rmdirSync(folder);
+  }
+}
+
+function apply(edit: FileEdit, target: string, root: string): void {
+  if (edit.kind === "delete") remove(target, root);
+  else if (edit.kind === "mode") chmodSync(target, withRunBit(statSync(target).mode, edit.executable));
+  else {
+    const before = statSync(target, { throwIfNoEntry: false })?.mode ?? 0o644;
+    mkdirSync(dirname(target), { recursive: true });
+    const mode = edit.executable === undefined ? {} : { mode: withRunBit(before, edit.executable) };
+    writeFileAtomic.sync(target, edit.text, mode);
+  }
+}
+
+/**
+ * Applies the edits in order. A fault halfway leaves each file old or new, never cut.
+ * All are checked first: none may land outside `root`, wherever a link leads.
+ */
+export function applyEdits(edits: readonly FileEdit[], root: string): void {
+  const host = diskHost();
+  const top = destinationOf(host, root) ?? root;
+  const checked = edits.map((edit) => ({ edit, target: checkedTarget(host, edit, top) }));
+  for (const { edit, target } of checked) {
+    try {
+      apply(edit, target, top);
+    } catch (cause) {
+      const why = cause instanceof Error ? cause.message : String(cause);
+      throw new UserError(`Could not change ${shortPath(edit.path, top)}, which is as it was: ${why}`, { cause });
+    }
+  }
+}
