@@ -3,13 +3,14 @@ import type { Agent } from "../agent.ts";
 import { claudeContext } from "./context/index.ts";
 import { claudeCallFor, claudeDecide } from "./decide/index.ts";
 import { claudeLocks } from "./locks.ts";
+import { MODES } from "./names.ts";
 import { claudeProtocol } from "./protocol.ts";
 
 export const claude: Agent = {
   name: "claude",
   title: "Claude Code",
   recordedWith: "2.1.328",
-  modes: ["default", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions"],
+  modes: MODES,
   isUsedIn: (host, root) => ["CLAUDE.md", "CLAUDE.local.md", ".claude"].some((name) => host.stat(join(root, name))),
   context: claudeContext,
   decide: claudeDecide,

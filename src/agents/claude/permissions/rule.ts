@@ -1,0 +1,120 @@
+import type { Answer } from "../../decision.ts";
+import { currentToolName, isKnownTool, isMcpTool, RETIRED_TOOLS } from "../names.ts";
+import { wildcardMatches } from "./wildcard.ts";
+
+/** Why a rule, as written, matches nothing that it seems to be about. */
+export interface Inertness {
+  readonly reason:
+    | "malformed"
+    | "unknown-tool"
+    | "retired-tool"
+    | "empty-pattern"
+    | "allow-glob"
+    | "path-on-wrong-tool"
+    | "primary-parameter"
+    | "path-variable"
+    | "path-parent"
+    | "not-a-domain"
+    | "mcp-pattern"
+    | "ask-by-name"
+    | "space-before-colon-star";
+  /** A clause. */
+  readonly why: string;
+  /** The rule that was probably meant. */
+  readonly instead?: string;
+}
+
+export interface ParsedRule {
+  readonly text: string;
+  readonly list: Answer;
+  /** Under its current name. In `deny` and `ask` it may hold `*`. */
+  readonly tool: string;
+  /** What stands in the brackets. Absent for a rule on the whole tool, `Bash(*)` included. */
+  readonly pattern?: string;
+  readonly inert?: Inertness;
+}
+
+const PATH_TOOL_FOR: Readonly<Record<string, string>> = {
+  Write: "Edit",
+  MultiEdit: "Edit",
+  NotebookEdit: "Edit",
+  Glob: "Read",
+  Grep: "Read",
+};
+
+function pathFault(tool: string, pattern: string): Inertness | undefined {
+  const home = pattern.match(/^\$(?:HOME|\{HOME\})(\/.*)/)?.[1];
+  if (home) return { reason: "path-variable", why: "variables are not filled in", instead: `${tool}(~${home})` };
+  if (pattern.startsWith("../")) return { reason: "path-parent", why: "a pattern cannot climb with `..`" };
+  return undefined;
+}
+
+function domainFault(pattern: string): Inertness | undefined {
+  if (/^domain:[^/]+$/.test(pattern)) return undefined;
+  const host = pattern
+    .replace(/^domain:/, "")
+    .replace(/^\w+:\/\//, "")
+    .split("/")[0];
+  return {
+    reason: "not-a-domain",
+    why: "WebFetch takes only `domain:` and a host",
+    instead: `WebFetch(domain:${host})`,
+  };
+}
+
+function patternFault(list: Answer, tool: string, pattern: string): Inertness | undefined {
+  if (pattern === "") return { reason: "empty-pattern", why: "its brackets are empty", instead: tool };
+  if (isMcpTool(tool)) return { reason: "mcp-pattern", why: "an MCP rule takes no brackets", instead: tool };
+  const pathTool = Object.hasOwn(PATH_TOOL_FOR, tool) ? PATH_TOOL_FOR[tool] : undefined;
+  const primary = pattern.match(tool === "Bash" ? /^command:(?!\*$)(.+)/s : /^(?:file_path|notebook_path):(.+)/s)?.[1];
+  if (primary) {
+    const instead = `${pathTool ?? tool}(${primary})`;
+    return { reason: "primary-parameter", why: "a tool's main parameter is written without its name", instead };
+  }
+  if (pathTool) {
+    const why = `paths are taken from ${pathTool} rules only`;
+    return { reason: "path-on-wrong-tool", why, instead: `${pathTool}(${pattern})` };
+  }
+  if (tool === "Read" || tool === "Edit") return pathFault(tool, pattern);
+  if (tool === "WebFetch") return domainFault(pattern);
+  if (tool === "Bash" && pattern.endsWith(" :*")) {
+    const instead = `Bash(${pattern.slice(0, -2)}*)`;
+    return { reason: "space-before-colon-star", why: "`:*` matches nothing after a space", instead };
+  }
+  if (list === "ask" && (tool === "Agent" || tool === "Skill") && !/^\w+:/.test(pattern))
+    return { reason: "ask-by-name", why: `\`ask\` takes ${tool} only without a name`, instead: tool };
+  return undefined;
+}
+
+function nameFault(list: Answer, tool: string): Inertness | undefined {
+  if (tool.includes("*")) {
+    if (list !== "allow" || /^mcp__[^*]+__/.test(tool)) return undefined;
+    return { reason: "allow-glob", why: "`allow` takes `*` in a name only after `mcp__server__`" };
+  }
+  if (RETIRED_TOOLS.includes(tool)) return { reason: "retired-tool", why: `the tool ${tool} is gone` };
+  return isKnownTool(tool) ? undefined : { reason: "unknown-tool", why: `there is no tool "${tool}"` };
+}
+
+export function parseRule(text: string, list: Answer): ParsedRule {
+  const open = text.indexOf("(");
+  const tool = currentToolName(open === -1 ? text : text.slice(0, open));
+  if (open === -1) return { text, list, tool, inert: nameFault(list, tool) };
+  if (!text.endsWith(")") || tool !== tool.trim() || tool === "") {
+    const why = text.trimEnd().endsWith(")") ? "it is not exactly `Tool(pattern)`" : "it does not end with `)`";
+    const inner = text
+      .slice(open + 1)
+      .trim()
+      .replace(/\)$/, "");
+    const instead = isKnownTool(tool.trim()) ? `${tool.trim()}(${inner})` : undefined;
+    return { text, list, tool, pattern: inner, inert: { reason: "malformed", why, instead } };
+  }
+  const inner = text.slice(open + 1, -1).replace(/\\([()\\])/g, "$1");
+  if (inner === "*") return { text, list, tool, inert: nameFault(list, tool) };
+  return { text, list, tool, pattern: inner, inert: patternFault(list, tool, inner) ?? nameFault(list, tool) };
+}
+
+/** Whether a name in a rule, or in a subagent's list, means this tool. A server's name covers its tools. */
+export function namesTool(name: string, tool: string): boolean {
+  if (name.includes("*")) return wildcardMatches(name.split("*"), tool);
+  return name === tool || (isMcpTool(name) && name.split("__").length === 2 && tool.startsWith(`${name}__`));
+}

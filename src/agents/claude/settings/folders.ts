@@ -1,0 +1,38 @@
+import { isRecord, parseJson } from "../../../formats/json.ts";
+import { isFolder, readText } from "../../../host/host.ts";
+import { memoize } from "../../../host/lazy.ts";
+import { ancestors, join, resolve } from "../../../host/paths.ts";
+import type { Session } from "../../session.ts";
+
+const MAC_SUPPORT = "/Library/Application Support";
+
+/** Where the organisation's files are. */
+export const managedFolder = ({ host, managedDir }: Session): string =>
+  managedDir ?? (isFolder(host, MAC_SUPPORT) ? join(MAC_SUPPORT, "ClaudeCode") : "/etc/claude-code");
+
+/** `~/.claude` or its stand-in. Undefined when only a repository is in view. */
+export function userFolder({ host, cwd }: Session): string | undefined {
+  if (host.env.CLAUDE_CONFIG_DIR) return resolve(cwd, host.env.CLAUDE_CONFIG_DIR);
+  return host.home && join(host.home, ".claude");
+}
+
+/** The client's own record of projects and servers, `~/.claude.json`. */
+export const clientState = memoize((session: Session): Readonly<Record<string, unknown>> => {
+  const folder = session.host.env.CLAUDE_CONFIG_DIR ? userFolder(session) : session.host.home;
+  const text = folder && readText(session.host, join(folder, ".claude.json"));
+  const state = text ? parseJson(text).value : undefined;
+  return isRecord(state) ? state : {};
+});
+
+/** True unless nobody has answered yet, or the client's record says no. A trusted folder covers those below it. */
+export const isTrusted = memoize((session: Session): boolean => {
+  if (session.untrusted) return false;
+  const { projects } = clientState(session);
+  const answerFor = (folder: string): unknown => {
+    const project = isRecord(projects) ? projects[folder] : undefined;
+    return isRecord(project) ? project.hasTrustDialogAccepted : undefined;
+  };
+  if (ancestors(session.cwd).some((folder) => answerFor(folder) === true)) return true;
+  const root = session.host.repository(session.cwd)?.root ?? session.cwd;
+  return answerFor(session.cwd) !== false && answerFor(root) !== false;
+});

@@ -1,0 +1,41 @@
+import { isRecord, type JsonDocument, type JsonPath } from "../../../formats/json.ts";
+import { GUARDING_EVENTS, readHooks } from "../hooks/config.ts";
+import { STRICT_KEYS } from "./keys.ts";
+
+/** Something in a settings file that the client rejects. */
+export interface SettingsProblem {
+  readonly kind: "unreadable" | "not-json" | "not-an-object" | "wrong-value" | "malformed-hook" | "misplaced-hook";
+  readonly line: number;
+  readonly path: JsonPath;
+  /** A clause, such as "`model` must be text". */
+  readonly why: string;
+}
+
+export const valueAt = (value: unknown, path: JsonPath): unknown =>
+  path.reduce((inner, key) => (isRecord(inner) && Object.hasOwn(inner, key) ? inner[key] : undefined), value);
+
+/** Each of these voids a user, project or local file. */
+export function settingsProblems(document: JsonDocument): SettingsProblem[] {
+  const { value, error } = document;
+  if (document.text.trim() === "") return [];
+  if (error) return [{ kind: "not-json", line: error.line, path: [], why: `it has ${error.cause}` }];
+  const problem = (kind: SettingsProblem["kind"], path: JsonPath, why: string): SettingsProblem => ({
+    kind,
+    line: document.lineOf(path),
+    path,
+    why,
+  });
+  if (!isRecord(value)) return [problem("not-an-object", [], "it is not a JSON object")];
+  const wrongValues = [...STRICT_KEYS].flatMap(([key, shape]) => {
+    const found = valueAt(value, key.split("."));
+    if (found === undefined || shape.fits(found)) return [];
+    return problem("wrong-value", key.split("."), `\`${key}\` must be ${shape.expected}`);
+  });
+  const malformed = readHooks(value.hooks)
+    .problems.filter(({ voidsFile }) => voidsFile)
+    .map(({ path, why }) => problem("malformed-hook", ["hooks", ...path], why));
+  const misplaced = GUARDING_EVENTS.filter((event) => event in value).map((event) =>
+    problem("misplaced-hook", [event], `\`${event}\` stands outside \`hooks\``),
+  );
+  return [...wrongValues, ...malformed, ...misplaced].sort((a, b) => a.line - b.line);
+}
