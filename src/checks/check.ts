@@ -20,15 +20,20 @@ export interface Claim {
   readonly fix: string;
   /** Only where applying it unseen is safe. */
   readonly repairs?: readonly Repair[];
-  /** Other places with the same cause. */
+  /** Other places of which the same message is true. */
   readonly also?: readonly Place[];
+  /** People are shown a check's claims with the same cause as one. By default, the cause is the message. */
+  readonly cause?: string;
   /** Where this case weighs less, or more, than the check's usual one. */
   readonly severity?: Severity;
 }
 
-export interface Finding extends Claim {
+/** A claim at one place. Its text holds no secret. */
+export interface Finding extends Omit<Claim, "also" | "cause"> {
   readonly code: string;
   readonly severity: Severity;
+  /** Findings of one run that share this number have one cause. */
+  readonly group: number;
 }
 
 export type ExampleFile = string | { readonly link: string } | { readonly executable: string };

@@ -1,0 +1,79 @@
+import { isShallow } from "../host/git-facts.ts";
+import { isInside } from "../host/paths.ts";
+import { checks as allChecks } from "./all.ts";
+import type { Check, Claim, Finding, Severity } from "./check.ts";
+import { ignoresOf } from "./ignores.ts";
+import type { Project } from "./project.ts";
+
+export interface CheckFailure {
+  readonly code: string;
+  readonly message: string;
+}
+
+export interface CheckRun {
+  /** One for each place, the gravest first. */
+  readonly findings: readonly Finding[];
+  /** How many more the project has chosen to ignore. */
+  readonly ignored: number;
+  /** Checks that crashed. What they found until then is kept. */
+  readonly failures: readonly CheckFailure[];
+  /** What could not be known, as sentences. */
+  readonly limits: readonly string[];
+}
+
+export const SEVERITIES: readonly Severity[] = ["error", "warning", "info"];
+
+function limitsOf({ host, repository, root }: Project): string[] {
+  if (!repository) return ["This is no git repository, so nothing is known of its history or of ignored files."];
+  if (!repository.files()) return ["Git gave no answer here, so nothing is known of history or of ignored files."];
+  // The git folder of a worktree or a subfolder lies outside what the project's host shows.
+  const shallow = isInside(root, repository.commonDir)
+    ? isShallow(host, repository)
+    : repository.git(["rev-parse", "--is-shallow-repository"])?.trim() === "true";
+  return shallow ? ["This is a shallow clone, so files that were deleted or renamed earlier are not known."] : [];
+}
+
+const compare = (a: string, b: string): number => Number(a > b) - Number(a < b);
+
+const gravestFirst = (a: Finding, b: Finding): number =>
+  SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+  compare(a.at.file, b.at.file) ||
+  a.at.line - b.at.line;
+
+function claimsOf(check: Check, project: Project, failures: CheckFailure[]): Claim[] {
+  const claims: Claim[] = [];
+  try {
+    for (const claim of check.find(project)) claims.push(claim);
+  } catch (error) {
+    failures.push({ code: check.code, message: error instanceof Error ? error.message : String(error) });
+  }
+  return claims;
+}
+
+export function runChecks(project: Project, checks: readonly Check[] = allChecks): CheckRun {
+  const isIgnored = ignoresOf(project, undefined);
+  const isAskedFor = (file: string): boolean => isInside(project.folder, file) || !isInside(project.root, file);
+  const findings = new Map<string, Finding>();
+  const groups = new Map<string, number>();
+  const failures: CheckFailure[] = [];
+  let ignored = 0;
+  for (const check of checks.filter(({ machine }) => project.machine || !machine)) {
+    for (const { also = [], cause, ...claim } of claimsOf(check, project, failures)) {
+      const { code } = check;
+      const severity = claim.severity ?? check.severity;
+      const places = [claim.at, ...also].filter(({ file }) => isAskedFor(file));
+      const kept = places.filter((at) => !isIgnored(code, at));
+      ignored += places.length - kept.length;
+      const groupKey = [code, severity, cause ?? claim.message].join("\0");
+      const group = groups.get(groupKey) ?? groups.size + 1;
+      groups.set(groupKey, group);
+      // A repair may touch every place of its claim.
+      const repairs = kept.length === also.length + 1 ? claim.repairs : undefined;
+      for (const at of kept) {
+        const key = [code, at.file, at.line, claim.message].join("\0");
+        if (!findings.has(key)) findings.set(key, { ...claim, at, code, severity, group, repairs });
+      }
+    }
+  }
+  return { findings: [...findings.values()].sort(gravestFirst), ignored, failures, limits: limitsOf(project) };
+}
