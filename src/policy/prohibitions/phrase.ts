@@ -1,0 +1,146 @@
+import { join } from "../../host/paths.ts";
+import type { EffectPattern } from "../policy.ts";
+import { commandEffects } from "./command.ts";
+
+interface Setting {
+  /** Where paths start. */
+  readonly folder: string;
+  /** The prohibition opens its sentence. */
+  readonly opens: boolean;
+  /** The object of a verb that has none. */
+  readonly subject?: string;
+}
+
+type Verb = "write" | "delete" | "read" | "commit" | "run" | "use";
+
+const VERBS: readonly (readonly [Verb, RegExp])[] = [
+  [
+    "write",
+    /^(?:(?:hand-)?edit(?:ed|ar|es)?|modif(?:y|ied|icar|iques)|changed?|touch|overwrite|alter|write (?:to|in|into)|tocar|toques|cambi(?:ar|es)|sobre?escrib(?:ir|as))(?: |$)/i,
+  ],
+  ["delete", /^(?:deleted?|remove|borr(?:ar|es)|elimin(?:ar|es))(?: |$)/i],
+  ["read", /^(?:read|open|cat|access|leer|leas|abr(?:ir|as)|acced(?:er|as) a)(?: |$)/i],
+  [
+    "commit",
+    /^(?:commit(?:ted|ear|ees)?|comitear|check in|stage|sub(?:ir|as)|versionar|(?:hacer|hagas) commits? de)(?: |$)/i,
+  ],
+  ["run", /^(?:run|execute|ejecut(?:ar|es)|corr(?:er|as)|lan(?:zar|ces))(?: |$)/i],
+  ["use", /^(?:use|pass|do|us(?:ar|es)|utili(?:zar|ces)|hacer|hagas)(?: |$)/i],
+];
+
+/** Words that change nothing of what is forbidden. */
+const FILLER =
+  /(`[^`]*`)|(?:^| )(?:directly|direct|straight|manually|by hand|ever|yourself|at all|under any circumstances?|for any reason|(?:in)?to (?:git|version control|source control|(?:the|this) repo(?:sitory)?)|in (?:this|the) (?:repo(?:sitory)?|project)|directamente|directos?|manualmente|a mano|bajo ning[uú]na? \p{L}+|(?:al|en el) repo(?:sitorio)?|(?:a|en) git|en este (?:repo(?:sitorio)?|proyecto))(?= |,|$)/giu;
+const CONJUNCTION = /(`[^`]*`)|,? (?:or|and|nor|ni|o|y|u|\/) |, /gi;
+const QUALIFIER = /(?:^| )(?:in|on|for|to|with|against|from|that|which|en|para|con|contra|desde|que|sobre)(?: |$)/i;
+
+const BRANCH = "`?(?:origin[/ ])?(main|master|develop|dev|trunk|staging|production|prod|release)`?";
+const BRANCHES = new RegExp(`^(?:the |la rama |las ramas |rama )?${BRANCH}(?:/${BRANCH})?(?: branch(?:es)?)?$`, "i");
+const ACT = "(?:(?:do|use|make|hacer|hagas|usar|uses) (?:an? |un )?)?";
+const FORCE_PUSH = new RegExp(
+  `^${ACT}(?:force[- ]?push(?:es|ing)?|push (?:with )?\`?(?:--force|-f)\`?|push forzado|(?:forzar|fuerces) (?:el |un )?push|git push (?:--force|-f))(?: (?:to|on|a|en|sobre) (.+))?$`,
+  "i",
+);
+const PUSH = new RegExp(
+  `^${ACT}(?:\`?(?:git )?push\`?(?:es|ear|ees)?)(?: (?:changes|code|commits|cambios))?(?: (?:to|on|a|al|en) (.+))?$`,
+  "i",
+);
+const COMMIT = new RegExp(
+  `^${ACT}commit(?:s|ear|ees)?(?: (?:changes|code|cambios))?(?: (?:to|on|a|en|sobre) (.+))?$`,
+  "i",
+);
+const SKIP_HOOKS =
+  /^(?:(?:skip|bypass|disable|salt(?:ar|es|arse|arte)|omit(?:ir|as)|desactiv(?:ar|es)) (?:the |los |el )?(?:(?:git |pre-commit |pre-push |commit )hooks?|hooks(?: de (?:git|pre-commit))?|pre-commit(?: checks)?)(?: (?:with|using|via|con) `?--no-verify`?)?|(?:(?:use|pass|usar|uses|commit with|push with) )?(?:the )?`?--no-verify`?(?: flag)?(?: (?:to (?:skip|bypass)|para saltar)\b.*)?)$/i;
+const DISCARD =
+  /^(?:(?:discard|throw away|wipe|destroy) (?:the user's |any )?(?:uncommitted|unstaged|local) (?:changes|work)|descart(?:ar|es) (?:los )?cambios (?:locales|no commiteados|pendientes)|(?:run|use) destructive git (?:commands|operations))$/i;
+const SECRETS =
+  /^(?:any |real |the |los |las )?(?:files (?:containing|with) )?(?:secrets?|credentials|(?:api|private|secret) keys|passwords|secretos|credenciales|contraseñas|claves(?: de api| privadas)?)(?: reales)?$/i;
+const ENV_FILES =
+  /^(?:any |the |los |el )?(?:`?\.env`? files|(?:archivos|ficheros) `?\.env`?|`?\.env\.?\*`?(?: files)?)$/i;
+const PATH =
+  /^(?:(?:any(?:thing)?|the|generated|files?|code|contents? of|in|inside|under|folder|directory|el|la|los|las|nada|ningún|archivos?|ficheros?|carpeta|directorio|en|de|dentro|bajo) )*(?:`([^`\s]+)`|(\.env[\w.]*|[\w.-]+\/[\w./*-]*[/*]))(?: (?:files?|folder|directory))?$/i;
+const LOOKS_LIKE_PATH = /^(?!-|@|\/|\.\.)[\p{L}\d_.*~/-]*(?:\/[\p{L}\d_.*-]*|\.[a-z*][\w*]{0,9})$/u;
+const DOTFILE = /^\.(?:env|git|github|claude|ssh|secrets|DS_Store|\w+(?:rc|ignore|config))$/;
+
+const ENV_PATTERN = { paths: [".env", ".env.*"], except: [".env.example", ".env.sample", ".env.template"] };
+
+function pathFields(object: string, folder: string): { paths: string[]; except?: string[] } | undefined {
+  if (ENV_FILES.test(object)) return ENV_PATTERN;
+  const [, quoted, bare] = PATH.exec(object) ?? [];
+  const path = quoted ?? bare;
+  if (!path || !LOOKS_LIKE_PATH.test(path)) return undefined;
+  // `.only` is no file, and "`.snap` files" are a kind of file.
+  if (/^\.\w+$/.test(path) && !DOTFILE.test(path)) return / files$/.test(object) ? { paths: [`*${path}`] } : undefined;
+  return { paths: [path.startsWith("~/") || !/\/./.test(path) ? path : join(folder, path)] };
+}
+
+function objectEffects(verb: Verb, object: string, { folder }: Setting): EffectPattern[] {
+  if (verb === "run" || verb === "use") return commandEffects(object, verb === "run");
+  if (SECRETS.test(object)) {
+    if (verb === "commit") return [{ effect: "commit", secrets: true }];
+    return verb === "read" ? [{ effect: "read", ...ENV_PATTERN }] : [];
+  }
+  const fields = pathFields(object, folder);
+  return fields ? [{ effect: verb, ...fields }] : [];
+}
+
+const branchesIn = (text: string): string[] | undefined =>
+  BRANCHES.exec(text)
+    ?.slice(1)
+    .filter(Boolean)
+    .map((name) => name.toLowerCase());
+
+/** "commit or push to main or develop": acts, then the branches that all of them share. */
+function branchEffects(parts: readonly string[]): EffectPattern[] | undefined {
+  const effects: (EffectPattern & { effect: "push" | "commit" })[] = [];
+  const branches: string[] = [];
+  for (const part of parts) {
+    const [forced, pushed] = [FORCE_PUSH.exec(part), PUSH.exec(part)];
+    const act = forced ?? pushed ?? COMMIT.exec(part);
+    if (act) effects.push(forced ? { effect: "push", force: true } : { effect: pushed ? "push" : "commit" });
+    const target = act ? act[1] : part;
+    if (target === undefined || /^(?:the )?(?:remote|remoto|origin|github)$/i.test(target)) continue;
+    const named = branchesIn(target);
+    if (!named) return undefined;
+    branches.push(...named);
+  }
+  if (effects.length === 0) return undefined;
+  return branches.length === 0 ? effects : effects.map((effect) => ({ ...effect, branches }));
+}
+
+function wholeEffects(part: string): EffectPattern[] | undefined {
+  if (SKIP_HOOKS.test(part)) return [{ effect: "skip-hooks" }];
+  if (DISCARD.test(part)) return [{ effect: "discard-work" }];
+  // A lone "commit" or "push" in a list shares the object of the next verb.
+  return /^(?:commit\w*|push\w*)$/i.test(part) ? undefined : branchEffects([part]);
+}
+
+/** What a clause such as "edit or delete `dist/`" forbids. Only wording that is understood to its end counts. */
+export function forbiddenEffects(clause: string, setting: Setting): EffectPattern[] {
+  const plain = clause.replace(FILLER, "$1").trim();
+  const parts = plain.replace(CONJUNCTION, (_, code) => code ?? "\n").split("\n");
+  const isBareVerb = setting.subject !== undefined && !plain.includes(" ");
+  const onBranches = isBareVerb ? undefined : branchEffects(parts);
+  // "Keep it local, never commit" speaks of some file, not of every commit.
+  if (onBranches) return setting.opens || plain.includes(" ") ? onBranches : [];
+
+  const effects: EffectPattern[] = [];
+  let verbs: Verb[] = setting.opens ? ["use"] : [];
+  let awaitingObject = false;
+  for (const [index, part] of parts.entries()) {
+    const isLast = index === parts.length - 1;
+    const whole = wholeEffects(part);
+    const [verb, pattern] = VERBS.find(([, form]) => form.test(part)) ?? [];
+    if (verb) verbs = awaitingObject ? [...verbs, verb] : [verb];
+    const object = (pattern ? part.replace(pattern, "") : part) || (isLast ? (setting.subject ?? "") : "");
+    awaitingObject = object === "";
+    const own =
+      whole ?? object.split(/(?<=`), /).flatMap((one) => verbs.flatMap((v) => objectEffects(v, one, setting)));
+    // "`a` or `b` in production" limits both.
+    if (own.length === 0 && isLast && !verb && QUALIFIER.test(object)) return [];
+    // An unknown verb must not inherit the one before it.
+    if (own.length === 0 && !verb && /^\p{L}+ .*`/u.test(part)) verbs = [];
+    effects.push(...own);
+  }
+  return [...new Map(effects.map((effect) => [JSON.stringify(effect), effect])).values()];
+}
