@@ -4,6 +4,8 @@ export interface FileInfo {
   readonly kind: Exclude<EntryKind, "link">;
   readonly size: number;
   readonly executable: boolean;
+  /** Milliseconds since 1970, where the host knows. */
+  readonly modified?: number;
 }
 
 export interface FolderEntry {

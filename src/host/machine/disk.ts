@@ -50,17 +50,19 @@ function repositoryAt(host: Host, root: string, options: GitOptions): Repository
 }
 
 /** This machine. Git's answers are remembered, so make a new host after the repository changes. */
-export function diskHost({ env = process.env, timeoutMs }: Omit<GitOptions, "input"> = {}): Host {
+export function diskHost({ env = process.env, ...options }: Omit<GitOptions, "input"> = {}): Host {
   const enclosing: (folder: string) => Repository | undefined = memoize(
     (folder: string) =>
-      repositoryAt(host, folder, { env, timeoutMs }) ?? (folder === "/" ? undefined : enclosing(dirname(folder))),
+      repositoryAt(host, folder, { env, ...options }) ?? (folder === "/" ? undefined : enclosing(dirname(folder))),
   );
   const host: Host = {
     home: env.HOME ? resolve(env.HOME) : undefined,
     env,
     stat(path) {
       const info = attempt(() => statSync(path, { throwIfNoEntry: false }));
-      return info && { kind: kindOf(info), size: info.size, executable: (info.mode & 0o111) !== 0 };
+      return (
+        info && { kind: kindOf(info), size: info.size, executable: (info.mode & 0o111) !== 0, modified: info.mtimeMs }
+      );
     },
     linkTarget: (path) => attempt(() => readlinkSync(path)),
     realPath: (path) => attempt(() => realpathSync.native(path)),

@@ -7,6 +7,8 @@ export interface GitOptions {
   readonly env?: Environment;
   readonly input?: string;
   readonly timeoutMs?: number;
+  /** The index that git named to a hook: `commit -a` and `commit FILE` use a temporary one. */
+  readonly indexFile?: string;
 }
 
 export interface GitResult {
@@ -57,6 +59,7 @@ export function runGit(folder: string, args: readonly string[], options: GitOpti
   const env = Object.fromEntries([
     ...Object.entries(options.env ?? process.env).filter(([name]) => KEPT_VARIABLES.test(name)),
     ...Object.entries({ LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "" }),
+    ...(options.indexFile ? [["GIT_INDEX_FILE", options.indexFile]] : []),
     ["GIT_CONFIG_COUNT", String(settings.length)],
     ...settings.flatMap(([key, value], i) => [
       [`GIT_CONFIG_KEY_${i}`, key],
