@@ -46,10 +46,10 @@ const TABLE_RULE = /^(?=.*\|)[\s>|:]*-[\s|:-]*$/;
 /** Claude Code reads plain CommonMark: no tables, no strikethrough. */
 export const newLexer = (): Lexer => new Lexer({ gfm: false });
 
-function tokensOf(body: string): Token[] {
+export function tokensOf(body: string): Token[] {
   const source = body.replace(/\r\n?/g, "\n");
   if (!TOO_NESTED.test(source)) return newLexer().blockTokens(source, []);
-  return source.split("\n\n").map((raw) => ({ type: "paragraph", raw, text: raw, tokens: [] }));
+  return source.split(/(?<=\n\n)/).map((raw) => ({ type: "paragraph", raw, text: raw, tokens: [] }));
 }
 
 type Writable<T> = { -readonly [K in keyof T]: T[K] };

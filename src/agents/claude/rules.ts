@@ -1,0 +1,71 @@
+import { gitignoreMatcher } from "../../formats/gitignore.ts";
+import { braceChoices, splitGlobs } from "../../formats/glob.ts";
+import type { Host } from "../../host/host.ts";
+import { lazy, memoize } from "../../host/lazy.ts";
+import { walk } from "../../host/walk.ts";
+import { keyNamed } from "../../markdown/frontmatter.ts";
+import type { Markdown } from "../../markdown/markdown.ts";
+
+export interface RulePattern {
+  readonly written: string;
+  readonly line: number;
+  /** The gitignore lines that the client makes of it. */
+  readonly lines: readonly string[];
+  /** Its braces are left as they are, so it matches nothing. */
+  readonly overBudget: boolean;
+}
+
+/** The `paths` of a rule or a skill. */
+export interface PathScope {
+  readonly patterns: readonly RulePattern[];
+  /** `path` is relative to the folder that holds `.claude`. */
+  matches(path: string): boolean;
+}
+
+export const BRACE_BUDGET = 1000;
+const BRACE_BUDGET_CHARACTERS = 4 * 1024 * 1024;
+
+/** The client closes a group at the first `}`, so nested groups and ranges come out wrong. */
+function expandBraces(pattern: string): string[] {
+  return pattern.split(/\{([^}]+)\}/).reduce(
+    (starts, piece, index) => {
+      const choices = index % 2 === 0 ? [piece] : piece.split(",").map((choice) => choice.trim());
+      return starts.flatMap((start) => choices.map((choice) => start + choice));
+    },
+    [""],
+  );
+}
+
+/** Whether paths match these lines as the client tries them. */
+export const ruleMatcher = (lines: readonly string[]): ((path: string) => boolean) =>
+  gitignoreMatcher(lines, { ignoreCase: true });
+
+/** Undefined for a file that applies everywhere. */
+export const pathScopeOf = memoize((markdown: Markdown): PathScope | undefined => {
+  if (!markdown.text.slice(0, markdown.bodyStart).includes("paths")) return undefined;
+  const { frontmatter } = markdown;
+  const key = keyNamed(frontmatter, "paths");
+  const left = { patterns: BRACE_BUDGET, characters: BRACE_BUDGET_CHARACTERS };
+  const patterns = [frontmatter.fields.paths].flat().flatMap((item, index) =>
+    [item]
+      .flat()
+      .flatMap((text) => (typeof text === "string" ? splitGlobs(text) : []))
+      .map((written): RulePattern => {
+        const choices = /\{[^}]+\}/.test(written) ? braceChoices(written) : 0;
+        const overBudget = choices > left.patterns || choices * written.length > left.characters;
+        if (!overBudget) {
+          left.patterns -= choices;
+          left.characters -= choices * written.length;
+        }
+        const lines = (overBudget ? [written] : expandBraces(written)).map((line) => line.replace(/\/\*\*$/, ""));
+        return { written, line: key?.itemLines[index] ?? key?.line ?? 1, lines: lines.filter(Boolean), overBudget };
+      }),
+  );
+  const lines = patterns.flatMap((pattern) => pattern.lines);
+  if (lines.every((line) => line === "**")) return undefined;
+  const matcher = lazy(() => ruleMatcher(lines));
+  return { patterns, matches: (path) => matcher()(path) };
+});
+
+/** Every file below a `.claude/rules` folder, whatever its name. The client reads those whose real name ends in `.md`. */
+export const filesAmongRules = (host: Host, folder: string): string[] => [...walk(host, folder, { followLinks: true })];
