@@ -4,14 +4,23 @@ import { isMap, isNode, isScalar, isSeq, parseDocument } from "yaml";
 export interface YamlKey {
   readonly name: string;
   readonly start: number;
-  /** Where each item starts, when the value is a list. */
-  readonly items: readonly number[];
 }
 
+export type YamlPath = readonly (string | number)[];
+
 export type Yaml =
-  { readonly value: unknown; readonly keys: readonly YamlKey[] } | { readonly error: string; readonly offset: number };
+  | { readonly value: unknown; readonly keys: readonly YamlKey[]; offsetOf(path: YamlPath): number }
+  | { readonly error: string; readonly offset: number };
 
 const startOfNode = (node: unknown): number => (isNode(node) ? (node.range?.[0] ?? 0) : 0);
+
+/** Where the key or item at `path` starts, or the deepest one on the way that exists. */
+function offsetIn(node: unknown, [step, ...rest]: YamlPath, reached: number): number {
+  const item = isSeq(node) && typeof step === "number" ? node.items[step] : undefined;
+  if (item) return offsetIn(item, rest, startOfNode(item));
+  const pair = isMap(node) ? node.items.findLast(({ key }) => isScalar(key) && key.value === step) : undefined;
+  return pair ? offsetIn(pair.value, rest, startOfNode(pair.key)) : reached;
+}
 
 /** A repeated key takes its later value. Nothing is thrown, not even for aliases that multiply or deep nesting. */
 export function parseYaml(text: string): Yaml {
@@ -19,12 +28,11 @@ export function parseYaml(text: string): Yaml {
     const document = parseDocument(text, { uniqueKeys: false, prettyErrors: false, logLevel: "error" });
     const [error] = document.errors;
     if (error) return { error: error.message, offset: error.pos[0] };
-    const keys = (isMap(document.contents) ? document.contents.items : []).map(({ key, value }) => ({
+    const keys = (isMap(document.contents) ? document.contents.items : []).map(({ key }) => ({
       name: String(isScalar(key) ? key.value : key),
       start: startOfNode(key),
-      items: isSeq(value) ? value.items.map(startOfNode) : [],
     }));
-    return { value: document.toJS(), keys };
+    return { value: document.toJS(), keys, offsetOf: (path) => offsetIn(document.contents, path, 0) };
   } catch (error) {
     const message = error instanceof Error ? error.message : String(error);
     const alias = /^Unresolved alias.*: (.+)$/.exec(message)?.[1];

@@ -1,13 +1,11 @@
 import { lineFinder } from "../formats/place.ts";
-import { parseYaml, type Yaml, yamlString } from "../formats/yaml.ts";
+import { parseYaml, type Yaml, type YamlPath, yamlString } from "../formats/yaml.ts";
 
 export interface FrontmatterKey {
   readonly name: string;
   readonly line: number;
   /** Offset of the name in the file. */
   readonly start: number;
-  /** The line of each item, when the value is a list. */
-  readonly itemLines: readonly number[];
 }
 
 /** Why a block that was meant as frontmatter sets nothing. */
@@ -22,9 +20,11 @@ export interface Frontmatter {
   /** Empty when there is no frontmatter, or when it is ignored. */
   readonly fields: Readonly<Record<string, unknown>>;
   readonly keys: readonly FrontmatterKey[];
+  /** The line of a key or list item, at any depth. */
+  lineOf(path: YamlPath): number;
   /** With `dashes-in-value`, the fields before the dashes still count. */
   readonly problem?: FrontmatterProblem;
-  /** With a problem: the keys that the author wrote. They have no item lines. */
+  /** With a problem: the keys that the author wrote. */
   readonly meant: readonly FrontmatterKey[];
   /** With `not-first`: where the block stands, both lines of dashes included. */
   readonly misplaced?: { readonly start: number; readonly end: number };
@@ -33,7 +33,7 @@ export interface Frontmatter {
 const MAX_YAML_CHARACTERS = 256 * 1024;
 /** A misplaced block is looked for only near the top: further down it is an example or a section. */
 const MAX_LINES_BEFORE = 12;
-const NONE: Frontmatter = { fields: {}, keys: [], meant: [] };
+const NONE: Frontmatter = { fields: {}, keys: [], meant: [], lineOf: () => 1 };
 
 interface Fence {
   readonly yamlStart: number;
@@ -72,7 +72,6 @@ function keysMeant(text: string, start: number, end: number): FrontmatterKey[] {
     name,
     line: lineAt(start + index),
     start: start + index,
-    itemLines: [],
   }));
 }
 
@@ -133,12 +132,18 @@ export function readFrontmatter(text: string): Frontmatter {
     offset += line.length + 1;
     return offset - line.length - 1;
   });
-  const keys = parsed.keys.map(({ name, start, items }) => {
+  const keys = parsed.keys.map(({ name, start }) => {
     const line = lineAt(start);
     const column = Math.max(0, lines[line - 2]?.indexOf(name) ?? 0);
-    return { name, line, start: (lineStarts[line - 2] ?? yamlStart) + column, itemLines: items.map(lineAt) };
+    return { name, line, start: (lineStarts[line - 2] ?? yamlStart) + column };
   });
-  return { meant: [], ...cutShort, fields: parsed.value as Record<string, unknown>, keys };
+  return {
+    meant: [],
+    ...cutShort,
+    fields: parsed.value as Record<string, unknown>,
+    keys,
+    lineOf: (path) => lineAt(parsed.offsetOf(path)),
+  };
 }
 
 export const keyNamed = (frontmatter: Frontmatter, name: string): FrontmatterKey | undefined =>
@@ -146,3 +151,5 @@ export const keyNamed = (frontmatter: Frontmatter, name: string): FrontmatterKey
 
 /** The line of a key, or 1 when it is absent. */
 export const lineOfKey = (frontmatter: Frontmatter, name: string): number => keyNamed(frontmatter, name)?.line ?? 1;
+
+export const lineOfPath = (frontmatter: Frontmatter, path: YamlPath): number => frontmatter.lineOf(path);

@@ -3,7 +3,6 @@ import { braceChoices, splitGlobs } from "../../formats/glob.ts";
 import type { Host } from "../../host/host.ts";
 import { lazy, memoize } from "../../host/lazy.ts";
 import { walk } from "../../host/walk.ts";
-import { keyNamed } from "../../markdown/frontmatter.ts";
 import type { Markdown } from "../../markdown/markdown.ts";
 
 export interface RulePattern {
@@ -44,7 +43,6 @@ export const ruleMatcher = (lines: readonly string[]): ((path: string) => boolea
 export const pathScopeOf = memoize((markdown: Markdown): PathScope | undefined => {
   if (!markdown.text.slice(0, markdown.bodyStart).includes("paths")) return undefined;
   const { frontmatter } = markdown;
-  const key = keyNamed(frontmatter, "paths");
   const left = { patterns: BRACE_BUDGET, characters: BRACE_BUDGET_CHARACTERS };
   const patterns = [frontmatter.fields.paths].flat().flatMap((item, index) =>
     [item]
@@ -58,7 +56,7 @@ export const pathScopeOf = memoize((markdown: Markdown): PathScope | undefined =
           left.characters -= choices * written.length;
         }
         const lines = (overBudget ? [written] : expandBraces(written)).map((line) => line.replace(/\/\*\*$/, ""));
-        return { written, line: key?.itemLines[index] ?? key?.line ?? 1, lines: lines.filter(Boolean), overBudget };
+        return { written, line: frontmatter.lineOf(["paths", index]), lines: lines.filter(Boolean), overBudget };
       }),
   );
   const lines = patterns.flatMap((pattern) => pattern.lines);
