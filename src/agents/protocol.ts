@@ -12,6 +12,8 @@ export interface HookRequest {
 /** How the guard talks to one agent. It is bundled into the guard, so it imports nothing heavy. */
 export interface GuardProtocol {
   readonly agent: string;
+  /** The files, from the project or from HOME, in which the guard is registered with this agent. */
+  readonly registration?: readonly string[];
   /** Whether this agent sent the payload, for a registration that another agent also runs. */
   sent(payload: Readonly<Record<string, unknown>>): boolean;
   /** Undefined for a payload that holds no tool call. */

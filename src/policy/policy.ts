@@ -12,6 +12,7 @@ export type EffectPattern =
       readonly commands?: readonly string[];
       readonly with?: readonly string[];
       readonly without?: readonly string[];
+      readonly downloaded?: boolean;
     }
   | ({ readonly effect: "read" } & PathFields)
   | ({ readonly effect: "create" | "change" | "delete" | "write"; readonly outside?: boolean } & PathFields)

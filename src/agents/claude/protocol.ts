@@ -1,3 +1,76 @@
+import type { Action } from "../../effects/action.ts";
+import type { Replacement, WriteAction } from "../../policy/file-edits.ts";
 import type { GuardProtocol } from "../protocol.ts";
+import type { ToolCall } from "../session.ts";
 
-export const claudeProtocol = { agent: "claude" } as GuardProtocol;
+type Fields = Readonly<Record<string, unknown>>;
+
+const isFields = (value: unknown): value is Fields => typeof value === "object" && value !== null;
+const optionalText = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
+
+function editsOf(input: Fields): Replacement[] {
+  return (Array.isArray(input.edits) ? input.edits : [input]).filter(isFields).map((edit) => ({
+    old: optionalText(edit.old_string) ?? "",
+    new: optionalText(edit.new_string) ?? "",
+    all: edit.replace_all === true,
+  }));
+}
+
+/** The input that says what each tool acts on. */
+const SUBJECTS: Readonly<Record<string, string>> = {
+  Bash: "command",
+  PowerShell: "command",
+  Read: "file_path",
+  Write: "file_path",
+  Edit: "file_path",
+  MultiEdit: "file_path",
+  NotebookEdit: "notebook_path",
+  WebFetch: "url",
+};
+
+function actionsOf({ tool, input }: ToolCall): (Action | WriteAction)[] {
+  // A search that lists files or counts shows no content.
+  if (tool === "Grep" && input.output_mode === "content")
+    return [{ kind: "search", path: optionalText(input.path) ?? ".", glob: optionalText(input.glob) }];
+  const subject = optionalText(input[tool === "Monitor" ? "command" : (SUBJECTS[tool] ?? "")]);
+  if (subject === undefined) return [];
+  switch (tool) {
+    case "Bash":
+    case "Monitor":
+      return [{ kind: "shell", command: subject }];
+    case "PowerShell":
+      return [{ kind: "shell", command: subject, dialect: "powershell" }];
+    case "Read":
+      return [{ kind: "read", path: subject }];
+    case "WebFetch":
+      return [{ kind: "fetch", url: subject }];
+    case "Write":
+      return [{ kind: "write", path: subject, content: optionalText(input.content) }];
+    case "NotebookEdit":
+      return [{ kind: "write", path: subject }];
+    default:
+      return [{ kind: "write", path: subject, edits: editsOf(input) }];
+  }
+}
+
+export const claudeProtocol: GuardProtocol = {
+  agent: "claude",
+  registration: [".claude/settings.json", ".claude/settings.local.json"],
+  sent: (payload) => typeof payload.hook_event_name === "string" && typeof payload.tool_name === "string",
+  request({ tool_name: tool, tool_input: input, cwd, permission_mode: mode }) {
+    if (typeof tool !== "string" || !isFields(input) || Array.isArray(input)) return undefined;
+    if (Object.hasOwn(SUBJECTS, tool) && typeof input[SUBJECTS[tool] ?? ""] !== "string") return undefined;
+    // A hook's ask was recorded reaching the person in every mode but `auto`, where a classifier answers prompts.
+    return { call: { tool, input }, cwd: optionalText(cwd) ?? ".", canAsk: mode !== "auto" };
+  },
+  actions: (call) => [{ kind: "tool", name: call.tool }, ...actionsOf(call)],
+  answer(refusal) {
+    if (!refusal) return { status: 0, stdout: "", stderr: "" };
+    const hookSpecificOutput = {
+      hookEventName: "PreToolUse",
+      permissionDecision: refusal.answer,
+      permissionDecisionReason: refusal.reason,
+    };
+    return { status: 0, stdout: `${JSON.stringify({ hookSpecificOutput })}\n`, stderr: "" };
+  },
+};

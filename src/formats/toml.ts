@@ -1,0 +1,99 @@
+import { parse, TomlError } from "smol-toml";
+import { lazy } from "../host/lazy.ts";
+import { lineFinder } from "./place.ts";
+
+export type TomlPath = readonly (string | number)[];
+
+export interface TomlDocument {
+  /** Empty when there is an error. */
+  readonly value: Readonly<Record<string, unknown>>;
+  readonly error?: { readonly line: number; readonly cause: string };
+  /** The line of the key or item, or of the nearest one above it that exists. */
+  lineOf(path: TomlPath): number;
+}
+
+const STRING = String.raw`"""(?:\\[^]|[^\\])*?"{3,5}|'''[^]*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*'`;
+const TOKEN = String.raw`#.*|${STRING}|[[\]{},=\n]|[^\s[\]{},=#"']+`;
+
+const keyParts = (token: string): string[] =>
+  /^["']/.test(token) ? [token.slice(1, -1)] : token.split(".").filter(Boolean);
+
+/** Where each key and item starts. The parser keeps no positions, so this goes over text that it has accepted. */
+function offsetsOfKeys(text: string): Map<string, number> {
+  const offsets = new Map<string, number>();
+  const tableCounts = new Map<string, number>();
+  const tokens = [...text.matchAll(new RegExp(TOKEN, "g"))].filter(([token]) => !token.startsWith("#"));
+  let next = 0;
+  const peek = (): string | undefined => tokens[next]?.[0];
+  const mark = (path: TomlPath): TomlPath => {
+    if (!offsets.has(path.join("\0"))) offsets.set(path.join("\0"), tokens[next]?.index ?? 0);
+    return path;
+  };
+  const key = (base: TomlPath, end: string): TomlPath => {
+    let path = base;
+    for (; next < tokens.length && peek() !== end; next++) {
+      for (const part of keyParts(peek() ?? "")) {
+        const count = path === base ? undefined : tableCounts.get(path.join("\0"));
+        path = mark(count ? [...path, count - 1, part] : [...path, part]);
+      }
+    }
+    next++;
+    return path;
+  };
+  const value = (path: TomlPath): void => {
+    const close = peek() === "[" ? "]" : peek() === "{" ? "}" : undefined;
+    if (!close) {
+      while (next < tokens.length && !/^[,\]}\n]/.test(peek() ?? "")) next++;
+      return;
+    }
+    next++;
+    for (let index = 0; next < tokens.length && peek() !== close; ) {
+      if (peek() === "," || peek() === "\n") next++;
+      else value(close === "]" ? mark([...path, index++]) : key(path, "="));
+    }
+    next++;
+  };
+  const header = (): TomlPath => {
+    next++;
+    if (peek() !== "[") return key([], "]");
+    next++;
+    const list = key([], "]");
+    const count = tableCounts.get(list.join("\0")) ?? 0;
+    tableCounts.set(list.join("\0"), count + 1);
+    const table = mark([...list, count]);
+    next++;
+    return table;
+  };
+  for (let table: TomlPath = []; next < tokens.length; ) {
+    if (peek() === "\n") next++;
+    else if (peek() === "[") table = header();
+    else value(key(table, "="));
+  }
+  return offsets;
+}
+
+function causeOf(text: string, error: TomlError): string {
+  if (text.includes("\0")) return "bytes that are not UTF-8 text (is it saved as UTF-16?)";
+  const line = text.split("\n")[error.line - 1] ?? "";
+  if (/^(<{7}|={7}|>{7})/.test(line)) return "the marks of a merge conflict";
+  if (/[=[,]\s*[“”‘’]/.test(line)) return 'curly quotes in place of straight ones (")';
+  return (error.message.split("\n")[0] ?? "").replace("Invalid TOML document: ", "");
+}
+
+export function parseToml(text: string): TomlDocument {
+  // A space in place of the mark keeps every offset.
+  const source = text.replace(/^\uFEFF/, " ");
+  try {
+    const value = parse(source);
+    const index = lazy(() => ({ offsets: offsetsOfKeys(source), lineAt: lineFinder(source) }));
+    const lineOf = (path: TomlPath): number => {
+      if (path.length === 0) return 1;
+      const offset = index().offsets.get(path.join("\0"));
+      return offset === undefined ? lineOf(path.slice(0, -1)) : index().lineAt(offset);
+    };
+    return { value, lineOf };
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    return { value: {}, error: { line: error.line, cause: causeOf(source, error) }, lineOf: () => 1 };
+  }
+}

@@ -1,0 +1,45 @@
+import { describeChain } from "../effects/describe.ts";
+import { join, shortPath } from "../host/paths.ts";
+import { isOwnRule } from "./own-rules.ts";
+import type { Policy } from "./policy.ts";
+import type { JudgeContext, Match, Refusal } from "./verdict.ts";
+
+const MAX_RULES_SHOWN = 3;
+const MAX_QUOTED = 400;
+
+/** It cuts between words, since half a secret is no longer recognised as one. */
+export const clipped = (text: string, length = MAX_QUOTED): string =>
+  text.length <= length ? text : `${text.slice(0, Math.max(0, text.lastIndexOf(" ", length)))} …`;
+
+function describeMatch({ rule, effect, what, doubt }: Match, policy: Policy, { host, cwd }: JudgeContext): string[] {
+  const show = (path: string): string => shortPath(path, cwd, host.home);
+  const place = isOwnRule(rule) ? "" : ` (${show(rule.at.file)}:${rule.at.line})`;
+  const chain = describeChain({ ...effect, chain: effect.chain.map(({ text }) => ({ text: clipped(text) })) });
+  return [
+    `Rule ${rule.id}${place}: ${rule.say}`,
+    `This call ${doubt ? "may" : "would"} ${clipped(what)}.`,
+    chain && `Through: ${chain}`,
+    doubt && `The guard can't tell, because ${clipped(doubt)}.`,
+    rule.because && `Because: ${rule.because}`,
+    rule.instead && `Instead: ${rule.instead}`,
+    rule.note && `More: ${show(join(policy.root, rule.note))}`,
+  ].filter((line): line is string => Boolean(line));
+}
+
+/** `matches` count, and the strictest comes first. */
+export function refusalOf(matches: readonly Match[], policy: Policy, context: JudgeContext): Refusal | undefined {
+  const [match] = matches;
+  if (!match) return undefined;
+  const cannotAsk = match.answer === "ask" && context.canAsk === false;
+  const answer = cannotAsk ? "deny" : match.answer;
+  const shown = matches.filter((other) => other.answer === match.answer).slice(0, MAX_RULES_SHOWN);
+  const closing = cannotAsk
+    ? "This needs a person's approval, and a question would not reach one here. Ask them to do it themselves."
+    : answer === "deny" && "The rule is about the effect, so another spelling of it is refused too.";
+  const lines = [
+    answer === "deny" ? "cerrojo refused this call." : "cerrojo needs a person to approve this call.",
+    ...shown.flatMap((one) => describeMatch(one, policy, context)),
+    closing,
+  ];
+  return { answer, match, reason: lines.filter(Boolean).join("\n") };
+}

@@ -1,0 +1,49 @@
+import { worktrees } from "../host/git-facts.ts";
+import type { Host } from "../host/host.ts";
+import { lazy } from "../host/lazy.ts";
+import { isInside, join, relative, resolve } from "../host/paths.ts";
+import { POLICY_FILE } from "./policy.ts";
+
+/** Where a policy's paths lie on one machine. Every folder here has been through `fold`. */
+export interface Territory {
+  readonly host: Host;
+  /** One spelling for all the names that this disk takes for the same file. */
+  fold(path: string): string;
+  /** The policy's folder, then the same folder in each other worktree. */
+  roots(): readonly string[];
+  homes(): readonly string[];
+  /** Not in the project, its worktrees or the temporary folder. */
+  isOutside(path: string): boolean;
+}
+
+const TEMPORARY = ["/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/private/var/folders", "/dev"];
+
+export function territoryOf(host: Host, root: string): Territory {
+  const ignoresCase = lazy(() => [POLICY_FILE.toUpperCase(), ".GIT"].some((name) => host.stat(join(root, name))));
+  const fold = (path: string): string => (ignoresCase() ? path.toLowerCase() : path).normalize();
+  const spellings = (folders: readonly string[]): string[] => [
+    ...new Set(folders.flatMap((folder) => [resolve("/", folder), host.realPath(folder) ?? folder]).map(fold)),
+  ];
+  const checkouts = lazy(() => {
+    const repository = host.repository(root);
+    return repository ? [repository.root, ...worktrees(host, repository)] : [root];
+  });
+  const roots = lazy(() => {
+    const below = relative(checkouts()[0] ?? root, root);
+    return spellings([...new Set(checkouts())].map((checkout) => join(checkout, below)));
+  });
+  const homes = lazy(() => spellings(host.home === undefined ? [] : [host.home]));
+  const projects = lazy(() => spellings(checkouts()));
+  const temporary = lazy(() => [...TEMPORARY, ...spellings(host.env.TMPDIR?.startsWith("/") ? [host.env.TMPDIR] : [])]);
+
+  function isOutside(typed: string): boolean {
+    const path = resolve(fold(typed));
+    if (projects().some((project) => isInside(project, path))) return false;
+    // A project or a home folder may itself be kept in the temporary folder.
+    if ([...projects(), ...homes()].some((kept) => isInside(path, kept))) return true;
+    const isScratch = (folder: string): boolean =>
+      path.startsWith(`${folder}/`) && !homes().some((home) => isInside(folder, home) && isInside(home, path));
+    return !temporary().some(isScratch);
+  }
+  return { host, fold, roots, homes, isOutside };
+}

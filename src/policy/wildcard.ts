@@ -1,0 +1,25 @@
+/** Whether `name` fits `pattern`, in which `*` stands for any text. It never backtracks. */
+export function fitsWildcard(pattern: string, name: string): boolean {
+  const [first = "", ...rest] = pattern.normalize().split("*");
+  const text = name.normalize();
+  const last = rest.pop();
+  if (last === undefined) return first === text;
+  let at = first.length;
+  for (const piece of rest) {
+    const found = text.indexOf(piece, at);
+    if (found === -1) return false;
+    at = found + piece.length;
+  }
+  return text.startsWith(first) && text.endsWith(last) && at <= text.length - last.length;
+}
+
+/** Whether some name that starts with `prefix` and ends with `suffix` fits `pattern`. */
+export function mayFitWildcard(pattern: string, { prefix, suffix }: { prefix: string; suffix: string }): boolean {
+  const pieces = pattern.split("*");
+  const [first = "", last = ""] = [pieces[0], pieces.at(-1)];
+  const isOpen = pieces.length > 1;
+  return (
+    (first.startsWith(prefix) || (isOpen && prefix.startsWith(first))) &&
+    (last.endsWith(suffix) || (isOpen && suffix.endsWith(last)))
+  );
+}
