@@ -1,14 +1,14 @@
 import { nearestName } from "../formats/nearest.ts";
 import { UserError } from "../host/user-error.ts";
 import type { Agent } from "./agent.ts";
+import { aider } from "./aider/index.ts";
 import { claude } from "./claude/index.ts";
-import { claudeProtocol } from "./claude/protocol.ts";
-import type { GuardProtocol } from "./protocol.ts";
+import { codex } from "./codex/index.ts";
+import { copilot } from "./copilot/index.ts";
+import { cursor } from "./cursor/index.ts";
+import { gemini } from "./gemini/index.ts";
 
-export const agents: readonly Agent[] = [claude];
-
-/** Listed apart, so that the guard's bundle holds nothing else of an agent. */
-export const protocols: readonly GuardProtocol[] = [claudeProtocol];
+export const agents: readonly Agent[] = [claude, codex, gemini, copilot, cursor, aider];
 
 export function agentNamed(name: string): Agent {
   const agent = agents.find((candidate) => candidate.name === name.toLowerCase());

@@ -1,0 +1,27 @@
+import { quoteWord } from "../../shell/quote.ts";
+import type { Agent } from "../agent.ts";
+import type { ToolCall } from "../session.ts";
+import { patchFor } from "../shared/patch.ts";
+
+const run = (cmd: string, workdir?: string): ToolCall => ({
+  tool: "exec_command",
+  input: { cmd, ...(workdir && { workdir }) },
+});
+
+/** Codex reads, searches and fetches through its shell. */
+export const codexCallFor: Agent["callFor"] = (action) => {
+  switch (action.kind) {
+    case "shell":
+      return run(action.command, action.cwd);
+    case "read":
+      return run(`cat ${quoteWord(action.path)}`);
+    case "search":
+      return run(`grep -r ${action.glob ? `--include=${quoteWord(action.glob)} ` : ""}. ${quoteWord(action.path)}`);
+    case "fetch":
+      return run(`curl ${quoteWord(action.url)}`);
+    case "tool":
+      return { tool: action.name, input: {} };
+    default:
+      return { tool: "apply_patch", input: { input: patchFor(action) } };
+  }
+};

@@ -1,0 +1,5 @@
+import type { Agent } from "../agent.ts";
+
+export const copilotDecide: Agent["decide"] = () => {
+  throw new Error("Not built yet.");
+};

@@ -1,0 +1,3 @@
+import type { Locks } from "../locks.ts";
+
+export const cursorLocks: Locks = {};
