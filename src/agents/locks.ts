@@ -1,2 +1,73 @@
-/** How a policy is written into one agent's own files. */
-export type Locks = Readonly<Record<string, never>>;
+import type { Policy, Rule } from "../policy/policy.ts";
+import type { Session } from "./session.ts";
+
+/** Something that `sync` keeps in a file. `file` is relative to the project, or to HOME for a user's registration. */
+export type Placement = { readonly file: string } & (
+  | { readonly kind: "file"; readonly text: string; readonly executable?: boolean }
+  /** Marked lines at the end of a file. Markdown gets HTML comments, and any other file `#`. */
+  | { readonly kind: "block"; readonly text: string }
+  /** Marked lines at the start of a shell script, where no `exit` of the script's own comes first. */
+  | { readonly kind: "script"; readonly text: string }
+  /** A marked item of the list under a top-level key. `text` starts with its dash. */
+  | { readonly kind: "yaml-item"; readonly key: string; readonly text: string }
+  /** An item of the list `at`, or the value of the key `at`. `comments`: the client accepts them in this file. */
+  | {
+      readonly kind: "json-item" | "json-key";
+      readonly at: readonly string[];
+      readonly value: unknown;
+      readonly comments?: boolean;
+    }
+);
+
+/** The shell commands to register. `stop` is absent when no rule has a check for that moment. */
+export interface HookCommands {
+  readonly tool: string;
+  readonly stop?: string;
+}
+
+/** Well above the guard's own deadline, since most clients let a call through when its hook times out. */
+export const TOOL_HOOK_SECONDS = 30;
+export const STOP_HOOK_SECONDS = 600;
+
+interface HookLocks {
+  /** The project's folder, as it is written inside double quotes in a hook's command. */
+  readonly projectFolder: string;
+  readonly file: string;
+  /** From HOME. */
+  readonly userFile: string;
+  /** Absolute, on Linux. Absent where an organisation cannot deploy hooks. */
+  readonly managedFile?: string;
+  register(file: string, commands: HookCommands): readonly Placement[];
+}
+
+export interface InstructionRequest {
+  /** The file that holds the rules for every agent, usually `AGENTS.md`. */
+  readonly shared: string;
+  /** It holds nothing else, so loading it brings no text that the team kept from this agent. */
+  readonly holdsOnlyRules: boolean;
+  readonly text: string;
+  /** The project's instruction files that the agent does load at the start. */
+  readonly loaded: readonly string[];
+}
+
+/** How a policy is written into one agent's own files. What an agent cannot carry is left out. */
+export interface Locks {
+  /** Asked only when the agent would not load the shared file as things are. */
+  instructions?(request: InstructionRequest): readonly Placement[];
+  /** A file that `init` adds beside a new `AGENTS.md`, unless the agent would then load less. */
+  readonly pointer?: { readonly file: string; readonly text: string };
+  scopedRule?(name: string, scope: readonly string[], text: string): Placement;
+  /** Rules in the agent's own format that block nothing which the policy permits. */
+  nativeRules?(rule: Rule): readonly Placement[];
+  /** The rules that its existing deny lists intend. */
+  intendedRules?(session: Session): readonly Rule[];
+  readonly hooks?: HookLocks;
+  sandbox?(policy: Policy): readonly Placement[];
+  mcp?(server: { readonly command: string; readonly args: readonly string[] }): Placement;
+  /** What is left for a person to do. */
+  readonly step?: string;
+  /** Where the locks do not reach. */
+  readonly limit?: string;
+  /** Git's hooks do not run for its commits and pushes. */
+  readonly skipsGitHooks?: boolean;
+}

@@ -1,3 +1,84 @@
-import type { Locks } from "../locks.ts";
+import { yamlString } from "../../formats/yaml.ts";
+import { dirname, relative } from "../../host/paths.ts";
+import type { Policy, Rule } from "../../policy/policy.ts";
+import { hookGroup } from "../hook-groups.ts";
+import { type Locks, type Placement, STOP_HOOK_SECONDS, TOOL_HOOK_SECONDS } from "../locks.ts";
+import { closedHosts, commandPrefixes, exactCommands, frozenPaths, isAnchored, pathsWithout } from "../native-rules.ts";
+import { intendedRules } from "./intended-rules.ts";
 
-export const claudeLocks: Locks = {};
+const SETTINGS = ".claude/settings.json";
+
+const listed = (at: readonly string[], values: readonly string[]): Placement[] =>
+  values.map((value) => ({ kind: "json-item", file: SETTINGS, at, value }));
+
+/** Without a leading slash, `dir/**` would match at any depth. */
+const pathRule = (tool: string, path: string): string =>
+  `${tool}(${(isAnchored(path) && !/^~?\//.test(path) ? `/${path}` : path).replace(/[()\\]/g, "\\$&")})`;
+
+function permissionsFor(patterns: Rule["deny"]): string[] {
+  const frozen = frozenPaths(patterns);
+  // A Read rule also stops writes, so it needs a rule that forbids both.
+  const hidden = pathsWithout(patterns, "read").filter((path) => frozen.includes(path));
+  return [
+    ...patterns.flatMap(commandPrefixes).map((command) => `Bash(${command} *)`),
+    ...patterns.flatMap(exactCommands).map((command) => `Bash(${command})`),
+    ...hidden.map((path) => pathRule("Read", path)),
+    ...frozen.map((path) => pathRule("Edit", path)),
+    ...patterns.flatMap(closedHosts).map((host) => `WebFetch(domain:${host})`),
+    ...patterns.flatMap((pattern) => (pattern.effect === "tool" ? (pattern.names ?? []) : [])),
+  ];
+}
+
+function sandbox({ rules }: Policy): Placement[] {
+  const denied = rules.filter((rule) => rule.unlessVia.length === 0).flatMap((rule) => rule.deny);
+  // On Linux the sandbox takes no wildcards.
+  const literal = (paths: readonly string[]): string[] =>
+    paths
+      .map((path) => path.replace(/\/(\*\*)?$/, ""))
+      .filter((path) => !/[*?[]/.test(path))
+      .map((path) => (path.startsWith("~/") ? path : `./${path.replace(/^\//, "")}`));
+  const secret = denied.flatMap((pattern) =>
+    pattern.effect === "read"
+      ? (pattern.paths ?? []).filter((path) => !pattern.except?.length || !/\/\**$/.test(path))
+      : [],
+  );
+  return [
+    { kind: "json-key", file: SETTINGS, at: ["sandbox", "enabled"], value: true },
+    { kind: "json-key", file: SETTINGS, at: ["sandbox", "allowUnsandboxedCommands"], value: false },
+    ...listed(["sandbox", "filesystem", "denyRead"], literal(secret)),
+    ...listed(["sandbox", "filesystem", "denyWrite"], literal([".cerrojo", ...frozenPaths(denied)])),
+    ...listed(["sandbox", "network", "deniedDomains"], denied.flatMap(closedHosts)),
+  ];
+}
+
+export const claudeLocks: Locks = {
+  instructions({ shared, holdsOnlyRules, text, loaded }) {
+    const file = loaded.find((name) => name === "CLAUDE.md" || name === ".claude/CLAUDE.md");
+    if (file === undefined) return [];
+    // A rule file, since an import would also bring in whatever else the shared file holds.
+    if (!holdsOnlyRules) return [{ kind: "block", file: ".claude/rules/cerrojo.md", text }];
+    return [{ kind: "block", file, text: `@${relative(`/${dirname(file)}`, `/${shared}`)}` }];
+  },
+  pointer: { file: "CLAUDE.md", text: "@AGENTS.md\n" },
+  scopedRule: (name, scope, text) => ({
+    kind: "file",
+    file: `.claude/rules/${name}.md`,
+    text: `---\npaths:\n${scope.map((path) => `  - ${yamlString(isAnchored(path) ? path.replace(/^\/?/, "/") : path)}\n`).join("")}---\n\n${text}`,
+  }),
+  nativeRules: (rule) =>
+    (["deny", "ask"] as const).flatMap((list) => listed(["permissions", list], permissionsFor(rule[list]))),
+  intendedRules,
+  hooks: {
+    projectFolder: "$CLAUDE_PROJECT_DIR",
+    file: SETTINGS,
+    userFile: SETTINGS,
+    managedFile: "/etc/claude-code/managed-settings.d/cerrojo.json",
+    register: (file, { tool, stop }) => [
+      ...hookGroup(file, "PreToolUse", tool, { timeout: TOOL_HOOK_SECONDS, onFailure: "block" }),
+      ...hookGroup(file, "Stop", stop, { timeout: STOP_HOOK_SECONDS }),
+    ],
+  },
+  sandbox,
+  mcp: (value) => ({ kind: "json-key", file: ".mcp.json", at: ["mcpServers", "cerrojo"], value }),
+  limit: "Started in a subfolder, it reads no settings from the root. `cerrojo sync --user` guards it there too.",
+};

@@ -1,3 +1,40 @@
-import type { Locks } from "../locks.ts";
+import { slug } from "../../policy/draft.ts";
+import type { Rule } from "../../policy/policy.ts";
+import { hookGroup } from "../hook-groups.ts";
+import { type Locks, type Placement, STOP_HOOK_SECONDS, TOOL_HOOK_SECONDS } from "../locks.ts";
+import { commandPrefixes } from "../native-rules.ts";
 
-export const codexLocks: Locks = {};
+/** A string that Starlark reads back as it is: it lacks some of JSON's escapes. */
+const starlark = (text: string): string => JSON.stringify(text.replace(/[\p{Cc}\p{Cs}]+/gu, " "));
+
+function nativeRules(rule: Rule): Placement[] {
+  const lines = (patterns: Rule["deny"], decision: string): string[] =>
+    patterns.flatMap(commandPrefixes).map((command) => {
+      const words = command.split(/ +/).map(starlark).join(", ");
+      return `prefix_rule(pattern = [${words}], decision = "${decision}", justification = ${starlark(rule.say)})\n`;
+    });
+  const text = [...lines(rule.deny, "forbidden"), ...lines(rule.ask, "prompt")].join("");
+  const header = "# Written by `cerrojo sync` from cerrojo.toml.\n";
+  return text ? [{ kind: "file", file: `.codex/rules/cerrojo-${slug(rule.id)}.rules`, text: header + text }] : [];
+}
+
+export const codexLocks: Locks = {
+  nativeRules,
+  hooks: {
+    // A hook runs in the start folder, and no variable names the project.
+    projectFolder: "$(git rev-parse --show-toplevel 2>/dev/null || pwd)",
+    file: ".codex/hooks.json",
+    userFile: ".codex/hooks.json",
+    managedFile: "/etc/codex/hooks.json",
+    register: (file, { tool, stop }) => [
+      ...hookGroup(file, "PreToolUse", tool, { timeout: TOOL_HOOK_SECONDS }),
+      ...hookGroup(file, "Stop", stop, { timeout: STOP_HOOK_SECONDS }),
+    ],
+  },
+  mcp: ({ command, args }) => ({
+    kind: "block",
+    file: ".codex/config.toml",
+    text: `[mcp_servers.cerrojo]\ncommand = ${JSON.stringify(command)}\nargs = ${JSON.stringify(args)}`,
+  }),
+  step: "Trust this folder, then trust cerrojo's hooks in /hooks. Until then they are skipped without a word.",
+};

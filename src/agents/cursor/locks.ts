@@ -1,3 +1,51 @@
-import type { Locks } from "../locks.ts";
+import type { Rule } from "../../policy/policy.ts";
+import { type Locks, type Placement, STOP_HOOK_SECONDS, TOOL_HOOK_SECONDS } from "../locks.ts";
+import { asGlobs, closedHosts, frozenPaths, pathsWithout } from "../native-rules.ts";
 
-export const cursorLocks: Locks = {};
+const handler = (file: string, event: string, command: string | undefined, fields: object): Placement[] =>
+  command ? [{ kind: "json-item", file, at: ["hooks", event], value: { command, ...fields } }] : [];
+
+function nativeRules({ deny }: Rule): Placement[] {
+  const globs = (paths: readonly string[]): string[] => paths.filter((path) => !path.startsWith("~")).flatMap(asGlobs);
+  const denied = [
+    ...globs(pathsWithout(deny, "read")).map((glob) => `Read(${glob})`),
+    ...globs(frozenPaths(deny)).map((glob) => `Write(${glob})`),
+    ...deny.flatMap(closedHosts).map((host) => `WebFetch(${host})`),
+  ];
+  const file = ".cursor/cli.json";
+  if (denied.length === 0) return [];
+  return [
+    // The client wants both lists.
+    { kind: "json-key", file, at: ["permissions", "allow"], value: [] },
+    ...denied.map((value): Placement => ({ kind: "json-item", file, at: ["permissions", "deny"], value })),
+  ];
+}
+
+export const cursorLocks: Locks = {
+  scopedRule(name, scope, text) {
+    // Cursor reads the rest of the line as it stands, quotes included.
+    const globs = scope
+      .flatMap(asGlobs)
+      .join(",")
+      .replace(/\p{Cc}/gu, "");
+    return {
+      kind: "file",
+      file: `.cursor/rules/${name}.mdc`,
+      text: `---\nglobs: ${globs}\nalwaysApply: false\n---\n\n${text}`,
+    };
+  },
+  nativeRules,
+  hooks: {
+    projectFolder: ".",
+    file: ".cursor/hooks.json",
+    userFile: ".cursor/hooks.json",
+    managedFile: "/etc/cursor/hooks.json",
+    register: (file, { tool, stop }) => [
+      { kind: "json-key", file, at: ["version"], value: 1 },
+      ...handler(file, "preToolUse", tool, { timeout: TOOL_HOOK_SECONDS, failClosed: true }),
+      ...handler(file, "stop", stop, { timeout: STOP_HOOK_SECONDS }),
+    ],
+  },
+  mcp: (value) => ({ kind: "json-key", file: ".cursor/mcp.json", at: ["mcpServers", "cerrojo"], value }),
+  step: "Trust this workspace when it asks.",
+};

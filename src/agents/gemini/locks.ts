@@ -1,3 +1,30 @@
-import type { Locks } from "../locks.ts";
+import { hookGroup } from "../hook-groups.ts";
+import { type Locks, STOP_HOOK_SECONDS, TOOL_HOOK_SECONDS } from "../locks.ts";
 
-export const geminiLocks: Locks = {};
+const SETTINGS = ".gemini/settings.json";
+
+// No native rules: a project's policy files load only through `policyPaths`, which replaces the user's own.
+export const geminiLocks: Locks = {
+  instructions({ shared, holdsOnlyRules, text, loaded: [file] }) {
+    // An import works from a subfolder too, which the `context.fileName` setting does not.
+    const imports = holdsOnlyRules || file === undefined;
+    return [{ kind: "block", file: file ?? "GEMINI.md", text: imports ? `@./${shared}` : text }];
+  },
+  hooks: {
+    // Without the braces, the client pastes in a path that is already quoted.
+    projectFolder: "${GEMINI_PROJECT_DIR}",
+    file: SETTINGS,
+    userFile: SETTINGS,
+    managedFile: "/etc/gemini-cli/settings.json",
+    register: (file, { tool, stop }) =>
+      [
+        ...hookGroup(file, "BeforeTool", tool, { name: "cerrojo", timeout: TOOL_HOOK_SECONDS * 1000 }),
+        ...hookGroup(file, "AfterAgent", stop, { name: "cerrojo-checks", timeout: STOP_HOOK_SECONDS * 1000 }),
+      ].map((placement) => ({ ...placement, comments: true })),
+  },
+  mcp: (value) => ({ kind: "json-key", file: SETTINGS, at: ["mcpServers", "cerrojo"], value, comments: true }),
+  step: "Trust this folder when it asks.",
+  limit:
+    "Its shell switches git's hooks off, and inside an editor (--acp) it runs no hooks. Started in a subfolder, it needs `cerrojo sync --user`.",
+  skipsGitHooks: true,
+};

@@ -1,0 +1,63 @@
+import type { RuleDraft } from "./draft.ts";
+import type { Policy } from "./policy.ts";
+
+const WIDTH = 100;
+const KEYS = [
+  ...(["id", "say", "because", "instead", "note", "scope", "deny", "ask", "unlessVia"] as const),
+  ...(["people", "check", "when", "failsOn", "stops", "passes"] as const),
+];
+
+/** JSON's strings are TOML's too, but for the delete character. */
+const quoted = (text: string): string => JSON.stringify(text).replaceAll("\x7f", "\\u007f");
+
+/** `smol-toml` would write each effect as a table of its own, which is three times as long to read. */
+function inline(value: unknown): string {
+  if (typeof value === "string") return quoted(value);
+  if (Array.isArray(value)) return `[${value.map(inline).join(", ")}]`;
+  if (typeof value !== "object" || value === null) return String(value);
+  const fields = Object.entries(value).filter(([, field]) => field !== undefined);
+  return `{ ${fields.map(([key, field]) => `${key} = ${inline(field)}`).join(", ")} }`;
+}
+
+/** TOML lets only a list run over several lines. */
+function folded(value: unknown, indent: string, used: number): string {
+  const flat = inline(value);
+  if (used + flat.length <= WIDTH || typeof value !== "object" || value === null) return flat;
+  const inner = `${indent}  `;
+  if (!Array.isArray(value)) {
+    const fields = Object.entries(value).filter(([, field]) => field !== undefined);
+    return `{ ${fields.map(([key, field]) => `${key} = ${folded(field, indent, WIDTH / 2)}`).join(", ")} }`;
+  }
+  const lines: string[] = [];
+  for (const item of value) {
+    const [text, last] = [`${folded(item, inner, inner.length)},`, lines.at(-1)];
+    if (typeof item === "string" && last && last.length + text.length < WIDTH) lines[lines.length - 1] += ` ${text}`;
+    else lines.push(inner + text);
+  }
+  return `[\n${lines.join("\n")}\n${indent}]`;
+}
+
+/** One `[[rule]]` table, which can be appended to a policy. */
+export function ruleToToml(rule: RuleDraft): string {
+  const lines = KEYS.flatMap((key) => {
+    const value = rule[key];
+    if (value === undefined || value === false || (Array.isArray(value) && value.length === 0)) return [];
+    const name = key.replace(/[A-Z]/, (capital) => `-${capital.toLowerCase()}`);
+    return `${name} = ${folded(value, "", name.length + 3)}\n`;
+  });
+  return `[[rule]]\n${lines.join("")}`;
+}
+
+export function policyToToml(policy: {
+  readonly agents: readonly string[];
+  readonly mode?: Policy["mode"];
+  readonly rules: readonly RuleDraft[];
+}): string {
+  const head = [
+    "# What coding agents may not do here. After a change, run `cerrojo sync`, then `cerrojo test`.",
+    "version = 1",
+    `agents = ${inline(policy.agents)}`,
+    `mode = "${policy.mode ?? "enforce"}" # "watch" only logs what would have been stopped`,
+  ];
+  return [`${head.join("\n")}\n`, ...policy.rules.map(ruleToToml)].join("\n");
+}
