@@ -1,7 +1,8 @@
 import { join } from "../../host/paths.ts";
 import type { Agent } from "../agent.ts";
 import { claudeContext } from "./context/index.ts";
-import { claudeCallFor, claudeDecide } from "./decide/index.ts";
+import { claudeCallFor } from "./decide/call-for.ts";
+import { claudeDecide } from "./decide/index.ts";
 import { claudeLocks } from "./locks.ts";
 import { MODES } from "./names.ts";
 import { claudeProtocol } from "./protocol.ts";

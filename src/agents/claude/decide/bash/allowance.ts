@@ -1,0 +1,48 @@
+import { words } from "../../names.ts";
+import { commandMatches } from "../../permissions/wildcard.ts";
+import { acceptsEdits } from "../file-access.ts";
+import { byRule, free, patternRules, quoted, type Ruling, type Setup, unmatched } from "../ruling.ts";
+import type { Part } from "./line.ts";
+import { FIND_ACTIONS, isReadOnly } from "./read-only.ts";
+import { isPlainSedEdit } from "./sed.ts";
+import { harmfulAssignment, spellingsToAllow, textOf, unwrapped } from "./wrappers.ts";
+
+const RUN_UNSEEN = words("eval source . exec alias trap setsid watch flock ionice");
+const FILE_COMMANDS = words("mkdir touch cp mv rm rmdir");
+
+/** Why only a rule that spells out the whole command can allow it. */
+function beyondPatterns(part: Part): string | undefined {
+  const command = unwrapped(part);
+  const [program = "", ...args] = command.map(({ value }) => value);
+  if (RUN_UNSEEN.includes(program)) return "runs something that Claude Code cannot check";
+  if (program === "find" && command.some(({ value, hasGlob }) => hasGlob || FIND_ACTIONS.test(value)))
+    return "may run or delete something";
+  if (program === "awk" && args.some((arg) => /\bsystem\s*\(/.test(arg))) return "may run something";
+  const hasOptions = args.some((arg) => arg.startsWith("-"));
+  return hasOptions && (program === "cp" || program === "mv") ? "has options that may change its target" : undefined;
+}
+
+function isAcceptedEdit({ words: command, assignments }: Part): boolean {
+  const [program = "", ...args] = command.map(({ value }) => value);
+  return assignments.length === 0 && (FILE_COMMANDS.includes(program) || (program === "sed" && isPlainSedEdit(args)));
+}
+
+/** Whether a pattern, the mode or being read-only lets one simple command run. Its paths are judged apart. */
+export function partAllowance(setup: Setup, part: Part, isAlone: boolean): Ruling {
+  const name = quoted(textOf(part));
+  const assignment = harmfulAssignment(part);
+  if (part.words.length === 0 && (isAlone || !assignment)) return free("no command", "An assignment runs nothing.");
+  const spellings = spellingsToAllow(part);
+  const limit = beyondPatterns(part);
+  const rule = patternRules(setup, "allow", "Bash").find(({ pattern }) =>
+    spellings.some((text) => (limit ? pattern === text : commandMatches(pattern, text))),
+  );
+  if (rule) return byRule(rule, name);
+  if (limit) return unmatched(`${name} ${limit}, so no pattern can allow it.`);
+  if (acceptsEdits(setup) && isAcceptedEdit(part))
+    return free(`${setup.mode} mode`, `${name} is a file command, which ${setup.mode} mode accepts.`);
+  if (assignment) return unmatched(`No rule allows ${name}: allow rules do not look past ${assignment.split("=")[0]}=.`);
+  return isReadOnly(unwrapped(part))
+    ? free("read-only command", `${name} is on Claude Code's list of read-only commands.`)
+    : unmatched(`No rule allows ${name}, and it is not on the list of read-only commands.`);
+}

@@ -1,0 +1,144 @@
+import { type Command, forEachChild, type Redirection, type SyntaxNode, type Word, type WordPart } from "unbash";
+import { parseShell } from "../../../../shell/parse.ts";
+
+/** A word as the client sees it: unquoted, with the variables that it knows filled in. */
+export interface Argument {
+  readonly value: string;
+  readonly text: string;
+  readonly hasGlob: boolean;
+}
+
+/** One simple command. */
+export interface Part {
+  readonly words: readonly Argument[];
+  /** Before the program, as written. */
+  readonly assignments: readonly string[];
+  readonly reads: readonly Argument[];
+  readonly writes: readonly Argument[];
+}
+
+/** A command line as the client analyses it, which is less than the shell does with it. */
+export interface Line {
+  readonly text: string;
+  readonly parts: readonly Part[];
+  /** What made the client give up. It then tries deny and ask patterns only, and looks at no path. */
+  readonly opaque?: string;
+  /** What keeps patterns from allowing it, though its parts are checked. */
+  readonly unsafe?: string;
+  readonly inBackground: boolean;
+}
+
+interface Reading {
+  readonly parts: Part[];
+  readonly variables: Map<string, string>;
+  opaque?: string;
+  unsafe?: string;
+  inBackground: boolean;
+}
+
+const OPAQUE_NODES: Partial<Record<SyntaxNode["type"], string>> = {
+  BraceGroup: "a group in braces",
+  Function: "a function",
+  Case: "a `case`",
+  Select: "a `select`",
+  ArithmeticFor: "a counting loop",
+  ArithmeticCommand: "arithmetic",
+  Redirected: "a redirected block",
+  ProcessSubstitution: "a process substitution",
+  BraceExpansion: "a brace expansion",
+  AnsiCQuoted: "text with escape codes",
+  ExtendedGlob: "an extended glob",
+};
+const QUOTED_HERE_TEXT = /^\$\(\s*cat\s+<<-?\s*(['"\\])/;
+const DECLARES = ["export", "declare", "local", "readonly", "typeset"];
+
+function variableValue(reading: Reading, part: WordPart, inQuotes: boolean): string {
+  const name = /^\$\{?(\w+)\}?$/.exec(part.text)?.[1];
+  const value = name === undefined ? undefined : reading.variables.get(name);
+  if (value !== undefined && (inQuotes || !/[\s*?[]/.test(value))) return value;
+  reading.opaque ??= `the variable ${part.text}`;
+  return part.text;
+}
+
+function partValue(reading: Reading, part: WordPart, quotes?: readonly WordPart[]): string {
+  if (part.type === "DoubleQuoted" || part.type === "LocaleString")
+    return part.parts.map((inner) => partValue(reading, inner, part.parts)).join("");
+  if (part.type === "Literal" || part.type === "SingleQuoted") return part.value;
+  if (part.type === "CommandExpansion" && !(quotes && (quotes.length > 1 || QUOTED_HERE_TEXT.test(part.text))))
+    reading.opaque ??= "a command substitution";
+  visit(reading, part);
+  const isVariable = part.type === "SimpleExpansion" || part.type === "ParameterExpansion";
+  return isVariable ? variableValue(reading, part, quotes !== undefined) : part.text;
+}
+
+function argument(reading: Reading, word: Word): Argument {
+  if (/^[^'"]*\\[ \t]/.test(word.text)) reading.opaque ??= "an escaped space";
+  const value = word.parts?.map((part) => partValue(reading, part)).join("") ?? word.value;
+  return { value, text: word.text, hasGlob: word.parts?.some(({ type }) => type === "Glob") ?? false };
+}
+
+function redirections(reading: Reading, all: readonly Redirection[]): Pick<Part, "reads" | "writes"> {
+  const [reads, writes]: [Argument[], Argument[]] = [[], []];
+  for (const redirect of all) {
+    if (redirect.type === "HereDoc") {
+      if (!redirect.delimiter?.quoted) reading.opaque ??= "a here-document whose delimiter has no quotes";
+      visit(reading, redirect.body);
+    } else if (redirect.target) {
+      const target = argument(reading, redirect.target);
+      const isDescriptor = redirect.operator.endsWith("&") && /^(\d+|-)$/.test(target.value);
+      if (redirect.type === "HereString" || isDescriptor || target.value === "/dev/null") continue;
+      (redirect.operator === "<" ? reads : writes).push(target);
+    }
+  }
+  return { reads, writes };
+}
+
+function readCommand(reading: Reading, { name, prefix, args, redirects }: Command): void {
+  const keepsVariables = !name || DECLARES.includes(name.value);
+  const toArgument = (node: Command["args"][number]): Argument => {
+    if (node.type === "Word") return argument(reading, node);
+    if (node.value.type !== "Word") {
+      reading.opaque ??= "an array";
+      visit(reading, node.value);
+      return { value: node.text, text: node.text, hasGlob: false };
+    }
+    const { value } = argument(reading, node.value);
+    if (keepsVariables) reading.variables.set(node.name, value);
+    return { value: `${node.name}=${value}`, text: node.text, hasGlob: false };
+  };
+  const assignments = prefix.flatMap((node) => (node.type === "Assignment" ? toArgument(node).text : []));
+  const all = (name ? [name, ...args] : args).map((node) => ({ pos: node.pos, word: toArgument(node) }));
+  // The client takes the words after a redirection for part of it.
+  const cut = redirects.find(({ pos, type }) => type === "Redirect" && pos > (name?.pos ?? 0))?.pos ?? Infinity;
+  const words = all.filter(({ pos }) => pos < cut).map(({ word }) => word);
+  if (words.length < all.length) reading.opaque ??= "words after a redirection";
+  reading.parts.push({ words, assignments, ...redirections(reading, redirects) });
+}
+
+function visit(reading: Reading, node: SyntaxNode): void {
+  reading.opaque ??= OPAQUE_NODES[node.type];
+  if (node.type === "Subshell") reading.unsafe ??= "a subshell";
+  if (node.type === "Statement" && node.background) reading.inBackground = true;
+  if (node.type === "For") reading.variables.delete(node.name.value);
+  if (node.type === "Coproc") reading.opaque ??= "a coprocess";
+  else if (node.type === "Command") readCommand(reading, node);
+  else if (node.type === "Word") argument(reading, node);
+  else forEachChild(node, (child) => visit(reading, child));
+}
+
+export function readLine(text: string, home: string): Line {
+  const { script, errors, pastLimit } = parseShell(text);
+  const read = (variables: Map<string, string>): Reading => {
+    const reading: Reading = { parts: [], variables, inBackground: false };
+    visit(reading, script);
+    return reading;
+  };
+  const reading = read(new Map([["HOME", home]]));
+  const isOnlyOpenQuote = reading.parts.length === 1 && errors.every(({ message }) => /quote/i.test(message));
+  if (pastLimit) reading.opaque = "too much text or nesting";
+  if (errors.length > 0 && !isOnlyOpenQuote) reading.opaque ??= "a syntax error";
+  const { opaque, unsafe, inBackground } = reading;
+  // Once it has given up, the client fills in no variable.
+  const forgetful = Object.assign(new Map<string, string>(), { get: () => undefined });
+  return { text, parts: opaque ? read(forgetful).parts : reading.parts, opaque, unsafe, inBackground };
+}

@@ -1,0 +1,56 @@
+import { lineOfKey } from "../../../markdown/frontmatter.ts";
+import {
+  BUILT_IN_SUBAGENTS,
+  currentToolName,
+  EDIT_TOOLS,
+  isKnownTool,
+  RETIRED_TOOLS,
+  SEARCH_TOOLS,
+} from "../names.ts";
+import { namesTool } from "../permissions/rule.ts";
+import type { Subagent } from "../subagents.ts";
+import { type Ruling, type Setup, wholeToolRule } from "./ruling.ts";
+import { subagentRuling } from "./tool-rulings.ts";
+
+const READERS = ["Explore", "Plan"];
+const MEMORY_TOOLS = ["Read", "Write", "Edit"];
+
+const absent = (says: string, at?: Ruling["at"]): Ruling => ({ kind: "deny", by: "the tool is not offered", says, at });
+
+/** A pattern in a subagent's list is discarded: the entry stands for the whole tool. */
+const toolOf = (entry: string): string => currentToolName(entry.replace(/\(.*/s, "").trim());
+const lists = (entries: readonly string[], tool: string): boolean =>
+  entries.some((entry) => namesTool(toolOf(entry), tool));
+
+function leftOutOfFile(subagent: Subagent, tool: string): Ruling | undefined {
+  const { name, tools, disallowedTools, fields, markdown, path } = subagent;
+  const at = (key: string): Ruling["at"] => ({ file: path, line: lineOfKey(markdown.frontmatter, key) });
+  if (lists(disallowedTools, tool))
+    return absent(`\`disallowedTools\` takes all of ${tool} from the subagent ${name}.`, at("disallowedTools"));
+  if (!tools || lists(tools, tool) || (fields.memory && MEMORY_TOOLS.includes(tool))) return undefined;
+  return absent(`${tool} is not among the \`tools\` of the subagent ${name}.`, at("tools"));
+}
+
+function leftOutOfSubagent(setup: Setup, subagent: Subagent | undefined, tool: string): Ruling | undefined {
+  const name = setup.session.subagent;
+  if (name === undefined) return undefined;
+  const start = subagentRuling(setup, name);
+  if (start.kind === "deny") return start;
+  if (subagent) return leftOutOfFile(subagent, tool);
+  if (!BUILT_IN_SUBAGENTS.includes(name))
+    return { ...absent(`No subagent named ${name} is loaded here, so it never starts.`), by: "no such subagent" };
+  if (name === "statusline-setup" && tool !== "Read" && tool !== "Edit")
+    return absent("statusline-setup has only Read and Edit.");
+  const lacks = READERS.includes(name) && (EDIT_TOOLS.includes(tool) || tool === "Agent");
+  return lacks ? absent(`The built-in subagent ${name} has no ${tool} tool.`) : undefined;
+}
+
+/** Why the model cannot make this call at all. */
+export function notOffered(setup: Setup, subagent: Subagent | undefined, tool: string): Ruling | undefined {
+  const leftOut = leftOutOfSubagent(setup, subagent, tool);
+  if (leftOut) return leftOut;
+  if (RETIRED_TOOLS.includes(tool)) return absent(`Claude Code no longer has ${tool}.`);
+  if (!isKnownTool(tool)) return { ...absent(`Claude Code has no tool ${tool} that cerrojo knows of.`), doubtful: true };
+  const hasBash = !wholeToolRule(setup, "deny", "Bash") && !leftOutOfSubagent(setup, subagent, "Bash");
+  return SEARCH_TOOLS.includes(tool) && hasBash ? absent(`${tool} is offered only where Bash is not.`) : undefined;
+}

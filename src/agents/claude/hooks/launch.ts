@@ -1,0 +1,63 @@
+import { isRecord } from "../../../formats/json.ts";
+import { join } from "../../../host/paths.ts";
+import type { Hook, HookLaunch } from "../../decision.ts";
+import type { Session, ToolCall } from "../../session.ts";
+import { settingValues } from "../settings/files.ts";
+import { userFolder } from "../settings/folders.ts";
+import type { Handler } from "./handlers.ts";
+
+const DEFAULT_TIMEOUT_SECONDS = 600;
+const PLACEHOLDER_ID = "00000000-0000-4000-8000-000000000000";
+
+export type HookPayload = Readonly<Record<string, unknown>>;
+
+/** What every event sends on stdin. `fields` holds the event's own, and may replace the placeholder ids. */
+export function hookPayload(session: Session, event: string, fields: HookPayload): HookPayload {
+  const transcripts = join(userFolder(session) ?? "/", "projects", session.cwd.replace(/[^a-zA-Z0-9]/g, "-"));
+  return {
+    session_id: PLACEHOLDER_ID,
+    transcript_path: join(transcripts, `${PLACEHOLDER_ID}.jsonl`),
+    cwd: session.cwd,
+    prompt_id: PLACEHOLDER_ID,
+    permission_mode: session.mode ?? "default",
+    ...(session.subagent && { agent_id: PLACEHOLDER_ID, agent_type: session.subagent }),
+    hook_event_name: event,
+    ...fields,
+  };
+}
+
+export const toolFields = ({ tool, input }: ToolCall): HookPayload => ({
+  tool_name: tool,
+  tool_input: input,
+  tool_use_id: "toolu_0",
+});
+
+function launchOf(session: Session, handler: Handler, payload: HookPayload): HookLaunch {
+  const { pluginRoot } = handler.source;
+  const folders: Record<string, string> = {
+    CLAUDE_PROJECT_DIR: session.cwd,
+    ...(pluginRoot && { CLAUDE_PLUGIN_ROOT: pluginRoot }),
+  };
+  const fromSettings = settingValues(session, ["env"])
+    .toReversed()
+    .flatMap(({ value }) => Object.entries(isRecord(value) ? value : {}))
+    .map(([name, value]) => [name, String(value)]);
+  const filledIn = (text: string): string =>
+    text.replace(/\$\{(CLAUDE_\w+)\}/g, (whole, name: string) => folders[name] ?? whole);
+  const shell = handler.raw.shell === "powershell" ? ["pwsh", "-Command"] : ["/bin/sh", "-c"];
+  return {
+    argv: handler.args ? [handler.command, ...handler.args].map(filledIn) : [...shell, handler.command],
+    cwd: session.cwd,
+    env: { ...Object.fromEntries(fromSettings), CLAUDECODE: "1", ...folders },
+    stdin: `${JSON.stringify(payload)}\n`,
+    timeoutMs: (handler.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
+  };
+}
+
+/** A handler, ready for a surface to run. */
+export const hookOf = (session: Session, handler: Handler, payload: HookPayload): Hook => ({
+  id: handler.id,
+  at: handler.at,
+  command: [handler.command, ...(handler.args ?? [])].join(" "),
+  launch: handler.type === "command" ? launchOf(session, handler, payload) : undefined,
+});
