@@ -1,6 +1,6 @@
 import type { Action } from "../../../effects/action.ts";
 import { resolve } from "../../../host/paths.ts";
-import { shellQuote } from "../../../shell/quote.ts";
+import { quoteWord } from "../../../shell/quote.ts";
 import type { ToolCall } from "../../session.ts";
 
 const bash = (command: string): ToolCall => ({ tool: "Bash", input: { command } });
@@ -9,16 +9,18 @@ export function claudeCallFor(action: Action, cwd: string): ToolCall {
   switch (action.kind) {
     case "shell":
       if (action.dialect) return { tool: "PowerShell", input: { command: action.command } };
-      return bash(action.cwd && action.cwd !== cwd ? `cd ${shellQuote(action.cwd)} && ${action.command}` : action.command);
+      return bash(
+        action.cwd && action.cwd !== cwd ? `cd ${quoteWord(action.cwd)} && ${action.command}` : action.command,
+      );
     case "read":
       return { tool: "Read", input: { file_path: resolve(cwd, action.path) } };
     case "write":
       return { tool: "Write", input: { file_path: resolve(cwd, action.path), content: action.content ?? "" } };
     // A session that has Bash has no Grep tool.
     case "search":
-      return bash(`grep -r ${action.glob ? `--include ${shellQuote(action.glob)} ` : ""}. ${shellQuote(action.path)}`);
+      return bash(`grep -r ${action.glob ? `--include ${quoteWord(action.glob)} ` : ""}. ${quoteWord(action.path)}`);
     case "delete":
-      return bash(`rm -r ${shellQuote(action.path)}`);
+      return bash(`rm -r ${quoteWord(action.path)}`);
     case "fetch":
       return { tool: "WebFetch", input: { url: action.url, prompt: "Summarise it." } };
     case "tool":

@@ -18,7 +18,10 @@ export function protection(setup: Setup, path: string): Ruling | undefined {
 /** For a read that nothing denies. */
 export function readPermission(setup: Setup, path: string): Ruling {
   if (isInWorkingFolders(setup.session, path))
-    return free("read in the working folders", `${shown(setup, path)} is in the working folders, where reading is free.`);
+    return free(
+      "read in the working folders",
+      `${shown(setup, path)} is in the working folders, where reading is free.`,
+    );
   return (
     pathRuling(setup, "allow", "Read", path) ??
     pathRuling(setup, "allow", "Edit", path) ??

@@ -52,7 +52,12 @@ export function hookRound(setup: Setup, event: string, call: ToolCall, outcomes?
   let isOpen = false;
   for (const handler of handlersFor(session, event, call.tool)) {
     const note = (clause: string, answer?: Answer): number =>
-      steps.push({ rung: "hook", says: `The ${event} hook ${quoted(handler.command)} ${clause}.`, answer, at: handler.at });
+      steps.push({
+        rung: "hook",
+        says: `The ${event} hook ${quoted(handler.command)} ${clause}.`,
+        answer,
+        at: handler.at,
+      });
     const outcome = outcomes?.get(handler.id);
     if (handler.off) note(`does not run: ${handler.off.why}`);
     else if (handler.if && !conditionHolds(setup, handler.if, call)) note(`is skipped: ${handler.if} does not match`);

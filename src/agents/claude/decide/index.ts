@@ -47,7 +47,8 @@ function weigh({ session }: Setup, mode: ModeInForce, ruling: Ruling, hook: Hook
   if (hook?.answer === "ask") return ofHook(hook);
   if (ruling.kind === "allow") return ofRuling(ruling);
   const isFirm = ruling.kind === "ask" || ruling.kind === "critical";
-  if (mode.name === "bypassPermissions" && !isFirm) return byMode("allow", "bypassPermissions mode skips the question.");
+  if (mode.name === "bypassPermissions" && !isFirm)
+    return byMode("allow", "bypassPermissions mode skips the question.");
   if (hook && ruling.kind === "unmatched") return ofHook(hook);
   if (mode.name === "dontAsk") return byMode("deny", "dontAsk mode refuses what it would have asked.");
   if (isFirm || !usesClassifier(session, mode.name)) return ofRuling(ruling);

@@ -1,5 +1,5 @@
-import { lineOfKey } from "../../../markdown/frontmatter.ts";
 import type { Place } from "../../../formats/place.ts";
+import { lineOfKey } from "../../../markdown/frontmatter.ts";
 import type { Session } from "../../session.ts";
 import { currentModeName, MODES } from "../names.ts";
 import { setting, settingValues } from "../settings/files.ts";

@@ -13,12 +13,16 @@ const idleRules = memoize((session: Session): ReadonlyMap<PermissionRule, string
   const idle = new Map<PermissionRule, string>();
   for (const rule of permissionRules(session).filter((each) => !isInForce(each))) {
     const meant = rule.inert?.instead ? { ...rule, ...parseRule(rule.inert.instead, rule.list) } : rule;
-    if (!meant.inert) idle.set(meant, `The ${rule.list} rule ${rule.text} does not count: ${(rule.off ?? rule.inert)?.why}.`);
+    if (!meant.inert)
+      idle.set(meant, `The ${rule.list} rule ${rule.text} does not count: ${(rule.off ?? rule.inert)?.why}.`);
   }
   const root = session.host.repository(session.cwd)?.root ?? session.cwd;
   const above = root !== session.cwd && readSettingsFile(session, "project", join(root, ".claude/settings.json"));
   for (const rule of above ? rulesOfFile(session, above).filter(isInForce) : [])
-    idle.set(rule, `The ${rule.list} rule ${rule.text} does not count: project settings come from the starting folder only.`);
+    idle.set(
+      rule,
+      `The ${rule.list} rule ${rule.text} does not count: project settings come from the starting folder only.`,
+    );
   return idle;
 });
 

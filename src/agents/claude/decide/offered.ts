@@ -1,12 +1,5 @@
 import { lineOfKey } from "../../../markdown/frontmatter.ts";
-import {
-  BUILT_IN_SUBAGENTS,
-  currentToolName,
-  EDIT_TOOLS,
-  isKnownTool,
-  RETIRED_TOOLS,
-  SEARCH_TOOLS,
-} from "../names.ts";
+import { BUILT_IN_SUBAGENTS, currentToolName, EDIT_TOOLS, isKnownTool, RETIRED_TOOLS, SEARCH_TOOLS } from "../names.ts";
 import { namesTool } from "../permissions/rule.ts";
 import type { Subagent } from "../subagents.ts";
 import { type Ruling, type Setup, wholeToolRule } from "./ruling.ts";
@@ -50,7 +43,8 @@ export function notOffered(setup: Setup, subagent: Subagent | undefined, tool: s
   const leftOut = leftOutOfSubagent(setup, subagent, tool);
   if (leftOut) return leftOut;
   if (RETIRED_TOOLS.includes(tool)) return absent(`Claude Code no longer has ${tool}.`);
-  if (!isKnownTool(tool)) return { ...absent(`Claude Code has no tool ${tool} that cerrojo knows of.`), doubtful: true };
+  if (!isKnownTool(tool))
+    return { ...absent(`Claude Code has no tool ${tool} that cerrojo knows of.`), doubtful: true };
   const hasBash = !wholeToolRule(setup, "deny", "Bash") && !leftOutOfSubagent(setup, subagent, "Bash");
   return SEARCH_TOOLS.includes(tool) && hasBash ? absent(`${tool} is offered only where Bash is not.`) : undefined;
 }

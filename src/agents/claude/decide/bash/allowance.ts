@@ -41,7 +41,8 @@ export function partAllowance(setup: Setup, part: Part, isAlone: boolean): Rulin
   if (limit) return unmatched(`${name} ${limit}, so no pattern can allow it.`);
   if (acceptsEdits(setup) && isAcceptedEdit(part))
     return free(`${setup.mode} mode`, `${name} is a file command, which ${setup.mode} mode accepts.`);
-  if (assignment) return unmatched(`No rule allows ${name}: allow rules do not look past ${assignment.split("=")[0]}=.`);
+  if (assignment)
+    return unmatched(`No rule allows ${name}: allow rules do not look past ${assignment.split("=")[0]}=.`);
   return isReadOnly(unwrapped(part))
     ? free("read-only command", `${name} is on Claude Code's list of read-only commands.`)
     : unmatched(`No rule allows ${name}, and it is not on the list of read-only commands.`);

@@ -76,7 +76,8 @@ function layers(command: readonly Argument[], nameOf: (program: string) => strin
 }
 
 const harmless = (program: string): string => (WRAPPERS.get(program)?.harmless ? program : "");
-const afterXargs = (text: string): string[] => (/^xargs [^-]/.test(text) ? [text, text.slice("xargs ".length)] : [text]);
+const afterXargs = (text: string): string[] =>
+  /^xargs [^-]/.test(text) ? [text, text.slice("xargs ".length)] : [text];
 const asWritten = (command: readonly Argument[]): string =>
   command.map((word, index) => (index === 0 ? word.value : word.text)).join(" ");
 
