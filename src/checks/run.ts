@@ -1,5 +1,7 @@
+import { maskSecrets } from "../formats/secrets.ts";
 import { isShallow } from "../host/git-facts.ts";
 import { isInside } from "../host/paths.ts";
+import { loadPolicy } from "../policy/load.ts";
 import { checks as allChecks } from "./all.ts";
 import type { Check, Claim, Finding, Severity } from "./check.ts";
 import { ignoresOf } from "./ignores.ts";
@@ -40,18 +42,20 @@ const gravestFirst = (a: Finding, b: Finding): number =>
   compare(a.at.file, b.at.file) ||
   a.at.line - b.at.line;
 
+const masked = (claim: Claim): Claim => ({ ...claim, message: maskSecrets(claim.message), fix: maskSecrets(claim.fix) });
+
 function claimsOf(check: Check, project: Project, failures: CheckFailure[]): Claim[] {
   const claims: Claim[] = [];
   try {
-    for (const claim of check.find(project)) claims.push(claim);
+    for (const claim of check.find(project)) claims.push(masked(claim));
   } catch (error) {
-    failures.push({ code: check.code, message: error instanceof Error ? error.message : String(error) });
+    failures.push({ code: check.code, message: maskSecrets(error instanceof Error ? error.message : String(error)) });
   }
   return claims;
 }
 
 export function runChecks(project: Project, checks: readonly Check[] = allChecks): CheckRun {
-  const isIgnored = ignoresOf(project, undefined);
+  const isIgnored = ignoresOf(project, loadPolicy(project.host, project.root)?.policy);
   const isAskedFor = (file: string): boolean => isInside(project.folder, file) || !isInside(project.root, file);
   const findings = new Map<string, Finding>();
   const groups = new Map<string, number>();

@@ -1,0 +1,54 @@
+import { permissionRules } from "../../agents/claude/permissions/rules.ts";
+import { defineCheck } from "../check.ts";
+import { allowing, denying } from "./examples.ts";
+import { replaceValue } from "./json-repairs.ts";
+import { DOES_NOTHING, faultOf } from "./rule-faults.ts";
+
+export const permissionNeverMatches = defineCheck({
+  code: "permission-never-matches",
+  severity: "error",
+  what: "A permission rule is written in a way that matches none of the calls that it is about.",
+  why: "A deny or ask rule then protects nothing, which is an error. An allow rule only leaves the prompts, which is a warning.",
+  fix: "Write the rule as the finding shows. `--fix` mends deny and ask rules, and never widens what is allowed.",
+  *find(project) {
+    for (const rule of permissionRules(project.session)) {
+      const fault = faultOf(project, rule);
+      if (!fault) continue;
+      const { why, instead } = fault;
+      const isAllow = rule.list === "allow";
+      // The client itself fills the local file, with whatever was once approved.
+      const allowSeverity = rule.file.scope === "local" ? "info" : "warning";
+      const keepsPattern = instead?.endsWith(")") && !instead.startsWith("WebFetch");
+      yield {
+        at: rule.at,
+        severity: isAllow ? allowSeverity : "error",
+        message: `${rule.text} ${DOES_NOTHING[rule.list]}: ${why}.`,
+        fix: instead ? `replace it with \`${instead}\`.` : (fault.fix ?? "rewrite it without that, or remove it."),
+        cause: `${rule.at.file} ${why}`,
+        repairs: instead && keepsPattern && !isAllow ? replaceValue(rule.file, rule.path, instead) : undefined,
+      };
+    }
+  },
+  fires: {
+    "lower case": denying("bash(git push *)"),
+    "another agent's tool": denying("Shell(git push *)"),
+    "no tool": denying("git push"),
+    unclosed: denying("Bash(git push *"),
+    quotes: denying('Bash("git push *")'),
+    "regular expression": denying("Bash(git push.*)"),
+    "two patterns": denying("Bash(git push *, git reset *)"),
+    "colon star in the middle": denying("Bash(curl:* | sh)"),
+    "star before colon star": denying("Bash(npm * publish:*)"),
+    "absolute path with one slash": denying("Read(/etc/passwd)"),
+    braces: denying("Read(*.{pem,key})"),
+    "URL for a domain": allowing("WebFetch(https://example.com)"),
+    "chain with a star": allowing("Bash(cd web && npm test*)"),
+  },
+  quiet: {
+    "usual rules": denying("Bash(git push:*)", "Bash(cat .env.*)", "Read(//etc/**)", "Edit(/src/**)", "mcp__db__*"),
+    "a whole pipe in deny": denying("Bash(curl * | sh)"),
+    "an exact chain": allowing("Bash(make && make install)", "Bash(ls *.md | wc -l)"),
+    "a script with a colon": allowing("Bash(npm run test:* --watch)"),
+    "a tool of a newer or older client": allowing("Teleport", "MultiEdit", "LS"),
+  },
+});

@@ -1,0 +1,72 @@
+import { absolutePath } from "../../agents/claude/permissions/folders.ts";
+import { pathRuleAmong } from "../../agents/claude/permissions/paths.ts";
+import { namesTool } from "../../agents/claude/permissions/rule.ts";
+import { type PermissionRule, rulesInForce } from "../../agents/claude/permissions/rules.ts";
+import { commandMatches } from "../../agents/claude/permissions/wildcard.ts";
+import type { Session } from "../../agents/session.ts";
+import { defineCheck } from "../check.ts";
+import { withSettings } from "./examples.ts";
+
+/** Stands for whatever a star matches: only another star can match it. */
+const ANYTHING = "\u0001";
+/** Each pair of rules is compared. */
+const MOST_PAIRS = 1_000_000;
+
+function coversCommands(firmer: string, pattern: string): boolean {
+  const samples = /[ :]\*$/.test(pattern) ? [pattern.slice(0, -2), `${pattern.slice(0, -2)} *`] : [pattern];
+  return samples.every((sample) => commandMatches(firmer, sample.replaceAll("*", ANYTHING)));
+}
+
+function shadowOf(session: Session, rule: PermissionRule, firmer: readonly PermissionRule[]): PermissionRule | undefined {
+  const { tool, pattern } = rule;
+  const candidates = firmer.filter((other) => namesTool(other.tool, tool));
+  // Bare Edit names one tool, and Edit with a path names three.
+  const whole = candidates.find((other) => other.pattern === undefined && (tool !== "Edit" || pattern === undefined));
+  if (whole || pattern === undefined) return whole;
+  const patterned = candidates.filter((other) => other.pattern !== undefined);
+  if (tool === "Bash") return patterned.find((other) => coversCommands(other.pattern ?? "", pattern));
+  const isOneFile = (tool === "Read" || tool === "Edit") && !/^[/!]|[*?[]/.test(pattern);
+  if (isOneFile) return pathRuleAmong(session, patterned, absolutePath(session.host, session.cwd, pattern));
+  return patterned.find((other) => other.pattern === pattern);
+}
+
+export const permissionShadowed = defineCheck({
+  code: "permission-shadowed",
+  severity: "warning",
+  what: "Every call that a rule matches is also matched by a firmer rule.",
+  why: "Deny wins over ask, and ask over allow, however narrow the softer rule is. The exception that it was meant to make does not exist.",
+  fix: "Narrow the firmer rule, or remove the softer one.",
+  *find({ session, show }) {
+    const { allow, ask, deny } = rulesInForce(session);
+    if ((allow.length + ask.length) * (ask.length + deny.length) > MOST_PAIRS) return;
+    for (const rule of [...allow, ...ask]) {
+      const shadow = shadowOf(session, rule, deny) ?? (rule.list === "allow" ? shadowOf(session, rule, ask) : undefined);
+      if (!shadow) continue;
+      const isSameFile = shadow.file === rule.file;
+      const where = isSameFile ? `line ${shadow.at.line}` : `${show(shadow.at.file)}:${shadow.at.line}`;
+      const narrowing = /^(Read|Edit)$/.test(rule.tool) && shadow.pattern !== undefined && shadow.pattern !== rule.pattern
+          ? `add \`${rule.tool}(!${rule.pattern?.replace(/^\.\//, "")})\` after that rule`
+          : "narrow that rule";
+      yield {
+        at: rule.at,
+        // Overruling another file's rule is what scopes are for.
+        severity: isSameFile ? "warning" : "info",
+        message: `${rule.text} in \`${rule.list}\` never applies: ${shadow.text} in \`${shadow.list}\` (${where}) wins.`,
+        fix: `${narrowing}, or remove this one.`,
+        cause: `${where} ${shadow.text}`,
+      };
+    }
+  },
+  fires: {
+    "an exception to a deny": withSettings({ permissions: { deny: ["Bash(git push *)"], allow: ["Bash(git push origin:*)"] } }),
+    "a file under a denied pattern": withSettings({ permissions: { deny: ["Read(.env.*)"], allow: ["Read(.env.example)"] } }),
+    "ask for the whole tool": withSettings({ permissions: { ask: ["Bash"], allow: ["Bash(npm test)"] } }),
+  },
+  quiet: {
+    "a deny carved out of an allow": withSettings({ permissions: { deny: ["Bash(git push *)"], allow: ["Bash(git *)"] } }),
+    "an exact deny": withSettings({ permissions: { deny: ["Bash(git push)"], allow: ["Bash(git push *)"] } }),
+    "a real exception": withSettings({
+      permissions: { deny: ["Read(.env.*)", "Read(!.env.example)"], allow: ["Read(.env.example)"] },
+    }),
+  },
+});

@@ -1,0 +1,85 @@
+import { TOOLS, words } from "../../agents/claude/names.ts";
+import type { PermissionRule } from "../../agents/claude/permissions/rules.ts";
+import { nearestName } from "../../formats/nearest.ts";
+import { join } from "../../host/paths.ts";
+import { simpleCommands } from "../../shell/commands.ts";
+import { parseShell } from "../../shell/parse.ts";
+import type { Project } from "../project.ts";
+
+/** Why a rule misses what its author meant. */
+export interface RuleFault {
+  /** A clause. */
+  readonly why: string;
+  /** The one rule that was meant. */
+  readonly instead?: string;
+  readonly fix?: string;
+}
+
+const OTHER_NAMES: ReadonlyMap<string, string> = new Map(
+  Object.entries({
+    Bash: "shell run_shell_command terminal exec execute run command",
+    Edit: "replace update delete apply_patch edit_file",
+    Write: "create write_file writefile",
+    Read: "view read_file readfile",
+    WebFetch: "fetch",
+  }).flatMap(([tool, names]) => words(names).map((name) => [name, tool] as const)),
+);
+
+/** The tool that an unknown name was meant for. Undefined for a name that a newer client may have. */
+export const toolMeantBy = (name: string): string | undefined =>
+  OTHER_NAMES.get(name.toLowerCase()) ?? (/^(TodoRead|SendMessageTool)$/.test(name) ? undefined : nearestName(name, TOOLS));
+
+function nameFault({ tool, pattern, text }: PermissionRule, why: string): RuleFault | undefined {
+  const meant = toolMeantBy(tool);
+  if (meant) return { why, instead: pattern === undefined ? meant : `${meant}(${pattern})` };
+  if (/^[A-Z]\w*$/.test(tool)) return undefined;
+  const [, named, rest] = /^(Bash|Read|Edit)[: ] ?(.+)/.exec(text) ?? [];
+  return { why, instead: named && `${named}(${rest})`, fix: "write it as `Tool(pattern)`, such as `Bash(git push *)`." };
+}
+
+const TAKES_FILES = /^(cat|ls|rm|cp|mv|head|tail|less|grep|find|chmod|touch|source|python3?|node|bash|sh)\b/;
+
+function commandFault({ list, pattern = "" }: PermissionRule): RuleFault | undefined {
+  const unquoted = /^"([^"]* [^"]*\*)"$|^'([^']* [^']*\*)'$/.exec(pattern);
+  if (unquoted) return { why: "the quotes are compared too", instead: `Bash(${unquoted[1] ?? unquoted[2]})` };
+  const dotStar = /(?:^| )[a-z-]+\.\*/.test(pattern) && !TAKES_FILES.test(pattern) && !/["']/.test(pattern);
+  if (dotStar || /^\^|^\.\*|^[\w -]+\\s[+*]/.test(pattern)) {
+    return { why: "a pattern is not a regular expression", fix: "write the command as plain text, with `*` for any text." };
+  }
+  if (/^[^"'{]*\*, ?[a-z]/.test(pattern)) return { why: "a comma does not separate patterns", fix: "write one rule for each." };
+  if (/^[\w -]+:\*./.test(pattern) && !/\b(run|pnpm|yarn|task|rake|rails|artisan|mise|nx|turbo|mvn|composer|console)\b/.test(pattern)) {
+    return { why: "`:*` is special only at the end", fix: "write ` *` in its place." };
+  }
+  if (/^\*|^[^"']* \* /.test(pattern) && pattern.endsWith(":*")) {
+    return { why: "a final `:*` makes the other stars plain text", instead: `Bash(${pattern.slice(0, -2)}*)` };
+  }
+  if (list !== "allow" || !/[&|;]/.test(pattern) || !/^[^"']*\*|\*$/.test(pattern)) return undefined;
+  const { script, errors } = parseShell(pattern);
+  const joined = simpleCommands(script).filter(({ within }) => !within.includes("Word"));
+  // In an exact rule that the client saved, a star is the shell's own.
+  if (errors.length > 0 || joined.length < 2 || !/\*$| \* /.test(pattern)) return undefined;
+  return { why: "a pattern with `*` is tried on each command of a chain alone", fix: "write one rule for each command." };
+}
+
+const SYSTEM_FOLDER = /^\/(Users|home|etc|tmp|var|usr|opt|root|private|mnt|System)(?=\/)/;
+
+function pathFault({ host, root }: Project, { tool, pattern = "" }: PermissionRule): RuleFault | undefined {
+  const top = SYSTEM_FOLDER.exec(pattern)?.[1];
+  if (top && !host.stat(join(root, top))) {
+    return { why: "one leading slash does not mean the top of the disk", instead: `${tool}(/${pattern})` };
+  }
+  if (/\{[^{}]*,[^{}]*\}/.test(pattern)) return { why: "braces are not expanded", fix: "write one rule for each choice." };
+  return undefined;
+}
+
+/** What the client is known to ignore, then what the text shows to be a slip. */
+export function faultOf(project: Project, rule: PermissionRule): RuleFault | undefined {
+  const { inert, tool, pattern } = rule;
+  if (inert?.reason === "unknown-tool") return nameFault(rule, inert.why);
+  if (inert) return inert.reason === "retired-tool" || inert.reason === "path-on-wrong-tool" ? undefined : inert;
+  if (pattern === undefined) return undefined;
+  if (tool === "Bash") return commandFault(rule);
+  return tool === "Read" || tool === "Edit" ? pathFault(project, rule) : undefined;
+}
+
+export const DOES_NOTHING = { allow: "allows nothing", ask: "never asks", deny: "denies nothing" } as const;
