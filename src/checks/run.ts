@@ -42,7 +42,11 @@ const gravestFirst = (a: Finding, b: Finding): number =>
   compare(a.at.file, b.at.file) ||
   a.at.line - b.at.line;
 
-const masked = (claim: Claim): Claim => ({ ...claim, message: maskSecrets(claim.message), fix: maskSecrets(claim.fix) });
+const masked = (claim: Claim): Claim => ({
+  ...claim,
+  message: maskSecrets(claim.message),
+  fix: maskSecrets(claim.fix),
+});
 
 function claimsOf(check: Check, project: Project, failures: CheckFailure[]): Claim[] {
   const claims: Claim[] = [];

@@ -41,7 +41,9 @@ export const hookCode = memoize((project: Project): ReadonlyMap<Handler, readonl
   const parts = new Map<Handler, HookCode[]>();
   for (const handler of commandHandlers(project)) {
     const written = [handler.command, ...(handler.args ?? [])].join(" ");
-    parts.set(handler, [{ handler, name: "this hook", isInline: true, ...linesOf(written), placeOf: () => handler.at }]);
+    parts.set(handler, [
+      { handler, name: "this hook", isInline: true, ...linesOf(written), placeOf: () => handler.at },
+    ]);
   }
   const scriptAt = memoize((file: string) => {
     const text = readText(project.host, file);

@@ -34,7 +34,9 @@ export const pluginHookFiles = memoize((project: Project) =>
       return text === undefined ? [] : [{ path, pluginRoot, document: parseJson(text) }];
     };
     const manifest = read(MANIFEST);
-    const named = manifest.flatMap(({ document: { value } }) => (isRecord(value) ? stringsOf([value.hooks].flat()) : []));
+    const named = manifest.flatMap(({ document: { value } }) =>
+      isRecord(value) ? stringsOf([value.hooks].flat()) : [],
+    );
     return [...manifest, ...[...new Set(["hooks/hooks.json", ...named.map((name) => join(name))])].flatMap(read)];
   }),
 );

@@ -13,7 +13,10 @@ interface HookOptions {
   readonly files?: ExampleFiles;
 }
 
-export const withHook = (command: string, { event = "PreToolUse", entry, handler, files }: HookOptions = {}): ExampleFiles =>
+export const withHook = (
+  command: string,
+  { event = "PreToolUse", entry, handler, files }: HookOptions = {},
+): ExampleFiles =>
   withSettings({ hooks: { [event]: [{ ...entry, hooks: [{ type: "command", command, ...handler }] }] } }, files);
 
 export const withScript = (body: string, options: HookOptions = {}): ExampleFiles =>

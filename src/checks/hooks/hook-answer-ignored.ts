@@ -2,7 +2,8 @@ import { type Claim, defineCheck } from "../check.ts";
 import { allHookCode, around, capitalised, EXIT_2, type HookCode } from "./code.ts";
 import { withScript } from "./examples.ts";
 
-const FIELD = /(?:\\?["']|[{,] *|^\s*)(decision|permissionDecision|block)\\?["']? *: *(?:\\?["'](\w+)\\?["']|(true|True))/;
+const FIELD =
+  /(?:\\?["']|[{,] *|^\s*)(decision|permissionDecision|block)\\?["']? *: *(?:\\?["'](\w+)\\?["']|(true|True))/;
 const PRINTS = /\b(?:echo|printf|print|cat <<|jq -c?n|console\.log|stdout|json\.dumps?|JSON\.stringify)\b|cat <</;
 const LOGS = />>|\blog(?:ger|_\w+|[A-Z]\w+)?[(. ]|append|audit/;
 /** A script that serves several agents answers each in its own words. */
@@ -12,20 +13,31 @@ const PRE_TOOL_ANSWER = '`{"hookSpecificOutput": {"hookEventName": "PreToolUse",
 type Fault = Pick<Claim, "fix" | "severity"> & { readonly why: string };
 
 function faultOf({ handler, text }: HookCode, field: string, value: string): Fault | undefined {
-  const refuse = handler.event === "PreToolUse" ? `print ${PRE_TOOL_ANSWER}, or exit with 2.` : 'print `"decision": "block"` with a `reason`.';
+  const refuse =
+    handler.event === "PreToolUse"
+      ? `print ${PRE_TOOL_ANSWER}, or exit with 2.`
+      : 'print `"decision": "block"` with a `reason`.';
   if (field === "block") return { why: "there is no field `block`", fix: refuse };
   if (field === "decision") {
     if (value === "approve" || value === "block") return undefined;
     const why = '`decision` is either "approve" or "block"';
     if (/^(deny|reject|ask)/.test(value)) return { why, fix: refuse };
-    if (/^(allow|continue|proceed|pass|ok)/.test(value)) return { why, fix: "print nothing to let it pass.", severity: "warning" };
-    return { why, fix: "leave `decision` out, and put the text in `systemMessage` or `hookSpecificOutput.additionalContext`.", severity: "warning" };
+    if (/^(allow|continue|proceed|pass|ok)/.test(value))
+      return { why, fix: "print nothing to let it pass.", severity: "warning" };
+    return {
+      why,
+      fix: "leave `decision` out, and put the text in `systemMessage` or `hookSpecificOutput.additionalContext`.",
+      severity: "warning",
+    };
   }
   if (handler.event !== "PreToolUse") return undefined;
   const severity = value === "allow" || value === "approve" ? "warning" : "error";
-  if (!/^(allow|deny|ask|defer)$/.test(value)) return { why: '`permissionDecision` is "allow", "ask" or "deny"', fix: refuse, severity };
+  if (!/^(allow|deny|ask|defer)$/.test(value))
+    return { why: '`permissionDecision` is "allow", "ask" or "deny"', fix: refuse, severity };
   const lacking = ["hookSpecificOutput", "hookEventName"].find((key) => !text.includes(key));
-  return lacking ? { why: `the answer has no \`${lacking}\``, fix: `print it in this shape: ${PRE_TOOL_ANSWER}.`, severity } : undefined;
+  return lacking
+    ? { why: `the answer has no \`${lacking}\``, fix: `print it in this shape: ${PRE_TOOL_ANSWER}.`, severity }
+    : undefined;
 }
 
 export const hookAnswerIgnored = defineCheck({
@@ -40,7 +52,12 @@ export const hookAnswerIgnored = defineCheck({
       for (const [index, line] of part.code.entries()) {
         const [, field, value = "true"] = FIELD.exec(line) ?? [];
         const fault = field && faultOf(part, field, value);
-        if (!fault || !PRINTS.test(around(part.code, index, 4, 4)) || LOGS.test(around(part.code, index, 4, 2).replaceAll("console.log", ""))) continue;
+        if (
+          !fault ||
+          !PRINTS.test(around(part.code, index, 4, 4)) ||
+          LOGS.test(around(part.code, index, 4, 2).replaceAll("console.log", ""))
+        )
+          continue;
         // Status 2 blocks whatever is printed.
         if (fault.severity !== "warning" && EXIT_2.test(around(part.code, index, 0, 8))) continue;
         yield {
@@ -61,7 +78,9 @@ export const hookAnswerIgnored = defineCheck({
     "a field of its own": withScript(`echo '{"block": true}'`),
   },
   quiet: {
-    "the right shape": withScript(`echo '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "ask"}}'`),
+    "the right shape": withScript(
+      `echo '{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "ask"}}'`,
+    ),
     "the older form": withScript(`echo '{"decision": "block"}'`),
     "status 2 as well": withScript(`echo '{"block": true}' >&2\nexit 2`),
     "a log": withScript(`echo '{"decision": "skipped"}' >> hooks.jsonl`),

@@ -11,8 +11,16 @@ function faultOf(handler: Handler, parts: readonly HookCode[]): Claim | undefine
   const refusing = parts.find(canRefuse);
   const goesAhead = GOES_AHEAD[event];
   if (!refusing) return undefined;
-  if (event === "PostToolUse" && /permissionDecision\W{1,8}deny/.test(refusing.text) && !refusing.text.includes("PostToolUse")) {
-    return { at, message: `PostToolUse comes after the call, so the "deny" of ${refusing.name} stops nothing.`, fix: "move the hook to PreToolUse." };
+  if (
+    event === "PostToolUse" &&
+    /permissionDecision\W{1,8}deny/.test(refusing.text) &&
+    !refusing.text.includes("PostToolUse")
+  ) {
+    return {
+      at,
+      message: `PostToolUse comes after the call, so the "deny" of ${refusing.name} stops nothing.`,
+      fix: "move the hook to PreToolUse.",
+    };
   }
   if (!goesAhead) return undefined;
   if (raw.async === true && raw.asyncRewake !== true && event === "PreToolUse") {
@@ -22,7 +30,11 @@ function faultOf(handler: Handler, parts: readonly HookCode[]): Claim | undefine
   const swallower = SWALLOWS_STATUS.exec(command)?.[0].trim();
   const onlyByStatus = !refusing.isInline && !REFUSES_IN_JSON.test(refusing.text) && !EXIT_2.test(command);
   if (!swallower || !onlyByStatus || /\bexec |\$\?/.test(command)) return undefined;
-  return { at, message: `\`${swallower}\` hides the status 2 with which ${refusing.name} refuses, so ${goesAhead}.`, fix: `remove \`${swallower}\`.` };
+  return {
+    at,
+    message: `\`${swallower}\` hides the status 2 with which ${refusing.name} refuses, so ${goesAhead}.`,
+    fix: `remove \`${swallower}\`.`,
+  };
 }
 
 const files = { [SCRIPT]: { executable: "#!/bin/sh\nexit 2\n" } };

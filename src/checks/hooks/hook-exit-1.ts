@@ -1,12 +1,24 @@
 import { defineCheck } from "../check.ts";
-import { allHookCode, around, canRefuse, capitalised, EXIT_2, exitsWith, type HookCode, hookCode, REFUSES_IN_JSON } from "./code.ts";
+import {
+  allHookCode,
+  around,
+  canRefuse,
+  capitalised,
+  EXIT_2,
+  exitsWith,
+  type HookCode,
+  hookCode,
+  REFUSES_IN_JSON,
+} from "./code.ts";
 import { GOES_AHEAD } from "./configured.ts";
 import { withHook, withScript } from "./examples.ts";
 
 const EXIT_1 = exitsWith(1);
-const REFUSAL = /\b(?:block(?:ed|ing)?|bloque\w+|denied|deneg\w+|reject(?:ed|ing)?|rechaz\w+|refus\w+|forbidden|prohibi\w+|not allowed|no permitido)\b|🚫|⛔|🛑/i;
+const REFUSAL =
+  /\b(?:block(?:ed|ing)?|bloque\w+|denied|deneg\w+|reject(?:ed|ing)?|rechaz\w+|refus\w+|forbidden|prohibi\w+|not allowed|no permitido)\b|🚫|⛔|🛑/i;
 /** Enough in a guard that has no other way to refuse. */
-const COMPLAINT = /\b(?:must|never|cannot|do not|don't|instead|violations?|before commit\w*|dangerous|protected|nunca)\b|❌/i;
+const COMPLAINT =
+  /\b(?:must|never|cannot|do not|don't|instead|violations?|before commit\w*|dangerous|protected|nunca)\b|❌/i;
 const NO_REFUSAL =
   /non-?blocking|(?:not|n't|never|without|no) (?:a )?block|no bloque|\bwarn|fail.open|not (?:found|installed)|usage|invalid json|\bexcept\b|\bcatch\b|\btrap\b|command -v/i;
 const OTHER_EXIT = /\b[eE]xit[ (]|\breturn\b|^\s*(?:fi|done|esac|else|\}|def .*|function .*)\s*$/;

@@ -21,5 +21,8 @@ export const hookFailsOpen = defineCheck({
     }
   },
   fires: { "a guard": withScript("exit 2") },
-  quiet: { "fails closed": withScript("exit 2", { handler: { onFailure: "block" } }), "a logger": withScript("cat >> calls.log") },
+  quiet: {
+    "fails closed": withScript("exit 2", { handler: { onFailure: "block" } }),
+    "a logger": withScript("cat >> calls.log"),
+  },
 });

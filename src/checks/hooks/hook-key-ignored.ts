@@ -5,15 +5,19 @@ import { defineCheck } from "../check.ts";
 import { configuredHooks, placeInEntry, placeInHandler } from "./configured.ts";
 import { withHook } from "./examples.ts";
 
-const NARROWS = words("pattern patterns filePattern filePatterns file_pattern files paths glob condition conditions when filter");
+const NARROWS = words(
+  "pattern patterns filePattern filePatterns file_pattern files paths glob condition conditions when filter",
+);
 const NAMES_TOOLS = words("matchers match tools tool toolName tool_name");
 const SWITCHES = words("enabled disabled");
 
 function fixFor(key: string, value: unknown, inEntry: boolean): string | undefined {
   if (inEntry ? key === "matcher" || key === "hooks" : COMMAND_HANDLER_KEYS.includes(key)) return undefined;
-  if (COMMAND_HANDLER_KEYS.includes(key)) return key === "type" ? undefined : "move it into the handler, beside `command`.";
+  if (COMMAND_HANDLER_KEYS.includes(key))
+    return key === "type" ? undefined : "move it into the handler, beside `command`.";
   if (key === "matcher") return "move it up, beside `hooks`.";
-  if (NARROWS.includes(key)) return "narrow the handler with `if`, such as `Edit(*.ts)`, or test the input in the script.";
+  if (NARROWS.includes(key))
+    return "narrow the handler with `if`, such as `Edit(*.ts)`, or test the input in the script.";
   if (NAMES_TOOLS.includes(key)) return "name the tools in the entry's `matcher`.";
   if (SWITCHES.includes(key)) return value === (key === "disabled") ? "remove the hook to turn it off." : undefined;
   if (/^timeout_?(ms|millis|seconds)$/i.test(key)) return "write `timeout`, in seconds.";
@@ -33,11 +37,15 @@ export const hookKeyIgnored = defineCheck({
       const hooks = handler.source.file?.value.hooks;
       const entries = isRecord(hooks) ? hooks[handler.event] : undefined;
       const entry = Array.isArray(entries) ? entries[Number(handler.path[1])] : {};
-      for (const [object, inEntry] of [[entry, true], [handler.raw, false]] as const) {
+      for (const [object, inEntry] of [
+        [entry, true],
+        [handler.raw, false],
+      ] as const) {
         for (const [key, value] of Object.entries(object)) {
           const fix = fixFor(key, value, inEntry);
           const at = fix && (inEntry ? placeInEntry(handler, key) : placeInHandler(handler, key));
-          if (fix && at) yield { at, message: `\`${key}\` does nothing here: the hook runs as if it were not written.`, fix };
+          if (fix && at)
+            yield { at, message: `\`${key}\` does nothing here: the hook runs as if it were not written.`, fix };
         }
       }
     }
@@ -48,6 +56,9 @@ export const hookKeyIgnored = defineCheck({
     "switched off": withHook("true", { handler: { enabled: false } }),
   },
   quiet: {
-    "real keys and remarks": withHook("true", { entry: { matcher: "Bash", description: "Ours." }, handler: { timeout: 5, enabled: true } }),
+    "real keys and remarks": withHook("true", {
+      entry: { matcher: "Bash", description: "Ours." },
+      handler: { timeout: 5, enabled: true },
+    }),
   },
 });

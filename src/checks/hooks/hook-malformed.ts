@@ -21,11 +21,14 @@ function claimFor({ kind, event = "", why, at, source, path }: RegisteredHooks["
       at,
       severity: meant ? "error" : "warning",
       message: `Claude Code has no event ${event}, so these hooks never run.`,
-      fix: meant ? `register them under ${meant}.` : "use one of its events, such as PreToolUse, PostToolUse, Stop or SessionStart.",
+      fix: meant
+        ? `register them under ${meant}.`
+        : "use one of its events, such as PreToolUse, PostToolUse, Stop or SessionStart.",
     };
   }
   const written = source.file?.document.nodeAt(["hooks", ...path, "command"])?.value;
-  const script = typeof written === "string" ? /[\w.-]+\.(?:sh|py|[cm]?[jt]s)\b/.exec(written.slice(0, 500))?.[0] : undefined;
+  const script =
+    typeof written === "string" ? /[\w.-]+\.(?:sh|py|[cm]?[jt]s)\b/.exec(written.slice(0, 500))?.[0] : undefined;
   return { at, message: `${script ?? "This hook"} never runs, because ${why}.`, fix: SHAPE, cause: kind };
 }
 
@@ -45,7 +48,11 @@ export const hookMalformed = defineCheck({
       const { error, value } = document;
       const loose = isRecord(value) && !value.hooks ? HOOK_EVENTS.find((event) => event in value) : undefined;
       if (error) {
-        yield { at: { file, line: error.line }, message: `Claude Code cannot load this plugin file, because it has ${error.cause}.`, fix: "make it strict JSON." };
+        yield {
+          at: { file, line: error.line },
+          message: `Claude Code cannot load this plugin file, because it has ${error.cause}.`,
+          fix: "make it strict JSON.",
+        };
       } else if (loose) {
         const message = `These hooks never run: ${loose} stands outside \`hooks\`.`;
         yield { at: { file, line: document.lineOf([loose]) }, message, fix: "put the events in a `hooks` object." };

@@ -22,15 +22,26 @@ const NAME_ONLY = "a matcher is tried on the tool's name alone";
 function namesFault(matcher: string, names: readonly string[]): Fault | undefined {
   for (const name of names.filter((each) => !TOOLS.includes(each))) {
     if (/^mcp__(?!.*__)/.test(name)) {
-      return { message: `The matcher ${name} fires for no tool: a plain name must be a tool's whole name.`, fix: `write \`${name}__.*\`.` };
+      return {
+        message: `The matcher ${name} fires for no tool: a plain name must be a tool's whole name.`,
+        fix: `write \`${name}__.*\`.`,
+      };
     }
     const meant = RETIRED_TOOLS.includes(name) ? undefined : toolMeantBy(name);
-    if (meant && !names.includes(meant) && !names.some((other) => TOOLS.includes(other) && name.toLowerCase() !== meant.toLowerCase())) {
+    if (
+      meant &&
+      !names.includes(meant) &&
+      !names.some((other) => TOOLS.includes(other) && name.toLowerCase() !== meant.toLowerCase())
+    ) {
       return { message: `The matcher ${name} never fires: there is no tool of that name.`, fix: `write \`${meant}\`.` };
     }
   }
-  if (!names.every((name) => RETIRED_TOOLS.includes(name) || /[ -]|^[a-z]+$/.test(name.replace(/^mcp__.*/, "")))) return undefined;
-  return { message: `The matcher ${matcher} never fires: there is no tool of that name.`, fix: "name a tool, such as `Bash` or `Edit|Write`." };
+  if (!names.every((name) => RETIRED_TOOLS.includes(name) || /[ -]|^[a-z]+$/.test(name.replace(/^mcp__.*/, ""))))
+    return undefined;
+  return {
+    message: `The matcher ${matcher} never fires: there is no tool of that name.`,
+    fix: "name a tool, such as `Bash` or `Edit|Write`.",
+  };
 }
 
 function toolMatcherFault(matcher: string): Fault | undefined {
@@ -44,7 +55,8 @@ function toolMatcherFault(matcher: string): Fault | undefined {
     return { message: `The matcher ${rule} never fires: ${NAME_ONLY}.`, fix, cause: NAME_ONLY };
   }
   const fix = "match tool names, such as `Edit|Write`, and narrow the handler with `if`.";
-  if (parsed.kind === "invalid") return { message: `The matcher ${matcher} never fires: it is no regular expression.`, fix };
+  if (parsed.kind === "invalid")
+    return { message: `The matcher ${matcher} never fires: it is no regular expression.`, fix };
   // A name that these tables lack may be an MCP tool, or a newer client's.
   const cannotBeAName = /[ :="/]|\\\./.test(matcher.replaceAll("(?:", "")) && !matcher.includes("mcp");
   if (!cannotBeAName || TOOLS.some((each) => matcherFires(matcher, each))) return undefined;
@@ -56,18 +68,27 @@ function matcherFault({ event, matcher }: Handler): Fault | undefined {
   if (TOOL_EVENTS.includes(event)) return toolMatcherFault(matcher);
   const subjects = SUBJECTS[event];
   if (!subjects || subjects.some((subject) => matcherFires(matcher, subject))) return undefined;
-  return { message: `The matcher ${matcher} never fires: ${event} is matched on ${subjects.join(", ")}.`, fix: "use one of those, or remove the matcher." };
+  return {
+    message: `The matcher ${matcher} never fires: ${event} is matched on ${subjects.join(", ")}.`,
+    fix: "use one of those, or remove the matcher.",
+  };
 }
 
 function conditionFault({ event, if: condition }: Handler): Fault | undefined {
   if (!condition) return undefined;
   if (!TOOL_EVENTS.includes(event)) {
-    return { message: `This hook never runs: \`if\` is tried on tool calls, and ${event} has none.`, fix: "remove `if`." };
+    return {
+      message: `This hook never runs: \`if\` is tried on tool calls, and ${event} has none.`,
+      fix: "remove `if`.",
+    };
   }
   const { inert } = parseRule(condition, "deny");
   const isSeveral = /\) *(?:\|\|?|&&|,) *[A-Z]\w+\(/.test(condition);
   if (!isSeveral && inert?.reason !== "malformed") return undefined;
-  return { message: `This hook never runs: \`if\` holds exactly one permission rule, and ${condition} is not one.`, fix: "write one handler for each rule." };
+  return {
+    message: `This hook never runs: \`if\` holds exactly one permission rule, and ${condition} is not one.`,
+    fix: "write one handler for each rule.",
+  };
 }
 
 const matching = (matcher: string, event?: string) => withHook("true", { event, entry: { matcher } });

@@ -17,7 +17,9 @@ function anchored({ handler: { command, source, path }, offset, written }: Scrip
 function consequence({ handler, interpreter }: ScriptRun): string {
   if (handler.event !== "PreToolUse") return "the hook stops running";
   const blocks = handler.blocksOnFailure || (interpreter?.startsWith("python") && !handler.command.includes("||"));
-  return blocks ? "it is not found, and that blocks every call that the hook matches" : "it is not found, and calls go ahead unchecked";
+  return blocks
+    ? "it is not found, and that blocks every call that the hook matches"
+    : "it is not found, and calls go ahead unchecked";
 }
 
 const files = { [SCRIPT]: { executable: "" } };
@@ -49,7 +51,10 @@ export const hookRelativePath = defineCheck({
     "after cd": withHook(`cd "$CLAUDE_PROJECT_DIR" && ${SCRIPT}`, { files }),
     "at the start": withHook(SCRIPT, { event: "SessionStart", files }),
     "the folder is kept": withSettings(
-      { env: { CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR: "1" }, hooks: { Stop: [{ hooks: [{ type: "command", command: SCRIPT }] }] } },
+      {
+        env: { CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR: "1" },
+        hooks: { Stop: [{ hooks: [{ type: "command", command: SCRIPT }] }] },
+      },
       files,
     ),
   },

@@ -15,7 +15,9 @@ function consequence({ event, blocksOnFailure, command }: Handler, interpreter =
   if (event === "statusLine") return "the status line stays empty";
   if (event !== "PreToolUse") return `this ${event} hook does nothing`;
   const failsWith2 = interpreter.startsWith("python") && !command.includes("||");
-  return blocksOnFailure || failsWith2 ? "this hook fails and blocks every call that it matches" : "this hook fails and every call goes ahead";
+  return blocksOnFailure || failsWith2
+    ? "this hook fails and blocks every call that it matches"
+    : "this hook fails and every call goes ahead";
 }
 
 function fixFor(project: Project, path: string): string {
@@ -25,7 +27,11 @@ function fixFor(project: Project, path: string): string {
 
 /** The path of a script that is in the project, but is looked for outside it. */
 function misplaced({ host, root }: Project, { path, written }: ScriptRun): string | undefined {
-  return path && written.startsWith("/") && !isInside(root, path) && host.stat(join(root, written))?.kind === "file" && !/^\/(bin|usr|opt)\//.test(written)
+  return path &&
+    written.startsWith("/") &&
+    !isInside(root, path) &&
+    host.stat(join(root, written))?.kind === "file" &&
+    !/^\/(bin|usr|opt)\//.test(written)
     ? written
     : undefined;
 }
@@ -56,17 +62,26 @@ export const hookScriptMissing = defineCheck({
   why: "A guard that cannot start lets every call through. Python is the exception: it exits with 2, and blocks them all.",
   fix: 'Restore the script, or correct the path, starting it with `"$CLAUDE_PROJECT_DIR"`.',
   *find(project) {
-    const runs = [...scriptRuns(project), ...statusLineHandlers(project).flatMap((each) => [...scriptsOf(project, each)])].filter(
-      ({ handler }) => !LOOKS_FIRST.test(handler.command),
+    const runs = [
+      ...scriptRuns(project),
+      ...statusLineHandlers(project).flatMap((each) => [...scriptsOf(project, each)]),
+    ].filter(({ handler }) => !LOOKS_FIRST.test(handler.command));
+    const missing = missingAmong(
+      project,
+      runs.flatMap(({ path }) => path ?? []),
     );
-    const missing = missingAmong(project, runs.flatMap(({ path }) => path ?? []));
     for (const run of runs) {
       const claim = claimFor(project, run, missing);
       if (claim) yield claim;
     }
     for (const { command, at } of configuredHooks(project).handlers) {
       const [file] = guardRegistration(project.host, command, project.root)?.missing ?? [];
-      if (file) yield { at, message: `There is no ${project.show(file)}, so the guard refuses every call.`, fix: "run `cerrojo sync`." };
+      if (file)
+        yield {
+          at,
+          message: `There is no ${project.show(file)}, so the guard refuses every call.`,
+          fix: "run `cerrojo sync`.",
+        };
     }
   },
   fires: {
@@ -77,7 +92,8 @@ export const hookScriptMissing = defineCheck({
     "status line": withSettings({ statusLine: { type: "command", command: "bash .claude/status.sh" } }),
     "in a plugin": {
       "tools/lint/.claude-plugin/plugin.json": '{ "name": "lint" }',
-      "tools/lint/hooks/hooks.json": '{ "hooks": { "Stop": [{ "hooks": [{ "type": "command", "command": "${CLAUDE_PLUGIN_ROOT}/a.sh" }] }] } }',
+      "tools/lint/hooks/hooks.json":
+        '{ "hooks": { "Stop": [{ "hooks": [{ "type": "command", "command": "${CLAUDE_PLUGIN_ROOT}/a.sh" }] }] } }',
     },
     "in a subagent": {
       ".claude/agents/db.md":

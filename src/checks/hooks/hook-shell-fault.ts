@@ -1,6 +1,6 @@
+import { forEachChild, type SyntaxNode } from "unbash";
 import { startOf } from "../../formats/place.ts";
 import { readText } from "../../host/host.ts";
-import { forEachChild, type SyntaxNode } from "unbash";
 import { parseShell } from "../../shell/parse.ts";
 import { defineCheck } from "../check.ts";
 import { RUN_SCRIPT, SCRIPT, withHook, withScript } from "./examples.ts";
@@ -31,7 +31,9 @@ export const hookShellFault = defineCheck({
     }
     for (const { path, interpreter } of scriptRuns(project)) {
       const text = (path && readText(project.host, path)) ?? "";
-      const isBroken = interpreter ? /^(ba|z|da)?sh$/.test(interpreter) && /^(fi|done|esac)\r\n/m.test(text) : /^#![^\n]*\r\n/.test(text);
+      const isBroken = interpreter
+        ? /^(ba|z|da)?sh$/.test(interpreter) && /^(fi|done|esac)\r\n/m.test(text)
+        : /^#![^\n]*\r\n/.test(text);
       if (!path || !isBroken) continue;
       const edits = [...text.matchAll(/\r(?=\n)/g)].map(({ index }) => ({ start: index, end: index + 1, text: "" }));
       yield {

@@ -10,16 +10,29 @@ const OF_THE_CALL =
   /^(?:CLAUDE_(?:CODE_)?(?:TOOL(?:_\w+)?|FILES?(?:_PATHS?)?|\w*_FILES?_PATHS?|(?:EDITED|CHANGED|MODIFIED)_FILES?|(?:JSON|HOOK)_(?:INPUT|EVENT\w*|TOOL\w*)|(?:USER_)?PROMPT|(?:BASH_)?COMMAND|NOTIFICATION\w*)|TOOL_(?:INPUT|OUTPUT|RESULT|RESPONSE|NAME|ARGS|PARAMS)\w*)$/;
 /** A script may get these from its caller, but a command in the settings has no caller. */
 const OF_THE_CALL_INLINE = /^(?:FILE|FILES|FILE_?PATHS?|FILENAME|COMMAND|USER_PROMPT|PROMPT|ARGUMENTS|EDITED_FILE)$/;
-const OF_THE_PROJECT = /^(?:CLAUDE_(?:PROJECT_(?:ROOT|PATH)|WORKSPACE\w*|WORKING_DIR\w*|CWD|ROOT)|PROJECT_(?:DIR|ROOT)|WORKSPACE_ROOT)$/;
-const READS_STDIN = /stdin|STDIN|\$\((?:timeout \S+ )?cat(?: -)? *(?:\)|2>|\|)|readFileSync\(0|(?:^|[;&(`] *)(?:jq|read -r -d) |\binput\(\)/m;
+const OF_THE_PROJECT =
+  /^(?:CLAUDE_(?:PROJECT_(?:ROOT|PATH)|WORKSPACE\w*|WORKING_DIR\w*|CWD|ROOT)|PROJECT_(?:DIR|ROOT)|WORKSPACE_ROOT)$/;
+const READS_STDIN =
+  /stdin|STDIN|\$\((?:timeout \S+ )?cat(?: -)? *(?:\)|2>|\|)|readFileSync\(0|(?:^|[;&(`] *)(?:jq|read -r -d) |\binput\(\)/m;
 
 const isSetIn = (text: string, name: string): boolean =>
   new RegExp(String.raw`(?:^|[^\w$.{])${name}=(?!"?\$\{?${name}\b)|\b(?:for|read)\b[^\n;|$]* ${name}\b`).test(text);
 
-function faultOf(part: HookCode, name: string, hasDefault: boolean, readsStdin: boolean): Omit<Claim, "at"> | undefined {
+function faultOf(
+  part: HookCode,
+  name: string,
+  hasDefault: boolean,
+  readsStdin: boolean,
+): Omit<Claim, "at"> | undefined {
   const { isInline, handler } = part;
   if (!readsStdin && (OF_THE_CALL.test(name) || (isInline && OF_THE_CALL_INLINE.test(name)))) {
-    const field = /FILE/i.test(name) ? ".tool_input.file_path" : /NAME/.test(name) ? ".tool_name" : /PROMPT/.test(name) ? ".prompt" : ".tool_input";
+    const field = /FILE/i.test(name)
+      ? ".tool_input.file_path"
+      : /NAME/.test(name)
+        ? ".tool_name"
+        : /PROMPT/.test(name)
+          ? ".prompt"
+          : ".tool_input";
     return {
       message: `${capitalised(part.name)} reads ${name}, which Claude Code never sets, so it does not see the ${field === ".prompt" ? "prompt" : "call"}.`,
       fix: `take it from the JSON on stdin, such as with \`jq -r ${field}\`.`,
@@ -31,7 +44,9 @@ function faultOf(part: HookCode, name: string, hasDefault: boolean, readsStdin: 
   if (name === "CLAUDE_PLUGIN_ROOT" && !handler.source.pluginRoot && handler.source.kind !== "skill") {
     return { message: "CLAUDE_PLUGIN_ROOT is set only for a plugin's hooks, so this one does not run.", fix };
   }
-  return OF_THE_PROJECT.test(name) ? { message: `Claude Code never sets ${name}, so this hook's path starts at the top of the disk.`, fix } : undefined;
+  return OF_THE_PROJECT.test(name)
+    ? { message: `Claude Code never sets ${name}, so this hook's path starts at the top of the disk.`, fix }
+    : undefined;
 }
 
 function* unsetIn(project: Project, part: HookCode, parts: readonly HookCode[]): Generator<Claim> {
@@ -64,7 +79,8 @@ export const hookVariableUnset = defineCheck({
       for (const part of parts) yield* unsetIn(project, part, parts);
       const isShell = /(^|\/)(ba|z)?sh$/.test(command) && args?.[0]?.endsWith("c");
       if (args && !isShell && [command, ...args].some((word) => word.includes("$CLAUDE_PROJECT_DIR"))) {
-        const message = "With `args` there is no shell, so $CLAUDE_PROJECT_DIR is not filled in and the script is not found.";
+        const message =
+          "With `args` there is no shell, so $CLAUDE_PROJECT_DIR is not filled in and the script is not found.";
         yield { at, message, fix: "write `${CLAUDE_PROJECT_DIR}`, with braces." };
       }
     }

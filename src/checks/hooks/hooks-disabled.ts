@@ -11,10 +11,17 @@ export const hooksDisabled = defineCheck({
   fix: "Remove the setting, or the hooks that it leaves dead.",
   *find(project) {
     for (const { off, source } of configuredHooks(project).handlers) {
-      if (source.kind === "plugin" || !off?.cause || (off.reason !== "hooks-disabled" && off.reason !== "managed-only")) continue;
-      yield { at: off.cause, message: `The ${source.scope} hooks do not run, because ${off.why}.`, fix: "remove this setting." };
+      if (source.kind === "plugin" || !off?.cause || (off.reason !== "hooks-disabled" && off.reason !== "managed-only"))
+        continue;
+      yield {
+        at: off.cause,
+        message: `The ${source.scope} hooks do not run, because ${off.why}.`,
+        fix: "remove this setting.",
+      };
     }
   },
-  fires: { "in the local file": withHook("true", { files: { ".claude/settings.local.json": '{ "disableAllHooks": true }' } }) },
+  fires: {
+    "in the local file": withHook("true", { files: { ".claude/settings.local.json": '{ "disableAllHooks": true }' } }),
+  },
   quiet: { "no hooks": withSettings({ disableAllHooks: true }), on: withHook("true") },
 });

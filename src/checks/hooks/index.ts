@@ -15,4 +15,20 @@ import { hookTimeoutInMs } from "./hook-timeout-in-ms.ts";
 import { hookVariableUnset } from "./hook-variable-unset.ts";
 import { hooksDisabled } from "./hooks-disabled.ts";
 
-export const hooksChecks: readonly Check[] = [hookAnswerIgnored, hookCannotBlock, hookExit1, hookFailsOpen, hookKeyIgnored, hookMalformed, hookNeverFires, hookNotExecutable, hookReasonOnStdout, hookRelativePath, hookScriptMissing, hookShellFault, hookTimeoutInMs, hookVariableUnset, hooksDisabled];
+export const hooksChecks: readonly Check[] = [
+  hookAnswerIgnored,
+  hookCannotBlock,
+  hookExit1,
+  hookFailsOpen,
+  hookKeyIgnored,
+  hookMalformed,
+  hookNeverFires,
+  hookNotExecutable,
+  hookReasonOnStdout,
+  hookRelativePath,
+  hookScriptMissing,
+  hookShellFault,
+  hookTimeoutInMs,
+  hookVariableUnset,
+  hooksDisabled,
+];

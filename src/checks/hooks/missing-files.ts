@@ -25,7 +25,8 @@ export function missingAmong(project: Project, paths: readonly string[]): Readon
   return missing;
 }
 
-const PERSONAL_PATH = /^(?:\/(?:Users|home)\/(?!(?:node|vscode|user|ubuntu|runner|linuxbrew|Shared)\/)|[A-Za-z]:[\\/](?!Windows|Program))/;
+const PERSONAL_PATH =
+  /^(?:\/(?:Users|home)\/(?!(?:node|vscode|user|ubuntu|runner|linuxbrew|Shared)\/)|[A-Za-z]:[\\/](?!Windows|Program))/;
 
 /** Whether `path`, written in a file that the team shares, leads into one person's folders. */
 export function isOnOneMachine({ repository, root }: Project, writtenIn: string, path: string): boolean {

@@ -25,9 +25,12 @@ export interface ScriptRun {
 const INTERPRETER = /^(bash|sh|zsh|dash|source|\.|python[\d.]*|node|bun|deno|tsx|ts-node|ruby|perl|php|pwsh|uv)$/;
 const WRAPPER = /^(env|exec|nohup|timeout|npx|bunx|[\d.]+s?|-y|\w+=.*)$/;
 const SCRIPT_NAME = /\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1)$/;
-const HARMLESS_OPTION = /^(run|-[elux]+|-B|-File|-NoProfile|--(script|quiet|no-project|no-warnings|allow-\w+|experimental-[\w-]+))$/;
+const HARMLESS_OPTION =
+  /^(run|-[elux]+|-B|-File|-NoProfile|--(script|quiet|no-project|no-warnings|allow-\w+|experimental-[\w-]+))$/;
 const TOP = String.raw`\$\(git rev-parse --show-toplevel[^()]*\)`;
-const PROJECT_FOLDER = new RegExp(String.raw`^(?:\$CLAUDE_PROJECT_DIR\b|\$\{CLAUDE_PROJECT_DIR(?::?-[^{}]*)?\}|${TOP})`);
+const PROJECT_FOLDER = new RegExp(
+  String.raw`^(?:\$CLAUDE_PROJECT_DIR\b|\$\{CLAUDE_PROJECT_DIR(?::?-[^{}]*)?\}|${TOP})`,
+);
 
 /** `written` with its leading variable filled in. */
 function expanded({ root, host }: Project, { source }: Handler, written: string): string | undefined {
@@ -50,7 +53,11 @@ function scriptAmong(words: readonly Word[]): { script: Word; interpreter?: stri
   const interpreter = basename(program.value);
   if (!INTERPRETER.test(interpreter)) return program.value.includes("/") ? { script: program } : undefined;
   const script = args.find(({ value }) => !HARMLESS_OPTION.test(value));
-  const isScript = script && !script.value.startsWith("-") && SCRIPT_NAME.test(script.value) && !/[;(]\s/.test(script.value.replace(PROJECT_FOLDER, ""));
+  const isScript =
+    script &&
+    !script.value.startsWith("-") &&
+    SCRIPT_NAME.test(script.value) &&
+    !/[;(]\s/.test(script.value.replace(PROJECT_FOLDER, ""));
   return isScript ? { script, interpreter } : undefined;
 }
 
@@ -69,7 +76,8 @@ export function* scriptsOf(project: Project, handler: Handler): Generator<Script
   const absolute = (path: string | undefined): string | undefined =>
     path && (isAbsolute(path) ? resolve(path) : folder && resolve(folder, path));
   for (const words of args ? [[command, ...args].map((value): Word => ({ value }))] : commandsOf(command)) {
-    if (words[0]?.value === "cd") [folder, hasMoved] = [absolute(expanded(project, handler, words[1]?.value ?? "")), true];
+    if (words[0]?.value === "cd")
+      [folder, hasMoved] = [absolute(expanded(project, handler, words[1]?.value ?? "")), true];
     const found = scriptAmong(words);
     if (!found) continue;
     const { value: written, offset } = found.script;
@@ -77,7 +85,14 @@ export function* scriptsOf(project: Project, handler: Handler): Generator<Script
     const isRelative = !hasMoved && path !== undefined && !isAbsolute(path);
     // A relative path in the user's own settings means another file in each project.
     const isKnown = !isRelative || (handler.source.scope !== "user" && handler.source.scope !== "managed");
-    yield { handler, written, path: isKnown ? absolute(path) : undefined, interpreter: found.interpreter, isRelative, offset };
+    yield {
+      handler,
+      written,
+      path: isKnown ? absolute(path) : undefined,
+      interpreter: found.interpreter,
+      isRelative,
+      offset,
+    };
   }
 }
 

@@ -30,7 +30,7 @@ const stemOf = (name: string): string => name.replace(/^CLAUDE_(CODE_)?/, "").re
 const BY_STEM = new Map(VARIABLES.map((name) => [stemOf(name), name]));
 
 function meantBy(name: string): string | undefined {
-  if (VARIABLES.includes(name)) return undefined;
+  if (VARIABLES.includes(name) || name.startsWith("API_")) return undefined;
   // Without the prefix, a short name such as MAX_RETRIES may well be for the project's own programs.
   const isForTheClient = /^(CLAUDE|BASH)_/.test(name) || stemOf(name).split("_").length > 2;
   const stem = isForTheClient ? nearestName(stemOf(name), BY_STEM.keys()) : undefined;

@@ -11,4 +11,16 @@ import { settingsFileNotRead } from "./settings-file-not-read.ts";
 import { settingsIgnored } from "./settings-ignored.ts";
 import { writeRuleIgnored } from "./write-rule-ignored.ts";
 
-export const settingsChecks: readonly Check[] = [envVariableMisspelt, mcpServerBroken, permissionNeverMatches, permissionShadowed, pluginNameWrong, settingHasNoEffect, settingRepeated, settingUnknown, settingsFileNotRead, settingsIgnored, writeRuleIgnored];
+export const settingsChecks: readonly Check[] = [
+  envVariableMisspelt,
+  mcpServerBroken,
+  permissionNeverMatches,
+  permissionShadowed,
+  pluginNameWrong,
+  settingHasNoEffect,
+  settingRepeated,
+  settingUnknown,
+  settingsFileNotRead,
+  settingsIgnored,
+  writeRuleIgnored,
+];

@@ -12,7 +12,11 @@ function shapeFault(name: string, server: Record<string, unknown>): Fault | unde
   const skipped = `Claude Code skips the server ${name}`;
   const foreignUrl = ["serverUrl", "httpUrl"].find((key) => key in server);
   if (foreignUrl && !server.url && !server.command) {
-    return { key: foreignUrl, message: `${skipped}: \`${foreignUrl}\` is another client's key.`, fix: 'write `"type": "http"` and `"url"`.' };
+    return {
+      key: foreignUrl,
+      message: `${skipped}: \`${foreignUrl}\` is another client's key.`,
+      fix: 'write `"type": "http"` and `"url"`.',
+    };
   }
   if (server.type === undefined && server.url && !server.command) {
     return { message: `${skipped}: it has a \`url\` but no \`type\`.`, fix: 'add `"type": "http"`.' };

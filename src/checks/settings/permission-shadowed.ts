@@ -17,7 +17,11 @@ function coversCommands(firmer: string, pattern: string): boolean {
   return samples.every((sample) => commandMatches(firmer, sample.replaceAll("*", ANYTHING)));
 }
 
-function shadowOf(session: Session, rule: PermissionRule, firmer: readonly PermissionRule[]): PermissionRule | undefined {
+function shadowOf(
+  session: Session,
+  rule: PermissionRule,
+  firmer: readonly PermissionRule[],
+): PermissionRule | undefined {
   const { tool, pattern } = rule;
   const candidates = firmer.filter((other) => namesTool(other.tool, tool));
   // Bare Edit names one tool, and Edit with a path names three.
@@ -40,11 +44,13 @@ export const permissionShadowed = defineCheck({
     const { allow, ask, deny } = rulesInForce(session);
     if ((allow.length + ask.length) * (ask.length + deny.length) > MOST_PAIRS) return;
     for (const rule of [...allow, ...ask]) {
-      const shadow = shadowOf(session, rule, deny) ?? (rule.list === "allow" ? shadowOf(session, rule, ask) : undefined);
+      const shadow =
+        shadowOf(session, rule, deny) ?? (rule.list === "allow" ? shadowOf(session, rule, ask) : undefined);
       if (!shadow) continue;
       const isSameFile = shadow.file === rule.file;
       const where = isSameFile ? `line ${shadow.at.line}` : `${show(shadow.at.file)}:${shadow.at.line}`;
-      const narrowing = /^(Read|Edit)$/.test(rule.tool) && shadow.pattern !== undefined && shadow.pattern !== rule.pattern
+      const narrowing =
+        /^(Read|Edit)$/.test(rule.tool) && shadow.pattern !== undefined && shadow.pattern !== rule.pattern
           ? `add \`${rule.tool}(!${rule.pattern?.replace(/^\.\//, "")})\` after that rule`
           : "narrow that rule";
       yield {
@@ -58,12 +64,18 @@ export const permissionShadowed = defineCheck({
     }
   },
   fires: {
-    "an exception to a deny": withSettings({ permissions: { deny: ["Bash(git push *)"], allow: ["Bash(git push origin:*)"] } }),
-    "a file under a denied pattern": withSettings({ permissions: { deny: ["Read(.env.*)"], allow: ["Read(.env.example)"] } }),
+    "an exception to a deny": withSettings({
+      permissions: { deny: ["Bash(git push *)"], allow: ["Bash(git push origin:*)"] },
+    }),
+    "a file under a denied pattern": withSettings({
+      permissions: { deny: ["Read(.env.*)"], allow: ["Read(.env.example)"] },
+    }),
     "ask for the whole tool": withSettings({ permissions: { ask: ["Bash"], allow: ["Bash(npm test)"] } }),
   },
   quiet: {
-    "a deny carved out of an allow": withSettings({ permissions: { deny: ["Bash(git push *)"], allow: ["Bash(git *)"] } }),
+    "a deny carved out of an allow": withSettings({
+      permissions: { deny: ["Bash(git push *)"], allow: ["Bash(git *)"] },
+    }),
     "an exact deny": withSettings({ permissions: { deny: ["Bash(git push)"], allow: ["Bash(git push *)"] } }),
     "a real exception": withSettings({
       permissions: { deny: ["Read(.env.*)", "Read(!.env.example)"], allow: ["Read(.env.example)"] },

@@ -22,7 +22,11 @@ export const pluginNameWrong = defineCheck({
         const [plugin = "", marketplace] = key.split("@");
         const at = placeIn(file, ["enabledPlugins", key]);
         if (marketplace === undefined) {
-          yield { at, message: `${key} enables nothing: it names no marketplace.`, fix: `write \`${key}@MARKETPLACE\`.` };
+          yield {
+            at,
+            message: `${key} enables nothing: it names no marketplace.`,
+            fix: `write \`${key}@MARKETPLACE\`.`,
+          };
         } else if (isMarketplace(plugin) && !isMarketplace(marketplace) && !/marketplace|plugins/.test(marketplace)) {
           const message = `${key} enables nothing: plugin and marketplace are swapped.`;
           yield { at, message, fix: `write \`${marketplace}@${plugin}\`.`, cause: file.path };

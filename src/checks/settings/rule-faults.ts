@@ -27,14 +27,19 @@ const OTHER_NAMES: ReadonlyMap<string, string> = new Map(
 
 /** The tool that an unknown name was meant for. Undefined for a name that a newer client may have. */
 export const toolMeantBy = (name: string): string | undefined =>
-  OTHER_NAMES.get(name.toLowerCase()) ?? (/^(TodoRead|SendMessageTool)$/.test(name) ? undefined : nearestName(name, TOOLS));
+  OTHER_NAMES.get(name.toLowerCase()) ??
+  (/^(TodoRead|SendMessageTool)$/.test(name) ? undefined : nearestName(name, TOOLS));
 
 function nameFault({ tool, pattern, text }: PermissionRule, why: string): RuleFault | undefined {
   const meant = toolMeantBy(tool);
   if (meant) return { why, instead: pattern === undefined ? meant : `${meant}(${pattern})` };
   if (/^[A-Z]\w*$/.test(tool)) return undefined;
   const [, named, rest] = /^(Bash|Read|Edit)[: ] ?(.+)/.exec(text) ?? [];
-  return { why, instead: named && `${named}(${rest})`, fix: "write it as `Tool(pattern)`, such as `Bash(git push *)`." };
+  return {
+    why,
+    instead: named && `${named}(${rest})`,
+    fix: "write it as `Tool(pattern)`, such as `Bash(git push *)`.",
+  };
 }
 
 const TAKES_FILES = /^(cat|ls|rm|cp|mv|head|tail|less|grep|find|chmod|touch|source|python3?|node|bash|sh)\b/;
@@ -44,10 +49,17 @@ function commandFault({ list, pattern = "" }: PermissionRule): RuleFault | undef
   if (unquoted) return { why: "the quotes are compared too", instead: `Bash(${unquoted[1] ?? unquoted[2]})` };
   const dotStar = /(?:^| )[a-z-]+\.\*/.test(pattern) && !TAKES_FILES.test(pattern) && !/["']/.test(pattern);
   if (dotStar || /^\^|^\.\*|^[\w -]+\\s[+*]/.test(pattern)) {
-    return { why: "a pattern is not a regular expression", fix: "write the command as plain text, with `*` for any text." };
+    return {
+      why: "a pattern is not a regular expression",
+      fix: "write the command as plain text, with `*` for any text.",
+    };
   }
-  if (/^[^"'{]*\*, ?[a-z]/.test(pattern)) return { why: "a comma does not separate patterns", fix: "write one rule for each." };
-  if (/^[\w -]+:\*./.test(pattern) && !/\b(run|pnpm|yarn|task|rake|rails|artisan|mise|nx|turbo|mvn|composer|console)\b/.test(pattern)) {
+  if (/^[^"'{]*\*, ?[a-z]/.test(pattern))
+    return { why: "a comma does not separate patterns", fix: "write one rule for each." };
+  if (
+    /^[\w -]+:\*./.test(pattern) &&
+    !/\b(run|pnpm|yarn|task|rake|rails|artisan|mise|nx|turbo|mvn|composer|console)\b/.test(pattern)
+  ) {
     return { why: "`:*` is special only at the end", fix: "write ` *` in its place." };
   }
   if (/^\*|^[^"']* \* /.test(pattern) && pattern.endsWith(":*")) {
@@ -58,7 +70,10 @@ function commandFault({ list, pattern = "" }: PermissionRule): RuleFault | undef
   const joined = simpleCommands(script).filter(({ within }) => !within.includes("Word"));
   // In an exact rule that the client saved, a star is the shell's own.
   if (errors.length > 0 || joined.length < 2 || !/\*$| \* /.test(pattern)) return undefined;
-  return { why: "a pattern with `*` is tried on each command of a chain alone", fix: "write one rule for each command." };
+  return {
+    why: "a pattern with `*` is tried on each command of a chain alone",
+    fix: "write one rule for each command.",
+  };
 }
 
 const SYSTEM_FOLDER = /^\/(Users|home|etc|tmp|var|usr|opt|root|private|mnt|System)(?=\/)/;
@@ -68,7 +83,8 @@ function pathFault({ host, root }: Project, { tool, pattern = "" }: PermissionRu
   if (top && !host.stat(join(root, top))) {
     return { why: "one leading slash does not mean the top of the disk", instead: `${tool}(/${pattern})` };
   }
-  if (/\{[^{}]*,[^{}]*\}/.test(pattern)) return { why: "braces are not expanded", fix: "write one rule for each choice." };
+  if (/\{[^{}]*,[^{}]*\}/.test(pattern))
+    return { why: "braces are not expanded", fix: "write one rule for each choice." };
   return undefined;
 }
 

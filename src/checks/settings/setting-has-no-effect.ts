@@ -23,7 +23,8 @@ export const settingHasNoEffect = defineCheck({
       if (valueAt(file.value, MODE) === "bypassPermissions" && (file.scope === "project" || file.scope === "local")) {
         yield {
           at: placeIn(file, MODE),
-          message: "A project cannot set `defaultMode` to bypassPermissions: sessions start in the default mode, and the user's own choice is hidden.",
+          message:
+            "A project cannot set `defaultMode` to bypassPermissions: sessions start in the default mode, and the user's own choice is hidden.",
           fix: "remove it. Whoever wants that mode sets it in ~/.claude/settings.json.",
         };
       }

@@ -22,7 +22,8 @@ const SECTIONS: readonly (readonly [path: readonly string[], keys: readonly stri
 /** Keys that people write, from older clients, other tools or a model's guess, and where each thing really goes. */
 const ELSEWHERE: ReadonlyMap<string, string> = new Map(
   Object.entries({
-    "allowedTools allowedCommands allowedPaths allowTools autoApprove alwaysAllow autoAccept": "list them in `permissions.allow`.",
+    "allowedTools allowedCommands allowedPaths allowTools autoApprove alwaysAllow autoAccept":
+      "list them in `permissions.allow`.",
     "disallowedTools deniedTools blockedTools blockedCommands deniedCommands denyTools block blocked disallow":
       "list them in `permissions.deny`.",
     "tools bash": "write rules under `permissions`.",
@@ -63,7 +64,13 @@ function claimFor(file: SettingsFile, section: readonly string[], key: string, k
   const nearest = nearestName(key, known);
   // Renaming could void the file, if the value does not fit, or grant something.
   const isSafe = (nearest === "deny" || nearest === "ask") && Array.isArray(valueAt(file.value, path));
-  if (nearest) return { at, message, fix: `name it \`${nearest}\`.`, repairs: isSafe ? renameKey(file, path, nearest) : undefined };
+  if (nearest)
+    return {
+      at,
+      message,
+      fix: `name it \`${nearest}\`.`,
+      repairs: isSafe ? renameKey(file, path, nearest) : undefined,
+    };
   // No real key is written like this, however new the client.
   if (/[-_ ]|^[A-Z]/.test(key)) return { at, message, fix: "remove it.", cause: `${file.path} made up` };
   return {

@@ -22,7 +22,9 @@ export const writeRuleIgnored = defineCheck({
         at,
         severity: hasTwin || list === "allow" ? "warning" : "error",
         message: `${text} ${DOES_NOTHING[list]}: ${inert.why}.`,
-        fix: hasTwin ? `remove it. \`${inert.instead}\` already does the job.` : `replace it with \`${inert.instead}\`.`,
+        fix: hasTwin
+          ? `remove it. \`${inert.instead}\` already does the job.`
+          : `replace it with \`${inert.instead}\`.`,
         cause: `${at.file} ${list} ${hasTwin}`,
         repairs: hasTwin ? removeItem(file, path) : mended,
       };
