@@ -32,6 +32,8 @@ export const STOP_HOOK_SECONDS = 600;
 interface HookLocks {
   /** The project's folder, as it is written inside double quotes in a hook's command. */
   readonly projectFolder: string;
+  /** That folder is the top of the repository, also for a policy further down. */
+  readonly startsAtTop?: boolean;
   readonly file: string;
   /** From HOME. */
   readonly userFile: string;

@@ -7,8 +7,8 @@ const isPlain = (text: string): boolean => /^[\w@%+=:,./ -]+$/.test(text);
 /** Commands that the pattern matches whatever follows them. */
 export function commandPrefixes(pattern: EffectPattern): string[] {
   if (pattern.effect !== "run" || pattern.without?.length || pattern.downloaded) return [];
-  const options = pattern.with ?? [];
-  return (pattern.commands ?? []).map((command) => [command.trim(), ...options].join(" ")).filter(isPlain);
+  const endings = pattern.with?.length ? pattern.with.map((option) => ` ${option}`) : [""];
+  return (pattern.commands ?? []).flatMap((command) => endings.map((end) => command.trim() + end)).filter(isPlain);
 }
 
 /** Commands that the pattern matches as they stand. A prefix would also catch them with `--dry-run`. */

@@ -57,13 +57,13 @@ export function commandIntent(command: string): EffectPattern | undefined {
   const flags = options.flatMap((word) =>
     /^-[a-zA-Z]{2,3}$/.test(word) ? [...word.slice(1)].map((c) => `-${c}`) : word,
   );
-  return { effect: "run", commands: [[program, ...operands].join(" ")], ...(flags.length > 0 && { with: flags }) };
+  return { effect: "run", commands: [[program, ...operands, ...flags].join(" ")] };
 }
 
 function deedOf(pattern: EffectPattern): string {
   switch (pattern.effect) {
     case "run":
-      return pattern.commands ? `run ${[...pattern.commands, ...(pattern.with ?? [])].join(" ")}` : "run a download";
+      return pattern.commands ? `run ${pattern.commands.join(", ")}` : "run a download";
     case "push": {
       const verb = pattern.delete ? "push a deletion" : pattern.force ? "force-push" : "push";
       const target = pattern.branches ?? pattern.remotes;

@@ -61,3 +61,7 @@ export function policyToToml(policy: {
   ];
   return [`${head.join("\n")}\n`, ...policy.rules.map(ruleToToml)].join("\n");
 }
+
+/** What a rule denies and asks about, on one line. */
+export const effectsToToml = ({ deny = [], ask = [] }: RuleDraft): string =>
+  [...deny.map((pattern) => `deny ${inline(pattern)}`), ...ask.map((pattern) => `ask ${inline(pattern)}`)].join(", ");

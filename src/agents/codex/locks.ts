@@ -23,6 +23,7 @@ export const codexLocks: Locks = {
   hooks: {
     // A hook runs in the start folder, and no variable names the project.
     projectFolder: "$(git rev-parse --show-toplevel 2>/dev/null || pwd)",
+    startsAtTop: true,
     file: ".codex/hooks.json",
     userFile: ".codex/hooks.json",
     managedFile: "/etc/codex/hooks.json",

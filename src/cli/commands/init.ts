@@ -1,0 +1,81 @@
+import process from "node:process";
+import type { Command } from "commander";
+import { agentNamed } from "../../agents/all.ts";
+import type { Host } from "../../host/host.ts";
+import { diskHost } from "../../host/machine/disk.ts";
+import { isInside } from "../../host/paths.ts";
+import { UserError } from "../../host/user-error.ts";
+import { planInit } from "../../install/init/plan.ts";
+import { type Offer, propose } from "../../install/init/proposal.ts";
+import { editsOf } from "../../install/plan.ts";
+import { planSync } from "../../install/sync.ts";
+import { policyFiles, requirePolicy } from "../../policy/load.ts";
+import { POLICY_FILE } from "../../policy/policy.ts";
+import { changeLines } from "../../report/plan.ts";
+import { plural, print } from "../../report/terminal.ts";
+import { carryOut, guardFiles } from "../install-run.ts";
+import { existingFolder } from "../session-options.ts";
+
+interface InitOptions {
+  readonly yes?: boolean;
+  readonly dryRun?: boolean;
+  readonly agent?: string;
+  readonly watch?: boolean;
+  readonly adopt?: boolean;
+}
+
+/** Running it again finishes a run that was cut short. */
+function syncExisting(host: Host, folder: string, dryRun?: boolean): void {
+  const plan = planSync(host, requirePolicy(host, folder), guardFiles());
+  print(
+    `${POLICY_FILE} exists, and stays as it is. ${editsOf(plan).length > 0 ? "Writing its locks." : "Its locks are in place."}`,
+  );
+  carryOut(host, plan, { dryRun });
+}
+
+async function init({ yes, dryRun, agent, watch, adopt }: InitOptions): Promise<void> {
+  const host = diskHost();
+  const folder = existingFolder(host);
+  const root = host.repository(folder)?.root ?? folder;
+  const named = agent?.split(",").map((name) => agentNamed(name.trim()));
+  if (policyFiles(host, folder).some((file) => isInside(root, file))) return syncExisting(host, folder, dryRun);
+  if (root === host.realPath(host.home ?? ""))
+    throw new UserError("This is your home folder. Run `cerrojo init` in a project.");
+  const asks = !yes && !dryRun;
+  if (asks && !(process.stdin.isTTY && process.stdout.isTTY))
+    throw new UserError(
+      "There is no terminal to ask in. Use --yes to take the proposed rules, or --dry-run to see them.",
+    );
+
+  const found = propose(host, root);
+  const isTaken = ({ from }: Offer): boolean => from === undefined || adopt === true;
+  const proposal = { ...found, agents: named ? [...new Set(named)] : found.agents };
+  const mode = watch ? "watch" : "enforce";
+  const questions = asks ? await import("../init-questions.ts") : undefined;
+  const rules = proposal.offers.filter(isTaken).map(({ rule }) => rule);
+  const answers = (await questions?.askAbout(proposal, root, mode)) ?? { agents: proposal.agents, rules, mode };
+  const plan = planInit(host, root, answers, guardFiles());
+  await questions?.confirmChanges(changeLines(host, editsOf(plan)));
+  carryOut(host, plan, { dryRun, quiet: asks });
+
+  const left = asks ? 0 : proposal.offers.length - rules.length;
+  if (left > 0)
+    print(
+      `\nYour own files hold ${plural(left, "more prohibition")} that could be locked. \`init\` offers them in a terminal, and --adopt takes them all.`,
+    );
+  const titles = answers.agents.map(({ title }) => title).join(", ");
+  if (!dryRun)
+    print(
+      `\nWrote ${plural(answers.rules.length, "rule")} for ${titles}. Prove them with \`cerrojo test\`, then commit.`,
+    );
+}
+
+export function configure(command: Command): void {
+  command
+    .option("-y, --yes", "take the proposed rules without asking")
+    .option("--dry-run", "show the diff of --yes, and write nothing")
+    .option("--agent <names>", "these agents, separated by commas, in place of those found here")
+    .option("--adopt", "with --yes, also lock the prohibitions of your instructions and deny rules")
+    .option("--watch", "only log what would have been stopped")
+    .action(init);
+}

@@ -1,0 +1,38 @@
+import type { Command } from "commander";
+import { type Host, isFile } from "../../host/host.ts";
+import { diskHost } from "../../host/machine/disk.ts";
+import { ancestors, join } from "../../host/paths.ts";
+import { planUserUninstall } from "../../install/elsewhere.ts";
+import { editsOf } from "../../install/plan.ts";
+import { planUninstall } from "../../install/uninstall.ts";
+import { GUARD_FOLDER } from "../../policy/installed-files.ts";
+import { POLICY_FILE } from "../../policy/policy.ts";
+import { print } from "../../report/terminal.ts";
+import { carryOut } from "../install-run.ts";
+import { existingFolder } from "../session-options.ts";
+
+/** The policy may have been deleted already. The copy in HOME belongs to no project. */
+function projectRoot(host: Host): string {
+  const folder = existingFolder(host);
+  const isRoot = (above: string): boolean =>
+    isFile(host, join(above, POLICY_FILE)) ||
+    (above !== host.home && host.stat(join(above, GUARD_FOLDER)) !== undefined);
+  return ancestors(folder).find(isRoot) ?? host.repository(folder)?.root ?? folder;
+}
+
+function uninstall({ dryRun, user }: { readonly dryRun?: boolean; readonly user?: boolean }): void {
+  const host = diskHost();
+  const root = projectRoot(host);
+  const plan = user ? planUserUninstall(host) : planUninstall(host, root);
+  if (editsOf(plan).length + plan.notices.length === 0) print("Nothing that sync wrote is here.");
+  carryOut(host, plan, { dryRun });
+  if (!dryRun && !user && editsOf(plan).length > 0 && isFile(host, join(root, POLICY_FILE)))
+    print(`\n${POLICY_FILE} is yours, so it stays. \`cerrojo sync\` puts the locks back.`);
+}
+
+export function configure(command: Command): void {
+  command
+    .option("--dry-run", "show the diff, and remove nothing")
+    .option("--user", "remove the copy in HOME, and leave the project alone")
+    .action(uninstall);
+}

@@ -1,0 +1,82 @@
+import { createHash } from "node:crypto";
+import { mkdirSync, readFileSync } from "node:fs";
+import process from "node:process";
+import writeFileAtomic from "write-file-atomic";
+import { isRecord, parseJson } from "../../formats/json.ts";
+import { type Host, readText } from "../../host/host.ts";
+import { diskHost } from "../../host/machine/disk.ts";
+import { dirname, join } from "../../host/paths.ts";
+import { requirePolicy } from "../../policy/load.ts";
+import { exceptedRules, stateFolder } from "../../policy/local-state.ts";
+import { POLICY_FILE, type Policy } from "../../policy/policy.ts";
+import { checkedAt, failedChecks } from "./checks.ts";
+
+const MAX_ROUNDS = 3;
+
+interface LastRun {
+  readonly version: 1;
+  readonly tree: string | undefined;
+  /** How many times in a row the agent was sent back. None after a pass. */
+  readonly rounds: number;
+}
+
+/** Changes whenever the checks or a file that git does not ignore do. Undefined outside git. */
+function treeState(policy: Policy): string | undefined {
+  const host = diskHost();
+  const repository = host.repository(policy.root);
+  const status = repository?.git(["status", "--porcelain", "-z", "--untracked-files=all", "--no-renames"]);
+  if (!repository || status === undefined) return undefined;
+  const files = status.split("\0").map((line) => line && [line, host.stat(join(repository.root, line.slice(3)))]);
+  const checks = checkedAt(policy, "stop").map(({ check }) => check);
+  const state = [policy.root, repository.git(["rev-parse", "HEAD"]), files, checks];
+  return createHash("sha256").update(JSON.stringify(state)).digest("hex");
+}
+
+function remember(file: string, run: LastRun): boolean {
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileAtomic.sync(file, JSON.stringify(run));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function objectIn(text: string | undefined): Record<string, unknown> {
+  const { value } = parseJson(text ?? "");
+  return isRecord(value) ? value : {};
+}
+
+function answer(value: object): number {
+  process.stdout.write(`${JSON.stringify(value)}\n`);
+  return 0;
+}
+
+/** Sends the agent back while a check fails: at most three times, and not again if it changed nothing. */
+export function stop(host: Host): number {
+  const payload = objectIn(process.stdin.isTTY ? undefined : readFileSync(0, "utf8"));
+  // The committed copy belongs to one policy, wherever the agent has moved to.
+  const own = dirname(dirname(process.argv[1] ?? ""));
+  const all = requirePolicy(host, host.stat(join(own, POLICY_FILE)) ? (host.realPath(own) ?? own) : process.cwd());
+  const excepted = exceptedRules(host, all, Date.now());
+  const policy = { ...all, rules: all.rules.filter(({ id }) => !excepted.has(id)) };
+  const file = join(stateFolder(host, policy.root), "last-stop.json");
+  const last = objectIn(readText(host, file));
+  const before = treeState(policy);
+  const isUnchanged = before !== undefined && before === last.tree;
+  if (payload.status === "aborted" || (isUnchanged && last.rounds === 0)) return answer({});
+
+  const failures = failedChecks(policy, "stop");
+  const wasSentBack = payload.stop_hook_active === true || Number(payload.loop_count) > 0;
+  const rounds = failures.length === 0 ? 0 : 1 + (wasSentBack ? Number(last.rounds) || 0 : 0);
+  const canCount = remember(file, { version: 1, tree: treeState(policy), rounds });
+  if (failures.length === 0) return answer({});
+  if (policy.mode === "watch" || (wasSentBack && (isUnchanged || !canCount || rounds > MAX_ROUNDS)))
+    return answer({
+      systemMessage: ["cerrojo: the agent finished with a check that fails.", ...failures].join("\n\n"),
+    });
+  const advice = "Fix the cause, not the check. If your work did not cause it, say so and change nothing.";
+  const reason = ["cerrojo: a check fails, so the work is not finished.", ...failures, advice].join("\n\n");
+  // Cursor counts its own loops, and takes a message. The other clients share one answer.
+  return answer("loop_count" in payload ? { followup_message: reason } : { decision: "block", reason });
+}

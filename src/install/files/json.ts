@@ -1,0 +1,122 @@
+import { isRecord, type JsonPath, parseJson } from "../../formats/json.ts";
+import { appendJson, removeJson, setJson } from "../../formats/json-edit.ts";
+import { GUARD_LAUNCHER } from "../../policy/installed-files.ts";
+import { replaced } from "./marked.ts";
+import { type FileRecord, type JsonEntry, Obstacle, type Settled } from "./record.ts";
+
+const sortedKeys = (_: string, value: unknown): unknown =>
+  isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+
+/** A client that saves its settings may reorder the keys. */
+export const sameJson = (a: unknown, b: unknown): boolean =>
+  JSON.stringify(a, sortedKeys) === JSON.stringify(b, sortedKeys);
+
+export const distinct = <T>(items: readonly T[]): T[] => [
+  ...new Map(items.map((item) => [JSON.stringify(item, sortedKeys), item])).values(),
+];
+
+const read = (text: string) => parseJson(text, { comments: true, trailingCommas: true });
+const isBlank = (text: string): boolean => text.trim() === "";
+const startsGuard = (value: unknown): boolean => JSON.stringify(value)?.includes(GUARD_LAUNCHER) === true;
+
+function valueAt(text: string, at: JsonPath): unknown {
+  const step = (value: unknown, key: string | number): unknown =>
+    typeof value === "object" && value !== null && Object.hasOwn(value, key) ? Reflect.get(value, key) : undefined;
+  return at.reduce(step, read(text).value);
+}
+
+function itemsAt(text: string, at: JsonPath): unknown[] {
+  const list = valueAt(text, at);
+  return Array.isArray(list) ? list : [];
+}
+
+const isThere = (text: string, { kind, at, value }: JsonEntry): boolean =>
+  kind === "json-key" ? sameJson(valueAt(text, at), value) : itemsAt(text, at).some((item) => sameJson(item, value));
+
+/** However they were edited, since one that stayed behind would refuse every call. Others' handlers beside them stay. */
+function withoutGuardHandlers(text: string, at: JsonPath): string {
+  return itemsAt(text, at).reduceRight((rest: string, item, index) => {
+    if (!startsGuard(item)) return rest;
+    const isShared = isRecord(item) && Array.isArray(item.hooks) && !item.hooks.every(startsGuard);
+    return isShared ? withoutGuardHandlers(rest, [...at, index, "hooks"]) : removeJson(rest, [...at, index]);
+  }, text);
+}
+
+function without(text: string, entry: JsonEntry): string {
+  if (startsGuard(entry.value)) return withoutGuardHandlers(text, entry.at);
+  if (!isThere(text, entry)) return text;
+  if (entry.kind === "json-key") return removeJson(text, entry.at);
+  return removeJson(text, [...entry.at, itemsAt(text, entry.at).findLastIndex((item) => sameJson(item, entry.value))]);
+}
+
+/** Takes out the containers that we made, and reopens those that we found open, once they are empty. */
+function tidied(text: string, { made = [], blank = [] }: Partial<FileRecord>): string {
+  const emptyNode = (now: string, at: JsonPath) => {
+    const node = read(now).nodeAt(at);
+    const span = node && { start: node.offset, end: node.offset + node.length };
+    return span && /^(\[\s*\]|\{\s*\})$/.test(now.slice(span.start, span.end)) ? span : undefined;
+  };
+  let now = text;
+  for (const at of made.toSorted((a, b) => b.length - a.length)) {
+    if (emptyNode(now, at)) now = at.length > 0 ? removeJson(now, at) : now.replace(/\{\s*\}\r?\n?/, "");
+  }
+  for (const { at, text: spaced } of blank) {
+    const span = emptyNode(now, at);
+    if (span) now = replaced(now, span, spaced);
+  }
+  return now;
+}
+
+/** The lists and objects that adding `entry` will make, or will fill for the first time. */
+function containersFor(text: string, { kind, at }: JsonEntry): Required<Pick<FileRecord, "made" | "blank">> {
+  const document = read(text);
+  const found: ReturnType<typeof containersFor> = { made: [], blank: [] };
+  for (let depth = 0; depth <= (kind === "json-item" ? at.length : at.length - 1); depth++) {
+    const [path, type] = [at.slice(0, depth), depth === at.length ? "array" : "object"];
+    const node = document.nodeAt(path);
+    const written = node && text.slice(node.offset, node.offset + node.length);
+    if (!node) found.made.push(path);
+    else if (node.type !== type) {
+      const name = depth > 0 ? `\`${path.join(".")}\`` : "it";
+      throw new Obstacle(`${name} is not ${type === "array" ? "a list" : "an object"}.`, document.lineOf(path));
+    } else if (written && /^.\s+.$/.test(written)) found.blank.push({ at: path, text: written });
+  }
+  return found;
+}
+
+/** Takes out the entries that are no longer wanted and adds the missing ones. One that the file already had is its own. */
+export function settleJson(
+  before: string,
+  wanted: readonly JsonEntry[],
+  known: FileRecord | undefined,
+  comments: boolean,
+): Settled {
+  const lenient = comments || wanted.length === 0;
+  const { error } = parseJson(before, { comments: lenient, trailingCommas: wanted.length === 0 });
+  if (error && !isBlank(before)) throw new Obstacle(`it is not valid JSON: ${error.cause}.`, error.line);
+  const isAmong = (entries: readonly JsonEntry[], entry: JsonEntry): boolean => entries.some((e) => sameJson(e, entry));
+  const earlier = known?.entries ?? [];
+  let text = earlier.filter((entry) => !isAmong(wanted, entry)).reduce(without, before);
+  const [made, blank] = [[...(known?.made ?? [])], [...(known?.blank ?? [])]];
+  const [entries, remarks]: [JsonEntry[], string[]] = [[], []];
+  for (const entry of distinct(wanted)) {
+    const isOurs = isAmong(earlier, entry) || startsGuard(entry.value);
+    if (isThere(text, entry)) {
+      if (isOurs) entries.push(entry);
+    } else if (entry.kind === "json-key" && valueAt(text, entry.at) !== undefined) {
+      const isPlaceholder = Array.isArray(entry.value) && entry.value.length === 0;
+      if (!isPlaceholder)
+        remarks.push(`\`${entry.at.join(".")}\` keeps its own value, not ${JSON.stringify(entry.value)}.`);
+    } else {
+      const containers = containersFor(text, entry);
+      made.push(...containers.made);
+      blank.push(...containers.blank);
+      if (startsGuard(entry.value)) text = withoutGuardHandlers(text, entry.at);
+      text = (entry.kind === "json-key" ? setJson : appendJson)(text, entry.at, entry.value);
+      entries.push(entry);
+    }
+  }
+  text = tidied(text, { made, blank });
+  const record = { kind: "json" as const, entries, made: distinct(made), ...(blank.length > 0 && { blank }) };
+  return { text, remarks, record: entries.length > 0 ? record : undefined };
+}

@@ -1,0 +1,71 @@
+import type { Agent } from "../../agents/agent.ts";
+import { agents as allAgents } from "../../agents/all.ts";
+import type { Place } from "../../formats/place.ts";
+import { confinedHost } from "../../host/confined.ts";
+import type { Host } from "../../host/host.ts";
+import { readMarkdown } from "../../markdown/markdown.ts";
+import { type RuleDraft, slug, withUniqueIds } from "../../policy/draft.ts";
+import type { EffectPattern } from "../../policy/policy.ts";
+import { directivesIn, mapsToEffect } from "../../policy/prohibitions.ts";
+import { stockRules } from "../../policy/stock.ts";
+import { sameJson } from "../files/json.ts";
+import { loadedAtStart } from "../locks/instructions.ts";
+import { stockFacts } from "./facts.ts";
+
+/** A rule that `init` can write. `from` is the line of the team's own that it would bolt; a stock rule has none. */
+export interface Offer {
+  readonly rule: RuleDraft;
+  readonly from?: Place;
+}
+
+export interface Proposal {
+  /** The agents whose files are here, or Claude Code where there are none. */
+  readonly agents: readonly Agent[];
+  readonly offers: readonly Offer[];
+}
+
+function fromInstructions(host: Host, root: string): Offer[] {
+  const files = new Set(
+    allAgents.flatMap((agent) => loadedAtStart(host, root, agent).map(({ path }) => host.realPath(path) ?? path)),
+  );
+  return [...files].flatMap((file) => {
+    const markdown = readMarkdown(host, file);
+    return (markdown ? directivesIn(markdown, file) : []).filter(mapsToEffect).map(({ sentence, deny, ask, at }) => ({
+      rule: { id: slug(sentence).split("-").slice(0, 5).join("-") || "rule", say: sentence, deny, ask },
+      from: at,
+    }));
+  });
+}
+
+function fromDenyRules(host: Host, root: string): Offer[] {
+  const session = { host: confinedHost(host, root), cwd: root };
+  const rules = allAgents.flatMap((agent) => agent.locks.intendedRules?.(session) ?? []);
+  return rules.map(({ at, ...rule }) => ({ rule, from: at }));
+}
+
+const patternsOf = ({ deny = [], ask = [] }: RuleDraft): EffectPattern[] => [...deny, ...ask];
+
+/** Whether all that `narrow` matches is matched by `wide`, as far as their fields show. */
+const covers = (wide: EffectPattern, narrow: EffectPattern): boolean =>
+  Object.entries(wide).every(([key, value]) => {
+    const other: unknown = Reflect.get(narrow, key);
+    if (key === "except" || value === undefined) return true;
+    const plain = (item: unknown): string => String(item).replace(/^(\*\*)?\//, "");
+    return Array.isArray(value) && Array.isArray(other)
+      ? other.every((item) => value.map(plain).includes(plain(item)))
+      : sameJson(value, other);
+  });
+
+export function propose(host: Host, root: string): Proposal {
+  const used = allAgents.filter((agent) => agent.isUsedIn(host, root));
+  const offers: Offer[] = stockRules(stockFacts(host, root)).map((rule) => ({ rule }));
+  for (const offer of [...fromDenyRules(host, root), ...fromInstructions(host, root)]) {
+    const offered = offers.flatMap(({ rule }) => (offer.rule.deny?.length ? (rule.deny ?? []) : patternsOf(rule)));
+    if (!patternsOf(offer.rule).every((pattern) => offered.some((wide) => covers(wide, pattern)))) offers.push(offer);
+  }
+  const rules = withUniqueIds(offers.map(({ rule }) => rule));
+  return {
+    agents: used.length > 0 ? used : allAgents.slice(0, 1),
+    offers: offers.map((offer, index) => ({ ...offer, rule: rules[index] ?? offer.rule })),
+  };
+}

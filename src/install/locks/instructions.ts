@@ -1,0 +1,100 @@
+import type { Agent } from "../../agents/agent.ts";
+import type { ContextFile } from "../../agents/context.ts";
+import type { Placement } from "../../agents/locks.ts";
+import { confinedHost } from "../../host/confined.ts";
+import type { Host } from "../../host/host.ts";
+import { join, relative } from "../../host/paths.ts";
+import { slug, withUniqueIds } from "../../policy/draft.ts";
+import type { Policy, Rule } from "../../policy/policy.ts";
+import { withEdits } from "../edits.ts";
+import type { Notice } from "../plan.ts";
+
+export const SHARED_INSTRUCTIONS = "AGENTS.md";
+const HEADING = "## Enforced rules";
+
+/** On one line, and with nothing that a client takes for a comment or an import. */
+const prose = (text: string): string =>
+  text
+    .trim()
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .replaceAll("<!--", "&lt;!--")
+    .replaceAll("-->", "--&gt;")
+    .replace(/(?<![\w`\\])@/g, "\\@")
+    .replace(/^(?=[#>+-]|```|~~~|<)/, "\\");
+
+function code(text: string): string {
+  const fence = "`".repeat(Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  return text.includes("`") ? `${fence} ${text} ${fence}` : fence + text + fence;
+}
+
+/** The reason is left to the refusal, where it costs tokens only when it is needed. */
+function item(rule: Rule, { showScope = true } = {}): string {
+  const where = showScope && rule.scope.length > 0 ? `In ${rule.scope.map(code).join(", ")}:` : undefined;
+  const isGuarded = rule.deny.length + rule.ask.length > 0;
+  const check = rule.check && `Checked by ${code(rule.check)}.`;
+  return `- ${prose([where, rule.say, isGuarded ? undefined : rule.because, rule.instead, check].filter(Boolean).join(" "))}`;
+}
+
+function sharedText({ rules }: Policy, agents: readonly Agent[]): string | undefined {
+  const allScope = agents.every((agent) => agent.locks.scopedRule);
+  const items = rules.filter((rule) => rule.scope.length === 0 || !allScope).map((rule) => item(rule));
+  if (items.length === 0) return undefined;
+  const preface =
+    "If cerrojo refuses a call, follow its advice or ask. Do not look for another way to the same effect.";
+  return [HEADING, "", preface, "", ...items].join("\n");
+}
+
+function scopedPlacements({ rules }: Policy, agents: readonly Agent[]): Placement[] {
+  if (!agents.every((agent) => agent.locks.scopedRule)) return [];
+  const named = withUniqueIds(rules.map((rule) => ({ id: `cerrojo-${slug(rule.id)}`, rule })));
+  return named.flatMap(({ id, rule }) => {
+    const text = `<!-- Written by cerrojo sync: edit cerrojo.toml. -->\n\n${item(rule, { showScope: false })}\n`;
+    return rule.scope.length > 0 ? agents.flatMap((agent) => agent.locks.scopedRule?.(id, rule.scope, text) ?? []) : [];
+  });
+}
+
+/** What an agent started at the root loads from the repository alone, so that every clone gets the same locks. */
+export const loadedAtStart = (host: Host, root: string, agent: Agent): readonly ContextFile[] =>
+  agent.context({ host: confinedHost(host, root), cwd: root }).start;
+
+const realNames = (host: Host, root: string, files: readonly ContextFile[]): string[] =>
+  files.map(({ path }) => relative(root, host.realPath(path) ?? path));
+
+/** The rules as sentences, where each agent will load them. `host` shows the project without our earlier placements. */
+export function instructionPlacements(host: Host, policy: Policy, agents: readonly Agent[]): Placement[] {
+  const { root } = policy;
+  const text = sharedText(policy, agents);
+  if (text === undefined) return scopedPlacements(policy, agents);
+  const exists = host.stat(join(root, SHARED_INSTRUCTIONS)) !== undefined;
+  const isEmpty = (host.stat(join(root, SHARED_INSTRUCTIONS))?.size ?? 0) === 0;
+  const withShared = isEmpty ? withEdits(host, [{ kind: "write", path: join(root, SHARED_INSTRUCTIONS), text }]) : host;
+  const loads = (world: Host, agent: Agent): string[] => realNames(world, root, loadedAtStart(world, root, agent));
+  // Where an agent falls back on another file, a new AGENTS.md would displace it. That file is then the shared one.
+  const displaced = isEmpty
+    ? agents.flatMap((agent) => loads(host, agent).filter((file) => !loads(withShared, agent).includes(file)))
+    : [];
+  const [shared, world] = displaced[0] ? [displaced[0], host] : [SHARED_INSTRUCTIONS, withShared];
+  const real = relative(root, world.realPath(join(root, shared)) ?? shared);
+  const own = agents.flatMap((agent) => {
+    if (loads(world, agent).includes(real)) return [];
+    const loaded = loadedAtStart(world, root, agent).filter(({ kind }) => kind === "instructions");
+    const names = loaded.map(({ path }) => relative(root, path));
+    return agent.locks.instructions?.({ shared, holdsOnlyRules: !exists && !displaced[0], text, loaded: names }) ?? [];
+  });
+  return [{ kind: "block", file: shared, text }, ...own, ...scopedPlacements(policy, agents)];
+}
+
+/** Whether the rules that `sync` wrote reach the agent at the start of a session. */
+export const loadsRules = (host: Host, root: string, agent: Agent): boolean =>
+  loadedAtStart(host, root, agent).some(({ text, cut }) => !cut && text.includes(HEADING));
+
+/** `host` shows the project after the edits. */
+export function instructionNotices(host: Host, policy: Policy, agents: readonly Agent[]): Notice[] {
+  if (sharedText(policy, agents) === undefined) return [];
+  return agents
+    .filter((agent) => !loadsRules(host, policy.root, agent))
+    .map((agent) => ({
+      level: "note",
+      text: `${agent.title} will not receive the rules as instructions here. \`cerrojo context --agent ${agent.name}\` says why.`,
+    }));
+}

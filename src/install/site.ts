@@ -1,0 +1,51 @@
+import * as v from "valibot";
+import { parseJson } from "../formats/json.ts";
+import { type Host, readText } from "../host/host.ts";
+import { join, relative } from "../host/paths.ts";
+import { UserError } from "../host/user-error.ts";
+import { GUARD_FOLDER } from "../policy/installed-files.ts";
+import { type InstallRecord, recordSchema } from "./files/record.ts";
+import type { Changes } from "./plan.ts";
+
+/** A folder that `sync` writes into, with its record of what it wrote there. */
+export interface Site {
+  readonly scope: Changes["scope"];
+  readonly root: string;
+  readonly recordFile: string;
+  readonly record?: InstallRecord;
+}
+
+const RECORD = `${GUARD_FOLDER}/installed.json`;
+
+function siteAt(scope: Site["scope"], root: string, recordFile: string, text: string | undefined): Site {
+  if (text === undefined) return { scope, root, recordFile };
+  const { value, error } = parseJson(text);
+  const parsed = v.safeParse(recordSchema, value);
+  if (!error && parsed.success) return { scope, root, recordFile, record: parsed.output };
+  const cause = error
+    ? `${error.line}: it is not valid JSON: ${error.cause}`
+    : "1: this version of cerrojo cannot read it";
+  throw new UserError(`${recordFile}:${cause}. It lists what sync wrote: restore it from git, or update cerrojo.`);
+}
+
+/** A record that was deleted is taken from the last commit, so that what it lists is not mistaken for the team's own. */
+export function projectSite(host: Host, root: string): Site {
+  const file = join(root, RECORD);
+  const repository = host.repository(root);
+  const text = readText(host, file) ?? repository?.git(["cat-file", "blob", `HEAD:${relative(repository.root, file)}`]);
+  return siteAt("project", root, file, text);
+}
+
+export function cloneSite(host: Host, root: string): Site | undefined {
+  const folder = host.repository(root)?.commonDir;
+  if (folder === undefined) return undefined;
+  const file = join(folder, "hooks/cerrojo.json");
+  return siteAt("clone", folder, file, readText(host, file));
+}
+
+export function userSite(host: Host): Site {
+  const home = host.home && host.realPath(host.home);
+  if (!home)
+    throw new UserError("HOME does not name a folder, so there is nowhere to keep your own copy of the guard.");
+  return siteAt("user", home, join(home, RECORD), readText(host, join(home, RECORD)));
+}

@@ -1,0 +1,107 @@
+import type { Agent } from "../agents/agent.ts";
+import { agentNamed } from "../agents/all.ts";
+import type { HookCommands, Placement } from "../agents/locks.ts";
+import { ignoredAmong } from "../host/git-facts.ts";
+import { type Host, isFile, readText } from "../host/host.ts";
+import { join, relative } from "../host/paths.ts";
+import { GUARD_FOLDER } from "../policy/installed-files.ts";
+import type { Policy } from "../policy/policy.ts";
+import { withEdits } from "./edits.ts";
+import type { Choices } from "./files/record.ts";
+import { gitHookNotices, gitHookPlacements } from "./locks/git-hooks.ts";
+import { instructionNotices, instructionPlacements } from "./locks/instructions.ts";
+import { ciCommand, committedPlacements, type GuardFiles, guardPlacements, hookCommand } from "./locks/launcher.ts";
+import { usesOtherCi, workflowPlacements } from "./locks/workflow.ts";
+import { combined, editsOf, type Notice, noticesOnly, type Plan } from "./plan.ts";
+import { reconcile } from "./reconcile.ts";
+import { cloneSite, projectSite } from "./site.ts";
+
+function registration(host: Host, { name, locks: { hooks } }: Agent, { root, rules }: Policy): readonly Placement[] {
+  if (!hooks) return [];
+  const below = hooks.startsAtTop ? relative(host.repository(root)?.root ?? root, root) : "";
+  const folder = hooks.projectFolder + (below && `/${below.replace(/[$`"\\]/g, "\\$&")}`);
+  const command = (moment: keyof HookCommands): string => hookCommand(folder, moment, `--agent ${name}`);
+  const checksAtStop = rules.some(({ check, when }) => check && when.includes("stop"));
+  return hooks.register(hooks.file, { tool: command("tool"), stop: checksAtStop ? command("stop") : undefined });
+}
+
+function agentPlacements(host: Host, agent: Agent, policy: Policy, choices: Choices): Placement[] {
+  const { nativeRules, sandbox, mcp } = agent.locks;
+  const enforces = policy.mode === "enforce";
+  return [
+    ...(enforces ? policy.rules.flatMap((rule) => nativeRules?.(rule) ?? []) : []),
+    ...registration(host, agent, policy),
+    ...(enforces && choices.sandbox ? (sandbox?.(policy) ?? []) : []),
+    ...(choices.mcp && mcp ? [mcp({ command: "cerrojo", args: ["mcp"] })] : []),
+  ];
+}
+
+/** A formatter that runs on commit would rewrite the bundles, and `--check` would then fail for ever. */
+function formatterPlacements(host: Host, root: string): Placement[] {
+  const usesPrettier =
+    isFile(host, join(root, ".prettierignore")) || readText(host, join(root, "package.json"))?.includes('"prettier"');
+  return usesPrettier ? [{ kind: "block", file: ".prettierignore", text: `${GUARD_FOLDER}/` }] : [];
+}
+
+function ignoredNotices(host: Host, root: string, placements: readonly Placement[]): Notice[] {
+  const repository = host.repository(root);
+  if (!repository) return [];
+  const names = new Set(
+    placements.map(({ file }) => relative(repository.root, host.realPath(join(root, file)) ?? join(root, file))),
+  );
+  const ignored = [
+    ...(ignoredAmong(
+      repository,
+      [...names].filter((name) => !name.startsWith("../")),
+    ) ?? []),
+  ];
+  const text = `Git ignores ${ignored.join(", ")}, so other clones will go without. Commit with \`git add -f\`.`;
+  return ignored.length > 0 ? [{ level: "step", text }] : [];
+}
+
+function agentNotices({ title, locks }: Agent, choices: Choices): Notice[] {
+  const noSandbox = choices.sandbox && !locks.sandbox ? "cerrojo writes no sandbox settings for it." : undefined;
+  const of = (level: Notice["level"], text?: string): Notice[] => (text ? [{ level, text: `${title}: ${text}` }] : []);
+  return [...of("step", locks.step), ...of("note", locks.limit), ...of("note", noSandbox)];
+}
+
+/** The edits that write `policy` onto every rung. A choice that is not given stays as the last run left it. */
+export function planSync(host: Host, policy: Policy, guard: GuardFiles, given: Choices = {}): Plan {
+  const { root } = policy;
+  const [project, clone] = [projectSite(host, root), cloneSite(host, root)];
+  const stated = Object.entries(given).filter(([, value]) => value !== undefined);
+  const choices: Choices = { ...project.record?.choices, ...Object.fromEntries(stated) };
+  const agents = policy.agents.map(agentNamed);
+  // Every choice is made on the project without our own additions, so a second run makes the same ones.
+  const bare = withEdits(host, editsOf(reconcile(host, project, [])));
+  const isTop = host.repository(root)?.root === root;
+  const hasWorkflow = isTop && (choices.workflow ?? !usesOtherCi(bare, root));
+  const gitHooks = gitHookPlacements(bare, root);
+  const placements = [
+    ...guardPlacements(guard),
+    ...committedPlacements,
+    ...instructionPlacements(bare, policy, agents),
+    ...agents.flatMap((agent) => agentPlacements(host, agent, policy, choices)),
+    ...gitHooks.project,
+    ...(hasWorkflow ? workflowPlacements(bare, policy) : []),
+    ...formatterPlacements(bare, root),
+  ];
+  const plan = combined(
+    reconcile(host, project, placements, choices),
+    ...(clone && isTop ? [reconcile(host, clone, gitHooks.clone)] : []),
+  );
+  const after = withEdits(host, editsOf(plan));
+  const inCi = hasWorkflow
+    ? "On GitHub, make the check `cerrojo` required for merging."
+    : `In CI, with the full history, run: ${ciCommand("origin/main")}`;
+  return combined(
+    plan,
+    noticesOnly([
+      ...gitHookNotices(after, root),
+      ...ignoredNotices(after, root, placements),
+      ...agents.flatMap((agent) => agentNotices(agent, choices)),
+      ...instructionNotices(after, policy, agents),
+      ...(host.repository(root) ? [{ level: "step" as const, text: inCi }] : []),
+    ]),
+  );
+}
