@@ -75,8 +75,10 @@ export function runChecks(project: Project, checks: readonly Check[] = allChecks
       const groupKey = [code, severity, cause ?? claim.message].join("\0");
       const group = groups.get(groupKey) ?? groups.size + 1;
       groups.set(groupKey, group);
-      // A repair may touch every place of its claim.
-      const repairs = kept.length === also.length + 1 ? claim.repairs : undefined;
+      // A repair may touch every place of its claim, and nothing outside the checked folder is changed.
+      const mayRepair =
+        kept.length === also.length + 1 && claim.repairs?.every(({ file }) => isInside(project.folder, file));
+      const repairs = mayRepair ? claim.repairs : undefined;
       for (const at of kept) {
         const key = [code, at.file, at.line, claim.message].join("\0");
         if (!findings.has(key)) findings.set(key, { ...claim, at, code, severity, group, repairs });

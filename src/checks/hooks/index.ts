@@ -1,4 +1,5 @@
 import type { Check } from "../check.ts";
+import { guardNeverCalled } from "./guard-never-called.ts";
 import { hookAnswerIgnored } from "./hook-answer-ignored.ts";
 import { hookCannotBlock } from "./hook-cannot-block.ts";
 import { hookExit1 } from "./hook-exit-1.ts";
@@ -14,8 +15,10 @@ import { hookShellFault } from "./hook-shell-fault.ts";
 import { hookTimeoutInMs } from "./hook-timeout-in-ms.ts";
 import { hookVariableUnset } from "./hook-variable-unset.ts";
 import { hooksDisabled } from "./hooks-disabled.ts";
+import { modOverridesLocks } from "./mod-overrides-locks.ts";
 
 export const hooksChecks: readonly Check[] = [
+  guardNeverCalled,
   hookAnswerIgnored,
   hookCannotBlock,
   hookExit1,
@@ -31,4 +34,5 @@ export const hooksChecks: readonly Check[] = [
   hookTimeoutInMs,
   hookVariableUnset,
   hooksDisabled,
+  modOverridesLocks,
 ];

@@ -1,5 +1,7 @@
 import type { Check } from "../check.ts";
+import { clientTooOld } from "./client-too-old.ts";
 import { envVariableMisspelt } from "./env-variable-misspelt.ts";
+import { folderNotTrusted } from "./folder-not-trusted.ts";
 import { mcpServerBroken } from "./mcp-server-broken.ts";
 import { permissionNeverMatches } from "./permission-never-matches.ts";
 import { permissionShadowed } from "./permission-shadowed.ts";
@@ -12,7 +14,9 @@ import { settingsIgnored } from "./settings-ignored.ts";
 import { writeRuleIgnored } from "./write-rule-ignored.ts";
 
 export const settingsChecks: readonly Check[] = [
+  clientTooOld,
   envVariableMisspelt,
+  folderNotTrusted,
   mcpServerBroken,
   permissionNeverMatches,
   permissionShadowed,

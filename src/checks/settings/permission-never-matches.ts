@@ -18,7 +18,8 @@ export const permissionNeverMatches = defineCheck({
       const isAllow = rule.list === "allow";
       // The client itself fills the local file, with whatever was once approved.
       const allowSeverity = rule.file.scope === "local" ? "info" : "warning";
-      const keepsPattern = instead?.endsWith(")") && !instead.startsWith("WebFetch");
+      // A rule that would come to cover more than it names is for a person to write.
+      const keepsPattern = instead?.endsWith(")") && !instead.startsWith("WebFetch") && !rule.text.endsWith(" :*)");
       yield {
         at: rule.at,
         severity: isAllow ? allowSeverity : "error",

@@ -1,29 +1,20 @@
 import process from "node:process";
 import { type Command, Option } from "commander";
 import { checks } from "../../checks/all.ts";
-import { openProject } from "../../checks/project.ts";
-import { runChecks } from "../../checks/run.ts";
 import { nearestName } from "../../formats/nearest.ts";
-import { diskHost } from "../../host/machine/disk.ts";
-import { resolve } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
 import { githubAnnotations, gitlabCodeQuality, placedFrom, sarif } from "../../report/findings/pull-request.ts";
-import { type FailedFolder, type Report, reportOf } from "../../report/findings/report.ts";
+import type { FailedFolder, Report } from "../../report/findings/report.ts";
 import { explanationText, reportText, tableText } from "../../report/findings/text.ts";
 import { colour, print, printableLine, printJson } from "../../report/terminal.ts";
-import { existingFolder } from "../session-options.ts";
+import { type CheckOptions, checkFolder, warn } from "../check-folder.ts";
 
 const FORMATS = ["text", "json", "sarif", "github", "gitlab"] as const;
 
-interface Options {
+interface Options extends CheckOptions {
   readonly format: (typeof FORMATS)[number];
-  readonly all?: boolean;
   readonly explain?: string;
-  readonly machine?: boolean;
-  readonly managedDir?: string;
 }
-
-const warn = (text: string): void => void process.stderr.write(`cerrojo: ${printableLine(text)}\n`);
 
 function explanation(code: string): string {
   const check = checks.find((known) => known.code === code);
@@ -35,25 +26,12 @@ function explanation(code: string): string {
   );
 }
 
-function checkFolder(directory: string, { machine, managedDir }: Options): Report {
-  const host = diskHost();
-  const folder = existingFolder(host, directory);
-  const project = openProject(host, folder, { machine, managedDir: managedDir && resolve(managedDir) });
-  const report = reportOf(directory, project, runChecks(project));
-  for (const { code, message } of report.failures) {
-    warn(
-      `the check ${code} failed in ${directory}, so its findings may be missing. This is a fault in cerrojo: ${message}`,
-    );
-  }
-  return report;
-}
-
-function checkOneOfMany(directory: string, options: Options): Report | FailedFolder {
+async function checkOneOfMany(directory: string, options: Options): Promise<Report | FailedFolder> {
+  const isText = options.format === "text";
   try {
-    const report = checkFolder(directory, options);
-    if (options.format === "text") {
-      print(`${colour.underline(printableLine(directory))}\n${reportText(report, options.all ?? false)}\n`);
-    }
+    if (isText) print(colour.underline(printableLine(directory)));
+    const report = await checkFolder(directory, options);
+    if (isText) print(`${reportText(report, options.all ?? false)}\n`);
     return report;
   } catch (thrown) {
     const error = thrown instanceof Error ? thrown.message : String(thrown);
@@ -77,11 +55,17 @@ function exitStatus(outcome: Report | FailedFolder): number {
   return outcome.findings.some(({ severity }) => severity === "error") ? 1 : 0;
 }
 
-function check(directories: readonly string[], options: Options): void {
-  const outcomes =
-    directories.length > 1
-      ? directories.map((directory) => checkOneOfMany(directory, options))
-      : [checkFolder(directories[0] ?? ".", options)];
+function rejectMisuse(directories: readonly string[], { fix, dryRun, baseline, updateBaseline }: Options): void {
+  if (dryRun && !fix) throw new UserError("--dry-run goes with --fix. Without --fix, nothing is written anyway.");
+  if (updateBaseline && baseline === undefined) throw new UserError("--update-baseline needs --baseline FILE.");
+  if (baseline !== undefined && directories.length > 1) throw new UserError("A baseline is for one folder.");
+}
+
+async function check(directories: readonly string[], options: Options): Promise<void> {
+  rejectMisuse(directories, options);
+  const outcomes: (Report | FailedFolder)[] = [];
+  if (directories.length <= 1) outcomes.push(await checkFolder(directories[0] ?? ".", options));
+  else for (const directory of directories) outcomes.push(await checkOneOfMany(directory, options));
   process.exitCode = Math.max(...outcomes.map(exitStatus));
   printOutcomes(outcomes, options);
 }
@@ -93,6 +77,10 @@ export function configure(command: Command): void {
     .option("--explain <code>", "say what a finding's code means")
     .addOption(new Option("--format <name>", "how to print").choices(FORMATS).default("text"))
     .addOption(new Option("--json", "the same as --format json").implies({ format: "json" }))
+    .option("--fix", "apply the repairs that are safe")
+    .option("--dry-run", "with --fix, show the changes and write nothing")
+    .option("--baseline <file>", "hide the findings that this file records")
+    .addOption(new Option("--update-baseline", "record the present findings in that file").conflicts("dryRun"))
     .option("--machine", "also check this machine's settings and installed clients")
     .option("--managed-dir <folder>", "where the organisation's files are, for --machine")
     .action((directories: string[], options: Options) =>

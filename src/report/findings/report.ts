@@ -1,10 +1,12 @@
 import { createHash } from "node:crypto";
 import type { Finding, Severity } from "../../checks/check.ts";
+import { type AgentOnMachine, machineFacts } from "../../checks/machine.ts";
 import type { Project } from "../../checks/project.ts";
 import type { CheckRun } from "../../checks/run.ts";
 import { readText } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
 import { shortPath } from "../../host/paths.ts";
+import type { ReportedRepair } from "./repairs.ts";
 
 /** A finding as `--json` prints it. */
 export interface ReportedFinding {
@@ -30,6 +32,10 @@ export interface Report extends Omit<CheckRun, "findings"> {
   readonly filesRead: number;
   /** How many findings the baseline hides. */
   readonly baselined?: number;
+  /** With `--fix`: what was repaired first, or would be in a dry run. */
+  readonly repaired?: readonly ReportedRepair[];
+  /** With `--machine`. */
+  readonly machine?: readonly AgentOnMachine[];
 }
 
 export interface FailedFolder {
@@ -66,7 +72,15 @@ export function reportOf(directory: string, project: Project, run: CheckRun): Re
     fingerprint: fingerprintOf(finding),
   }));
   const agents = project.agentsInUse().map(({ title }) => title);
-  return { directory, ...run, findings, agents, filesRead: project.filesRead().size };
+  const filesRead = project.filesRead().size;
+  return {
+    directory,
+    ...run,
+    findings,
+    agents,
+    filesRead,
+    machine: project.machine ? machineFacts(project) : undefined,
+  };
 }
 
 /** The findings by cause, each group where its first place stands. */

@@ -1,4 +1,5 @@
 import type { Check, Severity } from "../../checks/check.ts";
+import type { AgentOnMachine } from "../../checks/machine.ts";
 import { isAbsolute, join } from "../../host/paths.ts";
 import { colour, paragraph, plural, printableLine } from "../terminal.ts";
 import { byCause, countCauses, type FailedFolder, type Report, type ReportedFinding } from "./report.ts";
@@ -43,6 +44,16 @@ function findingsText(report: Report, all: boolean): string[] {
   return rest.length > 0 ? [...blocks, paragraph(`Not shown without --all: ${rest.join(", ")}.`)] : blocks;
 }
 
+function machineLine({ agent, installed, version, recordedWith, trusted, guardLastCalled }: AgentOnMachine): string {
+  const differs = version && recordedWith && version !== recordedWith ? ` (cerrojo knows ${recordedWith})` : "";
+  const facts = [
+    installed ? `version ${version ?? "unknown"}${differs}` : "not on PATH",
+    trusted !== undefined && `this folder is ${trusted ? "" : "not "}trusted`,
+    guardLastCalled && `last called the guard on ${guardLastCalled.slice(0, 16).replace("T", " at ")} UTC`,
+  ];
+  return `${agent}: ${facts.filter(Boolean).join("; ")}.`;
+}
+
 function summary(report: Report, all: boolean): string[] {
   const [errors, warnings] = [countCauses(report, "error"), countCauses(report, "warning")];
   const suggestions = countCauses(report, "info");
@@ -62,6 +73,7 @@ function summary(report: Report, all: boolean): string[] {
   return [
     [`${counts}. Read ${plural(report.filesRead, "file")}${agents}.`, ...asides.filter(Boolean)].join(" "),
     ...report.limits,
+    ...(report.machine ?? []).map(machineLine),
   ];
 }
 
