@@ -17,7 +17,7 @@ export interface ContextFile {
 
 export interface SkippedFile {
   readonly path: string;
-  /** A stable word for programs, such as `shadowed`. */
+  /** A stable word for programs, such as `shadowed`. A file that is `waiting` loads after the right read. */
   readonly reason: string;
   /** The same, as a sentence. */
   readonly why: string;
@@ -28,6 +28,7 @@ export interface SkippedFile {
 export interface ContextRequest {
   /** Files that the agent goes on to read, in order. */
   readonly touch?: readonly string[];
+  /** The conversation is compacted after those reads. */
   readonly afterCompaction?: boolean;
   /** The subagent that runs as the whole session. */
   readonly asAgent?: string;

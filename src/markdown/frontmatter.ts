@@ -59,8 +59,8 @@ export function bodyStartOf(text: string): number {
 function repaired(yaml: string): string {
   const mend = (line: string): string => {
     const [, key, value = ""] = /^([a-zA-Z_-]+):\s+(\S.*)$/.exec(line) ?? [];
-    const isQuoted = /^(".*"|'.*')$/.test(value);
-    if (key && !isQuoted && /[{}[\]*&#!|>%@`]|: /.test(value)) return `${key}: ${yamlString(value)}`;
+    const isLeftAlone = /^(".*"|'.*')$/.test(value) || (/^\[.*\]$/.test(value) && !("error" in parseYaml(value)));
+    if (key && !isLeftAlone && /[{}[\]*&#!|>%@`]|: /.test(value)) return `${key}: ${yamlString(value)}`;
     return line.replace(/^\t+/, (tabs) => "  ".repeat(tabs.length));
   };
   return yaml.split("\n").map(mend).join("\n");

@@ -22,22 +22,33 @@ export interface PathScope {
 }
 
 export const BRACE_BUDGET = 1000;
+/** Ours, not the client's: expanding takes quadratic time in it. */
+const MAX_PATTERN_LENGTH = 10_000;
 const BRACE_BUDGET_CHARACTERS = 4 * 1024 * 1024;
 
 /** The client closes a group at the first `}`, so nested groups and ranges come out wrong. */
 function expandBraces(pattern: string): string[] {
-  return pattern.split(/\{([^}]+)\}/).reduce(
-    (starts, piece, index) => {
-      const choices = index % 2 === 0 ? [piece] : piece.split(",").map((choice) => choice.trim());
-      return starts.flatMap((start) => choices.map((choice) => start + choice));
-    },
-    [""],
-  );
+  const expanded: string[] = [];
+  const pending = [pattern];
+  for (let next = pending.pop(); next !== undefined && expanded.length < BRACE_BUDGET; next = pending.pop()) {
+    const [, before, group, after] = /^([^{]*)\{([^}]+)\}(.*)$/s.exec(next) ?? [];
+    if (group === undefined) expanded.push(next);
+    else pending.push(...group.split(",").map((choice) => before + choice.trim() + after).reverse());
+  }
+  return expanded;
 }
+
+/** Where the client departs from git: sets never negate and have no classes, and some runs of stars differ. */
+const asGitignoreLine = (line: string): string =>
+  line
+    .replace(/(?<!\\)\[([!^])/g, "[\\$1")
+    .replaceAll("[[:", "[\\[:")
+    .replace(/\*{3,}/g, "*")
+    .replace(/^\/?([^!].*)\/\*\*\/$/, "/$1/");
 
 /** Whether paths match these lines as the client tries them. */
 export const ruleMatcher = (lines: readonly string[]): ((path: string) => boolean) =>
-  gitignoreMatcher(lines, { ignoreCase: true });
+  gitignoreMatcher(lines.map(asGitignoreLine), { ignoreCase: true });
 
 /** Undefined for a file that applies everywhere. */
 export const pathScopeOf = memoize((markdown: Markdown): PathScope | undefined => {
@@ -49,8 +60,8 @@ export const pathScopeOf = memoize((markdown: Markdown): PathScope | undefined =
       .flat()
       .flatMap((text) => (typeof text === "string" ? splitGlobs(text) : []))
       .map((written): RulePattern => {
-        const choices = /\{[^}]+\}/.test(written) ? braceChoices(written) : 0;
-        const overBudget = choices > left.patterns || choices * written.length > left.characters;
+        const choices = written.length <= MAX_PATTERN_LENGTH && /\{[^}]+\}/.test(written) ? braceChoices(written) : 0;
+        const overBudget = written.length > MAX_PATTERN_LENGTH || choices > left.patterns || choices * written.length > left.characters;
         if (!overBudget) {
           left.patterns -= choices;
           left.characters -= choices * written.length;

@@ -4,8 +4,10 @@ import { words } from "../names.ts";
 
 const TEXT_EXTENSIONS = new Set(
   words(`
-  md txt json yaml yml toml xml csv html css js ts tsx jsx mjs cjs py rb go rs java kt c cpp h cs swift sh ps1 env ini
-  cfg conf sql graphql proto vue svelte php gradle rst adoc tex lock log diff`),
+  adoc asciidoc astro bash bat c cc cfg cjs clj cljc cljs cmake cmd conf config cpp cs css csv cts cxx dart diff edn
+  ejs elm env erb erl ex exs f f90 f95 fish for go gql gradle graphql h hbs hpp hrl hs htm html hxx ini jade java js
+  json jsx kt kts latex less lhs lock log lua make makefile md mjs ml mli mts org patch php pl pm properties proto ps1
+  pug py pyi pyw r rake rb rs rst sass sbt scala scss sh sql svelte swift tex text toml ts tsx txt vue xml yaml yml zsh`),
 );
 
 /** Claude Code loads no file of another type. */

@@ -1,0 +1,31 @@
+import { basename, dirname, isInside, join, relative } from "../../../host/paths.ts";
+import type { SkippedFile } from "../../context.ts";
+import type { Session } from "../../session.ts";
+import { refusalOf } from "./admission.ts";
+import { CLAUDE_NAMES, LOCAL_NAME } from "./agents-md.ts";
+import { agentsMdRefusal, loadNamed } from "./folder.ts";
+import type { Round } from "./loader.ts";
+import { contextAtStart } from "./start.ts";
+
+const INSTRUCTIONS = /(?:^|\/)(?:\.claude\/rules\/.+|(?:\.claude\/)?(?:CLAUDE|AGENTS)|CLAUDE\.local)\.md$/;
+
+/** The instruction files below the start folder that git knows of, each with what it waits for or why it never loads. */
+export function nestedFiles(session: Session): SkippedFile[] {
+  const { host, cwd } = session;
+  const repository = host.repository(cwd);
+  if (!repository) return [];
+  return (repository.files() ?? []).flatMap((file) => {
+    const at = file.endsWith(".md") ? INSTRUCTIONS.exec(file)?.index : undefined;
+    if (!at) return [];
+    const [path, folder] = [join(repository.root, file), join(repository.root, file.slice(0, at))];
+    if (!isInside(cwd, dirname(folder)) || !host.stat(path)) return [];
+    const round: Round = { session, seen: new Set(), skipped: [], outside: false };
+    const displaced = () => {
+      const beside = loadNamed(round, folder, [...CLAUDE_NAMES, LOCAL_NAME], "project");
+      if (round.seen.has(host.realPath(path) ?? path)) return undefined;
+      return contextAtStart(session).withoutAgentsMd ?? agentsMdRefusal(round, beside[0]);
+    };
+    const refusal = refusalOf(session, path, "project") ?? (basename(path) === "AGENTS.md" ? displaced() : undefined);
+    return { path, ...(refusal ?? { reason: "waiting", why: `It waits for a read in ${relative(cwd, folder)}/.` }) };
+  });
+}

@@ -1,0 +1,76 @@
+import { type Command, Option } from "commander";
+import { agentNamed, agents } from "../../agents/all.ts";
+import { observe } from "../../agents/claude/context/observed.ts";
+import type { ContextRequest } from "../../agents/context.ts";
+import type { Session } from "../../agents/session.ts";
+import { readText } from "../../host/host.ts";
+import { join, resolve, shortPath } from "../../host/paths.ts";
+import { UserError } from "../../host/user-error.ts";
+import { comparisonText } from "../../report/context/comparison.ts";
+import { contextJson } from "../../report/context/json.ts";
+import { howToObserve, OBSERVED_LOG, observedText } from "../../report/context/observed.ts";
+import { contextAsSent, contextText, type Show } from "../../report/context/text.ts";
+import { print, printJson } from "../../report/terminal.ts";
+import { addSessionOptions, type SessionOptions, sessionFrom } from "../session-options.ts";
+
+interface Options extends SessionOptions {
+  readonly touch?: string[];
+  readonly text?: boolean;
+  readonly afterCompaction?: boolean;
+  readonly asAgent?: string;
+  readonly observed?: string | true;
+  readonly all?: boolean;
+  readonly json?: boolean;
+}
+
+function showObserved(session: Session, { observed, json }: Options, show: Show): void {
+  const log = typeof observed === "string" ? resolve(observed) : join(session.cwd, OBSERVED_LOG);
+  const observation = observe(session, readText(session.host, log) ?? "");
+  if (!observation) throw new UserError(howToObserve(show(log)));
+  if (json) printJson(observation);
+  else print(observedText(observation, show));
+}
+
+function showAll(session: Session, request: ContextRequest, { json, text = false }: Options, show: Show): void {
+  if (text && !json) throw new UserError("--text shows one agent's text. Name it with --agent, or add --json.");
+  const contexts = new Map(agents.map((agent) => [agent, agent.context(session, request)]));
+  if (json)
+    printJson(Object.fromEntries([...contexts].map(([{ name }, context]) => [name, contextJson(context, text)])));
+  else print(comparisonText(session.host, contexts, show));
+}
+
+function run(options: Options): void {
+  const session = sessionFrom(options);
+  const { afterCompaction, asAgent, text = false } = options;
+  const request = { touch: options.touch?.map((file) => resolve(session.cwd, file)), afterCompaction, asAgent };
+  const show: Show = (path) => shortPath(path, session.cwd, session.host.home);
+  const agent = options.agent.toLowerCase() === "all" ? undefined : agentNamed(options.agent);
+  if (agent?.name !== "claude" && (options.observed || options.subagent || asAgent || afterCompaction)) {
+    throw new UserError("--observed, --subagent, --as-agent and --after-compaction are for --agent claude.");
+  }
+  if (!agent) showAll(session, request, options, show);
+  else if (options.observed) showObserved(session, options, show);
+  else {
+    const context = agent.context(session, request);
+    if (options.json) printJson(contextJson(context, text));
+    else print(text ? contextAsSent(context, show) : contextText(agent.title, context, show, options.all ?? false));
+  }
+}
+
+export function configure(command: Command): void {
+  const collect = (file: string, earlier: string[] = []): string[] => [...earlier, file];
+  addSessionOptions(command)
+    .option("--touch <file>", "a file that the agent then reads, from the start folder; repeat for more", collect)
+    .option("--text", "show the text that the model receives")
+    .option("--after-compaction", "show what is left when the conversation is compacted after the reads")
+    .addOption(new Option("--as-agent <name>", "the subagent that runs as the whole session").conflicts("subagent"))
+    .addOption(
+      new Option("--observed [log]", "compare with what an InstructionsLoaded hook recorded").conflicts([
+        ...["touch", "text", "afterCompaction", "asAgent", "subagent"],
+      ]),
+    )
+    .option("--all", "list every file of a long list")
+    .option("--json", "print JSON")
+    .addHelpText("after", "\n--agent all shows a table of files against agents.")
+    .action(run);
+}

@@ -1,0 +1,34 @@
+import type { Observation, ObservedFile } from "../../agents/claude/context/observed.ts";
+import { colour, paragraph, plural, printableLine } from "../terminal.ts";
+import type { Show } from "./text.ts";
+
+/** Under the project. */
+export const OBSERVED_LOG = ".claude/instructions-loaded.log";
+
+const HOOK = { type: "command", command: `cat >> "$CLAUDE_PROJECT_DIR/${OBSERVED_LOG}"` };
+
+export const howToObserve = (log: string): string =>
+  [
+    `${log} has no report from a session that started in this folder.`,
+    `Add this to .claude/settings.local.json, have git ignore ${OBSERVED_LOG}, and start Claude Code again:`,
+    JSON.stringify({ hooks: { InstructionsLoaded: [{ hooks: [HOOK] }] } }),
+  ].join("\n");
+
+export const differs = ({ verdict }: ObservedFile): boolean =>
+  verdict === "not-reported" || verdict === "not-predicted";
+
+export function observedText({ sessionId, files }: Observation, show: Show): string {
+  const row = (predicted: string, reported: string, file: string): string =>
+    printableLine(`${predicted.padEnd(11)}${reported.padEnd(18)}${file}`);
+  const rows = files.map((file) => {
+    const reported = file.reported ?? (file.verdict === "silent" ? "(never reported)" : "no");
+    const line = row(file.predicted ? "yes" : "no", reported, show(file.path));
+    return differs(file) ? colour.yellow(line) : line;
+  });
+  const different = files.filter(differs).length;
+  const summary =
+    different === 0
+      ? `Session ${sessionId} loaded what cerrojo predicts.`
+      : `Session ${sessionId} differs in ${plural(different, "file")}. Files or settings may have changed since, or the client may have.`;
+  return [colour.bold(row("predicted", "reported", "file")), ...rows, "", paragraph(summary)].join("\n");
+}
