@@ -33,7 +33,13 @@ function expandBraces(pattern: string): string[] {
   for (let next = pending.pop(); next !== undefined && expanded.length < BRACE_BUDGET; next = pending.pop()) {
     const [, before, group, after] = /^([^{]*)\{([^}]+)\}(.*)$/s.exec(next) ?? [];
     if (group === undefined) expanded.push(next);
-    else pending.push(...group.split(",").map((choice) => before + choice.trim() + after).reverse());
+    else
+      pending.push(
+        ...group
+          .split(",")
+          .map((choice) => before + choice.trim() + after)
+          .reverse(),
+      );
   }
   return expanded;
 }
@@ -61,7 +67,8 @@ export const pathScopeOf = memoize((markdown: Markdown): PathScope | undefined =
       .flatMap((text) => (typeof text === "string" ? splitGlobs(text) : []))
       .map((written): RulePattern => {
         const choices = written.length <= MAX_PATTERN_LENGTH && /\{[^}]+\}/.test(written) ? braceChoices(written) : 0;
-        const overBudget = written.length > MAX_PATTERN_LENGTH || choices > left.patterns || choices * written.length > left.characters;
+        const overBudget =
+          written.length > MAX_PATTERN_LENGTH || choices > left.patterns || choices * written.length > left.characters;
         if (!overBudget) {
           left.patterns -= choices;
           left.characters -= choices * written.length;

@@ -27,8 +27,18 @@ export const approvesOutsideFiles = memoize((session: Session): boolean => {
   return isRecord(project) && project.hasClaudeMdExternalIncludesApproved === true;
 });
 
+/** A pattern that starts with a linked folder also stands for the real one. */
+function spellings({ host }: Session, pattern: string): string[] {
+  const folder = pattern.startsWith("/") ? dirname(pattern.split(/[*?{[]/, 1).join("")) : undefined;
+  const real = folder && host.realPath(folder);
+  return real && real !== folder ? [pattern, real + pattern.slice(folder.length)] : [pattern];
+}
+
 const exclusions = memoize((session: Session) =>
-  settingItems(session, ["claudeMdExcludes"]).map((item) => ({ ...item, matches: globMatcher([item.value]) })),
+  settingItems(session, ["claudeMdExcludes"]).map((item) => ({
+    ...item,
+    matches: globMatcher(spellings(session, item.value)),
+  })),
 );
 
 export function exclusionOf(session: Session, path: string, scope: Scope): Refusal | undefined {

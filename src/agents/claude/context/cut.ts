@@ -6,7 +6,7 @@ import { variable } from "./environment.ts";
 export const ON_DEMAND_CHARACTERS = { usual: 150_000, smallWindow: 40_000 };
 const [AGENTS_MD_CHARACTERS, AGENTS_MD_PREVIEW] = [100_000, 2000];
 /** Models with a window of 200,000 tokens. */
-const SMALL_WINDOW = /haiku(?:$|-[34])|claude-3|-4(?:-[0-6])?(?:-\d{8}|@|$)/;
+const SMALL_WINDOW = /claude-3|-4(?:-[0-6])?(?:-\d{8}|@|$)/;
 
 export function wholeLinesWithin(text: string, limit: number): string {
   if (text.length <= limit) return text;

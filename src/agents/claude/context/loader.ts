@@ -88,7 +88,7 @@ export function loadRules(round: Round, dotClaude: string, scope: Scope): Rule[]
   const files = filesAmongRules(session.host, join(dotClaude, "rules")).flatMap((path) => {
     if (!path.endsWith(".md")) return skip(round, path, { reason: "file-type", why: "A rule must end in .md." });
     const real = session.host.realPath(path) ?? path;
-    const isOwn = real === path || scope === "managed" || mayReach(round, real, scope);
+    const isOwn = real === path || mayReach(round, real, scope);
     const refusal = isOwn ? (exclusionOf(session, path, scope) ?? denialOf(session, path, scope)) : OUTSIDE;
     return refusal ? skip(round, path, refusal) : loadFile(round, real, { kind: "rule", scope, why: `${scope} rule` });
   });

@@ -9,8 +9,8 @@ import { managedFolder, userFolder } from "../settings/folders.ts";
 import { approvesOutsideFiles } from "./admission.ts";
 import { CLAUDE_NAMES, LOCAL_NAME } from "./agents-md.ts";
 import { cutNestedAgentsMd, cutOnDemand } from "./cut.ts";
-import { agentsMdRefusal, fromSourcesInUse, loadAgentsMd, loadNamed, skipNamed } from "./folder.ts";
-import { type Loaded, loadRules, plainRules, type Round, type Rule } from "./loader.ts";
+import { agentsMdRefusal, fromSourcesInUse, loadAgentsMd, loadNamed } from "./folder.ts";
+import { type Loaded, loadRules, plainRules, type Round, type Rule, skip } from "./loader.ts";
 import { contextAtStart, instructionsAreOff, isAroundWorktree } from "./start.ts";
 
 /** The path by which a read is matched, or undefined when it brings nothing. */
@@ -25,7 +25,7 @@ export const foldersDownTo = (cwd: string, path: string): string[] =>
     .filter((folder) => folder !== cwd && isInside(cwd, folder))
     .reverse();
 
-const WORKTREE_TOP = /\/\.claude\/worktrees(?:\/[^/]+)?$/;
+const OF_A_WORKTREE = { reason: "other-checkout", why: "A read in a worktree does not bring it." };
 
 function claudeFilesFor(round: Round, path: string, found: Map<string, Loaded>): Loaded[] {
   const { session } = round;
@@ -34,19 +34,18 @@ function claudeFilesFor(round: Round, path: string, found: Map<string, Loaded>):
     rules.flatMap(({ file, paths }) => (paths?.matches(relative(base, path)) ? file : []));
   const projectRules = (folder: string): Rule[] =>
     usesSource(session, "project") ? loadRules(round, join(folder, ".claude"), "project") : [];
+  const worktree = /^.*\/\.claude\/worktrees\/[^/]+(?=\/)/.exec(path)?.[0] ?? "";
   const user = usesSource(session, "user") ? userFolder(session) : undefined;
   return [
     ...matching(loadRules(round, join(managedFolder(session), ".claude"), "managed"), cwd),
     ...(user ? matching(loadRules(round, user, "user"), cwd) : []),
     ...foldersDownTo(cwd, path).flatMap((folder) => {
-      if (WORKTREE_TOP.test(folder)) {
-        return skipNamed(round, folder, CLAUDE_NAMES, { reason: "other-checkout", why: "It belongs to a worktree." });
-      }
       const own = [
         ...loadNamed(round, folder, CLAUDE_NAMES, "project"),
         ...loadNamed(round, folder, [LOCAL_NAME], "local"),
       ];
       if (own[0]) found.set(folder, own[0]);
+      if (isInside(folder, worktree)) return own.flatMap((file) => skip(round, file.path, OF_A_WORKTREE));
       const rules = projectRules(folder);
       return [...fromSourcesInUse(round, own), ...plainRules(rules), ...matching(rules, folder)];
     }),
@@ -80,13 +79,15 @@ export function contextOnDemand(
     };
     const round: Round = { session, seen: new Set(), skipped, outside: false };
     const claudeFileIn = new Map<string, Loaded>();
-    for (const file of claudeFilesFor(round, path, claudeFileIn)) deliver(cutOnDemand(session, file));
+    const claudeFiles = claudeFilesFor(round, path, claudeFileIn);
+    for (const file of claudeFiles) deliver(cutOnDemand(session, file));
 
     const apart: Round = { session, seen: new Set(), skipped, outside: approvesOutsideFiles(session) };
     // AGENTS.md comes with the result of a read, so not with one that fails.
     for (const folder of isFile(session.host, path) ? foldersDownTo(session.cwd, path) : []) {
       const refusal = contextAtStart(session).withoutAgentsMd ?? agentsMdRefusal(apart, claudeFileIn.get(folder));
-      for (const file of loadAgentsMd(apart, folder, refusal, [...atStart, ...files])) deliver(cutNestedAgentsMd(file));
+      for (const file of loadAgentsMd(apart, folder, refusal, [...atStart, ...claudeFiles]))
+        deliver(cutNestedAgentsMd(file));
     }
   }
   return { files, skipped };

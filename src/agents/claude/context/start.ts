@@ -78,10 +78,12 @@ export const contextAtStart = memoize((session: Session): Start => {
     .reverse()
     .map((folder) => ({ folder, own: claudeFilesIn(round, folder) }));
   const claudeFiles = folders.flatMap(({ own }) => own);
+  const onTheWalk = folders.flatMap(({ folder }) => [...CLAUDE_NAMES, LOCAL_NAME].map((name) => join(folder, name)));
   const withoutAgentsMd = agentsMdRefusal(
     round,
     claudeFiles.findLast(({ kind, scope }) => kind === "instructions" && scope === "project") ??
-      claudeFiles.find(({ kind }) => kind === "instructions"),
+      claudeFiles.find(({ kind }) => kind === "instructions") ??
+      general.find(({ kind, path }) => kind === "import" && onTheWalk.includes(path)),
   );
   // AGENTS.md is read apart from the rest, so it can import a scoped rule that was passed over.
   const sent = [...general, ...claudeFiles];
