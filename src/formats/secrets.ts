@@ -1,4 +1,5 @@
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
+import { mayHoldSecret } from "./secret-hint.ts";
 
 /** Where a secret stands in a text. It never holds the value. */
 export interface Secret {
@@ -80,6 +81,7 @@ function presetSecrets(text: string, path: string | undefined): Secret[] {
 
 /** The secrets in `text`, in order and without overlaps. `path` turns on the rules for files such as `.npmrc`. */
 export const findSecrets: SecretFinder = (text, path) => {
+  if (!mayHoldSecret(text)) return [];
   const found = presetSecrets(text, path);
   for (const [kind, pattern] of MORE) {
     for (const { 0: whole, 1: secret = whole, index } of text.matchAll(pattern))

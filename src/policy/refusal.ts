@@ -7,19 +7,24 @@ import type { JudgeContext, Match, Refusal } from "./verdict.ts";
 const MAX_RULES_SHOWN = 3;
 const MAX_QUOTED = 400;
 
+export const NO_PERSON =
+  "This needs a person's approval, and a question would not reach one here. Ask them to do it themselves.";
+
 /** It cuts between words, since half a secret is no longer recognised as one. */
 export const clipped = (text: string, length = MAX_QUOTED): string =>
   text.length <= length ? text : `${text.slice(0, Math.max(0, text.lastIndexOf(" ", length)))} …`;
 
-function describeMatch({ rule, effect, what, doubt }: Match, policy: Policy, { host, cwd }: JudgeContext): string[] {
+function describeMatch({ rule, effect, what, doubt }: Match, policy: Policy, context: JudgeContext): string[] {
+  const { host, cwd, mask = (text) => text } = context;
+  const quote = (text: string): string => mask(clipped(text));
   const show = (path: string): string => shortPath(path, cwd, host.home);
   const place = isOwnRule(rule) ? "" : ` (${show(rule.at.file)}:${rule.at.line})`;
-  const chain = describeChain({ ...effect, chain: effect.chain.map(({ text }) => ({ text: clipped(text) })) });
+  const chain = describeChain({ ...effect, chain: effect.chain.map(({ text }) => ({ text: quote(text) })) });
   return [
     `Rule ${rule.id}${place}: ${rule.say}`,
-    `This call ${doubt ? "may" : "would"} ${clipped(what)}.`,
+    `This call ${doubt ? "may" : "would"} ${quote(what)}.`,
     chain && `Through: ${chain}`,
-    doubt && `The guard can't tell, because ${clipped(doubt)}.`,
+    doubt && `The guard can't tell, because ${quote(doubt)}.`,
     rule.because && `Because: ${rule.because}`,
     rule.instead && `Instead: ${rule.instead}`,
     rule.note && `More: ${show(join(policy.root, rule.note))}`,
@@ -34,7 +39,7 @@ export function refusalOf(matches: readonly Match[], policy: Policy, context: Ju
   const answer = cannotAsk ? "deny" : match.answer;
   const shown = matches.filter((other) => other.answer === match.answer).slice(0, MAX_RULES_SHOWN);
   const closing = cannotAsk
-    ? "This needs a person's approval, and a question would not reach one here. Ask them to do it themselves."
+    ? NO_PERSON
     : answer === "deny" && "The rule is about the effect, so another spelling of it is refused too.";
   const lines = [
     answer === "deny" ? "cerrojo refused this call." : "cerrojo needs a person to approve this call.",

@@ -9,6 +9,8 @@ export interface JudgeContext {
   readonly cwd: string;
   /** Called only for a commit under a rule with `secrets`, so it can load the scanner then. */
   readonly findSecrets: SecretFinder;
+  /** Hides secrets in the parts of the call that a refusal quotes. */
+  readonly mask?: (text: string) => string;
   /** The ids of the rules to which a person has made an exception. */
   readonly excepted?: ReadonlySet<string>;
   /** False where an ask may not reach a person: it becomes a deny. */
@@ -34,7 +36,7 @@ export interface Match extends Hit {
 
 export interface Refusal {
   readonly answer: "ask" | "deny";
-  /** For the agent: the rule, the chain, the reason and what to do instead. It may quote the call: mask it to show it. */
+  /** For the agent: the rule, the chain, the reason and what to do instead. */
   readonly reason: string;
   readonly match: Match;
 }

@@ -1,0 +1,67 @@
+import { lstatSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { Script } from "node:vm";
+import { ifPossible, replaceFile } from "./private-files.ts";
+
+const KEPT_FILES = 6;
+const NEWLINE = 10;
+const WRITABLE_BY_OTHERS = 0o022;
+
+interface Cached {
+  /** The kinds of work whose functions it holds. */
+  readonly work: readonly string[];
+  readonly code: Buffer;
+}
+
+/**
+ * Compiled code is as good as a program, so it is kept only where planting it is no easier than replacing the guard:
+ * in HOME, out of any repository's reach, in the folder that the guard refuses to let an agent write, and only for a
+ * guard that this user owns. An organisation's or the system's copy never uses it.
+ */
+function cacheFolder(program: string): string | undefined {
+  const home = process.env.HOME;
+  return home?.startsWith("/") && statSync(program).uid === process.getuid?.() ? `${home}/.cerrojo/cache` : undefined;
+}
+
+/** The file holds a line of names, the source, and V8's code. V8 itself compares only the length of the source. */
+function readCached(file: string, source: Buffer): Cached | undefined {
+  const info = lstatSync(file, { throwIfNoEntry: false });
+  if (!info?.isFile() || info.uid !== process.getuid?.() || info.mode & WRITABLE_BY_OTHERS) return undefined;
+  const bytes = readFileSync(file);
+  const start = bytes.indexOf(NEWLINE) + 1;
+  const end = start + source.length;
+  if (!source.equals(bytes.subarray(start, end))) return undefined;
+  return { work: bytes.toString("latin1", 0, start).trim().split(" "), code: bytes.subarray(end) };
+}
+
+function removeOldFiles(folder: string): void {
+  const files = readdirSync(folder)
+    .filter((name) => name.startsWith("guard-"))
+    .map((name) => ({ path: `${folder}/${name}`, time: statSync(`${folder}/${name}`).mtimeMs }));
+  for (const { path } of files.sort((a, b) => b.time - a.time).slice(KEPT_FILES)) rmSync(path, { force: true });
+}
+
+/**
+ * Runs a CommonJS bundle with the code that V8 compiled for it on earlier calls, which halves the guard's own time.
+ * V8 compiles a function when it first runs, so `keep` saves again after each kind of work that is new.
+ */
+export function loadCached<T>(program: string, load: NodeJS.Require): { exports: T; keep(work: string[]): void } {
+  const source = readFileSync(program);
+  const folder = cacheFolder(program);
+  const file = `${folder}/guard-${process.version}-${process.arch}-${source.length}`;
+  const cached = folder === undefined ? undefined : ifPossible(() => readCached(file, source));
+  const script = new Script(`(function(module,require){${source}\n})`, { filename: program, cachedData: cached?.code });
+  const module = { exports: {} as T };
+  script.runInThisContext()(module, load);
+  const known = script.cachedDataRejected ? [] : (cached?.work ?? []);
+  const keep = (work: string[]): void => {
+    if (folder === undefined || work.every((kind) => known.includes(kind))) return;
+    ifPossible(() => {
+      const names = `${[...new Set([...known, ...work])].join(" ")}\n`;
+      // V8 copies code that does not start at a multiple of eight bytes.
+      const header = names.padStart(names.length + 8 - ((names.length + source.length) % 8));
+      replaceFile(file, Buffer.concat([Buffer.from(header), source, script.createCachedData()]));
+      removeOldFiles(folder);
+    });
+  };
+  return { exports: module.exports, keep };
+}
