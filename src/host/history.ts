@@ -1,5 +1,4 @@
-import { isShallow } from "./git-facts.ts";
-import type { Host, Repository } from "./host.ts";
+import type { Repository } from "./host.ts";
 import { dirname } from "./paths.ts";
 
 /** The last commit that took a file, or something in a folder, away. */
@@ -9,49 +8,55 @@ export interface Removal {
   readonly date: string;
   /** Where that commit put it. It may have moved again since. */
   readonly movedTo?: string;
-}
-
-export interface History {
-  readonly removals: ReadonlyMap<string, Removal>;
-  /** False in a shallow clone, or when git could not answer: a path with no removal may still have existed. */
-  readonly complete: boolean;
+  /** Earlier commits took it, or something in it, away as well. */
+  readonly repeated: boolean;
 }
 
 interface Deletion {
   readonly commit: string;
   readonly date: string;
   readonly files: string[];
+  repeated: boolean;
 }
 
 /** Bounds the comparison of contents in one commit. Past it, git still pairs files of equal content or name. */
 const RENAME_LIMIT = 200;
 
-/** Pathspecs keep git from opening unrelated trees, which is most of the cost of a long history. */
-function lastDeletions(repository: Repository, paths: ReadonlySet<string>): Map<string, Deletion> | undefined {
-  const log = repository.git(
-    [
-      "log",
-      "--stdin",
-      "--full-history",
-      "--no-renames",
-      "--no-follow",
-      "--diff-filter=D",
-      "--name-only",
-      "-z",
-      "--format=%x01%H %cs",
-    ],
-    ["HEAD", "--", ...Array.from(paths, (path) => `:(literal)${path}`), ""].join("\n"),
-  );
-  if (log === undefined) return undefined;
+/** Git compares every pathspec with every entry of a tree, so past this many they cost more than they save. */
+const MAX_PATHSPECS = 60;
+
+/** Keeps git from opening unrelated trees. Many paths are cut down to the folders that hold them, or to none. */
+function pathspecs(paths: readonly string[], depth = 8): string[] {
+  const cut = new Set(paths.map((path) => path.split("/", depth).join("/")));
+  // A leading colon would be read as pathspec magic.
+  if (cut.size <= MAX_PATHSPECS) return [...cut].filter((path) => path !== "" && !path.startsWith(":"));
+  return pathspecs([...cut], depth - 1);
+}
+
+function lastDeletions(repository: Repository, paths: ReadonlySet<string>): Map<string, Deletion> {
+  const log = repository.git([
+    "log",
+    "--full-history",
+    "--no-renames",
+    "--no-follow",
+    "--diff-filter=D",
+    "--name-only",
+    "-z",
+    "--format=%x01%H %cs",
+    "--",
+    ...pathspecs([...paths]),
+  ]);
   const deletions = new Map<string, Deletion>();
-  for (const entry of log.split("\x01").slice(1)) {
+  for (const entry of log?.split("\x01").slice(1) ?? []) {
     const [header = "", ...files] = entry.split(/\0\n?/).filter(Boolean);
     const [commit = "", date = ""] = header.split(" ");
     for (const file of files) {
       for (let path = file; path !== "."; path = dirname(path)) {
         if (!paths.has(path)) continue;
-        if (!deletions.has(path)) deletions.set(path, { commit, date, files: [] });
-        if (deletions.get(path)?.commit === commit) deletions.get(path)?.files.push(file);
+        const last = deletions.get(path) ?? { commit, date, files: [], repeated: false };
+        deletions.set(path, last);
+        if (last.commit === commit) last.files.push(file);
+        else last.repeated = true;
       }
     }
   }
@@ -88,16 +93,54 @@ function destination(path: string, { commit, files }: Deletion, renames: Map<str
   return [...votes].find(([, count]) => count * 2 > files.length)?.[0];
 }
 
-/** What became of `paths` (files or folders, from the root). Starts git twice at most, and not at all for no paths. */
-export function historyOf(host: Host, repository: Repository, paths: Iterable<string>): History {
+/**
+ * What became of `paths` (files or folders, from the root). Starts git twice at most, and not at all for no paths.
+ * A path that is left out may still have existed, before the start of a shallow clone.
+ */
+export function removalsOf(repository: Repository, paths: Iterable<string>): ReadonlyMap<string, Removal> {
   const asked = new Set(paths);
-  const deletions = asked.size === 0 ? new Map<string, Deletion>() : lastDeletions(repository, asked);
-  if (!deletions) return { removals: new Map(), complete: false };
-  const renames = renamesIn(repository, new Set(Array.from(deletions.values(), ({ commit }) => commit)));
   const removals = new Map<string, Removal>();
+  if (asked.size === 0) return removals;
+  const deletions = lastDeletions(repository, asked);
+  const renames = renamesIn(repository, new Set(Array.from(deletions.values(), ({ commit }) => commit)));
   for (const [path, deletion] of deletions) {
     const movedTo = destination(path, deletion, renames);
-    removals.set(path, { commit: deletion.commit.slice(0, 7), date: deletion.date, movedTo });
+    removals.set(path, {
+      commit: deletion.commit.slice(0, 7),
+      date: deletion.date,
+      movedTo,
+      repeated: deletion.repeated,
+    });
   }
-  return { removals, complete: !isShallow(host, repository) };
+  return removals;
+}
+
+/** A commit that took lines out of a file. */
+export interface LineChange extends Pick<Removal, "commit" | "date"> {
+  readonly removed: readonly string[];
+  readonly added: readonly string[];
+}
+
+/** The commits, newest first, that add or remove a line matching `pattern` (a POSIX expression) in one of `files`. */
+export function changesMatching(repository: Repository, files: readonly string[], pattern: string): LineChange[] {
+  const log = repository.git([
+    "log",
+    "--no-renames",
+    "--no-follow",
+    `-G${pattern}`,
+    "-p",
+    "-U0",
+    "--format=%x01%H %cs",
+    "--",
+    ...files,
+  ]);
+  return (log ?? "")
+    .split("\x01")
+    .slice(1)
+    .map((entry) => {
+      const [header = "", ...lines] = entry.split("\n");
+      const marked = (sign: string): string[] =>
+        lines.filter((line) => line[0] === sign && line[1] !== sign).map((line) => line.slice(1));
+      return { commit: header.slice(0, 7), date: header.slice(-10), removed: marked("-"), added: marked("+") };
+    });
 }

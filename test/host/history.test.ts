@@ -1,6 +1,6 @@
 import path from "node:path";
 import { expect, test } from "vitest";
-import { historyOf } from "../../src/host/history.ts";
+import { removalsOf } from "../../src/host/history.ts";
 import { scratch } from "../support/scratch.ts";
 
 const commits = [
@@ -14,7 +14,7 @@ test("tells moves from deletions, for files and folders", () => {
   const repo = scratch(commits);
   const host = repo.host();
   const asked = ["lib", "lib/a.ts", "año [x].md", "gone.txt", "never.txt", "*.txt"];
-  const { removals, complete } = historyOf(host, host.repository(repo.root), asked);
+  const removals = removalsOf(host.repository(repo.root), asked);
   expect(Object.fromEntries([...removals].map(([name, { movedTo }]) => [name, movedTo]))).toStrictEqual({
     lib: "src",
     "lib/a.ts": "src/a.ts",
@@ -22,7 +22,6 @@ test("tells moves from deletions, for files and folders", () => {
     "gone.txt": undefined,
   });
   expect(repo.git("rev-parse", "HEAD~2")).toContain(removals.get("lib").commit);
-  expect(complete).toBe(true);
 });
 
 test("starts git twice for any number of paths, and never for none", () => {
@@ -31,16 +30,16 @@ test("starts git twice for any number of paths, and never for none", () => {
   const real = host.repository(repo.root);
   const started = [];
   const counted = { ...real, git: (args, input) => started.push(args[0]) && real.git(args, input) };
-  historyOf(host, counted, []);
+  removalsOf(counted, []);
   expect(started).toEqual([]);
-  historyOf(host, counted, ["lib", "gone.txt", ...Array.from({ length: 500 }, (_, i) => `missing/${i}.ts`)]);
+  removalsOf(counted, ["lib", "gone.txt", ...Array.from({ length: 500 }, (_, i) => `missing/${i}.ts`)]);
   expect(started).toEqual(["log", "diff-tree"]);
 });
 
-test("a shallow clone knows that it does not know", () => {
+test("a shallow clone gives no removal from before its start", () => {
   const repo = scratch(commits);
   const clone = path.join(repo.top, "clone");
   repo.git("clone", "-q", "--depth=1", `file://${repo.root}`, clone);
   const host = repo.host();
-  expect(historyOf(host, host.repository(clone), ["lib"])).toEqual({ removals: new Map(), complete: false });
+  expect(removalsOf(host.repository(clone), ["lib"])).toEqual(new Map());
 });

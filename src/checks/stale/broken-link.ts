@@ -1,0 +1,30 @@
+import { defineCheck } from "../check.ts";
+import { claimsOfKind } from "./paths/claim.ts";
+
+const skill = (body: string): string => `---\ndescription: Fills forms.\n---\n${body}`;
+
+export const brokenLink = defineCheck({
+  code: "broken-link",
+  severity: "warning",
+  what: "A Markdown link in an instruction, skill or subagent leads to a file that is not there, from the file's own folder or from the root.",
+  why: "A link is how a short file hands the agent its details. The agent goes on without them.",
+  fix: "Correct the target, add the file, or remove the link. `--fix` does it where git recorded the move.",
+  find: (project) => claimsOfKind(project, (kind) => kind === "link"),
+  fires: {
+    "a skill copied without its references": {
+      ".claude/skills/forms/SKILL.md": skill("See [all](references/all.md)."),
+    },
+    "a moved page": [
+      { "web/CLAUDE.md": "Read the [guide](../docs/guide.md#style).", "docs/guide.md": "Guide" },
+      { "docs/guide.md": null, "manual/guide.md": "Guide" },
+    ],
+  },
+  quiet: {
+    "an escaped space, an anchor": { "CLAUDE.md": "[a](docs/a%20b.md#top) [b](#top)", "docs/a b.md": "" },
+    "written from the root": { ".claude/rules/a.md": "[guide](docs/guide.md)", "docs/guide.md": "" },
+    "addresses and stand-ins": {
+      "CLAUDE.md": "[a](https://example.com/a.md) [b](url) [c](/docs/start) [d](path/to/d.md)",
+    },
+    "in a sample": { "CLAUDE.md": "```md\n[a](docs/a.md)\n```\n\nWrite `[b](docs/b.md)`." },
+  },
+});

@@ -1,0 +1,114 @@
+import { memoize } from "../../host/lazy.ts";
+import type { Block } from "../../markdown/blocks.ts";
+import type { Markdown } from "../../markdown/markdown.ts";
+import { introOf, plainText, sentencesIn } from "../../markdown/sentences.ts";
+
+/** Why a text may name what does not exist, and be right. */
+export type Hedge = "gone" | "optional" | "example" | "elsewhere" | "created" | "written" | "negated" | "unread";
+
+const words = (source: string): RegExp => new RegExp(`(?<![\\p{L}-])(?:${source})(?![\\p{L}])`, "iu");
+
+const WORDING: readonly (readonly [Hedge, RegExp])[] = [
+  [
+    "gone",
+    words(
+      "removed|deleted|no longer|formerly|previously|used to (?:be|live)|renamed|moved|migrated|replace[sd]|legacy|deprecated|obsolete|retired|old|former|gone|dropped|was|were|superseded|historical|there is (?:\\p{L}+ )?no|(?:does|do)(?: not|n't) exist|changelog|eliminad[oa]s?|eliminó|borrad[oa]s?|ya no|antigu[oa]s?|viej[oa]s?|obsolet[oa]s?|renombrad[oa]s?|movid[oa]s?|reemplaza\\p{L}*|no (?:hay|existen?)|era",
+    ),
+  ],
+  [
+    "optional",
+    words(
+      "if(?! you| the user)|exists?|when (?:present|available)|where (?:present|available)|optional(?:ly)?|or (?:similar|equivalent)|planned|future(?! work)|not yet|will (?:be|live|have)|todo:|tbd|proposed|git-?ignored|untracked|local[- ]only|not (?:committed|tracked)|look for|check for|si|existen?|opcional(?:es)?|futur[oa]s?|pendientes?|todavía no|aún no",
+    ),
+  ],
+  [
+    "example",
+    words(
+      "e\\.g|eg|examples?|for instance|such as|like|samples?|say|suppose|imagine|typically|usually|might|could|ejemplos?|p\\. ?ej|ej|tales como|good|bad|wrong|correct|incorrect",
+    ),
+  ],
+  [
+    "elsewhere",
+    words(
+      "(?:separate|another|other|sibling|external|upstream|that|their|target|user's|consumer|downstream) (?:[\\p{L}-]+ )?(?:repo(?:sitory|sitories|s)?|projects?)|upstream|on the server|(?:in|inside) the container|otro (?:repo(?:sitorio)?|proyecto)|en el servidor",
+    ),
+  ],
+  [
+    "created",
+    words(
+      "creat(?:e[sd]?|ing)|new|scaffold(?:s|ed)?|generat(?:e[sd]?|ing)|mkdir|clone|crea(?:r|d[oa]s?)?|nuev[oa]s?|genera(?:r|d[oa]s?)?",
+    ),
+  ],
+  [
+    "written",
+    words(
+      "writ(?:e|es|ten|ing)|sav(?:e[sd]?|ing)|outputs?|produces?|emits?|add|append|put|place|stores?|stored|record|log|copy|move|extract|keep|maintain|persist(?:s|ed)?|escrib(?:e|ir)|guard(?:a|ar|an|ad[oa]s?)|salida|añad(?:e|ir)|agreg(?:a|ar)|registra(?:r)?",
+    ),
+  ],
+  // Only the commonest word for "removed" is known in these scripts, so any other hedge would go unseen.
+  ["gone", /削除|廃止|删除|移除|废弃|旧|삭제|제거|[уУ]дал[её]н/],
+  [
+    "unread",
+    /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Hangul}\p{Script=Cyrillic}\p{Script=Thai}\p{Script=Arabic}]/u,
+  ],
+];
+/** It counts only before the name, and in its clause: "use `a`, not `b`" relies on `a`. */
+const NEGATED =
+  /(?<!\p{L})(?:never|not|no|don't|avoid|instead|rather than|nunca|jamás|ni|sin|evitar?|en (?:vez|lugar) de)(?!\p{L})(?:[^;—–]{0,80}|\s*[—–]\s*`?)$/iu;
+const MARKED_WRONG = /[❌✗🚫]/u;
+
+const withoutNames = (text: string): string => text.replace(/`[^`]*`|\]\([^)]*\)|[\w.-]{1,80}\/[\w./-]+/g, " ");
+const hedgesIn = (text: string): Hedge[] => {
+  const prose = withoutNames(text);
+  return WORDING.filter(([, pattern]) => pattern.test(prose)).map(([hedge]) => hedge);
+};
+
+const hedgesOfLabel = memoize((label: Block): Hedge[] => {
+  const text =
+    plainText(label.text.slice(-300))
+      .split(/\. (?=\p{Lu})/u)
+      .at(-1) ?? "";
+  const forbids =
+    /^(?:never|do not|don't|avoid|anti-?patterns?|nunca|no )/i.test(text) || MARKED_WRONG.test(label.text);
+  return [...hedgesIn(text), ...(forbids ? ["negated" as const] : [])];
+});
+
+const readerOf = memoize((markdown: Markdown) => ({
+  sentences: memoize((block: Block) => sentencesIn(markdown, block)),
+  before: new Map(markdown.blocks.map((block, index) => [block, markdown.blocks[index - 1]])),
+}));
+
+/** In a code block: the comments on the line and above it. */
+function commentsAround(block: Block, offset: number): string {
+  const at = offset - block.start;
+  const lines = block.text
+    .slice(Math.max(0, at - 400), at)
+    .split("\n")
+    .slice(-4, -1);
+  const rest = /.*/.exec(block.text.slice(at, at + 300))?.[0] ?? "";
+  return [lines.findLast((line) => /^\s*#/.test(line)), /(?:#|←|\(|--? ).*/.exec(rest)?.[0]].join(" ");
+}
+
+/** The hedges in the sentence at `offset`, and in what introduces it: a label, a table's head, its headings. */
+export function hedgesAt(markdown: Markdown, block: Block, offset: number): ReadonlySet<Hedge> {
+  const { sentences, before } = readerOf(markdown);
+  const isCode = block.kind === "code";
+  const previous = before.get(block);
+  const labels = [introOf(block), block.header, block.heading, isCode && previous?.kind !== "code" && previous];
+  const hedges = new Set(labels.flatMap((label) => (label && label.depth !== 1 ? hedgesOfLabel(label) : [])));
+  for (let above = block.heading; above && above.depth !== 1; above = above.heading) {
+    if (hedgesOfLabel(above).includes("example")) hedges.add("example");
+  }
+  if (isCode) {
+    const comments = commentsAround(block, offset);
+    for (const hedge of hedgesIn(comments)) hedges.add(hedge);
+    if (MARKED_WRONG.test(comments) || NEGATED.test(comments)) hedges.add("negated");
+    return hedges;
+  }
+  const sentence = sentences(block).find(({ end }) => end > offset);
+  const text = block.kind === "row" ? block.text.slice(0, 1000) : (sentence?.text ?? "");
+  for (const hedge of hedgesIn(text)) hedges.add(hedge);
+  const lead = markdown.text.slice(Math.max(sentence?.start ?? offset, offset - 300), offset);
+  if (NEGATED.test(withoutNames(lead)) || MARKED_WRONG.test(lead)) hedges.add("negated");
+  return hedges;
+}

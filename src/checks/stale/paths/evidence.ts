@@ -1,0 +1,76 @@
+import { memoize } from "../../../host/lazy.ts";
+import type { Block } from "../../../markdown/blocks.ts";
+import type { InstructionFile } from "../../instruction-files.ts";
+import type { Project } from "../../project.ts";
+import type { Hedge } from "../hedges.ts";
+import { parentOf, treeOf } from "../tree.ts";
+import { type Located, locatedIn } from "./locate.ts";
+import { hasExtension } from "./mentions.ts";
+
+const POINTS_TO = /(?:\bsee|\bread|\bconsult|refer to|\bver|\bvéase|\bleer?|\bconsultar?|\bref)(?: also)?[:*\s]*`?$/i;
+
+const isFound = ({ exists, tails }: Located): boolean => exists || tails.length > 0;
+/** Deep enough that finding it is no accident. */
+const isTelling = (mention: Located): boolean =>
+  (/[^.]\/./.test(mention.written) || (mention.exists && mention.cut === "wildcard")) &&
+  mention.kind !== "made" &&
+  (isFound(mention) || mention.anchored !== undefined || hasExtension(mention.written));
+
+const groupOf = (block: Block): object => block.item?.list ?? block.header ?? block;
+
+interface Tally {
+  found: number;
+  absent: number;
+}
+
+const talliesOf = memoize((mentions: readonly Located[]) => {
+  const whole: Tally = { found: 0, absent: 0 };
+  const inGroup = memoize((_: object): Tally => ({ found: 0, absent: 0 }));
+  for (const mention of mentions.filter(isTelling)) {
+    for (const tally of [whole, inGroup(groupOf(mention.block))]) tally[isFound(mention) ? "found" : "absent"]++;
+  }
+  return { whole, inGroup };
+});
+
+/** Skills and subagents are often copied from elsewhere, or describe the projects that they work on. */
+export function isAboutProject(project: Project, file: InstructionFile): boolean {
+  const { found, absent } = talliesOf(locatedIn(project, file)).whole;
+  return file.kind === "instructions" ? found >= absent : found >= 2 && found >= 2 * absent;
+}
+
+function isFollowed({ written, anchored }: Located, hedges: ReadonlySet<Hedge>): boolean {
+  const isFilePath = !written.startsWith("/") && (hasExtension(written) || anchored !== undefined);
+  return isFilePath && !hedges.has("example") && !hedges.has("optional") && !hedges.has("negated");
+}
+
+/** Whether a path that history knows nothing of is meant to exist. Most are not, so it takes a positive sign. */
+export function reliedOn(
+  project: Project,
+  mention: Located,
+  hedges: ReadonlySet<Hedge>,
+  hasLookalike: boolean,
+): boolean {
+  const { kind, file, anchored, tails, written, block, start } = mention;
+  if (kind === "link") return isFollowed(mention, hedges);
+  if (tails.length > 0 || written.startsWith("/")) return false;
+  if (kind === "run") {
+    const isExcused = (["example", "optional", "created"] as const).some((hedge) => hedges.has(hedge));
+    return !isExcused && anchored !== undefined && (hasLookalike || isAboutProject(project, file));
+  }
+  const namesFileOrFolder = hasExtension(written) || written.endsWith("/");
+  if (kind === "operand" || !namesFileOrFolder || [...hedges].some((hedge) => hedge !== "unread")) return false;
+
+  const { found, absent } = talliesOf(locatedIn(project, file)).inGroup(groupOf(block));
+  const hasParent = anchored !== undefined && treeOf(project).isFolder(parentOf(anchored));
+  // A diagram also shows what is planned, or empty and so unknown to git. Only a faithful one is held to each entry.
+  if (kind === "drawn")
+    return hasParent && file.kind === "instructions" && found >= 8 && found >= 5 * absent && !written.includes("/.");
+  if (hasParent && found >= 2 && found >= (hasExtension(written) ? 1 : 2) * absent) return true;
+  if (hedges.size > 0 || !isAboutProject(project, file)) return false;
+  const isPointer = POINTS_TO.test(file.markdown.text.slice(Math.max(0, start - 24), start));
+  const isSpeltOut = written.split("/").filter(Boolean).length >= 3 && !written.includes("[");
+  if (anchored === undefined) return isPointer && isSpeltOut;
+  return (
+    hasLookalike || isPointer || (hasParent && (isSpeltOut || (hasExtension(written) && file.kind === "instructions")))
+  );
+}

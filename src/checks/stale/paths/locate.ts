@@ -1,0 +1,74 @@
+import { memoize } from "../../../host/lazy.ts";
+import { dirname, join, relative } from "../../../host/paths.ts";
+import type { InstructionFile } from "../../instruction-files.ts";
+import type { Project } from "../../project.ts";
+import { isBelow, nameOf, parentOf, type Tree, treeOf } from "../tree.ts";
+import { hasExtension, type Mention, mentionsIn } from "./mentions.ts";
+
+/** A mention, looked for in every folder that it may be written from. */
+export interface Located extends Mention {
+  readonly file: InstructionFile;
+  /** From the root, the likeliest first. */
+  readonly readings: readonly string[];
+  /** One of the readings exists. */
+  readonly exists: boolean;
+  /** The reading whose first folder exists, which shows where the path was meant to start. */
+  readonly anchored?: string;
+  /** Paths that end in it, so it may be written from inside some package. */
+  readonly tails: readonly string[];
+}
+
+function decoded(target: string): string {
+  try {
+    return decodeURIComponent(target);
+  } catch {
+    return target;
+  }
+}
+
+/** `path` itself, a module without its extension, or TypeScript imported as `.js`. */
+function standsFor(path: string, real: string): boolean {
+  return (
+    real === path || (hasExtension(path) ? real.replace(/\.ts(x?)$/, ".js$1") === path : real.startsWith(`${path}.`))
+  );
+}
+
+function locate(tree: Tree, file: InstructionFile, homes: readonly string[], mention: Mention): Located {
+  const { written, after, kind } = mention;
+  const path = join(".", (kind === "link" ? decoded(written) : written).normalize()).replace(/\/$/, "");
+  const entered = [...after, ...(after.length > 1 ? [join(...after)] : [])].reverse();
+  const bases = [...entered.flatMap((folder) => homes.map((home) => join(home, folder))), ...homes];
+  const readings = [...new Set(bases.map((base) => join(base, path)))].filter(
+    (to) => !/^(?:\.\.?(?:\/|$)|\/)/.test(to),
+  );
+  const found = { ...mention, file, readings, tails: [] };
+  if (readings.some(tree.has)) return { ...found, exists: true };
+
+  const tail = path.replace(/^(?:\.\.\/)+/, "");
+  const [folder, name] = [parentOf(tail), nameOf(tail)];
+  const namesakes = tree.withStemOf(path).filter((real) => standsFor(name, nameOf(real)));
+  const exists = namesakes.some((real) => readings.includes(join(parentOf(real), name)));
+  const tails = namesakes.filter((real) => folder === "" || `/${parentOf(real)}`.endsWith(`/${folder}`));
+  const first = /^(?:\.\.\/)*[^/]+(?=\/)/.exec(path)?.[0];
+  const start = first === undefined ? undefined : bases.find((base) => tree.isFolder(join(base, first)));
+  const anchored = start === undefined ? undefined : join(start, path);
+  // A package's own notes do not mean another package's `src/`.
+  const own = start ? tails.filter((real) => isBelow(start, real)) : tails;
+  return { ...found, exists, anchored, tails: own };
+}
+
+export const locatedIn = (project: Project, file: InstructionFile): readonly Located[] => locator(project)(file);
+
+const locator = memoize((project: Project) =>
+  memoize((file: InstructionFile): Located[] => {
+    const [own, linked, base] = [dirname(file.path), dirname(file.foundAs), file.base].map((at) =>
+      relative(project.root, at),
+    );
+    const isNested = file.kind === "instructions" || file.kind === "skill";
+    return mentionsIn(file.markdown).map((mention) => {
+      const homes = mention.kind === "link" || (isNested && !own?.startsWith(".")) ? [own, base, ""] : [base, "", own];
+      const all = [...homes, linked, parentOf(own ?? "")].filter((home) => home !== undefined);
+      return locate(treeOf(project), file, [...new Set(all)], mention);
+    });
+  }),
+);

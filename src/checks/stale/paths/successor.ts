@@ -1,0 +1,39 @@
+import type { Removal } from "../../../host/history.ts";
+import { isBelow, nameOf, parentOf, type Tree } from "../tree.ts";
+import type { Located } from "./locate.ts";
+import { hasExtension } from "./mentions.ts";
+
+/** Every other folder has one of these, so a namesake elsewhere says nothing. */
+const COMMON_NAME =
+  /^(?:index|main|mod|lib|page|layout|route|types?|utils?|config|constants|readme|skill|claude|agents|package|tsconfig|__init__|setup|schema|client|server|app|api|helpers?|models?|tests?|settings|errors?|auth|spec|plan)\./i;
+
+const only = (paths: readonly string[]): string | undefined => (paths.length === 1 ? paths[0] : undefined);
+
+function namesakeOf(tree: Tree, path: string, within = ""): string | undefined {
+  const name = nameOf(path);
+  if (!hasExtension(name) || COMMON_NAME.test(name)) return undefined;
+  return only(tree.withStemOf(path).filter((real) => nameOf(real) === name && isBelow(within, real)));
+}
+
+/** Where a removed path is today. */
+export function successorOf(tree: Tree, path: string, { movedTo }: Removal): string | undefined {
+  if (movedTo !== undefined && tree.has(movedTo)) return movedTo;
+  return namesakeOf(tree, movedTo ?? path) ?? twinOf(tree, path);
+}
+
+/** The same folder holds it with another extension, or in another letter case. */
+function twinOf(tree: Tree, path: string): string | undefined {
+  const bare = (other: string): string => (hasExtension(path) ? other.replace(/\.\w+$/, "") : other).toLowerCase();
+  return only(tree.withStemOf(path).filter((real) => bare(real) === bare(path)));
+}
+
+/** What a path that history does not know was probably meant to be. */
+export function lookalikeOf(tree: Tree, { anchored, readings, kind, tails }: Located): string | undefined {
+  const path = anchored ?? (kind === "link" ? readings[0] : undefined);
+  if (path === undefined) return undefined;
+  let near = parentOf(path);
+  while (!tree.isFolder(near)) near = parentOf(near);
+  const nearby =
+    twinOf(tree, path) ?? only(tails) ?? namesakeOf(tree, path, near) ?? namesakeOf(tree, path, parentOf(near));
+  return nearby ?? (kind === "run" || kind === "link" ? namesakeOf(tree, path) : undefined);
+}

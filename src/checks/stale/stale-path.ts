@@ -1,0 +1,53 @@
+import { defineCheck, type ExampleFiles } from "../check.ts";
+import { claimsOfKind } from "./paths/claim.ts";
+
+const app = { "src/api/users.ts": "", "src/api/orders.ts": "", "src/db/pool.ts": "" };
+const saying = (text: string): ExampleFiles => ({ ...app, "CLAUDE.md": text });
+const afterDeleting = (path: string, text: string): ExampleFiles[] => [
+  { ...saying(text), [path]: "old" },
+  { [path]: null },
+];
+const known = "Routes are in `src/api/users.ts` and `src/api/orders.ts`.\n\n";
+
+export const stalePath = defineCheck({
+  code: "stale-path",
+  severity: "warning",
+  what: "An instruction names a file or folder that is not there. Git shows it deleted or moved; or its neighbours in the text exist, or a file nearby has its name.",
+  why: "The agent searches for it, or makes it again in the old place. Paths that git ignores, stand-ins, examples and files that the agent is told to create are not reported.",
+  fix: "Write the path as it is now, or remove the mention. `--fix` does it where git recorded the move.",
+  find: (project) => claimsOfKind(project, (kind) => kind !== "link" && kind !== "run"),
+  fires: {
+    "a moved file": [
+      { ...saying("Import the client from `lib/db.ts`."), "lib/db.ts": "client" },
+      { "lib/db.ts": null, "shared/db.ts": "client" },
+    ],
+    "a moved folder, in Spanish, with a BOM and CRLF": [
+      { ...saying("\uFEFF# Guía\r\n\r\nLas guías viven en `guías/`.\r\n"), "guías/año.md": "text" },
+      { "guías/año.md": null, "manual/año.md": "text" },
+    ],
+    "a deleted file, outside backticks": afterDeleting("src/db/seed.ts", "Seeds are in src/db/seed.ts."),
+    "the folder of a pattern": afterDeleting("src/jobs/mail.ts", "Jobs are `src/jobs/*.ts`."),
+    "an entry of a diagram": afterDeleting(
+      "src/db/seed.ts",
+      "```\nsrc/\n└── db/\n    ├── pool.ts\n    └── seed.ts\n```",
+    ),
+    "its siblings exist": saying("- `src/api/users.ts`\n- `src/api/orders.ts`\n- `src/api/carts.ts`"),
+    "a namesake nearby": saying(`${known}Connections come from \`src/pool.ts\`.`),
+    "another letter case": saying(`${known}Connections come from \`src/db/Pool.ts\`.`),
+  },
+  quiet: {
+    "ignored by git": [...afterDeleting("data/raw.csv", "Input is `data/raw.csv`."), { ".gitignore": "data/" }],
+    "said to be gone": afterDeleting("src/db/seed.ts", "`src/db/seed.ts` was removed."),
+    "only if it exists": afterDeleting("docs/plan.md", "Lee `docs/plan.md` si existe."),
+    "a folder that comes and goes": [
+      ...afterDeleting("specs/a.md", "Specs are `specs/<slug>.md`. Empty `specs/` after."),
+      { "specs/b.md": "next" },
+      { "specs/b.md": null },
+    ],
+    "written from a package": saying(`${known}See \`db/pool.ts\`.`),
+    "a module without its extension": saying(`${known}See \`src/db/pool\` and \`src/db/pool.js\`.`),
+    "stand-ins": saying(`${known}- \`src/api/my-route.ts\`\n- \`src/api/{name}.ts\`\n- \`src/api/users.ts\``),
+    "to be created": saying("- `src/api/users.ts`\n- `src/api/orders.ts`\n- Create `src/api/carts.ts`"),
+    "no paths at all": saying(`${known}See \`origin/main\`, \`@acme/ui\`, \`import/order\`, \`/login\` and/or TCP/IP.`),
+  },
+});
