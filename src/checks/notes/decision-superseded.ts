@@ -1,0 +1,40 @@
+import { defineCheck } from "../check.ts";
+import { citationsOf } from "./citations.ts";
+import { policyCiting } from "./decision-missing.ts";
+import { notesOf } from "./library.ts";
+
+const RECORDS = {
+  "docs/adr/0001-redis.md": "# 1. Redis\n\n## Status\n\nSuperseded by [2. SQS](0002-sqs.md)\n",
+  "docs/adr/0002-sqs.md": "# 2. SQS\n\n## Status\n\nAccepted\n",
+};
+
+export const decisionSuperseded = defineCheck({
+  code: "decision-superseded",
+  severity: "warning",
+  what: "A rule cites a decision that a later one has superseded.",
+  why: "The agent keeps following a rule whose cause may be gone.",
+  fix: "Read the later decision. Cite it if the rule still stands, and remove the rule if not.",
+  *find(project) {
+    for (const { at, by, reference, note, beside } of citationsOf(project)) {
+      const { links } = notesOf(project);
+      if (!note || links.status(note) !== "superseded") continue;
+      const later = links.currentFirst([note]).filter((other) => other !== note);
+      if (later.some((other) => beside.includes(other))) continue;
+      const next = later[0] && project.show(later[0].file);
+      yield {
+        at,
+        message: `${by} cites ${reference}, which ${next ? `${next} supersedes` : "is superseded"}, so its cause may be gone.`,
+        fix: `cite ${next ?? "the later decision"} if the rule still stands, or remove the rule.`,
+      };
+    }
+  },
+  fires: {
+    "in the policy": { ...RECORDS, "cerrojo.toml": policyCiting("docs/adr/0001-redis.md") },
+    "by number": { ...RECORDS, "AGENTS.md": "Queue jobs in Redis (ADR-0001).\n" },
+    "by link": { ...RECORDS, "AGENTS.md": "Queue jobs in Redis ([why](docs/adr/0001-redis.md)).\n" },
+  },
+  quiet: {
+    current: { ...RECORDS, "AGENTS.md": "Queue jobs in SQS (ADR-0002).\n" },
+    "named with its successor": { ...RECORDS, "AGENTS.md": "Use SQS: ADR-0002 replaced ADR-0001.\n" },
+  },
+});

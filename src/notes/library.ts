@@ -1,0 +1,115 @@
+import { startOf } from "../formats/place.ts";
+import type { Host } from "../host/host.ts";
+import { lazy } from "../host/lazy.ts";
+import { isInside } from "../host/paths.ts";
+import { type Links, linkNotes } from "./links.ts";
+import type { Note, NoteProblem, Store } from "./note.ts";
+import { type ParsedNote, parseNote } from "./parse.ts";
+import { recordNumber } from "./record.ts";
+import { type Searchable, searchIndex, type TextIndex, textIndex } from "./text-index.ts";
+
+export const MAX_NOTE_BYTES = 1024 * 1024;
+
+interface Entry extends ParsedNote {
+  readonly size: number;
+  readonly modified: number | undefined;
+}
+
+const searchable = (note: Note): Searchable => ({
+  id: note.file,
+  title: note.title,
+  labels: [note.id, ...note.tags, ...note.paths, ...note.rules].join(" "),
+  body: note.body,
+});
+
+/** The notes of several stores, read once and then kept up to date by `refresh`. */
+export class Library {
+  readonly stores: readonly Store[];
+  readonly #host: Host;
+  readonly #entries = new Map<string, Entry>();
+  readonly #index: TextIndex | undefined;
+  #links = lazy(() => linkNotes([]));
+
+  /** `resident`: it will answer many searches, so it keeps an index of every word. */
+  constructor(host: Host, stores: readonly Store[], { resident = false } = {}) {
+    this.#host = host;
+    this.stores = stores;
+    this.#index = resident ? textIndex() : undefined;
+    this.refresh();
+  }
+
+  get notes(): Note[] {
+    return Array.from(this.#entries.values(), (entry) => entry.note);
+  }
+
+  get problems(): NoteProblem[] {
+    return [...this.#entries.values()].flatMap((entry) => entry.problems);
+  }
+
+  get links(): Links {
+    return this.#links();
+  }
+
+  /** Reads again the files that were added or changed, and forgets those that are gone. */
+  refresh(): void {
+    const seen = new Set<string>();
+    for (const store of this.stores) {
+      for (const [file, layout] of this.#files(store)) {
+        const info = seen.has(file) ? undefined : this.#host.stat(file);
+        if (info?.kind !== "file") continue;
+        seen.add(file);
+        const known = this.#entries.get(file);
+        if (known?.size === info.size && known.modified === info.modified) continue;
+        this.#replace(file, {
+          ...this.#read(store, file, layout, info.size),
+          size: info.size,
+          modified: info.modified,
+        });
+      }
+    }
+    for (const file of this.#entries.keys()) if (!seen.has(file)) this.#replace(file);
+  }
+
+  /** Best first. `share` is the part of the query's words that a note must hold. */
+  search(query: string, share = 0): Note[] {
+    const index = this.#index ?? textIndex(query);
+    if (!this.#index) index.addAll(this.notes.map(searchable));
+    return searchIndex(index, query, share).flatMap((file) => this.#entries.get(file)?.note ?? []);
+  }
+
+  /** A link could lead to a secret, so none is followed to a file or out of the store. */
+  *#files(store: Store): Generator<[file: string, layout: Note["layout"]]> {
+    const root = this.#host.realPath(store.root);
+    for (const folder of new Set([store.notesFolder, ...store.recordFolders])) {
+      const real = this.#host.realPath(folder);
+      if (root === undefined || real === undefined || !isInside(root, real)) continue;
+      yield* this.#markdownIn(real, folder === store.notesFolder);
+    }
+  }
+
+  *#markdownIn(folder: string, isOurs: boolean): Generator<[string, Note["layout"]]> {
+    for (const { name, kind } of this.#host.list(folder)) {
+      const path = `${folder}/${name}`;
+      if (kind === "folder" && isOurs) yield* this.#markdownIn(path, isOurs);
+      if (kind !== "file") continue;
+      if (isOurs ? /(?<!^readme)\.md$/i.test(name) : recordNumber(name) !== undefined)
+        yield [path, isOurs ? "note" : "record"];
+    }
+  }
+
+  #read(store: Store, file: string, layout: Note["layout"], size: number): ParsedNote {
+    const content = size > MAX_NOTE_BYTES ? undefined : this.#host.read(file);
+    if (content && "text" in content) return parseNote(store, file, content.text, layout);
+    const message = content ? "This note cannot be read." : "This note is over 1 MiB, so its text is not searched.";
+    return { note: parseNote(store, file, "", layout).note, problems: [{ at: startOf(file), message }] };
+  }
+
+  #replace(file: string, entry?: Entry): void {
+    if (this.#entries.delete(file)) this.#index?.discard(file);
+    if (entry) {
+      this.#entries.set(file, entry);
+      this.#index?.add(searchable(entry.note));
+    }
+    this.#links = lazy(() => linkNotes(this.notes));
+  }
+}

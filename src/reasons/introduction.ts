@@ -1,0 +1,43 @@
+import type { Place } from "../formats/place.ts";
+import { maskSecrets } from "../formats/secrets.ts";
+import { isShallow } from "../host/git-facts.ts";
+import { type Host, readText } from "../host/host.ts";
+import { relative } from "../host/paths.ts";
+
+export interface Introduction {
+  readonly commit: string;
+  readonly date: string;
+  readonly author: string;
+  readonly subject: string;
+  readonly body: string;
+  /** The clone is shallow and its history ends at this commit, so the line may be older. */
+  readonly orEarlier: boolean;
+}
+
+/** The first commit whose version of the file holds `text`. Undefined for a line that is not committed. */
+export function introductionOf(host: Host, { file }: Place, text: string): Introduction | undefined {
+  const real = host.realPath(file) ?? file;
+  const repository = host.repository(real);
+  if (!repository || text === "") return undefined;
+  const format = "--format=%x01%H%x00%as%x00%an%x00%s%x00%b";
+  const log = repository.git([
+    "log",
+    "--follow",
+    "-s",
+    format,
+    `-S${text}`,
+    "--",
+    `:(literal)${relative(repository.root, real)}`,
+  ]);
+  const [commit, date = "", author = "", subject = "", body = ""] = log?.split("\x01").at(-1)?.split("\0") ?? [];
+  if (!commit) return undefined;
+  const cutOff = isShallow(host, repository) && readText(host, `${repository.commonDir}/shallow`)?.includes(commit);
+  return {
+    commit,
+    date,
+    author,
+    subject: maskSecrets(subject),
+    body: maskSecrets(body.trim()),
+    orEarlier: cutOff === true,
+  };
+}

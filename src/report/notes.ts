@@ -1,0 +1,43 @@
+import { shortPath } from "../host/paths.ts";
+import type { NoteProblem } from "../notes/note.ts";
+import type { NoteSummary } from "../notes/summary.ts";
+import { colour, paragraph, plural, printable, printableLine } from "./terminal.ts";
+
+/** Where the reader stands, so that paths are short. */
+export interface Viewpoint {
+  readonly cwd: string;
+  readonly host: { readonly home: string | undefined };
+}
+
+export const shown = (path: string, { cwd, host }: Viewpoint): string => printableLine(shortPath(path, cwd, host.home));
+
+function marks({ status, supersededBy, byAssistant }: NoteSummary): string {
+  const standing = supersededBy.length > 0 ? `superseded by ${supersededBy.join(", ")}` : status;
+  const all = [...(status === "current" ? [] : [standing]), ...(byAssistant ? ["written by an assistant"] : [])];
+  return all.length > 0 ? `  ${colour.yellow(`[${printableLine(all.join("; "))}]`)}` : "";
+}
+
+export function noteHeading(note: NoteSummary, from: Viewpoint, indent = ""): string {
+  const origin = [note.date, `${printableLine(note.store)} store`, shown(note.file, from)].filter(Boolean).join(" · ");
+  return `${indent}${colour.bold(printableLine(note.title))}${marks(note)}\n${indent}  ${colour.dim(origin)}`;
+}
+
+export const noteText = (note: NoteSummary, from: Viewpoint, indent = ""): string =>
+  [noteHeading(note, from, indent), note.gist && paragraph(note.gist, `${indent}  `)].filter(Boolean).join("\n");
+
+export function wholeNoteText(note: NoteSummary & { readonly text: string }, from: Viewpoint): string {
+  const concerns = (["tags", "paths", "rules"] as const)
+    .filter((key) => note[key].length > 0)
+    .map((key) => `  ${key}: ${printableLine(note[key].join(", "))}\n`);
+  return `${noteHeading(note, from)}\n${concerns.join("")}\n${printable(note.text.replace(/^# .*\n*/, ""))}`;
+}
+
+const PROBLEMS_SHOWN = 5;
+
+export function problemsText(problems: readonly NoteProblem[], from: Viewpoint): string {
+  const lines = problems
+    .slice(0, PROBLEMS_SHOWN)
+    .map(({ at, message }) => `cerrojo: ${shown(at.file, from)}:${at.line}: ${printableLine(message)}\n`);
+  const more = problems.length - lines.length;
+  return lines.join("") + (more > 0 ? `cerrojo: and ${plural(more, "more problem")}; --json lists them all.\n` : "");
+}
