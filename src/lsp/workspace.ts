@@ -6,6 +6,7 @@ import type { Host } from "../host/host.ts";
 import { memoize } from "../host/lazy.ts";
 import { diskHost } from "../host/machine/disk.ts";
 import { memoryHost } from "../host/memory.ts";
+import { dirname, isInside } from "../host/paths.ts";
 
 export interface Checked {
   readonly project: Project;
@@ -20,27 +21,61 @@ function rememberedDisk(): Host {
   return { ...disk, stat, read, list, linkTarget: memoize(disk.linkTarget), realPath: memoize(disk.realPath) };
 }
 
-/** The files as the editor shows them: the disk, under the text that is not saved yet. */
+/** A file that a check may come to read, though none has yet. */
+const MAY_MATTER = /\.(mdc?|toml)$|\/\.[^/]+\/.*\.json$|\/\.[^/]+$/;
+
+/** The files as the editor shows them: the disk, under the text that is not saved yet. Paths are real paths. */
 export class Workspace {
   #disk = rememberedDisk();
   readonly #unsaved = new Map<string, string>();
+  /** The folders to check, each with its result while that is current. */
+  readonly #folders = new Map<string, Checked | undefined>();
 
   realPath(path: string): string {
     return destinationOf(this.#disk, path) ?? path;
   }
 
-  /** Without `text`, the file is as it is on disk again. */
-  setText(file: string, text?: string): void {
+  addFolder(folder: string): void {
+    this.#folders.set(folder, undefined);
+  }
+
+  #foldersAround(file: string): string[] {
+    return [...this.#folders.keys()].filter((folder) => isInside(folder, file)).sort((a, b) => b.length - a.length);
+  }
+
+  /** Without `text`, the file is as it is on disk again. Returns whether the findings may have changed. */
+  setText(file: string, text: string | undefined): boolean {
     if (text === undefined) this.#unsaved.delete(file);
     else this.#unsaved.set(file, text);
+    const root = MAY_MATTER.test(file) ? this.#disk.repository(dirname(file))?.root : undefined;
+    if (root && this.#foldersAround(file).length === 0) this.addFolder(root);
+    const affected = this.#foldersAround(file).filter(
+      (folder) => MAY_MATTER.test(file) || (this.#folders.get(folder)?.project.filesRead().has(file) ?? true),
+    );
+    for (const folder of affected) this.addFolder(folder);
+    return affected.length > 0;
   }
 
   diskChanged(): void {
     this.#disk = rememberedDisk();
+    for (const folder of this.#folders.keys()) this.addFolder(folder);
   }
 
-  check(folder: string): Checked {
+  #resultOf(folder: string): Checked {
+    const known = this.#folders.get(folder);
+    if (known) return known;
     const project = openProject(memoryHost(new Map(this.#unsaved), this.#disk), folder);
-    return { project, ...runChecks(project) };
+    const checked = { project, ...runChecks(project) };
+    this.#folders.set(folder, checked);
+    return checked;
+  }
+
+  results(): Checked[] {
+    return [...this.#folders.keys()].map((folder) => this.#resultOf(folder));
+  }
+
+  resultFor(file: string): Checked | undefined {
+    const [folder] = this.#foldersAround(file);
+    return folder === undefined ? undefined : this.#resultOf(folder);
   }
 }

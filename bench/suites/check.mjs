@@ -1,0 +1,72 @@
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { largeRepository, peer } from "../inputs.mjs";
+import { CLI, ENV, medianTimes, peakMegabytes, scratchFolder } from "../measure.mjs";
+
+const git = (cwd, ...args) =>
+  execFileSync("git", ["-c", "user.name=Bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0", ...args], {
+    cwd,
+    env: ENV,
+  });
+const check = (...folders) => ({ argv: [process.execPath, CLI, "check", ...folders], statuses: [0, 1] });
+
+/** A repository of `packages` packages, each with 100 files and instructions that name some of them. */
+function generated(packages) {
+  const root = scratchFolder();
+  fs.cpSync(new URL("../../examples/shop", import.meta.url), root, { recursive: true });
+  for (let index = 0; index < packages; index++) {
+    const folder = path.join(root, "packages", `p${index}`);
+    fs.mkdirSync(path.join(folder, "src"), { recursive: true });
+    for (let file = 0; file < 99; file++) fs.writeFileSync(path.join(folder, "src", `m${file}.ts`), "");
+    fs.writeFileSync(
+      path.join(folder, "CLAUDE.md"),
+      `# p${index}\n\nStart at \`src/m1.ts\`, then [this](src/gone${index}.ts).\n`,
+    );
+  }
+  git(root, "init", "-q");
+  git(root, "add", "-A");
+  git(root, "commit", "-qm", "Add packages");
+  return root;
+}
+
+function againstPeers() {
+  // One peer keeps a cache in the folder that it checks, so all three get a clone, and each run starts without it.
+  const root = scratchFolder();
+  git(root, "clone", "-q", "--shared", largeRepository(), ".");
+  const cold = (argv) => ({
+    argv: ["sh", "-c", 'rm -rf .claudelint-cache; exec "$@"', "sh", ...argv],
+    cwd: root,
+    statuses: [0, 1, 2],
+  });
+  const times = medianTimes(
+    { ours: cold(check().argv), claudelint: cold(peer("claude-code-lint")), ctxlint: cold(peer("@yawlabs/ctxlint")) },
+    5,
+  );
+  return [
+    ...Object.entries(times).map(([name, value]) => ({ what: `28,000 files: ${name}`, value, unit: "ms" })),
+    {
+      what: "28,000 files: against the faster peer",
+      value: times.ours / Math.min(times.claudelint, times.ctxlint),
+      unit: "x",
+      limit: 1 / 3,
+    },
+    { what: "28,000 files: peak memory", value: peakMegabytes(check(root)), unit: "MB", limit: 200 },
+  ];
+}
+
+export default function measure() {
+  const [small, large] = [generated(30), generated(300)];
+  const times = medianTimes({ small: check(small), large: check(large) }, 5);
+  const hundred = check(...Array.from({ length: 100 }, (_, index) => (index % 10 === 0 ? largeRepository() : small)));
+  return [
+    ...againstPeers(),
+    { what: "30,000 files against 3,000", value: times.large / times.small, unit: "x", limit: 10 },
+    {
+      what: "100 folders, ten of them of 28,000 files: peak memory",
+      value: peakMegabytes(hundred),
+      unit: "MB",
+      limit: 300,
+    },
+  ];
+}
