@@ -10,7 +10,7 @@ import { projectFolder } from "./admission.ts";
 import { wholeLinesWithin } from "./cut.ts";
 import { isSwitchedOn } from "./environment.ts";
 
-const [MAX_LINES, MAX_CHARACTERS] = [200, 25 * 1024];
+const [MAX_LINES, MAX_CHARACTERS] = [200, 25_000];
 
 function memoryFolder(session: Session): string | undefined {
   const chosen = setting(session, ["autoMemoryDirectory"])?.value;
