@@ -18,7 +18,7 @@ interface Report {
 
 /** The part of a secretlint rule that is driven here. Its own runner is asynchronous and obeys comments in the text. */
 interface PresetRule {
-  readonly meta: { readonly id: string; readonly type: string };
+  readonly meta: { readonly id: string };
   create(context: object, options: object): { file?(source: object): void };
 }
 
@@ -29,7 +29,6 @@ const MORE: readonly (readonly [string, RegExp])[] = [
   ["AWS access key ID", /\b(?:AKIA|ASIA)[A-Z2-7]{16}\b/g],
   ["AWS secret access key", /secret_?access_?key["']?[ \t]{0,20}[:=][ \t]{0,20}["']?([\w/+]{40})(?![\w/+])/gi],
   ["Stripe live key", /\b[sr]k_live_[A-Za-z0-9]{24,200}\b/g],
-  ["Google API key", /\bAIza[\w-]{35}(?![\w-])/g],
   ["Google OAuth client secret", /\bGOCSPX-[\w-]{28}(?![\w-])/g],
   ["OpenAI API key", /\bsk-(?:proj|svcacct|admin)-[\w-]{40,250}/g],
   ["Anthropic key", /\bsk-ant-[a-z]{3,5}\d\d-[\w-]{80,200}/g],
@@ -73,7 +72,7 @@ function presetSecrets(text: string, path: string | undefined): Secret[] {
   };
   // The GCP rule reads the disk; the key in such a file is found as a private key.
   for (const rule of rules as unknown as readonly PresetRule[]) {
-    if (rule.meta.type !== "scanner" || rule.meta.id.endsWith("-gcp")) continue;
+    if (/-(gcp|filter-comments)$/.test(rule.meta.id)) continue;
     rule.create({ createTranslator: translator, report }, {}).file?.({ content: text, filePath: path });
   }
   return found;

@@ -4,6 +4,7 @@ import { protocols } from "../agents/protocols.ts";
 import type { Action } from "../effects/action.ts";
 import { type Host, readText } from "../host/host.ts";
 import { dirname, join, resolve } from "../host/paths.ts";
+import { type BindingPolicy, bindingPolicies } from "../policy/binding.ts";
 import { judgeBroken } from "../policy/broken.ts";
 import { judge } from "../policy/judge.ts";
 import { exceptedRules } from "../policy/local-state.ts";
@@ -12,7 +13,6 @@ import type { JudgeContext, Refusal } from "../policy/verdict.ts";
 import { withDeadline } from "./deadline.ts";
 import { recordCall } from "./last-call.ts";
 import { appendToLog, type LoggedCall, logVerdict } from "./log.ts";
-import { type BindingPolicy, bindingPolicies } from "./policies.ts";
 import type { Scanner } from "./scanner.ts";
 
 export interface GuardRun {

@@ -57,11 +57,11 @@ export const claudeProtocol: GuardProtocol = {
   agent: "claude",
   registration: [".claude/settings.json", ".claude/settings.local.json"],
   sent: (payload) => typeof payload.hook_event_name === "string" && typeof payload.tool_name === "string",
-  request({ tool_name: tool, tool_input: input, cwd, permission_mode: mode }) {
+  request({ tool_name: tool, tool_input: input, cwd }) {
     if (typeof tool !== "string" || !isFields(input) || Array.isArray(input)) return undefined;
     if (Object.hasOwn(SUBJECTS, tool) && typeof input[SUBJECTS[tool] ?? ""] !== "string") return undefined;
-    // A hook's ask was recorded reaching the person in every mode but `auto`, where a classifier answers prompts.
-    return { call: { tool, input }, cwd: optionalText(cwd) ?? ".", canAsk: mode !== "auto" };
+    // A hook's ask reaches the person in every mode, `auto` and `bypassPermissions` included.
+    return { call: { tool, input }, cwd: optionalText(cwd) ?? ".", canAsk: true };
   },
   actions: (call) => [{ kind: "tool", name: call.tool }, ...actionsOf(call)],
   answer(refusal) {

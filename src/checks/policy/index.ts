@@ -1,3 +1,7 @@
 import type { Check } from "../check.ts";
+import { policyFileMissing } from "./policy-file-missing.ts";
+import { policyInvalid } from "./policy-invalid.ts";
+import { policyMisnamed } from "./policy-misnamed.ts";
+import { policyNeverMatches } from "./policy-never-matches.ts";
 
-export const policyChecks: readonly Check[] = [];
+export const policyChecks: readonly Check[] = [policyInvalid, policyMisnamed, policyFileMissing, policyNeverMatches];

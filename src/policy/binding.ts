@@ -1,8 +1,8 @@
 import { startOf } from "../formats/place.ts";
 import { type Host, readText } from "../host/host.ts";
 import { join, relative } from "../host/paths.ts";
-import { policyFiles, readPolicy } from "../policy/load.ts";
-import { type LoadedPolicy, POLICY_FILE } from "../policy/policy.ts";
+import { policyFiles, readPolicy } from "./load.ts";
+import { type LoadedPolicy, POLICY_FILE } from "./policy.ts";
 
 export type BindingPolicy = LoadedPolicy & { readonly file: string };
 

@@ -1,0 +1,26 @@
+import { defineCheck } from "../check.ts";
+import { policyOf, withRule } from "./project-policy.ts";
+
+export const policyInvalid = defineCheck({
+  code: "policy-invalid",
+  severity: "error",
+  what: "cerrojo.toml is not TOML, or has a key or a value that the format does not define.",
+  why: "The guard does not guess what a broken rule meant. Until the file is repaired, it lets the agent only read.",
+  fix: "Correct the line. docs/policy.md lists every key.",
+  find: (project) =>
+    (policyOf(project)?.errors ?? []).map(({ at, message }) => ({
+      at,
+      message,
+      fix: "correct this line. Until then, the guard lets the agent only read.",
+    })),
+  fires: {
+    "a misspelt effect": withRule('deny = [{ effect = "pussh" }]'),
+    "a field of another effect": withRule('deny = [{ effect = "read", force = true }]'),
+    "a string that is never closed": withRule('because = "It breaks'),
+  },
+  quiet: {
+    "a sound policy": withRule('deny = [{ effect = "push", force = true }]'),
+    "a byte order mark and CRLF": { "cerrojo.toml": '\uFEFFversion = 1\r\nmode = "watch"\r\n' },
+    "no policy": { "README.md": "# Orders" },
+  },
+});

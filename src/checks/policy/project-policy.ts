@@ -1,0 +1,23 @@
+import { lineFinder, type Place } from "../../formats/place.ts";
+import { readText } from "../../host/host.ts";
+import { memoize } from "../../host/lazy.ts";
+import { loadPolicy } from "../../policy/load.ts";
+import type { LoadedPolicy, Rule } from "../../policy/policy.ts";
+import type { Project } from "../project.ts";
+
+export const policyOf: (project: Project) => LoadedPolicy | undefined = memoize((project: Project) =>
+  loadPolicy(project.host, project.folder),
+);
+
+/** The line of `rule` that holds the string `value`, or else its first. */
+export function placeIn({ host }: Project, { at }: Rule, value: string): Place {
+  const text = readText(host, at.file) ?? "";
+  const start = text.split("\n", at.line - 1).join("\n").length;
+  const found = [JSON.stringify(value), `'${value}'`].map((one) => text.indexOf(one, start)).filter((one) => one >= 0);
+  return found.length > 0 ? { file: at.file, line: lineFinder(text)(Math.min(...found)) } : at;
+}
+
+/** A policy of one rule, for examples. */
+export const withRule = (fields: string): { "cerrojo.toml": string } => ({
+  "cerrojo.toml": `version = 1\n\n[[rule]]\nid = "example"\nsay = "Never do that."\n${fields}\n`,
+});
