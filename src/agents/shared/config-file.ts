@@ -1,0 +1,119 @@
+import { isRecord, type JsonPath, parseJson } from "../../formats/json.ts";
+import { lineFinder, type Place } from "../../formats/place.ts";
+import { parseToml } from "../../formats/toml.ts";
+import { parseYaml } from "../../formats/yaml.ts";
+import { type Host, readText } from "../../host/host.ts";
+import { ancestors, isInside, join, resolve } from "../../host/paths.ts";
+import type { ContextFile } from "../context.ts";
+import type { Session } from "../session.ts";
+import type { Fields } from "./payload.ts";
+
+export type Scope = ContextFile["scope"];
+
+interface Parsed {
+  readonly value: unknown;
+  readonly error?: { readonly line: number; readonly cause: string };
+  lineOf(path: JsonPath): number;
+}
+
+export interface ConfigFormat {
+  parse(text: string): Parsed;
+  /** What the client does when the file does not parse. It follows the client's name. */
+  readonly ifBroken: string;
+  /** Keys that belong elsewhere and do nothing here, each with the sentence that says what to write. */
+  readonly strayKeys?: readonly (readonly [path: JsonPath, instead: string])[];
+}
+
+export interface ConfigFile extends Parsed {
+  readonly path: string;
+  readonly scope: Scope;
+  readonly format: ConfigFormat;
+  /** Empty when there is an error. */
+  readonly value: Fields;
+}
+
+export interface Setting {
+  readonly value: unknown;
+  readonly at: Place;
+  readonly scope: Scope;
+}
+
+export const toml: ConfigFormat["parse"] = parseToml;
+
+/** The options name what the client accepts beyond strict JSON. */
+export const json =
+  (accepts: { comments?: boolean; trailingCommas?: boolean; byteOrderMark?: boolean } = {}): ConfigFormat["parse"] =>
+  (text) =>
+    text.startsWith("\uFEFF") && !accepts.byteOrderMark
+      ? { ...parseJson(text), error: { line: 1, cause: "a byte order mark" } }
+      : parseJson(text, accepts);
+
+export const yaml: ConfigFormat["parse"] = (text) => {
+  const [parsed, lineAt] = [parseYaml(text), lineFinder(text)];
+  if ("error" in parsed)
+    return { value: {}, error: { line: lineAt(parsed.offset), cause: parsed.error }, lineOf: () => 1 };
+  return { value: parsed.value, lineOf: (path) => lineAt(parsed.offsetOf(path)) };
+};
+
+/** The file, or nothing when it is not there. */
+export function readConfig(host: Host, path: string | undefined, scope: Scope, format: ConfigFormat): ConfigFile[] {
+  const text = path === undefined ? undefined : readText(host, path);
+  if (path === undefined || text === undefined) return [];
+  const { value, error, lineOf } = format.parse(text);
+  return [{ path, scope, format, error, lineOf, value: isRecord(value) && !error ? value : {} }];
+}
+
+/** The files of a folder whose names end in `suffix`. */
+export const filesIn = (host: Host, folder: string | undefined, suffix: string): string[] =>
+  folder === undefined
+    ? []
+    : host.list(folder).flatMap(({ name }) => (name.endsWith(suffix) ? join(folder, name) : []));
+
+export const valueAt = (value: unknown, path: JsonPath): unknown =>
+  path.reduce(
+    (inner, key) =>
+      typeof inner === "object" && inner !== null && Object.hasOwn(inner, key) ? (inner as Fields)[key] : undefined,
+    value,
+  );
+
+export const placeIn = (file: ConfigFile, path: JsonPath): Place => ({ file: file.path, line: file.lineOf(path) });
+
+/** The value that wins. Later files override earlier ones. */
+export function setting(files: readonly ConfigFile[], ...path: JsonPath): Setting | undefined {
+  const file = files.findLast(({ value }) => valueAt(value, path) !== undefined);
+  return file && { value: valueAt(file.value, path), at: placeIn(file, path), scope: file.scope };
+}
+
+/** The strings of a list that the files add to, each with its place. */
+export const pooled = (files: readonly ConfigFile[], ...path: JsonPath): { text: string; at: Place }[] =>
+  files.flatMap((file) =>
+    [valueAt(file.value, path)]
+      .flat()
+      .flatMap((text, index) => (typeof text === "string" ? { text, at: placeIn(file, [...path, index]) } : [])),
+  );
+
+/** The strings of the list that wins. */
+export const winning = (files: readonly ConfigFile[], ...path: JsonPath): { text: string; at: Place }[] =>
+  pooled(files.filter(({ value }) => valueAt(value, path) !== undefined).slice(-1), ...path);
+
+export const below = (folder: string | undefined, name: string): string | undefined => folder && join(folder, name);
+
+/** The client's folder in HOME, or the one that `variable` names. Undefined when only a repository is in view. */
+export function userFolder({ host, cwd }: Session, name: string, variable?: string): string | undefined {
+  const moved = variable && host.env[variable];
+  return moved ? resolve(cwd, moved) : below(host.home, name);
+}
+
+/** A path from a setting, which may start with `~`. */
+export const settingPath = (host: Host, base: string, path: string): string =>
+  /^~(?:\/|$)/.test(path) ? join(host.home ?? "/~", path.slice(1)) : resolve(base, path);
+
+/** The nearest folder, from `start` upwards, that holds one of `markers`. */
+export const markedFolder = (host: Host, start: string, markers: readonly string[] = [".git"]): string | undefined =>
+  ancestors(start).find((folder) => markers.some((marker) => host.stat(join(folder, marker))));
+
+/** From `top` down to `folder`. Empty when `folder` lies elsewhere. */
+export const foldersDown = (top: string, folder: string): string[] =>
+  ancestors(folder)
+    .filter((above) => isInside(top, above))
+    .reverse();

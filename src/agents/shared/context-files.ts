@@ -1,0 +1,54 @@
+import type { Place } from "../../formats/place.ts";
+import { type Host, isFile } from "../../host/host.ts";
+import { basename, dirname, isInside, join } from "../../host/paths.ts";
+import type { AgentContext, ContextFile, SkippedFile } from "../context.ts";
+import type { Session } from "../session.ts";
+
+/** A rule file that applies to some paths only. */
+export interface ScopedRule {
+  readonly path: string;
+  /** The line of its patterns. */
+  readonly at: Place;
+  readonly patterns: readonly string[];
+  /** The folder that the patterns start from. */
+  readonly base: string;
+  /** Tests a path, relative to `base`, against one pattern. */
+  matcher(pattern: string): (path: string) => boolean;
+}
+
+export const ruleCovers = (rule: ScopedRule, path: string): boolean =>
+  isInside(rule.base, path) &&
+  rule.patterns.some((pattern) => rule.matcher(pattern)(path.slice(rule.base.length).replace(/^\//, "")));
+
+export const waiting = ({ path, patterns, at }: ScopedRule): SkippedFile => ({
+  path,
+  reason: "waiting",
+  why: `It loads after a read of ${patterns.join(", ")}.`,
+  cause: at,
+});
+
+/** The project's files that have one of `names`, whether they load or not. */
+export function filesNamed({ host, cwd }: Session, names: readonly string[]): string[] {
+  const repository = host.repository(cwd);
+  const listed = repository?.files()?.filter((file) => names.includes(basename(file))) ?? [];
+  const all = [...names.map((name) => join(cwd, name)), ...listed.map((file) => join(repository?.root ?? cwd, file))];
+  return [...new Set(all)].filter((path) => isFile(host, path));
+}
+
+/** Files that load once the agent reads in their folder. */
+export const waitingInFolders = (paths: readonly string[]): SkippedFile[] =>
+  paths.map((path) => ({ path, reason: "waiting", why: `It loads after a read in ${basename(dirname(path))}/.` }));
+
+/** Of `skipped`, a file that loads after all is dropped, and the first reason for a file stands. */
+export function contextOf(
+  host: Host,
+  parts: Pick<AgentContext, "start" | "skipped"> & Partial<AgentContext>,
+): AgentContext {
+  const { start, onDemand = [], listed = [] } = parts;
+  const loaded = (files: readonly ContextFile[]): ContextFile[] => files.filter(({ text }) => text.trim() !== "");
+  const real = (path: string): string => host.realPath(path) ?? path;
+  const seen = new Set(loaded([...start, ...onDemand]).map(({ path }) => real(path)));
+  const empty = [...start, ...onDemand].map(({ path }) => ({ path, reason: "empty", why: "It has no text." }));
+  const skipped = [...empty, ...parts.skipped].filter(({ path }) => !seen.has(real(path)) && seen.add(real(path)));
+  return { start: loaded(start), onDemand: loaded(onDemand), listed, skipped };
+}
