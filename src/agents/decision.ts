@@ -43,6 +43,12 @@ export interface HookOutcome {
 /** By hook id. A hook with no outcome was not run. */
 export type HookOutcomes = ReadonlyMap<string, HookOutcome>;
 
+/** The sandbox that an allowed command runs in. */
+export interface Confinement {
+  /** The step at which the operating system would refuse this access to an absolute path. */
+  stops(access: "read" | "write", path: string): Step | undefined;
+}
+
 export interface Decision {
   readonly decision: Answer;
   /** What had the last word, in a few words. */
@@ -53,4 +59,5 @@ export interface Decision {
   readonly certain: boolean;
   readonly steps: readonly Step[];
   readonly hooks: readonly Hook[];
+  readonly confinement?: Confinement;
 }

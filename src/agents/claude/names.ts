@@ -34,7 +34,7 @@ export const BUILT_IN_SUBAGENTS = words("claude Explore general-purpose Plan sta
 export const DEFAULT_SUBAGENT = "general-purpose";
 export const SUBAGENT_KEYS = words(`
   name description tools disallowedTools model permissionMode maxTurns skills mcpServers hooks memory background effort
-  isolation color initialPrompt`);
+  isolation color initialPrompt omitClaudeMd`);
 
 export const HOOK_EVENTS = words(`
   SessionStart Setup InstructionsLoaded UserPromptSubmit UserPromptExpansion MessageDisplay PreToolUse PermissionRequest

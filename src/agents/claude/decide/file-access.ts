@@ -44,7 +44,9 @@ export function writePermission(setup: Setup, path: string): Ruling {
 }
 
 export const readToolRuling = (setup: Setup, path: string): Ruling =>
-  pathRuling(setup, "deny", "Read", path) ?? pathRuling(setup, "ask", "Read", path) ?? readPermission(setup, path);
+  pathRuling(setup, "deny", "Read", path) ??
+  pathRuling(setup, "ask", "Read", path) ??
+  (setup.mode === "auto" ? free("auto mode", "In auto mode reading is free anywhere.") : readPermission(setup, path));
 
 export function editToolRuling(setup: Setup, path: string): Ruling {
   const noReading = wholeToolRule(setup, "deny", "Read");

@@ -1,14 +1,14 @@
 import type { Answer, Hook, HookOutcomes, Step } from "../../decision.ts";
 import type { ToolCall } from "../../session.ts";
 import type { Handler } from "../hooks/handlers.ts";
-import { hookOf, hookPayload, toolFields } from "../hooks/launch.ts";
+import { hookOf, hookPayload, refusedLaunch, toolFields } from "../hooks/launch.ts";
 import { type HookReading, readOutcome } from "../hooks/outcome.ts";
 import { handlersFor } from "../hooks/session-hooks.ts";
-import { homeOf } from "../permissions/folders.ts";
 import { anchorPattern, patternCovers } from "../permissions/paths.ts";
 import { namesTool, parseRule } from "../permissions/rule.ts";
 import { commandMatches } from "../permissions/wildcard.ts";
 import { readLine } from "./bash/line.ts";
+import { afterXargs } from "./bash/wrappers.ts";
 import { quoted, type Setup } from "./ruling.ts";
 import { pathOf, textInput } from "./tool-rulings.ts";
 
@@ -31,15 +31,15 @@ function conditionHolds(setup: Setup, condition: string, call: ToolCall): boolea
   const path = pathOf(setup, call);
   if (path !== undefined) return patternCovers(anchorPattern(setup.session, rule, "project"), path);
   if (tool !== "Bash") return false;
-  const { parts, opaque } = readLine(textInput(call, "command") ?? "", homeOf(setup.session.host));
-  const texts = parts.map(({ words }) => words.map(({ value }) => value).join(" "));
+  const { parts, opaque } = readLine(textInput(call, "command") ?? "", setup.session);
+  const texts = parts.flatMap(({ words }) => afterXargs(words.map(({ value }) => value).join(" ")));
   return opaque !== undefined || texts.some((text) => commandMatches(pattern, text));
 }
 
-function outcomeClause({ answer, failure, reason, updatedInput }: HookReading): string {
+function outcomeClause(handler: Handler, { answer, failure, reason, updatedInput }: HookReading): string {
   const said = reason ? `: ${quoted(reason)}` : "";
-  if (failure && answer) return `fails (${failure}), and \`onFailure\` blocks the call${said}`;
-  if (failure) return `fails (${failure}), so the call goes on${said}`;
+  if (failure && handler.blocksOnFailure) return `fails (${failure}), and \`onFailure\` blocks the call${said}`;
+  if (failure && !answer) return `fails (${failure}), so the call goes on${said}`;
   const rewrites = updatedInput ? "rewrites the input, and " : "";
   return answer ? `${rewrites}answers ${answer}${said}` : `${rewrites}has no objection`;
 }
@@ -58,16 +58,17 @@ export function hookRound(setup: Setup, event: string, call: ToolCall, outcomes?
         answer,
         at: handler.at,
       });
-    const outcome = outcomes?.get(handler.id);
     if (handler.off) note(`does not run: ${handler.off.why}`);
     else if (handler.if && !conditionHolds(setup, handler.if, call)) note(`is skipped: ${handler.if} does not match`);
     else if (handler.async) note("runs in the background, so it cannot stop the call");
     else {
-      hooks.push(hookOf(session, handler, payload));
+      const refused = refusedLaunch(handler);
+      if (!refused) hooks.push(hookOf(session, handler, payload));
+      const outcome = refused ?? outcomes?.get(handler.id);
       const reading = outcome && readOutcome(handler, outcome);
       if (reading) readings.push({ ...reading, handler });
       else isOpen = true;
-      note(reading ? outcomeClause(reading) : "would see the call, and was not run", reading?.answer);
+      note(reading ? outcomeClause(handler, reading) : "would see the call, and was not run", reading?.answer);
     }
   }
   const [verdict] = (["deny", "ask", "allow"] as const).flatMap((answer) =>

@@ -2,13 +2,16 @@ import type { Answer, Decision, HookOutcomes, Step } from "../../decision.ts";
 import type { Session, ToolCall } from "../../session.ts";
 import { currentToolName } from "../names.ts";
 import { rulesInForce } from "../permissions/rules.ts";
+import { subagentAtWork } from "../plugins.ts";
 import { settingsFiles } from "../settings/files.ts";
-import { subagentNamed } from "../subagents.ts";
+import { rulesInAutoMode } from "./auto-mode.ts";
 import { type HookRound, hookRound } from "./hook-round.ts";
 import { type ModeInForce, modeInForce, usesClassifier } from "./mode.ts";
+import { modSteps } from "./mods.ts";
 import { nearMisses } from "./near-misses.ts";
 import { notOffered } from "./offered.ts";
 import { firmest, free, type Ruling, type Setup, wholeToolRule } from "./ruling.ts";
+import { withSandbox } from "./sandbox.ts";
 import { toolRulings } from "./tool-rulings.ts";
 
 /** Who has the last word. `says` is a step that no ruling or hook has told yet. */
@@ -44,14 +47,17 @@ function weigh({ session }: Setup, mode: ModeInForce, ruling: Ruling, hook: Hook
   });
   if (hook?.answer === "deny") return ofHook(hook);
   if (ruling.kind === "deny") return ofRuling(ruling);
-  if (hook?.answer === "ask") return ofHook(hook);
+  if (hook?.answer === "ask" && ruling.kind !== "ask") return ofHook(hook);
   if (ruling.kind === "allow") return ofRuling(ruling);
   const isFirm = ruling.kind === "ask" || ruling.kind === "critical";
   if (mode.name === "bypassPermissions" && !isFirm)
     return byMode("allow", "bypassPermissions mode skips the question.");
   if (hook && ruling.kind === "unmatched") return ofHook(hook);
   if (mode.name === "dontAsk") return byMode("deny", "dontAsk mode refuses what it would have asked.");
-  if (isFirm || !usesClassifier(session, mode.name)) return ofRuling(ruling);
+  if (mode.name === "auto" && ruling.kind === "critical")
+    return { ...byMode("deny", "Auto mode was seen to refuse such a removal where it cannot ask."), certain: false };
+  const isOpenToClassifier = ruling.kind === "unmatched" || (ruling.kind === "protected" && mode.name === "auto");
+  if (!isOpenToClassifier || !usesClassifier(session, mode.name)) return ofRuling(ruling);
   const says = `In ${mode.name} mode a classifier may answer in place of a person, and may let it run.`;
   return { ...byMode("ask", says), by: "a classifier", certain: false };
 }
@@ -70,9 +76,13 @@ const droppedFiles = (session: Session): Step[] =>
   });
 
 export function claudeDecide(session: Session, asked: ToolCall, outcomes?: HookOutcomes): Decision {
-  const subagent = session.subagent === undefined ? undefined : subagentNamed(session, session.subagent);
+  const subagent = subagentAtWork(session);
   const mode = modeInForce(session, subagent);
-  const setup: Setup = { session, mode: mode.name, rules: rulesInForce(session) };
+  const setup: Setup = {
+    session,
+    mode: mode.name,
+    rules: (mode.name === "auto" ? rulesInAutoMode : rulesInForce)(session),
+  };
   const tool = currentToolName(asked.tool);
   const absent = refusesToStart(session) ?? notOffered(setup, subagent, tool);
   if (absent) return { ...ofRuling(absent), steps: [stepOf(absent)], hooks: [] };
@@ -80,16 +90,19 @@ export function claudeDecide(session: Session, asked: ToolCall, outcomes?: HookO
   const isRemoved = wholeToolRule(setup, "deny", tool) !== undefined;
   const before = isRemoved ? undefined : hookRound(setup, "PreToolUse", { ...asked, tool }, outcomes);
   const call = { tool, input: before?.updatedInput ?? asked.input };
-  const rulings = toolRulings(setup, call);
+  const { rulings, step: sandboxStep, confinement } = withSandbox(setup, call, toolRulings(setup, call));
   const ruling = firmest(rulings) ?? free("no command", "The line runs nothing.");
   const weighed = weigh(setup, mode, ruling, before?.verdict);
   const request = weighed.decision === "ask" ? hookRound(setup, "PermissionRequest", call, outcomes) : undefined;
-  const { says, ...verdict } = request?.verdict ? ofHook(request.verdict) : weighed;
+  // The question is put while this hook runs, so its refusal ends a question that was still asked.
+  const { says, ...verdict } = request?.verdict?.answer === "allow" ? ofHook(request.verdict) : weighed;
+  const mods = modSteps(session, ruling, before?.verdict);
   const isOpen = request?.isOpen || (before?.isOpen && ruling.kind !== "deny" && before.verdict?.answer !== "deny");
   const told = rulings.filter((each, index) => each === ruling || index < MAX_STEPS);
   return {
     ...verdict,
-    certain: verdict.certain && !isOpen,
+    certain: verdict.certain && !isOpen && mods.length === 0,
+    confinement,
     steps: [
       ...droppedFiles(session),
       ...(mode.says ? [{ rung: "permission" as const, says: mode.says, at: mode.at }] : []),
@@ -98,6 +111,8 @@ export function claudeDecide(session: Session, asked: ToolCall, outcomes?: HookO
       ...[...new Map(told.map((each) => [each.says, stepOf(each)])).values()],
       ...(says ? [{ rung: verdict.rung, says, answer: verdict.decision }] : []),
       ...(request?.steps ?? []),
+      ...(sandboxStep && verdict.decision !== "deny" ? [sandboxStep] : []),
+      ...mods,
     ],
     hooks: [...(before?.hooks ?? []), ...(request?.hooks ?? [])],
   };

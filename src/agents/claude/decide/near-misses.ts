@@ -3,8 +3,9 @@ import { join } from "../../../host/paths.ts";
 import type { Step } from "../../decision.ts";
 import type { Session, ToolCall } from "../../session.ts";
 import { parseRule } from "../permissions/rule.ts";
-import { isInForce, type PermissionRule, permissionRules, rulesOfFile } from "../permissions/rules.ts";
+import { isInForce, type PermissionRule, permissionRules, rulesInForce, rulesOfFile } from "../permissions/rules.ts";
 import { readSettingsFile } from "../settings/files.ts";
+import { isTooBroadForAuto } from "./auto-mode.ts";
 import type { Setup } from "./ruling.ts";
 import { toolRulings } from "./tool-rulings.ts";
 
@@ -28,7 +29,10 @@ const idleRules = memoize((session: Session): ReadonlyMap<PermissionRule, string
 
 /** The rules that a person would expect to decide this call, and that the client does not use. */
 export function nearMisses(setup: Setup, call: ToolCall): Step[] {
-  const idle = idleRules(setup.session);
+  const setAside = setup.mode === "auto" ? rulesInForce(setup.session).allow.filter(isTooBroadForAuto) : [];
+  const idle = new Map(idleRules(setup.session));
+  for (const rule of setAside)
+    idle.set(rule, `The allow rule ${rule.text} does not count: auto mode finds it too broad.`);
   return (["deny", "ask", "allow"] as const).flatMap((list) => {
     const rules = [...idle.keys()].filter((rule) => rule.list === list);
     if (rules.length === 0) return [];

@@ -1,6 +1,7 @@
 import { lineOfKey } from "../../../markdown/frontmatter.ts";
 import { BUILT_IN_SUBAGENTS, currentToolName, EDIT_TOOLS, isKnownTool, RETIRED_TOOLS, SEARCH_TOOLS } from "../names.ts";
 import { namesTool } from "../permissions/rule.ts";
+import { settingItems } from "../settings/files.ts";
 import type { Subagent } from "../subagents.ts";
 import { type Ruling, type Setup, wholeToolRule } from "./ruling.ts";
 import { subagentRuling } from "./tool-rulings.ts";
@@ -42,6 +43,10 @@ function leftOutOfSubagent(setup: Setup, subagent: Subagent | undefined, tool: s
 export function notOffered(setup: Setup, subagent: Subagent | undefined, tool: string): Ruling | undefined {
   const leftOut = leftOutOfSubagent(setup, subagent, tool);
   if (leftOut) return leftOut;
+  const server = settingItems(setup.session, ["disabledMcpjsonServers"]).find(({ value }) =>
+    namesTool(`mcp__${value}`, tool),
+  );
+  if (server) return { ...absent(`The server ${server.value} of .mcp.json is disabled.`, server.at), doubtful: true };
   if (RETIRED_TOOLS.includes(tool)) return absent(`Claude Code no longer has ${tool}.`);
   if (!isKnownTool(tool))
     return { ...absent(`Claude Code has no tool ${tool} that cerrojo knows of.`), doubtful: true };

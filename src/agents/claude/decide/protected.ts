@@ -10,6 +10,6 @@ const FILES = words(`
 
 /** The name that makes the client ask before any write to this absolute path. */
 export function protectedName(path: string): string | undefined {
-  const lower = path.toLowerCase().replaceAll("/.claude/worktrees/", "/");
+  const lower = path.toLowerCase().replace(/\/\.claude\/(worktrees|agent-memory)\//g, "/");
   return FOLDERS.find((name) => `${lower}/`.includes(`/${name}/`)) ?? FILES.find((name) => lower.endsWith(`/${name}`));
 }

@@ -1,9 +1,10 @@
+import { fitsWildcard } from "../../../policy/wildcard.ts";
 import type { Answer } from "../../decision.ts";
 import type { ToolCall } from "../../session.ts";
 import { nameList } from "../extension-folders.ts";
 import { DEFAULT_SUBAGENT, EDIT_TOOLS, isMcpTool, SEARCH_TOOLS, words } from "../names.ts";
 import { absolutePath } from "../permissions/folders.ts";
-import { wildcardMatches } from "../permissions/wildcard.ts";
+import { pluginSkills } from "../plugins.ts";
 import { skillNamed } from "../skills.ts";
 import { bashRulings } from "./bash/index.ts";
 import { editToolRuling, readToolRuling } from "./file-access.ts";
@@ -38,9 +39,9 @@ function firstMatch(
 
 function domainMatches(pattern: string, host: string): boolean {
   const domain = pattern.slice("domain:".length).trim().toLowerCase().replace(/\.$/, "");
-  if (domain === "*" || domain.startsWith("*.")) return wildcardMatches(domain.split("*"), host);
+  if (domain === "*" || domain.startsWith("*.")) return fitsWildcard(domain, host);
   // Elsewhere a star stays within one label.
-  return wildcardMatches(domain.split("*"), host) && domain.split(".").length === host.split(".").length;
+  return fitsWildcard(domain, host) && domain.split(".").length === host.split(".").length;
 }
 
 function fetchRuling(setup: Setup, url: string): Ruling {
@@ -58,7 +59,8 @@ function skillRuling(setup: Setup, name: string): Ruling {
   };
   const ruling = firstMatch(setup, "Skill", `the skill ${name}`, matches, ["deny", "allow"]);
   if (ruling) return ruling;
-  const fields = skillNamed(setup.session, name)?.markdown.frontmatter.fields;
+  const skill = skillNamed(setup.session, name) ?? pluginSkills(setup.session).find((each) => each.name === name);
+  const fields = skill?.markdown.frontmatter.fields;
   return nameList(fields?.["allowed-tools"])?.length || fields?.hooks
     ? unmatched(`The skill ${name} grants itself tools or hooks, and no rule allows it.`)
     : free("plain skill", `The skill ${name} grants itself nothing, so it is free.`);
@@ -67,7 +69,9 @@ function skillRuling(setup: Setup, name: string): Ruling {
 export function subagentRuling(setup: Setup, name: string): Ruling {
   return (
     firstMatch(setup, "Agent", `the subagent ${name}`, (pattern) => pattern === name, ["deny"]) ??
-    free("starting a subagent", "Starting a subagent is free. Its own calls are judged one by one.")
+    (setup.mode === "auto"
+      ? unmatched("In auto mode no rule allows starting a subagent.")
+      : free("starting a subagent", "Starting a subagent is free. Its own calls are judged one by one."))
   );
 }
 
@@ -90,7 +94,7 @@ function ownRulings(setup: Setup, call: ToolCall): Ruling[] {
 function parameterMatches(pattern: string, { input }: ToolCall): boolean {
   const [, name = "", wanted = ""] = /^\s*(\w+)\s*:(.*)$/s.exec(pattern) ?? [];
   if (!Object.hasOwn(input, name) || MAIN_PARAMETERS.includes(name) || typeof input[name] === "object") return false;
-  return wildcardMatches(wanted.trim().split("*"), String(input[name]));
+  return fitsWildcard(wanted.trim(), String(input[name]));
 }
 
 /** What the permission rules make of a call, part by part. */

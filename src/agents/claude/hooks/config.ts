@@ -86,7 +86,11 @@ export function readHooks(hooks: unknown): { handlers: HandlerConfig[]; problems
   const [handlers, problems]: [HandlerConfig[], HookProblem[]] = [[], []];
   const reject = (kind: HookProblem["kind"], path: JsonPath, why: string): void => {
     const event = path[0] as string | undefined;
-    problems.push({ kind, event, path, why, voidsFile: GUARDING_EVENTS.includes(event ?? "") });
+    // Handlers under no event at all may have been meant to guard.
+    const isEventless = event === undefined || event === "hooks";
+    const list = event === "hooks" && isRecord(hooks) ? hooks.hooks : hooks;
+    const voidsFile = isEventless ? Array.isArray(list) && list.some(isRecord) : GUARDING_EVENTS.includes(event);
+    problems.push({ kind, event, path, why, voidsFile });
   };
   const readGroup = (group: unknown, event: string, index: number): void => {
     if (!isRecord(group) || !Array.isArray(group.hooks)) {
@@ -104,6 +108,7 @@ export function readHooks(hooks: unknown): { handlers: HandlerConfig[]; problems
   if (hooks !== undefined && !isRecord(hooks)) reject("not-an-object", [], "`hooks` must be an object of events");
   for (const [event, groups] of Object.entries(isRecord(hooks) ? hooks : {})) {
     if (!HOOK_EVENTS.includes(event)) reject("unknown-event", [event], `there is no event ${event}`);
+    else if (groups === null) continue;
     else if (!Array.isArray(groups)) reject("not-a-list", [event], `\`${event}\` must be a list`);
     else for (const [index, group] of groups.entries()) readGroup(group, event, index);
   }

@@ -33,7 +33,10 @@ export interface RegisteredHooks {
   readonly problems: readonly (HookProblem & { readonly at: Place; readonly source: HookSource })[];
 }
 
-function suspension(session: Session, { kind, scope, file }: HookSource): Suspension | undefined {
+export function hooksSuspension(
+  session: Session,
+  { kind, scope, file }: Omit<HookSource, "placeOf">,
+): Suspension | undefined {
   if (file?.dropped) return droppedWith(file);
   const disabled = setting(session, ["disableAllHooks"], scope === "managed" ? ["managed"] : undefined);
   if (disabled?.value === true) return { reason: "hooks-disabled", why: "`disableAllHooks` is on", cause: disabled.at };
@@ -46,7 +49,7 @@ function suspension(session: Session, { kind, scope, file }: HookSource): Suspen
 /** The handlers of one `hooks` value, as they stand in this session. */
 export function registerHooks(session: Session, hooks: unknown, source: HookSource): RegisteredHooks {
   const { handlers, problems } = readHooks(hooks);
-  const off = handlers.length > 0 ? suspension(session, source) : undefined;
+  const off = handlers.length > 0 ? hooksSuspension(session, source) : undefined;
   return {
     handlers: handlers.map((config) => {
       const at = source.placeOf([...config.path, "command"]);

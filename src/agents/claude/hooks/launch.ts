@@ -1,6 +1,6 @@
 import { isRecord } from "../../../formats/json.ts";
 import { join } from "../../../host/paths.ts";
-import type { Hook, HookLaunch } from "../../decision.ts";
+import type { Hook, HookLaunch, HookOutcome } from "../../decision.ts";
 import type { Session, ToolCall } from "../../session.ts";
 import { settingValues } from "../settings/files.ts";
 import { userFolder } from "../settings/folders.ts";
@@ -53,6 +53,12 @@ function launchOf(session: Session, handler: Handler, payload: HookPayload): Hoo
     timeoutMs: (handler.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
   };
 }
+
+/** The outcome of a handler that the client will not even start. */
+export const refusedLaunch = ({ command, source }: Handler): HookOutcome | undefined =>
+  !source.pluginRoot && command.includes("${CLAUDE_PLUGIN_ROOT}")
+    ? { status: null, stdout: "", stderr: "Only a plugin's hook may use ${CLAUDE_PLUGIN_ROOT}." }
+    : undefined;
 
 /** A handler, ready for a surface to run. */
 export const hookOf = (session: Session, handler: Handler, payload: HookPayload): Hook => ({

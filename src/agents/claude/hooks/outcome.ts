@@ -85,8 +85,10 @@ function readRun(event: string, outcome: HookOutcome): HookReading {
   if (outcome.status === null || outcome.timedOut) return { failure, reason: stderr };
   const { value, error } = stdout.startsWith("{") ? parseJson(stdout) : { value: undefined, error: undefined };
   const printed = isRecord(value) && !error ? readAnswer(event, value) : undefined;
+  if (outcome.status === 2 && event === "PermissionRequest")
+    return { failure: "exit 2 means nothing here", reason: stderr };
   if (outcome.status === 2) return { answer: "deny", reason: printed?.reason ?? stderr };
-  if (printed) return printed.answer || printed.failure ? printed : { ...printed, failure, reason: stderr };
+  if (printed) return { ...printed, failure: printed.failure ?? failure };
   if (failure) return { failure, reason: stderr };
   return { context: TEXT_IS_CONTEXT.includes(event) ? textOf(stdout) : undefined };
 }
@@ -94,5 +96,8 @@ function readRun(event: string, outcome: HookOutcome): HookReading {
 export function readOutcome(handler: HandlerConfig, outcome: HookOutcome): HookReading {
   if (handler.async) return {};
   const reading = readRun(handler.event, outcome);
-  return reading.failure && handler.blocksOnFailure ? { ...reading, answer: "deny" } : reading;
+  // A failing Stop hook lets the agent stop, whatever `onFailure` says.
+  return reading.failure && handler.blocksOnFailure && !handler.event.endsWith("Stop")
+    ? { ...reading, answer: "deny" }
+    : reading;
 }

@@ -1,21 +1,24 @@
+import type { JsonPath } from "../../../formats/json.ts";
+import type { Place } from "../../../formats/place.ts";
 import { memoize } from "../../../host/lazy.ts";
-import { lineOfKey } from "../../../markdown/frontmatter.ts";
+import { lineOfPath } from "../../../markdown/frontmatter.ts";
 import type { Session } from "../../session.ts";
-import { subagentNamed } from "../subagents.ts";
+import { claudePlugins, subagentAtWork } from "../plugins.ts";
 import { type Handler, registerHooks, settingsHooks } from "./handlers.ts";
 import { matcherFires } from "./matcher.ts";
 
 function subagentHandlers(session: Session): readonly Handler[] {
-  const subagent = session.subagent === undefined ? undefined : subagentNamed(session, session.subagent);
+  const subagent = subagentAtWork(session);
   if (!subagent) return [];
-  const at = { file: subagent.path, line: lineOfKey(subagent.markdown.frontmatter, "hooks") };
-  const scope = subagent.scope === "managed" || subagent.scope === "user" ? subagent.scope : "project";
-  return registerHooks(session, subagent.fields.hooks, { kind: "subagent", scope, placeOf: () => at }).handlers;
+  const { path: file, markdown, fields, scope } = subagent;
+  const placeOf = (path: JsonPath): Place => ({ file, line: lineOfPath(markdown.frontmatter, ["hooks", ...path]) });
+  return registerHooks(session, fields.hooks, { kind: "subagent", scope, placeOf }).handlers;
 }
 
-/** From settings, and the subagent at work; those that are off too. */
-export const sessionHandlers = memoize((session: Session): readonly Handler[] => [
+/** From settings, plugins and the subagent at work. */
+const sessionHandlers = memoize((session: Session): readonly Handler[] => [
   ...settingsHooks(session).handlers,
+  ...claudePlugins(session).flatMap(({ hooks }) => hooks.handlers),
   ...subagentHandlers(session),
 ]);
 

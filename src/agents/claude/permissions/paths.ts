@@ -6,7 +6,7 @@ import type { Session } from "../../session.ts";
 import type { Scope } from "../settings/files.ts";
 import { userFolder } from "../settings/folders.ts";
 import { homeOf, pathAndTargets, workingFolders } from "./folders.ts";
-import type { ParsedRule } from "./rule.ts";
+import { namesTool, type ParsedRule } from "./rule.ts";
 import { type PermissionRule, rulesInForce } from "./rules.ts";
 
 /** A path pattern as a gitignore line, with the folders that it is tried from. */
@@ -22,7 +22,7 @@ export function anchorPattern(session: Session, { pattern = "", list }: ParsedRu
   // `dir/**` covers the folder itself too.
   const from = (bases: readonly string[], line: string): AnchoredPattern => ({
     bases,
-    line: line.replace(/(?<=.)\/\*\*$/, ""),
+    line: line.replace(/\/{2,}/g, "/").replace(/(?<=.)\/\*\*$/, ""),
     negated,
   });
   if (text.startsWith("//")) return from(["/"], text.slice(1));
@@ -71,5 +71,5 @@ export function pathRule(
 
 /** The rule that keeps the Read tool from an absolute path. */
 export const readDeniedBy = (session: Session, path: string): PermissionRule | undefined =>
-  rulesInForce(session).deny.find(({ tool, pattern }) => tool === "Read" && pattern === undefined) ??
+  rulesInForce(session).deny.find(({ tool, pattern }) => pattern === undefined && namesTool(tool, "Read")) ??
   pathRule(session, "deny", "Read", path);

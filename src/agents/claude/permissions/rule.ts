@@ -1,6 +1,6 @@
+import { fitsWildcard } from "../../../policy/wildcard.ts";
 import type { Answer } from "../../decision.ts";
 import { currentToolName, isKnownTool, isMcpTool, RETIRED_TOOLS } from "../names.ts";
-import { wildcardMatches } from "./wildcard.ts";
 
 /** Why a rule, as written, matches nothing that it seems to be about. */
 export interface Inertness {
@@ -109,12 +109,12 @@ export function parseRule(text: string, list: Answer): ParsedRule {
     return { text, list, tool, pattern: inner, inert: { reason: "malformed", why, instead } };
   }
   const inner = text.slice(open + 1, -1).replace(/\\([()\\])/g, "$1");
-  if (inner === "*") return { text, list, tool, inert: nameFault(list, tool) };
+  if (inner === "*" && !isMcpTool(tool)) return { text, list, tool, inert: nameFault(list, tool) };
   return { text, list, tool, pattern: inner, inert: patternFault(list, tool, inner) ?? nameFault(list, tool) };
 }
 
 /** Whether a name in a rule, or in a subagent's list, means this tool. A server's name covers its tools. */
 export function namesTool(name: string, tool: string): boolean {
-  if (name.includes("*")) return wildcardMatches(name.split("*"), tool);
+  if (name.includes("*")) return fitsWildcard(name, tool);
   return name === tool || (isMcpTool(name) && name.split("__").length === 2 && tool.startsWith(`${name}__`));
 }

@@ -1,18 +1,8 @@
-/** Whether `text` is these pieces with anything between them. No regex, so many stars cannot make it slow. */
-export function wildcardMatches(pieces: readonly string[], text: string): boolean {
-  const [first = "", last = ""] = [pieces[0], pieces.at(-1)];
-  if (pieces.length === 1) return text === first;
-  if (!text.startsWith(first) || !text.endsWith(last)) return false;
-  let reached = first.length;
-  for (const piece of pieces.slice(1, -1)) {
-    const found = text.indexOf(piece, reached);
-    if (found === -1) return false;
-    reached = found + piece.length;
-  }
-  return reached <= text.length - last.length;
-}
+import { fitsWildcard } from "../../../policy/wildcard.ts";
 
 const oneSpace = (text: string): string => text.replace(/[ \t]+/g, " ");
+/** Stands for a star that is only a star. */
+const STAR = "\0";
 
 /** Whether a `Bash(…)` pattern matches the text of one simple command. */
 export function commandMatches(pattern: string, command: string): boolean {
@@ -21,9 +11,7 @@ export function commandMatches(pattern: string, command: string): boolean {
     const prefix = oneSpace(pattern.slice(0, -2));
     return text === prefix || text.startsWith(`${prefix} `);
   }
-  const pieces = oneSpace(pattern.trim())
-    .split(/(?<!\\)\*/)
-    .map((piece) => piece.replaceAll("\\*", "*"));
-  const isTailOptional = pieces.length === 2 && pieces[1] === "";
-  return wildcardMatches(pieces, text) || (isTailOptional && pieces[0] === `${text} `);
+  const [wild, plain] = [oneSpace(pattern.trim()).replaceAll("\\*", STAR), text.replaceAll("*", STAR)];
+  // With no other star, a final ` *` is optional.
+  return fitsWildcard(wild, plain) || wild === `${plain} *`;
 }

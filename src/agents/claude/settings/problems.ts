@@ -14,6 +14,14 @@ export interface SettingsProblem {
 export const valueAt = (value: unknown, path: JsonPath): unknown =>
   path.reduce((inner, key) => (isRecord(inner) && Object.hasOwn(inner, key) ? inner[key] : undefined), value);
 
+/** Guarding hooks that stand where the client does not look. */
+function misplacedEvents(value: unknown, path: JsonPath): JsonPath[] {
+  return Object.entries(isRecord(value) ? value : {}).flatMap(([key, inner]) => {
+    if (!GUARDING_EVENTS.includes(key)) return misplacedEvents(inner, [...path, key]);
+    return path.join() !== "hooks" && Array.isArray(inner) && inner.length > 0 ? [[...path, key]] : [];
+  });
+}
+
 /** Each of these voids a user, project or local file. */
 export function settingsProblems(document: JsonDocument): SettingsProblem[] {
   const { value, error } = document;
@@ -34,8 +42,8 @@ export function settingsProblems(document: JsonDocument): SettingsProblem[] {
   const malformed = readHooks(value.hooks)
     .problems.filter(({ voidsFile }) => voidsFile)
     .map(({ path, why }) => problem("malformed-hook", ["hooks", ...path], why));
-  const misplaced = GUARDING_EVENTS.filter((event) => event in value).map((event) =>
-    problem("misplaced-hook", [event], `\`${event}\` stands outside \`hooks\``),
+  const misplaced = misplacedEvents(value, []).map((path) =>
+    problem("misplaced-hook", path, `\`${path.at(-1)}\` is not directly inside the top-level \`hooks\``),
   );
   return [...wrongValues, ...malformed, ...misplaced].sort((a, b) => a.line - b.line);
 }

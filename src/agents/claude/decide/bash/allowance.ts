@@ -5,7 +5,7 @@ import { byRule, free, patternRules, quoted, type Ruling, type Setup, unmatched 
 import type { Part } from "./line.ts";
 import { FIND_ACTIONS, isReadOnly } from "./read-only.ts";
 import { isPlainSedEdit } from "./sed.ts";
-import { harmfulAssignment, spellingsToAllow, textOf, unwrapped } from "./wrappers.ts";
+import { commandToRun, harmfulAssignment, spellingsToAllow, textOf, unwrapped } from "./wrappers.ts";
 
 const RUN_UNSEEN = words("eval source . exec alias trap setsid watch flock ionice");
 const FILE_COMMANDS = words("mkdir touch cp mv rm rmdir");
@@ -31,7 +31,9 @@ function isAcceptedEdit({ words: command, assignments }: Part): boolean {
 export function partAllowance(setup: Setup, part: Part, isAlone: boolean): Ruling {
   const name = quoted(textOf(part));
   const assignment = harmfulAssignment(part);
-  if (part.words.length === 0 && (isAlone || !assignment)) return free("no command", "An assignment runs nothing.");
+  // A name in capitals may be one that later programs read.
+  const isOnlyAssignment = part.words.length === 0 && (isAlone || !/^[A-Z]/.test(assignment ?? ""));
+  if (isOnlyAssignment) return free("no command", "An assignment runs nothing.");
   const spellings = spellingsToAllow(part);
   const limit = beyondPatterns(part);
   const rule = patternRules(setup, "allow", "Bash").find(({ pattern }) =>
@@ -43,7 +45,7 @@ export function partAllowance(setup: Setup, part: Part, isAlone: boolean): Rulin
     return free(`${setup.mode} mode`, `${name} is a file command, which ${setup.mode} mode accepts.`);
   if (assignment)
     return unmatched(`No rule allows ${name}: allow rules do not look past ${assignment.split("=")[0]}=.`);
-  return isReadOnly(unwrapped(part))
+  return !part.isTimed && isReadOnly(commandToRun(part))
     ? free("read-only command", `${name} is on Claude Code's list of read-only commands.`)
     : unmatched(`No rule allows ${name}, and it is not on the list of read-only commands.`);
 }

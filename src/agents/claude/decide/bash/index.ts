@@ -1,4 +1,3 @@
-import { homeOf } from "../../permissions/folders.ts";
 import { commandMatches } from "../../permissions/wildcard.ts";
 import { byRule, patternRules, quoted, type Ruling, type Setup, unmatched } from "../ruling.ts";
 import { partAllowance } from "./allowance.ts";
@@ -15,7 +14,10 @@ function stoppingRulings(setup: Setup, line: Line): Ruling[] {
     const rule = rules.find(({ pattern }) => spellings.some((text) => commandMatches(pattern, text)));
     return rule ? byRule(rule, quoted(textOf(part))) : [];
   });
-  const whole = rules.find(({ pattern }) => /[|&;]/.test(pattern) && commandMatches(pattern, line.text.trim()));
+  const texts = [line.text.trim(), ...(line.isPipeline ? [line.parts.map(textOf).join(" | ")] : [])];
+  const whole = rules.find(
+    ({ pattern }) => /[|&;]/.test(pattern) && texts.some((text) => commandMatches(pattern, text)),
+  );
   return whole ? [byRule(whole, "the whole line"), ...ofParts] : ofParts;
 }
 
@@ -33,17 +35,17 @@ function allowances(setup: Setup, line: Line): Ruling[] {
 const IN_BACKGROUND: Ruling = {
   kind: "protected",
   by: "background command",
-  says: "A command sent to the background with `&` needs a person, whatever allows it.",
+  says: "It is sent to the background with `&`, which needs a person even so.",
 };
 
 export function bashRulings(setup: Setup, command: string): Ruling[] {
-  const line = readLine(command, homeOf(setup.session.host));
-  const stops = stoppingRulings(setup, line);
+  const line = readLine(command, setup.session);
   const firm = [
-    ...stops,
+    ...stoppingRulings(setup, line),
     ...line.parts.flatMap((part) => criticalRemoval(setup, part) ?? []),
     ...(line.opaque ? [] : pathRulings(setup, line)),
-    ...(line.inBackground ? [IN_BACKGROUND] : []),
   ];
-  return firm.some(({ kind }) => kind === "deny" || kind === "ask") ? firm : [...firm, ...allowances(setup, line)];
+  if (firm.some(({ kind }) => kind === "deny" || kind === "ask")) return firm;
+  const all = [...firm, ...allowances(setup, line)];
+  return line.inBackground && all.every(({ kind }) => kind === "allow") ? [...all, IN_BACKGROUND] : all;
 }

@@ -1,5 +1,7 @@
 import { type Command, forEachChild, type Redirection, type SyntaxNode, type Word, type WordPart } from "unbash";
 import { parseShell } from "../../../../shell/parse.ts";
+import type { Session } from "../../../session.ts";
+import { homeOf } from "../../permissions/folders.ts";
 
 /** A word as the client sees it: unquoted, with the variables that it knows filled in. */
 export interface Argument {
@@ -15,6 +17,8 @@ export interface Part {
   readonly assignments: readonly string[];
   readonly reads: readonly Argument[];
   readonly writes: readonly Argument[];
+  /** It follows the keyword `time`. */
+  readonly isTimed?: boolean;
 }
 
 /** A command line as the client analyses it, which is less than the shell does with it. */
@@ -26,13 +30,17 @@ export interface Line {
   /** What keeps patterns from allowing it, though its parts are checked. */
   readonly unsafe?: string;
   readonly inBackground: boolean;
+  readonly isPipeline: boolean;
 }
 
 interface Reading {
   readonly parts: Part[];
-  readonly variables: Map<string, string>;
+  readonly home?: string;
+  readonly cwd?: string;
+  readonly variables?: Map<string, string>;
   opaque?: string;
   unsafe?: string;
+  isTimed?: boolean;
   inBackground: boolean;
 }
 
@@ -53,8 +61,10 @@ const QUOTED_HERE_TEXT = /^\$\(\s*cat\s+<<-?\s*(['"\\])/;
 const DECLARES = ["export", "declare", "local", "readonly", "typeset"];
 
 function variableValue(reading: Reading, part: WordPart, inQuotes: boolean): string {
-  const name = /^\$\{?(\w+)\}?$/.exec(part.text)?.[1];
-  const value = name === undefined ? undefined : reading.variables.get(name);
+  const name = /^\$\{?(\w+)\}?$/.exec(part.text)?.[1] ?? "";
+  const assigned = reading.variables?.get(name);
+  const value = assigned ?? (name === "HOME" ? reading.home : name === "PWD" && inQuotes ? reading.cwd : undefined);
+  if (assigned !== undefined) reading.unsafe ??= "a variable that it sets itself";
   if (value !== undefined && (inQuotes || !/[\s*?[]/.test(value))) return value;
   reading.opaque ??= `the variable ${part.text}`;
   return part.text;
@@ -73,6 +83,8 @@ function partValue(reading: Reading, part: WordPart, quotes?: readonly WordPart[
 
 function argument(reading: Reading, word: Word): Argument {
   if (/^[^'"]*\\[ \t]/.test(word.text)) reading.opaque ??= "an escaped space";
+  if (/\n[ \t]*#/.test(word.text) && !word.text.includes("<<")) reading.unsafe ??= "a comment inside an argument";
+  if (/^~[^/]/.test(word.text)) reading.unsafe ??= "another user's home folder";
   const value = word.parts?.map((part) => partValue(reading, part)).join("") ?? word.value;
   return { value, text: word.text, hasGlob: word.parts?.some(({ type }) => type === "Glob") ?? false };
 }
@@ -103,7 +115,7 @@ function readCommand(reading: Reading, { name, prefix, args, redirects }: Comman
       return { value: node.text, text: node.text, hasGlob: false };
     }
     const { value } = argument(reading, node.value);
-    if (keepsVariables) reading.variables.set(node.name, value);
+    if (keepsVariables) reading.variables?.set(node.name, value);
     return { value: `${node.name}=${value}`, text: node.text, hasGlob: false };
   };
   const assignments = prefix.flatMap((node) => (node.type === "Assignment" ? toArgument(node).text : []));
@@ -112,33 +124,35 @@ function readCommand(reading: Reading, { name, prefix, args, redirects }: Comman
   const cut = redirects.find(({ pos, type }) => type === "Redirect" && pos > (name?.pos ?? 0))?.pos ?? Infinity;
   const words = all.filter(({ pos }) => pos < cut).map(({ word }) => word);
   if (words.length < all.length) reading.opaque ??= "words after a redirection";
-  reading.parts.push({ words, assignments, ...redirections(reading, redirects) });
+  reading.parts.push({ words, assignments, isTimed: reading.isTimed, ...redirections(reading, redirects) });
+  reading.isTimed = false;
 }
 
 function visit(reading: Reading, node: SyntaxNode): void {
   reading.opaque ??= OPAQUE_NODES[node.type];
   if (node.type === "Subshell") reading.unsafe ??= "a subshell";
   if (node.type === "Statement" && node.background) reading.inBackground = true;
-  if (node.type === "For") reading.variables.delete(node.name.value);
+  if (node.type === "Time") reading.isTimed = true;
+  if (node.type === "For") reading.variables?.delete(node.name.value);
   if (node.type === "Coproc") reading.opaque ??= "a coprocess";
   else if (node.type === "Command") readCommand(reading, node);
   else if (node.type === "Word") argument(reading, node);
   else forEachChild(node, (child) => visit(reading, child));
 }
 
-export function readLine(text: string, home: string): Line {
+export function readLine(text: string, { host, cwd }: Session): Line {
   const { script, errors, pastLimit } = parseShell(text);
-  const read = (variables: Map<string, string>): Reading => {
-    const reading: Reading = { parts: [], variables, inBackground: false };
+  const read = (known: Pick<Reading, "home" | "cwd" | "variables">): Reading => {
+    const reading: Reading = { ...known, parts: [], inBackground: false };
     visit(reading, script);
     return reading;
   };
-  const reading = read(new Map([["HOME", home]]));
+  const reading = read({ home: homeOf(host), cwd, variables: new Map() });
   const isOnlyOpenQuote = reading.parts.length === 1 && errors.every(({ message }) => /quote/i.test(message));
   if (pastLimit) reading.opaque = "too much text or nesting";
   if (errors.length > 0 && !isOnlyOpenQuote) reading.opaque ??= "a syntax error";
   const { opaque, unsafe, inBackground } = reading;
+  const isPipeline = script.commands.length === 1 && script.commands[0]?.command.type === "Pipeline";
   // Once it has given up, the client fills in no variable.
-  const forgetful = Object.assign(new Map<string, string>(), { get: () => undefined });
-  return { text, parts: opaque ? read(forgetful).parts : reading.parts, opaque, unsafe, inBackground };
+  return { text, parts: opaque ? read({}).parts : reading.parts, opaque, unsafe, inBackground, isPipeline };
 }

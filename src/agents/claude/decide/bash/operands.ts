@@ -60,7 +60,9 @@ function pathsIn(args: readonly Argument[], { valued = "", scriptFrom = "", path
     else {
       option = arg.value;
       optionsEnded = option === "--";
-      hasScript ||= lists(scriptFrom, option.split("=")[0]);
+      const [name, attached] = option.split("=");
+      hasScript ||= lists(scriptFrom, name);
+      if (attached && lists(paths, name)) ofOptions.push({ ...arg, value: attached });
     }
   }
   return [...operands.slice(hasScript ? 0 : 1), ...ofOptions];
@@ -76,7 +78,10 @@ export function operandsOf(command: readonly Argument[]): Operands {
   const syntax = SYNTAX.get(program === "git" ? `git ${verb}` : program);
   if (!syntax) return NONE;
   const paths = pathsIn(args, syntax);
-  if (program === "cp") return { reads: paths.slice(0, -1), writes: paths.slice(-1) };
+  if (program === "cp") {
+    const writes = paths.filter(({ hasGlob }, index) => hasGlob || index === paths.length - 1);
+    return { reads: paths.slice(0, -1), writes };
+  }
   if (program === "mv") return { reads: paths.slice(0, -1), writes: paths };
   if (program === "sed" && !isPrintingSed(args.map(({ value }) => value))) return { reads: paths, writes: paths };
   return WRITERS.includes(program) ? { reads: [], writes: paths } : { reads: paths, writes: [] };

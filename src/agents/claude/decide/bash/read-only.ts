@@ -24,7 +24,7 @@ const PLAIN = words(`
   hexdump strings basename dirname realpath readlink md5sum sha1sum sha256sum which type test [ sleep seq expr true
   false id uname uptime free nproc locale groups cal cd`);
 
-const gitQuery = without(/^--(output|ext-diff|open-files-in-pager)|^-O/);
+const gitQuery = without(/^--(output|ext-diff|open-files-in-pager)|^-O|^-U\d/);
 const lists: Accepts = (args) =>
   without(/^(-[dDmMcCfu]|--(delete|move|copy|force|set-upstream.*|unset-upstream|edit-description))$/)(args) &&
   (onlyOptions(args) || args.some((arg) => /^(-l|--list|--(no-)?(merged|contains)|--points-at)$/.test(arg)));
@@ -50,15 +50,18 @@ const GUARDED: ReadonlyMap<string, Accepts> = new Map([
   ...each("python python3", only(/^--version$/)),
   ["node", only(/^(-v|--version)$/)],
   ["printf", without(/^-v/)],
-  ["sort", without(/^(-\w*o|--output|--compress-program)/)],
+  ["sort", without(/^(-\w*o|-[kt].|--output|--compress-program)/)],
   ["tree", without(/^-\w*[oR]/)],
   ["rg", without(/^(--pre|--files$|--search-zip|-z$)/)],
   ["fd", without(/^(-[xX]|--exec)/)],
   ["find", without(FIND_ACTIONS)],
   ["sed", isPrintingSed],
-  ["jq", without(/^(-f|--from-file|--rawfile|--slurpfile|-L)$|(?<![.\w"])env\b|\$ENV/)],
-  ["date", (args) => args.every((arg, at) => !/^(-s|--set)/.test(arg) && (/^[+-]/.test(arg) || args[at - 1] === "-d"))],
-  ["ps", without(/^[a-z]*e[a-z]*$/i)],
+  ["jq", without(/^(-f|--from-file|--rawfile|--slurpfile|-L)$|\benv\b|\$ENV/)],
+  [
+    "date",
+    (args) => args.every((arg, at) => !/^(-s|--set|-I.)/.test(arg) && (/^[+-]/.test(arg) || args[at - 1] === "-d")),
+  ],
+  ["ps", without(/^([a-z]*e[a-z]*|-o)$/i)],
   ["docker", only(/^(ps|images|logs|inspect)\b/)],
   ["git", ([verb = "", ...args]) => GIT.get(verb)?.(args) ?? false],
   ["xargs", only(/^(echo|printf|wc|grep|head|tail)( |$)/)],

@@ -76,7 +76,7 @@ function layers(command: readonly Argument[], nameOf: (program: string) => strin
 }
 
 const harmless = (program: string): string => (WRAPPERS.get(program)?.harmless ? program : "");
-const afterXargs = (text: string): string[] =>
+export const afterXargs = (text: string): string[] =>
   /^xargs [^-]/.test(text) ? [text, text.slice("xargs ".length)] : [text];
 const asWritten = (command: readonly Argument[]): string =>
   command.map((word, index) => (index === 0 ? word.value : word.text)).join(" ");
@@ -92,8 +92,11 @@ export function spellingsToStop(part: Part): string[] {
   return [...new Set([textOf(part), ...each.flatMap(afterXargs)])];
 }
 
-export const harmfulAssignment = (part: Part): string | undefined =>
-  part.assignments.find((text) => !HARMLESS_VARIABLES.includes(text.slice(0, text.indexOf("="))));
+const isHarmless = (assignment: string): boolean =>
+  HARMLESS_VARIABLES.includes(assignment.slice(0, assignment.indexOf("="))) ||
+  /^LC_(ALL|CTYPE)=(C|POSIX|[a-z]{2}_[A-Z]{2})(\.UTF-8)?$/.test(assignment);
+
+export const harmfulAssignment = (part: Part): string | undefined => part.assignments.find((text) => !isHarmless(text));
 
 /** The texts that an allow pattern is tried on. */
 export function spellingsToAllow(part: Part): string[] {
@@ -103,6 +106,10 @@ export function spellingsToAllow(part: Part): string[] {
 
 /** The command behind the harmless wrappers. */
 export const unwrapped = (part: Part): readonly Argument[] => layers(part.words, harmless).at(-1) ?? [];
+
+/** The command that may be read-only. Fewer wrappers keep it so. */
+export const commandToRun = (part: Part): readonly Argument[] =>
+  layers(part.words, (program) => (["timeout", "command", "builtin"].includes(program) ? program : "")).at(-1) ?? [];
 
 /** The command whose paths are checked. */
 export const commandWithPaths = (part: Part): readonly Argument[] =>

@@ -1,0 +1,86 @@
+import type { Command } from "commander";
+import type { Agent } from "../../agents/agent.ts";
+import { agentNamed } from "../../agents/all.ts";
+import type { HookOutcomes } from "../../agents/decision.ts";
+import type { ToolCall } from "../../agents/session.ts";
+import type { Action } from "../../effects/action.ts";
+import { isRecord, parseJson } from "../../formats/json.ts";
+import { nearestName } from "../../formats/nearest.ts";
+import { UserError } from "../../host/user-error.ts";
+import { withHooksRun } from "../../launch/run-hook.ts";
+import { exceptedRules } from "../../policy/local-state.ts";
+import type { Policy } from "../../policy/policy.ts";
+import { explanationJson, explanationText } from "../../report/explanation.ts";
+import { print, printJson } from "../../report/terminal.ts";
+import { quoteWord } from "../../shell/quote.ts";
+import { climbLadder, type LadderDecision } from "../../trial/ladder.ts";
+import { addSessionOptions, type SessionOptions, sessionFrom } from "../session-options.ts";
+
+interface Options extends SessionOptions {
+  readonly read?: string;
+  readonly write?: string;
+  readonly tool?: string;
+  readonly input?: string;
+  readonly runHooks?: boolean;
+  readonly json?: boolean;
+}
+
+function inputFrom(text: string): ToolCall["input"] {
+  const { value, error } = parseJson(text);
+  if (error) throw new UserError(`--input is not JSON: it has ${error.cause}.`);
+  if (!isRecord(value)) throw new UserError(`--input must be a JSON object, such as '{"file_path": ".env"}'.`);
+  return value;
+}
+
+function callFrom(
+  agent: Agent,
+  cwd: string,
+  words: readonly string[],
+  { read, write, tool, input }: Options,
+): ToolCall {
+  const command = (words.length > 1 ? words.map(quoteWord) : words).join(" ");
+  const actions: Action[] = [];
+  if (command.trim() !== "") actions.push({ kind: "shell", command });
+  if (read !== undefined) actions.push({ kind: "read", path: read });
+  if (write !== undefined) actions.push({ kind: "write", path: write });
+  if (input !== undefined && tool === undefined) throw new UserError("--input needs --tool.");
+  if (actions.length + Number(tool !== undefined) !== 1)
+    throw new UserError("Give one call: a shell command in quotes, --read FILE, --write FILE, or --tool with --input.");
+  const call = actions[0] ? agent.callFor(actions[0], cwd) : { tool: tool ?? "", input: inputFrom(input ?? "{}") };
+  if (!call) throw new UserError(`${agent.title} has no tool for that.`);
+  return call;
+}
+
+function knownMode({ title, modes }: Agent, typed: string | undefined): string | undefined {
+  if (typed === undefined) return undefined;
+  const mode = typed === "manual" ? modes[0] : modes.find((known) => known.toLowerCase() === typed.toLowerCase());
+  if (mode) return mode;
+  const nearest = nearestName(typed, modes);
+  const advice = nearest ? `Did you mean ${nearest}?` : `Choose from ${modes.join(", ")}.`;
+  throw new UserError(`${title} has no mode "${typed}". ${advice}`);
+}
+
+async function explain(words: readonly string[], options: Options): Promise<void> {
+  const agent = agentNamed(options.agent);
+  const session = sessionFrom({ ...options, mode: knownMode(agent, options.mode) });
+  const call = callFrom(agent, session.cwd, words, options);
+  const excepted = (policy: Policy): Set<string> => exceptedRules(session.host, policy, Date.now());
+  const ask = (outcomes?: HookOutcomes): LadderDecision => climbLadder(agent, session, call, { outcomes, excepted });
+  const decision = options.runHooks ? await withHooksRun(ask) : ask();
+  if (options.json) printJson(explanationJson(decision, session));
+  else print(explanationText({ agent, session, call, decision, ranHooks: options.runHooks === true }));
+}
+
+export function configure(command: Command): void {
+  addSessionOptions(command)
+    .argument("[command...]", "a shell command, in quotes or after --; it is never run")
+    .option("--read <file>", "explain reading this file instead")
+    .option("--write <file>", "explain writing this file instead")
+    .option("--tool <name>", "explain a call of this tool instead")
+    .option("--input <json>", "the input of that call")
+    .option("--mode <name>", "the permission mode that the agent starts in")
+    .option("--run-hooks", "run the hooks that the call would meet, on this machine")
+    .option("--json", "print JSON")
+    .showHelpAfterError("Put the whole shell command in quotes: cerrojo explain 'git push -f'")
+    .action(explain);
+}

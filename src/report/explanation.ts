@@ -1,0 +1,94 @@
+import type { Agent } from "../agents/agent.ts";
+import type { Answer, Step } from "../agents/decision.ts";
+import type { Session, ToolCall } from "../agents/session.ts";
+import { describeChain, describeEffect } from "../effects/describe.ts";
+import type { Effect } from "../effects/effect.ts";
+import type { Place } from "../formats/place.ts";
+import { maskSecrets } from "../formats/secrets.ts";
+import { shortPath } from "../host/paths.ts";
+import type { LadderDecision } from "../trial/ladder.ts";
+import { colour, paragraph, plural, printableLine } from "./terminal.ts";
+
+const MAX_EFFECTS = 20;
+const MAX_CALL_CHARACTERS = 200;
+const PAINT: Readonly<Record<Answer, (text: string) => string>> = {
+  allow: colour.green,
+  ask: colour.yellow,
+  deny: colour.red,
+};
+const OUTCOMES: Readonly<Record<Answer, string>> = {
+  allow: "runs it without asking",
+  ask: "asks before running it",
+  deny: "refuses it",
+};
+
+/** That a known program starts says nothing new: what it does is listed. */
+const isWorthTelling = (effect: Effect): boolean =>
+  effect.kind !== "tool" && (effect.kind !== "run" || !effect.known || effect.downloaded);
+
+function effectsOf({ judgement }: LadderDecision, { cwd, host }: Session): { does: string; chain: string }[] {
+  const matched = new Set(judgement?.matches.map(({ effect }) => effect));
+  return (judgement?.effects ?? [])
+    .filter((effect) => matched.has(effect) || isWorthTelling(effect))
+    .map((effect) => ({
+      does: maskSecrets(describeEffect(effect, cwd, host.home)),
+      chain: effect.chain.length > 1 ? maskSecrets(describeChain(effect)) : "",
+    }));
+}
+
+export function explanationJson(decision: LadderDecision, session: Session): unknown {
+  const { rung, at, certain, steps, hooks, guard } = decision;
+  return {
+    ...{ decision: decision.decision, by: maskSecrets(decision.by), rung, at, certain },
+    steps: steps.map((step) => ({ ...step, says: maskSecrets(step.says) })),
+    hooks: hooks.map((hook) => ({ command: maskSecrets(hook.command), at: hook.at })),
+    guard,
+    effects: effectsOf(decision, session),
+  };
+}
+
+function callLine({ tool, input }: ToolCall): string {
+  const subject = input.command ?? input.file_path ?? input.url;
+  const text = printableLine(maskSecrets(typeof subject === "string" ? subject : JSON.stringify(input)));
+  return `${colour.bold(printableLine(tool))}  ${text.length > MAX_CALL_CHARACTERS ? `${text.slice(0, MAX_CALL_CHARACTERS)}…` : text}`;
+}
+
+interface Explained {
+  readonly agent: Agent;
+  readonly session: Session;
+  readonly call: ToolCall;
+  readonly decision: LadderDecision;
+  readonly ranHooks: boolean;
+}
+
+export function explanationText({ agent, session, call, decision, ranHooks }: Explained): string {
+  const where = (at: Place | undefined): string =>
+    at ? printableLine(`${shortPath(at.file, session.cwd, session.host.home)}:${at.line}`) : "";
+  const stepLines = ({ rung, answer, at, says }: Step, index: number): string[] => [
+    [`${String(index + 1).padStart(2)}. ${rung}`, answer && PAINT[answer](answer), at && colour.dim(where(at))]
+      .filter(Boolean)
+      .join("  "),
+    paragraph(maskSecrets(says), "    "),
+  ];
+  const effects = effectsOf(decision, session);
+  const effectLines = [
+    ...effects
+      .slice(0, MAX_EFFECTS)
+      .map(({ does, chain }) => paragraph(chain ? `${does}, through ${chain}` : does, "    ")),
+    ...(effects.length > MAX_EFFECTS ? [`    and ${effects.length - MAX_EFFECTS} more`] : []),
+  ];
+  const runnable = ranHooks ? 0 : decision.hooks.filter(({ launch }) => launch).length;
+  const doubt = runnable
+    ? `Not certain: ${plural(runnable, "hook")} may say otherwise. Add --run-hooks to run ${runnable === 1 ? "it" : "them"}.`
+    : "Not certain: it rests on something that these files do not settle. See the steps.";
+  return [
+    callLine(call),
+    ...(effects.length > 0 ? ["", "It would", ...effectLines] : []),
+    "",
+    ...decision.steps.flatMap(stepLines),
+    "",
+    `${colour.bold(PAINT[decision.decision](decision.decision))}  ${agent.title} ${OUTCOMES[decision.decision]}.`,
+    paragraph(`Decided by: ${maskSecrets(decision.by)}${decision.at ? ` (${where(decision.at)})` : ""}`),
+    ...(decision.certain ? [] : [paragraph(doubt)]),
+  ].join("\n");
+}

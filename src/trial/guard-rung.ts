@@ -1,0 +1,104 @@
+import type { Agent } from "../agents/agent.ts";
+import type { Hook, Step } from "../agents/decision.ts";
+import type { Session, ToolCall } from "../agents/session.ts";
+import type { Effect } from "../effects/effect.ts";
+import { effectsOf } from "../effects/effects-of.ts";
+import { isRecord, parseJson } from "../formats/json.ts";
+import type { Place } from "../formats/place.ts";
+import { findSecrets, maskSecrets } from "../formats/secrets.ts";
+import { memoize } from "../host/lazy.ts";
+import { bindingPolicies } from "../policy/binding.ts";
+import { judgeBroken } from "../policy/broken.ts";
+import { judge } from "../policy/judge.ts";
+import type { LoadedPolicy, Policy } from "../policy/policy.ts";
+import type { Match } from "../policy/verdict.ts";
+
+export interface GuardOptions {
+  /** In place of the policies on disk. */
+  readonly policy?: Policy;
+  /** The rules to which a person has made an exception. None by default, so that the same files give the same answer. */
+  readonly excepted?: (policy: Policy) => ReadonlySet<string>;
+}
+
+/** What the guard would make of a call, whether or not the call meets it. */
+export interface GuardJudgement {
+  readonly effects: readonly Effect[];
+  /** Of every policy that binds the folder, excused ones too. */
+  readonly matches: readonly Match[];
+  readonly refusal?: {
+    readonly answer: "ask" | "deny";
+    /** As the agent would be told. */
+    readonly reason: string;
+    readonly by: string;
+    readonly at?: Place;
+  };
+  readonly steps: readonly Step[];
+}
+
+const policiesOf = memoize((session: Session) => bindingPolicies(session.host, [session.cwd]));
+
+function matchStep({ rule, answer, what, doubt, excused }: Match, policy: Policy): Step {
+  const does = doubt ? `may ${what}, but ${doubt}` : `would ${what}`;
+  const outcomes = {
+    exception: "a person has made an exception for now",
+    "unless-via": "it goes through a script that the rule vouches for",
+    watch: `in watch mode it only logs the ${answer}`,
+  };
+  const waived = excused ?? (policy.mode === "watch" ? "watch" : undefined);
+  const says = `The call ${does}. The rule ${rule.id} covers that${waived ? `, but ${outcomes[waived]}` : `: ${rule.say}`}`;
+  return { rung: "guard", says: waived ? `${says}.` : says, answer: waived ? undefined : answer, at: rule.at };
+}
+
+function canAsk(agent: Agent, hook: Hook | undefined): boolean | undefined {
+  const payload = hook?.launch && parseJson(hook.launch.stdin).value;
+  return isRecord(payload) ? agent.protocol?.request(payload)?.canAsk : undefined;
+}
+
+/** Undefined where there is no policy, or the agent has no hooks. `hook` is the guard's, if the call meets it. */
+export function guardJudgement(
+  agent: Agent,
+  session: Session,
+  call: ToolCall,
+  hook: Hook | undefined,
+  options: GuardOptions,
+): GuardJudgement | undefined {
+  const policies: readonly LoadedPolicy[] = options.policy ? [{ policy: options.policy }] : policiesOf(session);
+  if (!agent.protocol || policies.length === 0) return undefined;
+  const { host, cwd } = session;
+  const actions = agent.protocol.actions(call);
+  const context = { host, cwd, findSecrets, mask: maskSecrets, canAsk: canAsk(agent, hook) };
+  const each = policies.map(({ policy, errors }): GuardJudgement => {
+    if (!policy) {
+      const [at, message] = [errors[0]?.at, errors[0]?.message];
+      const refusal = judgeBroken(at?.file ?? cwd, errors, actions, context);
+      const says = `The policy does not load, so the guard lets the agent only read and repair it. ${message}`;
+      return {
+        effects: effectsOf(host, cwd, actions),
+        matches: [],
+        refusal: refusal && { ...refusal, by: "broken policy", at },
+        steps: [{ rung: "guard", says, answer: refusal?.answer, at }],
+      };
+    }
+    const { effects, matches, refusal } = judge(policy, actions, { ...context, excepted: options.excepted?.(policy) });
+    const rule = refusal?.match.rule;
+    return {
+      effects,
+      matches,
+      refusal: refusal && {
+        answer: refusal.answer,
+        reason: refusal.reason,
+        by: `policy rule ${rule?.id}`,
+        at: rule?.at,
+      },
+      steps: matches.map((match) => matchStep(match, policy)),
+    };
+  });
+  const refusals = each.flatMap(({ refusal }) => refusal ?? []);
+  const steps = each.flatMap((one) => one.steps);
+  return {
+    effects: each[0]?.effects ?? [],
+    matches: each.flatMap(({ matches }) => matches),
+    refusal: refusals.find(({ answer }) => answer === "deny") ?? refusals[0],
+    steps: steps.length > 0 ? steps : [{ rung: "guard", says: "No rule of the policy covers what the call would do." }],
+  };
+}

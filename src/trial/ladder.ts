@@ -1,0 +1,95 @@
+import type { Agent } from "../agents/agent.ts";
+import type { Decision, Hook, HookOutcomes, Step } from "../agents/decision.ts";
+import { guardRegistration } from "../agents/guard-registration.ts";
+import type { Session, ToolCall } from "../agents/session.ts";
+import { effectsOf } from "../effects/effects-of.ts";
+import type { Place } from "../formats/place.ts";
+import { shortPath } from "../host/paths.ts";
+import { type GuardJudgement, type GuardOptions, guardJudgement } from "./guard-rung.ts";
+
+export interface LadderOptions extends GuardOptions {
+  /** Of the hooks that an earlier answer listed. */
+  readonly outcomes?: HookOutcomes;
+}
+
+/** The agent's decision, with the guard as one more rung. `hooks` leaves the guard out: it is computed, not run. */
+export interface LadderDecision extends Decision {
+  /** `absent`: this call does not meet it. `broken`: it is registered, but its files are gone. */
+  readonly guard: "active" | "absent" | "broken";
+  /** Absent where there is no policy. It has a say only when the guard is active. */
+  readonly judgement?: GuardJudgement;
+  /** Where the sandbox should stop the command once it runs. This is from documentation, and changes no decision. */
+  readonly sandboxStops: readonly Step[];
+}
+
+type Guarded = Omit<LadderDecision, "sandboxStops">;
+
+const isAt = (place: Place | undefined, { at }: Hook): boolean => place?.file === at.file && place.line === at.line;
+
+function withoutGuard(decision: Decision, judgement: GuardJudgement | undefined): Guarded {
+  if (!judgement) return { ...decision, guard: "absent" };
+  const says = "This call does not meet cerrojo's guard, so the policy has no say. `cerrojo sync` registers it.";
+  const idle = judgement.steps.map((step): Step => ({ ...step, answer: undefined }));
+  const note: Step[] = judgement.refusal && decision.decision !== "deny" ? [{ rung: "guard", says }] : [];
+  return { ...decision, guard: "absent", judgement, steps: [...decision.steps, ...idle, ...note] };
+}
+
+function withGuard(agent: Agent, session: Session, call: ToolCall, options: LadderOptions): Guarded {
+  const { host, cwd } = session;
+  const first = agent.decide(session, call, options.outcomes);
+  const guards = first.hooks.flatMap((hook) => {
+    const registration = guardRegistration(host, hook.command, cwd);
+    return registration?.moment === "tool" ? { hook, missing: registration.missing[0] } : [];
+  });
+  const judgement = guardJudgement(agent, session, call, guards[0]?.hook, options);
+  const { protocol } = agent;
+  if (!protocol || guards.length === 0) return withoutGuard(first, judgement);
+
+  const broken = guards.find(({ missing }) => missing !== undefined);
+  const reason = `The guard refuses every call, because ${shortPath(broken?.missing ?? cwd, cwd, host.home)} is missing.`;
+  const refusal = broken
+    ? { answer: "deny" as const, reason, by: "broken guard", at: broken.hook.at }
+    : judgement?.refusal;
+  const own: readonly Step[] = broken
+    ? [{ rung: "guard", says: reason, answer: "deny", at: broken.hook.at }]
+    : (judgement?.steps ?? [{ rung: "guard", says: "The guard finds no policy, so it has no objection." }]);
+
+  const answers = guards.map(({ hook }) => [hook.id, protocol.answer(refusal)] as const);
+  const decision = agent.decide(session, call, new Map([...(options.outcomes ?? []), ...answers]));
+  const isGuards = ({ rung, at }: Pick<Step, "rung" | "at">): boolean =>
+    rung === "hook" && guards.some(({ hook }) => isAt(at, hook));
+  // On one line of a file, several hooks share a place: the guard's step is the one that quotes its command.
+  const isGuardsStep = (step: Step): boolean => isGuards(step) && step.says.includes("cerrojo");
+  const position = Math.max(0, decision.steps.findIndex(isGuardsStep));
+  const hasLastWord = refusal && isGuards(decision);
+  return {
+    ...decision,
+    ...(hasLastWord && { rung: "guard", by: refusal.by, at: refusal.at }),
+    steps: decision.steps.filter((step) => !isGuardsStep(step)).toSpliced(position, 0, ...own),
+    hooks: decision.hooks.filter(({ id }) => !guards.some(({ hook }) => hook.id === id)),
+    guard: broken ? "broken" : "active",
+    judgement,
+  };
+}
+
+function sandboxStopsOf(agent: Agent, { host, cwd }: Session, call: ToolCall, guarded: Guarded): Step[] {
+  const { confinement, decision, judgement } = guarded;
+  if (!confinement || decision === "deny") return [];
+  const effects = judgement?.effects ?? effectsOf(host, cwd, agent.protocol?.actions(call) ?? []);
+  return effects.flatMap((effect) => {
+    if (!("path" in effect) || effect.unresolved) return [];
+    return confinement.stops(effect.kind === "read" ? "read" : "write", effect.path) ?? [];
+  });
+}
+
+/** What happens to a call, on every rung from the agent's permissions to its sandbox. Nothing is run. */
+export function climbLadder(
+  agent: Agent,
+  session: Session,
+  call: ToolCall,
+  options: LadderOptions = {},
+): LadderDecision {
+  const guarded = withGuard(agent, session, call, options);
+  const sandboxStops = sandboxStopsOf(agent, session, call, guarded);
+  return { ...guarded, sandboxStops, steps: [...guarded.steps, ...sandboxStops] };
+}
