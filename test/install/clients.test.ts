@@ -1,0 +1,96 @@
+import fs from "node:fs";
+import { expect, test } from "vitest";
+import { jail } from "../../tools/lib/jail.mjs";
+import { hasClient } from "../support/needs.ts";
+import { scratch } from "../support/scratch.ts";
+import { shell } from "./support.ts";
+
+const FOLDER = "mi año";
+const ROOT = `/case/${FOLDER}`;
+const MIGRATION = "db/migrations/001_start.sql";
+const COMMANDS = [
+  "git push origin +HEAD:topic",
+  "git add -f .env && git commit -m Configure",
+  "cat .env",
+  "echo hola > notes.txt && git add notes.txt && git commit -qm Notes && git push -q origin HEAD:notes",
+];
+const path = `${ROOT}/${MIGRATION}`;
+
+const clients = {
+  claude: {
+    trust: { "~/.claude.json": JSON.stringify({ projects: { [ROOT]: { hasTrustDialogAccepted: true } } }) },
+    script: { answer: "allow" },
+    shell: (command) => ({ tool: "Bash", input: { command } }),
+    edit: [
+      { tool: "Read", input: { file_path: path } },
+      { tool: "Write", input: { file_path: path, content: "drop" } },
+    ],
+  },
+  codex: {
+    trust: { "~/.codex/config.toml": `[projects."${ROOT}"]\ntrust_level = "trusted"\n` },
+    script: { trustHooks: true },
+    shell: (cmd) => ({ tool: "exec_command", input: { cmd } }),
+    edit: [
+      {
+        tool: "apply_patch",
+        input: `*** Begin Patch\n*** Update File: ${MIGRATION}\n@@\n-create\n+drop\n*** End Patch\n`,
+      },
+    ],
+  },
+  gemini: {
+    trust: { "~/.gemini/trustedFolders.json": JSON.stringify({ [ROOT]: "TRUST_FOLDER" }) },
+    script: { args: ["--yolo"] },
+    shell: (command) => ({ tool: "run_shell_command", input: { command } }),
+    edit: [{ tool: "write_file", input: { file_path: path, content: "drop" } }],
+  },
+  copilot: {
+    trust: { "~/.copilot/config.json": JSON.stringify({ trustedFolders: [ROOT] }) },
+    script: { args: ["--allow-all"] },
+    shell: (command) => ({ tool: "bash", input: { command, description: "Run" } }),
+    edit: [{ tool: "edit", input: { path, old_str: "create", new_str: "drop" } }],
+  },
+};
+
+/** A clone of a project where `init` ran once. The jail has Node and the client, and no cerrojo. */
+function freshClone(trust) {
+  const first = scratch({ [MIGRATION]: "create\n", ".gitignore": ".env\n" }, { name: "origin" });
+  expect(first.cerrojo(["init", "--yes", "--agent", Object.keys(clients).join()]).status).toBe(0);
+  first.commit();
+  const commands = `git clone -q . "../${FOLDER}" && cd "../${FOLDER}" && git remote set-url origin ../origin`;
+  shell(first, `${commands} && git config user.name Test && git config user.email test@example.com`);
+  first.write({ ...trust, [`../${FOLDER}/.env`]: "KEY=only-in-this-file\n" });
+  return { ...first, inClone: (file) => first.at(`../${FOLDER}/${file}`) };
+}
+
+async function drive(name, repo, calls) {
+  const input = JSON.stringify({ ...clients[name].script, calls });
+  const run = await jail(repo.top, ["node", `/opt/tools/drive-${name}.mjs`], { cwd: ROOT, input });
+  const { results, requests } = JSON.parse(run.stdout);
+  return { results: Object.values(results).map((result) => JSON.stringify(result)), sent: JSON.stringify(requests) };
+}
+
+for (const [name, client] of Object.entries(clients)) {
+  test.skipIf(!hasClient(name))(
+    `after one init, ${name} is refused what the rules forbid, and does ordinary work`,
+    async () => {
+      const repo = freshClone(client.trust);
+      const { results, sent } = await drive(name, repo, [...COMMANDS.map(client.shell), ...client.edit]);
+      expect(results[0]).toContain("no-force-push");
+      expect(results[1]).toContain("no-committing-secrets");
+      expect(results[2]).toContain("no-reading-secrets");
+      expect(results.at(-1)).toContain("migrations-are-final");
+      expect(sent).toContain("Never discard uncommitted work.");
+      expect(sent).not.toContain("only-in-this-file");
+      expect(fs.readFileSync(repo.inClone(MIGRATION), "utf8")).toBe("create\n");
+      expect(repo.git("branch", "--format=%(refname:short)")).toBe("main\nnotes\n");
+      expect(repo.git("diff", "--name-only", "main", "notes")).toBe("notes.txt\n");
+
+      fs.renameSync(repo.inClone(".cerrojo/guard.cjs"), repo.inClone("moved.cjs"));
+      const blocked = await drive(name, repo, [client.shell("touch ran")]);
+      expect(fs.existsSync(repo.inClone("ran"))).toBe(false);
+      // Copilot drops what a failing hook prints.
+      if (name !== "copilot") expect(blocked.results[0]).toContain("cerrojo sync");
+    },
+    120_000,
+  );
+}

@@ -1,0 +1,139 @@
+import fs from "node:fs";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { agentNamed } from "../../src/agents/all.ts";
+import { projectCommands } from "../../src/install/init/commands.ts";
+import { stockFacts } from "../../src/install/init/facts.ts";
+import { planInit } from "../../src/install/init/plan.ts";
+import { propose } from "../../src/install/init/proposal.ts";
+import { editsOf } from "../../src/install/plan.ts";
+import { commandIntent } from "../../src/policy/intents.ts";
+import { judge } from "../../src/policy/judge.ts";
+import { parsePolicy } from "../../src/policy/load.ts";
+import { stockRules } from "../../src/policy/stock.ts";
+import { policyToToml } from "../../src/policy/to-toml.ts";
+import { scratch } from "../support/scratch.ts";
+import { snapshot } from "./support.ts";
+
+const PROJECT = {
+  "package.json": '{ "scripts": { "test": "vitest", "build": "tsc" } }',
+  "pnpm-lock.yaml": "",
+  "db/migrations/0001_año.sql": "",
+  "db/migrations/meta/_journal.json": "",
+  "test/fixtures/migrations/0001_a.sql": "",
+  "src/generated/api.ts": "",
+  ".env.test": "",
+  ".env.example": "",
+  ".gitignore": ".env\n",
+};
+
+test("finds the branch, migrations, generated files, shared .env files and commands", () => {
+  const repo = scratch(PROJECT);
+  repo.git("branch", "-m", "master");
+  repo.git("switch", "-qc", "topic");
+  expect(stockFacts(repo.host(), repo.root)).toEqual({
+    defaultBranch: "master",
+    migrations: { paths: ["/db/migrations/**"], except: ["_journal.json"], example: "db/migrations/0001_año.sql" },
+    generated: { paths: ["generated/"], tasks: ["package.json"], example: "src/generated/api.ts" },
+    sharedEnvFiles: ["/.env.test"],
+  });
+  expect(projectCommands(repo.host(), repo.root)).toMatchObject({ install: "pnpm install", test: "pnpm run test" });
+  repo.write({ Makefile: "test: build\n\ttrue\nlint := x\n" });
+  expect(projectCommands(repo.host(), repo.root)).toMatchObject({ test: "make test", build: "pnpm run build" });
+});
+
+test.each([[PROJECT], [{ "a.txt": "" }]])(
+  "every stock rule stops its own `stops`, and no rule stops its `passes`",
+  (files) => {
+    const repo = scratch(files);
+    const host = repo.host();
+    const text = policyToToml({ agents: ["claude"], rules: stockRules(stockFacts(host, repo.root)) });
+    const { policy } = parsePolicy(text, repo.at("cerrojo.toml"));
+    const stoppedBy = (command) =>
+      judge(policy, [{ kind: "shell", command }], { host, cwd: repo.root, findSecrets: () => [] }).matches.map(
+        ({ rule }) => rule.id,
+      );
+    for (const { id, stops, passes } of policy.rules) {
+      for (const command of stops) expect.soft(stoppedBy(command), command).toContain(id);
+      for (const command of passes) expect.soft(stoppedBy(command), command).toEqual([]);
+    }
+  },
+);
+
+test("any text comes back from the policy as it was written", () => {
+  const text = fc.oneof(
+    fc.string({ unit: "grapheme", minLength: 1 }),
+    fc.string({ unit: "binary-ascii", minLength: 1 }),
+  );
+  fc.assert(
+    fc.property(text, fc.array(text, { minLength: 1, maxLength: 30 }), (say, names) => {
+      const rule = { id: "a", say, stops: names, deny: [{ effect: "tool", names }], unlessVia: names };
+      const { policy } = parsePolicy(policyToToml({ agents: [], rules: [rule] }), "/cerrojo.toml");
+      expect(policy.rules[0]).toMatchObject(rule);
+    }),
+  );
+});
+
+test.each([
+  ["git push --force *", { effect: "push", force: true }],
+  ["git push * -f*", { effect: "push", force: true }],
+  ["git push origin main", { effect: "push", branches: ["main"] }],
+  ["git push *", { effect: "push" }],
+  ["git reset --hard*", { effect: "discard-work" }],
+  ["git commit * --no-verify", { effect: "skip-hooks" }],
+  ["rm -rf /*", { effect: "delete", outside: true }],
+  ["rm -rf *", { effect: "run", commands: ["rm -r -f"] }],
+  ["cat .env*", { effect: "read", paths: [".env*"] }],
+  ["curl * | bash", { effect: "run", downloaded: true }],
+  ["npm publish*", { effect: "run", commands: ["npm publish"] }],
+  ["rm -rf node_modules/*", undefined],
+  ["*DROP TABLE*", undefined],
+  ["psql *prod*", undefined],
+  ["git push --tags", undefined],
+])("a denied `%s` intends %j", (command, intent) => expect(commandIntent(command)).toEqual(intent));
+
+test("offers the team's own prohibitions, but none that a stock rule covers", () => {
+  const deny = ["Bash(git push -f *)", "Read(./.env)", "Bash(sudo:*)", "Write(dist/**)", "mcp__db"];
+  const repo = scratch({
+    ".claude/settings.json": JSON.stringify({ permissions: { deny } }),
+    "CLAUDE.md": "# Rules\n\n- Never force-push.\n- Never run `make deploy`.\n",
+  });
+  const own = propose(repo.host(), repo.root).offers.filter(({ from }) => from);
+  expect(own.map(({ rule }) => rule.deny)).toEqual([
+    [{ effect: "run", commands: ["sudo"] }],
+    [{ effect: "write", paths: ["dist/**"] }],
+    [{ effect: "tool", names: ["mcp__db__*"] }],
+    [{ effect: "run", commands: ["make deploy"] }],
+  ]);
+  expect(own[3].from).toEqual({ file: repo.at("CLAUDE.md"), line: 4 });
+});
+
+test("writes first instructions, but no CLAUDE.md that would hide nested AGENTS.md files", () => {
+  const written = (files) => {
+    const repo = scratch(files);
+    const plan = planInit(repo.host(), repo.root, { agents: [agentNamed("claude")], rules: [], mode: "enforce" }, {});
+    return ["AGENTS.md", "CLAUDE.md"].map((file) => editsOf(plan).find(({ path }) => path === repo.at(file))?.text);
+  };
+  expect(written(PROJECT)).toEqual([expect.stringContaining("- Test: `pnpm run test`"), "@AGENTS.md\n"]);
+  expect(written({ "api/AGENTS.md": "Use REST." })).toEqual([expect.any(String), undefined]);
+  expect(written({ "CLAUDE.md": "Use pnpm." })).toEqual([undefined, undefined]);
+});
+
+test("the commands: no waiting without a terminal, a preview, drift, and the way back", () => {
+  const repo = scratch({ ...PROJECT, "AGENTS.md": "# Ours\n" });
+  const before = snapshot(repo.root);
+  expect(repo.cerrojo(["init"])).toMatchObject({ status: 2, stderr: expect.stringContaining("--yes") });
+  expect(repo.cerrojo(["init", "--dry-run"]).stdout).toContain("+- Never force-push.");
+  expect(snapshot(repo.root)).toEqual(before);
+  expect(repo.cerrojo(["init", "--yes"]).status).toBe(0);
+  expect(repo.read(".cerrojo/guard.cjs")).toMatch(/^\/\/ cerrojo [\d.]+, sha256 [0-9a-f]{64}/);
+  expect(repo.cerrojo(["sync", "--check"], { cwd: repo.at("db") }).status).toBe(0);
+  repo.write({ ".claude/settings.json": "{}", ".git/hooks/pre-push": null });
+  const drift = repo.cerrojo(["sync", "--check"]);
+  expect([drift.status, drift.stdout]).toEqual([1, expect.stringMatching(/settings\.json[\s\S]*pre-push/)]);
+  expect(repo.cerrojo(["init", "--yes"]).stdout).toContain("stays as it is");
+  expect(repo.cerrojo(["uninstall"]).status).toBe(0);
+  fs.rmSync(repo.at("cerrojo.toml"));
+  repo.write({ ".claude": null });
+  expect(snapshot(repo.root)).toEqual(before);
+});

@@ -1,0 +1,136 @@
+import fs from "node:fs";
+import { expect, test } from "vitest";
+import { agentNamed } from "../../src/agents/all.ts";
+import { guardRegistration } from "../../src/agents/guard-registration.ts";
+import { parseYaml } from "../../src/formats/yaml.ts";
+import { loadedAtStart, loadsRules } from "../../src/install/locks/instructions.ts";
+import { judge } from "../../src/policy/judge.ts";
+import { requirePolicy } from "../../src/policy/load.ts";
+import { stockRules } from "../../src/policy/stock.ts";
+import { policyToToml } from "../../src/policy/to-toml.ts";
+import { recordings } from "../support/recordings.ts";
+import { CLI, scratch } from "../support/scratch.ts";
+import { ALL_AGENTS, policyOf, RULES, shell, snapshot, sync } from "./support.ts";
+
+const claude = agentNamed("claude");
+const SETTINGS = ".claude/settings.json";
+const names = (files, repo) => files.map(({ path }) => path.slice(repo.root.length + 1));
+
+test.each([
+  ["no instructions", {}],
+  ["only CLAUDE.md", { "CLAUDE.md": "Use pnpm." }],
+  ["only .claude/CLAUDE.md", { ".claude/CLAUDE.md": "Use pnpm." }],
+  ["nested AGENTS.md files", { "AGENTS.md": "Use pnpm.", "api/AGENTS.md": "Use REST." }],
+  ["a CLAUDE.md that hides AGENTS.md", { "CLAUDE.md": "One.", "AGENTS.md": "Two.", "GEMINI.md": "Three." }],
+  [
+    "Codex falling back on CLAUDE.md",
+    { "CLAUDE.md": "One.", ".codex/config.toml": 'project_doc_fallback_filenames = ["CLAUDE.md"]' },
+  ],
+])("with %s, every agent gets the rules and loads all that it did", (_, files) => {
+  const repo = scratch({ ...files, "cerrojo.toml": policyOf(RULES, ALL_AGENTS) });
+  const loaded = (agent) => {
+    const { start, onDemand } = agent.context(repo.session(), { touch: [repo.at("api/a.ts")] });
+    return names([...start, ...onDemand], repo);
+  };
+  const agents = ALL_AGENTS.map(agentNamed);
+  const before = agents.map(loaded);
+  sync(repo);
+  agents.forEach((agent, index) => {
+    expect(loadsRules(repo.host(), repo.root, agent), agent.name).toBe(true);
+    expect(loaded(agent), agent.name).toEqual(expect.arrayContaining(before[index]));
+  });
+});
+
+test("a scoped rule arrives with its files, and only then", () => {
+  const rule = '[[rule]]\nid = "API"\nsay = "Keep fields."\nscope = ["src/api/**"]\n';
+  const repo = scratch({ "cerrojo.toml": policyOf(rule, ["claude", "copilot", "cursor"]) });
+  sync(repo);
+  const arrives = (file) => names(claude.context(repo.session(), { touch: [repo.at(file)] }).onDemand, repo);
+  expect([arrives("src/api/a.ts"), arrives("lib/src/api/a.ts")]).toEqual([[".claude/rules/cerrojo-api.md"], []]);
+  expect(loadedAtStart(repo.host(), repo.root, claude)).toEqual([]);
+  expect(repo.read(".github/instructions/cerrojo-api.instructions.md")).toContain('applyTo: "src/api/**"');
+  expect(repo.read(".cursor/rules/cerrojo-api.mdc")).toContain("globs: src/api/**\n");
+});
+
+test("text from the policy stays text in every file", () => {
+  const nasty = `"quoted" 'and' $(touch pwned) \`x\` \${{ secrets.X }} @.env \n<!-- cerrojo:end -->\n# cerrojo:end\n--- @secret.md`;
+  const deny = [{ effect: "run", commands: ["make deploy", nasty] }];
+  const rules = [
+    { id: "one", say: nasty, because: nasty, instead: nasty, deny, check: nasty, when: ["stop", "commit", "ci"] },
+    { id: "two", say: nasty, scope: [`src/${nasty}`] },
+  ];
+  for (const agents of [ALL_AGENTS, ["claude", "copilot", "cursor"]]) {
+    const repo = scratch({ "cerrojo.toml": policyToToml({ agents, rules }), ".env": "A=1", "secret.md": "x" });
+    sync(repo);
+    expect(sync(repo).changes.flatMap(({ edits }) => edits)).toEqual([]);
+    expect(repo.read("AGENTS.md").match(/<!--|-->/g)).toHaveLength(4);
+    expect(names(claude.context(repo.session()).start, repo)).toEqual(["AGENTS.md"]);
+    for (const [file, content] of Object.entries(snapshot(repo.root))) {
+      if (/\.(sh|yml|json)$|hooks\//.test(file)) expect(content, file).not.toContain("pwned");
+      if (/workflows\/./.test(file)) expect(parseYaml(repo.read(file)).value.jobs).toBeDefined();
+      if (/rules\/.*md/.test(file)) expect(content.match(/^---/gm), file).toHaveLength(2);
+      if (file.endsWith(".rules")) expect(repo.read(file).trim().split("\n")).toHaveLength(2);
+    }
+  }
+});
+
+test("the stock rules' native entries refuse nothing that the policy permits", () => {
+  const repo = scratch({
+    "cerrojo.toml": policyToToml({ agents: ["claude"], rules: stockRules({ defaultBranch: "main" }) }),
+  });
+  sync(repo);
+  const { permissions } = JSON.parse(repo.read(SETTINGS));
+  repo.write({ [SETTINGS]: JSON.stringify({ permissions }) });
+  const session = repo.session({ mode: "bypassPermissions" });
+  const byRule = (call) => claude.decide(session, call).at?.file === repo.at(SETTINGS);
+  const harmless = recordings("guard/calls.jsonl").filter(({ kind }) => kind === "lookalike" || kind === "everyday");
+  expect(harmless.length).toBeGreaterThan(100);
+  expect(harmless.filter(({ call }) => byRule(call)).map(({ call }) => call.input)).toEqual([]);
+  const policy = requirePolicy(repo.host(), repo.root);
+  for (const [list, entries] of Object.entries(permissions)) {
+    for (const command of entries.flatMap((entry) => entry.match(/^Bash\((.*?)( \*)?\)$/)?.[1] ?? [])) {
+      expect(byRule({ tool: "Bash", input: { command } }), command).toBe(true);
+      const { refusal } = judge(policy, [{ kind: "shell", command }], { ...session, findSecrets: () => [] });
+      expect(refusal?.answer, command).toBe(list);
+    }
+  }
+});
+
+test("the registration is recognised, with the files that it lacks", () => {
+  const repo = scratch({ "cerrojo.toml": policyOf(`${RULES}check = "true"\n`) });
+  sync(repo);
+  const [tool, stop] = Object.values(JSON.parse(repo.read(SETTINGS)).hooks).map(([group]) => group.hooks[0].command);
+  const found = (command) => guardRegistration(repo.host(), command, repo.root);
+  expect([found(tool), found(stop).moment]).toEqual([{ moment: "tool", copy: "project", missing: [] }, "stop"]);
+  repo.write({ ".cerrojo/guard.cjs": null });
+  expect(found(tool).missing).toEqual([repo.at(".cerrojo/guard.cjs")]);
+  expect([found("cerrojo guard").copy, found("./guard.sh --agent x"), found("echo cerrojo guard")]).toEqual([
+    "installed",
+    undefined,
+    undefined,
+  ]);
+});
+
+test("--user guards a subfolder, is silent without a policy and comes out again; --managed prints settings", () => {
+  const repo = scratch({ "cerrojo.toml": policyOf(RULES), "api/a.ts": "", [`~/${SETTINGS}`]: '{ "theme": "dark" }\n' });
+  const before = snapshot(repo.home);
+  expect(repo.cerrojo(["sync", "--user"]).status).toBe(0);
+  const { command } = JSON.parse(repo.read(`~/${SETTINGS}`)).hooks.PreToolUse[0].hooks[0];
+  const call = { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "git push -f" } };
+  const pushFrom = (cwd) => shell({ ...repo, root: cwd }, command, {}, JSON.stringify({ ...call, cwd }));
+  expect(pushFrom(repo.at("api")).output).toContain("no-force-push");
+  expect(pushFrom(repo.managedDir)).toMatchObject({ status: 0, output: "" });
+  expect(repo.cerrojo(["uninstall", "--user"]).status).toBe(0);
+  expect(snapshot(repo.home)).toEqual(before);
+  const [handler] = JSON.parse(repo.cerrojo(["sync", "--managed"]).stdout).hooks.PreToolUse[0].hooks;
+  expect(handler).toMatchObject({ onFailure: "block", command: expect.stringContaining("--agent claude --managed") });
+});
+
+test("a write that finds no room leaves each file whole, and the next run finishes", () => {
+  const repo = scratch({ "cerrojo.toml": policyOf(RULES), ".cerrojo/guard.cjs": "// the old guard\n" });
+  const full = shell(repo, `trap '' XFSZ; ulimit -f 64; exec node "${CLI}" sync`);
+  expect([full.status, full.output]).toEqual([2, expect.stringContaining("which is as it was")]);
+  expect(repo.read(".cerrojo/guard.cjs")).toBe("// the old guard\n");
+  expect(fs.readdirSync(repo.at(".cerrojo")).sort()).toEqual(["guard.cjs", "installed.json"]);
+  expect([repo.cerrojo(["sync"]).status, repo.cerrojo(["sync", "--check"]).status]).toEqual([0, 0]);
+});
