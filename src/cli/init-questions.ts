@@ -34,6 +34,9 @@ async function chooseRules(message: string, offers: readonly Offer[], root: stri
   return offers.filter((_, index) => chosen.includes(index)).map(({ rule }) => rule);
 }
 
+export const chooseOwnRules = (offers: readonly Offer[], root: string): Promise<RuleDraft[]> =>
+  chooseRules("Your own files also say this. Which should be locked too?", offers, root);
+
 export async function askAbout({ agents, offers }: Proposal, root: string, mode: Policy["mode"]): Promise<Answers> {
   intro("cerrojo init");
   const names = await answered(
@@ -48,8 +51,7 @@ export async function askAbout({ agents, offers }: Proposal, root: string, mode:
     offers.filter(({ from }) => !from),
     root,
   );
-  const own = await chooseRules(
-    "Your own files also say this. Which should be locked too?",
+  const own = await chooseOwnRules(
     offers.filter(({ from }) => from),
     root,
   );

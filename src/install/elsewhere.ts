@@ -22,8 +22,6 @@ export function planUserSync(host: Host, guard: GuardFiles, chosen: readonly Age
   return reconcile(host, site, [...guardPlacements(guard), ...registrations]);
 }
 
-export const planUserUninstall = (host: Host): Plan => reconcile(host, userSite(host), []);
-
 /** The folder whose `.cerrojo` an organisation deploys, out of its users' reach. */
 export const MANAGED_FOLDER = "/usr/local/lib/cerrojo";
 

@@ -1,5 +1,5 @@
 import type { Agent } from "../agents/agent.ts";
-import { agentNamed } from "../agents/all.ts";
+import { agentNamed, agents as allAgents } from "../agents/all.ts";
 import type { HookCommands, Placement } from "../agents/locks.ts";
 import { ignoredAmong } from "../host/git-facts.ts";
 import { type Host, isFile, readText } from "../host/host.ts";
@@ -59,10 +59,19 @@ function ignoredNotices(host: Host, root: string, placements: readonly Placement
   return ignored.length > 0 ? [{ level: "step", text }] : [];
 }
 
-function agentNotices({ title, locks }: Agent, choices: Choices): Notice[] {
-  const noSandbox = choices.sandbox && !locks.sandbox ? "cerrojo writes no sandbox settings for it." : undefined;
+function agentNotices({ title, locks }: Agent): Notice[] {
   const of = (level: Notice["level"], text?: string): Notice[] => (text ? [{ level, text: `${title}: ${text}` }] : []);
-  return [...of("step", locks.step), ...of("note", locks.limit), ...of("note", noSandbox)];
+  return [...of("step", locks.step), ...of("note", locks.limit)];
+}
+
+/** The project as it would be without what `sync` wrote. */
+export const withoutLocks = (host: Host, root: string): Host =>
+  withEdits(host, editsOf(reconcile(host, projectSite(host, root), [])));
+
+/** The agents whose files are here, or Claude Code where there are none. */
+export function agentsInUse(host: Host, root: string): Agent[] {
+  const used = allAgents.filter((agent) => agent.isUsedIn(host, root));
+  return used.length > 0 ? used : [agentNamed("claude")];
 }
 
 /** The edits that write `policy` onto every rung. A choice that is not given stays as the last run left it. */
@@ -71,12 +80,12 @@ export function planSync(host: Host, policy: Policy, guard: GuardFiles, given: C
   const [project, clone] = [projectSite(host, root), cloneSite(host, root)];
   const stated = Object.entries(given).filter(([, value]) => value !== undefined);
   const choices: Choices = { ...project.record?.choices, ...Object.fromEntries(stated) };
-  const agents = policy.agents.map(agentNamed);
   // Every choice is made on the project without our own additions, so a second run makes the same ones.
-  const bare = withEdits(host, editsOf(reconcile(host, project, [])));
+  const bare = withoutLocks(host, root);
+  const agents = policy.agents.length > 0 ? policy.agents.map(agentNamed) : agentsInUse(bare, root);
   const isTop = host.repository(root)?.root === root;
   const hasWorkflow = isTop && (choices.workflow ?? !usesOtherCi(bare, root));
-  const gitHooks = gitHookPlacements(bare, root);
+  const gitHooks = gitHookPlacements(host, root);
   const placements = [
     ...guardPlacements(guard),
     ...committedPlacements,
@@ -91,6 +100,10 @@ export function planSync(host: Host, policy: Policy, guard: GuardFiles, given: C
     ...(clone && isTop ? [reconcile(host, clone, gitHooks.clone)] : []),
   );
   const after = withEdits(host, editsOf(plan));
+  // What does not depend on the state of things is said once, when its lock is written.
+  const isNew = (file?: string): boolean =>
+    !isFile(host, project.recordFile) ||
+    (file !== undefined && !project.record?.files[relative(root, after.realPath(join(root, file)) ?? file)]);
   const inCi = hasWorkflow
     ? "On GitHub, make the check `cerrojo` required for merging."
     : `In CI, with the full history, run: ${ciCommand("origin/main")}`;
@@ -99,9 +112,14 @@ export function planSync(host: Host, policy: Policy, guard: GuardFiles, given: C
     noticesOnly([
       ...gitHookNotices(after, root),
       ...ignoredNotices(after, root, placements),
-      ...agents.flatMap((agent) => agentNotices(agent, choices)),
+      ...agents.filter(({ locks }) => isNew(locks.hooks?.file)).flatMap(agentNotices),
+      ...(given.sandbox ? agents.filter(({ locks }) => !locks.sandbox) : []).map(
+        ({ title }): Notice => ({ level: "note", text: `${title}: cerrojo writes no sandbox settings for it.` }),
+      ),
       ...instructionNotices(after, policy, agents),
-      ...(host.repository(root) ? [{ level: "step" as const, text: inCi }] : []),
+      ...(host.repository(root) && (given.workflow !== undefined || isNew())
+        ? [{ level: "step" as const, text: inCi }]
+        : []),
     ]),
   );
 }

@@ -127,10 +127,10 @@ test("--user guards a subfolder, is silent without a policy and comes out again;
 });
 
 test("a write that finds no room leaves each file whole, and the next run finishes", () => {
-  const repo = scratch({ "cerrojo.toml": policyOf(RULES), ".cerrojo/guard.cjs": "// the old guard\n" });
+  const repo = scratch({ "cerrojo.toml": policyOf(RULES), ".cerrojo/guard-gates.cjs": "// the old guard\n" });
   const full = shell(repo, `trap '' XFSZ; ulimit -f 64; exec node "${CLI}" sync`);
   expect([full.status, full.output]).toEqual([2, expect.stringContaining("which is as it was")]);
-  expect(repo.read(".cerrojo/guard.cjs")).toBe("// the old guard\n");
-  expect(fs.readdirSync(repo.at(".cerrojo")).sort()).toEqual(["guard.cjs", "installed.json"]);
+  expect(repo.read(".cerrojo/guard-gates.cjs")).toBe("// the old guard\n");
+  expect(fs.readdirSync(repo.at(".cerrojo")).sort()).toEqual(["guard-gates.cjs", "installed.json"]);
   expect([repo.cerrojo(["sync"]).status, repo.cerrojo(["sync", "--check"]).status]).toEqual([0, 0]);
 });

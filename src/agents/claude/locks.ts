@@ -15,6 +15,10 @@ const listed = (at: readonly string[], values: readonly string[]): Placement[] =
 const pathRule = (tool: string, path: string): string =>
   `${tool}(${(isAnchored(path) && !/^~?\//.test(path) ? `/${path}` : path).replace(/[()\\]/g, "\\$&")})`;
 
+/** The client ends the frontmatter at any three dashes, even inside a string. */
+const scopePattern = (path: string): string =>
+  yamlString(isAnchored(path) ? path.replace(/^\/?/, "/") : path).replaceAll("--", "-\\u002d");
+
 function permissionsFor(patterns: Rule["deny"]): string[] {
   const frozen = frozenPaths(patterns);
   // A Read rule also stops writes, so it needs a rule that forbids both.
@@ -63,7 +67,7 @@ export const claudeLocks: Locks = {
   scopedRule: (name, scope, text) => ({
     kind: "file",
     file: `.claude/rules/${name}.md`,
-    text: `---\npaths:\n${scope.map((path) => `  - ${yamlString(isAnchored(path) ? path.replace(/^\/?/, "/") : path)}\n`).join("")}---\n\n${text}`,
+    text: `---\npaths:\n${scope.map((path) => `  - ${scopePattern(path)}\n`).join("")}---\n\n${text}`,
   }),
   nativeRules: (rule) =>
     (["deny", "ask"] as const).flatMap((list) => listed(["permissions", list], permissionsFor(rule[list]))),

@@ -5,10 +5,10 @@ import type { Host } from "../../host/host.ts";
 import { diskHost } from "../../host/machine/disk.ts";
 import { isInside } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
-import { planInit } from "../../install/init/plan.ts";
-import { type Offer, propose } from "../../install/init/proposal.ts";
+import { planAdditions, planInit } from "../../install/init/plan.ts";
+import { type Offer, ownOffers, propose } from "../../install/init/proposal.ts";
 import { editsOf } from "../../install/plan.ts";
-import { planSync } from "../../install/sync.ts";
+import { withoutLocks } from "../../install/sync.ts";
 import { policyFiles, requirePolicy } from "../../policy/load.ts";
 import { POLICY_FILE } from "../../policy/policy.ts";
 import { changeLines } from "../../report/plan.ts";
@@ -24,25 +24,33 @@ interface InitOptions {
   readonly adopt?: boolean;
 }
 
-/** Running it again finishes a run that was cut short. */
-function syncExisting(host: Host, folder: string, dryRun?: boolean): void {
-  const plan = planSync(host, requirePolicy(host, folder), guardFiles());
-  print(
-    `${POLICY_FILE} exists, and stays as it is. ${editsOf(plan).length > 0 ? "Writing its locks." : "Its locks are in place."}`,
-  );
-  carryOut(host, plan, { dryRun });
+const hasTerminal = (): boolean => process.stdin.isTTY === true && process.stdout.isTTY === true;
+
+/** It keeps the rules that are there, so running it again also finishes a run that was cut short. */
+async function extend(host: Host, folder: string, { yes, dryRun, adopt, agent, watch }: InitOptions): Promise<void> {
+  if (agent || watch)
+    throw new UserError(`${POLICY_FILE} exists. Set \`agents\` or \`mode\` there, then run \`cerrojo sync\`.`);
+  const policy = requirePolicy(host, folder);
+  const asks = !yes && !dryRun && !adopt && hasTerminal();
+  const offers = asks || adopt ? ownOffers(withoutLocks(host, policy.root), policy.root, policy.rules) : [];
+  const rules = asks
+    ? await (await import("../init-questions.ts")).chooseOwnRules(offers, policy.root)
+    : offers.map(({ rule }) => rule);
+  print(`${POLICY_FILE} exists, and ${rules.length > 0 ? `gains ${plural(rules.length, "rule")}` : "stays as it is"}.`);
+  carryOut(host, planAdditions(host, policy, rules, guardFiles()), { dryRun });
 }
 
-async function init({ yes, dryRun, agent, watch, adopt }: InitOptions): Promise<void> {
+async function init(options: InitOptions): Promise<void> {
+  const { yes, dryRun, agent, watch, adopt } = options;
   const host = diskHost();
   const folder = existingFolder(host);
   const root = host.repository(folder)?.root ?? folder;
   const named = agent?.split(",").map((name) => agentNamed(name.trim()));
-  if (policyFiles(host, folder).some((file) => isInside(root, file))) return syncExisting(host, folder, dryRun);
-  if (root === host.realPath(host.home ?? ""))
+  if (policyFiles(host, folder).some((file) => isInside(root, file))) return extend(host, folder, options);
+  if (host.home && root === host.realPath(host.home))
     throw new UserError("This is your home folder. Run `cerrojo init` in a project.");
   const asks = !yes && !dryRun;
-  if (asks && !(process.stdin.isTTY && process.stdout.isTTY))
+  if (asks && !hasTerminal())
     throw new UserError(
       "There is no terminal to ask in. Use --yes to take the proposed rules, or --dry-run to see them.",
     );
@@ -61,7 +69,7 @@ async function init({ yes, dryRun, agent, watch, adopt }: InitOptions): Promise<
   const left = asks ? 0 : proposal.offers.length - rules.length;
   if (left > 0)
     print(
-      `\nYour own files hold ${plural(left, "more prohibition")} that could be locked. \`init\` offers them in a terminal, and --adopt takes them all.`,
+      `\nYour own files hold ${plural(left, "more prohibition")} that could be locked. Run \`cerrojo init\` in a terminal to choose among them.`,
     );
   const titles = answers.agents.map(({ title }) => title).join(", ");
   if (!dryRun)
@@ -75,7 +83,7 @@ export function configure(command: Command): void {
     .option("-y, --yes", "take the proposed rules without asking")
     .option("--dry-run", "show the diff of --yes, and write nothing")
     .option("--agent <names>", "these agents, separated by commas, in place of those found here")
-    .option("--adopt", "with --yes, also lock the prohibitions of your instructions and deny rules")
+    .option("--adopt", "also lock the prohibitions of your instructions and deny rules")
     .option("--watch", "only log what would have been stopped")
     .action(init);
 }

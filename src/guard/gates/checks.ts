@@ -1,16 +1,16 @@
 import { spawnSync } from "node:child_process";
 import process from "node:process";
 import { STOP_HOOK_SECONDS } from "../../agents/locks.ts";
-import { maskSecrets } from "../../formats/secrets.ts";
 import type { Moment, Policy, Rule } from "../../policy/policy.ts";
+import { lazyScanner } from "../scanner.ts";
 
 const SHOWN_LINES = 40;
 const SHOWN_LENGTH = 6000;
 /** Git sets these for a hook. A test that makes a repository of its own would act on ours with them. */
 const OF_THE_HOOK = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)$/;
 
-export const checkedAt = ({ rules }: Policy, moment: Moment): Rule[] =>
-  rules.filter(({ check, when }) => check && when.includes(moment));
+export const checkedAt = ({ rules }: Policy, moment: Moment, excepted?: ReadonlySet<string>): Rule[] =>
+  rules.filter(({ id, check, when }) => check && when.includes(moment) && !excepted?.has(id));
 
 function failureOf(command: string, cwd: string, timeout: number | undefined): string | undefined {
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !OF_THE_HOOK.test(name)));
@@ -26,7 +26,8 @@ function failureOf(command: string, cwd: string, timeout: number | undefined): s
   const { status, signal, stdout, error } = spawnSync("/bin/sh", ["-c", `exec 2>&1\n${command}`], options);
   if (status === 0 && !error) return undefined;
   const ending = error ? `did not finish (${error.message})` : `ended with ${signal ?? `status ${status}`}`;
-  const tail = maskSecrets((stdout ?? "").slice(-4 * SHOWN_LENGTH))
+  const tail = lazyScanner
+    .maskSecrets((stdout ?? "").slice(-4 * SHOWN_LENGTH))
     .trimEnd()
     .split("\n")
     .slice(-SHOWN_LINES);
@@ -34,11 +35,11 @@ function failureOf(command: string, cwd: string, timeout: number | undefined): s
 }
 
 /** Runs the checks of `moment`, each command once, and describes those that fail. */
-export function failedChecks(policy: Policy, moment: Moment): string[] {
+export function failedChecks(policy: Policy, moment: Moment, excepted?: ReadonlySet<string>): string[] {
   // The client would end the hook in silence, and let the agent finish.
   const deadline = moment === "stop" ? Date.now() + (STOP_HOOK_SECONDS - 20) * 1000 : undefined;
   const outcomes = new Map<string, string | undefined>();
-  return checkedAt(policy, moment).flatMap(({ id, say, because, instead, check = "" }) => {
+  return checkedAt(policy, moment, excepted).flatMap(({ id, say, because, instead, check = "" }) => {
     const timeout = deadline && Math.max(1, deadline - Date.now());
     if (!outcomes.has(check)) outcomes.set(check, failureOf(check, policy.root, timeout));
     const failure = outcomes.get(check);

@@ -10,6 +10,8 @@ import { UserError } from "../../host/user-error.ts";
 import { requirePolicy } from "../../policy/load.ts";
 import { exceptedRules } from "../../policy/local-state.ts";
 import type { Policy } from "../../policy/policy.ts";
+import { logVerdict } from "../log.ts";
+import { lazyScanner } from "../scanner.ts";
 import { failedChecks } from "./checks.ts";
 import { type Change, changesIn, changesOfCommits, commitNamed, git, isNullId, RAW } from "./git.ts";
 import { commitEffect, describeMatch, fileEffects, judgeInGit } from "./judge-changes.ts";
@@ -18,8 +20,7 @@ import { conclude } from "./outcome.ts";
 /** The rules that bind whoever started git. An `ask` is left out: the guard has put that question already. */
 function bindingRules(host: Host, policy: Policy): Policy {
   const isAgent = isAgentAtWork(host.env, process.stderr.isTTY === true);
-  const excepted = exceptedRules(host, policy, Date.now());
-  const rules = policy.rules.filter(({ id, people }) => (isAgent || people) && !excepted.has(id));
+  const rules = policy.rules.filter(({ people }) => isAgent || people);
   return { ...policy, rules: rules.map((rule) => ({ ...rule, ask: [] })) };
 }
 
@@ -27,9 +28,11 @@ function gate(host: Host, moment: "commit" | "push", effectsIn: (repository: Rep
   const repository = host.repository(process.cwd());
   if (!repository) throw new UserError("Git runs this as a hook, in a repository.");
   const policy = bindingRules(host, requirePolicy(host, process.cwd()));
-  const verdict = judgeInGit(host, policy, policy.rules.length > 0 ? effectsIn(repository) : []);
-  const broken = verdict.matches.map((match) => describeMatch(match, policy, moment));
-  return conclude(policy, moment, broken.length > 0 ? broken : failedChecks(policy, moment));
+  const excepted = exceptedRules(host, policy, Date.now());
+  const verdict = judgeInGit(host, policy, policy.rules.length > 0 ? effectsIn(repository) : [], excepted);
+  logVerdict(host, policy, verdict, { agent: "git", call: `git ${moment}`, mask: lazyScanner.maskSecrets });
+  const broken = verdict.matches.filter(({ excused }) => !excused).map((match) => describeMatch(match, policy, moment));
+  return conclude(policy, moment, broken.length > 0 ? broken : failedChecks(policy, moment, excepted));
 }
 
 /** In a merge, what comes from the other side was judged when it was committed there. */

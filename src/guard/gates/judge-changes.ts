@@ -1,11 +1,11 @@
 import type { Effect } from "../../effects/effect.ts";
-import { findSecrets } from "../../formats/secrets.ts";
 import type { Host } from "../../host/host.ts";
 import { lazy } from "../../host/lazy.ts";
 import { join, relative } from "../../host/paths.ts";
 import { judgeEffects } from "../../policy/judge.ts";
 import type { Policy } from "../../policy/policy.ts";
 import type { Match, Verdict } from "../../policy/verdict.ts";
+import { lazyScanner } from "../scanner.ts";
 import { addedText, type Change } from "./git.ts";
 
 export function commitEffect(root: string, changes: readonly Change[], branch?: string): Effect {
@@ -35,7 +35,12 @@ export function judgeInGit(
   excepted?: ReadonlySet<string>,
 ): Verdict {
   const rules = policy.rules.filter(({ unlessVia }) => unlessVia.length === 0);
-  return judgeEffects({ ...policy, rules }, effects, { host, cwd: policy.root, findSecrets, excepted });
+  return judgeEffects({ ...policy, rules }, effects, {
+    host,
+    cwd: policy.root,
+    findSecrets: lazyScanner.findSecrets,
+    excepted,
+  });
 }
 
 export function describeMatch({ rule, what }: Match, policy: Policy, subject: string): string {

@@ -1,8 +1,8 @@
-import { maskSecrets } from "../../formats/secrets.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { print, printable } from "../../report/terminal.ts";
+import { lazyScanner } from "../scanner.ts";
 
-export const say = (text: string): void => print(printable(maskSecrets(text)));
+export const say = (text: string): void => print(printable(lazyScanner.maskSecrets(text)));
 
 /** Says why `subject` is refused, and gives the exit status. In watch mode nothing is refused. */
 export function conclude({ mode }: Policy, subject: string, reasons: readonly string[]): number {

@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import process from "node:process";
-import writeFileAtomic from "write-file-atomic";
 import { isRecord, parseJson } from "../../formats/json.ts";
 import { type Host, readText } from "../../host/host.ts";
 import { diskHost } from "../../host/machine/disk.ts";
@@ -9,6 +8,7 @@ import { dirname, join } from "../../host/paths.ts";
 import { requirePolicy } from "../../policy/load.ts";
 import { exceptedRules, stateFolder } from "../../policy/local-state.ts";
 import { POLICY_FILE, type Policy } from "../../policy/policy.ts";
+import { ifPossible, makePrivateFolder } from "../private-files.ts";
 import { checkedAt, failedChecks } from "./checks.ts";
 
 const MAX_ROUNDS = 3;
@@ -27,20 +27,17 @@ function treeState(policy: Policy): string | undefined {
   const status = repository?.git(["status", "--porcelain", "-z", "--untracked-files=all", "--no-renames"]);
   if (!repository || status === undefined) return undefined;
   const files = status.split("\0").map((line) => line && [line, host.stat(join(repository.root, line.slice(3)))]);
-  const checks = checkedAt(policy, "stop").map(({ check }) => check);
+  const checks = policy.rules.map(({ check }) => check);
   const state = [policy.root, repository.git(["rev-parse", "HEAD"]), files, checks];
   return createHash("sha256").update(JSON.stringify(state)).digest("hex");
 }
 
-function remember(file: string, run: LastRun): boolean {
-  try {
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileAtomic.sync(file, JSON.stringify(run));
+const remember = (file: string, run: LastRun): boolean | undefined =>
+  ifPossible(() => {
+    makePrivateFolder(dirname(file));
+    writeFileSync(file, JSON.stringify(run));
     return true;
-  } catch {
-    return false;
-  }
-}
+  });
 
 function objectIn(text: string | undefined): Record<string, unknown> {
   const { value } = parseJson(text ?? "");
@@ -59,7 +56,7 @@ export function stop(host: Host): number {
   const own = dirname(dirname(process.argv[1] ?? ""));
   const all = requirePolicy(host, host.stat(join(own, POLICY_FILE)) ? (host.realPath(own) ?? own) : process.cwd());
   const excepted = exceptedRules(host, all, Date.now());
-  const policy = { ...all, rules: all.rules.filter(({ id }) => !excepted.has(id)) };
+  const policy = { ...all, rules: checkedAt(all, "stop", excepted) };
   const file = join(stateFolder(host, policy.root), "last-stop.json");
   const last = objectIn(readText(host, file));
   const before = treeState(policy);

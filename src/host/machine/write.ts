@@ -1,6 +1,17 @@
 import { isUtf8 } from "node:buffer";
-import { chmodSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
-import writeFileAtomic from "write-file-atomic";
+import {
+  chmodSync,
+  chownSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import process from "node:process";
 import { destinationOf, entryOf } from "../destination.ts";
 import type { FileEdit } from "../file-edit.ts";
 import type { Host } from "../host.ts";
@@ -33,15 +44,30 @@ function remove(target: string, root: string): void {
   }
 }
 
+/**
+ * Not `write-file-atomic`: on a full disk it takes a short write for a whole one, and renames the cut file into place.
+ * The temporary name is fixed, so the next run clears what a killed one left.
+ */
+function replaceFile(target: string, text: string, executable: boolean | undefined): void {
+  const before = statSync(target, { throwIfNoEntry: false });
+  const temporary = `${target}.cerrojo-tmp`;
+  mkdirSync(dirname(target), { recursive: true });
+  rmSync(temporary, { force: true });
+  try {
+    writeFileSync(temporary, text, { flag: "wx", flush: true, mode: before ? 0o600 : 0o666 });
+    if (before && process.getuid?.() === 0) chownSync(temporary, before.uid, before.gid);
+    const { mode } = before ?? statSync(temporary);
+    chmodSync(temporary, executable === undefined ? mode & 0o7777 : withRunBit(mode, executable));
+    renameSync(temporary, target);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+}
+
 function apply(edit: FileEdit, target: string, root: string): void {
   if (edit.kind === "delete") remove(target, root);
   else if (edit.kind === "mode") chmodSync(target, withRunBit(statSync(target).mode, edit.executable));
-  else {
-    const before = statSync(target, { throwIfNoEntry: false })?.mode ?? 0o644;
-    mkdirSync(dirname(target), { recursive: true });
-    const mode = edit.executable === undefined ? {} : { mode: withRunBit(before, edit.executable) };
-    writeFileAtomic.sync(target, edit.text, mode);
-  }
+  else replaceFile(target, edit.text, edit.executable);
 }
 
 /**

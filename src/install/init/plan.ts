@@ -1,14 +1,16 @@
 import type { Agent } from "../../agents/agent.ts";
+import { lineEnding } from "../../formats/text-edit.ts";
 import type { FileEdit } from "../../host/file-edit.ts";
-import type { Host } from "../../host/host.ts";
+import { type Host, readText } from "../../host/host.ts";
 import { join } from "../../host/paths.ts";
 import type { RuleDraft } from "../../policy/draft.ts";
 import { requirePolicy } from "../../policy/load.ts";
 import { POLICY_FILE, type Policy } from "../../policy/policy.ts";
-import { policyToToml } from "../../policy/to-toml.ts";
+import { policyToToml, ruleToToml } from "../../policy/to-toml.ts";
 import { withEdits } from "../edits.ts";
+import { appended } from "../files/marked.ts";
 import type { GuardFiles } from "../locks/launcher.ts";
-import { combined, editsOf, type Plan } from "../plan.ts";
+import { combined, type Plan } from "../plan.ts";
 import { planSync } from "../sync.ts";
 import { starterInstructions } from "./starter.ts";
 
@@ -18,14 +20,29 @@ export interface Answers {
   readonly mode: Policy["mode"];
 }
 
-/** The policy and the first instructions, and then all that `sync` makes of them. */
+function thenSync(host: Host, root: string, edits: readonly FileEdit[], guard: GuardFiles): Plan {
+  const after = withEdits(host, edits);
+  const own: Plan = { changes: [{ scope: "project", root, edits, wasInstalled: false }], notices: [] };
+  return combined(own, planSync(after, requirePolicy(after, root), guard));
+}
+
+/** The first instructions and the policy, and then all that `sync` makes of them. */
 export function planInit(host: Host, root: string, { agents, rules, mode }: Answers, guard: GuardFiles): Plan {
   const text = policyToToml({ agents: agents.map(({ name }) => name), rules, mode });
-  const edits: FileEdit[] = [
-    ...starterInstructions(host, root, agents),
-    { kind: "write", path: join(root, POLICY_FILE), text },
-  ];
-  const own: Plan = { changes: [{ scope: "project", root, edits, wasInstalled: false }], notices: [] };
-  const after = withEdits(host, editsOf(own));
-  return combined(own, planSync(after, requirePolicy(after, root), guard));
+  const policy: FileEdit = { kind: "write", path: join(root, POLICY_FILE), text };
+  return thenSync(host, root, [...starterInstructions(host, root, agents), policy], guard);
+}
+
+/** More rules at the end of a policy that exists, and then the same. */
+export function planAdditions(
+  host: Host,
+  { file, root }: Policy,
+  rules: readonly RuleDraft[],
+  guard: GuardFiles,
+): Plan {
+  const before = readText(host, file) ?? "";
+  const added = rules.map((rule) => ruleToToml(rule).trimEnd().replaceAll("\n", lineEnding(before)));
+  const edits: FileEdit[] =
+    rules.length > 0 ? [{ kind: "write", path: file, text: added.reduce(appended, before) }] : [];
+  return thenSync(host, root, edits, guard);
 }

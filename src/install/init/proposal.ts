@@ -10,6 +10,7 @@ import { directivesIn, mapsToEffect } from "../../policy/prohibitions.ts";
 import { stockRules } from "../../policy/stock.ts";
 import { sameJson } from "../files/json.ts";
 import { loadedAtStart } from "../locks/instructions.ts";
+import { agentsInUse } from "../sync.ts";
 import { stockFacts } from "./facts.ts";
 
 /** A rule that `init` can write. `from` is the line of the team's own that it would bolt; a stock rule has none. */
@@ -19,7 +20,6 @@ export interface Offer {
 }
 
 export interface Proposal {
-  /** The agents whose files are here, or Claude Code where there are none. */
   readonly agents: readonly Agent[];
   readonly offers: readonly Offer[];
 }
@@ -56,16 +56,25 @@ const covers = (wide: EffectPattern, narrow: EffectPattern): boolean =>
       : sameJson(value, other);
   });
 
-export function propose(host: Host, root: string): Proposal {
-  const used = allAgents.filter((agent) => agent.isUsedIn(host, root));
-  const offers: Offer[] = stockRules(stockFacts(host, root)).map((rule) => ({ rule }));
+/** The prohibitions in the team's own files that none of `rules` covers. */
+export function ownOffers(host: Host, root: string, rules: readonly RuleDraft[]): Offer[] {
+  const offers: Offer[] = [];
   for (const offer of [...fromDenyRules(host, root), ...fromInstructions(host, root)]) {
-    const offered = offers.flatMap(({ rule }) => (offer.rule.deny?.length ? (rule.deny ?? []) : patternsOf(rule)));
-    if (!patternsOf(offer.rule).every((pattern) => offered.some((wide) => covers(wide, pattern)))) offers.push(offer);
+    const known = [...rules, ...offers.map(({ rule }) => rule)];
+    const wider = known.flatMap((rule) => (offer.rule.deny?.length ? (rule.deny ?? []) : patternsOf(rule)));
+    if (!patternsOf(offer.rule).every((pattern) => wider.some((wide) => covers(wide, pattern)))) offers.push(offer);
   }
-  const rules = withUniqueIds(offers.map(({ rule }) => rule));
+  const named = withUniqueIds(
+    offers.map((offer) => ({ ...offer, id: offer.rule.id })),
+    rules.map(({ id }) => id),
+  );
+  return named.map(({ id, rule, from }) => ({ rule: { ...rule, id }, from }));
+}
+
+export function propose(host: Host, root: string): Proposal {
+  const stock = stockRules(stockFacts(host, root));
   return {
-    agents: used.length > 0 ? used : allAgents.slice(0, 1),
-    offers: offers.map((offer, index) => ({ ...offer, rule: rules[index] ?? offer.rule })),
+    agents: agentsInUse(host, root),
+    offers: [...stock.map((rule) => ({ rule })), ...ownOffers(host, root, stock)],
   };
 }

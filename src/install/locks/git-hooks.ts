@@ -8,7 +8,7 @@ import { POLICY_FILE } from "../../policy/policy.ts";
 import type { Notice } from "../plan.ts";
 import { GIT_HOOKS, type GitHook, type HookManager, hookManager, hooksFolder, managerRuns } from "./hook-manager.ts";
 
-export const LEFTHOOK_FILE = `${GUARD_FOLDER}/lefthook.yml`;
+const LEFTHOOK_FILE = `${GUARD_FOLDER}/lefthook.yml`;
 
 /** A branch from before the policy has no guard either, and passes. */
 const start = (hook: GitHook): string => `[ ! -f ${POLICY_FILE} ] || sh ${GUARD_LAUNCHER} ${hook}`;
@@ -78,9 +78,19 @@ export function gitHookPlacements(host: Host, root: string): GitHookPlacements {
   const repository = host.repository(root);
   if (repository?.root !== root) return { project: [], clone: [] };
   const manager = hookManager(host, repository);
-  if (manager) return { project: placementsFor(manager), clone: [] };
+  // Where a person has put the call in, or the hook is a link to a script with other uses, the file stays as it is.
+  const isOpen =
+    (base: string) =>
+    ({ kind, file }: Placement): boolean => {
+      const text = readText(host, join(base, file)) ?? "";
+      const isByHand =
+        !text.includes("cerrojo:begin") && (text.includes(GUARD_LAUNCHER) || text.includes(LEFTHOOK_FILE));
+      if (kind === "script") return !isByHand && host.linkTarget(join(base, file)) === undefined;
+      return kind !== "yaml-item" || !isByHand;
+    };
+  if (manager) return { project: placementsFor(manager).filter(isOpen(root)), clone: [] };
   const isOwnFolder = hooksFolder(host, repository) === join(repository.commonDir, "hooks");
-  return { project: [], clone: isOwnFolder ? scriptsIn("hooks") : [] };
+  return { project: [], clone: isOwnFolder ? scriptsIn("hooks").filter(isOpen(repository.commonDir)) : [] };
 }
 
 export interface GitHookState {
@@ -107,7 +117,7 @@ export function gitHookState(host: Host, repository: Repository, hook: GitHook):
   const file = isSettings ? place : join(place, hook);
   const text = readText(host, file) ?? "";
   const isLefthook = manager?.name === "lefthook";
-  const wired = text.includes(`${GUARD_LAUNCHER} ${hook}`) || (isLefthook && text.includes(LEFTHOOK_FILE));
+  const wired = text.includes(GUARD_LAUNCHER) || (isLefthook && text.includes(LEFTHOOK_FILE));
   const runs = manager ? managerRuns(host, repository, manager, hook) : host.stat(file)?.executable === true;
   return { file, wired, active: wired && runs, conditional: isLefthook && isConditional(text, hook) };
 }

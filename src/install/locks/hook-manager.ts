@@ -1,6 +1,8 @@
 import { gitConfig } from "../../host/git-facts.ts";
 import { type Host, isFile, isFolder, type Repository, readText } from "../../host/host.ts";
-import { isInside, join, relative, resolve } from "../../host/paths.ts";
+import { dirname, isInside, join, relative, resolve } from "../../host/paths.ts";
+import { quoteWord } from "../../shell/quote.ts";
+import { projectSite } from "../site.ts";
 
 export const GIT_HOOKS = ["pre-commit", "pre-push"] as const;
 export type GitHook = (typeof GIT_HOOKS)[number];
@@ -30,7 +32,7 @@ export function hookManager(host: Host, repository: Repository): HookManager | u
   const folder = (place: string): HookManager => ({
     name: "core.hooksPath",
     place,
-    activate: `git config core.hooksPath ${place}`,
+    activate: `git config core.hooksPath ${quoteWord(place)}`,
   });
   const active = hooksFolder(host, repository);
   const isShared = isInside(repository.root, active) && !isInside(repository.commonDir, active);
@@ -39,6 +41,12 @@ export function hookManager(host: Host, repository: Repository): HookManager | u
   if (named?.endsWith("/_")) return { name: "husky", place: named.slice(0, -2), activate: "npx husky" };
   if (named && named !== ".husky" && !lefthook) return folder(named);
   if (lefthook && named !== ".husky") return { name: "lefthook", place: lefthook, activate: "lefthook install" };
+  // `core.hooksPath` is not cloned, so a folder that only the setting named is known from the record.
+  const files = Object.entries(projectSite(host, repository.root).record?.files ?? {});
+  const recorded = files.find(
+    ([name, { kind }]) => kind === "script" && name.endsWith("/pre-push") && isFile(host, at(name)),
+  )?.[0];
+  if (recorded && dirname(recorded) !== ".husky") return folder(dirname(recorded));
   if (isFolder(host, at(".husky"))) return { name: "husky", place: ".husky", activate: "npx husky" };
   if (isFile(host, at(".pre-commit-config.yaml")))
     return {
