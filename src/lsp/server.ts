@@ -41,6 +41,8 @@ export function serve(connection: Connection): void {
   const workspace = new Workspace();
   /** What the editor was last sent, by URI. */
   const published = new Map<string, string>();
+  /** These get an answer even when their findings are the same. */
+  const edited = new Set<string>();
   let [timer, canWatch]: [NodeJS.Timeout | undefined, boolean] = [undefined, false];
 
   const fileOf = (uri: string): string | undefined =>
@@ -51,10 +53,8 @@ export function serve(connection: Connection): void {
     return open.length > 0 ? open : [pathToFileURL(file).href];
   };
 
-  function publish(edited?: string): void {
-    const byUri = new Map<string, Diagnostic[]>(
-      [...published.keys(), ...(edited ? [edited] : [])].map((uri) => [uri, []]),
-    );
+  function publish(): void {
+    const byUri = new Map<string, Diagnostic[]>([...published.keys(), ...edited].map((uri) => [uri, []]));
     for (const { project, findings, failures } of workspace.results()) {
       const fileAt = memoize((file: string) => ({
         uris: urisOf(file),
@@ -68,18 +68,19 @@ export function serve(connection: Connection): void {
     }
     for (const [uri, diagnostics] of byUri) {
       const json = JSON.stringify(diagnostics);
-      if (uri === edited || json !== published.get(uri))
+      if (edited.has(uri) || json !== published.get(uri))
         void connection.sendDiagnostics({ uri, version: documents.get(uri)?.version, diagnostics });
       if (diagnostics.length > 0) published.set(uri, json);
       else published.delete(uri);
     }
   }
 
-  function publishSoon(edited?: string): void {
+  function publishSoon(): void {
     clearTimeout(timer);
     timer = setTimeout(() => {
       try {
-        publish(edited);
+        publish();
+        edited.clear();
       } catch (error) {
         connection.console.error(String(error));
       }
@@ -140,7 +141,9 @@ export function serve(connection: Connection): void {
   documents.onDidOpen(() => workspace.diskChanged());
   documents.onDidChangeContent(({ document }) => {
     const file = fileOf(document.uri);
-    if (file && workspace.setText(file, document.getText())) publishSoon(document.uri);
+    if (!file || !workspace.setText(file, document.getText())) return;
+    edited.add(document.uri);
+    publishSoon();
   });
   documents.onDidClose(({ document }) => {
     const file = fileOf(document.uri);

@@ -16,11 +16,17 @@ export const pathFromHere = ({ directory }: Report, { file }: ReportedFinding): 
 
 function otherPlaces(report: Report, first: ReportedFinding, others: readonly ReportedFinding[], all: boolean): string {
   const shown = all ? others : others.slice(0, MOST_OTHER_PLACES);
-  const places = shown.map(
-    (other) => `${other.file === first.file ? "line " : `${pathFromHere(report, other)}:`}${other.line}`,
-  );
+  const linesByFile = new Map<string, Set<number>>();
+  for (const other of shown) {
+    const file = other.file === first.file ? "" : pathFromHere(report, other);
+    linesByFile.set(file, (linesByFile.get(file) ?? new Set<number>()).add(other.line));
+  }
+  const places = [...linesByFile].map(([file, lines]) => {
+    const label = file ? `${file}:` : lines.size > 1 ? "lines " : "line ";
+    return label + [...lines].join(", ");
+  });
   const more = others.length > shown.length ? ` and ${others.length - shown.length} more` : "";
-  return `Likewise: ${[...new Set(places)].join(", ")}${more}.`;
+  return `Likewise: ${places.join("; ")}${more}.`;
 }
 
 function findingsText(report: Report, all: boolean): string[] {
