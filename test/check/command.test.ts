@@ -133,7 +133,7 @@ describe("ignoring", () => {
 
 test("--machine adds the user's settings and the installed client, without starting it", () => {
   const repo = scratch(
-    withHook(RUN_SCRIPT, { handler: { if: "Bash(git *)" }, files: { [SCRIPT]: { executable: "" } } }),
+    withHook(RUN_SCRIPT, { handler: { if: "Bash(git *)" }, files: { [SCRIPT]: { executable: "#!/bin/sh\n" } } }),
   );
   repo.write({
     "~/.claude/settings.json": "{,}",

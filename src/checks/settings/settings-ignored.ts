@@ -1,6 +1,10 @@
 import { type SettingsFile, settingsFiles } from "../../agents/claude/settings/files.ts";
 import type { SettingsProblem } from "../../agents/claude/settings/problems.ts";
-import { defineCheck, type Repair } from "../check.ts";
+import { startOf } from "../../formats/place.ts";
+import { destinationOf } from "../../host/destination.ts";
+import { isInside, join } from "../../host/paths.ts";
+import { type Claim, defineCheck, type Repair } from "../check.ts";
+import type { Project } from "../project.ts";
 import { SETTINGS, withSettings } from "./examples.ts";
 
 const FIXES: Partial<Record<SettingsProblem["kind"], string>> = {
@@ -24,14 +28,26 @@ function consequence(file: SettingsFile, problem: SettingsProblem): string {
   return problem.path.length === 0 ? "Claude Code refuses to work" : "Claude Code ignores this setting";
 }
 
+/** A link out of the project is not followed, so it may well be sound. */
+function brokenLinks({ host, root }: Project): Claim[] {
+  return [SETTINGS, ".claude/settings.local.json"].flatMap((name) => {
+    const path = join(root, name);
+    const target = host.stat(path) ? undefined : host.linkTarget(path);
+    if (target === undefined || !isInside(root, destinationOf(host, path) ?? root)) return [];
+    const message = `Claude Code finds no settings here: this is a link to ${target}, which leads to no file.`;
+    return { at: startOf(path), message, fix: "point the link at the settings, or remove it." };
+  });
+}
+
 export const settingsIgnored = defineCheck({
   code: "settings-ignored",
   severity: "error",
   what: "A settings file is not strict JSON, or has a value or a guarding hook that Claude Code rejects.",
   why: "One such fault makes Claude Code drop the whole file, so its deny rules and hooks stop holding.",
   fix: "Mend the line that the finding names. `--fix` removes trailing commas.",
-  find: (project) =>
-    settingsFiles(project.session).flatMap((file) =>
+  find: (project) => [
+    ...brokenLinks(project),
+    ...settingsFiles(project.session).flatMap((file) =>
       file.problems.map((problem) => ({
         at: { file: file.path, line: problem.line },
         message: `${consequence(file, problem)}, because ${problem.why}.`,
@@ -40,8 +56,10 @@ export const settingsIgnored = defineCheck({
         repairs: withoutTrailingCommas(file),
       })),
     ),
+  ],
   fires: {
     "trailing commas": { [SETTINGS]: '{ "permissions": { "deny": ["Bash(echo ,])",], }, }' },
+    "a link to nothing": { [SETTINGS]: { link: "gone.json" } },
     comment: { [SETTINGS]: '// ours\n{ "model": "opus" }' },
     "deny as text": withSettings({ permissions: { deny: "Bash(rm *)" } }),
     "handler outside a list": withSettings({ hooks: { PreToolUse: [{ type: "command", command: "true" }] } }),
