@@ -45,7 +45,8 @@ function claudeFilesFor(round: Round, path: string, found: Map<string, Loaded>):
         ...loadNamed(round, folder, [LOCAL_NAME], "local"),
       ];
       if (own[0]) found.set(folder, own[0]);
-      if (isInside(folder, worktree) && isInside(join(worktree, "../.."), folder)) return own.flatMap((file) => skip(round, file.path, OF_A_WORKTREE));
+      if (isInside(folder, worktree) && isInside(join(worktree, "../.."), folder))
+        return own.flatMap((file) => skip(round, file.path, OF_A_WORKTREE));
       const rules = projectRules(folder);
       return [...fromSourcesInUse(round, own), ...plainRules(rules), ...matching(rules, folder)];
     }),

@@ -1,0 +1,24 @@
+import { agentNamed } from "../agents/all.ts";
+import type { Session } from "../agents/session.ts";
+import { diskHost } from "../host/machine/disk.ts";
+import { Library } from "../notes/library.ts";
+import { findStores } from "../notes/stores.ts";
+import type { Inquiry } from "../reasons/reason.ts";
+import { openSources } from "../reasons/sources.ts";
+
+export type Workspace = (agent?: string) => Inquiry;
+
+/** Each request sees the files as they are now. Only the index of notes is kept, and brought up to date. */
+export function openWorkspace({ cwd, managedDir }: Session, defaultAgent: string): Workspace {
+  let kept: { readonly key: string; readonly library: Library } | undefined;
+  return (agent = defaultAgent) => {
+    const host = diskHost();
+    const sources = openSources(host, cwd, (root, shared) => {
+      const key = JSON.stringify([root, shared]);
+      if (kept?.key === key) kept.library.refresh();
+      else kept = { key, library: new Library(host, findStores(host, root, shared), { resident: true }) };
+      return kept.library;
+    });
+    return { sources, agent: agentNamed(agent), session: { host, cwd: sources.root, managedDir } };
+  };
+}

@@ -1,0 +1,195 @@
+import type { ContextFile } from "../agents/context.ts";
+import type { Rung } from "../agents/decision.ts";
+import { type Place, startOf } from "../formats/place.ts";
+import { maskSecrets } from "../formats/secrets.ts";
+import { isFile, isFolder, readText } from "../host/host.ts";
+import { isInside, join, relative, resolve } from "../host/paths.ts";
+import { UserError } from "../host/user-error.ts";
+import type { Note, NoteProblem } from "../notes/note.ts";
+import type { NoteSummary } from "../notes/summary.ts";
+import { searchIndex, textIndex } from "../notes/text-index.ts";
+import type { Rule } from "../policy/policy.ts";
+import { climbLadder } from "../trial/ladder.ts";
+import { notesConcerning, rulesConcerning } from "./concerns.ts";
+import { type Inquiry, lineAt, type Reason, reasonOfLine, reasonOfRule, summaries } from "./reason.ts";
+import { lettersOf } from "./standing.ts";
+
+export interface Why {
+  readonly subject: string;
+  /** What the subject was taken for. */
+  readonly takenAs: "rule" | "line" | "path" | "command" | "question";
+  readonly rules: readonly Reason[];
+  /** Found by path or by words, beyond those that a rule cites. Current ones first. */
+  readonly notes: readonly NoteSummary[];
+  /** Whether any reason was found, a commit message aside. */
+  readonly recorded: boolean;
+  readonly problems: readonly NoteProblem[];
+}
+
+interface Found {
+  readonly takenAs: Why["takenAs"];
+  readonly rules: readonly Reason[];
+  readonly notes: readonly Note[];
+}
+
+const NOTES_SHOWN = 5;
+const RULES_FOR_A_QUESTION = 3;
+/** A note is about a rule, a path or a command only if it holds most of its words. */
+const MOST_WORDS = 0.7;
+
+const rulesOf = ({ sources }: Inquiry): readonly Rule[] => sources.policy?.rules ?? [];
+
+function asRule(inquiry: Inquiry, subject: string): Found | undefined {
+  const rule = rulesOf(inquiry).find(({ id }) => id === subject.toLowerCase());
+  return (
+    rule && {
+      takenAs: "rule",
+      rules: [reasonOfRule(inquiry, rule)],
+      notes: inquiry.sources.library.search(rule.say, MOST_WORDS),
+    }
+  );
+}
+
+function rungsOfFile({ agent, session, sources }: Inquiry, file: string): Rung[] {
+  const isThis = ({ path }: { readonly path: string }): boolean => sources.host.realPath(path) === file;
+  const { start, skipped } = agent.context(session);
+  if (start.some(isThis)) return ["instruction"];
+  const waits = skipped.some((one) => isThis(one) && one.reason === "waiting");
+  const beside = agent.context(session, { touch: [join(file, "../_")] }).onDemand;
+  return waits || beside.some(isThis) ? ["scoped-rule"] : [];
+}
+
+function lineFound(inquiry: Inquiry, at: Place): Found {
+  const { policy, library } = inquiry.sources;
+  const text = lineAt(inquiry.sources, at) ?? "";
+  const rule =
+    at.file === policy?.file
+      ? policy.rules.findLast((one) => one.at.line <= at.line)
+      : rulesOf(inquiry).find(({ say }) => lettersOf(say) !== "" && lettersOf(text).includes(lettersOf(say)));
+  const reason = rule ? reasonOfRule(inquiry, rule) : reasonOfLine(inquiry, at, rungsOfFile(inquiry, at.file));
+  return { takenAs: "line", rules: [reason], notes: library.search(rule?.say ?? text, rule ? MOST_WORDS : 0.5) };
+}
+
+const GOVERNING = /\.(md|mdc|toml|rules)$|\/\.[a-z]+\/[\w.-]+\.json$|\/\.cursorrules$/i;
+
+function asPlace(inquiry: Inquiry, subject: string): Found | undefined {
+  const { host, cwd, root } = inquiry.sources;
+  const [, name, line] = subject.match(/^(.+?)(?::|#L)(\d+)$/) ?? [];
+  const file = name && host.realPath(resolve(cwd, name));
+  if (!file || !isFile(host, file)) return undefined;
+  // An assistant may ask too, and must not be able to read any line of any file this way.
+  const loaded = inquiry.agent.context(inquiry.session).start.some(({ path }) => path === file && GOVERNING.test(path));
+  if (!loaded && !(isInside(root, file) && GOVERNING.test(file))) return pathFound(inquiry, file);
+  const at = { file, line: Number(line) };
+  if (!lineAt(inquiry.sources, at)) throw new UserError(`${name} has no text on line ${line}.`);
+  return lineFound(inquiry, at);
+}
+
+const SHORTEST_QUOTE = 12;
+
+/** Some words copied from an instruction file. */
+function asQuote(inquiry: Inquiry, subject: string): Found | undefined {
+  const quote = lettersOf(subject);
+  if (quote.length < SHORTEST_QUOTE || !subject.includes(" ")) return undefined;
+  for (const { path } of inquiry.agent.context(inquiry.session).start) {
+    const lines = readText(inquiry.sources.host, path)?.split("\n") ?? [];
+    const index = lines.findIndex((line) => lettersOf(line).includes(quote));
+    if (index !== -1) return lineFound(inquiry, { file: inquiry.sources.host.realPath(path) ?? path, line: index + 1 });
+  }
+  return undefined;
+}
+
+function reasonOfFile(inquiry: Inquiry, { path, patterns }: ContextFile): Reason {
+  const says = patterns ? `Instructions for ${patterns.join(", ")}` : "Instructions for this folder";
+  return { ...reasonOfLine(inquiry, startOf(path), ["scoped-rule"]), says, because: undefined };
+}
+
+function pathFound(inquiry: Inquiry, path: string): Found {
+  const { host, root, policy, library } = inquiry.sources;
+  const rules = (policy ? rulesConcerning(host, policy, path) : []).map((rule) => reasonOfRule(inquiry, rule));
+  const { onDemand } = inquiry.agent.context(inquiry.session, {
+    touch: [isFolder(host, path) ? join(path, "_") : path],
+  });
+  const name = relative(root, path);
+  const naming = name === "" ? [] : library.notes.filter((note) => note.body.includes(name));
+  return {
+    takenAs: "path",
+    rules: [...rules, ...onDemand.map((file) => reasonOfFile(inquiry, file))],
+    notes: [...notesConcerning(host, library.notes, root, path).reverse(), ...naming],
+  };
+}
+
+function asPath(inquiry: Inquiry, subject: string): Found | undefined {
+  const { host, cwd } = inquiry.sources;
+  const path = resolve(
+    cwd,
+    subject.replace(/^~(?=\/)/, () => host.home ?? "~"),
+  );
+  if (host.stat(path)) return pathFound(inquiry, path);
+  // It may be a file to come, or a name such as `process.env` or `CI/CD`.
+  const found = /^\S*(\/|\.\w)\S*$/.test(subject) ? pathFound(inquiry, path) : undefined;
+  return found && found.rules.length + found.notes.length > 0 ? found : undefined;
+}
+
+/** Any text is a command to a shell, so it counts as one only if a rule or a line of the settings speaks of it. */
+function asCommand(inquiry: Inquiry, command: string): Found | undefined {
+  const { agent, session, sources } = inquiry;
+  const call = agent.callFor({ kind: "shell", command }, session.cwd);
+  if (!call || /^(why|what|how|who|where|when|¿|por ?qu)|\?$/i.test(command)) return undefined;
+  const { judgement, steps } = climbLadder(agent, session, call);
+  const matched = new Set(
+    judgement?.matches.filter(({ rule }) => rulesOf(inquiry).some(({ id }) => id === rule.id)).map(({ rule }) => rule),
+  );
+  const lines = steps
+    .filter(({ rung, answer }) => rung === "permission" && answer && answer !== "allow")
+    .flatMap(({ at }) => at ?? []);
+  const rules =
+    matched.size > 0
+      ? [...matched].map((rule) => reasonOfRule(inquiry, rule))
+      : lines.slice(0, 1).map((at) => reasonOfLine(inquiry, at, ["permission"]));
+  return rules.length > 0
+    ? { takenAs: "command", rules, notes: sources.library.search(command, MOST_WORDS) }
+    : undefined;
+}
+
+function asQuestion(inquiry: Inquiry, question: string): Found {
+  const rules = rulesOf(inquiry);
+  const index = textIndex(question);
+  index.addAll(
+    rules.map(({ id, say, because = "", instead = "" }) => ({
+      id,
+      title: say,
+      labels: id,
+      body: `${because} ${instead}`,
+    })),
+  );
+  const fitting = searchIndex(index, question, 0.5)
+    .slice(0, RULES_FOR_A_QUESTION)
+    .flatMap((id) => rules.find((rule) => rule.id === id) ?? []);
+  return {
+    takenAs: "question",
+    rules: fitting.map((rule) => reasonOfRule(inquiry, rule)),
+    notes: inquiry.sources.library.search(question),
+  };
+}
+
+function answer({ sources }: Inquiry, subject: string, { takenAs, rules, notes }: Found): Why {
+  const cited = new Set(rules.flatMap((rule) => rule.notes.map(({ file }) => file)));
+  const others = summaries(sources, notes, NOTES_SHOWN + cited.size).filter(({ file }) => !cited.has(file));
+  const recorded = others.length > 0 || rules.some((rule) => rule.because || rule.notes.length > 0);
+  return { subject: maskSecrets(subject), takenAs, rules, notes: others, recorded, problems: sources.problems() };
+}
+
+/** The reasons behind a rule's id, a line of an instruction file, a path, a command or a question. */
+export function why(inquiry: Inquiry, typed: string): Why {
+  const subject = typed.trim();
+  if (subject === "") throw new UserError("Name a rule, a line such as CLAUDE.md:12, a path, a command or a question.");
+  let found: Found | undefined;
+  for (const reading of [asRule, asPlace, asPath, asCommand, asQuote]) found ??= reading(inquiry, subject);
+  return answer(inquiry, subject, found ?? asQuestion(inquiry, subject));
+}
+
+/** The same for what is known to be a path, even one that does not exist yet. */
+export function whyPath(inquiry: Inquiry, path: string): Why {
+  return answer(inquiry, path, pathFound(inquiry, resolve(inquiry.sources.cwd, path)));
+}

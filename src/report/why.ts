@@ -1,0 +1,71 @@
+import type { Rung } from "../agents/decision.ts";
+import type { Reason } from "../reasons/reason.ts";
+import type { Why } from "../reasons/why.ts";
+import { quoteWord } from "../shell/quote.ts";
+import { noteText, shown, type Viewpoint } from "./notes.ts";
+import { colour, paragraph, printableLine } from "./terminal.ts";
+
+const RUNGS: Readonly<Record<Rung, string>> = {
+  instruction: "an instruction",
+  "scoped-rule": "a path-scoped instruction",
+  permission: "a permission rule",
+  hook: "a hook",
+  guard: "the guard",
+  sandbox: "the sandbox",
+  "git-hook": "a git hook",
+  ci: "CI",
+};
+
+function standing({ id, rungs }: Reason): string {
+  if (rungs.length === 0)
+    return id ? "nothing yet. `cerrojo sync` writes its locks." : "nothing: the agent does not load this line.";
+  const isSoft = rungs.every((rung) => rung === "instruction" || rung === "scoped-rule");
+  const names = new Intl.ListFormat("en").format(rungs.map((rung) => RUNGS[rung]));
+  return isSoft ? `${names}, which the model may or may not follow.` : `${names}.`;
+}
+
+function origin({ introduced }: Reason): string {
+  if (!introduced) return "in no commit yet.";
+  const { commit, date, author, subject, body, orEarlier } = introduced;
+  const cut = orEarlier ? " (or earlier: this clone's history ends there)" : "";
+  const opening = body
+    .split(/\n\s*\n/)[0]
+    ?.replace(/\s+/g, " ")
+    .slice(0, 300);
+  return `${commit.slice(0, 8)}, ${date}, by ${author}${cut}: ${subject}${opening ? ` — ${opening}` : ""}`;
+}
+
+function reasonText(reason: Reason, from: Viewpoint): string {
+  const { id, at, says, because, instead, notes } = reason;
+  const facts = [
+    says,
+    id && because && `Because: ${because}`,
+    instead && `Instead: ${instead}`,
+    `Stands on: ${standing(reason)}`,
+    `Introduced: ${origin(reason)}`,
+  ];
+  return [
+    colour.bold(`${shown(at.file, from)}:${at.line}${id ? `  ${printableLine(id)}` : ""}`),
+    ...facts.flatMap((fact) => (fact ? paragraph(fact, "  ") : [])),
+    ...notes.map((note) => `\n${noteText(note, from, "  ")}`),
+  ].join("\n");
+}
+
+function howToRecord({ rules: [first], takenAs, subject }: Why): string {
+  const about = first?.id
+    ? ` --rule ${quoteWord(first.id)}`
+    : takenAs === "path"
+      ? ` --path ${quoteWord(subject)}`
+      : "";
+  const then = first && !first.id && takenAs !== "path" ? "\nThen name the note's file on that line." : "";
+  return `No reason is recorded. To add one:\n  cerrojo note add "Title" -m "What happened, and what was rejected."${printableLine(about)}${then}`;
+}
+
+export function whyText(why: Why, from: Viewpoint): string {
+  return [
+    ...why.rules.map((reason) => reasonText(reason, from)),
+    ...(why.rules.length > 0 && why.notes.length > 0 ? ["Related:"] : []),
+    ...why.notes.map((note) => noteText(note, from)),
+    ...(why.recorded ? [] : [howToRecord(why)]),
+  ].join("\n\n");
+}
