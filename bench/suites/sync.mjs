@@ -4,7 +4,7 @@ import { CLI, ENV, medianTimes, scratchFolder } from "../measure.mjs";
 
 export default function measure() {
   const cwd = scratchFolder();
-  execFileSync("git", ["clone", "-q", "--shared", largeRepository(), cwd], { env: ENV });
+  execFileSync("cp", ["-a", `${largeRepository()}/.`, cwd]);
   const cerrojo = (...args) => ({ argv: [process.execPath, CLI, ...args], cwd });
   const agents = "claude,codex,gemini,copilot,cursor,aider";
   execFileSync(process.execPath, [CLI, "init", "--yes", "--agent", agents], { cwd, env: ENV });

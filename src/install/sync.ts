@@ -4,7 +4,7 @@ import type { HookCommands, Placement } from "../agents/locks.ts";
 import { ignoredAmong } from "../host/git-facts.ts";
 import { type Host, isFile, readText } from "../host/host.ts";
 import { join, relative } from "../host/paths.ts";
-import { GUARD_FOLDER } from "../policy/installed-files.ts";
+import { GUARD_FOLDER, GUARD_LAUNCHER } from "../policy/installed-files.ts";
 import type { Policy } from "../policy/policy.ts";
 import { withEdits } from "./edits.ts";
 import type { Choices } from "./files/record.ts";
@@ -46,8 +46,13 @@ function formatterPlacements(host: Host, root: string): Placement[] {
 function ignoredNotices(host: Host, root: string, placements: readonly Placement[]): Notice[] {
   const repository = host.repository(root);
   if (!repository) return [];
+  // One file stands for the guard's folder, whose own .gitignore keeps the others in.
+  const files = [
+    GUARD_LAUNCHER,
+    ...placements.map(({ file }) => file).filter((file) => !file.startsWith(`${GUARD_FOLDER}/`)),
+  ];
   const names = new Set(
-    placements.map(({ file }) => relative(repository.root, host.realPath(join(root, file)) ?? join(root, file))),
+    files.map((file) => relative(repository.root, host.realPath(join(root, file)) ?? join(root, file))),
   );
   const ignored = [
     ...(ignoredAmong(

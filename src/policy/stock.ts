@@ -17,7 +17,7 @@ export interface StockFacts {
     readonly tasks: readonly string[];
     readonly example: string;
   };
-  /** Committed `.env` files, which the team has chosen to share. */
+  /** Named like secrets, but none: `.env.*` files that the team commits, and a Python environment in `.env`. */
   readonly sharedEnvFiles?: readonly string[];
 }
 

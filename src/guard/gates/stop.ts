@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import process from "node:process";
 import { isRecord, parseJson } from "../../formats/json.ts";
 import { type Host, readText } from "../../host/host.ts";
@@ -8,7 +8,7 @@ import { dirname, join } from "../../host/paths.ts";
 import { requirePolicy } from "../../policy/load.ts";
 import { exceptedRules, stateFolder } from "../../policy/local-state.ts";
 import { POLICY_FILE, type Policy } from "../../policy/policy.ts";
-import { ifPossible, makePrivateFolder } from "../private-files.ts";
+import { ifPossible, replaceFile } from "../private-files.ts";
 import { checkedAt, failedChecks } from "./checks.ts";
 
 const MAX_ROUNDS = 3;
@@ -34,8 +34,7 @@ function treeState(policy: Policy): string | undefined {
 
 const remember = (file: string, run: LastRun): boolean | undefined =>
   ifPossible(() => {
-    makePrivateFolder(dirname(file));
-    writeFileSync(file, JSON.stringify(run));
+    replaceFile(file, JSON.stringify(run));
     return true;
   });
 

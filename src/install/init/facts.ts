@@ -85,6 +85,9 @@ export function stockFacts(host: Host, root: string): StockFacts {
     defaultBranch: defaultBranch(host, repository),
     migrations: migrations(product),
     generated: generated(host, root, product),
-    sharedEnvFiles: files.filter(isSharedEnv).map(literal),
+    sharedEnvFiles: [
+      ...files.filter(isSharedEnv).map(literal),
+      ...(isFile(host, join(root, ".env/pyvenv.cfg")) ? ["/.env"] : []),
+    ],
   };
 }

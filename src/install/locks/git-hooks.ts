@@ -138,10 +138,12 @@ export function gitHookNotices(host: Host, root: string): Notice[] {
     if (!wired) return step(`Make ${file} run: ${start(hook)} "$@"`);
     const isInert = !manager || (manager.name === "core.hooksPath" && !host.stat(file)?.executable);
     if (!active && isInert) return step(`Git cannot run ${relative(root, file)}. Give it the run bit: chmod +x.`);
-    if (!active) return step(`Git's hooks are not switched on in this clone. Run \`${manager?.activate}\`.`);
-    return conditional
-      ? note(`\`only\` or \`skip\` on ${hook} in ${manager?.place} also holds for cerrojo's hook.`)
-      : [];
+    return [
+      ...(active ? [] : step(`Git's hooks are not switched on in this clone. Run \`${manager?.activate}\`.`)),
+      ...(conditional
+        ? note(`\`only\` or \`skip\` on ${hook} in ${manager?.place} also holds for cerrojo's hook.`)
+        : []),
+    ];
   });
   return [...new Map(notices.map((notice) => [notice.text, notice])).values()];
 }

@@ -73,7 +73,8 @@ export const guardPlacements = (bundles: GuardFiles): Placement[] => [
 export const committedPlacements: readonly Placement[] = [
   { kind: "file", file: CI_SCRIPT, text: CI },
   own(".gitattributes", "* text eol=lf\n*.cjs linguist-generated\n"),
-  own(".gitignore", "local/\n"),
+  // A project's own pattern, such as `*secret*` or `*.cjs`, would otherwise keep a part of the guard out of clones.
+  own(".gitignore", "!*\nlocal/\n"),
 ];
 
 /**
