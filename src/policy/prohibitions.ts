@@ -58,7 +58,8 @@ function effectsIn(text: string, folder: string): Effects {
   const [claim = ""] = masked.split(words.REASON);
   if (words.CONDITION.test(claim.replace(words.WITHOUT_ASKING, ""))) return NO_EFFECTS;
   for (const { phrase, before } of phrases) {
-    if (words.SETTING.test(before)) continue;
+    // "Deploy with rsync, never `git push`" leaves its verb out, and forbids only that use.
+    if (words.SETTING.test(before) || (before.endsWith(", ") && phrase.startsWith(" `"))) continue;
     const own = phrase.replace(words.WITHOUT_ASKING, "").replace(/^[\s:,]+/, "");
     const end = withoutCode(own).search(words.CLAUSE_END);
     const clause = end === -1 ? own : own.slice(0, end);

@@ -57,6 +57,7 @@ test.each([
   "Never run `make seed` or `make reset` in production.",
   "Never force-push to a shared branch.",
   "Never use `any`.",
+  "Deploy with rsync, never `git push`.",
   "Do not commit `.only` or `.skip`.",
   "Never edit a migration that has been applied.",
   "Keep `.env.local` private, never commit.",

@@ -1,0 +1,89 @@
+import type { Place } from "../../formats/place.ts";
+import { sentencesIn } from "../../markdown/sentences.ts";
+import { type Claim, defineCheck } from "../check.ts";
+import type { InstructionFile } from "../instruction-files.ts";
+import type { Project } from "../project.ts";
+import { hedgesAt } from "../stale/hedges.ts";
+import { writtenCommands } from "../stale/written-commands.ts";
+import { directivesOf, quoted, startingSets } from "./loaded-together.ts";
+import { type Stance, stancesOf } from "./stances.ts";
+
+interface Saying {
+  readonly at: Place;
+  readonly sentence: string;
+}
+
+const ORDERS_TO_RUN = /(?:^|[:,] )(?:always |then |siempre )?(?:run|use|ejecutar?|usar?) `$/i;
+
+const clash = (project: Project, here: Saying, there: Saying): Claim => ({
+  at: here.at,
+  message: `This says ${quoted(here.sentence)}, but ${project.show(there.at.file)}:${there.at.line} says ${quoted(there.sentence)}. Both load together, so the agent may follow either.`,
+  fix: "delete one of the two, or say where each applies.",
+});
+
+const sayingOf = ({ file, sentence }: Stance): Saying => ({
+  at: { file: file.path, line: sentence.line },
+  sentence: sentence.text,
+});
+
+function* opposedStances(project: Project, files: readonly InstructionFile[]): Generator<Claim> {
+  const earliest = new Map<string, Stance>();
+  for (const stance of files.flatMap(stancesOf)) {
+    const first = earliest.get(stance.matter);
+    if (!first) earliest.set(stance.matter, stance);
+    else if (first.answer !== stance.answer) yield clash(project, sayingOf(stance), sayingOf(first));
+  }
+}
+
+/** Only a sentence that orders it counts: a list of the project's commands is for people too. */
+function* forbiddenOrders(project: Project, files: readonly InstructionFile[]): Generator<Claim> {
+  const forbidden = new Map<string, Saying>();
+  for (const directive of files.flatMap(directivesOf)) {
+    for (const pattern of directive.deny) {
+      if (pattern.effect !== "run" || pattern.with) continue;
+      for (const command of pattern.commands ?? []) forbidden.set(command, directive);
+    }
+  }
+  if (forbidden.size === 0) return;
+  for (const { markdown, path } of files) {
+    for (const { words, block } of writtenCommands(markdown)) {
+      const start = words[0]?.start ?? 0;
+      const ban = forbidden.get(words.map(({ value }) => value).join(" ")) ?? forbidden.get(words[0]?.value ?? "");
+      const sentence = ban && block.kind !== "code" && sentencesIn(markdown, block).find(({ end }) => end > start);
+      if (!sentence || !ORDERS_TO_RUN.test(markdown.text.slice(sentence.start, start).replaceAll("*", ""))) continue;
+      if (hedgesAt(markdown, block, start).size > 0) continue;
+      yield clash(project, { at: { file: path, line: markdown.lineAt(start) }, sentence: sentence.text }, ban);
+    }
+  }
+}
+
+export const contradiction = defineCheck({
+  code: "contradiction",
+  severity: "warning",
+  what: "Two sentences that an agent has from the start disagree: on the package manager or indentation, as always against never, or by ordering a command that the other forbids.",
+  why: "No file overrides another. The model gets both and picks one, not always the same.",
+  fix: "Delete one, or say where each applies.",
+  find: (project) =>
+    startingSets(project).flatMap((files) => [...opposedStances(project, files), ...forbiddenOrders(project, files)]),
+  fires: {
+    "package manager": { "CLAUDE.md": "Use pnpm.", ".claude/rules/deps.md": "- **Package manager**: `npm`" },
+    "indentation, across languages": {
+      "CLAUDE.md": "Use 2 spaces for indentation.\n@a.md",
+      "a.md": "Indentación: tabuladores",
+    },
+    "always against never": { "CLAUDE.md": "- Always use default exports.\n- Never use default exports." },
+    "a forbidden command": {
+      "CLAUDE.md": "Never run `npm install`.",
+      ".claude/rules/a.md": "First, run `npm install`.",
+    },
+  },
+  quiet: {
+    "for different parts": { "CLAUDE.md": "## Frontend\n\nUse pnpm.\n\n## Backend\n\nUse npm." },
+    "a nested file": { "CLAUDE.md": "Use pnpm.", "app/CLAUDE.md": "Use npm." },
+    "a path-scoped rule": {
+      "CLAUDE.md": "Indentation: tabs",
+      ".claude/rules/a.md": "---\npaths: ['*.py']\n---\nIndentation: 4 spaces",
+    },
+    "with a condition": { "CLAUDE.md": "- Always use default exports for pages.\n- Never use default exports." },
+  },
+});
