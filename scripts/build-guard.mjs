@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { build } from "esbuild";
 import { bundle } from "./bundle.mjs";
 
@@ -9,11 +8,21 @@ const ENTRIES = {
   "guard-gates": "src/guard/gates/main.ts",
 };
 
+/** Importing `node:process` as a module copies each of its properties, on every start. */
+const globalProcess = {
+  name: "global-process",
+  setup(build) {
+    build.onResolve({ filter: /^node:process$/ }, ({ path }) => ({ path, namespace: "global" }));
+    build.onLoad({ filter: /./, namespace: "global" }, () => ({ contents: "export default process" }));
+  },
+};
+
 /** The guard starts on every tool call, so each part that only some calls need is a CommonJS file of its own. */
 export const buildGuard = () =>
   build({
     ...bundle,
-    entryPoints: Object.fromEntries(Object.entries(ENTRIES).filter(([, file]) => existsSync(file))),
+    entryPoints: ENTRIES,
+    plugins: [globalProcess],
     outdir: "dist",
     outExtension: { ".js": ".cjs" },
     external: ["./guard-*.cjs"],

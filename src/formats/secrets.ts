@@ -1,5 +1,5 @@
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
-import { mayHoldSecret } from "./secret-hint.ts";
+import { MASK, maskNamedValues, mayHoldSecret } from "./secret-hint.ts";
 
 /** Where a secret stands in a text. It never holds the value. */
 export interface Secret {
@@ -44,16 +44,14 @@ const MORE: readonly (readonly [string, RegExp])[] = [
 ];
 
 const PLACEHOLDER = /example|placeholder|your[-_ ]?[a-z]{3}|change[-_]?me|redacted|dummy|x{6}|\*{4}|0{8}|<\w|\.{3}|…/i;
-const COUNTING = /abcdefgh|12345678/i;
 const LOCAL_HOST = /^(localhost|127\.|0\.0\.0\.0|\[::1\]|host\.docker\.internal|[\w-]+(:|$))/i;
-const STOCK_PASSWORD = /^(postgres|mysql|mongo|test|(my|db|your)?[-_]?(pass(word)?|pwd|secret))[-_]?\d*$/i;
+const STOCK_PASSWORD = /^[[(<#]|^(postgres|mysql|mongo|test|(my|db|your)?[-_]?(pass(word)?|pwd|secret))[-_]?\d*$/i;
 
 function isPlaceholder(value: string): boolean {
   // A key of thousands of random characters holds short words by chance.
   if (value.length > 300) return false;
   const [, password, host] = value.match(/^[\w+:]+:\/\/[^:/]*:([^@]*)@([^/?\s"'`]*)/) ?? [];
-  if (password === undefined || host === undefined)
-    return PLACEHOLDER.test(value) || COUNTING.test(value) || /^["']?[${%]/.test(value);
+  if (password === undefined || host === undefined) return PLACEHOLDER.test(value) || /^["']?[${%]/.test(value);
   return LOCAL_HOST.test(host) || STOCK_PASSWORD.test(password) || PLACEHOLDER.test(`${password}@${host}`);
 }
 
@@ -97,22 +95,9 @@ export const findSecrets: SecretFinder = (text, path) => {
     });
 };
 
-const MASK = "[secret]";
-const VALUE = String.raw`(?:"[^"\n$]+"|'[^'\n]+'|[^\s"'$;&|][^\s"';&|]*)`;
-const SECRET_NAME = "(?:token|secret|passw(?:or)?d|api[-_]?key|access[-_]?key|private[-_]?key)";
-
-/** Too weak a sign to refuse a commit over, but enough to keep a value off the screen. The first group stays. */
-const LIKELY: readonly RegExp[] = [
-  new RegExp(String.raw`(${SECRET_NAME}\w{0,20}=|--[\w-]{0,20}${SECRET_NAME} +(?!-))${VALUE}`, "gi"),
-  new RegExp(String.raw`(${SECRET_NAME}": ?")[^"\n$]+`, "gi"),
-  /((?:authorization: {0,3}(?:bearer|basic|token)|x-[\w-]{0,20}(?:key|token):) {0,3})[^\s"'$]+/gi,
-  /(:\/\/[^\s:/@]{0,100}:)[^\s@/$]{1,300}(?=@)/g,
-  /(\s(?:-u|--user)[ =]["']?[\w.@-]{1,100}:)(?!\d+\b)[^\s"'$]+/g,
-];
-
 /** `text` with each secret, and each value given as a password or token, replaced by a mark. */
 export function maskSecrets(text: string): string {
   let [masked, copied] = ["", 0];
   for (const { start, end } of findSecrets(text)) [masked, copied] = [masked + text.slice(copied, start) + MASK, end];
-  return LIKELY.reduce((so, pattern) => so.replace(pattern, `$1${MASK}`), masked + text.slice(copied));
+  return maskNamedValues(masked + text.slice(copied));
 }

@@ -1,3 +1,4 @@
+import { isAgentAtWork } from "../agents/at-work.ts";
 import type { Host } from "../host/host.ts";
 import { UserError } from "../host/user-error.ts";
 import { activeExceptions, exceptionsFile } from "../policy/local-state.ts";
@@ -6,12 +7,10 @@ import { replaceFile } from "./private-files.ts";
 const UNITS: Readonly<Record<string, number>> = { s: 1000, m: 60_000, h: 3_600_000 };
 const MAX_HOURS = 24;
 
-/** Variables that agents set in the shells that they start. */
-const AGENT_MARKS = ["CLAUDECODE", "CODEX_THREAD_ID", "CODEX_CI", "GEMINI_CLI", "COPILOT_CLI", "CURSOR_AGENT"];
-
 /** In milliseconds. */
 export function parseDuration(typed: string): number {
-  const [, amount, unit = ""] = /^(\d+(?:\.\d+)?) ?(s|m|h)(?:ec|in|our|r|inute|econd)?s?$/i.exec(typed.trim()) ?? [];
+  const [, amount, unit = ""] =
+    /^(\d+(?:\.\d+)?) ?(s|m|h)(?:(?:ec|econd|in|inute|r|our)s?)?$/i.exec(typed.trim()) ?? [];
   const duration = Number(amount) * (UNITS[unit.toLowerCase()] ?? 0);
   if (duration > 0 && duration <= MAX_HOURS * 3_600_000) return duration;
   throw new UserError(
@@ -21,9 +20,8 @@ export function parseDuration(typed: string): number {
 
 /** The guard refuses the command too; this also stops an agent that runs without it, or from inside another program. */
 export function requirePerson(env: Host["env"], atTerminal: boolean): void {
-  const mark = AGENT_MARKS.find((name) => env[name]);
-  if (!mark && atTerminal) return;
-  const cause = mark ? `this shell belongs to an agent (${mark} is set)` : "this is not a terminal";
+  if (atTerminal && !isAgentAtWork(env, atTerminal)) return;
+  const cause = atTerminal ? "this shell belongs to an agent" : "this is not a terminal";
   throw new UserError(`Only a person can make an exception, and ${cause}. Run it in a terminal of your own.`);
 }
 

@@ -1,4 +1,4 @@
-import { mayHoldSecret } from "../formats/secret-hint.ts";
+import { maskNamedValues, mayHoldSecret } from "../formats/secret-hint.ts";
 import type * as secrets from "../formats/secrets.ts";
 
 export type Scanner = Pick<typeof secrets, "findSecrets" | "maskSecrets">;
@@ -8,5 +8,5 @@ const load = (): Scanner => require("./guard-secrets.cjs");
 
 export const lazyScanner: Scanner = {
   findSecrets: (text, path) => (mayHoldSecret(text) ? load().findSecrets(text, path) : []),
-  maskSecrets: (text) => (mayHoldSecret(text) ? load().maskSecrets(text) : text),
+  maskSecrets: (text) => (mayHoldSecret(text) ? load().maskSecrets(text) : maskNamedValues(text)),
 };

@@ -35,7 +35,7 @@ function keysBeside(issue: BaseIssue<unknown>): string[] {
 }
 
 function suggest(typed: string, known: readonly string[]): string {
-  const nearest = nearestName(typed, known);
+  const nearest = nearestName(typed, known) ?? known.find((name) => typed.length > 2 && name.startsWith(typed));
   return nearest ? `Did you mean \`${nearest}\`?` : `Choose from ${known.join(", ")}.`;
 }
 

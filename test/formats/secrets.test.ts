@@ -1,5 +1,7 @@
 import { generateKeyPairSync } from "node:crypto";
+import fc from "fast-check";
 import { expect, test } from "vitest";
+import { mayHoldSecret } from "../../src/formats/secret-hint.ts";
 import { findSecrets, maskSecrets } from "../../src/formats/secrets.ts";
 import { GITHUB_TOKEN, noise } from "../support/made-up-secrets.ts";
 
@@ -50,6 +52,7 @@ test.each([
   "DATABASE_URL=postgresql://app:s3cr3tv4lue@db:5432/app",
   "mongodb+srv://user:<password>@cluster0.mongodb.net",
   "mysql://app:${DB_PASSWORD}@db.orders.io/app",
+  "postgresql://[USER]:[PASSWORD]@db.orders.io/app",
   "//registry.npmjs.org/:_authToken=${NPM_TOKEN}",
   '//registry.npmjs.org/:_authToken="${NPM_TOKEN}"',
   "-----BEGIN PRIVATE KEY-----\n...\n-----END PRIVATE KEY-----",
@@ -66,4 +69,12 @@ test.each([
   ["TOKEN=$GH_TOKEN git push -u origin HEAD:main", "TOKEN=$GH_TOKEN git push -u origin HEAD:main"],
 ])("masks values by their name: %s", (text, masked) => {
   expect(maskSecrets(text)).toBe(masked);
+});
+
+test("the quick look before the scan lets no random key slip", () => {
+  const key = fc.string({ unit: fc.constantFrom(..."ABCDEFGHJKLMNPQRabcdefghjkmnpqrs"), minLength: 36, maxLength: 36 });
+  fc.assert(
+    fc.property(key, (letters) => mayHoldSecret(`ghp_${letters}`) && mayHoldSecret(`glpat-${letters.slice(16)}`)),
+  );
+  expect(mayHoldSecret("const token = readTokenFromEnvironment(process.env.PAYMENT_API_KEY);")).toBe(false);
 });
