@@ -25,7 +25,7 @@ async function chooseRules(message: string, offers: readonly Offer[], root: stri
   if (offers.length === 0) return [];
   const options = offers.map(({ rule, from }, value) => ({
     value,
-    label: printableLine(clip(rule.say)),
+    label: printableLine(clip(rule.say.replace(/\.$/, ""))),
     // A ticked option keeps its hint on screen, so only those that start unticked have one.
     hint: from && printableLine(`${shortPath(from.file, root)}:${from.line}: ${effectsToToml(rule)}`),
   }));

@@ -22,6 +22,9 @@ const GENERATED = [
 ];
 const TASK_FILES = ["package.json", "Makefile", "justfile"];
 
+export const taskFiles = (host: Host, root: string): string[] =>
+  TASK_FILES.filter((file) => isFile(host, join(root, file)));
+
 function defaultBranch(host: Host, repository: Repository | undefined): string {
   if (!repository) return "main";
   const named = readText(host, join(repository.commonDir, "refs/remotes/origin/HEAD"))?.match(
@@ -66,7 +69,7 @@ function generated(host: Host, root: string, files: readonly string[]): StockFac
   const likely = files.filter((file) => /gen|\.pb\.|_pb2|\.g\./.test(file));
   const paths = GENERATED.filter((pattern) => likely.some(gitignoreMatcher([pattern])));
   const example = likely.find(gitignoreMatcher(paths));
-  const tasks = TASK_FILES.filter((file) => isFile(host, join(root, file)));
+  const tasks = taskFiles(host, root);
   // Without a task to name as the way through, git's hooks would refuse the generator's own output.
   return example === undefined || tasks.length === 0 ? undefined : { paths, tasks, example };
 }

@@ -11,7 +11,7 @@ import { stockRules } from "../../policy/stock.ts";
 import { sameJson } from "../files/json.ts";
 import { loadedAtStart } from "../locks/instructions.ts";
 import { agentsInUse } from "../sync.ts";
-import { stockFacts } from "./facts.ts";
+import { stockFacts, taskFiles } from "./facts.ts";
 
 /** A rule that `init` can write. `from` is the line of the team's own that it would bolt; a stock rule has none. */
 export interface Offer {
@@ -68,7 +68,14 @@ export function ownOffers(host: Host, root: string, rules: readonly RuleDraft[])
     offers.map((offer) => ({ ...offer, id: offer.rule.id })),
     rules.map(({ id }) => id),
   );
-  return named.map(({ id, rule, from }) => ({ rule: { ...rule, id }, from }));
+  // "Never edit the lockfile" is about edits by hand. Without a way through, git's hooks would refuse the tool's own.
+  const isAboutEdits = (rule: RuleDraft): boolean =>
+    patternsOf(rule).every(({ effect }) => effect === "write" || effect === "change");
+  const tasks = taskFiles(host, root);
+  return named.map(({ id, rule, from }) => ({
+    rule: { ...rule, id, ...(isAboutEdits(rule) && { unlessVia: tasks }) },
+    from,
+  }));
 }
 
 export function propose(host: Host, root: string): Proposal {
