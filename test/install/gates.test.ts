@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
+import { parseYaml } from "../../src/formats/yaml.ts";
 import { ciCommand } from "../../src/install/locks/launcher.ts";
 import { installedRungs } from "../../src/install/rungs.ts";
 import { hasClient } from "../support/needs.ts";
@@ -122,6 +123,20 @@ describe("the CI command", () => {
     const approved = judged(repo, [weaker, { [CONTRACT]: "[]" }]);
     expectRefusal(approved, "Rule frozen");
     expect(approved.output).toContain("changes the policy or the guard");
+  });
+
+  test("runs in the workflows: the rules with the base checked out, the checks on the branch", () => {
+    const repo = synced({}, RULES + checked('["ci"]'));
+    judged(repo, [{ [CONTRACT]: "[]", "api.js": "sum" }]);
+    const job = (name, BASE = "origin/main") => {
+      const { steps } = parseYaml(repo.read(`.github/workflows/${name}.yml`)).value.jobs[name];
+      return shell(repo, `set -e\n${steps.at(-1).run}`, { BASE, HEAD: "topic" });
+    };
+    expectRefusal(job("cerrojo-checks"), "Rule total");
+    repo.git("switch", "-q", "main");
+    expectRefusal(job("cerrojo"), "Rule frozen");
+    expect(job("cerrojo", "main~1")).toMatchObject({ status: 0, output: expect.stringContaining("no policy yet") });
+    expect(job("cerrojo", "origin/none").status).not.toBe(0);
   });
 
   test("fails when it cannot see the base", () => {

@@ -108,6 +108,19 @@ test("offers the team's own prohibitions, but none that a stock rule covers", ()
   expect(own[3].from).toEqual({ file: repo.at("CLAUDE.md"), line: 4 });
 });
 
+test("--adopt adds the team's prohibitions to a policy that exists, once", () => {
+  const repo = scratch({
+    "cerrojo.toml": "version = 1",
+    "CLAUDE.md": "Never edit `yarn.lock`.\n",
+    "package.json": "{}",
+  });
+  expect(repo.cerrojo(["init", "--adopt"]).stdout).toContain("gains 1 rule");
+  const { policy } = parsePolicy(repo.read("cerrojo.toml"), "/cerrojo.toml");
+  expect(policy.rules).toMatchObject([{ say: "Never edit `yarn.lock`.", unlessVia: ["package.json"] }]);
+  expect(repo.read(".claude/settings.json")).toContain("guard.sh");
+  expect(repo.cerrojo(["init", "--adopt"]).stdout).toContain("stays as it is");
+});
+
 test("writes first instructions, but no CLAUDE.md that would hide nested AGENTS.md files", () => {
   const written = (files) => {
     const repo = scratch(files);

@@ -195,6 +195,35 @@ test("the guard stays while a registration cannot be taken out", () => {
   expect(snapshot(repo.root)).toEqual(before);
 });
 
+test("a hooks folder that only this clone's setting names is kept in other clones", () => {
+  const repo = scratch({ "cerrojo.toml": policyOf(RULES), "tools/hooks/pre-commit": { executable: "#!/bin/sh\n" } });
+  repo.git("config", "core.hooksPath", "tools/hooks");
+  sync(repo);
+  expect(repo.read("tools/hooks/pre-push")).toContain("guard.sh");
+  repo.git("config", "--unset", "core.hooksPath");
+  expect(editsOf(planned(repo))).toEqual([]);
+});
+
+test("a call that a person put in by hand is accepted, and a hook that is a link is left to them", () => {
+  const byHand = "#!/usr/bin/env python3\nrun('sh .cerrojo/guard.sh pre-commit')\n";
+  const hooks = { ".git/hooks/pre-commit": { executable: byHand }, ".git/hooks/pre-push": { link: "../../push.sh" } };
+  const repo = scratch({ "cerrojo.toml": policyOf(RULES), "push.sh": { executable: "#!/bin/sh\n" }, ...hooks });
+  const plan = sync(repo);
+  expect([problems(plan), repo.read("push.sh")]).toEqual([[], "#!/bin/sh\n"]);
+  expect(plan.notices.filter(({ text }) => text.includes("hooks/")).map(({ text }) => text)).toEqual([
+    expect.stringContaining("pre-push run:"),
+  ]);
+});
+
+test("a project's ignore patterns keep no part of the guard out of a commit, and an ignored lock is named", () => {
+  const repo = scratch({ "cerrojo.toml": policyOf(RULES), ".gitignore": "*.cjs\n.claude/\n" });
+  expect(sync(repo).notices.map(({ text }) => text)).toContainEqual(
+    expect.stringContaining("ignores .claude/settings.json,"),
+  );
+  repo.commit();
+  expect(repo.git("ls-files")).toContain(".cerrojo/guard.cjs");
+});
+
 test("a record cannot make uninstall touch git's folder or a file outside", () => {
   const files = { "../home/x": { kind: "file" }, ".cerrojo/../.git/HEAD": { kind: "file" }, "a.ts": { kind: "file" } };
   const repo = scratch({ ".cerrojo/installed.json": JSON.stringify({ version: 1, files }), "~/x": "x", "a.ts": "a" });

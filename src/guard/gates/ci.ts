@@ -44,8 +44,8 @@ function brokenRules(host: Host, repository: Repository, policy: Policy, base: s
   );
   if (touchesLocks) say("This branch changes the policy or the guard. It is judged by its base's, until it is merged.");
   for (const match of matches.filter(({ answer }) => answer === "ask"))
-    say(`For a reviewer to approve:\n${describeMatch(match, policy, "branch")}`);
-  return matches.filter(({ answer }) => answer === "deny").map((match) => describeMatch(match, policy, "branch"));
+    say(`For a reviewer to approve:\n${describeMatch(match, policy)}`);
+  return matches.filter(({ answer }) => answer === "deny").map((match) => describeMatch(match, policy));
 }
 
 /** Nothing says who wrote a commit, so every rule holds for every author. */

@@ -43,10 +43,10 @@ export function judgeInGit(
   });
 }
 
-export function describeMatch({ rule, what }: Match, policy: Policy, subject: string): string {
+export function describeMatch({ rule, what }: Match, policy: Policy): string {
   const lines = [
     `Rule ${rule.id} (${relative(policy.root, rule.at.file)}:${rule.at.line}): ${rule.say}`,
-    `This ${subject} would ${what}.`,
+    `It would ${what}.`,
     rule.because && `Because: ${rule.because}`,
     rule.instead && `Instead: ${rule.instead}`,
   ];

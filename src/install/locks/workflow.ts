@@ -33,7 +33,7 @@ jobs:
   ${name}:
     runs-on: ubuntu-latest
     env:
-      BASE: \${{ github.event.pull_request.base.sha }}
+      BASE: origin/\${{ github.base_ref }}
       HEAD: \${{ github.event.pull_request.head.sha }}
     steps:
       - uses: actions/checkout@v4
