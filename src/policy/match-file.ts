@@ -71,6 +71,7 @@ export function fileMatcher(pattern: FilePattern, territory: Territory, { host, 
       if (!couldApply(effect, effect.unresolved)) return undefined;
       return { what: `${effect.kind} ${text}`, doubt: `${text} is only known when the command runs` };
     }
+    if (effect.kind === "delete" && effect.recursive && territory.isSpareWorktree(effect.path)) return undefined;
     const isExact = effect.kind === "write" && pattern.effect !== "write";
     // `how` comes last, since it may ask git.
     const matches = (path: string): boolean => isGuarded(path) && (!isExact || effect.how(path) === pattern.effect);

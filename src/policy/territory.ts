@@ -1,7 +1,7 @@
 import { worktrees } from "../host/git-facts.ts";
 import type { Host } from "../host/host.ts";
 import { lazy } from "../host/lazy.ts";
-import { isInside, join, relative, resolve } from "../host/paths.ts";
+import { dirname, isInside, join, relative, resolve } from "../host/paths.ts";
 import { POLICY_FILE } from "./policy.ts";
 
 /** Where a policy's paths lie on one machine. Every folder here has been through `fold`. */
@@ -12,6 +12,8 @@ export interface Territory {
   /** The policy's folder, then the same folder in each other worktree. */
   roots(): readonly string[];
   homes(): readonly string[];
+  /** A linked worktree other than the policy's own, or a folder of them: copies that are made to be removed. */
+  isSpareWorktree(path: string): boolean;
   /** Not in the project, its worktrees or the temporary folder. */
   isOutside(path: string): boolean;
 }
@@ -36,6 +38,13 @@ export function territoryOf(host: Host, root: string): Territory {
   const projects = lazy(() => spellings(checkouts()));
   const temporary = lazy(() => [...TEMPORARY, ...spellings(host.env.TMPDIR?.startsWith("/") ? [host.env.TMPDIR] : [])]);
 
+  function isSpareWorktree(path: string): boolean {
+    // The first two are the policy's own checkout and the main one.
+    const linked = checkouts().slice(2);
+    const covers = (tree: string): boolean => tree === path || (dirname(tree) === path && /worktrees$/.test(path));
+    return !isInside(path, root) && linked.some(covers);
+  }
+
   function isOutside(typed: string): boolean {
     const path = resolve(fold(typed));
     if (projects().some((project) => isInside(project, path))) return false;
@@ -45,5 +54,5 @@ export function territoryOf(host: Host, root: string): Territory {
       path.startsWith(`${folder}/`) && !homes().some((home) => isInside(folder, home) && isInside(home, path));
     return !temporary().some(isScratch);
   }
-  return { host, fold, roots, homes, isOutside };
+  return { host, fold, roots, homes, isSpareWorktree, isOutside };
 }
