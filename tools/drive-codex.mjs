@@ -1,6 +1,7 @@
 // Runs the Codex client against a scripted model on loopback. Start it inside the jail.
 // stdin:  { calls: [{ tool, input }], args?, prompt?, model?, sandbox?, trustHooks?, answer?: "allow" | "deny" }
 // stdout: { requests, asked, results, hooks, status, stdout, stderr }
+// An MCP tool also has a `namespace`, such as mcp__server.
 // A string `input` is a free-form call (apply_patch). `trustHooks` first does what a user does in /hooks.
 // Without `answer` this is `codex exec`. With it, it is the app server, which can ask.
 import fs from "node:fs";
@@ -13,7 +14,7 @@ function nextItem(body) {
   seen.results = body.input.filter((item) => item.type?.endsWith("_call_output")).map((item) => item.output);
   const call = script.calls?.[seen.results.length];
   if (!call) return { type: "message", role: "assistant", content: [{ type: "output_text", text: "done" }] };
-  const common = { call_id: `call_${seen.results.length}`, name: call.tool };
+  const common = { call_id: `call_${seen.results.length}`, name: call.tool, namespace: call.namespace };
   if (typeof call.input === "string") return { type: "custom_tool_call", ...common, input: call.input };
   return { type: "function_call", ...common, arguments: JSON.stringify(call.input) };
 }

@@ -16,7 +16,7 @@ export function openWorkspace({ cwd, managedDir }: Session, defaultAgent: string
     const sources = openSources(host, cwd, (root, shared) => {
       const key = JSON.stringify([root, shared]);
       if (kept?.key === key) kept.library.refresh();
-      else kept = { key, library: new Library(host, findStores(host, root, shared), { resident: true }) };
+      else kept = { key, library: new Library(host, findStores(host, root, shared)) };
       return kept.library;
     });
     return { sources, agent: agentNamed(agent), session: { host, cwd: sources.root, managedDir } };

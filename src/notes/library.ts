@@ -6,7 +6,7 @@ import { type Links, linkNotes } from "./links.ts";
 import type { Note, NoteProblem, Store } from "./note.ts";
 import { type ParsedNote, parseNote } from "./parse.ts";
 import { recordNumber } from "./record.ts";
-import { type Searchable, searchIndex, type TextIndex, textIndex } from "./text-index.ts";
+import { type Searchable, TextIndex } from "./text-index.ts";
 
 export const MAX_NOTE_BYTES = 1024 * 1024;
 
@@ -16,7 +16,6 @@ interface Entry extends ParsedNote {
 }
 
 const searchable = (note: Note): Searchable => ({
-  id: note.file,
   title: note.title,
   labels: [note.id, ...note.tags, ...note.paths, ...note.rules].join(" "),
   body: note.body,
@@ -27,14 +26,12 @@ export class Library {
   readonly stores: readonly Store[];
   readonly #host: Host;
   readonly #entries = new Map<string, Entry>();
-  readonly #index: TextIndex | undefined;
+  readonly #index = new TextIndex(searchable);
   #links = lazy(() => linkNotes([]));
 
-  /** `resident`: it will answer many searches, so it keeps an index of every word. */
-  constructor(host: Host, stores: readonly Store[], { resident = false } = {}) {
+  constructor(host: Host, stores: readonly Store[]) {
     this.#host = host;
     this.stores = stores;
-    this.#index = resident ? textIndex() : undefined;
     this.refresh();
   }
 
@@ -72,9 +69,7 @@ export class Library {
 
   /** Best first. `share` is the part of the query's words that a note must hold. */
   search(query: string, share = 0): Note[] {
-    const index = this.#index ?? textIndex(query);
-    if (!this.#index) index.addAll(this.notes.map(searchable));
-    return searchIndex(index, query, share).flatMap((file) => this.#entries.get(file)?.note ?? []);
+    return this.#index.search(this.notes, query, share);
   }
 
   /** A link could lead to a secret, so none is followed to a file or out of the store. */
@@ -105,11 +100,8 @@ export class Library {
   }
 
   #replace(file: string, entry?: Entry): void {
-    if (this.#entries.delete(file)) this.#index?.discard(file);
-    if (entry) {
-      this.#entries.set(file, entry);
-      this.#index?.add(searchable(entry.note));
-    }
+    if (entry) this.#entries.set(file, entry);
+    else this.#entries.delete(file);
     this.#links = lazy(() => linkNotes(this.notes));
   }
 }

@@ -1,37 +1,102 @@
-import MiniSearch from "minisearch";
-import { memoize } from "../host/lazy.ts";
 import { termsOf, tokenize } from "./words.ts";
 
 /** Something that can be searched for. */
 export interface Searchable {
-  readonly id: string;
   readonly title: string;
   /** Tags, paths and other names that its author gave it. */
   readonly labels: string;
   readonly body: string;
 }
 
-export type TextIndex = MiniSearch<Searchable>;
-
-const queryTerms = (query: string): Set<string> => new Set(tokenize(query).flatMap(termsOf));
-
-/** With `onlyFor`, the index holds just the terms of that query: it ranks the same, and is far quicker to build. */
-export function textIndex(onlyFor?: string): TextIndex {
-  const wanted = onlyFor === undefined ? undefined : queryTerms(onlyFor);
-  return new MiniSearch<Searchable>({
-    fields: ["title", "labels", "body"],
-    tokenize,
-    processTerm: memoize((token: string) => termsOf(token).filter((term) => wanted?.has(term) ?? true)),
-    searchOptions: { boost: { title: 3, labels: 2 }, processTerm: termsOf },
-  });
-}
-
+const FIELD_WEIGHTS = [
+  ["title", 3],
+  ["labels", 2],
+  ["body", 1],
+] as const;
+/** The usual constants of BM25+. */
+const [SATURATION, LENGTH_EFFECT, FLOOR] = [1.2, 0.7, 0.5];
 /** A hit that scores far below the best one shares only an incidental word. */
 const WEAKEST = 0.1;
 
-/** Ids, best first. `share` is the part of the query's terms that a hit must hold. */
-export function searchIndex(index: TextIndex, query: string, share = 0): string[] {
-  const needed = queryTerms(query).size * share;
-  const hits = index.search(query).filter((hit) => hit.queryTerms.length >= needed);
-  return hits.filter((hit) => hit.score >= (hits[0]?.score ?? 0) * WEAKEST).map((hit) => hit.id);
+/**
+ * Ranks items by BM25+. Each text is kept as an array of term numbers and scanned for every search: that takes
+ * milliseconds for 5,000 notes, where an inverted index (MiniSearch) took over a second to build and 300 MB to serve.
+ */
+export class TextIndex<Item extends object> {
+  readonly #describe: (item: Item) => Searchable;
+  readonly #termNumbers = new Map<string, number>();
+  readonly #tokenTerms = new Map<string, readonly number[]>();
+  readonly #fields = new WeakMap<Item, readonly Uint32Array[]>();
+
+  constructor(describe: (item: Item) => Searchable) {
+    this.#describe = describe;
+  }
+
+  /** Best first. `share` is the part of the query's terms that a hit must hold. */
+  search(items: readonly Item[], query: string, share = 0): Item[] {
+    const texts = items.map((item) => this.#fieldsOf(item));
+    const wanted = [...new Set(tokenize(query).flatMap(termsOf))];
+    const numbers = wanted.flatMap((term) => this.#termNumbers.get(term) ?? []);
+    const scores = new Float64Array(items.length);
+    const held = new Uint32Array(items.length);
+    const fields = FIELD_WEIGHTS.map(([, weight], field) => {
+      const all = texts.map((text) => text[field] ?? new Uint32Array());
+      return { weight, all, meanLength: all.reduce((sum, { length }) => sum + length, 0) / all.length };
+    });
+    for (const term of numbers) {
+      const holders = new Set<number>();
+      for (const { weight, all, meanLength } of fields) {
+        const counts = all.map((text) => occurrences(text, term));
+        const holding = counts.filter(Boolean).length;
+        const rarity = Math.log(1 + (all.length - holding + 0.5) / (holding + 0.5));
+        counts.forEach((count, i) => {
+          if (count === 0) return;
+          const damping = SATURATION * (1 - LENGTH_EFFECT + (LENGTH_EFFECT * (all[i]?.length ?? 0)) / meanLength);
+          scores[i] = (scores[i] ?? 0) + weight * rarity * (FLOOR + (count * (SATURATION + 1)) / (count + damping));
+          holders.add(i);
+        });
+      }
+      for (const i of holders) held[i] = (held[i] ?? 0) + 1;
+    }
+    const hits = items
+      .map((item, i) => ({ item, score: (scores[i] ?? 0) * (held[i] ?? 0), terms: held[i] ?? 0 }))
+      .filter(({ terms }) => terms > 0 && terms >= wanted.length * share)
+      .sort((a, b) => b.score - a.score);
+    return hits.filter(({ score }) => score >= (hits[0]?.score ?? 0) * WEAKEST).map(({ item }) => item);
+  }
+
+  #fieldsOf(item: Item): readonly Uint32Array[] {
+    let fields = this.#fields.get(item);
+    if (!fields) {
+      const text = this.#describe(item);
+      fields = FIELD_WEIGHTS.map(([name]) => this.#numbered(text[name]));
+      this.#fields.set(item, fields);
+    }
+    return fields;
+  }
+
+  #numbered(text: string): Uint32Array {
+    const numbers: number[] = [];
+    for (const token of tokenize(text)) {
+      let terms = this.#tokenTerms.get(token);
+      if (!terms) {
+        terms = termsOf(token).map((term) => this.#numberOf(term));
+        this.#tokenTerms.set(token, terms);
+      }
+      for (const term of terms) numbers.push(term);
+    }
+    return new Uint32Array(numbers);
+  }
+
+  #numberOf(term: string): number {
+    const number = this.#termNumbers.get(term) ?? this.#termNumbers.size;
+    this.#termNumbers.set(term, number);
+    return number;
+  }
+}
+
+function occurrences(text: Uint32Array, term: number): number {
+  let count = 0;
+  for (let i = 0; i < text.length; i++) if (text[i] === term) count++;
+  return count;
 }

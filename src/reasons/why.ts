@@ -7,7 +7,7 @@ import { isInside, join, relative, resolve } from "../host/paths.ts";
 import { UserError } from "../host/user-error.ts";
 import type { Note, NoteProblem } from "../notes/note.ts";
 import type { NoteSummary } from "../notes/summary.ts";
-import { searchIndex, textIndex } from "../notes/text-index.ts";
+import { TextIndex } from "../notes/text-index.ts";
 import type { Rule } from "../policy/policy.ts";
 import { climbLadder } from "../trial/ladder.ts";
 import { notesConcerning, rulesConcerning } from "./concerns.ts";
@@ -153,19 +153,12 @@ function asCommand(inquiry: Inquiry, command: string): Found | undefined {
 }
 
 function asQuestion(inquiry: Inquiry, question: string): Found {
-  const rules = rulesOf(inquiry);
-  const index = textIndex(question);
-  index.addAll(
-    rules.map(({ id, say, because = "", instead = "" }) => ({
-      id,
-      title: say,
-      labels: id,
-      body: `${because} ${instead}`,
-    })),
-  );
-  const fitting = searchIndex(index, question, 0.5)
-    .slice(0, RULES_FOR_A_QUESTION)
-    .flatMap((id) => rules.find((rule) => rule.id === id) ?? []);
+  const index = new TextIndex(({ id, say, because = "", instead = "" }: Rule) => ({
+    title: say,
+    labels: id,
+    body: `${because} ${instead}`,
+  }));
+  const fitting = index.search(rulesOf(inquiry), question, 0.5).slice(0, RULES_FOR_A_QUESTION);
   return {
     takenAs: "question",
     rules: fitting.map((rule) => reasonOfRule(inquiry, rule)),

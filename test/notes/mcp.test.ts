@@ -23,12 +23,19 @@ async function connect(repo) {
 test("a note recorded through one server is found through another, marked as an assistant's", async () => {
   const repo = scratch({ "cerrojo.toml": POLICY, ...RECORDS });
   const [one, two] = await Promise.all([connect(repo), connect(repo)]);
-  const { file } = await one("record_note", { title: "../../cerrojo.toml", body: "Zebras broke it.", paths: ["db/**"] });
+  const { file } = await one("record_note", {
+    title: "../../cerrojo.toml",
+    body: "Zebras broke it.",
+    paths: ["db/**"],
+  });
   const { notes } = await two("search_reasons", { query: "zebra" });
   expect(notes).toMatchObject([{ file, byAssistant: true }]);
   expect((await two("read_reason", { id: notes[0].id })).text).toContain("Zebras broke it.");
   expect(repo.git("status", "--porcelain")).toBe("?? docs/why/\n");
-  expect(await two("rules_for_path", { path: "db/migrations/2.sql" })).toMatchObject({ rules: [{ id: "migrations-are-final" }], notes: [{ file }] });
+  expect(await two("rules_for_path", { path: "db/migrations/2.sql" })).toMatchObject({
+    rules: [{ id: "migrations-are-final" }],
+    notes: [{ file }],
+  });
 
   fs.writeFileSync(file, "# Giraffes\n");
   expect((await two("search_reasons", { query: "zebra giraffe" })).notes).toMatchObject([{ title: "Giraffes" }]);
@@ -50,28 +57,34 @@ test("it predicts a call, and refuses bad input without stopping", async () => {
   expect((await call("why", { subject: "no-force-push" })).recorded).toBe(true);
 });
 
-test.skipIf(!hasClient("claude") || !hasClient("codex"))("real Claude Code and Codex share notes, as sync registers the server", async () => {
-  const repo = scratch({ "cerrojo.toml": POLICY.replace('["claude"]', '["claude", "codex"]'), ...RECORDS });
-  expect(repo.cerrojo(["sync", "--mcp"]).status).toBe(0);
-  repo.write({
-    "~/.claude.json": JSON.stringify({ projects: { "/case/repo": { hasTrustDialogAccepted: true } } }),
-    "~/.claude/settings.json": JSON.stringify({ enableAllProjectMcpServers: true }),
-    "~/bin/cerrojo": { executable: '#!/bin/sh\nexec node /opt/cerrojo/dist/cli.cjs "$@"\n' },
-  });
-  recordTrust({ agent: "codex" }, repo.top);
-  async function drive(agent, calls) {
-    const { stdout, stderr } = await jail(repo.top, ["node", `/opt/tools/drive-${agent}.mjs`], {
-      input: JSON.stringify({ calls, answer: "allow" }),
-      env: { PATH: "/case/home/bin:/opt/clients/node_modules/.bin:/opt/node/bin:/usr/bin:/bin" },
-      readOnly: { "/opt/cerrojo": path.resolve(CLI, "../..") },
+test.skipIf(!hasClient("claude") || !hasClient("codex"))(
+  "real Claude Code and Codex share notes, as sync registers the server",
+  async () => {
+    const repo = scratch({ "cerrojo.toml": POLICY.replace('["claude"]', '["claude", "codex"]'), ...RECORDS });
+    expect(repo.cerrojo(["sync", "--mcp"]).status).toBe(0);
+    repo.write({
+      "~/.claude.json": JSON.stringify({ projects: { "/case/repo": { hasTrustDialogAccepted: true } } }),
+      "~/.claude/settings.json": JSON.stringify({ enableAllProjectMcpServers: true }),
+      "~/bin/cerrojo": { executable: '#!/bin/sh\nexec node /opt/cerrojo/dist/cli.cjs "$@"\n' },
     });
-    fs.writeFileSync(`/tmp/seen-${agent}.json`, stdout);
-    return stdout ? JSON.stringify(JSON.parse(stdout).results) : stderr;
-  }
-  const record = (title) => ({ tool: "mcp__cerrojo__record_note", input: { title, body: "It was lost once." } });
-  const search = (query) => ({ tool: "mcp__cerrojo__search_reasons", input: { query } });
+    recordTrust({ agent: "codex" }, repo.top);
+    const naming = {
+      claude: (call) => ({ ...call, tool: `mcp__cerrojo__${call.tool}` }),
+      codex: (call) => ({ ...call, namespace: "mcp__cerrojo" }),
+    };
+    async function drive(agent, calls) {
+      const { stdout, stderr } = await jail(repo.top, ["node", `/opt/tools/drive-${agent}.mjs`], {
+        input: JSON.stringify({ calls: calls.map(naming[agent]), answer: "allow" }),
+        env: { PATH: "/case/home/bin:/opt/clients/node_modules/.bin:/opt/node/bin:/usr/bin:/bin" },
+        readOnly: { "/opt/cerrojo": path.resolve(CLI, "../..") },
+      });
+      return stdout ? JSON.stringify(JSON.parse(stdout).results) : stderr;
+    }
+    const record = (title) => ({ tool: "record_note", input: { title, body: "It was lost once." } });
+    const search = (query) => ({ tool: "search_reasons", input: { query } });
 
-  await drive("claude", [record("Zebras from Claude")]);
-  expect(await drive("codex", [search("zebra"), record("Giraffes from Codex")])).toContain("Zebras from Claude");
-  expect(await drive("claude", [search("giraffe")])).toContain("Giraffes from Codex");
-});
+    await drive("claude", [record("Zebras from Claude")]);
+    expect(await drive("codex", [search("zebra"), record("Giraffes from Codex")])).toContain("Zebras from Claude");
+    expect(await drive("claude", [search("giraffe")])).toContain("Giraffes from Codex");
+  },
+);

@@ -10,14 +10,17 @@ import { findStores } from "../../src/notes/stores.ts";
 import { CLI, scratch } from "../support/scratch.ts";
 import { json, RECORDS, TOKEN } from "./project.ts";
 
-const libraryOf = (repo, options) => new Library(repo.host(), findStores(repo.host(), repo.root, []), options);
+const libraryOf = (repo) => new Library(repo.host(), findStores(repo.host(), repo.root, []));
 const titles = (notes) => notes.map((note) => note.title);
 
 test("a note is added, found, shown and superseded", () => {
   const repo = scratch({ "db/migrations/1.sql": "" });
   const add = ["note", "add", "Migrations are final", "-m", "-", "--tag", "db", "--path", "migrations"];
   repo.cerrojo(add, { input: "One was edited in March.", cwd: repo.at("db") });
-  expect(json(repo, "note", "show", "are-final")).toMatchObject({ paths: ["db/migrations"], gist: "One was edited in March." });
+  expect(json(repo, "note", "show", "are-final")).toMatchObject({
+    paths: ["db/migrations"],
+    gist: "One was edited in March.",
+  });
 
   repo.cerrojo(["note", "supersede", "are-final", "Squash them each year", "-m", "There were 900."]);
   expect(json(repo, "note", "search", "march").notes).toMatchObject([
@@ -33,11 +36,17 @@ test("search ignores case and accents, and finds identifiers and paths", () => {
     "docs/why/b.md": "# Totals\n\n`computeOrderTotal` in src/api/orders.ts reads MAX_ITEMS.\n",
     "docs/why/c.md": "# Other\n\nThe api has items.\n",
   });
-  const [once, resident] = [libraryOf(repo), libraryOf(repo, { resident: true })];
-  const queries = { CONFIGURACION: "a", "u\u0301nica": "a", computeordertotal: "b", "order total": "b", "src/api/orders.ts": "b", max_items: "b" };
+  const library = libraryOf(repo);
+  const queries = {
+    CONFIGURACION: "a",
+    "u\u0301nica": "a",
+    computeordertotal: "b",
+    "order total": "b",
+    "src/api/orders.ts": "b",
+    max_items: "b",
+  };
   for (const [query, id] of Object.entries(queries)) {
-    expect(once.search(query)[0]?.id, query).toBe(id);
-    expect(titles(resident.search(query))).toEqual(titles(once.search(query)));
+    expect(library.search(query)[0]?.id, query).toBe(id);
   }
 });
 
@@ -53,7 +62,9 @@ test("records of MADR and adr-tools are read where they are", () => {
       "app/decisions/README.md": "# Index\n",
     }),
   );
-  expect(notes.map((note) => [note.title, note.date, links.status(note), titles(links.successors(note))]).sort()).toEqual([
+  expect(
+    notes.map((note) => [note.title, note.date, links.status(note), titles(links.successors(note))]).sort(),
+  ).toEqual([
     ["1. Rebase freely", "2024-02-01", "superseded", ["2. Keep history"]],
     ["2. Keep history", "2025-03-04", "current", []],
     ["A", "2023-01-02", "superseded", ["B"]],
@@ -75,7 +86,10 @@ test("each result names its store", () => {
 });
 
 test("a broken note is reported, and it and the rest are still searched", () => {
-  const repo = scratch({ "docs/why/a.md": "---\ndate: 2026-01-01\ntags: [x\n---\n# Queues, broken\n", "docs/why/b.md": "# Queues\n" });
+  const repo = scratch({
+    "docs/why/a.md": "---\ndate: 2026-01-01\ntags: [x\n---\n# Queues, broken\n",
+    "docs/why/b.md": "# Queues\n",
+  });
   const { stdout, stderr, status } = repo.cerrojo(["note", "search", "queues"]);
   expect(status).toBe(0);
   expect(stderr).toMatch(/docs\/why\/a\.md:\d: The frontmatter is not read/);
@@ -94,7 +108,12 @@ test("a secret is refused in a new note, and hidden in an old one", () => {
 });
 
 test("links lead neither a read nor a write out of the store", () => {
-  const repo = scratch({ "~/private/a.md": "# Private\n", "docs/why": { link: "../../home/private" }, "docs/adr/0001-a.md": { link: "../../.env" }, ".env": "# Key\n" });
+  const repo = scratch({
+    "~/private/a.md": "# Private\n",
+    "docs/why": { link: "../../home/private" },
+    "docs/adr/0001-a.md": { link: "../../.env" },
+    ".env": "# Key\n",
+  });
   expect(libraryOf(repo).notes).toEqual([]);
   expect(repo.cerrojo(["note", "add", "X"]).status).toBe(2);
   expect(fs.readdirSync(repo.at("~/private"))).toEqual(["a.md"]);
@@ -102,7 +121,10 @@ test("links lead neither a read nor a write out of the store", () => {
 
 test("whatever is typed stays text, in a file of the store", () => {
   const store = { name: "project", root: "/p", notesFolder: "/p/docs/why", recordFolders: [] };
-  const odd = fc.string({ unit: fc.constantFrom("a", "é", "../", "/", "\\", "\n", "---", ": ", "#", '"', "[", " "), minLength: 1 });
+  const odd = fc.string({
+    unit: fc.constantFrom("a", "é", "../", "/", "\\", "\n", "---", ": ", "#", '"', "[", " "),
+    minLength: 1,
+  });
   fc.assert(
     fc.property(odd, odd, (title, tag) => {
       fc.pre(title.trim() !== "" && tag.trim() !== "");
@@ -116,7 +138,11 @@ test("whatever is typed stays text, in a file of the store", () => {
 
 test("twenty writers at once lose no note", async () => {
   const repo = scratch();
-  const add = (i) => promisify(execFile)(process.execPath, [CLI, "note", "add", "Same", "-m", `n${i}`], { cwd: repo.root, env: repo.env });
+  const add = (i) =>
+    promisify(execFile)(process.execPath, [CLI, "note", "add", "Same", "-m", `n${i}`], {
+      cwd: repo.root,
+      env: repo.env,
+    });
   await Promise.all(Array.from({ length: 20 }, (_, i) => add(i)));
   expect(new Set(libraryOf(repo).notes.map((note) => note.body)).size).toBe(20);
 });

@@ -28,8 +28,14 @@ test("a rule: its reason, its decisions with the current one first, and its comm
 test("the rungs are those that are installed", () => {
   const synced = scratch({ "cerrojo.toml": POLICY, ...RECORDS });
   synced.cerrojo(["sync"]);
-  expect(why("no-force-push", synced).rules[0].rungs).toEqual(expect.arrayContaining(["instruction", "guard", "git-hook"]));
-  const line = synced.read("AGENTS.md").split("\n").findIndex((text) => text.includes("force-push")) + 1;
+  expect(why("no-force-push", synced).rules[0].rungs).toEqual(
+    expect.arrayContaining(["instruction", "guard", "git-hook"]),
+  );
+  const line =
+    synced
+      .read("AGENTS.md")
+      .split("\n")
+      .findIndex((text) => text.includes("force-push")) + 1;
   expect(why(`AGENTS.md:${line}`, synced).rules[0].id).toBe("no-force-push");
 });
 

@@ -12,7 +12,7 @@ export function configure(command: Command): void {
     .action((options: SessionOptions) => {
       const workspace = openWorkspace(sessionFrom(options), options.agent);
       // The index is built before the first search, and a wrong agent is reported at once.
-      workspace();
+      workspace().sources.library.search("");
       serveStdio(() => reasonsServer(workspace));
     });
 }
