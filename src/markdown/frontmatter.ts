@@ -95,6 +95,22 @@ function parseAsClient(written: string): [parsed: Yaml, source: string] {
   return [source === written ? strict : parseYaml(source), source];
 }
 
+/** The commonest fault is a plain value that runs over lines. The parser blames its first line, in its own terms. */
+function yamlProblem(lines: readonly string[], line: number, error: string): FrontmatterProblem {
+  if (!/^(?:Nested mappings|Implicit (?:map )?keys|All mapping items)/.test(error)) {
+    const cause = error.startsWith("Unresolved alias") ? "a value starts with `*` and has no quotes" : error;
+    return { kind: "invalid-yaml", line, why: `it is not valid YAML (${cause})` };
+  }
+  const goesOn = /^[\w-]+: +[^\s"'|>]/.test(lines[line - 2] ?? "") && /^\s+\S/.test(lines[line - 1] ?? "");
+  const colon = goesOn ? lines.findIndex((text, index) => index > line - 2 && /:(?:\s|$)/.test(text)) : -1;
+  const at = colon !== -1 && /^\s/.test(lines[colon] ?? "") ? colon + 2 : line;
+  return {
+    kind: "invalid-yaml",
+    line: at,
+    why: "it is not valid YAML (text without quotes holds a colon, or runs over lines)",
+  };
+}
+
 /** The frontmatter of a file, as Claude Code reads it. */
 export function readFrontmatter(text: string): Frontmatter {
   const fence = fenceOf(text);
@@ -121,8 +137,7 @@ export function readFrontmatter(text: string): Frontmatter {
   const endsEarly = lines.at(-1)?.trim() !== "" && text.includes("\n---", yamlEnd);
   const cutShort = endsEarly ? ignored(dashesProblem, text.indexOf("\n---", yamlEnd)) : undefined;
   if ("error" in parsed) {
-    const why = `it is not valid YAML (${parsed.error})`;
-    return cutShort ?? ignored({ kind: "invalid-yaml", line: lineAt(parsed.offset), why }, yamlEnd);
+    return cutShort ?? ignored(yamlProblem(lines, lineAt(parsed.offset), parsed.error), yamlEnd);
   }
   if (typeof parsed.value !== "object" || parsed.value === null || Array.isArray(parsed.value)) {
     return ignored({ kind: "not-a-mapping", line: 2, why: "it has no `key: value` line with that space" }, yamlEnd);

@@ -1,3 +1,30 @@
 import type { Check } from "../check.ts";
+import { extensionMissing } from "./extension-missing.ts";
+import { frontmatterKeyIgnored } from "./frontmatter-key-ignored.ts";
+import { frontmatterValueUnknown } from "./frontmatter-value-unknown.ts";
+import { readOnlyCanWrite } from "./read-only-can-write.ts";
+import { skillFrontmatterIgnored } from "./skill-frontmatter-ignored.ts";
+import { skillNotFound } from "./skill-not-found.ts";
+import { subagentDescriptionNoWhen } from "./subagent-description-no-when.ts";
+import { subagentDescriptionsOverBudget } from "./subagent-descriptions-over-budget.ts";
+import { subagentDescriptionsOverlap } from "./subagent-descriptions-overlap.ts";
+import { subagentLacksTool } from "./subagent-lacks-tool.ts";
+import { subagentNotLoaded } from "./subagent-not-loaded.ts";
+import { subagentToolPattern } from "./subagent-tool-pattern.ts";
+import { toolUnknown } from "./tool-unknown.ts";
 
-export const extensionsChecks: readonly Check[] = [];
+export const extensionsChecks: readonly Check[] = [
+  extensionMissing,
+  frontmatterKeyIgnored,
+  frontmatterValueUnknown,
+  readOnlyCanWrite,
+  skillFrontmatterIgnored,
+  skillNotFound,
+  subagentDescriptionNoWhen,
+  subagentDescriptionsOverBudget,
+  subagentDescriptionsOverlap,
+  subagentLacksTool,
+  subagentNotLoaded,
+  subagentToolPattern,
+  toolUnknown,
+];

@@ -12,7 +12,7 @@ import { isLoadableType } from "./import-target.ts";
 export type Scope = ContextFile["scope"];
 export type Refusal = Omit<SkippedFile, "path">;
 
-const MAX_BYTES = 4 * 1024 * 1024;
+export const MAX_LOADED_BYTES = 4 * 1024 * 1024;
 
 /** The folder under which the client keeps what it knows of this project: the main checkout, for a worktree. */
 export function projectFolder({ host, cwd }: Session): string {
@@ -59,5 +59,5 @@ export function refusalOf(session: Session, path: string, scope: Scope): Refusal
   const refusal = exclusionOf(session, path, scope) ?? denialOf(session, path, scope);
   if (refusal) return refusal;
   if (!isLoadableType(path)) return { reason: "file-type", why: `Files that end in ${extname(path)} do not load.` };
-  return info.size > MAX_BYTES ? { reason: "too-large", why: "It is over 4 MiB." } : undefined;
+  return info.size > MAX_LOADED_BYTES ? { reason: "too-large", why: "It is over 4 MiB." } : undefined;
 }

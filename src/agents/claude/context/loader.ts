@@ -52,7 +52,7 @@ function loadImports(round: Round, importer: Loaded, realPath: string, hops: num
     if (round.seen.has(real)) return [];
     if (!mayReach(round, real, importer.scope)) return skip(round, path, OUTSIDE, importedAt);
     if (hops === MAX_IMPORT_HOPS) {
-      return skip(round, path, { reason: "too-deep", why: "Imports are followed for four hops." }, importedAt);
+      return skip(round, path, { reason: "too-many-hops", why: "Imports are followed for four hops." }, importedAt);
     }
     const why = `imported by ${basename(importer.path)}:${line}`;
     return loadFile(round, path, { kind: "import", scope: importer.scope, why, importedAt }, hops + 1);

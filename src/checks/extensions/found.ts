@@ -1,0 +1,52 @@
+import { type DroppedExtension, type Extensions, firstOfEachName } from "../../agents/claude/extension-folders.ts";
+import { commandsIn, type Skill, skillsIn } from "../../agents/claude/skills.ts";
+import { type Subagent, subagentsIn } from "../../agents/claude/subagents.ts";
+import type { Place } from "../../formats/place.ts";
+import { memoize } from "../../host/lazy.ts";
+import { basename, join } from "../../host/paths.ts";
+import type { Markdown } from "../../markdown/markdown.ts";
+import { dotClaudeFolders, instructionFiles } from "../instruction-files.ts";
+import type { Project } from "../project.ts";
+
+function inEveryFolder<T extends Skill | Subagent>(
+  find: (project: Project, folder: string) => (T | DroppedExtension)[],
+) {
+  return memoize((project: Project): Extensions<T> => {
+    const each = dotClaudeFolders(project).map((folder) => firstOfEachName<T>(find(project, folder)));
+    return { active: each.flatMap(({ active }) => active), dropped: each.flatMap(({ dropped }) => dropped) };
+  });
+}
+
+/** Those of every `.claude` folder: one in a subfolder serves whoever starts there. */
+export const projectSubagents = inEveryFolder(({ host }, folder) =>
+  subagentsIn(host, join(folder, "agents"), "project"),
+);
+
+export const projectSkills = inEveryFolder(({ host }, folder) => [
+  ...skillsIn(host, folder, "project"),
+  ...commandsIn(host, folder, "project"),
+]);
+
+/** The file to edit, which a link may lead to. */
+export const realFile = ({ host }: Project, path: string): string => host.realPath(path) ?? path;
+
+export const placeOfKey = (project: Project, owner: { path: string; markdown: Markdown }, key: string): Place => ({
+  file: realFile(project, owner.path),
+  line: owner.markdown.frontmatter.lineOf([key]),
+});
+
+/** A page about the files beside it, or a part that they share. */
+export const isDocumentation = (path: string): boolean =>
+  /^(?:_|readme|index)|template|guide|overview|catalog/i.test(basename(path)) || /^[^a-z]+\.md$/.test(basename(path));
+
+/** Whether an instruction file sends the agent to this file by its name, so that it is read all the same. */
+export const isReadByName = (project: Project, path: string): boolean =>
+  instructionFiles(project).some((file) => file.path !== path && file.markdown.body.includes(basename(path)));
+
+export const subagentWith = (frontmatter: string, prompt = "Review the diff.") => ({
+  ".claude/agents/reviewer.md": `---\nname: reviewer\n${/^description:/m.test(frontmatter) ? "" : "description: Use after a change.\n"}${frontmatter}\n---\n${prompt}\n`,
+});
+
+export const skillWith = (frontmatter: string) => ({
+  ".claude/skills/deploy/SKILL.md": `---\n${frontmatter}\n---\nRun the release script.\n`,
+});

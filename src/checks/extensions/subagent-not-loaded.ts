@@ -1,0 +1,64 @@
+import type { DroppedExtension } from "../../agents/claude/extension-folders.ts";
+import { lineEnding } from "../../formats/text-edit.ts";
+import { basename, dirname } from "../../host/paths.ts";
+import { readMarkdown } from "../../markdown/markdown.ts";
+import { type Claim, defineCheck } from "../check.ts";
+import { frontmatterFix } from "../frontmatter-repairs.ts";
+import type { Project } from "../project.ts";
+import { isDocumentation, isReadByName, projectSubagents, realFile, subagentWith } from "./found.ts";
+
+function claimFor(project: Project, { path, reason, why, line, winner }: DroppedExtension): Claim | [] {
+  const markdown = readMarkdown(project.host, path);
+  if (!markdown || markdown.text.includes("\0") || markdown.text.trim() === "") return [];
+  const [file, name] = [realFile(project, path), basename(path, ".md")];
+  const { fields, meant, keys } = markdown.frontmatter;
+  const at = { file, line };
+  if (winner) {
+    if (realFile(project, winner) === file) return [];
+    const message = `${project.show(winner)} is also named ${fields.name}, and Claude Code keeps only one of the two.`;
+    return { at, message, severity: "warning", fix: "give each its own `name`." };
+  }
+  const claim = {
+    at,
+    cause: reason,
+    message: `Claude Code drops the subagent ${name} without a word, because ${why}.`,
+  };
+  const isMeant = [...meant, ...keys].some((key) => /^(?:name|description|tools|model)$/i.test(key.name));
+  if (!isMeant) {
+    if (isDocumentation(path) || basename(dirname(path)) !== "agents") return [];
+    const severity = isReadByName(project, path) ? "info" : "warning";
+    return { ...claim, severity, fix: "start it with frontmatter that has `name` and `description`." };
+  }
+  if (/^(?:_|readme)|template/i.test(name)) return [];
+  if (reason === "frontmatter-ignored") return { ...claim, ...frontmatterFix(file, markdown) };
+  if (reason === "no-description") return { ...claim, fix: "add a `description` that says when to use it." };
+  if (reason === "bad-name" || "name" in fields) return { ...claim, fix: "name it with letters and hyphens." };
+  const start = markdown.text.indexOf("\n") + 1;
+  const edits = [{ start, end: start, text: `name: ${name}${lineEnding(markdown.text)}` }];
+  return {
+    ...claim,
+    fix: `add \`name: ${name}\`.`,
+    repairs: /^[a-z][\w-]*$/i.test(name) && fields.description ? [{ file, edits }] : undefined,
+  };
+}
+
+export const subagentNotLoaded = defineCheck({
+  code: "subagent-not-loaded",
+  severity: "error",
+  what: "A file in .claude/agents has no `name` or `description` that Claude Code can read, or shares its name with another.",
+  why: "The subagent is dropped silently, so nothing is ever delegated to it.",
+  fix: "Start the file with frontmatter that gives both. Write a description of several lines as `description: |`.",
+  find: (project) => projectSubagents(project).dropped.flatMap((dropped) => claimFor(project, dropped)),
+  fires: {
+    "no name": { ".claude/agents/reviewer.md": "---\r\ndescription: Use after a change.\r\n---\r\nReview." },
+    "no frontmatter": { ".claude/agents/reviewer.md": "# Reviewer\nYou review code." },
+    "examples on their own lines": subagentWith("description: Use it.\n\n<example>\nContext: a change\n</example>"),
+    "a colon, with CRLF": { ".claude/agents/a.md": "---\r\nname: a\r\ndescription: Use when: done\r\n---\r\nReview." },
+    "one name twice": { ...subagentWith(""), ".claude/agents/b.md": "---\nname: reviewer\ndescription: B\n---\n" },
+  },
+  quiet: {
+    "a colon that the client mends": subagentWith("description: Use when: done"),
+    "a README": { ".claude/agents/README.md": "Our agents" },
+    "reference material": { ".claude/agents/references/style.md": "Be brief." },
+  },
+});

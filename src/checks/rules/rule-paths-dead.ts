@@ -1,0 +1,104 @@
+import { pathScopeOf, type RulePattern } from "../../agents/claude/rules.ts";
+import { yamlString } from "../../formats/yaml.ts";
+import { dirname } from "../../host/paths.ts";
+import { type Claim, defineCheck, type Repair } from "../check.ts";
+import { missingAmong } from "../hooks/missing-files.ts";
+import { type InstructionFile, instructionFiles } from "../instruction-files.ts";
+import type { Project } from "../project.ts";
+import { faultOf, matchesAFile, sampleOf } from "./pattern-use.ts";
+import { claudeRules, ruleWith } from "./rule-files.ts";
+
+const MAX_SAMPLES = 20;
+
+function withoutLeadingDot({ path, markdown }: InstructionFile, { written }: RulePattern): Repair[] | undefined {
+  const start = markdown.text.indexOf(written);
+  const isSafe = written.startsWith("./") && start !== -1 && start < markdown.bodyStart;
+  return isSafe ? [{ file: path, edits: [{ start, end: start + 1, text: "" }] }] : undefined;
+}
+
+function* claimsFor(
+  project: Project,
+  rule: InstructionFile,
+  dead: readonly RulePattern[],
+  all: number,
+): Generator<Claim> {
+  const never = dead.length === all ? `, so this ${rule.kind} never loads` : "";
+  const at = ({ line }: RulePattern) => ({ file: rule.path, line });
+  const faulty = dead.flatMap((pattern) => ({ pattern, fault: faultOf(pattern) })).filter(({ fault }) => fault);
+  for (const { pattern, fault } of faulty) {
+    yield {
+      at: at(pattern),
+      cause: fault?.because,
+      message: `\`${pattern.written}\` matches no file${never}: ${fault?.because}.`,
+      fix: fault?.instead
+        ? `write ${fault.instead.map(yamlString).join(" and ")}.`
+        : "list simple patterns, each in quotes.",
+      repairs: withoutLeadingDot(rule, pattern),
+    };
+  }
+  const [first, ...others] = dead;
+  if (faulty.length > 0 || !first) return;
+  const from = rule.base === project.root ? "" : ` (patterns start from ${project.show(rule.base)}/)`;
+  const fix = `point it at the files that it is about${from}, or remove it.`;
+  if (never) {
+    const named = dead.slice(0, 4).map(({ written }) => `\`${written}\``);
+    const more = others.length > 3 ? ` or ${others.length - 3} more` : "";
+    const message = `No file matches ${named.join(" or ")}${more}${never}.`;
+    yield { at: at(first), message, fix, severity: rule.kind === "skill" ? "info" : undefined };
+    return;
+  }
+  for (const pattern of dead) {
+    // One named file or folder missing from a place that exists has moved. Other spare patterns are foresight.
+    const named = sampleOf(rule.base, pattern.written.replace(/\/\*.*/, ""));
+    const hasMoved =
+      /^[^*{[]+\/[^*{[/]+(?:$|\/\*)/.test(pattern.written) &&
+      !project.host.stat(named) &&
+      project.host.stat(dirname(named));
+    const message = `No file matches \`${pattern.written}\`; the other patterns still load this ${rule.kind}.`;
+    yield {
+      at: at(pattern),
+      message,
+      fix,
+      cause: rule.path,
+      severity: hasMoved && rule.kind === "rule" ? undefined : "info",
+    };
+  }
+}
+
+export const rulePathsDead = defineCheck({
+  code: "rule-paths-dead",
+  severity: "warning",
+  what: "A pattern under `paths` matches no file of the project.",
+  why: "A scoped rule loads only when a matching file is read. Patterns work like .gitignore lines, from the folder that holds .claude.",
+  fix: "Correct the pattern, or remove it.",
+  *find(project) {
+    const skills = instructionFiles(project).filter(({ kind, agent }) => kind === "skill" && agent === "claude");
+    const rules = [...claudeRules(project), ...skills].map((rule) => {
+      const patterns = pathScopeOf(rule.markdown)?.patterns.filter(({ written }) => !written.startsWith("!")) ?? [];
+      return { rule, patterns, dead: patterns.filter(({ lines }) => !matchesAFile(project, rule.base, lines)) };
+    });
+    const samples = ({ base }: InstructionFile, pattern: RulePattern): string[] =>
+      faultOf(pattern) ? [] : pattern.lines.slice(0, MAX_SAMPLES).map((line) => `${sampleOf(base, line)}/x`);
+    const missing = missingAmong(
+      project,
+      rules.flatMap(({ rule, dead }) => dead.flatMap((pattern) => samples(rule, pattern))),
+    );
+    for (const { rule, patterns, dead } of rules) {
+      const certain = dead.filter((pattern) => samples(rule, pattern).every((path) => missing.has(path)));
+      yield* claimsFor(project, rule, certain, patterns.length);
+    }
+  },
+  fires: {
+    "no such folder": ruleWith('paths:\n  - "server/**/*.ts"'),
+    "a leading dot": ruleWith('paths:\n  - "./src/**/*.ts"'),
+    "spaces between patterns": ruleWith('paths: "src/** lib/**"'),
+    "a route's brackets": ruleWith('paths: "app/[id]/*.tsx"', { "app/[id]/page.tsx": "" }),
+    "one of two has moved": ruleWith('paths: ["src/api/**", "src/db/**"]'),
+  },
+  quiet: {
+    braces: ruleWith('paths: "src/**/*.{ts,tsx}"'),
+    "at any depth, in any case": ruleWith('paths: "API/**"'),
+    "files that git ignores": ruleWith('paths: "dist/**/*.js"', { ".gitignore": "dist/" }),
+    "a negation": ruleWith('paths: ["src/**/*.ts", "!**/*.test.ts"]'),
+  },
+});
