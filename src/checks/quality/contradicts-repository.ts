@@ -12,6 +12,7 @@ import { PACKAGE_MANAGER, stancesOf } from "./stances.ts";
 
 const LOCKFILE = /(?:^|\/)(?:package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
 const EXCUSES: readonly Hedge[] = ["negated", "example", "elsewhere", "gone", "optional"];
+const ORDERS = /(?:^|[:|]|\b(?:run|use|with|ejecutar?|usar?|con))[*\s]*`$/i;
 const SAYS_ABSENT = /\b(?:there(?: is|'s) (?:\w+ )?no|no (?:hay|existe)(?: (?:un|el|script))*) `$/i;
 
 const managerOf = (lockfile: string): string =>
@@ -47,6 +48,8 @@ function installsIn({ markdown }: InstructionFile): Use[] {
     if (!program || !verb || !/^(?:p?npm|yarn|bun) (?:install|i|ci)$/.test(`${program.value} ${verb.value}`)) return [];
     // With a name it may be a global tool, or advice for the package's users.
     if (after.length > 0 || !rest.every(({ value }) => /^--[^g]/.test(value))) return [];
+    const before = markdown.text.slice(Math.max(block.start, program.start - 40), program.start);
+    if (block.kind !== "code" && !ORDERS.test(before)) return [];
     const hedges = hedgesAt(markdown, block, program.start);
     if (EXCUSES.some((hedge) => hedges.has(hedge))) return [];
     const said = `\`${program.value} ${verb.value}\``;
@@ -112,6 +115,7 @@ export const contradictsRepository = defineCheck({
   },
   quiet: {
     forbidden: onPnpm("Do not run `npm install`."),
+    "only described": onPnpm("A wrong version makes our users' builds fail at `npm install`."),
     "a global tool": onPnpm("Run `npm install -g vercel`."),
     "another folder's lockfile": { "a/CLAUDE.md": "Run `npm install`.", "a/package.json": "{}", "b/yarn.lock": "" },
     "two lockfiles": { ...onPnpm("Run `npm install`."), "site/package-lock.json": "" },

@@ -73,8 +73,13 @@ const hedgesOfLabel = memoize((label: Block): Hedge[] => {
   return [...hedgesIn(text), ...(forbids ? ["negated" as const] : [])];
 });
 
+/** A fence inside a Markdown sample closes the sample early, so what follows may be its rest and not instructions. */
+const holdsFence = ({ language = "", text }: Block): boolean =>
+  /^(?:md|markdown)$/.test(language) && (text.match(/^[ \t]*```/gm)?.length ?? 0) % 2 === 1;
+
 const readerOf = memoize((markdown: Markdown) => ({
   sentences: memoize((block: Block) => sentencesIn(markdown, block)),
+  samplesFrom: markdown.blocks.find(holdsFence)?.start ?? Infinity,
   before: new Map(markdown.blocks.map((block, index) => [block, markdown.blocks[index - 1]])),
 }));
 
@@ -91,7 +96,7 @@ function commentsAround(block: Block, offset: number): string {
 
 /** The hedges in the sentence at `offset`, and in what introduces it: a label, a table's head, its headings. */
 export function hedgesAt(markdown: Markdown, block: Block, offset: number): ReadonlySet<Hedge> {
-  const { sentences, before } = readerOf(markdown);
+  const { sentences, before, samplesFrom } = readerOf(markdown);
   const isCode = block.kind === "code";
   const previous = before.get(block);
   const labels = [introOf(block), block.header, block.heading, isCode && previous?.kind !== "code" && previous];
@@ -99,6 +104,7 @@ export function hedgesAt(markdown: Markdown, block: Block, offset: number): Read
   for (let above = block.heading; above && above.depth !== 1; above = above.heading) {
     if (hedgesOfLabel(above).includes("example")) hedges.add("example");
   }
+  if (offset > samplesFrom) hedges.add("example");
   if (isCode) {
     const comments = commentsAround(block, offset);
     for (const hedge of hedgesIn(comments)) hedges.add(hedge);

@@ -1,7 +1,7 @@
 import { memoize } from "../../host/lazy.ts";
-import { sentencesOf } from "../../markdown/sentences.ts";
-import { defineCheck, type ExampleFiles } from "../check.ts";
-import { instructionFiles } from "../instruction-files.ts";
+import { type Sentence, sentencesOf } from "../../markdown/sentences.ts";
+import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
+import { type InstructionFile, instructionFiles } from "../instruction-files.ts";
 import { concerns, filesNamed, manifestsOf, textOf } from "../manifests.ts";
 import type { Project } from "../project.ts";
 import { hedgesAt } from "./hedges.ts";
@@ -62,6 +62,9 @@ const STATED = new RegExp(
 const OTHER_VERSIONS =
   /\b(?:since|until|before|after|from|in|on|upgrad\w+|migrat\w+|support\w*|compatib\w+|introduc\w+|test\w*|matrix|ci|docker\w*|lambda|runtime|desde|hasta|en|soport\w+)\b/i;
 
+/** As in a list of the stack. "Svelte 4 stores" speaks of what that release had. */
+const ENDS_THE_NAME = /^(?:$|[,.;:)]| ?[+(/|·&—–-]| (?:with|and|app|application|project|monorepo|LTS|con|y)\b)/i;
+
 const declaredIn = memoize((project: Project) =>
   memoize((name: string): Declared[] => {
     const [dependency, pin] = [PACKAGES.get(name), PINS.get(name)];
@@ -87,6 +90,27 @@ function newerThan(project: Project, base: string, name: string, stated: string)
   return declared.every(({ range }) => (releaseOf(range, parts) ?? 0) > said) ? declared[0] : undefined;
 }
 
+function* outdatedIn(project: Project, file: InstructionFile, { text, block, start, end }: Sentence): Generator<Claim> {
+  const { path, markdown, base } = file;
+  for (const { 0: said, 1: written = "", 2: version = "", 3: orLater, index } of text.matchAll(STATED)) {
+    const name = written.toLowerCase().replace("node.js", "node");
+    // "Next.js 14+" stays true, but "Go 1.21+" does not once go.mod asks for more.
+    if ((orLater && name !== "go" && name !== "python") || !/^[A-Z]/.test(written)) continue;
+    if (OTHER_VERSIONS.test(text.slice(0, index)) || !ENDS_THE_NAME.test(text.slice(index + said.length))) continue;
+    const declared = newerThan(project, base, name, version);
+    if (!declared) continue;
+    const offset = start + Math.max(0, markdown.text.slice(start, end).indexOf(said));
+    const hedges = hedgesAt(markdown, block, offset);
+    if ((["gone", "example", "negated", "elsewhere"] as const).some((hedge) => hedges.has(hedge))) continue;
+    yield {
+      at: { file: path, line: markdown.lineAt(offset) },
+      message: `This says ${said.replace("(", "")}, but ${declared.file} has ${declared.range}, so the agent writes for the wrong release.`,
+      cause: name,
+      fix: `write \`${written} ${/\d+(?:\.\d+)?/.exec(declared.range)?.[0]}\`, or leave the version out.`,
+    };
+  }
+}
+
 const onReact = (range: string, text: string): ExampleFiles => ({
   "package.json": JSON.stringify({ dependencies: { react: range } }),
   "CLAUDE.md": text,
@@ -98,32 +122,10 @@ export const staleVersion = defineCheck({
   what: "An instruction file says that the project uses a release of a language or framework, and the repository has moved on to a later one.",
   why: "The agent writes code for the release that it was told, with the APIs that the later one has dropped.",
   fix: "Write the present version, or leave it out: the agent can read the manifest.",
-  *find(project) {
-    for (const { path, kind, markdown, base } of instructionFiles(project)) {
-      if (kind !== "instructions" || markdown.text.search(STATED) === -1) continue;
-      for (const { text, block, start, end } of sentencesOf(markdown)) {
-        for (const { 0: said, 1: written = "", 2: version = "", 3: orLater, index } of text.matchAll(STATED)) {
-          const name = written.toLowerCase().replace("node.js", "node");
-          // "Next.js 14+" stays true, but "Go 1.21+" does not once go.mod asks for more.
-          const isStillTrue = orLater !== undefined && name !== "go" && name !== "python";
-          if (isStillTrue || !/^[A-Z]/.test(written) || OTHER_VERSIONS.test(text.slice(0, index))) continue;
-          const declared = newerThan(project, base, name, version);
-          const hedges = declared && hedgesAt(markdown, block, start);
-          if (!declared || (["gone", "example", "negated", "elsewhere"] as const).some((one) => hedges?.has(one)))
-            continue;
-          yield {
-            at: {
-              file: path,
-              line: markdown.lineAt(start + Math.max(0, markdown.text.slice(start, end).indexOf(said))),
-            },
-            message: `This says ${said.replace("(", "")}, but ${declared.file} has ${declared.range}, so the agent writes for the wrong release.`,
-            cause: name,
-            fix: `write \`${written} ${declared.range.replace(/^[\^~]/, "")}\`, or leave the version out.`,
-          };
-        }
-      }
-    }
-  },
+  find: (project) =>
+    instructionFiles(project)
+      .filter(({ kind, markdown }) => kind === "instructions" && markdown.text.search(STATED) !== -1)
+      .flatMap((file) => sentencesOf(file.markdown).flatMap((sentence) => [...outdatedIn(project, file, sentence)])),
   fires: {
     "a framework": onReact("^19.1.0", "- **Stack**: React 18, Zustand"),
     "a minimum that no longer builds": { "go.mod": "module a\n\ngo 1.24.0\n", "AGENTS.md": "Language: Go 1.21+" },
@@ -132,6 +134,7 @@ export const staleVersion = defineCheck({
     "the same release": onReact("^19.1.0", "React 19.0"),
     "or later": onReact("^19.1.0", "React 18+"),
     "a range that admits it": onReact("^18 || ^19", "React 18"),
+    "about that release's ways": onReact("^19.1.0", "Drop the React 18 `forwardRef` wrappers."),
     "about the past": onReact("^19.1.0", "We migrated from React 18."),
     "one package still uses it": {
       ...onReact("^19.1.0", "React 18"),

@@ -27,7 +27,7 @@ function claimOf(project: Project, missing: MissingPath): Claim {
   const { mention, path, removal, now } = missing;
   const { file, written, start, kind } = mention;
   const at = { file: file.path, line: file.markdown.lineAt(start) };
-  const outcome = OUTCOMES[kind] ?? "so the agent is sent to nothing";
+  const outcome = OUTCOMES[kind] ?? "so the agent will not find it";
   const hasMoved = removal?.movedTo !== undefined;
   const witness = removal
     ? `was ${hasMoved ? "moved" : "deleted"} in ${removal.commit} (${removal.date})`

@@ -65,7 +65,8 @@ export function reliedOn(
   // A diagram also shows what is planned, or empty and so unknown to git. Only a faithful one is held to each entry.
   if (kind === "drawn")
     return hasParent && file.kind === "instructions" && found >= 8 && found >= 5 * absent && !written.includes("/.");
-  if (hasParent && found >= 2 && found >= (hasExtension(written) ? 1 : 2) * absent) return true;
+  const isOddOneOut = hasExtension(written) ? found >= absent : found >= 2 * absent && isAboutProject(project, file);
+  if (hasParent && found >= 2 && isOddOneOut) return true;
   if (hedges.size > 0 || !isAboutProject(project, file)) return false;
   const isPointer = POINTS_TO.test(file.markdown.text.slice(Math.max(0, start - 24), start));
   const isSpeltOut = written.split("/").filter(Boolean).length >= 3 && !written.includes("[");

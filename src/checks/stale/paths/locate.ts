@@ -50,7 +50,10 @@ function locate(tree: Tree, file: InstructionFile, homes: readonly string[], men
   const exists = namesakes.some((real) => readings.includes(join(parentOf(real), name)));
   const tails = namesakes.filter((real) => folder === "" || `/${parentOf(real)}`.endsWith(`/${folder}`));
   const first = /^(?:\.\.\/)*[^/]+(?=\/)/.exec(path)?.[0];
-  const start = first === undefined ? undefined : bases.find((base) => tree.isFolder(join(base, first)));
+  // `commands/login.ts` is not meant to start in `.claude`.
+  const isHome = (base: string): boolean => base !== ".claude" || /\.(?:md|sh|py|json)$/.test(path);
+  const start =
+    first === undefined ? undefined : bases.find((base) => isHome(base) && tree.isFolder(join(base, first)));
   const anchored = start === undefined ? undefined : join(start, path);
   // A package's own notes do not mean another package's `src/`.
   const own = start ? tails.filter((real) => isBelow(start, real)) : tails;

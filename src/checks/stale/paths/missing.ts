@@ -20,7 +20,8 @@ export interface MissingPath {
   readonly now?: string;
 }
 
-const MAKES_NEXT = /\b(?:creat|generat|genera|crea|writ|sav|output|escrib|guard)[a-z]*[^\n.`]*`?$/i;
+const MAKES_NEXT =
+  /\b(?:creat\w+|genera\w*|crea(?:r|d[oa]s?)?|writes?|saves?|output|escrib(?:e|ir)|guardar?)\b[^\n.`]*`?$/i;
 /** These excuse a path that was deleted, but not one that has moved. */
 const EXCUSES_DELETED: readonly Hedge[] = ["optional", "example", "created"];
 
