@@ -5,6 +5,8 @@ import type { Decision, HookOutcomes } from "./decision.ts";
 import type { Locks } from "./locks.ts";
 import type { GuardProtocol } from "./protocol.ts";
 import type { Session, ToolCall } from "./session.ts";
+import type { ConfigFile } from "./shared/config-file.ts";
+import type { ScopedRule } from "./shared/context-files.ts";
 
 /** All that the product knows of one client. */
 export interface Agent {
@@ -17,6 +19,10 @@ export interface Agent {
   readonly modes: readonly string[];
   /** Whether the project holds files that only this agent reads. */
   isUsedIn(host: Host, root: string): boolean;
+  /** The configuration that it reads in this session, the files that do not parse included. */
+  configFiles?(session: Session): readonly ConfigFile[];
+  /** The rule files of its own that it knows at the start. Those with no patterns are not scoped. */
+  scopedRules?(session: Session): readonly ScopedRule[];
   context(session: Session, request?: ContextRequest): AgentContext;
   /** Ask once to learn which hooks the call meets, and again with their outcomes. */
   decide(session: Session, call: ToolCall, outcomes?: HookOutcomes): Decision;

@@ -1,6 +1,7 @@
 import { join } from "../../host/paths.ts";
 import type { Agent } from "../agent.ts";
 import { aiderCallFor } from "./call-for.ts";
+import { aiderConfig } from "./config.ts";
 import { aiderContext } from "./context.ts";
 import { aiderDecide } from "./decide.ts";
 import { aiderLocks } from "./locks.ts";
@@ -12,6 +13,7 @@ export const aider: Agent = {
   title: "Aider",
   modes: ["default", "yes-always"],
   isUsedIn: (host, root) => OWN_FILES.some((name) => host.stat(join(root, name))),
+  configFiles: aiderConfig,
   context: aiderContext,
   decide: aiderDecide,
   callFor: aiderCallFor,

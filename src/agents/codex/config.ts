@@ -17,6 +17,9 @@ import {
 } from "../shared/config-file.ts";
 
 const IN_RULES = "Write it as a `prefix_rule` in a file in .codex/rules/.";
+export const FOREIGN_EVENTS = ["BeforeTool", "preToolUse"].map(
+  (event) => [["hooks", event], "Rename it to `PreToolUse`."] as const,
+);
 const CONFIG: ConfigFormat = {
   parse: toml,
   ifBroken: "does not start",
@@ -25,8 +28,7 @@ const CONFIG: ConfigFormat = {
     [["permissions", "deny"], IN_RULES],
     [["permissions", "allow"], IN_RULES],
     [["permissions", "ask"], IN_RULES],
-    [["hooks", "BeforeTool"], "Rename it to `PreToolUse`."],
-    [["hooks", "preToolUse"], "Rename it to `PreToolUse`."],
+    ...FOREIGN_EVENTS,
   ],
 };
 

@@ -2,7 +2,7 @@ import { join } from "../../host/paths.ts";
 import type { Agent } from "../agent.ts";
 import { codexCallFor } from "./call-for.ts";
 import { codexContext } from "./context.ts";
-import { codexDecide } from "./decide.ts";
+import { codexDecide, codexFiles } from "./decide.ts";
 import { codexLocks } from "./locks.ts";
 import { codexProtocol } from "./protocol.ts";
 
@@ -12,8 +12,9 @@ export const codex: Agent = {
   name: "codex",
   title: "Codex",
   recordedWith: "0.169.0",
-  modes: ["default", "read-only", "never", "yolo"],
+  modes: ["default", "read-only", "exec", "yolo"],
   isUsedIn: (host, root) => OWN_FILES.some((name) => host.stat(join(root, name))),
+  configFiles: codexFiles,
   context: codexContext,
   decide: codexDecide,
   callFor: codexCallFor,

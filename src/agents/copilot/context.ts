@@ -13,7 +13,7 @@ const OWN_NAME = ".github/copilot-instructions.md";
 const TOP_NAMES = ["AGENTS.md", "CLAUDE.md", "GEMINI.md"];
 /** `.claude/CLAUDE.md` loads in every folder but the root and the start folder. */
 const NESTED_NAMES = [OWN_NAME, "AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md"];
-const MAX_HOPS = 8;
+const LIMITS = { maxHops: 8, maxImports: 64 };
 const CLOSING_MARKS = `.,:;!?)]}>"'`;
 
 function withoutClosingMarks(word: string): string {
@@ -77,7 +77,7 @@ export const copilotContext: Agent["context"] = (session, { touch = [] } = {}) =
     const file: ContextFile = { path, kind: "instructions", scope, why, text: readText(host, path) ?? "" };
     if (basename(path).toUpperCase() === "GEMINI.MD") return [file];
     const boundary = scope === "user" ? dirname(path) : root;
-    return withImports(host, file, { find: mentionsIn, maxHops: MAX_HOPS, boundary, repeats: "never" }, skipped);
+    return withImports(host, file, { find: mentionsIn, ...LIMITS, boundary, repeats: "never" }, skipped);
   };
 
   const pending = new Set<CopilotRule>();

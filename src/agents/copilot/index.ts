@@ -2,9 +2,10 @@ import { join } from "../../host/paths.ts";
 import type { Agent } from "../agent.ts";
 import { copilotCallFor } from "./call-for.ts";
 import { copilotContext } from "./context.ts";
-import { copilotDecide } from "./decide.ts";
+import { copilotDecide, copilotOwnFiles } from "./decide.ts";
 import { copilotLocks } from "./locks.ts";
 import { copilotProtocol } from "./protocol.ts";
+import { copilotRules } from "./rules.ts";
 
 const OWN_FILES = [".github/copilot-instructions.md", ".github/instructions", ".github/hooks", ".github/copilot"];
 
@@ -14,6 +15,8 @@ export const copilot: Agent = {
   recordedWith: "1.0.102",
   modes: ["default", "allow-all"],
   isUsedIn: (host, root) => OWN_FILES.some((name) => host.stat(join(root, name))),
+  configFiles: copilotOwnFiles,
+  scopedRules: (session) => copilotRules(session).filter(({ path }) => !path.includes("/.claude/")),
   context: copilotContext,
   decide: copilotDecide,
   callFor: copilotCallFor,

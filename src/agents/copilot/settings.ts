@@ -16,7 +16,7 @@ const FOREIGN_EVENTS = ["BeforeTool", "beforeShellExecution", "beforeReadFile"].
   (event) => [["hooks", event], "Rename it to `preToolUse`."] as const,
 );
 const HOOKS: ConfigFormat = { parse: json(), ifBroken: "runs none of its hooks", strayKeys: FOREIGN_EVENTS };
-const LENIENT = json({ comments: true, trailingCommas: true, byteOrderMark: true });
+const LENIENT = json({ comments: true, trailingCommas: true });
 const SETTINGS: ConfigFormat = { parse: LENIENT, ifBroken: "ignores all of it", strayKeys: FOREIGN_EVENTS };
 const BORROWED: ConfigFormat = { ...SETTINGS, strayKeys: [] };
 

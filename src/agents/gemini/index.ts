@@ -2,7 +2,7 @@ import { join } from "../../host/paths.ts";
 import type { Agent } from "../agent.ts";
 import { geminiCallFor } from "./call-for.ts";
 import { geminiContext } from "./context.ts";
-import { geminiDecide } from "./decide.ts";
+import { geminiDecide, geminiFiles } from "./decide.ts";
 import { geminiLocks } from "./locks.ts";
 import { geminiProtocol } from "./protocol.ts";
 
@@ -14,6 +14,7 @@ export const gemini: Agent = {
   recordedWith: "0.61.0",
   modes: ["default", "auto_edit", "plan", "yolo"],
   isUsedIn: (host, root) => OWN_FILES.some((name) => host.stat(join(root, name))),
+  configFiles: geminiFiles,
   context: geminiContext,
   decide: geminiDecide,
   callFor: geminiCallFor,

@@ -14,6 +14,8 @@ export interface ImportMention {
 export interface ImportRules {
   find(text: string): readonly ImportMention[];
   readonly maxHops: number;
+  /** How many imports one file may bring, those of its imports included. */
+  readonly maxImports?: number;
   /** Nothing outside this folder is imported. */
   readonly boundary: string;
   /** `never`: a file arrives once, and its own imports start from where its link leads. Otherwise only cycles end. */
@@ -37,9 +39,11 @@ export function withImports(host: Host, top: ContextFile, rules: ImportRules, sk
     if (!isInside(boundary, host.realPath(path) ?? path))
       return { reason: "outside", why: `Imports do not leave ${basename(boundary)}/.` };
     if (readText(host, path) === undefined) return { reason: "missing", why: "There is no such file." };
-    if (hops >= rules.maxHops || count >= MAX_IMPORTS)
-      return { reason: "too-deep", why: `Imports are followed for ${rules.maxHops} hops.` };
-    return undefined;
+    if (hops >= rules.maxHops) return { reason: "too-deep", why: `Imports are followed for ${rules.maxHops} hops.` };
+    const { maxImports = MAX_IMPORTS } = rules;
+    return count < maxImports
+      ? undefined
+      : { reason: "too-many", why: `A file brings in ${maxImports} others at most.` };
   }
 
   function expand(file: ContextFile, chain: readonly string[]): ContextFile[] {

@@ -1,0 +1,25 @@
+import { describe, expect, onTestFinished, test } from "vitest";
+import { agentNamed } from "../../../src/agents/all.ts";
+import { withHooksRun } from "../../../src/launch/run-hook.ts";
+import { inMemory, onDisk, recordings } from "../../support/recordings.ts";
+
+for (const name of ["codex", "gemini", "copilot"]) {
+  describe(`${name} decides as the real client did`, () => {
+    const agent = agentNamed(name);
+    for (const recorded of recordings(`${name}-decisions.jsonl`)) {
+      test(recorded.id, async () => {
+        const { session, case: c } = inMemory(recorded);
+        let decision = agent.decide(session, c.call);
+        if (decision.hooks.length > 0) {
+          const laid = onDisk(recorded);
+          onTestFinished(laid.remove);
+          // The one hook that sleeps need not take its whole timeout.
+          const maxMs = JSON.stringify(c.call).includes("K_slow") ? 100 : undefined;
+          const decide = (outcomes) => agent.decide(laid.session, laid.case.call, outcomes);
+          decision = await withHooksRun(decide, { env: laid.env, maxMs });
+        }
+        expect(decision.decision, decision.by).toBe(c.expect.decision);
+      });
+    }
+  });
+}
