@@ -1,11 +1,27 @@
-import { chmodSync, rmSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { chmodSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { buildGuard } from "./build-guard.mjs";
 import { bundle } from "./bundle.mjs";
+import { licencesOf } from "./licences.mjs";
+
+/** The entry's types name nothing that it imports, so that one file is all that is needed. */
+function writeLibraryTypes() {
+  const options = [
+    "--ignoreConfig",
+    "--noCheck",
+    "--noResolve",
+    "--declaration",
+    "--emitDeclarationOnly",
+    "--outDir",
+    "dist",
+  ];
+  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "src/library.ts", ...options]);
+}
 
 rmSync("dist", { recursive: true, force: true });
 
-await Promise.all([
+const results = await Promise.all([
   build({
     ...bundle,
     entryPoints: ["src/cli/bin.ts"],
@@ -15,7 +31,7 @@ await Promise.all([
   // Split, so that a command loads only its own code.
   build({
     ...bundle,
-    entryPoints: { main: "src/cli/main.ts" },
+    entryPoints: { main: "src/cli/main.ts", library: "src/library.ts" },
     outdir: "dist",
     format: "esm",
     splitting: true,
@@ -26,3 +42,8 @@ await Promise.all([
   buildGuard(),
 ]);
 chmodSync("dist/cli.cjs", 0o755);
+writeLibraryTypes();
+writeFileSync(
+  "dist/THIRD-PARTY-LICENSES.txt",
+  licencesOf(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))),
+);

@@ -8,4 +8,5 @@ export const bundle = {
   // The CommonJS build of jsonc-parser loads its parts in a way that a bundler cannot follow.
   mainFields: ["module", "main"],
   logLevel: "warning",
+  metafile: true,
 };

@@ -43,4 +43,10 @@ export const commandTable: readonly CommandEntry[] = [
   entry(CONNECT, "run", "Run an agent under this repository's rules", 'cerrojo run "review the last commit"'),
   entry(CONNECT, "mcp", "Serve rules and reasons to assistants", "cerrojo mcp"),
   entry(CONNECT, "lsp", "Serve findings to an editor", "cerrojo lsp --stdio"),
+  entry(
+    CONNECT,
+    "completion",
+    "Print a script that completes commands in your shell",
+    'eval "$(cerrojo completion bash)"',
+  ),
 ];

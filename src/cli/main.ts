@@ -1,25 +1,15 @@
 import process from "node:process";
-import { Command, CommanderError } from "commander";
+import { CommanderError } from "commander";
 import { UserError } from "../host/user-error.ts";
-import { VERSION } from "../host/version.ts";
 import { printable } from "../report/terminal.ts";
-import { commandTable } from "./command-table.ts";
+import { programFor } from "./program.ts";
 
 const COULD_NOT_RUN = 2;
 
-async function program(args: readonly string[]): Promise<Command> {
-  const root = new Command("cerrojo")
-    .description("See what a coding agent loads, prove which rules hold, and lock the rest.")
-    .version(VERSION)
-    .enablePositionalOptions()
-    .exitOverride();
-  const chosen = args[0] === "help" ? args[1] : args[0];
-  for (const { name, group, summary, example, load } of commandTable) {
-    const command = root.command(name).description(summary).helpGroup(group);
-    command.addHelpText("after", `\nExample:\n  ${example}`);
-    if (name === chosen) (await load()).configure(command);
-  }
-  return root;
+async function main(args: readonly string[]): Promise<void> {
+  const words = args[0] === "help" ? [...args.slice(1), "--help"] : args;
+  if (words.length === 0) (await import("./status.ts")).printStatus();
+  else await (await programFor(words)).parseAsync(words, { from: "user" });
 }
 
 function fail(error: unknown): void {
@@ -38,6 +28,4 @@ function fail(error: unknown): void {
 // A reader such as `head` may leave early.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => (error.code === "EPIPE" ? process.exit() : fail(error)));
 
-program(process.argv.slice(2))
-  .then((root) => root.parseAsync())
-  .catch(fail);
+main(process.argv.slice(2)).catch(fail);

@@ -1,5 +1,7 @@
 import type { Command } from "commander";
+import type { Agent } from "../agents/agent.ts";
 import type { Session } from "../agents/session.ts";
+import { nearestName } from "../formats/nearest.ts";
 import { type Host, isFolder } from "../host/host.ts";
 import { diskHost } from "../host/machine/disk.ts";
 import { resolve } from "../host/paths.ts";
@@ -32,6 +34,16 @@ export function addSessionOptions(command: Command): Command {
     .option("--subagent <name>", "the subagent that is at work")
     .option("--setting-sources <list>", "only these of user,project,local")
     .option("--managed-dir <folder>", "where the organisation's files are");
+}
+
+/** The agent's own spelling of a mode that the user typed. */
+export function knownMode({ title, modes }: Agent, typed: string | undefined): string | undefined {
+  if (typed === undefined) return undefined;
+  const mode = typed === "manual" ? modes[0] : modes.find((known) => known.toLowerCase() === typed.toLowerCase());
+  if (mode) return mode;
+  const nearest = nearestName(typed, modes);
+  const advice = nearest ? `Did you mean ${nearest}?` : `Choose from ${modes.join(", ")}.`;
+  throw new UserError(`${title} has no mode "${typed}". ${advice}`);
 }
 
 export function sessionFrom(options: SessionOptions, host: Host = diskHost()): Session {

@@ -17,3 +17,6 @@ export const hasClient = (name) =>
     `${name} installed under $CLIENTS`,
     fs.existsSync(path.join(process.env.CLIENTS ?? "", "node_modules/.bin", name)),
   );
+
+export const hasNode22 = () =>
+  available("Node 22 installed under $NODE_22", fs.existsSync(`${process.env.NODE_22}/bin/node`));

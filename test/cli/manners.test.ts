@@ -1,0 +1,59 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { expect, test } from "vitest";
+import { commandTable } from "../../src/cli/command-table.ts";
+import { CLI, scratch } from "../support/scratch.ts";
+
+const SHADOWED = { "CLAUDE.md": "Hello.\n", "AGENTS.md": "Use pnpm.\n" };
+const ESCAPE = "\x1b[";
+
+test.each(commandTable.map(({ name }) => name))("%s has help with an example", (name) => {
+  const { stdout, status } = spawnSync(process.execPath, [CLI, name, "--help"], { encoding: "utf8" });
+  expect([status, stdout]).toEqual([0, expect.stringMatching(new RegExp(`Example:\\n.*cerrojo ${name}`))]);
+});
+
+test("a mistyped command gets a suggestion", () => {
+  expect(scratch().cerrojo(["chek"])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("Did you mean check?"),
+  });
+});
+
+test("alone, it says where the repository stands", () => {
+  const repo = scratch(SHADOWED);
+  expect(repo.cerrojo([]).stdout).toMatch(/1 error[\s\S]*Next: `cerrojo check`[\s\S]*Then: `cerrojo init`/);
+  repo.cerrojo(["init", "--yes"]);
+  expect(repo.cerrojo([]).stdout).toMatch(/locks are in step[\s\S]*`cerrojo test`/);
+  repo.write({ "cerrojo.toml": `${repo.read("cerrojo.toml")}\n[[rule]]\nid = "x"\nsay = "Be brief."\n` });
+  expect(repo.cerrojo([]).stdout).toMatch(/out of step[\s\S]*`cerrojo sync`/);
+});
+
+function inBash(repo, script) {
+  repo.write({ "~/bin/cerrojo": { link: CLI } });
+  const env = { ...repo.env, PATH: `${repo.home}/bin:${repo.env.PATH}`, TERM: "xterm", SHELL: "/bin/sh" };
+  return execFileSync("bash", ["-c", script], { cwd: repo.root, env, encoding: "utf8" });
+}
+
+test("bash completes commands, options and their values", () => {
+  const complete = (words) =>
+    `COMP_WORDS=(cerrojo ${words}); COMP_CWORD=$((\${#COMP_WORDS[@]} - 1)); _cerrojo; echo "\${COMPREPLY[@]}"`;
+  const script = [
+    'eval "$(cerrojo completion bash)"',
+    ...["che", "check --form", "check --format sa", "note se"].map(complete),
+  ];
+  expect(inBash(scratch(), script.join("\n"))).toBe("check\n--format\nsarif\nsearch\n");
+});
+
+test("a closed pipe is no error", () => {
+  const repo = scratch({ "CLAUDE.md": "A line of instructions.\n".repeat(20_000) });
+  const script = `cerrojo context --text --managed-dir ${repo.managedDir} 2>errors | head -c 1 >/dev/null; echo \${PIPESTATUS[0]}; cat errors`;
+  expect(inBash(repo, script)).toBe("0\n");
+});
+
+test.runIf(process.platform === "linux")("a terminal gets colour unless NO_COLOR is set, and lines that fit", () => {
+  const repo = scratch(SHADOWED);
+  const onTerminal = (command) => inBash(repo, `script -qc 'stty cols 44; ${command}' /dev/null; true`);
+  expect(onTerminal("cerrojo check")).toContain(ESCAPE);
+  const plain = onTerminal("NO_COLOR=1 cerrojo check");
+  expect(plain).not.toContain(ESCAPE);
+  expect(Math.max(...plain.split("\r\n").map((line) => line.length))).toBeLessThanOrEqual(44);
+});
