@@ -121,7 +121,7 @@ export function planSync(host: Host, policy: Policy, guard: GuardFiles, given: C
       ...(given.sandbox ? agents.filter(({ locks }) => !locks.sandbox) : []).map(
         ({ title }): Notice => ({ level: "note", text: `${title}: cerrojo writes no sandbox settings for it.` }),
       ),
-      ...instructionNotices(after, policy, agents),
+      ...(editsOf(plan).length > 0 ? instructionNotices(after, policy, agents) : []),
       ...(host.repository(root) && (given.workflow !== undefined || isNew())
         ? [{ level: "step" as const, text: inCi }]
         : []),

@@ -68,7 +68,7 @@ test("text from the policy stays text in every file", () => {
     for (const [file, content] of Object.entries(snapshot(repo.root))) {
       if (/\.(sh|yml|json)$|hooks\//.test(file)) expect(content, file).not.toContain("pwned");
       if (/workflows\/./.test(file)) expect(parseYaml(repo.read(file)).value.jobs).toBeDefined();
-      if (/rules\/.*md/.test(file)) expect(content.match(/^---/gm), file).toHaveLength(2);
+      if (/rules\/.*md/.test(file)) expect(repo.read(file).match(/^---/gm), file).toHaveLength(2);
       if (file.endsWith(".rules")) expect(repo.read(file).trim().split("\n")).toHaveLength(2);
     }
   }

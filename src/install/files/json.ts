@@ -1,4 +1,4 @@
-import { isRecord, type JsonPath, parseJson } from "../../formats/json.ts";
+import { isRecord, type JsonDocument, type JsonPath, parseJson } from "../../formats/json.ts";
 import { appendJson, removeJson, setJson } from "../../formats/json-edit.ts";
 import { GUARD_LAUNCHER } from "../../policy/installed-files.ts";
 import { replaced } from "./marked.ts";
@@ -15,7 +15,14 @@ export const distinct = <T>(items: readonly T[]): T[] => [
   ...new Map(items.map((item) => [JSON.stringify(item, sortedKeys), item])).values(),
 ];
 
-const read = (text: string) => parseJson(text, { comments: true, trailingCommas: true });
+let lastRead: JsonDocument | undefined;
+
+/** Several questions are asked of the text between two edits. */
+function read(text: string): JsonDocument {
+  if (lastRead?.text !== text) lastRead = parseJson(text, { comments: true, trailingCommas: true });
+  return lastRead;
+}
+
 const isBlank = (text: string): boolean => text.trim() === "";
 const startsGuard = (value: unknown): boolean => JSON.stringify(value)?.includes(GUARD_LAUNCHER) === true;
 

@@ -2,7 +2,8 @@ import type { Agent } from "../../agents/agent.ts";
 import type { ContextFile } from "../../agents/context.ts";
 import type { Placement } from "../../agents/locks.ts";
 import { confinedHost } from "../../host/confined.ts";
-import type { Host } from "../../host/host.ts";
+import type { Host, Repository } from "../../host/host.ts";
+import { memoize } from "../../host/lazy.ts";
 import { join, relative } from "../../host/paths.ts";
 import { slug, withUniqueIds } from "../../policy/draft.ts";
 import type { Policy, Rule } from "../../policy/policy.ts";
@@ -53,9 +54,29 @@ function scopedPlacements({ rules }: Policy, agents: readonly Agent[]): Placemen
   });
 }
 
+/** Without the list of the repository's files, which is slow to make, and serves only to name what an agent skips. */
+function startView(host: Host, root: string): Host {
+  const confined = confinedHost(host, root);
+  const unlisted = memoize((repository: Repository): Repository => ({ ...repository, files: () => [] }));
+  return {
+    ...confined,
+    repository(path) {
+      const repository = confined.repository(path);
+      return repository && unlisted(repository);
+    },
+  };
+}
+
+const startFiles = memoize((host: Host) =>
+  memoize((root: string) => {
+    const session = { host: startView(host, root), cwd: root };
+    return memoize((agent: Agent) => agent.context(session).start);
+  }),
+);
+
 /** What an agent started at the root loads from the repository alone, so that every clone gets the same locks. */
 export const loadedAtStart = (host: Host, root: string, agent: Agent): readonly ContextFile[] =>
-  agent.context({ host: confinedHost(host, root), cwd: root }).start;
+  startFiles(host)(root)(agent);
 
 const realNames = (host: Host, root: string, files: readonly ContextFile[]): string[] =>
   files.map(({ path }) => relative(root, host.realPath(path) ?? path));
