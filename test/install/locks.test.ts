@@ -65,6 +65,8 @@ test("text from the policy stays text in every file", () => {
     expect(sync(repo).changes.flatMap(({ edits }) => edits)).toEqual([]);
     expect(repo.read("AGENTS.md").match(/<!--|-->/g)).toHaveLength(4);
     expect(names(claude.context(repo.session()).start, repo)).toEqual(["AGENTS.md"]);
+    for (const name of agents)
+      expect(names(agentNamed(name).context(repo.session()).start, repo)).not.toContain("secret.md");
     for (const [file, content] of Object.entries(snapshot(repo.root))) {
       if (/\.(sh|yml|json)$|hooks\//.test(file)) expect(content, file).not.toContain("pwned");
       if (/workflows\/./.test(file)) expect(parseYaml(repo.read(file)).value.jobs).toBeDefined();

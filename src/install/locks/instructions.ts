@@ -13,6 +13,10 @@ import type { Notice } from "../plan.ts";
 export const SHARED_INSTRUCTIONS = "AGENTS.md";
 const HEADING = "## Enforced rules";
 
+/** Copilot imports `\@path` too, but nothing from code. Claude Code imports from code in a list, but only after a space. */
+const withoutImport = (piece: string): string =>
+  piece.startsWith("@") ? `\`${piece}\`` : piece.replaceAll(" @", " \\@");
+
 /** On one line, and with nothing that a client takes for a comment or an import. */
 const prose = (text: string): string =>
   text
@@ -20,7 +24,7 @@ const prose = (text: string): string =>
     .replace(/[\s\p{Cc}]+/gu, " ")
     .replaceAll("<!--", "&lt;!--")
     .replaceAll("-->", "--&gt;")
-    .replace(/(?<![\w`\\])@/g, "\\@")
+    .replace(/`[^`]*`|(?<!\w)@[^\s`]+/g, withoutImport)
     .replace(/^(?=[#>+-]|```|~~~|<)/, "\\");
 
 function code(text: string): string {
