@@ -23,6 +23,8 @@ export interface Agent {
   configFiles?(session: Session): readonly ConfigFile[];
   /** The rule files of its own that it knows at the start. Those with no patterns are not scoped. */
   scopedRules?(session: Session): readonly ScopedRule[];
+  /** What to do so that it loads `file`, named from the root. It follows "Fix:". Absent where that cannot be told. */
+  howToLoad?(file: string): string;
   context(session: Session, request?: ContextRequest): AgentContext;
   /** Ask once to learn which hooks the call meets, and again with their outcomes. */
   decide(session: Session, call: ToolCall, outcomes?: HookOutcomes): Decision;

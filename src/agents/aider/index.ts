@@ -6,7 +6,7 @@ import { aiderContext } from "./context.ts";
 import { aiderDecide } from "./decide.ts";
 import { aiderLocks } from "./locks.ts";
 
-const OWN_FILES = [".aider.conf.yml", ".aiderignore"];
+const OWN_FILES = [".aider.conf.yml"];
 
 export const aider: Agent = {
   name: "aider",
@@ -14,6 +14,7 @@ export const aider: Agent = {
   modes: ["default", "yes-always"],
   isUsedIn: (host, root) => OWN_FILES.some((name) => host.stat(join(root, name))),
   configFiles: aiderConfig,
+  howToLoad: (file) => `add \`read: [${file}]\` to .aider.conf.yml.`,
   context: aiderContext,
   decide: aiderDecide,
   callFor: aiderCallFor,

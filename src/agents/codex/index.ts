@@ -15,6 +15,7 @@ export const codex: Agent = {
   modes: ["default", "read-only", "exec", "yolo"],
   isUsedIn: (host, root) => OWN_FILES.some((name) => host.stat(join(root, name))),
   configFiles: codexFiles,
+  howToLoad: (file) => `make AGENTS.md a link to ${file}, or move the text there.`,
   context: codexContext,
   decide: codexDecide,
   callFor: codexCallFor,

@@ -6,7 +6,7 @@ import type { ContextFile, SkippedFile } from "../context.ts";
 import { foldersDown } from "../shared/config-file.ts";
 import { contextOf, filesNamed, ruleCovers, waiting, waitingInFolders } from "../shared/context-files.ts";
 import { type ImportMention, withImports } from "../shared/imports.ts";
-import { type CopilotRule, copilotRules, rulesOfFolder } from "./rules.ts";
+import { type CopilotRule, copilotRules, misplacedRules, rulesOfFolder } from "./rules.ts";
 import { copilotFolders } from "./settings.ts";
 
 const OWN_NAME = ".github/copilot-instructions.md";
@@ -134,6 +134,6 @@ export const copilotContext: Agent["context"] = (session, { touch = [] } = {}) =
     start,
     onDemand,
     listed,
-    skipped: [...skipped, ...waitingInFolders(filesNamed(session, TOP_NAMES))],
+    skipped: [...skipped, ...misplacedRules(session, root), ...waitingInFolders(filesNamed(session, TOP_NAMES))],
   });
 };

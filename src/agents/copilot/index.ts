@@ -17,6 +17,7 @@ export const copilot: Agent = {
   isUsedIn: (host, root) => OWN_FILES.some((name) => host.stat(join(root, name))),
   configFiles: copilotOwnFiles,
   scopedRules: (session) => copilotRules(session).filter(({ path }) => !path.includes("/.claude/")),
+  howToLoad: (file) => `put the line \`@../${file}\` in .github/copilot-instructions.md.`,
   context: copilotContext,
   decide: copilotDecide,
   callFor: copilotCallFor,

@@ -4,11 +4,12 @@ import { type Host, readText } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
 import { basename, join, resolve } from "../../host/paths.ts";
 import { walk } from "../../host/walk.ts";
+import type { SkippedFile } from "../context.ts";
 import type { Session } from "../session.ts";
-import { below, type Scope } from "../shared/config-file.ts";
+import { below, filesIn, type Scope } from "../shared/config-file.ts";
 import type { ScopedRule } from "../shared/context-files.ts";
 import { textOf, textsOf } from "../shared/payload.ts";
-import { readRuleHeader } from "../shared/rule-header.ts";
+import { readRuleHeader, strayScope } from "../shared/rule-header.ts";
 import { copilotFolders } from "./settings.ts";
 
 /** With no patterns, it always applies. */
@@ -40,15 +41,30 @@ const matcher = memoize((written: string): ((path: string) => boolean) => {
 function readRule(host: Host, path: string, scope: Scope, base: string): CopilotRule[] {
   const text = readText(host, path);
   if (text === undefined) return [];
-  const { fields, lineOf } = readRuleHeader(text);
+  const header = readRuleHeader(text);
+  const { fields, lineOf } = header;
   const key = fields.applyTo === undefined ? "paths" : "applyTo";
   const value = fields[key];
   const written = typeof value === "string" ? splitGlobs(value) : stringsOf(value);
   const patterns = written.length === 1 && EVERYTHING.includes(written[0] ?? "") ? [] : written;
   const isExcluded = textsOf(fields.excludeAgent).some((agent) => ["coding-agent", "cloud-agent"].includes(agent));
   const description = textOf(fields.description) ?? "";
+  const strayKey = fields.paths
+    ? undefined
+    : strayScope(path, header, "applyTo", ["globs", "applyto", "apply_to", "appliesTo"]);
   return [
-    { path, scope, text, description, isExcluded, patterns, base, matcher, at: { file: path, line: lineOf(key) } },
+    {
+      path,
+      strayKey,
+      scope,
+      text,
+      description,
+      isExcluded,
+      patterns,
+      base,
+      matcher,
+      at: { file: path, line: lineOf(key) },
+    },
   ];
 }
 
@@ -66,6 +82,22 @@ export const rulesOfFolder = (session: Session, folder: string): CopilotRule[] =
   ...rulesBelow(session, join(folder, ".github/instructions"), SUFFIX, "project"),
   ...rulesBelow(session, join(folder, ".claude/rules"), ".md", "project"),
 ];
+
+/** Files that look meant as rules, and have the wrong name or lie beside the folder. */
+export function misplacedRules({ host }: Session, root: string): SkippedFile[] {
+  const folder = join(root, ".github/instructions");
+  const misnamed = [...walk(host, folder)].filter(
+    (path) => /\.mdc?$/.test(path) && !path.toLowerCase().endsWith(SUFFIX),
+  );
+  return [
+    ...misnamed.map((path) => ({ path, reason: "file-type", why: `A rule must end in ${SUFFIX}.` })),
+    ...filesIn(host, join(root, ".github"), SUFFIX).map((path) => ({
+      path,
+      reason: "misplaced",
+      why: "A rule must lie in .github/instructions/.",
+    })),
+  ];
+}
 
 /** The rules known at the start. Those of the folders between the root and the start folder never are. */
 export const copilotRules = memoize((session: Session): readonly CopilotRule[] => {

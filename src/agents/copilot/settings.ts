@@ -16,8 +16,8 @@ const FOREIGN_EVENTS = ["BeforeTool", "beforeShellExecution", "beforeReadFile"].
   (event) => [["hooks", event], "Rename it to `preToolUse`."] as const,
 );
 const HOOKS: ConfigFormat = { parse: json(), ifBroken: "runs none of its hooks", strayKeys: FOREIGN_EVENTS };
-const LENIENT = json({ comments: true, trailingCommas: true });
-const SETTINGS: ConfigFormat = { parse: LENIENT, ifBroken: "ignores all of it", strayKeys: FOREIGN_EVENTS };
+const SETTINGS: ConfigFormat = { ...HOOKS, ifBroken: "ignores all of it" };
+const USER_SETTINGS: ConfigFormat = { ...SETTINGS, parse: json({ comments: true }) };
 const BORROWED: ConfigFormat = { ...SETTINGS, strayKeys: [] };
 
 export const copilotFolders = memoize((session: Session): { user: string | undefined; root: string } => ({
@@ -26,7 +26,7 @@ export const copilotFolders = memoize((session: Session): { user: string | undef
 }));
 
 export const userFile = (session: Session, name: string): ConfigFile[] =>
-  readConfig(session.host, below(copilotFolders(session).user, name), "user", SETTINGS);
+  readConfig(session.host, below(copilotFolders(session).user, name), "user", USER_SETTINGS);
 
 export const isBorrowed = ({ format }: ConfigFile): boolean => format === BORROWED;
 

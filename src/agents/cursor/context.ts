@@ -2,7 +2,7 @@ import { isFile, readText } from "../../host/host.ts";
 import { basename, dirname, join, resolve } from "../../host/paths.ts";
 import type { Agent } from "../agent.ts";
 import type { ContextFile, SkippedFile } from "../context.ts";
-import { foldersDown } from "../shared/config-file.ts";
+import { filesIn, foldersDown } from "../shared/config-file.ts";
 import { contextOf, filesNamed, ruleCovers, waiting, waitingInFolders } from "../shared/context-files.ts";
 import { type CursorRule, cursorRulesOf, filesAmongRules, isRuleFile } from "./rules.ts";
 
@@ -54,6 +54,11 @@ export const cursorContext: Agent["context"] = (session, { touch = [] } = {}) =>
     ...filesAmongRules(host, cwd)
       .filter((path) => !isRuleFile(path))
       .map((path) => ({ path, reason: "file-type", why: "A rule must end in .mdc." })),
+    ...filesIn(host, join(cwd, ".cursor"), ".mdc").map((path) => ({
+      path,
+      reason: "misplaced",
+      why: "A rule must lie in .cursor/rules/.",
+    })),
     ...waitingInFolders(filesNamed(session, ["AGENTS.md"])),
   ];
   return contextOf(host, { start, onDemand, listed, skipped });

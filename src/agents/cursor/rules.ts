@@ -5,7 +5,7 @@ import { basename, join } from "../../host/paths.ts";
 import { walk } from "../../host/walk.ts";
 import type { ScopedRule } from "../shared/context-files.ts";
 import { textOf, textsOf } from "../shared/payload.ts";
-import { readRuleHeader } from "../shared/rule-header.ts";
+import { readRuleHeader, strayScope } from "../shared/rule-header.ts";
 
 export interface CursorRule extends ScopedRule {
   readonly text: string;
@@ -38,9 +38,21 @@ export function cursorRulesOf(host: Host, base: string): CursorRule[] {
     .flatMap((path) => {
       const text = readText(host, path);
       if (text === undefined) return [];
-      const { fields, lineOf } = readRuleHeader(text);
+      const header = readRuleHeader(text);
+      const { fields, lineOf } = header;
       const always = String(fields.alwaysApply) === "true";
       const [patterns, description] = [always ? [] : patternsOf(fields.globs), textOf(fields.description) ?? ""];
-      return { path, text, always, description, patterns, base, matcher, at: { file: path, line: lineOf("globs") } };
+      const strayKey = always ? undefined : strayScope(path, header, "globs", ["paths", "applyTo"]);
+      return {
+        path,
+        strayKey,
+        text,
+        always,
+        description,
+        patterns,
+        base,
+        matcher,
+        at: { file: path, line: lineOf("globs") },
+      };
     });
 }

@@ -15,6 +15,7 @@ export const gemini: Agent = {
   modes: ["default", "auto_edit", "plan", "yolo"],
   isUsedIn: (host, root) => OWN_FILES.some((name) => host.stat(join(root, name))),
   configFiles: geminiFiles,
+  howToLoad: (file) => `put the line \`@./${file}\` in GEMINI.md.`,
   context: geminiContext,
   decide: geminiDecide,
   callFor: geminiCallFor,

@@ -26,7 +26,7 @@ const TOOLS: ToolTable = {
   web_fetch: (input) => fetches(input.url ?? textOf(input.prompt)?.match(/https?:\/\/\S+/gi)),
 };
 
-const IN_CLAUDE_CODE = new Map([
+export const IN_CLAUDE_CODE: ReadonlyMap<string, string> = new Map([
   ["run_shell_command", "Bash"],
   ["read_file", "Read"],
   ["grep_search", "Grep"],

@@ -17,11 +17,13 @@ import {
   settingPath,
   userFolder,
 } from "../shared/config-file.ts";
+import { misreadings } from "./misreadings.ts";
 
 const IN_POLICY = "Write it as a rule in a policy file, and name that file's folder in `policyPaths`.";
 const SETTINGS: ConfigFormat = {
   parse: json({ comments: true }),
   ifBroken: "does not start",
+  misreadings,
   strayKeys: [
     [["permissions"], IN_POLICY],
     [["mcp_servers"], "Rename it to `mcpServers`."],

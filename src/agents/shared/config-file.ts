@@ -16,12 +16,20 @@ interface Parsed {
   lineOf(path: JsonPath): number;
 }
 
+export interface Misreading {
+  readonly path: JsonPath;
+  readonly message: string;
+  readonly fix: string;
+}
+
 export interface ConfigFormat {
   parse(text: string): Parsed;
   /** What the client does when the file does not parse. It follows the client's name. */
   readonly ifBroken: string;
   /** Keys that belong elsewhere and do nothing here, each with the sentence that says what to write. */
   readonly strayKeys?: readonly (readonly [path: JsonPath, instead: string])[];
+  /** Values written as for another client, which this one reads otherwise. */
+  misreadings?(file: ConfigFile): readonly Misreading[];
 }
 
 export interface ConfigFile extends Parsed {

@@ -12,6 +12,8 @@ export interface ScopedRule {
   readonly patterns: readonly string[];
   /** The folder that the patterns start from. */
   readonly base: string;
+  /** A key that another client scopes with and this one does not, and the key to write. */
+  readonly strayKey?: { readonly name: string; readonly at: Place; readonly instead: string };
   /** Tests a path, relative to `base`, against one pattern. */
   matcher(pattern: string): (path: string) => boolean;
 }

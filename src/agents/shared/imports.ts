@@ -26,7 +26,7 @@ export interface ImportRules {
 
 /** Files that import each other many times over multiply without bound, in the client too. */
 const MAX_IMPORTS = 5000;
-const looksLikeFile = (target: string): boolean => /\.(?:md|mdc|txt)$/i.test(target);
+const looksLikeFile = (target: string): boolean => /\.(?:md|mdc|txt)[.,:;)]?$/i.test(target);
 
 /** A file and what it imports, in the order in which their text first reaches the model. */
 export function withImports(host: Host, top: ContextFile, rules: ImportRules, skipped: SkippedFile[]): ContextFile[] {

@@ -1,11 +1,23 @@
 import { isRecord } from "../../formats/json.ts";
 import { parseYaml } from "../../formats/yaml.ts";
-import type { Fields } from "./payload.ts";
+import type { ScopedRule } from "./context-files.ts";
+import { type Fields, textsOf } from "./payload.ts";
 
-export interface RuleHeader {
+interface RuleHeader {
   readonly fields: Fields;
   /** The line of a key, or 1 when it is absent. */
   lineOf(key: string): number;
+}
+
+/** The first of `foreign` that gives patterns, in a header that lacks the key `own`. */
+export function strayScope(
+  file: string,
+  { fields, lineOf }: RuleHeader,
+  own: string,
+  foreign: readonly string[],
+): ScopedRule["strayKey"] {
+  const name = foreign.find((key) => textsOf(fields[key]).some(Boolean));
+  return name === undefined || fields[own] ? undefined : { name, at: { file, line: lineOf(name) }, instead: own };
 }
 
 const MAX_HEADER_LINES = 500;

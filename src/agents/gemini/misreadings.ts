@@ -1,0 +1,43 @@
+import type { ConfigFile, Misreading } from "../shared/config-file.ts";
+import { handlersOf } from "../shared/decision.ts";
+import { textsOf } from "../shared/payload.ts";
+import { IN_CLAUDE_CODE } from "./protocol.ts";
+
+/** No process does its work in fewer milliseconds, and no person means more seconds. */
+const MAX_MEANT_AS_SECONDS = 60;
+const IN_GEMINI = new Map([...IN_CLAUDE_CODE].map(([own, claudes]) => [claudes, own]));
+
+function inHooks(file: ConfigFile): Misreading[] {
+  return ["BeforeTool", "AfterTool", "BeforeAgent", "AfterAgent", "SessionStart"].flatMap((event) =>
+    handlersOf(file, event).flatMap(({ matcher = "", fields: { timeout }, path: [, group = 0, index = 0] }) => {
+      const names = matcher.split("|");
+      const own = names.flatMap((name) => IN_GEMINI.get(name) ?? []);
+      if (own.length > 0 && names.every((name) => /^[A-Z]\w*$/.test(name))) {
+        const message = `The matcher \`${matcher}\` names Claude Code's tools, so Gemini CLI never runs this hook.`;
+        return index === 0
+          ? { path: ["hooks", event, group, "matcher"], message, fix: `write \`${own.join("|")}\`.` }
+          : [];
+      }
+      if (typeof timeout !== "number" || timeout <= 0 || timeout > MAX_MEANT_AS_SECONDS) return [];
+      return {
+        path: ["hooks", event, group, "hooks", index, "timeout"],
+        message: `Gemini CLI counts \`timeout\` in milliseconds, so it ends this hook after ${timeout} ms and goes on.`,
+        fix: `write ${timeout * 1000}.`,
+      };
+    }),
+  );
+}
+
+const inExclusions = ({ value }: ConfigFile): Misreading[] =>
+  textsOf(Object(value.tools).exclude).flatMap((entry, index) =>
+    /^\w+\(.*\)$/.test(entry)
+      ? {
+          path: ["tools", "exclude", index],
+          message: `\`${entry}\` in tools.exclude stops nothing: Gemini CLI takes only whole tools there.`,
+          fix: "write it as a `commandPrefix` rule in a policy file, and name that file's folder in `policyPaths`.",
+        }
+      : [],
+  );
+
+/** What is written as it would be for Claude Code, and means something else here. */
+export const misreadings = (file: ConfigFile): Misreading[] => [...inHooks(file), ...inExclusions(file)];
