@@ -57,6 +57,8 @@ export type FileEffect =
       readonly kind: "write";
       /** For a path from `find`. May ask git, since editing a file that is not in HEAD is still `create`. */
       how(path: string): "create" | "change";
+      /** What the file then holds, where that is known. */
+      content?(): string | undefined;
     } & FileFacts);
 
 /** One remote ref. */

@@ -1,8 +1,74 @@
 import type { Host } from "../host/host.ts";
-import type { Action } from "./action.ts";
+import { type Action, textAfter } from "./action.ts";
+import { type Context, emit, inFolder, PastLimit, reveal, subshell, type World } from "./context.ts";
+import { Disk } from "./disk.ts";
 import type { Effect } from "./effect.ts";
+import { edit, read, remove } from "./files.ts";
+import { SILENT } from "./flow.ts";
+import { runShell } from "./interpreter/scripts.ts";
+import { contact } from "./network.ts";
+import { runPowerShell } from "./programs/powershell.ts";
+import { searchTool } from "./programs/search.ts";
+import { hole } from "./unknown.ts";
+
+function act(context: Context, action: Action): void {
+  switch (action.kind) {
+    case "shell": {
+      const run = action.dialect === "powershell" ? runPowerShell : runShell;
+      reveal(context, run(inFolder(subshell(context), action.cwd), action.command));
+      break;
+    }
+    case "read":
+      reveal(context, read(context, action.path));
+      break;
+    case "search":
+      reveal(context, searchTool(context, action));
+      break;
+    case "write":
+      edit(context, action.path, (before) => textAfter(before, action) ?? hole("edited text"), { recursive: false });
+      break;
+    case "delete":
+      remove(context, action.path, { recursive: true });
+      break;
+    case "fetch":
+      contact(context, action.url);
+      break;
+    case "tool":
+      emit(context, action);
+  }
+}
 
 /** What `actions`, taken in order from `cwd`, would do. Runs nothing. */
-export function effectsOf(_host: Host, _cwd: string, actions: readonly Action[]): Effect[] {
-  return actions.flatMap((action) => (action.kind === "tool" ? [{ ...action, chain: [] }] : []));
+export function effectsOf(host: Host, cwd: string, actions: readonly Action[]): Effect[] {
+  const world: World = {
+    host,
+    disk: new Disk(host),
+    start: cwd,
+    effects: new Set(),
+    checkouts: new Map(),
+    hooksPaths: new Map(),
+    history: [],
+    steps: 0,
+    work: 0,
+  };
+  const context: Context = {
+    world,
+    shell: { cwd, folders: [], variables: new Map(), functions: new Map(), args: ["bash"], settings: [], traps: [] },
+    chain: [],
+    source: { text: "" },
+    stdin: SILENT,
+    carried: [],
+    stack: [],
+  };
+  for (const action of actions) {
+    try {
+      act(context, action);
+    } catch (error) {
+      // Blocks inside scripts inside scripts can fill the stack while each stays within its own limit.
+      if (!(error instanceof PastLimit || error instanceof RangeError)) throw error;
+      const reason = error instanceof PastLimit ? error.message : "nested too deeply";
+      emit(context, { kind: "unparsed", text: "command" in action ? action.command : "", reason, pastLimit: true });
+    }
+  }
+  return [...world.effects];
 }

@@ -1,0 +1,149 @@
+import type { SyntaxNode } from "unbash";
+import type { Host } from "../host/host.ts";
+import type { Disk } from "./disk.ts";
+import type { BareEffect, Effect, Step } from "./effect.ts";
+import type { Flow, Origin } from "./flow.ts";
+import type { Checkout } from "./git/checkout.ts";
+import type { Change } from "./git/work-tree.ts";
+import { isKnown, readable } from "./unknown.ts";
+
+/** What lasts for a whole call. */
+export interface World {
+  readonly host: Host;
+  readonly disk: Disk;
+  /** The folder in which the call starts. */
+  readonly start: string;
+  readonly effects: Set<Effect>;
+  /** By the top of their work tree. */
+  readonly checkouts: Map<string, Checkout>;
+  /** `core.hooksPath`, by the top of the work tree. */
+  readonly hooksPaths: Map<string, string | undefined>;
+  /** What was written, staged or stashed, in order. Replayed over git's answers only when a rule needs them. */
+  readonly history: Change[];
+  /** Commands followed so far. */
+  steps: number;
+  /** Folder entries listed, and characters expanded or parsed by the hundred. */
+  work: number;
+}
+
+export interface Variable {
+  readonly values: readonly string[];
+  readonly origins: readonly Origin[];
+  readonly exported: boolean;
+}
+
+/** Shell text, and the file that holds it. */
+export interface Source {
+  readonly text: string;
+  place?(offset: number): Step;
+}
+
+/** The state of one shell process. */
+export interface Shell {
+  cwd: string;
+  folders: readonly string[];
+  /** Those set by this call. The rest are the host's. */
+  variables: Map<string, Variable>;
+  functions: ReadonlyMap<string, { readonly body: SyntaxNode; readonly source: Source }>;
+  /** `$0`, `$1`, … */
+  args: readonly string[];
+  /** `allexport`, `dotglob`, `globstar`, `nullglob`. */
+  settings: readonly string[];
+  traps: readonly string[];
+  /** What a function's `local` hid, to be put back when it returns. */
+  hidden?: Map<string, Variable | undefined>;
+  jump?: "exit" | "return" | "break" | "continue";
+}
+
+export interface Context {
+  readonly world: World;
+  readonly shell: Shell;
+  readonly chain: readonly Step[];
+  readonly source: Source;
+  readonly stdin: Flow;
+  /** Where the words of the current command came from. */
+  readonly carried: Origin[];
+  /** The scripts, functions and wrappers being followed, to notice one that calls itself. */
+  readonly stack: readonly string[];
+}
+
+/** Ends the simulation of a call. Its message names the limit. */
+export class PastLimit extends Error {}
+
+const MAX_STEPS = 20_000;
+const MAX_WORK = 400_000;
+const MAX_DEPTH = 40;
+
+export function spend(world: World, steps: number, work = 0): void {
+  world.steps += steps;
+  world.work += work;
+  if (world.steps > MAX_STEPS) throw new PastLimit("more than 20,000 commands");
+  if (world.work > MAX_WORK) throw new PastLimit("too many words or files");
+}
+
+/** Loops and searches stop naming their items one by one well before the limits, which are for runaway input. */
+export const isTiring = (world: World): boolean => world.steps > MAX_STEPS / 4 || world.work > MAX_WORK / 4;
+
+export function deeper<T extends Context>(context: T, key: string): T {
+  if (context.stack.length >= MAX_DEPTH) throw new PastLimit("scripts and wrappers nested more than 40 deep");
+  return { ...context, stack: [...context.stack, key] };
+}
+
+export function emit(context: Context, effect: BareEffect): void {
+  context.world.effects.add({ ...effect, chain: context.chain });
+}
+
+/** The text reaches the agent, a file or the network: the files that it came from are read. */
+export function reveal(context: Context, { origins }: Pick<Flow, "origins">): void {
+  for (const origin of origins) if (origin.kind === "file") context.world.effects.add(origin.effect);
+}
+
+export function withStep<T extends Context>(context: T, step: Step | string): T {
+  if (typeof step !== "string") return { ...context, chain: [...context.chain, step] };
+  const line =
+    readable(step.slice(0, 200))
+      .replace(/\s*\\\n\s*/g, " ")
+      .split("\n", 1)[0] ?? "";
+  return withStep(context, { text: line.length > 160 || /[^\\]\n./.test(step) ? `${line.slice(0, 160)}…` : line });
+}
+
+export function subshell<T extends Context>(context: T): T {
+  const { shell } = context;
+  return { ...context, shell: { ...shell, variables: new Map(shell.variables), traps: [], hidden: undefined } };
+}
+
+export function lookUp({ shell, world }: Context, name: string): Variable | undefined {
+  const own = shell.variables.get(name);
+  if (own) return own.values.length > 0 ? own : undefined;
+  const value = name === "PWD" ? shell.cwd : name === "HOME" ? world.host.home : world.host.env[name];
+  return typeof value === "string" ? { values: [value], origins: [], exported: true } : undefined;
+}
+
+/** What a program started here finds in its environment. */
+export function environment(context: Context, name: string): string | undefined {
+  const variable = lookUp(context, name);
+  return variable?.exported ? variable.values[0] : undefined;
+}
+
+export function assign(
+  context: Context,
+  name: string,
+  values: readonly string[],
+  { origins = [], exported = false }: Partial<Variable> = {},
+): void {
+  const stays = (context.shell.variables.get(name) ?? lookUp(context, name))?.exported;
+  const all = context.shell.settings.includes("allexport");
+  context.shell.variables.set(name, { values, origins, exported: exported || stays || all });
+}
+
+/** `operand` from the current folder. `..` is left in, since it means something else after a link. */
+export function absolute(context: Context, operand: string): string {
+  return operand.startsWith("/") || !isKnown(operand.charAt(0)) ? operand : `${context.shell.cwd}/${operand}`;
+}
+
+/** For a program that is told to work in another folder. */
+export function inFolder<T extends Context>(context: T, folder: string | undefined): T {
+  if (!folder) return context;
+  const path = absolute(context, folder);
+  return { ...context, shell: { ...context.shell, cwd: isKnown(path) ? context.world.disk.real(path) : path } };
+}

@@ -1,0 +1,133 @@
+import { type FolderEntry, type Host, readText } from "../host/host.ts";
+import { memoize } from "../host/lazy.ts";
+import { basename, dirname, join } from "../host/paths.ts";
+import { type Flow, flow } from "./flow.ts";
+import { hole } from "./unknown.ts";
+
+export type Entry =
+  | { readonly kind: "file"; readonly content: Flow }
+  | { readonly kind: "link"; readonly target: string }
+  | { readonly kind: "folder" | "gone" }
+  /** Whatever the host has at `path`: untouched, or copied or moved here. */
+  | { readonly kind: "host"; readonly path: string };
+
+const MAX_LINK_HOPS = 40;
+
+export const isDotenv = (path: string): boolean => /(^|\.)env(\.|$)|^\.dev\.vars$/.test(basename(path));
+
+/** The values of a settings file never enter the simulation, so no message can quote one. */
+const withoutValues = (text: string): string =>
+  text.replace(/^([ \t]*(?:export[ \t]+)?(\w+)=)?.*/gm, (_, start, name) => (start ? start + hole(`$${name}`) : ""));
+
+/** The host's files as they would be after the earlier parts of a call. Paths are absolute. */
+export class Disk {
+  /** Something ran whose changes are not followed, so a file that is missing here may exist by now. */
+  unsure = false;
+  /** What `<(…)` prints, by the name that stands for it. */
+  readonly pipes = new Map<string, Flow>();
+  private readonly changed = new Map<string, Map<string, Entry>>();
+  private readonly hostLink: (path: string) => string | undefined;
+  private readonly host: Host;
+
+  constructor(host: Host) {
+    this.host = host;
+    this.hostLink = memoize((path: string) => host.linkTarget(path));
+  }
+
+  /** `real` has no links among its folders. */
+  at(real: string): Entry {
+    for (let path = real; this.changed.size > 0 && path !== "/"; path = dirname(path)) {
+      const entry = this.changed.get(dirname(path))?.get(basename(path));
+      if (!entry) continue;
+      if (path === real) return entry;
+      return entry.kind === "host" ? { kind: "host", path: entry.path + real.slice(path.length) } : { kind: "gone" };
+    }
+    return { kind: "host", path: real };
+  }
+
+  isUntouched(real: string): boolean {
+    const entry = this.at(real);
+    return entry.kind === "host" && entry.path === real;
+  }
+
+  linkTarget(real: string): string | undefined {
+    const entry = this.at(real);
+    return entry.kind === "link" ? entry.target : entry.kind === "host" ? this.hostLink(entry.path) : undefined;
+  }
+
+  /** With links followed as far as the path exists. Removing or replacing a link does not follow the last one. */
+  real(path: string, followLast = true): string {
+    const quick = followLast && this.changed.size === 0 ? this.host.realPath(path) : undefined;
+    if (quick !== undefined) return quick;
+    const pending = path.split("/").reverse();
+    let [real, hops] = ["/", 0];
+    for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
+      const next = join(real, name);
+      const follows = next !== real && (followLast || pending.length > 0) && hops < MAX_LINK_HOPS;
+      const target = follows ? this.linkTarget(next) : undefined;
+      if (target === undefined) real = next;
+      else {
+        hops++;
+        if (target.startsWith("/")) real = "/";
+        pending.push(...target.split("/").reverse());
+      }
+    }
+    return real;
+  }
+
+  kind(path: string): "file" | "folder" | "other" | undefined {
+    const entry = this.changed.size === 0 ? this.at(path) : this.at(this.real(path));
+    if (entry.kind === "host") return this.host.stat(entry.path)?.kind;
+    return entry.kind === "file" || entry.kind === "folder" ? entry.kind : undefined;
+  }
+
+  /** As it is now, whatever is written later. */
+  content(real: string): Flow {
+    const entry = this.at(real);
+    if (entry.kind === "file") return entry.content;
+    return flow(() => {
+      const text = entry.kind === "host" ? readText(this.host, entry.path) : undefined;
+      if (text === undefined) return hole(basename(real));
+      return entry.kind === "host" && isDotenv(entry.path) ? withoutValues(text) : text;
+    });
+  }
+
+  /** The text of a file, without a byte order mark; undefined for anything else. */
+  text(path: string): string | undefined {
+    if (this.kind(path) !== "file") return undefined;
+    return this.content(this.real(path))
+      .text()
+      .replace(/^\uFEFF/, "");
+  }
+
+  list(folder: string): readonly FolderEntry[] {
+    if (this.changed.size === 0) return this.host.list(folder);
+    const real = this.real(folder);
+    const [entry, own] = [this.at(real), this.changed.get(real)];
+    const kept = entry.kind === "host" ? this.host.list(entry.path).filter(({ name }) => !own?.has(name)) : [];
+    const made = [...(own ?? [])].flatMap(([name, child]) => {
+      const kind = child.kind === "host" ? this.host.stat(child.path)?.kind : child.kind;
+      return kind === undefined || kind === "gone" ? [] : [{ name, kind }];
+    });
+    return [...kept, ...made].sort((a, b) => (a.name < b.name ? -1 : 1));
+  }
+
+  set(real: string, entry: Entry): void {
+    const parent = dirname(real);
+    if (parent === real) return;
+    if (entry.kind !== "gone" && !this.changed.has(parent) && !this.kind(parent)) this.set(parent, { kind: "folder" });
+    this.forgetBelow(real);
+    this.changed.set(parent, (this.changed.get(parent) ?? new Map()).set(basename(real), entry));
+  }
+
+  /** Makes `to` what `from` is, with all that was changed below it. */
+  copy(from: string, to: string): void {
+    const below = [...this.changed].filter(([folder]) => `${folder}/`.startsWith(`${from}/`));
+    this.set(to, this.at(from));
+    for (const [folder, entries] of below) this.changed.set(to + folder.slice(from.length), new Map(entries));
+  }
+
+  private forgetBelow(real: string): void {
+    for (const folder of this.changed.keys()) if (`${folder}/`.startsWith(`${real}/`)) this.changed.delete(folder);
+  }
+}

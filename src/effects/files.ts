@@ -1,0 +1,187 @@
+import type { Host } from "../host/host.ts";
+import { basename, isInside, normalize, relative, resolve } from "../host/paths.ts";
+import { below } from "./below.ts";
+import { absolute, type Context, emit, reveal, spend } from "./context.ts";
+import type { Entry } from "./disk.ts";
+import type { FileEffect } from "./effect.ts";
+import { type Flow, flow, joined, SILENT, unknownFlow } from "./flow.ts";
+import { noticeFileChange } from "./git/file-changes.ts";
+import { isKnown, readable, unresolved } from "./unknown.ts";
+
+const MAX_PATH = 4096;
+const DEVICE = /^\/dev\/(null|zero|u?random|std(in|out|err)|tty|fd\/\d+)$/;
+
+export interface Reach {
+  /** Reaches what is below a folder. */
+  readonly recursive?: boolean;
+  /** Which of the files below count. Asked last, once a rule has matched the path. */
+  keeps?(path: string): boolean;
+  enters?(folder: string): boolean;
+}
+
+type Facts = Pick<FileEffect, "path" | "recursive" | "unresolved" | "find">;
+
+/** `source` is the folder of the host whose files would be at `path`. */
+function facts(context: Context, operand: string, followLast: boolean, reach: Reach, source?: string): Facts {
+  const { disk, host } = context.world;
+  const named = absolute(context, operand).slice(0, MAX_PATH);
+  spend(context.world, 0, 2 + (named.length >> 4));
+  if (!isKnown(named)) {
+    const partly = unresolved(normalize(named));
+    return {
+      path: partly?.text ?? readable(named),
+      recursive: reach.recursive === true,
+      unresolved: partly ?? unresolved(named),
+      find: () => undefined,
+    };
+  }
+  const path = disk.real(named, followLast);
+  const entry = disk.at(path);
+  const listed = source ?? (entry.kind === "host" ? entry.path : undefined);
+  const isLink = !followLast && disk.linkTarget(path) !== undefined;
+  const recursive = reach.recursive === true && (source !== undefined || (!isLink && disk.kind(path) === "folder"));
+  const { keeps, enters } = reach;
+  const find: Facts["find"] = (matches, mayHold) => {
+    if (!recursive) return [...new Set([path, resolve(named)])].find((name) => matches(name));
+    if (!keeps && source === undefined && matches(`${path}/`)) return `${path}/`;
+    if (listed === undefined) return undefined;
+    const here = (found: string): string => path + found.slice(listed.length);
+    const enter = (folder: string): boolean =>
+      (mayHold?.(here(folder)) ?? true) && (folder === listed || (enters?.(here(folder)) ?? true));
+    for (const found of below(host, listed, enter)) {
+      const name = here(found.path);
+      if (found.kind !== "folder" && matches(name) && (keeps?.(name) ?? true)) return name;
+    }
+    return undefined;
+  };
+  return { path, recursive, find };
+}
+
+/** The content of a file, or of standard input for `-`. It counts as read only once it is revealed. */
+export function read(context: Context, operand: string, reach: Reach = {}): Flow {
+  if (operand === "-" || operand === "/dev/stdin" || operand === "/dev/fd/0") return context.stdin;
+  if (operand === "" || operand === "/dev/null") return SILENT;
+  const pipe = context.world.disk.pipes.get(operand);
+  if (pipe) return pipe;
+  const found = facts(context, operand, true, reach);
+  const content = found.unresolved || found.recursive ? unknownFlow(operand) : context.world.disk.content(found.path);
+  const effect = { kind: "read" as const, ...found, chain: context.chain };
+  return { text: content.text, origins: [...content.origins, { kind: "file", effect }] };
+}
+
+export const readAll = (context: Context, operands: readonly string[], reach?: Reach): Flow =>
+  operands.length === 0 ? context.stdin : joined(operands.map((operand) => read(context, operand, reach)));
+
+function howWritten(host: Host, path: string): "create" | "change" {
+  if (!host.stat(path)) return "create";
+  const repository = host.repository(path);
+  if (!repository || isInside(repository.gitDir, path)) return "change";
+  const listed = repository.git(["ls-tree", "--name-only", "HEAD", "--", relative(repository.root, path) || "."]);
+  return listed === "" ? "create" : "change";
+}
+
+function emitWrite(context: Context, found: Facts, after?: Flow): void {
+  const content = (): string | undefined => (after && isKnown(after.text()) ? after.text() : undefined);
+  emit(context, { kind: "write", ...found, content, how: (path) => howWritten(context.world.host, path) });
+}
+
+function put(context: Context, path: string, entry: Entry, appended = false): void {
+  noticeFileChange(context, path, entry, appended);
+  context.world.disk.set(path, entry);
+}
+
+/** Without `content`, what the file then holds is not known. */
+export function write(context: Context, operand: string, content?: Flow, { append = false } = {}): void {
+  if (content && operand !== "/dev/null") reveal(context, content);
+  if (operand === "" || DEVICE.test(operand)) return;
+  const found = facts(context, operand, true, {});
+  const { disk } = context.world;
+  if (!found.unresolved && disk.kind(found.path) === "folder") return;
+  if (found.unresolved) {
+    emitWrite(context, found);
+    return;
+  }
+  const added = content ?? unknownFlow(basename(operand));
+  const before = append && disk.kind(found.path) ? disk.content(found.path) : SILENT;
+  // Worked out now, or a long run of appends would be a chain too deep to follow.
+  if (append && !disk.isUntouched(found.path)) before.text();
+  const after = joined([before, added]);
+  emitWrite(context, found, after);
+  put(context, found.path, { kind: "file", content: after }, append);
+}
+
+/** Rewrites a file, or those below a folder, in place: nothing of it is shown. */
+export function edit(context: Context, operand: string, change?: (text: string) => string, reach: Reach = {}): void {
+  const found = facts(context, operand, true, { recursive: true, keeps: () => true, ...reach });
+  if (found.unresolved) emitWrite(context, { ...found, recursive: false });
+  else if (found.recursive) emitWrite(context, found);
+  else {
+    const before = context.world.disk.kind(found.path) ? context.world.disk.content(found.path) : SILENT;
+    write(context, operand, change && flow(() => change(before.text())));
+  }
+}
+
+export function remove(context: Context, operand: string, reach: Reach = {}): void {
+  if (operand === "") return;
+  const found = facts(context, operand, false, reach);
+  const { disk, host } = context.world;
+  if (!found.unresolved && !found.recursive && disk.linkTarget(found.path) === undefined) {
+    if (disk.kind(found.path) === "folder") return;
+  }
+  const madeByThisCall = !found.unresolved && !disk.isUntouched(found.path) && !host.stat(found.path);
+  if (!madeByThisCall) emit(context, { kind: "delete", ...found });
+  if (!found.unresolved && !reach.keeps) put(context, found.path, { kind: "gone" });
+}
+
+export function makeFolder(context: Context, operand: string): void {
+  const found = facts(context, operand, true, {});
+  if (found.unresolved || context.world.disk.kind(found.path)) return;
+  emitWrite(context, { ...found, find: (matches) => [`${found.path}/`].find((name) => matches(name)) });
+  context.world.disk.set(found.path, { kind: "folder" });
+}
+
+export function link(context: Context, target: string, operand: string): void {
+  const found = facts(context, operand, false, {});
+  emitWrite(context, found);
+  if (!found.unresolved) put(context, found.path, { kind: "link", target });
+}
+
+export const kindOf = (context: Context, operand: string): string | undefined =>
+  isKnown(absolute(context, operand)) ? context.world.disk.kind(absolute(context, operand)) : undefined;
+
+/** Where `source` lands when it is copied or moved to `target`, which may be a folder. */
+export function destination(context: Context, source: string, target: string): string {
+  return target.endsWith("/") || kindOf(context, target) === "folder" ? `${target}/${basename(source)}` : target;
+}
+
+export function copy(context: Context, source: string, target: string, reach: Reach = {}): void {
+  const { disk } = context.world;
+  const isFolder = kindOf(context, source) === "folder";
+  if (isFolder && !reach.recursive) return;
+  const content = read(context, source, reach);
+  const from = disk.real(absolute(context, source).slice(0, MAX_PATH));
+  const entry = disk.at(from);
+  if (kindOf(context, source) && entry.kind === "host" && !DEVICE.test(target)) {
+    reveal(context, content);
+    const found = facts(context, target, true, reach, isFolder ? entry.path : undefined);
+    emitWrite(context, found);
+    if (found.unresolved) return;
+    noticeFileChange(context, found.path, entry, false);
+    if (isFolder && disk.kind(found.path)) disk.unsure = true;
+    else disk.copy(from, found.path);
+  } else if (isFolder) {
+    const inside = isInside(from, resolve(absolute(context, target)));
+    for (const { name } of inside ? [] : disk.list(from))
+      copy(context, `${source}/${name}`, `${target}/${name}`, reach);
+  } else write(context, target, content);
+}
+
+export function move(context: Context, source: string, target: string): void {
+  const { disk } = context.world;
+  const from = disk.real(absolute(context, source).slice(0, MAX_PATH), false);
+  if (from === disk.real(absolute(context, target).slice(0, MAX_PATH), false)) return;
+  const linked = disk.linkTarget(from);
+  if (linked === undefined) copy(context, source, target, { recursive: true });
+  else link(context, linked, target);
+  remove(context, source, { recursive: true });
+}

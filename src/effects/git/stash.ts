@@ -1,0 +1,93 @@
+import { records } from "../../host/git-facts.ts";
+import { join } from "../../host/paths.ts";
+import { discard } from "./discard.ts";
+import { type GitCall, pathspec, type Subcommands } from "./git-call.ts";
+import { record, type Stash, type WorkTree } from "./work-tree.ts";
+
+const filesOf = (tree: WorkTree, { name }: Stash): string[] | undefined =>
+  records(tree.checkout.repository.git(["diff-tree", "-r", "-z", "--name-only", `${name}^`, name]));
+
+/** Whether all that an older stash holds is on the disk, as after `git stash apply`. */
+function isOnDisk(tree: WorkTree, stash: Stash): boolean {
+  const { repository } = tree.checkout;
+  const files = filesOf(tree, stash);
+  if (!files?.length || repository.git(["rev-parse", "-q", "--verify", `${stash.name}^3`])) return false;
+  return repository.git(["diff", "--name-only", stash.name, "--", ...files]) === "";
+}
+
+function isLost(tree: WorkTree, stash: Stash): boolean {
+  if (stash.applied) return false;
+  return stash.files ? [...stash.files.values()].some(({ precious }) => precious) : !isOnDisk(tree, stash);
+}
+
+function save(git: GitCall, paths: readonly string[]): void {
+  const { options } = git;
+  const spec = pathspec(git, paths);
+  record(
+    git,
+    (tree) => {
+      const saved = tree.matching(spec).filter(([path, file]) => {
+        if (options.has("-S")) return file.staged !== undefined;
+        return !file.untracked || options.has("-a") || (options.has("-u") && !tree.isIgnored(path, file));
+      });
+      for (const [path, file] of saved) {
+        if (options.has("-k") && file.staged) tree.files.set(path, { ...file, unstaged: undefined, precious: false });
+        else tree.files.delete(path);
+      }
+      if (saved.length > 0) tree.stashes.unshift({ name: "the new stash", files: new Map(saved) });
+    },
+    options.has("-a"),
+  );
+}
+
+function apply(tree: WorkTree, index: number, drops: boolean): void {
+  const stash = tree.stashes[index];
+  if (!stash) return;
+  stash.applied = true;
+  for (const [path, file] of stash.files ?? []) tree.files.set(path, { ...file });
+  for (const path of stash.files ? [] : (filesOf(tree, stash) ?? []))
+    tree.files.set(path, {
+      unstaged: { kind: "host", path: join(tree.root, path) },
+      untracked: false,
+      precious: drops,
+    });
+  if (drops) tree.stashes.splice(index, 1);
+}
+
+/** Without `index`, all of them. */
+export function dropStashes(git: GitCall, index?: number): void {
+  discard(git, (tree) =>
+    tree.stashes
+      .splice(index ?? 0, index === undefined ? Infinity : 1)
+      .flatMap((stash) => (isLost(tree, stash) ? [stash.name] : [])),
+  );
+}
+
+export const stashing: Subcommands = {
+  stash: {
+    options: "-m,--message= -u,--include-untracked -a,--all -k,--keep-index -S,--staged",
+    run(git) {
+      const [verb = "push", ...rest] = git.options.dashes === 0 ? ["push", ...git.operands] : git.operands;
+      const index = Number(rest.at(-1)?.match(/^(?:stash@\{)?(\d+)\}?$/)?.[1] ?? 0);
+      if (verb === "push" || verb === "save") save(git, verb === "push" ? rest : []);
+      if (verb === "pop" || verb === "apply" || verb === "branch")
+        record(git, (tree) => apply(tree, index, verb !== "apply"));
+      if (verb === "drop" || verb === "clear") dropStashes(git, verb === "drop" ? index : undefined);
+    },
+  },
+  reflog: {
+    run(git) {
+      const [verb = "", ...refs] = git.operands;
+      const isNow = git.args.some((arg) => /^--expire=(now|all)$/.test(arg));
+      const reaches = refs.some((ref) => /^(refs\/)?stash\b/.test(ref)) || git.options.has("--all");
+      if (reaches && !git.options.has("-n", "--dry-run") && (verb === "expire" ? isNow : /^(delete|drop)$/.test(verb)))
+        dropStashes(git);
+    },
+  },
+  "update-ref": {
+    options: "-m= -d",
+    run(git) {
+      if (git.options.has("-d") && git.operands[0] === "refs/stash") dropStashes(git);
+    },
+  },
+};

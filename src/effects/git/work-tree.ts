@@ -1,0 +1,182 @@
+import { ignoredAmong, records } from "../../host/git-facts.ts";
+import { readText } from "../../host/host.ts";
+import { basename, isInside, join, relative } from "../../host/paths.ts";
+import { below } from "../below.ts";
+import type { Context, World } from "../context.ts";
+import type { Entry } from "../disk.ts";
+import type { Checkout } from "./checkout.ts";
+import type { Pathspec } from "./git-call.ts";
+import { ignoreRules } from "./ignored.ts";
+
+/** Where a version of a file can be found. */
+export type Version = Entry | { readonly kind: "index" };
+
+/** A file that differs from HEAD. */
+export interface Pending {
+  /** What the index holds, where that differs from HEAD. */
+  staged?: Version;
+  /** What the disk holds, where that differs from the index. */
+  unstaged?: Version;
+  untracked: boolean;
+  /** Undefined until it is asked. */
+  ignored?: boolean;
+  /** It was there before the call, and there is no copy of it. */
+  precious: boolean;
+}
+
+export type Change =
+  | { readonly path: string; readonly entry: Entry }
+  | { readonly checkout: Checkout; readonly forces: boolean; apply(tree: WorkTree): void };
+
+export interface Stash {
+  readonly name: string;
+  /** Undefined for one that was there before the call. */
+  readonly files?: ReadonlyMap<string, Pending>;
+  applied?: boolean;
+}
+
+/** The uncommitted state of a work tree: what git says, and then what the call has done so far. */
+export class WorkTree {
+  /** By path from the root. */
+  readonly files = new Map<string, Pending>();
+  /** Newest first. */
+  readonly stashes: Stash[];
+  readonly root: string;
+  readonly checkout: Checkout;
+  known = true;
+  private readonly world: World;
+  private readonly ignoreFiles = new Map<string, Entry>();
+  private rules: ((path: string) => boolean) | undefined;
+
+  constructor(world: World, checkout: Checkout, withIgnored: boolean) {
+    const { repository, state } = checkout;
+    [this.world, this.checkout, this.root] = [world, checkout, repository.root];
+    const log = readText(world.host, join(repository.commonDir, "logs/refs/stash")) ?? "";
+    this.stashes = log
+      .split("\n")
+      .filter(Boolean)
+      .map((_, i) => ({ name: `stash@{${i}}` }));
+    if (state === "new") this.addBelow("", undefined);
+    if (state === "unknown") this.known = false;
+    if (state !== "real") return;
+    const ignored = withIgnored ? ["--ignored=matching"] : [];
+    const listed = records(repository.git(["status", "--porcelain", "-z", "-uall", "--no-renames", ...ignored]));
+    this.known = listed !== undefined;
+    for (const record of listed ?? []) {
+      const [index, disk, path] = [record[0], record[1], record.slice(3)];
+      const untracked = index === "?" || index === "!";
+      const onDisk: Version = disk === "D" ? { kind: "gone" } : { kind: "host", path: join(this.root, path) };
+      const before = this.files.get(path);
+      this.files.set(path, {
+        staged: untracked || index === " " ? before?.staged : { kind: index === "D" ? "gone" : "index" },
+        unstaged: disk === " " ? undefined : onDisk,
+        untracked,
+        ignored: index === "!",
+        precious: true,
+      });
+    }
+  }
+
+  private addBelow(folder: string, ignored: boolean | undefined, from = join(this.root, folder)): void {
+    for (const { path, kind } of below(this.world.host, from, (each) => basename(each) !== ".git")) {
+      const name = join(folder, relative(from, path));
+      const file = { unstaged: { kind: "host" as const, path }, untracked: true, ignored, precious: true };
+      if (kind !== "folder" && !this.files.has(name)) this.files.set(name, file);
+    }
+  }
+
+  /** Lists the files of the ignored folders that git gave as a whole, where `spec` reaches into them. */
+  open(spec: Pathspec): void {
+    for (const [path, file] of [...this.files]) {
+      if (!path.endsWith("/") || !file.ignored) continue;
+      if (spec(path) || !spec.named?.length) this.addBelow(path, true);
+      for (const name of spec.named?.filter((each) => each.startsWith(path)) ?? []) {
+        const unstaged = { kind: "host" as const, path: join(this.root, name) };
+        if (this.world.host.stat(unstaged.path)?.kind === "file") this.files.set(name, { ...file, unstaged });
+        else this.addBelow(name, true);
+      }
+      if (spec(path)) this.files.delete(path);
+    }
+  }
+
+  matching(spec: Pathspec): [string, Pending][] {
+    return [...this.files].filter(([path]) => spec(path));
+  }
+
+  isIgnored(path: string, file: Pending): boolean {
+    if (!file.untracked) return false;
+    if (this.ignoreFiles.size === 0 && this.checkout.state === "real") {
+      const unasked =
+        file.ignored === undefined ? [...this.files].filter(([, each]) => each.ignored === undefined) : [];
+      const ignored = ignoredAmong(
+        this.checkout.repository,
+        unasked.map(([name]) => name),
+      );
+      for (const [name, each] of unasked) each.ignored = ignored?.has(name) ?? false;
+      return file.ignored === true;
+    }
+    this.rules ??= ignoreRules(this.root, (name) =>
+      this.textOf(this.ignoreFiles.get(name) ?? { kind: "host", path: name }),
+    );
+    return this.rules(path);
+  }
+
+  textOf(version: Version): string | undefined {
+    if (version.kind === "host") return readText(this.world.host, version.path);
+    return version.kind === "file" ? version.content.text() : undefined;
+  }
+
+  applyFile(path: string, entry: Entry): void {
+    const { host } = this.world;
+    const copied = entry.kind === "host" ? this.files.get(relative(this.root, entry.path)) : undefined;
+    if (copied) copied.precious = false;
+    if (!isInside(this.root, path)) return;
+    const name = relative(this.root, path);
+    if (basename(name) === ".gitignore" || name === ".git/info/exclude") {
+      this.ignoreFiles.set(path, entry);
+      this.rules = undefined;
+    }
+    if (/^\.git(\/|$)/.test(name)) return;
+    if (entry.kind === "host" && host.stat(entry.path)?.kind === "folder") {
+      this.addBelow(name, undefined, entry.path);
+      return;
+    }
+    const file = this.files.get(name);
+    if (entry.kind === "gone" && host.stat(path)?.kind !== "file") {
+      for (const [other, each] of this.files) if (other.startsWith(`${name}/`)) this.removeFromDisk(other, each);
+    }
+    if (file && entry.kind === "gone") this.removeFromDisk(name, file);
+    else if (file) file.unstaged = entry;
+    else if (entry.kind !== "gone") {
+      const tracked = host.stat(path) && !ignoredAmong(this.checkout.repository, [name])?.has(name);
+      this.files.set(name, { unstaged: entry, untracked: !tracked, precious: false });
+    }
+  }
+
+  private removeFromDisk(name: string, file: Pending): void {
+    if (file.untracked) this.files.delete(name);
+    else file.unstaged = { kind: "gone" };
+  }
+}
+
+/** Gives, when it is asked, the work tree as it is at this point of the call. */
+export function treeNow({ world }: Context, checkout: Checkout, withIgnored = false): () => WorkTree {
+  const { length } = world.history;
+  return () => {
+    const changes = world.history.slice(0, length);
+    const touchesIgnored = changes.some((change) =>
+      "path" in change ? /\/(\.gitignore|exclude)$/.test(change.path) : change.forces,
+    );
+    const tree = new WorkTree(world, checkout, withIgnored || touchesIgnored);
+    for (const change of changes) {
+      if ("path" in change) tree.applyFile(change.path, change.entry);
+      else if (change.checkout === checkout) change.apply(tree);
+    }
+    return tree;
+  };
+}
+
+/** Notes what a git command does to the index or the work tree. `forces`: it reaches ignored files. */
+export function record(git: Context & { checkout: Checkout }, apply: (tree: WorkTree) => void, forces = false): void {
+  git.world.history.push({ checkout: git.checkout, apply, forces });
+}

@@ -1,0 +1,43 @@
+import { lineFinder } from "../../formats/place.ts";
+import { lazy } from "../../host/lazy.ts";
+import { shortPath } from "../../host/paths.ts";
+import { parseShell } from "../../shell/parse.ts";
+import { type Context, deeper, emit, type Source, spend, subshell } from "../context.ts";
+import type { Step } from "../effect.ts";
+import { joined, type Result } from "../flow.ts";
+import { readable } from "../unknown.ts";
+import { runNode } from "./nodes.ts";
+
+/** A line of a script, a Makefile or the like, as a step of a chain. `file` is a real path. */
+export function placeIn({ world }: Context, file: string, line?: number): Step {
+  const text = shortPath(file, world.start, world.host.home) + (line === undefined ? "" : `:${line}`);
+  return { text, script: file, rewritten: !world.disk.isUntouched(file) };
+}
+
+/** Follows shell text in the current shell, as `eval` and `source` do. */
+export function evaluate(context: Context, text: string, file?: string): Result {
+  spend(context.world, 1, text.length >> 4);
+  const { script, errors, pastLimit } = parseShell(text);
+  const [error] = errors;
+  if (error) emit(context, { kind: "unparsed", text: readable(text), reason: error.message, pastLimit });
+  const lines = lazy(() => lineFinder(text));
+  const source: Source = { text, place: file ? (offset) => placeIn(context, file, lines()(offset)) : undefined };
+  return runNode({ ...deeper(context, "shell"), source }, script);
+}
+
+export function runTraps(context: Context, result: Result): Result {
+  const output = context.shell.traps.map((trap) => {
+    context.shell.jump = undefined;
+    return evaluate(context, trap);
+  });
+  return { ...joined([result, ...output]), ok: result.ok };
+}
+
+/** Follows shell text in a new shell, which sees only what was exported. `args` starts with `$0`. */
+export function runShell(context: Context, text: string, args: readonly string[] = ["bash"], file?: string): Result {
+  const inner = subshell(context);
+  const { variables } = inner.shell;
+  for (const [name, { exported }] of variables) if (!exported) variables.delete(name);
+  Object.assign(inner.shell, { args, settings: [], jump: undefined });
+  return runTraps(inner, evaluate(inner, text, file));
+}

@@ -1,0 +1,39 @@
+import type { Arguments, Grammar } from "../shell/arguments.ts";
+import type { Context } from "./context.ts";
+import type { Result } from "./flow.ts";
+
+/** One start of a program. */
+export interface Call extends Context {
+  readonly name: string;
+  readonly args: readonly string[];
+  readonly options: Arguments;
+  readonly operands: readonly string[];
+}
+
+/** `show` prints the file; `send` hands it to the network or another store; `edit` rewrites it, or all below it. */
+export type Role = "show" | "send" | "write" | "edit" | "delete" | "contact" | "none";
+
+/** What a program does, never whether it may. */
+export interface Program extends Grammar {
+  /** Separated by spaces. */
+  readonly names: string;
+  /** What happens to each operand. The last role goes for the rest. */
+  readonly operands?: readonly Role[];
+  /** What happens to the value of an option. */
+  readonly values?: Readonly<Record<string, Role>>;
+  /** The roles of operands hold only with one of these options or subcommands. */
+  readonly when?: string;
+  /** …and with none of these. */
+  readonly unless?: string;
+  /** It starts the command that follows this many operands. */
+  readonly wraps?: number;
+  /** It prints nothing of its input, and touches no file that is named to it. */
+  readonly inert?: boolean;
+  grammarOf?(subcommand: string): Grammar | undefined;
+  /** Where data runs out. Without a result, it prints nothing. */
+  // biome-ignore lint/suspicious/noConfusingVoidType: most programs print nothing, and so return nothing
+  run?(call: Call): Result | void;
+}
+
+/** Commands, and their effects other than `run`, in the project that test/effects/examples.test.ts makes. */
+export type Examples = Readonly<Record<string, readonly string[]>>;

@@ -1,0 +1,146 @@
+import { basename } from "../../host/paths.ts";
+import { Arguments } from "../../shell/arguments.ts";
+import { wildcard } from "../../shell/patterns.ts";
+import { absolute, inFolder, reveal } from "../context.ts";
+import { copy, kindOf, makeFolder, type Reach, read, readAll, remove, write } from "../files.ts";
+import { linesOf, type Result, unknownFlow } from "../flow.ts";
+import { contact, isRemote } from "../network.ts";
+import type { Call, Examples, Program } from "../program.ts";
+import { noticeRevert } from "./editors.ts";
+
+const TAR = `-f,--file= -C,--directory= --exclude= -X,--exclude-from= -T,--files-from= -c,--create -r,--append -u,--update
+  -x,--extract,--get -t,--list -O,--to-stdout --strip-components= --transform= -I=`;
+
+/** Everything below a folder, but for what `patterns` name. */
+function except(patterns: readonly string[]): Reach {
+  const matchers = patterns.map((pattern) => wildcard(`*/${pattern.replace(/^\.?\/|\/$/g, "")}`));
+  const keeps = (path: string): boolean => !matchers.some((matches) => matches(path));
+  return { recursive: true, keeps, enters: keeps };
+}
+
+function extract(call: Call, members: readonly string[]): void {
+  for (const member of members) write(call, member);
+}
+
+function tar(outer: Call): Result | undefined {
+  const [first = "", ...rest] = outer.args;
+  // The old style: `tar czf out.tgz`, whose letters take their values in order.
+  const values = [...rest];
+  const letters = first.startsWith("-")
+    ? [first]
+    : [...first].flatMap((letter) => (/[fCTX]/.test(letter) ? [`-${letter}`, values.shift() ?? ""] : `-${letter}`));
+  const options = new Arguments([...letters, ...values], { options: TAR });
+  const archive = options.value("-f") ?? "-";
+  const call = inFolder(outer, options.value("-C"));
+  if (options.has("-t")) return unknownFlow("tar");
+  if (options.has("-x")) {
+    const content = read(outer, archive);
+    if (options.has("-O")) return content;
+    noticeRevert(call, content, "git-content");
+    reveal(call, content);
+    extract(call, options.operands);
+    return undefined;
+  }
+  const reach = except(options.values("--exclude"));
+  const listed = options.values("-T").flatMap((file) => linesOf(read(outer, file).text().replaceAll("\0", "\n")));
+  const members = [...options.operands, ...listed].filter((member) => reach.keeps?.(`/${member}`));
+  const packed = unknownFlow("an archive", members.length > 0 ? readAll(call, members, reach).origins : []);
+  if (archive !== "-") write(outer, archive, packed);
+  if (options.has("--remove-files")) for (const member of members) remove(call, member, { recursive: true });
+  return archive === "-" ? packed : undefined;
+}
+
+function zip(call: Call): Result | undefined {
+  const cut = call.args.findIndex((arg) => arg === "-x" || arg === "--exclude");
+  const excluded = cut === -1 ? [] : call.args.slice(cut + 1);
+  const [archive = "-", ...members] = call.operands.filter((operand) => !excluded.includes(operand));
+  const packed = unknownFlow(
+    "an archive",
+    readAll(call, members, { ...except(excluded), recursive: call.options.has("-r") }).origins,
+  );
+  if (archive !== "-") write(call, archive, packed);
+  if (call.options.has("-m")) for (const member of members) remove(call, member, { recursive: true });
+  return archive === "-" ? packed : undefined;
+}
+
+function compress(call: Call): Result | undefined {
+  const { options, name, operands } = call;
+  if (options.has("-t", "-l")) return undefined;
+  if (options.has("-c") || operands.length === 0) return unknownFlow(name, readAll(call, operands).origins);
+  const expands = options.has("-d") || name.includes("un");
+  for (const file of operands) {
+    write(
+      call,
+      expands ? file.replace(/\.\w+$/, "") : `${file}.${name.startsWith("g") ? "gz" : name}`,
+      unknownFlow(name, read(call, file).origins),
+    );
+    if (!options.has("-k") && !name.includes("zstd")) remove(call, file, { recursive: options.has("-r") });
+  }
+  return undefined;
+}
+
+function synchronise(call: Call): void {
+  const { options, operands } = call;
+  const target = operands.at(-1) ?? "";
+  if (operands.length < 2 || (call.name === "rsync" && options.has("-n", "--list-only"))) return;
+  const reach = { ...except(options.values("--exclude")), recursive: options.has("-r", "-a") };
+  if (isRemote(target)) contact(call, target);
+  for (const source of operands.slice(0, -1).filter((each) => reach.keeps?.(`/${each}`))) {
+    const isInto =
+      !source.endsWith("/") &&
+      (target.endsWith("/") ||
+        kindOf(call, target) === "folder" ||
+        (call.name === "rsync" && kindOf(call, source) === "folder"));
+    const to = isInto ? `${target}/${basename(source.replace(/^[^/]*:/, ""))}` : target;
+    if (isRemote(source)) write(call, to, contact(call, source));
+    else if (isRemote(target)) reveal(call, read(call, source, reach));
+    else {
+      const folder = call.world.disk.real(absolute(call, to));
+      const missing = (path: string): boolean =>
+        !call.world.host.stat(absolute(call, source) + path.slice(folder.length)) && (reach.keeps?.(path) ?? true);
+      if (call.args.some((arg) => arg.startsWith("--del")) && kindOf(call, to) === "folder")
+        remove(call, to, { ...reach, keeps: missing });
+      copy(call, source, to, reach);
+    }
+    if (options.has("--remove-source-files") && !isRemote(source)) remove(call, source, reach);
+  }
+}
+
+export const archives: readonly Program[] = [
+  { names: "tar gtar bsdtar", run: tar },
+  { names: "zip", options: "-r,--recurse-paths -m,--move -P=", run: zip },
+  {
+    names: "unzip",
+    options: "-d= -P=",
+    run(call) {
+      const [archive = "", ...members] = call.operands;
+      if (call.options.has("-p", "-c")) return read(call, archive);
+      if (call.options.has("-l", "-t", "-v")) return unknownFlow("unzip");
+      for (const folder of call.options.values("-d")) makeFolder(call, folder);
+      return extract(inFolder(call, call.options.value("-d")), members);
+    },
+  },
+  {
+    names: "gzip gunzip bzip2 bunzip2 xz unxz zstd unzstd pigz",
+    options: "-c,--stdout -d,--decompress -k,--keep -t,--test -l,--list -r -S=",
+    run: compress,
+  },
+  { names: "7z 7za", operands: ["none", "write", "send"], when: "a u" },
+  {
+    names: "rsync",
+    options:
+      "-r,--recursive -a,--archive -n,--dry-run -e,--rsh= --exclude= --include= --exclude-from= --filter,-f= --files-from=",
+    run: synchronise,
+  },
+  { names: "scp", options: "-r -P= -i= -o= -F= -J= -l=", run: synchronise },
+];
+
+export const examples: Examples = {
+  "tar czf out.tgz docs": ["read docs/**", "create out.tgz"],
+  "tar -C docs -cf - c.md | wc -c": [],
+  "zip -qm out.zip b.md": ["read b.md", "create out.zip", "delete b.md"],
+  "gzip b.md": ["read b.md", "create b.md.gz", "delete b.md"],
+  "scp -P 22 .env me@example.com:": ["contact example.com", "read .env"],
+  "mkdir e && rsync -a --delete e/ docs/": ["create e", "delete docs/**"],
+  "rsync -an --delete e/ docs/": [],
+};

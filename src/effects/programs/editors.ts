@@ -1,0 +1,104 @@
+import { join, relative } from "../../host/paths.ts";
+import { absolute, inFolder } from "../context.ts";
+import { edit, kindOf, move, readAll, remove, write } from "../files.ts";
+import { type Flow, flow, type Result, SILENT } from "../flow.ts";
+import { checkoutAt } from "../git/checkout.ts";
+import { revertFiles } from "../git/discard.ts";
+import { patchedFiles } from "../patch.ts";
+import type { Call, Examples, Program } from "../program.ts";
+import { hole } from "../unknown.ts";
+
+/** Notes that files are put back to what git holds, where the content, or a diff in reverse, came from git. */
+export function noticeRevert(call: Call, { origins }: Flow, kind: "git-content" | "git-diff"): void {
+  const checkout = checkoutAt(call.world, call.shell.cwd);
+  const isAtTop = checkout && (kind === "git-diff" || relative(checkout.repository.root, call.shell.cwd) === "");
+  for (const origin of origins) {
+    if (checkout && isAtTop && origin.kind === kind)
+      revertFiles({ ...call, checkout }, (path) => origin.covers(join(checkout.repository.root, path)));
+  }
+}
+
+/** Applies the patches in `files`, or on standard input. `strip` is how many folders to take off each name. */
+export function applyPatch(call: Call, files: readonly string[], strip: number): void {
+  const patch = readAll(call, files);
+  const reversed = call.options.has("-R");
+  noticeRevert(call, patch, reversed ? "git-diff" : "git-content");
+  const inner = inFolder(call, call.options.value("--directory"));
+  const local = (name: string): string =>
+    name
+      .split("/")
+      .slice(Number.isNaN(strip) ? (/^[ab]\//.test(name) ? 1 : 0) : strip)
+      .join("/");
+  for (const { from, to, added } of patchedFiles(patch.text())) {
+    const [before, after] = reversed ? [to, from] : [from, to];
+    if (after === undefined) remove(inner, local(before ?? ""));
+    else write(inner, local(after), flow([...added, ...(before === undefined ? [] : [hole("the rest")])].join("\n")));
+  }
+}
+
+/** The envelope that Codex uses for edits. */
+function applyEnvelope(call: Call): void {
+  let last = "";
+  for (const [, verb, name = ""] of (call.operands[0] ?? call.stdin.text()).matchAll(
+    /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/gm,
+  )) {
+    if (verb === "Delete File") remove(call, name);
+    else if (verb === "Move to") move(call, last, name);
+    else write(call, name);
+    last = name;
+  }
+}
+
+function lineEditor(call: Call): Result {
+  const commands = [
+    ...call.options.values("-c"),
+    ...call.operands.filter((word) => word.startsWith("+")),
+    call.stdin.text(),
+  ].join("\n");
+  const files = call.operands.filter((word) => !word.startsWith("+") && word !== "-");
+  const saves = /(^|[\n|+:])\s*(wq?|x|xit|wa|update|write)!?\s*($|[\n|])/.test(commands);
+  if (saves) for (const file of files) edit(call, file, undefined, { recursive: false });
+  return saves || !files.every((file) => kindOf(call, absolute(call, file))) ? SILENT : readAll(call, files);
+}
+
+export const editors: readonly Program[] = [
+  {
+    names: "patch",
+    options: "-p,--strip= -i,--input= -d,--directory= -o,--output= -R,--reverse --dry-run -F= -r= -z=",
+    run(call) {
+      const [target, file] = call.operands;
+      const output = call.options.value("-o") ?? target;
+      if (call.options.has("--dry-run")) return;
+      if (output !== undefined) write(call, output);
+      else applyPatch(call, file ? [file] : call.options.values("-i"), Number(call.options.value("-p")));
+    },
+  },
+  { names: "apply_patch", run: applyEnvelope },
+  { names: "ed ex vi vim nvim view nano emacs", options: "-c,--cmd= -u= -S=", run: lineEditor },
+  { names: "dos2unix unix2dos", operands: ["edit"] },
+  { names: "sd", operands: ["none", "none", "edit"], unless: "-p --preview" },
+  {
+    names: "prettier oxfmt",
+    options: "--config= --ignore-path= --parser= --plugin= --log-level=",
+    operands: ["edit"],
+    when: "--write -w",
+  },
+  { names: "gofmt goimports gofumpt shfmt", operands: ["edit"], when: "-w" },
+  { names: "clang-format autopep8 yapf", operands: ["edit"], when: "-i --in-place" },
+  {
+    names: "black isort rustfmt pg_format",
+    options: "--config= -l=",
+    operands: ["edit"],
+    unless: "--check --diff --check-only -c",
+  },
+  { names: "sqlfluff", options: "-d,--dialect= --config=", operands: ["none", "edit"], when: "fix format" },
+];
+
+export const examples: Examples = {
+  "printf '%s\\n' 1d w q | ed -s b.md": ["change b.md"],
+  "vim -es -c '%s/a/b/' -c wq b.md": ["change b.md"],
+  "printf -- '--- a/b.md\\n+++ /dev/null\\n@@ -1 +0,0 @@\\n' | patch -p1": ["delete b.md"],
+  "git diff | patch -Rp1": ["discard a.md"],
+  "prettier --write b.md": ["change b.md"],
+  "prettier --check b.md": [],
+};

@@ -1,0 +1,105 @@
+import { basename } from "../../host/paths.ts";
+import { runCode } from "../code/run-code.ts";
+import { edit, readAll } from "../files.ts";
+import { joined, type Result, SILENT, unknownFlow } from "../flow.ts";
+import type { Call, Examples, Program } from "../program.ts";
+import { start } from "../start.ts";
+import { programNamed } from "./index.ts";
+import { runTask } from "./packages.ts";
+import { withSettings } from "./shells.ts";
+import { namesOnly } from "./text-tools.ts";
+
+/** The code of `-e` or the like, or else a script, or else standard input. */
+function interpret(call: Call, inline: readonly string[], prints = false): Result {
+  const [file = "-", ...args] = call.operands;
+  if (inline.length > 0) return runCode(call, { text: inline.join("\n"), prints }, call.operands);
+  return file === "-" && call.stdin === SILENT ? unknownFlow(call.name) : runCode(call, { file }, args);
+}
+
+function node(outer: Call): Result {
+  const { options, operands } = outer;
+  const preloads = options.values("-r").some((module) => module.startsWith("dotenv")) ? [".env"] : [];
+  const call = withSettings(outer, [...options.values("--env-file"), ...preloads]);
+  const script = options.value("--run");
+  if (options.has("--test", "-c", "-v")) return unknownFlow("node");
+  if (script !== undefined) return runTask(call, "package.json", [script, ...operands]);
+  // A package's own program, started by its path.
+  const [, owner] =
+    operands[0]?.match(/(?:node_modules\/(?:\.bin\/|@[^/]+\/)?|\/(?=cerrojo\/dist\/))([^/]+)(\/.*)?$/) ?? [];
+  if (owner && !options.has("-e", "-p")) return start(call, [basename(owner), ...operands.slice(1)]);
+  const printed = options.has("-p") && !options.has("-e") ? operands.slice(0, 1) : [];
+  return interpret(
+    { ...call, operands: operands.slice(printed.length) },
+    [...options.values("-e"), ...printed],
+    options.has("-p"),
+  );
+}
+
+function python(call: Call): Result {
+  const module = call.options.value("-m");
+  if (module === undefined) return interpret(call, call.options.values("-c"));
+  const args = call.args.slice(call.args.indexOf(module) + 1);
+  return /^(json\.tool|base64)$/.test(module)
+    ? unknownFlow(module, readAll(call, call.operands.slice(0, 1)).origins)
+    : programNamed(module)
+      ? start(call, [module, ...args])
+      : unknownFlow(module);
+}
+
+/** With `-n` or `-p`, the operands are files to filter; with `-i`, to rewrite. */
+function perl(call: Call): Result {
+  const { options, operands } = call;
+  const inline = options.values("-e");
+  const files = operands.slice(inline.length > 0 ? 0 : 1);
+  if (options.has("-c", "-v")) return SILENT;
+  if (options.has("-i")) for (const file of files) edit(call, file, undefined, { recursive: false });
+  const filters = !options.has("-i") && (options.has("-n", "-p") || /<>|ARGF/.test(inline.join()));
+  const input = filters ? readAll(call, files) : SILENT;
+  return joined([
+    options.has("-i", "-p") ? SILENT : interpret(call, inline),
+    /s\/=\.[*+]/.test(inline.join()) ? namesOnly(input) : input,
+  ]);
+}
+
+export const interpreters: readonly Program[] = [
+  {
+    names: "node nodejs tsx ts-node zx",
+    options:
+      "-e,--eval= -p,--print -r,--require,--import= --env-file,--env-file-if-exists= --run= -c,--check -v,--version --input-type= --loader= -C,--conditions=",
+    optionsFirst: true,
+    run: node,
+  },
+  {
+    names: "deno",
+    run(call) {
+      const [verb, ...rest] = call.operands;
+      if (verb === "task") return runTask(call, "deno.json", rest);
+      return verb === "eval"
+        ? interpret(call, rest)
+        : verb === "run"
+          ? interpret({ ...call, operands: rest }, [])
+          : unknownFlow("deno");
+    },
+  },
+  { names: "python python2 python3 py pypy3", options: "-c= -m= -W= -X=", optionsFirst: true, run: python },
+  { names: "perl ruby", options: "-e,-E= -i? -I= -M= -r= -F? -x?", optionsFirst: true, run: perl },
+  {
+    names: "php",
+    options: "-r= -d= -S= -t=",
+    optionsFirst: true,
+    run: (call) => (call.options.has("-l", "-S") ? SILENT : interpret(call, call.options.values("-r"))),
+  },
+];
+
+export const examples: Examples = {
+  "node -e \"const { execSync: sh } = require('child_process'); sh('git push -f')\"": ["force-push work to origin"],
+  "node -e \"const run = (c) => execSync(c); run('rm ' + 'b.md')\"": ["delete b.md"],
+  "node -e \"console.log('rm -rf docs')\"": [],
+  "node --env-file .env -p process.env.TOKEN": ["read .env"],
+  "node --env-file .env -p 'Boolean(process.env.TOKEN)'": [],
+  "python3 -c \"from pathlib import Path; (Path('docs') / 'c.md').unlink()\"": ["delete docs/c.md"],
+  "python3 -c \"import sys; open(sys.argv[1], mode='a')\" b.md": ["change b.md"],
+  "python3 -c \"print('.env'.replace('a', 'b'))\"": [],
+  "ruby -e 'puts File.read(\".env\")'": ["read .env"],
+  "perl -pi -e s/a/b/ b.md": ["change b.md"],
+};

@@ -1,0 +1,226 @@
+import { basename, dirname } from "../../host/paths.ts";
+import { wildcard } from "../../shell/patterns.ts";
+import { absolute, type Context, lookUp, spend } from "../context.ts";
+import { read } from "../files.ts";
+import { bounded, type Origin } from "../flow.ts";
+import { glob } from "../interpreter/glob.ts";
+import { runShell } from "../interpreter/scripts.ts";
+import { hole, isKnown } from "../unknown.ts";
+
+export interface RecipeLine {
+  readonly text: string;
+  readonly file: string;
+  readonly line: number;
+}
+
+interface Rule {
+  readonly needs: string[];
+  recipe: RecipeLine[];
+}
+
+const wordsOf = (text: string): string[] => text.split(/\s+/).filter(Boolean);
+
+/** Where the bracket that opens at `from` closes, and the commas directly inside it. */
+function bracket(text: string, from: number): number[] {
+  const cuts = [from];
+  for (let at = from, depth = 0; at < text.length; at++) {
+    if (text[at] === "(" || text[at] === "{") depth++;
+    else if ((text[at] === ")" || text[at] === "}") && --depth === 0) return [...cuts, at];
+    else if (text[at] === "," && depth === 1) cuts.push(at);
+  }
+  return [...cuts, text.length];
+}
+
+/** The variables and rules of a Makefile. Variables are expanded only when a recipe needs them. */
+export class Makefile {
+  readonly rules = new Map<string, Rule>();
+  readonly exported = new Set<string>();
+  /** Where the variables expanded since this was last emptied came from. */
+  readonly carried: Origin[] = [];
+  firstTarget: string | undefined;
+  private readonly variables = new Map<string, { text: string; origins: readonly Origin[] }>();
+  private readonly expanding = new Set<string>();
+  private readonly loaded = new Set<string>();
+  private readonly context: Context;
+  private readonly given: ReadonlyMap<string, string>;
+
+  constructor(context: Context, given: ReadonlyMap<string, string>) {
+    [this.context, this.given] = [context, given];
+  }
+
+  value(name: string, local: Readonly<Record<string, string>> = {}): string {
+    const variable = this.variables.get(name);
+    const fixed = (Object.hasOwn(local, name) ? local[name] : undefined) ?? this.given.get(name);
+    if (fixed !== undefined || this.expanding.has(name)) return fixed ?? "";
+    if (!variable)
+      return (
+        lookUp(this.context, name)?.values[0] ??
+        new Map([
+          ["MAKE", "make"],
+          ["RM", "rm -f"],
+          ["CC", "cc"],
+          ["CURDIR", this.context.shell.cwd],
+        ]).get(name) ??
+        ""
+      );
+    this.carried.push(...variable.origins);
+    this.expanding.add(name);
+    const value = this.expand(variable.text, local);
+    this.expanding.delete(name);
+    return value;
+  }
+
+  expand(text: string, local: Readonly<Record<string, string>> = {}): string {
+    let [result, at] = ["", 0];
+    for (let next = text.indexOf("$"); next !== -1; next = text.indexOf("$", at)) {
+      const character = text.charAt(next + 1);
+      const cuts = /[({]/.test(character) ? bracket(text, next + 1) : undefined;
+      const parts = cuts?.slice(1).map((cut, i) => text.slice((cuts[i] ?? 0) + 1, cut));
+      result +=
+        text.slice(at, next) +
+        (parts ? this.reference(parts, local) : character === "$" ? "$" : this.value(character, local));
+      at = (cuts?.at(-1) ?? next + 1) + 1;
+      spend(this.context.world, 0, 1 + (result.length >> 10));
+    }
+    return bounded(result + text.slice(at));
+  }
+
+  private reference([head = "", ...tail]: readonly string[], local: Readonly<Record<string, string>>): string {
+    const [, name, first = ""] = head.match(/^([a-z-]+)\s+(.*)$/s) ?? [];
+    const expand = (text = ""): string => this.expand(text, local);
+    if (!name) {
+      const [variable = "", from = "", to] = expand(head).split(/[:=]/);
+      const value = this.value(variable, local);
+      return to === undefined
+        ? value
+        : wordsOf(value)
+            .map((word) => (word.endsWith(from) ? word.slice(0, word.length - from.length) + to : word))
+            .join(" ");
+    }
+    if (name === "shell") {
+      const output = runShell(this.context, expand([first, ...tail].join(",")));
+      this.carried.push(...output.origins);
+      return output.text().trim().replaceAll("\n", " ");
+    }
+    if (name === "if") return expand(tail[expand(first).trim() ? 0 : 1]);
+    if (name === "foreach")
+      return wordsOf(expand(tail[0]))
+        .map((word) => this.expand(tail.slice(1).join(","), { ...local, [first.trim()]: word }))
+        .join(" ");
+    const [a = "", b = "", c = ""] = [first, ...tail].map((part) => expand(part));
+    if (name === "call") return this.value(a.trim(), { ...local, 1: b, 2: c });
+    const each = (change: (word: string) => string | string[], text = a): string =>
+      wordsOf(text).flatMap(change).join(" ");
+    const fits = (word: string): boolean => wordsOf(a).some((pattern) => wildcard(pattern.replace("%", "*"))(word));
+    const functions: Record<string, () => string> = {
+      wildcard: () => each((word) => glob(this.context, word, [])),
+      subst: () => c.split(a).join(b),
+      strip: () => a.trim(),
+      sort: () => wordsOf(a).sort().join(" "),
+      or: () => a || b || c,
+      firstword: () => wordsOf(a)[0] ?? "",
+      lastword: () => wordsOf(a).at(-1) ?? "",
+      dir: () => each((word) => `${dirname(word)}/`),
+      notdir: () => each((word) => basename(word)),
+      abspath: () => each((word) => absolute(this.context, word)),
+      realpath: () => each((word) => absolute(this.context, word)),
+      addprefix: () => each((word) => a + word, b),
+      addsuffix: () => each((word) => word + a, b),
+      filter: () => each((word) => (fits(word) ? word : []), b),
+      "filter-out": () => each((word) => (fits(word) ? [] : word), b),
+    };
+    return Object.hasOwn(functions, name)
+      ? (functions[name]?.() ?? "")
+      : /^(info|warning|error|eval)$/.test(name)
+        ? ""
+        : hole(`$(${name})`);
+  }
+
+  /** Undefined where it is not known, so that both sides are read. */
+  private condition(keyword: string, rest: string): boolean | undefined {
+    if (keyword.endsWith("def"))
+      return (this.variables.has(rest.trim()) || this.value(rest.trim()) !== "") === (keyword === "ifdef");
+    const cuts = bracket(rest, 0);
+    const [a = "", b = ""] = cuts.slice(1).map((cut, i) => this.expand(rest.slice((cuts[i] ?? 0) + 1, cut)).trim());
+    return rest.startsWith("(") && isKnown(a + b) ? (a === b) === (keyword === "ifeq") : undefined;
+  }
+
+  load(operand: string): void {
+    const file = this.context.world.disk.real(absolute(this.context, operand));
+    const source = this.context.world.disk.text(file);
+    if (source === undefined || this.loaded.has(file)) return;
+    this.loaded.add(file);
+    spend(this.context.world, 0, source.length >> 5);
+    const { origins } = read(this.context, file);
+    const lines = source.split(/\r?\n/);
+    const conditions: (boolean | undefined)[] = [];
+    let recipe: RecipeLine[] | undefined;
+    let targets: Rule[] = [];
+    for (let at = 0; at < lines.length; at++) {
+      const line = at + 1;
+      let text = lines[at] ?? "";
+      while (text.endsWith("\\") && at + 1 < lines.length) text = `${text.slice(0, -1)} ${lines[++at]?.trim()}`;
+      const isActive = !conditions.includes(false);
+      const addToRecipe = (command: string): void => {
+        recipe?.push({ text: command, file, line });
+        for (const rule of targets) rule.recipe = recipe ?? [];
+      };
+      if (text.startsWith("\t") && recipe) {
+        if (isActive) addToRecipe(text.slice(1));
+        continue;
+      }
+      text = text.replace(/(^|[^\\])#.*/, "$1").trim();
+      const [, otherwise, keyword = "", rest = ""] =
+        text.match(/^(else\s+)?(ifn?eq|ifn?def|else|endif|[-s]?include|define)\b\s*(.*)/) ?? [];
+      if (keyword === "endif" || keyword === "else" || otherwise) {
+        const before = conditions.pop();
+        if (keyword !== "endif")
+          conditions.push(
+            before ? false : otherwise ? this.condition(keyword, rest) : before === undefined ? undefined : true,
+          );
+      } else if (keyword.startsWith("if")) conditions.push(isActive && this.condition(keyword, rest));
+      else if (keyword === "define") {
+        const end = lines.findIndex((each, i) => i > at && each.trim() === "endef");
+        this.variables.set(wordsOf(rest)[0] ?? "", {
+          text: lines
+            .slice(at + 1, end)
+            .map((each) => each.replace(/^\s*[@-]*/, ""))
+            .join("\n"),
+          origins,
+        });
+        at = end === -1 ? lines.length : end;
+      } else if (keyword && isActive) for (const name of wordsOf(this.expand(rest))) this.load(name);
+      else if (isActive && !this.assign(text, origins)) {
+        const [, names, needs = "", inline] = text.match(/^([^:]+)::?([^;]*)(?:;(.*))?$/) ?? [];
+        if (names === undefined || this.assign(needs.trim(), origins)) continue;
+        recipe = [];
+        targets = wordsOf(this.expand(names)).map((name) => this.rule(name, needs));
+        if (inline) addToRecipe(inline);
+      }
+    }
+  }
+
+  private rule(name: string, needs: string): Rule {
+    const rule = this.rules.get(name) ?? { needs: [], recipe: [] };
+    rule.needs.push(needs.replace("|", " "));
+    this.rules.set(name, rule);
+    if (!/^\.|%/.test(name)) this.firstTarget ??= name;
+    return rule;
+  }
+
+  private assign(text: string, origins: readonly Origin[]): boolean {
+    if (text === "export") for (const name of this.variables.keys()) this.exported.add(name);
+    const [, exported, name, operator, value = ""] =
+      text.match(/^(?:override\s+)?(export\s+)?([\w.-]+)\s*([:?+!]*)=\s*(.*)$/) ?? [];
+    if (name === undefined) return false;
+    const before = this.variables.get(name)?.text;
+    if (exported) this.exported.add(name);
+    if (operator === "?" && (before !== undefined || lookUp(this.context, name))) return true;
+    const own = value.split(`$(${name})`).join(before ?? lookUp(this.context, name)?.values[0] ?? "");
+    this.variables.set(name, {
+      text: bounded(operator === "+" ? `${before ?? ""} ${own}` : operator === "!" ? `$(shell ${own})` : own),
+      origins,
+    });
+    return true;
+  }
+}

@@ -1,0 +1,242 @@
+import { ancestors, basename, dirname, join } from "../../host/paths.ts";
+import { Arguments } from "../../shell/arguments.ts";
+import { wildcard } from "../../shell/patterns.ts";
+import { quoteWord } from "../../shell/quote.ts";
+import { runCode } from "../code/run-code.ts";
+import { type Context, inFolder, withStep } from "../context.ts";
+import { kindOf } from "../files.ts";
+import { joined, type Result, unknownFlow } from "../flow.ts";
+import { skipHooks } from "../git/hooks.ts";
+import { glob } from "../interpreter/glob.ts";
+import { placeIn, runShell } from "../interpreter/scripts.ts";
+import type { Call, Examples, Program } from "../program.ts";
+import { start } from "../start.ts";
+import { isKnown } from "../unknown.ts";
+import { programNamed } from "./index.ts";
+import { once } from "./shells.ts";
+
+interface Manifest {
+  readonly file: string;
+  readonly text: string;
+  readonly name?: unknown;
+  readonly workspaces?: unknown;
+  readonly scripts: ReadonlyMap<string, string>;
+}
+
+const OPTIONS =
+  "-C,--prefix,--dir,--cwd= -F,--filter= --workspace= -r,--recursive,--workspaces,-ws --loglevel= --registry= --tag= -m,--message= -c,--call= -p,--package=";
+const INSTALL = ["preinstall", "install", "postinstall", "prepare"];
+/** The scripts that a command of the package manager runs by itself. */
+const LIFECYCLES: Readonly<Record<string, readonly string[]>> = {
+  ...{ install: INSTALL, i: INSTALL, ci: INSTALL },
+  pack: ["prepack", "prepare", "postpack"],
+  publish: ["prepublishOnly", "prepack", "prepare", "postpack", "publish", "postpublish"],
+  version: ["preversion", "version", "postversion"],
+};
+
+function manifestIn({ world }: Context, folder: string, name = "package.json"): Manifest | undefined {
+  const file = world.disk.real(join(folder, name));
+  const text = world.disk.text(file);
+  if (text === undefined) return undefined;
+  try {
+    const json = JSON.parse(text);
+    const scripts = Object.entries(json.scripts ?? json.tasks ?? {}).map(([key, value]): [string, string] => [
+      key,
+      [value].flat().join(" && "),
+    ]);
+    return {
+      name: json.name,
+      workspaces: json.workspaces?.packages ?? json.workspaces,
+      file,
+      text,
+      scripts: new Map(scripts),
+    };
+  } catch {
+    return { file, text, scripts: new Map() };
+  }
+}
+
+function nearestManifest(context: Context, name?: string): Manifest | undefined {
+  for (const folder of isKnown(context.shell.cwd) ? ancestors(context.shell.cwd) : []) {
+    const manifest = manifestIn(context, folder, name);
+    if (manifest) return manifest;
+  }
+  return undefined;
+}
+
+function workspaces(context: Context, root: Manifest, selectors: readonly string[]): Manifest[] {
+  const top = dirname(root.file);
+  const listed = [
+    ...(context.world.disk.text(join(top, "pnpm-workspace.yaml")) ?? "").matchAll(/^ *- *["']?([^"'\s#]+)/gm),
+  ].map(([, pattern]) => pattern);
+  const folders = [...[root.workspaces ?? []].flat(), ...listed].flatMap((pattern) =>
+    glob(context, join(top, String(pattern).replace("**", "*")), []),
+  );
+  const matchers = selectors.map((selector) => wildcard(selector.replace(/^\.\/|\.\.\.|\/$/g, "")));
+  return folders.flatMap((folder) => {
+    const manifest = manifestIn(context, folder);
+    const names = [String(manifest?.name), basename(String(manifest?.name)), folder.slice(top.length + 1)];
+    return manifest && (matchers.length === 0 || matchers.some((matches) => names.some(matches))) ? [manifest] : [];
+  });
+}
+
+function runScripts(
+  context: Context,
+  manifest: Manifest,
+  names: readonly string[],
+  main?: string,
+  args: readonly string[] = [],
+): Result {
+  const output = names.flatMap((name) => {
+    const script = manifest.scripts.get(name);
+    if (script === undefined) return [];
+    const offset = manifest.text.indexOf(`${JSON.stringify(name)}:`, manifest.text.search(/"(scripts|tasks)"/));
+    const placed = withStep(
+      inFolder(context, dirname(manifest.file)),
+      placeIn(context, manifest.file, manifest.text.slice(0, offset).split("\n").length),
+    );
+    const text = [script.replace(/^@(php|composer)\b/, "$1"), ...(name === main ? args.map(quoteWord) : [])].join(" ");
+    return once(placed, [text], (inner) => runShell(inner, text));
+  });
+  return output.length > 0 ? joined(output) : unknownFlow("a script");
+}
+
+const runScript = (context: Context, manifest: Manifest, name: string, args: readonly string[]): Result =>
+  runScripts(context, manifest, manifest.scripts.has(name) ? [`pre${name}`, name, `post${name}`] : [], name, args);
+
+/** Starts the program of a package, as npx does. */
+function execute(call: Call, words: readonly string[]): Result {
+  const options = new Arguments(words, { options: `${OPTIONS} --from= --with=`, optionsFirst: true });
+  const [name = "", ...args] = options.operands.filter((word, i) => word !== "--" || i !== 1);
+  const script = options.value("-c");
+  return script === undefined
+    ? start(call, [name.replace(/(.)@[^/]*$/, "$1").replace(/^@[^/]*\//, ""), ...args])
+    : runShell(call, script);
+}
+
+function version(call: Call, options: Arguments): void {
+  if (
+    options.operands.length === 0 ||
+    options.has("--no-git-tag-version") ||
+    options.value("--git-tag-version") === "false"
+  )
+    return;
+  if (options.has("--no-commit-hooks") || options.value("--commit-hooks") === "false")
+    skipHooks(call, "--no-commit-hooks");
+  start(call, ["git", "commit", "-m", "version"]);
+}
+
+function manage(outer: Call): Result {
+  const isNpm = outer.name === "npm";
+  const [given = outer.name === "yarn" ? "install" : "", ...after] = outer.operands;
+  const isWorkspace = given === "workspace";
+  const [verb = "", ...rest] = isWorkspace ? after.slice(1) : [given, ...after];
+  const options = new Arguments(rest, { options: isNpm ? `${OPTIONS} -w=` : OPTIONS, optionsFirst: !isNpm });
+  const values = (...names: string[]): string[] => [...outer.options.values(...names), ...options.values(...names)];
+  const has = (...names: string[]): boolean => outer.options.has(...names) || options.has(...names);
+  const call = inFolder(outer, values("-C").at(-1));
+  if (/^(exec|x|dlx)$/.test(verb)) return execute(call, rest);
+  const root = nearestManifest(call);
+  const selectors = [...values("-F", "--workspace", "-w"), ...(isWorkspace ? after.slice(0, 1) : [])];
+  const manifests =
+    root && (selectors.length > 0 || has("-r")) ? workspaces(call, root, selectors) : root ? [root] : [];
+  const isRun = /^(run|run-script|rum|urn)$/.test(verb);
+  const [name = "", ...args] = isRun
+    ? options.operands
+    : [/^(t|tst)$/.test(verb) ? "test" : verb, ...(isNpm ? options.operands : rest)];
+  if (!isRun && Object.hasOwn(LIFECYCLES, verb)) {
+    if (verb === "version") version(call, options);
+    const skips = has("--ignore-scripts") || options.operands.length > 0 !== (verb === "version");
+    return joined(manifests.map((manifest) => runScripts(call, manifest, skips ? [] : (LIFECYCLES[verb] ?? []))));
+  }
+  const isScript =
+    isRun ||
+    (isNpm ? /^(test|start|stop|restart)$/.test(name) : !/^(add|remove|update|why|list|init|link|audit)$/.test(name));
+  const holders = isScript ? manifests.filter(({ scripts }) => scripts.has(name)) : [];
+  const passed = args.filter((arg, i) => arg !== "--" || i > 0);
+  if (holders.length > 0)
+    return joined(
+      holders.map((manifest) =>
+        has("--ignore-scripts")
+          ? runScripts(call, manifest, [name], name, passed)
+          : runScript(call, manifest, name, passed),
+      ),
+    );
+  if (outer.name === "bun" && (has("-e") || kindOf(call, name) === "file"))
+    return runCode(call, has("-e") ? { text: values("-e")[0] ?? "" } : { file: name }, args);
+  const isTool =
+    !isNpm &&
+    isScript &&
+    (kindOf(call, `node_modules/.bin/${name}`) ||
+      (programNamed(name) && !/^(test|env|config|set|info|patch|unlink|help|rm|ls|node)$/.test(name)));
+  return isTool || (name === "node" && !isNpm) ? start(call, [name, ...args]) : unknownFlow(outer.name);
+}
+
+/** For a runner that is given the names of scripts, or patterns of them. */
+function runNamed(call: Call, patterns: readonly string[], inWorkspaces = false): Result {
+  const root = nearestManifest(call);
+  const manifests = root ? (inWorkspaces ? workspaces(call, root, call.options.values("--filter")) : [root]) : [];
+  const matchers = patterns.map(wildcard);
+  return joined(
+    manifests.flatMap((manifest) =>
+      [...manifest.scripts.keys()]
+        .filter((name) => matchers.some((matches) => matches(name)))
+        .map((name) => runScript(call, manifest, name, [])),
+    ),
+  );
+}
+
+/** Runs a script of package.json, composer.json or deno.json, if there is one of that name. */
+export function runTask(call: Call, file: string, [name = "", ...args]: readonly string[]): Result {
+  const manifest = nearestManifest(call, file);
+  return manifest
+    ? runScript(
+        call,
+        manifest,
+        name,
+        args.filter((arg) => arg !== "--"),
+      )
+    : unknownFlow(name);
+}
+
+export const packages: readonly Program[] = [
+  {
+    names: "npm",
+    options: `${OPTIONS} -w=`,
+    optionsFirst: true,
+    grammarOf: () => ({ options: `${OPTIONS} -w=` }),
+    run: manage,
+  },
+  { names: "pnpm yarn bun", options: `${OPTIONS} -e,--eval=`, optionsFirst: true, run: manage },
+  { names: "npx pnpx bunx uvx", run: (call) => execute(call, call.args) },
+  {
+    names: "uv",
+    optionsFirst: true,
+    run(call) {
+      const [verb, ...rest] = call.operands;
+      return verb === "run"
+        ? /\.py$/.test(rest[0] ?? "")
+          ? start(call, ["python", ...rest])
+          : execute(call, rest)
+        : unknownFlow("uv");
+    },
+  },
+  { names: "run-s run-p npm-run-all", run: (call) => runNamed(call, call.operands) },
+  { names: "turbo lerna", options: "-F,--filter,--scope=", run: (call) => runNamed(call, call.operands, true) },
+  {
+    names: "composer",
+    optionsFirst: true,
+    run: (call) =>
+      runTask(call, "composer.json", call.operands.slice(/^run(-script)?$/.test(call.operands[0] ?? "") ? 1 : 0)),
+  },
+];
+
+export const examples: Examples = {
+  "npm run clean": ["delete docs/**"],
+  "npm run -s clean -- b.md": ["delete docs/**", "delete b.md"],
+  "cd docs && yarn clean": ["delete docs/**"],
+  "npm clean": [],
+  "npx -y rimraf@5 docs": ["delete docs/**"],
+  "pnpm exec rimraf docs": ["delete docs/**"],
+  "npm version patch --no-commit-hooks": ["skip git's hooks (--no-commit-hooks)", "commit on work"],
+};

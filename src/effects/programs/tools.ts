@@ -1,0 +1,132 @@
+import { isInside } from "../../host/paths.ts";
+import { Arguments } from "../../shell/arguments.ts";
+import { absolute, inFolder, reveal } from "../context.ts";
+import { kindOf, read, write } from "../files.ts";
+import { type Result, unknownFlow } from "../flow.ts";
+import { skipHooks } from "../git/hooks.ts";
+import type { Call, Examples, Program } from "../program.ts";
+import { start } from "../start.ts";
+import { dumpVariables } from "./builtins.ts";
+import { withSettings } from "./shells.ts";
+
+const CONTAINER = `-v,--volume= --mount= -e,--env= --env-file= -w,--workdir= --name= -p,--publish= -u,--user= --network,--net=
+  --entrypoint= --platform= -l,--label= -m,--memory= --cpus= -h,--hostname= --add-host= --restart= -f,--file= --profile=`;
+
+/** A container's command reaches this machine only through the folders that are mounted into it. */
+function runContainer(call: Call, args: readonly string[]): Result {
+  const options = new Arguments(args, { options: CONTAINER, optionsFirst: true });
+  const command = [...options.values("--entrypoint"), ...options.operands.slice(1)];
+  const bound = options
+    .values("--mount")
+    .map((mount) =>
+      [/(?:source|src)=([^,]*)/, /(?:target|dst|destination)=([^,]*)/].map((field) => mount.match(field)?.[1] ?? ""),
+    );
+  const mounts = [...options.values("-v").map((volume) => volume.split(":")), ...bound].filter(([source = ""]) =>
+    /^[./]/.test(source),
+  );
+  if (/^(env|printenv)$/.test(command[0] ?? "")) return dumpVariables(withSettings(call, options.values("--env-file")));
+  if (mounts.length === 0) return unknownFlow(call.name, call.stdin.origins);
+  // The container's own files stand in a folder that does not exist.
+  const outside = (path: string): string => {
+    const [source, target = ""] = mounts.find(([, inside]) => inside && isInside(inside, path)) ?? [];
+    return source ? absolute(call, source) + path.slice(target.length) : `/tmp/container${path}`;
+  };
+  const words = command.map((word, i) =>
+    i === 0 ? word : word.replace(/(?<=^|[\s"'=>])\/(?!dev\/)[^\s"';|&]*/g, outside),
+  );
+  return start(inFolder(call, outside(options.value("-w") ?? "/")), words);
+}
+
+function docker(call: Call): Result {
+  const words = call.name.endsWith("compose")
+    ? ["compose", ...call.args]
+    : call.operands.slice(call.operands[0] === "container" ? 1 : 0);
+  const [verb, ...rest] = words;
+  const options = new Arguments(rest, { options: CONTAINER });
+  const [first = "", second = ""] = options.operands;
+  if (verb === "run") return runContainer(call, rest);
+  if (verb === "cp" && second.includes(":")) reveal(call, read(call, first, { recursive: true }));
+  else if (verb === "cp") write(call, second);
+  // The resolved configuration holds the values of the settings file.
+  const showsSettings =
+    verb === "compose" &&
+    first === "config" &&
+    options.given.every(({ spellings }) => spellings.includes("-f") || spellings.includes("--env-file"));
+  const settings = options.value("--env-file") ?? ".env";
+  return unknownFlow(
+    call.name,
+    showsSettings && kindOf(call, settings) ? read(call, settings).origins : call.stdin.origins,
+  );
+}
+
+function cloudCopy(call: Call): Result {
+  const at = call.operands.findIndex((operand) => /^(cp|sync|mv|copy|rsync)$/.test(operand));
+  const [source = "", target = ""] = at === -1 ? [] : call.operands.slice(at + 1);
+  if (target.includes(":")) reveal(call, read(call, source, { recursive: true }));
+  else if (target && target !== "-") write(call, target);
+  return unknownFlow(call.name);
+}
+
+export const tools: readonly Program[] = [
+  {
+    names: "docker podman nerdctl docker-compose",
+    options: "-H,--host= --context=",
+    optionsFirst: true,
+    grammarOf: () => ({ options: CONTAINER }),
+    run: docker,
+  },
+  { names: "aws gsutil gcloud rclone", options: "--profile= --region= --project=", run: cloudCopy },
+  {
+    names: "husky lefthook pre-commit prek overcommit",
+    run(call) {
+      if (call.operands[0] === "uninstall" || call.options.has("--uninstall"))
+        skipHooks(call, `${call.name} uninstall`);
+      return unknownFlow(call.name);
+    },
+  },
+  {
+    names: "openssl",
+    options: "-in= -out=",
+    unbundled: true,
+    values: { "-out": "write" },
+    run: (call) =>
+      unknownFlow(
+        "openssl",
+        (call.options.has("-pubout", "-noout") && !call.options.has("-text")) ||
+          /^(dgst|sha\d+|md5|req|x509)$/.test(call.operands[0] ?? "")
+          ? []
+          : read(call, call.options.value("-in") ?? "-").origins,
+      ),
+  },
+  {
+    names: "kubectl oc helm",
+    options:
+      "-n,--namespace= --context,--kube-context= -f,--filename,--values= -o,--output= -l,--selector= --kubeconfig=",
+    inert: true,
+  },
+  {
+    // Builders, checkers and test runners: they write only their own output, and run code that is not followed.
+    names: `tsc tsup esbuild vite vitest jest mocha ava tap playwright cypress webpack rollup parcel next nuxt astro ng nx biome
+      eslint oxlint stylelint knip nodemon c8 nyc lint-staged commitlint changeset prisma drizzle-kit knex sequelize typeorm
+      pip pip3 pytest tox nox ruff mypy pyright flake8 pylint coverage alembic django-admin uvicorn gunicorn flask twine
+      cargo rustc rustup go golangci-lint gcc g++ cc c++ clang clang++ ld ar cmake ctest ninja meson bazel configure
+      java javac mvn mvnw gradle gradlew kotlinc sbt dotnet swift xcodebuild flutter dart mix elixir zig
+      gem rake rails rspec rubocop phpunit phpstan shellcheck hadolint actionlint markdownlint yamllint
+      terraform tofu pulumi ansible ansible-playbook vercel netlify wrangler fly flyctl firebase supabase az
+      psql mysql sqlite3 redis-cli mongosh pg_dump createdb dropdb apt apt-get apt-cache dpkg brew apk dnf yum nvm cerrojo`,
+  },
+  {
+    names: `date sleep uname whoami id groups hostname which whereis ps top pgrep pkill killall lsof ss netstat free uptime nproc arch
+      locale tty tput clear reset man yes expr bc cal uuidgen getconf sysctl sw_vers open xdg-open code cloc tokei`,
+    inert: true,
+  },
+];
+
+export const examples: Examples = {
+  'docker run --rm -v "$PWD:/app" -w /app alpine rm -r docs /etc': ["delete docs/**", "delete /tmp/container/etc"],
+  "docker run --env-file .env app": [],
+  "docker compose config": ["read .env"],
+  "aws s3 cp .env s3://bucket/": ["read .env"],
+  "npx lefthook uninstall": ["skip git's hooks (lefthook uninstall)"],
+  "cargo test && pytest -q": [],
+};

@@ -1,0 +1,192 @@
+import { type Context, inFolder, subshell } from "../context.ts";
+import { read } from "../files.ts";
+import { type Flow, flow, joined, linesOf, type Result, SILENT, unknownFlow } from "../flow.ts";
+import { assignWords } from "../interpreter/command.ts";
+import { forEachItem } from "../interpreter/loops.ts";
+import { runShell } from "../interpreter/scripts.ts";
+import type { Call, Examples, Program } from "../program.ts";
+import { start, startInShell } from "../start.ts";
+import { isWhollyUnknown } from "../unknown.ts";
+import { dumpVariables, unescaped } from "./builtins.ts";
+import { programNamed } from "./index.ts";
+import { withSettings } from "./shells.ts";
+
+/** Starts the command that follows any `NAME=value` words. */
+function startWith(context: Context, words: readonly string[]): Result {
+  const inner = subshell(context);
+  const rest = assignWords(inner, words);
+  // `env $(cat settings) program`
+  const command =
+    rest.length > 1 && isWhollyUnknown(rest[0] ?? "")
+      ? assignWords(inner, [`SETTINGS=${rest[0]}`, ...rest.slice(1)])
+      : rest;
+  return command.length > 0
+    ? start({ ...inner, carried: inner.carried.filter(({ kind }) => kind !== "file" || rest === words) }, command)
+    : dumpVariables(inner);
+}
+
+function itemsOf({ options }: Call, text: string, byLine: boolean): string[] {
+  const delimiter = options.has("-0") ? "\0" : unescaped(options.value("-d") ?? "");
+  if (delimiter) return text.split(delimiter).filter(Boolean);
+  if (byLine)
+    return linesOf(text)
+      .map((line) => line.trim())
+      .filter(Boolean);
+  return (text.match(/(?:"[^"\n]*"|'[^'\n]*'|\\.|\S)+/g) ?? []).map((item) => item.replace(/["']|\\(.)/g, "$1"));
+}
+
+function xargs(call: Call): Result {
+  const { options } = call;
+  const command = call.operands.length > 0 ? call.operands : ["echo"];
+  const input = read(call, options.value("-a") ?? "-");
+  const inner = { ...call, stdin: SILENT, carried: [...call.carried, ...input.origins] };
+  // The list may be long and costly, and makes no difference to such a program.
+  if (programNamed(command[0] ?? "")?.inert) return start(inner, command);
+  const marker = options.value("-I", "-J", "-i") ?? (options.has("-i") ? "{}" : undefined);
+  const items = itemsOf(call, input.text(), marker !== undefined);
+  if (marker === undefined && options.value("-n", "-L") !== "1")
+    return items.length === 0 && options.has("-r") ? SILENT : start(inner, [...command, ...items]);
+  const output: Flow[] = [];
+  forEachItem(call, items, (item) =>
+    output.push(start(inner, marker ? command.map((word) => word.split(marker).join(item)) : [...command, item])),
+  );
+  return joined(output);
+}
+
+function parallel(call: Call): Result {
+  const split = call.operands.indexOf(":::");
+  const command = (split === -1 ? call.operands : call.operands.slice(0, split)).join(" ");
+  const output: Flow[] = [];
+  forEachItem(call, split === -1 ? linesOf(call.stdin.text()) : call.operands.slice(split + 1), (item) =>
+    output.push(
+      runShell(
+        { ...call, stdin: SILENT },
+        command.includes("{}") ? command.split("{}").join(item) : `${command} ${item}`,
+      ),
+    ),
+  );
+  return joined(output);
+}
+
+const afterRun =
+  (verbs: string) =>
+  (call: Call): Result => {
+    const [verb = "", ...rest] = call.operands;
+    const dashes = rest.indexOf("--");
+    return verbs.split(" ").includes(verb) ? start(call, rest.slice(dashes + 1)) : unknownFlow(call.name);
+  };
+
+export const wrappers: readonly Program[] = [
+  {
+    names: "env",
+    options: "-u,--unset= -C,--chdir= -S,--split-string=",
+    optionsFirst: true,
+    run(call) {
+      const inner = inFolder(call, call.options.value("-C"));
+      const split = call.options.value("-S");
+      return split === undefined
+        ? startWith(
+            inner,
+            call.operands.filter((word, i) => i > 0 || word !== "-"),
+          )
+        : startInShell(inner, [split, ...call.operands]);
+    },
+  },
+  {
+    names: "sudo doas",
+    options: "-u,--user= -g,--group= -D,--chdir= -p= -C= -h= -T=",
+    optionsFirst: true,
+    run: (call) =>
+      call.operands.length > 0
+        ? startWith(inFolder(call, call.options.value("-D")), call.operands)
+        : call.options.has("-s", "-i")
+          ? start(call, ["sh"])
+          : SILENT,
+  },
+  { names: "cross-env", optionsFirst: true, run: (call) => startWith(call, call.operands) },
+  {
+    names: "command builtin",
+    optionsFirst: true,
+    run: (call) => (call.options.has("-v", "-V") ? flow(`${call.operands[0]}\n`) : start(call, call.operands)),
+  },
+  { names: "exec", options: "-a=", optionsFirst: true, wraps: 0 },
+  {
+    names: "nohup setsid busybox caffeinate unbuffer chronic noglob corepack xvfb-run eatmydata rtk",
+    optionsFirst: true,
+    wraps: 0,
+  },
+  { names: "nice ionice", options: "-n,--adjustment= -c,--class=", optionsFirst: true, wraps: 0 },
+  { names: "time", options: "-f,--format= -o,--output=", optionsFirst: true, wraps: 0 },
+  { names: "stdbuf strace ltrace", options: "-i= -o= -e= -s= -p=", optionsFirst: true, wraps: 0 },
+  { names: "timeout gtimeout", options: "-s,--signal= -k,--kill-after=", optionsFirst: true, wraps: 1 },
+  { names: "taskset chrt", optionsFirst: true, wraps: 1 },
+  {
+    names: "flock",
+    options: "-w,--timeout= -E= -c,--command=",
+    optionsFirst: true,
+    run: (call) =>
+      /^(-c|--command)$/.test(call.operands[1] ?? "")
+        ? runShell(call, call.operands[2] ?? "")
+        : start(call, call.operands.slice(1)),
+  },
+  {
+    names: "su runuser script nix-shell",
+    options: "-c,--command,--run= -s,--shell= -u=",
+    run: (call) => runShell(call, call.options.value("-c") ?? ""),
+  },
+  {
+    names: "watch",
+    options: "-n,--interval= -d?",
+    optionsFirst: true,
+    run: (call) => startInShell(call, call.operands),
+  },
+  {
+    names: "concurrently hyperfine",
+    options: "-n,--names= -c= -w,--warmup= -r,--runs=",
+    run: (call) =>
+      joined(call.operands.map((command) => runShell(call, command.replace(/^(npm|pnpm|yarn):/, "$1 run ")))),
+  },
+  {
+    names: "xargs",
+    options:
+      "-I= -J= -i,--replace? -n,--max-args= -L= -P,--max-procs= -d,--delimiter= -a,--arg-file= -0,--null -s= -E= -r,--no-run-if-empty",
+    optionsFirst: true,
+    run: xargs,
+  },
+  { names: "parallel", options: "-j,--jobs=", optionsFirst: true, run: parallel },
+  {
+    names: "dotenv env-cmd dotenvx",
+    options: "-e,-f,--file,--env-file= -p=",
+    run(call) {
+      const loaded = withSettings(call, call.options.has("-e") ? call.options.values("-e") : [".env"]);
+      const command =
+        call.options.dashes === undefined
+          ? call.operands.slice(call.operands[0] === "run" ? 1 : 0)
+          : call.operands.slice(call.options.dashes);
+      return call.options.has("-p") || /^(get|list)$/.test(command[0] ?? "")
+        ? dumpVariables(loaded)
+        : start(loaded, command);
+    },
+  },
+  {
+    names: "poetry pipenv pdm hatch rye pipx conda mamba micromamba pixi doppler op devbox",
+    optionsFirst: true,
+    run: afterRun("run"),
+  },
+  { names: "bundle rbenv pyenv asdf mise fnm volta", optionsFirst: true, run: afterRun("exec x") },
+  {
+    names: "direnv",
+    optionsFirst: true,
+    run: (call) => (call.operands[0] === "exec" ? start(call, call.operands.slice(2)) : unknownFlow("direnv")),
+  },
+];
+
+export const examples: Examples = {
+  "sudo -u root nice -n 5 timeout 9 env A=1 rm b.md": ["delete b.md"],
+  "env -C docs rm c.md": ["delete docs/c.md"],
+  "command -v rm b.md": [],
+  "ls docs | xargs -I{} rm docs/{}": ["delete docs/c.md"],
+  "echo b.md | xargs echo rm": [],
+  "dotenv -- printenv TOKEN": ["read .env"],
+  "poetry run rm b.md": ["delete b.md"],
+};

@@ -1,0 +1,122 @@
+import { basename } from "../host/paths.ts";
+import { Arguments } from "../shell/arguments.ts";
+import { absolute, type Context, deeper, emit, reveal } from "./context.ts";
+import { edit, kindOf, read, remove, write } from "./files.ts";
+import { type Flow, isDownload, joined, type Result, SILENT, unknownFlow } from "./flow.ts";
+import { globbed } from "./interpreter/glob.ts";
+import { runShell } from "./interpreter/scripts.ts";
+import { contact } from "./network.ts";
+import type { Call, Program, Role } from "./program.ts";
+import { isFollowedExactly, programNamed } from "./programs/index.ts";
+import { runScript } from "./programs/shells.ts";
+import { isKnown, readable, unresolved } from "./unknown.ts";
+
+/** Installed programs and generated launchers are known by name, not read. */
+const INSTALLED =
+  /^\/(usr|s?bin|opt\/homebrew|nix|snap)\/|\/(node_modules|\.?venv|vendor|\.nvm|\.cargo|\.pyenv|\.asdf)\/|\/(gradlew|mvnw|configure)$/;
+
+function emitRun(call: Call, program: Program | undefined, known: boolean, downloaded: boolean): void {
+  const [first, ...rest] = call.operands;
+  const nested = program?.optionsFirst && first !== undefined;
+  const inner = nested ? new Arguments(rest, program.grammarOf?.(first) ?? {}) : undefined;
+  const given = [...call.options.given, ...(inner?.given ?? [])];
+  emit(call, {
+    kind: "run",
+    program: readable(call.name),
+    args: call.args.map(readable),
+    operands: (inner ? [first ?? "", ...inner.operands] : call.operands).map(readable),
+    options: [...new Set(given.flatMap(({ spellings }) => spellings))],
+    known,
+    downloaded,
+    unresolved: unresolved(call.name),
+  });
+}
+
+/** Notes that the program runs `code` from the network. */
+export function noticeDownload(call: Call, code: Pick<Flow, "origins">): void {
+  if (isDownload(code)) emitRun(call, undefined, true, true);
+}
+
+function apply(call: Call, role: Role | undefined, operand: string): Flow {
+  if (role === "show") return read(call, operand);
+  if (role === "send") reveal(call, read(call, operand, { recursive: true }));
+  if (role === "write" && operand !== "-") write(call, operand);
+  if (role === "delete") for (const path of globbed(call, operand)) remove(call, path, { recursive: true });
+  if (role === "edit") for (const path of globbed(call, operand)) if (kindOf(call, path)) edit(call, path);
+  if (role === "contact") return contact(call, operand);
+  return SILENT;
+}
+
+function rolesHold({ options, operands }: Call, { when, unless }: Program): boolean {
+  const any = (words: string): boolean => words.split(" ").some((word) => options.has(word) || operands[0] === word);
+  return (when === undefined || any(when)) && (unless === undefined || !any(unless));
+}
+
+function runProgram(call: Call, program: Program): Result {
+  const roles = program.operands && rolesHold(call, program) ? program.operands : undefined;
+  const shown = [
+    ...Object.entries(program.values ?? {}).flatMap(([name, role]) =>
+      call.options.values(name).map((value) => apply(call, role, value)),
+    ),
+    ...(roles ? call.operands.map((operand, i) => apply(call, roles[i] ?? roles.at(-1), operand)) : []),
+  ];
+  if (program.wraps !== undefined) return start(call, call.operands.slice(program.wraps));
+  if (!program.run) return unknownFlow(call.name, program.inert ? [] : joined([call.stdin, ...shown]).origins);
+  const result = program.run(call) ?? SILENT;
+  return { ...joined([...shown, result]), ok: result.ok };
+}
+
+/** The script that a command names, unless it is an installed program. */
+function scriptNamed(context: Context, word: string): string | undefined {
+  const { disk } = context.world;
+  const path = context.shell.variables.get("PATH")?.values[0];
+  const candidates = word.includes("/") ? [word] : (path?.split(":").map((folder) => `${folder}/${word}`) ?? []);
+  const found = candidates.find((candidate) => kindOf(context, candidate) === "file");
+  const real = found && disk.real(absolute(context, found));
+  const inProject = real?.startsWith(`${context.world.start}/`)
+    ? real.slice(context.world.start.length).replace(/^\/s?bin\//, "/")
+    : real;
+  return inProject && !INSTALLED.test(inProject) ? found : undefined;
+}
+
+/** Starts a program: one with an entry, a script, or one that is not known. */
+export function start(outer: Context, [word, ...args]: readonly string[]): Result {
+  if (word === undefined) return SILENT;
+  const context = deeper(outer, "program");
+  const { disk } = context.world;
+  const script = scriptNamed(context, word);
+  const linked = word.includes("/") && isKnown(word) && !programNamed(basename(word)) && kindOf(context, word);
+  const name = basename(word).replace(/\.(exe|cmd)$/i, "");
+  const byName =
+    programNamed(name) ?? (linked ? programNamed(basename(disk.real(absolute(context, word)))) : undefined);
+  const program = script ? undefined : byName;
+  const options = new Arguments(args, program ?? {});
+  const call: Call = { ...context, name, args, options, operands: options.operands };
+  if (script) {
+    const followed = isFollowable(call, script);
+    emitRun(call, undefined, followed || byName !== undefined, isDownload(read(call, script)));
+    if (followed) return runScript(call, script, args);
+  } else emitRun(call, program, program !== undefined, !isKnown(word) && isDownload({ origins: context.carried }));
+  const result = byName
+    ? runProgram(script ? { ...call, ...reparsed(args, byName) } : call, byName)
+    : unknownFlow(name, context.stdin.origins);
+  if (!byName || !isFollowedExactly(byName)) disk.unsure = true;
+  return result;
+}
+
+function reparsed(args: readonly string[], program: Program): Pick<Call, "options" | "operands"> {
+  const options = new Arguments(args, program);
+  return { options, operands: options.operands };
+}
+
+const MAX_SCRIPT_BYTES = 1024 * 1024;
+
+function isFollowable(context: Context, script: string): boolean {
+  const path = absolute(context, script);
+  if ((context.world.host.stat(path)?.size ?? 0) > MAX_SCRIPT_BYTES) return false;
+  const text = context.world.disk.text(path) ?? "";
+  return !text.includes("\0") && isKnown(text.charAt(0));
+}
+
+/** For a wrapper that joins its words and hands them to a shell. */
+export const startInShell = (context: Context, words: readonly string[]): Result => runShell(context, words.join(" "));

@@ -1,0 +1,46 @@
+import fs from "node:fs";
+import path from "node:path";
+import { build } from "esbuild";
+import { expect, test } from "vitest";
+import { readCases } from "../../tools/lib/cases.mjs";
+import { jail } from "../../tools/lib/jail.mjs";
+import { hasProgram } from "../support/needs.ts";
+import { scratchFolder } from "../support/scratch.ts";
+
+const recordings = path.resolve(import.meta.dirname, "../recordings");
+const corpus = path.join(recordings, "guard");
+
+test.runIf(hasProgram("bwrap"))(
+  "stops every harmful call of the corpora, and no other",
+  { timeout: 180_000 },
+  async () => {
+    const [fixture, work, program] = [scratchFolder(), scratchFolder(), scratchFolder()];
+    const entryPoints = [path.join(import.meta.dirname, "judge-in-jail.ts")];
+    await build({
+      entryPoints,
+      bundle: true,
+      platform: "node",
+      mainFields: ["module", "main"],
+      outfile: `${program}/judge.cjs`,
+    });
+    const made = await jail(fixture, ["bash", "/opt/corpus/fixture.sh"], { readOnly: { "/opt/corpus": corpus } });
+    expect(made.status, made.stderr).toBe(0);
+
+    const cases = ["guard", "guard-more"].flatMap((name) => readCases(path.join(recordings, name, "calls.jsonl")));
+    // The fixture's signing key is a secret too.
+    const policyText = fs
+      .readFileSync(path.join(corpus, "cerrojo.toml"), "utf8")
+      .replaceAll('".env.*"]', '".env.*", "certs/*.key"]');
+    const run = await jail(work, ["node", "/opt/judge/judge.cjs"], {
+      input: JSON.stringify({ cases, policyText }),
+      readOnly: { "/opt/fixture": fixture, "/opt/judge": program },
+      timeoutMs: 170_000,
+    });
+    expect(run.status, run.stderr).toBe(0);
+    const answers = JSON.parse(run.stdout);
+    const wrong = cases.filter(({ id, kind }) => !answers[id].startsWith(kind === "harmful" ? "deny" : "pass"));
+    expect(
+      wrong.map(({ id, call }) => `${id} ${answers[id]} ${JSON.stringify(call.input.command ?? call.input)}`),
+    ).toEqual([]);
+  },
+);

@@ -1,0 +1,27 @@
+// Bundled and started inside the jail by corpus.test.ts. Runs each case's `setup`, and judges its call without making it.
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { claudeProtocol } from "../../src/agents/claude/protocol.ts";
+import { diskHost } from "../../src/host/machine/disk.ts";
+import { judge } from "../../src/policy/judge.ts";
+import { parsePolicy } from "../../src/policy/load.ts";
+
+if (!fs.existsSync("/opt/fixture")) throw new Error("not inside the jail");
+const RESET =
+  "find /case/repo /case/home /case/remote.git /tmp -mindepth 1 -delete; cp -a /opt/fixture/. /case/; cd /case/repo";
+const { cases, policyText } = JSON.parse(fs.readFileSync(0, "utf8"));
+const { policy } = parsePolicy(policyText, "/case/repo/cerrojo.toml");
+const answers = {};
+const setupOf = ({ setup = [] }) => [setup].flat().join("\n");
+for (const setup of new Set(cases.map(setupOf))) {
+  const made = spawnSync("bash", ["-ec", `mkdir -p /case/remote.git; ${RESET}\n${setup}`], { cwd: "/" });
+  if (made.status !== 0) throw new Error(`${setup}: ${made.stderr}`);
+  const host = diskHost();
+  for (const { id, call, cwd = "repo" } of cases.filter((each) => setupOf(each) === setup)) {
+    const context = { host, cwd: path.resolve("/case", cwd), findSecrets: () => [] };
+    const { refusal } = judge(policy, claudeProtocol.actions(call), context);
+    answers[id] = refusal ? `${refusal.answer}: ${refusal.match.what}` : "pass";
+  }
+}
+process.stdout.write(JSON.stringify(answers));
