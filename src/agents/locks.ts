@@ -42,7 +42,7 @@ interface HookLocks {
   register(file: string, commands: HookCommands): readonly Placement[];
 }
 
-export interface InstructionRequest {
+interface InstructionRequest {
   /** The file that holds the rules for every agent, usually `AGENTS.md`. */
   readonly shared: string;
   /** It holds nothing else, so loading it brings no text that the team kept from this agent. */

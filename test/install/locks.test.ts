@@ -53,7 +53,7 @@ test("a scoped rule arrives with its files, and only then", () => {
 });
 
 test("text from the policy stays text in every file", () => {
-  const nasty = `"quoted" 'and' $(touch pwned) \`x\` \${{ secrets.X }} @.env \n<!-- cerrojo:end -->\n# cerrojo:end\n--- @secret.md`;
+  const nasty = `"quoted" 'and' $(touch pwned) \`x\` \${{ secrets.X }} @.env \n<!-- cerrojo:end -->\n# cerrojo:end\n--- \` @secret.md`;
   const deny = [{ effect: "run", commands: ["make deploy", nasty] }];
   const rules = [
     { id: "one", say: nasty, because: nasty, instead: nasty, deny, check: nasty, when: ["stop", "commit", "ci"] },

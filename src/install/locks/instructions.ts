@@ -14,8 +14,11 @@ export const SHARED_INSTRUCTIONS = "AGENTS.md";
 const HEADING = "## Enforced rules";
 
 /** Copilot imports `\@path` too, but nothing from code. Claude Code imports from code in a list, but only after a space. */
-const withoutImport = (piece: string): string =>
-  piece.startsWith("@") ? `\`${piece}\`` : piece.replaceAll(" @", " \\@");
+function withoutImport(piece: string): string {
+  // A backtick without a partner would turn the code after it inside out.
+  if (piece === "`") return "'";
+  return piece.startsWith("@") ? `\`${piece}\`` : piece.replaceAll(" @", " \\@");
+}
 
 /** On one line, and with nothing that a client takes for a comment or an import. */
 const prose = (text: string): string =>
@@ -24,7 +27,7 @@ const prose = (text: string): string =>
     .replace(/[\s\p{Cc}]+/gu, " ")
     .replaceAll("<!--", "&lt;!--")
     .replaceAll("-->", "--&gt;")
-    .replace(/`[^`]*`|(?<!\w)@[^\s`]+/g, withoutImport)
+    .replace(/`+[^`]*`+|`|(?<!\w)@[^\s`]+/g, withoutImport)
     .replace(/^(?=[#>+-]|```|~~~|<)/, "\\");
 
 function code(text: string): string {
