@@ -1,5 +1,5 @@
 import type { Repository } from "./host.ts";
-import { dirname } from "./paths.ts";
+import { basename, dirname } from "./paths.ts";
 
 /** The last commit that took a file, or something in a folder, away. */
 export interface Removal {
@@ -8,6 +8,8 @@ export interface Removal {
   readonly date: string;
   /** Where that commit put it. It may have moved again since. */
   readonly movedTo?: string;
+  /** It moved whole: under the same name or nearly unchanged, and a folder with all that it ever held. */
+  readonly movedWhole: boolean;
   /** Earlier commits took it, or something in it, away as well. */
   readonly repeated: boolean;
 }
@@ -19,6 +21,13 @@ interface Deletion {
   repeated: boolean;
 }
 
+interface Rename {
+  readonly to: string;
+  /** In percent. */
+  readonly similarity: number;
+}
+
+const NEARLY_UNCHANGED = 90;
 /** Bounds the comparison of contents in one commit. Past it, git still pairs files of equal content or name. */
 const RENAME_LIMIT = 200;
 
@@ -64,33 +73,49 @@ function lastDeletions(repository: Repository, paths: ReadonlySet<string>): Map<
 }
 
 /** New names by `commit` and old name, for these commits alone. */
-function renamesIn(repository: Repository, commits: ReadonlySet<string>): Map<string, string> {
-  const renames = new Map<string, string>();
+function renamesIn(repository: Repository, commits: ReadonlySet<string>): Map<string, Rename> {
+  const renames = new Map<string, Rename>();
   if (commits.size === 0) return renames;
   const listed = repository.git(
-    ["diff-tree", "--stdin", "-r", "-z", "-M", `-l${RENAME_LIMIT}`, "--diff-filter=R", "--name-status"],
+    [
+      "diff-tree",
+      "--stdin",
+      "-r",
+      "-z",
+      "-M",
+      "--no-rename-empty",
+      `-l${RENAME_LIMIT}`,
+      "--diff-filter=R",
+      "--name-status",
+    ],
     `${[...commits].join("\n")}\n`,
   );
   const fields = listed?.split("\0") ?? [];
   for (let at = 0, commit = ""; at < fields.length; at++) {
     const field = fields[at] ?? "";
-    if (field.startsWith("R")) renames.set(`${commit} ${fields[++at]}`, fields[++at] ?? "");
+    if (field.startsWith("R"))
+      renames.set(`${commit} ${fields[++at]}`, { to: fields[++at] ?? "", similarity: Number(field.slice(1)) });
     else commit = field;
   }
   return renames;
 }
 
 /** A folder has moved when most of its files kept their places under one new folder. */
-function destination(path: string, { commit, files }: Deletion, renames: Map<string, string>): string | undefined {
+function removalOf(path: string, { commit, date, files, repeated }: Deletion, renames: Map<string, Rename>): Removal {
   const votes = new Map<string, number>();
   for (const file of files) {
     const below = file.slice(path.length);
-    const renamed = renames.get(`${commit} ${file}`);
-    if (!renamed?.endsWith(below)) continue;
-    const target = renamed.slice(0, renamed.length - below.length);
+    const to = renames.get(`${commit} ${file}`)?.to;
+    if (!to?.endsWith(below)) continue;
+    const target = to.slice(0, to.length - below.length);
     votes.set(target, (votes.get(target) ?? 0) + 1);
   }
-  return [...votes].find(([, count]) => count * 2 > files.length)?.[0];
+  const [movedTo, moved] = [...votes].find(([, count]) => count * 2 > files.length) ?? [];
+  const own = renames.get(`${commit} ${path}`);
+  const movedWhole = own
+    ? own.similarity >= NEARLY_UNCHANGED || basename(own.to) === basename(path)
+    : moved === files.length && !repeated;
+  return { commit: commit.slice(0, 7), date, movedTo, movedWhole, repeated };
 }
 
 /**
@@ -103,15 +128,7 @@ export function removalsOf(repository: Repository, paths: Iterable<string>): Rea
   if (asked.size === 0) return removals;
   const deletions = lastDeletions(repository, asked);
   const renames = renamesIn(repository, new Set(Array.from(deletions.values(), ({ commit }) => commit)));
-  for (const [path, deletion] of deletions) {
-    const movedTo = destination(path, deletion, renames);
-    removals.set(path, {
-      commit: deletion.commit.slice(0, 7),
-      date: deletion.date,
-      movedTo,
-      repeated: deletion.repeated,
-    });
-  }
+  for (const [path, deletion] of deletions) removals.set(path, removalOf(path, deletion, renames));
   return removals;
 }
 

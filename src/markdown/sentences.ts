@@ -58,3 +58,6 @@ export function introOf(block: Block): Block | undefined {
   const holdsList = intro.item !== undefined && intro.item === block.item?.list.parent;
   return intro.kind === "heading" || holdsList || isLabel ? intro : undefined;
 }
+
+/** The same object for the items of one list, and for the rows of one table. */
+export const groupOf = (block: Block): object => block.item?.list ?? block.header ?? block;

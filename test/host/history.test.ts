@@ -43,3 +43,18 @@ test("a shallow clone gives no removal from before its start", () => {
   const host = repo.host();
   expect(removalsOf(host.repository(clone), ["lib"])).toEqual(new Map());
 });
+
+test("a folder that was emptied bit by bit, or of placeholders, has not moved whole", () => {
+  const repo = scratch([
+    { "ui/a.ts": "one\n", "ui/b.ts": "two\n", "keep/.gitkeep": "", "lib/c.ts": "three\n" },
+    { "ui/a.ts": null, "shared/a.ts": "one\n" },
+    { "ui/b.ts": null, "admin/b.ts": "two\n", "keep/.gitkeep": null, "other/.gitkeep": "" },
+    { "lib/c.ts": null, "src/c.ts": "three\n" },
+  ]);
+  const removals = removalsOf(repo.host().repository(repo.root), ["ui", "keep", "lib"]);
+  expect(Object.fromEntries(removals)).toMatchObject({
+    ui: { movedTo: "admin", movedWhole: false, repeated: true },
+    keep: { movedTo: undefined, movedWhole: false },
+    lib: { movedTo: "src", movedWhole: true },
+  });
+});

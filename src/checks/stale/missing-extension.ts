@@ -1,21 +1,21 @@
 import { setting } from "../../agents/claude/settings/files.ts";
 import { memoize } from "../../host/lazy.ts";
+import { groupOf } from "../../markdown/sentences.ts";
 import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
 import type { Project } from "../project.ts";
 import { definedNames, type NamedExtension, namedExtensions, undefinedExtensions } from "./named-extensions.ts";
 import { projectRemovals } from "./removals.ts";
 
-const groupOf = ({ block }: NamedExtension): object => block.item?.list ?? block.header ?? block;
 const opensBlock = ({ block, start }: NamedExtension): boolean => start - block.start <= 6;
 
 /** Whether it stands in a list or table of the project's own commands. */
 const cataloguesOf = memoize((project: Project) => {
   const tallies = memoize((_: object) => ({ defined: 0, others: 0 }));
   for (const named of namedExtensions(project).filter(opensBlock)) {
-    tallies(groupOf(named))[definedNames(project)[named.kind].has(named.name) ? "defined" : "others"]++;
+    tallies(groupOf(named.block))[definedNames(project)[named.kind].has(named.name) ? "defined" : "others"]++;
   }
   return (named: NamedExtension): boolean => {
-    const { defined, others } = tallies(groupOf(named));
+    const { defined, others } = tallies(groupOf(named.block));
     return opensBlock(named) && defined >= 4 * others && !/plugin|built-?in|global|~\//i.test(named.block.text);
   };
 });
@@ -42,7 +42,7 @@ function claimsOf(project: Project, named: NamedExtension): Claim[] {
       fix: renamedTo
         ? `write \`${kind === "command" ? "/" : ""}${renamedTo}\`.`
         : `remove the mention, or add ${removed ?? definedAt[0]}.`,
-      repairs: renamedTo ? [{ file: file.path, edits }] : undefined,
+      repairs: renamedTo && removal?.movedWhole ? [{ file: file.path, edits }] : undefined,
     },
   ];
 }

@@ -31,6 +31,14 @@ export const stalePath = defineCheck({
       "src/db/seed.ts",
       "```\nsrc/\n└── db/\n    ├── pool.ts\n    └── seed.ts\n```",
     ),
+    "written from inside a package": afterDeleting("web/app/lib/old.ts", "See `app/lib/old.ts`.").map((files) => ({
+      ...files,
+      "web/app/lib/new.ts": "",
+    })),
+    "attached by a command": [
+      { ".claude/commands/a.md": "Follow @docs/style.md now.", "docs/style.md": "x" },
+      { "docs/style.md": null },
+    ],
     "its siblings exist": saying("- `src/api/users.ts`\n- `src/api/orders.ts`\n- `src/api/carts.ts`"),
     "a namesake nearby": saying(`${known}Connections come from \`src/pool.ts\`.`),
     "another letter case": saying(`${known}Connections come from \`src/db/Pool.ts\`.`),

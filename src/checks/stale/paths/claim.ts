@@ -43,14 +43,15 @@ function claimOf(project: Project, missing: MissingPath): Claim {
     };
   }
   const text = respelt(project, missing, now);
-  const isCertain = now === removal?.movedTo && kind !== "drawn" && mention.after.length === 0;
+  const isRecorded = now === removal?.movedTo && removal.movedWhole;
+  const isCertain = isRecorded && kind !== "drawn" && mention.after.length === 0;
   const isInPlace = file.markdown.text.startsWith(written, start) && /^[\p{L}\d_./%-]+$/u.test(text);
   const edits = [{ start, end: start + written.length, text }];
   return {
     at,
     message,
     cause: path,
-    fix: now === removal?.movedTo ? `write \`${text}\`.` : `write \`${text}\`, if that is the one meant.`,
+    fix: isRecorded ? `write \`${text}\`.` : `write \`${text}\`, if that is the one meant.`,
     repairs: isCertain && isInPlace ? [{ file: file.path, edits }] : undefined,
   };
 }

@@ -1,5 +1,5 @@
 import { memoize } from "../../../host/lazy.ts";
-import type { Block } from "../../../markdown/blocks.ts";
+import { groupOf } from "../../../markdown/sentences.ts";
 import type { InstructionFile } from "../../instruction-files.ts";
 import type { Project } from "../../project.ts";
 import type { Hedge } from "../hedges.ts";
@@ -16,8 +16,6 @@ const isTelling = (mention: Located): boolean =>
   mention.kind !== "made" &&
   (isFound(mention) || mention.anchored !== undefined || hasExtension(mention.written));
 
-const groupOf = (block: Block): object => block.item?.list ?? block.header ?? block;
-
 interface Tally {
   found: number;
   absent: number;
@@ -33,7 +31,7 @@ const talliesOf = memoize((mentions: readonly Located[]) => {
 });
 
 /** Skills and subagents are often copied from elsewhere, or describe the projects that they work on. */
-export function isAboutProject(project: Project, file: InstructionFile): boolean {
+function isAboutProject(project: Project, file: InstructionFile): boolean {
   const { found, absent } = talliesOf(locatedIn(project, file)).whole;
   return file.kind === "instructions" ? found >= absent : found >= 2 && found >= 2 * absent;
 }

@@ -1,6 +1,6 @@
 import { memoize } from "../../../host/lazy.ts";
 import { dirname, join, relative } from "../../../host/paths.ts";
-import type { InstructionFile } from "../../instruction-files.ts";
+import { type InstructionFile, takesImports } from "../../instruction-files.ts";
 import type { Project } from "../../project.ts";
 import { isBelow, nameOf, parentOf, type Tree, treeOf } from "../tree.ts";
 import { hasExtension, type Mention, mentionsIn } from "./mentions.ts";
@@ -33,6 +33,14 @@ function standsFor(path: string, real: string): boolean {
   );
 }
 
+/** `src/lib/a.ts` in each of the few packages that have a `src/lib`, for history to say whether it was there. */
+function inPackagesWith(tree: Tree, path: string): string[] {
+  const folder = parentOf(path);
+  if (!folder.includes("/") || !hasExtension(path)) return [];
+  const folders = tree.withStemOf(folder).filter((real) => real.endsWith(`/${folder}`));
+  return folders.length <= 3 ? folders.map((real) => join(real, nameOf(path))) : [];
+}
+
 function locate(tree: Tree, file: InstructionFile, homes: readonly string[], mention: Mention): Located {
   const { written, after, kind } = mention;
   const path = join(".", (kind === "link" ? decoded(written) : written).normalize()).replace(/\/$/, "");
@@ -57,7 +65,8 @@ function locate(tree: Tree, file: InstructionFile, homes: readonly string[], men
   const anchored = start === undefined ? undefined : join(start, path);
   // A package's own notes do not mean another package's `src/`.
   const own = start ? tails.filter((real) => isBelow(start, real)) : tails;
-  return { ...found, exists, anchored, tails: own };
+  const inPackages = anchored === undefined && tails.length === 0 ? inPackagesWith(tree, path) : [];
+  return { ...found, readings: [...readings, ...inPackages], exists, anchored, tails: own };
 }
 
 export const locatedIn = (project: Project, file: InstructionFile): readonly Located[] => locator(project)(file);
@@ -68,7 +77,7 @@ const locator = memoize((project: Project) =>
       relative(project.root, at),
     );
     const isNested = file.kind === "instructions" || file.kind === "skill";
-    return mentionsIn(file.markdown).map((mention) => {
+    return mentionsIn(file.markdown, !takesImports(file)).map((mention) => {
       const homes = mention.kind === "link" || (isNested && !own?.startsWith(".")) ? [own, base, ""] : [base, "", own];
       const all = [...homes, linked, parentOf(own ?? "")].filter((home) => home !== undefined);
       return locate(treeOf(project), file, [...new Set(all)], mention);

@@ -69,15 +69,17 @@ function inCommand({ words, block, after }: WrittenCommand): Found[] {
   });
 }
 
-function inProse(block: Block): Found[] {
+function inProse(block: Block, withAtSign: boolean): Found[] {
   if (!block.text.includes("/")) return [];
   const bare = block.text.replace(/`[^`]*`|\[[^\]\n]{0,300}\]\([^)\n]{0,300}\)/g, (code) => " ".repeat(code.length));
-  return Array.from(bare.matchAll(/(?<=^|[\s(*])[\w.][\w.-]{0,80}\/[\w./-]{0,200}[\w/](?=[.,:;)*]*(?:\s|$))/g))
+  return Array.from(bare.matchAll(/(?<=^@?|[\s(*]@?)[\w.][\w.-]{0,80}\/[\w./-]{0,200}[\w/](?=[.,:;)*]*(?:\s|$))/g))
+    .filter(({ index }) => withAtSign || bare[index - 1] !== "@")
     .filter(({ 0: text }) => hasExtension(text) || /\/.+\/$/.test(text))
     .map(({ 0: text, index }) => ({ kind: "prose", text, start: block.start + index, block }));
 }
 
-export function mentionsIn(markdown: Markdown): Mention[] {
+/** `withAtSign`: take `@docs/a.md` too. Where that is an import, it has a check of its own. */
+export function mentionsIn(markdown: Markdown, withAtSign: boolean): Mention[] {
   const links = markdown.links.filter(({ target }) => !/^(?:[a-z][a-z\d+.-]*:|#|~)/i.test(target));
   // The text of a link names its target, whatever folder it is written from.
   const isLinkText = (end: number): boolean => markdown.text.startsWith("`](", end);
@@ -88,7 +90,9 @@ export function mentionsIn(markdown: Markdown): Mention[] {
       .map(({ text, start, block }): Found => ({ kind: "span", text, start, block })),
     ...writtenCommands(markdown).flatMap(inCommand),
     ...markdown.blocks.flatMap((block) =>
-      isProse(block) ? inProse(block) : drawnPaths(block).map((drawn): Found => ({ kind: "drawn", block, ...drawn })),
+      isProse(block)
+        ? inProse(block, withAtSign)
+        : drawnPaths(block).map((drawn): Found => ({ kind: "drawn", block, ...drawn })),
     ),
   ];
   return found.flatMap(mention);

@@ -1,0 +1,116 @@
+import path from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { openProject } from "../../src/checks/project.ts";
+import { qualityChecks } from "../../src/checks/quality/index.ts";
+import { runChecks } from "../../src/checks/run.ts";
+import { staleChecks } from "../../src/checks/stale/index.ts";
+import { applyTextEdits } from "../../src/formats/text-edit.ts";
+import { memoryHost } from "../../src/host/memory.ts";
+import { scratch } from "../support/scratch.ts";
+
+const run = (host, root) => runChecks(openProject(host, root), [...staleChecks, ...qualityChecks]);
+
+const NOTES = [
+  "# Guía",
+  "",
+  "El cliente está en `lib/db.ts:12`; lee la [guía](./docs/año.md#uso) y termina con `/ship`.",
+  "",
+  "1. Siembra:",
+  "   ```sh",
+  "   npm run build && npm run seed",
+  '   bash "./bin/seed.sh" --all',
+  "   ```",
+  "",
+].join("\n");
+
+const scripts = (seed) => JSON.stringify({ scripts: { build: "tsc", [seed]: "node seed" } }, null, 2);
+const moves = {
+  "lib/db.ts": "src/db.ts",
+  "docs/año.md": "manual/año.md",
+  "bin/seed.sh": "tools/seed.sh",
+  ".claude/commands/ship.md": ".claude/commands/release.md",
+};
+const under = (folder, files) => Object.fromEntries(files.map(([name, content]) => [folder + name, content]));
+const reorganised = (notes, folder = "") =>
+  scratch([
+    under(folder, [
+      ["CLAUDE.md", notes],
+      [".claude/settings.json", "{}"],
+      ["package.json", scripts("seed")],
+      ...Object.keys(moves).map((old) => [old, `Text number ${old.length}.`]),
+    ]),
+    under(folder, [
+      ["package.json", scripts("db:seed")],
+      ...Object.entries(moves).flatMap(([old, now]) => [
+        [old, null],
+        [now, `Text number ${old.length}.`],
+      ]),
+    ]),
+  ]);
+
+test.each([
+  ["plain", (text) => text, ""],
+  ["with a BOM and CRLF", (text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`, ""],
+  ["in a project below the top of its repository", (text) => text, "apps/web/"],
+])("repairs change the names and nothing else: %s", (_name, saved, folder) => {
+  const repo = reorganised(saved(NOTES), folder);
+  const { findings } = run(repo.host(), repo.at(folder));
+  const edits = findings.flatMap(({ repairs }) => repairs.flatMap((repair) => repair.edits));
+  const expected = NOTES.replace("lib/db", "src/db")
+    .replace("./docs/año", "manual/año")
+    .replace("/ship", "/release")
+    .replace("run seed", "run db:seed")
+    .replace("./bin/", "./tools/");
+  expect(applyTextEdits(saved(NOTES), edits)).toBe(saved(expected));
+  expect(findings.map(({ at }) => at.line)).toEqual([3, 3, 3, 7, 8]);
+});
+
+function logsAsked(repo) {
+  const host = repo.host();
+  const real = host.repository(repo.root);
+  const logs = [];
+  const git = (args, input) => {
+    if (args[0] === "log") logs.push(args);
+    return real.git(args, input);
+  };
+  const counted = { ...real, git };
+  run({ ...host, repository: () => counted }, repo.root);
+  return logs.length;
+}
+
+test("history is walked once for files and once for tasks, and not at all when nothing is missing", () => {
+  expect(logsAsked(reorganised(NOTES.repeat(20)))).toBe(2);
+  expect(logsAsked(reorganised("The client is `src/db.ts`. Rebase on `origin/main`."))).toBe(0);
+});
+
+test("a shallow clone reports what the files show, cites no commit and repairs nothing", () => {
+  const repo = reorganised(NOTES);
+  const clone = path.join(repo.top, "clone");
+  repo.git("clone", "-q", "--depth=1", `file://${repo.root}`, clone);
+  const { findings, limits } = run(repo.host(), clone);
+  expect(findings.map(({ code }) => code)).toEqual(["broken-link", "missing-task"]);
+  expect(findings.filter(({ message, repairs }) => repairs || /moved|deleted|renamed/.test(message))).toEqual([]);
+  expect(limits.join()).toContain("shallow");
+});
+
+test("nothing is said of what lies in a submodule", () => {
+  const repo = scratch({ "CLAUDE.md": "Read the [guide](sdk/docs/guide.md)." });
+  repo.git("update-index", "--add", "--cacheinfo", `160000,${repo.git("rev-parse", "HEAD").trim()},sdk`);
+  expect(run(repo.host(), repo.root).findings).toEqual([]);
+});
+
+test("no text makes a check crash", () => {
+  const piece = fc.constantFrom(
+    ...["`", "```sh\n", "\n", "\n- ", " ", "|", "[a](", ")", "%", "../", "/", "src/", "a.ts", "├── ", "*", "<", "cd "],
+    ...["Never ", "run ", "edit ", "npm run ", "make ", "constructor", "React 1", "hook blocks ", "$(", "é", "\\"],
+  );
+  fc.assert(
+    fc.property(fc.array(piece, { maxLength: 40, size: "max" }), (pieces) => {
+      const files = { "CLAUDE.md": pieces.join(""), "src/b.ts": "", "package.json": "{", Makefile: "a:" };
+      const host = memoryHost(new Map(Object.entries(under("/r/", Object.entries(files)))));
+      expect(run(host, "/r").failures).toEqual([]);
+    }),
+    { numRuns: 300 },
+  );
+});
