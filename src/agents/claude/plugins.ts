@@ -5,11 +5,12 @@ import { memoize } from "../../host/lazy.ts";
 import { basename, isInside, join, resolve } from "../../host/paths.ts";
 import type { Session } from "../session.ts";
 import { type RegisteredHooks, registerHooks } from "./hooks/handlers.ts";
+import { BUILT_IN_SUBAGENTS } from "./names.ts";
 import { type Scope, setting, settingValues, usesSource } from "./settings/files.ts";
 import { isTrusted, userFolder } from "./settings/folders.ts";
 import { valueAt } from "./settings/problems.ts";
 import { commandsIn, type Skill, skillsIn } from "./skills.ts";
-import { type Subagent, subagentNamed, subagentsIn } from "./subagents.ts";
+import { claudeSubagents, type Subagent, subagentNamed, subagentsIn } from "./subagents.ts";
 
 /** A plugin that loads in a session. */
 export interface Plugin {
@@ -107,12 +108,18 @@ export const pluginSubagents = memoize((session: Session): readonly Subagent[] =
   ),
 );
 
+/** The name of the subagent that the client starts when asked for `typed`, which may be in another letter case. */
+export function subagentNameFor(session: Session, typed: string): string {
+  const files = [...claudeSubagents(session).active, ...pluginSubagents(session)];
+  const names = [...files.map(({ name }) => name), ...BUILT_IN_SUBAGENTS];
+  return names.includes(typed) ? typed : (names.find((name) => name.toLowerCase() === typed.toLowerCase()) ?? typed);
+}
+
 /** The file of the session's subagent. A built-in one has none. */
 export function subagentAtWork(session: Session): Subagent | undefined {
   if (session.subagent === undefined) return undefined;
-  return (
-    subagentNamed(session, session.subagent) ?? pluginSubagents(session).find(({ name }) => name === session.subagent)
-  );
+  const wanted = subagentNameFor(session, session.subagent);
+  return subagentNamed(session, wanted) ?? pluginSubagents(session).find(({ name }) => name === wanted);
 }
 
 /** Skills and commands, named `plugin:name`. */

@@ -5,7 +5,6 @@ import type { HookOutcomes } from "../../agents/decision.ts";
 import type { ToolCall } from "../../agents/session.ts";
 import type { Action } from "../../effects/action.ts";
 import { isRecord, parseJson } from "../../formats/json.ts";
-import { nearestName } from "../../formats/nearest.ts";
 import { UserError } from "../../host/user-error.ts";
 import { withHooksRun } from "../../launch/run-hook.ts";
 import { exceptedRules } from "../../policy/local-state.ts";
@@ -14,7 +13,7 @@ import { explanationJson, explanationText } from "../../report/explanation.ts";
 import { print, printJson } from "../../report/terminal.ts";
 import { quoteWord } from "../../shell/quote.ts";
 import { climbLadder, type LadderDecision } from "../../trial/ladder.ts";
-import { addSessionOptions, type SessionOptions, sessionFrom } from "../session-options.ts";
+import { addSessionOptions, knownMode, type SessionOptions, sessionFrom } from "../session-options.ts";
 
 interface Options extends SessionOptions {
   readonly read?: string;
@@ -49,15 +48,6 @@ function callFrom(
   const call = actions[0] ? agent.callFor(actions[0], cwd) : { tool: tool ?? "", input: inputFrom(input ?? "{}") };
   if (!call) throw new UserError(`${agent.title} has no tool for that.`);
   return call;
-}
-
-function knownMode({ title, modes }: Agent, typed: string | undefined): string | undefined {
-  if (typed === undefined) return undefined;
-  const mode = typed === "manual" ? modes[0] : modes.find((known) => known.toLowerCase() === typed.toLowerCase());
-  if (mode) return mode;
-  const nearest = nearestName(typed, modes);
-  const advice = nearest ? `Did you mean ${nearest}?` : `Choose from ${modes.join(", ")}.`;
-  throw new UserError(`${title} has no mode "${typed}". ${advice}`);
 }
 
 async function explain(words: readonly string[], options: Options): Promise<void> {

@@ -39,7 +39,7 @@ function conditionHolds(setup: Setup, condition: string, call: ToolCall): boolea
 function outcomeClause(handler: Handler, { answer, failure, reason, updatedInput }: HookReading): string {
   const said = reason ? `: ${quoted(reason)}` : "";
   if (failure && handler.blocksOnFailure) return `fails (${failure}), and \`onFailure\` blocks the call${said}`;
-  if (failure && !answer) return `fails (${failure}), so the call goes on${said}`;
+  if (failure && !answer) return `does not stop the call: ${failure}${reason ? `. It printed ${quoted(reason)}` : ""}`;
   const rewrites = updatedInput ? "rewrites the input, and " : "";
   return answer ? `${rewrites}answers ${answer}${said}` : `${rewrites}has no objection`;
 }

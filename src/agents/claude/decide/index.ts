@@ -107,7 +107,7 @@ export function claudeDecide(session: Session, asked: ToolCall, outcomes?: HookO
       ...droppedFiles(session),
       ...(mode.says ? [{ rung: "permission" as const, says: mode.says, at: mode.at }] : []),
       ...(before?.steps ?? []),
-      ...(ruling.kind === "deny" ? [] : nearMisses(setup, call)),
+      ...(ruling.kind === "deny" ? [] : nearMisses(setup, call, rulings)),
       ...[...new Map(told.map((each) => [each.says, stepOf(each)])).values()],
       ...(says ? [{ rung: verdict.rung, says, answer: verdict.decision }] : []),
       ...(request?.steps ?? []),

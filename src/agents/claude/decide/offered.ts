@@ -1,9 +1,10 @@
 import { lineOfKey } from "../../../markdown/frontmatter.ts";
 import { BUILT_IN_SUBAGENTS, currentToolName, EDIT_TOOLS, isKnownTool, RETIRED_TOOLS, SEARCH_TOOLS } from "../names.ts";
 import { namesTool } from "../permissions/rule.ts";
+import { subagentNameFor } from "../plugins.ts";
 import { settingItems } from "../settings/files.ts";
 import type { Subagent } from "../subagents.ts";
-import { type Ruling, type Setup, wholeToolRule } from "./ruling.ts";
+import { byRule, type Ruling, type Setup, wholeToolRule } from "./ruling.ts";
 import { subagentRuling } from "./tool-rulings.ts";
 
 const READERS = ["Explore", "Plan"];
@@ -26,8 +27,10 @@ function leftOutOfFile(subagent: Subagent, tool: string): Ruling | undefined {
 }
 
 function leftOutOfSubagent(setup: Setup, subagent: Subagent | undefined, tool: string): Ruling | undefined {
-  const name = setup.session.subagent;
-  if (name === undefined) return undefined;
+  if (setup.session.subagent === undefined) return undefined;
+  const name = subagentNameFor(setup.session, setup.session.subagent);
+  const noSubagents = wholeToolRule(setup, "deny", "Agent");
+  if (noSubagents) return byRule(noSubagents, "every subagent, so this one never starts");
   const start = subagentRuling(setup, name);
   if (start.kind === "deny") return start;
   if (subagent) return leftOutOfFile(subagent, tool);
@@ -50,6 +53,9 @@ export function notOffered(setup: Setup, subagent: Subagent | undefined, tool: s
   if (RETIRED_TOOLS.includes(tool)) return absent(`Claude Code no longer has ${tool}.`);
   if (!isKnownTool(tool))
     return { ...absent(`Claude Code has no tool ${tool} that cerrojo knows of.`), doubtful: true };
-  const hasBash = !wholeToolRule(setup, "deny", "Bash") && !leftOutOfSubagent(setup, subagent, "Bash");
-  return SEARCH_TOOLS.includes(tool) && hasBash ? absent(`${tool} is offered only where Bash is not.`) : undefined;
+  const searchesInstead = subagent?.tools !== undefined && leftOutOfFile(subagent, "Bash") !== undefined;
+  const hasBash = !wholeToolRule(setup, "deny", "Bash") && !searchesInstead;
+  return SEARCH_TOOLS.includes(tool) && hasBash
+    ? absent(`${tool} is offered only without Bash: where that is denied, or a subagent lists ${tool} and not Bash.`)
+    : undefined;
 }

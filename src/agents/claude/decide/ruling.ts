@@ -1,4 +1,5 @@
 import type { Place } from "../../../formats/place.ts";
+import { maskSecrets } from "../../../formats/secrets.ts";
 import { shortPath } from "../../../host/paths.ts";
 import type { Answer, Rung } from "../../decision.ts";
 import type { Session } from "../../session.ts";
@@ -34,9 +35,11 @@ export const firmest = (rulings: readonly Ruling[]): Ruling | undefined =>
   rulings.toSorted((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind))[0];
 
 const MAX_QUOTED = 100;
+const MAX_MASKED = 4096;
 
 export function quoted(text: string): string {
-  const line = text.replace(/\s+/g, " ").trim();
+  // Masked first: a secret that is cut short would no longer be recognised.
+  const line = (text.length > MAX_QUOTED ? maskSecrets(text.slice(0, MAX_MASKED)) : text).replace(/\s+/g, " ").trim();
   return `\`${line.length > MAX_QUOTED ? `${line.slice(0, MAX_QUOTED)}…` : line}\``;
 }
 

@@ -4,7 +4,7 @@ import type { ToolCall } from "../../session.ts";
 import { nameList } from "../extension-folders.ts";
 import { DEFAULT_SUBAGENT, EDIT_TOOLS, isMcpTool, SEARCH_TOOLS, words } from "../names.ts";
 import { absolutePath } from "../permissions/folders.ts";
-import { pluginSkills } from "../plugins.ts";
+import { pluginSkills, subagentNameFor } from "../plugins.ts";
 import { skillNamed } from "../skills.ts";
 import { bashRulings } from "./bash/index.ts";
 import { editToolRuling, readToolRuling } from "./file-access.ts";
@@ -66,7 +66,8 @@ function skillRuling(setup: Setup, name: string): Ruling {
     : free("plain skill", `The skill ${name} grants itself nothing, so it is free.`);
 }
 
-export function subagentRuling(setup: Setup, name: string): Ruling {
+export function subagentRuling(setup: Setup, typed: string): Ruling {
+  const name = subagentNameFor(setup.session, typed);
   return (
     firstMatch(setup, "Agent", `the subagent ${name}`, (pattern) => pattern === name, ["deny"]) ??
     (setup.mode === "auto"

@@ -1,8 +1,8 @@
-import { gitignoreMatcher } from "../../../formats/gitignore.ts";
 import { memoize } from "../../../host/lazy.ts";
-import { relative } from "../../../host/paths.ts";
+import { dirname, relative } from "../../../host/paths.ts";
 import type { Answer } from "../../decision.ts";
 import type { Session } from "../../session.ts";
+import { ruleMatcher } from "../rules.ts";
 import type { Scope } from "../settings/files.ts";
 import { userFolder } from "../settings/folders.ts";
 import { homeOf, pathAndTargets, workingFolders } from "./folders.ts";
@@ -28,12 +28,12 @@ export function anchorPattern(session: Session, { pattern = "", list }: ParsedRu
   if (text.startsWith("//")) return from(["/"], text.slice(1));
   if (text.startsWith("~/")) return from([homeOf(session.host)], text.slice(1));
   if (text.startsWith("/")) return from([(scope === "user" && userFolder(session)) || session.cwd], text);
-  const line = text.replace(/^\.\//, "");
+  const line = text.replace(/^\.\//, "").replace(/^#/, "\\#");
   if (list !== "allow") return from(workingFolders(session), line);
   return from([session.cwd], /^[^/*]+\/\*\*$/.test(line) ? `/${line}` : line);
 }
 
-const matcherFor = memoize((line: string) => gitignoreMatcher([line], { ignoreCase: true }));
+const matcherFor = memoize((line: string) => ruleMatcher([line]));
 
 export const patternCovers = ({ bases, line }: AnchoredPattern, path: string): boolean =>
   bases.some((base) => matcherFor(line)(relative(base, path)));
@@ -43,7 +43,10 @@ function ruleAt(session: Session, rules: readonly PermissionRule[], path: string
   for (const rule of rules) {
     const anchored = anchorPattern(session, rule, rule.file.scope);
     if (!patternCovers(anchored, path)) continue;
-    found = anchored.negated ? found.filter(({ file }) => file !== rule.file) : [...found, rule];
+    // As in gitignore, nothing can be taken out of a folder that is itself covered.
+    const stays = (earlier: PermissionRule): boolean =>
+      earlier.file !== rule.file || patternCovers(anchorPattern(session, earlier, earlier.file.scope), dirname(path));
+    found = anchored.negated ? found.filter(stays) : [...found, rule];
   }
   return found[0];
 }

@@ -4,14 +4,18 @@ import { partAllowance } from "./allowance.ts";
 import { type Line, readLine } from "./line.ts";
 import { pathRulings } from "./paths.ts";
 import { criticalRemoval } from "./removal.ts";
-import { spellingsToStop, textOf } from "./wrappers.ts";
+import { afterXargs, spellingsToStop, textOf } from "./wrappers.ts";
 
 function stoppingRulings(setup: Setup, line: Line): Ruling[] {
   const rules = [...patternRules(setup, "deny", "Bash"), ...patternRules(setup, "ask", "Bash")];
   if (rules.length === 0) return [];
   const ofParts = line.parts.flatMap((part) => {
     const spellings = spellingsToStop(part);
-    const rule = rules.find(({ pattern }) => spellings.some((text) => commandMatches(pattern, text)));
+    // `xargs` adds arguments, so only a pattern with a star reaches through it.
+    const throughXargs = spellings.flatMap(afterXargs);
+    const rule = rules.find(({ pattern }) =>
+      (pattern.endsWith("*") ? throughXargs : spellings).some((text) => commandMatches(pattern, text)),
+    );
     return rule ? byRule(rule, quoted(textOf(part))) : [];
   });
   const texts = [line.text.trim(), ...(line.isPipeline ? [line.parts.map(textOf).join(" | ")] : [])];

@@ -19,6 +19,8 @@ export interface Part {
   readonly writes: readonly Argument[];
   /** It follows the keyword `time`. */
   readonly isTimed?: boolean;
+  /** In a subshell or a pipeline, where a `cd` does not last. */
+  readonly isIsolated: boolean;
 }
 
 /** A command line as the client analyses it, which is less than the shell does with it. */
@@ -40,6 +42,8 @@ interface Reading {
   readonly variables?: Map<string, string>;
   opaque?: string;
   unsafe?: string;
+  /** The nodes around the one being read. */
+  readonly within: SyntaxNode[];
   isTimed?: boolean;
   inBackground: boolean;
 }
@@ -58,10 +62,12 @@ const OPAQUE_NODES: Partial<Record<SyntaxNode["type"], string>> = {
   ExtendedGlob: "an extended glob",
 };
 const QUOTED_HERE_TEXT = /^\$\(\s*cat\s+<<-?\s*(['"\\])/;
+const ISOLATING = ["Subshell", "Pipeline", "CommandExpansion"];
+const BRANCHING = ["If", "For", "While"];
 const DECLARES = ["export", "declare", "local", "readonly", "typeset"];
 
 function variableValue(reading: Reading, part: WordPart, inQuotes: boolean): string {
-  const name = /^\$\{?(\w+)\}?$/.exec(part.text)?.[1] ?? "";
+  const name = /^\$(\w+)$/.exec(part.text)?.[1] ?? "";
   const assigned = reading.variables?.get(name);
   const value = assigned ?? (name === "HOME" ? reading.home : name === "PWD" && inQuotes ? reading.cwd : undefined);
   if (assigned !== undefined) reading.unsafe ??= "a variable that it sets itself";
@@ -84,6 +90,7 @@ function partValue(reading: Reading, part: WordPart, quotes?: readonly WordPart[
 function argument(reading: Reading, word: Word): Argument {
   if (/^[^'"]*\\[ \t]/.test(word.text)) reading.opaque ??= "an escaped space";
   if (/\n[ \t]*#/.test(word.text) && !word.text.includes("<<")) reading.unsafe ??= "a comment inside an argument";
+  if (/^=[a-z]/i.test(word.text)) reading.opaque ??= "a word that starts with `=`";
   if (/^~[^/]/.test(word.text)) reading.unsafe ??= "another user's home folder";
   const value = word.parts?.map((part) => partValue(reading, part)).join("") ?? word.value;
   return { value, text: word.text, hasGlob: word.parts?.some(({ type }) => type === "Glob") ?? false };
@@ -105,7 +112,14 @@ function redirections(reading: Reading, all: readonly Redirection[]): Pick<Part,
   return { reads, writes };
 }
 
-function readCommand(reading: Reading, { name, prefix, args, redirects }: Command): void {
+/** Whether a command surely runs, in the line's own shell. */
+const isCertain = (within: readonly SyntaxNode[], command: Command): boolean =>
+  within.every((node) =>
+    node.type === "AndOr" ? node.commands[0] === command : ![...ISOLATING, ...BRANCHING].includes(node.type),
+  );
+
+function readCommand(reading: Reading, command: Command): void {
+  const { name, prefix, args, redirects } = command;
   const keepsVariables = !name || DECLARES.includes(name.value);
   const toArgument = (node: Command["args"][number]): Argument => {
     if (node.type === "Word") return argument(reading, node);
@@ -114,8 +128,13 @@ function readCommand(reading: Reading, { name, prefix, args, redirects }: Comman
       visit(reading, node.value);
       return { value: node.text, text: node.text, hasGlob: false };
     }
-    const { value } = argument(reading, node.value);
-    if (keepsVariables) reading.variables?.set(node.name, value);
+    // A variable may take a command's output. It is then unknown, and the line is still analysed.
+    const [output] = node.value.parts?.length === 1 && keepsVariables ? node.value.parts : [];
+    const isOutput = output?.type === "CommandExpansion";
+    if (isOutput) visit(reading, output);
+    const value = isOutput ? node.value.text : argument(reading, node.value).value;
+    if (keepsVariables) reading.variables?.delete(node.name);
+    if (keepsVariables && !isOutput && isCertain(reading.within, command)) reading.variables?.set(node.name, value);
     return { value: `${node.name}=${value}`, text: node.text, hasGlob: false };
   };
   const assignments = prefix.flatMap((node) => (node.type === "Assignment" ? toArgument(node).text : []));
@@ -124,7 +143,10 @@ function readCommand(reading: Reading, { name, prefix, args, redirects }: Comman
   const cut = redirects.find(({ pos, type }) => type === "Redirect" && pos > (name?.pos ?? 0))?.pos ?? Infinity;
   const words = all.filter(({ pos }) => pos < cut).map(({ word }) => word);
   if (words.length < all.length) reading.opaque ??= "words after a redirection";
-  reading.parts.push({ words, assignments, isTimed: reading.isTimed, ...redirections(reading, redirects) });
+  if (name?.value === "read" || name?.value === "unset")
+    for (const { value } of words) reading.variables?.delete(value);
+  const isIsolated = reading.within.some(({ type }) => ISOLATING.includes(type));
+  reading.parts.push({ words, assignments, isIsolated, isTimed: reading.isTimed, ...redirections(reading, redirects) });
   reading.isTimed = false;
 }
 
@@ -137,13 +159,17 @@ function visit(reading: Reading, node: SyntaxNode): void {
   if (node.type === "Coproc") reading.opaque ??= "a coprocess";
   else if (node.type === "Command") readCommand(reading, node);
   else if (node.type === "Word") argument(reading, node);
-  else forEachChild(node, (child) => visit(reading, child));
+  else {
+    reading.within.push(node);
+    forEachChild(node, (child) => visit(reading, child));
+    reading.within.pop();
+  }
 }
 
 export function readLine(text: string, { host, cwd }: Session): Line {
   const { script, errors, pastLimit } = parseShell(text);
   const read = (known: Pick<Reading, "home" | "cwd" | "variables">): Reading => {
-    const reading: Reading = { ...known, parts: [], inBackground: false };
+    const reading: Reading = { ...known, parts: [], within: [], inBackground: false };
     visit(reading, script);
     return reading;
   };

@@ -23,15 +23,17 @@ const GREP: Syntax = {
   paths: "-f --file",
 };
 const SYNTAX: ReadonlyMap<string, Syntax> = new Map([
-  ...words(`cat wc diff cmp comm strings stat ls nl tac rev od hexdump file uniq paste column base64 md5sum sha1sum
-    sha256sum fold fmt expand cd tee rm rmdir touch mkdir`).map((name): [string, Syntax] => [name, {}]),
+  ...words(`cat wc diff cmp comm strings stat ls nl tac rev od hexdump file uniq base64 md5sum sha1sum
+    sha256sum fold fmt expand cd pushd tee rm rmdir touch mkdir`).map((name): [string, Syntax] => [name, {}]),
   ...Object.entries({
     head: { valued: "-n -c" },
     tail: { valued: "-n -c" },
     cut: { valued: "-d -f -c -b" },
-    sort: { valued: "-k -t -o" },
-    cp: { paths: "-t" },
-    mv: { paths: "-t" },
+    paste: { valued: "-d" },
+    column: { valued: "-s -o -c" },
+    sort: { valued: "-k -t" },
+    cp: { paths: "-t --target-directory" },
+    mv: { paths: "-t --target-directory" },
     grep: GREP,
     egrep: GREP,
     fgrep: GREP,
@@ -73,13 +75,17 @@ export function operandsOf(command: readonly Argument[]): Operands {
   const args = command.slice(program === "git" ? 2 : 1);
   if (program === "find") {
     const firstTest = args.findIndex(({ value }) => /^(-(?![HLP]$)|[(!])/.test(value));
-    return { reads: pathsIn(firstTest === -1 ? args : args.slice(0, firstTest), {}), writes: [] };
+    const compared = args.filter(
+      (_, at) => /^-(newer|path|samefile)$/.test(args[at - 1]?.value ?? "") && !args[at]?.value.includes("*"),
+    );
+    return { reads: [...pathsIn(firstTest === -1 ? args : args.slice(0, firstTest), {}), ...compared], writes: [] };
   }
   const syntax = SYNTAX.get(program === "git" ? `git ${verb}` : program);
-  if (!syntax) return NONE;
+  if (!syntax || (program === "awk" && args.some(({ value }) => value === "="))) return NONE;
   const paths = pathsIn(args, syntax);
   if (program === "cp") {
-    const writes = paths.filter(({ hasGlob }, index) => hasGlob || index === paths.length - 1);
+    const hasTargetOption = args.some(({ value }) => value === "-t");
+    const writes = paths.filter(({ hasGlob }, index) => hasTargetOption || hasGlob || index === paths.length - 1);
     return { reads: paths.slice(0, -1), writes };
   }
   if (program === "mv") return { reads: paths.slice(0, -1), writes: paths };

@@ -18,7 +18,8 @@ function place({ session: { host, cwd } }: Setup, line: Line): Placed[] {
   let next = cwd;
   return line.parts.map((part) => {
     const [command, folder] = [commandWithPaths(part), next];
-    if (command[0]?.value === "cd") next = absolutePath(host, folder, operandsOf(command).reads[0]?.value ?? "~");
+    if (command[0]?.value === "cd" && !part.isIsolated)
+      next = absolutePath(host, folder, operandsOf(command).reads[0]?.value ?? "~");
     return { part, command, folder };
   });
 }

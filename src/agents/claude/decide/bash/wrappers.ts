@@ -6,6 +6,8 @@ import type { Argument, Part } from "./line.ts";
 interface Wrapper {
   /** Its options that take a value. */
   readonly valued?: string;
+  /** Any other option makes the client stop following. */
+  readonly options?: RegExp;
   /** Its own operands, before the command. */
   readonly operands?: number;
   /** An option whose value is the command. */
@@ -18,10 +20,10 @@ const WRAPPERS: ReadonlyMap<string, Wrapper> = new Map(
   Object.entries({
     timeout: { valued: "-k -s --kill-after --signal", operands: 1, harmless: true },
     time: { harmless: true },
-    nice: { valued: "-n --adjustment", harmless: true },
+    nice: { valued: "-n", options: /^-(n?\d*|-)$/, harmless: true },
     nohup: { harmless: true },
-    stdbuf: { valued: "-i -o -e", harmless: true },
-    command: { harmless: true },
+    stdbuf: { options: /^-[ioe]./, harmless: true },
+    command: { options: /^-[p-]$/, harmless: true },
     builtin: { harmless: true },
     noglob: { harmless: true },
     env: { valued: "-u -C --unset --chdir", inline: "-S" },
@@ -53,14 +55,17 @@ const isAssignment = (value: string): boolean => /^\w+=/.test(value);
 
 function wrapped(name: string, [, ...args]: readonly Argument[]): readonly Argument[] | undefined {
   const wrapper = WRAPPERS.get(name);
-  if (!wrapper || (name === "command" && /^-[vV]$/.test(args[0]?.value ?? ""))) return undefined;
+  if (!wrapper) return undefined;
   let operands = wrapper.operands ?? 0;
   for (let at = 0; at < args.length; at++) {
     const value = args[at]?.value ?? "";
     if (value === wrapper.inline) return words(args[at + 1]?.value ?? "").map(plain);
+    if (value.startsWith("-") && wrapper.options?.test(value) === false) return undefined;
+    if (value.startsWith("--split-string=")) return words(value.slice(value.indexOf("=") + 1)).map(plain);
     if (wrapper.valued?.split(" ").includes(value)) at++;
     else if (value.startsWith("-") || (!wrapper.harmless && isAssignment(value))) continue;
     else if (operands-- === 0) return args.slice(at);
+    else if (value.startsWith("$")) return undefined;
   }
   return undefined;
 }
@@ -89,7 +94,7 @@ export function spellingsToStop(part: Part): string[] {
     const [program = "", ...rest] = layer.map(({ value }) => value);
     return [asWritten(layer), [program, ...rest].join(" "), [basename(program), ...rest].join(" ")];
   });
-  return [...new Set([textOf(part), ...each.flatMap(afterXargs)])];
+  return [...new Set([textOf(part), ...each])];
 }
 
 const isHarmless = (assignment: string): boolean =>
@@ -112,5 +117,7 @@ export const commandToRun = (part: Part): readonly Argument[] =>
   layers(part.words, (program) => (["timeout", "command", "builtin"].includes(program) ? program : "")).at(-1) ?? [];
 
 /** The command whose paths are checked. */
-export const commandWithPaths = (part: Part): readonly Argument[] =>
-  layers(part.words, (program) => (program === "env" ? program : harmless(program))).at(-1) ?? [];
+export function commandWithPaths({ words: command }: Part): readonly Argument[] {
+  const followsEnv = !command.some(({ value }) => /^(-C|--chdir)/.test(value));
+  return layers(command, (program) => (program === "env" && followsEnv ? program : harmless(program))).at(-1) ?? [];
+}
