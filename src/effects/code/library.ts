@@ -84,6 +84,7 @@ function computed(machine: Machine, { path, name, self, args, named }: Invocatio
     )
   )
     return subject;
+  if (name === "map" && self.length > 0) return args.at(-1) ?? [];
   if (name === "dirname") return subject.map((each) => dirname(absolute(call, each)));
   if (name === "basename") return subject.map((each) => basename(each));
   if (name === "with_suffix")

@@ -19,5 +19,5 @@ export function ignoreRules(root: string, textOf: (file: string) => string | und
     return lines.length > 0 ? [...patterns(dirname(folder)), ...lines.map(anchored)] : patterns(dirname(folder));
   });
   const matcher = memoize((lines: string[]) => gitignoreMatcher(lines));
-  return (path) => matcher(patterns(dirname(path)))(path);
+  return (path) => !path.startsWith("/") && matcher(patterns(dirname(path)))(path);
 }

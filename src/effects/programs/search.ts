@@ -130,7 +130,7 @@ function ripgrep(call: Call): Result {
     (showsHidden || !basename(path).startsWith(".")) && !ignored?.(relative(root ?? "/", path) + end);
   const given = operandFiles(call);
   const named = given.map((file) => resolve(absolute(call, file)));
-  const isInIgnored = named.some((path) => !isPlain(path, "/"));
+  const isInIgnored = named.some((path) => ignored?.(`${relative(root ?? "/", path)}/`));
   const reach: Reach = {
     recursive: true,
     enters: (folder) => !refused?.(`${local(folder)}/`) && (isInIgnored || isPlain(folder, "/")),
