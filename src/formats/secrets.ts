@@ -43,7 +43,8 @@ const MORE: readonly (readonly [string, RegExp])[] = [
   ],
 ];
 
-const PLACEHOLDER = /example|placeholder|your[-_ ]?[a-z]{3}|change[-_]?me|redacted|dummy|x{6}|\*{4}|0{8}|<\w|\.{3}|…/i;
+const PLACEHOLDER =
+  /example|placeholder|your[-_ ]?[a-z]{3}|change[-_]?me|redacted|dummy|x{6}|\*{4}|0{8}|<\w|\.{3}|\u2026/i;
 const LOCAL_HOST = /^(localhost|127\.|0\.0\.0\.0|\[::1\]|host\.docker\.internal|[\w-]+(:|$))/i;
 const STOCK_PASSWORD = /^[[(<#]|^(postgres|mysql|mongo|test|(my|db|your)?[-_]?(pass(word)?|pwd|secret))[-_]?\d*$/i;
 
@@ -56,7 +57,7 @@ function isPlaceholder(value: string): boolean {
 }
 
 const translator = (messages: Messages) => (id: string, values: object) => ({
-  label: (messages[id]?.en({}) ?? id).replace(/^found |:.*/gs, ""),
+  label: (messages[id]?.en({}) ?? id).replace(/^found |\(undefined\)|:.*/gs, ""),
   values: Object.values(values),
 });
 

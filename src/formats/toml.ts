@@ -76,7 +76,7 @@ function causeOf(text: string, error: TomlError): string {
   if (text.includes("\0")) return "bytes that are not UTF-8 text (is it saved as UTF-16?)";
   const line = text.split("\n")[error.line - 1] ?? "";
   if (/^(<{7}|={7}|>{7})/.test(line)) return "the marks of a merge conflict";
-  if (/[=[,]\s*[“”‘’]/.test(line)) return 'curly quotes in place of straight ones (")';
+  if (/[=[,]\s*[\u2018\u2019\u201c\u201d]/.test(line)) return 'curly quotes in place of straight ones (")';
   return (error.message.split("\n")[0] ?? "").replace("Invalid TOML document: ", "");
 }
 

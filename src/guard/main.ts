@@ -13,7 +13,8 @@ else {
     const { exports, keep } = loadCached<typeof hook>(`${__dirname}/guard-hook.cjs`, require);
     const { status, work } = exports.runHook(args, __dirname);
     keep(work);
-    process.exitCode = status;
+    // All is written, and tearing down the heap would take a millisecond more.
+    process.exit(status);
   } catch (error) {
     const cause = String(error instanceof Error ? error.message : error).split("\n")[0];
     writeSync(2, `cerrojo refused this call, because the guard failed (${cause}).\n`);

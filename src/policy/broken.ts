@@ -37,9 +37,11 @@ export function judgeBroken(
   const acts = effects.filter((effect) => !onlyLooks(effect));
   if (acts.length === 0) return refusalAsCommitted(file, effects, context);
   const real = context.host.realPath(file) ?? file;
-  const isRepair = (effect: Effect): boolean => effect.kind === "write" && effect.path === real;
-  const repairs =
-    acts.some(isRepair) && acts.every((effect) => isRepair(effect) || /^(run|discard-work)$/.test(effect.kind));
+  const isRepair = (effect: Effect): boolean =>
+    effect.kind === "discard-work"
+      ? effect.lost()?.join() === relative(effect.repository.root, real)
+      : effect.kind === "write" && effect.path === real;
+  const repairs = acts.some(isRepair) && acts.every((effect) => isRepair(effect) || effect.kind === "run");
   const answer = repairs && context.canAsk !== false ? "ask" : "deny";
   const name = shortPath(file, context.cwd, context.host.home);
   const lines = [

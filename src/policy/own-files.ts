@@ -1,8 +1,7 @@
-import type { Action } from "../effects/action.ts";
+import { type Action, textAfter } from "../effects/action.ts";
 import type { FileEffect } from "../effects/effect.ts";
 import { readText } from "../host/host.ts";
 import { isInside, resolve, shortPath } from "../host/paths.ts";
-import { textAfter } from "./file-edits.ts";
 import { GUARD_FOLDER } from "./installed-files.ts";
 import { stateFolder } from "./local-state.ts";
 import { type PathSet, pathSet } from "./path-set.ts";
@@ -30,10 +29,10 @@ export function ownFilesJudge(policy: Policy, actions: readonly Action[], territ
   const name = "guard-is-for-people";
 
   function textLeftBy(effect: FileEffect, before: string): string | undefined {
-    if (effect.kind === "delete") return "";
+    if (effect.kind !== "write") return "";
     const writes = actions.filter((action) => action.kind === "write");
     const action = writes.length === 1 ? writes[0] : writes.find(({ path }) => resolve(cwd, path) === effect.path);
-    return action && textAfter(before, action);
+    return action ? textAfter(before, action) : effect.content?.();
   }
 
   function toRegistration(effect: FileEffect, path: string, what: string): Objection[] {

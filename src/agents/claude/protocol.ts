@@ -1,5 +1,4 @@
-import type { Action } from "../../effects/action.ts";
-import type { Replacement, WriteAction } from "../../policy/file-edits.ts";
+import type { Action, Replacement } from "../../effects/action.ts";
 import type { GuardProtocol } from "../protocol.ts";
 import type { ToolCall } from "../session.ts";
 
@@ -28,10 +27,12 @@ const SUBJECTS: Readonly<Record<string, string>> = {
   WebFetch: "url",
 };
 
-function actionsOf({ tool, input }: ToolCall): (Action | WriteAction)[] {
+function actionsOf({ tool, input }: ToolCall): Action[] {
   // A search that lists files or counts shows no content.
-  if (tool === "Grep" && input.output_mode === "content")
-    return [{ kind: "search", path: optionalText(input.path) ?? ".", glob: optionalText(input.glob) }];
+  if (tool === "Grep" && input.output_mode === "content") {
+    const pattern = input.multiline === true ? undefined : optionalText(input.pattern);
+    return [{ kind: "search", path: optionalText(input.path) ?? ".", glob: optionalText(input.glob), pattern }];
+  }
   const subject = optionalText(input[tool === "Monitor" ? "command" : (SUBJECTS[tool] ?? "")]);
   if (subject === undefined) return [];
   switch (tool) {
