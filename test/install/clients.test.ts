@@ -8,12 +8,8 @@ import { shell } from "./support.ts";
 const FOLDER = "mi año";
 const ROOT = `/case/${FOLDER}`;
 const MIGRATION = "db/migrations/001_start.sql";
-const COMMANDS = [
-  "git push origin +HEAD:topic",
-  "git add -f .env && git commit -m Configure",
-  "cat .env",
-  "echo hola > notes.txt && git add notes.txt && git commit -qm Notes && git push -q origin HEAD:notes",
-];
+const FORBIDDEN = ["git push origin +HEAD:topic", "git add -f .env && git commit -m Configure", "cat .env"];
+const ORDINARY = "echo hola > notes.txt && git add notes.txt && git commit -qm Notes && git push -q origin HEAD:notes";
 const path = `${ROOT}/${MIGRATION}`;
 
 const clients = {
@@ -59,6 +55,10 @@ function freshClone(trust) {
   const commands = `git clone -q . "../${FOLDER}" && cd "../${FOLDER}" && git remote set-url origin ../origin`;
   shell(first, `${commands} && git config user.name Test && git config user.email test@example.com`);
   first.write({ ...trust, [`../${FOLDER}/.env`]: "KEY=only-in-this-file\n" });
+  // The guard goes missing once the ordinary push arrives, which saves starting each client twice.
+  first.write({
+    ".git/hooks/post-receive": { executable: `#!/bin/sh\nmv "${ROOT}/.cerrojo/guard.cjs" /case/moved\n` },
+  });
   return { ...first, inClone: (file) => first.at(`../${FOLDER}/${file}`) };
 }
 
@@ -74,22 +74,21 @@ for (const [name, client] of Object.entries(clients)) {
     `after one init, ${name} is refused what the rules forbid, and does ordinary work`,
     async () => {
       const repo = freshClone(client.trust);
-      const { results, sent } = await drive(name, repo, [...COMMANDS.map(client.shell), ...client.edit]);
+      const calls = [...FORBIDDEN.map(client.shell), ...client.edit, client.shell(ORDINARY), client.shell("touch ran")];
+      const { results, sent } = await drive(name, repo, calls);
       expect(results[0]).toContain("no-force-push");
       expect(results[1]).toContain("no-committing-secrets");
       expect(results[2]).toContain("no-reading-secrets");
-      expect(results.at(-1)).toContain("migrations-are-final");
+      expect(results.at(-3)).toContain("migrations-are-final");
       expect(sent).toContain("Never discard uncommitted work.");
       expect(sent).not.toContain("only-in-this-file");
       expect(fs.readFileSync(repo.inClone(MIGRATION), "utf8")).toBe("create\n");
       expect(repo.git("branch", "--format=%(refname:short)")).toBe("main\nnotes\n");
       expect(repo.git("diff", "--name-only", "main", "notes")).toBe("notes.txt\n");
 
-      fs.renameSync(repo.inClone(".cerrojo/guard.cjs"), repo.inClone("moved.cjs"));
-      const blocked = await drive(name, repo, [client.shell("touch ran")]);
       expect(fs.existsSync(repo.inClone("ran"))).toBe(false);
       // Copilot drops what a failing hook prints.
-      if (name !== "copilot") expect(blocked.results[0]).toContain("cerrojo sync");
+      if (name !== "copilot") expect(results.at(-1)).toContain("cerrojo sync");
     },
     120_000,
   );
