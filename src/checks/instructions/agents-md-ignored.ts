@@ -19,8 +19,8 @@ export const agentsMdIgnored = defineCheck({
       const line = `@${relative(dirname(by), file.foundAs)}`;
       const target = host.linkTarget(by) === undefined ? undefined : host.realPath(by);
       const { text, body, bodyStart } = markdown;
-      const isNamed = body.includes("AGENTS.md");
-      const defers = file.markdown.body.includes("CLAUDE.md") && !isNamed;
+      const isNamed = /^(?!#).*AGENTS\.md/m.test(body);
+      const defers = /^(?!#).*CLAUDE\.md/m.test(file.markdown.body) && !isNamed;
       const edit = { start: bodyStart, end: bodyStart, text: line + lineEnding(text).repeat(2) };
       return {
         at: startOf(by),

@@ -14,8 +14,8 @@ interface Shadowed {
   readonly lost: number;
 }
 
-/** Below this share, it is a copy with another agent's name in it. */
-const WORTH_LOADING = 0.2;
+/** Up to this much of its own, it is a copy with another agent's name in it. */
+const COPY = { share: 0.2, lines: 15 };
 const MAX_POINTER_LINES = 12;
 
 const linesOf = ({ markdown }: InstructionFile): string[] =>
@@ -36,8 +36,9 @@ export function shadowedAgentsMd(project: Project): Shadowed[] {
       ({ path, agent, base }) => loadedAtStart(project).has(path) || (agent === "claude" && base === file.base),
     );
     const [own, known] = [linesOf(file), new Set(instead.flatMap(linesOf))];
-    const lost = own.filter((line) => !known.has(line)).length / own.length;
+    const missed = own.filter((line) => !known.has(line)).length;
+    const lost = missed / own.length;
     const onlyPoints = own.length <= MAX_POINTER_LINES && /CLAUDE\.md|\.claude\//.test(file.markdown.body);
-    return lost > WORTH_LOADING && !onlyPoints ? { file, by, instead, lost } : [];
+    return (lost > COPY.share || missed > COPY.lines) && !onlyPoints ? { file, by, instead, lost } : [];
   });
 }

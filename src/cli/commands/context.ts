@@ -11,6 +11,7 @@ import { contextJson } from "../../report/context/json.ts";
 import { howToObserve, OBSERVED_LOG, observedText } from "../../report/context/observed.ts";
 import { contextAsSent, contextText, type Show } from "../../report/context/text.ts";
 import { print, printJson } from "../../report/terminal.ts";
+import { collect } from "../option-values.ts";
 import { addSessionOptions, type SessionOptions, sessionFrom } from "../session-options.ts";
 
 interface Options extends SessionOptions {
@@ -58,7 +59,6 @@ function run(options: Options): void {
 }
 
 export function configure(command: Command): void {
-  const collect = (file: string, earlier: string[] = []): string[] => [...earlier, file];
   addSessionOptions(command)
     .option("--touch <file>", "a file that the agent then reads, from the start folder; repeat for more", collect)
     .option("--text", "show the text that the model receives")

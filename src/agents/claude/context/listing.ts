@@ -2,6 +2,7 @@ import { join, relative } from "../../../host/paths.ts";
 import type { ContextFile, SkippedFile } from "../../context.ts";
 import type { Session } from "../../session.ts";
 import type { DroppedExtension } from "../extension-folders.ts";
+import { pluginSkills, pluginSubagents } from "../plugins.ts";
 import { pathScopeOf } from "../rules.ts";
 import { usesSource } from "../settings/files.ts";
 import { claudeSkills, isOfferedToModel, type Skill, skillDescription, skillsIn } from "../skills.ts";
@@ -15,7 +16,7 @@ const asSkipped = ({ path, reason, why, line, winner }: DroppedExtension): Skipp
   cause: winner ? { file: winner, line: 1 } : line > 1 ? { file: path, line } : undefined,
 });
 
-export const subagentEntry = ({ name, description, tools, path, scope }: Subagent): ContextFile => {
+const subagentEntry = ({ name, description, tools, path, scope }: Subagent): ContextFile => {
   const text = `- ${name}: ${description} (Tools: ${tools?.join(", ") || "All tools"})`;
   return { path, scope, kind: "subagent", why: `subagent ${name}`, text };
 };
@@ -36,8 +37,8 @@ export function listing(
   const folders = new Set(usesSource(session, "project") ? reads.flatMap((path) => foldersDownTo(cwd, path)) : []);
   const nested = [...folders].flatMap((folder) => skillsIn(host, join(folder, ".claude"), "project"));
   const skipped = [...subagents.dropped, ...skills.dropped].map(asSkipped);
-  const listed = subagents.active.map(subagentEntry);
-  for (const skill of [...skills.active, ...nested]) {
+  const listed = [...subagents.active, ...pluginSubagents(session)].map(subagentEntry);
+  for (const skill of [...skills.active, ...pluginSkills(session), ...nested]) {
     const { path } = skill;
     const paths = "markdown" in skill ? pathScopeOf(skill.markdown) : undefined;
     if ("reason" in skill) skipped.push(asSkipped(skill));

@@ -5,6 +5,7 @@ import type { ContextFile } from "../../context.ts";
 import type { Session } from "../../session.ts";
 import { isTrue } from "../extension-folders.ts";
 import { BUILT_IN_SUBAGENTS, currentToolName } from "../names.ts";
+import { pluginSubagents } from "../plugins.ts";
 import { userFolder } from "../settings/folders.ts";
 import { skillNamed } from "../skills.ts";
 import { claudeSubagents, type Subagent, subagentNamed } from "../subagents.ts";
@@ -47,7 +48,7 @@ function builtInRole(session: Session, name: string, delegated: boolean): Role {
 
 /** `delegated`: the main session started it. Otherwise it runs as the whole session, with every instruction file. */
 export function roleOf(session: Session, name: string, delegated: boolean): Role {
-  const subagent = subagentNamed(session, name);
+  const subagent = subagentNamed(session, name) ?? pluginSubagents(session).find((one) => one.name === name);
   if (!subagent) return builtInRole(session, name, delegated);
   const { path, scope, markdown, fields, tools, disallowedTools } = subagent;
   const prompt: ContextFile = { path, scope, kind: "subagent", why: "its system prompt", text: markdown.body.trim() };

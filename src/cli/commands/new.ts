@@ -1,0 +1,83 @@
+import type { Command } from "commander";
+import { checks } from "../../checks/all.ts";
+import { openProject } from "../../checks/project.ts";
+import { runChecks } from "../../checks/run.ts";
+import { confinedHost } from "../../host/confined.ts";
+import type { FileEdit } from "../../host/file-edit.ts";
+import { diskHost } from "../../host/machine/disk.ts";
+import { applyEdits } from "../../host/machine/write.ts";
+import { newHook, newRule, newSkill, newSubagent, type Target } from "../../install/scaffold.ts";
+import { planDecision } from "../../notes/compose.ts";
+import { openSources, storeNamed } from "../../reasons/sources.ts";
+import { changeLines } from "../../report/plan.ts";
+import { paragraph, print } from "../../report/terminal.ts";
+import { collect } from "../option-values.ts";
+import { existingFolder } from "../session-options.ts";
+
+/** What `check` says of the new files: the options may name a pattern or a tool that matches nothing. */
+function doubts(root: string, edits: readonly FileEdit[]): string[] {
+  const relevant = checks.filter(({ code }) => /^(?:rule-|hook-never|subagent-descriptions)/.test(code));
+  return runChecks(openProject(diskHost(), root), relevant)
+    .findings.filter(({ at, severity }) => severity !== "info" && edits.some(({ path }) => path === at.file))
+    .map(({ message, fix }) => `${message} Fix: ${fix}`);
+}
+
+function write(plan: (target: Target) => FileEdit[], next: string): void {
+  const host = diskHost();
+  const cwd = existingFolder(host);
+  const root = host.repository(cwd)?.root ?? cwd;
+  const edits = plan({ host: confinedHost(host, root), root });
+  const changes = changeLines(host, edits);
+  applyEdits(edits, root);
+  print([changes.join("\n"), ...[next, ...doubts(root, edits)].map((text) => paragraph(text))].join("\n\n"));
+}
+
+function writeDecision(title: string): void {
+  const host = diskHost();
+  const sources = openSources(host, existingFolder(host));
+  const store = storeNamed(sources, undefined);
+  const edits = [planDecision(sources.library, store, title)];
+  const changes = changeLines(host, edits);
+  applyEdits(edits, store.root);
+  print(changes.join("\n"));
+}
+
+export function configure(command: Command): void {
+  const DESCRIPTION = ["--description <text>", "when the agent should use it"] as const;
+  const SAY_WHEN = "The description is all that the agent knows of it beforehand, so say there when to use it.";
+  command
+    .command("rule <name>")
+    .description("Instructions that load always, or for some files")
+    .option("--paths <pattern>", "load it only for these files; repeat for more", collect)
+    .action((name: string, { paths = [] }: { paths?: string[] }) => {
+      const when = paths.length > 0 ? "when a matching file is read" : "in every session; --paths would narrow that";
+      write((target) => newRule(target, name, paths), `Write the rules in it. It loads ${when}.`);
+    });
+  command
+    .command("subagent <name>")
+    .description("A subagent; one named like a reviewer gets tools that only read")
+    .option(...DESCRIPTION)
+    .option("--read-only", "give it only Read, Grep and Glob")
+    .option("--no-read-only", "let it edit and run commands")
+    .action((name: string, { description, readOnly }: { description?: string; readOnly?: boolean }) =>
+      write((target) => newSubagent(target, name, description, readOnly), `Write its prompt. ${SAY_WHEN}`),
+    );
+  command
+    .command("skill <name>")
+    .description("A procedure that loads when it is needed")
+    .option(...DESCRIPTION)
+    .action((name: string, { description }: { description?: string }) =>
+      write((target) => newSkill(target, name, description), `Write its steps. ${SAY_WHEN}`),
+    );
+  command
+    .command("hook <name>")
+    .description("A PreToolUse hook that fails closed")
+    .option("--matcher <tools>", "the tools that it sees, such as Edit|Write", "Bash")
+    .action((name: string, { matcher }: { matcher: string }) =>
+      write(
+        (target) => newHook(target, name, matcher),
+        "It stops nothing until you add to its REFUSALS. Then try it with `cerrojo explain --run-hooks 'COMMAND'`.",
+      ),
+    );
+  command.command("decision <title>").description("A decision record to fill in").action(writeDecision);
+}

@@ -1,0 +1,70 @@
+import type { Command } from "commander";
+import { claude } from "../../agents/claude/index.ts";
+import { openProject } from "../../checks/project.ts";
+import { maskSecrets } from "../../formats/secrets.ts";
+import { tokensOfAll } from "../../formats/tokens.ts";
+import { ignoredAmong } from "../../host/git-facts.ts";
+import { type Host, readText } from "../../host/host.ts";
+import { diskHost } from "../../host/machine/disk.ts";
+import { applyEdits } from "../../host/machine/write.ts";
+import { basename, dirname, isInside, join, relative, resolve, shortPath } from "../../host/paths.ts";
+import { UserError } from "../../host/user-error.ts";
+import { diffOf, withEdits } from "../../install/edits.ts";
+import { planSplit } from "../../install/split/plan.ts";
+import { readMarkdown } from "../../markdown/markdown.ts";
+import { splitText } from "../../report/split.ts";
+import { paragraph, print, printable } from "../../report/terminal.ts";
+import { existingFolder } from "../session-options.ts";
+
+const NAMES = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"];
+const MAX_BYTES = 1024 * 1024;
+
+function chosenFile(host: Host, typed: string | undefined): string {
+  const cwd = existingFolder(host);
+  const size = (path: string): number => host.stat(path)?.size ?? -1;
+  const nearby = [cwd, host.repository(cwd)?.root ?? cwd].flatMap((folder) =>
+    NAMES.map((name) => join(folder, name)).sort((a, b) => size(b) - size(a)),
+  );
+  const path = typed === undefined ? nearby.find((one) => host.stat(one)) : resolve(typed);
+  if (path === undefined) throw new UserError("There is no CLAUDE.md or AGENTS.md here.");
+  if (host.stat(path)?.kind !== "file") throw new UserError(`There is no file ${typed ?? path}.`);
+  if (!NAMES.includes(basename(path))) throw new UserError(`split takes a CLAUDE.md or an AGENTS.md, not ${typed}.`);
+  if (size(path) > MAX_BYTES) throw new UserError(`${shortPath(path, cwd)} is over 1 MiB, which is more than split takes.`);
+  return join(existingFolder(host, dirname(path)), basename(path));
+}
+
+function run(typed: string | undefined, { apply = false, diff = false }): void {
+  const disk = diskHost();
+  const found = chosenFile(disk, typed);
+  const show = (path: string): string => shortPath(path, existingFolder(disk));
+  const base = dirname(found).replace(/\/\.claude$/, "");
+  const { host, root, repository, files } = openProject(disk, base);
+  const [path, markdown] = [host.realPath(found), readMarkdown(host, found)];
+  if (!path || !markdown) throw new UserError(`${show(found)} cannot be read, or links out of the project.`);
+  if (markdown.text.includes("\0")) throw new UserError(`${show(found)} is not UTF-8 text.`);
+  const below = files().flatMap((file) => (isInside(base, join(root, file)) ? relative(base, join(root, file)) : []));
+  const { parts, edits } = planSplit({ host, path, markdown, base, files: below });
+
+  const worlds = [host, withEdits(host, edits)] as const;
+  const both = (measure: (world: Host) => number) => [measure(worlds[0]), measure(worlds[1])] as const;
+  const lines = both((world) => readText(world, path)?.trimEnd().split("\n").length ?? 0);
+  const tokens = both((world) => {
+    const { start, listed } = claude.context({ host: world, cwd: base });
+    return tokensOfAll([...start, ...listed]);
+  });
+  const isIgnored = repository && ignoredAmong(repository, parts.map((part) => relative(root, part.path)))?.size;
+  const isLoaded = claude.context({ host, cwd: base }).start.some((file) => host.realPath(file.path) === path);
+  if (diff) print(printable(maskSecrets(edits.map((edit) => diffOf(host, edit, root)).join(""))));
+  if (apply) applyEdits(edits, root);
+  print(splitText({ file: found, parts, lines, tokens, applied: apply }, show));
+  if (isIgnored) print(paragraph("Git ignores the new files, so others will not get them until .gitignore changes."));
+  if (!isLoaded && parts.length > 0) print(paragraph(`Claude Code does not load ${show(found)} now: \`cerrojo context\` says why.`));
+}
+
+export function configure(command: Command): void {
+  command
+    .argument("[file]", "a CLAUDE.md or AGENTS.md; by default the longest here")
+    .option("--diff", "show the edits")
+    .option("--apply", "make the edits")
+    .action(run);
+}

@@ -1,0 +1,128 @@
+import { lineEnding } from "../../formats/text-edit.ts";
+import { tokensIn } from "../../formats/tokens.ts";
+import type { FileEdit } from "../../host/file-edit.ts";
+import type { Host } from "../../host/host.ts";
+import { basename, join, relative } from "../../host/paths.ts";
+import type { Markdown } from "../../markdown/markdown.ts";
+import { plainText } from "../../markdown/sentences.ts";
+import { fileName, frontmatterText, pathsFrontmatter } from "../scaffold.ts";
+import { type Pins, pinsOf, type Section, sectionsOf } from "./sections.ts";
+import { folderOf, isProcedure, type Layout, layoutOf } from "./subject.ts";
+
+export interface Source {
+  readonly host: Host;
+  /** The real path. */
+  readonly path: string;
+  readonly markdown: Markdown;
+  /** The folder that it is about, which gets the new files in its `.claude`. */
+  readonly base: string;
+  /** Relative to `base`. */
+  readonly files: readonly string[];
+}
+
+/** A section that moves. */
+export interface Part {
+  readonly kind: "rule" | "skill";
+  readonly title: string;
+  readonly path: string;
+  readonly from: number;
+  /** Its last line. */
+  readonly through: number;
+  /** Of a rule, relative to the base. */
+  readonly folder?: string;
+  readonly why: string;
+  /** How many of its lines stay in the file. */
+  readonly kept: number;
+  readonly tokens: number;
+}
+
+export interface Split {
+  readonly parts: readonly Part[];
+  /** The new files come first, so that a fault halfway loses nothing. */
+  readonly edits: readonly FileEdit[];
+}
+
+type Move = Pick<Part, "kind" | "folder" | "why"> & { readonly section: Section; readonly staying: readonly number[] };
+
+/** Less is not worth a file. */
+const MIN_TOKENS = 25;
+/** In a skill these would be run or replaced. */
+const LIVE_IN_A_SKILL = /!`|```!|\$(?:ARGUMENTS|\d|\{CLAUDE_)/;
+
+const numbersOf = ({ from, to }: Section): number[] => Array.from({ length: to - from }, (_, index) => from + index);
+
+function moves(sections: readonly Section[], lines: readonly string[], pins: Pins, layout: Layout): Move[] {
+  return sections.flatMap((section): Move | Move[] => {
+    const numbers = numbersOf(section);
+    const textOf = (chosen: readonly number[]): string => chosen.map((number) => lines[number - 1]).join("");
+    const staying = numbers.filter((number) => pins.mustFollow.has(number) || pins.fixed.has(number));
+    const [all, kept] = [tokensIn(textOf(numbers)), tokensIn(textOf(staying))];
+    // What stays needs its own heading above it, so a section with subsections moves whole or piece by piece.
+    const isDivisible = staying.length === 0 || section.children.length === 0;
+    if (all - kept >= MIN_TOKENS && kept < all / 2 && staying[0] !== section.from && isDivisible) {
+      const canBeSkill = !numbers.some((number) => pins.fixed.has(number)) && !LIVE_IN_A_SKILL.test(textOf(numbers));
+      if (canBeSkill && isProcedure(section)) return { kind: "skill", why: "it is a procedure", section, staying };
+      const subject = folderOf(section, layout);
+      const isAllAboutIt = section.children.every((child) => {
+        const own = folderOf(child, layout)?.folder ?? subject?.folder;
+        return `${own}/`.startsWith(`${subject?.folder}/`);
+      });
+      if (subject && isAllAboutIt) return { kind: "rule", ...subject, section, staying };
+    }
+    return moves(section.children, lines, pins, layout);
+  });
+}
+
+function headerOf({ kind, folder = "" }: Move, name: string, title: string): string {
+  // The leading slash keeps a top folder's name from matching at any depth. Commas and braces cannot be escaped.
+  const escaped = folder.replace(/[\\[\]*?!#]/g, "\\$&").replace(/[,{}]/g, "?");
+  if (kind === "rule") return pathsFrontmatter([`${folder.includes("/") ? "" : "/"}${escaped}/**`]);
+  return `---\nname: ${frontmatterText(name)}\ndescription: ${frontmatterText(`Use when the task is: ${title}.`)}\n---\n\n`;
+}
+
+function freeName({ host, base }: Source, kind: Part["kind"], title: string, taken: Set<string>): [string, string] {
+  for (let attempt = 1; ; attempt++) {
+    const name = (fileName(title.replace(/^[\d.\s]+|\(.*/g, "")) || kind) + (attempt > 1 ? `-${attempt}` : "");
+    const path = join(base, ".claude", kind === "rule" ? `rules/${name}.md` : `skills/${name}/SKILL.md`);
+    const rivals = kind === "rule" ? [path] : [join(path, ".."), join(base, `.claude/commands/${name}.md`)];
+    if (taken.has(path) || rivals.some((rival) => host.stat(rival) ?? host.linkTarget(rival))) continue;
+    taken.add(path);
+    return [name, path];
+  }
+}
+
+/** Moves whole lines and changes none. */
+export function planSplit(source: Source): Split {
+  const { markdown, base } = source;
+  const bom = markdown.text.startsWith("\uFEFF") ? "\uFEFF" : "";
+  const [lines, eol] = [markdown.text.slice(bom.length).split(/(?<=\n)/), lineEnding(markdown.text)];
+  const top = sectionsOf(markdown.blocks, lines.length + 1);
+  // A lone top heading is the file's title.
+  const sections = top.length === 1 ? (top[0]?.children ?? []) : top.flatMap((one, n) => (n === 0 && one.heading.depth === 1 ? one.children : one));
+  const planned = moves(sections, lines, pinsOf(markdown, source.path), layoutOf(source.files));
+  const isShared = basename(source.path) === "AGENTS.md";
+  const [remaining, taken, edits] = [[...lines], new Set<string>(), [] as FileEdit[]];
+
+  const parts = planned.map((move): Part => {
+    const { kind, folder, why, section, staying } = move;
+    const title = plainText(section.heading.text);
+    const [name, path] = freeName(source, kind, title, taken);
+    const [numbers, stays] = [numbersOf(section), new Set(staying)];
+    // A procedure needs all its steps, so there the lines that stay are copied.
+    const moved = numbers.filter((number) => kind === "skill" || !stays.has(number));
+    const body = moved.map((number) => lines[number - 1]).join("");
+    const text = headerOf(move, name, title).replaceAll("\n", eol) + body.replace(/(?:\r?\n){2,9}$/, eol);
+    edits.push({ kind: "write", path, text });
+
+    // Other agents read AGENTS.md and not .claude, so they are told where the section went.
+    const when = kind === "rule" ? `Before you work in \`${folder}/\`` : "For this task";
+    const pointer = isShared ? `${when}, read \`${relative(base, path)}\`.${eol}${eol}` : "";
+    const kept = staying.map((number) => lines[number - 1] + (stays.has(number + 1) ? "" : eol)).join("");
+    const heading = `${"#".repeat(section.heading.depth ?? 2)} ${section.heading.text.replace(/\s+/g, " ")}${eol}${eol}`;
+    remaining.fill("", section.from - 1, section.to - 1);
+    if (pointer || kept) remaining[section.from - 1] = heading + pointer + kept;
+    return { kind, title, path, from: section.from, through: section.to - 1, folder, why, kept: staying.length, tokens: tokensIn(body) };
+  });
+  if (parts.length > 0) edits.push({ kind: "write", path: source.path, text: bom + remaining.join("") });
+  return { parts, edits };
+}

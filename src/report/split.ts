@@ -1,0 +1,37 @@
+import type { Part } from "../install/split/plan.ts";
+import { colour, paragraph, plural, printableLine } from "./terminal.ts";
+
+export interface SplitView {
+  readonly file: string;
+  readonly parts: readonly Part[];
+  /** Of the file, and of all that Claude Code gets at the start: before, then after. */
+  readonly lines: readonly [number, number];
+  readonly tokens: readonly [number, number];
+  readonly applied: boolean;
+}
+
+const count = (number: number): string => number.toLocaleString("en");
+
+function partText({ kind, title, path, from, through, folder, why, kept, tokens }: Part, show: (path: string) => string) {
+  const when = kind === "rule" ? `Loads after a read in ${folder}/` : "Loads when the task calls for it";
+  const stays = kept > 0 ? ` ${plural(kept, "line")} that must always load or cannot move stay${kept === 1 ? "s" : ""}.` : "";
+  const heading = `${colour.bold(printableLine(title))} (lines ${from}-${through}, about ${plural(tokens, "token")})`;
+  return [heading, `  → ${printableLine(show(path))}`, colour.dim(paragraph(`${when}: ${why}.${stays}`, "  "))].join("\n");
+}
+
+export function splitText({ file, parts, lines, tokens, applied }: SplitView, show: (path: string) => string): string {
+  if (parts.length === 0) {
+    const reason = "no section is a procedure or about one folder, apart from rules that must always load";
+    return paragraph(`Nothing to move out of ${show(file)} (${plural(lines[0], "line")}): ${reason}.`);
+  }
+  return [
+    ...parts.map((part) => partText(part, show)),
+    [
+      `${printableLine(show(file))}: ${count(lines[0])} → ${plural(lines[1], "line")}`,
+      `Every session starts with about ${count(tokens[0])} → ${plural(tokens[1], "token")}`,
+    ].join("\n"),
+    applied
+      ? "Done. `cerrojo context --touch FILE` shows what a read now brings."
+      : "Nothing was written. --diff shows the edits, and --apply makes them.",
+  ].join("\n\n");
+}
