@@ -17,9 +17,9 @@ function moveToTop(text: string, { start, end }: { start: number; end: number })
 
 /** Quotes the one-line values and list items that YAML trips over. */
 function quoteValues({ text, bodyStart }: Markdown): TextEdit[] {
-  const values = text.slice(0, bodyStart).matchAll(/^([ \t]*- +|[\w-]+: +)([^\s"'|>[].*?)[ \t]*\r?$/gm);
+  const values = text.slice(0, bodyStart).matchAll(/^([ \t]*- +|[\w-]+: +)([^\s"'|>].*?)[ \t]*\r?$/gm);
   return [...values].flatMap(({ 1: lead = "", 2: value = "", index }) => {
-    const trips = /^[*{!@`%]/.test(value) || (!lead.endsWith("- ") && /: |:$/.test(value));
+    const trips = /^[*{!@`%]|^\[.*\] \S/.test(value) || (!lead.endsWith("- ") && /^[^[].*:(?: |$)/.test(value));
     const start = index + lead.length;
     return trips && !value.includes(" #") ? { start, end: start + value.length, text: yamlString(value) } : [];
   });

@@ -92,13 +92,16 @@ function parseAsClient(written: string): [parsed: Yaml, source: string] {
   const strict = parseYaml(written);
   if (!("error" in strict)) return [strict, written];
   const source = repaired(written);
-  return [source === written ? strict : parseYaml(source), source];
+  const second = source === written ? strict : parseYaml(source);
+  // The second try also quotes the `|` of a sound block, so there the first fault is the one to mend.
+  return "error" in second && /^[\w-]+: +[|>][+-]?$/m.test(written) ? [strict, written] : [second, source];
 }
 
 /** The commonest fault is a plain value that runs over lines. The parser blames its first line, in its own terms. */
 function yamlProblem(lines: readonly string[], line: number, error: string): FrontmatterProblem {
   if (!/^(?:Nested mappings|Implicit (?:map )?keys|All mapping items)/.test(error)) {
-    const cause = error.startsWith("Unresolved alias") ? "a value starts with `*` and has no quotes" : error;
+    const needsQuotes = /^(?:Unresolved alias|Unexpected (?:flow-seq-start|scalar)|Plain value cannot)/.test(error);
+    const cause = needsQuotes ? "this value needs quotes around all of it" : error;
     return { kind: "invalid-yaml", line, why: `it is not valid YAML (${cause})` };
   }
   const goesOn = /^[\w-]+: +[^\s"'|>]/.test(lines[line - 2] ?? "") && /^\s+\S/.test(lines[line - 1] ?? "");

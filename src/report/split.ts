@@ -1,31 +1,44 @@
-import type { Part } from "../install/split/plan.ts";
+import type { Part, Split } from "../install/split/plan.ts";
 import { colour, paragraph, plural, printableLine } from "./terminal.ts";
 
-export interface SplitView {
+interface SplitView extends Omit<Split, "edits"> {
   readonly file: string;
-  readonly parts: readonly Part[];
   /** Of the file, and of all that Claude Code gets at the start: before, then after. */
   readonly lines: readonly [number, number];
   readonly tokens: readonly [number, number];
   readonly applied: boolean;
 }
 
+const MAX_NAMED = 6;
 const count = (number: number): string => number.toLocaleString("en");
 
-function partText({ kind, title, path, from, through, folder, why, kept, tokens }: Part, show: (path: string) => string) {
-  const when = kind === "rule" ? `Loads after a read in ${folder}/` : "Loads when the task calls for it";
-  const stays = kept > 0 ? ` ${plural(kept, "line")} that must always load or cannot move stay${kept === 1 ? "s" : ""}.` : "";
+function partText({ title, path, from, through, patterns, why, kept, tokens }: Part, show: (path: string) => string) {
+  const when = patterns ? `Loads after a read of ${patterns.join(", ")}` : "Loads when the task calls for it";
+  const stays =
+    kept > 0 ? ` ${plural(kept, "line")} that must always load or cannot move stay${kept === 1 ? "s" : ""}.` : "";
   const heading = `${colour.bold(printableLine(title))} (lines ${from}-${through}, about ${plural(tokens, "token")})`;
-  return [heading, `  → ${printableLine(show(path))}`, colour.dim(paragraph(`${when}: ${why}.${stays}`, "  "))].join("\n");
+  return [heading, `  → ${printableLine(show(path))}`, colour.dim(paragraph(`${when}: ${why}.${stays}`, "  "))].join(
+    "\n",
+  );
 }
 
-export function splitText({ file, parts, lines, tokens, applied }: SplitView, show: (path: string) => string): string {
+export function splitText(
+  { file, parts, staying, lines, tokens, applied }: SplitView,
+  show: (path: string) => string,
+): string {
+  const largest = staying.slice(0, MAX_NAMED).map(({ title, tokens }) => `${title} (${count(tokens)})`);
+  const more = staying.length > MAX_NAMED ? `, and ${staying.length - MAX_NAMED} more` : "";
+  const stays =
+    largest.length > 0 ? [paragraph(`Always loaded, with their tokens: ${largest.join(", ")}${more}.`)] : [];
   if (parts.length === 0) {
-    const reason = "no section is a procedure or about one folder, apart from rules that must always load";
-    return paragraph(`Nothing to move out of ${show(file)} (${plural(lines[0], "line")}): ${reason}.`);
+    const reason = "no section is a procedure or about some files only, apart from rules that must always load";
+    return [paragraph(`Nothing to move out of ${show(file)} (${plural(lines[0], "line")}): ${reason}.`), ...stays].join(
+      "\n\n",
+    );
   }
   return [
     ...parts.map((part) => partText(part, show)),
+    ...stays,
     [
       `${printableLine(show(file))}: ${count(lines[0])} → ${plural(lines[1], "line")}`,
       `Every session starts with about ${count(tokens[0])} → ${plural(tokens[1], "token")}`,

@@ -24,6 +24,7 @@ export const skillFrontmatterIgnored = defineCheck({
     }),
   fires: {
     "a value that ends in a colon": skillWith("description: Use for these:"),
+    "a hint that spoils a block": skillWith("description: |\n  Deploys.\n  Example: ship\nargument-hint: [env] [tag]"),
     "a blank line first": { ".claude/commands/ship.md": "\n---\ndescription: Ship it\n---\nShip." },
     "a colon in a second line": skillWith("description: Deploys.\n  Example: ship it"),
   },

@@ -29,7 +29,8 @@ function chosenFile(host: Host, typed: string | undefined): string {
   if (path === undefined) throw new UserError("There is no CLAUDE.md or AGENTS.md here.");
   if (host.stat(path)?.kind !== "file") throw new UserError(`There is no file ${typed ?? path}.`);
   if (!NAMES.includes(basename(path))) throw new UserError(`split takes a CLAUDE.md or an AGENTS.md, not ${typed}.`);
-  if (size(path) > MAX_BYTES) throw new UserError(`${shortPath(path, cwd)} is over 1 MiB, which is more than split takes.`);
+  if (size(path) > MAX_BYTES)
+    throw new UserError(`${shortPath(path, cwd)} is over 1 MiB, which is more than split takes.`);
   return join(existingFolder(host, dirname(path)), basename(path));
 }
 
@@ -43,7 +44,7 @@ function run(typed: string | undefined, { apply = false, diff = false }): void {
   if (!path || !markdown) throw new UserError(`${show(found)} cannot be read, or links out of the project.`);
   if (markdown.text.includes("\0")) throw new UserError(`${show(found)} is not UTF-8 text.`);
   const below = files().flatMap((file) => (isInside(base, join(root, file)) ? relative(base, join(root, file)) : []));
-  const { parts, edits } = planSplit({ host, path, markdown, base, files: below });
+  const { parts, staying, edits } = planSplit({ host, path, markdown, base, files: below });
 
   const worlds = [host, withEdits(host, edits)] as const;
   const both = (measure: (world: Host) => number) => [measure(worlds[0]), measure(worlds[1])] as const;
@@ -52,13 +53,19 @@ function run(typed: string | undefined, { apply = false, diff = false }): void {
     const { start, listed } = claude.context({ host: world, cwd: base });
     return tokensOfAll([...start, ...listed]);
   });
-  const isIgnored = repository && ignoredAmong(repository, parts.map((part) => relative(root, part.path)))?.size;
+  const isIgnored =
+    repository &&
+    ignoredAmong(
+      repository,
+      parts.map((part) => relative(root, part.path)),
+    )?.size;
   const isLoaded = claude.context({ host, cwd: base }).start.some((file) => host.realPath(file.path) === path);
   if (diff) print(printable(maskSecrets(edits.map((edit) => diffOf(host, edit, root)).join(""))));
   if (apply) applyEdits(edits, root);
-  print(splitText({ file: found, parts, lines, tokens, applied: apply }, show));
+  print(splitText({ file: found, parts, staying, lines, tokens, applied: apply }, show));
   if (isIgnored) print(paragraph("Git ignores the new files, so others will not get them until .gitignore changes."));
-  if (!isLoaded && parts.length > 0) print(paragraph(`Claude Code does not load ${show(found)} now: \`cerrojo context\` says why.`));
+  if (!isLoaded && parts.length > 0)
+    print(paragraph(`Claude Code does not load ${show(found)} now: \`cerrojo context\` says why.`));
 }
 
 export function configure(command: Command): void {

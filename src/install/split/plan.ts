@@ -7,7 +7,7 @@ import type { Markdown } from "../../markdown/markdown.ts";
 import { plainText } from "../../markdown/sentences.ts";
 import { fileName, frontmatterText, pathsFrontmatter } from "../scaffold.ts";
 import { type Pins, pinsOf, type Section, sectionsOf } from "./sections.ts";
-import { folderOf, isProcedure, type Layout, layoutOf } from "./subject.ts";
+import { isProcedure, type Layout, layoutOf, subjectOf } from "./subject.ts";
 
 export interface Source {
   readonly host: Host;
@@ -29,7 +29,7 @@ export interface Part {
   /** Its last line. */
   readonly through: number;
   /** Of a rule, relative to the base. */
-  readonly folder?: string;
+  readonly patterns?: readonly string[];
   readonly why: string;
   /** How many of its lines stay in the file. */
   readonly kept: number;
@@ -38,11 +38,16 @@ export interface Part {
 
 export interface Split {
   readonly parts: readonly Part[];
+  /** The sections that still load in every session, the largest first. */
+  readonly staying: readonly { readonly title: string; readonly tokens: number }[];
   /** The new files come first, so that a fault halfway loses nothing. */
   readonly edits: readonly FileEdit[];
 }
 
-type Move = Pick<Part, "kind" | "folder" | "why"> & { readonly section: Section; readonly staying: readonly number[] };
+type Move = Pick<Part, "kind" | "patterns" | "why"> & {
+  readonly section: Section;
+  readonly staying: readonly number[];
+};
 
 /** Less is not worth a file. */
 const MIN_TOKENS = 25;
@@ -61,22 +66,17 @@ function moves(sections: readonly Section[], lines: readonly string[], pins: Pin
     const isDivisible = staying.length === 0 || section.children.length === 0;
     if (all - kept >= MIN_TOKENS && kept < all / 2 && staying[0] !== section.from && isDivisible) {
       const canBeSkill = !numbers.some((number) => pins.fixed.has(number)) && !LIVE_IN_A_SKILL.test(textOf(numbers));
-      if (canBeSkill && isProcedure(section)) return { kind: "skill", why: "it is a procedure", section, staying };
-      const subject = folderOf(section, layout);
-      const isAllAboutIt = section.children.every((child) => {
-        const own = folderOf(child, layout)?.folder ?? subject?.folder;
-        return `${own}/`.startsWith(`${subject?.folder}/`);
-      });
-      if (subject && isAllAboutIt) return { kind: "rule", ...subject, section, staying };
+      if (canBeSkill && isProcedure(section))
+        return { kind: "skill", why: "it is for one kind of task", section, staying };
+      const { patterns, why } = subjectOf(section, layout) ?? {};
+      if (why) return { kind: "rule", patterns, why, section, staying };
     }
     return moves(section.children, lines, pins, layout);
   });
 }
 
-function headerOf({ kind, folder = "" }: Move, name: string, title: string): string {
-  // The leading slash keeps a top folder's name from matching at any depth. Commas and braces cannot be escaped.
-  const escaped = folder.replace(/[\\[\]*?!#]/g, "\\$&").replace(/[,{}]/g, "?");
-  if (kind === "rule") return pathsFrontmatter([`${folder.includes("/") ? "" : "/"}${escaped}/**`]);
+function headerOf({ patterns }: Move, name: string, title: string): string {
+  if (patterns) return pathsFrontmatter(patterns);
   return `---\nname: ${frontmatterText(name)}\ndescription: ${frontmatterText(`Use when the task is: ${title}.`)}\n---\n\n`;
 }
 
@@ -98,13 +98,16 @@ export function planSplit(source: Source): Split {
   const [lines, eol] = [markdown.text.slice(bom.length).split(/(?<=\n)/), lineEnding(markdown.text)];
   const top = sectionsOf(markdown.blocks, lines.length + 1);
   // A lone top heading is the file's title.
-  const sections = top.length === 1 ? (top[0]?.children ?? []) : top.flatMap((one, n) => (n === 0 && one.heading.depth === 1 ? one.children : one));
+  const sections =
+    top.length === 1
+      ? (top[0]?.children ?? [])
+      : top.flatMap((one, n) => (n === 0 && one.heading.depth === 1 ? one.children : one));
   const planned = moves(sections, lines, pinsOf(markdown, source.path), layoutOf(source.files));
   const isShared = basename(source.path) === "AGENTS.md";
   const [remaining, taken, edits] = [[...lines], new Set<string>(), [] as FileEdit[]];
 
   const parts = planned.map((move): Part => {
-    const { kind, folder, why, section, staying } = move;
+    const { kind, patterns, why, section, staying } = move;
     const title = plainText(section.heading.text);
     const [name, path] = freeName(source, kind, title, taken);
     const [numbers, stays] = [numbersOf(section), new Set(staying)];
@@ -115,14 +118,33 @@ export function planSplit(source: Source): Split {
     edits.push({ kind: "write", path, text });
 
     // Other agents read AGENTS.md and not .claude, so they are told where the section went.
-    const when = kind === "rule" ? `Before you work in \`${folder}/\`` : "For this task";
+    const when = patterns
+      ? `Before you work on files that match ${patterns.map((one) => `\`${one}\``).join(", ")}`
+      : "For this task";
     const pointer = isShared ? `${when}, read \`${relative(base, path)}\`.${eol}${eol}` : "";
     const kept = staying.map((number) => lines[number - 1] + (stays.has(number + 1) ? "" : eol)).join("");
     const heading = `${"#".repeat(section.heading.depth ?? 2)} ${section.heading.text.replace(/\s+/g, " ")}${eol}${eol}`;
     remaining.fill("", section.from - 1, section.to - 1);
     if (pointer || kept) remaining[section.from - 1] = heading + pointer + kept;
-    return { kind, title, path, from: section.from, through: section.to - 1, folder, why, kept: staying.length, tokens: tokensIn(body) };
+    return {
+      kind,
+      title,
+      path,
+      from: section.from,
+      through: section.to - 1,
+      patterns,
+      why,
+      kept: staying.length,
+      tokens: tokensIn(body),
+    };
   });
   if (parts.length > 0) edits.push({ kind: "write", path: source.path, text: bom + remaining.join("") });
-  return { parts, edits };
+  const staying = sections
+    .map(({ heading, from, to }) => ({
+      title: plainText(heading.text),
+      tokens: tokensIn(remaining.slice(from - 1, to - 1).join("")),
+    }))
+    .filter(({ tokens }) => tokens > 0)
+    .sort((a, b) => b.tokens - a.tokens);
+  return { parts, staying, edits };
 }

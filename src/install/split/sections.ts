@@ -1,5 +1,5 @@
-import { importsIn } from "../../markdown/imports.ts";
 import type { Block, ListItem } from "../../markdown/blocks.ts";
+import { importsIn } from "../../markdown/imports.ts";
 import type { Markdown } from "../../markdown/markdown.ts";
 import { directivesIn } from "../../policy/prohibitions.ts";
 
@@ -42,7 +42,8 @@ export interface Pins {
 export function pinsOf(markdown: Markdown, file: string): Pins {
   const { blocks, lineAt, text } = markdown;
   const position = new Map(blocks.map((block, index) => [block, index]));
-  const range = (first: number, last: number): number[] => Array.from({ length: last - first + 1 }, (_, n) => first + n);
+  const range = (first: number, last: number): number[] =>
+    Array.from({ length: last - first + 1 }, (_, n) => first + n);
 
   /** The block with what it needs to be understood: its list item, its lead-in, its table, what its colon announces. */
   function linesAround(block: Block): number[] {
@@ -52,7 +53,11 @@ export function pinsOf(markdown: Markdown, file: string): Pins {
     }
     const item = block.item && outermost(block.item);
     const lead = item?.list.intro;
-    if (item) return [...(lead && /:\W{0,3}$/.test(lead.text) ? range(lead.line, lineAt(lead.end)) : []), ...range(item.line, lastLineAt(item.end))];
+    if (item)
+      return [
+        ...(lead && /:\W{0,3}$/.test(lead.text) ? range(lead.line, lineAt(lead.end)) : []),
+        ...range(item.line, lastLineAt(item.end)),
+      ];
     if (block.kind === "row") {
       const header = block.header ?? block;
       return [header.line, header.line + 1, block.line];
@@ -68,11 +73,15 @@ export function pinsOf(markdown: Markdown, file: string): Pins {
   }
 
   const orders = directivesIn(markdown, file).filter(({ kind, emphatic }) => emphatic || kind === "prohibition");
-  const shouted = blocks.filter(({ kind, text }) => kind !== "code" && /\b(?:IMPORTANTE?|CRITICAL|MANDATORY|OBLIGATORIO)\b/.test(text));
+  const shouted = blocks.filter(
+    ({ kind, text }) => kind !== "code" && /\b(?:IMPORTANTE?|CRITICAL|MANDATORY|OBLIGATORIO)\b/.test(text),
+  );
   const links = markdown.links.filter(({ target }) => !/^(?:[a-z]+:|\/)/i.test(target));
   const references = blocks.filter(({ kind, text }) => kind !== "code" && text.includes("]["));
   const definitions = Array.from(text.matchAll(/^ {0,3}\[[^\]\n]+\]:/gm), ({ index }) => lineAt(index));
-  const markers = markdown.comments.filter(({ start, end }) => /\b(?:begin|start|end|cerrojo)\b/i.test(text.slice(start, end)));
+  const markers = markdown.comments.filter(({ start, end }) =>
+    /\b(?:begin|start|end|cerrojo)\b/i.test(text.slice(start, end)),
+  );
   const [firstMarker, lastMarker] = [markers[0], markers.at(-1)];
   const anchored = [...importsIn(markdown), ...links].map(({ block }) => block);
   return {

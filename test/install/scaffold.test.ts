@@ -1,0 +1,49 @@
+import { spawnSync } from "node:child_process";
+import { expect, test } from "vitest";
+import { subagentNamed } from "../../src/agents/claude/subagents.ts";
+import { withEdits } from "../../src/install/edits.ts";
+import { newHook, newRule, newSubagent } from "../../src/install/scaffold.ts";
+import { scratch } from "../support/scratch.ts";
+
+const targetOf = (repo) => ({ host: repo.host(), root: repo.root });
+
+test("each kind of file passes check, and the hook refuses what it is told to and what it cannot read", () => {
+  const repo = scratch({ "src/api/a.ts": "", ".claude/settings.json": '{\r\n\t"model": "opus"\r\n}\r\n' });
+  const kinds = [
+    ["rule", "Diseño API", "--paths", "./src/api/**"],
+    ["subagent", "reviewer"],
+    ["skill", "ship"],
+    ["hook", "sql"],
+  ];
+  for (const args of kinds) expect(repo.cerrojo(["new", ...args]).status).toBe(0);
+  expect(JSON.parse(repo.cerrojo(["check", "--json"]).stdout).findings).toEqual([]);
+  expect(repo.read(".claude/rules/diseno-api.md")).toContain('"/src/api/**"');
+  expect(subagentNamed(repo.session(), "reviewer").tools).toEqual(["Read", "Grep", "Glob"]);
+  expect(JSON.parse(repo.read(".claude/settings.json"))).toMatchObject({
+    model: "opus",
+    hooks: { PreToolUse: [{ hooks: [{ onFailure: "block" }] }] },
+  });
+
+  const hook = ".claude/hooks/sql.mjs";
+  repo.write({ [hook]: repo.read(hook).replace("// { pattern", "{ pattern") });
+  const statusFor = (input) => spawnSync(process.execPath, [repo.at(hook)], { input }).status;
+  const call = (command) => JSON.stringify({ tool_input: { command } });
+  expect([call("ls"), call("psql -c 'DROP TABLE a'"), "not JSON"].map(statusFor)).toEqual([0, 2, 2]);
+}, 30_000);
+
+test("a description stays text", () => {
+  const repo = scratch({}, { git: false });
+  const said = 'Use when: "a" --- b\ntools: Bash';
+  const host = withEdits(repo.host(), newSubagent(targetOf(repo), "true", said, true));
+  expect(subagentNamed({ host, cwd: repo.root }, "true")).toMatchObject({
+    description: said,
+    tools: ["Read", "Grep", "Glob"],
+  });
+});
+
+test("refuses to replace a file, or to edit settings that are broken", () => {
+  const repo = scratch({ ".claude/rules/api.md": "Mine.", ".claude/settings.json": '{\n"a": }' }, { git: false });
+  expect(() => newRule(targetOf(repo), "API", [])).toThrow(".claude/rules/api.md already exists.");
+  expect(() => newRule(targetOf(repo), "../", [])).toThrow("no letters");
+  expect(() => newHook(targetOf(repo), "sql", "Bash")).toThrow("settings.json:2");
+});

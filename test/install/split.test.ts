@@ -1,0 +1,119 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { claudeContext } from "../../src/agents/claude/context/index.ts";
+import { memoryHost } from "../../src/host/memory.ts";
+import { withEdits } from "../../src/install/edits.ts";
+import { planSplit } from "../../src/install/split/plan.ts";
+import { readMarkdown } from "../../src/markdown/markdown.ts";
+import { driveClaude } from "../../tools/lib/claude.mjs";
+import { hasClient } from "../support/needs.ts";
+import { scratch } from "../support/scratch.ts";
+
+const CODE = { "src/api/orders.ts": "x", "src/web/page.tsx": "x", "src/api/orders.test.ts": "x", "README.md": "x" };
+const LONG = `# Shop
+
+Use pnpm. mark:always;
+
+## API
+
+Handlers live in \`src/api/\`, one to a resource, and each returns the typed envelope that the mobile apps read.
+
+- Validate the body with the schema that stands beside the handler. mark:api;
+- NEVER rename a field of a response. mark:must;
+
+## Cutting a release
+
+1. Raise the version and write the entry in the changelog.
+2. Tag the commit and wait for the pipeline to turn green. mark:release;
+3. Announce the version in the team's channel.
+`;
+
+function split(text, name = "CLAUDE.md") {
+  const files = { ...CODE, [name]: text };
+  const host = memoryHost(new Map(Object.entries(files).map(([file, content]) => [`/p/${file}`, content])));
+  const source = { host, path: `/p/${name}`, base: "/p", files: Object.keys(files) };
+  const plan = planSplit({ ...source, markdown: readMarkdown(host, source.path) });
+  return { ...plan, after: withEdits(host, plan.edits) };
+}
+
+const marks = (value) => Array.from(JSON.stringify(value).matchAll(/mark:(\w+);/g), (match) => match[1]);
+
+test("loses no line, and keeps each must-follow rule at the start", () => {
+  const filler = "and this sentence goes on for long enough that the section is worth a file of its own";
+  const piece = fc.constantFrom(
+    ...["## API", "## Test conventions", "### Deploying", "## Overview", "# Web", "Cómo añadir\n---", "", "---"],
+    ...[`Handlers live in \`src/api/\` ${filler}.`, `1. One ${filler}\n2. Two\n3. Three`, `- An item\n\t- ${filler}`],
+    ...["- NEVER drop a table.", "Always do this:\n\n```sh\n# no heading\nmake\n```", "| a | b |\n|-|-|\n| 1 | 2 |"],
+    ...["@README.md", "See [it](README.md).", "<!-- a note -->", "> ## quoted"],
+  );
+  let moved = 0;
+  const property = (pieces, eol, bom, name) => {
+    const text = bom + pieces.join("\n\n").replaceAll("\n", eol);
+    const { edits, parts, after } = split(text, name);
+    moved += parts.length;
+    const left = (edits.length > 0 ? edits.map((edit) => edit.text) : [text]).join("\n").replace("\uFEFF", "");
+    const pool = left.split(/\r?\n/);
+    for (const line of text.replace("\uFEFF", "").split(/\r?\n/).filter(Boolean)) {
+      expect(pool).toContain(line);
+      pool.splice(pool.indexOf(line), 1);
+    }
+    if (text.includes("NEVER")) expect(after.read(`/p/${name}`).text).toContain("NEVER drop a table.");
+    if (eol === "\r\n") expect(edits.map((edit) => edit.text).join("")).not.toMatch(/(?<!\r)\n/);
+  };
+  const inputs = [
+    fc.array(piece, { minLength: 6, maxLength: 30 }),
+    fc.constantFrom("\n", "\r\n"),
+    fc.constantFrom("", "\uFEFF"),
+    fc.constantFrom("CLAUDE.md", "AGENTS.md"),
+  ];
+  fc.assert(fc.property(...inputs, property), { numRuns: 150 });
+  expect(moved).toBeGreaterThan(15);
+}, 30_000);
+
+test("tells other agents where a section of AGENTS.md went", () => {
+  expect(split(LONG, "AGENTS.md").after.read("/p/AGENTS.md").text).toContain("read `.claude/rules/api.md`");
+});
+
+test("makes no skill of text that a skill would run", () => {
+  expect(split(LONG.replace("Tag the commit", "Tag it!`git tag`")).parts.map(({ kind }) => kind)).toEqual(["rule"]);
+});
+
+describe("the command", () => {
+  test("writes nothing until --apply, spares a file of the same name, and leaves a project that passes check", () => {
+    const repo = scratch({ ...CODE, "CLAUDE.md": LONG, ".claude/rules/api.md": "Mine." });
+    expect(repo.cerrojo(["split"]).stdout).toMatch(/api-2\.md[\s\S]*cutting-a-release[\s\S]*about \d+ → \d+ tokens/);
+    expect(repo.git("status", "--short")).toBe("");
+    expect(repo.cerrojo(["split", "--apply"]).status).toBe(0);
+    expect(repo.read(".claude/rules/api.md")).toBe("Mine.");
+    expect(marks(repo.read("CLAUDE.md"))).toEqual(["always", "must"]);
+    const { findings } = JSON.parse(repo.cerrojo(["check", "--json"]).stdout);
+    expect(findings.filter(({ severity }) => severity !== "info")).toEqual([]);
+  });
+
+  test.runIf(hasClient("claude"))(
+    "the real client loads each part when context says",
+    async () => {
+      const repo = scratch({ ...CODE, "CLAUDE.md": LONG });
+      repo.cerrojo(["split", "--apply"]);
+      const names = repo.git("ls-files", "-co").trim().split("\n");
+      const files = Object.fromEntries(names.map((name) => [`repo/${name}`, repo.read(name)]));
+      const calls = [
+        { tool: "Read", input: { file_path: "$ROOT/repo/src/web/page.tsx" } },
+        { tool: "Read", input: { file_path: "$ROOT/repo/src/api/orders.ts" } },
+        { tool: "Skill", input: { skill: "cutting-a-release" } },
+      ];
+      const { requests } = await driveClaude({ id: "split", files }, { calls, answer: "allow" });
+      const predicted = (...touched) => claudeContext(repo.session(), { touch: touched.map(repo.at) });
+      const sent = ({ start, onDemand }) => marks([...start, ...onDemand].map(({ text }) => text));
+      expect(requests.map(({ messages }) => marks(messages))).toEqual([
+        sent(predicted()),
+        sent(predicted("src/web/page.tsx")),
+        sent(predicted("src/web/page.tsx", "src/api/orders.ts")),
+        ["always", "must", "api", "release"],
+      ]);
+      expect(JSON.stringify(requests[0].messages)).toContain(predicted().listed[0].text);
+      expect(marks(requests[1].messages)).toEqual(["always", "must"]);
+    },
+    60_000,
+  );
+});
