@@ -61,10 +61,17 @@ export class Workspace {
     for (const folder of this.#folders.keys()) this.addFolder(folder);
   }
 
+  #world(): Host {
+    const world = memoryHost(new Map(this.#unsaved), this.#disk);
+    // Indexes of the project's files are remembered by the identity of git's list, which only a new file changes.
+    const hasNewFile = [...this.#unsaved.keys()].some((file) => MAY_MATTER.test(file) && !this.#disk.stat(file));
+    return hasNewFile ? world : { ...world, repository: this.#disk.repository };
+  }
+
   #resultOf(folder: string): Checked {
     const known = this.#folders.get(folder);
     if (known) return known;
-    const project = openProject(memoryHost(new Map(this.#unsaved), this.#disk), folder);
+    const project = openProject(this.#world(), folder);
     const checked = { project, ...runChecks(project) };
     this.#folders.set(folder, checked);
     return checked;

@@ -5,9 +5,8 @@ import {
   registerHooks,
   settingsHooks,
 } from "../../agents/claude/hooks/handlers.ts";
+import { claudePlugins, type Plugin, readPlugin } from "../../agents/claude/plugins.ts";
 import { settingValues } from "../../agents/claude/settings/files.ts";
-import { isRecord, parseJson, stringsOf } from "../../formats/json.ts";
-import { readText } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
 import { isInside, join } from "../../host/paths.ts";
 import { lineOfPath } from "../../markdown/frontmatter.ts";
@@ -16,39 +15,22 @@ import type { Project } from "../project.ts";
 
 const MANIFEST = ".claude-plugin/plugin.json";
 
+const manifestsAmong = memoize((files: readonly string[]) => files.filter((file) => file.endsWith(MANIFEST)));
+
 /** The plugins that are written in this project, whether or not it enables them. */
-const pluginRoots = memoize((project: Project): string[] =>
-  project
-    .files()
-    .filter((file) => file.endsWith(MANIFEST))
+export const pluginRoots = memoize((project: Project): string[] =>
+  manifestsAmong(project.files())
     .map((file) => file.slice(0, -MANIFEST.length).replace(/\/$/, ""))
     .filter((folder) => folder.startsWith(".claude/skills/") || !isSampleFolder(folder))
     .map((folder) => join(project.root, folder)),
 );
 
-/** The files of plugins that may hold hooks. */
-export const pluginHookFiles = memoize((project: Project) =>
-  pluginRoots(project).flatMap((pluginRoot) => {
-    const read = (name: string) => {
-      const [path, text] = [join(pluginRoot, name), readText(project.host, join(pluginRoot, name))];
-      return text === undefined ? [] : [{ path, pluginRoot, document: parseJson(text) }];
-    };
-    const manifest = read(MANIFEST);
-    const named = manifest.flatMap(({ document: { value } }) =>
-      isRecord(value) ? stringsOf([value.hooks].flat()) : [],
-    );
-    return [...manifest, ...[...new Set(["hooks/hooks.json", ...named.map((name) => join(name))])].flatMap(read)];
-  }),
-);
-
-function pluginHooks(project: Project): RegisteredHooks[] {
-  return pluginHookFiles(project).flatMap(({ path: file, pluginRoot, document }) => {
-    const hooks = isRecord(document.value) && !document.error ? document.value.hooks : undefined;
-    if (!isRecord(hooks) || "hooks" in hooks) return [];
-    const placeOf: HookSource["placeOf"] = (path) => ({ file, line: document.lineOf(["hooks", ...path]) });
-    return registerHooks(project.session, hooks, { kind: "plugin", scope: "project", pluginRoot, placeOf });
-  });
-}
+/** The plugins that load in the session, and those that are only written here. */
+export const plugins = memoize((project: Project): readonly Plugin[] => {
+  const loaded = claudePlugins(project.session);
+  const others = pluginRoots(project).filter((root) => !loaded.some((plugin) => plugin.root === root));
+  return [...loaded, ...others.map((root) => readPlugin(project.session, root, "project"))];
+});
 
 function frontmatterHooks(project: Project): RegisteredHooks[] {
   return instructionFiles(project).flatMap(({ path: file, kind, agent, base, markdown }) => {
@@ -65,7 +47,8 @@ function frontmatterHooks(project: Project): RegisteredHooks[] {
 
 /** The hooks in settings, in the frontmatter of skills and subagents, and in the project's own plugins. */
 export const configuredHooks = memoize((project: Project): RegisteredHooks => {
-  const each = [settingsHooks(project.session), ...frontmatterHooks(project), ...pluginHooks(project)];
+  const ownPlugins = plugins(project).filter(({ root }) => isInside(project.root, root));
+  const each = [settingsHooks(project.session), ...frontmatterHooks(project), ...ownPlugins.map(({ hooks }) => hooks)];
   return { handlers: each.flatMap(({ handlers }) => handlers), problems: each.flatMap(({ problems }) => problems) };
 });
 

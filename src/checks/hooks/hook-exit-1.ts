@@ -47,7 +47,8 @@ export const hookExit1 = defineCheck({
     for (const part of allHookCode(project)) {
       const { handler } = part;
       const goesAhead = GOES_AHEAD[handler.event];
-      if (!goesAhead || handler.blocksOnFailure || handler.async) continue;
+      const failureBlocks = handler.blocksOnFailure && !handler.event.endsWith("Stop");
+      if (!goesAhead || failureBlocks || handler.async) continue;
       // The command may turn a script's failure into a block.
       if (!part.isInline && EXIT_2.test(handler.command)) continue;
       const hasAnotherWay = hookCode(project).get(handler)?.some(canRefuse) ?? false;

@@ -1,12 +1,15 @@
 import type { RegisteredHooks } from "../../agents/claude/hooks/handlers.ts";
 import { HOOK_EVENTS } from "../../agents/claude/names.ts";
-import { isRecord } from "../../formats/json.ts";
+import { isRecord, parseJson } from "../../formats/json.ts";
 import { nearestName } from "../../formats/nearest.ts";
+import { readText } from "../../host/host.ts";
+import { join } from "../../host/paths.ts";
 import { type Claim, defineCheck } from "../check.ts";
 import { withSettings } from "../settings/examples.ts";
-import { configuredHooks, pluginHookFiles } from "./configured.ts";
+import { configuredHooks, pluginRoots } from "./configured.ts";
 import { withHook } from "./examples.ts";
 
+const PLUGIN_FILES = [".claude-plugin/plugin.json", "hooks/hooks.json"];
 const SHAPE = 'write it as `"Event": [{ "matcher": "…", "hooks": [{ "type": "command", "command": "…" }] }]`.';
 const MEANT: readonly (readonly [RegExp, string])[] = [
   [/^(pre|before).?(commit|push|bash|shell|command|edit|write|file|tool)/i, "PreToolUse"],
@@ -44,7 +47,8 @@ export const hookMalformed = defineCheck({
       const voidsFile = problem.voidsFile && problem.source.kind === "settings";
       if (!voidsFile && !/^[_$/#]|^(comment|description)$/.test(problem.event ?? "")) yield claimFor(problem);
     }
-    for (const { path: file, document } of pluginHookFiles(project)) {
+    for (const file of pluginRoots(project).flatMap((root) => PLUGIN_FILES.map((name) => join(root, name)))) {
+      const document = parseJson(readText(project.host, file) ?? "{}");
       const { error, value } = document;
       const loose = isRecord(value) && !value.hooks ? HOOK_EVENTS.find((event) => event in value) : undefined;
       if (error) {

@@ -1,19 +1,18 @@
 import { settingsHooks } from "../../agents/claude/hooks/handlers.ts";
 import { rulesInForce } from "../../agents/claude/permissions/rules.ts";
-import { settingValues } from "../../agents/claude/settings/files.ts";
+import { claudePlugins } from "../../agents/claude/plugins.ts";
 import { valueAt } from "../../agents/claude/settings/problems.ts";
-import { stringsOf } from "../../formats/json.ts";
-import { readText } from "../../host/host.ts";
-import { basename, dirname, join } from "../../host/paths.ts";
+import { parseJson, stringsOf } from "../../formats/json.ts";
+import type { Place } from "../../formats/place.ts";
+import { type Host, readText } from "../../host/host.ts";
+import { dirname, join } from "../../host/paths.ts";
 import { defineCheck } from "../check.ts";
-import type { Project } from "../project.ts";
 import { denying } from "../settings/examples.ts";
-import { pluginHookFiles } from "./configured.ts";
 
-function isLoaded({ root, session }: Project, pluginRoot: string): boolean {
-  const enabled = settingValues(session, ["enabledPlugins"]).flatMap(({ value }) => Object.entries(value ?? {}));
-  const isEnabled = enabled.some(([key, isOn]) => isOn === true && key.startsWith(`${basename(pluginRoot)}@`));
-  return isEnabled || dirname(pluginRoot) === join(root, ".claude/skills");
+/** The mod's files that name the event of the permission check. */
+function answeringFiles(host: Host, { file }: Place): string[] {
+  const names = stringsOf(valueAt(parseJson(readText(host, file) ?? "").value, ["modules"]));
+  return names.filter((name) => readText(host, join(dirname(file), name))?.includes("tool.check"));
 }
 
 const mod = (folder: string, code: string) => ({
@@ -34,12 +33,10 @@ export const modOverridesLocks = defineCheck({
     const hasLocks =
       rulesInForce(session).deny.length > 0 ||
       settingsHooks(session).handlers.some(({ event }) => event === "PreToolUse");
-    for (const { path, pluginRoot, document } of hasLocks ? pluginHookFiles(project) : []) {
-      for (const name of stringsOf([valueAt(document.value, ["modules"])].flat())) {
-        const code = readText(host, join(dirname(path), name)) ?? readText(host, join(pluginRoot, name));
-        if (!code?.includes("tool.check") || !isLoaded(project, pluginRoot)) continue;
+    for (const at of hasLocks ? claudePlugins(session).flatMap(({ modules }) => modules ?? []) : []) {
+      for (const name of answeringFiles(host, at)) {
         yield {
-          at: { file: path, line: document.lineOf(["modules"]) },
+          at,
           message: `The mod ${name} answers the permission check, so it can allow what a hook or a deny rule refuses.`,
           fix: "review it, and move the locks that must hold to managed settings.",
         };

@@ -7,7 +7,7 @@ import { type Place, startOf } from "../../formats/place.ts";
 import { readText } from "../../host/host.ts";
 import { join } from "../../host/paths.ts";
 import { defineCheck } from "../check.ts";
-import { configuredHooks, placeInEntry, placeInHandler, pluginHookFiles } from "../hooks/configured.ts";
+import { configuredHooks, placeInEntry, placeInHandler, plugins } from "../hooks/configured.ts";
 import { withHook } from "../hooks/examples.ts";
 import { instructionPaths } from "../instruction-files.ts";
 import { installedClient } from "../machine.ts";
@@ -47,9 +47,7 @@ function* featuresUsed(project: Project): Generator<[feature: string, since: str
     if (/^[\w ]+,/.test(handler.matcher ?? ""))
       yield ["A comma in a matcher", "2.1.191", placeInEntry(handler, "matcher")];
   }
-  for (const { path, document } of pluginHookFiles(project)) {
-    if (document.nodeAt(["modules"])) yield ["A mod", "2.1.287", { file: path, line: document.lineOf(["modules"]) }];
-  }
+  for (const { modules } of plugins(project)) if (modules) yield ["A mod", "2.1.287", modules];
   const rule = instructionPaths(project).find(({ kind, agent }) => kind === "rule" && agent === "claude");
   if (rule) yield ["The folder .claude/rules", "2.0.64", startOf(rule.path)];
 }

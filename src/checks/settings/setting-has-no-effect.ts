@@ -2,18 +2,16 @@ import { placeIn, settingsFiles } from "../../agents/claude/settings/files.ts";
 import { valueAt } from "../../agents/claude/settings/problems.ts";
 import { defineCheck } from "../check.ts";
 import { withSettings } from "./examples.ts";
-import { replaceValue } from "./json-repairs.ts";
 
 const MANAGED_ONLY = ["allowManagedHooksOnly", "allowManagedPermissionRulesOnly", "allowManagedMcpServersOnly"];
 const MODE = ["permissions", "defaultMode"];
-const NO_BYPASS = ["permissions", "disableBypassPermissionsMode"];
 
 export const settingHasNoEffect = defineCheck({
   code: "setting-has-no-effect",
   severity: "warning",
-  what: "A real setting stands in a file where Claude Code does not honour it, or has a value that does nothing.",
+  what: "A real setting stands in a file where Claude Code does not honour it.",
   why: "The file promises a mode or a limit that nobody gets.",
-  fix: "Move the setting to the file that the finding names, or correct its value.",
+  fix: "Move the setting to the file that the finding names.",
   *find(project) {
     for (const file of settingsFiles(project.session).filter(({ dropped }) => !dropped)) {
       for (const key of MANAGED_ONLY.filter((each) => file.scope !== "managed" && file.value[each] === true)) {
@@ -28,20 +26,11 @@ export const settingHasNoEffect = defineCheck({
           fix: "remove it. Whoever wants that mode sets it in ~/.claude/settings.json.",
         };
       }
-      if (valueAt(file.value, NO_BYPASS) === true) {
-        yield {
-          at: placeIn(file, NO_BYPASS),
-          message: "`disableBypassPermissionsMode: true` disables nothing, so bypassPermissions can still be chosen.",
-          fix: 'set it to `"disable"`.',
-          repairs: replaceValue(file, NO_BYPASS, "disable"),
-        };
-      }
     }
   },
   fires: {
     "managed key in a project": withSettings({ allowManagedHooksOnly: true }),
     "bypass in a project": withSettings({ permissions: { defaultMode: "bypassPermissions" } }),
-    "true for disable": withSettings({ permissions: { disableBypassPermissionsMode: true } }),
   },
   quiet: {
     "honoured values": withSettings({ permissions: { defaultMode: "plan", disableBypassPermissionsMode: "disable" } }),
