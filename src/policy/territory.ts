@@ -3,6 +3,7 @@ import type { Host } from "../host/host.ts";
 import { lazy } from "../host/lazy.ts";
 import { dirname, isInside, join, relative, resolve } from "../host/paths.ts";
 import { POLICY_FILE } from "./policy.ts";
+import { composed } from "./wildcard.ts";
 
 /** Where a policy's paths lie on one machine. Every folder here has been through `fold`. */
 export interface Territory {
@@ -22,7 +23,7 @@ const TEMPORARY = ["/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/pri
 
 export function territoryOf(host: Host, root: string): Territory {
   const ignoresCase = lazy(() => [POLICY_FILE.toUpperCase(), ".GIT"].some((name) => host.stat(join(root, name))));
-  const fold = (path: string): string => (ignoresCase() ? path.toLowerCase() : path).normalize();
+  const fold = (path: string): string => composed(ignoresCase() ? path.toLowerCase() : path);
   const spellings = (folders: readonly string[]): string[] => [
     ...new Set(folders.flatMap((folder) => [resolve("/", folder), host.realPath(folder) ?? folder]).map(fold)),
   ];

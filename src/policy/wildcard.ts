@@ -1,7 +1,10 @@
+/** One form for accents. ASCII is left alone, because the first `normalize` loads Unicode's tables. */
+export const composed = (text: string): string => (/[^ -~]/.test(text) ? text.normalize() : text);
+
 /** Whether `name` fits `pattern`, in which `*` stands for any text. It never backtracks. */
 export function fitsWildcard(pattern: string, name: string): boolean {
-  const [first = "", ...rest] = pattern.normalize().split("*");
-  const text = name.normalize();
+  const [first = "", ...rest] = composed(pattern).split("*");
+  const text = composed(name);
   const last = rest.pop();
   if (last === undefined) return first === text;
   let at = first.length;
