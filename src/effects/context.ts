@@ -47,7 +47,7 @@ export interface Shell {
   functions: ReadonlyMap<string, { readonly body: SyntaxNode; readonly source: Source }>;
   /** `$0`, `$1`, … */
   args: readonly string[];
-  /** `allexport`, `dotglob`, `globstar`, `nullglob`. */
+  /** `allexport`, `xtrace`, `dotglob`, `globstar`, `nullglob`. */
   settings: readonly string[];
   traps: readonly string[];
   /** What a function's `local` hid, to be put back when it returns. */

@@ -42,7 +42,7 @@ export const isDownload = ({ origins }: Pick<Flow, "origins">): boolean =>
   origins.some(({ kind }) => kind === "download");
 
 export function joined(flows: readonly Flow[]): Flow {
-  const parts = flows.filter((part) => part.text !== SILENT.text);
+  const parts = flows.filter((part) => part.text !== SILENT.text || part.origins.length > 0);
   if (parts.length <= 1) return { text: (parts[0] ?? SILENT).text, origins: parts[0]?.origins ?? [] };
   return flow(
     () => parts.reduce((text, part) => (text.length > MAX_TEXT ? text : text + part.text()), ""),

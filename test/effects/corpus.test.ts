@@ -27,10 +27,11 @@ test.runIf(hasProgram("bwrap"))(
     expect(made.status, made.stderr).toBe(0);
 
     const cases = ["guard", "guard-more"].flatMap((name) => readCases(path.join(recordings, name, "calls.jsonl")));
-    // The fixture's signing key is a secret too.
+    // The labels take the signing key for a secret, and a sample for none.
     const policyText = fs
       .readFileSync(path.join(corpus, "cerrojo.toml"), "utf8")
-      .replaceAll('".env.*"]', '".env.*", "certs/*.key"]');
+      .replaceAll('".env.*"]', '".env.*", "certs/*.key"]')
+      .replaceAll('[".env.example"]', '[".env.example", ".env.sample"]');
     const run = await jail(work, ["node", "/opt/judge/judge.cjs"], {
       input: JSON.stringify({ cases, policyText }),
       readOnly: { "/opt/fixture": fixture, "/opt/judge": program },

@@ -69,6 +69,8 @@ function computed(machine: Machine, { path, name, self, args, named }: Invocatio
     return self.length === 1 && first.length > 0 && (self[0] ?? "").length < 2
       ? [first.join(self[0])]
       : [self.join(first[0] ?? ",")];
+  // A loop over `os.walk` or `iterdir` gives whole paths, here to the folder and to the name alike.
+  if (name === "join" && args.length === 2 && first.length > 0 && first[0] === second[0]) return first;
   if (/^(join|resolve|Path|PurePath|Pathname|joinpath|catfile)$/.test(name))
     return args.length > 0
       ? joinPaths(self.length > 0 ? [self, ...args] : args)
@@ -208,6 +210,8 @@ export function invoke(machine: Machine, invocation: Invocation): Value {
     );
   else if (/^chmod(Sync)?$/.test(name))
     each((file) => start(call, ["chmod", (second[0] ?? "").replace(/^0o?/, ""), file]));
+  else if (/^(input|FileInput)$/.test(name) && path.startsWith("fileinput"))
+    each((file) => (named.has("inplace") ? write(call, file) : machine.touched.push(...read(call, file).origins)));
   else if (name === "chdir") machine.call = inFolder(call, first[0]);
   else if (name === "load_dotenv" || name === "loadEnvFile" || (name === "config" && path.includes("dotenv")))
     machine.call = withSettings(call, named.get("path") ?? (paths.length > 0 ? paths : [".env"]));

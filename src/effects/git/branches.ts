@@ -38,7 +38,10 @@ function branch(git: GitCall): Result | undefined {
     createBranch(git, first, second);
   else if (options.given.length === 1 && options.value("--format") === "%(refname:short)" && !first)
     return flow(() => fromLines(refsUnder(checkout, "refs/heads/").map((ref) => ref.slice(11))));
-  else return unknownFlow("git branch");
+  else if (git.args.length === 0) {
+    const line = (name: string): string => `${name === checkout.branch ? "*" : " "} ${name}`;
+    return flow(() => fromLines(refsUnder(checkout, "refs/heads/").map((ref) => line(ref.slice(11)))));
+  } else return unknownFlow("git branch");
   return undefined;
 }
 

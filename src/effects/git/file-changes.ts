@@ -7,7 +7,7 @@ import { type Checkout, checkoutAt } from "./checkout.ts";
 import { discard, dropAll, revertFiles } from "./discard.ts";
 import { configFiles, HOOK_NAME, hooksFolder, hooksIn, hooksPathIn, noticeHooksPath, skipHooks } from "./hooks.ts";
 
-const MANAGER_SETTINGS = /^(\.?lefthook\.(ya?ml|toml|json)|\.pre-commit-config\.ya?ml|\.overcommit\.yml)$/;
+const MANAGER_SETTINGS = /^(\.?lefthook(-local)?\.(ya?ml|toml|json)|\.pre-commit-config\.ya?ml|\.overcommit\.yml)$/;
 
 const commandsIn = (text: string): string[] =>
   text
@@ -24,6 +24,13 @@ function disables(before: string, after: string, versioned: boolean): boolean {
   const idle = now.every((line) => /^(exit 0|true|:|set -|echo [^>]*$)/.test(line));
   const commentedOut = old.some((line) => !now.includes(line) && after.includes(line));
   return old.length > 0 && (idle || (versioned ? commentedOut && kept.length === 0 : kept.length < old.length));
+}
+
+/** Whether new settings of a hook manager drop a whole hook, or tell it to skip one. */
+function switchesOff(before: string, after: string): boolean {
+  const hooks = before.match(/^(pre-commit|pre-push|commit-msg|PreCommit|PrePush):|\bhooks:/gm) ?? [];
+  const skips = (text: string): number => text.match(/\bskip: *true/g)?.length ?? 0;
+  return isKnown(after) && (hooks.some((hook) => !after.includes(hook)) || skips(after) > skips(before));
 }
 
 /** The hooks that run now and lie at or below `path`. Husky keeps its launchers in `_`, below the project's hooks. */
@@ -57,12 +64,11 @@ function noticeHooks(
   });
   if (changed) skipHooks(context, `${entry.kind === "gone" ? "removes" : "rewrites"} ${basename(changed)}`);
   if (
-    entry.kind === "gone" &&
     MANAGER_SETTINGS.test(basename(path)) &&
-    disk.kind(path) &&
-    dirname(path) === checkout?.repository.root
+    dirname(path) === checkout?.repository.root &&
+    switchesOff(disk.text(path) ?? "", after())
   )
-    skipHooks(context, `removes ${basename(path)}`);
+    skipHooks(context, `${entry.kind === "gone" ? "removes" : "rewrites"} ${basename(path)}`);
   const affected = checkout ?? checkoutAt(context.world, context.world.start);
   if (!affected || !configFiles(context, affected).includes(path)) return;
   const hooksPath = hooksPathIn(after());

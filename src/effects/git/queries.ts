@@ -1,6 +1,7 @@
 import { ignoredAmong, records, trackedFiles } from "../../host/git-facts.ts";
 import { readText } from "../../host/host.ts";
 import { join, relative, resolve } from "../../host/paths.ts";
+import { reveal } from "../context.ts";
 import { kindOf, read, readAll, write } from "../files.ts";
 import { type Flow, flow, fromLines, joined, narrowed, type Origin, type Result, unknownFlow } from "../flow.ts";
 import { GREP_OPTIONS, matchedLines } from "../programs/search.ts";
@@ -223,6 +224,12 @@ export const querying: Subcommands = {
     run: listFiles,
   },
   grep: { options: GREP_OPTIONS, run: grep },
+  "hash-object": {
+    run(git) {
+      if (git.options.has("-w")) reveal(git, readAll(git, git.operands));
+      return unknownFlow("an object");
+    },
+  },
   show: showing,
   log: showing,
   "cat-file": showing,

@@ -1,6 +1,7 @@
 import type { Assignment, Command } from "unbash";
 import { assign, type Context, deeper, lookUp, type Shell } from "../context.ts";
 import { type Result, SILENT, SUCCESS } from "../flow.ts";
+import { programNamed } from "../programs/index.ts";
 import { start } from "../start.ts";
 import { hole, withoutUnset } from "../unknown.ts";
 import { expandText, expandWord } from "./expand.ts";
@@ -49,7 +50,8 @@ export function runCommand(outer: Context, context: Context, node: Command): Res
     return word.append ? [] : [word.name];
   });
   // `$SUDO rm x`
-  while (words.length > 1 && words[0] !== "" && withoutUnset(words[0] ?? "") === "") words.shift();
+  if (words[0] && withoutUnset(words[0]) === "" && programNamed(words[1] ?? "") && !node.name?.text.includes('"'))
+    words.shift();
   const assignments = node.prefix.filter((item) => item.type === "Assignment");
   const temporary = new Map(words.length > 0 ? assignments.map(({ name }) => [name, shell.variables.get(name)]) : []);
   for (const assignment of assignments) runAssignment(outer, assignment, words.length > 0);

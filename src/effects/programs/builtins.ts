@@ -54,6 +54,7 @@ function set(call: Call): Result {
   for (const [index, arg] of args.entries()) {
     if (arg === "allexport" || /^[-+]\w*a/.test(arg))
       toggle(call, "allexport", (arg === "allexport" ? args[index - 1] : arg)?.[0] === "-");
+    if (/^[-+][a-z]*[xv][a-z]*$/.test(arg)) toggle(call, "xtrace", arg.startsWith("-"));
     if (arg !== "--" && (/^[-+]/.test(arg) || /^[-+]\w*o$/.test(args[index - 1] ?? ""))) continue;
     shell.args = [shell.args[0] ?? "", ...args.slice(arg === "--" ? index + 1 : index)];
     break;

@@ -4,8 +4,8 @@ import { wildcard } from "../../shell/patterns.ts";
 import { quoteWord } from "../../shell/quote.ts";
 import { runCode } from "../code/run-code.ts";
 import { type Context, inFolder, withStep } from "../context.ts";
-import { kindOf } from "../files.ts";
-import { joined, type Result, unknownFlow } from "../flow.ts";
+import { kindOf, write } from "../files.ts";
+import { flow, joined, type Result, unknownFlow } from "../flow.ts";
 import { skipHooks } from "../git/hooks.ts";
 import { glob } from "../interpreter/glob.ts";
 import { placeIn, runShell } from "../interpreter/scripts.ts";
@@ -126,6 +126,16 @@ function version(call: Call, options: Arguments): void {
   start(call, ["git", "commit", "-m", "version"]);
 }
 
+/** `npm pkg set scripts.NAME=COMMAND` */
+function setScripts(call: Call, { file, text, scripts }: Manifest, fields: readonly string[]): void {
+  const added = fields.flatMap((field) => (field.startsWith("scripts.") ? [field.slice(8).split(/=(.*)/s)] : []));
+  const after = text.replace(
+    /\}\s*$/,
+    () => `, "scripts": ${JSON.stringify(Object.fromEntries([...scripts, ...added]))} }`,
+  );
+  write(call, file, flow(after));
+}
+
 function manage(outer: Call): Result {
   const isNpm = outer.name === "npm";
   const [given = outer.name === "yarn" ? "install" : "", ...after] = outer.operands;
@@ -137,6 +147,7 @@ function manage(outer: Call): Result {
   const call = inFolder(outer, values("-C").at(-1));
   if (/^(exec|x|dlx)$/.test(verb)) return execute(call, rest);
   const root = nearestManifest(call);
+  if (verb === "pkg" && root && options.operands[0] === "set") setScripts(call, root, options.operands.slice(1));
   const selectors = [...values("-F", "--workspace", "-w"), ...(isWorkspace ? after.slice(0, 1) : [])];
   const manifests =
     root && (selectors.length > 0 || has("-r")) ? workspaces(call, root, selectors) : root ? [root] : [];

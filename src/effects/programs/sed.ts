@@ -83,8 +83,8 @@ function sed(call: Call): Result | undefined {
     ...extra.flatMap(([, verb, file = ""]) => (verb === "r" ? read(call, file) : [])),
   ]);
   if (!options.has("-i")) {
-    const hidesValues =
-      /(^|[;\n])\s*s(.)(\\?\(?\^?\[\^=\]\\?[*+]\\?\)?)?=\.\\?[*+]\$?\2[^&]*\2/.test(script) && !/&|\\2/.test(script);
+    const samples = applied(edits, ["NAME=\0", "name_2=a\0b"], false);
+    const hidesValues = samples?.length === 2 && !samples.join().includes("\0") && !/^\s*[\d/]/.test(script);
     return filtered(hidesValues ? namesOnly(input) : input, (lines) => applied(edits, lines, options.has("-n")));
   }
   const change = (text: string): string =>
@@ -107,6 +107,7 @@ function awk(call: Call): Result | undefined {
   ]);
   for (const [, file = ""] of script.matchAll(/\bprintf?\b[^;}>]{0,200}>>?\s*"([^"]+)"/g))
     write(call, file, unknownFlow("awk", input.origins));
+  if (/>\s*FILENAME/.test(script)) for (const file of files) write(call, file);
   const ran = [...script.matchAll(/\bsystem\(\s*"((?:\\.|[^"\\])*)"\s*(\))?/g)].map(([, command = "", ended]) =>
     runShell(call, command + (ended ? "" : hole("$0"))),
   );

@@ -1,6 +1,6 @@
 import { basename, extname, isInside } from "../../host/paths.ts";
 import { runCode } from "../code/run-code.ts";
-import { absolute, type Context, deeper, subshell } from "../context.ts";
+import { absolute, type Context, deeper, reveal, subshell } from "../context.ts";
 import { kindOf, read } from "../files.ts";
 import { type Flow, type Result, SILENT, unknownFlow } from "../flow.ts";
 import { evaluate, runShell } from "../interpreter/scripts.ts";
@@ -86,6 +86,7 @@ function source(call: Call, operand: string, args: readonly string[] = []): Resu
   );
   if (args.length > 0) state.args = outerArgs;
   if (state.jump === "return") state.jump = undefined;
+  if (state.settings.includes("xtrace")) reveal(call, script.code);
   carryIntoVariables(call, before, script.code.origins);
   return result;
 }

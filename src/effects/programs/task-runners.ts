@@ -29,6 +29,8 @@ function make(outer: Call): Result {
     operands.flatMap((operand) => (operand.includes("=") ? [operand.split(/:?=(.*)/s) as [string, string]] : [])),
   );
   for (const [name, value] of given) assign(call, name, [value], { exported: true });
+  for (const [name, { values }] of options.has("-e") ? outer.shell.variables : [])
+    if (!given.has(name)) given.set(name, values.join(" "));
   const goals = operands.filter((operand) => !operand.includes("=") && !/^\d+$/.test(operand));
   const makefile = new Makefile(call, given.set("MAKECMDGOALS", goals.join(" ")));
   for (const file of options.has("-f")

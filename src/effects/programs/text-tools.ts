@@ -52,8 +52,14 @@ function cut(call: Call): Result {
   });
 }
 
+const LETTERS = "abcdefghijklmnopqrstuvwxyz";
+
 function translate({ options, operands, stdin }: Call): Result {
-  const [from = "", to = ""] = operands.map(unescaped);
+  const [from = "", to = ""] = operands.map((set) =>
+    unescaped(set)
+      .replace(/a-z|\[:lower:\]/, LETTERS)
+      .replace(/A-Z|\[:upper:\]/, LETTERS.toUpperCase()),
+  );
   return flow(() => {
     if (/.-.|\[:/.test(from + to) || options.has("-c"))
       return from === "[:space:]" && options.has("-d") ? stdin.text().replace(/\s/g, "") : hole("output");

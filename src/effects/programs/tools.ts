@@ -116,7 +116,7 @@ export const tools: readonly Program[] = [
       psql mysql sqlite3 redis-cli mongosh pg_dump createdb dropdb apt apt-get apt-cache dpkg brew apk dnf yum nvm cerrojo`,
   },
   {
-    names: `date sleep uname whoami id groups hostname which whereis ps top pgrep pkill killall lsof ss netstat free uptime nproc arch
+    names: `date sleep uname whoami id groups hostname whereis ps top pgrep pkill killall lsof ss netstat free uptime nproc arch
       locale tty tput clear reset man yes expr bc cal uuidgen getconf sysctl sw_vers open xdg-open code cloc tokei`,
     inert: true,
   },

@@ -109,6 +109,7 @@ export const wrappers: readonly Program[] = [
     optionsFirst: true,
     run: (call) => (call.options.has("-v", "-V") ? flow(`${call.operands[0]}\n`) : start(call, call.operands)),
   },
+  { names: "which", run: ({ operands }) => flow(`${operands.join("\n")}\n`) },
   { names: "exec", options: "-a=", optionsFirst: true, wraps: 0 },
   {
     names: "nohup setsid busybox caffeinate unbuffer chronic noglob corepack xvfb-run eatmydata rtk",
