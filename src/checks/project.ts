@@ -20,6 +20,8 @@ export interface Project {
   readonly repository: Repository | undefined;
   /** HOME and the managed folder are in view. */
   readonly machine: boolean;
+  /** The one agent that was asked about. */
+  readonly onlyAgent?: Agent;
   /** An agent started in `root`. */
   readonly session: Session;
   /** Files that git does not ignore, relative to `root`. */
@@ -36,6 +38,7 @@ export interface Project {
 export interface ProjectOptions {
   readonly machine?: boolean;
   readonly managedDir?: string;
+  readonly agent?: Agent;
 }
 
 const NEVER_THE_PROJECTS = new Set([".git", "node_modules", ".venv"]);
@@ -55,7 +58,7 @@ function notingReads(host: Host, filesRead: Set<string>): Host {
 export function openProject(
   world: Host,
   folder: string,
-  { machine = false, managedDir }: ProjectOptions = {},
+  { machine = false, managedDir, agent }: ProjectOptions = {},
 ): Project {
   const standsAlone = MARKS_OF_A_PROJECT.some((mark) => world.stat(join(folder, mark)));
   const view = standsAlone ? subfolderHost(world, folder) : world;
@@ -74,8 +77,9 @@ export function openProject(
     session,
     files: lazy(() => repository?.files() ?? Array.from(walk(host, root, { enter }), (file) => relative(root, file))),
     filesRead: () => filesRead,
-    agentsInUse: lazy(() => agents.filter((agent) => agent.isUsedIn(host, root))),
-    context: memoize((agent: Agent) => agent.context(session)),
+    onlyAgent: agent,
+    agentsInUse: lazy(() => (agent ? [agent] : agents.filter((each) => each.isUsedIn(host, root)))),
+    context: memoize((each: Agent) => each.context(session)),
     show: (path) => shortPath(path, root, host.home),
   };
 }

@@ -4,6 +4,7 @@ import { isInside } from "../host/paths.ts";
 import { loadPolicy } from "../policy/load.ts";
 import { checks as allChecks } from "./all.ts";
 import type { Check, Claim, Finding, Severity } from "./check.ts";
+import { concernsAgent } from "./for-agent.ts";
 import { ignoresOf } from "./ignores.ts";
 import type { Project } from "./project.ts";
 
@@ -61,6 +62,7 @@ function claimsOf(check: Check, project: Project, failures: CheckFailure[]): Cla
 export function runChecks(project: Project, checks: readonly Check[] = allChecks): CheckRun {
   const isIgnored = ignoresOf(project, loadPolicy(project.host, project.root)?.policy);
   const isAskedFor = (file: string): boolean => isInside(project.folder, file) || !isInside(project.root, file);
+  const concerns = project.onlyAgent && concernsAgent(project, project.onlyAgent);
   const findings = new Map<string, Finding>();
   const groups = new Map<string, number>();
   const failures: CheckFailure[] = [];
@@ -69,7 +71,7 @@ export function runChecks(project: Project, checks: readonly Check[] = allChecks
     for (const { also = [], cause, ...claim } of claimsOf(check, project, failures)) {
       const { code } = check;
       const severity = claim.severity ?? check.severity;
-      const places = [claim.at, ...also].filter(({ file }) => isAskedFor(file));
+      const places = [claim.at, ...also].filter(({ file }) => isAskedFor(file) && (concerns?.(claim, file) ?? true));
       const kept = places.filter((at) => !isIgnored(code, at));
       ignored += places.length - kept.length;
       const groupKey = [code, severity, cause ?? claim.message].join("\0");

@@ -1,4 +1,5 @@
 import process from "node:process";
+import type { Agent } from "../agents/agent.ts";
 import type { Finding } from "../checks/check.ts";
 import { openProject, type Project } from "../checks/project.ts";
 import { runChecks } from "../checks/run.ts";
@@ -13,6 +14,7 @@ import { existingFolder } from "./session-options.ts";
 
 export interface CheckOptions {
   readonly format: string;
+  readonly agent?: Agent;
   readonly all?: boolean;
   readonly machine?: boolean;
   readonly managedDir?: string;
@@ -53,10 +55,10 @@ async function againstBaseline(report: Report, name: string, { updateBaseline }:
 
 /** Repairs if asked to, then checks what is there. */
 export async function checkFolder(directory: string, options: CheckOptions): Promise<Report> {
-  const { machine, managedDir, baseline } = options;
+  const { agent, machine, managedDir, baseline } = options;
   const folder = existingFolder(diskHost(), directory);
   const open = (world: Host): Project =>
-    openProject(world, folder, { machine, managedDir: managedDir && resolve(managedDir) });
+    openProject(world, folder, { agent, machine, managedDir: managedDir && resolve(managedDir) });
   const repairs = options.fix ? await repair(open, options) : {};
   const project = open(diskHost());
   const report = { ...reportOf(directory, project, runChecks(project)), ...repairs };

@@ -56,6 +56,12 @@ test("keeps the other findings when a check crashes", () => {
   expect(run.findings.map(({ code }) => code)).toEqual(["settings-ignored"]);
 });
 
+test("--agent leaves out what only another agent meets", () => {
+  const repo = scratch({ ...denying("Write(a)"), "AGENTS.md": "See [the guide](docs/gone.md).\n", "docs/here.md": "" });
+  expect(places(json(repo, "--agent", "claude"))).toHaveLength(2);
+  expect(places(json(repo, "--agent", "codex"))).toEqual(["AGENTS.md:1 broken-link"]);
+});
+
 test("a folder that fails does not stop the others", () => {
   const [broken, clean] = [scratch(denying("Write(a)")), scratch(denying("Edit(a)"))];
   const { stdout, stderr, status } = clean.cerrojo(["check", "nowhere", ".", broken.root]);

@@ -1,5 +1,6 @@
 import process from "node:process";
 import { type Command, Option } from "commander";
+import { agentNamed } from "../../agents/all.ts";
 import { checks } from "../../checks/all.ts";
 import { nearestName } from "../../formats/nearest.ts";
 import { UserError } from "../../host/user-error.ts";
@@ -74,6 +75,7 @@ export function configure(command: Command): void {
   command
     .argument("[folders...]", "what to check (default: the current folder)")
     .option("--all", "also show suggestions, and every place of each finding")
+    .option("--agent <name>", "only what matters to this agent", agentNamed)
     .option("--explain <code>", "say what a finding's code means")
     .addOption(new Option("--format <name>", "how to print").choices(FORMATS).default("text"))
     .addOption(new Option("--json", "the same as --format json").implies({ format: "json" }))
