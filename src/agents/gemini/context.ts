@@ -108,5 +108,8 @@ export const geminiContext: Agent["context"] = (session, { touch = [] } = {}) =>
     const why = `after a read of ${basename(path)}`;
     return load(named(foldersDown(home, dirname(path))), { scope: "project", why });
   });
+  const inSettingsFolder = join(cwd, ".gemini/GEMINI.md");
+  if (isFile(host, inSettingsFolder))
+    skipped.push({ path: inSettingsFolder, reason: "misplaced", why: "In a project it must lie in the root." });
   return contextOf(host, { start, onDemand, skipped: [...skipped, ...notLoaded(session, names)] });
 };

@@ -6,7 +6,7 @@ import { geminiDecide, geminiFiles } from "./decide.ts";
 import { geminiLocks } from "./locks.ts";
 import { geminiProtocol } from "./protocol.ts";
 
-const OWN_FILES = ["GEMINI.md", ".gemini/settings.json", ".gemini/commands", ".geminiignore"];
+const OWN_FILES = ["GEMINI.md", ".gemini/settings.json", ".gemini/GEMINI.md", ".gemini/commands", ".geminiignore"];
 
 export const gemini: Agent = {
   name: "gemini",

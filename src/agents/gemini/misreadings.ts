@@ -15,12 +15,13 @@ function inHooks(file: ConfigFile): Misreading[] {
       if (own.length > 0 && names.every((name) => /^[A-Z]\w*$/.test(name))) {
         const message = `The matcher \`${matcher}\` names Claude Code's tools, so Gemini CLI never runs this hook.`;
         return index === 0
-          ? { path: ["hooks", event, group, "matcher"], message, fix: `write \`${own.join("|")}\`.` }
+          ? { path: ["hooks", event, group, "matcher"], cause: "matcher", message, fix: `write \`${own.join("|")}\`.` }
           : [];
       }
       if (typeof timeout !== "number" || timeout <= 0 || timeout > MAX_MEANT_AS_SECONDS) return [];
       return {
         path: ["hooks", event, group, "hooks", index, "timeout"],
+        cause: "timeout",
         message: `Gemini CLI counts \`timeout\` in milliseconds, so it ends this hook after ${timeout} ms and goes on.`,
         fix: `write ${timeout * 1000}.`,
       };
@@ -33,6 +34,7 @@ const inExclusions = ({ value }: ConfigFile): Misreading[] =>
     /^\w+\(.*\)$/.test(entry)
       ? {
           path: ["tools", "exclude", index],
+          cause: "exclude",
           message: `\`${entry}\` in tools.exclude stops nothing: Gemini CLI takes only whole tools there.`,
           fix: "write it as a `commandPrefix` rule in a policy file, and name that file's folder in `policyPaths`.",
         }

@@ -20,6 +20,8 @@ export interface Misreading {
   readonly path: JsonPath;
   readonly message: string;
   readonly fix: string;
+  /** The same for those that one change of habit mends. */
+  readonly cause: string;
 }
 
 export interface ConfigFormat {

@@ -8,12 +8,11 @@ function* inConfig({ title }: Agent, file: ConfigFile): Generator<Claim> {
     if (value === undefined || (typeof value === "object" && Object.keys(value ?? {}).length === 0)) continue;
     yield {
       at: placeIn(file, path),
-      message: `${title} does not know \`${path.join(".")}\`, so nothing under it takes effect.`,
+      message: `${title} does not know \`${path.join(".")}\`, so it has no effect.`,
       fix: instead.charAt(0).toLowerCase() + instead.slice(1),
     };
   }
-  for (const { path, message, fix } of file.format.misreadings?.(file) ?? [])
-    yield { at: placeIn(file, path), message, fix, cause: `${file.path} ${path.at(-2) === "exclude" || path.at(-1)}` };
+  for (const { path, ...claim } of file.format.misreadings?.(file) ?? []) yield { at: placeIn(file, path), ...claim };
 }
 
 const geminiHook = (group: object): Record<string, string> => ({

@@ -4,6 +4,7 @@ import { readText } from "../../host/host.ts";
 import { basename, join } from "../../host/paths.ts";
 import { type Claim, defineCheck } from "../check.ts";
 import type { Project } from "../project.ts";
+import { mirrorsHome } from "./dotfiles.ts";
 
 const TEAM_FILES = ["AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md"];
 
@@ -40,8 +41,9 @@ function claimFor(project: Project, agent: Agent, team: readonly string[]): Clai
     const message = `${agent.title} does not follow this import, so it starts without the text of ${name}.`;
     return { at: startOf(pointer.path), message, fix };
   }
-  if (agent.scopedRules?.(project.session).length) return undefined;
-  const message = `${agent.title} is set up here, but it never reads ${name} and has no instructions of its own.`;
+  if (agent.scopedRules?.(project.session).length || skipped.some(({ reason }) => reason === "misplaced"))
+    return undefined;
+  const message = `${agent.title} is set up here, but it starts with no instructions: it never reads ${name}.`;
   return { at: startOf(path), message, fix };
 }
 
@@ -53,7 +55,8 @@ export const agentMissesInstructions = defineCheck({
   fix: "Point that agent at the file. `cerrojo context --agent all` shows who loads what.",
   find(project) {
     const team = TEAM_FILES.filter((name) => ownText(readText(project.host, join(project.root, name))) !== "");
-    const agents = team.length > 0 ? project.agentsInUse().filter((agent) => agent.howToLoad) : [];
+    const agents =
+      team.length > 0 && !mirrorsHome(project) ? project.agentsInUse().filter((agent) => agent.howToLoad) : [];
     return agents.flatMap((agent) => claimFor(project, agent, team) ?? []);
   },
   fires: {

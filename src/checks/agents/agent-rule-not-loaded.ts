@@ -7,6 +7,7 @@ import { basename } from "../../host/paths.ts";
 import { type Claim, defineCheck } from "../check.ts";
 import { missingAmong } from "../hooks/missing-files.ts";
 import type { Project } from "../project.ts";
+import { mirrorsHome } from "./dotfiles.ts";
 
 const SCOPING_KEYS = ["applyTo", "globs", "alwaysApply"];
 /** Imports in the files that Claude Code reads are that client's checks' to judge. */
@@ -26,7 +27,9 @@ function claimFor(project: Project, agent: Agent, { path, reason, why, cause }: 
   if (reason !== "file-type" && reason !== "misplaced") return undefined;
   // Without a rule's header, it may be a page that another file links to.
   const { fields } = readRuleHeader(readText(host, path) ?? "");
-  if (!SCOPING_KEYS.some((key) => fields[key])) return undefined;
+  const isMainFile =
+    basename(path) === "GEMINI.md" && !mirrorsHome(project) && project.context(agent).start.length === 0;
+  if (!isMainFile && !SCOPING_KEYS.some((key) => fields[key])) return undefined;
   return {
     at: startOf(path),
     message: `${agent.title} does not load ${show(path)}: ${inClause(why)}`,
@@ -52,10 +55,12 @@ export const agentRuleNotLoaded = defineCheck({
     "no suffix for Copilot": { ".github/instructions/api.md": '---\napplyTo: "**"\n---\nA' },
     "beside Cursor's folder": { ".cursor/api.mdc": "---\nalwaysApply: true\n---\nA" },
     "a full stop after an import": { "GEMINI.md": "Follow @AGENTS.md.", "AGENTS.md": "A" },
+    "GEMINI.md beside the settings": { ".gemini/GEMINI.md": "A" },
     "Aider's read": { ".aider.conf.yml": "read: [CONVENTIONS.md]" },
   },
   quiet: {
     "a README among the rules": { ".github/instructions/README.md": "What these are." },
+    "a copy of someone's HOME": { ".gemini/GEMINI.md": "A", ".zshrc": "" },
     "a package's name": { "GEMINI.md": "We use @tanstack/query." },
     "a personal file that git ignores": { "GEMINI.md": "@local.md", ".gitignore": "local.md" },
   },

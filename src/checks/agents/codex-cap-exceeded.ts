@@ -23,8 +23,9 @@ function claimFor(project: Project, folder: string): Claim | undefined {
   const cap = `${codexCap(session).toLocaleString("en")} bytes`;
   const file = host.realPath(path) ?? path;
   const fix = "shorten it, or raise `project_doc_max_bytes` in .codex/config.toml.";
-  // Codex seldom starts in a subfolder, and a team that shows no sign of it may only keep the name.
-  const severity = folder === root || project.agentsInUse().includes(codex) ? undefined : "info";
+  // Codex seldom starts in a subfolder: that matters where it is in use, and the root's file is not cut already.
+  const isNews = project.agentsInUse().includes(codex) && !project.context(codex).start.some((one) => one.cut);
+  const severity = folder === root || isNews ? undefined : "info";
   const where = folder === root ? "Codex" : `Started in ${show(folder)}/, Codex`;
   if (!cut) {
     const message = `${where} gets none of ${show(path)}: the files above it use up its ${cap}.`;
