@@ -15,8 +15,10 @@ export const codexCallFor: Agent["callFor"] = (action) => {
       return run(action.command, action.cwd);
     case "read":
       return run(`cat ${quoteWord(action.path)}`);
-    case "search":
-      return run(`grep -r ${action.glob ? `--include=${quoteWord(action.glob)} ` : ""}. ${quoteWord(action.path)}`);
+    case "search": {
+      const words = [...(action.glob ? [`--include=${action.glob}`] : []), "-e", action.pattern ?? ".", action.path];
+      return run(`grep -rE ${words.map(quoteWord).join(" ")}`);
+    }
     case "fetch":
       return run(`curl ${quoteWord(action.url)}`);
     case "tool":

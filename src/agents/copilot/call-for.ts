@@ -14,7 +14,12 @@ export const copilotCallFor: Agent["callFor"] = (action, cwd) => {
     case "search":
       return {
         tool: "grep",
-        input: { pattern: ".", paths: [resolve(cwd, action.path)], glob: action.glob, output_mode: "content" },
+        input: {
+          pattern: action.pattern ?? ".",
+          paths: [resolve(cwd, action.path)],
+          glob: action.glob,
+          output_mode: "content",
+        },
       };
     case "delete":
       return run(`rm ${quoteWord(action.path)}`);

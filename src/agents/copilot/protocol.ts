@@ -26,7 +26,9 @@ const edit = (input: Fields): Action[] => [
   ...patchActions(input.input),
 ];
 const grep = (input: Fields): Action[] =>
-  input.output_mode === "content" ? searches(input.paths ?? input.path, input.glob) : [];
+  input.output_mode === "content"
+    ? searches(input.paths ?? input.path, input.glob, input.multiline ? undefined : input.pattern)
+    : [];
 const webFetch = (input: Fields): Action[] => fetches(input.url ?? input.urls);
 const replaceInEditor = (input: Fields): Action[] => replaces(input.filePath, input.oldString, input.newString);
 

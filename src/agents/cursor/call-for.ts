@@ -8,7 +8,10 @@ export const cursorCallFor: Agent["callFor"] = (action, cwd) => {
     case "read":
       return { tool: "Read", input: { file_path: resolve(cwd, action.path) } };
     case "search":
-      return { tool: "Grep", input: { pattern: ".", file_path: resolve(cwd, action.path), glob: action.glob } };
+      return {
+        tool: "Grep",
+        input: { pattern: action.pattern ?? ".", file_path: resolve(cwd, action.path), glob: action.glob },
+      };
     case "delete":
       return { tool: "Delete", input: { file_path: resolve(cwd, action.path) } };
     case "fetch":

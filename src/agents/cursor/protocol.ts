@@ -26,7 +26,10 @@ const change = (input: Fields): Action[] =>
 const TOOLS: ToolTable = {
   Shell: (input) => runs(input.command, input.working_directory || input.cwd),
   Read: (input) => reads(pathIn(input)),
-  Grep: (input) => ((input.output_mode ?? "content") === "content" ? searches(pathIn(input), input.glob) : []),
+  Grep: (input) =>
+    (input.output_mode ?? "content") === "content"
+      ? searches(pathIn(input), input.glob, input.multiline ? undefined : input.pattern)
+      : [],
   Write: change,
   StrReplace: change,
   Delete: (input) => textsOf(pathIn(input)).map((path) => ({ kind: "delete", path })),

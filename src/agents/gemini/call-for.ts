@@ -11,7 +11,7 @@ export const geminiCallFor: Agent["callFor"] = (action, cwd) => {
     case "search":
       return {
         tool: "grep_search",
-        input: { pattern: ".", dir_path: resolve(cwd, action.path), include_pattern: action.glob },
+        input: { pattern: action.pattern ?? ".", dir_path: resolve(cwd, action.path), include_pattern: action.glob },
       };
     case "delete":
       return { tool: "run_shell_command", input: { command: `rm ${quoteWord(action.path)}` } };

@@ -20,7 +20,8 @@ const TOOLS: ToolTable = {
   read_file: (input) => reads(input.file_path),
   read_many_files: (input) =>
     textsOf(input.include).flatMap((path) => (/[*?{]/.test(path) ? searches(".", path) : searches(path))),
-  grep_search: (input) => (input.names_only === true ? [] : searches(input.dir_path, input.include_pattern)),
+  grep_search: (input) =>
+    input.names_only === true ? [] : searches(input.dir_path, input.include_pattern, input.pattern),
   write_file: (input) => writes(input.file_path, input.content),
   replace: (input) => replaces(input.file_path, input.old_string, input.new_string, input.allow_multiple),
   web_fetch: (input) => fetches(input.url ?? textOf(input.prompt)?.match(/https?:\/\/\S+/gi)),

@@ -1,5 +1,4 @@
-import type { Action } from "../../effects/action.ts";
-import type { Replacement, WriteAction } from "../../policy/file-edits.ts";
+import type { Action, Replacement } from "../../effects/action.ts";
 
 interface Section {
   readonly verb: string;
@@ -39,7 +38,7 @@ function editsOf(lines: readonly string[]): Replacement[] {
   return hunks.filter((hunk) => hunk.length > 0).map((hunk) => ({ old: side(hunk, " -"), new: side(hunk, " +") }));
 }
 
-function actionsOf({ verb, path, movedTo, lines }: Section): (Action | WriteAction)[] {
+function actionsOf({ verb, path, movedTo, lines }: Section): Action[] {
   if (verb === "Delete File") return [{ kind: "delete", path }];
   if (verb === "Add File") return [{ kind: "write", path, content: lines.length > 0 ? `${side(lines, "+")}\n` : "" }];
   if (movedTo === undefined || movedTo === path) return [{ kind: "write", path, edits: editsOf(lines) }];

@@ -1,5 +1,4 @@
 import type { Action } from "../../effects/action.ts";
-import type { WriteAction } from "../../policy/file-edits.ts";
 import type { HookOutcome } from "../decision.ts";
 import type { ToolCall } from "../session.ts";
 
@@ -52,13 +51,13 @@ export const reads = (paths: unknown): Action[] => textsOf(paths).map((path) => 
 
 export const fetches = (urls: unknown): Action[] => textsOf(urls).map((url) => ({ kind: "fetch", url }));
 
-export const searches = (paths: unknown, glob?: unknown): Action[] =>
-  textsOf(paths || ".").map((path) => ({ kind: "search", path, glob: textOf(glob) }));
+export const searches = (paths: unknown, glob?: unknown, pattern?: unknown): Action[] =>
+  textsOf(paths || ".").map((path) => ({ kind: "search", path, glob: textOf(glob), pattern: textOf(pattern) }));
 
 export const writes = (path: unknown, content?: unknown): Action[] =>
   typeof path === "string" ? [{ kind: "write", path, content: textOf(content) }] : [];
 
-export function replaces(path: unknown, old: unknown, replacement: unknown, all?: unknown): WriteAction[] {
+export function replaces(path: unknown, old: unknown, replacement: unknown, all?: unknown): Action[] {
   const edits = [{ old: textOf(old) ?? "", new: textOf(replacement) ?? "", all: all === true }];
   return typeof path === "string" ? [{ kind: "write", path, edits }] : [];
 }

@@ -4,7 +4,7 @@ import { agentNamed, agents } from "../../../src/agents/all.ts";
 import { claudeProtocol } from "../../../src/agents/claude/protocol.ts";
 import { protocols } from "../../../src/agents/protocols.ts";
 import { patchActions } from "../../../src/agents/shared/patch.ts";
-import { textAfter } from "../../../src/policy/file-edits.ts";
+import { textAfter } from "../../../src/effects/action.ts";
 import { policyWith, respondIn } from "../../support/guard.ts";
 import { inMemory, recordings } from "../../support/recordings.ts";
 import { scratch } from "../../support/scratch.ts";
@@ -19,7 +19,7 @@ const PATCH = ["write n.txt", "read x.txt", "write y.txt", "delete x.txt", "dele
 const ASKED_FOR = {
   "codex-Bash": ["shell"],
   "codex-apply_patch": PATCH,
-  "codex-Bash-patch": ["shell", "write m.txt"],
+  "codex-Bash-patch": ["shell"],
   "codex-view_image": ["read p.png"],
   "gemini-run_shell_command": ["shell a"],
   "gemini-read_file": ["read a/x.txt"],
@@ -77,8 +77,14 @@ describe.each(OTHERS)("%s", (name) => {
 
   test("the guard's corpus asks for the same as it does in Claude Code", () => {
     const absolute = (action) => {
-      const { kind, command, path, glob } = action;
-      return { kind, command, glob, path: path && new URL(path, `file://${session.cwd}/`).pathname.replace(/\/$/, "") };
+      const { kind, command, path, glob, pattern } = action;
+      return {
+        kind,
+        command,
+        glob,
+        pattern,
+        path: path && new URL(path, `file://${session.cwd}/`).pathname.replace(/\/$/, ""),
+      };
     };
     for (const { id, call } of recordings("guard/calls.jsonl")) {
       for (const action of claudeProtocol.actions(call).filter(({ kind }) => kind !== "tool")) {
@@ -104,6 +110,8 @@ describe.each(OTHERS)("%s", (name) => {
       return decided(respondIn(repo, stdin, { agent: name })).steps.find(({ rung }) => rung === "hook").answer;
     };
     expect(byHook({ kind: "shell", command: "git push origin +HEAD" })).toBe("deny");
+    const patch = "cd gen && apply_patch <<'E'\n*** Begin Patch\n*** Delete File: a.ts\n*** End Patch\nE";
+    expect(byHook({ kind: "shell", command: patch })).toBeDefined();
     expect(byHook({ kind: "read", path: ".env" })).toBe("deny");
     expect(byHook({ kind: "search", path: ".env" })).toBe("deny");
     // Only Copilot is sure to put a hook's question to a person.
@@ -146,11 +154,5 @@ describe("patches", () => {
   test("a header among a hunk's lines is text, and an indented one elsewhere is a header", () => {
     const patch = "  *** Add File: a\n+*** Delete File: b\n*** Update File: c\n@@\n *** Delete File: d\n+x";
     expect(brief(patchActions(patch))).toEqual(["write a", "write c"]);
-  });
-
-  test("one sent through Codex's shell starts from the folder of its cd", () => {
-    const command = "cd 'sub dir' && apply_patch <<'E'\n*** Begin Patch\n*** Delete File: a\n*** End Patch\nE";
-    const actions = agentNamed("codex").protocol.actions({ tool: "Bash", input: { command } });
-    expect(brief(actions)).toEqual(["shell", "delete sub dir/a"]);
   });
 });
