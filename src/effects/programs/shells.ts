@@ -33,7 +33,7 @@ function runShellFile(call: Call, operand: string, args: readonly string[]): Res
   const script = scriptAt(call, operand);
   if (!script) return unknownFlow(operand);
   const stdin = script.file ? call.stdin : SILENT;
-  const result = once({ ...call, stdin }, [script.file ?? script.text, ...args], (inner) =>
+  const result = once({ ...call, stdin }, [script.file ?? `-${script.text}`, ...args], (inner) =>
     runShell(inner, script.text, [operand, ...args], script.file),
   );
   return call.options.has("-x", "-v") ? { ...result, origins: [...result.origins, ...script.code.origins] } : result;
@@ -81,7 +81,7 @@ function source(call: Call, operand: string, args: readonly string[] = []): Resu
   if (!script || (script.file && isSetUp(call, script.file))) return SILENT;
   const [before, outerArgs] = [new Map(state.variables), state.args];
   if (args.length > 0) state.args = [outerArgs[0] ?? "", ...args];
-  const result = once(call, [script.file ?? script.text, ...args], (inner) =>
+  const result = once(call, [script.file ?? `-${script.text}`, ...args], (inner) =>
     evaluate(inner, script.text, script.file),
   );
   if (args.length > 0) state.args = outerArgs;

@@ -98,7 +98,10 @@ interface Recipe {
   readonly lines: RecipeLine[];
 }
 
-function parseJustfile(file: string, text: string): { recipes: Map<string, Recipe>; variables: Map<string, string> } {
+export function parseJustfile(
+  file: string,
+  text: string,
+): { recipes: Map<string, Recipe>; variables: Map<string, string> } {
   const [recipes, variables] = [new Map<string, Recipe>(), new Map<string, string>()];
   let current: Recipe | undefined;
   for (const [index, line] of text
