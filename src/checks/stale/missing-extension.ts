@@ -20,6 +20,16 @@ const cataloguesOf = memoize((project: Project) => {
   };
 });
 
+/** Among several unknown slash commands, it is one of the product's own, such as a bot's. */
+const strangersIn = memoize((project: Project) => {
+  const counts = memoize((_: object) => ({ unknown: 0 }));
+  for (const { kind, block, definedAt } of undefinedExtensions(project)) {
+    if (kind === "command" && !definedAt.some((path) => projectRemovals(project).has(path)))
+      counts(groupOf(block)).unknown++;
+  }
+  return ({ kind, block }: NamedExtension): boolean => kind === "command" && counts(groupOf(block)).unknown >= 3;
+});
+
 function claimsOf(project: Project, named: NamedExtension): Claim[] {
   const { kind, name, file, start, definedAt } = named;
   const removed = definedAt.find((path) => projectRemovals(project).has(path));
@@ -28,6 +38,7 @@ function claimsOf(project: Project, named: NamedExtension): Claim[] {
   const hasPlugins = setting(project.session, ["enabledPlugins"]) !== undefined;
   const heir = /([^/]+?)(?:\/SKILL)?\.md$/.exec(removal?.movedTo ?? "")?.[1];
   const renamedTo = heir !== undefined && definedNames(project)[kind].has(heir) ? heir : undefined;
+  if (removal && strangersIn(project)(named)) return [];
   if (!renamedTo && (hasPlugins || (!removal && !cataloguesOf(project)(named)))) return [];
   const subject = kind === "command" ? `The command /${name}` : `The ${kind} ${name}`;
   const witness = removal
@@ -76,6 +87,10 @@ export const missingExtension = defineCheck({
     "a command that became a skill": [
       { "CLAUDE.md": "Finish with `/ship`.", ...commands("ship") },
       { ".claude/commands/ship.md": null, ".claude/skills/ship/SKILL.md": "Do ship." },
+    ],
+    "the commands of the project's own bot": [
+      { "CLAUDE.md": "The bot answers `/reset`, `/queue`, `/whoami` and `/ship`.", ...commands("ship") },
+      { ".claude/commands/ship.md": null },
     ],
     "a route, a built-in, a plugin's": {
       "CLAUDE.md": "`/orders`, `/security-review`, the `pdf` skill",

@@ -39,6 +39,10 @@ export const stalePath = defineCheck({
       { ".claude/commands/a.md": "Follow @docs/style.md now.", "docs/style.md": "x" },
       { "docs/style.md": null },
     ],
+    "a link of Cursor's": [
+      { ".cursor/rules/a.mdc": "Use [the client](mdc:lib/db.ts).", "lib/db.ts": "x" },
+      { "lib/db.ts": null, "src/db.ts": "x" },
+    ],
     "its siblings exist": saying("- `src/api/users.ts`\n- `src/api/orders.ts`\n- `src/api/carts.ts`"),
     "a namesake nearby": saying(`${known}Connections come from \`src/pool.ts\`.`),
     "another letter case": saying(`${known}Connections come from \`src/db/Pool.ts\`.`),
@@ -54,6 +58,7 @@ export const stalePath = defineCheck({
     ],
     "written from a package": saying(`${known}See \`db/pool.ts\`.`),
     "a module without its extension": saying(`${known}See \`src/db/pool\` and \`src/db/pool.js\`.`),
+    "where new code goes": saying(`${known}Webhooks live in \`src/api/hooks/\`.`),
     "stand-ins": saying(`${known}- \`src/api/my-route.ts\`\n- \`src/api/{name}.ts\`\n- \`src/api/users.ts\``),
     "to be created": saying("- `src/api/users.ts`\n- `src/api/orders.ts`\n- Create `src/api/carts.ts`"),
     "no paths at all": saying(`${known}See \`origin/main\`, \`@acme/ui\`, \`import/order\`, \`/login\` and/or TCP/IP.`),

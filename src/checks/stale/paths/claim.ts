@@ -42,7 +42,7 @@ function claimOf(project: Project, missing: MissingPath): Claim {
       fix: removal ? "remove the mention, or name what replaced it." : "correct the path, or remove the mention.",
     };
   }
-  const text = respelt(project, missing, now);
+  const text = kind === "drawn" ? now : respelt(project, missing, now);
   const isRecorded = now === removal?.movedTo && removal.movedWhole;
   const isCertain = isRecorded && kind !== "drawn" && mention.after.length === 0;
   const isInPlace = file.markdown.text.startsWith(written, start) && /^[\p{L}\d_./%-]+$/u.test(text);

@@ -9,6 +9,9 @@ import { hasExtension } from "./mentions.ts";
 
 const POINTS_TO = /(?:\bsee|\bread|\bconsult|refer to|\bver|\bvéase|\bleer?|\bconsultar?|\bref)(?: also)?[:*\s]*`?$/i;
 
+/** A tool's own folder, whose files its users write as they go. */
+const TOOLS_FOLDER = /^\.(?!\.?\/|(?:claude|agents|cursor|github|husky)\/)/;
+
 const isFound = ({ exists, tails }: Located): boolean => exists || tails.length > 0;
 /** Deep enough that finding it is no accident. */
 const isTelling = (mention: Located): boolean =>
@@ -50,7 +53,7 @@ export function reliedOn(
 ): boolean {
   const { kind, file, anchored, tails, written, block, start } = mention;
   if (kind === "link") return isFollowed(mention, hedges);
-  if (tails.length > 0 || written.startsWith("/")) return false;
+  if (tails.length > 0 || written.startsWith("/") || (kind !== "run" && TOOLS_FOLDER.test(written))) return false;
   if (kind === "run") {
     const isExcused = (["example", "optional", "created"] as const).some((hedge) => hedges.has(hedge));
     return !isExcused && anchored !== undefined && (hasLookalike || isAboutProject(project, file));
@@ -69,7 +72,7 @@ export function reliedOn(
   const isPointer = POINTS_TO.test(file.markdown.text.slice(Math.max(0, start - 24), start));
   const isSpeltOut = written.split("/").filter(Boolean).length >= 3 && !written.includes("[");
   if (anchored === undefined) return isPointer && isSpeltOut;
-  return (
-    hasLookalike || isPointer || (hasParent && (isSpeltOut || (hasExtension(written) && file.kind === "instructions")))
-  );
+  // A folder alone may be where new code is meant to go.
+  const isDefinite = hasParent && hasExtension(written) && (isSpeltOut || file.kind === "instructions");
+  return hasLookalike || isPointer || isDefinite;
 }

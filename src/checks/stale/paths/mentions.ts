@@ -85,6 +85,10 @@ export function mentionsIn(markdown: Markdown, withAtSign: boolean): Mention[] {
   const isLinkText = (end: number): boolean => markdown.text.startsWith("`](", end);
   const found: Found[] = [
     ...links.map(({ target, start, block }): Found => ({ kind: "link", text: target, start, block })),
+    // Cursor's links start at the root, as a code span does.
+    ...markdown.links
+      .filter(({ target }) => target.startsWith("mdc:"))
+      .map(({ target, start, block }): Found => ({ kind: "span", text: target.slice(4), start: start + 4, block })),
     ...markdown.codeSpans
       .filter(({ text, end }) => !text.includes(" ") && !isLinkText(end))
       .map(({ text, start, block }): Found => ({ kind: "span", text, start, block })),

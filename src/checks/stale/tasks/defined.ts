@@ -27,8 +27,11 @@ function packageScripts(project: Project): Tasks {
   return { kindOfFile: "package.json", files: manifests.map(({ file }) => file), names: [...names], has };
 }
 
+const DEFINES = /^(?:alias )?@?([\w.%/-][\w.%/ -]{0,300})[^\n:]{0,300}:/gm;
+
+/** Errs towards too many, and takes every branch of a conditional: a name too few would be a false alarm. */
 const namesDefinedIn = (text: string): string[] =>
-  [...text.matchAll(/^(?:alias )?@?([\w.%/ -]{1,300})[^\n:]{0,300}:/gm)].flatMap((m) => m[1]?.split(" ") ?? []);
+  [...text.matchAll(DEFINES)].flatMap(({ 1: names = "" }) => names.trim().split(" "));
 
 function makeTargets(project: Project): Tasks | undefined {
   const files = filesNamed(project, MAKEFILE);
