@@ -48,7 +48,7 @@ export function explanationJson(decision: LadderDecision, session: Session): unk
 }
 
 function callLine({ tool, input }: ToolCall): string {
-  const subject = input.command ?? input.file_path ?? input.url;
+  const subject = input.command ?? input.cmd ?? input.file_path ?? input.path ?? input.url;
   const text = printableLine(maskSecrets(typeof subject === "string" ? subject : JSON.stringify(input)));
   return `${colour.bold(printableLine(tool))}  ${text.length > MAX_CALL_CHARACTERS ? `${text.slice(0, MAX_CALL_CHARACTERS)}…` : text}`;
 }

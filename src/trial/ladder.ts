@@ -38,7 +38,7 @@ function withGuard(agent: Agent, session: Session, call: ToolCall, options: Ladd
   const { host, cwd } = session;
   const first = agent.decide(session, call, options.outcomes);
   const guards = first.hooks.flatMap((hook) => {
-    const registration = guardRegistration(host, hook.command, cwd);
+    const registration = guardRegistration(host, hook.command, hook.launch?.cwd ?? cwd);
     return registration?.moment === "tool" ? { hook, missing: registration.missing[0] } : [];
   });
   const judgement = guardJudgement(agent, session, call, guards[0]?.hook, options);

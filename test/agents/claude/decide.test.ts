@@ -136,7 +136,7 @@ test("any line gets an answer, and a denied first command is always denied", () 
   );
 });
 
-test("a line past the shell's limit is asked about", () => {
+test("a line of megabytes is asked about", () => {
   const decision = claudeDecide(sessionWith({}), bash(`echo ${"a".repeat(2_000_000)}`));
   expect(decision.decision).toBe("ask");
   expect(told(decision)).toContain("too much text");

@@ -13,9 +13,12 @@ export const absolutePath = (host: Host, cwd: string, path: string): string =>
   path === "~" || path.startsWith("~/") ? resolve(homeOf(host), `.${path.slice(1)}`) : resolve(cwd, path);
 
 const MAX_LINK_HOPS = 40;
+/** No system opens a longer path. */
+export const MAX_PATH_LENGTH = 4096;
 
 /** A path, and where links lead it, also when the file does not exist yet. */
 export function pathAndTargets(host: Host, path: string): string[] {
+  if (path.length > MAX_PATH_LENGTH) return [path];
   const found = new Set([path]);
   for (const here of found) {
     const nearest = ancestors(here).find((above) => host.stat(above) ?? host.linkTarget(above));

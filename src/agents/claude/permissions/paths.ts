@@ -5,7 +5,7 @@ import type { Session } from "../../session.ts";
 import { ruleMatcher } from "../rules.ts";
 import type { Scope } from "../settings/files.ts";
 import { userFolder } from "../settings/folders.ts";
-import { homeOf, pathAndTargets, workingFolders } from "./folders.ts";
+import { homeOf, MAX_PATH_LENGTH, pathAndTargets, workingFolders } from "./folders.ts";
 import { namesTool, type ParsedRule } from "./rule.ts";
 import { type PermissionRule, rulesInForce } from "./rules.ts";
 
@@ -36,7 +36,7 @@ export function anchorPattern(session: Session, { pattern = "", list }: ParsedRu
 const matcherFor = memoize((line: string) => ruleMatcher([line]));
 
 export const patternCovers = ({ bases, line }: AnchoredPattern, path: string): boolean =>
-  bases.some((base) => matcherFor(line)(relative(base, path)));
+  path.length <= MAX_PATH_LENGTH && bases.some((base) => matcherFor(line)(relative(base, path)));
 
 function ruleAt(session: Session, rules: readonly PermissionRule[], path: string): PermissionRule | undefined {
   let found: PermissionRule[] = [];

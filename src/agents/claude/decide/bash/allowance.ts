@@ -43,6 +43,9 @@ export function partAllowance(setup: Setup, part: Part, isAlone: boolean): Rulin
   if (limit) return unmatched(`${name} ${limit}, so no pattern can allow it.`);
   if (acceptsEdits(setup) && isAcceptedEdit(part))
     return free(`${setup.mode} mode`, `${name} is a file command, which ${setup.mode} mode accepts.`);
+  const showsPipedFiles = /^xargs (grep|head|tail)\b/.test(textOf(part));
+  if (showsPipedFiles && patternRules(setup, "deny", "Read").length > 0)
+    return unmatched(`No rule allows ${name}, and it could show a file that a Read rule denies.`);
   if (assignment)
     return unmatched(`No rule allows ${name}: allow rules do not look past ${assignment.split("=")[0]}=.`);
   return !part.isTimed && isReadOnly(commandToRun(part))

@@ -62,6 +62,7 @@ const OPAQUE_NODES: Partial<Record<SyntaxNode["type"], string>> = {
   ExtendedGlob: "an extended glob",
 };
 const QUOTED_HERE_TEXT = /^\$\(\s*cat\s+<<-?\s*(['"\\])/;
+const MAX_ANALYSED_CHARACTERS = 10_000;
 const ISOLATING = ["Subshell", "Pipeline", "CommandExpansion"];
 const BRANCHING = ["If", "For", "While"];
 const DECLARES = ["export", "declare", "local", "readonly", "typeset"];
@@ -166,7 +167,15 @@ function visit(reading: Reading, node: SyntaxNode): void {
   }
 }
 
+/** The client takes a long line for one command. */
+function unparsed(text: string): Line {
+  const words = [{ value: text, text, hasGlob: false }];
+  const parts = [{ words, assignments: [], reads: [], writes: [], isIsolated: false }];
+  return { text, parts, opaque: "too much text", inBackground: false, isPipeline: false };
+}
+
 export function readLine(text: string, { host, cwd }: Session): Line {
+  if (text.length > MAX_ANALYSED_CHARACTERS) return unparsed(text);
   const { script, errors, pastLimit } = parseShell(text);
   const read = (known: Pick<Reading, "home" | "cwd" | "variables">): Reading => {
     const reading: Reading = { ...known, parts: [], within: [], inBackground: false };
@@ -175,7 +184,7 @@ export function readLine(text: string, { host, cwd }: Session): Line {
   };
   const reading = read({ home: homeOf(host), cwd, variables: new Map() });
   const isOnlyOpenQuote = reading.parts.length === 1 && errors.every(({ message }) => /quote/i.test(message));
-  if (pastLimit) reading.opaque = "too much text or nesting";
+  if (pastLimit) reading.opaque = "too much nesting";
   if (errors.length > 0 && !isOnlyOpenQuote) reading.opaque ??= "a syntax error";
   const { opaque, unsafe, inBackground } = reading;
   const isPipeline = script.commands.length === 1 && script.commands[0]?.command.type === "Pipeline";

@@ -12,13 +12,14 @@ interface Placed {
   readonly folder: string;
 }
 
+const MAX_FOLDER_CHANGES = 16;
 const programOf = ({ command }: Placed): string | undefined => command[0]?.value;
 
 function place({ session: { host, cwd } }: Setup, line: Line): Placed[] {
-  let next = cwd;
+  let [next, changes] = [cwd, 0];
   return line.parts.map((part) => {
     const [command, folder] = [commandWithPaths(part), next];
-    if (command[0]?.value === "cd" && !part.isIsolated)
+    if (command[0]?.value === "cd" && !part.isIsolated && changes++ < MAX_FOLDER_CHANGES)
       next = absolutePath(host, folder, operandsOf(command).reads[0]?.value ?? "~");
     return { part, command, folder };
   });
