@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import process from "node:process";
 import type { Hook, HookLaunch, HookOutcome, HookOutcomes } from "../agents/decision.ts";
 
-export interface RunOptions {
+interface RunOptions {
   /** What the hook inherits, before its own variables. By default, this process's environment. */
   readonly env?: Readonly<Record<string, string | undefined>>;
   /** Puts something round the hook, such as a sandbox. */
@@ -12,7 +12,7 @@ export interface RunOptions {
   readonly signal?: AbortSignal;
 }
 
-export interface HookRun extends HookOutcome {
+interface HookRun extends HookOutcome {
   /** It was killed for printing more than the limit. */
   readonly flooded?: boolean;
 }

@@ -7,7 +7,7 @@ import type { Place } from "../formats/place.ts";
 import { shortPath } from "../host/paths.ts";
 import { type GuardJudgement, type GuardOptions, guardJudgement } from "./guard-rung.ts";
 
-export interface LadderOptions extends GuardOptions {
+interface LadderOptions extends GuardOptions {
   /** Of the hooks that an earlier answer listed. */
   readonly outcomes?: HookOutcomes;
 }

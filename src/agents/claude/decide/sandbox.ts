@@ -14,7 +14,7 @@ import { type Ruling, type Setup, shown } from "./ruling.ts";
 import { textInput } from "./tool-rulings.ts";
 
 /** Where a shell command stands with the sandbox. */
-export interface SandboxStanding {
+interface SandboxStanding {
   readonly step?: Step;
   /** The rulings as the sandbox changes them. */
   readonly rulings: readonly Ruling[];

@@ -9,7 +9,7 @@ import type { Handler } from "./handlers.ts";
 const DEFAULT_TIMEOUT_SECONDS = 600;
 const PLACEHOLDER_ID = "00000000-0000-4000-8000-000000000000";
 
-export type HookPayload = Readonly<Record<string, unknown>>;
+type HookPayload = Readonly<Record<string, unknown>>;
 
 /** What every event sends on stdin. `fields` holds the event's own, and may replace the placeholder ids. */
 export function hookPayload(session: Session, event: string, fields: HookPayload): HookPayload {

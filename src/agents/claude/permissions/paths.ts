@@ -10,7 +10,7 @@ import { namesTool, type ParsedRule } from "./rule.ts";
 import { type PermissionRule, rulesInForce } from "./rules.ts";
 
 /** A path pattern as a gitignore line, with the folders that it is tried from. */
-export interface AnchoredPattern {
+interface AnchoredPattern {
   readonly bases: readonly string[];
   readonly line: string;
   readonly negated: boolean;

@@ -3,7 +3,7 @@ import type { Answer } from "../../decision.ts";
 import { currentToolName, isKnownTool, isMcpTool, RETIRED_TOOLS } from "../names.ts";
 
 /** Why a rule, as written, matches nothing that it seems to be about. */
-export interface Inertness {
+interface Inertness {
   readonly reason:
     | "malformed"
     | "unknown-tool"

@@ -10,7 +10,7 @@ export interface Shape {
 export const TEXT: Shape = { expected: "text", fits: (value) => typeof value === "string" };
 export const FLAG: Shape = { expected: "true or false", fits: (value) => typeof value === "boolean" };
 export const OBJECT: Shape = { expected: "an object", fits: isRecord };
-export const LIST: Shape = { expected: "a list", fits: Array.isArray };
+const LIST: Shape = { expected: "a list", fits: Array.isArray };
 const NUMBER: Shape = { expected: "a number", fits: (value) => typeof value === "number" };
 export const TEXTS: Shape = {
   expected: "a list of text",

@@ -3,7 +3,7 @@ import type { Argument } from "./line.ts";
 import { isPrintingSed } from "./sed.ts";
 
 /** The paths that the client sees in a command. It knows few programs, and this is all that it knows of them. */
-export interface Operands {
+interface Operands {
   readonly reads: readonly Argument[];
   readonly writes: readonly Argument[];
 }
