@@ -34,6 +34,7 @@ export const permissionNeverMatches = defineCheck({
     "lower case": denying("bash(git push *)"),
     "another agent's tool": denying("Shell(git push *)"),
     "no tool": denying("git push"),
+    "a colon for brackets": denying("Bash:git push *"),
     unclosed: denying("Bash(git push *"),
     quotes: denying('Bash("git push *")'),
     "regular expression": denying("Bash(git push.*)"),
@@ -50,6 +51,6 @@ export const permissionNeverMatches = defineCheck({
     "a whole pipe in deny": denying("Bash(curl * | sh)"),
     "an exact chain": allowing("Bash(make && make install)", "Bash(ls *.md | wc -l)"),
     "a script with a colon": allowing("Bash(npm run test:* --watch)"),
-    "a tool of a newer or older client": allowing("Teleport", "MultiEdit", "LS"),
+    "a tool of a newer or older client": allowing("Teleport", "MultiEdit", "LS", "BashOutput"),
   },
 });

@@ -25,21 +25,18 @@ const OTHER_NAMES: ReadonlyMap<string, string> = new Map(
   }).flatMap(([tool, names]) => words(names).map((name) => [name, tool] as const)),
 );
 
+/** Close to the names of today, and still right for an older client. */
+const OLDER_TOOLS = words("BashOutput AgentOutput NotebookRead TodoRead");
+
 /** The tool that an unknown name was meant for. Undefined for a name that a newer client may have. */
 export const toolMeantBy = (name: string): string | undefined =>
-  OTHER_NAMES.get(name.toLowerCase()) ??
-  (/^(TodoRead|SendMessageTool)$/.test(name) ? undefined : nearestName(name, TOOLS));
+  OTHER_NAMES.get(name.toLowerCase()) ?? (OLDER_TOOLS.includes(name) ? undefined : nearestName(name, TOOLS));
 
-function nameFault({ tool, pattern, text }: PermissionRule, why: string): RuleFault | undefined {
+function nameFault({ tool, pattern }: PermissionRule, why: string): RuleFault | undefined {
   const meant = toolMeantBy(tool);
   if (meant) return { why, instead: pattern === undefined ? meant : `${meant}(${pattern})` };
   if (/^[A-Z]\w*$/.test(tool)) return undefined;
-  const [, named, rest] = /^(Bash|Read|Edit)[: ] ?(.+)/.exec(text) ?? [];
-  return {
-    why,
-    instead: named && `${named}(${rest})`,
-    fix: "write it as `Tool(pattern)`, such as `Bash(git push *)`.",
-  };
+  return { why, fix: "write it as `Tool(pattern)`, such as `Bash(git push *)`." };
 }
 
 const TAKES_FILES = /^(cat|ls|rm|cp|mv|head|tail|less|grep|find|chmod|touch|source|python3?|node|bash|sh)\b/;
@@ -91,6 +88,8 @@ function pathFault({ host, root }: Project, { tool, pattern = "" }: PermissionRu
 /** What the client is known to ignore, then what the text shows to be a slip. */
 export function faultOf(project: Project, rule: PermissionRule): RuleFault | undefined {
   const { inert, tool, pattern } = rule;
+  const [, named, rest] = /^(Bash|Read|Edit|Write|WebFetch)[: ] ?([^(]+)$/.exec(rule.text) ?? [];
+  if (named) return { why: "a pattern goes in brackets", instead: rest === "*" ? named : `${named}(${rest})` };
   if (inert?.reason === "unknown-tool") return nameFault(rule, inert.why);
   if (inert) return inert.reason === "retired-tool" || inert.reason === "path-on-wrong-tool" ? undefined : inert;
   if (pattern === undefined) return undefined;
