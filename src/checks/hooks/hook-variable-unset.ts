@@ -14,6 +14,9 @@ const OF_THE_PROJECT =
   /^(?:CLAUDE_(?:PROJECT_(?:ROOT|PATH)|WORKSPACE\w*|WORKING_DIR\w*|CWD|ROOT)|PROJECT_(?:DIR|ROOT)|WORKSPACE_ROOT)$/;
 const READS_STDIN =
   /stdin|STDIN|\$\((?:timeout \S+ )?cat(?: -)? *(?:\)|2>|\|)|readFileSync\(0|(?:^|[;&(`] *)(?:jq|read -r -d) |\binput\(\)/m;
+/** A program whose stdin is a variable, not the hook's own. */
+const FED_OTHERWISE =
+  /\$\{?\w+\}?"? *\| *(?:python3?|node) +-[ce] +(?:"(?:[^"\\]|\\.){0,4000}"|'[^']{0,4000}')|\bjq [^\n<]{0,200}<<</g;
 
 const isSetIn = (text: string, name: string): boolean =>
   new RegExp(String.raw`(?:^|[^\w$.{])${name}=(?!"?\$\{?${name}\b)|\b(?:for|read)\b[^\n;|$]* ${name}\b`).test(text);
@@ -51,7 +54,7 @@ function faultOf(
 
 function* unsetIn(project: Project, part: HookCode, parts: readonly HookCode[]): Generator<Claim> {
   const whole = parts.map(({ text }) => text).join("\n");
-  const readsStdin = READS_STDIN.test(whole);
+  const readsStdin = READS_STDIN.test(whole.replace(FED_OTHERWISE, ""));
   const seen = new Set<string>();
   for (const [index, line] of part.code.entries()) {
     for (const { 0: use, 1: name = "", index: column } of line.matchAll(USE)) {
@@ -88,6 +91,7 @@ export const hookVariableUnset = defineCheck({
   fires: {
     "in the command": withHook('npx prettier --write "$CLAUDE_FILE_PATH"', { event: "PostToolUse" }),
     "a plain name": withHook('npx prettier --write "${FILE_PATH}"', { event: "PostToolUse" }),
+    "piped to a program": withHook(`echo "$CLAUDE_TOOL_INPUT" | python3 -c "import sys; print(sys.stdin.read())"`),
     "in a script": withScript('INPUT="${CLAUDE_TOOL_INPUT:-}"\necho "$INPUT" | grep -q .env && exit 2'),
     "plugin root in settings": withHook("${CLAUDE_PLUGIN_ROOT}/guard.sh"),
     "no braces with args": withHook("node", { handler: { args: ["$CLAUDE_PROJECT_DIR/guard.js"] } }),
