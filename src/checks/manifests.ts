@@ -19,12 +19,12 @@ const recordOf = (value: unknown): Record<string, unknown> => (isRecord(value) ?
 
 export const textOf = ({ host, root }: Project, file: string): string => readText(host, join(root, file)) ?? "";
 
-const byName = memoize((project: Project) =>
-  memoize((name: RegExp) => project.files().filter((file) => name.test(file) && !isSampleFolder(file))),
+const byName = memoize((files: readonly string[]) =>
+  memoize((name: RegExp) => files.filter((file) => name.test(file) && !isSampleFolder(file))),
 );
 
 /** The project's own files that match, templates and fixtures aside. `name` is a constant, since it is remembered. */
-export const filesNamed = (project: Project, name: RegExp): readonly string[] => byName(project)(name);
+export const filesNamed = (project: Project, name: RegExp): readonly string[] => byName(project.files())(name);
 
 /** Whether a manifest lies in, above or below `base`, the folder that an instruction file is about. */
 export function concerns({ root }: Project, base: string, file: string): boolean {

@@ -59,6 +59,7 @@ export const stalePath = defineCheck({
     "written from a package": saying(`${known}See \`db/pool.ts\`.`),
     "a module without its extension": saying(`${known}See \`src/db/pool\` and \`src/db/pool.js\`.`),
     "where new code goes": saying(`${known}Webhooks live in \`src/api/hooks/\`.`),
+    "an import": afterDeleting("docs/style.md", "Follow @docs/style.md now."),
     "stand-ins": saying(`${known}- \`src/api/my-route.ts\`\n- \`src/api/{name}.ts\`\n- \`src/api/users.ts\``),
     "to be created": saying("- `src/api/users.ts`\n- `src/api/orders.ts`\n- Create `src/api/carts.ts`"),
     "no paths at all": saying(`${known}See \`origin/main\`, \`@acme/ui\`, \`import/order\`, \`/login\` and/or TCP/IP.`),

@@ -22,8 +22,9 @@ function stemOf(path: string): string {
   return path.slice(start, dot === -1 ? undefined : dot).toLowerCase();
 }
 
-export const treeOf: (project: Project) => Tree = memoize((project: Project) => {
-  const files = new Set(project.files());
+/** Remembered by the list, which the language server keeps from one edit to the next. */
+const indexOf = memoize((listed: readonly string[]) => {
+  const files = new Set(listed);
   const folders = new Set([""]);
   for (const file of files) {
     for (let folder = parentOf(file); !folders.has(folder); folder = parentOf(folder)) folders.add(folder);
@@ -36,6 +37,11 @@ export const treeOf: (project: Project) => Tree = memoize((project: Project) => 
     }
     return index;
   });
+  return { files, folders, byStem };
+});
+
+export const treeOf: (project: Project) => Tree = memoize((project: Project) => {
+  const { files, folders, byStem } = indexOf(project.files());
   // An empty folder is what a move leaves behind, and no clone has it.
   const isOnDisk = memoize((path: string): boolean => {
     const kind = project.host.stat(join(project.root, path))?.kind;

@@ -77,7 +77,10 @@ const locator = memoize((project: Project) =>
       relative(project.root, at),
     );
     const isNested = file.kind === "instructions" || file.kind === "skill";
-    return mentionsIn(file.markdown, !takesImports(file)).map((mention) => {
+    // Imports have a check of their own.
+    const isImport = ({ start }: Mention): boolean => file.markdown.text[start - 1] === "@" && takesImports(file);
+    const mentions = mentionsIn(file.markdown).filter((mention) => !isImport(mention));
+    return mentions.map((mention) => {
       const homes = mention.kind === "link" || (isNested && !own?.startsWith(".")) ? [own, base, ""] : [base, "", own];
       const all = [...homes, linked, parentOf(own ?? "")].filter((home) => home !== undefined);
       return locate(treeOf(project), file, [...new Set(all)], mention);

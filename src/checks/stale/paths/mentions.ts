@@ -1,3 +1,4 @@
+import { memoize } from "../../../host/lazy.ts";
 import type { Block } from "../../../markdown/blocks.ts";
 import type { Markdown } from "../../../markdown/markdown.ts";
 import { isProse } from "../../../markdown/sentences.ts";
@@ -69,17 +70,15 @@ function inCommand({ words, block, after }: WrittenCommand): Found[] {
   });
 }
 
-function inProse(block: Block, withAtSign: boolean): Found[] {
+function inProse(block: Block): Found[] {
   if (!block.text.includes("/")) return [];
   const bare = block.text.replace(/`[^`]*`|\[[^\]\n]{0,300}\]\([^)\n]{0,300}\)/g, (code) => " ".repeat(code.length));
   return Array.from(bare.matchAll(/(?<=^@?|[\s(*]@?)[\w.][\w.-]{0,80}\/[\w./-]{0,200}[\w/](?=[.,:;)*]*(?:\s|$))/g))
-    .filter(({ index }) => withAtSign || bare[index - 1] !== "@")
     .filter(({ 0: text }) => hasExtension(text) || /\/.+\/$/.test(text))
     .map(({ 0: text, index }) => ({ kind: "prose", text, start: block.start + index, block }));
 }
 
-/** `withAtSign`: take `@docs/a.md` too. Where that is an import, it has a check of its own. */
-export function mentionsIn(markdown: Markdown, withAtSign: boolean): Mention[] {
+export const mentionsIn = memoize((markdown: Markdown): readonly Mention[] => {
   const links = markdown.links.filter(({ target }) => !/^(?:[a-z][a-z\d+.-]*:|#|~)/i.test(target));
   // The text of a link names its target, whatever folder it is written from.
   const isLinkText = (end: number): boolean => markdown.text.startsWith("`](", end);
@@ -94,10 +93,8 @@ export function mentionsIn(markdown: Markdown, withAtSign: boolean): Mention[] {
       .map(({ text, start, block }): Found => ({ kind: "span", text, start, block })),
     ...writtenCommands(markdown).flatMap(inCommand),
     ...markdown.blocks.flatMap((block) =>
-      isProse(block)
-        ? inProse(block, withAtSign)
-        : drawnPaths(block).map((drawn): Found => ({ kind: "drawn", block, ...drawn })),
+      isProse(block) ? inProse(block) : drawnPaths(block).map((drawn): Found => ({ kind: "drawn", block, ...drawn })),
     ),
   ];
   return found.flatMap(mention);
-}
+});

@@ -1,3 +1,4 @@
+import { parseJustfile } from "../../../effects/programs/task-runners.ts";
 import { memoize } from "../../../host/lazy.ts";
 import { filesNamed, manifestsOf, textOf } from "../../manifests.ts";
 import type { Project } from "../../project.ts";
@@ -27,10 +28,10 @@ function packageScripts(project: Project): Tasks {
   return { kindOfFile: "package.json", files: manifests.map(({ file }) => file), names: [...names], has };
 }
 
-const DEFINES = /^(?:alias )?@?([\w.%/-][\w.%/ -]{0,300})[^\n:]{0,300}:/gm;
+const DEFINES = /^([\w.%/-][\w.%/ -]{0,300})[^\n:]{0,300}:/gm;
 
 /** Errs towards too many, and takes every branch of a conditional: a name too few would be a false alarm. */
-const namesDefinedIn = (text: string): string[] =>
+const targetsIn = (text: string): string[] =>
   [...text.matchAll(DEFINES)].flatMap(({ 1: names = "" }) => names.trim().split(" "));
 
 function makeTargets(project: Project): Tasks | undefined {
@@ -38,7 +39,7 @@ function makeTargets(project: Project): Tasks | undefined {
   const texts = files.map((file) => textOf(project, file));
   if (filesNamed(project, MAKE_GENERATOR).length > 0 || texts.some((text) => OPEN_MAKEFILE.test(text)))
     return undefined;
-  const names = texts.flatMap(namesDefinedIn);
+  const names = texts.flatMap(targetsIn);
   const fitsPattern = (name: string, target: string): boolean => {
     const [before = "", after] = target.split("%");
     return after === undefined ? name === target : name.startsWith(before) && name.endsWith(after);
@@ -50,7 +51,7 @@ function justRecipes(project: Project): Tasks {
   const files = filesNamed(project, JUSTFILE);
   const texts = files.map((file) => textOf(project, file));
   const modules = texts.flatMap((text) => Array.from(text.matchAll(/^mod\??[ \t]+([\w-]+)/gm), ({ 1: name }) => name));
-  const names = texts.flatMap(namesDefinedIn);
+  const names = texts.flatMap((text) => [...parseJustfile("justfile", text).recipes.keys()]);
   const has = (name: string): boolean => names.includes(name) || modules.includes(name.split(":")[0]);
   return { kindOfFile: "justfile", files, names, has };
 }
