@@ -54,7 +54,7 @@ export default function measure() {
     empty: { argv: [process.execPath, "-e", "0"] },
     peer: call([...peer("cc-safety-net"), "hook", "--coding-cli"], small, PLAIN),
     cli: call([process.execPath, CLI, "guard"], small, PLAIN),
-    uncached: { ...call(GUARD, small, PLAIN), env: { PATH: ENV.PATH } },
+    uncached: { ...call(GUARD, small, PLAIN), env: { ...ENV, HOME: "" } },
     large: call(GUARD, large, PLAIN),
     largeCommit: call(GUARD, large, "git commit -am change"),
     ...Object.fromEntries(Object.entries(CALLS).map(([name, [what]]) => [name, call(GUARD, small, what)])),

@@ -18,7 +18,7 @@ interface Cached {
  * guard that this user owns. An organisation's or the system's copy never uses it.
  */
 function cacheFolder(program: string): string | undefined {
-  const home = process.env.HOME;
+  const home: string | undefined = process.env.HOME ?? ifPossible(() => require("node:os").homedir());
   return home?.startsWith("/") && statSync(program).uid === process.getuid?.() ? `${home}/.cerrojo/cache` : undefined;
 }
 
@@ -49,7 +49,9 @@ export function loadCached<T>(program: string, load: NodeJS.Require): { exports:
   const folder = cacheFolder(program);
   const file = `${folder}/guard-${process.version}-${process.arch}-${source.length}`;
   const cached = folder === undefined ? undefined : ifPossible(() => readCached(file, source));
-  const script = new Script(`(function(module,require){${source}\n})`, { filename: program, cachedData: cached?.code });
+  // Joined as bytes, so that the text is put on the heap only once.
+  const wrapped = Buffer.concat([Buffer.from("(function(module,require){"), source, Buffer.from("\n})")]);
+  const script = new Script(wrapped.toString(), { filename: program, cachedData: cached?.code });
   const module = { exports: {} as T };
   script.runInThisContext()(module, load);
   const known = script.cachedDataRejected ? [] : (cached?.work ?? []);

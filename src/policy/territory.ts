@@ -29,7 +29,10 @@ export function territoryOf(host: Host, root: string): Territory {
   ];
   const checkouts = lazy(() => {
     const repository = host.repository(root);
-    return repository ? [repository.root, ...worktrees(host, repository)] : [root];
+    if (!repository) return [root];
+    // Listing a folder that is not there costs an exception.
+    const hasMore = host.stat(join(repository.commonDir, "worktrees")) !== undefined;
+    return [repository.root, ...(hasMore ? worktrees(host, repository) : [])];
   });
   const roots = lazy(() => {
     const below = relative(checkouts()[0] ?? root, root);

@@ -1,1 +1,0 @@
-export type { Replacement, WriteAction } from "../effects/action.ts";
