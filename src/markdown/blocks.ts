@@ -39,16 +39,26 @@ export interface Block extends Span {
   readonly header?: Block;
 }
 
-/** The parser takes time that grows faster than the text does on these, so such a file is read as plain paragraphs. */
 const TOO_NESTED = /^(?:[ \t]{0,8}(?:>|[-*+][ \t]|\d{1,9}[.)][ \t])){17}|^[ \t]{200,400}(?:[-*+>]|\d)/m;
+/** A run is the text between two blank lines. A lazy line goes on with a quote without its `>`. */
+const [MAX_LINES_IN_A_RUN, MAX_LAZY_QUOTE_LINES] = [2000, 50];
 const TABLE_RULE = /^(?=.*\|)[\s>|:]*-[\s|:-]*$/;
 
 /** Claude Code reads plain CommonMark: no tables, no strikethrough. */
 export const newLexer = (): Lexer => new Lexer({ gfm: false });
 
+/** On these the parser's time grows faster than the text, so such a file is read as plain paragraphs. */
+function isTooTangled(source: string): boolean {
+  const count = (pattern: RegExp, text: string): number => text.match(pattern)?.length ?? 0;
+  const isTangled = (run: string): boolean =>
+    run.length > 2 * MAX_LAZY_QUOTE_LINES &&
+    (count(/\n/g, run) > MAX_LINES_IN_A_RUN || count(/^[ \t]*>.*\n(?![ \t]*>)/gm, run) > MAX_LAZY_QUOTE_LINES);
+  return TOO_NESTED.test(source) || source.split("\n\n").some(isTangled);
+}
+
 export function tokensOf(body: string): Token[] {
   const source = body.replace(/\r\n?/g, "\n");
-  if (!TOO_NESTED.test(source)) return newLexer().blockTokens(source, []);
+  if (!isTooTangled(source)) return newLexer().blockTokens(source, []);
   return source.split(/(?<=\n\n)/).map((raw) => ({ type: "paragraph", raw, text: raw, tokens: [] }));
 }
 

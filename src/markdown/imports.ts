@@ -15,7 +15,7 @@ export interface Import extends Span {
 const MENTION = /(?:^|\s)@((?:[^\s\\]|\\ )+)/g;
 const MAY_IMPORT = /(?:^|[^A-Za-z0-9])@[\w.~/-]/;
 /** Emphasis takes the lexer quadratic time, so a longer block is searched as plain text. */
-const MAX_LEXED_BLOCK = 20_000;
+const MAX_LEXED = { characters: 20_000, marks: 300 };
 
 function* textsOf(tokens: readonly Token[]): Generator<string> {
   for (const token of tokens as MarkedToken[]) {
@@ -28,7 +28,10 @@ function* textsOf(tokens: readonly Token[]): Generator<string> {
 function piecesOf({ kind, text, item, quoted }: Block): string[] {
   if (kind === "code" || kind === "html") return [];
   if (kind === "comment") return [withoutComments(text)];
-  const pieces = text.length > MAX_LEXED_BLOCK ? [text] : [...textsOf(newLexer().inlineTokens(text))];
+  const pieces =
+    text.length > MAX_LEXED.characters || text.split(/[*_[]/).length > MAX_LEXED.marks
+      ? [text]
+      : [...textsOf(newLexer().inlineTokens(text))];
   return item && kind !== "heading" && !quoted ? [text, ...pieces] : pieces;
 }
 

@@ -23,6 +23,8 @@ export interface Inlines {
 
 /** No span or link is longer, and looking no further keeps the time linear. */
 const MAX_INLINE = 1000;
+/** A `[text](` that turns out to be no link is slow to refute. */
+const MAX_FALSE_STARTS = 100;
 
 const tokenizer = new Tokenizer();
 // The lexer hands the tokenizer its rules. A link's label is scanned in place, so it need not be lexed.
@@ -32,6 +34,7 @@ new Lexer({ gfm: false, tokenizer }).inlineTokens = () => [];
 export function parseInlines(blocks: readonly Block[], lineAt: (offset: number) => number): Inlines {
   const found: Inlines = { codeSpans: [], links: [], comments: [] };
   const marks = /\\.|`+|!?\[|<!--/g;
+  let falseStarts = 0;
   for (const block of blocks) {
     if (block.kind === "code") continue;
     const { text } = block;
@@ -54,8 +57,9 @@ export function parseInlines(blocks: readonly Block[], lineAt: (offset: number) 
         const from = index + raw.indexOf(content, opener.length);
         found.codeSpans.push({ ...span(from, content.length), text: content, block });
         marks.lastIndex = index + raw.length;
-      } else if (opener.endsWith("[") && rest.includes("](")) {
+      } else if (opener.endsWith("[") && rest.includes("](") && falseStarts < MAX_FALSE_STARTS) {
         const link = tokenizer.link(rest);
+        if (!link && /^!?\[[^\]]*\]\(/.test(rest)) falseStarts++;
         if (!link) continue;
         const inParentheses = link.raw.lastIndexOf("](") + 2;
         const from = index + Math.max(inParentheses, link.raw.indexOf(link.href, inParentheses));

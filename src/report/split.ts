@@ -12,8 +12,15 @@ interface SplitView extends Omit<Split, "edits"> {
 const MAX_NAMED = 6;
 const count = (number: number): string => number.toLocaleString("en");
 
-function partText({ title, path, from, through, patterns, why, kept, tokens }: Part, show: (path: string) => string) {
-  const when = patterns ? `Loads after a read of ${patterns.join(", ")}` : "Loads when the task calls for it";
+function partText(
+  { kind, title, path, from, through, patterns, why, kept, tokens }: Part,
+  show: (path: string) => string,
+) {
+  const when = patterns
+    ? `Loads after a read of ${patterns.join(", ")}`
+    : kind === "note"
+      ? "Read by whoever follows the link"
+      : "Loads when the task calls for it";
   const stays =
     kept > 0 ? ` ${plural(kept, "line")} that must always load or cannot move stay${kept === 1 ? "s" : ""}.` : "";
   const heading = `${colour.bold(printableLine(title))} (lines ${from}-${through}, about ${plural(tokens, "token")})`;

@@ -5,6 +5,7 @@ import { memoryHost } from "../../src/host/memory.ts";
 import { withEdits } from "../../src/install/edits.ts";
 import { planSplit } from "../../src/install/split/plan.ts";
 import { readMarkdown } from "../../src/markdown/markdown.ts";
+import { findStores } from "../../src/notes/stores.ts";
 import { driveClaude } from "../../tools/lib/claude.mjs";
 import { hasClient } from "../support/needs.ts";
 import { scratch } from "../support/scratch.ts";
@@ -28,11 +29,19 @@ Handlers live in \`src/api/\`, one to a resource, and each returns the typed env
 3. Announce the version in the team's channel.
 `;
 
-function split(text, name = "CLAUDE.md") {
+const REASON = `This is so because the release script reads every commit message to write the changelog,
+and last spring a squashed branch hid two fixes from it. Customers then asked for weeks about a fault
+that had long been mended, and the support team lost its trust in the list.`;
+
+function split(text, name = "CLAUDE.md", notes = false) {
   const files = { ...CODE, [name]: text };
   const host = memoryHost(new Map(Object.entries(files).map(([file, content]) => [`/p/${file}`, content])));
   const source = { host, path: `/p/${name}`, base: "/p", files: Object.keys(files) };
-  const plan = planSplit({ ...source, markdown: readMarkdown(host, source.path) });
+  const plan = planSplit({
+    ...source,
+    store: notes ? findStores(host, "/p", [])[0] : undefined,
+    markdown: readMarkdown(host, source.path),
+  });
   return { ...plan, after: withEdits(host, plan.edits) };
 }
 
@@ -44,12 +53,12 @@ test("loses no line, and keeps each must-follow rule at the start", () => {
     ...["## API", "## Test conventions", "### Deploying", "## Overview", "# Web", "Cómo añadir\n---", "", "---"],
     ...[`Handlers live in \`src/api/\` ${filler}.`, `1. One ${filler}\n2. Two\n3. Three`, `- An item\n\t- ${filler}`],
     ...["- NEVER drop a table.", "Always do this:\n\n```sh\n# no heading\nmake\n```", "| a | b |\n|-|-|\n| 1 | 2 |"],
-    ...["@README.md", "See [it](README.md).", "<!-- a note -->", "> ## quoted"],
+    ...["@README.md", "See [it](README.md).", "<!-- a note -->", `Never squash. ${REASON}`, REASON, "> ## quoted"],
   );
   let moved = 0;
-  const property = (pieces, eol, bom, name) => {
+  const property = (pieces, eol, bom, name, notes) => {
     const text = bom + pieces.join("\n\n").replaceAll("\n", eol);
-    const { edits, parts, after } = split(text, name);
+    const { edits, parts, after } = split(text, name, notes);
     moved += parts.length;
     const left = (edits.length > 0 ? edits.map((edit) => edit.text) : [text]).join("\n").replace("\uFEFF", "");
     const pool = left.split(/\r?\n/);
@@ -57,14 +66,16 @@ test("loses no line, and keeps each must-follow rule at the start", () => {
       expect(pool).toContain(line);
       pool.splice(pool.indexOf(line), 1);
     }
+    if (text.includes("Never squash")) expect(after.read(`/p/${name}`).text).toContain("Never squash.");
     if (text.includes("NEVER")) expect(after.read(`/p/${name}`).text).toContain("NEVER drop a table.");
-    if (eol === "\r\n") expect(edits.map((edit) => edit.text).join("")).not.toMatch(/(?<!\r)\n/);
+    if (eol === "\r\n" && !notes) expect(edits.map((edit) => edit.text).join("")).not.toMatch(/(?<!\r)\n/);
   };
   const inputs = [
     fc.array(piece, { minLength: 6, maxLength: 30 }),
     fc.constantFrom("\n", "\r\n"),
     fc.constantFrom("", "\uFEFF"),
     fc.constantFrom("CLAUDE.md", "AGENTS.md"),
+    fc.boolean(),
   ];
   fc.assert(fc.property(...inputs, property), { numRuns: 150 });
   expect(moved).toBeGreaterThan(15);
@@ -72,6 +83,17 @@ test("loses no line, and keeps each must-follow rule at the start", () => {
 
 test("tells other agents where a section of AGENTS.md went", () => {
   expect(split(LONG, "AGENTS.md").after.read("/p/AGENTS.md").text).toContain("read `.claude/rules/api.md`");
+});
+
+test("with notes, a rule stays with a link to its explanation", () => {
+  const text = `# Git\n\n- Never squash. ${REASON}\n- Sign commits.\n\nAlways rebase first.\n\n${REASON}\n`;
+  const { after, parts } = split(text, "CLAUDE.md", true);
+  const [squash, rebase] = parts.map(({ path }) => `[Why](${path.slice("/p/".length)})`);
+  expect(after.read("/p/CLAUDE.md").text).toBe(
+    `# Git\n\n- Never squash. ${squash}\n- Sign commits.\n\nAlways rebase first. ${rebase}\n`,
+  );
+  expect(after.read(parts[1].path).text).toContain(REASON);
+  expect(split(text).parts).toEqual([]);
 });
 
 test("makes no skill of text that a skill would run", () => {

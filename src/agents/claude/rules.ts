@@ -52,9 +52,12 @@ const asGitignoreLine = (line: string): string =>
     .replace(/\*{3,}/g, "*")
     .replace(/^\/?([^!].*)\/\*\*\/$/, "/$1/");
 
+/** Our limit: matching takes exponential time in their number. */
+export const hasTooManyGlobstars = (line: string): boolean => line.split("**/").length > 6;
+
 /** Whether paths match these lines as the client tries them. */
 export const ruleMatcher = (lines: readonly string[]): ((path: string) => boolean) =>
-  gitignoreMatcher(lines.map(asGitignoreLine), { ignoreCase: true });
+  gitignoreMatcher(lines.filter((line) => !hasTooManyGlobstars(line)).map(asGitignoreLine), { ignoreCase: true });
 
 /** Undefined for a file that applies everywhere. */
 export const pathScopeOf = memoize((markdown: Markdown): PathScope | undefined => {

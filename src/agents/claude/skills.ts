@@ -36,7 +36,8 @@ export function skillDescription({ markdown }: Skill): string {
   const { description, when_to_use: when } = markdown.frontmatter.fields;
   const standIn = shortened(/\S.*/.exec(markdown.body)?.[0].replace(/^#+\s+/, "") ?? "Skill", MAX_STAND_IN);
   const said = typeof description === "string" && description.trim() !== "" ? description.trim() : standIn;
-  return shortened(typeof when === "string" ? `${said} - ${when}` : said, MAX_LISTED_CHARACTERS);
+  const whole = typeof when === "string" ? `${said} - ${when}` : said;
+  return shortened(whole.replace(/\s+/g, " ").trim(), MAX_LISTED_CHARACTERS);
 }
 
 export const isOfferedToModel = ({ markdown }: Skill): boolean =>

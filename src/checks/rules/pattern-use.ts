@@ -1,4 +1,4 @@
-import { type RulePattern, ruleMatcher } from "../../agents/claude/rules.ts";
+import { hasTooManyGlobstars, type RulePattern, ruleMatcher } from "../../agents/claude/rules.ts";
 import { memoize } from "../../host/lazy.ts";
 import { join, relative } from "../../host/paths.ts";
 import type { Project } from "../project.ts";
@@ -47,6 +47,7 @@ const FAULTS: readonly [RegExp, string, ((written: string) => string[])?][] = [
 /** Why a pattern that matches no file could not have, and what to write. */
 export function faultOf({ written, overBudget }: RulePattern): { because: string; instead?: string[] } | undefined {
   if (overBudget) return { because: "a rule's braces may expand to only 1,000 patterns in all" };
+  if (hasTooManyGlobstars(written)) return { because: "cerrojo does not try a pattern with more than five `**`" };
   const [, because, rewrite] = FAULTS.find(([pattern]) => pattern.test(written)) ?? [];
   return because ? { because, instead: rewrite?.(written) } : undefined;
 }

@@ -12,6 +12,7 @@ import { UserError } from "../../host/user-error.ts";
 import { diffOf, withEdits } from "../../install/edits.ts";
 import { planSplit } from "../../install/split/plan.ts";
 import { readMarkdown } from "../../markdown/markdown.ts";
+import { findStores } from "../../notes/stores.ts";
 import { splitText } from "../../report/split.ts";
 import { paragraph, print, printable } from "../../report/terminal.ts";
 import { existingFolder } from "../session-options.ts";
@@ -34,7 +35,7 @@ function chosenFile(host: Host, typed: string | undefined): string {
   return join(existingFolder(host, dirname(path)), basename(path));
 }
 
-function run(typed: string | undefined, { apply = false, diff = false }): void {
+function run(typed: string | undefined, { apply = false, diff = false, notes = false }): void {
   const disk = diskHost();
   const found = chosenFile(disk, typed);
   const show = (path: string): string => shortPath(path, existingFolder(disk));
@@ -44,7 +45,14 @@ function run(typed: string | undefined, { apply = false, diff = false }): void {
   if (!path || !markdown) throw new UserError(`${show(found)} cannot be read, or links out of the project.`);
   if (markdown.text.includes("\0")) throw new UserError(`${show(found)} is not UTF-8 text.`);
   const below = files().flatMap((file) => (isInside(base, join(root, file)) ? relative(base, join(root, file)) : []));
-  const { parts, staying, edits } = planSplit({ host, path, markdown, base, files: below });
+  const { parts, staying, edits } = planSplit({
+    host,
+    path,
+    markdown,
+    base,
+    files: below,
+    store: notes ? findStores(host, root, [])[0] : undefined,
+  });
 
   const worlds = [host, withEdits(host, edits)] as const;
   const both = (measure: (world: Host) => number) => [measure(worlds[0]), measure(worlds[1])] as const;
@@ -71,6 +79,7 @@ function run(typed: string | undefined, { apply = false, diff = false }): void {
 export function configure(command: Command): void {
   command
     .argument("[file]", "a CLAUDE.md or AGENTS.md; by default the longest here")
+    .option("--notes", "also move long explanations into notes, leaving each rule with a link")
     .option("--diff", "show the edits")
     .option("--apply", "make the edits")
     .action(run);

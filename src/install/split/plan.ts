@@ -2,10 +2,13 @@ import { lineEnding } from "../../formats/text-edit.ts";
 import { tokensIn } from "../../formats/tokens.ts";
 import type { FileEdit } from "../../host/file-edit.ts";
 import type { Host } from "../../host/host.ts";
-import { basename, join, relative } from "../../host/paths.ts";
+import { basename, dirname, join, relative } from "../../host/paths.ts";
 import type { Markdown } from "../../markdown/markdown.ts";
 import { plainText } from "../../markdown/sentences.ts";
+import { planNote } from "../../notes/compose.ts";
+import type { Store } from "../../notes/note.ts";
 import { fileName, frontmatterText, pathsFrontmatter } from "../scaffold.ts";
+import { explanationsIn } from "./explanations.ts";
 import { type Pins, pinsOf, type Section, sectionsOf } from "./sections.ts";
 import { isProcedure, type Layout, layoutOf, subjectOf } from "./subject.ts";
 
@@ -18,11 +21,13 @@ export interface Source {
   readonly base: string;
   /** Relative to `base`. */
   readonly files: readonly string[];
+  /** With a store, long explanations become notes in it. */
+  readonly store?: Store;
 }
 
 /** A section that moves. */
 export interface Part {
-  readonly kind: "rule" | "skill";
+  readonly kind: "rule" | "skill" | "note";
   readonly title: string;
   readonly path: string;
   readonly from: number;
@@ -91,7 +96,23 @@ function freeName({ host, base }: Source, kind: Part["kind"], title: string, tak
   }
 }
 
-/** Moves whole lines and changes none. */
+/** A note holds the whole lines, and in `remaining` the explanation gives way to a link. */
+function notesFor({ markdown, path, store }: Source, isFree: (line: number) => boolean, remaining: string[]) {
+  if (!store) return [];
+  const { text, lineAt } = markdown;
+  return explanationsIn(markdown, path, isFree).map(({ title, from, through, start, end }) => {
+    const edit = planNote(store, { title, body: remaining.slice(from - 1, through).join("") });
+    const before = text.slice(text.slice(0, start).lastIndexOf("\n") + 1, start).replace("\uFEFF", "");
+    const link = `[Why](${encodeURI(relative(dirname(path), edit.path))})`;
+    const ending = /\r?\n$/.exec(remaining[through - 1] ?? "")?.[0] ?? "";
+    remaining.fill("", lineAt(start), through);
+    remaining[lineAt(start) - 1] = `${before}${/\S$/.test(before) ? " " : ""}${link}${ending}`;
+    const [why, tokens] = ["it explains a rule, which stays with a link", tokensIn(text.slice(start, end))];
+    return { edit, part: { kind: "note", title, path: edit.path, from, through, why, kept: 0, tokens } as const };
+  });
+}
+
+/** Every line of the file is found unchanged in what it becomes. */
 export function planSplit(source: Source): Split {
   const { markdown, base } = source;
   const bom = markdown.text.startsWith("\uFEFF") ? "\uFEFF" : "";
@@ -102,7 +123,8 @@ export function planSplit(source: Source): Split {
     top.length === 1
       ? (top[0]?.children ?? [])
       : top.flatMap((one, n) => (n === 0 && one.heading.depth === 1 ? one.children : one));
-  const planned = moves(sections, lines, pinsOf(markdown, source.path), layoutOf(source.files));
+  const pins = pinsOf(markdown, source.path);
+  const planned = moves(sections, lines, pins, layoutOf(source.files));
   const isShared = basename(source.path) === "AGENTS.md";
   const [remaining, taken, edits] = [[...lines], new Set<string>(), [] as FileEdit[]];
 
@@ -138,6 +160,11 @@ export function planSplit(source: Source): Split {
       tokens: tokensIn(body),
     };
   });
+  const isFree = (line: number): boolean =>
+    !pins.fixed.has(line) && !parts.some(({ from, through }) => from <= line && line <= through);
+  const notes = notesFor(source, isFree, remaining);
+  parts.push(...notes.map(({ part }) => part));
+  edits.push(...notes.map(({ edit }) => edit));
   if (parts.length > 0) edits.push({ kind: "write", path: source.path, text: bom + remaining.join("") });
   const staying = sections
     .map(({ heading, from, to }) => ({
