@@ -69,6 +69,13 @@ function agentNotices({ title, locks }: Agent): Notice[] {
   return [...of("step", locks.step), ...of("note", locks.limit)];
 }
 
+function sandboxNotices(agents: readonly Agent[]): Notice[] {
+  const titles = agents.filter(({ locks }) => !locks.sandbox).map(({ title }) => title);
+  return titles.length > 0
+    ? [{ level: "note", text: `No sandbox settings are written for ${titles.join(", ")}.` }]
+    : [];
+}
+
 /** The project as it would be without what `sync` wrote. */
 export const withoutLocks = (host: Host, root: string): Host =>
   withEdits(host, editsOf(reconcile(host, projectSite(host, root), [])));
@@ -118,9 +125,7 @@ export function planSync(host: Host, policy: Policy, guard: GuardFiles, given: C
       ...gitHookNotices(after, root),
       ...ignoredNotices(after, root, placements),
       ...agents.filter(({ locks }) => isNew(locks.hooks?.file)).flatMap(agentNotices),
-      ...(given.sandbox ? agents.filter(({ locks }) => !locks.sandbox) : []).map(
-        ({ title }): Notice => ({ level: "note", text: `${title}: cerrojo writes no sandbox settings for it.` }),
-      ),
+      ...(given.sandbox ? sandboxNotices(agents) : []),
       ...(editsOf(plan).length > 0 ? instructionNotices(after, policy, agents) : []),
       ...(host.repository(root) && (given.workflow !== undefined || isNew())
         ? [{ level: "step" as const, text: inCi }]
