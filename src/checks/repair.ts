@@ -4,6 +4,7 @@ import type { FileEdit } from "../host/file-edit.ts";
 import { type Host, readText } from "../host/host.ts";
 import { isInside } from "../host/paths.ts";
 import { withEdits } from "../install/edits.ts";
+import { checks } from "./all.ts";
 import type { Finding, Repair } from "./check.ts";
 import type { Project } from "./project.ts";
 import { runChecks } from "./run.ts";
@@ -14,7 +15,7 @@ export interface RepairPlan {
   readonly repaired: readonly Finding[];
 }
 
-/** One repair can stand in the way of another, or uncover it. Each round takes those that do not touch. */
+/** One repair can stand in the way of another. Each round takes those that do not touch. */
 const MOST_ROUNDS = 8;
 
 function isPossible({ host, root }: Project, repair: Repair): boolean {
@@ -29,6 +30,8 @@ function isPossible({ host, root }: Project, repair: Repair): boolean {
     isText && ("edits" in repair || (!host.linkTarget(repair.file) && isOurs(repair.moveTo) && isFree(repair.moveTo)))
   );
 }
+
+const inFileOrder = (a: Finding, b: Finding): number => a.at.file.localeCompare(b.at.file) || a.at.line - b.at.line;
 
 const touches = (a: TextEdit, b: TextEdit): boolean => a.start <= b.end && b.start <= a.end;
 
@@ -92,6 +95,13 @@ export function editsFor(project: Project, { repairs = [] }: Finding): FileEdit[
   return repairs.every((repair) => isPossible(project, repair)) && round.take(repairs) ? [...round.edits()] : [];
 }
 
+/** Removes from `originals`, and returns, the one that `finding` was before earlier repairs moved its line. */
+function takeOriginal(originals: Finding[], finding: Finding): Finding {
+  const isSame = ({ at, message }: Finding): boolean => at.file === finding.at.file && message === finding.message;
+  const index = originals.includes(finding) ? originals.indexOf(finding) : originals.findIndex(isSame);
+  return index === -1 ? finding : (originals.splice(index, 1)[0] ?? finding);
+}
+
 /** What `--fix` would do. `open` gives the project in a world, and `isWanted` picks the findings to repair. */
 export function planRepairs(
   world: Host,
@@ -100,18 +110,24 @@ export function planRepairs(
 ): RepairPlan {
   const edits = new Map<string, FileEdit>();
   const repaired: Finding[] = [];
+  /** The findings of the first round that are not repaired yet. Their lines are those of the files as they are. */
+  let waiting: Finding[] | undefined;
+  let asked = checks;
   for (let rounds = 0; rounds < MOST_ROUNDS; rounds++) {
     const project = open(edits.size > 0 ? withEdits(world, [...edits.values()]) : world);
     const round = new Round(project.host);
     // The places of one claim share its repairs, and two claims may ask for the same one.
     const taken = new Set<string>();
-    for (const finding of runChecks(project).findings.filter(isWanted)) {
+    const found = runChecks(project, asked).findings.filter((finding) => finding.repairs?.length && isWanted(finding));
+    waiting ??= [...found];
+    asked = asked.filter((check) => found.some(({ code }) => code === check.code));
+    for (const finding of found) {
       const { repairs = [] } = finding;
       const key = JSON.stringify(repairs);
-      if (repairs.length === 0 || !repairs.every((repair) => isPossible(project, repair))) continue;
+      if (!repairs.every((repair) => isPossible(project, repair))) continue;
       if (!taken.has(key) && !round.take(repairs)) continue;
       taken.add(key);
-      repaired.push(finding);
+      repaired.push(takeOriginal(waiting, finding));
     }
     if (taken.size === 0) break;
     for (const edit of round.edits()) {
@@ -120,5 +136,8 @@ export function planRepairs(
     }
   }
   const isDeletion = ({ kind }: FileEdit): number => Number(kind === "delete");
-  return { edits: [...edits.values()].sort((a, b) => isDeletion(a) - isDeletion(b)), repaired };
+  return {
+    edits: [...edits.values()].sort((a, b) => isDeletion(a) - isDeletion(b)),
+    repaired: repaired.sort(inFileOrder),
+  };
 }

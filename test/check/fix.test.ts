@@ -63,8 +63,9 @@ test("repairs change the reported rules and no other byte, and a second run find
 test("many neighbouring rules are removed in one run", () => {
   const names = Array.from({ length: 40 }, (_, index) => `f${index}`);
   const kept = names.map((name) => `Edit(${name})`);
-  const { edits } = plan(worldOf(denying(...kept, ...names.map((name) => `Write(${name})`))));
+  const { edits, repaired } = plan(worldOf(denying(...kept, ...names.map((name) => `Write(${name})`))));
   expect(edits[0].text).toBe(denying(...kept)[SETTINGS]);
+  expect(repaired.map(({ at }) => at.line)).toEqual(names.map((_, index) => 44 + index));
 });
 
 test("a move keeps the text, and never replaces a file", () => {
