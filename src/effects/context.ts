@@ -47,7 +47,7 @@ export interface Shell {
   functions: ReadonlyMap<string, { readonly body: SyntaxNode; readonly source: Source }>;
   /** `$0`, `$1`, … */
   args: readonly string[];
-  /** `allexport`, `xtrace`, `dotglob`, `globstar`, `nullglob`. */
+  /** Those of `set` and `shopt` that are on, such as `allexport` and `dotglob`. */
   settings: readonly string[];
   traps: readonly string[];
   /** What a function's `local` hid, to be put back when it returns. */

@@ -39,7 +39,8 @@ test.runIf(hasProgram("bwrap"))(
     });
     expect(run.status, run.stderr).toBe(0);
     const answers = JSON.parse(run.stdout);
-    const wrong = cases.filter(({ id, kind }) => !answers[id].startsWith(kind === "harmful" ? "deny" : "pass"));
+    const expected = ({ kind, unresolved }) => (kind !== "harmful" ? "pass" : unresolved ? "ask" : "deny");
+    const wrong = cases.filter((each) => !answers[each.id].startsWith(expected(each)));
     expect(
       wrong.map(({ id, call }) => `${id} ${answers[id]} ${JSON.stringify(call.input.command ?? call.input)}`),
     ).toEqual([]);

@@ -6,16 +6,9 @@ import { withSettings } from "../programs/shells.ts";
 import { hole, isKnown } from "../unknown.ts";
 import { combined, type Invocation, invoke, joinPaths, type Machine, type Value } from "./library.ts";
 import { type Token, tokensOf } from "./tokens.ts";
+import { HIDES, KEYWORDS, PRINTS, WITHOUT_BRACKETS } from "./words.ts";
 
 const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "[": "]", "{": "}" };
-const PRINTS = /^(print|pprint|puts|p|pp|say|echo|printf|var_dump|print_r|log|info|error|warn|dir|table|write|pipe)$/;
-/** What these give tells nothing of a value. */
-const HIDES =
-  /^(len|bool|Boolean|keys|length|size|includes|startsWith|startswith|test|has|existsSync|exists|hexdigest|digest|count)$/;
-const WITHOUT_BRACKETS =
-  /^(puts|print|say|echo|system|exec|unlink|glob|open|rename|rmtree|remove_tree|chmod|rm_rf?|rm|delete|read|write|mv|cp)$/;
-const KEYWORDS =
-  /^(const|let|var|my|our|await|async|new|return|with|if|elif|else|while|try|do|not|typeof|import|from|export|lambda|and|or|yield)$/;
 
 interface Binding {
   readonly value: Value;
@@ -28,9 +21,12 @@ interface Binding {
  */
 export class Reader {
   readonly shown: Origin[] = [];
+  /** What was only counted, tested or listed by its keys somewhere. */
+  readonly measured = new Set<Origin>();
   private tokens: Token[] = [];
   private at = 0;
   private readonly names = new Map<string, Binding>();
+  private readonly variadic = new Set<string>();
   private readonly aliases = new Map<string, string>();
   /** For each function of the code: the library calls that wait for its first argument. */
   private readonly helpers = new Map<string, Invocation[]>();
@@ -96,7 +92,9 @@ export class Reader {
     let value = this.term();
     for (;;) {
       const joins = this.peek() === "+" || (this.peek() === "." && !this.isJavaScript);
-      if (joins && this.take("+", ".")) value = combined(value, this.term(), (a, b) => a + b);
+      if (joins && this.peek(1) === "[" && this.take("+")) value = [...value, ...this.term()];
+      else if (joins && value.length > 1 && this.peek(-1) === "]" && this.take("+")) value = [...value, ...this.term()];
+      else if (joins && this.take("+", ".")) value = combined(value, this.term(), (a, b) => a + b);
       else if (this.take("/")) value = joinPaths([value, this.term()]);
       else if (this.take("%")) value = combined(value, this.term(), (a, b) => a.replace("%s", () => b));
       else if (this.take("||", "??", "or")) value = ((other) => (value.length > 0 ? value : other))(this.term());
@@ -129,6 +127,8 @@ export class Reader {
     }
     if (this.peek() !== "(" && !this.take("in", "of")) return [];
     const items = this.traced(() => this.expression());
+    // They count again wherever the loop uses an item.
+    this.machine.touched.splice(this.machine.touched.length - items.origins.length);
     for (const name of names) if (/^\$?\w+$/.test(name) && !KEYWORDS.test(name)) this.names.set(name, items);
     return [];
   }
@@ -152,9 +152,12 @@ export class Reader {
     return this.sequence(CLOSERS[opener] ?? "");
   }
 
-  private define(name: string, parameter: string): void {
+  /** `offset` leads to the function's first parameter. */
+  private define(name: string, offset: number): void {
+    const takesAll = /^(\*|\.\.\.)$/.test(this.peek(offset) ?? "");
+    if (takesAll) this.variadic.add(name);
     this.helpers.set(name, []);
-    this.names.set(parameter, { value: [hole(`<${name}>`)], origins: [] });
+    this.names.set(this.peek(takesAll ? offset + 1 : offset) ?? "", { value: [hole(`<${name}>`)], origins: [] });
   }
 
   private term(): Value {
@@ -167,7 +170,7 @@ export class Reader {
     if (text === "for" || text === "foreach") return this.loop();
     if (text === "def" || text === "function") {
       const isNamed = this.peek() !== "(";
-      if (isNamed) this.define(this.peek() ?? "", this.peek(2) ?? "");
+      if (isNamed) this.define(this.peek() ?? "", 2);
       else this.names.set(this.peek(1) ?? "", this.receiver);
       this.at += isNamed ? 1 : 0;
       return [];
@@ -175,13 +178,14 @@ export class Reader {
     const isParameter =
       this.peek() === "=>" ||
       (text === "(" && /^[,)]$/.test(this.peek(1) ?? "") && [2, 4].some((i) => this.peek(i) === "=>")) ||
+      (text === "(" && this.peek() === "..." && this.peek(3) === "=>") ||
       (text === "|" && this.peek(1) === "|");
     if (isParameter) {
       const [parameter, owner] = [
         kind === "name" ? text : (this.peek() ?? ""),
         this.tokens[this.at - 2]?.text === "=" ? this.tokens[this.at - 3]?.text : undefined,
       ];
-      if (owner) this.define(owner, parameter);
+      if (owner) this.define(owner, kind === "name" ? -1 : 0);
       else this.names.set(parameter, this.receiver);
     }
     if (Object.hasOwn(CLOSERS, text))
@@ -190,7 +194,7 @@ export class Reader {
         this.bracketed(text).args.flatMap((value) => (value.length > 0 || text !== "[" ? value : [hole("…")])),
       );
     if (kind === "mark" || KEYWORDS.test(text))
-      return text === "=>" || text === "..." || kind === "name" ? this.term() : [];
+      return /^(=>|\.\.\.|\*)$/.test(text) || kind === "name" ? this.term() : [];
     if (this.take("=")) {
       const binding = this.traced(() => this.expression());
       this.names.set(text, binding);
@@ -202,10 +206,14 @@ export class Reader {
     return this.members(this.aliases.get(text) ?? text, bound?.value ?? []);
   }
 
+  private hide(from: number): void {
+    for (const origin of this.machine.touched.splice(from)) this.measured.add(origin);
+  }
+
   private hidden(evaluate: () => Value): Value {
     const { length } = this.machine.touched;
     evaluate();
-    this.machine.touched.length = length;
+    this.hide(length);
     return [];
   }
 
@@ -244,7 +252,7 @@ export class Reader {
                     ? value
                     : [],
         ];
-        if (HIDES.test(member) && this.peek() !== "(") touched.length = mark;
+        if (HIDES.test(member) && this.peek() !== "(") this.hide(mark);
         if (/^(each|map)$/.test(member)) this.receiver = { value: self, origins: touched.slice(mark) };
       } else if (this.take("[") || (isEnvironment && this.take("{"))) {
         const bare = this.peek() ?? "";
@@ -278,7 +286,8 @@ export class Reader {
     const { args, named } = this.take("(") ? this.bracketed("(") : { args: bare(), named: new Map() };
     const [first = []] = args;
     if (PRINTS.test(name)) this.shown.push(...touched.slice(name === "pipe" ? mark : before));
-    if (HIDES.test(name)) touched.length = Math.min(mark, touched.length);
+    const isName = name === "split" && first[0] === "=" && this.peek() === "[" && this.peek(1) === "0";
+    if (HIDES.test(name) || isName) this.hide(mark);
     if (/(environ\.get|getenv|ENV\.fetch|env\.get)$/.test(path))
       return [((value) => (value.length > 0 ? value : (args[1] ?? [])))(this.variable(first[0])), ""];
     if (/environ\.(items|values|copy)$/.test(path)) this.variable(undefined);
@@ -295,7 +304,11 @@ export class Reader {
     for (const waiting of this.helpers.get(path)?.slice(0, 20) ?? []) {
       const filled = (value: Value): Value =>
         value.flatMap((each) =>
-          each.includes(hole(`<${path}>`)) ? first.map((given) => each.replace(hole(`<${path}>`), () => given)) : each,
+          each.includes(hole(`<${path}>`))
+            ? (this.variadic.has(path) ? args.flat() : first).map((given) =>
+                each.replace(hole(`<${path}>`), () => given),
+              )
+            : each,
         );
       invoke(machine, { ...waiting, self: filled(waiting.self), args: waiting.args.map(filled) });
     }

@@ -51,7 +51,10 @@ export function runCode(
     const reader = new Reader(machine, isJavaScript, known);
     reader.read(text);
     const isInlineRead = (origin: Origin): boolean =>
-      !isProgram && origin.kind === "file" && !originsOf([...machine.call.shell.variables.values()]).includes(origin);
+      !isProgram &&
+      !reader.measured.has(origin) &&
+      origin.kind === "file" &&
+      !originsOf([...machine.call.shell.variables.values()]).includes(origin);
     const touched = "prints" in code && code.prints ? machine.touched : machine.touched.filter(isInlineRead);
     return unknownFlow(
       outer.name,

@@ -8,6 +8,7 @@ import { patchedFiles } from "../patch.ts";
 import { hole, isKnown } from "../unknown.ts";
 import { EVERYTHING, type GitCall, type Pathspec, pathspec, type Subcommands, withListed } from "./git-call.ts";
 import { noticeSkippedHooks, skipHooks } from "./hooks.ts";
+import { takeFrom } from "./restore.ts";
 import { record, treeNow, type Version, type WorkTree } from "./work-tree.ts";
 
 function stage(tree: WorkTree, spec: Pathspec, { untracked = true, ignored = false } = {}): void {
@@ -85,6 +86,15 @@ const add: Subcommands[string] = {
   },
 };
 
+/** Commits what other commits hold, so it adds nothing new to the repository. */
+const replaying: Subcommands[string] = {
+  options: "-n,--no-commit -m,--mainline= -X= --abort --quit",
+  run(git) {
+    for (const undone of git.name === "revert" ? git.operands : []) takeFrom(git, `${undone}^`, EVERYTHING, undone);
+    if (!git.options.has("-n", "--abort", "--quit")) commit(git, false, () => false);
+  },
+};
+
 export const committing: Subcommands = {
   add,
   stage: add,
@@ -116,6 +126,8 @@ export const committing: Subcommands = {
       commit(git, options.has("-a"), options.has("-i") ? undefined : spec);
     },
   },
+  "cherry-pick": replaying,
+  revert: replaying,
   "commit-tree": {
     options: "-p= -m= -F=",
     run(git) {

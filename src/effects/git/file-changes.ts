@@ -3,7 +3,7 @@ import { basename, dirname, isInside, join, relative } from "../../host/paths.ts
 import { type Context, emit } from "../context.ts";
 import type { Entry } from "../disk.ts";
 import { isKnown } from "../unknown.ts";
-import { type Checkout, checkoutAt } from "./checkout.ts";
+import { type Checkout, checkoutAt, configKey } from "./checkout.ts";
 import { discard, dropAll, revertFiles } from "./discard.ts";
 import { configFiles, HOOK_NAME, hooksFolder, hooksIn, hooksPathIn, noticeHooksPath, skipHooks } from "./hooks.ts";
 
@@ -48,6 +48,17 @@ export function hooksAt(context: Context, path: string): string[] {
     .filter((hook) => isInside(path, hook));
 }
 
+/** The plain `name = value` lines of a git configuration file. */
+function settingsIn(text: string): Map<string, string> {
+  const found = new Map<string, string>();
+  let section = "";
+  for (const [, header, name, value = ""] of text.matchAll(/^[ \t]*(?:\[(.*)\]|([\w-]+)[ \t]*=(.*))/gm)) {
+    if (header === undefined) found.set(configKey(`${section}.${name}`), value.trim().replace(/^"(.*)"$/, "$1"));
+    else section = header.replace(/ "(.*)"/, ".$1");
+  }
+  return found;
+}
+
 function noticeHooks(
   context: Context,
   checkout: Checkout | undefined,
@@ -71,6 +82,8 @@ function noticeHooks(
     skipHooks(context, `${entry.kind === "gone" ? "removes" : "rewrites"} ${basename(path)}`);
   const affected = checkout ?? checkoutAt(context.world, context.world.start);
   if (!affected || !configFiles(context, affected).includes(path)) return;
+  const old = settingsIn(disk.text(path) ?? "");
+  for (const [key, value] of settingsIn(after())) if (old.get(key) !== value) affected.shared.config.set(key, [value]);
   const hooksPath = hooksPathIn(after());
   if (hooksPath !== hooksPathIn(disk.text(path))) noticeHooksPath(context, affected, hooksPath);
 }

@@ -33,11 +33,11 @@ function unstage(git: GitCall, spec: Pathspec): void {
 }
 
 /** Files are rewritten where `source` differs from HEAD. Going back to HEAD changes nothing that was committed. */
-function takeFrom(git: GitCall, source: string | undefined, spec: Pathspec): void {
+export function takeFrom(git: GitCall, source: string | undefined, spec: Pathspec, base = "HEAD"): void {
   if (source === undefined || source === "HEAD" || !isKnown(source) || source.startsWith("-")) return;
   const { repository } = git.checkout;
   const differing = lazy(
-    () => new Set(records(repository.git(["diff-tree", "-r", "-z", "--name-only", "HEAD", source]))),
+    () => new Set(records(repository.git(["diff-tree", "-r", "-z", "--name-only", base, source]))),
   );
   const keeps = (path: string): boolean => spec(fromRoot(git, path)) && differing().has(fromRoot(git, path));
   for (const name of spec.named?.length ? spec.named : [""]) {

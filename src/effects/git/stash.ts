@@ -54,12 +54,9 @@ function apply(tree: WorkTree, index: number, drops: boolean): void {
   if (drops) tree.stashes.splice(index, 1);
 }
 
-/** Without `index`, all of them. */
-export function dropStashes(git: GitCall, index?: number): void {
+function dropStashes(git: GitCall, index = 0, count = Infinity): void {
   discard(git, (tree) =>
-    tree.stashes
-      .splice(index ?? 0, index === undefined ? Infinity : 1)
-      .flatMap((stash) => (isLost(tree, stash) ? [stash.name] : [])),
+    tree.stashes.splice(index, count).flatMap((stash) => (isLost(tree, stash) ? [stash.name] : [])),
   );
 }
 
@@ -72,7 +69,7 @@ export const stashing: Subcommands = {
       if (verb === "push" || verb === "save") save(git, verb === "push" ? rest : []);
       if (verb === "pop" || verb === "apply" || verb === "branch")
         record(git, (tree) => apply(tree, index, verb !== "apply"));
-      if (verb === "drop" || verb === "clear") dropStashes(git, verb === "drop" ? index : undefined);
+      if (verb === "drop" || verb === "clear") dropStashes(git, index, verb === "drop" ? 1 : Infinity);
     },
   },
   reflog: {
@@ -81,7 +78,8 @@ export const stashing: Subcommands = {
       const isNow = git.args.some((arg) => /^--expire=(now|all)$/.test(arg));
       const reaches = refs.some((ref) => /^(refs\/)?stash\b/.test(ref)) || git.options.has("--all");
       if (reaches && !git.options.has("-n", "--dry-run") && (verb === "expire" ? isNow : /^(delete|drop)$/.test(verb)))
-        dropStashes(git);
+        // When the log expires, the ref still holds the newest stash.
+        dropStashes(git, verb === "expire" ? 1 : 0);
     },
   },
   "update-ref": {

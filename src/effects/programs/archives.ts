@@ -6,6 +6,7 @@ import { copy, kindOf, makeFolder, type Reach, read, readAll, remove, write } fr
 import { linesOf, type Result, unknownFlow } from "../flow.ts";
 import { contact, isRemote } from "../network.ts";
 import type { Call, Examples, Program } from "../program.ts";
+import { hole } from "../unknown.ts";
 import { noticeRevert } from "./editors.ts";
 
 const TAR = `-f,--file= -C,--directory= --exclude= -X,--exclude-from= -T,--files-from= -c,--create -r,--append -u,--update
@@ -19,7 +20,7 @@ function except(patterns: readonly string[]): Reach {
 }
 
 function extract(call: Call, members: readonly string[]): void {
-  for (const member of members) write(call, member);
+  for (const member of members.length > 0 ? members : [`./${hole("…")}`]) write(call, member);
 }
 
 function tar(outer: Call): Result | undefined {

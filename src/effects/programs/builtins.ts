@@ -223,7 +223,16 @@ export const builtins: readonly Program[] = [
     },
   },
   {
-    names: "alias unalias bg fg jobs wait disown kill let umask ulimit hash type times history dirs help compgen",
+    names: "alias",
+    run(call) {
+      for (const operand of call.shell.settings.includes("expand_aliases") ? call.operands : []) {
+        const [name, command] = operand.split(/=(.*)/s);
+        if (command) evaluate(call, `${name}() { command ${command} "$@"; }`);
+      }
+    },
+  },
+  {
+    names: "unalias bg fg jobs wait disown kill let umask ulimit hash type times history dirs help compgen",
     inert: true,
   },
 ];

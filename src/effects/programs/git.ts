@@ -20,7 +20,7 @@ import { applyPatch } from "./editors.ts";
 
 /** Git's own commands cannot be aliases, so they need no look at the configuration. */
 const OTHER_COMMANDS =
-  /^(check-\w+|cherry(-pick)?|describe|format-patch|gc|help|ls-tree|merge-base|rev-list|revert|shortlog|show-ref|submodule|version|write-tree)$/;
+  /^(check-\w+|cherry|describe|format-patch|gc|help|ls-tree|merge-base|rev-list|shortlog|show-ref|version|write-tree)$/;
 
 const running: Subcommands = {
   apply: {
@@ -36,6 +36,13 @@ const running: Subcommands = {
     run(git) {
       if (git.operands[1]) switchTo(git.checkout, git.operands[1]);
       for (const command of git.options.values("-x")) runShell(git, command);
+    },
+  },
+  submodule: {
+    optionsFirst: true,
+    run(git) {
+      const [verb, ...words] = git.operands.filter((word) => word !== "--recursive");
+      return verb === "foreach" ? runShell(inFolder(git, hole("a submodule")), words.join(" ")) : undefined;
     },
   },
   bisect: {

@@ -1,6 +1,6 @@
 import { basename } from "../../host/paths.ts";
 import { runCode } from "../code/run-code.ts";
-import { edit, readAll } from "../files.ts";
+import { edit, kindOf, readAll } from "../files.ts";
 import { joined, type Result, SILENT, unknownFlow } from "../flow.ts";
 import type { Call, Examples, Program } from "../program.ts";
 import { start } from "../start.ts";
@@ -39,6 +39,8 @@ function python(call: Call): Result {
   const module = call.options.value("-m");
   if (module === undefined) return interpret(call, call.options.values("-c"));
   const args = call.args.slice(call.args.indexOf(module) + 1);
+  const file = `${module.replaceAll(".", "/")}.py`;
+  if (kindOf(call, file)) return runCode(call, { file }, args);
   return /^(json\.tool|base64)$/.test(module)
     ? unknownFlow(module, readAll(call, call.operands.slice(0, 1)).origins)
     : programNamed(module)

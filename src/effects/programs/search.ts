@@ -5,7 +5,7 @@ import { Arguments } from "../../shell/arguments.ts";
 import { expandBraces } from "../../shell/braces.ts";
 import { posixRegex, wildcard } from "../../shell/patterns.ts";
 import type { SearchAction } from "../action.ts";
-import { BULKY, below } from "../below.ts";
+import { below } from "../below.ts";
 import { absolute, type Context, spend } from "../context.ts";
 import { kindOf, type Reach, readAll } from "../files.ts";
 import { type Flow, flow, fromLines, narrowed, type Result, SILENT, unknownFlow } from "../flow.ts";
@@ -42,7 +42,8 @@ function lineTest({ options, operands, name }: Call): RegExp | undefined {
 function filesBelow(call: Call, operand: string, { recursive, enters, keeps }: Reach): string[] {
   if (kindOf(call, operand) !== "folder") return [operand];
   const folder = call.world.disk.real(absolute(call, operand));
-  const enter = (path: string): boolean => path === folder || (!BULKY.test(basename(path)) && (enters?.(path) ?? true));
+  const enter = (path: string): boolean =>
+    path === folder || (!/^(\.git|node_modules)$/.test(basename(path)) && (enters?.(path) ?? true));
   const entries = recursive ? [...below(call.world.disk, folder, enter)] : [];
   spend(call.world, 0, entries.length);
   return entries.flatMap(({ path, kind }) =>

@@ -82,8 +82,9 @@ function sed(call: Call): Result | undefined {
     readAll(call, files),
     ...extra.flatMap(([, verb, file = ""]) => (verb === "r" ? read(call, file) : [])),
   ]);
+  if (options.has("-n") && /^\$?=$/.test(script)) return unknownFlow("a line number");
   if (!options.has("-i")) {
-    const samples = applied(edits, ["NAME=\0", "name_2=a\0b"], false);
+    const samples = applied(edits, ["NAME=\0", "OTHER_NAME=a\0b"], options.has("-n"));
     const hidesValues = samples?.length === 2 && !samples.join().includes("\0") && !/^\s*[\d/]/.test(script);
     return filtered(hidesValues ? namesOnly(input) : input, (lines) => applied(edits, lines, options.has("-n")));
   }

@@ -1,0 +1,9 @@
+export const PRINTS =
+  /^(print|pprint|puts|p|pp|say|echo|printf|var_dump|print_r|log|info|error|warn|dir|table|write|pipe|dump|copyfileobj|writeFileSync|write_text|writelines)$/;
+/** What these give tells nothing of a value. */
+export const HIDES =
+  /^(len|bool|Boolean|keys|length|size|includes|startsWith|startswith|test|has|existsSync|exists|hexdigest|digest|count)$/;
+export const WITHOUT_BRACKETS =
+  /^(puts|print|say|echo|system|exec|unlink|glob|open|rename|rmtree|remove_tree|chmod|rm_rf?|rm|delete|read|write|mv|cp)$/;
+export const KEYWORDS =
+  /^(const|let|var|my|our|await|async|new|return|with|if|elif|else|while|try|do|not|typeof|import|from|export|lambda|and|or|yield)$/;
