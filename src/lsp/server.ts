@@ -28,6 +28,7 @@ import { Workspace } from "./workspace.ts";
 const REPAIR_ON_DISK = "cerrojo.repair";
 /** Edits that arrive together are checked once. */
 const SETTLE_MS = 5;
+const PAUSE_MS = 400;
 
 const CAPABILITIES: InitializeResult["capabilities"] = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
@@ -75,16 +76,23 @@ export function serve(connection: Connection): void {
     }
   }
 
-  function publishSoon(): void {
+  function after(delayMs: number, work: () => void): void {
     clearTimeout(timer);
     timer = setTimeout(() => {
       try {
-        publish();
-        edited.clear();
+        work();
       } catch (error) {
         connection.console.error(String(error));
       }
-    }, SETTLE_MS);
+    }, delayMs);
+  }
+
+  function publishSoon(): void {
+    after(SETTLE_MS, () => {
+      publish();
+      edited.clear();
+      after(PAUSE_MS, () => workspace.catchUp() && publish());
+    });
   }
 
   function diskChanged(): void {

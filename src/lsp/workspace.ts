@@ -3,10 +3,9 @@ import { openProject, type Project } from "../checks/project.ts";
 import { type CheckFailure, runChecks } from "../checks/run.ts";
 import { destinationOf } from "../host/destination.ts";
 import type { Host } from "../host/host.ts";
-import { memoize } from "../host/lazy.ts";
-import { diskHost } from "../host/machine/disk.ts";
 import { memoryHost } from "../host/memory.ts";
 import { dirname, isInside } from "../host/paths.ts";
+import { rememberedDisk } from "./remembered-disk.ts";
 
 export interface Checked {
   readonly project: Project;
@@ -14,22 +13,34 @@ export interface Checked {
   readonly failures: readonly CheckFailure[];
 }
 
-/** The disk as it was when first asked, so that an edit costs no system calls. */
-function rememberedDisk(): Host {
-  const disk = diskHost();
-  const [stat, read, list] = [memoize(disk.stat), memoize(disk.read), memoize(disk.list)];
-  return { ...disk, stat, read, list, linkTarget: memoize(disk.linkTarget), realPath: memoize(disk.realPath) };
-}
-
 /** A file that a check may come to read, though none has yet. */
 const MAY_MATTER = /\.(mdc?|toml)$|\/\.[^/]+\/.*\.json$|\/\.[^/]+$/;
 
 /** The files as the editor shows them: the disk, under the text that is not saved yet. Paths are real paths. */
 export class Workspace {
-  #disk = rememberedDisk();
+  /** Whether searches of git's history wait for a pause in the typing, and whether one is waiting. */
+  #history: "may wait" | "waiting" | "now" = "may wait";
+  #disk = this.#readDisk();
   readonly #unsaved = new Map<string, string>();
   /** The folders to check, each with its result while that is current. */
   readonly #folders = new Map<string, Checked | undefined>();
+
+  #readDisk(): Host {
+    return rememberedDisk(() => {
+      if (this.#history === "may wait") this.#history = "waiting";
+      return this.#history === "waiting";
+    });
+  }
+
+  /** Makes the searches that were put off. Returns whether there were any. */
+  catchUp(): boolean {
+    if (this.#history !== "waiting") return false;
+    this.#history = "now";
+    for (const folder of this.#folders.keys()) this.addFolder(folder);
+    this.results();
+    this.#history = "may wait";
+    return true;
+  }
 
   realPath(path: string): string {
     return destinationOf(this.#disk, path) ?? path;
@@ -57,7 +68,7 @@ export class Workspace {
   }
 
   diskChanged(): void {
-    this.#disk = rememberedDisk();
+    this.#disk = this.#readDisk();
     for (const folder of this.#folders.keys()) this.addFolder(folder);
   }
 
