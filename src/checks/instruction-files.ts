@@ -7,7 +7,7 @@ import { importsIn } from "../markdown/imports.ts";
 import { type Markdown, readMarkdown } from "../markdown/markdown.ts";
 import type { Project } from "./project.ts";
 
-export type InstructionKind = "instructions" | "import" | "rule" | "skill" | "subagent" | "command";
+type InstructionKind = "instructions" | "import" | "rule" | "skill" | "subagent" | "command";
 
 /** A place where an agent looks. The file may be unreadable, or a link that leads nowhere. */
 export interface InstructionPath {
@@ -53,20 +53,24 @@ const NOT_THIS_PROJECT =
 /** Whether a folder (relative to the root) holds templates, fixtures or others' code, whose instructions are not this project's. */
 export const isSampleFolder = (folder: string): boolean => NOT_THIS_PROJECT.test(folder);
 
-/** The `.claude` folders of the project, the root's first. */
-export const dotClaudeFolders = memoize((project: Project): readonly string[] => {
-  const bases = new Set([""]);
-  for (const file of project.files()) {
-    const at = file.indexOf("/.claude/");
-    if (at !== -1) bases.add(file.slice(0, at));
-  }
-  return [...bases].filter((base) => !isSampleFolder(base)).map((base) => join(project.root, base, ".claude"));
+// These two scans are remembered by the list of files, which an editor keeps from one run to the next.
+const basesAmong = memoize((files: readonly string[]): string[] => {
+  const nested = files.filter((file) => file.includes("/.claude/")).map((file) => file.slice(0, file.indexOf("/.claude/")));
+  return [...new Set(["", ...nested])].filter((base) => !isSampleFolder(base));
 });
+
+const placesAmong = memoize((files: readonly string[]): string[] =>
+  files.filter((file) => /\.(?:md|mdc|cursorrules)$/.test(file) && PLACES.some(([place]) => place.test(file))),
+);
+
+/** The `.claude` folders of the project, the root's first. */
+export const dotClaudeFolders = (project: Project): string[] =>
+  basesAmong(project.files()).map((base) => join(project.root, base, ".claude"));
 
 /** What git lists, and what it does not: ignored files at the top, and those behind linked folders. */
 function candidates(project: Project): Set<string> {
   const { host, root } = project;
-  const listed = project.files().filter((file) => /(?:\.md|\.mdc|\.cursorrules)$/.test(file));
+  const listed = placesAmong(project.files());
   const top = [root, join(root, ".claude")].flatMap((folder) =>
     host.list(folder).map(({ name }) => join(folder, name)),
   );

@@ -16,7 +16,7 @@ export function braceChoices(pattern: string): number {
 }
 
 /** Whether `globMatcher` refuses the pattern. */
-export const isGlobTooComplex = (pattern: string): boolean =>
+const isGlobTooComplex = (pattern: string): boolean =>
   pattern.length > MAX_GLOB_LENGTH ||
   starsIn(pattern) > MAX_STARS ||
   pattern.split(/[/,]/).some((name) => starsIn(name) > MAX_STARS_IN_NAME) ||

@@ -1,43 +1,70 @@
-import { isMap, isNode, isScalar, isSeq, parseDocument } from "yaml";
-
-/** A key of the top mapping. The numbers are offsets in the text. */
-export interface YamlKey {
-  readonly name: string;
-  readonly start: number;
-}
+import { CORE_SCHEMA, load, Type, YAMLException } from "js-yaml";
 
 export type YamlPath = readonly (string | number)[];
 
 export type Yaml =
-  | { readonly value: unknown; readonly keys: readonly YamlKey[]; offsetOf(path: YamlPath): number }
+  | {
+      readonly value: unknown;
+      /** The keys of the top mapping, with their offsets. */
+      readonly keys: readonly { readonly name: string; readonly start: number }[];
+      /** Where the key or item at `path` starts, or the deepest one on the way that exists. */
+      offsetOf(path: YamlPath): number;
+    }
   | { readonly error: string; readonly offset: number };
 
-const startOfNode = (node: unknown): number => (isNode(node) ? (node.range?.[0] ?? 0) : 0);
-
-/** Where the key or item at `path` starts, or the deepest one on the way that exists. */
-function offsetIn(node: unknown, [step, ...rest]: YamlPath, reached: number): number {
-  const item = isSeq(node) && typeof step === "number" ? node.items[step] : undefined;
-  if (item) return offsetIn(item, rest, startOfNode(item));
-  const pair = isMap(node) ? node.items.findLast(({ key }) => isScalar(key) && key.value === step) : undefined;
-  return pair ? offsetIn(pair.value, rest, startOfNode(pair.key)) : reached;
+/** A value as the parser met it. A mapping's children are its keys and values in turn. */
+interface Node {
+  readonly start: number;
+  readonly children: Node[];
+  value?: unknown;
 }
 
-/** A repeated key takes its later value. Nothing is thrown, not even for aliases that multiply or deep nesting. */
-export function parseYaml(text: string): Yaml {
-  try {
-    const document = parseDocument(text, { uniqueKeys: false, prettyErrors: false, logLevel: "error" });
-    const [error] = document.errors;
-    if (error) return { error: error.message, offset: error.pos[0] };
-    const keys = (isMap(document.contents) ? document.contents.items : []).map(({ key }) => ({
-      name: String(isScalar(key) ? key.value : key),
-      start: startOfNode(key),
-    }));
-    return { value: document.toJS(), keys, offsetOf: (path) => offsetIn(document.contents, path, 0) };
-  } catch (error) {
-    const message = error instanceof Error ? error.message : String(error);
-    const alias = /^Unresolved alias.*: (.+)$/.exec(message)?.[1];
-    return { error: message, offset: alias ? Math.max(0, text.indexOf(`*${alias}`)) : 0 };
+/** As in Claude Code, a tag such as `!x` is no error. */
+const SCHEMA = CORE_SCHEMA.extend(new Type("!", { kind: "scalar", multi: true }));
+
+/** The parser reports some values twice, one inside the other. */
+function childrenOf({ children, value }: Node): readonly Node[] {
+  const [only, second] = children;
+  return only && !second && only.value === value ? childrenOf(only) : children;
+}
+
+function offsetIn(node: Node, [step, ...rest]: YamlPath, reached: number): number {
+  const children = childrenOf(node);
+  if (Array.isArray(node.value)) {
+    const item = typeof step === "number" ? children[step] : undefined;
+    return item ? offsetIn(item, rest, item.start) : reached;
   }
+  const at = children.findLastIndex((child, index) => index % 2 === 0 && child.value === step);
+  const [key, value] = [children[at], children[at + 1]];
+  return key && value && step !== undefined ? offsetIn(value, rest, key.start) : reached;
+}
+
+/** A repeated key takes its later value. Nothing is thrown, not even for deep nesting. */
+export function parseYaml(text: string): Yaml {
+  const top: Node = { start: 0, children: [] };
+  const open = [top];
+  try {
+    top.value = load(text.replace(/[^\P{Cc}\t\r\n]/gu, " "), {
+      schema: SCHEMA,
+      json: true,
+      onWarning(warning) {
+        throw warning;
+      },
+      listener(event, { position, result }) {
+        const node = event === "open" ? { start: position, children: [] } : open.pop();
+        if (node && event === "open") {
+          open.at(-1)?.children.push(node);
+          open.push(node);
+        } else if (node) Object.assign(node, { value: result });
+      },
+    });
+  } catch (error) {
+    if (!(error instanceof YAMLException)) return { error: "it is nested too deeply", offset: 0 };
+    return { error: error.reason, offset: error.mark?.position ?? 0 };
+  }
+  const entries = Array.isArray(top.value) ? [] : childrenOf(top);
+  const keys = entries.flatMap(({ value, start }, index) => (index % 2 === 0 && value !== null ? { name: String(value), start } : []));
+  return { value: top.value, keys, offsetOf: (path) => offsetIn(top, path, 0) };
 }
 
 /** `text` as a YAML value that stays text, whatever it holds. */

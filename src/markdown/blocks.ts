@@ -13,7 +13,7 @@ export interface ListItem extends Span {
   readonly blocks: readonly Block[];
 }
 
-export interface List {
+interface List {
   readonly ordered: boolean;
   readonly items: readonly ListItem[];
   /** The item that holds this list. */

@@ -9,7 +9,7 @@ export interface FrontmatterKey {
 }
 
 /** Why a block that was meant as frontmatter sets nothing. */
-export interface FrontmatterProblem {
+interface FrontmatterProblem {
   readonly kind: "not-first" | "unclosed" | "invalid-yaml" | "not-a-mapping" | "dashes-in-value";
   readonly line: number;
   /** A clause that follows "because". */
@@ -97,21 +97,12 @@ function parseAsClient(written: string): [parsed: Yaml, source: string] {
   return "error" in second && /^[\w-]+: +[|>][+-]?$/m.test(written) ? [strict, written] : [second, source];
 }
 
-/** The commonest fault is a plain value that runs over lines. The parser blames its first line, in its own terms. */
-function yamlProblem(lines: readonly string[], line: number, error: string): FrontmatterProblem {
-  if (!/^(?:Nested mappings|Implicit (?:map )?keys|All mapping items)/.test(error)) {
-    const needsQuotes = /^(?:Unresolved alias|Unexpected (?:flow-seq-start|scalar)|Plain value cannot)/.test(error);
-    const cause = needsQuotes ? "this value needs quotes around all of it" : error;
-    return { kind: "invalid-yaml", line, why: `it is not valid YAML (${cause})` };
-  }
-  const goesOn = /^[\w-]+: +[^\s"'|>]/.test(lines[line - 2] ?? "") && /^\s+\S/.test(lines[line - 1] ?? "");
-  const colon = goesOn ? lines.findIndex((text, index) => index > line - 2 && /:(?:\s|$)/.test(text)) : -1;
-  const at = colon !== -1 && /^\s/.test(lines[colon] ?? "") ? colon + 2 : line;
-  return {
-    kind: "invalid-yaml",
-    line: at,
-    why: "it is not valid YAML (text without quotes holds a colon, or runs over lines)",
-  };
+/** The parser's words for text that lacks quotes, or that runs over lines without a `|`. */
+const UNQUOTED = /^(?:bad indentation|unidentified alias|can not read a|end of the stream|incomplete explicit)/;
+
+function yamlProblem(line: number, error: string): FrontmatterProblem {
+  const cause = UNQUOTED.test(error) ? `line ${line} needs quotes around its value, or other indentation` : error;
+  return { kind: "invalid-yaml", line, why: `it is not valid YAML (${cause})` };
 }
 
 /** The frontmatter of a file, as Claude Code reads it. */
@@ -140,7 +131,7 @@ export function readFrontmatter(text: string): Frontmatter {
   const endsEarly = lines.at(-1)?.trim() !== "" && text.includes("\n---", yamlEnd);
   const cutShort = endsEarly ? ignored(dashesProblem, text.indexOf("\n---", yamlEnd)) : undefined;
   if ("error" in parsed) {
-    return cutShort ?? ignored(yamlProblem(lines, lineAt(parsed.offset), parsed.error), yamlEnd);
+    return cutShort ?? ignored(yamlProblem(lineAt(parsed.offset), parsed.error), yamlEnd);
   }
   if (typeof parsed.value !== "object" || parsed.value === null || Array.isArray(parsed.value)) {
     return ignored({ kind: "not-a-mapping", line: 2, why: "it has no `key: value` line with that space" }, yamlEnd);
@@ -164,7 +155,7 @@ export function readFrontmatter(text: string): Frontmatter {
   };
 }
 
-export const keyNamed = (frontmatter: Frontmatter, name: string): FrontmatterKey | undefined =>
+const keyNamed = (frontmatter: Frontmatter, name: string): FrontmatterKey | undefined =>
   frontmatter.keys.findLast((key) => key.name === name);
 
 /** The line of a key, or 1 when it is absent. */

@@ -1,6 +1,7 @@
 import { lineFinder } from "../formats/place.ts";
 import { type Host, readText } from "../host/host.ts";
 import { lazy, memoize } from "../host/lazy.ts";
+import { memoizeRecent } from "../host/recent.ts";
 import { type Block, parseBlocks, type Span } from "./blocks.ts";
 import { bodyStartOf, type Frontmatter, readFrontmatter } from "./frontmatter.ts";
 import { type CodeSpan, type Link, parseInlines } from "./inline.ts";
@@ -52,10 +53,13 @@ export function parseMarkdown(text: string): Markdown {
   };
 }
 
+/** An editor asks again after each keystroke, with a new host and mostly the same texts. */
+const parsedLately = memoizeRecent(parseMarkdown, 1_000_000);
+
 const filesOf = memoize((host: Host) =>
   memoize((realPath: string) => {
     const text = readText(host, realPath);
-    return text === undefined ? undefined : parseMarkdown(text);
+    return text === undefined ? undefined : parsedLately(text);
   }),
 );
 

@@ -21,7 +21,7 @@ export interface PathScope {
   matches(path: string): boolean;
 }
 
-export const BRACE_BUDGET = 1000;
+const BRACE_BUDGET = 1000;
 /** Ours, not the client's: expanding takes quadratic time in it. */
 const MAX_PATTERN_LENGTH = 10_000;
 const BRACE_BUDGET_CHARACTERS = 4 * 1024 * 1024;

@@ -29,7 +29,7 @@ export interface Subagent {
   readonly skills: readonly string[];
 }
 
-export function readSubagent(host: Host, path: string, scope: ExtensionScope): Subagent | DroppedExtension {
+function readSubagent(host: Host, path: string, scope: ExtensionScope): Subagent | DroppedExtension {
   const drop = (reason: DroppedExtension["reason"], why: string, line = 1) => ({ path, reason, why, line });
   const markdown = readMarkdown(host, path);
   if (!markdown) return drop("unreadable", "it cannot be read");

@@ -14,9 +14,7 @@ const STAND_IN = /path\/to|[{<$*]|\.\.\.|\b(?:xxx|foo|bar|example|file(?:name)?|
 const OPTIONAL =
   /\b(?:if (?:it |they )?(?:exists?|present|available)|optional|e\.g\.|for example|si existe|opcional|por ejemplo)/i;
 
-const filesByLowerCase = memoize(
-  (project: Project) => new Map(project.files().map((file) => [file.toLowerCase(), join(project.root, file)])),
-);
+const byLowerCase = memoize((files: readonly string[]) => new Map(files.map((file) => [file.toLowerCase(), file])));
 
 /** The file that the author meant, and why the import misses it. */
 function meantBy(project: Project, { file, target }: WrittenImport): [path: string, because: string] | undefined {
@@ -25,7 +23,7 @@ function meantBy(project: Project, { file, target }: WrittenImport): [path: stri
   const glued = `\`${target.slice(bare.length)}\` counts as part of the path`;
   const elsewhere = `imports start from this file's folder, ${show(folder)}/`;
   const isPath = /[./]/.test(bare);
-  const otherCase = () => filesByLowerCase(project).get(relative(root, join(folder, bare)).toLowerCase());
+  const otherCase = bare.endsWith(".md") && byLowerCase(project.files()).get(relative(root, join(folder, bare)).toLowerCase());
   const guesses: [string | undefined, string][] = [
     [bare === target ? undefined : join(folder, bare), glued],
     [bare.startsWith("/") ? join(root, bare) : undefined, "a leading `/` means the top of the disk"],
@@ -33,7 +31,7 @@ function meantBy(project: Project, { file, target }: WrittenImport): [path: stri
       isPath ? join(from, bare) : undefined,
       elsewhere,
     ]),
-    [bare.endsWith(".md") ? otherCase() : undefined, "letter case counts on Linux"],
+    [otherCase ? join(root, otherCase) : undefined, "letter case counts on Linux"],
   ];
   return guesses.find((guess): guess is [string, string] => guess[0] !== undefined && isFile(host, guess[0]));
 }

@@ -3,7 +3,7 @@ import { memoize } from "../../host/lazy.ts";
 import { join, relative } from "../../host/paths.ts";
 import type { Project } from "../project.ts";
 
-const lowerCaseFiles = memoize((project: Project) => project.files().map((file) => file.toLowerCase()));
+const lowerCaseFiles = memoize((files: readonly string[]) => files.map((file) => file.toLowerCase()));
 
 /** Whether a gitignore line matches a file of the project below `base`. */
 const lineTester = memoize((project: Project) =>
@@ -12,7 +12,7 @@ const lineTester = memoize((project: Project) =>
     // Plain pieces of the pattern rule out nearly every file, far sooner than the matcher would.
     const pieces = line.split(/\\.|\[.*\]|\/?[*?]+\/?|^\/|\/$/).filter(Boolean);
     const matches = ruleMatcher([line]);
-    return lowerCaseFiles(project).some(
+    return lowerCaseFiles(project.files()).some(
       (file) =>
         file.startsWith(prefix) && pieces.every((piece) => file.includes(piece)) && matches(file.slice(prefix.length)),
     );

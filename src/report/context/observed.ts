@@ -14,7 +14,7 @@ export const howToObserve = (log: string): string =>
     JSON.stringify({ hooks: { InstructionsLoaded: [{ hooks: [HOOK] }] } }),
   ].join("\n");
 
-export const differs = ({ verdict }: ObservedFile): boolean =>
+const differs = ({ verdict }: ObservedFile): boolean =>
   verdict === "not-reported" || verdict === "not-predicted";
 
 export function observedText({ sessionId, files }: Observation, show: Show): string {

@@ -10,7 +10,7 @@ const MAX_PATH_COLUMN = 48;
 /** Of a longer list, only the first are shown without --all. */
 const MAX_ROWS = 10;
 
-export const aboutTokens = (count: number): string => `about ${plural(count, "token")}`;
+const aboutTokens = (count: number): string => `about ${plural(count, "token")}`;
 
 function shortened(rows: readonly string[], all: boolean): string[] {
   if (all || rows.length <= MAX_ROWS + 1) return [...rows];

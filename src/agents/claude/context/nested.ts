@@ -1,3 +1,4 @@
+import { memoize } from "../../../host/lazy.ts";
 import { basename, dirname, isInside, join, relative } from "../../../host/paths.ts";
 import type { SkippedFile } from "../../context.ts";
 import type { Session } from "../../session.ts";
@@ -9,13 +10,15 @@ import { contextAtStart } from "./start.ts";
 
 const INSTRUCTIONS = /(?:^|\/)(?:\.claude\/rules\/.+|(?:\.claude\/)?(?:CLAUDE|AGENTS)|CLAUDE\.local)\.md$/;
 
+const instructionsAmong = memoize((files: readonly string[]) => files.filter((file) => file.endsWith(".md") && INSTRUCTIONS.test(file)));
+
 /** The instruction files below the start folder that git knows of, each with what it waits for or why it never loads. */
 export function nestedFiles(session: Session): SkippedFile[] {
   const { host, cwd } = session;
   const repository = host.repository(cwd);
   if (!repository) return [];
-  return (repository.files() ?? []).flatMap((file) => {
-    const at = file.endsWith(".md") ? INSTRUCTIONS.exec(file)?.index : undefined;
+  return instructionsAmong(repository.files() ?? []).flatMap((file) => {
+    const at = INSTRUCTIONS.exec(file)?.index;
     if (!at) return [];
     const [path, folder] = [join(repository.root, file), join(repository.root, file.slice(0, at))];
     if (!isInside(cwd, dirname(folder)) || !host.stat(path)) return [];
