@@ -19,6 +19,7 @@ interface Node {
   value?: unknown;
 }
 
+const MAX_ALIASES = 20;
 /** As in Claude Code, a tag such as `!x` is no error. */
 const SCHEMA = CORE_SCHEMA.extend(new Type("!", { kind: "scalar", multi: true }));
 
@@ -58,12 +59,19 @@ export function parseYaml(text: string): Yaml {
         } else if (node) Object.assign(node, { value: result });
       },
     });
+    // Aliases can make a value that holds itself, or one that doubles with each line.
+    if (/&\S/.test(text) && (text.match(/(?:^|[:,[{-])\s{0,8}\*[\w-]/gm)?.length ?? 0) > MAX_ALIASES)
+      throw new RangeError();
+    JSON.stringify(top.value);
   } catch (error) {
-    if (!(error instanceof YAMLException)) return { error: "it is nested too deeply", offset: 0 };
+    if (!(error instanceof YAMLException))
+      return { error: "it is nested too deeply, or through too many aliases", offset: 0 };
     return { error: error.reason, offset: error.mark?.position ?? 0 };
   }
   const entries = Array.isArray(top.value) ? [] : childrenOf(top);
-  const keys = entries.flatMap(({ value, start }, index) => (index % 2 === 0 && value !== null ? { name: String(value), start } : []));
+  const keys = entries.flatMap(({ value, start }, index) =>
+    index % 2 === 0 && value !== null ? { name: String(value), start } : [],
+  );
   return { value: top.value, keys, offsetOf: (path) => offsetIn(top, path, 0) };
 }
 

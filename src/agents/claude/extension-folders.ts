@@ -15,6 +15,7 @@ export interface DroppedExtension {
     | "no-name"
     | "bad-name"
     | "no-description"
+    | "bad-hooks"
     | "loose-file"
     | "wrong-case"
     | "too-deep"

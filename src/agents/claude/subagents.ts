@@ -13,6 +13,7 @@ import {
   firstOfEachName,
   nameList,
 } from "./extension-folders.ts";
+import { hookFault } from "./subagent-hooks.ts";
 
 export interface Subagent {
   readonly name: string;
@@ -48,6 +49,8 @@ function readSubagent(host: Host, path: string, scope: ExtensionScope): Subagent
   if (!description || typeof description !== "string") {
     return drop("no-description", lacks("description"), lineOfKey(frontmatter, "description"));
   }
+  const fault = hookFault(fields);
+  if (fault) return drop("bad-hooks", fault.why, frontmatter.lineOf(fault.path));
   const tools = nameList(fields.tools);
   return {
     ...{ name, path, scope, markdown, fields },

@@ -31,6 +31,10 @@ function claimFor(project: Project, { path, reason, why, line, winner }: Dropped
   }
   if (/^(?:_|readme)|template/i.test(name)) return [];
   if (reason === "frontmatter-ignored") return { ...claim, ...frontmatterFix(file, markdown) };
+  if (reason === "bad-hooks") {
+    const shape = "hooks: {PreToolUse: [{matcher: Bash, hooks: [{type: command, command: …}]}]}";
+    return { ...claim, fix: `nest a hook as \`${shape}\`, and give anything else another key.` };
+  }
   if (reason === "no-description") return { ...claim, fix: "add a `description` that says when to use it." };
   if (reason === "bad-name" || "name" in fields) return { ...claim, fix: "name it with letters and hyphens." };
   const start = markdown.text.indexOf("\n") + 1;
@@ -45,7 +49,7 @@ function claimFor(project: Project, { path, reason, why, line, winner }: Dropped
 export const subagentNotLoaded = defineCheck({
   code: "subagent-not-loaded",
   severity: "error",
-  what: "A file in .claude/agents has no `name` or `description` that Claude Code can read, or shares its name with another.",
+  what: "A file in .claude/agents has no `name` or `description` that Claude Code can read, has malformed `hooks`, or shares its name with another.",
   why: "The subagent is dropped silently, so nothing is ever delegated to it.",
   fix: "Start the file with frontmatter that gives both. Write a description of several lines as `description: |`.",
   find: (project) => projectSubagents(project).dropped.flatMap((dropped) => claimFor(project, dropped)),
@@ -54,10 +58,14 @@ export const subagentNotLoaded = defineCheck({
     "no frontmatter": { ".claude/agents/reviewer.md": "# Reviewer\nYou review code." },
     "examples on their own lines": subagentWith("description: Use it.\n\n<example>\nContext: a change\n</example>"),
     "a colon, with CRLF": { ".claude/agents/a.md": "---\r\nname: a\r\ndescription: Use when: done\r\n---\r\nReview." },
+    "a handler with no group": subagentWith("hooks:\n  PreToolUse:\n    - type: command\n      command: ./check.sh"),
+    "a list named hooks, in metadata": subagentWith("related:\n  hooks: [lint]"),
     "one name twice": { ...subagentWith(""), ".claude/agents/b.md": "---\nname: reviewer\ndescription: B\n---\n" },
   },
   quiet: {
     "a colon that the client mends": subagentWith("description: Use when: done"),
+    "a sound hook": subagentWith("hooks:\n  PreToolUse:\n    - hooks:\n        - {type: command, command: 'true'}"),
+    "another tool's hooks": subagentWith("hooks:\n  pre: echo start"),
     "a README": { ".claude/agents/README.md": "Our agents" },
     "reference material": { ".claude/agents/references/style.md": "Be brief." },
   },

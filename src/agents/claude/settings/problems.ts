@@ -15,7 +15,7 @@ export const valueAt = (value: unknown, path: JsonPath): unknown =>
   path.reduce((inner, key) => (isRecord(inner) && Object.hasOwn(inner, key) ? inner[key] : undefined), value);
 
 /** Guarding hooks that stand where the client does not look. */
-function misplacedEvents(value: unknown, path: JsonPath): JsonPath[] {
+export function misplacedEvents(value: unknown, path: JsonPath): JsonPath[] {
   return Object.entries(isRecord(value) ? value : {}).flatMap(([key, inner]) => {
     if (!GUARDING_EVENTS.includes(key)) return misplacedEvents(inner, [...path, key]);
     return path.join() !== "hooks" && Array.isArray(inner) && inner.length > 0 ? [[...path, key]] : [];
