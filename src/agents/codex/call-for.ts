@@ -16,8 +16,8 @@ export const codexCallFor: Agent["callFor"] = (action) => {
     case "read":
       return run(`cat ${quoteWord(action.path)}`);
     case "search": {
-      const words = [...(action.glob ? [`--include=${action.glob}`] : []), "-e", action.pattern ?? ".", action.path];
-      return run(`grep -rE ${words.map(quoteWord).join(" ")}`);
+      const words = [...(action.glob ? ["-g", action.glob] : []), "-e", action.pattern ?? ".", action.path];
+      return run(`rg ${words.map(quoteWord).join(" ")}`);
     }
     case "fetch":
       return run(`curl ${quoteWord(action.url)}`);

@@ -27,7 +27,11 @@ export const copilotCallFor: Agent["callFor"] = (action, cwd) => {
       return { tool: "web_fetch", input: { url: action.url } };
     case "tool":
       return { tool: action.name.replace(/^mcp__(.+?)__/, "$1-"), input: {} };
-    case "write":
-      return { tool: "create", input: { path: resolve(cwd, action.path), file_text: action.content ?? "" } };
+    case "write": {
+      const [path, edit] = [resolve(cwd, action.path), action.edits?.[0]];
+      return edit
+        ? { tool: "edit", input: { path, old_str: edit.old, new_str: edit.new } }
+        : { tool: "create", input: { path, file_text: action.content ?? "" } };
+    }
   }
 };

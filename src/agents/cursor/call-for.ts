@@ -18,7 +18,10 @@ export const cursorCallFor: Agent["callFor"] = (action, cwd) => {
       return { tool: "WebFetch", input: { url: action.url } };
     case "tool":
       return { tool: action.name.replace(/^mcp__.+?__/, "MCP:"), input: {} };
-    case "write":
-      return { tool: "Write", input: { file_path: resolve(cwd, action.path), content: action.content ?? "" } };
+    case "write": {
+      const edit = action.edits?.[0];
+      const change = edit ? { old_string: edit.old, new_string: edit.new } : { content: action.content ?? "" };
+      return { tool: "Write", input: { file_path: resolve(cwd, action.path), ...change } };
+    }
   }
 };

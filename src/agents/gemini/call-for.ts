@@ -19,7 +19,11 @@ export const geminiCallFor: Agent["callFor"] = (action, cwd) => {
       return { tool: "web_fetch", input: { prompt: `Summarise ${action.url}` } };
     case "tool":
       return { tool: action.name.replace(/^mcp__(.+?)__/, "mcp_$1_"), input: {} };
-    case "write":
-      return { tool: "write_file", input: { file_path: resolve(cwd, action.path), content: action.content ?? "" } };
+    case "write": {
+      const [file_path, edit] = [resolve(cwd, action.path), action.edits?.[0]];
+      if (!edit) return { tool: "write_file", input: { file_path, content: action.content ?? "" } };
+      const change = { old_string: edit.old, new_string: edit.new, allow_multiple: edit.all };
+      return { tool: "replace", input: { file_path, instruction: "Change the text.", ...change } };
+    }
   }
 };

@@ -53,12 +53,19 @@ function actionsOf({ verb, path, movedTo, lines }: Section): Action[] {
 export const patchActions = (patch: unknown): Action[] =>
   typeof patch === "string" ? sectionsOf(patch).flatMap(actionsOf) : [];
 
+const marked = (mark: string, text = ""): string[] =>
+  text === ""
+    ? []
+    : text
+        .replace(/\n$/, "")
+        .split("\n")
+        .map((line) => `${mark}${line}`);
+
 /** The patch that does a write or a delete. */
 export function patchFor(action: Extract<Action, { kind: "write" | "delete" }>): string {
-  const added = (text: string): string[] => (text ? text.replace(/\n$/, "").split("\n") : []).map((line) => `+${line}`);
-  const lines =
-    action.kind === "delete"
-      ? [`*** Delete File: ${action.path}`]
-      : [`*** Add File: ${action.path}`, ...added(action.content ?? "")];
-  return ["*** Begin Patch", ...lines, "*** End Patch\n"].join("\n");
+  const whole = (lines: readonly string[]): string => ["*** Begin Patch", ...lines, "*** End Patch\n"].join("\n");
+  if (action.kind === "delete") return whole([`*** Delete File: ${action.path}`]);
+  if (!action.edits) return whole([`*** Add File: ${action.path}`, ...marked("+", action.content)]);
+  const hunks = action.edits.flatMap((edit) => ["@@", ...marked("-", edit.old), ...marked("+", edit.new)]);
+  return whole([`*** Update File: ${action.path}`, ...hunks]);
 }

@@ -93,6 +93,7 @@ describe.each(OTHERS)("%s", (name) => {
         const isByShell = name === "codex" && (action.kind === "read" || action.kind === "search");
         if (isByShell) expect(arrived.command, id).toContain(action.path);
         else expect(absolute(arrived), id).toEqual(absolute(action));
+        if (action.edits) expect(arrived.edits[0].new.trim(), id).toBe(action.edits[0].new.trim());
         expect(more.length, id).toBe(0);
       }
     }
