@@ -88,7 +88,7 @@ export interface CommitEffect {
   added(): readonly { readonly path: string; readonly text: string }[] | undefined;
 }
 
-export interface DiscardEffect {
+interface DiscardEffect {
   readonly kind: "discard-work";
   readonly repository: Repository;
   /** The work is in a linked worktree. */

@@ -2,7 +2,7 @@ import { lazy } from "../host/lazy.ts";
 import type { Effect } from "./effect.ts";
 import { hole } from "./unknown.ts";
 
-export type ReadEffect = Extract<Effect, { kind: "read" | "delete" }>;
+type ReadEffect = Extract<Effect, { kind: "read" | "delete" }>;
 
 /** Where text came from. A file becomes a `read` only when its text reaches the agent, another file or the network. */
 export type Origin =
@@ -22,7 +22,7 @@ export interface Result extends Flow {
   readonly ok?: boolean;
 }
 
-export const MAX_TEXT = 2 * 1024 * 1024;
+const MAX_TEXT = 2 * 1024 * 1024;
 
 export const bounded = (text: string): string => (text.length > MAX_TEXT ? hole("a long text") : text);
 

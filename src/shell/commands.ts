@@ -25,7 +25,7 @@ function isLiteralPart(part: WordPart): boolean {
   return part.type === "Literal" || part.type === "SingleQuoted" || part.type === "AnsiCQuoted";
 }
 
-export function shellWord(word: Word): ShellWord {
+function shellWord(word: Word): ShellWord {
   return { value: word.value, text: word.text, literal: word.parts?.every(isLiteralPart) ?? true };
 }
 

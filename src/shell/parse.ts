@@ -1,6 +1,6 @@
 import { forEachChild, type ParseError, parse, type Script, type SyntaxNode } from "unbash";
 
-export const MAX_SHELL_CHARACTERS = 1024 * 1024;
+const MAX_SHELL_CHARACTERS = 1024 * 1024;
 /** In nodes of the syntax tree: some forty blocks or substitutions, one inside the other. */
 const MAX_TREE_DEPTH = 200;
 

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
 import { readCases } from "../../tools/lib/cases.mjs";
@@ -15,7 +16,7 @@ test.runIf(hasProgram("bwrap"))(
   { timeout: 180_000 },
   async () => {
     const [fixture, work, program] = [scratchFolder(), scratchFolder(), scratchFolder()];
-    const entryPoints = [path.join(import.meta.dirname, "judge-in-jail.ts")];
+    const entryPoints = [fileURLToPath(new URL("./judge-in-jail.ts", import.meta.url))];
     await build({
       entryPoints,
       bundle: true,

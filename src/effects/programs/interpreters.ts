@@ -59,7 +59,7 @@ function perl(call: Call): Result {
   const input = filters ? readAll(call, files) : SILENT;
   return joined([
     options.has("-i", "-p") ? SILENT : interpret(call, inline),
-    /s\/=\.[*+]/.test(inline.join()) ? namesOnly(input) : input,
+    /s\/=\.[*+]/.test(inline.join()) ? namesOnly(call, input) : input,
   ]);
 }
 

@@ -86,7 +86,7 @@ export function matchedLines(call: Call, files: readonly string[], reach: Reach)
     options.has("-o") &&
     test !== undefined &&
     /^\(\?:\^(\[\^#?=#?\]|\[[\w-]+\]|\\w|[\w*+])+(=|\(\?==\))?\)$/.test(test.source);
-  return filtered(isNames ? namesOnly(shown) : shown, (lines) =>
+  return filtered(isNames ? namesOnly(call, shown) : shown, (lines) =>
     test && !options.has("-o", "-n", "-A", "-B", "-C") && files.length <= 1 ? lines.filter(passes) : undefined,
   );
 }

@@ -86,7 +86,7 @@ function sed(call: Call): Result | undefined {
   if (!options.has("-i")) {
     const samples = applied(edits, ["NAME=\0", "OTHER_NAME=a\0b"], options.has("-n"));
     const hidesValues = samples?.length === 2 && !samples.join().includes("\0") && !/^\s*[\d/]/.test(script);
-    return filtered(hidesValues ? namesOnly(input) : input, (lines) => applied(edits, lines, options.has("-n")));
+    return filtered(hidesValues ? namesOnly(call, input) : input, (lines) => applied(edits, lines, options.has("-n")));
   }
   const change = (text: string): string =>
     fromLines((isKnown(text) && applied(edits, linesOf(text), options.has("-n"))) || [hole("edited text")]);
@@ -117,7 +117,7 @@ function awk(call: Call): Result | undefined {
       .replace(/\/(?:\\.|[^/\\\n])*\/|length\([^)]*\)|\$\d+\s*[!=]=|\([^()]*[!=]=[^()]*\)/g, "")
       .match(/\$\w+|\bprint\s*[;}]/g) ?? [];
   const prints = /\bprintf?\b/.test(script);
-  const isNames = prints && fields.every((field) => field === "$1" && options.value("-F") === "=");
+  const isNames = prints && fields.every((field) => field === "$1" && /^[=:]$/.test(options.value("-F") ?? ""));
   const [, pattern = "", field] = script.match(/^\s*(?:\/([^/]*)\/)?\s*\{\s*print \$(\d+|NF)\s*;?\s*\}\s*$/) ?? [];
   const [separator, test] = [options.value("-F"), posixRegex(pattern, "extended")];
   const column = (line: string): string =>
@@ -127,7 +127,7 @@ function awk(call: Call): Result | undefined {
         "");
   return joined([
     ...ran,
-    filtered(isNames ? namesOnly(input) : input, (lines) =>
+    filtered(isNames ? namesOnly(call, input, separator) : input, (lines) =>
       field && test ? lines.filter((line) => test.test(line)).map(column) : undefined,
     ),
   ]);

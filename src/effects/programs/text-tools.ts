@@ -1,3 +1,4 @@
+import { readText } from "../../host/host.ts";
 import { basename } from "../../host/paths.ts";
 import { wildcard } from "../../shell/patterns.ts";
 import { reveal } from "../context.ts";
@@ -17,11 +18,19 @@ export function filtered(input: Flow, change: (lines: string[]) => readonly stri
   }, input.origins);
 }
 
-/** For a filter that keeps only what stands before `=`: of a settings file, it shows the names alone. */
-export const namesOnly = (input: Flow): Flow => ({
-  ...input,
-  origins: narrowed(input.origins, (path) => !isDotenv(path)),
-});
+/** For a filter that keeps what stands before `separator`: of a file that holds only settings, it shows the names. */
+export function namesOnly({ world }: Call, input: Flow, separator = "="): Flow {
+  const isSetting = (line: string): boolean =>
+    /^(#|$|\[.*\]$|[{}],?$|---$)/.test(line) ||
+    (line.includes(separator) && /^(export )?"?[\w.-]+"? *$/.test(line.split(separator, 1)[0] ?? ""));
+  const showsMore = (path: string): boolean =>
+    !(
+      readText(world.host, path)
+        ?.split("\n")
+        .every((line) => isSetting(line.trim())) ?? isDotenv(path)
+    );
+  return { ...input, origins: narrowed(input.origins, showsMore) };
+}
 
 function ends(call: Call): Result {
   const count = call.options.value("-n") ?? call.args.find((arg) => /^-\d+$/.test(arg))?.slice(1) ?? "10";
@@ -37,8 +46,8 @@ function cut(call: Call): Result {
   const delimiter = options.has("-f") ? (options.value("-d") ?? "\t") : "";
   const [, from, dash, to] = options.value("-f", "-c")?.match(/^(\d*)(-?)(\d*)$/) ?? [];
   const input = readAll(call, call.operands);
-  const isNames = delimiter === "=" && from === "1" && !dash && !options.has("--complement");
-  return filtered(isNames ? namesOnly(input) : input, (lines) => {
+  const isNames = /^[=:]$/.test(delimiter) && from === "1" && !dash && !options.has("--complement");
+  return filtered(isNames ? namesOnly(call, input, delimiter) : input, (lines) => {
     if (from === undefined || (delimiter === "" && !lines.every(isKnown))) return undefined;
     const end = dash ? Number(to) || undefined : Number(from);
     return lines.map((line) =>
@@ -199,6 +208,8 @@ export const examples: Examples = {
   "cat .env | wc -l": [],
   "cat .env > /dev/null": [],
   "cut -d= -f1 .env": [],
+  "cut -d: -f1 .env": ["read .env"],
+  "cut -d= -f1 b.md": ["read b.md"],
   "diff -q .env b.md": [],
   "sort -o b.md b.md": ["read b.md", "change b.md"],
   "jq --arg file .env . package.json": ["read package.json"],
