@@ -60,7 +60,7 @@ describe.each([
 
 test.each([
   ["\n---\npaths: a\n---\n", "not-first", 2],
-  ["---\na: &x\n  b: *x\n---\n", "invalid-yaml", 2],
+  ["---\na:\n  - &x [*x]\n---\n", "invalid-yaml", 2],
   ["---\npaths: a\n", "unclosed", 1],
   ["---\na: b --- c\npaths: a\n---\n", "dashes-in-value", 2],
   ["---\nname: a\ndescription: one\n  two\n  three: four\n---\n", "invalid-yaml", 5],

@@ -61,13 +61,16 @@ export function skillsIn(host: Host, dotClaude: string, scope: ExtensionScope): 
     if (host.list(entry).some((file) => file.name === "SKILL.md")) {
       return read(host, { name, kind: "skill", path: join(entry, "SKILL.md"), scope, base });
     }
+    const isNamedOtherwise = (path: string): boolean =>
+      [`${name}.md`, "skills.md", "index.md", "readme.md"].includes(relative(entry, path).toLowerCase()) &&
+      readMarkdown(host, path)?.frontmatter.fields.description !== undefined;
     const enter = (inner: string): boolean => relative(entry, inner).split("/").length <= 2;
     return [...walk(host, entry, { enter })]
-      .filter((path) => basename(path).toLowerCase() === "skill.md")
+      .filter((path) => basename(path).toLowerCase() === "skill.md" || isNamedOtherwise(path))
       .map((path) =>
         relative(entry, path).includes("/")
           ? { path, reason: "too-deep", why: "skills are looked for only one folder down", line: 1 }
-          : { path, reason: "wrong-case", why: "the file must be named SKILL.md, in capitals", line: 1 },
+          : { path, reason: "wrong-case", why: "the file must be named exactly SKILL.md", line: 1 },
       );
   });
 }

@@ -39,6 +39,11 @@ export const frontmatterValueUnknown = defineCheck({
           fix: alias ? `write \`model: ${alias}\`.` : "write `inherit`, `sonnet`, `opus` or `haiku`.",
         };
       }
+      if (mode === "bypassPermissions" && !("kind" in owner)) {
+        const message = `A project's subagent cannot choose \`bypassPermissions\`, so ${owner.name} runs in the session's mode.`;
+        const fix = "remove `permissionMode`, and allow in settings what it needs.";
+        yield { at: placeOfKey(project, owner, "permissionMode"), cause: "bypass", message, fix };
+      }
       if ("kind" in owner || typeof mode !== "string" || MODES.includes(currentModeName(mode))) continue;
       yield {
         at: placeOfKey(project, owner, "permissionMode"),
@@ -52,6 +57,7 @@ export const frontmatterValueUnknown = defineCheck({
     "a home-made tier": subagentWith("model: heavy"),
     "an invented date": subagentWith("model: claude-haiku-4-20250101"),
     "a dot in the version": skillWith("model: claude-sonnet-4.5"),
+    bypass: subagentWith("permissionMode: bypassPermissions"),
     "a mode": subagentWith("permissionMode: accept-edits"),
   },
   quiet: {

@@ -30,7 +30,7 @@ function claimFor(project: Project, { path, reason, why }: DroppedExtension): Cl
     at: startOf(path),
     cause: reason,
     severity: isPlainDocument ? "info" : undefined,
-    message: `Claude Code never finds the skill ${name}${reason === "wrong-case" ? " on Linux" : ""} (${show(path)}), because ${why}.`,
+    message: `Claude Code never finds the skill ${name}${reason === "wrong-case" && /^skill\.md$/i.test(basename(path)) ? " on Linux" : ""} (${show(path)}), because ${why}.`,
     fix: reason === "too-deep" ? `move its folder to ${show(dirname(moveTo))}.` : `move it to ${show(moveTo)}.`,
     repairs: isSafe && host.realPath(path) === path ? [{ file: path, moveTo }] : undefined,
   };
@@ -48,6 +48,7 @@ export const skillNotFound = defineCheck({
   fires: {
     "a loose file": { ".claude/skills/deploy.md": SKILL },
     "lower case": { ".claude/skills/deploy/skill.md": SKILL },
+    "named after its folder": { ".claude/skills/deploy/deploy.md": SKILL },
     "in a group": { ".claude/skills/ops/deploy/SKILL.md": SKILL },
   },
   quiet: {

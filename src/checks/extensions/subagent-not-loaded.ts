@@ -21,7 +21,7 @@ function claimFor(project: Project, { path, reason, why, line, winner }: Dropped
   const claim = {
     at,
     cause: reason,
-    message: `Claude Code drops the subagent ${name} without a word, because ${why}.`,
+    message: `Claude Code drops the subagent ${typeof fields.name === "string" ? fields.name : name} without a word, because ${why}.`,
   };
   const isMeant = [...meant, ...keys].some((key) => /^(?:name|description|tools|model)$/i.test(key.name));
   if (!isMeant) {

@@ -1,3 +1,4 @@
+import { MAX_LOADED_BYTES } from "../../agents/claude/context/admission.ts";
 import { ON_DEMAND_CHARACTERS } from "../../agents/claude/context/cut.ts";
 import { startOf } from "../../formats/place.ts";
 import { tokensIn } from "../../formats/tokens.ts";
@@ -17,6 +18,7 @@ export const fileTooLong = defineCheck({
   find: (project) =>
     claudeInstructions(project).flatMap(({ path, markdown, kind, agent, foundAs, base, importedBy }): Claim | [] => {
       if (markdown.body.length < ON_DEMAND_CHARACTERS.usual && markdown.body.split("\n").length <= MAX_LINES) return [];
+      if (markdown.text.length > MAX_LOADED_BYTES) return [];
       const [text, shown, at] = [modelText(markdown), project.show(foundAs), startOf(path)];
       const [lines, isAlwaysLoaded] = [text.split("\n").length, loadedAtStart(project).has(path)];
       if (!isAlwaysLoaded && agent === "claude" && text.length > ON_DEMAND_CHARACTERS.usual) {

@@ -1,10 +1,10 @@
 import { isLoadableType } from "../../agents/claude/context/import-target.ts";
 import { isFile } from "../../host/host.ts";
-import { memoize } from "../../host/lazy.ts";
 import { basename, dirname, join, relative } from "../../host/paths.ts";
 import { type Claim, defineCheck } from "../check.ts";
 import { missingAmong } from "../hooks/missing-files.ts";
 import type { Project } from "../project.ts";
+import { treeOf } from "../stale/tree.ts";
 import { loadedAtStart, usesClaude } from "./claude-files.ts";
 import { type WrittenImport, writtenImports } from "./written-imports.ts";
 
@@ -14,8 +14,6 @@ const STAND_IN = /path\/to|[{<$*]|\.\.\.|\b(?:xxx|foo|bar|example|file(?:name)?|
 const OPTIONAL =
   /\b(?:if (?:it |they )?(?:exists?|present|available)|optional|e\.g\.|for example|si existe|opcional|por ejemplo)/i;
 
-const byLowerCase = memoize((files: readonly string[]) => new Map(files.map((file) => [file.toLowerCase(), file])));
-
 /** The file that the author meant, and why the import misses it. */
 function meantBy(project: Project, { file, target }: WrittenImport): [path: string, because: string] | undefined {
   const { host, root, show } = project;
@@ -23,7 +21,12 @@ function meantBy(project: Project, { file, target }: WrittenImport): [path: stri
   const glued = `\`${target.slice(bare.length)}\` counts as part of the path`;
   const elsewhere = `imports start from this file's folder, ${show(folder)}/`;
   const isPath = /[./]/.test(bare);
-  const otherCase = bare.endsWith(".md") && byLowerCase(project.files()).get(relative(root, join(folder, bare)).toLowerCase());
+  const lowerCase = relative(root, join(folder, bare)).toLowerCase();
+  const otherCase =
+    bare.endsWith(".md") &&
+    treeOf(project)
+      .withStemOf(bare)
+      .find((path) => path.toLowerCase() === lowerCase);
   const guesses: [string | undefined, string][] = [
     [bare === target ? undefined : join(folder, bare), glued],
     [bare.startsWith("/") ? join(root, bare) : undefined, "a leading `/` means the top of the disk"],
@@ -83,7 +86,9 @@ export const importBroken = defineCheck({
     const missing = missingAmong(project, [...gone.map(bare), ...gone.map(fromRoot)]);
     for (const found of gone.filter((one) => missing.has(bare(one)) && missing.has(fromRoot(one)))) {
       const { file, line, written } = found;
-      const [namesake, another] = project.files().filter((path) => path.endsWith(`/${basename(bare(found))}`));
+      const [namesake, another] = treeOf(project)
+        .withStemOf(bare(found))
+        .filter((path) => basename(path) === basename(bare(found)));
       const moved = namesake && !another && relative(dirname(file.path), join(project.root, namesake));
       yield {
         at: { file: file.path, line },

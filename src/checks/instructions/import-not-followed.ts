@@ -40,17 +40,17 @@ function* tooDeep(project: Project): Generator<Claim> {
 /** `@path` to a Markdown file that exists, where the client sees no import: after a bracket, or in an HTML block. */
 function* unseen(project: Project): Generator<Claim> {
   const imported = new Set(writtenImports(project).map(({ path }) => path));
+  const written = new Set(writtenImports(project).map(({ file, start }) => `${file.path}:${start}`));
   for (const { path: file, markdown } of claudeInstructions(project)) {
     if (!/@[\w./-]{1,200}\.md/.test(markdown.body)) continue;
     for (const block of markdown.blocks.filter(({ kind }) => kind !== "code" && kind !== "comment")) {
       for (const { 1: target = "", index } of block.text.matchAll(/(?<![\w`\\])@([\w./-]{1,200}\.md)\b/g)) {
         const [path, start] = [join(dirname(file), target), block.start + index];
-        const isWritten = writtenImports(project).some((one) => one.file.path === file && one.start === start + 1);
-        const isQuoted = [...markdown.codeSpans, ...markdown.comments, ...markdown.links].some(
-          (span) => span.start <= start && start < span.end,
+        if (imported.has(path) || loadedAtStart(project).has(path) || !isFile(project.host, path)) continue;
+        const isQuoted = [markdown.codeSpans, markdown.comments, markdown.links].some((spans) =>
+          spans.some((span) => span.start <= start && start < span.end),
         );
-        const isLoaded = imported.has(path) || loadedAtStart(project).has(path);
-        if ((isWritten && !/__|\/_/.test(target)) || isQuoted || isLoaded || !isFile(project.host, path)) continue;
+        if (isQuoted || (written.has(`${file}:${start + 1}`) && !/__|\/_/.test(target))) continue;
         const [because, fix] =
           block.kind === "html"
             ? ["it stands in an HTML block", "leave a blank line between the tag and the import."]

@@ -42,6 +42,7 @@ export interface Pins {
 export function pinsOf(markdown: Markdown, file: string): Pins {
   const { blocks, lineAt, text } = markdown;
   const position = new Map(blocks.map((block, index) => [block, index]));
+  const codeEnds = new Set(blocks.filter(({ kind }) => kind === "code").map(({ end }) => end));
   const range = (first: number, last: number): number[] =>
     Array.from({ length: last - first + 1 }, (_, n) => first + n);
 
@@ -68,8 +69,7 @@ export function pinsOf(markdown: Markdown, file: string): Pins {
   }
   function lastLineAt(end: number): number {
     const closingFence = /^\s*\n[ \t>]*(?:```|~~~)[`~]*[ \t]*(?=\r?\n|$)/.exec(text.slice(end, end + 200));
-    const endsInCode = blocks.some((block) => block.end === end && block.kind === "code");
-    return lineAt(end + (endsInCode ? (closingFence?.[0].length ?? 0) : 0));
+    return lineAt(end + (codeEnds.has(end) ? (closingFence?.[0].length ?? 0) : 0));
   }
 
   const orders = directivesIn(markdown, file).filter(({ kind, emphatic }) => emphatic || kind === "prohibition");

@@ -1,5 +1,7 @@
+import type { Host } from "../../../host/host.ts";
 import { memoize } from "../../../host/lazy.ts";
 import { basename, dirname, isInside, join, relative } from "../../../host/paths.ts";
+import { walk } from "../../../host/walk.ts";
 import type { SkippedFile } from "../../context.ts";
 import type { Session } from "../../session.ts";
 import { refusalOf } from "./admission.ts";
@@ -8,19 +10,30 @@ import { agentsMdRefusal, loadNamed } from "./folder.ts";
 import type { Round } from "./loader.ts";
 import { contextAtStart } from "./start.ts";
 
+const MAX_FOLDERS_WITHOUT_GIT = 2000;
 const INSTRUCTIONS = /(?:^|\/)(?:\.claude\/rules\/.+|(?:\.claude\/)?(?:CLAUDE|AGENTS)|CLAUDE\.local)\.md$/;
 
-const instructionsAmong = memoize((files: readonly string[]) => files.filter((file) => file.endsWith(".md") && INSTRUCTIONS.test(file)));
+const instructionsAmong = memoize((files: readonly string[]) =>
+  files.filter((file) => file.endsWith(".md") && INSTRUCTIONS.test(file)),
+);
 
-/** The instruction files below the start folder that git knows of, each with what it waits for or why it never loads. */
+/** With no git to list them. The folder may be someone's whole home, so the search is bounded. */
+function filesNear(host: Host, root: string): string[] {
+  let entered = 0;
+  const enter = (folder: string): boolean =>
+    !/^(?:node_modules|\.(?!claude$).*)$/.test(basename(folder)) && entered++ < MAX_FOLDERS_WITHOUT_GIT;
+  return Array.from(walk(host, root, { enter }), (path) => relative(root, path));
+}
+
+/** The instruction files below the start folder, each with what it waits for or why it never loads. */
 export function nestedFiles(session: Session): SkippedFile[] {
   const { host, cwd } = session;
   const repository = host.repository(cwd);
-  if (!repository) return [];
-  return instructionsAmong(repository.files() ?? []).flatMap((file) => {
+  const root = repository?.root ?? cwd;
+  return instructionsAmong(repository?.files() ?? filesNear(host, root)).flatMap((file) => {
     const at = INSTRUCTIONS.exec(file)?.index;
     if (!at) return [];
-    const [path, folder] = [join(repository.root, file), join(repository.root, file.slice(0, at))];
+    const [path, folder] = [join(root, file), join(root, file.slice(0, at))];
     if (!isInside(cwd, dirname(folder)) || !host.stat(path)) return [];
     const round: Round = { session, seen: new Set(), skipped: [], outside: false };
     const displaced = () => {
