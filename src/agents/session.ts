@@ -14,6 +14,10 @@ export interface Session {
   readonly managedDir?: string;
   /** The subagent that is at work. */
   readonly subagent?: string;
+  /** Subagents from `--agents`, each as the text of its file. */
+  readonly givenSubagents?: readonly string[];
+  /** The client is `cerrojo run`. It always offers Glob and Grep, and runs nothing of a folder that is `untrusted`. */
+  readonly ownRuntime?: boolean;
 }
 
 /** A tool call, in one agent's vocabulary. */

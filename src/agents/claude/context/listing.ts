@@ -23,7 +23,13 @@ const subagentEntry = ({ name, description, tools, path, scope }: Subagent): Con
 
 function skillEntry(skill: Skill): ContextFile {
   const { name, kind, path, scope } = skill;
-  return { path, scope, kind: "skill", why: `${kind} ${name}`, text: `- ${name}: ${skillDescription(skill).replaceAll("<", "&lt;").replaceAll(">", "&gt;")}` };
+  return {
+    path,
+    scope,
+    kind: "skill",
+    why: `${kind} ${name}`,
+    text: `- ${name}: ${skillDescription(skill).replaceAll("<", "&lt;").replaceAll(">", "&gt;")}`,
+  };
 }
 
 /** The descriptions that the model is offered, once it has read `touched`. */

@@ -23,7 +23,8 @@ export interface HookRound {
   readonly isOpen: boolean;
 }
 
-function conditionHolds(setup: Setup, condition: string, call: ToolCall): boolean {
+/** Whether a handler's `if` lets it see the call. */
+export function conditionHolds(setup: Setup, condition: string, call: ToolCall): boolean {
   const rule = parseRule(condition, "allow");
   const { tool, pattern } = rule;
   if (!namesTool(tool, call.tool)) return false;

@@ -75,14 +75,21 @@ const droppedFiles = (session: Session): Step[] =>
     return dropped ? { rung: "permission", says, at: { file: path, line: dropped.line } } : [];
   });
 
+export function setupOf(session: Session): Setup {
+  const { name: mode } = modeInForce(session, subagentAtWork(session));
+  return { session, mode, rules: (mode === "auto" ? rulesInAutoMode : rulesInForce)(session) };
+}
+
+/** Whether the model is told of this tool. */
+export function offersTool(session: Session, tool: string): boolean {
+  const setup = setupOf(session);
+  return !notOffered(setup, subagentAtWork(session), tool) && !wholeToolRule(setup, "deny", tool);
+}
+
 export function claudeDecide(session: Session, asked: ToolCall, outcomes?: HookOutcomes): Decision {
   const subagent = subagentAtWork(session);
   const mode = modeInForce(session, subagent);
-  const setup: Setup = {
-    session,
-    mode: mode.name,
-    rules: (mode.name === "auto" ? rulesInAutoMode : rulesInForce)(session),
-  };
+  const setup = setupOf(session);
   const tool = currentToolName(asked.tool);
   const absent = refusesToStart(session) ?? notOffered(setup, subagent, tool);
   if (absent) return { ...ofRuling(absent), steps: [stepOf(absent)], hooks: [] };

@@ -55,7 +55,7 @@ export function notOffered(setup: Setup, subagent: Subagent | undefined, tool: s
     return { ...absent(`Claude Code has no tool ${tool} that cerrojo knows of.`), doubtful: true };
   const searchesInstead = subagent?.tools !== undefined && leftOutOfFile(subagent, "Bash") !== undefined;
   const hasBash = !wholeToolRule(setup, "deny", "Bash") && !searchesInstead;
-  return SEARCH_TOOLS.includes(tool) && hasBash
+  return SEARCH_TOOLS.includes(tool) && hasBash && !setup.session.ownRuntime
     ? absent(`${tool} is offered only without Bash: where that is denied, or a subagent lists ${tool} and not Bash.`)
     : undefined;
 }

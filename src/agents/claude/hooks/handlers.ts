@@ -43,6 +43,7 @@ export function hooksSuspension(
   const managedOnly = setting(session, ["allowManagedHooksOnly"], ["managed"]);
   if (managedOnly?.value === true && scope !== "managed")
     return { reason: "managed-only", why: "`allowManagedHooksOnly` is on", cause: managedOnly.at };
+  if (session.ownRuntime && session.untrusted && (scope === "project" || scope === "local")) return UNTRUSTED;
   return kind === "subagent" && scope === "project" && !isTrusted(session) ? UNTRUSTED : undefined;
 }
 

@@ -32,23 +32,30 @@ export const toolFields = ({ tool, input }: ToolCall): HookPayload => ({
   tool_use_id: "toolu_0",
 });
 
+/** The variables that `env` in the settings gives to every process. */
+export function settingsEnvironment(session: Session): Record<string, string> {
+  const scopes = session.ownRuntime && session.untrusted ? (["managed", "user"] as const) : undefined;
+  return Object.fromEntries(
+    settingValues(session, ["env"], scopes)
+      .toReversed()
+      .flatMap(({ value }) => Object.entries(isRecord(value) ? value : {}))
+      .map(([name, value]) => [name, String(value)]),
+  );
+}
+
 function launchOf(session: Session, handler: Handler, payload: HookPayload): HookLaunch {
   const { pluginRoot } = handler.source;
   const folders: Record<string, string> = {
     CLAUDE_PROJECT_DIR: session.cwd,
     ...(pluginRoot && { CLAUDE_PLUGIN_ROOT: pluginRoot }),
   };
-  const fromSettings = settingValues(session, ["env"])
-    .toReversed()
-    .flatMap(({ value }) => Object.entries(isRecord(value) ? value : {}))
-    .map(([name, value]) => [name, String(value)]);
   const filledIn = (text: string): string =>
     text.replace(/\$\{(CLAUDE_\w+)\}/g, (whole, name: string) => folders[name] ?? whole);
   const shell = handler.raw.shell === "powershell" ? ["pwsh", "-Command"] : ["/bin/sh", "-c"];
   return {
     argv: handler.args ? [handler.command, ...handler.args].map(filledIn) : [...shell, handler.command],
     cwd: session.cwd,
-    env: { ...Object.fromEntries(fromSettings), CLAUDECODE: "1", ...folders },
+    env: { ...settingsEnvironment(session), CLAUDECODE: "1", ...folders },
     stdin: `${JSON.stringify(payload)}\n`,
     timeoutMs: (handler.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
   };

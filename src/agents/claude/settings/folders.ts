@@ -24,15 +24,20 @@ export const clientState = memoize((session: Session): Readonly<Record<string, u
   return isRecord(state) ? state : {};
 });
 
+function answerFor(session: Session, folder: string): unknown {
+  const { projects } = clientState(session);
+  const project = isRecord(projects) ? projects[folder] : undefined;
+  return isRecord(project) ? project.hasTrustDialogAccepted : undefined;
+}
+
 /** True unless nobody has answered yet, or the client's record says no. A trusted folder covers those below it. */
 export const isTrusted = memoize((session: Session): boolean => {
-  if (session.untrusted) return false;
-  const { projects } = clientState(session);
-  const answerFor = (folder: string): unknown => {
-    const project = isRecord(projects) ? projects[folder] : undefined;
-    return isRecord(project) ? project.hasTrustDialogAccepted : undefined;
-  };
-  if (ancestors(session.cwd).some((folder) => answerFor(folder) === true)) return true;
+  if (session.untrusted || session.ownRuntime) return !session.untrusted;
+  if (wasTrusted(session)) return true;
   const root = session.host.repository(session.cwd)?.root ?? session.cwd;
-  return answerFor(session.cwd) !== false && answerFor(root) !== false;
+  return answerFor(session, session.cwd) !== false && answerFor(session, root) !== false;
 });
+
+/** Whether a person said yes to the client, for this folder or one above it. */
+export const wasTrusted = (session: Session): boolean =>
+  ancestors(session.cwd).some((folder) => answerFor(session, folder) === true);
