@@ -31,9 +31,9 @@ function generated(packages) {
 }
 
 function againstPeers() {
-  // One peer keeps a cache in the folder that it checks, so all three get a clone, and each run starts without it.
+  // One peer keeps a cache in the folder that it checks, so all three get a copy, and each run starts without it.
   const root = scratchFolder();
-  git(root, "clone", "-q", "--shared", largeRepository(), ".");
+  execFileSync("cp", ["-a", `${largeRepository()}/.`, root]);
   const cold = (argv) => ({
     argv: ["sh", "-c", 'rm -rf .claudelint-cache; exec "$@"', "sh", ...argv],
     cwd: root,

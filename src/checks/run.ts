@@ -24,7 +24,7 @@ export interface CheckRun {
   readonly limits: readonly string[];
 }
 
-export const SEVERITIES: readonly Severity[] = ["error", "warning", "info"];
+const SEVERITIES: readonly Severity[] = ["error", "warning", "info"];
 
 function limitsOf({ host, repository, root }: Project): string[] {
   if (!repository) return ["This is no git repository, so nothing is known of its history or of ignored files."];
