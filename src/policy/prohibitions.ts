@@ -43,7 +43,13 @@ function appliesSometimes(block: Block): boolean {
 /** "`dist/` is generated (never edit)": the path that opens the sentence stands for a missing object. */
 const subjectOf = (before: string): string | undefined => /^`[^`]+`(?:, `[^`]+`)*(?=[^`]*$| [—–:-])/.exec(before)?.[0];
 
-function effectsIn(text: string, folder: string): Effects {
+const LEASE = "--force-with-lease";
+
+/** "Never force-push. Use `--force-with-lease`" must not forbid what it recommends. */
+const sparingLease = (pattern: EffectPattern): EffectPattern =>
+  pattern.effect === "push" && pattern.force ? { ...pattern, lease: false } : pattern;
+
+function effectsIn(text: string, paragraph: string, folder: string): Effects {
   const masked = withoutCode(text);
   const passive = words.PASSIVE_BAN.exec(text)?.groups;
   const phrases = passive
@@ -64,9 +70,10 @@ function effectsIn(text: string, folder: string): Effects {
     const end = withoutCode(own).search(words.CLAUSE_END);
     const clause = end === -1 ? own : own.slice(0, end);
     if (end !== -1 && words.EXCEPTION.test(own.slice(end))) continue;
-    (isAsk ? ask : deny).push(
-      ...forbiddenEffects(clause, { folder, opens: before === "", subject: subjectOf(before) }),
-    );
+    const isGenerated = /generated|mirror/i.test(withoutCode(before));
+    const effects = forbiddenEffects(clause, { folder, opens: before === "", subject: subjectOf(before), isGenerated });
+    const offersLease = paragraph.includes(LEASE) && !clause.includes(LEASE) && !words.LEASE_TOO.test(paragraph);
+    (isAsk ? ask : deny).push(...(offersLease ? effects.map(sparingLease) : effects));
   }
   return { deny, ask };
 }
@@ -83,7 +90,7 @@ export function directivesIn(markdown: Markdown, file: string, folder = ""): Dir
     const forbids = masked.search(words.NEGATION) !== -1 || words.FORBIDS_ELSEWHERE.test(masked);
     if (!forbids && !words.OBLIGATION.test(masked)) return [];
     if (sentence.endsWith("?") || words.FORBIDDING_LABEL.test(sentence)) return [];
-    const effects = forbids && !appliesSometimes(block) ? effectsIn(sentence, folder) : NO_EFFECTS;
+    const effects = forbids && !appliesSometimes(block) ? effectsIn(sentence, block.text, folder) : NO_EFFECTS;
     const kind = forbids ? "prohibition" : "obligation";
     const emphatic = words.EMPHASIS.test(masked) || words.SHOUTING.test(masked);
     return [{ at: { file, line }, sentence, kind, emphatic, block, ...effects }];

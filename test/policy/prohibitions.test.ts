@@ -33,7 +33,12 @@ test.each([
   ["Never discard uncommitted changes.", [{ effect: "discard-work" }]],
   ["Do not run `npm install` or `yarn`.", [run("npm install"), run("yarn")]],
   ["Never run `git reset --hard`, because work is lost if you do.", [run("git reset", "--hard")]],
-  ["## Never\n\n- `rm -rf`\n- Push to main", [run("rm", "-r", "-f"), toMain]],
+  ["## Never\n\n- `rm -rf`\n- Push to main", [run("rm -r -f"), toMain]],
+  ["Never force-push. Use `--force-with-lease` on your own branch.", [{ ...force, lease: false }]],
+  ["Never force-push, not even with `--force-with-lease`.", [force]],
+  ["`gen/` is a mirror — never edit it directly.", [on("write", "gen/")]],
+  ["Never edit `./config.json`.", [on("write", "/config.json")]],
+  ["Do not modify `vendor/` or `lib/` directories.", [on("write", "vendor/"), on("write", "lib/")]],
   ["\uFEFFIntro.\r\n\r\nNever\r\nforce-push.\r\n", [force]],
 ])("maps %j", (text, deny) => {
   expect(read(text).flatMap((found) => found.deny)).toEqual(deny);
@@ -57,6 +62,8 @@ test.each([
   "Never run `make seed` or `make reset` in production.",
   "Never force-push to a shared branch.",
   "Never use `any`.",
+  "`src/sdk.ts` wraps the vendor's client; never modify it.",
+  "Never run `git checkout --`.",
   "Deploy with rsync, never `git push`.",
   "Do not commit `.only` or `.skip`.",
   "Never edit a migration that has been applied.",
@@ -84,4 +91,8 @@ test("gives the line, the sentence, and paths from the policy's folder", () => {
   expect(read("# Web\n\nUse tabs.\nKeep it small. **Never** edit `src/gen/`.", "web")).toMatchObject([
     { at: { line: 4 }, sentence: "Never edit `src/gen/`.", emphatic: true, deny: [on("write", "web/src/gen/")] },
   ]);
+});
+
+test("keeps a lone name below the folder of a nested file", () => {
+  expect(read("Do not edit `.snap` files.", "tests")[0].deny).toEqual([on("write", "tests/**/*.snap")]);
 });

@@ -25,11 +25,16 @@ export function commandEffects(object: string, isRun: boolean): EffectPattern[] 
   if (!text || /[<>[\]{}|&;$*(=]|\.\.\./.test(text)) return [];
   const [program = "", ...args] = simpleCommands(parseShell(text).script)[0]?.words.map(({ value }) => value) ?? [];
   if (!(isRun ? /^[a-z.][\w./-]*$/ : PROGRAMS).test(program)) return [];
+  // In `git checkout --` the dashes carry the meaning, and no pattern can ask for them.
+  if (args.at(-1) === "--") return [];
   const operands = args.filter((arg) => !arg.startsWith("-"));
   const options = args
     .filter((arg) => /^--?\w/.test(arg))
     .flatMap((arg) => (/^-[a-zA-Z]{2,3}$/.test(arg) ? [...arg.slice(1)].map((letter) => `-${letter}`) : arg));
   const command = [program.split("/").at(-1), ...operands].join(" ");
   const ofGit = program === "git" ? gitEffects(operands, options) : undefined;
-  return [ofGit ?? { effect: "run", commands: [command], ...(options.length > 0 && { with: options }) }];
+  if (ofGit) return [ofGit];
+  // Any one option of `with` is enough, while all of those in a command are needed: `rm -f` is not `rm -rf`.
+  if (options.length === 1) return [{ effect: "run", commands: [command], with: options }];
+  return [{ effect: "run", commands: [[command, ...options].join(" ")] }];
 }

@@ -1,4 +1,3 @@
-import { join } from "../../host/paths.ts";
 import type { EffectPattern } from "../policy.ts";
 import { commandEffects } from "./command.ts";
 
@@ -9,6 +8,8 @@ interface Setting {
   readonly opens: boolean;
   /** The object of a verb that has none. */
   readonly subject?: string;
+  /** The sentence calls its subject generated, which leaves no doubt of what "it" is. */
+  readonly isGenerated: boolean;
 }
 
 type Verb = "write" | "delete" | "read" | "commit" | "run" | "use";
@@ -58,7 +59,8 @@ const SECRETS =
 const ENV_FILES =
   /^(?:any |the |los |el )?(?:`?\.env`? files|(?:archivos|ficheros) `?\.env`?|`?\.env\.?\*`?(?: files)?)$/i;
 const PATH =
-  /^(?:(?:any(?:thing)?|the|generated|files?|code|contents? of|in|inside|under|folder|directory|el|la|los|las|nada|ningún|archivos?|ficheros?|carpeta|directorio|en|de|dentro|bajo) )*(?:`([^`\s]+)`|(\.env[\w.]*|[\w.-]+\/[\w./*-]*[/*]))(?: (?:files?|folder|directory))?$/i;
+  /^(?:(?:any(?:thing)?|the|generated|files?|code|contents? of|in|inside|under|folder|directory|el|la|los|las|nada|ningún|archivos?|ficheros?|carpeta|directorio|en|de|dentro|bajo) )*(?:`([^`\s]+)`|(\.env[\w.]*|[\w.-]+\/[\w./*-]*[/*]))(?: (?:files?|folders?|director(?:y|ies)))?$/i;
+const PRONOUN = /^(?:it|them|(?:this|that|these|those)(?: files?| folder| directory)?)$/i;
 const LOOKS_LIKE_PATH = /^(?!-|@|\/|\.\.)[\p{L}\d_.*~/-]*(?:\/[\p{L}\d_.*-]*|\.[a-z*][\w*]{0,9})$/u;
 const DOTFILE = /^\.(?:env|git|github|claude|ssh|secrets|DS_Store|\w+(?:rc|ignore|config))$/;
 
@@ -70,8 +72,13 @@ function pathFields(object: string, folder: string): { paths: string[]; except?:
   const path = quoted ?? bare;
   if (!path || !LOOKS_LIKE_PATH.test(path)) return undefined;
   // `.only` is no file, and "`.snap` files" are a kind of file.
-  if (/^\.\w+$/.test(path) && !DOTFILE.test(path)) return / files$/.test(object) ? { paths: [`*${path}`] } : undefined;
-  return { paths: [path.startsWith("~/") || !/\/./.test(path) ? path : join(folder, path)] };
+  const isKind = /^\.\w+$/.test(path) && !DOTFILE.test(path);
+  if (isKind && !/ files$/.test(object)) return undefined;
+  if (path.startsWith("~/")) return { paths: [path] };
+  const pattern = isKind ? `*${path}` : path.replace(/^\.\/(?=.*\/.)/, "").replace(/^\.\//, "/");
+  if (folder === "") return { paths: [pattern] };
+  // A lone name matches at any depth, but only below the folder that the text is about.
+  return { paths: [`${folder}/${/\/./.test(pattern) ? "" : "**/"}${pattern.replace(/^\//, "")}`] };
 }
 
 function objectEffects(verb: Verb, object: string, { folder }: Setting): EffectPattern[] {
@@ -132,7 +139,9 @@ export function forbiddenEffects(clause: string, setting: Setting): EffectPatter
     const whole = wholeEffects(part);
     const [verb, pattern] = VERBS.find(([, form]) => form.test(part)) ?? [];
     if (verb) verbs = awaitingObject ? [...verbs, verb] : [verb];
-    const object = (pattern ? part.replace(pattern, "") : part) || (isLast ? (setting.subject ?? "") : "");
+    const named = pattern ? part.replace(pattern, "") : part;
+    const object =
+      isLast && (named === "" || (setting.isGenerated && PRONOUN.test(named))) ? (setting.subject ?? named) : named;
     awaitingObject = object === "";
     const own =
       whole ?? object.split(/(?<=`), /).flatMap((one) => verbs.flatMap((v) => objectEffects(v, one, setting)));

@@ -71,3 +71,6 @@ export const OWN_MOOD = /^(?:never|do not|don't|no|always|do|nunca|jamás|siempr
 /** A heading or label that limits what stands under it to some occasions, or makes it a sample. */
 export const SCOPING_LABEL =
   /^(?:if|when|while|during|before|after|in|on|si|cuando|mientras|durante|antes|en)\b|\b(?:examples?|ejemplos?|(?:plan|review|read-only) mode|modo \p{L}+)\b/iu;
+/** The lease is named as one more thing that is forbidden. */
+export const LEASE_TOO =
+  /(?:even|includ(?:es|ing)|nor|\bor|\bni|siquiera|tampoco|incluido|\(|\/) ?(?:with |con )?`?(?:git push )?--force-with-lease/i;
