@@ -37,7 +37,8 @@ export function skillDescription({ markdown }: Skill): string {
   const standIn = shortened(/\S.*/.exec(markdown.body)?.[0].replace(/^#+\s+/, "") ?? "Skill", MAX_STAND_IN);
   const said = typeof description === "string" && description.trim() !== "" ? description.trim() : standIn;
   const whole = typeof when === "string" ? `${said} - ${when}` : said;
-  return shortened(whole.replace(/\s+/g, " ").trim(), MAX_LISTED_CHARACTERS);
+  const lines = whole.split("\n").map((line) => line.trim());
+  return shortened(lines.filter(Boolean).join(" "), MAX_LISTED_CHARACTERS);
 }
 
 export const isOfferedToModel = ({ markdown }: Skill): boolean =>
