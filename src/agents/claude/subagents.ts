@@ -3,7 +3,7 @@ import { memoize } from "../../host/lazy.ts";
 import { join } from "../../host/paths.ts";
 import { walk } from "../../host/walk.ts";
 import { lineOfKey } from "../../markdown/frontmatter.ts";
-import { type Markdown, readMarkdown } from "../../markdown/markdown.ts";
+import { type Markdown, parseMarkdown, readMarkdown } from "../../markdown/markdown.ts";
 import type { Session } from "../session.ts";
 import {
   type DroppedExtension,
@@ -30,9 +30,13 @@ export interface Subagent {
   readonly skills: readonly string[];
 }
 
-function readSubagent(host: Host, path: string, scope: ExtensionScope): Subagent | DroppedExtension {
+function readSubagent(
+  host: Host,
+  path: string,
+  scope: ExtensionScope,
+  markdown = readMarkdown(host, path),
+): Subagent | DroppedExtension {
   const drop = (reason: DroppedExtension["reason"], why: string, line = 1) => ({ path, reason, why, line });
-  const markdown = readMarkdown(host, path);
   if (!markdown) return drop("unreadable", "it cannot be read");
   const { frontmatter } = markdown;
   const { fields, problem, keys } = frontmatter;
@@ -68,14 +72,13 @@ export const subagentsIn = (host: Host, folder: string, scope: ExtensionScope): 
     .map((path) => readSubagent(host, path, scope));
 
 /** The subagents defined in files. One of these replaces a built-in one of its name. */
-export const claudeSubagents = memoize(
-  (session: Session): Extensions<Subagent> =>
-    firstOfEachName(
-      extensionFolders(session, ["managed", "project", "user"]).flatMap(([scope, folder]) =>
-        subagentsIn(session.host, join(folder, "agents"), scope),
-      ),
-    ),
-);
+export const claudeSubagents = memoize((session: Session): Extensions<Subagent> => {
+  const { host, givenSubagents = [] } = session;
+  const inScopes = (...scopes: ExtensionScope[]) =>
+    extensionFolders(session, scopes).flatMap(([scope, folder]) => subagentsIn(host, join(folder, "agents"), scope));
+  const given = givenSubagents.map((text) => readSubagent(host, "--agents", "user", parseMarkdown(text)));
+  return firstOfEachName([...inScopes("managed"), ...given, ...inScopes("project", "user")]);
+});
 
 export const subagentNamed = (session: Session, name: string): Subagent | undefined =>
   claudeSubagents(session).active.find((subagent) => subagent.name === name);

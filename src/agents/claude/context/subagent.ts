@@ -24,14 +24,19 @@ export interface Role {
 export const MAIN_SESSION: Role = { before: [], after: [], keeps: () => true, hasTool: () => true };
 const WITHOUT_INSTRUCTIONS = ["Explore", "Plan"];
 
-function ownMemory(session: Session, { name, fields }: Subagent): ContextFile[] {
+export function memoryFolderOf(session: Session, { name, fields }: Subagent): string | undefined {
   const user = userFolder(session);
   const folder = new Map<unknown, string | undefined>([
     ["user", user && join(user, "agent-memory")],
     ["project", join(session.cwd, ".claude/agent-memory")],
     ["local", join(session.cwd, ".claude/agent-memory-local")],
   ]).get(fields.memory);
-  return folder ? memoryIndex(session, join(folder, name), `the memory of ${name}`) : [];
+  return folder && join(folder, name);
+}
+
+function ownMemory(session: Session, subagent: Subagent): ContextFile[] {
+  const folder = memoryFolderOf(session, subagent);
+  return folder ? memoryIndex(session, folder, `the memory of ${subagent.name}`) : [];
 }
 
 function builtInRole(session: Session, name: string, delegated: boolean): Role {
