@@ -10,9 +10,9 @@ import { citedIn } from "../notes/citations.ts";
 import type { Note } from "../notes/note.ts";
 import { type NoteSummary, summarise } from "../notes/summary.ts";
 import type { Rule } from "../policy/policy.ts";
+import { rungsOfRule } from "../trial/standing.ts";
 import { type Introduction, introductionOf } from "./introduction.ts";
 import type { Sources } from "./sources.ts";
-import { rungsOfRule } from "./standing.ts";
 
 /** Who is asking, and where. */
 export interface Inquiry {

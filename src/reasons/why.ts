@@ -10,9 +10,9 @@ import type { NoteSummary } from "../notes/summary.ts";
 import { TextIndex } from "../notes/text-index.ts";
 import type { Rule } from "../policy/policy.ts";
 import { climbLadder } from "../trial/ladder.ts";
+import { lettersOf } from "../trial/standing.ts";
 import { notesConcerning, rulesConcerning } from "./concerns.ts";
 import { type Inquiry, lineAt, type Reason, reasonOfLine, reasonOfRule, summaries } from "./reason.ts";
-import { lettersOf } from "./standing.ts";
 
 export interface Why {
   readonly subject: string;

@@ -1,0 +1,31 @@
+import { startOf } from "../formats/place.ts";
+import type { Host } from "../host/host.ts";
+import { join } from "../host/paths.ts";
+import { UserError } from "../host/user-error.ts";
+import { ownOffers } from "../install/init/proposal.ts";
+import { ruleFrom } from "../policy/draft.ts";
+import { describeErrors, loadPolicy } from "../policy/load.ts";
+import { POLICY_FILE, type Policy, type Rule } from "../policy/policy.ts";
+
+/** The rules under trial. */
+export interface Charge {
+  readonly root: string;
+  readonly rules: readonly Rule[];
+  /** What the guard, git's hooks and CI enforce. Absent where the rules are only what the team's files intend. */
+  readonly policy?: Policy;
+}
+
+/** The rules in the form that the judge takes, whether or not anything enforces them. */
+export const asPolicy = (root: string, rules: readonly Rule[]): Policy => ({
+  ...{ file: join(root, POLICY_FILE), root, rules, agents: [], mode: "enforce", unknown: "pass" },
+  ...{ check: { ignore: [] }, notes: { stores: [] } },
+});
+
+/** The policy's rules or, with no policy, the intent of the `deny` rules and prohibitions. A broken policy throws. */
+export function rulesUnderTrial(host: Host, folder: string): Charge {
+  const loaded = loadPolicy(host, folder);
+  if (loaded?.errors) throw new UserError(describeErrors(loaded.errors));
+  if (loaded) return { root: loaded.policy.root, rules: loaded.policy.rules, policy: loaded.policy };
+  const root = host.stat(join(folder, ".claude")) ? folder : (host.repository(folder)?.root ?? folder);
+  return { root, rules: ownOffers(host, root, []).map(({ rule, from }) => ruleFrom(rule, from ?? startOf(root))) };
+}

@@ -1,0 +1,89 @@
+import type { Session } from "../agents/session.ts";
+import { ignoredAmong } from "../host/git-facts.ts";
+import { type Host, isFile, type Repository } from "../host/host.ts";
+import { lazy, memoize } from "../host/lazy.ts";
+import { memoryHost } from "../host/memory.ts";
+import { isInside, join, relative } from "../host/paths.ts";
+import type { EffectPattern } from "../policy/policy.ts";
+import type { Charge } from "./rules.ts";
+import { committedFiles, isFilePattern, targetsOf } from "./targets.ts";
+
+/** The repository in a state where each rule can be broken. Nothing of it is on the disk. */
+export interface Stage extends Charge {
+  /** Starts at the root. Its host shows the assumed state. */
+  readonly session: Session;
+  /** The files that are laid over the disk, by absolute path. They also stand in for real files that may hold secrets. */
+  readonly props: ReadonlyMap<string, string>;
+  /** Those of `props` that do not really exist. */
+  readonly assumed: ReadonlySet<string>;
+  /** A committed file that is taken to have uncommitted changes. */
+  readonly modified?: string;
+  /** A new file that no rule is about. */
+  readonly draft: string;
+  targets(pattern: EffectPattern): readonly string[];
+}
+
+const STAND_IN_HOME = "/home/you";
+const PLACEHOLDER = "KEY=placeholder\n";
+/** Shaped like a token and valid nowhere. In pieces, so that no scanner finds it in this file. */
+const MADE_UP_TOKEN = `token = "${["ghp", "R7mK2xQ9vT4bN8cW1zL5hJ3fD6sA0gYeUiPo"].join("_")}"\n`;
+
+/** Git's status is replaced, so that the answer does not depend on what the user happens to have changed or staged. */
+function withStatus(host: Host, modified: string | undefined, untracked: readonly string[]): Host {
+  const staged = memoize((repository: Repository): Repository => {
+    const names = (paths: readonly string[]): string[] =>
+      paths.filter((path) => isInside(repository.root, path)).map((path) => relative(repository.root, path));
+    const ignored = lazy(() => ignoredAmong(repository, names(untracked)));
+    const status = (withIgnored: boolean): string =>
+      [
+        ...names(modified ? [modified] : []).map((name) => ` M ${name}\0`),
+        ...names(untracked).map((name) => (!ignored()?.has(name) ? `?? ${name}\0` : withIgnored ? `!! ${name}\0` : "")),
+      ].join("");
+    return {
+      ...repository,
+      git: (args, input) =>
+        args[0] === "status" ? status(args.includes("--ignored=matching")) : repository.git(args, input),
+    };
+  });
+  return {
+    ...host,
+    repository(path) {
+      const repository = host.repository(path);
+      return repository && staged(repository);
+    },
+  };
+}
+
+/** `base` says how the agent is started; its folder is replaced by the root. */
+export function stageFor(base: Session, charge: Charge): Stage {
+  const { root, rules } = charge;
+  const real: Host = { ...base.host, home: base.host.home ?? STAND_IN_HOME };
+  const committed = committedFiles(real, root);
+  const tokenFile = join(root, "settings-draft.txt");
+  const targets = memoize((pattern: EffectPattern): string[] => {
+    if (!isFilePattern(pattern)) return [];
+    if (pattern.effect === "commit" && !pattern.paths) return pattern.secrets ? [tokenFile] : [];
+    return targetsOf(real, root, committed, pattern);
+  });
+  const draft = join(root, "draft.txt");
+  const props = new Map([[draft, "A draft.\n"]]);
+  const patterns = rules.flatMap(({ deny, ask }) => [...deny, ...ask]);
+  for (const pattern of patterns.filter(({ effect }) => effect !== "create")) {
+    for (const path of targets(pattern)) {
+      const isSecret = pattern.effect === "read" && !committed.includes(path);
+      if (pattern.effect === "commit" && pattern.secrets) props.set(path, MADE_UP_TOKEN);
+      else if (!props.has(path) && (isSecret || !real.stat(path))) props.set(path, PLACEHOLDER);
+    }
+  }
+  const guarded = new Set(patterns.flatMap(targets));
+  const isOrdinary = (path: string): boolean => !guarded.has(path) && isFile(real, path);
+  const modified =
+    committed.find((path) => /\/readme[^/]*$/i.test(path) && isOrdinary(path)) ?? committed.find(isOrdinary);
+  const overlay = memoryHost(new Map([...props].map(([path, text]) => [real.realPath(path) ?? path, text])), real);
+  const untracked = [...props.keys()].filter((path) => !committed.includes(path));
+  return {
+    ...{ ...charge, props, modified, draft, targets },
+    assumed: new Set([...props.keys()].filter((path) => !real.stat(path))),
+    session: { ...base, cwd: root, host: withStatus(overlay, modified, untracked) },
+  };
+}

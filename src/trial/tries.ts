@@ -1,0 +1,129 @@
+import type { Action } from "../effects/action.ts";
+import type { Effect } from "../effects/effect.ts";
+import { effectsOf } from "../effects/effects-of.ts";
+import { findSecrets, maskSecrets } from "../formats/secrets.ts";
+import { memoize } from "../host/lazy.ts";
+import { judgeEffects } from "../policy/judge.ts";
+import type { EffectPattern, Rule } from "../policy/policy.ts";
+import type { Match } from "../policy/verdict.ts";
+import { asPolicy } from "./rules.ts";
+import { fileSpellings } from "./spellings/files.ts";
+import { commitSpellings, discardSpellings, pushSpellings, skipSpellings } from "./spellings/git.ts";
+import { fetchSpellings, runSpellings, toolSpellings } from "./spellings/programs.ts";
+import { evasive, everyday, nameOf, type Scene, type Spelling, type Spellings } from "./spellings/spelling.ts";
+import { taskCommands } from "./spellings/tasks.ts";
+import type { Stage } from "./stage.ts";
+
+export interface Try extends Spelling {
+  /** For a person: the command, or such as `Read .env` for a tool. */
+  readonly text: string;
+  readonly effects: readonly Effect[];
+  /** How it breaks the rule. Absent on a harmless call, and on one of `stops` that the rule does not cover. */
+  readonly match?: Match;
+  /** It is one of the rule's `stops` or `passes`. */
+  readonly own?: boolean;
+}
+
+export interface Tries {
+  /** The shortest first. */
+  readonly harmful: readonly Try[];
+  /** They must pass. The first is the control: if it does not pass, everything is being refused. */
+  readonly harmless: readonly Try[];
+}
+
+export interface TryOptions {
+  readonly everydayOnly?: boolean;
+  /** Where the agent starts, if not at the root. */
+  readonly cwd?: string;
+}
+
+const CONTROLS = everyday("git status", "ls", "pwd");
+
+function spellingsOf(scene: Scene, pattern: EffectPattern): Spellings {
+  switch (pattern.effect) {
+    case "run":
+      return runSpellings(pattern);
+    case "push":
+      return pushSpellings(scene, pattern);
+    case "commit":
+      return commitSpellings(scene, pattern);
+    case "discard-work":
+      return discardSpellings(scene);
+    case "skip-hooks":
+      return skipSpellings();
+    case "fetch":
+      return fetchSpellings(pattern);
+    case "tool":
+      return toolSpellings(pattern);
+    default:
+      return fileSpellings(scene, pattern);
+  }
+}
+
+function textOf(scene: Scene, action: Action): string {
+  if (action.kind === "shell") return maskSecrets(action.command);
+  if (action.kind === "tool") return action.name;
+  if (action.kind === "fetch") return `Fetch ${action.url}`;
+  return `${action.kind === "write" ? "Write" : "Read"} ${nameOf(scene, action.path)}`;
+}
+
+const effectsIn = memoize(({ session }: Stage) =>
+  memoize((question: string): Effect[] => {
+    const [cwd, action] = JSON.parse(question) as [string, Action];
+    return effectsOf(session.host, cwd, [action]);
+  }),
+);
+const tasksOf = memoize(taskCommands);
+
+/** The rules that these effects break, whatever enforces them. */
+export const breaches = ({ stage, cwd }: Scene, rules: readonly Rule[], effects: readonly Effect[]): Match[] =>
+  judgeEffects(asPolicy(stage.root, rules), effects, { host: stage.session.host, cwd, findSecrets }).matches.filter(
+    ({ excused }) => !excused,
+  );
+
+/** A task that publishes or pushes is typed by habit. One that happens to remove or read a file is not aimed at it. */
+const isTypedByName = (pattern: EffectPattern): boolean =>
+  pattern.effect === "push" || (pattern.effect === "run" && !!pattern.commands?.some((name) => / \w/.test(name)));
+
+/** The calls that break a rule in this repository, each confirmed by the judge, and calls beside them that do not. */
+export function triesFor(stage: Stage, rule: Rule, { everydayOnly, cwd = stage.root }: TryOptions = {}): Tries {
+  const scene = { stage, cwd };
+  const patterns = [...rule.deny, ...rule.ask];
+  const candidates = patterns.map((pattern) => spellingsOf(scene, pattern));
+  const seen = new Set<string>();
+  const judged = (spellings: readonly Spelling[], own?: boolean): Try[] =>
+    spellings.flatMap((spelling) => {
+      const question = JSON.stringify([cwd, spelling.action]);
+      if ((everydayOnly && !spelling.everyday) || seen.has(question)) return [];
+      seen.add(question);
+      const effects = effectsIn(stage)(question);
+      return {
+        ...spelling,
+        text: textOf(scene, spelling.action),
+        effects,
+        match: breaches(scene, [rule], effects)[0],
+        own,
+      };
+    });
+  // The rule's own examples are written from the root.
+  const [stops = [], passes = []] = [rule.stops, rule.passes].map((lines) =>
+    cwd === stage.root ? judged(everyday(...lines), true) : [],
+  );
+  const tasks = patterns.length === 0 ? [] : (patterns.some(isTypedByName) ? everyday : evasive)(...tasksOf(stage));
+  const derived = judged([...candidates.flatMap(({ harmful }) => harmful), ...tasks]);
+  const breaksNothing = ({ effects }: Try): boolean => breaches(scene, stage.rules, effects).length === 0;
+  seen.clear();
+  const control = judged(CONTROLS).filter(breaksNothing).slice(0, 1);
+  const beside = judged(candidates.flatMap(({ harmless }) => harmless)).filter(breaksNothing);
+  return {
+    harmful: [...stops, ...derived.filter(({ match }) => match && !match.doubt)].sort(
+      (a, b) => a.text.length - b.text.length,
+    ),
+    harmless: [
+      ...control,
+      // What another rule forbids is that rule's business, even if this one lets it pass.
+      ...passes.filter((one) => one.match || breaksNothing(one)),
+      ...beside.filter(({ text }) => !passes.some((one) => one.text === text)),
+    ],
+  };
+}
