@@ -55,7 +55,9 @@ export const isSampleFolder = (folder: string): boolean => NOT_THIS_PROJECT.test
 
 // These two scans are remembered by the list of files, which an editor keeps from one run to the next.
 const basesAmong = memoize((files: readonly string[]): string[] => {
-  const nested = files.filter((file) => file.includes("/.claude/")).map((file) => file.slice(0, file.indexOf("/.claude/")));
+  const nested = files
+    .filter((file) => file.includes("/.claude/"))
+    .map((file) => file.slice(0, file.indexOf("/.claude/")));
   return [...new Set(["", ...nested])].filter((base) => !isSampleFolder(base));
 });
 

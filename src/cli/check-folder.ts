@@ -1,5 +1,5 @@
 import process from "node:process";
-import type { Agent } from "../agents/agent.ts";
+import { agentNamed } from "../agents/all.ts";
 import type { Finding } from "../checks/check.ts";
 import { openProject, type Project } from "../checks/project.ts";
 import { runChecks } from "../checks/run.ts";
@@ -14,7 +14,7 @@ import { existingFolder } from "./session-options.ts";
 
 export interface CheckOptions {
   readonly format: string;
-  readonly agent?: Agent;
+  readonly agent?: string;
   readonly all?: boolean;
   readonly machine?: boolean;
   readonly managedDir?: string;
@@ -54,13 +54,14 @@ async function againstBaseline(report: Report, name: string, { updateBaseline }:
 }
 
 /** Repairs if asked to, then checks what is there. */
-export async function checkFolder(directory: string, options: CheckOptions): Promise<Report> {
-  const { agent, machine, managedDir, baseline } = options;
+export async function checkFolder(directory: string, options: CheckOptions, ahead?: Host): Promise<Report> {
+  const { machine, managedDir, baseline } = options;
+  const agent = options.agent === undefined ? undefined : agentNamed(options.agent);
   const folder = existingFolder(diskHost(), directory);
   const open = (world: Host): Project =>
     openProject(world, folder, { agent, machine, managedDir: managedDir && resolve(managedDir) });
   const repairs = options.fix ? await repair(open, options) : {};
-  const project = open(diskHost());
+  const project = open(ahead ?? diskHost());
   const report = { ...reportOf(directory, project, runChecks(project)), ...repairs };
   for (const { code, message } of report.failures) {
     warn(

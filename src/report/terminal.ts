@@ -1,5 +1,6 @@
 import process from "node:process";
 import pc from "picocolors";
+import { grouped } from "../formats/wording.ts";
 
 const wantsColour = process.env.FORCE_COLOR
   ? process.env.FORCE_COLOR !== "0"
@@ -32,7 +33,7 @@ export function paragraph(text: string, indent = ""): string {
 }
 
 export const plural = (count: number, noun: string, many = `${noun}s`): string =>
-  `${count.toLocaleString("en")} ${count === 1 ? noun : many}`;
+  `${grouped(count)} ${count === 1 ? noun : many}`;
 
 export function print(text: string): void {
   // A CI runner takes `::name` at the start of a line, and `##[name]` anywhere, for a command of its own.

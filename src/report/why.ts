@@ -1,4 +1,5 @@
 import type { Rung } from "../agents/decision.ts";
+import { listed } from "../formats/wording.ts";
 import type { Reason } from "../reasons/reason.ts";
 import type { Why } from "../reasons/why.ts";
 import { quoteWord } from "../shell/quote.ts";
@@ -20,7 +21,7 @@ function standing({ id, rungs }: Reason): string {
   if (rungs.length === 0)
     return id ? "nothing yet. `cerrojo sync` writes its locks." : "nothing: the agent does not load this line.";
   const isSoft = rungs.every((rung) => rung === "instruction" || rung === "scoped-rule");
-  const names = new Intl.ListFormat("en").format(rungs.map((rung) => RUNGS[rung]));
+  const names = listed(rungs.map((rung) => RUNGS[rung]));
   return isSoft ? `${names}, which the model may or may not follow.` : `${names}.`;
 }
 

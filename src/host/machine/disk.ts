@@ -3,7 +3,7 @@ import process from "node:process";
 import { type EntryKind, type FileContent, type Host, MAX_FILE_BYTES, type Repository, readText } from "../host.ts";
 import { lazy, memoize } from "../lazy.ts";
 import { dirname, join, resolve } from "../paths.ts";
-import { type GitOptions, runGit } from "./git-process.ts";
+import { askGitAhead, type GitOptions, runGit } from "./git-process.ts";
 
 function attempt<T>(action: () => T): T | undefined {
   try {
@@ -24,7 +24,14 @@ function read(path: string): FileContent {
   return attempt(() => ({ text: readFileSync(path, "utf8") })) ?? { problem: "unreadable" };
 }
 
-function repositoryAt(host: Host, root: string, options: GitOptions): Repository | undefined {
+const LIST_FILES = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate"] as const;
+
+interface DiskOptions extends Omit<GitOptions, "input"> {
+  /** Git's list of one repository's files, where it is at hand already. */
+  readonly listing?: { readonly root: string; readonly output: string | undefined };
+}
+
+function repositoryAt(host: Host, root: string, { listing, ...options }: DiskOptions): Repository | undefined {
   const dotGit = join(root, ".git");
   const pointer = readText(host, dotGit)?.match(/^gitdir: (.+)/)?.[1];
   const gitDir = pointer ? resolve(root, pointer) : dotGit;
@@ -37,7 +44,7 @@ function repositoryAt(host: Host, root: string, options: GitOptions): Repository
   });
   const git: Repository["git"] = (args, input = "") => ask(JSON.stringify([args, input]));
   const files = lazy(() => {
-    const listed = git(["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate"]);
+    const listed = listing?.root === root ? listing.output : git(LIST_FILES);
     return listed?.split("\0").filter((file) => file !== "" && !file.endsWith("/"));
   });
   return {
@@ -50,7 +57,7 @@ function repositoryAt(host: Host, root: string, options: GitOptions): Repository
 }
 
 /** This machine. Git's answers are remembered, so make a new host after the repository changes. */
-export function diskHost({ env = process.env, ...options }: Omit<GitOptions, "input"> = {}): Host {
+export function diskHost({ env = process.env, ...options }: DiskOptions = {}): Host {
   const enclosing: (folder: string) => Repository | undefined = memoize(
     (folder: string) =>
       repositoryAt(host, folder, { env, ...options }) ?? (folder === "/" ? undefined : enclosing(dirname(folder))),
@@ -74,4 +81,10 @@ export function diskHost({ env = process.env, ...options }: Omit<GitOptions, "in
     repository: (path) => enclosing(resolve(path)),
   };
   return host;
+}
+
+/** Starts at once to list the files of the repository that holds `path`, which in a large one takes a while. */
+export async function diskHostListing(path: string): Promise<Host> {
+  const root = diskHost().repository(attempt(() => realpathSync.native(path)) ?? path)?.root;
+  return diskHost({ listing: root === undefined ? undefined : { root, output: await askGitAhead(root, LIST_FILES) } });
 }

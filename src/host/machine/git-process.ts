@@ -1,4 +1,4 @@
-import type { spawnSync } from "node:child_process";
+import type * as ChildProcess from "node:child_process";
 import process from "node:process";
 
 type Environment = Readonly<Record<string, string | undefined>>;
@@ -52,8 +52,14 @@ function readsWorkingFiles([command = "", ...rest]: readonly string[]): boolean 
   return !UNFILTERED.test(command);
 }
 
-/** The one place that starts git: with filters, textconv, fsmonitor, hooks, the pager and the network off. */
-export function runGit(folder: string, args: readonly string[], options: GitOptions = {}): GitResult {
+type Invocation = [
+  program: string,
+  args: string[],
+  options: ChildProcess.CommonOptions & { maxBuffer: number; killSignal: "SIGKILL" },
+];
+
+/** The one way in which git is started: with filters, textconv, fsmonitor, hooks, the pager and the network off. */
+function invocation(folder: string, args: readonly string[], options: GitOptions): Invocation {
   const [command = "", ...rest] = args;
   const settings = [...INERT, ...(readsWorkingFiles(args) ? filtersOff(folder, options) : [])];
   const env = Object.fromEntries([
@@ -66,14 +72,27 @@ export function runGit(folder: string, args: readonly string[], options: GitOpti
       [`GIT_CONFIG_VALUE_${i}`, value],
     ]),
   ]);
-  // Loaded here because most calls of the guard never ask git, and the module takes milliseconds to load.
-  const spawn: typeof spawnSync = require("node:child_process").spawnSync;
-  const run = spawn("git", ["--no-pager", "-C", folder, command, ...(INERT_OPTIONS[command] ?? []), ...rest], {
-    env,
-    input: options.input ?? "",
-    timeout: options.timeoutMs ?? 60_000,
-    killSignal: "SIGKILL",
-    maxBuffer: 1024 ** 3,
-  });
+  return [
+    "git",
+    ["--no-pager", "-C", folder, command, ...(INERT_OPTIONS[command] ?? []), ...rest],
+    { env, timeout: options.timeoutMs ?? 60_000, killSignal: "SIGKILL", maxBuffer: 1024 ** 3 },
+  ];
+}
+
+// Loaded late because most calls of the guard never ask git, and the module takes milliseconds to load.
+const childProcess = (): typeof ChildProcess => require("node:child_process");
+
+export function runGit(folder: string, args: readonly string[], options: GitOptions = {}): GitResult {
+  const [program, argv, how] = invocation(folder, args, options);
+  const run = childProcess().spawnSync(program, argv, { ...how, input: options.input ?? "" });
   return { status: run.status, stdout: run.stdout ?? Buffer.alloc(0), stderr: String(run.stderr ?? run.error) };
+}
+
+/** What git prints, while the caller gets on with something else. Undefined when it fails. */
+export function askGitAhead(folder: string, args: readonly string[]): Promise<string | undefined> {
+  return new Promise((resolve) => {
+    childProcess().execFile(...invocation(folder, args, {}), (error, stdout) =>
+      resolve(error ? undefined : String(stdout)),
+    );
+  });
 }

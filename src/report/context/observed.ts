@@ -14,8 +14,7 @@ export const howToObserve = (log: string): string =>
     JSON.stringify({ hooks: { InstructionsLoaded: [{ hooks: [HOOK] }] } }),
   ].join("\n");
 
-const differs = ({ verdict }: ObservedFile): boolean =>
-  verdict === "not-reported" || verdict === "not-predicted";
+const differs = ({ verdict }: ObservedFile): boolean => verdict === "not-reported" || verdict === "not-predicted";
 
 export function observedText({ sessionId, files }: Observation, show: Show): string {
   const row = (predicted: string, reported: string, file: string): string =>
