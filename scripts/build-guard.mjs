@@ -1,3 +1,4 @@
+import { existsSync, readdirSync } from "node:fs";
 import { build } from "esbuild";
 import { bundle } from "./bundle.mjs";
 
@@ -17,12 +18,24 @@ const globalProcess = {
   },
 };
 
+/** `src/agents/NAME/protocol.ts` exports `NAMEProtocol`. The rest of an agent would only slow the guard's start. */
+const protocolsAlone = {
+  name: "protocols-alone",
+  setup(build) {
+    const names = readdirSync("src/agents").filter((name) => existsSync(`src/agents/${name}/protocol.ts`));
+    const imports = names.map((name) => `import { ${name}Protocol as ${name} } from "./${name}/protocol.ts";`);
+    build.onLoad({ filter: /agents\/protocols\.ts$/ }, () => ({
+      contents: `${imports.join("")}export const protocols = [${names}];`,
+    }));
+  },
+};
+
 /** The guard starts on every tool call, so each part that only some calls need is a CommonJS file of its own. */
 export const buildGuard = () =>
   build({
     ...bundle,
     entryPoints: ENTRIES,
-    plugins: [globalProcess],
+    plugins: [globalProcess, protocolsAlone],
     outdir: "dist",
     outExtension: { ".js": ".cjs" },
     external: ["./guard-*.cjs"],

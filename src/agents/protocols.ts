@@ -1,15 +1,5 @@
-import { claudeProtocol } from "./claude/protocol.ts";
-import { codexProtocol } from "./codex/protocol.ts";
-import { copilotProtocol } from "./copilot/protocol.ts";
-import { cursorProtocol } from "./cursor/protocol.ts";
-import { geminiProtocol } from "./gemini/protocol.ts";
+import { agents } from "./all.ts";
 import type { GuardProtocol } from "./protocol.ts";
 
-/** Listed apart from the agents, so that the guard's bundle holds nothing else of one. */
-export const protocols: readonly GuardProtocol[] = [
-  claudeProtocol,
-  codexProtocol,
-  geminiProtocol,
-  copilotProtocol,
-  cursorProtocol,
-];
+/** The guard's build replaces this file with a list of each folder's `protocol.ts`, to hold nothing else of an agent. */
+export const protocols: readonly GuardProtocol[] = agents.flatMap((agent) => agent.protocol ?? []);

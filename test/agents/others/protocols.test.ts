@@ -50,8 +50,9 @@ test.each(recordings("other-payloads.jsonl"))("the recorded payload $id is under
   if (id.includes("drop_table")) expect(actions).toContainEqual({ kind: "tool", name: "mcp__db__drop_table" });
 });
 
-test("every agent with hooks is in the guard's list", () => {
-  expect(protocols).toEqual(agents.flatMap((agent) => agent.protocol ?? []));
+test("the built guard speaks to every agent with hooks", () => {
+  const { stderr } = scratch().cerrojo(["guard", "--agent", "nobody"], { input: "{}" });
+  for (const { name } of agents.filter((agent) => agent.protocol)) expect(stderr).toContain(name);
 });
 
 const HOOK = { type: "command", command: "guard" };
