@@ -1,16 +1,12 @@
 import { spawnSync } from "node:child_process";
 import process from "node:process";
 import { STOP_HOOK_SECONDS } from "../../agents/locks.ts";
-import type { Moment, Policy, Rule } from "../../policy/policy.ts";
+import type { Moment, Policy } from "../../policy/policy.ts";
+import { brokenRule, checkedAt, checkFailure } from "../../policy/rule-checks.ts";
 import { lazyScanner } from "../scanner.ts";
 
-const SHOWN_LINES = 40;
-const SHOWN_LENGTH = 6000;
 /** Git sets these for a hook. A test that makes a repository of its own would act on ours with them. */
 const OF_THE_HOOK = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)$/;
-
-export const checkedAt = ({ rules }: Policy, moment: Moment, excepted?: ReadonlySet<string>): Rule[] =>
-  rules.filter(({ id, check, when }) => check && when.includes(moment) && !excepted?.has(id));
 
 function failureOf(command: string, cwd: string, timeout: number | undefined): string | undefined {
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !OF_THE_HOOK.test(name)));
@@ -26,12 +22,7 @@ function failureOf(command: string, cwd: string, timeout: number | undefined): s
   const { status, signal, stdout, error } = spawnSync("/bin/sh", ["-c", `exec 2>&1\n${command}`], options);
   if (status === 0 && !error) return undefined;
   const ending = error ? `did not finish (${error.message})` : `ended with ${signal ?? `status ${status}`}`;
-  const tail = lazyScanner
-    .maskSecrets((stdout ?? "").slice(-4 * SHOWN_LENGTH))
-    .trimEnd()
-    .split("\n")
-    .slice(-SHOWN_LINES);
-  return `Its check, \`${command}\`, ${ending}.\n${tail.join("\n").slice(-SHOWN_LENGTH)}`.trimEnd();
+  return checkFailure(command, ending, stdout ?? "", lazyScanner.maskSecrets);
 }
 
 /** Runs the checks of `moment`, each command once, and describes those that fail. */
@@ -39,11 +30,11 @@ export function failedChecks(policy: Policy, moment: Moment, excepted?: Readonly
   // The client would end the hook in silence, and let the agent finish.
   const deadline = moment === "stop" ? Date.now() + (STOP_HOOK_SECONDS - 20) * 1000 : undefined;
   const outcomes = new Map<string, string | undefined>();
-  return checkedAt(policy, moment, excepted).flatMap(({ id, say, because, instead, check = "" }) => {
+  return checkedAt(policy, moment, excepted).flatMap((rule) => {
+    const { check = "" } = rule;
     const timeout = deadline && Math.max(1, deadline - Date.now());
     if (!outcomes.has(check)) outcomes.set(check, failureOf(check, policy.root, timeout));
     const failure = outcomes.get(check);
-    const lines = [`Rule ${id}: ${say}`, because && `Because: ${because}`, instead && `Instead: ${instead}`, failure];
-    return failure ? lines.filter(Boolean).join("\n") : [];
+    return failure ? brokenRule(rule, failure) : [];
   });
 }

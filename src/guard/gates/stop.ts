@@ -8,10 +8,9 @@ import { dirname, join } from "../../host/paths.ts";
 import { requirePolicy } from "../../policy/load.ts";
 import { exceptedRules, stateFolder } from "../../policy/local-state.ts";
 import { POLICY_FILE, type Policy } from "../../policy/policy.ts";
+import { checkedAt, MAX_CHECK_ROUNDS, unfinishedWork } from "../../policy/rule-checks.ts";
 import { ifPossible, replaceFile } from "../private-files.ts";
-import { checkedAt, failedChecks } from "./checks.ts";
-
-const MAX_ROUNDS = 3;
+import { failedChecks } from "./checks.ts";
 
 interface LastRun {
   readonly version: 1;
@@ -67,12 +66,11 @@ export function stop(host: Host): number {
   const rounds = failures.length === 0 ? 0 : 1 + (wasSentBack ? Number(last.rounds) || 0 : 0);
   const canCount = remember(file, { version: 1, tree: treeState(policy), rounds });
   if (failures.length === 0) return answer({});
-  if (policy.mode === "watch" || (wasSentBack && (isUnchanged || !canCount || rounds > MAX_ROUNDS)))
+  if (policy.mode === "watch" || (wasSentBack && (isUnchanged || !canCount || rounds > MAX_CHECK_ROUNDS)))
     return answer({
       systemMessage: ["cerrojo: the agent finished with a check that fails.", ...failures].join("\n\n"),
     });
-  const advice = "Fix the cause, not the check. If your work did not cause it, say so and change nothing.";
-  const reason = ["cerrojo: a check fails, so the work is not finished.", ...failures, advice].join("\n\n");
+  const reason = unfinishedWork(failures);
   // Cursor counts its own loops, and takes a message. The other clients share one answer.
   return answer("loop_count" in payload ? { followup_message: reason } : { decision: "block", reason });
 }
