@@ -1,6 +1,6 @@
 import picomatch from "picomatch";
+import { MAX_PATTERN_LENGTH } from "./gitignore.ts";
 
-const MAX_GLOB_LENGTH = 1024;
 /** Matching time grows exponentially with each of these. */
 const [MAX_STARS_IN_NAME, MAX_STARS, MAX_CHOICES] = [4, 10, 1000];
 const FLAT_BRACES = /\{([^}]+)\}/g;
@@ -17,7 +17,7 @@ export function braceChoices(pattern: string): number {
 
 /** Whether `globMatcher` refuses the pattern. */
 const isGlobTooComplex = (pattern: string): boolean =>
-  pattern.length > MAX_GLOB_LENGTH ||
+  pattern.length > MAX_PATTERN_LENGTH ||
   starsIn(pattern) > MAX_STARS ||
   pattern.split(/[/,]/).some((name) => starsIn(name) > MAX_STARS_IN_NAME) ||
   braceChoices(pattern) > MAX_CHOICES;

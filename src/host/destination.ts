@@ -1,12 +1,12 @@
 import type { Host } from "./host.ts";
-import { basename, dirname, join, resolve } from "./paths.ts";
+import { basename, dirname, join, MAX_PATH_LENGTH, resolve } from "./paths.ts";
 
 const MAX_LINK_HOPS = 40;
 
 /** Where a write to `path` would land, though it or its folders may not exist yet. Undefined for a loop of links. */
 export function destinationOf(host: Host, path: string, hops = 0): string | undefined {
   const real = host.realPath(path);
-  if (real !== undefined || path === "/") return real ?? path;
+  if (real !== undefined || path === "/" || path.length > MAX_PATH_LENGTH) return real ?? path;
   const folder = hops > MAX_LINK_HOPS ? undefined : destinationOf(host, dirname(path), hops);
   if (folder === undefined) return undefined;
   const here = join(folder, basename(path));

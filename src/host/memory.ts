@@ -1,6 +1,6 @@
 import type { FileContent, FolderEntry, Host, Repository } from "./host.ts";
 import { lazy, memoize } from "./lazy.ts";
-import { basename, dirname, isInside, join, relative, resolve } from "./paths.ts";
+import { basename, dirname, isInside, join, MAX_PATH_LENGTH, relative, resolve } from "./paths.ts";
 
 /** A file's text, a link, a file whose content is fetched on demand, or null for one that is gone. */
 export type MemoryEntry =
@@ -75,6 +75,7 @@ export function memoryHost(entries: ReadonlyMap<string, MemoryEntry>, base: Host
   };
   const resolved = new Map<string, string | undefined>();
   const realPath = (path: string, hops = 0): string | undefined => {
+    if (path.length > MAX_PATH_LENGTH) return undefined;
     if (!resolved.has(path)) resolved.set(path, follow(resolve("/", path), hops));
     return resolved.get(path);
   };

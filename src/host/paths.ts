@@ -2,6 +2,9 @@ import { posix } from "node:path";
 
 export const { basename, dirname, extname, isAbsolute, join, normalize, relative, resolve } = posix;
 
+/** No system opens a longer path. */
+export const MAX_PATH_LENGTH = 4096;
+
 /** Whether `path` is `folder` or lies below it. Both are absolute and normalised. */
 export function isInside(folder: string, path: string): boolean {
   return path === folder || path.startsWith(folder === "/" ? folder : `${folder}/`);
@@ -9,8 +12,9 @@ export function isInside(folder: string, path: string): boolean {
 
 /** `folder` and every folder above it, nearest first. */
 export function ancestors(folder: string): string[] {
-  const parent = dirname(folder);
-  return parent === folder ? [folder] : [folder, ...ancestors(parent)];
+  const all = [folder];
+  for (let parent = dirname(folder); parent !== all.at(-1); parent = dirname(parent)) all.push(parent);
+  return all;
 }
 
 /** A path as a person in `cwd` would write it. */

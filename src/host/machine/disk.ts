@@ -2,7 +2,7 @@ import { type Dirent, readdirSync, readFileSync, readlinkSync, realpathSync, typ
 import process from "node:process";
 import { type EntryKind, type FileContent, type Host, MAX_FILE_BYTES, type Repository, readText } from "../host.ts";
 import { lazy, memoize } from "../lazy.ts";
-import { dirname, join, resolve } from "../paths.ts";
+import { dirname, join, MAX_PATH_LENGTH, resolve } from "../paths.ts";
 import { askGitAhead, type GitOptions, runGit } from "./git-process.ts";
 
 function attempt<T>(action: () => T): T | undefined {
@@ -78,7 +78,7 @@ export function diskHost({ env = process.env, ...options }: DiskOptions = {}): H
       (attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [])
         .map((entry) => ({ name: entry.name, kind: entry.isSymbolicLink() ? ("link" as const) : kindOf(entry) }))
         .sort((a, b) => (a.name < b.name ? -1 : 1)),
-    repository: (path) => enclosing(resolve(path)),
+    repository: (path) => enclosing(resolve(path.slice(0, MAX_PATH_LENGTH))),
   };
   return host;
 }

@@ -1,6 +1,6 @@
 import type { Host } from "../../../host/host.ts";
 import { memoize } from "../../../host/lazy.ts";
-import { ancestors, isInside, join, relative, resolve } from "../../../host/paths.ts";
+import { ancestors, isInside, join, MAX_PATH_LENGTH, relative, resolve } from "../../../host/paths.ts";
 import type { Session } from "../../session.ts";
 import { settingItems } from "../settings/files.ts";
 import { awaitsTrust } from "../settings/standing.ts";
@@ -13,8 +13,6 @@ export const absolutePath = (host: Host, cwd: string, path: string): string =>
   path === "~" || path.startsWith("~/") ? resolve(homeOf(host), `.${path.slice(1)}`) : resolve(cwd, path);
 
 const MAX_LINK_HOPS = 40;
-/** No system opens a longer path. */
-export const MAX_PATH_LENGTH = 4096;
 
 /** A path, and where links lead it, also when the file does not exist yet. */
 export function pathAndTargets(host: Host, path: string): string[] {

@@ -1,11 +1,11 @@
 import { memoize } from "../../../host/lazy.ts";
-import { dirname, relative } from "../../../host/paths.ts";
+import { dirname, MAX_PATH_LENGTH, relative } from "../../../host/paths.ts";
 import type { Answer } from "../../decision.ts";
 import type { Session } from "../../session.ts";
 import { ruleMatcher } from "../rules.ts";
 import type { Scope } from "../settings/files.ts";
 import { userFolder } from "../settings/folders.ts";
-import { homeOf, MAX_PATH_LENGTH, pathAndTargets, workingFolders } from "./folders.ts";
+import { homeOf, pathAndTargets, workingFolders } from "./folders.ts";
 import { namesTool, type ParsedRule } from "./rule.ts";
 import { type PermissionRule, rulesInForce } from "./rules.ts";
 

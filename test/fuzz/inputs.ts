@@ -1,0 +1,269 @@
+// Seeded inputs for every parser and matcher, reached as users reach them: through a project's files and a call.
+import fc from "fast-check";
+import { agents } from "../../src/agents/all.ts";
+import { openProject } from "../../src/checks/project.ts";
+import { runChecks } from "../../src/checks/run.ts";
+import { memoryHost } from "../../src/host/memory.ts";
+import { climbLadder } from "../../src/trial/ladder.ts";
+
+const MARKDOWN = [
+  "\n",
+  "\r\n",
+  "\n\n",
+  " ",
+  "\t",
+  "# ",
+  "- ",
+  "1. ",
+  "> ",
+  "`",
+  "```",
+  "*",
+  "**",
+  "_",
+  "[",
+  "](",
+  ")",
+  "<",
+  "<!--",
+  "-->",
+  "|",
+  "---\n",
+  "\\",
+  "@",
+  "@a.md",
+  "src/",
+  "a",
+  "a.ts",
+  "../",
+  ".",
+  ",",
+  ":",
+  "Never ",
+  "always ",
+  "Nunca ",
+  "run ",
+  "npm run ",
+  "make ",
+  "ADR-",
+  "ñ",
+  "\0",
+  "\uFEFF",
+  "sk-",
+  "://",
+];
+const SHELL = [
+  "\n",
+  " ",
+  ";",
+  "&&",
+  "|",
+  "&",
+  "(",
+  ")",
+  "{ ",
+  " }",
+  "{a,b}",
+  "$(",
+  "${",
+  "$A",
+  "A=",
+  "`",
+  "'",
+  '"',
+  "\\",
+  "<<E\n",
+  "\nE\n",
+  ">",
+  "<(",
+  "*",
+  "?",
+  "[",
+  "~",
+  "a",
+  "../",
+  ".env",
+  "git ",
+  "push ",
+  "-f ",
+  "rm ",
+  "cat ",
+  "cd ",
+  "sh -c ",
+  "eval ",
+  "env ",
+  "xargs ",
+  "sed ",
+  "s/",
+  "awk ",
+  "node -e ",
+  "if ",
+  "then ",
+  "for a in ",
+  "do ",
+  "done",
+  "f()",
+  "exit 1",
+  "#",
+];
+const GLOB = [
+  "*",
+  "**",
+  "/",
+  "?",
+  "[",
+  "]",
+  "[a-z]",
+  "{",
+  "}",
+  "{a,b}",
+  ",",
+  "!",
+  "\\",
+  "(",
+  ")",
+  "|",
+  "+",
+  ".",
+  "..",
+  "~/",
+  "a",
+  "*a",
+  "src",
+  " ",
+  ":*",
+];
+const DATA = [
+  "{",
+  "}",
+  "[",
+  "]",
+  ",",
+  ":",
+  ": ",
+  '"',
+  "'",
+  '"""',
+  "\\",
+  "\n",
+  "  ",
+  "- ",
+  "=",
+  "#",
+  "//",
+  "/*",
+  "&a ",
+  "*a",
+  "|",
+  "a",
+  "1",
+  "null",
+  '"hooks"',
+  "paths",
+  "[[rule]]",
+  "prefix_rule(",
+  ")",
+];
+
+const json = JSON.stringify;
+const POLICY = `version = 1\n[[rule]]\nid = "a"\nsay = "No."\ndeny = [{ effect = "push", force = true }, { effect = "read", paths = [".env"] }]\n`;
+const hook = (fields) =>
+  json({
+    hooks: {
+      PreToolUse: [{ matcher: fields.matcher, hooks: [{ type: "command", command: fields.command ?? "true" }] }],
+    },
+  });
+
+/** Each has the pieces of its language, and puts a text made of them where it is parsed. */
+const TARGETS = {
+  instructions: [MARKDOWN, (text) => ({ files: { "CLAUDE.md": text, "GEMINI.md": text, "AGENTS.md": text } })],
+  subagent: [
+    MARKDOWN,
+    (text) => ({ files: { ".claude/agents/a.md": `---\nname: a\ndescription: ${text}\ntools: Read\n---\n${text}` } }),
+  ],
+  note: [MARKDOWN, (text) => ({ files: { "docs/why/a.md": text, "docs/adr/0001-a.md": `## Status\n${text}` } })],
+  frontmatter: [
+    DATA,
+    (text) => ({
+      files: {
+        ".claude/rules/a.md": `---\n${text}\n---\nA`,
+        ".cursor/rules/a.mdc": `---\n${text}\n---\nA`,
+        ".aider.conf.yml": text,
+      },
+    }),
+  ],
+  json: [
+    DATA,
+    (text) => ({ files: { ".claude/settings.json": text, ".gemini/settings.json": text, ".mcp.json": text } }),
+  ],
+  toml: [
+    DATA,
+    (text) => ({ files: { "cerrojo.toml": text, ".codex/config.toml": text, ".codex/rules/a.rules": text } }),
+  ],
+  "rule paths": [
+    GLOB,
+    (text) => ({
+      files: {
+        ".claude/rules/a.md": `---\npaths: ${json(text)}\n---\nA`,
+        ".github/instructions/a.instructions.md": `---\napplyTo: ${json(text)}\n---\nA`,
+      },
+    }),
+  ],
+  permissions: [
+    GLOB,
+    (text) => ({
+      files: {
+        ".claude/settings.json": json({
+          claudeMdExcludes: [text],
+          permissions: { deny: [`Read(${text})`, `Bash(${text})`] },
+        }),
+      },
+    }),
+  ],
+  "policy paths": [GLOB, (text) => ({ files: { "cerrojo.toml": POLICY.replace('".env"', () => json(text)) } })],
+  matcher: [GLOB, (text) => ({ files: { ".claude/settings.json": hook({ matcher: text }) } })],
+  "hook script": [
+    SHELL,
+    (text) => ({ files: { ".claude/settings.json": hook({ command: `sh a.sh; ${text}` }), "a.sh": text } }),
+  ],
+  command: [SHELL, (command) => ({ command })],
+  makefile: [
+    SHELL,
+    (text) => ({ files: { Makefile: `a:\n\t${text}`, justfile: `a:\n  ${text}` }, command: "make a; just a" }),
+  ],
+};
+
+export const TARGET_NAMES = Object.keys(TARGETS);
+
+/** Random pieces, with a stretch of them repeated up to `repeats` times: that is what makes a slow matcher slow. */
+export function textsFor(target, repeats) {
+  const some = (maxLength) =>
+    fc.array(fc.constantFrom(...TARGETS[target][0]), { maxLength }).map((pieces) => pieces.join(""));
+  return fc
+    .tuple(some(12), some(3), fc.constantFrom(1, 30, repeats), some(12))
+    .map(([before, unit, times, after]) => before + unit.repeat(times) + after);
+}
+
+const LONG_NAME = `src/${"a".repeat(60)}/${"a".repeat(60)}.ts`;
+
+/** Throws if anything crashes. */
+export function exercise(target, text) {
+  const { files, command = `cat ${LONG_NAME}` } = TARGETS[target][1](text);
+  const all = {
+    "cerrojo.toml": POLICY,
+    "CLAUDE.md": "Hello.",
+    "package.json": "{}",
+    ".env": "A=1",
+    [LONG_NAME]: "",
+    ...files,
+  };
+  const host = memoryHost(new Map(Object.entries(all).map(([name, content]) => [`/repo/${name}`, content])));
+  const session = { host, cwd: "/repo" };
+  const [failure] = files ? runChecks(openProject(host, "/repo")).failures : [];
+  if (failure) throw new Error(`${failure.code}: ${failure.message}`);
+  for (const agent of agents) {
+    agent.context(session, { touch: [`/repo/${LONG_NAME}`] });
+    const call = agent.callFor({ kind: "shell", command }, "/repo");
+    if (call) climbLadder(agent, session, call);
+  }
+}
