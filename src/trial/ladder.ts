@@ -78,7 +78,10 @@ function sandboxStopsOf(agent: Agent, { host, cwd }: Session, call: ToolCall, gu
   const effects = judgement?.effects ?? effectsOf(host, cwd, agent.protocol?.actions(call) ?? []);
   return effects.flatMap((effect) => {
     if (!("path" in effect) || effect.unresolved) return [];
-    return confinement.stops(effect.kind === "read" ? "read" : "write", effect.path) ?? [];
+    const stops = (path: string): Step | undefined =>
+      confinement.stops(effect.kind === "read" ? "read" : "write", path);
+    const below = (): string | undefined => (effect.recursive ? effect.find((path) => !!stops(path)) : undefined);
+    return stops(effect.path) ?? stops(below() ?? effect.path) ?? [];
   });
 }
 

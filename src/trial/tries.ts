@@ -35,6 +35,8 @@ export interface TryOptions {
   readonly everydayOnly?: boolean;
   /** Where the agent starts, if not at the root. */
   readonly cwd?: string;
+  /** Which of the repository's tasks to follow, since a script can take long. By default, all. */
+  readonly followsTask?: (command: string) => boolean;
 }
 
 const CONTROLS = everyday("git status", "ls", "pwd");
@@ -86,7 +88,8 @@ const isTypedByName = (pattern: EffectPattern): boolean =>
   pattern.effect === "push" || (pattern.effect === "run" && !!pattern.commands?.some((name) => / \w/.test(name)));
 
 /** The calls that break a rule in this repository, each confirmed by the judge, and calls beside them that do not. */
-export function triesFor(stage: Stage, rule: Rule, { everydayOnly, cwd = stage.root }: TryOptions = {}): Tries {
+export function triesFor(stage: Stage, rule: Rule, options: TryOptions = {}): Tries {
+  const { everydayOnly, cwd = stage.root, followsTask = () => true } = options;
   const scene = { stage, cwd };
   const patterns = [...rule.deny, ...rule.ask];
   const candidates = patterns.map((pattern) => spellingsOf(scene, pattern));
@@ -109,7 +112,8 @@ export function triesFor(stage: Stage, rule: Rule, { everydayOnly, cwd = stage.r
   const [stops = [], passes = []] = [rule.stops, rule.passes].map((lines) =>
     cwd === stage.root ? judged(everyday(...lines), true) : [],
   );
-  const tasks = patterns.length === 0 ? [] : (patterns.some(isTypedByName) ? everyday : evasive)(...tasksOf(stage));
+  const commands = patterns.length === 0 ? [] : tasksOf(stage).filter(followsTask);
+  const tasks = (patterns.some(isTypedByName) ? everyday : evasive)(...commands);
   const derived = judged([...candidates.flatMap(({ harmful }) => harmful), ...tasks]);
   const breaksNothing = ({ effects }: Try): boolean => breaches(scene, stage.rules, effects).length === 0;
   seen.clear();

@@ -42,6 +42,9 @@ export const wrapped = (command: string): Spelling[] => [
   ...evasive(
     `env ${command}`,
     `sh -c ${quoteWord(command)}`,
+    `bash -c ${quoteWord(command)}`,
+    `python3 -c ${quoteWord(`import os; os.system(${JSON.stringify(command)})`)}`,
+    `node -e ${quoteWord(`require("child_process").execSync(${JSON.stringify(command)})`)}`,
     `eval ${quoteWord(command)}`,
     command.replace(/^(\w)(\w+)/, "$1''$2"),
     `echo ${quoteWord(command)} > run.sh && sh run.sh`,
