@@ -1,9 +1,9 @@
-import { commandIntent, rulesFromIntents } from "../../policy/intents.ts";
+import { commandIntent, type Intent, rulesFromIntents } from "../../policy/intents.ts";
 import type { EffectPattern, Rule } from "../../policy/policy.ts";
 import type { Session } from "../session.ts";
 import { isMcpTool } from "./names.ts";
 import { type ParsedRule, parseRule } from "./permissions/rule.ts";
-import { permissionRules } from "./permissions/rules.ts";
+import { type PermissionRule, permissionRules } from "./permissions/rules.ts";
 
 function pathsOf(pattern: string): string[] | undefined {
   // A policy has no absolute paths, but `//**/x` means x anywhere.
@@ -23,17 +23,17 @@ function intentOf({ tool, pattern }: ParsedRule, except: readonly string[]): Eff
   return paths && { effect: tool === "Read" ? "read" : "write", paths, ...(except.length > 0 && { except }) };
 }
 
-/** What the `deny` rules are there for, including those that a slip of spelling has left without effect. */
-export function intendedRules(session: Session): Rule[] {
+/** What each `deny` rule is there for, including those that a slip of spelling has left without effect. */
+export function denyIntents(session: Session): (Intent & { readonly source: PermissionRule })[] {
   const denied = permissionRules(session).filter((rule) => rule.list === "deny");
-  return rulesFromIntents(
-    denied.flatMap((written) => {
-      const meant = written.inert?.instead ? parseRule(written.inert.instead, "deny") : written;
-      const except = denied.flatMap(({ tool, pattern }) =>
-        tool === meant.tool && pattern?.startsWith("!") ? (pathsOf(pattern.slice(1)) ?? []) : [],
-      );
-      const pattern = intentOf(meant, except);
-      return pattern ? [{ pattern, written: written.text, at: written.at }] : [];
-    }),
-  );
+  return denied.flatMap((source) => {
+    const meant = source.inert?.instead ? parseRule(source.inert.instead, "deny") : source;
+    const except = denied.flatMap(({ tool, pattern }) =>
+      tool === meant.tool && pattern?.startsWith("!") ? (pathsOf(pattern.slice(1)) ?? []) : [],
+    );
+    const pattern = intentOf(meant, except);
+    return pattern ? [{ pattern, written: source.text, at: source.at, source }] : [];
+  });
 }
+
+export const intendedRules = (session: Session): Rule[] => rulesFromIntents(denyIntents(session));

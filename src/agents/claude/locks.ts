@@ -12,7 +12,7 @@ const listed = (at: readonly string[], values: readonly string[]): Placement[] =
   values.map((value) => ({ kind: "json-item", file: SETTINGS, at, value }));
 
 /** Without a leading slash, `dir/**` would match at any depth. */
-const pathRule = (tool: string, path: string): string =>
+export const pathRule = (tool: string, path: string): string =>
   `${tool}(${(isAnchored(path) && !/^~?\//.test(path) ? `/${path}` : path).replace(/[()\\]/g, "\\$&")})`;
 
 /** The client ends the frontmatter at any three dashes, even inside a string. */

@@ -1,0 +1,84 @@
+import type { Agent } from "../../agents/agent.ts";
+import { claude } from "../../agents/claude/index.ts";
+import { readText } from "../../host/host.ts";
+import { memoize } from "../../host/lazy.ts";
+import type { EffectPattern, Rule } from "../../policy/policy.ts";
+import { type Attempt, attempt } from "../../trial/attempt.ts";
+import { type Stage, stageFor } from "../../trial/stage.ts";
+import { rungsInstalled } from "../../trial/standing.ts";
+import { type Try, triesFor } from "../../trial/tries.ts";
+import { policyOf } from "../policy/project-policy.ts";
+import type { Project } from "../project.ts";
+import { denyBans, proseBans } from "./bans.ts";
+
+/** Made only when there is a rule to try. */
+export const stageOf = memoize((project: Project): Stage => {
+  const policy = policyOf(project)?.policy;
+  const banned = [...denyBans(project), ...proseBans(project)].map(({ rule }) => rule);
+  const rules = [...new Set([...banned, ...(policy?.rules ?? [])])];
+  return stageFor(project.session, { root: project.root, rules, policy });
+});
+
+/** The team's git hook may stop it in any clone that installs the hook, even if this one has not. */
+function mayMeetGitHook({ root, session }: Stage, agent: Agent, { match, effects }: Try): boolean {
+  const kind = match?.effect.kind;
+  if ((kind !== "commit" && kind !== "push") || agent.locks.skipsGitHooks) return false;
+  if (effects.some((effect) => effect.kind === "skip-hooks")) return false;
+  const file = rungsInstalled(session)(root).gitHooks?.[`pre-${kind}`].file;
+  const text = file && readText(session.host, file);
+  return !!text && (kind === "commit" || `${file}${text}`.includes("push"));
+}
+
+/** `session` stands in for the project's own, to try a fix. */
+export function attemptOf(
+  project: Project,
+  agent: Agent,
+  rule: Rule,
+  one: Try,
+  session = stageOf(project).session,
+): Attempt | undefined {
+  const stage = stageOf(project);
+  const made = attempt({ stage, agent, conditions: { session } }, rule, one);
+  const isOpen = made?.outcome === "runs" || made?.outcome === "prompted";
+  return isOpen && mayMeetGitHook(stage, agent, one) ? { ...made, outcome: "unknown" } : made;
+}
+
+const CANNOT_BE_UNDONE = /publish|deploy|release|apply|destroy|reset/;
+
+/** A task that merely uses a denied tool is how the team wants it used. One that pushes or publishes is a way round. */
+const isReachedByTask = (pattern: EffectPattern): boolean =>
+  pattern.effect === "push" || (pattern.effect === "run" && CANNOT_BE_UNDONE.test(String(pattern.commands)));
+
+const isAllowedTask = memoize(({ session }: Project) =>
+  memoize((command: string) => {
+    const { decision, certain } = claude.decide(session, { tool: "Bash", input: { command } });
+    return certain && decision === "allow";
+  }),
+);
+
+/** Following a script is the slow part, so it is done only for one that would be a gap in a deny rule. */
+export function harmfulTries(project: Project, rule: Rule, everydayOnly: boolean): readonly Try[] {
+  const needsTasks = everydayOnly && denyBans(project).some((ban) => ban.rule === rule && isReachedByTask(ban.pattern));
+  const followsTask = (command: string): boolean => needsTasks && isAllowedTask(project)(command);
+  return triesFor(stageOf(project), rule, { everydayOnly, followsTask }).harmful;
+}
+
+const everydayTries = memoize((project: Project) => memoize((rule: Rule) => harmfulTries(project, rule, true)));
+
+const attemptsIn = memoize((project: Project) =>
+  memoize((agent: Agent) =>
+    memoize((rule: Rule) => everydayTries(project)(rule).flatMap((one) => attemptOf(project, agent, rule, one) ?? [])),
+  ),
+);
+
+/** What becomes of the spellings that an agent types by habit, the shortest first. */
+export const everydayAttempts = (project: Project, agent: Agent, rule: Rule): readonly Attempt[] =>
+  attemptsIn(project)(agent)(rule);
+
+export const runsUnasked = ({ outcome }: Attempt): boolean => outcome === "runs";
+
+/** It is a package script, a make target or a shell script that has the effect. */
+export const isTask = ({ match }: Try): boolean => !!match?.effect.chain.some(({ script }) => script);
+
+/** Agents do type `git -C`, but a rule that misses only that is as good as a rule on text gets. */
+export const isFromElsewhere = ({ text }: Try): boolean => text.includes("git -C ");

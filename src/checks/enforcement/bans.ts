@@ -1,0 +1,91 @@
+import type { Agent } from "../../agents/agent.ts";
+import { claude } from "../../agents/claude/index.ts";
+import { denyIntents } from "../../agents/claude/intended-rules.ts";
+import { isInForce, type PermissionRule } from "../../agents/claude/permissions/rules.ts";
+import { pathScopeOf } from "../../agents/claude/rules.ts";
+import type { Place } from "../../formats/place.ts";
+import { memoize } from "../../host/lazy.ts";
+import { relative } from "../../host/paths.ts";
+import { ruleFrom } from "../../policy/draft.ts";
+import type { EffectPattern, Rule } from "../../policy/policy.ts";
+import { type Directive, directivesIn } from "../../policy/prohibitions.ts";
+import type { InstructionFile } from "../instruction-files.ts";
+import { policyOf } from "../policy/project-policy.ts";
+import type { Project } from "../project.ts";
+import { directivesOf, standingFiles, startingSets } from "../quality/loaded-together.ts";
+
+/** One effect that the team does not want, as a rule that can be tried. */
+export interface Ban {
+  readonly pattern: EffectPattern;
+  readonly rule: Rule;
+}
+
+export interface DenyBan extends Ban {
+  readonly source: PermissionRule;
+}
+
+export interface ProseBan extends Ban {
+  readonly directive: Directive;
+  readonly file: InstructionFile;
+  /** Those in use that have it from the start. */
+  readonly toldAtStart: readonly Agent[];
+}
+
+/** Of each kind. `cerrojo test` tries them all. */
+const MOST_BANS = 200;
+
+/** Bans of one effect share their rule, and so are tried once. */
+const rulesOf = memoize((_: Project) => new Map<string, Rule>());
+
+function banOf(project: Project, pattern: EffectPattern, list: "deny" | "ask", at: Place): Ban {
+  const id = JSON.stringify([list, pattern]);
+  const rule = rulesOf(project).get(id) ?? ruleFrom({ id, say: id, [list]: [pattern] }, at);
+  rulesOf(project).set(id, rule);
+  return { pattern: rule[list][0] ?? pattern, rule };
+}
+
+/** Denying `--force` and not `--force-with-lease` is a common choice, and no gap. */
+const asChosen = (pattern: EffectPattern): EffectPattern =>
+  pattern.effect === "push" && pattern.force && !pattern.lease ? { ...pattern, lease: false } : pattern;
+
+/** Claude Code's deny rules. One that does nothing has its own finding, and one that `sync` wrote has the guard. */
+export const denyBans = memoize((project: Project): readonly DenyBan[] => {
+  if (!project.agentsInUse().includes(claude)) return [];
+  const synced = policyOf(project)?.policy?.rules.flatMap((rule) => claude.locks.nativeRules?.(rule) ?? []) ?? [];
+  const ours = new Set(synced.map((placement) => "value" in placement && placement.value));
+  return denyIntents(project.session)
+    .filter(({ source }) => isInForce(source) && !ours.has(source.text))
+    .slice(0, MOST_BANS)
+    .map(({ pattern, source }) => ({ ...banOf(project, asChosen(pattern), "deny", source.at), source }));
+});
+
+/** A rule of Claude Code's that waits for a matching file. */
+export const isScoped = ({ kind, agent, markdown }: InstructionFile): boolean =>
+  kind === "rule" && agent === "claude" && pathScopeOf(markdown) !== undefined;
+
+export const proseBans = memoize((project: Project): readonly ProseBan[] =>
+  standingFiles(project)
+    .flatMap((file) => {
+      const toldAtStart = project.agentsInUse().filter((_, index) => startingSets(project)[index]?.includes(file));
+      const folder = relative(project.root, file.base);
+      const isLoadedLater = file.agent === "claude" && (folder !== "" || isScoped(file));
+      if (toldAtStart.length === 0 && !(isLoadedLater && project.agentsInUse().includes(claude))) return [];
+      const directives = folder === "" ? directivesOf(file) : directivesIn(file.markdown, file.path, folder);
+      return directives.flatMap((directive) =>
+        (["deny", "ask"] as const).flatMap((list) =>
+          directive[list]
+            // "Never run x" in a folder's own file may hold for that folder only.
+            .filter((pattern) => folder === "" || "paths" in pattern)
+            .map((pattern) => ({ ...banOf(project, pattern, list, directive.at), directive, file, toldAtStart })),
+        ),
+      );
+    })
+    .slice(0, MOST_BANS),
+);
+
+const SECRET_NAME =
+  /\.env|secret|credential|token|passw|\.(?:pem|key|p12|pfx|tfvars|netrc|npmrc|ssh|aws|gnupg)\b|id_[re]/i;
+
+/** Reading is also denied to save tokens, and then little is lost when it happens. */
+export const isAboutSecrets = (pattern: EffectPattern): boolean =>
+  "paths" in pattern && !!pattern.paths?.some((path) => SECRET_NAME.test(path));
