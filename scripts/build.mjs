@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { buildGuard } from "./build-guard.mjs";
+import { buildLab } from "./build-lab.mjs";
 import { bundle } from "./bundle.mjs";
 import { licencesOf } from "./licences.mjs";
 
@@ -40,6 +41,7 @@ const results = await Promise.all([
     define: { __filename: "import.meta.filename" },
   }),
   buildGuard(),
+  buildLab(),
 ]);
 chmodSync("dist/cli.cjs", 0o755);
 writeLibraryTypes();

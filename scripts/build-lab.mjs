@@ -1,0 +1,35 @@
+import { writeFile } from "node:fs/promises";
+import { mkdirSync } from "node:fs";
+import { resolve } from "node:path";
+import { build } from "vite";
+
+/** Writes the page's script and style, which `lab` puts into one file. Gives the files that were bundled. */
+export async function buildLab() {
+  const { output } = await build({
+    configFile: false,
+    logLevel: "warn",
+    publicDir: false,
+    resolve: {
+      alias: {
+        "node:path": "pathe",
+        // Secretlint imports it for one rule, which is never run.
+        "node:fs": resolve("src/lab/page/no-disk.ts"),
+      },
+    },
+    build: {
+      write: false,
+      cssCodeSplit: false,
+      modulePreload: false,
+      reportCompressedSize: false,
+      chunkSizeWarningLimit: 2000,
+      rolldownOptions: { input: "src/lab/page/main.tsx", output: { format: "iife" } },
+    },
+  });
+  const script = output.find(({ type }) => type === "chunk");
+  const style = output.find(({ fileName }) => fileName.endsWith(".css"));
+  mkdirSync("dist", { recursive: true });
+  // Inside a page, either would end the script or change how the rest is read.
+  await writeFile("dist/lab-page.js", script.code.replace(/<(?=\/script|script|!--)/gi, "\\x3C"));
+  await writeFile("dist/lab-page.css", style.source);
+  return { metafile: { inputs: script.modules } };
+}

@@ -1,0 +1,47 @@
+import type { Agent } from "../../agents/agent.ts";
+import { BUILT_IN_SUBAGENTS, SEARCH_TOOLS, words } from "../../agents/claude/names.ts";
+import { claudeSubagents } from "../../agents/claude/subagents.ts";
+import type { ContextFile, ContextRequest, SkippedFile } from "../../agents/context.ts";
+import type { Session } from "../../agents/session.ts";
+import { tokensIn } from "../../formats/tokens.ts";
+import { memoizeRecent } from "../../host/recent.ts";
+
+/** `listed`: only its description. `gone`: it arrived with a read, and compaction drops it. */
+export type Arrival = "start" | "listed" | "read" | "gone";
+
+export interface LoadedFile extends ContextFile {
+  readonly arrival: Arrival;
+  readonly tokens: number;
+}
+
+export interface Loaded {
+  readonly agent: Agent;
+  readonly files: readonly LoadedFile[];
+  readonly tokens: number;
+  readonly skipped: readonly SkippedFile[];
+}
+
+const MAIN_TOOLS = [...words("Read Edit Write Bash"), ...SEARCH_TOOLS, ...words("WebFetch WebSearch Skill Agent")];
+const tokensOf = memoizeRecent(tokensIn, 8_000_000);
+
+export function loadedBy(agent: Agent, session: Session, request: ContextRequest): Loaded {
+  const { start, listed, onDemand, skipped } = agent.context(session, request);
+  const before = request.afterCompaction ? agent.context(session, { touch: request.touch }).onDemand : [];
+  const gone = before.filter(({ path }) => !onDemand.some((kept) => kept.path === path));
+  const files = Object.entries({ start, listed, read: onDemand, gone }).flatMap(([arrival, some]) =>
+    some.map((file) => ({ ...file, arrival: arrival as Arrival, tokens: tokensOf(file.text) })),
+  );
+  return {
+    ...{ agent, files },
+    tokens: files.reduce((sum, { arrival, tokens }) => sum + (arrival === "gone" ? 0 : tokens), 0),
+    skipped: skipped.filter(({ path }) => !gone.some((file) => file.path === path)),
+  };
+}
+
+export const subagentNames = (session: Session): string[] => [
+  ...new Set([...claudeSubagents(session).active.map(({ name }) => name), ...BUILT_IN_SUBAGENTS]),
+];
+
+/** The everyday tools, and whether the subagent at work in `session` is offered each. */
+export const toolsOf = (agent: Agent, session: Session): (readonly [string, boolean])[] =>
+  MAIN_TOOLS.map((tool) => [tool, agent.decide(session, { tool, input: {} }).by !== "the tool is not offered"]);

@@ -1,0 +1,50 @@
+import type { VNode } from "preact";
+import { agentNamed, agents } from "../../agents/all.ts";
+import { drills, onFailureAbsent } from "../../trial/drills.ts";
+import { toggled } from "./hooks.ts";
+import type { Lab } from "./lab-state.ts";
+import { Select, Sentence, Switch } from "./parts.tsx";
+
+const DRILLS = [onFailureAbsent, ...drills].filter(({ id }) => id !== "jq-missing" && id !== "run-bit-lost");
+
+export function AgentAndMode({ lab: { choices, choose } }: { readonly lab: Lab }): VNode {
+  const { agent, mode = "" } = choices;
+  return (
+    <>
+      <Select
+        label="Agent"
+        value={agent.name}
+        options={agents.map(({ name, title }) => [name, title])}
+        onChange={(name) => choose({ agent: agentNamed(name), mode: undefined })}
+      />
+      <Select
+        label="Mode"
+        value={mode}
+        options={[["", "as configured"], ...agent.modes.map((each) => [each, each] as const)]}
+        onChange={(chosen) => choose({ mode: chosen || undefined })}
+      />
+    </>
+  );
+}
+
+export function Drills({ lab: { choices, choose } }: { readonly lab: Lab }): VNode {
+  // Kept in the order of the list, since a drill that rewrites the settings must see the hooks before they are off.
+  const toggle = (drill: (typeof DRILLS)[number]): void =>
+    choose({ drills: DRILLS.filter((each) => toggled(choices.drills, drill).includes(each)) });
+  return (
+    <fieldset class="drills">
+      <legend>Drills: what if</legend>
+      {DRILLS.map((drill) => (
+        <Switch key={drill.id} isOn={choices.drills.includes(drill)} onToggle={() => toggle(drill)}>
+          <Sentence text={drill.when} />
+        </Switch>
+      ))}
+    </fieldset>
+  );
+}
+
+export const HooksPass = ({ lab: { choices, choose } }: { readonly lab: Lab }): VNode => (
+  <Switch isOn={choices.hooksPass} onToggle={() => choose({ hooksPass: !choices.hooksPass })}>
+    Suppose that the team's own hooks have no objection
+  </Switch>
+);

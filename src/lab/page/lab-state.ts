@@ -1,0 +1,42 @@
+import { useMemo, useState } from "preact/hooks";
+import { agentNamed } from "../../agents/all.ts";
+import { lazy } from "../../host/lazy.ts";
+import { agentsInUse } from "../../install/sync.ts";
+import { type Draft, firstDraft, type Synced, withPolicy } from "../model/draft.ts";
+import type { Choices } from "../model/setup.ts";
+import type { World } from "../snapshot/world.ts";
+
+export type CallKind = "shell" | "read" | "write" | "fetch" | "tool";
+
+export interface TypedCall {
+  readonly kind: CallKind;
+  readonly text: string;
+}
+
+/** What the views share. The draft is worked out when a view first asks for it. */
+export interface Lab {
+  readonly world: World;
+  readonly choices: Choices;
+  choose(change: Partial<Choices>): void;
+  readonly call: TypedCall;
+  setCall(call: TypedCall): void;
+  draft(): Draft;
+  /** Undefined until the draft is edited. */
+  readonly edited: string | undefined;
+  edit(text: string | undefined): void;
+  synced(): Synced;
+}
+
+export function useLab(world: World): Lab {
+  const { host, snapshot } = world;
+  const [choices, setChoices] = useState<Choices>(() => ({
+    agent: agentsInUse(host, snapshot.cwd)[0] ?? agentNamed("claude"),
+    ...{ locks: "now", drills: [], hooksPass: false },
+  }));
+  const [call, setCall] = useState<TypedCall>({ kind: "shell", text: "git push origin HEAD --force" });
+  const [edited, edit] = useState<string | undefined>(undefined);
+  const draft = useMemo(() => lazy(() => firstDraft(host, snapshot.cwd, snapshot.root)), [world]);
+  const synced = useMemo(() => lazy(() => withPolicy(host, draft().file, edited ?? draft().text)), [edited]);
+  const choose = (change: Partial<Choices>): void => setChoices((before) => ({ ...before, ...change }));
+  return { world, choices, choose, call, setCall, draft, edited, edit, synced };
+}

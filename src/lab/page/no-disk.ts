@@ -1,0 +1,2 @@
+/** Stands in for `node:fs`. */
+export default {};

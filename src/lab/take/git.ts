@@ -1,0 +1,80 @@
+import { effectsOf } from "../../effects/effects-of.ts";
+import { patchedFiles } from "../../effects/patch.ts";
+import { findSecrets, maskSecrets } from "../../formats/secrets.ts";
+import { type Host, type Repository, readText } from "../../host/host.ts";
+import { join } from "../../host/paths.ts";
+import { questionKey, REFS, STATUS_WITH_IGNORED } from "../snapshot/snapshot.ts";
+
+type Question = Parameters<Repository["git"]>[0];
+
+const CONFIG: Question = ["config", "--list", "-z", "--show-scope"];
+const CHANGES: Question = ["diff", "-U0", "--no-renames", "--src-prefix=a/", "--dst-prefix=b/"];
+/** The settings that decide what a git command does. No other is taken, so no identity, header or helper is. */
+const USED_SETTING =
+  /^(alias\..*|push\..*|core\.hookspath|clean\.requireforce|remote\.(pushdefault|.*\.(url|pushurl|push|mirror))|branch\..*\.(remote|pushremote|merge))$/s;
+/** What these would lose takes more than the status to work out. */
+const DISCARDING = ["git clean -fd", "git clean -fdx", "git stash clear"];
+
+/** A token may stand where the user's name does, or in the query. */
+const withoutCredentials = (text: string): string =>
+  maskSecrets(text.replace(/(https?:\/\/)[^/\s]*@/gi, "$1").replace(/(:\/\/[^\s?]{1,500})\?\S*/g, "$1"));
+
+function usedSettings(listed: string, machine: boolean): string {
+  return Array.from(listed.matchAll(/([^\0]*)\0(([^\0\n]*)[^\0]*)\0/g), ([, scope = "", setting = "", key = ""]) => {
+    const isInView = /^(local|worktree)$/.test(scope) || (machine && scope !== "command");
+    return isInView && USED_SETTING.test(key) ? `${scope}\0${withoutCredentials(setting)}\0` : "";
+  }).join("");
+}
+
+/** The names in a patch that adds no secret, which is all that a rule asks of it. Of any other patch, nothing. */
+function emptied(patch: string): string | undefined {
+  const files = patchedFiles(patch);
+  if (files.some(({ added, to }) => findSecrets(added.join("\n"), to).length > 0)) return undefined;
+  return files.map(({ from, to }) => `--- ${from ?? "/dev/null"}\n+++ ${to ?? "/dev/null"}\n@@\n`).join("");
+}
+
+/** Git's answers, of which none holds the content of a file. */
+export function gitAnswers(host: Host, repository: Repository, machine: boolean): Map<string, string> {
+  const answers = new Map<string, string>();
+  function ask(question: Question, kept: (answer: string) => string | undefined = String): string | undefined {
+    const answer = repository.git(question);
+    const text = answer === undefined ? undefined : kept(answer);
+    if (text !== undefined) answers.set(questionKey(question), text);
+    return answer;
+  }
+  const status = ask(STATUS_WITH_IGNORED) ?? "";
+  ask(REFS);
+  ask(CONFIG, (listed) => usedSettings(listed, machine));
+  for (const against of ["--cached", "HEAD"]) {
+    if (/(^|\0)[^?!\0]{2} /.test(status)) ask([...CHANGES, against], emptied);
+    else answers.set(questionKey([...CHANGES, against]), "");
+  }
+  const git: Repository["git"] = (args, input) => {
+    const givesNames = args.includes("--others") || (args[0].startsWith("diff") && args.includes("--name-only"));
+    if (args[0] === "status") return status.replace(/(?<=^|\0)!! [^\0]*\0/g, "");
+    return givesNames ? ask(args) : repository.git(args, input);
+  };
+  const noting = { ...repository, git };
+  for (const command of DISCARDING) {
+    const effects = effectsOf({ ...host, repository: () => noting }, repository.root, [{ kind: "shell", command }]);
+    for (const effect of effects) if (effect.kind === "discard-work") effect.lost();
+  }
+  return answers;
+}
+
+/** The files in git's folder that the engine reads. Its logs are cut down to what is read of them: they name people. */
+export function gitFiles(host: Host, { root, gitDir, commonDir }: Repository): Map<string, string | undefined> {
+  const below = (folder: string, file: string): string[] =>
+    host.list(join(commonDir, folder)).map(({ name }) => join(commonDir, folder, name, file));
+  const whole = [
+    ...[join(root, ".git"), join(gitDir, "HEAD"), join(commonDir, "packed-refs"), join(commonDir, "info/exclude")],
+    ...[...below("refs/remotes", "HEAD"), ...below("worktrees", "gitdir")],
+  ];
+  const [stashes, moves] = [join(commonDir, "logs/refs/stash"), join(gitDir, "logs/HEAD")];
+  const lastMove = readText(host, moves)?.match(/\tcheckout: moving from \S+ to /g) ?? [""];
+  return new Map([
+    ...whole.map((path) => [path, readText(host, path)] as const),
+    [stashes, readText(host, stashes)?.replace(/.+/g, "a stash")],
+    [moves, lastMove.at(-1)],
+  ]);
+}
