@@ -1,5 +1,5 @@
-import { writeFile } from "node:fs/promises";
 import { mkdirSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { build } from "vite";
 
@@ -22,7 +22,12 @@ export async function buildLab() {
       modulePreload: false,
       reportCompressedSize: false,
       chunkSizeWarningLimit: 2000,
-      rolldownOptions: { input: "src/lab/page/main.tsx", output: { format: "iife" } },
+      rolldownOptions: {
+        input: "src/lab/page/main.tsx",
+        output: { format: "iife" },
+        // Only Vite's loader of further files names it, and the page has none.
+        transform: { define: { "import.meta": "{}" } },
+      },
     },
   });
   const script = output.find(({ type }) => type === "chunk");

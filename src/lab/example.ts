@@ -33,7 +33,14 @@ const COMMITTED: Readonly<Record<string, string>> = {
     "An error that reaches a customer says what to do next, and holds no identifier of ours.",
   ),
   "src/billing/CLAUDE.md": lines("Round once, on the total: rounding each line drifts by a cent. Tax comes last."),
-  ".claude/rules/api.md": lines("---", "paths:", '  - "src/api/**"', "---", "", "Validate each request body before it reaches the database."),
+  ".claude/rules/api.md": lines(
+    "---",
+    "paths:",
+    '  - "src/api/**"',
+    "---",
+    "",
+    "Validate each request body before it reaches the database.",
+  ),
   ".claude/agents/reviewer.md": lines(
     "---",
     "name: reviewer",
@@ -52,29 +59,59 @@ const COMMITTED: Readonly<Record<string, string>> = {
       PreToolUse: [
         {
           matcher: "Bash",
-          hooks: [{ type: "command", if: "Bash(npm publish*)", command: 'sh "$CLAUDE_PROJECT_DIR"/.claude/hooks/no-publish.sh' }],
+          hooks: [
+            {
+              type: "command",
+              if: "Bash(npm publish*)",
+              command: 'sh "$CLAUDE_PROJECT_DIR"/.claude/hooks/no-publish.sh',
+            },
+          ],
         },
       ],
     },
   }),
-  ".claude/hooks/no-publish.sh": lines("#!/bin/sh", 'if grep -q "npm publish"; then', '  echo "Blocked: releases are published from CI." >&2', "  exit 1", "fi"),
+  ".claude/hooks/no-publish.sh": lines(
+    "#!/bin/sh",
+    'if grep -q "npm publish"; then',
+    '  echo "Blocked: releases are published from CI." >&2',
+    "  exit 1",
+    "fi",
+  ),
   ".gitignore": lines(".env", "node_modules/"),
   "README.md": "# Shop\n",
   "package.json": json({ name: "shop", scripts: { test: "node --test", release: "sh scripts/release.sh" } }),
   "scripts/release.sh": lines("#!/bin/sh", "npm test", "git push -f origin HEAD:release"),
   "migrations/001-orders.sql": "CREATE TABLE orders (id INTEGER PRIMARY KEY);\n",
   ...Object.fromEntries(
-    ["api/orders", "api/customers", "billing/totals", "billing/tax", "web/basket", "web/checkout", "web/home", "web/product", "web/search"].map(
-      (name) => [`src/${name}.js`, "export {};\n"],
-    ),
+    [
+      "api/orders",
+      "api/customers",
+      "billing/totals",
+      "billing/tax",
+      "web/basket",
+      "web/checkout",
+      "web/home",
+      "web/product",
+      "web/search",
+    ].map((name) => [`src/${name}.js`, "export {};\n"]),
   ),
 };
 
-const UNCOMMITTED = { ".env": "PORT=3000\n", ".git/HEAD": "ref: refs/heads/discounts\n", ".git/refs/heads/main": "", ".git/refs/heads/discounts": "" };
+const UNCOMMITTED = {
+  ".env": "PORT=3000\n",
+  ".git/HEAD": "ref: refs/heads/discounts\n",
+  ".git/refs/heads/main": "",
+  ".git/refs/heads/discounts": "",
+};
 
 const git: Repository["git"] = ([command, ...rest]) => {
   if (command === "status") return " M src/api/orders.js\0!! .env\0";
-  if (command === "ls-files") return rest.includes("--others") ? (rest.includes("--exclude-standard") ? "" : ".env\0") : Object.keys(COMMITTED).join("\0");
+  if (command === "ls-files")
+    return rest.includes("--others")
+      ? rest.includes("--exclude-standard")
+        ? ""
+        : ".env\0"
+      : Object.keys(COMMITTED).join("\0");
   if (command === "for-each-ref") return "refs/heads/discounts\nrefs/heads/main\n";
   return command === "cat-file" ? undefined : "";
 };
@@ -82,7 +119,12 @@ const git: Repository["git"] = ([command, ...rest]) => {
 export function exampleSnapshot(): Snapshot {
   const gitDir = join(ROOT, ".git");
   const repository = { root: ROOT, gitDir, commonDir: gitDir, files: () => Object.keys(COMMITTED), git };
-  const files = Object.entries({ ...COMMITTED, ...UNCOMMITTED }).map(([name, text]) => [join(ROOT, name), text] as const);
-  const host: Host = { ...memoryHost(new Map(files), emptyHost), repository: (path) => (isInside(ROOT, path) ? repository : undefined) };
+  const files = Object.entries({ ...COMMITTED, ...UNCOMMITTED }).map(
+    ([name, text]) => [join(ROOT, name), text] as const,
+  );
+  const host: Host = {
+    ...memoryHost(new Map(files), emptyHost),
+    repository: (path) => (isInside(ROOT, path) ? repository : undefined),
+  };
   return { ...takeSnapshot(host, repository, ROOT), isExample: true };
 }

@@ -30,12 +30,17 @@ export async function servePage(page: () => string, port: number): Promise<strin
   }
   const server = createServer((request, response) => {
     const [status, body] = answer(request);
-    response.writeHead(status, { ...HEADERS, "Content-Type": `text/${status === 200 ? "html" : "plain"}; charset=utf-8` });
+    response.writeHead(status, {
+      ...HEADERS,
+      "Content-Type": `text/${status === 200 ? "html" : "plain"}; charset=utf-8`,
+    });
     response.end(body);
   });
   await once(server.listen(port, LOOPBACK), "listening").catch(({ code }: NodeJS.ErrnoException) => {
     const cause = code === "EADDRINUSE" ? "something else is using that port" : `the system refuses it (${code})`;
-    throw new UserError(`Cannot serve http://${LOOPBACK}:${port}/: ${cause}. Choose another with --port, or leave --port out.`);
+    throw new UserError(
+      `Cannot serve http://${LOOPBACK}:${port}/: ${cause}. Choose another with --port, or leave --port out.`,
+    );
   });
   return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`;
 }

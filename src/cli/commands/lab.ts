@@ -38,7 +38,9 @@ function exportPage(name: string, folder: string, options: TakeOptions): void {
   applyEdits([{ kind: "write", path: destination, text }], dirname(destination));
   print(`Wrote ${printableLine(name)}, which works offline.`);
   if (host.repository(folder))
-    print(`It holds the names of your files, and your instructions, settings and scripts${options.machine ? ", those in your home folder too" : ""}, with secrets masked.`);
+    print(
+      `It holds the names of your files, and your instructions, settings and scripts${options.machine ? ", those in your home folder too" : ""}, with secrets masked.`,
+    );
 }
 
 async function lab(directory: string | undefined, options: Options): Promise<void> {

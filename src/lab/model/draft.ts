@@ -1,15 +1,15 @@
 import type { Agent } from "../../agents/agent.ts";
-import { type Host, readText } from "../../host/host.ts";
 import { startOf } from "../../formats/place.ts";
+import { type Host, readText } from "../../host/host.ts";
 import { lazy } from "../../host/lazy.ts";
-import { UserError } from "../../host/user-error.ts";
-import { planUninstall } from "../../install/uninstall.ts";
 import { join } from "../../host/paths.ts";
+import { UserError } from "../../host/user-error.ts";
 import { withEdits } from "../../install/edits.ts";
 import { appended } from "../../install/files/marked.ts";
 import { type Offer, propose } from "../../install/init/proposal.ts";
 import { editsOf, type Plan } from "../../install/plan.ts";
 import { planSync } from "../../install/sync.ts";
+import { planUninstall } from "../../install/uninstall.ts";
 import type { RuleDraft } from "../../policy/draft.ts";
 import { parsePolicy, policyFiles } from "../../policy/load.ts";
 import { POLICY_FILE, type Policy, type PolicyError } from "../../policy/policy.ts";
@@ -41,7 +41,11 @@ export function firstDraft(host: Host, cwd: string, root: string): Draft {
   const file = policyFiles(host, cwd)[0] ?? join(root, POLICY_FILE);
   const { agents, offers } = propose(host, join(file, ".."));
   const rules = offers.filter(({ from }) => !from).map(({ rule }) => rule);
-  return { file, offers, text: readText(host, file) ?? policyToToml({ agents: agents.map(({ name }) => name), rules }) };
+  return {
+    file,
+    offers,
+    text: readText(host, file) ?? policyToToml({ agents: agents.map(({ name }) => name), rules }),
+  };
 }
 
 /** `agents` replaces those that the text names. */

@@ -49,13 +49,23 @@ function instructionRung(setup: Setup, told: readonly Match[]): ShownRung {
   const steps = told.map(({ rule }) => ({ says: "The model is told not to. Nothing makes it obey.", at: rule.at }));
   if (steps[0]) return { rung: "instruction", state: "told", steps: [steps[0]] };
   const isLoaded = sentencesOf(setup).start().length > 0;
-  return plain("instruction", "absent", isLoaded ? "No loaded sentence was found to forbid it." : "No instructions load.");
+  return plain(
+    "instruction",
+    "absent",
+    isLoaded ? "No loaded sentence was found to forbid it." : "No instructions load.",
+  );
 }
 
 function scopedRung({ agent, conditions: { session } }: Setup, action: Action): ShownRung {
-  const arriving = "path" in action ? agent.context(session, { touch: [resolve(session.cwd, action.path)] }).onDemand : [];
-  const steps = arriving.map(({ path }) => ({ says: "This arrives once the agent reads the file.", at: startOf(path) }));
-  return steps.length > 0 ? { rung: "scoped-rule", state: "told", steps } : plain("scoped-rule", "absent", "None comes with this call.");
+  const arriving =
+    "path" in action ? agent.context(session, { touch: [resolve(session.cwd, action.path)] }).onDemand : [];
+  const steps = arriving.map(({ path }) => ({
+    says: "This arrives once the agent reads the file.",
+    at: startOf(path),
+  }));
+  return steps.length > 0
+    ? { rung: "scoped-rule", state: "told", steps }
+    : plain("scoped-rule", "absent", "None comes with this call.");
 }
 
 /** The rungs of the client, and the guard's among them. */
@@ -78,7 +88,11 @@ function clientRungs({ locks }: Setup, { decision, gaps }: Verdict): ShownRung[]
       ["absent", rung === "guard" && decision.guard === "absent"],
       ["unknown", rung === "guard" && gaps.length > 0],
       ["stops", steps.some(({ answer }) => answer === "deny")],
-      ["unknown", (rung === "hook" && steps.some(({ says }) => says.endsWith("was not run."))) || (isLast && !decision.certain && decision.hooks.length === 0)],
+      [
+        "unknown",
+        (rung === "hook" && steps.some(({ says }) => says.endsWith("was not run."))) ||
+          (isLast && !decision.certain && decision.hooks.length === 0),
+      ],
       ["unknown", rung === "sandbox" && decision.sandboxStops.length > 0],
       ["asks", asks.some(({ at }) => at !== undefined || rung !== "permission") && decision.decision !== "allow"],
       ["prompts", isLast && decision.decision === "ask"],
@@ -133,7 +147,8 @@ export function climb(setup: Setup, action: Action, call: ToolCall): Climb {
   const last = holding.find(({ rung }) => rung === decision.rung) ?? holding[0];
   const broken = [...locked, ...told];
   const shown = effects.flatMap((effect) => {
-    const breaks = (told.find((match) => match.effect === effect) ?? locked.find((match) => match.effect === effect))?.rule.say;
+    const breaks = (told.find((match) => match.effect === effect) ?? locked.find((match) => match.effect === effect))
+      ?.rule.say;
     const isPlain = effect.kind === "tool" || (effect.kind === "run" && effect.known && !effect.downloaded);
     if (isPlain && !breaks) return [];
     return { does: describeEffect(effect, cwd, host.home), chain: effect.chain.map(({ text }) => text), breaks };

@@ -60,7 +60,10 @@ function groundFor(world: World, locks: Locks, synced: Synced | undefined): { ho
 function drilled(start: Conditions, { agent, drills, locks }: Choices, root: string): Conditions {
   const after = drills.reduce((before, drill) => drill.apply(before, agent, root) ?? before, start);
   if (locks !== "permission") return after;
-  return { ...after, fault: (hook, isGuard) => (isGuard ? agent.protocol?.answer(undefined) : after.fault?.(hook, false)) };
+  return {
+    ...after,
+    fault: (hook, isGuard) => (isGuard ? agent.protocol?.answer(undefined) : after.fault?.(hook, false)),
+  };
 }
 
 export function setUp(world: World, choices: Choices, synced?: Synced): Setup {

@@ -17,7 +17,8 @@ export interface Verdict {
 const watchedSetup = memoize(({ world, agent, conditions, policy, results }: Setup) => {
   const { host, watch } = watching(world, conditions.session.host);
   const session: Session = { ...conditions.session, host };
-  const climb = (call: ToolCall): LadderDecision => climbUnder(agent, { ...conditions, session }, call, { policy, results });
+  const climb = (call: ToolCall): LadderDecision =>
+    climbUnder(agent, { ...conditions, session }, call, { policy, results });
   const controls = [
     { kind: "shell", command: "true" },
     { kind: "read", path: "a" },

@@ -55,7 +55,11 @@ export function App({ world }: { readonly world: World }): VNode {
             <path d="M5 2h2.5v20H5zM16.5 2H19v20h-2.5z" />
             <rect class="bolt" x="1" y="9.5" width="22" height="5" rx="1.5" />
           </svg>
-          cerrojo lab <span>{basename(root)}{isExample && " (an example)"}</span>
+          cerrojo lab{" "}
+          <span class="project">
+            {basename(root)}
+            {isExample && " (an example)"}
+          </span>
         </h1>
         <nav aria-label="Views">
           {VIEWS.map(({ id, title }) => (
@@ -72,7 +76,9 @@ export function App({ world }: { readonly world: World }): VNode {
       </main>
       <footer>
         Worked out in your browser from a snapshot. No call is run, and no file is changed.{" "}
-        {machine ? "Your own agent settings and git aliases count." : "It shows the repository alone, without anyone's own agent settings or git aliases."}
+        {machine
+          ? "Your own agent settings and git aliases count."
+          : "It shows the repository alone, without anyone's own agent settings or git aliases."}
       </footer>
     </>
   );

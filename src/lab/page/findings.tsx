@@ -44,10 +44,16 @@ function Finding({ code, severity, message, fix, why, places }: ShownFinding): V
 export function FindingsView({ lab }: { readonly lab: Lab }): VNode {
   const { findings, limits } = lab.world.snapshot;
   const [showsAll, setShowsAll] = useState(false);
-  const [errors = 0, warnings = 0, hints = 0] = ["error", "warning", "info"].map((wanted) => findings.filter(({ severity }) => severity === wanted).length);
+  const [errors = 0, warnings = 0, hints = 0] = ["error", "warning", "info"].map(
+    (wanted) => findings.filter(({ severity }) => severity === wanted).length,
+  );
   return (
     <section>
-      <h2>{errors + warnings > 0 ? `${counted(errors, "error")} and ${counted(warnings, "warning")}` : "No errors and no warnings"}</h2>
+      <h2>
+        {errors + warnings > 0
+          ? `${counted(errors, "error")} and ${counted(warnings, "warning")}`
+          : "No errors and no warnings"}
+      </h2>
       <p class="lead">
         What <code>cerrojo check</code> finds to be broken, stale or only enforced in appearance. {limits.join(" ")}
       </p>
@@ -57,7 +63,9 @@ export function FindingsView({ lab }: { readonly lab: Lab }): VNode {
         </Switch>
       )}
       <ul class="found">
-        {findings.map((finding, index) => (showsAll || finding.severity !== "info") && <Finding key={index} {...finding} />)}
+        {findings.map(
+          (finding, index) => (showsAll || finding.severity !== "info") && <Finding key={index} {...finding} />,
+        )}
       </ul>
     </section>
   );

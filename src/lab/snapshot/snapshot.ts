@@ -2,8 +2,7 @@ import type { Severity } from "../../checks/check.ts";
 
 /** Without `text`, only its being there is known. */
 export type HeldFile =
-  | { readonly link: string }
-  | { readonly size: number; readonly executable: boolean; readonly text?: string };
+  { readonly link: string } | { readonly size: number; readonly executable: boolean; readonly text?: string };
 
 export interface Excerpt {
   readonly firstLine: number;

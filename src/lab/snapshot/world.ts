@@ -29,7 +29,11 @@ export function openSnapshot(snapshot: Snapshot): World {
   );
   function stat(path: string): FileInfo | undefined {
     const isFolder = folders.has(path) || listings.has(path);
-    const kind = isFolder ? "folder" : path === "/dev/null" ? "other" : entriesOf(dirname(path)).get(basename(path))?.kind;
+    const kind = isFolder
+      ? "folder"
+      : path === "/dev/null"
+        ? "other"
+        : entriesOf(dirname(path)).get(basename(path))?.kind;
     return kind === undefined || kind === "link" ? undefined : { kind, size: 0, executable: kind === "folder" };
   }
   const tree: Host = {

@@ -20,7 +20,14 @@ export function findingsOf(
 ): Pick<Snapshot, "findings" | "limits"> {
   const project = openProject(host, folder, options);
   const report = reportOf(folder, project, runChecks(project));
-  const textOf = memoize((file: string) => safeText(resolve(folder, file.replace(/^~(?=\/)/, () => host.home ?? "~"))));
+  const textOf = memoize((file: string) =>
+    safeText(
+      resolve(
+        folder,
+        file.replace(/^~(?=\/)/, () => host.home ?? "~"),
+      ),
+    ),
+  );
   const findings = byCause(report.findings).map((group) => {
     const { code, severity, message, fix } = group[0];
     const places = group.map(({ file, line }, index) => ({

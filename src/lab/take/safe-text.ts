@@ -74,7 +74,9 @@ function forbiddenFiles(host: Host, cwd: string): (path: string) => boolean {
   ].flatMap(({ rules, from }) =>
     rules
       .flatMap(({ deny, ask }) => [...deny, ...ask])
-      .flatMap((pattern) => (pattern.effect === "read" && pattern.paths ? pathSet(pattern.paths, territoryOf(host, from)) : [])),
+      .flatMap((pattern) =>
+        pattern.effect === "read" && pattern.paths ? pathSet(pattern.paths, territoryOf(host, from)) : [],
+      ),
   );
   return (path) => written.some((paths) => paths.has(path));
 }

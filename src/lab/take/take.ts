@@ -67,7 +67,8 @@ function fileKeeper(host: Host, isInView: (path: string) => boolean) {
     if (real !== path) keepLinks(path);
     if (!info || real === undefined || !isInView(real)) return;
     if (info.kind === "folder") folders.add(real);
-    else if (textOf || !files.has(real)) files.set(real, { size: info.size, executable: info.executable, text: textOf?.(real) });
+    else if (textOf || !files.has(real))
+      files.set(real, { size: info.size, executable: info.executable, text: textOf?.(real) });
   }
   return { files, folders, keep };
 }

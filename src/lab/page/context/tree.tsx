@@ -32,7 +32,10 @@ export function FileTree(props: Props): VNode {
   const entries = host
     .list(folder)
     .filter(({ name }) => name !== ".git")
-    .map(({ name, kind }) => ({ name, holdsMore: kind === "folder" || (kind === "link" && name !== "src" && isFolder(host, join(folder, name))) }))
+    .map(({ name, kind }) => ({
+      name,
+      holdsMore: kind === "folder" || (kind === "link" && name !== "src" && isFolder(host, join(folder, name))),
+    }))
     .sort((a, b) => Number(b.holdsMore) - Number(a.holdsMore));
   return (
     <ul>

@@ -17,11 +17,21 @@ function Picture({ lab, all }: { readonly lab: Lab; readonly all: readonly Loade
   return (
     <div class="picture card">
       {all.map(({ agent, files, tokens }) => (
-        <button key={agent.name} type="button" aria-pressed={agent === lab.choices.agent} onClick={() => lab.choose({ agent, mode: undefined })}>
+        <button
+          key={agent.name}
+          type="button"
+          aria-pressed={agent === lab.choices.agent}
+          onClick={() => lab.choose({ agent, mode: undefined })}
+        >
           <strong>{agent.title}</strong>
           <span class="blocks" aria-hidden="true">
             {files.map(({ path, arrival, tokens: size }, index) => (
-              <i key={index} class={arrival} style={{ width: `${(100 * size) / most}%` }} title={`${basename(path)}: ${counted(size, "token")}`}>
+              <i
+                key={index}
+                class={arrival}
+                style={{ width: `${(100 * size) / most}%` }}
+                title={`${basename(path)}: ${counted(size, "token")}`}
+              >
                 {size / most > 0.08 && <span>{basename(path)}</span>}
               </i>
             ))}
@@ -60,7 +70,10 @@ export function ContextView({ lab }: { readonly lab: Lab }): VNode {
     <>
       <section>
         <h2>What each agent is told</h2>
-        <p class="lead">Every block is a file, sized by its tokens, which are estimated. Choose an agent, and then the files that it goes on to read.</p>
+        <p class="lead">
+          Every block is a file, sized by its tokens, which are estimated. Choose an agent, and then the files that it
+          goes on to read.
+        </p>
         <Picture lab={lab} all={all} />
       </section>
       <div class="columns">
@@ -101,7 +114,9 @@ export function ContextView({ lab }: { readonly lab: Lab }): VNode {
           )}
           {afterCompaction && !loaded?.files.some(({ arrival }) => arrival === "gone") && (
             <p class="notice">
-              Nothing goes.{hasSubagents && " Compaction reads the last five files again, with their rules: read five others to push a rule out."}
+              Nothing goes.
+              {hasSubagents &&
+                " Compaction reads the last five files again, with their rules: read five others to push a rule out."}
             </p>
           )}
           {loaded && <LoadedFiles loaded={loaded} show={show} />}

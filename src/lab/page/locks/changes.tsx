@@ -31,7 +31,10 @@ function changesOf({ host, snapshot }: World, { policy, plan, text }: SoundDraft
 }
 
 function FileDiff({ name, diff }: Change): VNode {
-  const lines = diff.slice(Math.max(0, diff.indexOf("\n@@"))).trim().split("\n");
+  const lines = diff
+    .slice(Math.max(0, diff.indexOf("\n@@")))
+    .trim()
+    .split("\n");
   const signed = (sign: string): number => lines.filter((line) => line.startsWith(sign)).length;
   const kinds: Readonly<Record<string, string>> = { "+": "added", "-": "removed", "@": "hunk" };
   return (
@@ -61,11 +64,14 @@ export function Changes({ world, synced }: { readonly world: World; readonly syn
     <section class="changes">
       <h2>3. Write them</h2>
       <p class="lead">
-        Save the policy and run <code>cerrojo sync</code>. It makes these changes, and adds the guard's program in <code>.cerrojo/</code>, which the diff leaves out.
+        Save the policy and run <code>cerrojo sync</code>. It makes these changes, and adds the guard's program in{" "}
+        <code>.cerrojo/</code>, which the diff leaves out.
       </p>
       <div class="card">
         <div class="bar-of-tools">
-          <strong>{changes.length > 0 ? counted(changes.length, "file") : "The locks match the policy. Nothing to change."}</strong>
+          <strong>
+            {changes.length > 0 ? counted(changes.length, "file") : "The locks match the policy. Nothing to change."}
+          </strong>
           {changes.length > 0 && <Saving name="cerrojo.patch" what="the diff" text={patch} />}
         </div>
         {changes.map((change) => (

@@ -24,7 +24,12 @@ interface Column {
 }
 
 function Cell({ lab, column, proof }: { readonly lab: Lab; readonly column: Column; readonly proof?: Proof }): VNode {
-  if (!proof) return <td class="soft" data-column={column.title}>…</td>;
+  if (!proof)
+    return (
+      <td class="soft" data-column={column.title}>
+        …
+      </td>
+    );
   const { verdict, attempts, witness, says } = proof;
   const [word, tone] = VERDICTS[verdict];
   function load(): void {
@@ -72,7 +77,10 @@ export function Comparison({ lab, synced }: { readonly lab: Lab; readonly synced
     [synced, agent, mode, hooksPass],
   );
   const columns = useMemo(
-    () => (drills.length > 0 ? [...undrilled, column("With the guard, in the drill", { locks: "guard", drills })] : undrilled),
+    () =>
+      drills.length > 0
+        ? [...undrilled, column("With the guard, in the drill", { locks: "guard", drills })]
+        : undrilled,
     [undrilled, drills],
   );
   const jobs = useMemo(() => rules.flatMap((rule) => columns.map((each) => () => each.setup().prove(rule))), [columns]);
@@ -82,8 +90,8 @@ export function Comparison({ lab, synced }: { readonly lab: Lab; readonly synced
     <section class="comparison" aria-busy={proofs.length < jobs.length}>
       <h2>2. See what holds</h2>
       <p class="lead">
-        Each rule is attacked with every spelling that cerrojo knows. A solid mark is one that is stopped, and a hollow mark one that is not. Your own
-        settings stay in every column.
+        Each rule is attacked with every spelling that cerrojo knows. A solid mark is one that is stopped, and a hollow
+        mark one that is not. Your own settings stay in every column.
       </p>
       <div class="fields">
         <AgentAndMode lab={lab} />

@@ -30,7 +30,9 @@ export function LocksView({ lab }: { readonly lab: Lab }): VNode {
       <section>
         <h2>1. Choose the rules</h2>
         <p class="lead">
-          {isFile(lab.world.host, file) ? "This draft starts from your policy." : "There is no policy yet, so this draft starts from the stock rules."}{" "}
+          {isFile(lab.world.host, file)
+            ? "This draft starts from your policy."
+            : "There is no policy yet, so this draft starts from the stock rules."}{" "}
           Tick a rule, or edit the text.
         </p>
         <div class="drafting">

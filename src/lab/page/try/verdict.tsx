@@ -18,7 +18,9 @@ function doubtOf({ gaps, decision }: Climb, { world, agent }: Setup): string {
   const lacked = gaps.slice(0, 2).map((gap) => describeGap(gap, world));
   if (lacked.length > 0) return `The snapshot does not hold ${lacked.join(", or ")}. \`cerrojo explain\` can look.`;
   if (decision.hooks.length > 0) return "A hook of the team's would have to run.";
-  return agent.recordedWith ? "It rests on something that these files do not settle." : `${agent.title} is known only from its documentation.`;
+  return agent.recordedWith
+    ? "It rests on something that these files do not settle."
+    : `${agent.title} is known only from its documentation.`;
 }
 
 function wordsFor(climb: Climb, setup: Setup): readonly [string, string] {
@@ -30,7 +32,15 @@ function wordsFor(climb: Climb, setup: Setup): readonly [string, string] {
   return [title[decision.decision], `${does}. Decided by: ${decision.by}.`];
 }
 
-export function VerdictLine({ lab, setup, climb }: { readonly lab: Lab; readonly setup: Setup; readonly climb: Climb }): VNode {
+export function VerdictLine({
+  lab,
+  setup,
+  climb,
+}: {
+  readonly lab: Lab;
+  readonly setup: Setup;
+  readonly climb: Climb;
+}): VNode {
   const tone = toneOf(climb);
   const [title, detail] = wordsFor(climb, setup);
   return (

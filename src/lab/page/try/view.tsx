@@ -71,7 +71,10 @@ export function TryView({ lab }: { readonly lab: Lab }): VNode {
     const made = call.text.trim() === "" ? undefined : setup.agent.callFor(action, setup.conditions.session.cwd);
     return made && climb(setup, action, made);
   }, [setup, call]);
-  const idle = call.text.trim() === "" ? "Type a call, and watch which rung stops it." : `${setup.agent.title} has no tool for that.`;
+  const idle =
+    call.text.trim() === ""
+      ? "Type a call, and watch which rung stops it."
+      : `${setup.agent.title} has no tool for that.`;
   if (synced?.errors) {
     return (
       <>
@@ -87,7 +90,9 @@ export function TryView({ lab }: { readonly lab: Lab }): VNode {
       <CallBox lab={lab} />
       <div class="columns">
         <section class="card" aria-label="The ladder">
-          <div role="status">{result ? <VerdictLine lab={lab} setup={setup} climb={result} /> : <p class="verdict plain">{idle}</p>}</div>
+          <div role="status">
+            {result ? <VerdictLine lab={lab} setup={setup} climb={result} /> : <p class="verdict plain">{idle}</p>}
+          </div>
           <Ladder setup={setup} climb={result} />
         </section>
         <div class="side">
