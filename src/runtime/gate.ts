@@ -1,0 +1,154 @@
+import { memoryFolderOf } from "../agents/claude/context/subagent.ts";
+import { GUARDING_EVENTS } from "../agents/claude/hooks/config.ts";
+import { handlersFor } from "../agents/claude/hooks/session-hooks.ts";
+import { claude } from "../agents/claude/index.ts";
+import { pathAndTargets } from "../agents/claude/permissions/folders.ts";
+import { subagentAtWork } from "../agents/claude/plugins.ts";
+import type { Answer, Confinement, HookOutcomes } from "../agents/decision.ts";
+import type { Session, ToolCall } from "../agents/session.ts";
+import { maskSecrets } from "../formats/secrets.ts";
+import { appendToLog } from "../guard/log.ts";
+import { memoize } from "../host/lazy.ts";
+import { emptyHost } from "../host/memory.ts";
+import { isInside } from "../host/paths.ts";
+import { withHooksRun } from "../launch/run-hook.ts";
+import { exceptedRules } from "../policy/local-state.ts";
+import type { Policy } from "../policy/policy.ts";
+import { subjectOf } from "../report/run/calls.ts";
+import { type GuardJudgement, guardJudgement } from "../trial/guard-rung.ts";
+import { climbLadder, type LadderDecision } from "../trial/ladder.ts";
+import { BUILT_INS } from "./built-ins.ts";
+import { type Call, fire, heed, hookOptions, objection, type Reading } from "./hooks.ts";
+import type { Worker } from "./worker.ts";
+
+interface Verdict {
+  readonly decision: Answer;
+  readonly by: string;
+  readonly why: string;
+}
+
+export interface Passage {
+  readonly decision: Answer;
+  readonly by: string;
+  /** For the model. Absent when the call may run. */
+  readonly refusal?: string;
+  /** As hooks have rewritten it. */
+  readonly input: ToolCall["input"];
+  readonly confinement?: Confinement;
+}
+
+const exceptions = (session: Session) => (policy: Policy) => exceptedRules(session.host, policy, Date.now());
+
+export const underPolicy = (session: Session, call: ToolCall): GuardJudgement | undefined =>
+  guardJudgement(claude, session, call, undefined, { excepted: exceptions(session) });
+
+/** With no settings at all, the engine allows only the commands that read. */
+const withoutSettings = memoize(({ cwd }: Session): Session => ({ host: emptyHost, cwd }));
+
+function writesForReader({ session }: Worker, call: ToolCall): Verdict | undefined {
+  if (call.tool !== "Bash" || !BUILT_INS.get(session.subagent ?? "")?.isReadOnly || subagentAtWork(session))
+    return undefined;
+  if (claude.decide(withoutSettings(session), call).decision === "allow") return undefined;
+  const why = `${session.subagent} is read-only: its shell runs only plain commands that read the working folder.`;
+  return { decision: "deny", by: "read-only subagent", why };
+}
+
+function isInOwnMemory({ session }: Worker, { input }: ToolCall): boolean {
+  const subagent = subagentAtWork(session);
+  const folder = subagent && /^[\w -]+$/.test(subagent.name) && memoryFolderOf(session, subagent);
+  if (!folder || typeof input.file_path !== "string") return false;
+  return pathAndTargets(session.host, input.file_path).every((path) => isInside(folder, path));
+}
+
+function ofEngine(worker: Worker, call: ToolCall, ladder: LadderDecision, readings: readonly Reading[]): Verdict {
+  const { decision, by, rung, steps, hooks, judgement } = ladder;
+  const blocked = objection(readings);
+  if (blocked) return { decision: "deny", by: decision === "deny" ? by : "PermissionRequest hook", why: blocked };
+  if (decision === "deny" || rung === "guard" || hooks.every(({ launch }) => launch)) {
+    const isUnruled = by === "protected path" || by === "no rule allows it";
+    if (
+      decision === "ask" &&
+      isUnruled &&
+      !call.tool.startsWith("mcp__") &&
+      call.tool !== "Bash" &&
+      isInOwnMemory(worker, call)
+    )
+      return { decision: "allow", by: "its own memory", why: "" };
+    const said = steps.filter(({ answer }) => answer !== undefined && answer !== "allow").map(({ says }) => says);
+    return { decision, by, why: (rung === "guard" && judgement?.refusal?.reason) || said.join(" ") };
+  }
+  return {
+    decision: "ask",
+    by: "a hook that is not a command",
+    why: "A hook that cerrojo cannot run would have a say.",
+  };
+}
+
+function log({ session }: Worker, call: ToolCall, { matches, refusal }: GuardJudgement): void {
+  const match = matches.find(({ excused }) => excused !== "unless-via");
+  if (!match) return;
+  const { rule, what, effect, answer, excused } = match;
+  const outcome = refusal?.answer ?? (excused ? "excepted" : (`would-${answer}` as const));
+  const logged = { agent: "run", call: `${call.tool} ${subjectOf(call)}`, mask: maskSecrets };
+  appendToLog(session.host, session.cwd, logged, {
+    outcome,
+    rule: rule.id,
+    what,
+    chain: effect.chain.map(({ text }) => text),
+  });
+}
+
+/** The checkout around a subagent's worktree keeps its own deny rules. */
+function outsideWorktree({ session, run }: Worker, call: ToolCall): Verdict | undefined {
+  if (session.cwd === run.session.cwd) return undefined;
+  const { decision, by } = claude.decide(run.session, call);
+  return decision === "deny" && by.startsWith("deny rule") ? { decision, by, why: `The ${by} covers it.` } : undefined;
+}
+
+async function refusalOf(worker: Worker, call: ToolCall, { decision, why }: Verdict): Promise<string | undefined> {
+  if (decision !== "ask") return decision === "deny" ? why : undefined;
+  const { ask } = worker.run;
+  if (!ask) return `This call needs a person's approval, and there is no terminal to ask in. ${why}`;
+  const fields = {
+    notification_type: "permission_prompt",
+    message: `cerrojo needs your permission to use ${call.tool}`,
+  };
+  void fire(worker, "Notification", { subject: "permission_prompt", fields });
+  return (await ask({ agent: worker.id, ...call, why })) ? undefined : `The user was asked, and said no. ${why}`;
+}
+
+/** The one gate before every tool: `explain`'s answer with the hooks run, the policy whether or not it is installed, a person. */
+export async function passGate(worker: Worker, asked: Call): Promise<Passage> {
+  const { session } = worker;
+  worker.run.forgetGit();
+  const { outcomes, ...ladder } = await withHooksRun(
+    (outcomes: HookOutcomes) => ({
+      ...climbLadder(claude, session, asked, { outcomes, excepted: exceptions(session) }),
+      outcomes,
+    }),
+    hookOptions(worker, asked),
+  );
+  await fire(worker, "PreToolUse", { call: asked, only: ({ async }) => async });
+  const readings = heed(
+    worker,
+    GUARDING_EVENTS.flatMap((event) => handlersFor(session, event, asked.tool)),
+    outcomes,
+  );
+  const rewritten = readings.findLast(({ updatedInput }) => updatedInput)?.updatedInput;
+  const call = { tool: asked.tool, input: rewritten ?? asked.input };
+  const judgement = rewritten ? underPolicy(session, call) : ladder.judgement;
+  if (judgement) log(worker, call, judgement);
+  // A registered guard has had its say in the ladder, but only on the call as the model made it.
+  const bound = rewritten || ladder.guard === "absent" ? judgement?.refusal : undefined;
+  const own = ofEngine(worker, call, ladder, readings);
+  const verdicts = [
+    bound && { decision: bound.answer, by: bound.by, why: bound.reason },
+    own,
+    outsideWorktree(worker, call),
+    writesForReader(worker, call),
+  ];
+  const firmest = (answer: Answer): Verdict | undefined => verdicts.find((one) => one?.decision === answer);
+  const verdict = firmest("deny") ?? firmest("ask") ?? own;
+  const refusal = worker.halted?.why ?? (await refusalOf(worker, call, verdict));
+  return { decision: verdict.decision, by: verdict.by, refusal, input: call.input, confinement: ladder.confinement };
+}

@@ -1,0 +1,86 @@
+import { subagentServers } from "../agents/claude/mcp-servers.ts";
+import { pluginSubagents, subagentAtWork } from "../agents/claude/plugins.ts";
+import { subagentNamed } from "../agents/claude/subagents.ts";
+import type { Session } from "../agents/session.ts";
+import { memoize } from "../host/lazy.ts";
+import { BUILT_INS } from "./built-ins.ts";
+import { fire } from "./hooks.ts";
+import { brief, work } from "./loop.ts";
+import { roughTokens } from "./message.ts";
+import { withServers } from "./tools/servers.ts";
+import { type Limits, Worker } from "./worker.ts";
+import { openWorktree } from "./worktree.ts";
+
+export interface Delegation {
+  readonly name: string;
+  readonly task: string;
+  readonly model?: string;
+  readonly isolation?: string;
+}
+
+/** One for each name, so that the engine works out its settings once. */
+const sessionsOf = memoize((session: Session) => memoize((subagent: string): Session => ({ ...session, subagent })));
+
+export const fieldsOf = (session: Session, name: string): Readonly<Record<string, unknown>> | undefined =>
+  (subagentNamed(session, name) ?? pluginSubagents(session).find((one) => one.name === name))?.fields;
+
+export const isStartable = (session: Session, name: string): boolean =>
+  BUILT_INS.has(name) || !!fieldsOf(session, name);
+
+export function turnLimit(fields: Readonly<Record<string, unknown>> | undefined, { maxTurns }: Limits): number {
+  const own = Number(fields?.maxTurns);
+  return Number.isInteger(own) && own > 0 ? Math.min(own, maxTurns) : maxTurns;
+}
+
+async function converse(parent: Worker, session: Session, { name, task, model: asked }: Delegation): Promise<string> {
+  const { run } = parent;
+  const subagent = subagentAtWork(session);
+  const wanted = asked ?? (subagent ? subagent.fields.model : BUILT_INS.get(name)?.model);
+  const model = run.models(name, typeof wanted === "string" ? wanted : undefined, parent.model);
+  const id = `${name}#${run.usage.length}`;
+  const worker = new Worker(run, { id, session, model, parent, maxTurns: turnLimit(subagent?.fields, run.limits) });
+  for (const tool of parent.tools.values()) worker.tools.set(tool.name, tool);
+  worker.emit({ type: "subagent-start", model: model.name, parent: parent.id });
+  const { ending, why } = await withServers(worker, subagent ? subagentServers(session, subagent) : [], async () => {
+    await fire(worker, "SubagentStart", { subject: name });
+    await brief(worker, "session_start");
+    worker.add({ role: "user", text: task });
+    return work(worker, task).finally(() => worker.retire());
+  });
+  worker.emit({ type: "subagent-end", ending });
+  const summary = ending === "done" ? worker.answer : "";
+  worker.usage.keptOutTokens = Math.max(0, worker.messageTokens - roughTokens(task) - roughTokens(summary));
+  if (ending !== "done") throw new Error(`The subagent ${name} stopped before it had finished. ${why}`);
+  return summary;
+}
+
+async function inItsFolder(parent: Worker, delegation: Delegation): Promise<string> {
+  const { name, isolation = fieldsOf(parent.session, name)?.isolation } = delegation;
+  if (isolation !== "worktree") return converse(parent, sessionsOf(parent.session)(name), delegation);
+  const worktree = openWorktree(parent.session, name);
+  const tidy = (): string => {
+    const kept = worktree.close();
+    if (kept) parent.notice(kept);
+    return kept ? `\n\n${kept}` : "";
+  };
+  return converse(parent, { ...worktree.session, subagent: name }, delegation).then(
+    (summary) => summary + tidy(),
+    (error: Error) => Promise.reject(new Error(error.message + tidy())),
+  );
+}
+
+/** Runs a subagent in a conversation of its own, and gives its last message. It waits its turn if too many are at work. */
+export async function delegate(parent: Worker, delegation: Delegation): Promise<string> {
+  const { running, limits } = parent.run;
+  while (running.size >= limits.maxSubagents) {
+    // A subagent that waited would hold the very place that it waits for.
+    if (parent.parent)
+      throw new Error(`${limits.maxSubagents} subagents are at work, which is the limit. Do this yourself.`);
+    await Promise.race(running);
+  }
+  parent.signal.throwIfAborted();
+  const summary = inItsFolder(parent, delegation);
+  const place: Promise<unknown> = Promise.allSettled([summary]).then(() => running.delete(place));
+  running.add(place);
+  return summary;
+}

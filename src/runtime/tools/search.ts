@@ -1,0 +1,109 @@
+import * as v from "valibot";
+import { readDeniedBy } from "../../agents/claude/permissions/paths.ts";
+import { globMatcher, splitGlobs } from "../../formats/glob.ts";
+import { isFolder } from "../../host/host.ts";
+import { memoize } from "../../host/lazy.ts";
+import { runGit } from "../../host/machine/git-process.ts";
+import { basename, dirname, isAbsolute, join, relative, shortPath } from "../../host/paths.ts";
+import { walk } from "../../host/walk.ts";
+import { underPolicy } from "../gate.ts";
+import type { Worker } from "../worker.ts";
+import { count, defineTool, described } from "./tool.ts";
+
+const MAX_ENTRIES = 200;
+const MAX_LINE_LENGTH = 500;
+const SEARCH_MS = 30_000;
+const path = v.optional(described(v.string(), "Where to look. By default, the working folder"));
+
+const matcherOf = (patterns: readonly string[]): ((path: string) => boolean) =>
+  globMatcher(patterns.map((pattern) => pattern.replace(/^\.\//, "")));
+
+function firstOf(entries: Iterable<string>, limit = MAX_ENTRIES): string {
+  const shown: string[] = [];
+  for (const entry of entries) {
+    if (shown.length === limit) return `${shown.join("\n")}\n[There are more. Narrow the pattern or the path.]`;
+    shown.push(entry);
+  }
+  return shown.join("\n") || "Nothing matches.";
+}
+
+export const glob = defineTool({
+  name: "Glob",
+  description: "Lists the files that match a glob such as src/**/*.ts. It leaves out what git ignores.",
+  input: { pattern: v.string(), path },
+  run({ pattern, path: given }, { worker: { session } }) {
+    const { host, cwd } = session;
+    const folder = given ?? cwd;
+    if (!isFolder(host, folder)) throw new Error(`${folder} is not a folder.`);
+    const matches = matcherOf([isAbsolute(pattern) ? relative(folder, pattern) : pattern]);
+    const listed =
+      host.repository(folder) &&
+      runGit(folder, ["ls-files", "-zco", "--exclude-standard", "--deduplicate"], { env: host.env });
+    const known = listed?.stdout.toString().split("\0").filter(Boolean).sort() ?? [];
+    const files =
+      known.length > 0
+        ? known.map((file) => join(folder, file))
+        : walk(host, folder, { enter: (inner) => basename(inner) !== ".git" });
+    function* found(): Generator<string> {
+      for (const file of files)
+        if (matches(relative(folder, file)) && host.stat(file) && !readDeniedBy(session, file))
+          yield shortPath(file, cwd);
+    }
+    return firstOf(found());
+  },
+});
+
+/** The gate judged the folder. Each file in it has its own locks. */
+const mayShow = ({ session }: Worker, file: string): boolean =>
+  !readDeniedBy(session, file) && !underPolicy(session, { tool: "Read", input: { file_path: file } })?.refusal;
+
+export const grep = defineTool({
+  name: "Grep",
+  description: "Searches files for a Perl-style regular expression. It leaves out what git ignores.",
+  input: {
+    pattern: v.string(),
+    path,
+    glob: v.optional(described(v.string(), "Only these files, such as *.ts")),
+    output_mode: v.optional(
+      described(v.picklist(["files_with_matches", "content", "count"]), "By default, files_with_matches"),
+    ),
+    "-i": v.optional(described(v.boolean(), "Ignore case")),
+    "-C": count("Lines of context"),
+    head_limit: count("The most lines to show"),
+  },
+  run(input, { worker }) {
+    const { host, cwd } = worker.session;
+    const target = host.realPath(input.path ?? cwd);
+    if (target === undefined) throw new Error(`${input.path} does not exist.`);
+    const isWhole = isFolder(host, target);
+    const folder = isWhole ? target : dirname(target);
+    const scope = !isWhole
+      ? ["--no-index"]
+      : host.repository(folder)
+        ? ["--untracked"]
+        : ["--no-index", "--exclude-standard"];
+    const mode = input.output_mode ?? "files_with_matches";
+    const shape = mode === "content" ? ["-n", `-C${input["-C"] ?? 0}`] : ["-c"];
+    const options = ["-zIP", "--no-full-name", "--no-column", ...scope, ...shape, ...(input["-i"] ? ["-i"] : [])];
+    const args = ["grep", ...options, "-e", input.pattern, "--", isWhole ? "." : `:(literal)${basename(target)}`];
+    const { status, stdout, stderr } = runGit(folder, args, { env: host.env, timeoutMs: SEARCH_MS });
+    if (status !== 0 && status !== 1) throw new Error(`The search failed: ${stderr.trim() || "it took too long"}`);
+
+    const globs = splitGlobs(input.glob ?? "*").map((one) => (one.includes("/") ? one : `**/${one}`));
+    const matches = matcherOf(globs);
+    const isShown = memoize((file: string) => matches(file) && mayShow(worker, join(folder, file)));
+    function* found(): Generator<string> {
+      for (const [line] of stdout.toString().matchAll(/[^\n]+/g)) {
+        const [file = "", number, text] = line.split("\0");
+        if (number === undefined || !isShown(file)) continue;
+        const shown = text && worker.run.keys.redact(text).slice(0, MAX_LINE_LENGTH);
+        yield [
+          shortPath(join(folder, file), cwd),
+          ...(mode === "files_with_matches" ? [] : [number]),
+          ...(shown === undefined ? [] : [shown]),
+        ].join(":");
+      }
+    }
+    return firstOf(found(), input.head_limit || MAX_ENTRIES);
+  },
+});

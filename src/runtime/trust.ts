@@ -1,0 +1,66 @@
+import { handlersFor } from "../agents/claude/hooks/session-hooks.ts";
+import { sessionServers, subagentServers } from "../agents/claude/mcp-servers.ts";
+import { HOOK_EVENTS } from "../agents/claude/names.ts";
+import { settingItems, settingValues } from "../agents/claude/settings/files.ts";
+import { wasTrusted } from "../agents/claude/settings/folders.ts";
+import { valueAt } from "../agents/claude/settings/problems.ts";
+import { claudeSubagents } from "../agents/claude/subagents.ts";
+import type { Session } from "../agents/session.ts";
+import { parseJson, stringsOf } from "../formats/json.ts";
+import { replaceFile } from "../guard/private-files.ts";
+import { type Host, readText } from "../host/host.ts";
+import { isInside, join } from "../host/paths.ts";
+import { bindingPolicies } from "../policy/binding.ts";
+import { checkedAt } from "../policy/rule-checks.ts";
+import { ownFolder } from "./own-folder.ts";
+
+const trustFile = (host: Host): string => join(ownFolder(host), "trusted.json");
+
+function trustedFolders(host: Host): string[] {
+  const { value } = parseJson(readText(host, trustFile(host)) ?? "{}");
+  return valueAt(value, ["version"]) === 1 ? stringsOf(valueAt(value, ["folders"])) : [];
+}
+
+/** Whether a person has said yes, to cerrojo or to Claude Code, for this folder or one above it. */
+export const hasTrust = (session: Session): boolean =>
+  trustedFolders(session.host).some((folder) => isInside(folder, session.cwd)) || wasTrusted(session);
+
+export const rememberTrust = ({ host, cwd }: Session): void =>
+  replaceFile(trustFile(host), `${JSON.stringify({ version: 1, folders: [...trustedFolders(host), cwd] }, null, 2)}\n`);
+
+/** What the repository would run or allow once it is trusted, a line for each. `session` takes it as trusted. */
+export function awaitingTrust(session: Session): string[] {
+  const scopes = ["project", "local"] as const;
+  const subagents = claudeSubagents(session).active.filter(({ scope }) => scope === "project");
+  const hooks = [
+    session,
+    ...subagents.flatMap(({ name, fields }) => (fields.hooks ? { ...session, subagent: name } : [])),
+  ]
+    .flatMap((one) => HOOK_EVENTS.flatMap((event) => handlersFor(one, event)))
+    .filter(({ off, source }) => !off && scopes.some((scope) => scope === source.scope));
+  const serversOf = (one: Session) =>
+    [...sessionServers(one), ...subagents.flatMap((subagent) => subagentServers(one, subagent))].filter(
+      ({ off }) => !off,
+    );
+  const anyway = serversOf({ ...session, untrusted: true }).map(({ name }) => name);
+  const servers = serversOf(session).filter(({ name }) => !anyway.includes(name));
+  const checks = bindingPolicies(session.host, [session.cwd]).flatMap(({ policy }) =>
+    policy ? checkedAt(policy, "stop") : [],
+  );
+  const listed = (key: string): string[] =>
+    settingItems(session, ["permissions", key], scopes).map(({ value }) => value);
+  const lines = [
+    ...hooks.map(({ event, command, args = [] }) => `${event} hook: ${[command, ...args].join(" ")}`),
+    ...servers.map(
+      ({ name, config }) =>
+        `MCP server ${name}: ${stringsOf([config.command ?? config.url, config.args].flat()).join(" ")}`,
+    ),
+    ...checks.map(({ id, check }) => `check of ${id}: ${check}`),
+    ...settingValues(session, ["env"], scopes).flatMap(({ value }) =>
+      Object.keys(value ?? {}).map((name) => `variable ${name}`),
+    ),
+    ...listed("allow").map((rule) => `allow rule ${rule}`),
+    ...listed("additionalDirectories").map((folder) => `working folder ${folder}`),
+  ];
+  return [...new Set(lines)];
+}
