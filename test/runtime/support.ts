@@ -1,0 +1,91 @@
+import path from "node:path";
+import { keyShield } from "../../src/runtime/keys.ts";
+import { liveHost } from "../../src/runtime/live-host.ts";
+import { runAgent } from "../../src/runtime/run.ts";
+import { TOOLS } from "../../src/runtime/tools/index.ts";
+import { jail } from "../../tools/lib/jail.mjs";
+import { CLI, scratch } from "../support/scratch.ts";
+
+export const KEY = "made-up-key-0123456789";
+export const call = (tool, input) => ({ tool, input });
+export const calls = (...made) => ({ calls: made });
+export const bash = (command, more) => call("Bash", { command, ...more });
+export const read = (file_path) => call("Read", { file_path });
+export const delegate = (subagent_type, more) => call("Agent", { subagent_type, prompt: "the task", ...more });
+export const subagent = (name, fields = "") => ({
+  [`.claude/agents/${name}.md`]: `---\nname: ${name}\ndescription: Does ${name}.\n${fields}\n---\nYou are ${name}.\n`,
+});
+export const settings = (value) => ({ ".claude/settings.json": JSON.stringify(value) });
+export const hook = (command, more = {}, matcher = undefined) => [
+  { matcher, hooks: [{ type: "command", command, ...more }] },
+];
+
+/** A tool that does nothing, so that no command of a model is executed outside the jail. */
+export const inert = (name) => ({
+  ...(TOOLS.find((tool) => tool.name === name) ?? { name, description: "", parameters: {}, checked: (input) => input }),
+  run: async () => "ran",
+});
+
+/** Runs the loop in this process. `turns` has the replies of `main` and of each subagent; a reply may be a function. */
+export async function play(session, turns, { prompt = "go", window = 200_000, limits, history = [], ...more } = {}) {
+  const [events, requests] = [[], []];
+  let ids = 0;
+  const models = (name = "main", wanted = "inherit") => {
+    const left = [...(turns[name] ?? [])];
+    async function reply({ purpose, system, messages, tools, signal }) {
+      const text = [system, ...messages.map((message) => message.text)].join("\n");
+      requests.push({ name, purpose, system, text, messages: [...messages], tools: tools.map((tool) => tool.name) });
+      const next = purpose === "summary" ? { say: "the summary" } : left.shift();
+      const {
+        say = "",
+        calls = [],
+        tokens,
+      } = (typeof next === "function" ? await next(signal) : next) ?? { say: "Done." };
+      const made = calls.map(({ tool, input }) => ({ id: `call_${++ids}`, tool, input: JSON.stringify(input) }));
+      return { message: { role: "assistant", text: say, calls: made }, inputTokens: tokens };
+    }
+    return { name: wanted, window, reply };
+  };
+  const setup = {
+    session: { ...session, ownRuntime: true },
+    models,
+    tools: TOOLS.map((tool) => (tool.name === "Bash" ? inert("Bash") : tool)),
+    limits: { maxTurns: 50, maxSubagents: 8, maxDepth: 2, ...limits },
+    transcript: { id: "run-1", path: "/transcript", history, append() {} },
+    keys: keyShield(session.host.env, { endpoints: new Map() }),
+    signal: new AbortController().signal,
+    emit: (event) => events.push(event),
+    forgetGit() {},
+    ...more,
+  };
+  const end = await runAgent(setup, prompt);
+  const of = (name) => requests.filter((request) => request.name === name);
+  return { end, events, requests, of, results: events.filter(({ type }) => type === "result") };
+}
+
+/** The same, in a new repository. */
+export async function playIn(files, turns, { session, ...options } = {}) {
+  const repo = files.root ? files : scratch(files);
+  const { host, forgetGit } = liveHost(repo.env);
+  return { repo, ...(await play(repo.session({ host, ...session }), turns, { forgetGit, ...options })) };
+}
+
+/** Runs the built command in the jail, once for each of `runs`: see tools/drive-run.mjs. */
+export async function inJail(repo, runs, env = { ANTHROPIC_API_KEY: KEY, OPENAI_API_KEY: KEY }) {
+  const project = path.resolve(CLI, "../..");
+  const readOnly = Object.fromEntries(
+    ["dist", "package.json"].map((name) => [`/opt/cerrojo/${name}`, path.join(project, name)]),
+  );
+  const input = JSON.stringify({ runs });
+  const { stdout, stderr } = await jail(repo.top, ["node", "/opt/tools/drive-run.mjs"], { env, input, readOnly });
+  if (!stdout) throw new Error(stderr);
+  return JSON.parse(stdout).map((seen, index) => {
+    const events = runs[index].args.includes("--json")
+      ? seen.stdout
+          .split("\n")
+          .filter(Boolean)
+          .map((line) => JSON.parse(line))
+      : [];
+    return { ...seen, events, results: events.filter(({ type }) => type === "result"), end: events.at(-1) };
+  });
+}
