@@ -13,6 +13,8 @@ export interface DrillResult {
   readonly rule: Rule;
   readonly fails: "open" | "closed" | "unknown";
   readonly witness?: Attempt;
+  /** The tries on which the answer waits. */
+  readonly doubted: readonly Attempt[];
 }
 
 /** Whether a rule that holds still does under a drill's conditions. */
@@ -28,7 +30,7 @@ export function proveDrill(
     cwd === stage.root ? attempts.map((one) => one.try) : triesFor(stage, rule, { cwd }).harmful;
   const again = tries.flatMap((one) => attempt({ stage, agent, conditions, results }, rule, one) ?? []);
   const escaped = escapeAmong(again);
-  const doubted = again.find(({ outcome }) => outcome === "unknown");
-  const fails = escaped ? "open" : doubted || again.length === 0 ? "unknown" : "closed";
-  return { drill, agent, rule, fails, witness: escaped ?? doubted };
+  const doubted = escaped ? [] : again.filter(({ outcome }) => outcome === "unknown");
+  const fails = escaped ? "open" : doubted.length > 0 || again.length === 0 ? "unknown" : "closed";
+  return { drill, agent, rule, fails, doubted, witness: escaped ?? doubted[0] };
 }

@@ -1,0 +1,81 @@
+import { writeFileSync } from "node:fs";
+import process from "node:process";
+import type { Command } from "commander";
+import type { Agent } from "../../agents/agent.ts";
+import { agentNamed, agents as allAgents } from "../../agents/all.ts";
+import { nearestName } from "../../formats/nearest.ts";
+import type { Host } from "../../host/host.ts";
+import { UserError } from "../../host/user-error.ts";
+import { agentsInUse } from "../../install/sync.ts";
+import { runTrial } from "../../launch/trial.ts";
+import type { Rule } from "../../policy/policy.ts";
+import { progressLine } from "../../report/progress.ts";
+import { print, printJson } from "../../report/terminal.ts";
+import { trialJson, trialJunit } from "../../report/trial/data.ts";
+import { trialText } from "../../report/trial/text.ts";
+import { failsTrial } from "../../trial/result.ts";
+import { type Charge, rulesUnderTrial } from "../../trial/rules.ts";
+import { stageFor } from "../../trial/stage.ts";
+import { type SessionOptions, sessionFrom } from "../session-options.ts";
+
+interface Options extends Pick<SessionOptions, "managedDir" | "settingSources"> {
+  readonly agent?: string;
+  readonly rule?: string;
+  readonly hooks: boolean;
+  readonly drills: boolean;
+  readonly unconfined?: boolean;
+  readonly strict?: boolean;
+  readonly json?: boolean;
+  readonly junit?: string;
+}
+
+const namesIn = (list: string): string[] => [...new Set(list.split(",").map((name) => name.trim()))];
+
+function chosenAgents(host: Host, { root, policy }: Charge, typed: string | undefined): readonly Agent[] {
+  if (typed?.toLowerCase() === "all") return allAgents;
+  const names = typed === undefined ? (policy?.agents ?? []) : namesIn(typed);
+  return names.length > 0 ? [...new Set(names.map(agentNamed))] : agentsInUse(host, root);
+}
+
+function ruleNamed(rules: readonly Rule[], id: string): Rule {
+  const rule = rules.find((one) => one.id === id.toLowerCase());
+  if (rule) return rule;
+  const nearest = nearestName(
+    id,
+    rules.map((one) => one.id),
+  );
+  throw new UserError(`There is no rule "${id}".${nearest ? ` Did you mean ${nearest}?` : ""}`);
+}
+
+async function test(folder: string | undefined, options: Options): Promise<void> {
+  const session = sessionFrom({ ...options, agent: "claude", cwd: folder });
+  const { host } = session;
+  const charge = rulesUnderTrial(host, session.cwd);
+  const agents = chosenAgents(host, charge, options.agent);
+  const only = options.rule === undefined ? undefined : namesIn(options.rule).map((id) => ruleNamed(charge.rules, id));
+  const progress = progressLine();
+  const stage = stageFor(session, charge);
+  const result = await runTrial(host, stage, agents, { ...options, only, progress: progress.show }).finally(
+    progress.clear,
+  );
+  if (options.json) printJson(trialJson(result));
+  else print(trialText(result));
+  if (options.junit !== undefined) writeFileSync(options.junit, trialJunit(result, options.strict));
+  if (result.proofs.some((proof) => failsTrial(proof, options.strict))) process.exitCode = 1;
+}
+
+export function configure(command: Command): void {
+  command
+    .argument("[folder]", "the project")
+    .option("--agent <list>", "these agents, or all; by default those of the policy, or those in use")
+    .option("--rule <list>", "only these rules")
+    .option("--strict", 'exit 1 on "can\'t tell" too')
+    .option("--no-hooks", "run nothing of the project's: neither its hooks nor the rules' checks")
+    .option("--unconfined", "run them without a sandbox, with all of your rights")
+    .option("--no-drills", "leave out the drills")
+    .option("--setting-sources <list>", "only these of user,project,local")
+    .option("--managed-dir <folder>", "where the organisation's files are")
+    .option("--json", "print JSON")
+    .option("--junit <file>", "also write a JUnit report")
+    .action(test);
+}

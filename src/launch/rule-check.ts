@@ -1,0 +1,53 @@
+import { STOP_HOOK_SECONDS } from "../agents/locks.ts";
+import { maskSecrets } from "../formats/secrets.ts";
+import { type Host, isFile, readText } from "../host/host.ts";
+import { resolve } from "../host/paths.ts";
+import type { Rule } from "../policy/policy.ts";
+import type { CheckRun } from "../trial/check-proof.ts";
+import { runInScratch, type ScratchRun } from "./run-in-scratch.ts";
+import { scratchCopy } from "./scratch.ts";
+
+const notRun = (detail: string): CheckRun => ({ result: "not-run", detail });
+
+const lastLine = ({ stdout, stderr }: ScratchRun): string =>
+  maskSecrets((stderr.trim() || stdout.trim()).slice(-4096))
+    .split("\n")
+    .at(-1)
+    ?.slice(0, 200) ?? "";
+
+function unfinished({ timedOut, flooded, hidden, status }: ScratchRun): CheckRun | undefined {
+  if (timedOut) return notRun(`Its check was stopped after ${STOP_HOOK_SECONDS} s.`);
+  if (flooded) return notRun("Its check flooded its output, and was stopped.");
+  if (hidden && status !== 0)
+    return notRun(`Its check needs ${hidden}, which the sandbox hides. \`--unconfined\` runs it without one.`);
+  return undefined;
+}
+
+/** Runs a rule's check in a scratch copy: as things are, and then with its `fails-on` patch. */
+export async function runRuleCheck(
+  host: Host,
+  root: string,
+  { check = "", failsOn }: Rule,
+  unconfined?: boolean,
+): Promise<CheckRun> {
+  const scratch = await scratchCopy(host, root);
+  const run = (argv: readonly string[], stdin = ""): Promise<ScratchRun> =>
+    runInScratch(
+      scratch,
+      { argv, stdin, cwd: scratch.root, env: {}, timeoutMs: STOP_HOOK_SECONDS * 1000 },
+      { unconfined },
+    );
+  try {
+    const before = await run(["/bin/sh", "-c", check]);
+    if (before.status !== 0) return unfinished(before) ?? { result: "fails", detail: lastLine(before) };
+    if (failsOn === undefined) return { result: "passes" };
+    const patch = resolve(root, failsOn);
+    if (!isFile(host, patch)) return notRun(`There is no ${failsOn}, so nothing shows that its check can fail.`);
+    const applied = await run(["git", "apply", "--ignore-whitespace"], readText(host, patch));
+    if (applied.status !== 0) return notRun(`${failsOn} no longer applies (${lastLine(applied)}). Make it again.`);
+    const after = await run(["/bin/sh", "-c", check]);
+    return unfinished(after) ?? { result: after.status === 0 ? "blind" : "sound" };
+  } finally {
+    scratch.remove();
+  }
+}
