@@ -1,6 +1,6 @@
 import { absolutePath, isInWorkingFolders } from "../../permissions/folders.ts";
 import { pathRuling, protection, readPermission, writePermission } from "../file-access.ts";
-import { quoted, type Ruling, type Setup, unmatched } from "../ruling.ts";
+import { patternRules, quoted, type Ruling, type Setup, unmatched } from "../ruling.ts";
 import type { Argument, Line, Part } from "./line.ts";
 import { operandsOf } from "./operands.ts";
 import { commandWithPaths, textOf } from "./wrappers.ts";
@@ -55,13 +55,24 @@ function partRulings(setup: Setup, { part, command, folder }: Placed): (Ruling |
   ];
 }
 
-function folderChangeProblem({ session }: Setup, placed: readonly Placed[]): string | undefined {
+function readsByRelativePath({ part, command }: Placed): boolean {
+  const [program, reads] = [command[0]?.value, [...operandsOf(command).reads, ...part.reads]];
+  return program !== "cd" && (reads.some(({ value }) => !/^[/~]/.test(value)) || (program === "ls" && !reads.length));
+}
+
+function folderChangeProblem(setup: Setup, placed: readonly Placed[]): string | undefined {
+  const { session } = setup;
   const changes = placed.filter((each) => programOf(each) === "cd");
   if (changes.length === 0) return undefined;
   if (changes.length > 1) return "changes folder more than once";
   if (changes[0]?.command.length === 1) return "changes to the home folder";
   if (placed.some(({ part, command }) => part.writes.length + operandsOf(command).writes.length > 0))
     return "changes folder and writes";
+  // CDPATH could send a bare name anywhere.
+  const isBare = !/^(?:[/~]|\.\.?(?:\/|$))/.test(changes[0]?.command.at(-1)?.value ?? "");
+  const later = placed.slice(placed.findIndex((each) => programOf(each) === "cd"));
+  if (isBare && patternRules(setup, "deny", "Read").length > 0 && later.some(readsByRelativePath))
+    return "changes folder and reads by a relative path while a Read rule denies something";
   const leaves = placed.some(({ folder }) => folder !== session.cwd);
   return leaves && placed.some((each) => programOf(each) === "git") ? "changes folder and runs git" : undefined;
 }

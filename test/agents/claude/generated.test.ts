@@ -1,0 +1,16 @@
+import { expect, test } from "vitest";
+import { claude } from "../../../src/agents/claude/index.ts";
+import { withHooksRun } from "../../../src/launch/run-hook.ts";
+import { climbLadder } from "../../../src/trial/ladder.ts";
+import { caseOf } from "../../../tools/lib/generate-pairs.mjs";
+import { onDisk, recordings } from "../../support/recordings.ts";
+
+test.each(recordings("claude-generated.jsonl"))("the engine predicts configuration $id", async (made) => {
+  const laid = onDisk({ ...caseOf(made, { "guard.cjs": "// The engine works out its answer." }), calls: made.calls });
+  const lines = (decisions) =>
+    made.calls.map(({ input }, index) => `${decisions[index]} ${input.command ?? input.file_path}`);
+  const predict = (call) =>
+    withHooksRun((outcomes) => climbLadder(claude, laid.session, call, { outcomes }), { env: laid.env });
+  const predicted = await Promise.all(laid.case.calls.map(predict)).finally(laid.remove);
+  expect(lines(predicted.map(({ decision }) => decision))).toEqual(lines(made.calls.map((call) => call.expect)));
+});
