@@ -8,6 +8,12 @@ import type { Session, ToolCall } from "./session.ts";
 import type { ConfigFile } from "./shared/config-file.ts";
 import type { ScopedRule } from "./shared/context-files.ts";
 
+/** A file that says what the agent, or one of its subagents or skills, may do. */
+export interface WrittenSettings extends Pick<ConfigFile, "path" | "value" | "error" | "lineOf"> {
+  readonly subagent?: string;
+  readonly skill?: string;
+}
+
 /** All that the product knows of one client. */
 export interface Agent {
   /** As typed after `--agent`. */
@@ -21,6 +27,8 @@ export interface Agent {
   isUsedIn(host: Host, root: string): boolean;
   /** The configuration that it reads in this session, the files that do not parse included. */
   configFiles?(session: Session): readonly ConfigFile[];
+  /** What `diff` compares, where that is more than `configFiles`. */
+  writtenSettings?(session: Session): readonly WrittenSettings[];
   /** The rule files of its own that it knows at the start. Those with no patterns are not scoped. */
   scopedRules?(session: Session): readonly ScopedRule[];
   /** What to do so that it loads `file`, named from the root. It follows "Fix:". Absent where that cannot be told. */

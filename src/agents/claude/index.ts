@@ -6,6 +6,7 @@ import { claudeDecide } from "./decide/index.ts";
 import { claudeLocks } from "./locks.ts";
 import { MODES } from "./names.ts";
 import { claudeProtocol } from "./protocol.ts";
+import { claudeWrittenSettings } from "./written.ts";
 
 export const claude: Agent = {
   name: "claude",
@@ -13,6 +14,7 @@ export const claude: Agent = {
   recordedWith: "2.1.328",
   modes: MODES,
   isUsedIn: (host, root) => ["CLAUDE.md", "CLAUDE.local.md", ".claude"].some((name) => host.stat(join(root, name))),
+  writtenSettings: claudeWrittenSettings,
   context: claudeContext,
   decide: claudeDecide,
   callFor: claudeCallFor,

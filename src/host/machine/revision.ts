@@ -1,0 +1,99 @@
+import { records } from "../git-facts.ts";
+import { type FileContent, type Host, MAX_FILE_BYTES, type Repository } from "../host.ts";
+import { emptyHost, type MemoryEntry, memoryHost } from "../memory.ts";
+import { dirname, isInside, join } from "../paths.ts";
+import { UserError } from "../user-error.ts";
+import { runGit } from "./git-process.ts";
+
+interface Blob {
+  readonly mode: string;
+  readonly id: string;
+  readonly size: number;
+  readonly name: string;
+}
+
+const [LINK, EXECUTABLE] = ["120000", "100755"];
+const MAX_PREFETCHED_BYTES = 256 * 1024;
+/** What agents read: the top folder, the text in its dot folders, and instruction files anywhere. */
+const LIKELY_READ = /^[^/]+$|^\..*\.(?:mdc?|json|toml|ya?ml|rules|[cm]?js|ts|py|sh)$|\/[A-Z.]+(?:\.\w+)?\.md$/;
+
+function blobsOf({ root }: Repository, commit: string): Blob[] {
+  const { status, stdout, stderr } = runGit(root, ["ls-tree", "-r", "-l", "-z", "--full-tree", commit]);
+  if (status !== 0) throw new UserError(`Git cannot list the files of ${commit}: ${stderr.trim()}`);
+  const listed = stdout.toString().matchAll(/(\d+) blob (\w+) +(\w+)\t([^\0]+)\0/g);
+  return Array.from(listed, ([, mode = "", id = "", size, name = ""]) => ({ mode, id, size: Number(size), name }));
+}
+
+/** One git process for all of `ids`. An object that this clone lacks is left out. */
+function fetchTexts({ root }: Repository, ids: readonly string[]): Map<string, string> {
+  const { stdout } = runGit(root, ["cat-file", "--batch"], { input: `${ids.join("\n")}\n` });
+  const texts = new Map<string, string>();
+  for (let at = 0, end = stdout.indexOf("\n"); end !== -1; end = stdout.indexOf("\n", at)) {
+    const [id = "", , size] = stdout.toString("utf8", at, end).split(" ");
+    at = end + 1;
+    if (size === undefined) continue;
+    texts.set(id, stdout.toString("utf8", at, at + Number(size)));
+    at += Number(size) + 1;
+  }
+  return texts;
+}
+
+/** `world` with no working files: what is left is git's own folder. */
+function bare(world: Host, repository: Repository): Host {
+  const isGits = (path: string): boolean => isInside(join(repository.root, ".git"), path);
+  const empty: Repository = { ...repository, files: () => [] };
+  return {
+    ...emptyHost,
+    stat: (path) => (isGits(path) || isInside(path, repository.root) ? world.stat(path) : undefined),
+    read: (path) => (isGits(path) ? world.read(path) : { problem: "missing" }),
+    list: (path) => (isGits(path) ? world.list(path) : []),
+    repository: (path) => (isInside(repository.root, path) ? empty : undefined),
+  };
+}
+
+/** The repository's folder as `commit` has it. Branches, remotes and git's hooks stay as they are now. */
+export function revisionHost(world: Host, repository: Repository, commit: string): Host {
+  const blobs = blobsOf(repository, commit);
+  const texts = new Map<string, string | undefined>();
+  const fetch = (wanted: readonly Blob[]): void => {
+    const ids = wanted.map(({ id }) => id).filter((id) => !texts.has(id));
+    const fetched = fetchTexts(repository, ids);
+    for (const id of ids) texts.set(id, fetched.get(id));
+  };
+  const isSmall = ({ size }: Blob): boolean => size <= MAX_PREFETCHED_BYTES;
+  fetch(blobs.filter((blob) => blob.mode === LINK || (isSmall(blob) && LIKELY_READ.test(blob.name))));
+
+  const read = (blob: Blob): FileContent => {
+    if (blob.size > MAX_FILE_BYTES) return { problem: "too-large" };
+    if (!texts.has(blob.id)) {
+      const folder = `${dirname(blob.name)}/`;
+      const isSibling = ({ name }: Blob): boolean => name.startsWith(folder) && !name.includes("/", folder.length);
+      fetch([blob, ...blobs.filter((other) => isSibling(other) && isSmall(other))]);
+    }
+    const text = texts.get(blob.id);
+    return text === undefined ? { problem: "unknown" } : { text };
+  };
+  const entryOf = (blob: Blob): MemoryEntry =>
+    blob.mode === LINK
+      ? { link: texts.get(blob.id) ?? "" }
+      : { size: blob.size, executable: blob.mode === EXECUTABLE, read: () => read(blob) };
+  const top = repository.root.replace(/\/$/, "");
+  return memoryHost(new Map(blobs.map((blob) => [`${top}/${blob.name}`, entryOf(blob)])), bare(world, repository));
+}
+
+/** The working tree as `git add -A` would commit it: what git ignores is out of view. */
+export function committableHost(world: Host, repository: Repository): Host {
+  const ignored = records(
+    repository.git(["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]),
+  );
+  const hidden = new Set(ignored?.map((name) => join(repository.root, name.replace(/\/$/, ""))));
+  const isHidden = (path: string): boolean =>
+    hidden.has(path) || (path.length > repository.root.length && isHidden(dirname(path)));
+  const stat: Host["stat"] = (path) => (isHidden(path) ? undefined : world.stat(path));
+  return {
+    ...world,
+    stat,
+    read: (path) => (isHidden(path) ? { problem: "missing" } : world.read(path)),
+    list: (folder) => world.list(folder).filter(({ name }) => !hidden.has(join(folder, name))),
+  };
+}
