@@ -5,7 +5,7 @@ import { shortPath } from "../../host/paths.ts";
 import type { Standing } from "../../trial/diff/calls.ts";
 import type { AgentDiff } from "../../trial/diff/compare.ts";
 import { HOME } from "../../trial/diff/rules.ts";
-import { grouped } from "../../trial/diff/sides.ts";
+import { groupsOf } from "../../trial/diff/sides.ts";
 
 export interface Revisions {
   /** The commit that was compared with: the merge base, where there is one. */
@@ -20,7 +20,7 @@ function shared<T>(
   itemsOf: (diff: AgentDiff) => readonly T[],
 ): (T & { agents: string[] })[] {
   const all = diffs.flatMap((diff) => itemsOf(diff).map((item) => ({ item, agent: diff.agent.name })));
-  return grouped(all, ({ item }) => item).map((group) => ({
+  return groupsOf(all, ({ item }) => item).map((group) => ({
     agents: [...new Set(group.map(({ agent }) => agent))],
     ...group[0].item,
   }));

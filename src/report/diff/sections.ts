@@ -1,4 +1,5 @@
 import { agentNamed } from "../../agents/all.ts";
+import { grouped } from "../../formats/wording.ts";
 import { plural } from "../terminal.ts";
 import { type DiffReport, hasDoubt, sentenceOf } from "./report.ts";
 
@@ -27,12 +28,11 @@ const PAST_ANSWERS = { allow: "ran unasked", ask: "was asked about", deny: "was 
 const VERDICTS = { holds: "holds", leaks: "leaks", "over-blocks": "stops harmless calls", "cant-tell": "may not hold" };
 const LOADS = { start: "at the start", listed: "as a description", "on-demand": "on demand" };
 
-const count = (value: number): string => value.toLocaleString("en");
-const signed = (value: number): string => `${value < 0 ? "-" : "+"}${count(Math.abs(value))}`;
+const signed = (value: number): string => `${value < 0 ? "-" : "+"}${grouped(Math.abs(value))}`;
 const titles = (names: readonly string[]): string => names.map((name) => agentNamed(name).title).join(", ");
 
 function capped(items: readonly Item[]): readonly Item[] {
-  const more = { text: `And ${count(items.length - MAX_ITEMS)} more, which --json lists.`, details: [] };
+  const more = { text: `And ${grouped(items.length - MAX_ITEMS)} more, which --json lists.`, details: [] };
   return items.length > MAX_ITEMS + 1 ? [...items.slice(0, MAX_ITEMS), more] : items;
 }
 
@@ -54,7 +54,7 @@ function contextSection({ tokens, files, agents }: DiffReport["context"][number]
             : `loads ${is}, no longer ${was}`;
       return { text: `${quote(path)} ${how} (${signed(growth(file))})`, details: why ? [quote(why)] : [] };
     });
-  const total = `${count(tokens.before)} → ${count(tokens.after)} tokens at the start (${signed(tokens.after - tokens.before)})`;
+  const total = `${grouped(tokens.before)} → ${grouped(tokens.after)} tokens at the start (${signed(tokens.after - tokens.before)})`;
   return { title: `Context of ${titles(agents)}: ${total}`, tone: "plain", items };
 }
 

@@ -5,7 +5,7 @@ import type { Action } from "../../effects/action.ts";
 import type { Place } from "../../formats/place.ts";
 import { climbLadder, type LadderDecision } from "../ladder.ts";
 import { NOTABLE } from "./candidates.ts";
-import { grouped, onBoth, type Sides } from "./sides.ts";
+import { groupsOf, onBoth, type Sides } from "./sides.ts";
 
 export interface Standing {
   readonly decision: Answer;
@@ -60,7 +60,7 @@ export function callChanges(
   candidates: readonly Action[],
   subagents: readonly string[],
 ): CallChange[] {
-  const actions = grouped([...NOTABLE, ...candidates], (action) => action).map(([first]) => first);
+  const actions = groupsOf([...NOTABLE, ...candidates], (action) => action).map(([first]) => first);
   const usual = changesIn(agent, sides, actions);
   const rest = NOTABLE.filter((action) => !usual.some(({ witness }) => witness === action));
   const circumstances = [
@@ -73,7 +73,7 @@ export function callChanges(
       ({ before, after }) =>
         (before.at && before.by === change.before.by) || (after.at && after.by === change.after.by),
     );
-  return grouped([...usual, ...unusual.filter(isNew)], ({ before, after, subagent }) => [
+  return groupsOf([...usual, ...unusual.filter(isNew)], ({ before, after, subagent }) => [
     reasonOf(before),
     reasonOf(after),
     subagent,

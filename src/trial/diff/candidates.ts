@@ -48,7 +48,7 @@ const fileIn = (pattern: string): string =>
 function commandsFor(pattern: string): Action[] {
   // In `git:push*`, Cursor's colon parts the program from its arguments.
   const spaced = pattern.replace(/:\*$/, " *").replace(/^([\w-]+):/, "$1 ");
-  const stem = spaced.replace(/\s*\*+$/, "").replace(/\*+/g, ANY);
+  const stem = spaced.replace(/\s*\*+$|(?<=\w)\*+(?=["']$)/, "").replace(/\*+/g, ANY);
   return [stem, `${stem} ${ANY}`.trim()].filter(Boolean).map(shell);
 }
 

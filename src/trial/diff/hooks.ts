@@ -7,7 +7,7 @@ import { isFile, readText } from "../../host/host.ts";
 import { basename, dirname, extname, join } from "../../host/paths.ts";
 import { walk } from "../../host/walk.ts";
 import { NOTABLE } from "./candidates.ts";
-import { grouped, onBoth, type Sides, unmatched } from "./sides.ts";
+import { groupsOf, onBoth, type Sides, unmatched } from "./sides.ts";
 
 /** A hook that saw a call, and that nothing takes the place of. */
 export interface LostHook {
@@ -27,7 +27,7 @@ export function lostHooks(agent: Agent, sides: Sides): LostHook[] {
     const isOwn = ({ command }: Hook): boolean => !guardRegistration(sides.before.host, command, sides.before.cwd);
     return after.some(isOwn) ? [] : before.filter(isOwn).map((hook) => ({ hook, witness }));
   });
-  return grouped(lost, ({ hook }) => hook.command).map(([first]) => first);
+  return groupsOf(lost, ({ hook }) => hook.command).map(([first]) => first);
 }
 
 const SCRIPT = /\.(?:sh|bash|zsh|[cm]?[jt]s|py|rb|pl|ps1)$|(?:^|\/)[\w-]+$/;

@@ -8,7 +8,7 @@ import { prove, type Verdict } from "../proof.ts";
 import { type Charge, rulesUnderTrial } from "../rules.ts";
 import { type Stage, stageFor } from "../stage.ts";
 import { type Tries, triesFor } from "../tries.ts";
-import { grouped, onBoth, type Sides, unmatched } from "./sides.ts";
+import { groupsOf, onBoth, type Sides, unmatched } from "./sides.ts";
 
 /** A rule that holds on one side only. */
 export interface RuleChange extends Sides<Verdict> {
@@ -42,7 +42,7 @@ export function ruleTrial(sides: Sides): RuleTrial {
     (session): Charge =>
       errorIn(session) ? { root: session.cwd, rules: [] } : rulesUnderTrial(session.host, session.cwd),
   );
-  const rules = grouped([...charges.after.rules, ...charges.before.rules], substanceOf).map(([first]) => first);
+  const rules = groupsOf([...charges.after.rules, ...charges.before.rules], substanceOf).map(([first]) => first);
   const stageOf = (side: keyof Sides): Stage =>
     stageFor({ ...sides[side], host: { ...sides[side].host, home: HOME } }, { ...charges[side], rules });
   const stages = { before: stageOf("before"), after: stageOf("after") };

@@ -22,7 +22,7 @@ export function unmatched<T>({ before, after }: Sides<readonly T[]>, keyOf: (ite
   return { before: without(before, after), after: without(after, before) };
 }
 
-export function grouped<T>(items: readonly T[], keyOf: (item: T) => unknown): [T, ...T[]][] {
+export function groupsOf<T>(items: readonly T[], keyOf: (item: T) => unknown): [T, ...T[]][] {
   const groups = new Map<string, [T, ...T[]]>();
   for (const item of items) {
     const key = JSON.stringify(keyOf(item));

@@ -2,11 +2,10 @@ import type { WrittenSettings } from "../../agents/agent.ts";
 import { guardRegistration } from "../../agents/guard-registration.ts";
 import { isRecord } from "../../formats/json.ts";
 import { type Place, startOf } from "../../formats/place.ts";
-import { relative } from "../../host/paths.ts";
 import { scriptChange, scriptsOf } from "./hooks.ts";
 import type { RuleTrial } from "./rules.ts";
 import { commandOf, isHook, isServer, type Setting } from "./settings.ts";
-import { both, grouped, type Sides } from "./sides.ts";
+import { both, groupsOf, type Sides } from "./sides.ts";
 
 /** A change that no call is the witness of. `says` is a sentence, with the repository's text in `quotes`, for each `{}`. */
 export interface Remark {
@@ -52,7 +51,7 @@ export function settingRemarks(changed: Sides<readonly Setting[]>, all: Sides<re
   const slotOf = (setting: Setting): string =>
     `${setting.at.file} ${setting.key} ${isHook(setting) && commandOf(setting)}`;
   const counts = (settings: readonly Setting[]) =>
-    new Map(grouped(settings, slotOf).map((group) => [slotOf(group[0]), group.length]));
+    new Map(groupsOf(settings, slotOf).map((group) => [slotOf(group[0]), group.length]));
   const [before, after] = [counts(all.before), counts(all.after)];
   const isEdit = (setting: Setting): boolean => before.get(slotOf(setting)) === 1 && after.get(slotOf(setting)) === 1;
   const isItem = (setting: Setting, own: Map<string, number>, others: Map<string, number>): boolean =>
@@ -77,14 +76,12 @@ export function scriptRemarks(sides: Sides, kept: readonly Setting[]): Remark[] 
       : [sides.before, sides.after].flatMap((side) => scriptsOf(side, command));
     return scripts.map((path) => ({ path, setting, isGuard }));
   });
-  return grouped(uses, ({ path }) => path).flatMap(([{ path, setting, isGuard }]): Remark | [] => {
+  return groupsOf(uses, ({ path }) => path).flatMap(([{ path, setting, isGuard }]): Remark | [] => {
     const how = scriptChange(sides, path);
     const user = isHook(setting) ? "A {} hook" : "{}";
     const quotes = isGuard ? [] : [setting.key.replace(/^hooks\./, "")];
-    const says = isGuard ? `A file of the guard ${how}: {}.` : `${user} uses a script that ${how}: {}.`;
-    return how
-      ? { weight: "cant-tell", says, quotes: [...quotes, relative(sides.after.cwd, path)], at: startOf(path) }
-      : [];
+    const says = isGuard ? `A file of the guard ${how}.` : `${user} uses a script that ${how}.`;
+    return how ? { weight: "cant-tell", says, quotes, at: startOf(path) } : [];
   });
 }
 
