@@ -15,6 +15,7 @@ await build({
   stdin: { contents: contents.join(""), resolveDir: root },
   format: "esm",
   packages: "external",
+  minify: false,
   outfile,
 });
 const { checks, commandTable, programFor } = await import(outfile);

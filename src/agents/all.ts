@@ -19,3 +19,8 @@ export function agentNamed(name: string): Agent {
     `There is no agent "${name}". ${nearest ? `Did you mean ${nearest}?` : `Choose from ${names.join(", ")}.`}`,
   );
 }
+
+/** The agents of a list that a person typed, such as `claude, codex`. */
+export const agentsNamed = (list: string): Agent[] => [
+  ...new Set(list.split(",").map((name) => agentNamed(name.trim()))),
+];

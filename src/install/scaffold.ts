@@ -1,3 +1,4 @@
+import type { Agent } from "../agents/agent.ts";
 import { claudeSubagents } from "../agents/claude/subagents.ts";
 import { parseJson } from "../formats/json.ts";
 import { appendJson } from "../formats/json-edit.ts";
@@ -38,8 +39,8 @@ function checkedName(typed: string): string {
   return name;
 }
 
-function created({ host, root }: Target, file: string, text: string): FileEdit {
-  const path = join(root, ".claude", file);
+function created({ host, root }: Target, file: string, text: string, folder = ".claude"): FileEdit {
+  const path = join(root, folder, file);
   if (host.stat(path) || host.linkTarget(path)) throw new UserError(`${relative(root, path)} already exists.`);
   return { kind: "write", path, text };
 }
@@ -47,11 +48,28 @@ function created({ host, root }: Target, file: string, text: string): FileEdit {
 const wordsOf = (name: string): string => name.replaceAll("-", " ");
 const titleOf = (name: string): string => wordsOf(name).replace(/^./u, (first) => first.toUpperCase());
 
+const ruleText = (name: string): string =>
+  `# ${titleOf(name)}\n\n<!-- One rule to a bullet: what to do, in words that can be checked, and the reason. -->\n`;
+
+const fromRoot = (patterns: readonly string[]): string[] => patterns.map((one) => one.replace(/^\.\//, "/"));
+
 export function newRule(target: Target, typed: string, patterns: readonly string[]): FileEdit[] {
   const name = checkedName(typed);
-  const scope = patterns.length > 0 ? pathsFrontmatter(patterns.map((one) => one.replace(/^\.\//, "/"))) : "";
-  const hint = "<!-- One rule to a bullet: what to do, in words that can be checked, and the reason. -->";
-  return [created(target, `rules/${name}.md`, `${scope}# ${titleOf(name)}\n\n${hint}\n`)];
+  const scope = patterns.length > 0 ? pathsFrontmatter(fromRoot(patterns)) : "";
+  return [created(target, `rules/${name}.md`, scope + ruleText(name))];
+}
+
+/** In the format of an agent other than Claude Code. Without patterns it is for every file. */
+export function newRuleFor(
+  { title, locks }: Agent,
+  target: Target,
+  typed: string,
+  patterns: readonly string[],
+): FileEdit[] {
+  const name = checkedName(typed);
+  const rule = locks.scopedRule?.(name, patterns.length > 0 ? fromRoot(patterns) : ["**"], ruleText(name));
+  if (rule?.kind !== "file") throw new UserError(`${title} has no rule files. Write the rule in its instructions.`);
+  return [created(target, rule.file, rule.text, ".")];
 }
 
 export function newSubagent(target: Target, typed: string, said?: string, readOnly?: boolean): FileEdit[] {

@@ -1,10 +1,12 @@
 import type { Agent } from "../agents/agent.ts";
 import { agentNamed, agents as allAgents } from "../agents/all.ts";
 import type { HookCommands, Placement } from "../agents/locks.ts";
+import type { FileEdit } from "../host/file-edit.ts";
 import { ignoredAmong } from "../host/git-facts.ts";
 import { type Host, isFile, readText } from "../host/host.ts";
 import { join, relative } from "../host/paths.ts";
 import { GUARD_FOLDER, GUARD_LAUNCHER } from "../policy/installed-files.ts";
+import { requirePolicy } from "../policy/load.ts";
 import type { Policy } from "../policy/policy.ts";
 import { withEdits } from "./edits.ts";
 import type { Choices } from "./files/record.ts";
@@ -86,6 +88,10 @@ export function agentsInUse(host: Host, root: string): Agent[] {
   return used.length > 0 ? used : [agentNamed("claude")];
 }
 
+/** `bare` is the project without what `sync` wrote. */
+export const lockedAgents = (bare: Host, { agents, root }: Policy): Agent[] =>
+  agents.length > 0 ? agents.map(agentNamed) : agentsInUse(bare, root);
+
 /** The edits that write `policy` onto every rung. A choice that is not given stays as the last run left it. */
 export function planSync(host: Host, policy: Policy, guard: GuardFiles, given: Choices = {}): Plan {
   const { root } = policy;
@@ -94,7 +100,7 @@ export function planSync(host: Host, policy: Policy, guard: GuardFiles, given: C
   const choices: Choices = { ...project.record?.choices, ...Object.fromEntries(stated) };
   // Every choice is made on the project without our own additions, so a second run makes the same ones.
   const bare = withoutLocks(host, root);
-  const agents = policy.agents.length > 0 ? policy.agents.map(agentNamed) : agentsInUse(bare, root);
+  const agents = lockedAgents(bare, policy);
   const isTop = host.repository(root)?.root === root;
   const hasWorkflow = isTop && (choices.workflow ?? !usesOtherCi(bare, root));
   const gitHooks = gitHookPlacements(host, root);
@@ -132,4 +138,17 @@ export function planSync(host: Host, policy: Policy, guard: GuardFiles, given: C
         : []),
     ]),
   );
+}
+
+/** Edits of the user's own files, the policy among them, and then all that `sync` makes of the result. */
+export function planEditsThenSync(
+  host: Host,
+  root: string,
+  edits: readonly FileEdit[],
+  guard: GuardFiles,
+  given?: Choices,
+): Plan {
+  const after = withEdits(host, edits);
+  const own: Plan = { changes: [{ scope: "project", root, edits, wasInstalled: false }], notices: [] };
+  return combined(own, planSync(after, requirePolicy(after, root), guard, given));
 }

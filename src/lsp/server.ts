@@ -14,6 +14,7 @@ import {
   TextDocuments,
 } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
+import type { Agent } from "../agents/agent.ts";
 import type { Finding } from "../checks/check.ts";
 import { editsFor } from "../checks/repair.ts";
 import { readText } from "../host/host.ts";
@@ -37,9 +38,9 @@ const CAPABILITIES: InitializeResult["capabilities"] = {
   executeCommandProvider: { commands: [REPAIR_ON_DISK] },
 };
 
-export function serve(connection: Connection): void {
+export function serve(connection: Connection, agent?: Agent): void {
   const documents = new TextDocuments(TextDocument);
-  const workspace = new Workspace();
+  const workspace = new Workspace(agent);
   /** What the editor was last sent, by URI. */
   const published = new Map<string, string>();
   /** These get an answer even when their findings are the same. */

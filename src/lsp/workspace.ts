@@ -1,3 +1,4 @@
+import type { Agent } from "../agents/agent.ts";
 import type { Finding } from "../checks/check.ts";
 import { openProject, type Project } from "../checks/project.ts";
 import { type CheckFailure, runChecks } from "../checks/run.ts";
@@ -24,6 +25,13 @@ export class Workspace {
   readonly #unsaved = new Map<string, string>();
   /** The folders to check, each with its result while that is current. */
   readonly #folders = new Map<string, Checked | undefined>();
+
+  readonly #agent: Agent | undefined;
+
+  /** With `agent`, only what matters to it is found. */
+  constructor(agent?: Agent) {
+    this.#agent = agent;
+  }
 
   #readDisk(): Host {
     return rememberedDisk(() => {
@@ -82,7 +90,7 @@ export class Workspace {
   #resultOf(folder: string): Checked {
     const known = this.#folders.get(folder);
     if (known) return known;
-    const project = openProject(this.#world(), folder);
+    const project = openProject(this.#world(), folder, { agent: this.#agent });
     const checked = { project, ...runChecks(project) };
     this.#folders.set(folder, checked);
     return checked;

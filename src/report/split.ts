@@ -3,7 +3,7 @@ import { colour, paragraph, plural, printableLine } from "./terminal.ts";
 
 interface SplitView extends Omit<Split, "edits"> {
   readonly file: string;
-  /** Of the file, and of all that Claude Code gets at the start: before, then after. */
+  /** Of the file, and of all that the agent gets at the start: before, then after. */
   readonly lines: readonly [number, number];
   readonly tokens: readonly [number, number];
   readonly applied: boolean;

@@ -1,6 +1,6 @@
 import process from "node:process";
 import type { Command } from "commander";
-import { agentNamed } from "../../agents/all.ts";
+import { agentsNamed } from "../../agents/all.ts";
 import type { Host } from "../../host/host.ts";
 import { diskHost } from "../../host/machine/disk.ts";
 import { isInside } from "../../host/paths.ts";
@@ -28,8 +28,8 @@ const hasTerminal = (): boolean => process.stdin.isTTY === true && process.stdou
 
 /** It keeps the rules that are there, so running it again also finishes a run that was cut short. */
 async function extend(host: Host, folder: string, { yes, dryRun, adopt, agent, watch }: InitOptions): Promise<void> {
-  if (agent || watch)
-    throw new UserError(`${POLICY_FILE} exists. Set \`agents\` or \`mode\` there, then run \`cerrojo sync\`.`);
+  if (agent) throw new UserError(`${POLICY_FILE} exists. \`cerrojo sync --agent ${agent}\` adds to its agents.`);
+  if (watch) throw new UserError(`${POLICY_FILE} exists. Set \`mode = "watch"\` there, then run \`cerrojo sync\`.`);
   const policy = requirePolicy(host, folder);
   const asks = !yes && !dryRun && !adopt && hasTerminal();
   const offers = asks || adopt ? ownOffers(withoutLocks(host, policy.root), policy.root, policy.rules) : [];
@@ -45,7 +45,7 @@ async function init(options: InitOptions): Promise<void> {
   const host = diskHost();
   const folder = existingFolder(host);
   const root = host.repository(folder)?.root ?? folder;
-  const named = agent?.split(",").map((name) => agentNamed(name.trim()));
+  const named = agent === undefined ? undefined : agentsNamed(agent);
   if (policyFiles(host, folder).some((file) => isInside(root, file))) return extend(host, folder, options);
   if (host.home && root === host.realPath(host.home))
     throw new UserError("This is your home folder. Run `cerrojo init` in a project.");
@@ -57,7 +57,7 @@ async function init(options: InitOptions): Promise<void> {
 
   const found = propose(host, root);
   const isTaken = ({ from }: Offer): boolean => from === undefined || adopt === true;
-  const proposal = { ...found, agents: named ? [...new Set(named)] : found.agents };
+  const proposal = { ...found, agents: named ?? found.agents };
   const mode = watch ? "watch" : "enforce";
   const questions = asks ? await import("../init-questions.ts") : undefined;
   const rules = proposal.offers.filter(isTaken).map(({ rule }) => rule);

@@ -1,4 +1,5 @@
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
+import { agentNamed } from "../../agents/all.ts";
 import { readLog } from "../../guard/log.ts";
 import { diskHost } from "../../host/machine/disk.ts";
 import { dirname } from "../../host/paths.ts";
@@ -7,29 +8,29 @@ import { activeExceptions, lastCalled } from "../../policy/local-state.ts";
 import { AGENT_NAMES } from "../../policy/schema.ts";
 import { logReport } from "../../report/log.ts";
 import { print, printJson } from "../../report/terminal.ts";
+import { wholeNumber } from "../option-values.ts";
 import { existingFolder } from "../session-options.ts";
-
-function count(typed: string): number {
-  if (!/^[1-9]\d*$/.test(typed)) throw new InvalidArgumentError("Give a whole number above zero.");
-  return Number(typed);
-}
 
 export function configure(command: Command): void {
   command
     .argument("[rule]", "only this rule's entries")
-    .option("-n, --last <count>", "how many entries to show", count, 20)
+    .option("-n, --last <count>", "how many entries to show", wholeNumber, 20)
+    .option("--agent <name>", "only this agent's calls")
     .option("--json", "print JSON")
-    .action((rule: string | undefined, options: { last: number; json?: boolean }) => {
+    .action((rule: string | undefined, options: { last: number; agent?: string; json?: boolean }) => {
       const host = diskHost();
       const folder = existingFolder(host);
       // The log of a broken policy is still worth reading.
       const root = dirname(policyFiles(host, folder)[0] ?? requirePolicy(host, folder).file);
       const now = Date.now();
-      const all = readLog(host, root).filter((entry) => rule === undefined || entry.rule === rule);
+      const only = options.agent === undefined ? undefined : agentNamed(options.agent).name;
+      const all = readLog(host, root).filter(
+        (entry) => entry.rule === (rule ?? entry.rule) && entry.agent === (only ?? entry.agent),
+      );
       const entries = all.slice(-options.last);
       const exceptions = activeExceptions(host, root, now);
       const calls = new Map<string, number>();
-      for (const agent of AGENT_NAMES) {
+      for (const agent of only ? [only] : AGENT_NAMES) {
         const time = lastCalled(host, root, agent);
         if (time !== undefined) calls.set(agent, time);
       }

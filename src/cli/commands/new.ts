@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { agentNamed } from "../../agents/all.ts";
 import { checks } from "../../checks/all.ts";
 import { openProject } from "../../checks/project.ts";
 import { runChecks } from "../../checks/run.ts";
@@ -6,7 +7,7 @@ import { confinedHost } from "../../host/confined.ts";
 import type { FileEdit } from "../../host/file-edit.ts";
 import { diskHost } from "../../host/machine/disk.ts";
 import { applyEdits } from "../../host/machine/write.ts";
-import { newHook, newRule, newSkill, newSubagent, type Target } from "../../install/scaffold.ts";
+import { newHook, newRule, newRuleFor, newSkill, newSubagent, type Target } from "../../install/scaffold.ts";
 import { planDecision } from "../../notes/compose.ts";
 import { openSources, storeNamed } from "../../reasons/sources.ts";
 import { changeLines } from "../../report/plan.ts";
@@ -32,6 +33,16 @@ function write(plan: (target: Target) => FileEdit[], next: string): void {
   print([changes.join("\n"), ...[next, ...doubts(root, edits)].map((text) => paragraph(text))].join("\n\n"));
 }
 
+function writeRule(name: string, { paths = [], agent: agentName }: { paths?: string[]; agent: string }): void {
+  const agent = agentNamed(agentName);
+  const isClaude = agent.name === "claude";
+  const always = `${isClaude ? "in every session" : "for every file"}; --paths would narrow that`;
+  write(
+    (target) => (isClaude ? newRule(target, name, paths) : newRuleFor(agent, target, name, paths)),
+    `Write the rules in it. It loads ${paths.length > 0 ? "when a matching file is read" : always}.`,
+  );
+}
+
 function writeDecision(title: string): void {
   const host = diskHost();
   const sources = openSources(host, existingFolder(host));
@@ -49,10 +60,8 @@ export function configure(command: Command): void {
     .command("rule <name>")
     .description("Instructions that load always, or for some files")
     .option("--paths <pattern>", "load it only for these files; repeat for more", collect)
-    .action((name: string, { paths = [] }: { paths?: string[] }) => {
-      const when = paths.length > 0 ? "when a matching file is read" : "in every session; --paths would narrow that";
-      write((target) => newRule(target, name, paths), `Write the rules in it. It loads ${when}.`);
-    });
+    .option("--agent <name>", "in this agent's format", "claude")
+    .action(writeRule);
   command
     .command("subagent <name>")
     .description("A subagent; one named like a reviewer gets tools that only read")

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { claude } from "../../agents/claude/index.ts";
+import { agentNamed } from "../../agents/all.ts";
 import { openProject } from "../../checks/project.ts";
 import { maskSecrets } from "../../formats/secrets.ts";
 import { tokensOfAll } from "../../formats/tokens.ts";
@@ -35,7 +35,8 @@ function chosenFile(host: Host, typed: string | undefined): string {
   return join(existingFolder(host, dirname(path)), basename(path));
 }
 
-function run(typed: string | undefined, { apply = false, diff = false, notes = false }): void {
+function run(typed: string | undefined, { agent: name = "claude", apply = false, diff = false, notes = false }): void {
+  const agent = agentNamed(name);
   const disk = diskHost();
   const found = chosenFile(disk, typed);
   const show = (path: string): string => shortPath(path, existingFolder(disk));
@@ -58,7 +59,7 @@ function run(typed: string | undefined, { apply = false, diff = false, notes = f
   const both = (measure: (world: Host) => number) => [measure(worlds[0]), measure(worlds[1])] as const;
   const lines = both((world) => readText(world, path)?.trimEnd().split("\n").length ?? 0);
   const tokens = both((world) => {
-    const { start, listed } = claude.context({ host: world, cwd: base });
+    const { start, listed } = agent.context({ host: world, cwd: base });
     return tokensOfAll([...start, ...listed]);
   });
   const isIgnored =
@@ -67,18 +68,19 @@ function run(typed: string | undefined, { apply = false, diff = false, notes = f
       repository,
       parts.map((part) => relative(root, part.path)),
     )?.size;
-  const isLoaded = claude.context({ host, cwd: base }).start.some((file) => host.realPath(file.path) === path);
+  const isLoaded = agent.context({ host, cwd: base }).start.some((file) => host.realPath(file.path) === path);
   if (diff) print(printable(maskSecrets(edits.map((edit) => diffOf(host, edit, root)).join(""))));
   if (apply) applyEdits(edits, root);
   print(splitText({ file: found, parts, staying, lines, tokens, applied: apply }, show));
   if (isIgnored) print(paragraph("Git ignores the new files, so others will not get them until .gitignore changes."));
   if (!isLoaded && parts.length > 0)
-    print(paragraph(`Claude Code does not load ${show(found)} now: \`cerrojo context\` says why.`));
+    print(paragraph(`${agent.title} does not load ${show(found)} now: \`cerrojo context\` says why.`));
 }
 
 export function configure(command: Command): void {
   command
     .argument("[file]", "a CLAUDE.md or AGENTS.md; by default the longest here")
+    .option("--agent <name>", "the agent whose tokens are counted", "claude")
     .option("--notes", "also move long explanations into notes, leaving each rule with a link")
     .option("--diff", "show the edits")
     .option("--apply", "make the edits")

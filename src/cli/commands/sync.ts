@@ -1,12 +1,13 @@
 import process from "node:process";
 import { type Command, Option } from "commander";
-import { agentNamed, agents } from "../../agents/all.ts";
+import { agentNamed, agents, agentsNamed } from "../../agents/all.ts";
 import type { Host } from "../../host/host.ts";
 import { diskHost } from "../../host/machine/disk.ts";
 import { MANAGED_FOLDER, managedSettings, planUserSync } from "../../install/elsewhere.ts";
 import type { Choices } from "../../install/files/record.ts";
 import { editsOf, type Plan } from "../../install/plan.ts";
-import { planSync } from "../../install/sync.ts";
+import { agentEdits } from "../../install/policy-agents.ts";
+import { planEditsThenSync } from "../../install/sync.ts";
 import { loadPolicy, requirePolicy } from "../../policy/load.ts";
 import { changeLines, printNotices } from "../../report/plan.ts";
 import { print } from "../../report/terminal.ts";
@@ -14,6 +15,7 @@ import { carryOut, guardFiles } from "../install-run.ts";
 import { existingFolder } from "../session-options.ts";
 
 interface SyncOptions extends Choices {
+  readonly agent?: string;
   readonly dryRun?: boolean;
   readonly check?: boolean;
   readonly user?: boolean;
@@ -42,21 +44,26 @@ function reportDrift(host: Host, plan: Plan): void {
   if (drifted.length + problems.length > 0) process.exitCode = 1;
 }
 
-function userPlan(host: Host, folder: string): Plan {
-  const named = loadPolicy(host, folder)?.policy?.agents.map(agentNamed);
+function projectPlan(host: Host, folder: string, { agent, sandbox, mcp, workflow }: SyncOptions): Plan {
+  const policy = requirePolicy(host, folder);
+  const edits = agent === undefined ? [] : agentEdits(host, policy, { add: agentsNamed(agent) });
+  return planEditsThenSync(host, policy.root, edits, guardFiles(), { sandbox, mcp, workflow });
+}
+
+function userPlan(host: Host, folder: string, { agent }: SyncOptions): Plan {
+  const named = agent === undefined ? loadPolicy(host, folder)?.policy?.agents.map(agentNamed) : agentsNamed(agent);
   return planUserSync(host, guardFiles(), named?.length ? named : agents.slice(0, 1), agents);
 }
 
-function sync({ dryRun, check, user, managed, sandbox, mcp, workflow }: SyncOptions): void {
+function sync(options: SyncOptions): void {
+  const { agent = "claude", dryRun, check, user, managed } = options;
   if (managed) {
-    printManaged(managed === true ? "claude" : managed);
+    printManaged(managed === true ? agent : managed);
     return;
   }
   const host = diskHost();
   const folder = existingFolder(host);
-  const plan = user
-    ? userPlan(host, folder)
-    : planSync(host, requirePolicy(host, folder), guardFiles(), { sandbox, mcp, workflow });
+  const plan = (user ? userPlan : projectPlan)(host, folder, options);
   if (check) reportDrift(host, plan);
   else if (editsOf(plan).length > 0 || plan.notices.some(({ level }) => level === "problem"))
     carryOut(host, plan, { dryRun });
@@ -69,6 +76,7 @@ function sync({ dryRun, check, user, managed, sandbox, mcp, workflow }: SyncOpti
 export function configure(command: Command): void {
   const choices = ["sandbox", "mcp", "workflow"];
   command
+    .option("--agent <names>", "lock these agents too, and add them to the policy")
     .option("--dry-run", "show the diff, and write nothing")
     .addOption(new Option("--check", "fail if a lock has drifted or was removed").conflicts("dryRun"))
     .option("--sandbox", "also write sandbox settings, from now on")

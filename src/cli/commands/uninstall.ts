@@ -1,13 +1,17 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import { agentsNamed } from "../../agents/all.ts";
 import { type Host, isFile } from "../../host/host.ts";
 import { diskHost } from "../../host/machine/disk.ts";
 import { ancestors, join } from "../../host/paths.ts";
 import { editsOf } from "../../install/plan.ts";
+import { agentEdits } from "../../install/policy-agents.ts";
+import { planEditsThenSync } from "../../install/sync.ts";
 import { planUninstall, planUserUninstall } from "../../install/uninstall.ts";
 import { GUARD_FOLDER } from "../../policy/installed-files.ts";
+import { requirePolicy } from "../../policy/load.ts";
 import { POLICY_FILE } from "../../policy/policy.ts";
 import { print } from "../../report/terminal.ts";
-import { carryOut } from "../install-run.ts";
+import { carryOut, guardFiles } from "../install-run.ts";
 import { existingFolder } from "../session-options.ts";
 
 /** The policy may have been deleted already. The copy in HOME belongs to no project. */
@@ -19,7 +23,21 @@ function projectRoot(host: Host): string {
   return ancestors(folder).find(isRoot) ?? host.repository(folder)?.root ?? folder;
 }
 
-function uninstall({ dryRun, user }: { readonly dryRun?: boolean; readonly user?: boolean }): void {
+interface Options {
+  readonly agent?: string;
+  readonly dryRun?: boolean;
+  readonly user?: boolean;
+}
+
+function uninstallAgents(names: string, { dryRun }: Options): void {
+  const host = diskHost();
+  const policy = requirePolicy(host, existingFolder(host));
+  const edits = agentEdits(host, policy, { remove: agentsNamed(names) });
+  if (edits.length === 0) print(`${POLICY_FILE} does not lock that agent.`);
+  else carryOut(host, planEditsThenSync(host, policy.root, edits, guardFiles()), { dryRun });
+}
+
+function uninstallAll({ dryRun, user }: Options): void {
   const host = diskHost();
   const root = projectRoot(host);
   const plan = user ? planUserUninstall(host) : planUninstall(host, root);
@@ -31,7 +49,10 @@ function uninstall({ dryRun, user }: { readonly dryRun?: boolean; readonly user?
 
 export function configure(command: Command): void {
   command
+    .addOption(new Option("--agent <names>", "take these agents out of the policy, with their locks").conflicts("user"))
     .option("--dry-run", "show the diff, and remove nothing")
     .option("--user", "remove the copy in HOME, and leave the project alone")
-    .action(uninstall);
+    .action((options: Options) =>
+      options.agent === undefined ? uninstallAll(options) : uninstallAgents(options.agent, options),
+    );
 }
