@@ -12,8 +12,9 @@ interface Tasks {
   has(name: string): boolean;
 }
 
-const MAKEFILE = /(?:^|\/)(?:(?:GNU)?[Mm]akefile[\w.]*|[^/]+\.(?:mk|make))$/;
-const JUSTFILE = /(?:^|\/)(?:\.?[Jj]ustfile|[^/]+\.just)$/;
+// Of bounded length, so that only the end of each path is looked at.
+const MAKEFILE = /(?:(?:^|\/)(?:GNU)?[Mm]akefile[\w.]{0,30}|[^/]\.(?:mk|make))$/;
+const JUSTFILE = /(?:(?:^|\/)\.?[Jj]ustfile|[^/]\.just)$/;
 /** These write the Makefile, so its targets are in no file that we can read. */
 const MAKE_GENERATOR = /(?:^|\/)(?:CMakeLists\.txt|Makefile\.(?:am|in|PL)|configure)$/;
 /** A target that is computed, or comes from a file outside the repository, could have any name. */
