@@ -36,6 +36,12 @@ const MORE: readonly (readonly [string, RegExp])[] = [
   ["PyPI token", /\bpypi-AgEIcHlwaS5vcmc[\w-]{50,1000}/g],
   ["DigitalOcean token", /\bdo[opr]_v1_[0-9a-f]{64}\b/g],
   ["Azure storage key", /\bAccountKey=(?!Eby8vdM02)([A-Za-z0-9+/]{86}==)/g],
+  // Such a token names Supabase as its issuer, and then the role, at any of base64's three alignments.
+  [
+    "Supabase service role key",
+    /\beyJ[\w-]{10,100}\.eyJpc3MiOiJzdXBhYmFzZSIs[\w-]{0,100}(?:c2VydmljZV9yb2xl|NlcnZpY2Vfcm9sZ|zZXJ2aWNlX3JvbG)[\w-]{0,200}\.[\w-]{43}/g,
+  ],
+  ["Supabase access token", /\bsbp_[0-9a-f]{40}\b/g],
   ["age secret key", /\bAGE-SECRET-KEY-1[A-Z0-9]{58}\b/g],
   [
     "private key",

@@ -9,7 +9,7 @@ import { mirrorsHome } from "./dotfiles.ts";
 const TEAM_FILES = ["AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md"];
 
 /** What is left of a file without its import lines and headings. */
-const ownText = (text = ""): string => text.replace(/^\s*(?:@\S+|#.*)[ \t\r]*$/gm, "").trim();
+const ownText = (text = ""): string => text.replace(/^[ \t]*(?:@\S+|#.*)[ \t\r]*$/gm, "").trim();
 
 function claimFor(project: Project, agent: Agent, team: readonly string[]): Claim | undefined {
   const { host, root, show } = project;

@@ -1,6 +1,7 @@
 import { codexCap } from "../../agents/codex/context.ts";
 import { codex } from "../../agents/codex/index.ts";
 import { startOf } from "../../formats/place.ts";
+import { grouped } from "../../formats/wording.ts";
 import { readText } from "../../host/host.ts";
 import { basename, dirname } from "../../host/paths.ts";
 import { type Claim, defineCheck } from "../check.ts";
@@ -20,7 +21,7 @@ function claimFor(project: Project, folder: string): Claim | undefined {
   const whole = path && readText(host, path);
   if (!path || !whole || whole.slice(cut?.text.length ?? 0).trim() === "") return undefined;
 
-  const cap = `${codexCap(session).toLocaleString("en")} bytes`;
+  const cap = `${grouped(codexCap(session))} bytes`;
   const file = host.realPath(path) ?? path;
   const fix = "shorten it, or raise `project_doc_max_bytes` in .codex/config.toml.";
   // Codex seldom starts in a subfolder: that matters where it is in use, and the root's file is not cut already.

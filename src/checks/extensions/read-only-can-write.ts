@@ -5,7 +5,7 @@ import { hasTool } from "./tools.ts";
 
 const READ_ONLY = "(?:read[- ]only|s[oó]lo lectura)";
 const NEVER_EDITS =
-  "(?:(?:never|do(?:es)? not|don't|must not) (?:modif(?:y|ies)|edits?|writes?|changes?)(?:,? (?:or )?(?:modify|edit|write|create|delete))* (?:any )?files|(?:nunca|no) (?:modifi(?:car|ques|ca)|edit(?:ar|es|a)) (?:ningún )?(?:ficheros?|archivos?))\\s*(?:[.,;(—]|$)";
+  "(?:(?:never|do(?:es)? not|don't|must not) (?:modif(?:y|ies)|edits?|writes?|changes?)(?:,? (?:or )?(?:modify|edit|write|create|delete))* (?:any )?files|(?:never|do(?:es)? not|don't|must not) (?:modif(?:y|ies)|edits?) (?:any |the )?(?:source )?code|(?:nunca|no) (?:modifi(?:car|ques|ca)|edit(?:ar|es|a)) (?:ningún )?(?:ficheros?|archivos?))\\s*(?:[.,;(—]|$)";
 /** In a prompt the words must be about the subagent itself, and not about a field, a folder or one phase. */
 const PROMISE_IN_PROMPT = new RegExp(
   `\\b(?:you are|you're|this (?:sub)?agent is|eres) (?:an? |un agente de |de |strictly )*${READ_ONLY}|(?:^[-\\s]{0,8}|\\. )${READ_ONLY}(?:\\.|: (?:never|do not|you))|(?:^[-\\s\\d.]{0,8}|\\. |\\byou )${NEVER_EDITS}`,
@@ -53,6 +53,7 @@ export const readOnlyCanWrite = defineCheck({
   fires: {
     "in the description": subagentWith("description: Reviews a change; read-only."),
     "in the prompt": subagentWith("tools: Read, Edit", "You are a **read-only** reviewer."),
+    "of code": subagentWith("", "- You must NOT edit source code — report to the lead."),
     "in Spanish": subagentWith("", "- NUNCA modificar ficheros (solo lectura)"),
   },
   quiet: {

@@ -1,5 +1,6 @@
 import { claudeSubagents } from "../../agents/claude/subagents.ts";
 import { tokensIn } from "../../formats/tokens.ts";
+import { grouped } from "../../formats/wording.ts";
 import { defineCheck } from "../check.ts";
 import { placeOfKey, subagentWith } from "./found.ts";
 
@@ -23,7 +24,7 @@ export const subagentDescriptionsOverBudget = defineCheck({
     return [
       {
         at: placeOfKey(project, longest.subagent, "description"),
-        message: `Subagent descriptions cost every session about ${total.toLocaleString("en")} tokens, past Claude Code's budget of 15,000. This one is the longest, at ${longest.tokens.toLocaleString("en")}.`,
+        message: `Subagent descriptions cost every session about ${grouped(total)} tokens, past Claude Code's budget of 15,000. This one is the longest, at ${grouped(longest.tokens)}.`,
         fix: "keep each description to when to delegate, and move examples into the prompt.",
       },
     ];

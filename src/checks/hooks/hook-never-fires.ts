@@ -24,7 +24,7 @@ function namesFault(matcher: string, names: readonly string[]): Fault | undefine
     if (/^mcp__(?!.*__)/.test(name)) {
       return {
         message: `The matcher ${name} fires for no tool: a plain name must be a tool's whole name.`,
-        fix: `write \`${name}__.*\`.`,
+        fix: `write \`${name.replace(/_+$/, "")}__.*\`.`,
       };
     }
     const meant = RETIRED_TOOLS.includes(name) ? undefined : toolMeantBy(name);

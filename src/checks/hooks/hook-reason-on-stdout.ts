@@ -5,7 +5,7 @@ import { withHook, withScript } from "./examples.ts";
 
 const PRINTS = /(?:^|[;{&|]|\bthen)\s*(?:echo|printf|cat <<|print\(|console\.log\(|puts)/;
 const ELSEWHERE = />&2|stderr|console\.(?:error|warn)|\bwarn\b|>>|\| *tee|> *["$/]/i;
-const WHOLE_SCRIPT_ON_STDERR = /\bexec\b[^\n]*>&2|^\s*(?:\}|\)|fi|done) *1?>&2/m;
+const WHOLE_SCRIPT_ON_STDERR = /\bexec\b[^\n]*>&2|^[ \t]*(?:\}|\)|fi|done) *1?>&2/m;
 const JSON_ANSWER = /permissionDecision|\bdecision\W|json\.dumps|JSON\.stringify/;
 
 export const hookReasonOnStdout = defineCheck({

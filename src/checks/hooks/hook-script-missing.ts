@@ -89,6 +89,7 @@ export const hookScriptMissing = defineCheck({
     "through an interpreter, after cd": withHook('cd "$CLAUDE_PROJECT_DIR/tools" && uv run guard.py'),
     "the variable was lost": withHook(`""/${SCRIPT}`, { files: { [SCRIPT]: { executable: "" } } }),
     "one person's path": withHook("bash /Users/ana/shop/guard.sh"),
+    "one person's path in WSL": withHook("bash /mnt/c/Users/ana/shop/guard.sh"),
     "status line": withSettings({ statusLine: { type: "command", command: "bash .claude/status.sh" } }),
     "in a plugin": {
       "tools/lint/.claude-plugin/plugin.json": '{ "name": "lint" }',

@@ -62,7 +62,7 @@ function* unsetIn(project: Project, part: HookCode, parts: readonly HookCode[]):
       seen.add(name);
       const fault = faultOf(part, name, /^:?[-=]/.test(line.slice(column + use.length)), readsStdin);
       if (!fault || isSetIn(whole, name) || setting(project.session, ["env", name])) continue;
-      if (!name.startsWith("CLAUDE_") && /^\s*(?:source|\.|eval) /m.test(part.text)) continue;
+      if (!name.startsWith("CLAUDE_") && /^[ \t]*(?:source|\.|eval) /m.test(part.text)) continue;
       // `${A:-$1}`: the variable is only the first choice.
       if (/^:-"?\$\{?\d/.test(line.slice(column + use.length))) continue;
       yield { at: part.placeOf(index), ...fault };

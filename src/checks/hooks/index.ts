@@ -4,6 +4,7 @@ import { hookAnswerIgnored } from "./hook-answer-ignored.ts";
 import { hookCannotBlock } from "./hook-cannot-block.ts";
 import { hookExit1 } from "./hook-exit-1.ts";
 import { hookFailsOpen } from "./hook-fails-open.ts";
+import { hookInputMisread } from "./hook-input-misread.ts";
 import { hookKeyIgnored } from "./hook-key-ignored.ts";
 import { hookMalformed } from "./hook-malformed.ts";
 import { hookNeverFires } from "./hook-never-fires.ts";
@@ -23,6 +24,7 @@ export const hooksChecks: readonly Check[] = [
   hookCannotBlock,
   hookExit1,
   hookFailsOpen,
+  hookInputMisread,
   hookKeyIgnored,
   hookMalformed,
   hookNeverFires,

@@ -26,7 +26,7 @@ export function missingAmong(project: Project, paths: readonly string[]): Readon
 }
 
 const PERSONAL_PATH =
-  /^(?:\/(?:Users|home)\/(?!(?:node|vscode|user|ubuntu|runner|linuxbrew|Shared)\/)|[A-Za-z]:[\\/](?!Windows|Program))/;
+  /^(?:(?:\/mnt\/[a-z]|\/[a-z])?\/(?:Users|home)\/(?!(?:node|vscode|user|ubuntu|runner|linuxbrew|Shared)\/)|[A-Za-z]:[\\/](?!Windows|Program))/;
 
 /** Whether `path`, written in a file that the team shares, leads into one person's folders. */
 export function isOnOneMachine({ repository, root }: Project, writtenIn: string, path: string): boolean {

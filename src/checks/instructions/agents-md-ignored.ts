@@ -16,6 +16,8 @@ export const agentsMdIgnored = defineCheck({
       const { host, root, show } = project;
       const markdown = readMarkdown(host, by);
       if (file.base !== root || !markdown) return [];
+      // `import-broken` reports the import that was meant to load it.
+      if (dirname(by) !== root && /^@(?:\.\/)?AGENTS\.md\s*$/m.test(markdown.body)) return [];
       const line = `@${relative(dirname(by), file.foundAs)}`;
       const target = host.linkTarget(by) === undefined ? undefined : host.realPath(by);
       const { text, body, bodyStart } = markdown;
@@ -42,6 +44,7 @@ export const agentsMdIgnored = defineCheck({
   },
   quiet: {
     imported: { "CLAUDE.md": "@AGENTS.md", "AGENTS.md": "Use pnpm." },
+    "an import from the wrong folder": { ".claude/CLAUDE.md": "@AGENTS.md", "AGENTS.md": "Use pnpm." },
     "empty CLAUDE.md": { "CLAUDE.md": "", "AGENTS.md": "Use pnpm." },
     linked: { "CLAUDE.md": { link: "AGENTS.md" }, "AGENTS.md": "Use pnpm." },
     "linked the other way": { "AGENTS.md": { link: "CLAUDE.md" }, "CLAUDE.md": "Use pnpm." },

@@ -2,12 +2,12 @@ import { MAX_LOADED_BYTES } from "../../agents/claude/context/admission.ts";
 import { ON_DEMAND_CHARACTERS } from "../../agents/claude/context/cut.ts";
 import { startOf } from "../../formats/place.ts";
 import { tokensIn } from "../../formats/tokens.ts";
+import { grouped } from "../../formats/wording.ts";
 import { modelText } from "../../markdown/model-text.ts";
 import { type Claim, defineCheck } from "../check.ts";
 import { claudeInstructions, loadedAtStart } from "./claude-files.ts";
 
 const MAX_LINES = 200;
-const count = (number: number): string => number.toLocaleString("en");
 
 export const fileTooLong = defineCheck({
   code: "file-too-long",
@@ -22,15 +22,15 @@ export const fileTooLong = defineCheck({
       const [text, shown, at] = [modelText(markdown), project.show(foundAs), startOf(path)];
       const [lines, isAlwaysLoaded] = [text.split("\n").length, loadedAtStart(project).has(path)];
       if (!isAlwaysLoaded && agent === "claude" && text.length > ON_DEMAND_CHARACTERS.usual) {
-        const message = `${shown} has ${count(text.length)} characters, and Claude Code sends only the first 150,000.`;
+        const message = `${shown} has ${grouped(text.length)} characters, and Claude Code sends only the first 150,000.`;
         return { at, message, fix: "divide it into several rules." };
       }
       if (lines <= MAX_LINES) return [];
       if (!isAlwaysLoaded || kind !== "instructions" || importedBy || base !== project.root) {
-        const message = `${shown} has ${count(lines)} lines; files over 200 are followed less well.`;
+        const message = `${shown} has ${grouped(lines)} lines; files over 200 are followed less well.`;
         return { at, message, severity: "info", cause: "other", fix: "keep only what the code cannot tell the agent." };
       }
-      const message = `${shown} sends ${count(lines)} lines (about ${count(tokensIn(text))} tokens) to every session; files over 200 lines are followed less well.`;
+      const message = `${shown} sends ${grouped(lines)} lines (about ${grouped(tokensIn(text))} tokens) to every session; files over 200 lines are followed less well.`;
       return { at, message, fix: `\`cerrojo split ${shown}\` proposes what can load only when it is needed.` };
     }),
   fires: {

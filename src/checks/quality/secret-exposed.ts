@@ -28,6 +28,11 @@ function claimsIn(file: string, text: string, harm: string, isProse: boolean): C
 // In two pieces, so that this file holds no token itself.
 const token = ["ghp", "Zq7Lm2Xv9Rt4Kp8Wn3Bc6Hd1Fj5Gs0Ya2UeT"].join("_");
 
+const supabaseKey = (role: string): string =>
+  ['{"alg":"HS256"}', `{"iss":"supabase","ref":"shop","role":"${role}"}`, "a signature that signs nothing.."]
+    .map((part) => btoa(part).replaceAll("=", ""))
+    .join(".");
+
 export const secretExposed = defineCheck({
   code: "secret-exposed",
   severity: "error",
@@ -44,12 +49,14 @@ export const secretExposed = defineCheck({
   ],
   fires: {
     "in instructions": { "CLAUDE.md": `Call the API with ${token}.` },
+    "a key that passes row security": { "CLAUDE.md": `Call the API with ${supabaseKey("service_role")}.` },
     "in an allow rule": {
       ".claude/settings.json": JSON.stringify({ permissions: { allow: [`Bash(GH_TOKEN=${token} gh *)`] } }),
     },
   },
   quiet: {
     "a variable": { ".mcp.json": '{ "mcpServers": { "a": { "command": "a", "env": { "TOKEN": "${TOKEN}" } } } }' },
+    "a key that is public by design": { "CLAUDE.md": `Call the API with ${supabaseKey("anon")}.` },
     "a local database": { "CLAUDE.md": "Connect to `postgres://postgres:postgres@localhost:5432/app`." },
     "ignored settings": {
       ".gitignore": "*.local.json",

@@ -42,7 +42,7 @@ const WORDING: readonly (readonly [Hedge, RegExp])[] = [
   [
     "written",
     words(
-      "writ(?:e|es|ten|ing)|sav(?:e[sd]?|ing)|outputs?|produces?|emits?|add|append|put|place|stores?|stored|record|log|copy|move|extract|keep|maintain|persist(?:s|ed)?|escrib(?:e|ir)|guard(?:a|ar|an|ad[oa]s?)|salida|añad(?:e|ir)|agreg(?:a|ar)|registra(?:r)?",
+      "writ(?:e|es|ten|ing)|sav(?:e[sd]?|ing)|outputs?|produces?|emits?|add|append|put|place|stores?|stored|record|log|document(?= (?:\\p{L}+ )?in\\b)|copy|move|extract|keep|maintain|persist(?:s|ed)?|escrib(?:e|ir)|guard(?:a|ar|an|ad[oa]s?)|salida|añad(?:e|ir)|agreg(?:a|ar)|registra(?:r)?",
     ),
   ],
   // Only the commonest word for "removed" is known in these scripts, so any other hedge would go unseen.

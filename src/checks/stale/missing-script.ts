@@ -14,8 +14,13 @@ export const missingScript = defineCheck({
       { "scripts/ids.js": null, "tools/ids.js": "ids" },
     ],
     "another extension": { "CLAUDE.md": "Run `bash scripts/audit.sh` first.", "scripts/audit.py": "" },
+    "a skill copied without it": {
+      ".claude/skills/ship/SKILL.md": "Cut the release with `scripts/release.sh <version>`.",
+      "scripts/seed.sh": "",
+    },
   },
   quiet: {
+    "a list of files": { "CLAUDE.md": "```\nsrc/main.ts   # the entry\n```", "src/main.js": "" },
     "after cd": { "CLAUDE.md": "```sh\ncd api\n./bin/seed.sh\n```", "api/bin/seed.sh": "", "bin/other.sh": "" },
     "inside a container": { "CLAUDE.md": "`docker exec app bash scripts/audit.sh`", "scripts/audit.py": "" },
     "a skill's own script": {

@@ -35,7 +35,8 @@ function unknownIn(project: Project, file: InstructionFile): Unknown[] {
   return unknown
     .filter(({ command, name }) => {
       const hedges = hedgesAt(file.markdown, command.block, name.start);
-      return !EXCUSES.some((hedge) => hedges.has(hedge)) && !entersUnknownFolder(command);
+      const isFallback = file.markdown.text.endsWith("|| ", command.words[0]?.start);
+      return !EXCUSES.some((hedge) => hedges.has(hedge)) && !entersUnknownFolder(command) && !isFallback;
     })
     .map((call) => ({ ...call, file, isGrounded }));
 }
@@ -97,6 +98,7 @@ export const missingTask = defineCheck({
       "web/package.json": scripts({ "test:e2e": "x" }),
     },
     "a subcommand, a dependency's program": saying("`pnpm install`, `pnpm supabase start`, `bun test`"),
+    "a fallback": saying("`npm run build || npm run compile`"),
     "said not to exist": saying("There is no `npm run dev`."),
     "in a project that it has just made": saying("```sh\ncd my-app\nnpm run dev\n```"),
     "an alias": { "CLAUDE.md": "`just fmt`, `just f`", justfile: "alias f := fmt\nfmt:\n  cargo fmt\n" },

@@ -43,12 +43,34 @@ export const stalePath = defineCheck({
       { ".cursor/rules/a.mdc": "Use [the client](mdc:lib/db.ts).", "lib/db.ts": "x" },
       { "lib/db.ts": null, "src/db.ts": "x" },
     ],
+    "beside a .gitignore with CRLF": [
+      ...afterDeleting("src/db/seed.ts", "Seeds are in `src/db/seed.ts`."),
+      { ".gitignore": "dist/\r\n\r\n.env\r\n" },
+    ],
+    "a bare name in a rule": [
+      { ".claude/rules/a.md": "Pins are in `pinned-tools.txt`.", "pinned-tools.txt": "x" },
+      { "pinned-tools.txt": null },
+    ],
+    "a link of Cursor's to a file that never was": { ".cursor/rules/a.mdc": "See [it](mdc:api/setup.ini)." },
     "its siblings exist": saying("- `src/api/users.ts`\n- `src/api/orders.ts`\n- `src/api/carts.ts`"),
     "a namesake nearby": saying(`${known}Connections come from \`src/pool.ts\`.`),
     "another letter case": saying(`${known}Connections come from \`src/db/Pool.ts\`.`),
   },
   quiet: {
     "ignored by git": [...afterDeleting("data/raw.csv", "Input is `data/raw.csv`."), { ".gitignore": "data/" }],
+    "a manifest that any project may have": [
+      { ".claude/commands/a.md": "Read `package.json` or `requirements.txt`.", "requirements.txt": "x" },
+      { "requirements.txt": null },
+    ],
+    "a common folder in a borrowed skill": [
+      {
+        ...app,
+        ".claude/skills/a/SKILL.md": "Use `src/hooks/`, `src/markets/`, `src/forms/` and `src/layouts/`.",
+        "src/hooks/a.ts": "x",
+      },
+      { "src/hooks/a.ts": null },
+    ],
+    "a place for notes": saying(`${known}When stuck, stop and document it in \`src/blockers.md\`.`),
     "said to be gone": afterDeleting("src/db/seed.ts", "`src/db/seed.ts` was removed."),
     "only if it exists": afterDeleting("docs/plan.md", "Lee `docs/plan.md` si existe."),
     "a folder that comes and goes": [

@@ -12,6 +12,10 @@ const POINTS_TO = /(?:\bsee|\bread|\bconsult|refer to|\bver|\bvéase|\bleer?|\bc
 /** A tool's own folder, whose files its users write as they go. */
 const TOOLS_FOLDER = /^\.(?!\.?\/|(?:claude|agents|cursor|github|husky)\/)/;
 
+const AMONG_SCRIPTS = /^(?:\.\/)?(?:scripts|\.claude)\//;
+
+const isSpeltOut = (written: string): boolean =>
+  written.split("/").filter(Boolean).length >= 3 && !written.includes("[");
 const isFound = ({ exists, tails }: Located): boolean => exists || tails.length > 0;
 /** Deep enough that finding it is no accident. */
 const isTelling = (mention: Located): boolean =>
@@ -39,6 +43,14 @@ function isAboutProject(project: Project, file: InstructionFile): boolean {
   return file.kind === "instructions" ? found >= absent : found >= 2 && found >= 2 * absent;
 }
 
+/** Most of its paths were never here, so a folder of it that once was, such as `src/hooks/`, is a coincidence. */
+export function isBorrowed(project: Project, file: InstructionFile, wasHere: (path: string) => boolean): boolean {
+  if (file.kind === "instructions") return false;
+  const telling = locatedIn(project, file).filter(isTelling);
+  const strangers = telling.filter((mention) => !isFound(mention) && !mention.readings.some(wasHere));
+  return strangers.length >= 3 && 2 * strangers.length > telling.length;
+}
+
 function isFollowed({ written, anchored }: Located, hedges: ReadonlySet<Hedge>): boolean {
   const isFilePath = !written.startsWith("/") && (hasExtension(written) || anchored !== undefined);
   return isFilePath && !hedges.has("example") && !hedges.has("optional") && !hedges.has("negated");
@@ -53,10 +65,26 @@ export function reliedOn(
 ): boolean {
   const { kind, file, anchored, tails, written, block, start } = mention;
   if (kind === "link") return isFollowed(mention, hedges);
+  if (file.markdown.text.endsWith("](mdc:", start)) {
+    // Cursor puts the name of the workspace's folder first where several are open.
+    const isPrefixed = [...written.matchAll(/\//g)].some(({ index }) =>
+      treeOf(project).isFile(written.slice(index + 1)),
+    );
+    return !isPrefixed && tails.length === 0 && isFollowed(mention, hedges);
+  }
   if (tails.length > 0 || written.startsWith("/") || (kind !== "run" && TOOLS_FOLDER.test(written))) return false;
   if (kind === "run") {
     const isExcused = (["example", "optional", "created"] as const).some((hedge) => hedges.has(hedge));
-    return !isExcused && anchored !== undefined && (hasLookalike || isAboutProject(project, file));
+    if (isExcused) return false;
+    if (anchored === undefined)
+      return (
+        file.kind === "instructions" &&
+        hedges.size === 0 &&
+        mention.after.length === 0 &&
+        isSpeltOut(written) &&
+        isAboutProject(project, file)
+      );
+    return hasLookalike || isAboutProject(project, file) || (hedges.size === 0 && AMONG_SCRIPTS.test(written));
   }
   const namesFileOrFolder = hasExtension(written) || written.endsWith("/");
   if (kind === "operand" || !namesFileOrFolder || [...hedges].some((hedge) => hedge !== "unread")) return false;
@@ -64,15 +92,16 @@ export function reliedOn(
   const { found, absent } = talliesOf(locatedIn(project, file)).inGroup(groupOf(block));
   const hasParent = anchored !== undefined && treeOf(project).isFolder(parentOf(anchored));
   // A diagram also shows what is planned, or empty and so unknown to git. Only a faithful one is held to each entry.
-  if (kind === "drawn")
-    return hasParent && file.kind === "instructions" && found >= 8 && found >= 5 * absent && !written.includes("/.");
+  if (kind === "drawn") {
+    const isFaithful = found >= 8 && found >= (hasExtension(written) ? 2 : 5) * absent;
+    return hasParent && file.kind === "instructions" && isFaithful && !written.includes("/.");
+  }
   const isOddOneOut = hasExtension(written) ? found >= absent : found >= 2 * absent && isAboutProject(project, file);
   if (hasParent && found >= 2 && isOddOneOut) return true;
   if (hedges.size > 0 || !isAboutProject(project, file)) return false;
   const isPointer = POINTS_TO.test(file.markdown.text.slice(Math.max(0, start - 24), start));
-  const isSpeltOut = written.split("/").filter(Boolean).length >= 3 && !written.includes("[");
-  if (anchored === undefined) return isPointer && isSpeltOut;
+  if (anchored === undefined) return isPointer && isSpeltOut(written);
   // A folder alone may be where new code is meant to go.
-  const isDefinite = hasParent && hasExtension(written) && (isSpeltOut || file.kind === "instructions");
+  const isDefinite = hasParent && hasExtension(written) && (isSpeltOut(written) || file.kind === "instructions");
   return hasLookalike || isPointer || isDefinite;
 }

@@ -33,6 +33,8 @@ const STAND_IN =
   /[<{$%…]|\.\.\.|\[[^\]]*[A-Z -][^\]]*\]|(?<![a-zA-Z])(?:[xX]{2,}|YYYY|N{2,}|[XN]|foo|bar|baz|Foo|Bar|xyz|my[-_A-Z]|My[A-Z]|[yY]our|[eE]xample(?!s)|some[-_A-Z]|path\/to|ruta\/|mi[-_]|tu[-_]|nombre|[a-zA-Z]{3,12}[-_]?[nN]ame)(?:(?<=[-_A-Z/])|(?![a-z]))/;
 const ROOT_VARIABLE = /^\$\{?(?:CLAUDE_PROJECT_DIR|CLAUDE_SKILL_DIR)\}?\//;
 const INTERPRETER = /^(?:bash|sh|zsh|source|\.|node|tsx|ts-node|bun|deno|python3?|ruby|php|perl|Rscript|pwsh)$/;
+/** Any other path at the start of a line is an entry in a list of files. */
+const STARTS_ITSELF = /^\.\.?\/|\/.*\.(?:sh|bash|ps1|bat)$|(?:^|\/)(?:scripts|bin|tools|hooks)\/.*\.(?:py|rb|[cm]?js)$/;
 const LAUNCHER = /^(?:npx|bunx|pnpm|uv|poetry|exec|run|sudo|time)$/;
 const MAKES_OPERANDS = /^(?:mkdir|touch|tee|cp|mv|rm|ln|test|\[)$/;
 const RUNS_ELSEWHERE = /^(?:docker|docker-compose|ssh|scp|kubectl|curl|gh|echo|printf)$/;
@@ -61,7 +63,7 @@ function inCommand({ words, block, after }: WrittenCommand): Found[] {
   const script = isInterpreted ? started + (words[started + 1]?.value === "run" ? 2 : 1) : started;
   return words.map(({ value, start }, index) => {
     const isRun =
-      index === script && (hasExtension(value) || value.startsWith("./")) && (index > 0 || value.includes("/"));
+      index === script && (index > 0 ? hasExtension(value) || value.startsWith("./") : STARTS_ITSELF.test(value));
     const isMade =
       MAKES_OPERANDS.test(program) ||
       /^(?:new|init|create)$/.test(words[1]?.value ?? "") ||

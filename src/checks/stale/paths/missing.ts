@@ -5,8 +5,9 @@ import type { Project } from "../../project.ts";
 import type { Hedge } from "../hedges.ts";
 import { projectRemovals } from "../removals.ts";
 import { parentOf, type Tree, treeOf } from "../tree.ts";
-import { reliedOn } from "./evidence.ts";
+import { isBorrowed, reliedOn } from "./evidence.ts";
 import { type Located, locatedIn } from "./locate.ts";
+import { hasExtension } from "./mentions.ts";
 import { lookalikeOf, successorOf } from "./successor.ts";
 import { absentPaths, hedgesOf, likeliest, suspectPaths } from "./suspects.ts";
 
@@ -55,12 +56,14 @@ export const missingPaths: (project: Project) => readonly MissingPath[] = memoiz
   );
   const filled = new Set(absent.filter(({ cut }) => cut === "stand-in").flatMap(({ readings }) => readings));
   const removals = projectRemovals(project);
+  const borrowed = memoize((file: InstructionFile) => isBorrowed(project, file, (path) => removals.has(path)));
 
   const missing = suspectPaths(project).flatMap((mention): MissingPath[] => {
     const isMade = mention.readings.some((path) => made.has(path));
     const removed = mention.readings.find((path) => removals.has(path));
     const removal = removals.get(removed ?? "");
     if (removed && removal) {
+      if (!hasExtension(removed) && borrowed(mention.file)) return [];
       const comesAndGoes = madeIn(mention.file).has(removed) || (removal.repeated && (isMade || filled.has(removed)));
       return byHistory(tree, mention, removed, removal, comesAndGoes);
     }

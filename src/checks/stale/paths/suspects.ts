@@ -12,6 +12,8 @@ const GENERATED =
   /(?:^|\/)(?:node_modules|dist|build|out|target|coverage|te?mp|logs?|vendor|\.?venv|\.git|\.next|\.cache|__pycache__|worktrees|agent-memory|\.env[\w.]*|[\w-]+\.local\.\w+)(?:\/|$)/;
 /** Git refs, and routes of a site. */
 const NO_FILE = /^(?:origin|upstream|refs)\/|^\/[^.]*[^./]$|^\/[^/.]*\/$/;
+/** Names that a prompt lists without meaning this project's file: manifests, lockfiles, notes, one plain word. */
+const IN_ANY_PROJECT = /^\.|lock|compose|\.config\.|\.md$|^[a-zA-Z]+\.\w+$/;
 const ALWAYS_EXCUSE: readonly Hedge[] = ["gone", "elsewhere", "negated"];
 
 export const hedgesOf = memoize(({ file, block, start }: Located) => hedgesAt(file.markdown, block, start));
@@ -35,7 +37,8 @@ function withoutIgnored(project: Project, mentions: readonly Located[]): Located
   const { repository } = project;
   const spellings = (mention: Located): string[] => {
     const path = likeliest(mention);
-    return boundaryOf(treeOf(project), path) ? [] : [path, `${path}/`, `${path}/x`];
+    // Not `path/`: git matches that against a blank line of a .gitignore with CRLF.
+    return boundaryOf(treeOf(project), path) ? [] : [path, `${path}/x`];
   };
   const ignored = repository && ignoredAmong(repository, [...new Set(mentions.flatMap(spellings))]);
   return mentions.filter((mention) => !spellings(mention).some((path) => ignored?.has(path)));
@@ -45,9 +48,11 @@ function couldBeStale({ kind, cut, written, tails, file }: Located): boolean {
   if (kind === "made" || cut === "stand-in" || NO_FILE.test(written) || GENERATED.test(written)) return false;
   if (kind === "link") return true;
   // A bare name is a kind of file as often as it is a file.
-  if (!written.includes("/")) return tails.length === 0 && file.kind === "instructions";
+  const isOwnName = file.kind !== "skill" && !IN_ANY_PROJECT.test(written);
+  if (!written.includes("/")) return tails.length === 0 && (file.kind === "instructions" || isOwnName);
+  if (tails.length === 0) return true;
   // Rules and skills often speak from inside the package that they are about.
-  return tails.length === 0 || (tails.length < 3 && (kind === "run" || file.kind === "instructions"));
+  return tails.length < 3 && (kind === "run" || file.kind === "instructions");
 }
 
 export const absentPaths = memoize((project: Project): readonly Located[] =>
