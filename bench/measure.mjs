@@ -6,7 +6,7 @@ import path from "node:path";
 export const CLI = path.resolve(import.meta.dirname, "../dist/cli.cjs");
 
 /** Holds all that a run writes, and is removed after it. */
-export const SCRATCH = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "cerrojo-bench-")));
+const SCRATCH = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "cerrojo-bench-")));
 process.on("exit", () => fs.rmSync(SCRATCH, { recursive: true, force: true }));
 
 export const scratchFolder = () => fs.mkdtempSync(path.join(SCRATCH, "x-"));
