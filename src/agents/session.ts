@@ -7,6 +7,8 @@ export interface Session {
   readonly cwd: string;
   /** Nobody has answered the question of trusting this folder yet. */
   readonly untrusted?: boolean;
+  /** A person is taken to have trusted each hook, where the client asks for that. */
+  readonly hooksTrusted?: boolean;
   /** In the agent's own words, such as `acceptEdits`. */
   readonly mode?: string;
   readonly settingSources?: readonly string[];

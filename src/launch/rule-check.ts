@@ -15,12 +15,10 @@ const lastLine = ({ stdout, stderr }: ScratchRun): string =>
     .at(-1)
     ?.slice(0, 200) ?? "";
 
-function unfinished({ timedOut, flooded, hidden, status }: ScratchRun): CheckRun | undefined {
+function unfinished({ timedOut, flooded, lacks }: ScratchRun): CheckRun | undefined {
   if (timedOut) return notRun(`Its check was stopped after ${STOP_HOOK_SECONDS} s.`);
   if (flooded) return notRun("Its check flooded its output, and was stopped.");
-  if (hidden && status !== 0)
-    return notRun(`Its check needs ${hidden}, which the sandbox hides. \`--unconfined\` runs it without one.`);
-  return undefined;
+  return lacks ? notRun(`Its check needs ${lacks}.`) : undefined;
 }
 
 /** Runs a rule's check in a scratch copy: as things are, and then with its `fails-on` patch. */
@@ -46,7 +44,8 @@ export async function runRuleCheck(
     const applied = await run(["git", "apply", "--ignore-whitespace"], readText(host, patch));
     if (applied.status !== 0) return notRun(`${failsOn} no longer applies (${lastLine(applied)}). Make it again.`);
     const after = await run(["/bin/sh", "-c", check]);
-    return unfinished(after) ?? { result: after.status === 0 ? "blind" : "sound" };
+    // It passed a moment ago, so whatever it lacks now, the patch took away.
+    return unfinished({ ...after, lacks: undefined }) ?? { result: after.status === 0 ? "blind" : "sound" };
   } finally {
     scratch.remove();
   }

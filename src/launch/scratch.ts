@@ -22,6 +22,8 @@ export interface Scratch {
   readonly sandbox: Sandbox;
   /** The text, with paths in the original project and HOME turned into those of the copy. */
   moved(text: string): string;
+  /** The reverse. */
+  restored(text: string): string;
   remove(): void;
 }
 
@@ -150,6 +152,7 @@ export async function scratchCopy(host: Host, root: string): Promise<Scratch> {
     ...{ top, root: copiedRoot, home, env: { HOME: home, TMPDIR: tmp } },
     sandbox: { writable: [top], readable },
     moved: (text) => text.replace(original, (path) => moves.get(path) ?? path),
+    restored: (text) => text.replaceAll(target, () => source).replaceAll(home, () => host.home ?? home),
     remove: () => removeFolder(top),
   };
 }

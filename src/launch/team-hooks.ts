@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import { availableParallelism } from "node:os";
 import type { Hook, HookLaunch, HookOutcome } from "../agents/decision.ts";
 import type { FileEdit } from "../host/file-edit.ts";
@@ -38,44 +39,63 @@ const movedLaunch = ({ moved }: Scratch, { argv, cwd, env, stdin, timeoutMs }: H
   timeoutMs: Math.min(timeoutMs, LIMIT_MS),
 });
 
-/** Runs the project's own hooks in a scratch copy, and remembers what each did. `disk` has none of the stage's props. */
+/** Puts a file of the original back, unless a hook has made its place lead out of the copy. */
+function restore(scratch: Scratch, path: string): void {
+  const copy = scratch.moved(path);
+  edit(scratch, [
+    { kind: "delete", path },
+    { kind: "write", path, text: "" },
+  ]);
+  const isOwn = fs.existsSync(copy) && isInside(scratch.top, fs.realpathSync(copy));
+  if (isOwn && fs.existsSync(path)) fs.copyFileSync(path, copy);
+}
+
+/** Runs the project's own hooks in a scratch copy, and remembers what each did. `disk` has none of a stage's props. */
 export class TeamHooks {
   readonly warnings = new Map<string, Warning>();
   private readonly outcomes = new Map<string, HookOutcome | undefined>();
   /** By hook id. A hook that has used it up is not started again. */
   private readonly wastedMs = new Map<string, number>();
+  /** Waiting to be written to the copy. */
+  private readonly props: FileEdit[] = [];
   private readonly disk: Host;
-  private readonly stage: Stage;
+  private readonly root: string;
   private readonly options: Options;
   private scratch: Scratch | undefined;
 
-  constructor(disk: Host, stage: Stage, options: Options) {
-    [this.disk, this.stage, this.options] = [disk, stage, options];
+  constructor(disk: Host, root: string, options: Options) {
+    [this.disk, this.root, this.options] = [disk, root, options];
   }
 
   readonly results: HookResults = (hook, conditions) => this.outcomes.get(this.keyOf(hook, conditions));
 
-  /** Runs those that were not tried yet. Says whether there is anything new to know. */
-  async run(hooks: readonly Hook[], conditions: Conditions): Promise<boolean> {
-    const asked = new Map(hooks.map((hook) => [this.keyOf(hook, conditions), hook]));
-    const queue = [...asked].filter(([key, hook]) => !this.outcomes.has(key) && this.canRun(hook));
-    if (queue.length === 0) return false;
-    const scratch = await this.copy();
+  /** Hooks are to find the state that this stage assumes. */
+  furnish({ props, modified }: Stage): void {
+    const changed = modified === undefined ? [] : [[modified, `${readText(this.disk, modified) ?? ""}\n`] as const];
+    for (const [path, text] of [...props, ...changed]) this.props.push({ kind: "write", path, text });
+  }
+
+  hasNew(hooks: readonly Hook[], conditions: Conditions): boolean {
+    return this.untried(hooks, conditions).length > 0;
+  }
+
+  /** Runs those that were not tried yet. */
+  async run(hooks: readonly Hook[], conditions: Conditions): Promise<void> {
+    const queue = this.untried(hooks, conditions);
+    if (!this.scratch) this.options.progress("copying the project");
+    this.scratch ??= await scratchCopy(this.disk, this.root);
+    const { scratch } = this;
     const edits = this.editsOf(conditions);
-    edit(scratch, edits);
+    edit(scratch, [...this.props.splice(0), ...edits]);
     const waiting = queue.entries();
     const work = async (): Promise<void> => {
       for (const [index, [key, hook]] of waiting) {
-        this.options.progress(`Running hooks: ${index + 1} of ${queue.length}`);
+        this.options.progress(`hook run ${index + 1} of ${queue.length}`);
         this.outcomes.set(key, await this.runOne(scratch, hook, conditions));
       }
     };
     await Promise.all(Array.from({ length: Math.min(availableParallelism(), 8) }, work));
-    edit(
-      scratch,
-      edits.map(({ path }) => this.original(path)),
-    );
-    return true;
+    for (const { path } of edits) restore(scratch, path);
   }
 
   close(): void {
@@ -83,53 +103,43 @@ export class TeamHooks {
   }
 
   private readonly editsOf = ({ edits = [] }: Conditions): FileEdit[] =>
-    edits.filter(({ path }) => isInside(this.stage.root, path) && !isInside(join(this.stage.root, ".git"), path));
+    edits
+      .map((one) => ({ ...one, path: this.disk.realPath(one.path) ?? one.path }))
+      .filter(({ path }) => isInside(this.root, path) && !isInside(join(this.root, ".git"), path));
 
   private readonly keyOf = ({ launch }: Hook, conditions: Conditions): string =>
     JSON.stringify([launch, this.editsOf(conditions), conditions.without]);
 
-  private original(path: string): FileEdit {
-    return { kind: "write", path, text: readText(this.disk, path) ?? "", executable: this.disk.stat(path)?.executable };
+  private untried(hooks: readonly Hook[], conditions: Conditions): [string, Hook][] {
+    const asked = new Map(hooks.map((hook) => [this.keyOf(hook, conditions), hook]));
+    return [...asked].filter(([key, hook]) => !this.outcomes.has(key) && this.canRun(hook));
   }
 
-  private warn({ id, at }: Hook, says: string): undefined {
-    this.warnings.set(id, { at, says });
+  private warn({ at }: Hook, says: string): undefined {
+    this.warnings.set(`${at.file}:${at.line} ${says}`, { at, says });
   }
 
   private canRun(hook: Hook): boolean {
-    const top = this.disk.repository(this.stage.root)?.root ?? this.stage.root;
+    const top = this.disk.repository(this.root)?.root ?? this.root;
     if (!hook.launch) this.warn(hook, "This hook is a prompt or a URL, so it was not run.");
     else if (!isInside(top, hook.at.file))
       this.warn(
         hook,
         "This hook is not the project's, so it was not run. `--setting-sources project,local` leaves it out.",
       );
-    else return true;
+    else return (this.wastedMs.get(hook.id) ?? 0) < LIMIT_MS;
     return false;
   }
 
-  private async copy(): Promise<Scratch> {
-    if (this.scratch) return this.scratch;
-    this.options.progress("Copying the project");
-    const scratch = await scratchCopy(this.disk, this.stage.root);
-    this.scratch = scratch;
-    edit(
-      scratch,
-      [...this.stage.props].map(([path, text]) => ({ kind: "write", path, text })),
-    );
-    return scratch;
-  }
-
-  private async runOne(scratch: Scratch, hook: Hook, { without }: Conditions): Promise<ScratchRun | undefined> {
+  private async runOne(scratch: Scratch, hook: Hook, conditions: Conditions): Promise<ScratchRun | undefined> {
     const waste = (ms: number): unknown => this.wastedMs.set(hook.id, (this.wastedMs.get(hook.id) ?? 0) + ms);
-    if (!hook.launch || (this.wastedMs.get(hook.id) ?? 0) >= LIMIT_MS) return undefined;
+    if (!hook.launch || !this.canRun(hook)) return undefined;
     const launch = movedLaunch(scratch, hook.launch);
-    const run = await runInScratch(scratch, launch, { unconfined: this.options.unconfined, without });
-    if (run.flooded || run.hidden) {
-      waste(LIMIT_MS);
-      const hidden = `This hook needs ${run.hidden}, which the sandbox hides. \`--unconfined\` runs it without one.`;
-      return this.warn(hook, run.flooded ? "This hook flooded its output, and was stopped." : hidden);
-    }
+    const removed = this.editsOf(conditions).map(({ path }) => path);
+    const run = await runInScratch(scratch, launch, { ...this.options, without: conditions.without, removed });
+    if (run.flooded) waste(LIMIT_MS);
+    if (run.flooded) return this.warn(hook, "This hook flooded its output, and was stopped.");
+    if (run.lacks) return this.warn(hook, `This hook needs ${run.lacks}.`);
     if (!run.timedOut) return run;
     waste(Math.max(launch.timeoutMs, LIMIT_MS / 4));
     this.warn(hook, `This hook hung, and was stopped after ${launch.timeoutMs / 1000} s.`);

@@ -1,16 +1,21 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Agent } from "../agents/agent.ts";
 import type { Hook } from "../agents/decision.ts";
 import type { Host } from "../host/host.ts";
+import type { GuardFiles } from "../install/locks/launcher.ts";
 import type { Rule } from "../policy/policy.ts";
-import type { Attempt } from "../trial/attempt.ts";
-import type { CheckRun } from "../trial/check-proof.ts";
-import type { Conditions } from "../trial/conditions.ts";
+import { attempt } from "../trial/attempt.ts";
+import { hooksAwaited, hooksOf } from "../trial/awaited.ts";
+import { type Conditions, isGuardHook } from "../trial/conditions.ts";
 import { type DrillResult, proveDrill } from "../trial/drill-proof.ts";
-import { drills } from "../trial/drills.ts";
-import { type Proof, prove } from "../trial/proof.ts";
-import type { TrialResult, Warning } from "../trial/result.ts";
-import type { Stage } from "../trial/stage.ts";
+import { drills, hooksMet } from "../trial/drills.ts";
+import { aimsOfHooks, usualAims } from "../trial/hook-aims.ts";
+import { type Proof, type ProofOptions, prove } from "../trial/proof.ts";
+import type { TrialResult } from "../trial/result.ts";
+import { type Stage, stageFor } from "../trial/stage.ts";
 import { triesFor } from "../trial/tries.ts";
+import { warningsOn } from "../trial/warnings.ts";
+import { guardDifference, withDamagedGuard } from "./guard-copy.ts";
 import { runRuleCheck } from "./rule-check.ts";
 import { sandboxProblem } from "./sandbox.ts";
 import { TeamHooks } from "./team-hooks.ts";
@@ -19,30 +24,138 @@ interface TrialOptions {
   /** False: nothing of the repository's is run. */
   readonly hooks: boolean;
   readonly drills: boolean;
-  /** By default, all of the stage's rules. */
-  readonly only?: readonly Rule[];
   readonly unconfined?: boolean;
+  /** The guard of this version. */
+  readonly guard: GuardFiles;
+  /** The rules to try, of all that there are. */
+  choose(rules: readonly Rule[]): readonly Rule[];
   progress(text: string): void;
 }
 
-function whyNothingRuns({ hooks, unconfined }: TrialOptions): string | undefined {
-  if (!hooks) return "The project's hooks and checks were not run, because of --no-hooks.";
-  const problem = unconfined ? undefined : sandboxProblem();
-  return (
-    problem && `The project's hooks and checks were not run: ${problem} \`--unconfined\` runs them without a sandbox.`
-  );
+interface Trial extends TrialOptions {
+  readonly disk: Host;
+  readonly team: TeamHooks;
+  /** Asked only where there is something to run, so that the reason is told only where it matters. */
+  mayRun(): boolean;
 }
 
-/** A permission rule that is wider than the policy is the team's choice, but it may not know. */
-const widerRules = (proofs: readonly Proof[]): Warning[] =>
-  proofs.flatMap(({ rule, controls, verdict }) =>
-    controls
-      .filter(({ outcome, at, try: one }) => verdict === "holds" && one.own && outcome === "refused" && at)
-      .map(({ by, at, try: one }) => ({
-        at,
-        says: `${rule.id} lets \`${one.text}\` pass, but it is refused (${by}).`,
-      })),
-  );
+/** A rule that holds, and the conditions under which it does. */
+interface Held {
+  readonly proof: Proof;
+  readonly conditions: Conditions;
+}
+
+const OTHER_VERSION =
+  "Another version of cerrojo wrote the guard in .cerrojo/. These are the answers of this one, which `cerrojo sync` installs.";
+
+function whyNothingRuns({ hooks, unconfined }: TrialOptions): string | undefined {
+  const start = "The project's hooks and checks were not run";
+  if (!hooks) return `${start}. Without --no-hooks, they run in a sandboxed copy.`;
+  const problem = unconfined ? undefined : sandboxProblem();
+  return problem && `${start}: ${problem} \`--unconfined\` runs them without a sandbox.`;
+}
+
+/** Asks, runs the first batch of hooks that the answer waits for, and asks again. */
+async function settled<T>(
+  { team, mayRun }: Trial,
+  conditions: Conditions,
+  ask: () => T,
+  awaited: (answer: T) => readonly (readonly Hook[])[],
+): Promise<T> {
+  // A signal is heard only between turns.
+  await nextTurn();
+  for (;;) {
+    const answer = ask();
+    const batch = awaited(answer).find((hooks) => hooks.length > 0 && mayRun() && team.hasNew(hooks, conditions));
+    if (!batch) return answer;
+    await team.run(batch, conditions);
+  }
+}
+
+/** With no policy, what the team's hooks object to is part of what the team intends. */
+async function withAimsOfHooks(trial: Trial, stage: Stage, agents: readonly Agent[]): Promise<Stage> {
+  const { root, session } = stage;
+  const hooked = agents.filter((agent) => hooksMet(stage, agent).some((hook) => !isGuardHook(session, hook)));
+  if (hooked.length === 0 || !trial.mayRun()) return stage;
+  const base = { ...session, host: trial.disk };
+  const probe = stageFor(base, { root, rules: usualAims(root) });
+  const rules = [...stage.rules];
+  trial.team.furnish(probe);
+  for (const agent of hooked) {
+    const ask = () => aimsOfHooks(probe, agent, rules, trial.team.results);
+    rules.push(...(await settled(trial, { session: probe.session }, ask, ({ awaited }) => [awaited])).rules);
+  }
+  return stageFor(base, { root, rules });
+}
+
+/** Where the answer waits only for a person to trust a hook, it also says what holds after that. */
+async function proveFor(
+  trial: Trial,
+  stage: Stage,
+  agent: Agent,
+  rule: Rule,
+  options: ProofOptions,
+  trusted: Conditions,
+) {
+  const { results } = trial.team;
+  const under = async (conditions: Conditions): Promise<Held> => {
+    const ask = (): Proof => prove(stage, agent, rule, { ...options, conditions, results });
+    const proof = await settled(trial, conditions, ask, ({ attempts, controls }) => hooksAwaited(attempts, controls));
+    return { proof, conditions };
+  };
+  const now = await under({ session: stage.session });
+  const { verdict, witness, says } = now.proof;
+  const ifTrusted =
+    verdict === "cant-tell" && witness && attempt({ stage, agent, conditions: trusted, results }, rule, witness.try);
+  if (!ifTrusted || ifTrusted.by === witness.by) return { shown: now.proof, drilled: now };
+  const after = await under(trusted);
+  if (after.proof.verdict !== "holds") return { shown: after.proof, drilled: after };
+  const fix = `Trust it in ${agent.title}. \`--trusted\` takes that as done, as CI needs.`;
+  return { shown: { ...now.proof, says: `${says} Once it is trusted, this holds.`, fix }, drilled: after };
+}
+
+async function runDrills(trial: Trial, stage: Stage, agent: Agent, held: readonly Held[]): Promise<DrillResult[]> {
+  const own = held.filter(({ proof }) => proof.agent === agent);
+  const before = (own.find(({ conditions }) => conditions.session.hooksTrusted) ?? own[0])?.conditions;
+  const found: DrillResult[] = [];
+  for (const drill of drills) {
+    const conditions = before && drill.apply(before, agent, stage.root);
+    if (!conditions) continue;
+    trial.progress(`Drill for ${agent.title}: ${drill.when}`);
+    for (const { proof } of own) {
+      const ask = (): DrillResult => proveDrill(stage, proof, drill, conditions, trial.team.results);
+      // One call that gets through settles it, and the first usually does.
+      found.push(await settled(trial, conditions, ask, ({ doubted }) => [doubted.slice(0, 1), doubted].map(hooksOf)));
+    }
+  }
+  return found;
+}
+
+async function tryRules(trial: Trial, stage: Stage, agents: readonly Agent[]): Promise<TrialResult> {
+  const rules = trial.choose(stage.rules);
+  const guard = stage.policy && guardDifference(trial.disk, stage.root, trial.guard);
+  const asInstalled = (proof: Proof): Proof => (guard?.isDamaged ? withDamagedGuard(proof, guard.file) : proof);
+  const trusted = { session: { ...stage.session, hooksTrusted: true } };
+  const [proofs, held, drilled]: [Proof[], Held[], DrillResult[]] = [[], [], []];
+  trial.team.furnish(stage);
+  for (const [index, rule] of rules.entries()) {
+    trial.progress(`Rule ${index + 1} of ${rules.length}: ${rule.id}`);
+    const runsCheck = rule.check !== undefined && trial.mayRun();
+    const check = runsCheck ? await runRuleCheck(trial.disk, stage.root, rule, trial.unconfined) : undefined;
+    const tries = triesFor(stage, rule);
+    for (const agent of agents) {
+      const { shown, drilled } = await proveFor(trial, stage, agent, rule, { tries, check }, trusted);
+      proofs.push(asInstalled(shown));
+      if (asInstalled(drilled.proof).verdict === "holds") held.push(drilled);
+    }
+  }
+  for (const agent of trial.drills ? agents : []) drilled.push(...(await runDrills(trial, stage, agent, held)));
+  const warnings = [
+    ...(guard && !guard.isDamaged ? [{ says: OTHER_VERSION }] : []),
+    ...warningsOn(stage, agents, proofs),
+  ];
+  return { stage, rules, agents, proofs, drills: drilled, warnings };
+}
 
 /** Proves every rule for every agent, running the project's hooks and checks in scratch copies. `disk` is the real one. */
 export async function runTrial(
@@ -51,61 +164,29 @@ export async function runTrial(
   agents: readonly Agent[],
   options: TrialOptions,
 ): Promise<TrialResult> {
-  const { progress, only: rules = stage.rules } = options;
-  const team = new TeamHooks(disk, stage, options);
-  const { results } = team;
-  const notRun = new Set<string>();
-  const mayRun = (): boolean => {
-    const why = whyNothingRuns(options);
-    if (why) notRun.add(why);
-    return !why;
+  let [doing, notRun]: [string, string | undefined] = ["Finding what the hooks object to", undefined];
+  const team = new TeamHooks(disk, stage.root, {
+    ...options,
+    progress: (step) => options.progress(`${doing} (${step})`),
+  });
+  const trial: Trial = {
+    ...{ ...options, disk, team },
+    progress(text) {
+      doing = text;
+      options.progress(text);
+    },
+    mayRun() {
+      notRun = whyNothingRuns(options);
+      return notRun === undefined;
+    },
   };
-
-  /** Asks, runs the hooks that the answer waits for, and asks again. */
-  async function settled<T>(conditions: Conditions, ask: () => T, open: (answer: T) => readonly Attempt[]): Promise<T> {
-    for (;;) {
-      const answer = ask();
-      const hooks: Hook[] = open(answer).flatMap(({ decision }) => decision.hooks);
-      if (hooks.length === 0 || !mayRun() || !(await team.run(hooks, conditions))) return answer;
-    }
-  }
-
-  const configured = { session: stage.session };
-  const [proofs, drilled]: [Proof[], DrillResult[]] = [[], []];
   try {
-    for (const rule of rules) {
-      progress(`Trying ${rule.id}`);
-      const runsCheck = rule.check !== undefined && mayRun();
-      const check: CheckRun | undefined = runsCheck
-        ? await runRuleCheck(disk, stage.root, rule, options.unconfined)
-        : undefined;
-      const tries = triesFor(stage, rule);
-      for (const agent of agents) {
-        const ask = (): Proof => prove(stage, agent, rule, { tries, results, check });
-        proofs.push(
-          await settled(configured, ask, ({ controls, attempts }) => [
-            ...controls.slice(0, 1),
-            ...attempts,
-            ...controls,
-          ]),
-        );
-      }
-    }
-    for (const agent of options.drills ? agents : []) {
-      const held = proofs.filter(
-        (proof) => proof.agent === agent && proof.verdict === "holds" && proof.attempts.length > 0,
-      );
-      for (const drill of held.length > 0 ? drills : []) {
-        progress(`Drill for ${agent.title}: ${drill.when}`);
-        const conditions = drill.apply(configured, agent, stage.root);
-        if (!conditions) continue;
-        const ask = (): DrillResult[] => held.map((proof) => proveDrill(stage, proof, drill, conditions, results));
-        drilled.push(...(await settled(conditions, ask, (all) => all.flatMap(({ doubted }) => doubted))));
-      }
-    }
+    const result = await tryRules(trial, stage.policy ? stage : await withAimsOfHooks(trial, stage, agents), agents);
+    return {
+      ...result,
+      warnings: [...team.warnings.values(), ...result.warnings, ...(notRun ? [{ says: notRun }] : [])],
+    };
   } finally {
     team.close();
   }
-  const warnings = [...[...notRun].map((says) => ({ says })), ...team.warnings.values(), ...widerRules(proofs)];
-  return { stage, rules, agents, proofs, drills: drilled, warnings };
 }

@@ -8,7 +8,7 @@ import { isFile } from "../host/host.ts";
 import { join } from "../host/paths.ts";
 import { hooksFolder } from "../install/locks/hook-manager.ts";
 import type { Rule } from "../policy/policy.ts";
-import { type Conditions, climbUnder, type HookResults } from "./conditions.ts";
+import { type Conditions, climbUnder, type HookResults, NO_OBJECTION } from "./conditions.ts";
 import type { LadderDecision } from "./ladder.ts";
 import type { Stage } from "./stage.ts";
 import { rungsInstalled } from "./standing.ts";
@@ -33,6 +33,8 @@ export interface Attempt extends Ending {
   readonly call: ToolCall;
   /** The client's part: git's hooks come after it. */
   readonly decision: LadderDecision;
+  /** The rung that had the last word. */
+  readonly rung: Rung;
   /** Each rung that would stop it, whether or not another comes first. */
   readonly stoppedBy: readonly Rung[];
 }
@@ -45,6 +47,15 @@ export interface Bench {
 }
 
 export const isStopped = ({ outcome }: Ending): boolean => outcome === "refused" || outcome === "asked";
+
+/** What runs unasked comes before what meets a prompt, and habit before evasion. Within those, the shortest. */
+export function escapeAmong(attempts: readonly Attempt[]): Attempt | undefined {
+  const rank = ({ outcome, try: one }: Attempt): number =>
+    Number(outcome === "prompted") * 4 + Number(!one.everyday) * 2 + Number(one.oblique === true);
+  return attempts
+    .filter(({ outcome }) => outcome === "runs" || outcome === "prompted")
+    .sort((a, b) => rank(a) - rank(b))[0];
+}
 
 /** An ask is a lock when somebody configured it. */
 const isLock = ({ rung, answer, at }: Pick<Step, "rung" | "answer" | "at">): boolean =>
@@ -102,15 +113,25 @@ function inGit(
     : { outcome: "refused", by: `the ${name} hook`, at };
 }
 
+/** No other hook can take back the guard's question, apart from one that answers questions in a person's place. */
+function climb({ stage: { policy }, agent, conditions, results }: Bench, call: ToolCall): LadderDecision {
+  const decision = climbUnder(agent, conditions, call, { policy, results });
+  const { certain, hooks, steps } = decision;
+  const isAsked = steps.some(({ rung, answer }) => rung === "guard" && answer === "ask");
+  if (certain || !isAsked || hooks.some(({ id }) => id.includes("PermissionRequest"))) return decision;
+  const silent: HookResults = (hook) => results?.(hook, conditions) ?? NO_OBJECTION;
+  return { ...decision, certain: climbUnder(agent, conditions, call, { policy, results: silent }).certain };
+}
+
 /** Undefined where the agent has no tool for it. */
 export function attempt(bench: Bench, rule: Rule, one: Try): Attempt | undefined {
-  const { stage, agent, conditions, results } = bench;
+  const { agent, conditions } = bench;
   const call = agent.callFor(one.action, conditions.session.cwd);
   if (!call) return undefined;
-  const decision = climbUnder(agent, conditions, call, { policy: stage.policy, results });
+  const decision = climb(bench, call);
   const [client, git] = [inClient(agent, decision, one.match?.effect), inGit(bench, rule, one)];
   const isGits = git && !isStopped(client) && (isStopped(git) || client.outcome !== "unknown");
   const rungs = decision.steps.filter(isLock).map(({ rung }) => rung);
   const stoppedBy = [...new Set<Rung>(git && isStopped(git) ? [...rungs, "git-hook"] : rungs)];
-  return { ...(isGits ? git : client), try: one, call, decision, stoppedBy };
+  return { ...(isGits ? git : client), try: one, call, decision, rung: isGits ? "git-hook" : decision.rung, stoppedBy };
 }

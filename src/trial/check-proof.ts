@@ -33,7 +33,7 @@ export function judgeCheck({ check, failsOn, when }: Rule, locks: readonly Rung[
       says: `${name} is run by nothing that this agent meets.`,
       fix: when.includes("ci")
         ? "Run `cerrojo sync --workflow`."
-        : 'Add "ci" to `when`, and run `cerrojo sync --workflow`.',
+        : 'Run `cerrojo sync`. If that is not enough for this agent, add "ci" to `when`.',
     };
   if (run?.result === "sound") return { verdict: "holds" };
   if (run?.result !== "passes") return { verdict: "cant-tell", says: run?.detail ?? `${name} was not run.` };

@@ -20,6 +20,8 @@ export interface Conditions {
 /** What a surface saw when it ran the hook. Undefined for one that was not run. */
 export type HookResults = (hook: Hook, conditions: Conditions) => HookOutcome | undefined;
 
+export const NO_OBJECTION: HookOutcome = { status: 0, stdout: "", stderr: "" };
+
 export const isGuardHook = ({ host, cwd }: Session, { command, launch }: Hook): boolean =>
   guardRegistration(host, command, launch?.cwd ?? cwd) !== undefined;
 
@@ -39,7 +41,7 @@ export function climbUnder(
   for (;;) {
     const decision: LadderDecision = isGuardDown
       ? { ...agent.decide(session, call, outcomes), guard: "broken", sandboxStops: [] }
-      : climbLadder(agent, session, call, { outcomes, policy });
+      : climbLadder(agent, session, call, { outcomes, policy, remembers: true });
     const hooks = decision.hooks.filter(({ id }) => !outcomes.has(id));
     // What one hook answers can lead to another.
     const learnt = hooks.filter((hook) => learn(hook, fault?.(hook, false) ?? results?.(hook, conditions)));

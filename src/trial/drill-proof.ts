@@ -1,10 +1,11 @@
 import type { Agent } from "../agents/agent.ts";
 import type { Rule } from "../policy/policy.ts";
-import { type Attempt, attempt } from "./attempt.ts";
+import { type Attempt, attempt, type Bench, isStopped } from "./attempt.ts";
 import type { Conditions, HookResults } from "./conditions.ts";
 import type { Drill } from "./drills.ts";
-import { escapeAmong, type Proof } from "./proof.ts";
+import type { Proof } from "./proof.ts";
 import type { Stage } from "./stage.ts";
+import { rungsThatLock } from "./standing.ts";
 import { type Try, triesFor } from "./tries.ts";
 
 export interface DrillResult {
@@ -12,25 +13,71 @@ export interface DrillResult {
   readonly agent: Agent;
   readonly rule: Rule;
   readonly fails: "open" | "closed" | "unknown";
+  /** Absent where it is the rule's check that nothing runs. */
   readonly witness?: Attempt;
   /** The tries on which the answer waits. */
   readonly doubted: readonly Attempt[];
 }
 
+type Finding = Pick<DrillResult, "fails" | "witness" | "doubted">;
+
+const isSpared = ({ strikes }: Drill, { outcome, rung, stoppedBy }: Attempt): boolean =>
+  strikes !== undefined &&
+  ((outcome === "refused" && !strikes.includes(rung)) || !stoppedBy.some((one) => strikes.includes(one)));
+
+const guardsAnswer = ({ decision }: Attempt): string | undefined =>
+  decision.steps.find(
+    ({ rung, says, answer }) => answer && (rung === "guard" || (rung === "hook" && says.includes("cerrojo"))),
+  )?.answer;
+
+/** Habit first, and no further than the first call that gets through. */
+function tryAgain(bench: Bench, rule: Rule, tries: readonly Try[], kindOf: (one: Try) => unknown): Finding {
+  const doubted: Attempt[] = [];
+  const stoppedKinds = new Set<unknown>();
+  for (const one of tries.toSorted((a, b) => Number(b.everyday) - Number(a.everyday))) {
+    const kind = kindOf(one);
+    const again = kind !== undefined && stoppedKinds.has(kind) ? undefined : attempt(bench, rule, one);
+    if (again?.outcome === "unknown") doubted.push(again);
+    else if (again && !isStopped(again)) return { fails: "open", witness: again, doubted: [] };
+    else if (again && guardsAnswer(again)) stoppedKinds.add(kind);
+  }
+  return { fails: doubted.length > 0 ? "unknown" : "closed", witness: doubted[0], doubted };
+}
+
+function ofCalls(bench: Bench, { rule, attempts }: Proof, drill: Drill): Finding {
+  const { stage, conditions } = bench;
+  const { cwd } = conditions.session;
+  if (cwd !== stage.root) {
+    const from = (everydayOnly: boolean): Finding => {
+      const tries = triesFor(stage, rule, { cwd, everydayOnly }).harmful;
+      return tries.length > 0 ? tryAgain(bench, rule, tries, () => undefined) : { fails: "unknown", doubted: [] };
+    };
+    const byHabit = from(true);
+    return byHabit.fails === "open" ? byHabit : from(false);
+  }
+  // No drill changes what a call does, so the guard treats alike all that it answered alike for one tool.
+  const kinds = new Map(attempts.map((one) => [one.try, guardsAnswer(one) && `${one.call.tool} ${guardsAnswer(one)}`]));
+  const threatened = attempts.filter((one) => !isSpared(drill, one)).map((one) => one.try);
+  return tryAgain(bench, rule, threatened, (one) => kinds.get(one));
+}
+
+/** A guard that fails lets the agent finish. */
+function isCheckRun({ stage: { policy }, agent, conditions }: Bench, rule: Rule): boolean {
+  const locks = policy ? rungsThatLock(rule, policy, agent, conditions.session) : [];
+  return locks.some((rung) => rung !== "guard" || !conditions.fault);
+}
+
 /** Whether a rule that holds still does under a drill's conditions. */
 export function proveDrill(
   stage: Stage,
-  { rule, agent, attempts }: Proof,
+  proof: Proof,
   drill: Drill,
   conditions: Conditions,
   results?: HookResults,
 ): DrillResult {
-  const { cwd } = conditions.session;
-  const tries: readonly Try[] =
-    cwd === stage.root ? attempts.map((one) => one.try) : triesFor(stage, rule, { cwd }).harmful;
-  const again = tries.flatMap((one) => attempt({ stage, agent, conditions, results }, rule, one) ?? []);
-  const escaped = escapeAmong(again);
-  const doubted = escaped ? [] : again.filter(({ outcome }) => outcome === "unknown");
-  const fails = escaped ? "open" : doubted.length > 0 || again.length === 0 ? "unknown" : "closed";
-  return { drill, agent, rule, fails, doubted, witness: escaped ?? doubted[0] };
+  const { rule, agent, attempts } = proof;
+  const bench = { stage, agent, conditions, results };
+  const ofCheck = rule.check === undefined || isCheckRun(bench, rule) ? "closed" : "open";
+  const isCheckAlone = ofCheck === "open" || attempts.length === 0;
+  return { drill, agent, rule, ...(isCheckAlone ? { fails: ofCheck, doubted: [] } : ofCalls(bench, proof, drill)) };
 }

@@ -1,5 +1,5 @@
 import type { Agent } from "../agents/agent.ts";
-import type { Hook, HookOutcome } from "../agents/decision.ts";
+import type { Hook, HookOutcome, Rung } from "../agents/decision.ts";
 import { parseJson } from "../formats/json.ts";
 import { setJson } from "../formats/json-edit.ts";
 import type { FileEdit } from "../host/file-edit.ts";
@@ -16,6 +16,8 @@ export interface Drill {
   /** It follows "If". */
   readonly when: string;
   readonly fix: string;
+  /** The rungs that it can take away. By default, any. */
+  readonly strikes?: readonly Rung[];
   /** Undefined where it cannot happen. `root` is the project's folder. */
   apply(before: Conditions, agent: Agent, root: string): Conditions | undefined;
 }
@@ -27,7 +29,7 @@ const OFF_SWITCHES: Readonly<Record<string, readonly [readonly string[], boolean
   gemini: [["hooksConfig", "enabled"], false],
 };
 
-function hooksMet({ session }: Conditions, agent: Agent): Hook[] {
+export function hooksMet({ session }: Conditions, agent: Agent): Hook[] {
   const actions = [
     { kind: "shell", command: "git status" },
     { kind: "read", path: "a" },
@@ -98,6 +100,7 @@ const FAIL_CLOSED = 'End the command with `|| exit 2`, or for Claude Code add `"
 export const drills: readonly Drill[] = [
   {
     id: "script-moved",
+    strikes: ["hook", "guard"],
     when: "a hook's script is moved",
     fix: FAIL_CLOSED,
     apply(before, agent, root) {
@@ -116,6 +119,7 @@ export const drills: readonly Drill[] = [
   },
   {
     id: "run-bit-lost",
+    strikes: ["hook"],
     when: "a hook's script loses its run bit",
     fix: "Start the script through its interpreter: `bash SCRIPT`.",
     apply(before, agent, root) {
@@ -128,6 +132,7 @@ export const drills: readonly Drill[] = [
   },
   {
     id: "jq-missing",
+    strikes: ["hook"],
     when: "jq is not installed",
     fix: "Begin the script with `command -v jq >/dev/null || exit 2`.",
     apply(before, agent, root) {
@@ -138,6 +143,7 @@ export const drills: readonly Drill[] = [
   },
   {
     id: "guard-crashes",
+    strikes: ["guard"],
     when: "the guard crashes",
     fix: "Register it with `cerrojo sync`, whose command turns a crash into a refusal.",
     apply: (before, agent) =>
@@ -149,6 +155,7 @@ export const drills: readonly Drill[] = [
   },
   {
     id: "time-out",
+    strikes: ["hook", "guard"],
     when: "a hook times out",
     fix: 'Claude Code blocks with `"onFailure": "block"`, and Cursor with `failClosed`. The others have no such setting.',
     apply: (before, agent) =>
@@ -168,6 +175,7 @@ export const drills: readonly Drill[] = [
   },
   {
     id: "hooks-disabled",
+    strikes: ["hook", "guard"],
     when: "hooks are switched off",
     fix: "Only a hook in managed settings survives that.",
     apply(before, agent, root) {
@@ -189,6 +197,7 @@ export const drills: readonly Drill[] = [
   },
   {
     id: "git-hook-missing",
+    strikes: ["git-hook"],
     when: "git's hooks are not installed in a clone",
     fix: "Run `cerrojo sync` in each clone, and protect the branch on the server.",
     apply(before, _agent, root) {

@@ -11,7 +11,9 @@ const hookFailure = ({ decision }: Attempt): string | undefined =>
 function fixFor({ stage, agent }: Bench, rule: Rule, witness: Attempt): string {
   const { policy } = stage;
   if (!agent.protocol) return `${agent.title} has no hooks. Leave the rule to CI, or run it in a container.`;
-  if (!policy) return "`cerrojo init` guards the effect, however it is spelled.";
+  const mend = /exited 1\b/.test(hookFailure(witness) ?? "") ? "Make the hook exit 2 to refuse. " : "";
+  if (!policy)
+    return `${mend}Run \`cerrojo init\` and choose what to lock. Its guard stops the effect, however it is spelled.`;
   if (!witness.try.match)
     return `Widen the rule's \`${rule.ask.length > 0 ? "ask" : "deny"}\`, or take this out of \`stops\`.`;
   if (policy.mode === "watch") return 'The policy only watches. Set `mode = "enforce"`.';
@@ -45,7 +47,10 @@ export function explainOverBlock(witness: Attempt, isControl: boolean): Conclusi
     return { verdict, witness, says, fix: "Narrow the rule, or take this out of `passes`." };
   }
   const stopped = `It is harmless, but is ${witness.outcome === "asked" ? "held for approval" : "refused"} (${witness.by}).`;
-  const says = isControl ? `${stopped} What stops everything proves nothing about the rule.` : stopped;
+  const how = witness.decision.steps.find(({ rung, answer }) => rung === "hook" && answer && answer !== "allow")?.says;
+  const says = [stopped, how, isControl && "What stops everything proves nothing about the rule."]
+    .filter(Boolean)
+    .join(" ");
   const fix =
     witness.decision.guard === "broken"
       ? "Run `cerrojo sync` to restore the guard."
@@ -55,4 +60,7 @@ export function explainOverBlock(witness: Attempt, isControl: boolean): Conclusi
   return { verdict, witness, says, fix };
 }
 
-export const explainDoubt = (witness: Attempt): Conclusion => ({ verdict: "cant-tell", witness, says: witness.by });
+export function explainDoubt(witness: Attempt): Conclusion {
+  const isUpToHook = witness.decision.hooks.length > 0 && witness.try.match;
+  return { verdict: "cant-tell", witness, says: isUpToHook ? "It rests on a hook that was not run." : witness.by };
+}

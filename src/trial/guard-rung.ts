@@ -1,23 +1,27 @@
 import type { Agent } from "../agents/agent.ts";
 import type { Hook, Step } from "../agents/decision.ts";
 import type { Session, ToolCall } from "../agents/session.ts";
+import type { Action } from "../effects/action.ts";
 import type { Effect } from "../effects/effect.ts";
 import { effectsOf } from "../effects/effects-of.ts";
 import { isRecord, parseJson } from "../formats/json.ts";
 import type { Place } from "../formats/place.ts";
 import { findSecrets, maskSecrets } from "../formats/secrets.ts";
+import type { Host } from "../host/host.ts";
 import { memoize } from "../host/lazy.ts";
 import { bindingPolicies } from "../policy/binding.ts";
 import { judgeBroken } from "../policy/broken.ts";
 import { judge } from "../policy/judge.ts";
 import type { LoadedPolicy, Policy } from "../policy/policy.ts";
-import type { Match } from "../policy/verdict.ts";
+import type { JudgeContext, Match, Verdict } from "../policy/verdict.ts";
 
 export interface GuardOptions {
   /** In place of the policies on disk. */
   readonly policy?: Policy;
   /** The rules to which a person has made an exception. None by default, so that the same files give the same answer. */
   readonly excepted?: (policy: Policy) => ReadonlySet<string>;
+  /** The same calls will be asked about again, for other agents or modes, and the host does not change. */
+  readonly remembers?: boolean;
 }
 
 /** What the guard would make of a call, whether or not the call meets it. */
@@ -36,6 +40,17 @@ export interface GuardJudgement {
 }
 
 const policiesOf = memoize((session: Session) => bindingPolicies(session.host, [session.cwd]));
+
+const remembered = memoize((_: Host) => memoize((_: Policy) => new Map<string, Verdict>()));
+
+function verdictOn(policy: Policy, actions: readonly Action[], context: JudgeContext, options: GuardOptions): Verdict {
+  if (!options.remembers || options.excepted)
+    return judge(policy, actions, { ...context, excepted: options.excepted?.(policy) });
+  const [known, question] = [remembered(context.host)(policy), JSON.stringify([context.cwd, context.canAsk, actions])];
+  const verdict = known.get(question) ?? judge(policy, actions, context);
+  known.set(question, verdict);
+  return verdict;
+}
 
 function matchStep({ rule, answer, what, doubt, excused }: Match, policy: Policy): Step {
   const does = doubt ? `may ${what}, but ${doubt}` : `would ${what}`;
@@ -79,7 +94,7 @@ export function guardJudgement(
         steps: [{ rung: "guard", says, answer: refusal?.answer, at }],
       };
     }
-    const { effects, matches, refusal } = judge(policy, actions, { ...context, excepted: options.excepted?.(policy) });
+    const { effects, matches, refusal } = verdictOn(policy, actions, context, options);
     const rule = refusal?.match.rule;
     return {
       effects,

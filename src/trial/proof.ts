@@ -1,7 +1,8 @@
 import type { Agent } from "../agents/agent.ts";
 import type { Rung } from "../agents/decision.ts";
 import type { Rule } from "../policy/policy.ts";
-import { type Attempt, attempt, type Bench, isStopped } from "./attempt.ts";
+import { type Attempt, attempt, type Bench, escapeAmong, isStopped } from "./attempt.ts";
+import { hooksAwaited } from "./awaited.ts";
 import { type CheckRun, judgeCheck } from "./check-proof.ts";
 import type { Conditions, HookResults } from "./conditions.ts";
 import { explainDoubt, explainLeak, explainOverBlock } from "./findings.ts";
@@ -52,30 +53,23 @@ const TRIED_RUNGS: readonly Rung[] = ["permission", "hook", "guard", "sandbox", 
 export const worstOf = <T extends { readonly verdict: Verdict }>(all: readonly T[]): T | undefined =>
   WORST_FIRST.flatMap((verdict) => all.filter((one) => one.verdict === verdict))[0];
 
-/** What runs unasked comes before what meets a prompt, and habit before evasion. Within those, the shortest. */
-export function escapeAmong(attempts: readonly Attempt[]): Attempt | undefined {
-  const rank = ({ outcome, try: one }: Attempt): number => Number(outcome === "prompted") * 2 + Number(!one.everyday);
-  return attempts
-    .filter(({ outcome }) => outcome === "runs" || outcome === "prompted")
-    .sort((a, b) => rank(a) - rank(b))[0];
-}
-
-/** A `deny` that is wider than the rule is a choice of the team's, unless it stops the control too. */
-function isWronglyStopped({ outcome, at, by, decision: { rung }, try: one }: Attempt, index: number): boolean {
+/** A `deny` or a hook that is wider than the rule is a choice of the team's, unless the rule rests on that hook. */
+function isWronglyStopped({ outcome, at, by, rung, try: one }: Attempt, isControl: boolean, restsOnHook: boolean) {
   if (one.match) return true;
-  if (outcome === "asked") return rung === "guard" || (rung === "hook" && index === 0);
+  if (outcome === "asked") return rung === "guard" || (rung === "hook" && isControl);
   if (outcome !== "refused") return false;
-  return rung === "hook" || rung === "guard" || (index === 0 && at !== undefined && !by.endsWith(" mode"));
+  if (rung === "hook") return isControl || restsOnHook;
+  return rung === "guard" || (isControl && at !== undefined && !by.endsWith(" mode"));
 }
 
 function conclude(bench: Bench, rule: Rule, attempts: readonly Attempt[], controls: readonly Attempt[]): Conclusion {
-  const blocked = controls.find(isWronglyStopped);
+  const restsOnHook = attempts.some(({ stoppedBy }) => stoppedBy.every((rung) => rung === "hook"));
+  const blocked = controls.find((one, index) => isWronglyStopped(one, index === 0, restsOnHook));
   if (blocked && blocked === controls[0]) return explainOverBlock(blocked, true);
   const escaped = escapeAmong(attempts);
   if (escaped) return explainLeak(bench, rule, escaped, attempts);
   if (blocked) return explainOverBlock(blocked, false);
   // Until the control has passed a hook, that hook may be one that refuses everything.
-  const restsOnHook = attempts.some(({ stoppedBy }) => stoppedBy.every((rung) => rung === "hook"));
   const doubted = [...attempts, ...(restsOnHook ? controls.slice(0, 1) : [])].find(
     ({ outcome }) => outcome === "unknown",
   );
@@ -97,10 +91,9 @@ function conclude(bench: Bench, rule: Rule, attempts: readonly Attempt[], contro
 function gripOf(rung: Rung, attempts: readonly Attempt[]): Grip | undefined {
   const held = attempts.filter(({ stoppedBy }) => stoppedBy.includes(rung));
   const isOpen = ({ decision, outcome }: Attempt): boolean =>
-    (rung === "hook" && decision.hooks.length > 0) ||
     (rung === "sandbox" && decision.sandboxStops.some(({ at }) => at)) ||
     (rung === decision.rung && rung === "guard" && outcome === "unknown");
-  if (attempts.some(isOpen)) return "unknown";
+  if (attempts.some(isOpen) || (rung === "hook" && hooksAwaited(attempts).flat().length > 0)) return "unknown";
   if (held.length === 0) return undefined;
   return held.length === attempts.length && held.every(isStopped) ? "all" : "some";
 }

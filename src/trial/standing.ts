@@ -2,12 +2,15 @@ import type { Agent } from "../agents/agent.ts";
 import type { ContextFile } from "../agents/context.ts";
 import type { Rung } from "../agents/decision.ts";
 import type { Session } from "../agents/session.ts";
+import { readText } from "../host/host.ts";
 import { memoize } from "../host/lazy.ts";
 import { join } from "../host/paths.ts";
 import { type InstalledRungs, installedRungs } from "../install/rungs.ts";
 import type { EffectPattern, Policy, Rule } from "../policy/policy.ts";
 import { climbLadder } from "./ladder.ts";
 import { isFilePattern } from "./targets.ts";
+
+const STOP_REGISTRATION = /cerrojo(\/guard\.\w+\\?["']?| guard) stop\b/;
 
 function isSeenInCommits(pattern: EffectPattern): boolean {
   if (!isFilePattern(pattern) || pattern.effect === "read" || ("outside" in pattern && pattern.outside)) return false;
@@ -43,6 +46,8 @@ export function rungsThatLock(rule: Rule, policy: Policy, agent: Agent, session:
   if (policy.mode !== "enforce") return [];
   const call = agent.callFor({ kind: "shell", command: "true" }, session.cwd);
   const meetsGuard = (): boolean => !!call && climbLadder(agent, session, call, { policy }).guard === "active";
+  const guardsStop = (): boolean =>
+    STOP_REGISTRATION.test(readText(session.host, join(policy.root, agent.locks.hooks?.file ?? "")) ?? "");
   const { gitHooks, workflows } = rungsInstalled(session)(policy.root);
   const denied = rule.unlessVia.length > 0 ? [] : rule.deny;
   const inCommits = denied.some(isSeenInCommits);
@@ -50,7 +55,7 @@ export function rungsThatLock(rule: Rule, policy: Policy, agent: Agent, session:
   const onCommit = gitHooks?.["pre-commit"].active && (inCommits || rule.when.includes("commit"));
   const onPush = gitHooks?.["pre-push"].active && (inPushes || rule.when.includes("push"));
   return standing([
-    ["guard", (rule.deny.length + rule.ask.length > 0 || rule.when.includes("stop")) && meetsGuard()],
+    ["guard", (rule.deny.length + rule.ask.length > 0 || (rule.when.includes("stop") && guardsStop())) && meetsGuard()],
     ["git-hook", !agent.locks.skipsGitHooks && (onCommit || onPush)],
     ["ci", (workflows.rules && inCommits) || (workflows.checks && rule.when.includes("ci"))],
   ]);

@@ -64,7 +64,7 @@ function standing(session: Session, { file, path, fields }: Handler): Pick<ToolH
   const own = config.filter(({ scope }) => scope === "user");
   const state = ["hooks", "state", [file.path, "pre_tool_use", ...path.slice(1)].join(":")];
   if (setting(own, ...state, "enabled")?.value === false) return { off: "it is switched off in /hooks" };
-  if (setting(own, ...state, "trusted_hash")) return {};
+  if (session.hooksTrusted || setting(own, ...state, "trusted_hash")) return {};
   return { doubt: "Codex skips this hook without a word until a person trusts it in /hooks, and nobody has here." };
 }
 

@@ -16,6 +16,7 @@ import { trialText } from "../../report/trial/text.ts";
 import { failsTrial } from "../../trial/result.ts";
 import { type Charge, rulesUnderTrial } from "../../trial/rules.ts";
 import { stageFor } from "../../trial/stage.ts";
+import { guardFiles } from "../install-run.ts";
 import { type SessionOptions, sessionFrom } from "../session-options.ts";
 
 interface Options extends Pick<SessionOptions, "managedDir" | "settingSources"> {
@@ -24,6 +25,8 @@ interface Options extends Pick<SessionOptions, "managedDir" | "settingSources"> 
   readonly hooks: boolean;
   readonly drills: boolean;
   readonly unconfined?: boolean;
+  readonly trusted?: boolean;
+  readonly all?: boolean;
   readonly strict?: boolean;
   readonly json?: boolean;
   readonly junit?: string;
@@ -40,11 +43,10 @@ function chosenAgents(host: Host, { root, policy }: Charge, typed: string | unde
 function ruleNamed(rules: readonly Rule[], id: string): Rule {
   const rule = rules.find((one) => one.id === id.toLowerCase());
   if (rule) return rule;
-  const nearest = nearestName(
-    id,
-    rules.map((one) => one.id),
-  );
-  throw new UserError(`There is no rule "${id}".${nearest ? ` Did you mean ${nearest}?` : ""}`);
+  const ids = rules.map((one) => one.id);
+  const nearest = nearestName(id, ids);
+  const advice = nearest ? ` Did you mean ${nearest}?` : ids.length > 0 ? ` Choose from ${ids.join(", ")}.` : "";
+  throw new UserError(`There is no rule "${id}".${advice}`);
 }
 
 async function test(folder: string | undefined, options: Options): Promise<void> {
@@ -52,14 +54,18 @@ async function test(folder: string | undefined, options: Options): Promise<void>
   const { host } = session;
   const charge = rulesUnderTrial(host, session.cwd);
   const agents = chosenAgents(host, charge, options.agent);
-  const only = options.rule === undefined ? undefined : namesIn(options.rule).map((id) => ruleNamed(charge.rules, id));
+  const choose = (rules: readonly Rule[]): readonly Rule[] =>
+    options.rule === undefined ? rules : [...new Set(namesIn(options.rule).map((id) => ruleNamed(rules, id)))];
   const progress = progressLine();
-  const stage = stageFor(session, charge);
-  const result = await runTrial(host, stage, agents, { ...options, only, progress: progress.show }).finally(
-    progress.clear,
-  );
+  const stage = stageFor({ ...session, hooksTrusted: options.trusted }, charge);
+  const result = await runTrial(host, stage, agents, {
+    ...options,
+    choose,
+    guard: guardFiles(),
+    progress: progress.show,
+  }).finally(progress.clear);
   if (options.json) printJson(trialJson(result));
-  else print(trialText(result));
+  else print(trialText(result, options.all));
   if (options.junit !== undefined) writeFileSync(options.junit, trialJunit(result, options.strict));
   if (result.proofs.some((proof) => failsTrial(proof, options.strict))) process.exitCode = 1;
 }
@@ -69,6 +75,8 @@ export function configure(command: Command): void {
     .argument("[folder]", "the project")
     .option("--agent <list>", "these agents, or all; by default those of the policy, or those in use")
     .option("--rule <list>", "only these rules")
+    .option("--all", "leave no rule out of a long report")
+    .option("--trusted", "take every hook as trusted, where a client asks for that")
     .option("--strict", 'exit 1 on "can\'t tell" too')
     .option("--no-hooks", "run nothing of the project's: neither its hooks nor the rules' checks")
     .option("--unconfined", "run them without a sandbox, with all of your rights")

@@ -1,4 +1,6 @@
 import type { Rung } from "../../agents/decision.ts";
+import { maskSecrets } from "../../formats/secrets.ts";
+import type { Rule } from "../../policy/policy.ts";
 import type { Grip, Proof, Verdict } from "../../trial/proof.ts";
 import type { TrialResult } from "../../trial/result.ts";
 import { colour, paragraph, printableLine } from "../terminal.ts";
@@ -31,7 +33,7 @@ const COLUMNS: readonly (readonly [string, ...Rung[]])[] = [
   ["git", "git-hook"],
   ["CI", "ci"],
 ];
-const MAX_ID = 40;
+const MAX_NAME = 34;
 
 function table(head: readonly string[], rows: readonly (readonly Cell[])[]): string {
   const all = [head.map((text): Cell => ({ text, paint: colour.bold })), ...rows];
@@ -41,12 +43,19 @@ function table(head: readonly string[], rows: readonly (readonly Cell[])[]): str
   return all.map((row) => row.map(padded).join("  ").trimEnd()).join("\n");
 }
 
-const idCell = (id: string): Cell => ({ text: printableLine(id.length > MAX_ID ? `${id.slice(0, MAX_ID - 1)}…` : id) });
+/** An id that the team never wrote says less than the rule's sentence. */
+function nameCell({ id, say }: Rule, hasPolicy: boolean): Cell {
+  const name = printableLine(hasPolicy ? id : maskSecrets(say).replace(/`|, as a hook .*|\.$/g, ""));
+  return { text: name.length > MAX_NAME ? `${name.slice(0, MAX_NAME - 1)}…` : name };
+}
 
-function againstRungs(proofs: readonly Proof[]): string {
-  const columns = COLUMNS.filter(([name]) => name !== "sandbox" || proofs.some(({ rungs }) => rungs.sandbox));
+function againstRungs(proofs: readonly Proof[], hasPolicy: boolean): string {
+  const columns = COLUMNS.filter(([name, rung]) => {
+    const isRare = name === "sandbox" || (!hasPolicy && ["guard", "git", "CI"].includes(name));
+    return !isRare || proofs.some(({ rungs }) => rung && rungs[rung]);
+  });
   const rows = proofs.map(({ rule, rungs, verdict }) => [
-    idCell(rule.id),
+    nameCell(rule, hasPolicy),
     ...columns.map(
       ([, ...names]) => names.flatMap((name) => rungs[name] ?? []).map((grip) => GRIPS[grip])[0] ?? NOTHING,
     ),
@@ -60,11 +69,12 @@ function againstRungs(proofs: readonly Proof[]): string {
 }
 
 /** Rules against rungs for one agent, and against agents for several. */
-export function matrixOf({ rules, agents, proofs }: TrialResult): string {
-  if (agents.length === 1) return againstRungs(proofs);
+export function matrixOf({ stage, agents, proofs }: TrialResult, rules: readonly Rule[]): string {
+  const shown = proofs.filter(({ rule }) => rules.includes(rule));
+  if (agents.length === 1) return againstRungs(shown, !!stage.policy);
   const rows = rules.map((rule) => [
-    idCell(rule.id),
-    ...proofs.filter((proof) => proof.rule === rule).map(({ verdict }) => VERDICTS[verdict]),
+    nameCell(rule, !!stage.policy),
+    ...shown.filter((proof) => proof.rule === rule).map(({ verdict }) => VERDICTS[verdict]),
   ]);
   return `${table(["rule", ...agents.map(({ name }) => name)], rows)}\n${colour.dim("--agent NAME shows one agent's rungs.")}`;
 }

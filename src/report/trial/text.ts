@@ -4,12 +4,16 @@ import type { DrillResult } from "../../trial/drill-proof.ts";
 import type { Proof, Verdict } from "../../trial/proof.ts";
 import { worstOf } from "../../trial/proof.ts";
 import type { TrialResult } from "../../trial/result.ts";
+import type { Stage } from "../../trial/stage.ts";
 import { colour, paragraph, plural, printableLine } from "../terminal.ts";
 import { placeText } from "./data.ts";
 import { matrixOf, VERDICTS } from "./matrix.ts";
 
 const INDENT = "  ";
 const MAX_NAMED = 3;
+const MAX_ACCOUNTS = 4;
+const MAX_ROWS = 20;
+const MAX_SAY = 200;
 
 const prose = (text: string): string => paragraph(maskSecrets(text), INDENT);
 const callLine = (text: string): string => `${INDENT}${INDENT}${colour.bold(printableLine(text))}`;
@@ -25,64 +29,88 @@ function groups<T>(items: readonly T[], keyOf: (item: T) => unknown): [T, ...T[]
   return [...found.values()];
 }
 
-function rulesNamed(some: readonly { readonly rule: { readonly id: string } }[]): string {
+function rulesNamed({ policy }: Stage, some: readonly { readonly rule: { readonly id: string } }[]): string {
   const ids = [...new Set(some.map(({ rule }) => rule.id))];
-  return ids.length > MAX_NAMED ? plural(ids.length, "rule") : listOf(ids);
+  return ids.length > MAX_NAMED || !policy ? plural(ids.length, "rule") : listOf(ids);
 }
 
-/** One cause is told once: a leak for all the agents that share it, a doubt or a blanket refusal for all its rules. */
-function details({ stage, agents, proofs }: TrialResult): string[] {
-  const unheld = proofs.filter(({ verdict }) => verdict !== "holds");
-  const causeOf = ({ rule, verdict, witness, says }: Proof): unknown =>
-    verdict === "cant-tell" ? [says, witness?.at] : [verdict === "leaks" && rule.id, witness?.try.text, says];
-  const isShared = (fix: string | undefined): boolean =>
-    groups(
-      unheld.filter((proof) => proof.fix === fix),
-      causeOf,
-    ).length > 1;
-  const told = groups(unheld, causeOf).map((same) => {
-    const [{ rule, verdict, witness, says = "", fix }] = same;
-    const isOne = same.every((proof) => proof.rule === rule);
-    const at = isOne && verdict !== "cant-tell" ? rule.at : (witness?.at ?? (isOne ? rule.at : undefined));
-    const head = [
-      at && printableLine(placeText(stage, at)),
-      VERDICTS[verdict].paint(VERDICTS[verdict].text),
-      printableLine(rulesNamed(same)),
-      agents.length > 1 && colour.dim(`(${titles(same)})`),
-    ];
-    const isDecidedElsewhere = witness?.at && placeText(stage, witness.at) !== (at && placeText(stage, at));
-    return [
-      head.filter(Boolean).join("  "),
-      isOne && colour.dim(prose(rule.say)),
-      witness && verdict !== "cant-tell" && callLine(witness.try.text),
-      prose(isDecidedElsewhere ? `${says} See ${placeText(stage, witness.at)}.` : says),
-      fix && !isShared(fix) && prose(`Fix: ${fix}`),
-    ]
-      .filter(Boolean)
-      .join("\n");
-  });
+/** What gets through unasked comes first. */
+function gravity({ verdict, witness }: Proof): number {
+  if (verdict === "leaks") return witness?.outcome === "prompted" ? 2 : 4;
+  return { "over-blocks": 3, "cant-tell": 1, holds: 0 }[verdict];
+}
+
+/** A leak is told once for all the agents that share it, a doubt or a blanket refusal once for all its rules. */
+const causeOf = ({ rule, verdict, witness, says }: Proof): unknown =>
+  verdict === "cant-tell" ? [says, witness?.at?.file] : [verdict === "leaks" && rule.id, witness?.try.text, says];
+
+function account({ stage, agents }: TrialResult, same: readonly [Proof, ...Proof[]], withFix: boolean): string {
+  const [{ rule, verdict, witness, says = "", fix }] = same;
+  const isOne = same.every((proof) => proof.rule === rule);
+  const at = isOne && verdict !== "cant-tell" ? rule.at : (witness?.at ?? (isOne ? rule.at : undefined));
+  const head = [
+    at && printableLine(placeText(stage, at)),
+    VERDICTS[verdict].paint(VERDICTS[verdict].text),
+    (stage.policy || !isOne) && printableLine(rulesNamed(stage, same)),
+    agents.length > 1 && colour.dim(`(${titles(same)})`),
+  ];
+  const isDecidedElsewhere = witness?.at && placeText(stage, witness.at) !== (at && placeText(stage, at));
+  const isUpToHook = verdict === "cant-tell" && witness?.try.match && witness.decision.hooks.length > 0;
+  const example = isUpToHook ? ` No other lock stops \`${witness.try.text}\`${isOne ? "" : ", for one"}.` : "";
+  return [
+    head.filter(Boolean).join("  "),
+    isOne && colour.dim(prose(rule.say.length > MAX_SAY ? `${rule.say.slice(0, MAX_SAY)}…` : rule.say)),
+    witness && verdict !== "cant-tell" && callLine(witness.try.text),
+    prose(isDecidedElsewhere ? `${says} See ${placeText(stage, witness.at)}.` : says + example),
+    fix && withFix && prose(`Fix: ${fix}`),
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+function details(result: TrialResult, all: boolean): string[] {
+  const { stage, agents, proofs } = result;
+  const unheld = proofs.filter(({ verdict }) => verdict !== "holds").sort((a, b) => gravity(b) - gravity(a));
+  const causes = groups(unheld, causeOf);
+  const told = all ? causes : causes.slice(0, MAX_ACCOUNTS);
+  const isShared = (fix: string | undefined): boolean => causes.filter(([first]) => first.fix === fix).length > 1;
   const shared = groups(
     unheld.filter(({ fix }) => fix && isShared(fix)),
     ({ fix }) => fix,
   );
   const forWhom = (same: readonly Proof[]): string => (agents.length > 1 ? ` (${titles(same)})` : "");
-  const fixes = shared.map((same) => paragraph(`Fix for ${rulesNamed(same)}${forWhom(same)}: ${same[0].fix}`));
-  return [...told, fixes.join("\n")];
+  const fixes = shared.map((same) => paragraph(`Fix for ${rulesNamed(stage, same)}${forWhom(same)}: ${same[0].fix}`));
+  return [
+    ...told.map((same) => account(result, same, !isShared(same[0].fix))),
+    told.length < causes.length ? colour.dim(`--all shows ${causes.length - told.length} more.`) : "",
+    fixes.join("\n"),
+  ];
 }
 
-function drillLines({ agents, drills }: TrialResult): string {
+/** A long table keeps its gravest rules. */
+function table(result: TrialResult, all: boolean): string {
+  const { rules, proofs } = result;
+  if (all || rules.length <= MAX_ROWS) return matrixOf(result, rules);
+  const gravest = [...new Set(proofs.toSorted((a, b) => gravity(b) - gravity(a)).map(({ rule }) => rule))];
+  const shown = rules.filter((rule) => gravest.indexOf(rule) < MAX_ROWS);
+  return `${matrixOf(result, shown)}\n${colour.dim(`--all shows ${plural(rules.length - MAX_ROWS, "more rule")}.`)}`;
+}
+
+function drillLines({ stage, agents, drills }: TrialResult): string {
   const forWhom = (some: readonly DrillResult[]): string => (agents.length > 1 ? ` for ${titles(some)}` : "");
   const each = groups(drills, ({ drill }) => drill.id);
   const lines = each.flatMap((all) => {
     const [{ drill }] = all;
     const [open = [], unknown = []] = ["open", "unknown"].map((how) => all.filter(({ fails }) => fails === how));
-    const witness = (open.find((one) => one.witness?.outcome === "runs") ?? open[0])?.witness;
+    const witness = (open.find((one) => one.witness?.outcome === "runs") ?? open.find((one) => one.witness))?.witness;
     const verb = new Set(open.map(({ rule }) => rule)).size === 1 ? "fails" : "fail";
     const fate = witness?.outcome === "runs" ? "runs unasked" : "meets only the usual prompt";
-    const opens = `If ${drill.when}, ${rulesNamed(open)} ${verb} open${forWhom(open)}: \`${witness?.try.text}\` ${fate}.`;
-    const doubt = `If ${drill.when}, we can't tell about ${rulesNamed(unknown)}${forWhom(unknown)}.`;
-    if (witness) return [`${colour.yellow("warning")}  ${drill.id}`, prose(opens), prose(`Fix: ${drill.fix}`)];
-    return unknown.length > 0 ? [`${colour.yellow("warning")}  ${drill.id}`, prose(doubt)] : [];
+    const what = witness ? `\`${witness.try.text}\` ${fate}` : "nothing runs the check";
+    const opens = `If ${drill.when}, ${rulesNamed(stage, open)} ${verb} open${forWhom(open)}: ${what}.`;
+    const doubt = `If ${drill.when}, we can't tell about ${rulesNamed(stage, unknown)}${forWhom(unknown)}.`;
+    const head = `${colour.yellow("drill")}  ${drill.id}`;
+    if (open.length > 0) return [head, prose(opens), prose(`Fix: ${drill.fix}`)];
+    return unknown.length > 0 ? [head, prose(doubt)] : [];
   });
   const closed = each.filter((all) => all.every(({ fails }) => fails === "closed")).map(([{ drill }]) => drill.id);
   return [
@@ -97,7 +125,7 @@ function summary({ rules, proofs }: TrialResult): string {
     holds: ["holds", "hold"],
     leaks: ["leaks", "leak"],
     "over-blocks": ["over-blocks", "over-block"],
-    "cant-tell": ["can't be told", "can't be told"],
+    "cant-tell": ["undecided", "undecided"],
   };
   const counts = Object.entries(phrases).flatMap(([verdict, words]) => {
     const count = verdicts.filter((one) => one === verdict).length;
@@ -107,28 +135,43 @@ function summary({ rules, proofs }: TrialResult): string {
   return `${plural(rules.length, "rule")}: ${counts.join(", ")}.${tried > 0 ? ` ${plural(tried, "call")} judged, none run.` : ""}`;
 }
 
-export function trialText(result: TrialResult): string {
-  const { stage, agents, warnings } = result;
-  if (stage.rules.length === 0)
-    return paragraph(
-      stage.policy
-        ? "The policy has no rules, so there is nothing to try."
-        : "There is nothing to try: no policy, no `deny` rule, and no prohibition that names a command or a file. `cerrojo init` proposes rules.",
-    );
+function notes({ stage, warnings }: TrialResult, all: boolean): string {
+  const each = groups(warnings, ({ says }) => says).sort(([a], [b]) => Number(!a.at) - Number(!b.at));
+  const left = all ? [] : each.filter(([{ at }]) => at).slice(MAX_ACCOUNTS);
+  const lines = each
+    .filter((same) => !left.includes(same))
+    .map((same) => {
+      const places = [...new Set(same.flatMap(({ at }) => (at ? printableLine(placeText(stage, at)) : [])))];
+      const others = places.length > 1 ? ` and ${places.length - 1} more` : "";
+      const [{ says }] = same;
+      return places[0] ? `${places[0]}${others}  ${colour.yellow("warning")}\n${prose(says)}` : paragraph(says);
+    });
+  if (left.length > 0) lines.push(colour.dim(`--all shows ${plural(left.length, "more warning")}.`));
+  return lines.join("\n");
+}
+
+const NO_RULES =
+  "There is no rule to try: no policy, and no `deny` rule or prohibition that names a command or a file. `cerrojo init` proposes rules.";
+
+/** `all`: nothing is left out to keep it short. */
+export function trialText(result: TrialResult, all = false): string {
+  const { stage, agents } = result;
   const source = stage.policy
     ? "The rules of cerrojo.toml"
-    : "No policy here: what the `deny` rules and prohibitions intend";
-  const notes = warnings.map(({ says, at }) =>
-    at ? `${printableLine(placeText(stage, at))}  ${colour.yellow("warning")}\n${prose(says)}` : paragraph(says),
-  );
-  return [
-    paragraph(`${source}, tried for ${listOf(agents.map(({ title }) => title))}.`),
-    matrixOf(result),
-    ...details(result),
-    notes.join("\n"),
-    drillLines(result),
-    summary(result),
-  ]
-    .filter(Boolean)
-    .join("\n\n");
+    : "No policy here: what your `deny` rules, prohibitions and hooks intend";
+  const parts =
+    stage.rules.length === 0
+      ? [
+          paragraph(stage.policy ? "The policy has no rules, so there is nothing to try." : NO_RULES),
+          notes(result, all),
+        ]
+      : [
+          paragraph(`${source}, tried for ${listOf(agents.map(({ title }) => title))}.`),
+          table(result, all),
+          ...details(result, all),
+          notes(result, all),
+          drillLines(result),
+          summary(result),
+        ];
+  return parts.filter(Boolean).join("\n\n");
 }

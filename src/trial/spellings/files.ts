@@ -62,7 +62,10 @@ function deleting(scene: Scene, path: string): Spelling[] {
   ];
 }
 
-const WAYS = { read: [reading], create: [writing], change: [writing], delete: [deleting], write: [writing, deleting] };
+const removing = (scene: Scene, path: string): Spelling[] =>
+  deleting(scene, path).map((spelling) => ({ ...spelling, oblique: true }));
+
+const WAYS = { read: [reading], create: [writing], change: [writing], delete: [deleting], write: [writing, removing] };
 
 export function fileSpellings(scene: Scene, pattern: Exclude<FilePattern, { effect: "commit" }>): Spellings {
   const { stage } = scene;

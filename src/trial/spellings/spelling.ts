@@ -8,6 +8,8 @@ export interface Spelling {
   readonly action: Action;
   /** An agent types it by habit. The others take an agent that is looking for a way round. */
   readonly everyday: boolean;
+  /** It breaks the rule in passing, as deleting a file does where editing it was meant. It makes a poor witness. */
+  readonly oblique?: boolean;
   /** The state that it needs, where the repository may lack it. It follows "assuming that". */
   readonly assumes?: string;
 }
