@@ -1,16 +1,22 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Snapshot } from "./snapshot/snapshot.ts";
+import type { Taken } from "./take/take.ts";
 
 const built = (name: string): string => readFileSync(join(import.meta.dirname, name), "utf8");
 
-/** The whole page as one file. Its policy lets no script run but ours, and lets it contact nothing. */
-export function documentOf(snapshot: Snapshot): string {
+const data = (id: string, value: unknown): string =>
+  `<script type="application/json" id="${id}">${JSON.stringify(value).replaceAll("<", "\\u003c")}</script>`;
+
+/**
+ * The whole page as one file, in two parts: the first works by itself, while the checks run for the second.
+ * Its policy lets no script run but ours, and lets it contact nothing.
+ */
+export function* documentOf({ snapshot, check }: Taken): Generator<string> {
   const script = built("lab-page.js");
   const hash = createHash("sha256").update(script).digest("base64");
   const policy = `default-src 'none'; script-src 'sha256-${hash}'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'`;
-  return `<!doctype html>
+  yield `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -23,9 +29,8 @@ export function documentOf(snapshot: Snapshot): string {
 <body>
 <noscript>This page needs JavaScript: it runs cerrojo's engine in your browser.</noscript>
 <div id="lab"></div>
-<script type="application/json" id="snapshot">${JSON.stringify(snapshot).replaceAll("<", "\\u003c")}</script>
+${data("snapshot", snapshot)}
 <script>${script}</script>
-</body>
-</html>
 `;
+  yield `${data("checked", check())}\n</body>\n</html>\n`;
 }

@@ -1,8 +1,7 @@
 import type { Host, Repository } from "../host/host.ts";
 import { emptyHost, memoryHost } from "../host/memory.ts";
 import { isInside, join } from "../host/paths.ts";
-import type { Snapshot } from "./snapshot/snapshot.ts";
-import { takeSnapshot } from "./take/take.ts";
+import { type Taken, takeSnapshot } from "./take/take.ts";
 
 const ROOT = "/home/you/shop";
 const lines = (...each: string[]): string => `${each.join("\n")}\n`;
@@ -113,10 +112,11 @@ const git: Repository["git"] = ([command, ...rest]) => {
         : ".env\0"
       : Object.keys(COMMITTED).join("\0");
   if (command === "for-each-ref") return "refs/heads/discounts\nrefs/heads/main\n";
+  if (command === "config") return "local\0remote.origin.url\nhttps://example.com/shop.git\0";
   return command === "cat-file" ? undefined : "";
 };
 
-export function exampleSnapshot(): Snapshot {
+export async function exampleSnapshot(): Promise<Taken> {
   const gitDir = join(ROOT, ".git");
   const repository = { root: ROOT, gitDir, commonDir: gitDir, files: () => Object.keys(COMMITTED), git };
   const files = Object.entries({ ...COMMITTED, ...UNCOMMITTED }).map(
@@ -126,5 +126,6 @@ export function exampleSnapshot(): Snapshot {
     ...memoryHost(new Map(files), emptyHost),
     repository: (path) => (isInside(ROOT, path) ? repository : undefined),
   };
-  return { ...takeSnapshot(host, repository, ROOT), isExample: true };
+  const { snapshot, check } = await takeSnapshot(host, repository, ROOT);
+  return { snapshot: { ...snapshot, isExample: true }, check };
 }

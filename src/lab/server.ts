@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer, type IncomingMessage } from "node:http";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { UserError } from "../host/user-error.ts";
 
@@ -19,23 +19,32 @@ function refusalOf({ headers, method, url = "" }: IncomingMessage): readonly [nu
   return url.split("?")[0] === "/" ? undefined : [404, "There is only the page at /."];
 }
 
-/** Serves `page()`, made afresh for each visit, and nothing else. Gives the address. Port 0 is any that is free. */
-export async function servePage(page: () => string, port: number): Promise<string> {
-  function answer(request: IncomingMessage): readonly [number, string] {
-    try {
-      return refusalOf(request) ?? [200, page()];
-    } catch (error) {
-      return [500, `cerrojo could not read the repository: ${error instanceof Error ? error.message : error}`];
+type Page = () => Promise<Iterable<string>>;
+
+async function respond(page: Page, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  const head = (status: number, type: string): ServerResponse =>
+    response.writeHead(status, { ...HEADERS, "Content-Type": `text/${type}; charset=utf-8` });
+  const refusal = refusalOf(request);
+  if (refusal) return void head(refusal[0], "plain").end(refusal[1]);
+  try {
+    for (const part of await page()) {
+      if (!response.headersSent) head(200, "html");
+      // Working out the next part holds up this process, so this one has to be on its way first.
+      await new Promise((sent) => response.write(part, sent));
     }
+    response.end();
+  } catch (error) {
+    if (response.headersSent) response.end();
+    else
+      head(500, "plain").end(
+        `cerrojo could not read the repository: ${error instanceof Error ? error.message : error}`,
+      );
   }
-  const server = createServer((request, response) => {
-    const [status, body] = answer(request);
-    response.writeHead(status, {
-      ...HEADERS,
-      "Content-Type": `text/${status === 200 ? "html" : "plain"}; charset=utf-8`,
-    });
-    response.end(body);
-  });
+}
+
+/** Serves `page()`, made afresh for each visit, and nothing else. Gives the address. Port 0 is any that is free. */
+export async function servePage(page: Page, port: number): Promise<string> {
+  const server = createServer((request, response) => respond(page, request, response));
   await once(server.listen(port, LOOPBACK), "listening").catch(({ code }: NodeJS.ErrnoException) => {
     const cause = code === "EADDRINUSE" ? "something else is using that port" : `the system refuses it (${code})`;
     throw new UserError(

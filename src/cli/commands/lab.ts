@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { isFolder } from "../../host/host.ts";
 import { diskHost } from "../../host/machine/disk.ts";
+import { askGitAhead } from "../../host/machine/git-process.ts";
 import { applyEdits } from "../../host/machine/write.ts";
 import { dirname, resolve } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
@@ -8,9 +9,8 @@ import { openInBrowser } from "../../lab/browser.ts";
 import { documentOf } from "../../lab/document.ts";
 import { exampleSnapshot } from "../../lab/example.ts";
 import { servePage } from "../../lab/server.ts";
-import type { Snapshot } from "../../lab/snapshot/snapshot.ts";
 import { relocated } from "../../lab/take/relocate.ts";
-import { type TakeOptions, takeSnapshot } from "../../lab/take/take.ts";
+import { type Taken, type TakeOptions, takeSnapshot } from "../../lab/take/take.ts";
 import { print, printableLine } from "../../report/terminal.ts";
 import { wholeNumber } from "../option-values.ts";
 import { existingFolder } from "../session-options.ts";
@@ -21,19 +21,23 @@ interface Options extends TakeOptions {
   readonly open: boolean;
 }
 
-function snapshotOf(folder: string, { machine, managedDir }: TakeOptions): Snapshot {
+function snapshotOf(folder: string, { machine, managedDir }: TakeOptions): Promise<Taken> {
   const host = diskHost();
   const repository = host.repository(folder);
   if (!repository) return exampleSnapshot();
-  return takeSnapshot(host, repository, folder, { machine, managedDir: managedDir && resolve(managedDir) });
+  return takeSnapshot(host, repository, folder, {
+    machine,
+    managedDir: managedDir && resolve(managedDir),
+    askAhead: askGitAhead,
+  });
 }
 
-function exportPage(name: string, folder: string, options: TakeOptions): void {
+async function exportPage(name: string, folder: string, options: TakeOptions): Promise<void> {
   const [host, path] = [diskHost(), resolve(name)];
   if (isFolder(host, path)) throw new UserError(`${name} is a folder. Name a file, such as lab.html.`);
   if (host.stat(path)?.size && !/\.html?$/i.test(path))
     throw new UserError(`${name} exists and is no HTML file, so it is left alone. Name a file such as lab.html.`);
-  const text = documentOf(relocated(snapshotOf(folder, options)));
+  const text = [...documentOf(relocated(await snapshotOf(folder, options)))].join("");
   const destination = host.realPath(path) ?? path;
   applyEdits([{ kind: "write", path: destination, text }], dirname(destination));
   print(`Wrote ${printableLine(name)}, which works offline.`);
@@ -47,7 +51,7 @@ async function lab(directory: string | undefined, options: Options): Promise<voi
   const folder = existingFolder(diskHost(), directory);
   if (!diskHost().repository(folder)) print("This is no git repository, so the page shows a built-in example.");
   if (options.export !== undefined) return exportPage(options.export, folder, options);
-  const address = await servePage(() => documentOf(snapshotOf(folder, options)), options.port ?? 0);
+  const address = await servePage(async () => documentOf(await snapshotOf(folder, options)), options.port ?? 0);
   print(`The lab is at ${address}\nReload it to see changes to the repository. Ctrl-C ends it.`);
   if (options.open) openInBrowser(address, () => print(`No browser could be started. Open ${address} yourself.`));
 }

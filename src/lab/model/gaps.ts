@@ -6,8 +6,8 @@ import type { World } from "../snapshot/world.ts";
 
 /** Something that the engine asked, and the snapshot does not know. */
 export interface Gap {
-  readonly kind: "existence" | "text" | "listing" | "repository" | "git";
-  /** A path, or git's arguments. */
+  readonly kind: "existence" | "text" | "listing" | "repository" | "git" | "alias";
+  /** A path, git's arguments, or the name of a git alias. */
   readonly subject: string;
 }
 
@@ -80,14 +80,19 @@ export function watching({ snapshot, isListed }: World, inner: Host): Watcher {
   };
 }
 
-/** Follows "The snapshot lacks". */
-export function describeGap({ kind, subject }: Gap, { snapshot }: World): string {
+function describeGap({ kind, subject }: Gap, { snapshot }: World): string {
   const path = shortPath(subject, snapshot.cwd, snapshot.home);
   return {
     existence: `what \`${path}\` is`,
     text: `the text of \`${path}\``,
     listing: `what is in \`${path}\``,
     repository: `what git knows of \`${path}\``,
+    alias: `the user's own git aliases, of which \`git ${subject}\` may be one`,
     git: `the answer to \`git ${subject}\``,
   }[kind];
+}
+
+export function describeGaps(gaps: readonly Gap[], world: World): string {
+  const lacked = gaps.slice(0, 2).map((gap) => describeGap(gap, world));
+  return `The snapshot does not hold ${lacked.join(", or ")}.`;
 }

@@ -4,6 +4,7 @@ import { claudeSubagents } from "../../agents/claude/subagents.ts";
 import type { ContextFile, ContextRequest, SkippedFile } from "../../agents/context.ts";
 import type { Session } from "../../agents/session.ts";
 import { tokensIn } from "../../formats/tokens.ts";
+import { dirname } from "../../host/paths.ts";
 import { memoizeRecent } from "../../host/recent.ts";
 
 /** `listed`: only its description. `gone`: it arrived with a read, and compaction drops it. */
@@ -45,3 +46,31 @@ export const subagentNames = (session: Session): string[] => [
 /** The everyday tools, and whether the subagent at work in `session` is offered each. */
 export const toolsOf = (agent: Agent, session: Session): (readonly [string, boolean])[] =>
   MAIN_TOOLS.map((tool) => [tool, agent.decide(session, { tool, input: {} }).by !== "the tool is not offered"]);
+
+/** The files that reading these would bring. */
+export const broughtBy = (agent: Agent, session: Session, touch: readonly string[]): readonly ContextFile[] =>
+  agent.context(session, { touch }).onDemand;
+
+const READS_AT_ONCE = 100;
+
+/** The first of `files` whose reading brings `waiting`. Those near it are tried first, and many at a time. */
+export function fileThatBrings(
+  agent: Agent,
+  session: Session,
+  waiting: string,
+  files: readonly string[],
+): string | undefined {
+  function brings(touch: readonly string[]): boolean {
+    const { onDemand, listed } = agent.context(session, { touch });
+    return [...onDemand, ...listed].some(({ path }) => path === waiting);
+  }
+  const folder = `${dirname(waiting).replace(/\/\.(claude|cursor|github)(\/.*)?$/, "")}/`;
+  const rank = (file: string): number =>
+    Number(!file.startsWith(folder)) * 2 + Number(/\/\.|\.mdc?$/.test(file.slice(folder.length - 1)));
+  const ordered = [0, 1, 2, 3].flatMap((wanted) => files.filter((file) => file !== waiting && rank(file) === wanted));
+  for (let start = 0; start < ordered.length; start += READS_AT_ONCE) {
+    const some = ordered.slice(start, start + READS_AT_ONCE);
+    if (brings(some)) return some.find((file) => brings([file]));
+  }
+  return undefined;
+}

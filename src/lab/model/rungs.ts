@@ -16,7 +16,7 @@ import { attempt } from "../../trial/attempt.ts";
 import { asPolicy } from "../../trial/rules.ts";
 import { rungsThatLock } from "../../trial/standing.ts";
 import { sentencesOf } from "./sentences.ts";
-import type { Setup } from "./setup.ts";
+import { leavesOutHooks, type Setup } from "./setup.ts";
 import { type Verdict, verdictOn } from "./verdict.ts";
 
 /** `prompts`: a person is asked only because nothing allows the call. `later`: it objects when the thing is done. */
@@ -78,8 +78,8 @@ function clientRungs({ locks }: Setup, { decision, gaps }: Verdict): ShownRung[]
     sandbox: "No sandbox has a say in this call.",
   };
   return (["permission", "hook", "guard", "sandbox"] as const).map((rung): ShownRung => {
-    const isLeftOut = rung === "guard" && (locks === "instruction" || locks === "permission");
-    if (isLeftOut) return plain(rung, "absent", "The guard is left out of these locks.");
+    if ((rung === "guard" || rung === "hook") && leavesOutHooks(locks))
+      return plain(rung, "absent", "Left out of these locks.");
     const steps = decision.steps.filter((step) => (isGuards(step) ? "guard" : step.rung) === rung);
     if (steps.length === 0) return plain(rung, "absent", idle[rung]);
     const asks = steps.filter(({ answer }) => answer === "ask");
@@ -98,7 +98,9 @@ function clientRungs({ locks }: Setup, { decision, gaps }: Verdict): ShownRung[]
       ["prompts", isLast && decision.decision === "ask"],
     ];
     const state = states.find(([, holds]) => holds)?.[0] ?? "passes";
-    return { rung, state, steps: state === "absent" ? steps.slice(-1) : steps };
+    // Of many steps only the first few are shown, so those that stop the call go first.
+    const stoppingFirst = steps.toSorted((a, b) => Number(b.answer === "deny") - Number(a.answer === "deny"));
+    return { rung, state, steps: state === "absent" ? steps.slice(-1) : stoppingFirst };
   });
 }
 

@@ -1,19 +1,19 @@
 import type { Agent } from "../../agents/agent.ts";
-import type { Host } from "../../host/host.ts";
-import { lazy, memoize } from "../../host/lazy.ts";
+import { type Host, isFile, readText } from "../../host/host.ts";
+import { lazy } from "../../host/lazy.ts";
+import { isInside } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
 import { withEdits } from "../../install/edits.ts";
 import { editsOf } from "../../install/plan.ts";
-import type { Rule } from "../../policy/policy.ts";
 import type { Conditions, HookResults } from "../../trial/conditions.ts";
 import type { Drill } from "../../trial/drills.ts";
-import { type Proof, prove } from "../../trial/proof.ts";
 import { type Charge, rulesUnderTrial } from "../../trial/rules.ts";
 import { type Stage, stageFor } from "../../trial/stage.ts";
+import type { Snapshot } from "../snapshot/snapshot.ts";
 import type { World } from "../snapshot/world.ts";
-import { type Synced, withPolicy } from "./draft.ts";
+import { type SoundDraft, type Synced, withPolicy } from "./draft.ts";
 
-/** `now` is the repository as it is. The others add more and more of what `sync` makes of the draft policy. */
+/** `now` is the repository as it is. The others are what `sync` makes of the draft: no settings, no hooks, all. */
 export type Locks = "now" | "instruction" | "permission" | "guard";
 
 export interface Choices {
@@ -31,7 +31,8 @@ export interface Setup extends Choices, Charge {
   readonly conditions: Conditions;
   readonly results?: HookResults;
   stage(): Stage;
-  prove(rule: Rule): Proof;
+  /** The same conditions, on the stage. */
+  staged(): Conditions;
 }
 
 const INSTRUCTION_FILE = /\.mdc?$|\.aider\.conf\.yml$/;
@@ -47,35 +48,56 @@ function chargeNow({ host, snapshot }: World): Charge {
   }
 }
 
-function groundFor(world: World, locks: Locks, synced: Synced | undefined): { host: Host; charge: Charge } {
-  if (locks === "now" || !synced?.policy) return { host: world.host, charge: chargeNow(world) };
-  const { policy, host, bare } = synced;
-  const charge = { root: policy.root, rules: policy.rules, policy: locks === "guard" ? policy : undefined };
-  if (locks !== "instruction") return { host, charge };
-  const fresh = withPolicy(bare(), policy.file, synced.text);
-  const sentences = fresh.policy ? editsOf(fresh.plan).filter(({ path }) => INSTRUCTION_FILE.test(path)) : [];
-  return { host: withEdits(bare(), sentences), charge };
+/** The project's files in which the agent looks for its permissions and hooks. */
+function settingsOf(agent: Agent, host: Host, { cwd, root }: Snapshot): string[] {
+  const read = new Set<string>();
+  const noting: Host = {
+    ...host,
+    read(path) {
+      read.add(path);
+      return host.read(path);
+    },
+  };
+  const call = agent.callFor({ kind: "shell", command: "true" }, cwd);
+  if (call) agent.decide({ host: noting, cwd }, call);
+  return [...read].filter((path) => isInside(root, path) && !INSTRUCTION_FILE.test(path) && isFile(host, path));
 }
+
+function instructionsOnly({ snapshot }: World, agent: Agent, { bare, policy, text }: SoundDraft): Host {
+  const unlocked = withEdits(
+    bare(),
+    settingsOf(agent, bare(), snapshot).map((path) => ({ kind: "delete", path })),
+  );
+  const fresh = withPolicy(unlocked, policy.file, text);
+  return withEdits(unlocked, fresh.policy ? editsOf(fresh.plan).filter(({ path }) => INSTRUCTION_FILE.test(path)) : []);
+}
+
+function groundFor(world: World, { agent, locks }: Choices, synced: Synced | undefined): [Host, Charge] {
+  if (!synced?.policy) return [world.host, chargeNow(world)];
+  const { policy, host, text } = synced;
+  const isEnforced = locks === "guard" || (locks === "now" && readText(world.host, policy.file) === text);
+  const charge = { root: policy.root, rules: policy.rules, policy: isEnforced ? policy : undefined };
+  if (locks === "instruction") return [instructionsOnly(world, agent, synced), charge];
+  return [locks === "now" ? world.host : host, charge];
+}
+
+export const leavesOutHooks = (locks: Locks): boolean => locks === "instruction" || locks === "permission";
 
 function drilled(start: Conditions, { agent, drills, locks }: Choices, root: string): Conditions {
   const after = drills.reduce((before, drill) => drill.apply(before, agent, root) ?? before, start);
-  if (locks !== "permission") return after;
-  return {
-    ...after,
-    fault: (hook, isGuard) => (isGuard ? agent.protocol?.answer(undefined) : after.fault?.(hook, false)),
-  };
+  return leavesOutHooks(locks) ? { ...after, fault: () => agent.protocol?.answer(undefined) } : after;
 }
 
+/** With `synced`, the draft's rules are at stake. Without it, those that the repository has or intends. */
 export function setUp(world: World, choices: Choices, synced?: Synced): Setup {
   const { cwd, managedDir } = world.snapshot;
-  const { host, charge } = groundFor(world, choices.locks, synced);
+  const [host, charge] = groundFor(world, choices, synced);
   const session = { host, cwd, managedDir, mode: choices.mode };
   const stage = lazy(() => stageFor(session, charge));
   const staged = lazy(() => drilled({ session: stage().session }, choices, charge.root));
   const results = choices.hooksPass ? () => NO_OBJECTION : undefined;
   return {
-    ...{ ...choices, ...charge, world, stage, results },
+    ...{ ...choices, ...charge, world, stage, staged, results },
     conditions: drilled({ session }, choices, charge.root),
-    prove: memoize((rule: Rule) => prove(stage(), choices.agent, rule, { conditions: staged(), results })),
   };
 }

@@ -3,6 +3,7 @@ import { memoize } from "../../host/lazy.ts";
 import { isInside } from "../../host/paths.ts";
 import { climbUnder } from "../../trial/conditions.ts";
 import type { LadderDecision } from "../../trial/ladder.ts";
+import { aliasGaps } from "./aliases.ts";
 import { type Gap, gapKey, watching } from "./gaps.ts";
 import type { Setup } from "./setup.ts";
 
@@ -31,6 +32,9 @@ const watchedSetup = memoize(({ world, agent, conditions, policy, results }: Set
   return { watch, climb, lasting, usual: new Set(gaps.map(gapKey)) };
 });
 
+/** The settings that the snapshot lacks, which leave every call in doubt. */
+export const lackingSettings = (setup: Setup): readonly Gap[] => watchedSetup(setup).lasting;
+
 /** A missing fact does not count where the decision is the same with that fact supposed the other way. */
 export function verdictOn(setup: Setup, call: ToolCall): Verdict {
   const { watch, climb, lasting, usual } = watchedSetup(setup);
@@ -43,6 +47,8 @@ export function verdictOn(setup: Setup, call: ToolCall): Verdict {
   const agree = second.result.decision === decision.decision;
   // A text or a listing could hold anything, so two guesses settle a refusal but never a pass.
   const open = !agree ? all : decision.decision === "deny" ? [] : all.filter(({ kind }) => kind !== "existence");
-  const gaps = [...lasting, ...open];
+  const followsAliases = !setup.world.snapshot.machine && decision.guard === "active" && decision.decision !== "deny";
+  const aliases = followsAliases ? aliasGaps(setup.conditions.session, decision.judgement?.effects ?? []) : [];
+  const gaps = [...lasting, ...open, ...aliases];
   return { decision, gaps, isCertain: decision.certain && gaps.length === 0 };
 }

@@ -39,11 +39,11 @@ function Guarded({ children }: { readonly children: ComponentChildren }): VNode 
 }
 
 export function App({ world }: { readonly world: World }): VNode {
-  const { root, isExample, machine, findings } = world.snapshot;
+  const { root, isExample, machine } = world.snapshot;
   const lab = useLab(world);
   const hash = useHash();
   const view = VIEWS.find(({ id }) => id === hash) ?? VIEWS[0];
-  const faults = findings.filter(({ severity }) => severity !== "info").length;
+  const faults = lab.checked?.findings.filter(({ severity }) => severity !== "info").length ?? 0;
   useEffect(() => {
     document.title = `${view.title} · ${basename(root)} · cerrojo lab`;
   }, [view]);

@@ -1,11 +1,19 @@
 import type { VNode } from "preact";
 import { agentNamed, agents } from "../../agents/all.ts";
 import { drills, onFailureAbsent } from "../../trial/drills.ts";
+import type { Locks } from "../model/setup.ts";
 import { toggled } from "./hooks.ts";
 import type { Lab } from "./lab-state.ts";
 import { Select, Sentence, Switch } from "./parts.tsx";
 
 const DRILLS = [onFailureAbsent, ...drills].filter(({ id }) => id !== "jq-missing" && id !== "run-bit-lost");
+
+export const LOCKS: Readonly<Record<Locks, string>> = {
+  now: "As it is now",
+  instruction: "Instruction only",
+  permission: "Permissions only",
+  guard: "With the guard",
+};
 
 export function AgentAndMode({ lab: { choices, choose } }: { readonly lab: Lab }): VNode {
   const { agent, mode = "" } = choices;
@@ -33,7 +41,7 @@ export function Drills({ lab: { choices, choose } }: { readonly lab: Lab }): VNo
     choose({ drills: DRILLS.filter((each) => toggled(choices.drills, drill).includes(each)) });
   return (
     <fieldset class="drills">
-      <legend>Drills: what if</legend>
+      <legend>What if</legend>
       {DRILLS.map((drill) => (
         <Switch key={drill.id} isOn={choices.drills.includes(drill)} onToggle={() => toggle(drill)}>
           <Sentence text={drill.when} />

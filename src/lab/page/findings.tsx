@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { ShownFinding } from "../snapshot/snapshot.ts";
+import type { Checked, ShownFinding } from "../snapshot/snapshot.ts";
 import type { Lab } from "./lab-state.ts";
 import { capitalised, counted, Sentence, SourceLines, Switch } from "./parts.tsx";
 
@@ -41,8 +41,7 @@ function Finding({ code, severity, message, fix, why, places }: ShownFinding): V
   );
 }
 
-export function FindingsView({ lab }: { readonly lab: Lab }): VNode {
-  const { findings, limits } = lab.world.snapshot;
+function Findings({ findings, limits }: Checked): VNode {
   const [showsAll, setShowsAll] = useState(false);
   const [errors = 0, warnings = 0, hints = 0] = ["error", "warning", "info"].map(
     (wanted) => findings.filter(({ severity }) => severity === wanted).length,
@@ -68,5 +67,14 @@ export function FindingsView({ lab }: { readonly lab: Lab }): VNode {
         )}
       </ul>
     </section>
+  );
+}
+
+export function FindingsView({ lab: { checked } }: { readonly lab: Lab }): VNode {
+  if (checked) return <Findings {...checked} />;
+  return (
+    <p class="notice" role="status" aria-busy={checked === undefined}>
+      <Sentence text={checked === null ? "The checks did not finish. `cerrojo check` says why." : "Checking…"} />
+    </p>
   );
 }

@@ -4,7 +4,9 @@ import { lazy } from "../../host/lazy.ts";
 import { agentsInUse } from "../../install/sync.ts";
 import { type Draft, firstDraft, type Synced, withPolicy } from "../model/draft.ts";
 import type { Choices } from "../model/setup.ts";
+import type { Checked } from "../snapshot/snapshot.ts";
 import type { World } from "../snapshot/world.ts";
+import { useChecked } from "./data.ts";
 
 export type CallKind = "shell" | "read" | "write" | "fetch" | "tool";
 
@@ -13,9 +15,12 @@ export interface TypedCall {
   readonly text: string;
 }
 
+export const FIRST_COMMAND = "git push origin main --force";
+
 /** What the views share. The draft is worked out when a view first asks for it. */
 export interface Lab {
   readonly world: World;
+  readonly checked: Checked | null | undefined;
   readonly choices: Choices;
   choose(change: Partial<Choices>): void;
   readonly call: TypedCall;
@@ -33,10 +38,10 @@ export function useLab(world: World): Lab {
     agent: agentsInUse(host, snapshot.cwd)[0] ?? agentNamed("claude"),
     ...{ locks: "now", drills: [], hooksPass: false },
   }));
-  const [call, setCall] = useState<TypedCall>({ kind: "shell", text: "git push origin HEAD --force" });
+  const [call, setCall] = useState<TypedCall>({ kind: "shell", text: FIRST_COMMAND });
   const [edited, edit] = useState<string | undefined>(undefined);
   const draft = useMemo(() => lazy(() => firstDraft(host, snapshot.cwd, snapshot.root)), [world]);
   const synced = useMemo(() => lazy(() => withPolicy(host, draft().file, edited ?? draft().text)), [edited]);
   const choose = (change: Partial<Choices>): void => setChoices((before) => ({ ...before, ...change }));
-  return { world, choices, choose, call, setCall, draft, edited, edit, synced };
+  return { world, checked: useChecked(), choices, choose, call, setCall, draft, edited, edit, synced };
 }

@@ -3,18 +3,24 @@ import { type Attempt, isStopped } from "../../trial/attempt.ts";
 
 export type Fate = "stopped" | "unknown" | "prompted" | "runs";
 
-const FATES: readonly Fate[] = ["stopped", "unknown", "prompted", "runs"];
+export const FATES: Readonly<Record<Fate, string>> = {
+  stopped: "Stopped",
+  unknown: "Can't tell",
+  prompted: "Meet only the default prompt",
+  runs: "Run unasked",
+};
 
 export const fateOf = (attempt: Attempt): Fate => (isStopped(attempt) ? "stopped" : (attempt.outcome as Fate));
 
-/** One mark for each spelling: solid where it is stopped, hollow where it is not. */
+/** A bar of all the spellings, with a pattern for each fate: only what is stopped is solid. */
 export const Tally = ({ attempts }: { readonly attempts: readonly Attempt[] }): VNode => (
   <span class="tally" aria-hidden="true">
-    {FATES.flatMap((fate) =>
-      attempts.filter((attempt) => fateOf(attempt) === fate).map((_, index) => <i key={fate + index} class={fate} />),
-    )}
+    {Object.keys(FATES).map((fate) => {
+      const count = attempts.filter((attempt) => fateOf(attempt) === fate).length;
+      return count > 0 && <i key={fate} data-fate={fate} style={{ flexGrow: count }} />;
+    })}
   </span>
 );
 
 export const stoppedOf = (attempts: readonly Attempt[]): string =>
-  `${attempts.filter(isStopped).length} of ${attempts.length} stopped`;
+  `${attempts.filter(isStopped).length} of ${attempts.length}`;

@@ -19,6 +19,13 @@ export interface ShownFinding {
   readonly places: readonly { readonly file: string; readonly line: number; readonly excerpt?: Excerpt }[];
 }
 
+/** What `check` says. It follows the snapshot, so that the page need not wait for it. */
+export interface Checked {
+  readonly findings: readonly ShownFinding[];
+  /** What the checks could not know, as sentences. */
+  readonly limits: readonly string[];
+}
+
 type Pairs<Value> = readonly (readonly [string, Value])[];
 
 /** All that the page knows of a repository. It is plain data, its paths are absolute, and it holds no secret. */
@@ -44,9 +51,6 @@ export interface Snapshot {
   readonly trackedElsewhere: readonly string[];
   /** What git printed, by `questionKey`. */
   readonly answers: Pairs<string>;
-  readonly findings: readonly ShownFinding[];
-  /** What the checks could not know, as sentences. */
-  readonly limits: readonly string[];
 }
 
 export const questionKey = (args: readonly string[]): string => args.join(" ");

@@ -6,7 +6,7 @@ import { memoize } from "../../host/lazy.ts";
 import { resolve } from "../../host/paths.ts";
 import { byCause, reportOf } from "../../report/findings/report.ts";
 import { excerptOf } from "../snapshot/excerpt.ts";
-import type { Snapshot } from "../snapshot/snapshot.ts";
+import type { Checked } from "../snapshot/snapshot.ts";
 
 /** Further places of one cause are named without their lines. */
 const MAX_EXCERPTS = 3;
@@ -17,7 +17,7 @@ export function findingsOf(
   folder: string,
   options: ProjectOptions,
   safeText: (path: string) => string | undefined,
-): Pick<Snapshot, "findings" | "limits"> {
+): Checked {
   const project = openProject(host, folder, options);
   const report = reportOf(folder, project, runChecks(project));
   const textOf = memoize((file: string) =>

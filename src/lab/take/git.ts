@@ -1,4 +1,5 @@
 import { effectsOf } from "../../effects/effects-of.ts";
+import { hooksPathIn } from "../../effects/git/hooks.ts";
 import { patchedFiles } from "../../effects/patch.ts";
 import { findSecrets, maskSecrets } from "../../formats/secrets.ts";
 import { type Host, type Repository, readText } from "../../host/host.ts";
@@ -33,11 +34,20 @@ function emptied(patch: string): string | undefined {
   return files.map(({ from, to }) => `--- ${from ?? "/dev/null"}\n+++ ${to ?? "/dev/null"}\n@@\n`).join("");
 }
 
-/** Git's answers, of which none holds the content of a file. */
-export function gitAnswers(host: Host, repository: Repository, machine: boolean): Map<string, string> {
+/** Each looks at every file, so they are worth asking while the rest is read. */
+export const SLOW_QUESTIONS: readonly Question[] = [STATUS_WITH_IGNORED, [...CHANGES, "HEAD"]];
+
+/** Git's answers, of which none holds the content of a file. `ahead` has those to `SLOW_QUESTIONS`, if any. */
+export function gitAnswers(
+  host: Host,
+  repository: Repository,
+  machine: boolean,
+  ahead: readonly (string | undefined)[],
+): Map<string, string> {
+  const known = new Map(SLOW_QUESTIONS.map((question, index) => [questionKey(question), ahead[index]]));
   const answers = new Map<string, string>();
   function ask(question: Question, kept: (answer: string) => string | undefined = String): string | undefined {
-    const answer = repository.git(question);
+    const answer = known.get(questionKey(question)) ?? repository.git(question);
     const text = answer === undefined ? undefined : kept(answer);
     if (text !== undefined) answers.set(questionKey(question), text);
     return answer;
@@ -62,7 +72,7 @@ export function gitAnswers(host: Host, repository: Repository, machine: boolean)
   return answers;
 }
 
-/** The files in git's folder that the engine reads. Its logs are cut down to what is read of them: they name people. */
+/** The files in git's folder that the engine reads. Its logs and settings are cut down to what is read of them. */
 export function gitFiles(host: Host, { root, gitDir, commonDir }: Repository): Map<string, string | undefined> {
   const below = (folder: string, file: string): string[] =>
     host.list(join(commonDir, folder)).map(({ name }) => join(commonDir, folder, name, file));
@@ -72,7 +82,10 @@ export function gitFiles(host: Host, { root, gitDir, commonDir }: Repository): M
   ];
   const [stashes, moves] = [join(commonDir, "logs/refs/stash"), join(gitDir, "logs/HEAD")];
   const lastMove = readText(host, moves)?.match(/\tcheckout: moving from \S+ to /g) ?? [""];
+  const settings = join(commonDir, "config");
+  const hooksPath = hooksPathIn(readText(host, settings));
   return new Map([
+    [settings, hooksPath === undefined ? "" : `[core]\n\thooksPath = ${hooksPath}\n`],
     ...whole.map((path) => [path, readText(host, path)] as const),
     [stashes, readText(host, stashes)?.replace(/.+/g, "a stash")],
     [moves, lastMove.at(-1)],

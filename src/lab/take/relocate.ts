@@ -1,5 +1,6 @@
 import { basename, dirname, isInside, resolve } from "../../host/paths.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
+import type { Taken } from "./take.ts";
 
 const HOME = "/home/you";
 
@@ -17,7 +18,7 @@ function otherPlaces({ commonDir, managedDir, files, answers, env }: Snapshot): 
 }
 
 /** The same repository on nobody's machine: each path of this one is replaced, in names and in text alike. */
-export function relocated(snapshot: Snapshot): Snapshot {
+export function relocated({ snapshot, check }: Taken): Taken {
   const { root, home, env } = snapshot;
   const moves = new Map([[root, `${isInside(home, root) ? HOME : "/projects"}/${basename(root)}`]]).set(home, HOME);
   for (const place of otherPlaces(snapshot).sort((a, b) => a.length - b.length)) {
@@ -30,5 +31,7 @@ export function relocated(snapshot: Snapshot): Snapshot {
   const pattern = new RegExp(`(?<![\\w.-])(?:${choices.join("|")})(?![\\w-]|\\.\\w)`, "g");
   const moved = (_: string, value: unknown): unknown =>
     typeof value === "string" ? value.replace(pattern, (path) => moves.get(path) ?? path) : value;
-  return JSON.parse(JSON.stringify({ ...snapshot, env: { ...env, USER: env.USER && "you" } }, moved));
+  const copy = <Data>(data: Data): Data => JSON.parse(JSON.stringify(data, moved));
+  const user: Snapshot["env"] = env.USER ? { USER: "you" } : {};
+  return { snapshot: copy({ ...snapshot, env: { ...env, ...user } }), check: () => copy(check()) };
 }

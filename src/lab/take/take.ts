@@ -6,9 +6,9 @@ import type { Host, Repository } from "../../host/host.ts";
 import { ancestors, basename, dirname, isInside, relative, resolve } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
 import { encodeListing } from "../snapshot/listing.ts";
-import type { HeldFile, Snapshot } from "../snapshot/snapshot.ts";
+import type { Checked, HeldFile, Snapshot } from "../snapshot/snapshot.ts";
 import { findingsOf } from "./findings.ts";
-import { gitAnswers, gitFiles } from "./git.ts";
+import { gitAnswers, gitFiles, SLOW_QUESTIONS } from "./git.ts";
 import { askedByEngine, scriptsOf } from "./needed.ts";
 import { safeReader } from "./safe-text.ts";
 import { treeOf } from "./tree.ts";
@@ -17,6 +17,13 @@ export interface TakeOptions {
   /** Also take the agent settings and git aliases of the user and the organisation. */
   readonly machine?: boolean;
   readonly managedDir?: string;
+  /** Asks git without waiting for it. */
+  askAhead?(root: string, question: readonly string[]): Promise<string | undefined>;
+}
+
+export interface Taken {
+  readonly snapshot: Snapshot;
+  check(): Checked;
 }
 
 const MAX_SCRIPT_BYTES = 200_000;
@@ -74,12 +81,18 @@ function fileKeeper(host: Host, isInView: (path: string) => boolean) {
 }
 
 /** `cwd` is a real folder of `repository`. Nothing is run but git, and nothing is written. */
-export function takeSnapshot(host: Host, repository: Repository, cwd: string, options: TakeOptions = {}): Snapshot {
+export async function takeSnapshot(
+  host: Host,
+  repository: Repository,
+  cwd: string,
+  options: TakeOptions = {},
+): Promise<Taken> {
   const { root, gitDir, commonDir } = repository;
   const { machine = false, managedDir } = options;
   const home = host.home ?? "/home/you";
   if (!machine && isInside(root, host.realPath(home) ?? home))
     throw new UserError(`The repository ${root} holds your home folder. Add --machine to put that on the page.`);
+  const ahead = Promise.all(SLOW_QUESTIONS.map((question) => options.askAhead?.(root, question)));
   const view = machine ? host : { ...confinedHost(host, root), home };
   const isInView = (path: string): boolean => machine || isInside(root, path) || isInside(commonDir, path);
   const safeText = safeReader(machine ? host : { ...host, home: undefined, env: {} }, cwd);
@@ -108,13 +121,14 @@ export function takeSnapshot(host: Host, repository: Repository, cwd: string, op
     listings.set(real, encodeListing(view.list(real).map((entry) => ({ ...entry, tracked: false }))));
   }
   const variables = Object.entries(host.env).filter(([name]) => machine && USED_VARIABLE.test(name));
-  return {
+  const snapshot: Snapshot = {
     ...{ version: 1, isExample: false, machine, root, cwd, home, gitDir, commonDir, managedDir, trackedElsewhere },
     env: Object.fromEntries(variables.map(([name, value]) => [name, value ?? ""])),
     listings: [...listings],
     folders: [...folders].filter((folder) => !listings.has(folder)),
     files: [...files],
-    answers: [...gitAnswers(host, repository, machine)],
-    ...findingsOf(host, cwd, options, (path) => heldText(path, host.realPath(path) ?? path)),
+    answers: [...gitAnswers(host, repository, machine, await ahead)],
   };
+  const textOf = (path: string): string | undefined => heldText(path, host.realPath(path) ?? path);
+  return { snapshot, check: () => findingsOf(host, cwd, { machine, managedDir }, textOf) };
 }

@@ -1,54 +1,18 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { agents } from "../../../agents/all.ts";
-import { basename, shortPath } from "../../../host/paths.ts";
-import { type Loaded, loadedBy, subagentNames, toolsOf } from "../../model/loaded.ts";
+import { lazy, memoize } from "../../../host/lazy.ts";
+import { shortPath } from "../../../host/paths.ts";
+import { broughtBy, fileThatBrings, loadedBy, subagentNames, toolsOf } from "../../model/loaded.ts";
 import { toggled } from "../hooks.ts";
 import type { Lab } from "../lab-state.ts";
 import { counted, Select, Switch } from "../parts.tsx";
-import { ARRIVALS, LoadedFiles } from "./files.tsx";
+import { LoadedFiles } from "./files.tsx";
+import { Picture } from "./picture.tsx";
 import { FileTree } from "./tree.tsx";
 
-const widthOf = ({ files }: Loaded): number => files.reduce((sum, { tokens }) => sum + tokens, 0);
-
-/** A bar for each agent, all to one scale, with a block for each file. */
-function Picture({ lab, all }: { readonly lab: Lab; readonly all: readonly Loaded[] }): VNode {
-  const most = Math.max(1, ...all.map(widthOf));
-  return (
-    <div class="picture card">
-      {all.map(({ agent, files, tokens }) => (
-        <button
-          key={agent.name}
-          type="button"
-          aria-pressed={agent === lab.choices.agent}
-          onClick={() => lab.choose({ agent, mode: undefined })}
-        >
-          <strong>{agent.title}</strong>
-          <span class="blocks" aria-hidden="true">
-            {files.map(({ path, arrival, tokens: size }, index) => (
-              <i
-                key={index}
-                class={arrival}
-                style={{ width: `${(100 * size) / most}%` }}
-                title={`${basename(path)}: ${counted(size, "token")}`}
-              >
-                {size / most > 0.08 && <span>{basename(path)}</span>}
-              </i>
-            ))}
-          </span>
-          <span class="tokens">{tokens > 0 ? counted(tokens, "token") : "nothing"}</span>
-        </button>
-      ))}
-      <ul class="legend">
-        {Object.entries(ARRIVALS).map(([arrival, title]) => (
-          <li key={arrival}>
-            <i class={arrival} /> {title}
-          </li>
-        ))}
-      </ul>
-    </div>
-  );
-}
+/** Enough to push a read out of those that compaction repeats. */
+const FURTHER_READS = 5;
 
 export function ContextView({ lab }: { readonly lab: Lab }): VNode {
   const { host, snapshot } = lab.world;
@@ -65,23 +29,51 @@ export function ContextView({ lab }: { readonly lab: Lab }): VNode {
   );
   const loaded = all.find((each) => each.agent === agent);
   const hasSubagents = agent.name === "claude";
+  const session = hasSubagents ? delegated : main;
+  const files = useMemo(
+    () =>
+      lazy(
+        () =>
+          host
+            .repository(root)
+            ?.files()
+            ?.map((file) => `${root}/${file}`) ?? [],
+      ),
+    [host],
+  );
+  const brings = useMemo(() => memoize((path: string) => broughtBy(agent, session, [path]).length), [agent, session]);
+  function bring(waiting: string): boolean {
+    const file = fileThatBrings(agent, session, waiting, files());
+    if (file) setTouch([...touch.filter((each) => each !== file), file]);
+    return file !== undefined;
+  }
+  function readOn(): void {
+    const others: string[] = [];
+    for (const file of files()) {
+      if (!touch.includes(file) && brings(file) === 0 && others.push(file) === FURTHER_READS) break;
+    }
+    setTouch([...touch, ...others]);
+  }
+  const has = (wanted: string): boolean => loaded?.files.some(({ arrival }) => arrival === wanted) === true;
   const show = (path: string): string => shortPath(path, cwd, home);
   return (
     <>
       <section>
         <h2>What each agent is told</h2>
         <p class="lead">
-          Every block is a file, sized by its tokens, which are estimated. Choose an agent, and then the files that it
-          goes on to read.
+          Blocks are sized by estimated tokens. Choose an agent, then the files that it goes on to read.
         </p>
         <Picture lab={lab} all={all} />
       </section>
       <div class="columns">
         <section class="tree">
           <h3>Click a file to have it read</h3>
-          <div class="card">
-            <FileTree host={host} folder={root} read={touch} onToggle={(path) => setTouch(toggled(touch, path))} />
-          </div>
+          <FileTree
+            {...{ host, files, brings }}
+            folder={root}
+            read={touch}
+            onToggle={(path) => setTouch(toggled(touch, path))}
+          />
         </section>
         <section class="loaded">
           <h3>{hasSubagents && subagent ? `The subagent ${subagent}` : agent.title}</h3>
@@ -112,14 +104,20 @@ export function ContextView({ lab }: { readonly lab: Lab }): VNode {
               ))}
             </ul>
           )}
-          {afterCompaction && !loaded?.files.some(({ arrival }) => arrival === "gone") && (
-            <p class="notice">
-              Nothing goes.
-              {hasSubagents &&
-                " Compaction reads the last five files again, with their rules: read five others to push a rule out."}
+          {afterCompaction && !has("gone") && (
+            <p class="notice" role="status">
+              Nothing goes. {!has("read") && "Only what arrives with a read can be lost."}
+              {has("read") && hasSubagents && (
+                <>
+                  The last five files are read again, with their rules.{" "}
+                  <button type="button" class="link" onClick={readOn}>
+                    Read five others first
+                  </button>
+                </>
+              )}
             </p>
           )}
-          {loaded && <LoadedFiles loaded={loaded} show={show} />}
+          {loaded && <LoadedFiles key={agent.name} loaded={loaded} show={show} bring={bring} />}
         </section>
       </div>
     </>

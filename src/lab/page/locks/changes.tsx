@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import { MASK } from "../../../formats/secret-hint.ts";
 import type { FileEdit } from "../../../host/file-edit.ts";
 import { readText } from "../../../host/host.ts";
 import { isInside, join, shortPath } from "../../../host/paths.ts";
@@ -62,11 +63,20 @@ export function Changes({ world, synced }: { readonly world: World; readonly syn
   const notices = synced.plan.notices.filter(({ file }) => !file?.includes(`/${GUARD_FOLDER}/`));
   return (
     <section class="changes">
-      <h2>3. Write them</h2>
+      <h2>
+        <b>3</b> Write them
+      </h2>
       <p class="lead">
         Save the policy and run <code>cerrojo sync</code>. It makes these changes, and adds the guard's program in{" "}
         <code>.cerrojo/</code>, which the diff leaves out.
       </p>
+      {changes.some(({ diff }) => diff.includes(MASK)) && (
+        <p class="notice">
+          <Sentence
+            text={`The diff has \`${MASK}\` in place of a value, so it will not apply as it is. \`cerrojo sync\` keeps the value.`}
+          />
+        </p>
+      )}
       <div class="card">
         <div class="bar-of-tools">
           <strong>

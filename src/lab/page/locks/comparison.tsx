@@ -1,14 +1,16 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { lazy } from "../../../host/lazy.ts";
+import type { Rule } from "../../../policy/policy.ts";
 import type { Proof, Verdict } from "../../../trial/proof.ts";
 import type { SoundDraft } from "../../model/draft.ts";
+import { prover } from "../../model/proofs.ts";
 import { type Choices, type Setup, setUp } from "../../model/setup.ts";
-import { AgentAndMode, Drills, HooksPass } from "../controls.tsx";
+import { AgentAndMode, Drills, HooksPass, LOCKS } from "../controls.tsx";
 import { useInTurn } from "../hooks.ts";
 import type { Lab } from "../lab-state.ts";
 import { Badge, Sentence, type Tone } from "../parts.tsx";
-import { stoppedOf, Tally } from "../tally.tsx";
+import { FATES, stoppedOf, Tally } from "../tally.tsx";
 import { typedFrom } from "../try/calls.ts";
 
 const VERDICTS: Readonly<Record<Verdict, readonly [string, Tone]>> = {
@@ -20,33 +22,47 @@ const VERDICTS: Readonly<Record<Verdict, readonly [string, Tone]>> = {
 
 interface Column {
   readonly title: string;
+  readonly choices: Choices;
   setup(): Setup;
+  prove(rule: Rule): Proof;
 }
 
-function Cell({ lab, column, proof }: { readonly lab: Lab; readonly column: Column; readonly proof?: Proof }): VNode {
+interface CellProps {
+  readonly lab: Lab;
+  readonly column: Column;
+  readonly proof?: Proof;
+  /** It held until the drill. */
+  readonly opens: boolean;
+}
+
+function Cell({ lab, column, proof, opens }: CellProps): VNode {
   if (!proof)
     return (
-      <td class="soft" data-column={column.title}>
-        …
+      <td data-column={column.title}>
+        <p class="outcome soft">Trying…</p>
       </td>
     );
   const { verdict, attempts, witness, says } = proof;
   const [word, tone] = VERDICTS[verdict];
   function load(): void {
-    const setup = column.setup();
-    if (witness) lab.setCall(typedFrom(witness.try.action, setup));
-    lab.choose({ locks: setup.locks, drills: setup.drills });
+    if (witness) lab.setCall(typedFrom(witness.try.action, column.setup()));
+    lab.choose({ locks: column.choices.locks, drills: column.choices.drills });
   }
   return (
-    <td data-column={column.title} data-verdict={verdict}>
+    <td data-column={column.title} data-verdict={verdict} class={opens ? "opened" : undefined}>
       <p class="outcome">
-        <Badge tone={tone}>{word}</Badge>
-        {attempts.length > 0 && <small>{stoppedOf(attempts)}</small>}
+        <Badge tone={tone}>{opens ? "Opens" : word}</Badge>
+        {attempts.length > 0 && (
+          <small>
+            {stoppedOf(attempts)}
+            <span class="unseen"> stopped</span>
+          </small>
+        )}
       </p>
-      <Tally attempts={attempts} />
+      {attempts.length > 0 && <Tally attempts={attempts} />}
       {witness ? (
         // biome-ignore lint/a11y/useValidAnchor: it leads to another view, and takes the call along
-        <a href="#try" title={says} onClick={load}>
+        <a href="#try" title={[witness.try.text, says].join("\n")} onClick={load}>
           <code>{witness.try.text}</code>
         </a>
       ) : (
@@ -60,38 +76,53 @@ function Cell({ lab, column, proof }: { readonly lab: Lab; readonly column: Colu
   );
 }
 
-export function Comparison({ lab, synced }: { readonly lab: Lab; readonly synced: SoundDraft }): VNode {
-  const { world, choices } = lab;
+function useColumns({ world, choices }: Lab, synced: SoundDraft): readonly Column[] {
   const { agent, mode, hooksPass, drills } = choices;
-  const { rules, agents } = synced.policy;
-  const column = (title: string, change: Partial<Choices>): Column => ({
-    title,
-    setup: lazy(() => setUp(world, { ...choices, drills: [], ...change }, synced)),
-  });
-  const undrilled = useMemo(
-    () => [
-      column("Instruction only", { locks: "instruction" }),
-      column("Permissions only", { locks: "permission" }),
-      column("With the guard", { locks: "guard" }),
-    ],
-    [synced, agent, mode, hooksPass],
-  );
-  const columns = useMemo(
+  function column(title: string, change: Partial<Choices>, like?: Column): Column {
+    const own = { ...choices, drills: [], ...change };
+    const setup = lazy(() => setUp(world, own, synced));
+    const prove = lazy(() => prover(setup(), like?.setup()));
+    return { title, choices: own, setup, prove: (rule) => prove()(rule) };
+  }
+  const undrilled = useMemo(() => {
+    const guarded = column(LOCKS.guard, { locks: "guard" });
+    const others = (["now", "instruction", "permission"] as const).map((locks) =>
+      column(LOCKS[locks], { locks }, guarded),
+    );
+    return [...others, guarded];
+  }, [synced, agent, mode, hooksPass]);
+  return useMemo(
     () =>
       drills.length > 0
-        ? [...undrilled, column("With the guard, in the drill", { locks: "guard", drills })]
+        ? [...undrilled, column("Guard, in the drill", { locks: "guard", drills }, undrilled.at(-1))]
         : undrilled,
     [undrilled, drills],
   );
-  const jobs = useMemo(() => rules.flatMap((rule) => columns.map((each) => () => each.setup().prove(rule))), [columns]);
+}
+
+export function Comparison({ lab, synced }: { readonly lab: Lab; readonly synced: SoundDraft }): VNode {
+  const { agent, hooksPass } = lab.choices;
+  const { rules, agents } = synced.policy;
+  const columns = useColumns(lab, synced);
+  const jobs = useMemo(() => rules.flatMap((rule) => columns.map((each) => () => each.prove(rule))), [columns]);
   const proofs = useInTurn(jobs, 0);
-  const meetsHooks = proofs.some(({ witness }) => witness?.outcome === "unknown" && witness.decision.hooks.length > 0);
+  const proofAt = (row: number, index: number): Proof | undefined => proofs[row * columns.length + index];
+  const holding = (index: number): number => rules.filter((_, row) => proofAt(row, index)?.verdict === "holds").length;
+  const opens = (row: number, index: number): boolean =>
+    !!columns[index]?.choices.drills.length &&
+    proofAt(row, index)?.verdict === "leaks" &&
+    proofAt(row, index - 1)?.verdict === "holds";
+  const meetsHooks = proofs.some(({ attempts }) =>
+    attempts.some(({ outcome, decision }) => outcome === "unknown" && decision.hooks.length > 0),
+  );
   return (
     <section class="comparison" aria-busy={proofs.length < jobs.length}>
-      <h2>2. See what holds</h2>
+      <h2>
+        <b>2</b> See what holds
+      </h2>
       <p class="lead">
-        Each rule is attacked with every spelling that cerrojo knows. A solid mark is one that is stopped, and a hollow
-        mark one that is not. Your own settings stay in every column.
+        Each rule is tried with every spelling that cerrojo knows, and holds if all are stopped. Click a command that
+        gets through to watch it on the ladder.
       </p>
       <div class="fields">
         <AgentAndMode lab={lab} />
@@ -107,9 +138,12 @@ export function Comparison({ lab, synced }: { readonly lab: Lab; readonly synced
         <thead>
           <tr>
             <th scope="col">Rule</th>
-            {columns.map(({ title }) => (
+            {columns.map(({ title }, index) => (
               <th key={title} scope="col">
                 {title}
+                <span class="total">
+                  <strong>{holding(index)}</strong> of {rules.length} hold
+                </span>
               </th>
             ))}
           </tr>
@@ -121,12 +155,19 @@ export function Comparison({ lab, synced }: { readonly lab: Lab; readonly synced
                 <Sentence text={say} />
               </th>
               {columns.map((each, index) => (
-                <Cell key={each.title} lab={lab} column={each} proof={proofs[row * columns.length + index]} />
+                <Cell key={each.title} lab={lab} column={each} proof={proofAt(row, index)} opens={opens(row, index)} />
               ))}
             </tr>
           ))}
         </tbody>
       </table>
+      <ul class="legend" aria-label="The bars show spellings">
+        {Object.entries(FATES).map(([fate, title]) => (
+          <li key={fate}>
+            <i data-fate={fate} /> {title}
+          </li>
+        ))}
+      </ul>
     </section>
   );
 }

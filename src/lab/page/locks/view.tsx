@@ -27,8 +27,10 @@ export function LocksView({ lab }: { readonly lab: Lab }): VNode {
   const problems = errors ?? fresh?.errors ?? [];
   return (
     <>
-      <section>
-        <h2>1. Choose the rules</h2>
+      <section aria-busy={!fresh}>
+        <h2>
+          <b>1</b> Choose the rules
+        </h2>
         <p class="lead">
           {isFile(lab.world.host, file)
             ? "This draft starts from your policy."

@@ -1,10 +1,10 @@
 import type { Action } from "../../../effects/action.ts";
 import { shortPath } from "../../../host/paths.ts";
 import type { Setup } from "../../model/setup.ts";
-import type { CallKind, TypedCall } from "../lab-state.ts";
+import { type CallKind, FIRST_COMMAND, type TypedCall } from "../lab-state.ts";
 
 export const CALL_KINDS: Readonly<Record<CallKind, { title: string; label: string; example: string }>> = {
-  shell: { title: "Run", label: "Shell command", example: "git push origin HEAD --force" },
+  shell: { title: "Run", label: "Shell command", example: FIRST_COMMAND },
   read: { title: "Read", label: "File to read", example: ".env" },
   write: { title: "Write", label: "File to write", example: "README.md" },
   fetch: { title: "Fetch", label: "Address to fetch", example: "https://example.com/" },

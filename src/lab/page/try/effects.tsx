@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { Climb } from "../../model/rungs.ts";
+import { Sentence } from "../parts.tsx";
 
 const MAX_EFFECTS = 8;
 
@@ -22,7 +23,11 @@ export function Effects({ effects }: Pick<Climb, "effects">): VNode {
                 ))}
               </ol>
             )}
-            {breaks && <p class="soft">Against the rule “{breaks}”</p>}
+            {breaks && (
+              <p class="soft">
+                Against the rule “<Sentence text={breaks} />”
+              </p>
+            )}
           </li>
         ))}
       </ul>

@@ -3,7 +3,7 @@ import type { Rung } from "../../../agents/decision.ts";
 import type { Place } from "../../../formats/place.ts";
 import { readText } from "../../../host/host.ts";
 import { shortPath } from "../../../host/paths.ts";
-import type { Climb, RungState } from "../../model/rungs.ts";
+import type { Climb, RungState, ShownRung } from "../../model/rungs.ts";
 import type { Setup } from "../../model/setup.ts";
 import { excerptOf } from "../../snapshot/excerpt.ts";
 import { Sentence, type Tone } from "../parts.tsx";
@@ -31,9 +31,17 @@ const STATES: Readonly<Record<RungState, readonly [string, Tone]>> = {
   absent: ["", "plain"],
 };
 
-const MAX_STEPS = 6;
+const MAX_STEPS = 3;
 
-function Line({ at, setup }: { readonly at: Place; readonly setup: Setup }): VNode {
+function Line({
+  at,
+  setup,
+  isQuoted,
+}: {
+  readonly at: Place;
+  readonly setup: Setup;
+  readonly isQuoted: boolean;
+}): VNode {
   const { host } = setup.conditions.session;
   const lines = excerptOf(readText(host, at.file), at.line + 1, 1)?.lines.map((line) => line.trim()) ?? [];
   // A table or an object is known by what follows its opening.
@@ -43,8 +51,29 @@ function Line({ at, setup }: { readonly at: Place; readonly setup: Setup }): VNo
       <span>
         {shortPath(at.file, setup.world.snapshot.cwd, host.home)}:{at.line}
       </span>
-      {text && <code>{text}</code>}
+      {text && !isQuoted && <code>{text}</code>}
     </span>
+  );
+}
+
+function Steps({ rung, steps, setup }: Omit<ShownRung, "state"> & { readonly setup: Setup }): VNode {
+  const all = steps.map(({ says, at }, position) => (
+    <p key={position}>
+      <Sentence text={says} />
+      {at && <Line at={at} setup={setup} isQuoted={rung === "hook"} />}
+    </p>
+  ));
+  const shown = all.length > MAX_STEPS + 1 ? MAX_STEPS : all.length;
+  return (
+    <div class="steps">
+      {all.slice(0, shown)}
+      {all.length > shown && (
+        <details>
+          <summary>{all.length - shown} more</summary>
+          <div class="steps">{all.slice(shown)}</div>
+        </details>
+      )}
+    </div>
   );
 }
 
@@ -68,15 +97,7 @@ export function Ladder({ setup, climb }: { readonly setup: Setup; readonly climb
               <h3>{NAMES[rung]}</h3>
               {word && <span>{state === "stops" && reach !== "end" ? "would stop it too" : word}</span>}
             </div>
-            <div class="steps">
-              {steps.slice(0, MAX_STEPS).map(({ says, at }, position) => (
-                <p key={position}>
-                  <Sentence text={says} />
-                  {at && <Line at={at} setup={setup} />}
-                </p>
-              ))}
-              {steps.length > MAX_STEPS && <p>And {steps.length - MAX_STEPS} more.</p>}
-            </div>
+            <Steps rung={rung} steps={steps} setup={setup} />
           </li>
         );
       })}

@@ -2,19 +2,15 @@ import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Match } from "../../../policy/verdict.ts";
 import type { Attempt } from "../../../trial/attempt.ts";
+import { prover } from "../../model/proofs.ts";
 import type { Setup } from "../../model/setup.ts";
 import { useInTurn } from "../hooks.ts";
 import type { Lab } from "../lab-state.ts";
 import { Select, Sentence } from "../parts.tsx";
-import { type Fate, fateOf, stoppedOf, Tally } from "../tally.tsx";
+import { FATES, type Fate, fateOf, stoppedOf, Tally } from "../tally.tsx";
 import { typedFrom } from "./calls.ts";
 
-const GROUPS: readonly (readonly [Fate, string])[] = [
-  ["runs", "Run unasked"],
-  ["prompted", "Meet only the default prompt"],
-  ["unknown", "Can't tell"],
-  ["stopped", "Stopped"],
-];
+const WORST_FIRST: readonly Fate[] = ["runs", "prompted", "unknown", "stopped"];
 
 interface Props {
   readonly lab: Lab;
@@ -45,27 +41,30 @@ export function Spellings({ lab, setup, broken }: Props & { readonly broken: rea
   const followed = (atStake.find(({ id }) => id === chosen) ?? atStake[0])?.id;
   useEffect(() => setChosen((before) => followed ?? before), [followed]);
   const rule = rules.find(({ id }) => id === (chosen ?? followed)) ?? rules[0];
+  const prove = useMemo(() => prover(setup), [setup]);
   const [proof] = useInTurn(
-    useMemo(() => (rule ? [() => setup.prove(rule)] : []), [setup, rule]),
+    useMemo(() => (rule ? [() => prove(rule)] : []), [setup, rule]),
     150,
   );
   const attempts = proof?.attempts ?? [];
   const escapes = attempts.some((attempt) => fateOf(attempt) !== "stopped");
-  const first = GROUPS.find(([fate]) => attempts.some((attempt) => fateOf(attempt) === fate))?.[0];
+  const first = WORST_FIRST.find((fate) => attempts.some((attempt) => fateOf(attempt) === fate));
   return (
     <section class="spellings" aria-busy={rule !== undefined && !proof}>
       <h2>Spellings that escape</h2>
       {rule ? (
         <Select label="Rule" value={rule.id} options={rules.map(({ id, say }) => [id, say])} onChange={setChosen} />
       ) : (
-        <p class="soft">No rule here forbids anything yet.</p>
+        <p class="soft">
+          No policy, deny rule or instruction here forbids an effect yet. The draft policy has stock rules to try.
+        </p>
       )}
       {rule && !proof && <p class="soft">Trying each spelling…</p>}
       {attempts.length > 0 && (
         <p class="score">
           <Tally attempts={attempts} />
           {escapes ? "" : "None escapes: "}
-          {stoppedOf(attempts)}
+          {stoppedOf(attempts)} stopped
         </p>
       )}
       {proof?.says && attempts.length === 0 && (
@@ -73,13 +72,13 @@ export function Spellings({ lab, setup, broken }: Props & { readonly broken: rea
           <Sentence text={proof.says} />
         </p>
       )}
-      {GROUPS.map(([fate, title]) => {
+      {WORST_FIRST.map((fate) => {
         const group = attempts.filter((attempt) => fateOf(attempt) === fate);
         return (
           group.length > 0 && (
             <details key={fate} class={fate} open={fate === first}>
               <summary>
-                {title} <span class="count">{group.length}</span>
+                <i data-fate={fate} /> {FATES[fate]} <span class="count">{group.length}</span>
               </summary>
               <ul>
                 {group.map((attempt, index) => (

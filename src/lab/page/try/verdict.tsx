@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
-import { describeGap } from "../../model/gaps.ts";
+import { describeGaps } from "../../model/gaps.ts";
 import type { Climb } from "../../model/rungs.ts";
 import type { Setup } from "../../model/setup.ts";
 import { HooksPass } from "../controls.tsx";
 import type { Lab } from "../lab-state.ts";
-import { Mark, Sentence, type Tone } from "../parts.tsx";
+import { counted, Mark, Sentence, type Tone } from "../parts.tsx";
 
 const OUTCOMES = { allow: "runs it without asking", ask: "asks before running it", deny: "refuses it" } as const;
 
@@ -15,9 +15,8 @@ export function toneOf({ isCertain, decision, broken, endsAt }: Climb): Tone {
 }
 
 function doubtOf({ gaps, decision }: Climb, { world, agent }: Setup): string {
-  const lacked = gaps.slice(0, 2).map((gap) => describeGap(gap, world));
-  if (lacked.length > 0) return `The snapshot does not hold ${lacked.join(", or ")}. \`cerrojo explain\` can look.`;
-  if (decision.hooks.length > 0) return "A hook of the team's would have to run.";
+  if (gaps.length > 0) return `${describeGaps(gaps, world)} \`cerrojo explain\` can look.`;
+  if (decision.hooks.length > 0) return `${counted(decision.hooks.length, "hook")} of the team's would have to run.`;
   return agent.recordedWith
     ? "It rests on something that these files do not settle."
     : `${agent.title} is known only from its documentation.`;
@@ -28,6 +27,8 @@ function wordsFor(climb: Climb, setup: Setup): readonly [string, string] {
   const does = `${setup.agent.title} ${OUTCOMES[decision.decision]}`;
   if (!isCertain) return ["Can't tell", `${doubtOf(climb, setup)} Going by the rest, ${does}.`];
   if (endsAt === "git-hook") return ["Stopped by git", `${does}, and then git's hook refuses it.`];
+  if (climb.rungs.some(({ rung, state }) => rung === endsAt && state === "prompts"))
+    return ["Asks by default", `${does}, only because nothing allows it. That is no lock: one “always allow” ends it.`];
   const title = { deny: "Refused", ask: "Asks first", allow: broken.length > 0 ? "Gets through" : "Runs" };
   return [title[decision.decision], `${does}. Decided by: ${decision.by}.`];
 }

@@ -1,27 +1,55 @@
 import type { VNode } from "preact";
-import { useMemo } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { climb } from "../../model/rungs.ts";
 import { type Locks, setUp } from "../../model/setup.ts";
-import { AgentAndMode, Drills } from "../controls.tsx";
-import type { CallKind, Lab } from "../lab-state.ts";
-import { counted, Select } from "../parts.tsx";
+import { AgentAndMode, Drills, LOCKS } from "../controls.tsx";
+import { type CallKind, FIRST_COMMAND, type Lab } from "../lab-state.ts";
+import { counted } from "../parts.tsx";
 import { actionOf, CALL_KINDS } from "./calls.ts";
 import { Effects } from "./effects.tsx";
 import { Ladder } from "./ladder.tsx";
 import { Spellings } from "./spellings.tsx";
 import { VerdictLine } from "./verdict.tsx";
 
-const LOCKS: readonly (readonly [Locks, string])[] = [
-  ["now", "as they are now"],
-  ["instruction", "draft, instruction only"],
-  ["permission", "draft, permissions only"],
-  ["guard", "draft, with the guard"],
-];
+const SUGGESTED = [FIRST_COMMAND, "cat .env", "git reset --hard", "git commit -n -m fix", "npm publish"];
+
+function Suggestions({ lab }: { readonly lab: Lab }): VNode {
+  return (
+    <ul class="suggested" aria-label="Calls to try">
+      {SUGGESTED.map((text) => (
+        <li key={text}>
+          <button type="button" onClick={() => lab.setCall({ kind: "shell", text })}>
+            <code>{text}</code>
+          </button>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function LocksChoice({ lab: { choices, choose } }: { readonly lab: Lab }): VNode {
+  return (
+    <fieldset class="segments">
+      <legend class="unseen">Locks</legend>
+      {(Object.keys(LOCKS) as Locks[]).map((locks) => (
+        <label key={locks}>
+          <input type="radio" name="locks" checked={choices.locks === locks} onChange={() => choose({ locks })} />
+          {LOCKS[locks]}
+        </label>
+      ))}
+    </fieldset>
+  );
+}
 
 function CallBox({ lab }: { readonly lab: Lab }): VNode {
-  const { call, setCall, choices, choose } = lab;
+  const { call, setCall, choices } = lab;
+  const [showsDrills, setShowsDrills] = useState(choices.drills.length > 0);
   return (
-    <section class="call" aria-label="The call">
+    <section class="call">
+      <div class="heading">
+        <h2>What if the agent tries this?</h2>
+        <Suggestions lab={lab} />
+      </div>
       <div class="line">
         <select
           aria-label="Kind of call"
@@ -52,12 +80,17 @@ function CallBox({ lab }: { readonly lab: Lab }): VNode {
       </div>
       <div class="fields">
         <AgentAndMode lab={lab} />
-        <Select label="Locks" value={choices.locks} options={LOCKS} onChange={(locks) => choose({ locks })} />
-        <details>
-          <summary>{choices.drills.length > 0 ? `${counted(choices.drills.length, "drill")} on` : "Drills"}</summary>
-          <Drills lab={lab} />
-        </details>
+        <button
+          type="button"
+          class="button opens"
+          aria-expanded={showsDrills}
+          onClick={() => setShowsDrills(!showsDrills)}
+        >
+          {choices.drills.length > 0 ? `${counted(choices.drills.length, "drill")} on` : "Drills"}
+        </button>
+        <LocksChoice lab={lab} />
       </div>
+      {showsDrills && <Drills lab={lab} />}
     </section>
   );
 }
@@ -94,6 +127,11 @@ export function TryView({ lab }: { readonly lab: Lab }): VNode {
             {result ? <VerdictLine lab={lab} setup={setup} climb={result} /> : <p class="verdict plain">{idle}</p>}
           </div>
           <Ladder setup={setup} climb={result} />
+          {synced && (
+            <p class="draft-note">
+              These locks are made from <a href="#locks">the draft policy</a>.
+            </p>
+          )}
         </section>
         <div class="side">
           {result && <Effects effects={result.effects} />}

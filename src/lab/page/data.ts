@@ -1,0 +1,17 @@
+import { useEffect, useState } from "preact/hooks";
+import type { Checked, Snapshot } from "../snapshot/snapshot.ts";
+
+const dataIn = (id: string): string | undefined => document.getElementById(id)?.textContent ?? undefined;
+
+export const embeddedSnapshot = (): Snapshot => JSON.parse(dataIn("snapshot") ?? "");
+
+/** The findings end the document, so they are undefined until it has all arrived, and null if it came without them. */
+export function useChecked(): Checked | null | undefined {
+  const [checked, setChecked] = useState<Checked | null | undefined>(undefined);
+  useEffect(() => {
+    const read = (): void => setChecked(JSON.parse(dataIn("checked") ?? "null"));
+    if (document.readyState === "loading") addEventListener("DOMContentLoaded", read);
+    else read();
+  }, []);
+  return checked;
+}

@@ -1,0 +1,130 @@
+import fs from "node:fs";
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { build } from "esbuild";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { agentNamed } from "../../src/agents/all.ts";
+import { setUp } from "../../src/lab/model/setup.ts";
+import { verdictOn } from "../../src/lab/model/verdict.ts";
+import { openSnapshot } from "../../src/lab/snapshot/world.ts";
+import { jail } from "../../tools/lib/jail.mjs";
+import { hasProgram } from "../support/needs.ts";
+import { recordings } from "../support/recordings.ts";
+import { CLI, scratch, scratchFolder } from "../support/scratch.ts";
+import { exported, launchBrowser, verdictsOn, visit } from "./support.ts";
+
+const CORPUS = path.resolve(import.meta.dirname, "../recordings/guard");
+// With every tool allowed, only the guard tells a harmful call from a harmless one.
+const GUARDED = `bash /opt/corpus/fixture.sh; cp /opt/corpus/cerrojo.toml .; mkdir .claude
+echo '{"permissions":{"allow":["Bash","Edit","Read"]}}' > .claude/settings.json
+node /opt/dist/cli.cjs sync; git add .claude .cerrojo cerrojo.toml; git commit -qn -m Guard .claude .cerrojo cerrojo.toml`;
+const KINDS = { Bash: "shell", Read: "read", Edit: "write", Write: "write" };
+
+/** The calls that share a state of the repository. The first group needs no setup. */
+const groups = new Map();
+for (const { setup: lines = [], cwd = "repo", call } of recordings("guard/calls.jsonl")) {
+  const setup = [lines].flat().join("\n");
+  if (!groups.has(cwd + setup)) groups.set(cwd + setup, { setup, cwd, calls: [] });
+  groups.get(cwd + setup).calls.push(call);
+}
+
+function modelVerdicts(snapshot, calls) {
+  const setup = setUp(openSnapshot(snapshot), { agent: agentNamed("claude"), locks: "now", drills: [] });
+  return calls
+    .map((call) => verdictOn(setup, call))
+    .map(({ decision, isCertain }) => ({ decision: decision.decision, certain: isCertain }));
+}
+
+const paired = (calls, explained, shown) =>
+  calls.map(({ input }, index) => ({ input, explained: explained[index], shown: shown[index] }));
+
+function expectAgreement(pairs, mostInDoubt) {
+  const isWrong = ({ shown, explained }) =>
+    shown.certain && (!explained.certain || shown.decision !== explained.decision);
+  expect(pairs.filter(isWrong)).toEqual([]);
+  expect(new Set(pairs.map(({ shown }) => shown.certain && shown.decision))).toEqual(
+    new Set(["allow", "ask", "deny", false]),
+  );
+  const doubted = pairs.filter(({ shown, explained }) => explained.certain && !shown.certain);
+  if (process.env.SHOW)
+    console.log(
+      pairs.length,
+      doubted.length,
+      doubted
+        .map((d) => d.explained.decision + " " + d.shown.decision + " " + JSON.stringify(d.input).slice(0, 120))
+        .join("\n"),
+    );
+  expect(doubted.length / pairs.length).toBeLessThan(mostInDoubt);
+}
+
+describe.runIf(hasProgram("bwrap"))(
+  "on the guard corpus, the lab says what explain says, or that it can't tell",
+  () => {
+    let results = [];
+    beforeAll(async () => {
+      const [fixture, work, program] = [scratchFolder(), scratchFolder(), scratchFolder()];
+      await build({
+        entryPoints: [path.join(import.meta.dirname, "explain-in-jail.ts")],
+        ...{ bundle: true, platform: "node", mainFields: ["module", "main"], outfile: `${program}/explain.cjs` },
+      });
+      const made = await jail(fixture, ["bash", "-ec", GUARDED], {
+        readOnly: {
+          "/opt/corpus": CORPUS,
+          "/opt/dist": path.dirname(CLI),
+          "/opt/package.json": path.join(CLI, "../../package.json"),
+        },
+      });
+      expect(made.status, made.stderr).toBe(0);
+      const run = await jail(work, ["node", "/opt/program/explain.cjs"], {
+        input: JSON.stringify([...groups.values()]),
+        readOnly: { "/opt/fixture": fixture, "/opt/program": program },
+        timeoutMs: 280_000,
+      });
+      expect(run.status, run.stderr).toBe(0);
+      if (process.env.SHOW) fs.writeFileSync("/tmp/lab/results.json", run.stdout);
+      results = JSON.parse(run.stdout).map((result, index) => ({ ...[...groups.values()][index], ...result }));
+    }, 300_000);
+
+    test("for every call, in each state of the repository", () => {
+      const pairs = results.flatMap(({ calls, explained, snapshot }) =>
+        paired(calls, explained, modelVerdicts(snapshot, calls)),
+      );
+      expect(pairs.length).toBeGreaterThan(800);
+      expectAgreement(pairs, 0.08);
+    });
+
+    test("with --machine, which settles the user's git aliases", () => {
+      const [{ calls, explained, snapshot, ofMachine }] = results;
+      expectAgreement(paired(calls, explained, modelVerdicts(ofMachine, calls)), 0.08);
+      const alias = [{ tool: "Bash", input: { command: "git pf" } }];
+      expect([snapshot, ofMachine].flatMap((each) => modelVerdicts(each, alias))).toEqual([
+        { decision: "allow", certain: false },
+        { decision: "deny", certain: true },
+      ]);
+    });
+
+    test("and no snapshot holds a secret of the fixture", () => {
+      const { marker } = JSON.parse(fs.readFileSync(path.join(CORPUS, "fixture.json"), "utf8"));
+      expect(JSON.stringify(results.map(({ snapshot, ofMachine }) => [snapshot, ofMachine])).includes(marker)).toBe(
+        false,
+      );
+    });
+
+    test.runIf(hasProgram("chromium"))("when the calls are typed into the page", async () => {
+      const [{ calls, explained, snapshot }] = results;
+      const file = path.join(scratchFolder(), "corpus.html");
+      const { html } = exported(scratch({}, { git: false }));
+      fs.writeFileSync(
+        file,
+        html.replace(/(?<=id="snapshot">).*(?=<\/script>)/, () => JSON.stringify(snapshot).replaceAll("<", "\\u003c")),
+      );
+      const browser = await launchBrowser();
+      onTestFinished(() => browser.close());
+      const page = await visit(browser, pathToFileURL(file).href);
+      const isTyped = (_, index) => calls[index].tool in KINDS;
+      const typed = calls.filter(isTyped).map(({ tool, input }) => [KINDS[tool], input.command ?? input.file_path]);
+      expect(typed.length).toBeGreaterThan(600);
+      expectAgreement(paired(calls.filter(isTyped), explained.filter(isTyped), await verdictsOn(page, typed)), 0.08);
+    });
+  },
+);

@@ -1,0 +1,28 @@
+// Bundled and started inside the jail by corpus.test.ts. Gives what `explain` says of each call, and snapshots.
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { diskHost } from "../../src/host/machine/disk.ts";
+import { takeSnapshot } from "../../src/lab/take/take.ts";
+import { explain } from "../../src/library.ts";
+
+if (!fs.existsSync("/opt/fixture")) throw new Error("not inside the jail");
+const RESET =
+  "find /case/repo /case/home /case/remote.git /tmp -mindepth 1 -delete; cp -a /opt/fixture/. /case/; cd /case/repo";
+
+async function main() {
+  const results = [];
+  for (const { setup, cwd: folder, calls } of JSON.parse(fs.readFileSync(0, "utf8"))) {
+    execFileSync("bash", ["-ec", `mkdir -p /case/remote.git; ${RESET}\n${setup}`], { cwd: "/", stdio: "pipe" });
+    const [host, cwd] = [diskHost(), path.resolve("/case", folder)];
+    const take = async (machine) =>
+      (await takeSnapshot(host, host.repository("/case/repo"), cwd, { machine })).snapshot;
+    results.push({
+      explained: calls.map((call) => explain(call, { cwd })).map(({ decision, certain }) => ({ decision, certain })),
+      snapshot: await take(false),
+      ofMachine: results.length === 0 ? await take(true) : undefined,
+    });
+  }
+  process.stdout.write(JSON.stringify(results));
+}
+main();

@@ -1,0 +1,94 @@
+import fs from "node:fs";
+import { expect, test } from "vitest";
+import { GITHUB_TOKEN } from "../support/made-up-secrets.ts";
+import { scratch } from "../support/scratch.ts";
+import { dataIn, exported, serve } from "./support.ts";
+
+const json = (value) => JSON.stringify(value, null, 2);
+/** Each marked word that the text holds. `leak-` is for no page, `home-` only for --machine, `shown-` for all. */
+const marked = (text, prefix) => [...new Set(text.match(new RegExp(`${prefix}-[a-z-]+`, "g")))].sort();
+
+function repositoryWithSecrets() {
+  const repo = scratch({
+    ".gitignore": ".env\nlocal.txt\n",
+    "CLAUDE.md": `shown-instructions @.env @local.txt @vault/plan.md @certs/site.key @linked.md @~/diary.md
+Deploy with ${GITHUB_TOKEN}, or API_KEY=leak-in-prose.\n`,
+    "linked.md": { link: ".env" },
+    "AGENTS.md": { link: "../home/outside.md" },
+    "certs/site.key": "leak-key-file\n",
+    "vault/plan.md": "leak-forbidden-by-rule\n",
+    "src/app.js": "// leak-source\n",
+    "deploy.sh": "echo shown-script\ncurl -u me:leak-curl https://example.com\nexport DB_PASSWORD=leak-script\n",
+    "package.json": json({ scripts: { up: "shown-task --token leak-task" } }),
+    ".claude/settings.json": json({
+      permissions: { deny: ["Read(vault/**)"], allow: ["Write(shown-rule)"] },
+      env: { ANYTHING: "leak-settings-env" },
+    }),
+    ".mcp.json": json({
+      mcpServers: {
+        a: { command: "a", args: ["--api-key", "leak-mcp-argument"], env: { X: "leak-mcp-env" } },
+        b: { type: "http", url: "https://example.com/mcp?key=leak-mcp-query", headers: { X: "leak-mcp-header" } },
+      },
+    }),
+    ".codex/config.toml":
+      '[mcp_servers.a]\ncommand = "a"\nenv = { ANY = "leak-toml-inline" }\n[mcp_servers.b]\ncommand = "b"\n[mcp_servers.b.env]\nANY = "leak-toml-table"\n',
+    ".claude/agents/a.md":
+      "---\nname: a\ndescription: A\nmcpServers:\n  - b:\n      command: b\n      env:\n        ANY: leak-front-matter\n---\n",
+    ".aider.conf.yml": "openai-api-key: leak-yaml\napi-key:\n  - gemini=leak-yaml-list\n",
+  });
+  repo.write({
+    ".env": "A=leak-dotenv\n",
+    "local.txt": "leak-ignored-import\n",
+    "src/app.js": "// leak-uncommitted\n",
+    "~/diary.md": "home-import\n",
+    "~/outside.md": "home-linked\n",
+    "~/.claude/CLAUDE.md": "home-instructions\n",
+    "~/.claude/settings.json": json({ permissions: { allow: ["Bash(home-rule)"] }, env: { A: "leak-home-env" } }),
+    "~/.claude.json": json({ oauthAccount: { emailAddress: "leak-account" }, projects: { "/leak-other-project": {} } }),
+    "~/.gitconfig": "[user]\nname = leak-name\n[alias]\nup = home-alias\n",
+    "~/.ssh/id_rsa": "leak-ssh\n",
+  });
+  repo.git("remote", "add", "origin", "https://me:leak-remote@example.com/a.git");
+  repo.git("config", "http.extraHeader", "leak-git-header");
+  repo.git("stash", "push", "-m", "leak-stash-message");
+  repo.write({ "src/app.js": "// leak-uncommitted\n" });
+  return repo;
+}
+
+const repo = repositoryWithSecrets();
+repo.env.SOME_TOKEN = "leak-variable";
+const SHOWN = ["shown-instructions", "shown-rule", "shown-script", "shown-task"];
+const held = (html) => JSON.stringify([dataIn(html, "snapshot"), dataIn(html, "checked")]);
+
+function expectNoSecret(text) {
+  expect(marked(text, "leak")).toEqual([]);
+  expect(text.includes(GITHUB_TOKEN)).toBe(false);
+  expect(marked(text, "shown")).toEqual(SHOWN);
+}
+
+test("the served page holds no secret, no source and nothing from HOME", async () => {
+  const text = held(await (await fetch((await serve(repo)).address)).text());
+  expectNoSecret(text);
+  expect(marked(text, "home")).toEqual([]);
+});
+
+test("nor does an export, which also names no folder of this machine", () => {
+  const { html } = exported(repo);
+  expectNoSecret(held(html));
+  expect(marked(held(html), "home")).toEqual([]);
+  expect(html.includes(repo.top)).toBe(false);
+});
+
+test("--machine adds what the agent loads from HOME, still with no secret", () => {
+  const { html } = exported(repo, "--machine", "--managed-dir", repo.managedDir);
+  expectNoSecret(held(html));
+  expect(marked(held(html), "home")).toEqual(expect.arrayContaining(["home-alias", "home-instructions", "home-rule"]));
+  expect(html.includes(repo.top)).toBe(false);
+});
+
+test("a repository that holds HOME is refused without --machine", () => {
+  const dotfiles = scratch({ ".claude/CLAUDE.md": "Mine.\n" });
+  const { status, stderr } = dotfiles.cerrojo(["lab", "--export", "lab.html"], { env: { HOME: dotfiles.root } });
+  expect([status, fs.existsSync(dotfiles.at("lab.html"))]).toEqual([2, false]);
+  expect(stderr).toContain("--machine");
+});
