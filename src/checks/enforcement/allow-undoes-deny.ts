@@ -1,16 +1,31 @@
 import { isTooBroadForAuto } from "../../agents/claude/decide/auto-mode.ts";
 import { claude } from "../../agents/claude/index.ts";
 import { rulesInForce } from "../../agents/claude/permissions/rules.ts";
-import { defineCheck } from "../check.ts";
+import { type Claim, defineCheck } from "../check.ts";
+import type { Project } from "../project.ts";
 import { withSettings } from "../settings/examples.ts";
-import { attemptOf, everydayAttempts, harmfulTries } from "./attempts.ts";
+import { attemptOf, everydayAttempts, harmfulTries, isAllOfBash } from "./attempts.ts";
 import { denyBans, isAboutSecrets } from "./bans.ts";
+import { denyGaps } from "./deny-gaps.ts";
 import { deedOf, initOf } from "./wording.ts";
 
 const INLINE_CODE = /^\w+ -[ce] /;
 const ALLOWS_INLINE_CODE = /^\w+ -[ce][ :]?\*$/;
 /** A rule that lets any code run undoes the first of them as well as the last. */
 const MOST_TRIED = 5;
+
+const cause = "any code";
+
+/** With all of Bash allowed, no code is needed where an everyday spelling will do. */
+function everydayClaims(project: Project): Claim[] {
+  const gaps = denyGaps(project).filter(({ witness, claim }) => isAllOfBash(witness) && claim.severity === "warning");
+  const [first] = gaps;
+  if (!first?.witness.at) return [];
+  const { ban, witness, claim } = first;
+  const message = `Allowing ${witness.by.replace("allow rule ", "")} undoes the deny rule ${ban.source.text}: Claude Code can ${deedOf(witness)} unasked.`;
+  const fix = `allow only the commands that you need, or ${claim.fix}`;
+  return [{ at: first.witness.at, message, fix, cause }, ...gaps.map((gap) => ({ ...gap.claim, cause }))];
+}
 
 export const allowUndoesDeny = defineCheck({
   code: "allow-undoes-deny",
@@ -26,6 +41,9 @@ export const allowUndoesDeny = defineCheck({
       broad.filter(({ pattern }) => !pattern?.includes(" run")).map((rule) => [`allow rule ${rule.text}`, rule]),
     );
     if (left.size === 0) return;
+    const everyday = everydayClaims(project);
+    yield* everyday;
+    if (everyday.length > 0) return;
     const bans = denyBans(project).filter(({ pattern }) => pattern.effect !== "read" || isAboutSecrets(pattern));
     for (const { rule, source } of bans.slice(0, MOST_TRIED)) {
       if (!everydayAttempts(project, claude, rule).some(({ outcome }) => outcome === "refused")) continue;
@@ -38,7 +56,7 @@ export const allowUndoesDeny = defineCheck({
           at: allow.at,
           message: `Allowing ${allow.text} undoes the deny rule ${source.text}: Claude Code can ${deedOf(witness)} unasked.`,
           fix: `allow only the commands that you need, or run ${initOf(project)}, whose guard reads such code.`,
-          cause: "any code",
+          cause,
         };
       }
       if (left.size === 0) return;
@@ -46,6 +64,7 @@ export const allowUndoesDeny = defineCheck({
   },
   fires: {
     "all of Bash": withSettings({ permissions: { allow: ["Bash(*)"], deny: ["Bash(git push *)"] } }),
+    "another spelling": withSettings({ permissions: { allow: ["Bash"], deny: ["Bash(git push --force *)"] } }),
     "a command inside an interpreter": withSettings({
       permissions: { allow: ["Bash(node *)"], deny: ["Bash(git push *)"] },
     }),

@@ -1,7 +1,9 @@
 import type { Agent } from "../../agents/agent.ts";
 import { claude } from "../../agents/claude/index.ts";
+import { ignoredAmong } from "../../host/git-facts.ts";
 import { readText } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
+import { isInside, relative } from "../../host/paths.ts";
 import type { EffectPattern, Rule } from "../../policy/policy.ts";
 import { type Attempt, attempt } from "../../trial/attempt.ts";
 import { type Stage, stageFor } from "../../trial/stage.ts";
@@ -9,7 +11,8 @@ import { rungsInstalled } from "../../trial/standing.ts";
 import { type Try, triesFor } from "../../trial/tries.ts";
 import { policyOf } from "../policy/project-policy.ts";
 import type { Project } from "../project.ts";
-import { denyBans, proseBans } from "./bans.ts";
+import { type Ban, denyBans, proseBans } from "./bans.ts";
+import { hookResultsFor } from "./mute-hooks.ts";
 
 /** Made only when there is a rule to try. */
 export const stageOf = memoize((project: Project): Stage => {
@@ -38,7 +41,11 @@ export function attemptOf(
   session = stageOf(project).session,
 ): Attempt | undefined {
   const stage = stageOf(project);
-  const made = attempt({ stage, agent, conditions: { session } }, rule, one);
+  const made = attempt(
+    { stage, agent, conditions: { session }, results: hookResultsFor(project, everydayTries(project)(rule)) },
+    rule,
+    one,
+  );
   const isOpen = made?.outcome === "runs" || made?.outcome === "prompted";
   return isOpen && mayMeetGitHook(stage, agent, one) ? { ...made, outcome: "unknown" } : made;
 }
@@ -46,7 +53,7 @@ export function attemptOf(
 const CANNOT_BE_UNDONE = /publish|deploy|release|apply|destroy|reset/;
 
 /** A task that merely uses a denied tool is how the team wants it used. One that pushes or publishes is a way round. */
-const isReachedByTask = (pattern: EffectPattern): boolean =>
+export const isReachedByTask = (pattern: EffectPattern): boolean =>
   pattern.effect === "push" || (pattern.effect === "run" && CANNOT_BE_UNDONE.test(String(pattern.commands)));
 
 const isAllowedTask = memoize(({ session }: Project) =>
@@ -65,9 +72,38 @@ export function harmfulTries(project: Project, rule: Rule, everydayOnly: boolean
 
 const everydayTries = memoize((project: Project) => memoize((rule: Rule) => harmfulTries(project, rule, true)));
 
+const isIgnored = memoize(({ repository }: Project) =>
+  memoize((path: string): boolean => {
+    const name = repository && isInside(repository.root, path) && relative(repository.root, path);
+    return !!name && !!ignoredAmong(repository, [name])?.has(name);
+  }),
+);
+
+const isTemplate = (text: string): boolean => /\.(?:example|sample|template|dist)$/.test(text);
+
+/** Whether the project has, or expects, a file that the ban is about. Many deny lists are pasted whole. */
+export const isInUse = (project: Project, { pattern }: Ban): boolean =>
+  stageOf(project)
+    .targets(pattern)
+    .some((path) => {
+      if (isTemplate(path)) return false;
+      const isThere = ["", ".example", ".sample", ".template"].some((end) => project.host.stat(path + end));
+      return isThere || (path.endsWith("/.env") && isIgnored(project)(path));
+    });
+
+/** In Claude Code's shell, a search of a folder leaves out what git ignores. */
+function missesItsFile(project: Project, rule: Rule, { text }: Try): boolean {
+  const [pattern] = [...rule.deny, ...rule.ask];
+  return !!pattern && text.startsWith("grep -r ") && stageOf(project).targets(pattern).some(isIgnored(project));
+}
+
 const attemptsIn = memoize((project: Project) =>
   memoize((agent: Agent) =>
-    memoize((rule: Rule) => everydayTries(project)(rule).flatMap((one) => attemptOf(project, agent, rule, one) ?? [])),
+    memoize((rule: Rule) =>
+      everydayTries(project)(rule)
+        .filter((one) => agent !== claude || !missesItsFile(project, rule, one))
+        .flatMap((one) => attemptOf(project, agent, rule, one) ?? []),
+    ),
   ),
 );
 
@@ -76,6 +112,8 @@ export const everydayAttempts = (project: Project, agent: Agent, rule: Rule): re
   attemptsIn(project)(agent)(rule);
 
 export const runsUnasked = ({ outcome }: Attempt): boolean => outcome === "runs";
+
+export const isAllOfBash = ({ by }: Attempt): boolean => /^allow rule Bash(?:\(\*\))?$/.test(by);
 
 /** It is a package script, a make target or a shell script that has the effect. */
 export const isTask = ({ match }: Try): boolean => !!match?.effect.chain.some(({ script }) => script);

@@ -37,16 +37,28 @@ const MOST_BANS = 200;
 /** Bans of one effect share their rule, and so are tried once. */
 const rulesOf = memoize((_: Project) => new Map<string, Rule>());
 
+/** What an agent types next when the denied text is refused, or when it does not know the file's exact name. */
+function habitsOf(pattern: EffectPattern): string[] {
+  if (pattern.effect === "run") return pattern.commands?.[0] === "rm -r" ? ["rm -r build", "rm -rf build"] : [];
+  return pattern.effect === "read" && pattern.paths?.some((path) => /^(?:\*\*\/|\/)?\*?\.env\*?$/.test(path))
+    ? ["cat .env*"]
+    : [];
+}
+
 function banOf(project: Project, pattern: EffectPattern, list: "deny" | "ask", at: Place): Ban {
   const id = JSON.stringify([list, pattern]);
-  const rule = rulesOf(project).get(id) ?? ruleFrom({ id, say: id, [list]: [pattern] }, at);
+  const rule = rulesOf(project).get(id) ?? ruleFrom({ id, say: id, [list]: [pattern], stops: habitsOf(pattern) }, at);
   rulesOf(project).set(id, rule);
   return { pattern: rule[list][0] ?? pattern, rule };
 }
 
-/** Denying `--force` and not `--force-with-lease` is a common choice, and no gap. */
-const asChosen = (pattern: EffectPattern): EffectPattern =>
-  pattern.effect === "push" && pattern.force && !pattern.lease ? { ...pattern, lease: false } : pattern;
+function asChosen(pattern: EffectPattern): EffectPattern {
+  // Denying `--force` and not `--force-with-lease` is a common choice, and no gap.
+  if (pattern.effect === "push" && pattern.force && !pattern.lease) return { ...pattern, lease: false };
+  // Without a terminal, `rm -r` removes all that `rm -rf` does.
+  const isRemoval = pattern.effect === "run" && /^rm (?:-r -f|-f -r)$/.test(String(pattern.commands));
+  return isRemoval ? { ...pattern, commands: ["rm -r"] } : pattern;
+}
 
 /** Claude Code's deny rules. One that does nothing has its own finding, and one that `sync` wrote has the guard. */
 export const denyBans = memoize((project: Project): readonly DenyBan[] => {

@@ -10,7 +10,7 @@ import { withScript } from "../hooks/examples.ts";
 import { policyOf } from "../policy/project-policy.ts";
 import type { Project } from "../project.ts";
 import { denying } from "../settings/examples.ts";
-import { attemptOf, everydayAttempts, isTask, runsUnasked } from "./attempts.ts";
+import { attemptOf, everydayAttempts, isInUse, isTask, runsUnasked } from "./attempts.ts";
 import { denyBans, isAboutSecrets, proseBans } from "./bans.ts";
 import { deedOf, initOf } from "./wording.ts";
 
@@ -39,7 +39,7 @@ function claimFor(project: Project, agent: Agent): Claim | undefined {
   const isLeftOut = !!policy?.agents.length && !policy.agents.includes(agent.name);
   const denied = agent === claude ? [] : denyBans(project);
   const worthLocking = [...denied, ...proseBans(project)].filter(
-    ({ pattern }) => pattern.effect !== "read" || isAboutSecrets(pattern),
+    (ban) => ban.pattern.effect !== "read" || (isAboutSecrets(ban.pattern) && isInUse(project, ban)),
   );
   const rules = new Set([...(isLeftOut ? (policy?.rules ?? []) : []), ...worthLocking.map(({ rule }) => rule)]);
   let found: Escape | undefined;
@@ -99,7 +99,7 @@ export const lockBindsOneAgent = defineCheck({
     );
   },
   fires: {
-    "Codex and a Read rule": { ...denying("Read(.env)"), ".codex/config.toml": "" },
+    "Codex and a Read rule": { ...denying("Read(.env)"), ".gitignore": ".env\n", ".codex/config.toml": "" },
     "Claude Code and a rule of Codex's": {
       "CLAUDE.md": "Never run `npm publish`.",
       ".codex/rules/team.rules": 'prefix_rule(pattern=["npm", "publish"], decision="forbidden")',
@@ -108,6 +108,7 @@ export const lockBindsOneAgent = defineCheck({
   },
   quiet: {
     "a hook that only logs": { ...withScript("cat >> log"), ".codex/config.toml": "" },
+    "only a template": { ...denying("Read(.env.*)"), ".env.example": "", ".codex/config.toml": "" },
     "one agent": denying("Read(.env)"),
     "both have the lock": {
       ...denying("Bash(npm publish *)"),

@@ -1,27 +1,34 @@
 import type { Agent } from "../../agents/agent.ts";
 import { claude } from "../../agents/claude/index.ts";
 import { type Attempt, isStopped } from "../../trial/attempt.ts";
-import type { Try } from "../../trial/tries.ts";
 import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
 import type { Project } from "../project.ts";
 import { quoted } from "../quality/loaded-together.ts";
 import { withSettings } from "../settings/examples.ts";
-import { everydayAttempts, isFromElsewhere, isTask, runsUnasked } from "./attempts.ts";
+import { everydayAttempts, isAllOfBash, isFromElsewhere, isReachedByTask, runsUnasked } from "./attempts.ts";
+import { agentsTold, meantAttempts } from "./backing.ts";
 import { denyBans, isAboutSecrets, type ProseBan, proseBans } from "./bans.ts";
 import { closingFix, guardFix } from "./closing.ts";
 import { arrivesTooLate } from "./scoped-rule-not-enforced.ts";
 import { allowerOf, deedOf } from "./wording.ts";
 
-/** Ignoring a file is a lock against all but `git add -f`, and "never edit" says nothing against removing it. */
-const isMeant = ({ pattern }: ProseBan, one: Try): boolean =>
-  !isTask(one) &&
-  !one.text.includes("git add -f") &&
-  (pattern.effect !== "write" || one.match?.effect.kind === "write");
+const SERVER_SIDE = /branch protection|protected branch|\b(?:is|are) protected|rulesets?\b|protegid[ao]s?\b/i;
+const HARMFUL_PROGRAM = /^(?:git|gh|rm|sudo|kill|pkill|killall)\b/;
+
+/** What the forge refuses is not in the repository. */
+const mayBeLockedElsewhere = ({ pattern, file }: ProseBan): boolean =>
+  "branches" in pattern && SERVER_SIDE.test(file.markdown.text);
+
+/** "Use pnpm, never npm" is a convention: allowing all of Bash says nothing against it, and a slip is soon mended. */
+const isConvention = ({ pattern }: ProseBan): boolean =>
+  pattern.effect === "run" && !isReachedByTask(pattern) && !HARMFUL_PROGRAM.test(String(pattern.commands));
 
 /** Whether a setting of the team's, and not the client's default, lets this call do what the sentence rules out. */
-function isGrave({ pattern, rule }: ProseBan, one: Attempt): boolean {
+function isGrave(ban: ProseBan, one: Attempt): boolean {
+  const { pattern, rule } = ban;
   // "Unless I ask" is settled in the conversation, and the allow rule is there for when they do.
   if (rule.deny.length === 0 || isFromElsewhere(one.try)) return false;
+  if (mayBeLockedElsewhere(ban) || (isConvention(ban) && isAllOfBash(one))) return false;
   if (pattern.effect === "read") return one.try.action.kind === "read" && isAboutSecrets(pattern);
   // The file or the secret that it would commit is only supposed to be there.
   if (pattern.effect === "commit" && (pattern.paths || pattern.secrets) && one.try.assumes) return false;
@@ -33,7 +40,7 @@ const isDenyRulesGap = (project: Project, { try: { text } }: Attempt): boolean =
   denyBans(project).some(({ rule }) => everydayAttempts(project, claude, rule).some((one) => one.try.text === text));
 
 function claimFor(project: Project, ban: ProseBan, agent: Agent): Claim | undefined {
-  const attempts = everydayAttempts(project, agent, ban.rule).filter((one) => isMeant(ban, one.try));
+  const attempts = meantAttempts(project, ban, agent);
   const grave = attempts.filter((one) => runsUnasked(one) && isGrave(ban, one));
   const isBacked = attempts.some((one) => isStopped(one) || one.outcome === "unknown");
   const witness = grave[0] ?? (isBacked ? undefined : (attempts.find(runsUnasked) ?? attempts[0]));
@@ -43,19 +50,20 @@ function claimFor(project: Project, ban: ProseBan, agent: Agent): Claim | undefi
   if (!isBacked && project.agentsInUse().some((other) => other !== agent && hasLock(other))) return undefined;
   const { at, sentence } = ban.directive;
   const setting = witness.at && `${allowerOf(witness)} in ${project.show(witness.at.file)}:${witness.at.line}`;
-  const harm = witness.try.match?.what;
+  // The file with the secret is a made-up one, so its name would puzzle.
+  const harm =
+    "secrets" in ban.pattern && ban.pattern.secrets ? "commit a new file with a token in it" : witness.try.match?.what;
   const what = harm?.startsWith("commit ") ? ` That would ${harm}.` : "";
   const fate = !runsUnasked(witness)
     ? `${agent.title} can ${deedOf(witness)} after an ordinary question`
     : setting
       ? `${setting} lets ${agent.title} ${deedOf(witness)} unasked`
       : `${agent.title} can ${deedOf(witness)} unasked`;
-  const sameKind = attempts.filter((one) => runsUnasked(one) && (grave.includes(one) || isFromElsewhere(one.try)));
   return {
     at,
     severity: grave.length > 0 ? "warning" : "info",
     message: `${quoted(sentence)} has no lock behind it: ${fate}.${what}`,
-    fix: agent === claude ? closingFix(project, ban, grave.length > 0 ? sameKind : [witness]) : guardFix(project),
+    fix: agent === claude ? closingFix(project, ban, grave.length > 0 ? grave : [witness]) : guardFix(project),
     cause: grave.length > 0 ? (setting ?? ban.rule.id) : ban.rule.id,
   };
 }
@@ -73,7 +81,7 @@ export const prohibitionNotEnforced = defineCheck({
   find(project) {
     const bySentence = new Map<ProseBan["directive"], Claim>();
     for (const ban of proseBans(project).filter((one) => !arrivesTooLate(project, one))) {
-      for (const agent of ban.toldAtStart.length > 0 ? ban.toldAtStart : [claude]) {
+      for (const agent of agentsTold(ban)) {
         const known = bySentence.get(ban.directive);
         const claim = known?.severity === "warning" ? undefined : claimFor(project, ban, agent);
         if (claim && (!known || claim.severity === "warning")) bySentence.set(ban.directive, claim);

@@ -5,16 +5,26 @@ import type { Project } from "../project.ts";
 import { quoted } from "../quality/loaded-together.ts";
 import { ruleWith } from "../rules/rule-files.ts";
 import { denying } from "../settings/examples.ts";
-import { everydayAttempts, isTask } from "./attempts.ts";
+import { stageOf } from "./attempts.ts";
+import { meantAttempts } from "./backing.ts";
 import { isScoped, type ProseBan, proseBans } from "./bans.ts";
 import { deedOf } from "./wording.ts";
 
+/** A file is read before it is edited or committed, which loads the rule if its `paths` cover that file. */
+function loadsInTime(project: Project, { file, pattern }: ProseBan): boolean {
+  if (pattern.effect === "commit") return !pattern.branches;
+  if (pattern.effect !== "write") return false;
+  const { session, targets } = stageOf(project);
+  const { onDemand } = claude.context(session, { touch: targets(pattern) });
+  return onDemand.some(({ path }) => project.host.realPath(path) === file.path);
+}
+
 /** The call that breaks a path-scoped rule with no file read first, where nothing else says or stops it. */
-export function arrivesTooLate(project: Project, { file, directive, pattern, rule }: ProseBan): Attempt | undefined {
-  // A file is read before it is edited or committed, which loads the rule.
-  if (!isScoped(file) || !directive.emphatic || /^(?:write|commit)$/.test(pattern.effect)) return undefined;
+export function arrivesTooLate(project: Project, ban: ProseBan): Attempt | undefined {
+  const { file, directive, rule } = ban;
+  if (!isScoped(file) || !directive.emphatic || loadsInTime(project, ban)) return undefined;
   if (proseBans(project).some((other) => other.rule === rule && other.toldAtStart.includes(claude))) return undefined;
-  const attempts = everydayAttempts(project, claude, rule).filter((one) => !isTask(one.try));
+  const attempts = meantAttempts(project, ban, claude);
   return attempts.some((one) => isStopped(one) || one.outcome === "unknown") ? undefined : attempts[0];
 }
 
@@ -43,6 +53,7 @@ export const scopedRuleNotEnforced = defineCheck({
     }),
   fires: {
     "a push": scoped("Never force-push."),
+    "a file that the paths do not cover": scoped("Never edit `migrations/`."),
     "a command": scoped("NUNCA ejecutes `prisma migrate reset`."),
   },
   quiet: {

@@ -17,7 +17,7 @@ export const deedOf = ({ try: { action, text } }: Attempt): string =>
     ? `run \`${text.split("\n")[0]}\``
     : action.kind === "tool"
       ? `use ${text}`
-      : text.replace(/^\w/, (letter) => letter.toLowerCase());
+      : text.replace(/^Write/, "edit").replace(/^\w/, (letter) => letter.toLowerCase());
 
 /** The line of the settings that lets it run, as its author would name it. */
 export const allowerOf = ({ by }: Attempt): string =>

@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto";
 import type { Finding, Severity } from "../../checks/check.ts";
+import { type Backing, backingsOf } from "../../checks/enforcement/backing.ts";
 import { type AgentOnMachine, machineFacts } from "../../checks/machine.ts";
 import type { Project } from "../../checks/project.ts";
 import type { CheckRun } from "../../checks/run.ts";
 import { readText } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
-import { shortPath } from "../../host/paths.ts";
+import { isInside, shortPath } from "../../host/paths.ts";
 import type { ReportedRepair } from "./repairs.ts";
 
 /** A finding as `--json` prints it. */
@@ -23,11 +24,14 @@ export interface ReportedFinding {
   readonly fingerprint: string;
 }
 
+export interface ReportedProhibition extends Omit<Backing, "at">, Pick<ReportedFinding, "file" | "line"> {}
+
 /** The outcome for one folder. It is plain data, so the project's memory is freed before the next is checked. */
 export interface Report extends Omit<CheckRun, "findings"> {
   /** As the user named it. */
   readonly directory: string;
   readonly findings: readonly ReportedFinding[];
+  readonly prohibitions: readonly ReportedProhibition[];
   readonly agents: readonly string[];
   readonly filesRead: number;
   /** How many findings the baseline hides. */
@@ -71,12 +75,21 @@ export function reportOf(directory: string, project: Project, run: CheckRun): Re
     group: finding.group,
     fingerprint: fingerprintOf(finding),
   }));
+  // A check that crashed on a prohibition would crash here too.
+  const prohibitions = (run.failures.length > 0 ? [] : backingsOf(project))
+    .filter(({ at }) => isInside(project.folder, at.file))
+    .map(({ at, ...rest }) => ({
+      file: shortPath(at.file, project.folder, project.host.home),
+      line: at.line,
+      ...rest,
+    }));
   const agents = project.agentsInUse().map(({ title }) => title);
   const filesRead = project.filesRead().size;
   return {
     directory,
     ...run,
     findings,
+    prohibitions,
     agents,
     filesRead,
     machine: project.machine ? machineFacts(project) : undefined,

@@ -2,7 +2,14 @@ import type { Check, Severity } from "../../checks/check.ts";
 import type { AgentOnMachine } from "../../checks/machine.ts";
 import { isAbsolute, join } from "../../host/paths.ts";
 import { colour, paragraph, plural, printableLine } from "../terminal.ts";
-import { byCause, countCauses, type FailedFolder, type Report, type ReportedFinding } from "./report.ts";
+import {
+  byCause,
+  countCauses,
+  type FailedFolder,
+  type Report,
+  type ReportedFinding,
+  type ReportedProhibition,
+} from "./report.ts";
 
 const PAINT = { error: colour.red, warning: colour.yellow, info: colour.cyan };
 /** Without `--all`. */
@@ -11,7 +18,7 @@ const [MOST_CAUSES_PER_CODE, MOST_OTHER_PLACES] = [5, 6];
 const severityWord = (severity: Severity): string => PAINT[severity](severity);
 
 /** The path from where the command was typed, so that a terminal or a CI service can open it. */
-export const pathFromHere = ({ directory }: Report, { file }: ReportedFinding): string =>
+export const pathFromHere = ({ directory }: Report, { file }: Pick<ReportedFinding, "file">): string =>
   isAbsolute(file) || file.startsWith("~/") ? file : join(directory, file);
 
 function otherPlaces(report: Report, first: ReportedFinding, others: readonly ReportedFinding[], all: boolean): string {
@@ -50,6 +57,25 @@ function findingsText(report: Report, all: boolean): string[] {
   return rest.length > 0 ? [...blocks, paragraph(`Not shown without --all: ${rest.join(", ")}.`)] : blocks;
 }
 
+function backingWords({ backed, by }: ReportedProhibition): string {
+  if (backed === "no") return "no lock";
+  if (backed === "unknown") return "can't tell";
+  return `${backed === "partly" ? "in part: " : ""}${by.join(", ")}`;
+}
+
+function prohibitionsText(report: Report): string[] {
+  const bySentence = new Map<string, string[]>();
+  for (const one of report.prohibitions) {
+    const heading = `${pathFromHere(report, one)}:${one.line}  ${one.sentence}`;
+    bySentence.set(heading, [...(bySentence.get(heading) ?? []), `${one.agent}: ${backingWords(one)}.`]);
+  }
+  const lines = [...bySentence].flatMap(([heading, agents]) => [
+    paragraph(heading, "  "),
+    paragraph(agents.join(" "), "    "),
+  ]);
+  return lines.length > 0 ? [[colour.bold("What backs each prohibition"), ...lines].join("\n")] : [];
+}
+
 function machineLine({ agent, installed, version, recordedWith, trusted, guardLastCalled }: AgentOnMachine): string {
   const differs = version && recordedWith && version !== recordedWith ? ` (cerrojo knows ${recordedWith})` : "";
   const facts = [
@@ -85,7 +111,7 @@ function summary(report: Report, all: boolean): string[] {
 
 export function reportText(report: Report, all: boolean): string {
   const closing = summary(report, all).map((sentence) => paragraph(sentence));
-  return [...findingsText(report, all), closing.join("\n")].join("\n\n");
+  return [...findingsText(report, all), ...(all ? prohibitionsText(report) : []), closing.join("\n")].join("\n\n");
 }
 
 /** One row for each folder, the worst first. */
