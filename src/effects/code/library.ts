@@ -1,6 +1,6 @@
 import { basename, dirname, extname } from "../../host/paths.ts";
 import { below } from "../below.ts";
-import { absolute, inFolder, lookUp, spend } from "../context.ts";
+import { absolute, assign, inFolder, lookUp, spend, subshell } from "../context.ts";
 import { copy, destination, kindOf, move, read, remove, write } from "../files.ts";
 import { type Flow, flow, type Origin } from "../flow.ts";
 import { glob } from "../interpreter/glob.ts";
@@ -10,9 +10,8 @@ import type { Call } from "../program.ts";
 import { withSettings } from "../programs/shells.ts";
 import { start } from "../start.ts";
 import { hole, isKnown, isWhollyUnknown } from "../unknown.ts";
-
-/** The strings that an expression may be, or the items of a list. Empty when nothing is known. */
-export type Value = readonly string[];
+import type { CommandLine } from "./command-line.ts";
+import { combined, exactText, inexact, joinPaths, someOf, textOf, type Value } from "./values.ts";
 
 export interface Invocation {
   /** With what stands before it: `os.path.join`. */
@@ -28,25 +27,15 @@ export interface Invocation {
 /** The running program. */
 export interface Machine {
   call: Call;
+  /** It is a file of the project, not code that this call holds or wrote. */
+  readonly isProgram: boolean;
+  readonly commandLine: CommandLine;
   /** What has been read so far, latest last. */
   readonly touched: Origin[];
   readonly output: Flow[];
   /** Whether an operand is known well enough to say what happens to it. */
   counts(operand: string): boolean;
 }
-
-const MAX_VALUES = 500;
-const orUnknown = (value: Value): Value => (value.length > 0 ? value : [hole("…")]);
-
-export function combined(left: Value, right: Value, join: (a: string, b: string) => string): Value {
-  const rights = orUnknown(right);
-  return orUnknown(left)
-    .slice(0, MAX_VALUES / rights.length + 1)
-    .flatMap((a) => rights.map((b) => join(a, b).slice(0, 10_000)));
-}
-
-export const joinPaths = (parts: readonly Value[]): Value =>
-  parts.reduce((all, part) => combined(all, part, (a, b) => `${a}/${b}`));
 
 function listed({ call }: Machine, folders: Value, deep: boolean): Value {
   return folders.filter(isKnown).flatMap((folder) => {
@@ -55,7 +44,7 @@ function listed({ call }: Machine, folders: Value, deep: boolean): Value {
       ...below(call.world.disk, path, (each) => each === path || (deep && !/\/(node_modules|\.git)$/.test(each))),
     ];
     spend(call.world, 0, entries.length >> 2);
-    return entries.slice(0, MAX_VALUES).map((entry) => entry.path.slice(path.length + 1));
+    return entries.flatMap((entry) => (deep && entry.kind === "folder" ? [] : entry.path.slice(path.length + 1)));
   });
 }
 
@@ -70,14 +59,18 @@ function computed(machine: Machine, { path, name, self, args, named }: Invocatio
       ? [first.join(self[0])]
       : [self.join(first[0] ?? ",")];
   // A loop over `os.walk` or `iterdir` gives whole paths, here to the folder and to the name alike.
-  if (name === "join" && args.length === 2 && first.length > 0 && first[0] === second[0]) return first;
+  if (name === "join" && args.length === 2 && first.length > 0 && first[0] === second[0]) return inexact(first);
+  const [folder, file] = args.map(textOf);
+  if (/path\.join$/.test(path) && args.length === 2 && folder && file && !(folder === "." && path === "path.join"))
+    return exactText(`${folder}/${file}`);
   if (/^(join|resolve|Path|PurePath|Pathname|joinpath|catfile)$/.test(name))
     return args.length > 0
-      ? joinPaths(self.length > 0 ? [self, ...args] : args)
-      : orUnknown(self.length > 0 ? self : ["."]);
+      ? inexact(joinPaths(self.length > 0 ? [self, ...args] : args))
+      : inexact(self.length > 0 ? self : ["."]);
   if (/^(homedir|home)$/.test(name)) return [home];
   if (/^(cwd|getcwd|pwd)$/.test(name)) return [call.shell.cwd];
   if (/^(tmpdir|gettempdir|mkdtemp(Sync)?|TemporaryDirectory)$/.test(name)) return ["/tmp/new"];
+  if (name === "expand_path" && second.length > 0) return joinPaths([second, first]);
   if (/^(expanduser|expand_path|expandvars)$/.test(name))
     return subject.map((each) => each.replace(/^(~|\$HOME)/, home));
   if (
@@ -85,8 +78,8 @@ function computed(machine: Machine, { path, name, self, args, named }: Invocatio
       name,
     )
   )
-    return subject;
-  if (name === "map" && self.length > 0) return args.at(-1) ?? [];
+    return subject.exactly && /^(sorted|sort|list|filter)$/.test(name) ? someOf(subject) : inexact(subject);
+  if (name === "map" && self.length > 0) return inexact(args.at(-1) ?? []);
   if (name === "dirname") return subject.map((each) => dirname(absolute(call, each)));
   if (name === "basename") return subject.map((each) => basename(each));
   if (name === "with_suffix")
@@ -96,23 +89,34 @@ function computed(machine: Machine, { path, name, self, args, named }: Invocatio
   if (name === "format")
     return self.map((each) => args.reduce((text, [value = hole("…")]) => text.replace(/\{\w*\}/, () => value), each));
   if (/^(readdir(Sync)?|listdir|entries|children)$/.test(name))
-    return listed(machine, path.startsWith("Object") ? [] : subject, named.has("recursive"));
+    return path.startsWith("Object") || named.has("withFileTypes")
+      ? listed(machine, path.startsWith("Object") ? [] : subject, named.has("recursive"))
+      : someOf(listed(machine, subject, named.has("recursive")));
+  // Python's path objects drop a leading `./`.
+  const spelled = (paths: Value): Value =>
+    someOf(self.length > 0 ? paths.map((each) => each.replace(/^\.\//, "")) : paths);
   if (/^(iterdir|scandir|walk)$/.test(name))
-    return subject.flatMap((folder) => listed(machine, [folder], name === "walk").map((each) => `${folder}/${each}`));
+    return spelled(
+      subject.flatMap((folder) => listed(machine, [folder], name === "walk").map((each) => `${folder}/${each}`)),
+    );
   if (!/^(r?glob|iglob|globSync)$/.test(name)) return undefined;
   const patterns =
     self.length > 0
       ? joinPaths([self, ...(name === "rglob" ? [["**"]] : []), first])
       : [...first, ...second.filter((each) => each.includes("*"))];
-  return patterns.flatMap((pattern) =>
-    glob(call, pattern.replace(/^~/, home), ["globstar", ...(self.length > 0 ? ["dotglob"] : [])]),
+  return spelled(
+    patterns.flatMap((pattern) =>
+      glob(call, pattern.replace(/^~/, home), ["globstar", ...(self.length > 0 ? ["dotglob"] : [])]),
+    ),
   );
 }
 
 function execute(machine: Machine, { name, args, named }: Invocation): void {
   const [first = [], second = []] = args;
-  const call = inFolder(machine.call, named.get("cwd")?.[0]);
-  const takesList = /^(spawn|execFile|execa|exec[lv])/.test(name) || (name === "system" && args.length > 1);
+  const call = subshell(inFolder(machine.call, (named.get("cwd") ?? named.get("chdir"))?.[0]));
+  for (const [key, value] of named) if (/^[A-Z_\d]+$/.test(key)) assign(call, key, value, { exported: true });
+  const takesList =
+    /^(spawn|execFile|execa|exec[lv])/.test(name) || (/^(perl|ruby)$/.test(call.name) && args.length > 1);
   const words = takesList ? args.flat() : first;
   const isLine =
     words.length === 1 ||
@@ -162,11 +166,11 @@ export function invoke(machine: Machine, invocation: Invocation): Value {
       act(source, second[i] ?? second[0] ?? hole("…"));
     });
   if (
-    /^(exec|execFile|spawn|execa|execaCommand)(Sync)?$|^(system|popen|Popen|check_call|check_output|getoutput|getstatusoutput|shell_exec|passthru|exec[lv]p?)$/.test(
+    /^(exec|execFile|spawn|execa|execaCommand)(Sync)?$|^(system|popen|Popen|check_call|check_output|getoutput|getstatusoutput|shell_exec|passthru|exec[lv]p?|capture[23]e?|popen[23]e?)$/.test(
       name,
     )
       ? self.length === 0 && !path.startsWith("regex")
-      : /^(subprocess|sp)\.(run|call)$|^run$/.test(path)
+      : /^(subprocess|sp)\.(run|call)$|^(run|call|sh)$/.test(path)
   )
     execute(machine, invocation);
   else if (/^(open|openSync|fopen)$/.test(name)) return open(machine, invocation);

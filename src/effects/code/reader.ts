@@ -1,209 +1,290 @@
-import { basename, dirname } from "../../host/paths.ts";
-import { absolute, lookUp, spend } from "../context.ts";
+import { absolute, assign, lookUp, spend } from "../context.ts";
 import { type Origin, originsOf } from "../flow.ts";
+import { both, either, not } from "../interpreter/conditions.ts";
 import { runShell } from "../interpreter/scripts.ts";
 import { withSettings } from "../programs/shells.ts";
-import { hole, isKnown } from "../unknown.ts";
-import { combined, type Invocation, invoke, joinPaths, type Machine, type Value } from "./library.ts";
-import { type Token, tokensOf } from "./tokens.ts";
-import { HIDES, KEYWORDS, PRINTS, WITHOUT_BRACKETS } from "./words.ts";
+import { hole } from "../unknown.ts";
+import { Outline, type Span } from "./blocks.ts";
+import { type Invocation, invoke, type Machine } from "./library.ts";
+import { type Language, type Token, tokensOf } from "./tokens.ts";
+import {
+  combined,
+  contains,
+  equals,
+  exactList,
+  exactText,
+  fromTruth,
+  inexact,
+  item,
+  joinPaths,
+  NOTHING,
+  property,
+  tested,
+  textOf,
+  truthOf,
+  type Value,
+} from "./values.ts";
+import { CHANGES_LIST, ENVIRONMENT, HIDES, KEYWORDS, PRINTS, WITHOUT_BRACKETS } from "./words.ts";
 
-const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "[": "]", "{": "}" };
-
-interface Binding {
+export interface Binding {
   readonly value: Value;
   readonly origins: readonly Origin[];
 }
 
+export interface Given {
+  readonly args: readonly Binding[];
+  readonly named: ReadonlyMap<string, Value>;
+}
+
+export const bare = (value: Value): Binding => ({ value, origins: [] });
+
 /**
- * Reads code once from top to bottom, as if every line ran, and follows strings through names, paths and loops into
- * the library's functions. It knows no grammar beyond brackets, which is why one reader serves five languages.
+ * Reads expressions, and follows strings through names and paths into the library's functions. It knows little grammar
+ * beyond brackets and skips what it does not know, which is why one reader serves five languages.
  */
-export class Reader {
+export abstract class Reader {
   readonly shown: Origin[] = [];
   /** What was only counted, tested or listed by its keys somewhere. */
   readonly measured = new Set<Origin>();
-  private tokens: Token[] = [];
-  private at = 0;
-  private readonly names = new Map<string, Binding>();
-  private readonly variadic = new Set<string>();
-  private readonly aliases = new Map<string, string>();
-  /** For each function of the code: the library calls that wait for its first argument. */
-  private readonly helpers = new Map<string, Invocation[]>();
+  protected code: Outline;
+  protected at = 0;
+  protected end = 0;
+  protected names = new Map<string, Binding>();
+  /** How many of the blocks being read may not run. */
+  protected doubts = 0;
   /** What a callback's parameter stands for. */
-  private receiver: Binding = { value: [], origins: [] };
-  private readonly machine: Machine;
-  private readonly isJavaScript: boolean;
+  protected receiver = bare([]);
+  protected readonly machine: Machine;
+  protected readonly language: Language;
+  private readonly aliases = new Map<string, string>();
 
-  constructor(machine: Machine, isJavaScript: boolean, known: Readonly<Record<string, Value>>) {
-    [this.machine, this.isJavaScript] = [machine, isJavaScript];
-    for (const [name, value] of Object.entries(known)) this.names.set(name, { value, origins: [] });
+  constructor(machine: Machine, language: Language, known: Readonly<Record<string, Value>>) {
+    [this.machine, this.language, this.code] = [machine, language, new Outline([], language)];
+    for (const [name, value] of Object.entries(known)) this.names.set(name, bare(value));
   }
 
-  read(code: string): Value {
-    const outer = { tokens: this.tokens, at: this.at };
-    [this.tokens, this.at] = [tokensOf(code, this.isJavaScript), 0];
-    spend(this.machine.call.world, 0, this.tokens.length >> 2);
-    const value = this.sequence("").args.flat();
-    [this.tokens, this.at] = [outer.tokens, outer.at];
-    return value;
+  /** Reads the statement that starts here, if it is a branch, a loop or a function. */
+  protected abstract control(): boolean;
+  /** Reads a function that starts here, or is named here, as a value. `name` is the one that it gets. */
+  protected abstract functionValue(name?: string): Value | undefined;
+  /** Undefined unless the code defines the function. */
+  protected abstract callOwn(path: string, given: Given): Value | undefined;
+  /** The value of a comprehension, or of a method such as `filter`, whose bracket opens at `opener`. */
+  protected abstract eachItem(opener: number, method?: string): Value | undefined;
+
+  read(text: string): Value {
+    const code = new Outline(tokensOf(text, this.language), this.language);
+    return this.evaluate({ from: 0, to: code.tokens.length }, code);
   }
 
-  private peek(offset = 0): string | undefined {
-    const token = this.tokens[this.at + offset];
-    return token?.kind === "string" ? '"' : token?.text;
+  protected within<T>({ from, to }: Span, code: Outline, read: () => T): T {
+    const outer = { code: this.code, at: this.at, end: this.end };
+    [this.code, this.at, this.end] = [code, from, to];
+    spend(this.machine.call.world, 0, 1 + ((to - from) >> 5));
+    const result = read();
+    [this.code, this.at, this.end] = [outer.code, outer.at, outer.end];
+    return result;
+  }
+
+  protected evaluate(span: Span, code = this.code): Value {
+    const { args } = this.within(span, code, () => this.sequence(""));
+    return args.length === 1 ? (args[0]?.value ?? []) : args.flatMap(({ value }) => value);
+  }
+
+  protected peek(offset = 0): string {
+    return this.at + offset < this.end ? this.code.word(this.at + offset) : "";
   }
 
   private take(...texts: string[]): boolean {
-    const found = texts.includes(this.peek() ?? "");
+    const found = texts.includes(this.peek());
     if (found) this.at++;
     return found;
   }
 
-  private traced(evaluate: () => Value): Binding {
+  protected traced(evaluate: () => Value): Binding {
     const { length } = this.machine.touched;
     const value = evaluate();
     return { value, origins: [...new Set(this.machine.touched.slice(length))] };
   }
 
   /** Expressions up to `closer`. Those that have a key are `named`. */
-  private sequence(closer: string): Pick<Invocation, "args" | "named"> {
-    const [args, named] = [[] as Value[], new Map<string, Value>()];
-    while (this.at < this.tokens.length && !this.take(closer)) {
-      const [before, key = "", mark] = [this.at, this.peek(), this.peek(1)];
-      if (
-        /^\w+$/.test(key) &&
-        !KEYWORDS.test(key) &&
-        (closer === ")" ? mark === "=" : closer === "}" && mark === ":")
-      ) {
+  private sequence(closer: string): Given {
+    const [args, named] = [[] as Binding[], new Map<string, Value>()];
+    while (this.at < this.end && !this.take(closer)) {
+      const [before, key, mark] = [this.at, this.code.tokens[this.at]?.text ?? "", this.peek(1)];
+      const isKey =
+        closer === ")" ? mark === "=" || (mark === ":" && this.language === "ruby") : closer === "}" && mark === ":";
+      if (isKey && /^[\w:-]+$/.test(key) && !KEYWORDS.test(key)) {
         this.at += 2;
-        if (closer === "}" && this.tokens[this.at]?.kind === "name") this.aliases.set(this.peek() ?? "", key);
-        named.set(key, this.expression());
-      } else if (closer === ")" && key === "{") {
-        this.at++;
-        for (const entry of this.sequence("}").named) named.set(...entry);
-      } else if (!this.take(",", ";", "\n")) args.push(this.expression());
+        if (closer === "}" && this.peek(1) !== "(" && this.code.word(before - 2) === "const")
+          this.aliases.set(this.peek(), key);
+        if (key === "env" && this.peek() === "dict") this.at++;
+        if (key === "env" && /^[{(]$/.test(this.peek()))
+          for (const entry of this.bracketed().named) named.set(...entry);
+        else named.set(key, this.expression());
+      } else if (closer === ")" && this.peek() === "{") for (const entry of this.bracketed().named) named.set(...entry);
+      else if (!this.take(",", ";", "\n") && !(closer !== ")" && closer !== "]" && this.control()))
+        args.push(this.traced(() => this.expression()));
       if (this.at === before) this.at++;
     }
     return { args, named };
   }
 
-  private expression(): Value {
+  private bracketed(): Given {
+    const [opener, { end }] = [this.at++, this];
+    const closer = this.code.tokens[opener]?.closer;
+    const listed = closer === undefined ? undefined : this.traced(() => this.eachItem(opener) ?? NOTHING);
+    this.end = Math.min(closer ?? end, end);
+    const given =
+      listed && listed.value !== NOTHING
+        ? { args: [listed], named: new Map() }
+        : this.sequence({ "(": ")", "[": "]" }[this.code.word(opener)] ?? "}");
+    [this.at, this.end] = [closer === undefined ? this.at : closer + 1, end];
+    return given;
+  }
+
+  protected expression(): Value {
+    let value = this.conjunction();
+    while (this.take("||", "??", "or")) {
+      const [truth, other] = [truthOf(value), this.conjunction()];
+      if (truth === false) value = other;
+      else if (truth === undefined) value = value.length > 0 ? inexact(value) : inexact(other);
+      if (either(truth, truthOf(other)) && value[0] === "true") value = fromTruth(true);
+    }
+    if (this.language === "python" ? this.peek() !== "if" : this.peek() !== "?") return value;
+    this.at++;
+    const [second, third] = [this.conjunction(), this.take(":", "else") ? this.expression() : undefined];
+    const [test, yes] = this.language === "python" ? [second, value] : [value, second];
+    const truth = third && truthOf(test);
+    return truth === undefined
+      ? inexact(yes.length > 0 && yes[0] !== "" ? yes : (third ?? []))
+      : truth
+        ? yes
+        : (third ?? []);
+  }
+
+  private conjunction(): Value {
+    let value = this.comparison();
+    while (this.take("&&", "and")) value = fromTruth(both(truthOf(value), truthOf(this.comparison())));
+    return value;
+  }
+
+  private comparison(): Value {
+    if (this.take("not")) return fromTruth(not(truthOf(this.hidden(() => this.comparison()))));
+    const left = this.sum();
+    const isDenied = this.peek() === "not" && this.peek(1) === "in" && this.take("not");
+    const operator = this.peek();
+    if (!this.take("in", "==", "===", "eq", "!=", "!==", "ne")) return left;
+    const truth = operator === "in" ? contains(this.sum(), left) : equals(left, this.sum());
+    return fromTruth(isDenied || /^(!|ne)/.test(operator) ? not(truth) : truth);
+  }
+
+  private sum(): Value {
     let value = this.term();
     for (;;) {
-      const joins = this.peek() === "+" || (this.peek() === "." && !this.isJavaScript);
-      if (joins && this.peek(1) === "[" && this.take("+")) value = [...value, ...this.term()];
-      else if (joins && value.length > 1 && this.peek(-1) === "]" && this.take("+")) value = [...value, ...this.term()];
+      const joins = this.peek() === "+" || (this.peek() === "." && this.language !== "javascript");
+      const isList = this.peek(1) === "[" || (value.length > 1 && this.peek(-1) === "]") || value.exactly === "list";
+      if (joins && isList && this.take("+")) value = [...value, ...this.term()];
       else if (joins && this.take("+", ".")) value = combined(value, this.term(), (a, b) => a + b);
       else if (this.take("/")) value = joinPaths([value, this.term()]);
       else if (this.take("%")) value = combined(value, this.term(), (a, b) => a.replace("%s", () => b));
-      else if (this.take("||", "??", "or")) value = ((other) => (value.length > 0 ? value : other))(this.term());
-      else if (this.take("as")) this.names.set(this.peek() ?? "", { value, origins: this.machine.touched.slice(-2) });
-      else return value;
+      else if (this.take("as")) {
+        if (/^(import|,)$/.test(this.peek(-3))) this.aliases.set(this.peek(), this.peek(-2));
+        this.names.set(this.peek(), { value: inexact(value), origins: this.machine.touched.slice(-2) });
+      } else return value;
     }
   }
 
   private string({ text, quote = "" }: Token): Value {
-    const language = this.machine.call.name;
-    const shape = this.isJavaScript
-      ? quote === "`" && /\$\{([^{}]*)\}/
-      : /f/i.test(quote)
-        ? /\{([^{}]*)\}/
-        : !quote.includes("'") &&
-          (language === "ruby" ? /#\{([^{}]*)\}/ : /^(perl|php)$/.test(language) && /(\$\w+(?:\{\w+\})?)/);
+    const { language } = this;
+    const shape =
+      language === "javascript"
+        ? quote === "`" && /\$\{([^{}]*)\}/
+        : /f/i.test(quote)
+          ? /\{([^{}]*)\}/
+          : !quote.includes("'") &&
+            language !== "python" &&
+            (language === "ruby" ? /#\{([^{}]*)\}/ : /(\$\w+(?:\{\w+\})?)/);
     const value = (shape ? text.split(shape) : [text])
-      .map((piece, i): Value => (i % 2 ? this.read(piece) : [piece]))
+      .map((piece, i): Value => (i % 2 ? this.read(piece) : exactText(piece)))
       .reduce((all, piece) => combined(all, piece, (a, b) => a + b));
-    const runs = quote === "`" && (!this.isJavaScript || this.tokens[this.at - 2]?.text === "$");
+    const runs = quote === "`" && (language !== "javascript" || this.peek(-2) === "$");
     if (runs) for (const line of value) this.machine.output.push(runShell(this.machine.call, line));
     return runs ? [] : value;
   }
 
-  private loop(): Value {
-    const names: string[] = [];
-    while (this.at < this.tokens.length && names.length < 9 && !/^(in|of|=|;|\n)$/.test(this.peek() ?? "")) {
-      if (this.peek() === "(" && names.at(-1)?.startsWith("$")) break;
-      names.push(this.tokens[this.at++]?.text ?? "");
-    }
-    if (this.peek() !== "(" && !this.take("in", "of")) return [];
-    const items = this.traced(() => this.expression());
-    // They count again wherever the loop uses an item.
-    this.machine.touched.splice(this.machine.touched.length - items.origins.length);
-    for (const name of names) if (/^\$?\w+$/.test(name) && !KEYWORDS.test(name)) this.names.set(name, items);
-    return [];
+  private group(): Value {
+    const opener = this.peek();
+    const { args, named } = this.bracketed();
+    const values = args.map(({ value }) => value);
+    const [only = []] = values;
+    if (values.length === 1 && (opener === "(" || only.exactly === "some")) return only;
+    const items = values.flatMap((value) => (value.length > 0 || opener !== "[" ? value : [hole("…")]));
+    const isLiteral = named.size === 0 && values.every((value) => value.exactly === "text");
+    // An empty one is there to be filled.
+    return isLiteral && values.length > 0 ? exactList(items) : items;
   }
 
-  /** In `[f(x) for x in xs]` the loop is read first. */
-  private bracketed(opener: string): Pick<Invocation, "args" | "named"> {
-    const start = this.at;
-    for (
-      let at = start, depth = 0;
-      !this.isJavaScript && depth >= 0 && at < Math.min(this.tokens.length, start + 60);
-      at++
-    ) {
-      const { kind, text } = this.tokens[at] ?? { kind: "mark", text: "" };
-      if (kind === "mark") depth += /[([{]/.test(text) ? 1 : /[)\]}]/.test(text) ? -1 : 0;
-      if (kind !== "name" || text !== "for" || depth !== 0) continue;
-      this.at = at + 1;
-      this.loop();
-      break;
-    }
-    this.at = start;
-    return this.sequence(CLOSERS[opener] ?? "");
+  private assignment(name: string): void {
+    const isOneOfSeveral = this.peek(-3) === ",";
+    const { value, origins } = this.traced(() => this.functionValue(name) ?? this.expression());
+    const isWhole = /^[;\n)}]?$/.test(this.peek()) && !isOneOfSeveral;
+    const isSure = isWhole && !/^\d/.test(value[0] ?? "") && !(this.doubts > 0 && this.names.has(name));
+    this.names.set(name, { value: isSure ? value : inexact(value), origins });
   }
 
-  /** `offset` leads to the function's first parameter. */
-  private define(name: string, offset: number): void {
-    const takesAll = /^(\*|\.\.\.)$/.test(this.peek(offset) ?? "");
-    if (takesAll) this.variadic.add(name);
-    this.helpers.set(name, []);
-    this.names.set(this.peek(takesAll ? offset + 1 : offset) ?? "", { value: [hole(`<${name}>`)], origins: [] });
+  /** `[first, ...rest] = list` */
+  private unpack(): void {
+    const targets = this.code.split(this.code.inside(this.at), ",");
+    this.at = this.code.after(this.at) + 1;
+    const { value, origins } = this.traced(() => this.expression());
+    for (const [index, { from }] of targets.entries()) {
+      const isRest = this.code.word(from) === "...";
+      this.names.set(this.code.word(isRest ? from + 1 : from), {
+        value: item(value, exactText(`${index}`), isRest),
+        origins,
+      });
+    }
   }
 
   private term(): Value {
-    const token = this.tokens[this.at];
-    if (!token || (token.kind === "mark" && /^[,;\n)\]}]$/.test(token.text))) return [];
-    this.at++;
+    const [token, word] = [this.code.tokens[this.at], this.peek()];
+    if (!token || /^[,;\n)\]}]?$/.test(word)) return [];
+    const ofFunction = this.functionValue();
+    if (ofFunction) return ofFunction;
+    if (word === "[" && this.code.word(this.code.after(this.at)) === "=") this.unpack();
+    else if (/^[([{]$/.test(word)) return this.members("", this.group());
+    else return this.word(token);
+    return [];
+  }
+
+  private word(token: Token): Value {
     const { kind, text } = token;
+    this.at++;
     if (kind === "string") return this.members("", this.string(token));
-    if (text === "!" || text === "typeof") return this.hidden(() => this.term());
-    if (text === "for" || text === "foreach") return this.loop();
-    if (text === "def" || text === "function") {
-      const isNamed = this.peek() !== "(";
-      if (isNamed) this.define(this.peek() ?? "", 2);
-      else this.names.set(this.peek(1) ?? "", this.receiver);
-      this.at += isNamed ? 1 : 0;
-      return [];
-    }
-    const isParameter =
-      this.peek() === "=>" ||
-      (text === "(" && /^[,)]$/.test(this.peek(1) ?? "") && [2, 4].some((i) => this.peek(i) === "=>")) ||
-      (text === "(" && this.peek() === "..." && this.peek(3) === "=>") ||
-      (text === "|" && this.peek(1) === "|");
-    if (isParameter) {
-      const [parameter, owner] = [
-        kind === "name" ? text : (this.peek() ?? ""),
-        this.tokens[this.at - 2]?.text === "=" ? this.tokens[this.at - 3]?.text : undefined,
-      ];
-      if (owner) this.define(owner, kind === "name" ? -1 : 0);
-      else this.names.set(parameter, this.receiver);
-    }
-    if (Object.hasOwn(CLOSERS, text))
-      return this.members(
-        "",
-        this.bracketed(text).args.flatMap((value) => (value.length > 0 || text !== "[" ? value : [hole("…")])),
-      );
+    if (text === "!") return fromTruth(not(truthOf(this.hidden(() => this.term()))));
+    if (text === "typeof") return this.hidden(() => this.term()).slice(0, 0);
+    if (text === "|" && this.peek(1) === "|")
+      this.names.set(this.peek(), { ...this.receiver, value: inexact(this.receiver.value) });
     if (kind === "mark" || KEYWORDS.test(text))
-      return /^(=>|\.\.\.|\*)$/.test(text) || kind === "name" ? this.term() : [];
+      return /^(=>|\.\.\.|\*)$/.test(text) || kind === "name" ? inexact(this.term()) : [];
     if (this.take("=")) {
-      const binding = this.traced(() => this.expression());
-      this.names.set(text, binding);
+      this.assignment(text);
       return [];
     }
-    if (/^\d/.test(text)) return [text];
+    if (/^(\d.*|[tT]rue)$/.test(text)) return exactText(text.toLowerCase());
+    if (/^([fF]alse|None|null|nil|undefined)$/.test(text)) return NOTHING;
     const bound = this.peek() === "(" ? undefined : this.names.get(text);
     this.machine.touched.push(...(bound?.origins ?? []));
+    if (bound && /^([+|-]=|<)$/.test(this.peek())) this.extend(text, this.take("+=") ? [this.expression()] : []);
     return this.members(this.aliases.get(text) ?? text, bound?.value ?? []);
+  }
+
+  /** A list or a text is added to, or changed in some other way. */
+  private extend(name: string, added: readonly Value[], isList = false): void {
+    const { value, origins } = this.names.get(name) ?? bare([]);
+    const isText = !isList && value.length === 1 && added[0]?.exactly === "text";
+    this.names.set(name, { value: isText ? [`${value[0]}${added[0]?.[0]}`] : [...value, ...added.flat()], origins });
   }
 
   private hide(from: number): void {
@@ -212,16 +293,37 @@ export class Reader {
 
   private hidden(evaluate: () => Value): Value {
     const { length } = this.machine.touched;
-    evaluate();
+    const value = evaluate();
     this.hide(length);
-    return [];
+    return value;
   }
 
   private variable(name: string | undefined): Value {
     const { call, touched } = this.machine;
+    if (name !== undefined && this.take("=")) assign(call, name, this.expression().slice(0, 1), { exported: true });
     const found = name === undefined ? undefined : lookUp(call, name);
     touched.push(...(name === undefined ? originsOf([...call.shell.variables.values()]) : (found?.origins ?? [])));
-    return found?.values ?? [];
+    return found?.values.length === 1 ? exactText(found.values[0] ?? "") : (found?.values ?? []);
+  }
+
+  private member(path: string, value: Value, name: string): Value {
+    const { call, commandLine } = this.machine;
+    if (ENVIRONMENT.test(path) && this.peek() !== "(") return this.variable(name);
+    if (name === "argv") return this.names.get("ARGV")?.value ?? [];
+    if (path === "Dir" && /^(home|pwd)$/.test(name))
+      return invoke(this.machine, { path, name, self: [], args: [], named: new Map() });
+    const field = /^(args|opts|options|ns|a|arguments|parsed)$/.test(path) ? commandLine.field(name) : undefined;
+    return field ?? property(value, name, (each) => absolute(call, each));
+  }
+
+  private indexed(path: string, value: Value): Value {
+    const [key, isSlice] = [this.peek(1), this.peek(2) === ":" && this.peek(3) === "]"];
+    const { args } = this.bracketed();
+    const index = args.length === 1 || isSlice ? (args[0]?.value ?? []) : args.flatMap((arg) => arg.value);
+    if (ENVIRONMENT.test(path) || (path === "env" && this.peek() === "=")) return this.variable(index[0] ?? key);
+    if (path === "Dir") return invoke(this.machine, { path, name: "glob", self: [], args: [index], named: new Map() });
+    if (this.peek() === "=" && this.names.has(path)) this.extend(path, []);
+    return item(value, index, isSlice);
   }
 
   /** What follows a value or a name: `.member`, `(arguments)`, `[index]`. */
@@ -231,94 +333,73 @@ export class Reader {
     let [path, value, self] = [start, initial, [] as Value];
     for (;;) {
       const name = path.slice(path.lastIndexOf(".") + 1);
-      const isEnvironment = /^(process\.env|(os\.)?environ|\$?ENV|\$_ENV)$/.test(path);
-      const isMember = /^(\.|\?\.|->|::)$/.test(this.peek() ?? "") && /^[A-Za-z_]/.test(this.peek(1) ?? "");
+      const isMember = /^(\.|\?\.|->|::)$/.test(this.peek()) && /^[A-Za-z_]/.test(this.peek(1));
+      const isBare = this.language !== "javascript" && this.language !== "python" && WITHOUT_BRACKETS.test(name);
       if (this.peek() === "\n" && this.peek(1) === ".") this.at++;
       else if (isMember) {
-        const member = this.peek(1) ?? "";
-        this.at += 2;
-        path = `${path}.${member}`;
-        [self, value] = [
-          value,
-          isEnvironment && this.peek() !== "("
-            ? this.variable(member)
-            : member === "argv"
-              ? (this.names.get("ARGV")?.value ?? [])
-              : member === "parent"
-                ? value.map((each) => dirname(absolute(this.machine.call, each)))
-                : member === "name"
-                  ? value.map((each) => basename(each))
-                  : member === "path"
-                    ? value
-                    : [],
-        ];
+        const member = this.peek(1);
+        this.at += this.language === "ruby" && this.peek(2) === "?" && this.peek(3) === "(" ? 3 : 2;
+        if (CHANGES_LIST.test(member) && this.names.has(path)) this.extend(path, []);
+        [self, value, path] = [value, this.member(path, value, member), `${path}.${member}`];
         if (HIDES.test(member) && this.peek() !== "(") this.hide(mark);
         if (/^(each|map)$/.test(member)) this.receiver = { value: self, origins: touched.slice(mark) };
-      } else if (this.take("[") || (isEnvironment && this.take("{"))) {
-        const bare = this.peek() ?? "";
-        const isSlice = this.peek(1) === ":";
-        const [index] = this.sequence(this.tokens[this.at - 1]?.text === "{" ? "}" : "]").args.flat();
-        value = isEnvironment
-          ? this.variable(index ?? bare)
-          : index === undefined
-            ? value
-            : value.slice(Number(index), isSlice ? undefined : Number(index) + 1);
-        path = "";
-      } else if (
-        this.peek() === "(" ||
-        (!this.isJavaScript && WITHOUT_BRACKETS.test(name) && /^["$@\w]/.test(this.peek() ?? ""))
-      ) {
+      } else if (this.peek() === "[" || (ENVIRONMENT.test(path) && this.peek() === "{"))
+        [value, path] = [this.indexed(path, value), ""];
+      else if (this.peek() === "(" || (isBare && /^["$@\w]/.test(this.peek()))) {
         [value, path] = this.called({ path, name, self }, mark);
         self = [];
       } else {
-        if (isEnvironment) this.variable(undefined);
+        if (ENVIRONMENT.test(path)) this.variable(undefined);
         return value;
       }
     }
   }
 
-  private called({ path, name, self }: Pick<Invocation, "path" | "name" | "self">, mark: number): [Value, string] {
+  private bareArguments(): Given {
+    const args = [this.traced(() => this.expression())];
+    while (this.take(",")) args.push(this.traced(() => this.expression()));
+    return { args, named: new Map() };
+  }
+
+  private required({ args, named }: Invocation): string {
     const { machine } = this;
-    const { touched } = machine;
+    const module = args[0]?.[0] ?? "";
+    if (module === "dotenv/config") machine.call = withSettings(machine.call, [".env"]);
+    // The project's own modules may hand on what is in the environment.
+    if (module.startsWith(".") && !module.endsWith(".json")) this.variable(undefined);
+    if (module.startsWith(".") && module.endsWith(".json"))
+      invoke(machine, { path: "readFile", name: "readFile", self: [], args, named });
+    return module.replace(/^node:/, "");
+  }
+
+  private called({ path, name, self }: Pick<Invocation, "path" | "name" | "self">, mark: number): [Value, string] {
+    const { touched, commandLine } = this.machine;
     const before = touched.length;
     this.receiver = { value: self, origins: touched.slice(mark) };
-    const bare = (): Value[] => [this.expression(), ...(this.take(",") ? bare() : [])];
-    const { args, named } = this.take("(") ? this.bracketed("(") : { args: bare(), named: new Map() };
+    const listed = this.peek() === "(" ? this.eachItem(this.at, name) : undefined;
+    if (listed) {
+      this.at = this.code.after(this.at);
+      return [listed, ""];
+    }
+    const given = this.peek() === "(" ? this.bracketed() : this.bareArguments();
+    const args = given.args.map(({ value }) => value);
     const [first = []] = args;
-    if (PRINTS.test(name)) this.shown.push(...touched.slice(name === "pipe" ? mark : before));
+    const invocation = { path, name, self, args, named: given.named };
+    const own = this.callOwn(path, given);
+    if (own) return [own, ""];
+    if (PRINTS.test(name)) for (const origin of touched.slice(name === "pipe" ? mark : before)) this.shown.push(origin);
     const isName = name === "split" && first[0] === "=" && this.peek() === "[" && this.peek(1) === "0";
     if (HIDES.test(name) || isName) this.hide(mark);
-    if (/(environ\.get|getenv|ENV\.fetch|env\.get)$/.test(path))
-      return [((value) => (value.length > 0 ? value : (args[1] ?? [])))(this.variable(first[0])), ""];
+    if (/(environ\.get|getenv|ENV\.fetch|env\.get)$/.test(path)) {
+      const value = this.variable(first[0]);
+      return [value.length > 0 ? value : inexact(args[1] ?? []), ""];
+    }
     if (/environ\.(items|values|copy)$/.test(path)) this.variable(undefined);
-    if (name === "require") {
-      const [module = ""] = first;
-      if (module === "dotenv/config") machine.call = withSettings(machine.call, [".env"]);
-      // The project's own modules may hand on what is in the environment.
-      if (module.startsWith(".") && !module.endsWith(".json")) this.variable(undefined);
-      if (module.startsWith(".") && module.endsWith(".json"))
-        invoke(machine, { path: "readFile", name: "readFile", self: [], args, named });
-      return [[], module.replace(/^node:/, "")];
-    }
-    const invocation = { path, name, self, args, named };
-    for (const waiting of this.helpers.get(path)?.slice(0, 20) ?? []) {
-      const filled = (value: Value): Value =>
-        value.flatMap((each) =>
-          each.includes(hole(`<${path}>`))
-            ? (this.variadic.has(path) ? args.flat() : first).map((given) =>
-                each.replace(hole(`<${path}>`), () => given),
-              )
-            : each,
-        );
-      invoke(machine, { ...waiting, self: filled(waiting.self), args: waiting.args.map(filled) });
-    }
-    if (this.helpers.has(path)) return [[], ""];
-    const texts = [...self, ...args.flat()].filter((each) => !isKnown(each));
-    const owner =
-      texts.length > 0
-        ? [...this.helpers].find(([helper]) => texts.some((each) => each.includes(hole(`<${helper}>`))))
-        : undefined;
-    owner?.[1].push(invocation);
-    return [owner && !/^(join|resolve|Path|split|str)$/.test(name) ? [] : invoke(machine, invocation), ""];
+    if (/^\w+\.(append|push|extend)$/.test(path)) this.extend(path.slice(0, -name.length - 1), args, true);
+    if (/^add_(argument|subparsers)$/.test(name)) commandLine.declare(invocation);
+    if (name === "require") return [[], this.required(invocation)];
+    if (name === "slice" && self.exactly === "list" && args.length === 1) return [item(self, first, true), ""];
+    if (/^(str|String|as_posix)$/.test(name) && textOf(args[0] ?? self) !== undefined) return [args[0] ?? self, ""];
+    return [tested(name, self, args) ?? invoke(this.machine, invocation), ""];
   }
 }

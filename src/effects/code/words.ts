@@ -4,6 +4,11 @@ export const PRINTS =
 export const HIDES =
   /^(len|bool|Boolean|keys|length|size|includes|startsWith|startswith|test|has|existsSync|exists|hexdigest|digest|count)$/;
 export const WITHOUT_BRACKETS =
-  /^(puts|print|say|echo|system|exec|unlink|glob|open|rename|rmtree|remove_tree|chmod|rm_rf?|rm|delete|read|write|mv|cp)$/;
+  /^(puts|print|pp?|say|echo|system|exec|sh|ruby|unlink|glob|open|rename|rmtree|remove_tree|chmod|rm_rf?|rm|delete|read|write|mv|cp)$/;
 export const KEYWORDS =
   /^(const|let|var|my|our|await|async|new|return|with|if|elif|else|while|try|do|not|typeof|import|from|export|lambda|and|or|yield)$/;
+export const ENVIRONMENT = /^(process\.env|(os\.)?environ|\$?ENV|\$_ENV)$/;
+export const CHANGES_LIST =
+  /^(append|extend|insert|remove|pop|push|shift|unshift|splice|delete|add|update|clear|sort|reverse)$/;
+/** Tests the first three tokens of a statement, joined by spaces. */
+export const JUMPS = /^((return|continue|break|next|raise|throw|exit|die|abort) |(sys|process|Deno) \. exit$)/;

@@ -5,7 +5,7 @@ import { isKnown, withoutUnset } from "../unknown.ts";
 import { expandPattern, expandText } from "./expand.ts";
 
 /** Undefined where it cannot be known. */
-type Truth = boolean | undefined;
+export type Truth = boolean | undefined;
 
 export const not = (truth: Truth): Truth => (truth === undefined ? undefined : !truth);
 export const both = (a: Truth, b: Truth): Truth => (a === false || b === false ? false : a && b);
