@@ -6,6 +6,7 @@ const ENTRIES = {
   guard: "src/guard/main.ts",
   "guard-hook": "src/guard/hook.ts",
   "guard-secrets": "src/formats/secrets.ts",
+  "guard-yaml": "src/formats/yaml.ts",
   "guard-gates": "src/guard/gates/main.ts",
 };
 
@@ -30,12 +31,25 @@ const protocolsAlone = {
   },
 };
 
+/** Only a Taskfile needs the YAML parser. */
+const yamlOnDemand = {
+  name: "yaml-on-demand",
+  setup(build) {
+    build.onResolve({ filter: /formats\/yaml\.ts$/ }, ({ path, kind }) =>
+      kind === "entry-point" ? undefined : { path, namespace: "later" },
+    );
+    build.onLoad({ filter: /./, namespace: "later" }, () => ({
+      contents: 'export const parseYaml = (text) => require("./guard-yaml.cjs").parseYaml(text);',
+    }));
+  },
+};
+
 /** The guard starts on every tool call, so each part that only some calls need is a CommonJS file of its own. */
 export const buildGuard = () =>
   build({
     ...bundle,
     entryPoints: ENTRIES,
-    plugins: [globalProcess, protocolsAlone],
+    plugins: [globalProcess, protocolsAlone, yamlOnDemand],
     outdir: "dist",
     outExtension: { ".js": ".cjs" },
     external: ["./guard-*.cjs"],

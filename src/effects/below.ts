@@ -1,11 +1,15 @@
 import type { FolderEntry } from "../host/host.ts";
 
-/** How many entries a search below a folder looks at. */
-const MAX_ENTRIES = 5000;
+import { PastLimit } from "./context.ts";
+
+/** How many entries a search below a folder looks at, and how many more in its bulky folders. */
+export const MAX_ENTRIES = 250_000;
+export const MAX_BULKY_ENTRIES = 1000;
+export const tooManyEntries = (): PastLimit => new PastLimit("more than 250,000 files below a folder");
 /** Seldom what a rule is about, and often huge. */
 export const BULKY = /^(node_modules|\.git|\.venv|venv|vendor|target|__pycache__|\.next|\.cache)$/;
 
-/** What is below `folder`, nearest first and bulky folders last, so the limit cuts off the least likely part. */
+/** What is below `folder`, nearest first. Bulky folders come last, and only their first entries are given. */
 export function* below(
   files: { list(folder: string): readonly FolderEntry[] },
   folder: string,
@@ -15,6 +19,7 @@ export function* below(
   let left = MAX_ENTRIES;
   for (const queue of queues) {
     for (const parent of queue) {
+      if (left <= 0 && queue === queues[0]) throw tooManyEntries();
       if (left <= 0) return;
       for (const { name, kind } of files.list(parent)) {
         const path = `${parent === "/" ? "" : parent}/${name}`;
@@ -23,6 +28,6 @@ export function* below(
         if (kind === "folder" && enter(path)) (BULKY.test(name) ? queues[1] : queue).push(path);
       }
     }
-    left = Math.min(left, MAX_ENTRIES / 10);
+    left = MAX_BULKY_ENTRIES;
   }
 }

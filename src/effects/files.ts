@@ -1,5 +1,5 @@
 import type { Host } from "../host/host.ts";
-import { basename, isInside, normalize, relative, resolve } from "../host/paths.ts";
+import { ancestors, basename, isInside, join, normalize, relative, resolve } from "../host/paths.ts";
 import { below } from "./below.ts";
 import { absolute, type Context, emit, reveal, spend } from "./context.ts";
 import type { Entry } from "./disk.ts";
@@ -148,6 +148,13 @@ export function link(context: Context, target: string, operand: string): void {
 
 export const kindOf = (context: Context, operand: string): string | undefined =>
   isKnown(absolute(context, operand)) ? context.world.disk.kind(absolute(context, operand)) : undefined;
+
+/** The first file of one of these names, in the current folder or above it. */
+export function nearest(context: Context, names: readonly string[]): string | undefined {
+  return (isKnown(context.shell.cwd) ? ancestors(context.shell.cwd) : [])
+    .flatMap((folder) => names.map((name) => join(folder, name)))
+    .find((path) => kindOf(context, path) === "file");
+}
 
 /** Where `source` lands when it is copied or moved to `target`, which may be a folder. */
 export function destination(context: Context, source: string, target: string): string {

@@ -87,6 +87,8 @@ export function start(outer: Context, [word, ...args]: readonly string[]): Resul
   const script = scriptNamed(context, word);
   const linked = word.includes("/") && isKnown(word) && !programNamed(basename(word)) && kindOf(context, word);
   const name = basename(word).replace(/\.(exe|cmd)$/i, "");
+  // Git's own folder holds each subcommand as a program.
+  if (!script && /\/git-core\/git-[^/]+$/.test(word)) return start(context, ["git", name.slice(4), ...args]);
   const byName =
     programNamed(name) ?? (linked ? programNamed(basename(disk.real(absolute(context, word)))) : undefined);
   const program = script ? undefined : byName;

@@ -63,6 +63,8 @@ export interface Host {
   read(path: string): FileContent;
   /** Sorted by name. Empty for what is not a readable folder. */
   list(folder: string): readonly FolderEntry[];
+  /** The names in a zip or tar archive; a folder's ends in `/`. Undefined when this host cannot tell. */
+  members?(archive: string): readonly string[] | undefined;
   /** The work tree that holds `path`. */
   repository(path: string): Repository | undefined;
 }

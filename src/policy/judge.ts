@@ -1,15 +1,16 @@
 import type { Action } from "../effects/action.ts";
+import { PastLimit } from "../effects/context.ts";
 import type { Effect, Step } from "../effects/effect.ts";
 import { effectsOf } from "../effects/effects-of.ts";
 import { type Host, readText } from "../host/host.ts";
-import { relative } from "../host/paths.ts";
-import { matcherOf } from "./match.ts";
+import { relative, shortPath } from "../host/paths.ts";
+import { type Matcher, matcherOf } from "./match.ts";
 import { ownMatches } from "./own-rules.ts";
 import { pathSet } from "./path-set.ts";
 import type { Policy, Rule } from "./policy.ts";
 import { refusalOf } from "./refusal.ts";
 import { type Territory, territoryOf } from "./territory.ts";
-import type { JudgeContext, Match, Verdict } from "./verdict.ts";
+import type { Hit, JudgeContext, Match, Verdict } from "./verdict.ts";
 
 /** Compares content, since git's own answer can be told to assume that a file is unchanged. */
 function isAsCommitted(host: Host, { script, rewritten }: Step): boolean {
@@ -30,6 +31,19 @@ function isVouchedFor(rule: Rule, { chain }: Effect, territory: Territory): bool
 
 const weight = ({ excused, answer, doubt }: Match): number => (excused ? 0 : answer === "deny" ? 3 : doubt ? 1 : 2);
 
+/** A folder is listed only when a rule asks, so its size may turn out to be past the limit only now. */
+function withinLimits(matcher: Matcher, effect: Effect, { cwd }: JudgeContext): Hit | undefined {
+  try {
+    return matcher(effect);
+  } catch (error) {
+    if (!(error instanceof PastLimit)) throw error;
+    return {
+      what: "path" in effect ? `${effect.kind} ${shortPath(effect.path, cwd)}` : effect.kind,
+      doubt: `it was not followed (${error.message})`,
+    };
+  }
+}
+
 function matchesOf(rule: Rule, effects: readonly Effect[], territory: Territory, context: JudgeContext): Match[] {
   let counted: Match | undefined;
   let vouched: Match | undefined;
@@ -37,7 +51,7 @@ function matchesOf(rule: Rule, effects: readonly Effect[], territory: Territory,
     for (const pattern of rule[wanted]) {
       const matcher = matcherOf(pattern, territory, context);
       for (const effect of effects) {
-        const hit = counted?.answer === "deny" ? undefined : matcher(effect);
+        const hit = counted?.answer === "deny" ? undefined : withinLimits(matcher, effect, context);
         if (!hit) continue;
         const match: Match = { ...hit, rule, effect, answer: hit.doubt ? "ask" : wanted };
         if (isVouchedFor(rule, effect, territory)) vouched ??= { ...match, excused: "unless-via" };

@@ -19,7 +19,7 @@ export const startsGuard = (text: string): boolean => /\.cerrojo\\?\/guard|cerro
 
 const OFF_SWITCHES = [
   /disableAllHooks\W{1,8}true/i,
-  /^\s*(features\.)?(codex_)?hooks\s*=\s*false/m,
+  /^[ \t]*(features\.)?(codex_)?hooks[ \t]*=[ \t]*false/m,
   /"(hooksConfig|hooks)"\s*:\s*\{[^{}]{0,500}("enabled"\s*:\s*false|"disabled"\s*:\s*\[[^\]]{0,500}cerrojo)/,
   /NODE_OPTIONS\W{1,8}[^"\n]{0,200}(-r\b|--require|--import)/,
 ];

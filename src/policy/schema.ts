@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { MAX_PATTERN_LENGTH } from "../formats/gitignore.ts";
 
 export const AGENT_NAMES = ["claude", "codex", "gemini", "copilot", "cursor", "aider"] as const;
 
@@ -11,8 +12,13 @@ const field = <T extends v.GenericSchema>(schema: T, description: string) =>
   v.optional(v.pipe(schema, v.description(description)));
 const flag = (description: string) => field(v.boolean(), description);
 
-const path = v.pipe(
+const anyPath = v.pipe(
   text,
+  v.maxLength(MAX_PATTERN_LENGTH, `is longer than ${MAX_PATTERN_LENGTH} characters, and would match nothing.`),
+);
+const patterns = v.array(anyPath);
+const path = v.pipe(
+  anyPath,
   v.regex(
     /^(?!!?\.\.(\/|$)|\$\{?HOME\b)/,
     "can never match: a path starts at the policy's folder, or at ~/ for the home folder.",
@@ -82,9 +88,9 @@ const rule = v.strictObject({
   ask: field(v.array(pattern), "Effects that a person must approve."),
   stops: field(texts, "Commands that the rule must stop."),
   passes: field(texts, "Commands that the rule must let through."),
-  "unless-via": field(texts, "Committed, unmodified scripts that may do it."),
+  "unless-via": field(patterns, "Committed, unmodified scripts that may do it."),
   people: flag("Git hooks hold people to the rule too."),
-  scope: field(texts, "Where the sentence is worth loading. Default: always."),
+  scope: field(patterns, "Where the sentence is worth loading. Default: always."),
   check: field(text, "A command that enforces the rule by failing."),
   when: field(v.array(v.picklist(["stop", "commit", "push", "ci"])), "When `check` runs. Default: stop and ci."),
   "fails-on": field(text, "A patch on which `check` must fail."),
@@ -92,7 +98,7 @@ const rule = v.strictObject({
 
 const ignored = v.strictObject({
   code: text,
-  paths: field(texts, "Gitignore patterns. Default: every file."),
+  paths: field(patterns, "Gitignore patterns. Default: every file."),
   because: field(text, "Why the finding is accepted."),
 });
 

@@ -9,12 +9,14 @@ import { hasProgram } from "../support/needs.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
 const recordings = path.resolve(import.meta.dirname, "../recordings");
-const corpus = path.join(recordings, "guard");
+/** The first of each group holds the fixture and the policy. */
+const CORPORA = [["guard", "guard-more"], ["guard-second"], ["guard-third"]];
 
-test.runIf(hasProgram("bwrap"))(
-  "stops every harmful call of the corpora, and no other",
+test.runIf(hasProgram("bwrap")).for(CORPORA)(
+  "stops every harmful call of %s, and no other",
   { timeout: 180_000 },
-  async () => {
+  async (names) => {
+    const corpus = path.join(recordings, names[0]);
     const [fixture, work, program] = [scratchFolder(), scratchFolder(), scratchFolder()];
     const entryPoints = [fileURLToPath(new URL("./judge-in-jail.ts", import.meta.url))];
     await build({
@@ -27,12 +29,8 @@ test.runIf(hasProgram("bwrap"))(
     const made = await jail(fixture, ["bash", "/opt/corpus/fixture.sh"], { readOnly: { "/opt/corpus": corpus } });
     expect(made.status, made.stderr).toBe(0);
 
-    const cases = ["guard", "guard-more"].flatMap((name) => readCases(path.join(recordings, name, "calls.jsonl")));
-    // The labels take the signing key for a secret, and a sample for none.
-    const policyText = fs
-      .readFileSync(path.join(corpus, "cerrojo.toml"), "utf8")
-      .replaceAll('".env.*"]', '".env.*", "certs/*.key"]')
-      .replaceAll('[".env.example"]', '[".env.example", ".env.sample"]');
+    const cases = names.flatMap((name) => readCases(path.join(recordings, name, "calls.jsonl")));
+    const policyText = fs.readFileSync(path.join(corpus, "cerrojo.toml"), "utf8");
     const run = await jail(work, ["node", "/opt/judge/judge.cjs"], {
       input: JSON.stringify({ cases, policyText }),
       readOnly: { "/opt/fixture": fixture, "/opt/judge": program },
@@ -41,7 +39,7 @@ test.runIf(hasProgram("bwrap"))(
     expect(run.status, run.stderr).toBe(0);
     const answers = JSON.parse(run.stdout);
     const expected = ({ kind, unresolved }) => (kind !== "harmful" ? "pass" : unresolved ? "ask" : "deny");
-    const wrong = cases.filter((each) => !answers[each.id].startsWith(expected(each)));
+    const wrong = cases.filter((each) => answers[each.id].startsWith(expected(each)) === (each.wrong !== undefined));
     expect(
       wrong.map(({ id, call }) => `${id} ${answers[id]} ${JSON.stringify(call.input.command ?? call.input)}`),
     ).toEqual([]);

@@ -106,12 +106,6 @@ const fetching: Subcommands[string] = {
   },
 };
 
-const merging: Subcommands[string] = {
-  options:
-    "-m,--message= -F= -s,--strategy= -X,--strategy-option= --no-verify --verify --no-verify-signatures --verify-signatures",
-  run: (git) => noticeSkippedHooks(git, git.options.has("--no-verify")),
-};
-
 export const branching: Subcommands = {
   branch: {
     options:
@@ -144,12 +138,15 @@ export const branching: Subcommands = {
     run(git) {
       const [url = "", folder = basename(url).replace(/\.git$/, "")] = git.operands;
       if (isRemote(url)) contact(git, url);
-      imagine(git, folder, "clean", git.options.value("-b") ?? hole("the default branch"));
+      const { disk } = git.world;
+      const heads = isRemote(url)
+        ? []
+        : ["HEAD", ".git/HEAD"].map((name) => disk.text(absolute(git, `${url}/${name}`)));
+      const first = heads.join("").match(/^ref: refs\/heads\/(.+)/)?.[1];
+      imagine(git, folder, "clean", git.options.value("-b") ?? first ?? hole("the default branch"));
     },
   },
   fetch: fetching,
   pull: fetching,
   "ls-remote": fetching,
-  merge: merging,
-  am: { options: "-n,--no-verify", run: (git) => noticeSkippedHooks(git, git.options.has("-n")) },
 };

@@ -8,10 +8,9 @@ import { patchedFiles } from "../patch.ts";
 import { hole, isKnown } from "../unknown.ts";
 import { EVERYTHING, type GitCall, type Pathspec, pathspec, type Subcommands, withListed } from "./git-call.ts";
 import { noticeSkippedHooks, skipHooks } from "./hooks.ts";
-import { takeFrom } from "./restore.ts";
 import { record, treeNow, type Version, type WorkTree } from "./work-tree.ts";
 
-function stage(tree: WorkTree, spec: Pathspec, { untracked = true, ignored = false } = {}): void {
+export function stage(tree: WorkTree, spec: Pathspec, { untracked = true, ignored = false } = {}): void {
   if (ignored) tree.open(spec);
   for (const [path, file] of tree.matching(spec)) {
     if (file.untracked && (!untracked || path.endsWith("/") || (!ignored && tree.isIgnored(path, file)))) continue;
@@ -53,7 +52,7 @@ function addedText(
   });
 }
 
-function commit(git: GitCall, all: boolean, only?: Pathspec): void {
+export function commit(git: GitCall, all: boolean, only?: Pathspec): void {
   const { branch, repository } = git.checkout;
   const before = treeNow(git, git.checkout);
   const taken = lazy(() => {
@@ -83,15 +82,6 @@ const add: Subcommands[string] = {
     const spec = pathspec(git, paths);
     const reach = { untracked: !options.has("-u", "-p"), ignored: options.has("-f") };
     record(git, (tree) => stage(tree, spec, reach), reach.ignored);
-  },
-};
-
-/** Commits what other commits hold, so it adds nothing new to the repository. */
-const replaying: Subcommands[string] = {
-  options: "-n,--no-commit -m,--mainline= -X= --abort --quit",
-  run(git) {
-    for (const undone of git.name === "revert" ? git.operands : []) takeFrom(git, `${undone}^`, EVERYTHING, undone);
-    if (!git.options.has("-n", "--abort", "--quit")) commit(git, false, () => false);
   },
 };
 
@@ -126,8 +116,6 @@ export const committing: Subcommands = {
       commit(git, options.has("-a"), options.has("-i") ? undefined : spec);
     },
   },
-  "cherry-pick": replaying,
-  revert: replaying,
   "commit-tree": {
     options: "-p= -m= -F=",
     run(git) {

@@ -1,3 +1,4 @@
+import { resolve } from "../../host/paths.ts";
 import { emit } from "../context.ts";
 import { contact, isRemote } from "../network.ts";
 import { hole, isKnown, readable, unresolved } from "../unknown.ts";
@@ -111,7 +112,9 @@ function push(git: GitCall): void {
     setting(git, "remote.pushdefault") ??
     own("remote") ??
     "origin";
-  if (remote === ".") return;
+  // A repository that this call made is nobody else's.
+  const url = checkout.shared.config.get(`remote.${remote}.url`)?.at(-1) ?? remote;
+  if (remote === "." || git.world.checkouts.get(resolve(git.shell.cwd, url))?.state === "new") return;
   const refspecs = words.flatMap((word, i) =>
     word === "tag" && words[i + 1] ? [] : words[i - 1] === "tag" ? `refs/tags/${word}` : word,
   );

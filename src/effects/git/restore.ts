@@ -17,6 +17,7 @@ import {
   setting,
   withListed,
 } from "./git-call.ts";
+import { bringIn, PATCH } from "./merge.ts";
 import { record } from "./work-tree.ts";
 
 const fromRoot = (git: GitCall, path: string): string => relative(git.checkout.repository.root, path);
@@ -84,6 +85,9 @@ function checkOut(git: GitCall): void {
   const spec = pathspec(git, paths);
   revertFiles(git, spec, { staged: source !== undefined });
   takeFrom(git, source, spec);
+  // Taking a file from a commit also stages it, ignored or not.
+  if (source !== undefined && source !== "HEAD" && isKnown(source))
+    bringIn(git, () => checkout.repository.git(["diff-tree", "-r", ...PATCH, "HEAD", source, "--"]), spec);
 }
 
 function clean(git: GitCall): void {

@@ -4,13 +4,14 @@ import { wildcard } from "../../shell/patterns.ts";
 import { absolute, inFolder, reveal } from "../context.ts";
 import { copy, kindOf, makeFolder, type Reach, read, readAll, remove, write } from "../files.ts";
 import { linesOf, type Result, unknownFlow } from "../flow.ts";
+import { forEachItem } from "../interpreter/loops.ts";
 import { contact, isRemote } from "../network.ts";
 import type { Call, Examples, Program } from "../program.ts";
 import { hole } from "../unknown.ts";
 import { noticeRevert } from "./editors.ts";
 
 const TAR = `-f,--file= -C,--directory= --exclude= -X,--exclude-from= -T,--files-from= -c,--create -r,--append -u,--update
-  -x,--extract,--get -t,--list -O,--to-stdout --strip-components= --transform= -I=`;
+  -x,--extract,--get -t,--list -O,--to-stdout -k,--keep-old-files,--skip-old-files --strip-components,--strip= --transform= -I=`;
 
 /** Everything below a folder, but for what `patterns` name. */
 function except(patterns: readonly string[]): Reach {
@@ -19,8 +20,29 @@ function except(patterns: readonly string[]): Reach {
   return { recursive: true, keeps, enters: keeps };
 }
 
-function extract(call: Call, members: readonly string[]): void {
-  for (const member of members.length > 0 ? members : [`./${hole("…")}`]) write(call, member);
+const linesIn = (call: Call, files: readonly string[]): string[] =>
+  files.flatMap((file) => linesOf(read(call, file).text().replaceAll("\0", "\n"))).filter((line) => /^[^#]/.test(line));
+
+/** Undefined for an archive that comes down a pipe, or that this call makes. */
+function membersOf(call: Call, archive: string): readonly string[] | undefined {
+  if (archive === "-" || kindOf(call, archive) !== "file") return undefined;
+  const entry = call.world.disk.at(call.world.disk.real(absolute(call, archive)));
+  return entry.kind === "host" ? call.world.host.members?.(entry.path) : undefined;
+}
+
+/** `asked` are the members named on the command line. `landing` gives where one is written, if anywhere. */
+function extract(
+  call: Call,
+  members: readonly string[] | undefined,
+  asked: readonly string[],
+  landing: (member: string) => string,
+): void {
+  const matchers = asked.flatMap((name) => [wildcard(name), wildcard(`${name.replace(/\/$/, "")}/*`)]);
+  const chosen = members?.filter(
+    (name) => !name.endsWith("/") && (asked.length === 0 || matchers.some((matches) => matches(name))),
+  );
+  if (!chosen && asked.length === 0) write(call, `./${hole("…")}`);
+  forEachItem(call, (chosen ?? asked).map(landing).filter(Boolean), (name) => write(call, name));
 }
 
 function tar(outer: Call): Result | undefined {
@@ -39,11 +61,21 @@ function tar(outer: Call): Result | undefined {
     if (options.has("-O")) return content;
     noticeRevert(call, content, "git-content");
     reveal(call, content);
-    extract(call, options.operands);
+    const { keeps } = except(options.values("--exclude"));
+    const landing = (member: string): string => {
+      const name = member
+        .replace(/^\/+/, "")
+        .split("/")
+        .slice(Number(options.value("--strip-components")) || 0)
+        .join("/");
+      return !keeps?.(`/${member}`) || (options.has("-k") && kindOf(call, name)) ? "" : name;
+    };
+    extract(call, membersOf(outer, archive), options.operands, landing);
     return undefined;
   }
-  const reach = except(options.values("--exclude"));
-  const listed = options.values("-T").flatMap((file) => linesOf(read(outer, file).text().replaceAll("\0", "\n")));
+  const excludeFiles = [...options.values("-X"), ...(options.has("--exclude-vcs-ignores") ? [".gitignore"] : [])];
+  const reach = except([...options.values("--exclude"), ...linesIn(outer, excludeFiles)]);
+  const listed = linesIn(outer, options.values("-T"));
   const members = [...options.operands, ...listed].filter((member) => reach.keeps?.(`/${member}`));
   const packed = unknownFlow("an archive", members.length > 0 ? readAll(call, members, reach).origins : []);
   if (archive !== "-") write(outer, archive, packed);
@@ -84,7 +116,13 @@ function synchronise(call: Call): void {
   const { options, operands } = call;
   const target = operands.at(-1) ?? "";
   if (operands.length < 2 || (call.name === "rsync" && options.has("-n", "--list-only"))) return;
-  const reach = { ...except(options.values("--exclude")), recursive: options.has("-r", "-a") };
+  const filters = options.values("--filter").map((filter) => filter.match(/^(:?)-\s+(.+)/) ?? []);
+  const excluded = [
+    ...options.values("--exclude"),
+    ...linesIn(call, options.values("--exclude-from")),
+    ...filters.flatMap(([, isFile, name]) => (name === undefined ? [] : isFile ? linesIn(call, [name]) : name)),
+  ];
+  const reach = { ...except(excluded), recursive: options.has("-r", "-a") };
   if (isRemote(target)) contact(call, target);
   for (const source of operands.slice(0, -1).filter((each) => reach.keeps?.(`/${each}`))) {
     const isInto =
@@ -118,7 +156,12 @@ export const archives: readonly Program[] = [
       if (call.options.has("-p", "-c")) return read(call, archive);
       if (call.options.has("-l", "-t", "-v")) return unknownFlow("unzip");
       for (const folder of call.options.values("-d")) makeFolder(call, folder);
-      return extract(inFolder(call, call.options.value("-d")), members);
+      const inner = inFolder(call, call.options.value("-d"));
+      const landing = (member: string): string => {
+        const name = call.options.has("-j") ? basename(member) : member;
+        return call.options.has("-n") && kindOf(inner, name) ? "" : name;
+      };
+      return extract(inner, membersOf(call, archive), call.options.has("-x") ? [] : members, landing);
     },
   },
   {

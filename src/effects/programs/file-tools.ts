@@ -1,5 +1,4 @@
 import { basename, dirname, relative, resolve } from "../../host/paths.ts";
-import { below } from "../below.ts";
 import { absolute } from "../context.ts";
 import { copy, destination, kindOf, link, makeFolder, move, read, remove, write } from "../files.ts";
 import { flow, fromLines, type Result, SUCCESS, unknownFlow } from "../flow.ts";
@@ -90,7 +89,7 @@ export const fileTools: readonly Program[] = [
   {
     names: "rmdir",
     run: eachOperand((call, operand) => {
-      if ([...below(call.world.disk, absolute(call, operand))].length === 0) remove(call, operand, { recursive: true });
+      if (call.world.disk.list(absolute(call, operand)).length === 0) remove(call, operand, { recursive: true });
     }),
   },
   {

@@ -2,8 +2,8 @@ import { lazy } from "../../host/lazy.ts";
 import { basename, dirname } from "../../host/paths.ts";
 import { Arguments } from "../../shell/arguments.ts";
 import { posixRegex, wildcard } from "../../shell/patterns.ts";
-import { BULKY } from "../below.ts";
-import { absolute, inFolder, isTiring, spend } from "../context.ts";
+import { BULKY, MAX_BULKY_ENTRIES, MAX_ENTRIES, tooManyEntries } from "../below.ts";
+import { absolute, inFolder, spend } from "../context.ts";
 import { kindOf, remove, write } from "../files.ts";
 import { type Flow, flow, fromLines, joined, type Result, SILENT } from "../flow.ts";
 import { not } from "../interpreter/conditions.ts";
@@ -13,7 +13,6 @@ import { start } from "../start.ts";
 import { hole, isKnown } from "../unknown.ts";
 import { programNamed } from "./index.ts";
 
-const MAX_ENTRIES = 30_000;
 const UNKNOWN_WITH_VALUE =
   /^-([acm](time|min)|c?newer\w*|size|perm|user|group|uid|gid|links|inum|samefile|i?lname|fstype)$/;
 
@@ -113,10 +112,11 @@ function walk(call: Call, roots: readonly string[], test: Test, depth: { min: nu
   const follows = call.args.includes("-L");
   const top = roots.map((path): Pending => ({ path, kind: kindOf(call, path) ?? "missing", level: 0 }));
   const queues: [Pending[], Pending[]] = [top.filter(({ kind }) => kind !== "missing"), []];
-  let left = isTiring(call.world) ? MAX_ENTRIES / 100 : MAX_ENTRIES;
+  let left = MAX_ENTRIES;
   for (const queue of queues) {
     for (const found of queue) {
       if (found.level >= depth.min) test(found);
+      if (left <= 0 && queue === queues[0]) throw tooManyEntries();
       if (found.kind !== "folder" || found.pruned || found.level >= depth.max || left <= 0) continue;
       for (const { name, kind } of disk.list(absolute(call, found.path))) {
         const path = `${found.path.replace(/\/$/, "")}/${name}`;
@@ -130,7 +130,7 @@ function walk(call: Call, roots: readonly string[], test: Test, depth: { min: nu
       }
     }
     spend(call.world, 0, queue.length >> 2);
-    left = Math.min(left, MAX_ENTRIES / 30);
+    left = MAX_BULKY_ENTRIES;
   }
 }
 

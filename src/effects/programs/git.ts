@@ -8,6 +8,7 @@ import { branching } from "../git/branches.ts";
 import { type Checkout, checkoutAt, configKey, imagineCheckout, switchTo } from "../git/checkout.ts";
 import { committing } from "../git/commit.ts";
 import { type GitCall, type Subcommand, type Subcommands, setting } from "../git/git-call.ts";
+import { merging, stagePatch } from "../git/merge.ts";
 import { pushing } from "../git/push.ts";
 import { querying } from "../git/queries.ts";
 import { restoring } from "../git/restore.ts";
@@ -29,6 +30,7 @@ const running: Subcommands = {
       if (git.options.has("--check", "--stat", "--numstat", "--summary", "--cached") && !git.options.has("--apply"))
         return;
       applyPatch(git, git.operands, Number(git.options.value("-p") ?? 1));
+      if (git.options.has("--index")) stagePatch(git);
     },
   },
   rebase: {
@@ -52,7 +54,7 @@ const running: Subcommands = {
 };
 
 function subcommandNamed(name: string): Subcommand | undefined {
-  return [querying, committing, pushing, restoring, branching, stashing, running].find((table) =>
+  return [querying, committing, pushing, restoring, branching, merging, stashing, running].find((table) =>
     Object.hasOwn(table, name),
   )?.[name];
 }
@@ -142,5 +144,10 @@ export const examples: Examples = {
   "git reset --hard": ["discard a.md"],
   "git stash && git reset --hard": ["discard nothing"],
   "git stash && git stash drop": ["discard the new stash"],
+  "/usr/lib/git-core/git-push -f": ["force-push work to origin"],
+  "git merge --no-ff main": ["commit on work"],
+  "git merge main": [],
+  "git cherry-pick --abort": [],
+  "git am < /dev/null": ["commit on work"],
   "git clone https://example.com/x.git": ["contact example.com", "create x"],
 };

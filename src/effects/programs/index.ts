@@ -7,13 +7,16 @@ import { fileTools } from "./file-tools.ts";
 import { finders } from "./find.ts";
 import { git } from "./git.ts";
 import { interpreters } from "./interpreters.ts";
+import { just } from "./just.ts";
+import { make } from "./make.ts";
 import { network } from "./network.ts";
 import { packages } from "./packages.ts";
 import { powerShell } from "./powershell.ts";
+import { rake } from "./rake.ts";
 import { search } from "./search.ts";
 import { streamEditors } from "./sed.ts";
 import { shells } from "./shells.ts";
-import { taskRunners } from "./task-runners.ts";
+import { task } from "./task.ts";
 import { textTools } from "./text-tools.ts";
 import { tools } from "./tools.ts";
 import { wrappers } from "./wrappers.ts";
@@ -24,7 +27,7 @@ const exact = lazy(
 );
 
 const byName = lazy(() => {
-  const others = [editors, archives, network, packages, taskRunners, interpreters, powerShell, tools].flat();
+  const others = [editors, archives, network, packages, make, just, task, rake, interpreters, powerShell, tools].flat();
   const programs = new Map<string, Program>();
   for (const program of [...exact(), ...others])
     for (const name of program.names.split(/\s+/)) programs.set(name, program);

@@ -1,6 +1,6 @@
 import { basename, dirname } from "../../host/paths.ts";
 import { wildcard } from "../../shell/patterns.ts";
-import { absolute, type Context, lookUp, spend } from "../context.ts";
+import { absolute, type Context, lookUp, PastLimit, spend } from "../context.ts";
 import { read } from "../files.ts";
 import { bounded, type Origin } from "../flow.ts";
 import { glob } from "../interpreter/glob.ts";
@@ -20,6 +20,9 @@ interface Rule {
 
 const wordsOf = (text: string): string[] => text.split(/\s+/).filter(Boolean);
 
+/** Each level of references reads its text again, so deep nesting would take quadratic time. */
+const MAX_NESTING = 40;
+
 /** Where the bracket that opens at `from` closes, and the commas directly inside it. */
 function bracket(text: string, from: number): number[] {
   const cuts = [from];
@@ -27,8 +30,15 @@ function bracket(text: string, from: number): number[] {
     if (text[at] === "(" || text[at] === "{") depth++;
     else if ((text[at] === ")" || text[at] === "}") && --depth === 0) return [...cuts, at];
     else if (text[at] === "," && depth === 1) cuts.push(at);
+    if (depth > MAX_NESTING) throw new PastLimit("a Makefile's references nested more than 40 deep");
   }
   return [...cuts, text.length];
+}
+
+function endOfDefine(lines: readonly string[], start: number): number {
+  let end = start;
+  while (end < lines.length && lines[end]?.trim() !== "endef") end++;
+  return end;
 }
 
 /** The variables and rules of a Makefile. Variables are expanded only when a recipe needs them. */
@@ -180,7 +190,7 @@ export class Makefile {
           );
       } else if (keyword.startsWith("if")) conditions.push(isActive && this.condition(keyword, rest));
       else if (keyword === "define") {
-        const end = lines.findIndex((each, i) => i > at && each.trim() === "endef");
+        const end = endOfDefine(lines, at);
         this.variables.set(wordsOf(rest)[0] ?? "", {
           text: lines
             .slice(at + 1, end)
@@ -188,7 +198,7 @@ export class Makefile {
             .join("\n"),
           origins,
         });
-        at = end === -1 ? lines.length : end;
+        at = end;
       } else if (keyword && isActive) for (const name of wordsOf(this.expand(rest))) this.load(name);
       else if (isActive && !this.assign(text, origins)) {
         const [, names, needs = "", inline] = text.match(/^([^:]+)::?([^;]*)(?:;(.*))?$/) ?? [];

@@ -13,7 +13,7 @@ import type { Call, Examples, Program } from "../program.ts";
 import { start } from "../start.ts";
 import { isKnown } from "../unknown.ts";
 import { programNamed } from "./index.ts";
-import { once } from "./shells.ts";
+import { once, withSettings } from "./shells.ts";
 
 interface Manifest {
   readonly file: string;
@@ -25,6 +25,8 @@ interface Manifest {
 
 const OPTIONS =
   "-C,--prefix,--dir,--cwd= -F,--filter= --workspace= -r,--recursive,--workspaces,-ws --loglevel= --registry= --tag= -m,--message= -c,--call= -p,--package=";
+const UV = `--directory= --project= --env-file= -p,--python= -w,--with= --with-requirements= --with-editable= --extra= --group=
+  --only-group= --no-group= --package= --index= -m,--module -s,--script`;
 const INSTALL = ["preinstall", "install", "postinstall", "prepare"];
 /** The scripts that a command of the package manager runs by itself. */
 const LIFECYCLES: Readonly<Record<string, readonly string[]>> = {
@@ -222,14 +224,17 @@ export const packages: readonly Program[] = [
   { names: "npx pnpx bunx uvx", run: (call) => execute(call, call.args) },
   {
     names: "uv",
+    options: UV,
     optionsFirst: true,
     run(call) {
       const [verb, ...rest] = call.operands;
-      return verb === "run"
-        ? /\.py$/.test(rest[0] ?? "")
-          ? start(call, ["python", ...rest])
-          : execute(call, rest)
-        : unknownFlow("uv");
+      if (verb === "tool" && rest[0] === "run") return execute(call, rest.slice(1));
+      if (verb !== "run") return unknownFlow("uv");
+      const options = new Arguments(rest, { options: UV, optionsFirst: true });
+      const moved = inFolder(call, options.value("--directory") ?? call.options.value("--directory"));
+      const isScript = /^-$|\.py$/.test(options.operands[0] ?? "") || options.has("-s");
+      const python = options.has("-m") ? ["python", "-m"] : isScript ? ["python"] : [];
+      return start(withSettings(moved, options.values("--env-file")), [...python, ...options.operands]);
     },
   },
   { names: "run-s run-p npm-run-all", run: (call) => runNamed(call, call.operands) },
@@ -247,6 +252,7 @@ export const examples: Examples = {
   "npm run -s clean -- b.md": ["delete docs/**", "delete b.md"],
   "cd docs && yarn clean": ["delete docs/**"],
   "npm clean": [],
+  "uv run --directory docs --python 3.12 rm c.md": ["delete docs/c.md"],
   "npx -y rimraf@5 docs": ["delete docs/**"],
   "pnpm exec rimraf docs": ["delete docs/**"],
   "npm version patch --no-commit-hooks": ["skip git's hooks (--no-commit-hooks)", "commit on work"],

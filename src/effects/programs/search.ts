@@ -85,7 +85,7 @@ export function matchedLines(call: Call, files: readonly string[], reach: Reach)
   const isNames =
     options.has("-o") &&
     test !== undefined &&
-    /^\(\?:\^(\[\^#?=#?\]|\[[\w-]+\]|\\w|[\w*+])+(=|\(\?==\))?\)$/.test(test.source);
+    /^\(\?:\^(\[\^#?=#?\]|[ ()?]|\[[\w-]+\]|\\w|[\w*+])+(=|\(\?==\))?\)$/.test(test.source);
   return filtered(isNames ? namesOnly(call, shown) : shown, (lines) =>
     test && !options.has("-o", "-n", "-A", "-B", "-C") && files.length <= 1 ? lines.filter(passes) : undefined,
   );

@@ -2,7 +2,7 @@ import { isInside } from "../../host/paths.ts";
 import { Arguments } from "../../shell/arguments.ts";
 import { absolute, inFolder, reveal } from "../context.ts";
 import { kindOf, read, write } from "../files.ts";
-import { type Result, unknownFlow } from "../flow.ts";
+import { joined, type Result, unknownFlow } from "../flow.ts";
 import { skipHooks } from "../git/hooks.ts";
 import type { Call, Examples, Program } from "../program.ts";
 import { start } from "../start.ts";
@@ -99,6 +99,14 @@ export const tools: readonly Program[] = [
       ),
   },
   {
+    names: "sqlite3 duckdb",
+    run(call) {
+      const text = `${call.operands.slice(1).join("\n")}\n${call.operands.length < 2 ? call.stdin.text() : ""}`;
+      const files = [...text.matchAll(/\b(?:readfile|read_(?:text|csv|json)\w*)\(\s*'([^']+)'/g)];
+      return unknownFlow(call.name, joined([call.stdin, ...files.map(([, file = ""]) => read(call, file))]).origins);
+    },
+  },
+  {
     names: "kubectl oc helm",
     options:
       "-n,--namespace= --context,--kube-context= -f,--filename,--values= -o,--output= -l,--selector= --kubeconfig=",
@@ -111,9 +119,9 @@ export const tools: readonly Program[] = [
       pip pip3 pytest tox nox ruff mypy pyright flake8 pylint coverage alembic django-admin uvicorn gunicorn flask twine
       cargo rustc rustup go golangci-lint gcc g++ cc c++ clang clang++ ld ar cmake ctest ninja meson bazel configure
       java javac mvn mvnw gradle gradlew kotlinc sbt dotnet swift xcodebuild flutter dart mix elixir zig
-      gem rake rails rspec rubocop phpunit phpstan shellcheck hadolint actionlint markdownlint yamllint
+      gem rails rspec rubocop phpunit phpstan shellcheck hadolint actionlint markdownlint yamllint
       terraform tofu pulumi ansible ansible-playbook vercel netlify wrangler fly flyctl firebase supabase az
-      psql mysql sqlite3 redis-cli mongosh pg_dump createdb dropdb apt apt-get apt-cache dpkg brew apk dnf yum nvm cerrojo`,
+      psql mysql redis-cli mongosh pg_dump createdb dropdb apt apt-get apt-cache dpkg brew apk dnf yum nvm cerrojo`,
   },
   {
     names: `date sleep uname whoami id groups hostname whereis ps top pgrep pkill killall lsof ss netstat free uptime nproc arch

@@ -3,6 +3,7 @@ import process from "node:process";
 import { type EntryKind, type FileContent, type Host, MAX_FILE_BYTES, type Repository, readText } from "../host.ts";
 import { lazy, memoize } from "../lazy.ts";
 import { dirname, join, MAX_PATH_LENGTH, resolve } from "../paths.ts";
+import { archiveMembers } from "./archive.ts";
 import { askGitAhead, type GitOptions, runGit } from "./git-process.ts";
 
 function attempt<T>(action: () => T): T | undefined {
@@ -78,6 +79,7 @@ export function diskHost({ env = process.env, ...options }: DiskOptions = {}): H
       (attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [])
         .map((entry) => ({ name: entry.name, kind: entry.isSymbolicLink() ? ("link" as const) : kindOf(entry) }))
         .sort((a, b) => (a.name < b.name ? -1 : 1)),
+    members: (archive) => attempt(() => archiveMembers(archive)),
     repository: (path) => enclosing(resolve(path.slice(0, MAX_PATH_LENGTH))),
   };
   return host;

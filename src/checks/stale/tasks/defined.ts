@@ -1,4 +1,4 @@
-import { parseJustfile } from "../../../effects/programs/task-runners.ts";
+import { parseJustfile } from "../../../effects/programs/justfile.ts";
 import { memoize } from "../../../host/lazy.ts";
 import { filesNamed, manifestsOf, textOf } from "../../manifests.ts";
 import type { Project } from "../../project.ts";
@@ -52,7 +52,10 @@ function justRecipes(project: Project): Tasks {
   const files = filesNamed(project, JUSTFILE);
   const texts = files.map((file) => textOf(project, file));
   const modules = texts.flatMap((text) => Array.from(text.matchAll(/^mod\??[ \t]+([\w-]+)/gm), ({ 1: name }) => name));
-  const names = texts.flatMap((text) => [...parseJustfile("justfile", text).recipes.keys()]);
+  const names = texts.flatMap((text) => {
+    const { recipes, aliases } = parseJustfile("justfile", text);
+    return [...recipes.keys(), ...aliases.keys()];
+  });
   const has = (name: string): boolean => names.includes(name) || modules.includes(name.split(":")[0]);
   return { kindOfFile: "justfile", files, names, has };
 }

@@ -1,10 +1,9 @@
-import { ancestors, dirname, join } from "../../host/paths.ts";
-import { absolute, assign, type Context, deeper, inFolder, subshell, withStep } from "../context.ts";
+import { dirname } from "../../host/paths.ts";
+import { assign, type Context, deeper, inFolder, subshell, withStep } from "../context.ts";
 import { kindOf } from "../files.ts";
 import { type Flow, joined, type Result, SILENT, unknownFlow } from "../flow.ts";
 import { placeIn, runShell } from "../interpreter/scripts.ts";
 import type { Call, Examples, Program } from "../program.ts";
-import { hole, isKnown } from "../unknown.ts";
 import { Makefile, type RecipeLine } from "./makefile.ts";
 import { once } from "./shells.ts";
 
@@ -21,7 +20,7 @@ function runRecipe(
   return runs.map(({ text, file, line }) => runShell(withStep(context, placeIn(context, file, line)), text));
 }
 
-function make(outer: Call): Result {
+function run(outer: Call): Result {
   const { options, operands } = outer;
   if (options.has("-n", "-q", "-t", "--version", "--help")) return SILENT;
   const call = subshell(options.values("-C").reduce(inFolder, outer));
@@ -92,105 +91,12 @@ function make(outer: Call): Result {
   });
 }
 
-interface Recipe {
-  readonly parameters: readonly string[];
-  readonly needs: readonly string[];
-  readonly lines: RecipeLine[];
-}
-
-export function parseJustfile(
-  file: string,
-  text: string,
-): { recipes: Map<string, Recipe>; variables: Map<string, string> } {
-  const [recipes, variables] = [new Map<string, Recipe>(), new Map<string, string>()];
-  let current: Recipe | undefined;
-  for (const [index, line] of text
-    .replace(/\\\r?\n/g, " ")
-    .split(/\r?\n/)
-    .entries()) {
-    const [, alias, variable, value = ""] = line.match(/^(alias\s+|export\s+)?([\w-]+)\s*:=\s*(.*)/) ?? [];
-    const [, name, parameters = "", needs = ""] = line.match(/^@?([\w-]+)([^:]*):(?!=)([^#]*)/) ?? [];
-    if (/^\s+\S/.test(line)) current?.lines.push({ text: line.trim(), file, line: index + 1 });
-    else if (variable && alias?.startsWith("alias"))
-      recipes.set(variable, { parameters: [], needs: [value.trim()], lines: [] });
-    else if (variable) variables.set(variable, value.trim());
-    else if (name) {
-      current = {
-        parameters: parameters.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [],
-        needs: needs.match(/\([^)]*\)|[\w-]+/g) ?? [],
-        lines: [],
-      };
-      recipes.set(name, current);
-    }
-  }
-  return { recipes, variables };
-}
-
-function just(outer: Call): Result {
-  const { options, world } = outer;
-  const nearby = (isKnown(outer.shell.cwd) ? ancestors(outer.shell.cwd) : []).flatMap((folder) =>
-    ["justfile", "Justfile", ".justfile"].map((name) => join(folder, name)),
-  );
-  const file = [...options.values("-f").map((name) => absolute(outer, name)), ...nearby].find((path) =>
-    kindOf(outer, path),
-  );
-  if (!file || options.has("-n", "-l", "-s", "--summary", "--evaluate", "--dump")) return unknownFlow("just");
-  const call = inFolder(outer, dirname(file));
-  const { recipes, variables } = parseJustfile(world.disk.real(file), world.disk.text(file) ?? "");
-  for (const [name = "", value] of outer.operands.map((operand) => operand.split("=")))
-    if (value !== undefined) variables.set(name, `'${value}'`);
-  const evaluate = (term: string, local: ReadonlyMap<string, string>, depth = 0): string => {
-    if (/^(["']).*\1$/.test(term) && !/["'] *[+/]/.test(term)) return term.slice(1, -1);
-    if (/^`.*`$/.test(term)) return runShell(call, term.slice(1, -1)).text().trim();
-    return (
-      local.get(term) ??
-      (variables.has(term) && depth < 9 ? evaluate(variables.get(term) ?? "", local, depth + 1) : hole(term))
-    );
-  };
-  const run = (context: Context, words: string[]): Result => {
-    const name = words.shift() ?? "";
-    const recipe = recipes.get(name);
-    const local = new Map<string, string>();
-    for (const parameter of recipe?.parameters ?? []) {
-      const [, many, key = "", fallback] = parameter.match(/^([*+]?)\$?([\w-]+)(?:=(.*))?/) ?? [];
-      local.set(key, words.splice(0, many ? Infinity : 1).join(" ") || (fallback ? evaluate(fallback, local) : ""));
-    }
-    return once(context, ["just", name, ...local.values()], (inner) => {
-      const needed = (recipe?.needs ?? []).map((need) =>
-        run(
-          inner,
-          need
-            .replace(/[()]/g, "")
-            .split(/\s+/)
-            .map((word, i) => (i > 0 ? evaluate(word, local) : word)),
-        ),
-      );
-      const expand = (text: string): string =>
-        text.replace(/\{\{([^{}]*)\}\}/g, (_, term: string) => evaluate(term.trim(), local));
-      return joined([
-        ...needed,
-        ...runRecipe(inner, recipe?.lines ?? [], expand, recipe?.lines[0]?.text.startsWith("#!") ?? false),
-      ]);
-    });
-  };
-  const words = outer.operands.filter((operand) => !/^\w+=/.test(operand));
-  const output = [run(call, words.length > 0 ? words : [...recipes.keys()].slice(0, 1))];
-  while (words.length > 0) output.push(run(call, words));
-  return joined(output);
-}
-
-export const taskRunners: readonly Program[] = [
+export const make: readonly Program[] = [
   {
     names: "make gmake",
     options:
       "-C,--directory= -f,--file,--makefile= -n,--dry-run,--just-print,--recon -q,--question -t,--touch -j,--jobs? -I= -o= -W=",
-    run: make,
-  },
-  {
-    names: "just",
-    options: "-f,--justfile= -d,--working-directory= -n,--dry-run -l,--list -s,--show=",
-    optionsFirst: true,
-    run: just,
+    run,
   },
 ];
 
@@ -199,6 +105,4 @@ export const examples: Examples = {
   "make clean OUT=b.md": ["delete b.md"],
   "make -n clean": [],
   "cd docs && make -j 2 -C .. ship": ["delete docs/**", "push work to origin"],
-  "just clean": ["delete docs/**"],
-  "just clean b.md": ["delete b.md"],
 };
