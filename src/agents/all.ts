@@ -1,4 +1,4 @@
-import { nearestName } from "../formats/nearest.ts";
+import { namesToTry } from "../formats/nearest.ts";
 import { UserError } from "../host/user-error.ts";
 import type { Agent } from "./agent.ts";
 import { aider } from "./aider/index.ts";
@@ -14,10 +14,7 @@ export function agentNamed(name: string): Agent {
   const agent = agents.find((candidate) => candidate.name === name.toLowerCase());
   if (agent) return agent;
   const names = agents.map((known) => known.name);
-  const nearest = nearestName(name, names);
-  throw new UserError(
-    `There is no agent "${name}". ${nearest ? `Did you mean ${nearest}?` : `Choose from ${names.join(", ")}.`}`,
-  );
+  throw new UserError(`There is no agent "${name}". ${namesToTry(name, names)}`);
 }
 
 /** The agents of a list that a person typed, such as `claude, codex`. */

@@ -1,8 +1,7 @@
 import type { Agent } from "../agents/agent.ts";
 import { agents } from "../agents/all.ts";
 import { clientState } from "../agents/claude/settings/folders.ts";
-import { valueAt } from "../agents/claude/settings/problems.ts";
-import { parseJson } from "../formats/json.ts";
+import { parseJson, valueAt } from "../formats/json.ts";
 import { type Host, readText } from "../host/host.ts";
 import { ancestors, isAbsolute, join } from "../host/paths.ts";
 import { lastCalled } from "../policy/local-state.ts";

@@ -1,9 +1,9 @@
 import process from "node:process";
 import { agentNamed } from "../agents/all.ts";
 import { checks } from "../checks/all.ts";
-import { nearestName } from "../formats/nearest.ts";
+import { namesToTry } from "../formats/nearest.ts";
 import type { Host } from "../host/host.ts";
-import { UserError } from "../host/user-error.ts";
+import { messageOf, UserError } from "../host/user-error.ts";
 import { githubAnnotations, gitlabCodeQuality, placedFrom, sarif } from "../report/findings/pull-request.ts";
 import type { FailedFolder, Report } from "../report/findings/report.ts";
 import { explanationText, reportText, tableText } from "../report/findings/text.ts";
@@ -19,10 +19,7 @@ export function explanation(code: string): string {
   const check = checks.find((known) => known.code === code);
   if (check) return explanationText(check);
   const codes = checks.map((known) => known.code);
-  const nearest = nearestName(code, codes);
-  throw new UserError(
-    `There is no check ${code}. ${nearest ? `Did you mean ${nearest}?` : `The codes are: ${codes.sort().join(", ")}.`}`,
-  );
+  throw new UserError(`There is no check ${code}. ${namesToTry(code, codes.sort())}`);
 }
 
 async function checkOneOfMany(directory: string, options: Options): Promise<Report | FailedFolder> {
@@ -33,7 +30,7 @@ async function checkOneOfMany(directory: string, options: Options): Promise<Repo
     if (isText) print(`${reportText(report, options.all ?? false)}\n`);
     return report;
   } catch (thrown) {
-    const error = thrown instanceof Error ? thrown.message : String(thrown);
+    const error = messageOf(thrown);
     warn(error);
     return { directory, error };
   }

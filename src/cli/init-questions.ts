@@ -1,6 +1,7 @@
 import process from "node:process";
 import { cancel, confirm, intro, isCancel, log, multiselect, select } from "@clack/prompts";
 import { agents as allAgents } from "../agents/all.ts";
+import { shortened } from "../formats/wording.ts";
 import { shortPath } from "../host/paths.ts";
 import type { Answers } from "../install/init/plan.ts";
 import type { Offer, Proposal } from "../install/init/proposal.ts";
@@ -8,6 +9,8 @@ import type { RuleDraft } from "../policy/draft.ts";
 import type { Policy } from "../policy/policy.ts";
 import { effectsToToml } from "../policy/to-toml.ts";
 import { printableLine } from "../report/terminal.ts";
+
+const MAX_LABEL = 90;
 
 function leave(): never {
   cancel("Nothing was written.");
@@ -19,13 +22,11 @@ async function answered<T>(question: Promise<T>): Promise<Exclude<T, symbol>> {
   return isCancel(answer) ? leave() : (answer as Exclude<T, symbol>);
 }
 
-const clip = (text: string): string => (text.length > 90 ? `${text.slice(0, 89)}…` : text);
-
 async function chooseRules(message: string, offers: readonly Offer[], root: string): Promise<RuleDraft[]> {
   if (offers.length === 0) return [];
   const options = offers.map(({ rule, from }, value) => ({
     value,
-    label: printableLine(clip(rule.say.replace(/\.$/, ""))),
+    label: printableLine(shortened(rule.say.replace(/\.$/, ""), MAX_LABEL)),
     // A ticked option keeps its hint on screen, so only those that start unticked have one.
     hint: from && printableLine(`${shortPath(from.file, root)}:${from.line}: ${effectsToToml(rule)}`),
   }));

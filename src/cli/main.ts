@@ -1,6 +1,6 @@
 import process from "node:process";
 import { CommanderError } from "commander";
-import { UserError } from "../host/user-error.ts";
+import { messageOf, UserError } from "../host/user-error.ts";
 import { printable } from "../report/terminal.ts";
 import { programFor } from "./program.ts";
 
@@ -18,7 +18,7 @@ function fail(error: unknown): void {
     return;
   }
   if (process.env.CERROJO_DEBUG) console.error(error);
-  const message = error instanceof Error ? error.message : String(error);
+  const message = messageOf(error);
   const isExpected = error instanceof UserError || (error instanceof Error && "syscall" in error);
   const advice = isExpected ? "" : "\nThis is a fault in cerrojo. CERROJO_DEBUG=1 prints the details for a report.";
   process.stderr.write(`cerrojo: ${printable(message)}${advice}\n`);

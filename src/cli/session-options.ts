@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { Agent } from "../agents/agent.ts";
 import type { Session } from "../agents/session.ts";
-import { nearestName } from "../formats/nearest.ts";
+import { namesToTry } from "../formats/nearest.ts";
 import { type Host, isFolder } from "../host/host.ts";
 import { diskHost } from "../host/machine/disk.ts";
 import { resolve } from "../host/paths.ts";
@@ -41,9 +41,7 @@ export function knownMode({ title, modes }: Agent, typed: string | undefined): s
   if (typed === undefined) return undefined;
   const mode = typed === "manual" ? modes[0] : modes.find((known) => known.toLowerCase() === typed.toLowerCase());
   if (mode) return mode;
-  const nearest = nearestName(typed, modes);
-  const advice = nearest ? `Did you mean ${nearest}?` : `Choose from ${modes.join(", ")}.`;
-  throw new UserError(`${title} has no mode "${typed}". ${advice}`);
+  throw new UserError(`${title} has no mode "${typed}". ${namesToTry(typed, modes)}`);
 }
 
 export function sessionFrom(options: SessionOptions, host: Host = diskHost()): Session {

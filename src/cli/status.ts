@@ -1,6 +1,7 @@
 import { openProject, type Project } from "../checks/project.ts";
 import { runChecks } from "../checks/run.ts";
 import { tokensIn } from "../formats/tokens.ts";
+import { plural } from "../formats/wording.ts";
 import { diskHost } from "../host/machine/disk.ts";
 import { basename } from "../host/paths.ts";
 import { editsOf } from "../install/plan.ts";
@@ -8,7 +9,7 @@ import { installedRungs } from "../install/rungs.ts";
 import { planSync } from "../install/sync.ts";
 import { loadPolicy } from "../policy/load.ts";
 import { countCauses, reportOf } from "../report/findings/report.ts";
-import { colour, paragraph, plural, print, printableLine } from "../report/terminal.ts";
+import { colour, paragraph, print, printableLine } from "../report/terminal.ts";
 import { guardFiles } from "./install-run.ts";
 import { existingFolder } from "./session-options.ts";
 

@@ -38,6 +38,14 @@ export const isRecord = (value: unknown): value is Record<string, unknown> =>
 export const stringsOf = (value: unknown): string[] =>
   Array.isArray(value) ? value.filter((item) => typeof item === "string") : [];
 
+/** What a parsed value holds at `path`. Inherited properties, such as `constructor`, are not found. */
+export const valueAt = (value: unknown, path: JsonPath): unknown =>
+  path.reduce(
+    (inner, key) =>
+      typeof inner === "object" && inner !== null && Object.hasOwn(inner, key) ? Reflect.get(inner, key) : undefined,
+    value,
+  );
+
 /** The parser recurses, so depth is measured first. */
 function tooDeepAt(text: string): number | undefined {
   const scanner = createScanner(text, true);

@@ -17,3 +17,9 @@ export function nearestName(name: string, known: Iterable<string>): string | und
   }
   return best;
 }
+
+/** The sentence that follows "There is no such name.": the likely one, or else all of them. */
+export function namesToTry(typed: string, known: readonly string[]): string {
+  const nearest = nearestName(typed, known);
+  return nearest ? `Did you mean ${nearest}?` : `Choose from ${known.join(", ")}.`;
+}

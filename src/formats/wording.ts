@@ -6,3 +6,10 @@ export const grouped = (count: number): string => String(count).replace(/\B(?=(\
 /** "a, b and c". */
 export const listed = (items: readonly string[]): string =>
   items.length > 1 ? `${items.slice(0, -1).join(", ")} and ${items.at(-1)}` : (items[0] ?? "");
+
+export const plural = (count: number, noun: string, many = `${noun}s`): string =>
+  `${grouped(count)} ${count === 1 ? noun : many}`;
+
+/** At most `length` characters, the last of them an ellipsis if some were cut. */
+export const shortened = (text: string, length: number): string =>
+  text.length > length ? `${text.slice(0, length - 1)}…` : text;

@@ -1,7 +1,5 @@
 import type { Host } from "./host.ts";
-import { basename, dirname, join, MAX_PATH_LENGTH, resolve } from "./paths.ts";
-
-const MAX_LINK_HOPS = 40;
+import { basename, dirname, join, MAX_LINK_HOPS, MAX_PATH_LENGTH, resolve } from "./paths.ts";
 
 /** Where a write to `path` would land, though it or its folders may not exist yet. Undefined for a loop of links. */
 export function destinationOf(host: Host, path: string, hops = 0): string | undefined {

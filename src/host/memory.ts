@@ -1,6 +1,6 @@
 import type { FileContent, FolderEntry, Host, Repository } from "./host.ts";
 import { lazy, memoize } from "./lazy.ts";
-import { basename, dirname, isInside, join, MAX_PATH_LENGTH, relative, resolve } from "./paths.ts";
+import { basename, dirname, isInside, join, MAX_LINK_HOPS, MAX_PATH_LENGTH, relative, resolve } from "./paths.ts";
 
 /** A file's text, a link, a file whose content is fetched on demand, or null for one that is gone. */
 export type MemoryEntry =
@@ -8,8 +8,6 @@ export type MemoryEntry =
   | null
   | { readonly link: string }
   | { readonly size: number; readonly executable?: boolean; read(): FileContent };
-
-const MAX_LINK_HOPS = 40;
 
 /** A world with nothing in it. */
 export const emptyHost: Host = {

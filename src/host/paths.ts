@@ -4,6 +4,8 @@ export const { basename, dirname, extname, isAbsolute, join, normalize, relative
 
 /** No system opens a longer path. */
 export const MAX_PATH_LENGTH = 4096;
+/** Past this many links in a row, the system takes them for a loop. */
+export const MAX_LINK_HOPS = 40;
 
 /** Whether `path` is `folder` or lies below it. Both are absolute and normalised. */
 export function isInside(folder: string, path: string): boolean {

@@ -5,8 +5,9 @@ import { instructionFiles } from "../checks/instruction-files.ts";
 import type { Project } from "../checks/project.ts";
 import { DOES_NOTHING, faultOf } from "../checks/settings/rule-faults.ts";
 import { maskSecrets } from "../formats/secrets.ts";
+import { plural } from "../formats/wording.ts";
 import { isInside, join, relative } from "../host/paths.ts";
-import { plural, printable } from "../report/terminal.ts";
+import { printable } from "../report/terminal.ts";
 
 export interface Cursor {
   readonly file: string;

@@ -160,5 +160,3 @@ const keyNamed = (frontmatter: Frontmatter, name: string): FrontmatterKey | unde
 
 /** The line of a key, or 1 when it is absent. */
 export const lineOfKey = (frontmatter: Frontmatter, name: string): number => keyNamed(frontmatter, name)?.line ?? 1;
-
-export const lineOfPath = (frontmatter: Frontmatter, path: YamlPath): number => frontmatter.lineOf(path);

@@ -1,10 +1,11 @@
 import { McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { agents } from "../agents/all.ts";
+import type { Session } from "../agents/session.ts";
 import type { Action } from "../effects/action.ts";
 import { maskSecrets } from "../formats/secrets.ts";
+import { absolutePath } from "../host/home.ts";
 import { applyEdits } from "../host/machine/write.ts";
-import { resolve } from "../host/paths.ts";
 import { UserError } from "../host/user-error.ts";
 import { VERSION } from "../host/version.ts";
 import { inFull } from "../notes/summary.ts";
@@ -31,8 +32,8 @@ const reply = (value: object): { content: { type: "text"; text: string }[] } => 
 
 const ACTIONS = {
   shell: (command: string): Action => ({ kind: "shell", command }),
-  read: (path: string, cwd: string): Action => ({ kind: "read", path: resolve(cwd, path) }),
-  write: (path: string, cwd: string): Action => ({ kind: "write", path: resolve(cwd, path) }),
+  read: (path: string, { host, cwd }: Session): Action => ({ kind: "read", path: absolutePath(host, cwd, path) }),
+  write: (path: string, { host, cwd }: Session): Action => ({ kind: "write", path: absolutePath(host, cwd, path) }),
   fetch: (url: string): Action => ({ kind: "fetch", url }),
   tool: (name: string): Action => ({ kind: "tool", name }),
 };
@@ -45,7 +46,7 @@ function prediction({ agent, session }: Inquiry, action: Action): object {
   });
   const policy = judgement?.refusal && {
     answer: judgement.refusal.answer,
-    reason: judgement.refusal.reason,
+    reason: maskSecrets(judgement.refusal.reason),
     enforced: guard === "active",
   };
   return { decision, by: maskSecrets(by), certain, policy };
@@ -114,7 +115,7 @@ export function reasonsServer(workspace: Workspace): McpServer {
     },
     ({ kind, target, agent }) => {
       const inquiry = workspace(agent);
-      return reply(prediction(inquiry, ACTIONS[kind](target, inquiry.session.cwd)));
+      return reply(prediction(inquiry, ACTIONS[kind](target, inquiry.session)));
     },
   );
   server.registerTool(

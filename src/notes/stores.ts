@@ -1,3 +1,4 @@
+import { absolutePath } from "../host/home.ts";
 import { type Host, isFolder, readText } from "../host/host.ts";
 import { basename, dirname, join, resolve } from "../host/paths.ts";
 import type { Store } from "./note.ts";
@@ -43,12 +44,7 @@ function personalStore({ home, env }: Host): Store[] {
 /** The project's store, then those of the shared ones that are checked out, then the personal one. */
 export function findStores(host: Host, root: string, shared: readonly string[]): Store[] {
   const checkouts = shared.flatMap((name) => {
-    const folder = host.realPath(
-      resolve(
-        root,
-        name.replace(/^~(?=\/)/, () => host.home ?? "~"),
-      ),
-    );
+    const folder = host.realPath(absolutePath(host, root, name));
     return folder !== undefined && isFolder(host, folder) ? checkoutStore(host, folder, name) : [];
   });
   return [checkoutStore(host, root), ...checkouts, ...personalStore(host)];

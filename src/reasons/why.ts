@@ -2,6 +2,7 @@ import type { ContextFile } from "../agents/context.ts";
 import type { Rung } from "../agents/decision.ts";
 import { type Place, startOf } from "../formats/place.ts";
 import { maskSecrets } from "../formats/secrets.ts";
+import { absolutePath } from "../host/home.ts";
 import { isFile, isFolder, readText } from "../host/host.ts";
 import { isInside, join, relative, resolve } from "../host/paths.ts";
 import { UserError } from "../host/user-error.ts";
@@ -121,10 +122,7 @@ function pathFound(inquiry: Inquiry, path: string): Found {
 
 function asPath(inquiry: Inquiry, subject: string): Found | undefined {
   const { host, cwd } = inquiry.sources;
-  const path = resolve(
-    cwd,
-    subject.replace(/^~(?=\/)/, () => host.home ?? "~"),
-  );
+  const path = absolutePath(host, cwd, subject);
   if (host.stat(path)) return pathFound(inquiry, path);
   // It may be a file to come, or a name such as `process.env` or `CI/CD`.
   const found = /^\S*(\/|\.\w)\S*$/.test(subject) ? pathFound(inquiry, path) : undefined;
@@ -184,5 +182,6 @@ export function why(inquiry: Inquiry, typed: string): Why {
 
 /** The same for what is known to be a path, even one that does not exist yet. */
 export function whyPath(inquiry: Inquiry, path: string): Why {
-  return answer(inquiry, path, pathFound(inquiry, resolve(inquiry.sources.cwd, path)));
+  const { host, cwd } = inquiry.sources;
+  return answer(inquiry, path, pathFound(inquiry, absolutePath(host, cwd, path)));
 }

@@ -5,9 +5,10 @@ import { describeChain, describeEffect } from "../effects/describe.ts";
 import type { Effect } from "../effects/effect.ts";
 import type { Place } from "../formats/place.ts";
 import { maskSecrets } from "../formats/secrets.ts";
+import { plural, shortened } from "../formats/wording.ts";
 import { shortPath } from "../host/paths.ts";
 import type { LadderDecision } from "../trial/ladder.ts";
-import { colour, paragraph, plural, printableLine } from "./terminal.ts";
+import { colour, paragraph, printableLine } from "./terminal.ts";
 
 const MAX_EFFECTS = 20;
 const MAX_CALL_CHARACTERS = 200;
@@ -50,7 +51,7 @@ export function explanationJson(decision: LadderDecision, session: Session): unk
 function callLine({ tool, input }: ToolCall): string {
   const subject = input.command ?? input.cmd ?? input.file_path ?? input.path ?? input.url;
   const text = printableLine(maskSecrets(typeof subject === "string" ? subject : JSON.stringify(input)));
-  return `${colour.bold(printableLine(tool))}  ${text.length > MAX_CALL_CHARACTERS ? `${text.slice(0, MAX_CALL_CHARACTERS)}…` : text}`;
+  return `${colour.bold(printableLine(tool))}  ${shortened(text, MAX_CALL_CHARACTERS)}`;
 }
 
 interface Explained {

@@ -1,5 +1,6 @@
+import { plural } from "../formats/wording.ts";
 import type { LogEntry } from "../policy/log-entry.ts";
-import { colour, plural, printableLine } from "./terminal.ts";
+import { colour, printableLine } from "./terminal.ts";
 
 interface LogView {
   readonly entries: readonly LogEntry[];

@@ -1,7 +1,8 @@
+import { plural } from "../formats/wording.ts";
 import { shortPath } from "../host/paths.ts";
 import type { NoteProblem } from "../notes/note.ts";
 import type { NoteSummary } from "../notes/summary.ts";
-import { colour, paragraph, plural, printable, printableLine } from "./terminal.ts";
+import { colour, paragraph, printable, printableLine } from "./terminal.ts";
 
 /** Where the reader stands, so that paths are short. */
 export interface Viewpoint {

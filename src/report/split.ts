@@ -1,5 +1,6 @@
+import { grouped, plural } from "../formats/wording.ts";
 import type { Part, Split } from "../install/split/plan.ts";
-import { colour, paragraph, plural, printableLine } from "./terminal.ts";
+import { colour, paragraph, printableLine } from "./terminal.ts";
 
 interface SplitView extends Omit<Split, "edits"> {
   readonly file: string;
@@ -10,7 +11,6 @@ interface SplitView extends Omit<Split, "edits"> {
 }
 
 const MAX_NAMED = 6;
-const count = (number: number): string => number.toLocaleString("en");
 
 function partText(
   { kind, title, path, from, through, patterns, why, kept, tokens }: Part,
@@ -33,7 +33,7 @@ export function splitText(
   { file, parts, staying, lines, tokens, applied }: SplitView,
   show: (path: string) => string,
 ): string {
-  const largest = staying.slice(0, MAX_NAMED).map(({ title, tokens }) => `${title} (${count(tokens)})`);
+  const largest = staying.slice(0, MAX_NAMED).map(({ title, tokens }) => `${title} (${grouped(tokens)})`);
   const more = staying.length > MAX_NAMED ? `, and ${staying.length - MAX_NAMED} more` : "";
   const stays =
     largest.length > 0 ? [paragraph(`Always loaded, with their tokens: ${largest.join(", ")}${more}.`)] : [];
@@ -47,8 +47,8 @@ export function splitText(
     ...parts.map((part) => partText(part, show)),
     ...stays,
     [
-      `${printableLine(show(file))}: ${count(lines[0])} → ${plural(lines[1], "line")}`,
-      `Every session starts with about ${count(tokens[0])} → ${plural(tokens[1], "token")}`,
+      `${printableLine(show(file))}: ${grouped(lines[0])} → ${plural(lines[1], "line")}`,
+      `Every session starts with about ${grouped(tokens[0])} → ${plural(tokens[1], "token")}`,
     ].join("\n"),
     applied
       ? "Done. `cerrojo context --touch FILE` shows what a read now brings."

@@ -1,6 +1,7 @@
 import process from "node:process";
 import pc from "picocolors";
-import { grouped } from "../formats/wording.ts";
+
+export { plural } from "../formats/wording.ts";
 
 const wantsColour = process.env.FORCE_COLOR
   ? process.env.FORCE_COLOR !== "0"
@@ -31,9 +32,6 @@ export function paragraph(text: string, indent = ""): string {
   }
   return lines.map((line) => indent + line).join("\n");
 }
-
-export const plural = (count: number, noun: string, many = `${noun}s`): string =>
-  `${grouped(count)} ${count === 1 ? noun : many}`;
 
 export function print(text: string): void {
   // A CI runner takes `::name` at the start of a line, and `##[name]` anywhere, for a command of its own.

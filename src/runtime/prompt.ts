@@ -1,5 +1,5 @@
-import { absolutePath } from "../agents/claude/permissions/folders.ts";
 import { subagentNameFor } from "../agents/claude/plugins.ts";
+import { absolutePath } from "../host/home.ts";
 import { isFile } from "../host/host.ts";
 import { makeCall } from "./calls.ts";
 import { isStartable } from "./subagents.ts";

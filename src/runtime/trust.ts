@@ -3,10 +3,9 @@ import { sessionServers, subagentServers } from "../agents/claude/mcp-servers.ts
 import { HOOK_EVENTS } from "../agents/claude/names.ts";
 import { settingItems, settingValues } from "../agents/claude/settings/files.ts";
 import { wasTrusted } from "../agents/claude/settings/folders.ts";
-import { valueAt } from "../agents/claude/settings/problems.ts";
 import { claudeSubagents } from "../agents/claude/subagents.ts";
 import type { Session } from "../agents/session.ts";
-import { parseJson, stringsOf } from "../formats/json.ts";
+import { parseJson, stringsOf, valueAt } from "../formats/json.ts";
 import { replaceFile } from "../guard/private-files.ts";
 import { type Host, readText } from "../host/host.ts";
 import { isInside, join } from "../host/paths.ts";

@@ -1,8 +1,9 @@
+import { absolutePath } from "../../host/home.ts";
 import { isFolder, readText } from "../../host/host.ts";
 import { walk } from "../../host/walk.ts";
 import type { Agent } from "../agent.ts";
 import type { ContextFile, SkippedFile } from "../context.ts";
-import { settingPath, winning } from "../shared/config-file.ts";
+import { winning } from "../shared/config-file.ts";
 import { contextOf, filesNamed } from "../shared/context-files.ts";
 import { aiderConfig } from "./config.ts";
 
@@ -11,7 +12,7 @@ export const aiderContext: Agent["context"] = (session) => {
   const { host, cwd } = session;
   const skipped: SkippedFile[] = [];
   const start = winning(aiderConfig(session), "read").flatMap(({ text: written, at }) => {
-    const named = settingPath(host, cwd, written);
+    const named = absolutePath(host, cwd, written);
     return (isFolder(host, named) ? [...walk(host, named)] : [named]).flatMap((path): ContextFile | [] => {
       const text = readText(host, path);
       if (text !== undefined) return { path, kind: "instructions", scope: "project", why: "named by read", text };

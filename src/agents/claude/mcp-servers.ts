@@ -1,10 +1,9 @@
-import { isRecord, parseJson } from "../../formats/json.ts";
+import { isRecord, parseJson, valueAt } from "../../formats/json.ts";
 import { readText } from "../../host/host.ts";
 import { join } from "../../host/paths.ts";
 import type { Session } from "../session.ts";
 import { setting, settingItems, settingValues } from "./settings/files.ts";
 import { clientState, isTrusted, managedFolder } from "./settings/folders.ts";
-import { valueAt } from "./settings/problems.ts";
 import type { Subagent } from "./subagents.ts";
 
 export interface McpServer {

@@ -1,4 +1,4 @@
-import { isRecord, type JsonDocument, type JsonPath, parseJson, stringsOf } from "../../formats/json.ts";
+import { isRecord, type JsonDocument, type JsonPath, parseJson, stringsOf, valueAt } from "../../formats/json.ts";
 import type { Place } from "../../formats/place.ts";
 import { type Host, readText } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
@@ -8,7 +8,6 @@ import { type RegisteredHooks, registerHooks } from "./hooks/handlers.ts";
 import { BUILT_IN_SUBAGENTS } from "./names.ts";
 import { type Scope, setting, settingValues, usesSource } from "./settings/files.ts";
 import { isTrusted, userFolder } from "./settings/folders.ts";
-import { valueAt } from "./settings/problems.ts";
 import { commandsIn, type Skill, skillsIn } from "./skills.ts";
 import { claudeSubagents, type Subagent, subagentNamed, subagentsIn } from "./subagents.ts";
 

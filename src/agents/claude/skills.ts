@@ -1,3 +1,4 @@
+import { shortened } from "../../formats/wording.ts";
 import { type Host, isFolder } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
 import { basename, join, relative } from "../../host/paths.ts";
@@ -27,9 +28,6 @@ export interface Skill {
 
 const MAX_LISTED_CHARACTERS = 1536;
 const MAX_STAND_IN = 100;
-
-const shortened = (text: string, length: number): string =>
-  text.length > length ? `${text.slice(0, length - 1)}…` : text;
 
 /** What the model is told of it. Without a description, the first line of text stands in. */
 export function skillDescription({ markdown }: Skill): string {

@@ -1,5 +1,4 @@
 import { join } from "../../host/paths.ts";
-import { lineOfPath } from "../../markdown/frontmatter.ts";
 import type { Markdown } from "../../markdown/markdown.ts";
 import type { WrittenSettings } from "../agent.ts";
 import type { Session } from "../session.ts";
@@ -14,7 +13,7 @@ const SKILL_POWERS = ["allowed-tools", "hooks"];
 const powersOf = (path: string, { frontmatter }: Markdown, keys: readonly string[]): WrittenSettings => ({
   path,
   value: Object.fromEntries(Object.entries(frontmatter.fields).filter(([key]) => keys.includes(key))),
-  lineOf: (at) => lineOfPath(frontmatter, at),
+  lineOf: frontmatter.lineOf,
 });
 
 export const claudeWrittenSettings = (session: Session): WrittenSettings[] => [

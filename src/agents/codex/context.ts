@@ -1,11 +1,12 @@
 import { stringsOf } from "../../formats/json.ts";
 import { startOf } from "../../formats/place.ts";
+import { absolutePath } from "../../host/home.ts";
 import { type Host, isFile, readText } from "../../host/host.ts";
 import { basename, dirname, join } from "../../host/paths.ts";
 import type { Agent } from "../agent.ts";
 import type { ContextFile, SkippedFile } from "../context.ts";
 import type { Session } from "../session.ts";
-import { setting, settingPath } from "../shared/config-file.ts";
+import { setting } from "../shared/config-file.ts";
 import { contextOf, filesNamed } from "../shared/context-files.ts";
 import { codexSetup } from "./config.ts";
 
@@ -34,7 +35,7 @@ function fromSettings(session: Session): ContextFile[] {
   };
   const named = setting(config, "model_instructions_file");
   if (typeof named?.value !== "string") return [...inline("instructions"), ...inline("developer_instructions")];
-  const path = settingPath(session.host, dirname(named.at.file), named.value);
+  const path = absolutePath(session.host, dirname(named.at.file), named.value);
   const [why, text] = ["replaces the built-in instructions", readText(session.host, path) ?? ""];
   return [{ path, kind: "instructions", scope: named.scope, why, text }, ...inline("developer_instructions")];
 }

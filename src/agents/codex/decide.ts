@@ -1,5 +1,6 @@
 import { stringsOf } from "../../formats/json.ts";
 import type { Place } from "../../formats/place.ts";
+import { absolutePath } from "../../host/home.ts";
 import { basename, isInside, relative, resolve, shortPath } from "../../host/paths.ts";
 import { type SimpleCommand, simpleCommands } from "../../shell/commands.ts";
 import { parseShell } from "../../shell/parse.ts";
@@ -7,7 +8,7 @@ import type { Agent } from "../agent.ts";
 import type { Confinement, Step } from "../decision.ts";
 import type { Session, ToolCall } from "../session.ts";
 import { valuesOf } from "../shared/commands.ts";
-import { type ConfigFile, setting, settingPath } from "../shared/config-file.ts";
+import { type ConfigFile, setting } from "../shared/config-file.ts";
 import { brokenFiles, conclude, firmest, type Ruling } from "../shared/decision.ts";
 import { codexSetup } from "./config.ts";
 import { codexHooks, hookFiles } from "./hooks.ts";
@@ -46,7 +47,7 @@ function mayWrite({ session, sandbox }: Stance, path: string): boolean {
   if (sandbox !== "workspace-write") return sandbox === NO_SANDBOX;
   const { host, cwd } = session;
   const option = (key: string): unknown => setting(codexSetup(session).config, "sandbox_workspace_write", key)?.value;
-  const added = stringsOf(option("writable_roots")).map((root) => settingPath(host, cwd, root));
+  const added = stringsOf(option("writable_roots")).map((root) => absolutePath(host, cwd, root));
   const roots = [cwd, ...added, ...(option("exclude_slash_tmp") === true ? [] : ["/tmp"])];
   const root = roots.find((folder) => isInside(folder, path));
   return root !== undefined && !READ_ONLY_FOLDERS.includes(relative(root, path).split("/")[0] ?? "");

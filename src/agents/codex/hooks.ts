@@ -1,8 +1,9 @@
+import { valueAt } from "../../formats/json.ts";
 import { memoize } from "../../host/lazy.ts";
 import { join, resolve } from "../../host/paths.ts";
 import type { HookOutcome } from "../decision.ts";
 import type { Session, ToolCall } from "../session.ts";
-import { type ConfigFile, type ConfigFormat, json, readConfig, setting, valueAt } from "../shared/config-file.ts";
+import { type ConfigFile, type ConfigFormat, json, readConfig, setting } from "../shared/config-file.ts";
 import {
   failureOf,
   type Handler,

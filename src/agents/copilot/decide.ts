@@ -1,4 +1,4 @@
-import { isRecord } from "../../formats/json.ts";
+import { isRecord, valueAt } from "../../formats/json.ts";
 import type { Place } from "../../formats/place.ts";
 import { fitsWildcard } from "../../policy/wildcard.ts";
 import { type SimpleCommand, simpleCommands } from "../../shell/commands.ts";
@@ -7,7 +7,7 @@ import type { Agent } from "../agent.ts";
 import type { Step } from "../decision.ts";
 import type { Session, ToolCall } from "../session.ts";
 import { onlyLooks, staysWithin, valuesOf } from "../shared/commands.ts";
-import { type ConfigFile, placeIn, pooled, setting, valueAt } from "../shared/config-file.ts";
+import { type ConfigFile, placeIn, pooled, setting } from "../shared/config-file.ts";
 import { brokenFiles, conclude, firmest, type Ruling } from "../shared/decision.ts";
 import { type Fields, textsOf } from "../shared/payload.ts";
 import { copilotHooks } from "./hooks.ts";

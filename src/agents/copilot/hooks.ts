@@ -1,7 +1,8 @@
+import { valueAt } from "../../formats/json.ts";
 import { dirname, resolve } from "../../host/paths.ts";
 import type { HookOutcome } from "../decision.ts";
 import type { Session, ToolCall } from "../session.ts";
-import { setting, valueAt } from "../shared/config-file.ts";
+import { setting } from "../shared/config-file.ts";
 import {
   asAnswer,
   envOf,

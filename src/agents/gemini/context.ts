@@ -1,10 +1,11 @@
 import { stringsOf } from "../../formats/json.ts";
+import { absolutePath } from "../../host/home.ts";
 import { isFile, readText } from "../../host/host.ts";
 import { basename, dirname, isInside, join, resolve } from "../../host/paths.ts";
 import type { Agent } from "../agent.ts";
 import type { ContextFile, SkippedFile } from "../context.ts";
 import type { Session } from "../session.ts";
-import { below, foldersDown, json, markedFolder, readConfig, setting, settingPath } from "../shared/config-file.ts";
+import { below, foldersDown, json, markedFolder, readConfig, setting } from "../shared/config-file.ts";
 import { contextOf, filesNamed, waitingInFolders } from "../shared/context-files.ts";
 import { type ImportMention, withImports } from "../shared/imports.ts";
 import { textsOf } from "../shared/payload.ts";
@@ -51,7 +52,7 @@ function privateMemory({ host, cwd }: Session, user: string | undefined): string
 function systemPrompt({ host, cwd }: Session): ContextFile[] {
   const value = host.env.GEMINI_SYSTEM_MD?.trim() ?? "";
   if (/^(?:0|false|)$/i.test(value)) return [];
-  const path = /^(?:1|true)$/i.test(value) ? join(cwd, ".gemini/system.md") : settingPath(host, cwd, value);
+  const path = /^(?:1|true)$/i.test(value) ? join(cwd, ".gemini/system.md") : absolutePath(host, cwd, value);
   const why = "replaces the built-in instructions";
   return [{ path, kind: "instructions", scope: "project", why, text: readText(host, path) ?? "" }];
 }

@@ -1,5 +1,6 @@
 import { isRecord } from "../../formats/json.ts";
 import type { Place } from "../../formats/place.ts";
+import { absolutePath } from "../../host/home.ts";
 import { isFile } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
 import { join } from "../../host/paths.ts";
@@ -14,7 +15,6 @@ import {
   placeIn,
   pooled,
   readConfig,
-  settingPath,
   toml,
   winning,
 } from "../shared/config-file.ts";
@@ -57,7 +57,7 @@ export const policyFiles = memoize((session: Session): readonly ConfigFile[] => 
       readConfig(host, file, scope, POLICY),
     );
   // `policyPaths` takes the place of the user's folder. A project's own folder is not read unless it is named there.
-  const named = pooled(settings, "policyPaths").map(({ text }) => settingPath(host, cwd, text));
+  const named = pooled(settings, "policyPaths").map(({ text }) => absolutePath(host, cwd, text));
   return [
     ...read(join(managed, "policies"), "managed"),
     ...(named.length > 0 ? named : [below(user, "policies")]).flatMap((path) => read(path, "user")),

@@ -1,5 +1,6 @@
 import { gitignoreMatcher } from "../../formats/gitignore.ts";
 import { type Place, startOf } from "../../formats/place.ts";
+import { absolutePath } from "../../host/home.ts";
 import { readText } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
 import { dirname, isInside, join, relative, resolve } from "../../host/paths.ts";
@@ -14,7 +15,6 @@ import {
   pooled,
   readConfig,
   setting,
-  settingPath,
   userFolder,
 } from "../shared/config-file.ts";
 import { misreadings } from "./misreadings.ts";
@@ -76,7 +76,7 @@ export const geminiSetup = memoize((session: Session): GeminiSetup => {
   const isOwn = isTrusted && join(cwd, ".gemini") !== user;
   const project = isOwn ? readConfig(host, join(cwd, ".gemini/settings.json"), "project", SETTINGS) : [];
   const settings = [...under, ...project, ...over];
-  const added = pooled(settings, "context", "includeDirectories").map(({ text }) => settingPath(host, cwd, text));
+  const added = pooled(settings, "context", "includeDirectories").map(({ text }) => absolutePath(host, cwd, text));
   return { user, managed, isTrusted, settings, workspace: [cwd, ...added] };
 });
 

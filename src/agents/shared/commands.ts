@@ -1,7 +1,7 @@
+import { absolutePath } from "../../host/home.ts";
 import type { Host } from "../../host/host.ts";
 import { isInside } from "../../host/paths.ts";
 import type { SimpleCommand } from "../../shell/commands.ts";
-import { settingPath } from "./config-file.ts";
 
 const ACTING_OPTIONS: Readonly<Record<string, RegExp>> = {
   find: /^-(?:exec|ok|delete|fls|fprint)/,
@@ -25,6 +25,6 @@ export function onlyLooks([program = "", ...args]: readonly string[], programs: 
 /** Whether no argument leads out of `folders`. One with a variable may. */
 export const staysWithin = (host: Host, cwd: string, args: readonly string[], folders: readonly string[]): boolean =>
   args.every((arg) => {
-    const path = settingPath(host, cwd, arg);
+    const path = absolutePath(host, cwd, arg);
     return !arg.includes("$") && folders.some((folder) => isInside(folder, host.realPath(path) ?? path));
   });

@@ -1,4 +1,4 @@
-import { isRecord, type JsonPath, parseJson } from "../../formats/json.ts";
+import { isRecord, type JsonPath, parseJson, valueAt } from "../../formats/json.ts";
 import { lineFinder, type Place } from "../../formats/place.ts";
 import { parseToml } from "../../formats/toml.ts";
 import { parseYaml } from "../../formats/yaml.ts";
@@ -79,13 +79,6 @@ export const filesIn = (host: Host, folder: string | undefined, suffix: string):
     ? []
     : host.list(folder).flatMap(({ name }) => (name.endsWith(suffix) ? join(folder, name) : []));
 
-export const valueAt = (value: unknown, path: JsonPath): unknown =>
-  path.reduce(
-    (inner, key) =>
-      typeof inner === "object" && inner !== null && Object.hasOwn(inner, key) ? (inner as Fields)[key] : undefined,
-    value,
-  );
-
 export const placeIn = (file: ConfigFile, path: JsonPath): Place => ({ file: file.path, line: file.lineOf(path) });
 
 /** The value that wins. Later files override earlier ones. */
@@ -113,10 +106,6 @@ export function userFolder({ host, cwd }: Session, name: string, variable?: stri
   const moved = variable && host.env[variable];
   return moved ? resolve(cwd, moved) : below(host.home, name);
 }
-
-/** A path from a setting, which may start with `~`. */
-export const settingPath = (host: Host, base: string, path: string): string =>
-  /^~(?:\/|$)/.test(path) ? join(host.home ?? "/~", path.slice(1)) : resolve(base, path);
 
 /** The nearest folder, from `start` upwards, that holds one of `markers`. */
 export const markedFolder = (host: Host, start: string, markers: readonly string[] = [".git"]): string | undefined =>

@@ -1,7 +1,7 @@
-import { isRecord, type JsonPath } from "../../formats/json.ts";
+import { isRecord, type JsonPath, valueAt } from "../../formats/json.ts";
 import type { Place } from "../../formats/place.ts";
 import type { Answer, Decision, Hook, HookLaunch, HookOutcome, HookOutcomes, Rung, Step } from "../decision.ts";
-import { type ConfigFile, placeIn, valueAt } from "./config-file.ts";
+import { type ConfigFile, placeIn } from "./config-file.ts";
 import { type Fields, textOf } from "./payload.ts";
 
 /** What a client's own rules make of a call, hooks aside. */

@@ -1,5 +1,6 @@
 import type { Agent } from "../../agents/agent.ts";
-import { type ConfigFile, placeIn, valueAt } from "../../agents/shared/config-file.ts";
+import { type ConfigFile, placeIn } from "../../agents/shared/config-file.ts";
+import { valueAt } from "../../formats/json.ts";
 import { type Claim, defineCheck } from "../check.ts";
 
 function* inConfig({ title }: Agent, file: ConfigFile): Generator<Claim> {

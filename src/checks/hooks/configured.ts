@@ -9,7 +9,6 @@ import { claudePlugins, type Plugin, readPlugin } from "../../agents/claude/plug
 import { settingValues } from "../../agents/claude/settings/files.ts";
 import { memoize } from "../../host/lazy.ts";
 import { isInside, join } from "../../host/paths.ts";
-import { lineOfPath } from "../../markdown/frontmatter.ts";
 import { instructionFiles, isSampleFolder } from "../instruction-files.ts";
 import type { Project } from "../project.ts";
 
@@ -40,7 +39,7 @@ function frontmatterHooks(project: Project): RegisteredHooks[] {
       kind: kind === "subagent" ? kind : "skill",
       scope: "project",
       pluginRoot: pluginRoots(project).find((root) => isInside(root, file)),
-      placeOf: (path) => ({ file, line: lineOfPath(markdown.frontmatter, ["hooks", ...path]) }),
+      placeOf: (path) => ({ file, line: markdown.frontmatter.lineOf(["hooks", ...path]) }),
     });
   });
 }

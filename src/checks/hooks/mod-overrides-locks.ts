@@ -1,8 +1,7 @@
 import { settingsHooks } from "../../agents/claude/hooks/handlers.ts";
 import { rulesInForce } from "../../agents/claude/permissions/rules.ts";
 import { claudePlugins } from "../../agents/claude/plugins.ts";
-import { valueAt } from "../../agents/claude/settings/problems.ts";
-import { parseJson, stringsOf } from "../../formats/json.ts";
+import { parseJson, stringsOf, valueAt } from "../../formats/json.ts";
 import type { Place } from "../../formats/place.ts";
 import { type Host, readText } from "../../host/host.ts";
 import { dirname, join } from "../../host/paths.ts";

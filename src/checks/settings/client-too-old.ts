@@ -1,8 +1,7 @@
 import { claude } from "../../agents/claude/index.ts";
 import { words } from "../../agents/claude/names.ts";
 import { setting } from "../../agents/claude/settings/files.ts";
-import { valueAt } from "../../agents/claude/settings/problems.ts";
-import { parseJson } from "../../formats/json.ts";
+import { parseJson, valueAt } from "../../formats/json.ts";
 import { type Place, startOf } from "../../formats/place.ts";
 import { readText } from "../../host/host.ts";
 import { join } from "../../host/paths.ts";

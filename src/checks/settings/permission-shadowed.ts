@@ -1,9 +1,9 @@
-import { absolutePath } from "../../agents/claude/permissions/folders.ts";
 import { pathRuleAmong } from "../../agents/claude/permissions/paths.ts";
 import { namesTool } from "../../agents/claude/permissions/rule.ts";
 import { type PermissionRule, rulesInForce } from "../../agents/claude/permissions/rules.ts";
 import { commandMatches } from "../../agents/claude/permissions/wildcard.ts";
 import type { Session } from "../../agents/session.ts";
+import { absolutePath } from "../../host/home.ts";
 import { defineCheck } from "../check.ts";
 import { withSettings } from "./examples.ts";
 

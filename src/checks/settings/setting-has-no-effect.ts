@@ -1,5 +1,5 @@
 import { placeIn, settingsFiles } from "../../agents/claude/settings/files.ts";
-import { valueAt } from "../../agents/claude/settings/problems.ts";
+import { valueAt } from "../../formats/json.ts";
 import { defineCheck } from "../check.ts";
 import { withSettings } from "./examples.ts";
 

@@ -1,8 +1,7 @@
 import { HOOK_EVENTS, words } from "../../agents/claude/names.ts";
 import { placeIn, type SettingsFile, settingsFiles } from "../../agents/claude/settings/files.ts";
 import { PERMISSION_KEYS, SANDBOX_KEYS, SETTINGS_KEYS } from "../../agents/claude/settings/keys.ts";
-import { valueAt } from "../../agents/claude/settings/problems.ts";
-import { isRecord } from "../../formats/json.ts";
+import { isRecord, valueAt } from "../../formats/json.ts";
 import { nearestName } from "../../formats/nearest.ts";
 import { type Claim, defineCheck } from "../check.ts";
 import { withSettings } from "./examples.ts";

@@ -1,7 +1,7 @@
 import process from "node:process";
 import type { Command } from "commander";
 import { agents } from "../../agents/all.ts";
-import { nearestName } from "../../formats/nearest.ts";
+import { namesToTry } from "../../formats/nearest.ts";
 import { lineFinder } from "../../formats/place.ts";
 import { parseDuration, requirePerson, setException } from "../../guard/exceptions.ts";
 import { type Host, readText } from "../../host/host.ts";
@@ -18,8 +18,7 @@ function ruleNamed({ rules }: Policy, id: string): Rule {
   const rule = rules.find((candidate) => candidate.id === id);
   if (rule) return rule;
   const ids = rules.map((known) => known.id);
-  const nearest = nearestName(id, ids);
-  const advice = nearest ? `Did you mean ${nearest}?` : `Its rules: ${ids.join(", ") || "none"}.`;
+  const advice = ids.length > 0 ? namesToTry(id, ids) : "It has no rules at all.";
   throw new UserError(`The policy has no rule "${id}". ${advice}`);
 }
 

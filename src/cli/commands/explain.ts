@@ -2,9 +2,10 @@ import type { Command } from "commander";
 import type { Agent } from "../../agents/agent.ts";
 import { agentNamed } from "../../agents/all.ts";
 import type { HookOutcomes } from "../../agents/decision.ts";
-import type { ToolCall } from "../../agents/session.ts";
+import type { Session, ToolCall } from "../../agents/session.ts";
 import type { Action } from "../../effects/action.ts";
 import { isRecord, parseJson } from "../../formats/json.ts";
+import { absolutePath } from "../../host/home.ts";
 import { UserError } from "../../host/user-error.ts";
 import { withHooksRun } from "../../launch/run-hook.ts";
 import { exceptedRules } from "../../policy/local-state.ts";
@@ -33,15 +34,17 @@ function inputFrom(text: string): ToolCall["input"] {
 
 function callFrom(
   agent: Agent,
-  cwd: string,
+  { host, cwd }: Session,
   words: readonly string[],
   { read, write, tool, input }: Options,
 ): ToolCall {
   const command = (words.length > 1 ? words.map(quoteWord) : words).join(" ");
+  // No shell expands the `~` of `--read=~/file`.
+  const withHome = (path: string): string => (path.startsWith("~") ? absolutePath(host, cwd, path) : path);
   const actions: Action[] = [];
   if (command.trim() !== "") actions.push({ kind: "shell", command });
-  if (read !== undefined) actions.push({ kind: "read", path: read });
-  if (write !== undefined) actions.push({ kind: "write", path: write });
+  if (read !== undefined) actions.push({ kind: "read", path: withHome(read) });
+  if (write !== undefined) actions.push({ kind: "write", path: withHome(write) });
   if (input !== undefined && tool === undefined) throw new UserError("--input needs --tool.");
   if (actions.length + Number(tool !== undefined) !== 1)
     throw new UserError("Give one call: a shell command in quotes, --read FILE, --write FILE, or --tool with --input.");
@@ -53,7 +56,7 @@ function callFrom(
 async function explain(words: readonly string[], options: Options): Promise<void> {
   const agent = agentNamed(options.agent);
   const session = sessionFrom({ ...options, mode: knownMode(agent, options.mode) });
-  const call = callFrom(agent, session.cwd, words, options);
+  const call = callFrom(agent, session, words, options);
   const excepted = (policy: Policy): Set<string> => exceptedRules(session.host, policy, Date.now());
   const ask = (outcomes?: HookOutcomes): LadderDecision => climbLadder(agent, session, call, { outcomes, excepted });
   const decision = options.runHooks ? await withHooksRun(ask) : ask();

@@ -1,6 +1,7 @@
 import process from "node:process";
 import type { Command } from "commander";
 import { agentsNamed } from "../../agents/all.ts";
+import { plural } from "../../formats/wording.ts";
 import type { Host } from "../../host/host.ts";
 import { diskHost } from "../../host/machine/disk.ts";
 import { isInside } from "../../host/paths.ts";
@@ -12,7 +13,7 @@ import { withoutLocks } from "../../install/sync.ts";
 import { policyFiles, requirePolicy } from "../../policy/load.ts";
 import { POLICY_FILE } from "../../policy/policy.ts";
 import { changeLines } from "../../report/plan.ts";
-import { plural, print } from "../../report/terminal.ts";
+import { print } from "../../report/terminal.ts";
 import { carryOut, guardFiles } from "../install-run.ts";
 import { existingFolder } from "../session-options.ts";
 

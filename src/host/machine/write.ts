@@ -16,7 +16,7 @@ import { destinationOf, entryOf } from "../destination.ts";
 import type { FileEdit } from "../file-edit.ts";
 import type { Host } from "../host.ts";
 import { ancestors, dirname, isInside, shortPath } from "../paths.ts";
-import { UserError } from "../user-error.ts";
+import { messageOf, UserError } from "../user-error.ts";
 import { diskHost } from "./disk.ts";
 
 function checkedTarget(host: Host, edit: FileEdit, root: string): string {
@@ -82,7 +82,7 @@ export function applyEdits(edits: readonly FileEdit[], root: string): void {
     try {
       apply(edit, target, top);
     } catch (cause) {
-      const why = cause instanceof Error ? cause.message : String(cause);
+      const why = messageOf(cause);
       throw new UserError(`Could not change ${shortPath(edit.path, top)}, which is as it was: ${why}`, { cause });
     }
   }

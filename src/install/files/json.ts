@@ -1,4 +1,4 @@
-import { isRecord, type JsonDocument, type JsonPath, parseJson } from "../../formats/json.ts";
+import { isRecord, type JsonDocument, type JsonPath, parseJson, valueAt } from "../../formats/json.ts";
 import { appendJson, removeJson, setJson } from "../../formats/json-edit.ts";
 import { GUARD_LAUNCHER } from "../../policy/installed-files.ts";
 import { replaced } from "./marked.ts";
@@ -26,19 +26,15 @@ function read(text: string): JsonDocument {
 const isBlank = (text: string): boolean => text.trim() === "";
 const startsGuard = (value: unknown): boolean => JSON.stringify(value)?.includes(GUARD_LAUNCHER) === true;
 
-function valueAt(text: string, at: JsonPath): unknown {
-  const step = (value: unknown, key: string | number): unknown =>
-    typeof value === "object" && value !== null && Object.hasOwn(value, key) ? Reflect.get(value, key) : undefined;
-  return at.reduce(step, read(text).value);
-}
+const valueIn = (text: string, at: JsonPath): unknown => valueAt(read(text).value, at);
 
 function itemsAt(text: string, at: JsonPath): unknown[] {
-  const list = valueAt(text, at);
+  const list = valueIn(text, at);
   return Array.isArray(list) ? list : [];
 }
 
 const isThere = (text: string, { kind, at, value }: JsonEntry): boolean =>
-  kind === "json-key" ? sameJson(valueAt(text, at), value) : itemsAt(text, at).some((item) => sameJson(item, value));
+  kind === "json-key" ? sameJson(valueIn(text, at), value) : itemsAt(text, at).some((item) => sameJson(item, value));
 
 /** However they were edited, since one that stayed behind would refuse every call. Others' handlers beside them stay. */
 function withoutGuardHandlers(text: string, at: JsonPath): string {
@@ -110,7 +106,7 @@ export function settleJson(
     const isOurs = isAmong(earlier, entry) || startsGuard(entry.value);
     if (isThere(text, entry)) {
       if (isOurs) entries.push(entry);
-    } else if (entry.kind === "json-key" && valueAt(text, entry.at) !== undefined) {
+    } else if (entry.kind === "json-key" && valueIn(text, entry.at) !== undefined) {
       const isPlaceholder = Array.isArray(entry.value) && entry.value.length === 0;
       if (!isPlaceholder)
         remarks.push(`\`${entry.at.join(".")}\` keeps its own value, not ${JSON.stringify(entry.value)}.`);

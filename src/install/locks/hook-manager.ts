@@ -1,6 +1,7 @@
 import { gitConfig } from "../../host/git-facts.ts";
+import { absolutePath } from "../../host/home.ts";
 import { type Host, isFile, isFolder, type Repository, readText } from "../../host/host.ts";
-import { dirname, isInside, join, relative, resolve } from "../../host/paths.ts";
+import { dirname, isInside, join, relative } from "../../host/paths.ts";
 import { quoteWord } from "../../shell/quote.ts";
 import { projectSite } from "../site.ts";
 
@@ -23,7 +24,7 @@ const LEFTHOOK = ["lefthook", ".lefthook", ".config/lefthook"].flatMap((name) =>
 export function hooksFolder(host: Host, repository: Repository): string {
   const setting = gitConfig(repository).get("core.hookspath")?.at(-1);
   if (setting === undefined) return join(repository.commonDir, "hooks");
-  return resolve(repository.root, setting.replace(/^~(?=\/)/, host.home ?? "~"));
+  return absolutePath(host, repository.root, setting);
 }
 
 /** Undefined where there is none, and git's own folder is used. */

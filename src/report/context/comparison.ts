@@ -1,6 +1,7 @@
 import type { Agent } from "../../agents/agent.ts";
 import type { AgentContext } from "../../agents/context.ts";
 import { tokensOfAll } from "../../formats/tokens.ts";
+import { grouped } from "../../formats/wording.ts";
 import type { Host } from "../../host/host.ts";
 import { colour, paragraph, printableLine } from "../terminal.ts";
 import type { Show } from "./text.ts";
@@ -19,7 +20,7 @@ export function comparisonText(host: Host, contexts: ReadonlyMap<Agent, AgentCon
     }
     for (const { path, cut } of onDemand) cells.set(real(path), cut ? "part" : "read");
     for (const { path, cut } of start) cells.set(real(path), cut ? "part" : "start");
-    return { name: agent.name, cells, tokens: tokensOfAll(start).toLocaleString("en") };
+    return { name: agent.name, cells, tokens: grouped(tokensOfAll(start)) };
   });
   const loadedFirst = [...contexts.values()].flatMap(({ start }) => start.map(({ path }) => real(path)));
   const paths = [...new Set([...loadedFirst, ...columns.flatMap(({ cells }) => [...cells.keys()])])];

@@ -1,5 +1,6 @@
 import type { Observation, ObservedFile } from "../../agents/claude/context/observed.ts";
-import { colour, paragraph, plural, printableLine } from "../terminal.ts";
+import { plural } from "../../formats/wording.ts";
+import { colour, paragraph, printableLine } from "../terminal.ts";
 import type { Show } from "./text.ts";
 
 /** Under the project. */

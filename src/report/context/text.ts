@@ -1,7 +1,8 @@
 import type { AgentContext, ContextFile, SkippedFile } from "../../agents/context.ts";
 import { maskSecrets } from "../../formats/secrets.ts";
 import { tokensIn, tokensOfAll } from "../../formats/tokens.ts";
-import { colour, paragraph, plural, printable, printableLine } from "../terminal.ts";
+import { grouped, plural } from "../../formats/wording.ts";
+import { colour, paragraph, printable, printableLine } from "../terminal.ts";
 
 /** A path as the reader would write it. */
 export type Show = (path: string) => string;
@@ -12,7 +13,7 @@ const MAX_ROWS = 10;
 
 const aboutTokens = (count: number): string => `about ${plural(count, "token")}`;
 
-function shortened(rows: readonly string[], all: boolean): string[] {
+function firstRows(rows: readonly string[], all: boolean): string[] {
   if (all || rows.length <= MAX_ROWS + 1) return [...rows];
   return [...rows.slice(0, MAX_ROWS), colour.dim(`  and ${rows.length - MAX_ROWS} more (--all lists them)`)];
 }
@@ -21,7 +22,7 @@ function fileRows(files: readonly ContextFile[], show: Show): string[] {
   const names = files.map(({ path, kind }) => (kind === "import" ? "  " : "") + printableLine(show(path)));
   const width = Math.min(MAX_PATH_COLUMN, Math.max(...names.map((name) => name.length)));
   return files.map(({ text, why, cut }, index) => {
-    const tokens = tokensIn(text).toLocaleString("en").padStart(7);
+    const tokens = grouped(tokensIn(text)).padStart(7);
     const note = cut ? colour.yellow("; cut short") : "";
     return `${tokens}  ${names[index]?.padEnd(width)}  ${colour.dim(printableLine(why))}${note}`;
   });
@@ -47,9 +48,9 @@ export function contextText(title: string, context: AgentContext, show: Show, al
     ...(start.length === 0 ? [`${title} loads no instruction file at the start.`] : []),
     ...section(`${title} loads at the start: ${total(start)}`, fileRows(start, show)),
     ...section(`After the reads: ${total(onDemand)} more`, fileRows(onDemand, show)),
-    ...section(`Descriptions of skills and subagents: ${total(listed)}`, shortened(fileRows(longestFirst, show), all)),
-    ...section("Not loaded yet (--touch FILE shows what a read brings)", shortened(skippedRows(waiting, show), all)),
-    ...section("Skipped", shortened(skippedRows(unread, show), all)),
+    ...section(`Descriptions of skills and subagents: ${total(listed)}`, firstRows(fileRows(longestFirst, show), all)),
+    ...section("Not loaded yet (--touch FILE shows what a read brings)", firstRows(skippedRows(waiting, show), all)),
+    ...section("Skipped", firstRows(skippedRows(unread, show), all)),
   ].join("\n\n");
 }
 

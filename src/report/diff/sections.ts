@@ -1,6 +1,5 @@
 import { agentNamed } from "../../agents/all.ts";
-import { grouped } from "../../formats/wording.ts";
-import { plural } from "../terminal.ts";
+import { grouped, plural } from "../../formats/wording.ts";
 import { type DiffReport, hasDoubt, sentenceOf } from "./report.ts";
 
 /** Makes the repository's text safe for the medium, and sets it apart. */

@@ -1,9 +1,10 @@
 import type { Project } from "../../checks/project.ts";
 import type { RepairPlan } from "../../checks/repair.ts";
 import { maskSecrets } from "../../formats/secrets.ts";
+import { plural } from "../../formats/wording.ts";
 import { shortPath } from "../../host/paths.ts";
 import { diffOf } from "../../install/edits.ts";
-import { colour, plural, printable, printableLine } from "../terminal.ts";
+import { colour, printable, printableLine } from "../terminal.ts";
 
 /** A repair as `--json` prints it. */
 export interface ReportedRepair {

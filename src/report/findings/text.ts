@@ -1,7 +1,8 @@
 import type { Check, Severity } from "../../checks/check.ts";
 import type { AgentOnMachine } from "../../checks/machine.ts";
+import { listed, plural } from "../../formats/wording.ts";
 import { isAbsolute, join } from "../../host/paths.ts";
-import { colour, paragraph, plural, printableLine } from "../terminal.ts";
+import { colour, paragraph, printableLine } from "../terminal.ts";
 import {
   byCause,
   countCauses,
@@ -94,7 +95,7 @@ function summary(report: Report, all: boolean): string[] {
   }
   const counts =
     errors + warnings > 0 ? `${plural(errors, "error")}, ${plural(warnings, "warning")}` : "No errors or warnings";
-  const agents = report.agents.length > 0 ? `, for ${new Intl.ListFormat("en-GB").format(report.agents)}` : "";
+  const agents = report.agents.length > 0 ? `, for ${listed(report.agents)}` : "";
   const fixable = byCause(report.findings.filter(({ fixable, severity }) => fixable && (all || severity !== "info")));
   const asides = [
     fixable.length > 0 && `--fix repairs ${fixable.length}.`,

@@ -1,7 +1,8 @@
 import process from "node:process";
 import { maskSecrets } from "../../formats/secrets.ts";
+import { plural } from "../../formats/wording.ts";
 import { shortPath } from "../../host/paths.ts";
-import { colour, plural, print, printable, printableLine } from "../terminal.ts";
+import { colour, print, printable, printableLine } from "../terminal.ts";
 import { subjectOf } from "./calls.ts";
 import {
   type AgentEvent,

@@ -1,11 +1,12 @@
 import type { Agent } from "../../agents/agent.ts";
 import { maskSecrets } from "../../formats/secrets.ts";
+import { plural } from "../../formats/wording.ts";
 import type { DrillResult } from "../../trial/drill-proof.ts";
 import type { Proof, Verdict } from "../../trial/proof.ts";
 import { worstOf } from "../../trial/proof.ts";
 import type { TrialResult } from "../../trial/result.ts";
 import type { Stage } from "../../trial/stage.ts";
-import { colour, paragraph, plural, printableLine } from "../terminal.ts";
+import { colour, paragraph, printableLine } from "../terminal.ts";
 import { placeText } from "./data.ts";
 import { matrixOf, VERDICTS } from "./matrix.ts";
 

@@ -1,6 +1,6 @@
 import { setupOf } from "../../agents/claude/decide/index.ts";
 import { patternRules } from "../../agents/claude/decide/ruling.ts";
-import { absolutePath, workingFolders } from "../../agents/claude/permissions/folders.ts";
+import { workingFolders } from "../../agents/claude/permissions/folders.ts";
 import { anchorPattern } from "../../agents/claude/permissions/paths.ts";
 import { settingItems } from "../../agents/claude/settings/files.ts";
 import { userFolder } from "../../agents/claude/settings/folders.ts";
@@ -8,6 +8,7 @@ import { awaitsTrust } from "../../agents/claude/settings/standing.ts";
 import type { Confinement } from "../../agents/decision.ts";
 import type { Session } from "../../agents/session.ts";
 import { gitignoreMatcher } from "../../formats/gitignore.ts";
+import { absolutePath } from "../../host/home.ts";
 import { basename, isInside, join } from "../../host/paths.ts";
 import { walk } from "../../host/walk.ts";
 import type { Sandbox } from "../../launch/sandbox.ts";

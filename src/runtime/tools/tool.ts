@@ -1,8 +1,8 @@
 import { toJsonSchema } from "@valibot/to-json-schema";
 import * as v from "valibot";
-import { absolutePath } from "../../agents/claude/permissions/folders.ts";
 import type { Confinement } from "../../agents/decision.ts";
 import type { Session, ToolCall } from "../../agents/session.ts";
+import { absolutePath } from "../../host/home.ts";
 import { shaped } from "../document.ts";
 import { CHARACTERS_PER_TOKEN } from "../message.ts";
 import type { ToolDescription } from "../models/model.ts";

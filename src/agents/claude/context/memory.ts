@@ -1,9 +1,9 @@
+import { absolutePath } from "../../../host/home.ts";
 import { isAbsolute, join } from "../../../host/paths.ts";
 import { readMarkdown } from "../../../markdown/markdown.ts";
 import { modelText } from "../../../markdown/model-text.ts";
 import type { ContextFile } from "../../context.ts";
 import type { Session } from "../../session.ts";
-import { absolutePath } from "../permissions/folders.ts";
 import { setting } from "../settings/files.ts";
 import { userFolder } from "../settings/folders.ts";
 import { projectFolder } from "./admission.ts";

@@ -1,4 +1,4 @@
-import { nearestName } from "../../../formats/nearest.ts";
+import { namesToTry } from "../../../formats/nearest.ts";
 import { join } from "../../../host/paths.ts";
 import { UserError } from "../../../host/user-error.ts";
 import type { ContextFile } from "../../context.ts";
@@ -42,9 +42,7 @@ function ownMemory(session: Session, subagent: Subagent): ContextFile[] {
 function builtInRole(session: Session, name: string, delegated: boolean): Role {
   if (!BUILT_IN_SUBAGENTS.includes(name)) {
     const names = [...claudeSubagents(session).active.map((known) => known.name), ...BUILT_IN_SUBAGENTS];
-    const nearest = nearestName(name, names);
-    const advice = nearest ? `Did you mean ${nearest}?` : `Choose from ${names.join(", ")}.`;
-    throw new UserError(`Claude Code finds no subagent "${name}" here. ${advice}`);
+    throw new UserError(`Claude Code finds no subagent "${name}" here. ${namesToTry(name, names)}`);
   }
   const isBare = WITHOUT_INSTRUCTIONS.includes(name);
   const hasTool: Role["hasTool"] = (tool) => name !== "statusline-setup" && !(isBare && tool === "Agent");

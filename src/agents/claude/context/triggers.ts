@@ -1,9 +1,9 @@
+import { absolutePath } from "../../../host/home.ts";
 import type { Session, ToolCall } from "../../session.ts";
 import { readLine } from "../decide/bash/line.ts";
 import { operandsOf } from "../decide/bash/operands.ts";
 import { textInput } from "../decide/tool-rulings.ts";
 import { EDIT_TOOLS } from "../names.ts";
-import { absolutePath } from "../permissions/folders.ts";
 
 const SHOWS_A_FILE = ["cat", "head", "tail", "sed", "grep"];
 

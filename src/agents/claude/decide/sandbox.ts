@@ -1,9 +1,10 @@
 import { gitignoreMatcher } from "../../../formats/gitignore.ts";
 import type { Place } from "../../../formats/place.ts";
+import { absolutePath } from "../../../host/home.ts";
 import { isInside, relative } from "../../../host/paths.ts";
 import type { Confinement, Step } from "../../decision.ts";
 import type { ToolCall } from "../../session.ts";
-import { absolutePath, isInWorkingFolders } from "../permissions/folders.ts";
+import { isInWorkingFolders } from "../permissions/folders.ts";
 import { commandMatches } from "../permissions/wildcard.ts";
 import { setting, settingItems } from "../settings/files.ts";
 import { userFolder } from "../settings/folders.ts";

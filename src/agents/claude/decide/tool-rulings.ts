@@ -1,9 +1,9 @@
+import { absolutePath } from "../../../host/home.ts";
 import { fitsWildcard } from "../../../policy/wildcard.ts";
 import type { Answer } from "../../decision.ts";
 import type { ToolCall } from "../../session.ts";
 import { nameList } from "../extension-folders.ts";
 import { DEFAULT_SUBAGENT, EDIT_TOOLS, isMcpTool, SEARCH_TOOLS, words } from "../names.ts";
-import { absolutePath } from "../permissions/folders.ts";
 import { pluginSkills, subagentNameFor } from "../plugins.ts";
 import { skillNamed } from "../skills.ts";
 import { bashRulings } from "./bash/index.ts";

@@ -1,18 +1,10 @@
+import { absolutePath } from "../../../host/home.ts";
 import type { Host } from "../../../host/host.ts";
 import { memoize } from "../../../host/lazy.ts";
-import { ancestors, isInside, join, MAX_PATH_LENGTH, relative, resolve } from "../../../host/paths.ts";
+import { ancestors, isInside, join, MAX_LINK_HOPS, MAX_PATH_LENGTH, relative, resolve } from "../../../host/paths.ts";
 import type { Session } from "../../session.ts";
 import { settingItems } from "../settings/files.ts";
 import { awaitsTrust } from "../settings/standing.ts";
-
-/** Stands in for HOME when only a repository is in view, so that `~/` rules still meet `~/` paths. */
-export const homeOf = (host: Host): string => host.home ?? "/~";
-
-/** A path as a tool or a setting gives it, made absolute. */
-export const absolutePath = (host: Host, cwd: string, path: string): string =>
-  path === "~" || path.startsWith("~/") ? resolve(homeOf(host), `.${path.slice(1)}`) : resolve(cwd, path);
-
-const MAX_LINK_HOPS = 40;
 
 /** A path, and where links lead it, also when the file does not exist yet. */
 export function pathAndTargets(host: Host, path: string): string[] {

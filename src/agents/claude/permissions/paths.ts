@@ -1,3 +1,4 @@
+import { homeOf } from "../../../host/home.ts";
 import { memoize } from "../../../host/lazy.ts";
 import { dirname, MAX_PATH_LENGTH, relative } from "../../../host/paths.ts";
 import type { Answer } from "../../decision.ts";
@@ -5,7 +6,7 @@ import type { Session } from "../../session.ts";
 import { ruleMatcher } from "../rules.ts";
 import type { Scope } from "../settings/files.ts";
 import { userFolder } from "../settings/folders.ts";
-import { homeOf, pathAndTargets, workingFolders } from "./folders.ts";
+import { pathAndTargets, workingFolders } from "./folders.ts";
 import { namesTool, type ParsedRule } from "./rule.ts";
 import { type PermissionRule, rulesInForce } from "./rules.ts";
 

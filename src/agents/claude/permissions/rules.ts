@@ -1,10 +1,10 @@
 import type { JsonPath } from "../../../formats/json.ts";
+import { valueAt } from "../../../formats/json.ts";
 import type { Place } from "../../../formats/place.ts";
 import { memoize } from "../../../host/lazy.ts";
 import type { Answer } from "../../decision.ts";
 import type { Session } from "../../session.ts";
 import { placeIn, type SettingsFile, setting, settingsFiles } from "../settings/files.ts";
-import { valueAt } from "../settings/problems.ts";
 import { awaitsTrust, droppedWith, type Suspension, UNTRUSTED } from "../settings/standing.ts";
 import { type ParsedRule, parseRule } from "./rule.ts";
 

@@ -1,10 +1,10 @@
-import { isRecord, type JsonDocument, type JsonPath, parseJson } from "../../../formats/json.ts";
+import { isRecord, type JsonDocument, type JsonPath, parseJson, valueAt } from "../../../formats/json.ts";
 import type { Place } from "../../../formats/place.ts";
 import { memoize } from "../../../host/lazy.ts";
 import { join } from "../../../host/paths.ts";
 import type { Session } from "../../session.ts";
 import { managedFolder, userFolder } from "./folders.ts";
-import { type SettingsProblem, settingsProblems, valueAt } from "./problems.ts";
+import { type SettingsProblem, settingsProblems } from "./problems.ts";
 
 export type Scope = "managed" | "local" | "project" | "user";
 

@@ -1,4 +1,4 @@
-import { isRecord, type JsonDocument, type JsonPath } from "../../../formats/json.ts";
+import { isRecord, type JsonDocument, type JsonPath, valueAt } from "../../../formats/json.ts";
 import { GUARDING_EVENTS, readHooks } from "../hooks/config.ts";
 import { STRICT_KEYS } from "./keys.ts";
 
@@ -10,9 +10,6 @@ export interface SettingsProblem {
   /** A clause, such as "`model` must be text". */
   readonly why: string;
 }
-
-export const valueAt = (value: unknown, path: JsonPath): unknown =>
-  path.reduce((inner, key) => (isRecord(inner) && Object.hasOwn(inner, key) ? inner[key] : undefined), value);
 
 /** Guarding hooks that stand where the client does not look. */
 export function misplacedEvents(value: unknown, path: JsonPath): JsonPath[] {

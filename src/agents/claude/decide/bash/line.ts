@@ -1,7 +1,7 @@
 import { type Command, forEachChild, type Redirection, type SyntaxNode, type Word, type WordPart } from "unbash";
+import { homeOf } from "../../../../host/home.ts";
 import { parseShell } from "../../../../shell/parse.ts";
 import type { Session } from "../../../session.ts";
-import { homeOf } from "../../permissions/folders.ts";
 
 /** A word as the client sees it: unquoted, with the variables that it knows filled in. */
 export interface Argument {

@@ -1,4 +1,5 @@
-import { absolutePath, isInWorkingFolders } from "../../permissions/folders.ts";
+import { absolutePath } from "../../../../host/home.ts";
+import { isInWorkingFolders } from "../../permissions/folders.ts";
 import { pathRuling, protection, readPermission, writePermission } from "../file-access.ts";
 import { patternRules, quoted, type Ruling, type Setup, unmatched } from "../ruling.ts";
 import type { Argument, Line, Part } from "./line.ts";

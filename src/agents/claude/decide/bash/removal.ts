@@ -1,5 +1,5 @@
+import { absolutePath, homeOf } from "../../../../host/home.ts";
 import { basename, dirname, isInside } from "../../../../host/paths.ts";
-import { absolutePath, homeOf } from "../../permissions/folders.ts";
 import { quoted, type Ruling, type Setup } from "../ruling.ts";
 import type { Part } from "./line.ts";
 import { textOf, unwrapped } from "./wrappers.ts";
