@@ -32,7 +32,8 @@ function killAll(): void {
 
 function onSignal(signal: NodeJS.Signals): void {
   killAll();
-  if (process.listenerCount(signal) > 1) return;
+  // An earlier listener may have ended the hooks, and so removed this one.
+  if (process.listeners(signal).some((listener) => listener !== onSignal)) return;
   process.off(signal, onSignal);
   process.kill(process.pid, signal);
 }

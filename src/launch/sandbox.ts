@@ -9,6 +9,10 @@ export interface Sandbox {
   readonly writable: readonly string[];
   /** Beside Node and the system's programs. */
   readonly readable?: readonly string[];
+  /** Files and folders that stay closed, although they lie in what is given. */
+  readonly hidden?: readonly string[];
+  /** The machine's own network, whole. */
+  readonly network?: boolean;
   /** Processes may reach each other on 127.0.0.1. On Linux they always can, on a loopback of their own. */
   readonly loopback?: boolean;
 }
@@ -47,7 +51,7 @@ export const programFolders = (): string[] => [...new Set([nodeFolder(), ...PROG
 const nodeFiles = (): string[] =>
   [nodeFolder(), join(dirname(nodeFolder()), "lib")].filter((folder) => folder !== process.env.HOME);
 
-function bubblewrap({ writable, readable = [] }: Sandbox, cwd: string): string[] {
+function bubblewrap({ writable, readable = [], hidden = [], network }: Sandbox, cwd: string): string[] {
   const system = LINUX_SYSTEM.filter(existsSync).flatMap((path) =>
     dirname(path) === "/" && lstatSync(path).isSymbolicLink()
       ? ["--symlink", readlinkSync(path), path]
@@ -61,23 +65,34 @@ function bubblewrap({ writable, readable = [] }: Sandbox, cwd: string): string[]
   ];
   return [
     ...["bwrap", "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"],
+    ...(network ? ["--share-net"] : []),
     ...["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", ...system],
     ...(isSystem(home) && existsSync(home) ? ["--tmpfs", home] : []),
     // A folder is mounted before what lies in it.
     ...mounts.sort(([, a = ""], [, b = ""]) => a.length - b.length).flat(),
+    ...hidden.flatMap((path) =>
+      lstatSync(path).isDirectory() ? ["--tmpfs", path, "--remount-ro", path] : ["--ro-bind", "/dev/null", path],
+    ),
     ...["--chdir", cwd, "--"],
   ];
 }
 
-function seatbelt({ writable, readable = [], loopback }: Sandbox): string[] {
+function seatbelt({ writable, readable = [], hidden = [], network, loopback }: Sandbox): string[] {
   const below = (paths: readonly string[]): string =>
     paths.map((path) => `(subpath ${JSON.stringify(path)})`).join(" ");
+  const frozen = readable.filter((path) => writable.some((folder) => folder !== path && isInside(folder, path)));
+  const reopened = writable.filter((path) => frozen.some((folder) => isInside(folder, path)));
   const profile = [
     "(version 1) (deny default)",
     "(allow process-exec process-fork sysctl-read file-read-metadata) (allow signal (target same-sandbox))",
     '(allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo"))',
     `(allow file-read* (literal "/") ${below([...MAC_SYSTEM, ...nodeFiles(), ...readable, ...writable])})`,
     `(allow file-write* (literal "/dev/null") (regex #"^/dev/(fd/|stdout|stderr)") ${below(writable)})`,
+    // As with mounts, the innermost folder decides. The last rule that matches wins.
+    frozen.length > 0 ? `(deny file-write* ${below(frozen)})` : "",
+    reopened.length > 0 ? `(allow file-write* ${below(reopened)})` : "",
+    hidden.length > 0 ? `(deny file-read* file-write* ${below(hidden)})` : "",
+    network ? "(allow network*) (allow system-socket)" : "",
     loopback
       ? '(allow network-bind network-inbound (local ip "localhost:*")) (allow network-outbound (remote ip "localhost:*"))'
       : "",
@@ -86,8 +101,8 @@ function seatbelt({ writable, readable = [], loopback }: Sandbox): string[] {
 }
 
 /**
- * The same launch under the operating system's sandbox: no network, nothing of the disk but the system and what is
- * given, and no variable but its own. Start it with the environment that is returned, and nothing else.
+ * The same launch under the operating system's sandbox: nothing of the network or the disk but the system and what
+ * is given, and no variable but its own. Start it with the environment that is returned, and nothing else.
  */
 export function sandboxed<T extends Launch>(launch: T, sandbox: Sandbox): T {
   const variables = { PATH: programFolders().join(":"), LANG: "C.UTF-8", ...launch.env };
