@@ -33,12 +33,15 @@ export function paragraph(text: string, indent = ""): string {
   return lines.map((line) => indent + line).join("\n");
 }
 
+/** A CI runner takes `::name` at the start of a line, and `##[name]` anywhere, for a command of its own. */
+export const inertInCi = (text: string): string =>
+  text.replace(/^([ \t]*):(?=:)/gm, "$1\\:").replaceAll("##[", "##\\[");
+
 export function print(text: string): void {
-  // A CI runner takes `::name` at the start of a line, and `##[name]` anywhere, for a command of its own.
-  process.stdout.write(`${text.replace(/^([ \t]*):(?=:)/gm, "$1\\:").replaceAll("##[", "##\\[")}\n`);
+  process.stdout.write(`${inertInCi(text)}\n`);
 }
 
-export function printJson(value: unknown): void {
-  const json = JSON.stringify(value, null, 2).replace(/[\x7f-\x9f\p{Bidi_Control}]/gu, escaped);
+export function printJson(value: unknown, indent = 2): void {
+  const json = JSON.stringify(value, null, indent).replace(/[\x7f-\x9f\p{Bidi_Control}]/gu, escaped);
   process.stdout.write(`${json.replaceAll("##[", "##\\u005b")}\n`);
 }

@@ -1,6 +1,7 @@
 import { filesTouchedBy } from "../agents/claude/context/triggers.ts";
 import { currentToolName } from "../agents/claude/names.ts";
 import type { ContextFile } from "../agents/context.ts";
+import { messageOf } from "../host/user-error.ts";
 import type { AgentEvent } from "../report/run/events.ts";
 import { passGate } from "./gate.ts";
 import { type Call, fire, objection } from "./hooks.ts";
@@ -12,7 +13,11 @@ type Result = Omit<Extract<AgentEvent, { type: "result" }>, "type" | "id" | "too
 
 const INTERRUPTED = "The run was interrupted.";
 
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+/** An object, since hooks take it apart: `.tool_response.filePath`, `.tool_response.stdout`. */
+const responseFor = ({ tool, input }: Call, text: string): object =>
+  tool === "Bash"
+    ? { stdout: text, stderr: "", interrupted: false }
+    : { filePath: input.file_path, success: true, text };
 
 /** Tells the user and the InstructionsLoaded hooks of files that have reached the model. */
 export async function announce(
@@ -68,7 +73,7 @@ async function attempt(worker: Worker, asked: ModelCall): Promise<Result> {
   await bringInstructions(worker, call);
   const readings = failed
     ? await fire(worker, "PostToolUseFailure", { call, fields: { error: text } })
-    : await fire(worker, "PostToolUse", { call, fields: { tool_response: text } });
+    : await fire(worker, "PostToolUse", { call, fields: { tool_response: responseFor(call, text) } });
   const feedback = objection(readings);
   if (feedback) worker.tell(`The ${name} call has run. ${feedback}`);
   return { outcome: failed ? "failed" : "ok", decision, by, text };
@@ -88,13 +93,16 @@ export async function makeCall(worker: Worker, asked: ModelCall): Promise<Result
 
 /** In order, except that subagents run side by side. */
 export async function makeCalls(worker: Worker, calls: readonly ModelCall[]): Promise<void> {
-  const pending: Promise<void>[] = [];
+  const batch: Promise<object>[] = [];
   for (const call of calls) {
-    const made = makeCall(worker, call).then(({ text, outcome }) =>
-      worker.add({ role: "tool", id: call.id, tool: call.tool, text, isError: outcome !== "ok" }),
-    );
-    if (currentToolName(call.tool) === "Agent") pending.push(made);
-    else await made;
+    const made = makeCall(worker, call).then(({ text, outcome }) => {
+      worker.add({ role: "tool", id: call.id, tool: call.tool, text, isError: outcome !== "ok" });
+      return { tool_name: call.tool, tool_input: argumentsOf(call), tool_use_id: call.id, tool_response: text };
+    });
+    batch.push(made);
+    if (currentToolName(call.tool) !== "Agent") await made;
   }
-  await Promise.all(pending);
+  if (batch.length === 0) return;
+  const blocked = objection(await fire(worker, "PostToolBatch", { fields: { tool_calls: await Promise.all(batch) } }));
+  if (blocked) worker.halted = { ending: "hook", why: blocked };
 }

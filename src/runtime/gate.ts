@@ -108,13 +108,13 @@ function outsideWorktree({ session, run }: Worker, call: ToolCall): Verdict | un
 async function refusalOf(worker: Worker, call: ToolCall, { decision, why }: Verdict): Promise<string | undefined> {
   if (decision !== "ask") return decision === "deny" ? why : undefined;
   const { ask } = worker.run;
-  if (!ask) return `This call needs a person's approval, and there is no terminal to ask in. ${why}`;
+  if (!ask) return `This call needs a person's approval, and there is no terminal to ask in.\n${why}`;
   const fields = {
     notification_type: "permission_prompt",
     message: `cerrojo needs your permission to use ${call.tool}`,
   };
   void fire(worker, "Notification", { subject: "permission_prompt", fields });
-  return (await ask({ agent: worker.id, ...call, why })) ? undefined : `The user was asked, and said no. ${why}`;
+  return (await ask({ agent: worker.id, ...call, why })) ? undefined : `The user was asked, and said no.\n${why}`;
 }
 
 /** The one gate before every tool: `explain`'s answer with the hooks run, the policy whether or not it is installed, a person. */

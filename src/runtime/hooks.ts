@@ -36,7 +36,7 @@ export function hookOptions({ id, run, parent, signal }: Worker, call?: Call): P
   const wrap = (launch: HookLaunch): HookLaunch => ({
     ...launch,
     // In a worktree too, a hook's script is the project's.
-    env: { ...launch.env, CLAUDE_PROJECT_DIR: run.session.cwd },
+    env: { ...run.keys.withoutKeys(launch.env), CLAUDE_PROJECT_DIR: run.session.cwd },
     stdin: run.keys.redact(`${JSON.stringify({ ...JSON.parse(launch.stdin), ...ids })}\n`),
   });
   return { env: run.keys.env, signal, wrap };

@@ -9,6 +9,8 @@ const SHORTEST_KEY = 12;
 export interface KeyShield {
   /** For every process that a run starts: no key's variable, and no other that holds a key. */
   readonly env: Readonly<Record<string, string>>;
+  /** The same for the variables that settings add. */
+  withoutKeys(variables: Host["env"]): Record<string, string>;
   redact(text: string): string;
 }
 
@@ -18,6 +20,11 @@ export function keyShield(env: Host["env"], { endpoints }: ModelConfig): KeyShie
     ({ length }) => length >= SHORTEST_KEY,
   );
   const redact = (text: string): string => keys.reduce((rest, key) => rest.replaceAll(key, "[key removed]"), text);
-  const kept = Object.entries(env).filter(([name, value = ""]) => !names.includes(name) && redact(value) === value);
-  return { env: Object.fromEntries(kept.map(([name, value = ""]) => [name, value])), redact };
+  const withoutKeys: KeyShield["withoutKeys"] = (variables) =>
+    Object.fromEntries(
+      Object.entries(variables).flatMap(([name, value = ""]) =>
+        names.includes(name) || redact(value) !== value ? [] : [[name, value]],
+      ),
+    );
+  return { env: withoutKeys(env), withoutKeys, redact };
 }

@@ -1,6 +1,7 @@
 import { setImmediate as otherWork } from "node:timers/promises";
 import { offersTool } from "../agents/claude/decide/index.ts";
-import { announce, makeCalls, messageOf } from "./calls.ts";
+import { messageOf } from "../host/user-error.ts";
+import { announce, makeCalls } from "./calls.ts";
 import { summarise } from "./compaction.ts";
 import { finishLine } from "./finishing.ts";
 import { fire } from "./hooks.ts";

@@ -2,17 +2,13 @@ import { subagentNameFor } from "../agents/claude/plugins.ts";
 import { absolutePath } from "../host/home.ts";
 import { isFile } from "../host/host.ts";
 import { makeCall } from "./calls.ts";
+import { fire, objection } from "./hooks.ts";
 import { isStartable } from "./subagents.ts";
-import { findSkill, skillText } from "./tools/skill.ts";
+import { findSkill, loadSkill } from "./tools/skill.ts";
 import type { Worker } from "./worker.ts";
 
-/** Gives the agent a person's prompt, with the `/skill` that it starts with and each `@subagent` and `@file` in it. */
-export async function takePrompt(worker: Worker, prompt: string): Promise<void> {
+async function followMentions(worker: Worker, prompt: string): Promise<void> {
   const { session } = worker;
-  worker.add({ role: "user", text: prompt });
-  const [, command = "", rest = ""] = /^\/(\S+)\s*(.*)$/s.exec(prompt) ?? [];
-  const skill = command && findSkill(worker, command);
-  if (skill) worker.tell(skillText(skill, rest));
   const mentions = Array.from(prompt.matchAll(/(?<!\S)@(\S+)/g), ([, word = ""]) =>
     word.replace(/[.,;:!?)]{1,3}$/, ""),
   );
@@ -30,4 +26,23 @@ export async function takePrompt(worker: Worker, prompt: string): Promise<void> 
       worker.tell(`Reading ${path} gave:\n\n${text}`);
     }
   }
+}
+
+/**
+ * Gives the agent a person's prompt, with the `/skill` that it starts with and each `@subagent` and `@file` in it.
+ * Returns the objection of a hook, if one keeps the prompt out.
+ */
+export async function takePrompt(worker: Worker, prompt: string): Promise<string | undefined> {
+  const [, command = "", args = ""] = /^\/(\S+)\s*(.*)$/s.exec(prompt) ?? [];
+  const skill = command && findSkill(worker, command);
+  const fields = { prompt, expansion_type: "slash_command", command_name: command, command_args: args };
+  const blocked = objection([
+    ...(skill ? await fire(worker, "UserPromptExpansion", { subject: command, fields }) : []),
+    ...(await fire(worker, "UserPromptSubmit", { fields: { prompt } })),
+  ]);
+  if (blocked) return blocked;
+  worker.add({ role: "user", text: prompt });
+  if (skill) loadSkill(worker, skill, args);
+  await followMentions(worker, prompt);
+  return undefined;
 }

@@ -3,9 +3,10 @@ import { setupOf } from "../agents/claude/decide/index.ts";
 import { sessionServers, subagentServers } from "../agents/claude/mcp-servers.ts";
 import { subagentAtWork } from "../agents/claude/plugins.ts";
 import { settingsFiles } from "../agents/claude/settings/files.ts";
+import { claudeSubagents } from "../agents/claude/subagents.ts";
 import { shortPath } from "../host/paths.ts";
 import { MAIN, type RunEnd } from "../report/run/events.ts";
-import { fire, objection } from "./hooks.ts";
+import { fire } from "./hooks.ts";
 import { brief, work } from "./loop.ts";
 import { takePrompt } from "./prompt.ts";
 import { turnLimit } from "./subagents.ts";
@@ -30,10 +31,18 @@ async function converse(worker: Worker, prompt: string): Promise<Finish> {
   const source = worker.messages.length > 0 ? "resume" : "startup";
   await fire(worker, "SessionStart", { subject: source, fields: { source, model: worker.model.name } });
   await brief(worker, "session_start");
-  const blocked = objection(await fire(worker, "UserPromptSubmit", { fields: { prompt } }));
-  if (blocked) return { ending: "hook", why: blocked };
-  await takePrompt(worker, prompt);
-  return work(worker, prompt);
+  const blocked = await takePrompt(worker, prompt);
+  return blocked ? { ending: "hook", why: blocked } : work(worker, prompt);
+}
+
+function noteIgnoredFiles(worker: Worker): void {
+  const { session } = worker;
+  const at = (path: string, line: number): string => `${shortPath(path, session.cwd, session.host.home)}:${line}`;
+  for (const { path, dropped } of settingsFiles(session))
+    if (dropped) worker.notice(`${at(path, dropped.line)} is ignored, with its rules and hooks: ${dropped.why}.`);
+  for (const { path, line, reason, why } of claudeSubagents(session).dropped)
+    if (reason !== "overridden" && reason !== "no-frontmatter")
+      worker.notice(`${at(path, line)} defines no subagent, because ${why}.`);
 }
 
 /** Runs one prompt to its end. It throws only when it cannot start. */
@@ -51,12 +60,7 @@ export async function runAgent(setup: RunSetup, prompt: string): Promise<RunEnd>
     mode,
     transcript: transcript.path,
   });
-  for (const { path, dropped } of settingsFiles(session)) {
-    if (dropped)
-      worker.notice(
-        `${shortPath(path, session.cwd)}:${dropped.line} is ignored, with its rules and hooks: ${dropped.why}.`,
-      );
-  }
+  noteIgnoredFiles(worker);
   const subagent = subagentAtWork(session);
   const servers = [...sessionServers(session), ...(subagent ? subagentServers(session, subagent) : [])];
   const { ending, why } = await withServers(worker, servers, () =>

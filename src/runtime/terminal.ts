@@ -30,6 +30,8 @@ function ask(text: string, question: string, signal: AbortSignal): Promise<boole
 /** Undefined when nobody could see a question or answer it. */
 export function openTerminal(signal: AbortSignal): Terminal | undefined {
   if (!process.stdin.isTTY || !process.stderr.isTTY) return undefined;
+  // The terminal has echoed ^C, and stands after it.
+  signal.addEventListener("abort", () => process.stderr.write("\n"));
   let queue: Promise<unknown> = Promise.resolve();
   let held: (() => void)[] | undefined;
   return {

@@ -61,6 +61,12 @@ function withEveryResult(messages: readonly Message[]): Message[] {
   return whole;
 }
 
+/** Anthropic binds signed reasoning to the system prompt and tools before it, which a later run builds anew. */
+const withoutSignedReasoning = (message: Message): Message =>
+  message.role === "assistant"
+    ? { ...message, reasoning: message.reasoning?.filter(({ provider }) => !provider?.anthropic) }
+    : message;
+
 function* entriesOf(text: string): Generator<[line: number, value: unknown]> {
   for (const [index, line] of text.split("\n").entries()) {
     try {
@@ -82,14 +88,8 @@ function readTranscript(path: string, id: string, cwd: string): Transcript | und
     if ("problem" in entry) throw new UserError(`${path}:${line}: the transcript is damaged: ${entry.problem}.`);
     return entry.output.agent === MAIN ? entry.output.message : [];
   });
-  const history = withEveryResult(
-    messages.slice(
-      Math.max(
-        0,
-        messages.findLastIndex(({ role }) => role === "summary"),
-      ),
-    ),
-  );
+  const lastSummary = messages.findLastIndex(({ role }) => role === "summary");
+  const history = withEveryResult(messages.slice(Math.max(0, lastSummary))).map(withoutSignedReasoning);
   return { id, path, history, asAgent: head.output.asAgent, append: appender(path, text.endsWith("\n") ? "" : "\n") };
 }
 

@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import type { Session } from "../agents/session.ts";
+import { messageOf } from "../host/user-error.ts";
 import type { AgentEvent, AgentUsage, Ending, Question, RunEvent } from "../report/run/events.ts";
 import { Instructions } from "./instructions.ts";
 import type { KeyShield } from "./keys.ts";
@@ -68,7 +69,8 @@ export class Worker {
   readonly instructions: Instructions;
   /** Every tool within its reach. It is told only of those that the engine offers it. */
   readonly tools = new Map<string, Tool>();
-  readonly filesRead = new Set<string>();
+  /** When each file that it has read was last changed, as of that read. */
+  readonly filesRead = new Map<string, number | undefined>();
   /** For the model, after the results of this turn. */
   readonly inbox: Message[] = [];
   readonly background = new Set<Promise<void>>();
@@ -79,7 +81,7 @@ export class Worker {
   messageTokens = 0;
   /** The last thing that the model said. */
   answer = "";
-  /** Set when a hook says that it must not go on. */
+  /** Set when it must not go on: a hook says so, or its transcript cannot be kept. */
   halted?: Finish;
   private readonly life = new AbortController();
 
@@ -116,7 +118,11 @@ export class Worker {
     this.messages.push(message);
     this.contextTokens += tokens;
     this.messageTokens += tokens;
-    this.run.transcript.append(this.id, message);
+    try {
+      this.run.transcript.append(this.id, message);
+    } catch (error) {
+      this.halted = { ending: "error", why: `The transcript cannot be written: ${messageOf(error)}.` };
+    }
   }
 
   tell(text: string): void {

@@ -10,7 +10,9 @@ import { diskHost } from "../../host/machine/disk.ts";
 import { resolve } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
 import { type Ending, MAIN, type RunEvent } from "../../report/run/events.ts";
-import { progressPrinter, questionText, trustText } from "../../report/run/progress.ts";
+import { progressPrinter } from "../../report/run/progress.ts";
+import { questionText, trustText } from "../../report/run/questions.ts";
+import { printJson } from "../../report/terminal.ts";
 import { givenSubagents } from "../../runtime/given-subagents.ts";
 import { keyShield } from "../../runtime/keys.ts";
 import { liveHost } from "../../runtime/live-host.ts";
@@ -79,16 +81,15 @@ function wholeSessionAgent(session: Session, typed: string | undefined): string 
 }
 
 async function promptFrom(words: readonly string[], session: Session, isResumed: boolean): Promise<string> {
-  const typed = words.join(" ") === "-" ? await wholeText(process.stdin) : words.join(" ");
+  const piped = words.includes("-") ? await wholeText(process.stdin) : "";
+  const typed = `${words.filter((word) => word !== "-").join(" ")}\n\n${piped}`.trim();
   const opening = isResumed ? undefined : subagentAtWork(session)?.fields.initialPrompt;
   const prompt = [typeof opening === "string" ? opening : "", typed].join("\n\n").trim();
   if (!prompt && !isResumed) throw new UserError('Give a prompt, such as: cerrojo run "review the last commit"');
   return prompt || "Go on from where you stopped.";
 }
 
-function printJsonLine(event: RunEvent): void {
-  process.stdout.write(`${JSON.stringify(event).replaceAll("##[", "##\\u005b")}\n`);
-}
+const printJsonLine = (event: RunEvent): void => printJson(event, 0);
 
 async function run(words: readonly string[], options: Options): Promise<void> {
   const machine = diskHost();
@@ -108,13 +109,14 @@ async function run(words: readonly string[], options: Options): Promise<void> {
   const signal = interruption();
   const terminal = openTerminal(signal);
   const trust = await settleTrust(asked, options, terminal);
-  const show = options.json ? printJsonLine : progressPrinter(host.home);
+  if (signal.aborted) process.exit(INTERRUPTED);
+  const show = options.json ? printJsonLine : progressPrinter(host.home, terminal !== undefined);
   const { ending } = await runAgent(
     {
       ...{ models, keys, signal, forgetGit, tools: TOOLS, limits: options },
       session: { ...asked, subagent, untrusted: trust !== "trusted" },
       transcript: resumed ?? newTranscript(host, asked.cwd, subagent),
-      ask: terminal && ((question) => terminal.confirm(questionText(question), "Allow it?")),
+      ask: terminal && ((question) => terminal.confirm(questionText(question, asked.cwd), "Allow it?")),
       emit(event) {
         if (terminal) terminal.whenFree(() => show(event));
         else show(event);
@@ -128,7 +130,7 @@ async function run(words: readonly string[], options: Options): Promise<void> {
 
 export function configure(command: Command): void {
   command
-    .argument("[prompt...]", "the task, or - to read it from standard input")
+    .argument("[prompt...]", "the task; a - adds standard input to it")
     .option("--model <name>", "an alias such as sonnet, or PROVIDER/MODEL")
     .option("--base-url <url>", "an OpenAI-compatible endpoint that has the model")
     .option("--alias <name=model>", "what haiku, sonnet or opus stands for; repeat it for more", collect)

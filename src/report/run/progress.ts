@@ -1,92 +1,36 @@
+import { existsSync } from "node:fs";
 import process from "node:process";
 import { maskSecrets } from "../../formats/secrets.ts";
-import { plural } from "../../formats/wording.ts";
+import { grouped, plural, shortened } from "../../formats/wording.ts";
 import { shortPath } from "../../host/paths.ts";
-import { colour, print, printable, printableLine } from "../terminal.ts";
+import { colour, inertInCi, print, printable, printableLine } from "../terminal.ts";
 import { subjectOf } from "./calls.ts";
-import {
-  type AgentEvent,
-  type AgentUsage,
-  MAIN,
-  type Question,
-  type RunEnd,
-  type RunEvent,
-  type RunStart,
-} from "./events.ts";
+import { type AgentEvent, MAIN, type RunEnd, type RunEvent, type RunStart } from "./events.ts";
+import { usageTable } from "./usage.ts";
 
 const MAX_MASKED = 2000;
 const MAX_NAMED_FILES = 4;
 const MAX_DETAIL_LINES = 6;
-const MAX_PREVIEW_LINES = 20;
-
-const number = (count: number): string => count.toLocaleString("en");
 
 /** Progress goes to standard error, so that standard output holds the answer alone. */
 function tell(text: string): void {
-  process.stderr.write(`${text.replace(/^([ \t]*):(?=:)/gm, "$1\\:").replaceAll("##[", "##\\[")}\n`);
+  process.stderr.write(`${inertInCi(text)}\n`);
 }
 
 function fitted(text: string, taken: number): string {
   const line = printableLine(maskSecrets(text.slice(0, MAX_MASKED)).replace(/\s+/g, " ").trim());
   const room = Math.max(20, (process.stderr.columns || 200) - taken - 1);
-  return line.length > room ? `${line.slice(0, room - 1)}…` : line;
+  return shortened(line, room);
 }
-
-function usageTable(usage: readonly AgentUsage[]): string[] {
-  const rows = [
-    ["agent", "model", "turns", "tokens in", "out", usage.length > 1 ? "kept out" : ""],
-    ...usage.map((one) => [
-      ...[one.agent, one.model].map(printableLine),
-      ...[one.turns, one.inputTokens, one.outputTokens].map(number),
-      one.agent === MAIN ? "" : number(one.keptOutTokens),
-    ]),
-  ];
-  const widths = rows[0]?.map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0))) ?? [];
-  const keptOut = usage.reduce((sum, one) => sum + one.keptOutTokens, 0);
-  return [
-    ...rows.map((row) =>
-      row
-        .map((cell, at) => cell[at < 2 ? "padEnd" : "padStart"](widths[at] ?? 0))
-        .join("  ")
-        .trimEnd(),
-    ),
-    ...(usage.length > 1 ? [`Subagents kept about ${plural(keptOut, "token")} out of the main context.`] : []),
-  ];
-}
-
-/** The whole of what a person is asked to approve. Only the text of a file is shortened. */
-export function questionText({ agent, tool, input, why }: Question): string {
-  const preview = (sign: string, text: unknown): string[] => {
-    const lines = typeof text === "string" ? text.trimEnd().split("\n") : [];
-    const more =
-      lines.length > MAX_PREVIEW_LINES ? [`and ${plural(lines.length - MAX_PREVIEW_LINES, "more line")}`] : [];
-    return [...lines.slice(0, MAX_PREVIEW_LINES).map((line) => `${sign} ${line}`), ...more];
-  };
-  const changes =
-    tool === "Write" || tool === "Edit"
-      ? [...preview("-", input.old_string), ...preview("+", input.new_string ?? input.content)]
-      : [];
-  const indented = (text: string): string => printable(maskSecrets(text)).replace(/^/gm, "    ");
-  const who = agent === MAIN ? "The agent" : printableLine(agent);
-  return [
-    `\n${colour.yellow("?")} ${colour.bold(`${who} wants to use ${printableLine(tool)}`)}`,
-    indented([subjectOf({ tool, input }), ...changes].join("\n")),
-    colour.dim(indented(why)),
-  ].join("\n");
-}
-
-export const trustText = (cwd: string, awaiting: readonly string[]): string =>
-  [
-    `${colour.yellow("?")} ${colour.bold(`If you trust ${printableLine(cwd)}, it runs or allows these as you:`)}`,
-    ...awaiting.map((line) => `    ${printableLine(maskSecrets(line))}`),
-  ].join("\n");
 
 /** Shows a run as it goes. In a terminal the main agent's words are streamed. */
-export function progressPrinter(home: string | undefined): (event: RunEvent) => void {
+export function progressPrinter(home: string | undefined, canAsk: boolean): (event: RunEvent) => void {
   const isLive = process.stdout.isTTY === true;
   let start: RunStart | undefined;
   /** What the main agent has said since the last line of progress. */
   let said = "";
+  let labelWidth = 0;
+  let refused = 0;
   const short = (text: string): string => text.replaceAll(`${start?.cwd}/`, "");
 
   function endSpeech(): void {
@@ -113,10 +57,11 @@ export function progressPrinter(home: string | undefined): (event: RunEvent) => 
         const lines = detail(event.text);
         if (event.outcome === "failed")
           return [`  ${colour.red("failed:")} ${fitted(short(lines.at(-1) ?? ""), taken + 10)}`];
-        return [
-          `  ${colour.red("refused:")} ${fitted(event.by ?? "", taken + 11)}`,
-          ...lines.slice(0, MAX_DETAIL_LINES).map(dim),
-        ];
+        // A person who said no has just read the reason.
+        if (event.decision === "ask" && canAsk) return [`  ${colour.red("refused")} by you`];
+        return lines
+          .slice(0, MAX_DETAIL_LINES)
+          .map((line, at) => (at > 0 ? dim(line) : `  ${colour.red("refused:")} ${fitted(short(line), taken + 11)}`));
       }
       case "retry":
         return [
@@ -125,7 +70,7 @@ export function progressPrinter(home: string | undefined): (event: RunEvent) => 
           ),
         ];
       case "compacted":
-        return [dim(`compacted from about ${number(event.tokensBefore)} to ${number(event.tokensAfter)} tokens`)];
+        return [dim(`compacted from about ${grouped(event.tokensBefore)} to ${grouped(event.tokensAfter)} tokens`)];
       case "notice":
         return detail(short(event.text))
           .slice(0, MAX_DETAIL_LINES)
@@ -145,9 +90,11 @@ export function progressPrinter(home: string | undefined): (event: RunEvent) => 
     endSpeech();
     if (!isShown && answer.trim() && (ending === "done" || !isLive)) print(printable(answer.trim()));
     tell(`\n${colour.dim(usageTable(usage).join("\n"))}`);
+    if (refused > 0) tell(`${plural(refused, "call was", "calls were")} refused.`);
     if (ending === "done") return;
     tell(`${colour.red("Not finished.")} ${printable(maskSecrets(why ?? ""))}`);
-    if (start && ending !== "hook") tell(`To go on: cerrojo run --resume ${start.id.slice(0, 8)}`);
+    if (start && existsSync(start.transcript))
+      tell(`To go on, put \`--resume ${start.id.slice(0, 8)}\` in place of the prompt.`);
   }
 
   return (event) => {
@@ -160,7 +107,9 @@ export function progressPrinter(home: string | undefined): (event: RunEvent) => 
       if (isLive) process.stdout.write(`${said ? "" : "\n"}${printable(event.text)}`);
       said += event.text;
     } else {
-      const label = event.agent === MAIN ? "" : `  ${printableLine(event.agent)} `;
+      if (event.type === "subagent-start") labelWidth = Math.max(labelWidth, event.agent.length);
+      if (event.type === "result" && event.outcome === "refused") refused++;
+      const label = event.agent === MAIN ? "" : `  ${printableLine(event.agent).padEnd(labelWidth)} │ `;
       const lines = linesFor(event, label.length);
       if (lines.length > 0) endSpeech();
       for (const line of lines) tell(colour.dim(label) + line);

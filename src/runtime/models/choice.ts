@@ -5,7 +5,7 @@ import type { Model, ModelChoice } from "./model.ts";
 import { providerModel } from "./provider.ts";
 
 const DEFAULT_MODEL = "sonnet";
-const ANTHROPIC_GENERATION = "4-5";
+const ANTHROPIC_GENERATION = "5-5";
 
 function located({ aliases, endpoints }: ModelConfig, typed: string): { endpoint: Endpoint; id: string } {
   const name = aliases.get(typed) ?? typed;

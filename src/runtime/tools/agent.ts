@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { isTrue } from "../../agents/claude/extension-folders.ts";
 import { DEFAULT_SUBAGENT } from "../../agents/claude/names.ts";
 import { subagentNameFor } from "../../agents/claude/plugins.ts";
-import { messageOf } from "../calls.ts";
+import { messageOf } from "../../host/user-error.ts";
 import { delegate, fieldsOf, isStartable } from "../subagents.ts";
 import { bounded, defineTool, described } from "./tool.ts";
 

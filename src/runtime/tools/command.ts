@@ -37,7 +37,7 @@ export async function runCommand(
   // By CLAUDECODE, git hooks and `cerrojo allow` know an agent from a person.
   const env = {
     ...run.keys.env,
-    ...settingsEnvironment(session),
+    ...run.keys.withoutKeys(settingsEnvironment(session)),
     CLAUDECODE: "1",
     GIT_TERMINAL_PROMPT: "0",
     GIT_EDITOR: "true",

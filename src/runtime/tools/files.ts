@@ -25,6 +25,10 @@ function textOf(path: string): string {
   return content.text;
 }
 
+const changedAt = (path: string): number | undefined => disk.stat(path)?.modified;
+const noteSeen = ({ filesRead }: Worker, path: string): unknown => filesRead.set(path, changedAt(path));
+const isKnown = ({ filesRead }: Worker, path: string): boolean => filesRead.get(path) === changedAt(path);
+
 function save(worker: Worker, path: string, text: string): void {
   applyEdits([{ kind: "write", path, text }], "/");
   if (path.endsWith(".md")) worker.instructions.readAgain();
@@ -36,7 +40,7 @@ export const read = defineTool({
   input: { file_path, offset: count("The first line, from 1"), limit: count("How many lines") },
   run({ file_path: path, offset, limit }, { worker }) {
     const text = worker.run.keys.redact(textOf(path));
-    worker.filesRead.add(path);
+    noteSeen(worker, path);
     if (text === "") return "The file is empty.";
     const lines = text.replace(/^\uFEFF|\r?\n$/g, "").split(/\r?\n/);
     const first = offset || 1;
@@ -62,9 +66,12 @@ export const write = defineTool({
   input: { file_path, content: v.string() },
   run({ file_path: path, content }, { worker }) {
     const exists = disk.stat(path) !== undefined;
-    if (exists && !worker.filesRead.has(path)) throw new Error(`${path} exists. Read it before you replace it.`);
+    if (exists && !isKnown(worker, path)) {
+      const state = worker.filesRead.has(path) ? "has changed since you read it" : "exists";
+      throw new Error(`${path} ${state}. Read it before you replace it.`);
+    }
     save(worker, path, content);
-    worker.filesRead.add(path);
+    noteSeen(worker, path);
     return `${exists ? "Replaced" : "Created"} ${path}.`;
   },
 });
@@ -84,7 +91,9 @@ export const edit = defineTool({
     if (found === 0) throw new Error(`${path} does not hold old_string. Read it, and copy the text exactly.`);
     if (found > 1 && !all)
       throw new Error(`old_string occurs ${found} times. Give more of its context, or set replace_all.`);
+    const wasKnown = isKnown(worker, path);
     save(worker, path, pieces.join(asSaved(replacement)));
+    if (wasKnown) noteSeen(worker, path);
     return `Changed ${path} in ${found === 1 ? "one place" : `${found} places`}.`;
   },
 });

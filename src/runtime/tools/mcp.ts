@@ -10,10 +10,11 @@ import type { Tool } from "./tool.ts";
 const [START_MS, CALL_MS] = [30_000, 600_000];
 
 function transportOf({ session, run }: Worker, { config }: McpServer): Parameters<Client["connect"]>[0] {
-  const env = { ...run.keys.env, ...settingsEnvironment(session), CLAUDE_PROJECT_DIR: run.session.cwd } as Record<
-    string,
-    string
-  >;
+  const env = run.keys.withoutKeys({
+    ...run.keys.env,
+    ...settingsEnvironment(session),
+    CLAUDE_PROJECT_DIR: run.session.cwd,
+  });
   const filled = (text: unknown): string =>
     String(text).replace(/\$\{(\w+)(?::-([^}]*))?\}/g, (_, name: string, fallback?: string) => {
       const value = env[name] ?? fallback;

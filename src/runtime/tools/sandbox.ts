@@ -9,7 +9,7 @@ import type { Confinement } from "../../agents/decision.ts";
 import type { Session } from "../../agents/session.ts";
 import { gitignoreMatcher } from "../../formats/gitignore.ts";
 import { absolutePath } from "../../host/home.ts";
-import { basename, isInside, join } from "../../host/paths.ts";
+import { basename, dirname, isInside, join } from "../../host/paths.ts";
 import { walk } from "../../host/walk.ts";
 import type { Sandbox } from "../../launch/sandbox.ts";
 import { POLICY_FILE } from "../../policy/policy.ts";
@@ -87,6 +87,7 @@ export function sandboxFor(session: Session, confinement: Confinement): Sandbox 
   const disk = host
     .list("/")
     .flatMap(({ name, kind }) => (kind === "folder" && !NOT_SHARED.includes(name) ? `/${name}` : []));
+  const home = real(host.home ? [host.home] : []).filter((path) => dirname(path) !== "/");
   const domains = (key: string) => settingItems(session, ["sandbox", "network", key]);
   // There is no proxy to tell one host from another, so a list of hosts opens nothing.
   const network =
@@ -94,7 +95,7 @@ export function sandboxFor(session: Session, confinement: Confinement): Sandbox 
     domains("allowedDomains").some(({ value, file }) => value === "*" && !awaitsTrust(session, file));
   return {
     writable: writable.filter((path) => !frozen.includes(path)),
-    readable: [...disk, ...real(["/etc/resolv.conf"]), ...frozen].filter(isShown),
+    readable: [...disk, ...home, ...real(["/etc/resolv.conf"]), ...frozen].filter(isShown),
     ...{ hidden, network, loopback: true },
   };
 }

@@ -1,5 +1,5 @@
 import type { McpServer } from "../../agents/claude/mcp-servers.ts";
-import { messageOf } from "../calls.ts";
+import { messageOf } from "../../host/user-error.ts";
 import type { Worker } from "../worker.ts";
 
 /** Gives the agent the tools of these MCP servers for the length of `task`. One that fails to start is reported and left out. */

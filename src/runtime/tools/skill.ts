@@ -14,13 +14,20 @@ export function findSkill({ session, instructions }: Worker, name: string): Skil
   return skillNamed(session, name) ?? [...pluginSkills(session), ...nested].find((one) => one.name === name);
 }
 
-export function skillText({ name, path, markdown: { body } }: Skill, args: string): string {
+function skillText({ name, path, markdown: { body } }: Skill, args: string): string {
   const words = args.split(/\s+/);
   const filled = body.replace(/\$ARGUMENTS(?:\[(\d+)\])?|\$\{CLAUDE_SKILL_DIR\}/g, (whole, index?: string) =>
     whole.startsWith("${") ? dirname(path) : index ? (words[Number(index)] ?? "") : args,
   );
   const unused = args && !body.includes("$ARGUMENTS") ? `\n\nArguments: ${args}` : "";
   return `The skill ${name}, whose files are in ${dirname(path)}:\n\n${filled.trim()}${unused}`;
+}
+
+/** The text goes as a message of its own, since a result may be cut. */
+export function loadSkill(worker: Worker, found: Skill, args: string): void {
+  worker.tell(skillText(found, args));
+  worker.emit({ type: "loaded", files: [found.path] });
+  if (found.markdown.frontmatter.fields.hooks) worker.notice(`The hooks in the skill ${found.name} are not run.`);
 }
 
 export const skill = defineTool({
@@ -31,9 +38,7 @@ export const skill = defineTool({
     const found = findSkill(worker, name.replace(/^\//, ""));
     if (!found) throw new Error(`There is no skill ${name}.`);
     if (!isOfferedToModel(found)) throw new Error(`Only a person can start the skill ${name}.`);
-    // As a message of its own, since a result may be cut.
-    worker.tell(skillText(found, args));
-    worker.emit({ type: "loaded", files: [found.path] });
+    loadSkill(worker, found, args);
     return `The instructions of ${found.name} follow.`;
   },
 });
