@@ -1,6 +1,8 @@
 // Runs `cerrojo run` inside the jail against a scripted server, and prints what was seen as JSON.
-// Standard input: { runs: [{ args, turns, interruptOn }] }. `turns` maps a word of the system prompt to its replies;
-// the key "" takes the rest. Ctrl-C is sent once the file `interruptOn` exists.
+// Standard input: { runs: [{ args, turns, input, interruptOn, typed, measure }] }. `turns` maps a word of the system prompt to its
+// replies; the key "" takes the rest. Ctrl-C is sent once all the files of `interruptOn` exist. With `typed`, a list of
+// [text to wait for, keys], the run has a terminal, and all that it shows is in `stdout`. `measure` gives its times
+// and peak memory in place of its requests.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
@@ -16,28 +18,52 @@ const commandLines = () =>
     }
   });
 
-async function drive({ args, turns = {}, interruptOn }) {
+/** Longer than the time in which an answer counts as typed ahead. */
+const PAUSE_MS = 400;
+const TIMED = ["/usr/bin/time", "-q", "-f", "%M %U %S", "-o", "/tmp/costs"];
+const quoted = (word) => `'${word.replaceAll("'", "'\\''")}'`;
+
+function costsSince(start) {
+  const [kilobytes, user, system] = fs.readFileSync("/tmp/costs", "utf8").split(" ").map(Number);
+  return { ms: performance.now() - start, cpuMs: (user + system) * 1000, megabytes: kilobytes / 1024 };
+}
+
+function typeInto(child, typed) {
+  let shown = "";
+  child.stdout.on("data", (chunk) => {
+    shown += chunk;
+    if (typed.length === 0 || !shown.includes(typed[0][0])) return;
+    const [, keys] = typed.shift();
+    shown = "";
+    setTimeout(() => child.stdin.write(keys), PAUSE_MS);
+  });
+}
+
+async function drive({ args, turns = {}, input = "", interruptOn, typed, measure }) {
   const requests = [];
   const { url, close } = await modelServer((request) => {
-    requests.push(request);
+    if (!measure) requests.push(request);
     const system = JSON.stringify(request.body.system ?? request.body.messages[0]);
     const word = Object.keys(turns).find((key) => key !== "" && system.includes(key)) ?? "";
     return turns[word]?.shift() ?? { say: "Done." };
   });
   const env = { ...process.env, ANTHROPIC_BASE_URL: url, OPENAI_BASE_URL: url };
-  const child = spawn("node", ["/opt/cerrojo/dist/cli.cjs", "run", ...args], {
-    env,
-    stdio: ["ignore", "pipe", "pipe"],
-  });
+  const command = ["node", "/opt/cerrojo/dist/cli.cjs", "run", ...args];
+  const inTerminal = ["script", "-qefc", `exec ${command.map(quoted).join(" ")}`, "/dev/null"];
+  const [program, ...words] = typed ? inTerminal : [...(measure ? TIMED : []), ...command];
+  const start = performance.now();
+  const child = spawn(program, words, { env });
+  if (typed) typeInto(child, typed);
+  else child.stdin.on("error", () => {}).end(input);
   const watch = setInterval(() => {
-    if (!interruptOn || !fs.existsSync(interruptOn)) return;
+    if (!interruptOn?.every((file) => fs.existsSync(file))) return;
     clearInterval(watch);
     child.kill("SIGINT");
   }, 20);
   const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
   clearInterval(watch);
   close();
-  return { status, stdout, stderr, requests, processes: commandLines() };
+  return { ...(measure && costsSince(start)), status, stdout, stderr, requests, processes: commandLines() };
 }
 
 const seen = [];

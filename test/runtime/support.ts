@@ -1,10 +1,9 @@
-import path from "node:path";
 import { keyShield } from "../../src/runtime/keys.ts";
 import { liveHost } from "../../src/runtime/live-host.ts";
 import { runAgent } from "../../src/runtime/run.ts";
 import { TOOLS } from "../../src/runtime/tools/index.ts";
-import { jail } from "../../tools/lib/jail.mjs";
-import { CLI, scratch } from "../support/scratch.ts";
+import { jailedRuns } from "../../tools/lib/jailed-run.mjs";
+import { scratch } from "../support/scratch.ts";
 
 export const KEY = "made-up-key-0123456789";
 export const call = (tool, input) => ({ tool, input });
@@ -26,12 +25,12 @@ export const inert = (name) => ({
   run: async () => "ran",
 });
 
-/** Runs the loop in this process. `turns` has the replies of `main` and of each subagent; a reply may be a function. */
+/** Runs the loop in this process. `turns` has the replies of `main`, of named subagents and of `others`. A reply may be a function. */
 export async function play(session, turns, { prompt = "go", window = 200_000, limits, history = [], ...more } = {}) {
   const [events, requests] = [[], []];
   let ids = 0;
   const models = (name = "main", wanted = "inherit") => {
-    const left = [...(turns[name] ?? [])];
+    const left = [...(turns[name] ?? turns.others ?? [])];
     async function reply({ purpose, system, messages, tools, signal }) {
       const text = [system, ...messages.map((message) => message.text)].join("\n");
       requests.push({ name, purpose, system, text, messages: [...messages], tools: tools.map((tool) => tool.name) });
@@ -50,7 +49,7 @@ export async function play(session, turns, { prompt = "go", window = 200_000, li
     session: { ...session, ownRuntime: true },
     models,
     tools: TOOLS.map((tool) => (tool.name === "Bash" ? inert("Bash") : tool)),
-    limits: { maxTurns: 50, maxSubagents: 8, maxDepth: 2, ...limits },
+    limits: { maxTurns: 200, maxSubagents: 8, maxDepth: 2, ...limits },
     transcript: { id: "run-1", path: "/transcript", history, append() {} },
     keys: keyShield(session.host.env, { endpoints: new Map() }),
     signal: new AbortController().signal,
@@ -70,16 +69,9 @@ export async function playIn(files, turns, { session, ...options } = {}) {
   return { repo, ...(await play(repo.session({ host, ...session }), turns, { forgetGit, ...options })) };
 }
 
-/** Runs the built command in the jail, once for each of `runs`: see tools/drive-run.mjs. */
-export async function inJail(repo, runs, env = { ANTHROPIC_API_KEY: KEY, OPENAI_API_KEY: KEY }) {
-  const project = path.resolve(CLI, "../..");
-  const readOnly = Object.fromEntries(
-    ["dist", "package.json"].map((name) => [`/opt/cerrojo/${name}`, path.join(project, name)]),
-  );
-  const input = JSON.stringify({ runs });
-  const { stdout, stderr } = await jail(repo.top, ["node", "/opt/tools/drive-run.mjs"], { env, input, readOnly });
-  if (!stdout) throw new Error(stderr);
-  return JSON.parse(stdout).map((seen, index) => {
+/** Runs the built command in the jail, and reads its events. */
+export async function inJail(repo, runs, env = { ANTHROPIC_API_KEY: KEY, OPENAI_API_KEY: KEY, NO_COLOR: "1" }) {
+  return (await jailedRuns(repo.top, runs, { env })).map((seen, index) => {
     const events = runs[index].args.includes("--json")
       ? seen.stdout
           .split("\n")
@@ -89,3 +81,21 @@ export async function inJail(repo, runs, env = { ANTHROPIC_API_KEY: KEY, OPENAI_
     return { ...seen, events, results: events.filter(({ type }) => type === "result"), end: events.at(-1) };
   });
 }
+
+export const mcpServer = { command: process.execPath, args: ["server.cjs"] };
+/** A server with the tools `echo` and `erase`. It leaves its process id and its variables in files. */
+export const MCP_SERVER = {
+  "server.cjs": `const fs = require("node:fs");
+fs.writeFileSync("server.pid", String(process.pid));
+fs.writeFileSync("server.env", JSON.stringify(process.env));
+require("node:readline").createInterface({ input: process.stdin }).on("line", (line) => {
+  const { id, method, params } = JSON.parse(line);
+  const result = {
+    initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "notes", version: "1" } },
+    "tools/list": { tools: ["echo", "erase"].map((name) => ({ name, inputSchema: { type: "object" } })) },
+    "tools/call": { content: [{ type: "text", text: params?.name + " " + params?.arguments?.text }] },
+  }[method];
+  const answer = result ? { result } : { error: { code: -32601, message: "No such method" } };
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, ...answer }));
+});`,
+};

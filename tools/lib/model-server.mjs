@@ -1,11 +1,17 @@
 // A scripted model on loopback that streams in Anthropic's and OpenAI's wire formats.
 import http from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
 
 const halves = (text) => [text.slice(0, text.length >> 1), text.slice(text.length >> 1)];
 const argumentsOf = ({ input = {} }) => (typeof input === "string" ? input : JSON.stringify(input));
 
-function anthropicEvents({ say, calls = [], tokens = 100, cutShort }, newId) {
+function anthropicEvents({ think, say, calls = [], tokens = 100, cutShort }, newId) {
+  const thought = [
+    { type: "thinking_delta", thinking: think },
+    { type: "signature_delta", signature: "signed" },
+  ];
   const blocks = [
+    ...(think ? [[{ type: "thinking", thinking: "" }, thought]] : []),
     ...(say ? [[{ type: "text", text: "" }, halves(say).map((text) => ({ type: "text_delta", text }))]] : []),
     ...calls.map((call) => [
       { type: "tool_use", id: newId(), name: call.tool, input: {} },
@@ -25,9 +31,10 @@ function anthropicEvents({ say, calls = [], tokens = 100, cutShort }, newId) {
   ];
 }
 
-function openAiEvents({ say, calls = [], tokens = 100, cutShort }, newId) {
+function openAiEvents({ think, say, calls = [], tokens = 100, cutShort }, newId) {
   const chunk = (delta, finish_reason = null) => ({ id: "chat_1", choices: [{ index: 0, delta, finish_reason }] });
   return [
+    ...(think ? [chunk({ role: "assistant", reasoning_content: think })] : []),
     ...(say ? halves(say).map((content) => chunk({ role: "assistant", content })) : []),
     ...calls.flatMap((call, index) => [
       chunk({ tool_calls: [{ index, id: newId(), type: "function", function: { name: call.tool, arguments: "" } }] }),
@@ -40,8 +47,8 @@ function openAiEvents({ say, calls = [], tokens = 100, cutShort }, newId) {
 }
 
 /**
- * `answer({ api, headers, body, text })` gives a turn: `{ say, calls: [{ tool, input }], tokens, cutShort }`, or a fault:
- * `{ status, error, headers }`, or a turn whose stream `breaks` by "reset", "end", "silence" or an error object.
+ * `answer({ api, headers, body, text })` gives a turn: `{ think, say, calls: [{ tool, input }], tokens, cutShort, waitMs }`,
+ * or a fault: `{ status, error, headers }`, or a turn whose stream `breaks` by "reset", "end", "silence" or an error object.
  */
 export async function modelServer(answer) {
   let ids = 0;
@@ -50,6 +57,7 @@ export async function modelServer(answer) {
     for await (const chunk of request.setEncoding("utf8")) text += chunk;
     const api = request.url.endsWith("/messages") ? "anthropic" : "openai";
     const turn = await answer({ api, headers: request.headers, body: JSON.parse(text), text });
+    if (turn.waitMs) await sleep(turn.waitMs);
     if (turn.status) {
       response.writeHead(turn.status, { "content-type": "application/json", ...turn.headers });
       return response.end(JSON.stringify({ type: "error", error: turn.error }));

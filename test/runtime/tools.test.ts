@@ -1,0 +1,103 @@
+import fs from "node:fs";
+import { expect, test } from "vitest";
+import { scratch } from "../support/scratch.ts";
+import { call, calls, MCP_SERVER, mcpServer, playIn, read, settings } from "./support.ts";
+
+const edit = (file_path, old_string, new_string, more) => call("Edit", { file_path, old_string, new_string, ...more });
+const write = (file_path, content) => call("Write", { file_path, content });
+
+async function outputs(files, ...made) {
+  const { repo, results } = await playIn(files, { main: [calls(...made)] }, { session: { mode: "acceptEdits" } });
+  return { repo, texts: results.map(({ text }) => text.replaceAll(`${repo.root}/`, "")) };
+}
+
+test("Read numbers lines, and says how to go on", async () => {
+  const files = { "a ñ.txt": "\uFEFFone\r\ntwo\r\nthree\r\n", "long.txt": "a line\n".repeat(90_000), "a.png": "\0" };
+  const part = call("Read", { file_path: "a ñ.txt", offset: 2, limit: 1 });
+  const { texts } = await outputs(
+    files,
+    read("a ñ.txt"),
+    part,
+    read("long.txt"),
+    read("a.png"),
+    read("gone"),
+    read("."),
+  );
+  expect(texts).toEqual([
+    "1\tone\n2\ttwo\n3\tthree",
+    "2\ttwo\n[The file has 3 lines. Read on with offset 3.]",
+    expect.stringMatching(/\n2000\ta line\n\[The file has 90000 lines\. Read on with offset 2001\.\]$/),
+    "a.png is not UTF-8 text.",
+    "gone does not exist.",
+    expect.stringContaining("is not a file"),
+  ]);
+});
+
+test("Edit keeps the BOM and line endings, and changes nothing when in doubt", async () => {
+  const latin = Buffer.from("caf\xe9 one", "latin1");
+  const { repo, texts } = await outputs(
+    { "a.txt": "\uFEFFone\r\ntwo\r\n", "b.txt": "x x", "latin.txt": latin },
+    ...[edit("a.txt", "one\ntwo", "$&\n2"), edit("b.txt", "x", "y"), edit("b.txt", "z", "y")],
+    ...[edit("b.txt", "x", "w", { replace_all: true }), edit("latin.txt", "one", "two")],
+  );
+  expect([repo.read("a.txt"), repo.read("b.txt")]).toEqual(["\uFEFF$&\r\n2\r\n", "w w"]);
+  expect(texts.slice(1, 3)).toEqual([
+    expect.stringContaining("occurs 2 times"),
+    expect.stringContaining("does not hold"),
+  ]);
+  expect(fs.readFileSync(repo.at("latin.txt"))).toEqual(latin);
+});
+
+test("Write replaces only what the agent has seen", async () => {
+  const repo = scratch({ "a.txt": "old" });
+  const meanwhile = () => {
+    repo.write({ "a.txt": "a person's work" });
+    fs.utimesSync(repo.at("a.txt"), 1, 1);
+    return calls(write("a.txt", "lost"));
+  };
+  const made = [
+    write("a.txt", "blind"),
+    read("a.txt"),
+    edit("a.txt", "old", "x"),
+    write("a.txt", "new"),
+    write("d/b.txt", "b"),
+  ];
+  const { results } = await playIn(repo, { main: [calls(...made), meanwhile] }, { session: { mode: "acceptEdits" } });
+  expect(results.map(({ outcome }) => outcome)).toEqual(["failed", "ok", "ok", "ok", "ok", "failed"]);
+  expect([repo.read("a.txt"), repo.read("d/b.txt")]).toEqual(["a person's work", "b"]);
+});
+
+test("Glob and Grep leave out what git ignores and what the locks close", async () => {
+  const policy =
+    'version = 1\n[[rule]]\nid = "no-keys"\nsay = "No keys."\ndeny = [{ effect = "read", paths = ["keys.ts"] }]';
+  const found = Object.fromEntries(
+    ["src/a.ts", "b.md", "out/c.ts", "secret/d.ts", "keys.ts"].map((name) => [name, "a\nNeedle\n"]),
+  );
+  const { texts } = await outputs(
+    {
+      ...found,
+      ".gitignore": "out",
+      "cerrojo.toml": policy,
+      ...settings({ permissions: { deny: ["Read(secret/**)"] } }),
+    },
+    call("Glob", { pattern: "*/*.ts" }),
+    call("Grep", { pattern: "Ne+dle" }),
+    call("Grep", { pattern: "needle", "-i": true, glob: "*.md", output_mode: "content" }),
+    call("Grep", { pattern: "(" }),
+  );
+  expect(texts).toEqual(["src/a.ts", "b.md\nsrc/a.ts", "b.md:2:Needle", expect.stringContaining("The search failed")]);
+});
+
+test("the tools of the project's MCP servers meet the locks, and a broken server is left out", async () => {
+  const mcpServers = { notes: mcpServer, broken: { command: "no-such-program" } };
+  const files = {
+    ...{ ...MCP_SERVER, ".mcp.json": JSON.stringify({ mcpServers }) },
+    ...settings({ permissions: { allow: ["mcp__notes__echo"] } }),
+  };
+  const main = [calls(call("mcp__notes__echo", { text: "hi" }), call("mcp__notes__erase", {}))];
+  const { repo, requests, results, events } = await playIn(files, { main });
+  expect(requests[0].tools).toEqual(expect.arrayContaining(["mcp__notes__echo", "mcp__notes__erase"]));
+  expect(results).toMatchObject([{ text: "echo hi" }, { outcome: "refused", decision: "ask" }]);
+  expect(events.find(({ type }) => type === "notice").text).toContain("The MCP server broken is left out");
+  expect(() => process.kill(Number(repo.read("server.pid")), 0)).toThrow("ESRCH");
+});
