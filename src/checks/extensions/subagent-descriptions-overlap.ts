@@ -17,7 +17,7 @@ const second = (description: string) => ({ ".claude/agents/z.md": `---\nname: z\
 export const subagentDescriptionsOverlap = defineCheck({
   code: "subagent-descriptions-overlap",
   severity: "warning",
-  what: "Two subagents have the same description, or nearly. It is a note where a few words tell them apart.",
+  what: "Two subagents have the same description, or nearly. It is a note where a few words or their models tell them apart.",
   why: "The model chooses a subagent by its description, so it cannot tell which one a task is for.",
   fix: "Say in each when to use it and not the other, or remove one.",
   find(project) {
@@ -27,9 +27,11 @@ export const subagentDescriptionsOverlap = defineCheck({
       const twin = all.slice(0, index).find((other) => likeness(words, other.words) >= ALIKE);
       if (!twin) return [];
       const isSame = likeness(words, twin.words) === 1;
+      // One prompt on several models is chosen by name.
+      const isVariant = subagent.fields.model !== twin.subagent.fields.model;
       return {
         at: placeOfKey(project, subagent, "description"),
-        severity: isSame ? undefined : "info",
+        severity: isSame && !isVariant ? undefined : "info",
         cause: twin.subagent.path,
         message: `${subagent.name} has ${isSame ? "the same" : "nearly the same"} description as ${twin.subagent.name}, so the model has little but their names to choose by.`,
         fix: "say when to use this one and not the other.",

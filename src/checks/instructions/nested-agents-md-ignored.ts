@@ -12,7 +12,8 @@ export const nestedAgentsMdIgnored = defineCheck({
   find: (project) =>
     shadowedAgentsMd(project).flatMap(({ file, by, instead }): Claim | [] => {
       const { host, root, show } = project;
-      if (file.base === root) return [];
+      // A folder such as .codex holds it for the agent of that name.
+      if (file.base === root || /^\.(?!github|claude)[^/]+$/.test(relative(root, file.base))) return [];
       const [beside, shown] = [join(file.base, "CLAUDE.md"), show(file.foundAs)];
       const line = `@${relative(dirname(beside), file.foundAs)}`;
       const exists = host.stat(beside) !== undefined || host.linkTarget(beside) !== undefined;
@@ -40,6 +41,7 @@ export const nestedAgentsMdIgnored = defineCheck({
     "no CLAUDE.md": { "AGENTS.md": "Use pnpm.", "api/AGENTS.md": "Use Zod." },
     imported: { "CLAUDE.md": "Use pnpm.", "api/CLAUDE.md": "@AGENTS.md", "api/AGENTS.md": "Use Zod." },
     linked: { "CLAUDE.md": "Use pnpm.", "api/CLAUDE.md": { link: "AGENTS.md" }, "api/AGENTS.md": "Use Zod." },
+    "another agent's folder": { "CLAUDE.md": "Use pnpm.", ".codex/AGENTS.md": "Use Zod." },
     "a template": { "CLAUDE.md": "Use pnpm.", "templates/app/AGENTS.md": "Use Zod." },
   },
 });

@@ -124,7 +124,8 @@ export const claimedLockMissing = defineCheck({
           agentHookGap(project, text) ?? gitHookGap(project, text) ?? testGap(project, text) ?? lintGap(project, text);
         if (!gap || isReported(sentence)) continue;
         const hedges = hedgesAt(file.markdown, block, start);
-        if ((["gone", "optional", "example", "elsewhere"] as const).some((hedge) => hedges.has(hedge))) continue;
+        if ((["gone", "optional", "conditional", "example", "elsewhere"] as const).some((hedge) => hedges.has(hedge)))
+          continue;
         yield {
           at: { file: file.path, line },
           message: `This is said to be enforced, but ${gap[0]}.`,

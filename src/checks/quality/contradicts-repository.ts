@@ -11,7 +11,7 @@ import { standingFiles } from "./loaded-together.ts";
 import { PACKAGE_MANAGER, stancesOf } from "./stances.ts";
 
 const LOCKFILE = /(?:^|\/)(?:package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
-const EXCUSES: readonly Hedge[] = ["negated", "example", "elsewhere", "gone", "optional"];
+const EXCUSES: readonly Hedge[] = ["negated", "example", "elsewhere", "gone", "optional", "conditional"];
 const ORDERS = /(?:^|[:|]|\b(?:run|use|with|ejecutar?|usar?|con))[*\s]*`$/i;
 const SAYS_ABSENT = /\b(?:there(?: is|'s) (?:\w+ )?no|no (?:hay|existe)(?: (?:un|el|script))*) `$/i;
 

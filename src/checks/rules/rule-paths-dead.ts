@@ -5,6 +5,8 @@ import { type Claim, defineCheck, type Repair } from "../check.ts";
 import { missingAmong } from "../hooks/missing-files.ts";
 import { type InstructionFile, instructionFiles } from "../instruction-files.ts";
 import type { Project } from "../project.ts";
+import { hasExtension } from "../stale/paths/mentions.ts";
+import { treeOf } from "../stale/tree.ts";
 import { faultOf, matchesAFile, sampleOf } from "./pattern-use.ts";
 import { claudeRules, ruleWith } from "./rule-files.ts";
 
@@ -48,12 +50,13 @@ function* claimsFor(
     return;
   }
   for (const pattern of dead) {
-    // One named file or folder missing from a place that exists has moved. Other spare patterns are foresight.
+    // A named file missing from a place that exists has moved, and so has a folder with a namesake. The rest is foresight.
     const named = sampleOf(rule.base, pattern.written.replace(/\/\*.*/, ""));
     const hasMoved =
       /^[^*{[]+\/[^*{[/]+(?:$|\/\*)/.test(pattern.written) &&
       !project.host.stat(named) &&
-      project.host.stat(dirname(named));
+      project.host.stat(dirname(named)) &&
+      (hasExtension(named) || treeOf(project).withStemOf(named).length > 0);
     const message = `No file matches \`${pattern.written}\`; the other patterns still load this ${rule.kind}.`;
     yield {
       at: at(pattern),
@@ -93,7 +96,7 @@ export const rulePathsDead = defineCheck({
     "a leading dot": ruleWith('paths:\n  - "./src/**/*.ts"'),
     "spaces between patterns": ruleWith('paths: "src/** lib/**"'),
     "a route's brackets": ruleWith('paths: "app/[id]/*.tsx"', { "app/[id]/page.tsx": "" }),
-    "one of two has moved": ruleWith('paths: ["src/api/**", "src/db/**"]'),
+    "one of two has moved": ruleWith('paths: ["src/api/**", "src/db/**"]', { "lib/db/pool.ts": "" }),
   },
   quiet: {
     braces: ruleWith('paths: "src/**/*.{ts,tsx}"'),

@@ -88,7 +88,8 @@ function pathFault({ host, root }: Project, { tool, pattern = "" }: PermissionRu
 /** What the client is known to ignore, then what the text shows to be a slip. */
 export function faultOf(project: Project, rule: PermissionRule): RuleFault | undefined {
   const { inert, tool, pattern } = rule;
-  const [, named, rest] = /^(Bash|Read|Edit|Write|WebFetch)[: ] ?([^(]+)$/.exec(rule.text) ?? [];
+  const [, named, rest] =
+    /^(Bash|Read|Edit|MultiEdit|NotebookEdit|Write|Glob|Grep|WebFetch)[: ] ?([^(]+)$/.exec(rule.text) ?? [];
   if (named) return { why: "a pattern goes in brackets", instead: rest === "*" ? named : `${named}(${rest})` };
   if (inert?.reason === "unknown-tool") return nameFault(rule, inert.why);
   if (inert) return inert.reason === "retired-tool" || inert.reason === "path-on-wrong-tool" ? undefined : inert;

@@ -18,6 +18,10 @@ export const brokenLink = defineCheck({
       { "web/CLAUDE.md": "Read the [guide](../docs/guide.md#style).", "docs/guide.md": "Guide" },
       { "docs/guide.md": null, "manual/guide.md": "Guide" },
     ],
+    "moved into a folder": [
+      { "CLAUDE.md": "Read the [guide](./guide.md) and all of docs/.", "guide.md": "Guide" },
+      { "guide.md": null, "docs/guide.md": "Guide" },
+    ],
   },
   quiet: {
     "an escaped space, an anchor": { "CLAUDE.md": "[a](docs/a%20b.md#top) [b](#top)", "docs/a b.md": "" },

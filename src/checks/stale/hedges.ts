@@ -4,7 +4,8 @@ import type { Markdown } from "../../markdown/markdown.ts";
 import { introOf, plainText, sentencesIn } from "../../markdown/sentences.ts";
 
 /** Why a text may name what does not exist, and be right. */
-export type Hedge = "gone" | "optional" | "example" | "elsewhere" | "created" | "written" | "negated" | "unread";
+export type Hedge =
+  "gone" | "optional" | "conditional" | "example" | "elsewhere" | "created" | "written" | "negated" | "unread";
 
 const words = (source: string): RegExp => new RegExp(`(?<![\\p{L}-])(?:${source})(?![\\p{L}])`, "iu");
 
@@ -18,9 +19,11 @@ const WORDING: readonly (readonly [Hedge, RegExp])[] = [
   [
     "optional",
     words(
-      "if(?! you| the user)|exists?|when (?:present|available)|where (?:present|available)|optional(?:ly)?|or (?:similar|equivalent)|planned|future(?! work)|not yet|will (?:be|live|have)|todo:|tbd|proposed|git-?ignored|untracked|local[- ]only|not (?:committed|tracked)|look for|check for|si|existen?|opcional(?:es)?|futur[oa]s?|pendientes?|todavía no|aún no",
+      "if(?: [\\p{L}']+){0,4} (?:present|available|any|has|have|uses?|found|missing|absent|needed|applicable|there)|exists?|when (?:present|available)|where (?:present|available)|optional(?:ly)?|or (?:similar|equivalent)|planned|future(?! work)|not yet|will (?:be|live|have)|todo:|tbd|proposed|git-?ignored|untracked|local[- ]only|not (?:committed|tracked)|look for|check for|si(?: \\p{L}+){0,3} (?:hay|tienen?|usan?|están?|aplica|falta)|existen?|opcional(?:es)?|futur[oa]s?|pendientes?|todavía no|aún no",
     ),
   ],
+  // The condition may be about the name, or about anything else.
+  ["conditional", words("if(?! you| the user)|si")],
   [
     "example",
     words(
@@ -69,7 +72,8 @@ const hedgesOfLabel = memoize((label: Block): Hedge[] => {
       .split(/\. (?=\p{Lu})/u)
       .at(-1) ?? "";
   const forbids =
-    /^(?:never|do not|don't|avoid|anti-?patterns?|nunca|no )/i.test(text) || MARKED_WRONG.test(label.text);
+    /^(?:(?:you )?(?:must not|never)|do not|don't|avoid|anti-?patterns?|nunca|no )/i.test(text) ||
+    MARKED_WRONG.test(label.text);
   return [...hedgesIn(text), ...(forbids ? ["negated" as const] : [])];
 });
 

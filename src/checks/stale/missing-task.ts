@@ -15,7 +15,7 @@ interface Unknown extends TaskCall {
   readonly isGrounded: boolean;
 }
 
-const EXCUSES: readonly Hedge[] = ["gone", "optional", "example", "elsewhere", "negated"];
+const EXCUSES: readonly Hedge[] = ["gone", "optional", "conditional", "example", "elsewhere", "negated"];
 const NOUNS = { package: "script", make: "target", just: "recipe" } as const;
 
 function unknownIn(project: Project, file: InstructionFile): Unknown[] {

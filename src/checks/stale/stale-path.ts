@@ -52,6 +52,10 @@ export const stalePath = defineCheck({
       { "pinned-tools.txt": null },
     ],
     "a link of Cursor's to a file that never was": { ".cursor/rules/a.mdc": "See [it](mdc:api/setup.ini)." },
+    "under a condition on something else": afterDeleting(
+      "src/db/seed.ts",
+      "If a table changes, edit `src/db/seed.ts`.",
+    ),
     "its siblings exist": saying("- `src/api/users.ts`\n- `src/api/orders.ts`\n- `src/api/carts.ts`"),
     "a namesake nearby": saying(`${known}Connections come from \`src/pool.ts\`.`),
     "another letter case": saying(`${known}Connections come from \`src/db/Pool.ts\`.`),
@@ -71,6 +75,8 @@ export const stalePath = defineCheck({
       { "src/hooks/a.ts": null },
     ],
     "a place for notes": saying(`${known}When stuck, stop and document it in \`src/blockers.md\`.`),
+    "only if present": afterDeleting("docs/plan.md", "Read `docs/plan.md` if the branch has one."),
+    "under a prohibition": afterDeleting("docs/plan.md", "**You MUST NOT:**\n\n- Edit `docs/plan.md`."),
     "said to be gone": afterDeleting("src/db/seed.ts", "`src/db/seed.ts` was removed."),
     "only if it exists": afterDeleting("docs/plan.md", "Lee `docs/plan.md` si existe."),
     "a folder that comes and goes": [

@@ -1,7 +1,7 @@
 import { dirname, join, relative } from "../../../host/paths.ts";
 import type { Claim } from "../../check.ts";
 import type { Project } from "../../project.ts";
-import { isBelow } from "../tree.ts";
+import { isBelow, parentOf, treeOf } from "../tree.ts";
 import type { MentionKind } from "./mentions.ts";
 import { type MissingPath, missingPaths } from "./missing.ts";
 
@@ -34,11 +34,14 @@ function claimOf(project: Project, missing: MissingPath): Claim {
     : "is not in the repository";
   const subject = kind === "drawn" ? path : written;
   const message = `${subject} ${witness}, ${outcome}.`;
+  // Files that left a folder together, or whose whole folder is missing, are one mistake.
+  const folder = parentOf(path);
+  const cause = removal ? `${removal.commit} ${folder}` : treeOf(project).isFolder(folder) ? path : folder;
   if (now === undefined) {
     return {
       at,
       message,
-      cause: path,
+      cause,
       fix: removal ? "remove the mention, or name what replaced it." : "correct the path, or remove the mention.",
     };
   }
@@ -50,7 +53,7 @@ function claimOf(project: Project, missing: MissingPath): Claim {
   return {
     at,
     message,
-    cause: path,
+    cause,
     fix: isRecorded ? `write \`${text}\`.` : `write \`${text}\`, if that is the one meant.`,
     repairs: isCertain && isInPlace ? [{ file: file.path, edits }] : undefined,
   };

@@ -53,7 +53,13 @@ export function isBorrowed(project: Project, file: InstructionFile, wasHere: (pa
 
 function isFollowed({ written, anchored }: Located, hedges: ReadonlySet<Hedge>): boolean {
   const isFilePath = !written.startsWith("/") && (hasExtension(written) || anchored !== undefined);
-  return isFilePath && !hedges.has("example") && !hedges.has("optional") && !hedges.has("negated");
+  return (
+    isFilePath &&
+    !hedges.has("example") &&
+    !hedges.has("optional") &&
+    !hedges.has("conditional") &&
+    !hedges.has("negated")
+  );
 }
 
 /** Whether a path that history knows nothing of is meant to exist. Most are not, so it takes a positive sign. */
@@ -74,7 +80,7 @@ export function reliedOn(
   }
   if (tails.length > 0 || written.startsWith("/") || (kind !== "run" && TOOLS_FOLDER.test(written))) return false;
   if (kind === "run") {
-    const isExcused = (["example", "optional", "created"] as const).some((hedge) => hedges.has(hedge));
+    const isExcused = (["example", "optional", "conditional", "created"] as const).some((hedge) => hedges.has(hedge));
     if (isExcused) return false;
     if (anchored === undefined)
       return (
@@ -98,7 +104,9 @@ export function reliedOn(
   }
   const isOddOneOut = hasExtension(written) ? found >= absent : found >= 2 * absent && isAboutProject(project, file);
   if (hasParent && found >= 2 && isOddOneOut) return true;
-  if (hedges.size > 0 || !isAboutProject(project, file)) return false;
+  if (hedges.size > 0) return false;
+  if (hasLookalike && hasExtension(written) && isSpeltOut(written)) return true;
+  if (!isAboutProject(project, file)) return false;
   const isPointer = POINTS_TO.test(file.markdown.text.slice(Math.max(0, start - 24), start));
   if (anchored === undefined) return isPointer && isSpeltOut(written);
   // A folder alone may be where new code is meant to go.

@@ -38,7 +38,7 @@ function byHistory(tree: Tree, mention: Located, path: string, removal: Removal,
   const hedges = hedgesOf(mention);
   const hasMoved = now !== undefined && removal.movedTo !== undefined;
   if (!hasMoved && (isMade || EXCUSES_DELETED.some((hedge) => hedges.has(hedge)))) return [];
-  if (mention.tails.length > 0) {
+  if (mention.tails.length > 0 && mention.kind !== "link") {
     // It reads as a path inside a package, unless the text never speaks of the folder that it has moved into.
     const into = now?.slice(0, -mention.written.replace(/\/$/, "").length);
     if (!hasMoved || !mention.tails.includes(now) || !mention.written.includes("/")) return [];
@@ -64,7 +64,8 @@ export const missingPaths: (project: Project) => readonly MissingPath[] = memoiz
     const removal = removals.get(removed ?? "");
     if (removed && removal) {
       if (!hasExtension(removed) && borrowed(mention.file)) return [];
-      const comesAndGoes = madeIn(mention.file).has(removed) || (removal.repeated && (isMade || filled.has(removed)));
+      const isWorkFolder = filled.has(removed) && (removal.repeated || mention.file.kind === "command");
+      const comesAndGoes = madeIn(mention.file).has(removed) || isWorkFolder || (removal.repeated && isMade);
       return byHistory(tree, mention, removed, removal, comesAndGoes);
     }
     if (isMade || mention.cut || mention.readings.some((path) => filled.has(path))) return [];

@@ -7,12 +7,16 @@ import { hasExtension } from "./mentions.ts";
 const COMMON_NAME =
   /^(?:index|main|mod|lib|page|layout|route|types?|utils?|config|constants|readme|skill|claude|agents|package|tsconfig|__init__|setup|schema|client|server|app|api|helpers?|models?|tests?|settings|errors?|auth|spec|plan)\./i;
 
+/** A command or a skill's page is often named after its subject, as other pages are. */
+const PROMPT = /(?:^|\/)(?:commands|skills)\/.*\.md$/;
+
 const only = (paths: readonly string[]): string | undefined => (paths.length === 1 ? paths[0] : undefined);
 
 function namesakeOf(tree: Tree, path: string, within = ""): string | undefined {
   const name = nameOf(path);
   if (!hasExtension(name) || COMMON_NAME.test(name)) return undefined;
-  return only(tree.withStemOf(path).filter((real) => nameOf(real) === name && isBelow(within, real)));
+  const namesakes = tree.withStemOf(path).filter((real) => nameOf(real) === name && isBelow(within, real));
+  return only(namesakes.filter((real) => PROMPT.test(path) || !PROMPT.test(real)));
 }
 
 /** Where a removed path is today. */
