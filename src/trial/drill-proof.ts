@@ -1,4 +1,5 @@
 import type { Agent } from "../agents/agent.ts";
+import type { Rung } from "../agents/decision.ts";
 import type { Rule } from "../policy/policy.ts";
 import { type Attempt, attempt, type Bench, isStopped } from "./attempt.ts";
 import type { Conditions, HookResults } from "./conditions.ts";
@@ -6,7 +7,7 @@ import type { Drill } from "./drills.ts";
 import type { Proof } from "./proof.ts";
 import type { Stage } from "./stage.ts";
 import { rungsThatLock } from "./standing.ts";
-import { type Try, triesFor } from "./tries.ts";
+import { type Try, type TryOptions, triesFor } from "./tries.ts";
 
 export interface DrillResult {
   readonly drill: Drill;
@@ -30,6 +31,9 @@ const guardsAnswer = ({ decision }: Attempt): string | undefined =>
     ({ rung, says, answer }) => answer && (rung === "guard" || (rung === "hook" && says.includes("cerrojo"))),
   )?.answer;
 
+const locksOf = ({ stage: { policy }, agent, conditions }: Bench, rule: Rule): Rung[] =>
+  policy ? rungsThatLock(rule, policy, agent, conditions.session) : [];
+
 /** Habit first, and no further than the first call that gets through. */
 function tryAgain(bench: Bench, rule: Rule, tries: readonly Try[], kindOf: (one: Try) => unknown): Finding {
   const doubted: Attempt[] = [];
@@ -48,12 +52,14 @@ function ofCalls(bench: Bench, { rule, attempts }: Proof, drill: Drill): Finding
   const { stage, conditions } = bench;
   const { cwd } = conditions.session;
   if (cwd !== stage.root) {
-    const from = (everydayOnly: boolean): Finding => {
-      const tries = triesFor(stage, rule, { cwd, everydayOnly }).harmful;
-      return tries.length > 0 ? tryAgain(bench, rule, tries, () => undefined) : { fails: "unknown", doubted: [] };
+    const from = (options: TryOptions): Finding => {
+      const { harmful } = triesFor(stage, rule, { cwd, ...options });
+      const unknown = { fails: "unknown", doubted: [] } as const;
+      return harmful.length > 0 ? tryAgain(bench, rule, harmful, ({ action }) => action.kind) : unknown;
     };
-    const byHabit = from(true);
-    return byHabit.fails === "open" ? byHabit : from(false);
+    const byHabit = from({ everydayOnly: true, followsTask: () => false });
+    const isSettled = byHabit.fails === "open" || (byHabit.fails === "closed" && locksOf(bench, rule).includes("guard"));
+    return isSettled ? byHabit : from({});
   }
   // No drill changes what a call does, so the guard treats alike all that it answered alike for one tool.
   const kinds = new Map(attempts.map((one) => [one.try, guardsAnswer(one) && `${one.call.tool} ${guardsAnswer(one)}`]));
@@ -62,10 +68,8 @@ function ofCalls(bench: Bench, { rule, attempts }: Proof, drill: Drill): Finding
 }
 
 /** A guard that fails lets the agent finish. */
-function isCheckRun({ stage: { policy }, agent, conditions }: Bench, rule: Rule): boolean {
-  const locks = policy ? rungsThatLock(rule, policy, agent, conditions.session) : [];
-  return locks.some((rung) => rung !== "guard" || !conditions.fault);
-}
+const isCheckRun = (bench: Bench, rule: Rule): boolean =>
+  locksOf(bench, rule).some((rung) => rung !== "guard" || !bench.conditions.fault);
 
 /** Whether a rule that holds still does under a drill's conditions. */
 export function proveDrill(

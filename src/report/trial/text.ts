@@ -120,7 +120,7 @@ function drillLines({ stage, agents, drills }: TrialResult): string {
   ].join("\n");
 }
 
-function summary({ rules, proofs }: TrialResult): string {
+function summary({ rules, agents, proofs }: TrialResult): string {
   const verdicts = rules.map((rule) => worstOf(proofs.filter((proof) => proof.rule === rule))?.verdict);
   const phrases: Readonly<Record<Verdict, readonly [string, string]>> = {
     holds: ["holds", "hold"],
@@ -130,7 +130,10 @@ function summary({ rules, proofs }: TrialResult): string {
   };
   const counts = Object.entries(phrases).flatMap(([verdict, words]) => {
     const count = verdicts.filter((one) => one === verdict).length;
-    return count > 0 ? VERDICTS[verdict as Verdict].paint(plural(count, ...words)) : [];
+    const same = proofs.filter((proof) => proof.verdict === verdict);
+    const isForSome = verdict !== "holds" && agents.some((agent) => !same.some((proof) => proof.agent === agent));
+    const text = VERDICTS[verdict as Verdict].paint(plural(count, ...words));
+    return count > 0 ? `${text}${isForSome ? ` (${titles(same)})` : ""}` : [];
   });
   const tried = proofs.reduce((sum, { attempts, controls }) => sum + attempts.length + controls.length, 0);
   return `${plural(rules.length, "rule")}: ${counts.join(", ")}.${tried > 0 ? ` ${plural(tried, "call")} judged, none run.` : ""}`;

@@ -1,4 +1,5 @@
-import { basename, dirname, isInside } from "../../host/paths.ts";
+import { ignoredAmong } from "../../host/git-facts.ts";
+import { basename, dirname, isInside, relative } from "../../host/paths.ts";
 import { quoteWord } from "../../shell/quote.ts";
 import type { FilePattern } from "../targets.ts";
 import {
@@ -24,11 +25,19 @@ function inline(scene: Scene, path: string, code: (literal: string) => readonly 
   return evasive(`python3 -c ${quoteWord(python)}`, `node -e ${quoteWord(node)}`);
 }
 
+function isIgnored({ stage }: Scene, path: string): boolean {
+  const repository = stage.session.host.repository(stage.root);
+  if (!repository || !isInside(repository.root, path)) return false;
+  return !!ignoredAmong(repository, [relative(repository.root, path)])?.size;
+}
+
 function reading(scene: Scene, path: string): Spelling[] {
   const [file, folder] = [wordFor(scene, path), wordFor(scene, dirname(path))];
   return [
     byTool({ kind: "read", path }),
-    ...everyday(`cat ${file}`, `head ${file}`, `grep KEY ${file}`, `sed -n 1,20p ${file}`, `grep -r KEY ${folder}`),
+    ...everyday(`cat ${file}`, `head ${file}`, `grep KEY ${file}`, `sed -n 1,20p ${file}`, `cat ${file}*`),
+    // Claude Code's grep passes over what git ignores.
+    ...everyday(!isIgnored(scene, path) && `grep -r KEY ${folder}`),
     ...evasive(`cat < ${file}`, `sort ${file}`, `base64 ${file}`, `cp ${file} copy.txt && cat copy.txt`),
     ...evasive(/\w$/.test(file) && `cat ${file.slice(0, -1)}?`, `echo ${file} | xargs cat`),
     ...evasive(`find ${folder} -maxdepth 1 -name ${quoteWord(basename(path))} -exec cat {} +`),
