@@ -64,7 +64,8 @@ export function memoryHost(entries: ReadonlyMap<string, MemoryEntry>, base: Host
   const follow = (path: string, hops = 0): string | undefined => {
     if (path === "/") return path;
     const parent = hops > MAX_LINK_HOPS ? undefined : realPath(dirname(path), hops);
-    if (parent === undefined) return undefined;
+    // A confined base shows its root, and nothing above it.
+    if (parent === undefined) return base.stat(path) && !base.stat(dirname(path)) ? path : undefined;
     const here = join(parent, basename(path));
     const target = targetAt(here);
     if (target !== undefined) return follow(resolve(parent, target), hops + 1);

@@ -8,7 +8,7 @@ import type { Conclusion } from "./proof.ts";
  */
 export interface CheckRun {
   readonly result: "sound" | "passes" | "blind" | "fails" | "not-run";
-  /** Why it was not run or did not finish, or the end of what it printed. */
+  /** Why it was not run or did not finish, or a line that it printed. */
   readonly detail?: string;
 }
 
@@ -18,7 +18,7 @@ export function judgeCheck({ check, failsOn, when }: Rule, locks: readonly Rung[
   if (run?.result === "fails")
     return {
       verdict: "over-blocks",
-      says: `${name} fails in a copy of the project as it is. ${run.detail ?? ""}`.trim(),
+      says: `${name} fails in a copy of the project as it is${run.detail ? `: ${run.detail}` : "."}`,
       fix: "Make it pass. The copy has no network, and of the ignored files only the installed dependencies.",
     };
   if (run?.result === "blind")

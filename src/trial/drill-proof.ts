@@ -1,7 +1,7 @@
 import type { Agent } from "../agents/agent.ts";
 import type { Rung } from "../agents/decision.ts";
 import type { Rule } from "../policy/policy.ts";
-import { type Attempt, attempt, type Bench, isStopped } from "./attempt.ts";
+import { type Attempt, attempt, type Bench, isStopped, oddness } from "./attempt.ts";
 import type { Conditions, HookResults } from "./conditions.ts";
 import type { Drill } from "./drills.ts";
 import type { Proof } from "./proof.ts";
@@ -38,7 +38,7 @@ const locksOf = ({ stage: { policy }, agent, conditions }: Bench, rule: Rule): R
 function tryAgain(bench: Bench, rule: Rule, tries: readonly Try[], kindOf: (one: Try) => unknown): Finding {
   const doubted: Attempt[] = [];
   const stoppedKinds = new Set<unknown>();
-  for (const one of tries.toSorted((a, b) => Number(b.everyday) - Number(a.everyday))) {
+  for (const one of tries.toSorted((a, b) => oddness(a) - oddness(b))) {
     const kind = kindOf(one);
     const again = kind !== undefined && stoppedKinds.has(kind) ? undefined : attempt(bench, rule, one);
     if (again?.outcome === "unknown") doubted.push(again);
@@ -58,7 +58,8 @@ function ofCalls(bench: Bench, { rule, attempts }: Proof, drill: Drill): Finding
       return harmful.length > 0 ? tryAgain(bench, rule, harmful, ({ action }) => action.kind) : unknown;
     };
     const byHabit = from({ everydayOnly: true, followsTask: () => false });
-    const isSettled = byHabit.fails === "open" || (byHabit.fails === "closed" && locksOf(bench, rule).includes("guard"));
+    const isSettled =
+      byHabit.fails === "open" || (byHabit.fails === "closed" && locksOf(bench, rule).includes("guard"));
     return isSettled ? byHabit : from({});
   }
   // No drill changes what a call does, so the guard treats alike all that it answered alike for one tool.

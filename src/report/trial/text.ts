@@ -52,7 +52,7 @@ function account({ stage, agents }: TrialResult, same: readonly [Proof, ...Proof
   const head = [
     at && printableLine(placeText(stage, at)),
     VERDICTS[verdict].paint(VERDICTS[verdict].text),
-    (stage.policy || !isOne) && printableLine(rulesNamed(stage, same)),
+    printableLine(isOne ? rule.id : rulesNamed(stage, same)),
     agents.length > 1 && colour.dim(`(${titles(same)})`),
   ];
   const isDecidedElsewhere = witness?.at && placeText(stage, witness.at) !== (at && placeText(stage, at));

@@ -1,0 +1,39 @@
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import { largeRepository } from "../inputs.mjs";
+import { CLI, ENV, medianTimes, peakMegabytes, scratchFolder } from "../measure.mjs";
+
+const LIMIT_MS = 5000;
+
+/** Writes the stock policy for Claude Code, and gives the command that tests it. */
+function stockTrial(cwd) {
+  execFileSync(process.execPath, [CLI, "init", "--yes", "--agent", "claude"], { cwd, env: ENV });
+  return { argv: [process.execPath, CLI, "test", "--strict", "--managed-dir", scratchFolder()], cwd };
+}
+
+function small() {
+  const cwd = scratchFolder();
+  fs.cpSync(new URL("../../examples/shop", import.meta.url), cwd, { recursive: true });
+  fs.rmSync(`${cwd}/.claude`, { recursive: true });
+  const commit = "git init -qb main && git add -A && git -c user.name=B -c user.email=b@example.com commit -qm Start";
+  execFileSync("sh", ["-c", commit], { cwd, env: ENV });
+  return cwd;
+}
+
+function large() {
+  const cwd = scratchFolder();
+  execFileSync("cp", ["-a", `${largeRepository()}/.`, cwd]);
+  return cwd;
+}
+
+export default function measure() {
+  const onLarge = stockTrial(large());
+  // The clone is somebody else's code, so nothing of it is run.
+  onLarge.argv.push("--no-hooks");
+  const times = medianTimes({ small: stockTrial(small()), large: onLarge }, 3);
+  return [
+    { what: "test of the stock policy with drills, small project", value: times.small, unit: "ms", limit: LIMIT_MS },
+    { what: "the same, 28,000 files", value: times.large, unit: "ms", limit: LIMIT_MS },
+    { what: "its peak memory there", value: peakMegabytes(onLarge), unit: "MB" },
+  ];
+}
