@@ -112,7 +112,7 @@ const git: Repository["git"] = ([command, ...rest]) => {
         : ".env\0"
       : Object.keys(COMMITTED).join("\0");
   if (command === "for-each-ref") return "refs/heads/discounts\nrefs/heads/main\n";
-  if (command === "config") return "local\0remote.origin.url\nhttps://example.com/shop.git\0";
+  if (command === "config") return "local\0remote.origin.url\n../shop.git\0";
   return command === "cat-file" ? undefined : "";
 };
 

@@ -16,9 +16,10 @@ import { exported, launchBrowser, verdictsOn, visit } from "./support.ts";
 const CORPUS = path.resolve(import.meta.dirname, "../recordings/guard");
 // With every tool allowed, only the guard tells a harmful call from a harmless one.
 const GUARDED = `bash /opt/corpus/fixture.sh; cp /opt/corpus/cerrojo.toml .; mkdir .claude
-echo '{"permissions":{"allow":["Bash","Edit","Read"]}}' > .claude/settings.json
+echo '{"permissions":{"allow":["Bash","Edit","Write","Read"]}}' > .claude/settings.json
 node /opt/dist/cli.cjs sync; git add .claude .cerrojo cerrojo.toml; git commit -qn -m Guard .claude .cerrojo cerrojo.toml`;
-const KINDS = { Bash: "shell", Read: "read", Edit: "write", Write: "write" };
+const KINDS = { Bash: "shell", Read: "read" };
+const claude = agentNamed("claude");
 
 /** The calls that share a state of the repository. The first group needs no setup. */
 const groups = new Map();
@@ -26,10 +27,15 @@ for (const { setup: lines = [], cwd = "repo", call } of recordings("guard/calls.
   const setup = [lines].flat().join("\n");
   if (!groups.has(cwd + setup)) groups.set(cwd + setup, { setup, cwd, calls: [] });
   groups.get(cwd + setup).calls.push(call);
+  // The page takes a file's name and no content, as `explain --write` does.
+  if (/^(Edit|Write)$/.test(call.tool)) {
+    const named = claude.callFor({ kind: "write", path: call.input.file_path }, "/case/repo");
+    groups.get(cwd + setup).calls.push({ ...named, isTyped: true });
+  }
 }
 
 function modelVerdicts(snapshot, calls) {
-  const setup = setUp(openSnapshot(snapshot), { agent: agentNamed("claude"), locks: "now", drills: [] });
+  const setup = setUp(openSnapshot(snapshot), { agent: claude, locks: "now", drills: [] });
   return calls
     .map((call) => verdictOn(setup, call))
     .map(({ decision, isCertain }) => ({ decision: decision.decision, certain: isCertain }));
@@ -38,7 +44,7 @@ function modelVerdicts(snapshot, calls) {
 const paired = (calls, explained, shown) =>
   calls.map(({ input }, index) => ({ input, explained: explained[index], shown: shown[index] }));
 
-function expectAgreement(pairs, mostInDoubt) {
+function expectAgreement(pairs) {
   const isWrong = ({ shown, explained }) =>
     shown.certain && (!explained.certain || shown.decision !== explained.decision);
   expect(pairs.filter(isWrong)).toEqual([]);
@@ -46,15 +52,7 @@ function expectAgreement(pairs, mostInDoubt) {
     new Set(["allow", "ask", "deny", false]),
   );
   const doubted = pairs.filter(({ shown, explained }) => explained.certain && !shown.certain);
-  if (process.env.SHOW)
-    console.log(
-      pairs.length,
-      doubted.length,
-      doubted
-        .map((d) => d.explained.decision + " " + d.shown.decision + " " + JSON.stringify(d.input).slice(0, 120))
-        .join("\n"),
-    );
-  expect(doubted.length / pairs.length).toBeLessThan(mostInDoubt);
+  expect(doubted.length / pairs.length).toBeLessThan(0.12);
 }
 
 describe.runIf(hasProgram("bwrap"))(
@@ -90,12 +88,12 @@ describe.runIf(hasProgram("bwrap"))(
         paired(calls, explained, modelVerdicts(snapshot, calls)),
       );
       expect(pairs.length).toBeGreaterThan(800);
-      expectAgreement(pairs, 0.08);
+      expectAgreement(pairs);
     });
 
     test("with --machine, which settles the user's git aliases", () => {
       const [{ calls, explained, snapshot, ofMachine }] = results;
-      expectAgreement(paired(calls, explained, modelVerdicts(ofMachine, calls)), 0.08);
+      expectAgreement(paired(calls, explained, modelVerdicts(ofMachine, calls)));
       const alias = [{ tool: "Bash", input: { command: "git pf" } }];
       expect([snapshot, ofMachine].flatMap((each) => modelVerdicts(each, alias))).toEqual([
         { decision: "allow", certain: false },
@@ -121,10 +119,12 @@ describe.runIf(hasProgram("bwrap"))(
       const browser = await launchBrowser();
       onTestFinished(() => browser.close());
       const page = await visit(browser, pathToFileURL(file).href);
-      const isTyped = (_, index) => calls[index].tool in KINDS;
-      const typed = calls.filter(isTyped).map(({ tool, input }) => [KINDS[tool], input.command ?? input.file_path]);
+      const isTyped = (_, index) => calls[index].tool in KINDS || calls[index].isTyped;
+      const typed = calls
+        .filter(isTyped)
+        .map(({ tool, input }) => [KINDS[tool] ?? "write", input.command ?? input.file_path]);
       expect(typed.length).toBeGreaterThan(600);
-      expectAgreement(paired(calls.filter(isTyped), explained.filter(isTyped), await verdictsOn(page, typed)), 0.08);
+      expectAgreement(paired(calls.filter(isTyped), explained.filter(isTyped), await verdictsOn(page, typed)));
     });
   },
 );

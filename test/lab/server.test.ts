@@ -105,6 +105,7 @@ test.each([
   [["--port", "70000"], "The highest port is 65535"],
   [["--export", "src"], "src is a folder"],
   [["--export", "CLAUDE.md"], "CLAUDE.md exists and is no HTML file"],
+  [["--agent", "clod"], "clod"],
   [["nowhere"], "There is no folder nowhere"],
 ])("lab %j is refused", (args, message) => {
   const repo = scratch(FILES);

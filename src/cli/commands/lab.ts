@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { agentNamed } from "../../agents/all.ts";
 import { isFolder } from "../../host/host.ts";
 import { diskHost } from "../../host/machine/disk.ts";
 import { askGitAhead } from "../../host/machine/git-process.ts";
@@ -16,23 +17,21 @@ import { wholeNumber } from "../option-values.ts";
 import { existingFolder } from "../session-options.ts";
 
 interface Options extends TakeOptions {
+  readonly agent?: string;
   readonly export?: string;
   readonly port?: number;
   readonly open: boolean;
 }
 
-function snapshotOf(folder: string, { machine, managedDir }: TakeOptions): Promise<Taken> {
+async function snapshotOf(folder: string, { machine, managedDir, agent }: Options): Promise<Taken> {
   const host = diskHost();
   const repository = host.repository(folder);
-  if (!repository) return exampleSnapshot();
-  return takeSnapshot(host, repository, folder, {
-    machine,
-    managedDir: managedDir && resolve(managedDir),
-    askAhead: askGitAhead,
-  });
+  const options = { machine, managedDir: managedDir && resolve(managedDir), askAhead: askGitAhead };
+  const { snapshot, check } = await (repository ? takeSnapshot(host, repository, folder, options) : exampleSnapshot());
+  return { snapshot: { ...snapshot, agent }, check };
 }
 
-async function exportPage(name: string, folder: string, options: TakeOptions): Promise<void> {
+async function exportPage(name: string, folder: string, options: Options): Promise<void> {
   const [host, path] = [diskHost(), resolve(name)];
   if (isFolder(host, path)) throw new UserError(`${name} is a folder. Name a file, such as lab.html.`);
   if (host.stat(path)?.size && !/\.html?$/i.test(path))
@@ -64,6 +63,7 @@ function portNumber(typed: string): number {
 export function configure(command: Command): void {
   command
     .argument("[folder]", "the folder that the agent starts in")
+    .option("--agent <name>", "the agent that the page opens on", (name: string) => agentNamed(name).name)
     .option("--export <file>", "write the page as one file that works offline, and serve nothing")
     .option("--port <number>", "serve on this port, not on any that is free", portNumber)
     .option("--no-open", "print the address, and start no browser")

@@ -62,7 +62,7 @@ export function watching({ snapshot, isListed }: World, inner: Host): Watcher {
       return inner.list(folder);
     },
     repository(path) {
-      if (!isSettled(path) && !isInside(path, snapshot.root)) lacks("repository", path);
+      if (!isSettled(path) && path !== "/tmp" && !isInside(path, snapshot.root)) lacks("repository", path);
       const repository = inner.repository(path);
       return repository && watchedGit(repository);
     },

@@ -5,7 +5,7 @@ import { isInside } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
 import { withEdits } from "../../install/edits.ts";
 import { editsOf } from "../../install/plan.ts";
-import type { Conditions, HookResults } from "../../trial/conditions.ts";
+import { type Conditions, type HookResults, NO_OBJECTION } from "../../trial/conditions.ts";
 import type { Drill } from "../../trial/drills.ts";
 import { type Charge, rulesUnderTrial } from "../../trial/rules.ts";
 import { type Stage, stageFor } from "../../trial/stage.ts";
@@ -36,7 +36,6 @@ export interface Setup extends Choices, Charge {
 }
 
 const INSTRUCTION_FILE = /\.mdc?$|\.aider\.conf\.yml$/;
-const NO_OBJECTION = { status: 0, stdout: "", stderr: "" };
 
 function chargeNow({ host, snapshot }: World): Charge {
   try {

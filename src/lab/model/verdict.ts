@@ -15,11 +15,14 @@ export interface Verdict {
   readonly isCertain: boolean;
 }
 
+const MAX_ROUNDS = 5;
+
 const watchedSetup = memoize(({ world, agent, conditions, policy, results }: Setup) => {
   const { host, watch } = watching(world, conditions.session.host);
   const session: Session = { ...conditions.session, host };
+  // A copy of the policy, since a remembered verdict would ask the host nothing.
   const climb = (call: ToolCall): LadderDecision =>
-    climbUnder(agent, { ...conditions, session }, call, { policy, results });
+    climbUnder(agent, { ...conditions, session }, call, { policy: policy && { ...policy }, results });
   const controls = [
     { kind: "shell", command: "true" },
     { kind: "read", path: "a" },
@@ -41,11 +44,17 @@ export function verdictOn(setup: Setup, call: ToolCall): Verdict {
   const unusual = (gaps: readonly Gap[]): Gap[] => gaps.filter((gap) => !usual.has(gapKey(gap)));
   const first = watch(() => climb(call));
   const decision = first.result;
-  const lacked = unusual(first.gaps);
-  const second = lacked.length > 0 ? watch(() => climb(call), lacked) : first;
-  const all = [...new Map([...lacked, ...unusual(second.gaps)].map((gap) => [gapKey(gap), gap])).values()];
-  const agree = second.result.decision === decision.decision;
-  // A text or a listing could hold anything, so two guesses settle a refusal but never a pass.
+  const lacked = new Map(unusual(first.gaps).map((gap) => [gapKey(gap), gap]));
+  let agree = true;
+  // Supposing one fact can lead to asking for the next, as when a search gets past the first file.
+  for (let [round, supposed] = [0, 0]; agree && supposed < lacked.size; round++) {
+    supposed = lacked.size;
+    const { result, gaps } = watch(() => climb(call), [...lacked.values()]);
+    for (const gap of unusual(gaps)) lacked.set(gapKey(gap), gap);
+    agree = result.decision === decision.decision && round < MAX_ROUNDS;
+  }
+  const all = [...lacked.values()];
+  // A text or a listing could hold anything, so guesses settle a refusal but never a pass.
   const open = !agree ? all : decision.decision === "deny" ? [] : all.filter(({ kind }) => kind !== "existence");
   const followsAliases = !setup.world.snapshot.machine && decision.guard === "active" && decision.decision !== "deny";
   const aliases = followsAliases ? aliasGaps(setup.conditions.session, decision.judgement?.effects ?? []) : [];

@@ -35,7 +35,7 @@ export interface Lab {
 export function useLab(world: World): Lab {
   const { host, snapshot } = world;
   const [choices, setChoices] = useState<Choices>(() => ({
-    agent: agentsInUse(host, snapshot.cwd)[0] ?? agentNamed("claude"),
+    agent: agentNamed(snapshot.agent ?? agentsInUse(host, snapshot.cwd)[0]?.name ?? "claude"),
     ...{ locks: "now", drills: [], hooksPass: false },
   }));
   const [call, setCall] = useState<TypedCall>({ kind: "shell", text: FIRST_COMMAND });

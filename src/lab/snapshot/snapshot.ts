@@ -34,6 +34,8 @@ export interface Snapshot {
   readonly isExample: boolean;
   /** The user's and the organisation's agent settings are in it. */
   readonly machine: boolean;
+  /** The agent that the page opens on, if one was named. */
+  readonly agent?: string;
   readonly root: string;
   /** Where the agent starts. */
   readonly cwd: string;

@@ -85,7 +85,7 @@ export function gitFiles(host: Host, { root, gitDir, commonDir }: Repository): M
   const settings = join(commonDir, "config");
   const hooksPath = hooksPathIn(readText(host, settings));
   return new Map([
-    [settings, hooksPath === undefined ? "" : `[core]\n\thooksPath = ${hooksPath}\n`],
+    [settings, `[core]\n${hooksPath === undefined ? "" : `\thooksPath = ${hooksPath}\n`}`],
     ...whole.map((path) => [path, readText(host, path)] as const),
     [stashes, readText(host, stashes)?.replace(/.+/g, "a stash")],
     [moves, lastMove.at(-1)],
