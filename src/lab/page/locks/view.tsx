@@ -38,7 +38,7 @@ export function LocksView({ lab }: { readonly lab: Lab }): VNode {
           Tick a rule, or edit the text.
         </p>
         <div class="drafting">
-          <fieldset class="offers" disabled={!policy}>
+          <fieldset class="offers">
             <legend class="unseen">Rules</legend>
             {offers.map(({ rule, from }) => {
               const present = policy?.rules.find(({ id }) => id === rule.id);
@@ -47,6 +47,8 @@ export function LocksView({ lab }: { readonly lab: Lab }): VNode {
                   <input
                     type="checkbox"
                     checked={policy ? present !== undefined : text.includes(`"${rule.id}"`)}
+                    aria-disabled={!policy}
+                    onClick={(event) => !policy && event.preventDefault()}
                     onChange={() => lab.edit(present ? withoutRule(text, present.at.line) : withRule(text, rule))}
                   />
                   <span>
