@@ -1,4 +1,3 @@
-import { memoryFolderOf } from "../agents/claude/context/subagent.ts";
 import { GUARDING_EVENTS } from "../agents/claude/hooks/config.ts";
 import { handlersFor } from "../agents/claude/hooks/session-hooks.ts";
 import { claude } from "../agents/claude/index.ts";
@@ -37,6 +36,8 @@ export interface Passage {
   readonly confinement?: Confinement;
 }
 
+const UNRULED = ["protected path", "no rule allows it"];
+
 const exceptions = (session: Session) => (policy: Policy) => exceptedRules(session.host, policy, Date.now());
 
 export const underPolicy = (session: Session, call: ToolCall): GuardJudgement | undefined =>
@@ -53,35 +54,26 @@ function writesForReader({ session }: Worker, call: ToolCall): Verdict | undefin
   return { decision: "deny", by: "read-only subagent", why };
 }
 
-function isInOwnMemory({ session }: Worker, { input }: ToolCall): boolean {
-  const subagent = subagentAtWork(session);
-  const folder = subagent && /^[\w -]+$/.test(subagent.name) && memoryFolderOf(session, subagent);
-  if (!folder || typeof input.file_path !== "string") return false;
-  return pathAndTargets(session.host, input.file_path).every((path) => isInside(folder, path));
+/** An ask that no rule or hook made is waived for a subagent's own memory. */
+function isInOwnMemory({ session, memory }: Worker, { tool, input }: ToolCall, by: string): boolean {
+  if (!memory || !["Read", "Write", "Edit"].includes(tool) || !UNRULED.includes(by)) return false;
+  return pathAndTargets(session.host, String(input.file_path)).every((path) => isInside(memory, path));
 }
 
 function ofEngine(worker: Worker, call: ToolCall, ladder: LadderDecision, readings: readonly Reading[]): Verdict {
   const { decision, by, rung, steps, hooks, judgement } = ladder;
   const blocked = objection(readings);
   if (blocked) return { decision: "deny", by: decision === "deny" ? by : "PermissionRequest hook", why: blocked };
-  if (decision === "deny" || rung === "guard" || hooks.every(({ launch }) => launch)) {
-    const isUnruled = by === "protected path" || by === "no rule allows it";
-    if (
-      decision === "ask" &&
-      isUnruled &&
-      !call.tool.startsWith("mcp__") &&
-      call.tool !== "Bash" &&
-      isInOwnMemory(worker, call)
-    )
-      return { decision: "allow", by: "its own memory", why: "" };
-    const said = steps.filter(({ answer }) => answer !== undefined && answer !== "allow").map(({ says }) => says);
-    return { decision, by, why: (rung === "guard" && judgement?.refusal?.reason) || said.join(" ") };
-  }
-  return {
-    decision: "ask",
-    by: "a hook that is not a command",
-    why: "A hook that cerrojo cannot run would have a say.",
-  };
+  if (decision !== "deny" && rung !== "guard" && hooks.some(({ launch }) => !launch))
+    return {
+      decision: "ask",
+      by: "a hook that is not a command",
+      why: "A hook that cerrojo cannot run would have a say.",
+    };
+  if (decision === "ask" && isInOwnMemory(worker, call, by))
+    return { decision: "allow", by: "its own memory", why: "" };
+  const said = steps.filter(({ answer }) => answer !== undefined && answer !== "allow").map(({ says }) => says);
+  return { decision, by, why: (rung === "guard" && judgement?.refusal?.reason) || said.join(" ") };
 }
 
 function log({ session }: Worker, call: ToolCall, { matches, refusal }: GuardJudgement): void {

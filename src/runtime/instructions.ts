@@ -1,7 +1,5 @@
-import { memoryFolderOf } from "../agents/claude/context/subagent.ts";
 import { setupOf } from "../agents/claude/decide/index.ts";
 import { claude } from "../agents/claude/index.ts";
-import { subagentAtWork } from "../agents/claude/plugins.ts";
 import { subagentNamed } from "../agents/claude/subagents.ts";
 import type { AgentContext, ContextFile } from "../agents/context.ts";
 import type { Session } from "../agents/session.ts";
@@ -37,6 +35,7 @@ export class Instructions {
   constructor(
     private readonly session: Session,
     private readonly isDelegated: boolean,
+    private readonly memory: string | undefined,
   ) {
     this.view = isDelegated ? session : { ...session, subagent: undefined };
   }
@@ -53,12 +52,10 @@ export class Instructions {
 
   /** Sets the system prompt and forgets what arrived on demand. Returns the files that the prompt holds. */
   begin(offered: readonly string[]): readonly ContextFile[] {
-    const { session } = this;
+    const { session, memory } = this;
     const { start, listed } = this.context();
     for (const known of [this.sent, this.touched, this.listed]) known.clear();
     for (const file of listed) this.listed.set(file.path + file.why, file);
-    const subagent = subagentAtWork(session);
-    const memory = subagent && memoryFolderOf(session, subagent);
     const own = start.find(({ kind }) => kind === "subagent");
     const builtIns = [...BUILT_INS].filter(([name]) => !subagentNamed(this.view, name));
     this.system = [

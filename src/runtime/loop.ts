@@ -15,7 +15,7 @@ import type { Finish, Worker } from "./worker.ts";
 const FULL = 0.8;
 const CUT_SHORT = "Your reply was cut at the limit on its length. Go on from there, in smaller pieces.";
 
-export function offeredTools({ tools, session, depth, run }: Worker): Tool[] {
+function offeredTools({ tools, session, depth, run }: Worker): Tool[] {
   const isTooDeep = (name: string): boolean => name === "Agent" && depth >= run.limits.maxDepth;
   return [...tools.values()].filter(({ name }) => offersTool(session, name) && !isTooDeep(name));
 }

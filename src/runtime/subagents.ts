@@ -1,6 +1,5 @@
 import { subagentServers } from "../agents/claude/mcp-servers.ts";
-import { pluginSubagents, subagentAtWork } from "../agents/claude/plugins.ts";
-import { subagentNamed } from "../agents/claude/subagents.ts";
+import { subagentAtWork } from "../agents/claude/plugins.ts";
 import type { Session } from "../agents/session.ts";
 import { memoize } from "../host/lazy.ts";
 import { BUILT_INS } from "./built-ins.ts";
@@ -22,7 +21,7 @@ export interface Delegation {
 const sessionsOf = memoize((session: Session) => memoize((subagent: string): Session => ({ ...session, subagent })));
 
 export const fieldsOf = (session: Session, name: string): Readonly<Record<string, unknown>> | undefined =>
-  (subagentNamed(session, name) ?? pluginSubagents(session).find((one) => one.name === name))?.fields;
+  subagentAtWork(sessionsOf(session)(name))?.fields;
 
 export const isStartable = (session: Session, name: string): boolean =>
   BUILT_INS.has(name) || !!fieldsOf(session, name);

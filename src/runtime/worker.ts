@@ -1,4 +1,6 @@
 import { setMaxListeners } from "node:events";
+import { memoryFolderOf } from "../agents/claude/context/subagent.ts";
+import { subagentAtWork } from "../agents/claude/plugins.ts";
 import type { Session } from "../agents/session.ts";
 import { messageOf } from "../host/user-error.ts";
 import type { AgentEvent, AgentUsage, Ending, Question, RunEvent } from "../report/run/events.ts";
@@ -66,6 +68,8 @@ export class Worker {
   readonly depth: number;
   readonly signal: AbortSignal;
   readonly usage: AgentUsage;
+  /** The folder of its `memory`. It is the checkout's, so that it outlasts a worktree. */
+  readonly memory?: string;
   readonly instructions: Instructions;
   /** Every tool within its reach. It is told only of those that the engine offers it. */
   readonly tools = new Map<string, Tool>();
@@ -99,7 +103,9 @@ export class Worker {
     setMaxListeners(0, this.signal);
     this.usage = { agent: id, model: model.name, turns: 0, inputTokens: 0, outputTokens: 0, keptOutTokens: 0 };
     run.usage.push(this.usage);
-    this.instructions = new Instructions(session, parent !== undefined);
+    const subagent = subagentAtWork(session);
+    this.memory = subagent && /^[\p{L}\w -]+$/u.test(subagent.name) ? memoryFolderOf(run.session, subagent) : undefined;
+    this.instructions = new Instructions(session, parent !== undefined, this.memory);
   }
 
   emit(event: AgentEvent): void {

@@ -189,6 +189,16 @@ describe("isolation: worktree", () => {
     expect(worktrees(repo).map(fs.existsSync)).toEqual([true]);
   });
 
+  test("its memory is the checkout's", async () => {
+    const repo = scratch(subagent("helper", `${FIELDS}\nmemory: project`));
+    const file = repo.at(".claude/agent-memory/helper/MEMORY.md");
+    const main = [calls(delegate("helper")), calls(delegate("helper"))];
+    const { of, results } = await playIn(repo, { main, helper: [calls(write(file, "LEARNED"), read(file))] });
+    expect([outcomes(results).slice(0, 2), worktrees(repo)]).toEqual([["ok", "ok"], []]);
+    expect(of("helper")[0].system).toContain(file);
+    expect(of("helper")[2].system).toContain("LEARNED");
+  });
+
   test("the checkout's uncommitted locks hold in it", async () => {
     const repo = scratch(subagent("helper", FIELDS));
     repo.write({ ".claude/settings.local.json": JSON.stringify({ permissions: { deny: ["Edit(b.txt)"] } }) });

@@ -82,20 +82,26 @@ export async function inJail(repo, runs, env = { ANTHROPIC_API_KEY: KEY, OPENAI_
   });
 }
 
+/** The reply of an MCP server with the tools `echo` and `erase`. A notification gets none. */
+export function mcpAnswer({ id, method, params }) {
+  const serverInfo = { name: "notes", version: "1" };
+  const result = {
+    initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo },
+    "tools/list": { tools: ["echo", "erase"].map((name) => ({ name, inputSchema: { type: "object" } })) },
+    "tools/call": { content: [{ type: "text", text: `${params?.name} ${params?.arguments?.text}` }] },
+  }[method];
+  const answer = result ? { result } : { error: { code: -32601, message: "No such method" } };
+  return id === undefined ? undefined : JSON.stringify({ jsonrpc: "2.0", id, ...answer });
+}
+
 export const mcpServer = { command: process.execPath, args: ["server.cjs"] };
-/** A server with the tools `echo` and `erase`. It leaves its process id and its variables in files. */
+/** That server as a program. It leaves its process id and its variables in files. */
 export const MCP_SERVER = {
   "server.cjs": `const fs = require("node:fs");
 fs.writeFileSync("server.pid", String(process.pid));
 fs.writeFileSync("server.env", JSON.stringify(process.env));
 require("node:readline").createInterface({ input: process.stdin }).on("line", (line) => {
-  const { id, method, params } = JSON.parse(line);
-  const result = {
-    initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "notes", version: "1" } },
-    "tools/list": { tools: ["echo", "erase"].map((name) => ({ name, inputSchema: { type: "object" } })) },
-    "tools/call": { content: [{ type: "text", text: params?.name + " " + params?.arguments?.text }] },
-  }[method];
-  const answer = result ? { result } : { error: { code: -32601, message: "No such method" } };
-  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, ...answer }));
+  const answer = (${mcpAnswer})(JSON.parse(line));
+  if (answer) console.log(answer);
 });`,
 };

@@ -1,7 +1,10 @@
+import { once } from "node:events";
 import fs from "node:fs";
+import http from "node:http";
+import { json } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { scratch } from "../support/scratch.ts";
-import { call, calls, MCP_SERVER, mcpServer, playIn, read, settings } from "./support.ts";
+import { call, calls, MCP_SERVER, mcpAnswer, mcpServer, playIn, read, settings } from "./support.ts";
 
 const edit = (file_path, old_string, new_string, more) => call("Edit", { file_path, old_string, new_string, ...more });
 const write = (file_path, content) => call("Write", { file_path, content });
@@ -100,4 +103,27 @@ test("the tools of the project's MCP servers meet the locks, and a broken server
   expect(results).toMatchObject([{ text: "echo hi" }, { outcome: "refused", decision: "ask" }]);
   expect(events.find(({ type }) => type === "notice").text).toContain("The MCP server broken is left out");
   expect(() => process.kill(Number(repo.read("server.pid")), 0)).toThrow("ESRCH");
+});
+
+test("an MCP server over HTTP gets its headers, with variables filled in", async () => {
+  const tokens = new Set();
+  const server = http.createServer(async (request, response) => {
+    tokens.add(request.headers.authorization);
+    const answer = request.method === "POST" ? mcpAnswer(await json(request)) : undefined;
+    response
+      .writeHead(request.method !== "POST" ? 405 : answer ? 200 : 202, { "content-type": "application/json" })
+      .end(answer);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const notes = {
+    type: "http",
+    url: `http://127.0.0.1:${server.address().port}`,
+    headers: { authorization: "${TOKEN}" },
+  };
+  const files = {
+    ".mcp.json": JSON.stringify({ mcpServers: { notes } }),
+    ...settings({ env: { TOKEN: "made-up" }, permissions: { allow: ["mcp__notes"] } }),
+  };
+  const { texts } = await outputs(files, call("mcp__notes__echo", { text: "hi" })).finally(() => server.close());
+  expect([texts, [...tokens]]).toEqual([["echo hi"], ["made-up"]]);
 });

@@ -4,6 +4,7 @@ import { join } from "../../host/paths.ts";
 import type { Session } from "../session.ts";
 import { setting, settingItems, settingValues } from "./settings/files.ts";
 import { clientState, isTrusted, managedFolder } from "./settings/folders.ts";
+import { UNTRUSTED } from "./settings/standing.ts";
 import type { Subagent } from "./subagents.ts";
 
 export interface McpServer {
@@ -25,7 +26,7 @@ function refusal(session: Session, name: string, isRepositorys: boolean): string
   if (!isRepositorys) return undefined;
   if (settingItems(session, ["disabledMcpjsonServers"]).some(({ value }) => value === name))
     return "`disabledMcpjsonServers` lists it";
-  return isTrusted(session) ? undefined : "nobody has trusted this folder yet";
+  return isTrusted(session) ? undefined : UNTRUSTED.why;
 }
 
 const serversIn = (session: Session, table: unknown, isRepositorys: boolean): McpServer[] =>

@@ -1,7 +1,7 @@
 import { maskSecrets } from "../../formats/secrets.ts";
 import { plural } from "../../formats/wording.ts";
 import { shortPath } from "../../host/paths.ts";
-import { colour, printable, printableLine } from "../terminal.ts";
+import { colour, paragraph, printable, printableLine } from "../terminal.ts";
 import { subjectOf } from "./calls.ts";
 import { MAIN, type Question } from "./events.ts";
 
@@ -26,7 +26,9 @@ export function questionText({ agent, tool, input, why }: Question, cwd: string)
   return [
     `\n${colour.yellow("?")} ${colour.bold(`${who} wants to use ${printableLine(tool)}`)}`,
     indented([subject, ...changes].join("\n")),
-    colour.dim(indented(why)),
+    ...maskSecrets(why)
+      .split("\n")
+      .map((line) => colour.dim(paragraph(line, "    "))),
   ].join("\n");
 }
 

@@ -20,6 +20,6 @@ export function usageTable(usage: readonly AgentUsage[]): string[] {
         .join("  ")
         .trimEnd(),
     ),
-    ...(usage.length > 1 ? [`Subagents kept about ${plural(keptOut, "token")} out of the main context.`] : []),
+    ...(keptOut > 0 ? [`Subagents kept about ${plural(keptOut, "token")} out of the main context.`] : []),
   ];
 }

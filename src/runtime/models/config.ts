@@ -56,7 +56,8 @@ const fileSchema = v.strictObject({
           ),
         ),
         window: positive,
-        timeout: positive,
+        // Node's `fetch` gives up by itself after that long.
+        timeout: v.optional(v.pipe(v.number(), v.gtValue(0), v.maxValue(SILENCE_SECONDS))),
       }),
     ),
     {},

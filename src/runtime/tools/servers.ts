@@ -1,4 +1,5 @@
 import type { McpServer } from "../../agents/claude/mcp-servers.ts";
+import { UNTRUSTED } from "../../agents/claude/settings/standing.ts";
 import { messageOf } from "../../host/user-error.ts";
 import type { Worker } from "../worker.ts";
 
@@ -8,8 +9,10 @@ export async function withServers<T>(
   servers: readonly McpServer[],
   task: () => Promise<T>,
 ): Promise<T> {
+  // The run has said once what a lack of trust leaves out.
+  const wanted = servers.filter(({ off }) => off !== UNTRUSTED.why);
   const started = await Promise.all(
-    servers.map(async (server) => {
+    wanted.map(async (server) => {
       try {
         if (server.off) throw new Error(server.off);
         // The client is large, and most runs need none.
