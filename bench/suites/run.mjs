@@ -87,10 +87,15 @@ export default async function measure() {
     rows.push({ what: `CPU time of one call of ${name}`, value: await timePerCall(500, make), unit: "ms", limit });
   }
   for (const model of ["anthropic/claude-sonnet-5-5", "openai/any"]) {
-    const [{ megabytes }] = await inJail(project(), [
+    const [{ megabytes, cpuMs }] = await inJail(project(), [
       { args: ["--model", model], turns: { "": repeated(TURNS, reading) } },
     ]);
     rows.push({ what: `1,000 turns with ${model}, never compacted`, value: megabytes, unit: "MB", limit: 300 });
+    rows.push({
+      what: "  CPU time of one, with its request of the whole conversation",
+      value: cpuMs / TURNS,
+      unit: "ms",
+    });
   }
   const what = "eight subagents that wait 1 s on the model, against one";
   return [...rows, { what, value: await eightAgainstOne(), unit: "x", limit: 1.5 }];
