@@ -67,6 +67,16 @@ test.each([
   ['curl -H "Authorization: Bearer abc" -u me:pw x', 'curl -H "Authorization: Bearer [secret]" -u me:[secret] x'],
   ["git push https://me:pw@host/x", "git push https://me:[secret]@host/x"],
   ["TOKEN=$GH_TOKEN git push -u origin HEAD:main", "TOKEN=$GH_TOKEN git push -u origin HEAD:main"],
+  ['DB_PASSWORD = "two words"', 'DB_PASSWORD = "[secret]"'],
+  ["api_key = 'abc'", "api_key = '[secret]'"],
+  ['"DJANGO_SECRET_KEY": "a\\"b", "PORT": "80"', '"DJANGO_SECRET_KEY": "[secret]", "PORT": "80"'],
+  ['"STRIPE_KEY": "abc"', '"STRIPE_KEY": "[secret]"'],
+  ['{ "Authorization": "Bearer abc" }', '{ "Authorization": "Bearer [secret]" }'],
+  ["openai-api-key: abc123def456\r\nmodel: x", "openai-api-key: [secret]\r\nmodel: x"],
+  ...['"API_KEY": "${API_KEY}"', 'ask("Password: ") + "!"', "id-token: write", 'primary_key = "id"'].map((text) => [
+    text,
+    text,
+  ]),
 ])("masks values by their name: %s", (text, masked) => {
   expect(maskSecrets(text)).toBe(masked);
 });
