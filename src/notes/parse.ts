@@ -27,14 +27,14 @@ function splitHeader(text: string): Header {
   const [, before = "", yaml, body = ""] = text.match(/^(\s*---[ \t]*\n)([\s\S]*?)^---[ \t]*$([\s\S]*)/m) ?? [];
   if (yaml === undefined) return { fields: {}, body: text, fault: { line: 1, cause: "the closing --- is missing" } };
   try {
-    // js-yaml, because the parser that keeps positions takes ten times as long, and a store has thousands of notes.
+    // Every value is read as text, so that `supersedes: 0012` and a date stay as they were typed.
     const fields = load(yaml, { schema: FAILSAFE_SCHEMA }) ?? {};
     return isRecord(fields)
       ? { fields, body }
       : { fields: {}, body, fault: { line: 2, cause: "it is not a list of keys" } };
   } catch (error) {
     const [line, cause] =
-      error instanceof YAMLException ? [error.mark.line, error.reason] : [0, "it is nested too deeply"];
+      error instanceof YAMLException ? [error.mark?.line ?? 0, error.reason] : [0, "it is nested too deeply"];
     return { fields: {}, body, fault: { line: before.split("\n").length + line, cause } };
   }
 }
@@ -47,7 +47,7 @@ function listOf(value: unknown): string[] {
 }
 
 /** The line on which a note's frontmatter gives `key`. */
-export function lineOfKey(text: string, key: string): number {
+export function lineOfNoteKey(text: string, key: string): number {
   return text.split("\n").findIndex((line) => line.startsWith(`${key}:`)) + 1 || 1;
 }
 
@@ -98,6 +98,6 @@ export function parseNote(store: Store, file: string, saved: string, layout: Not
     : [];
   if (layout === "record") return { note: { ...note, ...recordStanding(status, body) }, problems };
   for (const [key, message] of fieldFaults(fields))
-    problems.push({ at: { file, line: lineOfKey(text, key) }, message });
+    problems.push({ at: { file, line: lineOfNoteKey(text, key) }, message });
   return { note, problems };
 }

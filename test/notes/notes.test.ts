@@ -164,3 +164,10 @@ test("a new decision follows the records that there are", () => {
   expect(numbered.read("docs/adr/0003-use-sqs.md")).toMatch(/^# 3\. Use SQS[\s\S]*## Alternatives/);
   expect(libraryOf(bare).notes).toMatchObject([{ kind: "decision", status: "proposed", title: "Use SQS" }]);
 });
+
+test("frontmatter that holds a second YAML document is a problem of that note alone", () => {
+  const repo = scratch({ "docs/why/a.md": "---\ntags: a\n...\nb: 2\n---\n# Kept\n" }, { git: false });
+  const { notes, problems } = JSON.parse(repo.cerrojo(["note", "list", "--json"]).stdout);
+  expect(notes).toMatchObject([{ title: "Kept" }]);
+  expect(problems).toMatchObject([{ at: { line: 2 }, message: expect.stringContaining("not read") }]);
+});

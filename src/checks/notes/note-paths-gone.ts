@@ -3,7 +3,7 @@ import { ignoredAmong } from "../../host/git-facts.ts";
 import { readText } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
 import { join } from "../../host/paths.ts";
-import { lineOfKey } from "../../notes/parse.ts";
+import { lineOfNoteKey } from "../../notes/parse.ts";
 import { literalOf } from "../../policy/path-set.ts";
 import { defineCheck } from "../check.ts";
 import { notesOf } from "./library.ts";
@@ -34,7 +34,7 @@ export const notePathsGone = defineCheck({
     const ignored = project.repository && ignoredAmong(project.repository, samples);
     for (const { file, paths } of lost.filter((one) => !one.paths.some((pattern) => ignored?.has(sample(pattern))))) {
       yield {
-        at: { file, line: lineOfKey(readText(project.host, file) ?? "", "paths") },
+        at: { file, line: lineOfNoteKey(readText(project.host, file) ?? "", "paths") },
         message: `This note concerns ${paths.join(", ")}, and no such file is left, so \`cerrojo why\` finds it from no path.`,
         fix: "give the new paths, or set `status: deprecated`.",
       };
