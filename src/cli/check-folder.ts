@@ -1,4 +1,3 @@
-import process from "node:process";
 import { agentNamed } from "../agents/all.ts";
 import type { Finding } from "../checks/check.ts";
 import { openProject, type Project } from "../checks/project.ts";
@@ -9,7 +8,7 @@ import { dirname, resolve } from "../host/paths.ts";
 import { UserError } from "../host/user-error.ts";
 import { baselineText, parseBaseline, withoutBaseline } from "../report/findings/baseline.ts";
 import { type Report, reportOf } from "../report/findings/report.ts";
-import { print, printableLine } from "../report/terminal.ts";
+import { print, warn } from "../report/terminal.ts";
 import { existingFolder } from "./session-options.ts";
 
 export interface CheckOptions {
@@ -23,8 +22,6 @@ export interface CheckOptions {
   readonly baseline?: string;
   readonly updateBaseline?: boolean;
 }
-
-export const warn = (text: string): void => void process.stderr.write(`cerrojo: ${printableLine(text)}\n`);
 
 // What writes is loaded only when asked for: most runs only read.
 const writer = () => import("../host/machine/write.ts");

@@ -7,8 +7,8 @@ import { messageOf, UserError } from "../host/user-error.ts";
 import { githubAnnotations, gitlabCodeQuality, placedFrom, sarif } from "../report/findings/pull-request.ts";
 import type { FailedFolder, Report } from "../report/findings/report.ts";
 import { explanationText, reportText, tableText } from "../report/findings/text.ts";
-import { colour, print, printableLine, printJson } from "../report/terminal.ts";
-import { type CheckOptions, checkFolder, warn } from "./check-folder.ts";
+import { colour, print, printableLine, printJson, warn } from "../report/terminal.ts";
+import { type CheckOptions, checkFolder } from "./check-folder.ts";
 
 export interface Options extends CheckOptions {
   readonly format: "text" | "json" | "sarif" | "github" | "gitlab";

@@ -1,7 +1,7 @@
 import { isAgentAtWork } from "../agents/at-work.ts";
 import type { Host } from "../host/host.ts";
 import { UserError } from "../host/user-error.ts";
-import { activeExceptions, exceptionsFile } from "../policy/local-state.ts";
+import { activeExceptions, exceptionsFile, hasLaterExceptions } from "../policy/local-state.ts";
 import { replaceFile } from "./private-files.ts";
 
 const UNITS: Readonly<Record<string, number>> = { s: 1000, m: 60_000, h: 3_600_000 };
@@ -27,6 +27,8 @@ export function requirePerson(env: Host["env"], atTerminal: boolean): void {
 
 /** Without `until`, it ends the rule's exception. */
 export function setException(host: Host, root: string, rule: string, now: number, until?: number): void {
+  if (hasLaterExceptions(host, root))
+    throw new UserError(`${exceptionsFile(host, root)} is from a later cerrojo, and stays as it is. Update cerrojo.`);
   const exceptions = activeExceptions(host, root, now);
   if (until === undefined) exceptions.delete(rule);
   else exceptions.set(rule, until);

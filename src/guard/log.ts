@@ -52,16 +52,22 @@ export function logVerdict(host: Host, policy: Policy, { refusal, watched, match
   appendToLog(host, policy.root, call, { outcome, rule: match.rule.id, what: match.what, chain });
 }
 
-function parseEntry(line: string): LogEntry[] {
+function parseEntry(line: string): LogEntry | "later" | undefined {
   try {
     const entry = JSON.parse(line);
+    if (entry.version > 1) return "later";
     const texts = [entry.time, entry.agent, entry.outcome, entry.rule, entry.call, entry.what, ...entry.chain];
-    return entry.version === 1 && texts.every((text) => typeof text === "string") ? [entry] : [];
+    return entry.version === 1 && texts.every((text) => typeof text === "string") ? entry : undefined;
   } catch {
-    return [];
+    return undefined;
   }
 }
 
-/** Oldest first. Lines that are cut short, or of another version, are left out. */
-export const readLog = (host: Host, root: string): LogEntry[] =>
-  logFiles(host, root).flatMap((file) => (readText(host, file) ?? "").split("\n").flatMap(parseEntry));
+/** Oldest first. Lines that are cut short are left out, and those that a later release wrote are only counted. */
+export function readLog(host: Host, root: string): { entries: LogEntry[]; ofLaterVersion: number } {
+  const lines = logFiles(host, root).flatMap((file) => (readText(host, file) ?? "").split("\n").map(parseEntry));
+  return {
+    entries: lines.filter((line) => typeof line === "object"),
+    ofLaterVersion: lines.filter((line) => line === "later").length,
+  };
+}

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { parseJson } from "../formats/json.ts";
+import { parseJson, valueAt } from "../formats/json.ts";
 import { type Host, readText } from "../host/host.ts";
 import { join, relative } from "../host/paths.ts";
 import { UserError } from "../host/user-error.ts";
@@ -22,10 +22,13 @@ function siteAt(scope: Site["scope"], root: string, recordFile: string, text: st
   const { value, error } = parseJson(text);
   const parsed = v.safeParse(recordSchema, value);
   if (!error && parsed.success) return { scope, root, recordFile, record: parsed.output };
+  const version = valueAt(value, ["version"]);
+  if (!error && typeof version === "number" && version > 1)
+    throw new UserError(`${recordFile} has version ${version}, and this cerrojo reads version 1. Update cerrojo.`);
   const cause = error
     ? `${error.line}: it is not valid JSON: ${error.cause}`
-    : "1: this version of cerrojo cannot read it";
-  throw new UserError(`${recordFile}:${cause}. It lists what sync wrote: restore it from git, or update cerrojo.`);
+    : "1: it is not in the form that sync writes";
+  throw new UserError(`${recordFile}:${cause}. It lists what sync wrote: restore it from git.`);
 }
 
 /** A record that was deleted is taken from the last commit, so that what it lists is not mistaken for the team's own. */

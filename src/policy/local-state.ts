@@ -15,15 +15,23 @@ export const exceptionsFile = (host: Host, root: string): string => join(stateFo
 export const lastCallFile = (host: Host, root: string, agent: string): string =>
   join(stateFolder(host, root), `last-call-${agent}.json`);
 
-/** Undefined for a file that is missing, damaged, or of another version. */
-function readState(host: Host, file: string): Readonly<Record<string, unknown>> | undefined {
+function parsedState(host: Host, file: string): Readonly<Record<string, unknown>> {
   try {
-    const state = JSON.parse(readText(host, file) ?? "{}");
-    return state.version === 1 ? state : undefined;
+    return Object(JSON.parse(readText(host, file) ?? "{}"));
   } catch {
-    return undefined;
+    return {};
   }
 }
+
+/** Undefined for a file that is missing, damaged, or of another version. */
+function readState(host: Host, file: string): Readonly<Record<string, unknown>> | undefined {
+  const state = parsedState(host, file);
+  return state.version === 1 ? state : undefined;
+}
+
+/** A later release wrote them. None of them counts here, and they must not be written over. */
+export const hasLaterExceptions = (host: Host, root: string): boolean =>
+  Number(parsedState(host, exceptionsFile(host, root)).version) > 1;
 
 /** When each exception that is in force at `now` ends, by rule id. Times are in milliseconds. */
 export function activeExceptions(host: Host, root: string, now: number): Map<string, number> {

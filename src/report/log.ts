@@ -5,6 +5,8 @@ import { colour, printableLine } from "./terminal.ts";
 interface LogView {
   readonly entries: readonly LogEntry[];
   readonly earlier: number;
+  /** How many entries are of another rule or agent than the one asked for. */
+  readonly others: number;
   /** When each rule's exception ends, and when each agent last called, in milliseconds. */
   readonly exceptions: ReadonlyMap<string, number>;
   readonly calls: ReadonlyMap<string, number>;
@@ -36,10 +38,14 @@ function entryLines({ time, agent, outcome, rule, call, what, chain }: LogEntry)
   return [head.join("  "), ...details.map((line) => `  ${printableLine(line)}`)].join("\n");
 }
 
-export function logReport({ entries, earlier, exceptions, calls, now }: LogView): string {
+export function logReport({ entries, earlier, others, exceptions, calls, now }: LogView): string {
+  const nothing =
+    others > 0
+      ? `Nothing matches. The log has ${plural(others, "other entry", "other entries")}.`
+      : "Nothing is in the log.";
   const callers = [...calls].map(([agent, time]) => `${agent} ${ago(now - time)}`);
   const footer = [
-    ...(entries.length === 0 ? ["Nothing is in the log."] : []),
+    ...(entries.length === 0 ? [nothing] : []),
     ...(earlier > 0 ? [`${plural(earlier, "earlier entry", "earlier entries")}: --last shows more.`] : []),
     ...[...exceptions].map(([rule, end]) => `Exception: ${printableLine(rule)}, until ${localTime(end)}.`),
     callers.length > 0

@@ -45,3 +45,6 @@ export function printJson(value: unknown, indent = 2): void {
   const json = JSON.stringify(value, null, indent).replace(/[\x7f-\x9f\p{Bidi_Control}]/gu, escaped);
   process.stdout.write(`${json.replaceAll("##[", "##\\u005b")}\n`);
 }
+
+/** Something that went wrong beside the answer, which still goes to stdout. */
+export const warn = (text: string): void => void process.stderr.write(`cerrojo: ${printableLine(text)}\n`);

@@ -10,7 +10,7 @@ import { scratch } from "../support/scratch.ts";
 const RULES = { "no-force-push": 'deny = [{ effect = "push", force = true }]' };
 const FORCE = "git push -f origin x";
 const project = (top) => scratch({ "cerrojo.toml": policyWith(RULES, top) });
-const outcomes = (repo) => readLog(repo.host(), repo.root).map(({ outcome }) => outcome);
+const outcomes = (repo) => readLog(repo.host(), repo.root).entries.map(({ outcome }) => outcome);
 
 test("watch mode stops nothing, logs it, and leaves git status clean", () => {
   const repo = project('mode = "watch"');
@@ -38,7 +38,7 @@ test("the log is bounded, keeps the newest entries, and survives a damaged line"
   for (let n = 0; n < 2000; n++)
     appendToLog(host, repo.root, call, { outcome: "deny", rule: `${n}`, what: "", chain: [] });
   fs.appendFileSync(repo.at(".git/cerrojo/log.jsonl"), '{"version":1,"ti');
-  const entries = readLog(host, repo.root);
+  const { entries } = readLog(host, repo.root);
   expect(entries.at(-1).rule).toBe("1999");
   expect(JSON.stringify(entries).length).toBeLessThan(530_000);
 });

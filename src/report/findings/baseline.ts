@@ -18,7 +18,7 @@ export function parseBaseline(name: string, text: string): ReadonlySet<unknown> 
   }
   if (value.version !== VERSION) {
     throw new UserError(
-      `${name} is a baseline of version ${value.version}, and this cerrojo reads version ${VERSION}.`,
+      `${name} is a baseline of version ${value.version}, and this cerrojo reads version ${VERSION}. Update cerrojo.`,
     );
   }
   return new Set(value.findings.filter(isRecord).map(({ fingerprint }) => fingerprint));
