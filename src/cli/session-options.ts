@@ -44,6 +44,16 @@ export function knownMode({ title, modes }: Agent, typed: string | undefined): s
   throw new UserError(`${title} has no mode "${typed}". ${namesToTry(typed, modes)}`);
 }
 
+const SETTING_SOURCES = ["user", "project", "local"];
+
+/** An empty list is a choice too: no source at all. */
+function knownSource(typed: string): string[] {
+  const source = typed.trim().toLowerCase();
+  if (source === "") return [];
+  if (SETTING_SOURCES.includes(source)) return [source];
+  throw new UserError(`There is no setting source "${typed.trim()}". ${namesToTry(source, SETTING_SOURCES)}`);
+}
+
 export function sessionFrom(options: SessionOptions, host: Host = diskHost()): Session {
   return {
     host,
@@ -52,9 +62,6 @@ export function sessionFrom(options: SessionOptions, host: Host = diskHost()): S
     mode: options.mode,
     subagent: options.subagent,
     managedDir: options.managedDir && resolve(options.managedDir),
-    settingSources: options.settingSources
-      ?.split(",")
-      .map((source) => source.trim())
-      .filter(Boolean),
+    settingSources: options.settingSources?.split(",").flatMap(knownSource),
   };
 }

@@ -1,6 +1,6 @@
 import { openProject, type Project } from "../checks/project.ts";
 import { runChecks } from "../checks/run.ts";
-import { tokensIn } from "../formats/tokens.ts";
+import { tokensOfAll } from "../formats/tokens.ts";
 import { plural } from "../formats/wording.ts";
 import { diskHost } from "../host/machine/disk.ts";
 import { basename } from "../host/paths.ts";
@@ -22,10 +22,7 @@ interface Standing {
 function agentsStanding(project: Project): Standing[] {
   const standings = project.agentsInUse().map((agent) => {
     const { start } = project.context(agent);
-    const tokens = plural(
-      start.reduce((sum, { text }) => sum + tokensIn(text), 0),
-      "token",
-    );
+    const tokens = plural(tokensOfAll(start), "token");
     const loads = start.length > 0 ? `${plural(start.length, "file")}, about ${tokens}` : "no instructions";
     return { says: `${agent.title} starts with ${loads}.` };
   });

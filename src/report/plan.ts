@@ -1,11 +1,10 @@
 import process from "node:process";
-import { maskSecrets } from "../formats/secrets.ts";
 import type { FileEdit } from "../host/file-edit.ts";
 import type { Host } from "../host/host.ts";
 import { shortPath } from "../host/paths.ts";
-import { diffOf } from "../install/edits.ts";
 import { editsOf, type Notice, type Plan } from "../install/plan.ts";
-import { colour, paragraph, print, printable, printableLine } from "./terminal.ts";
+import { patchText } from "./patch.ts";
+import { colour, paragraph, print, printableLine } from "./terminal.ts";
 
 const shown = (host: Host, path: string): string => printableLine(shortPath(path, process.cwd(), host.home));
 
@@ -17,29 +16,13 @@ export function changeLines(host: Host, edits: readonly FileEdit[]): string[] {
   });
 }
 
-const tinted = (line: string): string =>
-  line.startsWith("diff ")
-    ? colour.bold(line)
-    : line[0] === "+"
-      ? colour.green(line)
-      : line[0] === "-"
-        ? colour.red(line)
-        : line;
-
 /** A bundle is only named: it is one line of hundreds of kilobytes. */
 export function printDiffs(host: Host, plan: Plan): void {
   const last = new Set(editsOf(plan));
   for (const { root, edits } of plan.changes) {
     for (const edit of edits.filter((one) => last.has(one))) {
       if (edit.path.endsWith(".cjs")) print(`${changeLines(host, [edit])[0]?.trim()} (the bundled guard, not shown)`);
-      else
-        print(
-          printable(maskSecrets(diffOf(host, edit, root)))
-            .trimEnd()
-            .split("\n")
-            .map(tinted)
-            .join("\n"),
-        );
+      else print(patchText(host, [edit], root));
     }
   }
 }

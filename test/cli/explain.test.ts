@@ -35,6 +35,16 @@ test.each([
   [["ls", "--read", "a"], "Give one call"],
   [["--tool", "Read", "--input", "{'a':1}"], "--input is not JSON"],
   [["ls", "--mode", "dontAks"], "Did you mean dontAsk?"],
+  [["ls", "--setting-sources", "user,projct"], "Did you mean project?"],
 ])("refuses %j", (args, message) => {
   expect(explain(...args)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+});
+
+test("a quoted ~ is HOME", () => {
+  const repo = scratch(
+    { ".claude/settings.json": '{ "permissions": { "deny": ["Read(~/.ssh/**)"] } }' },
+    { git: false },
+  );
+  const { stdout } = repo.cerrojo(["explain", "--read=~/.ssh/id_rsa", "--managed-dir", repo.managedDir, "--json"]);
+  expect(JSON.parse(stdout).decision).toBe("deny");
 });

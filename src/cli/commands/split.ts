@@ -1,7 +1,6 @@
 import type { Command } from "commander";
 import { agentNamed } from "../../agents/all.ts";
 import { openProject } from "../../checks/project.ts";
-import { maskSecrets } from "../../formats/secrets.ts";
 import { tokensOfAll } from "../../formats/tokens.ts";
 import { ignoredAmong } from "../../host/git-facts.ts";
 import { type Host, readText } from "../../host/host.ts";
@@ -9,12 +8,13 @@ import { diskHost } from "../../host/machine/disk.ts";
 import { applyEdits } from "../../host/machine/write.ts";
 import { basename, dirname, isInside, join, relative, resolve, shortPath } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
-import { diffOf, withEdits } from "../../install/edits.ts";
+import { withEdits } from "../../install/edits.ts";
 import { planSplit } from "../../install/split/plan.ts";
 import { readMarkdown } from "../../markdown/markdown.ts";
 import { findStores } from "../../notes/stores.ts";
+import { patchText } from "../../report/patch.ts";
 import { splitText } from "../../report/split.ts";
-import { paragraph, print, printable } from "../../report/terminal.ts";
+import { paragraph, print } from "../../report/terminal.ts";
 import { existingFolder } from "../session-options.ts";
 
 const NAMES = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"];
@@ -69,7 +69,7 @@ function run(typed: string | undefined, { agent: name = "claude", apply = false,
       parts.map((part) => relative(root, part.path)),
     )?.size;
   const isLoaded = agent.context({ host, cwd: base }).start.some((file) => host.realPath(file.path) === path);
-  if (diff) print(printable(maskSecrets(edits.map((edit) => diffOf(host, edit, root)).join(""))));
+  if (diff && edits.length > 0) print(`${patchText(host, edits, root)}\n`);
   if (apply) applyEdits(edits, root);
   print(splitText({ file: found, parts, staying, lines, tokens, applied: apply }, show));
   if (isIgnored) print(paragraph("Git ignores the new files, so others will not get them until .gitignore changes."));

@@ -1,10 +1,9 @@
 import type { Project } from "../../checks/project.ts";
 import type { RepairPlan } from "../../checks/repair.ts";
-import { maskSecrets } from "../../formats/secrets.ts";
 import { plural } from "../../formats/wording.ts";
 import { shortPath } from "../../host/paths.ts";
-import { diffOf } from "../../install/edits.ts";
-import { colour, printable, printableLine } from "../terminal.ts";
+import { patchText } from "../patch.ts";
+import { colour, printableLine } from "../terminal.ts";
 
 /** A repair as `--json` prints it. */
 export interface ReportedRepair {
@@ -16,16 +15,12 @@ export interface ReportedRepair {
 export const reportedRepairs = ({ folder }: Project, { repaired }: RepairPlan): ReportedRepair[] =>
   repaired.map(({ code, at }) => ({ code, file: shortPath(at.file, folder), line: at.line }));
 
-const paint = (line: string): string =>
-  line.startsWith("+") ? colour.green(line) : line.startsWith("-") ? colour.red(line) : line;
-
 /** What was repaired; for a dry run, what would be, after its diff. */
 export function repairsText(project: Project, plan: RepairPlan, isDryRun: boolean): string {
   if (plan.edits.length === 0) return "Nothing here has a safe repair.";
-  const diff = isDryRun ? plan.edits.map((edit) => diffOf(project.host, edit, project.folder)).join("") : "";
   const verb = isDryRun ? "Would repair" : "Repaired";
   return [
-    ...(diff ? [printable(maskSecrets(diff)).split("\n").map(paint).join("\n")] : []),
+    ...(isDryRun ? [`${patchText(project.host, plan.edits, project.folder)}\n`] : []),
     ...reportedRepairs(project, plan).map(
       ({ code, file, line }) => `${verb} ${printableLine(file)}:${line}  ${colour.dim(code)}`,
     ),
