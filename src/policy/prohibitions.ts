@@ -49,11 +49,18 @@ const LEASE = "--force-with-lease";
 const sparingLease = (pattern: EffectPattern): EffectPattern =>
   pattern.effect === "push" && pattern.force ? { ...pattern, lease: false } : pattern;
 
-function effectsIn(text: string, paragraph: string, folder: string): Effects {
-  const masked = withoutCode(text);
+/** What a sentence with no "never" forbids, as it would follow one. */
+function passivePhrase(text: string): string | undefined {
   const passive = words.PASSIVE_BAN.exec(text)?.groups;
+  return passive ? `${passive.verb} ${passive.subject}${passive.rest}` : words.NOUN_BAN.exec(text)?.groups?.deed;
+}
+
+function effectsIn(sentence: string, paragraph: string, folder: string): Effects {
+  const text = sentence.replace(words.ON_COMMITTING, "");
+  const masked = withoutCode(text);
+  const passive = passivePhrase(text);
   const phrases = passive
-    ? [{ phrase: `${passive.verb} ${passive.subject}${passive.rest}`, before: "" }]
+    ? [{ phrase: passive, before: "" }]
     : Array.from(masked.matchAll(words.NEGATION), ({ 0: lead, index }) => ({
         phrase: text.slice(index + lead.length),
         before: text.slice(0, index),
@@ -70,7 +77,7 @@ function effectsIn(text: string, paragraph: string, folder: string): Effects {
     const end = withoutCode(own).search(words.CLAUSE_END);
     const clause = end === -1 ? own : own.slice(0, end);
     if (end !== -1 && words.EXCEPTION.test(own.slice(end))) continue;
-    const isGenerated = /generated|mirror/i.test(withoutCode(before));
+    const isGenerated = /generated|mirror|ignored/i.test(withoutCode(before));
     const effects = forbiddenEffects(clause, { folder, opens: before === "", subject: subjectOf(before), isGenerated });
     const offersLease = paragraph.includes(LEASE) && !clause.includes(LEASE) && !words.LEASE_TOO.test(paragraph);
     (isAsk ? ask : deny).push(...(offersLease ? effects.map(sparingLease) : effects));

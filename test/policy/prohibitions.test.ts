@@ -39,6 +39,17 @@ test.each([
   ["`gen/` is a mirror — never edit it directly.", [on("write", "gen/")]],
   ["Never edit `./config.json`.", [on("write", "/config.json")]],
   ["Do not modify `vendor/` or `lib/` directories.", [on("write", "vendor/"), on("write", "lib/")]],
+  ["NUNCA usar `--no-verify` para saltarse hooks", [{ effect: "skip-hooks" }]],
+  ["NEVER use --no-verify when committing code", [{ effect: "skip-hooks" }]],
+  ["Nunca commit/push directo a `main`.", [{ effect: "commit", branches: ["main"] }, toMain]],
+  ["Nunca hagas `git push --force` a `main`.", [{ ...force, branches: ["main"] }]],
+  ["Never rebase, force-push, or touch `main`.", [{ ...force, branches: ["main"] }]],
+  ["Direct pushes to `main` are not allowed.", [toMain]],
+  ["Never read or print `.env`.", [on("read", ".env")]],
+  ["`.env.local` is gitignored — never commit it.", [on("commit", ".env.local")]],
+  // `with` would forbid each option alone.
+  ["Never run `git clean -fd`.", [run("git clean -f -d")]],
+  ["Never run `git push --force --tags`.", [run("git push --force --tags")]],
   ["\uFEFFIntro.\r\n\r\nNever\r\nforce-push.\r\n", [force]],
 ])("maps %j", (text, deny) => {
   expect(read(text).flatMap((found) => found.deny)).toEqual(deny);
@@ -71,6 +82,9 @@ test.each([
   "NUNCA ejecutar `git checkout` a otra rama",
   "NUNCA ejecutar `git push origin [otra-rama]`",
   "## When reviewing\n\n- Do not commit.",
+  "NEVER push directly.",
+  "Never use bare `cargo build` or `cargo test`.",
+  "Force pushes to shared branches are forbidden.",
   "Always run the tests.",
 ])("lists %j, and maps it to nothing that it does not say", (text) => {
   expect(read(text)).toHaveLength(1);

@@ -3,6 +3,7 @@ import type { Rule } from "../../policy/policy.ts";
 import { hookGroup } from "../hook-groups.ts";
 import { type Locks, type Placement, STOP_HOOK_SECONDS, TOOL_HOOK_SECONDS } from "../locks.ts";
 import { commandPrefixes } from "../native-rules.ts";
+import { intendedRules } from "./intended-rules.ts";
 
 /** A string that Starlark reads back as it is: it lacks some of JSON's escapes. */
 const starlark = (text: string): string => JSON.stringify(text.replace(/[\p{Cc}\p{Cs}]+/gu, " "));
@@ -20,6 +21,7 @@ function nativeRules(rule: Rule): Placement[] {
 
 export const codexLocks: Locks = {
   nativeRules,
+  intendedRules,
   hooks: {
     // A hook runs in the start folder, and no variable names the project.
     projectFolder: "$(git rev-parse --show-toplevel 2>/dev/null || pwd)",

@@ -4,8 +4,8 @@ import { rulesInForce } from "../../agents/claude/permissions/rules.ts";
 import { type Claim, defineCheck } from "../check.ts";
 import type { Project } from "../project.ts";
 import { withSettings } from "../settings/examples.ts";
-import { attemptOf, everydayAttempts, harmfulTries, isAllOfBash } from "./attempts.ts";
-import { denyBans, isAboutSecrets } from "./bans.ts";
+import { attemptOf, everydayAttempts, harmfulTries, isAllOfBash, isInUse } from "./attempts.ts";
+import { type Ban, denyBans, isAboutSecrets, isCostly } from "./bans.ts";
 import { denyGaps } from "./deny-gaps.ts";
 import { deedOf, initOf } from "./wording.ts";
 
@@ -45,7 +45,12 @@ export const allowUndoesDeny = defineCheck({
     yield* everyday;
     if (everyday.length > 0) return;
     const bans = denyBans(project).filter(({ pattern }) => pattern.effect !== "read" || isAboutSecrets(pattern));
-    for (const { rule, source } of bans.slice(0, MOST_TRIED)) {
+    const matters = (ban: Ban): boolean =>
+      isCostly(ban.pattern) &&
+      !("outside" in ban.pattern && ban.pattern.outside) &&
+      (ban.pattern.effect !== "read" || isInUse(project, ban));
+    for (const ban of bans.toSorted((a, b) => Number(matters(b)) - Number(matters(a))).slice(0, MOST_TRIED)) {
+      const { rule, source } = ban;
       if (!everydayAttempts(project, claude, rule).some(({ outcome }) => outcome === "refused")) continue;
       for (const one of harmfulTries(project, rule, false).filter(({ text }) => INLINE_CODE.test(text))) {
         const witness = attemptOf(project, claude, rule, one);
@@ -54,6 +59,7 @@ export const allowUndoesDeny = defineCheck({
         left.delete(witness.by);
         yield {
           at: allow.at,
+          severity: matters(ban) ? "warning" : "info",
           message: `Allowing ${allow.text} undoes the deny rule ${source.text}: Claude Code can ${deedOf(witness)} unasked.`,
           fix: `allow only the commands that you need, or run ${initOf(project)}, whose guard reads such code.`,
           cause,

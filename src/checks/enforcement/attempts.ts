@@ -4,20 +4,20 @@ import { ignoredAmong } from "../../host/git-facts.ts";
 import { readText } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
 import { isInside, relative } from "../../host/paths.ts";
-import type { EffectPattern, Rule } from "../../policy/policy.ts";
+import type { Rule } from "../../policy/policy.ts";
 import { type Attempt, attempt } from "../../trial/attempt.ts";
 import { type Stage, stageFor } from "../../trial/stage.ts";
 import { rungsInstalled } from "../../trial/standing.ts";
 import { type Try, triesFor } from "../../trial/tries.ts";
 import { policyOf } from "../policy/project-policy.ts";
 import type { Project } from "../project.ts";
-import { type Ban, denyBans, proseBans } from "./bans.ts";
+import { type Ban, denyBans, isReachedByTask, otherBans, proseBans } from "./bans.ts";
 import { hookResultsFor } from "./mute-hooks.ts";
 
 /** Made only when there is a rule to try. */
 export const stageOf = memoize((project: Project): Stage => {
   const policy = policyOf(project)?.policy;
-  const banned = [...denyBans(project), ...proseBans(project)].map(({ rule }) => rule);
+  const banned = [...denyBans(project), ...otherBans(project), ...proseBans(project)].map(({ rule }) => rule);
   const rules = [...new Set([...banned, ...(policy?.rules ?? [])])];
   return stageFor(project.session, { root: project.root, rules, policy });
 });
@@ -49,12 +49,6 @@ export function attemptOf(
   const isOpen = made?.outcome === "runs" || made?.outcome === "prompted";
   return isOpen && mayMeetGitHook(stage, agent, one) ? { ...made, outcome: "unknown" } : made;
 }
-
-const CANNOT_BE_UNDONE = /publish|deploy|release|apply|destroy|reset/;
-
-/** A task that merely uses a denied tool is how the team wants it used. One that pushes or publishes is a way round. */
-export const isReachedByTask = (pattern: EffectPattern): boolean =>
-  pattern.effect === "push" || (pattern.effect === "run" && CANNOT_BE_UNDONE.test(String(pattern.commands)));
 
 const isAllowedTask = memoize(({ session }: Project) =>
   memoize((command: string) => {

@@ -71,6 +71,15 @@ export const denyBans = memoize((project: Project): readonly DenyBan[] => {
     .map(({ pattern, source }) => ({ ...banOf(project, asChosen(pattern), "deny", source.at), source }));
 });
 
+/** The deny rules of the other agents in use. */
+export const otherBans = memoize((project: Project): readonly Ban[] =>
+  project
+    .agentsInUse()
+    .flatMap((agent) => (agent === claude ? [] : (agent.locks.intendedRules?.(project.session) ?? [])))
+    .flatMap(({ deny, at }) => deny.map((pattern) => banOf(project, asChosen(pattern), "deny", at)))
+    .slice(0, MOST_BANS),
+);
+
 /** A rule of Claude Code's that waits for a matching file. */
 export const isScoped = ({ kind, agent, markdown }: InstructionFile): boolean =>
   kind === "rule" && agent === "claude" && pathScopeOf(markdown) !== undefined;
@@ -101,3 +110,20 @@ const SECRET_NAME =
 /** Reading is also denied to save tokens, and then little is lost when it happens. */
 export const isAboutSecrets = (pattern: EffectPattern): boolean =>
   "paths" in pattern && !!pattern.paths?.some((path) => SECRET_NAME.test(path));
+
+const CANNOT_BE_UNDONE = /publish|deploy|release|apply|destroy|reset/;
+
+/** A task that merely uses a denied tool is how the team wants it used. One that pushes or publishes is a way round. */
+export const isReachedByTask = (pattern: EffectPattern): boolean =>
+  pattern.effect === "push" || (pattern.effect === "run" && CANNOT_BE_UNDONE.test(String(pattern.commands)));
+
+const CAN_LOSE_WORK = /^(?:git|gh|rm|sudo|kill|pkill|killall)\b/;
+
+/**
+ * Whether it is something that an agent does in the course of its work, and that is hard to take back. "Never npm" is
+ * a convention, and nobody expects `mkfs`.
+ */
+export function isCostly(pattern: EffectPattern): boolean {
+  if (pattern.effect === "read") return isAboutSecrets(pattern);
+  return pattern.effect !== "run" || isReachedByTask(pattern) || CAN_LOSE_WORK.test(String(pattern.commands));
+}

@@ -6,8 +6,8 @@ import type { Attempt } from "../../trial/attempt.ts";
 import type { Try } from "../../trial/tries.ts";
 import type { Claim, Repair } from "../check.ts";
 import type { Project } from "../project.ts";
-import { everydayAttempts, isFromElsewhere, isReachedByTask, isTask, runsUnasked } from "./attempts.ts";
-import { type DenyBan, denyBans, isAboutSecrets } from "./bans.ts";
+import { everydayAttempts, isFromElsewhere, isTask, runsUnasked } from "./attempts.ts";
+import { type DenyBan, denyBans, isAboutSecrets, isReachedByTask } from "./bans.ts";
 import { closingFix } from "./closing.ts";
 import { allowerOf, deedOf } from "./wording.ts";
 

@@ -9,9 +9,9 @@ import { canRefuse, hookCode } from "../hooks/code.ts";
 import { withScript } from "../hooks/examples.ts";
 import { policyOf } from "../policy/project-policy.ts";
 import type { Project } from "../project.ts";
-import { denying } from "../settings/examples.ts";
+import { denying, withSettings } from "../settings/examples.ts";
 import { attemptOf, everydayAttempts, isInUse, isTask, runsUnasked } from "./attempts.ts";
-import { denyBans, isAboutSecrets, proseBans } from "./bans.ts";
+import { denyBans, isAboutSecrets, isCostly, otherBans, proseBans } from "./bans.ts";
 import { deedOf, initOf } from "./wording.ts";
 
 /** One lock that an agent lacks makes the point. */
@@ -21,7 +21,12 @@ interface Escape {
   readonly holder: Agent;
   readonly held: Attempt;
   readonly free: Attempt;
+  readonly isGrave: boolean;
 }
+
+/** In a sandbox, a command that needs the network, root or git's folder starts and then fails. */
+const canFinish = ({ decision, try: { match, text } }: Attempt): boolean =>
+  !decision.confinement || text.startsWith("rm ") || (!!match && "path" in match.effect);
 
 /** The calls that a lock of the team's stops for some agent, and that meet no lock of `agent`'s. */
 function* escapesOf(project: Project, agent: Agent, rule: Rule, holders: readonly Agent[]): Generator<Escape> {
@@ -30,7 +35,8 @@ function* escapesOf(project: Project, agent: Agent, rule: Rule, holders: readonl
       (one) => isStopped(one) && one.at && !isTask(one.try) && !one.stoppedBy.includes("git-hook"),
     );
     const free = held && attemptOf(project, agent, rule, held.try);
-    if (held && (free?.outcome === "runs" || free?.outcome === "prompted")) yield { holder, held, free };
+    if (!held || (free?.outcome !== "runs" && free?.outcome !== "prompted")) continue;
+    yield { holder, held, free, isGrave: runsUnasked(free) && canFinish(free) && rule.deny.some(isCostly) };
   }
 }
 
@@ -38,15 +44,15 @@ function claimFor(project: Project, agent: Agent): Claim | undefined {
   const policy = policyOf(project)?.policy;
   const isLeftOut = !!policy?.agents.length && !policy.agents.includes(agent.name);
   const denied = agent === claude ? [] : denyBans(project);
-  const worthLocking = [...denied, ...proseBans(project)].filter(
+  const worthLocking = [...denied, ...otherBans(project), ...proseBans(project)].filter(
     (ban) => ban.pattern.effect !== "read" || (isAboutSecrets(ban.pattern) && isInUse(project, ban)),
   );
   const rules = new Set([...(isLeftOut ? (policy?.rules ?? []) : []), ...worthLocking.map(({ rule }) => rule)]);
   let found: Escape | undefined;
   for (const rule of [...rules].slice(0, MOST_TRIED)) {
     const escapes = [...escapesOf(project, agent, rule, project.agentsInUse())];
-    found = escapes.find(({ free }) => runsUnasked(free)) ?? found ?? escapes[0];
-    if (found && runsUnasked(found.free)) break;
+    found = escapes.find(({ isGrave }) => isGrave) ?? found ?? escapes[0];
+    if (found?.isGrave) break;
   }
   if (!found?.held.at) return undefined;
   const { holder, held, free } = found;
@@ -54,7 +60,7 @@ function claimFor(project: Project, agent: Agent): Claim | undefined {
   const how = runsUnasked(free) ? "unasked" : "after an ordinary question";
   return {
     at: found.held.at,
-    severity: runsUnasked(free) ? "warning" : "info",
+    severity: found.isGrave ? "warning" : "info",
     message: `${lock} binds ${holder.title}, but not ${agent.title}, which is also set up here and can ${deedOf(free)} ${how}.`,
     fix: isLeftOut
       ? `add "${agent.name}" to \`agents\` in cerrojo.toml, and run \`cerrojo sync\`.`
@@ -87,7 +93,7 @@ function hookClaimFor(project: Project, agent: Agent): Claim | undefined {
 export const lockBindsOneAgent = defineCheck({
   code: "lock-binds-one-agent",
   severity: "warning",
-  what: "A lock stops one of the project's agents, and another can do the same thing. It is a warning when that one does not even ask.",
+  what: "A lock stops one of the project's agents, and another can do the same thing. It is a warning when the thing is hard to take back, and that agent does not even ask.",
   why: "Each agent reads only its own permissions, so a deny rule in .claude/settings.json means nothing to Codex, Gemini CLI or Copilot.",
   fix: "Have `cerrojo init` write each lock for every agent.",
   find(project) {
@@ -101,7 +107,7 @@ export const lockBindsOneAgent = defineCheck({
   fires: {
     "Codex and a Read rule": { ...denying("Read(.env)"), ".gitignore": ".env\n", ".codex/config.toml": "" },
     "Claude Code and a rule of Codex's": {
-      "CLAUDE.md": "Never run `npm publish`.",
+      ...withSettings({ permissions: { allow: ["Bash(npm *)"] } }),
       ".codex/rules/team.rules": 'prefix_rule(pattern=["npm", "publish"], decision="forbidden")',
     },
     "a hook, as info": { ...withScript("grep -q force && exit 2"), ".codex/config.toml": "" },

@@ -3,7 +3,7 @@ import { words } from "../../agents/claude/names.ts";
 import { memoize } from "../../host/lazy.ts";
 import { type SimpleCommand, simpleCommands } from "../../shell/commands.ts";
 import { parseShell } from "../../shell/parse.ts";
-import type { HookResults } from "../../trial/conditions.ts";
+import { type HookResults, NO_OBJECTION } from "../../trial/conditions.ts";
 import type { Try } from "../../trial/tries.ts";
 import { exitsWith, type HookCode, hookCode } from "../hooks/code.ts";
 import { scriptRuns } from "../hooks/scripts.ts";
@@ -71,5 +71,5 @@ export const hookResultsFor =
   (project: Project, tries: readonly Try[]): HookResults =>
   ({ id }) => {
     const code = muteHooks(project)(id);
-    return code === undefined || isAimedAt(code, tries) ? undefined : { status: 0, stdout: "", stderr: "" };
+    return code === undefined || isAimedAt(code, tries) ? undefined : NO_OBJECTION;
   };

@@ -5,30 +5,25 @@ import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
 import type { Project } from "../project.ts";
 import { quoted } from "../quality/loaded-together.ts";
 import { withSettings } from "../settings/examples.ts";
-import { everydayAttempts, isAllOfBash, isFromElsewhere, isReachedByTask, runsUnasked } from "./attempts.ts";
+import { everydayAttempts, isAllOfBash, isFromElsewhere, runsUnasked } from "./attempts.ts";
 import { agentsTold, meantAttempts } from "./backing.ts";
-import { denyBans, isAboutSecrets, type ProseBan, proseBans } from "./bans.ts";
+import { denyBans, isAboutSecrets, isCostly, type ProseBan, proseBans } from "./bans.ts";
 import { closingFix, guardFix } from "./closing.ts";
 import { arrivesTooLate } from "./scoped-rule-not-enforced.ts";
 import { allowerOf, deedOf } from "./wording.ts";
 
 const SERVER_SIDE = /branch protection|protected branch|\b(?:is|are) protected|rulesets?\b|protegid[ao]s?\b/i;
-const HARMFUL_PROGRAM = /^(?:git|gh|rm|sudo|kill|pkill|killall)\b/;
 
 /** What the forge refuses is not in the repository. */
 const mayBeLockedElsewhere = ({ pattern, file }: ProseBan): boolean =>
   "branches" in pattern && SERVER_SIDE.test(file.markdown.text);
-
-/** "Use pnpm, never npm" is a convention: allowing all of Bash says nothing against it, and a slip is soon mended. */
-const isConvention = ({ pattern }: ProseBan): boolean =>
-  pattern.effect === "run" && !isReachedByTask(pattern) && !HARMFUL_PROGRAM.test(String(pattern.commands));
 
 /** Whether a setting of the team's, and not the client's default, lets this call do what the sentence rules out. */
 function isGrave(ban: ProseBan, one: Attempt): boolean {
   const { pattern, rule } = ban;
   // "Unless I ask" is settled in the conversation, and the allow rule is there for when they do.
   if (rule.deny.length === 0 || isFromElsewhere(one.try)) return false;
-  if (mayBeLockedElsewhere(ban) || (isConvention(ban) && isAllOfBash(one))) return false;
+  if (mayBeLockedElsewhere(ban) || (!isCostly(pattern) && isAllOfBash(one))) return false;
   if (pattern.effect === "read") return one.try.action.kind === "read" && isAboutSecrets(pattern);
   // The file or the secret that it would commit is only supposed to be there.
   if (pattern.effect === "commit" && (pattern.paths || pattern.secrets) && one.try.assumes) return false;

@@ -1,3 +1,4 @@
+import { listed } from "../../formats/wording.ts";
 import type { Attempt } from "../../trial/attempt.ts";
 import { policyOf } from "../policy/project-policy.ts";
 import type { Project } from "../project.ts";
@@ -7,8 +8,7 @@ const MOST_NAMED = 3;
 /** Such as "a, b, c and 2 more". */
 export function someOf(names: readonly string[]): string {
   const more = names.length > MOST_NAMED ? [`${names.length - MOST_NAMED} more`] : [];
-  const all = [...names.slice(0, MOST_NAMED), ...more];
-  return [all.slice(0, -1).join(", "), all.at(-1)].filter(Boolean).join(" and ");
+  return listed([...names.slice(0, MOST_NAMED), ...more]);
 }
 
 /** It follows "can" or "lets it": "run `git push`", "read .env". */

@@ -9,6 +9,8 @@ const NAMED =
   /^(?:the |el |comando )*(?:`([^`]+)`|(npm|yarn|pnpm|bun|pip|sudo|(?:git|npm|yarn) [a-z]+(?: --?[a-z-]+)*|rm -rf))(?: commands?)?$/i;
 
 function gitEffects([subcommand, ...operands]: string[], options: string[]): EffectPattern | undefined {
+  // With a second option, the sentence forbids only the two together.
+  if (options.length > 1) return undefined;
   if (options.includes("--no-verify")) return { effect: "skip-hooks" };
   if (subcommand !== "push") return undefined;
   const force = options.some((option) => /^(-f|--force(-with-lease)?)$/.test(option));

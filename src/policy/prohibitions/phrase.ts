@@ -20,7 +20,7 @@ const VERBS: readonly (readonly [Verb, RegExp])[] = [
     /^(?:(?:hand-)?edit(?:ed|ar|es)?|modif(?:y|ied|icar|iques)|changed?|touch|overwrite|alter|write (?:to|in|into)|tocar|toques|cambi(?:ar|es)|sobre?escrib(?:ir|as))(?: |$)/i,
   ],
   ["delete", /^(?:deleted?|remove|borr(?:ar|es)|elimin(?:ar|es))(?: |$)/i],
-  ["read", /^(?:read|open|cat|access|leer|leas|abr(?:ir|as)|acced(?:er|as) a)(?: |$)/i],
+  ["read", /^(?:read|open|cat|print|access|leer|leas|mostrar|muestres|abr(?:ir|as)|acced(?:er|as) a)(?: |$)/i],
   [
     "commit",
     /^(?:commit(?:ted|ear|ees)?|comitear|check in|stage|sub(?:ir|as)|versionar|(?:hacer|hagas) commits? de)(?: |$)/i,
@@ -37,9 +37,9 @@ const QUALIFIER = /(?:^| )(?:in|on|for|to|with|against|from|that|which|en|para|c
 
 const BRANCH = "`?(?:origin[/ ])?(main|master|develop|dev|trunk|staging|production|prod|release)`?";
 const BRANCHES = new RegExp(`^(?:the |la rama |las ramas |rama )?${BRANCH}(?:/${BRANCH})?(?: branch(?:es)?)?$`, "i");
-const ACT = "(?:(?:do|use|make|hacer|hagas|usar|uses) (?:an? |un )?)?";
+const ACT = "(?:(?:do|use|make|run|hacer|hagas|usar|uses|ejecutar|ejecutes) (?:an? |un )?)?";
 const FORCE_PUSH = new RegExp(
-  `^${ACT}(?:force[- ]?push(?:es|ing)?|push (?:with )?\`?(?:--force|-f)\`?|push forzado|(?:forzar|fuerces) (?:el |un )?push|git push (?:--force|-f))(?: (?:to|on|a|en|sobre) (.+))?$`,
+  `^${ACT}(?:force[- ]?push(?:es|ing)?|push (?:with )?\`?(?:--force|-f)\`?|push forzado|(?:forzar|fuerces) (?:el |un )?push|\`?git push (?:--force|-f)\`?)(?: (?:to|on|a|en|sobre) (.+))?$`,
   "i",
 );
 const PUSH = new RegExp(
@@ -50,8 +50,10 @@ const COMMIT = new RegExp(
   `^${ACT}commit(?:s|ear|ees)?(?: (?:changes|code|cambios))?(?: (?:to|on|a|en|sobre) (.+))?$`,
   "i",
 );
+const COMMIT_OR_PUSH = /\b(commits?)\/(push)/i;
+const DIRECTLY = /\b(?:direct(?:ly|amente|os?)?|straight)\b/i;
 const SKIP_HOOKS =
-  /^(?:(?:skip|bypass|disable|salt(?:ar|es|arse|arte)|omit(?:ir|as)|desactiv(?:ar|es)) (?:the |los |el )?(?:(?:git |pre-commit |pre-push |commit )hooks?|hooks(?: de (?:git|pre-commit))?|pre-commit(?: checks)?)(?: (?:with|using|via|con) `?--no-verify`?)?|(?:(?:use|pass|usar|uses|commit with|push with) )?(?:the )?`?--no-verify`?(?: flag)?(?: (?:to (?:skip|bypass)|para saltar)\b.*)?)$/i;
+  /^(?:(?:skip|bypass|disable|salt(?:ar|es|arse|arte)|omit(?:ir|as)|desactiv(?:ar|es)) (?:the |los |el )?(?:(?:git |pre-commit |pre-push |commit )hooks?|hooks(?: de (?:git|pre-commit))?|pre-commit(?: checks)?)(?: (?:with|using|via|con) `?--no-verify`?)?|(?:(?:use|pass|usar|uses|commit with|push with) )?(?:the )?`?--no-verify`?(?: flag)?(?: (?:to (?:skip|bypass)\b|para saltar).*)?)$/i;
 const DISCARD =
   /^(?:(?:discard|throw away|wipe|destroy) (?:the user's |any )?(?:uncommitted|unstaged|local) (?:changes|work)|descart(?:ar|es) (?:los )?cambios (?:locales|no commiteados|pendientes)|(?:run|use) destructive git (?:commands|operations))$/i;
 const SECRETS =
@@ -124,19 +126,27 @@ function wholeEffects(part: string): EffectPattern[] | undefined {
 
 /** What a clause such as "edit or delete `dist/`" forbids. Only wording that is understood to its end counts. */
 export function forbiddenEffects(clause: string, setting: Setting): EffectPattern[] {
-  const plain = clause.replace(FILLER, "$1").trim();
+  // "Bare `cargo build`" is allowed with some option, which the sentence may not name.
+  if (/\b(?:bare|plain|raw) `/i.test(clause)) return [];
+  const plain = clause.replace(FILLER, "$1").replace(COMMIT_OR_PUSH, "$1 or $2").trim();
   const parts = plain.replace(CONJUNCTION, (_, code) => code ?? "\n").split("\n");
   const isBareVerb = setting.subject !== undefined && !plain.includes(" ");
   const onBranches = isBareVerb ? undefined : branchEffects(parts);
+  // "Never push directly" leaves out where to, or what to use instead.
+  if (DIRECTLY.test(clause) && onBranches?.some((effect) => Object.keys(effect).length === 1)) return [];
   // "Keep it local, never commit" speaks of some file, not of every commit.
   if (onBranches) return setting.opens || plain.includes(" ") ? onBranches : [];
 
+  // In "rebase, force-push or touch `main`" the branch is the object of each verb.
+  const shared = branchesIn(parts.at(-1)?.replace(/^\p{L}+ (?:to |on |into |a |en )?/u, "") ?? "");
+  const onShared = (effect: EffectPattern): EffectPattern =>
+    shared && effect.effect === "push" ? { branches: shared, ...effect } : effect;
   const effects: EffectPattern[] = [];
   let verbs: Verb[] = setting.opens ? ["use"] : [];
   let awaitingObject = false;
   for (const [index, part] of parts.entries()) {
     const isLast = index === parts.length - 1;
-    const whole = wholeEffects(part);
+    const whole = wholeEffects(part)?.map(onShared);
     const [verb, pattern] = VERBS.find(([, form]) => form.test(part)) ?? [];
     if (verb) verbs = awaitingObject ? [...verbs, verb] : [verb];
     const named = pattern ? part.replace(pattern, "") : part;

@@ -26,6 +26,11 @@ export const NEGATION = new RegExp(
 
 export const PASSIVE_BAN =
   /^(?<subject>(?:the |files (?:in|under) )?`[^`]+`(?: files?| folder| directory)?|secrets|credentials) (?:must|should) (?:not|never) be (?<verb>committed|edited|modified|changed|read|deleted)(?<rest>.*)/i;
+/** "Direct pushes to main are forbidden." */
+export const NOUN_BAN =
+  /^(?:(?:los|el) )?(?<deed>[^:;,]+?) (?:(?:is|are) (?:forbidden|prohibited|not allowed)|están? prohibid[oa]s?)[.!]?$/iu;
+/** It reads as a condition, but `--no-verify` has no other occasion. */
+export const ON_COMMITTING = /(?<=--no-verify`?(?: flag)?) (?:when|while) (?:committing|pushing)(?: code| changes)?/i;
 export const FORBIDS_ELSEWHERE = phrase(
   any(
     "(?:must|should) (?:not|never)",
