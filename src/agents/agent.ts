@@ -1,6 +1,6 @@
 import type { Action } from "../effects/action.ts";
 import type { Host } from "../host/host.ts";
-import type { AgentContext, ContextRequest } from "./context.ts";
+import type { AgentContext, ContextRequest, LoadLog } from "./context.ts";
 import type { Decision, HookOutcomes } from "./decision.ts";
 import type { Locks } from "./locks.ts";
 import type { GuardProtocol } from "./protocol.ts";
@@ -14,6 +14,11 @@ export interface WrittenSettings extends Pick<ConfigFile, "path" | "value" | "er
   readonly skill?: string;
 }
 
+export type InstructionPlace = readonly [
+  pattern: RegExp,
+  kind: "instructions" | "rule" | "skill" | "subagent" | "command",
+];
+
 /** All that the product knows of one client. */
 export interface Agent {
   /** As typed after `--agent`. */
@@ -25,6 +30,10 @@ export interface Agent {
   readonly modes: readonly string[];
   /** Whether the project holds files that only this agent reads. */
   isUsedIn(host: Host, root: string): boolean;
+  /** Matches the paths, from the root, that are named after it. The rest, such as AGENTS.md, are everybody's. */
+  readonly ownPaths: RegExp;
+  /** Where its own instructions lie. Each pattern matches what follows the folder that they are about. */
+  readonly instructionPlaces: readonly InstructionPlace[];
   /** The configuration that it reads in this session, the files that do not parse included. */
   configFiles?(session: Session): readonly ConfigFile[];
   /** What `diff` compares, where that is more than `configFiles`. */
@@ -34,6 +43,10 @@ export interface Agent {
   /** What to do so that it loads `file`, named from the root. It follows "Fix:". Absent where that cannot be told. */
   howToLoad?(file: string): string;
   context(session: Session, request?: ContextRequest): AgentContext;
+  /** Whether `context` can show a subagent's view, and what compaction leaves. */
+  readonly showsSubagentsAndCompaction?: boolean;
+  /** Absent for a client that cannot report what it loads. */
+  readonly loadLog?: LoadLog;
   /** Ask once to learn which hooks the call meets, and again with their outcomes. */
   decide(session: Session, call: ToolCall, outcomes?: HookOutcomes): Decision;
   /** The call with which this agent would do `action` from `cwd`. */

@@ -1,8 +1,6 @@
 import type { Host } from "../host/host.ts";
+import { protocols } from "./protocols.ts";
 
-/** What each client sets for the commands that its agent runs. Cursor's is from its documentation. */
-const MARKS = ["CLAUDE_CODE_CHILD_SESSION", "CODEX_THREAD_ID", "GEMINI_CLI", "COPILOT_CLI", "CURSOR_AGENT", "AI_AGENT"];
-
-/** Whether an agent started this process. `CLAUDECODE` may also be set in an editor's terminal, where a person types. */
+/** Whether an agent started this process. Any client may say so with `AI_AGENT`. */
 export const isAgentAtWork = (env: Host["env"], hasTerminal: boolean): boolean =>
-  MARKS.some((name) => env[name]) || (Boolean(env.CLAUDECODE) && !hasTerminal);
+  Boolean(env.AI_AGENT) || protocols.some((protocol) => protocol.isAtWork(env, hasTerminal));

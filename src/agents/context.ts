@@ -1,4 +1,5 @@
 import type { Place } from "../formats/place.ts";
+import type { Session } from "./session.ts";
 
 export interface ContextFile {
   readonly path: string;
@@ -23,6 +24,8 @@ export interface SkippedFile {
   readonly why: string;
   /** The line that causes it. */
   readonly cause?: Place;
+  /** It is a skill, a command or a subagent, of which the model would only have been told. */
+  readonly isExtension?: boolean;
 }
 
 export interface ContextRequest {
@@ -41,4 +44,27 @@ export interface AgentContext {
   /** The descriptions of the skills and subagents that the model is offered. */
   readonly listed: readonly ContextFile[];
   readonly skipped: readonly SkippedFile[];
+}
+
+export interface ObservedFile {
+  readonly path: string;
+  readonly predicted: boolean;
+  /** The client's reason, when it reported the file. */
+  readonly reported?: string;
+  /** `silent`: the client loads such a file without telling the hook. */
+  readonly verdict: "agrees" | "not-reported" | "not-predicted" | "silent";
+}
+
+export interface Observation {
+  readonly sessionId: string;
+  readonly files: readonly ObservedFile[];
+}
+
+/** What a client itself reports of the files that it loads. */
+export interface LoadLog {
+  /** Its usual place, under the project. */
+  readonly file: string;
+  readonly howToRecord: string;
+  /** Sets the last session in `log` that started in this folder beside the prediction for the same reads. */
+  compare(session: Session, log: string): Observation | undefined;
 }

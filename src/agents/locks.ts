@@ -58,6 +58,7 @@ export interface Locks {
   instructions?(request: InstructionRequest): readonly Placement[];
   /** A file that `init` adds beside a new `AGENTS.md`, unless the agent would then load less. */
   readonly pointer?: { readonly file: string; readonly text: string };
+  /** A rule file for the paths of `scope`. With none, it loads in every session. */
   scopedRule?(name: string, scope: readonly string[], text: string): Placement;
   /** Rules in the agent's own format that block nothing which the policy permits. */
   nativeRules?(rule: Rule): readonly Placement[];

@@ -1,4 +1,5 @@
 import type { Action } from "../effects/action.ts";
+import type { Host } from "../host/host.ts";
 import type { HookOutcome } from "./decision.ts";
 import type { ToolCall } from "./session.ts";
 
@@ -14,6 +15,8 @@ export interface GuardProtocol {
   readonly agent: string;
   /** The files, from the project or from HOME, in which the guard is registered with this agent. */
   readonly registration?: readonly string[];
+  /** Whether this agent started the process, by what the client sets for the commands that it runs. */
+  isAtWork(env: Host["env"], hasTerminal: boolean): boolean;
   /** Whether this agent sent the payload, for a registration that another agent also runs. */
   sent(payload: Readonly<Record<string, unknown>>): boolean;
   /** Undefined for a payload that holds no tool call. */

@@ -5,16 +5,6 @@ import { relative } from "../host/paths.ts";
 import type { Claim } from "./check.ts";
 import type { Project } from "./project.ts";
 
-/** Files that are named after one agent. The rest, such as AGENTS.md and the policy, are everybody's. */
-const FILES_OF: Readonly<Record<string, RegExp>> = {
-  claude: /(^|\/)(\.claude[\w-]*(\/|$)|CLAUDE[\w.]*\.md$|\.mcp\.json$)/,
-  codex: /(^|\/)(\.codex\/|AGENTS\.override\.md$)/,
-  gemini: /(^|\/)(\.gemini|GEMINI\.md$)/,
-  copilot: /(^|\/)\.github\/(copilot|instructions\/|hooks\/|agents\/)/,
-  cursor: /(^|\/)\.cursor/,
-  aider: /(^|\/)\.aider/,
-};
-
 /** Whether a claim, at one of its files, matters to `agent`: by the agent that it names, or else by whose file that is. */
 export function concernsAgent(project: Project, agent: Agent): (claim: Claim, file: string) => boolean {
   const others = agents.filter((other) => other !== agent);
@@ -28,6 +18,6 @@ export function concernsAgent(project: Project, agent: Agent): (claim: Claim, fi
     if (isNamedIn(message, agent)) return true;
     if (others.some((other) => isNamedIn(message, other))) return false;
     const name = relative(project.root, file);
-    return !others.some((other) => FILES_OF[other.name]?.test(name)) || loaded().has(file);
+    return !others.some((other) => other.ownPaths.test(name)) || loaded().has(file);
   };
 }

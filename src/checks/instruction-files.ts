@@ -1,3 +1,5 @@
+import type { InstructionPlace } from "../agents/agent.ts";
+import { agents } from "../agents/all.ts";
 import { importTarget } from "../agents/claude/context/import-target.ts";
 import { filesAmongRules } from "../agents/claude/rules.ts";
 import { memoize } from "../host/lazy.ts";
@@ -7,7 +9,7 @@ import { importsIn } from "../markdown/imports.ts";
 import { type Markdown, readMarkdown } from "../markdown/markdown.ts";
 import type { Project } from "./project.ts";
 
-type InstructionKind = "instructions" | "import" | "rule" | "skill" | "subagent" | "command";
+type InstructionKind = InstructionPlace[1] | "import";
 
 /** A place where an agent looks. The file may be unreadable, or a link that leads nowhere. */
 export interface InstructionPath {
@@ -15,7 +17,7 @@ export interface InstructionPath {
   readonly path: string;
   readonly kind: InstructionKind;
   /** Whose file it is, by its name. `shared` is AGENTS.md and `.agents/`. */
-  readonly agent: "claude" | "shared" | "gemini" | "copilot" | "cursor" | "codex";
+  readonly agent: string;
   /** The folder that it is about: the one that holds it, or that holds its `.claude`. An import has its importer's. */
   readonly base: string;
 }
@@ -30,22 +32,14 @@ export interface InstructionFile extends InstructionPath {
   readonly importedBy?: InstructionFile;
 }
 
-/** What follows the base folder in a path. */
-const PLACES: readonly [RegExp, InstructionKind, InstructionPath["agent"]][] = [
-  [/(?:^|\/)\.claude\/rules\/.+\.md$/, "rule", "claude"],
-  [/(?:^|\/)\.claude\/agents\/.+\.md$/, "subagent", "claude"],
-  [/(?:^|\/)\.claude\/commands\/.+\.md$/, "command", "claude"],
-  [/(?:^|\/)\.claude\/skills\/[^/]+\/SKILL\.md$/, "skill", "claude"],
-  [/(?:^|\/)(?:\.claude\/CLAUDE|CLAUDE|CLAUDE\.local)\.md$/, "instructions", "claude"],
-  [/(?:^|\/)(?:\.claude\/)?AGENTS\.md$/, "instructions", "shared"],
-  [/(?:^|\/)\.agents\/skills\/[^/]+\/SKILL\.md$/, "skill", "shared"],
-  [/(?:^|\/)AGENTS\.override\.md$/, "instructions", "codex"],
-  [/(?:^|\/)GEMINI\.md$/, "instructions", "gemini"],
-  [/^\.github\/copilot-instructions\.md$/, "instructions", "copilot"],
-  [/^\.github\/instructions\/.+\.instructions\.md$/, "rule", "copilot"],
-  [/(?:^|\/)\.cursor\/rules\/.+\.mdc$/, "rule", "cursor"],
-  [/^\.cursorrules$/, "instructions", "cursor"],
+const SHARED_PLACES: readonly InstructionPlace[] = [
+  [/(?:^|\/)(?:\.claude\/)?AGENTS\.md$/, "instructions"],
+  [/(?:^|\/)\.agents\/skills\/[^/]+\/SKILL\.md$/, "skill"],
 ];
+
+const PLACES = [...agents, { name: "shared", instructionPlaces: SHARED_PLACES }].flatMap(
+  ({ name, instructionPlaces }) => instructionPlaces.map((place) => [...place, name] as const),
+);
 
 const NOT_THIS_PROJECT =
   /(?:^|\/)(?:[^/]*[-_.])?(?:templates?|plantillas?|fixtures?|examples?|ejemplos?|samples?|testdata|test-data|snapshots|scaffolds?|stubs|boilerplates?|vendor|vendored|third[-_]party|node_modules|archived?|backups?)_*(?:\/|$)|(?:^|\/)(?:\.[a-z]+\/(?:worktrees|plugins)|skills\/[^/]+)(?:\/|$)/i;

@@ -71,6 +71,22 @@ export function setJson(text: string, path: JsonPath, value: unknown): string {
   return text + render(text, nested(path, value), "") + lineEnding(text);
 }
 
+/** The value on the way to the list or object at `path` that `setJson` would have to replace, and so lose. */
+export function misfitOn(
+  text: string,
+  path: readonly string[],
+  type: "array" | "object",
+): { line: number; why: string } | undefined {
+  const document = read(text);
+  for (let depth = 0; depth <= path.length; depth++) {
+    const [above, wanted] = [path.slice(0, depth), depth === path.length ? type : "object"];
+    if ((document.nodeAt(above)?.type ?? wanted) === wanted) continue;
+    const name = depth > 0 ? `\`${above.join(".")}\`` : "it";
+    return { line: document.lineOf(above), why: `${name} is not ${wanted === "array" ? "a list" : "an object"}` };
+  }
+  return undefined;
+}
+
 /** Adds an item to the end of the list at `path`, creating the list if it is missing. */
 export const appendJson = (text: string, path: JsonPath, item: unknown): string => setJson(text, [...path, -1], item);
 

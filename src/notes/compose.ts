@@ -1,4 +1,5 @@
 import { dump } from "js-yaml";
+import { fileName } from "../formats/names.ts";
 import { findSecrets } from "../formats/secrets.ts";
 import type { FileEdit } from "../host/file-edit.ts";
 import { basename, dirname, join } from "../host/paths.ts";
@@ -6,7 +7,6 @@ import { UserError } from "../host/user-error.ts";
 import { type Library, MAX_NOTE_BYTES } from "./library.ts";
 import { NOTE_FORMAT_VERSION, type Note, type Store } from "./note.ts";
 import { recordNumber } from "./record.ts";
-import { fold } from "./words.ts";
 
 export interface Draft {
   readonly title: string;
@@ -23,6 +23,7 @@ export interface Draft {
 export type NoteEdit = Extract<FileEdit, { kind: "write" }>;
 
 const MAX_TITLE = 200;
+const MAX_SLUG = 50;
 const DECISION_OUTLINE = `## Context
 
 What led to this: the incident, the need, the constraint.
@@ -39,11 +40,7 @@ What else was weighed, and why it lost.
 
 What gets easier, what gets harder, and what would make us decide again.`;
 
-/** Letters, digits and hyphens only, so no title can name a path. */
-function slug(title: string): string {
-  const words = fold(title).match(/[\p{L}\p{N}]+/gu) ?? ["note"];
-  return [...words.join("-")].slice(0, 50).join("").replace(/-$/, "");
-}
+const slug = (title: string): string => fileName(title, MAX_SLUG) || "note";
 
 const localDate = (now: Date): string => new Date(+now - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 

@@ -1,13 +1,11 @@
 import { stemmer } from "stemmer";
+import { fold } from "../formats/names.ts";
 
 const COMMON = new Set(
   `a an and are as at be by can did do does don for from has have how i if in is it its may must no not of on or our should
    so t that the their there this to us was we were what when where which who why will with
    al como con cual cuando de del donde el en es la las lo los para por porque que se su un una y`.split(/\s+/),
 );
-
-/** Lower case, without accents. */
-export const fold = (text: string): string => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
 /** Words, with an identifier or a path kept in one piece. */
 export const tokenize = (text: string): string[] =>

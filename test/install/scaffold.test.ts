@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
+import { claude } from "../../src/agents/claude/index.ts";
 import { subagentNamed } from "../../src/agents/claude/subagents.ts";
 import { withEdits } from "../../src/install/edits.ts";
 import { newHook, newRule, newSubagent } from "../../src/install/scaffold.ts";
@@ -43,7 +44,23 @@ test("a description stays text", () => {
 
 test("refuses to replace a file, or to edit settings that are broken", () => {
   const repo = scratch({ ".claude/rules/api.md": "Mine.", ".claude/settings.json": '{\n"a": }' }, { git: false });
-  expect(() => newRule(targetOf(repo), "API", [])).toThrow(".claude/rules/api.md already exists.");
-  expect(() => newRule(targetOf(repo), "../", [])).toThrow("no letters");
+  expect(() => newRule(targetOf(repo), claude, "API", [])).toThrow(".claude/rules/api.md already exists.");
+  expect(() => newRule(targetOf(repo), claude, "../", [])).toThrow("no letters");
   expect(() => newHook(targetOf(repo), "sql", "Bash")).toThrow("settings.json:2");
+});
+
+test.each([
+  ['{ "hooks": [{ "command": "mine" }] }', "`hooks` is not an object"],
+  ['{ "hooks": { "PreToolUse": { "command": "mine" } } }', "`hooks.PreToolUse` is not a list"],
+])("a new hook replaces nothing in %s", (settings, message) => {
+  const repo = scratch({ ".claude/settings.json": settings }, { git: false });
+  expect(() => newHook(targetOf(repo), "guard", "Bash")).toThrow(message);
+});
+
+test("an exception among a rule's paths keeps its meaning", () => {
+  const repo = scratch({ "src/a.ts": "", "src/gen/b.ts": "" }, { git: false });
+  const [{ text }] = newRule(targetOf(repo), claude, "source", ["src/**/*.ts", "!src/gen/*.ts"]);
+  repo.write({ ".claude/rules/source.md": text });
+  const loaded = (file) => claude.context(repo.session(), { touch: [repo.at(file)] }).onDemand.length;
+  expect([loaded("src/a.ts"), loaded("src/gen/b.ts")]).toEqual([1, 0]);
 });

@@ -1,23 +1,23 @@
-import { yamlString } from "../../formats/yaml.ts";
 import { dirname, relative } from "../../host/paths.ts";
 import type { Policy, Rule } from "../../policy/policy.ts";
 import { hookGroup } from "../hook-groups.ts";
 import { type Locks, type Placement, STOP_HOOK_SECONDS, TOOL_HOOK_SECONDS } from "../locks.ts";
 import { closedHosts, commandPrefixes, exactCommands, frozenPaths, isAnchored, pathsWithout } from "../native-rules.ts";
 import { intendedRules } from "./intended-rules.ts";
+import { ruleFile, SETTINGS_FILE } from "./templates.ts";
 
-const SETTINGS = ".claude/settings.json";
-
-const listed = (at: readonly string[], values: readonly string[]): Placement[] =>
-  values.map((value) => ({ kind: "json-item", file: SETTINGS, at, value }));
+const listItems = (at: readonly string[], values: readonly string[]): Placement[] =>
+  values.map((value) => ({ kind: "json-item", file: SETTINGS_FILE, at, value }));
 
 /** Without a leading slash, `dir/**` would match at any depth. */
-export const pathRule = (tool: string, path: string): string =>
+export const pathPermission = (tool: string, path: string): string =>
   `${tool}(${(isAnchored(path) && !/^~?\//.test(path) ? `/${path}` : path).replace(/[()\\]/g, "\\$&")})`;
 
-/** The client ends the frontmatter at any three dashes, even inside a string. */
-const scopePattern = (path: string): string =>
-  yamlString(isAnchored(path) ? path.replace(/^\/?/, "/") : path).replaceAll("--", "-\\u002d");
+/** Without a leading slash, `dir/**` would match at any depth. It goes after the `!` of an exception. */
+function scopePattern(pattern: string): string {
+  const [, negation = "", path = ""] = /^(!?)(.*)$/s.exec(pattern) ?? [];
+  return negation + (isAnchored(path) ? path.replace(/^\/?/, "/") : path);
+}
 
 function permissionsFor(patterns: Rule["deny"]): string[] {
   const frozen = frozenPaths(patterns);
@@ -26,8 +26,8 @@ function permissionsFor(patterns: Rule["deny"]): string[] {
   return [
     ...patterns.flatMap(commandPrefixes).map((command) => `Bash(${command} *)`),
     ...patterns.flatMap(exactCommands).map((command) => `Bash(${command})`),
-    ...hidden.map((path) => pathRule("Read", path)),
-    ...frozen.map((path) => pathRule("Edit", path)),
+    ...hidden.map((path) => pathPermission("Read", path)),
+    ...frozen.map((path) => pathPermission("Edit", path)),
     ...patterns.flatMap(closedHosts).map((host) => `WebFetch(domain:${host})`),
     ...patterns.flatMap((pattern) => (pattern.effect === "tool" ? (pattern.names ?? []) : [])),
   ];
@@ -47,11 +47,11 @@ function sandbox({ rules }: Policy): Placement[] {
       : [],
   );
   return [
-    { kind: "json-key", file: SETTINGS, at: ["sandbox", "enabled"], value: true },
-    { kind: "json-key", file: SETTINGS, at: ["sandbox", "allowUnsandboxedCommands"], value: false },
-    ...listed(["sandbox", "filesystem", "denyRead"], literal(secret)),
-    ...listed(["sandbox", "filesystem", "denyWrite"], literal([".cerrojo", ...frozenPaths(denied)])),
-    ...listed(["sandbox", "network", "deniedDomains"], denied.flatMap(closedHosts)),
+    { kind: "json-key", file: SETTINGS_FILE, at: ["sandbox", "enabled"], value: true },
+    { kind: "json-key", file: SETTINGS_FILE, at: ["sandbox", "allowUnsandboxedCommands"], value: false },
+    ...listItems(["sandbox", "filesystem", "denyRead"], literal(secret)),
+    ...listItems(["sandbox", "filesystem", "denyWrite"], literal([".cerrojo", ...frozenPaths(denied)])),
+    ...listItems(["sandbox", "network", "deniedDomains"], denied.flatMap(closedHosts)),
   ];
 }
 
@@ -64,18 +64,14 @@ export const claudeLocks: Locks = {
     return [{ kind: "block", file, text: `@${relative(`/${dirname(file)}`, `/${shared}`)}` }];
   },
   pointer: { file: "CLAUDE.md", text: "@AGENTS.md\n" },
-  scopedRule: (name, scope, text) => ({
-    kind: "file",
-    file: `.claude/rules/${name}.md`,
-    text: `---\npaths:\n${scope.map((path) => `  - ${scopePattern(path)}\n`).join("")}---\n\n${text}`,
-  }),
+  scopedRule: (name, scope, text) => ({ kind: "file", ...ruleFile(name, scope.map(scopePattern), text) }),
   nativeRules: (rule) =>
-    (["deny", "ask"] as const).flatMap((list) => listed(["permissions", list], permissionsFor(rule[list]))),
+    (["deny", "ask"] as const).flatMap((list) => listItems(["permissions", list], permissionsFor(rule[list]))),
   intendedRules,
   hooks: {
     projectFolder: "$CLAUDE_PROJECT_DIR",
-    file: SETTINGS,
-    userFile: SETTINGS,
+    file: SETTINGS_FILE,
+    userFile: SETTINGS_FILE,
     managedFile: "/etc/claude-code/managed-settings.d/cerrojo.json",
     register: (file, { tool, stop }) => [
       ...hookGroup(file, "PreToolUse", tool, { timeout: TOOL_HOOK_SECONDS, onFailure: "block" }),

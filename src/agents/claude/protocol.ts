@@ -57,6 +57,8 @@ function actionsOf({ tool, input }: ToolCall): Action[] {
 export const claudeProtocol: GuardProtocol = {
   agent: "claude",
   registration: [".claude/settings.json", ".claude/settings.local.json"],
+  // `CLAUDECODE` may also be set in an editor's terminal, where a person types.
+  isAtWork: (env, hasTerminal) => Boolean(env.CLAUDE_CODE_CHILD_SESSION || (env.CLAUDECODE && !hasTerminal)),
   sent: (payload) => typeof payload.hook_event_name === "string" && typeof payload.tool_name === "string",
   request({ tool_name: tool, tool_input: input, cwd }) {
     if (typeof tool !== "string" || !isFields(input) || Array.isArray(input)) return undefined;

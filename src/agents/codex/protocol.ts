@@ -14,6 +14,7 @@ const TOOLS: ToolTable = {
 export const codexProtocol: GuardProtocol = {
   agent: "codex",
   registration: [".codex/hooks.json", ".codex/config.toml"],
+  isAtWork: (env) => Boolean(env.CODEX_THREAD_ID),
   sent: (payload) => typeof payload.turn_id === "string",
   request(payload) {
     const call = toolCall(payload.tool_name, payload.tool_input);

@@ -1,5 +1,5 @@
-import { join } from "../../host/paths.ts";
 import type { Agent } from "../agent.ts";
+import { hasAnyOf } from "../shared/context-files.ts";
 import { copilotCallFor } from "./call-for.ts";
 import { copilotContext } from "./context.ts";
 import { copilotDecide, copilotOwnFiles } from "./decide.ts";
@@ -7,14 +7,17 @@ import { copilotLocks } from "./locks.ts";
 import { copilotProtocol } from "./protocol.ts";
 import { copilotRules } from "./rules.ts";
 
-const OWN_FILES = [".github/copilot-instructions.md", ".github/instructions", ".github/hooks", ".github/copilot"];
-
 export const copilot: Agent = {
   name: "copilot",
   title: "Copilot",
   recordedWith: "1.0.102",
   modes: ["default", "allow-all"],
-  isUsedIn: (host, root) => OWN_FILES.some((name) => host.stat(join(root, name))),
+  isUsedIn: hasAnyOf(".github/copilot-instructions.md", ".github/instructions", ".github/hooks", ".github/copilot"),
+  ownPaths: /(^|\/)\.github\/(copilot|instructions\/|hooks\/|agents\/)/,
+  instructionPlaces: [
+    [/^\.github\/copilot-instructions\.md$/, "instructions"],
+    [/^\.github\/instructions\/.+\.instructions\.md$/, "rule"],
+  ],
   configFiles: copilotOwnFiles,
   scopedRules: (session) => copilotRules(session).filter(({ path }) => !path.includes("/.claude/")),
   howToLoad: (file) => `put the line \`@../${file}\` in .github/copilot-instructions.md.`,

@@ -10,7 +10,7 @@ export const copilotLocks: Locks = {
   scopedRule: (name, scope, text) => ({
     kind: "file",
     file: `.github/instructions/${name}.instructions.md`,
-    text: `---\napplyTo: ${yamlString(scope.flatMap(asGlobs).join(","))}\n---\n\n${text}`,
+    text: `---\napplyTo: ${yamlString(scope.flatMap(asGlobs).join(",") || "**")}\n---\n\n${text}`,
   }),
   hooks: {
     // A hook runs at the top of the repository, wherever the agent started.

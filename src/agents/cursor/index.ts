@@ -1,5 +1,5 @@
-import { join } from "../../host/paths.ts";
 import type { Agent } from "../agent.ts";
+import { hasAnyOf } from "../shared/context-files.ts";
 import { cursorCallFor } from "./call-for.ts";
 import { cursorContext } from "./context.ts";
 import { cursorDecide, cursorFiles } from "./decide.ts";
@@ -7,13 +7,16 @@ import { cursorLocks } from "./locks.ts";
 import { cursorProtocol } from "./protocol.ts";
 import { cursorRulesOf } from "./rules.ts";
 
-const OWN_FILES = [".cursor", ".cursorrules", ".cursorignore"];
-
 export const cursor: Agent = {
   name: "cursor",
   title: "Cursor",
   modes: ["default", "force"],
-  isUsedIn: (host, root) => OWN_FILES.some((name) => host.stat(join(root, name))),
+  isUsedIn: hasAnyOf(".cursor", ".cursorrules", ".cursorignore"),
+  ownPaths: /(^|\/)\.cursor/,
+  instructionPlaces: [
+    [/(?:^|\/)\.cursor\/rules\/.+\.mdc$/, "rule"],
+    [/^\.cursorrules$/, "instructions"],
+  ],
   configFiles: cursorFiles,
   scopedRules: ({ host, cwd }) => cursorRulesOf(host, cwd),
   context: cursorContext,

@@ -28,10 +28,11 @@ export const cursorLocks: Locks = {
       .flatMap(asGlobs)
       .join(",")
       .replace(/\p{Cc}/gu, "");
+    const header = globs === "" ? "alwaysApply: true" : `globs: ${globs}\nalwaysApply: false`;
     return {
       kind: "file",
       file: `.cursor/rules/${name}.mdc`,
-      text: `---\nglobs: ${globs}\nalwaysApply: false\n---\n\n${text}`,
+      text: `---\n${header}\n---\n\n${text}`,
     };
   },
   nativeRules,

@@ -53,6 +53,7 @@ function callIn(payload: Fields): ToolCall | undefined {
 export const cursorProtocol: GuardProtocol = {
   agent: "cursor",
   registration: [".cursor/hooks.json"],
+  isAtWork: (env) => Boolean(env.CURSOR_AGENT),
   sent: (payload) => "cursor_version" in payload || "workspace_roots" in payload,
   request(payload) {
     const call = callIn(payload);

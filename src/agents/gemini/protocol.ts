@@ -45,6 +45,7 @@ const otherNames = (tool: string): string[] =>
 export const geminiProtocol: GuardProtocol = {
   agent: "gemini",
   registration: [".gemini/settings.json"],
+  isAtWork: (env) => Boolean(env.GEMINI_CLI),
   sent: (payload) => payload.hook_event_name === "BeforeTool" || payload.hook_event_name === "AfterAgent",
   request(payload) {
     const call = toolCall(payload.tool_name, payload.tool_input);

@@ -29,6 +29,12 @@ export const waiting = ({ path, patterns, at }: ScopedRule): SkippedFile => ({
   cause: at,
 });
 
+/** An agent's `isUsedIn`, by the names at the top of a project. */
+export const hasAnyOf =
+  (...names: readonly string[]) =>
+  (host: Host, root: string): boolean =>
+    names.some((name) => host.stat(join(root, name)));
+
 /** The project's files that have one of `names`, whether they load or not. */
 export function filesNamed({ host, cwd }: Session, names: readonly string[]): string[] {
   const repository = host.repository(cwd);

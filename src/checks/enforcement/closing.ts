@@ -1,5 +1,5 @@
 import { claude } from "../../agents/claude/index.ts";
-import { pathRule } from "../../agents/claude/locks.ts";
+import { pathPermission } from "../../agents/claude/locks.ts";
 import type { Session } from "../../agents/session.ts";
 import { appendJson } from "../../formats/json-edit.ts";
 import { readText } from "../../host/host.ts";
@@ -37,7 +37,7 @@ function additionFor(ban: Ban, escapes: readonly Attempt[]): Addition | undefine
   if (pattern.effect === "read" || pattern.effect === "write") {
     const tool = pattern.effect === "read" ? "Read" : "Edit";
     const paths = [...(pattern.paths ?? []), ...(pattern.except ?? []).map((path) => `!${path}`)];
-    return { list: asWritten, rules: paths.map((path) => pathRule(tool, path)) };
+    return { list: asWritten, rules: paths.map((path) => pathPermission(tool, path)) };
   }
   // A question on every commit costs more than the rule is worth.
   if (pattern.effect === "commit" && (pattern.paths || pattern.secrets || pattern.branches)) return undefined;

@@ -1,14 +1,15 @@
 import { type Command, Option } from "commander";
+import type { Agent } from "../../agents/agent.ts";
 import { agentNamed, agents } from "../../agents/all.ts";
-import { observe } from "../../agents/claude/context/observed.ts";
-import type { ContextRequest } from "../../agents/context.ts";
+import type { ContextRequest, LoadLog } from "../../agents/context.ts";
 import type { Session } from "../../agents/session.ts";
+import { listed } from "../../formats/wording.ts";
 import { readText } from "../../host/host.ts";
 import { join, resolve, shortPath } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
 import { comparisonText } from "../../report/context/comparison.ts";
 import { contextJson } from "../../report/context/json.ts";
-import { howToObserve, OBSERVED_LOG, observedText } from "../../report/context/observed.ts";
+import { observedText } from "../../report/context/observed.ts";
 import { contextAsSent, contextText, type Show } from "../../report/context/text.ts";
 import { print, printJson } from "../../report/terminal.ts";
 import { collect } from "../option-values.ts";
@@ -24,10 +25,13 @@ interface Options extends SessionOptions {
   readonly json?: boolean;
 }
 
-function showObserved(session: Session, { observed, json }: Options, show: Show): void {
-  const log = typeof observed === "string" ? resolve(observed) : join(session.cwd, OBSERVED_LOG);
-  const observation = observe(session, readText(session.host, log) ?? "");
-  if (!observation) throw new UserError(howToObserve(show(log)));
+function showObserved(loadLog: LoadLog, session: Session, { observed, json }: Options, show: Show): void {
+  const log = typeof observed === "string" ? resolve(observed) : join(session.cwd, loadLog.file);
+  const observation = loadLog.compare(session, readText(session.host, log) ?? "");
+  if (!observation)
+    throw new UserError(
+      `${show(log)} has no report from a session that started in this folder.\n${loadLog.howToRecord}`,
+    );
   if (json) printJson(observation);
   else print(observedText(observation, show));
 }
@@ -40,17 +44,22 @@ function showAll(session: Session, request: ContextRequest, { json, text = false
   else print(comparisonText(session.host, contexts, show));
 }
 
+function onlyFor(subject: string, isAble: (agent: Agent) => unknown): UserError {
+  const able = agents.filter(isAble).map(({ name }) => `--agent ${name}`);
+  return new UserError(`${subject} for ${listed(able)}.`);
+}
+
 function run(options: Options): void {
   const session = sessionFrom(options);
   const { afterCompaction, asAgent, text = false } = options;
   const request = { touch: options.touch?.map((file) => resolve(session.cwd, file)), afterCompaction, asAgent };
   const show: Show = (path) => shortPath(path, session.cwd, session.host.home);
   const agent = options.agent.toLowerCase() === "all" ? undefined : agentNamed(options.agent);
-  if (agent?.name !== "claude" && (options.observed || options.subagent || asAgent || afterCompaction)) {
-    throw new UserError("--observed, --subagent, --as-agent and --after-compaction are for --agent claude.");
-  }
+  if (options.observed && !agent?.loadLog) throw onlyFor("--observed is", ({ loadLog }) => loadLog);
+  if ((options.subagent || asAgent || afterCompaction) && !agent?.showsSubagentsAndCompaction)
+    throw onlyFor("--subagent, --as-agent and --after-compaction are", (one) => one.showsSubagentsAndCompaction);
   if (!agent) showAll(session, request, options, show);
-  else if (options.observed) showObserved(session, options, show);
+  else if (options.observed && agent.loadLog) showObserved(agent.loadLog, session, options, show);
   else {
     const context = agent.context(session, request);
     if (options.json) printJson(contextJson(context, text));
@@ -66,7 +75,11 @@ export function configure(command: Command): void {
     .addOption(new Option("--as-agent <name>", "the subagent that runs as the whole session").conflicts("subagent"))
     .addOption(
       new Option("--observed [log]", "compare with what an InstructionsLoaded hook recorded").conflicts([
-        ...["touch", "text", "afterCompaction", "asAgent", "subagent"],
+        "touch",
+        "text",
+        "afterCompaction",
+        "asAgent",
+        "subagent",
       ]),
     )
     .option("--all", "list every file of a long list")

@@ -7,7 +7,7 @@ import { confinedHost } from "../../host/confined.ts";
 import type { FileEdit } from "../../host/file-edit.ts";
 import { diskHost } from "../../host/machine/disk.ts";
 import { applyEdits } from "../../host/machine/write.ts";
-import { newHook, newRule, newRuleFor, newSkill, newSubagent, type Target } from "../../install/scaffold.ts";
+import { newHook, newRule, newSkill, newSubagent, type Target } from "../../install/scaffold.ts";
 import { planDecision } from "../../notes/compose.ts";
 import { openSources, storeNamed } from "../../reasons/sources.ts";
 import { changeLines } from "../../report/plan.ts";
@@ -17,7 +17,7 @@ import { existingFolder } from "../session-options.ts";
 
 /** What `check` says of the new files: the options may name a pattern or a tool that matches nothing. */
 function doubts(root: string, edits: readonly FileEdit[]): string[] {
-  const relevant = checks.filter(({ code }) => /^(?:rule-|hook-never|subagent-descriptions)/.test(code));
+  const relevant = checks.filter(({ code }) => /^(?:rule-|agent-rule-|hook-never|subagent-descriptions)/.test(code));
   return runChecks(openProject(diskHost(), root), relevant)
     .findings.filter(({ at, severity }) => severity !== "info" && edits.some(({ path }) => path === at.file))
     .map(({ message, fix }) => `${message} Fix: ${fix}`);
@@ -35,18 +35,16 @@ function write(plan: (target: Target) => FileEdit[], next: string): void {
 
 function writeRule(name: string, { paths = [], agent: agentName }: { paths?: string[]; agent: string }): void {
   const agent = agentNamed(agentName);
-  const isClaude = agent.name === "claude";
-  const always = `${isClaude ? "in every session" : "for every file"}; --paths would narrow that`;
   write(
-    (target) => (isClaude ? newRule(target, name, paths) : newRuleFor(agent, target, name, paths)),
-    `Write the rules in it. It loads ${paths.length > 0 ? "when a matching file is read" : always}.`,
+    (target) => newRule(target, agent, name, paths),
+    `Write the rules in it. It loads ${paths.length > 0 ? "when a matching file is read" : "in every session; --paths would narrow that"}.`,
   );
 }
 
 function writeDecision(title: string): void {
   const host = diskHost();
   const sources = openSources(host, existingFolder(host));
-  const store = storeNamed(sources, undefined);
+  const store = storeNamed(sources);
   const edits = [planDecision(sources.library, store, title)];
   const changes = changeLines(host, edits);
   applyEdits(edits, store.root);

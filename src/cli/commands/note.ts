@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import process from "node:process";
 import type { Command } from "commander";
+import { fold } from "../../formats/names.ts";
 import { diskHost } from "../../host/machine/disk.ts";
 import { applyEdits } from "../../host/machine/write.ts";
 import type { Note } from "../../notes/note.ts";
 import { inFull, type NoteSummary, summarise } from "../../notes/summary.ts";
-import { fold } from "../../notes/words.ts";
 import { planRecording } from "../../reasons/record.ts";
 import { noteNamed, openSources, type Sources, storeNamed } from "../../reasons/sources.ts";
 import { noteHeading, noteText, problemsText, shown, wholeNoteText } from "../../report/notes.ts";

@@ -1,5 +1,5 @@
 import { isRecord, type JsonDocument, type JsonPath, parseJson, valueAt } from "../../formats/json.ts";
-import { appendJson, removeJson, setJson } from "../../formats/json-edit.ts";
+import { appendJson, misfitOn, removeJson, setJson } from "../../formats/json-edit.ts";
 import { GUARD_LAUNCHER } from "../../policy/installed-files.ts";
 import { replaced } from "./marked.ts";
 import { type FileRecord, type JsonEntry, Obstacle, type Settled } from "./record.ts";
@@ -72,17 +72,16 @@ function tidied(text: string, { made = [], blank = [] }: Partial<FileRecord>): s
 
 /** The lists and objects that adding `entry` will make, or will fill for the first time. */
 function containersFor(text: string, { kind, at }: JsonEntry): Required<Pick<FileRecord, "made" | "blank">> {
-  const document = read(text);
+  const holder = kind === "json-item" ? at : at.slice(0, -1);
+  const misfit = misfitOn(text, holder, kind === "json-item" ? "array" : "object");
+  if (misfit) throw new Obstacle(`${misfit.why}.`, misfit.line);
   const found: ReturnType<typeof containersFor> = { made: [], blank: [] };
-  for (let depth = 0; depth <= (kind === "json-item" ? at.length : at.length - 1); depth++) {
-    const [path, type] = [at.slice(0, depth), depth === at.length ? "array" : "object"];
-    const node = document.nodeAt(path);
+  for (let depth = 0; depth <= holder.length; depth++) {
+    const path = holder.slice(0, depth);
+    const node = read(text).nodeAt(path);
     const written = node && text.slice(node.offset, node.offset + node.length);
     if (!node) found.made.push(path);
-    else if (node.type !== type) {
-      const name = depth > 0 ? `\`${path.join(".")}\`` : "it";
-      throw new Obstacle(`${name} is not ${type === "array" ? "a list" : "an object"}.`, document.lineOf(path));
-    } else if (written && /^.\s+.$/.test(written)) found.blank.push({ at: path, text: written });
+    else if (written && /^.\s+.$/.test(written)) found.blank.push({ at: path, text: written });
   }
   return found;
 }

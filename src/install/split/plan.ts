@@ -1,3 +1,5 @@
+import { ruleFile, skillFile } from "../../agents/claude/templates.ts";
+import { fileName } from "../../formats/names.ts";
 import { lineEnding } from "../../formats/text-edit.ts";
 import { tokensIn } from "../../formats/tokens.ts";
 import type { FileEdit } from "../../host/file-edit.ts";
@@ -7,7 +9,6 @@ import type { Markdown } from "../../markdown/markdown.ts";
 import { plainText } from "../../markdown/sentences.ts";
 import { planNote } from "../../notes/compose.ts";
 import type { Store } from "../../notes/note.ts";
-import { fileName, frontmatterText, pathsFrontmatter } from "../scaffold.ts";
 import { explanationsIn } from "./explanations.ts";
 import { type Pins, pinsOf, type Section, sectionsOf } from "./sections.ts";
 import { isProcedure, type Layout, layoutOf, subjectOf } from "./subject.ts";
@@ -80,19 +81,18 @@ function moves(sections: readonly Section[], lines: readonly string[], pins: Pin
   });
 }
 
-function headerOf({ patterns }: Move, name: string, title: string): string {
-  if (patterns) return pathsFrontmatter(patterns);
-  return `---\nname: ${frontmatterText(name)}\ndescription: ${frontmatterText(`Use when the task is: ${title}.`)}\n---\n\n`;
-}
-
-function freeName({ host, base }: Source, kind: Part["kind"], title: string, taken: Set<string>): [string, string] {
+/** The new file for a section, without its body, under the first name that nothing else has. */
+function destination({ host, base }: Source, { kind, patterns }: Move, title: string, taken: Set<string>) {
   for (let attempt = 1; ; attempt++) {
     const name = (fileName(title.replace(/^[\d.\s]+|\(.*/g, "")) || kind) + (attempt > 1 ? `-${attempt}` : "");
-    const path = join(base, ".claude", kind === "rule" ? `rules/${name}.md` : `skills/${name}/SKILL.md`);
-    const rivals = kind === "rule" ? [path] : [join(path, ".."), join(base, `.claude/commands/${name}.md`)];
+    const { file, text } = patterns
+      ? ruleFile(name, patterns, "")
+      : skillFile(name, `Use when the task is: ${title}.`, "");
+    const path = join(base, file);
+    const rivals = patterns ? [path] : [dirname(path), join(base, `.claude/commands/${name}.md`)];
     if (taken.has(path) || rivals.some((rival) => host.stat(rival) ?? host.linkTarget(rival))) continue;
     taken.add(path);
-    return [name, path];
+    return { path, header: text };
   }
 }
 
@@ -131,12 +131,12 @@ export function planSplit(source: Source): Split {
   const parts = planned.map((move): Part => {
     const { kind, patterns, why, section, staying } = move;
     const title = plainText(section.heading.text);
-    const [name, path] = freeName(source, kind, title, taken);
+    const { path, header } = destination(source, move, title, taken);
     const [numbers, stays] = [numbersOf(section), new Set(staying)];
     // A procedure needs all its steps, so there the lines that stay are copied.
     const moved = numbers.filter((number) => kind === "skill" || !stays.has(number));
     const body = moved.map((number) => lines[number - 1]).join("");
-    const text = headerOf(move, name, title).replaceAll("\n", eol) + body.replace(/(?:\r?\n){2,9}$/, eol);
+    const text = header.replaceAll("\n", eol) + body.replace(/(?:\r?\n){2,9}$/, eol);
     edits.push({ kind: "write", path, text });
 
     // Other agents read AGENTS.md and not .claude, so they are told where the section went.

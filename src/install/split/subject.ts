@@ -1,6 +1,6 @@
 import { ruleMatcher } from "../../agents/claude/rules.ts";
+import { fileName } from "../../formats/names.ts";
 import { ancestors } from "../../host/paths.ts";
-import { fileName } from "../scaffold.ts";
 import type { Section } from "./sections.ts";
 
 /** The project below the instruction file's folder. Paths are relative to that folder. */

@@ -14,8 +14,7 @@ export function comparisonText(host: Host, contexts: ReadonlyMap<Agent, AgentCon
   const real = (path: string): string => host.realPath(path) ?? path;
   const columns = [...contexts].map(([agent, { start, onDemand, skipped }]) => {
     const cells = new Map<string, string>();
-    for (const { path, reason } of skipped) {
-      const isExtension = /\/\.claude\/(?:skills|commands|agents)\//.test(path);
+    for (const { path, reason, isExtension } of skipped) {
       if (!isExtension && host.stat(path)) cells.set(real(path), reason === "waiting" ? "later" : "skipped");
     }
     for (const { path, cut } of onDemand) cells.set(real(path), cut ? "part" : "read");

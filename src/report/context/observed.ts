@@ -1,19 +1,7 @@
-import type { Observation, ObservedFile } from "../../agents/claude/context/observed.ts";
+import type { Observation, ObservedFile } from "../../agents/context.ts";
 import { plural } from "../../formats/wording.ts";
 import { colour, paragraph, printableLine } from "../terminal.ts";
 import type { Show } from "./text.ts";
-
-/** Under the project. */
-export const OBSERVED_LOG = ".claude/instructions-loaded.log";
-
-const HOOK = { type: "command", command: `cat >> "$CLAUDE_PROJECT_DIR/${OBSERVED_LOG}"` };
-
-export const howToObserve = (log: string): string =>
-  [
-    `${log} has no report from a session that started in this folder.`,
-    `Add this to .claude/settings.local.json, have git ignore ${OBSERVED_LOG}, and start Claude Code again:`,
-    JSON.stringify({ hooks: { InstructionsLoaded: [{ hooks: [HOOK] }] } }),
-  ].join("\n");
 
 const differs = ({ verdict }: ObservedFile): boolean => verdict === "not-reported" || verdict === "not-predicted";
 

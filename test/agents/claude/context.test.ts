@@ -1,8 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { claudeContext } from "../../../src/agents/claude/context/index.ts";
-import { observe } from "../../../src/agents/claude/context/observed.ts";
-import { howToObserve, OBSERVED_LOG } from "../../../src/report/context/observed.ts";
+import { claudeLoadLog } from "../../../src/agents/claude/context/observed.ts";
 import { driveClaude } from "../../../tools/lib/claude.mjs";
 import { hasClient } from "../../support/needs.ts";
 import { inMemory } from "../../support/recordings.ts";
@@ -61,7 +60,8 @@ test("compaction keeps a nested file only if its read was among the last", () =>
 });
 
 describe("what the client reported", () => {
-  const verdicts = (log) => observe(session, log).files.map(({ path, verdict }) => `${path.slice(6)} ${verdict}`);
+  const verdicts = (log) =>
+    claudeLoadLog.compare(session, log).files.map(({ path, verdict }) => `${path.slice(6)} ${verdict}`);
 
   test("is set beside the prediction, for the last session in this folder", () => {
     const report = (session_id, file) =>
@@ -87,12 +87,12 @@ describe("what the client reported", () => {
   test.runIf(hasClient("claude"))(
     "is recorded by the hook that the command suggests",
     async () => {
-      const files = { ...FILES, "repo/.claude/settings.local.json": howToObserve("").split("\n").at(-1) };
+      const files = { ...FILES, "repo/.claude/settings.local.json": claudeLoadLog.howToRecord.split("\n").at(-1) };
       const calls = ["api/x.ts", "docs/a.md"].map((file) => ({
         tool: "Read",
         input: { file_path: `$ROOT/repo/${file}` },
       }));
-      const readLog = (folder) => readFileSync(`${folder}/repo/${OBSERVED_LOG}`, "utf8");
+      const readLog = (folder) => readFileSync(`${folder}/repo/${claudeLoadLog.file}`, "utf8");
       const { inspected } = await driveClaude({ id: "observed", files }, { calls }, readLog);
       expect(verdicts(inspected.replaceAll("/etc/claude-code", "/case/managed"))).toEqual(
         ["managed/CLAUDE.md", "repo/CLAUDE.md", "repo/docs/a.md", "repo/api/CLAUDE.md"].map((file) => `${file} agrees`),

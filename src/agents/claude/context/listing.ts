@@ -55,5 +55,5 @@ export function listing(
       skipped.push({ path, reason: "waiting", why: `It is listed after a read of ${patterns}.` });
     } else listed.push(skillEntry(skill));
   }
-  return { listed, skipped };
+  return { listed, skipped: skipped.map((file) => ({ ...file, isExtension: true })) };
 }

@@ -1,6 +1,6 @@
 import { isRecord, parseJson } from "../../../formats/json.ts";
 import { basename } from "../../../host/paths.ts";
-import type { ContextFile } from "../../context.ts";
+import type { ContextFile, LoadLog, Observation, ObservedFile } from "../../context.ts";
 import type { Session } from "../../session.ts";
 import { claudeContext } from "./index.ts";
 
@@ -11,20 +11,6 @@ interface Report {
   readonly file_path: string;
   readonly load_reason?: string;
   readonly trigger_file_path?: string;
-}
-
-export interface ObservedFile {
-  readonly path: string;
-  readonly predicted: boolean;
-  /** The client's `load_reason`, when it reported the file. */
-  readonly reported?: string;
-  /** `silent`: the client loads such a file without telling the hook. */
-  readonly verdict: "agrees" | "not-reported" | "not-predicted" | "silent";
-}
-
-export interface Observation {
-  readonly sessionId: string;
-  readonly files: readonly ObservedFile[];
 }
 
 const isReport = (value: unknown): value is Report =>
@@ -46,8 +32,7 @@ function isSilent(file: ContextFile, all: readonly ContextFile[]): boolean {
   return importer ? isSilent(importer, all) : file.kind !== "rule" && file.kind !== "import";
 }
 
-/** Sets the last session in `log` that started in this folder beside the prediction for the same reads. */
-export function observe(session: Session, log: string): Observation | undefined {
+function compare(session: Session, log: string): Observation | undefined {
   const real = (path: string): string => session.host.realPath(path) ?? path;
   const all = reportsIn(log);
   const startedHere = (report: Report): boolean => real(report.cwd) === session.cwd;
@@ -69,3 +54,15 @@ export function observe(session: Session, log: string): Observation | undefined 
   );
   return { sessionId, files: [...expected, ...unexpected] };
 }
+
+const LOG = ".claude/instructions-loaded.log";
+const HOOK = { type: "command", command: `cat >> "$CLAUDE_PROJECT_DIR/${LOG}"` };
+
+export const claudeLoadLog: LoadLog = {
+  file: LOG,
+  howToRecord: [
+    `Add this to .claude/settings.local.json, have git ignore ${LOG}, and start Claude Code again:`,
+    JSON.stringify({ hooks: { InstructionsLoaded: [{ hooks: [HOOK] }] } }),
+  ].join("\n"),
+  compare,
+};
