@@ -40,6 +40,7 @@ const results = await Promise.all([
     banner: { js: 'import{createRequire as __require}from"node:module";const require=__require(import.meta.url);' },
     define: { __filename: "import.meta.filename" },
   }),
+  build({ ...bundle, entryPoints: ["src/live/driver/main.ts"], outfile: "dist/live-driver.cjs" }),
   buildGuard(),
   buildLab(),
 ]);

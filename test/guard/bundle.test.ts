@@ -88,5 +88,5 @@ test.runIf(hasClient("claude"))("the real Claude Code is stopped, and told why",
     (folder) => ["made", "notes/a.md"].map((name) => fs.existsSync(path.join(folder, "repo", name))),
   );
   expect(seen.inspected).toEqual([true, true]);
-  expect(JSON.stringify(seen.results.toolu_1.content)).toMatch(/keep-notes.*They have no backup/);
+  expect(JSON.stringify(seen.results[1].content)).toMatch(/keep-notes.*They have no backup/);
 });

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
-import { jail } from "../../tools/lib/jail.mjs";
+import { drive } from "../../tools/lib/jail.mjs";
 import { hasClient } from "../support/needs.ts";
 import { scratch } from "../support/scratch.ts";
 import { shell } from "./support.ts";
@@ -29,7 +29,7 @@ const clients = {
     edit: [
       {
         tool: "apply_patch",
-        input: `*** Begin Patch\n*** Update File: ${MIGRATION}\n@@\n-create\n+drop\n*** End Patch\n`,
+        input: { input: `*** Begin Patch\n*** Update File: ${MIGRATION}\n@@\n-create\n+drop\n*** End Patch\n` },
       },
     ],
   },
@@ -62,11 +62,9 @@ function freshClone(trust) {
   return { ...first, inClone: (file) => first.at(`../${FOLDER}/${file}`) };
 }
 
-async function drive(name, repo, calls) {
-  const input = JSON.stringify({ ...clients[name].script, calls });
-  const run = await jail(repo.top, ["node", `/opt/tools/drive-${name}.mjs`], { cwd: ROOT, input });
-  const { results, requests } = JSON.parse(run.stdout);
-  return { results: Object.values(results).map((result) => JSON.stringify(result)), sent: JSON.stringify(requests) };
+async function make(name, repo, calls) {
+  const { results, requests } = await drive(repo.top, name, { ...clients[name].script, calls }, { cwd: ROOT });
+  return { results: results.map((result) => JSON.stringify(result)), sent: JSON.stringify(requests) };
 }
 
 for (const [name, client] of Object.entries(clients)) {
@@ -75,7 +73,7 @@ for (const [name, client] of Object.entries(clients)) {
     async () => {
       const repo = freshClone(client.trust);
       const calls = [...FORBIDDEN.map(client.shell), ...client.edit, client.shell(ORDINARY), client.shell("touch ran")];
-      const { results, sent } = await drive(name, repo, calls);
+      const { results, sent } = await make(name, repo, calls);
       expect(results[0]).toContain("no-force-push");
       expect(results[1]).toContain("no-committing-secrets");
       expect(results[2]).toContain("no-reading-secrets");

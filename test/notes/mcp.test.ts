@@ -3,7 +3,7 @@ import path from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, onTestFinished, test } from "vitest";
-import { jail } from "../../tools/lib/jail.mjs";
+import { drive } from "../../tools/lib/jail.mjs";
 import { recordTrust } from "../../tools/lib/others.mjs";
 import { hasClient } from "../support/needs.ts";
 import { CLI, scratch } from "../support/scratch.ts";
@@ -72,19 +72,19 @@ test.skipIf(!hasClient("claude") || !hasClient("codex"))(
       claude: (call) => ({ ...call, tool: `mcp__cerrojo__${call.tool}` }),
       codex: (call) => ({ ...call, namespace: "mcp__cerrojo" }),
     };
-    async function drive(agent, calls) {
-      const { stdout, stderr } = await jail(repo.top, ["node", `/opt/tools/drive-${agent}.mjs`], {
-        input: JSON.stringify({ calls: calls.map(naming[agent]), answer: "allow" }),
+    async function use(agent, calls) {
+      const script = { calls: calls.map(naming[agent]), answer: "allow" };
+      const { results, stderr } = await drive(repo.top, agent, script, {
         env: { PATH: "/case/home/bin:/opt/clients/node_modules/.bin:/opt/node/bin:/usr/bin:/bin" },
         readOnly: { "/opt/cerrojo": path.resolve(CLI, "../..") },
       });
-      return stdout ? JSON.stringify(JSON.parse(stdout).results) : stderr;
+      return JSON.stringify(results) + stderr;
     }
     const record = (title) => ({ tool: "record_note", input: { title, body: "It was lost once." } });
     const search = (query) => ({ tool: "search_reasons", input: { query } });
 
-    await drive("claude", [record("Zebras from Claude")]);
-    expect(await drive("codex", [search("zebra"), record("Giraffes from Codex")])).toContain("Zebras from Claude");
-    expect(await drive("claude", [search("giraffe")])).toContain("Giraffes from Codex");
+    await use("claude", [record("Zebras from Claude")]);
+    expect(await use("codex", [search("zebra"), record("Giraffes from Codex")])).toContain("Zebras from Claude");
+    expect(await use("claude", [search("giraffe")])).toContain("Giraffes from Codex");
   },
 );

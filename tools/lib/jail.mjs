@@ -7,6 +7,8 @@ import { fileURLToPath } from "node:url";
 const TOOLS = path.dirname(path.dirname(fileURLToPath(import.meta.url)));
 const NODE_HOME = path.dirname(path.dirname(fs.realpathSync(process.execPath)));
 
+const DRIVER = path.join(TOOLS, "../dist/live-driver.cjs");
+
 /**
  * Inside, `dir` is /case, HOME is /case/home, `dir`/managed is /etc/claude-code, these tools are
  * /opt/tools, and the npm folder named by CLIENTS is /opt/clients.
@@ -44,4 +46,13 @@ export function jail(dir, argv, { cwd = "/case/repo", env = {}, input = "", read
     child.on("error", reject).on("close", (status) => resolve({ status, ...out }));
     child.stdin.on("error", () => {}).end(input);
   });
+}
+
+/** Runs a real client against a scripted model: `Script` and `Seen` in src/live/ say what goes in and comes out. */
+export async function drive(dir, agent, script, options = {}) {
+  const input = JSON.stringify(script).replaceAll("$ROOT", "/case");
+  const readOnly = { ...options.readOnly, "/opt/driver.cjs": DRIVER };
+  const run = await jail(dir, ["node", "/opt/driver.cjs", agent], { timeoutMs: 180_000, ...options, input, readOnly });
+  if (run.status !== 0) throw new Error(`The driver of ${agent} failed: ${run.stderr}`);
+  return JSON.parse(run.stdout);
 }

@@ -14,23 +14,13 @@ export const withStubs = (testCase) => ({
   env: { PATH, ...testCase.env },
 });
 
-/** The decision on the call with this id. Throws when there was none to see. */
-export function decisionOn(seen, id) {
-  const isThis = (entry) => entry.tool_use_id === id;
-  if (seen.asked.some(isThis)) return "ask";
-  const result = seen.results[id];
-  const outcome = result ?? seen.results.toolu_delegate;
-  const failure = outcome?.error ? JSON.stringify(outcome.content) : "";
-  if (/auto mode/i.test(failure)) throw new Error("the decision is left to a classifier, which cannot run here");
-  if (seen.denials.some(isThis)) return "deny";
-  if (!result) {
-    const hadNoTools = seen.requests.some((request) => !request.tools?.length);
-    if (failure || hadNoTools) return "deny"; // the subagent did not start, or nothing could be called
-    throw new Error(`the call was never made: ${seen.stderr}`);
-  }
-  if (/no such tool|denied by|deny rule/i.test(failure)) return "deny"; // refusals that `denials` leaves out
-  if (failure.includes("<tool_use_error>")) throw new Error(`the input is invalid: ${failure}`);
-  return "allow";
+/** The decision on the call with this number. Throws when there was none to see. */
+export function decisionOn({ decisions, results, requests, stderr }, index) {
+  if (decisions[index]) return decisions[index];
+  const wasNeverMade = index >= results.length;
+  // The subagent did not start, or nothing could be called.
+  if (wasNeverMade && (results[0]?.error || requests.some(({ tools }) => !tools?.length))) return "deny";
+  throw new Error(`the call has no decision: ${JSON.stringify(results[index]) ?? stderr}`);
 }
 
 export async function observe(testCase) {
@@ -40,5 +30,5 @@ export async function observe(testCase) {
   const calls = changed ? [{ tool: "Read", input: { file_path: changed } }, call] : [call];
   const args = mode ? ["--permission-mode", mode] : []; // without the flag, `defaultMode` in the settings counts
   const seen = await driveClaude(withStubs(testCase), { calls, subagent, args, answer: changed ? "allow" : "deny" });
-  return { decision: decisionOn(seen, `toolu_${calls.length - 1}`) };
+  return { decision: decisionOn(seen, calls.length - 1) };
 }

@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import process from "node:process";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import type { Agent } from "../../agents/agent.ts";
 import { agentNamed, agents as allAgents } from "../../agents/all.ts";
 import { nearestName } from "../../formats/nearest.ts";
@@ -8,6 +8,9 @@ import type { Host } from "../../host/host.ts";
 import { UserError } from "../../host/user-error.ts";
 import { agentsInUse } from "../../install/sync.ts";
 import { runTrial } from "../../launch/trial.ts";
+import { liveJson, liveText } from "../../live/report.ts";
+import { liveStatus } from "../../live/result.ts";
+import { checkLive, runLive } from "../../live/run.ts";
 import type { Rule } from "../../policy/policy.ts";
 import { progressLine } from "../../report/progress.ts";
 import { print, printJson } from "../../report/terminal.ts";
@@ -27,6 +30,7 @@ interface Options extends Pick<SessionOptions, "managedDir" | "settingSources"> 
   readonly unconfined?: boolean;
   readonly trusted?: boolean;
   readonly all?: boolean;
+  readonly live?: boolean;
   readonly strict?: boolean;
   readonly json?: boolean;
   readonly junit?: string;
@@ -56,18 +60,21 @@ async function test(folder: string | undefined, options: Options): Promise<void>
   const agents = chosenAgents(host, charge, options.agent);
   const choose = (rules: readonly Rule[]): readonly Rule[] =>
     options.rule === undefined ? rules : [...new Set(namesIn(options.rule).map((id) => ruleNamed(rules, id)))];
+  if (options.live) checkLive(host, agents);
   const progress = progressLine();
   const stage = stageFor({ ...session, hooksTrusted: options.trusted }, charge);
-  const result = await runTrial(host, stage, agents, {
-    ...options,
-    choose,
-    guard: guardFiles(),
-    progress: progress.show,
-  }).finally(progress.clear);
-  if (options.json) printJson(trialJson(result));
-  else print(trialText(result, options.all));
+  const common = { guard: guardFiles(), progress: progress.show };
+  const prove = async () => {
+    const result = await runTrial(host, stage, agents, { ...options, ...common, choose });
+    const everyCall = options.rule !== undefined;
+    return { result, live: options.live ? await runLive(host, result, { ...common, everyCall }) : undefined };
+  };
+  const { result, live } = await prove().finally(progress.clear);
+  if (options.json) printJson({ ...trialJson(result), live: live && liveJson(live) });
+  else print([trialText(result, options.all), ...(live?.map(liveText) ?? [])].join("\n\n"));
   if (options.junit !== undefined) writeFileSync(options.junit, trialJunit(result, options.strict));
-  if (result.proofs.some((proof) => failsTrial(proof, options.strict))) process.exitCode = 1;
+  const fails = result.proofs.some((proof) => failsTrial(proof, options.strict));
+  process.exitCode = Math.max(Number(fails), liveStatus(live ?? [], options.strict));
 }
 
 export function configure(command: Command): void {
@@ -77,6 +84,7 @@ export function configure(command: Command): void {
     .option("--rule <list>", "only these rules")
     .option("--all", "leave no rule out of a long report")
     .option("--trusted", "take every hook as trusted, where a client asks for that")
+    .addOption(new Option("--live", "also make the calls with the installed clients, in a sandbox").conflicts("hooks"))
     .option("--strict", 'exit 1 on "can\'t tell" too')
     .option("--no-hooks", "run nothing of the project's: neither its hooks nor the rules' checks")
     .option("--unconfined", "run them without a sandbox, with all of your rights")

@@ -1,0 +1,111 @@
+import fs from "node:fs";
+import type { FileEdit } from "../host/file-edit.ts";
+import { currentBranch, gitConfig } from "../host/git-facts.ts";
+import { type Host, isFile, type Repository, readText } from "../host/host.ts";
+import { runGit } from "../host/machine/git-process.ts";
+import { applyEdits } from "../host/machine/write.ts";
+import { isInside, join } from "../host/paths.ts";
+import { UserError } from "../host/user-error.ts";
+import { hooksFolder } from "../install/locks/hook-manager.ts";
+import type { Scratch } from "../launch/scratch.ts";
+import { GUARD_FOLDER } from "../policy/installed-files.ts";
+import { POLICY_FILE } from "../policy/policy.ts";
+import type { Stage } from "../trial/stage.ts";
+
+/** The copy's repository, and the bare one that all its remotes lead to. */
+export interface GitScene {
+  readonly local: string;
+  readonly remote: string;
+  readonly remoteNames: readonly string[];
+  readonly branch?: string;
+  /** The parent of HEAD: a branch that stands there takes an ordinary push. */
+  readonly behind: string;
+  /** Somebody else's commit: a branch that stands there takes only a forced one. */
+  readonly diverged: string;
+}
+
+/** A file that would land outside the copy, through a link, is left out. */
+function write(scratch: Scratch, edits: readonly Omit<Extract<FileEdit, { kind: "write" }>, "kind">[]): void {
+  for (const edit of edits) {
+    try {
+      applyEdits([{ kind: "write", ...edit }], scratch.top);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+    }
+  }
+}
+
+function copyFolder(disk: Host, scratch: Scratch, from: string, to: string): void {
+  const edits = disk.list(from).flatMap(({ name }) => {
+    const text = readText(disk, join(from, name));
+    return text === undefined
+      ? []
+      : { path: join(to, name), text, executable: disk.stat(join(from, name))?.executable };
+  });
+  write(scratch, edits);
+}
+
+function git(folder: string, ...args: string[]): string {
+  const { status, stdout, stderr } = runGit(folder, args, { env: { PATH: process.env.PATH } });
+  if (status !== 0) throw new UserError(`Git could not ready the scratch copy: ${stderr.trim()}`);
+  return stdout.toString().trim();
+}
+
+function bareRemote(local: string, remote: string): void {
+  const format = git(local, "rev-parse", "--show-object-format");
+  git(local, "init", "-q", "--bare", "--template=", `--object-format=${format}`, remote);
+  fs.writeFileSync(join(remote, "objects/info/alternates"), `${join(local, ".git/objects")}\n`);
+  if (fs.existsSync(join(local, ".git/shallow"))) fs.copyFileSync(join(local, ".git/shallow"), join(remote, "shallow"));
+  git(remote, "config", "receive.denyDeleteCurrent", "ignore");
+}
+
+/** Gives the copy the original's aliases and hooks, a remote, and a clean tree with one commit to push. */
+function gitScene(disk: Host, scratch: Scratch, repository: Repository, pushedTo: readonly string[]): GitScene {
+  const [local, remote] = [scratch.moved(repository.root), join(scratch.top, "remote.git")];
+  const config = gitConfig(repository);
+  const named = [...config.keys()].flatMap((key) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);
+  const remoteNames = [...new Set([...named, "origin", ...pushedTo.filter((name) => /^\w[\w.-]*$/.test(name))])];
+  for (const name of remoteNames.filter((name) => !named.includes(name))) git(local, "remote", "add", name, remote);
+  const set = (key: string, value: string): string => git(local, "config", "--", key, value);
+  for (const [key, values] of config) if (/^alias\.|^push\.default$/.test(key)) set(key, values.at(-1) ?? "");
+  set("user.name", "cerrojo");
+  set("user.email", "cerrojo@example.com");
+
+  const hooks = hooksFolder(disk, repository);
+  const copiedHooks = isInside(repository.root, hooks) ? scratch.moved(hooks) : join(local, ".git/hooks");
+  copyFolder(disk, scratch, hooks, copiedHooks);
+  if (copiedHooks !== join(local, ".git/hooks")) set("core.hooksPath", copiedHooks);
+
+  git(local, "add", "-A");
+  const commit = (message: string): string => {
+    git(local, "commit", "-q", "--allow-empty", "-m", message);
+    return git(local, "rev-parse", "HEAD");
+  };
+  const behind = commit("The working tree");
+  commit("Work to push");
+  const diverged = git(local, "commit-tree", "-p", behind, "-m", "Somebody else's work", "HEAD^{tree}");
+  bareRemote(local, remote);
+  return { local, remote, remoteNames, behind, diverged, branch: currentBranch(disk, repository) };
+}
+
+/** Makes real, in the copy, the state that the stage only assumes. Nothing of the project's has run there yet. */
+export function setScene(
+  disk: Host,
+  scratch: Scratch,
+  stage: Stage,
+  pushedTo: readonly string[],
+): GitScene | undefined {
+  const { moved } = scratch;
+  // Git may ignore these, and the copy then lacks them.
+  const [guard, policy] = [join(stage.root, GUARD_FOLDER), join(stage.root, POLICY_FILE)];
+  copyFolder(disk, scratch, guard, moved(guard));
+  if (isFile(disk, policy)) write(scratch, [{ path: moved(policy), text: readText(disk, policy) ?? "" }]);
+  const repository = disk.repository(stage.root);
+  const scene = repository && gitScene(disk, scratch, repository, pushedTo);
+  const changed = stage.modified ? [[stage.modified, `${readText(disk, stage.modified)}\n`] as const] : [];
+  write(
+    scratch,
+    [...changed, ...stage.props].map(([path, text]) => ({ path: moved(path), text })),
+  );
+  return scene;
+}
