@@ -13,9 +13,13 @@ function stoppingRulings(setup: Setup, line: Line): Ruling[] {
     const spellings = spellingsToStop(part);
     // `xargs` adds arguments, so only a pattern with a star reaches through it.
     const throughXargs = spellings.flatMap(afterXargs);
-    const rule = rules.find(({ pattern }) =>
-      (pattern.endsWith("*") ? throughXargs : spellings).some((text) => commandMatches(pattern, text)),
-    );
+    // A rule that spells the command out is tried first, so such an ask rule wins over a deny rule with a star.
+    const spelledOut = rules.find(({ pattern }) => !line.opaque && spellings.includes(pattern.replace(/:\*$/, "")));
+    const rule =
+      spelledOut ??
+      rules.find(({ pattern }) =>
+        (pattern.endsWith("*") ? throughXargs : spellings).some((text) => commandMatches(pattern, text)),
+      );
     return rule ? byRule(rule, quoted(textOf(part))) : [];
   });
   const texts = [line.text.trim(), ...(line.isPipeline ? [line.parts.map(textOf).join(" | ")] : [])];
