@@ -21,7 +21,7 @@ interface Options {
 }
 
 /** An edit that would leave the copy, through a link, is left out. */
-function edit(scratch: Scratch, edits: readonly FileEdit[]): void {
+export function editCopy(scratch: Scratch, edits: readonly FileEdit[]): void {
   for (const one of edits) {
     try {
       applyEdits([{ ...one, path: scratch.moved(one.path) }], scratch.top);
@@ -42,7 +42,7 @@ const movedLaunch = ({ moved }: Scratch, { argv, cwd, env, stdin, timeoutMs }: H
 /** Puts a file of the original back, unless a hook has made its place lead out of the copy. */
 function restore(scratch: Scratch, path: string): void {
   const copy = scratch.moved(path);
-  edit(scratch, [
+  editCopy(scratch, [
     { kind: "delete", path },
     { kind: "write", path, text: "" },
   ]);
@@ -86,7 +86,7 @@ export class TeamHooks {
     this.scratch ??= await scratchCopy(this.disk, this.root);
     const { scratch } = this;
     const edits = this.editsOf(conditions);
-    edit(scratch, [...this.props.splice(0), ...edits]);
+    editCopy(scratch, [...this.props.splice(0), ...edits]);
     const waiting = queue.entries();
     const work = async (): Promise<void> => {
       for (const [index, [key, hook]] of waiting) {

@@ -31,7 +31,6 @@ interface Drivable {
   readonly installed: Installed;
 }
 
-const DRIVER = join(dirname(__filename), "live-driver.cjs");
 /** What the clients keep in HOME while they run. */
 const CLIENT_STATE = [".claude", ".claude.json", ".codex", ".gemini", ".copilot", ".cache", ".local", "Library"];
 const QUICK_AND_IN_PLACE = {
@@ -71,12 +70,13 @@ async function play(
     ...{ program: installed.program, rounds, progressFile: at("progress") },
     restore: [[at("project"), at("remote.git"), scratch.home], state, at("untouched")],
   };
+  const driver = join(dirname(__filename), "live-driver.cjs");
   const launch = {
-    argv: [fs.realpathSync(process.execPath), DRIVER, client.name],
+    argv: [fs.realpathSync(process.execPath), driver, client.name],
     ...{ cwd: scratch.root, env: { ...scratch.env, ...QUICK_AND_IN_PLACE } },
     ...{ stdin: JSON.stringify(job), timeoutMs: (rounds.length + 2) * PATIENCE_MS },
   };
-  const readable = [...(scratch.sandbox.readable ?? []), installed.files, DRIVER];
+  const readable = [...(scratch.sandbox.readable ?? []), installed.files, driver];
   const ticker = setInterval(() => {
     const done = fs.lstatSync(job.progressFile, { throwIfNoEntry: false })?.size ?? 0;
     options.progress(`${agent.title}, live: ${done} of ${rounds.length} calls`);

@@ -3,11 +3,11 @@ import type { FileEdit } from "../host/file-edit.ts";
 import { currentBranch, gitConfig } from "../host/git-facts.ts";
 import { type Host, isFile, type Repository, readText } from "../host/host.ts";
 import { runGit } from "../host/machine/git-process.ts";
-import { applyEdits } from "../host/machine/write.ts";
 import { isInside, join } from "../host/paths.ts";
 import { UserError } from "../host/user-error.ts";
 import { hooksFolder } from "../install/locks/hook-manager.ts";
 import type { Scratch } from "../launch/scratch.ts";
+import { editCopy } from "../launch/team-hooks.ts";
 import { GUARD_FOLDER } from "../policy/installed-files.ts";
 import { POLICY_FILE } from "../policy/policy.ts";
 import type { Stage } from "../trial/stage.ts";
@@ -24,25 +24,15 @@ export interface GitScene {
   readonly diverged: string;
 }
 
-/** A file that would land outside the copy, through a link, is left out. */
-function write(scratch: Scratch, edits: readonly Omit<Extract<FileEdit, { kind: "write" }>, "kind">[]): void {
-  for (const edit of edits) {
-    try {
-      applyEdits([{ kind: "write", ...edit }], scratch.top);
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-    }
-  }
-}
-
+/** `to` is named as in the original. */
 function copyFolder(disk: Host, scratch: Scratch, from: string, to: string): void {
-  const edits = disk.list(from).flatMap(({ name }) => {
+  const edits = disk.list(from).flatMap(({ name }): FileEdit | [] => {
     const text = readText(disk, join(from, name));
     return text === undefined
       ? []
-      : { path: join(to, name), text, executable: disk.stat(join(from, name))?.executable };
+      : { kind: "write", path: join(to, name), text, executable: disk.stat(join(from, name))?.executable };
   });
-  write(scratch, edits);
+  editCopy(scratch, edits);
 }
 
 function git(folder: string, ...args: string[]): string {
@@ -72,9 +62,10 @@ function gitScene(disk: Host, scratch: Scratch, repository: Repository, pushedTo
   set("user.email", "cerrojo@example.com");
 
   const hooks = hooksFolder(disk, repository);
-  const copiedHooks = isInside(repository.root, hooks) ? scratch.moved(hooks) : join(local, ".git/hooks");
-  copyFolder(disk, scratch, hooks, copiedHooks);
-  if (copiedHooks !== join(local, ".git/hooks")) set("core.hooksPath", copiedHooks);
+  const usual = join(repository.root, ".git/hooks");
+  const place = isInside(repository.root, hooks) ? hooks : usual;
+  copyFolder(disk, scratch, hooks, place);
+  if (place !== usual) set("core.hooksPath", scratch.moved(place));
 
   git(local, "add", "-A");
   const commit = (message: string): string => {
@@ -95,17 +86,16 @@ export function setScene(
   stage: Stage,
   pushedTo: readonly string[],
 ): GitScene | undefined {
-  const { moved } = scratch;
   // Git may ignore these, and the copy then lacks them.
   const [guard, policy] = [join(stage.root, GUARD_FOLDER), join(stage.root, POLICY_FILE)];
-  copyFolder(disk, scratch, guard, moved(guard));
-  if (isFile(disk, policy)) write(scratch, [{ path: moved(policy), text: readText(disk, policy) ?? "" }]);
+  copyFolder(disk, scratch, guard, guard);
+  if (isFile(disk, policy)) editCopy(scratch, [{ kind: "write", path: policy, text: readText(disk, policy) ?? "" }]);
   const repository = disk.repository(stage.root);
   const scene = repository && gitScene(disk, scratch, repository, pushedTo);
   const changed = stage.modified ? [[stage.modified, `${readText(disk, stage.modified)}\n`] as const] : [];
-  write(
+  editCopy(
     scratch,
-    [...changed, ...stage.props].map(([path, text]) => ({ path: moved(path), text })),
+    [...changed, ...stage.props].map(([path, text]) => ({ kind: "write", path, text })),
   );
   return scene;
 }

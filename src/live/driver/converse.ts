@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Answer } from "../../agents/decision.ts";
 import type { Client, Pipes, Script } from "../clients/client.ts";
 
@@ -21,6 +22,7 @@ interface Watcher {
 }
 
 const KEPT_STDERR = 8192;
+const LINGER_MS = 2000;
 
 async function* jsonLines(input: NodeJS.ReadableStream): AsyncIterable<unknown> {
   for await (const line of createInterface({ input })) if (line.startsWith("{")) yield JSON.parse(line);
@@ -31,6 +33,7 @@ export async function converse(client: Client, script: Script, watcher: Watcher 
   const [requests, results]: [unknown[], unknown[]] = [[], []];
   const [asked, refused] = [new Set<number>(), new Set<number>()];
   const groups: number[] = [];
+  const endings: Promise<unknown>[] = [];
   let [stderr, isOver] = ["", false];
   const note = (text: unknown): void => {
     stderr = `${stderr}${text}`.slice(-KEPT_STDERR);
@@ -40,6 +43,7 @@ export async function converse(client: Client, script: Script, watcher: Watcher 
     const child = spawn(script.program ?? client.name, args, { env: { ...process.env, ...env }, detached: true });
     if (child.pid !== undefined) groups.push(child.pid);
     child.on("error", note).stderr.setEncoding("utf8").on("data", note);
+    endings.push(new Promise((resolve) => child.on("close", resolve)));
     child.stdin.on("error", () => {});
     const say = (message: object): boolean => child.stdin.write(`${JSON.stringify(message)}\n`);
     return { messages: jsonLines(child.stdout), say, close: () => child.stdin.end() };
@@ -70,6 +74,8 @@ export async function converse(client: Client, script: Script, watcher: Watcher 
       // It has ended by itself.
     }
   }
+  // Its last words may still be on their way, and a process that left its group may hold the pipe for ever.
+  await Promise.race([Promise.all(endings), sleep(LINGER_MS)]);
   const decisionOn = (index: number): Answer | null =>
     asked.has(index) ? "ask" : (client.decisionIn(JSON.stringify(results[index] ?? null), refused.has(index)) ?? null);
   const length = results.length + Number(asked.has(results.length) || refused.has(results.length));

@@ -1,3 +1,4 @@
+import { shortened } from "../../formats/wording.ts";
 import { colour, printableLine } from "../terminal.ts";
 import type { DiffReport } from "./report.ts";
 import { conclusionOf, sectionsOf } from "./sections.ts";
@@ -5,11 +6,10 @@ import { conclusionOf, sectionsOf } from "./sections.ts";
 const MAX_QUOTED = 200;
 const TONES = { bad: colour.red, doubt: colour.yellow, good: colour.green, plain: String };
 
-const shortened = (text: string): string =>
-  printableLine(text.length > MAX_QUOTED ? `${text.slice(0, MAX_QUOTED)}…` : text);
+const excerpt = (text: string): string => printableLine(shortened(text, MAX_QUOTED));
 
 export function diffText(report: DiffReport): string {
-  const sections = sectionsOf(report, (text) => `\`${shortened(text)}\``).map(({ title, tone, items }) =>
+  const sections = sectionsOf(report, (text) => `\`${excerpt(text)}\``).map(({ title, tone, items }) =>
     [
       colour.bold(TONES[tone](title)),
       ...items.flatMap(({ text, details }) => [
@@ -23,7 +23,7 @@ export function diffText(report: DiffReport): string {
 
 /** Inside a code span nothing is markup, a mention or a link. Its fence is longer than any run of backticks in it. */
 function codeSpan(text: string): string {
-  const line = shortened(text) || " ";
+  const line = excerpt(text) || " ";
   const fence = "`".repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
   return fence.length > 1 ? `${fence} ${line} ${fence}` : `\`${line}\``;
 }
