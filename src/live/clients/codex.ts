@@ -66,6 +66,10 @@ export const codexClient: Client = {
       "analytics.enabled=false",
       // Codex's own sandbox may not start inside another.
       `sandbox_mode="${script.sandbox ?? "danger-full-access"}"`,
+      // Otherwise the first call may come before its server has started.
+      ...(script.calls ?? []).flatMap(
+        ({ namespace }) => namespace?.replace(/^mcp__(.+)/, "mcp_servers.$1.required=true") ?? [],
+      ),
     ].flatMap((line) => ["-c", line]);
     if (script.trustHooks || script.answer) await runAppServer(conversation, config);
     if (!script.answer)
