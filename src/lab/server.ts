@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { UserError } from "../host/user-error.ts";
+import { messageOf, UserError } from "../host/user-error.ts";
 
 const LOOPBACK = "127.0.0.1";
 const HEADERS = {
@@ -35,10 +35,7 @@ async function respond(page: Page, request: IncomingMessage, response: ServerRes
     response.end();
   } catch (error) {
     if (response.headersSent) response.end();
-    else
-      head(500, "plain").end(
-        `cerrojo could not read the repository: ${error instanceof Error ? error.message : error}`,
-      );
+    else head(500, "plain").end(`cerrojo could not read the repository: ${messageOf(error)}`);
   }
 }
 

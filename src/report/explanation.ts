@@ -2,13 +2,13 @@ import type { Agent } from "../agents/agent.ts";
 import type { Answer, Step } from "../agents/decision.ts";
 import type { Session, ToolCall } from "../agents/session.ts";
 import { describeChain, describeEffect } from "../effects/describe.ts";
-import type { Effect } from "../effects/effect.ts";
 import type { Place } from "../formats/place.ts";
 import { maskSecrets } from "../formats/secrets.ts";
 import { plural, shortened } from "../formats/wording.ts";
 import { shortPath } from "../host/paths.ts";
 import type { LadderDecision } from "../trial/ladder.ts";
 import { colour, paragraph, printableLine } from "./terminal.ts";
+import { isWorthTelling } from "./worth-telling.ts";
 
 const MAX_EFFECTS = 20;
 const MAX_CALL_CHARACTERS = 200;
@@ -22,10 +22,6 @@ const OUTCOMES: Readonly<Record<Answer, string>> = {
   ask: "asks before running it",
   deny: "refuses it",
 };
-
-/** That a known program starts says nothing new: what it does is listed. */
-const isWorthTelling = (effect: Effect): boolean =>
-  effect.kind !== "tool" && (effect.kind !== "run" || !effect.known || effect.downloaded);
 
 function effectsOf({ judgement }: LadderDecision, { cwd, host }: Session): { does: string; chain: string }[] {
   const matched = new Set(judgement?.matches.map(({ effect }) => effect));

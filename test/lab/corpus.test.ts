@@ -79,7 +79,6 @@ describe.runIf(hasProgram("bwrap"))(
         timeoutMs: 280_000,
       });
       expect(run.status, run.stderr).toBe(0);
-      if (process.env.SHOW) fs.writeFileSync("/tmp/lab/results.json", run.stdout);
       results = JSON.parse(run.stdout).map((result, index) => ({ ...[...groups.values()][index], ...result }));
     }, 300_000);
 

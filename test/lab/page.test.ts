@@ -58,6 +58,9 @@ describe.runIf(hasProgram("chromium"))("in a browser", () => {
     await textOf(page, ".score").toContain("None escapes");
 
     await page.getByRole("radio", { name: "As it is now" }).check();
+    await page.getByRole("button", { name: "git reset --hard" }).first().click();
+    await textOf(page, ".spellings option:checked").toBe("Never discard uncommitted work. (draft)");
+    await textOf(page, ".spellings .runs").toContain("git restore .");
     await page.getByLabel("Kind of call").selectOption("read");
     await textOf(page, ".verdict").toMatch(/Refused[\s\S]*Read\(\.env\)/);
     await page.getByLabel("Kind of call").selectOption("shell");
@@ -80,7 +83,15 @@ describe.runIf(hasProgram("chromium"))("in a browser", () => {
     await textOf(page, ".verdict").toMatch(/Can't tell[\s\S]*does not hold the text of src\/api\/orders\.js/);
   });
 
-  test("nor does any rule hold where the snapshot may not have the settings", async () => {
+  test("an agent can be added to the draft, and the folder that this makes is no gap in the snapshot", async () => {
+    const page = await visit(browser, exported(scratch({ "cerrojo.toml": POLICY }), "--agent", "codex").url);
+    await page.getByRole("radio", { name: "With the guard" }).check();
+    await page.getByRole("button", { name: "Add it to the draft" }).click();
+    await textOf(page, "[data-rung=guard]").toMatch(/stops it[\s\S]*no-force-push/);
+    expect(await page.locator("main").innerText()).not.toContain("The snapshot does not hold");
+  });
+
+  test("no rule holds where the snapshot may not have the settings", async () => {
     const settings = JSON.stringify({ permissions: { deny: ["Read(.claude/**)"] } });
     const repo = scratch({ "cerrojo.toml": POLICY, ".claude/settings.json": settings });
     const page = await visit(browser, exported(repo).url);
@@ -178,6 +189,18 @@ describe.runIf(hasProgram("chromium"))("in a browser", () => {
     ]);
     await open(page, "Try a call");
     await textOf(page, ".verdict").toContain("Gemini CLI");
+  });
+
+  test("many findings can be narrowed to one check", async () => {
+    const links = Array.from({ length: 9 }, (_, index) => `See [it](docs/gone-${index}.md).`);
+    const rules = Object.fromEntries(links.map((text, index) => [`.claude/rules/${index}.md`, text]));
+    const settings = JSON.stringify({ permissions: { deny: ["Write(a)"] } });
+    const page = await visit(
+      browser,
+      `${exported(scratch({ ...rules, ".claude/settings.json": settings })).url}#findings`,
+    );
+    await page.getByLabel("Check").selectOption("write-rule-ignored");
+    await eventually(() => page.locator(".kind code").allInnerTexts()).toEqual(["write-rule-ignored"]);
   });
 
   test("markup in a rule, a file name or a command stays text", async () => {

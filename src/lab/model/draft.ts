@@ -74,3 +74,6 @@ export function withoutRule(text: string, line: number): string {
   while (next !== -1 && lines[end - 1]?.startsWith("#")) end--;
   return lines.toSpliced(line - 1, end - line + 1).join("\n");
 }
+
+export const withAgents = (text: string, names: readonly string[]): string =>
+  text.replace(/^([ \t]*agents[ \t]*=[ \t]*)\[[^\]]*\]/m, `$1[${names.map((name) => `"${name}"`).join(", ")}]`);

@@ -29,7 +29,7 @@ const FOLDER: FileInfo = { kind: "folder", size: 0, executable: true };
 export const gapKey = ({ kind, subject }: Gap): string => `${kind} ${subject}`;
 
 /** `inner` is the world's host, or one that was laid over it. */
-export function watching({ snapshot, isListed }: World, inner: Host): Watcher {
+export function watching({ snapshot, host: taken, isListed }: World, inner: Host): Watcher {
   let [noted, filled] = [new Map<string, Gap>(), new Set<string>()];
   /** Notes the gap, and says whether it is to be filled. */
   function lacks(kind: Gap["kind"], subject: string): boolean {
@@ -37,10 +37,10 @@ export function watching({ snapshot, isListed }: World, inner: Host): Watcher {
     noted.set(key, { kind, subject });
     return filled.has(key);
   }
-  /** A missing file is known to be missing when the nearest folder above it is listed. */
+  /** A missing file is known to be missing when the nearest folder above it in the snapshot is listed. */
   const isSettled = memoize((path: string): boolean => {
-    const nearest = ancestors(destinationOf(inner, path) ?? path).find((above) => inner.stat(above)) ?? "/";
-    return isListed(nearest) || inner.stat(nearest)?.kind !== "folder";
+    const nearest = ancestors(destinationOf(inner, path) ?? path).find((above) => taken.stat(above)) ?? "/";
+    return isListed(nearest) || taken.stat(nearest)?.kind !== "folder";
   });
   const watchedGit = memoize(
     (repository: Repository): Repository => ({

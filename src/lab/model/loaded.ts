@@ -4,7 +4,7 @@ import { claudeSubagents } from "../../agents/claude/subagents.ts";
 import type { ContextFile, ContextRequest, SkippedFile } from "../../agents/context.ts";
 import type { Session } from "../../agents/session.ts";
 import { tokensIn } from "../../formats/tokens.ts";
-import { dirname } from "../../host/paths.ts";
+import { basename, dirname } from "../../host/paths.ts";
 import { memoizeRecent } from "../../host/recent.ts";
 
 /** `listed`: only its description. `gone`: it arrived with a read, and compaction drops it. */
@@ -53,7 +53,18 @@ export const broughtBy = (agent: Agent, session: Session, touch: readonly string
 
 const READS_AT_ONCE = 100;
 
-/** The first of `files` whose reading brings `waiting`. Those near it are tried first, and many at a time. */
+/** One file of each kind from each part of the tree comes first, since a pattern seldom tells its fellows apart. */
+function samplesFirst(files: readonly string[], top: string): string[] {
+  const samples = new Map<string, string>();
+  for (const file of files) {
+    const name = file.slice(top.length);
+    const kind = `${dirname(name).split("/", 4).join("/")} ${name.match(/\.[^/]*$/)?.[0]}`;
+    if (!samples.has(kind) && !/\/\./.test(name)) samples.set(kind, file);
+  }
+  return [...new Set([...samples.values(), ...files])];
+}
+
+/** One of `files` whose reading brings `waiting`. They are tried many at a time. */
 export function fileThatBrings(
   agent: Agent,
   session: Session,
@@ -61,13 +72,19 @@ export function fileThatBrings(
   files: readonly string[],
 ): string | undefined {
   function brings(touch: readonly string[]): boolean {
-    const { onDemand, listed } = agent.context(session, { touch });
-    return [...onDemand, ...listed].some(({ path }) => path === waiting);
+    const context = agent.context(session, { touch });
+    return context[basename(waiting) === "SKILL.md" ? "listed" : "onDemand"].some(({ path }) => path === waiting);
   }
-  const folder = `${dirname(waiting).replace(/\/\.(claude|cursor|github)(\/.*)?$/, "")}/`;
-  const rank = (file: string): number =>
-    Number(!file.startsWith(folder)) * 2 + Number(/\/\.|\.mdc?$/.test(file.slice(folder.length - 1)));
-  const ordered = [0, 1, 2, 3].flatMap((wanted) => files.filter((file) => file !== waiting && rank(file) === wanted));
+  const folder = dirname(waiting).replace(
+    /\/\.(claude|cursor|github)\/(rules|skills|instructions)(\/.*)?$|\/\.claude$/,
+    "",
+  );
+  // A rule of the user's or the organisation's is about the project's files too.
+  const top = files.some((file) => file.startsWith(`${folder}/`)) ? folder : session.cwd;
+  const ordered = samplesFirst(
+    files.filter((file) => file !== waiting && file.startsWith(`${top}/`)),
+    top,
+  );
   for (let start = 0; start < ordered.length; start += READS_AT_ONCE) {
     const some = ordered.slice(start, start + READS_AT_ONCE);
     if (brings(some)) return some.find((file) => brings([file]));

@@ -12,6 +12,7 @@ import { judgeEffects } from "../../policy/judge.ts";
 import type { Rule } from "../../policy/policy.ts";
 import { startsGuard } from "../../policy/registration.ts";
 import type { Match } from "../../policy/verdict.ts";
+import { isWorthTelling } from "../../report/worth-telling.ts";
 import { attempt } from "../../trial/attempt.ts";
 import { asPolicy } from "../../trial/rules.ts";
 import { rungsThatLock } from "../../trial/standing.ts";
@@ -30,8 +31,9 @@ export interface ShownRung {
 
 export interface Climb extends Verdict {
   readonly rungs: readonly ShownRung[];
-  /** The rung that the call gets no further than. */
+  /** The rung that the call gets no further than, or at which we lose sight of it. */
   readonly endsAt?: Rung;
+  readonly allEffects: readonly Effect[];
   readonly effects: readonly { readonly does: string; readonly chain: readonly string[]; readonly breaks?: string }[];
   /** The rules that the call breaks, whether or not anything stops it. */
   readonly broken: readonly Match[];
@@ -39,7 +41,7 @@ export interface Climb extends Verdict {
 
 const plain = (rung: Rung, state: RungState, says: string): ShownRung => ({ rung, state, steps: [{ says }] });
 
-function breaches({ root, conditions }: Setup, rules: readonly Rule[], effects: readonly Effect[]): Match[] {
+export function breaches({ root, conditions }: Setup, rules: readonly Rule[], effects: readonly Effect[]): Match[] {
   const { host, cwd } = conditions.session;
   const { matches } = judgeEffects(asPolicy(root, rules), effects, { host, cwd, findSecrets });
   return matches.filter(({ excused, doubt }) => !excused && !doubt);
@@ -146,14 +148,15 @@ export function climb(setup: Setup, action: Action, call: ToolCall): Climb {
     ...laterRungs(setup, action, effects, locked),
   ];
   const holding = rungs.filter(({ state }) => state === "stops" || state === "asks" || state === "prompts");
-  const last = holding.find(({ rung }) => rung === decision.rung) ?? holding[0];
+  const doubted = verdict.isCertain ? undefined : rungs.find(({ state }) => state === "unknown");
+  const refusing = decision.decision === "deny" ? holding.find(({ state }) => state === "stops") : undefined;
+  const last = doubted ?? refusing ?? holding.find(({ rung }) => rung === decision.rung) ?? holding[0];
   const broken = [...locked, ...told];
   const shown = effects.flatMap((effect) => {
     const breaks = (told.find((match) => match.effect === effect) ?? locked.find((match) => match.effect === effect))
       ?.rule.say;
-    const isPlain = effect.kind === "tool" || (effect.kind === "run" && effect.known && !effect.downloaded);
-    if (isPlain && !breaks) return [];
+    if (!isWorthTelling(effect) && !breaks) return [];
     return { does: describeEffect(effect, cwd, host.home), chain: effect.chain.map(({ text }) => text), breaks };
   });
-  return { ...verdict, rungs, endsAt: last?.rung, effects: shown, broken };
+  return { ...verdict, rungs, endsAt: last?.rung, allEffects: effects, effects: shown, broken };
 }

@@ -5,6 +5,7 @@ import { isInside } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
 import { withEdits } from "../../install/edits.ts";
 import { editsOf } from "../../install/plan.ts";
+import type { Rule } from "../../policy/policy.ts";
 import { type Conditions, type HookResults, NO_OBJECTION } from "../../trial/conditions.ts";
 import type { Drill } from "../../trial/drills.ts";
 import { type Charge, rulesUnderTrial } from "../../trial/rules.ts";
@@ -28,6 +29,8 @@ export interface Choices {
 /** One way that things may stand, with the rules that are at stake. */
 export interface Setup extends Choices, Charge {
   readonly world: World;
+  /** Before any drill. */
+  readonly host: Host;
   readonly conditions: Conditions;
   readonly results?: HookResults;
   stage(): Stage;
@@ -87,16 +90,22 @@ function drilled(start: Conditions, { agent, drills, locks }: Choices, root: str
   return leavesOutHooks(locks) ? { ...after, fault: () => agent.protocol?.answer(undefined) } : after;
 }
 
-/** With `synced`, the draft's rules are at stake. Without it, those that the repository has or intends. */
-export function setUp(world: World, choices: Choices, synced?: Synced): Setup {
+function build(world: World, choices: Choices, host: Host, charge: Charge): Setup {
   const { cwd, managedDir } = world.snapshot;
-  const [host, charge] = groundFor(world, choices, synced);
   const session = { host, cwd, managedDir, mode: choices.mode };
   const stage = lazy(() => stageFor(session, charge));
   const staged = lazy(() => drilled({ session: stage().session }, choices, charge.root));
   const results = choices.hooksPass ? () => NO_OBJECTION : undefined;
   return {
-    ...{ ...choices, ...charge, world, stage, staged, results },
+    ...{ ...choices, ...charge, world, host, stage, staged, results },
     conditions: drilled({ session }, choices, charge.root),
   };
 }
+
+/** The same locks, facing other rules. */
+export const facing = (setup: Setup, rules: readonly Rule[]): Setup =>
+  build(setup.world, setup, setup.host, { root: setup.root, policy: setup.policy, rules });
+
+/** With `synced`, the draft's rules are at stake. Without it, those that the repository has or intends. */
+export const setUp = (world: World, choices: Choices, synced?: Synced): Setup =>
+  build(world, choices, ...groundFor(world, choices, synced));

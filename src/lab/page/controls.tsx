@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { agentNamed, agents } from "../../agents/all.ts";
 import { drills, onFailureAbsent } from "../../trial/drills.ts";
+import { type SoundDraft, withAgents } from "../model/draft.ts";
 import type { Locks } from "../model/setup.ts";
 import { toggled } from "./hooks.ts";
 import type { Lab } from "./lab-state.ts";
@@ -56,3 +57,22 @@ export const HooksPass = ({ lab: { choices, choose } }: { readonly lab: Lab }): 
     Suppose that the team's own hooks have no objection
   </Switch>
 );
+
+/** Says so where the draft leaves out the agent that is chosen. */
+export function AgentLeftOut({ lab, synced }: { readonly lab: Lab; readonly synced: SoundDraft }): VNode | null {
+  const { name, title } = lab.choices.agent;
+  const named = synced.policy.agents;
+  if (named.length === 0 || named.includes(name)) return null;
+  return (
+    <p class="notice">
+      The draft writes no locks for {title}.{" "}
+      <button
+        type="button"
+        class="link"
+        onClick={() => lab.edit(withAgents(lab.edited ?? synced.text, [...named, name]))}
+      >
+        Add it to the draft
+      </button>
+    </p>
+  );
+}

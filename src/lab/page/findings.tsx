@@ -1,12 +1,23 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { plural } from "../../formats/wording.ts";
 import type { Checked, ShownFinding } from "../snapshot/snapshot.ts";
 import type { Lab } from "./lab-state.ts";
-import { capitalised, counted, Sentence, SourceLines, Switch } from "./parts.tsx";
+import { capitalised, Select, Sentence, SourceLines, Switch } from "./parts.tsx";
 
-const MAX_PLACES = 8;
+const FIRST_PLACES = 4;
+/** Fewer findings than this need no filter. */
+const MANY = 8;
 
 function Finding({ code, severity, message, fix, why, places }: ShownFinding): VNode {
+  const figures = places.map(({ file, line, excerpt }, index) => (
+    <figure key={index}>
+      <figcaption>
+        {file}:{line}
+      </figcaption>
+      {excerpt && <SourceLines excerpt={excerpt} line={line} />}
+    </figure>
+  ));
   return (
     <li class={`card ${severity}`}>
       <div>
@@ -27,15 +38,13 @@ function Finding({ code, severity, message, fix, why, places }: ShownFinding): V
         </details>
       </div>
       <div class="places">
-        {places.slice(0, MAX_PLACES).map(({ file, line, excerpt }, index) => (
-          <figure key={index}>
-            <figcaption>
-              {file}:{line}
-            </figcaption>
-            {excerpt && <SourceLines excerpt={excerpt} line={line} />}
-          </figure>
-        ))}
-        {places.length > MAX_PLACES && <p class="soft">And {counted(places.length - MAX_PLACES, "more place")}.</p>}
+        {figures.slice(0, FIRST_PLACES)}
+        {places.length > FIRST_PLACES && (
+          <details>
+            <summary>{plural(places.length - FIRST_PLACES, "more place")}</summary>
+            {figures.slice(FIRST_PLACES)}
+          </details>
+        )}
       </div>
     </li>
   );
@@ -43,28 +52,44 @@ function Finding({ code, severity, message, fix, why, places }: ShownFinding): V
 
 function Findings({ findings, limits }: Checked): VNode {
   const [showsAll, setShowsAll] = useState(false);
+  const [wanted, setWanted] = useState("");
+  const inView = findings.filter(({ severity }) => showsAll || severity !== "info");
+  const codes = [...new Set(inView.map(({ code }) => code))];
+  const only = codes.includes(wanted) ? wanted : "";
+  const countOf = (code: string): number => inView.filter((finding) => finding.code === code).length;
   const [errors = 0, warnings = 0, hints = 0] = ["error", "warning", "info"].map(
-    (wanted) => findings.filter(({ severity }) => severity === wanted).length,
+    (each) => findings.filter(({ severity }) => severity === each).length,
   );
   return (
     <section>
       <h2>
         {errors + warnings > 0
-          ? `${counted(errors, "error")} and ${counted(warnings, "warning")}`
+          ? `${plural(errors, "error")} and ${plural(warnings, "warning")}`
           : "No errors and no warnings"}
       </h2>
       <p class="lead">
         What <code>cerrojo check</code> finds to be broken, stale or only enforced in appearance. {limits.join(" ")}
       </p>
-      {hints > 0 && (
-        <Switch isOn={showsAll} onToggle={() => setShowsAll(!showsAll)}>
-          Also show {counted(hints, "suggestion")}
-        </Switch>
-      )}
-      <ul class="found">
-        {findings.map(
-          (finding, index) => (showsAll || finding.severity !== "info") && <Finding key={index} {...finding} />,
+      <div class="fields">
+        {inView.length >= MANY && (
+          <Select
+            label="Check"
+            value={only}
+            options={[
+              ["", `all (${inView.length})`],
+              ...codes.map((code) => [code, `${code} (${countOf(code)})`] as const),
+            ]}
+            onChange={setWanted}
+          />
         )}
+        {hints > 0 && (
+          <Switch isOn={showsAll} onToggle={() => setShowsAll(!showsAll)}>
+            Also show {plural(hints, "suggestion")}
+          </Switch>
+        )}
+      </div>
+      <ul class="found">
+        {inView.map((finding, index) => (!only || finding.code === only) && <Finding key={index} {...finding} />)}
       </ul>
     </section>
   );

@@ -76,7 +76,4 @@ export const SourceLines = ({ excerpt, line }: { readonly excerpt: Excerpt; read
   </div>
 );
 
-export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

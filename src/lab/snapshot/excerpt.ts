@@ -1,3 +1,4 @@
+import { shortened } from "../../formats/wording.ts";
 import type { Excerpt } from "./snapshot.ts";
 
 const MAX_LINE_LENGTH = 300;
@@ -7,6 +8,6 @@ export function excerptOf(text: string | undefined, line: number, around = 0): E
   const firstLine = Math.max(1, line - around);
   const lines = (text?.trimEnd().split(/\r?\n/, line + around) ?? [])
     .slice(firstLine - 1)
-    .map((each) => (each.length > MAX_LINE_LENGTH ? `${each.slice(0, MAX_LINE_LENGTH)}…` : each));
+    .map((each) => shortened(each, MAX_LINE_LENGTH));
   return lines.some((each) => each.trim() !== "") ? { firstLine, lines } : undefined;
 }

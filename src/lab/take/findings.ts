@@ -8,8 +8,8 @@ import { byCause, reportOf } from "../../report/findings/report.ts";
 import { excerptOf } from "../snapshot/excerpt.ts";
 import type { Checked } from "../snapshot/snapshot.ts";
 
-/** Further places of one cause are named without their lines. */
-const MAX_EXCERPTS = 3;
+/** Further places of one cause are named without their line. */
+const MAX_EXCERPTS = 20;
 
 /** The checks ask git's history and read any file, so they run here, and only the lines at fault go to the page. */
 export function findingsOf(
@@ -32,7 +32,7 @@ export function findingsOf(
     const { code, severity, message, fix } = group[0];
     const places = group.map(({ file, line }, index) => ({
       ...{ file, line },
-      excerpt: index < MAX_EXCERPTS ? excerptOf(textOf(file), line, 2) : undefined,
+      excerpt: index < MAX_EXCERPTS ? excerptOf(textOf(file), line, index === 0 ? 2 : 0) : undefined,
     }));
     return { code, severity, message, fix, places, why: checks.find((check) => check.code === code)?.why ?? "" };
   });

@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { SkippedFile } from "../../../agents/context.ts";
+import { grouped, plural } from "../../../formats/wording.ts";
 import type { Arrival, Loaded, LoadedFile } from "../../model/loaded.ts";
-import { counted, Sentence } from "../parts.tsx";
+import { Sentence } from "../parts.tsx";
 
 export const ARRIVALS: Readonly<Record<Arrival, string>> = {
   start: "Loaded at the start",
@@ -29,7 +30,7 @@ function File({ file, name }: { readonly file: LoadedFile; readonly name: string
           {file.why}
           {file.cut && ", cut short"}
         </small>
-        <span class="tokens">{file.tokens.toLocaleString("en")}</span>
+        <span class="tokens">{grouped(file.tokens)}</span>
       </summary>
       {isOpen && <pre>{file.text}</pre>}
     </details>
@@ -92,7 +93,7 @@ export function LoadedFiles({ loaded, ...props }: Props & { readonly loaded: Loa
       {files.length === 0 && <p class="group soft">{agent.title} loads nothing from this repository.</p>}
       {(Object.keys(ARRIVALS) as Arrival[]).map((arrival) => {
         const group = files.filter((file) => file.arrival === arrival);
-        const total = counted(
+        const total = plural(
           group.reduce((sum, { tokens }) => sum + tokens, 0),
           "token",
         );
@@ -102,7 +103,7 @@ export function LoadedFiles({ loaded, ...props }: Props & { readonly loaded: Loa
       <Group
         kind="skipped"
         title="Not loaded"
-        total={counted(skipped.length, "file")}
+        total={plural(skipped.length, "file")}
         rows={waitingFirst.map((file) => <Skipped key={file.path} file={file} {...props} />)}
       />
     </div>

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
+import { plural } from "../../../formats/wording.ts";
 import { basename, dirname } from "../../../host/paths.ts";
 import type { Loaded } from "../../model/loaded.ts";
 import type { Lab } from "../lab-state.ts";
-import { counted } from "../parts.tsx";
 import { ARRIVALS } from "./files.tsx";
 
 interface Block {
@@ -12,6 +12,12 @@ interface Block {
 }
 
 const MAX_BLOCKS_OF_A_KIND = 12;
+
+/** Files that go by one name everywhere are told apart by their folder. */
+const nameOf = (path: string, arrival: string): string =>
+  arrival !== "start" && /^[A-Z]+\./.test(basename(path))
+    ? `${basename(dirname(path))}/${basename(path)}`
+    : basename(path);
 
 /** Many files of one kind would be slivers, so the smaller ones share a block. Descriptions always do. */
 function blocksOf({ files }: Loaded): Block[] {
@@ -23,11 +29,11 @@ function blocksOf({ files }: Loaded): Block[] {
     const own = all
       .filter((file) => largest.includes(file))
       .map(({ path, tokens }) => ({
-        name: basename(basename(path) === "SKILL.md" ? dirname(path) : path),
+        name: nameOf(path, arrival),
         arrival,
         size: tokens,
       }));
-    const name = counted(rest.length, arrival === "listed" ? "description" : "more file");
+    const name = plural(rest.length, arrival === "listed" ? "description" : "more file");
     return rest.length > 0 ? [...own, { name, arrival, size: rest.reduce((sum, { tokens }) => sum + tokens, 0) }] : own;
   });
 }
@@ -53,13 +59,13 @@ export function Picture({ lab, all }: { readonly lab: Lab; readonly all: readonl
                 key={index}
                 class={arrival}
                 style={{ width: `${(100 * size) / most}%` }}
-                title={`${name}: ${counted(size, "token")}`}
+                title={`${name}: ${plural(size, "token")}`}
               >
-                {size / most > 0.06 && <span>{name}</span>}
+                {size / most > 0.045 && <span>{name.replace(/\.mdc?$/, "")}</span>}
               </i>
             ))}
           </span>
-          <span class="tokens">{loaded.tokens > 0 ? counted(loaded.tokens, "token") : "nothing"}</span>
+          <span class="tokens">{loaded.tokens > 0 ? plural(loaded.tokens, "token") : "nothing"}</span>
         </button>
       ))}
       <ul class="legend">

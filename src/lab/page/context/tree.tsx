@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { grouped, plural } from "../../../formats/wording.ts";
 import { type Host, isFolder } from "../../../host/host.ts";
 import { basename, join, relative } from "../../../host/paths.ts";
-import { counted } from "../parts.tsx";
 
 interface Props {
   readonly host: Host;
@@ -20,7 +20,7 @@ function File({ path, name, read, brings, onToggle }: Props & { readonly path: s
   const count = brings(path);
   return (
     <button type="button" aria-pressed={read.includes(path)} onClick={() => onToggle(path)}>
-      {name} {count > 0 && <small>+{counted(count, "rule")}</small>}
+      {name} {count > 0 && <small>+{plural(count, "rule")}</small>}
     </button>
   );
 }
@@ -100,9 +100,7 @@ export function FileTree({ files, ...props }: Props & { files(): readonly string
             </li>
           ))}
           {found.length === 0 && <li class="soft">No file has that in its path.</li>}
-          {found.length > MAX_FOUND && (
-            <li class="soft">And {(found.length - MAX_FOUND).toLocaleString("en")} more.</li>
-          )}
+          {found.length > MAX_FOUND && <li class="soft">And {grouped(found.length - MAX_FOUND)} more.</li>}
         </ul>
       ) : (
         <Entries {...props} />

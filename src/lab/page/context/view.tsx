@@ -1,12 +1,13 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { agents } from "../../../agents/all.ts";
+import { plural } from "../../../formats/wording.ts";
 import { lazy, memoize } from "../../../host/lazy.ts";
 import { shortPath } from "../../../host/paths.ts";
 import { broughtBy, fileThatBrings, loadedBy, subagentNames, toolsOf } from "../../model/loaded.ts";
 import { toggled } from "../hooks.ts";
 import type { Lab } from "../lab-state.ts";
-import { counted, Select, Switch } from "../parts.tsx";
+import { Select, Switch } from "../parts.tsx";
 import { LoadedFiles } from "./files.tsx";
 import { Picture } from "./picture.tsx";
 import { FileTree } from "./tree.tsx";
@@ -91,7 +92,7 @@ export function ContextView({ lab }: { readonly lab: Lab }): VNode {
             </Switch>
             {touch.length > 0 && (
               <button type="button" class="button" onClick={() => setTouch([])}>
-                Forget {counted(touch.length, "read")}
+                Forget {plural(touch.length, "read")}
               </button>
             )}
           </div>

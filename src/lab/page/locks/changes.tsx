@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { MASK } from "../../../formats/secret-hint.ts";
+import { plural } from "../../../formats/wording.ts";
 import type { FileEdit } from "../../../host/file-edit.ts";
 import { readText } from "../../../host/host.ts";
 import { isInside, join, shortPath } from "../../../host/paths.ts";
@@ -9,7 +10,7 @@ import { editsOf } from "../../../install/plan.ts";
 import { GUARD_FOLDER } from "../../../policy/installed-files.ts";
 import type { SoundDraft } from "../../model/draft.ts";
 import type { World } from "../../snapshot/world.ts";
-import { counted, Sentence } from "../parts.tsx";
+import { Sentence } from "../parts.tsx";
 import { Saving } from "./saving.tsx";
 
 interface Change {
@@ -80,7 +81,7 @@ export function Changes({ world, synced }: { readonly world: World; readonly syn
       <div class="card">
         <div class="bar-of-tools">
           <strong>
-            {changes.length > 0 ? counted(changes.length, "file") : "The locks match the policy. Nothing to change."}
+            {changes.length > 0 ? plural(changes.length, "file") : "The locks match the policy. Nothing to change."}
           </strong>
           {changes.length > 0 && <Saving name="cerrojo.patch" what="the diff" text={patch} />}
         </div>

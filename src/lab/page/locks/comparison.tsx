@@ -6,7 +6,7 @@ import type { Proof, Verdict } from "../../../trial/proof.ts";
 import type { SoundDraft } from "../../model/draft.ts";
 import { prover } from "../../model/proofs.ts";
 import { type Choices, type Setup, setUp } from "../../model/setup.ts";
-import { AgentAndMode, Drills, HooksPass, LOCKS } from "../controls.tsx";
+import { AgentAndMode, AgentLeftOut, Drills, HooksPass, LOCKS } from "../controls.tsx";
 import { useInTurn } from "../hooks.ts";
 import type { Lab } from "../lab-state.ts";
 import { Badge, Sentence, type Tone } from "../parts.tsx";
@@ -101,8 +101,8 @@ function useColumns({ world, choices }: Lab, synced: SoundDraft): readonly Colum
 }
 
 export function Comparison({ lab, synced }: { readonly lab: Lab; readonly synced: SoundDraft }): VNode {
-  const { agent, hooksPass } = lab.choices;
-  const { rules, agents } = synced.policy;
+  const { hooksPass } = lab.choices;
+  const { rules } = synced.policy;
   const columns = useColumns(lab, synced);
   const jobs = useMemo(() => rules.flatMap((rule) => columns.map((each) => () => each.prove(rule))), [columns]);
   const proofs = useInTurn(jobs, 0);
@@ -120,20 +120,13 @@ export function Comparison({ lab, synced }: { readonly lab: Lab; readonly synced
       <h2>
         <b>2</b> See what holds
       </h2>
-      <p class="lead">
-        Each rule is tried with every spelling that cerrojo knows, and holds if all are stopped. Click a command that
-        gets through to watch it on the ladder.
-      </p>
+      <p class="lead">A rule holds if every spelling of it is stopped. Click a command to watch it get through.</p>
       <div class="fields">
         <AgentAndMode lab={lab} />
         {(meetsHooks || hooksPass) && <HooksPass lab={lab} />}
       </div>
       <Drills lab={lab} />
-      {agents.length > 0 && !agents.includes(agent.name) && (
-        <p class="notice">
-          <Sentence text={`The draft writes no locks for ${agent.title}. Add \`"${agent.name}"\` to its \`agents\`.`} />
-        </p>
-      )}
+      <AgentLeftOut lab={lab} synced={synced} />
       <table class="card">
         <thead>
           <tr>

@@ -95,7 +95,7 @@ export function Ladder({ setup, climb }: { readonly setup: Setup; readonly climb
             </span>
             <div class="name">
               <h3>{NAMES[rung]}</h3>
-              {word && <span>{state === "stops" && reach !== "end" ? "would stop it too" : word}</span>}
+              {word && <span>{state === "stops" && reach !== "end" ? "stops it too" : word}</span>}
             </div>
             <Steps rung={rung} steps={steps} setup={setup} />
           </li>

@@ -1,15 +1,19 @@
 import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import type { Match } from "../../../policy/verdict.ts";
+import type { Effect } from "../../../effects/effect.ts";
+import { parsePolicy } from "../../../policy/load.ts";
+import type { Rule } from "../../../policy/policy.ts";
 import type { Attempt } from "../../../trial/attempt.ts";
 import { prover } from "../../model/proofs.ts";
-import type { Setup } from "../../model/setup.ts";
+import { breaches } from "../../model/rungs.ts";
+import { facing, type Setup } from "../../model/setup.ts";
 import { useInTurn } from "../hooks.ts";
 import type { Lab } from "../lab-state.ts";
 import { Select, Sentence } from "../parts.tsx";
 import { FATES, type Fate, fateOf, stoppedOf, Tally } from "../tally.tsx";
 import { typedFrom } from "./calls.ts";
 
+const PAUSE_MS = 150;
 const WORST_FIRST: readonly Fate[] = ["runs", "prompted", "unknown", "stopped"];
 
 interface Props {
@@ -33,38 +37,65 @@ function Spelling({ lab, setup, attempt }: Props & { readonly attempt: Attempt }
   );
 }
 
+const forbidsSomething = ({ deny, ask }: Rule): boolean => deny.length + ask.length > 0;
+
+/** Without a policy the team's own rules are few, so the draft's are tried against the same locks, once there is time. */
+function useWithDraft({ draft, edited }: Lab, own: Setup): Setup | undefined {
+  const needsDraft = own.locks === "now" && !own.policy;
+  const jobs = useMemo(() => {
+    function widened(): Setup {
+      const drafted = parsePolicy(edited ?? draft().text, draft().file).policy?.rules ?? [];
+      const isNew = ({ id, say }: Rule): boolean => !own.rules.some((rule) => rule.id === id || rule.say === say);
+      return facing(own, [...own.rules, ...drafted.filter(isNew)]);
+    }
+    return needsDraft ? [widened] : [];
+  }, [own, edited]);
+  const [setup] = useInTurn(jobs, PAUSE_MS);
+  return needsDraft ? setup : own;
+}
+
 /** Follows the rule that the typed call breaks, until another is chosen. */
-export function Spellings({ lab, setup, broken }: Props & { readonly broken: readonly Match[] }): VNode {
-  const rules = useMemo(() => setup.rules.filter(({ deny, ask }) => deny.length + ask.length > 0), [setup]);
+export function Spellings({ lab, setup: own, effects }: Props & { readonly effects: readonly Effect[] }): VNode {
+  const widened = useWithDraft(lab, own);
+  const setup = widened ?? own;
+  const rules = useMemo(() => widened?.rules.filter(forbidsSomething) ?? [], [widened]);
   const [chosen, setChosen] = useState<string | undefined>(undefined);
-  const atStake = broken.map(({ rule }) => rule).filter((rule) => rules.includes(rule));
-  const followed = (atStake.find(({ id }) => id === chosen) ?? atStake[0])?.id;
-  useEffect(() => setChosen((before) => followed ?? before), [followed]);
-  const rule = rules.find(({ id }) => id === (chosen ?? followed)) ?? rules[0];
+  const broken = useMemo(() => breaches(setup, rules, effects), [rules, effects]);
+  const atStake = rules.filter((rule) => broken.some((match) => match.rule === rule));
+  const followed = atStake[0]?.id;
+  useEffect(
+    () => setChosen((before) => (atStake.some(({ id }) => id === before) ? before : (followed ?? before))),
+    [followed, lab.call],
+  );
+  const rule = rules.find(({ id }) => id === chosen) ?? atStake[0] ?? rules[0];
   const prove = useMemo(() => prover(setup), [setup]);
   const [proof] = useInTurn(
     useMemo(() => (rule ? [() => prove(rule)] : []), [setup, rule]),
-    150,
+    PAUSE_MS,
   );
+  const isBusy = !widened || (rule !== undefined && !proof);
   const attempts = proof?.attempts ?? [];
   const escapes = attempts.some((attempt) => fateOf(attempt) !== "stopped");
   const first = WORST_FIRST.find((fate) => attempts.some((attempt) => fateOf(attempt) === fate));
   return (
-    <section class="spellings" aria-busy={rule !== undefined && !proof}>
+    <section class="spellings" aria-busy={isBusy}>
       <h2>Spellings that escape</h2>
-      {rule ? (
-        <Select label="Rule" value={rule.id} options={rules.map(({ id, say }) => [id, say])} onChange={setChosen} />
-      ) : (
-        <p class="soft">
-          No policy, deny rule or instruction here forbids an effect yet. The draft policy has stock rules to try.
-        </p>
+      {rule && (
+        <Select
+          label="Rule"
+          value={rule.id}
+          options={rules.map((each) => [each.id, own.rules.includes(each) ? each.say : `${each.say} (draft)`])}
+          onChange={setChosen}
+        />
       )}
-      {rule && !proof && <p class="soft">Trying each spelling…</p>}
+      {!rule && !isBusy && <p class="soft">No rule forbids anything yet.</p>}
+      {isBusy && <p class="soft">Trying each spelling…</p>}
       {attempts.length > 0 && (
         <p class="score">
           <Tally attempts={attempts} />
           {escapes ? "" : "None escapes: "}
-          {stoppedOf(attempts)} stopped
+          {stoppedOf(attempts)}{" "}
+          {attempts.some(({ outcome }) => outcome === "unknown") ? "known to be stopped" : "stopped"}
         </p>
       )}
       {proof?.says && attempts.length === 0 && (
@@ -89,7 +120,7 @@ export function Spellings({ lab, setup, broken }: Props & { readonly broken: rea
           )
         );
       })}
-      {setup.locks !== "guard" && !setup.policy && (escapes || !rule) && (
+      {setup.locks !== "guard" && !setup.policy && escapes && (
         <button type="button" class="button main" onClick={() => lab.choose({ locks: "guard" })}>
           Try it with the guard
         </button>

@@ -1,10 +1,11 @@
 import type { VNode } from "preact";
+import { plural } from "../../../formats/wording.ts";
 import { describeGaps } from "../../model/gaps.ts";
 import type { Climb } from "../../model/rungs.ts";
 import type { Setup } from "../../model/setup.ts";
 import { HooksPass } from "../controls.tsx";
 import type { Lab } from "../lab-state.ts";
-import { counted, Mark, Sentence, type Tone } from "../parts.tsx";
+import { Mark, Sentence, type Tone } from "../parts.tsx";
 
 const OUTCOMES = { allow: "runs it without asking", ask: "asks before running it", deny: "refuses it" } as const;
 
@@ -16,7 +17,7 @@ export function toneOf({ isCertain, decision, broken, endsAt }: Climb): Tone {
 
 function doubtOf({ gaps, decision }: Climb, { world, agent }: Setup): string {
   if (gaps.length > 0) return `${describeGaps(gaps, world)} \`cerrojo explain\` can look.`;
-  if (decision.hooks.length > 0) return `${counted(decision.hooks.length, "hook")} of the team's would have to run.`;
+  if (decision.hooks.length > 0) return `${plural(decision.hooks.length, "hook")} of the team's would have to run.`;
   return agent.recordedWith
     ? "It rests on something that these files do not settle."
     : `${agent.title} is known only from its documentation.`;

@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import { plural } from "../../../formats/wording.ts";
 import { climb } from "../../model/rungs.ts";
 import { type Locks, setUp } from "../../model/setup.ts";
-import { AgentAndMode, Drills, LOCKS } from "../controls.tsx";
+import { AgentAndMode, AgentLeftOut, Drills, LOCKS } from "../controls.tsx";
 import { type CallKind, FIRST_COMMAND, type Lab } from "../lab-state.ts";
-import { counted } from "../parts.tsx";
 import { actionOf, CALL_KINDS } from "./calls.ts";
 import { Effects } from "./effects.tsx";
 import { Ladder } from "./ladder.tsx";
@@ -86,7 +86,7 @@ function CallBox({ lab }: { readonly lab: Lab }): VNode {
           aria-expanded={showsDrills}
           onClick={() => setShowsDrills(!showsDrills)}
         >
-          {choices.drills.length > 0 ? `${counted(choices.drills.length, "drill")} on` : "Drills"}
+          {choices.drills.length > 0 ? `${plural(choices.drills.length, "drill")} on` : "Drills"}
         </button>
         <LocksChoice lab={lab} />
       </div>
@@ -121,6 +121,7 @@ export function TryView({ lab }: { readonly lab: Lab }): VNode {
   return (
     <>
       <CallBox lab={lab} />
+      {synced && <AgentLeftOut lab={lab} synced={synced} />}
       <div class="columns">
         <section class="card" aria-label="The ladder">
           <div role="status">
@@ -135,7 +136,7 @@ export function TryView({ lab }: { readonly lab: Lab }): VNode {
         </section>
         <div class="side">
           {result && <Effects effects={result.effects} />}
-          <Spellings lab={lab} setup={setup} broken={result?.broken ?? []} />
+          <Spellings lab={lab} setup={setup} effects={result?.allEffects ?? []} />
         </div>
       </div>
     </>
