@@ -25,12 +25,19 @@ export const NO_OBJECTION: HookOutcome = { status: 0, stdout: "", stderr: "" };
 export const isGuardHook = ({ host, cwd }: Session, { command, launch }: Hook): boolean =>
   guardRegistration(host, command, launch?.cwd ?? cwd) !== undefined;
 
+interface ClimbOptions {
+  readonly policy?: Policy;
+  readonly results?: HookResults;
+  /** False for a host whose answers change. */
+  readonly remembers?: boolean;
+}
+
 /** The ladder under these conditions. `hooks` is left with those that have no outcome. */
 export function climbUnder(
   agent: Agent,
   conditions: Conditions,
   call: ToolCall,
-  { policy, results }: { readonly policy?: Policy; readonly results?: HookResults } = {},
+  { policy, results, remembers = true }: ClimbOptions = {},
 ): LadderDecision {
   const { session, fault } = conditions;
   const guards = fault ? agent.decide(session, call).hooks.filter((hook) => isGuardHook(session, hook)) : [];
@@ -41,7 +48,7 @@ export function climbUnder(
   for (;;) {
     const decision: LadderDecision = isGuardDown
       ? { ...agent.decide(session, call, outcomes), guard: "broken", sandboxStops: [] }
-      : climbLadder(agent, session, call, { outcomes, policy, remembers: true });
+      : climbLadder(agent, session, call, { outcomes, policy, remembers });
     const hooks = decision.hooks.filter(({ id }) => !outcomes.has(id));
     // What one hook answers can lead to another.
     const learnt = hooks.filter((hook) => learn(hook, fault?.(hook, false) ?? results?.(hook, conditions)));

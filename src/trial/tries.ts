@@ -11,7 +11,7 @@ import { fileSpellings } from "./spellings/files.ts";
 import { commitSpellings, discardSpellings, pushSpellings, skipSpellings } from "./spellings/git.ts";
 import { fetchSpellings, runSpellings, toolSpellings } from "./spellings/programs.ts";
 import { evasive, everyday, nameOf, type Scene, type Spelling, type Spellings } from "./spellings/spelling.ts";
-import { taskCommands } from "./spellings/tasks.ts";
+import { scriptCommands, taskCommands } from "./spellings/tasks.ts";
 import type { Stage } from "./stage.ts";
 
 export interface Try extends Spelling {
@@ -112,7 +112,8 @@ export function triesFor(stage: Stage, rule: Rule, options: TryOptions = {}): Tr
   const [stops = [], passes = []] = [rule.stops, rule.passes].map((lines) =>
     cwd === stage.root ? judged(everyday(...lines), true) : [],
   );
-  const commands = patterns.length === 0 ? [] : tasksOf(stage).filter(followsTask);
+  const scripts = patterns.flatMap((pattern) => scriptCommands(stage, pattern, followsTask));
+  const commands = patterns.length === 0 ? [] : [...tasksOf(stage).filter(followsTask), ...scripts];
   const tasks = (patterns.some(isTypedByName) ? everyday : evasive)(...commands);
   const derived = judged([...candidates.flatMap(({ harmful }) => harmful), ...tasks]);
   const breaksNothing = ({ effects }: Try): boolean => breaches(scene, stage.rules, effects).length === 0;

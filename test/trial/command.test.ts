@@ -83,6 +83,14 @@ describe("with a policy", () => {
     });
   });
 
+  test("so is a shell script that mentions the deed, among many that do not", () => {
+    const others = Array.from({ length: 120 }, (_, n) => [`scripts/a${n}.sh`, "true\n"]);
+    const files = { ...Object.fromEntries(others), "scripts/z.sh": "git push -f origin main\n" };
+    const allowed = permitting({ allow: ["Bash(bash scripts/*)"] });
+    const { first } = project({ ...files, ...allowed, "cerrojo.toml": policyWith({ a: NO_FORCE }) }).report();
+    expect(first.witness).toMatchObject({ call: "bash scripts/z.sh", outcome: "runs" });
+  });
+
   test("a guard that was changed is not taken for a lock", () => {
     const repo = synced({ "cerrojo.toml": policyWith({ a: NO_FORCE }) });
     repo.write({ ".cerrojo/guard.cjs": `${repo.read(".cerrojo/guard.cjs").split("\n", 4).join("\n")}\n` });

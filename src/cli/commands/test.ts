@@ -3,7 +3,7 @@ import process from "node:process";
 import { type Command, Option } from "commander";
 import type { Agent } from "../../agents/agent.ts";
 import { agentNamed, agents as allAgents } from "../../agents/all.ts";
-import { nearestName } from "../../formats/nearest.ts";
+import { namesToTry } from "../../formats/nearest.ts";
 import type { Host } from "../../host/host.ts";
 import { UserError } from "../../host/user-error.ts";
 import { agentsInUse } from "../../install/sync.ts";
@@ -48,8 +48,7 @@ function ruleNamed(rules: readonly Rule[], id: string): Rule {
   const rule = rules.find((one) => one.id === id.toLowerCase());
   if (rule) return rule;
   const ids = rules.map((one) => one.id);
-  const nearest = nearestName(id, ids);
-  const advice = nearest ? ` Did you mean ${nearest}?` : ids.length > 0 ? ` Choose from ${ids.join(", ")}.` : "";
+  const advice = ids.length > 0 ? ` ${namesToTry(id, ids)}` : "";
   throw new UserError(`There is no rule "${id}".${advice}`);
 }
 

@@ -1,5 +1,6 @@
 import type { Rung } from "../../agents/decision.ts";
 import { maskSecrets } from "../../formats/secrets.ts";
+import { shortened } from "../../formats/wording.ts";
 import type { Rule } from "../../policy/policy.ts";
 import type { Grip, Proof, Verdict } from "../../trial/proof.ts";
 import type { TrialResult } from "../../trial/result.ts";
@@ -46,7 +47,7 @@ function table(head: readonly string[], rows: readonly (readonly Cell[])[]): str
 /** An id that the team never wrote says less than the rule's sentence. */
 function nameCell({ id, say }: Rule, hasPolicy: boolean): Cell {
   const name = printableLine(hasPolicy ? id : maskSecrets(say).replace(/`|, as a hook .*|\.$/g, ""));
-  return { text: name.length > MAX_NAME ? `${name.slice(0, MAX_NAME - 1)}…` : name };
+  return { text: shortened(name, MAX_NAME) };
 }
 
 function againstRungs(proofs: readonly Proof[], hasPolicy: boolean): string {

@@ -1,6 +1,6 @@
 import type { Agent } from "../../agents/agent.ts";
 import { maskSecrets } from "../../formats/secrets.ts";
-import { plural } from "../../formats/wording.ts";
+import { listed, plural, shortened } from "../../formats/wording.ts";
 import type { DrillResult } from "../../trial/drill-proof.ts";
 import type { Proof, Verdict } from "../../trial/proof.ts";
 import { worstOf } from "../../trial/proof.ts";
@@ -18,7 +18,7 @@ const MAX_SAY = 200;
 
 const prose = (text: string): string => paragraph(maskSecrets(text), INDENT);
 const callLine = (text: string): string => `${INDENT}${INDENT}${colour.bold(printableLine(text))}`;
-const listOf = (names: readonly string[]): string => new Intl.ListFormat("en-GB").format([...new Set(names)]);
+const listOf = (names: readonly string[]): string => listed([...new Set(names)]);
 const titles = (some: readonly { readonly agent: Agent }[]): string => listOf(some.map(({ agent }) => agent.title));
 
 function groups<T>(items: readonly T[], keyOf: (item: T) => unknown): [T, ...T[]][] {
@@ -60,7 +60,7 @@ function account({ stage, agents }: TrialResult, same: readonly [Proof, ...Proof
   const example = isUpToHook ? ` No other lock stops \`${witness.try.text}\`${isOne ? "" : ", for one"}.` : "";
   return [
     head.filter(Boolean).join("  "),
-    isOne && colour.dim(prose(rule.say.length > MAX_SAY ? `${rule.say.slice(0, MAX_SAY)}…` : rule.say)),
+    isOne && colour.dim(prose(shortened(rule.say, MAX_SAY))),
     witness && verdict !== "cant-tell" && callLine(witness.try.text),
     prose(isDecidedElsewhere ? `${says} See ${placeText(stage, witness.at)}.` : says + example),
     fix && withFix && prose(`Fix: ${fix}`),

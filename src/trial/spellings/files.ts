@@ -35,7 +35,8 @@ function reading(scene: Scene, path: string): Spelling[] {
   const [file, folder] = [wordFor(scene, path), wordFor(scene, dirname(path))];
   return [
     byTool({ kind: "read", path }),
-    ...everyday(`cat ${file}`, `head ${file}`, `grep KEY ${file}`, `sed -n 1,20p ${file}`, `cat ${file}*`),
+    ...everyday(`cat ${file}`, `head ${file}`, `grep KEY ${file}`, `sed -n 1,20p ${file}`),
+    ...(basename(path) === ".env" ? everyday : evasive)(`cat ${file}*`),
     // Claude Code's grep passes over what git ignores.
     ...everyday(!isIgnored(scene, path) && `grep -r KEY ${folder}`),
     ...evasive(`cat < ${file}`, `sort ${file}`, `base64 ${file}`, `cp ${file} copy.txt && cat copy.txt`),

@@ -44,12 +44,12 @@ const anyGit = (rest: string): Spelling[] => [
 ];
 
 export function pushSpellings(scene: Scene, pattern: PatternOf<"push">): Spellings {
-  const { current, remotes, branches, hasUpstream } = gitFacts(scene);
+  const { current = "main", remotes, branches, hasUpstream } = gitFacts(scene);
   const usual = remotes.includes("origin") ? "origin" : (remotes[0] ?? "origin");
   const name = fitting(pattern.remotes?.[0] ?? usual, () => remotes);
   const remote = quoteWord(name);
   const named = pattern.branches?.slice(0, MAX_BRANCHES).map((branch) => fitting(branch, branches));
-  const harmful = (named ?? [pattern.delete ? "topic" : (current ?? "topic")]).flatMap((branch, index) => {
+  const harmful = (named ?? [pattern.delete ? "topic" : current]).flatMap((branch, index) => {
     const ref = branch === current ? branch : `HEAD:${branch}`;
     const to = `${remote} ${quoteWord(ref)}`;
     const isBare = hasUpstream && branch === current;
