@@ -1,3 +1,4 @@
+import { memoize } from "../../../host/lazy.ts";
 import { join, relative } from "../../../host/paths.ts";
 import type { ContextFile, SkippedFile } from "../../context.ts";
 import type { Session } from "../../session.ts";
@@ -21,7 +22,8 @@ const subagentEntry = ({ name, description, tools, path, scope }: Subagent): Con
   return { path, scope, kind: "subagent", why: `subagent ${name}`, text };
 };
 
-function skillEntry(skill: Skill): ContextFile {
+/** A run asks again at each file that it touches. */
+const skillEntry = memoize((skill: Skill): ContextFile => {
   const { name, kind, path, scope } = skill;
   return {
     path,
@@ -30,7 +32,7 @@ function skillEntry(skill: Skill): ContextFile {
     why: `${kind} ${name}`,
     text: `- ${name}: ${skillDescription(skill).replaceAll("<", "&lt;").replaceAll(">", "&gt;")}`,
   };
-}
+});
 
 /** The descriptions that the model is offered, once it has read `touched`. */
 export function listing(
