@@ -6,7 +6,7 @@ import type { Host } from "../host/host.ts";
 import { messageOf, UserError } from "../host/user-error.ts";
 import { githubAnnotations, gitlabCodeQuality, placedFrom, sarif } from "../report/findings/pull-request.ts";
 import type { FailedFolder, Report } from "../report/findings/report.ts";
-import { explanationText, reportText, tableText } from "../report/findings/text.ts";
+import { checkText, reportText, tableText } from "../report/findings/text.ts";
 import { colour, print, printableLine, printJson, warn } from "../report/terminal.ts";
 import { type CheckOptions, checkFolder } from "./check-folder.ts";
 
@@ -17,7 +17,7 @@ export interface Options extends CheckOptions {
 
 export function explanation(code: string): string {
   const check = checks.find((known) => known.code === code);
-  if (check) return explanationText(check);
+  if (check) return checkText(check);
   const codes = checks.map((known) => known.code);
   throw new UserError(`There is no check ${code}. ${namesToTry(code, codes.sort())}`);
 }

@@ -8,3 +8,6 @@ export function gitignoreMatcher(patterns: readonly string[], { ignoreCase = fal
   const rules = ignore({ ignoreCase }).add(patterns.filter(({ length }) => length <= MAX_PATTERN_LENGTH));
   return (path) => ignore.isPathValid(path) && rules.ignores(path);
 }
+
+/** A path as the part of a pattern that matches it alone. */
+export const escapeGitignore = (path: string): string => path.replace(/[\\[\]*?!#]/g, "\\$&");

@@ -1,6 +1,9 @@
 import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { lazy } from "../host/lazy.ts";
 import { lineFinder } from "./place.ts";
+import { NOT_UTF8 } from "./wording.ts";
+
+export { isRecord } from "./record.ts";
 
 export type JsonPath = readonly (string | number)[];
 
@@ -31,9 +34,6 @@ const CAUSES: Readonly<Record<string, string>> = {
   ValueExpected: "a missing value",
 };
 
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
 /** The strings of a value that should be a list of them. */
 export const stringsOf = (value: unknown): string[] =>
   Array.isArray(value) ? value.filter((item) => typeof item === "string") : [];
@@ -63,7 +63,7 @@ function describe(text: string, { error, offset }: ParseError): { offset: number
   const before = text.slice(0, offset).trimEnd();
   if (before.endsWith(",") && /[\]}]/.test(text[offset] ?? ""))
     return { offset: before.length - 1, cause: "a trailing comma" };
-  if (text.includes("\0")) return { offset, cause: "bytes that are not UTF-8 text (is it saved as UTF-16?)" };
+  if (text.includes("\0")) return { offset, cause: NOT_UTF8 };
   return { offset, cause: CAUSES[printParseErrorCode(error)] ?? "text that is not JSON" };
 }
 

@@ -2,6 +2,7 @@ import { parse, TomlError } from "smol-toml";
 import { lazy } from "../host/lazy.ts";
 import { lineFinder } from "./place.ts";
 import { lineEnding } from "./text-edit.ts";
+import { NOT_UTF8 } from "./wording.ts";
 
 export type TomlPath = readonly (string | number)[];
 
@@ -74,10 +75,13 @@ function offsetsOfKeys(text: string): Map<string, number> {
 }
 
 function causeOf(text: string, error: TomlError): string {
-  if (text.includes("\0")) return "bytes that are not UTF-8 text (is it saved as UTF-16?)";
+  if (text.includes("\0")) return NOT_UTF8;
   const line = text.split("\n")[error.line - 1] ?? "";
   if (/^(<{7}|={7}|>{7})/.test(line)) return "the marks of a merge conflict";
   if (/[=[,]\s*[\u2018\u2019\u201c\u201d]/.test(line)) return 'curly quotes in place of straight ones (")';
+  if (/[^\S\t\r\n ]/.test(line.slice(Math.max(0, error.column - 2), error.column + 1)))
+    return "a no-break space, as in text copied from a web page, in place of a plain one";
+  if (/\r(?!$)/.test(line)) return "lines that end in CR alone";
   return (error.message.split("\n")[0] ?? "").replace("Invalid TOML document: ", "");
 }
 

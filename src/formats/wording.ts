@@ -13,3 +13,6 @@ export const plural = (count: number, noun: string, many = `${noun}s`): string =
 /** At most `length` characters, the last of them an ellipsis if some were cut. */
 export const shortened = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length - 1)}…` : text;
+
+/** Why a text with a NUL in it does not parse. */
+export const NOT_UTF8 = "bytes that are not UTF-8 text (is it saved as UTF-16?)";

@@ -13,12 +13,15 @@ export function currentBranch(host: Host, repository: Repository): string | unde
 export const isShallow = (host: Host, repository: Repository): boolean =>
   host.stat(join(repository.commonDir, "shallow")) !== undefined;
 
+/** Differs from the root in a linked worktree. */
+export const mainCheckout = ({ root, gitDir, commonDir }: Repository): string =>
+  gitDir === commonDir ? root : dirname(commonDir);
+
 /** The main checkout first, then the linked worktrees. */
 export function worktrees(host: Host, repository: Repository): string[] {
   const folder = join(repository.commonDir, "worktrees");
   const linked = host.list(folder).flatMap(({ name }) => readText(host, join(folder, name, "gitdir"))?.trim() ?? []);
-  const main = repository.gitDir === repository.commonDir ? repository.root : dirname(repository.commonDir);
-  return [main, ...linked.map((dotGit) => dirname(dotGit))];
+  return [mainCheckout(repository), ...linked.map((dotGit) => dirname(dotGit))];
 }
 
 /** Every value of every key, in git's order. Section and key names are in lower case. */

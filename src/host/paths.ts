@@ -24,3 +24,9 @@ export function shortPath(path: string, cwd: string, home?: string): string {
   if (isInside(cwd, path)) return relative(cwd, path) || ".";
   return home !== undefined && isInside(home, path) ? join("~", relative(home, path)) : path;
 }
+
+/** From `top` down to `folder`. Empty when `folder` lies elsewhere. */
+export const foldersDown = (top: string, folder: string): string[] =>
+  ancestors(folder)
+    .filter((above) => isInside(top, above))
+    .reverse();

@@ -1,3 +1,4 @@
+import { ignoredAmong } from "./git-facts.ts";
 import type { Host, Repository } from "./host.ts";
 import { lazy } from "./lazy.ts";
 import { isInside, relative } from "./paths.ts";
@@ -41,7 +42,7 @@ export function subfolderHost(host: Host, folder: string): Host {
   if (!whole || whole.root === folder) return host;
   const part = narrowed(whole, folder);
   // A folder that git ignores has no files and no history there.
-  const isIgnored = Boolean(whole.git(["check-ignore", "-z", "--stdin"], relative(whole.root, folder)));
+  const isIgnored = Boolean(ignoredAmong(whole, [relative(whole.root, folder)])?.size);
   return {
     ...host,
     repository(path) {

@@ -56,7 +56,7 @@ function isTooTangled(source: string): boolean {
   return TOO_NESTED.test(source) || source.split("\n\n").some(isTangled);
 }
 
-export function tokensOf(body: string): Token[] {
+export function lexBlocks(body: string): Token[] {
   const source = body.replace(/\r\n?/g, "\n");
   if (!isTooTangled(source)) return newLexer().blockTokens(source, []);
   return source.split(/(?<=\n\n)/).map((raw) => ({ type: "paragraph", raw, text: raw, tokens: [] }));
@@ -131,6 +131,6 @@ export function parseBlocks(text: string, bodyStart: number, lineAt: (offset: nu
     }
   }
 
-  visit(tokensOf(text.slice(bodyStart)), false);
+  visit(lexBlocks(text.slice(bodyStart)), false);
   return blocks;
 }

@@ -1,5 +1,5 @@
 import { memoize } from "../host/lazy.ts";
-import { tokensOf } from "./blocks.ts";
+import { lexBlocks } from "./blocks.ts";
 import type { Markdown } from "./markdown.ts";
 
 export function withoutComments(text: string): string {
@@ -11,7 +11,7 @@ export function withoutComments(text: string): string {
 /** What Claude Code sends of an instruction file: no frontmatter, and no comment that is a block of its own. */
 export const modelText = memoize(({ body }: Markdown): string => {
   if (!body.includes("<!--")) return body.trim();
-  const kept = tokensOf(body).map(({ type, raw }) => {
+  const kept = lexBlocks(body).map(({ type, raw }) => {
     if (type !== "html" || !raw.trimStart().startsWith("<!--") || !raw.includes("-->")) return raw;
     const rest = withoutComments(raw);
     return rest.trim() === "" ? "" : rest;

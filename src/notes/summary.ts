@@ -35,7 +35,7 @@ function gistOf(body: string): string {
   return text.length > GIST_LENGTH ? `${text.slice(0, GIST_LENGTH).replace(/ \S*$/, "")}…` : text;
 }
 
-export function summarise(note: Note, links: Links): NoteSummary {
+export function summaryOf(note: Note, links: Links): NoteSummary {
   return {
     id: note.id,
     title: maskSecrets(note.title),
@@ -54,6 +54,6 @@ export function summarise(note: Note, links: Links): NoteSummary {
 }
 
 export const inFull = (note: Note, links: Links): NoteSummary & { readonly text: string } => ({
-  ...summarise(note, links),
+  ...summaryOf(note, links),
   text: maskSecrets(note.body),
 });

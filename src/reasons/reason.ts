@@ -8,7 +8,7 @@ import { readText } from "../host/host.ts";
 import { dirname } from "../host/paths.ts";
 import { citedIn } from "../notes/citations.ts";
 import type { Note } from "../notes/note.ts";
-import { type NoteSummary, summarise } from "../notes/summary.ts";
+import { type NoteSummary, summaryOf } from "../notes/summary.ts";
 import type { Rule } from "../policy/policy.ts";
 import { rungsOfRule } from "../trial/standing.ts";
 import { type Introduction, introductionOf } from "./introduction.ts";
@@ -38,7 +38,7 @@ export interface Reason {
 const NOTES_OF_A_RULE = 10;
 
 export function summaries({ library: { links } }: Sources, notes: readonly Note[], limit: number): NoteSummary[] {
-  return links.currentFirst([...new Set(notes)], limit).map((note) => summarise(note, links));
+  return links.currentFirst([...new Set(notes)], limit).map((note) => summaryOf(note, links));
 }
 
 export const lineAt = ({ host }: Sources, { file, line }: Place): string | undefined =>

@@ -1,5 +1,5 @@
 import { startOf } from "../formats/place.ts";
-import type { Host, Repository } from "../host/host.ts";
+import type { Host } from "../host/host.ts";
 import { UserError } from "../host/user-error.ts";
 import { Library } from "../notes/library.ts";
 import type { Note, NoteProblem, Store } from "../notes/note.ts";
@@ -12,7 +12,6 @@ export interface Sources {
   readonly host: Host;
   readonly cwd: string;
   readonly root: string;
-  readonly repository: Repository | undefined;
   readonly policy: Policy | undefined;
   readonly library: Library;
   /** What could not be read. The rest is still searched. */
@@ -27,8 +26,7 @@ export function openSources(
 ): Sources {
   const loaded = loadPolicy(host, cwd);
   const policy = loaded?.policy;
-  const repository = host.repository(cwd);
-  const root = policy?.root ?? repository?.root ?? cwd;
+  const root = policy?.root ?? host.repository(cwd)?.root ?? cwd;
   const library = libraryOf(root, policy?.notes.stores ?? []);
   const missing = (policy?.notes.stores ?? [])
     .filter((name) => library.stores.every((store) => store.name !== name))
@@ -40,7 +38,6 @@ export function openSources(
     host,
     cwd,
     root,
-    repository,
     policy,
     library,
     problems: () => [...(loaded?.errors ?? []), ...missing, ...library.problems],

@@ -5,9 +5,9 @@ import { describeChain, describeEffect } from "../effects/describe.ts";
 import type { Place } from "../formats/place.ts";
 import { maskSecrets } from "../formats/secrets.ts";
 import { plural, shortened } from "../formats/wording.ts";
-import { shortPath } from "../host/paths.ts";
 import type { LadderDecision } from "../trial/ladder.ts";
 import { colour, paragraph, printableLine } from "./terminal.ts";
+import { shownPath } from "./viewpoint.ts";
 import { isWorthTelling } from "./worth-telling.ts";
 
 const MAX_EFFECTS = 20;
@@ -59,8 +59,7 @@ interface Explained {
 }
 
 export function explanationText({ agent, session, call, decision, ranHooks }: Explained): string {
-  const where = (at: Place | undefined): string =>
-    at ? printableLine(`${shortPath(at.file, session.cwd, session.host.home)}:${at.line}`) : "";
+  const where = (at: Place | undefined): string => (at ? `${shownPath(at.file, session)}:${at.line}` : "");
   const stepLines = ({ rung, answer, at, says }: Step, index: number): string[] => [
     [`${String(index + 1).padStart(2)}. ${rung}`, answer && PAINT[answer](answer), at && colour.dim(where(at))]
       .filter(Boolean)

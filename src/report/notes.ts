@@ -1,16 +1,8 @@
 import { plural } from "../formats/wording.ts";
-import { shortPath } from "../host/paths.ts";
 import type { NoteProblem } from "../notes/note.ts";
 import type { NoteSummary } from "../notes/summary.ts";
 import { colour, paragraph, printable, printableLine } from "./terminal.ts";
-
-/** Where the reader stands, so that paths are short. */
-export interface Viewpoint {
-  readonly cwd: string;
-  readonly host: { readonly home: string | undefined };
-}
-
-export const shown = (path: string, { cwd, host }: Viewpoint): string => printableLine(shortPath(path, cwd, host.home));
+import { shownPath, type Viewpoint } from "./viewpoint.ts";
 
 function marks({ status, supersededBy, byAssistant }: NoteSummary): string {
   const standing = supersededBy.length > 0 ? `superseded by ${supersededBy.join(", ")}` : status;
@@ -19,7 +11,9 @@ function marks({ status, supersededBy, byAssistant }: NoteSummary): string {
 }
 
 export function noteHeading(note: NoteSummary, from: Viewpoint, indent = ""): string {
-  const origin = [note.date, `${printableLine(note.store)} store`, shown(note.file, from)].filter(Boolean).join(" · ");
+  const origin = [note.date, `${printableLine(note.store)} store`, shownPath(note.file, from)]
+    .filter(Boolean)
+    .join(" · ");
   return `${indent}${colour.bold(printableLine(note.title))}${marks(note)}\n${indent}  ${colour.dim(origin)}`;
 }
 
@@ -38,7 +32,7 @@ const PROBLEMS_SHOWN = 5;
 export function problemsText(problems: readonly NoteProblem[], from: Viewpoint): string {
   const lines = problems
     .slice(0, PROBLEMS_SHOWN)
-    .map(({ at, message }) => `cerrojo: ${shown(at.file, from)}:${at.line}: ${printableLine(message)}\n`);
+    .map(({ at, message }) => `cerrojo: ${shownPath(at.file, from)}:${at.line}: ${printableLine(message)}\n`);
   const more = problems.length - lines.length;
   return lines.join("") + (more > 0 ? `cerrojo: and ${plural(more, "more problem")}; --json lists them all.\n` : "");
 }

@@ -1,12 +1,12 @@
 import process from "node:process";
 import type { FileEdit } from "../host/file-edit.ts";
 import type { Host } from "../host/host.ts";
-import { shortPath } from "../host/paths.ts";
 import { editsOf, type Notice, type Plan } from "../install/plan.ts";
 import { patchText } from "./patch.ts";
-import { colour, paragraph, print, printableLine } from "./terminal.ts";
+import { colour, paragraph, print } from "./terminal.ts";
+import { shownPath } from "./viewpoint.ts";
 
-const shown = (host: Host, path: string): string => printableLine(shortPath(path, process.cwd(), host.home));
+const shown = (host: Host, path: string): string => shownPath(path, { host, cwd: process.cwd() });
 
 /** `host` shows the files before the edits. */
 export function changeLines(host: Host, edits: readonly FileEdit[]): string[] {

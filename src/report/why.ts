@@ -3,8 +3,9 @@ import { listed } from "../formats/wording.ts";
 import type { Reason } from "../reasons/reason.ts";
 import type { Why } from "../reasons/why.ts";
 import { quoteWord } from "../shell/quote.ts";
-import { noteText, shown, type Viewpoint } from "./notes.ts";
+import { noteText } from "./notes.ts";
 import { colour, paragraph, printableLine } from "./terminal.ts";
+import { shownPath, type Viewpoint } from "./viewpoint.ts";
 
 const RUNGS: Readonly<Record<Rung, string>> = {
   instruction: "an instruction",
@@ -46,7 +47,7 @@ function reasonText(reason: Reason, from: Viewpoint): string {
     `Introduced: ${origin(reason)}`,
   ];
   return [
-    colour.bold(`${shown(at.file, from)}:${at.line}${id ? `  ${printableLine(id)}` : ""}`),
+    colour.bold(`${shownPath(at.file, from)}:${at.line}${id ? `  ${printableLine(id)}` : ""}`),
     ...facts.flatMap((fact) => (fact ? paragraph(fact, "  ") : [])),
     ...notes.map((note) => `\n${noteText(note, from, "  ")}`),
   ].join("\n");

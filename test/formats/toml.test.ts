@@ -43,3 +43,13 @@ test.each([
 ])("names the cause of an error in %j", (text, line, cause) => {
   expect(parseToml(text).error).toEqual({ line, cause: expect.stringContaining(cause) });
 });
+
+test.each([
+  ["version\u00a0= 1", "no-break space"],
+  ["version =\u00a01", "no-break space"],
+  ["a = 1\n\u00a0\u00a0b = 2", "no-break space"],
+  ["a = 1\rb = 2\r", "CR alone"],
+  ['a = "x\u00a0y" oops', "each key-value"],
+])("the cause in %j is named", (text, cause) => {
+  expect(parseToml(text).error.cause).toContain(cause);
+});

@@ -1,10 +1,8 @@
-import { gitignoreMatcher } from "../../formats/gitignore.ts";
 import { startOf } from "../../formats/place.ts";
-import { readText } from "../../host/host.ts";
-import { join, relative, resolve } from "../../host/paths.ts";
+import { join, resolve } from "../../host/paths.ts";
 import type { Agent } from "../agent.ts";
 import type { Session, ToolCall } from "../session.ts";
-import { markedFolder, setting } from "../shared/config-file.ts";
+import { isListedIn, markedFolder, setting } from "../shared/config-file.ts";
 import { brokenFiles, conclude, type Ruling } from "../shared/decision.ts";
 import { textOf } from "../shared/payload.ts";
 import { aiderConfig } from "./config.ts";
@@ -20,8 +18,7 @@ function rulingFor(session: Session, { tool, input }: ToolCall): Ruling {
   }
   const root = markedFolder(host, cwd) ?? cwd;
   const list = join(root, ".aiderignore");
-  const path = relative(root, resolve(cwd, textOf(input.path) ?? "."));
-  if (tool === "add" && gitignoreMatcher(readText(host, list)?.split(/\r?\n/) ?? [])(path))
+  if (tool === "add" && isListedIn(host, list, resolve(cwd, textOf(input.path) ?? ".")))
     return {
       answer: "deny",
       by: ".aiderignore",

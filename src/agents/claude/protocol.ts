@@ -1,16 +1,13 @@
 import type { Action, Replacement } from "../../effects/action.ts";
+import { isRecord } from "../../formats/record.ts";
 import type { GuardProtocol } from "../protocol.ts";
 import type { ToolCall } from "../session.ts";
-
-type Fields = Readonly<Record<string, unknown>>;
-
-const isFields = (value: unknown): value is Fields => typeof value === "object" && value !== null;
-const optionalText = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
+import { type Fields, printing, textOf } from "../shared/payload.ts";
 
 function editsOf(input: Fields): Replacement[] {
-  return (Array.isArray(input.edits) ? input.edits : [input]).filter(isFields).map((edit) => ({
-    old: optionalText(edit.old_string) ?? "",
-    new: optionalText(edit.new_string) ?? "",
+  return (Array.isArray(input.edits) ? input.edits : [input]).filter(isRecord).map((edit) => ({
+    old: textOf(edit.old_string) ?? "",
+    new: textOf(edit.new_string) ?? "",
     all: edit.replace_all === true,
   }));
 }
@@ -30,10 +27,10 @@ const SUBJECTS: Readonly<Record<string, string>> = {
 function actionsOf({ tool, input }: ToolCall): Action[] {
   // A search that lists files or counts shows no content.
   if (tool === "Grep" && input.output_mode === "content") {
-    const pattern = input.multiline === true ? undefined : optionalText(input.pattern);
-    return [{ kind: "search", path: optionalText(input.path) ?? ".", glob: optionalText(input.glob), pattern }];
+    const pattern = input.multiline === true ? undefined : textOf(input.pattern);
+    return [{ kind: "search", path: textOf(input.path) ?? ".", glob: textOf(input.glob), pattern }];
   }
-  const subject = optionalText(input[tool === "Monitor" ? "command" : (SUBJECTS[tool] ?? "")]);
+  const subject = textOf(input[tool === "Monitor" ? "command" : (SUBJECTS[tool] ?? "")]);
   if (subject === undefined) return [];
   switch (tool) {
     case "Bash":
@@ -46,7 +43,7 @@ function actionsOf({ tool, input }: ToolCall): Action[] {
     case "WebFetch":
       return [{ kind: "fetch", url: subject }];
     case "Write":
-      return [{ kind: "write", path: subject, content: optionalText(input.content) }];
+      return [{ kind: "write", path: subject, content: textOf(input.content) }];
     case "NotebookEdit":
       return [{ kind: "write", path: subject }];
     default:
@@ -61,19 +58,20 @@ export const claudeProtocol: GuardProtocol = {
   isAtWork: (env, hasTerminal) => Boolean(env.CLAUDE_CODE_CHILD_SESSION || (env.CLAUDECODE && !hasTerminal)),
   sent: (payload) => typeof payload.hook_event_name === "string" && typeof payload.tool_name === "string",
   request({ tool_name: tool, tool_input: input, cwd }) {
-    if (typeof tool !== "string" || !isFields(input) || Array.isArray(input)) return undefined;
+    if (typeof tool !== "string" || !isRecord(input)) return undefined;
     if (Object.hasOwn(SUBJECTS, tool) && typeof input[SUBJECTS[tool] ?? ""] !== "string") return undefined;
     // A hook's ask reaches the person in every mode, `auto` and `bypassPermissions` included.
-    return { call: { tool, input }, cwd: optionalText(cwd) ?? ".", canAsk: true };
+    return { call: { tool, input }, cwd: textOf(cwd) ?? ".", canAsk: true };
   },
   actions: (call) => [{ kind: "tool", name: call.tool }, ...actionsOf(call)],
-  answer(refusal) {
-    if (!refusal) return { status: 0, stdout: "", stderr: "" };
-    const hookSpecificOutput = {
-      hookEventName: "PreToolUse",
-      permissionDecision: refusal.answer,
-      permissionDecisionReason: refusal.reason,
-    };
-    return { status: 0, stdout: `${JSON.stringify({ hookSpecificOutput })}\n`, stderr: "" };
-  },
+  answer: (refusal) =>
+    printing(
+      refusal && {
+        hookSpecificOutput: {
+          hookEventName: "PreToolUse",
+          permissionDecision: refusal.answer,
+          permissionDecisionReason: refusal.reason,
+        },
+      },
+    ),
 };

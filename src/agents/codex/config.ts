@@ -1,12 +1,11 @@
 import { stringsOf } from "../../formats/json.ts";
 import { memoize } from "../../host/lazy.ts";
-import { ancestors, dirname, join } from "../../host/paths.ts";
+import { ancestors, dirname, foldersDown, join } from "../../host/paths.ts";
 import type { Session } from "../session.ts";
 import {
   below,
   type ConfigFile,
   type ConfigFormat,
-  foldersDown,
   markedFolder,
   readConfig,
   type Scope,

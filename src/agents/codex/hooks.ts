@@ -11,11 +11,10 @@ import {
   handlersOf,
   hookFrom,
   matcherSelects,
-  numberOr,
   PLACEHOLDER_ID,
   type ToolHook,
-} from "../shared/decision.ts";
-import { fieldsIn, textOf } from "../shared/payload.ts";
+} from "../shared/hooks.ts";
+import { fieldsIn, numberOr, textOf } from "../shared/payload.ts";
 import { codexSetup, FOREIGN_EVENTS } from "./config.ts";
 
 const DEFAULT_SECONDS = 600;

@@ -1,9 +1,8 @@
 import { startOf } from "../../formats/place.ts";
 import { type Host, isFile, readText } from "../../host/host.ts";
-import { basename, dirname, join, resolve } from "../../host/paths.ts";
+import { basename, dirname, foldersDown, join, resolve } from "../../host/paths.ts";
 import type { Agent } from "../agent.ts";
 import type { ContextFile, SkippedFile } from "../context.ts";
-import { foldersDown } from "../shared/config-file.ts";
 import { contextOf, filesNamed, ruleCovers, waiting, waitingInFolders } from "../shared/context-files.ts";
 import { type ImportMention, withImports } from "../shared/imports.ts";
 import { type CopilotRule, copilotRules, misplacedRules, rulesOfFolder } from "./rules.ts";

@@ -3,8 +3,8 @@ import { dirname, resolve } from "../../host/paths.ts";
 import type { HookOutcome } from "../decision.ts";
 import type { Session, ToolCall } from "../session.ts";
 import { setting } from "../shared/config-file.ts";
+import { asAnswer } from "../shared/decision.ts";
 import {
-  asAnswer,
   envOf,
   failureOf,
   type Handler,
@@ -12,12 +12,11 @@ import {
   handlersOf,
   hookFrom,
   matcherSelects,
-  numberOr,
   PLACEHOLDER_ID,
   PLACEHOLDER_TIME,
   type ToolHook,
-} from "../shared/decision.ts";
-import { type Fields, fieldsIn, textOf } from "../shared/payload.ts";
+} from "../shared/hooks.ts";
+import { type Fields, fieldsIn, numberOr, textOf } from "../shared/payload.ts";
 import { IN_CLAUDE_CODE } from "./protocol.ts";
 import { copilotFiles, copilotFolders } from "./settings.ts";
 

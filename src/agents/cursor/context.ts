@@ -1,10 +1,10 @@
 import { isFile, readText } from "../../host/host.ts";
-import { basename, dirname, join, resolve } from "../../host/paths.ts";
+import { basename, dirname, foldersDown, join, resolve } from "../../host/paths.ts";
 import type { Agent } from "../agent.ts";
 import type { ContextFile, SkippedFile } from "../context.ts";
-import { filesIn, foldersDown } from "../shared/config-file.ts";
+import { filesIn } from "../shared/config-file.ts";
 import { contextOf, filesNamed, ruleCovers, waiting, waitingInFolders } from "../shared/context-files.ts";
-import { type CursorRule, cursorRulesOf, filesAmongRules, isRuleFile } from "./rules.ts";
+import { type CursorRule, cursorRulesOf, filesInRulesFolder, isRuleFile } from "./rules.ts";
 
 const TOP_NAMES = ["AGENTS.md", "CLAUDE.md", ".cursorrules"];
 
@@ -51,7 +51,7 @@ export const cursorContext: Agent["context"] = (session, { touch = [] } = {}) =>
   });
   const skipped = [
     ...[...pending].filter((rule) => !listed.some(({ path }) => path === rule.path)).map(notLoaded),
-    ...filesAmongRules(host, cwd)
+    ...filesInRulesFolder(host, cwd)
       .filter((path) => !isRuleFile(path))
       .map((path) => ({ path, reason: "file-type", why: "A rule must end in .mdc." })),
     ...filesIn(host, join(cwd, ".cursor"), ".mdc").map((path) => ({

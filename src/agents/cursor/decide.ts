@@ -1,8 +1,6 @@
 import type { Action } from "../../effects/action.ts";
-import { gitignoreMatcher } from "../../formats/gitignore.ts";
 import { globMatcher } from "../../formats/glob.ts";
 import { startOf } from "../../formats/place.ts";
-import { readText } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
 import { join, relative, resolve } from "../../host/paths.ts";
 import { fitsWildcard } from "../../policy/wildcard.ts";
@@ -11,9 +9,17 @@ import { parseShell } from "../../shell/parse.ts";
 import type { Agent } from "../agent.ts";
 import type { Session, ToolCall } from "../session.ts";
 import { valuesOf } from "../shared/commands.ts";
-import { below, type ConfigFile, type ConfigFormat, pooled, readConfig, userFolder } from "../shared/config-file.ts";
+import {
+  below,
+  type ConfigFile,
+  type ConfigFormat,
+  isListedIn,
+  pooled,
+  readConfig,
+  userFolder,
+} from "../shared/config-file.ts";
 import { brokenFiles, conclude, firmest, type Ruling } from "../shared/decision.ts";
-import { cursorHooks, hookFiles, LENIENT } from "./hooks.ts";
+import { cursorHookFiles, cursorHooks, LENIENT } from "./hooks.ts";
 import { cursorProtocol } from "./protocol.ts";
 
 const PERMISSIONS: ConfigFormat = {
@@ -84,8 +90,7 @@ function rulingFor(session: Session, call: ToolCall): Ruling {
   const { host, cwd } = session;
   const actions = cursorProtocol.actions(call);
   const list = join(cwd, ".cursorignore");
-  const isIgnored = gitignoreMatcher(readText(host, list)?.split(/\r?\n/) ?? []);
-  if (actions.some((action) => "path" in action && isIgnored(relative(cwd, resolve(cwd, action.path)))))
+  if (actions.some((action) => "path" in action && isListedIn(host, list, resolve(cwd, action.path))))
     return {
       answer: "deny",
       by: ".cursorignore",
@@ -103,7 +108,7 @@ function rulingFor(session: Session, call: ToolCall): Ruling {
 
 export const cursorFiles = (session: Session): ConfigFile[] => [
   ...permissionFiles(session),
-  ...hookFiles(session),
+  ...cursorHookFiles(session),
   ...readConfig(session.host, join(session.cwd, ".cursor/mcp.json"), "project", SERVERS),
 ];
 

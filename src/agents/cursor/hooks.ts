@@ -3,19 +3,18 @@ import { dirname, join } from "../../host/paths.ts";
 import type { HookOutcome } from "../decision.ts";
 import type { Session, ToolCall } from "../session.ts";
 import { below, type ConfigFile, type ConfigFormat, json, readConfig } from "../shared/config-file.ts";
+import { asAnswer } from "../shared/decision.ts";
 import {
-  asAnswer,
   failureOf,
   type Handler,
   type HookReading,
   handlersOf,
   hookFrom,
   matcherSelects,
-  numberOr,
   PLACEHOLDER_ID,
   type ToolHook,
-} from "../shared/decision.ts";
-import { type Fields, fieldsIn, textOf } from "../shared/payload.ts";
+} from "../shared/hooks.ts";
+import { type Fields, fieldsIn, numberOr, textOf } from "../shared/payload.ts";
 
 const DEFAULT_SECONDS = 60;
 
@@ -33,7 +32,7 @@ const HOOKS: ConfigFormat = {
   ],
 };
 
-export const hookFiles = memoize(({ host, cwd, managedDir, untrusted }: Session): readonly ConfigFile[] => [
+export const cursorHookFiles = memoize(({ host, cwd, managedDir, untrusted }: Session): readonly ConfigFile[] => [
   ...readConfig(host, join(managedDir ?? "/etc/cursor", "hooks.json"), "managed", HOOKS),
   ...(untrusted ? [] : readConfig(host, join(cwd, ".cursor/hooks.json"), "project", HOOKS)),
   ...readConfig(host, below(host.home, ".cursor/hooks.json"), "user", HOOKS),
@@ -64,7 +63,7 @@ export function cursorHooks(session: Session, call: ToolCall): ToolHook[] {
   const { cwd } = session;
   const common = { conversation_id: PLACEHOLDER_ID, cursor_version: "unknown", workspace_roots: [cwd] };
   return eventsOf(call, cwd).flatMap(([event, subject, fields]) =>
-    hookFiles(session)
+    cursorHookFiles(session)
       .flatMap((file) => handlersOf(file, event))
       .filter(({ matcher }) => matcherSelects(matcher, [subject]))
       .map((handler) => ({

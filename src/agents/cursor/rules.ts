@@ -28,12 +28,12 @@ const patternsOf = (globs: unknown): string[] =>
 
 export const isRuleFile = (path: string): boolean => path.endsWith(".mdc") || basename(path) === "RULE.md";
 
-export const filesAmongRules = (host: Host, folder: string): string[] => [
+export const filesInRulesFolder = (host: Host, folder: string): string[] => [
   ...walk(host, join(folder, ".cursor/rules"), { followLinks: true }),
 ];
 
 export function cursorRulesOf(host: Host, base: string): CursorRule[] {
-  return filesAmongRules(host, base)
+  return filesInRulesFolder(host, base)
     .filter(isRuleFile)
     .flatMap((path) => {
       const text = readText(host, path);

@@ -1,11 +1,11 @@
 import { stringsOf } from "../../formats/json.ts";
 import { absolutePath } from "../../host/home.ts";
 import { isFile, readText } from "../../host/host.ts";
-import { basename, dirname, isInside, join, resolve } from "../../host/paths.ts";
+import { basename, dirname, foldersDown, isInside, join, resolve } from "../../host/paths.ts";
 import type { Agent } from "../agent.ts";
 import type { ContextFile, SkippedFile } from "../context.ts";
 import type { Session } from "../session.ts";
-import { below, foldersDown, json, markedFolder, readConfig, setting } from "../shared/config-file.ts";
+import { below, json, markedFolder, readConfig, setting } from "../shared/config-file.ts";
 import { contextOf, filesNamed, waitingInFolders } from "../shared/context-files.ts";
 import { type ImportMention, withImports } from "../shared/imports.ts";
 import { textsOf } from "../shared/payload.ts";

@@ -9,7 +9,7 @@ import { type ConfigFile, setting } from "../shared/config-file.ts";
 import { brokenFiles, conclude, firmest, type Ruling } from "../shared/decision.ts";
 import { textOf } from "../shared/payload.ts";
 import { geminiHooks } from "./hooks.ts";
-import { EDITORS, type PolicyRule, policyFiles, ruleFor, SHELL } from "./policies.ts";
+import { EDITORS, geminiPolicyFiles, type PolicyRule, ruleFor, SHELL } from "./policies.ts";
 import { geminiSetup, pathRefusal } from "./settings.ts";
 
 const names = (list: string): string[] => list.trim().split(/\s+/);
@@ -93,7 +93,7 @@ function rulingFor(session: Session, call: ToolCall): Ruling {
 
 export const geminiFiles = (session: Session): ConfigFile[] => [
   ...geminiSetup(session).settings,
-  ...policyFiles(session),
+  ...geminiPolicyFiles(session),
 ];
 
 export const geminiDecide: Agent["decide"] = (session, call, outcomes) => {

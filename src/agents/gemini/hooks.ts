@@ -9,12 +9,11 @@ import {
   handlersOf,
   hookFrom,
   matcherSelects,
-  numberOr,
   PLACEHOLDER_ID,
   PLACEHOLDER_TIME,
   type ToolHook,
-} from "../shared/decision.ts";
-import { fieldsIn, textOf } from "../shared/payload.ts";
+} from "../shared/hooks.ts";
+import { fieldsIn, numberOr, textOf } from "../shared/payload.ts";
 import { geminiSetup } from "./settings.ts";
 
 const DEFAULT_MS = 60_000;

@@ -1,5 +1,5 @@
 import type { ConfigFile, Misreading } from "../shared/config-file.ts";
-import { handlersOf } from "../shared/decision.ts";
+import { handlersOf } from "../shared/hooks.ts";
 import { textsOf } from "../shared/payload.ts";
 import { IN_CLAUDE_CODE } from "./protocol.ts";
 

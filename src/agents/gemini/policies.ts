@@ -18,8 +18,9 @@ import {
   toml,
   winning,
 } from "../shared/config-file.ts";
-import { asAnswer, numberOr, userRegex } from "../shared/decision.ts";
-import { type Fields, textOf, textsOf } from "../shared/payload.ts";
+import { asAnswer } from "../shared/decision.ts";
+import { userRegex } from "../shared/hooks.ts";
+import { type Fields, numberOr, textOf, textsOf } from "../shared/payload.ts";
 import { geminiSetup } from "./settings.ts";
 
 export interface PolicyRule {
@@ -49,7 +50,7 @@ const BUILT_IN: readonly PolicyRule[] = [
   { tools: [...EDITORS, "web_fetch"], answer: "allow", priority: 1.015, by: "auto_edit mode", modes: ["autoEdit"] },
 ];
 
-export const policyFiles = memoize((session: Session): readonly ConfigFile[] => {
+export const geminiPolicyFiles = memoize((session: Session): readonly ConfigFile[] => {
   const { host, cwd } = session;
   const { user, managed, settings } = geminiSetup(session);
   const read = (path: string | undefined, scope: ConfigFile["scope"]): ConfigFile[] =>
@@ -139,7 +140,7 @@ function rulesOfSettings(settings: readonly ConfigFile[]): PolicyRule[] {
 }
 
 const allRules = memoize((session: Session): readonly PolicyRule[] =>
-  [...policyFiles(session).flatMap(rulesOf), ...rulesOfSettings(geminiSetup(session).settings), ...BUILT_IN].sort(
+  [...geminiPolicyFiles(session).flatMap(rulesOf), ...rulesOfSettings(geminiSetup(session).settings), ...BUILT_IN].sort(
     (a, b) => b.priority - a.priority,
   ),
 );

@@ -1,15 +1,13 @@
-import { gitignoreMatcher } from "../../formats/gitignore.ts";
 import { type Place, startOf } from "../../formats/place.ts";
 import { absolutePath } from "../../host/home.ts";
-import { readText } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
-import { dirname, isInside, join, relative, resolve } from "../../host/paths.ts";
+import { dirname, foldersDown, isInside, join, relative, resolve } from "../../host/paths.ts";
 import type { Session } from "../session.ts";
 import {
   below,
   type ConfigFile,
   type ConfigFormat,
-  foldersDown,
+  isListedIn,
   json,
   markedFolder,
   pooled,
@@ -101,8 +99,6 @@ export function pathRefusal(session: Session, path: string, forRead: boolean): {
     ...(usesGit ? foldersDown(cwd, dirname(path)).map((folder) => join(folder, ".gitignore")) : []),
     ...(respects("respectGeminiIgnore") ? [join(cwd, ".geminiignore")] : []),
   ];
-  const list = lists.find((file) =>
-    gitignoreMatcher(readText(host, file)?.split(/\r?\n/) ?? [])(relative(dirname(file), path)),
-  );
+  const list = lists.find((file) => isListedIn(host, file, path));
   return list === undefined ? undefined : { why: "read_file does not open ignored files.", at: startOf(list) };
 }

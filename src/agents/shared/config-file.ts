@@ -1,9 +1,10 @@
+import { gitignoreMatcher } from "../../formats/gitignore.ts";
 import { isRecord, type JsonPath, parseJson, valueAt } from "../../formats/json.ts";
 import { lineFinder, type Place } from "../../formats/place.ts";
 import { parseToml } from "../../formats/toml.ts";
 import { parseYaml } from "../../formats/yaml.ts";
 import { type Host, readText } from "../../host/host.ts";
-import { ancestors, isInside, join, resolve } from "../../host/paths.ts";
+import { ancestors, dirname, join, relative, resolve } from "../../host/paths.ts";
 import type { ContextFile } from "../context.ts";
 import type { Session } from "../session.ts";
 import type { Fields } from "./payload.ts";
@@ -111,8 +112,6 @@ export function userFolder({ host, cwd }: Session, name: string, variable?: stri
 export const markedFolder = (host: Host, start: string, markers: readonly string[] = [".git"]): string | undefined =>
   ancestors(start).find((folder) => markers.some((marker) => host.stat(join(folder, marker))));
 
-/** From `top` down to `folder`. Empty when `folder` lies elsewhere. */
-export const foldersDown = (top: string, folder: string): string[] =>
-  ancestors(folder)
-    .filter((above) => isInside(top, above))
-    .reverse();
+/** Whether a file such as `.cursorignore` lists an absolute path. */
+export const isListedIn = (host: Host, ignoreFile: string, path: string): boolean =>
+  gitignoreMatcher(readText(host, ignoreFile)?.split(/\r?\n/) ?? [])(relative(dirname(ignoreFile), path));

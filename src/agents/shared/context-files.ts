@@ -47,16 +47,21 @@ export function filesNamed({ host, cwd }: Session, names: readonly string[]): st
 export const waitingInFolders = (paths: readonly string[]): SkippedFile[] =>
   paths.map((path) => ({ path, reason: "waiting", why: `It loads after a read in ${basename(dirname(path))}/.` }));
 
-/** Of `skipped`, a file that loads after all is dropped, and the first reason for a file stands. */
+/** The first reason for each file, and none for a file that arrives after all. */
+export function neverSent(host: Host, skipped: readonly SkippedFile[], sent: readonly ContextFile[]): SkippedFile[] {
+  const real = (path: string): string => host.realPath(path) ?? path;
+  const settled = new Set(sent.map(({ path }) => real(path)));
+  return skipped.filter(({ path }) => !settled.has(real(path)) && settled.add(real(path)));
+}
+
+/** A file without text counts as skipped. */
 export function contextOf(
   host: Host,
   parts: Pick<AgentContext, "start" | "skipped"> & Partial<AgentContext>,
 ): AgentContext {
   const { start, onDemand = [], listed = [] } = parts;
   const loaded = (files: readonly ContextFile[]): ContextFile[] => files.filter(({ text }) => text.trim() !== "");
-  const real = (path: string): string => host.realPath(path) ?? path;
-  const seen = new Set(loaded([...start, ...onDemand]).map(({ path }) => real(path)));
   const empty = [...start, ...onDemand].map(({ path }) => ({ path, reason: "empty", why: "It has no text." }));
-  const skipped = [...empty, ...parts.skipped].filter(({ path }) => !seen.has(real(path)) && seen.add(real(path)));
+  const skipped = neverSent(host, [...empty, ...parts.skipped], loaded([...start, ...onDemand]));
   return { start: loaded(start), onDemand: loaded(onDemand), listed, skipped };
 }

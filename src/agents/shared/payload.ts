@@ -1,4 +1,5 @@
 import type { Action } from "../../effects/action.ts";
+import { isRecord } from "../../formats/record.ts";
 import type { HookOutcome } from "../decision.ts";
 import type { ToolCall } from "../session.ts";
 
@@ -11,13 +12,13 @@ export const textOf = (value: unknown): string | undefined => (typeof value === 
 /** The strings of a value that is one string or a list of them. */
 export const textsOf = (value: unknown): string[] => [value].flat().filter((item) => typeof item === "string");
 
+export const numberOr = (value: unknown, fallback: number): number => (typeof value === "number" ? value : fallback);
+
 /** A free-form call, such as a patch, has text for its input: it becomes the field `input`. */
 export function toolCall(tool: unknown, input: unknown): ToolCall | undefined {
   if (typeof tool !== "string") return undefined;
   if (typeof input === "string") return { tool, input: fieldsIn(input) ?? { input } };
-  return typeof input === "object" && input !== null && !Array.isArray(input)
-    ? { tool, input: input as Fields }
-    : undefined;
+  return isRecord(input) ? { tool, input } : undefined;
 }
 
 /** The JSON object that `text` holds, if it is one. */

@@ -5,11 +5,12 @@ import { fold } from "../../formats/names.ts";
 import { diskHost } from "../../host/machine/disk.ts";
 import { applyEdits } from "../../host/machine/write.ts";
 import type { Note } from "../../notes/note.ts";
-import { inFull, type NoteSummary, summarise } from "../../notes/summary.ts";
+import { inFull, type NoteSummary, summaryOf } from "../../notes/summary.ts";
 import { planRecording } from "../../reasons/record.ts";
 import { noteNamed, openSources, type Sources, storeNamed } from "../../reasons/sources.ts";
-import { noteHeading, noteText, problemsText, shown, wholeNoteText } from "../../report/notes.ts";
+import { noteHeading, noteText, problemsText, wholeNoteText } from "../../report/notes.ts";
 import { print, printJson } from "../../report/terminal.ts";
+import { shownPath } from "../../report/viewpoint.ts";
 import { collect, wholeNumber } from "../option-values.ts";
 import { existingFolder } from "../session-options.ts";
 
@@ -46,7 +47,7 @@ function add(title: string, options: WriteOptions, superseded?: string): void {
     supersedes: old && [old.file],
   });
   applyEdits([edit], store.root);
-  print(shown(edit.path, sources));
+  print(shownPath(edit.path, sources));
 }
 
 function printNotes(
@@ -55,7 +56,7 @@ function printNotes(
   { json }: ListOptions,
   asText: (notes: NoteSummary[]) => string,
 ): void {
-  const summaries = notes.map((note) => summarise(note, sources.library.links));
+  const summaries = notes.map((note) => summaryOf(note, sources.library.links));
   if (json) printJson({ notes: summaries, problems: sources.problems() });
   else {
     process.stderr.write(problemsText(sources.problems(), sources));

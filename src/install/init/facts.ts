@@ -1,4 +1,4 @@
-import { gitignoreMatcher } from "../../formats/gitignore.ts";
+import { escapeGitignore, gitignoreMatcher } from "../../formats/gitignore.ts";
 import { currentBranch, trackedFiles } from "../../host/git-facts.ts";
 import { type Host, isFile, type Repository, readText } from "../../host/host.ts";
 import { basename, join, relative } from "../../host/paths.ts";
@@ -40,7 +40,7 @@ function defaultBranch(host: Host, repository: Repository | undefined): string {
 }
 
 /** A path as a gitignore pattern that matches it alone. */
-const literal = (path: string): string => `/${path.replace(/[[\]*?\\]/g, "\\$&")}`;
+const literal = (path: string): string => `/${escapeGitignore(path)}`;
 
 function migrations(files: readonly string[]): StockFacts["migrations"] {
   const examples = new Map<string, string>();

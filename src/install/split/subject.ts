@@ -1,4 +1,5 @@
 import { ruleMatcher } from "../../agents/claude/rules.ts";
+import { escapeGitignore } from "../../formats/gitignore.ts";
 import { fileName } from "../../formats/names.ts";
 import { ancestors } from "../../host/paths.ts";
 import type { Section } from "./sections.ts";
@@ -59,7 +60,7 @@ export interface Subject {
 
 function inFolder(folder: string, why: string): Subject {
   // The leading slash keeps a top folder's name from matching at any depth. Commas and braces cannot be escaped.
-  const escaped = folder.replace(/[\\[\]*?!#]/g, "\\$&").replace(/[,{}]/g, "?");
+  const escaped = escapeGitignore(folder).replace(/[,{}]/g, "?");
   return { folder, why, patterns: [`${folder.includes("/") ? "" : "/"}${escaped}/**`] };
 }
 

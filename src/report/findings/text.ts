@@ -132,7 +132,7 @@ export function tableText(outcomes: readonly (Report | FailedFolder)[]): string 
   return [heading, ...rows.map(({ name, cells }) => line(name, cells))].join("\n");
 }
 
-export function explanationText(check: Check): string {
+export function checkText(check: Check): string {
   const heading = `${colour.bold(check.code)}  ${severityWord(check.severity)}${check.machine ? "  (with --machine)" : ""}`;
   const parts = [check.what, `Why it matters: ${check.why}`, `Fix: ${check.fix}`];
   return [heading, ...parts.map((part) => paragraph(part, "  "))].join("\n");

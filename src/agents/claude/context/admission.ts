@@ -1,5 +1,6 @@
 import { globMatcher } from "../../../formats/glob.ts";
 import { isRecord } from "../../../formats/json.ts";
+import { mainCheckout } from "../../../host/git-facts.ts";
 import { memoize } from "../../../host/lazy.ts";
 import { dirname, extname } from "../../../host/paths.ts";
 import type { ContextFile, SkippedFile } from "../../context.ts";
@@ -17,8 +18,7 @@ export const MAX_LOADED_BYTES = 4 * 1024 * 1024;
 /** The folder under which the client keeps what it knows of this project: the main checkout, for a worktree. */
 export function projectFolder({ host, cwd }: Session): string {
   const repository = host.repository(cwd);
-  if (!repository) return cwd;
-  return repository.gitDir === repository.commonDir ? repository.root : dirname(repository.commonDir);
+  return repository ? mainCheckout(repository) : cwd;
 }
 
 export const approvesOutsideFiles = memoize((session: Session): boolean => {

@@ -1,6 +1,7 @@
 import { lazy } from "../../../host/lazy.ts";
 import type { AgentContext, ContextFile, ContextRequest, SkippedFile } from "../../context.ts";
 import type { Session } from "../../session.ts";
+import { neverSent } from "../../shared/context-files.ts";
 import { setting } from "../settings/files.ts";
 import { subagentNamed } from "../subagents.ts";
 import { listing } from "./listing.ts";
@@ -16,13 +17,6 @@ function roleIn(session: Session, { asAgent }: ContextRequest): Role {
   if (session.subagent) return roleOf(session, session.subagent, true);
   const name = asAgent ?? subagentNamed(session, String(setting(session, ["agent"])?.value ?? ""))?.name;
   return name ? roleOf(session, name, false) : MAIN_SESSION;
-}
-
-/** One reason for each file, and none for a file that arrives after all. */
-function neverSent(session: Session, skipped: readonly SkippedFile[], sent: readonly ContextFile[]): SkippedFile[] {
-  const real = (path: string): string => session.host.realPath(path) ?? path;
-  const settled = new Set(sent.map(({ path }) => real(path)));
-  return skipped.filter(({ path }) => !settled.has(real(path)) && settled.add(real(path)));
 }
 
 export function claudeContext(session: Session, request: ContextRequest = {}): AgentContext {
@@ -49,7 +43,7 @@ export function claudeContext(session: Session, request: ContextRequest = {}): A
       ...nestedFiles(session),
       ...offered().skipped,
     ];
-    return neverSent(session, reasons, [...start, ...onDemand.files]);
+    return neverSent(session.host, reasons, [...start, ...onDemand.files]);
   });
   return {
     start,

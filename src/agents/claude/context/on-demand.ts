@@ -1,5 +1,5 @@
 import { isFile } from "../../../host/host.ts";
-import { ancestors, dirname, isInside, join, relative, shortPath } from "../../../host/paths.ts";
+import { ancestors, dirname, foldersDown, isInside, join, relative, shortPath } from "../../../host/paths.ts";
 import type { ContextFile, SkippedFile } from "../../context.ts";
 import type { Session } from "../../session.ts";
 import { isInWorkingFolders } from "../permissions/folders.ts";
@@ -20,10 +20,7 @@ export function triggerPath(session: Session, path: string): string | undefined 
 }
 
 /** The folders from below the start folder down to the file's. */
-export const foldersDownTo = (cwd: string, path: string): string[] =>
-  ancestors(dirname(path))
-    .filter((folder) => folder !== cwd && isInside(cwd, folder))
-    .reverse();
+export const foldersDownTo = (cwd: string, path: string): string[] => foldersDown(cwd, dirname(path)).slice(1);
 
 const OF_A_WORKTREE = { reason: "other-checkout", why: "A read in a worktree does not bring it." };
 

@@ -1,13 +1,12 @@
-import { isRecord } from "../../../formats/json.ts";
 import { join } from "../../../host/paths.ts";
 import type { Hook, HookLaunch, HookOutcome } from "../../decision.ts";
 import type { Session, ToolCall } from "../../session.ts";
+import { envOf, PLACEHOLDER_ID } from "../../shared/hooks.ts";
 import { settingValues } from "../settings/files.ts";
 import { userFolder } from "../settings/folders.ts";
 import type { Handler } from "./handlers.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 600;
-const PLACEHOLDER_ID = "00000000-0000-4000-8000-000000000000";
 
 type HookPayload = Readonly<Record<string, unknown>>;
 
@@ -38,8 +37,7 @@ export function settingsEnvironment(session: Session): Record<string, string> {
   return Object.fromEntries(
     settingValues(session, ["env"], scopes)
       .toReversed()
-      .flatMap(({ value }) => Object.entries(isRecord(value) ? value : {}))
-      .map(([name, value]) => [name, String(value)]),
+      .flatMap(({ value }) => Object.entries(envOf(value))),
   );
 }
 

@@ -1,5 +1,8 @@
 import { isRecord, parseJson } from "../../../formats/json.ts";
 import type { Answer, HookOutcome } from "../../decision.ts";
+import { asAnswer } from "../../shared/decision.ts";
+import { failureOf } from "../../shared/hooks.ts";
+import type { Fields } from "../../shared/payload.ts";
 import { FLAG, OBJECT, oneOf, type Shape, TEXT } from "../settings/keys.ts";
 import type { HandlerConfig } from "./config.ts";
 
@@ -20,8 +23,6 @@ export interface HookReading {
   readonly halts?: boolean;
 }
 
-type Fields = Readonly<Record<string, unknown>>;
-
 const TOP_FIELDS = {
   continue: FLAG,
   suppressOutput: FLAG,
@@ -40,7 +41,8 @@ const EVENT_FIELDS = {
 /** For these, plain text on stdout goes to the model. */
 const TEXT_IS_CONTEXT = ["SessionStart", "UserPromptSubmit", "UserPromptExpansion"];
 
-const textOf = (value: unknown): string | undefined => (typeof value === "string" && value !== "" ? value : undefined);
+const filledText = (value: unknown): string | undefined =>
+  typeof value === "string" && value !== "" ? value : undefined;
 
 function wrongField(fields: Fields, shapes: Readonly<Record<string, Shape>>): string | undefined {
   const wrong = Object.entries(shapes).find(([key, shape]) => fields[key] !== undefined && !shape.fits(fields[key]));
@@ -51,8 +53,8 @@ function specificAnswer(event: string, specific: Fields): HookReading {
   const fields = event === "PermissionRequest" && isRecord(specific.decision) ? specific.decision : specific;
   const answer = event === "PreToolUse" ? fields.permissionDecision : fields.behavior;
   return {
-    answer: (["allow", "ask", "deny"] as const).find((known) => known === answer),
-    reason: textOf(fields.permissionDecisionReason ?? fields.message),
+    answer: asAnswer(answer),
+    reason: filledText(fields.permissionDecisionReason ?? fields.message),
     updatedInput: isRecord(fields.updatedInput) ? fields.updatedInput : undefined,
   };
 }
@@ -65,22 +67,21 @@ function readAnswer(event: string, printed: Fields): HookReading {
   const { answer, reason, updatedInput } = specificAnswer(event, specific ?? {});
   return {
     answer: printed.decision === "block" ? "deny" : (answer ?? (printed.decision === "approve" ? "allow" : undefined)),
-    reason: reason ?? textOf(printed.reason),
+    reason: reason ?? filledText(printed.reason),
     updatedInput,
-    context: textOf(specific?.additionalContext),
-    message: textOf(printed.systemMessage) ?? textOf(printed.stopReason),
+    context: filledText(specific?.additionalContext),
+    message: filledText(printed.systemMessage) ?? filledText(printed.stopReason),
     halts: printed.continue === false,
   };
 }
 
-function exitFailure({ status, timedOut }: HookOutcome): string | undefined {
-  if (timedOut) return "it timed out";
-  if (status === null) return "it could not start, or was killed";
-  return status === 0 ? undefined : `it exited ${status}, and only 2 blocks`;
+function exitFailure(outcome: HookOutcome): string | undefined {
+  const failure = failureOf(outcome);
+  return outcome.status && !outcome.timedOut ? `${failure}, and only 2 blocks` : failure;
 }
 
 function readRun(event: string, outcome: HookOutcome): HookReading {
-  const [stdout, stderr] = [outcome.stdout.trim(), textOf(outcome.stderr.trim())];
+  const [stdout, stderr] = [outcome.stdout.trim(), filledText(outcome.stderr.trim())];
   const failure = exitFailure(outcome);
   if (outcome.status === null || outcome.timedOut) return { failure, reason: stderr };
   const { value, error } = stdout.startsWith("{") ? parseJson(stdout) : { value: undefined, error: undefined };
@@ -90,7 +91,7 @@ function readRun(event: string, outcome: HookOutcome): HookReading {
   if (outcome.status === 2) return { answer: "deny", reason: printed?.reason ?? stderr };
   if (printed) return { ...printed, failure: printed.failure ?? failure };
   if (failure) return { failure, reason: stderr };
-  return { context: TEXT_IS_CONTEXT.includes(event) ? textOf(stdout) : undefined };
+  return { context: TEXT_IS_CONTEXT.includes(event) ? filledText(stdout) : undefined };
 }
 
 export function readOutcome(handler: HandlerConfig, outcome: HookOutcome): HookReading {
