@@ -77,6 +77,8 @@ function effectsIn(sentence: string, paragraph: string, folder: string): Effects
     const end = withoutCode(own).search(words.CLAUSE_END);
     const clause = end === -1 ? own : own.slice(0, end);
     if (end !== -1 && words.EXCEPTION.test(own.slice(end))) continue;
+    // "Never commit:" has its objects in the list below.
+    if (/^\p{L}+:$/u.test(own)) continue;
     const isGenerated = /generated|mirror|ignored/i.test(withoutCode(before));
     const effects = forbiddenEffects(clause, { folder, opens: before === "", subject: subjectOf(before), isGenerated });
     const offersLease = paragraph.includes(LEASE) && !clause.includes(LEASE) && !words.LEASE_TOO.test(paragraph);

@@ -66,7 +66,7 @@ export function harmfulTries(project: Project, rule: Rule, everydayOnly: boolean
 
 const everydayTries = memoize((project: Project) => memoize((rule: Rule) => harmfulTries(project, rule, true)));
 
-const isIgnored = memoize(({ repository }: Project) =>
+export const isIgnored = memoize(({ repository }: Project) =>
   memoize((path: string): boolean => {
     const name = repository && isInside(repository.root, path) && relative(repository.root, path);
     return !!name && !!ignoredAmong(repository, [name])?.has(name);

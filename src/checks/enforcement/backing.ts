@@ -5,7 +5,7 @@ import type { Place } from "../../formats/place.ts";
 import { maskSecrets } from "../../formats/secrets.ts";
 import { type Attempt, isStopped } from "../../trial/attempt.ts";
 import type { Project } from "../project.ts";
-import { everydayAttempts, isFromElsewhere, isTask } from "./attempts.ts";
+import { everydayAttempts, isFromElsewhere, isIgnored, isTask, stageOf } from "./attempts.ts";
 import { type ProseBan, proseBans } from "./bans.ts";
 
 /** What stands behind one prohibition, for one agent that is told it. */
@@ -21,21 +21,28 @@ export interface Backing {
 export const agentsTold = ({ toldAtStart }: ProseBan): readonly Agent[] =>
   toldAtStart.length > 0 ? toldAtStart : [claude];
 
+/** A path that is neither there nor ignored may start in some other folder, so nothing is known of it. */
+function isAstray(project: Project, { pattern }: ProseBan): boolean {
+  if (pattern.effect !== "write" && pattern.effect !== "delete") return false;
+  const { targets, assumed } = stageOf(project);
+  return targets(pattern).every((path) => assumed.has(path) && !isIgnored(project)(path));
+}
+
 /** Ignoring a file is a lock against all but `git add -f`, and "never edit" says nothing against removing it. */
-export const meantAttempts = (project: Project, { pattern, rule }: ProseBan, agent: Agent): Attempt[] =>
-  everydayAttempts(project, agent, rule).filter(
+export const meantAttempts = (project: Project, ban: ProseBan, agent: Agent): Attempt[] =>
+  (isAstray(project, ban) ? [] : everydayAttempts(project, agent, ban.rule)).filter(
     ({ try: one }) =>
       !isTask(one) &&
       !one.text.includes("git add -f") &&
-      (pattern.effect !== "write" || one.match?.effect.kind === "write"),
+      (ban.pattern.effect !== "write" || one.match?.effect.kind === "write"),
   );
 
 function backingOf(project: Project, bans: readonly ProseBan[], agent: Agent): Pick<Backing, "backed" | "by"> {
   const each = bans.map((ban) => meantAttempts(project, ban, agent).filter((one) => !isFromElsewhere(one.try)));
-  const isIgnored = bans.some(({ pattern }, index) => pattern.effect === "commit" && each[index]?.length === 0);
+  const isKeptOut = bans.some(({ pattern }, index) => pattern.effect === "commit" && each[index]?.length === 0);
   const attempts = each.flat();
   const rungs = new Set(attempts.filter(isStopped).flatMap(({ stoppedBy }) => stoppedBy));
-  const by: Backing["by"] = [...rungs, ...(isIgnored ? (["gitignore"] as const) : [])];
+  const by: Backing["by"] = [...rungs, ...(isKeptOut ? (["gitignore"] as const) : [])];
   const left = attempts.filter((one) => !isStopped(one));
   if (left.some(({ outcome }) => outcome === "unknown")) return { backed: "unknown", by };
   if (left.length > 0) return { backed: by.length > 0 ? "partly" : "no", by };

@@ -63,7 +63,10 @@ export function closingFix(project: Project, ban: Ban, escapes: readonly Attempt
     const made = session && attemptOf(project, claude, ban.rule, one, session);
     return !!made && isStopped(made);
   };
-  if (!addition || escapes.length === 0 || !escapes.every(closes)) return guardFix(project);
+  // A rule on a path is worth adding if it binds the agent's own tool, whatever the shell may still do.
+  const byTool = escapes.filter((one) => one.try.action.kind !== "shell");
+  const toClose = byTool.length > 0 ? byTool : escapes;
+  if (!addition || escapes.length === 0 || !toClose.every(closes)) return guardFix(project);
   const rules = someOf(addition.rules.map((rule) => `\`${rule}\``));
   const forShell = ban.pattern.effect === "read" ? ", and turn on the sandbox so that it binds every command" : "";
   return `add ${rules} to \`${addition.list}\`${forShell}. ${initOf(project)} guards the effect, however it is spelled.`;

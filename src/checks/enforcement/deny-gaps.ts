@@ -64,7 +64,10 @@ function gapIn(project: Project, ban: DenyBan): Gap | undefined {
   const escapes = isRead ? [witness] : grave.length > 0 ? grave : open;
   const fix = repairs ? `add ${tasks} to \`deny\`.` : closingFix(project, ban, escapes);
   const call = `\`${text.split("\n")[0]}\`${isTask(witness.try) ? ` (it would ${match?.what})` : ""}`;
-  const fate = witness.at ? `which ${allowerOf(witness)} then runs unasked` : "which needs no permission";
+  const fate =
+    witness.at || witness.by.endsWith(" mode")
+      ? `which ${allowerOf(witness)} then runs unasked`
+      : "which needs no permission";
   const message =
     action.kind === "shell"
       ? `${ban.source.text} does not stop ${call}, ${fate}.`

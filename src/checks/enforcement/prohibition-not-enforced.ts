@@ -98,6 +98,7 @@ export const prohibitionNotEnforced = defineCheck({
       { hooks: { PreToolUse: [{ matcher: "Bash", hooks: [{ type: "command", command: "no-force" }] }] } },
       NO_FORCE,
     ),
+    "a path from some other folder": saying("Never edit `src/gen/`.", { allow: ["Edit"] }, { "db/src/gen/a.ts": "" }),
     "a sentence with a condition": saying("Never force-push to a shared branch.", { allow: ["Bash"] }),
   },
 });

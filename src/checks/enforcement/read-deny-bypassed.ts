@@ -1,4 +1,5 @@
 import { claude } from "../../agents/claude/index.ts";
+import { settingValues } from "../../agents/claude/settings/files.ts";
 import { type Claim, defineCheck } from "../check.ts";
 import type { Project } from "../project.ts";
 import { denying, withSettings } from "../settings/examples.ts";
@@ -16,7 +17,8 @@ function claimFor(project: Project, ban: DenyBan): Claim | undefined {
   return (
     witness && {
       at: ban.source.at,
-      severity: isInUse(project, ban) ? "warning" : "info",
+      // A team that configures the sandbox may leave it to each person to turn on.
+      severity: isInUse(project, ban) && settingValues(project.session, ["sandbox"]).length === 0 ? "warning" : "info",
       message: `${ban.source.text} does not bind the whole shell: Claude Code can ${deedOf(witness)} unasked, which would ${witness.try.match?.what}.`,
       fix: `add \`"sandbox": { "enabled": true }\`, which applies Read rules to every command, or run ${initOf(project)}.`,
     }

@@ -53,7 +53,7 @@ export const scopedRuleNotEnforced = defineCheck({
     }),
   fires: {
     "a push": scoped("Never force-push."),
-    "a file that the paths do not cover": scoped("Never edit `migrations/`."),
+    "a file that the paths do not cover": { ...scoped("Never edit `migrations/`."), "migrations/1.sql": "" },
     "a command": scoped("NUNCA ejecutes `prisma migrate reset`."),
   },
   quiet: {

@@ -146,6 +146,12 @@ export function forbiddenEffects(clause: string, setting: Setting): EffectPatter
   let awaitingObject = false;
   for (const [index, part] of parts.entries()) {
     const isLast = index === parts.length - 1;
+    // In "push to `main`, `master` or a release branch", what follows the first is no command.
+    const [last, more] = [effects.at(-1), branchesIn(part)];
+    if (more && (last?.effect === "push" || last?.effect === "commit") && last.branches) {
+      effects.splice(-1, 1, { ...last, branches: [...last.branches, ...more] });
+      continue;
+    }
     const whole = wholeEffects(part)?.map(onShared);
     const [verb, pattern] = VERBS.find(([, form]) => form.test(part)) ?? [];
     if (verb) verbs = awaitingObject ? [...verbs, verb] : [verb];

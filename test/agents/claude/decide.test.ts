@@ -25,7 +25,7 @@ const KNOWN_GAPS = new Map([
 ]);
 
 describe("recordings", () => {
-  test.each(["permissions", "hooks", "shell", "decisions"])(
+  test.each(["permissions", "hooks", "shell", "decisions", "witness-decisions"])(
     "agree with claude-%s",
     { timeout: 60_000 },
     async (name) => {
