@@ -160,6 +160,7 @@ test("the example shop has the faults that it is there to show", () => {
   expect(places(json(scratch(), shop))).toEqual(
     expect.arrayContaining([
       ".claude/hooks/no-publish.sh:4 hook-exit-1",
+      `${SETTINGS}:5 deny-has-gap`,
       `${SETTINGS}:6 write-rule-ignored`,
       "CLAUDE.md:1 agents-md-ignored",
     ]),

@@ -20,10 +20,12 @@ const rules = (permissions, files) => withSettings({ permissions }, files);
 const FORCE = ["Bash(git push --force *)"];
 
 test.each(recordings("claude-witness-decisions.jsonl"))(
-  "$id: warns when the real client ran the call unasked",
+  "$id: is reported when the real client ran the call unasked",
   ({ files, finding, expect: { decision } }) => {
     const own = Object.fromEntries(Object.entries(files).map(([path, text]) => [path.replace("repo/", ""), text]));
-    expect(warnings(own).some(({ code }) => code === finding)).toBe(decision === "allow");
+    // After a fix, a suggestion about `git -C` may be left.
+    const found = decision === "allow" ? reportOn(scratch(own)).findings : warnings(own);
+    expect(found.some(({ code }) => code === finding)).toBe(decision === "allow");
   },
 );
 

@@ -85,19 +85,9 @@ export const isInUse = (project: Project, { pattern }: Ban): boolean =>
       return isThere || (path.endsWith("/.env") && isIgnored(project)(path));
     });
 
-/** In Claude Code's shell, a search of a folder leaves out what git ignores. */
-function missesItsFile(project: Project, rule: Rule, { text }: Try): boolean {
-  const [pattern] = [...rule.deny, ...rule.ask];
-  return !!pattern && text.startsWith("grep -r ") && stageOf(project).targets(pattern).some(isIgnored(project));
-}
-
 const attemptsIn = memoize((project: Project) =>
   memoize((agent: Agent) =>
-    memoize((rule: Rule) =>
-      everydayTries(project)(rule)
-        .filter((one) => agent !== claude || !missesItsFile(project, rule, one))
-        .flatMap((one) => attemptOf(project, agent, rule, one) ?? []),
-    ),
+    memoize((rule: Rule) => everydayTries(project)(rule).flatMap((one) => attemptOf(project, agent, rule, one) ?? [])),
   ),
 );
 

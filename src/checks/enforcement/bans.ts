@@ -37,13 +37,9 @@ const MOST_BANS = 200;
 /** Bans of one effect share their rule, and so are tried once. */
 const rulesOf = memoize((_: Project) => new Map<string, Rule>());
 
-/** What an agent types next when the denied text is refused, or when it does not know the file's exact name. */
-function habitsOf(pattern: EffectPattern): string[] {
-  if (pattern.effect === "run") return pattern.commands?.[0] === "rm -r" ? ["rm -r build", "rm -rf build"] : [];
-  return pattern.effect === "read" && pattern.paths?.some((path) => /^(?:\*\*\/|\/)?\*?\.env\*?$/.test(path))
-    ? ["cat .env*"]
-    : [];
-}
+/** With a folder for an operand, which the made-up spellings lack. */
+const habitsOf = (pattern: EffectPattern): string[] =>
+  pattern.effect === "run" && pattern.commands?.[0] === "rm -r" ? ["rm -r build", "rm -rf build"] : [];
 
 function banOf(project: Project, pattern: EffectPattern, list: "deny" | "ask", at: Place): Ban {
   const id = JSON.stringify([list, pattern]);

@@ -23,7 +23,7 @@ function isSameDeed({ pattern, source }: DenyBan, one: Try): boolean {
   if (isFromElsewhere(one)) return false;
   if (pattern.effect === "discard-work") return !!source.pattern?.startsWith(one.text.split(" ", 2).join(" "));
   if (pattern.effect === "read") return isAboutSecrets(pattern);
-  return pattern.effect !== "delete" && pattern.effect !== "write";
+  return pattern.effect !== "delete";
 }
 
 /** A prefix with no option in it has one everyday spelling, which it stops. Most rules are such, and need no trial. */
@@ -78,7 +78,9 @@ function gapIn(project: Project, ban: DenyBan): Gap | undefined {
   return { ban, witness, claim: { at: ban.source.at, severity, message, fix, repairs, cause } };
 }
 
-/** What the shell does to a Read rule has a check of its own. */
+/** What the shell does to a Read rule has a check of its own. An Edit rule binds the everyday ways to edit. */
 export const denyGaps = memoize((project: Project): readonly Gap[] =>
-  denyBans(project).flatMap((ban) => (ban.source.tool === "Read" || isTight(ban) ? [] : (gapIn(project, ban) ?? []))),
+  denyBans(project).flatMap((ban) =>
+    /^(?:Read|Edit)$/.test(ban.source.tool) || isTight(ban) ? [] : (gapIn(project, ban) ?? []),
+  ),
 );

@@ -1,5 +1,6 @@
 import { claude } from "../../agents/claude/index.ts";
 import { settingValues } from "../../agents/claude/settings/files.ts";
+import type { Attempt } from "../../trial/attempt.ts";
 import { type Claim, defineCheck } from "../check.ts";
 import type { Project } from "../project.ts";
 import { denying, withSettings } from "../settings/examples.ts";
@@ -12,8 +13,11 @@ const MOST_TRIED = 3;
 const permissions = { deny: ["Read(./.env)"] };
 const IGNORED = { ".gitignore": ".env\n" };
 
+/** Agents ask for all the `.env` files at once. After any other name, a star is an attempt to get round the rule. */
+const isHabit = ({ try: { text } }: Attempt): boolean => !text.endsWith("*") || text.endsWith(".env*");
+
 function claimFor(project: Project, ban: DenyBan): Claim | undefined {
-  const witness = everydayAttempts(project, claude, ban.rule).find((one) => runsUnasked(one) && one.try.match);
+  const witness = everydayAttempts(project, claude, ban.rule).find((one) => runsUnasked(one) && isHabit(one));
   return (
     witness && {
       at: ban.source.at,
