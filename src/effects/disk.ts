@@ -116,7 +116,7 @@ export class Disk {
     const parent = dirname(real);
     if (parent === real) return;
     if (entry.kind !== "gone" && !this.changed.has(parent) && !this.kind(parent)) this.set(parent, { kind: "folder" });
-    this.forgetBelow(real);
+    if (entry.kind !== "file" && this.kind(real) === "folder") this.forgetBelow(real);
     this.changed.set(parent, (this.changed.get(parent) ?? new Map()).set(basename(real), entry));
   }
 

@@ -112,3 +112,7 @@ export type BareEffect =
 
 /** Something that a call would do. `chain` is outermost first, and empty for a file, fetch or MCP tool. */
 export type Effect = BareEffect & { readonly chain: readonly Step[] };
+
+/** It comes from a script that was there before the call. */
+export const isInOwnScript = ({ chain }: Pick<Effect, "chain">): boolean =>
+  chain.findLast(({ script }) => script !== undefined)?.rewritten === false;

@@ -1,4 +1,5 @@
-import type { Host } from "../host/host.ts";
+import { type Host, readText } from "../host/host.ts";
+import { lazy } from "../host/lazy.ts";
 import { ancestors, basename, isInside, join, normalize, relative, resolve } from "../host/paths.ts";
 import { below } from "./below.ts";
 import { absolute, type Context, emit, reveal, spend } from "./context.ts";
@@ -50,7 +51,9 @@ function facts(context: Context, operand: string, followLast: boolean, reach: Re
       (mayHold?.(here(folder)) ?? true) && (folder === listed || (enters?.(here(folder)) ?? true));
     for (const found of below(host, listed, enter)) {
       const name = here(found.path);
-      if (found.kind !== "folder" && matches(name) && (keeps?.(name) ?? true)) return name;
+      if (found.kind === "folder" || !matches(name)) continue;
+      const leadsNowhere = followLast && source === undefined && found.kind === "link" && !host.stat(found.path);
+      if (!leadsNowhere && (keeps?.(name) ?? true)) return name;
     }
     return undefined;
   };
@@ -69,8 +72,30 @@ export function read(context: Context, operand: string, reach: Reach = {}): Flow
   return { text: content.text, origins: [...content.origins, { kind: "file", effect }] };
 }
 
-export const readAll = (context: Context, operands: readonly string[], reach?: Reach): Flow =>
-  operands.length === 0 ? context.stdin : joined(operands.map((operand) => read(context, operand, reach)));
+/** Past this, the operands of one program are one effect, and are looked at only when a rule asks. */
+const MANY = 200;
+
+function manyFacts(context: Context, operands: readonly string[], counts = (_path: string) => true): Facts {
+  const { cwd } = context.shell;
+  const paths = lazy(() => operands.map((operand) => resolve(cwd, operand)));
+  return { path: cwd, recursive: true, find: (matches) => paths().find((path) => matches(path) && counts(path)) };
+}
+
+const areMany = ({ shell }: Context, operands: readonly string[]): boolean =>
+  operands.length > MANY && isKnown(shell.cwd) && operands.every(isKnown);
+
+export function readAll(context: Context, operands: readonly string[], reach?: Reach): Flow {
+  if (operands.length === 0) return context.stdin;
+  // A name without an extension may be a folder to go into, or a link.
+  const isPlain = (operand: string): boolean => /[^/.]\.\w{1,6}$/.test(operand);
+  const plain = areMany(context, operands) ? operands.filter(isPlain) : [];
+  const others = (plain.length > 0 ? operands.filter((operand) => !isPlain(operand)) : operands).map((operand) =>
+    read(context, operand, reach),
+  );
+  if (plain.length === 0) return joined(others);
+  const effect = { kind: "read" as const, ...manyFacts(context, plain), chain: context.chain };
+  return joined([...others, unknownFlow("many files", [{ kind: "file", effect }])]);
+}
 
 function howWritten(host: Host, path: string): "create" | "change" {
   if (!host.stat(path)) return "create";
@@ -90,8 +115,19 @@ function put(context: Context, path: string, entry: Entry, appended = false): vo
   context.world.disk.set(path, entry);
 }
 
+interface Writing {
+  readonly append?: boolean;
+  /** Asked last, once a rule has matched the path. */
+  counts?(): boolean;
+}
+
 /** Without `content`, what the file then holds is not known. */
-export function write(context: Context, operand: string, content?: Flow, { append = false } = {}): void {
+export function write(
+  context: Context,
+  operand: string,
+  content?: Flow,
+  { append = false, counts }: Writing = {},
+): void {
   if (content && operand !== "/dev/null") reveal(context, content);
   if (operand === "" || DEVICE.test(operand)) return;
   const found = facts(context, operand, true, {});
@@ -106,7 +142,8 @@ export function write(context: Context, operand: string, content?: Flow, { appen
   // Worked out now, or a long run of appends would be a chain too deep to follow.
   if (append && !disk.isUntouched(found.path)) before.text();
   const after = joined([before, added]);
-  emitWrite(context, found, after);
+  const find: Facts["find"] = (matches) => found.find((path) => matches(path) && (counts?.() ?? true));
+  emitWrite(context, { ...found, find }, after);
   put(context, found.path, { kind: "file", content: after }, append);
 }
 
@@ -118,6 +155,28 @@ export function edit(context: Context, operand: string, change?: (text: string) 
   else {
     const before = context.world.disk.kind(found.path) ? context.world.disk.content(found.path) : SILENT;
     write(context, operand, change && flow(() => change(before.text())));
+  }
+}
+
+/** Edits each file by the same rule. Of several, those that stay as they are do not count. */
+export function editEach(context: Context, operands: readonly string[], change?: (text: string) => string): void {
+  const { disk, host } = context.world;
+  const differs = (before: string, after: string): boolean => after !== before.replace(/(?<=[^\n])$/, "\n");
+  if (areMany(context, operands)) {
+    const changes = (path: string, before = readText(host, path)): boolean =>
+      !change || before === undefined || differs(before, change(before));
+    emitWrite(context, manyFacts(context, operands, changes));
+    disk.unsure = true;
+    return;
+  }
+  for (const operand of operands) {
+    if (!change || operands.length === 1 || kindOf(context, operand) !== "file") {
+      edit(context, operand, change, { recursive: false });
+      continue;
+    }
+    const before = disk.content(disk.real(absolute(context, operand)));
+    const after = flow(() => change(before.text()));
+    write(context, operand, after, { counts: () => differs(before.text(), after.text()) });
   }
 }
 

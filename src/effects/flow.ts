@@ -22,7 +22,7 @@ export interface Result extends Flow {
   readonly ok?: boolean;
 }
 
-const MAX_TEXT = 2 * 1024 * 1024;
+const MAX_TEXT = 8 * 1024 * 1024;
 
 export const bounded = (text: string): string => (text.length > MAX_TEXT ? hole("a long text") : text);
 

@@ -25,6 +25,10 @@ export interface Program extends Grammar {
   readonly when?: string;
   /** …and with none of these. */
   readonly unless?: string;
+  /** Of the files below a folder, it edits only those with one of these extensions. */
+  readonly extensions?: string;
+  /** …and not those that this file, in the current folder, names in gitignore syntax. */
+  readonly ignoreFile?: string;
   /** It starts the command that follows this many operands. */
   readonly wraps?: number;
   /** It prints nothing of its input, and touches no file that is named to it. */

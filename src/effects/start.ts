@@ -1,7 +1,9 @@
-import { basename } from "../host/paths.ts";
+import { gitignoreMatcher } from "../formats/gitignore.ts";
+import { lazy } from "../host/lazy.ts";
+import { basename, extname, relative } from "../host/paths.ts";
 import { Arguments } from "../shell/arguments.ts";
 import { absolute, type Context, deeper, emit, reveal } from "./context.ts";
-import { edit, kindOf, read, remove, write } from "./files.ts";
+import { edit, kindOf, type Reach, read, remove, write } from "./files.ts";
 import { type Flow, isDownload, joined, type Result, SILENT, unknownFlow } from "./flow.ts";
 import { globbed } from "./interpreter/glob.ts";
 import { runShell } from "./interpreter/scripts.ts";
@@ -37,12 +39,23 @@ export function noticeDownload(call: Call, code: Pick<Flow, "origins">): void {
   if (isDownload(code)) emitRun(call, undefined, true, true);
 }
 
-function apply(call: Call, role: Role | undefined, operand: string): Flow {
+function reachOf(call: Call, { extensions, ignoreFile }: Program): Reach {
+  const { cwd } = call.shell;
+  const ignored = lazy(() =>
+    gitignoreMatcher((ignoreFile && call.world.disk.text(`${cwd}/${ignoreFile}`)?.split(/\r?\n/)) || []),
+  );
+  const fits = (path: string): boolean => extensions?.split(/\s+/).includes(extname(path).slice(1)) ?? true;
+  return { keeps: (path) => fits(path) && !ignored()(relative(cwd, path)) };
+}
+
+function apply(call: Call, program: Program, role: Role | undefined, operand: string): Flow {
   if (role === "show") return read(call, operand);
   if (role === "send") reveal(call, read(call, operand, { recursive: true }));
   if (role === "write" && operand !== "-") write(call, operand);
   if (role === "delete") for (const path of globbed(call, operand)) remove(call, path, { recursive: true });
-  if (role === "edit") for (const path of globbed(call, operand)) if (kindOf(call, path)) edit(call, path);
+  if (role === "edit")
+    for (const path of globbed(call, operand))
+      if (kindOf(call, path)) edit(call, path, undefined, reachOf(call, program));
   if (role === "contact") return contact(call, operand);
   return SILENT;
 }
@@ -56,9 +69,9 @@ function runProgram(call: Call, program: Program): Result {
   const roles = program.operands && rolesHold(call, program) ? program.operands : undefined;
   const shown = [
     ...Object.entries(program.values ?? {}).flatMap(([name, role]) =>
-      call.options.values(name).map((value) => apply(call, role, value)),
+      call.options.values(name).map((value) => apply(call, program, role, value)),
     ),
-    ...(roles ? call.operands.map((operand, i) => apply(call, roles[i] ?? roles.at(-1), operand)) : []),
+    ...(roles ? call.operands.map((operand, i) => apply(call, program, roles[i] ?? roles.at(-1), operand)) : []),
   ];
   if (program.wraps !== undefined) return start(call, call.operands.slice(program.wraps));
   if (!program.run) return unknownFlow(call.name, program.inert ? [] : joined([call.stdin, ...shown]).origins);

@@ -1,4 +1,4 @@
-import type { Effect, FileEffect, Unresolved } from "../effects/effect.ts";
+import { type Effect, type FileEffect, isInOwnScript, type Unresolved } from "../effects/effect.ts";
 import { ancestors, basename, dirname, join, shortPath } from "../host/paths.ts";
 import { namesPath } from "./mentions.ts";
 import { type PathSet, pathSet } from "./path-set.ts";
@@ -56,7 +56,10 @@ export function fileMatcher(pattern: FilePattern, territory: Territory, { host, 
     (outside !== true || territory.isOutside(folder)) && (guarded?.mayHold(folder) ?? true);
 
   function couldApply(effect: Effect, unresolved: Unresolved): boolean {
-    if (!guarded) return unresolved.prefix === "" || isGuarded(`${unresolved.prefix}x${unresolved.suffix}`);
+    if (!guarded && unresolved.prefix !== "") return isGuarded(`${unresolved.prefix}x${unresolved.suffix}`);
+    // Scripts remove their own temporary files all the time, under names that cannot be followed.
+    if (!guarded)
+      return outside !== true || !isInOwnScript(effect) || /home|~|cache|prefix|config/i.test(unresolved.text);
     const mustExist = pattern.effect !== "create" && pattern.effect !== "write";
     if (guesses(unresolved, guarded, territory, mustExist).some(isGuarded)) return true;
     // Nothing is known of the name, but the command that computes it may give it away.

@@ -1,7 +1,7 @@
 import { describeEffect } from "../effects/describe.ts";
-import type { CommitEffect, Effect, PushEffect, RunEffect } from "../effects/effect.ts";
+import { type CommitEffect, type Effect, isInOwnScript, type PushEffect, type RunEffect } from "../effects/effect.ts";
 import { gitConfig } from "../host/git-facts.ts";
-import { lazy } from "../host/lazy.ts";
+import { lazy, memoize } from "../host/lazy.ts";
 import { shortPath } from "../host/paths.ts";
 import { concernsFile, fileMatcher } from "./match-file.ts";
 import { mentions } from "./mentions.ts";
@@ -39,16 +39,24 @@ function startsWithWords(effect: RunEffect, words: readonly string[]): boolean {
   return next === words.length;
 }
 
-function matchRun(pattern: PatternOf<"run">, effect: RunEffect): Hit | undefined {
+const commandsOf = memoize((commands: readonly string[]) =>
+  commands.map((command) => {
+    const [path = "", ...rest] = command.trim().split(/\s+/);
+    const words = rest.filter((word) => !word.startsWith("-"));
+    return { command, program: path.slice(path.lastIndexOf("/") + 1), rest, words };
+  }),
+);
+
+function matchRun(pattern: PatternOf<"run">, effect: Effect & RunEffect): Hit | undefined {
   if (!agrees(pattern.downloaded, effect.downloaded)) return undefined;
   if (pattern.with?.length && !pattern.with.some((option) => hasOption(effect, option))) return undefined;
   if (pattern.without?.some((option) => hasOption(effect, option))) return undefined;
   if (!pattern.commands) return { what: `run ${effect.downloaded ? "a download with " : ""}${effect.program}` };
-  for (const command of pattern.commands) {
-    const [path = "", ...rest] = command.trim().split(/\s+/);
-    const program = path.slice(path.lastIndexOf("/") + 1);
-    const words = rest.filter((word) => !word.startsWith("-"));
-    const isProgram = effect.unresolved ? words.length > 0 : fitsWildcard(program, effect.program);
+  for (const { command, program, rest, words } of commandsOf(pattern.commands)) {
+    if (!effect.unresolved && program !== effect.program && !program.includes("*")) continue;
+    // In a script, `$tool install` is seldom the guarded program unless its name says so.
+    const couldBe = words.length > 0 && (!isInOwnScript(effect) || effect.program.toLowerCase().includes(program));
+    const isProgram = effect.unresolved ? couldBe : fitsWildcard(program, effect.program);
     if (!isProgram || !rest.every((word) => !word.startsWith("-") || hasOption(effect, word))) continue;
     if (!startsWithWords(effect, words)) continue;
     return { what: `run ${command}`, doubt: effect.unresolved && unknownYet(effect.unresolved.text) };

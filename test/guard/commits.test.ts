@@ -50,6 +50,23 @@ test("what is staged counts, whatever the working file holds now", () => {
   expect(ask(repo, "git commit -m x").reason).toMatch(/commit a.js, which holds a secret \(GitHub/);
 });
 
+test.each([
+  ["deny", "git cherry-pick other"],
+  ["deny", "git merge --no-ff other"],
+  ["deny", "git merge --squash other && git commit -m x"],
+  ["deny", "git checkout other -- a.js && git commit -m x"],
+  ["pass", "git merge other"],
+  ["pass", "git cherry-pick -n other"],
+])("%s: %s, where that branch adds a token", (answer, command) => {
+  const repo = project({}, {});
+  repo.git("switch", "-qc", "other");
+  repo.write(TOKEN);
+  repo.git("add", "a.js");
+  repo.git("commit", "-qm", "Add a token");
+  repo.git("switch", "-q", "-");
+  expect(ask(repo, command).answer).toBe(answer);
+});
+
 test.each(["git -C OTHER commit -m x", "cd OTHER && git commit -m x"])("in another repository: %s", (command) => {
   const other = scratch();
   other.write(ENV);

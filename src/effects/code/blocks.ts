@@ -14,6 +14,8 @@ export interface Block {
   readonly next: number;
 }
 
+const MAX_WORDS_BEFORE_BRACKET = 30;
+
 /** The shape of a piece of code: where its brackets, statements and blocks end. */
 export class Outline {
   readonly tokens: readonly Token[];
@@ -63,7 +65,7 @@ export class Outline {
     const rest = { from: keyword + 1, to: end };
     if (this.language === "python" || this.language === "ruby") return this.indented(keyword, rest);
     const isBare = this.word(keyword) === "else";
-    const opener = this.find(rest, "(", "{", ";", "\n");
+    const opener = this.find({ ...rest, to: Math.min(end, keyword + MAX_WORDS_BEFORE_BRACKET) }, "(", "{", ";", "\n");
     if (!isBare && !"({".includes(this.word(opener) || " ")) return undefined;
     const headEnd = isBare ? rest.from : this.word(opener) === "(" ? this.after(opener) : opener;
     const head = { from: rest.from, to: headEnd };

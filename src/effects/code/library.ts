@@ -1,4 +1,4 @@
-import { basename, dirname, extname } from "../../host/paths.ts";
+import { dirname, extname } from "../../host/paths.ts";
 import { below } from "../below.ts";
 import { absolute, assign, inFolder, lookUp, spend, subshell } from "../context.ts";
 import { copy, destination, kindOf, move, read, remove, write } from "../files.ts";
@@ -11,7 +11,18 @@ import { withSettings } from "../programs/shells.ts";
 import { start } from "../start.ts";
 import { hole, isKnown, isWhollyUnknown } from "../unknown.ts";
 import type { CommandLine } from "./command-line.ts";
-import { combined, exactText, inexact, joinPaths, someOf, textOf, type Value } from "./values.ts";
+import {
+  combined,
+  exactList,
+  exactText,
+  inexact,
+  joinPaths,
+  NOTHING,
+  property,
+  someOf,
+  textOf,
+  type Value,
+} from "./values.ts";
 
 export interface Invocation {
   /** With what stands before it: `os.path.join`. */
@@ -33,6 +44,8 @@ export interface Machine {
   /** What has been read so far, latest last. */
   readonly touched: Origin[];
   readonly output: Flow[];
+  /** Real paths. */
+  readonly written: Set<string>;
   /** Whether an operand is known well enough to say what happens to it. */
   counts(operand: string): boolean;
 }
@@ -81,7 +94,10 @@ function computed(machine: Machine, { path, name, self, args, named }: Invocatio
     return subject.exactly && /^(sorted|sort|list|filter)$/.test(name) ? someOf(subject) : inexact(subject);
   if (name === "map" && self.length > 0) return inexact(args.at(-1) ?? []);
   if (name === "dirname") return subject.map((each) => dirname(absolute(call, each)));
-  if (name === "basename") return subject.map((each) => basename(each));
+  if (/^(basename|extname)$/.test(name) && args.length === 1)
+    return property(first, name === "basename" ? "name" : "suffix", String);
+  if (name === "splitext" && folder !== undefined)
+    return exactList([folder.slice(0, folder.length - extname(folder).length), extname(folder)]);
   if (name === "with_suffix")
     return combined(self, first, (each, suffix) => each.slice(0, each.length - extname(each).length) + suffix);
   if (name === "split") return subject.flatMap((each) => each.split(self.length > 0 && first[0] ? first[0] : /\s+/));
@@ -89,9 +105,12 @@ function computed(machine: Machine, { path, name, self, args, named }: Invocatio
   if (name === "format")
     return self.map((each) => args.reduce((text, [value = hole("…")]) => text.replace(/\{\w*\}/, () => value), each));
   if (/^(readdir(Sync)?|listdir|entries|children)$/.test(name))
-    return path.startsWith("Object") || named.has("withFileTypes")
-      ? listed(machine, path.startsWith("Object") ? [] : subject, named.has("recursive"))
-      : someOf(listed(machine, subject, named.has("recursive")));
+    return path.startsWith("Object")
+      ? inexact(first)
+      : subject.length === 1 && kindOf(call, subject[0] ?? "") === "file"
+        ? NOTHING
+        : someOf(listed(machine, subject, named.has("recursive")));
+  if (/^(items|keys)$/.test(name)) return inexact(subject);
   // Python's path objects drop a leading `./`.
   const spelled = (paths: Value): Value =>
     someOf(self.length > 0 ? paths.map((each) => each.replace(/^\.\//, "")) : paths);
@@ -131,6 +150,11 @@ function execute(machine: Machine, { name, args, named }: Invocation): void {
   }
 }
 
+function store({ call, written }: Machine, file: string, text: string | undefined, append: boolean): void {
+  written.add(call.world.disk.real(absolute(call, file)));
+  write(call, file, text === undefined ? undefined : flow(text), { append });
+}
+
 function open(machine: Machine, { self, args, named }: Invocation): Value {
   const { call } = machine;
   // Perl names a handle first, and may put the mode before the path.
@@ -145,7 +169,7 @@ function open(machine: Machine, { self, args, named }: Invocation): Value {
   const paths = flat ? [flat[2] ?? ""] : self.length > 0 ? self : (args[0] ?? []);
   const mode = flat?.[1] ?? (named.get("mode") ?? args[self.length > 0 ? 0 : 1])?.[0] ?? "r";
   for (const path of paths.filter(machine.counts)) {
-    if (/^[rbt]*[wax+]|>/.test(mode)) write(call, path, undefined, { append: /^a|>>/.test(mode) });
+    if (/^[rbt]*[wax+]|>/.test(mode)) store(machine, path, undefined, /^a|>>/.test(mode));
     else machine.touched.push(...read(call, path).origins);
   }
   return [];
@@ -188,9 +212,7 @@ export function invoke(machine: Machine, invocation: Invocation): Value {
     ) ||
     (isOfFiles && path !== name && /^(write|truncate)$/.test(name))
   )
-    each((file) =>
-      write(call, file, second.length === 1 ? flow(second[0] ?? "") : undefined, { append: name.startsWith("append") }),
-    );
+    each((file) => store(machine, file, second.length === 1 ? second[0] : undefined, name.startsWith("append")));
   else if (
     /^(rmSync|rmdirSync|unlink(Sync)?|rmtree|remove_tree|rm_rf?|rm_f|removeSync|rimraf(Sync)?|emptyDirSync)$/.test(
       name,
@@ -200,6 +222,7 @@ export function invoke(machine: Machine, invocation: Invocation): Value {
     each((file) => remove(call, file, { recursive: !name.startsWith("unlink") }));
   else if (
     /^(rename(Sync)?|moveSync)$/.test(name) ||
+    (name === "replace" && self.length > 0 && args.length === 1) ||
     (isOfFiles && self.length === 0 && /^(move|mv|replace)$/.test(name))
   )
     toEach((source, target) => move(call, source, destination(call, source, target)));

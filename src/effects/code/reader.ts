@@ -13,18 +13,21 @@ import {
   equals,
   exactList,
   exactText,
+  fitsRegex,
   fromTruth,
   inexact,
   item,
   joinPaths,
+  MAX_VALUES,
   NOTHING,
   property,
+  someOf,
   tested,
   textOf,
   truthOf,
   type Value,
 } from "./values.ts";
-import { CHANGES_LIST, ENVIRONMENT, HIDES, KEYWORDS, PRINTS, WITHOUT_BRACKETS } from "./words.ts";
+import { CHANGES_LIST, ENVIRONMENT, HIDES, KEYWORDS, PRINTS, REQUESTS, STORES, WITHOUT_BRACKETS } from "./words.ts";
 
 export interface Binding {
   readonly value: Value;
@@ -36,6 +39,9 @@ export interface Given {
   readonly named: ReadonlyMap<string, Value>;
 }
 
+/** A list or a text that has grown past this takes no more. */
+const MAX_ADDED = 500;
+
 export const bare = (value: Value): Binding => ({ value, origins: [] });
 
 /**
@@ -44,6 +50,8 @@ export const bare = (value: Value): Binding => ({ value, origins: [] });
  */
 export abstract class Reader {
   readonly shown: Origin[] = [];
+  /** What was written to a file. */
+  readonly stored: Origin[] = [];
   /** What was only counted, tested or listed by its keys somewhere. */
   readonly measured = new Set<Origin>();
   protected code: Outline;
@@ -114,7 +122,7 @@ export abstract class Reader {
       const [before, key, mark] = [this.at, this.code.tokens[this.at]?.text ?? "", this.peek(1)];
       const isKey =
         closer === ")" ? mark === "=" || (mark === ":" && this.language === "ruby") : closer === "}" && mark === ":";
-      if (isKey && /^[\w:-]+$/.test(key) && !KEYWORDS.test(key)) {
+      if (isKey && (this.peek() === '"' || /^\w+$/.test(key)) && !KEYWORDS.test(key)) {
         this.at += 2;
         if (closer === "}" && this.peek(1) !== "(" && this.code.word(before - 2) === "const")
           this.aliases.set(this.peek(), key);
@@ -171,11 +179,13 @@ export abstract class Reader {
 
   private comparison(): Value {
     if (this.take("not")) return fromTruth(not(truthOf(this.hidden(() => this.comparison()))));
+    const mark = this.machine.touched.length;
     const left = this.sum();
     const isDenied = this.peek() === "not" && this.peek(1) === "in" && this.take("not");
     const operator = this.peek();
     if (!this.take("in", "==", "===", "eq", "!=", "!==", "ne")) return left;
     const truth = operator === "in" ? contains(this.sum(), left) : equals(left, this.sum());
+    this.hide(mark);
     return fromTruth(isDenied || /^(!|ne)/.test(operator) ? not(truth) : truth);
   }
 
@@ -184,7 +194,7 @@ export abstract class Reader {
     for (;;) {
       const joins = this.peek() === "+" || (this.peek() === "." && this.language !== "javascript");
       const isList = this.peek(1) === "[" || (value.length > 1 && this.peek(-1) === "]") || value.exactly === "list";
-      if (joins && isList && this.take("+")) value = [...value, ...this.term()];
+      if (joins && isList && this.take("+")) value = [...value, ...this.term()].slice(0, MAX_VALUES);
       else if (joins && this.take("+", ".")) value = combined(value, this.term(), (a, b) => a + b);
       else if (this.take("/")) value = joinPaths([value, this.term()]);
       else if (this.take("%")) value = combined(value, this.term(), (a, b) => a.replace("%s", () => b));
@@ -218,9 +228,13 @@ export abstract class Reader {
     const { args, named } = this.bracketed();
     const values = args.map(({ value }) => value);
     const [only = []] = values;
+    // Of a table, only the keys that look like paths are kept.
+    if (named.size > 0) return [...named.keys()].filter((key) => /[./]/.test(key));
     if (values.length === 1 && (opener === "(" || only.exactly === "some")) return only;
-    const items = values.flatMap((value) => (value.length > 0 || opener !== "[" ? value : [hole("…")]));
-    const isLiteral = named.size === 0 && values.every((value) => value.exactly === "text");
+    const items = values
+      .flatMap((value) => (value.length > 0 || opener !== "[" ? value : [hole("…")]))
+      .slice(0, MAX_VALUES);
+    const isLiteral = values.every((value) => value.exactly === "text");
     // An empty one is there to be filled.
     return isLiteral && values.length > 0 ? exactList(items) : items;
   }
@@ -238,10 +252,12 @@ export abstract class Reader {
     const targets = this.code.split(this.code.inside(this.at), ",");
     this.at = this.code.after(this.at) + 1;
     const { value, origins } = this.traced(() => this.expression());
-    for (const [index, { from }] of targets.entries()) {
+    for (const [index, { from, to }] of targets.entries()) {
       const isRest = this.code.word(from) === "...";
+      const own = item(value, exactText(`${index}`), isRest);
+      const hasDefault = own.length === 0 && this.code.word(from + 1) === "=";
       this.names.set(this.code.word(isRest ? from + 1 : from), {
-        value: item(value, exactText(`${index}`), isRest),
+        value: hasDefault ? inexact(this.evaluate({ from: from + 2, to })) : own,
         origins,
       });
     }
@@ -262,6 +278,11 @@ export abstract class Reader {
     const { kind, text } = token;
     this.at++;
     if (kind === "string") return this.members("", this.string(token));
+    if (token.quote && this.peek() === "." && this.peek(1) === "test" && this.take(".") && this.take("test"))
+      return fitsRegex(
+        token.quote,
+        this.hidden(() => this.term()),
+      );
     if (text === "!") return fromTruth(not(truthOf(this.hidden(() => this.term()))));
     if (text === "typeof") return this.hidden(() => this.term()).slice(0, 0);
     if (text === "|" && this.peek(1) === "|")
@@ -283,6 +304,7 @@ export abstract class Reader {
   /** A list or a text is added to, or changed in some other way. */
   private extend(name: string, added: readonly Value[], isList = false): void {
     const { value, origins } = this.names.get(name) ?? bare([]);
+    if (!value.exactly && (value.length > MAX_ADDED || (value[0]?.length ?? 0) > MAX_ADDED)) return;
     const isText = !isList && value.length === 1 && added[0]?.exactly === "text";
     this.names.set(name, { value: isText ? [`${value[0]}${added[0]?.[0]}`] : [...value, ...added.flat()], origins });
   }
@@ -322,7 +344,8 @@ export abstract class Reader {
     const index = args.length === 1 || isSlice ? (args[0]?.value ?? []) : args.flatMap((arg) => arg.value);
     if (ENVIRONMENT.test(path) || (path === "env" && this.peek() === "=")) return this.variable(index[0] ?? key);
     if (path === "Dir") return invoke(this.machine, { path, name: "glob", self: [], args: [index], named: new Map() });
-    if (this.peek() === "=" && this.names.has(path)) this.extend(path, []);
+    if (key === ":" && this.take("=")) this.names.set(path, bare(this.expression()));
+    else if (this.peek() === "=" && this.names.has(path)) this.extend(path, []);
     return item(value, index, isSlice);
   }
 
@@ -340,7 +363,7 @@ export abstract class Reader {
         const member = this.peek(1);
         this.at += this.language === "ruby" && this.peek(2) === "?" && this.peek(3) === "(" ? 3 : 2;
         if (CHANGES_LIST.test(member) && this.names.has(path)) this.extend(path, []);
-        [self, value, path] = [value, this.member(path, value, member), `${path}.${member}`];
+        [self, value, path] = [value, this.member(path, value, member), `${path.slice(-100)}.${member}`];
         if (HIDES.test(member) && this.peek() !== "(") this.hide(mark);
         if (/^(each|map)$/.test(member)) this.receiver = { value: self, origins: touched.slice(mark) };
       } else if (this.peek() === "[" || (ENVIRONMENT.test(path) && this.peek() === "{"))
@@ -375,6 +398,10 @@ export abstract class Reader {
   private called({ path, name, self }: Pick<Invocation, "path" | "name" | "self">, mark: number): [Value, string] {
     const { touched, commandLine } = this.machine;
     const before = touched.length;
+    const startsLine = /^[;\n]?$/.test(this.code.word(this.at - 4));
+    // `map(os.remove, paths)`
+    const mapped =
+      path === "map" && this.peek(2) === "." && this.peek(4) === "," ? [this.peek(1), this.peek(3)] : undefined;
     this.receiver = { value: self, origins: touched.slice(mark) };
     const listed = this.peek() === "(" ? this.eachItem(this.at, name) : undefined;
     if (listed) {
@@ -385,11 +412,22 @@ export abstract class Reader {
     const args = given.args.map(({ value }) => value);
     const [first = []] = args;
     const invocation = { path, name, self, args, named: given.named };
+    if (mapped)
+      return [
+        invoke(this.machine, { ...invocation, path: mapped.join("."), name: mapped[1] ?? "", args: args.slice(1) }),
+        "",
+      ];
+    if (/^\w+\.remove$/.test(path) && self.exactly === "some")
+      this.names.set(path.slice(0, -name.length - 1), bare(someOf(self.filter((each) => each !== textOf(first)))));
     const own = this.callOwn(path, given);
     if (own) return [own, ""];
-    if (PRINTS.test(name)) for (const origin of touched.slice(name === "pipe" ? mark : before)) this.shown.push(origin);
+    const sink = PRINTS.test(name) || /std(out|err)\./i.test(path) ? this.shown : STORES.test(name) ? this.stored : [];
+    for (const origin of touched.slice(name === "pipe" ? mark : before)) sink.push(origin);
+    if (this.machine.isProgram && REQUESTS.test(name)) this.hide(before);
     const isName = name === "split" && first[0] === "=" && this.peek() === "[" && this.peek(1) === "0";
-    if (HIDES.test(name) || isName) this.hide(mark);
+    // Parsed, and the result dropped: a check that the file is well-formed.
+    const isCheck = startsLine && /^(load|loads|safe_load|parse)$/.test(name) && /^[;\n]?$/.test(this.peek());
+    if (HIDES.test(name) || isName || isCheck) this.hide(mark);
     if (/(environ\.get|getenv|ENV\.fetch|env\.get)$/.test(path)) {
       const value = this.variable(first[0]);
       return [value.length > 0 ? value : inexact(args[1] ?? []), ""];

@@ -28,7 +28,7 @@ export function runCode(
   args: readonly string[],
 ): Result {
   const script = "file" in code ? scriptAt(outer, code.file) : { text: code.text, file: code.from };
-  if ("text" in code) noticeDownload(outer, { origins: outer.carried });
+  if ("text" in code && isWhollyUnknown(code.text.trim())) noticeDownload(outer, { origins: outer.carried });
   const unknown = unknownFlow(outer.name, "file" in code && code.file === "-" ? [] : outer.stdin.origins);
   if (!script || script.text.length > MAX_CODE || script.file?.includes("/node_modules/")) return unknown;
   const { text, file } = script;
@@ -42,6 +42,7 @@ export function runCode(
       commandLine: new CommandLine(args),
       touched: [],
       output: [],
+      written: new Set(),
       counts: (operand) => (isProgram ? isKnown(operand) : !isWhollyUnknown(operand.replaceAll("/", ""))),
     };
     const language = languageOf(outer.name, file);
@@ -70,7 +71,10 @@ export function runCode(
       origin.kind === "file" &&
       !originsOf([...machine.call.shell.variables.values()]).includes(origin);
     const all = [...machine.touched, ...reader.consumed];
-    const touched = "prints" in code && code.prints ? all : all.filter(isInlineRead);
+    // Text that goes back into the file that it came from is shown to nobody.
+    const leaves = (origin: Origin): boolean => origin.kind !== "file" || !machine.written.has(origin.effect.path);
+    const touched =
+      "prints" in code && code.prints ? all : [...all.filter(isInlineRead), ...reader.stored].filter(leaves);
     return unknownFlow(
       outer.name,
       originsOf([unknown, { origins: reader.shown }, { origins: touched }, ...machine.output]),

@@ -1,5 +1,6 @@
 import { basename, dirname } from "../../host/paths.ts";
-import { isTiring } from "../context.ts";
+import { isTiring, spend } from "../context.ts";
+import { kindOf } from "../files.ts";
 import type { Origin } from "../flow.ts";
 import { either, not, type Truth } from "../interpreter/conditions.ts";
 import type { Block, Outline, Span } from "./blocks.ts";
@@ -18,7 +19,9 @@ interface Arm {
 }
 
 const MAX_CALL_DEPTH = 12;
-const MAX_ROUNDS = 2000;
+/** Past these, a loop runs once more, for all of its other items. */
+const MAX_ROUNDS = 5000;
+const MAX_PROGRAM_ROUNDS = 50;
 
 /** Reads what decides which lines run: branches, loops and the code's own functions. What is not known, runs. */
 export class Statements extends Reader {
@@ -168,13 +171,14 @@ export class Statements extends Reader {
   private visit(names: readonly string[], { value, origins }: Binding, round: (item: Value) => void): void {
     const [name = "", ...others] = names;
     const isListed = others.length === 0 && (value.exactly === "list" || value.exactly === "some");
+    const most = this.machine.isProgram ? MAX_PROGRAM_ROUNDS : MAX_ROUNDS;
     let done = 0;
-    for (; isListed && done < Math.min(value.length, MAX_ROUNDS) && !isTiring(this.machine.call.world); done++) {
+    for (; isListed && done < Math.min(value.length, most) && !isTiring(this.machine.call.world); done++) {
       const item = exactText(value[done] ?? "");
       this.names.set(name, { value: item, origins });
       round(item);
     }
-    if (done > 0 && done === value.length) return;
+    if (isListed && done === value.length && (done > 0 || value.exactly === "list")) return;
     for (const each of names) this.names.set(each, { value: value.slice(done), origins });
     round(value.slice(done));
   }
@@ -220,17 +224,27 @@ export class Statements extends Reader {
   }
 
   /** `for folder, _, names in os.walk(…)` */
-  private walk([folder = "", , files = ""]: readonly string[], paths: Value, round: () => void): void {
-    const byFolder = new Map<string, string[]>();
-    for (const path of paths) {
-      const names = byFolder.get(dirname(path)) ?? [];
-      byFolder.set(dirname(path), names);
-      names.push(basename(path));
-    }
+  private walk([folder = "", inner = "", files = ""]: readonly string[], paths: Value, round: () => void): void {
+    const tree = new Map<string, { folders: string[]; names: string[] }>();
+    const nodeAt = (path: string): { folders: string[]; names: string[] } => {
+      const node = tree.get(path) ?? { folders: [], names: [] };
+      if (!tree.has(path) && path !== dirname(path)) nodeAt(dirname(path)).folders.push(basename(path));
+      tree.set(path, node);
+      return node;
+    };
+    for (const path of paths) nodeAt(dirname(path)).names.push(basename(path));
     if (paths.length === 0) round();
-    for (const [path, names] of byFolder) {
-      this.names.set(folder, bare(exactText(path))).set(files, bare(someOf(names)));
+    const pruned = new Set<string>();
+    for (const [path, { folders, names }] of tree) {
+      if (pruned.has(dirname(path))) pruned.add(path);
+      if (pruned.has(path)) continue;
+      this.names
+        .set(folder, bare(exactText(path)))
+        .set(files, bare(someOf(names)))
+        .set(inner, bare(someOf(folders)));
       round();
+      const kept = this.names.get(inner)?.value;
+      for (const name of kept?.exactly ? folders : []) if (!kept?.includes(name)) pruned.add(`${path}/${name}`);
     }
   }
 
@@ -359,10 +373,16 @@ export class Statements extends Reader {
   }
 
   private call(definition: Definition, given: Given, isDirect: boolean): Value {
-    if (this.running.includes(definition) || this.running.length >= MAX_CALL_DEPTH) return [];
+    const { isProgram, call } = this.machine;
+    // A function may call itself to walk a tree, where it is given a folder.
+    const walks =
+      !isProgram && given.args[0]?.value.length === 1 && kindOf(call, given.args[0].value[0] ?? "") === "folder";
+    const isSpent = isTiring(call.world) && (isProgram || this.running.includes(definition));
+    if ((this.running.includes(definition) && !walks) || this.running.length >= MAX_CALL_DEPTH || isSpent) return [];
     const { touched } = this.machine;
     const outer = { names: this.names, returned: this.returned, leaves: this.leaves, mark: touched.length };
     [this.names, this.returned] = [new Map(outer.names), []];
+    spend(call.world, 0, outer.names.size >> 2);
     this.running.push(definition);
     this.doubts += isDirect ? 0 : 1;
     const parameters = this.bindParameters(definition, given, isDirect);

@@ -6,7 +6,7 @@ export interface Token {
   readonly text: string;
   /** That of its line. */
   readonly indent: number;
-  /** For a string, the prefix and quote that opened it: `f"`, `'`, or a backtick. */
+  /** For a string, the prefix and quote that opened it: `f"`, `'`, or a backtick. For a regex, all of it. */
   readonly quote?: string;
   /** For an opening bracket, the index of the one that closes it. */
   closer?: number;
@@ -64,7 +64,7 @@ export function tokensOf(code: string, language: Language): Token[] {
       tokens.push({ kind: "string", text, indent, quote: prefix + quote });
       at = end + quote.length;
     } else if (regex) {
-      tokens.push({ kind: "name", text: "regex", indent });
+      tokens.push({ kind: "name", text: "regex", indent, quote: regex[0] });
       at += regex[0].length;
     } else {
       const text = match(OTHER, code, at)?.[0];

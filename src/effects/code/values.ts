@@ -1,4 +1,5 @@
 import { basename, dirname, extname } from "../../host/paths.ts";
+import { posixRegex } from "../../shell/patterns.ts";
 import type { Truth } from "../interpreter/conditions.ts";
 import { hole, isKnown } from "../unknown.ts";
 
@@ -8,7 +9,7 @@ import { hole, isKnown } from "../unknown.ts";
  */
 export type Value = readonly string[] & { readonly exactly?: "text" | "list" | "some" };
 
-const MAX_VALUES = 5000;
+export const MAX_VALUES = 5000;
 
 const marked = (items: readonly string[], exactly: Value["exactly"]): Value =>
   items.every(isKnown) ? Object.assign([...items], { exactly }) : [...items];
@@ -49,6 +50,17 @@ export function contains(whole: Value, part: Value): Truth {
   const text = textOf(part);
   if (text === undefined) return undefined;
   return whole.exactly === "list" ? whole.includes(text) : textOf(whole)?.includes(text);
+}
+
+/** `/pattern/flags.test(text)` */
+export function fitsRegex(literal: string, subject: Value): Value {
+  const [, source = "", flags = ""] = literal.match(/^\/(.*)\/([a-z]*)$/) ?? [];
+  const text = textOf(subject);
+  return fromTruth(
+    text === undefined || text.length > 500
+      ? undefined
+      : posixRegex(source, "extended", flags.replace(/[^i]/g, ""))?.test(text),
+  );
 }
 
 /** A method that tests a text or a list. Undefined for any other. */

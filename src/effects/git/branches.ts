@@ -1,5 +1,6 @@
 import { worktrees } from "../../host/git-facts.ts";
 import { basename } from "../../host/paths.ts";
+import { wildcard } from "../../shell/patterns.ts";
 import { absolute } from "../context.ts";
 import { makeFolder } from "../files.ts";
 import { flow, fromLines, type Result, unknownFlow } from "../flow.ts";
@@ -36,9 +37,16 @@ function branch(git: GitCall): Result | undefined {
     if (second === undefined || first === checkout.branch) switchTo(checkout, second ?? first);
   } else if (first && !options.has("-d", "-l", "-r", "-a", "--contains", "--merged", "--no-merged"))
     createBranch(git, first, second);
-  else if (options.given.length === 1 && options.value("--format") === "%(refname:short)" && !first)
-    return flow(() => fromLines(refsUnder(checkout, "refs/heads/").map((ref) => ref.slice(11))));
-  else if (git.args.length === 0) {
+  else if (options.given.length === (options.has("-l") ? 2 : 1) && options.value("--format") === "%(refname:short)") {
+    const isListed = (name: string): boolean => !first || operands.some((pattern) => wildcard(pattern)(name));
+    return flow(() =>
+      fromLines(
+        refsUnder(checkout, "refs/heads/")
+          .map((ref) => ref.slice(11))
+          .filter(isListed),
+      ),
+    );
+  } else if (git.args.length === 0) {
     const line = (name: string): string => `${name === checkout.branch ? "*" : " "} ${name}`;
     return flow(() => fromLines(refsUnder(checkout, "refs/heads/").map((ref) => line(ref.slice(11)))));
   } else return unknownFlow("git branch");

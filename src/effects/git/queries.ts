@@ -7,7 +7,7 @@ import { type Flow, flow, fromLines, joined, narrowed, type Origin, type Result,
 import { GREP_OPTIONS, matchedLines } from "../programs/search.ts";
 import { hole, isKnown } from "../unknown.ts";
 import { answer } from "./branches.ts";
-import { refsUnder } from "./checkout.ts";
+import { refsUnder, switchTo } from "./checkout.ts";
 import { type GitCall, type Pathspec, pathspec, type Subcommands, setting } from "./git-call.ts";
 import { hooksFolder } from "./hooks.ts";
 import { type Pending, treeNow } from "./work-tree.ts";
@@ -217,7 +217,14 @@ const showing: Subcommands[string] = {
 
 export const querying: Subcommands = {
   "rev-parse": { options: "--git-path= --abbrev-ref? --short?", run: revParse },
-  "symbolic-ref": { run: (git) => resolveName(git, git.operands[0] ?? "", git.options.has("--short")) },
+  "symbolic-ref": {
+    options: "-m=",
+    run(git) {
+      const [name = "", target] = git.operands;
+      if (name === "HEAD" && target !== undefined) return switchTo(git.checkout, target.replace("refs/heads/", ""));
+      return resolveName(git, name, git.options.has("--short"));
+    },
+  },
   diff: { options: "-U? -S= -G= --output= --diff-filter=", run: diff },
   "ls-files": {
     options: "-o,--others -i,--ignored -m,--modified -c,--cached -d,--deleted -u,--unmerged -x,--exclude=",

@@ -112,11 +112,8 @@ function clean(git: GitCall): void {
   };
   const ignoredToo = options.has("-x", "-X");
   dropUntracked(git, spec, chooses, ignoredToo);
-  const others = lazy(() =>
-    records(
-      repository.git(["ls-files", "-z", "--others", "--directory", ...(ignoredToo ? [] : ["--exclude-standard"])]),
-    ),
-  );
+  const which = options.has("-X") ? ["--ignored", "--exclude-standard"] : ignoredToo ? [] : ["--exclude-standard"];
+  const others = lazy(() => records(repository.git(["ls-files", "-z", "--others", "--directory", ...which])));
   const keeps = (path: string): boolean => {
     const name = fromRoot(git, path);
     return (

@@ -1,8 +1,10 @@
 import { records } from "../../host/git-facts.ts";
 import { join } from "../../host/paths.ts";
+import { flow, fromLines } from "../flow.ts";
+import { hole } from "../unknown.ts";
 import { discard } from "./discard.ts";
 import { type GitCall, pathspec, type Subcommands } from "./git-call.ts";
-import { record, type Stash, type WorkTree } from "./work-tree.ts";
+import { record, type Stash, treeNow, type WorkTree } from "./work-tree.ts";
 
 const filesOf = (tree: WorkTree, { name }: Stash): string[] | undefined =>
   records(tree.checkout.repository.git(["diff-tree", "-r", "-z", "--name-only", `${name}^`, name]));
@@ -70,6 +72,9 @@ export const stashing: Subcommands = {
       if (verb === "pop" || verb === "apply" || verb === "branch")
         record(git, (tree) => apply(tree, index, verb !== "apply"));
       if (verb === "drop" || verb === "clear") dropStashes(git, index, verb === "drop" ? 1 : Infinity);
+      if (verb !== "list" || git.options.given.length > 0) return undefined;
+      const now = treeNow(git, git.checkout);
+      return flow(() => fromLines(now().stashes.map((_, at) => `stash@{${at}}: ${hole("a message")}`)));
     },
   },
   reflog: {

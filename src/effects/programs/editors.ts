@@ -82,16 +82,26 @@ export const editors: readonly Program[] = [
     options: "--config= --ignore-path= --parser= --plugin= --log-level=",
     operands: ["edit"],
     when: "--write -w",
+    extensions: "js jsx mjs cjs ts tsx mts cts json json5 jsonc css scss less html vue md mdx yml yaml graphql gql",
+    ignoreFile: ".prettierignore",
   },
-  { names: "gofmt goimports gofumpt shfmt", operands: ["edit"], when: "-w" },
+  { names: "gofmt goimports gofumpt", operands: ["edit"], when: "-w", extensions: "go" },
+  { names: "shfmt", operands: ["edit"], when: "-w", extensions: "sh bash" },
   { names: "clang-format autopep8 yapf", operands: ["edit"], when: "-i --in-place" },
   {
     names: "black isort rustfmt pg_format",
     options: "--config= -l=",
     operands: ["edit"],
     unless: "--check --diff --check-only -c",
+    extensions: "py pyi rs",
   },
-  { names: "sqlfluff", options: "-d,--dialect= --config=", operands: ["none", "edit"], when: "fix format" },
+  {
+    names: "sqlfluff",
+    options: "-d,--dialect= --config=",
+    operands: ["none", "edit"],
+    when: "fix format",
+    extensions: "sql",
+  },
 ];
 
 export const examples: Examples = {

@@ -1,11 +1,12 @@
 import { basename } from "../../host/paths.ts";
 import { runCode } from "../code/run-code.ts";
-import { edit, kindOf, readAll } from "../files.ts";
+import { editEach, kindOf, readAll } from "../files.ts";
 import { joined, type Result, SILENT, unknownFlow } from "../flow.ts";
 import type { Call, Examples, Program } from "../program.ts";
 import { start } from "../start.ts";
 import { programNamed } from "./index.ts";
 import { runTask } from "./packages.ts";
+import { plainSubstitution } from "./sed.ts";
 import { withSettings } from "./shells.ts";
 import { namesOnly } from "./text-tools.ts";
 
@@ -54,7 +55,7 @@ function perl(call: Call): Result {
   const inline = options.values("-e");
   const files = operands.slice(inline.length > 0 ? 0 : 1);
   if (options.has("-c", "-v")) return SILENT;
-  if (options.has("-i")) for (const file of files) edit(call, file, undefined, { recursive: false });
+  if (options.has("-i")) editEach(call, files, options.has("-p") ? plainSubstitution(inline.join(";")) : undefined);
   const filters = !options.has("-i") && (options.has("-n", "-p") || /<>|ARGF/.test(inline.join()));
   const input = filters ? readAll(call, files) : SILENT;
   return joined([

@@ -35,7 +35,8 @@ function run(outer: Call): Result {
   for (const file of options.has("-f")
     ? options.values("-f")
     : [["GNUmakefile", "makefile", "Makefile"].find((name) => kindOf(call, name)) ?? "Makefile"])
-    makefile.load(file);
+    makefile.load(file, file === "-" ? call.stdin.text() : undefined);
+  if (options.has("-E")) makefile.load("--eval", options.values("-E").join("\n"));
   for (const name of makefile.exported) {
     if (name !== "PATH")
       assign(call, name, [makefile.value(name)], { exported: true, origins: makefile.carried.splice(0) });
@@ -95,7 +96,7 @@ export const make: readonly Program[] = [
   {
     names: "make gmake",
     options:
-      "-C,--directory= -f,--file,--makefile= -n,--dry-run,--just-print,--recon -q,--question -t,--touch -j,--jobs? -I= -o= -W=",
+      "-C,--directory= -f,--file,--makefile= -n,--dry-run,--just-print,--recon -q,--question -t,--touch -j,--jobs? -E,--eval= -I= -o= -W=",
     run,
   },
 ];

@@ -155,9 +155,10 @@ export class Makefile {
     return rest.startsWith("(") && isKnown(a + b) ? (a === b) === (keyword === "ifeq") : undefined;
   }
 
-  load(operand: string): void {
+  /** `given` is text that is in no file. */
+  load(operand: string, given?: string): void {
     const file = this.context.world.disk.real(absolute(this.context, operand));
-    const source = this.context.world.disk.text(file);
+    const source = given ?? this.context.world.disk.text(file);
     if (source === undefined || this.loaded.has(file)) return;
     this.loaded.add(file);
     spend(this.context.world, 0, source.length >> 5);
@@ -168,8 +169,11 @@ export class Makefile {
     let targets: Rule[] = [];
     for (let at = 0; at < lines.length; at++) {
       const line = at + 1;
-      let text = lines[at] ?? "";
-      while (text.endsWith("\\") && at + 1 < lines.length) text = `${text.slice(0, -1)} ${lines[++at]?.trim()}`;
+      while (lines[at]?.endsWith("\\") && at + 1 < lines.length) at++;
+      let text = lines
+        .slice(line - 1, at + 1)
+        .join("\n")
+        .replace(/\\\n[ \t]*/g, "  ");
       const isActive = !conditions.includes(false);
       const addToRecipe = (command: string): void => {
         recipe?.push({ text: command, file, line });

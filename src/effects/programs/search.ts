@@ -56,10 +56,24 @@ export function matchedLines(call: Call, files: readonly string[], reach: Reach)
   const { options, world } = call;
   const test = lineTest(call);
   const passes = (line: string): boolean => !test || line.length > MAX_LINE || test.test(line) !== options.has("-v");
-  const matchesIn = (path: string): boolean =>
-    readText(world.host, path)
-      ?.split(/\r?\n/)
-      .some((line) => line !== "" && passes(line)) ?? true;
+  const showsOnlyName = (line: string): boolean => {
+    const name = line.length > MAX_LINE ? undefined : line.match(/^(export )?[\w.-]+ *[=:]/)?.[0];
+    if (!test || name === undefined || !options.has("-o") || options.has("-l", "--replace")) return false;
+    return [...line.matchAll(new RegExp(test, `${test.flags}g`))].every(
+      (found) => !found[0] || found.index + found[0].length <= name.length,
+    );
+  };
+  // A missing file counts when it is asked for, not when a link that git lists leads to it.
+  const isFromGit = call.carried.some(({ kind }) => kind === "git-names");
+  // Most searches are for a plain word, which rules a file out before it is split into lines.
+  const word = test?.ignoreCase || options.has("-v") ? "" : (test?.source.match(/^\(\?:(\w+)\)$/)?.[1] ?? "");
+  const matchesIn = (path: string): boolean => {
+    const text = readText(world.host, path);
+    if (text === undefined) return !isFromGit || world.host.stat(path) !== undefined;
+    return (
+      text.includes(word) && text.split(/\r?\n/).some((line) => line !== "" && passes(line) && !showsOnlyName(line))
+    );
+  };
   if (options.has("-q")) return SILENT;
   if (options.has("-c", "--count-matches", "--files-without-match") || (options.has("-L") && call.name !== "rg"))
     return unknownFlow(call.name);
@@ -105,7 +119,7 @@ function grep(call: Call): Result {
   const recursive = options.has("-r") || options.value("-d") === "recurse" || call.name === "rgrep";
   const given = operandFiles(call);
   const files =
-    given.length === 0 && recursive ? ["."] : given.filter((file) => kindOf(call, file) === "folder" || keeps(file));
+    given.length === 0 && recursive ? ["."] : given.filter((file) => keeps(file) || kindOf(call, file) === "folder");
   return given.length > 0 && files.length === 0
     ? SILENT
     : matchedLines(call, files, { recursive, keeps, enters: (folder) => !skipped(folder) });

@@ -1,5 +1,5 @@
 import { posixRegex } from "../../shell/patterns.ts";
-import { edit, read, readAll, write } from "../files.ts";
+import { edit, editEach, read, readAll, write } from "../files.ts";
 import { fromLines, joined, linesOf, type Result, unknownFlow } from "../flow.ts";
 import { runShell } from "../interpreter/scripts.ts";
 import type { Call, Examples, Program } from "../program.ts";
@@ -62,6 +62,17 @@ function applied(
   });
 }
 
+const rewriting =
+  (edits: readonly LineEdit[] | undefined, quiet: boolean) =>
+  (text: string): string =>
+    fromLines((isKnown(text) && applied(edits, linesOf(text), quiet)) || [hole("edited text")]);
+
+/** For a substitution of Perl's that is plain enough to mean the same to sed. */
+export const plainSubstitution = (script: string): ((text: string) => string) | undefined =>
+  /^s\/(?:[\w .:,=-]|\\[b.])+\/[\w .:,=-]*\/g?;?$/.test(script)
+    ? rewriting(compile(script, "extended"), false)
+    : undefined;
+
 function sed(call: Call): Result | undefined {
   const { options } = call;
   // BSD sed takes the suffix of `-i` as a word of its own.
@@ -88,9 +99,7 @@ function sed(call: Call): Result | undefined {
     const hidesValues = samples?.length === 2 && !samples.join().includes("\0") && !/^\s*[\d/]/.test(script);
     return filtered(hidesValues ? namesOnly(call, input) : input, (lines) => applied(edits, lines, options.has("-n")));
   }
-  const change = (text: string): string =>
-    fromLines((isKnown(text) && applied(edits, linesOf(text), options.has("-n"))) || [hole("edited text")]);
-  for (const file of files) edit(call, file, change, { recursive: false });
+  editEach(call, files, options.has("-z", "--null-data") ? undefined : rewriting(edits, options.has("-n")));
   return undefined;
 }
 

@@ -103,7 +103,9 @@ function jq(call: Call): Result {
   const files = words.slice(options.has("-f") ? 0 : 1);
   if (call.name === "yq" && options.has("-i", "--inplace")) for (const file of files) write(call, file);
   const showsKeys =
-    /^(keys(_unsorted)?|length|empty|type)$/.test(words[0] ?? "") ||
+    /^(\. *\| *)?(keys(_unsorted)?(\[\]| *\| *(\.\[\]|length))?|length|empty|type|has\("[^"]*"\))$/.test(
+      words[0] ?? "",
+    ) ||
     (call.name === "yq" && options.has("-i", "--inplace"));
   return unknownFlow(call.name, showsKeys ? [] : readAll(call, [...files, ...loaded]).origins);
 }
