@@ -44,6 +44,13 @@ test("a copy runs with only Node, and needs the scanner only for secrets", () =>
   expect(run(repo, "ls")).toMatchObject({ status: 2, stderr: expect.stringContaining("cerrojo sync") });
 });
 
+test("a copy reads a Taskfile, and loads the YAML parser only then", () => {
+  const repo = scratch({ ...FILES, "Taskfile.yml": "tasks:\n  tidy: rm -r notes\n" });
+  expect(answerIn(run(repo, "task tidy")).reason).toContain("task tidy → Taskfile.yml:2 → rm -r notes");
+  repo.write({ ".cerrojo/guard-yaml.cjs": null });
+  expect(run(repo, "make tidy")).toMatchObject({ status: 0, stdout: "", stderr: "" });
+});
+
 test("compiled code is used only for the bytes that it came from", () => {
   const repo = scratch(FILES);
   const cache = () => fs.readdirSync(repo.at("~/.cerrojo/cache")).find((name) => name.startsWith("guard-"));

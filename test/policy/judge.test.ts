@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
-import { judgeEffects } from "../../src/policy/judge.ts";
-import { loadPolicy } from "../../src/policy/load.ts";
+import { judge, judgeEffects } from "../../src/policy/judge.ts";
+import { loadPolicy, parsePolicy } from "../../src/policy/load.ts";
 import { ask, policyWith } from "../support/guard.ts";
 import { scratch } from "../support/scratch.ts";
 
@@ -20,6 +20,37 @@ function project(lines, files = {}, top = "") {
   repo.write({ ".env": "A=1\n", "dist/a.js": "" });
   return repo;
 }
+
+test.each([
+  [20_000, "deny"],
+  [260_000, "ask"],
+])("a search that meets a secret after %i other files gets a %s", (count, answer) => {
+  const text = policyWith({ it: 'deny = [{ effect = "read", paths = [".env"] }]' });
+  const repo = scratch({ "src/deep/.env": "A=1\n" });
+  const real = repo.host();
+  const crowd = Array.from({ length: count }, (_, i) => ({ name: `${i}.js`, kind: "file" }));
+  const list = (folder) => (folder === repo.at("src") ? [...crowd, ...real.list(folder)] : real.list(folder));
+  const context = { host: { ...real, list }, cwd: repo.root, findSecrets: () => [] };
+  const { policy } = parsePolicy(text, repo.at("cerrojo.toml"));
+  expect(judge(policy, [{ kind: "shell", command: "grep -r A ." }], context).refusal?.answer).toBe(answer);
+});
+
+test.each([
+  ["deny", `cat ${"src/a.js ".repeat(300)} .env`],
+  ["deny", `sed -i s/table/view/ ${"src/a.js ".repeat(300)} db/migrations/001.sql`],
+  ["pass", `sed -i s/absent/view/ ${"src/a.js ".repeat(300)} db/migrations/001.sql`],
+  ["pass", "prettier --write ."],
+  ["deny", "sqlfluff fix ."],
+  ["pass", "git clean -fdX dist db"],
+  ["pass", "sh tidy.sh"],
+  ["ask", 'rm "$(frobnicate)"'],
+])("%s, for a call that reaches many or unknown files (%#)", (answer, command) => {
+  const rule = `deny = [{ effect = "read", paths = [".env"] }, { effect = "delete", outside = true },
+    { effect = "change", paths = ["db/**"] }, { effect = "delete", paths = ["db/**"] }]`;
+  const repo = project(rule, { "tidy.sh": 'rm "$(frobnicate)"' });
+  repo.write({ "db/draft.sql": "" });
+  expect(ask(repo, command).answer).toBe(answer);
+});
 
 /** For each entry of `deny`: the calls that get each answer. */
 const CASES = {

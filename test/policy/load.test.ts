@@ -35,6 +35,7 @@ test.each([
   [rule('deny = [{ effect = "read", paths = ".env" }]'), 5, "a list"],
   [rule('deny = [{ effect = "read", paths = [] }]'), 5, "empty list"],
   [rule('deny = [{ effect = "read", paths = ["../x"] }]'), 5, "can never match"],
+  [rule(`deny = [{ effect = "read", paths = ["${"a".repeat(1025)}"] }]`), 5, "longer than 1024"],
   [rule('deny = [{ paths = [".env"] }]'), 5, "`effect` is missing"],
   [rule('deny = ["git push"]'), 5, 'a table such as { effect = "push" }'],
   [rule('deny = [{ effect = "fetch", hosts = ["https://a.com"] }]'), 5, "a host alone"],
