@@ -44,7 +44,7 @@ export const toolUnknown = defineCheck({
       const wrong = names.filter(faultOf);
       if (wrong.length === 0 || names.includes("*")) return [];
       const cannotStart = key === "tools" && wrong.length === names.length;
-      const effect = { tools: "does not get", disallowedTools: "loses no tool by" }[key] ?? "has nothing approved by";
+      const effect = { tools: "does not get", disallowedTools: "loses no tool by" }[key] ?? "gets no approval from";
       const right = wrong.map((name) => faultOf(name)?.meant);
       return {
         at: placeOfKey(project, owner, key),

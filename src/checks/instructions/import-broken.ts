@@ -93,6 +93,7 @@ export const importBroken = defineCheck({
       yield {
         at: { file: file.path, line },
         message: `\`@${written}\` loads nothing: there is no ${show(bare(found))}.`,
+        cause: host.stat(dirname(bare(found))) ? bare(found) : dirname(bare(found)),
         fix: moved ? `write \`@${moved}\`, if that is the file.` : "correct the path, or remove the import.",
       };
     }

@@ -21,7 +21,8 @@ export const nestedAgentsMdIgnored = defineCheck({
       const defers = exists && file.markdown.body.includes("CLAUDE.md");
       // docs/AGENTS.md is often a page about the agents, and not for them.
       const isManualPage =
-        /\/docs?(?:\/|$)/.test(`/${shown}`) && !/\bdoc(?:s|umenta\w+)\b/i.test(file.markdown.body.slice(0, 200));
+        /\/doc(?:s|umentation)?(?:\/|$)/.test(`/${shown}`) &&
+        !/\bdoc(?:s|umenta\w+)\b/i.test(file.markdown.body.slice(0, 200));
       return {
         at: startOf(file.foundAs),
         cause: "nested",

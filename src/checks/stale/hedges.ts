@@ -7,19 +7,23 @@ import { introOf, plainText, sentencesIn } from "../../markdown/sentences.ts";
 export type Hedge =
   "gone" | "optional" | "conditional" | "example" | "elsewhere" | "created" | "written" | "negated" | "unread";
 
-const words = (source: string): RegExp => new RegExp(`(?<![\\p{L}-])(?:${source})(?![\\p{L}])`, "iu");
+// Latin letters are spelt out: a caseless `\p{L}` takes six times as long to compile.
+const words = (...sources: string[]): RegExp => new RegExp(`(?<![a-zà-ÿ-])(?:${sources.join("|")})(?![a-zà-ÿ])`, "i");
 
+/** English and Spanish; then the commonest words of French, Portuguese and German, which no script gives away. */
 const WORDING: readonly (readonly [Hedge, RegExp])[] = [
   [
     "gone",
     words(
-      "removed|deleted|no longer|formerly|previously|used to (?:be|live)|renamed|moved|migrated|replace[sd]|legacy|deprecated|obsolete|retired|old|former|gone|dropped|was|were|superseded|historical|there is (?:\\p{L}+ )?no|(?:does|do)(?: not|n't) exist|changelog|eliminad[oa]s?|eliminó|borrad[oa]s?|ya no|antigu[oa]s?|viej[oa]s?|obsolet[oa]s?|renombrad[oa]s?|movid[oa]s?|reemplaza\\p{L}*|no (?:hay|existen?)|era",
+      "removed|deleted|no longer|formerly|previously|used to (?:be|live)|renamed|moved|migrated|replace[sd]|legacy|deprecated|obsolete|retired|old|former|gone|dropped|was|were|superseded|historical|there is (?:[a-zà-ÿ]+ )?no|(?:does|do)(?: not|n't) exist|changelog|eliminad[oa]s?|eliminó|borrad[oa]s?|ya no|antigu[oa]s?|viej[oa]s?|obsolet[oa]s?|renombrad[oa]s?|movid[oa]s?|reemplaza[a-zà-ÿ]*|no (?:hay|existen?)|era",
+      "supprim[a-zà-ÿ]+|anciens?|anciennes?|removid[oa]s?|antig[oa]s?|entfernt|gelöscht|veraltet",
     ),
   ],
   [
     "optional",
     words(
-      "if(?: [\\p{L}']+){0,4} (?:present|available|any|has|have|uses?|found|missing|absent|needed|applicable|there)|exists?|when (?:present|available)|where (?:present|available)|optional(?:ly)?|or (?:similar|equivalent)|planned|future(?! work)|not yet|will (?:be|live|have)|todo:|tbd|proposed|git-?ignored|untracked|local[- ]only|not (?:committed|tracked)|look for|check for|si(?: \\p{L}+){0,3} (?:hay|tienen?|usan?|están?|aplica|falta)|existen?|opcional(?:es)?|futur[oa]s?|pendientes?|todavía no|aún no",
+      "if(?: [a-zà-ÿ']+){0,4} (?:present|available|any|has|have|uses?|found|missing|absent|needed|applicable|there)|exists?|when (?:present|available)|where (?:present|available)|optional(?:ly)?|or (?:similar|equivalent)|planned|future(?! work)|not yet|will (?:be|live|have)|todo:|tbd|proposed|git-?ignored|untracked|local[- ]only|not (?:committed|tracked)|look for|check for|si(?: [a-zà-ÿ]+){0,3} (?:hay|tienen?|usan?|están?|aplica|falta)|existen?|opcional(?:es)?|futur[oa]s?|pendientes?|todavía no|aún no",
+      "optionnel(?:le)?s?|existir|houver|vorhanden|existiert",
     ),
   ],
   // The condition may be about the name, or about anything else.
@@ -28,24 +32,27 @@ const WORDING: readonly (readonly [Hedge, RegExp])[] = [
     "example",
     words(
       "e\\.g|eg|examples?|for instance|such as|like|samples?|say|suppose|imagine|typically|usually|might|could|ejemplos?|p\\. ?ej|ej|tales como|good|bad|wrong|correct|incorrect",
+      "exemples?|exemplos?|ex(?= ?[.:])|beispiele?|z\\. ?B",
     ),
   ],
   [
     "elsewhere",
     words(
-      "(?:separate|another|other|sibling|external|upstream|that|their|target|user's|consumer|downstream) (?:[\\p{L}-]+ )?(?:repo(?:sitory|sitories|s)?|projects?)|upstream|on the server|(?:in|inside) the container|otro (?:repo(?:sitorio)?|proyecto)|en el servidor",
+      "(?:separate|another|other|sibling|external|upstream|that|their|target|user's|consumer|downstream) (?:[a-zà-ÿ-]+ )?(?:repo(?:sitory|sitories|s)?|projects?)|upstream|on the server|(?:in|inside) the container|otro (?:repo(?:sitorio)?|proyecto)|en el servidor",
     ),
   ],
   [
     "created",
     words(
       "creat(?:e[sd]?|ing)|new|scaffold(?:s|ed)?|generat(?:e[sd]?|ing)|mkdir|clone|crea(?:r|d[oa]s?)?|nuev[oa]s?|genera(?:r|d[oa]s?)?",
+      "cré(?:er|e|ez|ée?)|génér(?:er|e|ée?)|cri(?:ar|e|a|ad[oa])|ger(?:ar|e|ad[oa])|erstell[a-zà-ÿ]+|anlegen",
     ),
   ],
   [
     "written",
     words(
-      "writ(?:e|es|ten|ing)|sav(?:e[sd]?|ing)|outputs?|produces?|emits?|add|append|put|place|stores?|stored|record|log|document(?= (?:\\p{L}+ )?in\\b)|copy|move|extract|keep|maintain|persist(?:s|ed)?|escrib(?:e|ir)|guard(?:a|ar|an|ad[oa]s?)|salida|añad(?:e|ir)|agreg(?:a|ar)|registra(?:r)?",
+      "writ(?:e|es|ten|ing)|sav(?:e[sd]?|ing)|outputs?|produces?|emits?|add|append|put|place|stores?|stored|record|log|document(?= (?:[a-zà-ÿ]+ )?in\\b)|copy|move|extract|keep|maintain|persist(?:s|ed)?|escrib(?:e|ir)|guard(?:a|ar|an|ad[oa]s?)|salida|añad(?:e|ir)|agreg(?:a|ar)|registra(?:r)?",
+      "sauvegard[a-zà-ÿ]+|écri(?:re|s|t)|documenter|ajouter|salv(?:ar|e)|escrev(?:er|a)|speicher(?:n|e)|schreiben?",
     ),
   ],
   // Only the commonest word for "removed" is known in these scripts, so any other hedge would go unseen.
@@ -57,7 +64,9 @@ const WORDING: readonly (readonly [Hedge, RegExp])[] = [
 ];
 /** It counts only before the name, and in its clause: "use `a`, not `b`" relies on `a`. */
 const NEGATED =
-  /(?<!\p{L})(?:never|not|no|don't|avoid|instead|rather than|nunca|jamás|ni|sin|evitar?|en (?:vez|lugar) de)(?!\p{L})(?:[^;—–]{0,80}|\s*[—–]\s*`?)$/iu;
+  /(?<![a-zà-ÿ])(?:never|not|no|don't|avoid|instead|rather than|nunca|jamás|ni|sin|evitar?|en (?:vez|lugar) de)(?![a-zà-ÿ])(?:[^;—–]{0,80}|\s*[—–]\s*`?)$/i;
+const HISTORY =
+  /\b(?:change ?log|(?:version|release|revision|change) history|release notes|historial de (?:cambios|versiones))\W*$/i;
 const MARKED_WRONG = /[❌✗🚫]/u;
 
 const withoutNames = (text: string): string => text.replace(/`[^`]*`|\]\([^)]*\)|[\w.-]{1,80}\/[\w./-]+/g, " ");
@@ -107,11 +116,14 @@ export function hedgesAt(markdown: Markdown, block: Block, offset: number): Read
   const hedges = new Set(labels.flatMap((label) => (label && label.depth !== 1 ? hedgesOfLabel(label) : [])));
   for (let above = block.heading; above && above.depth !== 1; above = above.heading) {
     if (hedgesOfLabel(above).includes("example")) hedges.add("example");
+    if (HISTORY.test(above.text)) hedges.add("gone");
   }
   if (offset > samplesFrom) hedges.add("example");
   if (isCode) {
     const comments = commentsAround(block, offset);
     for (const hedge of hedgesIn(comments)) hedges.add(hedge);
+    // As in a form to fill in: `src/  # [Purpose]`.
+    if (/# *\[[A-Z][a-z]/.test(comments)) hedges.add("example");
     if (MARKED_WRONG.test(comments) || NEGATED.test(comments)) hedges.add("negated");
     return hedges;
   }

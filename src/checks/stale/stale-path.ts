@@ -56,6 +56,7 @@ export const stalePath = defineCheck({
       "src/db/seed.ts",
       "If a table changes, edit `src/db/seed.ts`.",
     ),
+    "a page that a rule sends to": { ".claude/rules/a.md": "See `docs/testing.md`.", "docs/style.md": "" },
     "its siblings exist": saying("- `src/api/users.ts`\n- `src/api/orders.ts`\n- `src/api/carts.ts`"),
     "a namesake nearby": saying(`${known}Connections come from \`src/pool.ts\`.`),
     "another letter case": saying(`${known}Connections come from \`src/db/Pool.ts\`.`),
@@ -77,6 +78,11 @@ export const stalePath = defineCheck({
     "a place for notes": saying(`${known}When stuck, stop and document it in \`src/blockers.md\`.`),
     "only if present": afterDeleting("docs/plan.md", "Read `docs/plan.md` if the branch has one."),
     "under a prohibition": afterDeleting("docs/plan.md", "**You MUST NOT:**\n\n- Edit `docs/plan.md`."),
+    "in a version history": afterDeleting(
+      "src/db/seed.ts",
+      "## Version history\n\n### 1.2\n\n- Seeds in `src/db/seed.ts`",
+    ),
+    "to be written, in French": saying(`${known}Sauvegarder dans \`src/api/rapport.md\`.`),
     "said to be gone": afterDeleting("src/db/seed.ts", "`src/db/seed.ts` was removed."),
     "only if it exists": afterDeleting("docs/plan.md", "Lee `docs/plan.md` si existe."),
     "a folder that comes and goes": [

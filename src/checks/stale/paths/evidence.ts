@@ -7,7 +7,8 @@ import { parentOf, treeOf } from "../tree.ts";
 import { type Located, locatedIn } from "./locate.ts";
 import { hasExtension } from "./mentions.ts";
 
-const POINTS_TO = /(?:\bsee|\bread|\bconsult|refer to|\bver|\bvéase|\bleer?|\bconsultar?|\bref)(?: also)?[:*\s]*`?$/i;
+const POINTS_TO =
+  /(?:\bsee|\bread|\bconsult|refer to|\bver|\bvéase|\bleer?|\bconsultar?|\bref(?:erence)?|\bpointer|\bdetails)(?: also)?[:*\s]*`?$/i;
 
 /** A tool's own folder, whose files its users write as they go. */
 const TOOLS_FOLDER = /^\.(?!\.?\/|(?:claude|agents|cursor|github|husky)\/)/;
@@ -106,8 +107,10 @@ export function reliedOn(
   if (hasParent && found >= 2 && isOddOneOut) return true;
   if (hedges.size > 0) return false;
   if (hasLookalike && hasExtension(written) && isSpeltOut(written)) return true;
-  if (!isAboutProject(project, file)) return false;
   const isPointer = POINTS_TO.test(file.markdown.text.slice(Math.max(0, start - 24), start));
+  const isStanding = file.kind === "instructions" || file.kind === "rule";
+  if (isPointer && isStanding && hasParent && written.endsWith(".md")) return true;
+  if (!isAboutProject(project, file)) return false;
   if (anchored === undefined) return isPointer && isSpeltOut(written);
   // A folder alone may be where new code is meant to go.
   const isDefinite = hasParent && hasExtension(written) && (isSpeltOut(written) || file.kind === "instructions");

@@ -50,7 +50,8 @@ function couldBeStale({ kind, cut, written, tails, file }: Located): boolean {
   // A bare name is a kind of file as often as it is a file.
   const isOwnName = file.kind !== "skill" && !IN_ANY_PROJECT.test(written);
   if (!written.includes("/")) return tails.length === 0 && (file.kind === "instructions" || isOwnName);
-  if (tails.length === 0) return true;
+  // To a skill, `.cursor/` is where that tool keeps its files in any project.
+  if (tails.length === 0) return file.kind !== "skill" || !/^\.[^/]+\/$/.test(written);
   // Rules and skills often speak from inside the package that they are about.
   return tails.length < 3 && (kind === "run" || file.kind === "instructions");
 }
