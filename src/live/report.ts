@@ -24,10 +24,14 @@ function effectText({ attempt, happened }: LiveCall): string {
 function disagreementText(call: LiveCall, client: string): string {
   const { attempt, decision } = call;
   const { decision: predicted, by } = attempt.decision;
-  const effect = gotThrough(call) && call.happened ? ` ${effectText(call)}` : "";
+  const metHook = attempt.decision.steps.some(({ rung }) => rung === "hook");
+  const more = [
+    call.happened ? ` ${effectText(call)}` : "",
+    metHook ? " A hook of the project's may be the cause, if it does not answer the same each time." : "",
+  ].join("");
   return predicted === decision || decision === null
-    ? `cerrojo predicted that ${attempt.by} would stop it, and under ${client} it did not.${effect}`
-    : `cerrojo predicted that the client would ${WOULD[predicted]} (${by}), and ${client} ${DID[decision]}.${effect}`;
+    ? `cerrojo predicted that ${attempt.by} would stop it, and under ${client} it did not.${more}`
+    : `cerrojo predicted that the client would ${WOULD[predicted]} (${by}), and ${client} ${DID[decision]}.${more}`;
 }
 
 const block = (label: string, { proof, attempt }: LiveCall, says: string): string =>

@@ -32,9 +32,12 @@ export function conditionHolds(setup: Setup, condition: string, call: ToolCall):
   const path = pathOf(setup, call);
   if (path !== undefined) return patternCovers(anchorPattern(setup.session, rule, "project"), path);
   if (tool !== "Bash") return false;
-  const { parts, opaque } = readLine(textInput(call, "command") ?? "", setup.session);
+  const { parts, opaque, knowsPrograms } = readLine(textInput(call, "command") ?? "", setup.session);
   const texts = parts.flatMap(({ words }) => afterXargs(words.map(({ value }) => value).join(" ")));
-  return opaque !== undefined || texts.some((text) => commandMatches(pattern, text));
+  // Where the client cannot tell whether the pattern matches, it runs the hook.
+  const namesOnlyProgram = /^[^\s*:]+[ :]?\*$/.test(pattern);
+  const cannotTell = opaque !== undefined && !(knowsPrograms && namesOnlyProgram);
+  return cannotTell || texts.some((text) => commandMatches(pattern, text));
 }
 
 function outcomeClause(handler: Handler, { answer, failure, reason, updatedInput }: HookReading): string {

@@ -29,6 +29,8 @@ export interface Line {
   readonly parts: readonly Part[];
   /** What made the client give up. It then tries deny and ask patterns only, and looks at no path. */
   readonly opaque?: string;
+  /** It gave up on nothing but a plain `$NAME` or `$(…)` among arguments, so it knows which programs run. */
+  readonly knowsPrograms?: boolean;
   /** What keeps patterns from allowing it, though its parts are checked. */
   readonly unsafe?: string;
   readonly inBackground: boolean;
@@ -41,6 +43,8 @@ interface Reading {
   readonly cwd?: string;
   readonly variables?: Map<string, string>;
   opaque?: string;
+  /** The first `$NAME` or `$(…)` whose value is not known. */
+  expansion?: string;
   unsafe?: string;
   /** The nodes around the one being read. */
   readonly within: SyntaxNode[];
@@ -73,7 +77,8 @@ function variableValue(reading: Reading, part: WordPart, inQuotes: boolean): str
   const value = assigned ?? (name === "HOME" ? reading.home : name === "PWD" && inQuotes ? reading.cwd : undefined);
   if (assigned !== undefined) reading.unsafe ??= "a variable that it sets itself";
   if (value !== undefined && (inQuotes || !/[\s*?[]/.test(value))) return value;
-  reading.opaque ??= `the variable ${part.text}`;
+  const isPlain = name !== "" && !reading.within.some(({ type }) => type === "For");
+  reading[isPlain ? "expansion" : "opaque"] ??= `the variable ${part.text}`;
   return part.text;
 }
 
@@ -82,7 +87,7 @@ function partValue(reading: Reading, part: WordPart, quotes?: readonly WordPart[
     return part.parts.map((inner) => partValue(reading, inner, part.parts)).join("");
   if (part.type === "Literal" || part.type === "SingleQuoted") return part.value;
   if (part.type === "CommandExpansion" && !(quotes && (quotes.length > 1 || QUOTED_HERE_TEXT.test(part.text))))
-    reading.opaque ??= "a command substitution";
+    reading.expansion ??= "a command substitution";
   visit(reading, part);
   const isVariable = part.type === "SimpleExpansion" || part.type === "ParameterExpansion";
   return isVariable ? variableValue(reading, part, quotes !== undefined) : part.text;
@@ -174,6 +179,9 @@ function unparsed(text: string): Line {
   return { text, parts, opaque: "too much text", inBackground: false, isPipeline: false };
 }
 
+const expandsOnlyArguments = ({ words, assignments, reads, writes }: Part): boolean =>
+  assignments.length === 0 && ![...words.slice(0, 1), ...reads, ...writes].some(({ text }) => /[$`]/.test(text));
+
 export function readLine(text: string, { host, cwd }: Session): Line {
   if (text.length > MAX_ANALYSED_CHARACTERS) return unparsed(text);
   const { script, errors, pastLimit } = parseShell(text);
@@ -186,8 +194,18 @@ export function readLine(text: string, { host, cwd }: Session): Line {
   const isOnlyOpenQuote = reading.parts.length === 1 && errors.every(({ message }) => /quote/i.test(message));
   if (pastLimit) reading.opaque = "too much nesting";
   if (errors.length > 0 && !isOnlyOpenQuote) reading.opaque ??= "a syntax error";
-  const { opaque, unsafe, inBackground } = reading;
+  const { unsafe, inBackground } = reading;
+  const opaque = reading.opaque ?? reading.expansion;
+  const knowsPrograms = !reading.opaque && reading.parts.every(expandsOnlyArguments);
   const isPipeline = script.commands.length === 1 && script.commands[0]?.command.type === "Pipeline";
   // Once it has given up, the client fills in no variable.
-  return { text, parts: opaque ? read({}).parts : reading.parts, opaque, unsafe, inBackground, isPipeline };
+  return {
+    text,
+    parts: opaque ? read({}).parts : reading.parts,
+    opaque,
+    knowsPrograms,
+    unsafe,
+    inBackground,
+    isPipeline,
+  };
 }
