@@ -70,7 +70,7 @@ function* fieldFaults(fields: Fields): Generator<[key: string, message: string]>
 }
 
 export function parseNote(store: Store, file: string, saved: string, layout: Note["layout"]): ParsedNote {
-  const text = saved.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
+  const text = saved.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
   const { fields, body, fault } = splitHeader(text);
   const id = basename(file).replace(/\.md$/i, "");
   const status = textOf(fields.status);

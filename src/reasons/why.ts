@@ -1,15 +1,16 @@
+import { agents } from "../agents/all.ts";
 import type { ContextFile } from "../agents/context.ts";
 import type { Rung } from "../agents/decision.ts";
 import { type Place, startOf } from "../formats/place.ts";
 import { maskSecrets } from "../formats/secrets.ts";
 import { absolutePath } from "../host/home.ts";
 import { isFile, isFolder, readText } from "../host/host.ts";
-import { isInside, join, relative, resolve } from "../host/paths.ts";
+import { basename, isInside, join, relative } from "../host/paths.ts";
 import { UserError } from "../host/user-error.ts";
 import type { Note, NoteProblem } from "../notes/note.ts";
 import type { NoteSummary } from "../notes/summary.ts";
 import { TextIndex } from "../notes/text-index.ts";
-import type { Rule } from "../policy/policy.ts";
+import { POLICY_FILE, type Rule } from "../policy/policy.ts";
 import { climbLadder } from "../trial/ladder.ts";
 import { lettersOf } from "../trial/standing.ts";
 import { notesConcerning, rulesConcerning } from "./concerns.ts";
@@ -71,16 +72,22 @@ function lineFound(inquiry: Inquiry, at: Place): Found {
   return { takenAs: "line", rules: [reason], notes: library.search(rule?.say ?? text, rule ? MOST_WORDS : 0.5) };
 }
 
-const GOVERNING = /\.(md|mdc|toml|rules)$|\/\.[a-z]+\/[\w.-]+\.json$|\/\.cursorrules$/i;
+const PROSE = /\.mdc?$|\/\.cursorrules$/i;
+const SETTINGS = /\.(?:json|toml|rules)$/i;
+
+/** An assistant may ask too, and must not be able to read any line of any file by naming it. */
+function governsAnAgent({ agent, session, sources: { root } }: Inquiry, file: string): boolean {
+  if (PROSE.test(file)) return isInside(root, file) || agent.context(session).start.some(({ path }) => path === file);
+  if (!SETTINGS.test(file) || !isInside(root, file)) return false;
+  return basename(file) === POLICY_FILE || agents.some(({ ownPaths }) => ownPaths.test(relative(root, file)));
+}
 
 function asPlace(inquiry: Inquiry, subject: string): Found | undefined {
-  const { host, cwd, root } = inquiry.sources;
+  const { host, cwd } = inquiry.sources;
   const [, name, line] = subject.match(/^(.+?)(?::|#L)(\d+)$/) ?? [];
-  const file = name && host.realPath(resolve(cwd, name));
+  const file = name && host.realPath(absolutePath(host, cwd, name));
   if (!file || !isFile(host, file)) return undefined;
-  // An assistant may ask too, and must not be able to read any line of any file this way.
-  const loaded = inquiry.agent.context(inquiry.session).start.some(({ path }) => path === file && GOVERNING.test(path));
-  if (!loaded && !(isInside(root, file) && GOVERNING.test(file))) return pathFound(inquiry, file);
+  if (!governsAnAgent(inquiry, file)) return pathFound(inquiry, file);
   const at = { file, line: Number(line) };
   if (!lineAt(inquiry.sources, at)) throw new UserError(`${name} has no text on line ${line}.`);
   return lineFound(inquiry, at);

@@ -71,4 +71,7 @@ test("with no reason it says so, and how to add one", () => {
 
 test("it quotes no line of a file that is not instructions", () => {
   expect(JSON.stringify(why(".env:1"))).not.toContain("hunter2");
+  const repo = scratch({ ".streamlit/secrets.toml": 'db = "hunter2"', ".codex/config.toml": 'model = "mine"' });
+  expect(repo.cerrojo(["why", ".streamlit/secrets.toml:1"]).stdout).not.toContain("hunter2");
+  expect(repo.cerrojo(["why", ".codex/config.toml:1"]).stdout).toContain('model = "mine"');
 });
