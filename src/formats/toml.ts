@@ -1,7 +1,6 @@
 import { parse, TomlError } from "smol-toml";
 import { lazy } from "../host/lazy.ts";
 import { lineFinder } from "./place.ts";
-import { lineEnding } from "./text-edit.ts";
 import { NOT_UTF8 } from "./wording.ts";
 
 export type TomlPath = readonly (string | number)[];
@@ -17,14 +16,16 @@ export interface TomlDocument {
 const STRING = String.raw`"""(?:\\[^]|[^\\])*?"{3,5}|'''[^]*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*'`;
 const TOKEN = String.raw`#.*|${STRING}|[[\]{},=\n]|[^\s[\]{},=#"']+`;
 
-const keyParts = (token: string): string[] =>
+export const tomlTokens = (text: string): RegExpExecArray[] => [...text.matchAll(new RegExp(TOKEN, "g"))];
+
+export const keyParts = (token: string): string[] =>
   /^["']/.test(token) ? [token.slice(1, -1)] : token.split(".").filter(Boolean);
 
 /** Where each key and item starts. The parser keeps no positions, so this goes over text that it has accepted. */
 function offsetsOfKeys(text: string): Map<string, number> {
   const offsets = new Map<string, number>();
   const tableCounts = new Map<string, number>();
-  const tokens = [...text.matchAll(new RegExp(TOKEN, "g"))].filter(([token]) => !token.startsWith("#"));
+  const tokens = tomlTokens(text).filter(([token]) => !token.startsWith("#"));
   let next = 0;
   const peek = (): string | undefined => tokens[next]?.[0];
   const mark = (path: TomlPath): TomlPath => {
@@ -101,33 +102,4 @@ export function parseToml(text: string): TomlDocument {
     if (!(error instanceof TomlError)) throw error;
     return { value: {}, error: { line: error.line, cause: causeOf(source, error) }, lineOf: () => 1 };
   }
-}
-
-/** `text` with these words as its top-level list `key`. Comments and the layout of the words that stay are kept. */
-export function withWords(text: string, key: string, words: readonly string[]): string {
-  const tokens = [...text.matchAll(new RegExp(TOKEN, "g"))];
-  const quoted = (list: readonly string[]): string => list.map((word) => JSON.stringify(word)).join(", ");
-  const start = tokens.findIndex(([token], index) => keyParts(token)[0] === key && tokens[index + 1]?.[0] === "=");
-  if (start === -1) {
-    const first = tokens.findIndex(([token]) => token === "=");
-    const at = (tokens.slice(first).find(([token]) => token === "\n")?.index ?? text.length - 1) + 1;
-    const ending = lineEnding(text);
-    return `${text.slice(0, at)}${text[at - 1] === "\n" ? "" : ending}${key} = [${quoted(words)}]${ending}${text.slice(at)}`;
-  }
-  const rest = tokens.slice(start + 2);
-  const list = rest.slice(0, rest.findIndex(([token]) => token === "]") + 1);
-  const items = list.filter(([token]) => /^["']/.test(token));
-  const had = items.map(([token]) => token.slice(1, -1));
-  const added = words.filter((word) => !had.includes(word));
-  if (added.length > 0) {
-    const last = items.at(-1) ?? list[0];
-    const at = (last?.index ?? 0) + (last?.[0].length ?? 0);
-    return withWords(`${text.slice(0, at)}${had.length > 0 ? ", " : ""}${quoted(added)}${text.slice(at)}`, key, words);
-  }
-  const gone = items.find(([token]) => !words.includes(token.slice(1, -1)));
-  if (!gone) return text;
-  const [before, after] = [text.slice(0, gone.index), text.slice(gone.index + gone[0].length)];
-  const comma = /^\s*,[ \t]*/;
-  const without = comma.test(after) ? before + after.replace(comma, "") : before.replace(/, ?$/, "") + after;
-  return withWords(without, key, words);
 }

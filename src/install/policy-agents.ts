@@ -1,5 +1,5 @@
 import type { Agent } from "../agents/agent.ts";
-import { withWords } from "../formats/toml.ts";
+import { withWords } from "../formats/toml-edit.ts";
 import type { FileEdit } from "../host/file-edit.ts";
 import { type Host, readText } from "../host/host.ts";
 import { UserError } from "../host/user-error.ts";

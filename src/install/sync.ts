@@ -2,10 +2,9 @@ import type { Agent } from "../agents/agent.ts";
 import { agentNamed, agents as allAgents } from "../agents/all.ts";
 import type { HookCommands, Placement } from "../agents/locks.ts";
 import type { FileEdit } from "../host/file-edit.ts";
-import { ignoredAmong } from "../host/git-facts.ts";
 import { type Host, isFile, readText } from "../host/host.ts";
 import { join, relative } from "../host/paths.ts";
-import { GUARD_FOLDER, GUARD_LAUNCHER } from "../policy/installed-files.ts";
+import { GUARD_FOLDER } from "../policy/installed-files.ts";
 import { requirePolicy } from "../policy/load.ts";
 import type { Policy } from "../policy/policy.ts";
 import { withEdits } from "./edits.ts";
@@ -14,7 +13,8 @@ import { gitHookNotices, gitHookPlacements } from "./locks/git-hooks.ts";
 import { instructionNotices, instructionPlacements } from "./locks/instructions.ts";
 import { ciCommand, committedPlacements, type GuardFiles, guardPlacements, hookCommand } from "./locks/launcher.ts";
 import { usesOtherCi, workflowPlacements } from "./locks/workflow.ts";
-import { combined, editsOf, type Notice, noticesOnly, type Plan } from "./plan.ts";
+import { agentNotices, ignoredNotices, sandboxNotices } from "./notices.ts";
+import { combined, editsOf, noticesOnly, type Plan } from "./plan.ts";
 import { reconcile } from "./reconcile.ts";
 import { cloneSite, projectSite } from "./site.ts";
 
@@ -43,39 +43,6 @@ function formatterPlacements(host: Host, root: string): Placement[] {
   const usesPrettier =
     isFile(host, join(root, ".prettierignore")) || readText(host, join(root, "package.json"))?.includes('"prettier"');
   return usesPrettier ? [{ kind: "block", file: ".prettierignore", text: `${GUARD_FOLDER}/` }] : [];
-}
-
-function ignoredNotices(host: Host, root: string, placements: readonly Placement[]): Notice[] {
-  const repository = host.repository(root);
-  if (!repository) return [];
-  // One file stands for the guard's folder, whose own .gitignore keeps the others in.
-  const files = [
-    GUARD_LAUNCHER,
-    ...placements.map(({ file }) => file).filter((file) => !file.startsWith(`${GUARD_FOLDER}/`)),
-  ];
-  const names = new Set(
-    files.map((file) => relative(repository.root, host.realPath(join(root, file)) ?? join(root, file))),
-  );
-  const ignored = [
-    ...(ignoredAmong(
-      repository,
-      [...names].filter((name) => !name.startsWith("../")),
-    ) ?? []),
-  ];
-  const text = `Git ignores ${ignored.join(", ")}, so other clones will go without. Commit with \`git add -f\`.`;
-  return ignored.length > 0 ? [{ level: "step", text }] : [];
-}
-
-function agentNotices({ title, locks }: Agent): Notice[] {
-  const of = (level: Notice["level"], text?: string): Notice[] => (text ? [{ level, text: `${title}: ${text}` }] : []);
-  return [...of("step", locks.step), ...of("note", locks.limit)];
-}
-
-function sandboxNotices(agents: readonly Agent[]): Notice[] {
-  const titles = agents.filter(({ locks }) => !locks.sandbox).map(({ title }) => title);
-  return titles.length > 0
-    ? [{ level: "note", text: `No sandbox settings are written for ${titles.join(", ")}.` }]
-    : [];
 }
 
 /** The project as it would be without what `sync` wrote. */

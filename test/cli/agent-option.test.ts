@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { agentNamed } from "../../src/agents/all.ts";
-import { parseToml, withWords } from "../../src/formats/toml.ts";
+import { parseToml } from "../../src/formats/toml.ts";
+import { withWords } from "../../src/formats/toml-edit.ts";
 import { Workspace } from "../../src/lsp/workspace.ts";
 import { policyOf, RULES, snapshot } from "../install/support.ts";
 import { scratch } from "../support/scratch.ts";

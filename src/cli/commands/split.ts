@@ -1,5 +1,7 @@
 import type { Command } from "commander";
+import type { Agent } from "../../agents/agent.ts";
 import { agentNamed } from "../../agents/all.ts";
+import type { Session } from "../../agents/session.ts";
 import { openProject } from "../../checks/project.ts";
 import { tokensOfAll } from "../../formats/tokens.ts";
 import { ignoredAmong } from "../../host/git-facts.ts";
@@ -35,7 +37,19 @@ function chosenFile(host: Host, typed: string | undefined): string {
   return join(existingFolder(host, dirname(path)), basename(path));
 }
 
-function run(typed: string | undefined, { agent: name = "claude", apply = false, diff = false, notes = false }): void {
+interface Options {
+  readonly agent: string;
+  readonly apply?: boolean;
+  readonly diff?: boolean;
+  readonly notes?: boolean;
+}
+
+function tokensAtStart(agent: Agent, session: Session): number {
+  const { start, listed } = agent.context(session);
+  return tokensOfAll([...start, ...listed]);
+}
+
+function run(typed: string | undefined, { agent: name, apply = false, diff, notes }: Options): void {
   const agent = agentNamed(name);
   const disk = diskHost();
   const found = chosenFile(disk, typed);
@@ -55,19 +69,12 @@ function run(typed: string | undefined, { agent: name = "claude", apply = false,
     store: notes ? findStores(host, root, [])[0] : undefined,
   });
 
-  const worlds = [host, withEdits(host, edits)] as const;
-  const both = (measure: (world: Host) => number) => [measure(worlds[0]), measure(worlds[1])] as const;
-  const lines = both((world) => readText(world, path)?.trimEnd().split("\n").length ?? 0);
-  const tokens = both((world) => {
-    const { start, listed } = agent.context({ host: world, cwd: base });
-    return tokensOfAll([...start, ...listed]);
-  });
-  const isIgnored =
-    repository &&
-    ignoredAmong(
-      repository,
-      parts.map((part) => relative(root, part.path)),
-    )?.size;
+  const after = withEdits(host, edits);
+  const linesIn = (world: Host): number => readText(world, path)?.trimEnd().split("\n").length ?? 0;
+  const lines = [linesIn(host), linesIn(after)] as const;
+  const tokens = [tokensAtStart(agent, { host, cwd: base }), tokensAtStart(agent, { host: after, cwd: base })] as const;
+  const newFiles = parts.map((part) => relative(root, part.path));
+  const isIgnored = repository && ignoredAmong(repository, newFiles)?.size;
   const isLoaded = agent.context({ host, cwd: base }).start.some((file) => host.realPath(file.path) === path);
   if (diff && edits.length > 0) print(`${patchText(host, edits, root)}\n`);
   if (apply) applyEdits(edits, root);
