@@ -1,13 +1,18 @@
 import process from "node:process";
 import { CommanderError } from "commander";
 import { messageOf, UserError } from "../host/user-error.ts";
-import { printable } from "../report/terminal.ts";
+import { inertInCi, printable } from "../report/terminal.ts";
+import { commandTable } from "./command-table.ts";
 import { programFor } from "./program.ts";
 
 const COULD_NOT_RUN = 2;
 
+/** Without `--help`, a mistyped command gets a suggestion. */
+const helpWords = (topic: readonly string[]): readonly string[] =>
+  topic[0] === undefined || commandTable.some(({ name }) => name === topic[0]) ? [...topic, "--help"] : topic;
+
 async function main(args: readonly string[]): Promise<void> {
-  const words = args[0] === "help" ? [...args.slice(1), "--help"] : args;
+  const words = args[0] === "help" ? helpWords(args.slice(1)) : args;
   if (words.length === 0) (await import("./status.ts")).printStatus();
   else await (await programFor(words)).parseAsync(words, { from: "user" });
 }
@@ -21,7 +26,7 @@ function fail(error: unknown): void {
   const message = messageOf(error);
   const isExpected = error instanceof UserError || (error instanceof Error && "syscall" in error);
   const advice = isExpected ? "" : "\nThis is a fault in cerrojo. CERROJO_DEBUG=1 prints the details for a report.";
-  process.stderr.write(`cerrojo: ${printable(message)}${advice}\n`);
+  process.stderr.write(inertInCi(`cerrojo: ${printable(message)}${advice}\n`));
   process.exitCode = COULD_NOT_RUN;
 }
 

@@ -43,6 +43,7 @@ export function diffOf(host: Host, edit: FileEdit, root: string): string {
     before === undefined ? "/dev/null" : `a/${name}`,
     after === undefined ? "/dev/null" : `b/${name}`,
   ];
+  if (before?.includes("\0")) return `${header}Binary files ${from} and ${to} differ\n`;
   const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
   return header + createTwoFilesPatch(from, to, before ?? "", after ?? "", undefined, undefined, options);
 }

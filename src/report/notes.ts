@@ -1,7 +1,7 @@
 import { plural } from "../formats/wording.ts";
 import type { NoteProblem } from "../notes/note.ts";
 import type { NoteSummary } from "../notes/summary.ts";
-import { colour, paragraph, printable, printableLine } from "./terminal.ts";
+import { colour, paragraph, printable, printableLine, warn } from "./terminal.ts";
 import { shownPath, type Viewpoint } from "./viewpoint.ts";
 
 function marks({ status, supersededBy, byAssistant }: NoteSummary): string {
@@ -29,10 +29,9 @@ export function wholeNoteText(note: NoteSummary & { readonly text: string }, fro
 
 const PROBLEMS_SHOWN = 5;
 
-export function problemsText(problems: readonly NoteProblem[], from: Viewpoint): string {
-  const lines = problems
-    .slice(0, PROBLEMS_SHOWN)
-    .map(({ at, message }) => `cerrojo: ${shownPath(at.file, from)}:${at.line}: ${printableLine(message)}\n`);
-  const more = problems.length - lines.length;
-  return lines.join("") + (more > 0 ? `cerrojo: and ${plural(more, "more problem")}; --json lists them all.\n` : "");
+export function warnOfProblems(problems: readonly NoteProblem[], from: Viewpoint): void {
+  for (const { at, message } of problems.slice(0, PROBLEMS_SHOWN))
+    warn(`${shownPath(at.file, from)}:${at.line}: ${message}`);
+  const more = problems.length - PROBLEMS_SHOWN;
+  if (more > 0) warn(`and ${plural(more, "more problem")}; --json lists them all.`);
 }

@@ -47,4 +47,4 @@ export function printJson(value: unknown, indent = 2): void {
 }
 
 /** Something that went wrong beside the answer, which still goes to stdout. */
-export const warn = (text: string): void => void process.stderr.write(`cerrojo: ${printableLine(text)}\n`);
+export const warn = (text: string): void => void process.stderr.write(`cerrojo: ${inertInCi(printableLine(text))}\n`);

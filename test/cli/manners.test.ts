@@ -11,8 +11,8 @@ test.each(commandTable.map(({ name }) => name))("%s has help with an example", (
   expect([status, stdout]).toEqual([0, expect.stringMatching(new RegExp(`Example:\\n.*cerrojo ${name}`))]);
 });
 
-test("a mistyped command gets a suggestion", () => {
-  expect(scratch().cerrojo(["chek"])).toMatchObject({
+test.each([[["chek"]], [["help", "chek"]]])("a mistyped command gets a suggestion: %j", (args) => {
+  expect(scratch().cerrojo(args)).toMatchObject({
     status: 2,
     stderr: expect.stringContaining("Did you mean check?"),
   });
@@ -56,4 +56,10 @@ test.runIf(process.platform === "linux")("a terminal gets colour unless NO_COLOR
   const plain = onTerminal("NO_COLOR=1 cerrojo check");
   expect(plain).not.toContain(ESCAPE);
   expect(Math.max(...plain.split("\r\n").map((line) => line.length))).toBeLessThanOrEqual(44);
+});
+
+test("a name in an error message gives CI no command", () => {
+  const { stderr } = scratch({}, { git: false }).cerrojo(["split", "a\n::error::b ##[group]"]);
+  expect(stderr).toContain("There is no file");
+  expect(stderr).not.toMatch(/^::|##\[/m);
 });

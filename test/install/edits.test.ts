@@ -41,3 +41,9 @@ test.each([
   expect(() => applyEdits(edits, repo.root)).toThrow(message);
   expect(fs.existsSync(repo.at("first"))).toBe(false);
 });
+
+test("a binary file is named in a diff, and not shown", () => {
+  const repo = scratch({ cache: "a\0b" }, { git: false });
+  const patch = diffOf(repo.host(), { kind: "delete", path: repo.at("cache") }, repo.root);
+  expect(patch).toMatch(/\nBinary files a\/cache and \/dev\/null differ\n$/);
+});

@@ -52,10 +52,13 @@ export function handlersOf(file: ConfigFile, event: string): Handler[] {
   );
 }
 
-/** Undefined for a pattern that is invalid, or that repeats a repeat and so may never finish. */
+/** Such as a pattern that repeats a repeat. */
+export const mayNeverFinish = (pattern: string): boolean => pattern.length > 2048 || /[*+}]\)[*+{]/.test(pattern);
+
+/** Undefined for a pattern that is invalid, or that may never finish. */
 export function userRegex(pattern: string): RegExp | undefined {
   try {
-    return pattern.length > 2048 || /[*+}]\)[*+{]/.test(pattern) ? undefined : new RegExp(pattern);
+    return mayNeverFinish(pattern) ? undefined : new RegExp(pattern);
   } catch {
     return undefined;
   }

@@ -1,5 +1,4 @@
 import { readFileSync } from "node:fs";
-import process from "node:process";
 import type { Command } from "commander";
 import { fold } from "../../formats/names.ts";
 import { diskHost } from "../../host/machine/disk.ts";
@@ -8,7 +7,7 @@ import type { Note } from "../../notes/note.ts";
 import { inFull, type NoteSummary, summaryOf } from "../../notes/summary.ts";
 import { planRecording } from "../../reasons/record.ts";
 import { noteNamed, openSources, type Sources, storeNamed } from "../../reasons/sources.ts";
-import { noteHeading, noteText, problemsText, wholeNoteText } from "../../report/notes.ts";
+import { noteHeading, noteText, warnOfProblems, wholeNoteText } from "../../report/notes.ts";
 import { print, printJson } from "../../report/terminal.ts";
 import { shownPath } from "../../report/viewpoint.ts";
 import { collect, wholeNumber } from "../option-values.ts";
@@ -59,7 +58,7 @@ function printNotes(
   const summaries = notes.map((note) => summaryOf(note, sources.library.links));
   if (json) printJson({ notes: summaries, problems: sources.problems() });
   else {
-    process.stderr.write(problemsText(sources.problems(), sources));
+    warnOfProblems(sources.problems(), sources);
     print(asText(summaries));
   }
 }

@@ -1,9 +1,8 @@
-import process from "node:process";
 import type { Command } from "commander";
 import { agentNamed } from "../../agents/all.ts";
 import { openSources } from "../../reasons/sources.ts";
 import { why } from "../../reasons/why.ts";
-import { problemsText } from "../../report/notes.ts";
+import { warnOfProblems } from "../../report/notes.ts";
 import { print, printJson } from "../../report/terminal.ts";
 import { whyText } from "../../report/why.ts";
 import { type SessionOptions, sessionFrom } from "../session-options.ts";
@@ -17,7 +16,7 @@ function run(words: readonly string[], options: SessionOptions & { readonly json
   );
   if (options.json) printJson(answer);
   else {
-    process.stderr.write(problemsText(answer.problems, sources));
+    warnOfProblems(answer.problems, sources);
     print(whyText(answer, sources));
   }
 }

@@ -11,10 +11,11 @@ export function baselineText({ findings }: Report): string {
 }
 
 export function parseBaseline(name: string, text: string): ReadonlySet<unknown> {
-  const { value, error } = parseJson(text);
+  // Deleting the last line of the list by hand leaves a comma.
+  const { value, error } = parseJson(text, { trailingCommas: true });
   if (error) throw new UserError(`${name}:${error.line}: the baseline cannot be read because of ${error.cause}.`);
   if (!isRecord(value) || !Array.isArray(value.findings) || typeof value.version !== "number") {
-    throw new UserError(`${name} is not a baseline: it lacks "version" or "findings".`);
+    throw new UserError(`${name} is not a baseline: it needs a number as "version", and a list as "findings".`);
   }
   if (value.version !== VERSION) {
     throw new UserError(

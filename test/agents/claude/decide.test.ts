@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { claudeDecide } from "../../../src/agents/claude/decide/index.ts";
+import { matcherFires } from "../../../src/agents/claude/hooks/matcher.ts";
 import { readOutcome } from "../../../src/agents/claude/hooks/outcome.ts";
 import { parseRule } from "../../../src/agents/claude/permissions/rule.ts";
 import { withHooksRun } from "../../../src/launch/run-hook.ts";
@@ -140,4 +141,8 @@ test("a line of megabytes is asked about", () => {
   const decision = claudeDecide(sessionWith({}), bash(`echo ${"a".repeat(2_000_000)}`));
   expect(decision.decision).toBe("ask");
   expect(told(decision)).toContain("too much text");
+});
+
+test("a matcher that would take for ever is not tried", () => {
+  expect(matcherFires("((.*)*)*:", "mcp__a_long_server_name__a_long_tool_name")).toBe(true);
 });

@@ -1,3 +1,4 @@
+import { mayNeverFinish } from "../../shared/hooks.ts";
 import { currentToolName } from "../names.ts";
 
 export type Matcher =
@@ -13,7 +14,9 @@ export function parseMatcher(text: string | undefined): Matcher {
     return { kind: "names", names: names.filter(Boolean) };
   }
   try {
-    return { kind: "regex", regex: new RegExp(text) };
+    const regex = new RegExp(text);
+    // It is not tried, so its hook may meet any call.
+    return mayNeverFinish(text) ? { kind: "all" } : { kind: "regex", regex };
   } catch {
     return { kind: "invalid" };
   }
