@@ -1,8 +1,6 @@
 import process from "node:process";
 import pc from "picocolors";
 
-export { plural } from "../formats/wording.ts";
-
 const wantsColour = process.env.FORCE_COLOR
   ? process.env.FORCE_COLOR !== "0"
   : process.stdout.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== "dumb";
