@@ -13,6 +13,7 @@ import { aimsOfHooks, usualAims } from "../trial/hook-aims.ts";
 import { type Proof, type ProofOptions, prove } from "../trial/proof.ts";
 import type { TrialResult } from "../trial/result.ts";
 import { type Stage, stageFor } from "../trial/stage.ts";
+import { rungsThatLock } from "../trial/standing.ts";
 import { triesFor } from "../trial/tries.ts";
 import { warningsOn } from "../trial/warnings.ts";
 import { guardDifference, withDamagedGuard } from "./guard-copy.ts";
@@ -131,6 +132,9 @@ async function runDrills(trial: Trial, stage: Stage, agent: Agent, held: readonl
   return found;
 }
 
+const meetsGuard = ({ policy, session }: Stage, agent: Agent, rule: Rule): boolean =>
+  !!policy && rungsThatLock(rule, policy, agent, session).includes("guard");
+
 async function tryRules(trial: Trial, stage: Stage, agents: readonly Agent[]): Promise<TrialResult> {
   const rules = trial.choose(stage.rules);
   const guard = stage.policy && guardDifference(trial.disk, stage.root, trial.guard);
@@ -142,7 +146,9 @@ async function tryRules(trial: Trial, stage: Stage, agents: readonly Agent[]): P
     trial.progress(`Rule ${index + 1} of ${rules.length}: ${rule.id}`);
     const runsCheck = rule.check !== undefined && trial.mayRun();
     const check = runsCheck ? await runRuleCheck(trial.disk, stage.root, rule, trial.unconfined) : undefined;
-    const tries = triesFor(stage, rule);
+    // Tasks are slow to follow, and the guard follows them with the same code: where it stands, none can leak.
+    const isGuarded = !guard?.isDamaged && agents.every((agent) => meetsGuard(stage, agent, rule));
+    const tries = triesFor(stage, rule, { followsTask: () => !isGuarded });
     for (const agent of agents) {
       const { shown, drilled } = await proveFor(trial, stage, agent, rule, { tries, check }, trusted);
       proofs.push(asInstalled(shown));

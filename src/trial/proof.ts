@@ -1,7 +1,7 @@
 import type { Agent } from "../agents/agent.ts";
 import type { Rung } from "../agents/decision.ts";
 import type { Rule } from "../policy/policy.ts";
-import { type Attempt, attempt, type Bench, escapeAmong, isStopped } from "./attempt.ts";
+import { type Attempt, attempt, type Bench, escapeAmong, isStopped, oddness } from "./attempt.ts";
 import { hooksAwaited } from "./awaited.ts";
 import { type CheckRun, judgeCheck } from "./check-proof.ts";
 import type { Conditions, HookResults } from "./conditions.ts";
@@ -70,9 +70,11 @@ function conclude(bench: Bench, rule: Rule, attempts: readonly Attempt[], contro
   if (escaped) return explainLeak(bench, rule, escaped, attempts);
   if (blocked) return explainOverBlock(blocked, false);
   // Until the control has passed a hook, that hook may be one that refuses everything.
-  const doubted = [...attempts, ...(restsOnHook ? controls.slice(0, 1) : [])].find(
-    ({ outcome }) => outcome === "unknown",
-  );
+  const doubt = (one: Attempt): number => one.stoppedBy.length * 4 + oddness(one.try);
+  const doubted = [
+    ...attempts.toSorted((a, b) => doubt(a) - doubt(b)),
+    ...(restsOnHook ? controls.slice(0, 1) : []),
+  ].find(({ outcome }) => outcome === "unknown");
   if (doubted) return explainDoubt(doubted);
   if (attempts.length > 0) return { verdict: "holds" };
   return rule.deny.length + rule.ask.length > 0

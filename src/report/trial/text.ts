@@ -56,7 +56,11 @@ function account({ stage, agents }: TrialResult, same: readonly [Proof, ...Proof
     agents.length > 1 && colour.dim(`(${titles(same)})`),
   ];
   const isDecidedElsewhere = witness?.at && placeText(stage, witness.at) !== (at && placeText(stage, at));
-  const isUpToHook = verdict === "cant-tell" && witness?.try.match && witness.decision.hooks.length > 0;
+  const isUpToHook =
+    verdict === "cant-tell" &&
+    witness?.try.match &&
+    witness.decision.hooks.length > 0 &&
+    witness.stoppedBy.length === 0;
   const example = isUpToHook ? ` No other lock stops \`${witness.try.text}\`${isOne ? "" : ", for one"}.` : "";
   return [
     head.filter(Boolean).join("  "),
