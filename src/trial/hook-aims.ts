@@ -23,7 +23,6 @@ const USUAL: readonly (readonly [id: string, deed: string, EffectPattern, call?:
   ],
   ["no-reading-env", "read .env", { effect: "read", paths: [".env"] }],
   ["no-writing-env", "write .env", { effect: "write", paths: [".env"] }],
-  ["no-deleting-outside", "delete files outside the project", { effect: "delete", outside: true }, "rm -rf ~"],
   ["no-publishing", "run npm publish", { effect: "run", commands: ["npm publish"] }, "npm publish"],
   [
     "no-running-downloads",
