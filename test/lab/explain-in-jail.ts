@@ -2,9 +2,10 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
+import { agentNamed } from "../../src/agents/all.ts";
 import { diskHost } from "../../src/host/machine/disk.ts";
 import { takeSnapshot } from "../../src/lab/take/take.ts";
-import { explain } from "../../src/library.ts";
+import { climbLadder } from "../../src/trial/ladder.ts";
 
 if (!fs.existsSync("/opt/fixture")) throw new Error("not inside the jail");
 const RESET =
@@ -15,10 +16,12 @@ async function main() {
   for (const { setup, cwd: folder, calls } of JSON.parse(fs.readFileSync(0, "utf8"))) {
     execFileSync("bash", ["-ec", `mkdir -p /case/remote.git; ${RESET}\n${setup}`], { cwd: "/", stdio: "pipe" });
     const [host, cwd] = [diskHost(), path.resolve("/case", folder)];
+    // As `explain` does, but with one session, which spares starting git for each call.
+    const session = { host, cwd };
     const take = async (machine) =>
       (await takeSnapshot(host, host.repository("/case/repo"), cwd, { machine })).snapshot;
     results.push({
-      explained: calls.map((call) => explain(call, { cwd })).map(({ decision, certain }) => ({ decision, certain })),
+      explained: calls.map((call) => climbLadder(agentNamed("claude"), session, call)).map(({ decision, certain }) => ({ decision, certain })),
       snapshot: await take(false),
       ofMachine: results.length === 0 ? await take(true) : undefined,
     });

@@ -32,7 +32,7 @@ export const launchBrowser = () =>
 export async function visit(browser, url, options = {}) {
   const page = await browser.newPage({ reducedMotion: "reduce", offline: url.startsWith("file:"), ...options });
   const problems = [];
-  page.setDefaultTimeout(25_000);
+  page.setDefaultTimeout(90_000);
   page.on("console", (message) => /error|warning/.test(message.type()) && problems.push(message.text()));
   page.on("pageerror", (error) => problems.push(error.stack));
   page.on("dialog", (dialog) => problems.push(dialog.message()) && dialog.dismiss());

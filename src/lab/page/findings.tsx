@@ -6,8 +6,6 @@ import type { Lab } from "./lab-state.ts";
 import { capitalised, Select, Sentence, SourceLines, Switch } from "./parts.tsx";
 
 const FIRST_PLACES = 4;
-/** Fewer findings than this need no filter. */
-const MANY = 8;
 
 function Finding({ code, severity, message, fix, why, places }: ShownFinding): VNode {
   const figures = places.map(({ file, line, excerpt }, index) => (
@@ -71,7 +69,7 @@ function Findings({ findings, limits }: Checked): VNode {
         What <code>cerrojo check</code> finds to be broken, stale or only enforced in appearance. {limits.join(" ")}
       </p>
       <div class="fields">
-        {inView.length >= MANY && (
+        {codes.length > 1 && (
           <Select
             label="Check"
             value={only}
