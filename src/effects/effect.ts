@@ -84,7 +84,7 @@ export interface CommitEffect {
   readonly root: string;
   /** Absolute paths of the files that it adds or changes; removals are left out. Asks git; undefined when unknown. */
   files(): readonly string[] | undefined;
-  /** The text that it adds to each file. Asks git; undefined when unknown. */
+  /** The text that it adds to each file, or nothing where that can hold no secret. Asks git; undefined when unknown. */
   added(): readonly { readonly path: string; readonly text: string }[] | undefined;
 }
 

@@ -41,6 +41,8 @@ function answer(args: readonly string[], folder: string, did: (kind: string) => 
 
 /** Answers one call. `folder` holds this copy of the guard; `work` names the kinds of work that the call took. */
 export function runHook(args: readonly string[], folder: string): { status: number; work: string[] } {
+  // No stack is ever shown, and each missing file would collect one.
+  Error.stackTraceLimit = 0;
   const work = new Set<string>();
   const { status, stdout, stderr } = answer(args, folder, (kind) => work.add(kind));
   writeAll(1, stdout);

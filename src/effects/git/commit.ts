@@ -1,3 +1,4 @@
+import { mayHoldSecret } from "../../formats/secret-hint.ts";
 import { readText } from "../../host/host.ts";
 import { lazy } from "../../host/lazy.ts";
 import { join } from "../../host/paths.ts";
@@ -9,6 +10,8 @@ import { hole, isKnown } from "../unknown.ts";
 import { EVERYTHING, type GitCall, type Pathspec, pathspec, type Subcommands, withListed } from "./git-call.ts";
 import { noticeSkippedHooks, skipHooks } from "./hooks.ts";
 import { record, treeNow, type Version, type WorkTree } from "./work-tree.ts";
+
+const FEW_FILES = 50;
 
 export function stage(tree: WorkTree, spec: Pathspec, { untracked = true, ignored = false } = {}): void {
   if (ignored) tree.open(spec);
@@ -43,6 +46,10 @@ function addedText(
   const [staged, changed] = [diff("--cached"), diff("HEAD")];
   return files.map(([name, version]) => {
     const path = join(tree.root, name);
+    // A look at a few whole files is quicker than asking git what is new in them.
+    const isOnDisk = version.kind === "index" ? version.isOnDisk : version.kind === "host" && version.path === path;
+    const whole = isOnDisk && files.length <= FEW_FILES ? readText(git.world.host, path) : undefined;
+    if (whole !== undefined && !mayHoldSecret(whole)) return { path, text: "" };
     if (version.kind === "index") return { path, text: staged().get(name) ?? "" };
     if (version.kind === "host" && version.path === path)
       return { path, text: changed().get(name) ?? tree.textOf(version) ?? "" };

@@ -9,7 +9,7 @@ import type { Pathspec } from "./git-call.ts";
 import { ignoreRules } from "./ignored.ts";
 
 /** Where a version of a file can be found. */
-export type Version = Entry | { readonly kind: "index" };
+export type Version = Entry | { readonly kind: "index"; readonly isOnDisk: boolean };
 
 /** A file that differs from HEAD. */
 export interface Pending {
@@ -66,9 +66,10 @@ export class WorkTree {
       const [index, disk, path] = [record[0], record[1], record.slice(3)];
       const untracked = index === "?" || index === "!";
       const onDisk: Version = disk === "D" ? { kind: "gone" } : { kind: "host", path: join(this.root, path) };
+      const inIndex: Version = index === "D" ? { kind: "gone" } : { kind: "index", isOnDisk: disk === " " };
       const before = this.files.get(path);
       this.files.set(path, {
-        staged: untracked || index === " " ? before?.staged : { kind: index === "D" ? "gone" : "index" },
+        staged: untracked || index === " " ? before?.staged : inIndex,
         unstaged: disk === " " ? undefined : onDisk,
         untracked,
         ignored: index === "!",

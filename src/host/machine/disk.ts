@@ -1,4 +1,14 @@
-import { type Dirent, readdirSync, readFileSync, readlinkSync, realpathSync, type Stats, statSync } from "node:fs";
+import {
+  type Dirent,
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from "node:fs";
 import process from "node:process";
 import { type EntryKind, type FileContent, type Host, MAX_FILE_BYTES, type Repository, readText } from "../host.ts";
 import { lazy, memoize } from "../lazy.ts";
@@ -72,8 +82,10 @@ export function diskHost({ env = process.env, ...options }: DiskOptions = {}): H
         info && { kind: kindOf(info), size: info.size, executable: (info.mode & 0o111) !== 0, modified: info.mtimeMs }
       );
     },
-    linkTarget: (path) => attempt(() => readlinkSync(path)),
-    realPath: (path) => attempt(() => realpathSync.native(path)),
+    // Asked first, since an exception costs far more than a second system call.
+    linkTarget: (path) =>
+      attempt(() => (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined)),
+    realPath: (path) => attempt(() => (existsSync(path) ? realpathSync.native(path) : undefined)),
     read,
     list: (folder) =>
       (attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [])

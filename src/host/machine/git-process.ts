@@ -1,5 +1,5 @@
-import type * as ChildProcess from "node:child_process";
 import process from "node:process";
+import { childProcess, type SpawnOptions, spawnAndWait } from "./spawn.ts";
 
 type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -52,11 +52,7 @@ function readsWorkingFiles([command = "", ...rest]: readonly string[]): boolean 
   return !UNFILTERED.test(command);
 }
 
-type Invocation = [
-  program: string,
-  args: string[],
-  options: ChildProcess.CommonOptions & { maxBuffer: number; killSignal: "SIGKILL" },
-];
+type Invocation = [program: string, args: string[], options: SpawnOptions];
 
 /** The one way in which git is started: with filters, textconv, fsmonitor, hooks, the pager and the network off. */
 function invocation(folder: string, args: readonly string[], options: GitOptions): Invocation {
@@ -79,13 +75,14 @@ function invocation(folder: string, args: readonly string[], options: GitOptions
   ];
 }
 
-// Loaded late because most calls of the guard never ask git, and the module takes milliseconds to load.
-const childProcess = (): typeof ChildProcess => require("node:child_process");
-
 export function runGit(folder: string, args: readonly string[], options: GitOptions = {}): GitResult {
   const [program, argv, how] = invocation(folder, args, options);
-  const run = childProcess().spawnSync(program, argv, { ...how, input: options.input ?? "" });
-  return { status: run.status, stdout: run.stdout ?? Buffer.alloc(0), stderr: String(run.stderr ?? run.error) };
+  const run = spawnAndWait(program, argv, how, options.input ?? "");
+  return {
+    status: run.status,
+    stdout: run.output?.[1] ?? Buffer.alloc(0),
+    stderr: String(run.output?.[2] ?? run.error),
+  };
 }
 
 /** What git prints, while the caller gets on with something else. Undefined when it fails. */
