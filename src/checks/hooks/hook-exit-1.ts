@@ -21,6 +21,7 @@ const COMPLAINT =
   /\b(?:must|never|cannot|do not|don't|instead|violations?|before commit\w*|dangerous|protected|nunca)\b|❌/i;
 const NO_REFUSAL =
   /non-?blocking|(?:not|n't|never|without|no) (?:a )?block|no bloque|\bwarn|fail.open|not (?:found|installed)|usage|invalid json|\bexcept\b|\bcatch\b|\btrap\b|command -v/i;
+const SETS_UP = /^\s*(?:cd|pushd|source|\.|mkdir) .*\|\|/;
 const OTHER_EXIT = /\b[eE]xit[ (]|\breturn\b|^\s*(?:fi|done|esac|else|\}|def .*|function .*)\s*$/;
 
 /** The lines that lead up to an exit: back to the previous branch or exit. */
@@ -54,7 +55,7 @@ export const hookExit1 = defineCheck({
       const hasAnotherWay = hookCode(project).get(handler)?.some(canRefuse) ?? false;
       for (const [index, line] of part.code.entries()) {
         const exit = EXIT_1.exec(line)?.[0];
-        if (!exit || !isMeantToBlock(part, index, hasAnotherWay)) continue;
+        if (!exit || SETS_UP.test(line) || !isMeantToBlock(part, index, hasAnotherWay)) continue;
         yield {
           at: part.placeOf(index),
           message: `${capitalised(part.name)} refuses with \`${exit}\`, which does not block: ${goesAhead}.`,
@@ -70,6 +71,7 @@ export const hookExit1 = defineCheck({
   },
   quiet: {
     "status 2": withScript('echo "Blocked" >&2\nexit 2'),
+    "a folder that it cannot enter": withScript('# Blocks a bad commit.\ncd "$ROOT" || exit 1'),
     "a missing program": withScript('command -v jq || { echo "jq not found, cannot block" >&2; exit 1; }'),
     "an event that nothing blocks": withScript('echo "Blocked" >&2\nexit 1', { event: "SessionStart" }),
     "failures block": withScript('echo "Blocked" >&2\nexit 1', { handler: { onFailure: "block" } }),

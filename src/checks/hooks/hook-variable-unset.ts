@@ -7,7 +7,7 @@ import { withHook, withScript } from "./examples.ts";
 const USE = /(?:\$\{?|\$env:|\benv\.|\benv(?:iron)?(?:\.get)?[[(]["']|\bgetenv\(["'])([A-Z][A-Z_]*[A-Za-z_]*)/g;
 /** Names that people expect to hold the call. */
 const OF_THE_CALL =
-  /^(?:CLAUDE_(?:CODE_)?(?:TOOL(?:_\w+)?|FILES?(?:_PATHS?)?|\w*_FILES?_PATHS?|(?:EDITED|CHANGED|MODIFIED)_FILES?|(?:JSON|HOOK)_(?:INPUT|EVENT\w*|TOOL\w*)|(?:USER_)?PROMPT|(?:BASH_)?COMMAND|NOTIFICATION\w*)|TOOL_(?:INPUT|OUTPUT|RESULT|RESPONSE|NAME|ARGS|PARAMS)\w*)$/;
+  /^(?:CLAUDE_(?:CODE_)?(?:TOOL(?:_\w+)?|FILES?(?:_PATHS?)?|\w*_FILES?_PATHS?|(?:EDITED|CHANGED|MODIFIED)_FILES?|(?:JSON|HOOK)_(?:INPUT|EVENT\w*|TOOL\w*)|(?:USER_)?PROMPT|(?:BASH_)?COMMAND|NOTIFICATION\w*)|TOOL_(?:INPUT|OUTPUT|RESULT|RESPONSE|NAME|ARGS|PARAMS|FILE)\w*)$/;
 /** A script may get these from its caller, but a command in the settings has no caller. */
 const OF_THE_CALL_INLINE = /^(?:FILE|FILES|FILE_?PATHS?|FILENAME|COMMAND|USER_PROMPT|PROMPT|ARGUMENTS|EDITED_FILE)$/;
 const OF_THE_PROJECT =

@@ -33,6 +33,7 @@ export const permissionNeverMatches = defineCheck({
   fires: {
     "lower case": denying("bash(git push *)"),
     "another agent's tool": denying("Shell(git push *)"),
+    "a sentence": denying("Write files in docs/"),
     "no tool": denying("git push"),
     "a colon for brackets": denying("Bash:git push *"),
     unclosed: denying("Bash(git push *"),

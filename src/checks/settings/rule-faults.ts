@@ -32,11 +32,13 @@ const OLDER_TOOLS = words("BashOutput AgentOutput NotebookRead TodoRead");
 export const toolMeantBy = (name: string): string | undefined =>
   OTHER_NAMES.get(name.toLowerCase()) ?? (OLDER_TOOLS.includes(name) ? undefined : nearestName(name, TOOLS));
 
+const AS_A_RULE = "write it as `Tool(pattern)`, such as `Bash(git push *)` or `Edit(docs/**)`.";
+
 function nameFault({ tool, pattern }: PermissionRule, why: string): RuleFault | undefined {
   const meant = toolMeantBy(tool);
   if (meant) return { why, instead: pattern === undefined ? meant : `${meant}(${pattern})` };
   if (/^[A-Z]\w*$/.test(tool)) return undefined;
-  return { why, fix: "write it as `Tool(pattern)`, such as `Bash(git push *)`." };
+  return { why, fix: AS_A_RULE };
 }
 
 const TAKES_FILES = /^(cat|ls|rm|cp|mv|head|tail|less|grep|find|chmod|touch|source|python3?|node|bash|sh)\b/;
@@ -90,6 +92,9 @@ export function faultOf(project: Project, rule: PermissionRule): RuleFault | und
   const { inert, tool, pattern } = rule;
   const [, named, rest] =
     /^(Bash|Read|Edit|MultiEdit|NotebookEdit|Write|Glob|Grep|WebFetch)[: ] ?([^(]+)$/.exec(rule.text) ?? [];
+  const isSentence =
+    /^[A-Z][a-z]+ [\w.]+(?: [^\s(]+)*$/.test(rule.text) && (!named || (named !== "Bash" && rest?.includes(" ")));
+  if (isSentence) return { why: "a rule is a tool's name and a pattern, not a sentence", fix: AS_A_RULE };
   if (named) return { why: "a pattern goes in brackets", instead: rest === "*" ? named : `${named}(${rest})` };
   if (inert?.reason === "unknown-tool") return nameFault(rule, inert.why);
   if (inert) return inert.reason === "retired-tool" || inert.reason === "path-on-wrong-tool" ? undefined : inert;

@@ -55,7 +55,9 @@ const WORDING: readonly (readonly [Hedge, RegExp])[] = [
       "sauvegard[a-zà-ÿ]+|écri(?:re|s|t)|documenter|ajouter|salv(?:ar|e)|escrev(?:er|a)|speicher(?:n|e)|schreiben?",
     ),
   ],
-  // Only the commonest word for "removed" is known in these scripts, so any other hedge would go unseen.
+  // Only the commonest words are known in these scripts, so any other hedge would go unseen.
+  ["example", /例[:：え如子]|示例|예시|예:|[пП]ример/],
+  ["written", /出力|作成|生成|保存|输出|輸出|创建|写入|생성|출력|저장|작성|[сС]озда|[сС]охран/],
   ["gone", /削除|廃止|删除|移除|废弃|旧|삭제|제거|[уУ]дал[её]н/],
   [
     "unread",

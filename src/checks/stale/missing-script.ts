@@ -22,6 +22,7 @@ export const missingScript = defineCheck({
   quiet: {
     "a list of files": { "CLAUDE.md": "```\nsrc/main.ts   # the entry\n```", "src/main.js": "" },
     "after cd": { "CLAUDE.md": "```sh\ncd api\n./bin/seed.sh\n```", "api/bin/seed.sh": "", "bin/other.sh": "" },
+    "in a checkout beside this one": { "CLAUDE.md": "`cd ../driver && scripts/install.sh`", "scripts/seed.sh": "" },
     "inside a container": { "CLAUDE.md": "`docker exec app bash scripts/audit.sh`", "scripts/audit.py": "" },
     "a skill's own script": {
       ".claude/skills/pdf/SKILL.md": "---\ndescription: Reads PDFs.\n---\nRun `python scripts/read.py`.",

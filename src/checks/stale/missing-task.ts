@@ -7,7 +7,7 @@ import { type TaskCall, taskCall } from "./tasks/calls.ts";
 import { definedTasks } from "./tasks/defined.ts";
 import { type TaskRemoval, taskRemovals } from "./tasks/renames.ts";
 import { treeOf } from "./tree.ts";
-import { writtenCommands } from "./written-commands.ts";
+import { leavesProject, writtenCommands } from "./written-commands.ts";
 
 interface Unknown extends TaskCall {
   readonly file: InstructionFile;
@@ -30,13 +30,13 @@ function unknownIn(project: Project, file: InstructionFile): Unknown[] {
     file.kind === "instructions"
       ? count(known) >= count(unknown)
       : count(known) >= 2 * count(unknown) && count(known.filter(({ name }) => /[:-]/.test(name.value))) >= 2;
-  const entersUnknownFolder = ({ after }: TaskCall["command"]): boolean =>
-    after.some((folder) => treeOf(project).withStemOf(folder.replace(/\/$/, "")).length === 0 && !folder.endsWith("."));
   return unknown
     .filter(({ command, name }) => {
       const hedges = hedgesAt(file.markdown, command.block, name.start);
       const isFallback = file.markdown.text.endsWith("|| ", command.words[0]?.start);
-      return !EXCUSES.some((hedge) => hedges.has(hedge)) && !entersUnknownFolder(command) && !isFallback;
+      return (
+        !EXCUSES.some((hedge) => hedges.has(hedge)) && !leavesProject(treeOf(project), command.after) && !isFallback
+      );
     })
     .map((call) => ({ ...call, file, isGrounded }));
 }

@@ -83,6 +83,9 @@ export const stalePath = defineCheck({
       "## Version history\n\n### 1.2\n\n- Seeds in `src/db/seed.ts`",
     ),
     "to be written, in French": saying(`${known}Sauvegarder dans \`src/api/rapport.md\`.`),
+    "to be written, in Chinese": saying(
+      "| 源文件 | 输出文件 |\n|-|-|\n| `src/api/users.ts` | `src/api/users.en.md` |\n| `src/api/orders.ts` | `src/api/orders.en.md` |",
+    ),
     "said to be gone": afterDeleting("src/db/seed.ts", "`src/db/seed.ts` was removed."),
     "only if it exists": afterDeleting("docs/plan.md", "Lee `docs/plan.md` si existe."),
     "a folder that comes and goes": [

@@ -4,6 +4,7 @@ import type { InstructionFile } from "../../instruction-files.ts";
 import type { Project } from "../../project.ts";
 import type { Hedge } from "../hedges.ts";
 import { parentOf, treeOf } from "../tree.ts";
+import { leavesProject } from "../written-commands.ts";
 import { type Located, locatedIn } from "./locate.ts";
 import { hasExtension } from "./mentions.ts";
 
@@ -80,6 +81,7 @@ export function reliedOn(
     return !isPrefixed && tails.length === 0 && isFollowed(mention, hedges);
   }
   if (tails.length > 0 || written.startsWith("/") || (kind !== "run" && TOOLS_FOLDER.test(written))) return false;
+  if (leavesProject(treeOf(project), mention.after)) return false;
   if (kind === "run") {
     const isExcused = (["example", "optional", "conditional", "created"] as const).some((hedge) => hedges.has(hedge));
     if (isExcused) return false;
