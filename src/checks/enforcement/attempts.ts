@@ -73,14 +73,15 @@ export const isIgnored = memoize(({ repository }: Project) =>
   }),
 );
 
-const isTemplate = (text: string): boolean => /\.(?:example|sample|template|dist)$/.test(text);
+/** A template, a public key or an encrypted file: it fits a rule on secrets, and reading it tells none. */
+const isHarmless = (path: string): boolean => /\.(?:example|sample|template|dist|pub|enc|gpg|age)$/.test(path);
 
 /** Whether the project has, or expects, a file that the ban is about. Many deny lists are pasted whole. */
 export const isInUse = (project: Project, { pattern }: Ban): boolean =>
   stageOf(project)
     .targets(pattern)
     .some((path) => {
-      if (isTemplate(path)) return false;
+      if (isHarmless(path)) return false;
       const isThere = ["", ".example", ".sample", ".template"].some((end) => project.host.stat(path + end));
       return isThere || (path.endsWith("/.env") && isIgnored(project)(path));
     });

@@ -115,6 +115,7 @@ export const lockBindsOneAgent = defineCheck({
   quiet: {
     "a hook that only logs": { ...withScript("cat >> log"), ".codex/config.toml": "" },
     "only a template": { ...denying("Read(.env.*)"), ".env.example": "", ".codex/config.toml": "" },
+    "an encrypted file": { ...denying("Read(credentials.enc)"), "credentials.enc": "x", ".codex/config.toml": "" },
     "one agent": denying("Read(.env)"),
     "both have the lock": {
       ...denying("Bash(npm publish *)"),
