@@ -1,6 +1,7 @@
 import { maskSecrets } from "../formats/secrets.ts";
 import { isShallow } from "../host/git-facts.ts";
 import { isInside } from "../host/paths.ts";
+import { messageOf } from "../host/user-error.ts";
 import { loadPolicy } from "../policy/load.ts";
 import { checks as allChecks } from "./all.ts";
 import type { Check, Claim, Finding, Severity } from "./check.ts";
@@ -54,7 +55,7 @@ function claimsOf(check: Check, project: Project, failures: CheckFailure[]): Cla
   try {
     for (const claim of check.find(project)) claims.push(masked(claim));
   } catch (error) {
-    failures.push({ code: check.code, message: maskSecrets(error instanceof Error ? error.message : String(error)) });
+    failures.push({ code: check.code, message: maskSecrets(messageOf(error)) });
   }
   return claims;
 }

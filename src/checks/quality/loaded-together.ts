@@ -1,3 +1,4 @@
+import { shortened } from "../../formats/wording.ts";
 import { memoize } from "../../host/lazy.ts";
 import { directivesIn } from "../../policy/prohibitions.ts";
 import { type InstructionFile, instructionFiles } from "../instruction-files.ts";
@@ -22,5 +23,4 @@ export const directivesOf = memoize(({ markdown, path }: InstructionFile) => dir
 
 const MAX_QUOTE = 100;
 
-export const quoted = (sentence: string): string =>
-  `"${sentence.length > MAX_QUOTE ? `${sentence.slice(0, MAX_QUOTE - 1)}…` : sentence}"`;
+export const quoted = (sentence: string): string => `"${shortened(sentence, MAX_QUOTE)}"`;

@@ -63,12 +63,7 @@ export function pathRuleAmong(
   return rules[0]?.list === "allow" && each.includes(undefined) ? undefined : each.find(Boolean);
 }
 
-export function pathRule(
-  session: Session,
-  list: Answer,
-  tool: "Read" | "Edit",
-  path: string,
-): PermissionRule | undefined {
+function pathRule(session: Session, list: Answer, tool: "Read" | "Edit", path: string): PermissionRule | undefined {
   const rules = rulesInForce(session)[list].filter((rule) => rule.tool === tool && rule.pattern !== undefined);
   return pathRuleAmong(session, rules, path);
 }
