@@ -10,7 +10,7 @@ import { stockRules } from "../../src/policy/stock.ts";
 import { policyToToml } from "../../src/policy/to-toml.ts";
 import { recordings } from "../support/recordings.ts";
 import { CLI, scratch } from "../support/scratch.ts";
-import { ALL_AGENTS, policyOf, RULES, shell, snapshot, sync } from "./support.ts";
+import { ALL_AGENTS, policyOf, RULES, shell, snapshot, sync, uninstall } from "./support.ts";
 
 const claude = agentNamed("claude");
 const SETTINGS = ".claude/settings.json";
@@ -135,4 +135,20 @@ test("a write that finds no room leaves each file whole, and the next run finish
   expect(repo.read(".cerrojo/guard-gates.cjs")).toBe("// the old guard\n");
   expect(fs.readdirSync(repo.at(".cerrojo")).sort()).toEqual(["guard-gates.cjs", "installed.json"]);
   expect([repo.cerrojo(["sync"]).status, repo.cerrojo(["sync", "--check"]).status]).toEqual([0, 0]);
+});
+
+test("a hook that has outlived the guard says what to do", () => {
+  const repo = scratch({ "cerrojo.toml": policyOf(RULES) });
+  sync(repo);
+  repo.write({ ".cerrojo": null });
+  const { status, output } = shell(repo, "git commit --allow-empty -m x");
+  expect([status, output]).toEqual([1, expect.stringContaining("'cerrojo uninstall' to remove this hook")]);
+});
+
+test("uninstall names another worktree that loses git's hooks", () => {
+  const repo = scratch({ "cerrojo.toml": policyOf(RULES) });
+  sync(repo);
+  repo.commit();
+  repo.git("worktree", "add", "-q", `${repo.top}/other`);
+  expect(uninstall(repo).notices).toMatchObject([{ text: expect.stringContaining(`${repo.top}/other keeps`) }]);
 });

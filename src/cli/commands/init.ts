@@ -1,7 +1,7 @@
 import process from "node:process";
 import type { Command } from "commander";
 import { agentsNamed } from "../../agents/all.ts";
-import { plural } from "../../formats/wording.ts";
+import { listed, plural } from "../../formats/wording.ts";
 import type { Host } from "../../host/host.ts";
 import { diskHost } from "../../host/machine/disk.ts";
 import { isInside } from "../../host/paths.ts";
@@ -72,7 +72,7 @@ async function init(options: InitOptions): Promise<void> {
     print(
       `\nYour own files hold ${plural(left, "more prohibition")} that could be locked. Run \`cerrojo init\` in a terminal to choose among them.`,
     );
-  const titles = answers.agents.map(({ title }) => title).join(", ");
+  const titles = listed(answers.agents.map(({ title }) => title));
   if (!dryRun)
     print(
       `\nWrote ${plural(answers.rules.length, "rule")} for ${titles}. Prove them with \`cerrojo test\`, then commit.`,

@@ -13,10 +13,15 @@ const LEFTHOOK_FILE = `${GUARD_FOLDER}/lefthook.yml`;
 /** A branch from before the policy has no guard either, and passes. */
 const start = (hook: GitHook): string => `[ ! -f ${POLICY_FILE} ] || sh ${GUARD_LAUNCHER} ${hook}`;
 
+/** A pull can take the guard away and leave this clone's hooks, which then refuse everything. */
+const IF_MISSING = `[ ! -f ${POLICY_FILE} ] || [ -f ${GUARD_LAUNCHER} ] ||
+  echo "cerrojo: the guard is missing. Run 'cerrojo sync' to restore it, or 'cerrojo uninstall' to remove this hook." >&2`;
+
 const SCRIPTS: Readonly<Record<GitHook, string>> = {
-  "pre-commit": `${start("pre-commit")} || exit 1`,
+  "pre-commit": `${IF_MISSING}\n${start("pre-commit")} || exit 1`,
   // Git sends the refs once, and the rest of the script may want them too.
-  "pre-push": `cerrojo_refs=$(cat)
+  "pre-push": `${IF_MISSING}
+cerrojo_refs=$(cat)
 printf '%s\\n' "$cerrojo_refs" | { ${start("pre-push")} "$@"; } || exit 1
 [ -z "$cerrojo_refs" ] || exec <<CERROJO
 $cerrojo_refs
