@@ -100,6 +100,8 @@ describe("what backs each prohibition", () => {
 
     const file = repo.at(".claude/settings.json");
     fs.writeFileSync(file, JSON.stringify({ ...JSON.parse(fs.readFileSync(file, "utf8")), hooks: undefined }));
-    expect(reportOn(repo).findings.map(({ code }) => code)).toContain("policy-not-synced");
+    const codes = reportOn(repo).findings.map(({ code }) => code);
+    expect(codes).toContain("policy-not-synced");
+    expect(codes).not.toContain("prohibition-not-enforced");
   });
 });

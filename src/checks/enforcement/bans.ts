@@ -9,6 +9,7 @@ import { relative } from "../../host/paths.ts";
 import { ruleFrom } from "../../policy/draft.ts";
 import type { EffectPattern, Rule } from "../../policy/policy.ts";
 import { type Directive, directivesIn } from "../../policy/prohibitions.ts";
+import { lettersOf } from "../../trial/standing.ts";
 import type { InstructionFile } from "../instruction-files.ts";
 import { policyOf } from "../policy/project-policy.ts";
 import type { Project } from "../project.ts";
@@ -99,6 +100,12 @@ export const proseBans = memoize((project: Project): readonly ProseBan[] =>
     })
     .slice(0, MOST_BANS),
 );
+
+/** Those that the policy does not have too. If one of its own lacks a lock, the cause is `policy-not-synced`. */
+export function bansOutsidePolicy(project: Project): ProseBan[] {
+  const said = policyOf(project)?.policy?.rules.map(({ say }) => lettersOf(say)) ?? [];
+  return proseBans(project).filter(({ directive }) => !said.some((say) => say.includes(lettersOf(directive.sentence))));
+}
 
 const SECRET_NAME =
   /\.env|secret|credential|token|passw|\.(?:pem|key|p12|pfx|tfvars|netrc|npmrc|ssh|aws|gnupg)\b|id_[re]/i;

@@ -7,7 +7,7 @@ import { quoted } from "../quality/loaded-together.ts";
 import { withSettings } from "../settings/examples.ts";
 import { everydayAttempts, isAllOfBash, isFromElsewhere, runsUnasked } from "./attempts.ts";
 import { agentsTold, meantAttempts } from "./backing.ts";
-import { denyBans, isAboutSecrets, isCostly, type ProseBan, proseBans } from "./bans.ts";
+import { bansOutsidePolicy, denyBans, isAboutSecrets, isCostly, type ProseBan } from "./bans.ts";
 import { closingFix, guardFix } from "./closing.ts";
 import { arrivesTooLate } from "./scoped-rule-not-enforced.ts";
 import { allowerOf, deedOf } from "./wording.ts";
@@ -75,7 +75,7 @@ export const prohibitionNotEnforced = defineCheck({
   fix: "Add a `deny` or `ask` rule, or have `cerrojo init` guard the effect.",
   find(project) {
     const bySentence = new Map<ProseBan["directive"], Claim>();
-    for (const ban of proseBans(project).filter((one) => !arrivesTooLate(project, one))) {
+    for (const ban of bansOutsidePolicy(project).filter((one) => !arrivesTooLate(project, one))) {
       for (const agent of agentsTold(ban)) {
         const known = bySentence.get(ban.directive);
         const claim = known?.severity === "warning" ? undefined : claimFor(project, ban, agent);

@@ -7,7 +7,7 @@ import { ruleWith } from "../rules/rule-files.ts";
 import { denying } from "../settings/examples.ts";
 import { stageOf } from "./attempts.ts";
 import { meantAttempts } from "./backing.ts";
-import { isScoped, type ProseBan, proseBans } from "./bans.ts";
+import { bansOutsidePolicy, isScoped, type ProseBan, proseBans } from "./bans.ts";
 import { deedOf } from "./wording.ts";
 
 /** A file is read before it is edited or committed, which loads the rule if its `paths` cover that file. */
@@ -40,7 +40,7 @@ export const scopedRuleNotEnforced = defineCheck({
   why: "Claude Code loads such a file only after it reads a matching file, and loses it at compaction. A command can break the rule at any time.",
   fix: "Move the sentence to CLAUDE.md or to a rule without `paths`.",
   find: (project) =>
-    proseBans(project).flatMap((ban): Claim | [] => {
+    bansOutsidePolicy(project).flatMap((ban): Claim | [] => {
       const witness = arrivesTooLate(project, ban);
       if (!witness) return [];
       const { at, sentence } = ban.directive;
