@@ -75,6 +75,7 @@ export abstract class Reader {
   protected abstract control(): boolean;
   /** Reads a function that starts here, or is named here, as a value. `name` is the one that it gets. */
   protected abstract functionValue(name?: string): Value | undefined;
+  protected abstract defines(path: string): boolean;
   /** Undefined unless the code defines the function. */
   protected abstract callOwn(path: string, given: Given): Value | undefined;
   /** The value of a comprehension, or of a method such as `filter`, whose bracket opens at `opener`. */
@@ -368,7 +369,11 @@ export abstract class Reader {
         if (/^(each|map)$/.test(member)) this.receiver = { value: self, origins: touched.slice(mark) };
       } else if (this.peek() === "[" || (ENVIRONMENT.test(path) && this.peek() === "{"))
         [value, path] = [this.indexed(path, value), ""];
-      else if (this.peek() === "(" || (isBare && /^["$@\w]/.test(this.peek()))) {
+      else if (
+        this.peek() === "(" ||
+        (isBare && /^["$@\w]/.test(this.peek())) ||
+        (this.language === "ruby" && this.defines(path))
+      ) {
         [value, path] = this.called({ path, name, self }, mark);
         self = [];
       } else {
@@ -379,8 +384,11 @@ export abstract class Reader {
   }
 
   private bareArguments(): Given {
-    const args = [this.traced(() => this.expression())];
-    while (this.take(",")) args.push(this.traced(() => this.expression()));
+    const args =
+      /^["$@\w*[]/.test(this.peek()) && !/^(if|unless|do|or|and|end)$/.test(this.peek())
+        ? [this.traced(() => this.expression())]
+        : [];
+    while (args.length > 0 && this.take(",")) args.push(this.traced(() => this.expression()));
     return { args, named: new Map() };
   }
 

@@ -65,6 +65,7 @@ export function runCode(
     };
     const reader = new Statements(machine, language, known);
     reader.read(text);
+    reader.runOffered();
     const isInlineRead = (origin: Origin): boolean =>
       !isProgram &&
       !reader.measured.has(origin) &&

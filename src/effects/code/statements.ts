@@ -1,42 +1,27 @@
 import { basename, dirname } from "../../host/paths.ts";
-import { isTiring, spend } from "../context.ts";
-import { kindOf } from "../files.ts";
-import type { Origin } from "../flow.ts";
+import { isTiring } from "../context.ts";
 import { either, not, type Truth } from "../interpreter/conditions.ts";
-import type { Block, Outline, Span } from "./blocks.ts";
-import { type Binding, bare, type Given, Reader } from "./reader.ts";
-import { equals, exactText, inexact, NOTHING, someOf, truthOf, type Value } from "./values.ts";
+import type { Block, Span } from "./blocks.ts";
+import { Functions } from "./functions.ts";
+import { type Binding, bare } from "./reader.ts";
+import { equals, exactText, inexact, someOf, truthOf, type Value } from "./values.ts";
 import { JUMPS, KEYWORDS } from "./words.ts";
-
-interface Definition extends Pick<Block, "head" | "body"> {
-  readonly code: Outline;
-  readonly isMethod?: boolean;
-}
 
 interface Arm {
   holds(): Truth;
   readonly body: Span;
 }
 
-const MAX_CALL_DEPTH = 12;
 /** Past these, a loop runs once more, for all of its other items. */
 const MAX_ROUNDS = 5000;
 const MAX_PROGRAM_ROUNDS = 50;
 
-/** Reads what decides which lines run: branches, loops and the code's own functions. What is not known, runs. */
-export class Statements extends Reader {
-  /** What functions read, and did not return. */
-  readonly consumed: Origin[] = [];
-  private readonly functions = new Map<string, Definition>();
-  private readonly running: Definition[] = [];
-  private readonly outlined = new WeakSet<Outline>();
-  private returned: Binding[] = [];
-  /** The block being read is left early, for certain. */
-  private leaves = false;
-
+/** Reads what decides which lines run: branches and loops. What is not known, runs. */
+export class Statements extends Functions {
   protected control(): boolean {
     const { code } = this;
-    if (!this.outlined.has(code)) this.hoist();
+    this.hoist();
+    if (this.method()) return true;
     const word = this.peek();
     const startsStatement = /^([\n;{}:)]|else|then|async|export|default)?$/.test(code.word(this.at - 1));
     if (!startsStatement || this.peek(1) === "=" || this.peek(1) === ".") return false;
@@ -282,134 +267,5 @@ export class Statements extends Reader {
       const { names = [], items = bare([]) } = this.loopHead(own) ?? {};
       this.visit(names, items, () => this.comprehend(element, rest, kept));
     }
-  }
-
-  /** A function may be called above its definition. */
-  private hoist(): void {
-    const { code } = this;
-    this.outlined.add(code);
-    for (const [at, { kind, text }] of code.tokens.entries()) {
-      const block = kind === "name" && /^(function|sub)$/.test(text) ? code.blockAt(at, code.tokens.length) : undefined;
-      if (block && /^\w/.test(code.word(at + 1))) this.define(block);
-    }
-  }
-
-  private define({ head, body }: Block): Definition {
-    const { code } = this;
-    const parameters =
-      code.word(head.from + 1) === "(" ? code.inside(head.from + 1) : { from: head.from + 1, to: head.to };
-    const definition = { code, head: parameters, body, isMethod: /^(self|cls)$/.test(code.word(parameters.from)) };
-    this.functions.set(code.word(head.from), definition);
-    return definition;
-  }
-
-  /** A decorator such as `@app.command()` hands the function to a framework, which runs it when it is asked for. */
-  private declare(block: Block): void {
-    const { code } = this;
-    const definition = this.define(block);
-    let line = this.at - 1;
-    while (line > 0 && line > this.at - 200 && !(code.word(line - 1) === "\n" && code.word(line).startsWith("@")))
-      line--;
-    const isDecorated =
-      this.language === "python" &&
-      code.find({ from: line, to: this.at }, "def") === this.at &&
-      code.word(line).startsWith("@");
-    const name = code.word(block.head.from);
-    if (name === "__init__" || (isDecorated && (name === "main" || this.machine.commandLine.asksFor(name))))
-      this.call(definition, { args: [], named: new Map() }, false);
-  }
-
-  protected functionValue(name?: string): Value | undefined {
-    const { code } = this;
-    const lambda = code.lambdaAt(this.at, this.end);
-    const isCalled = /^[(=.]$/.test(this.peek(1)) || /^(import|\.)$/.test(this.peek(-1));
-    const own = isCalled || this.names.has(this.peek()) ? undefined : this.functions.get(this.peek());
-    const definition = lambda ? { ...lambda, code } : own;
-    if (!definition) return undefined;
-    // In a table of subcommands, only the one that is asked for runs.
-    const key =
-      this.peek(-1) === ":"
-        ? code.tokens[this.at - 2]?.text
-        : own && /^[={,]$/.test(this.peek(-1)) && this.peek(-2) !== "target"
-          ? this.peek()
-          : undefined;
-    this.at = lambda?.next ?? this.at + 1;
-    if (name !== undefined) this.functions.set(name, definition);
-    else if (key === undefined || !this.machine.isProgram || this.machine.commandLine.asksFor(key))
-      return inexact(
-        this.call(
-          definition,
-          { args: [{ ...this.receiver, value: inexact(this.receiver.value) }], named: new Map() },
-          false,
-        ),
-      );
-    return [];
-  }
-
-  protected callOwn(path: string, given: Given): Value | undefined {
-    const method = this.functions.get(path.slice(path.lastIndexOf(".") + 1));
-    const definition =
-      this.functions.get(path) ?? (method?.isMethod && !this.running.includes(method) ? method : undefined);
-    return definition && this.call(definition, given, true);
-  }
-
-  private bindParameters({ code, head, isMethod }: Definition, { args, named }: Given, isDirect: boolean): string[] {
-    const parameters = code.split(head, ",").slice(isMethod ? 1 : 0);
-    const all = (from: number): Binding => ({
-      value: args.slice(from).flatMap(({ value }) => value),
-      origins: args.flatMap(({ origins }) => origins),
-    });
-    this.names.set("@_", all(0));
-    return parameters.map((parameter, index) => {
-      const takesRest = /^(\*|\.\.\.)$/.test(code.word(parameter.from));
-      const name = code.word(parameter.from + (takesRest ? 1 : 0));
-      const fallback = (): Value => this.evaluate({ from: code.find(parameter, "=") + 1, to: parameter.to }, code);
-      const value =
-        named.get(name) ??
-        (args[index] || takesRest ? [] : isDirect && named.size === 0 ? fallback() : inexact(fallback()));
-      this.names.set(name, takesRest ? all(index) : (args[index] ?? bare(value === NOTHING ? [] : value)));
-      return name;
-    });
-  }
-
-  private call(definition: Definition, given: Given, isDirect: boolean): Value {
-    const { isProgram, call } = this.machine;
-    // A function may call itself to walk a tree, where it is given a folder.
-    const walks =
-      !isProgram && given.args[0]?.value.length === 1 && kindOf(call, given.args[0].value[0] ?? "") === "folder";
-    const isSpent = isTiring(call.world) && (isProgram || this.running.includes(definition));
-    if ((this.running.includes(definition) && !walks) || this.running.length >= MAX_CALL_DEPTH || isSpent) return [];
-    const { touched } = this.machine;
-    const outer = { names: this.names, returned: this.returned, leaves: this.leaves, mark: touched.length };
-    [this.names, this.returned] = [new Map(outer.names), []];
-    spend(call.world, 0, outer.names.size >> 2);
-    this.running.push(definition);
-    this.doubts += isDirect ? 0 : 1;
-    const parameters = this.bindParameters(definition, given, isDirect);
-    const last = this.traced(() => this.evaluate(definition.body, definition.code));
-    this.doubts -= isDirect ? 0 : 1;
-    this.running.pop();
-    const isExpression = definition.code.word(definition.body.from - 1) === "=>";
-    const results = isExpression ? [last] : this.returned;
-    // It may have set a name of the code around it.
-    for (const [name, binding] of this.names) {
-      const before = outer.names.get(name);
-      if (before && before !== binding && !parameters.includes(name))
-        outer.names.set(
-          name,
-          before.value.length > 0
-            ? { ...before, value: inexact(before.value) }
-            : { ...binding, value: inexact(binding.value) },
-        );
-    }
-    [this.names, this.returned, this.leaves] = [outer.names, outer.returned, outer.leaves];
-    for (const origin of touched.splice(outer.mark)) this.consumed.push(origin);
-    for (const { origins } of results) for (const origin of origins) touched.push(origin);
-    const value = results.findLast((result) => result.value.length > 0)?.value ?? results[0]?.value ?? [];
-    return isExpression
-      ? value
-      : value.exactly && value.exactly !== "text" && results.length === 1
-        ? someOf(value)
-        : inexact(value);
   }
 }

@@ -10,6 +10,8 @@ export const WITHOUT_BRACKETS =
   /^(puts|print|pp?|say|echo|system|exec|sh|ruby|unlink|glob|open|rename|rmtree|remove_tree|chmod|rm_rf?|rm|delete|read|write|mv|cp)$/;
 export const KEYWORDS =
   /^(const|let|var|my|our|await|async|new|return|with|if|elif|else|while|try|do|not|typeof|import|from|export|lambda|and|or|yield)$/;
+export const LIBRARIES =
+  /^(subprocess|os|shutil|sys|json|fs\w*|path|cp|child_process|console|process|File\w*|Dir|IO)\./;
 export const ENVIRONMENT = /^(process\.env|(os\.)?environ|\$?ENV|\$_ENV)$/;
 export const CHANGES_LIST =
   /^(append|extend|insert|remove|pop|push|shift|unshift|splice|delete|add|update|clear|sort|reverse)$/;
