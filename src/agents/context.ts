@@ -1,10 +1,13 @@
 import type { Place } from "../formats/place.ts";
 import type { Session } from "./session.ts";
 
+/** Whose file it is: the organisation's, the user's for every project, the team's, or the user's for this project. */
+export type Scope = "managed" | "user" | "project" | "local";
+
 export interface ContextFile {
   readonly path: string;
   readonly kind: "instructions" | "import" | "rule" | "memory" | "skill" | "subagent";
-  readonly scope: "managed" | "user" | "project" | "local";
+  readonly scope: Scope;
   /** Why it loads, in a few words for a person. */
   readonly why: string;
   /** What the model receives of this file itself. */

@@ -1,6 +1,7 @@
 import { stringsOf } from "../../formats/json.ts";
 import { memoize } from "../../host/lazy.ts";
 import { ancestors, dirname, foldersDown, join } from "../../host/paths.ts";
+import type { Scope } from "../context.ts";
 import type { Session } from "../session.ts";
 import {
   below,
@@ -8,7 +9,6 @@ import {
   type ConfigFormat,
   markedFolder,
   readConfig,
-  type Scope,
   type Setting,
   setting,
   toml,

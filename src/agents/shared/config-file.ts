@@ -5,11 +5,9 @@ import { parseToml } from "../../formats/toml.ts";
 import { parseYaml } from "../../formats/yaml.ts";
 import { type Host, readText } from "../../host/host.ts";
 import { ancestors, dirname, join, relative, resolve } from "../../host/paths.ts";
-import type { ContextFile } from "../context.ts";
+import type { Scope } from "../context.ts";
 import type { Session } from "../session.ts";
 import type { Fields } from "./payload.ts";
-
-export type Scope = ContextFile["scope"];
 
 interface Parsed {
   readonly value: unknown;

@@ -3,14 +3,13 @@ import { isRecord } from "../../../formats/json.ts";
 import { mainCheckout } from "../../../host/git-facts.ts";
 import { memoize } from "../../../host/lazy.ts";
 import { dirname, extname } from "../../../host/paths.ts";
-import type { ContextFile, SkippedFile } from "../../context.ts";
+import type { Scope, SkippedFile } from "../../context.ts";
 import type { Session } from "../../session.ts";
 import { readDeniedBy } from "../permissions/paths.ts";
 import { settingItems } from "../settings/files.ts";
 import { clientState } from "../settings/folders.ts";
 import { isLoadableType } from "./import-target.ts";
 
-export type Scope = ContextFile["scope"];
 export type Refusal = Omit<SkippedFile, "path">;
 
 export const MAX_LOADED_BYTES = 4 * 1024 * 1024;

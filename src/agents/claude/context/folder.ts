@@ -1,7 +1,7 @@
 import { basename, join, shortPath } from "../../../host/paths.ts";
-import type { ContextFile } from "../../context.ts";
+import type { ContextFile, Scope } from "../../context.ts";
 import { usesSource } from "../settings/files.ts";
-import type { Refusal, Scope } from "./admission.ts";
+import type { Refusal } from "./admission.ts";
 import { AGENTS_NAMES, instructionMode } from "./agents-md.ts";
 import { type Loaded, loadFile, type Round, skip } from "./loader.ts";
 

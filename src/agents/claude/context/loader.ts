@@ -3,10 +3,10 @@ import { basename, dirname, isInside, join } from "../../../host/paths.ts";
 import { importsIn } from "../../../markdown/imports.ts";
 import { type Markdown, readMarkdown } from "../../../markdown/markdown.ts";
 import { modelText } from "../../../markdown/model-text.ts";
-import type { ContextFile, SkippedFile } from "../../context.ts";
+import type { ContextFile, Scope, SkippedFile } from "../../context.ts";
 import type { Session } from "../../session.ts";
 import { filesAmongRules, type PathScope, pathScopeOf } from "../rules.ts";
-import { denialOf, exclusionOf, type Refusal, refusalOf, type Scope } from "./admission.ts";
+import { denialOf, exclusionOf, type Refusal, refusalOf } from "./admission.ts";
 import { importTarget } from "./import-target.ts";
 
 /** One round of loading: the start, or what one read brings. Within it, a real file is looked at once. */

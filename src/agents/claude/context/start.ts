@@ -1,10 +1,10 @@
 import { memoize } from "../../../host/lazy.ts";
 import { ancestors, isInside, join } from "../../../host/paths.ts";
-import type { ContextFile, SkippedFile } from "../../context.ts";
+import type { ContextFile, Scope, SkippedFile } from "../../context.ts";
 import type { Session } from "../../session.ts";
 import { setting, usesSource } from "../settings/files.ts";
 import { managedFolder, userFolder } from "../settings/folders.ts";
-import { approvesOutsideFiles, projectFolder, type Refusal, type Scope } from "./admission.ts";
+import { approvesOutsideFiles, projectFolder, type Refusal } from "./admission.ts";
 import { AGENTS_NAMES, CLAUDE_NAMES, instructionMode, LOCAL_NAME } from "./agents-md.ts";
 import { isSwitchedOn } from "./environment.ts";
 import { agentsMdRefusal, fromSourcesInUse, loadAgentsMd, loadNamed, skipNamed, sourceIsOff } from "./folder.ts";

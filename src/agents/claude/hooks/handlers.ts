@@ -1,8 +1,9 @@
 import type { JsonPath } from "../../../formats/json.ts";
 import type { Place } from "../../../formats/place.ts";
 import { memoize } from "../../../host/lazy.ts";
+import type { Scope } from "../../context.ts";
 import type { Session } from "../../session.ts";
-import { placeIn, type Scope, type SettingsFile, setting, settingsFiles } from "../settings/files.ts";
+import { placeIn, type SettingsFile, setting, settingsFiles } from "../settings/files.ts";
 import { isTrusted } from "../settings/folders.ts";
 import { droppedWith, type Suspension, UNTRUSTED } from "../settings/standing.ts";
 import { type HandlerConfig, type HookProblem, readHooks } from "./config.ts";

@@ -2,11 +2,10 @@ import { isRecord, type JsonDocument, type JsonPath, parseJson, valueAt } from "
 import type { Place } from "../../../formats/place.ts";
 import { memoize } from "../../../host/lazy.ts";
 import { join } from "../../../host/paths.ts";
+import type { Scope } from "../../context.ts";
 import type { Session } from "../../session.ts";
 import { managedFolder, userFolder } from "./folders.ts";
 import { type SettingsProblem, settingsProblems } from "./problems.ts";
-
-export type Scope = "managed" | "local" | "project" | "user";
 
 export interface SettingsFile {
   readonly scope: Scope;
