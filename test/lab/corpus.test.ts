@@ -51,7 +51,9 @@ function expectAgreement(pairs) {
   const isWrong = ({ shown, explained }) =>
     shown.certain && (!explained.certain || shown.decision !== explained.decision);
   expect(pairs.filter(isWrong)).toEqual([]);
-  expect(pairs.map(({ shown }) => shown.certain && shown.decision)).toEqual(expect.arrayContaining(["allow", "deny", false]));
+  expect(pairs.map(({ shown }) => shown.certain && shown.decision)).toEqual(
+    expect.arrayContaining(["allow", "deny", false]),
+  );
   const doubted = pairs.filter(({ shown, explained }) => explained.certain && !shown.certain);
   expect(doubted.length / pairs.length).toBeLessThan(0.15);
 }
@@ -94,7 +96,7 @@ describe.runIf(hasProgram("bwrap"))(
     test("with --machine, which settles the user's git aliases", () => {
       const [{ calls, explained, snapshot, ofMachine }] = results;
       const some = calls.filter(isSampled);
-    expectAgreement(paired(some, explained.filter(isSampled), modelVerdicts(ofMachine, some)));
+      expectAgreement(paired(some, explained.filter(isSampled), modelVerdicts(ofMachine, some)));
       const alias = [{ tool: "Bash", input: { command: "git pf" } }];
       expect([snapshot, ofMachine].flatMap((each) => modelVerdicts(each, alias))).toEqual([
         { decision: "allow", certain: false },

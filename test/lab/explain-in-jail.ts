@@ -21,7 +21,9 @@ async function main() {
     const take = async (machine) =>
       (await takeSnapshot(host, host.repository("/case/repo"), cwd, { machine })).snapshot;
     results.push({
-      explained: calls.map((call) => climbLadder(agentNamed("claude"), session, call)).map(({ decision, certain }) => ({ decision, certain })),
+      explained: calls
+        .map((call) => climbLadder(agentNamed("claude"), session, call))
+        .map(({ decision, certain }) => ({ decision, certain })),
       snapshot: await take(false),
       ofMachine: results.length === 0 ? await take(true) : undefined,
     });

@@ -219,7 +219,8 @@ describe.runIf(hasProgram("chromium"))("in a browser", () => {
   test("the keyboard alone reaches each view and works it", async () => {
     const page = await visit(browser, example);
     async function tabTo(target, key = "Tab") {
-      for (let presses = 0; !(await target.evaluate((element) => element === document.activeElement)); presses++) {
+      const wanted = await target.elementHandle();
+      for (let presses = 0; !(await wanted.evaluate((element) => element === document.activeElement)); presses++) {
         expect(presses).toBeLessThan(60);
         await page.keyboard.press(key);
       }

@@ -17,12 +17,12 @@ export interface Verdict {
 
 const MAX_ROUNDS = 5;
 
-const watchedSetup = memoize(({ world, agent, conditions, policy, results }: Setup) => {
+const watchedSetup = memoize(({ world, agent, conditions, results }: Setup) => {
   const { host, watch } = watching(world, conditions.session.host);
   const session: Session = { ...conditions.session, host };
-  // A copy of the policy, since a remembered verdict would ask the host nothing.
+  // A remembered verdict would ask the host nothing, and so show no gap.
   const climb = (call: ToolCall): LadderDecision =>
-    climbUnder(agent, { ...conditions, session }, call, { policy: policy && { ...policy }, results });
+    climbUnder(agent, { ...conditions, session }, call, { results, remembers: false });
   const controls = [
     { kind: "shell", command: "true" },
     { kind: "read", path: "a" },
