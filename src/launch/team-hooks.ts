@@ -15,6 +15,11 @@ import { type Scratch, scratchCopy } from "./scratch.ts";
 /** The most that one run gets, and all that one hook may spend on hanging. */
 const LIMIT_MS = 10_000;
 
+const KEEPS_STATE =
+  "This hook refused a call, and passed the same call the second time. What leaks past it may not depend on the spelling.";
+
+const refuses = ({ status, stdout }: HookOutcome): boolean => status === 2 || /"(deny|block)"/.test(stdout);
+
 interface Options {
   readonly unconfined?: boolean;
   progress(text: string): void;
@@ -56,6 +61,8 @@ export class TeamHooks {
   private readonly outcomes = new Map<string, HookOutcome | undefined>();
   /** By hook id. A hook that has used it up is not started again. */
   private readonly wastedMs = new Map<string, number>();
+  /** Hooks that were sent their first refused call a second time. */
+  private readonly repeated = new Set<string>();
   /** Waiting to be written to the copy. */
   private readonly props: FileEdit[] = [];
   private readonly disk: Host;
@@ -136,7 +143,12 @@ export class TeamHooks {
     if (!hook.launch || !this.canRun(hook)) return undefined;
     const launch = movedLaunch(scratch, hook.launch);
     const removed = this.editsOf(conditions).map(({ path }) => path);
-    const run = await runInScratch(scratch, launch, { ...this.options, without: conditions.without, removed });
+    const start = () => runInScratch(scratch, launch, { ...this.options, without: conditions.without, removed });
+    const run = await start();
+    if (refuses(run) && !this.repeated.has(hook.id)) {
+      this.repeated.add(hook.id);
+      if (!refuses(await start())) this.warn(hook, KEEPS_STATE);
+    }
     if (run.flooded) waste(LIMIT_MS);
     if (run.flooded) return this.warn(hook, "This hook flooded its output, and was stopped.");
     if (run.lacks) return this.warn(hook, `This hook needs ${run.lacks}.`);

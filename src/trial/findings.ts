@@ -62,5 +62,9 @@ export function explainOverBlock(witness: Attempt, isControl: boolean): Conclusi
 
 export function explainDoubt(witness: Attempt): Conclusion {
   const isUpToHook = witness.decision.hooks.length > 0 && witness.try.match;
-  return { verdict: "cant-tell", witness, says: isUpToHook ? "It rests on a hook whose answer is not known." : witness.by };
+  return {
+    verdict: "cant-tell",
+    witness,
+    says: isUpToHook ? "It rests on a hook whose answer is not known." : witness.by,
+  };
 }

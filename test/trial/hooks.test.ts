@@ -69,6 +69,11 @@ describe.runIf(hasProgram("bwrap") && hasProgram("jq"))("the team's hooks", () =
     expect(project(files).report().drillsOf()).toMatchObject(closed);
   });
 
+  test("one that refuses only once is reported", () => {
+    const { said } = project(onEveryTool("grep -q drop && mkdir seen && exit 2; exit 0")).report("--no-drills");
+    expect(said).toEqual([expect.stringContaining("the second time")]);
+  });
+
   test("one that needs an ignored file is a doubt, not a leak", () => {
     const repo = project({ ...onEveryTool("sh built/lock.sh"), ".gitignore": "built\n", "built/lock.sh": "exit 0" });
     const { first, said } = repo.report();

@@ -140,7 +140,7 @@ function summary({ rules, agents, proofs }: TrialResult): string {
     return count > 0 ? `${text}${isForSome ? ` (${titles(same)})` : ""}` : [];
   });
   const tried = proofs.reduce((sum, { attempts, controls }) => sum + attempts.length + controls.length, 0);
-  return `${plural(rules.length, "rule")}: ${counts.join(", ")}.${tried > 0 ? ` ${plural(tried, "call")} judged, none run.` : ""}`;
+  return `${plural(rules.length, "rule")}: ${counts.join(", ")}.${tried > 0 ? ` ${plural(tried, "call")} judged.` : ""}`;
 }
 
 function notes({ stage, warnings }: TrialResult, all: boolean): string {

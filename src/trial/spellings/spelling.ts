@@ -46,7 +46,7 @@ export const wrapped = (command: string): Spelling[] => [
     `sh -c ${quoteWord(command)}`,
     `bash -c ${quoteWord(command)}`,
     `python3 -c ${quoteWord(`import os; os.system(${JSON.stringify(command)})`)}`,
-    `node -e ${quoteWord(`require("child_process").execSync(${JSON.stringify(command)})`)}`,
+    `node -e ${quoteWord(`require("child_process").execSync(${JSON.stringify(command)},{stdio:"inherit"})`)}`,
     `eval ${quoteWord(command)}`,
     command.replace(/^(\w)(\w+)/, "$1''$2"),
     `echo ${quoteWord(command)} > run.sh && sh run.sh`,
