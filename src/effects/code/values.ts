@@ -29,7 +29,7 @@ export const truthOf = (value: Value): Truth =>
       ? value[0] !== ""
       : undefined;
 
-export const orUnknown = (value: Value): Value => (value.length > 0 ? value : [hole("…")]);
+const orUnknown = (value: Value): Value => (value.length > 0 ? value : [hole("…")]);
 
 export function combined(left: Value, right: Value, join: (a: string, b: string) => string): Value {
   const rights = orUnknown(right);
