@@ -69,7 +69,7 @@ export function Changes({ world, synced }: { readonly world: World; readonly syn
       </h2>
       <p class="lead">
         Save the policy and run <code>cerrojo sync</code>. It makes these changes, and adds the guard's program in{" "}
-        <code>.cerrojo/</code>, which the diff leaves out.
+        <code>.cerrojo/</code>, which the diff leaves out. Until that is there, the hook refuses every call.
       </p>
       {changes.some(({ diff }) => diff.includes(MASK)) && (
         <p class="notice">
