@@ -1,11 +1,11 @@
 import type { Action } from "../../effects/action.ts";
+import { groupsOf } from "../../formats/groups.ts";
 import type { Place } from "../../formats/place.ts";
 import { maskSecrets } from "../../formats/secrets.ts";
 import { shortPath } from "../../host/paths.ts";
 import type { Standing } from "../../trial/diff/calls.ts";
 import type { AgentDiff } from "../../trial/diff/compare.ts";
 import { HOME } from "../../trial/diff/rules.ts";
-import { groupsOf } from "../../trial/diff/sides.ts";
 
 export interface Revisions {
   /** The commit that was compared with: the merge base, where there is one. */

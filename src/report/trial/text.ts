@@ -1,4 +1,5 @@
 import type { Agent } from "../../agents/agent.ts";
+import { groupsOf } from "../../formats/groups.ts";
 import { maskSecrets } from "../../formats/secrets.ts";
 import { listed, plural, shortened } from "../../formats/wording.ts";
 import type { DrillResult } from "../../trial/drill-proof.ts";
@@ -20,15 +21,6 @@ const prose = (text: string): string => paragraph(maskSecrets(text), INDENT);
 const callLine = (text: string): string => `${INDENT}${INDENT}${colour.bold(printableLine(text))}`;
 const listOf = (names: readonly string[]): string => listed([...new Set(names)]);
 const titles = (some: readonly { readonly agent: Agent }[]): string => listOf(some.map(({ agent }) => agent.title));
-
-function groups<T>(items: readonly T[], keyOf: (item: T) => unknown): [T, ...T[]][] {
-  const found = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const key = JSON.stringify(keyOf(item));
-    if (!found.get(key)?.push(item)) found.set(key, [item]);
-  }
-  return [...found.values()];
-}
 
 function rulesNamed({ policy }: Stage, some: readonly { readonly rule: { readonly id: string } }[]): string {
   const ids = [...new Set(some.map(({ rule }) => rule.id))];
@@ -76,10 +68,10 @@ function account({ stage, agents }: TrialResult, same: readonly [Proof, ...Proof
 function details(result: TrialResult, all: boolean): string[] {
   const { stage, agents, proofs } = result;
   const unheld = proofs.filter(({ verdict }) => verdict !== "holds").sort((a, b) => gravity(b) - gravity(a));
-  const causes = groups(unheld, causeOf);
+  const causes = groupsOf(unheld, causeOf);
   const told = all ? causes : causes.slice(0, MAX_ACCOUNTS);
   const isShared = (fix: string | undefined): boolean => causes.filter(([first]) => first.fix === fix).length > 1;
-  const shared = groups(
+  const shared = groupsOf(
     unheld.filter(({ fix }) => fix && isShared(fix)),
     ({ fix }) => fix,
   );
@@ -103,7 +95,7 @@ function table(result: TrialResult, all: boolean): string {
 
 function drillLines({ stage, agents, drills }: TrialResult): string {
   const forWhom = (some: readonly DrillResult[]): string => (agents.length > 1 ? ` for ${titles(some)}` : "");
-  const each = groups(drills, ({ drill }) => drill.id);
+  const each = groupsOf(drills, ({ drill }) => drill.id);
   const lines = each.flatMap((all) => {
     const [{ drill }] = all;
     const [open = [], unknown = []] = ["open", "unknown"].map((how) => all.filter(({ fails }) => fails === how));
@@ -144,7 +136,7 @@ function summary({ rules, agents, proofs }: TrialResult): string {
 }
 
 function notes({ stage, warnings }: TrialResult, all: boolean): string {
-  const each = groups(warnings, ({ says }) => says).sort(([a], [b]) => Number(!a.at) - Number(!b.at));
+  const each = groupsOf(warnings, ({ says }) => says).sort(([a], [b]) => Number(!a.at) - Number(!b.at));
   const left = all ? [] : each.filter(([{ at }]) => at).slice(MAX_ACCOUNTS);
   const lines = each
     .filter((same) => !left.includes(same))

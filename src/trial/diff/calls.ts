@@ -2,10 +2,11 @@ import type { Agent } from "../../agents/agent.ts";
 import type { Answer } from "../../agents/decision.ts";
 import type { Session } from "../../agents/session.ts";
 import type { Action } from "../../effects/action.ts";
+import { groupsOf } from "../../formats/groups.ts";
 import type { Place } from "../../formats/place.ts";
 import { climbLadder, type LadderDecision } from "../ladder.ts";
 import { NOTABLE } from "./candidates.ts";
-import { groupsOf, onBoth, type Sides } from "./sides.ts";
+import { onBoth, type Sides } from "./sides.ts";
 
 export interface Standing {
   readonly decision: Answer;

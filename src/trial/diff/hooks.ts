@@ -3,11 +3,12 @@ import type { Hook } from "../../agents/decision.ts";
 import { guardRegistration } from "../../agents/guard-registration.ts";
 import type { Session } from "../../agents/session.ts";
 import type { Action } from "../../effects/action.ts";
+import { groupsOf } from "../../formats/groups.ts";
 import { isFile, readText } from "../../host/host.ts";
 import { basename, dirname, extname, join } from "../../host/paths.ts";
 import { walk } from "../../host/walk.ts";
 import { NOTABLE } from "./candidates.ts";
-import { groupsOf, onBoth, type Sides, unmatched } from "./sides.ts";
+import { onBoth, type Sides, unmatched } from "./sides.ts";
 
 /** A hook that saw a call, and that nothing takes the place of. */
 export interface LostHook {

@@ -1,6 +1,7 @@
 import type { Agent } from "../../agents/agent.ts";
 import type { Session } from "../../agents/session.ts";
 import type { Action } from "../../effects/action.ts";
+import { groupsOf } from "../../formats/groups.ts";
 import { memoize } from "../../host/lazy.ts";
 import { loadPolicy } from "../../policy/load.ts";
 import type { PolicyError, Rule } from "../../policy/policy.ts";
@@ -8,7 +9,7 @@ import { prove, type Verdict } from "../proof.ts";
 import { type Charge, rulesUnderTrial } from "../rules.ts";
 import { type Stage, stageFor } from "../stage.ts";
 import { type Tries, triesFor } from "../tries.ts";
-import { groupsOf, onBoth, type Sides, unmatched } from "./sides.ts";
+import { onBoth, type Sides, unmatched } from "./sides.ts";
 
 /** A rule that holds on one side only. */
 export interface RuleChange extends Sides<Verdict> {

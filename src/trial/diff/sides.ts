@@ -21,14 +21,3 @@ export function unmatched<T>({ before, after }: Sides<readonly T[]>, keyOf: (ite
   };
   return { before: without(before, after), after: without(after, before) };
 }
-
-export function groupsOf<T>(items: readonly T[], keyOf: (item: T) => unknown): [T, ...T[]][] {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const key = JSON.stringify(keyOf(item));
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return [...groups.values()];
-}

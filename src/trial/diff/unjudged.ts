@@ -1,11 +1,12 @@
 import type { WrittenSettings } from "../../agents/agent.ts";
 import { guardRegistration } from "../../agents/guard-registration.ts";
+import { groupsOf } from "../../formats/groups.ts";
 import { isRecord } from "../../formats/json.ts";
 import { type Place, startOf } from "../../formats/place.ts";
 import { scriptChange, scriptsOf } from "./hooks.ts";
 import type { RuleTrial } from "./rules.ts";
 import { commandOf, isHook, isServer, type Setting } from "./settings.ts";
-import { both, groupsOf, type Sides } from "./sides.ts";
+import { both, type Sides } from "./sides.ts";
 
 /** A change that no call is the witness of. `says` is a sentence, with the repository's text in `quotes`, for each `{}`. */
 export interface Remark {
