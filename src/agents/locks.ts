@@ -62,6 +62,8 @@ export interface Locks {
   scopedRule?(name: string, scope: readonly string[], text: string): Placement;
   /** Rules in the agent's own format that block nothing which the policy permits. */
   nativeRules?(rule: Rule): readonly Placement[];
+  /** Those of its native rules that do not contradict the team's own. `session` shows the project without ours. */
+  withoutClashes?(session: Session, placements: readonly Placement[]): readonly Placement[];
   /** The rules that its existing deny lists intend. */
   intendedRules?(session: Session): readonly Rule[];
   readonly hooks?: HookLocks;

@@ -27,12 +27,17 @@ function registration(host: Host, { name, locks: { hooks } }: Agent, { root, rul
   return hooks.register(hooks.file, { tool: command("tool"), stop: checksAtStop ? command("stop") : undefined });
 }
 
-function agentPlacements(host: Host, agent: Agent, policy: Policy, choices: Choices): Placement[] {
-  const { nativeRules, sandbox, mcp } = agent.locks;
+function nativePlacements(bare: Host, { locks }: Agent, { root, rules }: Policy): readonly Placement[] {
+  const placements = rules.flatMap((rule) => locks.nativeRules?.(rule) ?? []);
+  return locks.withoutClashes?.({ host: bare, cwd: root }, placements) ?? placements;
+}
+
+function agentPlacements(bare: Host, agent: Agent, policy: Policy, choices: Choices): Placement[] {
+  const { sandbox, mcp } = agent.locks;
   const enforces = policy.mode === "enforce";
   return [
-    ...(enforces ? policy.rules.flatMap((rule) => nativeRules?.(rule) ?? []) : []),
-    ...registration(host, agent, policy),
+    ...(enforces ? nativePlacements(bare, agent, policy) : []),
+    ...registration(bare, agent, policy),
     ...(enforces && choices.sandbox ? (sandbox?.(policy) ?? []) : []),
     ...(choices.mcp && mcp ? [mcp({ command: "cerrojo", args: ["mcp"] })] : []),
   ];
@@ -75,7 +80,7 @@ export function planSync(host: Host, policy: Policy, guard: GuardFiles, given: C
     ...guardPlacements(guard),
     ...committedPlacements,
     ...instructionPlacements(bare, policy, agents),
-    ...agents.flatMap((agent) => agentPlacements(host, agent, policy, choices)),
+    ...agents.flatMap((agent) => agentPlacements(bare, agent, policy, choices)),
     ...gitHooks.project,
     ...(hasWorkflow ? workflowPlacements(bare, policy) : []),
     ...formatterPlacements(bare, root),

@@ -10,7 +10,7 @@ import { stockRules } from "../../src/policy/stock.ts";
 import { policyToToml } from "../../src/policy/to-toml.ts";
 import { recordings } from "../support/recordings.ts";
 import { CLI, scratch } from "../support/scratch.ts";
-import { ALL_AGENTS, policyOf, RULES, shell, snapshot, sync, uninstall } from "./support.ts";
+import { ALL_AGENTS, planned, policyOf, RULES, shell, snapshot, sync, uninstall, writesOf } from "./support.ts";
 
 const claude = agentNamed("claude");
 const SETTINGS = ".claude/settings.json";
@@ -151,4 +151,30 @@ test("uninstall names another worktree that loses git's hooks", () => {
   repo.commit();
   repo.git("worktree", "add", "-q", `${repo.top}/other`);
   expect(uninstall(repo).notices).toMatchObject([{ text: expect.stringContaining(`${repo.top}/other keeps`) }]);
+});
+
+test("no native rule is dead, or leaves one of the team's dead", () => {
+  const rules = `
+[[rule]]
+id = "careful"
+say = "Be careful."
+ask = [{ effect = "run", commands = ["dropdb", "fly deploy", "heroku run", "helm delete"] }]
+deny = [{ effect = "run", commands = ["terraform destroy", "helm delete"] }]
+`;
+  const own = {
+    allow: ["Bash(fly deploy:*)"],
+    ask: ["Bash(terraform destroy -auto-approve)"],
+    deny: ["Bash(dropdb:*)"],
+  };
+  const repo = scratch({
+    "cerrojo.toml": policyOf(rules),
+    ".claude/settings.json": JSON.stringify({ permissions: own }),
+  });
+  sync(repo);
+  expect(JSON.parse(repo.read(".claude/settings.json")).permissions).toEqual({
+    allow: own.allow,
+    ask: [...own.ask, "Bash(heroku run *)"],
+    deny: [...own.deny, "Bash(helm delete *)"],
+  });
+  expect(writesOf(planned(repo))).toEqual([]);
 });

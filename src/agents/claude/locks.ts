@@ -3,6 +3,7 @@ import type { Policy, Rule } from "../../policy/policy.ts";
 import { hookGroup } from "../hook-groups.ts";
 import { type Locks, type Placement, STOP_HOOK_SECONDS, TOOL_HOOK_SECONDS } from "../locks.ts";
 import { closedHosts, commandPrefixes, exactCommands, frozenPaths, isAnchored, pathsWithout } from "../native-rules.ts";
+import { withoutClashes } from "./clashes.ts";
 import { intendedRules } from "./intended-rules.ts";
 import { ruleFile, SETTINGS_FILE } from "./templates.ts";
 
@@ -67,6 +68,7 @@ export const claudeLocks: Locks = {
   scopedRule: (name, scope, text) => ({ kind: "file", ...ruleFile(name, scope.map(scopePattern), text) }),
   nativeRules: (rule) =>
     (["deny", "ask"] as const).flatMap((list) => listItems(["permissions", list], permissionsFor(rule[list]))),
+  withoutClashes,
   intendedRules,
   hooks: {
     projectFolder: "$CLAUDE_PROJECT_DIR",

@@ -1,38 +1,10 @@
-import { pathRuleAmong } from "../../agents/claude/permissions/paths.ts";
-import { namesTool } from "../../agents/claude/permissions/rule.ts";
-import { type PermissionRule, rulesInForce } from "../../agents/claude/permissions/rules.ts";
-import { commandMatches } from "../../agents/claude/permissions/wildcard.ts";
-import type { Session } from "../../agents/session.ts";
-import { absolutePath } from "../../host/home.ts";
+import { rulesInForce } from "../../agents/claude/permissions/rules.ts";
+import { shadowOf } from "../../agents/claude/permissions/shadow.ts";
 import { defineCheck } from "../check.ts";
 import { withSettings } from "./examples.ts";
 
-/** Stands for whatever a star matches: only another star can match it. */
-const ANYTHING = "\u0001";
 /** Each pair of rules is compared. */
 const MOST_PAIRS = 1_000_000;
-
-function coversCommands(firmer: string, pattern: string): boolean {
-  const samples = /[ :]\*$/.test(pattern) ? [pattern.slice(0, -2), `${pattern.slice(0, -2)} *`] : [pattern];
-  return samples.every((sample) => commandMatches(firmer, sample.replaceAll("*", ANYTHING)));
-}
-
-function shadowOf(
-  session: Session,
-  rule: PermissionRule,
-  firmer: readonly PermissionRule[],
-): PermissionRule | undefined {
-  const { tool, pattern } = rule;
-  const candidates = firmer.filter((other) => namesTool(other.tool, tool));
-  // Bare Edit names one tool, and Edit with a path names three.
-  const whole = candidates.find((other) => other.pattern === undefined && (tool !== "Edit" || pattern === undefined));
-  if (whole || pattern === undefined) return whole;
-  const patterned = candidates.filter((other) => other.pattern !== undefined);
-  if (tool === "Bash") return patterned.find((other) => coversCommands(other.pattern ?? "", pattern));
-  const isOneFile = (tool === "Read" || tool === "Edit") && !/^[/!]|[*?[]/.test(pattern);
-  if (isOneFile) return pathRuleAmong(session, patterned, absolutePath(session.host, session.cwd, pattern));
-  return patterned.find((other) => other.pattern === pattern);
-}
 
 export const permissionShadowed = defineCheck({
   code: "permission-shadowed",
