@@ -3,6 +3,7 @@ import { claudeSkills } from "../../agents/claude/skills.ts";
 import { claudeSubagents } from "../../agents/claude/subagents.ts";
 import { nearestName } from "../../formats/nearest.ts";
 import { type Claim, defineCheck } from "../check.ts";
+import { BUILT_IN_COMMANDS } from "../stale/named-extensions.ts";
 import { placeOfKey, projectSkills, projectSubagents, skillWith, subagentWith } from "./found.ts";
 
 const advice = (name: string, known: readonly string[], create: string): string => {
@@ -26,6 +27,7 @@ export const extensionMissing = defineCheck({
       name,
       String(markdown.frontmatter.fields.name),
     ]);
+    skillNames.push(...BUILT_IN_COMMANDS);
     // A name with a colon is a plugin's.
     const isMissing = (name: string, known: readonly string[]): boolean =>
       /^[\w-]+$/.test(name) && !known.includes(name);
@@ -55,6 +57,7 @@ export const extensionMissing = defineCheck({
     "a preloaded skill": { ...subagentWith("skills: [deplyo]"), ...skillWith("description: Deploys.") },
   },
   quiet: {
+    "a skill of the client's own": subagentWith("skills: security-review"),
     "the default": skillWith("context: fork"),
     "built in": skillWith("context: fork\nagent: Explore"),
     "a plugin's": subagentWith("skills: [tools:deploy]"),

@@ -58,6 +58,8 @@ export const hookAnswerIgnored = defineCheck({
           LOGS.test(around(part.code, index, 4, 2).replaceAll("console.log", ""))
         )
           continue;
+        // On stderr it is a remark, and no answer.
+        if (fault.severity === "warning" && line.includes(">&2")) continue;
         // Status 2 blocks whatever is printed.
         if (fault.severity !== "warning" && EXIT_2.test(around(part.code, index, 0, 8))) continue;
         yield {
@@ -83,6 +85,7 @@ export const hookAnswerIgnored = defineCheck({
     ),
     "the older form": withScript(`echo '{"decision": "block"}'`),
     "status 2 as well": withScript(`echo '{"block": true}' >&2\nexit 2`),
+    "a remark on stderr": withScript(`echo '{"decision": "continue"}' >&2`),
     "a log": withScript(`echo '{"decision": "skipped"}' >> hooks.jsonl`),
   },
 });

@@ -18,7 +18,7 @@ const REFUSAL =
   /\b(?:block(?:ed|ing)?|bloque\w+|denied|deneg\w+|reject(?:ed|ing)?|rechaz\w+|refus\w+|forbidden|prohibi\w+|not allowed|no permitido)\b|🚫|⛔|🛑/i;
 /** Enough in a guard that has no other way to refuse. */
 const COMPLAINT =
-  /\b(?:must|never|cannot|do not|don't|instead|violations?|before commit\w*|dangerous|protected|nunca)\b|❌/i;
+  /\b(?:must|never|cannot|do not|don't|instead|violations?|before commit\w*|dangerous|protected|nunca|(?:checks?|tests?) failed|please fix)\b|❌/i;
 const NO_REFUSAL =
   /non-?blocking|(?:not|n't|never|without|no) (?:a )?block|no bloque|\bwarn|fail.open|not (?:found|installed)|usage|invalid json|\bexcept\b|\bcatch\b|\btrap\b|command -v/i;
 const SETS_UP = /^\s*(?:cd|pushd|source|\.|mkdir) .*\|\|/;
@@ -67,6 +67,7 @@ export const hookExit1 = defineCheck({
   },
   fires: {
     "in a script": withScript('if grep -q .env; then\n  echo "Blocked: .env is private" >&2\n  exit 1\nfi'),
+    "after failed checks": withScript('npm test && exit 0\necho "Checks failed."\nexit 1'),
     "in the command": withHook('grep -q "rm -rf" && exit 1 || exit 0'),
   },
   quiet: {

@@ -48,6 +48,7 @@ export const permissionNeverMatches = defineCheck({
     "chain with a star": allowing("Bash(cd web && npm test*)"),
   },
   quiet: {
+    "a dot that is meant": denying("Bash(mkfs.*)", "Bash(git config user.*)"),
     "usual rules": denying("Bash(git push:*)", "Bash(cat .env.*)", "Read(//etc/**)", "Edit(/src/**)", "mcp__db__*"),
     "a whole pipe in deny": denying("Bash(curl * | sh)"),
     "an exact chain": allowing("Bash(make && make install)", "Bash(ls *.md | wc -l)"),

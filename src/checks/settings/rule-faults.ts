@@ -43,10 +43,17 @@ function nameFault({ tool, pattern }: PermissionRule, why: string): RuleFault | 
 
 const TAKES_FILES = /^(cat|ls|rm|cp|mv|head|tail|less|grep|find|chmod|touch|source|python3?|node|bash|sh)\b/;
 
+/** `mkfs.ext4`, `git config user.name`: here the dot is meant as written. */
+const HAS_DOTTED_NAMES = /^(?:sudo )?(?:mkfs|fsck|mount)\.|\b(?:config|sysctl|add|checkout|restore|test|pytest)\b/;
+
 function commandFault({ list, pattern = "" }: PermissionRule): RuleFault | undefined {
   const unquoted = /^"([^"]* [^"]*\*)"$|^'([^']* [^']*\*)'$/.exec(pattern);
   if (unquoted) return { why: "the quotes are compared too", instead: `Bash(${unquoted[1] ?? unquoted[2]})` };
-  const dotStar = /(?:^| )[a-z-]+\.\*/.test(pattern) && !TAKES_FILES.test(pattern) && !/["']/.test(pattern);
+  const dotStar =
+    /(?:^| )[a-z-]+\.\*/.test(pattern) &&
+    !TAKES_FILES.test(pattern) &&
+    !HAS_DOTTED_NAMES.test(pattern) &&
+    !/["']/.test(pattern);
   if (dotStar || /^\^|^\.\*|^[\w -]+\\s[+*]/.test(pattern)) {
     return {
       why: "a pattern is not a regular expression",

@@ -30,6 +30,7 @@ export const brokenLink = defineCheck({
       "CLAUDE.md": "[a](https://example.com/a.md) [b](url) [c](/docs/start) [d](path/to/d.md)",
     },
     "in a sample that holds a fence": { "CLAUDE.md": "```md\n# Part 1\n```sh\nls\n```\n[Next](part-2.md)\n```" },
+    "in a sample whose fences are out of step": { "CLAUDE.md": "```\n\n## Step 2\n\n```\n\n[Next](part-2.md)" },
     "in a sample": { "CLAUDE.md": "```md\n[a](docs/a.md)\n```\n\nWrite `[b](docs/b.md)`." },
   },
 });

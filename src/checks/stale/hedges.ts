@@ -92,9 +92,15 @@ const hedgesOfLabel = memoize((label: Block): Hedge[] => {
 const holdsFence = ({ language = "", text }: Block): boolean =>
   /^(?:md|markdown)$/.test(language) && (text.match(/^[ \t]*```/gm)?.length ?? 0) % 2 === 1;
 
+/** A block that opens with the page's next heading began at a fence that was meant to close, so what follows is inside out. */
+const isInsideOut = (markdown: Markdown, { language, start }: Block): boolean =>
+  language === "" &&
+  /\n\r?\n$/.test(markdown.text.slice(Math.max(0, start - 3), start)) &&
+  /^(?:---\s+)?#{2,} /.test(markdown.text.slice(start, start + 20));
+
 const readerOf = memoize((markdown: Markdown) => ({
   sentences: memoize((block: Block) => sentencesIn(markdown, block)),
-  samplesFrom: markdown.blocks.find(holdsFence)?.start ?? Infinity,
+  samplesFrom: markdown.blocks.find((block) => holdsFence(block) || isInsideOut(markdown, block))?.start ?? Infinity,
   before: new Map(markdown.blocks.map((block, index) => [block, markdown.blocks[index - 1]])),
 }));
 

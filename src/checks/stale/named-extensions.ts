@@ -24,7 +24,7 @@ export interface NamedExtension {
 }
 
 /** A project's own command of one of these names may be gone because the client now ships it. */
-const BUILT_IN_COMMANDS = words(`
+export const BUILT_IN_COMMANDS = words(`
   add-dir agents batch branch btw bug clear code-review commit compact config context cost debug diff doctor effort exit
   export fast feedback fork goal help hooks init insights login logout loop mcp memory model permissions plan plugin
   pr-comments release-notes rename resume review rewind run sandbox schedule security-review simplify skills stats status

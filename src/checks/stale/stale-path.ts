@@ -86,6 +86,14 @@ export const stalePath = defineCheck({
     "to be written, in Chinese": saying(
       "| 源文件 | 输出文件 |\n|-|-|\n| `src/api/users.ts` | `src/api/users.en.md` |\n| `src/api/orders.ts` | `src/api/orders.en.md` |",
     ),
+    "a page that another command writes": [
+      {
+        ".claude/commands/a.md": "Read `plans/prd.md` first.",
+        ".claude/commands/b.md": "Write to `plans/prd.md`.",
+        "plans/prd.md": "x",
+      },
+      { "plans/prd.md": null },
+    ],
     "said to be gone": afterDeleting("src/db/seed.ts", "`src/db/seed.ts` was removed."),
     "only if it exists": afterDeleting("docs/plan.md", "Lee `docs/plan.md` si existe."),
     "a folder that comes and goes": [

@@ -104,7 +104,7 @@ export function parseRule(text: string, list: Answer): ParsedRule {
     const inner = text
       .slice(open + 1)
       .trim()
-      .replace(/\)$/, "");
+      .replace(/\)(:?\*)?$/, "$1");
     const instead = isKnownTool(tool.trim()) ? `${tool.trim()}(${inner})` : undefined;
     return { text, list, tool, pattern: inner, inert: { reason: "malformed", why, instead } };
   }

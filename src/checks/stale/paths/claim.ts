@@ -34,9 +34,10 @@ function claimOf(project: Project, missing: MissingPath): Claim {
     : "is not in the repository";
   const subject = kind === "drawn" ? path : written;
   const message = `${subject} ${witness}, ${outcome}.`;
-  // Files that left a folder together, or whose whole folder is missing, are one mistake.
+  // Files that left a folder together, are all in another, or lack their whole folder, are one mistake.
   const folder = parentOf(path);
-  const cause = removal ? `${removal.commit} ${folder}` : treeOf(project).isFolder(folder) ? path : folder;
+  const lone = now === undefined ? path : `${folder} to ${parentOf(now)}`;
+  const cause = removal ? `${removal.commit} ${folder}` : treeOf(project).isFolder(folder) ? lone : folder;
   if (now === undefined) {
     return {
       at,

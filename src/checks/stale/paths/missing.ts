@@ -65,7 +65,8 @@ export const missingPaths: (project: Project) => readonly MissingPath[] = memoiz
     if (removed && removal) {
       if (!hasExtension(removed) && borrowed(mention.file)) return [];
       const isWorkFolder = filled.has(removed) && (removal.repeated || mention.file.kind === "command");
-      const comesAndGoes = madeIn(mention.file).has(removed) || isWorkFolder || (removal.repeated && isMade);
+      const comesAndGoes =
+        madeIn(mention.file).has(removed) || isWorkFolder || (isMade && (removal.repeated || removed.endsWith(".md")));
       return byHistory(tree, mention, removed, removal, comesAndGoes);
     }
     if (isMade || mention.cut || mention.readings.some((path) => filled.has(path))) return [];

@@ -22,7 +22,7 @@ function namesakeOf(tree: Tree, path: string, within = ""): string | undefined {
 /** Where a removed path is today. */
 export function successorOf(tree: Tree, path: string, { movedTo }: Removal): string | undefined {
   if (movedTo !== undefined && tree.has(movedTo)) return movedTo;
-  return namesakeOf(tree, movedTo ?? path) ?? twinOf(tree, path);
+  return twinOf(tree, path) ?? namesakeOf(tree, movedTo ?? path);
 }
 
 /** The same folder holds it with another extension, or in another letter case. */
