@@ -23,6 +23,8 @@ interface Options extends TakeOptions {
   readonly open: boolean;
 }
 
+const EARLY_SNAPSHOT_MS = 5000;
+
 async function snapshotOf(folder: string, { machine, managedDir, agent }: Options): Promise<Taken> {
   const host = diskHost();
   const repository = host.repository(folder);
@@ -50,9 +52,18 @@ async function lab(directory: string | undefined, options: Options): Promise<voi
   const folder = existingFolder(diskHost(), directory);
   if (!diskHost().repository(folder)) print("This is no git repository, so the page shows a built-in example.");
   if (options.export !== undefined) return exportPage(options.export, folder, options);
-  const address = await servePage(async () => documentOf(await snapshotOf(folder, options)), options.port ?? 0);
+  let early: Promise<Taken> | undefined;
+  const address = await servePage(async () => {
+    const taken = early ?? snapshotOf(folder, options);
+    early = undefined;
+    return documentOf(await taken);
+  }, options.port ?? 0);
   print(`The lab is at ${address}\nReload it to see changes to the repository. Ctrl-C ends it.`);
   if (options.open) openInBrowser(address, () => print(`No browser could be started. Open ${address} yourself.`));
+  // The first snapshot is taken while the browser starts. If it fails, the visit is told why.
+  early = snapshotOf(folder, options);
+  early.catch(() => {});
+  setTimeout(() => (early = undefined), EARLY_SNAPSHOT_MS);
 }
 
 function portNumber(typed: string): number {
