@@ -2,7 +2,7 @@ import { basename } from "../../host/paths.ts";
 import { commandIntent, type Intent, rulesFromIntents } from "../../policy/intents.ts";
 import type { Rule } from "../../policy/policy.ts";
 import type { Session } from "../session.ts";
-import { type PrefixRule, rulesFiles } from "./rules.ts";
+import { type PrefixRule, rulesFiles, rulesIn } from "./rules.ts";
 
 /** Each list of choices multiplies them. */
 const MOST_COMMANDS = 16;
@@ -26,5 +26,5 @@ export const intendedRules = (session: Session): Rule[] =>
   rulesFromIntents(
     rulesFiles(session)
       .filter(({ path }) => !basename(path).startsWith("cerrojo-"))
-      .flatMap(({ path, value }) => (value.rules as PrefixRule[]).flatMap((rule) => intentsOf(rule, path))),
+      .flatMap((file) => rulesIn(file).flatMap((rule) => intentsOf(rule, file.path))),
   );

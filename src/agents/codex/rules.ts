@@ -98,6 +98,9 @@ export const rulesFiles = memoize((session: Session): readonly ConfigFile[] =>
   ),
 );
 
+/** None for a file that does not parse. */
+export const rulesIn = ({ value }: ConfigFile): readonly PrefixRule[] => (value.rules ?? []) as PrefixRule[];
+
 /** The rules whose pattern is how `words` start. A program's folder does not count. */
 export function rulesMatching(session: Session, words: readonly string[]): (PrefixRule & { at: Place })[] {
   const files = rulesFiles(session);
@@ -105,9 +108,9 @@ export function rulesMatching(session: Session, words: readonly string[]): (Pref
     choices.includes(words[index] ?? "\0") ||
     (index === 0 && !!words[0]?.startsWith("/") && choices.includes(basename(words[0])));
   if (files.some(({ error }) => error)) return [];
-  return files.flatMap(({ path, value }) =>
-    (value.rules as PrefixRule[])
+  return files.flatMap((file) =>
+    rulesIn(file)
       .filter(({ pattern }) => pattern.every(fits))
-      .map((rule) => ({ ...rule, at: { file: path, line: rule.line } })),
+      .map((rule) => ({ ...rule, at: { file: file.path, line: rule.line } })),
   );
 }
