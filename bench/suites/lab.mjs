@@ -16,15 +16,19 @@ const TYPED = [
 /** From starting the command to a painted verdict, in a browser that is already running. */
 async function start(browser) {
   const page = await browser.newPage();
-  const began = performance.now();
+  const began = Date.now();
   const server = spawn(process.execPath, [CLI, "lab", "--no-open"], { cwd: largeRepository(), env: ENV });
   try {
     const [printed] = await once(server.stdout, "data");
     await page.goto(String(printed).match(/http:\S+/)[0], { waitUntil: "commit" });
-    await page.waitForFunction(() => document.querySelector("[data-decision]") !== null);
-    const usable = performance.now() - began;
+    await page.waitForSelector("[data-decision]");
     await page.waitForLoadState("load");
-    return { page, usable, whole: performance.now() - began };
+    // By the browser's clock, since asking it takes time. The page is empty until it is drawn with its verdict.
+    const painted = await page.waitForFunction(() => {
+      const [paint] = performance.getEntriesByName("first-contentful-paint");
+      return paint && performance.timeOrigin + paint.startTime;
+    });
+    return { page, usable: (await painted.jsonValue()) - began, whole: Date.now() - began };
   } finally {
     server.kill();
   }
@@ -62,7 +66,7 @@ export default async function measure() {
     const row = (what, value, limit) => ({ what, value, unit: "ms", limit });
     const rows = [
       row("from `cerrojo lab` to a verdict on the page", median(starts.map(({ usable }) => usable)), 2000),
-      row("and to the findings", median(starts.map(({ whole }) => whole))),
+      row("and until the loaded page has answered the benchmark", median(starts.map(({ whole }) => whole))),
     ];
     const { page } = starts.at(-1);
     for (const locks of ["As it is now", "With the guard"]) {
