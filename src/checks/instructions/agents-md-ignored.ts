@@ -45,6 +45,7 @@ export const agentsMdIgnored = defineCheck({
   quiet: {
     imported: { "CLAUDE.md": "@AGENTS.md", "AGENTS.md": "Use pnpm." },
     "an import from the wrong folder": { ".claude/CLAUDE.md": "@AGENTS.md", "AGENTS.md": "Use pnpm." },
+    "an index of the subagents": { "CLAUDE.md": "Use npm.", ".claude/agents/AGENTS.md": "We have a reviewer." },
     "empty CLAUDE.md": { "CLAUDE.md": "", "AGENTS.md": "Use pnpm." },
     linked: { "CLAUDE.md": { link: "AGENTS.md" }, "AGENTS.md": "Use pnpm." },
     "linked the other way": { "AGENTS.md": { link: "CLAUDE.md" }, "CLAUDE.md": "Use pnpm." },

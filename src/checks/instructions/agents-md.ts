@@ -26,7 +26,9 @@ const linesOf = ({ markdown }: InstructionFile): string[] =>
 
 /** The AGENTS.md files that a CLAUDE file keeps from Claude Code, and that say something of their own. */
 export function shadowedAgentsMd(project: Project): Shadowed[] {
-  const files = instructionFiles(project).filter(({ foundAs }) => basename(foundAs) === "AGENTS.md");
+  const files = instructionFiles(project).filter(
+    ({ foundAs, kind }) => kind === "instructions" && basename(foundAs) === "AGENTS.md",
+  );
   if (files.every(({ path }) => loadedAtStart(project).has(path))) return [];
   const { skipped } = project.context(claude);
   return files.flatMap((file) => {

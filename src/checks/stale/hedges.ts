@@ -15,7 +15,7 @@ const WORDING: readonly (readonly [Hedge, RegExp])[] = [
   [
     "gone",
     words(
-      "removed|deleted|no longer|formerly|previously|used to (?:be|live)|renamed|moved|migrated|replace[sd]|legacy|deprecated|obsolete|retired|old|former|gone|dropped|was|were|superseded|historical|there is (?:[a-zà-ÿ]+ )?no|(?:does|do)(?: not|n't) exist|changelog|eliminad[oa]s?|eliminó|borrad[oa]s?|ya no|antigu[oa]s?|viej[oa]s?|obsolet[oa]s?|renombrad[oa]s?|movid[oa]s?|reemplaza[a-zà-ÿ]*|no (?:hay|existen?)|era",
+      "removed|deleted|no longer|formerly|previously|used to (?:be|live)|renamed|rename (?:from|of)|moved|migrated|replace[sd]|legacy|deprecated|obsolete|retired|old|former|gone|dropped|was|were|superseded|historical|there is (?:[a-zà-ÿ]+ )?no|(?:does|do)(?: not|n't) exist|changelog|eliminad[oa]s?|eliminó|borrad[oa]s?|ya no|antigu[oa]s?|viej[oa]s?|obsolet[oa]s?|renombrad[oa]s?|movid[oa]s?|reemplaza[a-zà-ÿ]*|no (?:hay|existen?)|era",
       "supprim[a-zà-ÿ]+|anciens?|anciennes?|removid[oa]s?|antig[oa]s?|entfernt|gelöscht|veraltet",
     ),
   ],
@@ -66,9 +66,11 @@ const WORDING: readonly (readonly [Hedge, RegExp])[] = [
 ];
 /** It counts only before the name, and in its clause: "use `a`, not `b`" relies on `a`. */
 const NEGATED =
-  /(?<![a-zà-ÿ])(?:never|not|no|don't|avoid|instead|rather than|nunca|jamás|ni|sin|evitar?|en (?:vez|lugar) de)(?![a-zà-ÿ])(?:[^;—–]{0,80}|\s*[—–]\s*`?)$/i;
+  /(?<![a-zà-ÿ])(?:never|not|no|don't|avoids?|instead|rather than|nunca|jamás|ni|sin|evitar?|en (?:vez|lugar) de)(?![a-zà-ÿ])(?:[^;—–]{0,80}|\s*[—–]\s*`?)$/i;
 const HISTORY =
   /\b(?:change ?log|(?:version|release|revision|change) history|release notes|historial de (?:cambios|versiones))\W*$/i;
+/** A table with such a column has rows about other repositories. */
+const NAMES_REPOSITORIES = /(?:^|\|)[ *]*(?:repo(?:sitor(?:y|io))?|project|proyecto)s?[ *]*(?:\||$)/i;
 const MARKED_WRONG = /[❌✗🚫]/u;
 
 const withoutNames = (text: string): string => text.replace(/`[^`]*`|\]\([^)]*\)|[\w.-]{1,80}\/[\w./-]+/g, " ");
@@ -126,6 +128,7 @@ export function hedgesAt(markdown: Markdown, block: Block, offset: number): Read
     if (hedgesOfLabel(above).includes("example")) hedges.add("example");
     if (HISTORY.test(above.text)) hedges.add("gone");
   }
+  if (block.header && NAMES_REPOSITORIES.test(block.header.text)) hedges.add("elsewhere");
   if (offset > samplesFrom) hedges.add("example");
   if (isCode) {
     const comments = commentsAround(block, offset);

@@ -49,7 +49,7 @@ function claimsOf(project: Project, named: NamedExtension): Claim[] {
     {
       at: { file: file.path, line: file.markdown.lineAt(start) },
       message: `${subject} ${witness}.`,
-      cause: name,
+      cause: removal && !renamedTo ? removal.commit : name,
       fix: renamedTo
         ? `write \`${kind === "command" ? "/" : ""}${renamedTo}\`.`
         : `remove the mention, or add ${removed ?? definedAt[0]}.`,

@@ -94,6 +94,13 @@ export const stalePath = defineCheck({
       },
       { "plans/prd.md": null },
     ],
+    "in a table of repositories": saying(
+      "| Repo | File |\n|-|-|\n| shop | `src/api/users.ts` |\n| shop | `src/api/orders.ts` |\n| site | `src/api/carts.ts` |",
+    ),
+    "a kind of folder": [
+      { "CLAUDE.md": "Pages go in `Views/`.", "Views/Home.cs": "home" },
+      { "Views/Home.cs": null, "App/Views/Home.cs": "home" },
+    ],
     "said to be gone": afterDeleting("src/db/seed.ts", "`src/db/seed.ts` was removed."),
     "only if it exists": afterDeleting("docs/plan.md", "Lee `docs/plan.md` si existe."),
     "a folder that comes and goes": [

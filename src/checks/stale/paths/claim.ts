@@ -43,6 +43,8 @@ function claimOf(project: Project, missing: MissingPath): Claim {
       at,
       message,
       cause,
+      // A skill mostly names such a file as one that it keeps, or that another project has.
+      severity: !removal && file.kind === "skill" && kind !== "link" && kind !== "run" ? "info" : undefined,
       fix: removal ? "remove the mention, or name what replaced it." : "correct the path, or remove the mention.",
     };
   }

@@ -41,7 +41,7 @@ function byHistory(tree: Tree, mention: Located, path: string, removal: Removal,
   if (mention.tails.length > 0 && mention.kind !== "link") {
     // It reads as a path inside a package, unless the text never speaks of the folder that it has moved into.
     const into = now?.slice(0, -mention.written.replace(/\/$/, "").length);
-    if (!hasMoved || !mention.tails.includes(now) || !mention.written.includes("/")) return [];
+    if (!hasMoved || !mention.tails.includes(now) || !/\/./.test(mention.written)) return [];
     if (!into || mention.file.markdown.text.includes(into)) return [];
   }
   return [{ mention, path, removal, now }];
