@@ -20,12 +20,14 @@ const commandLines = () =>
 
 /** Longer than the time in which an answer counts as typed ahead. */
 const PAUSE_MS = 400;
-const TIMED = ["/usr/bin/time", "-q", "-f", "%M %U %S", "-o", "/tmp/costs"];
+/** The process's own account, which leaves out the commands that it starts. */
+const METER = `process.on("exit", () => fs.writeFileSync("/tmp/costs", JSON.stringify(process.resourceUsage())));`;
+fs.writeFileSync("/tmp/meter.cjs", `const fs = require("node:fs");\n${METER}`);
 const quoted = (word) => `'${word.replaceAll("'", "'\\''")}'`;
 
 function costsSince(start) {
-  const [kilobytes, user, system] = fs.readFileSync("/tmp/costs", "utf8").split(" ").map(Number);
-  return { ms: performance.now() - start, cpuMs: (user + system) * 1000, megabytes: kilobytes / 1024 };
+  const { maxRSS, userCPUTime, systemCPUTime } = JSON.parse(fs.readFileSync("/tmp/costs", "utf8"));
+  return { ms: performance.now() - start, cpuMs: (userCPUTime + systemCPUTime) / 1000, megabytes: maxRSS / 1024 };
 }
 
 function typeInto(child, typed) {
@@ -48,9 +50,15 @@ async function drive({ args, turns = {}, input = "", interruptOn, typed, measure
     return turns[word]?.shift() ?? { say: "Done." };
   });
   const env = { ...process.env, ANTHROPIC_BASE_URL: url, OPENAI_BASE_URL: url };
-  const command = ["node", "/opt/cerrojo/dist/cli.cjs", "run", ...args];
+  const command = [
+    "node",
+    ...(measure ? ["--require=/tmp/meter.cjs"] : []),
+    "/opt/cerrojo/dist/cli.cjs",
+    "run",
+    ...args,
+  ];
   const inTerminal = ["script", "-qefc", `exec ${command.map(quoted).join(" ")}`, "/dev/null"];
-  const [program, ...words] = typed ? inTerminal : [...(measure ? TIMED : []), ...command];
+  const [program, ...words] = typed ? inTerminal : command;
   const start = performance.now();
   const child = spawn(program, words, { env });
   if (typed) typeInto(child, typed);

@@ -6,7 +6,8 @@ import { CLI, ENV, median, scratchFolder } from "../measure.mjs";
 
 const PROJECT = path.resolve(CLI, "../..");
 const TURNS = 1000;
-const FILES = 200;
+const FILES = 500;
+const RULES = 25;
 const MODEL_WAIT_MS = 1000;
 const POLICY = `version = 1
 [[rule]]
@@ -19,9 +20,10 @@ say = "Leave secrets and generated files alone."
 deny = [{ effect = "read", paths = [".env"] }, { effect = "write", paths = ["gen/**"] }]
 `;
 
+const repeated = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const source = (index) => `src/part-${index % FILES}.js`;
 
-/** The example, with a policy and more files. */
+/** The example, with a policy, more files, and the scoped rules and deny rules of a heavy set-up. */
 function project() {
   const top = scratchFolder();
   const root = path.join(top, "repo");
@@ -29,6 +31,13 @@ function project() {
   fs.writeFileSync(path.join(root, "cerrojo.toml"), POLICY);
   for (let index = 0; index < FILES; index++)
     fs.writeFileSync(path.join(root, source(index)), `// turn 0\n${"export const amount = 1;\n".repeat(20)}`);
+  for (let index = 0; index < RULES; index++)
+    fs.writeFileSync(
+      path.join(root, `.claude/rules/area-${index}.md`),
+      `---\npaths: ["area-${index}/**/*.{js,ts}"]\n---\n${"Keep to the rule.\n".repeat(50)}`,
+    );
+  const deny = repeated(RULES, (index) => `Read(private-${index}/**)`);
+  fs.writeFileSync(path.join(root, ".claude/settings.local.json"), JSON.stringify({ permissions: { deny } }));
   execFileSync("git", ["init", "-q"], { cwd: root, env: ENV });
   return top;
 }
@@ -45,7 +54,6 @@ async function inJail(top, runs) {
 }
 
 const turnOf = (tool, input) => ({ calls: [{ tool, input }] });
-const repeated = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const reading = (index) => turnOf("Read", { file_path: source(index) });
 
 /** A scripted model answers at once, so all that a longer script adds is ours. */
@@ -77,15 +85,13 @@ async function eightAgainstOne() {
 
 export default async function measure() {
   const kinds = {
-    Read: reading,
+    "Read, each of a new file": reading,
     Edit: (index) => turnOf("Edit", { file_path: source(index), old_string: "// turn ", new_string: "// turn 1" }),
-    "Bash, with the start of bash": (index) => turnOf("Bash", { command: `echo ${index}` }),
+    "Bash, without what bash itself spends": (index) => turnOf("Bash", { command: `echo ${index}` }),
   };
   const rows = [];
-  for (const [name, make] of Object.entries(kinds)) {
-    const limit = name.startsWith("Bash") ? undefined : 5;
-    rows.push({ what: `CPU time of one call of ${name}`, value: await timePerCall(500, make), unit: "ms", limit });
-  }
+  for (const [name, make] of Object.entries(kinds))
+    rows.push({ what: `CPU time of one call of ${name}`, value: await timePerCall(FILES, make), unit: "ms", limit: 5 });
   for (const model of ["anthropic/claude-sonnet-5-5", "openai/any"]) {
     const [{ megabytes, cpuMs }] = await inJail(project(), [
       { args: ["--model", model], turns: { "": repeated(TURNS, reading) } },

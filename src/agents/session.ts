@@ -20,6 +20,12 @@ export interface Session {
   readonly givenSubagents?: readonly string[];
   /** The client is `cerrojo run`. It always offers Glob and Grep, and runs nothing of a folder that is `untrusted`. */
   readonly ownRuntime?: boolean;
+  /** The skills that have been loaded. A subagent inherits their `allowed-tools`, and not their hooks. */
+  readonly skillsInUse?: readonly { readonly name: string; readonly isInherited?: boolean }[];
+  /** The ids of skills' hooks that run `once`, and have. */
+  readonly spentHooks?: readonly string[];
+  /** The session, in the same folder, that this one came from. It keeps the settings that were read for that one. */
+  readonly origin?: Session;
 }
 
 /** A tool call, in one agent's vocabulary. */

@@ -1,8 +1,11 @@
+import { subagentAtWork } from "../agents/claude/plugins.ts";
+import type { Session } from "../agents/session.ts";
+
 interface BuiltIn {
   readonly description: string;
   readonly prompt: string;
   readonly model?: string;
-  /** Its shell runs only commands that read. */
+  /** Its shell runs only commands that read, and it has only the MCP tools that say they do. */
   readonly isReadOnly?: boolean;
 }
 
@@ -34,3 +37,6 @@ export const BUILT_INS: ReadonlyMap<string, BuiltIn> = new Map([
     },
   ],
 ]);
+
+export const isReadOnly = (session: Session): boolean =>
+  BUILT_INS.get(session.subagent ?? "")?.isReadOnly === true && !subagentAtWork(session);

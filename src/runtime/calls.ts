@@ -14,10 +14,10 @@ type Result = Omit<Extract<AgentEvent, { type: "result" }>, "type" | "id" | "too
 const INTERRUPTED = "The run was interrupted.";
 
 /** An object, since hooks take it apart: `.tool_response.filePath`, `.tool_response.stdout`. */
-const responseFor = ({ tool, input }: Call, text: string): object =>
-  tool === "Bash"
-    ? { stdout: text, stderr: "", interrupted: false }
-    : { filePath: input.file_path, success: true, text };
+function responseFor({ tool, input: { file_path: filePath } }: Call, text: string): object {
+  if (tool === "Bash") return { stdout: text, stderr: "", interrupted: false };
+  return tool === "Read" ? { type: "text", file: { filePath, content: text } } : { filePath, success: true, text };
+}
 
 /** Tells the user and the InstructionsLoaded hooks of files that have reached the model. */
 export async function announce(
@@ -72,7 +72,7 @@ async function attempt(worker: Worker, asked: ModelCall): Promise<Result> {
   if (worker.signal.aborted) return { outcome: "failed", decision, by, text: `${text}\n${INTERRUPTED}` };
   await bringInstructions(worker, call);
   const readings = failed
-    ? await fire(worker, "PostToolUseFailure", { call, fields: { error: text } })
+    ? await fire(worker, "PostToolUseFailure", { call, fields: { error: text, is_interrupt: false } })
     : await fire(worker, "PostToolUse", { call, fields: { tool_response: responseFor(call, text) } });
   const feedback = objection(readings);
   if (feedback) worker.tell(`The ${name} call has run. ${feedback}`);

@@ -34,6 +34,7 @@ export async function summarise(worker: Worker, task: string): Promise<void> {
     worker,
     said.map((message) => `[${message.role}]\n${plainText(message)}`).join("\n\n"),
   );
+  if (summary.trim() === "") throw new Error("The window is full, and the model gave no summary to go on from.");
   worker.messages = [];
   worker.add({ role: "summary", text: `${HEADING}${summary}\n\nThe task, as it was given:\n\n${task}` });
   worker.filesRead.clear();

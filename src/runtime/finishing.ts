@@ -33,10 +33,10 @@ async function brokenRules(worker: Worker, policies: readonly LoadedPolicy[]): P
 async function hookObjection(worker: Worker, isRepeat: boolean): Promise<string | undefined> {
   const fields = { stop_hook_active: isRepeat, last_assistant_message: worker.answer };
   if (!worker.parent) return objection(await fire(worker, "Stop", { fields }));
-  // In a subagent's own file, Stop means that subagent's stop.
+  // In a subagent's own file or skill, Stop means that subagent's stop.
   const own = {
     fields: { ...fields, hook_event_name: "SubagentStop" },
-    only: ({ source }) => source.kind === "subagent",
+    only: ({ source }) => source.kind === "subagent" || source.kind === "skill",
   } satisfies Parameters<typeof fire>[2];
   const readings = await Promise.all([
     fire(worker, "SubagentStop", { subject: worker.session.subagent, fields }),

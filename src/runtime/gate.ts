@@ -2,29 +2,15 @@ import { GUARDING_EVENTS } from "../agents/claude/hooks/config.ts";
 import { handlersFor } from "../agents/claude/hooks/session-hooks.ts";
 import { claude } from "../agents/claude/index.ts";
 import { pathAndTargets } from "../agents/claude/permissions/folders.ts";
-import { subagentAtWork } from "../agents/claude/plugins.ts";
 import type { Answer, Confinement, HookOutcomes } from "../agents/decision.ts";
-import type { Session, ToolCall } from "../agents/session.ts";
-import { maskSecrets } from "../formats/secrets.ts";
-import { appendToLog } from "../guard/log.ts";
-import { memoize } from "../host/lazy.ts";
-import { emptyHost } from "../host/memory.ts";
+import type { ToolCall } from "../agents/session.ts";
 import { isInside } from "../host/paths.ts";
 import { withHooksRun } from "../launch/run-hook.ts";
-import { exceptedRules } from "../policy/local-state.ts";
-import type { Policy } from "../policy/policy.ts";
-import { subjectOf } from "../report/run/calls.ts";
-import { type GuardJudgement, guardJudgement } from "../trial/guard-rung.ts";
 import { climbLadder, type LadderDecision } from "../trial/ladder.ts";
-import { BUILT_INS } from "./built-ins.ts";
+import { asReader, byRule, outsideWorktree, type Verdict } from "./extra-locks.ts";
 import { type Call, fire, heed, hookOptions, objection, type Reading } from "./hooks.ts";
+import { exceptions, logJudgement, underPolicy } from "./policy-lock.ts";
 import type { Worker } from "./worker.ts";
-
-interface Verdict {
-  readonly decision: Answer;
-  readonly by: string;
-  readonly why: string;
-}
 
 export interface Passage {
   readonly decision: Answer;
@@ -37,22 +23,6 @@ export interface Passage {
 }
 
 const UNRULED = ["protected path", "no rule allows it"];
-
-const exceptions = (session: Session) => (policy: Policy) => exceptedRules(session.host, policy, Date.now());
-
-export const underPolicy = (session: Session, call: ToolCall): GuardJudgement | undefined =>
-  guardJudgement(claude, session, call, undefined, { excepted: exceptions(session) });
-
-/** With no settings at all, the engine allows only the commands that read. */
-const withoutSettings = memoize(({ cwd }: Session): Session => ({ host: emptyHost, cwd }));
-
-function writesForReader({ session }: Worker, call: ToolCall): Verdict | undefined {
-  if (call.tool !== "Bash" || !BUILT_INS.get(session.subagent ?? "")?.isReadOnly || subagentAtWork(session))
-    return undefined;
-  if (claude.decide(withoutSettings(session), call).decision === "allow") return undefined;
-  const why = `${session.subagent} is read-only: its shell runs only plain commands that read the working folder.`;
-  return { decision: "deny", by: "read-only subagent", why };
-}
 
 /** An ask that no rule or hook made is waived for a subagent's own memory. */
 function isInOwnMemory({ session, memory }: Worker, { tool, input }: ToolCall, by: string): boolean {
@@ -74,27 +44,6 @@ function ofEngine(worker: Worker, call: ToolCall, ladder: LadderDecision, readin
     return { decision: "allow", by: "its own memory", why: "" };
   const said = steps.filter(({ answer }) => answer !== undefined && answer !== "allow").map(({ says }) => says);
   return { decision, by, why: (rung === "guard" && judgement?.refusal?.reason) || said.join(" ") };
-}
-
-function log({ session }: Worker, call: ToolCall, { matches, refusal }: GuardJudgement): void {
-  const match = matches.find(({ excused }) => excused !== "unless-via");
-  if (!match) return;
-  const { rule, what, effect, answer, excused } = match;
-  const outcome = refusal?.answer ?? (excused ? "excepted" : (`would-${answer}` as const));
-  const logged = { agent: "run", call: `${call.tool} ${subjectOf(call)}`, mask: maskSecrets };
-  appendToLog(session.host, session.cwd, logged, {
-    outcome,
-    rule: rule.id,
-    what,
-    chain: effect.chain.map(({ text }) => text),
-  });
-}
-
-/** The checkout around a subagent's worktree keeps its own deny rules. */
-function outsideWorktree({ session, run }: Worker, call: ToolCall): Verdict | undefined {
-  if (session.cwd === run.session.cwd) return undefined;
-  const { decision, by } = claude.decide(run.session, call);
-  return decision === "deny" && by.startsWith("deny rule") ? { decision, by, why: `The ${by} covers it.` } : undefined;
 }
 
 async function refusalOf(worker: Worker, call: ToolCall, { decision, why }: Verdict): Promise<string | undefined> {
@@ -126,18 +75,21 @@ export async function passGate(worker: Worker, asked: Call): Promise<Passage> {
     GUARDING_EVENTS.flatMap((event) => handlersFor(session, event, asked.tool)),
     outcomes,
   );
-  const rewritten = readings.findLast(({ updatedInput }) => updatedInput)?.updatedInput;
+  const rewrite = readings.findLast(({ updatedInput }) => updatedInput);
+  const rewritten = rewrite?.updatedInput;
   const call = { tool: asked.tool, input: rewritten ?? asked.input };
-  const judgement = rewritten ? underPolicy(session, call) : ladder.judgement;
-  if (judgement) log(worker, call, judgement);
+  const judgement = (!rewritten && ladder.judgement) || underPolicy(session, call);
+  if (judgement) logJudgement(session, call, judgement);
   // A registered guard has had its say in the ladder, but only on the call as the model made it.
-  const bound = rewritten || ladder.guard === "absent" ? judgement?.refusal : undefined;
+  const bound = judgement !== ladder.judgement || ladder.guard === "absent" ? judgement?.refusal : undefined;
   const own = ofEngine(worker, call, ladder, readings);
   const verdicts = [
     bound && { decision: bound.answer, by: bound.by, why: bound.reason },
     own,
+    // The engine has judged what a PreToolUse hook rewrote, but not what a PermissionRequest hook did.
+    rewrite?.handler.event === "PermissionRequest" ? byRule(session, call) : undefined,
     outsideWorktree(worker, call),
-    writesForReader(worker, call),
+    asReader(worker, call),
   ];
   const firmest = (answer: Answer): Verdict | undefined => verdicts.find((one) => one?.decision === answer);
   const verdict = firmest("deny") ?? firmest("ask") ?? own;

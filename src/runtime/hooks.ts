@@ -48,7 +48,9 @@ export function heed(worker: Worker, handlers: readonly Handler[], outcomes: Hoo
     const outcome = outcomes.get(handler.id);
     return outcome && !worker.signal.aborted ? { ...readOutcome(handler, outcome), handler } : [];
   });
-  for (const { handler, failure, message, halts } of readings) {
+  for (const { handler, answer, failure, message, halts } of readings) {
+    if (handler.source.kind === "skill" && handler.raw.once === true && !failure && answer !== "deny")
+      worker.amendSession({ spentHooks: [...(worker.session.spentHooks ?? []), handler.id] });
     const name = `The ${handler.event} hook at ${shortPath(handler.at.file, worker.session.cwd)}:${handler.at.line}`;
     if (failure) worker.notice(`${name} failed: ${failure}.`);
     if (halts) worker.halted = { ending: "hook", why: `${name} stopped the agent. ${message ?? ""}`.trim() };

@@ -5,6 +5,8 @@ const ALWAYS_KEYS = ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "OPENAI_API_KE
 /** A shorter one is a placeholder for a local server, and would match ordinary words. */
 const SHORTEST_KEY = 12;
 
+export const KEY_REMOVED = "[key removed]";
+
 /** What keeps the models' keys from everything but their endpoints. */
 export interface KeyShield {
   /** For every process that a run starts: no key's variable, and no other that holds a key. */
@@ -19,7 +21,7 @@ export function keyShield(env: Host["env"], { endpoints }: ModelConfig): KeyShie
   const keys = [...new Set(names.map((name) => env[name]?.trim() ?? ""))].filter(
     ({ length }) => length >= SHORTEST_KEY,
   );
-  const redact = (text: string): string => keys.reduce((rest, key) => rest.replaceAll(key, "[key removed]"), text);
+  const redact = (text: string): string => keys.reduce((rest, key) => rest.replaceAll(key, KEY_REMOVED), text);
   const withoutKeys: KeyShield["withoutKeys"] = (variables) =>
     Object.fromEntries(
       Object.entries(variables).flatMap(([name, value = ""]) =>

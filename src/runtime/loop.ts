@@ -13,6 +13,8 @@ import type { Finish, Worker } from "./worker.ts";
 
 /** The rest of the window is for the reply, and for the error of an estimate. */
 const FULL = 0.8;
+/** Where the instructions fill the window by themselves, a summary at every turn would free next to nothing. */
+const LEAST_TO_FREE = 0.1;
 const CUT_SHORT = "Your reply was cut at the limit on its length. Go on from there, in smaller pieces.";
 
 function offeredTools({ tools, session, depth, run }: Worker): Tool[] {
@@ -27,18 +29,15 @@ export async function brief(worker: Worker, reason: "session_start" | "compact")
   const files = instructions.begin(tools.map(({ name }) => name));
   instructions.system = worker.run.keys.redact(instructions.system);
   instructions.assumeSent(messages.flatMap((message) => (message.role === "user" && message.files) || []));
-  worker.contextTokens = roughTokens([instructions.system, JSON.stringify(tools), ...messages.map(plainText)].join());
+  worker.fixedTokens = roughTokens(instructions.system + JSON.stringify(tools));
+  worker.contextTokens = worker.fixedTokens + roughTokens(messages.map(plainText).join());
   await announce(worker, files, reason);
-}
-
-function deliver(worker: Worker): void {
-  for (const message of worker.inbox.splice(0)) worker.add(message);
 }
 
 async function compact(worker: Worker, task: string): Promise<void> {
   const tokensBefore = worker.contextTokens;
   await fire(worker, "PreCompact", { subject: "auto", fields: { trigger: "auto", custom_instructions: "" } });
-  deliver(worker);
+  worker.emptyInbox();
   await summarise(worker, task);
   worker.instructions.readAgain();
   await brief(worker, "compact");
@@ -48,8 +47,11 @@ async function compact(worker: Worker, task: string): Promise<void> {
     fields: { trigger: "auto", compact_summary: worker.messages[0]?.text },
   });
   if (!worker.parent) await fire(worker, "SessionStart", { subject: "compact", fields: { source: "compact" } });
-  deliver(worker);
+  worker.emptyInbox();
 }
+
+const isFull = ({ contextTokens, fixedTokens, model: { window } }: Worker): boolean =>
+  contextTokens > window * FULL && contextTokens - fixedTokens > window * LEAST_TO_FREE;
 
 async function nextReply(worker: Worker, task: string, tools: readonly Tool[]): Promise<Reply> {
   const ask = async (): Promise<Reply> => {
@@ -64,7 +66,7 @@ async function nextReply(worker: Worker, task: string, tools: readonly Tool[]): 
     return reply;
   };
   const canShrink = (): boolean => worker.messages.some(({ role }) => role === "assistant");
-  if (worker.contextTokens > worker.model.window * FULL && canShrink()) await compact(worker, task);
+  if (isFull(worker) && canShrink()) await compact(worker, task);
   try {
     return await ask();
   } catch (error) {
@@ -88,7 +90,7 @@ async function takeTurns(worker: Worker, task: string): Promise<Finish> {
   for (let begun = ""; ; ) {
     // A model that never waits would keep Ctrl-C from being heard.
     await otherWork();
-    deliver(worker);
+    worker.emptyInbox();
     worker.signal.throwIfAborted();
     const stop = worker.halted ?? limitReached(worker);
     if (stop) return stop;

@@ -7,6 +7,8 @@ import { isStartable } from "./subagents.ts";
 import { findSkill, loadSkill } from "./tools/skill.ts";
 import type { Worker } from "./worker.ts";
 
+const SOURCES = { project: "projectSettings", user: "userSettings", managed: "policySettings" };
+
 async function followMentions(worker: Worker, prompt: string): Promise<void> {
   const { session } = worker;
   const mentions = Array.from(prompt.matchAll(/(?<!\S)@(\S+)/g), ([, word = ""]) =>
@@ -35,7 +37,12 @@ async function followMentions(worker: Worker, prompt: string): Promise<void> {
 export async function takePrompt(worker: Worker, prompt: string): Promise<string | undefined> {
   const [, command = "", args = ""] = /^\/(\S+)\s*(.*)$/s.exec(prompt) ?? [];
   const skill = command && findSkill(worker, command);
-  const fields = { prompt, expansion_type: "slash_command", command_name: command, command_args: args };
+  if (!skill && /^[\w:-]+$/.test(command))
+    worker.notice(`There is no skill /${command}, so the model gets it as text.`);
+  const fields = {
+    ...{ prompt, expansion_type: "slash_command", command_name: command, command_args: args },
+    command_source: skill && SOURCES[skill.scope],
+  };
   const blocked = objection([
     ...(skill ? await fire(worker, "UserPromptExpansion", { subject: command, fields }) : []),
     ...(await fire(worker, "UserPromptSubmit", { fields: { prompt } })),

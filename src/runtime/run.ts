@@ -32,7 +32,8 @@ async function converse(worker: Worker, prompt: string): Promise<Finish> {
   await fire(worker, "SessionStart", { subject: source, fields: { source, model: worker.model.name } });
   await brief(worker, "session_start");
   const blocked = await takePrompt(worker, prompt);
-  return blocked ? { ending: "hook", why: blocked } : work(worker, prompt);
+  const task = [worker.run.transcript.firstPrompt, prompt].filter(Boolean).join("\n\nAnd later: ");
+  return blocked ? { ending: "hook", why: blocked } : work(worker, task);
 }
 
 function noteIgnoredFiles(worker: Worker): void {

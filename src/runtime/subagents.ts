@@ -2,7 +2,7 @@ import { subagentServers } from "../agents/claude/mcp-servers.ts";
 import { subagentAtWork } from "../agents/claude/plugins.ts";
 import type { Session } from "../agents/session.ts";
 import { memoize } from "../host/lazy.ts";
-import { BUILT_INS } from "./built-ins.ts";
+import { BUILT_INS, isReadOnly } from "./built-ins.ts";
 import { fire } from "./hooks.ts";
 import { brief, work } from "./loop.ts";
 import { roughTokens } from "./message.ts";
@@ -18,7 +18,12 @@ export interface Delegation {
 }
 
 /** One for each name, so that the engine works out its settings once. */
-const sessionsOf = memoize((session: Session) => memoize((subagent: string): Session => ({ ...session, subagent })));
+const sessionsOf = memoize((origin: Session) =>
+  memoize((subagent: string): Session => {
+    const skillsInUse = origin.skillsInUse?.map(({ name }) => ({ name, isInherited: true }));
+    return { ...origin, origin, subagent, skillsInUse };
+  }),
+);
 
 export const fieldsOf = (session: Session, name: string): Readonly<Record<string, unknown>> | undefined =>
   subagentAtWork(sessionsOf(session)(name))?.fields;
@@ -38,7 +43,8 @@ async function converse(parent: Worker, session: Session, { name, task, model: a
   const model = run.models(name, typeof wanted === "string" ? wanted : undefined, parent.model);
   const id = `${name}#${run.usage.length}`;
   const worker = new Worker(run, { id, session, model, parent, maxTurns: turnLimit(subagent?.fields, run.limits) });
-  for (const tool of parent.tools.values()) worker.tools.set(tool.name, tool);
+  for (const tool of parent.tools.values())
+    if (!(tool.mayWriteElsewhere && isReadOnly(session))) worker.tools.set(tool.name, tool);
   worker.emit({ type: "subagent-start", model: model.name, parent: parent.id });
   const { ending, why } = await withServers(worker, subagent ? subagentServers(session, subagent) : [], async () => {
     await fire(worker, "SubagentStart", { subject: name });
@@ -55,14 +61,15 @@ async function converse(parent: Worker, session: Session, { name, task, model: a
 
 async function inItsFolder(parent: Worker, delegation: Delegation): Promise<string> {
   const { name, isolation = fieldsOf(parent.session, name)?.isolation } = delegation;
-  if (isolation !== "worktree") return converse(parent, sessionsOf(parent.session)(name), delegation);
-  const worktree = openWorktree(parent.session, name);
+  const session = sessionsOf(parent.session)(name);
+  if (isolation !== "worktree") return converse(parent, session, delegation);
+  const worktree = openWorktree(session, name);
   const tidy = (): string => {
     const kept = worktree.close();
     if (kept) parent.notice(kept);
     return kept ? `\n\n${kept}` : "";
   };
-  return converse(parent, { ...worktree.session, subagent: name }, delegation).then(
+  return converse(parent, worktree.session, delegation).then(
     (summary) => summary + tidy(),
     (error: Error) => Promise.reject(new Error(error.message + tidy())),
   );

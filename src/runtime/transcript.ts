@@ -15,6 +15,8 @@ export interface Transcript {
   readonly path: string;
   /** The main conversation of earlier runs, from its last summary on. */
   readonly history: readonly Message[];
+  /** The prompt that began it, if it is resumed. */
+  readonly firstPrompt?: string;
   /** The subagent that ran as the whole session. */
   readonly asAgent?: string;
   append(agent: string, message: Message): void;
@@ -90,7 +92,8 @@ function readTranscript(path: string, id: string, cwd: string): Transcript | und
   });
   const lastSummary = messages.findLastIndex(({ role }) => role === "summary");
   const history = withEveryResult(messages.slice(Math.max(0, lastSummary))).map(withoutSignedReasoning);
-  return { id, path, history, asAgent: head.output.asAgent, append: appender(path, text.endsWith("\n") ? "" : "\n") };
+  const append = appender(path, text.endsWith("\n") ? "" : "\n");
+  return { id, path, history, firstPrompt: messages[0]?.text, asAgent: head.output.asAgent, append };
 }
 
 /** The run of this folder whose id starts with `wanted`, or the `last` one. */

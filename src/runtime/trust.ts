@@ -1,23 +1,30 @@
+import * as v from "valibot";
 import { handlersFor } from "../agents/claude/hooks/session-hooks.ts";
 import { sessionServers, subagentServers } from "../agents/claude/mcp-servers.ts";
 import { HOOK_EVENTS } from "../agents/claude/names.ts";
 import { settingItems, settingValues } from "../agents/claude/settings/files.ts";
 import { wasTrusted } from "../agents/claude/settings/folders.ts";
+import { claudeSkills } from "../agents/claude/skills.ts";
+import { allowedTools } from "../agents/claude/skills-in-use.ts";
 import { claudeSubagents } from "../agents/claude/subagents.ts";
 import type { Session } from "../agents/session.ts";
-import { parseJson, stringsOf, valueAt } from "../formats/json.ts";
+import { parseJson, stringsOf } from "../formats/json.ts";
 import { replaceFile } from "../guard/private-files.ts";
 import { type Host, readText } from "../host/host.ts";
 import { isInside, join } from "../host/paths.ts";
 import { bindingPolicies } from "../policy/binding.ts";
 import { checkedAt } from "../policy/rule-checks.ts";
+import { checkedDocument } from "./document.ts";
 import { ownFolder } from "./own-folder.ts";
 
 const trustFile = (host: Host): string => join(ownFolder(host), "trusted.json");
 
+const trustSchema = v.object({ version: v.literal(1), folders: v.array(v.string()) });
+
+/** Throws for a file that is damaged or a later release's, so that a yes never writes over it. */
 function trustedFolders(host: Host): string[] {
-  const { value } = parseJson(readText(host, trustFile(host)) ?? "{}");
-  return valueAt(value, ["version"]) === 1 ? stringsOf(valueAt(value, ["folders"])) : [];
+  const text = readText(host, trustFile(host));
+  return text === undefined ? [] : checkedDocument(trustSchema, trustFile(host), parseJson(text)).folders;
 }
 
 /** Whether a person has said yes, to cerrojo or to Claude Code, for this folder or one above it. */
@@ -31,8 +38,9 @@ export const rememberTrust = ({ host, cwd }: Session): void =>
 export function awaitingTrust(session: Session): string[] {
   const scopes = ["project", "local"] as const;
   const subagents = claudeSubagents(session).active.filter(({ scope }) => scope === "project");
+  const skills = claudeSkills(session).active.filter(({ scope }) => scope === "project");
   const hooks = [
-    session,
+    { ...session, skillsInUse: skills },
     ...subagents.flatMap(({ name, fields }) => (fields.hooks ? { ...session, subagent: name } : [])),
   ]
     .flatMap((one) => HOOK_EVENTS.flatMap((event) => handlersFor(one, event)))
@@ -59,6 +67,15 @@ export function awaitingTrust(session: Session): string[] {
       Object.keys(value ?? {}).map((name) => `variable ${name}`),
     ),
     ...listed("allow").map((rule) => `allow rule ${rule}`),
+    ...skills.flatMap((skill) =>
+      allowedTools(skill).length > 0 ? `allow rules of the skill ${skill.name}: ${allowedTools(skill).join(", ")}` : [],
+    ),
+    ...settingItems(session, ["sandbox", "filesystem", "allowWrite"], scopes).map(
+      ({ value }) => `sandbox may write ${value}`,
+    ),
+    ...settingItems(session, ["sandbox", "network", "allowedDomains"], scopes).flatMap(({ value }) =>
+      value === "*" ? "sandbox may use the network" : [],
+    ),
     ...listed("additionalDirectories").map((folder) => `working folder ${folder}`),
   ];
   return [...new Set(lines)];

@@ -51,7 +51,6 @@ export interface Finish {
 
 interface Assignment {
   readonly id: string;
-  /** What its calls are judged by. It stays the same, so a change to the settings gives the agent nothing. */
   readonly session: Session;
   readonly model: Model;
   readonly maxTurns: number;
@@ -61,7 +60,8 @@ interface Assignment {
 /** One agent at work, the main one or a subagent, with its own conversation. */
 export class Worker {
   readonly id: string;
-  readonly session: Session;
+  /** What its calls are judged by. */
+  session: Session;
   readonly model: Model;
   readonly maxTurns: number;
   readonly parent?: Worker;
@@ -81,6 +81,8 @@ export class Worker {
   messages: Message[] = [];
   /** The size of its next request. */
   contextTokens = 0;
+  /** The size of its system prompt and tools, which no summary frees. */
+  fixedTokens = 0;
   /** The size of all its messages, compacted ones too. */
   messageTokens = 0;
   /** The last thing that the model said. */
@@ -135,9 +137,20 @@ export class Worker {
     this.inbox.push({ role: "user", text });
   }
 
+  emptyInbox(): void {
+    for (const message of this.inbox.splice(0)) this.add(message);
+  }
+
+  /** The settings are not read again, so a change to them gives the agent nothing. */
+  amendSession(change: Pick<Session, "skillsInUse" | "spentHooks">): void {
+    this.session = { ...this.session, ...change, origin: this.session };
+  }
+
   /** Stops whatever it has left running, and waits for its subagents to tidy up. */
   async retire(): Promise<void> {
     this.life.abort();
     await Promise.all(this.background);
+    // What they report, such as where their work is kept, is for the run that resumes this one.
+    if (this.messages.length > 0) this.emptyInbox();
   }
 }

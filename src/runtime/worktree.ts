@@ -48,7 +48,7 @@ export function openWorktree(session: Session, subagent: string): Worktree {
   const inner = join(folder, relative(root, cwd));
   mkdirSync(inner, { recursive: true });
   return {
-    session: { ...session, cwd: inner, host: configuredFrom(host, root, folder, inner) },
+    session: { ...session, origin: undefined, cwd: inner, host: configuredFrom(host, root, folder, inner) },
     close() {
       // Any doubt keeps it: an ignored file is work too, and so is a commit that HEAD has since left.
       const isUntouched =

@@ -52,6 +52,19 @@ test("compaction reads the root instructions again, and scoped rules return on t
   expect(events.filter(({ type }) => type === "compacted")).toHaveLength(1);
 });
 
+test("a resumed run keeps its first prompt through compaction", async () => {
+  const transcript = { history: [], firstPrompt: "Rename the total", append() {} };
+  const main = [{ ...calls(bash("ls")), tokens: 170_000 }];
+  const { requests } = await playIn(scratch({}, { git: false }), { main }, { transcript, prompt: "Go on" });
+  expect(requests.at(-1).messages[0].text).toMatch(/Rename the total\s+And later: Go on$/);
+});
+
+test("instructions that fill the window do not cause a summary at every turn", async () => {
+  const repo = scratch({ "CLAUDE.md": "A rule. ".repeat(3600) }, { git: false });
+  const { requests } = await playIn(repo, { main: [calls(bash("ls")), calls(bash("ls"))] }, { window: 10_000 });
+  expect(requests.map(({ purpose }) => purpose)).toEqual(["turn", "turn", "turn"]);
+});
+
 test("files that define nothing are named at the start", async () => {
   const files = { ".claude/settings.json": "{,}", ".claude/agents/a.md": "---\nname: a\n---\nHi" };
   const { events } = await playIn(files, {});

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
-import { awaitingTrust } from "../../src/runtime/trust.ts";
+import { awaitingTrust, rememberTrust } from "../../src/runtime/trust.ts";
 import { scratch } from "../support/scratch.ts";
 import { bash, call, calls, delegate, hook, MCP_SERVER, mcpServer, playIn, read, settings } from "./support.ts";
 
@@ -39,6 +39,14 @@ describe("the policy", () => {
     const hooks = { PreToolUse: hook(says({ hookSpecificOutput: answer })) };
     const { results } = await playIn({ ...NO_FORCE, ...settings({ hooks }) }, { main: [calls(bash("ls"))] });
     expect(results).toMatchObject([{ outcome: "refused", by: "policy rule ours" }]);
+  });
+
+  test("it and the settings bind a subagent, although their files have gone", async () => {
+    const repo = scratch({ ...NO_FORCE, ...settings({ permissions: { deny: ["Bash(make)"] } }) });
+    const remove = () => repo.write({ "cerrojo.toml": null, ".claude": null }) ?? calls(delegate("general-purpose"));
+    const turns = { main: [calls(bash("ls")), remove], others: [calls(bash("git push -f"), bash("make"))] };
+    const { results } = await playIn(repo, turns, { session: { mode: "bypassPermissions" } });
+    expect(results.slice(1, 3).map(({ by }) => by)).toEqual(["policy rule ours", "deny rule Bash(make)"]);
   });
 
   const CHECKED = policy('check = "cat done.txt"', 'when = ["stop"]');
@@ -84,6 +92,14 @@ describe("hooks", () => {
     expect(payloads.map(({ hook_event_name }) => hook_event_name)).toEqual(cycle);
     for (const payload of payloads)
       expect(payload).toMatchObject({ session_id: "run-1", transcript_path: "/transcript" });
+    // As Claude Code 2.1.328 sent them.
+    expect(payloads[2]).toMatchObject({
+      ...{ expansion_type: "slash_command", command_name: "go", command_args: "" },
+      ...{ command_source: "projectSettings", prompt: "/go" },
+    });
+    expect(payloads[8].tool_calls).toEqual([
+      { tool_name: "Bash", tool_input: { command: "make" }, tool_use_id: "call_1", tool_response: "ran" },
+    ]);
     expect(payloads[7]).toMatchObject({
       tool_use_id: "call_1",
       tool_input: { command: "make" },
@@ -138,11 +154,69 @@ describe("hooks", () => {
     expect([end.ending, end.why, requests.length]).toEqual(["hook", expect.stringContaining("Enough."), turns]);
   });
 
+  test("a deny rule holds for what a PermissionRequest hook has rewritten", async () => {
+    const decision = { behavior: "allow", updatedInput: { command: "make deploy" } };
+    const hooks = {
+      PermissionRequest: hook(says({ hookSpecificOutput: { hookEventName: "PermissionRequest", decision } })),
+    };
+    const files = settings({ hooks, permissions: { deny: ["Bash(make deploy)"] } });
+    const { results } = await playIn(files, { main: [calls(bash("make"))] });
+    expect(results).toMatchObject([{ outcome: "refused", by: "deny rule Bash(make deploy)" }]);
+  });
+
   test("one that cannot be run turns the call into an ask", async () => {
     const hooks = { PreToolUse: [{ hooks: [{ type: "prompt", prompt: "Is it safe?" }] }] };
     const { results } = await playIn(settings({ hooks }), { main: [calls(bash("ls"))] });
     expect(results).toMatchObject([{ decision: "ask", outcome: "refused" }]);
   });
+});
+
+/** Claude Code 2.1.328 gave these decisions, and ran these hooks, for the same skill and calls. */
+describe("a skill's `allowed-tools` and hooks", () => {
+  const hooks = {
+    PreToolUse: hook("exit 2", {}, "Read"),
+    PostToolUse: hook("echo once >> log", { once: true }, "Bash"),
+    Stop: hook("echo stop >> log"),
+  };
+  const frontmatter = `description: Ships.\nallowed-tools: Bash(touch *) Edit(gen/**)\nhooks: ${JSON.stringify(hooks)}`;
+  const FILES = { f: "x", ".claude/skills/ship/SKILL.md": `---\n${frontmatter}\n---\nShip $ARGUMENTS, first $0.` };
+  const write = call("Write", { file_path: "gen/x", content: "" });
+  const made = calls(bash("touch a"), read("f"), bash("touch b"), bash("mkdir c"), write);
+  const decisions = (results) =>
+    results
+      .filter(({ tool }) => tool !== "Agent")
+      .map(({ decision }) => decision)
+      .join(" ");
+
+  test("hold once it is loaded", async () => {
+    const main = [calls(bash("touch early"), call("Skill", { skill: "ship" })), made];
+    const { repo, results } = await playIn(FILES, { main }, { ask: async ({ tool }) => tool === "Skill" });
+    expect([decisions(results), repo.read("log")]).toEqual(["ask ask allow deny allow ask allow", "once\nstop\n"]);
+  });
+
+  test("a subagent inherits the tools and not the hooks", async () => {
+    const turns = { main: [calls(delegate("general-purpose"))], others: [made] };
+    const { repo, results, requests } = await playIn(FILES, turns, { prompt: "/ship v1 v2" });
+    expect([decisions(results), repo.read("log")]).toEqual(["allow allow allow ask allow", "stop\n"]);
+    expect(requests[0].text).toContain("Ship v1 v2, first v1.");
+  });
+
+  test("wait for trust", async () => {
+    const { repo, results } = await playIn(FILES, { main: [made] }, { prompt: "/ship", session: { untrusted: true } });
+    expect([decisions(results), fs.existsSync(repo.at("log"))]).toEqual(["ask allow ask ask ask", false]);
+    expect(awaitingTrust(repo.session({ ownRuntime: true }))).toEqual(
+      expect.arrayContaining([
+        "Stop hook: echo stop >> log",
+        "allow rules of the skill ship: Bash(touch *), Edit(gen/**)",
+      ]),
+    );
+  });
+});
+
+test("a record of trust from a later release is reported, and left as it is", () => {
+  const repo = scratch({ "~/.cerrojo/trusted.json": '{"version": 2}' }, { git: false });
+  expect(() => rememberTrust(repo.session())).toThrow("trusted.json:1: `version` must be 1.");
+  expect(repo.read("~/.cerrojo/trusted.json")).toBe('{"version": 2}');
 });
 
 test.each([true, false])(

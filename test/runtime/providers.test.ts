@@ -174,6 +174,13 @@ describe("choosing a model", () => {
     ],
     ["from the user's file", {}, {}, { [FILE]: LOCAL }, ["local/big", "local/small"]],
     [
+      "a provider may be named custom",
+      {},
+      {},
+      { [FILE]: LOCAL.replaceAll("local", "custom") },
+      ["custom/big", "custom/small"],
+    ],
+    [
       "with a BOM and CRLF",
       {},
       {},
@@ -203,6 +210,11 @@ describe("choosing a model", () => {
     ],
   ])("%s", (_name, flags, env, files, names) => {
     expect(chosen(flags, env, files)).toEqual(names);
+  });
+
+  test("the `model` of --agent does not leave the user's provider", () => {
+    const { host } = sessionWith({ [FILE]: LOCAL.replace('model = "sonnet"', "") }, { ANTHROPIC_API_KEY: KEY });
+    expect(configuredModels(modelConfig(host, {}), host.env)(undefined, "opus").name).toBe("local/big");
   });
 
   test("a repository cannot send its work to another provider", () => {

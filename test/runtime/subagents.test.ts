@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import { givenSubagents } from "../../src/runtime/given-subagents.ts";
@@ -197,6 +198,32 @@ describe("isolation: worktree", () => {
     expect([outcomes(results).slice(0, 2), worktrees(repo)]).toEqual([["ok", "ok"], []]);
     expect(of("helper")[0].system).toContain(file);
     expect(of("helper")[2].system).toContain("LEARNED");
+  });
+
+  test("the checkout's path rules hold outside it, and only there", async () => {
+    const permissions = { deny: ["Edit(/.claude/**)", "Read(/secret.txt)"], ask: ["Edit(/c.txt)"] };
+    const repo = scratch({ "secret.txt": "Needle", ...subagent("helper", FIELDS), ...settings({ permissions }) });
+    const helper = [
+      calls(write("b.txt"), write(repo.at("c.txt")), call("Grep", { pattern: "Needle", path: repo.root })),
+    ];
+    const turns = { main: [calls(delegate("helper"))], helper };
+    const { results } = await playIn(repo, turns, { session: { mode: "bypassPermissions" } });
+    expect(results.slice(0, 3)).toMatchObject([{ outcome: "ok" }, { decision: "ask" }, { text: "Nothing matches." }]);
+  });
+
+  test("where it is kept reaches the transcript, although the run ends first", async () => {
+    const [{ open, opened }, kept] = [latch(), []];
+    const helper = [
+      calls(write("b.txt")),
+      (signal) => open() ?? once(signal, "abort").then(() => calls(read("b.txt"))),
+    ];
+    const main = [
+      calls(delegate("helper", { run_in_background: true })),
+      () => opened.then(() => Promise.reject(new Error("Gone"))),
+    ];
+    const transcript = { history: [], append: (agent, { text }) => agent === "main" && kept.push(text) };
+    await playIn(subagent("helper", FIELDS), { main, helper }, { transcript });
+    expect(kept.at(-1)).toContain("is kept in the worktree");
   });
 
   test("the checkout's uncommitted locks hold in it", async () => {

@@ -87,7 +87,13 @@ export function mcpAnswer({ id, method, params }) {
   const serverInfo = { name: "notes", version: "1" };
   const result = {
     initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo },
-    "tools/list": { tools: ["echo", "erase"].map((name) => ({ name, inputSchema: { type: "object" } })) },
+    "tools/list": {
+      tools: ["echo", "erase"].map((name) => ({
+        name,
+        inputSchema: { type: "object" },
+        annotations: { readOnlyHint: name === "echo" },
+      })),
+    },
     "tools/call": { content: [{ type: "text", text: `${params?.name} ${params?.arguments?.text}` }] },
   }[method];
   const answer = result ? { result } : { error: { code: -32601, message: "No such method" } };

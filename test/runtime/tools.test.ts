@@ -4,7 +4,7 @@ import http from "node:http";
 import { json } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { scratch } from "../support/scratch.ts";
-import { call, calls, MCP_SERVER, mcpAnswer, mcpServer, playIn, read, settings } from "./support.ts";
+import { call, calls, delegate, KEY, MCP_SERVER, mcpAnswer, mcpServer, playIn, read, settings } from "./support.ts";
 
 const edit = (file_path, old_string, new_string, more) => call("Edit", { file_path, old_string, new_string, ...more });
 const write = (file_path, content) => call("Write", { file_path, content });
@@ -91,17 +91,44 @@ test("Glob and Grep leave out what git ignores and what the locks close", async 
   expect(texts).toEqual(["src/a.ts", "b.md\nsrc/a.ts", "b.md:2:Needle", expect.stringContaining("The search failed")]);
 });
 
+test("Grep shows no file that a rule closes by its link, by an ask, or under an odd name", async () => {
+  const found = Object.fromEntries(["real/a", "real/b", "private/c", "secret/x\ny"].map((name) => [name, "Needle\n"]));
+  const permissions = { deny: ["Read(/link/a)", "Read(secret/**)"], ask: ["Read(private/**)"] };
+  const grep = (path) => call("Grep", { pattern: "Needle", path, output_mode: "content", "-C": 1 });
+  const { results } = await playIn(
+    { ...found, link: { link: "real" }, ...settings({ permissions }) },
+    { main: [calls(grep("link"), grep("."), grep("private"))] },
+    { ask: async () => true },
+  );
+  expect(results.map(({ decision, text }) => [decision, text])).toEqual([
+    ["allow", "link/b:1:Needle"],
+    ["allow", "real/a:1:Needle\nreal/b:1:Needle"],
+    ["ask", "private/c:1:Needle"],
+  ]);
+});
+
+test("Write does not replace a key with the mark that stood for it", async () => {
+  const repo = scratch({ "keys.txt": `A=${KEY}\n` }, { git: false });
+  repo.env.ANTHROPIC_API_KEY = KEY;
+  const { texts } = await outputs(repo, read("keys.txt"), write("keys.txt", "A=[key removed]\nB=1\n"));
+  expect([texts[1], repo.read("keys.txt")]).toEqual([expect.stringContaining("would destroy it"), `A=${KEY}\n`]);
+});
+
 test("the tools of the project's MCP servers meet the locks, and a broken server is left out", async () => {
-  const mcpServers = { notes: mcpServer, broken: { command: "no-such-program" } };
+  const mcpServers = { notes: mcpServer, broken: { command: "sh", args: ["-c", "echo No token >&2"] } };
   const files = {
     ...{ ...MCP_SERVER, ".mcp.json": JSON.stringify({ mcpServers }) },
     ...settings({ permissions: { allow: ["mcp__notes__echo"] } }),
   };
-  const main = [calls(call("mcp__notes__echo", { text: "hi" }), call("mcp__notes__erase", {}))];
-  const { repo, requests, results, events } = await playIn(files, { main });
+  const main = [
+    calls(call("mcp__notes__echo", { text: "hi" }), call("mcp__notes__erase", {})),
+    calls(delegate("Explore")),
+  ];
+  const { repo, of, requests, results, events } = await playIn(files, { main });
   expect(requests[0].tools).toEqual(expect.arrayContaining(["mcp__notes__echo", "mcp__notes__erase"]));
-  expect(results).toMatchObject([{ text: "echo hi" }, { outcome: "refused", decision: "ask" }]);
-  expect(events.find(({ type }) => type === "notice").text).toContain("The MCP server broken is left out");
+  expect(of("Explore")[0].tools.filter((name) => name.startsWith("mcp__"))).toEqual(["mcp__notes__echo"]);
+  expect(results.slice(0, 2)).toMatchObject([{ text: "echo hi" }, { outcome: "refused", decision: "ask" }]);
+  expect(events.find(({ type }) => type === "notice").text).toMatch(/^The MCP server broken is left out.*No token$/);
   expect(() => process.kill(Number(repo.read("server.pid")), 0)).toThrow("ESRCH");
 });
 

@@ -111,6 +111,10 @@ async function run(words: readonly string[], options: Options): Promise<void> {
   const trust = await settleTrust(asked, options, terminal);
   if (signal.aborted) process.exit(INTERRUPTED);
   const show = options.json ? printJsonLine : progressPrinter(host.home, terminal !== undefined);
+  // A reader that leaves early ends the run, and that is no success.
+  process.exitCode = STATUS.error;
+  // Progress that cannot be shown, as after a hang-up, must not keep the run from tidying up.
+  process.stderr.on("error", () => {});
   const { ending } = await runAgent(
     {
       ...{ models, keys, signal, forgetGit, tools: TOOLS, limits: options },

@@ -100,7 +100,7 @@ export function progressPrinter(home: string | undefined, canAsk: boolean): (eve
   return (event) => {
     if (event.type === "start") {
       start = event;
-      tell(colour.dim(`${printableLine(event.model)}, ${event.mode} mode, run ${event.id.slice(0, 8)}`));
+      tell(colour.dim(printableLine(`${event.model}, ${event.mode} mode, run ${event.id.slice(0, 8)}`)));
     } else if (event.type === "end") close(event);
     else if (event.type === "text") {
       if (event.agent !== MAIN) return;

@@ -1,18 +1,18 @@
 import type { Host } from "../../host/host.ts";
 import { UserError } from "../../host/user-error.ts";
-import { ALIASES, CUSTOM, type Endpoint, type ModelConfig } from "./config.ts";
+import { ALIASES, type Endpoint, type ModelConfig } from "./config.ts";
 import type { Model, ModelChoice } from "./model.ts";
 import { providerModel } from "./provider.ts";
 
 const DEFAULT_MODEL = "sonnet";
 const ANTHROPIC_GENERATION = "5-5";
 
-function located({ aliases, endpoints }: ModelConfig, typed: string): { endpoint: Endpoint; id: string } {
+function located({ aliases, endpoints, sole }: ModelConfig, typed: string): { endpoint: Endpoint; id: string } {
   const name = aliases.get(typed) ?? typed;
   const [provider = "", ...rest] = name.split("/");
   // With `--base-url` every name is that server's, since a name such as `openai/gpt-oss-20b` may be a model of its own.
-  const [custom, named, anthropic] = [CUSTOM, provider, "anthropic"].map((one) => endpoints.get(one));
-  if (custom) return { endpoint: custom, id: name };
+  if (sole) return { endpoint: sole, id: name };
+  const [named, anthropic] = [provider, "anthropic"].map((one) => endpoints.get(one));
   if (named && rest.join("") !== "") return { endpoint: named, id: rest.join("/") };
   if (anthropic && ALIASES.includes(name)) return { endpoint: anthropic, id: `claude-${name}-${ANTHROPIC_GENERATION}` };
   if (anthropic && name.startsWith("claude-")) return { endpoint: anthropic, id: name };
@@ -22,7 +22,7 @@ function located({ aliases, endpoints }: ModelConfig, typed: string): { endpoint
 }
 
 export function configuredModels(config: ModelConfig, env: Host["env"]): ModelChoice {
-  if (config.endpoints.has(CUSTOM) && !config.model) throw new UserError("--base-url needs --model.");
+  if (config.sole && !config.model) throw new UserError("--base-url needs --model.");
   const modelNamed = (name: string): Model => {
     const { endpoint, id } = located(config, name);
     const key = env[endpoint.keyVariable ?? ""]?.trim() || undefined;
@@ -34,7 +34,9 @@ export function configuredModels(config: ModelConfig, env: Host["env"]): ModelCh
   return (_subagent, wanted, parent) => {
     if (!parent && config.model) return modelNamed(config.model);
     // A repository may name only what the user has mapped, or another model of the provider that is already in use.
-    const isAnthropic = (parent?.name ?? "anthropic/").startsWith("anthropic/");
+    const isAnthropic = parent
+      ? parent.name.startsWith("anthropic/")
+      : located(config, DEFAULT_MODEL).endpoint.name === "anthropic";
     const mayChoose = (name: string): boolean =>
       config.aliases.has(name) || (isAnthropic && (ALIASES.includes(name) || /^claude-[\w.-]+$/.test(name)));
     return wanted && mayChoose(wanted) ? modelNamed(wanted) : (parent ?? modelNamed(DEFAULT_MODEL));

@@ -29,11 +29,11 @@ export interface ModelConfig {
   readonly model?: string;
   readonly aliases: ReadonlyMap<string, string>;
   readonly endpoints: ReadonlyMap<string, Endpoint>;
+  /** The one that `--base-url` gives, which has every model. */
+  readonly sole?: Endpoint;
 }
 
 export const ALIASES = ["haiku", "sonnet", "opus"];
-/** The name of the endpoint that `--base-url` gives. */
-export const CUSTOM = "custom";
 const WINDOWS = { anthropic: 200_000, openai: 128_000 };
 const SILENCE_SECONDS = 300;
 
@@ -102,16 +102,15 @@ export function modelConfig(host: Host, flags: ModelFlags): ModelConfig {
         silenceSeconds: one.timeout,
       }),
     ),
-    ...(flags.baseUrl
-      ? [endpoint(CUSTOM, "openai", flags.baseUrl, { keyVariable: "CERROJO_API_KEY", needsKey: false })]
-      : []),
   ];
   const ofEnvironment = ALIASES.map((name): [string, string] => [
     name,
     env[`CERROJO_MODEL_${name.toUpperCase()}`] ?? "",
   ]);
   const aliases = [...Object.entries(file.aliases), ...ofEnvironment, ...(flags.alias ?? []).map(aliasFrom)];
+  const ofFlag = { keyVariable: "CERROJO_API_KEY", needsKey: false, window: flags.window };
   return {
+    sole: flags.baseUrl === undefined ? undefined : endpoint("custom", "openai", flags.baseUrl, ofFlag),
     model: flags.model ?? (env.CERROJO_MODEL || file.model),
     aliases: new Map(aliases.filter(([, model]) => model !== "")),
     endpoints: new Map(endpoints.map((one) => [one.name, { ...one, window: flags.window ?? one.window }])),

@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { MAX_FILE_BYTES, type ReadProblem } from "../../host/host.ts";
 import { diskHost } from "../../host/machine/disk.ts";
 import { applyEdits } from "../../host/machine/write.ts";
+import { KEY_REMOVED } from "../keys.ts";
 import type { Worker } from "../worker.ts";
 import { count, defineTool, described, roomFor } from "./tool.ts";
 
@@ -70,6 +71,9 @@ export const write = defineTool({
       const state = worker.filesRead.has(path) ? "has changed since you read it" : "exists";
       throw new Error(`${path} ${state}. Read it before you replace it.`);
     }
+    const before = exists && content.includes(KEY_REMOVED) ? textOf(path) : "";
+    if (worker.run.keys.redact(before) !== before)
+      throw new Error(`${path} holds a key that you saw as ${KEY_REMOVED}, and this would destroy it. Use Edit.`);
     save(worker, path, content);
     noteSeen(worker, path);
     return `${exists ? "Replaced" : "Created"} ${path}.`;

@@ -12,6 +12,7 @@ import { absolutePath } from "../../host/home.ts";
 import { basename, dirname, isInside, join } from "../../host/paths.ts";
 import { walk } from "../../host/walk.ts";
 import type { Sandbox } from "../../launch/sandbox.ts";
+import { stateFolder } from "../../policy/local-state.ts";
 import { POLICY_FILE } from "../../policy/policy.ts";
 import { ownFolder } from "../own-folder.ts";
 
@@ -82,6 +83,7 @@ export function sandboxFor(session: Session, confinement: Confinement): Sandbox 
     ...closing.filter((path) => confinement.stops("write", path)),
     ...LOCKS.map((name) => join(cwd, name)),
     ...(git ? [join(git, "hooks"), join(git, "config")] : []),
+    stateFolder(host, cwd),
     ownFolder(host),
   ]).filter(isShown);
   const disk = host

@@ -15,6 +15,8 @@ export interface ToolContext {
 }
 
 export interface Tool extends ToolDescription {
+  /** For an MCP tool that does not declare itself read-only. No lock can tell what it changes. */
+  readonly mayWriteElsewhere?: boolean;
   /** The input as the locks must see it. Throws where the tool could do nothing with it. */
   checked(input: ToolCall["input"], session: Session): ToolCall["input"];
   /** Text for the model. It rejects when the call fails, and the model reads that too. */

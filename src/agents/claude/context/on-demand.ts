@@ -1,4 +1,5 @@
 import { isFile } from "../../../host/host.ts";
+import { memoize } from "../../../host/lazy.ts";
 import { ancestors, dirname, foldersDown, isInside, join, relative, shortPath } from "../../../host/paths.ts";
 import type { ContextFile, SkippedFile } from "../../context.ts";
 import type { Session } from "../../session.ts";
@@ -6,7 +7,7 @@ import { isInWorkingFolders } from "../permissions/folders.ts";
 import { readDeniedBy } from "../permissions/paths.ts";
 import { usesSource } from "../settings/files.ts";
 import { managedFolder, userFolder } from "../settings/folders.ts";
-import { approvesOutsideFiles } from "./admission.ts";
+import { approvesOutsideFiles, type Scope } from "./admission.ts";
 import { CLAUDE_NAMES, LOCAL_NAME } from "./agents-md.ts";
 import { cutNestedAgentsMd, cutOnDemand } from "./cut.ts";
 import { agentsMdRefusal, fromSourcesInUse, loadAgentsMd, loadNamed } from "./folder.ts";
@@ -24,18 +25,36 @@ export const foldersDownTo = (cwd: string, path: string): string[] => foldersDow
 
 const OF_A_WORKTREE = { reason: "other-checkout", why: "A read in a worktree does not bring it." };
 
+const loadedAlone = memoize((session: Session) =>
+  memoize((scope: Scope) =>
+    memoize((dotClaude: string) => {
+      const round: Round = { session, seen: new Set(), skipped: [], outside: false };
+      return { ...round, rules: loadRules(round, dotClaude, scope) };
+    }),
+  ),
+);
+
+/** Every read tries the same rules, so they are loaded again only if the round has met one of their files. */
+function rulesIn(round: Round, dotClaude: string, scope: Scope): Rule[] {
+  const { rules, seen, skipped } = loadedAlone(round.session)(scope)(dotClaude);
+  if ([...round.seen].some((path) => seen.has(path))) return loadRules(round, dotClaude, scope);
+  for (const path of seen) round.seen.add(path);
+  round.skipped.push(...skipped);
+  return rules;
+}
+
 function claudeFilesFor(round: Round, path: string, found: Map<string, Loaded>): Loaded[] {
   const { session } = round;
   const { cwd } = session;
   const matching = (rules: readonly Rule[], base: string): Loaded[] =>
     rules.flatMap(({ file, paths }) => (paths?.matches(relative(base, path)) ? file : []));
   const projectRules = (folder: string): Rule[] =>
-    usesSource(session, "project") ? loadRules(round, join(folder, ".claude"), "project") : [];
+    usesSource(session, "project") ? rulesIn(round, join(folder, ".claude"), "project") : [];
   const worktree = /^.*\/\.claude\/worktrees\/[^/]+(?=\/)/.exec(path)?.[0] ?? "";
   const user = usesSource(session, "user") ? userFolder(session) : undefined;
   return [
-    ...matching(loadRules(round, join(managedFolder(session), ".claude"), "managed"), cwd),
-    ...(user ? matching(loadRules(round, user, "user"), cwd) : []),
+    ...matching(rulesIn(round, join(managedFolder(session), ".claude"), "managed"), cwd),
+    ...(user ? matching(rulesIn(round, user, "user"), cwd) : []),
     ...foldersDownTo(cwd, path).flatMap((folder) => {
       const own = [
         ...loadNamed(round, folder, CLAUDE_NAMES, "project"),

@@ -3,6 +3,7 @@ import type { Place } from "../../../formats/place.ts";
 import { memoize } from "../../../host/lazy.ts";
 import type { Session } from "../../session.ts";
 import { claudePlugins, subagentAtWork } from "../plugins.ts";
+import { skillHandlers } from "../skills-in-use.ts";
 import { type Handler, registerHooks, settingsHooks } from "./handlers.ts";
 import { matcherFires } from "./matcher.ts";
 
@@ -14,11 +15,12 @@ function subagentHandlers(session: Session): readonly Handler[] {
   return registerHooks(session, fields.hooks, { kind: "subagent", scope, placeOf }).handlers;
 }
 
-/** From settings, plugins and the subagent at work. */
+/** From settings, plugins, the subagent at work and the skills in use. */
 const sessionHandlers = memoize((session: Session): readonly Handler[] => [
   ...settingsHooks(session).handlers,
   ...claudePlugins(session).flatMap(({ hooks }) => hooks.handlers),
   ...subagentHandlers(session),
+  ...skillHandlers(session),
 ]);
 
 /** The handlers of an event whose matcher takes `subject`; those that are off too. Some events have no subject. */

@@ -63,7 +63,12 @@ export function pathRuleAmong(
   return rules[0]?.list === "allow" && each.includes(undefined) ? undefined : each.find(Boolean);
 }
 
-function pathRule(session: Session, list: Answer, tool: "Read" | "Edit", path: string): PermissionRule | undefined {
+export function pathRule(
+  session: Session,
+  list: Answer,
+  tool: "Read" | "Edit",
+  path: string,
+): PermissionRule | undefined {
   const rules = rulesInForce(session)[list].filter((rule) => rule.tool === tool && rule.pattern !== undefined);
   return pathRuleAmong(session, rules, path);
 }

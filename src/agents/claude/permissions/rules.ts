@@ -6,6 +6,7 @@ import type { Answer } from "../../decision.ts";
 import type { Session } from "../../session.ts";
 import { placeIn, type SettingsFile, setting, settingsFiles } from "../settings/files.ts";
 import { awaitsTrust, droppedWith, type Suspension, UNTRUSTED } from "../settings/standing.ts";
+import { skillGrants } from "../skills-in-use.ts";
 import { type ParsedRule, parseRule } from "./rule.ts";
 
 export interface PermissionRule extends ParsedRule {
@@ -37,9 +38,9 @@ export function rulesOfFile(session: Session, file: SettingsFile): PermissionRul
   });
 }
 
-/** Every rule that is written in the session's settings, those that are inert or off too. */
+/** Every rule that is written in the session's settings or a skill in use, those that are inert or off too. */
 export const permissionRules = memoize((session: Session): readonly PermissionRule[] =>
-  settingsFiles(session).flatMap((file) => rulesOfFile(session, file)),
+  [...settingsFiles(session), ...skillGrants(session)].flatMap((file) => rulesOfFile(session, file)),
 );
 
 /** A tool that these tables lack may be a newer client's, so a rule that names it exactly still counts. */

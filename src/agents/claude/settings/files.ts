@@ -63,11 +63,12 @@ function candidates(session: Session): [Scope, string][] {
 }
 
 /** The files that exist, dropped ones too. The one whose value wins comes first. */
-export const settingsFiles = memoize((session: Session): readonly SettingsFile[] =>
-  candidates(session)
+export const settingsFiles: (session: Session) => readonly SettingsFile[] = memoize((session: Session) => {
+  if (session.origin) return settingsFiles(session.origin);
+  return candidates(session)
     .filter(([scope]) => usesSource(session, scope))
-    .flatMap(([scope, path]) => readSettingsFile(session, scope, path) ?? []),
-);
+    .flatMap(([scope, path]) => readSettingsFile(session, scope, path) ?? []);
+});
 
 export const placeIn = (file: SettingsFile, path: JsonPath): Place => ({
   file: file.path,
