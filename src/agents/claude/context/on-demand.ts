@@ -1,13 +1,13 @@
 import { isFile } from "../../../host/host.ts";
 import { memoize } from "../../../host/lazy.ts";
 import { ancestors, dirname, foldersDown, isInside, join, relative, shortPath } from "../../../host/paths.ts";
-import type { ContextFile, SkippedFile } from "../../context.ts";
+import type { ContextFile, Scope, SkippedFile } from "../../context.ts";
 import type { Session } from "../../session.ts";
 import { isInWorkingFolders } from "../permissions/folders.ts";
 import { readDeniedBy } from "../permissions/paths.ts";
 import { usesSource } from "../settings/files.ts";
 import { managedFolder, userFolder } from "../settings/folders.ts";
-import { approvesOutsideFiles, type Scope } from "./admission.ts";
+import { approvesOutsideFiles } from "./admission.ts";
 import { CLAUDE_NAMES, LOCAL_NAME } from "./agents-md.ts";
 import { cutNestedAgentsMd, cutOnDemand } from "./cut.ts";
 import { agentsMdRefusal, fromSourcesInUse, loadAgentsMd, loadNamed } from "./folder.ts";
