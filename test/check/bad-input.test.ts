@@ -1,9 +1,10 @@
+import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { RUN_SCRIPT, SCRIPT, withHook } from "../../src/checks/hooks/examples.ts";
 import { denying, SETTINGS } from "../../src/checks/settings/examples.ts";
-import { scratch } from "../support/scratch.ts";
+import { CLI, scratch } from "../support/scratch.ts";
 
 /** Each repository also has this fault, to show that the other files are still checked. */
 const CONTROL = { ".mcp.json": "{,}" };
@@ -40,10 +41,15 @@ test("an import cycle ends, and is mentioned", () => {
   expect(findings.map(({ file }) => file)).toContain("b.md");
 });
 
-test.skipIf(process.getuid() === 0)("a file that may not be read gives a finding", () => {
+test("a file that may not be read gives a finding", () => {
   const repo = scratch({ ...CONTROL, ...denying("WebFetch") });
   fs.chmodSync(repo.at(SETTINGS), 0);
-  expect(check(repo).findings.find(({ file }) => file === SETTINGS).message).toContain("cannot be read");
+  // Root reads any file, unless it gives that up.
+  const asUser = process.getuid() === 0 ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] : [];
+  const [program, ...args] = [...asUser, process.execPath, CLI, "check", "--json"];
+  const { findings } = JSON.parse(spawnSync(program, args, { cwd: repo.root, env: repo.env }).stdout);
+  expect(findings.map(({ code }) => code)).toContain("mcp-server-broken");
+  expect(findings.find(({ file }) => file === SETTINGS).message).toContain("cannot be read");
 });
 
 test("values of any type, and very long lines, crash no check", () => {
