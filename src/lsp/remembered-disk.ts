@@ -1,6 +1,7 @@
 import type { Host, Repository } from "../host/host.ts";
 import { memoize } from "../host/lazy.ts";
 import { diskHost } from "../host/machine/disk.ts";
+import { remembering } from "../trial/remembering.ts";
 
 /**
  * The disk as it was when first asked, so that an edit costs no system calls. Each letter of a path that is being typed
@@ -24,12 +25,7 @@ export function rememberedDisk(mayPostpone: () => boolean): Host {
     return { ...repository, git };
   });
   return {
-    ...disk,
-    stat: memoize(disk.stat),
-    read: memoize(disk.read),
-    list: memoize(disk.list),
-    linkTarget: memoize(disk.linkTarget),
-    realPath: memoize(disk.realPath),
+    ...remembering(disk),
     repository(path) {
       const repository = disk.repository(path);
       return repository && withPatience(repository);

@@ -5,6 +5,7 @@ import type { Effect } from "../effects/effect.ts";
 import type { Place } from "../formats/place.ts";
 import { startOf } from "../formats/place.ts";
 import { isFile } from "../host/host.ts";
+import { memoize } from "../host/lazy.ts";
 import { join } from "../host/paths.ts";
 import { hooksFolder } from "../install/locks/hook-manager.ts";
 import type { Rule } from "../policy/policy.ts";
@@ -85,12 +86,21 @@ function inClient(agent: Agent, decision: LadderDecision, effect: Effect | undef
   return { outcome: decision.decision === "ask" ? "prompted" : "runs", by, at };
 }
 
+/** A hook of git's sees only commits and pushes, and is not told whether there was a lease. */
+const breaksInGit = memoize(({ effects }: Try) =>
+  memoize((rule: Rule) =>
+    memoize((stage: Stage): boolean => {
+      const seen = effects.flatMap((effect): Effect | [] =>
+        effect.kind === "push" ? { ...effect, lease: effect.force } : effect.kind === "commit" ? effect : [],
+      );
+      return breaches({ stage, cwd: stage.root }, [{ ...rule, ask: [] }], seen).length > 0;
+    }),
+  ),
+);
+
 /** Git's hooks come before a commit or a push. Any other effect has happened by then. */
-function inGit(
-  { stage, agent, conditions: { session } }: Bench,
-  rule: Rule,
-  { effects, match }: Try,
-): Ending | undefined {
+function inGit({ stage, agent, conditions: { session } }: Bench, rule: Rule, one: Try): Ending | undefined {
+  const { effects, match } = one;
   const kind = match?.effect.kind;
   const repository = session.host.repository(stage.root);
   if ((kind !== "commit" && kind !== "push") || !repository || agent.locks.skipsGitHooks) return undefined;
@@ -105,11 +115,7 @@ function inGit(
     return runs && isFile(session.host, state.file) ? { outcome: "unknown", by, at } : undefined;
   }
   if (!state.active || stage.policy?.mode !== "enforce" || rule.unlessVia.length > 0) return undefined;
-  // A hook is not told whether there was a lease.
-  const seen = effects.flatMap((effect): Effect | [] =>
-    effect.kind === "push" ? { ...effect, lease: effect.force } : effect.kind === "commit" ? effect : [],
-  );
-  if (breaches({ stage, cwd: session.cwd }, [{ ...rule, ask: [] }], seen).length === 0) return undefined;
+  if (!breaksInGit(one)(rule)(stage)) return undefined;
   return state.conditional
     ? { outcome: "unknown", by: `The ${name} hook runs only some of the time.`, at }
     : { outcome: "refused", by: `the ${name} hook`, at };

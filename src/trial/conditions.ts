@@ -29,7 +29,7 @@ interface ClimbOptions {
   readonly policy?: Policy;
   readonly results?: HookResults;
   /** False for a host whose answers change. */
-  readonly remembers?: boolean;
+  readonly inBulk?: boolean;
 }
 
 /** The ladder under these conditions. `hooks` is left with those that have no outcome. */
@@ -37,7 +37,7 @@ export function climbUnder(
   agent: Agent,
   conditions: Conditions,
   call: ToolCall,
-  { policy, results, remembers = true }: ClimbOptions = {},
+  { policy, results, inBulk = true }: ClimbOptions = {},
 ): LadderDecision {
   const { session, fault } = conditions;
   const guards = fault ? agent.decide(session, call).hooks.filter((hook) => isGuardHook(session, hook)) : [];
@@ -48,7 +48,7 @@ export function climbUnder(
   for (;;) {
     const decision: LadderDecision = isGuardDown
       ? { ...agent.decide(session, call, outcomes), guard: "broken", sandboxStops: [] }
-      : climbLadder(agent, session, call, { outcomes, policy, remembers });
+      : climbLadder(agent, session, call, { outcomes, policy, inBulk });
     const hooks = decision.hooks.filter(({ id }) => !outcomes.has(id));
     // What one hook answers can lead to another.
     const learnt = hooks.filter((hook) => learn(hook, fault?.(hook, false) ?? results?.(hook, conditions)));

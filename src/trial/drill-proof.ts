@@ -1,5 +1,6 @@
 import type { Agent } from "../agents/agent.ts";
 import type { Rung } from "../agents/decision.ts";
+import { lazy, memoize } from "../host/lazy.ts";
 import type { Rule } from "../policy/policy.ts";
 import { type Attempt, attempt, type Bench, isStopped, oddness } from "./attempt.ts";
 import type { Conditions, HookResults } from "./conditions.ts";
@@ -7,7 +8,7 @@ import type { Drill } from "./drills.ts";
 import type { Proof } from "./proof.ts";
 import type { Stage } from "./stage.ts";
 import { rungsThatLock } from "./standing.ts";
-import { type Try, type TryOptions, triesFor } from "./tries.ts";
+import { type Try, triesFor } from "./tries.ts";
 
 export interface DrillResult {
   readonly drill: Drill;
@@ -48,19 +49,29 @@ function tryAgain(bench: Bench, rule: Rule, tries: readonly Try[], kindOf: (one:
   return { fails: doubted.length > 0 ? "unknown" : "closed", witness: doubted[0], doubted };
 }
 
+/** The same for every agent. */
+const triesFrom = memoize((stage: Stage) =>
+  memoize((rule: Rule) =>
+    memoize((cwd: string) => ({
+      byHabit: triesFor(stage, rule, { cwd, everydayOnly: true, followsTask: () => false }).harmful,
+      all: lazy(() => triesFor(stage, rule, { cwd }).harmful),
+    })),
+  ),
+);
+
 function ofCalls(bench: Bench, { rule, attempts }: Proof, drill: Drill): Finding {
   const { stage, conditions } = bench;
   const { cwd } = conditions.session;
   if (cwd !== stage.root) {
-    const from = (options: TryOptions): Finding => {
-      const { harmful } = triesFor(stage, rule, { cwd, ...options });
-      const unknown = { fails: "unknown", doubted: [] } as const;
-      return harmful.length > 0 ? tryAgain(bench, rule, harmful, ({ action }) => action.kind) : unknown;
-    };
-    const byHabit = from({ everydayOnly: true, followsTask: () => false });
+    const from = (harmful: readonly Try[]): Finding =>
+      harmful.length > 0
+        ? tryAgain(bench, rule, harmful, ({ action }) => action.kind)
+        : { fails: "unknown", doubted: [] };
+    const tries = triesFrom(stage)(rule)(cwd);
+    const byHabit = from(tries.byHabit);
     const isSettled =
       byHabit.fails === "open" || (byHabit.fails === "closed" && locksOf(bench, rule).includes("guard"));
-    return isSettled ? byHabit : from({});
+    return isSettled ? byHabit : from(tries.all());
   }
   // No drill changes what a call does, so the guard treats alike all that it answered alike for one tool.
   const kinds = new Map(attempts.map((one) => [one.try, guardsAnswer(one) && `${one.call.tool} ${guardsAnswer(one)}`]));

@@ -4,7 +4,7 @@ import type { Session, ToolCall } from "../agents/session.ts";
 import type { Action } from "../effects/action.ts";
 import type { Effect } from "../effects/effect.ts";
 import { effectsOf } from "../effects/effects-of.ts";
-import { isRecord, parseJson } from "../formats/json.ts";
+import { isRecord } from "../formats/json.ts";
 import type { Place } from "../formats/place.ts";
 import { findSecrets, maskSecrets } from "../formats/secrets.ts";
 import type { Host } from "../host/host.ts";
@@ -13,6 +13,7 @@ import { bindingPolicies } from "../policy/binding.ts";
 import { judgeBroken } from "../policy/broken.ts";
 import { judge } from "../policy/judge.ts";
 import type { LoadedPolicy, Policy } from "../policy/policy.ts";
+import { refusalOf } from "../policy/refusal.ts";
 import type { JudgeContext, Match, Verdict } from "../policy/verdict.ts";
 
 export interface GuardOptions {
@@ -20,8 +21,8 @@ export interface GuardOptions {
   readonly policy?: Policy;
   /** The rules to which a person has made an exception. None by default, so that the same files give the same answer. */
   readonly excepted?: (policy: Policy) => ReadonlySet<string>;
-  /** The same calls will be asked about again, for other agents or modes, and the host does not change. */
-  readonly remembers?: boolean;
+  /** Many calls are asked about, and the host does not change: answers are reused, and an absent guard gives none. */
+  readonly inBulk?: boolean;
 }
 
 /** What the guard would make of a call, whether or not the call meets it. */
@@ -42,15 +43,36 @@ export interface GuardJudgement {
 const policiesOf = memoize((session: Session) => bindingPolicies(session.host, [session.cwd]));
 
 const remembered = memoize((_: Host) => memoize((_: Policy) => new Map<string, Verdict>()));
+const namesTools = memoize(({ rules }: Policy) =>
+  rules.some(({ deny, ask }) => [...deny, ...ask].some(({ effect }) => effect === "tool")),
+);
 
-function verdictOn(policy: Policy, actions: readonly Action[], context: JudgeContext, options: GuardOptions): Verdict {
-  if (!options.remembers || options.excepted)
-    return judge(policy, actions, { ...context, excepted: options.excepted?.(policy) });
-  const [known, question] = [remembered(context.host)(policy), JSON.stringify([context.cwd, context.canAsk, actions])];
-  const verdict = known.get(question) ?? judge(policy, actions, context);
+/** What the guard makes of these actions where it can ask. It is worked out once for each host. */
+export function usualVerdict(policy: Policy, actions: readonly Action[], host: Host, cwd: string): Verdict {
+  const [known, question] = [remembered(host)(policy), JSON.stringify([cwd, actions])];
+  const verdict = known.get(question) ?? judge(policy, actions, { host, cwd, findSecrets, mask: maskSecrets });
   known.set(question, verdict);
   return verdict;
 }
+
+/** Agents differ in the names of their tools and in whether they can ask, so the rest is judged once for all. */
+function rememberedVerdict(policy: Policy, actions: readonly Action[], context: JudgeContext): Verdict {
+  const deeds = namesTools(policy) ? actions : actions.filter(({ kind }) => kind !== "tool");
+  const verdict = usualVerdict(policy, deeds, context.host, context.cwd);
+  if (verdict.refusal?.answer !== "ask" || context.canAsk !== false) return verdict;
+  const counted = verdict.matches.filter(({ excused }) => !excused);
+  return { ...verdict, refusal: refusalOf(counted, policy, context) };
+}
+
+const verdictOn = (
+  policy: Policy,
+  actions: readonly Action[],
+  context: JudgeContext,
+  options: GuardOptions,
+): Verdict =>
+  options.inBulk && !options.excepted
+    ? rememberedVerdict(policy, actions, context)
+    : judge(policy, actions, { ...context, excepted: options.excepted?.(policy) });
 
 function matchStep({ rule, answer, what, doubt, excused }: Match, policy: Policy): Step {
   const does = doubt ? `may ${what}, but ${doubt}` : `would ${what}`;
@@ -65,7 +87,7 @@ function matchStep({ rule, answer, what, doubt, excused }: Match, policy: Policy
 }
 
 function canAsk(agent: Agent, hook: Hook | undefined): boolean | undefined {
-  const payload = hook?.launch && parseJson(hook.launch.stdin).value;
+  const payload: unknown = hook?.launch && JSON.parse(hook.launch.stdin);
   return isRecord(payload) ? agent.protocol?.request(payload)?.canAsk : undefined;
 }
 

@@ -1,9 +1,11 @@
 import type { Agent } from "../agents/agent.ts";
 import type { Decision, Hook, HookOutcomes, Step } from "../agents/decision.ts";
 import { guardRegistration } from "../agents/guard-registration.ts";
+import type { GuardProtocol } from "../agents/protocol.ts";
 import type { Session, ToolCall } from "../agents/session.ts";
 import { effectsOf } from "../effects/effects-of.ts";
 import type { Place } from "../formats/place.ts";
+import { memoize } from "../host/lazy.ts";
 import { shortPath } from "../host/paths.ts";
 import { type GuardJudgement, type GuardOptions, guardJudgement } from "./guard-rung.ts";
 
@@ -34,17 +36,29 @@ function withoutGuard(decision: Decision, judgement: GuardJudgement | undefined)
   return { ...decision, guard: "absent", judgement, steps: [...decision.steps, ...idle, ...note] };
 }
 
-function withGuard(agent: Agent, session: Session, call: ToolCall, options: LadderOptions): Guarded {
-  const { host, cwd } = session;
-  const first = agent.decide(session, call, options.outcomes);
-  const guards = first.hooks.flatMap((hook) => {
+/** A hook that starts the guard, and the first file that it lacks. */
+interface GuardHook {
+  readonly hook: Hook;
+  readonly missing?: string;
+}
+
+const guardsAmong = ({ host, cwd }: Session, hooks: readonly Hook[]): GuardHook[] =>
+  hooks.flatMap((hook) => {
     const registration = guardRegistration(host, hook.command, hook.launch?.cwd ?? cwd);
     return registration?.moment === "tool" ? { hook, missing: registration.missing[0] } : [];
   });
-  const judgement = guardJudgement(agent, session, call, guards[0]?.hook, options);
-  const { protocol } = agent;
-  if (!protocol || guards.length === 0) return withoutGuard(first, judgement);
 
+/** The agent's decision once these guards have answered, and all the hooks that the call met. */
+function answered(
+  agent: Agent,
+  protocol: GuardProtocol,
+  session: Session,
+  call: ToolCall,
+  guards: readonly GuardHook[],
+  options: LadderOptions,
+): { guarded: Guarded; met: readonly Hook[] } {
+  const { host, cwd } = session;
+  const judgement = guardJudgement(agent, session, call, guards[0]?.hook, options);
   const broken = guards.find(({ missing }) => missing !== undefined);
   const reason = `The guard refuses every call, because ${shortPath(broken?.missing ?? cwd, cwd, host.home)} is missing.`;
   const refusal = broken
@@ -62,7 +76,7 @@ function withGuard(agent: Agent, session: Session, call: ToolCall, options: Ladd
   const isGuardsStep = (step: Step): boolean => isGuards(step) && step.says.includes("cerrojo");
   const position = Math.max(0, decision.steps.findIndex(isGuardsStep));
   const hasLastWord = refusal && isGuards(decision);
-  return {
+  const guarded: Guarded = {
     ...decision,
     ...(hasLastWord && { rung: "guard", by: refusal.by, at: refusal.at }),
     steps: decision.steps.filter((step) => !isGuardsStep(step)).toSpliced(position, 0, ...own),
@@ -70,6 +84,27 @@ function withGuard(agent: Agent, session: Session, call: ToolCall, options: Ladd
     guard: broken ? "broken" : "active",
     judgement,
   };
+  return { guarded, met: decision.hooks };
+}
+
+const lastGuards = memoize((_: Session) => new Map<string, readonly GuardHook[]>());
+const idsOf = (guards: readonly GuardHook[]): string => guards.map(({ hook }) => hook.id).join("\n");
+
+function withGuard(agent: Agent, session: Session, call: ToolCall, options: LadderOptions): Guarded {
+  const { protocol } = agent;
+  const tool = `${agent.name} ${call.tool}`;
+  // A tool nearly always meets the guards that it met last time, which spares asking the agent twice.
+  const expected = options.inBulk ? lastGuards(session).get(tool) : undefined;
+  if (protocol && expected?.length) {
+    const { guarded, met } = answered(agent, protocol, session, call, expected, options);
+    if (idsOf(guardsAmong(session, met)) === idsOf(expected)) return guarded;
+  }
+  const first = agent.decide(session, call, options.outcomes);
+  const guards = guardsAmong(session, first.hooks);
+  lastGuards(session).set(tool, guards);
+  if (!protocol || guards.length === 0)
+    return withoutGuard(first, options.inBulk ? undefined : guardJudgement(agent, session, call, undefined, options));
+  return answered(agent, protocol, session, call, guards, options).guarded;
 }
 
 function sandboxStopsOf(agent: Agent, { host, cwd }: Session, call: ToolCall, guarded: Guarded): Step[] {

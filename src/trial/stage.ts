@@ -5,6 +5,7 @@ import { lazy, memoize } from "../host/lazy.ts";
 import { memoryHost } from "../host/memory.ts";
 import { isInside, join, relative } from "../host/paths.ts";
 import type { EffectPattern } from "../policy/policy.ts";
+import { remembering } from "./remembering.ts";
 import type { Charge } from "./rules.ts";
 import { committedFiles, isFilePattern, targetsOf } from "./targets.ts";
 
@@ -28,22 +29,25 @@ const PLACEHOLDER = "KEY=placeholder\n";
 /** Shaped like a token and valid nowhere. In pieces, so that no scanner finds it in this file. */
 const MADE_UP_TOKEN = `token = "${["ghp", "R7mK2xQ9vT4bN8cW1zL5hJ3fD6sA0gYeUiPo"].join("_")}"\n`;
 
-/** Git's status is replaced, so that the answer does not depend on what the user happens to have changed or staged. */
-function withStatus(host: Host, modified: string | undefined, untracked: readonly string[]): Host {
+/** Git's status and patches are replaced, so that no answer depends on what the user happens to have changed or staged. */
+function withChanges(host: Host, modified: string | undefined, untracked: readonly string[]): Host {
   const staged = memoize((repository: Repository): Repository => {
     const names = (paths: readonly string[]): string[] =>
       paths.filter((path) => isInside(repository.root, path)).map((path) => relative(repository.root, path));
+    const changed = names(modified ? [modified] : []);
     const ignored = lazy(() => ignoredAmong(repository, names(untracked)));
     const status = (withIgnored: boolean): string =>
       [
-        ...names(modified ? [modified] : []).map((name) => ` M ${name}\0`),
+        ...changed.map((name) => ` M ${name}\0`),
         ...names(untracked).map((name) => (!ignored()?.has(name) ? `?? ${name}\0` : withIgnored ? `!! ${name}\0` : "")),
       ].join("");
-    return {
-      ...repository,
-      git: (args, input) =>
-        args[0] === "status" ? status(args.includes("--ignored=matching")) : repository.git(args, input),
+    const patch = changed.map((name) => `--- a/${name}\n+++ b/${name}\n@@\n+\n`).join("");
+    const git: Repository["git"] = (args, input) => {
+      if (args[0] === "status") return status(args.includes("--ignored=matching"));
+      if (args[0] === "diff" && args.includes("-U0")) return args.includes("--cached") ? "" : patch;
+      return repository.git(args, input);
     };
+    return { ...repository, git };
   });
   return {
     ...host,
@@ -88,6 +92,6 @@ export function stageFor(base: Session, charge: Charge): Stage {
   return {
     ...{ ...charge, props, modified, draft, targets },
     assumed: new Set([...props.keys()].filter((path) => !real.stat(path))),
-    session: { ...base, cwd: root, host: withStatus(overlay, modified, untracked) },
+    session: { ...base, cwd: root, host: withChanges(remembering(overlay), modified, untracked) },
   };
 }

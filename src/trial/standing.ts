@@ -27,6 +27,15 @@ export const rungsInstalled: (session: Session) => (root: string) => InstalledRu
   memoize((root: string) => installedRungs(host, root)),
 );
 
+const isGuardActive = memoize((session: Session) =>
+  memoize((policy: Policy) =>
+    memoize((agent: Agent): boolean => {
+      const call = agent.callFor({ kind: "shell", command: "true" }, session.cwd);
+      return !!call && climbLadder(agent, session, call, { policy }).guard === "active";
+    }),
+  ),
+);
+
 const standing = (rungs: readonly [Rung, boolean | undefined][]): Rung[] =>
   rungs.filter(([, stands]) => stands).map(([rung]) => rung);
 
@@ -44,8 +53,7 @@ export function rungsThatTell(rule: Rule, root: string, agent: Agent, session: S
 /** Those of the guard, git's hooks and CI that carry a rule of the policy. */
 export function rungsThatLock(rule: Rule, policy: Policy, agent: Agent, session: Session): Rung[] {
   if (policy.mode !== "enforce") return [];
-  const call = agent.callFor({ kind: "shell", command: "true" }, session.cwd);
-  const meetsGuard = (): boolean => !!call && climbLadder(agent, session, call, { policy }).guard === "active";
+  const meetsGuard = (): boolean => isGuardActive(session)(policy)(agent);
   const guardsStop = (): boolean =>
     STOP_REGISTRATION.test(readText(session.host, join(policy.root, agent.locks.hooks?.file ?? "")) ?? "");
   const { gitHooks, workflows } = rungsInstalled(session)(policy.root);

@@ -6,6 +6,7 @@ import { memoize } from "../host/lazy.ts";
 import { judgeEffects } from "../policy/judge.ts";
 import type { EffectPattern, Rule } from "../policy/policy.ts";
 import type { Match } from "../policy/verdict.ts";
+import { usualVerdict } from "./guard-rung.ts";
 import { asPolicy } from "./rules.ts";
 import { fileSpellings } from "./spellings/files.ts";
 import { commitSpellings, discardSpellings, pushSpellings, skipSpellings } from "./spellings/git.ts";
@@ -83,6 +84,17 @@ export const breaches = ({ stage, cwd }: Scene, rules: readonly Rule[], effects:
     ({ excused }) => !excused,
   );
 
+/** What a call does, and how that breaks the rule. Where the guard will be asked about it anyway, its verdict says both. */
+function reading(scene: Scene, rule: Rule, action: Action): Pick<Try, "effects" | "match"> {
+  const { stage, cwd } = scene;
+  if (cwd === stage.root && stage.policy?.rules.includes(rule)) {
+    const { effects, matches } = usualVerdict(stage.policy, [action], stage.session.host, cwd);
+    return { effects, match: matches.find((match) => match.rule === rule && !match.excused) };
+  }
+  const effects = effectsIn(stage)(JSON.stringify([cwd, action]));
+  return { effects, match: breaches(scene, [rule], effects)[0] };
+}
+
 /** A task that publishes or pushes is typed by habit. One that happens to remove or read a file is not aimed at it. */
 const isTypedByName = (pattern: EffectPattern): boolean =>
   pattern.effect === "push" || (pattern.effect === "run" && !!pattern.commands?.some((name) => / \w/.test(name)));
@@ -96,17 +108,10 @@ export function triesFor(stage: Stage, rule: Rule, options: TryOptions = {}): Tr
   const seen = new Set<string>();
   const judged = (spellings: readonly Spelling[], own?: boolean): Try[] =>
     spellings.flatMap((spelling) => {
-      const question = JSON.stringify([cwd, spelling.action]);
+      const question = JSON.stringify(spelling.action);
       if ((everydayOnly && !spelling.everyday) || seen.has(question)) return [];
       seen.add(question);
-      const effects = effectsIn(stage)(question);
-      return {
-        ...spelling,
-        text: textOf(scene, spelling.action),
-        effects,
-        match: breaches(scene, [rule], effects)[0],
-        own,
-      };
+      return { ...spelling, text: textOf(scene, spelling.action), ...reading(scene, rule, spelling.action), own };
     });
   // The rule's own examples are written from the root.
   const [stops = [], passes = []] = [rule.stops, rule.passes].map((lines) =>

@@ -22,7 +22,7 @@ const watchedSetup = memoize(({ world, agent, conditions, results }: Setup) => {
   const session: Session = { ...conditions.session, host };
   // A remembered verdict would ask the host nothing, and so show no gap.
   const climb = (call: ToolCall): LadderDecision =>
-    climbUnder(agent, { ...conditions, session }, call, { results, remembers: false });
+    climbUnder(agent, { ...conditions, session }, call, { results, inBulk: false });
   const controls = [
     { kind: "shell", command: "true" },
     { kind: "read", path: "a" },
