@@ -41,9 +41,12 @@ export interface ProjectOptions {
   readonly agent?: Agent;
 }
 
+/** The settings of Claude Code that a team shares, from the root. */
+export const SETTINGS = ".claude/settings.json";
+
 const NEVER_THE_PROJECTS = new Set([".git", "node_modules", ".venv"]);
 /** These count only for an agent that starts in their folder, which makes that folder a project. */
-const MARKS_OF_A_PROJECT = [".claude/settings.json", POLICY_FILE];
+const MARKS_OF_A_PROJECT = [SETTINGS, POLICY_FILE];
 
 function notingReads(host: Host, filesRead: Set<string>): Host {
   const read: Host["read"] = (path) => {

@@ -2,8 +2,8 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { RUN_SCRIPT, SCRIPT, withHook } from "../../src/checks/hooks/examples.ts";
-import { denying, SETTINGS } from "../../src/checks/settings/examples.ts";
+import { denying, RUN_SCRIPT, SCRIPT, withHook } from "../../src/checks/examples.ts";
+import { SETTINGS } from "../../src/checks/project.ts";
 import { CLI, scratch } from "../support/scratch.ts";
 
 /** Each repository also has this fault, to show that the other files are still checked. */

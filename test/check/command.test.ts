@@ -1,10 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { RUN_SCRIPT, SCRIPT, withHook, withScript } from "../../src/checks/hooks/examples.ts";
-import { openProject } from "../../src/checks/project.ts";
+import { allowing, denying, RUN_SCRIPT, SCRIPT, withHook, withScript } from "../../src/checks/examples.ts";
+import { openProject, SETTINGS } from "../../src/checks/project.ts";
 import { runChecks } from "../../src/checks/run.ts";
-import { allowing, denying, SETTINGS } from "../../src/checks/settings/examples.ts";
 import { settingsIgnored } from "../../src/checks/settings/settings-ignored.ts";
 import { scratch } from "../support/scratch.ts";
 

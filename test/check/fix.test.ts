@@ -1,11 +1,10 @@
 import fs from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { RUN_SCRIPT, SCRIPT, withHook } from "../../src/checks/hooks/examples.ts";
-import { openProject } from "../../src/checks/project.ts";
+import { denying, RUN_SCRIPT, SCRIPT, withHook } from "../../src/checks/examples.ts";
+import { openProject, SETTINGS } from "../../src/checks/project.ts";
 import { editsFor, planRepairs } from "../../src/checks/repair.ts";
 import { runChecks } from "../../src/checks/run.ts";
-import { denying, SETTINGS } from "../../src/checks/settings/examples.ts";
 import { memoryHost } from "../../src/host/memory.ts";
 import { withEdits } from "../../src/install/edits.ts";
 import { scratch } from "../support/scratch.ts";

@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import { enforcementChecks } from "../../src/checks/enforcement/index.ts";
+import { withSettings } from "../../src/checks/examples.ts";
 import { openProject } from "../../src/checks/project.ts";
 import { runChecks } from "../../src/checks/run.ts";
-import { withSettings } from "../../src/checks/settings/examples.ts";
 import { byCause, reportOf } from "../../src/report/findings/report.ts";
 import { reportText } from "../../src/report/findings/text.ts";
 import { recordings } from "../support/recordings.ts";

@@ -2,6 +2,7 @@ import type { Agent } from "../../agents/agent.ts";
 import { type ConfigFile, placeIn } from "../../agents/shared/config-file.ts";
 import { valueAt } from "../../formats/json.ts";
 import { type Claim, defineCheck } from "../check.ts";
+import { inClause } from "../wording.ts";
 
 function* inConfig({ title }: Agent, file: ConfigFile): Generator<Claim> {
   for (const [path, instead] of file.format.strayKeys ?? []) {
@@ -10,7 +11,7 @@ function* inConfig({ title }: Agent, file: ConfigFile): Generator<Claim> {
     yield {
       at: placeIn(file, path),
       message: `${title} does not know \`${path.join(".")}\`, so it has no effect.`,
-      fix: instead.charAt(0).toLowerCase() + instead.slice(1),
+      fix: inClause(instead),
     };
   }
   for (const { path, ...claim } of file.format.misreadings?.(file) ?? []) yield { at: placeIn(file, path), ...claim };

@@ -3,8 +3,8 @@ import { startOf } from "../../formats/place.ts";
 import { readText } from "../../host/host.ts";
 import { basename, join } from "../../host/paths.ts";
 import { type Claim, defineCheck } from "../check.ts";
+import { mirrorsHome } from "../dotfiles.ts";
 import type { Project } from "../project.ts";
-import { mirrorsHome } from "./dotfiles.ts";
 
 const TEAM_FILES = ["AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md"];
 

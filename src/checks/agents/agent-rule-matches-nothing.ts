@@ -1,8 +1,9 @@
 import type { ScopedRule } from "../../agents/shared/context-files.ts";
 import { defineCheck } from "../check.ts";
-import { missingAmong } from "../hooks/missing-files.ts";
+import { missingAmong } from "../missing-files.ts";
 import type { Project } from "../project.ts";
 import { sampleOf } from "../rules/pattern-use.ts";
+import { inCode } from "../wording.ts";
 
 const MAX_NAMED = 4;
 
@@ -37,10 +38,7 @@ export const agentRuleMatchesNothing = defineCheck({
         const samples = rule.patterns.map((pattern) => `${sampleOf(rule.base, pattern.replace(/^\.?\//, ""))}/x`);
         const missing = missingAmong(project, samples);
         if (!samples.every((path) => missing.has(path))) continue;
-        const named = rule.patterns
-          .slice(0, MAX_NAMED)
-          .map((pattern) => `\`${pattern}\``)
-          .join(" or ");
+        const named = rule.patterns.slice(0, MAX_NAMED).map(inCode).join(" or ");
         const all = rule.patterns.length > MAX_NAMED ? `${named} or the rest` : named;
         const loosened = rule.patterns.map((pattern) => `**/${pattern.replace(/^\.?\//, "")}`);
         yield matchesAny(project, rule, loosened)

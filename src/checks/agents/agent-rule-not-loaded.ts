@@ -5,15 +5,14 @@ import { startOf } from "../../formats/place.ts";
 import { readText } from "../../host/host.ts";
 import { basename } from "../../host/paths.ts";
 import { type Claim, defineCheck } from "../check.ts";
-import { missingAmong } from "../hooks/missing-files.ts";
+import { mirrorsHome } from "../dotfiles.ts";
+import { missingAmong } from "../missing-files.ts";
 import type { Project } from "../project.ts";
-import { mirrorsHome } from "./dotfiles.ts";
+import { inClause } from "../wording.ts";
 
 const SCOPING_KEYS = ["applyTo", "globs", "alwaysApply"];
 /** Imports in the files that Claude Code reads are that client's checks' to judge. */
 const OWN_IMPORTERS = ["GEMINI.md", "copilot-instructions.md", ".aider.conf.yml"];
-
-const inClause = (sentence: string): string => sentence.charAt(0).toLowerCase() + sentence.slice(1);
 
 function claimFor(project: Project, agent: Agent, { path, reason, why, cause }: SkippedFile): Claim | undefined {
   const { host, show } = project;

@@ -13,7 +13,7 @@ import { lettersOf } from "../../trial/standing.ts";
 import type { InstructionFile } from "../instruction-files.ts";
 import { policyOf } from "../policy/project-policy.ts";
 import type { Project } from "../project.ts";
-import { directivesOf, standingFiles, startingSets } from "../quality/loaded-together.ts";
+import { directivesOf, standingFiles, startingSets } from "../standing-files.ts";
 
 /** One effect that the team does not want, as a rule that can be tried. */
 export interface Ban {

@@ -7,10 +7,11 @@ import { memoryHost } from "../../host/memory.ts";
 import { join } from "../../host/paths.ts";
 import { type Attempt, isStopped } from "../../trial/attempt.ts";
 import type { Project } from "../project.ts";
-import { SETTINGS } from "../settings/examples.ts";
+import { SETTINGS } from "../project.ts";
+import { inCode, someOf } from "../wording.ts";
 import { attemptOf, isFromElsewhere, isTask, stageOf } from "./attempts.ts";
 import type { Ban } from "./bans.ts";
-import { initOf, someOf } from "./wording.ts";
+import { initOf } from "./wording.ts";
 
 /** More than a fix can spell out. */
 const MOST_RULES = 3;
@@ -67,7 +68,7 @@ export function closingFix(project: Project, ban: Ban, escapes: readonly Attempt
   const byTool = escapes.filter((one) => one.try.action.kind !== "shell");
   const toClose = byTool.length > 0 ? byTool : escapes;
   if (!addition || escapes.length === 0 || !toClose.every(closes)) return guardFix(project);
-  const rules = someOf(addition.rules.map((rule) => `\`${rule}\``));
+  const rules = someOf(addition.rules.map(inCode));
   const forShell = ban.pattern.effect === "read" ? ", and turn on the sandbox so that it binds every command" : "";
   return `add ${rules} to \`${addition.list}\`${forShell}. ${initOf(project)} guards the effect, however it is spelled.`;
 }

@@ -1,5 +1,5 @@
 import { defineCheck, type ExampleFiles } from "../check.ts";
-import { withSettings } from "../settings/examples.ts";
+import { withSettings } from "../examples.ts";
 import { isAllOfBash } from "./attempts.ts";
 import { denyGaps } from "./deny-gaps.ts";
 

@@ -7,10 +7,10 @@ import { planSync } from "../../install/sync.ts";
 import { GUARD_FOLDER } from "../../policy/installed-files.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { type Claim, defineCheck } from "../check.ts";
-import { withHook } from "../hooks/examples.ts";
-import { policyOf, withRule } from "../policy/project-policy.ts";
+import { policyWith, withHook } from "../examples.ts";
+import { policyOf } from "../policy/project-policy.ts";
 import type { Project } from "../project.ts";
-import { someOf } from "./wording.ts";
+import { someOf } from "../wording.ts";
 
 const SYNC = "run `cerrojo sync`, and commit what it writes.";
 
@@ -40,7 +40,7 @@ function claimOn(project: Project, policy: Policy): Claim | undefined {
   return files.length > 0 ? { at, message, fix: SYNC } : undefined;
 }
 
-const NO_FORCE = withRule('deny = [{ effect = "push", force = true }]');
+const NO_FORCE = policyWith('deny = [{ effect = "push", force = true }]');
 
 export const policyNotSynced = defineCheck({
   code: "policy-not-synced",

@@ -1,10 +1,9 @@
 import { claude } from "../../agents/claude/index.ts";
 import { type Attempt, isStopped } from "../../trial/attempt.ts";
 import { type Claim, defineCheck } from "../check.ts";
+import { denying, ruleWith } from "../examples.ts";
 import type { Project } from "../project.ts";
-import { quoted } from "../quality/loaded-together.ts";
-import { ruleWith } from "../rules/rule-files.ts";
-import { denying } from "../settings/examples.ts";
+import { quoted } from "../wording.ts";
 import { stageOf } from "./attempts.ts";
 import { meantAttempts } from "./backing.ts";
 import { bansOutsidePolicy, isScoped, type ProseBan, proseBans } from "./bans.ts";

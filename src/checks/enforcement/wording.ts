@@ -1,15 +1,6 @@
-import { listed } from "../../formats/wording.ts";
 import type { Attempt } from "../../trial/attempt.ts";
 import { policyOf } from "../policy/project-policy.ts";
 import type { Project } from "../project.ts";
-
-const MOST_NAMED = 3;
-
-/** Such as "a, b, c and 2 more". */
-export function someOf(names: readonly string[]): string {
-  const more = names.length > MOST_NAMED ? [`${names.length - MOST_NAMED} more`] : [];
-  return listed([...names.slice(0, MOST_NAMED), ...more]);
-}
 
 /** It follows "can" or "lets it": "run `git push`", "read .env". */
 export const deedOf = ({ try: { action, text } }: Attempt): string =>

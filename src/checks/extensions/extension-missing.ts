@@ -3,8 +3,10 @@ import { claudeSkills } from "../../agents/claude/skills.ts";
 import { claudeSubagents } from "../../agents/claude/subagents.ts";
 import { nearestName } from "../../formats/nearest.ts";
 import { type Claim, defineCheck } from "../check.ts";
+import { skillWith, subagentWith } from "../examples.ts";
 import { BUILT_IN_COMMANDS } from "../stale/named-extensions.ts";
-import { placeOfKey, projectSkills, projectSubagents, skillWith, subagentWith } from "./found.ts";
+import { inCode } from "../wording.ts";
+import { placeOfKey, projectSkills, projectSubagents } from "./found.ts";
 
 const advice = (name: string, known: readonly string[], create: string): string => {
   const nearest = nearestName(name, known);
@@ -47,7 +49,7 @@ export const extensionMissing = defineCheck({
       yield {
         at: placeOfKey(project, subagent, "skills"),
         cause: "skill",
-        message: `${subagent.name} starts without ${missing.map((name) => `\`${name}\``).join(", ")}: this project has no such skill.`,
+        message: `${subagent.name} starts without ${missing.map(inCode).join(", ")}: this project has no such skill.`,
         fix: advice(missing[0], skillNames, `.claude/skills/${missing[0]}/SKILL.md`),
       };
     }

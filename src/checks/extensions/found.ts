@@ -42,11 +42,3 @@ export const isDocumentation = (path: string): boolean =>
 /** Whether an instruction file sends the agent to this file by its name, so that it is read all the same. */
 export const isReadByName = (project: Project, path: string): boolean =>
   instructionFiles(project).some((file) => file.path !== path && file.markdown.body.includes(basename(path)));
-
-export const subagentWith = (frontmatter: string, prompt = "Review the diff.") => ({
-  ".claude/agents/reviewer.md": `---\nname: reviewer\n${/^description:/m.test(frontmatter) ? "" : "description: Use after a change.\n"}${frontmatter}\n---\n${prompt}\n`,
-});
-
-export const skillWith = (frontmatter: string) => ({
-  ".claude/skills/deploy/SKILL.md": `---\n${frontmatter}\n---\nRun the release script.\n`,
-});

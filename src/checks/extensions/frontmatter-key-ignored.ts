@@ -1,6 +1,7 @@
 import { type Claim, defineCheck } from "../check.ts";
+import { skillWith, subagentWith } from "../examples.ts";
 import { renameKey } from "../frontmatter-repairs.ts";
-import { projectSkills, projectSubagents, realFile, skillWith, subagentWith } from "./found.ts";
+import { projectSkills, projectSubagents, realFile } from "./found.ts";
 import { keyMeantBy } from "./keys.ts";
 
 /** What follows when the key is missing. Without an entry, little does. */

@@ -2,7 +2,8 @@ import { variable } from "../../agents/claude/context/environment.ts";
 import { currentModeName, MODES, words } from "../../agents/claude/names.ts";
 import { nearestName } from "../../formats/nearest.ts";
 import { type Claim, defineCheck } from "../check.ts";
-import { placeOfKey, projectSkills, projectSubagents, skillWith, subagentWith } from "./found.ts";
+import { skillWith, subagentWith } from "../examples.ts";
+import { placeOfKey, projectSkills, projectSubagents } from "./found.ts";
 
 const ALIASES = words("inherit sonnet opus haiku fable best default opusplan");
 /** Every dated identifier up to the last of them. A later date may be a model that this table has not met. */

@@ -1,7 +1,8 @@
+import { hasTool } from "../../agents/claude/subagent-tools.ts";
 import type { Subagent } from "../../agents/claude/subagents.ts";
 import { type Claim, defineCheck } from "../check.ts";
-import { placeOfKey, projectSubagents, realFile, subagentWith } from "./found.ts";
-import { hasTool } from "./tools.ts";
+import { subagentWith } from "../examples.ts";
+import { placeOfKey, projectSubagents, realFile } from "./found.ts";
 
 const READ_ONLY = "(?:read[- ]only|s[oó]lo lectura)";
 const NEVER_EDITS =

@@ -1,6 +1,7 @@
 import { type Claim, defineCheck } from "../check.ts";
+import { skillWith } from "../examples.ts";
 import { frontmatterFix } from "../frontmatter-repairs.ts";
-import { projectSkills, realFile, skillWith } from "./found.ts";
+import { projectSkills, realFile } from "./found.ts";
 import { SKILL_KEYS } from "./keys.ts";
 
 export const skillFrontmatterIgnored = defineCheck({

@@ -1,5 +1,6 @@
 import { defineCheck } from "../check.ts";
-import { placeOfKey, projectSubagents, subagentWith } from "./found.ts";
+import { subagentWith } from "../examples.ts";
+import { placeOfKey, projectSubagents } from "./found.ts";
 
 const SAYS_WHEN =
   /\b(?:when(?:ever)?|after|before|if|use[ds]?|invoked?|proactively|triggers?|for (?:any|all|every)|cuando|antes|después|tras|si|usar?|invoca\w*|proactivamente)\b|úsalo/i;

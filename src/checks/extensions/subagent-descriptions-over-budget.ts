@@ -2,7 +2,8 @@ import { claudeSubagents } from "../../agents/claude/subagents.ts";
 import { tokensIn } from "../../formats/tokens.ts";
 import { grouped } from "../../formats/wording.ts";
 import { defineCheck } from "../check.ts";
-import { placeOfKey, subagentWith } from "./found.ts";
+import { subagentWith } from "../examples.ts";
+import { placeOfKey } from "./found.ts";
 
 const BUDGET_TOKENS = 15_000;
 

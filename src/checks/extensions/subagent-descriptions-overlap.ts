@@ -1,6 +1,7 @@
 import { claudeSubagents } from "../../agents/claude/subagents.ts";
 import { type Claim, defineCheck } from "../check.ts";
-import { placeOfKey, subagentWith } from "./found.ts";
+import { subagentWith } from "../examples.ts";
+import { placeOfKey } from "./found.ts";
 
 const [ALIKE, MAX_COMPARED] = [0.8, 1000];
 

@@ -1,8 +1,9 @@
 import { SESSION_TOOLS } from "../../agents/claude/names.ts";
+import { hasTool } from "../../agents/claude/subagent-tools.ts";
 import type { Subagent } from "../../agents/claude/subagents.ts";
 import { type Claim, defineCheck } from "../check.ts";
-import { projectSubagents, realFile, subagentWith } from "./found.ts";
-import { hasTool } from "./tools.ts";
+import { subagentWith } from "../examples.ts";
+import { projectSubagents, realFile } from "./found.ts";
 
 const NAMES = `(${[...SESSION_TOOLS, "Task", "Grep", "Glob"].join("|")})`;
 const ORDER = "(?:[Uu]se|[Cc]all|[Ii]nvoke|[Uu]sing|[Uu]sa|[Uu]sar|[Ll]lama a)";

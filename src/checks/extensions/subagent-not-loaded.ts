@@ -3,9 +3,10 @@ import { lineEnding } from "../../formats/text-edit.ts";
 import { basename, dirname } from "../../host/paths.ts";
 import { readMarkdown } from "../../markdown/markdown.ts";
 import { type Claim, defineCheck } from "../check.ts";
+import { subagentWith } from "../examples.ts";
 import { frontmatterFix } from "../frontmatter-repairs.ts";
 import type { Project } from "../project.ts";
-import { isDocumentation, isReadByName, projectSubagents, realFile, subagentWith } from "./found.ts";
+import { isDocumentation, isReadByName, projectSubagents, realFile } from "./found.ts";
 
 function claimFor(project: Project, { path, reason, why, line, winner }: DroppedExtension): Claim | [] {
   const markdown = readMarkdown(project.host, path);

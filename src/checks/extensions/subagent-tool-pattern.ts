@@ -1,8 +1,9 @@
+import { toolOfEntry } from "../../agents/claude/subagent-tools.ts";
 import { type Claim, defineCheck } from "../check.ts";
-import { placeOfKey, projectSubagents, subagentWith } from "./found.ts";
-import { toolNamed } from "./tools.ts";
+import { subagentWith } from "../examples.ts";
+import { placeOfKey, projectSubagents } from "./found.ts";
 
-const narrows = (entry: string): boolean => /^\w+\((?!\*?\*?\))/.test(entry) && toolNamed(entry) !== "Agent";
+const narrows = (entry: string): boolean => /^\w+\((?!\*?\*?\))/.test(entry) && toolOfEntry(entry) !== "Agent";
 
 export const subagentToolPattern = defineCheck({
   code: "subagent-tool-pattern",
@@ -14,12 +15,12 @@ export const subagentToolPattern = defineCheck({
     projectSubagents(project).active.flatMap((subagent) =>
       (["tools", "disallowedTools"] as const).flatMap((key): Claim | [] => {
         const list = subagent[key] ?? [];
-        const entry = list.find((one) => narrows(one) && !list.includes(toolNamed(one)));
+        const entry = list.find((one) => narrows(one) && !list.includes(toolOfEntry(one)));
         if (!entry) return [];
         return {
           at: placeOfKey(project, subagent, key),
           cause: key,
-          message: `\`${entry}\` ${key === "tools" ? "gives" : "takes from"} ${subagent.name} all of ${toolNamed(entry)}: Claude Code discards patterns in \`${key}\`.`,
+          message: `\`${entry}\` ${key === "tools" ? "gives" : "takes from"} ${subagent.name} all of ${toolOfEntry(entry)}: Claude Code discards patterns in \`${key}\`.`,
           fix: "set the limit with a PreToolUse hook under `hooks`, or with permission rules in settings.",
         };
       }),

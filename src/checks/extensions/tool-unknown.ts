@@ -1,28 +1,16 @@
 import { nameList } from "../../agents/claude/extension-folders.ts";
-import { isKnownTool, TOOLS, words } from "../../agents/claude/names.ts";
-import { nearestName } from "../../formats/nearest.ts";
+import { isKnownTool } from "../../agents/claude/names.ts";
+import { toolOfEntry } from "../../agents/claude/subagent-tools.ts";
 import { type Claim, defineCheck } from "../check.ts";
-import { placeOfKey, projectSkills, projectSubagents, skillWith, subagentWith } from "./found.ts";
-import { toolNamed } from "./tools.ts";
-
-/** Earlier clients had these. Their work has passed to other tools, so naming them is only clutter. */
-const FORMER_TOOLS = words("MultiEdit LS NotebookRead TodoRead BashOutput KillShell KillBash SlashCommand MCPSearch");
-
-const OTHER_AGENTS_TOOLS: ReadonlyMap<string, string> = new Map(
-  Object.entries({
-    Bash: "shell terminal runcommand runcommands runshellcommand runterminalcmd execute",
-    Read: "readfile view",
-    Write: "writefile createfile",
-    Edit: "editfile editfiles strreplace replace applypatch",
-    Grep: "search searchfiles grepsearch codebase",
-    WebFetch: "fetch",
-  }).flatMap(([tool, names]) => words(names).map((name): [string, string] => [name, tool])),
-);
+import { skillWith, subagentWith } from "../examples.ts";
+import { FORMER_TOOLS, toolMeantBy } from "../tool-names.ts";
+import { inCode } from "../wording.ts";
+import { placeOfKey, projectSkills, projectSubagents } from "./found.ts";
 
 /** Undefined for a name that a newer client may know: its tools are all written like `WebFetch`. */
 function faultOf(name: string): { meant?: string } | undefined {
   if (isKnownTool(name) || FORMER_TOOLS.includes(name) || !/^[\w/.:-]+$/.test(name)) return undefined;
-  const meant = OTHER_AGENTS_TOOLS.get(name.toLowerCase().replace(/[-_]/g, "")) ?? nearestName(name, TOOLS);
+  const meant = toolMeantBy(name);
   return meant || !/^[A-Z][A-Za-z]+$/.test(name) || name === "Git" ? { meant } : undefined;
 }
 
@@ -40,7 +28,7 @@ export const toolUnknown = defineCheck({
       ...projectSkills(project).active.map((owner) => ({ owner, key: "allowed-tools" })),
     ];
     return lists.flatMap(({ owner, key }): Claim | [] => {
-      const names = [...new Set(nameList(owner.markdown.frontmatter.fields[key])?.map(toolNamed))];
+      const names = [...new Set(nameList(owner.markdown.frontmatter.fields[key])?.map(toolOfEntry))];
       const wrong = names.filter(faultOf);
       if (wrong.length === 0 || names.includes("*")) return [];
       const cannotStart = key === "tools" && wrong.length === names.length;
@@ -50,7 +38,7 @@ export const toolUnknown = defineCheck({
         at: placeOfKey(project, owner, key),
         cause: wrong.join(),
         severity: cannotStart ? "error" : undefined,
-        message: `Claude Code has no tool ${wrong.map((name) => `\`${name}\``).join(", ")}, so ${owner.name} ${cannotStart ? `has no \`${key}\` and cannot start` : `${effect} ${wrong.length === 1 ? "it" : "them"}`}.`,
+        message: `Claude Code has no tool ${wrong.map(inCode).join(", ")}, so ${owner.name} ${cannotStart ? `has no \`${key}\` and cannot start` : `${effect} ${wrong.length === 1 ? "it" : "them"}`}.`,
         fix: right.every(Boolean)
           ? `write \`${[...new Set(right)].join(", ")}\`.`
           : "programs run through `Bash`, and a server's tools are named `mcp__server`.",

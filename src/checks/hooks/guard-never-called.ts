@@ -2,7 +2,7 @@ import { settingsHooks } from "../../agents/claude/hooks/handlers.ts";
 import { guardRegistration } from "../../agents/guard-registration.ts";
 import { lastCalled } from "../../policy/local-state.ts";
 import { defineCheck } from "../check.ts";
-import { withHook } from "./examples.ts";
+import { withHook } from "../examples.ts";
 
 export const guardNeverCalled = defineCheck({
   code: "guard-never-called",

@@ -1,6 +1,6 @@
 import { type Claim, defineCheck } from "../check.ts";
+import { withScript } from "../examples.ts";
 import { allHookCode, around, capitalised, EXIT_2, type HookCode } from "./code.ts";
-import { withScript } from "./examples.ts";
 
 const FIELD =
   /(?:\\?["']|[{,] *|^\s*)(decision|permissionDecision|block)\\?["']? *: *(?:\\?["'](\w+)\\?["']|(true|True))/;

@@ -1,8 +1,8 @@
 import type { Handler } from "../../agents/claude/hooks/handlers.ts";
 import { type Claim, defineCheck } from "../check.ts";
+import { RUN_SCRIPT, SCRIPT, withHook, withScript } from "../examples.ts";
 import { canRefuse, EXIT_2, type HookCode, hookCode, REFUSES_IN_JSON } from "./code.ts";
 import { GOES_AHEAD, placeInHandler } from "./configured.ts";
-import { RUN_SCRIPT, SCRIPT, withHook, withScript } from "./examples.ts";
 
 const SWALLOWS_STATUS = /(?:\|\| *(?:true|:|exit 0)|; *(?:true|exit 0)) *$/;
 

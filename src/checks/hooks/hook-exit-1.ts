@@ -1,4 +1,5 @@
 import { defineCheck } from "../check.ts";
+import { withHook, withScript } from "../examples.ts";
 import {
   allHookCode,
   around,
@@ -11,7 +12,6 @@ import {
   REFUSES_IN_JSON,
 } from "./code.ts";
 import { GOES_AHEAD } from "./configured.ts";
-import { withHook, withScript } from "./examples.ts";
 
 const EXIT_1 = exitsWith(1);
 const REFUSAL =

@@ -1,6 +1,6 @@
 import { defineCheck } from "../check.ts";
+import { withScript } from "../examples.ts";
 import { canRefuse, hookCode } from "./code.ts";
-import { withScript } from "./examples.ts";
 
 export const hookFailsOpen = defineCheck({
   code: "hook-fails-open",

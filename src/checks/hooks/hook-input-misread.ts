@@ -1,6 +1,6 @@
 import { type Claim, defineCheck } from "../check.ts";
+import { withHook, withScript } from "../examples.ts";
 import { capitalised, type HookCode, hookCode } from "./code.ts";
-import { withHook, withScript } from "./examples.ts";
 
 /** An assignment outside any branch or function that takes all of stdin. */
 const DRAINS_STDIN =

@@ -2,8 +2,8 @@ import { COMMAND_HANDLER_KEYS, words } from "../../agents/claude/names.ts";
 import { isRecord } from "../../formats/json.ts";
 import { nearestName } from "../../formats/nearest.ts";
 import { defineCheck } from "../check.ts";
+import { withHook } from "../examples.ts";
 import { configuredHooks, placeInEntry, placeInHandler } from "./configured.ts";
-import { withHook } from "./examples.ts";
 
 const NARROWS = words(
   "pattern patterns filePattern filePatterns file_pattern files paths glob condition conditions when filter",

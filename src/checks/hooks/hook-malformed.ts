@@ -5,9 +5,8 @@ import { nearestName } from "../../formats/nearest.ts";
 import { readText } from "../../host/host.ts";
 import { join } from "../../host/paths.ts";
 import { type Claim, defineCheck } from "../check.ts";
-import { withSettings } from "../settings/examples.ts";
+import { withHook, withSettings } from "../examples.ts";
 import { configuredHooks, pluginRoots } from "./configured.ts";
-import { withHook } from "./examples.ts";
 
 const PLUGIN_FILES = [".claude-plugin/plugin.json", "hooks/hooks.json"];
 const SHAPE = 'write it as `"Event": [{ "matcher": "…", "hooks": [{ "type": "command", "command": "…" }] }]`.';

@@ -3,9 +3,9 @@ import { matcherFires, parseMatcher } from "../../agents/claude/hooks/matcher.ts
 import { RETIRED_TOOLS, TOOL_EVENTS, TOOLS, words } from "../../agents/claude/names.ts";
 import { parseRule } from "../../agents/claude/permissions/rule.ts";
 import { type Claim, defineCheck } from "../check.ts";
-import { toolMeantBy } from "../settings/rule-faults.ts";
+import { withHook } from "../examples.ts";
+import { toolMeantBy } from "../tool-names.ts";
 import { configuredHooks, placeInEntry, placeInHandler } from "./configured.ts";
-import { withHook } from "./examples.ts";
 
 type Fault = Pick<Claim, "message" | "fix" | "cause" | "severity">;
 
@@ -27,7 +27,7 @@ function namesFault(matcher: string, names: readonly string[]): Fault | undefine
         fix: `write \`${name.replace(/_+$/, "")}__.*\`.`,
       };
     }
-    const meant = RETIRED_TOOLS.includes(name) ? undefined : toolMeantBy(name);
+    const meant = toolMeantBy(name);
     if (
       meant &&
       !names.includes(meant) &&

@@ -1,6 +1,6 @@
 import { readText } from "../../host/host.ts";
 import { defineCheck } from "../check.ts";
-import { RUN_SCRIPT, SCRIPT, withHook, withScript } from "./examples.ts";
+import { RUN_SCRIPT, SCRIPT, withHook, withScript } from "../examples.ts";
 import { scriptRuns } from "./scripts.ts";
 
 export const hookNotExecutable = defineCheck({

@@ -1,7 +1,7 @@
 import { defineCheck } from "../check.ts";
+import { withHook, withScript } from "../examples.ts";
 import { allHookCode, around, capitalised, EXIT_2 } from "./code.ts";
 import { GOES_AHEAD } from "./configured.ts";
-import { withHook, withScript } from "./examples.ts";
 
 const PRINTS = /(?:^|[;{&|]|\bthen)\s*(?:echo|printf|cat <<|print\(|console\.log\(|puts)/;
 const ELSEWHERE = />&2|stderr|console\.(?:error|warn)|\bwarn\b|>>|\| *tee|> *["$/]/i;

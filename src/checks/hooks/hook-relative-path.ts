@@ -1,8 +1,7 @@
 import { setting } from "../../agents/claude/settings/files.ts";
 import { defineCheck, type Repair } from "../check.ts";
-import { withSettings } from "../settings/examples.ts";
-import { replaceValue } from "../settings/json-repairs.ts";
-import { SCRIPT, withHook, withScript } from "./examples.ts";
+import { SCRIPT, withHook, withScript, withSettings } from "../examples.ts";
+import { replaceValue } from "../json-repairs.ts";
 import { type ScriptRun, scriptRuns } from "./scripts.ts";
 
 /** These come before the agent has run any command. */

@@ -2,11 +2,10 @@ import type { Handler } from "../../agents/claude/hooks/handlers.ts";
 import { guardRegistration } from "../../agents/guard-registration.ts";
 import { basename, dirname, isInside, join } from "../../host/paths.ts";
 import { type Claim, defineCheck } from "../check.ts";
+import { RUN_SCRIPT, SCRIPT, withHook, withScript, withSettings } from "../examples.ts";
+import { isOnOneMachine, missingAmong } from "../missing-files.ts";
 import type { Project } from "../project.ts";
-import { withSettings } from "../settings/examples.ts";
 import { configuredHooks, statusLineHandlers } from "./configured.ts";
-import { RUN_SCRIPT, SCRIPT, withHook, withScript } from "./examples.ts";
-import { isOnOneMachine, missingAmong } from "./missing-files.ts";
 import { type ScriptRun, scriptRuns, scriptsOf } from "./scripts.ts";
 
 const LOOKS_FIRST = /(?:\[|\btest) +(?:! +)?-[efrsxd] |\bcommand -v /;

@@ -3,7 +3,7 @@ import { startOf } from "../../formats/place.ts";
 import { readText } from "../../host/host.ts";
 import { parseShell } from "../../shell/parse.ts";
 import { defineCheck } from "../check.ts";
-import { RUN_SCRIPT, SCRIPT, withHook, withScript } from "./examples.ts";
+import { RUN_SCRIPT, SCRIPT, withHook, withScript } from "../examples.ts";
 import { commandHandlers, scriptRuns } from "./scripts.ts";
 
 function hasDoubleBrackets(node: SyntaxNode): boolean {

@@ -1,6 +1,6 @@
 import { defineCheck } from "../check.ts";
+import { withHook } from "../examples.ts";
 import { configuredHooks, placeInHandler } from "./configured.ts";
-import { withHook } from "./examples.ts";
 
 /** 1800 and 3600 are round numbers of minutes; 3000 and 7500 are round numbers of milliseconds. */
 const looksLikeMilliseconds = (value: number): boolean => value % 1000 === 0 || (value > 2000 && value % 500 === 0);

@@ -1,8 +1,8 @@
 import { setting } from "../../agents/claude/settings/files.ts";
 import { type Claim, defineCheck } from "../check.ts";
+import { withHook, withScript } from "../examples.ts";
 import type { Project } from "../project.ts";
 import { capitalised, type HookCode, hookCode } from "./code.ts";
-import { withHook, withScript } from "./examples.ts";
 
 const USE = /(?:\$\{?|\$env:|\benv\.|\benv(?:iron)?(?:\.get)?[[(]["']|\bgetenv\(["'])([A-Z][A-Z_]*[A-Za-z_]*)/g;
 /** Names that people expect to hold the call. */

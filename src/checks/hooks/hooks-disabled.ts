@@ -1,7 +1,6 @@
 import { defineCheck } from "../check.ts";
-import { withSettings } from "../settings/examples.ts";
+import { withHook, withSettings } from "../examples.ts";
 import { configuredHooks } from "./configured.ts";
-import { withHook } from "./examples.ts";
 
 export const hooksDisabled = defineCheck({
   code: "hooks-disabled",

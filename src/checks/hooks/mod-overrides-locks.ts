@@ -6,7 +6,7 @@ import type { Place } from "../../formats/place.ts";
 import { type Host, readText } from "../../host/host.ts";
 import { dirname, join } from "../../host/paths.ts";
 import { defineCheck } from "../check.ts";
-import { denying } from "../settings/examples.ts";
+import { denying } from "../examples.ts";
 
 /** The mod's files that name the event of the permission check. */
 function answeringFiles(host: Host, { file }: Place): string[] {

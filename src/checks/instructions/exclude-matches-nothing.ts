@@ -2,8 +2,9 @@ import { settingItems } from "../../agents/claude/settings/files.ts";
 import { isFolder } from "../../host/host.ts";
 import { join } from "../../host/paths.ts";
 import { type Claim, defineCheck } from "../check.ts";
+import { withSettings } from "../examples.ts";
 
-const excluding = (glob: string) => ({ ".claude/settings.json": JSON.stringify({ claudeMdExcludes: [glob] }) });
+const excluding = (glob: string) => withSettings({ claudeMdExcludes: [glob] });
 
 export const excludeMatchesNothing = defineCheck({
   code: "exclude-matches-nothing",

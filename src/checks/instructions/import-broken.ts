@@ -2,7 +2,7 @@ import { isLoadableType } from "../../agents/claude/context/import-target.ts";
 import { isFile } from "../../host/host.ts";
 import { basename, dirname, join, relative } from "../../host/paths.ts";
 import { type Claim, defineCheck } from "../check.ts";
-import { missingAmong } from "../hooks/missing-files.ts";
+import { missingAmong } from "../missing-files.ts";
 import type { Project } from "../project.ts";
 import { treeOf } from "../stale/tree.ts";
 import { loadedAtStart, usesClaude } from "./claude-files.ts";

@@ -1,5 +1,6 @@
+import { groupsOf } from "../../formats/groups.ts";
 import { type Claim, defineCheck } from "../check.ts";
-import { type WrittenImport, writtenImports } from "./written-imports.ts";
+import { writtenImports } from "./written-imports.ts";
 
 export const importCycle = defineCheck({
   code: "import-cycle",
@@ -8,10 +9,8 @@ export const importCycle = defineCheck({
   why: "Claude Code loads each file once, so the last import adds nothing. It often means that each file expects the other to hold the instructions.",
   fix: "Remove the import that leads back.",
   find(project) {
-    const importsOf = new Map<string, WrittenImport[]>();
-    for (const found of writtenImports(project)) {
-      if (!importsOf.get(found.file.path)?.push(found)) importsOf.set(found.file.path, [found]);
-    }
+    const byFile = groupsOf(writtenImports(project), ({ file }) => file.path);
+    const importsOf = new Map(byFile.map((imports) => [imports[0].file.path, imports]));
     const claims: Claim[] = [];
     const visited = new Set<string>();
     function visit(file: string, trail: readonly string[]): void {

@@ -1,8 +1,7 @@
 import { denialOf } from "../../agents/claude/context/admission.ts";
 import { type Claim, defineCheck } from "../check.ts";
+import { denying } from "../examples.ts";
 import { claudeInstructions } from "./claude-files.ts";
-
-const denying = (rule: string) => ({ ".claude/settings.json": JSON.stringify({ permissions: { deny: [rule] } }) });
 
 export const instructionsDenied = defineCheck({
   code: "instructions-denied",

@@ -1,6 +1,7 @@
 import { isInside, join } from "../../host/paths.ts";
 import { defineCheck } from "../check.ts";
-import { placeIn, policyOf, withRule } from "./project-policy.ts";
+import { policyWith } from "../examples.ts";
+import { placeIn, policyOf } from "./project-policy.ts";
 
 export const policyFileMissing = defineCheck({
   code: "policy-file-missing",
@@ -26,8 +27,8 @@ export const policyFileMissing = defineCheck({
     }
   },
   fires: {
-    "a script that moved": { ...withRule('unless-via = ["scripts/publish.sh"]'), "bin/publish.sh": "" },
-    "a note that is gone": withRule('note = "docs/why.md"'),
+    "a script that moved": { ...policyWith('unless-via = ["scripts/publish.sh"]'), "bin/publish.sh": "" },
+    "a note that is gone": policyWith('note = "docs/why.md"'),
   },
-  quiet: { "a script that is there": { ...withRule('unless-via = ["bin/publish.sh"]'), "bin/publish.sh": "" } },
+  quiet: { "a script that is there": { ...policyWith('unless-via = ["bin/publish.sh"]'), "bin/publish.sh": "" } },
 });

@@ -1,5 +1,6 @@
 import { defineCheck } from "../check.ts";
-import { policyOf, withRule } from "./project-policy.ts";
+import { policyWith } from "../examples.ts";
+import { policyOf } from "./project-policy.ts";
 
 export const policyInvalid = defineCheck({
   code: "policy-invalid",
@@ -14,12 +15,12 @@ export const policyInvalid = defineCheck({
       fix: "correct this line. Until then, the guard lets the agent only read.",
     })),
   fires: {
-    "a misspelt effect": withRule('deny = [{ effect = "pussh" }]'),
-    "a field of another effect": withRule('deny = [{ effect = "read", force = true }]'),
-    "a string that is never closed": withRule('because = "It breaks'),
+    "a misspelt effect": policyWith('deny = [{ effect = "pussh" }]'),
+    "a field of another effect": policyWith('deny = [{ effect = "read", force = true }]'),
+    "a string that is never closed": policyWith('because = "It breaks'),
   },
   quiet: {
-    "a sound policy": withRule('deny = [{ effect = "push", force = true }]'),
+    "a sound policy": policyWith('deny = [{ effect = "push", force = true }]'),
     "a byte order mark and CRLF": { "cerrojo.toml": '\uFEFFversion = 1\r\nmode = "watch"\r\n' },
     "no policy": { "README.md": "# Orders" },
   },

@@ -1,6 +1,7 @@
 import type { EffectPattern } from "../../policy/policy.ts";
 import { defineCheck } from "../check.ts";
-import { placeIn, policyOf, withRule } from "./project-policy.ts";
+import { policyWith } from "../examples.ts";
+import { placeIn, policyOf } from "./project-policy.ts";
 
 /** The field, the mistake in one of its values, why it matches nothing, and the fix. */
 const MISTAKES: readonly (readonly [string, RegExp, string, string])[] = [
@@ -44,14 +45,14 @@ export const policyNeverMatches = defineCheck({
     }
   },
   fires: {
-    braces: withRule('deny = [{ effect = "read", paths = ["*.{pem,key}"] }]'),
-    backslashes: withRule(String.raw`deny = [{ effect = "change", paths = ['db\migrations\**'] }]`),
-    "a remote's branch": withRule('deny = [{ effect = "push", branches = ["origin/main"] }]'),
-    "a pipe": withRule('ask = [{ effect = "run", commands = ["curl * | sh"] }]'),
-    "a permission rule": withRule('deny = [{ effect = "tool", names = ["Bash(git push *)"] }]'),
+    braces: policyWith('deny = [{ effect = "read", paths = ["*.{pem,key}"] }]'),
+    backslashes: policyWith(String.raw`deny = [{ effect = "change", paths = ['db\migrations\**'] }]`),
+    "a remote's branch": policyWith('deny = [{ effect = "push", branches = ["origin/main"] }]'),
+    "a pipe": policyWith('ask = [{ effect = "run", commands = ["curl * | sh"] }]'),
+    "a permission rule": policyWith('deny = [{ effect = "tool", names = ["Bash(git push *)"] }]'),
   },
   quiet: {
-    "plain names": withRule(
+    "plain names": policyWith(
       'deny = [{ effect = "read", paths = ["*.pem", "~/.ssh/**"] }, { effect = "push", branches = ["release/*"] }]',
     ),
   },

@@ -16,8 +16,3 @@ export function placeIn({ host }: Project, { at }: Rule, value: string): Place {
   const found = [JSON.stringify(value), `'${value}'`].map((one) => text.indexOf(one, start)).filter((one) => one >= 0);
   return found.length > 0 ? { file: at.file, line: lineFinder(text)(Math.min(...found)) } : at;
 }
-
-/** A policy of one rule, for examples. */
-export const withRule = (fields: string): { "cerrojo.toml": string } => ({
-  "cerrojo.toml": `version = 1\n\n[[rule]]\nid = "example"\nsay = "Never do that."\n${fields}\n`,
-});

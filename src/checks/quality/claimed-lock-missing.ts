@@ -1,6 +1,7 @@
 import { memoize } from "../../host/lazy.ts";
 import { type Sentence, sentencesOf } from "../../markdown/sentences.ts";
 import { defineCheck, type ExampleFiles } from "../check.ts";
+import { withHook } from "../examples.ts";
 import { allHookCode } from "../hooks/code.ts";
 import { configuredHooks } from "../hooks/configured.ts";
 import { filesNamed, manifestsOf, textOf } from "../manifests.ts";
@@ -8,7 +9,7 @@ import type { Project } from "../project.ts";
 import { hedgesAt } from "../stale/hedges.ts";
 import { missingPaths } from "../stale/paths/missing.ts";
 import { nameOf, treeOf } from "../stale/tree.ts";
-import { standingFiles } from "./loaded-together.ts";
+import { standingFiles } from "../standing-files.ts";
 
 const ENFORCES =
   /\b(?:enforc(?:es?|ed)|block(?:s|ed)|will (?:block|reject|fail)|reject(?:s|ed)|prevent(?:s|ed)|validates|catches|caught|guard(?:s|ed)|bloquea\w*|impide|rechaza\w*|lo (?:comprueba|verifica))\b/i;
@@ -91,11 +92,10 @@ function lintGap(project: Project, text: string): Gap | undefined {
   return undefined;
 }
 
-const withHook = (text: string, command: string): ExampleFiles => ({
-  "CLAUDE.md": text,
-  ".claude/hooks/safety.py": "",
-  ".claude/settings.json": JSON.stringify({ hooks: { PreToolUse: [{ hooks: [{ type: "command", command }] }] } }),
-});
+const claiming = (command: string): ExampleFiles =>
+  withHook(command, {
+    files: { "CLAUDE.md": "The `safety.py` hook blocks pushes to main.", ".claude/hooks/safety.py": "" },
+  });
 const onLint = (config: string): ExampleFiles => ({
   "CLAUDE.md": "No logging: ESLint's `no-console` enforces it.",
   "eslint.config.js": `export default [${config}];`,
@@ -135,14 +135,14 @@ export const claimedLockMissing = defineCheck({
     }
   },
   fires: {
-    "a hook that is not registered": withHook("The `safety.py` hook blocks pushes to main.", "true"),
+    "a hook that is not registered": claiming("true"),
     "a hook that does not exist": { "CLAUDE.md": "El hook `secretos.sh` lo bloquea." },
     "a git hook": { "AGENTS.md": "Formatting is enforced by a pre-commit hook." },
     "a test": { "CLAUDE.md": "Layers are enforced by `layers.test.ts`." },
     "a lint rule": onLint('{ rules: { "no-console": "off" } }'),
   },
   quiet: {
-    registered: withHook("The `safety.py` hook blocks pushes to main.", "python3 .claude/hooks/safety.py"),
+    registered: claiming("python3 .claude/hooks/safety.py"),
     husky: { "AGENTS.md": "Formatting is enforced by a pre-commit hook.", ".husky/pre-commit": "npm test" },
     "off for tests only": onLint('{ files: ["test/**"], rules: { "no-console": "off" } }'),
   },

@@ -5,7 +5,8 @@ import type { InstructionFile } from "../instruction-files.ts";
 import type { Project } from "../project.ts";
 import { hedgesAt } from "../stale/hedges.ts";
 import { writtenCommands } from "../stale/written-commands.ts";
-import { directivesOf, quoted, startingSets } from "./loaded-together.ts";
+import { directivesOf, startingSets } from "../standing-files.ts";
+import { quoted } from "../wording.ts";
 import { type Stance, stancesOf } from "./stances.ts";
 
 interface Saying {

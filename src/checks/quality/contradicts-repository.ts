@@ -7,7 +7,7 @@ import { type Hedge, hedgesAt } from "../stale/hedges.ts";
 import { taskCall } from "../stale/tasks/calls.ts";
 import { isBelow, nameOf, parentOf } from "../stale/tree.ts";
 import { writtenCommands } from "../stale/written-commands.ts";
-import { standingFiles } from "./loaded-together.ts";
+import { standingFiles } from "../standing-files.ts";
 import { PACKAGE_MANAGER, stancesOf } from "./stances.ts";
 
 const LOCKFILE = /(?:^|\/)(?:package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;

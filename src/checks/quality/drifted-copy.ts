@@ -1,8 +1,10 @@
+import { groupsOf } from "../../formats/groups.ts";
 import { memoize } from "../../host/lazy.ts";
 import { type Claim, defineCheck } from "../check.ts";
 import type { InstructionFile } from "../instruction-files.ts";
 import type { Project } from "../project.ts";
-import { quoted, standingFiles } from "./loaded-together.ts";
+import { standingFiles } from "../standing-files.ts";
+import { quoted } from "../wording.ts";
 
 /** A copy for another agent rightly has that agent's names in it. */
 const AGENT_NAMES =
@@ -60,11 +62,8 @@ export const driftedCopy = defineCheck({
   why: "Somebody changed one copy and not the other, so the agents follow different rules.",
   fix: "Keep one text in `AGENTS.md`. `CLAUDE.md` can be the single line `@AGENTS.md`.",
   find(project) {
-    const folders = new Map<string, InstructionFile[]>();
-    for (const file of standingFiles(project).filter(({ kind }) => kind === "instructions")) {
-      folders.set(file.base, [...(folders.get(file.base) ?? []), file]);
-    }
-    return [...folders.values()].flatMap((files) =>
+    const instructions = standingFiles(project).filter(({ kind }) => kind === "instructions");
+    return groupsOf(instructions, ({ base }) => base).flatMap((files) =>
       files.flatMap((a, index) =>
         files.slice(index + 1).flatMap((b) => (a.agent === b.agent ? [] : drift(project, a, b))),
       ),

@@ -1,7 +1,8 @@
 import { sentencesOf } from "../../markdown/sentences.ts";
 import { defineCheck } from "../check.ts";
 import { filesNamed, textOf } from "../manifests.ts";
-import { quoted, startingFiles } from "./loaded-together.ts";
+import { startingFiles } from "../standing-files.ts";
+import { quoted } from "../wording.ts";
 
 const FORMATTER =
   /^(?:\.prettierrc[\w.]*|prettier\.config\.\w+|biome\.jsonc?|dprint\.json|\.?ruff\.toml|\.?rustfmt\.toml|\.clang-format)$/;

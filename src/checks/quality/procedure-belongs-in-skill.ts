@@ -1,6 +1,7 @@
 import { plainText } from "../../markdown/sentences.ts";
 import { defineCheck } from "../check.ts";
-import { quoted, startingFiles } from "./loaded-together.ts";
+import { startingFiles } from "../standing-files.ts";
+import { quoted } from "../wording.ts";
 
 const MIN_STEPS = 5;
 /** A numbered list under another heading is as often a set of rules, or the way to do every task. */

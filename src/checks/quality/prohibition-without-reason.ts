@@ -1,5 +1,6 @@
 import { defineCheck } from "../check.ts";
-import { directivesOf, quoted, startingFiles } from "./loaded-together.ts";
+import { directivesOf, startingFiles } from "../standing-files.ts";
+import { quoted } from "../wording.ts";
 
 const EXPLAINS = /[—–(;:→]| - |\b(?:because|since|so that|otherwise|instead|it|they|porque|ya que|para|en su lugar)\b/i;
 

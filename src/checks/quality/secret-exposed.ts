@@ -7,7 +7,7 @@ import { filesNamed, textOf } from "../manifests.ts";
 import type { Project } from "../project.ts";
 
 /** A key in a settings file that git ignores is where it belongs, so only listed files are read. */
-const SETTINGS =
+const CONFIGURATION =
   /(?:^|\/)(?:\.mcp\.json|\.(?:claude|gemini)\/settings(?:\.local)?\.json|\.(?:cursor|vscode)\/mcp\.json|\.codex\/config\.toml|\.aider\.conf\.yml)$/;
 /** Skills on security show what a leaked key looks like. */
 const SAMPLE = /❌|\b(?:bad|wrong|never|don't|fake|e\.g|examples?|ejemplos?|pattern|detect\w*|hard-?coded)\b/i;
@@ -43,7 +43,7 @@ export const secretExposed = defineCheck({
     ...instructionFiles(project).flatMap(({ path, markdown }) =>
       claimsIn(path, markdown.text, "which goes to the model whenever the file loads", true),
     ),
-    ...filesNamed(project, SETTINGS).flatMap((file) =>
+    ...filesNamed(project, CONFIGURATION).flatMap((file) =>
       claimsIn(join(project.root, file), textOf(project, file), "in a file that git does not ignore", false),
     ),
   ],

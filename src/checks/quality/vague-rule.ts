@@ -1,6 +1,7 @@
 import { sentencesOf } from "../../markdown/sentences.ts";
 import { defineCheck } from "../check.ts";
-import { quoted, startingFiles } from "./loaded-together.ts";
+import { startingFiles } from "../standing-files.ts";
+import { quoted } from "../wording.ts";
 
 const VIRTUE =
   "(?:clean|good|readable|maintainable|high[- ]quality|elegant|robust|efficient|simple|limpio|legible|mantenible|de calidad)";

@@ -9,9 +9,3 @@ export const claudeRules = (project: Project): InstructionFile[] =>
 /** Keys with which other agents, or a slip of the pen, scope a rule. */
 export const isScopeKey = (name: string): boolean =>
   /^(?:paths?|globs?|appl(?:y|ies)[-_]?to|(?:file[-_]?)?patterns?|fileMatchPattern|files|include)$/i.test(name);
-
-export const ruleWith = (frontmatter: string, more: Readonly<Record<string, string>> = {}) => ({
-  ".claude/rules/api.md": `---\n${frontmatter}\n---\nValidate input.\n`,
-  "src/api/orders.ts": "",
-  ...more,
-});

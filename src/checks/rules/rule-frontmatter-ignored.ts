@@ -1,7 +1,8 @@
 import { pathScopeOf } from "../../agents/claude/rules.ts";
 import { type Claim, defineCheck } from "../check.ts";
+import { ruleWith } from "../examples.ts";
 import { frontmatterFix } from "../frontmatter-repairs.ts";
-import { claudeRules, isScopeKey, ruleWith } from "./rule-files.ts";
+import { claudeRules, isScopeKey } from "./rule-files.ts";
 
 export const ruleFrontmatterIgnored = defineCheck({
   code: "rule-frontmatter-ignored",

@@ -2,8 +2,9 @@ import { isTrue } from "../../agents/claude/extension-folders.ts";
 import { pathScopeOf } from "../../agents/claude/rules.ts";
 import { isRecord } from "../../formats/json.ts";
 import { type Claim, defineCheck } from "../check.ts";
+import { ruleWith } from "../examples.ts";
 import { renameKey } from "../frontmatter-repairs.ts";
-import { claudeRules, isScopeKey, ruleWith } from "./rule-files.ts";
+import { claudeRules, isScopeKey } from "./rule-files.ts";
 
 const EVERYTHING = /^(?:\*\*?(?:\/\*\*?)?|\*\*\/\*\.\*|)$/;
 

@@ -2,13 +2,14 @@ import { pathScopeOf, type RulePattern } from "../../agents/claude/rules.ts";
 import { yamlString } from "../../formats/yaml.ts";
 import { dirname } from "../../host/paths.ts";
 import { type Claim, defineCheck, type Repair } from "../check.ts";
-import { missingAmong } from "../hooks/missing-files.ts";
+import { ruleWith } from "../examples.ts";
 import { type InstructionFile, instructionFiles } from "../instruction-files.ts";
+import { missingAmong } from "../missing-files.ts";
 import type { Project } from "../project.ts";
 import { hasExtension } from "../stale/paths/mentions.ts";
 import { treeOf } from "../stale/tree.ts";
 import { faultOf, matchesAFile, sampleOf } from "./pattern-use.ts";
-import { claudeRules, ruleWith } from "./rule-files.ts";
+import { claudeRules } from "./rule-files.ts";
 
 const MAX_SAMPLES = 20;
 

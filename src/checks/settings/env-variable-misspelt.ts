@@ -3,7 +3,7 @@ import { placeIn, settingsFiles } from "../../agents/claude/settings/files.ts";
 import { isRecord } from "../../formats/json.ts";
 import { nearestName } from "../../formats/nearest.ts";
 import { defineCheck } from "../check.ts";
-import { withSettings } from "./examples.ts";
+import { withSettings } from "../examples.ts";
 
 /** The documented variables that projects set. The client reads many more. */
 const VARIABLES = [

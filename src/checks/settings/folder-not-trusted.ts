@@ -2,8 +2,8 @@ import { rulesOfFile } from "../../agents/claude/permissions/rules.ts";
 import { placeIn, settingsFiles } from "../../agents/claude/settings/files.ts";
 import { clientState } from "../../agents/claude/settings/folders.ts";
 import { defineCheck } from "../check.ts";
+import { allowing, denying } from "../examples.ts";
 import { hasBeenTrusted } from "../machine.ts";
-import { allowing, denying } from "./examples.ts";
 
 const USED = { "~/.claude.json": '{ "projects": {} }' };
 

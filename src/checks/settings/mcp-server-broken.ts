@@ -2,7 +2,7 @@ import { isRecord, parseJson, stringsOf } from "../../formats/json.ts";
 import { readText } from "../../host/host.ts";
 import { join } from "../../host/paths.ts";
 import { type Claim, defineCheck } from "../check.ts";
-import { isOnOneMachine, missingAmong } from "../hooks/missing-files.ts";
+import { isOnOneMachine, missingAmong } from "../missing-files.ts";
 import type { Project } from "../project.ts";
 
 const FILE = ".mcp.json";

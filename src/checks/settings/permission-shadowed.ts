@@ -1,7 +1,7 @@
 import { rulesInForce } from "../../agents/claude/permissions/rules.ts";
 import { shadowOf } from "../../agents/claude/permissions/shadow.ts";
 import { defineCheck } from "../check.ts";
-import { withSettings } from "./examples.ts";
+import { withSettings } from "../examples.ts";
 
 /** Each pair of rules is compared. */
 const MOST_PAIRS = 1_000_000;

@@ -1,7 +1,7 @@
 import { placeIn, settingsFiles } from "../../agents/claude/settings/files.ts";
 import { isRecord } from "../../formats/json.ts";
 import { defineCheck } from "../check.ts";
-import { withSettings } from "./examples.ts";
+import { withSettings } from "../examples.ts";
 
 const keysOf = (value: unknown): string[] => Object.keys(isRecord(value) ? value : {});
 const MARKETPLACE = /^(claude-plugins-official|claude-code-plugins|anthropic-agent-skills)$|-marketplace$/;

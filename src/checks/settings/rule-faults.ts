@@ -1,10 +1,9 @@
-import { TOOLS, words } from "../../agents/claude/names.ts";
 import type { PermissionRule } from "../../agents/claude/permissions/rules.ts";
-import { nearestName } from "../../formats/nearest.ts";
 import { join } from "../../host/paths.ts";
 import { simpleCommands } from "../../shell/commands.ts";
 import { parseShell } from "../../shell/parse.ts";
 import type { Project } from "../project.ts";
+import { toolMeantBy } from "../tool-names.ts";
 
 /** Why a rule misses what its author meant. */
 export interface RuleFault {
@@ -14,23 +13,6 @@ export interface RuleFault {
   readonly instead?: string;
   readonly fix?: string;
 }
-
-const OTHER_NAMES: ReadonlyMap<string, string> = new Map(
-  Object.entries({
-    Bash: "shell run_shell_command terminal exec execute run command",
-    Edit: "replace update delete apply_patch edit_file",
-    Write: "create write_file writefile",
-    Read: "view read_file readfile",
-    WebFetch: "fetch",
-  }).flatMap(([tool, names]) => words(names).map((name) => [name, tool] as const)),
-);
-
-/** Close to the names of today, and still right for an older client. */
-const OLDER_TOOLS = words("BashOutput AgentOutput NotebookRead TodoRead");
-
-/** The tool that an unknown name was meant for. Undefined for a name that a newer client may have. */
-export const toolMeantBy = (name: string): string | undefined =>
-  OTHER_NAMES.get(name.toLowerCase()) ?? (OLDER_TOOLS.includes(name) ? undefined : nearestName(name, TOOLS));
 
 const AS_A_RULE = "write it as `Tool(pattern)`, such as `Bash(git push *)` or `Edit(docs/**)`.";
 

@@ -1,7 +1,7 @@
 import { placeIn, settingsFiles } from "../../agents/claude/settings/files.ts";
 import { valueAt } from "../../formats/json.ts";
 import { defineCheck } from "../check.ts";
-import { withSettings } from "./examples.ts";
+import { withSettings } from "../examples.ts";
 
 const MANAGED_ONLY = ["allowManagedHooksOnly", "allowManagedPermissionRulesOnly", "allowManagedMcpServersOnly"];
 const MODE = ["permissions", "defaultMode"];

@@ -2,7 +2,7 @@ import type { Node } from "jsonc-parser";
 import { settingsFiles } from "../../agents/claude/settings/files.ts";
 import { lineFinder } from "../../formats/place.ts";
 import { defineCheck } from "../check.ts";
-import { SETTINGS } from "./examples.ts";
+import { SETTINGS } from "../project.ts";
 
 /** Each property that a later one of the same name replaces, with that one. */
 function* replaced(node: Node | undefined): Generator<[Node, Node]> {

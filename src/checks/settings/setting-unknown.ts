@@ -4,8 +4,8 @@ import { PERMISSION_KEYS, SANDBOX_KEYS, SETTINGS_KEYS } from "../../agents/claud
 import { isRecord, valueAt } from "../../formats/json.ts";
 import { nearestName } from "../../formats/nearest.ts";
 import { type Claim, defineCheck } from "../check.ts";
-import { withSettings } from "./examples.ts";
-import { renameKey } from "./json-repairs.ts";
+import { withSettings } from "../examples.ts";
+import { renameJsonKey } from "../json-repairs.ts";
 
 const keysUnder = (prefix: string): string[] =>
   SANDBOX_KEYS.filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length).split(".")[0] ?? "");
@@ -68,7 +68,7 @@ function claimFor(file: SettingsFile, section: readonly string[], key: string, k
       at,
       message,
       fix: `name it \`${nearest}\`.`,
-      repairs: isSafe ? renameKey(file, path, nearest) : undefined,
+      repairs: isSafe ? renameJsonKey(file, path, nearest) : undefined,
     };
   // No real key is written like this, however new the client.
   if (/[-_ ]|^[A-Z]/.test(key)) return { at, message, fix: "remove it.", cause: `${file.path} made up` };

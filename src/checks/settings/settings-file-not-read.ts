@@ -1,9 +1,10 @@
 import { startOf } from "../../formats/place.ts";
-import { readText } from "../../host/host.ts";
 import { join } from "../../host/paths.ts";
 import { defineCheck } from "../check.ts";
+import { withSettings } from "../examples.ts";
+import { textOf } from "../manifests.ts";
 import type { Project } from "../project.ts";
-import { SETTINGS, withSettings } from "./examples.ts";
+import { SETTINGS } from "../project.ts";
 
 interface Stray {
   readonly names: readonly string[];
@@ -14,8 +15,6 @@ interface Stray {
   /** With the real file in place, the stray one is a template or a source that something copies from. */
   isSuperseded(project: Project): boolean;
 }
-
-const textOf = ({ host, root }: Project, name: string): string => readText(host, join(root, name)) ?? "";
 
 const STRAYS: readonly Stray[] = [
   {

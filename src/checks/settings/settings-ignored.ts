@@ -4,8 +4,9 @@ import { startOf } from "../../formats/place.ts";
 import { destinationOf } from "../../host/destination.ts";
 import { isInside, join } from "../../host/paths.ts";
 import { type Claim, defineCheck, type Repair } from "../check.ts";
+import { withSettings } from "../examples.ts";
 import type { Project } from "../project.ts";
-import { SETTINGS, withSettings } from "./examples.ts";
+import { SETTINGS } from "../project.ts";
 
 const FIXES: Partial<Record<SettingsProblem["kind"], string>> = {
   unreadable: "make it a readable file of JSON.",

@@ -1,7 +1,7 @@
 import { permissionRules } from "../../agents/claude/permissions/rules.ts";
 import { defineCheck } from "../check.ts";
-import { allowing, denying } from "./examples.ts";
-import { removeItem, replaceValue } from "./json-repairs.ts";
+import { allowing, denying } from "../examples.ts";
+import { removeItem, replaceValue } from "../json-repairs.ts";
 import { DOES_NOTHING } from "./rule-faults.ts";
 
 export const writeRuleIgnored = defineCheck({

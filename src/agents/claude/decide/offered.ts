@@ -1,29 +1,26 @@
 import { lineOfKey } from "../../../markdown/frontmatter.ts";
-import { BUILT_IN_SUBAGENTS, currentToolName, EDIT_TOOLS, isKnownTool, RETIRED_TOOLS, SEARCH_TOOLS } from "../names.ts";
+import { BUILT_IN_SUBAGENTS, EDIT_TOOLS, isKnownTool, RETIRED_TOOLS, SEARCH_TOOLS } from "../names.ts";
 import { namesTool } from "../permissions/rule.ts";
 import { subagentNameFor } from "../plugins.ts";
 import { settingItems } from "../settings/files.ts";
+import { keyWithholding, SESSION_ONLY_TOOLS } from "../subagent-tools.ts";
 import type { Subagent } from "../subagents.ts";
 import { byRule, type Ruling, type Setup, wholeToolRule } from "./ruling.ts";
 import { subagentRuling } from "./tool-rulings.ts";
 
 const READERS = ["Explore", "Plan"];
-const MEMORY_TOOLS = ["Read", "Write", "Edit"];
 
 const absent = (says: string, at?: Ruling["at"]): Ruling => ({ kind: "deny", by: "the tool is not offered", says, at });
 
-/** A pattern in a subagent's list is discarded: the entry stands for the whole tool. */
-const toolOf = (entry: string): string => currentToolName(entry.replace(/\(.*/s, "").trim());
-const lists = (entries: readonly string[], tool: string): boolean =>
-  entries.some((entry) => namesTool(toolOf(entry), tool));
-
 function leftOutOfFile(subagent: Subagent, tool: string): Ruling | undefined {
-  const { name, tools, disallowedTools, fields, markdown, path } = subagent;
-  const at = (key: string): Ruling["at"] => ({ file: path, line: lineOfKey(markdown.frontmatter, key) });
-  if (lists(disallowedTools, tool))
-    return absent(`\`disallowedTools\` takes all of ${tool} from the subagent ${name}.`, at("disallowedTools"));
-  if (!tools || lists(tools, tool) || (fields.memory && MEMORY_TOOLS.includes(tool))) return undefined;
-  return absent(`${tool} is not among the \`tools\` of the subagent ${name}.`, at("tools"));
+  const { name, markdown, path } = subagent;
+  const key = keyWithholding(subagent, tool);
+  if (!key) return undefined;
+  const says =
+    key === "tools"
+      ? `${tool} is not among the \`tools\` of the subagent ${name}.`
+      : `\`disallowedTools\` takes all of ${tool} from the subagent ${name}.`;
+  return absent(says, { file: path, line: lineOfKey(markdown.frontmatter, key) });
 }
 
 function leftOutOfSubagent(setup: Setup, subagent: Subagent | undefined, tool: string): Ruling | undefined {
@@ -33,6 +30,7 @@ function leftOutOfSubagent(setup: Setup, subagent: Subagent | undefined, tool: s
   if (noSubagents) return byRule(noSubagents, "every subagent, so this one never starts");
   const start = subagentRuling(setup, name);
   if (start.kind === "deny") return start;
+  if (SESSION_ONLY_TOOLS.includes(tool)) return absent(`No subagent is offered ${tool}.`);
   if (subagent) return leftOutOfFile(subagent, tool);
   if (!BUILT_IN_SUBAGENTS.includes(name))
     return { ...absent(`No subagent named ${name} is loaded here, so it never starts.`), by: "no such subagent" };

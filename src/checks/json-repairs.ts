@@ -1,5 +1,5 @@
-import type { JsonDocument, JsonPath } from "../../formats/json.ts";
-import type { Repair } from "../check.ts";
+import type { JsonDocument, JsonPath } from "../formats/json.ts";
+import type { Repair } from "./check.ts";
 
 // These work from the offsets of the parsed document, so that a file with a thousand faults is still parsed once.
 
@@ -18,7 +18,7 @@ export function replaceValue(file: JsonFile, path: JsonPath, value: string | num
 }
 
 /** Undefined when the new name is taken, since one of the two values would be lost. */
-export function renameKey(file: JsonFile, path: JsonPath, name: string): Repair[] | undefined {
+export function renameJsonKey(file: JsonFile, path: JsonPath, name: string): Repair[] | undefined {
   const key = file.document.nodeAt(path)?.parent?.children?.[0];
   if (!key || file.document.nodeAt([...path.slice(0, -1), name])) return undefined;
   return edit(file, key.offset, key.offset + key.length, JSON.stringify(name));

@@ -1,7 +1,7 @@
-import { ignoredAmong, trackedFiles } from "../../host/git-facts.ts";
-import { readText } from "../../host/host.ts";
-import { ancestors, isInside, join, relative } from "../../host/paths.ts";
-import type { Project } from "../project.ts";
+import { ignoredAmong, trackedFiles } from "../host/git-facts.ts";
+import { readText } from "../host/host.ts";
+import { ancestors, isInside, join, relative } from "../host/paths.ts";
+import type { Project } from "./project.ts";
 
 const INSTALLED = /(^|\/)(node_modules|\.?venv|vendor)\//;
 

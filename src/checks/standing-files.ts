@@ -1,8 +1,7 @@
-import { shortened } from "../../formats/wording.ts";
-import { memoize } from "../../host/lazy.ts";
-import { directivesIn } from "../../policy/prohibitions.ts";
-import { type InstructionFile, instructionFiles } from "../instruction-files.ts";
-import type { Project } from "../project.ts";
+import { memoize } from "../host/lazy.ts";
+import { directivesIn } from "../policy/prohibitions.ts";
+import { type InstructionFile, instructionFiles } from "./instruction-files.ts";
+import type { Project } from "./project.ts";
 
 /** Files of standing rules, as against skills, subagents and commands, which are about one task. */
 export const standingFiles = memoize((project: Project): readonly InstructionFile[] =>
@@ -20,7 +19,3 @@ export const startingSets = memoize((project: Project): readonly (readonly Instr
 export const startingFiles = (project: Project): InstructionFile[] => [...new Set(startingSets(project).flat())];
 
 export const directivesOf = memoize(({ markdown, path }: InstructionFile) => directivesIn(markdown, path));
-
-const MAX_QUOTE = 100;
-
-export const quoted = (sentence: string): string => `"${shortened(sentence, MAX_QUOTE)}"`;

@@ -1,5 +1,5 @@
-import { join } from "../../host/paths.ts";
-import type { Project } from "../project.ts";
+import { join } from "../host/paths.ts";
+import type { Project } from "./project.ts";
 
 const IN_HOME = [".zshrc", ".bashrc", ".bash_profile", ".gitconfig", ".vimrc", ".tmux.conf"];
 
