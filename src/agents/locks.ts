@@ -39,6 +39,8 @@ interface HookLocks {
   readonly userFile: string;
   /** Absolute, on Linux. Absent where an organisation cannot deploy hooks. */
   readonly managedFile?: string;
+  /** Other files, from the project or from HOME, that can turn its hooks off. */
+  readonly switchedOffIn?: readonly string[];
   register(file: string, commands: HookCommands): readonly Placement[];
 }
 

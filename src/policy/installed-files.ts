@@ -5,3 +5,5 @@ export const GUARD_LAUNCHER = `${GUARD_FOLDER}/guard.sh`;
 export const GUARD_PROGRAM = `${GUARD_FOLDER}/guard.cjs`;
 /** The log, exceptions and caches of this clone. */
 export const LOCAL_FOLDER = `${GUARD_FOLDER}/local`;
+/** Runs the guard on a pull request. */
+export const RULES_WORKFLOW = ".github/workflows/cerrojo.yml";

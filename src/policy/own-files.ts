@@ -2,11 +2,12 @@ import { type Action, textAfter } from "../effects/action.ts";
 import type { FileEffect } from "../effects/effect.ts";
 import { readText } from "../host/host.ts";
 import { isInside, resolve, shortPath } from "../host/paths.ts";
-import { GUARD_FOLDER } from "./installed-files.ts";
+import { GUARD_FOLDER, RULES_WORKFLOW } from "./installed-files.ts";
+import { HOOK_FILES } from "./known-agents.ts";
 import { stateFolder } from "./local-state.ts";
 import { type PathSet, pathSet } from "./path-set.ts";
 import { POLICY_FILE, type Policy } from "./policy.ts";
-import { keepsGuard, REGISTRATION_FILES, startsGuard, switchesHooksOff } from "./registration.ts";
+import { keepsGuard, startsGuard, switchesHooksOff } from "./registration.ts";
 import type { Territory } from "./territory.ts";
 import type { Hit, JudgeContext } from "./verdict.ts";
 
@@ -24,7 +25,7 @@ export function ownFilesJudge(policy: Policy, actions: readonly Action[], territ
   const { fold } = territory;
   const policies = pathSet([`/${POLICY_FILE}`], territory);
   const programs = pathSet(inProjectAndHome([GUARD_FOLDER]), territory);
-  const registrations = pathSet(inProjectAndHome(REGISTRATION_FILES), territory);
+  const registrations = pathSet(inProjectAndHome([...HOOK_FILES, RULES_WORKFLOW]), territory);
   const state = fold(stateFolder(host, policy.root));
   const name = "guard-is-for-people";
 

@@ -1,19 +1,3 @@
-/** The files, from the project or from HOME, in which an agent is told to run the guard, or told not to. */
-export const REGISTRATION_FILES = [
-  ".claude/settings.json",
-  ".claude/settings.local.json",
-  ".codex/hooks.json",
-  ".codex/config.toml",
-  ".gemini/settings.json",
-  ".cursor/hooks.json",
-  ".github/hooks/cerrojo.json",
-  ".github/copilot/settings.json",
-  ".github/copilot/settings.local.json",
-  ".copilot/hooks/cerrojo.json",
-  ".copilot/settings.json",
-  ".github/workflows/cerrojo.yml",
-];
-
 /** Whether a hook's command, or a whole file of settings, starts the guard. */
 export const startsGuard = (text: string): boolean => /\.cerrojo\\?\/guard|cerrojo\W{1,8}guard\b/.test(text);
 

@@ -1,7 +1,6 @@
 import * as v from "valibot";
 import { MAX_PATTERN_LENGTH } from "../formats/gitignore.ts";
-
-export const AGENT_NAMES = ["claude", "codex", "gemini", "copilot", "cursor", "aider"] as const;
+import { AGENT_NAMES } from "./known-agents.ts";
 
 const text = v.pipe(v.string(), v.nonEmpty("is empty."));
 const texts = v.array(text);

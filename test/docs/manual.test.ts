@@ -73,8 +73,8 @@ describe("the commands on the other pages", () => {
   });
 });
 
-test("the generated pages are current", () => {
-  const { status, stderr } = spawnSync(process.execPath, [`${ROOT}/scripts/generate-docs.mjs`, "--check"]);
+test("the generated files are current", () => {
+  const { status, stderr } = spawnSync(process.execPath, [`${ROOT}/scripts/generate.mjs`, "--check"]);
   expect([status, String(stderr)]).toEqual([0, ""]);
 });
 

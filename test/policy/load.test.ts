@@ -2,12 +2,7 @@ import fs from "node:fs";
 import Ajv from "ajv";
 import { parse } from "smol-toml";
 import { expect, test } from "vitest";
-import { agents } from "../../src/agents/all.ts";
-import { protocols } from "../../src/agents/protocols.ts";
-import { policyJsonSchema } from "../../src/policy/json-schema.ts";
 import { loadPolicy, parsePolicy } from "../../src/policy/load.ts";
-import { REGISTRATION_FILES } from "../../src/policy/registration.ts";
-import { AGENT_NAMES } from "../../src/policy/schema.ts";
 import { scratch } from "../support/scratch.ts";
 
 const rule = (fields) => `version = 1\n[[rule]]\nid = "a"\nsay = "No."\n${fields}\n`;
@@ -53,18 +48,9 @@ test("the nearest policy above a folder is found", () => {
   expect(loadPolicy(repo.host(), repo.home)).toBeUndefined();
 });
 
-test("the JSON Schema is current (node scripts/write-schema.mjs), and agrees with the loader", () => {
+test("the JSON Schema agrees with the loader", () => {
   const schema = JSON.parse(fs.readFileSync("schema/cerrojo.schema.json", "utf8"));
-  expect(schema).toEqual(policyJsonSchema());
   const isValid = new Ajv({ strict: false }).compile(schema);
   expect(isValid(parse(MANUAL))).toBe(true);
   expect(isValid(parse(rule('deny = [{ effect = "read", force = true }]')))).toBe(false);
-});
-
-test("the policy knows every agent, and every file that registers the guard", () => {
-  expect(agents.map(({ name }) => name).sort()).toEqual([...AGENT_NAMES].sort());
-  const written = agents.flatMap(({ locks }) => (locks.hooks ? [locks.hooks.file, locks.hooks.userFile] : []));
-  expect(REGISTRATION_FILES).toEqual(
-    expect.arrayContaining([...written, ...protocols.flatMap((one) => one.registration)]),
-  );
 });

@@ -17,6 +17,7 @@ export const copilotLocks: Locks = {
     projectFolder: ".",
     file: ".github/hooks/cerrojo.json",
     userFile: ".copilot/hooks/cerrojo.json",
+    switchedOffIn: [".github/copilot/settings.json", ".github/copilot/settings.local.json", ".copilot/settings.json"],
     register: (file, { tool, stop }) => [
       { kind: "json-key", file, at: ["version"], value: 1 },
       ...handler(file, "preToolUse", tool, TOOL_HOOK_SECONDS),

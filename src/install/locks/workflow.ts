@@ -1,11 +1,11 @@
 import type { Placement } from "../../agents/locks.ts";
 import { type Host, isFolder } from "../../host/host.ts";
 import { join } from "../../host/paths.ts";
+import { RULES_WORKFLOW } from "../../policy/installed-files.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { projectCommands } from "../init/commands.ts";
 import { CI_SCRIPT, ciCommand } from "./launcher.ts";
 
-export const RULES_WORKFLOW = ".github/workflows/cerrojo.yml";
 export const CHECKS_WORKFLOW = ".github/workflows/cerrojo-checks.yml";
 
 const OTHER_CI = [

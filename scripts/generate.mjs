@@ -1,0 +1,36 @@
+// node scripts/generate.mjs [--check]
+// Writes the files that are made from the code. With --check it writes nothing, and fails if one is out of date.
+import fs from "node:fs";
+import path from "node:path";
+import { build } from "esbuild";
+import { bundle } from "./bundle.mjs";
+import { checksPage } from "./generated/checks-page.mjs";
+import { commandsPage } from "./generated/commands-page.mjs";
+import { knownAgentsModule } from "./generated/known-agents.mjs";
+
+const root = path.resolve(import.meta.dirname, "..");
+
+async function exportsOf(name, ...sources) {
+  const outfile = path.join(root, `.cache/${name}.mjs`);
+  const contents = sources.map((file) => `export * from "./src/${file}.ts";`).join("");
+  const stdin = { contents, resolveDir: root };
+  await build({ ...bundle, stdin, format: "esm", packages: "external", minify: false, outfile });
+  return import(outfile);
+}
+
+function keep(file, text) {
+  if (!process.argv.includes("--check")) fs.writeFileSync(path.join(root, file), text);
+  else if (fs.readFileSync(path.join(root, file), "utf8") !== text) {
+    console.error(`${file} is out of date. Run: node scripts/generate.mjs`);
+    process.exitCode = 1;
+  }
+}
+
+// First, since the rest is built with it.
+const { agents } = await exportsOf("agents", "agents/all");
+keep("src/policy/known-agents.ts", knownAgentsModule(agents));
+
+const code = await exportsOf("documented", "checks/all", "cli/command-table", "cli/program", "policy/json-schema");
+keep("schema/cerrojo.schema.json", `${JSON.stringify(code.policyJsonSchema(), null, 2)}\n`);
+keep("docs/checks.md", checksPage(code.checks));
+keep("docs/commands.md", await commandsPage(code.commandTable, code.programFor));
