@@ -1,4 +1,5 @@
-import type { JsonDocument, JsonPath } from "../formats/json.ts";
+import type { JsonDocument } from "../formats/json.ts";
+import type { KeyPath } from "../formats/place.ts";
 import type { Repair } from "./check.ts";
 
 // These work from the offsets of the parsed document, so that a file with a thousand faults is still parsed once.
@@ -12,20 +13,20 @@ const edit = ({ path }: JsonFile, start: number, end: number, text: string): Rep
   { file: path, edits: [{ start, end, text }] },
 ];
 
-export function replaceValue(file: JsonFile, path: JsonPath, value: string | number): Repair[] | undefined {
+export function replaceValue(file: JsonFile, path: KeyPath, value: string | number): Repair[] | undefined {
   const node = file.document.nodeAt(path);
   return node && edit(file, node.offset, node.offset + node.length, JSON.stringify(value));
 }
 
 /** Undefined when the new name is taken, since one of the two values would be lost. */
-export function renameJsonKey(file: JsonFile, path: JsonPath, name: string): Repair[] | undefined {
+export function renameJsonKey(file: JsonFile, path: KeyPath, name: string): Repair[] | undefined {
   const key = file.document.nodeAt(path)?.parent?.children?.[0];
   if (!key || file.document.nodeAt([...path.slice(0, -1), name])) return undefined;
   return edit(file, key.offset, key.offset + key.length, JSON.stringify(name));
 }
 
 /** For an item that is not alone in its list. */
-export function removeItem(file: JsonFile, path: JsonPath): Repair[] | undefined {
+export function removeItem(file: JsonFile, path: KeyPath): Repair[] | undefined {
   const at = (step: number) => file.document.nodeAt([...path.slice(0, -1), Number(path.at(-1)) + step]);
   const [previous, item, next] = [at(-1), at(0), at(1)];
   if (item && next) return edit(file, item.offset, next.offset, "");

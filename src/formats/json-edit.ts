@@ -1,5 +1,6 @@
 import { createScanner, type Node } from "jsonc-parser";
-import { type JsonPath, parseJson } from "./json.ts";
+import { parseJson } from "./json.ts";
+import type { KeyPath } from "./place.ts";
 import { applyTextEdits, lineEnding, type TextEdit } from "./text-edit.ts";
 
 // Each function touches only the characters of the value in question, so removing what was added gives back the same
@@ -51,11 +52,11 @@ function append(text: string, container: Node, value: unknown, key?: string): Te
   return [insert(endOf(last), ","), insert(isInline ? endOf(last) : at, item)];
 }
 
-const nested = (path: JsonPath, value: unknown): unknown =>
+const nested = (path: KeyPath, value: unknown): unknown =>
   path.reduceRight((inner, step) => (typeof step === "number" ? [inner] : { [step]: inner }), value);
 
 /** Sets a value, creating what is missing above it. An index that the list does not have, such as -1, appends. */
-export function setJson(text: string, path: JsonPath, value: unknown): string {
+export function setJson(text: string, path: KeyPath, value: unknown): string {
   const document = read(text);
   for (let depth = path.length; depth >= 0; depth--) {
     const node = document.nodeAt(path.slice(0, depth));
@@ -88,10 +89,10 @@ export function misfitOn(
 }
 
 /** Adds an item to the end of the list at `path`, creating the list if it is missing. */
-export const appendJson = (text: string, path: JsonPath, item: unknown): string => setJson(text, [...path, -1], item);
+export const appendJson = (text: string, path: KeyPath, item: unknown): string => setJson(text, [...path, -1], item);
 
 /** Removes a key or an item. A container that is left with only white space closes up. */
-export function removeJson(text: string, path: JsonPath): string {
+export function removeJson(text: string, path: KeyPath): string {
   const value = read(text).nodeAt(path);
   const node = value?.parent?.type === "property" ? value.parent : value;
   const container = node?.parent;
@@ -112,7 +113,7 @@ export function removeJson(text: string, path: JsonPath): string {
 }
 
 /** Gives a key another name, leaving its value and place alone. */
-export function renameJsonKey(text: string, path: JsonPath, name: string): string {
+export function renameJsonKey(text: string, path: KeyPath, name: string): string {
   const property = read(text).nodeAt(path)?.parent;
   const key = property?.type === "property" ? property.children?.[0] : undefined;
   return key ? applyTextEdits(text, [{ start: key.offset, end: endOf(key), text: JSON.stringify(name) }]) : text;

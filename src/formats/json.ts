@@ -1,11 +1,10 @@
 import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { lazy } from "../host/lazy.ts";
+import type { KeyPath } from "./place.ts";
 import { lineFinder } from "./place.ts";
 import { NOT_UTF8 } from "./wording.ts";
 
 export { isRecord } from "./record.ts";
-
-export type JsonPath = readonly (string | number)[];
 
 export interface JsonDocument {
   readonly text: string;
@@ -14,9 +13,9 @@ export interface JsonDocument {
   /** The first thing that a strict parser rejects, a byte order mark aside. */
   readonly error?: { readonly line: number; readonly cause: string };
   /** The value's node, with its offsets in `text`. */
-  nodeAt(path: JsonPath): Node | undefined;
+  nodeAt(path: KeyPath): Node | undefined;
   /** The line of the key or item, or of the nearest one above it that exists. */
-  lineOf(path: JsonPath): number;
+  lineOf(path: KeyPath): number;
 }
 
 const MAX_DEPTH = 200;
@@ -39,7 +38,7 @@ export const stringsOf = (value: unknown): string[] =>
   Array.isArray(value) ? value.filter((item) => typeof item === "string") : [];
 
 /** What a parsed value holds at `path`. Inherited properties, such as `constructor`, are not found. */
-export const valueAt = (value: unknown, path: JsonPath): unknown =>
+export const valueAt = (value: unknown, path: KeyPath): unknown =>
   path.reduce(
     (inner, key) =>
       typeof inner === "object" && inner !== null && Object.hasOwn(inner, key) ? Reflect.get(inner, key) : undefined,
@@ -96,8 +95,8 @@ export function parseJson(text: string, { comments = false, trailingCommas = fal
     deep === undefined
       ? errors[0] && describe(source, errors[0])
       : { offset: deep, cause: `nesting past ${MAX_DEPTH} levels` };
-  const nodeAt = (path: JsonPath): Node | undefined => path.reduce(child, root);
-  const lineOf = (path: JsonPath): number => {
+  const nodeAt = (path: KeyPath): Node | undefined => path.reduce(child, root);
+  const lineOf = (path: KeyPath): number => {
     const node = nodeAt(path);
     if (!node) return path.length > 0 ? lineOf(path.slice(0, -1)) : 1;
     return lines()((node.parent?.type === "property" ? node.parent : node).offset);

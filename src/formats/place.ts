@@ -4,6 +4,9 @@ export interface Place {
   readonly line: number;
 }
 
+/** The keys and indexes that lead to a value in JSON, TOML or YAML. */
+export type KeyPath = readonly (string | number)[];
+
 export const startOf = (file: string): Place => ({ file, line: 1 });
 
 /** Turns offsets in `text` into line numbers. */

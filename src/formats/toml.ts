@@ -1,16 +1,15 @@
 import { parse, TomlError } from "smol-toml";
 import { lazy } from "../host/lazy.ts";
+import type { KeyPath } from "./place.ts";
 import { lineFinder } from "./place.ts";
 import { NOT_UTF8 } from "./wording.ts";
-
-export type TomlPath = readonly (string | number)[];
 
 export interface TomlDocument {
   /** Empty when there is an error. */
   readonly value: Readonly<Record<string, unknown>>;
   readonly error?: { readonly line: number; readonly cause: string };
   /** The line of the key or item, or of the nearest one above it that exists. */
-  lineOf(path: TomlPath): number;
+  lineOf(path: KeyPath): number;
 }
 
 const STRING = String.raw`"""(?:\\[^]|[^\\])*?"{3,5}|'''[^]*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*'`;
@@ -28,11 +27,11 @@ function offsetsOfKeys(text: string): Map<string, number> {
   const tokens = tomlTokens(text).filter(([token]) => !token.startsWith("#"));
   let next = 0;
   const peek = (): string | undefined => tokens[next]?.[0];
-  const mark = (path: TomlPath): TomlPath => {
+  const mark = (path: KeyPath): KeyPath => {
     if (!offsets.has(path.join("\0"))) offsets.set(path.join("\0"), tokens[next]?.index ?? 0);
     return path;
   };
-  const key = (base: TomlPath, end: string): TomlPath => {
+  const key = (base: KeyPath, end: string): KeyPath => {
     let path = base;
     for (; next < tokens.length && peek() !== end; next++) {
       for (const part of keyParts(peek() ?? "")) {
@@ -43,7 +42,7 @@ function offsetsOfKeys(text: string): Map<string, number> {
     next++;
     return path;
   };
-  const value = (path: TomlPath): void => {
+  const value = (path: KeyPath): void => {
     const close = peek() === "[" ? "]" : peek() === "{" ? "}" : undefined;
     if (!close) {
       while (next < tokens.length && !/^[,\]}\n]/.test(peek() ?? "")) next++;
@@ -56,7 +55,7 @@ function offsetsOfKeys(text: string): Map<string, number> {
     }
     next++;
   };
-  const header = (): TomlPath => {
+  const header = (): KeyPath => {
     next++;
     if (peek() !== "[") return key([], "]");
     next++;
@@ -67,7 +66,7 @@ function offsetsOfKeys(text: string): Map<string, number> {
     next++;
     return table;
   };
-  for (let table: TomlPath = []; next < tokens.length; ) {
+  for (let table: KeyPath = []; next < tokens.length; ) {
     if (peek() === "\n") next++;
     else if (peek() === "[") table = header();
     else value(key(table, "="));
@@ -92,7 +91,7 @@ export function parseToml(text: string): TomlDocument {
   try {
     const value = parse(source);
     const index = lazy(() => ({ offsets: offsetsOfKeys(source), lineAt: lineFinder(source) }));
-    const lineOf = (path: TomlPath): number => {
+    const lineOf = (path: KeyPath): number => {
       if (path.length === 0) return 1;
       const offset = index().offsets.get(path.join("\0"));
       return offset === undefined ? lineOf(path.slice(0, -1)) : index().lineAt(offset);

@@ -1,6 +1,5 @@
 import { CORE_SCHEMA, load, Type, YAMLException } from "js-yaml";
-
-export type YamlPath = readonly (string | number)[];
+import type { KeyPath } from "./place.ts";
 
 export type Yaml =
   | {
@@ -8,7 +7,7 @@ export type Yaml =
       /** The keys of the top mapping, with their offsets. */
       readonly keys: readonly { readonly name: string; readonly start: number }[];
       /** Where the key or item at `path` starts, or the deepest one on the way that exists. */
-      offsetOf(path: YamlPath): number;
+      offsetOf(path: KeyPath): number;
     }
   | { readonly error: string; readonly offset: number };
 
@@ -29,7 +28,7 @@ function childrenOf({ children, value }: Node): readonly Node[] {
   return only && !second && only.value === value ? childrenOf(only) : children;
 }
 
-function offsetIn(node: Node, [step, ...rest]: YamlPath, reached: number): number {
+function offsetIn(node: Node, [step, ...rest]: KeyPath, reached: number): number {
   const children = childrenOf(node);
   if (Array.isArray(node.value)) {
     const item = typeof step === "number" ? children[step] : undefined;

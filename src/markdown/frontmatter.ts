@@ -1,5 +1,6 @@
+import type { KeyPath } from "../formats/place.ts";
 import { lineFinder } from "../formats/place.ts";
-import { parseYaml, type Yaml, type YamlPath, yamlString } from "../formats/yaml.ts";
+import { parseYaml, type Yaml, yamlString } from "../formats/yaml.ts";
 
 export interface FrontmatterKey {
   readonly name: string;
@@ -21,7 +22,7 @@ export interface Frontmatter {
   readonly fields: Readonly<Record<string, unknown>>;
   readonly keys: readonly FrontmatterKey[];
   /** The line of a key or list item, at any depth. */
-  lineOf(path: YamlPath): number;
+  lineOf(path: KeyPath): number;
   /** With `dashes-in-value`, the fields before the dashes still count. */
   readonly problem?: FrontmatterProblem;
   /** With a problem: the keys that the author wrote. */

@@ -1,6 +1,7 @@
 import { type InferOutput, safeParse } from "valibot";
+import type { KeyPath } from "../formats/place.ts";
 import { type Place, startOf } from "../formats/place.ts";
-import { parseToml, type TomlPath } from "../formats/toml.ts";
+import { parseToml } from "../formats/toml.ts";
 import type { Host } from "../host/host.ts";
 import { ancestors, dirname, join } from "../host/paths.ts";
 import { UserError } from "../host/user-error.ts";
@@ -31,7 +32,7 @@ function toRule({ "unless-via": unlessVia, "fails-on": failsOn, ...rule }: Writt
   };
 }
 
-function contradictions(rules: readonly WrittenRule[], at: (path: TomlPath) => Place): PolicyError[] {
+function contradictions(rules: readonly WrittenRule[], at: (path: KeyPath) => Place): PolicyError[] {
   const errors: PolicyError[] = [];
   const seen = new Map<string, number>();
   rules.forEach((rule, index) => {
@@ -55,7 +56,7 @@ export function parsePolicy(text: string, file: string): LoadedPolicy {
     return { errors: [{ at: startOf(file), message: "The policy is larger than the limit of 1 MB." }] };
   const { value, error, lineOf } = parseToml(text);
   if (error) return { errors: [{ at: { file, line: error.line }, message: `This is not TOML: ${error.cause}.` }] };
-  const at = (path: TomlPath): Place => ({ file, line: lineOf(path) });
+  const at = (path: KeyPath): Place => ({ file, line: lineOf(path) });
   const { success, output, issues } = safeParse(policySchema, value, { abortPipeEarly: true });
   const errors = success
     ? contradictions(output.rule ?? [], at)

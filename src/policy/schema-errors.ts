@@ -1,6 +1,6 @@
 import type { BaseIssue } from "valibot";
 import { nearestName } from "../formats/nearest.ts";
-import type { TomlPath } from "../formats/toml.ts";
+import type { KeyPath } from "../formats/place.ts";
 import { policySchema } from "./schema.ts";
 
 /** As much of a valibot schema as it takes to find the names that are valid at a place. */
@@ -39,7 +39,7 @@ function suggest(typed: string, known: readonly string[]): string {
   return nearest ? `Did you mean \`${nearest}\`?` : `Choose from ${known.join(", ")}.`;
 }
 
-function messageOf(issue: BaseIssue<unknown>, path: TomlPath): string {
+function messageOf(issue: BaseIssue<unknown>, path: KeyPath): string {
   const name = `\`${path.findLast((step) => typeof step === "string")}\``;
   const subject = typeof path.at(-1) === "number" ? `An item of ${name}` : name;
   if (issue.kind === "validation") return `${subject} ${issue.message}`;
@@ -57,7 +57,7 @@ function messageOf(issue: BaseIssue<unknown>, path: TomlPath): string {
   return `${subject} must be ${TYPES[issue.type] ?? issue.expected}.`;
 }
 
-export function describeIssue(issue: BaseIssue<unknown>): { path: TomlPath; message: string } {
+export function describeIssue(issue: BaseIssue<unknown>): { path: KeyPath; message: string } {
   const path = (issue.path ?? []).map(({ key }) => key as string | number);
   return { path, message: messageOf(issue, path) };
 }

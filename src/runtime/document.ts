@@ -1,18 +1,18 @@
 import { type GenericSchema, type InferOutput, safeParse } from "valibot";
-import type { JsonPath } from "../formats/json.ts";
+import type { KeyPath } from "../formats/place.ts";
 import { UserError } from "../host/user-error.ts";
 
 interface Parsed {
   readonly value: unknown;
   readonly error?: { readonly line: number; readonly cause: string };
-  lineOf(path: JsonPath): number;
+  lineOf(path: KeyPath): number;
 }
 
 /** A value in the shape of `schema`, or what is wrong with it and where. */
 export function shaped<S extends GenericSchema>(
   schema: S,
   value: unknown,
-): { output: InferOutput<S> } | { problem: string; path: JsonPath } {
+): { output: InferOutput<S> } | { problem: string; path: KeyPath } {
   const { success, output, issues } = safeParse(schema, value, { abortEarly: true });
   if (success) return { output };
   const [{ path: steps = [], expected, received, kind, message }] = issues;

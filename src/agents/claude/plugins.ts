@@ -1,5 +1,5 @@
-import { isRecord, type JsonDocument, type JsonPath, parseJson, stringsOf, valueAt } from "../../formats/json.ts";
-import type { Place } from "../../formats/place.ts";
+import { isRecord, type JsonDocument, parseJson, stringsOf, valueAt } from "../../formats/json.ts";
+import type { KeyPath, Place } from "../../formats/place.ts";
 import { type Host, readText } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
 import { basename, isInside, join, resolve } from "../../host/paths.ts";
@@ -39,7 +39,7 @@ export function readPlugin(session: Session, root: string, scope: Scope, fallbac
   const paths = ["hooks/hooks.json", ...(isRecord(named) ? [MANIFEST] : stringsOf([named].flat()))];
   const files = [...new Set(paths.map((path) => resolve(root, path)))].flatMap((file) => {
     const document = readJson(session.host, file);
-    const placeOf = (path: JsonPath): Place => ({ file, line: document?.lineOf(path) ?? 1 });
+    const placeOf = (path: KeyPath): Place => ({ file, line: document?.lineOf(path) ?? 1 });
     return document ? { value: document.value, placeOf } : [];
   });
   const registered = files.map(({ value, placeOf }) =>

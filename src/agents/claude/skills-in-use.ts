@@ -1,5 +1,5 @@
-import { type JsonPath, parseJson } from "../../formats/json.ts";
-import type { Place } from "../../formats/place.ts";
+import { parseJson } from "../../formats/json.ts";
+import type { KeyPath, Place } from "../../formats/place.ts";
 import { isInside } from "../../host/paths.ts";
 import type { Session } from "../session.ts";
 import { nameList } from "./extension-folders.ts";
@@ -32,7 +32,7 @@ export const skillHandlers = (session: Session): Handler[] =>
     const skill = isInherited ? undefined : skillOrPluginSkill(session, name);
     if (!skill) return [];
     const { path: file, scope, markdown } = skill;
-    const placeOf = (path: JsonPath): Place => ({ file, line: markdown.frontmatter.lineOf(["hooks", ...path]) });
+    const placeOf = (path: KeyPath): Place => ({ file, line: markdown.frontmatter.lineOf(["hooks", ...path]) });
     const pluginRoot = claudePlugins(session).find(({ root }) => isInside(root, file))?.root;
     const source = { kind: "skill", scope, pluginRoot, placeOf } as const;
     const { handlers } = registerHooks(session, markdown.frontmatter.fields.hooks, source);

@@ -1,8 +1,9 @@
-import { isRecord, type JsonPath } from "../../formats/json.ts";
+import { isRecord } from "../../formats/json.ts";
+import type { KeyPath } from "../../formats/place.ts";
 import { readHooks } from "./hooks/config.ts";
 import { misplacedEvents } from "./settings/problems.ts";
 
-function nestedHookList(value: unknown, path: JsonPath): JsonPath[] {
+function nestedHookList(value: unknown, path: KeyPath): KeyPath[] {
   return Object.entries(isRecord(value) ? value : {}).flatMap(([key, inner]) =>
     key === "hooks" && Array.isArray(inner) && inner.length > 0
       ? [[...path, key]]
@@ -11,7 +12,7 @@ function nestedHookList(value: unknown, path: JsonPath): JsonPath[] {
 }
 
 /** Claude Code drops a subagent sooner than run it without a hook that may have been meant to guard it. */
-export function hookFault(fields: Readonly<Record<string, unknown>>): { path: JsonPath; why: string } | undefined {
+export function hookFault(fields: Readonly<Record<string, unknown>>): { path: KeyPath; why: string } | undefined {
   const { hooks } = fields;
   if (hooks && !isRecord(hooks)) return { path: ["hooks"], why: "its `hooks` is not a mapping of events" };
   const malformed = isRecord(hooks) ? readHooks(hooks).problems.find(({ voidsFile }) => voidsFile) : undefined;

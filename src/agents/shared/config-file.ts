@@ -1,5 +1,6 @@
 import { gitignoreMatcher } from "../../formats/gitignore.ts";
-import { isRecord, type JsonPath, parseJson, valueAt } from "../../formats/json.ts";
+import { isRecord, parseJson, valueAt } from "../../formats/json.ts";
+import type { KeyPath } from "../../formats/place.ts";
 import { lineFinder, type Place } from "../../formats/place.ts";
 import { parseToml } from "../../formats/toml.ts";
 import { parseYaml } from "../../formats/yaml.ts";
@@ -12,11 +13,11 @@ import type { Fields } from "./payload.ts";
 interface Parsed {
   readonly value: unknown;
   readonly error?: { readonly line: number; readonly cause: string };
-  lineOf(path: JsonPath): number;
+  lineOf(path: KeyPath): number;
 }
 
 export interface Misreading {
-  readonly path: JsonPath;
+  readonly path: KeyPath;
   readonly message: string;
   readonly fix: string;
   /** The same for those that one change of habit mends. */
@@ -28,7 +29,7 @@ export interface ConfigFormat {
   /** What the client does when the file does not parse. It follows the client's name. */
   readonly ifBroken: string;
   /** Keys that belong elsewhere and do nothing here, each with the sentence that says what to write. */
-  readonly strayKeys?: readonly (readonly [path: JsonPath, instead: string])[];
+  readonly strayKeys?: readonly (readonly [path: KeyPath, instead: string])[];
   /** Values written as for another client, which this one reads otherwise. */
   misreadings?(file: ConfigFile): readonly Misreading[];
 }
@@ -78,16 +79,16 @@ export const filesIn = (host: Host, folder: string | undefined, suffix: string):
     ? []
     : host.list(folder).flatMap(({ name }) => (name.endsWith(suffix) ? join(folder, name) : []));
 
-export const placeIn = (file: ConfigFile, path: JsonPath): Place => ({ file: file.path, line: file.lineOf(path) });
+export const placeIn = (file: ConfigFile, path: KeyPath): Place => ({ file: file.path, line: file.lineOf(path) });
 
 /** The value that wins. Later files override earlier ones. */
-export function setting(files: readonly ConfigFile[], ...path: JsonPath): Setting | undefined {
+export function setting(files: readonly ConfigFile[], ...path: KeyPath): Setting | undefined {
   const file = files.findLast(({ value }) => valueAt(value, path) !== undefined);
   return file && { value: valueAt(file.value, path), at: placeIn(file, path), scope: file.scope };
 }
 
 /** The strings of a list that the files add to, each with its place. */
-export const pooled = (files: readonly ConfigFile[], ...path: JsonPath): { text: string; at: Place }[] =>
+export const pooled = (files: readonly ConfigFile[], ...path: KeyPath): { text: string; at: Place }[] =>
   files.flatMap((file) =>
     [valueAt(file.value, path)]
       .flat()
@@ -95,7 +96,7 @@ export const pooled = (files: readonly ConfigFile[], ...path: JsonPath): { text:
   );
 
 /** The strings of the list that wins. */
-export const winning = (files: readonly ConfigFile[], ...path: JsonPath): { text: string; at: Place }[] =>
+export const winning = (files: readonly ConfigFile[], ...path: KeyPath): { text: string; at: Place }[] =>
   pooled(files.filter(({ value }) => valueAt(value, path) !== undefined).slice(-1), ...path);
 
 export const below = (folder: string | undefined, name: string): string | undefined => folder && join(folder, name);

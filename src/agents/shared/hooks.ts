@@ -1,6 +1,6 @@
 // How clients find, start and read a hook.
-import { isRecord, type JsonPath, valueAt } from "../../formats/json.ts";
-import type { Place } from "../../formats/place.ts";
+import { isRecord, valueAt } from "../../formats/json.ts";
+import type { KeyPath, Place } from "../../formats/place.ts";
 import type { Answer, Hook, HookLaunch, HookOutcome } from "../decision.ts";
 import { type ConfigFile, placeIn } from "./config-file.ts";
 import { type Fields, textOf } from "./payload.ts";
@@ -27,7 +27,7 @@ export interface Handler {
   readonly at: Place;
   readonly file: ConfigFile;
   /** The event, the index of its group, and its own within that. */
-  readonly path: JsonPath;
+  readonly path: KeyPath;
   readonly matcher: string | undefined;
   readonly fields: Fields;
 }
@@ -36,7 +36,7 @@ export const PLACEHOLDER_ID = "00000000-0000-4000-8000-000000000000";
 export const PLACEHOLDER_TIME = "2000-01-01T00:00:00.000Z";
 
 export function handlersOf(file: ConfigFile, event: string): Handler[] {
-  const listAt = (path: JsonPath): [JsonPath, Fields][] => {
+  const listAt = (path: KeyPath): [KeyPath, Fields][] => {
     const list = valueAt(file.value, path);
     return Array.isArray(list) ? list.flatMap((item, index) => (isRecord(item) ? [[[...path, index], item]] : [])) : [];
   };

@@ -1,5 +1,6 @@
-import { isRecord, type JsonDocument, type JsonPath, parseJson, valueAt } from "../../formats/json.ts";
+import { isRecord, type JsonDocument, parseJson, valueAt } from "../../formats/json.ts";
 import { appendJson, misfitOn, removeJson, setJson } from "../../formats/json-edit.ts";
+import type { KeyPath } from "../../formats/place.ts";
 import { GUARD_LAUNCHER } from "../../policy/installed-files.ts";
 import { replaced } from "./marked.ts";
 import { type FileRecord, type JsonEntry, Obstacle, type Settled } from "./record.ts";
@@ -26,9 +27,9 @@ function read(text: string): JsonDocument {
 const isBlank = (text: string): boolean => text.trim() === "";
 const startsGuard = (value: unknown): boolean => JSON.stringify(value)?.includes(GUARD_LAUNCHER) === true;
 
-const valueIn = (text: string, at: JsonPath): unknown => valueAt(read(text).value, at);
+const valueIn = (text: string, at: KeyPath): unknown => valueAt(read(text).value, at);
 
-function itemsAt(text: string, at: JsonPath): unknown[] {
+function itemsAt(text: string, at: KeyPath): unknown[] {
   const list = valueIn(text, at);
   return Array.isArray(list) ? list : [];
 }
@@ -37,7 +38,7 @@ const isThere = (text: string, { kind, at, value }: JsonEntry): boolean =>
   kind === "json-key" ? sameJson(valueIn(text, at), value) : itemsAt(text, at).some((item) => sameJson(item, value));
 
 /** However they were edited, since one that stayed behind would refuse every call. Others' handlers beside them stay. */
-function withoutGuardHandlers(text: string, at: JsonPath): string {
+function withoutGuardHandlers(text: string, at: KeyPath): string {
   return itemsAt(text, at).reduceRight((rest: string, item, index) => {
     if (!startsGuard(item)) return rest;
     const isShared = isRecord(item) && Array.isArray(item.hooks) && !item.hooks.every(startsGuard);
@@ -54,7 +55,7 @@ function without(text: string, entry: JsonEntry): string {
 
 /** Takes out the containers that we made, and reopens those that we found open, once they are empty. */
 function tidied(text: string, { made = [], blank = [] }: Partial<FileRecord>): string {
-  const emptyNode = (now: string, at: JsonPath) => {
+  const emptyNode = (now: string, at: KeyPath) => {
     const node = read(now).nodeAt(at);
     const span = node && { start: node.offset, end: node.offset + node.length };
     return span && /^(\[\s*\]|\{\s*\})$/.test(now.slice(span.start, span.end)) ? span : undefined;

@@ -1,7 +1,7 @@
 import type { Agent, WrittenSettings } from "../../agents/agent.ts";
 import type { Session } from "../../agents/session.ts";
-import { isRecord, type JsonPath } from "../../formats/json.ts";
-import type { Place } from "../../formats/place.ts";
+import { isRecord } from "../../formats/json.ts";
+import type { KeyPath, Place } from "../../formats/place.ts";
 
 /** One thing that a configuration file says: a value, an item of a list, a hook's handler or a server. */
 export interface Setting {
@@ -15,9 +15,9 @@ export interface Setting {
 const SERVER = /^mcp_?servers\.[^.]+$/i;
 const MAX_DEPTH = 8;
 
-function settingsIn(file: WrittenSettings, value: unknown, path: JsonPath): Setting[] {
+function settingsIn(file: WrittenSettings, value: unknown, path: KeyPath): Setting[] {
   const key = path.filter((step) => typeof step === "string").join(".");
-  const one = (said: unknown, inner: JsonPath = []): Setting => {
+  const one = (said: unknown, inner: KeyPath = []): Setting => {
     const line = isRecord(said) && typeof said.line === "number" ? said.line : file.lineOf([...path, ...inner]);
     return { file, key, value: isRecord(said) ? { ...said, line: undefined } : said, at: { file: file.path, line } };
   };

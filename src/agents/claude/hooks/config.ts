@@ -1,4 +1,5 @@
-import { isRecord, type JsonPath } from "../../../formats/json.ts";
+import { isRecord } from "../../../formats/json.ts";
+import type { KeyPath } from "../../../formats/place.ts";
 import { HANDLER_TYPES, HOOK_EVENTS } from "../names.ts";
 import { FLAG, oneOf, type Shape, TEXT, TEXTS } from "../settings/keys.ts";
 
@@ -6,7 +7,7 @@ import { FLAG, oneOf, type Shape, TEXT, TEXTS } from "../settings/keys.ts";
 export interface HandlerConfig {
   readonly event: string;
   /** From the `hooks` value down to the handler: event, index, "hooks", index. */
-  readonly path: JsonPath;
+  readonly path: KeyPath;
   readonly matcher?: string;
   readonly type: string;
   /** The command, or else the URL, prompt or tool. */
@@ -24,7 +25,7 @@ export interface HookProblem {
   readonly kind: "not-an-object" | "unknown-event" | "not-a-list" | "no-handlers" | "bad-matcher" | "bad-handler";
   readonly event?: string;
   /** From the `hooks` value down. */
-  readonly path: JsonPath;
+  readonly path: KeyPath;
   /** A clause. */
   readonly why: string;
   /** In a settings file, it takes the rest of the file with it. */
@@ -64,7 +65,7 @@ function handlerFault(handler: unknown): { key?: string; why: string } | undefin
   return wrong && { key: wrong[0], why: `\`${wrong[0]}\` must be ${wrong[1].expected}` };
 }
 
-function toConfig(raw: Record<string, unknown>, event: string, path: JsonPath, matcher?: string): HandlerConfig {
+function toConfig(raw: Record<string, unknown>, event: string, path: KeyPath, matcher?: string): HandlerConfig {
   const type = String(raw.type);
   return {
     event,
@@ -84,7 +85,7 @@ function toConfig(raw: Record<string, unknown>, event: string, path: JsonPath, m
 /** Reads a `hooks` value, from settings, frontmatter or a plugin. What is malformed gives a problem and no handler. */
 export function readHooks(hooks: unknown): { handlers: HandlerConfig[]; problems: HookProblem[] } {
   const [handlers, problems]: [HandlerConfig[], HookProblem[]] = [[], []];
-  const reject = (kind: HookProblem["kind"], path: JsonPath, why: string): void => {
+  const reject = (kind: HookProblem["kind"], path: KeyPath, why: string): void => {
     const event = path[0] as string | undefined;
     // Handlers under no event at all may have been meant to guard.
     const isEventless = event === undefined || event === "hooks";

@@ -1,5 +1,4 @@
-import type { JsonPath } from "../../../formats/json.ts";
-import type { Place } from "../../../formats/place.ts";
+import type { KeyPath, Place } from "../../../formats/place.ts";
 import { memoize } from "../../../host/lazy.ts";
 import type { Scope } from "../../context.ts";
 import type { Session } from "../../session.ts";
@@ -13,7 +12,7 @@ export interface HookSource {
   readonly kind: "settings" | "subagent" | "skill" | "plugin";
   readonly scope: Scope;
   /** The place of a path that starts at the `hooks` value. */
-  placeOf(path: JsonPath): Place;
+  placeOf(path: KeyPath): Place;
   /** For `settings`. */
   readonly file?: SettingsFile;
   /** For `plugin`: what `CLAUDE_PLUGIN_ROOT` is. */

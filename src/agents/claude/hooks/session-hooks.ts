@@ -1,5 +1,4 @@
-import type { JsonPath } from "../../../formats/json.ts";
-import type { Place } from "../../../formats/place.ts";
+import type { KeyPath, Place } from "../../../formats/place.ts";
 import { memoize } from "../../../host/lazy.ts";
 import type { Session } from "../../session.ts";
 import { claudePlugins, subagentAtWork } from "../plugins.ts";
@@ -11,7 +10,7 @@ function subagentHandlers(session: Session): readonly Handler[] {
   const subagent = subagentAtWork(session);
   if (!subagent) return [];
   const { path: file, markdown, fields, scope } = subagent;
-  const placeOf = (path: JsonPath): Place => ({ file, line: markdown.frontmatter.lineOf(["hooks", ...path]) });
+  const placeOf = (path: KeyPath): Place => ({ file, line: markdown.frontmatter.lineOf(["hooks", ...path]) });
   return registerHooks(session, fields.hooks, { kind: "subagent", scope, placeOf }).handlers;
 }
 

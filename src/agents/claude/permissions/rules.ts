@@ -1,6 +1,5 @@
-import type { JsonPath } from "../../../formats/json.ts";
 import { valueAt } from "../../../formats/json.ts";
-import type { Place } from "../../../formats/place.ts";
+import type { KeyPath, Place } from "../../../formats/place.ts";
 import { memoize } from "../../../host/lazy.ts";
 import type { Answer } from "../../decision.ts";
 import type { Session } from "../../session.ts";
@@ -13,7 +12,7 @@ export interface PermissionRule extends ParsedRule {
   readonly at: Place;
   readonly file: SettingsFile;
   /** Its item in the file's document. */
-  readonly path: JsonPath;
+  readonly path: KeyPath;
   /** Why this session does not use it, however it is written. */
   readonly off?: Suspension;
 }

@@ -1,5 +1,5 @@
-import { isRecord, type JsonDocument, type JsonPath, parseJson, valueAt } from "../../../formats/json.ts";
-import type { Place } from "../../../formats/place.ts";
+import { isRecord, type JsonDocument, parseJson, valueAt } from "../../../formats/json.ts";
+import type { KeyPath, Place } from "../../../formats/place.ts";
 import { memoize } from "../../../host/lazy.ts";
 import { join } from "../../../host/paths.ts";
 import type { Scope } from "../../context.ts";
@@ -70,13 +70,13 @@ export const settingsFiles: (session: Session) => readonly SettingsFile[] = memo
     .flatMap(([scope, path]) => readSettingsFile(session, scope, path) ?? []);
 });
 
-export const placeIn = (file: SettingsFile, path: JsonPath): Place => ({
+export const placeIn = (file: SettingsFile, path: KeyPath): Place => ({
   file: file.path,
   line: file.document.lineOf(path),
 });
 
 /** What each file that counts says for a key, the winner first. */
-export function settingValues(session: Session, path: JsonPath, scopes?: readonly Scope[]): Setting[] {
+export function settingValues(session: Session, path: KeyPath, scopes?: readonly Scope[]): Setting[] {
   return settingsFiles(session).flatMap((file) => {
     const value = valueAt(file.value, path);
     const isRejected = file.problems.some((problem) => problem.path.join(".") === path.join("."));
@@ -85,13 +85,13 @@ export function settingValues(session: Session, path: JsonPath, scopes?: readonl
   });
 }
 
-export const setting = (session: Session, path: JsonPath, scopes?: readonly Scope[]): Setting | undefined =>
+export const setting = (session: Session, path: KeyPath, scopes?: readonly Scope[]): Setting | undefined =>
   settingValues(session, path, scopes)[0];
 
 /** The strings of a list that the client pools from every file. */
 export function settingItems(
   session: Session,
-  path: JsonPath,
+  path: KeyPath,
   scopes?: readonly Scope[],
 ): (Setting & { readonly value: string })[] {
   return settingValues(session, path, scopes).flatMap(({ value, file }) =>

@@ -1,4 +1,5 @@
-import { isRecord, type JsonDocument, type JsonPath, valueAt } from "../../../formats/json.ts";
+import { isRecord, type JsonDocument, valueAt } from "../../../formats/json.ts";
+import type { KeyPath } from "../../../formats/place.ts";
 import { GUARDING_EVENTS, readHooks } from "../hooks/config.ts";
 import { STRICT_KEYS } from "./keys.ts";
 
@@ -6,13 +7,13 @@ import { STRICT_KEYS } from "./keys.ts";
 export interface SettingsProblem {
   readonly kind: "unreadable" | "not-json" | "not-an-object" | "wrong-value" | "malformed-hook" | "misplaced-hook";
   readonly line: number;
-  readonly path: JsonPath;
+  readonly path: KeyPath;
   /** A clause, such as "`model` must be text". */
   readonly why: string;
 }
 
 /** Guarding hooks that stand where the client does not look. */
-export function misplacedEvents(value: unknown, path: JsonPath): JsonPath[] {
+export function misplacedEvents(value: unknown, path: KeyPath): KeyPath[] {
   return Object.entries(isRecord(value) ? value : {}).flatMap(([key, inner]) => {
     if (!GUARDING_EVENTS.includes(key)) return misplacedEvents(inner, [...path, key]);
     return path.join() !== "hooks" && Array.isArray(inner) && inner.length > 0 ? [[...path, key]] : [];
@@ -24,7 +25,7 @@ export function settingsProblems(document: JsonDocument): SettingsProblem[] {
   const { value, error } = document;
   if (document.text.trim() === "") return [];
   if (error) return [{ kind: "not-json", line: error.line, path: [], why: `it has ${error.cause}` }];
-  const problem = (kind: SettingsProblem["kind"], path: JsonPath, why: string): SettingsProblem => ({
+  const problem = (kind: SettingsProblem["kind"], path: KeyPath, why: string): SettingsProblem => ({
     kind,
     line: document.lineOf(path),
     path,
