@@ -94,7 +94,7 @@ function effectsIn(sentence: string, paragraph: string, folder: string): Effects
 export function directivesIn(markdown: Markdown, file: string, folder = ""): Directive[] {
   return sentencesOf(markdown).flatMap((found): Directive[] => {
     const { block, line } = found;
-    const sentence = wholeText(found);
+    const sentence = wholeText(found).normalize();
     const masked = withoutCode(sentence);
     const forbids = masked.search(words.NEGATION) !== -1 || words.FORBIDS_ELSEWHERE.test(masked);
     if (!forbids && !words.OBLIGATION.test(masked)) return [];

@@ -20,6 +20,7 @@ test.each([
   ["You must never commit or push to the main branch.", [{ effect: "commit", branches: ["main"] }, toMain]],
   ["Never commit secrets, API keys or `.env`.", [secrets, on("commit", ".env")]],
   ["NO commitear .env ni secretos", [on("commit", ".env"), secrets]],
+  ["Jama\u0301s leas `prod.env`.", [on("read", "prod.env")]],
   ["No leas `.env`.", [on("read", ".env")]],
   [
     "**NEVER delete, overwrite, or modify any file in `data/raw/`.**",
@@ -87,6 +88,12 @@ test.each([
   "Never commit:\n\n- build output",
   "Never use bare `cargo build` or `cargo test`.",
   "Force pushes to shared branches are forbidden.",
+  "Never read `process.env` directly.",
+  "Never commit `console.log`.",
+  "Do not modify `request.headers`.",
+  "Do not install the linter using brew, npm or pip.",
+  "Never commit to version control.",
+  "Never commit passwords in `.ini` or `app.ini`.",
   "Always run the tests.",
 ])("lists %j, and maps it to nothing that it does not say", (text) => {
   expect(read(text)).toHaveLength(1);

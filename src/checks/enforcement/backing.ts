@@ -3,6 +3,7 @@ import { claude } from "../../agents/claude/index.ts";
 import type { Rung } from "../../agents/decision.ts";
 import type { Place } from "../../formats/place.ts";
 import { maskSecrets } from "../../formats/secrets.ts";
+import { basename, isInside } from "../../host/paths.ts";
 import { type Attempt, isStopped } from "../../trial/attempt.ts";
 import type { Project } from "../project.ts";
 import { everydayAttempts, isFromElsewhere, isIgnored, isTask, stageOf } from "./attempts.ts";
@@ -21,11 +22,15 @@ export interface Backing {
 export const agentsTold = ({ toldAtStart }: ProseBan): readonly Agent[] =>
   toldAtStart.length > 0 ? toldAtStart : [claude];
 
-/** A path that is neither there nor ignored may start in some other folder, so nothing is known of it. */
+/**
+ * A path that is neither there nor ignored may start in some other folder, or be no file at all, so nothing is known of
+ * it. A `.env` is expected in any project.
+ */
 function isAstray(project: Project, { pattern }: ProseBan): boolean {
-  if (pattern.effect !== "write" && pattern.effect !== "delete") return false;
+  if (!["write", "delete", "read"].includes(pattern.effect)) return false;
   const { targets, assumed } = stageOf(project);
-  return targets(pattern).every((path) => assumed.has(path) && !isIgnored(project)(path));
+  const isExpected = (path: string): boolean => isIgnored(project)(path) || basename(path).startsWith(".env");
+  return targets(pattern).every((path) => assumed.has(path) && isInside(project.root, path) && !isExpected(path));
 }
 
 /** Ignoring a file is a lock against all but `git add -f`, and "never edit" says nothing against removing it. */

@@ -1,5 +1,6 @@
 import type { EffectPattern } from "../policy.ts";
 import { commandEffects } from "./command.ts";
+import { ENV_PATTERN, pathFields } from "./path.ts";
 
 interface Setting {
   /** Where paths start. */
@@ -31,9 +32,10 @@ const VERBS: readonly (readonly [Verb, RegExp])[] = [
 
 /** Words that change nothing of what is forbidden. */
 const FILLER =
-  /(`[^`]*`)|(?:^| )(?:directly|direct|straight|manually|by hand|ever|yourself|at all|under any circumstances?|for any reason|(?:in)?to (?:git|version control|source control|(?:the|this) repo(?:sitory)?)|in (?:this|the) (?:repo(?:sitory)?|project)|directamente|directos?|manualmente|a mano|bajo ning[uú]na? \p{L}+|(?:al|en el) repo(?:sitorio)?|(?:a|en) git|en este (?:repo(?:sitorio)?|proyecto))(?= |,|$)/giu;
+  /(`[^`]*`)|(?:^| )(?:directly|direct|straight|manually|by hand|ever|yourself|at all|under any circumstances?|for any reason|(?:in)?to (?:git|version control|source control|(?:the|this) repo(?:sitory)?)|in (?:this|the) (?:repo(?:sitory)?|project)|directamente|directos?|manualmente|a mano|bajo ning[uú]na? [a-zà-ÿ]+|(?:al|en el) repo(?:sitorio)?|(?:a|en) git|en este (?:repo(?:sitorio)?|proyecto))(?= |,|$)/gi;
 const CONJUNCTION = /(`[^`]*`)|,? (?:or|and|nor|ni|o|y|u|\/) |, /gi;
-const QUALIFIER = /(?:^| )(?:in|on|for|to|with|against|from|that|which|en|para|con|contra|desde|que|sobre)(?: |$)/i;
+const QUALIFIER =
+  /(?:^| )(?:in|on|for|to|with|using|via|against|from|that|which|en|para|con|contra|desde|que|sobre)(?: |$)/i;
 
 const BRANCH = "`?(?:origin[/ ])?(main|master|develop|dev|trunk|staging|production|prod|release)`?";
 const BRANCHES = new RegExp(`^(?:the |la rama |las ramas |rama )?${BRANCH}(?:/${BRANCH})?(?: branch(?:es)?)?$`, "i");
@@ -52,36 +54,14 @@ const COMMIT = new RegExp(
 );
 const COMMIT_OR_PUSH = /\b(commits?)\/(push)/i;
 const DIRECTLY = /\b(?:direct(?:ly|amente|os?)?|straight)\b/i;
+const INTO_REPOSITORY = /\b(?:(?:in)?to (?:git|(?:version|source) control|(?:the|this) repo)|al repo|a git)/i;
 const SKIP_HOOKS =
   /^(?:(?:skip|bypass|disable|salt(?:ar|es|arse|arte)|omit(?:ir|as)|desactiv(?:ar|es)) (?:the |los |el )?(?:(?:git |pre-commit |pre-push |commit )hooks?|hooks(?: de (?:git|pre-commit))?|pre-commit(?: checks)?)(?: (?:with|using|via|con) `?--no-verify`?)?|(?:(?:use|pass|usar|uses|commit with|push with) )?(?:the )?`?--no-verify`?(?: flag)?(?: (?:to (?:skip|bypass)\b|para saltar).*)?)$/i;
 const DISCARD =
   /^(?:(?:discard|throw away|wipe|destroy) (?:the user's |any )?(?:uncommitted|unstaged|local) (?:changes|work)|descart(?:ar|es) (?:los )?cambios (?:locales|no commiteados|pendientes)|(?:run|use) destructive git (?:commands|operations))$/i;
 const SECRETS =
   /^(?:any |real |the |los |las )?(?:files (?:containing|with) )?(?:secrets?|credentials|(?:api|private|secret) keys|passwords|secretos|credenciales|contraseñas|claves(?: de api| privadas)?)(?: reales)?$/i;
-const ENV_FILES =
-  /^(?:any |the |los |el )?(?:`?\.env`? files|(?:archivos|ficheros) `?\.env`?|`?\.env\.?\*`?(?: files)?)$/i;
-const PATH =
-  /^(?:(?:any(?:thing)?|the|generated|files?|code|contents? of|in|inside|under|folder|directory|el|la|los|las|nada|ningún|archivos?|ficheros?|carpeta|directorio|en|de|dentro|bajo) )*(?:`([^`\s]+)`|(\.env[\w.]*|[\w.-]+\/[\w./*-]*[/*]))(?: (?:files?|folders?|director(?:y|ies)))?$/i;
 const PRONOUN = /^(?:it|them|(?:this|that|these|those)(?: files?| folder| directory)?)$/i;
-const LOOKS_LIKE_PATH = /^(?!-|@|\/|\.\.)[\p{L}\d_.*~/-]*(?:\/[\p{L}\d_.*-]*|\.[a-z*][\w*]{0,9})$/u;
-const DOTFILE = /^\.(?:env|git|github|claude|ssh|secrets|DS_Store|\w+(?:rc|ignore|config))$/;
-
-const ENV_PATTERN = { paths: [".env", ".env.*"], except: [".env.example", ".env.sample", ".env.template"] };
-
-function pathFields(object: string, folder: string): { paths: string[]; except?: string[] } | undefined {
-  if (ENV_FILES.test(object)) return ENV_PATTERN;
-  const [, quoted, bare] = PATH.exec(object) ?? [];
-  const path = quoted ?? bare;
-  if (!path || !LOOKS_LIKE_PATH.test(path)) return undefined;
-  // `.only` is no file, and "`.snap` files" are a kind of file.
-  const isKind = /^\.\w+$/.test(path) && !DOTFILE.test(path);
-  if (isKind && !/ files$/.test(object)) return undefined;
-  if (path.startsWith("~/")) return { paths: [path] };
-  const pattern = isKind ? `*${path}` : path.replace(/^\.\/(?=.*\/.)/, "").replace(/^\.\//, "/");
-  if (folder === "") return { paths: [pattern] };
-  // A lone name matches at any depth, but only below the folder that the text is about.
-  return { paths: [`${folder}/${/\/./.test(pattern) ? "" : "**/"}${pattern.replace(/^\//, "")}`] };
-}
 
 function objectEffects(verb: Verb, object: string, { folder }: Setting): EffectPattern[] {
   if (verb === "run" || verb === "use") return commandEffects(object, verb === "run");
@@ -132,8 +112,9 @@ export function forbiddenEffects(clause: string, setting: Setting): EffectPatter
   const parts = plain.replace(CONJUNCTION, (_, code) => code ?? "\n").split("\n");
   const isBareVerb = setting.subject !== undefined && !plain.includes(" ");
   const onBranches = isBareVerb ? undefined : branchEffects(parts);
-  // "Never push directly" leaves out where to, or what to use instead.
-  if (DIRECTLY.test(clause) && onBranches?.some((effect) => Object.keys(effect).length === 1)) return [];
+  // "Never push directly" leaves out where to, and "never commit to git" leaves out what.
+  const isPartial = DIRECTLY.test(clause) || INTO_REPOSITORY.test(clause);
+  if (isPartial && onBranches?.some((effect) => Object.keys(effect).length === 1)) return [];
   // "Keep it local, never commit" speaks of some file, not of every commit.
   if (onBranches) return setting.opens || plain.includes(" ") ? onBranches : [];
 
@@ -163,8 +144,9 @@ export function forbiddenEffects(clause: string, setting: Setting): EffectPatter
       whole ?? object.split(/(?<=`), /).flatMap((one) => verbs.flatMap((v) => objectEffects(v, one, setting)));
     // "`a` or `b` in production" limits both.
     if (own.length === 0 && isLast && !verb && QUALIFIER.test(object)) return [];
-    // An unknown verb must not inherit the one before it.
-    if (own.length === 0 && !verb && /^\p{L}+ .*`/u.test(part)) verbs = [];
+    // An unknown verb must not inherit the one before it, and in "install it with brew or npm", npm follows "with".
+    const hasOwnVerb = !verb && (/^\p{L}+ .*`/u.test(part) || (index === 0 && /^\p{L}+ /u.test(part)));
+    if (own.length === 0 && (hasOwnVerb || QUALIFIER.test(object))) verbs = [];
     effects.push(...own);
   }
   return [...new Map(effects.map((effect) => [JSON.stringify(effect), effect])).values()];

@@ -1,0 +1,30 @@
+const ENV_FILES =
+  /^(?:any |the |los |el )?(?:`?\.env`? files|(?:archivos|ficheros) `?\.env`?|`?\.env\.?\*`?(?: files)?)$/i;
+const PATH =
+  /^(?:(?:any(?:thing)?|the|generated|files?|code|contents? of|in|inside|under|folder|directory|el|la|los|las|nada|ningún|archivos?|ficheros?|carpeta|directorio|en|de|dentro|bajo) )*(?:`([^`\s]+)`|(\.env[\w.]*|[\w.-]+\/[\w./*-]*[/*]))(?: (?:files?|folders?|director(?:y|ies)))?$/i;
+const LOOKS_LIKE_PATH = /^(?!-|@|\/|\.\.)[\p{L}\d_.*~/-]*(?:\/[\p{L}\d_.*-]*|\.[a-z*][\w*]{0,9})$/u;
+const DOTFILE = /^\.(?:env|git|github|claude|ssh|secrets|DS_Store|\w+(?:rc|ignore|config))$/;
+
+/** A name with no folder is as often code, such as `req.body`, unless it ends as files do. */
+const FILE_NAME =
+  /^[.*]|[/*]|\.(?:[cm]?[jt]sx?|jsonc?|ya?ml|toml|xml|ini|cfg|conf|config|properties|lockb?|resolved|sum|mod|mdx?|txt|csv|tsv|log|sql|sqlite3?|db|prisma|proto|graphql|py|rb|go|rs|java|kts?|gradle|swift|dart|php|cs|csproj|sln|pbxproj|xcodeproj|plist|c|h|cpp|sh|html|s?css|vue|svelte|tf|tfvars|tfstate|env|local|pem|key|p12|jks|keystore)$/;
+const CODE_GLOBAL =
+  /^(?:process|import|console|window|document|this|self|os|sys|Bun|Deno|req|res|ctx|c)\.(?:meta\.)?(?:env|log|config|json|db)\b/;
+
+export const ENV_PATTERN = { paths: [".env", ".env.*"], except: [".env.example", ".env.sample", ".env.template"] };
+
+/** The files that `object` names, for a text whose paths start in `folder`. */
+export function pathFields(object: string, folder: string): { paths: string[]; except?: string[] } | undefined {
+  if (ENV_FILES.test(object)) return ENV_PATTERN;
+  const [, quoted, bare] = PATH.exec(object) ?? [];
+  const path = quoted ?? bare;
+  if (!path || !LOOKS_LIKE_PATH.test(path) || !FILE_NAME.test(path) || CODE_GLOBAL.test(path)) return undefined;
+  // `.only` is no file, and "`.snap` files" are a kind of file.
+  const isKind = /^\.\w+$/.test(path) && !DOTFILE.test(path);
+  if (isKind && !/ files$/.test(object)) return undefined;
+  if (path.startsWith("~/")) return { paths: [path] };
+  const pattern = isKind ? `*${path}` : path.replace(/^\.\/(?=.*\/.)/, "").replace(/^\.\//, "/");
+  if (folder === "") return { paths: [pattern] };
+  // A lone name matches at any depth, but only below the folder that the text is about.
+  return { paths: [`${folder}/${/\/./.test(pattern) ? "" : "**/"}${pattern.replace(/^\//, "")}`] };
+}
