@@ -66,22 +66,22 @@ test.each([
   expect(findings.map(({ at }) => at.line)).toEqual([3, 3, 3, 7, 8]);
 });
 
-function logsAsked(repo) {
+function historyAsked(repo) {
   const host = repo.host();
   const real = host.repository(repo.root);
-  const logs = [];
+  const asked = [];
   const git = (args, input) => {
-    if (args[0] === "log") logs.push(args);
+    if (/^(?:log|diff-tree|cat-file)$/.test(args[0])) asked.push(args[0]);
     return real.git(args, input);
   };
   const counted = { ...real, git };
   run({ ...host, repository: () => counted }, repo.root);
-  return logs.length;
+  return asked.sort();
 }
 
 test("history is walked once for files and once for tasks, and not at all when nothing is missing", () => {
-  expect(logsAsked(reorganised(NOTES.repeat(20)))).toBe(2);
-  expect(logsAsked(reorganised("The client is `src/db.ts`. Rebase on `origin/main`."))).toBe(0);
+  expect(historyAsked(reorganised(NOTES.repeat(20)))).toEqual(["cat-file", "diff-tree", "log", "log"]);
+  expect(historyAsked(reorganised("The client is `src/db.ts`. Rebase on `origin/main`."))).toEqual([]);
 });
 
 test("a shallow clone reports what the files show, cites no commit and repairs nothing", () => {
@@ -92,6 +92,24 @@ test("a shallow clone reports what the files show, cites no commit and repairs n
   expect(findings.map(({ code }) => code)).toEqual(["broken-link", "missing-task"]);
   expect(findings.filter(({ message, repairs }) => repairs || /moved|deleted|renamed/.test(message))).toEqual([]);
   expect(limits.join()).toContain("shallow");
+});
+
+test.each([
+  ["a folder that the line was written of", [{ "CLAUDE.md": "See `libs/`.", "libs/a.ts": "a" }, {}], "warning"],
+  ["a folder named only after it went", [{ "libs/a.ts": "a" }, { "CLAUDE.md": "See `libs/`." }], "info"],
+  ["a folder that held only data", [{ "CLAUDE.md": "See `libs/`.", "libs/a.db": "a" }, {}], "info"],
+  [
+    "a line that has since moved to AGENTS.md",
+    [
+      { "CLAUDE.md": "See `libs/`.", "libs/a.ts": "a" },
+      { "CLAUDE.md": null, "AGENTS.md": "See `libs/`." },
+    ],
+    "warning",
+  ],
+])("the repository before a removal decides the severity: %s", (_name, [before, after], severity) => {
+  const removed = Object.keys(before).find((name) => name.startsWith("libs/"));
+  const repo = scratch([{ ...before, "main.ts": "" }, { [removed]: null }, { ...after, "main.ts": "later" }]);
+  expect(run(repo.host(), repo.root).findings.map((finding) => finding.severity)).toEqual([severity]);
 });
 
 test("nothing is said of what lies in a submodule", () => {

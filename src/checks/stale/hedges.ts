@@ -71,6 +71,8 @@ const HISTORY =
   /\b(?:change ?log|(?:version|release|revision|change) history|release notes|historial de (?:cambios|versiones))\W*$/i;
 /** A table with such a column has rows about other repositories. */
 const NAMES_REPOSITORIES = /(?:^|\|)[ *]*(?:repo(?:sitor(?:y|io))?|project|proyecto)s?[ *]*(?:\||$)/i;
+/** The name is part of something that somebody might say. */
+const OPEN_QUOTATION = /(?:^|[\s(])["“«](?:[^"”»]*\s)?`$|(?:^|[\s(])["“«][^"”»]*\s$/;
 const MARKED_WRONG = /[❌✗🚫]/u;
 
 const withoutNames = (text: string): string => text.replace(/`[^`]*`|\]\([^)]*\)|[\w.-]{1,80}\/[\w./-]+/g, " ");
@@ -142,6 +144,7 @@ export function hedgesAt(markdown: Markdown, block: Block, offset: number): Read
   const text = block.kind === "row" ? block.text.slice(0, 1000) : (sentence?.text ?? "");
   for (const hedge of hedgesIn(text)) hedges.add(hedge);
   const lead = markdown.text.slice(Math.max(sentence?.start ?? offset, offset - 300), offset);
+  if (OPEN_QUOTATION.test(withoutNames(lead))) hedges.add("example");
   if (NEGATED.test(withoutNames(lead)) || MARKED_WRONG.test(lead)) hedges.add("negated");
   return hedges;
 }

@@ -39,22 +39,27 @@ const FORMS: readonly (readonly [ExtensionKind, RegExp])[] = [
   ["subagent", new RegExp(`subagent_type["'\`]?[=:] ?["'\`]?${NAME}|@agent-${NAME}`, "gd")],
 ];
 
+/** A quick look, which most text fails. */
+const MAY_NAME = /`\/[a-z]|[`*] (?:skill|sub|agent)|(?:kill:?|gente?) [`*]|subagent_type|@agent-/;
+
 function placesFor(kind: ExtensionKind, name: string): string[] {
   if (kind === "subagent") return [`.claude/agents/${name}.md`];
   return [`.claude/skills/${name}/SKILL.md`, `.claude/commands/${name.replaceAll(":", "/")}.md`];
 }
 
 function namedIn(file: InstructionFile): NamedExtension[] {
-  if (!/`\/[a-z]|skill|agent/i.test(file.markdown.text)) return [];
-  return file.markdown.blocks.filter(isProse).flatMap((block) =>
-    FORMS.flatMap(([kind, form]) =>
-      Array.from(block.text.matchAll(form), ({ 1: first, 2: second, indices }) => {
-        const name = first ?? second ?? "";
-        const start = block.start + ((indices?.[1] ?? indices?.[2])?.[0] ?? 0);
-        return { kind, name, file, block, start, definedAt: placesFor(kind, name) };
-      }),
-    ),
-  );
+  if (!MAY_NAME.test(file.markdown.text)) return [];
+  return file.markdown.blocks
+    .filter((block) => isProse(block) && MAY_NAME.test(block.text))
+    .flatMap((block) =>
+      FORMS.flatMap(([kind, form]) =>
+        Array.from(block.text.matchAll(form), ({ 1: first, 2: second, indices }) => {
+          const name = first ?? second ?? "";
+          const start = block.start + ((indices?.[1] ?? indices?.[2])?.[0] ?? 0);
+          return { kind, name, file, block, start, definedAt: placesFor(kind, name) };
+        }),
+      ),
+    );
 }
 
 /** The names that the project defines for Claude Code. */

@@ -31,6 +31,11 @@ export const stalePath = defineCheck({
       "src/db/seed.ts",
       "```\nsrc/\n└── db/\n    ├── pool.ts\n    └── seed.ts\n```",
     ),
+    "an entry of a diagram that starts with the project's name": afterDeleting(
+      "seed.ts",
+      "```\nshop/\n├── src/\n├── docs/\n├── CLAUDE.md\n└── seed.ts\n```",
+    ).map((files) => ({ ...files, "docs/a.md": "" })),
+    "an example that was real": afterDeleting("src/db/seed.ts", "Follow a script such as `src/db/seed.ts`."),
     "written from inside a package": afterDeleting("web/app/lib/old.ts", "See `app/lib/old.ts`.").map((files) => ({
       ...files,
       "web/app/lib/new.ts": "",
@@ -67,13 +72,15 @@ export const stalePath = defineCheck({
       { ".claude/commands/a.md": "Read `package.json` or `requirements.txt`.", "requirements.txt": "x" },
       { "requirements.txt": null },
     ],
-    "a common folder in a borrowed skill": [
-      {
-        ...app,
-        ".claude/skills/a/SKILL.md": "Use `src/hooks/`, `src/markets/`, `src/forms/` and `src/layouts/`.",
-        "src/hooks/a.ts": "x",
-      },
-      { "src/hooks/a.ts": null },
+    "an example written since": [
+      { ...app, "src/db/seed.ts": "old" },
+      { "src/db/seed.ts": null },
+      saying("Name a script such as `src/db/seed.ts`."),
+    ],
+    "in a quotation": saying(`${known}Report it as "see \`src/api/carts.ts\` for the fault".`),
+    "under the label of its folder": [
+      { "CLAUDE.md": "**web/**\n\n- `lib/a.ts`", "lib/a.ts": "old", "web/lib/a.ts": "new" },
+      { "lib/a.ts": null },
     ],
     "a place for notes": saying(`${known}When stuck, stop and document it in \`src/blockers.md\`.`),
     "only if present": afterDeleting("docs/plan.md", "Read `docs/plan.md` if the branch has one."),

@@ -55,7 +55,7 @@ const PINS: ReadonlyMap<string, { file: RegExp; version: RegExp; parts: number }
 
 const NAMES = [...PACKAGES.keys(), ...PINS.keys(), "node.js"].map((name) => name.replace(".", "\\."));
 const STATED = new RegExp(
-  `(?<![\\w/@\`-])(${NAMES.join("|")})\\**(?: SDK)? \\(?v?(\\d{1,2}(?:\\.\\d+){0,2})(?:\\.x)?(\\+| or (?:later|newer|higher|above)| o superior)?(?![\\w%/-]|\\.\\d)`,
+  `(?<![\\w/@\`-])(${NAMES.join("|")})\\**(?: SDK)? \\(?v?(\\d{1,2}(?:\\.\\d+){0,2})(?:\\.x)?(\\+| or (?:later|newer|higher|above)| o superior)?(?![\\w%/-]|[.–]\\d)`,
   "gi",
 );
 /** The sentence is about other versions than the one in use. */
@@ -135,6 +135,7 @@ export const staleVersion = defineCheck({
     "or later": onReact("^19.1.0", "React 18+"),
     "a range that admits it": onReact("^18 || ^19", "React 18"),
     "about that release's ways": onReact("^19.1.0", "Drop the React 18 `forwardRef` wrappers."),
+    "a span of releases": onReact("^19.1.0", "Most answers online are for React 16–18."),
     "about the past": onReact("^19.1.0", "We migrated from React 18."),
     "one package still uses it": {
       ...onReact("^19.1.0", "React 18"),

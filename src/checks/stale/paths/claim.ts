@@ -25,6 +25,7 @@ function respelt(project: Project, { mention: { written, kind, file }, path }: M
 
 function claimOf(project: Project, missing: MissingPath): Claim {
   const { mention, path, removal, now } = missing;
+  const severity = missing.isDoubtful ? "info" : undefined;
   const { file, written, start, kind } = mention;
   const at = { file: file.path, line: file.markdown.lineAt(start) };
   const outcome = OUTCOMES[kind] ?? "so the agent will not find it";
@@ -43,8 +44,7 @@ function claimOf(project: Project, missing: MissingPath): Claim {
       at,
       message,
       cause,
-      // A skill mostly names such a file as one that it keeps, or that another project has.
-      severity: !removal && file.kind === "skill" && kind !== "link" && kind !== "run" ? "info" : undefined,
+      severity,
       fix: removal ? "remove the mention, or name what replaced it." : "correct the path, or remove the mention.",
     };
   }
@@ -57,6 +57,7 @@ function claimOf(project: Project, missing: MissingPath): Claim {
     at,
     message,
     cause,
+    severity,
     fix: isRecorded ? `write \`${text}\`.` : `write \`${text}\`, if that is the one meant.`,
     repairs: isCertain && isInPlace ? [{ file: file.path, edits }] : undefined,
   };

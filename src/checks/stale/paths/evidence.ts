@@ -45,13 +45,9 @@ function isAboutProject(project: Project, file: InstructionFile): boolean {
   return file.kind === "instructions" ? found >= absent : found >= 2 && found >= 2 * absent;
 }
 
-/** Most of its paths were never here, so a folder of it that once was, such as `src/hooks/`, is a coincidence. */
-export function isBorrowed(project: Project, file: InstructionFile, wasHere: (path: string) => boolean): boolean {
-  if (file.kind === "instructions") return false;
-  const telling = locatedIn(project, file).filter(isTelling);
-  const strangers = telling.filter((mention) => !isFound(mention) && !mention.readings.some(wasHere));
-  return strangers.length >= 3 && 2 * strangers.length > telling.length;
-}
+/** It is called for one task, so the pages that it names are often that task's own. */
+export const isPrompt = ({ kind }: InstructionFile): boolean =>
+  kind === "skill" || kind === "command" || kind === "subagent";
 
 function isFollowed({ written, anchored }: Located, hedges: ReadonlySet<Hedge>): boolean {
   const isFilePath = !written.startsWith("/") && (hasExtension(written) || anchored !== undefined);

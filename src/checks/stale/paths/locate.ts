@@ -1,5 +1,6 @@
 import { memoize } from "../../../host/lazy.ts";
 import { dirname, join, relative } from "../../../host/paths.ts";
+import type { Block } from "../../../markdown/blocks.ts";
 import { type InstructionFile, takesImports } from "../../instruction-files.ts";
 import type { Project } from "../../project.ts";
 import { isBelow, nameOf, parentOf, type Tree, treeOf } from "../tree.ts";
@@ -69,6 +70,25 @@ function locate(tree: Tree, file: InstructionFile, homes: readonly string[], men
   return { ...found, readings: [...readings, ...inPackages], exists, anchored, tails: own };
 }
 
+/** A diagram often starts with the project's name, which is no folder in it. What stands right under the name tells. */
+function fromTitles(tree: Tree, located: readonly Located[], base: string): Located[] {
+  const titleOf = ({ written }: Located): string => written.slice(0, written.indexOf("/") + 1);
+  const entriesOf = memoize((_: Block) => memoize((_title: string): Located[] => []));
+  const drawn = located.filter((one) => one.kind === "drawn" && one.anchored === undefined && !one.exists);
+  for (const one of drawn) entriesOf(one.block)(titleOf(one)).push(one);
+  const standsForBase = memoize((entries: readonly Located[]): boolean => {
+    const names = new Set(entries.flatMap(({ written }) => written.split("/")[1] || []));
+    const found = [...names].filter((name) => tree.has(join(base, name))).length;
+    return found >= 3 && 2 * found > names.size;
+  });
+  const titled = new Set(drawn.filter((one) => standsForBase(entriesOf(one.block)(titleOf(one)))));
+  return located.map((one) => {
+    if (!titled.has(one)) return one;
+    const again = locate(tree, one.file, [base], { ...one, written: one.written.slice(titleOf(one).length) });
+    return { ...again, written: one.written, anchored: again.readings[0] };
+  });
+}
+
 export const locatedIn = (project: Project, file: InstructionFile): readonly Located[] => locator(project)(file);
 
 const locator = memoize((project: Project) =>
@@ -80,10 +100,12 @@ const locator = memoize((project: Project) =>
     // Imports have a check of their own.
     const isImport = ({ start }: Mention): boolean => file.markdown.text[start - 1] === "@" && takesImports(file);
     const mentions = mentionsIn(file.markdown).filter((mention) => !isImport(mention));
-    return mentions.map((mention) => {
+    const tree = treeOf(project);
+    const located = mentions.map((mention) => {
       const homes = mention.kind === "link" || (isNested && !own?.startsWith(".")) ? [own, base, ""] : [base, "", own];
       const all = [...homes, linked, parentOf(own ?? "")].filter((home) => home !== undefined);
-      return locate(treeOf(project), file, [...new Set(all)], mention);
+      return locate(tree, file, [...new Set(all)], mention);
     });
+    return fromTitles(tree, located, base ?? "");
   }),
 );

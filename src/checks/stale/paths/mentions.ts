@@ -1,7 +1,7 @@
 import { memoize } from "../../../host/lazy.ts";
 import type { Block } from "../../../markdown/blocks.ts";
 import type { Markdown } from "../../../markdown/markdown.ts";
-import { isProse } from "../../../markdown/sentences.ts";
+import { groupOf, isProse } from "../../../markdown/sentences.ts";
 import { type WrittenCommand, writtenCommands } from "../written-commands.ts";
 import { drawnPaths } from "./drawn-tree.ts";
 
@@ -20,7 +20,7 @@ export interface Mention {
   readonly cut?: "wildcard" | "stand-in";
   readonly start: number;
   readonly block: Block;
-  /** The operands of earlier `cd` commands. */
+  /** The operands of earlier `cd` commands, or the folder that labels its list. */
   readonly after: readonly string[];
 }
 
@@ -38,6 +38,7 @@ const STARTS_ITSELF = /^\.\.?\/|\/.*\.(?:sh|bash|ps1|bat)$|(?:^|\/)(?:scripts|bi
 const LAUNCHER = /^(?:npx|bunx|pnpm|uv|poetry|exec|run|sudo|time)$/;
 const MAKES_OPERANDS = /^(?:mkdir|touch|tee|cp|mv|rm|ln|test|\[)$/;
 const RUNS_ELSEWHERE = /^(?:docker|docker-compose|ssh|scp|kubectl|curl|gh|echo|printf)$/;
+const FOLDER_LABEL = /^[*`]{0,3}(\w[\w./-]{0,200}\/)[*`:]{0,4}$/;
 
 type Found = Pick<Mention, "kind" | "start" | "block"> & { readonly text: string; readonly after?: readonly string[] };
 
@@ -80,6 +81,17 @@ function inProse(block: Block): Found[] {
     .map(({ 0: text, index }) => ({ kind: "prose", text, start: block.start + index, block }));
 }
 
+/** For the entries of a list or table under a label such as `**web/**`: that folder, as if a `cd` had entered it. */
+function labelledFolders({ blocks }: Markdown): (block: Block) => readonly string[] | undefined {
+  const folders = new Map<object, readonly string[]>();
+  blocks.forEach((label, index) => {
+    const folder = label.item ? undefined : FOLDER_LABEL.exec(label.text)?.[1];
+    const next = blocks[index + 1];
+    if (folder && next && (next.item || next.kind === "row")) folders.set(groupOf(next), [folder]);
+  });
+  return (block) => (block.kind === "code" ? undefined : folders.get(groupOf(block)));
+}
+
 export const mentionsIn = memoize((markdown: Markdown): readonly Mention[] => {
   const links = markdown.links.filter(({ target }) => !/^(?:[a-z][a-z\d+.-]*:|#|~)/i.test(target));
   // The text of a link names its target, whatever folder it is written from.
@@ -98,5 +110,6 @@ export const mentionsIn = memoize((markdown: Markdown): readonly Mention[] => {
       isProse(block) ? inProse(block) : drawnPaths(block).map((drawn): Found => ({ kind: "drawn", block, ...drawn })),
     ),
   ];
-  return found.flatMap(mention);
+  const folderOver = labelledFolders(markdown);
+  return found.flatMap((one) => mention({ ...one, after: folderOver(one.block) ?? one.after }));
 });

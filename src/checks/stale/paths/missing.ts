@@ -1,12 +1,12 @@
 import type { Removal } from "../../../host/history.ts";
 import { memoize } from "../../../host/lazy.ts";
-import type { InstructionFile } from "../../instruction-files.ts";
 import type { Project } from "../../project.ts";
 import type { Hedge } from "../hedges.ts";
 import { projectRemovals } from "../removals.ts";
 import { parentOf, type Tree, treeOf } from "../tree.ts";
-import { isBorrowed, reliedOn } from "./evidence.ts";
-import { type Located, locatedIn } from "./locate.ts";
+import { type BeforeRemoval, beforeRemoval, type Removed } from "./before-removal.ts";
+import { isPrompt, reliedOn } from "./evidence.ts";
+import type { Located } from "./locate.ts";
 import { hasExtension } from "./mentions.ts";
 import { lookalikeOf, successorOf } from "./successor.ts";
 import { absentPaths, hedgesOf, likeliest, suspectPaths } from "./suspects.ts";
@@ -19,65 +19,93 @@ export interface MissingPath {
   readonly removal?: Removal;
   /** Where it is now, or most likely is. */
   readonly now?: string;
+  /** Evidence of this kind is wrong too often for a warning. */
+  readonly isDoubtful: boolean;
+}
+
+/** What the instructions have the agent make, so that it comes and goes by design. */
+interface AgentsWork {
+  makersOf(path: string): readonly Located[];
+  /** The folder of a name with a stand-in, as in `specs/<slug>.md`. */
+  isFilled(path: string): boolean;
 }
 
 const MAKES_NEXT =
   /\b(?:creat\w+|genera\w*|crea(?:r|d[oa]s?)?|writes?|saves?|output|escrib(?:e|ir)|guardar?)\b[^\n.`]*`?$/i;
-/** These excuse a path that was deleted, but not one that has moved. */
-const EXCUSES_DELETED: readonly Hedge[] = ["optional", "example", "created"];
+const EXCUSES: readonly Hedge[] = ["optional", "example", "created"];
 
-/** Paths that some instruction has the agent make or fill, so that they come and go by design. */
-function madeByAgent(absent: readonly Located[]): ReadonlySet<string> {
+function agentsWork(absent: readonly Located[]): AgentsWork {
   const isMade = ({ kind, file, start }: Located): boolean =>
     kind === "made" || (kind !== "run" && MAKES_NEXT.test(file.markdown.text.slice(Math.max(0, start - 60), start)));
-  return new Set(absent.filter(isMade).flatMap(({ readings }) => readings));
+  const makers = memoize((_: string): Located[] => []);
+  for (const mention of absent.filter(isMade)) for (const path of mention.readings) makers(path).push(mention);
+  const filled = new Set(absent.filter(({ cut }) => cut === "stand-in").flatMap(({ readings }) => readings));
+  return { makersOf: makers, isFilled: (path) => filled.has(path) };
 }
 
-function byHistory(tree: Tree, mention: Located, path: string, removal: Removal, isMade: boolean): MissingPath[] {
+function comesAndGoes(work: AgentsWork, { mention: { file }, path, removal: { repeated } }: Removed): boolean {
+  if (work.isFilled(path) && (repeated || file.kind === "command")) return true;
+  return work.makersOf(path).some((maker) => maker.file === file || repeated || path.endsWith(".md"));
+}
+
+/** A path that ends a tracked one is written from inside a package, unless it moved into a folder that the text never names. */
+function readsFromPackage({ tails, kind, written, file }: Located, movedTo: string | undefined): boolean {
+  if (tails.length === 0 || kind === "link") return false;
+  if (movedTo === undefined || !tails.includes(movedTo) || !/\/./.test(written)) return true;
+  const into = movedTo.slice(0, -written.replace(/\/$/, "").length);
+  return into === "" || file.markdown.text.includes(into);
+}
+
+function byHistory(tree: Tree, work: AgentsWork, before: BeforeRemoval, removed: Removed): MissingPath[] {
+  const { mention, path, removal } = removed;
   const now = successorOf(tree, path, removal);
-  const hedges = hedgesOf(mention);
   const hasMoved = now !== undefined && removal.movedTo !== undefined;
-  if (!hasMoved && (isMade || EXCUSES_DELETED.some((hedge) => hedges.has(hedge)))) return [];
-  if (mention.tails.length > 0 && mention.kind !== "link") {
-    // It reads as a path inside a package, unless the text never speaks of the folder that it has moved into.
-    const into = now?.slice(0, -mention.written.replace(/\/$/, "").length);
-    if (!hasMoved || !mention.tails.includes(now) || !/\/./.test(mention.written)) return [];
-    if (!into || mention.file.markdown.text.includes(into)) return [];
-  }
-  return [{ mention, path, removal, now }];
+  const hedges = hedgesOf(mention);
+  if (!hasMoved && (hedges.has("optional") || comesAndGoes(work, removed))) return [];
+  const hadLine = before.hadLine(removed);
+  if (readsFromPackage(mention, hasMoved && hadLine ? now : undefined)) return [];
+  const isUnmistakable = hadLine && (hasMoved || hasExtension(path));
+  if (!isUnmistakable && EXCUSES.some((hedge) => hedges.has(hedge))) return [];
+  const isWorkingPage = removal.repeated && path.endsWith(".md") && isPrompt(mention.file);
+  // A line that came later may mean any project's `libs/`, or be telling that this one has none.
+  const isDoubtful = isWorkingPage || (hadLine ? before.heldOnlyData(removed) : !hasExtension(path));
+  return [{ ...removed, now, isDoubtful: isDoubtful && !hasMoved && mention.kind !== "link" }];
+}
+
+function withoutHistory(project: Project, work: AgentsWork, mention: Located): MissingPath[] {
+  const { cut, readings, file, kind } = mention;
+  if (cut || readings.some((path) => work.makersOf(path).length > 0 || work.isFilled(path))) return [];
+  const now = lookalikeOf(treeOf(project), mention);
+  if (!reliedOn(project, mention, hedgesOf(mention), now !== undefined)) return [];
+  // A skill mostly names such a file as one that it keeps, or that another project has.
+  const isDoubtful = now === undefined && file.kind === "skill" && kind !== "link" && kind !== "run";
+  return [{ mention, path: likeliest(mention), now, isDoubtful }];
+}
+
+/** What a diagram draws inside a missing folder is part of the same mistake. */
+function outermost(missing: readonly MissingPath[]): MissingPath[] {
+  const keyOf = ({ mention }: MissingPath, path: string): string =>
+    `${mention.file.path} ${mention.block.start} ${path}`;
+  const drawn = new Set(missing.filter(({ isDoubtful }) => !isDoubtful).map((one) => keyOf(one, one.path)));
+  return missing.filter((one) => one.mention.kind !== "drawn" || !drawn.has(keyOf(one, parentOf(one.path))));
 }
 
 export const missingPaths: (project: Project) => readonly MissingPath[] = memoize((project: Project) => {
-  const tree = treeOf(project);
-  const absent = absentPaths(project);
-  const made = madeByAgent(absent);
-  const madeIn = memoize((file: InstructionFile) =>
-    madeByAgent(locatedIn(project, file).filter(({ exists }) => !exists)),
-  );
-  const filled = new Set(absent.filter(({ cut }) => cut === "stand-in").flatMap(({ readings }) => readings));
+  const suspects = suspectPaths(project);
+  if (suspects.length === 0) return [];
   const removals = projectRemovals(project);
-  const borrowed = memoize((file: InstructionFile) => isBorrowed(project, file, (path) => removals.has(path)));
-
-  const missing = suspectPaths(project).flatMap((mention): MissingPath[] => {
-    const isMade = mention.readings.some((path) => made.has(path));
-    const removed = mention.readings.find((path) => removals.has(path));
-    const removal = removals.get(removed ?? "");
-    if (removed && removal) {
-      if (!hasExtension(removed) && borrowed(mention.file)) return [];
-      const isWorkFolder = filled.has(removed) && (removal.repeated || mention.file.kind === "command");
-      const comesAndGoes =
-        madeIn(mention.file).has(removed) || isWorkFolder || (isMade && (removal.repeated || removed.endsWith(".md")));
-      return byHistory(tree, mention, removed, removal, comesAndGoes);
-    }
-    if (isMade || mention.cut || mention.readings.some((path) => filled.has(path))) return [];
-    const path = likeliest(mention);
-    const now = lookalikeOf(tree, mention);
-    const isRelied = reliedOn(project, mention, hedgesOf(mention), now !== undefined);
-    return isRelied ? [{ mention, path, now }] : [];
-  });
-  // What a diagram draws inside a missing folder is part of the same mistake.
-  const keyOf = ({ mention }: MissingPath, path: string): string =>
-    `${mention.file.path} ${mention.block.start} ${path}`;
-  const drawn = new Set(missing.map((one) => keyOf(one, one.path)));
-  return missing.filter((one) => one.mention.kind !== "drawn" || !drawn.has(keyOf(one, parentOf(one.path))));
+  const removed = new Map<Located, Removed>();
+  for (const mention of suspects) {
+    const path = mention.readings.find((reading) => removals.has(reading)) ?? "";
+    const removal = removals.get(path);
+    if (removal) removed.set(mention, { mention, path, removal });
+  }
+  const before = beforeRemoval(project, [...removed.values()]);
+  const work = agentsWork(absentPaths(project));
+  return outermost(
+    suspects.flatMap((mention) => {
+      const known = removed.get(mention);
+      return known ? byHistory(treeOf(project), work, before, known) : withoutHistory(project, work, mention);
+    }),
+  );
 });

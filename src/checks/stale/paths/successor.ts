@@ -28,7 +28,10 @@ export function successorOf(tree: Tree, path: string, { movedTo }: Removal): str
 /** The same folder holds it with another extension, or in another letter case. */
 function twinOf(tree: Tree, path: string): string | undefined {
   const bare = (other: string): string => (hasExtension(path) ? other.replace(/\.\w+$/, "") : other).toLowerCase();
-  return only(tree.withStemOf(path).filter((real) => bare(real) === bare(path)));
+  // A module may grow into a folder of its name; a page beside such a folder is something else.
+  const isAlike = (real: string): boolean =>
+    bare(real) === bare(path) && !(path.endsWith(".md") && tree.isFolder(real));
+  return only(tree.withStemOf(path).filter(isAlike));
 }
 
 /** What a path that history does not know was probably meant to be. */
