@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useErrorBoundary, useState } from "preact/hooks";
 import { basename } from "../../host/paths.ts";
+import { UserError } from "../../host/user-error.ts";
 import type { World } from "../snapshot/world.ts";
 import { ContextView } from "./context/view.tsx";
 import { FindingsView } from "./findings.tsx";
@@ -33,7 +34,9 @@ function Guarded({ children }: { readonly children: ComponentChildren }): VNode 
   if (!error) return <>{children}</>;
   return (
     <p class="notice" role="alert">
-      This view failed, which is a fault in cerrojo: {String(error)}. Reload the page to start again.
+      {error instanceof UserError
+        ? error.message
+        : `This view failed, which is a fault in cerrojo (${error}). Reload the page to start again.`}
     </p>
   );
 }

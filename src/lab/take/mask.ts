@@ -6,7 +6,7 @@ import { applyTextEdits, type TextEdit } from "../../formats/text-edit.ts";
 import { basename } from "../../host/paths.ts";
 
 const SECRET_WORD = "(?:key|token|secret|passw(?:or)?d|pass|credentials?|auth(?:orization)?)";
-const NAMES_A_SECRET = new RegExp(`${SECRET_WORD}["']?\\s*[:=]\\s*$|-${SECRET_WORD}["']\\s*,\\s*$`, "i");
+const NAMES_A_SECRET = new RegExp(`${SECRET_WORD}["']?\\s*[:=]\\s*$|["'][\\w-]*-${SECRET_WORD}["']\\s*,\\s*$`, "i");
 const BARE_VALUE = new RegExp(`(${SECRET_WORD}[ \\t]*[:=][ \\t]*)(?!true|false|[$\\s"'[{])\\S+`, "gi");
 const QUOTED = /"(?:\\.|[^"\\\n])*"|'[^'\n]*'|((?:^|\s)(?:#|\/\/).*)/g;
 const HARMLESS_VALUE = /^(\d{0,8}|true|false|(Bearer )?\$\{?[\w:]+\}?)$/;
@@ -28,7 +28,8 @@ function withMaskedStrings(text: string, namesCount: boolean): string {
     if (comment) return maskNamedValues(comment).replace(BARE_VALUE, `$1${MASK}`);
     const decoded = parseJson(literal).value;
     const value = typeof decoded === "string" ? decoded : literal.slice(1, -1);
-    const isNamed = namesCount && NAMES_A_SECRET.test(text.slice(Math.max(0, at - 60), at));
+    const isKey = /^[ \t]*:/.test(text.slice(at + literal.length, at + literal.length + 8));
+    const isNamed = namesCount && !isKey && NAMES_A_SECRET.test(text.slice(Math.max(0, at - 60), at));
     const masked = isNamed && !HARMLESS_VALUE.test(value) ? MASK : maskNamedValues(value);
     return masked === value ? literal : JSON.stringify(masked);
   });
@@ -61,11 +62,13 @@ const HANDED_IN_YAML = new RegExp(
   "gim",
 );
 
+const COMPUTED_IN_YAML = /^(?:[a-z]+\/)?\$\{/;
+
 /** The values below a key such as `env` or `api-key`. */
 const withoutHandedYaml = (yaml: string): string =>
   yaml.replace(HANDED_IN_YAML, (block, _indent, below: string) => {
     const kept = below.replace(/^([ \t]*(?:[\w-]+:|-)[ \t]+)(.+)/gm, (line, start: string, value: string) =>
-      HARMLESS_VALUE.test(value) || value.startsWith("${") ? line : `${start}"${MASK}"`,
+      HARMLESS_VALUE.test(value) || COMPUTED_IN_YAML.test(value) ? line : `${start}"${MASK}"`,
     );
     return block.slice(0, -below.length) + kept;
   });
