@@ -12,7 +12,7 @@ import type { Choices } from "./files/record.ts";
 import { gitHookNotices, gitHookPlacements } from "./locks/git-hooks.ts";
 import { instructionNotices, instructionPlacements } from "./locks/instructions.ts";
 import { ciCommand, committedPlacements, type GuardFiles, guardPlacements, hookCommand } from "./locks/launcher.ts";
-import { usesOtherCi, workflowPlacements } from "./locks/workflow.ts";
+import { usesOtherCi, workflowNotices, workflowPlacements } from "./locks/workflow.ts";
 import { agentNotices, ignoredNotices, sandboxNotices } from "./notices.ts";
 import { combined, editsOf, noticesOnly, type Plan } from "./plan.ts";
 import { reconcile } from "./reconcile.ts";
@@ -75,6 +75,7 @@ export function planSync(host: Host, policy: Policy, guard: GuardFiles, given: C
   const agents = lockedAgents(bare, policy);
   const isTop = host.repository(root)?.root === root;
   const hasWorkflow = isTop && (choices.workflow ?? !usesOtherCi(bare, root));
+  const workflows = hasWorkflow ? workflowPlacements(bare, policy) : [];
   const gitHooks = gitHookPlacements(host, root);
   const placements = [
     ...guardPlacements(guard),
@@ -82,7 +83,7 @@ export function planSync(host: Host, policy: Policy, guard: GuardFiles, given: C
     ...instructionPlacements(bare, policy, agents),
     ...agents.flatMap((agent) => agentPlacements(bare, agent, policy, choices)),
     ...gitHooks.project,
-    ...(hasWorkflow ? workflowPlacements(bare, policy) : []),
+    ...workflows,
     ...formatterPlacements(bare, root),
   ];
   const plan = combined(
@@ -94,9 +95,10 @@ export function planSync(host: Host, policy: Policy, guard: GuardFiles, given: C
   const isNew = (file?: string): boolean =>
     !isFile(host, project.recordFile) ||
     (file !== undefined && !project.record?.files[relative(root, after.realPath(join(root, file)) ?? file)]);
-  const inCi = hasWorkflow
-    ? "On GitHub, make the check `cerrojo` required for merging."
-    : `In CI, with the full history, run: ${ciCommand("origin/main")}`;
+  const isCiNew = (file?: string): boolean => given.workflow !== undefined || isNew(file);
+  const ciSteps = hasWorkflow
+    ? workflowNotices(workflows.map(({ file }) => file).filter(isCiNew))
+    : [{ level: "step" as const, text: `In CI, with the full history, run: ${ciCommand("origin/main")}` }];
   return combined(
     plan,
     noticesOnly([
@@ -105,9 +107,7 @@ export function planSync(host: Host, policy: Policy, guard: GuardFiles, given: C
       ...agents.filter(({ locks }) => isNew(locks.hooks?.file)).flatMap(agentNotices),
       ...(given.sandbox ? sandboxNotices(agents) : []),
       ...(editsOf(plan).length > 0 ? instructionNotices(after, policy, agents) : []),
-      ...(host.repository(root) && (given.workflow !== undefined || isNew())
-        ? [{ level: "step" as const, text: inCi }]
-        : []),
+      ...(hasWorkflow || (host.repository(root) && isCiNew()) ? ciSteps : []),
     ]),
   );
 }

@@ -1,9 +1,11 @@
+import { listed } from "../../formats/wording.ts";
 import type { Placement } from "../../agents/locks.ts";
 import { type Host, isFolder } from "../../host/host.ts";
-import { join } from "../../host/paths.ts";
 import { RULES_WORKFLOW } from "../../policy/installed-files.ts";
+import { basename, join } from "../../host/paths.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { projectCommands } from "../init/commands.ts";
+import type { Notice } from "../plan.ts";
 import { CI_SCRIPT, ciCommand } from "./launcher.ts";
 
 export const CHECKS_WORKFLOW = ".github/workflows/cerrojo-checks.yml";
@@ -66,4 +68,11 @@ export function workflowPlacements(host: Host, { root, rules }: Policy): Placeme
     ...placements,
     { kind: "file", file: CHECKS_WORKFLOW, text: workflow("cerrojo-checks", why, "pull_request", steps) },
   ];
+}
+
+/** A job that fails stops no merge until a person requires it. Each of these files has one job, of its own name. */
+export function workflowNotices(files: readonly string[]): Notice[] {
+  const jobs = files.map((file) => `\`${basename(file, ".yml")}\``);
+  const text = `On GitHub, make the ${jobs.length > 1 ? "checks" : "check"} ${listed(jobs)} required for merging.`;
+  return jobs.length > 0 ? [{ level: "step", text }] : [];
 }
