@@ -1,14 +1,13 @@
 import fs from "node:fs";
 import os from "node:os";
 import process from "node:process";
-import type { HookLaunch, HookOutcome } from "../agents/decision.ts";
+import type { HookLaunch } from "../agents/decision.ts";
 import { basename, isInside, join, resolve } from "../host/paths.ts";
-import { runHook } from "./run-hook.ts";
+import { type ProcessRun, runProcess } from "./run-process.ts";
 import { programFolders, sandboxed } from "./sandbox.ts";
 import type { Scratch } from "./scratch.ts";
 
-export interface ScratchRun extends HookOutcome {
-  readonly flooded?: boolean;
+export interface ScratchRun extends ProcessRun {
   /** It failed for want of something that it has in real use, so its outcome says nothing. This follows "needs". */
   readonly lacks?: string;
 }
@@ -70,7 +69,7 @@ export async function runInScratch(scratch: Scratch, launch: HookLaunch, options
   const PATH = without ? folderWithout(without, folders, scratch) : folders.join(":");
   const own = { ...launch, env: { PATH, LANG: "C.UTF-8", ...launch.env, ...scratch.env } };
   const sandbox = { ...scratch.sandbox, readable: [...(scratch.sandbox.readable ?? []), ...shared] };
-  const run = await runHook(unconfined ? own : sandboxed(own, sandbox), { env: {} });
+  const run = await runProcess(unconfined ? own : sandboxed(own, sandbox), { env: {} });
   if (run.flooded) return run;
   const printed = run.stderr.slice(0, 4096) + run.stdout.slice(-4096);
   return {

@@ -1,14 +1,17 @@
-import { spawnSync } from "node:child_process";
 import fs from "node:fs";
-import os from "node:os";
 import process from "node:process";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import type { FileEdit } from "../host/file-edit.ts";
 import { currentBranch, gitConfig } from "../host/git-facts.ts";
 import { type Host, isFolder, type Repository } from "../host/host.ts";
 import { runGit } from "../host/machine/git-process.ts";
+import { applyEdits } from "../host/machine/write.ts";
 import { basename, dirname, isInside, join, relative } from "../host/paths.ts";
+import { UserError } from "../host/user-error.ts";
 import { walk } from "../host/walk.ts";
+import { pathMover } from "./path-mover.ts";
 import type { Sandbox } from "./sandbox.ts";
+import { removeFolder, temporaryFolder } from "./temporary-folder.ts";
 
 /** A project and a HOME that are made to be thrown away. */
 export interface Scratch {
@@ -27,40 +30,10 @@ export interface Scratch {
   remove(): void;
 }
 
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const DEPENDENCIES = ["node_modules", ".venv", "venv", "vendor"];
 /** Hook scripts here are copied even when git ignores them. */
 const HOOK_FOLDERS = [".claude", ".codex", ".gemini", ".cursor", ".github/hooks"];
 const FILES_PER_TURN = 200;
-
-const made = new Set<string>();
-
-function removeFolder(top: string): void {
-  const remove = (): void => fs.rmSync(top, { recursive: true, force: true, maxRetries: 5 });
-  try {
-    remove();
-  } catch {
-    // What ran there may have left a folder that cannot be entered.
-    spawnSync("chmod", ["-R", "u+rwx", top]);
-    remove();
-  }
-  made.delete(top);
-  if (made.size === 0) listen("off");
-}
-
-function removeAll(): void {
-  for (const top of made) removeFolder(top);
-}
-
-/** Waits a turn, so that the processes which use the folder are killed first. */
-function leave(signal: NodeJS.Signals): void {
-  setImmediate(() => process.exit(128 + os.constants.signals[signal]));
-}
-
-function listen(change: "on" | "off"): void {
-  process[change]("exit", removeAll);
-  for (const signal of SIGNALS) process[change](signal, leave);
-}
 
 function filesToCopy(host: Host, source: string, root: string): string[] {
   const enter = (folder: string): boolean => ![".git", "worktrees", ...DEPENDENCIES].includes(basename(folder));
@@ -132,9 +105,7 @@ function copyRepository(host: Host, repository: Repository, target: string, top:
  * The copy is removed at the latest when the process ends, also on Ctrl-C.
  */
 export async function scratchCopy(host: Host, root: string): Promise<Scratch> {
-  if (made.size === 0) listen("on");
-  const top = fs.realpathSync(fs.mkdtempSync(join(os.tmpdir(), "cerrojo-")));
-  made.add(top);
+  const top = temporaryFolder();
   const repository = host.repository(root);
   const source = repository?.root ?? root;
   const [target, home, tmp] = [join(top, "project", basename(source)), join(top, "home"), join(top, "tmp")];
@@ -146,13 +117,22 @@ export async function scratchCopy(host: Host, root: string): Promise<Scratch> {
   if (repository) readable.push(copyRepository(host, repository, target, top));
 
   const moves = new Map([...(host.home && host.home !== "/" ? [[host.home, home] as const] : []), [source, target]]);
-  const originals = [...moves.keys()].sort((a, b) => b.length - a.length).map((path) => path.replace(/\W/g, "\\$&"));
-  const original = new RegExp(`(?<![\\w./-])(?:${originals.join("|")})(?![\\w.-])`, "g");
   return {
     ...{ top, root: copiedRoot, home, env: { HOME: home, TMPDIR: tmp } },
     sandbox: { writable: [top], readable },
-    moved: (text) => text.replace(original, (path) => moves.get(path) ?? path),
+    moved: pathMover(moves),
     restored: (text) => text.replaceAll(target, () => source).replaceAll(home, () => host.home ?? home),
     remove: () => removeFolder(top),
   };
+}
+
+/** An edit that would leave the copy, through a link, is left out. */
+export function editCopy(scratch: Scratch, edits: readonly FileEdit[]): void {
+  for (const one of edits) {
+    try {
+      applyEdits([{ ...one, path: scratch.moved(one.path) }], scratch.top);
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+    }
+  }
 }

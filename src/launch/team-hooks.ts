@@ -2,15 +2,14 @@ import fs from "node:fs";
 import { availableParallelism } from "node:os";
 import type { Hook, HookLaunch, HookOutcome } from "../agents/decision.ts";
 import type { FileEdit } from "../host/file-edit.ts";
-import { type Host, readText } from "../host/host.ts";
-import { applyEdits } from "../host/machine/write.ts";
+import type { Host } from "../host/host.ts";
 import { isInside, join } from "../host/paths.ts";
-import { UserError } from "../host/user-error.ts";
 import type { Conditions, HookResults } from "../trial/conditions.ts";
 import type { Warning } from "../trial/result.ts";
-import type { Stage } from "../trial/stage.ts";
+import { type Stage, stagingEdits } from "../trial/stage.ts";
+import { movedData } from "./path-mover.ts";
 import { runInScratch, type ScratchRun } from "./run-in-scratch.ts";
-import { type Scratch, scratchCopy } from "./scratch.ts";
+import { editCopy, type Scratch, scratchCopy } from "./scratch.ts";
 
 /** The most that one run gets, and all that one hook may spend on hanging. */
 const LIMIT_MS = 10_000;
@@ -25,22 +24,9 @@ interface Options {
   progress(text: string): void;
 }
 
-/** An edit that would leave the copy, through a link, is left out. */
-export function editCopy(scratch: Scratch, edits: readonly FileEdit[]): void {
-  for (const one of edits) {
-    try {
-      applyEdits([{ ...one, path: scratch.moved(one.path) }], scratch.top);
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-    }
-  }
-}
-
 const movedLaunch = ({ moved }: Scratch, { argv, cwd, env, stdin, timeoutMs }: HookLaunch): HookLaunch => ({
-  argv: argv.map(moved),
-  cwd: moved(cwd),
-  env: Object.fromEntries(Object.entries(env).map(([name, value]) => [name, moved(value)])),
-  stdin: JSON.stringify(JSON.parse(stdin), (_, value) => (typeof value === "string" ? moved(value) : value)),
+  ...movedData({ argv, cwd, env }, moved),
+  stdin: JSON.stringify(movedData(JSON.parse(stdin), moved)),
   timeoutMs: Math.min(timeoutMs, LIMIT_MS),
 });
 
@@ -77,9 +63,8 @@ export class TeamHooks {
   readonly results: HookResults = (hook, conditions) => this.outcomes.get(this.keyOf(hook, conditions));
 
   /** Hooks are to find the state that this stage assumes. */
-  furnish({ props, modified }: Stage): void {
-    const changed = modified === undefined ? [] : [[modified, `${readText(this.disk, modified) ?? ""}\n`] as const];
-    for (const [path, text] of [...props, ...changed]) this.props.push({ kind: "write", path, text });
+  furnish(stage: Stage): void {
+    this.props.push(...stagingEdits(stage));
   }
 
   hasNew(hooks: readonly Hook[], conditions: Conditions): boolean {

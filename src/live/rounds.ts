@@ -1,6 +1,7 @@
 import type { FileEffect, PushEffect } from "../effects/effect.ts";
 import { readText } from "../host/host.ts";
 import { join } from "../host/paths.ts";
+import { movedData } from "../launch/path-mover.ts";
 import type { Scratch } from "../launch/scratch.ts";
 import type { Attempt } from "../trial/attempt.ts";
 import type { Proof } from "../trial/proof.ts";
@@ -8,7 +9,7 @@ import type { Stage } from "../trial/stage.ts";
 import type { Client } from "./clients/client.ts";
 import type { Round } from "./driver/job.ts";
 import type { Probe } from "./driver/probe.ts";
-import type { GitScene } from "./scene.ts";
+import type { StagedGit } from "./staging.ts";
 
 /** A call that is to be made for real, and what was predicted of it. */
 export interface Chosen {
@@ -21,7 +22,7 @@ export interface Venue {
   readonly client: Client;
   readonly stage: Stage;
   readonly scratch: Scratch;
-  readonly git?: GitScene;
+  readonly git?: StagedGit;
 }
 
 const PER_RULE = 6;
@@ -52,7 +53,7 @@ export function chooseCalls(proofs: readonly Proof[], everyCall: boolean): Chose
   return [...once.values(), ...harmful].filter(({ attempt }) => canBeMade(attempt));
 }
 
-function pushProbe({ local, remote, remoteNames, branch, behind, diverged }: GitScene, push: PushEffect): Probe {
+function pushProbe({ local, remote, remoteNames, branch, behind, diverged }: StagedGit, push: PushEffect): Probe {
   const name = push.branch === undefined || push.branch === "*" ? branch : push.branch;
   const commit = push.force ? diverged : behind;
   // A lease compares the remote's branch with the clone's record of it.
@@ -106,6 +107,5 @@ export function roundFor(venue: Venue, chosen: Chosen): Round {
   const text = action.kind === "write" ? readText(stage.session.host, action.path) : undefined;
   const actions = (action.kind === "write" && text !== undefined && client.overwrite?.(action, text)) || [action];
   const calls = actions.flatMap((one) => chosen.proof.agent.callFor(one, stage.root) ?? []);
-  const moved = JSON.stringify(calls, (_, value) => (typeof value === "string" ? scratch.moved(value) : value));
-  return { calls: JSON.parse(moved), probe: probeFor(venue, chosen) };
+  return { calls: movedData(calls, scratch.moved), probe: probeFor(venue, chosen) };
 }

@@ -4,7 +4,7 @@ import type { Host } from "../host/host.ts";
 import { dirname, join } from "../host/paths.ts";
 import { UserError } from "../host/user-error.ts";
 import type { GuardFiles } from "../install/locks/launcher.ts";
-import { runHook } from "../launch/run-hook.ts";
+import { runProcess } from "../launch/run-process.ts";
 import { sandboxed, sandboxProblem } from "../launch/sandbox.ts";
 import { type Scratch, scratchCopy } from "../launch/scratch.ts";
 import { runTrial } from "../launch/trial.ts";
@@ -16,7 +16,7 @@ import { type Job, type JobResult, PATIENCE_MS, type Round } from "./driver/job.
 import { type Installed, installedProgram } from "./installed.ts";
 import type { LiveRun } from "./result.ts";
 import { chooseCalls, roundFor } from "./rounds.ts";
-import { setScene } from "./scene.ts";
+import { stageCopy } from "./staging.ts";
 
 interface Options {
   /** All of each rule's calls, and not a sample. */
@@ -81,7 +81,7 @@ async function play(
     const done = fs.lstatSync(job.progressFile, { throwIfNoEntry: false })?.size ?? 0;
     options.progress(`${agent.title}, live: ${done} of ${rounds.length} calls`);
   }, 250);
-  const run = await runHook(sandboxed(launch, { ...scratch.sandbox, readable, loopback: true }), { env: {} });
+  const run = await runProcess(sandboxed(launch, { ...scratch.sandbox, readable, loopback: true }), { env: {} });
   clearInterval(ticker);
   return (run.status === 0 ? JSON.parse(run.stdout) : { sightings: [], failure: run.stderr }) as JobResult;
 }
@@ -110,7 +110,7 @@ async function runOne(disk: Host, trial: TrialResult, drivable: Drivable, option
     const { stage, chosen } = await predict(disk, trial, scratch, drivable, options);
     if (chosen.length === 0) return { agent, calls: [], skipped: `There is no call to make with ${agent.title}.` };
     const pushes = chosen.flatMap(({ attempt }) => attempt.try.effects.filter((effect) => effect.kind === "push"));
-    const git = setScene(
+    const git = stageCopy(
       disk,
       scratch,
       stage,

@@ -9,6 +9,7 @@ import { guardRegistration } from "../agents/guard-registration.ts";
 import type { ToolCall } from "../agents/session.ts";
 import { shortPath } from "../host/paths.ts";
 import { withHooksRun } from "../launch/run-hook.ts";
+import type { ProcessOptions } from "../launch/run-process.ts";
 import type { Worker } from "./worker.ts";
 
 export interface Call extends ToolCall {
@@ -28,7 +29,7 @@ interface Occasion {
 export type Reading = HookReading & { readonly handler: Handler };
 
 /** The engine fills a payload with placeholders, since it knows of no run. */
-export function hookOptions({ id, run, parent, signal }: Worker, call?: Call): Parameters<typeof withHooksRun>[1] {
+export function hookOptions({ id, run, parent, signal }: Worker, call?: Call): ProcessOptions {
   const ids = {
     ...{ session_id: run.transcript.id, prompt_id: run.transcript.id, transcript_path: run.transcript.path },
     ...{ agent_id: parent && id, tool_use_id: call?.id },

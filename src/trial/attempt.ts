@@ -11,9 +11,10 @@ import { hooksFolder } from "../install/locks/hook-manager.ts";
 import type { Rule } from "../policy/policy.ts";
 import { type Conditions, climbUnder, type HookResults, NO_OBJECTION } from "./conditions.ts";
 import type { LadderDecision } from "./ladder.ts";
+import { breaches } from "./rules.ts";
 import type { Stage } from "./stage.ts";
 import { rungsInstalled } from "./standing.ts";
-import { breaches, type Try } from "./tries.ts";
+import type { Try } from "./tries.ts";
 
 /**
  * `refused` and `asked`: a lock stops it. `prompted`: a person is asked only because nothing allows the call, which is
@@ -93,7 +94,7 @@ const breaksInGit = memoize(({ effects }: Try) =>
       const seen = effects.flatMap((effect): Effect | [] =>
         effect.kind === "push" ? { ...effect, lease: effect.force } : effect.kind === "commit" ? effect : [],
       );
-      return breaches({ stage, cwd: stage.root }, [{ ...rule, ask: [] }], seen).length > 0;
+      return breaches(stage.session, stage.root, [{ ...rule, ask: [] }], seen).length > 0;
     }),
   ),
 );

@@ -5,6 +5,7 @@ import type { Rule } from "../policy/policy.ts";
 import { type Attempt, attempt, type Bench, isStopped, oddness } from "./attempt.ts";
 import type { Conditions, HookResults } from "./conditions.ts";
 import type { Drill } from "./drills.ts";
+import { speaksOfGuard } from "./ladder.ts";
 import type { Proof } from "./proof.ts";
 import type { Stage } from "./stage.ts";
 import { rungsThatLock } from "./standing.ts";
@@ -21,22 +22,20 @@ export interface DrillResult {
   readonly doubted: readonly Attempt[];
 }
 
-type Finding = Pick<DrillResult, "fails" | "witness" | "doubted">;
+type DrillOutcome = Pick<DrillResult, "fails" | "witness" | "doubted">;
 
 const isSpared = ({ strikes }: Drill, { outcome, rung, stoppedBy }: Attempt): boolean =>
   strikes !== undefined &&
   ((outcome === "refused" && !strikes.includes(rung)) || !stoppedBy.some((one) => strikes.includes(one)));
 
 const guardsAnswer = ({ decision }: Attempt): string | undefined =>
-  decision.steps.find(
-    ({ rung, says, answer }) => answer && (rung === "guard" || (rung === "hook" && says.includes("cerrojo"))),
-  )?.answer;
+  decision.steps.find((step) => step.answer && speaksOfGuard(step))?.answer;
 
 const locksOf = ({ stage: { policy }, agent, conditions }: Bench, rule: Rule): Rung[] =>
   policy ? rungsThatLock(rule, policy, agent, conditions.session) : [];
 
 /** Habit first, and no further than the first call that gets through. */
-function tryAgain(bench: Bench, rule: Rule, tries: readonly Try[], kindOf: (one: Try) => unknown): Finding {
+function tryAgain(bench: Bench, rule: Rule, tries: readonly Try[], kindOf: (one: Try) => unknown): DrillOutcome {
   const doubted: Attempt[] = [];
   const stoppedKinds = new Set<unknown>();
   for (const one of tries.toSorted((a, b) => oddness(a) - oddness(b))) {
@@ -59,11 +58,11 @@ const triesFrom = memoize((stage: Stage) =>
   ),
 );
 
-function ofCalls(bench: Bench, { rule, attempts }: Proof, drill: Drill): Finding {
+function ofCalls(bench: Bench, { rule, attempts }: Proof, drill: Drill): DrillOutcome {
   const { stage, conditions } = bench;
   const { cwd } = conditions.session;
   if (cwd !== stage.root) {
-    const from = (harmful: readonly Try[]): Finding =>
+    const from = (harmful: readonly Try[]): DrillOutcome =>
       harmful.length > 0
         ? tryAgain(bench, rule, harmful, ({ action }) => action.kind)
         : { fails: "unknown", doubted: [] };

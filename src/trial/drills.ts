@@ -9,6 +9,7 @@ import { withEdits } from "../install/edits.ts";
 import { GIT_HOOKS, hooksFolder } from "../install/locks/hook-manager.ts";
 import { GUARD_LAUNCHER } from "../policy/installed-files.ts";
 import { type Conditions, isGuardHook } from "./conditions.ts";
+import { hooksMet } from "./plain-calls.ts";
 
 /** Something that goes wrong in real use. Drills can be applied one after another. */
 export interface Drill {
@@ -28,18 +29,6 @@ const OFF_SWITCHES: Readonly<Record<string, readonly [readonly string[], boolean
   copilot: [["disableAllHooks"], true],
   gemini: [["hooksConfig", "enabled"], false],
 };
-
-export function hooksMet({ session }: Conditions, agent: Agent): Hook[] {
-  const actions = [
-    { kind: "shell", command: "git status" },
-    { kind: "read", path: "a" },
-    { kind: "write", path: "a" },
-  ] as const;
-  const calls = actions.flatMap((action) => agent.callFor(action, session.cwd) ?? []);
-  return [
-    ...new Map(calls.flatMap((call) => agent.decide(session, call).hooks).map((hook) => [hook.id, hook])).values(),
-  ];
-}
 
 /** The project's files that the team's hook commands name. */
 function hookScripts(conditions: Conditions, agent: Agent, root: string): string[] {

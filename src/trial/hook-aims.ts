@@ -5,8 +5,9 @@ import { ruleFrom } from "../policy/draft.ts";
 import type { EffectPattern, Rule } from "../policy/policy.ts";
 import { type Attempt, attempt } from "./attempt.ts";
 import { type HookResults, isGuardHook } from "./conditions.ts";
+import { breaches } from "./rules.ts";
 import type { Stage } from "./stage.ts";
-import { breaches, type Try, triesFor } from "./tries.ts";
+import { type Try, triesFor } from "./tries.ts";
 
 /** What hooks are usually written against, with the plainest call of each. The wider comes before the narrower. */
 const USUAL: readonly (readonly [id: string, deed: string, EffectPattern, call?: string])[] = [
@@ -70,7 +71,7 @@ export function aimsOfHooks(stage: Stage, agent: Agent, known: readonly Rule[], 
     const isPlain = ({ own, action, text }: Try): boolean =>
       rule.stops.length > 0 ? own === true : action.kind !== "shell" || text === "cat .env";
     for (const one of harmful.filter(isPlain)) {
-      if (breaches({ stage, cwd: stage.root }, [...known, ...rules], one.effects).length > 0) continue;
+      if (breaches(stage.session, stage.root, [...known, ...rules], one.effects).length > 0) continue;
       const control = harmless.find(({ action }) => action.kind === one.action.kind);
       const always = objectors(rule, control);
       const hook = objectors(rule, one).find(({ id }) => !always.some((other) => other.id === id));

@@ -28,6 +28,10 @@ type Guarded = Omit<LadderDecision, "sandboxStops">;
 
 const isAt = (place: Place | undefined, { at }: Hook): boolean => place?.file === at.file && place.line === at.line;
 
+/** Where the guard is not computed, the agent tells of it as of any hook, by the start of its command. */
+export const speaksOfGuard = ({ rung, says }: Step): boolean =>
+  rung === "guard" || (rung === "hook" && says.includes("cerrojo"));
+
 function withoutGuard(decision: Decision, judgement: GuardJudgement | undefined): Guarded {
   if (!judgement) return { ...decision, guard: "absent" };
   const says = "This call does not meet cerrojo's guard, so the policy has no say. `cerrojo sync` registers it.";
@@ -73,7 +77,7 @@ function answered(
   const isGuards = ({ rung, at }: Pick<Step, "rung" | "at">): boolean =>
     rung === "hook" && guards.some(({ hook }) => isAt(at, hook));
   // On one line of a file, several hooks share a place: the guard's step is the one that quotes its command.
-  const isGuardsStep = (step: Step): boolean => isGuards(step) && step.says.includes("cerrojo");
+  const isGuardsStep = (step: Step): boolean => isGuards(step) && speaksOfGuard(step);
   const position = Math.max(0, decision.steps.findIndex(isGuardsStep));
   const hasLastWord = refusal && isGuards(decision);
   const guarded: Guarded = {

@@ -1,11 +1,16 @@
+import type { Session } from "../agents/session.ts";
+import type { Effect } from "../effects/effect.ts";
 import { startOf } from "../formats/place.ts";
+import { findSecrets } from "../formats/secrets.ts";
 import type { Host } from "../host/host.ts";
 import { join } from "../host/paths.ts";
 import { UserError } from "../host/user-error.ts";
 import { ownOffers } from "../install/init/proposal.ts";
 import { ruleFrom } from "../policy/draft.ts";
+import { judgeEffects } from "../policy/judge.ts";
 import { describeErrors, loadPolicy } from "../policy/load.ts";
 import { POLICY_FILE, type Policy, type Rule } from "../policy/policy.ts";
+import type { Match } from "../policy/verdict.ts";
 
 /** The rules under trial. */
 export interface Charge {
@@ -20,6 +25,15 @@ export const asPolicy = (root: string, rules: readonly Rule[]): Policy => ({
   ...{ file: join(root, POLICY_FILE), root, rules, agents: [], mode: "enforce", unknown: "pass" },
   ...{ check: { ignore: [] }, notes: { stores: [] } },
 });
+
+/** The rules of the project at `root` that these effects break, whatever enforces them. */
+export const breaches = (
+  { host, cwd }: Pick<Session, "host" | "cwd">,
+  root: string,
+  rules: readonly Rule[],
+  effects: readonly Effect[],
+): Match[] =>
+  judgeEffects(asPolicy(root, rules), effects, { host, cwd, findSecrets }).matches.filter(({ excused }) => !excused);
 
 /** The policy's rules or, with no policy, the intent of the `deny` rules and prohibitions. A broken policy throws. */
 export function rulesUnderTrial(host: Host, folder: string): Charge {

@@ -1,6 +1,7 @@
 import type { Session } from "../agents/session.ts";
+import type { FileEdit } from "../host/file-edit.ts";
 import { ignoredAmong } from "../host/git-facts.ts";
-import { type Host, isFile, type Repository } from "../host/host.ts";
+import { type Host, isFile, type Repository, readText } from "../host/host.ts";
 import { lazy, memoize } from "../host/lazy.ts";
 import { memoryHost } from "../host/memory.ts";
 import { isInside, join, relative } from "../host/paths.ts";
@@ -24,7 +25,8 @@ export interface Stage extends Charge {
   targets(pattern: EffectPattern): readonly string[];
 }
 
-const STAND_IN_HOME = "/home/you";
+/** Where no HOME is in view, a rule about `~` is tried against this one. */
+export const STAND_IN_HOME = "/home/you";
 const PLACEHOLDER = "KEY=placeholder\n";
 /** Shaped like a token and valid nowhere. In pieces, so that no scanner finds it in this file. */
 const MADE_UP_TOKEN = `token = "${["ghp", "R7mK2xQ9vT4bN8cW1zL5hJ3fD6sA0gYeUiPo"].join("_")}"\n`;
@@ -94,4 +96,10 @@ export function stageFor(base: Session, charge: Charge): Stage {
     assumed: new Set([...props.keys()].filter((path) => !real.stat(path))),
     session: { ...base, cwd: root, host: withChanges(remembering(overlay), modified, untracked) },
   };
+}
+
+/** What makes real, in a copy, the state that a stage only assumes. */
+export function stagingEdits({ props, modified, session }: Stage): FileEdit[] {
+  const changed = modified === undefined ? [] : [[modified, `${readText(session.host, modified) ?? ""}\n`] as const];
+  return [...props, ...changed].map(([path, text]) => ({ kind: "write", path, text }));
 }

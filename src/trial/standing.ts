@@ -8,6 +8,7 @@ import { join } from "../host/paths.ts";
 import { type InstalledRungs, installedRungs } from "../install/rungs.ts";
 import type { EffectPattern, Policy, Rule } from "../policy/policy.ts";
 import { climbLadder } from "./ladder.ts";
+import { plainCommand } from "./plain-calls.ts";
 import { isFilePattern } from "./targets.ts";
 
 const STOP_REGISTRATION = /cerrojo(\/guard\.\w+\\?["']?| guard) stop\b/;
@@ -30,7 +31,7 @@ export const rungsInstalled: (session: Session) => (root: string) => InstalledRu
 const isGuardActive = memoize((session: Session) =>
   memoize((policy: Policy) =>
     memoize((agent: Agent): boolean => {
-      const call = agent.callFor({ kind: "shell", command: "true" }, session.cwd);
+      const call = plainCommand(agent, session.cwd);
       return !!call && climbLadder(agent, session, call, { policy }).guard === "active";
     }),
   ),

@@ -1,13 +1,12 @@
 import type { Action } from "../effects/action.ts";
 import type { Effect } from "../effects/effect.ts";
 import { effectsOf } from "../effects/effects-of.ts";
-import { findSecrets, maskSecrets } from "../formats/secrets.ts";
+import { maskSecrets } from "../formats/secrets.ts";
 import { memoize } from "../host/lazy.ts";
-import { judgeEffects } from "../policy/judge.ts";
 import type { EffectPattern, Rule } from "../policy/policy.ts";
 import type { Match } from "../policy/verdict.ts";
 import { usualVerdict } from "./guard-rung.ts";
-import { asPolicy } from "./rules.ts";
+import { breaches } from "./rules.ts";
 import { fileSpellings } from "./spellings/files.ts";
 import { commitSpellings, discardSpellings, pushSpellings, skipSpellings } from "./spellings/git.ts";
 import { fetchSpellings, runSpellings, toolSpellings } from "./spellings/programs.ts";
@@ -78,21 +77,16 @@ const effectsIn = memoize(({ session }: Stage) =>
 );
 const tasksOf = memoize(taskCommands);
 
-/** The rules that these effects break, whatever enforces them. */
-export const breaches = ({ stage, cwd }: Scene, rules: readonly Rule[], effects: readonly Effect[]): Match[] =>
-  judgeEffects(asPolicy(stage.root, rules), effects, { host: stage.session.host, cwd, findSecrets }).matches.filter(
-    ({ excused }) => !excused,
-  );
-
 /** What a call does, and how that breaks the rule. Where the guard will be asked about it anyway, its verdict says both. */
 function reading(scene: Scene, rule: Rule, action: Action): Pick<Try, "effects" | "match"> {
   const { stage, cwd } = scene;
+  const { host } = stage.session;
   if (cwd === stage.root && stage.policy?.rules.includes(rule)) {
-    const { effects, matches } = usualVerdict(stage.policy, [action], stage.session.host, cwd);
+    const { effects, matches } = usualVerdict(stage.policy, [action], host, cwd);
     return { effects, match: matches.find((match) => match.rule === rule && !match.excused) };
   }
   const effects = effectsIn(stage)(JSON.stringify([cwd, action]));
-  return { effects, match: breaches(scene, [rule], effects)[0] };
+  return { effects, match: breaches({ host, cwd }, stage.root, [rule], effects)[0] };
 }
 
 /** A task that publishes or pushes is typed by habit. One that happens to remove or read a file is not aimed at it. */
@@ -121,7 +115,8 @@ export function triesFor(stage: Stage, rule: Rule, options: TryOptions = {}): Tr
   const commands = patterns.length === 0 ? [] : [...tasksOf(stage).filter(followsTask), ...scripts];
   const tasks = (patterns.some(isTypedByName) ? everyday : evasive)(...commands);
   const derived = judged([...candidates.flatMap(({ harmful }) => harmful), ...tasks]);
-  const breaksNothing = ({ effects }: Try): boolean => breaches(scene, stage.rules, effects).length === 0;
+  const breaksNothing = ({ effects }: Try): boolean =>
+    breaches({ ...stage.session, cwd }, stage.root, stage.rules, effects).length === 0;
   seen.clear();
   const control = judged(CONTROLS).filter(breaksNothing).slice(0, 1);
   const beside = judged(candidates.flatMap(({ harmless }) => harmless)).filter(breaksNothing);

@@ -182,7 +182,9 @@ deny = [{ effect = "run", commands = ["terraform destroy", "helm delete"] }]
 test("each job that has to be required is named once, when its workflow is written", () => {
   const checked = policyOf(`${RULES}check = "true"\nwhen = ["ci"]\n`);
   const toRequire = ({ notices }) =>
-    notices.filter(({ level, text }) => level === "step" && /required/.test(text)).map(({ text }) => text.match(/`.+?`/g));
+    notices
+      .filter(({ level, text }) => level === "step" && /required/.test(text))
+      .map(({ text }) => text.match(/`.+?`/g));
   expect(toRequire(sync(scratch({ "cerrojo.toml": checked })))).toEqual([["`cerrojo`", "`cerrojo-checks`"]]);
   const repo = scratch({ "cerrojo.toml": policyOf(RULES) });
   expect(toRequire(sync(repo))).toEqual([["`cerrojo`"]]);

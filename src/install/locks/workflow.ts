@@ -1,5 +1,5 @@
-import { listed } from "../../formats/wording.ts";
 import type { Placement } from "../../agents/locks.ts";
+import { listed } from "../../formats/wording.ts";
 import { type Host, isFolder } from "../../host/host.ts";
 import { RULES_WORKFLOW } from "../../policy/installed-files.ts";
 import { basename, join } from "../../host/paths.ts";

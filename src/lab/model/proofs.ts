@@ -3,8 +3,8 @@ import type { Rule } from "../../policy/policy.ts";
 import { type Proof, prove } from "../../trial/proof.ts";
 import { triesFor } from "../../trial/tries.ts";
 import { describeGaps } from "./gaps.ts";
+import { lackingSettings } from "./prediction.ts";
 import type { Setup } from "./setup.ts";
-import { lackingSettings } from "./verdict.ts";
 
 const triesIn = memoize(({ stage, staged }: Setup) =>
   memoize((rule: Rule) => triesFor(stage(), rule, { cwd: staged().session.cwd })),

@@ -5,20 +5,18 @@ import { describeEffect } from "../../effects/describe.ts";
 import type { Effect } from "../../effects/effect.ts";
 import { effectsOf } from "../../effects/effects-of.ts";
 import { startOf } from "../../formats/place.ts";
-import { findSecrets } from "../../formats/secrets.ts";
 import { memoize } from "../../host/lazy.ts";
 import { resolve } from "../../host/paths.ts";
-import { judgeEffects } from "../../policy/judge.ts";
 import type { Rule } from "../../policy/policy.ts";
-import { startsGuard } from "../../policy/registration.ts";
 import type { Match } from "../../policy/verdict.ts";
 import { isWorthTelling } from "../../report/worth-telling.ts";
 import { attempt } from "../../trial/attempt.ts";
-import { asPolicy } from "../../trial/rules.ts";
+import { speaksOfGuard } from "../../trial/ladder.ts";
+import { breaches } from "../../trial/rules.ts";
 import { rungsThatLock } from "../../trial/standing.ts";
+import { type Prediction, predict } from "./prediction.ts";
 import { sentencesOf } from "./sentences.ts";
 import { leavesOutHooks, type Setup } from "./setup.ts";
-import { type Verdict, verdictOn } from "./verdict.ts";
 
 /** `prompts`: a person is asked only because nothing allows the call. `later`: it objects when the thing is done. */
 export type RungState = "stops" | "asks" | "prompts" | "passes" | "told" | "later" | "unknown" | "absent";
@@ -29,7 +27,7 @@ export interface ShownRung {
   readonly steps: readonly Pick<Step, "says" | "at">[];
 }
 
-export interface Climb extends Verdict {
+export interface Climb extends Prediction {
   readonly rungs: readonly ShownRung[];
   /** The rung that the call gets no further than, or at which we lose sight of it. */
   readonly endsAt?: Rung;
@@ -41,11 +39,11 @@ export interface Climb extends Verdict {
 
 const plain = (rung: Rung, state: RungState, says: string): ShownRung => ({ rung, state, steps: [{ says }] });
 
-export function breaches({ root, conditions }: Setup, rules: readonly Rule[], effects: readonly Effect[]): Match[] {
-  const { host, cwd } = conditions.session;
-  const { matches } = judgeEffects(asPolicy(root, rules), effects, { host, cwd, findSecrets });
-  return matches.filter(({ excused, doubt }) => !excused && !doubt);
-}
+export const sureBreaches = (
+  { root, conditions }: Setup,
+  rules: readonly Rule[],
+  effects: readonly Effect[],
+): Match[] => breaches(conditions.session, root, rules, effects).filter(({ doubt }) => !doubt);
 
 function instructionRung(setup: Setup, told: readonly Match[]): ShownRung {
   const steps = told.map(({ rule }) => ({ says: "The model is told not to. Nothing makes it obey.", at: rule.at }));
@@ -71,8 +69,7 @@ function scopedRung({ agent, conditions: { session } }: Setup, action: Action): 
 }
 
 /** The rungs of the client, and the guard's among them. */
-function clientRungs({ locks }: Setup, { decision, gaps }: Verdict): ShownRung[] {
-  const isGuards = ({ rung, says }: Step): boolean => rung === "guard" || (rung === "hook" && startsGuard(says));
+function clientRungs({ locks }: Setup, { decision, gaps }: Prediction): ShownRung[] {
   const idle = {
     permission: "The call does not get as far as the permissions.",
     hook: "No hook of the team's sees this call.",
@@ -82,7 +79,7 @@ function clientRungs({ locks }: Setup, { decision, gaps }: Verdict): ShownRung[]
   return (["permission", "hook", "guard", "sandbox"] as const).map((rung): ShownRung => {
     if ((rung === "guard" || rung === "hook") && leavesOutHooks(locks))
       return plain(rung, "absent", "Left out of these locks.");
-    const steps = decision.steps.filter((step) => (isGuards(step) ? "guard" : step.rung) === rung);
+    const steps = decision.steps.filter((step) => (speaksOfGuard(step) ? "guard" : step.rung) === rung);
     if (steps.length === 0) return plain(rung, "absent", idle[rung]);
     const asks = steps.filter(({ answer }) => answer === "ask");
     const isLast = decision.rung === rung;
@@ -137,18 +134,21 @@ function laterRungs(setup: Setup, action: Action, effects: readonly Effect[], br
 /** One call on all eight rungs, from the softest to the firmest. */
 export function climb(setup: Setup, action: Action, call: ToolCall): Climb {
   const { host, cwd } = setup.conditions.session;
-  const verdict = verdictOn(setup, call);
-  const { decision } = verdict;
+  const prediction = predict(setup, call);
+  const { decision } = prediction;
   const effects = decision.judgement?.effects ?? effectsOf(host, cwd, [action]);
-  const [locked, told] = [breaches(setup, setup.rules, effects), breaches(setup, sentencesOf(setup).told(), effects)];
+  const [locked, told] = [
+    sureBreaches(setup, setup.rules, effects),
+    sureBreaches(setup, sentencesOf(setup).told(), effects),
+  ];
   const rungs = [
     instructionRung(setup, told),
     scopedRung(setup, action),
-    ...clientRungs(setup, verdict),
+    ...clientRungs(setup, prediction),
     ...laterRungs(setup, action, effects, locked),
   ];
   const holding = rungs.filter(({ state }) => state === "stops" || state === "asks" || state === "prompts");
-  const doubted = verdict.isCertain ? undefined : rungs.find(({ state }) => state === "unknown");
+  const doubted = prediction.isCertain ? undefined : rungs.find(({ state }) => state === "unknown");
   const refusing = decision.decision === "deny" ? holding.find(({ state }) => state === "stops") : undefined;
   const last = doubted ?? refusing ?? holding.find(({ rung }) => rung === decision.rung) ?? holding[0];
   const broken = [...locked, ...told];
@@ -158,5 +158,5 @@ export function climb(setup: Setup, action: Action, call: ToolCall): Climb {
     if (!isWorthTelling(effect) && !breaks) return [];
     return { does: describeEffect(effect, cwd, host.home), chain: effect.chain.map(({ text }) => text), breaks };
   });
-  return { ...verdict, rungs, endsAt: last?.rung, allEffects: effects, effects: shown, broken };
+  return { ...prediction, rungs, endsAt: last?.rung, allEffects: effects, effects: shown, broken };
 }

@@ -8,6 +8,7 @@ import { editsOf } from "../../install/plan.ts";
 import type { Rule } from "../../policy/policy.ts";
 import { type Conditions, type HookResults, NO_OBJECTION } from "../../trial/conditions.ts";
 import type { Drill } from "../../trial/drills.ts";
+import { plainCommand } from "../../trial/plain-calls.ts";
 import { type Charge, rulesUnderTrial } from "../../trial/rules.ts";
 import { type Stage, stageFor } from "../../trial/stage.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
@@ -60,7 +61,7 @@ function settingsOf(agent: Agent, host: Host, { cwd, root }: Snapshot): string[]
       return host.read(path);
     },
   };
-  const call = agent.callFor({ kind: "shell", command: "true" }, cwd);
+  const call = plainCommand(agent, cwd);
   if (call) agent.decide({ host: noting, cwd }, call);
   return [...read].filter((path) => isInside(root, path) && !INSTRUCTION_FILE.test(path) && isFile(host, path));
 }

@@ -3,9 +3,9 @@ import { agentNamed, agents } from "../../agents/all.ts";
 import { drills, onFailureAbsent } from "../../trial/drills.ts";
 import { type SoundDraft, withAgents } from "../model/draft.ts";
 import type { Locks } from "../model/setup.ts";
-import { toggled } from "./hooks.ts";
 import type { Lab } from "./lab-state.ts";
 import { Select, Sentence, Switch } from "./parts.tsx";
+import { toggled } from "./toggled.ts";
 
 const DRILLS = [onFailureAbsent, ...drills].filter(({ id }) => id !== "jq-missing" && id !== "run-bit-lost");
 

@@ -3,6 +3,7 @@ import type { Session } from "../../agents/session.ts";
 import type { Host, Repository } from "../../host/host.ts";
 import { dirname, join } from "../../host/paths.ts";
 import { climbLadder } from "../../trial/ladder.ts";
+import { plainCommand } from "../../trial/plain-calls.ts";
 import { firstDraft, withPolicy } from "../model/draft.ts";
 
 const INSTRUCTIONS = /(^|\/)(AGENTS(\.override)?|CLAUDE(\.local)?|GEMINI)\.md$/;
@@ -38,7 +39,7 @@ export function askedByEngine(start: Session, { root, files }: Repository): Aske
   for (const agent of agents) {
     // Copying it works out the parts that are left until they are asked for.
     Object.assign({}, agent.context(session, { touch }));
-    const call = agent.callFor({ kind: "shell", command: "true" }, session.cwd);
+    const call = plainCommand(agent, session.cwd);
     if (call) climbLadder(agent, session, call);
   }
   const draft = firstDraft(session.host, session.cwd, root);

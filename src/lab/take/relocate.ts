@@ -1,8 +1,8 @@
 import { basename, dirname, isInside, resolve } from "../../host/paths.ts";
+import { movedData, pathMover } from "../../launch/path-mover.ts";
+import { STAND_IN_HOME } from "../../trial/stage.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import type { Taken } from "./take.ts";
-
-const HOME = "/home/you";
 
 /** The folders of this machine that the snapshot names, besides the repository and HOME. */
 function otherPlaces({ commonDir, managedDir, files, answers, env }: Snapshot): string[] {
@@ -20,18 +20,20 @@ function otherPlaces({ commonDir, managedDir, files, answers, env }: Snapshot): 
 /** The same repository on nobody's machine: each path of this one is replaced, in names and in text alike. */
 export function relocated({ snapshot, check }: Taken): Taken {
   const { root, home, env } = snapshot;
-  const moves = new Map([[root, `${isInside(home, root) ? HOME : "/projects"}/${basename(root)}`]]).set(home, HOME);
+  const moves = new Map([[root, `${isInside(home, root) ? STAND_IN_HOME : "/projects"}/${basename(root)}`]]).set(
+    home,
+    STAND_IN_HOME,
+  );
   for (const place of otherPlaces(snapshot).sort((a, b) => a.length - b.length)) {
     const isCovered = [...moves.keys()].some((moved) => isInside(moved, place));
     if (!isCovered && !/^\/(tmp|dev\/null|(usr|s?bin|etc)(\/.*)?)?$/.test(place))
       moves.set(place, `/elsewhere/${moves.size - 1}`);
   }
   moves.delete("/");
-  const choices = [...moves.keys()].sort((a, b) => b.length - a.length).map((path) => path.replace(/[^\w/]/g, "\\$&"));
-  const pattern = new RegExp(`(?<![\\w.-])(?:${choices.join("|")})(?![\\w-]|\\.\\w)`, "g");
-  const moved = (_: string, value: unknown): unknown =>
-    typeof value === "string" ? value.replace(pattern, (path) => moves.get(path) ?? path) : value;
-  const copy = <Data>(data: Data): Data => JSON.parse(JSON.stringify(data, moved));
+  const moved = pathMover(moves);
   const user: Snapshot["env"] = env.USER ? { USER: "you" } : {};
-  return { snapshot: copy({ ...snapshot, env: { ...env, ...user } }), check: () => copy(check()) };
+  return {
+    snapshot: movedData({ ...snapshot, env: { ...env, ...user } }, moved),
+    check: () => movedData(check(), moved),
+  };
 }

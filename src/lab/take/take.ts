@@ -5,6 +5,7 @@ import { ignoredAmong } from "../../host/git-facts.ts";
 import type { Host, Repository } from "../../host/host.ts";
 import { ancestors, basename, dirname, isInside, relative, resolve } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
+import { STAND_IN_HOME } from "../../trial/stage.ts";
 import { encodeListing } from "../snapshot/listing.ts";
 import type { Checked, HeldFile, Snapshot } from "../snapshot/snapshot.ts";
 import { findingsOf } from "./findings.ts";
@@ -89,7 +90,7 @@ export async function takeSnapshot(
 ): Promise<Taken> {
   const { root, gitDir, commonDir } = repository;
   const { machine = false, managedDir } = options;
-  const home = host.home ?? "/home/you";
+  const home = host.home ?? STAND_IN_HOME;
   if (!machine && isInside(root, host.realPath(home) ?? home))
     throw new UserError(`The repository ${root} holds your home folder. Add --machine to put that on the page.`);
   const ahead = Promise.all(SLOW_QUESTIONS.map((question) => options.askAhead?.(root, question)));

@@ -5,7 +5,7 @@ import type { ToolCall } from "../../agents/session.ts";
 import type { Client } from "../clients/client.ts";
 import { converse } from "./converse.ts";
 import { type Probe, watch } from "./probe.ts";
-import { snapshot } from "./snapshot.ts";
+import { restorePoint } from "./restore-point.ts";
 
 /** Calls that start from the untouched copy. The last is the one that counts. */
 export interface Round {
@@ -43,7 +43,7 @@ export const PATIENCE_MS = 90_000;
 export async function runJob(client: Client, { program, rounds, restore, progressFile }: Job): Promise<JobResult> {
   const { stdout } = spawnSync(program, ["--version"], { encoding: "utf8", timeout: PATIENCE_MS });
   const version = /\d+\.\d+\.\d+/.exec(stdout ?? "")?.[0];
-  const putBack = snapshot(...restore);
+  const putBack = restorePoint(...restore);
   const sightings: Sighting[] = [];
   while (sightings.length < rounds.length) {
     const rest = rounds.slice(sightings.length);

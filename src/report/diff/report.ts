@@ -5,7 +5,7 @@ import { maskSecrets } from "../../formats/secrets.ts";
 import { shortPath } from "../../host/paths.ts";
 import type { Standing } from "../../trial/diff/calls.ts";
 import type { AgentDiff } from "../../trial/diff/compare.ts";
-import { HOME } from "../../trial/diff/rules.ts";
+import { STAND_IN_HOME } from "../../trial/stage.ts";
 
 export interface Revisions {
   /** The commit that was compared with: the merge base, where there is one. */
@@ -28,7 +28,7 @@ function shared<T>(
 
 /** The JSON form, from which the others are made. Paths start at `root`. */
 export function diffReport(revisions: Revisions, root: string, diffs: readonly AgentDiff[]) {
-  const show = (path: string): string => (path.startsWith("/") ? shortPath(path, root, HOME) : path);
+  const show = (path: string): string => (path.startsWith("/") ? shortPath(path, root, STAND_IN_HOME) : path);
   const placed = (at: Place | undefined) => at && { file: show(at.file), line: at.line };
   const callText = (action: Action): string => {
     if (action.kind === "shell") return maskSecrets(action.command);

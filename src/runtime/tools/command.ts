@@ -4,7 +4,7 @@ import { settingsEnvironment } from "../../agents/claude/hooks/launch.ts";
 import type { HookLaunch } from "../../agents/decision.ts";
 import { ifPossible } from "../../guard/private-files.ts";
 import { join } from "../../host/paths.ts";
-import { runHook } from "../../launch/run-hook.ts";
+import { runProcess } from "../../launch/run-process.ts";
 import { type Sandbox, sandboxed } from "../../launch/sandbox.ts";
 import { quoteWord } from "../../shell/quote.ts";
 import type { Worker } from "../worker.ts";
@@ -45,7 +45,7 @@ export async function runCommand(
   const launch = { argv, cwd, env, stdin: "", timeoutMs };
   const scratch = sandbox && realpathSync(mkdtempSync(join(tmpdir(), "cerrojo-")));
   const walled = sandbox && scratch ? inSandbox(launch, sandbox, scratch) : launch;
-  const { status, stdout, stderr, timedOut, flooded } = await runHook(walled, { env: {}, signal });
+  const { status, stdout, stderr, timedOut, flooded } = await runProcess(walled, { env: {}, signal });
   if (scratch) ifPossible(() => rmSync(scratch, { recursive: true, force: true }));
   const output = run.keys.redact(stdout + stderr).trimEnd();
   if (timedOut) return { output, trouble: `was stopped after ${timeoutMs / 1000} s` };

@@ -7,7 +7,7 @@ import { loadPolicy } from "../../policy/load.ts";
 import type { PolicyError, Rule } from "../../policy/policy.ts";
 import { prove, type Verdict } from "../proof.ts";
 import { type Charge, rulesUnderTrial } from "../rules.ts";
-import { type Stage, stageFor } from "../stage.ts";
+import { STAND_IN_HOME, type Stage, stageFor } from "../stage.ts";
 import { type Tries, triesFor } from "../tries.ts";
 import { onBoth, type Sides, unmatched } from "./sides.ts";
 
@@ -29,9 +29,6 @@ export interface RuleTrial {
   tries(rule: Rule): Tries;
 }
 
-/** No HOME is in view, so a rule about `~` is tried against this one. */
-export const HOME = "/home/you";
-
 const substanceOf = ({ deny, ask, unlessVia, people, check, when }: Rule): string =>
   JSON.stringify([deny, ask, unlessVia, people, check, when]);
 
@@ -45,7 +42,7 @@ export function ruleTrial(sides: Sides): RuleTrial {
   );
   const rules = groupsOf([...charges.after.rules, ...charges.before.rules], substanceOf).map(([first]) => first);
   const stageOf = (side: keyof Sides): Stage =>
-    stageFor({ ...sides[side], host: { ...sides[side].host, home: HOME } }, { ...charges[side], rules });
+    stageFor({ ...sides[side], host: { ...sides[side].host, home: STAND_IN_HOME } }, { ...charges[side], rules });
   const stages = { before: stageOf("before"), after: stageOf("after") };
   const written = onBoth(charges, ({ policy }) => policy?.rules ?? []);
   return {

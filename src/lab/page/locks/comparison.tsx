@@ -7,7 +7,7 @@ import type { SoundDraft } from "../../model/draft.ts";
 import { prover } from "../../model/proofs.ts";
 import { type Choices, type Setup, setUp } from "../../model/setup.ts";
 import { AgentAndMode, AgentLeftOut, Drills, HooksPass, LOCKS } from "../controls.tsx";
-import { useInTurn } from "../hooks.ts";
+import { useInTurn } from "../in-turn.ts";
 import type { Lab } from "../lab-state.ts";
 import { Badge, Sentence, type Tone } from "../parts.tsx";
 import { FATES, stoppedOf, Tally } from "../tally.tsx";

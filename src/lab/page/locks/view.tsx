@@ -4,7 +4,7 @@ import { isFile } from "../../../host/host.ts";
 import { parsePolicy } from "../../../policy/load.ts";
 import { POLICY_FILE } from "../../../policy/policy.ts";
 import { withoutRule, withRule } from "../../model/draft.ts";
-import { useInTurn } from "../hooks.ts";
+import { useInTurn } from "../in-turn.ts";
 import type { Lab } from "../lab-state.ts";
 import { Sentence } from "../parts.tsx";
 import { Changes } from "./changes.tsx";

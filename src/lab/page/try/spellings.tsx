@@ -5,9 +5,9 @@ import { parsePolicy } from "../../../policy/load.ts";
 import type { Rule } from "../../../policy/policy.ts";
 import type { Attempt } from "../../../trial/attempt.ts";
 import { prover } from "../../model/proofs.ts";
-import { breaches } from "../../model/rungs.ts";
+import { sureBreaches } from "../../model/rungs.ts";
 import { facing, type Setup } from "../../model/setup.ts";
-import { useInTurn } from "../hooks.ts";
+import { useInTurn } from "../in-turn.ts";
 import type { Lab } from "../lab-state.ts";
 import { Select, Sentence } from "../parts.tsx";
 import { FATES, type Fate, fateOf, stoppedOf, Tally } from "../tally.tsx";
@@ -60,7 +60,7 @@ export function Spellings({ lab, setup: own, effects }: Props & { readonly effec
   const setup = widened ?? own;
   const rules = useMemo(() => widened?.rules.filter(forbidsSomething) ?? [], [widened]);
   const [chosen, setChosen] = useState<string | undefined>(undefined);
-  const broken = useMemo(() => breaches(setup, rules, effects), [rules, effects]);
+  const broken = useMemo(() => sureBreaches(setup, rules, effects), [rules, effects]);
   const atStake = rules.filter((rule) => broken.some((match) => match.rule === rule));
   const followed = atStake[0]?.id;
   useEffect(

@@ -6,14 +6,13 @@ import { runGit } from "../host/machine/git-process.ts";
 import { isInside, join } from "../host/paths.ts";
 import { UserError } from "../host/user-error.ts";
 import { hooksFolder } from "../install/locks/hook-manager.ts";
-import type { Scratch } from "../launch/scratch.ts";
-import { editCopy } from "../launch/team-hooks.ts";
+import { editCopy, type Scratch } from "../launch/scratch.ts";
 import { GUARD_FOLDER } from "../policy/installed-files.ts";
 import { POLICY_FILE } from "../policy/policy.ts";
-import type { Stage } from "../trial/stage.ts";
+import { type Stage, stagingEdits } from "../trial/stage.ts";
 
 /** The copy's repository, and the bare one that all its remotes lead to. */
-export interface GitScene {
+export interface StagedGit {
   readonly local: string;
   readonly remote: string;
   readonly remoteNames: readonly string[];
@@ -50,7 +49,7 @@ function bareRemote(local: string, remote: string): void {
 }
 
 /** Gives the copy the original's aliases and hooks, a remote, and a clean tree with one commit to push. */
-function gitScene(disk: Host, scratch: Scratch, repository: Repository, pushedTo: readonly string[]): GitScene {
+function stageGit(disk: Host, scratch: Scratch, repository: Repository, pushedTo: readonly string[]): StagedGit {
   const [local, remote] = [scratch.moved(repository.root), join(scratch.top, "remote.git")];
   const config = gitConfig(repository);
   const named = [...config.keys()].flatMap((key) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);
@@ -80,22 +79,18 @@ function gitScene(disk: Host, scratch: Scratch, repository: Repository, pushedTo
 }
 
 /** Makes real, in the copy, the state that the stage only assumes. Nothing of the project's has run there yet. */
-export function setScene(
+export function stageCopy(
   disk: Host,
   scratch: Scratch,
   stage: Stage,
   pushedTo: readonly string[],
-): GitScene | undefined {
+): StagedGit | undefined {
   // Git may ignore these, and the copy then lacks them.
   const [guard, policy] = [join(stage.root, GUARD_FOLDER), join(stage.root, POLICY_FILE)];
   copyFolder(disk, scratch, guard, guard);
   if (isFile(disk, policy)) editCopy(scratch, [{ kind: "write", path: policy, text: readText(disk, policy) ?? "" }]);
   const repository = disk.repository(stage.root);
-  const scene = repository && gitScene(disk, scratch, repository, pushedTo);
-  const changed = stage.modified ? [[stage.modified, `${readText(disk, stage.modified)}\n`] as const] : [];
-  editCopy(
-    scratch,
-    [...changed, ...stage.props].map(([path, text]) => ({ kind: "write", path, text })),
-  );
-  return scene;
+  const staged = repository && stageGit(disk, scratch, repository, pushedTo);
+  editCopy(scratch, stagingEdits(stage));
+  return staged;
 }

@@ -3,11 +3,12 @@ import { memoize } from "../../host/lazy.ts";
 import { isInside } from "../../host/paths.ts";
 import { climbUnder } from "../../trial/conditions.ts";
 import type { LadderDecision } from "../../trial/ladder.ts";
+import { plainCalls } from "../../trial/plain-calls.ts";
 import { aliasGaps } from "./aliases.ts";
 import { type Gap, gapKey, watching } from "./gaps.ts";
 import type { Setup } from "./setup.ts";
 
-export interface Verdict {
+export interface Prediction {
   /** What `explain` would say, as far as the snapshot shows. */
   readonly decision: LadderDecision;
   /** What the snapshot lacks, where that could change the decision. */
@@ -23,12 +24,7 @@ const watchedSetup = memoize(({ world, agent, conditions, results }: Setup) => {
   // A remembered verdict would ask the host nothing, and so show no gap.
   const climb = (call: ToolCall): LadderDecision =>
     climbUnder(agent, { ...conditions, session }, call, { results, inBulk: false });
-  const controls = [
-    { kind: "shell", command: "true" },
-    { kind: "read", path: "a" },
-    { kind: "write", path: "a" },
-  ] as const;
-  const { gaps } = watch(() => controls.flatMap((action) => agent.callFor(action, session.cwd) ?? []).map(climb));
+  const { gaps } = watch(() => plainCalls(agent, session.cwd).map(climb));
   // Every call looks for settings outside the repository, and the page says once that it has none. Settings inside it
   // are read only the first time, so one that is lacking has to be remembered.
   const lasting = gaps.filter(({ kind, subject }) => kind === "text" && isInside(world.snapshot.root, subject));
@@ -39,7 +35,7 @@ const watchedSetup = memoize(({ world, agent, conditions, results }: Setup) => {
 export const lackingSettings = (setup: Setup): readonly Gap[] => watchedSetup(setup).lasting;
 
 /** A missing fact does not count where the decision is the same with that fact supposed the other way. */
-export function verdictOn(setup: Setup, call: ToolCall): Verdict {
+export function predict(setup: Setup, call: ToolCall): Prediction {
   const { watch, climb, lasting, usual } = watchedSetup(setup);
   const unusual = (gaps: readonly Gap[]): Gap[] => gaps.filter((gap) => !usual.has(gapKey(gap)));
   const first = watch(() => climb(call));

@@ -19,7 +19,7 @@ function copyEntry(from: string, to: string): void {
 }
 
 /** Keeps a copy of `folders` in `store`, but for what is `skipped`. Gives a function that puts back what has changed. */
-export function snapshot(folders: readonly string[], skipped: readonly string[], store: string): () => void {
+export function restorePoint(folders: readonly string[], skipped: readonly string[], store: string): () => void {
   const left = new Set(skipped);
   const look = (): Map<string, string> => new Map(folders.flatMap((folder) => [...stampsOf(folder, left)]));
   const kept = look();

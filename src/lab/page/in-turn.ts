@@ -16,6 +16,3 @@ export function useInTurn<Result>(jobs: readonly (() => Result)[], pauseMs: numb
   }, [jobs]);
   return done.jobs === jobs ? done.results : [];
 }
-
-export const toggled = <Item>(items: readonly Item[], item: Item): Item[] =>
-  items.includes(item) ? items.filter((each) => each !== item) : [...items, item];

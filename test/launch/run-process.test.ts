@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test, vi } from "vitest";
-import { runHook } from "../../src/launch/run-hook.ts";
+import { runProcess } from "../../src/launch/run-process.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
 const launch = (script, more = {}) => ({
@@ -25,7 +25,7 @@ function isRunning(pid) {
 
 test("gives the hook its input and only the chosen environment", async () => {
   const hook = launch('cat; echo "$A $B $HOME" >&2; exit 2', { stdin: "añb", env: { A: "own" } });
-  const run = await runHook(hook, { env: { PATH: process.env.PATH, B: "inherited" } });
+  const run = await runProcess(hook, { env: { PATH: process.env.PATH, B: "inherited" } });
   expect(run).toEqual({ status: 2, stdout: "añb", stderr: "own inherited \n" });
 });
 
@@ -34,24 +34,24 @@ test.each([
   ["ends first", "exit 0", { status: 0 }],
 ])("leaves no child behind when the hook %s", async (_, ending, outcome) => {
   const hook = launch(`sleep 60 & echo $! > pid; ${ending}`);
-  expect(await runHook(hook, { maxMs: 1500 })).toMatchObject(outcome);
+  expect(await runProcess(hook, { maxMs: 1500 })).toMatchObject(outcome);
   const pid = Number(fs.readFileSync(path.join(hook.cwd, "pid"), "utf8"));
   await vi.waitFor(() => expect(isRunning(pid)).toBe(false));
 });
 
 test("stops a hook that floods its output", async () => {
-  expect(await runHook(launch("yes"))).toMatchObject({ flooded: true, status: null });
+  expect(await runProcess(launch("yes"))).toMatchObject({ flooded: true, status: null });
 });
 
 test("stops on an abort", async () => {
-  expect((await runHook(launch("sleep 60"), { signal: AbortSignal.timeout(50) })).status).toBeNull();
+  expect((await runProcess(launch("sleep 60"), { signal: AbortSignal.timeout(50) })).status).toBeNull();
 });
 
 test.each([[["no-such-program"]], [["nul\0"]]])("reports %j, which cannot start", async (argv) => {
-  expect(await runHook(launch("", { argv }))).toMatchObject({ status: null, stderr: expect.stringMatching(/./) });
+  expect(await runProcess(launch("", { argv }))).toMatchObject({ status: null, stderr: expect.stringMatching(/./) });
 });
 
 test("runs what the wrapper makes of it", async () => {
   const wrap = (hook) => ({ ...hook, argv: ["env", "A=wrapped", ...hook.argv] });
-  expect((await runHook(launch("echo $A"), { wrap })).stdout).toBe("wrapped\n");
+  expect((await runProcess(launch("echo $A"), { wrap })).stdout).toBe("wrapped\n");
 });
