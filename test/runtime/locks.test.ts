@@ -68,6 +68,13 @@ describe("the policy", () => {
 });
 
 describe("hooks", () => {
+  test("of a request for permission do not run for a call that an earlier hook refuses", async () => {
+    const hooks = { PreToolUse: hook("echo before >> log; exit 2"), PermissionRequest: hook("echo request >> log") };
+    const repo = scratch(settings({ hooks }));
+    await playIn(repo, { main: [calls(bash("make"))] });
+    expect(repo.read("log")).toBe("before\n");
+  });
+
   test("fire through the whole life cycle, with the run's own ids", async () => {
     const cycle = [
       ...["SessionStart", "InstructionsLoaded", "UserPromptExpansion", "UserPromptSubmit"],

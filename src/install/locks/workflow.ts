@@ -1,8 +1,8 @@
 import type { Placement } from "../../agents/locks.ts";
 import { listed } from "../../formats/wording.ts";
 import { type Host, isFolder } from "../../host/host.ts";
-import { RULES_WORKFLOW } from "../../policy/installed-files.ts";
 import { basename, join } from "../../host/paths.ts";
+import { RULES_WORKFLOW } from "../../policy/installed-files.ts";
 import type { Policy } from "../../policy/policy.ts";
 import { projectCommands } from "../init/commands.ts";
 import type { Notice } from "../plan.ts";
