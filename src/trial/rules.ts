@@ -21,7 +21,7 @@ export interface Charge {
 }
 
 /** The rules in the form that the judge takes, whether or not anything enforces them. */
-export const asPolicy = (root: string, rules: readonly Rule[]): Policy => ({
+const asPolicy = (root: string, rules: readonly Rule[]): Policy => ({
   ...{ file: join(root, POLICY_FILE), root, rules, agents: [], mode: "enforce", unknown: "pass" },
   ...{ check: { ignore: [] }, notes: { stores: [] } },
 });

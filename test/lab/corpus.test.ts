@@ -4,8 +4,8 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { agentNamed } from "../../src/agents/all.ts";
+import { predict } from "../../src/lab/model/prediction.ts";
 import { setUp } from "../../src/lab/model/setup.ts";
-import { verdictOn } from "../../src/lab/model/verdict.ts";
 import { openSnapshot } from "../../src/lab/snapshot/world.ts";
 import { jail } from "../../tools/lib/jail.mjs";
 import { hasProgram } from "../support/needs.ts";
@@ -37,7 +37,7 @@ for (const { setup: lines = [], cwd = "repo", call } of recordings("guard/calls.
 function modelVerdicts(snapshot, calls) {
   const setup = setUp(openSnapshot(snapshot), { agent: claude, locks: "now", drills: [] });
   return calls
-    .map((call) => verdictOn(setup, call))
+    .map((call) => predict(setup, call))
     .map(({ decision, isCertain }) => ({ decision: decision.decision, certain: isCertain }));
 }
 

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { snapshot } from "../../src/live/driver/snapshot.ts";
+import { restorePoint } from "../../src/live/driver/restore-point.ts";
 import { hasClient, hasProgram } from "../support/needs.ts";
 import { scratch, scratchFolder } from "../support/scratch.ts";
 
@@ -115,7 +115,7 @@ test.skipIf(!hasProgram("bwrap"))("a client that is missing, or does not start, 
 test("the copy is put back after each call, whatever the call did", () => {
   const repo = scratch({ "a/b.txt": "b", "run.sh": { executable: "x" }, link: { link: "a/b.txt" } }, { git: false });
   const before = fingerprint(repo.root);
-  const putBack = snapshot([repo.root], [repo.at("state")], scratchFolder());
+  const putBack = restorePoint([repo.root], [repo.at("state")], scratchFolder());
   for (const damage of [
     "echo c > a/b.txt; mkdir -p n/m; touch n/m/x",
     "rm -r a link; touch a",
