@@ -7,13 +7,17 @@ const CHUNK_BYTES = 64 * 1024;
 const wouldBlock = (error: unknown): boolean => (error as NodeJS.ErrnoException).code === "EAGAIN";
 const pause = (): unknown => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
 
+/** The released lines of Node on which the handle is known to work. */
+const HAS_PIPE_HANDLE = /^v2[024]\./;
+
 /**
- * A blocking read cannot be given a deadline. `process.stdin` would unblock the pipe too, but loading it costs a fifth
- * of Node's whole start, so this opens the same handle directly.
+ * A blocking read cannot be given a deadline. `process.stdin` unblocks the pipe, but loading it costs a fifth of Node's
+ * whole start, so the same handle is opened directly where Node still offers it.
  */
 function unblockInput(): void {
-  const internals = process as unknown as { binding(name: string): { Pipe: new (type: 0) => { open(fd: 0): void } } };
-  ifPossible(() => new (internals.binding("pipe_wrap").Pipe)(0).open(0));
+  const internals = process as unknown as { binding(name: string): { Pipe: new (type: 0) => { open(fd: 0): number } } };
+  const open = (): number => new (internals.binding("pipe_wrap").Pipe)(0).open(0);
+  if (!HAS_PIPE_HANDLE.test(process.version) || ifPossible(open) === undefined) ifPossible(() => process.stdin);
 }
 
 /** Standard input: all of it, or what came before the deadline. Undefined past the limit. */

@@ -1,5 +1,8 @@
+import type * as ChildProcess from "node:child_process";
 import process from "node:process";
-import { childProcess, type SpawnOptions, spawnAndWait } from "./spawn.ts";
+
+// Loaded late: it brings in all of Node's streams and sockets, and most calls of the guard start no git.
+const childProcess = (): typeof ChildProcess => require("node:child_process");
 
 type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -52,7 +55,8 @@ function readsWorkingFiles([command = "", ...rest]: readonly string[]): boolean 
   return !UNFILTERED.test(command);
 }
 
-type Invocation = [program: string, args: string[], options: SpawnOptions];
+type Limits = Pick<ChildProcess.ExecFileOptions, "killSignal" | "maxBuffer">;
+type Invocation = [program: string, args: string[], options: ChildProcess.CommonOptions & Limits];
 
 /** The one way in which git is started: with filters, textconv, fsmonitor, hooks, the pager and the network off. */
 function invocation(folder: string, args: readonly string[], options: GitOptions): Invocation {
@@ -77,11 +81,11 @@ function invocation(folder: string, args: readonly string[], options: GitOptions
 
 export function runGit(folder: string, args: readonly string[], options: GitOptions = {}): GitResult {
   const [program, argv, how] = invocation(folder, args, options);
-  const run = spawnAndWait(program, argv, how, options.input ?? "");
+  const run = childProcess().spawnSync(program, argv, { ...how, input: options.input ?? "" });
   return {
     status: run.status,
-    stdout: run.output?.[1] ?? Buffer.alloc(0),
-    stderr: String(run.output?.[2] ?? run.error),
+    stdout: run.stdout ?? Buffer.alloc(0),
+    stderr: String(run.stderr ?? run.error),
   };
 }
 
