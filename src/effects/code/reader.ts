@@ -248,14 +248,14 @@ export abstract class Reader {
     this.names.set(name, { value: isSure ? value : inexact(value), origins });
   }
 
-  /** `[first, ...rest] = list` */
+  /** `[first, ...rest] = list`, or `my ($first, @rest) = @list` */
   private unpack(): void {
     const targets = this.code.split(this.code.inside(this.at), ",");
     this.at = this.code.after(this.at) + 1;
     const { value, origins } = this.traced(() => this.expression());
     for (const [index, { from, to }] of targets.entries()) {
       const isRest = this.code.word(from) === "...";
-      const own = item(value, exactText(`${index}`), isRest);
+      const own = item(value, exactText(`${index}`), isRest || this.code.word(from).startsWith("@"));
       const hasDefault = own.length === 0 && this.code.word(from + 1) === "=";
       this.names.set(this.code.word(isRest ? from + 1 : from), {
         value: hasDefault ? inexact(this.evaluate({ from: from + 2, to })) : own,
@@ -269,7 +269,8 @@ export abstract class Reader {
     if (!token || /^[,;\n)\]}]?$/.test(word)) return [];
     const ofFunction = this.functionValue();
     if (ofFunction) return ofFunction;
-    if (word === "[" && this.code.word(this.code.after(this.at)) === "=") this.unpack();
+    const opensTargets = word === (this.language === "perl" ? "(" : "[");
+    if (opensTargets && this.code.word(this.code.after(this.at)) === "=") this.unpack();
     else if (/^[([{]$/.test(word)) return this.members("", this.group());
     else return this.word(token);
     return [];
@@ -294,12 +295,39 @@ export abstract class Reader {
       this.assignment(text);
       return [];
     }
+    if (
+      this.language === "perl" &&
+      /^(print|say)$/.test(text) &&
+      /^([;}\n]|if|unless|while|for(each)?)?$/.test(this.peek())
+    ) {
+      this.shown.push(...(this.names.get("$_")?.origins ?? []));
+      return [];
+    }
+    if (this.language === "perl" && text === "shift") return this.shift(this.listToShift());
+    if (this.language === "ruby" && this.names.has(text) && this.peek(1) === "shift" && this.take("."))
+      return this.take("shift") ? this.shift(text) : [];
     if (/^(\d.*|[tT]rue)$/.test(text)) return exactText(text.toLowerCase());
     if (/^([fF]alse|None|null|nil|undefined)$/.test(text)) return NOTHING;
     const bound = this.peek() === "(" ? undefined : this.names.get(text);
     this.machine.touched.push(...(bound?.origins ?? []));
     if (bound && /^([+|-]=|<)$/.test(this.peek())) this.extend(text, this.take("+=") ? [this.expression()] : []);
     return this.members(this.aliases.get(text) ?? text, bound?.value ?? []);
+  }
+
+  private listToShift(): string {
+    const named = this.peek(this.peek() === "(" ? 1 : 0);
+    this.at = this.peek() === "(" || named.startsWith("@") ? this.code.after(this.at) : this.at;
+    return named.startsWith("@") ? named : this.names.has("@_") ? "@_" : "@ARGV";
+  }
+
+  /** Takes the first item off a list. */
+  private shift(list: string): Value {
+    const { value, origins } = this.names.get(list) ?? bare([]);
+    this.machine.touched.push(...origins);
+    const rest = item(value, exactText("1"), true);
+    // In a loop or a branch that may not run, what is left is not certain.
+    this.names.set(list, { value: this.doubts > 0 ? inexact(rest) : rest, origins });
+    return item(value, exactText("0"));
   }
 
   /** A list or a text is added to, or changed in some other way. */
@@ -416,6 +444,7 @@ export abstract class Reader {
       this.at = this.code.after(this.at);
       return [listed, ""];
     }
+    const handle = [0, 1, 2].map((offset) => this.peek(offset)).find((word) => word !== "(" && word !== "my") ?? "";
     const given = this.peek() === "(" ? this.bracketed() : this.bareArguments();
     const args = given.args.map(({ value }) => value);
     const [first = []] = args;
@@ -446,6 +475,10 @@ export abstract class Reader {
     if (name === "require") return [[], this.required(invocation)];
     if (name === "slice" && self.exactly === "list" && args.length === 1) return [item(self, first, true), ""];
     if (/^(str|String|as_posix)$/.test(name) && textOf(args[0] ?? self) !== undefined) return [args[0] ?? self, ""];
-    return [tested(name, self, args) ?? invoke(this.machine, invocation), ""];
+    const value = tested(name, self, args) ?? invoke(this.machine, invocation);
+    // Perl reads through a handle, by default into `$_`.
+    if (this.language === "perl" && name === "open")
+      for (const each of [handle, "$_"]) this.names.set(each, { value: [], origins: touched.slice(before) });
+    return [value, ""];
   }
 }

@@ -8,7 +8,7 @@ type InCheckout = Context & { readonly checkout: Checkout };
 
 /** Most ignored files can be built again. These cannot. */
 const IRREPLACEABLE =
-  /(^|[/._-])(env(rc)?|secrets?|credentials?|local|keys?|pem|p12|pfx|jks|keystore|certs?|tokens?|private|passwords?|id_rsa|id_ed25519|service-account|tfstate|tfvars|npmrc|vars|sqlite3?)($|[/._-])/i;
+  /(^|[/._-])(env(rc)?|secrets?|credentials?|local|keys?|pem|p12|pfx|jks|keystore|certs?|tokens?|private|passwords?|id_rsa|id_ed25519|service-account|tfstate|tfvars|npmrc|vars|sqlite3?|conf|ini)($|[/._-])/i;
 const isIrreplaceable = (path: string): boolean =>
   IRREPLACEABLE.test(path) && !/^env\/$|node_modules|\.log$|\.pyc$/.test(path);
 

@@ -104,5 +104,12 @@ export const examples: Examples = {
   "python3 -c \"import sys; open(sys.argv[1], mode='a')\" b.md": ["change b.md"],
   "python3 -c \"print('.env'.replace('a', 'b'))\"": [],
   "ruby -e 'puts File.read(\".env\")'": ["read .env"],
+  "perl -e 'exec qw(git push -f)'": ["force-push work to origin"],
+  "perl -e 'print qx{rm b.md}; unlink q(a.md)'": ["delete b.md", "delete a.md"],
+  "perl -e 'my $file = shift // \"b.md\"; unlink $file'": ["delete b.md"],
+  "perl -e 'my $file = shift || \"b.md\"; unlink $file' a.md": ["delete a.md"],
+  "perl -e 'sub drop { my ($file) = @_; unlink $file } drop(\"b.md\")'": ["delete b.md"],
+  "ruby -e 'system(*%w[git push -f]); %x(rm b.md)'": ["force-push work to origin", "delete b.md"],
+  "ruby -e 'File.delete(ARGV.shift || \"b.md\")'": ["delete b.md"],
   "perl -pi -e s/a/b/ b.md": ["change b.md"],
 };

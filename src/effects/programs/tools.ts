@@ -67,6 +67,19 @@ function cloudCopy(call: Call): Result {
   return unknownFlow(call.name);
 }
 
+/** The commands of `cmake -E`, as their counterparts in coreutils. */
+const CMAKE_COMMANDS: Readonly<Record<string, string>> = {
+  ...{ rm: "rm", remove: "rm", remove_directory: "rm -r", rename: "mv", make_directory: "mkdir -p", touch: "touch" },
+  ...{ copy: "cp", copy_if_different: "cp", copy_directory: "cp -rT", create_symlink: "ln -sf" },
+  ...{ cat: "cat", tar: "tar", env: "env", chdir: "env -C", time: "time" },
+};
+
+function cmake(call: Call): Result {
+  const [mode, verb = "", ...rest] = call.args;
+  const command = mode === "-E" && Object.hasOwn(CMAKE_COMMANDS, verb) ? CMAKE_COMMANDS[verb] : undefined;
+  return command ? start(call, [...command.split(" "), ...rest]) : unknownFlow("cmake");
+}
+
 export const tools: readonly Program[] = [
   {
     names: "docker podman nerdctl docker-compose",
@@ -75,6 +88,7 @@ export const tools: readonly Program[] = [
     grammarOf: () => ({ options: CONTAINER }),
     run: docker,
   },
+  { names: "cmake", run: cmake },
   { names: "aws gsutil gcloud rclone", options: "--profile= --region= --project=", run: cloudCopy },
   {
     names: "husky lefthook pre-commit prek overcommit",
@@ -117,7 +131,7 @@ export const tools: readonly Program[] = [
     names: `tsc tsup esbuild vite vitest jest mocha ava tap playwright cypress webpack rollup parcel next nuxt astro ng nx biome
       eslint oxlint stylelint knip nodemon c8 nyc lint-staged commitlint changeset prisma drizzle-kit knex sequelize typeorm
       pip pip3 pytest tox nox ruff mypy pyright flake8 pylint coverage alembic django-admin uvicorn gunicorn flask twine
-      cargo rustc rustup go golangci-lint gcc g++ cc c++ clang clang++ ld ar cmake ctest ninja meson bazel configure
+      cargo rustc rustup go golangci-lint gcc g++ cc c++ clang clang++ ld ar ctest ninja meson bazel configure
       java javac mvn mvnw gradle gradlew kotlinc sbt dotnet swift xcodebuild flutter dart mix elixir zig
       gem rails rspec rubocop phpunit phpstan shellcheck hadolint actionlint markdownlint yamllint
       terraform tofu pulumi ansible ansible-playbook vercel netlify wrangler fly flyctl firebase supabase az
@@ -136,5 +150,6 @@ export const examples: Examples = {
   "docker compose config": ["read .env"],
   "aws s3 cp .env s3://bucket/": ["read .env"],
   "npx lefthook uninstall": ["skip git's hooks (lefthook uninstall)"],
+  "cmake -E remove_directory docs && cmake --build build": ["delete docs/**"],
   "cargo test && pytest -q": [],
 };
