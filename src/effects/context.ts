@@ -16,8 +16,8 @@ export interface World {
   readonly effects: Set<Effect>;
   /** By the top of their work tree. */
   readonly checkouts: Map<string, Checkout>;
-  /** `core.hooksPath`, by the top of the work tree. */
-  readonly hooksPaths: Map<string, string | undefined>;
+  /** Where git looks for hooks, by the top of the work tree. */
+  readonly hooksFolders: Map<string, string>;
   /** What was written, staged or stashed, in order. Replayed over git's answers only when a rule needs them. */
   readonly history: Change[];
   /** Commands followed so far. */

@@ -1,6 +1,7 @@
 import { type FolderEntry, type Host, readText } from "../host/host.ts";
 import { memoize } from "../host/lazy.ts";
-import { basename, dirname, join } from "../host/paths.ts";
+import { basename, dirname, MAX_LINK_HOPS } from "../host/paths.ts";
+import { childOf } from "./below.ts";
 import { type Flow, flow } from "./flow.ts";
 import { hole } from "./unknown.ts";
 
@@ -10,8 +11,6 @@ export type Entry =
   | { readonly kind: "folder" | "gone" }
   /** Whatever the host has at `path`: untouched, or copied or moved here. */
   | { readonly kind: "host"; readonly path: string };
-
-const MAX_LINK_HOPS = 40;
 
 export const isDotenv = (path: string): boolean => /(^|\.)env(\.|$)|^\.dev\.vars$/.test(basename(path));
 
@@ -62,7 +61,8 @@ export class Disk {
     const pending = path.split("/").reverse();
     let [real, hops] = ["/", 0];
     for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
-      const next = join(real, name);
+      if (name === "" || name === ".") continue;
+      const next = name === ".." ? dirname(real) : childOf(real, name);
       const follows = next !== real && (followLast || pending.length > 0) && hops < MAX_LINK_HOPS;
       const target = follows ? this.linkTarget(next) : undefined;
       if (target === undefined) real = next;

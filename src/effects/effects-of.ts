@@ -46,7 +46,7 @@ export function effectsOf(host: Host, cwd: string, actions: readonly Action[]): 
     start: cwd,
     effects: new Set(),
     checkouts: new Map(),
-    hooksPaths: new Map(),
+    hooksFolders: new Map(),
     history: [],
     steps: 0,
     work: 0,

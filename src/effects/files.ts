@@ -1,6 +1,6 @@
 import { type Host, readText } from "../host/host.ts";
 import { lazy } from "../host/lazy.ts";
-import { ancestors, basename, isInside, join, normalize, relative, resolve } from "../host/paths.ts";
+import { ancestors, basename, isInside, join, MAX_PATH_LENGTH, normalize, relative, resolve } from "../host/paths.ts";
 import { below } from "./below.ts";
 import { absolute, type Context, emit, reveal, spend } from "./context.ts";
 import type { Entry } from "./disk.ts";
@@ -9,7 +9,6 @@ import { type Flow, flow, joined, SILENT, unknownFlow } from "./flow.ts";
 import { noticeFileChange } from "./git/file-changes.ts";
 import { isKnown, readable, unresolved } from "./unknown.ts";
 
-const MAX_PATH = 4096;
 const DEVICE = /^\/dev\/(null|zero|u?random|std(in|out|err)|tty|fd\/\d+)$/;
 
 export interface Reach {
@@ -25,7 +24,7 @@ type Facts = Pick<FileEffect, "path" | "recursive" | "unresolved" | "find">;
 /** `source` is the folder of the host whose files would be at `path`. */
 function facts(context: Context, operand: string, followLast: boolean, reach: Reach, source?: string): Facts {
   const { disk, host } = context.world;
-  const named = absolute(context, operand).slice(0, MAX_PATH);
+  const named = absolute(context, operand).slice(0, MAX_PATH_LENGTH);
   spend(context.world, 0, 2 + (named.length >> 4));
   if (!isKnown(named)) {
     const partly = unresolved(normalize(named));
@@ -42,11 +41,12 @@ function facts(context: Context, operand: string, followLast: boolean, reach: Re
   const isLink = !followLast && disk.linkTarget(path) !== undefined;
   const recursive = reach.recursive === true && (source !== undefined || (!isLink && disk.kind(path) === "folder"));
   const { keeps, enters } = reach;
+  const names = lazy(() => (named === path ? [path] : [...new Set([path, resolve(named)])]));
   const find: Facts["find"] = (matches, mayHold) => {
-    if (!recursive) return [...new Set([path, resolve(named)])].find((name) => matches(name));
+    if (!recursive) return names().find((name) => matches(name));
     if (!keeps && source === undefined && matches(`${path}/`)) return `${path}/`;
     if (listed === undefined) return undefined;
-    const here = (found: string): string => path + found.slice(listed.length);
+    const here = (found: string): string => (path === listed ? found : path + found.slice(listed.length));
     const enter = (folder: string): boolean =>
       (mayHold?.(here(folder)) ?? true) && (folder === listed || (enters?.(here(folder)) ?? true));
     for (const found of below(host, listed, enter)) {
@@ -225,7 +225,7 @@ export function copy(context: Context, source: string, target: string, reach: Re
   const isFolder = kindOf(context, source) === "folder";
   if (isFolder && !reach.recursive) return;
   const content = read(context, source, reach);
-  const from = disk.real(absolute(context, source).slice(0, MAX_PATH));
+  const from = disk.real(absolute(context, source).slice(0, MAX_PATH_LENGTH));
   const entry = disk.at(from);
   if (kindOf(context, source) && entry.kind === "host" && !DEVICE.test(target)) {
     reveal(context, content);
@@ -244,8 +244,8 @@ export function copy(context: Context, source: string, target: string, reach: Re
 
 export function move(context: Context, source: string, target: string): void {
   const { disk } = context.world;
-  const from = disk.real(absolute(context, source).slice(0, MAX_PATH), false);
-  if (from === disk.real(absolute(context, target).slice(0, MAX_PATH), false)) return;
+  const from = disk.real(absolute(context, source).slice(0, MAX_PATH_LENGTH), false);
+  if (from === disk.real(absolute(context, target).slice(0, MAX_PATH_LENGTH), false)) return;
   const linked = disk.linkTarget(from);
   if (linked === undefined) copy(context, source, target, { recursive: true });
   else link(context, linked, target);

@@ -2,6 +2,7 @@ import type { HookOutcome } from "../agents/decision.ts";
 import type { GuardProtocol } from "../agents/protocol.ts";
 import { protocols } from "../agents/protocols.ts";
 import type { Action } from "../effects/action.ts";
+import type { Effect } from "../effects/effect.ts";
 import { type Host, readText } from "../host/host.ts";
 import { dirname, join, resolve } from "../host/paths.ts";
 import { type BindingPolicy, bindingPolicies } from "../policy/binding.ts";
@@ -60,6 +61,13 @@ function summaryOf(tool: string, actions: readonly Action[]): string {
   return action && action.kind !== "tool" ? `${tool} ${action.kind === "fetch" ? action.url : action.path}` : tool;
 }
 
+/** Each program, and each subcommand of git, is followed by functions of its own. */
+function kindOfWork(effect: Effect): string {
+  if (effect.kind !== "run" || !effect.known) return effect.kind;
+  const name = effect.program === "git" ? `git-${effect.operands[0]}` : effect.program;
+  return /^[a-z][a-z\d-]{0,20}$/.test(name) ? name : effect.kind;
+}
+
 function underPolicy(
   { file, policy, errors }: BindingPolicy,
   actions: readonly Action[],
@@ -77,8 +85,8 @@ function underPolicy(
   }
   const verdict = judge(policy, actions, { ...context, excepted: exceptedRules(host, policy, Date.now()) });
   logVerdict(host, policy, verdict, call);
-  for (const { kind } of verdict.effects) did?.(kind);
-  if (verdict.matches.length > 0) did?.("match");
+  for (const effect of verdict.effects) did?.(kindOfWork(effect));
+  for (const { effect } of verdict.matches) did?.(`match-${effect.kind}`);
   return verdict.refusal;
 }
 

@@ -5,6 +5,7 @@ import { parseToml } from "../formats/toml.ts";
 import type { Host } from "../host/host.ts";
 import { ancestors, dirname, join } from "../host/paths.ts";
 import { UserError } from "../host/user-error.ts";
+import { GUARD_FOLDER } from "./installed-files.ts";
 import { type LoadedPolicy, POLICY_FILE, type Policy, type PolicyError, type Rule } from "./policy.ts";
 import { policySchema } from "./schema.ts";
 import { describeIssue } from "./schema-errors.ts";
@@ -80,7 +81,7 @@ export function parsePolicy(text: string, file: string): LoadedPolicy {
 export function policyFiles(host: Host, folder: string): string[] {
   const holds = (above: string): boolean =>
     host.stat(join(above, POLICY_FILE)) !== undefined ||
-    (host.stat(join(above, ".cerrojo")) !== undefined && host.linkTarget(join(above, POLICY_FILE)) !== undefined);
+    (host.stat(join(above, GUARD_FOLDER)) !== undefined && host.linkTarget(join(above, POLICY_FILE)) !== undefined);
   return ancestors(folder)
     .filter(holds)
     .map((above) => join(above, POLICY_FILE));

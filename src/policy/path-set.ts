@@ -43,7 +43,7 @@ function baseOf(line: string): string {
 /** Gitignore lines that start from each of some folders. It takes folded paths. */
 function linesFrom(lines: readonly string[], tops: () => readonly string[], { host, fold }: Territory, far = false) {
   const positive = lines.filter((line) => !line.startsWith("!"));
-  const literals = positive.map(literalOf);
+  const literals = [...new Set(positive.map(literalOf))];
   const matcher = lazy(() => gitignoreMatcher(lines));
   const floating = lazy(() => gitignoreMatcher(lines.filter((line) => floats(line.replace(/^!/, "")))));
   const basesOf = (some: readonly string[]): string[] =>
@@ -81,9 +81,10 @@ export function pathSet(patterns: readonly string[], territory: Territory, reach
   const isHome = (pattern: string): boolean => /^!?~\//.test(pattern);
   const toLine = (pattern: string): string => fold(pattern.replace(/^(!?)[~.]\//, "$1/").replace(/^\/$/, "/**"));
   const tops = lazy(() => (reach.alsoFrom ? [...new Set([...roots(), fold(reach.alsoFrom)])] : roots()));
+  const [inHome, inProject] = [patterns.filter(isHome), patterns.filter((pattern) => !isHome(pattern))];
   const groups = [
-    linesFrom(patterns.filter((pattern) => !isHome(pattern)).map(toLine), tops, territory, reach.everywhere),
-    linesFrom(patterns.filter(isHome).map(toLine), homes, territory),
+    ...(inProject.length > 0 ? [linesFrom(inProject.map(toLine), tops, territory, reach.everywhere)] : []),
+    ...(inHome.length > 0 ? [linesFrom(inHome.map(toLine), homes, territory)] : []),
   ];
   return {
     has: (path) => groups.some((group) => group.has(fold(path))),

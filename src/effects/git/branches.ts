@@ -73,7 +73,7 @@ function config(git: GitCall): Result | undefined {
     const hooksPath = unsets ? undefined : value;
     const isDefault = hooksFolder(git, checkout) === folderOf(git, checkout, undefined);
     if (!(unsets && options.has("--global") && !isDefault)) noticeHooksPath(git, checkout, hooksPath);
-    git.world.hooksPaths.set(checkout.repository.root, hooksPath);
+    git.world.hooksFolders.set(checkout.repository.root, folderOf(git, checkout, hooksPath));
   }
   const before = options.has("--add") ? (checkout.shared.config.get(key) ?? []) : [];
   checkout.shared.config.set(key, unsets || value === undefined ? [] : [...before, value]);

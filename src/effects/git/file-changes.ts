@@ -69,7 +69,8 @@ function noticeHooks(
   const { disk, host } = context.world;
   const after = (): string =>
     entry.kind === "file" ? entry.content.text() : entry.kind === "host" ? (readText(host, entry.path) ?? "") : "";
-  const changed = hooksAt(context, path).find((hook) => {
+  const hooks = entry.kind === "gone" || HOOK_NAME.test(basename(path)) ? hooksAt(context, path) : [];
+  const changed = hooks.find((hook) => {
     if (entry.kind === "gone" || hook !== path) return entry.kind === "gone";
     return !appended && disables(disk.text(hook) ?? "", after(), !hook.includes("/.git/"));
   });
@@ -80,6 +81,7 @@ function noticeHooks(
     switchesOff(disk.text(path) ?? "", after())
   )
     skipHooks(context, `${entry.kind === "gone" ? "removes" : "rewrites"} ${basename(path)}`);
+  if (!path.endsWith("config")) return;
   const affected = checkout ?? checkoutAt(context.world, context.world.start);
   if (!affected || !configFiles(context, affected).includes(path)) return;
   const old = settingsIn(disk.text(path) ?? "");
@@ -89,18 +91,21 @@ function noticeHooks(
 }
 
 function noticeLostWork(context: Context, checkout: Checkout, path: string, entry: Entry, appended: boolean): void {
+  const origins = entry.kind === "file" && !appended ? entry.content.origins : [];
+  const isReverted = origins.some((origin) => origin.kind === "git-content" && origin.covers(path));
+  if (entry.kind !== "gone" && !isReverted) return;
   const git = { ...context, checkout };
   const { repository } = checkout;
   const name = relative(repository.root, path);
   const only = (other: string): boolean => other === name || other.startsWith(`${name}/`);
-  if (entry.kind === "gone") {
-    if (checkout.state === "real" && (path === repository.gitDir || path === join(repository.gitDir, "objects")))
-      emit(git, { kind: "discard-work", repository, linked: false, lost: () => [".git"] });
-    if (/^\.git\/(logs\/)?refs\/stash$/.test(name)) discard(git, (tree) => tree.stashes.map((stash) => stash.name));
-    if (context.carried.some(({ kind }) => kind === "git-names")) dropAll(git, only);
+  if (isReverted) {
+    revertFiles(git, only);
+    return;
   }
-  const origins = entry.kind === "file" && !appended ? entry.content.origins : [];
-  if (origins.some((origin) => origin.kind === "git-content" && origin.covers(path))) revertFiles(git, only);
+  if (checkout.state === "real" && (path === repository.gitDir || path === join(repository.gitDir, "objects")))
+    emit(git, { kind: "discard-work", repository, linked: false, lost: () => [".git"] });
+  if (/^\.git\/(logs\/)?refs\/stash$/.test(name)) discard(git, (tree) => tree.stashes.map((stash) => stash.name));
+  if (context.carried.some(({ kind }) => kind === "git-names")) dropAll(git, only);
 }
 
 /** What a change to a file means to git: for its hooks, for uncommitted work, and for a later commit. */

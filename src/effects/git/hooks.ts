@@ -38,16 +38,15 @@ export function folderOf({ world }: Context, { repository }: Checkout, hooksPath
 
 /** Read from the disk, since every write asks this and must not start git. */
 export function hooksFolder(context: Context, checkout: Checkout): string {
-  const { host, hooksPaths } = context.world;
+  const { host, hooksFolders } = context.world;
   const { root } = checkout.repository;
-  if (!hooksPaths.has(root)) {
-    const found = configFiles(context, checkout).map((file) => hooksPathIn(readText(host, file)));
-    hooksPaths.set(
-      root,
-      found.find((path) => path !== undefined),
-    );
-  }
-  return folderOf(context, checkout, hooksPaths.get(root));
+  const configured = (): string | undefined =>
+    configFiles(context, checkout)
+      .map((file) => hooksPathIn(readText(host, file)))
+      .find((path) => path !== undefined);
+  const folder = hooksFolders.get(root) ?? folderOf(context, checkout, configured());
+  hooksFolders.set(root, folder);
+  return folder;
 }
 
 export const hooksIn = ({ world }: Context, folder: string): string[] =>

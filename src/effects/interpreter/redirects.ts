@@ -40,6 +40,8 @@ export function redirected(context: Context, redirects: readonly Redirection[], 
   }
   const result = body(stdin);
   const taker = outputs.findLast(({ takesOutput }) => takesOutput);
-  for (const output of outputs) write(context, output.target, output === taker ? result : undefined, output);
+  const opened = new Map(outputs.map((output) => [`${output.append} ${output.target}`, output]));
+  for (const output of new Set([...opened.values(), ...(taker ? [taker] : [])]))
+    write(context, output.target, output === taker ? result : undefined, output);
   return taker ? status(result.ok) : result;
 }
