@@ -28,6 +28,10 @@ function quoteValues({ text, bodyStart }: Markdown): TextEdit[] {
 /** How to have the client read frontmatter that it ignores. A repair is offered only if it is then read. */
 export function frontmatterFix(file: string, markdown: Markdown): { fix: string; repairs?: Repair[] } {
   const { problem, misplaced } = markdown.frontmatter;
+  if (problem?.kind === "cr-only") {
+    const edits = [{ start: 0, end: markdown.text.length, text: markdown.text.replace(/\r\n?/g, "\n") }];
+    return { fix: "save the file with LF line endings.", repairs: [{ file, edits }] };
+  }
   if (problem?.kind === "unclosed") return { fix: "end it with a line of `---`." };
   if (problem?.kind === "dashes-in-value") return { fix: `remove the three dashes from line ${problem.line}.` };
   if (problem?.kind === "not-a-mapping") return { fix: "put a space after the colon." };

@@ -95,6 +95,11 @@ export const instructionPaths = memoize((project: Project): readonly Instruction
 
 const isReadme = (path: string): boolean => /^(?:readme|index|changelog)\b/i.test(basename(path));
 
+/** Its title addresses one agent other than Claude Code, so it differs from the other files on purpose. */
+export const isForOneAgent = ({ markdown }: InstructionFile): boolean =>
+  /^\s*#.*\b(?:codex|gemini|copilot|cursor|jules|opencode)\b(?!\.md)/i.test(markdown.body) &&
+  !/^\s*#.*\bclaude\b/i.test(markdown.body);
+
 export const takesImports = ({ kind, agent }: InstructionPath): boolean =>
   ["instructions", "rule", "import"].includes(kind) && (agent === "claude" || agent === "shared");
 

@@ -11,7 +11,7 @@ export interface FrontmatterKey {
 
 /** Why a block that was meant as frontmatter sets nothing. */
 interface FrontmatterProblem {
-  readonly kind: "not-first" | "unclosed" | "invalid-yaml" | "not-a-mapping" | "dashes-in-value";
+  readonly kind: "not-first" | "cr-only" | "unclosed" | "invalid-yaml" | "not-a-mapping" | "dashes-in-value";
   readonly line: number;
   /** A clause that follows "because". */
   readonly why: string;
@@ -76,8 +76,13 @@ function keysMeant(text: string, start: number, end: number): FrontmatterKey[] {
   }));
 }
 
-function misplacedIn(text: string): Frontmatter {
+function unopenedIn(text: string): Frontmatter {
   const top = text.slice(0, 8192);
+  const endedByCr = /^\uFEFF?---\r[^\n]*?\r---/.exec(top)?.[0];
+  if (endedByCr) {
+    const problem = { kind: "cr-only", line: 1, why: "its lines end in a carriage return alone" } as const;
+    return { ...NONE, problem, meant: keysMeant(text, 0, endedByCr.length) };
+  }
   const block = /^\uFEFF?[ \t]*---[ \t]*\r?\n(?:[A-Za-z][\w-]*:.*\r?\n)(?:.*\r?\n){0,60}?---[ \t]*(?:\r?\n|$)/m.exec(
     top,
   );
@@ -109,7 +114,7 @@ function yamlProblem(line: number, error: string): FrontmatterProblem {
 /** The frontmatter of a file, as Claude Code reads it. */
 export function readFrontmatter(text: string): Frontmatter {
   const fence = fenceOf(text);
-  if (!fence) return misplacedIn(text);
+  if (!fence) return unopenedIn(text);
   const { yamlStart, yamlEnd } = fence;
   const ignored = (problem: FrontmatterProblem, end: number): Frontmatter => {
     const meant = keysMeant(text, yamlStart, end === -1 ? text.length : end);

@@ -28,10 +28,11 @@ describe.each(checks.map((check) => [check.code, check]))("%s", (_code, check) =
     expect(Object.keys(check.quiet)).not.toEqual([]);
   });
 
-  test.each(Object.entries(check.fires))("fires: %s", (_name, example) => {
+  test.each(Object.entries(check.fires))("fires: %s", (name, example) => {
     const repo = scratch(example);
     const found = claims(check, repo);
     expect(found).not.toEqual([]);
+    if (name.endsWith("as info")) for (const { severity = check.severity } of found) expect(severity).toBe("info");
     if (!found[0].repairs) return;
     for (const repair of found[0].repairs) apply(repair);
     expect(claims(check, repo).length).toBeLessThan(found.length);

@@ -2,7 +2,7 @@ import type { ScopedRule } from "../../agents/shared/context-files.ts";
 import { defineCheck } from "../check.ts";
 import { missingAmong } from "../missing-files.ts";
 import type { Project } from "../project.ts";
-import { sampleOf } from "../rules/pattern-use.ts";
+import { namesKindOfFile, sampleOf } from "../rules/pattern-use.ts";
 import { inCode } from "../wording.ts";
 
 const MAX_NAMED = 4;
@@ -49,6 +49,7 @@ export const agentRuleMatchesNothing = defineCheck({
             }
           : {
               at: rule.at,
+              severity: rule.patterns.every(namesKindOfFile) ? "info" : undefined,
               message: `No file matches ${all}, so no file makes ${agent.title} load this rule.`,
               fix: "point it at the files that it is about, or remove it.",
             };
@@ -59,7 +60,8 @@ export const agentRuleMatchesNothing = defineCheck({
     "no such folder": copilotRule('"server/**"'),
     "not from the root": copilotRule('"api/**"'),
     "a leading slash": copilotRule('"/src/**"'),
-    "Cursor's globs": { ".cursor/rules/a.mdc": "---\nglobs: *.py,*.pyi\nalwaysApply: false\n---\nA", "a.ts": "" },
+    "Cursor's globs": { ".cursor/rules/a.mdc": "---\nglobs: api/*.py,*.pyi\nalwaysApply: false\n---\nA", "a.ts": "" },
+    "a language that the project lacks, as info": copilotRule('"**/*.cs"'),
   },
   quiet: {
     "one of two matches": copilotRule("**/*.py, **/*.{ts,tsx}"),

@@ -37,7 +37,8 @@ export const placeOfKey = (project: Project, owner: { path: string; markdown: Ma
 
 /** A page about the files beside it, or a part that they share. */
 export const isDocumentation = (path: string): boolean =>
-  /^(?:_|readme|index)|template|guide|overview|catalog/i.test(basename(path)) || /^[^a-z]+\.md$/.test(basename(path));
+  /^(?:_|readme|index|docs?\.)|\.(?:example|sample)\.|template|guide|overview|catalog/i.test(basename(path)) ||
+  /^[^a-z]+\.md$/.test(basename(path));
 
 /** Whether an instruction file sends the agent to this file by its name, so that it is read all the same. */
 export const isReadByName = (project: Project, path: string): boolean =>

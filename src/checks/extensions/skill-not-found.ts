@@ -1,6 +1,6 @@
 import type { DroppedExtension } from "../../agents/claude/extension-folders.ts";
 import { startOf } from "../../formats/place.ts";
-import { ancestors, basename, dirname, join } from "../../host/paths.ts";
+import { ancestors, basename, dirname, isInside, join } from "../../host/paths.ts";
 import { readMarkdown } from "../../markdown/markdown.ts";
 import { type Claim, defineCheck } from "../check.ts";
 import { instructionFiles } from "../instruction-files.ts";
@@ -23,7 +23,9 @@ function claimFor(project: Project, { path, reason, why }: DroppedExtension): Cl
   const hasTwin = reason !== "wrong-case" && projectSkills(project).active.some((skill) => skill.name === name);
   if (isPlugin || hasTwin || /^readme/i.test(name) || (isLoose && !description && isDocumentation(path))) return [];
   const isCalled = instructionFiles(project).some((file) => file.markdown.body.includes(`\`/${name}`));
-  const isPlainDocument = isLoose && !description && !isCalled && isReadByName(project, path);
+  // Whoever has laid out other skills rightly knows how, and means this as a page.
+  const knowsLayout = projectSkills(project).active.some((skill) => isInside(skills, skill.path));
+  const isPlainDocument = isLoose && !description && !isCalled && (knowsLayout || isReadByName(project, path));
   // Moving a file to another folder would break the paths that lead to it, or from it.
   const isSafe = reason === "wrong-case" || (isLoose && !isReadByName(project, path) && markdown.links.length === 0);
   return {

@@ -1,5 +1,5 @@
 import { SESSION_TOOLS } from "../../agents/claude/names.ts";
-import { hasTool } from "../../agents/claude/subagent-tools.ts";
+import { hasTool, SESSION_ONLY_TOOLS } from "../../agents/claude/subagent-tools.ts";
 import type { Subagent } from "../../agents/claude/subagents.ts";
 import { type Claim, defineCheck } from "../check.ts";
 import { subagentWith } from "../examples.ts";
@@ -70,12 +70,20 @@ export const subagentLacksTool = defineCheck({
       return [...firsts.values()].map(({ tool, said, line }) => ({
         at: { file: realFile(project, subagent.path), line },
         cause: tool,
-        message: `${subagent.name} is told "${said}", but its \`tools\` leave out ${tool}.`,
-        fix: `add ${tool} to \`tools\`, or take the step out of the prompt.`,
+        ...(SESSION_ONLY_TOOLS.includes(tool)
+          ? {
+              message: `${subagent.name} is told "${said}", but no subagent is offered ${tool}.`,
+              fix: "have it return its question or plan to the caller.",
+            }
+          : {
+              message: `${subagent.name} is told "${said}", but its \`tools\` leave out ${tool}.`,
+              fix: `add ${tool} to \`tools\`, or take the step out of the prompt.`,
+            }),
       }));
     }),
   fires: {
     "a named tool": subagentWith("tools: Read, Edit", "If a path matches, call `EnterWorktree` first."),
+    "a tool of the session alone": subagentWith("tools: Read, AskUserQuestion", "Use AskUserQuestion when in doubt."),
     "a report": subagentWith("tools: Read, Grep", "Save the report to `reports/review.md`."),
     "a command": subagentWith("tools: Read, Grep", "1. Run `git diff` to see the change."),
   },

@@ -68,6 +68,7 @@ export const subagentNotLoaded = defineCheck({
     "a sound hook": subagentWith("hooks:\n  PreToolUse:\n    - hooks:\n        - {type: command, command: 'true'}"),
     "another tool's hooks": subagentWith("hooks:\n  pre: echo start"),
     "a README": { ".claude/agents/README.md": "Our agents" },
+    "a sample to copy": { ".claude/agents/billing.example.md": "Fill in your rates." },
     "reference material": { ".claude/agents/references/style.md": "Be brief." },
   },
 });

@@ -26,7 +26,7 @@ function claimFor({ kind, event = "", why, at, source, path }: RegisteredHooks["
       fix: meant
         ? `register them under ${meant}.`
         : "use one of its events, such as PreToolUse, PostToolUse, Stop or SessionStart.",
-      cause: meant ? undefined : `unknown in ${source.kind}`,
+      cause: `unknown in ${at.file}`,
     };
   }
   const written = source.file?.document.nodeAt(["hooks", ...path, "command"])?.value;

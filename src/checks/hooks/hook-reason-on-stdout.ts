@@ -4,7 +4,7 @@ import { allHookCode, around, capitalised, EXIT_2 } from "./code.ts";
 import { GOES_AHEAD } from "./configured.ts";
 
 const PRINTS = /(?:^|[;{&|]|\bthen)\s*(?:echo|printf|cat <<|print\(|console\.log\(|puts)/;
-const ELSEWHERE = />&2|stderr|console\.(?:error|warn)|\bwarn\b|>>|\| *tee|> *["$/]/i;
+const ELSEWHERE = />&2|stderr|console\.(?:error|warn)|\bwarn\b|>>|\| *tee|> *(?!\/dev\/null)["$/]/i;
 const WHOLE_SCRIPT_ON_STDERR = /\bexec\b[^\n]*>&2|^[ \t]*(?:\}|\)|fi|done) *1?>&2/m;
 const JSON_ANSWER = /permissionDecision|\bdecision\W|json\.dumps|JSON\.stringify/;
 
@@ -35,6 +35,7 @@ export const hookReasonOnStdout = defineCheck({
   },
   fires: {
     "in a script": withScript('if grep -q .env; then\n  echo "Keep out of .env."\n  exit 2\nfi'),
+    "after a silenced command": withScript('grep -q .env 2>/dev/null || exit 0\necho "Keep out."\nexit 2'),
     "in the command": withHook('grep -q .env && { echo "Keep out."; exit 2; }'),
   },
   quiet: {

@@ -3,6 +3,10 @@ import { citationsOf } from "./citations.ts";
 import { policyCiting } from "./decision-missing.ts";
 import { notesOf } from "./library.ts";
 
+/** What the rule rests on may be the part that was kept. */
+const STANDS_IN_PART =
+  /\b(?:in part|partly|partially|parcialmente|en parte)\b|\b(?:accepted|aceptad[ao])\b.*super[sc]eded/i;
+
 const RECORDS = {
   "docs/adr/0001-redis.md": "# 1. Redis\n\n## Status\n\nSuperseded by [2. SQS](0002-sqs.md)\n",
   "docs/adr/0002-sqs.md": "# 2. SQS\n\n## Status\n\nAccepted\n",
@@ -23,6 +27,8 @@ export const decisionSuperseded = defineCheck({
       const next = later[0] && project.show(later[0].file);
       yield {
         at,
+        severity: STANDS_IN_PART.test(note.body.slice(0, 2000)) ? "info" : undefined,
+        cause: note.file,
         message: `${by} cites ${reference}, which ${next ? `${next} supersedes` : "is superseded"}, so its cause may be gone.`,
         fix: `cite ${next ?? "the later decision"} if the rule still stands, or remove the rule.`,
       };
@@ -31,6 +37,11 @@ export const decisionSuperseded = defineCheck({
   fires: {
     "in the policy": { ...RECORDS, "cerrojo.toml": policyCiting("docs/adr/0001-redis.md") },
     "by number": { ...RECORDS, "AGENTS.md": "Queue jobs in Redis (ADR-0001).\n" },
+    "in part, as info": {
+      ...RECORDS,
+      "docs/adr/0001-redis.md": "# 1. Redis\n\n## Status\n\nAccepted (its limits are superseded by [2](0002-sqs.md))\n",
+      "AGENTS.md": "Queue jobs in Redis (ADR-0001).\n",
+    },
     "by link": { ...RECORDS, "AGENTS.md": "Queue jobs in Redis ([why](docs/adr/0001-redis.md)).\n" },
   },
   quiet: {

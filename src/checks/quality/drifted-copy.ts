@@ -1,7 +1,7 @@
 import { groupsOf } from "../../formats/groups.ts";
 import { memoize } from "../../host/lazy.ts";
 import { type Claim, defineCheck } from "../check.ts";
-import type { InstructionFile } from "../instruction-files.ts";
+import { type InstructionFile, isForOneAgent } from "../instruction-files.ts";
 import type { Project } from "../project.ts";
 import { standingFiles } from "../standing-files.ts";
 import { quoted } from "../wording.ts";
@@ -45,7 +45,7 @@ function drift(project: Project, a: InstructionFile, b: InstructionFile): Claim[
       message: `${name} and ${other} are copies that have drifted: ${shared} lines are the same, ${extra.length} only here and ${lacking.length} only there. The first: ${quoted(first.text)}.`,
       fix: "keep the text in AGENTS.md, and have the other file import it or link to it.",
       // Lines that one file only adds may be meant for its agent alone.
-      severity: lacking.length === 0 ? "info" : undefined,
+      severity: lacking.length === 0 || [a, b].every(isForOneAgent) ? "info" : undefined,
     },
   ];
 }

@@ -2,7 +2,7 @@ import { startOf } from "../../formats/place.ts";
 import { trackedFiles } from "../../host/git-facts.ts";
 import { join } from "../../host/paths.ts";
 import { defineCheck } from "../check.ts";
-import { filesNamed } from "../manifests.ts";
+import { filesNamed, textOf } from "../manifests.ts";
 
 const PERSONAL = /(?:^|\/)(?:CLAUDE\.local\.md|\.claude\/settings\.local\.json)$/;
 
@@ -17,10 +17,15 @@ export const personalFileCommitted = defineCheck({
       .filter((file) => project.repository && trackedFiles(project.repository)?.has(file))
       .map((file) => ({
         at: startOf(join(project.root, file)),
+        severity: /^[\s{}]*$/.test(textOf(project, file)) ? "info" : undefined,
         message: `${file} is meant for one person, but it is committed, so its ${file.endsWith(".md") ? "instructions" : "settings and approvals"} reach everyone who clones.`,
         fix: `take it out with \`git rm --cached\`, and add \`${file}\` to .gitignore.`,
       })),
-  fires: { settings: { ".claude/settings.local.json": "{}" }, notes: { "web/CLAUDE.local.md": "My port is 3001." } },
+  fires: {
+    settings: { ".claude/settings.local.json": '{ "model": "opus" }' },
+    "empty, as info": { "CLAUDE.local.md": "" },
+    notes: { "web/CLAUDE.local.md": "My port is 3001." },
+  },
   quiet: {
     ignored: { ".gitignore": "CLAUDE.local.md", "CLAUDE.local.md": "My port is 3001." },
     "in a template": { "templates/app/.claude/settings.local.json": "{}" },

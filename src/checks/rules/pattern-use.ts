@@ -28,6 +28,9 @@ export function matchesAFile(project: Project, base: string, lines: readonly str
 export const sampleOf = (base: string, line: string): string =>
   join(base, line.replace(/\*\*\//g, "").replace(/\[[^\]]*\]|[*?]+/g, "x"));
 
+/** `*.svelte` names a language, not a place. A rule for it came with a set of rules, and costs nothing while it waits. */
+export const namesKindOfFile = (pattern: string): boolean => /^(?:\*\*\/)?[^/]*$/.test(pattern);
+
 /** Ways to write a pattern that never match, each with its rewriting. */
 const FAULTS: readonly [RegExp, string, ((written: string) => string[])?][] = [
   [/^\.\//, "a leading `./` never matches", (written) => [written.slice(1)]],

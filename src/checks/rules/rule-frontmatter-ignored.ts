@@ -7,7 +7,7 @@ import { claudeRules, isScopeKey } from "./rule-files.ts";
 export const ruleFrontmatterIgnored = defineCheck({
   code: "rule-frontmatter-ignored",
   severity: "warning",
-  what: "A rule's `paths` stand in frontmatter that Claude Code does not read: below a title or comment, unclosed, or in broken YAML.",
+  what: "A rule's `paths` stand in frontmatter that Claude Code does not read: below a title or comment, unclosed, in broken YAML, or in lines that end in CR alone.",
   why: "The rule then loads in every session, whatever files the task touches.",
   fix: "Start the file with the frontmatter, and quote each pattern.",
   find: (project) =>
@@ -25,6 +25,7 @@ export const ruleFrontmatterIgnored = defineCheck({
   fires: {
     "below a title": { ".claude/rules/api.md": '# API\r\n\r\n---\r\npaths:\r\n  - "src/**"\r\n---\r\nText\r\n' },
     "an unquoted star": ruleWith("paths:\n  - **/*.ts"),
+    "lines that end in CR alone": { ".claude/rules/api.md": '---\rpaths:\r  - "src/**"\r---\rText\r' },
     "no space": ruleWith("paths:src/**"),
     unclosed: { ".claude/rules/api.md": "---\npaths: src/**\n\nText" },
   },

@@ -8,7 +8,7 @@ import { missingAmong } from "../missing-files.ts";
 import type { Project } from "../project.ts";
 import { hasExtension } from "../stale/paths/mentions.ts";
 import { treeOf } from "../stale/tree.ts";
-import { faultOf, matchesAFile, sampleOf } from "./pattern-use.ts";
+import { faultOf, matchesAFile, namesKindOfFile, sampleOf } from "./pattern-use.ts";
 import { claudeRules } from "./rule-files.ts";
 
 const MAX_SAMPLES = 20;
@@ -47,7 +47,8 @@ function* claimsFor(
     const named = dead.slice(0, 4).map(({ written }) => `\`${written}\``);
     const more = others.length > 3 ? ` or ${others.length - 3} more` : "";
     const message = `No file matches ${named.join(" or ")}${more}${never}.`;
-    yield { at: at(first), message, fix, severity: rule.kind === "skill" ? "info" : undefined };
+    const isForesight = rule.kind === "skill" || dead.every(({ written }) => namesKindOfFile(written));
+    yield { at: at(first), message, fix, severity: isForesight ? "info" : undefined };
     return;
   }
   for (const pattern of dead) {
@@ -57,7 +58,7 @@ function* claimsFor(
       /^[^*{[]+\/[^*{[/]+(?:$|\/\*)/.test(pattern.written) &&
       !project.host.stat(named) &&
       project.host.stat(dirname(named)) &&
-      (hasExtension(named) || treeOf(project).withStemOf(named).length > 0);
+      (hasExtension(named) || treeOf(project).withStemOf(named).some(treeOf(project).isFolder));
     const message = `No file matches \`${pattern.written}\`; the other patterns still load this ${rule.kind}.`;
     yield {
       at: at(pattern),
@@ -94,6 +95,7 @@ export const rulePathsDead = defineCheck({
   },
   fires: {
     "no such folder": ruleWith('paths:\n  - "server/**/*.ts"'),
+    "a language that the project lacks, as info": ruleWith('paths: "**/*.svelte"'),
     "a leading dot": ruleWith('paths:\n  - "./src/**/*.ts"'),
     "spaces between patterns": ruleWith('paths: "src/** lib/**"'),
     "a route's brackets": ruleWith('paths: "app/[id]/*.tsx"', { "app/[id]/page.tsx": "" }),

@@ -6,7 +6,7 @@ import { isOnOneMachine, missingAmong } from "../missing-files.ts";
 import type { Project } from "../project.ts";
 
 const FILE = ".mcp.json";
-type Fault = Pick<Claim, "message" | "fix"> & { readonly key?: string };
+type Fault = Pick<Claim, "message" | "fix" | "cause"> & { readonly key?: string };
 
 function shapeFault(name: string, server: Record<string, unknown>): Fault | undefined {
   const skipped = `Claude Code skips the server ${name}`;
@@ -39,14 +39,29 @@ function pathFault(project: Project, name: string, server: Record<string, unknow
   return { key, message: `The server ${name} cannot start: there is no ${script}.`, fix: "correct the path." };
 }
 
+/** A shell's `$NAME` and an editor's `${env:NAME}`. Claude Code hands both over as they are. */
+const NOT_FILLED_IN = /^\$(?:([A-Z][A-Z\d_]+)|\{env:(\w+)\})$/;
+
+function variableFault(name: string, server: Record<string, unknown>): Fault | undefined {
+  for (const key of ["env", "args"]) {
+    for (const value of stringsOf(isRecord(server[key]) ? Object.values(server[key]) : server[key])) {
+      const variable = NOT_FILLED_IN.exec(value)?.slice(1).find(Boolean);
+      if (!variable) continue;
+      const message = `The server ${name} gets the text \`${value}\`, and not the variable's value.`;
+      return { key, message, fix: `write \`\${${variable}}\`.`, cause: "variable" };
+    }
+  }
+  return undefined;
+}
+
 const servers = (mcpServers: unknown) => ({ [FILE]: JSON.stringify({ mcpServers }, null, 2) });
 
 export const mcpServerBroken = defineCheck({
   code: "mcp-server-broken",
   severity: "warning",
-  what: "`.mcp.json` cannot be read, or one of its servers lacks what Claude Code needs to start it.",
+  what: "`.mcp.json` cannot be read, or one of its servers lacks what Claude Code needs to start it, or is handed a variable that is not filled in.",
   why: "The agent works without those tools, and instructions that rely on them cannot be followed.",
-  fix: "Give each server under `mcpServers` a `command` that exists, or a `type` and a `url`.",
+  fix: "Give each server under `mcpServers` a `command` that exists, or a `type` and a `url`. Write variables as `${NAME}`.",
   *find(project) {
     const file = join(project.root, FILE);
     const text = readText(project.host, file);
@@ -68,10 +83,10 @@ export const mcpServerBroken = defineCheck({
     }
     for (const [name, server] of Object.entries(isRecord(value.mcpServers) ? value.mcpServers : {})) {
       if (!isRecord(server) || /^[_$/#]/.test(name)) continue;
-      const fault = shapeFault(name, server) ?? pathFault(project, name, server);
+      const fault = shapeFault(name, server) ?? pathFault(project, name, server) ?? variableFault(name, server);
       if (!fault) continue;
       const line = lineOf(["mcpServers", name, ...(fault.key ? [fault.key] : [])]);
-      yield { at: { file, line }, message: fault.message, fix: fault.fix, cause: fault.fix };
+      yield { at: { file, line }, message: fault.message, fix: fault.fix, cause: fault.cause ?? fault.fix };
     }
   },
   fires: {
@@ -79,10 +94,13 @@ export const mcpServerBroken = defineCheck({
     "another client's layout": { [FILE]: '{ "servers": { "db": { "command": "db" } } }' },
     "URL without a type": servers({ docs: { url: "https://example.com/mcp" } }),
     "missing script": servers({ db: { command: "node", args: ["tools/db.js"] } }),
+    "a variable without braces": servers({ db: { command: "db", env: { TOKEN: "$TOKEN" } } }),
+    "an editor's variable": servers({ db: { command: "db", args: ["--token", "${env:TOKEN}"] } }),
     "one person's path": servers({ db: { command: "node", args: ["C:\\work\\db.js"] } }),
   },
   quiet: {
     usual: servers({ docs: { type: "http", url: "https://example.com/mcp" }, db: { command: "npx", args: ["@a/b"] } }),
+    variables: servers({ db: { command: "sh", args: ["-c", "db $TOKEN"], env: { TOKEN: "${TOKEN}" } } }),
     "a script that is built": { ...servers({ db: { command: "node", args: ["dist/db.js"] } }), ".gitignore": "dist" },
   },
 });

@@ -39,6 +39,7 @@ export const permissionNeverMatches = defineCheck({
     unclosed: denying("Bash(git push *"),
     quotes: denying('Bash("git push *")'),
     "regular expression": denying("Bash(git push.*)"),
+    "SQL as a command": denying("Bash(DROP TABLE*)"),
     "two patterns": denying("Bash(git push *, git reset *)"),
     "colon star in the middle": denying("Bash(curl:* | sh)"),
     "star before colon star": denying("Bash(npm * publish:*)"),
@@ -50,6 +51,7 @@ export const permissionNeverMatches = defineCheck({
   quiet: {
     "a dot that is meant": denying("Bash(mkfs.*)", "Bash(git config user.*)"),
     "usual rules": denying("Bash(git push:*)", "Bash(cat .env.*)", "Read(//etc/**)", "Edit(/src/**)", "mcp__db__*"),
+    "SQL anywhere in the command": denying("Bash(*DROP TABLE*)", "Bash(truncate *)"),
     "a whole pipe in deny": denying("Bash(curl * | sh)"),
     "an exact chain": allowing("Bash(make && make install)", "Bash(ls *.md | wc -l)"),
     "a script with a colon": allowing("Bash(npm run test:* --watch)"),

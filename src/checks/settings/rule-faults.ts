@@ -28,7 +28,16 @@ const TAKES_FILES = /^(cat|ls|rm|cp|mv|head|tail|less|grep|find|chmod|touch|sour
 /** `mkfs.ext4`, `git config user.name`: here the dot is meant as written. */
 const HAS_DOTTED_NAMES = /^(?:sudo )?(?:mkfs|fsck|mount)\.|\b(?:config|sysctl|add|checkout|restore|test|pytest)\b/;
 
+const SQL = /^(?:DROP (?:TABLE|DATABASE|SCHEMA)|DELETE FROM|TRUNCATE|ALTER TABLE)\b/;
+
 function commandFault({ list, pattern = "" }: PermissionRule): RuleFault | undefined {
+  const statement = list === "allow" ? undefined : SQL.exec(pattern)?.[0];
+  if (statement) {
+    return {
+      why: "a pattern is compared from the start of the command, and SQL comes after a program such as `psql`",
+      fix: `write \`Bash(*${statement}*)\`.`,
+    };
+  }
   const unquoted = /^"([^"]* [^"]*\*)"$|^'([^']* [^']*\*)'$/.exec(pattern);
   if (unquoted) return { why: "the quotes are compared too", instead: `Bash(${unquoted[1] ?? unquoted[2]})` };
   const dotStar =

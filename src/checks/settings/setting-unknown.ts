@@ -1,4 +1,4 @@
-import { HOOK_EVENTS, words } from "../../agents/claude/names.ts";
+import { HOOK_EVENTS, TOOLS, words } from "../../agents/claude/names.ts";
 import { placeIn, type SettingsFile, settingsFiles } from "../../agents/claude/settings/files.ts";
 import { PERMISSION_KEYS, SANDBOX_KEYS, SETTINGS_KEYS } from "../../agents/claude/settings/keys.ts";
 import { isRecord, valueAt } from "../../formats/json.ts";
@@ -58,6 +58,12 @@ function claimFor(file: SettingsFile, section: readonly string[], key: string, k
   const path = [...section, key];
   const at = placeIn(file, path);
   const message = `\`${path.join(".")}\` configures nothing: Claude Code has no such setting.`;
+  const tool =
+    section[0] === "permissions" ? TOOLS.find((name) => name.toLowerCase() === key.toLowerCase()) : undefined;
+  if (tool) {
+    const fix = `name \`${tool}\` in a rule of the \`allow\`, \`ask\` or \`deny\` list.`;
+    return { at, message, fix, cause: `${file.path} a tool` };
+  }
   const place = properPlace(section, key);
   if (place) return { at, message, fix: place };
   const nearest = nearestName(key, known);
@@ -101,6 +107,7 @@ export const settingUnknown = defineCheck({
   fires: {
     "deny outside permissions": withSettings({ deny: ["Bash(rm *)"] }),
     "wrong case": withSettings({ permissions: { Deny: ["Bash(rm *)"] } }),
+    "a tool for a key": withSettings({ permissions: { edit: "allow" } }),
     "an option of the command line": withSettings({ allowedTools: ["Edit"] }),
     "a sandbox key one level up": withSettings({ sandbox: { allowedDomains: ["example.com"] } }),
   },
