@@ -11,6 +11,8 @@ import { scratch } from "../support/scratch.ts";
 
 const run = (host, root) => runChecks(openProject(host, root), [...staleChecks, ...qualityChecks]);
 
+const severities = (repo) => run(repo.host(), repo.root).findings.map(({ severity }) => severity);
+
 const NOTES = [
   "# Guía",
   "",
@@ -109,7 +111,31 @@ test.each([
 ])("the repository before a removal decides the severity: %s", (_name, [before, after], severity) => {
   const removed = Object.keys(before).find((name) => name.startsWith("libs/"));
   const repo = scratch([{ ...before, "main.ts": "" }, { [removed]: null }, { ...after, "main.ts": "later" }]);
-  expect(run(repo.host(), repo.root).findings.map((finding) => finding.severity)).toEqual([severity]);
+  expect(severities(repo)).toEqual([severity]);
+});
+
+const KNOWN = "Routes are in `src/api/users.ts` and `src/api/orders.ts`.\n\n";
+const SKILL = ".claude/skills/a/SKILL.md";
+const COMMAND = ".claude/commands/a.md";
+
+test.each([
+  ["an entry of a list", "CLAUDE.md", "- `src/api/carts.ts` holds carts", "warning"],
+  ["an entry after a label", COMMAND, "- **Carts**: `src/api/carts.ts`", "warning"],
+  ["in the middle of a sentence", "CLAUDE.md", "The planner hands over `src/api/T-342.md` then.", "info"],
+  ["an entry of a skill's list", SKILL, "- `src/api/carts.ts` holds carts", "info"],
+  ["a page that a command sends to", COMMAND, "See `src/api/carts.md`.", "warning"],
+  ["data that a command reads", COMMAND, "Read `src/api/carts.json`.", "info"],
+])("the wording decides the severity of a path that git never knew: %s", (_name, file, text, severity) => {
+  const repo = scratch({ "src/api/users.ts": "", "src/api/orders.ts": "", [file]: KNOWN + text });
+  expect(severities(repo)).toEqual([severity]);
+});
+
+test.each([
+  ["CLAUDE.md", "warning"],
+  [COMMAND, "info"],
+])("an example in %s whose file has moved gets a severity of %s", (file, severity) => {
+  const before = { [file]: "Cite a file, e.g. `lib/db.ts`.", "lib/db.ts": "client" };
+  expect(severities(scratch([before, { "lib/db.ts": null, "src/db.ts": "client" }]))).toEqual([severity]);
 });
 
 test("nothing is said of what lies in a submodule", () => {

@@ -15,7 +15,7 @@ const WORDING: readonly (readonly [Hedge, RegExp])[] = [
   [
     "gone",
     words(
-      "removed|deleted|no longer|formerly|previously|used to (?:be|live)|renamed|rename (?:from|of)|moved|migrated|replace[sd]|legacy|deprecated|obsolete|retired|old|former|gone|dropped|was|were|superseded|historical|there is (?:[a-zà-ÿ]+ )?no|(?:does|do)(?: not|n't) exist|changelog|eliminad[oa]s?|eliminó|borrad[oa]s?|ya no|antigu[oa]s?|viej[oa]s?|obsolet[oa]s?|renombrad[oa]s?|movid[oa]s?|reemplaza[a-zà-ÿ]*|no (?:hay|existen?)|era",
+      "removed|deleted|no longer|formerly|previously|used to (?:be|live)|renamed|rename (?:from|of)|moved|migrated|replace[sd]|legacy|deprecated|obsolete|retired|old|former|gone|dropped|was|were|archived|superseded|historical|there is (?:[a-zà-ÿ]+ )?no|(?:does|do)(?: not|n't) exist|changelog|eliminad[oa]s?|eliminó|borrad[oa]s?|ya no|antigu[oa]s?|viej[oa]s?|obsolet[oa]s?|renombrad[oa]s?|movid[oa]s?|reemplaza[a-zà-ÿ]*|no (?:hay|existen?)|era",
       "supprim[a-zà-ÿ]+|anciens?|anciennes?|removid[oa]s?|antig[oa]s?|entfernt|gelöscht|veraltet",
     ),
   ],
@@ -75,7 +75,10 @@ const NAMES_REPOSITORIES = /(?:^|\|)[ *]*(?:repo(?:sitor(?:y|io))?|project|proye
 const OPEN_QUOTATION = /(?:^|[\s(])["“«](?:[^"”»]*\s)?`$|(?:^|[\s(])["“«][^"”»]*\s$/;
 const MARKED_WRONG = /[❌✗🚫]/u;
 
-const withoutNames = (text: string): string => text.replace(/`[^`]*`|\]\([^)]*\)|[\w.-]{1,80}\/[\w./-]+/g, " ");
+/** Two plain words around a slash, as in "create/modify", are prose. */
+const NAME = /`[^`]*`|\]\([^)]*\)|(?:[\w.-]{1,80}\/[\w-]{0,80}(?:\/|\.\w)|\.[\w.-]{1,80}\/)[\w./-]*/g;
+
+const withoutNames = (text: string): string => text.replace(NAME, " ");
 const hedgesIn = (text: string): Hedge[] => {
   const prose = withoutNames(text);
   return WORDING.filter(([, pattern]) => pattern.test(prose)).map(([hedge]) => hedge);

@@ -49,6 +49,8 @@ function claimsOf(project: Project, named: NamedExtension): Claim[] {
     {
       at: { file: file.path, line: file.markdown.lineAt(start) },
       message: `${subject} ${witness}.`,
+      // The user's own folder may supply a name that the repository never had.
+      severity: removal ? undefined : "info",
       cause: removal && !renamedTo ? removal.commit : name,
       fix: renamedTo
         ? `write \`${kind === "command" ? "/" : ""}${renamedTo}\`.`
@@ -65,7 +67,7 @@ const reviewer = "---\nname: reviewer\ndescription: Reviews.\n---\nReview.";
 export const missingExtension = defineCheck({
   code: "missing-extension",
   severity: "warning",
-  what: "An instruction calls a slash command, skill or subagent by name, and git shows its file deleted or renamed; or it is the odd one out in a list of the project's own.",
+  what: "An instruction calls a slash command, skill or subagent by name, and git shows its file deleted or renamed. The odd one out in a list of the project's own is a suggestion.",
   why: "The call fails, or the agent does the step without the instructions that were meant to guide it. Other unknown names are not reported, since a plugin or the user may supply them.",
   fix: "Write the present name, or remove the mention.",
   find: (project) => undefinedExtensions(project).flatMap((named) => claimsOf(project, named)),

@@ -1,7 +1,9 @@
 import { nearestName } from "../../formats/nearest.ts";
+import { memoize } from "../../host/lazy.ts";
 import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
-import { type InstructionFile, instructionFiles } from "../instruction-files.ts";
+import type { InstructionFile } from "../instruction-files.ts";
 import type { Project } from "../project.ts";
+import { filesInUse } from "./files-in-use.ts";
 import { type Hedge, hedgesAt } from "./hedges.ts";
 import { type TaskCall, taskCall } from "./tasks/calls.ts";
 import { definedTasks } from "./tasks/defined.ts";
@@ -9,39 +11,50 @@ import { type TaskRemoval, taskRemovals } from "./tasks/renames.ts";
 import { treeOf } from "./tree.ts";
 import { leavesProject, writtenCommands } from "./written-commands.ts";
 
-interface Unknown extends TaskCall {
+interface Call extends TaskCall {
   readonly file: InstructionFile;
-  /** The file's other calls show that it was written for this project. */
-  readonly isGrounded: boolean;
+  readonly isKnown: boolean;
 }
 
 const EXCUSES: readonly Hedge[] = ["gone", "optional", "conditional", "example", "elsewhere", "negated"];
 const NOUNS = { package: "script", make: "target", just: "recipe" } as const;
 
-function unknownIn(project: Project, file: InstructionFile): Unknown[] {
+function callsIn(project: Project, file: InstructionFile): Call[] {
   if (!/\b(?:p?npm|yarn|bun|make|just) /.test(file.markdown.text)) return [];
-  const calls = writtenCommands(file.markdown).flatMap((command) => taskCall(command) ?? []);
-  const judged = calls.filter(({ runner }) => definedTasks(project, runner) !== undefined);
-  const isKnown = ({ runner, name }: TaskCall): boolean => definedTasks(project, runner)?.has(name.value) ?? true;
-  const count = (some: TaskCall[]): number => new Set(some.map(({ name }) => name.value)).size;
-  const [known, unknown] = [judged.filter(isKnown), judged.filter((call) => !isKnown(call))];
-  // Every project has `test` and `build`, so a borrowed skill gets those right too.
-  const isGrounded =
-    file.kind === "instructions"
-      ? count(known) >= count(unknown)
-      : count(known) >= 2 * count(unknown) && count(known.filter(({ name }) => /[:-]/.test(name.value))) >= 2;
-  return unknown
-    .filter(({ command, name }) => {
-      const hedges = hedgesAt(file.markdown, command.block, name.start);
-      const isFallback = file.markdown.text.endsWith("|| ", command.words[0]?.start);
-      return (
-        !EXCUSES.some((hedge) => hedges.has(hedge)) && !leavesProject(treeOf(project), command.after) && !isFallback
-      );
-    })
-    .map((call) => ({ ...call, file, isGrounded }));
+  return writtenCommands(file.markdown).flatMap((command) => {
+    const call = taskCall(command);
+    const tasks = call && definedTasks(project, call.runner);
+    return call && tasks ? { ...call, file, isKnown: tasks.has(call.name.value) } : [];
+  });
 }
 
-function claimOf(project: Project, { file, runner, name, text }: Unknown, removal: TaskRemoval | undefined): Claim {
+function isExcused(project: Project, { file, command, name }: Call): boolean {
+  const hedges = hedgesAt(file.markdown, command.block, name.start);
+  const isFallback = file.markdown.text.endsWith("|| ", command.words[0]?.start);
+  return isFallback || EXCUSES.some((hedge) => hedges.has(hedge)) || leavesProject(treeOf(project), command.after);
+}
+
+function namesAmong(calls: readonly Call[]): { known: string[]; unknown: string[] } {
+  const names = (isKnown: boolean): string[] => [
+    ...new Set(calls.filter((call) => call.isKnown === isKnown).map(({ name }) => name.value)),
+  ];
+  return { known: names(true), unknown: names(false) };
+}
+
+/** Whether the other calls show that a file was written for this project. */
+function groundedBy(calls: readonly Call[]): (file: InstructionFile) => boolean {
+  const standing = namesAmong(calls.filter(({ file }) => file.kind === "instructions"));
+  return memoize((file: InstructionFile) => {
+    const { known, unknown } = namesAmong(calls.filter((call) => call.file === file));
+    if (file.kind === "instructions") {
+      return known.length >= unknown.length || standing.known.length >= standing.unknown.length;
+    }
+    // Every project has `test` and `build`, so a borrowed skill gets those right too.
+    return known.length >= 2 * unknown.length && known.filter((name) => /[:-]/.test(name)).length >= 2;
+  });
+}
+
+function claimOf(project: Project, { file, runner, name, text }: Call, removal: TaskRemoval | undefined): Claim {
   const tasks = definedTasks(project, runner);
   const renamedTo = removal?.renamedTo && tasks?.has(removal.renamedTo) ? removal.renamedTo : undefined;
   const meant = renamedTo ?? nearestName(name.value, tasks?.names ?? []);
@@ -75,12 +88,14 @@ export const missingTask = defineCheck({
   why: "The command fails, and the agent guesses another or skips the step.",
   fix: "Write the present name. `--fix` does it where git shows the script renamed.",
   find(project) {
-    const unknown = instructionFiles(project).flatMap((file) => unknownIn(project, file));
+    const calls = filesInUse(project).flatMap((file) => callsIn(project, file));
+    const unknown = calls.filter((call) => !call.isKnown && !isExcused(project, call));
+    const isGrounded = groundedBy(calls);
     const files = new Set(unknown.flatMap(({ runner }) => definedTasks(project, runner)?.files ?? []));
     const names = new Set(unknown.map(({ name }) => name.value));
     const removals = project.repository && taskRemovals(project.repository, [...files], [...names]);
     return unknown
-      .filter(({ name, isGrounded }) => isGrounded || removals?.has(name.value))
+      .filter(({ name, file }) => isGrounded(file) || removals?.has(name.value))
       .map((call) => claimOf(project, call, removals?.get(call.name.value)));
   },
   fires: {
@@ -89,6 +104,7 @@ export const missingTask = defineCheck({
       { "package.json": scripts({ build: "tsc", unit: "vitest" }) },
     ],
     "a script that never was": saying("```sh\nnpm run lint  # before a commit\n```"),
+    "in a folder's notes that name no other": { ...saying(""), "web/CLAUDE.md": "Start it with `npm run dev:web`." },
     "a make target": { "CLAUDE.md": "`make build`, `make tests`", Makefile: "build:\n\tcc a.c\ntest:\n\t./a.out\n" },
     "a just recipe": { "CLAUDE.md": "`just build`, `just lint`", justfile: "build:\n  cargo build\n" },
   },

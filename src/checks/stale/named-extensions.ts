@@ -4,8 +4,9 @@ import { claudeSubagents } from "../../agents/claude/subagents.ts";
 import { memoize } from "../../host/lazy.ts";
 import type { Block } from "../../markdown/blocks.ts";
 import { isProse } from "../../markdown/sentences.ts";
-import { type InstructionFile, instructionFiles } from "../instruction-files.ts";
+import type { InstructionFile } from "../instruction-files.ts";
 import type { Project } from "../project.ts";
+import { filesInUse } from "./files-in-use.ts";
 import { hedgesAt } from "./hedges.ts";
 import { treeOf } from "./tree.ts";
 
@@ -69,7 +70,7 @@ export const definedNames = memoize(({ session }: Project): Record<ExtensionKind
 });
 
 export const namedExtensions = memoize((project: Project): readonly NamedExtension[] =>
-  instructionFiles(project)
+  filesInUse(project)
     .filter(({ agent, base }) => (agent === "claude" || agent === "shared") && base === project.root)
     .flatMap(namedIn),
 );

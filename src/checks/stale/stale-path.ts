@@ -12,7 +12,7 @@ const known = "Routes are in `src/api/users.ts` and `src/api/orders.ts`.\n\n";
 export const stalePath = defineCheck({
   code: "stale-path",
   severity: "warning",
-  what: "An instruction names a file or folder that is not there. Git shows it deleted or moved; or its neighbours in the text exist, or a file nearby has its name.",
+  what: "An instruction names a file or folder that is not there. Git shows it deleted or moved; or the text lists it or sends the reader to it, or a file nearby has its name.",
   why: "The agent searches for it, or makes it again in the old place. Paths that git ignores, stand-ins, examples and files that the agent is told to create are not reported.",
   fix: "Write the path as it is now, or remove the mention. `--fix` does it where git recorded the move.",
   find: (project) => claimsOfKind(project, (kind) => kind !== "link" && kind !== "run"),
@@ -62,6 +62,7 @@ export const stalePath = defineCheck({
       "If a table changes, edit `src/db/seed.ts`.",
     ),
     "a page that a rule sends to": { ".claude/rules/a.md": "See `docs/testing.md`.", "docs/style.md": "" },
+    "a page that a skill came without": { ".claude/skills/a/SKILL.md": "See `references/forms.md` for more." },
     "its siblings exist": saying("- `src/api/users.ts`\n- `src/api/orders.ts`\n- `src/api/carts.ts`"),
     "a namesake nearby": saying(`${known}Connections come from \`src/pool.ts\`.`),
     "another letter case": saying(`${known}Connections come from \`src/db/Pool.ts\`.`),
@@ -82,6 +83,18 @@ export const stalePath = defineCheck({
       { "CLAUDE.md": "**web/**\n\n- `lib/a.ts`", "lib/a.ts": "old", "web/lib/a.ts": "new" },
       { "lib/a.ts": null },
     ],
+    "a subagent that has been shelved": [
+      { ".claude/agents/.archive/a.md": "Read `docs/plan.md`.", "docs/plan.md": "x" },
+      { "docs/plan.md": null },
+    ],
+    "a name that starts with a plus, in a diagram": [
+      { "CLAUDE.md": "```\nweb/\n  +page.svelte\n  a.ts\n```", "web/+page.svelte": "new", "web/page.svelte": "old" },
+      { "web/page.svelte": null },
+    ],
+    "a namesake far from an unknown folder": {
+      ...saying(`${known}A port of \`tools/editor/pool.ts\`.`),
+      "tools/a.sh": "",
+    },
     "a place for notes": saying(`${known}When stuck, stop and document it in \`src/blockers.md\`.`),
     "only if present": afterDeleting("docs/plan.md", "Read `docs/plan.md` if the branch has one."),
     "under a prohibition": afterDeleting("docs/plan.md", "**You MUST NOT:**\n\n- Edit `docs/plan.md`."),
@@ -121,6 +134,8 @@ export const stalePath = defineCheck({
     "an import": afterDeleting("docs/style.md", "Follow @docs/style.md now."),
     "stand-ins": saying(`${known}- \`src/api/my-route.ts\`\n- \`src/api/{name}.ts\`\n- \`src/api/users.ts\``),
     "to be created": saying("- `src/api/users.ts`\n- `src/api/orders.ts`\n- Create `src/api/carts.ts`"),
+    "to be created or changed": saying(`${known}Files to create/modify:\n\n- \`src/api/carts.ts\``),
+    "a number to fill in": saying(`${known}- \`src/api/users_vXX.ts\``),
     "no paths at all": saying(`${known}See \`origin/main\`, \`@acme/ui\`, \`import/order\`, \`/login\` and/or TCP/IP.`),
   },
 });

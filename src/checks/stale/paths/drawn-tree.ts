@@ -1,6 +1,7 @@
 import type { Block } from "../../../markdown/blocks.ts";
 
-const ENTRY = /^([ \t│├└─|+`-]{0,80})([\w.@([][^\s,]*)(?:[ \t\r]*$|[ \t]+(?:#|←|<-|\/\/|[—–(→-]|[ \t]))/;
+const ENTRY =
+  /^((?:[ \t│├└─|`-]|\+(?=[ ─-])){0,80})([\w.@([+][^\s,]*)(?:[ \t\r]*$|[ \t]+(?:#|←|<-|\/\/|[—–(→-]|[ \t]))/;
 
 /** The paths in a diagram of folders, each joined to the entries that it is drawn under. */
 export function drawnPaths({ kind, text, start }: Block): { text: string; start: number }[] {

@@ -3,7 +3,7 @@ import { groupOf } from "../../../markdown/sentences.ts";
 import type { InstructionFile } from "../../instruction-files.ts";
 import type { Project } from "../../project.ts";
 import type { Hedge } from "../hedges.ts";
-import { parentOf, treeOf } from "../tree.ts";
+import { parentOf, type Tree, treeOf } from "../tree.ts";
 import { leavesProject } from "../written-commands.ts";
 import { type Located, locatedIn } from "./locate.ts";
 import { hasExtension } from "./mentions.ts";
@@ -14,7 +14,10 @@ const POINTS_TO =
 /** A tool's own folder, whose files its users write as they go. */
 const TOOLS_FOLDER = /^\.(?!\.?\/|(?:claude|agents|cursor|github|husky)\/)/;
 
-const AMONG_SCRIPTS = /^(?:\.\/)?(?:scripts|\.claude)\//;
+const SKILLS_OWN_PAGE = /^(?:\.\/)?references?\/[^/]+\.md$/;
+
+/** How well the text shows that a path is meant to exist. A weak sign is wrong too often for a warning. */
+export type Sign = "strong" | "weak";
 
 const isSpeltOut = (written: string): boolean =>
   written.split("/").filter(Boolean).length >= 3 && !written.includes("[");
@@ -49,68 +52,106 @@ function isAboutProject(project: Project, file: InstructionFile): boolean {
 export const isPrompt = ({ kind }: InstructionFile): boolean =>
   kind === "skill" || kind === "command" || kind === "subagent";
 
+const hasAny = (hedges: ReadonlySet<Hedge>, ...some: Hedge[]): boolean => some.some((hedge) => hedges.has(hedge));
+const textBefore = ({ block, start }: Located): string =>
+  block.text.slice(Math.max(0, start - block.start - 24), start - block.start);
+
+/** As in an inventory, and unlike in a sentence: the path opens its list item or cell, or follows a label. */
+const opensEntry = (mention: Located): boolean =>
+  (mention.block.item !== undefined || mention.block.kind === "row") && /(?:^|[|:])[\s*`[]*$/.test(textBefore(mention));
+
 function isFollowed({ written, anchored }: Located, hedges: ReadonlySet<Hedge>): boolean {
   const isFilePath = !written.startsWith("/") && (hasExtension(written) || anchored !== undefined);
-  return (
-    isFilePath &&
-    !hedges.has("example") &&
-    !hedges.has("optional") &&
-    !hedges.has("conditional") &&
-    !hedges.has("negated")
-  );
+  return isFilePath && !hasAny(hedges, "example", "optional", "conditional", "negated");
 }
 
-/** Whether a path that history knows nothing of is meant to exist. Most are not, so it takes a positive sign. */
-export function reliedOn(
+/** Cursor puts the name of the workspace's folder first where several are open. */
+const hasWorkspaceFirst = (tree: Tree, { written }: Located): boolean =>
+  [...written.matchAll(/\//g)].some(({ index }) => tree.isFile(written.slice(index + 1)));
+
+function signOfScript(
+  project: Project,
+  { file, anchored, after, written }: Located,
+  hedges: ReadonlySet<Hedge>,
+  hasLookalike: boolean,
+): Sign | undefined {
+  if (hasAny(hedges, "example", "optional", "conditional", "created")) return undefined;
+  if (anchored === undefined) {
+    const isPlain = file.kind === "instructions" && hedges.size === 0 && after.length === 0 && isSpeltOut(written);
+    return isPlain && isAboutProject(project, file) ? "strong" : undefined;
+  }
+  if (hasLookalike || isAboutProject(project, file)) return "strong";
+  if (hedges.size > 0) return undefined;
+  if (/^(?:\.\/)?\.claude\//.test(written)) return "strong";
+  // The project that a borrowed skill is about has a `scripts/` too.
+  return /^(?:\.\/)?scripts\//.test(written) ? "weak" : undefined;
+}
+
+/** The sign that comes from the other paths of its list, table or diagram. */
+function signOfSiblings(project: Project, mention: Located): Sign | undefined {
+  const { kind, file, written, block } = mention;
+  const { found, absent } = talliesOf(locatedIn(project, file)).inGroup(groupOf(block));
+  const isFile = hasExtension(written);
+  if (kind === "drawn") {
+    const isFaithful = found >= 8 && found >= (isFile ? 2 : 5) * absent;
+    if (!isFaithful || file.kind !== "instructions" || written.includes("/.")) return undefined;
+    // A diagram also shows folders that are planned, or empty and so unknown to git.
+    return isFile ? "strong" : "weak";
+  }
+  const isOddOneOut = isFile ? found >= absent : found >= 2 * absent && isAboutProject(project, file);
+  if (found < 2 || !isOddOneOut) return undefined;
+  return opensEntry(mention) && (isFile ? file.kind !== "skill" : !isPrompt(file)) ? "strong" : "weak";
+}
+
+/** The sign that comes from how the path itself is written and introduced. */
+function signOfWording(
+  project: Project,
+  mention: Located,
+  hasParent: boolean,
+  hasLookalike: boolean,
+): Sign | undefined {
+  const { file, anchored, written } = mention;
+  if (hasLookalike && hasExtension(written) && isSpeltOut(written)) return "strong";
+  const isPointer = POINTS_TO.test(textBefore(mention));
+  const isPage = written.endsWith(".md");
+  if (isPointer && isPage && hasParent && (file.kind === "instructions" || file.kind === "rule")) return "strong";
+  if (!isAboutProject(project, file)) return undefined;
+  if (hasLookalike) return "strong";
+  if (isPointer && (anchored !== undefined || isSpeltOut(written))) {
+    // A prompt also reads what an earlier run left, and a skill what another project has.
+    return file.kind !== "skill" && (isPage || !hasExtension(written) || !isPrompt(file)) ? "strong" : "weak";
+  }
+  // A folder alone may be where new code is meant to go.
+  const isDefinite = hasParent && hasExtension(written) && (isSpeltOut(written) || file.kind === "instructions");
+  if (!isDefinite) return undefined;
+  return opensEntry(mention) && file.kind !== "skill" ? "strong" : "weak";
+}
+
+/** Most paths that are not there are not meant to be, so without history's word it takes a positive sign. */
+export function signOfReliance(
   project: Project,
   mention: Located,
   hedges: ReadonlySet<Hedge>,
   hasLookalike: boolean,
-): boolean {
-  const { kind, file, anchored, tails, written, block, start } = mention;
-  if (kind === "link") return isFollowed(mention, hedges);
+): Sign | undefined {
+  const { kind, file, anchored, tails, written, start } = mention;
+  const tree = treeOf(project);
+  if (kind === "link") return isFollowed(mention, hedges) ? "strong" : undefined;
+  if (tails.length > 0) return undefined;
   if (file.markdown.text.endsWith("](mdc:", start)) {
-    // Cursor puts the name of the workspace's folder first where several are open.
-    const isPrefixed = [...written.matchAll(/\//g)].some(({ index }) =>
-      treeOf(project).isFile(written.slice(index + 1)),
-    );
-    return !isPrefixed && tails.length === 0 && isFollowed(mention, hedges);
+    return isFollowed(mention, hedges) && !hasWorkspaceFirst(tree, mention) ? "strong" : undefined;
   }
-  if (tails.length > 0 || written.startsWith("/") || (kind !== "run" && TOOLS_FOLDER.test(written))) return false;
-  if (leavesProject(treeOf(project), mention.after)) return false;
-  if (kind === "run") {
-    const isExcused = (["example", "optional", "conditional", "created"] as const).some((hedge) => hedges.has(hedge));
-    if (isExcused) return false;
-    if (anchored === undefined)
-      return (
-        file.kind === "instructions" &&
-        hedges.size === 0 &&
-        mention.after.length === 0 &&
-        isSpeltOut(written) &&
-        isAboutProject(project, file)
-      );
-    return hasLookalike || isAboutProject(project, file) || (hedges.size === 0 && AMONG_SCRIPTS.test(written));
-  }
+  if (written.startsWith("/") || leavesProject(tree, mention.after)) return undefined;
+  if (kind === "run") return signOfScript(project, mention, hedges, hasLookalike);
   const namesFileOrFolder = hasExtension(written) || written.endsWith("/");
-  if (kind === "operand" || !namesFileOrFolder || [...hedges].some((hedge) => hedge !== "unread")) return false;
+  if (kind === "operand" || !namesFileOrFolder || TOOLS_FOLDER.test(written)) return undefined;
+  if ([...hedges].some((hedge) => hedge !== "unread")) return undefined;
 
-  const { found, absent } = talliesOf(locatedIn(project, file)).inGroup(groupOf(block));
-  const hasParent = anchored !== undefined && treeOf(project).isFolder(parentOf(anchored));
-  // A diagram also shows what is planned, or empty and so unknown to git. Only a faithful one is held to each entry.
-  if (kind === "drawn") {
-    const isFaithful = found >= 8 && found >= (hasExtension(written) ? 2 : 5) * absent;
-    return hasParent && file.kind === "instructions" && isFaithful && !written.includes("/.");
+  if (file.kind === "skill" && SKILLS_OWN_PAGE.test(written)) {
+    return opensEntry(mention) || POINTS_TO.test(textBefore(mention)) ? "strong" : undefined;
   }
-  const isOddOneOut = hasExtension(written) ? found >= absent : found >= 2 * absent && isAboutProject(project, file);
-  if (hasParent && found >= 2 && isOddOneOut) return true;
-  if (hedges.size > 0) return false;
-  if (hasLookalike && hasExtension(written) && isSpeltOut(written)) return true;
-  const isPointer = POINTS_TO.test(file.markdown.text.slice(Math.max(0, start - 24), start));
-  const isStanding = file.kind === "instructions" || file.kind === "rule";
-  if (isPointer && isStanding && hasParent && written.endsWith(".md")) return true;
-  if (!isAboutProject(project, file)) return false;
-  if (anchored === undefined) return isPointer && isSpeltOut(written);
-  // A folder alone may be where new code is meant to go.
-  const isDefinite = hasParent && hasExtension(written) && (isSpeltOut(written) || file.kind === "instructions");
-  return hasLookalike || isPointer || isDefinite;
+  const hasParent = anchored !== undefined && tree.isFolder(parentOf(anchored));
+  const bySiblings = hasParent ? signOfSiblings(project, mention) : undefined;
+  if (bySiblings === "strong" || kind === "drawn" || hedges.size > 0) return bySiblings;
+  return signOfWording(project, mention, hasParent, hasLookalike) ?? bySiblings;
 }

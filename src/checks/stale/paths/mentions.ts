@@ -30,7 +30,7 @@ export const hasExtension = (path: string): boolean => EXTENSION.test(path);
 
 const PATH = /^[\p{L}\d_.()[\]+@/-]+$/u;
 const STAND_IN =
-  /[<{$%…]|\.\.\.|\[[^\]]*[A-Z -][^\]]*\]|(?<![a-zA-Z])(?:[xX]{2,}|YYYY|N{2,}|[XN]|foo|bar|baz|Foo|Bar|xyz|my[-_A-Z]|My[A-Z]|[yY]our|[eE]xample(?!s)|some[-_A-Z]|path\/to|ruta\/|mi[-_]|tu[-_]|nombre|[a-zA-Z]{3,12}[-_]?[nN]ame)(?:(?<=[-_A-Z/])|(?![a-z]))/;
+  /[<{$%…]|\.\.\.|\[[^\]]*[A-Z -][^\]]*\]|(?<=[a-z])(?:XX+|NN+)(?![a-z])|(?<![a-zA-Z])(?:[xX]{2,}|YYYY|N{2,}|[XN]|foo|bar|baz|Foo|Bar|xyz|my[-_A-Z]|My[A-Z]|[yY]our|[eE]xample(?!s)|some[-_A-Z]|path\/to|ruta\/|mi[-_]|tu[-_]|nombre|[a-zA-Z]{3,12}[-_]?[nN]ame)(?:(?<=[-_A-Z/])|(?![a-z]))/;
 const ROOT_VARIABLE = /^\$\{?(?:CLAUDE_PROJECT_DIR|CLAUDE_SKILL_DIR)\}?\//;
 const INTERPRETER = /^(?:bash|sh|zsh|source|\.|node|tsx|ts-node|bun|deno|python3?|ruby|php|perl|Rscript|pwsh)$/;
 /** Any other path at the start of a line is an entry in a list of files. */

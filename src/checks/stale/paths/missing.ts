@@ -3,9 +3,9 @@ import { memoize } from "../../../host/lazy.ts";
 import type { Project } from "../../project.ts";
 import type { Hedge } from "../hedges.ts";
 import { projectRemovals } from "../removals.ts";
-import { parentOf, type Tree, treeOf } from "../tree.ts";
+import { parentOf, treeOf } from "../tree.ts";
 import { type BeforeRemoval, beforeRemoval, type Removed } from "./before-removal.ts";
-import { isPrompt, reliedOn } from "./evidence.ts";
+import { isPrompt, signOfReliance } from "./evidence.ts";
 import type { Located } from "./locate.ts";
 import { hasExtension } from "./mentions.ts";
 import { lookalikeOf, successorOf } from "./successor.ts";
@@ -48,6 +48,9 @@ function comesAndGoes(work: AgentsWork, { mention: { file }, path, removal: { re
   return work.makersOf(path).some((maker) => maker.file === file || repeated || path.endsWith(".md"));
 }
 
+const isWorkingPage = ({ mention, path, removal }: Removed): boolean =>
+  removal.repeated && path.endsWith(".md") && isPrompt(mention.file);
+
 /** A path that ends a tracked one is written from inside a package, unless it moved into a folder that the text never names. */
 function readsFromPackage({ tails, kind, written, file }: Located, movedTo: string | undefined): boolean {
   if (tails.length === 0 || kind === "link") return false;
@@ -56,30 +59,35 @@ function readsFromPackage({ tails, kind, written, file }: Located, movedTo: stri
   return into === "" || file.markdown.text.includes(into);
 }
 
-function byHistory(tree: Tree, work: AgentsWork, before: BeforeRemoval, removed: Removed): MissingPath[] {
+function byHistory(project: Project, work: AgentsWork, before: BeforeRemoval, removed: Removed): MissingPath[] {
   const { mention, path, removal } = removed;
-  const now = successorOf(tree, path, removal);
+  const now = successorOf(treeOf(project), path, removal);
   const hasMoved = now !== undefined && removal.movedTo !== undefined;
   const hedges = hedgesOf(mention);
   if (!hasMoved && (hedges.has("optional") || comesAndGoes(work, removed))) return [];
   const hadLine = before.hadLine(removed);
   if (readsFromPackage(mention, hasMoved && hadLine ? now : undefined)) return [];
-  const isUnmistakable = hadLine && (hasMoved || hasExtension(path));
+  const isFile = hasExtension(path);
+  const isUnmistakable = hadLine && (hasMoved || isFile);
   if (!isUnmistakable && EXCUSES.some((hedge) => hedges.has(hedge))) return [];
-  const isWorkingPage = removal.repeated && path.endsWith(".md") && isPrompt(mention.file);
-  // A line that came later may mean any project's `libs/`, or be telling that this one has none.
-  const isDoubtful = isWorkingPage || (hadLine ? before.heldOnlyData(removed) : !hasExtension(path));
-  return [{ ...removed, now, isDoubtful: isDoubtful && !hasMoved && mention.kind !== "link" }];
+  if (!hadLine) {
+    // A line that came later may mean any project's `libs/`, or be telling that this one has none.
+    const sign = signOfReliance(project, mention, hedges, now !== undefined);
+    const isSure = isFile ? removal.movedTo !== undefined || sign !== undefined : sign === "strong";
+    return [{ ...removed, now, isDoubtful: !isSure || (!hasMoved && isWorkingPage(removed)) }];
+  }
+  // A prompt's example shows a form, which it still does when the file has gone.
+  const isIllustration = hedges.has("example") && isPrompt(mention.file);
+  const mayReturn = !hasMoved && (isWorkingPage(removed) || before.heldOnlyData(removed));
+  return [{ ...removed, now, isDoubtful: (isIllustration || mayReturn) && mention.kind !== "link" }];
 }
 
 function withoutHistory(project: Project, work: AgentsWork, mention: Located): MissingPath[] {
-  const { cut, readings, file, kind } = mention;
+  const { cut, readings } = mention;
   if (cut || readings.some((path) => work.makersOf(path).length > 0 || work.isFilled(path))) return [];
   const now = lookalikeOf(treeOf(project), mention);
-  if (!reliedOn(project, mention, hedgesOf(mention), now !== undefined)) return [];
-  // A skill mostly names such a file as one that it keeps, or that another project has.
-  const isDoubtful = now === undefined && file.kind === "skill" && kind !== "link" && kind !== "run";
-  return [{ mention, path: likeliest(mention), now, isDoubtful }];
+  const sign = signOfReliance(project, mention, hedgesOf(mention), now !== undefined);
+  return sign ? [{ mention, path: likeliest(mention), now, isDoubtful: sign === "weak" }] : [];
 }
 
 /** What a diagram draws inside a missing folder is part of the same mistake. */
@@ -105,7 +113,7 @@ export const missingPaths: (project: Project) => readonly MissingPath[] = memoiz
   return outermost(
     suspects.flatMap((mention) => {
       const known = removed.get(mention);
-      return known ? byHistory(treeOf(project), work, before, known) : withoutHistory(project, work, mention);
+      return known ? byHistory(project, work, before, known) : withoutHistory(project, work, mention);
     }),
   );
 });

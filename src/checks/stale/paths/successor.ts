@@ -40,7 +40,8 @@ export function lookalikeOf(tree: Tree, { anchored, readings, kind, tails }: Loc
   if (path === undefined) return undefined;
   let near = parentOf(path);
   while (!tree.isFolder(near)) near = parentOf(near);
-  const nearby =
-    twinOf(tree, path) ?? only(tails) ?? namesakeOf(tree, path, near) ?? namesakeOf(tree, path, parentOf(near));
+  // The whole repository is not "nearby" for a path whose own folder is unknown.
+  const around = near.includes("/") || near === parentOf(path) ? parentOf(near) : near;
+  const nearby = twinOf(tree, path) ?? only(tails) ?? namesakeOf(tree, path, near) ?? namesakeOf(tree, path, around);
   return nearby ?? (kind === "run" || kind === "link" ? namesakeOf(tree, path) : undefined);
 }

@@ -1,8 +1,8 @@
 import { ignoredAmong } from "../../../host/git-facts.ts";
 import { memoize } from "../../../host/lazy.ts";
 import { join } from "../../../host/paths.ts";
-import { instructionFiles } from "../../instruction-files.ts";
 import type { Project } from "../../project.ts";
+import { filesInUse } from "../files-in-use.ts";
 import { type Hedge, hedgesAt } from "../hedges.ts";
 import { parentOf, type Tree, treeOf } from "../tree.ts";
 import { type Located, locatedIn } from "./locate.ts";
@@ -57,7 +57,7 @@ function couldBeStale({ kind, cut, written, tails, file }: Located): boolean {
 }
 
 export const absentPaths = memoize((project: Project): readonly Located[] =>
-  instructionFiles(project)
+  filesInUse(project)
     .flatMap((file) => locatedIn(project, file))
     .filter(({ exists, readings }) => !exists && readings.length > 0),
 );
