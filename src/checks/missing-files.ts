@@ -1,6 +1,7 @@
 import { ignoredAmong, trackedFiles } from "../host/git-facts.ts";
 import { readText } from "../host/host.ts";
 import { ancestors, isInside, join, relative } from "../host/paths.ts";
+import { mirrorsHome } from "./dotfiles.ts";
 import type { Project } from "./project.ts";
 
 const INSTALLED = /(^|\/)(node_modules|\.?venv|vendor)\//;
@@ -29,7 +30,9 @@ const PERSONAL_PATH =
   /^(?:(?:\/mnt\/[a-z]|\/[a-z])?\/(?:Users|home)\/(?!(?:node|vscode|user|ubuntu|runner|linuxbrew|Shared)\/)|[A-Za-z]:[\\/](?!Windows|Program))/;
 
 /** Whether `path`, written in a file that the team shares, leads into one person's folders. */
-export function isOnOneMachine({ repository, root }: Project, writtenIn: string, path: string): boolean {
-  if (!PERSONAL_PATH.test(path) || !repository || writtenIn.endsWith(".local.json")) return false;
+export function isOnOneMachine(project: Project, writtenIn: string, path: string): boolean {
+  const { repository, root } = project;
+  if (!PERSONAL_PATH.test(path) || !repository || writtenIn.endsWith(".local.json") || mirrorsHome(project))
+    return false;
   return trackedFiles(repository)?.has(relative(root, writtenIn)) ?? false;
 }

@@ -1,17 +1,22 @@
 import type { DroppedExtension } from "../../agents/claude/extension-folders.ts";
 import { startOf } from "../../formats/place.ts";
-import { ancestors, basename, dirname, isInside, join } from "../../host/paths.ts";
+import { ancestors, basename, dirname, isInside, join, relative } from "../../host/paths.ts";
 import { readMarkdown } from "../../markdown/markdown.ts";
 import { type Claim, defineCheck } from "../check.ts";
-import { instructionFiles } from "../instruction-files.ts";
+import { instructionFiles, isSampleFolder } from "../instruction-files.ts";
 import type { Project } from "../project.ts";
 import { isDocumentation, isReadByName, projectSkills } from "./found.ts";
+
+/** A folder in which skills are put out of the client's sight on purpose. */
+const SHELVED = /(?:^|\/)(?:[_.][^/]*|disabled|deprecated|inactive|unused|drafts?|legacy|old)\//i;
 
 function claimFor(project: Project, { path, reason, why }: DroppedExtension): Claim | [] {
   const { host, show } = project;
   const markdown = readMarkdown(host, path);
   const skills = ancestors(path).find((folder) => folder.endsWith("/.claude/skills"));
   if (!markdown || !skills || reason === "unreadable" || reason === "overridden") return [];
+  const group = relative(skills, dirname(dirname(path)));
+  if (reason === "too-deep" && (SHELVED.test(`${group}/`) || isSampleFolder(group))) return [];
   const { description, name: declared } = markdown.frontmatter.fields;
   const isLoose = reason === "loose-file";
   const ownName = isLoose ? basename(path, ".md") : basename(dirname(path));
@@ -55,6 +60,7 @@ export const skillNotFound = defineCheck({
   },
   quiet: {
     "in its place": { ".claude/skills/deploy/SKILL.md": SKILL, ".claude/skills/deploy/notes.md": "Notes" },
+    shelved: { ".claude/skills/archived/deploy/SKILL.md": SKILL, ".claude/skills/_optional/ops/ship/SKILL.md": SKILL },
     "an index": { ".claude/skills/README.md": "Our skills" },
     "a template": { "templates/app/.claude/skills/deploy.md": SKILL },
   },

@@ -107,6 +107,7 @@ export const hookScriptMissing = defineCheck({
     }),
     "looked for first": withHook(`[ -x ${RUN_SCRIPT} ] && ${RUN_SCRIPT}`),
     built: withHook("node dist/guard.js", { files: { ".gitignore": "dist/" } }),
+    "one person's dotfiles": withHook("bash /Users/ana/dotfiles/guard.sh", { files: { ".zshrc": "" } }),
     "a system program": withHook("/usr/bin/afplay ~/done.aiff"),
   },
 });

@@ -1,13 +1,13 @@
 import { pathScopeOf, type RulePattern } from "../../agents/claude/rules.ts";
 import { yamlString } from "../../formats/yaml.ts";
-import { dirname } from "../../host/paths.ts";
+import { dirname, join, relative } from "../../host/paths.ts";
 import { type Claim, defineCheck, type Repair } from "../check.ts";
 import { ruleWith } from "../examples.ts";
 import { type InstructionFile, instructionFiles } from "../instruction-files.ts";
 import { missingAmong } from "../missing-files.ts";
 import type { Project } from "../project.ts";
 import { hasExtension } from "../stale/paths/mentions.ts";
-import { treeOf } from "../stale/tree.ts";
+import { isBelow, treeOf } from "../stale/tree.ts";
 import { faultOf, matchesAFile, namesKindOfFile, sampleOf } from "./pattern-use.ts";
 import { claudeRules } from "./rule-files.ts";
 
@@ -17,6 +17,26 @@ function withoutLeadingDot({ path, markdown }: InstructionFile, { written }: Rul
   const start = markdown.text.indexOf(written);
   const isSafe = written.startsWith("./") && start !== -1 && start < markdown.bodyStart;
   return isSafe ? [{ file: path, edits: [{ start, end: start + 1, text: "" }] }] : undefined;
+}
+
+/**
+ * A named file missing from a place that exists has moved, and so has a folder with a namesake that the rule does not
+ * cover. The rest is foresight.
+ */
+function hasMoved(project: Project, rule: InstructionFile, { written }: RulePattern): boolean {
+  const { host, root } = project;
+  const named = sampleOf(rule.base, written.replace(/\/\*.*/, ""));
+  if (!/^[^*{[]+\/[^*{[/]+(?:$|\/\*)/.test(written) || host.stat(named) || !host.stat(dirname(named))) return false;
+  if (hasExtension(named)) return true;
+  const { withStemOf, isFolder } = treeOf(project);
+  const namesakes = withStemOf(named).filter(isFolder);
+  const isCovered = (folder: string): boolean =>
+    project
+      .files()
+      .some(
+        (file) => isBelow(folder, file) && pathScopeOf(rule.markdown)?.matches(relative(rule.base, join(root, file))),
+      );
+  return namesakes.length > 0 && !namesakes.some(isCovered);
 }
 
 function* claimsFor(
@@ -52,20 +72,13 @@ function* claimsFor(
     return;
   }
   for (const pattern of dead) {
-    // A named file missing from a place that exists has moved, and so has a folder with a namesake. The rest is foresight.
-    const named = sampleOf(rule.base, pattern.written.replace(/\/\*.*/, ""));
-    const hasMoved =
-      /^[^*{[]+\/[^*{[/]+(?:$|\/\*)/.test(pattern.written) &&
-      !project.host.stat(named) &&
-      project.host.stat(dirname(named)) &&
-      (hasExtension(named) || treeOf(project).withStemOf(named).some(treeOf(project).isFolder));
     const message = `No file matches \`${pattern.written}\`; the other patterns still load this ${rule.kind}.`;
     yield {
       at: at(pattern),
       message,
       fix,
       cause: rule.path,
-      severity: hasMoved && rule.kind === "rule" ? undefined : "info",
+      severity: rule.kind === "rule" && hasMoved(project, rule, pattern) ? undefined : "info",
     };
   }
 }
@@ -99,12 +112,14 @@ export const rulePathsDead = defineCheck({
     "a leading dot": ruleWith('paths:\n  - "./src/**/*.ts"'),
     "spaces between patterns": ruleWith('paths: "src/** lib/**"'),
     "a route's brackets": ruleWith('paths: "app/[id]/*.tsx"', { "app/[id]/page.tsx": "" }),
+    "another usual place, as info": ruleWith('paths: ["src/api/**", "lib/api/**"]', { "lib/a.ts": "" }),
     "one of two has moved": ruleWith('paths: ["src/api/**", "src/db/**"]', { "lib/db/pool.ts": "" }),
   },
   quiet: {
     braces: ruleWith('paths: "src/**/*.{ts,tsx}"'),
     "at any depth, in any case": ruleWith('paths: "API/**"'),
     "files that git ignores": ruleWith('paths: "dist/**/*.js"', { ".gitignore": "dist/" }),
+    "a preset for other projects": { "presets/go/.claude/rules/go.md": "---\npaths: cmd/**\n---\nUse slog." },
     "a negation": ruleWith('paths: ["src/**/*.ts", "!**/*.test.ts"]'),
   },
 });
