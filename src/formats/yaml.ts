@@ -48,7 +48,9 @@ export function parseYaml(text: string): Yaml {
       schema: SCHEMA,
       json: true,
       onWarning(warning) {
-        throw warning;
+        // As in Claude Code, the bracket that closes a list of several lines needs no indentation.
+        if (warning.reason !== "deficient indentation" || !/[\]}]/.test(text.charAt(warning.mark.position)))
+          throw warning;
       },
       listener(event, { position, result }) {
         const node = event === "open" ? { start: position, children: [] } : open.pop();

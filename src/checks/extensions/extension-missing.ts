@@ -29,7 +29,6 @@ export const extensionMissing = defineCheck({
       name,
       String(markdown.frontmatter.fields.name),
     ]);
-    skillNames.push(...BUILT_IN_COMMANDS);
     // A name with a colon is a plugin's.
     const isMissing = (name: string, known: readonly string[]): boolean =>
       /^[\w-]+$/.test(name) && !known.includes(name);
@@ -44,7 +43,7 @@ export const extensionMissing = defineCheck({
       };
     }
     for (const subagent of subagents) {
-      const missing = subagent.skills.filter((name) => isMissing(name, skillNames));
+      const missing = subagent.skills.filter((name) => isMissing(name, [...skillNames, ...BUILT_IN_COMMANDS]));
       if (!missing[0]) continue;
       yield {
         at: placeOfKey(project, subagent, "skills"),

@@ -9,7 +9,7 @@ import { placeOfKey, projectSkills, projectSubagents } from "./found.ts";
 
 /** Undefined for a name that a newer client may know: its tools are all written like `WebFetch`. */
 function faultOf(name: string): { meant?: string } | undefined {
-  if (isKnownTool(name) || FORMER_TOOLS.includes(name) || !/^[\w/.:-]+$/.test(name)) return undefined;
+  if (isKnownTool(name) || FORMER_TOOLS.includes(name) || !/^\w[\w/.:-]*$/.test(name)) return undefined;
   const meant = toolMeantBy(name);
   return meant || !/^[A-Z][A-Za-z]+$/.test(name) || name === "Git" ? { meant } : undefined;
 }
@@ -36,7 +36,7 @@ export const toolUnknown = defineCheck({
       const right = wrong.map((name) => faultOf(name)?.meant);
       return {
         at: placeOfKey(project, owner, key),
-        cause: wrong.join(),
+        cause: key,
         severity: cannotStart ? "error" : undefined,
         message: `Claude Code has no tool ${wrong.map(inCode).join(", ")}, so ${owner.name} ${cannotStart ? `has no \`${key}\` and cannot start` : `${effect} ${wrong.length === 1 ? "it" : "them"}`}.`,
         fix: right.every(Boolean)

@@ -57,12 +57,10 @@ export const hookInputMisread = defineCheck({
     for (const [handler, parts] of hookCode(project)) {
       for (const part of parts) yield* readTwice(part);
       const whole = parts.map(({ text }) => text).join("\n");
-      // What names the right field anywhere has the others as fallbacks; `hook-variable-unset` has the variables.
-      if (
-        !/^P(?:re|ost)ToolUse$/.test(handler.event) ||
-        /tool_input|\$\{?CLAUDE_TOOL|^[ \t]*(?:source|\.) /m.test(whole)
-      )
-        continue;
+      // `hook-variable-unset` has the variables.
+      if (/\$\{?CLAUDE_TOOL/.test(whole) || (whole.includes("$TOOL_INPUT") && !whole.includes("TOOL_INPUT="))) continue;
+      // What names the right field anywhere has the others as fallbacks.
+      if (!/^P(?:re|ost)ToolUse$/.test(handler.event) || /tool_input|^[ \t]*(?:source|\.) /m.test(whole)) continue;
       for (const part of parts) yield* wrongPlace(part, FROM_STDIN.test(whole));
     }
   },
@@ -75,6 +73,7 @@ export const hookInputMisread = defineCheck({
   quiet: {
     "read once": withScript("INPUT=$(cat)\nCMD=$(jq -r '.tool_input.command' <<<\"$INPUT\")"),
     "one of two branches": withScript("if command -v jq; then\nA=$(jq -r '.tool_input')\nelse\nA=$(cat)\nfi"),
+    "from a variable": withHook(`echo "$TOOL_INPUT" | python3 -c "import json, sys; json.load(sys.stdin)['command']"`),
     "a fallback": withScript("CMD=$(jq -r '.command // .tool_input.command')"),
     "a function's argument": withScript('lint() {\n  FILE="$1"\n}\nlint a.ts'),
   },

@@ -5,7 +5,7 @@ import { nearestName } from "../../formats/nearest.ts";
 import { readText } from "../../host/host.ts";
 import { join } from "../../host/paths.ts";
 import { type Claim, defineCheck } from "../check.ts";
-import { withHook, withSettings } from "../examples.ts";
+import { subagentWith, withHook, withSettings } from "../examples.ts";
 import { configuredHooks, pluginRoots } from "./configured.ts";
 
 const PLUGIN_FILES = [".claude-plugin/plugin.json", "hooks/hooks.json"];
@@ -18,15 +18,18 @@ const MEANT: readonly (readonly [RegExp, string])[] = [
 
 function claimFor({ kind, event = "", why, at, source, path }: RegisteredHooks["problems"][number]): Claim {
   if (kind === "unknown-event") {
-    const meant = nearestName(event, HOOK_EVENTS) ?? MEANT.find(([pattern]) => pattern.test(event))?.[1];
+    const misspelt = nearestName(event, HOOK_EVENTS);
+    const meant = misspelt ?? MEANT.find(([pattern]) => pattern.test(event))?.[1];
+    // Orchestrators keep steps of their own under `hooks` in a subagent's frontmatter.
+    const isAnotherTools = !misspelt && (source.kind === "subagent" || source.kind === "skill");
     return {
       at,
-      severity: meant ? "error" : "warning",
+      severity: isAnotherTools ? "info" : meant ? "error" : "warning",
       message: `Claude Code has no event ${event}, so these hooks never run.`,
       fix: meant
         ? `register them under ${meant}.`
         : "use one of its events, such as PreToolUse, PostToolUse, Stop or SessionStart.",
-      cause: `unknown in ${at.file}`,
+      cause: `unknown in ${source.kind}`,
     };
   }
   const written = source.file?.document.nodeAt(["hooks", ...path, "command"])?.value;
@@ -66,6 +69,7 @@ export const hookMalformed = defineCheck({
   fires: {
     "misspelt event": withHook("true", { event: "preToolUse" }),
     "invented event": withHook("true", { event: "PostTurn" }),
+    "another tool's steps, as info": subagentWith("hooks:\n  pre: echo start\n  post_edit: echo done"),
     "handler outside a list": withSettings({ hooks: { Stop: [{ type: "command", command: "./notify.sh" }] } }),
     "a plugin's broken file": { ".claude-plugin/plugin.json": "{}", "hooks/hooks.json": '{ "hooks": {}, }' },
   },

@@ -1,4 +1,5 @@
 import { setting } from "../../agents/claude/settings/files.ts";
+import { relative } from "../../host/paths.ts";
 import { defineCheck, type Repair } from "../check.ts";
 import { SCRIPT, withHook, withScript, withSettings } from "../examples.ts";
 import { replaceValue } from "../json-repairs.ts";
@@ -35,10 +36,17 @@ export const hookRelativePath = defineCheck({
       const { handler, path, written } = run;
       if (!run.isRelative || !path || !project.host.stat(path) || AT_THE_START.includes(handler.event)) continue;
       if (handler.command.includes("CLAUDE_PROJECT_DIR") && handler.command.includes("||")) continue;
+      const start = handler.source.pluginRoot
+        ? "${CLAUDE_PLUGIN_ROOT}"
+        : handler.args
+          ? "${CLAUDE_PROJECT_DIR}"
+          : '"$CLAUDE_PROJECT_DIR"';
+      // A plugin runs in other projects, which lack this one's files.
+      const script = relative(handler.source.pluginRoot ?? project.root, path);
       yield {
         at: handler.at,
         message: `${written} is a relative path: once the agent changes folder, ${consequence(run)}.`,
-        fix: `write \`${handler.args ? "${CLAUDE_PROJECT_DIR}" : '"$CLAUDE_PROJECT_DIR"'}/${written.replace(/^\.\//, "")}\`.`,
+        fix: `write \`${start}/${script}\`.`,
         cause: handler.source.kind,
         repairs: anchored(run),
       };

@@ -18,7 +18,7 @@ function faultInText(text: string): Fault | undefined {
   // In a file of another encoding, no other character beyond ASCII survives.
   if (!text.includes("\uFFFD") || /[^\0-\x7f\uFFFD]/.test(text)) return undefined;
   const line = lineFinder(text)(text.indexOf("\uFFFD"));
-  return ["is not UTF-8, so its accented letters reach the model as `\uFFFD`", "save it as UTF-8.", line, "warning"];
+  return ["is not UTF-8, so its accents and symbols reach the model as `\uFFFD`", "save it as UTF-8.", line, "warning"];
 }
 
 function faultOf(project: Project, path: string): Fault | undefined {

@@ -1,6 +1,6 @@
 import { startOf } from "../../formats/place.ts";
 import { trackedFiles } from "../../host/git-facts.ts";
-import { join } from "../../host/paths.ts";
+import { basename, join } from "../../host/paths.ts";
 import { defineCheck } from "../check.ts";
 import { filesNamed, textOf } from "../manifests.ts";
 
@@ -17,6 +17,7 @@ export const personalFileCommitted = defineCheck({
       .filter((file) => project.repository && trackedFiles(project.repository)?.has(file))
       .map((file) => ({
         at: startOf(join(project.root, file)),
+        cause: basename(file),
         severity: /^[\s{}]*$/.test(textOf(project, file)) ? "info" : undefined,
         message: `${file} is meant for one person, but it is committed, so its ${file.endsWith(".md") ? "instructions" : "settings and approvals"} reach everyone who clones.`,
         fix: `take it out with \`git rm --cached\`, and add \`${file}\` to .gitignore.`,

@@ -43,6 +43,8 @@ const ELSEWHERE: ReadonlyMap<string, string> = new Map(
 /** JSON has no comments, so people use keys for them. */
 const isRemark = (key: string): boolean => /^[_$/#]|^(comment|description|name|version|note)s?$/i.test(key);
 
+const POSES_AS_LOCK = /deny|denied|allow|block|protect|forbid|restrict|permission|hook/i;
+
 function properPlace(section: readonly string[], key: string): string | undefined {
   if (section.length === 0 && PERMISSION_KEYS.includes(key)) return "move it into `permissions`.";
   if (section.length === 0 && HOOK_EVENTS.includes(key)) return "move it into `hooks`.";
@@ -76,8 +78,10 @@ function claimFor(file: SettingsFile, section: readonly string[], key: string, k
       fix: `name it \`${nearest}\`.`,
       repairs: isSafe ? renameJsonKey(file, path, nearest) : undefined,
     };
-  // No real key is written like this, however new the client.
-  if (/[-_ ]|^[A-Z]/.test(key)) return { at, message, fix: "remove it.", cause: `${file.path} made up` };
+  // No real key is written like this, however new the client. Unless it poses as a lock, the team's scripts may read it.
+  if (/[-_ ]|^[A-Z]/.test(key) && POSES_AS_LOCK.test(key)) {
+    return { at, message, fix: "write it as rules under `permissions`, or as a hook.", cause: `${file.path} made up` };
+  }
   return {
     at,
     severity: "info",
@@ -107,6 +111,8 @@ export const settingUnknown = defineCheck({
   fires: {
     "deny outside permissions": withSettings({ deny: ["Bash(rm *)"] }),
     "wrong case": withSettings({ permissions: { Deny: ["Bash(rm *)"] } }),
+    "a made-up lock": withSettings({ protected_paths: ["migrations"] }),
+    "the team's own key, as info": withSettings({ workflow_version: 2 }),
     "a tool for a key": withSettings({ permissions: { edit: "allow" } }),
     "an option of the command line": withSettings({ allowedTools: ["Edit"] }),
     "a sandbox key one level up": withSettings({ sandbox: { allowedDomains: ["example.com"] } }),
