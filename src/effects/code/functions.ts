@@ -2,7 +2,8 @@ import { isTiring, spend } from "../context.ts";
 import { kindOf } from "../files.ts";
 import type { Origin } from "../flow.ts";
 import type { Block, Outline } from "./blocks.ts";
-import { type Binding, bare, type Given, Reader } from "./reader.ts";
+import { Calls } from "./calls.ts";
+import { type Binding, bare, type Given } from "./reader.ts";
 import { inexact, someOf, type Value } from "./values.ts";
 import { LIBRARIES } from "./words.ts";
 
@@ -18,7 +19,7 @@ const NO_ARGUMENTS: Given = { args: [], named: new Map() };
 const startOf = ({ code, body }: Definition): unknown => code.tokens[body.from];
 
 /** Reads the code's own functions: where they are called, or else once the rest has been read. */
-export abstract class Functions extends Reader {
+export abstract class Functions extends Calls {
   /** What functions read, and did not return. */
   readonly consumed: Origin[] = [];
   protected returned: Binding[] = [];
