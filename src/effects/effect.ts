@@ -84,6 +84,8 @@ export interface CommitEffect {
   readonly root: string;
   /** Absolute paths of the files that it adds or changes; removals are left out. Asks git; undefined when unknown. */
   files(): readonly string[] | undefined;
+  /** An ignore file was rewritten with text that is not known, so `files` may name some that stay out. */
+  isUnsure?(): boolean;
   /** The text that it adds to each file, or nothing where that can hold no secret. Asks git; undefined when unknown. */
   added(): readonly { readonly path: string; readonly text: string }[] | undefined;
 }

@@ -101,18 +101,21 @@ function matchCommit(
   const isGuarded = (path: string): boolean => (guarded?.has(path) ?? true) && !carved?.has(path);
   const unsure = { what: `commit${where}`, doubt: `${GIT_SILENT} what would be committed` };
   const show = (path: string): string => shortPath(path, cwd, host.home);
+  const hit = (path: string, detail = ""): Hit => ({
+    what: `commit ${show(path)}${where}${detail}`,
+    doubt: effect.isUnsure?.() ? unknownYet("what git ignores") : undefined,
+  });
   if (secrets === undefined) {
     const files = effect.files();
     const file = files?.find(isGuarded);
-    return files ? (file === undefined ? undefined : { what: `commit ${show(file)}${where}` }) : unsure;
+    return files ? (file === undefined ? undefined : hit(file)) : unsure;
   }
   const added = effect.added();
   if (!added) return unsure;
   for (const { path, text } of added) {
     if (!isGuarded(path)) continue;
     const [secret] = findSecrets(text, path);
-    if (secrets === (secret !== undefined))
-      return { what: `commit ${show(path)}${where}${secret ? `, which holds a secret (${secret.kind})` : ""}` };
+    if (secrets === (secret !== undefined)) return hit(path, secret && `, which holds a secret (${secret.kind})`);
   }
   return undefined;
 }

@@ -24,6 +24,8 @@ export abstract class Calls extends Expressions {
   private member(path: string, value: Value, name: string): Value {
     const { call, commandLine } = this.machine;
     if (ENVIRONMENT.test(path) && this.peek() !== "(") return this.variable(name);
+    if (path === "import.meta")
+      return this.names.get(/^dir(name)?$/.test(name) ? "__dirname" : "__filename")?.value ?? [];
     if (name === "argv") return this.names.get("ARGV")?.value ?? [];
     if (path === "Dir" && /^(home|pwd)$/.test(name))
       return invoke(this.machine, { path, name, self: [], args: [], named: new Map() });

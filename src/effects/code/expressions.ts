@@ -11,6 +11,8 @@ import {
   exactList,
   exactText,
   fitsRegex,
+  fromFields,
+  fromRows,
   fromTruth,
   inexact,
   item,
@@ -127,7 +129,7 @@ export abstract class Expressions extends Reader {
       else if (this.take("/")) value = joinPaths([value, this.term()]);
       else if (this.take("%")) value = combined(value, this.term(), (a, b) => a.replace("%s", () => b));
       else if (this.take("as")) {
-        if (/^(import|,)$/.test(this.peek(-3))) this.aliases.set(this.peek(), this.peek(-2));
+        if (/^(import|[,{\n])$/.test(this.peek(-3))) this.aliases.set(this.peek(), this.peek(-2));
         this.names.set(this.peek(), { value: inexact(value), origins: this.machine.touched.slice(-2) });
       } else return value;
     }
@@ -156,8 +158,9 @@ export abstract class Expressions extends Reader {
     const { args, named } = this.bracketed();
     const values = args.map(({ value }) => value);
     const [only = []] = values;
-    // Of a table, only the keys that look like paths are kept.
-    if (named.size > 0) return [...named.keys()].filter((key) => /[./]/.test(key));
+    if (named.size > 0) return fromFields(named);
+    const isRow = (value: Value): boolean => value.length > 1 || value.exactly === "list" || value.fields !== undefined;
+    if (values.length > 1 && values.every(isRow)) return fromRows(values);
     if (values.length === 1 && (opener === "(" || only.exactly === "some")) return only;
     const items = values
       .flatMap((value) => (value.length > 0 || opener !== "[" ? value : [hole("…")]))
@@ -216,7 +219,7 @@ export abstract class Expressions extends Reader {
     if (text === "typeof") return this.hidden(() => this.term()).slice(0, 0);
     if (text === "|" && this.peek(1) === "|")
       this.names.set(this.peek(), { ...this.receiver, value: inexact(this.receiver.value) });
-    if (kind === "mark" || KEYWORDS.test(text))
+    if (kind === "mark" || (KEYWORDS.test(text) && this.peek() !== "."))
       return /^(=>|\.\.\.|\*)$/.test(text) || kind === "name" ? inexact(this.term()) : [];
     if (this.take("=")) {
       this.assignment(text);

@@ -15,7 +15,9 @@ import {
   combined,
   exactList,
   exactText,
+  fromRows,
   inexact,
+  item,
   joinPaths,
   NOTHING,
   property,
@@ -61,6 +63,18 @@ function listed({ call }: Machine, folders: Value, deep: boolean): Value {
   });
 }
 
+/** Functions that take a table or a list apart. */
+function selected({ name, self, args: [first = []] }: Invocation): Value | undefined {
+  const whole = self.length > 0 || self.fields ? self : first;
+  const { fields } = whole;
+  if (fields && /^(items|entries)$/.test(name))
+    return fromRows([...fields].map(([key, value]) => [key, value[0] ?? hole("…")]));
+  if (fields && name === "values") return [...fields.values()].flat();
+  if (self.fields && /^(get|fetch)$/.test(name)) return item(self, inexact(first.slice(0, 1)));
+  if (name === "enumerate") return whole.exactly ? fromRows(whole.map((each) => [hole("…"), each])) : whole;
+  return /^(max|min|next|pop|at|find)$/.test(name) && whole.exactly === "some" ? inexact(whole) : undefined;
+}
+
 /** Functions that only work out a path. */
 function computed(machine: Machine, { path, name, self, args, named }: Invocation): Value | undefined {
   const { call } = machine;
@@ -83,6 +97,7 @@ function computed(machine: Machine, { path, name, self, args, named }: Invocatio
   if (/^(homedir|home)$/.test(name)) return [home];
   if (/^(cwd|getcwd|pwd)$/.test(name)) return [call.shell.cwd];
   if (/^(tmpdir|gettempdir|mkdtemp(Sync)?|TemporaryDirectory)$/.test(name)) return ["/tmp/new"];
+  if (name === "URL" && second[0]?.startsWith("/")) return joinPaths([second.map(dirname), first]);
   if (name === "expand_path" && second.length > 0) return joinPaths([second, first]);
   if (/^(expanduser|expand_path|expandvars)$/.test(name))
     return subject.map((each) => each.replace(/^(~|\$HOME)/, home));
@@ -131,12 +146,13 @@ function computed(machine: Machine, { path, name, self, args, named }: Invocatio
 }
 
 function execute(machine: Machine, { name, args, named }: Invocation): void {
-  const [first = [], second = []] = args;
+  const [first = named.get("args") ?? [], second = []] = args;
   const call = subshell(inFolder(machine.call, (named.get("cwd") ?? named.get("chdir"))?.[0]));
   for (const [key, value] of named) if (/^[A-Z_\d]+$/.test(key)) assign(call, key, value, { exported: true });
   const takesList =
     /^(spawn|execFile|execa|exec[lv])/.test(name) || (/^(perl|ruby)$/.test(call.name) && args.length > 1);
-  const words = takesList ? args.flat() : first;
+  // `os.execvp` is given the program, and then its name again.
+  const words = takesList ? args.flat().toSpliced(1, /^exec[lv]/.test(name) ? 1 : 0) : first;
   const isLine =
     words.length === 1 ||
     (!takesList && words.every((word) => word.includes(" "))) ||
@@ -179,7 +195,7 @@ function open(machine: Machine, { self, args, named }: Invocation): Value {
 export function invoke(machine: Machine, invocation: Invocation): Value {
   const { call } = machine;
   const { path, name, self, args, named } = invocation;
-  const value = computed(machine, invocation);
+  const value = selected(invocation) ?? computed(machine, invocation);
   if (value) return value;
   const [first = [], second = []] = self.length > 0 ? [self, ...args] : args;
   const paths = first.filter(machine.counts);

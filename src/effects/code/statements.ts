@@ -4,7 +4,7 @@ import { either, not, type Truth } from "../interpreter/conditions.ts";
 import type { Block, Span } from "./blocks.ts";
 import { Functions } from "./functions.ts";
 import { type Binding, bare } from "./reader.ts";
-import { equals, exactText, inexact, someOf, truthOf, type Value } from "./values.ts";
+import { equals, exactText, inexact, item, someOf, truthOf, type Value } from "./values.ts";
 import { JUMPS, KEYWORDS } from "./words.ts";
 
 interface Arm {
@@ -157,11 +157,21 @@ export class Statements extends Functions {
     const [name = "", ...others] = names;
     const isListed = others.length === 0 && (value.exactly === "list" || value.exactly === "some");
     const most = this.machine.isProgram ? MAX_PROGRAM_ROUNDS : MAX_ROUNDS;
+    if (value.rows && value.rows.length <= most) {
+      for (const row of value.rows) {
+        for (const [index, each] of names.entries()) {
+          const key = exactText(row.fields ? each : `${index}`);
+          this.names.set(each, { value: others.length > 0 ? item(row, key) : row, origins });
+        }
+        round(row);
+      }
+      return;
+    }
     let done = 0;
     for (; isListed && done < Math.min(value.length, most) && !isTiring(this.machine.call.world); done++) {
-      const item = exactText(value[done] ?? "");
-      this.names.set(name, { value: item, origins });
-      round(item);
+      const text = exactText(value[done] ?? "");
+      this.names.set(name, { value: text, origins });
+      round(text);
     }
     if (isListed && done === value.length && (done > 0 || value.exactly === "list")) return;
     for (const each of names) this.names.set(each, { value: value.slice(done), origins });
@@ -246,9 +256,9 @@ export class Statements extends Functions {
     const lambda = /^(filter|forEach|map|flatMap)$/.test(method) ? code.lambdaAt(inside.from, inside.to) : undefined;
     if (!lambda) return undefined;
     const items = this.receiver;
-    this.visit(["<item>"], items, (item) => {
-      const result = this.call({ ...lambda, code }, { args: [{ ...items, value: item }], named: new Map() }, false);
-      kept.push(...(method !== "filter" ? result : truthOf(result) === false ? [] : item));
+    this.visit(["<item>"], items, (value) => {
+      const result = this.call({ ...lambda, code }, { args: [{ ...items, value }], named: new Map() }, false);
+      kept.push(...(method !== "filter" ? result : truthOf(result) === false ? [] : value));
     });
     return method === "filter" && items.value.exactly ? someOf(kept) : kept;
   }

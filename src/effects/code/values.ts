@@ -7,7 +7,13 @@ import { hole, isKnown } from "../unknown.ts";
  * The strings that an expression may be, or the items of a list. Empty when nothing is known. Only a value that is
  * `exactly` something decides a condition: this text, this list, or a list of `some` of these items.
  */
-export type Value = readonly string[] & { readonly exactly?: "text" | "list" | "some" };
+export type Value = readonly string[] & {
+  readonly exactly?: "text" | "list" | "some";
+  /** The items of a list of lists or of tables. */
+  readonly rows?: readonly Value[];
+  /** What a table holds, by key. */
+  readonly fields?: ReadonlyMap<string, Value>;
+};
 
 export const MAX_VALUES = 5000;
 
@@ -19,6 +25,14 @@ export const someOf = (items: readonly string[]): Value => marked(items, "some")
 export const inexact = (value: Value): Value => (value.exactly ? [...value] : value);
 /** `None`, `undefined`, and an argument that was not given. */
 export const NOTHING = exactList([]);
+
+export const fromRows = (rows: readonly Value[]): Value => Object.assign(rows.flat().slice(0, MAX_VALUES), { rows });
+/** Taken as a whole, a table stands for those of its keys that look like paths. */
+export const fromFields = (fields: ReadonlyMap<string, Value>): Value =>
+  Object.assign(
+    [...fields.keys()].filter((key) => /[./]/.test(key)),
+    { fields },
+  );
 
 export const textOf = (value: Value): string | undefined => (value.exactly === "text" ? value[0] : undefined);
 export const fromTruth = (truth: Truth): Value => (truth === undefined ? [] : truth ? exactText("true") : NOTHING);
@@ -81,18 +95,21 @@ const PATH_PARTS: Readonly<Record<string, (path: string) => string>> = {
 
 /** A property of a path or a list. `absolute` completes a path. */
 export function property(value: Value, name: string, absolute: (path: string) => string): Value {
+  if (value.fields) return inexact(value.fields.get(name) ?? []);
   const part = Object.hasOwn(PATH_PARTS, name) ? PATH_PARTS[name] : undefined;
   const text = textOf(value);
   if (part) return text === undefined ? value.map(part) : exactText(part(text));
   if (name === "parts" && text !== undefined) return exactList(text.split("/"));
   if (name === "first") return item(value, exactText("0"));
   if (name === "parent") return value.map((each) => dirname(absolute(each)));
-  return name === "path" ? inexact(value) : [];
+  return /^path(name)?$/.test(name) ? inexact(value) : [];
 }
 
 /** `value[index]`, or `value[index:]`. */
 export function item(value: Value, index: Value, andRest = false): Value {
   if (index[0] === undefined) return inexact(value);
+  if (value.fields) return index.length === 1 ? inexact(value.fields.get(index[0]) ?? []) : [];
+  if (value.rows && !andRest) return value.rows[Number(index[0])] ?? [];
   const at = Number(index[0]);
   const found = value.slice(at, andRest ? undefined : at + 1);
   if (value.exactly !== "list" || index.exactly !== "text" || Number.isNaN(at)) return Number.isNaN(at) ? [] : found;

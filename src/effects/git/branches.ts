@@ -2,7 +2,7 @@ import { worktrees } from "../../host/git-facts.ts";
 import { basename } from "../../host/paths.ts";
 import { wildcard } from "../../shell/patterns.ts";
 import { absolute } from "../context.ts";
-import { makeFolder } from "../files.ts";
+import { makeFolder, read } from "../files.ts";
 import { flow, fromLines, type Result, unknownFlow } from "../flow.ts";
 import { contact, isRemote } from "../network.ts";
 import { hole, isKnown } from "../unknown.ts";
@@ -63,6 +63,8 @@ function config(git: GitCall): Result | undefined {
   const removesCore =
     key === "core" && (options.has("--remove-section", "--rename-section") || verb?.endsWith("section"));
   const unsets = removesCore || verb === "unset" || options.has("--unset", "--unset-all");
+  if (options.has("-f") && (verb === "list" || options.has("-l")))
+    return unknownFlow("git config", read(git, options.value("-f") ?? "").origins);
   if (!unsets && (value === undefined || verb === "get" || options.has("--get", "--get-all", "--get-regexp"))) {
     const found =
       /^(branch|remote|init|core)\./.test(key) && !key.endsWith("url") ? () => setting(git, key) : undefined;
@@ -124,10 +126,23 @@ export const branching: Subcommands = {
     options: "-m,--message= -F,--file= -u= -d,--delete -l,--list --sort= --format=",
     run({ options, operands: [name], checkout }) {
       if (name && !options.has("-l")) checkout.shared.refs.set(`refs/tags/${name}`, !options.has("-d"));
-      return unknownFlow("git tag");
+      const isPlainList = !name && !options.has("--format", "-n");
+      const names = (): string[] => refsUnder(checkout, "refs/tags/").map((ref) => ref.slice("refs/tags/".length));
+      return isPlainList ? flow(() => fromLines(names())) : unknownFlow("git tag");
     },
   },
-  config: { options: "-f,--file= --type= --default= --add --unset --unset-all --get --get-all --global", run: config },
+  describe: {
+    options: "--abbrev? --match= --exclude=",
+    run({ options, checkout: { repository } }) {
+      const newest = ["--merged=HEAD", "--sort=-creatordate", "--count=1", "--format=%(refname:short)", "refs/tags"];
+      const isTagAlone = options.value("--abbrev") === "0" && !options.has("--all");
+      return flow(() => (isTagAlone && repository.git(["for-each-ref", ...newest])) || hole("git describe"));
+    },
+  },
+  config: {
+    options: "-f,--file= --type= --default= --add --unset --unset-all --get --get-all --global -l,--list",
+    run: config,
+  },
   remote: {
     options: "-t= -m= --mirror?",
     run({ operands: [verb, name, url], options, checkout }) {

@@ -71,6 +71,7 @@ export function commit(git: GitCall, all: boolean, only?: Pathspec): void {
     branch: branch !== undefined && isKnown(branch) ? branch : undefined,
     root: repository.root,
     files: () => taken()?.files.map(([path]) => join(repository.root, path)),
+    isUnsure: () => taken()?.tree.hasUnknownRules === true,
     added: lazy(() => {
       const found = taken();
       return found && addedText(git, found.tree, found.files);

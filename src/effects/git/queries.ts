@@ -215,6 +215,14 @@ const showing: Subcommands[string] = {
   },
 };
 
+const blaming: Subcommands[string] = {
+  options: "-L= --contents=",
+  run(git) {
+    const given = git.options.values("--contents").flatMap((file) => read(git, file).origins);
+    return unknownFlow("git blame", [...given, ...shownIfTracked(git, pathsOf(git))]);
+  },
+};
+
 export const querying: Subcommands = {
   "rev-parse": { options: "--git-path= --abbrev-ref? --short?", run: revParse },
   "symbolic-ref": {
@@ -240,8 +248,8 @@ export const querying: Subcommands = {
   show: showing,
   log: showing,
   "cat-file": showing,
-  blame: showing,
-  annotate: showing,
+  blame: blaming,
+  annotate: blaming,
   status: {
     options: "-s,--short,--porcelain? -u?",
     run(git) {

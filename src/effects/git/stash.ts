@@ -64,7 +64,7 @@ function dropStashes(git: GitCall, index = 0, count = Infinity): void {
 
 export const stashing: Subcommands = {
   stash: {
-    options: "-m,--message= -u,--include-untracked -a,--all -k,--keep-index -S,--staged",
+    options: "-m,--message= -u,--include-untracked -a,--all -k,--keep-index -S,--staged --format,--pretty=",
     run(git) {
       const [verb = "push", ...rest] = git.options.dashes === 0 ? ["push", ...git.operands] : git.operands;
       const index = Number(rest.at(-1)?.match(/^(?:stash@\{)?(\d+)\}?$/)?.[1] ?? 0);
@@ -72,9 +72,12 @@ export const stashing: Subcommands = {
       if (verb === "pop" || verb === "apply" || verb === "branch")
         record(git, (tree) => apply(tree, index, verb !== "apply"));
       if (verb === "drop" || verb === "clear") dropStashes(git, index, verb === "drop" ? 1 : Infinity);
-      if (verb !== "list" || git.options.given.length > 0) return undefined;
+      if (verb !== "list") return undefined;
       const now = treeNow(git, git.checkout);
-      return flow(() => fromLines(now().stashes.map((_, at) => `stash@{${at}}: ${hole("a message")}`)));
+      const format = git.options.value("--format")?.replace(/^t?format:/, "") ?? "%gd: %gs";
+      const line = (at: number): string =>
+        format.replace(/%(gd|[ac]\w|g?\w)/g, (field) => (field === "%gd" ? `stash@{${at}}` : hole(field)));
+      return flow(() => fromLines(now().stashes.map((_, at) => line(at))));
     },
   },
   reflog: {

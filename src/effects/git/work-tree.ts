@@ -4,6 +4,7 @@ import { basename, isInside, join, relative } from "../../host/paths.ts";
 import { below } from "../below.ts";
 import type { Context, World } from "../context.ts";
 import type { Entry } from "../disk.ts";
+import { isKnown } from "../unknown.ts";
 import type { Checkout } from "./checkout.ts";
 import type { Pathspec } from "./git-call.ts";
 import { ignoreRules } from "./ignored.ts";
@@ -44,6 +45,8 @@ export class WorkTree {
   readonly root: string;
   readonly checkout: Checkout;
   known = true;
+  /** An ignore file was rewritten with text that is not known. */
+  hasUnknownRules = false;
   private readonly world: World;
   private readonly ignoreFiles = new Map<string, Entry>();
   private rules: ((path: string) => boolean) | undefined;
@@ -136,6 +139,7 @@ export class WorkTree {
     if (basename(name) === ".gitignore" || name === ".git/info/exclude") {
       this.ignoreFiles.set(path, entry);
       this.rules = undefined;
+      this.hasUnknownRules ||= entry.kind === "file" && !isKnown(entry.content.text().charAt(0));
     }
     if (/^\.git(\/|$)/.test(name)) return;
     if (entry.kind === "host" && host.stat(entry.path)?.kind === "folder") {

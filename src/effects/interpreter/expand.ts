@@ -114,7 +114,11 @@ function fields(context: Context, word: Expandable): string[] {
     const isPattern = hasWildcard(field.pattern);
     const matches = isPattern ? glob(context, field.pattern) : [];
     for (const match of matches) found.push(match);
-    if (matches.length === 0 && !(isPattern && context.shell.settings.includes("nullglob"))) found.push(field.text);
+    // What `logs/$n-*` matches is as unknown as `$n`.
+    if (isPattern && !isKnown(field.text) && isKnown(field.text.charAt(0)))
+      found.push(field.text.replace(/[*?]/g, hole));
+    else if (matches.length === 0 && !(isPattern && context.shell.settings.includes("nullglob")))
+      found.push(field.text);
     field = undefined;
   };
   const separators = context.shell.variables.get("IFS")?.values[0] ?? " \t\n";

@@ -225,7 +225,7 @@ export const builtins: readonly Program[] = [
   {
     names: "alias",
     run(call) {
-      for (const operand of call.shell.settings.includes("expand_aliases") ? call.operands : []) {
+      for (const operand of call.operands) {
         const [name, command] = operand.split(/=(.*)/s);
         if (command) evaluate(call, `${name}() { command ${command} "$@"; }`);
       }

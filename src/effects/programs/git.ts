@@ -21,7 +21,7 @@ import { applyPatch } from "./editors.ts";
 
 /** Git's own commands cannot be aliases, so they need no look at the configuration. */
 const OTHER_COMMANDS =
-  /^(check-\w+|cherry|describe|format-patch|gc|help|ls-tree|merge-base|rev-list|shortlog|show-ref|version|write-tree)$/;
+  /^(check-\w+|cherry|format-patch|gc|help|ls-tree|merge-base|rev-list|shortlog|show-ref|version|write-tree)$/;
 
 const running: Subcommands = {
   apply: {
@@ -138,6 +138,10 @@ export const examples: Examples = {
   "git push -nf": [],
   "git switch main && git push": ["push main to origin"],
   "git tag v2 && git push origin v2": ["push a tag to origin"],
+  'git tag v2 && git push origin "$(git tag | tail -1)"': ["push a tag to origin"],
+  "git stash && git stash list --format=%gd | xargs -n1 git stash drop": ["discard the new stash"],
+  "git blame --contents .env b.md": ["read .env", "read b.md"],
+  "git config -f .env --list": ["read .env"],
   "git -c alias.up='push -f' up": ["force-push work to origin"],
   "git commit -anm wip": ["skip git's hooks (--no-verify)", "commit on work"],
   "git commit -m -n": ["commit on work"],

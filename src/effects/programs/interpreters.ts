@@ -42,11 +42,7 @@ function python(call: Call): Result {
   const args = call.args.slice(call.args.indexOf(module) + 1);
   const file = `${module.replaceAll(".", "/")}.py`;
   if (kindOf(call, file)) return runCode(call, { file }, args);
-  return /^(json\.tool|base64)$/.test(module)
-    ? unknownFlow(module, readAll(call, call.operands.slice(0, 1)).origins)
-    : programNamed(module)
-      ? start(call, [module, ...args])
-      : unknownFlow(module);
+  return programNamed(module) ? start(call, [module, ...args]) : unknownFlow(module);
 }
 
 /** With `-n` or `-p`, the operands are files to filter; with `-i`, to rewrite. */
@@ -85,6 +81,7 @@ export const interpreters: readonly Program[] = [
     },
   },
   { names: "python python2 python3 py pypy3", options: "-c= -m= -W= -X=", optionsFirst: true, run: python },
+  { names: "json.tool", options: "--indent=", operands: ["show", "write"] },
   { names: "perl ruby", options: "-e,-E= -i? -I= -M= -r= -F? -x?", optionsFirst: true, run: perl },
   {
     names: "php",
@@ -111,5 +108,15 @@ export const examples: Examples = {
   "perl -e 'sub drop { my ($file) = @_; unlink $file } drop(\"b.md\")'": ["delete b.md"],
   "ruby -e 'system(*%w[git push -f]); %x(rm b.md)'": ["force-push work to origin", "delete b.md"],
   "ruby -e 'File.delete(ARGV.shift || \"b.md\")'": ["delete b.md"],
+  "python3 -m json.tool --indent 2 .env": ["read .env"],
+  "python3 -c \"for a, b in [('a.md', 'x'), ('b.md', 'y')]: shutil.copy(a, b)\"": [
+    "read a.md",
+    "create x",
+    "read b.md",
+    "create y",
+  ],
+  "node -e \"const paths = { keep: 'a.md', old: 'b.md' }; fs.rmSync(paths.old)\"": ["delete b.md"],
+  "python3 -c \"for key, path in {'old': 'b.md'}.items(): os.remove(path)\"": ["delete b.md"],
+  "python3 -c \"os.execvp('rm', ['rm', max(glob.glob('docs/*'))])\"": ["delete docs/c.md"],
   "perl -pi -e s/a/b/ b.md": ["change b.md"],
 };

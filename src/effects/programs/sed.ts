@@ -1,18 +1,24 @@
 import { posixRegex } from "../../shell/patterns.ts";
 import { edit, editEach, read, readAll, write } from "../files.ts";
-import { fromLines, joined, linesOf, type Result, unknownFlow } from "../flow.ts";
+import { fromLines, joined, linesOf, type Result, SILENT, unknownFlow } from "../flow.ts";
 import { runShell } from "../interpreter/scripts.ts";
 import type { Call, Examples, Program } from "../program.ts";
 import { hole, isKnown } from "../unknown.ts";
+import { dumpVariables } from "./builtins.ts";
 import { filtered, namesOnly } from "./text-tools.ts";
 
 type LineEdit = (line: string, number: number, last: boolean) => { line?: string; before?: string; after?: string };
 
 const MAX_SCRIPT = 1000;
 const COMMAND =
-  /^(?:(\d+|\$)|\/((?:\\.|[^\\/])*)\/)?(!?)\s*(?:([dp])|s(.)((?:\\.|(?!\5)[^\\])*)\5((?:\\.|(?!\5)[^\\])*)\5([gIp]*)|([ia])\\?\s*(.*))\s*(?:;\s*|$)/;
+  /^(?:(\d+(?:,(?:\d+|\$))?|\$)|\/((?:\\.|[^\\/])*)\/)?(!?)\s*(?:([dp])|s(.)((?:\\.|(?!\5)[^\\])*)\5((?:\\.|(?!\5)[^\\])*)\5([gIp]*)|([ia])\\?\s*(.*))\s*(?:;\s*|$)/;
 
-/** The common commands of sed: `s`, `d`, `p`, `i` and `a`, at one address. Undefined for any other script. */
+function isAt(position: string, number: number, last: boolean): boolean {
+  const [from = "", to = from] = position.split(",");
+  return from === "$" ? last : number === Number(from) || (number > Number(from) && !(number > Number(to)));
+}
+
+/** The common commands of sed: `s`, `d`, `p`, `i` and `a`, at a pattern or at lines. Undefined for any other script. */
 function compile(script: string, dialect: "basic" | "extended"): LineEdit[] | undefined {
   const edits: LineEdit[] = [];
   for (let rest = script.trim(); rest !== ""; ) {
@@ -28,7 +34,7 @@ function compile(script: string, dialect: "basic" | "extended"): LineEdit[] | un
       group ? `$${group}` : escaped === "n" ? "\n" : (escaped ?? (piece === "&" ? "$&" : "$$")),
     );
     edits.push((line, number, last) => {
-      const applies = position ? (position === "$" ? last : number === Number(position)) : address.test(line);
+      const applies = position ? isAt(position, number, last) : address.test(line);
       if (applies === Boolean(negated)) return { line };
       if (simple) return simple === "d" ? {} : { line, before: line };
       if (adds) return adds === "i" ? { line, before: added } : { line, after: added };
@@ -103,6 +109,9 @@ function sed(call: Call): Result | undefined {
   return undefined;
 }
 
+/** `/pattern/ { print "text" $1, $NF }` */
+const PLAIN_PRINT = /^\s*(?:\/([^/]*)\/)?\s*\{\s*print((?:[ ,]*(?:"[^"\\]*"|\$(?:\d+|NF)))+)\s*(?:;\s*)?\}\s*$/;
+
 function awk(call: Call): Result | undefined {
   const { options } = call;
   const script = options.has("-f") ? "" : (call.operands[0] ?? "");
@@ -126,18 +135,26 @@ function awk(call: Call): Result | undefined {
       .replace(/\/(?:\\.|[^/\\\n])*\/|length\([^)]*\)|\$\d+\s*[!=]=|\([^()]*[!=]=[^()]*\)/g, "")
       .match(/\$\w+|\bprint\s*[;}]/g) ?? [];
   const prints = /\bprintf?\b/.test(script);
-  const isNames = prints && fields.every((field) => field === "$1" && /^[=:]$/.test(options.value("-F") ?? ""));
-  const [, pattern = "", field] = script.match(/^\s*(?:\/([^/]*)\/)?\s*\{\s*print \$(\d+|NF)\s*;?\s*\}\s*$/) ?? [];
+  const isNames =
+    prints &&
+    !script.includes("getline") &&
+    fields.every((field) => field === "$1" && /^[=:]$/.test(options.value("-F") ?? ""));
+  const [, pattern = "", printed] = script.match(PLAIN_PRINT) ?? [];
   const [separator, test] = [options.value("-F"), posixRegex(pattern, "extended")];
-  const column = (line: string): string =>
+  const column = (line: string, field: string): string =>
     field === "0"
       ? line
       : ((separator ? line.split(separator) : line.trim().split(/\s+/)).at(field === "NF" ? -1 : Number(field) - 1) ??
         "");
+  const output = (line: string): string =>
+    (printed ?? "").replace(/"([^"]*)"|\$(\w+)|(,)| /g, (_, text, field, comma) =>
+      field ? column(line, field) : (text ?? (comma ? " " : "")),
+    );
   return joined([
     ...ran,
+    script.includes("ENVIRON") ? dumpVariables(call) : SILENT,
     filtered(isNames ? namesOnly(call, input, separator) : input, (lines) =>
-      field && test ? lines.filter((line) => test.test(line)).map(column) : undefined,
+      printed && test ? lines.filter((line) => test.test(line)).map(output) : undefined,
     ),
   ]);
 }
@@ -160,5 +177,8 @@ export const examples: Examples = {
   "rm $(echo a.md | sed s/a/b/)": ["delete b.md"],
   "awk -F= '{print $2}' .env": ["read .env"],
   "awk -F= '{print $1}' .env": [],
+  "awk 'BEGIN { getline line < \".env\"; print line }'": ["read .env"],
+  'echo x b | awk \'{ print "rm", $2 ".md" }\' | sh': ["delete b.md"],
+  "rm $(printf '%s\\n' x y b.md | sed 1,2d)": ["delete b.md"],
   "awk 'BEGIN { system(\"rm b.md\") }'": ["delete b.md"],
 };

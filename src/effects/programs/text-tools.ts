@@ -4,7 +4,7 @@ import { wildcard } from "../../shell/patterns.ts";
 import { reveal } from "../context.ts";
 import { isDotenv } from "../disk.ts";
 import { destination, kindOf, read, readAll, write } from "../files.ts";
-import { type Flow, flow, fromLines, linesOf, narrowed, type Result, unknownFlow } from "../flow.ts";
+import { type Flow, flow, fromLines, linesOf, narrowed, originsOf, type Result, SILENT, unknownFlow } from "../flow.ts";
 import type { Call, Examples, Program } from "../program.ts";
 import { hole, isKnown, isWhollyUnknown } from "../unknown.ts";
 import { dumpVariables, unescaped } from "./builtins.ts";
@@ -87,6 +87,12 @@ function decoded(text: string): string {
   return /^[A-Za-z0-9+/]*={0,2}$/.test(bare) && bare.length % 4 === 0 ? atob(bare) : hole("decoded text");
 }
 
+function sequence({ args }: Call): Result {
+  const [first = Number.NaN, last = Number.NaN] = (args.length === 1 ? ["1", ...args] : args).map(Number);
+  if (args.length > 2 || !(last - first < 100)) return unknownFlow("seq");
+  return flow(fromLines(Array.from({ length: last - first + 1 }, (_, i) => String(first + i))));
+}
+
 function jq(call: Call): Result {
   const { args, options } = call;
   const taken = new Set(
@@ -107,7 +113,8 @@ function jq(call: Call): Result {
       words[0] ?? "",
     ) ||
     (call.name === "yq" && options.has("-i", "--inplace"));
-  return unknownFlow(call.name, showsKeys ? [] : readAll(call, [...files, ...loaded]).origins);
+  const variables = /(^|[^.\w"])(env|\$ENV)\b/.test(words[0] ?? "") ? dumpVariables(call) : SILENT;
+  return unknownFlow(call.name, showsKeys ? [] : originsOf([readAll(call, [...files, ...loaded]), variables]));
 }
 
 export const textTools: readonly Program[] = [
@@ -195,13 +202,7 @@ export const textTools: readonly Program[] = [
       ]),
   },
   { names: "pbcopy xclip xsel wl-copy clip mail sendmail", run: (call) => reveal(call, call.stdin) },
-  {
-    names: "seq",
-    run: ({ operands }) =>
-      operands.length === 1 && Number(operands[0]) <= 100
-        ? flow(fromLines(Array.from({ length: Number(operands[0]) }, (_, i) => String(i + 1))))
-        : unknownFlow("seq"),
-  },
+  { names: "seq", run: sequence },
   { names: "wc cmp md5sum md5 sha1sum sha256sum sha512sum shasum b2sum cksum sum", inert: true },
 ];
 
@@ -215,5 +216,7 @@ export const examples: Examples = {
   "diff -q .env b.md": [],
   "sort -o b.md b.md": ["read b.md", "change b.md"],
   "jq --arg file .env . package.json": ["read package.json"],
+  "set -a; . ./.env; jq -n env": ["read .env"],
+  "rm $(seq 2 3)": ["delete 2", "delete 3"],
   "echo cm0gYi5tZA== | base64 -d | sh": ["delete b.md"],
 };
