@@ -138,6 +138,32 @@ test.each([
   expect(severities(scratch([before, { "lib/db.ts": null, "src/db.ts": "client" }]))).toEqual([severity]);
 });
 
+test.each([
+  ["read", "Read `docs/plan.md`.", "docs/plan.md", "warning"],
+  ["written by the agent", "Write to `docs/plan.md`.", "docs/plan.md", "info"],
+  ["in a folder that the agent fills", "Read `docs/plan.md`, then `docs/<task>.md`.", "docs/plan.md", "info"],
+  ["code that the agent writes", "Write routes in `docs/plan.ts`.", "docs/plan.ts", "warning"],
+])("a moved file that is %s", (_name, text, file, severity) => {
+  const before = { "CLAUDE.md": text, [file]: "The plan." };
+  const after = { [file]: null, [`done/${path.basename(file)}`]: "The plan." };
+  expect(severities(scratch([before, after]))).toEqual([severity]);
+});
+
+test("a page that is archived again and again is only a suggestion", () => {
+  const round = (name) => [{ "docs/plan.md": name }, { "docs/plan.md": null, [`archive/${name}/plan.md`]: name }];
+  const repo = scratch([{ "CLAUDE.md": "Read `docs/plan.md`." }, ...round("first"), ...round("second")]);
+  expect(severities(repo)).toEqual(["info"]);
+});
+
+test("a line of a diagram that could be a command gives one finding", () => {
+  const before = {
+    "CLAUDE.md": "```\nsrc/\n└── a.ts\ndb/seeds/   # Seeds\n```",
+    "src/a.ts": "",
+    "db/seeds/a.sql": "a",
+  };
+  expect(severities(scratch([before, { "db/seeds/a.sql": null }]))).toEqual(["warning"]);
+});
+
 test("nothing is said of what lies in a submodule", () => {
   const repo = scratch({ "CLAUDE.md": "Read the [guide](sdk/docs/guide.md)." });
   repo.git("update-index", "--add", "--cacheinfo", `160000,${repo.git("rev-parse", "HEAD").trim()},sdk`);

@@ -5,7 +5,9 @@ import type { Project } from "../project.ts";
 
 const SHELVED = /(?:^|\/)[._]?(?:archived?|deprecated|backups?|old)\/(?!SKILL\.md$)/i;
 
+export const isShelved = (path: string): boolean => SHELVED.test(path);
+
 /** The instructions that the team keeps up. It knows that those it has shelved are stale. */
 export const filesInUse = memoize((project: Project): readonly InstructionFile[] =>
-  instructionFiles(project).filter(({ path }) => !SHELVED.test(relative(project.root, path))),
+  instructionFiles(project).filter(({ path }) => !isShelved(relative(project.root, path))),
 );

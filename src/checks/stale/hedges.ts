@@ -15,15 +15,15 @@ const WORDING: readonly (readonly [Hedge, RegExp])[] = [
   [
     "gone",
     words(
-      "removed|deleted|no longer|formerly|previously|used to (?:be|live)|renamed|rename (?:from|of)|moved|migrated|replace[sd]|legacy|deprecated|obsolete|retired|old|former|gone|dropped|was|were|archived|superseded|historical|there is (?:[a-zà-ÿ]+ )?no|(?:does|do)(?: not|n't) exist|changelog|eliminad[oa]s?|eliminó|borrad[oa]s?|ya no|antigu[oa]s?|viej[oa]s?|obsolet[oa]s?|renombrad[oa]s?|movid[oa]s?|reemplaza[a-zà-ÿ]*|no (?:hay|existen?)|era",
+      "removed|deleted|no longer|formerly|previous(?:ly)?|used to (?:be|live)|renamed|rename (?:from|of)|moved|migrated|replace[sd]|legacy|deprecated|obsolete|retired|old|former|gone|dropped|was|were|archived|superseded|historical|there is (?:[a-zà-ÿ]+ )?no|(?:does|do)(?: not|n't) exist|changelog|eliminad[oa]s?|eliminó|borrad[oa]s?|ya no|antigu[oa]s?|viej[oa]s?|obsolet[oa]s?|renombrad[oa]s?|movid[oa]s?|reemplaza[a-zà-ÿ]*|no (?:hay|existen?)|era",
       "supprim[a-zà-ÿ]+|anciens?|anciennes?|removid[oa]s?|antig[oa]s?|entfernt|gelöscht|veraltet",
     ),
   ],
   [
     "optional",
     words(
-      "if(?: [a-zà-ÿ']+){0,4} (?:present|available|any|has|have|uses?|found|missing|absent|needed|applicable|there)|exists?|when (?:present|available)|where (?:present|available)|optional(?:ly)?|or (?:similar|equivalent)|planned|future(?! work)|not yet|will (?:be|live|have)|todo:|tbd|proposed|git-?ignored|untracked|local[- ]only|not (?:committed|tracked)|look for|check for|si(?: [a-zà-ÿ]+){0,3} (?:hay|tienen?|usan?|están?|aplica|falta)|existen?|opcional(?:es)?|futur[oa]s?|pendientes?|todavía no|aún no",
-      "optionnel(?:le)?s?|existir|houver|vorhanden|existiert",
+      "if(?: [a-zà-ÿ']+){0,4} (?:present|available|any|has|have|uses?|found|missing|absent|needed|applicable|there)|exists?|when (?:present|available)|where (?:present|available)|optional(?:ly)?|or (?:similar|equivalent)|planned|future(?! work)|not yet|not (?:started|implemented|built)|coming soon|will (?:be|live|have)|todo:|tbd|proposed|git-?ignored|untracked|local[- ]only|not (?:committed|tracked)|look for|check for|si(?: [a-zà-ÿ]+){0,3} (?:hay|tienen?|usan?|están?|aplica|falta)|existen?|opcional(?:es)?|futur[oa]s?|pendientes?|todavía no|aún no",
+      "optionnel(?:le)?s?|existir|houver|se disponível|si disponible|vorhanden|existiert",
     ),
   ],
   // The condition may be about the name, or about anything else.
@@ -73,6 +73,8 @@ const HISTORY =
 const NAMES_REPOSITORIES = /(?:^|\|)[ *]*(?:repo(?:sitor(?:y|io))?|project|proyecto)s?[ *]*(?:\||$)/i;
 /** The name is part of something that somebody might say. */
 const OPEN_QUOTATION = /(?:^|[\s(])["“«](?:[^"”»]*\s)?`$|(?:^|[\s(])["“«][^"”»]*\s$/;
+/** The rest of a command that does not mind if the name is missing. */
+const BEARS_FAILURE = /^[^\n`]*(?:2> ?\/dev\/null|\|\| (?:true|echo))/;
 const MARKED_WRONG = /[❌✗🚫]/u;
 
 /** Two plain words around a slash, as in "create/modify", are prose. */
@@ -135,6 +137,7 @@ export function hedgesAt(markdown: Markdown, block: Block, offset: number): Read
   }
   if (block.header && NAMES_REPOSITORIES.test(block.header.text)) hedges.add("elsewhere");
   if (offset > samplesFrom) hedges.add("example");
+  if (BEARS_FAILURE.test(markdown.text.slice(offset, offset + 200))) hedges.add("optional");
   if (isCode) {
     const comments = commentsAround(block, offset);
     for (const hedge of hedgesIn(comments)) hedges.add(hedge);

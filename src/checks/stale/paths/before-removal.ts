@@ -4,7 +4,7 @@ import { join, relative } from "../../../host/paths.ts";
 import type { Project } from "../../project.ts";
 import { parentOf } from "../tree.ts";
 import type { Located } from "./locate.ts";
-import { hasExtension } from "./mentions.ts";
+import { hasExtension, isPage } from "./mentions.ts";
 
 /** A mention of a path that git shows deleted or moved. */
 export interface Removed {
@@ -14,12 +14,15 @@ export interface Removed {
   readonly removal: Removal;
 }
 
-/** The repository just before each removal. Both answers are false where git cannot say. */
+/** `data` is what a program leaves behind, `pages` is Markdown, and `source` is any other file of a project. */
+export type Content = "data" | "pages" | "source";
+
+/** The repository just before each removal. */
 export interface BeforeRemoval {
-  /** The line was already there, so it was written of something real and cannot be telling of its end. */
+  /** The line was already there, so it was written of something real and cannot be telling of its end. False where git cannot say. */
   hadLine(removed: Removed): boolean;
-  /** The folder held only such files as a program leaves behind, so the program may make it again. */
-  heldOnlyData(removed: Removed): boolean;
+  /** What the file was, or the folder held. `source` where git cannot say. */
+  contentOf(removed: Removed): Content;
 }
 
 /** No object has this name, so git's answer to it marks where the one before ends. */
@@ -51,10 +54,14 @@ export function beforeRemoval({ root, repository }: Project, all: readonly Remov
   const textOf = memoize((name: string) => squeezed(objects.get(name) ?? ""));
   return {
     hadLine: (one) => pagesOf(one).some((name) => textOf(name).includes(squeezed(lineOf(one.mention)))),
-    heldOnlyData(one) {
+    contentOf(one) {
+      if (hasExtension(one.path)) return isPage(one.path) ? "pages" : "source";
       const listing = objects.get(folderOf(one)[0]) ?? "";
-      const isSource = (entry: string): boolean => hasExtension(entry) || entry.includes(SUBFOLDER_MODE);
-      return listing.startsWith("tree\n") && !listing.split("\0").some(isSource);
+      const entries = listing.split("\0");
+      const isSource = (entry: string): boolean =>
+        (hasExtension(entry) && !isPage(entry)) || entry.includes(SUBFOLDER_MODE);
+      if (!listing.startsWith("tree\n") || entries.some(isSource)) return "source";
+      return entries.some(isPage) ? "pages" : "data";
     },
   };
 }

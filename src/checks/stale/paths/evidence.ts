@@ -6,7 +6,7 @@ import type { Hedge } from "../hedges.ts";
 import { parentOf, type Tree, treeOf } from "../tree.ts";
 import { leavesProject } from "../written-commands.ts";
 import { type Located, locatedIn } from "./locate.ts";
-import { hasExtension } from "./mentions.ts";
+import { hasExtension, isPage } from "./mentions.ts";
 
 const POINTS_TO =
   /(?:\bsee|\bread|\bconsult|refer to|\bver|\bvéase|\bleer?|\bconsultar?|\bref(?:erence)?|\bpointer|\bdetails)(?: also)?[:*\s]*`?$/i;
@@ -19,8 +19,7 @@ const SKILLS_OWN_PAGE = /^(?:\.\/)?references?\/[^/]+\.md$/;
 /** How well the text shows that a path is meant to exist. A weak sign is wrong too often for a warning. */
 export type Sign = "strong" | "weak";
 
-const isSpeltOut = (written: string): boolean =>
-  written.split("/").filter(Boolean).length >= 3 && !written.includes("[");
+const isSpeltOut = (written: string): boolean => written.split("/").filter(Boolean).length >= 3;
 const isFound = ({ exists, tails }: Located): boolean => exists || tails.length > 0;
 /** Deep enough that finding it is no accident. */
 const isTelling = (mention: Located): boolean =>
@@ -113,13 +112,13 @@ function signOfWording(
   const { file, anchored, written } = mention;
   if (hasLookalike && hasExtension(written) && isSpeltOut(written)) return "strong";
   const isPointer = POINTS_TO.test(textBefore(mention));
-  const isPage = written.endsWith(".md");
-  if (isPointer && isPage && hasParent && (file.kind === "instructions" || file.kind === "rule")) return "strong";
+  if (isPointer && isPage(written) && hasParent && (file.kind === "instructions" || file.kind === "rule"))
+    return "strong";
   if (!isAboutProject(project, file)) return undefined;
   if (hasLookalike) return "strong";
   if (isPointer && (anchored !== undefined || isSpeltOut(written))) {
     // A prompt also reads what an earlier run left, and a skill what another project has.
-    return file.kind !== "skill" && (isPage || !hasExtension(written) || !isPrompt(file)) ? "strong" : "weak";
+    return file.kind !== "skill" && (isPage(written) || !hasExtension(written) || !isPrompt(file)) ? "strong" : "weak";
   }
   // A folder alone may be where new code is meant to go.
   const isDefinite = hasParent && hasExtension(written) && (isSpeltOut(written) || file.kind === "instructions");
@@ -141,6 +140,8 @@ export function signOfReliance(
   if (file.markdown.text.endsWith("](mdc:", start)) {
     return isFollowed(mention, hedges) && !hasWorkspaceFirst(tree, mention) ? "strong" : undefined;
   }
+  // `[id]` names a route in some frameworks, and is a stand-in anywhere else.
+  if (written.includes("[")) return undefined;
   if (written.startsWith("/") || leavesProject(tree, mention.after)) return undefined;
   if (kind === "run") return signOfScript(project, mention, hedges, hasLookalike);
   const namesFileOrFolder = hasExtension(written) || written.endsWith("/");

@@ -27,6 +27,7 @@ export interface Mention {
 const EXTENSION =
   /\.(?:[cm]?[jt]sx?|vue|svelte|astro|py|pyi|ipynb|rb|erb|rake|go|rs|java|kts?|scala|swift|dart|php|cs|csproj|sln|fs|exs?|c|cc|cpp|h|hpp|lua|zig|R|do|jl|sh|bash|ps1|bat|sql|prisma|graphql|proto|mdx?|mdc|rst|txt|tex|qmd|html|s?css|jsonc?|ya?ml|toml|xml|ini|cfg|conf|gradle|tf|nix|lock|svg|png|csv)$/;
 export const hasExtension = (path: string): boolean => EXTENSION.test(path);
+export const isPage = (path: string): boolean => path.endsWith(".md");
 
 const PATH = /^[\p{L}\d_.()[\]+@/-]+$/u;
 const STAND_IN =
@@ -96,6 +97,11 @@ export const mentionsIn = memoize((markdown: Markdown): readonly Mention[] => {
   const links = markdown.links.filter(({ target }) => !/^(?:[a-z][a-z\d+.-]*:|#|~)/i.test(target));
   // The text of a link names its target, whatever folder it is written from.
   const isLinkText = (end: number): boolean => markdown.text.startsWith("`](", end);
+  const inText = markdown.blocks.flatMap((block) =>
+    isProse(block) ? inProse(block) : drawnPaths(block).map((drawn): Found => ({ kind: "drawn", block, ...drawn })),
+  );
+  // A diagram's line can pass for a command.
+  const taken = new Set(inText.map(({ start }) => start));
   const found: Found[] = [
     ...links.map(({ target, start, block }): Found => ({ kind: "link", text: target, start, block })),
     // Cursor's links start at the root, as a code span does.
@@ -105,10 +111,10 @@ export const mentionsIn = memoize((markdown: Markdown): readonly Mention[] => {
     ...markdown.codeSpans
       .filter(({ text, end }) => !text.includes(" ") && !isLinkText(end))
       .map(({ text, start, block }): Found => ({ kind: "span", text, start, block })),
-    ...writtenCommands(markdown).flatMap(inCommand),
-    ...markdown.blocks.flatMap((block) =>
-      isProse(block) ? inProse(block) : drawnPaths(block).map((drawn): Found => ({ kind: "drawn", block, ...drawn })),
-    ),
+    ...writtenCommands(markdown)
+      .flatMap(inCommand)
+      .filter(({ kind, start }) => kind !== "operand" || !taken.has(start)),
+    ...inText,
   ];
   const folderOver = labelledFolders(markdown);
   return found.flatMap((one) => mention({ ...one, after: folderOver(one.block) ?? one.after }));

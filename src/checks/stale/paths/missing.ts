@@ -1,13 +1,14 @@
 import type { Removal } from "../../../host/history.ts";
 import { memoize } from "../../../host/lazy.ts";
 import type { Project } from "../../project.ts";
+import { isShelved } from "../files-in-use.ts";
 import type { Hedge } from "../hedges.ts";
 import { projectRemovals } from "../removals.ts";
 import { parentOf, treeOf } from "../tree.ts";
-import { type BeforeRemoval, beforeRemoval, type Removed } from "./before-removal.ts";
+import { type BeforeRemoval, beforeRemoval, type Content, type Removed } from "./before-removal.ts";
 import { isPrompt, signOfReliance } from "./evidence.ts";
 import type { Located } from "./locate.ts";
-import { hasExtension } from "./mentions.ts";
+import { hasExtension, isPage } from "./mentions.ts";
 import { lookalikeOf, successorOf } from "./successor.ts";
 import { absentPaths, hedgesOf, likeliest, suspectPaths } from "./suspects.ts";
 
@@ -45,11 +46,17 @@ function agentsWork(absent: readonly Located[]): AgentsWork {
 
 function comesAndGoes(work: AgentsWork, { mention: { file }, path, removal: { repeated } }: Removed): boolean {
   if (work.isFilled(path) && (repeated || file.kind === "command")) return true;
-  return work.makersOf(path).some((maker) => maker.file === file || repeated || path.endsWith(".md"));
+  return work.makersOf(path).some((maker) => maker.file === file || repeated || isPage(path));
 }
 
-const isWorkingPage = ({ mention, path, removal }: Removed): boolean =>
-  removal.repeated && path.endsWith(".md") && isPrompt(mention.file);
+/** Whether the agent or the program is likely to make it again, wherever the last one went. */
+function mayReturn(work: AgentsWork, removed: Removed, content: Content, hasMoved: boolean): boolean {
+  const { mention, path, removal } = removed;
+  if (content === "source") return false;
+  if (work.makersOf(path).length > 0 || work.isFilled(path) || work.isFilled(parentOf(path))) return true;
+  if (hasMoved && !isShelved(removal.movedTo ?? "")) return false;
+  return isPage(path) ? removal.repeated : content === "data" || mention.file.kind !== "instructions";
+}
 
 /** A path that ends a tracked one is written from inside a package, unless it moved into a folder that the text never names. */
 function readsFromPackage({ tails, kind, written, file }: Located, movedTo: string | undefined): boolean {
@@ -70,16 +77,16 @@ function byHistory(project: Project, work: AgentsWork, before: BeforeRemoval, re
   const isFile = hasExtension(path);
   const isUnmistakable = hadLine && (hasMoved || isFile);
   if (!isUnmistakable && EXCUSES.some((hedge) => hedges.has(hedge))) return [];
-  if (!hadLine) {
-    // A line that came later may mean any project's `libs/`, or be telling that this one has none.
-    const sign = signOfReliance(project, mention, hedges, now !== undefined);
-    const isSure = isFile ? removal.movedTo !== undefined || sign !== undefined : sign === "strong";
-    return [{ ...removed, now, isDoubtful: !isSure || (!hasMoved && isWorkingPage(removed)) }];
-  }
-  // A prompt's example shows a form, which it still does when the file has gone.
-  const isIllustration = hedges.has("example") && isPrompt(mention.file);
-  const mayReturn = !hasMoved && (isWorkingPage(removed) || before.heldOnlyData(removed));
-  return [{ ...removed, now, isDoubtful: (isIllustration || mayReturn) && mention.kind !== "link" }];
+  const content = before.contentOf(removed);
+  // Such an example shows a form, which it still does when the file has gone.
+  const mayIllustrate = content !== "source" || (isPrompt(mention.file) && mention.kind !== "run");
+  const isIllustration = mayIllustrate && (hedges.has("example") || hedges.has("optional"));
+  const isExcused = mention.kind !== "link" && (isIllustration || mayReturn(work, removed, content, hasMoved));
+  if (hadLine || isExcused) return [{ ...removed, now, isDoubtful: isExcused }];
+  // A line that came later may mean any project's `libs/`, or be telling that this one has none.
+  const sign = signOfReliance(project, mention, hedges, now !== undefined);
+  const isRenamed = removal.movedTo !== undefined && !isShelved(removal.movedTo);
+  return [{ ...removed, now, isDoubtful: isFile ? !isRenamed && sign === undefined : sign !== "strong" }];
 }
 
 function withoutHistory(project: Project, work: AgentsWork, mention: Located): MissingPath[] {

@@ -1,7 +1,7 @@
 import type { Removal } from "../../../host/history.ts";
 import { isBelow, nameOf, parentOf, type Tree } from "../tree.ts";
 import type { Located } from "./locate.ts";
-import { hasExtension } from "./mentions.ts";
+import { hasExtension, isPage } from "./mentions.ts";
 
 /** Every other folder has one of these, so a namesake elsewhere says nothing. */
 const COMMON_NAME =
@@ -29,8 +29,7 @@ export function successorOf(tree: Tree, path: string, { movedTo }: Removal): str
 function twinOf(tree: Tree, path: string): string | undefined {
   const bare = (other: string): string => (hasExtension(path) ? other.replace(/\.\w+$/, "") : other).toLowerCase();
   // A module may grow into a folder of its name; a page beside such a folder is something else.
-  const isAlike = (real: string): boolean =>
-    bare(real) === bare(path) && !(path.endsWith(".md") && tree.isFolder(real));
+  const isAlike = (real: string): boolean => bare(real) === bare(path) && !(isPage(path) && tree.isFolder(real));
   return only(tree.withStemOf(path).filter(isAlike));
 }
 
