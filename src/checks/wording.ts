@@ -1,3 +1,4 @@
+import { maskSecrets } from "../formats/secrets.ts";
 import { listed, shortened } from "../formats/wording.ts";
 
 const [MOST_NAMED, MAX_QUOTE] = [3, 100];
@@ -10,7 +11,9 @@ export function someOf(names: readonly string[]): string {
 
 export const inCode = (name: string): string => `\`${name}\``;
 
-export const quoted = (sentence: string): string => `"${shortened(sentence, MAX_QUOTE)}"`;
+/** Masked first: a secret that is cut short would no longer be recognised. */
+export const quoted = (sentence: string): string =>
+  `"${sentence.length > MAX_QUOTE ? shortened(maskSecrets(sentence), MAX_QUOTE) : sentence}"`;
 
 /** A sentence, to go on from other words. */
 export const inClause = (sentence: string): string => sentence.charAt(0).toLowerCase() + sentence.slice(1);

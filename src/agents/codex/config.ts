@@ -7,12 +7,12 @@ import {
   below,
   type ConfigFile,
   type ConfigFormat,
+  folderInHome,
   markedFolder,
   readConfig,
   type Setting,
   setting,
   toml,
-  userFolder,
 } from "../shared/config-file.ts";
 
 const IN_RULES = "Write it as a `prefix_rule` in a file in .codex/rules/.";
@@ -45,7 +45,7 @@ interface CodexSetup {
 
 export const codexSetup = memoize((session: Session): CodexSetup => {
   const { host, cwd } = session;
-  const [user, managed] = [userFolder(session, ".codex", "CODEX_HOME"), session.managedDir ?? "/etc/codex"];
+  const [user, managed] = [folderInHome(session, ".codex", "CODEX_HOME"), session.managedDir ?? "/etc/codex"];
   const configIn = (folder: string | undefined, scope: Scope): ConfigFile[] =>
     readConfig(host, below(folder, "config.toml"), scope, CONFIG);
   const own = [...configIn(managed, "managed"), ...configIn(user, "user")];

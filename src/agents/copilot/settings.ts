@@ -6,10 +6,10 @@ import {
   type ConfigFile,
   type ConfigFormat,
   filesIn,
+  folderInHome,
   json,
   markedFolder,
   readConfig,
-  userFolder,
 } from "../shared/config-file.ts";
 
 const FOREIGN_EVENTS = ["BeforeTool", "beforeShellExecution", "beforeReadFile"].map(
@@ -21,7 +21,7 @@ const USER_SETTINGS: ConfigFormat = { ...SETTINGS, parse: json({ comments: true 
 const BORROWED: ConfigFormat = { ...SETTINGS, strayKeys: [] };
 
 export const copilotFolders = memoize((session: Session): { user: string | undefined; root: string } => ({
-  user: userFolder(session, ".copilot", "COPILOT_HOME"),
+  user: folderInHome(session, ".copilot", "COPILOT_HOME"),
   root: markedFolder(session.host, session.cwd) ?? session.cwd,
 }));
 

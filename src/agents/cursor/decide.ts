@@ -13,10 +13,10 @@ import {
   below,
   type ConfigFile,
   type ConfigFormat,
+  folderInHome,
   isListedIn,
   pooled,
   readConfig,
-  userFolder,
 } from "../shared/config-file.ts";
 import { brokenFiles, conclude, firmest, type Ruling } from "../shared/decision.ts";
 import { cursorHookFiles, cursorHooks, LENIENT } from "./hooks.ts";
@@ -38,7 +38,7 @@ interface Subject {
 const permissionFiles = memoize((session: Session): readonly ConfigFile[] => [
   ...readConfig(
     session.host,
-    below(userFolder(session, ".cursor", "CURSOR_CONFIG_DIR"), "cli-config.json"),
+    below(folderInHome(session, ".cursor", "CURSOR_CONFIG_DIR"), "cli-config.json"),
     "user",
     PERMISSIONS,
   ),

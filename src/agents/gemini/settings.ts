@@ -7,13 +7,13 @@ import {
   below,
   type ConfigFile,
   type ConfigFormat,
+  folderInHome,
   isListedIn,
   json,
   markedFolder,
   pooled,
   readConfig,
   setting,
-  userFolder,
 } from "../shared/config-file.ts";
 import { misreadings } from "./misreadings.ts";
 
@@ -62,7 +62,7 @@ function isTrustedBy(session: Session, user: string | undefined, own: readonly C
 /** A project's settings are read from the start folder only. */
 export const geminiSetup = memoize((session: Session): GeminiSetup => {
   const { host, cwd } = session;
-  const user = below(userFolder(session, ".", "GEMINI_CLI_HOME"), ".gemini");
+  const user = below(folderInHome(session, ".", "GEMINI_CLI_HOME"), ".gemini");
   const managed = session.managedDir ?? "/etc/gemini-cli";
   const system = host.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(managed, "settings.json");
   const under = [

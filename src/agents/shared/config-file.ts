@@ -102,7 +102,7 @@ export const winning = (files: readonly ConfigFile[], ...path: KeyPath): { text:
 export const below = (folder: string | undefined, name: string): string | undefined => folder && join(folder, name);
 
 /** The client's folder in HOME, or the one that `variable` names. Undefined when only a repository is in view. */
-export function userFolder({ host, cwd }: Session, name: string, variable?: string): string | undefined {
+export function folderInHome({ host, cwd }: Session, name: string, variable?: string): string | undefined {
   const moved = variable && host.env[variable];
   return moved ? resolve(cwd, moved) : below(host.home, name);
 }

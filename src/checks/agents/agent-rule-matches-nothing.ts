@@ -2,10 +2,7 @@ import type { ScopedRule } from "../../agents/shared/context-files.ts";
 import { defineCheck } from "../check.ts";
 import { missingAmong } from "../missing-files.ts";
 import type { Project } from "../project.ts";
-import { namesKindOfFile, sampleOf } from "../rules/pattern-use.ts";
-import { inCode } from "../wording.ts";
-
-const MAX_NAMED = 4;
+import { anyOf, namesKindOfFile, sampleOf } from "../rules/pattern-use.ts";
 
 /** A plain piece of the pattern rules out nearly every file, far sooner than the matcher would. */
 function matchesAny(project: Project, rule: ScopedRule, patterns: readonly string[]): boolean {
@@ -38,8 +35,7 @@ export const agentRuleMatchesNothing = defineCheck({
         const samples = rule.patterns.map((pattern) => `${sampleOf(rule.base, pattern.replace(/^\.?\//, ""))}/x`);
         const missing = missingAmong(project, samples);
         if (!samples.every((path) => missing.has(path))) continue;
-        const named = rule.patterns.slice(0, MAX_NAMED).map(inCode).join(" or ");
-        const all = rule.patterns.length > MAX_NAMED ? `${named} or the rest` : named;
+        const all = anyOf(rule.patterns);
         const loosened = rule.patterns.map((pattern) => `**/${pattern.replace(/^\.?\//, "")}`);
         yield matchesAny(project, rule, loosened)
           ? {

@@ -1,6 +1,6 @@
 import type { Check } from "../check.ts";
-import { extensionMissing } from "./extension-missing.ts";
 import { frontmatterKeyIgnored } from "./frontmatter-key-ignored.ts";
+import { frontmatterNamesNothing } from "./frontmatter-names-nothing.ts";
 import { frontmatterValueUnknown } from "./frontmatter-value-unknown.ts";
 import { readOnlyCanWrite } from "./read-only-can-write.ts";
 import { skillFrontmatterIgnored } from "./skill-frontmatter-ignored.ts";
@@ -14,7 +14,7 @@ import { subagentToolPattern } from "./subagent-tool-pattern.ts";
 import { toolUnknown } from "./tool-unknown.ts";
 
 export const extensionsChecks: readonly Check[] = [
-  extensionMissing,
+  frontmatterNamesNothing,
   frontmatterKeyIgnored,
   frontmatterValueUnknown,
   readOnlyCanWrite,

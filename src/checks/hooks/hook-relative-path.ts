@@ -3,7 +3,7 @@ import { relative } from "../../host/paths.ts";
 import { defineCheck, type Repair } from "../check.ts";
 import { SCRIPT, withHook, withScript, withSettings } from "../examples.ts";
 import { replaceValue } from "../json-repairs.ts";
-import { type ScriptRun, scriptRuns } from "./scripts.ts";
+import { blocksWhenNotFound, type ScriptRun, scriptRuns } from "./scripts.ts";
 
 /** These come before the agent has run any command. */
 const AT_THE_START = ["SessionStart", "Setup"];
@@ -14,10 +14,9 @@ function anchored({ handler: { command, source, path }, offset, written }: Scrip
   return replaceValue(source.file, ["hooks", ...path, "command"], mended);
 }
 
-function consequence({ handler, interpreter }: ScriptRun): string {
-  if (handler.event !== "PreToolUse") return "the hook stops running";
-  const blocks = handler.blocksOnFailure || (interpreter?.startsWith("python") && !handler.command.includes("||"));
-  return blocks
+function consequence(run: ScriptRun): string {
+  if (run.handler.event !== "PreToolUse") return "the hook stops running";
+  return blocksWhenNotFound(run)
     ? "it is not found, and that blocks every call that the hook matches"
     : "it is not found, and calls go ahead unchecked";
 }

@@ -1,4 +1,3 @@
-import type { Handler } from "../../agents/claude/hooks/handlers.ts";
 import { guardRegistration } from "../../agents/guard-registration.ts";
 import { basename, dirname, isInside, join } from "../../host/paths.ts";
 import { type Claim, defineCheck } from "../check.ts";
@@ -6,15 +5,15 @@ import { RUN_SCRIPT, SCRIPT, withHook, withScript, withSettings } from "../examp
 import { isOnOneMachine, missingAmong } from "../missing-files.ts";
 import type { Project } from "../project.ts";
 import { configuredHooks, statusLineHandlers } from "./configured.ts";
-import { type ScriptRun, scriptRuns, scriptsOf } from "./scripts.ts";
+import { blocksWhenNotFound, type ScriptRun, scriptRuns, scriptsOf } from "./scripts.ts";
 
 const LOOKS_FIRST = /(?:\[|\btest) +(?:! +)?-[efrsxd] |\bcommand -v /;
 
-function consequence({ event, blocksOnFailure, command }: Handler, interpreter = ""): string {
+function consequence(run: ScriptRun): string {
+  const { event } = run.handler;
   if (event === "statusLine") return "the status line stays empty";
   if (event !== "PreToolUse") return `this ${event} hook does nothing`;
-  const failsWith2 = interpreter.startsWith("python") && !command.includes("||");
-  return blocksOnFailure || failsWith2
+  return blocksWhenNotFound(run)
     ? "this hook fails and blocks every call that it matches"
     : "this hook fails and every call goes ahead";
 }
@@ -39,18 +38,18 @@ function claimFor(project: Project, run: ScriptRun, missing: ReadonlySet<string>
   const { handler, written, path } = run;
   const { at } = handler;
   if (misplaced(project, run)) {
-    const message = `${written} is looked for at the top of the disk, so ${consequence(handler, run.interpreter)}.`;
+    const message = `${written} is looked for at the top of the disk, so ${consequence(run)}.`;
     return { at, message, fix: 'start the path with `"$CLAUDE_PROJECT_DIR"`.', cause: "top of the disk" };
   }
   if (isOnOneMachine(project, at.file, written)) {
-    const message = `${written} is a path on one person's machine. For everyone else, ${consequence(handler, run.interpreter)}.`;
+    const message = `${written} is a path on one person's machine. For everyone else, ${consequence(run)}.`;
     const fix = 'keep the script in the project, and start the path with `"$CLAUDE_PROJECT_DIR"`.';
     return { at, severity: "warning", message, fix, cause: "one machine" };
   }
   if (!path || !missing.has(path)) return undefined;
   // Whether a skill's own folder is searched was not observed.
   if (handler.source.kind === "skill" && project.host.stat(join(dirname(at.file), written))) return undefined;
-  const message = `There is no ${project.show(path)}, so ${consequence(handler, run.interpreter)}.`;
+  const message = `There is no ${project.show(path)}, so ${consequence(run)}.`;
   return { at, message, fix: fixFor(project, path), cause: project.host.stat(dirname(path)) ? path : dirname(path) };
 }
 

@@ -96,6 +96,10 @@ export function* scriptsOf(project: Project, handler: Handler): Generator<Script
   }
 }
 
+/** Whether a PreToolUse hook blocks when its script is not found. Python then exits with 2. */
+export const blocksWhenNotFound = ({ handler, interpreter = "" }: ScriptRun): boolean =>
+  handler.blocksOnFailure || (interpreter.startsWith("python") && !handler.command.includes("||"));
+
 /** The handlers that run a command, cerrojo's own guard aside. */
 export const commandHandlers = memoize((project: Project): readonly Handler[] =>
   configuredHooks(project).handlers.filter(

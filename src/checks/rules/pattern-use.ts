@@ -2,6 +2,7 @@ import { hasTooManyGlobstars, type RulePattern, ruleMatcher } from "../../agents
 import { memoize } from "../../host/lazy.ts";
 import { join, relative } from "../../host/paths.ts";
 import type { Project } from "../project.ts";
+import { inCode } from "../wording.ts";
 
 const lowerCaseFiles = memoize((files: readonly string[]) => files.map((file) => file.toLowerCase()));
 
@@ -30,6 +31,14 @@ export const sampleOf = (base: string, line: string): string =>
 
 /** `*.svelte` names a language, not a place. A rule for it came with a set of rules, and costs nothing while it waits. */
 export const namesKindOfFile = (pattern: string): boolean => /^(?:\*\*\/)?[^/]*$/.test(pattern);
+
+const MOST_NAMED = 4;
+
+/** Such as "`a` or `b` or 3 more". */
+export function anyOf(patterns: readonly string[]): string {
+  const more = patterns.length > MOST_NAMED ? [`${patterns.length - MOST_NAMED} more`] : [];
+  return [...patterns.slice(0, MOST_NAMED).map(inCode), ...more].join(" or ");
+}
 
 /** Ways to write a pattern that never match, each with its rewriting. */
 const FAULTS: readonly [RegExp, string, ((written: string) => string[])?][] = [

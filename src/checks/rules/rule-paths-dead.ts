@@ -8,7 +8,7 @@ import { missingAmong } from "../missing-files.ts";
 import type { Project } from "../project.ts";
 import { hasExtension } from "../stale/paths/mentions.ts";
 import { isBelow, treeOf } from "../stale/tree.ts";
-import { faultOf, matchesAFile, namesKindOfFile, sampleOf } from "./pattern-use.ts";
+import { anyOf, faultOf, matchesAFile, namesKindOfFile, sampleOf } from "./pattern-use.ts";
 import { claudeRules } from "./rule-files.ts";
 
 const MAX_SAMPLES = 20;
@@ -59,14 +59,12 @@ function* claimsFor(
       repairs: withoutLeadingDot(rule, pattern),
     };
   }
-  const [first, ...others] = dead;
+  const [first] = dead;
   if (faulty.length > 0 || !first) return;
   const from = rule.base === project.root ? "" : ` (patterns start from ${project.show(rule.base)}/)`;
   const fix = `point it at the files that it is about${from}, or remove it.`;
   if (never) {
-    const named = dead.slice(0, 4).map(({ written }) => `\`${written}\``);
-    const more = others.length > 3 ? ` or ${others.length - 3} more` : "";
-    const message = `No file matches ${named.join(" or ")}${more}${never}.`;
+    const message = `No file matches ${anyOf(dead.map(({ written }) => written))}${never}.`;
     const isForesight = rule.kind === "skill" || dead.every(({ written }) => namesKindOfFile(written));
     yield { at: at(first), message, fix, severity: isForesight ? "info" : undefined };
     return;

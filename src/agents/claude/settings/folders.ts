@@ -1,8 +1,9 @@
 import { isRecord, parseJson } from "../../../formats/json.ts";
 import { isFolder, readText } from "../../../host/host.ts";
 import { memoize } from "../../../host/lazy.ts";
-import { ancestors, join, resolve } from "../../../host/paths.ts";
+import { ancestors, join } from "../../../host/paths.ts";
 import type { Session } from "../../session.ts";
+import { folderInHome } from "../../shared/config-file.ts";
 
 const MAC_SUPPORT = "/Library/Application Support";
 
@@ -11,10 +12,8 @@ export const managedFolder = ({ host, managedDir }: Session): string =>
   managedDir ?? (isFolder(host, MAC_SUPPORT) ? join(MAC_SUPPORT, "ClaudeCode") : "/etc/claude-code");
 
 /** `~/.claude` or its stand-in. Undefined when only a repository is in view. */
-export function userFolder({ host, cwd }: Session): string | undefined {
-  if (host.env.CLAUDE_CONFIG_DIR) return resolve(cwd, host.env.CLAUDE_CONFIG_DIR);
-  return host.home && join(host.home, ".claude");
-}
+export const userFolder = (session: Session): string | undefined =>
+  folderInHome(session, ".claude", "CLAUDE_CONFIG_DIR");
 
 /** The client's own record of projects and servers, `~/.claude.json`. */
 export const clientState = memoize((session: Session): Readonly<Record<string, unknown>> => {

@@ -13,8 +13,8 @@ const advice = (name: string, known: readonly string[], create: string): string 
   return nearest ? `write \`${nearest}\`.` : `add ${create}, or remove the name.`;
 };
 
-export const extensionMissing = defineCheck({
-  code: "extension-missing",
+export const frontmatterNamesNothing = defineCheck({
+  code: "frontmatter-names-nothing",
   severity: "warning",
   what: "A skill forks into a subagent, or a subagent preloads a skill, that the project does not define.",
   why: "The skill then runs in a general-purpose subagent without the prompt and tool limits that were meant, and the subagent starts without the skill's text.",
