@@ -8,6 +8,10 @@ import { frontmatterFix } from "../frontmatter-repairs.ts";
 import type { Project } from "../project.ts";
 import { isDocumentation, isReadByName, projectSubagents, realFile } from "./found.ts";
 
+/** Tried on the file's name and then its opening. A page of shared notes has none of this. */
+const NAMES_A_ROLE =
+  /^[\w-]+(?:er|or|ist|ect|expert)\n|\b(?:you are|your? (?:role|job|task)|(?:sub-?)?agente?|role?|eres)\b|エージェント|에이전트|你是/i;
+
 function claimFor(project: Project, { path, reason, why, line, winner }: DroppedExtension): Claim | [] {
   const markdown = readMarkdown(project.host, path);
   if (!markdown || markdown.text.includes("\0") || markdown.text.trim() === "") return [];
@@ -17,7 +21,7 @@ function claimFor(project: Project, { path, reason, why, line, winner }: Dropped
   if (winner) {
     if (realFile(project, winner) === file) return [];
     const message = `${project.show(winner)} is also named ${fields.name}, and Claude Code keeps only one of the two.`;
-    return { at, message, severity: "warning", fix: "give each its own `name`." };
+    return { at, message, severity: "warning", fix: "give each its own `name`.", cause: reason };
   }
   const claim = {
     at,
@@ -27,7 +31,8 @@ function claimFor(project: Project, { path, reason, why, line, winner }: Dropped
   const isMeant = [...meant, ...keys].some((key) => /^(?:name|description|tools|model)$/i.test(key.name));
   if (!isMeant) {
     if (isDocumentation(path) || basename(dirname(path)) !== "agents") return [];
-    const severity = isReadByName(project, path) ? "info" : "warning";
+    const isPrompt = NAMES_A_ROLE.test(`${name}\n${markdown.body.slice(0, 400)}`);
+    const severity = isPrompt && !isReadByName(project, path) ? "warning" : "info";
     return { ...claim, severity, fix: "start it with frontmatter that has `name` and `description`." };
   }
   if (/^(?:_|readme)|template/i.test(name)) return [];
@@ -57,6 +62,7 @@ export const subagentNotLoaded = defineCheck({
   fires: {
     "no name": { ".claude/agents/reviewer.md": "---\r\ndescription: Use after a change.\r\n---\r\nReview." },
     "no frontmatter": { ".claude/agents/reviewer.md": "# Reviewer\nYou review code." },
+    "shared notes, as info": { ".claude/agents/team-context.md": "# Context\nTests use Vitest." },
     "examples on their own lines": subagentWith("description: Use it.\n\n<example>\nContext: a change\n</example>"),
     "a colon, with CRLF": { ".claude/agents/a.md": "---\r\nname: a\r\ndescription: Use when: done\r\n---\r\nReview." },
     "a handler with no group": subagentWith("hooks:\n  PreToolUse:\n    - type: command\n      command: ./check.sh"),

@@ -18,10 +18,9 @@ const MEANT: readonly (readonly [RegExp, string])[] = [
 
 function claimFor({ kind, event = "", why, at, source, path }: RegisteredHooks["problems"][number]): Claim {
   if (kind === "unknown-event") {
-    const misspelt = nearestName(event, HOOK_EVENTS);
-    const meant = misspelt ?? MEANT.find(([pattern]) => pattern.test(event))?.[1];
-    // Orchestrators keep steps of their own under `hooks` in a subagent's frontmatter.
-    const isAnotherTools = !misspelt && (source.kind === "subagent" || source.kind === "skill");
+    const meant = nearestName(event, HOOK_EVENTS) ?? MEANT.find(([pattern]) => pattern.test(event))?.[1];
+    // Orchestrators keep steps of their own, in lower case, under `hooks` in a subagent's frontmatter.
+    const isAnotherTools = !/[A-Z]/.test(event) && (source.kind === "subagent" || source.kind === "skill");
     return {
       at,
       severity: isAnotherTools ? "info" : meant ? "error" : "warning",

@@ -18,7 +18,9 @@ function isKeptApart(agentsMd: InstructionFile, claudeMd: string, mentions: read
   const listsSubagents = body.slice(0, 600).includes(".claude/agents");
   // Past its opening, a file may name CLAUDE.md in a list of the project's files.
   const defers = /^(?!#).*CLAUDE\.md/m.test(mentions.length > 0 ? body.slice(0, 600) : body);
-  return listsSubagents || defers || isForOneAgent(agentsMd);
+  // A personal assistant such as OpenClaw writes its own AGENTS.md, which sends it to SOUL.md.
+  const isAnAssistants = mentions.length === 0 && body.includes("SOUL.md");
+  return listsSubagents || defers || isAnAssistants || isForOneAgent(agentsMd);
 }
 
 export const agentsMdIgnored = defineCheck({
@@ -60,6 +62,7 @@ export const agentsMdIgnored = defineCheck({
     "import inside a code span, with a BOM": { "CLAUDE.md": "\uFEFF`@AGENTS.md`\r\n", "AGENTS.md": "Use pnpm." },
     "to be read on demand, as info": { "CLAUDE.md": "Open AGENTS.md only when needed.", "AGENTS.md": "Use pnpm." },
     "for Codex, as info": { "CLAUDE.md": "Use npm.", "AGENTS.md": "# Notes for Codex\nUse pnpm." },
+    "an assistant's workspace, as info": { "CLAUDE.md": "Use npm.", "AGENTS.md": "Read SOUL.md when you wake." },
     "from .claude": { ".claude/CLAUDE.md": "Read AGENTS.md first.", "AGENTS.md": "Use pnpm." },
     "a link to another file": { "CLAUDE.md": { link: "GUIDE.md" }, "GUIDE.md": "Be kind.", "AGENTS.md": "Use pnpm." },
   },

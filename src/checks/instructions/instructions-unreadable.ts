@@ -22,13 +22,17 @@ function faultInText(text: string): Fault | undefined {
 }
 
 function faultOf(project: Project, path: string): Fault | undefined {
-  const { host, show } = project;
+  const { host, root, show } = project;
   const info = host.stat(path);
   if (!info && host.linkTarget(path) !== undefined) {
     const end = endOfLink(project, path);
     if (end === undefined) return ["is a link that loops, so nothing loads", "point it at a file."];
     if (!missingAmong(project, [end]).has(end)) return undefined;
-    return [`links to ${show(end)}, which does not exist, so nothing loads`, "point it at the file, or remove it."];
+    const isFromRoot = host.stat(join(root, host.linkTarget(path) ?? "")) !== undefined;
+    const fix = isFromRoot
+      ? "write its target from the link's own folder, not from the root."
+      : "point it at the file, or remove it.";
+    return [`links to ${show(end)}, which does not exist, so nothing loads`, fix];
   }
   if (!info || info.kind === "folder") return undefined;
   if (info.size > MAX_LOADED_BYTES) return ["is over 4 MiB, so Claude Code skips it", "keep only what an agent needs."];
@@ -52,11 +56,14 @@ export const instructionsUnreadable = defineCheck({
     const paths = new Set([...[...instructionPaths(project), ...imported].map(({ path }) => path), ...linkable]);
     return [...paths].flatMap((file): Claim | [] => {
       const [what, fix, line = 1, severity] = faultOf(project, file) ?? [];
-      return what && fix ? { at: { file, line }, severity, message: `${project.show(file)} ${what}.`, fix } : [];
+      return what && fix
+        ? { at: { file, line }, severity, message: `${project.show(file)} ${what}.`, fix, cause: fix }
+        : [];
     });
   },
   fires: {
     "a broken link": { "CLAUDE.md": { link: "AGENT.md" } },
+    "a link written from the root": { "api/CLAUDE.md": { link: "api/AGENTS.md" }, "api/AGENTS.md": "Use Zod." },
     "a looping link": { "CLAUDE.md": { link: "AGENTS.md" }, "AGENTS.md": { link: "CLAUDE.md" } },
     "a skill's folder is a broken link": { ".claude/skills/deploy": { link: "../../.agents/skills/deploy" } },
     "UTF-16": { "CLAUDE.md": "U\0s\0e\0 \0p\0n\0p\0m\0" },

@@ -16,7 +16,9 @@ export const nestedAgentsMdIgnored = defineCheck({
       if (file.base === root || /^\.(?!github|claude)[^/]+$/.test(relative(root, file.base))) return [];
       const [beside, shown] = [join(file.base, "CLAUDE.md"), show(file.foundAs)];
       const line = `@${relative(dirname(beside), file.foundAs)}`;
-      const exists = host.stat(beside) !== undefined || host.linkTarget(beside) !== undefined;
+      const exists = host.stat(beside) !== undefined;
+      // `instructions-unreadable` reports the link that was meant to load it.
+      if (!exists && host.linkTarget(beside) !== undefined) return [];
       const isNamed = instead.some(({ markdown }) => markdown.body.includes(shown));
       const defers = exists && file.markdown.body.includes("CLAUDE.md");
       // docs/AGENTS.md is often a page about the agents, and not for them.
@@ -42,6 +44,11 @@ export const nestedAgentsMdIgnored = defineCheck({
     "no CLAUDE.md": { "AGENTS.md": "Use pnpm.", "api/AGENTS.md": "Use Zod." },
     imported: { "CLAUDE.md": "Use pnpm.", "api/CLAUDE.md": "@AGENTS.md", "api/AGENTS.md": "Use Zod." },
     linked: { "CLAUDE.md": "Use pnpm.", "api/CLAUDE.md": { link: "AGENTS.md" }, "api/AGENTS.md": "Use Zod." },
+    "a broken link": {
+      "CLAUDE.md": "Use pnpm.",
+      "api/CLAUDE.md": { link: "api/AGENTS.md" },
+      "api/AGENTS.md": "Use Zod.",
+    },
     "another agent's folder": { "CLAUDE.md": "Use pnpm.", ".codex/AGENTS.md": "Use Zod." },
     "a template": { "CLAUDE.md": "Use pnpm.", "templates/app/AGENTS.md": "Use Zod." },
   },

@@ -1,10 +1,12 @@
 import { memoize } from "../../host/lazy.ts";
+import { join } from "../../host/paths.ts";
 import { type Sentence, sentencesOf } from "../../markdown/sentences.ts";
 import { defineCheck, type ExampleFiles } from "../check.ts";
 import { withHook } from "../examples.ts";
 import { allHookCode } from "../hooks/code.ts";
 import { configuredHooks } from "../hooks/configured.ts";
 import { filesNamed, manifestsOf, textOf } from "../manifests.ts";
+import { missingAmong } from "../missing-files.ts";
 import type { Project } from "../project.ts";
 import { hedgesAt } from "../stale/hedges.ts";
 import { missingPaths } from "../stale/paths/missing.ts";
@@ -47,7 +49,13 @@ function agentHookGap(project: Project, text: string): Gap | undefined {
   // A dispatcher may name it without its extension.
   if (!script || registrations(project).includes(nameOf(script).replace(/\.\w+$/, ""))) return undefined;
   const found = filesCalled(project, script);
-  if (found.length === 0) return [`the hook ${script} is not in the repository`, "add the hook"];
+  if (found.length === 0) {
+    // Where git ignores it, it may be on its author's machine.
+    const path = join(project.root, script.includes("/") ? script : `.claude/hooks/${script}`);
+    return missingAmong(project, [path]).has(path)
+      ? [`the hook ${script} is not in the repository`, "add the hook"]
+      : undefined;
+  }
   const isAgentHook = found.every((path) => path.startsWith(".claude/hooks/")) && !GIT_HOOK.test(text);
   return isAgentHook
     ? [`no settings file registers the hook ${script}`, "register it in .claude/settings.json"]
@@ -143,6 +151,7 @@ export const claimedLockMissing = defineCheck({
   },
   quiet: {
     registered: claiming("python3 .claude/hooks/safety.py"),
+    "hooks that git ignores": { "CLAUDE.md": "The `safety.py` hook blocks pushes to main.", ".gitignore": ".claude/" },
     husky: { "AGENTS.md": "Formatting is enforced by a pre-commit hook.", ".husky/pre-commit": "npm test" },
     "off for tests only": onLint('{ files: ["test/**"], rules: { "no-console": "off" } }'),
   },
