@@ -2,6 +2,7 @@ import { effectsOf } from "../../effects/effects-of.ts";
 import { hooksPathIn } from "../../effects/git/hooks.ts";
 import { patchedFiles } from "../../effects/patch.ts";
 import { findSecrets, maskSecrets } from "../../formats/secrets.ts";
+import { records } from "../../host/git-facts.ts";
 import { type Host, type Repository, readText } from "../../host/host.ts";
 import { join } from "../../host/paths.ts";
 import { questionKey, REFS, STATUS_WITH_IGNORED } from "../snapshot/snapshot.ts";
@@ -13,6 +14,7 @@ const CHANGES: Question = ["diff", "-U0", "--no-renames", "--src-prefix=a/", "--
 /** The settings that decide what a git command does. No other is taken, so no identity, header or helper is. */
 const USED_SETTING =
   /^(alias\..*|push\..*|core\.hookspath|clean\.requireforce|remote\.(pushdefault|.*\.(url|pushurl|push|mirror))|branch\..*\.(remote|pushremote|merge))$/s;
+const MAX_NAMED_FILES = 200;
 /** What these would lose takes more than the status to work out. */
 const DISCARDING = ["git clean -fd", "git clean -fdx", "git stash clear"];
 
@@ -34,20 +36,19 @@ function emptied(patch: string): string | undefined {
   return files.map(({ from, to }) => `--- ${from ?? "/dev/null"}\n+++ ${to ?? "/dev/null"}\n@@\n`).join("");
 }
 
-/** Each looks at every file, so they are worth asking while the rest is read. */
-export const SLOW_QUESTIONS: readonly Question[] = [STATUS_WITH_IGNORED, [...CHANGES, "HEAD"]];
+/** The patch against `base`, as `emptied` leaves it. Naming the few files that differ spares git a look at every other. */
+function changesOf(repository: Repository, base: string, names: readonly string[]): string | undefined {
+  if (names.length === 0) return "";
+  const only = names.length > MAX_NAMED_FILES ? [] : ["--", ...names.map((name) => `:(literal)${name}`)];
+  const patch = repository.git([...CHANGES, base, ...only]);
+  return patch && emptied(patch);
+}
 
-/** Git's answers, of which none holds the content of a file. `ahead` has those to `SLOW_QUESTIONS`, if any. */
-export function gitAnswers(
-  host: Host,
-  repository: Repository,
-  machine: boolean,
-  ahead: readonly (string | undefined)[],
-): Map<string, string> {
-  const known = new Map(SLOW_QUESTIONS.map((question, index) => [questionKey(question), ahead[index]]));
+/** Git's answers, of which none holds the content of a file. `ahead` is that to `STATUS_WITH_IGNORED`, if it is at hand. */
+export function gitAnswers(host: Host, repository: Repository, machine: boolean, ahead?: string): Map<string, string> {
   const answers = new Map<string, string>();
   function ask(question: Question, kept: (answer: string) => string | undefined = String): string | undefined {
-    const answer = known.get(questionKey(question)) ?? repository.git(question);
+    const answer = (question === STATUS_WITH_IGNORED ? ahead : undefined) ?? repository.git(question);
     const text = answer === undefined ? undefined : kept(answer);
     if (text !== undefined) answers.set(questionKey(question), text);
     return answer;
@@ -55,9 +56,10 @@ export function gitAnswers(
   const status = ask(STATUS_WITH_IGNORED) ?? "";
   ask(REFS);
   ask(CONFIG, (listed) => usedSettings(listed, machine));
-  for (const against of ["--cached", "HEAD"]) {
-    if (/(^|\0)[^?!\0]{2} /.test(status)) ask([...CHANGES, against], emptied);
-    else answers.set(questionKey([...CHANGES, against]), "");
+  for (const [base, code] of Object.entries({ "--cached": /^[^?! ]/, HEAD: /^[^?!]/ })) {
+    const names = (records(status) ?? []).filter((line) => code.test(line)).map((line) => line.slice(3));
+    const changes = changesOf(repository, base, names);
+    if (changes !== undefined) answers.set(questionKey([...CHANGES, base]), changes);
   }
   const git: Repository["git"] = (args, input) => {
     const givesNames = args.includes("--others") || (args[0].startsWith("diff") && args.includes("--name-only"));

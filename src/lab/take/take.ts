@@ -7,9 +7,9 @@ import { ancestors, basename, dirname, isInside, relative, resolve } from "../..
 import { UserError } from "../../host/user-error.ts";
 import { STAND_IN_HOME } from "../../trial/stage.ts";
 import { encodeListing } from "../snapshot/listing.ts";
-import type { Checked, HeldFile, Snapshot } from "../snapshot/snapshot.ts";
+import { type Checked, type HeldFile, type Snapshot, STATUS_WITH_IGNORED } from "../snapshot/snapshot.ts";
 import { findingsOf } from "./findings.ts";
-import { gitAnswers, gitFiles, SLOW_QUESTIONS } from "./git.ts";
+import { gitAnswers, gitFiles } from "./git.ts";
 import { askedByEngine, scriptsOf } from "./needed.ts";
 import { safeReader } from "./safe-text.ts";
 import { treeOf } from "./tree.ts";
@@ -93,7 +93,8 @@ export async function takeSnapshot(
   const home = host.home ?? STAND_IN_HOME;
   if (!machine && isInside(root, host.realPath(home) ?? home))
     throw new UserError(`The repository ${root} holds your home folder. Add --machine to put that on the page.`);
-  const ahead = Promise.all(SLOW_QUESTIONS.map((question) => options.askAhead?.(root, question)));
+  // Git looks at every file for this, so it starts before the rest is read.
+  const ahead = options.askAhead?.(root, STATUS_WITH_IGNORED);
   const view = machine ? host : { ...confinedHost(host, root), home };
   const isInView = (path: string): boolean => machine || isInside(root, path) || isInside(commonDir, path);
   const safeText = safeReader(machine ? host : { ...host, home: undefined, env: {} }, cwd);
