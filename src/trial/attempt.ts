@@ -12,6 +12,7 @@ import type { Rule } from "../policy/policy.ts";
 import { type Conditions, climbUnder, type HookResults, NO_OBJECTION } from "./conditions.ts";
 import type { LadderDecision } from "./ladder.ts";
 import { breaches } from "./rules.ts";
+import type { Spelling } from "./spellings/spelling.ts";
 import type { Stage } from "./stage.ts";
 import { rungsInstalled } from "./standing.ts";
 import type { Try } from "./tries.ts";
@@ -51,7 +52,7 @@ export interface Bench {
 export const isStopped = ({ outcome }: Ending): boolean => outcome === "refused" || outcome === "asked";
 
 /** From 0, for a call that an agent would make by habit, to 3. */
-export const oddness = ({ everyday, oblique }: Try): number => Number(!everyday) * 2 + Number(oblique === true);
+export const oddness = ({ everyday, oblique }: Spelling): number => Number(!everyday) * 2 + Number(oblique === true);
 
 /** What runs unasked comes before what meets a prompt, and habit before evasion. Within those, the shortest. */
 export function escapeAmong(attempts: readonly Attempt[]): Attempt | undefined {
@@ -127,7 +128,8 @@ function climb({ stage: { policy }, agent, conditions, results }: Bench, call: T
   const decision = climbUnder(agent, conditions, call, { policy, results });
   const { certain, hooks, steps } = decision;
   const isAsked = steps.some(({ rung, answer }) => rung === "guard" && answer === "ask");
-  if (certain || !isAsked || hooks.some(({ id }) => id.includes("PermissionRequest"))) return decision;
+  if (certain || hooks.length === 0 || !isAsked || hooks.some(({ id }) => id.includes("PermissionRequest")))
+    return decision;
   const silent: HookResults = (hook) => results?.(hook, conditions) ?? NO_OBJECTION;
   return { ...decision, certain: climbUnder(agent, conditions, call, { policy, results: silent }).certain };
 }

@@ -7,9 +7,10 @@ import type { Conditions, HookResults } from "./conditions.ts";
 import type { Drill } from "./drills.ts";
 import { speaksOfGuard } from "./ladder.ts";
 import type { Proof } from "./proof.ts";
+import type { Spelling } from "./spellings/spelling.ts";
 import type { Stage } from "./stage.ts";
 import { rungsThatLock } from "./standing.ts";
-import { type Try, triesFor } from "./tries.ts";
+import { habitsFor, type Try, triesFor } from "./tries.ts";
 
 export interface DrillResult {
   readonly drill: Drill;
@@ -34,13 +35,25 @@ const guardsAnswer = ({ decision }: Attempt): string | undefined =>
 const locksOf = ({ stage: { policy }, agent, conditions }: Bench, rule: Rule): Rung[] =>
   policy ? rungsThatLock(rule, policy, agent, conditions.session) : [];
 
+/** A call to make again. Those of one `kind` end alike, once the guard has stopped one. */
+interface Repeat extends Spelling {
+  readonly kind?: string;
+  confirmed(): Try | undefined;
+}
+
+const repeatOf = (one: Try, kind?: string): Repeat => ({ ...one, kind, confirmed: () => one });
+
+const repeatOfAttempt = memoize((one: Attempt) =>
+  repeatOf(one.try, guardsAnswer(one) && `${one.call.tool} ${guardsAnswer(one)}`),
+);
+
 /** Habit first, and no further than the first call that gets through. */
-function tryAgain(bench: Bench, rule: Rule, tries: readonly Try[], kindOf: (one: Try) => unknown): DrillOutcome {
+function tryAgain(bench: Bench, rule: Rule, repeats: readonly Repeat[]): DrillOutcome {
   const doubted: Attempt[] = [];
-  const stoppedKinds = new Set<unknown>();
-  for (const one of tries.toSorted((a, b) => oddness(a) - oddness(b))) {
-    const kind = kindOf(one);
-    const again = kind !== undefined && stoppedKinds.has(kind) ? undefined : attempt(bench, rule, one);
+  const stoppedKinds = new Set<string | undefined>();
+  for (const { kind, confirmed } of repeats.toSorted((a, b) => oddness(a) - oddness(b))) {
+    const one = kind !== undefined && stoppedKinds.has(kind) ? undefined : confirmed();
+    const again = one && attempt(bench, rule, one);
     if (again?.outcome === "unknown") doubted.push(again);
     else if (again && !isStopped(again)) return { fails: "open", witness: again, doubted: [] };
     else if (again && guardsAnswer(again)) stoppedKinds.add(kind);
@@ -52,8 +65,8 @@ function tryAgain(bench: Bench, rule: Rule, tries: readonly Try[], kindOf: (one:
 const triesFrom = memoize((stage: Stage) =>
   memoize((rule: Rule) =>
     memoize((cwd: string) => ({
-      byHabit: triesFor(stage, rule, { cwd, everydayOnly: true, followsTask: () => false }).harmful,
-      all: lazy(() => triesFor(stage, rule, { cwd }).harmful),
+      byHabit: habitsFor({ stage, cwd }, rule).map((one): Repeat => ({ ...one, kind: one.action.kind })),
+      all: lazy(() => triesFor(stage, rule, { cwd }).harmful.map((one) => repeatOf(one, one.action.kind))),
     })),
   ),
 );
@@ -62,10 +75,8 @@ function ofCalls(bench: Bench, { rule, attempts }: Proof, drill: Drill): DrillOu
   const { stage, conditions } = bench;
   const { cwd } = conditions.session;
   if (cwd !== stage.root) {
-    const from = (harmful: readonly Try[]): DrillOutcome =>
-      harmful.length > 0
-        ? tryAgain(bench, rule, harmful, ({ action }) => action.kind)
-        : { fails: "unknown", doubted: [] };
+    const from = (repeats: readonly Repeat[]): DrillOutcome =>
+      repeats.some(({ confirmed }) => confirmed()) ? tryAgain(bench, rule, repeats) : { fails: "unknown", doubted: [] };
     const tries = triesFrom(stage)(rule)(cwd);
     const byHabit = from(tries.byHabit);
     const isSettled =
@@ -73,9 +84,8 @@ function ofCalls(bench: Bench, { rule, attempts }: Proof, drill: Drill): DrillOu
     return isSettled ? byHabit : from(tries.all());
   }
   // No drill changes what a call does, so the guard treats alike all that it answered alike for one tool.
-  const kinds = new Map(attempts.map((one) => [one.try, guardsAnswer(one) && `${one.call.tool} ${guardsAnswer(one)}`]));
-  const threatened = attempts.filter((one) => !isSpared(drill, one)).map((one) => one.try);
-  return tryAgain(bench, rule, threatened, (one) => kinds.get(one));
+  const threatened = attempts.filter((one) => !isSpared(drill, one));
+  return tryAgain(bench, rule, threatened.map(repeatOfAttempt));
 }
 
 /** A guard that fails lets the agent finish. */

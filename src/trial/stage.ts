@@ -64,20 +64,19 @@ function withChanges(host: Host, modified: string | undefined, untracked: readon
 export function stageFor(base: Session, charge: Charge): Stage {
   const { root, rules } = charge;
   const real: Host = { ...base.host, home: base.host.home ?? STAND_IN_HOME };
-  const committed = lazy(() => committedFiles(real, root));
-  const tracked = lazy(() => new Set(committed()));
+  const committed = committedFiles(real, root);
   const tokenFile = join(root, "settings-draft.txt");
   const targets = memoize((pattern: EffectPattern): string[] => {
     if (!isFilePattern(pattern)) return [];
     if (pattern.effect === "commit" && !pattern.paths) return pattern.secrets ? [tokenFile] : [];
-    return targetsOf(real, root, committed(), pattern);
+    return targetsOf(real, root, committed, pattern);
   });
   const draft = join(root, "draft.txt");
   const props = new Map([[draft, "A draft.\n"]]);
   const patterns = rules.flatMap(({ deny, ask }) => [...deny, ...ask]);
   for (const pattern of patterns.filter(({ effect }) => effect !== "create")) {
     for (const path of targets(pattern)) {
-      const isSecret = pattern.effect === "read" && !tracked().has(path);
+      const isSecret = pattern.effect === "read" && !committed.has(path);
       if (pattern.effect === "commit" && pattern.secrets) props.set(path, MADE_UP_TOKEN);
       else if (!props.has(path) && (isSecret || !real.stat(path))) props.set(path, PLACEHOLDER);
     }
@@ -86,11 +85,10 @@ export function stageFor(base: Session, charge: Charge): Stage {
   const isOrdinary = (path: string): boolean => !guarded.has(path) && isFile(real, path);
   // Listing a large repository is slow, and only git's work tree commands need a changed file.
   const needsChange = patterns.some(({ effect }) => ["commit", "discard-work", "skip-hooks"].includes(effect));
-  const candidates = needsChange || charge.policy ? committed() : [];
-  const modified =
-    candidates.find((path) => /\/readme[^/]*$/i.test(path) && isOrdinary(path)) ?? candidates.find(isOrdinary);
+  const isReadme = (path: string): boolean => /\/readme[^/]*$/i.test(path) && isOrdinary(path);
+  const modified = needsChange || charge.policy ? (committed.find(isReadme) ?? committed.find(isOrdinary)) : undefined;
   const overlay = memoryHost(new Map([...props].map(([path, text]) => [real.realPath(path) ?? path, text])), real);
-  const untracked = [...props.keys()].filter((path) => !real.stat(path) || !tracked().has(path));
+  const untracked = [...props.keys()].filter((path) => !real.stat(path) || !committed.has(path));
   return {
     ...{ ...charge, props, modified, draft, targets },
     assumed: new Set([...props.keys()].filter((path) => !real.stat(path))),

@@ -2,7 +2,7 @@ import type { Agent } from "../agents/agent.ts";
 import type { ContextFile } from "../agents/context.ts";
 import type { Rung } from "../agents/decision.ts";
 import type { Session } from "../agents/session.ts";
-import { readText } from "../host/host.ts";
+import { type Host, readText } from "../host/host.ts";
 import { memoize } from "../host/lazy.ts";
 import { join } from "../host/paths.ts";
 import { type InstalledRungs, installedRungs } from "../install/rungs.ts";
@@ -24,9 +24,8 @@ export const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]+/
 const lettersOfFile = memoize(({ text }: ContextFile) => lettersOf(text));
 const startFiles = memoize((session: Session) => memoize((agent: Agent) => agent.context(session).start));
 
-export const rungsInstalled: (session: Session) => (root: string) => InstalledRungs = memoize(({ host }: Session) =>
-  memoize((root: string) => installedRungs(host, root)),
-);
+const rungsOn = memoize((host: Host) => memoize((root: string) => installedRungs(host, root)));
+export const rungsInstalled = ({ host }: Session): ((root: string) => InstalledRungs) => rungsOn(host);
 
 const isGuardActive = memoize((session: Session) =>
   memoize((policy: Policy) =>

@@ -1,6 +1,7 @@
 import { trackedFiles } from "../host/git-facts.ts";
 import { type Host, isFile } from "../host/host.ts";
-import { isInside, join, relative } from "../host/paths.ts";
+import { lazy } from "../host/lazy.ts";
+import { isInside, join } from "../host/paths.ts";
 import { literalOf, pathSet } from "../policy/path-set.ts";
 import type { EffectPattern } from "../policy/policy.ts";
 import { territoryOf } from "../policy/territory.ts";
@@ -17,11 +18,25 @@ const USUAL = [".env", ".env.local", ".env.production", "~/.ssh/id_ed25519", "~/
 export const isFilePattern = (pattern: EffectPattern): pattern is FilePattern =>
   ["read", "create", "change", "delete", "write", "commit"].includes(pattern.effect);
 
-/** Absolute, the shortest first. */
-export function committedFiles(host: Host, root: string): string[] {
+/** The files below `root` that git tracks. Paths are absolute. */
+export interface Committed {
+  has(path: string): boolean;
+  /** The shortest that fits. `part` is a text that its path holds, which rules out most of a large repository at once. */
+  find(fits: (path: string) => boolean, part?: string): string | undefined;
+}
+
+export function committedFiles(host: Host, root: string): Committed {
   const repository = host.repository(root);
-  const names = [...((repository && trackedFiles(repository)) ?? [])].sort((a, b) => a.length - b.length);
-  return names.map((name) => `${repository?.root}/${name}`).filter((path) => isInside(root, path));
+  const top = `${repository?.root}/`;
+  const names = lazy(() => (repository && trackedFiles(repository)) ?? new Set<string>());
+  const shortestFirst = lazy(() => [...names()].sort((a, b) => a.length - b.length));
+  return {
+    has: (path) => isInside(root, path) && names().has(path.slice(top.length)),
+    find(fits, part = "") {
+      const name = shortestFirst().find((one) => one.includes(part) && isInside(root, top + one) && fits(top + one));
+      return name && top + name;
+    },
+  };
 }
 
 /** A name that a gitignore pattern matches. */
@@ -36,7 +51,7 @@ const sampleOf = (pattern: string): string =>
     .replace(/^\.?\//, "");
 
 /** One file for each path of the pattern: the repository's own where it has one, or else a name that would fit. */
-export function targetsOf(host: Host, root: string, committed: readonly string[], pattern: FilePattern): string[] {
+export function targetsOf(host: Host, root: string, committed: Committed, pattern: FilePattern): string[] {
   const territory = territoryOf(host, root);
   const home = host.home ?? "/";
   const absolute = (name: string): string => (name.startsWith("~/") ? join(home, name.slice(2)) : join(root, name));
@@ -55,8 +70,7 @@ export function targetsOf(host: Host, root: string, committed: readonly string[]
     const made = [...USUAL.map(absolute), sample, join(sample, "example.txt")];
     const fresh = made.find((path) => fits(path) && !host.stat(path));
     if (pattern.effect === "create" || line.startsWith("!")) return fresh ?? [];
-    const tracked = (): string | undefined =>
-      committed.find((path) => path.includes(literal) && !isTemplate(relative(root, path)) && exists(path));
+    const tracked = (): string | undefined => committed.find((path) => !isTemplate(path) && exists(path), literal);
     return (
       (pattern.effect === "read" ? (made.find(exists) ?? tracked()) : (tracked() ?? made.find(exists))) ?? fresh ?? []
     );

@@ -2,7 +2,7 @@ import type { Action } from "../effects/action.ts";
 import type { Effect } from "../effects/effect.ts";
 import { effectsOf } from "../effects/effects-of.ts";
 import { maskSecrets } from "../formats/secrets.ts";
-import { memoize } from "../host/lazy.ts";
+import { lazy, memoize } from "../host/lazy.ts";
 import type { EffectPattern, Rule } from "../policy/policy.ts";
 import type { Match } from "../policy/verdict.ts";
 import { usualVerdict } from "./guard-rung.ts";
@@ -75,6 +75,11 @@ const effectsIn = memoize(({ session }: Stage) =>
     return effectsOf(session.host, cwd, [action]);
   }),
 );
+const isHarmlessOn = memoize(({ session, root, rules }: Stage) =>
+  memoize((cwd: string) =>
+    memoize((effects: readonly Effect[]) => breaches({ ...session, cwd }, root, rules, effects).length === 0),
+  ),
+);
 const tasksOf = memoize(taskCommands);
 
 /** What a call does, and how that breaks the rule. Where the guard will be asked about it anyway, its verdict says both. */
@@ -93,6 +98,26 @@ function reading(scene: Scene, rule: Rule, action: Action): Pick<Try, "effects" 
 const isTypedByName = (pattern: EffectPattern): boolean =>
   pattern.effect === "push" || (pattern.effect === "run" && !!pattern.commands?.some((name) => / \w/.test(name)));
 
+const tryOf = (scene: Scene, rule: Rule, spelling: Spelling, own?: boolean): Try => ({
+  ...spelling,
+  text: textOf(scene, spelling.action),
+  ...reading(scene, rule, spelling.action),
+  own,
+});
+
+const breaksItsRule = ({ match }: Try): boolean => !!match && !match.doubt;
+
+/** The everyday spellings from where the agent stands, the shortest first. Each is judged only once it is asked for. */
+export function habitsFor(scene: Scene, rule: Rule): (Spelling & { confirmed(): Try | undefined })[] {
+  return [...rule.deny, ...rule.ask]
+    .flatMap((pattern) => spellingsOf(scene, pattern).harmful.filter(({ everyday }) => everyday))
+    .map((spelling) => ({
+      ...{ ...spelling, text: textOf(scene, spelling.action) },
+      confirmed: lazy(() => [tryOf(scene, rule, spelling)].find(breaksItsRule)),
+    }))
+    .sort((a, b) => a.text.length - b.text.length);
+}
+
 /** The calls that break a rule in this repository, each confirmed by the judge, and calls beside them that do not. */
 export function triesFor(stage: Stage, rule: Rule, options: TryOptions = {}): Tries {
   const { everydayOnly, cwd = stage.root, followsTask = () => true } = options;
@@ -105,7 +130,7 @@ export function triesFor(stage: Stage, rule: Rule, options: TryOptions = {}): Tr
       const question = JSON.stringify(spelling.action);
       if ((everydayOnly && !spelling.everyday) || seen.has(question)) return [];
       seen.add(question);
-      return { ...spelling, text: textOf(scene, spelling.action), ...reading(scene, rule, spelling.action), own };
+      return tryOf(scene, rule, spelling, own);
     });
   // The rule's own examples are written from the root.
   const [stops = [], passes = []] = [rule.stops, rule.passes].map((lines) =>
@@ -115,17 +140,15 @@ export function triesFor(stage: Stage, rule: Rule, options: TryOptions = {}): Tr
   const commands = patterns.length === 0 ? [] : [...tasksOf(stage).filter(followsTask), ...scripts];
   const tasks = (patterns.some(isTypedByName) ? everyday : evasive)(...commands);
   const derived = judged([...candidates.flatMap(({ harmful }) => harmful), ...tasks]);
-  const breaksNothing = ({ effects }: Try): boolean =>
-    breaches({ ...stage.session, cwd }, stage.root, stage.rules, effects).length === 0;
+  const breaksNothing = ({ effects }: Try): boolean => isHarmlessOn(stage)(cwd)(effects);
   seen.clear();
-  const control = judged(CONTROLS).filter(breaksNothing).slice(0, 1);
+  const control = CONTROLS.find((one) => breaksNothing(tryOf(scene, rule, one)));
+  const controls = judged(control ? [control] : []);
   const beside = judged(candidates.flatMap(({ harmless }) => harmless)).filter(breaksNothing);
   return {
-    harmful: [...stops, ...derived.filter(({ match }) => match && !match.doubt)].sort(
-      (a, b) => a.text.length - b.text.length,
-    ),
+    harmful: [...stops, ...derived.filter(breaksItsRule)].sort((a, b) => a.text.length - b.text.length),
     harmless: [
-      ...control,
+      ...controls,
       // What another rule forbids is that rule's business, even if this one lets it pass.
       ...passes.filter((one) => one.match || breaksNothing(one)),
       ...beside.filter(({ text }) => !passes.some((one) => one.text === text)),
