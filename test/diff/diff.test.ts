@@ -23,6 +23,15 @@ function diff(repo, ...args) {
 }
 
 describe("calls and rules", () => {
+  test("the change that init makes is not weaker, and its lists take a line each", () => {
+    const repo = scratch({ "AGENTS.md": "Use pnpm.\n" });
+    repo.cerrojo(["init", "--yes"]);
+    const { stdout, status } = repo.cerrojo(["diff", "HEAD", "--fail-on-weaker"]);
+    expect(status, stdout).toBe(0);
+    expect(stdout).toMatch(/`no-reading-secrets`, .* hold\./);
+    expect(stdout.match(/`permissions.deny` gains/g)).toHaveLength(1);
+  });
+
   test("a narrowed deny rule gives a witness, the lines that decide, and the rule that stopped holding", () => {
     const repo = changed(
       settings({ allow: ["Bash(git *)"], deny: ["Read(.env)"] }),

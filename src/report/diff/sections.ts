@@ -1,5 +1,6 @@
 import { agentNamed } from "../../agents/all.ts";
-import { grouped, plural } from "../../formats/wording.ts";
+import { groupsOf } from "../../formats/groups.ts";
+import { grouped, listed, plural } from "../../formats/wording.ts";
 import { type DiffReport, hasDoubt, sentenceOf } from "./report.ts";
 
 /** Makes the repository's text safe for the medium, and sets it apart. */
@@ -34,6 +35,11 @@ function capped(items: readonly Item[]): readonly Item[] {
   const more = { text: `And ${grouped(items.length - MAX_ITEMS)} more, which --json lists.`, details: [] };
   return items.length > MAX_ITEMS + 1 ? [...items.slice(0, MAX_ITEMS), more] : items;
 }
+
+const named = (names: readonly string[]): string =>
+  listed(
+    names.length > MAX_ITEMS + 1 ? [...names.slice(0, MAX_ITEMS), `${grouped(names.length - MAX_ITEMS)} more`] : names,
+  );
 
 function contextSection({ tokens, files, agents }: DiffReport["context"][number], quote: Quote): Section {
   const growth = ({ before, after }: (typeof files)[number]): number => (after?.tokens ?? 0) - (before?.tokens ?? 0);
@@ -73,16 +79,29 @@ export function sectionsOf(report: DiffReport, quote: Quote): Section[] {
   };
   const rules = (isWanted: (rule: DiffReport["rules"][number]) => boolean): Item[] =>
     report.rules.filter(isWanted).map(({ agents, rule, say, after, witness, ...at }) => ({
-      text: `${whom(agents)}${quote(rule)} ${VERDICTS[after]}${witness && after !== "holds" ? `: ${quote(witness)}` : "."}`,
-      details: after === "holds" ? [] : [`The rule: ${quote(say)}${where(at)}`],
+      text: `${whom(agents)}${quote(rule)} ${VERDICTS[after]}${witness ? `: ${quote(witness)}` : "."}`,
+      details: [`The rule: ${quote(say)}${where(at)}`],
     }));
+  const holding = groupsOf(
+    report.rules.filter(({ after }) => after === "holds"),
+    ({ agents }) => agents,
+  ).map((group): Item => {
+    const names = named(group.map(({ rule }) => quote(rule)));
+    return { text: `${whom(group[0].agents)}${names} ${group.length > 1 ? "hold" : "holds"}.`, details: [] };
+  });
   const remarks = (weight: string): Item[] =>
-    report.remarks
-      .filter((remark) => remark.weight === weight)
-      .map((remark) => ({
-        text: `${whom(remark.agents)}${sentenceOf(remark, quote).replace(/\.$/, "")}${where(remark)}`,
-        details: [],
-      }));
+    groupsOf(
+      report.remarks.filter((remark) => remark.weight === weight),
+      // The entries of one list that change no answer share a line.
+      (one) =>
+        weight === "other" && one.says.endsWith(": {}.")
+          ? [one.agents, one.says, one.file, one.quotes.slice(0, -1)]
+          : one,
+    ).map(([first, ...others]) => {
+      const more = others.map(({ quotes }) => quote(quotes.at(-1) ?? ""));
+      const text = named([sentenceOf(first, quote).replace(/\.$/, ""), ...more]);
+      return { text: `${whom(first.agents)}${text}${where(first)}`, details: [] };
+    });
   const sections: Section[] = [
     {
       title: "Rules that stopped holding",
@@ -95,7 +114,7 @@ export function sectionsOf(report: DiffReport, quote: Quote): Section[] {
       tone: "doubt",
       items: [...rules(({ after }) => after === "cant-tell"), ...remarks("cant-tell")],
     },
-    { title: "Rules that now hold", tone: "good", items: rules(({ after }) => after === "holds") },
+    { title: "Rules that now hold", tone: "good", items: holding },
     { title: "The agent may do less", tone: "good", items: report.stricter.map(call) },
     { title: "Also changed, with no witness of its own", tone: "plain", items: remarks("other") },
     ...report.context.map((change) => contextSection(change, quote)),

@@ -54,6 +54,10 @@ function changesIn(agent: Agent, sides: Sides, actions: readonly Action[], when:
 /** The reason is the line that decides. Where no line does, the words vary with the call, and say nothing new. */
 const reasonOf = ({ decision, at, by }: Standing): unknown => [decision, at && by];
 
+/** A mode that refuses all it would have asked still puts a lock's question, so adding that lock loosens nothing. */
+const isModeAgainstLock = ({ before, after }: CallChange): boolean =>
+  [before, after].every(({ decision, at }) => (at ? decision === "ask" : decision === "deny"));
+
 /** One witness for each reason. Other modes and `subagents` add only what the usual session does not show. */
 export function callChanges(
   agent: Agent,
@@ -70,6 +74,7 @@ export function callChanges(
   ];
   const unusual = circumstances.flatMap((when) => changesIn(agent, sides, rest, when));
   const isNew = (change: CallChange): boolean =>
+    !(change.mode && isModeAgainstLock(change)) &&
     !usual.some(
       ({ before, after }) =>
         (before.at && before.by === change.before.by) || (after.at && after.by === change.after.by),
