@@ -11,7 +11,7 @@ import type { Note } from "../notes/note.ts";
 import { type NoteSummary, summaryOf } from "../notes/summary.ts";
 import type { Rule } from "../policy/policy.ts";
 import { rungsOfRule } from "../trial/standing.ts";
-import { type Introduction, introductionOf } from "./introduction.ts";
+import { type Origin, originOf } from "./origin.ts";
 import type { Sources } from "./sources.ts";
 
 /** Who is asking, and where. */
@@ -21,7 +21,7 @@ export interface Inquiry {
   readonly session: Session;
 }
 
-export interface Reason {
+export interface Reason extends Origin {
   /** Of a rule of the policy. */
   readonly id?: string;
   readonly at: Place;
@@ -30,7 +30,6 @@ export interface Reason {
   readonly instead?: string;
   /** Softest first. Empty when nothing brings it to the agent. */
   readonly rungs: readonly Rung[];
-  readonly introduced?: Introduction;
   /** Those that it cites or that name it, current ones first. */
   readonly notes: readonly NoteSummary[];
 }
@@ -48,6 +47,7 @@ export function reasonOfRule({ sources, agent, session }: Inquiry, rule: Rule): 
   const { host, library, policy, root } = sources;
   const cited = rule.note === undefined ? [] : library.links.resolve(rule.note, root).slice(0, 1);
   const naming = library.notes.filter((note) => note.rules.includes(rule.id)).reverse();
+  const byQuotedId = originOf(host, rule.at, `"${rule.id}"`);
   return {
     id: rule.id,
     at: rule.at,
@@ -55,7 +55,7 @@ export function reasonOfRule({ sources, agent, session }: Inquiry, rule: Rule): 
     because: rule.because && maskSecrets(rule.because),
     instead: rule.instead && maskSecrets(rule.instead),
     rungs: policy ? rungsOfRule(rule, policy, agent, session) : [],
-    introduced: introductionOf(host, rule.at, `"${rule.id}"`) ?? introductionOf(host, rule.at, rule.id),
+    ...(byQuotedId.uncommitted ? originOf(host, rule.at, rule.id) : byQuotedId),
     notes: summaries(sources, [...cited, ...naming], NOTES_OF_A_RULE),
   };
 }
@@ -72,7 +72,7 @@ export function reasonOfLine({ sources }: Inquiry, at: Place, rungs: readonly Ru
     because: says.match(BECAUSE)?.[0],
     rungs,
     // A comma comes and goes as a list in a settings file grows.
-    introduced: introductionOf(sources.host, at, text.replace(/,$/, "").slice(0, 1000)),
+    ...originOf(sources.host, at, text.replace(/,$/, "").slice(0, 1000)),
     notes: summaries(sources, cited, NOTES_OF_A_RULE),
   };
 }

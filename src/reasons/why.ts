@@ -61,13 +61,14 @@ function rungsOfFile({ agent, session, sources }: Inquiry, file: string): Rung[]
   return waits || beside.some(isThis) ? ["scoped-rule"] : [];
 }
 
+const ruleSaidIn = (inquiry: Inquiry, text: string): Rule | undefined =>
+  rulesOf(inquiry).find(({ say }) => lettersOf(say) !== "" && lettersOf(text).includes(lettersOf(say)));
+
 function lineFound(inquiry: Inquiry, at: Place): Found {
   const { policy, library } = inquiry.sources;
   const text = lineAt(inquiry.sources, at) ?? "";
   const rule =
-    at.file === policy?.file
-      ? policy.rules.findLast((one) => one.at.line <= at.line)
-      : rulesOf(inquiry).find(({ say }) => lettersOf(say) !== "" && lettersOf(text).includes(lettersOf(say)));
+    at.file === policy?.file ? policy.rules.findLast((one) => one.at.line <= at.line) : ruleSaidIn(inquiry, text);
   const reason = rule ? reasonOfRule(inquiry, rule) : reasonOfLine(inquiry, at, rungsOfFile(inquiry, at.file));
   return { takenAs: "line", rules: [reason], notes: library.search(rule?.say ?? text, rule ? MOST_WORDS : 0.5) };
 }
@@ -93,18 +94,26 @@ function asPlace(inquiry: Inquiry, subject: string): Found | undefined {
   return lineFound(inquiry, at);
 }
 
+interface Line {
+  readonly at: Place;
+  readonly text: string;
+}
+
+/** Of the files that the agent starts with. */
+const instructionLines = ({ agent, session, sources: { host } }: Inquiry): Line[] =>
+  agent.context(session).start.flatMap(({ path }) => {
+    const file = host.realPath(path) ?? path;
+    return (readText(host, path)?.split("\n") ?? []).map((text, index) => ({ at: { file, line: index + 1 }, text }));
+  });
+
 const SHORTEST_QUOTE = 12;
 
 /** Some words copied from an instruction file. */
 function asQuote(inquiry: Inquiry, subject: string): Found | undefined {
   const quote = lettersOf(subject);
   if (quote.length < SHORTEST_QUOTE || !subject.includes(" ")) return undefined;
-  for (const { path } of inquiry.agent.context(inquiry.session).start) {
-    const lines = readText(inquiry.sources.host, path)?.split("\n") ?? [];
-    const index = lines.findIndex((line) => lettersOf(line).includes(quote));
-    if (index !== -1) return lineFound(inquiry, { file: inquiry.sources.host.realPath(path) ?? path, line: index + 1 });
-  }
-  return undefined;
+  const line = instructionLines(inquiry).find(({ text }) => lettersOf(text).includes(quote));
+  return line && lineFound(inquiry, line.at);
 }
 
 function reasonOfFile(inquiry: Inquiry, { path, patterns }: ContextFile): Reason {
@@ -163,10 +172,17 @@ function asQuestion(inquiry: Inquiry, question: string): Found {
     labels: id,
     body: `${because} ${instead}`,
   }));
-  const fitting = index.search(rulesOf(inquiry), question, 0.5).slice(0, RULES_FOR_A_QUESTION);
+  const [most = [], half = []] = [MOST_WORDS, 0.5].map((share) => index.search(rulesOf(inquiry), question, share));
+  const lines = new TextIndex(({ text }: Line) => ({ title: text, labels: "", body: "" }))
+    .search(instructionLines(inquiry), question, MOST_WORDS)
+    .filter(({ text }) => !ruleSaidIn(inquiry, text));
+  // A rule that shares only half of the words is a guess, and gives way to anything better.
+  const fitting = [...(most.length + lines.length > 0 ? most : half), ...lines].slice(0, RULES_FOR_A_QUESTION);
   return {
     takenAs: "question",
-    rules: fitting.map((rule) => reasonOfRule(inquiry, rule)),
+    rules: fitting.map((one) =>
+      "id" in one ? reasonOfRule(inquiry, one) : reasonOfLine(inquiry, one.at, ["instruction"]),
+    ),
     notes: inquiry.sources.library.search(question),
   };
 }

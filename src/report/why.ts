@@ -26,8 +26,8 @@ function standing({ id, rungs }: Reason): string {
   return isSoft ? `${names}, which the model may or may not follow.` : `${names}.`;
 }
 
-function origin({ introduced }: Reason): string {
-  if (!introduced) return "in no commit yet.";
+function origin({ introduced, uncommitted }: Reason): string {
+  if (!introduced) return uncommitted ? "in no commit yet." : "git cannot tell here.";
   const { commit, date, author, subject, body, orEarlier } = introduced;
   const cut = orEarlier ? " (or earlier: this clone's history ends there)" : "";
   const opening = body
@@ -65,6 +65,7 @@ function howToRecord({ rules: [first], takenAs, subject }: Why): string {
 
 export function whyText(why: Why, from: Viewpoint): string {
   return [
+    ...(why.takenAs === "question" && why.rules.length > 0 ? ["Closest by their words:"] : []),
     ...why.rules.map((reason) => reasonText(reason, from)),
     ...(why.rules.length > 0 && why.notes.length > 0 ? ["Related:"] : []),
     ...why.notes.map((note) => noteText(note, from)),

@@ -47,6 +47,20 @@ test("a line, by number or by its words, with the commit that first held it", ()
   expect(why(".claude/rules/sql.md:4").rules[0].rungs).toEqual(["scoped-rule"]);
 });
 
+test("a question finds a line of the instructions", () => {
+  expect(why("Why are prices in cents?").rules).toMatchObject([{ at: { line: 4 }, rungs: ["instruction"] }]);
+});
+
+test("a line is called uncommitted only where git could search the history", () => {
+  const partial = scratch({ "CLAUDE.md": "Use pnpm.\n" });
+  const old = partial.git("rev-parse", "HEAD:CLAUDE.md").trim();
+  partial.commit({ "CLAUDE.md": "Use pnpm.\nUse tabs.\n" });
+  partial.write({ "CLAUDE.md": "Use pnpm.\nUse tabs.\nBe brief.\n" });
+  expect(partial.cerrojo(["why", "CLAUDE.md:3"]).stdout).toContain("in no commit yet");
+  partial.write({ [`.git/objects/${old.slice(0, 2)}/${old.slice(2)}`]: null });
+  expect(partial.cerrojo(["why", "CLAUDE.md:1"]).stdout).toContain("git cannot tell");
+});
+
 test("a path", () => {
   expect(why("db/migrations/1.sql")).toMatchObject({
     takenAs: "path",

@@ -4,7 +4,7 @@ import { isShallow } from "../host/git-facts.ts";
 import { type Host, readText } from "../host/host.ts";
 import { relative } from "../host/paths.ts";
 
-export interface Introduction {
+interface Introduction {
   readonly commit: string;
   readonly date: string;
   readonly author: string;
@@ -14,11 +14,17 @@ export interface Introduction {
   readonly orEarlier: boolean;
 }
 
-/** The first commit whose version of the file holds `text`. Undefined for a line that is not committed. */
-export function introductionOf(host: Host, { file }: Place, text: string): Introduction | undefined {
+/** With neither, git could not tell, as in a clone that lacks the old versions of files. */
+export interface Origin {
+  readonly introduced?: Introduction;
+  readonly uncommitted?: true;
+}
+
+/** The first commit whose version of the file holds `text`. */
+export function originOf(host: Host, { file }: Place, text: string): Origin {
   const real = host.realPath(file) ?? file;
   const repository = host.repository(real);
-  if (!repository || text === "") return undefined;
+  if (!repository || text === "") return {};
   const format = "--format=%x01%H%x00%as%x00%an%x00%s%x00%b";
   const log = repository.git([
     "log",
@@ -30,9 +36,9 @@ export function introductionOf(host: Host, { file }: Place, text: string): Intro
     `:(literal)${relative(repository.root, real)}`,
   ]);
   const [commit, date = "", author = "", subject = "", body = ""] = log?.split("\x01").at(-1)?.split("\0") ?? [];
-  if (!commit) return undefined;
+  if (!commit) return log === undefined && repository.git(["rev-parse", "HEAD"]) ? {} : { uncommitted: true };
   const cutOff = isShallow(host, repository) && readText(host, `${repository.commonDir}/shallow`)?.includes(commit);
-  return {
+  const introduced = {
     commit,
     date,
     author,
@@ -40,4 +46,5 @@ export function introductionOf(host: Host, { file }: Place, text: string): Intro
     body: maskSecrets(body.trim()),
     orEarlier: cutOff === true,
   };
+  return { introduced };
 }
