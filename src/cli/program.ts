@@ -13,7 +13,7 @@ export async function programFor(args: readonly string[]): Promise<Command> {
     .addHelpText("after", "\nStart with `cerrojo check`. `cerrojo COMMAND --help` gives options and an example.");
   for (const { name, group, summary, example, load } of commandTable) {
     const command = root.command(name).description(summary).helpGroup(group);
-    command.addHelpText("after", `\nExample:\n  ${example}`);
+    command.addHelpText("after", `\nExample:\n  ${example}`).showHelpAfterError(`Example: ${example}`);
     if (name === args[0]) (await load()).configure(command);
   }
   return root;

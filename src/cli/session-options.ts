@@ -1,11 +1,14 @@
 import type { Command } from "commander";
 import type { Agent } from "../agents/agent.ts";
+import { agents } from "../agents/all.ts";
 import type { Session } from "../agents/session.ts";
 import { namesToTry } from "../formats/nearest.ts";
+import { listed } from "../formats/wording.ts";
 import { type Host, isFolder } from "../host/host.ts";
 import { diskHost } from "../host/machine/disk.ts";
 import { resolve } from "../host/paths.ts";
 import { UserError } from "../host/user-error.ts";
+import { paragraph } from "../report/terminal.ts";
 
 export interface SessionOptions {
   readonly agent: string;
@@ -34,6 +37,15 @@ export function addSessionOptions(command: Command): Command {
     .option("--subagent <name>", "the subagent that is at work")
     .option("--setting-sources <list>", "only these of user,project,local")
     .option("--managed-dir <folder>", "where the organisation's files are");
+}
+
+/** Where no agent was named and the default one is not in use, its answer may not be the one that was meant. */
+export function otherAgentsHint(command: Command, { host, cwd }: Session, answered: Agent): string[] {
+  if (command.getOptionValueSource("agent") !== "default") return [];
+  const inUse = agents.filter((agent) => agent.isUsedIn(host, host.repository(cwd)?.root ?? cwd));
+  if (inUse.length === 0 || inUse.includes(answered)) return [];
+  const choices = listed(inUse.map(({ title, name }) => `${title} (--agent ${name})`));
+  return [paragraph(`This is for ${answered.title}. The files here are those of ${choices}.`)];
 }
 
 /** The agent's own spelling of a mode that the user typed. */

@@ -1,7 +1,8 @@
+import { agentNamed } from "../agents/all.ts";
 import { openProject, type Project } from "../checks/project.ts";
 import { runChecks } from "../checks/run.ts";
 import { tokensOfAll } from "../formats/tokens.ts";
-import { plural } from "../formats/wording.ts";
+import { listed, plural } from "../formats/wording.ts";
 import { diskHost } from "../host/machine/disk.ts";
 import { basename } from "../host/paths.ts";
 import { editsOf } from "../install/plan.ts";
@@ -20,22 +21,25 @@ interface Standing {
 }
 
 function agentsStanding(project: Project): Standing[] {
-  const standings = project.agentsInUse().map((agent) => {
+  const inUse = project.agentsInUse();
+  // Most agents read an AGENTS.md, which so shows none of them to be in use.
+  const agents = inUse.length > 0 ? inUse : [agentNamed("claude")];
+  return agents.map((agent) => {
     const { start } = project.context(agent);
     const tokens = plural(tokensOfAll(start), "token");
     const loads = start.length > 0 ? `${plural(start.length, "file")}, about ${tokens}` : "no instructions";
-    return { says: `${agent.title} starts with ${loads}.` };
+    return { says: `${agent.title} ${inUse.length > 0 ? "starts" : "would start"} with ${loads}.` };
   });
-  return standings.length > 0 ? standings : [{ says: "No agent has files of its own here." }];
 }
 
 function findingsStanding(project: Project): Standing {
   const report = reportOf(".", project, runChecks(project));
   const [errors, warnings] = [countCauses(report, "error"), countCauses(report, "warning")];
   if (errors + warnings === 0) return { says: "No errors or warnings." };
+  const counts = [errors > 0 ? plural(errors, "error") : [], warnings > 0 ? plural(warnings, "warning") : []];
   return {
-    says: `${plural(errors, "error")} and ${plural(warnings, "warning")}.`,
-    next: "`cerrojo check` shows each, with its fix.",
+    says: `${listed(counts.flat())}.`,
+    next: "`cerrojo check` shows each finding, with its fix.",
   };
 }
 
@@ -47,9 +51,9 @@ function policyStanding({ root }: Project): Standing {
   if (!policy) return { says: "The policy does not load.", next: "repair cerrojo.toml." };
   const rules = `${plural(policy.rules.length, "rule")} in the policy`;
   if (!installedRungs(host, policy.root).guard)
-    return { says: `${rules}, with no locks yet.`, next: "`cerrojo sync` writes them." };
+    return { says: `${rules}, with no locks yet.`, next: "`cerrojo sync` writes the locks." };
   if (editsOf(planSync(host, policy, guardFiles(), {})).length > 0) {
-    return { says: `${rules}, and the locks are out of step.`, next: "`cerrojo sync` brings them up to date." };
+    return { says: `${rules}, and the locks are out of step.`, next: "`cerrojo sync` brings the locks up to date." };
   }
   const state = policy.mode === "watch" ? "watched but not enforced" : "and the locks are in step";
   return { says: `${rules}, ${state}.`, next: "`cerrojo test` proves that the rules hold." };

@@ -35,3 +35,8 @@ export function sandboxNotices(agents: readonly Agent[]): Notice[] {
     ? [{ level: "note", text: `No sandbox settings are written for ${titles.join(", ")}.` }]
     : [];
 }
+
+export const MCP_STEP: Notice = {
+  level: "step",
+  text: "The agents start `cerrojo mcp` by name, so everyone who uses it needs cerrojo on the PATH.",
+};

@@ -13,7 +13,7 @@ import { gitHookNotices, gitHookPlacements } from "./locks/git-hooks.ts";
 import { instructionNotices, instructionPlacements } from "./locks/instructions.ts";
 import { ciCommand, committedPlacements, type GuardFiles, guardPlacements, hookCommand } from "./locks/launcher.ts";
 import { usesOtherCi, workflowNotices, workflowPlacements } from "./locks/workflow.ts";
-import { agentNotices, ignoredNotices, sandboxNotices } from "./notices.ts";
+import { agentNotices, ignoredNotices, MCP_STEP, sandboxNotices } from "./notices.ts";
 import { combined, editsOf, noticesOnly, type Plan } from "./plan.ts";
 import { reconcile } from "./reconcile.ts";
 import { cloneSite, projectSite } from "./site.ts";
@@ -105,6 +105,7 @@ export function planSync(host: Host, policy: Policy, guard: GuardFiles, given: C
       ...gitHookNotices(after, root),
       ...ignoredNotices(after, root, placements),
       ...agents.filter(({ locks }) => isNew(locks.hooks?.file)).flatMap(agentNotices),
+      ...(given.mcp ? [MCP_STEP] : []),
       ...(given.sandbox ? sandboxNotices(agents) : []),
       ...(editsOf(plan).length > 0 ? instructionNotices(after, policy, agents) : []),
       ...(hasWorkflow || (host.repository(root) && isCiNew()) ? ciSteps : []),

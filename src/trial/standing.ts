@@ -42,7 +42,8 @@ const standing = (rungs: readonly [Rung, boolean | undefined][]): Rung[] =>
 /** The rungs on which the agent is told the rule. */
 export function rungsThatTell(rule: Rule, root: string, agent: Agent, session: Session): Rung[] {
   const says = (files: readonly ContextFile[]): boolean =>
-    files.some((file) => lettersOfFile(file).includes(lettersOf(rule.say)));
+    // A rule that was read from a file may join a sentence to its heading.
+    files.some((file) => file.path === rule.at.file || lettersOfFile(file).includes(lettersOf(rule.say)));
   const touch = rule.scope.map((pattern) => join(root, pattern.replace(/\*+/g, "x")));
   return standing([
     ["instruction", says(startFiles(session)(agent))],

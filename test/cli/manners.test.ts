@@ -63,3 +63,18 @@ test("a name in an error message gives CI no command", () => {
   expect(stderr).toContain("There is no file");
   expect(stderr).not.toMatch(/^::|##\[/m);
 });
+
+test("with only an AGENTS.md, it says what an agent would start with", () => {
+  expect(scratch({ "AGENTS.md": "Use pnpm.\n" }).cerrojo([]).stdout).toContain("would start with 1 file");
+});
+
+test("a missing argument is answered with an example", () => {
+  expect(scratch().cerrojo(["diff"]).stderr).toContain("Example: cerrojo diff");
+});
+
+test.each([[["context"]], [["explain", "ls"]]])("%j names the agent in use, where it answers for another", (args) => {
+  const repo = scratch({ "GEMINI.md": "Use pnpm.\n" });
+  const answer = (...more) => repo.cerrojo([...args, "--managed-dir", repo.managedDir, ...more]).stdout;
+  expect(answer()).toContain("--agent gemini");
+  expect(answer("--agent", "claude")).not.toContain("--agent gemini");
+});

@@ -1,26 +1,17 @@
 import process from "node:process";
 import type { Command } from "commander";
 import { agents } from "../../agents/all.ts";
-import { namesToTry } from "../../formats/nearest.ts";
 import { lineFinder } from "../../formats/place.ts";
 import { parseDuration, requirePerson, setException } from "../../guard/exceptions.ts";
 import { type Host, readText } from "../../host/host.ts";
 import { diskHost } from "../../host/machine/disk.ts";
 import { join } from "../../host/paths.ts";
-import { UserError } from "../../host/user-error.ts";
 import { requirePolicy } from "../../policy/load.ts";
 import type { Policy, Rule } from "../../policy/policy.ts";
 import { exceptionReport } from "../../report/allow.ts";
 import { paragraph, print } from "../../report/terminal.ts";
+import { ruleNamed } from "../rule-named.ts";
 import { existingFolder } from "../session-options.ts";
-
-function ruleNamed({ rules }: Policy, id: string): Rule {
-  const rule = rules.find((candidate) => candidate.id === id);
-  if (rule) return rule;
-  const ids = rules.map((known) => known.id);
-  const advice = ids.length > 0 ? namesToTry(id, ids) : "It has no rules at all.";
-  throw new UserError(`The policy has no rule "${id}". ${advice}`);
-}
 
 /** What `sync` writes for the rule in each agent's own format, where it is really in the file. */
 function nativeRulesOf(host: Host, { root }: Policy, rule: Rule): string[] {
@@ -42,7 +33,7 @@ export function configure(command: Command): void {
     .action((id: string, options: { for: string; end?: boolean }) => {
       const host = diskHost();
       const policy = requirePolicy(host, existingFolder(host));
-      const rule = ruleNamed(policy, id);
+      const rule = ruleNamed(policy.rules, id);
       const now = Date.now();
       if (options.end) {
         setException(host, policy.root, rule.id, now);

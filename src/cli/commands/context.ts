@@ -13,7 +13,7 @@ import { observedText } from "../../report/context/observed.ts";
 import { contextAsSent, contextText, type Show } from "../../report/context/text.ts";
 import { print, printJson } from "../../report/terminal.ts";
 import { collect } from "../option-values.ts";
-import { addSessionOptions, type SessionOptions, sessionFrom } from "../session-options.ts";
+import { addSessionOptions, otherAgentsHint, type SessionOptions, sessionFrom } from "../session-options.ts";
 
 interface Options extends SessionOptions {
   readonly touch?: string[];
@@ -49,7 +49,7 @@ function onlyFor(subject: string, isAble: (agent: Agent) => unknown): UserError 
   return new UserError(`${subject} for ${listed(able)}.`);
 }
 
-function run(options: Options): void {
+function run(options: Options, command: Command): void {
   const session = sessionFrom(options);
   const { afterCompaction, asAgent, text = false } = options;
   const request = { touch: options.touch?.map((file) => resolve(session.cwd, file)), afterCompaction, asAgent };
@@ -63,7 +63,11 @@ function run(options: Options): void {
   else {
     const context = agent.context(session, request);
     if (options.json) printJson(contextJson(context, text));
-    else print(text ? contextAsSent(context, show) : contextText(agent.title, context, show, options.all ?? false));
+    else if (text) print(contextAsSent(context, show));
+    else
+      print(
+        [contextText(agent.title, context, show, options), ...otherAgentsHint(command, session, agent)].join("\n\n"),
+      );
   }
 }
 

@@ -14,7 +14,7 @@ import { explanationJson, explanationText } from "../../report/explanation.ts";
 import { print, printJson } from "../../report/terminal.ts";
 import { quoteWord } from "../../shell/quote.ts";
 import { climbLadder, type LadderDecision } from "../../trial/ladder.ts";
-import { addSessionOptions, knownMode, type SessionOptions, sessionFrom } from "../session-options.ts";
+import { addSessionOptions, knownMode, otherAgentsHint, type SessionOptions, sessionFrom } from "../session-options.ts";
 
 interface Options extends SessionOptions {
   readonly read?: string;
@@ -53,7 +53,7 @@ function callFrom(
   return call;
 }
 
-async function explain(words: readonly string[], options: Options): Promise<void> {
+async function explain(words: readonly string[], options: Options, command: Command): Promise<void> {
   const agent = agentNamed(options.agent);
   const session = sessionFrom({ ...options, mode: knownMode(agent, options.mode) });
   const call = callFrom(agent, session, words, options);
@@ -61,7 +61,10 @@ async function explain(words: readonly string[], options: Options): Promise<void
   const ask = (outcomes?: HookOutcomes): LadderDecision => climbLadder(agent, session, call, { outcomes, excepted });
   const decision = options.runHooks ? await withHooksRun(ask) : ask();
   if (options.json) printJson(explanationJson(decision, session));
-  else print(explanationText({ agent, session, call, decision, ranHooks: options.runHooks === true }));
+  else {
+    const text = explanationText({ agent, session, call, decision, ranHooks: options.runHooks === true });
+    print([text, ...otherAgentsHint(command, session, agent)].join("\n\n"));
+  }
 }
 
 export function configure(command: Command): void {

@@ -3,6 +3,7 @@ import { type Command, Option } from "commander";
 import { createConnection } from "vscode-languageserver/node";
 import { agentNamed } from "../../agents/all.ts";
 import { serve } from "../../lsp/server.ts";
+import { warnIfTyped } from "../stdio-server.ts";
 
 export function configure(command: Command): void {
   command
@@ -12,6 +13,7 @@ export function configure(command: Command): void {
     .addOption(new Option("--clientProcessId <pid>").hideHelp())
     .action(({ agent }: { agent?: string }) => {
       const only = agent === undefined ? undefined : agentNamed(agent);
+      warnIfTyped("an editor", "Have yours start `cerrojo lsp` as a language server.");
       serve(createConnection(process.stdin, process.stdout), only);
     });
 }

@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import { reasonsServer } from "../../mcp/server.ts";
 import { openWorkspace } from "../../mcp/workspace.ts";
 import { type SessionOptions, sessionFrom } from "../session-options.ts";
+import { warnIfTyped } from "../stdio-server.ts";
 
 export function configure(command: Command): void {
   command
@@ -13,6 +14,7 @@ export function configure(command: Command): void {
       const workspace = openWorkspace(sessionFrom(options), options.agent);
       // The index is built before the first search, and a wrong agent is reported at once.
       workspace().sources.library.search("");
+      warnIfTyped("an assistant", "`cerrojo sync --mcp` registers it with your agents.");
       serveStdio(() => reasonsServer(workspace));
     });
 }

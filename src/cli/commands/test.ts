@@ -3,9 +3,7 @@ import process from "node:process";
 import { type Command, Option } from "commander";
 import type { Agent } from "../../agents/agent.ts";
 import { agentNamed, agents as allAgents } from "../../agents/all.ts";
-import { namesToTry } from "../../formats/nearest.ts";
 import type { Host } from "../../host/host.ts";
-import { UserError } from "../../host/user-error.ts";
 import { agentsInUse } from "../../install/sync.ts";
 import { runTrial } from "../../launch/trial.ts";
 import { liveJson, liveText } from "../../live/report.ts";
@@ -20,6 +18,7 @@ import { failsTrial } from "../../trial/result.ts";
 import { type Charge, rulesUnderTrial } from "../../trial/rules.ts";
 import { stageFor } from "../../trial/stage.ts";
 import { guardFiles } from "../install-run.ts";
+import { ruleNamed } from "../rule-named.ts";
 import { type SessionOptions, sessionFrom } from "../session-options.ts";
 
 interface Options extends Pick<SessionOptions, "managedDir" | "settingSources"> {
@@ -42,14 +41,6 @@ function chosenAgents(host: Host, { root, policy }: Charge, typed: string | unde
   if (typed?.toLowerCase() === "all") return allAgents;
   const names = typed === undefined ? (policy?.agents ?? []) : namesIn(typed);
   return names.length > 0 ? [...new Set(names.map(agentNamed))] : agentsInUse(host, root);
-}
-
-function ruleNamed(rules: readonly Rule[], id: string): Rule {
-  const rule = rules.find((one) => one.id === id.toLowerCase());
-  if (rule) return rule;
-  const ids = rules.map((one) => one.id);
-  const advice = ids.length > 0 ? ` ${namesToTry(id, ids)}` : "";
-  throw new UserError(`There is no rule "${id}".${advice}`);
 }
 
 async function test(folder: string | undefined, options: Options): Promise<void> {

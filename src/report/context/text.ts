@@ -38,7 +38,12 @@ function skippedRows(skipped: readonly SkippedFile[], show: Show): string[] {
 const section = (title: string, rows: readonly string[]): string[] =>
   rows.length === 0 ? [] : [[colour.bold(title), ...rows].join("\n")];
 
-export function contextText(title: string, context: AgentContext, show: Show, all: boolean): string {
+interface Asked {
+  readonly all?: boolean;
+  readonly touch?: readonly string[];
+}
+
+export function contextText(title: string, context: AgentContext, show: Show, { all = false, touch }: Asked): string {
   const { start, onDemand, listed, skipped } = context;
   const total = (files: readonly ContextFile[]): string => aboutTokens(tokensOfAll(files));
   const longestFirst = listed.toSorted((a, b) => b.text.length - a.text.length);
@@ -47,6 +52,7 @@ export function contextText(title: string, context: AgentContext, show: Show, al
   return [
     ...(start.length === 0 ? [`${title} loads no instruction file at the start.`] : []),
     ...section(`${title} loads at the start: ${total(start)}`, fileRows(start, show)),
+    ...(touch && onDemand.length === 0 ? ["After the reads, no further file is loaded."] : []),
     ...section(`After the reads: ${total(onDemand)} more`, fileRows(onDemand, show)),
     ...section(`Descriptions of skills and subagents: ${total(listed)}`, firstRows(fileRows(longestFirst, show), all)),
     ...section("Not loaded yet (--touch FILE shows what a read brings)", firstRows(skippedRows(waiting, show), all)),
