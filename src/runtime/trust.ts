@@ -7,6 +7,7 @@ import { wasTrusted } from "../agents/claude/settings/folders.ts";
 import { claudeSkills } from "../agents/claude/skills.ts";
 import { allowedTools } from "../agents/claude/skills-in-use.ts";
 import { claudeSubagents } from "../agents/claude/subagents.ts";
+import { guardRegistration } from "../agents/guard-registration.ts";
 import type { Session } from "../agents/session.ts";
 import { parseJson, stringsOf } from "../formats/json.ts";
 import { replaceFile } from "../guard/private-files.ts";
@@ -18,6 +19,8 @@ import { checkedDocument } from "./document.ts";
 import { ownFolder } from "./own-folder.ts";
 
 const trustFile = (host: Host): string => join(ownFolder(host), "trusted.json");
+
+const GUARD_EVENTS: Readonly<Record<string, string>> = { tool: "PreToolUse", stop: "Stop" };
 
 const trustSchema = v.object({ version: v.literal(1), folders: v.array(v.string()) });
 
@@ -44,7 +47,12 @@ export function awaitingTrust(session: Session): string[] {
     ...subagents.flatMap(({ name, fields }) => (fields.hooks ? { ...session, subagent: name } : [])),
   ]
     .flatMap((one) => HOOK_EVENTS.flatMap((event) => handlersFor(one, event)))
-    .filter(({ off, source }) => !off && scopes.some((scope) => scope === source.scope));
+    .filter(({ off, source }) => !off && scopes.some((scope) => scope === source.scope))
+    // The run does the guard's work itself, and never starts these.
+    .filter(
+      ({ event, command }) =>
+        GUARD_EVENTS[guardRegistration(session.host, command, session.cwd)?.moment ?? ""] !== event,
+    );
   const serversOf = (one: Session) =>
     [...sessionServers(one), ...subagents.flatMap((subagent) => subagentServers(one, subagent))].filter(
       ({ off }) => !off,

@@ -68,6 +68,13 @@ describe("the policy", () => {
 });
 
 describe("hooks", () => {
+  test("that start the guard need no trust", () => {
+    const repo = scratch({ "README.md": "" });
+    repo.cerrojo(["init", "--yes"]);
+    expect(repo.read(".claude/settings.json")).toContain("guard.sh");
+    expect(awaitingTrust(repo.session({ ownRuntime: true }))).toEqual([]);
+  });
+
   test("of a request for permission do not run for a call that an earlier hook refuses", async () => {
     const hooks = { PreToolUse: hook("echo before >> log; exit 2"), PermissionRequest: hook("echo request >> log") };
     const repo = scratch(settings({ hooks }));
