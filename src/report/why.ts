@@ -30,8 +30,10 @@ function origin({ introduced, uncommitted }: Reason): string {
   if (!introduced) return uncommitted ? "in no commit yet." : "git cannot tell here.";
   const { commit, date, author, subject, body, orEarlier } = introduced;
   const cut = orEarlier ? " (or earlier: this clone's history ends there)" : "";
+  // A squashed pull request lists the subjects of its commits first.
   const opening = body
-    .split(/\n\s*\n/)[0]
+    .split(/\n\s*\n/)
+    .find((part) => !/^\* .*$/.test(part))
     ?.replace(/\s+/g, " ")
     .slice(0, 300);
   return `${commit.slice(0, 8)}, ${date}, by ${author}${cut}: ${subject}${opening ? ` — ${opening}` : ""}`;

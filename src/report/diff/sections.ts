@@ -82,10 +82,15 @@ export function sectionsOf(report: DiffReport, quote: Quote): Section[] {
       text: `${whom(agents)}${quote(rule)} ${VERDICTS[after]}${witness ? `: ${quote(witness)}` : "."}`,
       details: [`The rule: ${quote(say)}${where(at)}`],
     }));
-  const holding = groupsOf(
+  // Agents for which a rule leaked by different calls have an entry each.
+  const held = groupsOf(
     report.rules.filter(({ after }) => after === "holds"),
-    ({ agents }) => agents,
-  ).map((group): Item => {
+    ({ rule }) => rule,
+  ).map((group) => ({
+    rule: group[0].rule,
+    agents: report.agents.filter((name) => group.some(({ agents }) => agents.includes(name))),
+  }));
+  const holding = groupsOf(held, ({ agents }) => agents).map((group): Item => {
     const names = named(group.map(({ rule }) => quote(rule)));
     return { text: `${whom(group[0].agents)}${names} ${group.length > 1 ? "hold" : "holds"}.`, details: [] };
   });
