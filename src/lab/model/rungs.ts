@@ -94,7 +94,7 @@ function clientRungs({ locks }: Setup, { decision, gaps }: Prediction): ShownRun
       ],
       ["unknown", rung === "sandbox" && decision.sandboxStops.length > 0],
       ["asks", asks.some(({ at }) => at !== undefined || rung !== "permission") && decision.decision !== "allow"],
-      ["prompts", isLast && decision.decision === "ask"],
+      ["prompts", decision.decision === "ask" ? isLast : decision.decision === "deny" && asks.length > 0],
     ];
     const state = states.find(([, holds]) => holds)?.[0] ?? "passes";
     // Of many steps only the first few are shown, so those that stop the call go first.
