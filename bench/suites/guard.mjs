@@ -48,6 +48,15 @@ const CALLS = {
   "a commit (asks git, scans for secrets)": ["git commit -am change", 2],
 };
 
+const numbered = (count, text) => Array.from({ length: count }, (_, i) => text(i)).join("");
+/** Each must be answered within a second. */
+const RUNAWAYS = {
+  "a command with 10,000 redirects": `echo${numbered(10_000, (i) => ` >f${i}`)}`,
+  "a command of 3 MB": `echo ${"x".repeat(3_000_000)}`,
+  "substitutions 5,000 deep": `${"echo $(".repeat(5000)}x${")".repeat(5000)}`,
+  "functions that double 30 times": `${numbered(30, (i) => `f${i}() { f${i + 1}; f${i + 1}; }\n`)}f0`,
+};
+
 export default function measure() {
   const [small, large] = [project(20), project(20_000)];
   const commands = {
@@ -60,6 +69,8 @@ export default function measure() {
     ...Object.fromEntries(Object.entries(CALLS).map(([name, [what]]) => [name, call(GUARD, small, what)])),
   };
   const times = medianTimes(commands, ROUNDS);
+  const runaways = Object.entries(RUNAWAYS).map(([name, command]) => [name, call(GUARD, small, command)]);
+  const runawayTimes = Object.entries(medianTimes(Object.fromEntries(runaways), 3));
   const ratio = (what, name, limit, base = "empty") => ({ what, value: times[name] / times[base], unit: "x", limit });
   return [
     { what: "an empty Node process, the unit of the ratios below", value: times.empty, unit: "ms" },
@@ -69,6 +80,7 @@ export default function measure() {
     ratio("a shell command, by cc-safety-net", "peer"),
     ratio("a commit among 20,000 files", "largeCommit"),
     ratio("a shell command among 20,000 files, against the same among 20", "large", 1.1, "a shell command"),
+    ...runawayTimes.map(([what, value]) => ({ what, value, unit: "ms", limit: 1000 })),
     { what: "peak memory, a shell command", value: peakMegabytes(commands.large), unit: "MB", limit: 80 },
     {
       what: "peak memory, a commit among 20,000 files",

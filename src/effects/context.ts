@@ -70,19 +70,19 @@ export interface Context {
 /** Ends the simulation of a call. Its message names the limit. */
 export class PastLimit extends Error {}
 
-const MAX_STEPS = 20_000;
+const MAX_STEPS = 8000;
 const MAX_WORK = 400_000;
 const MAX_DEPTH = 40;
 
 export function spend(world: World, steps: number, work = 0): void {
   world.steps += steps;
   world.work += work;
-  if (world.steps > MAX_STEPS) throw new PastLimit("more than 20,000 commands");
+  if (world.steps > MAX_STEPS) throw new PastLimit("more than 8,000 commands");
   if (world.work > MAX_WORK) throw new PastLimit("too many words or files");
 }
 
 /** Loops and searches stop naming their items one by one well before the limits, which are for runaway input. */
-export const isTiring = (world: World): boolean => world.steps > MAX_STEPS / 4 || world.work > MAX_WORK / 4;
+export const isTiring = (world: World): boolean => world.steps > MAX_STEPS / 2 || world.work > MAX_WORK / 4;
 
 export function deeper<T extends Context>(context: T, key: string): T {
   if (context.stack.length >= MAX_DEPTH) throw new PastLimit("scripts and wrappers nested more than 40 deep");

@@ -68,6 +68,7 @@ export function read(context: Context, operand: string, reach: Reach = {}): Flow
   if (pipe) return pipe;
   const found = facts(context, operand, true, reach);
   const content = found.unresolved || found.recursive ? unknownFlow(operand) : context.world.disk.content(found.path);
+  spend(context.world, 0, content.origins.length);
   const effect = { kind: "read" as const, ...found, chain: context.chain };
   return { text: content.text, origins: [...content.origins, { kind: "file", effect }] };
 }

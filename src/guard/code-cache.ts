@@ -49,9 +49,9 @@ export function loadCached<T>(program: string, load: NodeJS.Require): { exports:
   const folder = cacheFolder(program);
   const file = `${folder}/guard-${process.version}-${process.arch}-${source.length}`;
   const cached = folder === undefined ? undefined : ifPossible(() => readCached(file, source));
-  // Joined as bytes, so that the text is put on the heap only once. The bundle is ASCII, so it needs no decoding.
-  const wrapped = Buffer.concat([Buffer.from("(function(module,require){"), source, Buffer.from("\n})")]);
-  const script = new Script(wrapped.toString("latin1"), { filename: program, cachedData: cached?.code });
+  // The bundle is ASCII, so it needs no decoding.
+  const wrapped = `(function(module,require){${source.toString("latin1")}\n})`;
+  const script = new Script(wrapped, { filename: program, cachedData: cached?.code });
   const module = { exports: {} as T };
   script.runInThisContext()(module, load);
   const known = script.cachedDataRejected ? [] : (cached?.work ?? []);

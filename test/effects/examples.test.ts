@@ -73,6 +73,8 @@ describe("limits", () => {
     ["nested groups", `${"{ ".repeat(5000)}x${"; }".repeat(5000)}`],
     ["nested wrappers", `${"env ".repeat(5000)}x`],
     ["braces", `echo ${"{a,b}".repeat(40)}`],
+    ["redirects by the thousand", `echo${" >a".repeat(10_000)}`],
+    ["renames that hand a text on", Array.from({ length: 3000 }, (_, i) => `mv f${i} f${i + 1}`).join(";")],
     ["functions that double", `${doubling}\nf0`],
   ])("%s are past a limit", (_, command) => {
     const repo = project();

@@ -1,9 +1,11 @@
 import type { HereDoc, Redirection } from "unbash";
-import { type Context, reveal } from "../context.ts";
+import { type Context, PastLimit, reveal } from "../context.ts";
 import { read, write } from "../files.ts";
 import { type Flow, flow, type Result, status } from "../flow.ts";
 import { contact } from "../network.ts";
 import { expandText, expandWord } from "./expand.ts";
+
+const MAX_REDIRECTS = 100;
 
 function hereDocument(context: Context, { body, delimiter, operator }: HereDoc): Flow {
   const words = { ...context, carried: [] };
@@ -14,6 +16,7 @@ function hereDocument(context: Context, { body, delimiter, operator }: HereDoc):
 
 /** Runs `body` with its input and output where the redirects put them. */
 export function redirected(context: Context, redirects: readonly Redirection[], body: (stdin: Flow) => Result): Result {
+  if (redirects.length > MAX_REDIRECTS) throw new PastLimit("more than 100 redirects on one command");
   let { stdin } = context;
   const outputs: { target: string; append: boolean; takesOutput: boolean }[] = [];
   for (const redirect of redirects) {
@@ -40,8 +43,6 @@ export function redirected(context: Context, redirects: readonly Redirection[], 
   }
   const result = body(stdin);
   const taker = outputs.findLast(({ takesOutput }) => takesOutput);
-  const opened = new Map(outputs.map((output) => [`${output.append} ${output.target}`, output]));
-  for (const output of new Set([...opened.values(), ...(taker ? [taker] : [])]))
-    write(context, output.target, output === taker ? result : undefined, output);
+  for (const output of outputs) write(context, output.target, output === taker ? result : undefined, output);
   return taker ? status(result.ok) : result;
 }

@@ -1,4 +1,4 @@
-import { lazy } from "../../host/lazy.ts";
+import { lazy, memoize } from "../../host/lazy.ts";
 import type { Program } from "../program.ts";
 import { archives } from "./archives.ts";
 import { builtins } from "./builtins.ts";
@@ -26,16 +26,18 @@ const exact = lazy(
   () => new Set([builtins, shells, wrappers, fileTools, textTools, search, finders, streamEditors, git].flat()),
 );
 
-const byName = lazy(() => {
-  const others = [editors, archives, network, packages, make, just, task, rake, interpreters, powerShell, tools].flat();
-  const programs = new Map<string, Program>();
-  for (const program of [...exact(), ...others])
-    for (const name of program.names.split(/\s+/)) programs.set(name, program);
-  return programs;
-});
+const all = lazy(() => [
+  ...exact(),
+  ...[editors, archives, network, packages, make, just, task, rake, interpreters, powerShell, tools].flat(),
+]);
+
+// A call names a few programs, so a search is quicker than an index of them all.
+const byName = memoize((name: string) =>
+  all().findLast(({ names }) => names.includes(name) && names.split(/\s+/).includes(name)),
+);
 
 /** `python3.12` is `python3`. */
 export const programNamed = (name: string): Program | undefined =>
-  byName().get(name) ?? byName().get(name.replace(/(?<=\d)\.\d+$/, ""));
+  byName(name) ?? byName(name.replace(/(?<=\d)\.\d+$/, ""));
 
 export const isFollowedExactly = (program: Program): boolean => exact().has(program);
