@@ -123,6 +123,7 @@ test.each([
   ["an entry after a label", COMMAND, "- **Carts**: `src/api/carts.ts`", "warning"],
   ["in the middle of a sentence", "CLAUDE.md", "The planner hands over `src/api/T-342.md` then.", "info"],
   ["an entry of a skill's list", SKILL, "- `src/api/carts.ts` holds carts", "info"],
+  ["a page in a command's list", COMMAND, "- `src/api/carts.md` from the analyst", "info"],
   ["a page that a command sends to", COMMAND, "See `src/api/carts.md`.", "warning"],
   ["data that a command reads", COMMAND, "Read `src/api/carts.json`.", "info"],
 ])("the wording decides the severity of a path that git never knew: %s", (_name, file, text, severity) => {
@@ -153,6 +154,14 @@ test("a page that is archived again and again is only a suggestion", () => {
   const round = (name) => [{ "docs/plan.md": name }, { "docs/plan.md": null, [`archive/${name}/plan.md`]: name }];
   const repo = scratch([{ "CLAUDE.md": "Read `docs/plan.md`." }, ...round("first"), ...round("second")]);
   expect(severities(repo)).toEqual(["info"]);
+});
+
+test.each([
+  ["docs/style.md", "warning"],
+  ["docs/refactor_report.md", "info"],
+])("a command's deleted page %s gets a severity of %s", (page, severity) => {
+  const before = { [COMMAND]: `Padrão: \`${page}\``, [page]: "Text." };
+  expect(severities(scratch([before, { [page]: null }]))).toEqual([severity]);
 });
 
 test("a line of a diagram that could be a command gives one finding", () => {

@@ -52,7 +52,7 @@ const WORDING: readonly (readonly [Hedge, RegExp])[] = [
     "written",
     words(
       "writ(?:e|es|ten|ing)|sav(?:e[sd]?|ing)|outputs?|produces?|emits?|add|append|put|place|stores?|stored|record|log|document(?= (?:[a-zà-ÿ]+ )?in\\b)|copy|move|extract|keep|maintain|persist(?:s|ed)?|escrib(?:e|ir)|guard(?:a|ar|an|ad[oa]s?)|salida|añad(?:e|ir)|agreg(?:a|ar)|registra(?:r)?",
-      "sauvegard[a-zà-ÿ]+|écri(?:re|s|t)|documenter|ajouter|salv(?:ar|e)|escrev(?:er|a)|speicher(?:n|e)|schreiben?",
+      "sauvegard[a-zà-ÿ]+|écri(?:re|s|t)|documenter|ajouter|salv(?:ar|e)|escrev(?:er|a)|saída|sortie|ausgabe|speicher(?:n|e)|schreiben?",
     ),
   ],
   // Only the commonest words are known in these scripts, so any other hedge would go unseen.

@@ -1,4 +1,5 @@
 import { memoize } from "../../host/lazy.ts";
+import { join, relative } from "../../host/paths.ts";
 import { type Sentence, sentencesOf } from "../../markdown/sentences.ts";
 import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
 import { type InstructionFile, instructionFiles } from "../instruction-files.ts";
@@ -65,6 +66,9 @@ const OTHER_VERSIONS =
 /** As in a list of the stack. "Svelte 4 stores" speaks of what that release had. */
 const ENDS_THE_NAME = /^(?:$|[,.;:)]| ?[+(/|·&—–-]| (?:with|and|app|application|project|monorepo|LTS|con|y)\b)/i;
 
+/** What a project's tools and manual are built with is not the stack that it describes. */
+const BESIDE_THE_PRODUCT = /^(?:tools|tooling|scripts|docs?)\//;
+
 const declaredIn = memoize((project: Project) =>
   memoize((name: string): Declared[] => {
     const [dependency, pin] = [PACKAGES.get(name), PINS.get(name)];
@@ -87,7 +91,8 @@ function newerThan(project: Project, base: string, name: string, stated: string)
   const parts = PINS.get(name)?.parts ?? 1;
   const said = releaseOf(stated, parts) ?? Infinity;
   const declared = declaredIn(project)(name).filter(({ file }) => concerns(project, base, file));
-  return declared.every(({ range }) => (releaseOf(range, parts) ?? 0) > said) ? declared[0] : undefined;
+  if (!declared.every(({ range }) => (releaseOf(range, parts) ?? 0) > said)) return undefined;
+  return declared.find(({ file }) => !BESIDE_THE_PRODUCT.test(relative(base, join(project.root, file))));
 }
 
 function* outdatedIn(project: Project, file: InstructionFile, { text, block, start, end }: Sentence): Generator<Claim> {
@@ -136,6 +141,10 @@ export const staleVersion = defineCheck({
     "a range that admits it": onReact("^18 || ^19", "React 18"),
     "about that release's ways": onReact("^19.1.0", "Drop the React 18 `forwardRef` wrappers."),
     "a span of releases": onReact("^19.1.0", "Most answers online are for React 16–18."),
+    "only a tool of the project has it": {
+      "CLAUDE.md": "Stack: React 18",
+      "tools/viewer/package.json": '{ "dependencies": { "react": "19.1.0" } }',
+    },
     "about the past": onReact("^19.1.0", "We migrated from React 18."),
     "one package still uses it": {
       ...onReact("^19.1.0", "React 18"),

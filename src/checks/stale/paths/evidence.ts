@@ -59,6 +59,13 @@ const textBefore = ({ block, start }: Located): string =>
 const opensEntry = (mention: Located): boolean =>
   (mention.block.item !== undefined || mention.block.kind === "row") && /(?:^|[|:])[\s*`[]*$/.test(textBefore(mention));
 
+/** A prompt also lists the pages that an earlier step writes, and a skill the files of any project. */
+function isInventoried(mention: Located): boolean {
+  const { file, written } = mention;
+  const isSource = hasExtension(written) && !isPage(written);
+  return opensEntry(mention) && (!isPrompt(file) || (isSource && file.kind !== "skill"));
+}
+
 function isFollowed({ written, anchored }: Located, hedges: ReadonlySet<Hedge>): boolean {
   const isFilePath = !written.startsWith("/") && (hasExtension(written) || anchored !== undefined);
   return isFilePath && !hasAny(hedges, "example", "optional", "conditional", "negated");
@@ -93,13 +100,12 @@ function signOfSiblings(project: Project, mention: Located): Sign | undefined {
   const isFile = hasExtension(written);
   if (kind === "drawn") {
     const isFaithful = found >= 8 && found >= (isFile ? 2 : 5) * absent;
-    if (!isFaithful || file.kind !== "instructions" || written.includes("/.")) return undefined;
-    // A diagram also shows folders that are planned, or empty and so unknown to git.
-    return isFile ? "strong" : "weak";
+    // A diagram also shows a convention, what is planned, and folders that are empty and so unknown to git.
+    return isFaithful && file.kind === "instructions" && !written.includes("/.") ? "weak" : undefined;
   }
   const isOddOneOut = isFile ? found >= absent : found >= 2 * absent && isAboutProject(project, file);
   if (found < 2 || !isOddOneOut) return undefined;
-  return opensEntry(mention) && (isFile ? file.kind !== "skill" : !isPrompt(file)) ? "strong" : "weak";
+  return isInventoried(mention) ? "strong" : "weak";
 }
 
 /** The sign that comes from how the path itself is written and introduced. */
@@ -117,13 +123,13 @@ function signOfWording(
   if (!isAboutProject(project, file)) return undefined;
   if (hasLookalike) return "strong";
   if (isPointer && (anchored !== undefined || isSpeltOut(written))) {
-    // A prompt also reads what an earlier run left, and a skill what another project has.
-    return file.kind !== "skill" && (isPage(written) || !hasExtension(written) || !isPrompt(file)) ? "strong" : "weak";
+    // Data may be what an earlier run left, and a skill's page what another project has.
+    return file.kind !== "skill" && (isPage(written) || !hasExtension(written)) ? "strong" : "weak";
   }
   // A folder alone may be where new code is meant to go.
   const isDefinite = hasParent && hasExtension(written) && (isSpeltOut(written) || file.kind === "instructions");
   if (!isDefinite) return undefined;
-  return opensEntry(mention) && file.kind !== "skill" ? "strong" : "weak";
+  return isInventoried(mention) ? "strong" : "weak";
 }
 
 /** Most paths that are not there are not meant to be, so without history's word it takes a positive sign. */

@@ -33,6 +33,8 @@ interface AgentsWork {
 
 const MAKES_NEXT =
   /\b(?:creat\w+|genera\w*|crea(?:r|d[oa]s?)?|writes?|saves?|output|escrib(?:e|ir)|guardar?)\b[^\n.`]*`?$/i;
+const WORKING_PAGE =
+  /(?:^|[/_.-])(?:report|results?|summary|log|plan|todo|tasks|progress|status|handoff)(?:[_.-][^/]*)?\.md$/i;
 const EXCUSES: readonly Hedge[] = ["optional", "example", "created"];
 
 function agentsWork(absent: readonly Located[]): AgentsWork {
@@ -55,7 +57,8 @@ function mayReturn(work: AgentsWork, removed: Removed, content: Content, hasMove
   if (content === "source") return false;
   if (work.makersOf(path).length > 0 || work.isFilled(path) || work.isFilled(parentOf(path))) return true;
   if (hasMoved && !isShelved(removal.movedTo ?? "")) return false;
-  return isPage(path) ? removal.repeated : content === "data" || mention.file.kind !== "instructions";
+  if (!isPage(path)) return content === "data" || mention.file.kind !== "instructions";
+  return removal.repeated || hedgesOf(mention).has("written") || (isPrompt(mention.file) && WORKING_PAGE.test(path));
 }
 
 /** A path that ends a tracked one is written from inside a package, unless it moved into a folder that the text never names. */
@@ -84,9 +87,9 @@ function byHistory(project: Project, work: AgentsWork, before: BeforeRemoval, re
   const isExcused = mention.kind !== "link" && (isIllustration || mayReturn(work, removed, content, hasMoved));
   if (hadLine || isExcused) return [{ ...removed, now, isDoubtful: isExcused }];
   // A line that came later may mean any project's `libs/`, or be telling that this one has none.
-  const sign = signOfReliance(project, mention, hedges, now !== undefined);
   const isRenamed = removal.movedTo !== undefined && !isShelved(removal.movedTo);
-  return [{ ...removed, now, isDoubtful: isFile ? !isRenamed && sign === undefined : sign !== "strong" }];
+  const isReliedOn = isRenamed || signOfReliance(project, mention, hedges, now !== undefined) !== undefined;
+  return [{ ...removed, now, isDoubtful: !isReliedOn || (!isFile && mention.kind !== "link") }];
 }
 
 function withoutHistory(project: Project, work: AgentsWork, mention: Located): MissingPath[] {
