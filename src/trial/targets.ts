@@ -44,6 +44,8 @@ const sampleOf = (pattern: string): string =>
   pattern
     .replace(/\/(\*\*(\/\*)?)?$/, "/example.txt")
     .replace(/\*\*\//g, "")
+    // `*secrets*` fits `secrets`.
+    .replace(/(?<=^|\/)\*([\w-]+)\*$/, "$1")
     .replace(
       /\\(.)|\[[!^]?(.)[^\]]*\]|\*+|\?/g,
       (wild, escaped, first) => escaped ?? first ?? (wild === "?" ? "x" : "example"),

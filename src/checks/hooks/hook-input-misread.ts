@@ -12,8 +12,17 @@ const WRONG_FIELD =
 const FROM_ARGUMENT = /^(?:FILE|FILE_?PATH|COMMAND|CMD|TOOL_NAME|TOOL_INPUT)="?\$(?:1\b|\{1(?::-)?\})/i;
 const ENDS_IN_SCRIPT = /\.(?:sh|bash)["']?$/;
 
+/** An empty value does no harm if nothing reads it. A script that is sourced, or what is exported, may. */
+function isUsed({ code, text }: HookCode, index: number): boolean {
+  const name = code[index]?.split("=")[0];
+  return new RegExp(String.raw`\$\{?#?${name}\b|^[ \t]*(?:(?:source|\.|set -a)\s|export\b.*\b${name}\b)`, "m").test(
+    text,
+  );
+}
+
 function* readTwice(part: HookCode): Generator<Claim> {
-  const [first, second] = part.code.flatMap((line, index) => (DRAINS_STDIN.test(line) ? index : []));
+  const [first, ...later] = part.code.flatMap((line, index) => (DRAINS_STDIN.test(line) ? index : []));
+  const second = later.find((index) => isUsed(part, index));
   if (first === undefined || second === undefined) return;
   if (part.code.slice(first, second).some((line) => /^(?:exec\b.*<|else\b|elif\b|;;|\})/.test(line))) return;
   yield {
@@ -65,14 +74,15 @@ export const hookInputMisread = defineCheck({
     }
   },
   fires: {
-    "stdin twice": withScript("TOOL=$(jq -r '.tool_name')\nFILE=$(jq -r '.tool_input.file_path')"),
+    "stdin twice": withScript("TOOL=$(jq -r '.tool_name')\nFILE=$(jq -r '.tool_input.file_path')\nwc \"$FILE\""),
     "a field at the top": withScript("INPUT=$(cat)\nCMD=$(echo \"$INPUT\" | jq -r '.command // empty')"),
     "in Python": withHook(`python3 -c "import json, sys; print(json.load(sys.stdin).get('file_path'))"`),
     "an argument": withScript('FILE="$1"\nprettier --write "$FILE"'),
   },
   quiet: {
     "read once": withScript("INPUT=$(cat)\nCMD=$(jq -r '.tool_input.command' <<<\"$INPUT\")"),
-    "one of two branches": withScript("if command -v jq; then\nA=$(jq -r '.tool_input')\nelse\nA=$(cat)\nfi"),
+    "a second reading that nothing uses": withScript("FILE=$(jq -r '.tool_input')\nTOOL=$(jq -r '.tool_name')"),
+    "one of two branches": withScript("if command -v jq; then\nA=$(jq -r '.tool_input')\nelse\nA=$(cat)\nfi\necho $A"),
     "from a variable": withHook(`echo "$TOOL_INPUT" | python3 -c "import json, sys; json.load(sys.stdin)['command']"`),
     "a fallback": withScript("CMD=$(jq -r '.command // .tool_input.command')"),
     "a function's argument": withScript('lint() {\n  FILE="$1"\n}\nlint a.ts'),

@@ -31,7 +31,7 @@ const WORDING: readonly (readonly [Hedge, RegExp])[] = [
   [
     "example",
     words(
-      "e\\.g|eg|examples?|for instance|such as|like|samples?|say|suppose|imagine|typically|usually|might|could|ejemplos?|p\\. ?ej|ej|tales como|good|bad|wrong|correct|incorrect",
+      "e\\.g|eg|examples?|for instance|such as|like|samples?|say|suppose|imagine|typically|usually|might|could|ejemplos?|p\\. ?ej|ej|tales como|good|bad|wrong|correct|incorrect|naming|nomenclatura",
       "exemples?|exemplos?|ex(?= ?[.:])|beispiele?|z\\. ?B",
     ),
   ],

@@ -78,6 +78,7 @@ export const stalePath = defineCheck({
       { "src/db/seed.ts": null },
       saying("Name a script such as `src/db/seed.ts`."),
     ],
+    "a convention for names": saying(`${known}\n## Test naming\n\n- \`src/pool.ts\` → \`test/pool.test.ts\``),
     "in a quotation": saying(`${known}Report it as "see \`src/api/carts.ts\` for the fault".`),
     "under the label of its folder": [
       { "CLAUDE.md": "**web/**\n\n- `lib/a.ts`", "lib/a.ts": "old", "web/lib/a.ts": "new" },
