@@ -26,9 +26,11 @@ export const skipHooks = (context: Context, how: string): void => emit(context, 
 export const hooksPathIn = (config: string | undefined): string | undefined =>
   [...(config ?? "").matchAll(/^(?:\[core\])?[ \t]*hookspath[ \t]*=[ \t]*"?([^"\r\n]*)/gim)].at(-1)?.[1]?.trim();
 
+export const userConfigFiles = (home: string): string[] => [join(home, ".gitconfig"), join(home, ".config/git/config")];
+
 export function configFiles({ world: { host } }: Context, checkout: Checkout | undefined): string[] {
   const own = checkout ? [join(checkout.repository.commonDir, "config")] : [];
-  return host.home ? [...own, join(host.home, ".gitconfig"), join(host.home, ".config/git/config")] : own;
+  return host.home ? [...own, ...userConfigFiles(host.home)] : own;
 }
 
 export function folderOf({ world }: Context, { repository }: Checkout, hooksPath: string | undefined): string {

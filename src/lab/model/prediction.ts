@@ -1,4 +1,5 @@
 import type { Session, ToolCall } from "../../agents/session.ts";
+import { userConfigFiles } from "../../effects/git/hooks.ts";
 import { memoize } from "../../host/lazy.ts";
 import { isInside } from "../../host/paths.ts";
 import { climbUnder } from "../../trial/conditions.ts";
@@ -28,7 +29,9 @@ const watchedSetup = memoize(({ world, agent, conditions, results }: Setup) => {
   // Every call looks for settings outside the repository, and the page says once that it has none. Settings inside it
   // are read only the first time, so one that is lacking has to be remembered.
   const lasting = gaps.filter(({ kind, subject }) => kind === "text" && isInside(world.snapshot.root, subject));
-  return { watch, climb, lasting, usual: new Set(gaps.map(gapKey)) };
+  // Every deletion asks the user's git settings where the hooks are.
+  const ofGit = userConfigFiles(world.snapshot.home).map((subject): Gap => ({ kind: "text", subject }));
+  return { watch, climb, lasting, usual: new Set([...gaps, ...ofGit].map(gapKey)) };
 });
 
 /** The settings that the snapshot lacks, which leave every call in doubt. */
