@@ -31,7 +31,7 @@ const protocolsAlone = {
   },
 };
 
-/** Only a Taskfile needs the YAML parser. */
+/** Only a Taskfile and a pnpm workspace need the YAML parser. */
 const yamlOnDemand = {
   name: "yaml-on-demand",
   setup(build) {

@@ -22,7 +22,7 @@ export function describeEffect(effect: Effect, cwd: string, home?: string): stri
     case "push":
       return describePush(effect);
     case "commit":
-      return `commit on ${effect.branch ?? "no branch"}`;
+      return `commit on ${effect.unresolved ? `<unresolved ${effect.unresolved.text}>` : (effect.branch ?? "no branch")}`;
     case "discard-work": {
       const lost = effect.lost();
       if (lost?.length === 0) return "discard nothing";

@@ -80,6 +80,8 @@ export interface CommitEffect {
   readonly kind: "commit";
   /** Undefined on a detached HEAD, or when unknown. */
   readonly branch: string | undefined;
+  /** The branch is not known. */
+  readonly unresolved?: Unresolved;
   /** The top of the work tree. */
   readonly root: string;
   /** Absolute paths of the files that it adds or changes; removals are left out. Asks git; undefined when unknown. */

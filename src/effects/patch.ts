@@ -27,3 +27,6 @@ export function patchedFiles(patch: string): PatchedFile[] {
   }
   return files;
 }
+
+/** The options with which git prints a patch that `patchedFiles` reads. */
+export const PATCH = ["-p", "-U0", "--no-renames", "--src-prefix=a/", "--dst-prefix=b/"];

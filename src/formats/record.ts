@@ -1,3 +1,12 @@
-// Apart from json.ts, so that the guard has it without the parser.
+// Apart from json.ts, so that the guard has them without the parser.
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** Undefined for text that is not JSON. For a file that people edit, `parseJson` also says what is wrong. */
+export function jsonIn(text: string): unknown {
+  try {
+    return JSON.parse(text.replace(/^\uFEFF/, ""));
+  } catch {
+    return undefined;
+  }
+}

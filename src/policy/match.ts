@@ -88,14 +88,13 @@ function matchPush(pattern: PatternOf<"push">, effect: Effect & PushEffect, cont
   return { what: describeEffect(effect, context.cwd), doubt };
 }
 
-function matchCommit(
-  { branches, paths, except, secrets }: PatternOf<"commit">,
+function matchCommitted(
+  { paths, except, secrets }: PatternOf<"commit">,
   effect: CommitEffect,
+  where: string,
   territory: Territory,
   { host, cwd, findSecrets }: JudgeContext,
 ): Hit | undefined {
-  if (branches && (effect.branch === undefined || !fitsAny(branches, effect.branch))) return undefined;
-  const where = branches ? ` on ${effect.branch}` : "";
   if (!paths && !except && secrets === undefined) return { what: `commit${where}` };
   const [guarded, carved] = [paths, except].map((some) => some && pathSet(some, territory, { alsoFrom: effect.root }));
   const isGuarded = (path: string): boolean => (guarded?.has(path) ?? true) && !carved?.has(path);
@@ -118,6 +117,21 @@ function matchCommit(
     if (secrets === (secret !== undefined)) return hit(path, secret && `, which holds a secret (${secret.kind})`);
   }
   return undefined;
+}
+
+function matchCommit(
+  pattern: PatternOf<"commit">,
+  effect: CommitEffect,
+  territory: Territory,
+  context: JudgeContext,
+): Hit | undefined {
+  const { branches } = pattern;
+  const { branch, unresolved } = effect;
+  const on = (where: string): Hit | undefined => matchCommitted(pattern, effect, where, territory, context);
+  if (!branches) return on("");
+  if (!unresolved) return branch !== undefined && fitsAny(branches, branch) ? on(` on ${branch}`) : undefined;
+  const hit = branches.some((name) => mayFitWildcard(name, unresolved)) ? on(" on a guarded branch") : undefined;
+  return hit && { ...hit, doubt: unknownYet(unresolved.text) };
 }
 
 function matchFetch(pattern: PatternOf<"fetch">, effect: Effect & { kind: "fetch" }): Hit | undefined {

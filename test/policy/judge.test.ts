@@ -94,7 +94,11 @@ const CASES = {
     pass: ["git push origin x", "git push fork main", 'git push origin "x:fix/$B"'],
   },
   'effect = "push", delete = true': { deny: ["git push origin :x"], pass: ["git push origin x"] },
-  'effect = "commit", branches = ["main"]': { deny: ["git commit -m a"], pass: ["git switch -c x && git commit -m a"] },
+  'effect = "commit", branches = ["main"]': {
+    deny: ["git commit -m a"],
+    ask: ['git switch "$(frobnicate)" && git commit -m a'],
+    pass: ["git switch -c x && git commit -m a", 'git switch -c "fix/$(frobnicate)" && git commit -m a'],
+  },
   'effect = "discard-work"': { deny: ["rm -rf .git"], pass: ["git reset --hard"] },
   'effect = "skip-hooks"': { deny: ["git commit -n -m a"], pass: ["git commit -m --no-verify"] },
   'effect = "fetch", hosts = ["*.example.com"], except = ["docs.example.com"]': {
@@ -125,6 +129,18 @@ test("a refusal gives the rule, the chain, the reason, the alternative and the n
   expect(reason).toMatch(/Rule it \(cerrojo.toml:3\): Never do that.\nThis call would force-push main to origin.\n/);
   expect(reason).toMatch(/Through: npm run release → .*release.sh:2 → git push -f origin main\n/);
   expect(reason).toContain("Because: It overwrites.\nInstead: Add a commit.\nMore: docs/why.md");
+});
+
+test("picking a side discards edits, but not a conflict", () => {
+  const repo = project('deny = [{ effect = "discard-work" }]');
+  repo.write({ "src/a.js": "stashed\n" });
+  repo.git("stash");
+  repo.write({ "src/a.js": "committed\n" });
+  repo.git("commit", "-am", "Other");
+  expect(() => repo.git("stash", "apply")).toThrow();
+  repo.write({ ".env.example": "B=\n" });
+  const calls = ["git checkout --theirs src/a.js", "git checkout --theirs .", "git restore --ours .env.example"];
+  expect(calls.map((call) => ask(repo, call).answer)).toEqual(["pass", "deny", "deny"]);
 });
 
 test("deny wins over ask", () => {

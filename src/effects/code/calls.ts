@@ -1,6 +1,6 @@
 import { absolute, assign, lookUp } from "../context.ts";
 import { originsOf } from "../flow.ts";
-import { withSettings } from "../programs/shells.ts";
+import { withEnvFiles } from "../interpreter/script-files.ts";
 import { Expressions } from "./expressions.ts";
 import { type Invocation, invoke } from "./library.ts";
 import { bare, type Given } from "./reader.ts";
@@ -88,7 +88,7 @@ export abstract class Calls extends Expressions {
   private required({ args, named }: Invocation): string {
     const { machine } = this;
     const module = args[0]?.[0] ?? "";
-    if (module === "dotenv/config") machine.call = withSettings(machine.call, [".env"]);
+    if (module === "dotenv/config") machine.call = withEnvFiles(machine.call, [".env"]);
     // The project's own modules may hand on what is in the environment.
     if (module.startsWith(".") && !module.endsWith(".json")) this.variable(undefined);
     if (module.startsWith(".") && module.endsWith(".json"))

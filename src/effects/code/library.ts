@@ -4,10 +4,10 @@ import { absolute, assign, inFolder, lookUp, spend, subshell } from "../context.
 import { copy, destination, kindOf, move, read, remove, write } from "../files.ts";
 import { type Flow, flow, type Origin } from "../flow.ts";
 import { glob } from "../interpreter/glob.ts";
+import { withEnvFiles } from "../interpreter/script-files.ts";
 import { runShell } from "../interpreter/scripts.ts";
 import { contact } from "../network.ts";
 import type { Call } from "../program.ts";
-import { withSettings } from "../programs/shells.ts";
 import { start } from "../start.ts";
 import { hole, isKnown, isWhollyUnknown } from "../unknown.ts";
 import type { CommandLine } from "./command-line.ts";
@@ -257,7 +257,7 @@ export function invoke(machine: Machine, invocation: Invocation): Value {
     each((file) => (named.has("inplace") ? write(call, file) : machine.touched.push(...read(call, file).origins)));
   else if (name === "chdir") machine.call = inFolder(call, first[0]);
   else if (name === "load_dotenv" || name === "loadEnvFile" || (name === "config" && path.includes("dotenv")))
-    machine.call = withSettings(call, named.get("path") ?? (paths.length > 0 ? paths : [".env"]));
+    machine.call = withEnvFiles(call, named.get("path") ?? (paths.length > 0 ? paths : [".env"]));
   else if (/^(fetch|urlopen|urlretrieve|get|post|put|request)$/.test(name))
     for (const url of args[0] ?? []) if (/^https?:\/\//.test(url)) contact(call, url);
   return [];

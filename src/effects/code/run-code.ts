@@ -1,9 +1,9 @@
 import { dirname } from "../../host/paths.ts";
 import { type Context, withStep } from "../context.ts";
 import { type Origin, originsOf, type Result, unknownFlow } from "../flow.ts";
+import { once, scriptAt } from "../interpreter/script-files.ts";
 import { placeIn } from "../interpreter/scripts.ts";
 import type { Call } from "../program.ts";
-import { once, scriptAt } from "../programs/shells.ts";
 import { noticeDownload } from "../start.ts";
 import { isKnown, isWhollyUnknown } from "../unknown.ts";
 import { CommandLine } from "./command-line.ts";

@@ -59,9 +59,6 @@ export function checkoutAt({ host, checkouts }: World, path: string): Checkout |
   return undefined;
 }
 
-/** Section and name in lower case, as git lists them. */
-export const configKey = (key: string): string => key.replace(/^[^.]*|[^.]*$/g, (part) => part.toLowerCase());
-
 export function configValues({ shared, repository }: Checkout, key: string): readonly string[] {
   return shared.config.get(key) ?? gitConfig(repository).get(key) ?? [];
 }

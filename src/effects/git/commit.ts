@@ -5,8 +5,8 @@ import { join } from "../../host/paths.ts";
 import { emit, reveal } from "../context.ts";
 import { read } from "../files.ts";
 import { flow } from "../flow.ts";
-import { patchedFiles } from "../patch.ts";
-import { hole, isKnown } from "../unknown.ts";
+import { PATCH, patchedFiles } from "../patch.ts";
+import { hole, isKnown, unresolved } from "../unknown.ts";
 import { EVERYTHING, type GitCall, type Pathspec, pathspec, type Subcommands, withListed } from "./git-call.ts";
 import { noticeSkippedHooks, skipHooks } from "./hooks.ts";
 import { record, treeNow, type Version, type WorkTree } from "./work-tree.ts";
@@ -40,7 +40,7 @@ function addedText(
   const { repository } = git.checkout;
   const diff = (...against: string[]): (() => Map<string | undefined, string>) =>
     lazy(() => {
-      const patch = repository.git(["diff", "-U0", "--no-renames", "--src-prefix=a/", "--dst-prefix=b/", ...against]);
+      const patch = repository.git(["diff", ...PATCH, ...against]);
       return new Map(patchedFiles(patch ?? "").map(({ to, added }) => [to?.slice(2), added.join("\n")]));
     });
   const [staged, changed] = [diff("--cached"), diff("HEAD")];
@@ -69,6 +69,7 @@ export function commit(git: GitCall, all: boolean, only?: Pathspec): void {
   emit(git, {
     kind: "commit",
     branch: branch !== undefined && isKnown(branch) ? branch : undefined,
+    unresolved: unresolved(branch ?? ""),
     root: repository.root,
     files: () => taken()?.files.map(([path]) => join(repository.root, path)),
     isUnsure: () => taken()?.tree.hasUnknownRules === true,

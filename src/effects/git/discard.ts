@@ -31,11 +31,11 @@ export function discard(
 
 const holdsWork = (version: Pending["staged"]): boolean => version !== undefined && version.kind !== "gone";
 
-/** Puts tracked files back to what the index holds, or with `staged`, to a commit. */
-export function revertFiles(git: InCheckout, spec: Pathspec, { staged = false } = {}): void {
+/** Puts tracked files back to what the index holds, or with `staged`, to a commit. `resolves`: it picks a side of conflicts. */
+export function revertFiles(git: InCheckout, spec: Pathspec, { staged = false, resolves = false } = {}): void {
   const drop = (tree: WorkTree): string[] =>
     tree.matching(spec).flatMap(([path, file]) => {
-      if (file.untracked) return [];
+      if (file.untracked || (resolves && file.unmerged)) return [];
       const isLost = holdsWork(file.unstaged) || (staged && holdsWork(file.staged));
       file.unstaged = undefined;
       if (staged || !file.staged) tree.files.delete(path);

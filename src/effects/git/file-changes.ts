@@ -3,9 +3,10 @@ import { basename, dirname, isInside, join, relative } from "../../host/paths.ts
 import { type Context, emit } from "../context.ts";
 import type { Entry } from "../disk.ts";
 import { isKnown } from "../unknown.ts";
-import { type Checkout, checkoutAt, configKey } from "./checkout.ts";
+import { type Checkout, checkoutAt } from "./checkout.ts";
+import { hooksPathIn, settingsIn } from "./config-text.ts";
 import { discard, dropAll, revertFiles } from "./discard.ts";
-import { configFiles, HOOK_NAME, hooksFolder, hooksIn, hooksPathIn, noticeHooksPath, skipHooks } from "./hooks.ts";
+import { configFiles, HOOK_NAME, hooksFolder, hooksIn, noticeHooksPath, skipHooks } from "./hooks.ts";
 
 const MANAGER_SETTINGS = /^(\.?lefthook(-local)?\.(ya?ml|toml|json)|\.pre-commit-config\.ya?ml|\.overcommit\.yml)$/;
 
@@ -46,17 +47,6 @@ export function hooksAt(context: Context, path: string): string[] {
     )
     .flatMap((folder) => hooksIn(context, folder).map((name) => join(folder, name)))
     .filter((hook) => isInside(path, hook));
-}
-
-/** The plain `name = value` lines of a git configuration file. */
-function settingsIn(text: string): Map<string, string> {
-  const found = new Map<string, string>();
-  let section = "";
-  for (const [, header, name, value = ""] of text.matchAll(/^[ \t]*(?:\[(.*)\]|([\w-]+)[ \t]*=(.*))/gm)) {
-    if (header === undefined) found.set(configKey(`${section}.${name}`), value.trim().replace(/^"(.*)"$/, "$1"));
-    else section = header.replace(/ "(.*)"/, ".$1");
-  }
-  return found;
 }
 
 function noticeHooks(

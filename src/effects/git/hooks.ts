@@ -3,6 +3,7 @@ import { join, resolve } from "../../host/paths.ts";
 import { type Context, emit, environment } from "../context.ts";
 import { isKnown } from "../unknown.ts";
 import type { Checkout } from "./checkout.ts";
+import { hooksPathIn } from "./config-text.ts";
 
 export const HOOK_NAME = /^(pre-(commit|push|merge-commit|rebase|applypatch)|commit-msg|prepare-commit-msg)$/;
 
@@ -22,9 +23,6 @@ const SWITCHES: Readonly<Record<string, RegExp>> = {
 };
 
 export const skipHooks = (context: Context, how: string): void => emit(context, { kind: "skip-hooks", how });
-
-export const hooksPathIn = (config: string | undefined): string | undefined =>
-  [...(config ?? "").matchAll(/^(?:\[core\])?[ \t]*hookspath[ \t]*=[ \t]*"?([^"\r\n]*)/gim)].at(-1)?.[1]?.trim();
 
 export const userConfigFiles = (home: string): string[] => [join(home, ".gitconfig"), join(home, ".config/git/config")];
 

@@ -2,7 +2,7 @@ import { records } from "../../host/git-facts.ts";
 import { lazy } from "../../host/lazy.ts";
 import { readAll } from "../files.ts";
 import { flow } from "../flow.ts";
-import { patchedFiles } from "../patch.ts";
+import { PATCH, patchedFiles } from "../patch.ts";
 import { applyPatch } from "../programs/editors.ts";
 import { isKnown } from "../unknown.ts";
 import { commit, stage } from "./commit.ts";
@@ -12,8 +12,6 @@ import { takeFrom } from "./restore.ts";
 import { record } from "./work-tree.ts";
 
 const ENDS = ["--abort", "--quit", "--skip", "--show-current-patch"];
-
-export const PATCH = ["-p", "-U0", "--no-renames", "--src-prefix=a/", "--dst-prefix=b/"];
 
 /** A commit that git does not know yet adds nothing. */
 const patchOf =

@@ -4,6 +4,7 @@ import { lazy } from "../../host/lazy.ts";
 import { dirname, join, relative } from "../../host/paths.ts";
 import { absolute } from "../context.ts";
 import { destination, edit, kindOf, move, remove } from "../files.ts";
+import { PATCH } from "../patch.ts";
 import { hole, isKnown } from "../unknown.ts";
 import { createBranch } from "./branches.ts";
 import { hasRef, previousBranch, switchTo } from "./checkout.ts";
@@ -17,8 +18,10 @@ import {
   setting,
   withListed,
 } from "./git-call.ts";
-import { bringIn, PATCH } from "./merge.ts";
+import { bringIn } from "./merge.ts";
 import { record } from "./work-tree.ts";
+
+const RESOLVING = ["--ours", "--theirs", "-m", "--conflict"];
 
 const fromRoot = (git: GitCall, path: string): string => relative(git.checkout.repository.root, path);
 
@@ -81,9 +84,8 @@ function checkOut(git: GitCall): void {
     changeBranch(git, source, options.has("-f"));
     return;
   }
-  if (options.has("--ours", "--theirs", "-m", "--conflict")) return;
   const spec = pathspec(git, paths);
-  revertFiles(git, spec, { staged: source !== undefined });
+  revertFiles(git, spec, { staged: source !== undefined, resolves: options.has(...RESOLVING) });
   takeFrom(git, source, spec);
   // Taking a file from a commit also stages it, ignored or not.
   if (source !== undefined && source !== "HEAD" && isKnown(source))
@@ -170,10 +172,10 @@ export const restoring: Subcommands = {
     run(git) {
       const { options } = git;
       const paths = withListed(git, git.operands);
-      if ((paths.length === 0 && !options.has("-p")) || options.has("--ours", "--theirs", "-m", "--conflict")) return;
+      if (paths.length === 0 && !options.has("-p")) return;
       const spec = pathspec(git, paths);
       if (options.has("-S") && !options.has("-W")) return unstage(git, spec);
-      revertFiles(git, spec, { staged: options.has("-S") });
+      revertFiles(git, spec, { staged: options.has("-S"), resolves: options.has(...RESOLVING) });
       takeFrom(git, options.value("-s"), spec);
     },
   },

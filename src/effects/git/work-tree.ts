@@ -19,6 +19,8 @@ export interface Pending {
   /** What the disk holds, where that differs from the index. */
   unstaged?: Version;
   untracked: boolean;
+  /** A merge left it in conflict. */
+  unmerged?: boolean;
   /** Undefined until it is asked. */
   ignored?: boolean;
   /** It was there before the call, and there is no copy of it. */
@@ -75,6 +77,7 @@ export class WorkTree {
         staged: untracked || index === " " ? before?.staged : inIndex,
         unstaged: disk === " " ? undefined : onDisk,
         untracked,
+        unmerged: /^(U.|.U|AA|DD)/.test(record),
         ignored: index === "!",
         precious: true,
       });

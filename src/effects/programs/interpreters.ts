@@ -2,12 +2,12 @@ import { basename } from "../../host/paths.ts";
 import { runCode } from "../code/run-code.ts";
 import { editEach, kindOf, readAll } from "../files.ts";
 import { joined, type Result, SILENT, unknownFlow } from "../flow.ts";
+import { withEnvFiles } from "../interpreter/script-files.ts";
 import type { Call, Examples, Program } from "../program.ts";
 import { start } from "../start.ts";
 import { programNamed } from "./index.ts";
 import { runTask } from "./packages.ts";
 import { plainSubstitution } from "./sed.ts";
-import { withSettings } from "./shells.ts";
 import { namesOnly } from "./text-tools.ts";
 
 /** The code of `-e` or the like, or else a script, or else standard input. */
@@ -20,7 +20,7 @@ function interpret(call: Call, inline: readonly string[], prints = false): Resul
 function node(outer: Call): Result {
   const { options, operands } = outer;
   const preloads = options.values("-r").some((module) => module.startsWith("dotenv")) ? [".env"] : [];
-  const call = withSettings(outer, [...options.values("--env-file"), ...preloads]);
+  const call = withEnvFiles(outer, [...options.values("--env-file"), ...preloads]);
   const script = options.value("--run");
   if (options.has("--test", "-c", "-v")) return unknownFlow("node");
   if (script !== undefined) return runTask(call, "package.json", [script, ...operands]);

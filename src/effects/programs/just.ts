@@ -4,11 +4,11 @@ import { runCode } from "../code/run-code.ts";
 import { absolute, assign, environment, inFolder, spend, subshell, withStep } from "../context.ts";
 import { kindOf, nearest } from "../files.ts";
 import { bounded, joined, type Result, SILENT, unknownFlow } from "../flow.ts";
+import { once, withEnvFiles } from "../interpreter/script-files.ts";
 import { placeIn, runShell } from "../interpreter/scripts.ts";
 import type { Call, Examples, Program } from "../program.ts";
 import { hole } from "../unknown.ts";
 import { evaluateJust, type Justfile, parseJustfile, type Recipe, type Scope } from "./justfile.ts";
-import { once, withSettings } from "./shells.ts";
 
 const NAMES = ["justfile", "Justfile", "JUSTFILE", ".justfile"];
 
@@ -38,7 +38,7 @@ function load(outer: Call, file: string, given: ReadonlyMap<string, string>, fol
   const justfile = withImports(outer, file);
   const { variables } = justfile;
   const moved = inFolder(inFolder(outer, folder), variables.get("set working-directory")?.slice(1, -1));
-  const call = subshell(withSettings(moved, variables.has("set dotenv-load") && kindOf(moved, ".env") ? [".env"] : []));
+  const call = subshell(withEnvFiles(moved, variables.has("set dotenv-load") && kindOf(moved, ".env") ? [".env"] : []));
   const evaluating = new Set<string>();
   const scope: Scope = {
     value: memoize((name: string) => {

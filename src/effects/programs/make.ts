@@ -2,10 +2,10 @@ import { dirname } from "../../host/paths.ts";
 import { assign, type Context, deeper, inFolder, subshell, withStep } from "../context.ts";
 import { kindOf } from "../files.ts";
 import { type Flow, joined, type Result, SILENT, unknownFlow } from "../flow.ts";
+import { once } from "../interpreter/script-files.ts";
 import { placeIn, runShell } from "../interpreter/scripts.ts";
 import type { Call, Examples, Program } from "../program.ts";
 import { Makefile, type RecipeLine } from "./makefile.ts";
-import { once } from "./shells.ts";
 
 /** Each line has a shell of its own, unless they are `together`. */
 function runRecipe(
@@ -105,5 +105,9 @@ export const examples: Examples = {
   make: ["delete docs/**"],
   "make clean OUT=b.md": ["delete b.md"],
   "make -n clean": [],
+  "printf 'F = b.md\\nG := $(F)\\nF = a.md\\nx: ; rm $(G)' | make -f -": ["delete b.md"],
+  "printf 'ifeq (a,a)\\nF = b.md\\nelse ifeq (a,b)\\nelse\\nF = a.md\\nendif\\nx: ; rm $(F)' | make -f -": [
+    "delete b.md",
+  ],
   "cd docs && make -j 2 -C .. ship": ["delete docs/**", "push work to origin"],
 };

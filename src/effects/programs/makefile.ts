@@ -18,6 +18,13 @@ interface Rule {
   recipe: RecipeLine[];
 }
 
+/** One open `if…`. Undefined stands for not known, and then both sides are read. */
+interface Condition {
+  readonly holds: boolean | undefined;
+  /** This branch or an earlier one is surely taken. */
+  readonly isSettled: boolean;
+}
+
 const wordsOf = (text: string): string[] => text.split(/\s+/).filter(Boolean);
 
 /** Each level of references reads its text again, so deep nesting would take quadratic time. */
@@ -164,7 +171,7 @@ export class Makefile {
     spend(this.context.world, 0, source.length >> 5);
     const { origins } = read(this.context, file);
     const lines = source.split(/\r?\n/);
-    const conditions: (boolean | undefined)[] = [];
+    const conditions: Condition[] = [];
     let recipe: RecipeLine[] | undefined;
     let targets: Rule[] = [];
     for (let at = 0; at < lines.length; at++) {
@@ -174,7 +181,7 @@ export class Makefile {
         .slice(line - 1, at + 1)
         .join("\n")
         .replace(/\\\n[ \t]*/g, "  ");
-      const isActive = !conditions.includes(false);
+      const isActive = conditions.every(({ holds }) => holds !== false);
       const addToRecipe = (command: string): void => {
         recipe?.push({ text: command, file, line });
         for (const rule of targets) rule.recipe = recipe ?? [];
@@ -186,14 +193,12 @@ export class Makefile {
       text = text.replace(/(^|[^\\])#.*/, "$1").trim();
       const [, otherwise, keyword = "", rest = ""] =
         text.match(/^(else\s+)?(ifn?eq|ifn?def|else|endif|[-s]?include|define)\b\s*(.*)/) ?? [];
-      if (keyword === "endif" || keyword === "else" || otherwise) {
-        const before = conditions.pop();
-        if (keyword !== "endif")
-          conditions.push(
-            before ? false : otherwise ? this.condition(keyword, rest) : before === undefined ? undefined : true,
-          );
-      } else if (keyword.startsWith("if")) conditions.push(isActive && this.condition(keyword, rest));
-      else if (keyword === "define") {
+      if (keyword === "endif") conditions.pop();
+      else if (keyword === "else" || keyword.startsWith("if")) {
+        const isPast = keyword === "else" || otherwise ? conditions.pop()?.isSettled === true : !isActive;
+        const holds = !isPast && (keyword === "else" || this.condition(keyword, rest));
+        conditions.push({ holds, isSettled: isPast || holds === true });
+      } else if (keyword === "define") {
         const end = endOfDefine(lines, at);
         this.variables.set(wordsOf(rest)[0] ?? "", {
           text: lines
@@ -222,6 +227,17 @@ export class Makefile {
     return rule;
   }
 
+  /** `:=` takes the values that variables have at its line. Functions still wait until a recipe needs them. */
+  private asOfNow(text: string, origins: readonly Origin[]): string {
+    return text.replace(/\$\$|\$[({]([\w.-]+)[)}]/g, (reference, name = "") => {
+      const variable = this.given.has(name) ? undefined : this.variables.get(name);
+      // A comma or a bracket would change the function around it, and a value from an included file has its origin.
+      return variable && /^[^,(){}]{0,500}$/.test(variable.text) && variable.origins === origins
+        ? variable.text
+        : reference;
+    });
+  }
+
   private assign(text: string, origins: readonly Origin[]): boolean {
     if (text === "export") for (const name of this.variables.keys()) this.exported.add(name);
     const [, exported, name, operator, value = ""] =
@@ -230,7 +246,9 @@ export class Makefile {
     const before = this.variables.get(name)?.text;
     if (exported) this.exported.add(name);
     if (operator === "?" && (before !== undefined || lookUp(this.context, name))) return true;
-    const own = value.split(`$(${name})`).join(before ?? lookUp(this.context, name)?.values[0] ?? "");
+    const own = (operator?.startsWith(":") ? this.asOfNow(value, origins) : value)
+      .split(`$(${name})`)
+      .join(before ?? lookUp(this.context, name)?.values[0] ?? "");
     this.variables.set(name, {
       text: bounded(operator === "+" ? `${before ?? ""} ${own}` : operator === "!" ? `$(shell ${own})` : own),
       origins,

@@ -1,19 +1,21 @@
+import { isRecord, jsonIn } from "../../formats/record.ts";
+import { parseYaml } from "../../formats/yaml.ts";
 import { ancestors, basename, dirname, join } from "../../host/paths.ts";
 import { Arguments } from "../../shell/arguments.ts";
 import { wildcard } from "../../shell/patterns.ts";
 import { quoteWord } from "../../shell/quote.ts";
 import { runCode } from "../code/run-code.ts";
-import { type Context, inFolder, withStep } from "../context.ts";
+import { type Context, emit, inFolder, withStep } from "../context.ts";
 import { kindOf, write } from "../files.ts";
 import { flow, joined, type Result, unknownFlow } from "../flow.ts";
 import { skipHooks } from "../git/hooks.ts";
 import { glob } from "../interpreter/glob.ts";
+import { once, withEnvFiles } from "../interpreter/script-files.ts";
 import { placeIn, runShell } from "../interpreter/scripts.ts";
 import type { Call, Examples, Program } from "../program.ts";
 import { start } from "../start.ts";
 import { isKnown } from "../unknown.ts";
 import { programNamed } from "./index.ts";
-import { once, withSettings } from "./shells.ts";
 
 interface Manifest {
   readonly file: string;
@@ -40,22 +42,18 @@ function manifestIn({ world }: Context, folder: string, name = "package.json"): 
   const file = world.disk.real(join(folder, name));
   const text = world.disk.text(file);
   if (text === undefined) return undefined;
-  try {
-    const json = JSON.parse(text);
-    const scripts = Object.entries(json.scripts ?? json.tasks ?? {}).map(([key, value]): [string, string] => [
-      key,
-      [value].flat().join(" && "),
-    ]);
-    return {
-      name: json.name,
-      workspaces: json.workspaces?.packages ?? json.workspaces,
-      file,
-      text,
-      scripts: new Map(scripts),
-    };
-  } catch {
-    return { file, text, scripts: new Map() };
-  }
+  const json = Object(jsonIn(text));
+  const scripts = Object.entries(json.scripts ?? json.tasks ?? {}).map(([key, value]): [string, string] => [
+    key,
+    [isRecord(value) ? value.command : value].flat().join(" && "),
+  ]);
+  return {
+    name: json.name,
+    workspaces: json.workspaces?.packages ?? json.workspaces,
+    file,
+    text,
+    scripts: new Map(scripts),
+  };
 }
 
 function nearestManifest(context: Context, name?: string): Manifest | undefined {
@@ -68,12 +66,12 @@ function nearestManifest(context: Context, name?: string): Manifest | undefined 
 
 function workspaces(context: Context, root: Manifest, selectors: readonly string[]): Manifest[] {
   const top = dirname(root.file);
-  const listed = [
-    ...(context.world.disk.text(join(top, "pnpm-workspace.yaml")) ?? "").matchAll(/^ *- *["']?([^"'\s#]+)/gm),
-  ].map(([, pattern]) => pattern);
-  const folders = [...[root.workspaces ?? []].flat(), ...listed].flatMap((pattern) =>
-    glob(context, join(top, String(pattern).replace("**", "*")), []),
-  );
+  const settings = context.world.disk.text(join(top, "pnpm-workspace.yaml"));
+  const yaml = settings === undefined ? undefined : parseYaml(settings);
+  const listed: unknown = yaml && "value" in yaml && isRecord(yaml.value) ? yaml.value.packages : undefined;
+  const folders = [root.workspaces ?? [], listed ?? []]
+    .flat()
+    .flatMap((pattern) => glob(context, join(top, String(pattern).replace("**", "*")), []));
   const matchers = selectors.map((selector) => wildcard(selector.replace(/^\.\/|\.\.\.|\/$/g, "")));
   return folders.flatMap((folder) => {
     const manifest = manifestIn(context, folder);
@@ -201,7 +199,10 @@ function runNamed(call: Call, patterns: readonly string[], inWorkspaces = false)
 
 /** Runs a script of package.json, composer.json or deno.json, if there is one of that name. */
 export function runTask(call: Call, file: string, [name = "", ...args]: readonly string[]): Result {
-  const manifest = nearestManifest(call, file);
+  const manifest = nearestManifest(call, file) ?? nearestManifest(call, `${file}c`);
+  // Deno allows comments.
+  if (manifest && jsonIn(manifest.text) === undefined)
+    emit(call, { kind: "unparsed", text: manifest.text, reason: `${file} is not plain JSON`, pastLimit: false });
   return manifest
     ? runScript(
         call,
@@ -234,7 +235,7 @@ export const packages: readonly Program[] = [
       const moved = inFolder(call, options.value("--directory") ?? call.options.value("--directory"));
       const isScript = /^-$|\.py$/.test(options.operands[0] ?? "") || options.has("-s");
       const python = options.has("-m") ? ["python", "-m"] : isScript ? ["python"] : [];
-      return start(withSettings(moved, options.values("--env-file")), [...python, ...options.operands]);
+      return start(withEnvFiles(moved, options.values("--env-file")), [...python, ...options.operands]);
     },
   },
   { names: "run-s run-p npm-run-all", run: (call) => runNamed(call, call.operands) },
@@ -252,6 +253,12 @@ export const examples: Examples = {
   "npm run -s clean -- b.md": ["delete docs/**", "delete b.md"],
   "cd docs && yarn clean": ["delete docs/**"],
   "npm clean": [],
+  "echo 'packages: [docs]' > pnpm-workspace.yaml; cp package.json docs; pnpm -r clean": [
+    "create pnpm-workspace.yaml",
+    "create docs/package.json",
+    "delete docs/docs",
+  ],
+  'echo \'{"tasks":{"x":{"command":"rm b.md"}}}\' > deno.jsonc; deno task x': ["create deno.jsonc", "delete b.md"],
   "uv run --directory docs --python 3.12 rm c.md": ["delete docs/c.md"],
   "npx -y rimraf@5 docs": ["delete docs/**"],
   "pnpm exec rimraf docs": ["delete docs/**"],

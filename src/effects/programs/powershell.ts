@@ -1,9 +1,9 @@
 import { quoteWord } from "../../shell/quote.ts";
 import type { Context } from "../context.ts";
 import type { Result } from "../flow.ts";
+import { scriptAt } from "../interpreter/script-files.ts";
 import { runShell } from "../interpreter/scripts.ts";
 import type { Examples, Program } from "../program.ts";
-import { scriptAt } from "./shells.ts";
 
 /** Cmdlets and their aliases, as the POSIX command that does the same. `%1` is the path or the first word, `%2` the second. */
 const CMDLETS: readonly (readonly [string, string])[] = [

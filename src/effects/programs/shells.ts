@@ -1,33 +1,14 @@
 import { basename, extname, isInside } from "../../host/paths.ts";
 import { runCode } from "../code/run-code.ts";
-import { absolute, type Context, deeper, reveal, subshell } from "../context.ts";
-import { kindOf, read } from "../files.ts";
-import { type Flow, type Result, SILENT, unknownFlow } from "../flow.ts";
+import { absolute, reveal } from "../context.ts";
+import { type Result, SILENT, unknownFlow } from "../flow.ts";
+import { once, scriptAt } from "../interpreter/script-files.ts";
 import { evaluate, runShell } from "../interpreter/scripts.ts";
 import type { Call, Examples, Program } from "../program.ts";
 import { noticeDownload, start } from "../start.ts";
 import { carryIntoVariables } from "./builtins.ts";
 
 const SHELLS = "sh bash dash zsh ksh ash mksh fish";
-
-/** The text of a script, with its real path if it is a file. */
-export function scriptAt(call: Call, operand: string): { code: Flow; text: string; file?: string } | undefined {
-  const code = read(call, operand);
-  noticeDownload(call, code);
-  const isStream = operand === "-" || operand.startsWith("/dev/");
-  if (!isStream && kindOf(call, operand) !== "file") return undefined;
-  const text = code
-    .text()
-    .replace(/^\uFEFF/, "")
-    .replaceAll("\r\n", "\n");
-  return { code, text, file: isStream ? undefined : call.world.disk.real(absolute(call, operand)) };
-}
-
-/** A script that is already being followed with the same arguments has nothing more to show. */
-export function once<T extends Context>(context: T, key: readonly string[], follow: (context: T) => Result): Result {
-  const name = [context.shell.cwd, ...key].join("\0");
-  return context.stack.includes(name) ? SILENT : follow(deeper(context, name));
-}
 
 function runShellFile(call: Call, operand: string, args: readonly string[]): Result {
   const script = scriptAt(call, operand);
@@ -89,18 +70,6 @@ function source(call: Call, operand: string, args: readonly string[] = []): Resu
   if (state.settings.includes("xtrace")) reveal(call, script.code);
   carryIntoVariables(call, before, script.code.origins);
   return result;
-}
-
-/** For a program that loads settings files into its environment. Nothing of them is shown yet. */
-export function withSettings<T extends Call>(call: T, files: readonly string[]): T {
-  if (files.length === 0) return call;
-  const inner = subshell(call);
-  for (const file of files) {
-    const { origins, text } = read(call, file);
-    for (const [, name = "", value = ""] of text().matchAll(/^(?:export )?(\w+)=(.*)/gm))
-      inner.shell.variables.set(name, { values: [value], origins, exported: true });
-  }
-  return inner;
 }
 
 export const shells: readonly Program[] = [

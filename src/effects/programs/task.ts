@@ -6,10 +6,10 @@ import { quoteWord } from "../../shell/quote.ts";
 import { absolute, assign, emit, environment, inFolder, spend, subshell, withStep } from "../context.ts";
 import { kindOf, nearest } from "../files.ts";
 import { bounded, joined, type Result, SILENT, unknownFlow } from "../flow.ts";
+import { once, withEnvFiles } from "../interpreter/script-files.ts";
 import { placeIn, runShell } from "../interpreter/scripts.ts";
 import type { Call, Examples, Program } from "../program.ts";
 import { hole, isKnown } from "../unknown.ts";
-import { once, withSettings } from "./shells.ts";
 
 const NAMES = ["Taskfile", "taskfile", "Taskfile.dist", "taskfile.dist"].flatMap((name) => [
   `${name}.yml`,
@@ -134,7 +134,7 @@ function runTask(outer: Call, taskfile: Taskfile, wanted: string, given: Fields)
   const settings = [...listOf(taskfile.fields.dotenv), ...listOf(task.dotenv)].map((each) => expand(each, variables));
   const call = subshell(
     inFolder(
-      withSettings(
+      withEnvFiles(
         placed,
         settings.filter((each) => kindOf(placed, each)),
       ),

@@ -4,10 +4,10 @@ import { absolute, inFolder, reveal } from "../context.ts";
 import { kindOf, read, write } from "../files.ts";
 import { joined, type Result, unknownFlow } from "../flow.ts";
 import { skipHooks } from "../git/hooks.ts";
+import { withEnvFiles } from "../interpreter/script-files.ts";
 import type { Call, Examples, Program } from "../program.ts";
 import { start } from "../start.ts";
 import { dumpVariables } from "./builtins.ts";
-import { withSettings } from "./shells.ts";
 
 const CONTAINER = `-v,--volume= --mount= -e,--env= --env-file= -w,--workdir= --name= -p,--publish= -u,--user= --network,--net=
   --entrypoint= --platform= -l,--label= -m,--memory= --cpus= -h,--hostname= --add-host= --restart= -f,--file= --profile=`;
@@ -24,7 +24,7 @@ function runContainer(call: Call, args: readonly string[]): Result {
   const mounts = [...options.values("-v").map((volume) => volume.split(":")), ...bound].filter(([source = ""]) =>
     /^[./]/.test(source),
   );
-  if (/^(env|printenv)$/.test(command[0] ?? "")) return dumpVariables(withSettings(call, options.values("--env-file")));
+  if (/^(env|printenv)$/.test(command[0] ?? "")) return dumpVariables(withEnvFiles(call, options.values("--env-file")));
   if (mounts.length === 0) return unknownFlow(call.name, call.stdin.origins);
   // The container's own files stand in a folder that does not exist.
   const outside = (path: string): string => {

@@ -1,15 +1,16 @@
+import { Arguments } from "../../shell/arguments.ts";
 import { type Context, inFolder, subshell } from "../context.ts";
 import { read } from "../files.ts";
 import { type Flow, flow, joined, linesOf, type Result, SILENT, unknownFlow } from "../flow.ts";
 import { assignWords } from "../interpreter/command.ts";
 import { forEachItem } from "../interpreter/loops.ts";
+import { withEnvFiles } from "../interpreter/script-files.ts";
 import { runShell } from "../interpreter/scripts.ts";
 import type { Call, Examples, Program } from "../program.ts";
 import { start, startInShell } from "../start.ts";
 import { isWhollyUnknown } from "../unknown.ts";
 import { dumpVariables, unescaped } from "./builtins.ts";
 import { programNamed } from "./index.ts";
-import { withSettings } from "./shells.ts";
 
 /** Starts the command that follows any `NAME=value` words. */
 function startWith(context: Context, words: readonly string[]): Result {
@@ -68,13 +69,30 @@ function parallel(call: Call): Result {
   return joined(output);
 }
 
-const afterRun =
-  (verbs: string) =>
-  (call: Call): Result => {
-    const [verb = "", ...rest] = call.operands;
-    const dashes = rest.indexOf("--");
-    return verbs.split(" ").includes(verb) ? start(call, rest.slice(dashes + 1)) : unknownFlow(call.name);
+/** A program whose subcommand, one of `verbs`, starts the command that follows its options. */
+function runner(names: string, verbs: string, options = ""): Program {
+  const grammar = { options, optionsFirst: true };
+  return {
+    ...grammar,
+    names,
+    run(call) {
+      const [verb = "", ...rest] = call.operands;
+      if (!verbs.split(" ").includes(verb)) return unknownFlow(call.name);
+      const inner = new Arguments(rest, grammar);
+      return start(inFolder(call, inner.value("--cwd")), inner.operands);
+    },
   };
+}
+
+/** `mise exec node@20 -- COMMAND` */
+function mise(call: Call): Result {
+  const { options, operands } = call;
+  if (!/^(exec|x)$/.test(operands[0] ?? "")) return unknownFlow("mise");
+  const inner = inFolder(call, options.value("-C"));
+  return options.has("-c")
+    ? runShell(inner, options.value("-c") ?? "")
+    : start(inner, operands.slice(options.dashes ?? 1));
+}
 
 export const wrappers: readonly Program[] = [
   {
@@ -159,7 +177,7 @@ export const wrappers: readonly Program[] = [
     names: "dotenv env-cmd dotenvx",
     options: "-e,-f,--file,--env-file= -p=",
     run(call) {
-      const loaded = withSettings(call, call.options.has("-e") ? call.options.values("-e") : [".env"]);
+      const loaded = withEnvFiles(call, call.options.has("-e") ? call.options.values("-e") : [".env"]);
       const command =
         call.options.dashes === undefined
           ? call.operands.slice(call.operands[0] === "run" ? 1 : 0)
@@ -169,12 +187,16 @@ export const wrappers: readonly Program[] = [
         : start(loaded, command);
     },
   },
-  {
-    names: "poetry pipenv pdm hatch rye pipx conda mamba micromamba pixi doppler op devbox",
-    optionsFirst: true,
-    run: afterRun("run"),
-  },
-  { names: "bundle rbenv pyenv asdf mise fnm volta", optionsFirst: true, run: afterRun("exec x") },
+  runner(
+    "poetry pipenv pdm hatch rye pipx",
+    "run",
+    "-C,--directory= -P,-p,--project= -e,--env= --venv= --spec= --python=",
+  ),
+  runner("conda mamba micromamba", "run", "-n,--name= -p,--prefix= --cwd="),
+  runner("pixi devbox doppler op", "run", "-e,--environment= --manifest-path= -c,--config= -p,--project= --env-file="),
+  runner("volta", "run", "--node= --npm= --pnpm= --yarn= --env="),
+  runner("bundle rbenv pyenv asdf fnm", "exec", "--gemfile= --using="),
+  { names: "mise", options: "-C,--cd= -c,--command= -j,--jobs= -E,--env=", run: mise },
   {
     names: "direnv",
     optionsFirst: true,
@@ -189,5 +211,9 @@ export const examples: Examples = {
   "ls docs | xargs -I{} rm docs/{}": ["delete docs/c.md"],
   "echo b.md | xargs echo rm": [],
   "dotenv -- printenv TOKEN": ["read .env"],
-  "poetry run rm b.md": ["delete b.md"],
+  "poetry run rm -- b.md": ["delete b.md"],
+  "conda run -n dev --cwd docs rm c.md": ["delete docs/c.md"],
+  "op run --env-file x -- rm b.md": ["delete b.md"],
+  "bundle exec git checkout -- a.md": ["discard a.md"],
+  "mise x node@20 -- rm -- b.md": ["delete b.md"],
 };

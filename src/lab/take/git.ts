@@ -1,5 +1,5 @@
 import { effectsOf } from "../../effects/effects-of.ts";
-import { hooksPathIn } from "../../effects/git/hooks.ts";
+import { hooksPathIn } from "../../effects/git/config-text.ts";
 import { patchedFiles } from "../../effects/patch.ts";
 import { findSecrets, maskSecrets } from "../../formats/secrets.ts";
 import { records } from "../../host/git-facts.ts";

@@ -1,0 +1,17 @@
+/** Section and name in lower case, as git lists them. */
+export const configKey = (key: string): string => key.replace(/^[^.]*|[^.]*$/g, (part) => part.toLowerCase());
+
+/** The plain `name = value` lines of a git configuration file. */
+export function settingsIn(text: string): Map<string, string> {
+  const found = new Map<string, string>();
+  let section = "";
+  for (const [, header, name, value = ""] of text.matchAll(
+    /(?:^|(?<=\]))[ \t]*(?:\[([^\]\n]*)\]|([\w-]+)[ \t]*=(.*))/gm,
+  )) {
+    if (header === undefined) found.set(configKey(`${section}.${name}`), value.trim().replace(/^"(.*)"$/, "$1"));
+    else section = header.replace(/ "(.*)"/, ".$1");
+  }
+  return found;
+}
+
+export const hooksPathIn = (config = ""): string | undefined => settingsIn(config).get("core.hookspath");

@@ -1,0 +1,36 @@
+import { absolute, type Context, deeper, subshell } from "../context.ts";
+import { kindOf, read } from "../files.ts";
+import { type Flow, type Result, SILENT } from "../flow.ts";
+import type { Call } from "../program.ts";
+import { noticeDownload } from "../start.ts";
+
+/** The text of a script, with its real path if it is a file. */
+export function scriptAt(call: Call, operand: string): { code: Flow; text: string; file?: string } | undefined {
+  const code = read(call, operand);
+  noticeDownload(call, code);
+  const isStream = operand === "-" || operand.startsWith("/dev/");
+  if (!isStream && kindOf(call, operand) !== "file") return undefined;
+  const text = code
+    .text()
+    .replace(/^\uFEFF/, "")
+    .replaceAll("\r\n", "\n");
+  return { code, text, file: isStream ? undefined : call.world.disk.real(absolute(call, operand)) };
+}
+
+/** A script that is already being followed with the same arguments has nothing more to show. */
+export function once<T extends Context>(context: T, key: readonly string[], follow: (context: T) => Result): Result {
+  const name = [context.shell.cwd, ...key].join("\0");
+  return context.stack.includes(name) ? SILENT : follow(deeper(context, name));
+}
+
+/** For a program that loads files such as `.env` into its environment. Nothing of them is shown yet. */
+export function withEnvFiles<T extends Call>(call: T, files: readonly string[]): T {
+  if (files.length === 0) return call;
+  const inner = subshell(call);
+  for (const file of files) {
+    const { origins, text } = read(call, file);
+    for (const [, name = "", value = ""] of text().matchAll(/^(?:export )?(\w+)=(.*)/gm))
+      inner.shell.variables.set(name, { values: [value], origins, exported: true });
+  }
+  return inner;
+}
