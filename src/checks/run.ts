@@ -2,11 +2,11 @@ import { maskSecrets } from "../formats/secrets.ts";
 import { isShallow } from "../host/git-facts.ts";
 import { isInside } from "../host/paths.ts";
 import { messageOf } from "../host/user-error.ts";
-import { loadPolicy } from "../policy/load.ts";
 import { checks as allChecks } from "./all.ts";
 import type { Check, Claim, Finding, Severity } from "./check.ts";
 import { concernsAgent } from "./for-agent.ts";
 import { ignoresOf } from "./ignores.ts";
+import { policyOf } from "./policy/project-policy.ts";
 import type { Project } from "./project.ts";
 
 export interface CheckFailure {
@@ -61,7 +61,7 @@ function claimsOf(check: Check, project: Project, failures: CheckFailure[]): Cla
 }
 
 export function runChecks(project: Project, checks: readonly Check[] = allChecks): CheckRun {
-  const isIgnored = ignoresOf(project, loadPolicy(project.host, project.root)?.policy);
+  const isIgnored = ignoresOf(project, policyOf(project)?.policy);
   const isAskedFor = (file: string): boolean => isInside(project.folder, file) || !isInside(project.root, file);
   const concerns = project.onlyAgent && concernsAgent(project, project.onlyAgent);
   const findings = new Map<string, Finding>();

@@ -111,10 +111,3 @@ export function removeJson(text: string, path: KeyPath): string {
   const commas = comma === undefined ? [] : [cut(comma, comma + 1)];
   return applyTextEdits(text, [cut(needsBreak ? node.offset : start, endOf(node)), ...commas]);
 }
-
-/** Gives a key another name, leaving its value and place alone. */
-export function renameJsonKey(text: string, path: KeyPath, name: string): string {
-  const property = read(text).nodeAt(path)?.parent;
-  const key = property?.type === "property" ? property.children?.[0] : undefined;
-  return key ? applyTextEdits(text, [{ start: key.offset, end: endOf(key), text: JSON.stringify(name) }]) : text;
-}

@@ -3,6 +3,7 @@ import type { GuardProtocol } from "../agents/protocol.ts";
 import { protocols } from "../agents/protocols.ts";
 import type { Action } from "../effects/action.ts";
 import type { Effect } from "../effects/effect.ts";
+import { jsonIn } from "../formats/record.ts";
 import { type Host, readText } from "../host/host.ts";
 import { dirname, join, resolve } from "../host/paths.ts";
 import { type BindingPolicy, bindingPolicies } from "../policy/binding.ts";
@@ -41,12 +42,8 @@ export const cannotJudge = (protocol: GuardProtocol, cause: string, wayOut = CHE
   protocol.answer({ answer: "deny", reason: `cerrojo refused this call, because ${cause}.\n${wayOut}` });
 
 function parsePayload(input: string): Payload | undefined {
-  try {
-    const payload = JSON.parse(input.replace(/^\uFEFF/, ""));
-    return typeof payload === "object" && payload !== null ? payload : undefined;
-  } catch {
-    return undefined;
-  }
+  const payload = jsonIn(input);
+  return typeof payload === "object" && payload !== null ? (payload as Payload) : undefined;
 }
 
 /** Some agents also run Claude Code's hooks. Their payloads resemble its own, so it is never taken for the sender. */

@@ -1,6 +1,6 @@
 import { type Host, type Repository, readText } from "./host.ts";
 import { memoize } from "./lazy.ts";
-import { dirname, join } from "./paths.ts";
+import { dirname, join, relative } from "./paths.ts";
 
 /** The records of an answer that git gave with `-z`. */
 export const records = (output: string | undefined): string[] | undefined => output?.split("\0").filter(Boolean);
@@ -51,3 +51,7 @@ export function ignoredAmong(repository: Repository, paths: readonly string[]): 
   const ignored = records(repository.git(["check-ignore", "-z", "--stdin"], paths.join("\0")));
   return ignored && new Set(ignored);
 }
+
+/** What `commit` holds at the absolute path `file`. */
+export const committedText = (repository: Repository | undefined, file: string, commit = "HEAD"): string | undefined =>
+  repository?.git(["cat-file", "blob", `${commit}:${relative(repository.root, file)}`]);

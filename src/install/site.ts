@@ -1,7 +1,8 @@
 import * as v from "valibot";
 import { parseJson, valueAt } from "../formats/json.ts";
+import { committedText } from "../host/git-facts.ts";
 import { type Host, readText } from "../host/host.ts";
-import { join, relative } from "../host/paths.ts";
+import { join } from "../host/paths.ts";
 import { UserError } from "../host/user-error.ts";
 import { GUARD_FOLDER } from "../policy/installed-files.ts";
 import { type InstallRecord, recordSchema } from "./files/record.ts";
@@ -34,8 +35,7 @@ function siteAt(scope: Site["scope"], root: string, recordFile: string, text: st
 /** A record that was deleted is taken from the last commit, so that what it lists is not mistaken for the team's own. */
 export function projectSite(host: Host, root: string): Site {
   const file = join(root, RECORD);
-  const repository = host.repository(root);
-  const text = readText(host, file) ?? repository?.git(["cat-file", "blob", `HEAD:${relative(repository.root, file)}`]);
+  const text = readText(host, file) ?? committedText(host.repository(root), file);
   return siteAt("project", root, file, text);
 }
 

@@ -1,6 +1,7 @@
 import type { Action } from "../effects/action.ts";
 import type { Effect } from "../effects/effect.ts";
 import { effectsOf } from "../effects/effects-of.ts";
+import { committedText } from "../host/git-facts.ts";
 import { relative, shortPath } from "../host/paths.ts";
 import { judgeEffects } from "./judge.ts";
 import { parsePolicy } from "./load.ts";
@@ -20,8 +21,7 @@ function onlyLooks(effect: Effect): boolean {
 
 /** The rules as last committed still say what must not be read. */
 function refusalAsCommitted(file: string, effects: readonly Effect[], context: JudgeContext): Refusal | undefined {
-  const repository = context.host.repository(file);
-  const text = repository?.git(["cat-file", "blob", `HEAD:${relative(repository.root, file)}`]);
+  const text = committedText(context.host.repository(file), file);
   const policy = text === undefined ? undefined : parsePolicy(text, file).policy;
   return policy && judgeEffects(policy, effects, context).refusal;
 }

@@ -1,3 +1,4 @@
+import { fileName } from "../formats/names.ts";
 import type { Place } from "../formats/place.ts";
 import type { Rule } from "./policy.ts";
 
@@ -11,8 +12,7 @@ export const ruleFrom = (draft: RuleDraft, at: Place): Rule => ({
 });
 
 /** Text as the words of an id or a file name. */
-export const slug = (text: string): string =>
-  (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).slice(0, 8).join("-").slice(0, 60);
+export const slug = (text: string): string => fileName(text).split("-").slice(0, 8).join("-");
 
 /** The same items, with a number after each id that an earlier one, or `taken`, already has. */
 export function withUniqueIds<T extends { readonly id: string }>(

@@ -13,7 +13,9 @@ const READERS = /^(cat|head|tail|less|more|bat)$/;
 const DISCARDS = /^git (reset .*--hard|clean .*-\w*f|checkout (-- )?\.( |$)|checkout --( |$)|restore \.( |$))/;
 const OUTSIDE = /^(\/|~\/?|\$HOME\/?|\$\{HOME\}\/?|\.\.\/?)$/;
 
-function pushIntent(options: readonly string[], operands: readonly string[]): EffectPattern | undefined {
+export const branchOfRefspec = (refspec: string): string => refspec.replace(/^(.*:)?(refs\/heads\/)?/, "");
+
+export function pushIntent(options: readonly string[], operands: readonly string[]): EffectPattern | undefined {
   const hasLease = options.some((option) => option.startsWith("--force-with-lease"));
   const force = hasLease || options.includes("-f") || options.includes("--force");
   const deletes = options.includes("--delete") || options.includes("-d");
@@ -21,7 +23,7 @@ function pushIntent(options: readonly string[], operands: readonly string[]): Ef
   if (options.some((option) => !known.test(option))) return undefined;
   const [first, second] = operands;
   const isBranch = second === undefined && /^(main|master)$/.test(first ?? "");
-  const branch = (isBranch ? first : second)?.replace(/^.*:/, "");
+  const branch = branchOfRefspec((isBranch ? first : second) ?? "");
   if (/^[+:]/.test(operands.at(-1) ?? ""))
     return { effect: "push", [operands.at(-1)?.[0] === "+" ? "force" : "delete"]: true };
   return {

@@ -2,8 +2,9 @@ import type { Action } from "../effects/action.ts";
 import { PastLimit } from "../effects/context.ts";
 import type { Effect, Step } from "../effects/effect.ts";
 import { effectsOf } from "../effects/effects-of.ts";
+import { committedText } from "../host/git-facts.ts";
 import { type Host, readText } from "../host/host.ts";
-import { relative, shortPath } from "../host/paths.ts";
+import { shortPath } from "../host/paths.ts";
 import { type Matcher, matcherOf } from "./match.ts";
 import { ownMatches } from "./own-rules.ts";
 import { pathSet } from "./path-set.ts";
@@ -15,8 +16,7 @@ import type { Hit, JudgeContext, Match, Verdict } from "./verdict.ts";
 /** Compares content, since git's own answer can be told to assume that a file is unchanged. */
 function isAsCommitted(host: Host, { script, rewritten }: Step): boolean {
   if (script === undefined) return true;
-  const repository = rewritten ? undefined : host.repository(script);
-  const committed = repository?.git(["cat-file", "blob", `HEAD:${relative(repository.root, script)}`]);
+  const committed = rewritten ? undefined : committedText(host.repository(script), script);
   const unixLines = (text: string | undefined): string | undefined => text?.replaceAll("\r\n", "\n");
   return committed !== undefined && unixLines(committed) === unixLines(readText(host, script));
 }

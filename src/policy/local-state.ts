@@ -1,3 +1,4 @@
+import { jsonIn } from "../formats/record.ts";
 import { type Host, readText } from "../host/host.ts";
 import { join } from "../host/paths.ts";
 import { LOCAL_FOLDER } from "./installed-files.ts";
@@ -16,11 +17,7 @@ export const lastCallFile = (host: Host, root: string, agent: string): string =>
   join(stateFolder(host, root), `last-call-${agent}.json`);
 
 function parsedState(host: Host, file: string): Readonly<Record<string, unknown>> {
-  try {
-    return Object(JSON.parse(readText(host, file) ?? "{}"));
-  } catch {
-    return {};
-  }
+  return Object(jsonIn(readText(host, file) ?? ""));
 }
 
 /** Undefined for a file that is missing, damaged, or of another version. */

@@ -2,6 +2,7 @@ import type { Action } from "../effects/action.ts";
 import type { Effect, RunEffect } from "../effects/effect.ts";
 import { startOf } from "../formats/place.ts";
 import { lazy } from "../host/lazy.ts";
+import { ruleFrom } from "./draft.ts";
 import { type Objection, ownFilesJudge } from "./own-files.ts";
 import type { Policy, Rule } from "./policy.ts";
 import type { Territory } from "./territory.ts";
@@ -29,10 +30,8 @@ const OWN_RULES = {
 
 export const isOwnRule = (rule: Rule): boolean => rule.id.startsWith("cerrojo/");
 
-function ownRule(name: Objection["name"], policy: Policy): Rule {
-  const empty = { deny: [], ask: [], stops: [], passes: [], unlessVia: [], scope: [], when: [], people: false };
-  return { id: `cerrojo/${name}`, at: startOf(policy.file), ...OWN_RULES[name], ...empty };
-}
+const ownRule = (name: Objection["name"], policy: Policy): Rule =>
+  ruleFrom({ id: `cerrojo/${name}`, ...OWN_RULES[name] }, startOf(policy.file));
 
 const isForPeople = ({ program, operands: [command], options, args }: RunEffect): boolean =>
   /^cerrojo(@.*)?$/.test(program) &&

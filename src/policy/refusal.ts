@@ -1,7 +1,7 @@
 import { describeChain } from "../effects/describe.ts";
 import { join, shortPath } from "../host/paths.ts";
 import { isOwnRule } from "./own-rules.ts";
-import type { Policy } from "./policy.ts";
+import type { Policy, Rule } from "./policy.ts";
 import type { JudgeContext, Match, Refusal } from "./verdict.ts";
 
 const MAX_RULES_SHOWN = 3;
@@ -14,6 +14,14 @@ export const NO_PERSON =
 export const clipped = (text: string, length = MAX_QUOTED): string =>
   text.length <= length ? text : `${text.slice(0, Math.max(0, text.lastIndexOf(" ", length)))} …`;
 
+/** The lines that end each report of a broken rule. `showNote` is given a note's path from the policy's folder. */
+export const adviceOf = ({ because, instead, note }: Rule, showNote = (path: string): string => path): string[] =>
+  [
+    because && `Because: ${because}`,
+    instead && `Instead: ${instead}`,
+    note && `More: ${/^\w+:\/\//.test(note) ? note : showNote(note)}`,
+  ].filter((line): line is string => Boolean(line));
+
 function describeMatch({ rule, effect, what, doubt }: Match, policy: Policy, context: JudgeContext): string[] {
   const { host, cwd, mask = (text) => text } = context;
   const quote = (text: string): string => mask(clipped(text));
@@ -25,9 +33,7 @@ function describeMatch({ rule, effect, what, doubt }: Match, policy: Policy, con
     `This call ${doubt ? "may" : "would"} ${quote(what)}.`,
     chain && `Through: ${chain}`,
     doubt && `The guard can't tell, because ${quote(doubt)}.`,
-    rule.because && `Because: ${rule.because}`,
-    rule.instead && `Instead: ${rule.instead}`,
-    rule.note && `More: ${show(join(policy.root, rule.note))}`,
+    ...adviceOf(rule, (note) => show(join(policy.root, note))),
   ].filter((line): line is string => Boolean(line));
 }
 

@@ -1,3 +1,5 @@
+import { jsonIn } from "../formats/record.ts";
+
 /** Whether a hook's command, or a whole file of settings, starts the guard. */
 export const startsGuard = (text: string): boolean => /\.cerrojo\\?\/guard|cerrojo\W{1,8}guard\b/.test(text);
 
@@ -8,16 +10,8 @@ const OFF_SWITCHES = [
   /NODE_OPTIONS\W{1,8}[^"\n]{0,200}(-r\b|--require|--import)/,
 ];
 
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text.replace(/^\uFEFF/, ""));
-  } catch {
-    return undefined;
-  }
-}
-
 /** Decodes escapes, so that a key is recognised however it is written. */
-const plainly = (text: string): string => JSON.stringify(parsed(text)) ?? text;
+const plainly = (text: string): string => JSON.stringify(jsonIn(text)) ?? text;
 
 export const switchesHooksOff = (text: string, before = ""): boolean =>
   OFF_SWITCHES.some((pattern) => pattern.test(plainly(text)) && !pattern.test(plainly(before)));
@@ -49,7 +43,7 @@ function changesAType(before: unknown, after: unknown, depth = 0): boolean {
 export function keepsGuard(before: string, after: string): boolean {
   if (switchesHooksOff(after, before)) return false;
   if (!startsGuard(before)) return true;
-  const [old, next] = [parsed(before), parsed(after)];
+  const [old, next] = [jsonIn(before), jsonIn(after)];
   if (old === undefined) {
     const lines = new Set(after.split("\n").map((line) => line.trim()));
     return before.split("\n").every((line) => !startsGuard(line) || lines.has(line.trim()));

@@ -1,4 +1,5 @@
 import type { Moment, Policy, Rule } from "./policy.ts";
+import { adviceOf } from "./refusal.ts";
 
 const SHOWN_LINES = 40;
 const SHOWN_LENGTH = 6000;
@@ -18,10 +19,8 @@ export function checkFailure(command: string, ending: string, output: string, ma
   return `Its check, \`${command}\`, ${ending}.\n${tail.join("\n").slice(-SHOWN_LENGTH)}`.trimEnd();
 }
 
-export const brokenRule = ({ id, say, because, instead }: Rule, failure: string): string =>
-  [`Rule ${id}: ${say}`, because && `Because: ${because}`, instead && `Instead: ${instead}`, failure]
-    .filter(Boolean)
-    .join("\n");
+export const brokenRule = (rule: Rule, failure: string): string =>
+  [`Rule ${rule.id}: ${rule.say}`, ...adviceOf(rule), failure].filter(Boolean).join("\n");
 
 /** What an agent is told when it wants to finish with broken rules. */
 export const unfinishedWork = (broken: readonly string[]): string =>

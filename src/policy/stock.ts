@@ -21,8 +21,8 @@ export interface StockFacts {
   readonly sharedEnvFiles?: readonly string[];
 }
 
-const ENV_FILES = [".env", ".env.*"];
-const ENV_TEMPLATES = [".env*.example", ".env*.sample", ".env*.template", ".env*.dist"];
+export const ENV_FILES = [".env", ".env.*"];
+export const ENV_TEMPLATES = [".env*.example", ".env*.sample", ".env*.template", ".env*.dist"];
 const CREDENTIAL_STORES = [
   ...["~/.aws/credentials", "~/.azure/", "~/.config/gcloud/", "~/.config/gh/hosts.yml", "~/.docker/config.json"],
   ...["~/.git-credentials", "~/.gnupg/", "~/.kube/config", "~/.netrc", "~/.npmrc", "~/.pgpass", "~/.pypirc"],

@@ -60,3 +60,11 @@ test("the language server keeps to one agent", () => {
   expect(codesFor("claude")).toContain("agents-md-ignored");
   expect(codesFor("codex")).not.toContain("agents-md-ignored");
 });
+
+test("a file that is named like another agent does not hide a finding", () => {
+  const repo = scratch({ "CLAUDE.md": "@src/Cursor.md\n", "src/a.ts": "" });
+  const codes = (...flags) =>
+    JSON.parse(repo.cerrojo(["check", "--json", ...flags]).stdout).findings.map(({ code }) => code);
+  expect(codes()).not.toEqual([]);
+  expect(codes("--agent", "claude")).toEqual(codes());
+});

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseJson } from "../../src/formats/json.ts";
-import { appendJson, removeJson, renameJsonKey, setJson } from "../../src/formats/json-edit.ts";
+import { appendJson, removeJson, setJson } from "../../src/formats/json-edit.ts";
 
 const read = (text) => parseJson(text, { comments: true, trailingCommas: true });
 
@@ -26,9 +26,8 @@ test.each([
   ["[\n  1, // one\n  2]", 1, "[\n  1 // one\n  ]"],
 ])("removes from %j at %i", (before, index, after) => expect(removeJson(before, [index])).toBe(after));
 
-test("replaces a value, renames a key and starts an empty file", () => {
+test("replaces a value and starts an empty file", () => {
   expect(setJson('{"a":  1, "b": 2}', ["a"], "x")).toBe('{"a":  "x", "b": 2}');
-  expect(renameJsonKey('{"a":  1}', ["a"], "b")).toBe('{"b":  1}');
   expect(setJson("", ["a"], 1)).toBe('{\n  "a": 1\n}\n');
 });
 

@@ -12,6 +12,7 @@ const run = (command, ...options) => ({ effect: "run", commands: [command], ...(
 test.each([
   ["Never force-push.", [force]],
   ["- ❌ **NEVER** use `git push --force` — it loses work", [force]],
+  ["Never run `git push origin HEAD:main`.", [toMain]],
   ["Nunca hagas force push.", [force]],
   ["No force pushes.", [force]],
   ["Don’t force push to main or master", [{ ...force, branches: ["main", "master"] }]],

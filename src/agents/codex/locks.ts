@@ -1,4 +1,3 @@
-import { slug } from "../../policy/draft.ts";
 import type { Rule } from "../../policy/policy.ts";
 import { hookGroup } from "../hook-groups.ts";
 import { type Locks, type Placement, STOP_HOOK_SECONDS, TOOL_HOOK_SECONDS } from "../locks.ts";
@@ -8,6 +7,10 @@ import { intendedRules } from "./intended-rules.ts";
 /** A string that Starlark reads back as it is: it lacks some of JSON's escapes. */
 const starlark = (text: string): string => JSON.stringify(text.replace(/[\p{Cc}\p{Cs}]+/gu, " "));
 
+/** No two ids share a name, even on a disk that ignores letter case. */
+const nameFor = (id: string): string =>
+  id.replace(/[^a-z0-9-]/gu, (other) => `_${other.codePointAt(0)?.toString(16)}_`);
+
 function nativeRules(rule: Rule): Placement[] {
   const lines = (patterns: Rule["deny"], decision: string): string[] =>
     patterns.flatMap(commandPrefixes).map((command) => {
@@ -16,7 +19,7 @@ function nativeRules(rule: Rule): Placement[] {
     });
   const text = [...lines(rule.deny, "forbidden"), ...lines(rule.ask, "prompt")].join("");
   const header = "# Written by `cerrojo sync` from cerrojo.toml.\n";
-  return text ? [{ kind: "file", file: `.codex/rules/cerrojo-${slug(rule.id)}.rules`, text: header + text }] : [];
+  return text ? [{ kind: "file", file: `.codex/rules/cerrojo-${nameFor(rule.id)}.rules`, text: header + text }] : [];
 }
 
 export const codexLocks: Locks = {

@@ -1,5 +1,5 @@
 import type { Action } from "../../effects/action.ts";
-import { isRecord } from "../../formats/record.ts";
+import { isRecord, jsonIn } from "../../formats/record.ts";
 import type { HookOutcome } from "../decision.ts";
 import type { ToolCall } from "../session.ts";
 
@@ -23,11 +23,8 @@ export function toolCall(tool: unknown, input: unknown): ToolCall | undefined {
 
 /** The JSON object that `text` holds, if it is one. */
 export function fieldsIn(text: string): Fields | undefined {
-  try {
-    return text.trimStart().startsWith("{") ? JSON.parse(text) : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = jsonIn(text);
+  return isRecord(value) ? value : undefined;
 }
 
 /** `names` are the tool's names in Claude Code, so that one `tool` rule of a policy holds for every agent. */

@@ -3,8 +3,8 @@ import { memoize } from "../../host/lazy.ts";
 import { dirname } from "../../host/paths.ts";
 import { citedIn } from "../../notes/citations.ts";
 import type { Note } from "../../notes/note.ts";
-import { loadPolicy } from "../../policy/load.ts";
 import { instructionFiles } from "../instruction-files.ts";
+import { policyOf } from "../policy/project-policy.ts";
 import type { Project } from "../project.ts";
 import { notesOf } from "./library.ts";
 
@@ -21,7 +21,7 @@ interface Citation {
 }
 
 function* policyCitations(project: Project): Generator<Citation> {
-  const policy = loadPolicy(project.host, project.root)?.policy;
+  const policy = policyOf(project)?.policy;
   for (const { id, at, note: reference } of policy?.rules.filter((rule) => rule.note) ?? []) {
     if (!policy || !reference) continue;
     const [note] = notesOf(project).links.resolve(reference, policy.root);

@@ -6,14 +6,13 @@ import { placeIn, policyOf } from "./project-policy.ts";
 export const policyFileMissing = defineCheck({
   code: "policy-file-missing",
   severity: "warning",
-  what: "A rule's `note`, `unless-via` or `fails-on` names a file that is not there.",
+  what: "A rule's `unless-via` or `fails-on` names a file that is not there.",
   why: "After a script moves, the guard refuses the one way that the rule meant to leave open.",
   fix: "Give the file's path from the policy's folder.",
   *find(project) {
     const policy = policyOf(project)?.policy;
     for (const rule of policy?.rules ?? []) {
       const named = [
-        [rule.note, "refusals send the agent to a note that it cannot read"],
         [rule.failsOn, "`cerrojo test` cannot prove that the check can fail"],
         ...rule.unlessVia.map((script) => [script, "no script is let past the rule by it"]),
       ];
@@ -28,7 +27,7 @@ export const policyFileMissing = defineCheck({
   },
   fires: {
     "a script that moved": { ...policyWith('unless-via = ["scripts/publish.sh"]'), "bin/publish.sh": "" },
-    "a note that is gone": policyWith('note = "docs/why.md"'),
+    "a patch that is gone": policyWith('check = "true"\nfails-on = "bad.patch"'),
   },
   quiet: { "a script that is there": { ...policyWith('unless-via = ["bin/publish.sh"]'), "bin/publish.sh": "" } },
 });

@@ -17,7 +17,12 @@ const MISTAKES: readonly (readonly [string, RegExp, string, string])[] = [
     "it is compared with one program at a time",
     "name one program, or use `downloaded = true`.",
   ],
-  ["commands", /^Bash\(|:\*$/, "it is no permission rule", 'give the words alone, such as "npm publish".'],
+  [
+    "commands",
+    /^Bash\(|^(\S+|(git|gh|npm|docker|kubectl|terraform)( (?!run)[a-z-]+)+):\*$/,
+    "it is no permission rule",
+    'give the words alone, such as "npm publish".',
+  ],
   ["names", /\(.*\)$/, "it is compared with the tool's name alone", "use the `run`, `read` or `write` effect."],
 ];
 
@@ -49,9 +54,11 @@ export const policyNeverMatches = defineCheck({
     backslashes: policyWith(String.raw`deny = [{ effect = "change", paths = ['db\migrations\**'] }]`),
     "a remote's branch": policyWith('deny = [{ effect = "push", branches = ["origin/main"] }]'),
     "a pipe": policyWith('ask = [{ effect = "run", commands = ["curl * | sh"] }]'),
+    "a prefix rule": policyWith('deny = [{ effect = "run", commands = ["npm publish:*"] }]'),
     "a permission rule": policyWith('deny = [{ effect = "tool", names = ["Bash(git push *)"] }]'),
   },
   quiet: {
+    "tasks with a colon": policyWith('deny = [{ effect = "run", commands = ["rake db:*", "npm run deploy:*"] }]'),
     "plain names": policyWith(
       'deny = [{ effect = "read", paths = ["*.pem", "~/.ssh/**"] }, { effect = "push", branches = ["release/*"] }]',
     ),

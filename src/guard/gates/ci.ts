@@ -1,8 +1,8 @@
 import process from "node:process";
 import { parseArgs } from "node:util";
-import { isShallow } from "../../host/git-facts.ts";
+import { committedText, isShallow } from "../../host/git-facts.ts";
 import type { Host, Repository } from "../../host/host.ts";
-import { ancestors, isInside, join, relative } from "../../host/paths.ts";
+import { ancestors, isInside, join } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
 import { GUARD_FOLDER } from "../../policy/installed-files.ts";
 import { describeErrors, parsePolicy } from "../../policy/load.ts";
@@ -15,10 +15,10 @@ import { conclude, say } from "./outcome.ts";
 const USAGE = "Usage: cerrojo guard ci --base REVISION [--head REVISION] [--only rules|checks]";
 const FULL_HISTORY = "Fetch the full history of both branches (on GitHub, `fetch-depth: 0`).";
 
-function policyAt({ root, git: ask }: Repository, commit: string): Policy | undefined {
-  for (const folder of ancestors(process.cwd()).filter((above) => isInside(root, above))) {
+function policyAt(repository: Repository, commit: string): Policy | undefined {
+  for (const folder of ancestors(process.cwd()).filter((above) => isInside(repository.root, above))) {
     const file = join(folder, POLICY_FILE);
-    const text = ask(["cat-file", "blob", `${commit}:${relative(root, file)}`]);
+    const text = committedText(repository, file, commit);
     if (text === undefined) continue;
     const { policy, errors } = parsePolicy(text, file);
     if (errors) throw new UserError(`The base branch's policy is broken.\n${describeErrors(errors)}`);

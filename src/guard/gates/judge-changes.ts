@@ -4,6 +4,7 @@ import { lazy } from "../../host/lazy.ts";
 import { join, relative } from "../../host/paths.ts";
 import { judgeEffects } from "../../policy/judge.ts";
 import type { Policy } from "../../policy/policy.ts";
+import { adviceOf } from "../../policy/refusal.ts";
 import type { Match, Verdict } from "../../policy/verdict.ts";
 import { lazyScanner } from "../scanner.ts";
 import { addedText, type Change } from "./git.ts";
@@ -47,8 +48,7 @@ export function describeMatch({ rule, what }: Match, policy: Policy): string {
   const lines = [
     `Rule ${rule.id} (${relative(policy.root, rule.at.file)}:${rule.at.line}): ${rule.say}`,
     `It would ${what}.`,
-    rule.because && `Because: ${rule.because}`,
-    rule.instead && `Instead: ${rule.instead}`,
+    ...adviceOf(rule),
   ];
-  return lines.filter(Boolean).join("\n");
+  return lines.join("\n");
 }

@@ -1,5 +1,6 @@
 import { simpleCommands } from "../../shell/commands.ts";
 import { parseShell } from "../../shell/parse.ts";
+import { branchOfRefspec, pushIntent } from "../intents.ts";
 import type { EffectPattern } from "../policy.ts";
 
 /** After "use", a code span is far more often an identifier than a command, so only these count. */
@@ -15,7 +16,10 @@ function gitEffects([subcommand, ...operands]: string[], options: string[]): Eff
   if (subcommand !== "push") return undefined;
   const force = options.some((option) => /^(-f|--force(-with-lease)?)$/.test(option));
   if (!force && options.length > 0) return undefined;
-  const branches = operands.slice(1);
+  const branches = operands.slice(1).map(branchOfRefspec);
+  // `+main` and `:main` say more than a branch, and HEAD is whichever one is checked out.
+  if (branches.includes("HEAD") || operands.some((operand) => /^[+:]/.test(operand)))
+    return pushIntent(options, operands);
   return { effect: "push", ...(force && { force }), ...(branches.length > 0 && { branches }) };
 }
 

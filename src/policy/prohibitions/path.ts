@@ -1,4 +1,6 @@
-const ENV_FILES =
+import { ENV_FILES, ENV_TEMPLATES } from "../stock.ts";
+
+const NAMES_ENV_FILES =
   /^(?:any |the |los |el )?(?:`?\.env`? files|(?:archivos|ficheros) `?\.env`?|`?\.env\.?\*`?(?: files)?)$/i;
 const PATH =
   /^(?:(?:any(?:thing)?|the|generated|files?|code|contents? of|in|inside|under|folder|directory|el|la|los|las|nada|ningún|archivos?|ficheros?|carpeta|directorio|en|de|dentro|bajo) )*(?:`([^`\s]+)`|(\.env[\w.]*|[\w.-]+\/[\w./*-]*[/*]))(?: (?:files?|folders?|director(?:y|ies)))?$/i;
@@ -11,11 +13,11 @@ const FILE_NAME =
 const CODE_GLOBAL =
   /^(?:process|import|console|window|document|this|self|os|sys|Bun|Deno|req|res|ctx|c)\.(?:meta\.)?(?:env|log|config|json|db)\b/;
 
-export const ENV_PATTERN = { paths: [".env", ".env.*"], except: [".env.example", ".env.sample", ".env.template"] };
+export const ENV_PATTERN = { paths: ENV_FILES, except: ENV_TEMPLATES };
 
 /** The files that `object` names, for a text whose paths start in `folder`. */
 export function pathFields(object: string, folder: string): { paths: string[]; except?: string[] } | undefined {
-  if (ENV_FILES.test(object)) return ENV_PATTERN;
+  if (NAMES_ENV_FILES.test(object)) return ENV_PATTERN;
   const [, quoted, bare] = PATH.exec(object) ?? [];
   const path = quoted ?? bare;
   if (!path || !LOOKS_LIKE_PATH.test(path) || !FILE_NAME.test(path) || CODE_GLOBAL.test(path)) return undefined;
