@@ -255,6 +255,7 @@ export const examples: Examples = {
   "npm clean": [],
   "echo 'packages: [docs]' > pnpm-workspace.yaml; cp package.json docs; pnpm -r clean": [
     "create pnpm-workspace.yaml",
+    "read package.json",
     "create docs/package.json",
     "delete docs/docs",
   ],
