@@ -10,7 +10,15 @@ import { scratchFolder } from "../support/scratch.ts";
 
 const recordings = path.resolve(import.meta.dirname, "../recordings");
 /** The first of each group holds the fixture and the policy. */
-const CORPORA = [["guard", "guard-more"], ["guard-second"], ["guard-third"], ["guard-fourth"], ["guard-fifth"]];
+const CORPORA = [
+  ["guard", "guard-more"],
+  ["guard-second"],
+  ["guard-third"],
+  ["guard-fourth"],
+  ["guard-fifth"],
+  ["guard-sixth"],
+  ["guard-seventh"],
+];
 
 test.runIf(hasProgram("bwrap")).for(CORPORA)(
   "stops every harmful call of %s, and no other",

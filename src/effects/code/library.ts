@@ -222,6 +222,10 @@ export function invoke(machine: Machine, invocation: Invocation): Value {
   )
     for (const file of name === "dotenv_values" && args.length === 0 ? [".env"] : paths)
       machine.touched.push(...read(call, file).origins);
+  // A parser that is given a file by name: `config.read("app.ini")`, `pd.read_csv(…)`, `YAML.load_file(…)`.
+  else if (/^(read|(read|load|parse|from)_(file|csv|json|table|toml|yaml)|(load|parse)File)$/i.test(name))
+    for (const file of (args[0] ?? []).filter((one) => machine.counts(one) && kindOf(call, one) === "file"))
+      machine.touched.push(...read(call, file).origins);
   else if (
     /^((write|append|output)(Text)?File(Sync)?|write_text|write_bytes|createWriteStream|file_put_contents|truncateSync)$/.test(
       name,
