@@ -90,7 +90,7 @@ export function deeper<T extends Context>(context: T, key: string): T {
 }
 
 export function emit(context: Context, effect: BareEffect): void {
-  context.world.effects.add({ ...effect, chain: context.chain });
+  context.world.effects.add({ chain: context.chain, ...effect });
 }
 
 /** The text reaches the agent, a file or the network: the files that it came from are read. */

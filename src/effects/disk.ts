@@ -1,7 +1,8 @@
 import { type FolderEntry, type Host, readText } from "../host/host.ts";
 import { memoize } from "../host/lazy.ts";
-import { basename, dirname, MAX_LINK_HOPS } from "../host/paths.ts";
+import { basename, dirname, MAX_LINK_HOPS, MAX_PATH_LENGTH } from "../host/paths.ts";
 import { childOf } from "./below.ts";
+import { PastLimit } from "./context.ts";
 import { type Flow, flow } from "./flow.ts";
 import { hole } from "./unknown.ts";
 
@@ -11,6 +12,8 @@ export type Entry =
   | { readonly kind: "folder" | "gone" }
   /** Whatever the host has at `path`: untouched, or copied or moved here. */
   | { readonly kind: "host"; readonly path: string };
+
+const MAX_FOLDERS = 200;
 
 export const isDotenv = (path: string): boolean => /(^|\.)env(\.|$)|^\.dev\.vars$/.test(basename(path));
 
@@ -25,6 +28,8 @@ export class Disk {
   /** What `<(…)` prints, by the name that stands for it. */
   readonly pipes = new Map<string, Flow>();
   private readonly changed = new Map<string, Map<string, Entry>>();
+  /** No changed path is longer, so `at` starts there on a long one. */
+  private longest = 0;
   private readonly hostLink: (path: string) => string | undefined;
   private readonly host: Host;
 
@@ -35,7 +40,8 @@ export class Disk {
 
   /** `real` has no links among its folders. */
   at(real: string): Entry {
-    for (let path = real; this.changed.size > 0 && path !== "/"; path = dirname(path)) {
+    const from = real.length > this.longest ? real.slice(0, real.lastIndexOf("/", this.longest)) : real;
+    for (let path = from; this.changed.size > 0 && path.length > 1; path = dirname(path)) {
       const entry = this.changed.get(dirname(path))?.get(basename(path));
       if (!entry) continue;
       if (path === real) return entry;
@@ -63,7 +69,8 @@ export class Disk {
     for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
       if (name === "" || name === ".") continue;
       const next = name === ".." ? dirname(real) : childOf(real, name);
-      const follows = next !== real && (followLast || pending.length > 0) && hops < MAX_LINK_HOPS;
+      const mayExist = next.length <= MAX_PATH_LENGTH && hops < MAX_LINK_HOPS;
+      const follows = next !== real && (followLast || pending.length > 0) && mayExist;
       const target = follows ? this.linkTarget(next) : undefined;
       if (target === undefined) real = next;
       else {
@@ -115,6 +122,8 @@ export class Disk {
   set(real: string, entry: Entry): void {
     const parent = dirname(real);
     if (parent === real) return;
+    if (real.split("/").length > MAX_FOLDERS) throw new PastLimit("a path more than 200 folders deep");
+    this.longest = Math.max(this.longest, real.length);
     if (entry.kind !== "gone" && !this.changed.has(parent) && !this.kind(parent)) this.set(parent, { kind: "folder" });
     if (entry.kind !== "file" && this.kind(real) === "folder") this.forgetBelow(real);
     this.changed.set(parent, (this.changed.get(parent) ?? new Map()).set(basename(real), entry));
@@ -123,6 +132,7 @@ export class Disk {
   /** Makes `to` what `from` is, with all that was changed below it. */
   copy(from: string, to: string): void {
     const below = [...this.changed].filter(([folder]) => `${folder}/`.startsWith(`${from}/`));
+    if (below.length > 0) this.longest += Math.max(0, to.length - from.length);
     this.set(to, this.at(from));
     for (const [folder, entries] of below) this.changed.set(to + folder.slice(from.length), new Map(entries));
   }

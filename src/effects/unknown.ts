@@ -23,7 +23,9 @@ export const fillHoles = (text: string, filler: string): string => text.replace(
 
 /** With each hole shown as its label. */
 export const readable = (text: string): string =>
-  text.replace(/[\uee00-\ueeff]/g, (character) => String.fromCharCode(character.charCodeAt(0) & 0x7f));
+  isKnown(text)
+    ? text
+    : text.replace(/[\uee00-\ueeff]/g, (character) => String.fromCharCode(character.charCodeAt(0) & 0x7f));
 
 export function unresolved(text: string): Unresolved | undefined {
   if (isKnown(text)) return undefined;

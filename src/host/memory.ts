@@ -84,7 +84,10 @@ export function memoryHost(entries: ReadonlyMap<string, MemoryEntry>, base: Host
     home: base.home,
     env: base.env,
     realPath: (path) => realPath(path),
-    linkTarget: (path) => targetAt(join(realPath(dirname(path)) ?? dirname(path), basename(path))),
+    linkTarget: (path) =>
+      path.length > MAX_PATH_LENGTH
+        ? undefined
+        : targetAt(join(realPath(dirname(path)) ?? dirname(path), basename(path))),
     stat(path) {
       const real = realPath(path);
       if (real === undefined) return undefined;

@@ -72,6 +72,7 @@ describe("limits", () => {
     ["nested substitutions", `${"echo $(".repeat(5000)}x${")".repeat(5000)}`],
     ["nested groups", `${"{ ".repeat(5000)}x${"; }".repeat(5000)}`],
     ["nested wrappers", `${"env ".repeat(5000)}x`],
+    ["ten thousand folders", `echo > ${"a/".repeat(10_000)}x`],
     ["braces", `echo ${"{a,b}".repeat(40)}`],
     ["redirects by the thousand", `echo${" >a".repeat(10_000)}`],
     ["renames that hand a text on", Array.from({ length: 3000 }, (_, i) => `mv f${i} f${i + 1}`).join(";")],
