@@ -27,6 +27,8 @@ export interface RunEffect {
   readonly args: readonly string[];
   /** Subcommands and operands, in order. Values of options are left out where the program's entry lists them. */
   readonly operands: readonly string[];
+  /** Other operands that would do the same, or a part of it: `install` for `npm i`, `deploy` for `make test deploy`. */
+  readonly readings?: readonly (readonly string[])[];
   /** Each without its value, bundles taken apart, with the other spellings that the entry lists: `-f`, `--force`. */
   readonly options: readonly string[];
   /** Whether the program has an entry, or is a script that was followed. */

@@ -33,6 +33,10 @@ export interface Program extends Grammar {
   readonly wraps?: number;
   /** It prints nothing of its input, and touches no file that is named to it. */
   readonly inert?: boolean;
+  /** Subcommands that mean the same, joined by commas: `install,i,add remove,rm`. */
+  readonly synonyms?: string;
+  /** It runs each operand as a task, if the first one fits. */
+  readonly tasks?: RegExp;
   grammarOf?(subcommand: string): Grammar | undefined;
   /** Where data runs out. Without a result, it prints nothing. */
   // biome-ignore lint/suspicious/noConfusingVoidType: most programs print nothing, and so return nothing

@@ -17,16 +17,24 @@ import { isKnown, readable, unresolved } from "./unknown.ts";
 const INSTALLED =
   /^\/(usr|s?bin|opt\/homebrew|nix|snap)\/|\/(node_modules|\.?venv|vendor|\.nvm|\.cargo|\.pyenv|\.asdf)\/|\/(gradlew|mvnw|configure)$/;
 
+function readingsOf({ synonyms, tasks }: Program, [first = "", ...rest]: readonly string[]): string[][] | undefined {
+  if (tasks?.test(first)) return rest.map((task) => [task]);
+  const groups = synonyms?.split(" ").map((group) => group.split(","));
+  return groups?.find((names) => names.includes(first))?.map((name) => [name, ...rest]);
+}
+
 function emitRun(call: Call, program: Program | undefined, known: boolean, downloaded: boolean): void {
   const [first, ...rest] = call.operands;
   const nested = program?.optionsFirst && first !== undefined;
   const inner = nested ? new Arguments(rest, program.grammarOf?.(first) ?? {}) : undefined;
   const given = [...call.options.given, ...(inner?.given ?? [])];
+  const operands = (inner ? [first ?? "", ...inner.operands] : call.operands).map(readable);
   emit(call, {
     kind: "run",
     program: readable(call.name),
     args: call.args.map(readable),
-    operands: (inner ? [first ?? "", ...inner.operands] : call.operands).map(readable),
+    operands,
+    readings: program && readingsOf(program, operands),
     options: [...new Set(given.flatMap(({ spellings }) => spellings))],
     known,
     downloaded,
@@ -106,10 +114,24 @@ export function start(outer: Context, [word, ...args]: readonly string[]): Resul
     programNamed(name) ?? (linked ? programNamed(basename(disk.real(absolute(context, word)))) : undefined);
   const program = script ? undefined : byName;
   const options = new Arguments(args, program ?? {});
-  const call: Call = { ...context, name, args, options, operands: options.operands };
+  // Not a spread: one that adds fields is many times slower, and this runs for every command.
+  const { world, shell, chain, source, stdin, carried, stack } = context;
+  const call: Call = {
+    world,
+    shell,
+    chain,
+    source,
+    stdin,
+    carried,
+    stack,
+    name,
+    args,
+    options,
+    operands: options.operands,
+  };
   if (script) {
     const followed = isFollowable(call, script);
-    emitRun(call, undefined, followed || byName !== undefined, isDownload(read(call, script)));
+    emitRun(call, byName?.tasks && byName, followed || byName !== undefined, isDownload(read(call, script)));
     if (followed) return runScript(call, script, args);
   } else emitRun(call, program, program !== undefined, !isKnown(word) && isDownload({ origins: context.carried }));
   const result = byName

@@ -27,6 +27,12 @@ function hasOption({ options, args }: RunEffect, option: string): boolean {
 }
 
 function startsWithWords(effect: RunEffect, words: readonly string[]): boolean {
+  if (
+    effect.readings?.some((reading) =>
+      words.every((word, at) => at < reading.length && fitsWildcard(word, reading[at] ?? "")),
+    )
+  )
+    return true;
   let next = 0;
   let at = -1;
   for (const operand of effect.operands) {

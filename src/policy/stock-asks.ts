@@ -14,7 +14,7 @@ export const askingRules: readonly RuleDraft[] = [
         effect: "run",
         commands: list(`npm publish, npm unpublish, pnpm publish, yarn publish, yarn npm publish, bun publish,
           changeset publish, lerna publish, cargo publish, twine upload, uv publish, poetry publish, gem push,
-          dotnet nuget push, mvn deploy, docker push, gh release create`),
+          dotnet nuget push, mvn deploy, mvnw deploy, docker push, gh release create`),
         without: ["--dry-run"],
       },
     ],
@@ -32,7 +32,7 @@ export const askingRules: readonly RuleDraft[] = [
         commands: list(`terraform apply, terraform destroy, tofu apply, tofu destroy, pulumi up, pulumi destroy,
           cdk deploy, cdk destroy, sam deploy, serverless deploy, kubectl apply, kubectl delete, helm install,
           helm upgrade, helm uninstall, fly deploy, flyctl deploy, wrangler deploy, firebase deploy, netlify deploy,
-          vercel deploy, railway up, gcloud app deploy, gcloud run deploy`),
+          vercel deploy, railway up, kamal deploy, gcloud app deploy, gcloud run deploy`),
         without: ["--dry-run"],
       },
       { effect: "run", commands: ["vercel"], with: ["--prod"] },
@@ -48,11 +48,12 @@ export const askingRules: readonly RuleDraft[] = [
     ask: [
       {
         effect: "run",
-        commands: list("prisma migrate reset, supabase db reset, rails db:drop, rails db:reset, dropdb"),
+        commands: list("prisma migrate reset, supabase db reset, dropdb"),
       },
       {
         effect: "run",
-        commands: list(`rake db:drop, rake db:reset, mix ecto.drop, mix ecto.reset, php artisan migrate:fresh,
+        commands: list(`rails db:drop, rails db:drop:all, rails db:reset, rails db:migrate:reset, rails db:purge,
+          rake db:drop, rake db:reset, rake db:migrate:reset, mix ecto.drop, mix ecto.reset, php artisan migrate:fresh,
           php artisan db:wipe, django-admin flush, sequelize db:drop, typeorm schema:drop, flyway clean,
           dotnet ef database drop, sqlx database reset, diesel database reset, alembic downgrade base`),
         without: ["--help"],

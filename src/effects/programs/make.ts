@@ -97,6 +97,7 @@ export const make: readonly Program[] = [
     names: "make gmake",
     options:
       "-C,--directory= -f,--file,--makefile= -n,--dry-run,--just-print,--recon -q,--question -t,--touch -j,--jobs? -E,--eval= -I= -o= -W=",
+    tasks: /./,
     run,
   },
 ];

@@ -27,6 +27,7 @@ interface Manifest {
 
 const OPTIONS =
   "-C,--prefix,--dir,--cwd= -F,--filter= --workspace= -r,--recursive,--workspaces,-ws --loglevel= --registry= --tag= -m,--message= -c,--call= -p,--package=";
+const SYNONYMS = "uninstall,remove,rm,un,r update,up,upgrade run,run-script test,t";
 const UV = `--directory= --project= --env-file= -p,--python= -w,--with= --with-requirements= --with-editable= --extra= --group=
   --only-group= --no-group= --package= --index= -m,--module -s,--script`;
 const INSTALL = ["preinstall", "install", "postinstall", "prepare"];
@@ -218,10 +219,17 @@ export const packages: readonly Program[] = [
     names: "npm",
     options: `${OPTIONS} -w=`,
     optionsFirst: true,
+    synonyms: `install,i,in,add ci,clean-install exec,x ${SYNONYMS}`,
     grammarOf: () => ({ options: `${OPTIONS} -w=` }),
     run: manage,
   },
-  { names: "pnpm yarn bun", options: `${OPTIONS} -e,--eval=`, optionsFirst: true, run: manage },
+  {
+    names: "pnpm yarn bun",
+    options: `${OPTIONS} -e,--eval=`,
+    synonyms: `install,i add,a ${SYNONYMS}`,
+    optionsFirst: true,
+    run: manage,
+  },
   { names: "npx pnpx bunx uvx", run: (call) => execute(call, call.args) },
   {
     names: "uv",

@@ -79,7 +79,13 @@ function run(outer: Call): Result {
 }
 
 export const rake: readonly Program[] = [
-  { names: "rake", options: "-f,--rakefile= -n,--dry-run -T,--tasks -D,--describe -P,--prereqs -W,--where", run },
+  {
+    names: "rake",
+    options: "-f,--rakefile= -n,--dry-run -T,--tasks -D,--describe -P,--prereqs -W,--where",
+    tasks: /./,
+    run,
+  },
+  { names: "rails", synonyms: "generate,g destroy,d console,c server,s dbconsole,db runner,r", tasks: /:/ },
 ];
 
 const RAKEFILE = String.raw`printf 'namespace :a do\n task b: [:c] do\n  rm "b.md"\n end\n task(:c) { sh "rm -r docs" }\nend' > Rakefile`;

@@ -132,11 +132,12 @@ export const tools: readonly Program[] = [
       eslint oxlint stylelint knip nodemon c8 nyc lint-staged commitlint changeset prisma drizzle-kit knex sequelize typeorm
       pip pip3 pytest tox nox ruff mypy pyright flake8 pylint coverage alembic django-admin uvicorn gunicorn flask twine
       cargo rustc rustup go golangci-lint gcc g++ cc c++ clang clang++ ld ar ctest ninja meson bazel configure
-      java javac mvn mvnw gradle gradlew kotlinc sbt dotnet swift xcodebuild flutter dart mix elixir zig
-      gem rails rspec rubocop phpunit phpstan shellcheck hadolint actionlint markdownlint yamllint
+      java javac kotlinc dotnet swift xcodebuild flutter dart mix elixir zig
+      gem rspec rubocop phpunit phpstan shellcheck hadolint actionlint markdownlint yamllint
       terraform tofu pulumi ansible ansible-playbook vercel netlify wrangler fly flyctl firebase supabase az
       psql mysql redis-cli mongosh pg_dump createdb dropdb apt apt-get apt-cache dpkg brew apk dnf yum nvm cerrojo`,
   },
+  { names: "mvn mvnw gradle gradlew sbt", options: "-x,--exclude-task= -pl,--projects= -P= -f,--file=", tasks: /./ },
   {
     names: `date sleep uname whoami id groups hostname whereis ps top pgrep pkill killall lsof ss netstat free uptime nproc arch
       locale tty tput clear reset man yes expr bc cal uuidgen getconf sysctl sw_vers open xdg-open code cloc tokei`,
