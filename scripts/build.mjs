@@ -37,7 +37,9 @@ const results = await Promise.all([
     format: "esm",
     splitting: true,
     chunkNames: "[name]-[hash]",
-    banner: { js: 'import{createRequire as __require}from"node:module";const require=__require(import.meta.url);' },
+    banner: {
+      js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
+    },
     define: { __filename: "import.meta.filename" },
   }),
   build({ ...bundle, entryPoints: ["src/live/driver/main.ts"], outfile: "dist/live-driver.cjs" }),

@@ -37,27 +37,24 @@ export class TextIndex<Item extends object> {
     const texts = items.map((item) => this.#fieldsOf(item));
     const wanted = [...new Set(tokenize(query).flatMap(termsOf))];
     const numbers = wanted.flatMap((term) => this.#termNumbers.get(term) ?? []);
+    const slots = new Int32Array(this.#termNumbers.size).fill(-1);
+    for (const [slot, term] of numbers.entries()) slots[term] = slot;
     const scores = new Float64Array(items.length);
-    const held = new Uint32Array(items.length);
-    const fields = FIELD_WEIGHTS.map(([, weight], field) => {
+    const holders = numbers.map(() => new Uint8Array(items.length));
+    for (const [field, [, weight]] of FIELD_WEIGHTS.entries()) {
       const all = texts.map((text) => text[field] ?? new Uint32Array());
-      return { weight, all, meanLength: all.reduce((sum, { length }) => sum + length, 0) / all.length };
-    });
-    for (const term of numbers) {
-      const holders = new Set<number>();
-      for (const { weight, all, meanLength } of fields) {
-        const counts = all.map((text) => occurrences(text, term));
-        const holding = counts.filter(Boolean).length;
-        const rarity = Math.log(1 + (all.length - holding + 0.5) / (holding + 0.5));
+      const meanLength = all.reduce((sum, { length }) => sum + length, 0) / all.length;
+      for (const [slot, counts] of occurrences(all, slots, numbers.length).entries()) {
+        const rarity = Math.log(1 + (all.length - counts.size + 0.5) / (counts.size + 0.5));
+        const holds = holders[slot];
         counts.forEach((count, i) => {
-          if (count === 0) return;
           const damping = SATURATION * (1 - LENGTH_EFFECT + (LENGTH_EFFECT * (all[i]?.length ?? 0)) / meanLength);
           scores[i] = (scores[i] ?? 0) + weight * rarity * (FLOOR + (count * (SATURATION + 1)) / (count + damping));
-          holders.add(i);
+          if (holds) holds[i] = 1;
         });
       }
-      for (const i of holders) held[i] = (held[i] ?? 0) + 1;
     }
+    const held = items.map((_, i) => holders.reduce((sum, holds) => sum + (holds[i] ?? 0), 0));
     const hits = items
       .map((item, i) => ({ item, score: (scores[i] ?? 0) * (held[i] ?? 0), terms: held[i] ?? 0 }))
       .filter(({ terms }) => terms > 0 && terms >= wanted.length * share)
@@ -95,8 +92,14 @@ export class TextIndex<Item extends object> {
   }
 }
 
-function occurrences(text: Uint32Array, term: number): number {
-  let count = 0;
-  for (let i = 0; i < text.length; i++) if (text[i] === term) count++;
-  return count;
+/** For each wanted term, how often each text holds it. `slots` gives a term's place among the wanted, or -1. */
+function occurrences(texts: readonly Uint32Array[], slots: Int32Array, wanted: number): Map<number, number>[] {
+  const counts = Array.from({ length: wanted }, () => new Map<number, number>());
+  texts.forEach((text, i) => {
+    for (let at = 0; at < text.length; at++) {
+      const slot = slots[text[at] ?? 0] ?? -1;
+      if (slot !== -1) counts[slot]?.set(i, (counts[slot].get(i) ?? 0) + 1);
+    }
+  });
+  return counts;
 }

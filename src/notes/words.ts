@@ -13,6 +13,7 @@ export const tokenize = (text: string): string[] =>
 
 /** What a token is searched by: the stem of each of its words, and an identifier or a path whole too. */
 export function termsOf(token: string): string[] {
+  if (/^[a-z\d]+$/.test(token)) return COMMON.has(token) ? [] : [stemmer(token)];
   const pieces = token.split(/[_./-]+/);
   const words = pieces.flatMap((piece) => {
     const humps = piece.split(/(?<=\p{Ll})(?=\p{Lu})/u);
