@@ -44,9 +44,11 @@ interface HookLocks {
   register(file: string, commands: HookCommands): readonly Placement[];
 }
 
-interface InstructionRequest {
+export interface InstructionRequest {
   /** The file that holds the rules for every agent, usually `AGENTS.md`. */
   readonly shared: string;
+  /** The way to `shared` for an import that stands in `file`. */
+  readonly pathFrom: (file: string) => string;
   /** It holds nothing else, so loading it brings no text that the team kept from this agent. */
   readonly holdsOnlyRules: boolean;
   readonly text: string;

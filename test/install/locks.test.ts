@@ -41,6 +41,23 @@ test.each([
   });
 });
 
+const LINKED = { link: "notes/agents/main.md" };
+test.each([
+  ["CLAUDE.md", { "CLAUDE.md": LINKED }, ["claude"], "@../../AGENTS.md"],
+  [".claude", { ".claude": { link: "notes/agents" }, "notes/agents/CLAUDE.md": "B" }, ["claude"], undefined],
+  ["GEMINI.md", { "GEMINI.md": LINKED }, ["gemini"], "@./AGENTS.md"],
+  ["both files", { "CLAUDE.md": LINKED, "GEMINI.md": LINKED }, ["claude", "gemini"], "Never force-push."],
+])("with %s behind a link, the rules arrive and no import is broken", (_, files, agents, line) => {
+  const repo = scratch({ ...files, [LINKED.link]: "Use pnpm.\n", "cerrojo.toml": policyOf(RULES, agents) });
+  sync(repo);
+  for (const agent of agents.map(agentNamed)) {
+    expect(loadsRules(repo.host(), repo.root, agent), agent.name).toBe(true);
+    expect(agent.context(repo.session()).skipped.filter(({ reason }) => /missing|outside/.test(reason))).toEqual([]);
+  }
+  if (line) expect(repo.read(LINKED.link)).toContain(line);
+  expect(writesOf(planned(repo))).toEqual([]);
+});
+
 test("a scoped rule arrives with its files, and only then", () => {
   const rule = '[[rule]]\nid = "API"\nsay = "Keep fields."\nscope = ["src/api/**"]\n';
   const repo = scratch({ "cerrojo.toml": policyOf(rule, ["claude", "copilot", "cursor"]) });

@@ -1,4 +1,3 @@
-import { dirname, relative } from "../../host/paths.ts";
 import type { Policy, Rule } from "../../policy/policy.ts";
 import { hookGroup } from "../hook-groups.ts";
 import { type Locks, type Placement, STOP_HOOK_SECONDS, TOOL_HOOK_SECONDS } from "../locks.ts";
@@ -57,12 +56,12 @@ function sandbox({ rules }: Policy): Placement[] {
 }
 
 export const claudeLocks: Locks = {
-  instructions({ shared, holdsOnlyRules, text, loaded }) {
+  instructions({ pathFrom, holdsOnlyRules, text, loaded }) {
     const file = loaded.find((name) => name === "CLAUDE.md" || name === ".claude/CLAUDE.md");
     if (file === undefined) return [];
     // A rule file, since an import would also bring in whatever else the shared file holds.
     if (!holdsOnlyRules) return [{ kind: "block", file: ".claude/rules/cerrojo.md", text }];
-    return [{ kind: "block", file, text: `@${relative(`/${dirname(file)}`, `/${shared}`)}` }];
+    return [{ kind: "block", file, text: `@${pathFrom(file)}` }];
   },
   pointer: { file: "CLAUDE.md", text: "@AGENTS.md\n" },
   scopedRule: (name, scope, text) => ({ kind: "file", ...ruleFile(name, scope.map(scopePattern), text) }),

@@ -5,10 +5,11 @@ const SETTINGS = ".gemini/settings.json";
 
 // No native rules: a project's policy files load only through `policyPaths`, which replaces the user's own.
 export const geminiLocks: Locks = {
-  instructions({ shared, holdsOnlyRules, text, loaded: [file] }) {
+  instructions({ pathFrom, holdsOnlyRules, text, loaded: [first] }) {
     // An import works from a subfolder too, which the `context.fileName` setting does not.
-    const imports = holdsOnlyRules || file === undefined;
-    return [{ kind: "block", file: file ?? "GEMINI.md", text: imports ? `@./${shared}` : text }];
+    const imports = holdsOnlyRules || first === undefined;
+    const file = first ?? "GEMINI.md";
+    return [{ kind: "block", file, text: imports ? `@${pathFrom(file).replace(/^(?!\.\.\/)/, "./")}` : text }];
   },
   hooks: {
     // Without the braces, the client pastes in a path that is already quoted.

@@ -1,13 +1,18 @@
 import type { Agent } from "../../agents/agent.ts";
 import type { ContextFile } from "../../agents/context.ts";
-import type { Placement } from "../../agents/locks.ts";
+import type { InstructionRequest, Placement } from "../../agents/locks.ts";
+import { groupsOf } from "../../formats/groups.ts";
 import { confinedHost } from "../../host/confined.ts";
-import type { Host, Repository } from "../../host/host.ts";
+import { destinationOf } from "../../host/destination.ts";
+import type { FileEdit } from "../../host/file-edit.ts";
+import { type Host, type Repository, readText } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
-import { join, relative } from "../../host/paths.ts";
+import { dirname, join, relative } from "../../host/paths.ts";
 import { slug, withUniqueIds } from "../../policy/draft.ts";
 import type { Policy, Rule } from "../../policy/policy.ts";
 import { withEdits } from "../edits.ts";
+import { sameJson } from "../files/json.ts";
+import { appended } from "../files/marked.ts";
 import type { Notice } from "../plan.ts";
 
 export const SHARED_INSTRUCTIONS = "AGENTS.md";
@@ -88,6 +93,45 @@ export const loadedAtStart = (host: Host, root: string, agent: Agent): readonly 
 const realNames = (host: Host, root: string, files: readonly ContextFile[]): string[] =>
   files.map(({ path }) => relative(root, host.realPath(path) ?? path));
 
+const landingOf = (host: Host, root: string, file: string): string =>
+  destinationOf(host, join(root, file)) ?? join(root, file);
+
+/** Behind a link, some clients start an import from the link's folder and some from its target's. The engine knows which. */
+function ownPlacements(
+  host: Host,
+  root: string,
+  agent: Agent,
+  request: Omit<InstructionRequest, "pathFrom">,
+): readonly Placement[] {
+  const from = (place: (file: string) => string): readonly Placement[] =>
+    agent.locks.instructions?.({
+      ...request,
+      pathFrom: (file) => relative(dirname(place(file)), join(root, request.shared)),
+    }) ?? [];
+  const [fromLink, fromTarget] = [from((file) => join(root, file)), from((file) => landingOf(host, root, file))];
+  if (sameJson(fromLink, fromTarget)) return fromLink;
+  const arrives = (placements: readonly Placement[]): boolean => {
+    const edits = placements.flatMap((one): FileEdit[] => {
+      const path = join(root, one.file);
+      return one.kind === "block"
+        ? [{ kind: "write", path, text: appended(readText(host, path) ?? "", one.text) }]
+        : [];
+    });
+    return loadsRules(withEdits(host, edits), root, agent);
+  };
+  const spelledOut = fromLink.map((one) => (one.kind === "block" ? { ...one, text: request.text } : one));
+  return [fromLink, fromTarget].find(arrives) ?? spelledOut;
+}
+
+/** Where agents reach one file from different folders, the import of one is broken for another. It gets the text itself. */
+function withoutRivalImports(host: Host, root: string, placements: readonly Placement[], text: string): Placement[] {
+  return groupsOf(placements, ({ file }) => landingOf(host, root, file)).flatMap((group): readonly Placement[] => {
+    const [{ file }] = group;
+    const folders = new Set([landingOf(host, root, file), ...group.map((one) => join(root, one.file))].map(dirname));
+    return group.length > 1 && folders.size > 1 ? [{ kind: "block", file, text }] : group;
+  });
+}
+
 /** The rules as sentences, where each agent will load them. `host` shows the project without our earlier placements. */
 export function instructionPlacements(host: Host, policy: Policy, agents: readonly Agent[]): Placement[] {
   const { root } = policy;
@@ -107,9 +151,13 @@ export function instructionPlacements(host: Host, policy: Policy, agents: readon
     if (loads(world, agent).includes(real)) return [];
     const loaded = loadedAtStart(world, root, agent).filter(({ kind }) => kind === "instructions");
     const names = loaded.map(({ path }) => relative(root, path));
-    return agent.locks.instructions?.({ shared, holdsOnlyRules: !exists && !displaced[0], text, loaded: names }) ?? [];
+    return ownPlacements(world, root, agent, { shared, holdsOnlyRules: !exists && !displaced[0], text, loaded: names });
   });
-  return [{ kind: "block", file: shared, text }, ...own, ...scopedPlacements(policy, agents)];
+  return [
+    { kind: "block", file: shared, text },
+    ...withoutRivalImports(host, root, own, text),
+    ...scopedPlacements(policy, agents),
+  ];
 }
 
 /** Whether the rules that `sync` wrote reach the agent at the start of a session. */
