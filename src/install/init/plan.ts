@@ -4,12 +4,15 @@ import type { FileEdit } from "../../host/file-edit.ts";
 import { type Host, readText } from "../../host/host.ts";
 import { join } from "../../host/paths.ts";
 import type { RuleDraft } from "../../policy/draft.ts";
+import { requirePolicy } from "../../policy/load.ts";
 import { POLICY_FILE, type Policy } from "../../policy/policy.ts";
 import { policyToToml, ruleToToml } from "../../policy/to-toml.ts";
+import { withEdits } from "../edits.ts";
 import { appended } from "../files/marked.ts";
 import type { GuardFiles } from "../locks/launcher.ts";
-import type { Plan } from "../plan.ts";
+import { combined, noticesOnly, type Plan } from "../plan.ts";
 import { planEditsThenSync } from "../sync.ts";
+import { refusedTaskNotices } from "./refused-tasks.ts";
 import { starterInstructions } from "./starter.ts";
 
 export interface Answers {
@@ -18,11 +21,23 @@ export interface Answers {
   readonly mode: Policy["mode"];
 }
 
+function planRules(
+  host: Host,
+  root: string,
+  edits: readonly FileEdit[],
+  rules: readonly RuleDraft[],
+  guard: GuardFiles,
+): Plan {
+  const plan = planEditsThenSync(host, root, edits, guard);
+  const policy = requirePolicy(withEdits(host, edits), root);
+  return combined(plan, noticesOnly(refusedTaskNotices(host, policy, rules)));
+}
+
 /** The first instructions and the policy, and then all that `sync` makes of them. */
 export function planInit(host: Host, root: string, { agents, rules, mode }: Answers, guard: GuardFiles): Plan {
   const text = policyToToml({ agents: agents.map(({ name }) => name), rules, mode });
   const policy: FileEdit = { kind: "write", path: join(root, POLICY_FILE), text };
-  return planEditsThenSync(host, root, [...starterInstructions(host, root, agents), policy], guard);
+  return planRules(host, root, [...starterInstructions(host, root, agents), policy], rules, guard);
 }
 
 /** More rules at the end of a policy that exists, and then the same. */
@@ -36,5 +51,5 @@ export function planAdditions(
   const added = rules.map((rule) => ruleToToml(rule).trimEnd().replaceAll("\n", lineEnding(before)));
   const edits: FileEdit[] =
     rules.length > 0 ? [{ kind: "write", path: file, text: added.reduce(appended, before) }] : [];
-  return planEditsThenSync(host, root, edits, guard);
+  return planRules(host, root, edits, rules, guard);
 }
