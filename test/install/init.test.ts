@@ -121,6 +121,28 @@ test("--adopt adds the team's prohibitions to a policy that exists, once", () =>
   expect(repo.cerrojo(["init", "--adopt"]).stdout).toContain("stays as it is");
 });
 
+test.each([
+  ["a new policy", {}],
+  ["one that exists", { "cerrojo.toml": "version = 1" }],
+])(
+  "--adopt names the project's tasks that a rule refuses, in %s, and a way through that works",
+  (_, files) => {
+    const repo = scratch({
+      ...files,
+      ".claude/settings.json": JSON.stringify({ permissions: { deny: ["Bash(rm -rf:*)"] } }),
+      Makefile: "fresh:\n\trm -rf out\nhello:\n\techo hello\n",
+      justfile: "tidy:\n  rm -rf out\n",
+    });
+    const { stdout } = repo.cerrojo(["init", "--yes", "--adopt"]);
+    expect(stdout).toContain("refuses `make fresh` (through Makefile:2) and `just tidy` (through justfile:2).");
+    const decision = () => JSON.parse(repo.cerrojo(["explain", "--json", "make fresh"]).stdout).decision;
+    expect(decision()).toBe("deny");
+    repo.write({ "cerrojo.toml": `${repo.read("cerrojo.toml")}\n${/`(unless-via.*?)`/.exec(stdout)[1]}\n` });
+    expect(decision()).not.toBe("deny");
+  },
+  30_000,
+);
+
 test("writes first instructions, but no CLAUDE.md that would hide nested AGENTS.md files", () => {
   const written = (files) => {
     const repo = scratch(files);
@@ -128,6 +150,10 @@ test("writes first instructions, but no CLAUDE.md that would hide nested AGENTS.
     return ["AGENTS.md", "CLAUDE.md"].map((file) => editsOf(plan).find(({ path }) => path === repo.at(file))?.text);
   };
   expect(written(PROJECT)).toEqual([expect.stringContaining("- Test: `pnpm run test`"), "@AGENTS.md\n"]);
+  const rails = { ...PROJECT, Gemfile: "", "bin/rails": "", ".rubocop.yml": "" };
+  expect(written(rails)[0]).toContain("- Install: `bundle install` and `pnpm install`\n");
+  expect(written(rails)[0]).toContain("- Test: `bin/rails test` and `pnpm run test`\n- Lint: `bundle exec rubocop`\n");
+  expect(written({ Gemfile: "", ".rspec": "" })[0]).toContain("- Test: `bundle exec rspec`\n");
   expect(written({ "api/AGENTS.md": "Use REST." })).toEqual([expect.any(String), undefined]);
   expect(written({ "CLAUDE.md": "Use pnpm." })).toEqual([undefined, undefined]);
 });

@@ -27,7 +27,6 @@ const BY_FILE: Readonly<Record<string, ProjectCommands>> = {
   "uv.lock": { install: "uv sync", cleanInstall: "pipx install uv && uv sync" },
   "poetry.lock": { install: "poetry install", cleanInstall: "pipx install poetry && poetry install" },
   "requirements.txt": { install: "pip install -r requirements.txt", cleanInstall: "pip install -r requirements.txt" },
-  Gemfile: { install: "bundle install" },
   "composer.json": { install: "composer install" },
   gradlew: { build: "./gradlew build", test: "./gradlew test" },
   "pom.xml": { build: "mvn package", test: "mvn test" },
@@ -56,20 +55,43 @@ function pythonCommands(host: Host, root: string): ProjectCommands {
   return usesPytest ? { test: `${runner}pytest` } : {};
 }
 
-/** A task runner's own names come last, since they win. */
-export function projectCommands(host: Host, root: string): ProjectCommands {
+function rubyCommands(host: Host, root: string): ProjectCommands {
+  const has = (name: string): boolean => isFile(host, join(root, name));
+  if (!has("Gemfile")) return {};
+  const test = has(".rspec") ? "bundle exec rspec" : has("bin/rails") ? "bin/rails test" : undefined;
+  return {
+    install: "bundle install",
+    ...(test && { test }),
+    ...(has(".rubocop.yml") && { lint: "bundle exec rubocop" }),
+  };
+}
+
+function runnerCommands(host: Host, root: string): ProjectCommands {
   const tasks = (file: string, runner: string): ProjectCommands => {
     const text = readText(host, join(root, file)) ?? "";
     return jobsOf((job) => new RegExp(`^${job} *:(?!=)`, "m").test(text), runner);
   };
-  return Object.assign(
-    {},
-    ...Object.entries(BY_FILE)
-      .flatMap(([file, commands]) => (isFile(host, join(root, file)) ? commands : []))
-      .reverse(),
-    pythonCommands(host, root),
-    nodeCommands(host, root),
-    tasks("justfile", "just"),
-    tasks("Makefile", "make"),
+  return { ...tasks("justfile", "just"), ...tasks("Makefile", "make") };
+}
+
+/** A package.json often serves only the front end of a project in another language, so both count. */
+function languageCommands(host: Host, root: string): ProjectCommands[] {
+  const byFile = Object.entries(BY_FILE).flatMap(([file, commands]) =>
+    isFile(host, join(root, file)) ? commands : [],
   );
+  return [
+    rubyCommands(host, root),
+    Object.assign({}, ...byFile.reverse(), pythonCommands(host, root)),
+    nodeCommands(host, root),
+  ];
+}
+
+/** One command for each job. A task runner's own names come last, since they win. */
+export const projectCommands = (host: Host, root: string): ProjectCommands =>
+  Object.assign({}, ...languageCommands(host, root), runnerCommands(host, root));
+
+/** The task runner's command for a job, or else that of each language. */
+export function commandsFor(host: Host, root: string, job: keyof ProjectCommands): string[] {
+  const own = runnerCommands(host, root)[job];
+  return own ? [own] : languageCommands(host, root).flatMap((commands) => commands[job] ?? []);
 }

@@ -1,16 +1,19 @@
 import type { Agent } from "../../agents/agent.ts";
 import { agents as allAgents } from "../../agents/all.ts";
+import { listed } from "../../formats/wording.ts";
 import type { FileEdit } from "../../host/file-edit.ts";
 import type { Host } from "../../host/host.ts";
 import { join } from "../../host/paths.ts";
 import { loadedAtStart, SHARED_INSTRUCTIONS } from "../locks/instructions.ts";
-import { projectCommands } from "./commands.ts";
+import { commandsFor } from "./commands.ts";
+
+const JOBS = { Install: "install", Build: "build", Test: "test", Lint: "lint" } as const;
 
 function starterText(host: Host, root: string): string {
-  const { install, build, test, lint } = projectCommands(host, root);
-  const lines = Object.entries({ Install: install, Build: build, Test: test, Lint: lint }).flatMap(([job, command]) =>
-    command ? `- ${job}: \`${command}\`\n` : [],
-  );
+  const lines = Object.entries(JOBS).flatMap(([title, job]) => {
+    const commands = commandsFor(host, root, job).map((command) => `\`${command}\``);
+    return commands.length > 0 ? `- ${title}: ${listed(commands)}\n` : [];
+  });
   return `# Instructions for coding agents\n${lines.length > 0 ? `\n## Commands\n\n${lines.join("")}` : ""}`;
 }
 
