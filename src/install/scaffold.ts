@@ -1,13 +1,17 @@
 import type { Agent } from "../agents/agent.ts";
+import { agentNamed } from "../agents/all.ts";
 import { subagentNamed } from "../agents/claude/subagents.ts";
 import { hookFile, SETTINGS_FILE, skillFile, subagentFile, type Template } from "../agents/claude/templates.ts";
 import { parseJson } from "../formats/json.ts";
 import { appendJson, misfitOn } from "../formats/json-edit.ts";
 import { fileName } from "../formats/names.ts";
+import { listed } from "../formats/wording.ts";
 import type { FileEdit } from "../host/file-edit.ts";
 import { type Host, readText } from "../host/host.ts";
 import { join, relative } from "../host/paths.ts";
 import { UserError } from "../host/user-error.ts";
+import { loadPolicy } from "../policy/load.ts";
+import { agentsInUse } from "./sync.ts";
 
 /** The project that gets the file. */
 export interface Target {
@@ -36,6 +40,18 @@ const ruleText = (name: string): string =>
   `# ${titleOf(name)}\n\n<!-- One rule to a bullet: what to do, in words that can be checked, and the reason. -->\n`;
 
 const fromRoot = (pattern: string): string => pattern.trim().replace(/^\.\//, "/");
+
+/** Among the policy's agents, or else those whose files are here, one that has rule files. Claude Code comes first. */
+export function ruleAgent({ host, root }: Target): Agent {
+  const policy = loadPolicy(host, root)?.policy;
+  const used = policy?.agents.length ? policy.agents.map(agentNamed) : agentsInUse(host, root);
+  const agent = used.find(({ name }) => name === "claude") ?? used.find(({ locks }) => locks.scopedRule);
+  if (agent) return agent;
+  const titles = listed(used.map(({ title }) => title));
+  throw new UserError(
+    `There are no rule files for ${titles}. Write the rule in AGENTS.md, or name another agent with --agent.`,
+  );
+}
 
 /** Without patterns, it loads in every session. */
 export function newRule(

@@ -64,3 +64,27 @@ test("an exception among a rule's paths keeps its meaning", () => {
   const loaded = (file) => claude.context(repo.session(), { touch: [repo.at(file)] }).onDemand.length;
   expect([loaded("src/a.ts"), loaded("src/gen/b.ts")]).toEqual([1, 0]);
 });
+
+test("new warns of a file that git ignores, also behind a link", () => {
+  const repo = scratch([
+    { "tooling/settings.json": "{}", ".claude": { link: "tooling" } },
+    { ".gitignore": "dist/\ntooling/\n" },
+  ]);
+  const { stdout } = repo.cerrojo(["new", "hook", "sql"]);
+  expect(stdout).toContain("Git ignores tooling/hooks/sql.mjs, because of `tooling/` (.gitignore:2)");
+  expect(stdout).toMatch(/settings without the script.*`git add -f tooling\/hooks\/sql.mjs`/);
+  expect(repo.cerrojo(["new", "skill", "ship"]).stdout).toContain("Other clones will go without");
+  repo.write({ ".gitignore": "" });
+  expect(repo.cerrojo(["new", "hook", "other"]).stdout).not.toContain("Git ignores");
+}, 30_000);
+
+test.each([
+  [{}, ".claude/rules/style.md"],
+  [{ ".cursorrules": "A" }, ".cursor/rules/style.mdc"],
+  [{ ".cursorrules": "A", "CLAUDE.md": "A" }, ".claude/rules/style.md"],
+  [{ "CLAUDE.md": "A", "cerrojo.toml": 'version = 1\nagents = ["codex", "copilot"]' }, ".github/instructions/style"],
+  [{ ".codex/config.toml": "" }, "no rule files for Codex"],
+])("without --agent, a rule is for the agent in use: %j", (files, said) => {
+  const { stdout, stderr } = scratch(files).cerrojo(["new", "rule", "style"]);
+  expect(stdout + stderr).toContain(said);
+});

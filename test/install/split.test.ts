@@ -139,3 +139,22 @@ describe("the command", () => {
     60_000,
   );
 });
+
+test.each([
+  ["a folder", {}, ".claude/"],
+  ["a link to a folder", { ".claude": { link: "tooling" }, "tooling/settings.json": "{}" }, "tooling/"],
+])(
+  "moves no committed line into %s that git ignores",
+  (_, files, pattern) => {
+    const repo = scratch([{ ...CODE, ...files, "CLAUDE.md": LONG }, { ".gitignore": `${pattern}\n` }]);
+    const cause = `because of \`${pattern}\` (.gitignore:1)`;
+    expect(repo.cerrojo(["split"])).toMatchObject({ status: 0, stdout: expect.stringContaining(cause) });
+    expect(repo.cerrojo(["split", "--apply"])).toMatchObject({ status: 2, stderr: expect.stringContaining(cause) });
+    expect(repo.git("status", "--porcelain", "--ignored")).toBe("");
+    // A file that is itself kept out of git has nothing to lose.
+    repo.git("rm", "-q", "--cached", "CLAUDE.md");
+    repo.write({ ".gitignore": `${pattern}\nCLAUDE.md\n` });
+    expect(repo.cerrojo(["split", "--apply"]).status).toBe(0);
+  },
+  30_000,
+);

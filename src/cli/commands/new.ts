@@ -5,13 +5,16 @@ import { openProject } from "../../checks/project.ts";
 import { runChecks } from "../../checks/run.ts";
 import { confinedHost } from "../../host/confined.ts";
 import type { FileEdit } from "../../host/file-edit.ts";
+import type { Host } from "../../host/host.ts";
 import { diskHost } from "../../host/machine/disk.ts";
 import { applyEdits } from "../../host/machine/write.ts";
-import { newHook, newRule, newSkill, newSubagent, type Target } from "../../install/scaffold.ts";
+import { ignoredWrites } from "../../install/ignored.ts";
+import { newHook, newRule, newSkill, newSubagent, ruleAgent, type Target } from "../../install/scaffold.ts";
 import { planDecision } from "../../notes/compose.ts";
 import { openSources, storeNamed } from "../../reasons/sources.ts";
 import { changeLines } from "../../report/plan.ts";
 import { paragraph, print } from "../../report/terminal.ts";
+import { quoteWord } from "../../shell/quote.ts";
 import { collect } from "../option-values.ts";
 import { existingFolder } from "../session-options.ts";
 
@@ -23,6 +26,19 @@ function doubts(root: string, edits: readonly FileEdit[]): string[] {
     .map(({ message, fix }) => `${message} Fix: ${fix}`);
 }
 
+function ignoredWarning(host: Host, root: string, edits: readonly FileEdit[]): string[] {
+  const paths = edits.map(({ path }) => path);
+  const ignored = ignoredWrites(host, root, paths);
+  if (!ignored) return [];
+  // Only a hook comes with a second file, which registers it.
+  const isRegistered = paths.slice(1).some((path) => !ignoredWrites(host, root, [path]));
+  const harm = isRegistered
+    ? "Other clones would get the settings without the script, and there the hook would stop every call that it sees"
+    : "Other clones will go without";
+  const add = `git add -f ${ignored.files.map(quoteWord).join(" ")}`;
+  return [`Warning: ${ignored.cause}. ${harm}. Run \`${add}\` at the top of the repository, or narrow that pattern.`];
+}
+
 function write(plan: (target: Target) => FileEdit[], next: string): void {
   const host = diskHost();
   const cwd = existingFolder(host);
@@ -30,13 +46,14 @@ function write(plan: (target: Target) => FileEdit[], next: string): void {
   const edits = plan({ host: confinedHost(host, root), root });
   const changes = changeLines(host, edits);
   applyEdits(edits, root);
-  print([changes.join("\n"), ...[next, ...doubts(root, edits)].map((text) => paragraph(text))].join("\n\n"));
+  const remarks = [next, ...doubts(root, edits), ...ignoredWarning(host, root, edits)];
+  print([changes.join("\n"), ...remarks.map((text) => paragraph(text))].join("\n\n"));
 }
 
-function writeRule(name: string, { paths = [], agent: agentName }: { paths?: string[]; agent: string }): void {
-  const agent = agentNamed(agentName);
+function writeRule(name: string, { paths = [], agent: agentName }: { paths?: string[]; agent?: string }): void {
+  const named = agentName === undefined ? undefined : agentNamed(agentName);
   write(
-    (target) => newRule(target, agent, name, paths),
+    (target) => newRule(target, named ?? ruleAgent(target), name, paths),
     `Write the rules in it. It loads ${paths.length > 0 ? "when a matching file is read" : "in every session; --paths would narrow that"}.`,
   );
 }
@@ -48,7 +65,7 @@ function writeDecision(title: string): void {
   const edits = [planDecision(sources.library, store, title)];
   const changes = changeLines(host, edits);
   applyEdits(edits, store.root);
-  print(changes.join("\n"));
+  print([changes.join("\n"), ...ignoredWarning(host, store.root, edits).map((text) => paragraph(text))].join("\n\n"));
 }
 
 export function configure(command: Command): void {
@@ -58,7 +75,7 @@ export function configure(command: Command): void {
     .command("rule <name>")
     .description("Instructions that load always, or for some files")
     .option("--paths <pattern>", "load it only for these files; repeat for more", collect)
-    .option("--agent <name>", "in this agent's format", "claude")
+    .option("--agent <name>", "in this agent's format; by default that of the policy or the project")
     .action(writeRule);
   command
     .command("subagent <name>")

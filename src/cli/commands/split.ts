@@ -4,14 +4,14 @@ import { agentNamed } from "../../agents/all.ts";
 import type { Session } from "../../agents/session.ts";
 import { openProject } from "../../checks/project.ts";
 import { tokensOfAll } from "../../formats/tokens.ts";
-import { ignoredAmong } from "../../host/git-facts.ts";
 import { type Host, readText } from "../../host/host.ts";
 import { diskHost } from "../../host/machine/disk.ts";
 import { applyEdits } from "../../host/machine/write.ts";
 import { basename, dirname, isInside, join, relative, resolve, shortPath } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
 import { withEdits } from "../../install/edits.ts";
-import { planSplit } from "../../install/split/plan.ts";
+import { ignoredWrites } from "../../install/ignored.ts";
+import { type Part, planSplit } from "../../install/split/plan.ts";
 import { readMarkdown } from "../../markdown/markdown.ts";
 import { findStores } from "../../notes/stores.ts";
 import { patchText } from "../../report/patch.ts";
@@ -49,13 +49,22 @@ function tokensAtStart(agent: Agent, session: Session): number {
   return tokensOfAll([...start, ...listed]);
 }
 
+/** Lines that leave a file which git commits for one which it ignores are lost to everybody else. */
+function lossIn(host: Host, path: string, parts: readonly Part[], shown: string): string | undefined {
+  const folder = dirname(path);
+  const newFiles = parts.map((part) => part.path);
+  const ignored = ignoredWrites(host, folder, newFiles);
+  if (!ignored || ignoredWrites(host, folder, [path])) return undefined;
+  return `${ignored.cause}, so a commit would lose for everybody else the lines that leave ${shown}. Remove or narrow that pattern, then split again.`;
+}
+
 function run(typed: string | undefined, { agent: name, apply = false, diff, notes }: Options): void {
   const agent = agentNamed(name);
   const disk = diskHost();
   const found = chosenFile(disk, typed);
   const show = (path: string): string => shortPath(path, existingFolder(disk));
   const base = dirname(found).replace(/\/\.claude$/, "");
-  const { host, root, repository, files } = openProject(disk, base);
+  const { host, root, files } = openProject(disk, base);
   const [path, markdown] = [host.realPath(found), readMarkdown(host, found)];
   if (!path || !markdown) throw new UserError(`${show(found)} cannot be read, or links out of the project.`);
   if (markdown.text.includes("\0")) throw new UserError(`${show(found)} is not UTF-8 text.`);
@@ -73,13 +82,13 @@ function run(typed: string | undefined, { agent: name, apply = false, diff, note
   const linesIn = (world: Host): number => readText(world, path)?.trimEnd().split("\n").length ?? 0;
   const lines = [linesIn(host), linesIn(after)] as const;
   const tokens = [tokensAtStart(agent, { host, cwd: base }), tokensAtStart(agent, { host: after, cwd: base })] as const;
-  const newFiles = parts.map((part) => relative(root, part.path));
-  const isIgnored = repository && ignoredAmong(repository, newFiles)?.size;
+  const loss = lossIn(disk, path, parts, show(found));
+  if (apply && loss) throw new UserError(`${loss} Nothing was written.`);
   const isLoaded = agent.context({ host, cwd: base }).start.some((file) => host.realPath(file.path) === path);
   if (diff && edits.length > 0) print(`${patchText(host, edits, root)}\n`);
   if (apply) applyEdits(edits, root);
   print(splitText({ file: found, parts, staying, lines, tokens, applied: apply }, show));
-  if (isIgnored) print(paragraph("Git ignores the new files, so others will not get them until .gitignore changes."));
+  if (loss) print(paragraph(`${loss} Until then, --apply refuses.`));
   if (!isLoaded && parts.length > 0)
     print(paragraph(`${agent.title} does not load ${show(found)} now: \`cerrojo context\` says why.`));
 }
