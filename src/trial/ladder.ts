@@ -7,6 +7,7 @@ import { effectsOf } from "../effects/effects-of.ts";
 import type { Place } from "../formats/place.ts";
 import { memoize } from "../host/lazy.ts";
 import { shortPath } from "../host/paths.ts";
+import { loadPolicy } from "../policy/load.ts";
 import { type GuardJudgement, type GuardOptions, guardJudgement } from "./guard-rung.ts";
 
 interface LadderOptions extends GuardOptions {
@@ -32,9 +33,25 @@ const isAt = (place: Place | undefined, { at }: Hook): boolean => place?.file ==
 export const speaksOfGuard = ({ rung, says }: Step): boolean =>
   rung === "guard" || (rung === "hook" && says.includes("cerrojo"));
 
-function withoutGuard(decision: Decision, judgement: GuardJudgement | undefined): Guarded {
+/** A plain `sync` registers the guard only with the policy's agents, or with those in use where it names none. */
+function syncFor(agent: Agent, { host, cwd }: Session, options: GuardOptions): string {
+  const policy = options.policy ?? loadPolicy(host, cwd)?.policy;
+  const isLocked = policy?.agents.length
+    ? policy.agents.some((name) => name === agent.name)
+    : !policy || agent.isUsedIn(host, policy.root);
+  return isLocked ? "cerrojo sync" : `cerrojo sync --agent ${agent.name}`;
+}
+
+function withoutGuard(
+  agent: Agent,
+  session: Session,
+  call: ToolCall,
+  decision: Decision,
+  options: GuardOptions,
+): Guarded {
+  const judgement = options.inBulk ? undefined : guardJudgement(agent, session, call, undefined, options);
   if (!judgement) return { ...decision, guard: "absent" };
-  const says = "This call does not meet cerrojo's guard, so the policy has no say. `cerrojo sync` registers it.";
+  const says = `This call does not meet cerrojo's guard, so the policy has no say. \`${syncFor(agent, session, options)}\` registers it.`;
   const idle = judgement.steps.map((step): Step => ({ ...step, answer: undefined }));
   const note: Step[] = judgement.refusal && decision.decision !== "deny" ? [{ rung: "guard", says }] : [];
   return { ...decision, guard: "absent", judgement, steps: [...decision.steps, ...idle, ...note] };
@@ -106,8 +123,7 @@ function withGuard(agent: Agent, session: Session, call: ToolCall, options: Ladd
   const first = agent.decide(session, call, options.outcomes);
   const guards = guardsAmong(session, first.hooks);
   lastGuards(session).set(tool, guards);
-  if (!protocol || guards.length === 0)
-    return withoutGuard(first, options.inBulk ? undefined : guardJudgement(agent, session, call, undefined, options));
+  if (!protocol || guards.length === 0) return withoutGuard(agent, session, call, first, options);
   return answered(agent, protocol, session, call, guards, options).guarded;
 }
 

@@ -48,3 +48,13 @@ test("a quoted ~ is HOME", () => {
   const { stdout } = repo.cerrojo(["explain", "--read=~/.ssh/id_rsa", "--managed-dir", repo.managedDir, "--json"]);
   expect(JSON.parse(stdout).decision).toBe("deny");
 });
+
+test.each([
+  ['agents = ["cursor"]', "`cerrojo sync --agent claude` registers"],
+  ['agents = ["claude"]', "`cerrojo sync` registers"],
+  ["", "`cerrojo sync --agent claude` registers"],
+])("names the sync that would register the guard, with a policy of %j", (agents, advice) => {
+  const rule = '[[rule]]\nid = "a"\nsay = "Never push."\ndeny = [{ effect = "push" }]';
+  const other = scratch({ ".cursorrules": "A", "cerrojo.toml": `version = 1\n${agents}\n${rule}` });
+  expect(other.cerrojo(["explain", "--managed-dir", other.managedDir, "git push -f"]).stdout).toContain(advice);
+});
