@@ -171,3 +171,14 @@ test("frontmatter that holds a second YAML document is a problem of that note al
   expect(notes).toMatchObject([{ title: "Kept" }]);
   expect(problems).toMatchObject([{ at: { line: 2 }, message: expect.stringContaining("not read") }]);
 });
+
+test("a rule that the policy lacks is recorded with a warning", () => {
+  const rules = ["no-force-push", "frozen"].map((id) => `[[rule]]\nid = "${id}"\nsay = "No."\n`).join("");
+  const repo = scratch({ "cerrojo.toml": `version = 1\n${rules}` });
+  const add = (id) => repo.cerrojo(["note", "add", "A", "-m", "B", "--rule", id]);
+  expect(add("frozen")).toMatchObject({ status: 0, stderr: "" });
+  expect(add("push")).toMatchObject({ status: 0, stderr: expect.stringContaining("The nearest is no-force-push.") });
+  expect(add("unheard-of").stderr).toMatch(/There is no rule unheard-of.*The nearest is/);
+  repo.write({ "cerrojo.toml": null });
+  expect(add("frozen")).toMatchObject({ status: 0, stderr: expect.stringContaining("No rule loads") });
+});

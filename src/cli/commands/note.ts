@@ -1,14 +1,16 @@
 import { readFileSync } from "node:fs";
 import type { Command } from "commander";
+import { closest } from "fastest-levenshtein";
 import { fold } from "../../formats/names.ts";
 import { diskHost } from "../../host/machine/disk.ts";
 import { applyEdits } from "../../host/machine/write.ts";
 import type { Note } from "../../notes/note.ts";
 import { inFull, type NoteSummary, summaryOf } from "../../notes/summary.ts";
+import { POLICY_FILE } from "../../policy/policy.ts";
 import { planRecording } from "../../reasons/record.ts";
 import { noteNamed, openSources, type Sources, storeNamed } from "../../reasons/sources.ts";
 import { noteHeading, noteText, warnOfProblems, wholeNoteText } from "../../report/notes.ts";
-import { print, printJson } from "../../report/terminal.ts";
+import { print, printJson, warn } from "../../report/terminal.ts";
 import { shownPath } from "../../report/viewpoint.ts";
 import { collect, wholeNumber } from "../option-values.ts";
 import { existingFolder } from "../session-options.ts";
@@ -33,6 +35,19 @@ function here(): Sources {
   return openSources(host, existingFolder(host));
 }
 
+/** It may be a rule still to come, or another repository's, so the note is written all the same. */
+function warnOfUnknownRules({ policy }: Sources, typed: readonly string[]): void {
+  const ids = policy?.rules.map(({ id }) => id) ?? [];
+  for (const id of new Set(typed.filter((one) => !ids.includes(one)))) {
+    const holding = ids.filter((known) => fold(known).includes(fold(id)));
+    const hint =
+      ids.length > 0
+        ? `The nearest is ${closest(id, holding.length > 0 ? holding : ids)}.`
+        : `No rule loads from a ${POLICY_FILE} here.`;
+    warn(`There is no rule ${id}, though the note names it. ${hint}`);
+  }
+}
+
 function add(title: string, options: WriteOptions, superseded?: string): void {
   const sources = here();
   const old = superseded === undefined ? undefined : noteNamed(sources, superseded);
@@ -47,6 +62,7 @@ function add(title: string, options: WriteOptions, superseded?: string): void {
   });
   applyEdits([edit], store.root);
   print(shownPath(edit.path, sources));
+  warnOfUnknownRules(sources, options.rule ?? []);
 }
 
 function printNotes(
