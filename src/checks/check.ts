@@ -24,15 +24,17 @@ export interface Claim {
   readonly also?: readonly Place[];
   /** People are shown a check's claims with the same cause as one. By default, the cause is the message. */
   readonly cause?: string;
+  /** Claims with different fixes are shown apart, unless this names one change that each `fix` spells in its own names. */
+  readonly change?: string;
   /** Where this case weighs less, or more, than the check's usual one. */
   readonly severity?: Severity;
 }
 
 /** A claim at one place. Its text holds no secret. */
-export interface Finding extends Omit<Claim, "also" | "cause"> {
+export interface Finding extends Omit<Claim, "also" | "cause" | "change"> {
   readonly code: string;
   readonly severity: Severity;
-  /** Findings of one run that share this number have one cause. */
+  /** Findings of one run that share this number have one cause and one fix. */
   readonly group: number;
 }
 

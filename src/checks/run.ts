@@ -69,13 +69,13 @@ export function runChecks(project: Project, checks: readonly Check[] = allChecks
   const failures: CheckFailure[] = [];
   let ignored = 0;
   for (const check of checks.filter(({ machine }) => project.machine || !machine)) {
-    for (const { also = [], cause, ...claim } of claimsOf(check, project, failures)) {
+    for (const { also = [], cause, change, ...claim } of claimsOf(check, project, failures)) {
       const { code } = check;
       const severity = claim.severity ?? check.severity;
       const places = [claim.at, ...also].filter(({ file }) => isAskedFor(file) && (concerns?.(claim, file) ?? true));
       const kept = places.filter((at) => !isIgnored(code, at));
       ignored += places.length - kept.length;
-      const groupKey = [code, severity, cause ?? claim.message].join("\0");
+      const groupKey = [code, severity, cause ?? claim.message, change ?? claim.fix].join("\0");
       const group = groups.get(groupKey) ?? groups.size + 1;
       groups.set(groupKey, group);
       // A repair may touch every place of its claim, and nothing outside the checked folder is changed.

@@ -24,7 +24,9 @@ function everydayClaims(project: Project): Claim[] {
   const { ban, witness, claim } = first;
   const message = `Allowing ${witness.by.replace("allow rule ", "")} undoes the deny rule ${ban.source.text}: Claude Code can ${deedOf(witness)} unasked.`;
   const fix = `allow only the commands that you need, or ${claim.fix}`;
-  return [{ at: first.witness.at, message, fix, cause }, ...gaps.map((gap) => ({ ...gap.claim, cause }))];
+  // Narrowing the allow rule closes every one of these gaps.
+  const claims = [{ at: first.witness.at, message, fix }, ...gaps.map((gap) => gap.claim)];
+  return claims.map((one) => ({ ...one, cause, change: cause }));
 }
 
 export const allowUndoesDeny = defineCheck({

@@ -61,6 +61,7 @@ export const hookExit1 = defineCheck({
           message: `${capitalised(part.name)} refuses with \`${exit}\`, which does not block: ${goesAhead}.`,
           fix: `write \`${exit.replace("1", "2")}\`, and print the reason on stderr.`,
           cause: "exit 1",
+          change: "exit 2",
         };
       }
     }

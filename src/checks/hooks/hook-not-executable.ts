@@ -21,6 +21,7 @@ export const hookNotExecutable = defineCheck({
         message: `${name} has no run bit, so this ${handler.event} hook never starts${isOpen ? " and every call goes ahead" : ""}.`,
         fix: `run \`chmod +x ${name}\`, and commit the mode.`,
         cause: handler.at.file,
+        change: "chmod",
         repairs: readText(project.host, path)?.startsWith("#!") ? [{ file: path, executable: true }] : undefined,
       };
     }

@@ -47,6 +47,7 @@ export const hookRelativePath = defineCheck({
         message: `${written} is a relative path: once the agent changes folder, ${consequence(run)}.`,
         fix: `write \`${start}/${script}\`.`,
         cause: handler.source.kind,
+        change: start,
         repairs: anchored(run),
       };
     }

@@ -23,6 +23,7 @@ export const hookTimeoutInMs = defineCheck({
         message: `\`timeout\` is in seconds, so ${seconds} lets this hook hang for ${duration(seconds)}.`,
         fix: `write ${Math.ceil(seconds / 1000)}.`,
         cause: handler.at.file,
+        change: "seconds",
       };
     }
   },

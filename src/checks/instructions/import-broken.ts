@@ -51,6 +51,7 @@ function misses(project: Project, found: WrittenImport, [meant, because]: [strin
     at: { file: file.path, line },
     severity: isHarmless ? "info" : undefined,
     cause: because,
+    change: because,
     message: `\`@${written}\` does not load ${project.show(meant)}, because ${because}.`,
     fix: `write \`@${text}\`.`,
     repairs: isHarmless ? undefined : [{ file: file.path, edits: [{ start, end, text }] }],

@@ -28,6 +28,7 @@ export const nestedAgentsMdIgnored = defineCheck({
       return {
         at: startOf(file.foundAs),
         cause: "nested",
+        change: exists ? "add a line" : "create a file",
         severity: isNamed || defers || isManualPage ? "info" : "warning",
         message: `Claude Code never loads ${shown}, because ${show(by)} exists and nothing imports it.`,
         fix: exists

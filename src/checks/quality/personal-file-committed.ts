@@ -18,6 +18,7 @@ export const personalFileCommitted = defineCheck({
       .map((file) => ({
         at: startOf(join(project.root, file)),
         cause: basename(file),
+        change: "untrack",
         severity: /^[\s{}]*$/.test(textOf(project, file)) ? "info" : undefined,
         message: `${file} is meant for one person, but it is committed, so its ${file.endsWith(".md") ? "instructions" : "settings and approvals"} reach everyone who clones.`,
         fix: `take it out with \`git rm --cached\`, and add \`${file}\` to .gitignore.`,

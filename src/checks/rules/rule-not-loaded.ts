@@ -28,6 +28,7 @@ function claimFor(project: Project, path: string): Claim | [] {
   return {
     at,
     cause: "extension",
+    change: "rename",
     message: `Claude Code never loads ${show(path)}: a rule's name must end in .md.`,
     fix: `rename it to ${basename(moveTo)}.`,
     repairs: real === path ? [{ file: path, moveTo }] : undefined,

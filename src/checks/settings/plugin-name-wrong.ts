@@ -27,6 +27,7 @@ export const pluginNameWrong = defineCheck({
             message: `${key} enables nothing: it names no marketplace.`,
             fix: `write \`${key}@MARKETPLACE\`.`,
             cause: `${file.path} no marketplace`,
+            change: "add it",
           };
         } else if (isMarketplace(plugin) && !isMarketplace(marketplace) && !/marketplace|plugins/.test(marketplace)) {
           const message = `${key} enables nothing: plugin and marketplace are swapped.`;
