@@ -2,7 +2,7 @@ import { setting } from "../../agents/claude/settings/files.ts";
 import { type Claim, defineCheck } from "../check.ts";
 import { withHook, withScript } from "../examples.ts";
 import type { Project } from "../project.ts";
-import { capitalised, type HookCode, hookCode } from "./code.ts";
+import { canRefuse, capitalised, type HookCode, hookCode } from "./code.ts";
 
 const USE = /(?:\$\{?|\$env:|\benv\.|\benv(?:iron)?(?:\.get)?[[(]["']|\bgetenv\(["'])([A-Z][A-Z_]*[A-Za-z_]*)/g;
 /** Names that people expect to hold the call. */
@@ -21,6 +21,43 @@ const FED_OTHERWISE =
 const isSetIn = (text: string, name: string): boolean =>
   new RegExp(String.raw`(?:^|[^\w$.{])${name}=(?!"?\$\{?${name}\b)|\b(?:for|read)\b[^\n;|$]* ${name}\b`).test(text);
 
+const TOOL_EVENT = /^(?:(?:Pre|Post)ToolUse|Permission)/;
+
+/**
+ * By a variable's name: what it was to hold, its field on stdin, the events that send that
+ * field, and the one to move to from any other. A row with none to move to holds only on its own events.
+ */
+const WANTED: readonly (readonly [name: RegExp, what: string, field: string, sentOn: RegExp, event: string])[] = [
+  [/EVENT/, "event", ".hook_event_name", /./, ""],
+  [/(?:JSON|HOOK)_INPUT/, "input", ".", /./, ""],
+  [/NOTIFICATION_TYPE/, "notification", ".notification_type", /^Notification$/, "Notification"],
+  [/NOTIFICATION/, "notification", ".message", /^Notification$/, "Notification"],
+  [/PROMPT/, "prompt", ".prompt", /^UserPrompt/, "UserPromptSubmit"],
+  [/FILE/i, "file", ".file_path", /^(?:FileChanged|ConfigChange|InstructionsLoaded)$/, ""],
+  [/FILE/i, "call", ".tool_input.file_path", TOOL_EVENT, "PostToolUse"],
+  [/OUTPUT|RESULT|RESPONSE/, "result", ".error", /^PostToolUseFailure$/, ""],
+  [/OUTPUT|RESULT|RESPONSE/, "result", ".tool_response", /^PostToolUse$/, "PostToolUse"],
+  [/NAME|TOOL$/, "call", ".tool_name", TOOL_EVENT, "PreToolUse"],
+  [/COMMAND/i, "call", ".tool_input.command", TOOL_EVENT, "PreToolUse"],
+  [/./, "call", ".tool_input", TOOL_EVENT, "PreToolUse"],
+];
+
+function unseenInput(part: HookCode, name: string): Omit<Claim, "at"> {
+  const { event } = part.handler;
+  const [, what, field, sentOn, sender] =
+    WANTED.find(([names, , , events, other]) => names.test(name) && (other !== "" || events.test(event))) ?? [];
+  const isGuard = event === "PreToolUse" && what === "call" && canRefuse(part);
+  const reading = `from the JSON on stdin, such as with \`jq -r ${field}\`.`;
+  return {
+    message: `${capitalised(part.name)} reads ${name}, which Claude Code never sets, so it does not see the ${what}${isGuard ? " that it is there to block" : ""}.`,
+    fix: sentOn?.test(event)
+      ? `take it ${reading}`
+      : `move the hook to ${sender}, since ${event} is not sent that, and take it ${reading}`,
+    // A guard that is blind matters too much to stand behind another hook's name.
+    cause: isGuard ? undefined : what,
+  };
+}
+
 function faultOf(
   part: HookCode,
   name: string,
@@ -29,18 +66,7 @@ function faultOf(
 ): Omit<Claim, "at"> | undefined {
   const { isInline, handler } = part;
   if (!readsStdin && (OF_THE_CALL.test(name) || (isInline && OF_THE_CALL_INLINE.test(name)))) {
-    const field = /FILE/i.test(name)
-      ? ".tool_input.file_path"
-      : /NAME/.test(name)
-        ? ".tool_name"
-        : /PROMPT/.test(name)
-          ? ".prompt"
-          : ".tool_input";
-    return {
-      message: `${capitalised(part.name)} reads ${name}, which Claude Code never sets, so it does not see the ${field === ".prompt" ? "prompt" : "call"}.`,
-      fix: `take it from the JSON on stdin, such as with \`jq -r ${field}\`.`,
-      cause: "the call",
-    };
+    return unseenInput(part, name);
   }
   if (!isInline || hasDefault) return undefined;
   const fix = 'use `"$CLAUDE_PROJECT_DIR"`.';

@@ -1,0 +1,35 @@
+import { expect, test } from "vitest";
+import { withHook } from "../../src/checks/examples.ts";
+import { hookVariableUnset } from "../../src/checks/hooks/hook-variable-unset.ts";
+import { openProject } from "../../src/checks/project.ts";
+import { runChecks } from "../../src/checks/run.ts";
+import { scratch } from "../support/scratch.ts";
+
+function findings(files, check) {
+  const repo = scratch(files);
+  return runChecks(openProject(repo.host(), repo.root), [check]).findings;
+}
+
+test("claims of one cause are folded only when they take one fix", () => {
+  const fixes = [{ fix: "a" }, { fix: "a" }, { fix: "b" }, { fix: "c", change: "x" }, { fix: "d", change: "x" }];
+  const find = ({ root }) =>
+    fixes.map((fix, line) => ({ at: { file: `${root}/a.md`, line: line + 1 }, message: "m", cause: "one", ...fix }));
+  const groups = findings({ "a.md": "" }, { code: "example", severity: "error", find }).map(({ group }) => group);
+  expect(groups).toEqual([1, 1, 2, 3, 3]);
+});
+
+test.each([
+  ["Notification", "CLAUDE_NOTIFICATION", /^take .* \.message`/],
+  ["PreToolUse", "CLAUDE_BASH_COMMAND", /^take .* \.tool_input\.command`/],
+  ["PostToolUse", "CLAUDE_TOOL_OUTPUT", /^take .* \.tool_response`/],
+  ["PostToolUse", "CLAUDE_FILE_PATH", /^take .* \.tool_input\.file_path`/],
+  ["Stop", "CLAUDE_HOOK_EVENT_NAME", /^take .* \.hook_event_name`/],
+  ["Stop", "CLAUDE_FILE_PATHS", /^move the hook to PostToolUse/],
+])("a %s hook that reads %s is sent to the field that holds it", (event, name, fix) => {
+  expect(findings(withHook(`echo "$${name}"`, { event }), hookVariableUnset)[0].fix).toMatch(fix);
+});
+
+test("a hook that is there to block says so", () => {
+  const [guard] = findings(withHook('echo "$TOOL_INPUT" | grep -q drop && exit 2'), hookVariableUnset);
+  expect(guard.message).toContain("there to block");
+});
