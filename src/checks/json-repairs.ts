@@ -18,6 +18,19 @@ export function replaceValue(file: JsonFile, path: KeyPath, value: string | numb
   return node && edit(file, node.offset, node.offset + node.length, JSON.stringify(value));
 }
 
+/** Puts several items in the place of one, each on a line of its own if that one was. */
+export function replaceItem(file: JsonFile, path: KeyPath, values: readonly string[]): Repair[] | undefined {
+  const node = file.document.nodeAt(path);
+  if (!node) return undefined;
+  const gap = /\r?\n[ \t]*$/.exec(file.document.text.slice(Math.max(0, node.offset - 200), node.offset))?.[0] ?? " ";
+  return edit(
+    file,
+    node.offset,
+    node.offset + node.length,
+    values.map((value) => JSON.stringify(value)).join(`,${gap}`),
+  );
+}
+
 /** Undefined when the new name is taken, since one of the two values would be lost. */
 export function renameJsonKey(file: JsonFile, path: KeyPath, name: string): Repair[] | undefined {
   const key = file.document.nodeAt(path)?.parent?.children?.[0];

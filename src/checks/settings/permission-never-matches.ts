@@ -1,7 +1,7 @@
 import { permissionRules } from "../../agents/claude/permissions/rules.ts";
 import { defineCheck } from "../check.ts";
 import { allowing, denying } from "../examples.ts";
-import { replaceValue } from "../json-repairs.ts";
+import { replaceItem } from "../json-repairs.ts";
 import { DOES_NOTHING, faultOf } from "./rule-faults.ts";
 
 export const permissionNeverMatches = defineCheck({
@@ -20,13 +20,15 @@ export const permissionNeverMatches = defineCheck({
       const allowSeverity = rule.file.scope === "local" ? "info" : "warning";
       // A rule that would come to cover more than it names is for a person to write.
       const keepsPattern = instead?.endsWith(")") && !instead.startsWith("WebFetch") && !rule.text.endsWith(" :*)");
+      const rules = instead && keepsPattern ? [instead] : fault.rules;
       yield {
         at: rule.at,
         severity: isAllow ? allowSeverity : "error",
         message: `${rule.text} ${DOES_NOTHING[rule.list]}: ${why}.`,
         fix: instead ? `replace it with \`${instead}\`.` : (fault.fix ?? "rewrite it without that, or remove it."),
         cause: `${rule.at.file} ${why}`,
-        repairs: instead && keepsPattern && !isAllow ? replaceValue(rule.file, rule.path, instead) : undefined,
+        change: rules && why,
+        repairs: rules && !isAllow ? replaceItem(rule.file, rule.path, rules) : undefined,
       };
     }
   },
@@ -43,6 +45,7 @@ export const permissionNeverMatches = defineCheck({
     "two patterns": denying("Bash(git push *, git reset *)"),
     "colon star in the middle": denying("Bash(curl:* | sh)"),
     "star before colon star": denying("Bash(npm * publish:*)"),
+    "a pipe before colon star": denying("Bash(*|zsh:*)"),
     "absolute path with one slash": denying("Read(/etc/passwd)"),
     braces: denying("Read(*.{pem,key})"),
     "URL for a domain": allowing("WebFetch(https://example.com)"),

@@ -12,6 +12,8 @@ export interface RuleFault {
   /** The one rule that was meant. */
   readonly instead?: string;
   readonly fix?: string;
+  /** The rules that `fix` names, where they say just what was meant and so may be written unseen. */
+  readonly rules?: readonly string[];
 }
 
 const AS_A_RULE = "write it as `Tool(pattern)`, such as `Bash(git push *)` or `Edit(docs/**)`.";
@@ -30,7 +32,31 @@ const HAS_DOTTED_NAMES = /^(?:sudo )?(?:mkfs|fsck|mount)\.|\b(?:config|sysctl|ad
 
 const SQL = /^(?:DROP (?:TABLE|DATABASE|SCHEMA)|DELETE FROM|TRUNCATE|ALTER TABLE)\b/;
 
-function commandFault({ list, pattern = "" }: PermissionRule): RuleFault | undefined {
+/** `:*` stands for the end of the command or a space, and beside another star that takes two rules. */
+function starBeforeColonStar({ list }: PermissionRule, prefix: string): RuleFault {
+  const why = "a final `:*` makes the other stars plain text";
+  if (/[&|;]/.test(prefix)) {
+    // Mended in place, it would depend on the spaces around the bar, and match a bar inside quotes.
+    const program =
+      list === "allow" ? undefined : /^\* ?\| ?((?:ba|z|da|k)?sh|python3?|node|perl|ruby)$/.exec(prefix)?.[1];
+    const fix = program
+      ? `write \`Bash(${program})\`, which matches a bare \`${program}\` after any pipe, or \`Bash(${program} *)\` for every use of it.`
+      : "write a rule for the one command of the chain that matters.";
+    return { why, fix };
+  }
+  const rules = prefix.endsWith("*") ? [`Bash(${prefix})`] : [`Bash(${prefix})`, `Bash(${prefix} *)`];
+  // `*sh` also ends `git push`, and `of=/dev/` may be meant as the start of a word.
+  if (prefix.startsWith("*") || !/[\w*]$/.test(prefix)) {
+    return {
+      why,
+      fix: "write it without `:*`, and try it with `cerrojo explain`: a star also matches part of a word.",
+    };
+  }
+  return { why, rules, fix: `replace it with ${rules.map((rule) => `\`${rule}\``).join(" and ")}.` };
+}
+
+function commandFault(rule: PermissionRule): RuleFault | undefined {
+  const { list, pattern = "" } = rule;
   const statement = list === "allow" ? undefined : SQL.exec(pattern)?.[0];
   if (statement) {
     return {
@@ -60,7 +86,7 @@ function commandFault({ list, pattern = "" }: PermissionRule): RuleFault | undef
     return { why: "`:*` is special only at the end", fix: "write ` *` in its place." };
   }
   if (/^\*|^[^"']* \* /.test(pattern) && pattern.endsWith(":*")) {
-    return { why: "a final `:*` makes the other stars plain text", instead: `Bash(${pattern.slice(0, -2)}*)` };
+    return starBeforeColonStar(rule, pattern.slice(0, -2));
   }
   if (list !== "allow" || !/[&|;]/.test(pattern) || !/^[^"']*\*|\*$/.test(pattern)) return undefined;
   const { script, errors } = parseShell(pattern);
