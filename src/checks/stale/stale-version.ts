@@ -99,8 +99,8 @@ function* outdatedIn(project: Project, file: InstructionFile, { text, block, sta
   const { path, markdown, base } = file;
   for (const { 0: said, 1: written = "", 2: version = "", 3: orLater, index } of text.matchAll(STATED)) {
     const name = written.toLowerCase().replace("node.js", "node");
-    // "Next.js 14+" stays true, but "Go 1.21+" does not once go.mod asks for more.
-    if ((orLater && name !== "go" && name !== "python") || !/^[A-Z]/.test(written)) continue;
+    // A floor such as "Go 1.21+" takes in the release in use.
+    if (orLater || !/^[A-Z]/.test(written)) continue;
     if (OTHER_VERSIONS.test(text.slice(0, index)) || !ENDS_THE_NAME.test(text.slice(index + said.length))) continue;
     const declared = newerThan(project, base, name, version);
     if (!declared) continue;
@@ -133,11 +133,12 @@ export const staleVersion = defineCheck({
       .flatMap((file) => sentencesOf(file.markdown).flatMap((sentence) => [...outdatedIn(project, file, sentence)])),
   fires: {
     "a framework": onReact("^19.1.0", "- **Stack**: React 18, Zustand"),
-    "a minimum that no longer builds": { "go.mod": "module a\n\ngo 1.24.0\n", "AGENTS.md": "Language: Go 1.21+" },
+    "a language": { "go.mod": "module a\n\ngo 1.24.0\n", "AGENTS.md": "Language: Go 1.21" },
   },
   quiet: {
     "the same release": onReact("^19.1.0", "React 19.0"),
     "or later": onReact("^19.1.0", "React 18+"),
+    "a language's floor": { "go.mod": "module a\n\ngo 1.24.0\n", "AGENTS.md": "Language: Go 1.21+" },
     "a range that admits it": onReact("^18 || ^19", "React 18"),
     "about that release's ways": onReact("^19.1.0", "Drop the React 18 `forwardRef` wrappers."),
     "a span of releases": onReact("^19.1.0", "Most answers online are for React 16–18."),
