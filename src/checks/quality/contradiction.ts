@@ -7,7 +7,7 @@ import { hedgesAt } from "../stale/hedges.ts";
 import { writtenCommands } from "../stale/written-commands.ts";
 import { directivesOf, startingSets } from "../standing-files.ts";
 import { quoted } from "../wording.ts";
-import { type Stance, stancesOf } from "./stances.ts";
+import { agree, type Stance, stancesOf } from "./stances.ts";
 
 interface Saying {
   readonly at: Place;
@@ -32,7 +32,10 @@ function* opposedStances(project: Project, files: readonly InstructionFile[]): G
   for (const stance of files.flatMap(stancesOf)) {
     const first = earliest.get(stance.matter);
     if (!first) earliest.set(stance.matter, stance);
-    else if (first.answer !== stance.answer) yield clash(project, sayingOf(stance), sayingOf(first));
+    else if (!agree(first, stance)) {
+      const cause = [first.file.path, first.sentence.line, stance.answer].join(" ");
+      yield { ...clash(project, sayingOf(stance), sayingOf(first)), cause };
+    }
   }
 }
 
@@ -68,6 +71,10 @@ export const contradiction = defineCheck({
     startingSets(project).flatMap((files) => [...opposedStances(project, files), ...forbiddenOrders(project, files)]),
   fires: {
     "package manager": { "CLAUDE.md": "Use pnpm.", ".claude/rules/deps.md": "- **Package manager**: `npm`" },
+    "workspaces of another manager, in an import": {
+      "CLAUDE.md": "The monorepo uses **pnpm 10**.\n\n@AGENTS.md",
+      "AGENTS.md": "- Uses npm workspaces.",
+    },
     "indentation, across languages": {
       "CLAUDE.md": "Use 2 spaces for indentation.\n@a.md",
       "a.md": "Indentación: tabuladores",
@@ -80,6 +87,9 @@ export const contradiction = defineCheck({
   },
   quiet: {
     "for different parts": { "CLAUDE.md": "## Frontend\n\nUse pnpm.\n\n## Backend\n\nUse npm." },
+    "npm's workspaces under Bun": { "CLAUDE.md": "- Use bun.\n- Uses npm workspaces." },
+    "workspaces of one part": { "CLAUDE.md": "- Use pnpm.\n- Uses yarn workspaces in the mobile app." },
+    "one command of another manager": { "CLAUDE.md": "- Use pnpm.\n- Use `npm --version` in bug reports." },
     "a nested file": { "CLAUDE.md": "Use pnpm.", "app/CLAUDE.md": "Use npm." },
     "a path-scoped rule": {
       "CLAUDE.md": "Indentation: tabs",

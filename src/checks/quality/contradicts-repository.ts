@@ -61,7 +61,14 @@ function wrongManager(project: Project, file: InstructionFile): Claim[] {
   if (!/\b(?:p?npm|yarn|bun)\b/i.test(file.markdown.text)) return [];
   const stated = stancesOf(file)
     .filter(({ matter }) => matter === PACKAGE_MANAGER)
-    .map(({ answer, sentence }): Use => ({ manager: answer, said: answer, start: sentence.start, among: "" }));
+    .map(
+      ({ answer, alsoFits, sentence }): Use => ({
+        manager: answer,
+        said: answer,
+        start: sentence.start,
+        among: alsoFits.join(" "),
+      }),
+    );
   const uses = [...stated, ...installsIn(file)];
   const real = uses.length > 0 ? soleManager(project, file.base) : undefined;
   if (!real) return [];
@@ -116,6 +123,7 @@ export const contradictsRepository = defineCheck({
   quiet: {
     forbidden: onPnpm("Do not run `npm install`."),
     "only described": onPnpm("A wrong version makes our users' builds fail at `npm install`."),
+    "npm's workspaces under Yarn": { "package.json": "{}", "yarn.lock": "", "CLAUDE.md": "Uses npm workspaces." },
     "a global tool": onPnpm("Run `npm install -g vercel`."),
     "another folder's lockfile": { "a/CLAUDE.md": "Run `npm install`.", "a/package.json": "{}", "b/yarn.lock": "" },
     "two lockfiles": { ...onPnpm("Run `npm install`."), "site/package-lock.json": "" },

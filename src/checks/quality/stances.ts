@@ -6,19 +6,21 @@ import type { InstructionFile } from "../instruction-files.ts";
 export interface Stance {
   readonly matter: string;
   readonly answer: string;
+  /** Other answers of which the sentence may be just as true. */
+  readonly alsoFits: readonly string[];
   readonly file: InstructionFile;
   readonly sentence: Sentence;
 }
 
-type Reading = readonly [matter: string, answer: string];
+type Reading = readonly [matter: string, answer: string, alsoFits?: readonly string[]];
 
 export const PACKAGE_MANAGER = "the package manager";
 
 const MANAGER = "`?(npm|pnpm|yarn|bun)`?";
 const USE =
-  "(?:always |siempre |we |this (?:project|repo(?:sitory)?) )?(?:uses?|usar?|usá|usamos)(?: only| siempre| solo)?";
+  "(?:always |siempre |we |(?:this|the) (?:project|(?:mono)?repo(?:sitory)?|codebase|workspace) )?(?:uses?|usar?|usá|usamos)(?: only| siempre| solo)?";
 const TO_THE_END =
-  "(?=$|[.,;]| [(—–-]| v?\\d| (?:exclusively|only|instead|not|never|as (?:the )?package manager|como gestor|for (?:all|everything|package management)))";
+  "(?=$|[.,;]| [(—–]| --? | v?\\d| (?:workspaces(?=$|[.,;]| [(—–-]| (?:for (?:the )?monorepo|to manage|with|and))|exclusively|only|instead|not|never|as (?:the )?package manager|como gestor|for (?:all|everything|package management)))";
 const NAMES_MANAGER = new RegExp(
   `^(?:${USE}|(?:package manager|gestor de paquetes)(?: is| es|:)) ${MANAGER}${TO_THE_END}`,
   "i",
@@ -36,7 +38,9 @@ const NARROWS =
 
 function readingOf(text: string): Reading | undefined {
   const manager = NAMES_MANAGER.exec(text)?.[1];
-  if (manager) return [PACKAGE_MANAGER, manager.toLowerCase()];
+  // Yarn and Bun read npm's `workspaces` field, and their users call it by that name. pnpm does not.
+  const alsoFits = /\bnpm`? workspaces/i.test(text) && manager?.toLowerCase() === "npm" ? ["yarn", "bun"] : [];
+  if (manager) return [PACKAGE_MANAGER, manager.toLowerCase(), alsoFits];
   const [, first, width = first] = NAMES_INDENTATION.exec(text) ?? [];
   if (width) return ["indentation", /^\d/.exec(width)?.[0] ?? "tabs"];
   const [, always, act] = ALWAYS_OR_NEVER.exec(text) ?? [];
@@ -51,6 +55,9 @@ function isNarrowed({ block }: Sentence): boolean {
   );
 }
 
+export const agree = (a: Stance, b: Stance): boolean =>
+  a.answer === b.answer || a.alsoFits.includes(b.answer) || b.alsoFits.includes(a.answer);
+
 export const stancesOf = memoize((file: InstructionFile): readonly Stance[] =>
   sentencesOf(file.markdown).flatMap((sentence) => {
     // A later sentence of a paragraph leans on the ones before it.
@@ -58,6 +65,8 @@ export const stancesOf = memoize((file: InstructionFile): readonly Stance[] =>
       sentence.block.text.slice(0, sentence.start - sentence.block.start).slice(-40),
     );
     const reading = opensLine && sentence.block.kind !== "heading" ? readingOf(sentence.text) : undefined;
-    return reading && !isNarrowed(sentence) ? { matter: reading[0], answer: reading[1], file, sentence } : [];
+    return reading && !isNarrowed(sentence)
+      ? { matter: reading[0], answer: reading[1], alsoFits: reading[2] ?? [], file, sentence }
+      : [];
   }),
 );
