@@ -65,6 +65,15 @@ export const stalePath = defineCheck({
     "a page that a skill came without": { ".claude/skills/a/SKILL.md": "See `references/forms.md` for more." },
     "its siblings exist": saying("- `src/api/users.ts`\n- `src/api/orders.ts`\n- `src/api/carts.ts`"),
     "a namesake nearby": saying(`${known}Connections come from \`src/pool.ts\`.`),
+    "a namesake in a folder of a like name": {
+      ...saying("- Bundler: `apps/shop-admin/rollup.config.js`"),
+      "apps/admin-panel/rollup.config.js": "",
+      "apps/site/rollup.config.js": "",
+    },
+    "a name in the list of a folder": afterDeleting(
+      "src/mail/send.ts",
+      "Modules in `src/`:\n\n- `api`: routes\n- `db`, `mail`: the rest",
+    ),
     "another letter case": saying(`${known}Connections come from \`src/db/Pool.ts\`.`),
   },
   quiet: {
@@ -96,6 +105,18 @@ export const stalePath = defineCheck({
       ...saying(`${known}A port of \`tools/editor/pool.ts\`.`),
       "tools/a.sh": "",
     },
+    "namesakes in folders of unlike names": {
+      ...saying("- Bundler: `apps/billing/rollup.config.js`"),
+      "apps/admin/rollup.config.js": "",
+      "apps/site/rollup.config.js": "",
+    },
+    "names in a folder's list that never were paths": saying(
+      "Helpers in `src/db/`:\n\n- `connect`: opens it\n- `pool`: shares it",
+    ),
+    "a listed name that was deleted elsewhere": afterDeleting(
+      "mail/send.ts",
+      "Queues in `src/`:\n\n- `mail`: outgoing",
+    ),
     "a place for notes": saying(`${known}When stuck, stop and document it in \`src/blockers.md\`.`),
     "only if present": afterDeleting("docs/plan.md", "Read `docs/plan.md` if the branch has one."),
     "under a prohibition": afterDeleting("docs/plan.md", "**You MUST NOT:**\n\n- Edit `docs/plan.md`."),

@@ -1,7 +1,7 @@
 import { dirname, join, relative } from "../../../host/paths.ts";
 import type { Claim } from "../../check.ts";
 import type { Project } from "../../project.ts";
-import { isBelow, parentOf, treeOf } from "../tree.ts";
+import { isBelow, nameOf, parentOf, treeOf } from "../tree.ts";
 import type { MentionKind } from "./mentions.ts";
 import { type MissingPath, missingPaths } from "./missing.ts";
 
@@ -33,7 +33,7 @@ function claimOf(project: Project, missing: MissingPath): Claim {
   const witness = removal
     ? `was ${hasMoved ? "moved" : "deleted"} in ${removal.commit} (${removal.date})`
     : "is not in the repository";
-  const subject = kind === "drawn" ? path : written;
+  const subject = kind === "drawn" || mention.within ? path : written;
   const message = `${subject} ${witness}, ${outcome}.`;
   // Files that left a folder together, are all in another, or lack their whole folder, are one mistake.
   const folder = parentOf(path);
@@ -57,6 +57,7 @@ function claimOf(project: Project, missing: MissingPath): Claim {
     at,
     message,
     cause,
+    change: nameOf(now) === nameOf(path) ? `${lone} ${isRecorded}` : undefined,
     severity,
     fix: isRecorded ? `write \`${text}\`.` : `write \`${text}\`, if that is the one meant.`,
     repairs: isCertain && isInPlace ? [{ file: file.path, edits }] : undefined,

@@ -43,8 +43,8 @@ function inPackagesWith(tree: Tree, path: string): string[] {
 }
 
 function locate(tree: Tree, file: InstructionFile, homes: readonly string[], mention: Mention): Located {
-  const { written, after, kind } = mention;
-  const path = join(".", (kind === "link" ? decoded(written) : written).normalize()).replace(/\/$/, "");
+  const { written, after, kind, within = "." } = mention;
+  const path = join(within, (kind === "link" ? decoded(written) : written).normalize()).replace(/\/$/, "");
   const entered = [...after, ...(after.length > 1 ? [join(...after)] : [])].reverse();
   const bases = [...entered.flatMap((folder) => homes.map((home) => join(home, folder))), ...homes];
   const readings = [...new Set(bases.map((base) => join(base, path)))].filter(

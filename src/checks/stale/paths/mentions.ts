@@ -1,7 +1,7 @@
 import { memoize } from "../../../host/lazy.ts";
 import type { Block } from "../../../markdown/blocks.ts";
 import type { Markdown } from "../../../markdown/markdown.ts";
-import { groupOf, isProse } from "../../../markdown/sentences.ts";
+import { groupOf, introOf, isProse } from "../../../markdown/sentences.ts";
 import { type WrittenCommand, writtenCommands } from "../written-commands.ts";
 import { drawnPaths } from "./drawn-tree.ts";
 
@@ -22,6 +22,8 @@ export interface Mention {
   readonly block: Block;
   /** The operands of earlier `cd` commands, or the folder that labels its list. */
   readonly after: readonly string[];
+  /** Of a plain name in a list of one folder's contents: that folder. */
+  readonly within?: string;
 }
 
 const EXTENSION =
@@ -40,6 +42,8 @@ const LAUNCHER = /^(?:npx|bunx|pnpm|uv|poetry|exec|run|sudo|time)$/;
 const MAKES_OPERANDS = /^(?:mkdir|touch|tee|cp|mv|rm|ln|test|\[)$/;
 const RUNS_ELSEWHERE = /^(?:docker|docker-compose|ssh|scp|kubectl|curl|gh|echo|printf)$/;
 const FOLDER_LABEL = /^[*`]{0,3}(\w[\w./-]{0,200}\/)[*`:]{0,4}$/;
+const NAMED_FOLDER = /`(?:\.?\/)?(\w[\w./-]{0,200})\/`/g;
+const OPENING_NAMES = /^(?:\*{0,2}`\w[\w-]{0,60}`\*{0,2}(?:, )?){1,20}(?=:| [—–(-]|$)/;
 
 type Found = Pick<Mention, "kind" | "start" | "block"> & { readonly text: string; readonly after?: readonly string[] };
 
@@ -93,6 +97,17 @@ function labelledFolders({ blocks }: Markdown): (block: Block) => readonly strin
   return (block) => (block.kind === "code" ? undefined : folders.get(groupOf(block)));
 }
 
+/** The plain names that open the items of a list, when what introduces the list names one folder. */
+function listedNames(block: Block): Mention[] {
+  const names = block.item?.blocks[0] === block ? OPENING_NAMES.exec(block.text)?.[0] : undefined;
+  const folders = names ? [...(introOf(block)?.text.matchAll(NAMED_FOLDER) ?? [])] : [];
+  const within = folders.length === 1 ? folders[0]?.[1] : undefined;
+  if (!names || !within) return [];
+  return Array.from(names.matchAll(/\w[\w-]*(?=`)/g))
+    .filter(({ 0: written }) => !STAND_IN.test(written))
+    .map(({ 0: written, index }) => ({ kind: "span", written, start: block.start + index, block, after: [], within }));
+}
+
 export const mentionsIn = memoize((markdown: Markdown): readonly Mention[] => {
   const links = markdown.links.filter(({ target }) => !/^(?:[a-z][a-z\d+.-]*:|#|~)/i.test(target));
   // The text of a link names its target, whatever folder it is written from.
@@ -117,5 +132,6 @@ export const mentionsIn = memoize((markdown: Markdown): readonly Mention[] => {
     ...inText,
   ];
   const folderOver = labelledFolders(markdown);
-  return found.flatMap((one) => mention({ ...one, after: folderOver(one.block) ?? one.after }));
+  const paths = found.flatMap((one) => mention({ ...one, after: folderOver(one.block) ?? one.after }));
+  return [...paths, ...markdown.blocks.flatMap(listedNames)];
 });

@@ -19,6 +19,17 @@ function namesakeOf(tree: Tree, path: string, within = ""): string | undefined {
   return only(namesakes.filter((real) => PROMPT.test(path) || !PROMPT.test(real)));
 }
 
+const wordsOf = (name: string): string[] => name.toLowerCase().match(/[a-z]{3,}/g) ?? [];
+
+/** Among several namesakes, the one that differs only in the missing folder, whose name shares a word with that one's. */
+function inKindredFolder(tree: Tree, path: string, near: string): string | undefined {
+  if (near === "" || !hasExtension(path) || COMMON_NAME.test(nameOf(path))) return undefined;
+  const split = (whole: string): string[] => /^([^/]+)\/(.+)/.exec(whole.slice(near.length + 1))?.slice(1) ?? [];
+  const [missing = "", rest] = split(path);
+  const alike = tree.withStemOf(path).filter((real) => isBelow(near, real) && split(real)[1] === rest);
+  return only(alike.filter((real) => wordsOf(split(real)[0] ?? "").some((word) => wordsOf(missing).includes(word))));
+}
+
 /** Where a removed path is today. */
 export function successorOf(tree: Tree, path: string, { movedTo }: Removal): string | undefined {
   if (movedTo !== undefined && tree.has(movedTo)) return movedTo;
@@ -42,5 +53,6 @@ export function lookalikeOf(tree: Tree, { anchored, readings, kind, tails }: Loc
   // The whole repository is not "nearby" for a path whose own folder is unknown.
   const around = near.includes("/") || near === parentOf(path) ? parentOf(near) : near;
   const nearby = twinOf(tree, path) ?? only(tails) ?? namesakeOf(tree, path, near) ?? namesakeOf(tree, path, around);
-  return nearby ?? (kind === "run" || kind === "link" ? namesakeOf(tree, path) : undefined);
+  const anywhere = kind === "run" || kind === "link" ? namesakeOf(tree, path) : undefined;
+  return nearby ?? anywhere ?? inKindredFolder(tree, path, near);
 }
