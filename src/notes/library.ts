@@ -21,13 +21,26 @@ const searchable = (note: Note): Searchable => ({
   body: note.body,
 });
 
+interface View {
+  notes(): readonly Note[];
+  problems(): readonly NoteProblem[];
+  links(): Links;
+}
+
+/** Worked out when it is asked for, and kept until a note changes. */
+function viewOf(entries: ReadonlyMap<string, Entry>): View {
+  const notes = lazy(() => Array.from(entries.values(), ({ note }) => note));
+  const problems = lazy(() => [...entries.values()].flatMap((entry) => entry.problems));
+  return { notes, problems, links: lazy(() => linkNotes(notes())) };
+}
+
 /** The notes of several stores, read once and then kept up to date by `refresh`. */
 export class Library {
   readonly stores: readonly Store[];
   readonly #host: Host;
   readonly #entries = new Map<string, Entry>();
   readonly #index = new TextIndex(searchable);
-  #links = lazy(() => linkNotes([]));
+  #view = viewOf(this.#entries);
 
   constructor(host: Host, stores: readonly Store[]) {
     this.#host = host;
@@ -35,16 +48,16 @@ export class Library {
     this.refresh();
   }
 
-  get notes(): Note[] {
-    return Array.from(this.#entries.values(), (entry) => entry.note);
+  get notes(): readonly Note[] {
+    return this.#view.notes();
   }
 
-  get problems(): NoteProblem[] {
-    return [...this.#entries.values()].flatMap((entry) => entry.problems);
+  get problems(): readonly NoteProblem[] {
+    return this.#view.problems();
   }
 
   get links(): Links {
-    return this.#links();
+    return this.#view.links();
   }
 
   /** Reads again the files that were added or changed, and forgets those that are gone. */
@@ -102,6 +115,6 @@ export class Library {
   #replace(file: string, entry?: Entry): void {
     if (entry) this.#entries.set(file, entry);
     else this.#entries.delete(file);
-    this.#links = lazy(() => linkNotes(this.notes));
+    this.#view = viewOf(this.#entries);
   }
 }

@@ -17,6 +17,7 @@ const FIELD_WEIGHTS = [
 const [SATURATION, LENGTH_EFFECT, FLOOR] = [1.2, 0.7, 0.5];
 /** A hit that scores far below the best one shares only an incidental word. */
 const WEAKEST = 0.1;
+const MAX_QUERY_TERMS = 1000;
 
 /**
  * Ranks items by BM25+. Each text is kept as an array of term numbers and scanned for every search: that takes
@@ -35,7 +36,7 @@ export class TextIndex<Item extends object> {
   /** Best first. `share` is the part of the query's terms that a hit must hold. */
   search(items: readonly Item[], query: string, share = 0): Item[] {
     const texts = items.map((item) => this.#fieldsOf(item));
-    const wanted = [...new Set(tokenize(query).flatMap(termsOf))];
+    const wanted = [...new Set(tokenize(query).flatMap(termsOf))].slice(0, MAX_QUERY_TERMS);
     const numbers = wanted.flatMap((term) => this.#termNumbers.get(term) ?? []);
     const slots = new Int32Array(this.#termNumbers.size).fill(-1);
     for (const [slot, term] of numbers.entries()) slots[term] = slot;
@@ -45,9 +46,11 @@ export class TextIndex<Item extends object> {
       const all = texts.map((text) => text[field] ?? new Uint32Array());
       const meanLength = all.reduce((sum, { length }) => sum + length, 0) / all.length;
       for (const [slot, counts] of occurrences(all, slots, numbers.length).entries()) {
-        const rarity = Math.log(1 + (all.length - counts.size + 0.5) / (counts.size + 0.5));
+        const holding = counts.reduce((sum, count) => sum + Math.sign(count), 0);
+        const rarity = Math.log(1 + (all.length - holding + 0.5) / (holding + 0.5));
         const holds = holders[slot];
         counts.forEach((count, i) => {
+          if (count === 0) return;
           const damping = SATURATION * (1 - LENGTH_EFFECT + (LENGTH_EFFECT * (all[i]?.length ?? 0)) / meanLength);
           scores[i] = (scores[i] ?? 0) + weight * rarity * (FLOOR + (count * (SATURATION + 1)) / (count + damping));
           if (holds) holds[i] = 1;
@@ -93,13 +96,13 @@ export class TextIndex<Item extends object> {
 }
 
 /** For each wanted term, how often each text holds it. `slots` gives a term's place among the wanted, or -1. */
-function occurrences(texts: readonly Uint32Array[], slots: Int32Array, wanted: number): Map<number, number>[] {
-  const counts = Array.from({ length: wanted }, () => new Map<number, number>());
-  texts.forEach((text, i) => {
+function occurrences(texts: readonly Uint32Array[], slots: Int32Array, wanted: number): Uint32Array[] {
+  const counts = new Uint32Array(wanted * texts.length);
+  for (const [i, text] of texts.entries()) {
     for (let at = 0; at < text.length; at++) {
       const slot = slots[text[at] ?? 0] ?? -1;
-      if (slot !== -1) counts[slot]?.set(i, (counts[slot].get(i) ?? 0) + 1);
+      if (slot !== -1) counts[slot * texts.length + i] = (counts[slot * texts.length + i] ?? 0) + 1;
     }
-  });
-  return counts;
+  }
+  return Array.from({ length: wanted }, (_, slot) => counts.subarray(slot * texts.length, (slot + 1) * texts.length));
 }

@@ -51,9 +51,10 @@ function withoutGuard(
 ): Guarded {
   const judgement = options.inBulk ? undefined : guardJudgement(agent, session, call, undefined, options);
   if (!judgement) return { ...decision, guard: "absent" };
-  const says = `This call does not meet cerrojo's guard, so the policy has no say. \`${syncFor(agent, session, options)}\` registers it.`;
   const idle = judgement.steps.map((step): Step => ({ ...step, answer: undefined }));
-  const note: Step[] = judgement.refusal && decision.decision !== "deny" ? [{ rung: "guard", says }] : [];
+  const advice = (): string =>
+    `This call does not meet cerrojo's guard, so the policy has no say. \`${syncFor(agent, session, options)}\` registers it.`;
+  const note: Step[] = judgement.refusal && decision.decision !== "deny" ? [{ rung: "guard", says: advice() }] : [];
   return { ...decision, guard: "absent", judgement, steps: [...decision.steps, ...idle, ...note] };
 }
 

@@ -90,7 +90,7 @@ function chosen(sources: Sources, notes: readonly Note[], { tag, store, limit }:
 function list(options: ListOptions): void {
   const sources = here();
   const age = (note: Note): string => `${note.date ?? ""} ${note.id}`;
-  const newestFirst = sources.library.notes.sort((a, b) => (age(a) < age(b) ? 1 : -1));
+  const newestFirst = sources.library.notes.toSorted((a, b) => (age(a) < age(b) ? 1 : -1));
   const none = 'No notes. Add one with `cerrojo note add "Title" -m "The reason."`.';
   printNotes(
     sources,
