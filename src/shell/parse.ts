@@ -17,7 +17,7 @@ function refused(message: string): ParsedShell {
   return { script: parse(""), errors: [{ message, pos: 0 }], pastLimit: true };
 }
 
-export function parseShell(text: string): ParsedShell {
+function parseAnew(text: string): ParsedShell {
   if (text.length > MAX_SHELL_CHARACTERS) return refused("longer than 1 MB");
   const errors: ParseError[] = [];
   const visit = (node: SyntaxNode, depth: number): void => {
@@ -33,4 +33,14 @@ export function parseShell(text: string): ParsedShell {
     if (error instanceof RangeError) return refused("nested too deeply");
     throw error;
   }
+}
+
+const LONG_TEXT = 1000;
+let lastLong: { readonly text: string; readonly parsed: ParsedShell } | undefined;
+
+/** Permission rules and the guard each read a call, for each agent, so the last long one is kept. */
+export function parseShell(text: string): ParsedShell {
+  if (text.length < LONG_TEXT) return parseAnew(text);
+  if (lastLong?.text !== text) lastLong = { text, parsed: parseAnew(text) };
+  return lastLong.parsed;
 }
