@@ -1,13 +1,18 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 
 const PEERS = ["claude-code-lint@0.5.0", "@yawlabs/ctxlint@0.14.1", "cc-safety-net@2.4.5"];
 
 /** A checkout of biomejs/biome, which has 28,000 files. Benchmarks do not write to it. */
+let isRefreshed = false;
+
 export function largeRepository() {
   const folder = process.env.BENCH_REPO;
   if (!folder) throw new Error("Set BENCH_REPO to a full clone of biomejs/biome.");
+  // Until its index is refreshed, git reads many files of a new clone whole for every `status`.
+  if (!isRefreshed) spawnSync("git", ["update-index", "-q", "--refresh"], { cwd: folder });
+  isRefreshed = true;
   return fs.realpathSync(folder);
 }
 

@@ -1,6 +1,6 @@
 import { type FolderEntry, type Host, readText } from "../host/host.ts";
 import { memoize } from "../host/lazy.ts";
-import { basename, dirname, MAX_LINK_HOPS, MAX_PATH_LENGTH } from "../host/paths.ts";
+import { basename, dirname, MAX_LINK_HOPS } from "../host/paths.ts";
 import { childOf } from "./below.ts";
 import { PastLimit } from "./context.ts";
 import { type Flow, flow } from "./flow.ts";
@@ -65,17 +65,18 @@ export class Disk {
     const quick = followLast && this.changed.size === 0 ? this.host.realPath(path) : undefined;
     if (quick !== undefined) return quick;
     const pending = path.split("/").reverse();
-    let [real, hops] = ["/", 0];
+    let [real, hops, depth] = ["/", 0, 0];
     for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
       if (name === "" || name === ".") continue;
       const next = name === ".." ? dirname(real) : childOf(real, name);
-      const mayExist = next.length <= MAX_PATH_LENGTH && hops < MAX_LINK_HOPS;
+      depth = name === ".." ? Math.max(0, depth - 1) : depth + 1;
+      const mayExist = depth <= MAX_FOLDERS && hops < MAX_LINK_HOPS;
       const follows = next !== real && (followLast || pending.length > 0) && mayExist;
       const target = follows ? this.linkTarget(next) : undefined;
       if (target === undefined) real = next;
       else {
         hops++;
-        if (target.startsWith("/")) real = "/";
+        [real, depth] = target.startsWith("/") ? ["/", 0] : [real, depth - 1];
         pending.push(...target.split("/").reverse());
       }
     }

@@ -1,5 +1,5 @@
 import { startOf } from "../formats/place.ts";
-import type { Host } from "../host/host.ts";
+import type { FolderEntry, Host } from "../host/host.ts";
 import { lazy } from "../host/lazy.ts";
 import { isInside } from "../host/paths.ts";
 import { type Links, linkNotes } from "./links.ts";
@@ -9,6 +9,13 @@ import { recordNumber } from "./record.ts";
 import { type Searchable, TextIndex } from "./text-index.ts";
 
 export const MAX_NOTE_BYTES = 1024 * 1024;
+
+const COARSEST_TICK_MS = 2000;
+
+interface Listing {
+  readonly modified: number;
+  readonly entries: readonly (FolderEntry & { readonly path: string })[];
+}
 
 interface Entry extends ParsedNote {
   readonly size: number;
@@ -39,6 +46,7 @@ export class Library {
   readonly stores: readonly Store[];
   readonly #host: Host;
   readonly #entries = new Map<string, Entry>();
+  readonly #listings = new Map<string, Listing>();
   readonly #index = new TextIndex(searchable);
   #view = viewOf(this.#entries);
 
@@ -96,13 +104,23 @@ export class Library {
   }
 
   *#markdownIn(folder: string, isOurs: boolean): Generator<[string, Note["layout"]]> {
-    for (const { name, kind } of this.#host.list(folder)) {
-      const path = `${folder}/${name}`;
+    for (const { name, kind, path } of this.#listed(folder)) {
       if (kind === "folder" && isOurs) yield* this.#markdownIn(path, isOurs);
       if (kind !== "file") continue;
       if (isOurs ? /(?<!^readme)\.md$/i.test(name) : recordNumber(name) !== undefined)
         yield [path, isOurs ? "note" : "record"];
     }
+  }
+
+  /** A folder's time changes with its list of names, though not within one tick of the disk's clock. */
+  #listed(folder: string): Listing["entries"] {
+    const modified = this.#host.stat(folder)?.modified;
+    const known = this.#listings.get(folder);
+    if (known && known.modified === modified) return known.entries;
+    const isSettled = modified !== undefined && Date.now() - modified > COARSEST_TICK_MS;
+    const entries = this.#host.list(folder).map(({ name, kind }) => ({ name, kind, path: `${folder}/${name}` }));
+    if (isSettled) this.#listings.set(folder, { modified, entries });
+    return entries;
   }
 
   #read(store: Store, file: string, layout: Note["layout"], size: number): ParsedNote {

@@ -182,3 +182,19 @@ test("a rule that the policy lacks is recorded with a warning", () => {
   repo.write({ "cerrojo.toml": null });
   expect(add("frozen")).toMatchObject({ status: 0, stderr: expect.stringContaining("No rule loads") });
 });
+
+test("a library that is kept sees a note edited in place, added or removed in an old folder", () => {
+  const repo = scratch({ "docs/why/a.md": "# Queues\n", "docs/why/b.md": "# Caches\n" });
+  fs.utimesSync(repo.at("docs/why"), 1000, 1000);
+  const library = libraryOf(repo);
+  const titles = () => {
+    library.refresh();
+    return library.notes.map(({ title }) => title).sort();
+  };
+  fs.appendFileSync(repo.at("docs/why/a.md"), "\nThey absorb peaks.\n");
+  expect(titles()).toEqual(["Caches", "Queues"]);
+  expect(library.search("peaks")).toHaveLength(1);
+  repo.write({ "docs/why/c.md": "# Retries\n" });
+  fs.rmSync(repo.at("docs/why/b.md"));
+  expect(titles()).toEqual(["Queues", "Retries"]);
+});
