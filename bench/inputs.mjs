@@ -4,9 +4,9 @@ import path from "node:path";
 
 const PEERS = ["claude-code-lint@0.5.0", "@yawlabs/ctxlint@0.14.1", "cc-safety-net@2.4.5"];
 
-/** A checkout of biomejs/biome, which has 28,000 files. Benchmarks do not write to it. */
 let isRefreshed = false;
 
+/** A checkout of biomejs/biome, which has 28,000 files. Benchmarks change none of them. */
 export function largeRepository() {
   const folder = process.env.BENCH_REPO;
   if (!folder) throw new Error("Set BENCH_REPO to a full clone of biomejs/biome.");
