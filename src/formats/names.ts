@@ -1,5 +1,6 @@
 /** Lower case, without accents. */
-export const fold = (text: string): string => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+export const fold = (text: string): string =>
+  (/[^ -~]/.test(text) ? text.normalize("NFKD").replace(/\p{M}/gu, "") : text).toLowerCase();
 
 /** A name for files and slash commands: `Diseño API` is `diseno-api`. It has only letters, digits and hyphens. */
 export function fileName(typed: string, length = 60): string {

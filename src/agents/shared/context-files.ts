@@ -38,7 +38,10 @@ export const hasAnyOf =
 /** The project's files that have one of `names`, whether they load or not. */
 export function filesNamed({ host, cwd }: Session, names: readonly string[]): string[] {
   const repository = host.repository(cwd);
-  const listed = repository?.files()?.filter((file) => names.includes(basename(file))) ?? [];
+  const listed =
+    repository
+      ?.files()
+      ?.filter((file) => names.some((name) => file.endsWith(name)) && names.includes(basename(file))) ?? [];
   const all = [...names.map((name) => join(cwd, name)), ...listed.map((file) => join(repository?.root ?? cwd, file))];
   return [...new Set(all)].filter((path) => isFile(host, path));
 }
