@@ -1,5 +1,5 @@
 import type { Action } from "../../effects/action.ts";
-import { isRecord, jsonIn } from "../../formats/record.ts";
+import { isRecord } from "../../formats/record.ts";
 import type { HookOutcome } from "../decision.ts";
 import type { ToolCall } from "../session.ts";
 
@@ -21,10 +21,13 @@ export function toolCall(tool: unknown, input: unknown): ToolCall | undefined {
   return isRecord(input) ? { tool, input } : undefined;
 }
 
-/** The JSON object that `text` holds, if it is one. */
+/** The JSON object that `text` holds, if it is one. Unlike `jsonIn`, it takes no byte order mark. */
 export function fieldsIn(text: string): Fields | undefined {
-  const value = jsonIn(text);
-  return isRecord(value) ? value : undefined;
+  try {
+    return text.trimStart().startsWith("{") ? JSON.parse(text) : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** `names` are the tool's names in Claude Code, so that one `tool` rule of a policy holds for every agent. */

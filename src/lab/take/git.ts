@@ -1,6 +1,6 @@
 import { effectsOf } from "../../effects/effects-of.ts";
 import { hooksPathIn } from "../../effects/git/config-text.ts";
-import { patchedFiles } from "../../effects/patch.ts";
+import { PATCH, patchedFiles } from "../../effects/patch.ts";
 import { findSecrets, maskSecrets } from "../../formats/secrets.ts";
 import { records } from "../../host/git-facts.ts";
 import { type Host, type Repository, readText } from "../../host/host.ts";
@@ -10,7 +10,7 @@ import { questionKey, REFS, STATUS_WITH_IGNORED } from "../snapshot/snapshot.ts"
 type Question = Parameters<Repository["git"]>[0];
 
 const CONFIG: Question = ["config", "--list", "-z", "--show-scope"];
-const CHANGES: Question = ["diff", "-U0", "--no-renames", "--src-prefix=a/", "--dst-prefix=b/"];
+const CHANGES: Question = ["diff", ...PATCH];
 /** The settings that decide what a git command does. No other is taken, so no identity, header or helper is. */
 const USED_SETTING =
   /^(alias\..*|push\..*|core\.hookspath|clean\.requireforce|remote\.(pushdefault|.*\.(url|pushurl|push|mirror))|branch\..*\.(remote|pushremote|merge))$/s;
