@@ -1,5 +1,4 @@
 import type { Agent } from "../agents/agent.ts";
-import { agentNamed } from "../agents/all.ts";
 import { subagentNamed } from "../agents/claude/subagents.ts";
 import { hookFile, SETTINGS_FILE, skillFile, subagentFile, type Template } from "../agents/claude/templates.ts";
 import { parseJson } from "../formats/json.ts";
@@ -11,7 +10,7 @@ import { type Host, readText } from "../host/host.ts";
 import { join, relative } from "../host/paths.ts";
 import { UserError } from "../host/user-error.ts";
 import { loadPolicy } from "../policy/load.ts";
-import { agentsInUse } from "./sync.ts";
+import { lockedAgents } from "./sync.ts";
 
 /** The project that gets the file. */
 export interface Target {
@@ -44,7 +43,7 @@ const fromRoot = (pattern: string): string => pattern.trim().replace(/^\.\//, "/
 /** Among the policy's agents, or else those whose files are here, one that has rule files. Claude Code comes first. */
 export function ruleAgent({ host, root }: Target): Agent {
   const policy = loadPolicy(host, root)?.policy;
-  const used = policy?.agents.length ? policy.agents.map(agentNamed) : agentsInUse(host, root);
+  const used = lockedAgents(host, { agents: policy?.agents ?? [], root });
   const agent = used.find(({ name }) => name === "claude") ?? used.find(({ locks }) => locks.scopedRule);
   if (agent) return agent;
   const titles = listed(used.map(({ title }) => title));

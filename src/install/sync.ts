@@ -61,7 +61,7 @@ export function agentsInUse(host: Host, root: string): Agent[] {
 }
 
 /** `bare` is the project without what `sync` wrote. */
-export const lockedAgents = (bare: Host, { agents, root }: Policy): Agent[] =>
+export const lockedAgents = (bare: Host, { agents, root }: Pick<Policy, "agents" | "root">): Agent[] =>
   agents.length > 0 ? agents.map(agentNamed) : agentsInUse(bare, root);
 
 /** The edits that write `policy` onto every rung. A choice that is not given stays as the last run left it. */

@@ -16,4 +16,6 @@ export function settingsIn(text: string): Map<string, string> {
   return found;
 }
 
-export const hooksPathIn = (config = ""): string | undefined => settingsIn(config).get("core.hookspath");
+export const HOOKS_PATH = "core.hookspath";
+
+export const hooksPathIn = (config = ""): string | undefined => settingsIn(config).get(HOOKS_PATH);

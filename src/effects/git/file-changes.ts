@@ -4,7 +4,7 @@ import { type Context, emit } from "../context.ts";
 import type { Entry } from "../disk.ts";
 import { isKnown } from "../unknown.ts";
 import { type Checkout, checkoutAt } from "./checkout.ts";
-import { hooksPathIn, settingsIn } from "./config-text.ts";
+import { HOOKS_PATH, settingsIn } from "./config-text.ts";
 import { discard, dropAll, revertFiles } from "./discard.ts";
 import { configFiles, HOOK_NAME, hooksFolder, hooksIn, noticeHooksPath, skipHooks } from "./hooks.ts";
 
@@ -74,10 +74,9 @@ function noticeHooks(
   if (!path.endsWith("config")) return;
   const affected = checkout ?? checkoutAt(context.world, context.world.start);
   if (!affected || !configFiles(context, affected).includes(path)) return;
-  const old = settingsIn(disk.text(path) ?? "");
-  for (const [key, value] of settingsIn(after())) if (old.get(key) !== value) affected.shared.config.set(key, [value]);
-  const hooksPath = hooksPathIn(after());
-  if (hooksPath !== hooksPathIn(disk.text(path))) noticeHooksPath(context, affected, hooksPath);
+  const [old, next] = [settingsIn(disk.text(path) ?? ""), settingsIn(after())];
+  for (const [key, value] of next) if (old.get(key) !== value) affected.shared.config.set(key, [value]);
+  if (next.get(HOOKS_PATH) !== old.get(HOOKS_PATH)) noticeHooksPath(context, affected, next.get(HOOKS_PATH));
 }
 
 function noticeLostWork(context: Context, checkout: Checkout, path: string, entry: Entry, appended: boolean): void {

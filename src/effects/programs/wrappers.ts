@@ -69,15 +69,15 @@ function parallel(call: Call): Result {
   return joined(output);
 }
 
-/** A program whose subcommand, one of `verbs`, starts the command that follows its options. */
-function runner(names: string, verbs: string, options = ""): Program {
+/** A program whose subcommand `verb` starts the command that follows its options. */
+function runner(names: string, verb: string, options: string): Program {
   const grammar = { options, optionsFirst: true };
   return {
     ...grammar,
     names,
     run(call) {
-      const [verb = "", ...rest] = call.operands;
-      if (!verbs.split(" ").includes(verb)) return unknownFlow(call.name);
+      const [first, ...rest] = call.operands;
+      if (first !== verb) return unknownFlow(call.name);
       const inner = new Arguments(rest, grammar);
       return start(inFolder(call, inner.value("--cwd")), inner.operands);
     },
