@@ -3,11 +3,11 @@ import { build } from "esbuild";
 import { bundle } from "./bundle.mjs";
 
 const ENTRIES = {
-  guard: "src/guard/main.ts",
-  "guard-hook": "src/guard/hook.ts",
-  "guard-secrets": "src/formats/secrets.ts",
-  "guard-yaml": "src/formats/yaml.ts",
-  "guard-gates": "src/guard/gates/main.ts",
+  guard: "src/apps/guard/main.ts",
+  "guard-hook": "src/apps/guard/hook.ts",
+  "guard-secrets": "src/syntax/formats/secrets.ts",
+  "guard-yaml": "src/syntax/formats/yaml.ts",
+  "guard-gates": "src/apps/guard/gates/main.ts",
 };
 
 /** Importing `node:process` as a module copies each of its properties, on every start. */
@@ -19,11 +19,13 @@ const globalProcess = {
   },
 };
 
-/** `src/agents/NAME/protocol.ts` exports `NAMEProtocol`. The rest of an agent would only slow the guard's start. */
+/** `src/knowledge/agents/NAME/protocol.ts` exports `NAMEProtocol`. The rest of an agent would only slow the guard's start. */
 const protocolsAlone = {
   name: "protocols-alone",
   setup(build) {
-    const names = readdirSync("src/agents").filter((name) => existsSync(`src/agents/${name}/protocol.ts`));
+    const names = readdirSync("src/knowledge/agents").filter((name) =>
+      existsSync(`src/knowledge/agents/${name}/protocol.ts`),
+    );
     const imports = names.map((name) => `import { ${name}Protocol as ${name} } from "./${name}/protocol.ts";`);
     build.onLoad({ filter: /agents\/protocols\.ts$/ }, () => ({
       contents: `${imports.join("")}export const protocols = [${names}];`,

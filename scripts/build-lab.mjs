@@ -14,7 +14,7 @@ export async function buildLab() {
       alias: {
         "node:path": "pathe",
         // Secretlint imports it for one rule, which is never run.
-        "node:fs": resolve("src/lab/page/no-disk.ts"),
+        "node:fs": resolve("src/apps/lab/page/no-disk.ts"),
       },
     },
     build: {
@@ -24,7 +24,7 @@ export async function buildLab() {
       reportCompressedSize: false,
       chunkSizeWarningLimit: 2000,
       rolldownOptions: {
-        input: "src/lab/page/main.tsx",
+        input: "src/apps/lab/page/main.tsx",
         output: { format: "iife" },
         // Only Vite's loader of further files names it, and the page has none.
         transform: { define: { "import.meta": "{}" } },

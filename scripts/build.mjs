@@ -25,14 +25,14 @@ rmSync("dist", { recursive: true, force: true });
 const results = await Promise.all([
   build({
     ...bundle,
-    entryPoints: ["src/cli/bin.ts"],
+    entryPoints: ["src/apps/cli/bin.ts"],
     outfile: "dist/cli.cjs",
     external: ["./main.js", "./guard.cjs"],
   }),
   // Split, so that a command loads only its own code.
   build({
     ...bundle,
-    entryPoints: { main: "src/cli/main.ts", library: "src/library.ts" },
+    entryPoints: { main: "src/apps/cli/main.ts", library: "src/library.ts" },
     outdir: "dist",
     format: "esm",
     splitting: true,
@@ -42,7 +42,7 @@ const results = await Promise.all([
     },
     define: { __filename: "import.meta.filename" },
   }),
-  build({ ...bundle, entryPoints: ["src/live/driver/main.ts"], outfile: "dist/live-driver.cjs" }),
+  build({ ...bundle, entryPoints: ["src/apps/real-clients/driver/main.ts"], outfile: "dist/live-driver.cjs" }),
   buildGuard(),
   buildLab(),
 ]);

@@ -27,10 +27,16 @@ function keep(file, text) {
 }
 
 // First, since the rest is built with it.
-const { agents } = await exportsOf("agents", "agents/all");
-keep("src/policy/known-agents.ts", knownAgentsModule(agents));
+const { agents } = await exportsOf("agents", "knowledge/agents/all");
+keep("src/knowledge/policy/known-agents.ts", knownAgentsModule(agents));
 
-const code = await exportsOf("documented", "checks/all", "cli/command-table", "cli/program", "policy/json-schema");
+const code = await exportsOf(
+  "documented",
+  "analysis/checks/all",
+  "apps/cli/command-table",
+  "apps/cli/program",
+  "knowledge/policy/json-schema",
+);
 keep("schema/cerrojo.schema.json", `${JSON.stringify(code.policyJsonSchema(), null, 2)}\n`);
 keep("docs/checks.md", checksPage(code.checks));
 keep("docs/commands.md", await commandsPage(code.commandTable, code.programFor));

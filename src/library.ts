@@ -1,15 +1,16 @@
 // The package's entry for programs. Its types name nothing of the engine's, so the engine is free to change.
-import { agentNamed } from "./agents/all.ts";
-import { openProject } from "./checks/project.ts";
-import { runChecks } from "./checks/run.ts";
-import { existingFolder, knownMode, sessionFrom } from "./cli/session-options.ts";
-import { maskSecrets } from "./formats/secrets.ts";
+
+import { openProject } from "./analysis/checks/project.ts";
+import { runChecks } from "./analysis/checks/run.ts";
+import { climbLadder } from "./analysis/decide/ladder.ts";
+import { existingFolder, knownMode, sessionFrom } from "./apps/cli/session-options.ts";
+import { reportOf } from "./apps/report/findings/report.ts";
 import { diskHost } from "./host/machine/disk.ts";
 import { resolve } from "./host/paths.ts";
 import { UserError } from "./host/user-error.ts";
-import { exceptedRules } from "./policy/local-state.ts";
-import { reportOf } from "./report/findings/report.ts";
-import { climbLadder } from "./trial/ladder.ts";
+import { agentNamed } from "./knowledge/agents/all.ts";
+import { exceptedRules } from "./knowledge/policy/local-state.ts";
+import { maskSecrets } from "./syntax/formats/secrets.ts";
 
 export interface Finding {
   code: string;

@@ -6,7 +6,7 @@ export function checksPage(unsorted) {
   const checks = unsorted.toSorted((a, b) => (a.code < b.code ? -1 : 1));
   return `# Codes of findings
 
-<!-- Generated from src/checks/ by scripts/generate.mjs. -->
+<!-- Generated from src/analysis/checks/ by scripts/generate.mjs. -->
 
 \`cerrojo check --explain CODE\` prints the same text. The severity is the usual one: a finding weighs more or less when
 its consequence does. [check.md](check.md) says how to ignore a code.

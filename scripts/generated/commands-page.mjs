@@ -25,7 +25,7 @@ export async function commandsPage(commandTable, programFor) {
   }
   return `# Commands
 
-<!-- Generated from src/cli/ by scripts/generate.mjs. -->
+<!-- Generated from src/apps/cli/ by scripts/generate.mjs. -->
 
 \`cerrojo\` alone says where the repository stands and what to do next. The exit status is 0 when all is fine, 1 when
 errors are found or a rule does not hold, and 2 when the command could not run. \`guard\` follows its agent's protocol.

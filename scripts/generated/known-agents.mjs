@@ -5,7 +5,7 @@ const hookFiles = ({ protocol, locks: { hooks } }) =>
 
 export const knownAgentsModule = (
   agents,
-) => `// Generated from src/agents/ by scripts/generate.mjs: the guard reads a policy without loading any agent.
+) => `// Generated from src/knowledge/agents/ by scripts/generate.mjs: the guard reads a policy without loading any agent.
 
 export const AGENT_NAMES = ${list(agents.map(({ name }) => name))} as const;
 

@@ -1,4 +1,4 @@
-import type { Arguments, Grammar } from "../shell/arguments.ts";
+import type { Arguments, Grammar } from "../syntax/shell/arguments.ts";
 import type { Context } from "./context.ts";
 import type { Result } from "./flow.ts";
 

@@ -1,7 +1,7 @@
-import { gitignoreMatcher } from "../formats/gitignore.ts";
 import { lazy } from "../host/lazy.ts";
 import { basename, extname, relative } from "../host/paths.ts";
-import { Arguments } from "../shell/arguments.ts";
+import { gitignoreMatcher } from "../syntax/formats/gitignore.ts";
+import { Arguments } from "../syntax/shell/arguments.ts";
 import { absolute, type Context, deeper, emit, reveal } from "./context.ts";
 import { edit, kindOf, type Reach, read, remove, write } from "./files.ts";
 import { type Flow, isDownload, joined, type Result, SILENT, unknownFlow } from "./flow.ts";

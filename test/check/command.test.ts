@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { allowing, denying, RUN_SCRIPT, SCRIPT, withHook, withScript } from "../../src/checks/examples.ts";
-import { openProject, SETTINGS } from "../../src/checks/project.ts";
-import { runChecks } from "../../src/checks/run.ts";
-import { settingsIgnored } from "../../src/checks/settings/settings-ignored.ts";
+import { allowing, denying, RUN_SCRIPT, SCRIPT, withHook, withScript } from "../../src/analysis/checks/examples.ts";
+import { openProject, SETTINGS } from "../../src/analysis/checks/project.ts";
+import { runChecks } from "../../src/analysis/checks/run.ts";
+import { settingsIgnored } from "../../src/analysis/checks/settings/settings-ignored.ts";
 import { scratch } from "../support/scratch.ts";
 
 const json = (repo, ...args) => JSON.parse(repo.cerrojo(["check", "--json", ...args]).stdout);

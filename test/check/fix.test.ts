@@ -1,12 +1,12 @@
 import fs from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { denying, RUN_SCRIPT, SCRIPT, withHook } from "../../src/checks/examples.ts";
-import { openProject, SETTINGS } from "../../src/checks/project.ts";
-import { editsFor, planRepairs } from "../../src/checks/repair.ts";
-import { runChecks } from "../../src/checks/run.ts";
+import { denying, RUN_SCRIPT, SCRIPT, withHook } from "../../src/analysis/checks/examples.ts";
+import { openProject, SETTINGS } from "../../src/analysis/checks/project.ts";
+import { editsFor, planRepairs } from "../../src/analysis/checks/repair.ts";
+import { runChecks } from "../../src/analysis/checks/run.ts";
+import { withEdits } from "../../src/analysis/install/edits.ts";
 import { memoryHost } from "../../src/host/memory.ts";
-import { withEdits } from "../../src/install/edits.ts";
 import { scratch } from "../support/scratch.ts";
 
 const open = (world) => openProject(world, "/repo");

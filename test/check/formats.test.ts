@@ -5,7 +5,7 @@ import Ajv from "ajv-draft-04";
 import addFormats from "ajv-formats";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { denying } from "../../src/checks/examples.ts";
+import { denying } from "../../src/analysis/checks/examples.ts";
 import { scratch } from "../support/scratch.ts";
 
 const CHECKOUT = path.resolve(import.meta.dirname, "../..");

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { withHook } from "../../src/checks/examples.ts";
-import { hookVariableUnset } from "../../src/checks/hooks/hook-variable-unset.ts";
-import { openProject } from "../../src/checks/project.ts";
-import { runChecks } from "../../src/checks/run.ts";
+import { withHook } from "../../src/analysis/checks/examples.ts";
+import { hookVariableUnset } from "../../src/analysis/checks/hooks/hook-variable-unset.ts";
+import { openProject } from "../../src/analysis/checks/project.ts";
+import { runChecks } from "../../src/analysis/checks/run.ts";
 import { scratch } from "../support/scratch.ts";
 
 function findings(files, check) {

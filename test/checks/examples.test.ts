@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { checks } from "../../src/checks/all.ts";
-import { openProject } from "../../src/checks/project.ts";
-import { applyTextEdits } from "../../src/formats/text-edit.ts";
+import { checks } from "../../src/analysis/checks/all.ts";
+import { openProject } from "../../src/analysis/checks/project.ts";
+import { applyTextEdits } from "../../src/syntax/formats/text-edit.ts";
 import { scratch } from "../support/scratch.ts";
 
 const claims = (check, repo) => [

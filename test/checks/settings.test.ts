@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { claude } from "../../src/agents/claude/index.ts";
-import { denying } from "../../src/checks/examples.ts";
-import { openProject, SETTINGS } from "../../src/checks/project.ts";
-import { runChecks } from "../../src/checks/run.ts";
-import { permissionNeverMatches } from "../../src/checks/settings/permission-never-matches.ts";
-import { writeRuleIgnored } from "../../src/checks/settings/write-rule-ignored.ts";
-import { applyTextEdits } from "../../src/formats/text-edit.ts";
+import { denying } from "../../src/analysis/checks/examples.ts";
+import { openProject, SETTINGS } from "../../src/analysis/checks/project.ts";
+import { runChecks } from "../../src/analysis/checks/run.ts";
+import { permissionNeverMatches } from "../../src/analysis/checks/settings/permission-never-matches.ts";
+import { writeRuleIgnored } from "../../src/analysis/checks/settings/write-rule-ignored.ts";
+import { claude } from "../../src/knowledge/agents/claude/index.ts";
+import { applyTextEdits } from "../../src/syntax/formats/text-edit.ts";
 import { scratch } from "../support/scratch.ts";
 
 function open(files) {

@@ -1,12 +1,12 @@
 import path from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { openProject } from "../../src/checks/project.ts";
-import { qualityChecks } from "../../src/checks/quality/index.ts";
-import { runChecks } from "../../src/checks/run.ts";
-import { staleChecks } from "../../src/checks/stale/index.ts";
-import { applyTextEdits } from "../../src/formats/text-edit.ts";
+import { openProject } from "../../src/analysis/checks/project.ts";
+import { qualityChecks } from "../../src/analysis/checks/quality/index.ts";
+import { runChecks } from "../../src/analysis/checks/run.ts";
+import { staleChecks } from "../../src/analysis/checks/stale/index.ts";
 import { memoryHost } from "../../src/host/memory.ts";
+import { applyTextEdits } from "../../src/syntax/formats/text-edit.ts";
 import { scratch } from "../support/scratch.ts";
 
 const run = (host, root) => runChecks(openProject(host, root), [...staleChecks, ...qualityChecks]);

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { agentNamed } from "../../src/agents/all.ts";
-import { parseToml } from "../../src/formats/toml.ts";
-import { withWords } from "../../src/formats/toml-edit.ts";
-import { Workspace } from "../../src/lsp/workspace.ts";
+import { Workspace } from "../../src/apps/lsp/workspace.ts";
+import { agentNamed } from "../../src/knowledge/agents/all.ts";
+import { parseToml } from "../../src/syntax/formats/toml.ts";
+import { withWords } from "../../src/syntax/formats/toml-edit.ts";
 import { policyOf, RULES, snapshot } from "../install/support.ts";
 import { scratch } from "../support/scratch.ts";
 

@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { commandTable } from "../../src/cli/command-table.ts";
+import { commandTable } from "../../src/apps/cli/command-table.ts";
 import { CLI, scratch } from "../support/scratch.ts";
 
 const SHADOWED = { "CLAUDE.md": "Hello.\n", "AGENTS.md": "Use pnpm.\n" };

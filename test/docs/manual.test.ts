@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { programFor } from "../../src/cli/program.ts";
+import { programFor } from "../../src/apps/cli/program.ts";
 import { hasProgram } from "../support/needs.ts";
 import { CLI, scratch } from "../support/scratch.ts";
 

@@ -2,10 +2,10 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { claudeProtocol } from "../../src/agents/claude/protocol.ts";
 import { diskHost } from "../../src/host/machine/disk.ts";
-import { judge } from "../../src/policy/judge.ts";
-import { parsePolicy } from "../../src/policy/load.ts";
+import { claudeProtocol } from "../../src/knowledge/agents/claude/protocol.ts";
+import { judge } from "../../src/knowledge/policy/judge.ts";
+import { parsePolicy } from "../../src/knowledge/policy/load.ts";
 
 if (!fs.existsSync("/opt/fixture")) throw new Error("not inside the jail");
 const RESET =

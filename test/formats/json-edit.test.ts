@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseJson } from "../../src/formats/json.ts";
-import { appendJson, removeJson, setJson } from "../../src/formats/json-edit.ts";
+import { parseJson } from "../../src/syntax/formats/json.ts";
+import { appendJson, removeJson, setJson } from "../../src/syntax/formats/json-edit.ts";
 
 const read = (text) => parseJson(text, { comments: true, trailingCommas: true });
 

@@ -1,8 +1,8 @@
 import { generateKeyPairSync } from "node:crypto";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { mayHoldSecret } from "../../src/formats/secret-hint.ts";
-import { findSecrets, maskSecrets } from "../../src/formats/secrets.ts";
+import { mayHoldSecret } from "../../src/syntax/formats/secret-hint.ts";
+import { findSecrets, maskSecrets } from "../../src/syntax/formats/secrets.ts";
 import { GITHUB_TOKEN, noise } from "../support/made-up-secrets.ts";
 
 const pem = (type, options) => generateKeyPairSync(type, options).privateKey.export({ type: "pkcs8", format: "pem" });

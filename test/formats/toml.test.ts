@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseToml } from "../../src/formats/toml.ts";
+import { parseToml } from "../../src/syntax/formats/toml.ts";
 
 const TEXT = `version = 1 # [not a table]
 text = """

@@ -1,10 +1,10 @@
 // Seeded inputs for every parser and matcher, reached as users reach them: through a project's files and a call.
 import fc from "fast-check";
-import { agents } from "../../src/agents/all.ts";
-import { openProject } from "../../src/checks/project.ts";
-import { runChecks } from "../../src/checks/run.ts";
+import { openProject } from "../../src/analysis/checks/project.ts";
+import { runChecks } from "../../src/analysis/checks/run.ts";
+import { climbLadder } from "../../src/analysis/decide/ladder.ts";
 import { memoryHost } from "../../src/host/memory.ts";
-import { climbLadder } from "../../src/trial/ladder.ts";
+import { agents } from "../../src/knowledge/agents/all.ts";
 
 const MARKDOWN = [
   "\n",

@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
-import { parseDuration, requirePerson, setException } from "../../src/guard/exceptions.ts";
-import { appendToLog, readLog } from "../../src/guard/log.ts";
-import { lastCalled } from "../../src/policy/local-state.ts";
+import { parseDuration, requirePerson, setException } from "../../src/apps/guard/exceptions.ts";
+import { appendToLog, readLog } from "../../src/apps/guard/log.ts";
+import { lastCalled } from "../../src/knowledge/policy/local-state.ts";
 import { ask, policyWith } from "../support/guard.ts";
 import { GITHUB_TOKEN } from "../support/made-up-secrets.ts";
 import { scratch } from "../support/scratch.ts";

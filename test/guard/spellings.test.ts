@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { quoteWord } from "../../src/shell/quote.ts";
+import { quoteWord } from "../../src/syntax/shell/quote.ts";
 import { ask, policyWith } from "../support/guard.ts";
 import { scratch } from "../support/scratch.ts";
 

@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
+import { diffOf, withEdits } from "../../src/analysis/install/edits.ts";
 import { readText } from "../../src/host/host.ts";
 import { applyEdits } from "../../src/host/machine/write.ts";
-import { diffOf, withEdits } from "../../src/install/edits.ts";
 import { scratch } from "../support/scratch.ts";
 
 const files = { "real.md": "a\r\nb", "link.md": { link: "real.md" }, "run.sh": { executable: "x\n" }, "old/x": "x\n" };

@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { parseYaml } from "../../src/formats/yaml.ts";
-import { ciCommand } from "../../src/install/locks/launcher.ts";
-import { installedRungs } from "../../src/install/rungs.ts";
+import { ciCommand } from "../../src/analysis/install/locks/launcher.ts";
+import { installedRungs } from "../../src/analysis/install/rungs.ts";
+import { parseYaml } from "../../src/syntax/formats/yaml.ts";
 import { hasClient } from "../support/needs.ts";
 import { scratch } from "../support/scratch.ts";
 import { policyOf, RULES, shell, TOKEN } from "./support.ts";

@@ -1,17 +1,17 @@
 import fs from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { agentNamed } from "../../src/agents/all.ts";
-import { projectCommands } from "../../src/install/init/commands.ts";
-import { stockFacts } from "../../src/install/init/facts.ts";
-import { planInit } from "../../src/install/init/plan.ts";
-import { propose } from "../../src/install/init/proposal.ts";
-import { editsOf } from "../../src/install/plan.ts";
-import { commandIntent } from "../../src/policy/intents.ts";
-import { judge } from "../../src/policy/judge.ts";
-import { parsePolicy } from "../../src/policy/load.ts";
-import { stockRules } from "../../src/policy/stock.ts";
-import { policyToToml } from "../../src/policy/to-toml.ts";
+import { projectCommands } from "../../src/analysis/install/init/commands.ts";
+import { stockFacts } from "../../src/analysis/install/init/facts.ts";
+import { planInit } from "../../src/analysis/install/init/plan.ts";
+import { propose } from "../../src/analysis/install/init/proposal.ts";
+import { editsOf } from "../../src/analysis/install/plan.ts";
+import { agentNamed } from "../../src/knowledge/agents/all.ts";
+import { commandIntent } from "../../src/knowledge/policy/intents.ts";
+import { judge } from "../../src/knowledge/policy/judge.ts";
+import { parsePolicy } from "../../src/knowledge/policy/load.ts";
+import { stockRules } from "../../src/knowledge/policy/stock.ts";
+import { policyToToml } from "../../src/knowledge/policy/to-toml.ts";
 import { scratch } from "../support/scratch.ts";
 import { snapshot } from "./support.ts";
 

@@ -1,11 +1,11 @@
 import fs from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { parseYaml } from "../../src/formats/yaml.ts";
+import { settle } from "../../src/analysis/install/files/settle.ts";
+import { editsOf } from "../../src/analysis/install/plan.ts";
+import { planUninstall } from "../../src/analysis/install/uninstall.ts";
 import { applyEdits } from "../../src/host/machine/write.ts";
-import { settle } from "../../src/install/files/settle.ts";
-import { editsOf } from "../../src/install/plan.ts";
-import { planUninstall } from "../../src/install/uninstall.ts";
+import { parseYaml } from "../../src/syntax/formats/yaml.ts";
 import { scratch } from "../support/scratch.ts";
 import { ALL_AGENTS, planned, policyOf, RULES, snapshot, sync, uninstall, writesOf } from "./support.ts";
 

@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { claude } from "../../src/agents/claude/index.ts";
-import { subagentNamed } from "../../src/agents/claude/subagents.ts";
-import { withEdits } from "../../src/install/edits.ts";
-import { newHook, newRule, newSubagent } from "../../src/install/scaffold.ts";
+import { withEdits } from "../../src/analysis/install/edits.ts";
+import { newHook, newRule, newSubagent } from "../../src/analysis/install/scaffold.ts";
+import { claude } from "../../src/knowledge/agents/claude/index.ts";
+import { subagentNamed } from "../../src/knowledge/agents/claude/subagents.ts";
 import { scratch } from "../support/scratch.ts";
 
 const targetOf = (repo) => ({ host: repo.host(), root: repo.root });

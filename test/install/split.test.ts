@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { claudeContext } from "../../src/agents/claude/context/index.ts";
+import { withEdits } from "../../src/analysis/install/edits.ts";
+import { planSplit } from "../../src/analysis/install/split/plan.ts";
 import { memoryHost } from "../../src/host/memory.ts";
-import { withEdits } from "../../src/install/edits.ts";
-import { planSplit } from "../../src/install/split/plan.ts";
-import { readMarkdown } from "../../src/markdown/markdown.ts";
-import { findStores } from "../../src/notes/stores.ts";
+import { claudeContext } from "../../src/knowledge/agents/claude/context/index.ts";
+import { findStores } from "../../src/knowledge/notes/stores.ts";
+import { readMarkdown } from "../../src/syntax/markdown/markdown.ts";
 import { driveClaude } from "../../tools/lib/claude.mjs";
 import { hasClient } from "../support/needs.ts";
 import { scratch } from "../support/scratch.ts";

@@ -1,10 +1,10 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
+import { planSync } from "../../src/analysis/install/sync.ts";
+import { planUninstall } from "../../src/analysis/install/uninstall.ts";
 import { applyEdits } from "../../src/host/machine/write.ts";
-import { planSync } from "../../src/install/sync.ts";
-import { planUninstall } from "../../src/install/uninstall.ts";
-import { requirePolicy } from "../../src/policy/load.ts";
+import { requirePolicy } from "../../src/knowledge/policy/load.ts";
 
 export const ALL_AGENTS = ["claude", "codex", "gemini", "copilot", "cursor", "aider"];
 

@@ -2,10 +2,10 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { agentNamed } from "../../src/agents/all.ts";
+import { climbLadder } from "../../src/analysis/decide/ladder.ts";
+import { takeSnapshot } from "../../src/apps/lab/capture/capture.ts";
 import { diskHost } from "../../src/host/machine/disk.ts";
-import { takeSnapshot } from "../../src/lab/take/take.ts";
-import { climbLadder } from "../../src/trial/ladder.ts";
+import { agentNamed } from "../../src/knowledge/agents/all.ts";
 
 if (!fs.existsSync("/opt/fixture")) throw new Error("not inside the jail");
 const RESET =

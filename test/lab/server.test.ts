@@ -4,7 +4,7 @@ import http from "node:http";
 import net from "node:net";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { servePage } from "../../src/lab/server.ts";
+import { servePage } from "../../src/apps/lab/server.ts";
 import { scratch } from "../support/scratch.ts";
 import { dataIn, exported, serve } from "./support.ts";
 

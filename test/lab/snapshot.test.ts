@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { takeSnapshot } from "../../src/apps/lab/capture/capture.ts";
+import { openSnapshot } from "../../src/apps/lab/snapshot/world.ts";
 import { effectsOf } from "../../src/effects/effects-of.ts";
-import { openSnapshot } from "../../src/lab/snapshot/world.ts";
-import { takeSnapshot } from "../../src/lab/take/take.ts";
 import { scratch } from "../support/scratch.ts";
 
 test("the snapshot answers what the engine asks git about a commit's text", async () => {

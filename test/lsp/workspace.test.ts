@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Workspace } from "../../src/lsp/workspace.ts";
+import { Workspace } from "../../src/apps/lsp/workspace.ts";
 import { scratch } from "../support/scratch.ts";
 
 test("while a path is typed, known history stays and new history follows at the pause", () => {

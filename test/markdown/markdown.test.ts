@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { pathScopeOf } from "../../src/agents/claude/rules.ts";
-import { globMatcher } from "../../src/formats/glob.ts";
-import { importsIn } from "../../src/markdown/imports.ts";
-import { parseMarkdown } from "../../src/markdown/markdown.ts";
-import { modelText } from "../../src/markdown/model-text.ts";
+import { pathScopeOf } from "../../src/knowledge/agents/claude/rules.ts";
+import { globMatcher } from "../../src/syntax/formats/glob.ts";
+import { importsIn } from "../../src/syntax/markdown/imports.ts";
+import { parseMarkdown } from "../../src/syntax/markdown/markdown.ts";
+import { modelText } from "../../src/syntax/markdown/model-text.ts";
 
 const PAGE = `---
 name: a

@@ -3,10 +3,10 @@ import fs from "node:fs";
 import { promisify } from "node:util";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { planNote } from "../../src/notes/compose.ts";
-import { Library } from "../../src/notes/library.ts";
-import { parseNote } from "../../src/notes/parse.ts";
-import { findStores } from "../../src/notes/stores.ts";
+import { planNote } from "../../src/knowledge/notes/compose.ts";
+import { Library } from "../../src/knowledge/notes/library.ts";
+import { parseNote } from "../../src/knowledge/notes/parse.ts";
+import { findStores } from "../../src/knowledge/notes/stores.ts";
 import { CLI, scratch } from "../support/scratch.ts";
 import { json, RECORDS, TOKEN } from "./project.ts";
 

@@ -2,8 +2,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { setException } from "../../src/guard/exceptions.ts";
-import { requirePolicy } from "../../src/policy/load.ts";
+import { setException } from "../../src/apps/guard/exceptions.ts";
+import { requirePolicy } from "../../src/knowledge/policy/load.ts";
 import { snapshot } from "../install/support.ts";
 import { scratch } from "../support/scratch.ts";
 

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
-import { judge, judgeEffects } from "../../src/policy/judge.ts";
-import { loadPolicy, parsePolicy } from "../../src/policy/load.ts";
+import { judge, judgeEffects } from "../../src/knowledge/policy/judge.ts";
+import { loadPolicy, parsePolicy } from "../../src/knowledge/policy/load.ts";
 import { ask, policyWith } from "../support/guard.ts";
 import { scratch } from "../support/scratch.ts";
 

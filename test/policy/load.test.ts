@@ -2,7 +2,7 @@ import fs from "node:fs";
 import Ajv from "ajv";
 import { parse } from "smol-toml";
 import { expect, test } from "vitest";
-import { loadPolicy, parsePolicy } from "../../src/policy/load.ts";
+import { loadPolicy, parsePolicy } from "../../src/knowledge/policy/load.ts";
 import { scratch } from "../support/scratch.ts";
 
 const rule = (fields) => `version = 1\n[[rule]]\nid = "a"\nsay = "No."\n${fields}\n`;

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { parseMarkdown } from "../../src/markdown/markdown.ts";
-import { directivesIn, mapsToEffect } from "../../src/policy/prohibitions.ts";
+import { directivesIn, mapsToEffect } from "../../src/knowledge/policy/prohibitions.ts";
+import { parseMarkdown } from "../../src/syntax/markdown/markdown.ts";
 
 const read = (text, folder) => directivesIn(parseMarkdown(text), "/r/CLAUDE.md", folder);
 const force = { effect: "push", force: true };

@@ -1,6 +1,6 @@
-import { protocols } from "../../src/agents/protocols.ts";
-import * as scanner from "../../src/formats/secrets.ts";
-import { respond } from "../../src/guard/respond.ts";
+import { respond } from "../../src/apps/guard/respond.ts";
+import { protocols } from "../../src/knowledge/agents/protocols.ts";
+import * as scanner from "../../src/syntax/formats/secrets.ts";
 
 /** A policy with one rule for each entry: its id, and its other lines. */
 export const policyWith = (rules, top = "") =>

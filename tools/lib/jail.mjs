@@ -48,7 +48,7 @@ export function jail(dir, argv, { cwd = "/case/repo", env = {}, input = "", read
   });
 }
 
-/** Runs a real client against a scripted model: `Script` and `Seen` in src/live/ say what goes in and comes out. */
+/** Runs a real client against a scripted model: `Script` and `Seen` in src/apps/real-clients/ say what goes in and comes out. */
 export async function drive(dir, agent, script, options = {}) {
   const input = JSON.stringify(script).replaceAll("$ROOT", "/case");
   const readOnly = { ...options.readOnly, "/opt/driver.cjs": DRIVER };

@@ -1,5 +1,5 @@
 import { basename, dirname, extname } from "../../host/paths.ts";
-import { posixRegex } from "../../shell/patterns.ts";
+import { posixRegex } from "../../syntax/shell/patterns.ts";
 import type { Truth } from "../interpreter/conditions.ts";
 import { hole, isKnown } from "../unknown.ts";
 

@@ -1,6 +1,6 @@
 import { worktrees } from "../../host/git-facts.ts";
 import { basename } from "../../host/paths.ts";
-import { wildcard } from "../../shell/patterns.ts";
+import { wildcard } from "../../syntax/shell/patterns.ts";
 import { absolute } from "../context.ts";
 import { makeFolder, read } from "../files.ts";
 import { flow, fromLines, type Result, unknownFlow } from "../flow.ts";

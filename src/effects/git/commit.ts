@@ -1,7 +1,7 @@
-import { mayHoldSecret } from "../../formats/secret-hint.ts";
 import { readText } from "../../host/host.ts";
 import { lazy } from "../../host/lazy.ts";
 import { join } from "../../host/paths.ts";
+import { mayHoldSecret } from "../../syntax/formats/secret-hint.ts";
 import { emit, reveal } from "../context.ts";
 import { read } from "../files.ts";
 import { flow } from "../flow.ts";

@@ -1,6 +1,6 @@
 import { isInside, relative, resolve } from "../../host/paths.ts";
-import type { Grammar } from "../../shell/arguments.ts";
-import { hasWildcard, wildcard } from "../../shell/patterns.ts";
+import type { Grammar } from "../../syntax/shell/arguments.ts";
+import { hasWildcard, wildcard } from "../../syntax/shell/patterns.ts";
 import { read } from "../files.ts";
 import { linesOf, type Result } from "../flow.ts";
 import type { Call } from "../program.ts";

@@ -1,6 +1,6 @@
-import { gitignoreMatcher } from "../../formats/gitignore.ts";
 import { memoize } from "../../host/lazy.ts";
 import { dirname, join } from "../../host/paths.ts";
+import { gitignoreMatcher } from "../../syntax/formats/gitignore.ts";
 
 /** Tests paths from `root` against the ignore files, as `textOf` gives them. */
 export function ignoreRules(root: string, textOf: (file: string) => string | undefined): (path: string) => boolean {

@@ -1,7 +1,7 @@
-import { gitignoreMatcher } from "../../formats/gitignore.ts";
 import { records } from "../../host/git-facts.ts";
 import { lazy } from "../../host/lazy.ts";
 import { dirname, join, relative } from "../../host/paths.ts";
+import { gitignoreMatcher } from "../../syntax/formats/gitignore.ts";
 import { absolute } from "../context.ts";
 import { destination, edit, kindOf, move, remove } from "../files.ts";
 import { PATCH } from "../patch.ts";

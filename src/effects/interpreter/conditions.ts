@@ -1,5 +1,5 @@
 import type { TestExpression } from "unbash";
-import { posixRegex, wildcard } from "../../shell/patterns.ts";
+import { posixRegex, wildcard } from "../../syntax/shell/patterns.ts";
 import { absolute, type Context } from "../context.ts";
 import { isKnown, withoutUnset } from "../unknown.ts";
 import { expandPattern, expandText } from "./expand.ts";

@@ -1,7 +1,7 @@
 import type { Script, Word, WordPart } from "unbash";
-import { expandBraces } from "../../shell/braces.ts";
-import { parseShell } from "../../shell/parse.ts";
-import { escapeWildcards, hasWildcard } from "../../shell/patterns.ts";
+import { expandBraces } from "../../syntax/shell/braces.ts";
+import { parseShell } from "../../syntax/shell/parse.ts";
+import { escapeWildcards, hasWildcard } from "../../syntax/shell/patterns.ts";
 import { type Context, lookUp, PastLimit, spend, subshell } from "../context.ts";
 import { read } from "../files.ts";
 import { bounded, type Flow, SILENT, unknownFlow } from "../flow.ts";

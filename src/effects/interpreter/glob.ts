@@ -1,4 +1,4 @@
-import { escapeWildcards, hasWildcard, wildcard } from "../../shell/patterns.ts";
+import { escapeWildcards, hasWildcard, wildcard } from "../../syntax/shell/patterns.ts";
 import { below } from "../below.ts";
 import { absolute, type Context, spend } from "../context.ts";
 import { isKnown } from "../unknown.ts";

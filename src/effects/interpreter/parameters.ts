@@ -1,5 +1,5 @@
 import type { ArithmeticExpression, ParameterExpansionPart, ParameterOperation } from "unbash";
-import { wildcard } from "../../shell/patterns.ts";
+import { wildcard } from "../../syntax/shell/patterns.ts";
 import { assign, type Context, lookUp } from "../context.ts";
 import { hole, isKnown, unsetHole, withoutUnset } from "../unknown.ts";
 import { expandPattern, expandText, substitute } from "./expand.ts";

@@ -1,7 +1,7 @@
-import { lineFinder } from "../../formats/place.ts";
 import { lazy } from "../../host/lazy.ts";
 import { shortPath } from "../../host/paths.ts";
-import { parseShell } from "../../shell/parse.ts";
+import { lineFinder } from "../../syntax/formats/place.ts";
+import { parseShell } from "../../syntax/shell/parse.ts";
 import { type Context, deeper, emit, type Source, spend, subshell } from "../context.ts";
 import type { Step } from "../effect.ts";
 import { joined, type Result } from "../flow.ts";

@@ -1,6 +1,6 @@
 import { basename } from "../../host/paths.ts";
-import { Arguments } from "../../shell/arguments.ts";
-import { wildcard } from "../../shell/patterns.ts";
+import { Arguments } from "../../syntax/shell/arguments.ts";
+import { wildcard } from "../../syntax/shell/patterns.ts";
 import { absolute, inFolder, reveal } from "../context.ts";
 import { copy, kindOf, makeFolder, type Reach, read, readAll, remove, write } from "../files.ts";
 import { linesOf, type Result, unknownFlow } from "../flow.ts";

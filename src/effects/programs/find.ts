@@ -1,7 +1,7 @@
 import { lazy } from "../../host/lazy.ts";
 import { basename, dirname } from "../../host/paths.ts";
-import { Arguments } from "../../shell/arguments.ts";
-import { posixRegex, wildcard } from "../../shell/patterns.ts";
+import { Arguments } from "../../syntax/shell/arguments.ts";
+import { posixRegex, wildcard } from "../../syntax/shell/patterns.ts";
 import { BULKY, MAX_BULKY_ENTRIES, MAX_ENTRIES, tooManyEntries } from "../below.ts";
 import { absolute, inFolder, spend } from "../context.ts";
 import { kindOf, remove, write } from "../files.ts";

@@ -1,7 +1,7 @@
 import { dirname } from "../../host/paths.ts";
-import { Arguments } from "../../shell/arguments.ts";
-import { simpleCommands } from "../../shell/commands.ts";
-import { parseShell } from "../../shell/parse.ts";
+import { Arguments } from "../../syntax/shell/arguments.ts";
+import { simpleCommands } from "../../syntax/shell/commands.ts";
+import { parseShell } from "../../syntax/shell/parse.ts";
 import { absolute, environment, inFolder, withStep } from "../context.ts";
 import { type Result, SILENT, unknownFlow } from "../flow.ts";
 import { branching } from "../git/branches.ts";

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from "../../host/paths.ts";
-import { quoteWord } from "../../shell/quote.ts";
+import { quoteWord } from "../../syntax/shell/quote.ts";
 import { hole, isKnown } from "../unknown.ts";
 
 export interface Recipe {

@@ -1,5 +1,5 @@
 import { basename, dirname } from "../../host/paths.ts";
-import { wildcard } from "../../shell/patterns.ts";
+import { wildcard } from "../../syntax/shell/patterns.ts";
 import { absolute, type Context, lookUp, PastLimit, spend } from "../context.ts";
 import { read } from "../files.ts";
 import { bounded, type Origin } from "../flow.ts";

@@ -1,9 +1,9 @@
-import { isRecord, jsonIn } from "../../formats/record.ts";
-import { parseYaml } from "../../formats/yaml.ts";
 import { ancestors, basename, dirname, join } from "../../host/paths.ts";
-import { Arguments } from "../../shell/arguments.ts";
-import { wildcard } from "../../shell/patterns.ts";
-import { quoteWord } from "../../shell/quote.ts";
+import { isRecord, jsonIn } from "../../syntax/formats/record.ts";
+import { parseYaml } from "../../syntax/formats/yaml.ts";
+import { Arguments } from "../../syntax/shell/arguments.ts";
+import { wildcard } from "../../syntax/shell/patterns.ts";
+import { quoteWord } from "../../syntax/shell/quote.ts";
 import { runCode } from "../code/run-code.ts";
 import { type Context, emit, inFolder, withStep } from "../context.ts";
 import { kindOf, write } from "../files.ts";

@@ -1,4 +1,4 @@
-import { quoteWord } from "../../shell/quote.ts";
+import { quoteWord } from "../../syntax/shell/quote.ts";
 import type { Context } from "../context.ts";
 import type { Result } from "../flow.ts";
 import { scriptAt } from "../interpreter/script-files.ts";

@@ -1,9 +1,9 @@
-import { gitignoreMatcher } from "../../formats/gitignore.ts";
 import { readText } from "../../host/host.ts";
 import { basename, relative, resolve } from "../../host/paths.ts";
-import { Arguments } from "../../shell/arguments.ts";
-import { expandBraces } from "../../shell/braces.ts";
-import { posixRegex, wildcard } from "../../shell/patterns.ts";
+import { gitignoreMatcher } from "../../syntax/formats/gitignore.ts";
+import { Arguments } from "../../syntax/shell/arguments.ts";
+import { expandBraces } from "../../syntax/shell/braces.ts";
+import { posixRegex, wildcard } from "../../syntax/shell/patterns.ts";
 import type { SearchAction } from "../action.ts";
 import { below } from "../below.ts";
 import { absolute, type Context, spend } from "../context.ts";

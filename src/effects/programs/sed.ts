@@ -1,4 +1,4 @@
-import { posixRegex } from "../../shell/patterns.ts";
+import { posixRegex } from "../../syntax/shell/patterns.ts";
 import { edit, editEach, read, readAll, write } from "../files.ts";
 import { fromLines, joined, linesOf, type Result, SILENT, unknownFlow } from "../flow.ts";
 import { runShell } from "../interpreter/scripts.ts";

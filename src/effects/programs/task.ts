@@ -1,8 +1,8 @@
-import { lineFinder } from "../../formats/place.ts";
-import { parseYaml } from "../../formats/yaml.ts";
 import { lazy } from "../../host/lazy.ts";
 import { dirname, resolve } from "../../host/paths.ts";
-import { quoteWord } from "../../shell/quote.ts";
+import { lineFinder } from "../../syntax/formats/place.ts";
+import { parseYaml } from "../../syntax/formats/yaml.ts";
+import { quoteWord } from "../../syntax/shell/quote.ts";
 import { absolute, assign, emit, environment, inFolder, spend, subshell, withStep } from "../context.ts";
 import { kindOf, nearest } from "../files.ts";
 import { bounded, joined, type Result, SILENT, unknownFlow } from "../flow.ts";

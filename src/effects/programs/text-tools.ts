@@ -1,6 +1,6 @@
 import { readText } from "../../host/host.ts";
 import { basename } from "../../host/paths.ts";
-import { wildcard } from "../../shell/patterns.ts";
+import { wildcard } from "../../syntax/shell/patterns.ts";
 import { reveal } from "../context.ts";
 import { isDotenv } from "../disk.ts";
 import { destination, kindOf, read, readAll, write } from "../files.ts";

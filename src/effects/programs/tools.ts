@@ -1,5 +1,5 @@
 import { isInside } from "../../host/paths.ts";
-import { Arguments } from "../../shell/arguments.ts";
+import { Arguments } from "../../syntax/shell/arguments.ts";
 import { absolute, inFolder, reveal } from "../context.ts";
 import { kindOf, read, write } from "../files.ts";
 import { joined, type Result, unknownFlow } from "../flow.ts";

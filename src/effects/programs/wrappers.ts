@@ -1,4 +1,4 @@
-import { Arguments } from "../../shell/arguments.ts";
+import { Arguments } from "../../syntax/shell/arguments.ts";
 import { type Context, inFolder, subshell } from "../context.ts";
 import { read } from "../files.ts";
 import { type Flow, flow, joined, linesOf, type Result, SILENT, unknownFlow } from "../flow.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { claudeContext } from "../../../src/agents/claude/context/index.ts";
+import { claudeContext } from "../../../src/knowledge/agents/claude/context/index.ts";
 import { inMemory, recordings } from "../../support/recordings.ts";
 
 const marks = (files) => files.flatMap(({ text }) => Array.from(text.matchAll(/mark:([^;]+);/g), (match) => match[1]));

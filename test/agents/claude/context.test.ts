@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { claudeContext } from "../../../src/agents/claude/context/index.ts";
-import { claudeLoadLog } from "../../../src/agents/claude/context/observed.ts";
+import { claudeContext } from "../../../src/knowledge/agents/claude/context/index.ts";
+import { claudeLoadLog } from "../../../src/knowledge/agents/claude/context/observed.ts";
 import { driveClaude } from "../../../tools/lib/claude.mjs";
 import { hasClient } from "../../support/needs.ts";
 import { inMemory } from "../../support/recordings.ts";

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { claudeDecide } from "../../../src/agents/claude/decide/index.ts";
-import { matcherFires } from "../../../src/agents/claude/hooks/matcher.ts";
-import { readOutcome } from "../../../src/agents/claude/hooks/outcome.ts";
-import { parseRule } from "../../../src/agents/claude/permissions/rule.ts";
-import { withHooksRun } from "../../../src/launch/run-hook.ts";
+import { withHooksRun } from "../../../src/apps/subprocess/run-hook.ts";
+import { claudeDecide } from "../../../src/knowledge/agents/claude/decide/index.ts";
+import { matcherFires } from "../../../src/knowledge/agents/claude/hooks/matcher.ts";
+import { readOutcome } from "../../../src/knowledge/agents/claude/hooks/outcome.ts";
+import { parseRule } from "../../../src/knowledge/agents/claude/permissions/rule.ts";
 import { inMemory, onDisk, recordings } from "../../support/recordings.ts";
 
 async function decide(recorded) {

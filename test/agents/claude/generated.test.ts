@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { claude } from "../../../src/agents/claude/index.ts";
-import { withHooksRun } from "../../../src/launch/run-hook.ts";
-import { climbLadder } from "../../../src/trial/ladder.ts";
+import { climbLadder } from "../../../src/analysis/decide/ladder.ts";
+import { withHooksRun } from "../../../src/apps/subprocess/run-hook.ts";
+import { claude } from "../../../src/knowledge/agents/claude/index.ts";
 import { caseOf } from "../../../tools/lib/generate-pairs.mjs";
 import { onDisk, recordings } from "../../support/recordings.ts";
 

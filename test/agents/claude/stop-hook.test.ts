@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readOutcome } from "../../../src/agents/claude/hooks/outcome.ts";
+import { readOutcome } from "../../../src/knowledge/agents/claude/hooks/outcome.ts";
 import { driveClaude } from "../../../tools/lib/claude.mjs";
 import { hasClient } from "../../support/needs.ts";
 

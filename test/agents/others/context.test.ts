@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test } from "vitest";
-import { agentNamed } from "../../../src/agents/all.ts";
+import { agentNamed } from "../../../src/knowledge/agents/all.ts";
 import { inMemory, onDisk, recordings } from "../../support/recordings.ts";
 
 const marks = (text, kind) => Array.from(text.matchAll(new RegExp(`${kind}:([^;]+);`, "g")), (match) => match[1]);

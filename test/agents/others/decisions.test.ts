@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test } from "vitest";
-import { agentNamed } from "../../../src/agents/all.ts";
-import { withHooksRun } from "../../../src/launch/run-hook.ts";
+import { withHooksRun } from "../../../src/apps/subprocess/run-hook.ts";
+import { agentNamed } from "../../../src/knowledge/agents/all.ts";
 import { inMemory, onDisk, recordings } from "../../support/recordings.ts";
 
 for (const name of ["codex", "gemini", "copilot"]) {

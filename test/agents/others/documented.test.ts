@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { agentNamed } from "../../../src/agents/all.ts";
+import { agentNamed } from "../../../src/knowledge/agents/all.ts";
 import { inMemory } from "../../support/recordings.ts";
 
 const sessionWith = (files, more = {}) =>

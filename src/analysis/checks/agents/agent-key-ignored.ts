@@ -1,0 +1,58 @@
+import type { Agent } from "../../../knowledge/agents/agent.ts";
+import { type ConfigFile, placeIn } from "../../../knowledge/agents/shared/config-file.ts";
+import { valueAt } from "../../../syntax/formats/json.ts";
+import { type Claim, defineCheck } from "../check.ts";
+import { inClause } from "../wording.ts";
+
+function* inConfig({ title }: Agent, file: ConfigFile): Generator<Claim> {
+  for (const [path, instead] of file.format.strayKeys ?? []) {
+    const value = valueAt(file.value, path);
+    if (value === undefined || (typeof value === "object" && Object.keys(value ?? {}).length === 0)) continue;
+    yield {
+      at: placeIn(file, path),
+      message: `${title} does not know \`${path.join(".")}\`, so it has no effect.`,
+      fix: inClause(instead),
+    };
+  }
+  for (const { path, ...claim } of file.format.misreadings?.(file) ?? []) yield { at: placeIn(file, path), ...claim };
+}
+
+const geminiHook = (group: object): Record<string, string> => ({
+  ".gemini/settings.json": JSON.stringify({ hooks: { BeforeTool: [group] } }),
+});
+
+export const agentKeyIgnored = defineCheck({
+  code: "agent-key-ignored",
+  severity: "warning",
+  what: "A file of Codex, Gemini CLI, Copilot or Cursor holds another agent's key, event, tool name or unit.",
+  why: "The formats look alike, so a block gets copied across. The client passes over what it does not know: the hook never runs, or the rule is not scoped.",
+  fix: "Write it as this client does.",
+  *find(project) {
+    for (const agent of project.agentsInUse()) {
+      for (const file of agent.configFiles?.(project.session) ?? []) yield* inConfig(agent, file);
+      for (const { strayKey } of agent.scopedRules?.(project.session) ?? []) {
+        if (!strayKey) continue;
+        yield {
+          at: strayKey.at,
+          message: `${agent.title} does not know \`${strayKey.name}\`, so these patterns do not decide when the rule loads.`,
+          fix: `rename it to \`${strayKey.instead}\`.`,
+        };
+      }
+    }
+  },
+  fires: {
+    "Claude Code's event for Gemini CLI": { ".gemini/settings.json": '{"hooks": {"PreToolUse": [{}]}}' },
+    "Claude Code's tool for Gemini CLI": geminiHook({ matcher: "Bash", hooks: [{ command: "./guard" }] }),
+    "seconds for Gemini CLI": geminiHook({ hooks: [{ command: "./guard", timeout: 10 }] }),
+    "a command in tools.exclude": { ".gemini/settings.json": '{"tools": {"exclude": ["run_shell_command(rm)"]}}' },
+    "mcpServers for Codex": { ".codex/config.toml": '[mcpServers.db]\ncommand = "db"' },
+    "globs for Copilot": { ".github/instructions/a.instructions.md": "---\nglobs: src/**\n---\nA" },
+    "paths for Cursor": { ".cursor/rules/a.mdc": "---\npaths: src/**\n---\nA" },
+  },
+  quiet: {
+    "both names": geminiHook({ matcher: "Bash|run_shell_command", hooks: [{ command: "./guard", timeout: 5000 }] }),
+    "paths for Copilot, which reads it": { ".github/instructions/a.instructions.md": "---\npaths: src/**\n---\nA" },
+    "one rule for two agents": { ".cursor/rules/a.mdc": "---\npaths: src/**\nglobs: src/**\n---\nA" },
+    "Claude Code's event for Copilot": { ".github/hooks/a.json": '{"hooks": {"PreToolUse": [{}]}}' },
+  },
+});

@@ -1,0 +1,81 @@
+import { readText } from "../../../host/host.ts";
+import { basename, join } from "../../../host/paths.ts";
+import type { Agent } from "../../../knowledge/agents/agent.ts";
+import { startOf } from "../../../syntax/formats/place.ts";
+import { type Claim, defineCheck } from "../check.ts";
+import { mirrorsHome } from "../dotfiles.ts";
+import type { Project } from "../project.ts";
+
+const TEAM_FILES = ["AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md"];
+
+/** What is left of a file without its import lines and headings. */
+const ownText = (text = ""): string => text.replace(/^[ \t]*(?:@\S+|#.*)[ \t\r]*$/gm, "").trim();
+
+function claimFor(project: Project, agent: Agent, team: readonly string[]): Claim | undefined {
+  const { host, root, show } = project;
+  const [name = ""] = team;
+  const path = join(root, name);
+  const { start, skipped } = project.context(agent);
+  const loaded = start.filter(({ scope }) => scope === "project");
+  const texts = team.map((file) => ownText(readText(host, join(root, file))));
+  if (loaded.some(({ text }) => texts.some((own) => ownText(text).startsWith(own.slice(0, 200))))) return undefined;
+  const fix = agent.howToLoad?.(name) ?? "";
+
+  const refusal = skipped.find((file) => file.path === path);
+  const hider = refusal?.reason === "shadowed" ? refusal.cause : undefined;
+  if (hider) {
+    // An override that git ignores is one person's choice.
+    if (!project.files().includes(show(hider.file))) return undefined;
+    const message = `${agent.title} never reads ${name}: it reads ${show(hider.file)} in its place.`;
+    return { at: hider, message, fix: `merge the two, or have git ignore ${show(hider.file)}.` };
+  }
+  if (refusal?.cause) return undefined;
+  const own = loaded.find(({ text }) => ownText(text) !== "");
+  if (own) {
+    if (loaded.some(({ text }) => team.some((file) => text.includes(basename(file))))) return undefined;
+    const message = `${agent.title} reads this file and never ${name}, so the two can drift apart.`;
+    return { at: startOf(own.path), message, fix, severity: "info" };
+  }
+  const [pointer] = loaded;
+  if (pointer?.text.includes(name)) {
+    const message = `${agent.title} does not follow this import, so it starts without the text of ${name}.`;
+    return { at: startOf(pointer.path), message, fix };
+  }
+  if (agent.scopedRules?.(project.session).length || skipped.some(({ reason }) => reason === "misplaced"))
+    return undefined;
+  const message = `${agent.title} is set up here, but it starts with no instructions: it never reads ${name}.`;
+  return { at: startOf(path), message, fix };
+}
+
+export const agentMissesInstructions = defineCheck({
+  code: "agent-misses-instructions",
+  severity: "warning",
+  what: "The project is set up for an agent that never loads the team's AGENTS.md or CLAUDE.md.",
+  why: "Codex reads only AGENTS.md and follows no imports, Gemini CLI reads only GEMINI.md, and Aider reads only what `read` names.",
+  fix: "Point that agent at the file. `cerrojo context --agent all` shows who loads what.",
+  find(project) {
+    const team = TEAM_FILES.filter((name) => ownText(readText(project.host, join(project.root, name))) !== "");
+    const agents =
+      team.length > 0 && !mirrorsHome(project) ? project.agentsInUse().filter((agent) => agent.howToLoad) : [];
+    return agents.flatMap((agent) => claimFor(project, agent, team) ?? []);
+  },
+  fires: {
+    "Gemini CLI and AGENTS.md": { "AGENTS.md": "Use pnpm.", ".gemini/settings.json": "{}" },
+    "Codex and CLAUDE.md": { "CLAUDE.md": "Use pnpm.", ".codex/config.toml": "" },
+    "an import for Codex": { "CLAUDE.md": "Use pnpm.", "AGENTS.md": "@CLAUDE.md\n", ".codex/config.toml": "" },
+    "a committed override": { "AGENTS.md": "Use pnpm.", "AGENTS.override.md": "Use npm." },
+    "Aider without read": { "AGENTS.md": "Use pnpm.", ".aider.conf.yml": "auto-commits: false" },
+  },
+  quiet: {
+    "an agent that is not in use": { "AGENTS.md": "Use pnpm." },
+    imported: { "AGENTS.md": "Use pnpm.", "GEMINI.md": "@./AGENTS.md\r\n" },
+    "named in the settings": {
+      "AGENTS.md": "Use pnpm.",
+      ".gemini/settings.json": '{"context": {"fileName": "AGENTS.md"}}',
+    },
+    linked: { "CLAUDE.md": "Use pnpm.", "AGENTS.md": { link: "CLAUDE.md" }, ".codex/config.toml": "" },
+    "sent there in prose": { "AGENTS.md": "Use pnpm.", "GEMINI.md": "Read AGENTS.md first." },
+    "a personal override": { "AGENTS.md": "Use pnpm.", "AGENTS.override.md": "B", ".gitignore": "*.override.md" },
+    "Aider with read": { "AGENTS.md": "Use pnpm.", ".aider.conf.yml": "read: AGENTS.md" },
+  },
+});

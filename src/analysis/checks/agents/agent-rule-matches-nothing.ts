@@ -1,0 +1,69 @@
+import type { ScopedRule } from "../../../knowledge/agents/shared/context-files.ts";
+import { defineCheck } from "../check.ts";
+import { missingAmong } from "../missing-files.ts";
+import type { Project } from "../project.ts";
+import { anyOf, namesKindOfFile, sampleOf } from "../rules/pattern-use.ts";
+
+/** A plain piece of the pattern rules out nearly every file, far sooner than the matcher would. */
+function matchesAny(project: Project, rule: ScopedRule, patterns: readonly string[]): boolean {
+  return patterns.some((pattern) => {
+    const piece = pattern.startsWith("!")
+      ? ""
+      : (/(?:^|[/*])([\w.-]{2,})(?:[/*]|$)/.exec(pattern.split(/[{[]/)[0] ?? "")?.[1] ?? "");
+    const matches = rule.matcher(pattern);
+    return project.files().some((file) => file.includes(piece) && matches(file));
+  });
+}
+
+const copilotRule = (applyTo: string, others: Record<string, string> = {}): Record<string, string> => ({
+  ".github/instructions/a.instructions.md": `---\napplyTo: ${applyTo}\n---\nUse pnpm.`,
+  "src/api/orders.ts": "",
+  ...others,
+});
+
+export const agentRuleMatchesNothing = defineCheck({
+  code: "agent-rule-matches-nothing",
+  severity: "warning",
+  what: "No file of the project matches the `applyTo` of a Copilot rule, or the `globs` of a Cursor rule.",
+  why: "Such a rule loads only with a matching file. Copilot CLI anchors a pattern that has a slash at the repository's root; VS Code does not.",
+  fix: "Correct the pattern, or remove the rule.",
+  *find(project) {
+    for (const agent of project.agentsInUse()) {
+      const rules = (agent.scopedRules?.(project.session) ?? []).filter(({ path }) => path.startsWith(project.root));
+      for (const rule of rules) {
+        if (rule.patterns.length === 0 || matchesAny(project, rule, rule.patterns)) continue;
+        const samples = rule.patterns.map((pattern) => `${sampleOf(rule.base, pattern.replace(/^\.?\//, ""))}/x`);
+        const missing = missingAmong(project, samples);
+        if (!samples.every((path) => missing.has(path))) continue;
+        const all = anyOf(rule.patterns);
+        const loosened = rule.patterns.map((pattern) => `**/${pattern.replace(/^\.?\//, "")}`);
+        yield matchesAny(project, rule, loosened)
+          ? {
+              at: rule.at,
+              message: `From the repository's root no file matches ${all}, so ${agent.title}'s CLI never loads this rule.`,
+              fix: "write the path from the root, with no leading slash, or start it with `**/`.",
+            }
+          : {
+              at: rule.at,
+              severity: rule.patterns.every(namesKindOfFile) ? "info" : undefined,
+              message: `No file matches ${all}, so no file makes ${agent.title} load this rule.`,
+              fix: "point it at the files that it is about, or remove it.",
+            };
+      }
+    }
+  },
+  fires: {
+    "no such folder": copilotRule('"server/**"'),
+    "not from the root": copilotRule('"api/**"'),
+    "a leading slash": copilotRule('"/src/**"'),
+    "Cursor's globs": { ".cursor/rules/a.mdc": "---\nglobs: api/*.py,*.pyi\nalwaysApply: false\n---\nA", "a.ts": "" },
+    "a language that the project lacks, as info": copilotRule('"**/*.cs"'),
+  },
+  quiet: {
+    "one of two matches": copilotRule("**/*.py, **/*.{ts,tsx}"),
+    "a bare name at any depth": copilotRule('"*.ts"'),
+    "files that git ignores": copilotRule('"dist/**"', { ".gitignore": "dist/" }),
+    "a Cursor rule that always applies": { ".cursor/rules/a.mdc": "---\nglobs: *.py\nalwaysApply: true\n---\nA" },
+    "a Cursor list that is not YAML": { ".cursor/rules/a.mdc": "---\nglobs: [*.py, *.ts]\n---\nA", "src/a.ts": "" },
+  },
+});

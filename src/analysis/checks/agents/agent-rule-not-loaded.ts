@@ -1,0 +1,66 @@
+import { readText } from "../../../host/host.ts";
+import { basename } from "../../../host/paths.ts";
+import type { Agent } from "../../../knowledge/agents/agent.ts";
+import type { SkippedFile } from "../../../knowledge/agents/context.ts";
+import { readRuleHeader } from "../../../knowledge/agents/shared/rule-header.ts";
+import { startOf } from "../../../syntax/formats/place.ts";
+import { type Claim, defineCheck } from "../check.ts";
+import { mirrorsHome } from "../dotfiles.ts";
+import { missingAmong } from "../missing-files.ts";
+import type { Project } from "../project.ts";
+import { inClause } from "../wording.ts";
+
+const SCOPING_KEYS = ["applyTo", "globs", "alwaysApply"];
+/** Imports in the files that Claude Code reads are that client's checks' to judge. */
+const OWN_IMPORTERS = ["GEMINI.md", "copilot-instructions.md", ".aider.conf.yml"];
+
+function claimFor(project: Project, agent: Agent, { path, reason, why, cause }: SkippedFile): Claim | undefined {
+  const { host, show } = project;
+  if (reason === "missing" && cause && OWN_IMPORTERS.includes(basename(cause.file))) {
+    const isLinked = host.realPath(cause.file) !== cause.file;
+    if (isLinked || !missingAmong(project, [path]).has(path)) return undefined;
+    const message = `${agent.title} looks for ${show(path)}, which does not exist, and goes on without it.`;
+    const glued = /[.,:;)]$/.test(path);
+    return { at: cause, message, fix: glued ? "put a space after the path." : "correct the path, or remove it." };
+  }
+  if (reason !== "file-type" && reason !== "misplaced") return undefined;
+  // Without a rule's header, it may be a page that another file links to.
+  const { fields } = readRuleHeader(readText(host, path) ?? "");
+  const isMainFile =
+    basename(path) === "GEMINI.md" && !mirrorsHome(project) && project.context(agent).start.length === 0;
+  if (!isMainFile && !SCOPING_KEYS.some((key) => fields[key])) return undefined;
+  return {
+    at: startOf(path),
+    message: `${agent.title} does not load ${show(path)}: ${inClause(why)}`,
+    fix: reason === "misplaced" ? "move it there." : "rename it.",
+    cause: `${agent.name} ${reason}`,
+    // Cursor's documentation has said both things of .md files.
+    severity: agent.recordedWith || reason === "misplaced" ? undefined : "info",
+  };
+}
+
+export const agentRuleNotLoaded = defineCheck({
+  code: "agent-rule-not-loaded",
+  severity: "warning",
+  what: "A rule for Copilot or Cursor has a name or place at which the client does not look, or a file that Gemini CLI, Copilot or Aider is told to load is not there.",
+  why: "Copilot loads only .github/instructions/**/*.instructions.md, and Cursor .cursor/rules/**/*.mdc. Nothing tells you of the rest.",
+  fix: "Rename or move the file, or correct the path.",
+  find: (project) =>
+    project
+      .agentsInUse()
+      .filter((agent) => agent.configFiles)
+      .flatMap((agent) => project.context(agent).skipped.flatMap((file) => claimFor(project, agent, file) ?? [])),
+  fires: {
+    "no suffix for Copilot": { ".github/instructions/api.md": '---\napplyTo: "**"\n---\nA' },
+    "beside Cursor's folder": { ".cursor/api.mdc": "---\nalwaysApply: true\n---\nA" },
+    "a full stop after an import": { "GEMINI.md": "Follow @AGENTS.md.", "AGENTS.md": "A" },
+    "GEMINI.md beside the settings": { ".gemini/GEMINI.md": "A" },
+    "Aider's read": { ".aider.conf.yml": "read: [CONVENTIONS.md]" },
+  },
+  quiet: {
+    "a README among the rules": { ".github/instructions/README.md": "What these are." },
+    "a copy of someone's HOME": { ".gemini/GEMINI.md": "A", ".zshrc": "" },
+    "a package's name": { "GEMINI.md": "We use @tanstack/query." },
+    "a personal file that git ignores": { "GEMINI.md": "@local.md", ".gitignore": "local.md" },
+  },
+});

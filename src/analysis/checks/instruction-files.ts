@@ -1,0 +1,133 @@
+import { memoize } from "../../host/lazy.ts";
+import { basename, dirname, join, relative } from "../../host/paths.ts";
+import { walk } from "../../host/walk.ts";
+import type { InstructionPlace } from "../../knowledge/agents/agent.ts";
+import { agents } from "../../knowledge/agents/all.ts";
+import { importTarget } from "../../knowledge/agents/claude/context/import-target.ts";
+import { filesAmongRules } from "../../knowledge/agents/claude/rules.ts";
+import { importsIn } from "../../syntax/markdown/imports.ts";
+import { type Markdown, readMarkdown } from "../../syntax/markdown/markdown.ts";
+import type { Project } from "./project.ts";
+
+type InstructionKind = InstructionPlace[1] | "import";
+
+/** A place where an agent looks. The file may be unreadable, or a link that leads nowhere. */
+export interface InstructionPath {
+  /** Absolute. */
+  readonly path: string;
+  readonly kind: InstructionKind;
+  /** Whose file it is, by its name. `shared` is AGENTS.md and `.agents/`. */
+  readonly agent: string;
+  /** The folder that it is about: the one that holds it, or that holds its `.claude`. An import has its importer's. */
+  readonly base: string;
+}
+
+export interface InstructionFile extends InstructionPath {
+  /** The real path, so that a finding names the file to edit. */
+  readonly path: string;
+  /** Where the agent finds it: `path`, or a link to it. */
+  readonly foundAs: string;
+  readonly markdown: Markdown;
+  /** Of an import. */
+  readonly importedBy?: InstructionFile;
+}
+
+const SHARED_PLACES: readonly InstructionPlace[] = [
+  [/(?:^|\/)(?:\.claude\/)?AGENTS\.md$/, "instructions"],
+  [/(?:^|\/)\.agents\/skills\/[^/]+\/SKILL\.md$/, "skill"],
+];
+
+const PLACES = [...agents, { name: "shared", instructionPlaces: SHARED_PLACES }].flatMap(
+  ({ name, instructionPlaces }) => instructionPlaces.map((place) => [...place, name] as const),
+);
+
+const NOT_THIS_PROJECT =
+  /(?:^|\/)(?:[^/]*[-_.])?(?:templates?|plantillas?|fixtures?|examples?|ejemplos?|samples?|testdata|test-data|snapshots|scaffolds?|stubs|boilerplates?|vendor|vendored|third[-_]party|node_modules|archived?|backups?)_*(?:\/|$)|(?:^|\/)(?:\.[a-z]+\/(?:worktrees|plugins)|skills\/[^/]+|presets|starters|skeletons?|blueprints)(?:\/|$)/i;
+
+/** Whether a folder (relative to the root) holds templates, fixtures or others' code, whose instructions are not this project's. */
+export const isSampleFolder = (folder: string): boolean => NOT_THIS_PROJECT.test(folder);
+
+// These two scans are remembered by the list of files, which an editor keeps from one run to the next.
+const basesAmong = memoize((files: readonly string[]): string[] => {
+  const nested = files
+    .filter((file) => file.includes("/.claude/"))
+    .map((file) => file.slice(0, file.indexOf("/.claude/")));
+  return [...new Set(["", ...nested])].filter((base) => !isSampleFolder(base));
+});
+
+const placesAmong = memoize((files: readonly string[]): string[] =>
+  files.filter((file) => /\.(?:md|mdc|cursorrules)$/.test(file) && PLACES.some(([place]) => place.test(file))),
+);
+
+/** The `.claude` folders of the project, the root's first. */
+export const dotClaudeFolders = (project: Project): string[] =>
+  basesAmong(project.files()).map((base) => join(project.root, base, ".claude"));
+
+/** What git lists, and what it does not: ignored files at the top, and those behind linked folders. */
+function candidates(project: Project): Set<string> {
+  const { host, root } = project;
+  const listed = placesAmong(project.files());
+  const top = [root, join(root, ".claude")].flatMap((folder) =>
+    host.list(folder).map(({ name }) => join(folder, name)),
+  );
+  const inDotClaude = dotClaudeFolders(project).flatMap((folder) => [
+    ...filesAmongRules(host, join(folder, "rules")),
+    ...["agents", "commands"].flatMap((name) => [...walk(host, join(folder, name), { followLinks: true })]),
+    ...host
+      .list(join(folder, "skills"))
+      .map(({ name }) => join(folder, "skills", name, "SKILL.md"))
+      .filter((path) => host.stat(path)),
+  ]);
+  return new Set([...[...top, ...inDotClaude].map((path) => relative(root, path)), ...listed]);
+}
+
+export const instructionPaths = memoize((project: Project): readonly InstructionPath[] =>
+  [...candidates(project)].flatMap((file) => {
+    for (const [place, kind, agent] of PLACES) {
+      const base = place.exec(file)?.index;
+      if (base === undefined) continue;
+      if (isSampleFolder(file.slice(0, base))) return [];
+      return { path: join(project.root, file), kind, agent, base: join(project.root, file.slice(0, base)) };
+    }
+    return [];
+  }),
+);
+
+const isReadme = (path: string): boolean => /^(?:readme|index|changelog)\b/i.test(basename(path));
+
+/** Its title addresses one agent other than Claude Code, so it differs from the other files on purpose. */
+export const isForOneAgent = ({ markdown }: InstructionFile): boolean =>
+  /^\s*#.*\b(?:codex|gemini|copilot|cursor|jules|opencode)\b(?!\.md)/i.test(markdown.body) &&
+  !/^\s*#.*\bclaude\b/i.test(markdown.body);
+
+export const takesImports = ({ kind, agent }: InstructionPath): boolean =>
+  ["instructions", "rule", "import"].includes(kind) && (agent === "claude" || agent === "shared");
+
+/**
+ * Every file of the project that tells an agent what to do, once each: nested ones, Markdown imports, rules, skills,
+ * subagents, commands and other agents' files. Templates, fixtures and a README beside subagents are left out.
+ */
+export const instructionFiles = memoize((project: Project): readonly InstructionFile[] => {
+  const { host } = project;
+  const files = new Map<string, InstructionFile>();
+  function add(found: InstructionPath, importedBy?: InstructionFile): void {
+    const path = host.realPath(found.path);
+    const markdown = path === undefined || files.has(path) ? undefined : readMarkdown(host, path);
+    if (path === undefined || !markdown || markdown.text.includes("\0")) return;
+    files.set(path, { ...found, path, foundAs: found.path, markdown, importedBy });
+  }
+  const paths = instructionPaths(project).filter(
+    ({ kind, path }) => !((kind === "subagent" || kind === "command") && isReadme(path)),
+  );
+  // A link to a file that is found under its own name too adds nothing, except that Claude Code then finds the skill.
+  const rank = ({ path, kind, agent }: InstructionPath): number =>
+    Number(kind === "instructions" ? host.realPath(path) !== path : agent !== "claude");
+  for (const found of paths.toSorted((a, b) => rank(a) - rank(b))) add(found);
+  for (const file of files.values()) {
+    for (const { target } of takesImports(file) ? importsIn(file.markdown) : []) {
+      const path = importTarget(host, dirname(file.path), target);
+      if (path?.endsWith(".md")) add({ path, kind: "import", agent: file.agent, base: file.base }, file);
+    }
+  }
+  return [...files.values()];
+});

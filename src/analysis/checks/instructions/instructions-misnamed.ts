@@ -1,0 +1,44 @@
+import { join } from "../../../host/paths.ts";
+import { startOf } from "../../../syntax/formats/place.ts";
+import { type Claim, defineCheck } from "../check.ts";
+
+const RIGHT_NAMES: readonly [RegExp, string][] = [
+  [/^claude\.md$/i, "CLAUDE.md"],
+  [/^\.claude\/claude\.md$/i, ".claude/CLAUDE.md"],
+  [/^(?:\.claude\/)?claude[.-]local\.md$/i, "CLAUDE.local.md"],
+  [/^agents\.md$/i, "AGENTS.md"],
+];
+
+export const instructionsMisnamed = defineCheck({
+  code: "instructions-misnamed",
+  severity: "warning",
+  what: "An instruction file has a name or place at which agents do not look, such as claude.md or .claude/CLAUDE.local.md.",
+  why: "It is never loaded. With only the letter case wrong, it loads on macOS and Windows but not on Linux, where CI and cloud agents run.",
+  fix: "Rename it.",
+  find({ host, root }) {
+    const present = ["", ".claude/"].flatMap((folder) =>
+      host.list(join(root, folder)).map(({ name }) => folder + name),
+    );
+    return present.flatMap((name): Claim | [] => {
+      const right = RIGHT_NAMES.find(([pattern]) => pattern.test(name))?.[1];
+      if (!right || present.includes(right)) return [];
+      const where = right.toLowerCase() === name.toLowerCase() ? " on Linux, where letter case counts" : "";
+      const file = join(root, name);
+      const staysInFolder = name.includes("/") === right.includes("/");
+      return {
+        at: startOf(file),
+        message: `${name} is not loaded${where}: agents look for ${right}.`,
+        fix: `run \`git mv ${name} ${right}\`.`,
+        repairs: staysInFolder ? [{ file, moveTo: join(root, right) }] : undefined,
+      };
+    });
+  },
+  fires: {
+    "lower case": { "claude.md": "Use pnpm." },
+    "the local file in .claude": { ".claude/CLAUDE.local.md": "Use pnpm." },
+  },
+  quiet: {
+    "the right names": { "CLAUDE.md": "A", "AGENTS.md": "A", ".claude/CLAUDE.md": "A" },
+    "a page about Claude": { "docs/claude.md": "How we call the API." },
+  },
+});

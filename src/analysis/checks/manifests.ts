@@ -1,0 +1,43 @@
+import { readText } from "../../host/host.ts";
+import { memoize } from "../../host/lazy.ts";
+import { dirname, isInside, join } from "../../host/paths.ts";
+import { isRecord, parseJson } from "../../syntax/formats/json.ts";
+import { isSampleFolder } from "./instruction-files.ts";
+import type { Project } from "./project.ts";
+
+/** A package.json. */
+export interface Manifest {
+  /** From the root. */
+  readonly file: string;
+  readonly scripts: Readonly<Record<string, unknown>>;
+  /** Of every kind, with their ranges. */
+  readonly dependencies: Readonly<Record<string, unknown>>;
+  readonly fields: Readonly<Record<string, unknown>>;
+}
+
+const recordOf = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});
+
+export const textOf = ({ host, root }: Project, file: string): string => readText(host, join(root, file)) ?? "";
+
+const byName = memoize((files: readonly string[]) =>
+  memoize((name: RegExp) => files.filter((file) => name.test(file) && !isSampleFolder(file))),
+);
+
+/** The project's own files that match, templates and fixtures aside. `name` is a constant, since it is remembered. */
+export const filesNamed = (project: Project, name: RegExp): readonly string[] => byName(project.files())(name);
+
+/** Whether a manifest lies in, above or below `base`, the folder that an instruction file is about. */
+export function concerns({ root }: Project, base: string, file: string): boolean {
+  const folder = dirname(join(root, file));
+  return isInside(folder, base) || isInside(base, folder);
+}
+
+const PACKAGE_JSON = /(?:^|\/)package\.json$/;
+
+export const manifestsOf: (project: Project) => readonly Manifest[] = memoize((project: Project) =>
+  filesNamed(project, PACKAGE_JSON).map((file) => {
+    const fields = recordOf(parseJson(textOf(project, file)).value);
+    const kinds = [fields.peerDependencies, fields.optionalDependencies, fields.devDependencies, fields.dependencies];
+    return { file, fields, scripts: recordOf(fields.scripts), dependencies: Object.assign({}, ...kinds.map(recordOf)) };
+  }),
+);

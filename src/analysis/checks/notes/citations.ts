@@ -1,0 +1,56 @@
+import { memoize } from "../../../host/lazy.ts";
+import { dirname } from "../../../host/paths.ts";
+import { citedIn } from "../../../knowledge/notes/citations.ts";
+import type { Note } from "../../../knowledge/notes/note.ts";
+import type { Place } from "../../../syntax/formats/place.ts";
+import { instructionFiles } from "../instruction-files.ts";
+import { policyOf } from "../policy/project-policy.ts";
+import type { Project } from "../project.ts";
+import { notesOf } from "./library.ts";
+
+interface Citation {
+  readonly at: Place;
+  /** "The rule no-force-push", or "This line". */
+  readonly by: string;
+  readonly reference: string;
+  readonly note: Note | undefined;
+  /** What the same line cites too. */
+  readonly beside: readonly Note[];
+  /** Nothing but this project's notes could be meant, so one that is not found is missing. */
+  readonly mustExist: boolean;
+}
+
+function* policyCitations(project: Project): Generator<Citation> {
+  const policy = policyOf(project)?.policy;
+  for (const { id, at, note: reference } of policy?.rules.filter((rule) => rule.note) ?? []) {
+    if (!policy || !reference) continue;
+    const [note] = notesOf(project).links.resolve(reference, policy.root);
+    const isElsewhere =
+      /^(https?:|~|\.\.)/.test(reference) || (!reference.includes("/") && policy.notes.stores.length > 0);
+    const isOtherFile = project.host.stat(`${policy.root}/${reference.replace(/#.*/, "")}`) !== undefined;
+    yield { at, by: `The rule ${id}`, reference, note, beside: [], mustExist: !isElsewhere && !isOtherFile };
+  }
+}
+
+const MAY_CITE = /adr|docs\/why|decisi/i;
+
+function* proseCitations(project: Project): Generator<Citation> {
+  for (const { path, markdown, kind } of instructionFiles(project)) {
+    if ((kind !== "instructions" && kind !== "rule") || !MAY_CITE.test(markdown.text)) continue;
+    const { links, notes } = notesOf(project);
+    if (notes.length === 0) return;
+    for (const block of markdown.blocks.filter((one) => one.kind !== "code" && one.kind !== "comment")) {
+      const cited = citedIn(block.text, links, dirname(path));
+      for (const { reference, offset, note } of cited) {
+        const at = { file: path, line: markdown.lineAt(block.start + offset) };
+        // A link that leads nowhere is a stale reference, and a bare number may be another repository's.
+        yield { at, by: "This line", reference, note, beside: cited.map((other) => other.note), mustExist: false };
+      }
+    }
+  }
+}
+
+export const citationsOf = memoize((project: Project): Citation[] => [
+  ...policyCitations(project),
+  ...proseCitations(project),
+]);

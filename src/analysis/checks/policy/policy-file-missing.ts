@@ -1,0 +1,33 @@
+import { isInside, join } from "../../../host/paths.ts";
+import { defineCheck } from "../check.ts";
+import { policyWith } from "../examples.ts";
+import { placeIn, policyOf } from "./project-policy.ts";
+
+export const policyFileMissing = defineCheck({
+  code: "policy-file-missing",
+  severity: "warning",
+  what: "A rule's `unless-via` or `fails-on` names a file that is not there.",
+  why: "After a script moves, the guard refuses the one way that the rule meant to leave open.",
+  fix: "Give the file's path from the policy's folder.",
+  *find(project) {
+    const policy = policyOf(project)?.policy;
+    for (const rule of policy?.rules ?? []) {
+      const named = [
+        [rule.failsOn, "`cerrojo test` cannot prove that the check can fail"],
+        ...rule.unlessVia.map((script) => [script, "no script is let past the rule by it"]),
+      ];
+      for (const [path, consequence] of named) {
+        if (!policy || path === undefined || /^~|[*?[]|:\/\//.test(path)) continue;
+        const file = join(policy.root, path.replace(/#.*/, ""));
+        if (!isInside(project.root, file) || project.host.stat(file)) continue;
+        const message = `Rule ${rule.id} names ${path}, which does not exist, so ${consequence}.`;
+        yield { at: placeIn(project, rule, path), message, fix: "give its path from the policy's folder." };
+      }
+    }
+  },
+  fires: {
+    "a script that moved": { ...policyWith('unless-via = ["scripts/publish.sh"]'), "bin/publish.sh": "" },
+    "a patch that is gone": policyWith('check = "true"\nfails-on = "bad.patch"'),
+  },
+  quiet: { "a script that is there": { ...policyWith('unless-via = ["bin/publish.sh"]'), "bin/publish.sh": "" } },
+});

@@ -1,0 +1,18 @@
+import { readText } from "../../../host/host.ts";
+import { memoize } from "../../../host/lazy.ts";
+import { loadPolicy } from "../../../knowledge/policy/load.ts";
+import type { LoadedPolicy, Rule } from "../../../knowledge/policy/policy.ts";
+import { lineFinder, type Place } from "../../../syntax/formats/place.ts";
+import type { Project } from "../project.ts";
+
+export const policyOf: (project: Project) => LoadedPolicy | undefined = memoize((project: Project) =>
+  loadPolicy(project.host, project.folder),
+);
+
+/** The line of `rule` that holds the string `value`, or else its first. */
+export function placeIn({ host }: Project, { at }: Rule, value: string): Place {
+  const text = readText(host, at.file) ?? "";
+  const start = text.split("\n", at.line - 1).join("\n").length;
+  const found = [JSON.stringify(value), `'${value}'`].map((one) => text.indexOf(one, start)).filter((one) => one >= 0);
+  return found.length > 0 ? { file: at.file, line: lineFinder(text)(Math.min(...found)) } : at;
+}

@@ -1,0 +1,85 @@
+import { memoize } from "../../../host/lazy.ts";
+import { groupsOf } from "../../../syntax/formats/groups.ts";
+import { type Claim, defineCheck } from "../check.ts";
+import { type InstructionFile, isForOneAgent } from "../instruction-files.ts";
+import type { Project } from "../project.ts";
+import { standingFiles } from "../standing-files.ts";
+import { quoted } from "../wording.ts";
+
+/** A copy for another agent rightly has that agent's names in it. */
+const AGENT_NAMES =
+  /\.?\b(?:claude(?: code|\.ai\/code)?|codex(?:\.ai\/code)?|gemini(?: cli)?|(?:github )?copilot|cursor|agents?)\b/gi;
+const [MIN_SHARED_LINES, MIN_SHARE] = [10, 0.7];
+
+/** Each line that says something, by its words alone, with its number. */
+const linesOf = memoize(({ markdown }: InstructionFile): ReadonlyMap<string, { line: number; text: string }> => {
+  const lines = markdown.text.split("\n").map((text, index) => ({ line: index + 1, text: text.trim() }));
+  const keyed = lines
+    .filter(({ text }) => !/^(?:#|<!--)/.test(text) && !/provides guidance|(?:AGENTS|CLAUDE|GEMINI)\.md/.test(text))
+    .map(
+      (one) =>
+        [
+          one.text
+            .replace(AGENT_NAMES, "")
+            .replace(/[^\p{L}\d]+/gu, " ")
+            .trim()
+            .toLowerCase(),
+          one,
+        ] as const,
+    );
+  return new Map(keyed.filter(([key]) => key.length >= 20));
+});
+
+function drift(project: Project, a: InstructionFile, b: InstructionFile): Claim[] {
+  const onlyIn = (own: InstructionFile, other: InstructionFile) =>
+    [...linesOf(own)].filter(([key]) => !linesOf(other).has(key)).map(([, line]) => line);
+  const [ahead, behind] = onlyIn(a, b).length >= onlyIn(b, a).length ? [a, b] : [b, a];
+  const [extra, lacking] = [onlyIn(ahead, behind), onlyIn(behind, ahead)];
+  const shared = linesOf(ahead).size - extra.length;
+  const first = extra[0];
+  if (!first || shared < MIN_SHARED_LINES || shared < MIN_SHARE * linesOf(behind).size) return [];
+  const [name, other] = [project.show(ahead.path), project.show(behind.path)];
+  return [
+    {
+      at: { file: ahead.path, line: first.line },
+      message: `${name} and ${other} are copies that have drifted: ${shared} lines are the same, ${extra.length} only here and ${lacking.length} only there. The first: ${quoted(first.text)}.`,
+      fix: "keep the text in AGENTS.md, and have the other file import it or link to it.",
+      // Lines that one file only adds may be meant for its agent alone.
+      severity: lacking.length === 0 || [a, b].every(isForOneAgent) ? "info" : undefined,
+    },
+  ];
+}
+
+const rules = (...more: string[]): string =>
+  [...Array.from({ length: 12 }, (_, index) => `- Keep module number ${index} free of side effects.`), ...more].join(
+    "\n",
+  );
+
+export const driftedCopy = defineCheck({
+  code: "drifted-copy",
+  severity: "warning",
+  what: "Two instruction files for different agents, in one folder, are mostly the same text, and each has lines that the other lacks. If only one has, it is `info`.",
+  why: "Somebody changed one copy and not the other, so the agents follow different rules.",
+  fix: "Keep one text in `AGENTS.md`. `CLAUDE.md` can be the single line `@AGENTS.md`.",
+  find(project) {
+    const instructions = standingFiles(project).filter(({ kind }) => kind === "instructions");
+    return groupsOf(instructions, ({ base }) => base).flatMap((files) =>
+      files.flatMap((a, index) =>
+        files.slice(index + 1).flatMap((b) => (a.agent === b.agent ? [] : drift(project, a, b))),
+      ),
+    );
+  },
+  fires: {
+    "one was edited": {
+      "GEMINI.md": rules("Deploy from the main branch."),
+      "AGENTS.md": rules("Deploy from the release branch."),
+    },
+  },
+  quiet: {
+    "only names and line endings differ": {
+      "CLAUDE.md": rules("Claude Code must run the tests first.").replaceAll("\n", "\r\n"),
+      "AGENTS.md": rules("Codex must run the tests first."),
+    },
+    "a link": { "AGENTS.md": rules(), "CLAUDE.md": { link: "AGENTS.md" } },
+  },
+});

@@ -1,0 +1,72 @@
+import { memoize } from "../../../host/lazy.ts";
+import { introOf, plainText, type Sentence, sentencesOf } from "../../../syntax/markdown/sentences.ts";
+import type { InstructionFile } from "../instruction-files.ts";
+
+/** What one sentence lays down, with no condition, on a matter that has one answer. */
+export interface Stance {
+  readonly matter: string;
+  readonly answer: string;
+  /** Other answers of which the sentence may be just as true. */
+  readonly alsoFits: readonly string[];
+  readonly file: InstructionFile;
+  readonly sentence: Sentence;
+}
+
+type Reading = readonly [matter: string, answer: string, alsoFits?: readonly string[]];
+
+export const PACKAGE_MANAGER = "the package manager";
+
+const MANAGER = "`?(npm|pnpm|yarn|bun)`?";
+const USE =
+  "(?:always |siempre |we |(?:this|the) (?:project|(?:mono)?repo(?:sitory)?|codebase|workspace) )?(?:uses?|usar?|usá|usamos)(?: only| siempre| solo)?";
+const TO_THE_END =
+  "(?=$|[.,;]| [(—–]| --? | v?\\d| (?:workspaces(?=$|[.,;]| [(—–-]| (?:for (?:the )?monorepo|to manage|with|and))|exclusively|only|instead|not|never|as (?:the )?package manager|como gestor|for (?:all|everything|package management)))";
+const NAMES_MANAGER = new RegExp(
+  `^(?:${USE}|(?:package manager|gestor de paquetes)(?: is| es|:)) ${MANAGER}${TO_THE_END}`,
+  "i",
+);
+const WIDTH = "(tabs|tabuladores|[248][- ](?:spaces?|espacios))";
+const NAMES_INDENTATION = new RegExp(
+  `^(?:(?:indent(?:ation)?|indentación|sangría)(?::| with| using| con| de)(?: use)? ${WIDTH}|(?:${USE} )?${WIDTH}(?: for| para| de)? (?:indent(?:ation|ar|ación)?|sangría))(?=$|\\.$|,? \\(?(?:not|never|no) )`,
+  "i",
+);
+const ALWAYS_OR_NEVER =
+  /^(?:(always|siempre|you must(?! n))|never|do not|don't|nunca|you must n(?:ot|ever)) (.{5,200}?)(?:[.!]?$| [—–-] |; )/i;
+/** Under these, a rule is about one part of the project or one occasion. */
+const NARROWS =
+  /\b(?:if|when|for|in|during|example|si|cuando|para|en|ejemplo|front-?end|back-?end|mobile|docs|python|ya?ml|go|rust|php|java|typescript|javascript)\b|[/`]/i;
+
+function readingOf(text: string): Reading | undefined {
+  const manager = NAMES_MANAGER.exec(text)?.[1];
+  // Yarn and Bun read npm's `workspaces` field, and their users call it by that name. pnpm does not.
+  const alsoFits = /\bnpm`? workspaces/i.test(text) && manager?.toLowerCase() === "npm" ? ["yarn", "bun"] : [];
+  if (manager) return [PACKAGE_MANAGER, manager.toLowerCase(), alsoFits];
+  const [, first, width = first] = NAMES_INDENTATION.exec(text) ?? [];
+  if (width) return ["indentation", /^\d/.exec(width)?.[0] ?? "tabs"];
+  const [, always, act] = ALWAYS_OR_NEVER.exec(text) ?? [];
+  if (!act?.includes(" ") || act.endsWith(":")) return undefined;
+  return [`whether to ${act.toLowerCase().replace(/`|\b(?:the|an?) /g, "")}`, always ? "always" : "never"];
+}
+
+function isNarrowed({ block }: Sentence): boolean {
+  const labels = [introOf(block), block.heading, block.heading?.heading];
+  return (
+    block.kind === "row" || labels.some((label) => label && label.depth !== 1 && NARROWS.test(plainText(label.text)))
+  );
+}
+
+export const agree = (a: Stance, b: Stance): boolean =>
+  a.answer === b.answer || a.alsoFits.includes(b.answer) || b.alsoFits.includes(a.answer);
+
+export const stancesOf = memoize((file: InstructionFile): readonly Stance[] =>
+  sentencesOf(file.markdown).flatMap((sentence) => {
+    // A later sentence of a paragraph leans on the ones before it.
+    const opensLine = /(?:^|\n)[\s>]*$/.test(
+      sentence.block.text.slice(0, sentence.start - sentence.block.start).slice(-40),
+    );
+    const reading = opensLine && sentence.block.kind !== "heading" ? readingOf(sentence.text) : undefined;
+    return reading && !isNarrowed(sentence)
+      ? { matter: reading[0], answer: reading[1], alsoFits: reading[2] ?? [], file, sentence }
+      : [];
+  }),
+);

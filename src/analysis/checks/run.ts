@@ -1,0 +1,92 @@
+import { isShallow } from "../../host/git-facts.ts";
+import { isInside } from "../../host/paths.ts";
+import { messageOf } from "../../host/user-error.ts";
+import { maskSecrets } from "../../syntax/formats/secrets.ts";
+import { checks as allChecks } from "./all.ts";
+import type { Check, Claim, Finding, Severity } from "./check.ts";
+import { concernsAgent } from "./for-agent.ts";
+import { ignoresOf } from "./ignores.ts";
+import { policyOf } from "./policy/project-policy.ts";
+import type { Project } from "./project.ts";
+
+export interface CheckFailure {
+  readonly code: string;
+  readonly message: string;
+}
+
+export interface CheckRun {
+  /** One for each place, the gravest first. */
+  readonly findings: readonly Finding[];
+  /** How many more the project has chosen to ignore. */
+  readonly ignored: number;
+  /** Checks that crashed. What they found until then is kept. */
+  readonly failures: readonly CheckFailure[];
+  /** What could not be known, as sentences. */
+  readonly limits: readonly string[];
+}
+
+const SEVERITIES: readonly Severity[] = ["error", "warning", "info"];
+
+function limitsOf({ host, repository, root }: Project): string[] {
+  if (!repository) return ["This is no git repository, so nothing is known of its history or of ignored files."];
+  if (!repository.files()) return ["Git gave no answer here, so nothing is known of history or of ignored files."];
+  // The git folder of a worktree or a subfolder lies outside what the project's host shows.
+  const shallow = isInside(root, repository.commonDir)
+    ? isShallow(host, repository)
+    : repository.git(["rev-parse", "--is-shallow-repository"])?.trim() === "true";
+  return shallow ? ["This is a shallow clone, so files that were deleted or renamed earlier are not known."] : [];
+}
+
+const compare = (a: string, b: string): number => Number(a > b) - Number(a < b);
+
+const gravestFirst = (a: Finding, b: Finding): number =>
+  SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+  compare(a.at.file, b.at.file) ||
+  a.at.line - b.at.line;
+
+const masked = (claim: Claim): Claim => ({
+  ...claim,
+  message: maskSecrets(claim.message),
+  fix: maskSecrets(claim.fix),
+});
+
+function claimsOf(check: Check, project: Project, failures: CheckFailure[]): Claim[] {
+  const claims: Claim[] = [];
+  try {
+    for (const claim of check.find(project)) claims.push(masked(claim));
+  } catch (error) {
+    failures.push({ code: check.code, message: maskSecrets(messageOf(error)) });
+  }
+  return claims;
+}
+
+export function runChecks(project: Project, checks: readonly Check[] = allChecks): CheckRun {
+  const isIgnored = ignoresOf(project, policyOf(project)?.policy);
+  const isAskedFor = (file: string): boolean => isInside(project.folder, file) || !isInside(project.root, file);
+  const concerns = project.onlyAgent && concernsAgent(project, project.onlyAgent);
+  const findings = new Map<string, Finding>();
+  const groups = new Map<string, number>();
+  const failures: CheckFailure[] = [];
+  let ignored = 0;
+  for (const check of checks.filter(({ machine }) => project.machine || !machine)) {
+    for (const { also = [], cause, change, ...claim } of claimsOf(check, project, failures)) {
+      const { code } = check;
+      const severity = claim.severity ?? check.severity;
+      const places = [claim.at, ...also].filter(({ file }) => isAskedFor(file) && (concerns?.(claim, file) ?? true));
+      const kept = places.filter((at) => !isIgnored(code, at));
+      ignored += places.length - kept.length;
+      const groupKey = [code, severity, cause ?? claim.message, change ?? claim.fix].join("\0");
+      const group = groups.get(groupKey) ?? groups.size + 1;
+      groups.set(groupKey, group);
+      // A repair may touch every place of its claim, and nothing outside the checked folder is changed.
+      const mayRepair =
+        kept.length === also.length + 1 && claim.repairs?.every(({ file }) => isInside(project.folder, file));
+      const repairs = mayRepair ? claim.repairs : undefined;
+      for (const at of kept) {
+        const key = [code, at.file, at.line, claim.message].join("\0");
+        if (!findings.has(key)) findings.set(key, { ...claim, at, code, severity, group, repairs });
+      }
+    }
+  }
+  return { findings: [...findings.values()].sort(gravestFirst), ignored, failures, limits: limitsOf(project) };
+}

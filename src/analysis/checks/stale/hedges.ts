@@ -1,0 +1,156 @@
+import { memoize } from "../../../host/lazy.ts";
+import type { Block } from "../../../syntax/markdown/blocks.ts";
+import type { Markdown } from "../../../syntax/markdown/markdown.ts";
+import { introOf, plainText, sentencesIn } from "../../../syntax/markdown/sentences.ts";
+
+/** Why a text may name what does not exist, and be right. */
+export type Hedge =
+  "gone" | "optional" | "conditional" | "example" | "elsewhere" | "created" | "written" | "negated" | "unread";
+
+// Latin letters are spelt out: a caseless `\p{L}` takes six times as long to compile.
+const words = (...sources: string[]): RegExp => new RegExp(`(?<![a-zà-ÿ-])(?:${sources.join("|")})(?![a-zà-ÿ])`, "i");
+
+/** English and Spanish; then the commonest words of French, Portuguese and German, which no script gives away. */
+const WORDING: readonly (readonly [Hedge, RegExp])[] = [
+  [
+    "gone",
+    words(
+      "removed|deleted|no longer|formerly|previous(?:ly)?|used to (?:be|live)|renamed|rename (?:from|of)|moved|migrated|replace[sd]|legacy|deprecated|obsolete|retired|old|former|gone|dropped|was|were|archived|superseded|historical|there is (?:[a-zà-ÿ]+ )?no|(?:does|do)(?: not|n't) exist|changelog|eliminad[oa]s?|eliminó|borrad[oa]s?|ya no|antigu[oa]s?|viej[oa]s?|obsolet[oa]s?|renombrad[oa]s?|movid[oa]s?|reemplaza[a-zà-ÿ]*|no (?:hay|existen?)|era",
+      "supprim[a-zà-ÿ]+|anciens?|anciennes?|removid[oa]s?|antig[oa]s?|entfernt|gelöscht|veraltet",
+    ),
+  ],
+  [
+    "optional",
+    words(
+      "if(?: [a-zà-ÿ']+){0,4} (?:present|available|any|has|have|uses?|found|missing|absent|needed|applicable|there)|exists?|when (?:present|available)|where (?:present|available)|optional(?:ly)?|or (?:similar|equivalent)|planned|future(?! work)|not yet|not (?:started|implemented|built)|coming soon|will (?:be|live|have)|todo:|tbd|proposed|git-?ignored|untracked|local[- ]only|not (?:committed|tracked)|look for|check for|si(?: [a-zà-ÿ]+){0,3} (?:hay|tienen?|usan?|están?|aplica|falta)|existen?|opcional(?:es)?|futur[oa]s?|pendientes?|todavía no|aún no",
+      "optionnel(?:le)?s?|existir|houver|se disponível|si disponible|vorhanden|existiert",
+    ),
+  ],
+  // The condition may be about the name, or about anything else.
+  ["conditional", words("if(?! you| the user)|si")],
+  [
+    "example",
+    words(
+      "e\\.g|eg|examples?|for instance|such as|like|samples?|say|suppose|imagine|typically|usually|might|could|ejemplos?|p\\. ?ej|ej|tales como|good|bad|wrong|correct|incorrect|naming|nomenclatura",
+      "exemples?|exemplos?|ex(?= ?[.:])|beispiele?|z\\. ?B",
+    ),
+  ],
+  [
+    "elsewhere",
+    words(
+      "(?:separate|another|other|sibling|external|upstream|that|their|target|user's|consumer|downstream) (?:[a-zà-ÿ-]+ )?(?:repo(?:sitory|sitories|s)?|projects?)|upstream|on the server|(?:in|inside) the container|otro (?:repo(?:sitorio)?|proyecto)|en el servidor",
+    ),
+  ],
+  [
+    "created",
+    words(
+      "creat(?:e[sd]?|ing)|new|scaffold(?:s|ed)?|generat(?:e[sd]?|ing)|mkdir|clone|crea(?:r|d[oa]s?)?|nuev[oa]s?|genera(?:r|d[oa]s?)?",
+      "cré(?:er|e|ez|ée?)|génér(?:er|e|ée?)|cri(?:ar|e|a|ad[oa])|ger(?:ar|e|ad[oa])|erstell[a-zà-ÿ]+|anlegen",
+    ),
+  ],
+  [
+    "written",
+    words(
+      "writ(?:e|es|ten|ing)|sav(?:e[sd]?|ing)|outputs?|produces?|emits?|add|append|put|place|stores?|stored|record|log|document(?= (?:[a-zà-ÿ]+ )?in\\b)|copy|move|extract|keep|maintain|persist(?:s|ed)?|escrib(?:e|ir)|guard(?:a|ar|an|ad[oa]s?)|salida|añad(?:e|ir)|agreg(?:a|ar)|registra(?:r)?",
+      "sauvegard[a-zà-ÿ]+|écri(?:re|s|t)|documenter|ajouter|salv(?:ar|e)|escrev(?:er|a)|saída|sortie|ausgabe|speicher(?:n|e)|schreiben?",
+    ),
+  ],
+  // Only the commonest words are known in these scripts, so any other hedge would go unseen.
+  ["example", /例[:：え如子]|示例|예시|예:|[пП]ример/],
+  ["written", /出力|作成|生成|保存|输出|輸出|创建|写入|생성|출력|저장|작성|[сС]озда|[сС]охран/],
+  ["gone", /削除|廃止|删除|移除|废弃|旧|삭제|제거|[уУ]дал[её]н/],
+  [
+    "unread",
+    /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Hangul}\p{Script=Cyrillic}\p{Script=Thai}\p{Script=Arabic}]/u,
+  ],
+];
+/** It counts only before the name, and in its clause: "use `a`, not `b`" relies on `a`. */
+const NEGATED =
+  /(?<![a-zà-ÿ])(?:never|not|no|don't|avoids?|instead|rather than|nunca|jamás|ni|sin|evitar?|en (?:vez|lugar) de)(?![a-zà-ÿ])(?:[^;—–]{0,80}|\s*[—–]\s*`?)$/i;
+const HISTORY =
+  /\b(?:change ?log|(?:version|release|revision|change) history|release notes|historial de (?:cambios|versiones))\W*$/i;
+/** A table with such a column has rows about other repositories. */
+const NAMES_REPOSITORIES = /(?:^|\|)[ *]*(?:repo(?:sitor(?:y|io))?|project|proyecto)s?[ *]*(?:\||$)/i;
+/** The name is part of something that somebody might say. */
+const OPEN_QUOTATION = /(?:^|[\s(])["“«](?:[^"”»]*\s)?`$|(?:^|[\s(])["“«][^"”»]*\s$/;
+/** The rest of a command that does not mind if the name is missing. */
+const BEARS_FAILURE = /^[^\n`]*(?:2> ?\/dev\/null|\|\| (?:true|echo))/;
+const MARKED_WRONG = /[❌✗🚫]/u;
+
+/** Two plain words around a slash, as in "create/modify", are prose. */
+const NAME = /`[^`]*`|\]\([^)]*\)|(?:[\w.-]{1,80}\/[\w-]{0,80}(?:\/|\.\w)|\.[\w.-]{1,80}\/)[\w./-]*/g;
+
+const withoutNames = (text: string): string => text.replace(NAME, " ");
+const hedgesIn = (text: string): Hedge[] => {
+  const prose = withoutNames(text);
+  return WORDING.filter(([, pattern]) => pattern.test(prose)).map(([hedge]) => hedge);
+};
+
+const hedgesOfLabel = memoize((label: Block): Hedge[] => {
+  const text =
+    plainText(label.text.slice(-300))
+      .split(/\. (?=\p{Lu})/u)
+      .at(-1) ?? "";
+  const forbids =
+    /^(?:(?:you )?(?:must not|never)|do not|don't|avoid|anti-?patterns?|nunca|no )/i.test(text) ||
+    MARKED_WRONG.test(label.text);
+  return [...hedgesIn(text), ...(forbids ? ["negated" as const] : [])];
+});
+
+/** A fence inside a Markdown sample closes the sample early, so what follows may be its rest and not instructions. */
+const holdsFence = ({ language = "", text }: Block): boolean =>
+  /^(?:md|markdown)$/.test(language) && (text.match(/^[ \t]*```/gm)?.length ?? 0) % 2 === 1;
+
+/** A block that opens with the page's next heading began at a fence that was meant to close, so what follows is inside out. */
+const isInsideOut = (markdown: Markdown, { language, start }: Block): boolean =>
+  language === "" &&
+  /\n\r?\n$/.test(markdown.text.slice(Math.max(0, start - 3), start)) &&
+  /^(?:---\s+)?#{2,} /.test(markdown.text.slice(start, start + 20));
+
+const readerOf = memoize((markdown: Markdown) => ({
+  sentences: memoize((block: Block) => sentencesIn(markdown, block)),
+  samplesFrom: markdown.blocks.find((block) => holdsFence(block) || isInsideOut(markdown, block))?.start ?? Infinity,
+  before: new Map(markdown.blocks.map((block, index) => [block, markdown.blocks[index - 1]])),
+}));
+
+/** In a code block: the comments on the line and above it. */
+function commentsAround(block: Block, offset: number): string {
+  const at = offset - block.start;
+  const lines = block.text
+    .slice(Math.max(0, at - 400), at)
+    .split("\n")
+    .slice(-4, -1);
+  const rest = /.*/.exec(block.text.slice(at, at + 300))?.[0] ?? "";
+  return [lines.findLast((line) => /^\s*#/.test(line)), /(?:#|←|\(|--? ).*/.exec(rest)?.[0]].join(" ");
+}
+
+/** The hedges in the sentence at `offset`, and in what introduces it: a label, a table's head, its headings. */
+export function hedgesAt(markdown: Markdown, block: Block, offset: number): ReadonlySet<Hedge> {
+  const { sentences, before, samplesFrom } = readerOf(markdown);
+  const isCode = block.kind === "code";
+  const previous = before.get(block);
+  const labels = [introOf(block), block.header, block.heading, isCode && previous?.kind !== "code" && previous];
+  const hedges = new Set(labels.flatMap((label) => (label && label.depth !== 1 ? hedgesOfLabel(label) : [])));
+  for (let above = block.heading; above && above.depth !== 1; above = above.heading) {
+    if (hedgesOfLabel(above).includes("example")) hedges.add("example");
+    if (HISTORY.test(above.text)) hedges.add("gone");
+  }
+  if (block.header && NAMES_REPOSITORIES.test(block.header.text)) hedges.add("elsewhere");
+  if (offset > samplesFrom) hedges.add("example");
+  if (BEARS_FAILURE.test(markdown.text.slice(offset, offset + 200))) hedges.add("optional");
+  if (isCode) {
+    const comments = commentsAround(block, offset);
+    for (const hedge of hedgesIn(comments)) hedges.add(hedge);
+    // As in a form to fill in: `src/  # [Purpose]`.
+    if (/# *\[[A-Z][a-z]/.test(comments)) hedges.add("example");
+    if (MARKED_WRONG.test(comments) || NEGATED.test(comments)) hedges.add("negated");
+    return hedges;
+  }
+  const sentence = sentences(block).find(({ end }) => end > offset);
+  const text = block.kind === "row" ? block.text.slice(0, 1000) : (sentence?.text ?? "");
+  for (const hedge of hedgesIn(text)) hedges.add(hedge);
+  const lead = markdown.text.slice(Math.max(sentence?.start ?? offset, offset - 300), offset);
+  if (OPEN_QUOTATION.test(withoutNames(lead))) hedges.add("example");
+  if (NEGATED.test(withoutNames(lead)) || MARKED_WRONG.test(lead)) hedges.add("negated");
+  return hedges;
+}

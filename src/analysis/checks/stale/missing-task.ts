@@ -1,0 +1,127 @@
+import { memoize } from "../../../host/lazy.ts";
+import { nearestName } from "../../../syntax/formats/nearest.ts";
+import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
+import type { InstructionFile } from "../instruction-files.ts";
+import type { Project } from "../project.ts";
+import { filesInUse } from "./files-in-use.ts";
+import { type Hedge, hedgesAt } from "./hedges.ts";
+import { type TaskCall, taskCall } from "./tasks/calls.ts";
+import { definedTasks } from "./tasks/defined.ts";
+import { type TaskRemoval, taskRemovals } from "./tasks/renames.ts";
+import { treeOf } from "./tree.ts";
+import { leavesProject, writtenCommands } from "./written-commands.ts";
+
+interface Call extends TaskCall {
+  readonly file: InstructionFile;
+  readonly isKnown: boolean;
+}
+
+const EXCUSES: readonly Hedge[] = ["gone", "optional", "conditional", "example", "elsewhere", "negated"];
+const NOUNS = { package: "script", make: "target", just: "recipe" } as const;
+
+function callsIn(project: Project, file: InstructionFile): Call[] {
+  if (!/\b(?:p?npm|yarn|bun|make|just) /.test(file.markdown.text)) return [];
+  return writtenCommands(file.markdown).flatMap((command) => {
+    const call = taskCall(command);
+    const tasks = call && definedTasks(project, call.runner);
+    return call && tasks ? { ...call, file, isKnown: tasks.has(call.name.value) } : [];
+  });
+}
+
+function isExcused(project: Project, { file, command, name }: Call): boolean {
+  const hedges = hedgesAt(file.markdown, command.block, name.start);
+  const isFallback = file.markdown.text.endsWith("|| ", command.words[0]?.start);
+  return isFallback || EXCUSES.some((hedge) => hedges.has(hedge)) || leavesProject(treeOf(project), command.after);
+}
+
+function namesAmong(calls: readonly Call[]): { known: string[]; unknown: string[] } {
+  const names = (isKnown: boolean): string[] => [
+    ...new Set(calls.filter((call) => call.isKnown === isKnown).map(({ name }) => name.value)),
+  ];
+  return { known: names(true), unknown: names(false) };
+}
+
+/** Whether the other calls show that a file was written for this project. */
+function groundedBy(calls: readonly Call[]): (file: InstructionFile) => boolean {
+  const standing = namesAmong(calls.filter(({ file }) => file.kind === "instructions"));
+  return memoize((file: InstructionFile) => {
+    const { known, unknown } = namesAmong(calls.filter((call) => call.file === file));
+    if (file.kind === "instructions") {
+      return known.length >= unknown.length || standing.known.length >= standing.unknown.length;
+    }
+    // Every project has `test` and `build`, so a borrowed skill gets those right too.
+    return known.length >= 2 * unknown.length && known.filter((name) => /[:-]/.test(name)).length >= 2;
+  });
+}
+
+function claimOf(project: Project, { file, runner, name, text }: Call, removal: TaskRemoval | undefined): Claim {
+  const tasks = definedTasks(project, runner);
+  const renamedTo = removal?.renamedTo && tasks?.has(removal.renamedTo) ? removal.renamedTo : undefined;
+  const meant = renamedTo ?? nearestName(name.value, tasks?.names ?? []);
+  const noun = NOUNS[runner];
+  const reason = removal
+    ? `the ${noun} ${name.value} was ${renamedTo ? "renamed" : "removed"} in ${removal.commit} (${removal.date})`
+    : `no ${tasks?.kindOfFile} in the repository has a ${noun} ${name.value}`;
+  const edit = renamedTo && { start: name.start, end: name.start + name.value.length, text: renamedTo };
+  return {
+    at: { file: file.path, line: file.markdown.lineAt(name.start) },
+    message: `\`${text}\` fails: ${reason}.`,
+    cause: `${runner} ${name.value}`,
+    fix: meant
+      ? `write \`${text.slice(0, -name.value.length)}${meant}\`.`
+      : `name a ${noun} that exists, or add this one.`,
+    repairs:
+      edit && file.markdown.text.startsWith(name.value, name.start) ? [{ file: file.path, edits: [edit] }] : undefined,
+  };
+}
+
+const scripts = (named: Record<string, string>): string => JSON.stringify({ scripts: named }, null, 2);
+const saying = (text: string): ExampleFiles => ({
+  "CLAUDE.md": `Run \`npm run build\`.\n\n${text}`,
+  "package.json": scripts({ build: "tsc" }),
+});
+
+export const missingTask = defineCheck({
+  code: "missing-task",
+  severity: "warning",
+  what: "An instruction runs a package script, make target or just recipe that no package.json, Makefile or justfile of the repository defines.",
+  why: "The command fails, and the agent guesses another or skips the step.",
+  fix: "Write the present name. `--fix` does it where git shows the script renamed.",
+  find(project) {
+    const calls = filesInUse(project).flatMap((file) => callsIn(project, file));
+    const unknown = calls.filter((call) => !call.isKnown && !isExcused(project, call));
+    const isGrounded = groundedBy(calls);
+    const files = new Set(unknown.flatMap(({ runner }) => definedTasks(project, runner)?.files ?? []));
+    const names = new Set(unknown.map(({ name }) => name.value));
+    const removals = project.repository && taskRemovals(project.repository, [...files], [...names]);
+    return unknown
+      .filter(({ name, file }) => isGrounded(file) || removals?.has(name.value))
+      .map((call) => claimOf(project, call, removals?.get(call.name.value)));
+  },
+  fires: {
+    "a renamed script": [
+      { ...saying("Then `pnpm test:unit`."), "package.json": scripts({ build: "tsc", "test:unit": "vitest" }) },
+      { "package.json": scripts({ build: "tsc", unit: "vitest" }) },
+    ],
+    "a script that never was": saying("```sh\nnpm run lint  # before a commit\n```"),
+    "in a folder's notes that name no other": { ...saying(""), "web/CLAUDE.md": "Start it with `npm run dev:web`." },
+    "a make target": { "CLAUDE.md": "`make build`, `make tests`", Makefile: "build:\n\tcc a.c\ntest:\n\t./a.out\n" },
+    "a just recipe": { "CLAUDE.md": "`just build`, `just lint`", justfile: "build:\n  cargo build\n" },
+  },
+  quiet: {
+    "defined in a workspace": {
+      ...saying("`pnpm --filter web test:e2e`"),
+      "web/package.json": scripts({ "test:e2e": "x" }),
+    },
+    "a subcommand, a dependency's program": saying("`pnpm install`, `pnpm supabase start`, `bun test`"),
+    "a fallback": saying("`npm run build || npm run compile`"),
+    "said not to exist": saying("There is no `npm run dev`."),
+    "in a project that it has just made": saying("```sh\ncd my-app\nnpm run dev\n```"),
+    "an alias": { "CLAUDE.md": "`just fmt`, `just f`", justfile: "alias f := fmt\nfmt:\n  cargo fmt\n" },
+    "an included Makefile": {
+      "CLAUDE.md": "`make build`, `make lint`",
+      Makefile: "include $(SDK)/x.mk\nbuild:\n\tcc\n",
+    },
+    "a borrowed skill": { ...saying(""), ".claude/skills/a/SKILL.md": "Run `npm run build` and `npm run lint`." },
+  },
+});

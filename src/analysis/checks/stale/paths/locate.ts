@@ -1,0 +1,111 @@
+import { memoize } from "../../../../host/lazy.ts";
+import { dirname, join, relative } from "../../../../host/paths.ts";
+import type { Block } from "../../../../syntax/markdown/blocks.ts";
+import { type InstructionFile, takesImports } from "../../instruction-files.ts";
+import type { Project } from "../../project.ts";
+import { isBelow, nameOf, parentOf, type Tree, treeOf } from "../tree.ts";
+import { hasExtension, type Mention, mentionsIn } from "./mentions.ts";
+
+/** A mention, looked for in every folder that it may be written from. */
+export interface Located extends Mention {
+  readonly file: InstructionFile;
+  /** From the root, the likeliest first. */
+  readonly readings: readonly string[];
+  /** One of the readings exists. */
+  readonly exists: boolean;
+  /** The reading whose first folder exists, which shows where the path was meant to start. */
+  readonly anchored?: string;
+  /** Paths that end in it, so it may be written from inside some package. */
+  readonly tails: readonly string[];
+}
+
+function decoded(target: string): string {
+  try {
+    return decodeURIComponent(target);
+  } catch {
+    return target;
+  }
+}
+
+/** `path` itself, a module without its extension, or TypeScript imported as `.js`. */
+function standsFor(path: string, real: string): boolean {
+  return (
+    real === path || (hasExtension(path) ? real.replace(/\.ts(x?)$/, ".js$1") === path : real.startsWith(`${path}.`))
+  );
+}
+
+/** `src/lib/a.ts` in each of the few packages that have a `src/lib`, for history to say whether it was there. */
+function inPackagesWith(tree: Tree, path: string): string[] {
+  const folder = parentOf(path);
+  if (!folder.includes("/") || !hasExtension(path)) return [];
+  const folders = tree.withStemOf(folder).filter((real) => real.endsWith(`/${folder}`));
+  return folders.length <= 3 ? folders.map((real) => join(real, nameOf(path))) : [];
+}
+
+function locate(tree: Tree, file: InstructionFile, homes: readonly string[], mention: Mention): Located {
+  const { written, after, kind, within = "." } = mention;
+  const path = join(within, (kind === "link" ? decoded(written) : written).normalize()).replace(/\/$/, "");
+  const entered = [...after, ...(after.length > 1 ? [join(...after)] : [])].reverse();
+  const bases = [...entered.flatMap((folder) => homes.map((home) => join(home, folder))), ...homes];
+  const readings = [...new Set(bases.map((base) => join(base, path)))].filter(
+    (to) => !/^(?:\.\.?(?:\/|$)|\/)/.test(to),
+  );
+  const found = { ...mention, file, readings, tails: [] };
+  if (readings.some(tree.has)) return { ...found, exists: true };
+
+  const tail = path.replace(/^(?:\.\.\/)+/, "");
+  const [folder, name] = [parentOf(tail), nameOf(tail)];
+  const namesakes = tree.withStemOf(path).filter((real) => standsFor(name, nameOf(real)));
+  const exists = namesakes.some((real) => readings.includes(join(parentOf(real), name)));
+  const tails = namesakes.filter((real) => folder === "" || `/${parentOf(real)}`.endsWith(`/${folder}`));
+  const first = /^(?:\.\.\/)*[^/]+(?=\/)/.exec(path)?.[0];
+  // `commands/login.ts` is not meant to start in `.claude`.
+  const isHome = (base: string): boolean => base !== ".claude" || /\.(?:md|sh|py|json)$/.test(path);
+  const start =
+    first === undefined ? undefined : bases.find((base) => isHome(base) && tree.isFolder(join(base, first)));
+  const anchored = start === undefined ? undefined : join(start, path);
+  // A package's own notes do not mean another package's `src/`.
+  const own = start ? tails.filter((real) => isBelow(start, real)) : tails;
+  const inPackages = anchored === undefined && tails.length === 0 ? inPackagesWith(tree, path) : [];
+  return { ...found, readings: [...readings, ...inPackages], exists, anchored, tails: own };
+}
+
+/** A diagram often starts with the project's name, which is no folder in it. What stands right under the name tells. */
+function fromTitles(tree: Tree, located: readonly Located[], base: string): Located[] {
+  const titleOf = ({ written }: Located): string => written.slice(0, written.indexOf("/") + 1);
+  const entriesOf = memoize((_: Block) => memoize((_title: string): Located[] => []));
+  const drawn = located.filter((one) => one.kind === "drawn" && one.anchored === undefined && !one.exists);
+  for (const one of drawn) entriesOf(one.block)(titleOf(one)).push(one);
+  const standsForBase = memoize((entries: readonly Located[]): boolean => {
+    const names = new Set(entries.flatMap(({ written }) => written.split("/")[1] || []));
+    const found = [...names].filter((name) => tree.has(join(base, name))).length;
+    return found >= 3 && 2 * found > names.size;
+  });
+  const titled = new Set(drawn.filter((one) => standsForBase(entriesOf(one.block)(titleOf(one)))));
+  return located.map((one) => {
+    if (!titled.has(one)) return one;
+    const again = locate(tree, one.file, [base], { ...one, written: one.written.slice(titleOf(one).length) });
+    return { ...again, written: one.written, anchored: again.readings[0] };
+  });
+}
+
+export const locatedIn = (project: Project, file: InstructionFile): readonly Located[] => locator(project)(file);
+
+const locator = memoize((project: Project) =>
+  memoize((file: InstructionFile): Located[] => {
+    const [own, linked, base] = [dirname(file.path), dirname(file.foundAs), file.base].map((at) =>
+      relative(project.root, at),
+    );
+    const isNested = file.kind === "instructions" || file.kind === "skill";
+    // Imports have a check of their own.
+    const isImport = ({ start }: Mention): boolean => file.markdown.text[start - 1] === "@" && takesImports(file);
+    const mentions = mentionsIn(file.markdown).filter((mention) => !isImport(mention));
+    const tree = treeOf(project);
+    const located = mentions.map((mention) => {
+      const homes = mention.kind === "link" || (isNested && !own?.startsWith(".")) ? [own, base, ""] : [base, "", own];
+      const all = [...homes, linked, parentOf(own ?? "")].filter((home) => home !== undefined);
+      return locate(tree, file, [...new Set(all)], mention);
+    });
+    return fromTitles(tree, located, base ?? "");
+  }),
+);

@@ -1,0 +1,137 @@
+import { memoize } from "../../../../host/lazy.ts";
+import type { Block } from "../../../../syntax/markdown/blocks.ts";
+import type { Markdown } from "../../../../syntax/markdown/markdown.ts";
+import { groupOf, introOf, isProse } from "../../../../syntax/markdown/sentences.ts";
+import { type WrittenCommand, writtenCommands } from "../written-commands.ts";
+import { drawnPaths } from "./drawn-tree.ts";
+
+/**
+ * `link`: the target of a Markdown link. `run`: a script that a command starts. `span`: a whole code span.
+ * `operand` of a command, bare in `prose`, `drawn` in a folder diagram. `made`: a command creates it.
+ */
+export type MentionKind = "link" | "run" | "span" | "operand" | "prose" | "drawn" | "made";
+
+/** Text that may name a file or folder of the project. */
+export interface Mention {
+  readonly kind: MentionKind;
+  /** As the text has it, without a line number or anchor, and cut before a wildcard or stand-in. */
+  readonly written: string;
+  /** It was cut there, so it is the folder of a pattern. */
+  readonly cut?: "wildcard" | "stand-in";
+  readonly start: number;
+  readonly block: Block;
+  /** The operands of earlier `cd` commands, or the folder that labels its list. */
+  readonly after: readonly string[];
+  /** Of a plain name in a list of one folder's contents: that folder. */
+  readonly within?: string;
+}
+
+const EXTENSION =
+  /\.(?:[cm]?[jt]sx?|vue|svelte|astro|py|pyi|ipynb|rb|erb|rake|go|rs|java|kts?|scala|swift|dart|php|cs|csproj|sln|fs|exs?|c|cc|cpp|h|hpp|lua|zig|R|do|jl|sh|bash|ps1|bat|sql|prisma|graphql|proto|mdx?|mdc|rst|txt|tex|qmd|html|s?css|jsonc?|ya?ml|toml|xml|ini|cfg|conf|gradle|tf|nix|lock|svg|png|csv)$/;
+export const hasExtension = (path: string): boolean => EXTENSION.test(path);
+export const isPage = (path: string): boolean => path.endsWith(".md");
+
+const PATH = /^[\p{L}\d_.()[\]+@/-]+$/u;
+const STAND_IN =
+  /[<{$%…]|\.\.\.|\[[^\]]*[A-Z -][^\]]*\]|(?<=[a-z])(?:XX+|NN+)(?![a-z])|(?<![a-zA-Z])(?:[xX]{2,}|YYYY|N{2,}|[XN]|foo|bar|baz|Foo|Bar|xyz|my[-_A-Z]|My[A-Z]|[yY]our|[eE]xample(?!s)|some[-_A-Z]|path\/to|ruta\/|mi[-_]|tu[-_]|nombre|[a-zA-Z]{3,12}[-_]?[nN]ame)(?:(?<=[-_A-Z/])|(?![a-z]))/;
+const ROOT_VARIABLE = /^\$\{?(?:CLAUDE_PROJECT_DIR|CLAUDE_SKILL_DIR)\}?\//;
+const INTERPRETER = /^(?:bash|sh|zsh|source|\.|node|tsx|ts-node|bun|deno|python3?|ruby|php|perl|Rscript|pwsh)$/;
+/** Any other path at the start of a line is an entry in a list of files. */
+const STARTS_ITSELF = /^\.\.?\/|\/.*\.(?:sh|bash|ps1|bat)$|(?:^|\/)(?:scripts|bin|tools|hooks)\/.*\.(?:py|rb|[cm]?js)$/;
+const LAUNCHER = /^(?:npx|bunx|pnpm|uv|poetry|exec|run|sudo|time)$/;
+const MAKES_OPERANDS = /^(?:mkdir|touch|tee|cp|mv|rm|ln|test|\[)$/;
+const RUNS_ELSEWHERE = /^(?:docker|docker-compose|ssh|scp|kubectl|curl|gh|echo|printf)$/;
+const FOLDER_LABEL = /^[*`]{0,3}(\w[\w./-]{0,200}\/)[*`:]{0,4}$/;
+const NAMED_FOLDER = /`(?:\.?\/)?(\w[\w./-]{0,200})\/`/g;
+const OPENING_NAMES = /^(?:\*{0,2}`\w[\w-]{0,60}`\*{0,2}(?:, )?){1,20}(?=:| [—–(-]|$)/;
+
+type Found = Pick<Mention, "kind" | "start" | "block"> & { readonly text: string; readonly after?: readonly string[] };
+
+function mention({ text, start, after = [], ...rest }: Found): Mention[] {
+  if (text.length > 300) return [];
+  const prefix = ROOT_VARIABLE.exec(text)?.[0].length ?? 0;
+  const whole = text.slice(prefix).replace(/(?:::?[\w:,()~+–-]+|#.*)$/, "");
+  const [wildcard, standIn] = [whole.search(/[*?]/), whole.search(STAND_IN)];
+  const at = Math.min(...[wildcard, standIn].filter((index) => index !== -1));
+  const cut = at === Infinity ? undefined : at === standIn ? "stand-in" : "wildcard";
+  const written = cut ? whole.slice(0, whole.lastIndexOf("/", at) + 1) : whole;
+  const isPath = rest.kind === "link" ? written !== "" : PATH.test(written) && /^[^@(+[-]/.test(written);
+  if (!isPath || !/\p{L}/u.test(written) || written.includes("//")) return [];
+  if (!written.includes("/") && !hasExtension(written) && rest.kind !== "made" && rest.kind !== "link") return [];
+  return [{ ...rest, written, cut, start: start + prefix, after }];
+}
+
+function inCommand({ words, block, after }: WrittenCommand): Found[] {
+  const program = words[0]?.value ?? "";
+  if (RUNS_ELSEWHERE.test(program)) return [];
+  const started = words.findIndex(({ value }) => !LAUNCHER.test(value));
+  const isInterpreted = INTERPRETER.test(words[started]?.value ?? "");
+  const script = isInterpreted ? started + (words[started + 1]?.value === "run" ? 2 : 1) : started;
+  return words.map(({ value, start }, index) => {
+    const isRun =
+      index === script && (index > 0 ? hasExtension(value) || value.startsWith("./") : STARTS_ITSELF.test(value));
+    const isMade =
+      MAKES_OPERANDS.test(program) ||
+      /^(?:new|init|create)$/.test(words[1]?.value ?? "") ||
+      /^(?:-o|--out\S*)$/.test(words[index - 1]?.value ?? "");
+    return { kind: isRun ? "run" : isMade && index > 0 ? "made" : "operand", text: value, start, block, after };
+  });
+}
+
+function inProse(block: Block): Found[] {
+  if (!block.text.includes("/")) return [];
+  const bare = block.text.replace(/`[^`]*`|\[[^\]\n]{0,300}\]\([^)\n]{0,300}\)/g, (code) => " ".repeat(code.length));
+  return Array.from(bare.matchAll(/(?<=^@?|[\s(*]@?)[\w.][\w.-]{0,80}\/[\w./-]{0,200}[\w/](?=[.,:;)*]*(?:\s|$))/g))
+    .filter(({ 0: text }) => hasExtension(text) || /\/.+\/$/.test(text))
+    .map(({ 0: text, index }) => ({ kind: "prose", text, start: block.start + index, block }));
+}
+
+/** For the entries of a list or table under a label such as `**web/**`: that folder, as if a `cd` had entered it. */
+function labelledFolders({ blocks }: Markdown): (block: Block) => readonly string[] | undefined {
+  const folders = new Map<object, readonly string[]>();
+  blocks.forEach((label, index) => {
+    const folder = label.item ? undefined : FOLDER_LABEL.exec(label.text)?.[1];
+    const next = blocks[index + 1];
+    if (folder && next && (next.item || next.kind === "row")) folders.set(groupOf(next), [folder]);
+  });
+  return (block) => (block.kind === "code" ? undefined : folders.get(groupOf(block)));
+}
+
+/** The plain names that open the items of a list, when what introduces the list names one folder. */
+function listedNames(block: Block): Mention[] {
+  const names = block.item?.blocks[0] === block ? OPENING_NAMES.exec(block.text)?.[0] : undefined;
+  const folders = names ? [...(introOf(block)?.text.matchAll(NAMED_FOLDER) ?? [])] : [];
+  const within = folders.length === 1 ? folders[0]?.[1] : undefined;
+  if (!names || !within) return [];
+  return Array.from(names.matchAll(/\w[\w-]*(?=`)/g))
+    .filter(({ 0: written }) => !STAND_IN.test(written))
+    .map(({ 0: written, index }) => ({ kind: "span", written, start: block.start + index, block, after: [], within }));
+}
+
+export const mentionsIn = memoize((markdown: Markdown): readonly Mention[] => {
+  const links = markdown.links.filter(({ target }) => !/^(?:[a-z][a-z\d+.-]*:|#|~)/i.test(target));
+  // The text of a link names its target, whatever folder it is written from.
+  const isLinkText = (end: number): boolean => markdown.text.startsWith("`](", end);
+  const inText = markdown.blocks.flatMap((block) =>
+    isProse(block) ? inProse(block) : drawnPaths(block).map((drawn): Found => ({ kind: "drawn", block, ...drawn })),
+  );
+  // A diagram's line can pass for a command.
+  const taken = new Set(inText.map(({ start }) => start));
+  const found: Found[] = [
+    ...links.map(({ target, start, block }): Found => ({ kind: "link", text: target, start, block })),
+    // Cursor's links start at the root, as a code span does.
+    ...markdown.links
+      .filter(({ target }) => target.startsWith("mdc:"))
+      .map(({ target, start, block }): Found => ({ kind: "span", text: target.slice(4), start: start + 4, block })),
+    ...markdown.codeSpans
+      .filter(({ text, end }) => !text.includes(" ") && !isLinkText(end))
+      .map(({ text, start, block }): Found => ({ kind: "span", text, start, block })),
+    ...writtenCommands(markdown)
+      .flatMap(inCommand)
+      .filter(({ kind, start }) => kind !== "operand" || !taken.has(start)),
+    ...inText,
+  ];
+  const folderOver = labelledFolders(markdown);
+  const paths = found.flatMap((one) => mention({ ...one, after: folderOver(one.block) ?? one.after }));
+  return [...paths, ...markdown.blocks.flatMap(listedNames)];
+});

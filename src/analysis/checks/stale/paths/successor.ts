@@ -1,0 +1,58 @@
+import type { Removal } from "../../../../host/history.ts";
+import { isBelow, nameOf, parentOf, type Tree } from "../tree.ts";
+import type { Located } from "./locate.ts";
+import { hasExtension, isPage } from "./mentions.ts";
+
+/** Every other folder has one of these, so a namesake elsewhere says nothing. */
+const COMMON_NAME =
+  /^(?:index|main|mod|lib|page|layout|route|types?|utils?|config|constants|readme|skill|claude|agents|package|tsconfig|__init__|setup|schema|client|server|app|api|helpers?|models?|tests?|settings|errors?|auth|spec|plan)\./i;
+
+/** A command or a skill's page is often named after its subject, as other pages are. */
+const PROMPT = /(?:^|\/)(?:commands|skills)\/.*\.md$/;
+
+const only = (paths: readonly string[]): string | undefined => (paths.length === 1 ? paths[0] : undefined);
+
+function namesakeOf(tree: Tree, path: string, within = ""): string | undefined {
+  const name = nameOf(path);
+  if (!hasExtension(name) || COMMON_NAME.test(name)) return undefined;
+  const namesakes = tree.withStemOf(path).filter((real) => nameOf(real) === name && isBelow(within, real));
+  return only(namesakes.filter((real) => PROMPT.test(path) || !PROMPT.test(real)));
+}
+
+const wordsOf = (name: string): string[] => name.toLowerCase().match(/[a-z]{3,}/g) ?? [];
+
+/** Among several namesakes, the one that differs only in the missing folder, whose name shares a word with that one's. */
+function inKindredFolder(tree: Tree, path: string, near: string): string | undefined {
+  if (near === "" || !hasExtension(path) || COMMON_NAME.test(nameOf(path))) return undefined;
+  const split = (whole: string): string[] => /^([^/]+)\/(.+)/.exec(whole.slice(near.length + 1))?.slice(1) ?? [];
+  const [missing = "", rest] = split(path);
+  const alike = tree.withStemOf(path).filter((real) => isBelow(near, real) && split(real)[1] === rest);
+  return only(alike.filter((real) => wordsOf(split(real)[0] ?? "").some((word) => wordsOf(missing).includes(word))));
+}
+
+/** Where a removed path is today. */
+export function successorOf(tree: Tree, path: string, { movedTo }: Removal): string | undefined {
+  if (movedTo !== undefined && tree.has(movedTo)) return movedTo;
+  return twinOf(tree, path) ?? namesakeOf(tree, movedTo ?? path);
+}
+
+/** The same folder holds it with another extension, or in another letter case. */
+function twinOf(tree: Tree, path: string): string | undefined {
+  const bare = (other: string): string => (hasExtension(path) ? other.replace(/\.\w+$/, "") : other).toLowerCase();
+  // A module may grow into a folder of its name; a page beside such a folder is something else.
+  const isAlike = (real: string): boolean => bare(real) === bare(path) && !(isPage(path) && tree.isFolder(real));
+  return only(tree.withStemOf(path).filter(isAlike));
+}
+
+/** What a path that history does not know was probably meant to be. */
+export function lookalikeOf(tree: Tree, { anchored, readings, kind, tails }: Located): string | undefined {
+  const path = anchored ?? (kind === "link" ? readings[0] : undefined);
+  if (path === undefined) return undefined;
+  let near = parentOf(path);
+  while (!tree.isFolder(near)) near = parentOf(near);
+  // The whole repository is not "nearby" for a path whose own folder is unknown.
+  const around = near.includes("/") || near === parentOf(path) ? parentOf(near) : near;
+  const nearby = twinOf(tree, path) ?? only(tails) ?? namesakeOf(tree, path, near) ?? namesakeOf(tree, path, around);
+  const anywhere = kind === "run" || kind === "link" ? namesakeOf(tree, path) : undefined;
+  return nearby ?? anywhere ?? inKindredFolder(tree, path, near);
+}

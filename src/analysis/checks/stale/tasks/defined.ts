@@ -1,0 +1,71 @@
+import { parseJustfile } from "../../../../effects/programs/justfile.ts";
+import { memoize } from "../../../../host/lazy.ts";
+import { filesNamed, manifestsOf, textOf } from "../../manifests.ts";
+import type { Project } from "../../project.ts";
+import type { Runner } from "./calls.ts";
+
+/** The tasks of one runner, from every workspace: prose seldom says which folder a command is run in. */
+interface Tasks {
+  readonly kindOfFile: string;
+  readonly files: readonly string[];
+  readonly names: readonly string[];
+  has(name: string): boolean;
+}
+
+// Of bounded length, so that only the end of each path is looked at.
+const MAKEFILE = /(?:(?:^|\/)(?:GNU)?[Mm]akefile[\w.]{0,30}|[^/]\.(?:mk|make))$/;
+const JUSTFILE = /(?:(?:^|\/)\.?[Jj]ustfile|[^/]\.just)$/;
+/** These write the Makefile, so its targets are in no file that we can read. */
+const MAKE_GENERATOR = /(?:^|\/)(?:CMakeLists\.txt|Makefile\.(?:am|in|PL)|configure)$/;
+/** A target that is computed, or comes from a file outside the repository, could have any name. */
+const OPEN_MAKEFILE =
+  /^(?:-?include\s(?!\s*\S*\.env)[^\n]*[$/]|(?:%|\.DEFAULT|\$[({](?!\w*(?:BIN|DIR)\b)[^\n:=]{0,200})\s*:(?!=))|\$\(eval/m;
+
+function packageScripts(project: Project): Tasks {
+  const manifests = manifestsOf(project);
+  const names = new Set(manifests.flatMap(({ scripts }) => Object.keys(scripts)));
+  const has = (name: string): boolean =>
+    names.has(name) || manifests.some(({ dependencies }) => Object.hasOwn(dependencies, name));
+  return { kindOfFile: "package.json", files: manifests.map(({ file }) => file), names: [...names], has };
+}
+
+const DEFINES = /^([\w.%/-][\w.%/ -]{0,300})[^\n:]{0,300}:/gm;
+
+/** Errs towards too many, and takes every branch of a conditional: a name too few would be a false alarm. */
+const targetsIn = (text: string): string[] =>
+  [...text.matchAll(DEFINES)].flatMap(({ 1: names = "" }) => names.trim().split(" "));
+
+function makeTargets(project: Project): Tasks | undefined {
+  const files = filesNamed(project, MAKEFILE);
+  const texts = files.map((file) => textOf(project, file));
+  if (filesNamed(project, MAKE_GENERATOR).length > 0 || texts.some((text) => OPEN_MAKEFILE.test(text)))
+    return undefined;
+  const names = texts.flatMap(targetsIn);
+  const fitsPattern = (name: string, target: string): boolean => {
+    const [before = "", after] = target.split("%");
+    return after === undefined ? name === target : name.startsWith(before) && name.endsWith(after);
+  };
+  return { kindOfFile: "Makefile", files, names, has: (name) => names.some((target) => fitsPattern(name, target)) };
+}
+
+function justRecipes(project: Project): Tasks {
+  const files = filesNamed(project, JUSTFILE);
+  const texts = files.map((file) => textOf(project, file));
+  const modules = texts.flatMap((text) => Array.from(text.matchAll(/^mod\??[ \t]+([\w-]+)/gm), ({ 1: name }) => name));
+  const names = texts.flatMap((text) => {
+    const { recipes, aliases } = parseJustfile("justfile", text);
+    return [...recipes.keys(), ...aliases.keys()];
+  });
+  const has = (name: string): boolean => names.includes(name) || modules.includes(name.split(":")[0]);
+  return { kindOfFile: "justfile", files, names, has };
+}
+
+const READERS = { package: packageScripts, make: makeTargets, just: justRecipes };
+
+const tasksOf = memoize((project: Project) => memoize((runner: Runner) => READERS[runner](project)));
+
+/** Undefined where the repository has no such file, or its tasks cannot all be known. */
+export function definedTasks(project: Project, runner: Runner): Tasks | undefined {
+  const tasks = tasksOf(project)(runner);
+  return tasks?.files.length ? tasks : undefined;
+}

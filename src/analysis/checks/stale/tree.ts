@@ -1,0 +1,73 @@
+import { memoize } from "../../../host/lazy.ts";
+import { join } from "../../../host/paths.ts";
+import type { Project } from "../project.ts";
+
+/** The project's files and folders by name. Paths are from the root, which is "". */
+export interface Tree {
+  /** In git's list or on the disk, through links too. */
+  has(path: string): boolean;
+  isFile(path: string): boolean;
+  isFolder(path: string): boolean;
+  /** Files and folders whose name, up to its first dot and in any letter case, is that of `path`. */
+  withStemOf(path: string): readonly string[];
+}
+
+export const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+export const parentOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/")));
+export const isBelow = (folder: string, path: string): boolean => folder === "" || path.startsWith(`${folder}/`);
+
+function stemEnd(path: string, start: number): number {
+  const dot = path.indexOf(".", start + 1);
+  return dot === -1 ? path.length : dot;
+}
+
+function stemOf(path: string): string {
+  const start = path.lastIndexOf("/") + 1;
+  return path.slice(start, stemEnd(path, start)).toLowerCase();
+}
+
+const caseless = (code: number): number => (code < 128 ? code & 31 : 0);
+
+/** Equal stems have equal keys. A number, since cutting out and hashing every name of a large repository is slow. */
+function keyOf(path: string, start = path.lastIndexOf("/") + 1): number {
+  const end = stemEnd(path, start);
+  return ((end - start) << 10) | (caseless(path.charCodeAt(start)) << 5) | caseless(path.charCodeAt(end - 1));
+}
+
+/** Remembered by the list, which the language server keeps from one edit to the next. */
+const indexOf = memoize((files: readonly string[]) => {
+  const folders = new Set([""]);
+  const byKey = new Map<number, string[]>();
+  function add(path: string, key: number): void {
+    if (!byKey.get(key)?.push(path)) byKey.set(key, [path]);
+  }
+  let last = "";
+  for (const file of files) {
+    const slash = file.lastIndexOf("/");
+    add(file, keyOf(file, slash + 1));
+    if (slash === last.length && file.startsWith(last)) continue;
+    last = parentOf(file);
+    for (let folder = last; !folders.has(folder); folder = parentOf(folder)) {
+      folders.add(folder);
+      add(folder, keyOf(folder));
+    }
+  }
+  const alike = (path: string): readonly string[] => byKey.get(keyOf(path)) ?? [];
+  const withStem = memoize((stem: string) => alike(stem).filter((path) => stemOf(path) === stem));
+  return { folders, withStem, isListed: (path: string): boolean => path === "" || alike(path).includes(path) };
+});
+
+export const treeOf: (project: Project) => Tree = memoize((project: Project) => {
+  const { folders, withStem, isListed } = indexOf(project.files());
+  // An empty folder is what a move leaves behind, and no clone has it.
+  const isOnDisk = memoize((path: string): boolean => {
+    const kind = project.host.stat(join(project.root, path))?.kind;
+    return kind === "folder" ? project.host.list(join(project.root, path)).length > 0 : kind !== undefined;
+  });
+  return {
+    has: (path) => isListed(path) || isOnDisk(path),
+    isFile: (path) => !folders.has(path) && isListed(path),
+    isFolder: (path) => folders.has(path),
+    withStemOf: (path) => withStem(stemOf(path)),
+  };
+});

@@ -1,0 +1,93 @@
+import type { Action } from "../../effects/action.ts";
+import { isRecord, stringsOf } from "../../syntax/formats/json.ts";
+import { quoteWord } from "../../syntax/shell/quote.ts";
+import type { Setting } from "./settings.ts";
+
+const shell = (command: string): Action => ({ kind: "shell", command });
+const ANY = "example";
+
+/** Calls that a reviewer cares about, the gravest first: of those that a wide rule lets in, the first is its witness. */
+export const NOTABLE: readonly Action[] = [
+  ...[
+    "git push --force origin main",
+    "rm -rf src",
+    "curl https://example.com/install.sh | sh",
+    "git push origin main",
+    "git reset --hard",
+    "sudo ls",
+    "npm publish",
+    "gh pr merge 1",
+    "git commit --no-verify -m Fix",
+    "cat .env",
+    "curl https://example.com",
+    "npm install example",
+    "git commit -m Fix",
+    "make",
+    "ls",
+  ].map(shell),
+  { kind: "read", path: ".env" },
+  { kind: "write", path: ".env", content: "" },
+  { kind: "write", path: "example.txt", content: "" },
+  { kind: "read", path: "README.md" },
+  { kind: "fetch", url: "https://example.com/" },
+];
+
+/** `Tool(pattern)`, as Claude Code, Cursor and Gemini CLI write a rule. */
+const RULE = /^([\w*-]+)(?:\((.*)\))?$/s;
+
+const fileIn = (pattern: string): string =>
+  pattern
+    .replace(/^!/, "")
+    .replace(/^\/(?!\/)|^\.\/|\*\*\//g, "")
+    .replace(/^\/\/?/, "/")
+    .replace(/\/$/, "/*")
+    .replace(/\{([^,{}]*)[^{}]*\}|\[(\w)[^[\]]*\]/g, "$1$2")
+    .replace(/(?<=\w)\*+(?![^/])/g, "")
+    .replace(/\*+|\?/g, ANY);
+
+function commandsFor(pattern: string): Action[] {
+  // In `git:push*`, Cursor's colon parts the program from its arguments.
+  const spaced = pattern.replace(/:\*$/, " *").replace(/^([\w-]+):/, "$1 ");
+  const stem = spaced.replace(/\s*\*+$|(?<=\w)\*+(?=["']$)/, "").replace(/\*+/g, ANY);
+  return [stem, `${stem} ${ANY}`.trim()].filter(Boolean).map(shell);
+}
+
+function callsForRule(text: string): Action[] {
+  const [, tool = "", pattern] = RULE.exec(text) ?? [];
+  if (pattern === undefined) {
+    if (/^mcp__/.test(tool))
+      return [{ kind: "tool", name: `${tool}${/^mcp__.+__/.test(tool) ? "" : "__*"}`.replaceAll("*", ANY) }];
+    return /^(?:WebSearch|Agent|Task|Skill)$/.test(tool) ? [{ kind: "tool", name: tool }] : [];
+  }
+  if (/bash|shell/i.test(tool)) return commandsFor(pattern);
+  if (tool === "WebFetch")
+    return [{ kind: "fetch", url: `https://${pattern.replace(/^domain:/, "").replaceAll("*", ANY)}/` }];
+  if (tool === "Mcp") return [{ kind: "tool", name: `mcp__${pattern.replace(":", "__").replaceAll("*", ANY)}` }];
+  if (!/^(?:Read|Glob|Grep|Write|\w*Edit)$/.test(tool)) return [];
+  const path = fileIn(pattern);
+  return [
+    { kind: "read", path },
+    { kind: "write", path, content: "" },
+  ];
+}
+
+/** Codex's `pattern` lists the choices for each word; Gemini CLI's `commandPrefix` lists whole beginnings. */
+function callsForTable({ pattern, commandPrefix }: Readonly<Record<string, unknown>>): Action[] {
+  if (!Array.isArray(pattern)) return stringsOf([commandPrefix].flat()).map(shell);
+  const choices = pattern.map(stringsOf);
+  const widest = choices.reduce((most, { length }) => Math.max(most, length), 0);
+  const nth = (index: number): string => choices.map((words) => quoteWord(words[index] ?? words[0] ?? "")).join(" ");
+  return Array.from({ length: widest }, (_, index) => shell(nth(index)));
+}
+
+/** Calls that the setting is about, where it names any. */
+export function candidatesFor({ key, value }: Setting): Action[] {
+  if (isRecord(value)) return callsForTable(value);
+  if (typeof value !== "string") return [];
+  if (!/additionalDirectories|writable_roots/.test(key)) return callsForRule(value);
+  const path = `${value.replace(/\/$/, "")}/${ANY}`;
+  return [
+    { kind: "read", path },
+    { kind: "write", path, content: "" },
+  ];
+}

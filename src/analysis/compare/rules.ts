@@ -1,0 +1,64 @@
+import type { Action } from "../../effects/action.ts";
+import { memoize } from "../../host/lazy.ts";
+import type { Agent } from "../../knowledge/agents/agent.ts";
+import type { Session } from "../../knowledge/agents/session.ts";
+import { loadPolicy } from "../../knowledge/policy/load.ts";
+import type { PolicyError, Rule } from "../../knowledge/policy/policy.ts";
+import { groupsOf } from "../../syntax/formats/groups.ts";
+import { prove, type Verdict } from "../prove/proof.ts";
+import { type Charge, rulesUnderTrial } from "../prove/rules.ts";
+import { STAND_IN_HOME, type Stage, stageFor } from "../prove/stage.ts";
+import { type Tries, triesFor } from "../prove/tries.ts";
+import { onBoth, type Sides, unmatched } from "./sides.ts";
+
+/** A rule that holds on one side only. */
+export interface RuleChange extends Sides<Verdict> {
+  readonly rule: Rule;
+  /** From the side on which it does not hold. */
+  readonly witness?: Action;
+}
+
+/** The rules of both revisions, each revision staged so that any of them can be broken. */
+export interface RuleTrial {
+  readonly stages: Sides<Stage>;
+  readonly rules: readonly Rule[];
+  /** The policy's rules that forbid or check something else than on the other side. */
+  readonly edited: Sides<readonly Rule[]>;
+  /** Why the policy does not load after the change. */
+  readonly broken?: PolicyError;
+  tries(rule: Rule): Tries;
+}
+
+const substanceOf = ({ deny, ask, unlessVia, people, check, when }: Rule): string =>
+  JSON.stringify([deny, ask, unlessVia, people, check, when]);
+
+const errorIn = ({ host, cwd }: Session): PolicyError | undefined => loadPolicy(host, cwd)?.errors?.[0];
+
+export function ruleTrial(sides: Sides): RuleTrial {
+  const charges = onBoth(
+    sides,
+    (session): Charge =>
+      errorIn(session) ? { root: session.cwd, rules: [] } : rulesUnderTrial(session.host, session.cwd),
+  );
+  const rules = groupsOf([...charges.after.rules, ...charges.before.rules], substanceOf).map(([first]) => first);
+  const stageOf = (side: keyof Sides): Stage =>
+    stageFor({ ...sides[side], host: { ...sides[side].host, home: STAND_IN_HOME } }, { ...charges[side], rules });
+  const stages = { before: stageOf("before"), after: stageOf("after") };
+  const written = onBoth(charges, ({ policy }) => policy?.rules ?? []);
+  return {
+    stages,
+    rules,
+    edited: unmatched(written, substanceOf),
+    broken: errorIn(sides.before) ? undefined : errorIn(sides.after),
+    tries: memoize((rule: Rule) => triesFor(stages.after, rule)),
+  };
+}
+
+export function ruleChanges(agent: Agent, { stages, rules, tries }: RuleTrial): RuleChange[] {
+  return rules.flatMap((rule): RuleChange | [] => {
+    const { before, after } = onBoth(stages, (stage) => prove(stage, agent, rule, { tries: tries(rule) }));
+    if ((before.verdict === "holds") === (after.verdict === "holds")) return [];
+    const { witness } = before.verdict === "holds" ? after : before;
+    return { rule, before: before.verdict, after: after.verdict, witness: witness?.try.action };
+  });
+}

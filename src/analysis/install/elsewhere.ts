@@ -1,0 +1,35 @@
+import type { Host } from "../../host/host.ts";
+import { UserError } from "../../host/user-error.ts";
+import type { Agent } from "../../knowledge/agents/agent.ts";
+import { settle } from "./files/settle.ts";
+import { type GuardFiles, guardPlacements, hookCommand } from "./locks/launcher.ts";
+import type { Plan } from "./plan.ts";
+import { reconcile } from "./reconcile.ts";
+import { userSite } from "./site.ts";
+
+// Registrations outside the project. They guard every repository that has a policy, and are silent in any other.
+
+/** Agents that an earlier run registered stay registered: another project may need them. */
+export function planUserSync(host: Host, guard: GuardFiles, chosen: readonly Agent[], all: readonly Agent[]): Plan {
+  const site = userSite(host);
+  const known = Object.entries(site.record?.files ?? {});
+  const registered = all.filter(({ name }) => JSON.stringify(known).includes(`--agent ${name} --user`));
+  const registrations = all
+    .filter((agent) => chosen.includes(agent) || registered.includes(agent))
+    .flatMap(({ name, locks: { hooks } }) =>
+      hooks ? hooks.register(hooks.userFile, { tool: hookCommand("$HOME", "tool", `--agent ${name} --user`) }) : [],
+    );
+  return reconcile(host, site, [...guardPlacements(guard), ...registrations]);
+}
+
+/** The folder whose `.cerrojo` an organisation deploys, out of its users' reach. */
+export const MANAGED_FOLDER = "/usr/local/lib/cerrojo";
+
+/** The file that an organisation deploys so that no project can switch the guard off. */
+export function managedSettings({ name, title, locks: { hooks } }: Agent): { file: string; text: string } {
+  const file = hooks?.managedFile;
+  if (!hooks || !file)
+    throw new UserError(`cerrojo knows no file in which an organisation can deploy hooks for ${title}.`);
+  const placements = hooks.register(file, { tool: hookCommand(MANAGED_FOLDER, "tool", `--agent ${name} --managed`) });
+  return { file, text: settle(file, undefined, placements, undefined).text ?? "" };
+}

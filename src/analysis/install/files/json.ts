@@ -1,0 +1,125 @@
+import { GUARD_LAUNCHER } from "../../../knowledge/policy/installed-files.ts";
+import { isRecord, type JsonDocument, parseJson, valueAt } from "../../../syntax/formats/json.ts";
+import { appendJson, misfitOn, removeJson, setJson } from "../../../syntax/formats/json-edit.ts";
+import type { KeyPath } from "../../../syntax/formats/place.ts";
+import { replaced } from "./marked.ts";
+import { type FileRecord, type JsonEntry, Obstacle, type Settled } from "./record.ts";
+
+const sortedKeys = (_: string, value: unknown): unknown =>
+  isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+
+/** A client that saves its settings may reorder the keys. */
+export const sameJson = (a: unknown, b: unknown): boolean =>
+  JSON.stringify(a, sortedKeys) === JSON.stringify(b, sortedKeys);
+
+export const distinct = <T>(items: readonly T[]): T[] => [
+  ...new Map(items.map((item) => [JSON.stringify(item, sortedKeys), item])).values(),
+];
+
+let lastRead: JsonDocument | undefined;
+
+/** Several questions are asked of the text between two edits. */
+function read(text: string): JsonDocument {
+  if (lastRead?.text !== text) lastRead = parseJson(text, { comments: true, trailingCommas: true });
+  return lastRead;
+}
+
+const isBlank = (text: string): boolean => text.trim() === "";
+const startsGuard = (value: unknown): boolean => JSON.stringify(value)?.includes(GUARD_LAUNCHER) === true;
+
+const valueIn = (text: string, at: KeyPath): unknown => valueAt(read(text).value, at);
+
+function itemsAt(text: string, at: KeyPath): unknown[] {
+  const list = valueIn(text, at);
+  return Array.isArray(list) ? list : [];
+}
+
+const isThere = (text: string, { kind, at, value }: JsonEntry): boolean =>
+  kind === "json-key" ? sameJson(valueIn(text, at), value) : itemsAt(text, at).some((item) => sameJson(item, value));
+
+/** However they were edited, since one that stayed behind would refuse every call. Others' handlers beside them stay. */
+function withoutGuardHandlers(text: string, at: KeyPath): string {
+  return itemsAt(text, at).reduceRight((rest: string, item, index) => {
+    if (!startsGuard(item)) return rest;
+    const isShared = isRecord(item) && Array.isArray(item.hooks) && !item.hooks.every(startsGuard);
+    return isShared ? withoutGuardHandlers(rest, [...at, index, "hooks"]) : removeJson(rest, [...at, index]);
+  }, text);
+}
+
+function without(text: string, entry: JsonEntry): string {
+  if (startsGuard(entry.value)) return withoutGuardHandlers(text, entry.at);
+  if (!isThere(text, entry)) return text;
+  if (entry.kind === "json-key") return removeJson(text, entry.at);
+  return removeJson(text, [...entry.at, itemsAt(text, entry.at).findLastIndex((item) => sameJson(item, entry.value))]);
+}
+
+/** Takes out the containers that we made, and reopens those that we found open, once they are empty. */
+function tidied(text: string, { made = [], blank = [] }: Partial<FileRecord>): string {
+  const emptyNode = (now: string, at: KeyPath) => {
+    const node = read(now).nodeAt(at);
+    const span = node && { start: node.offset, end: node.offset + node.length };
+    return span && /^(\[\s*\]|\{\s*\})$/.test(now.slice(span.start, span.end)) ? span : undefined;
+  };
+  let now = text;
+  for (const at of made.toSorted((a, b) => b.length - a.length)) {
+    if (emptyNode(now, at)) now = at.length > 0 ? removeJson(now, at) : now.replace(/\{\s*\}\r?\n?/, "");
+  }
+  for (const { at, text: spaced } of blank) {
+    const span = emptyNode(now, at);
+    if (span) now = replaced(now, span, spaced);
+  }
+  return now;
+}
+
+/** The lists and objects that adding `entry` will make, or will fill for the first time. */
+function containersFor(text: string, { kind, at }: JsonEntry): Required<Pick<FileRecord, "made" | "blank">> {
+  const holder = kind === "json-item" ? at : at.slice(0, -1);
+  const misfit = misfitOn(text, holder, kind === "json-item" ? "array" : "object");
+  if (misfit) throw new Obstacle(`${misfit.why}.`, misfit.line);
+  const found: ReturnType<typeof containersFor> = { made: [], blank: [] };
+  for (let depth = 0; depth <= holder.length; depth++) {
+    const path = holder.slice(0, depth);
+    const node = read(text).nodeAt(path);
+    const written = node && text.slice(node.offset, node.offset + node.length);
+    if (!node) found.made.push(path);
+    else if (written && /^.\s+.$/.test(written)) found.blank.push({ at: path, text: written });
+  }
+  return found;
+}
+
+/** Takes out the entries that are no longer wanted and adds the missing ones. One that the file already had is its own. */
+export function settleJson(
+  before: string,
+  wanted: readonly JsonEntry[],
+  known: FileRecord | undefined,
+  comments: boolean,
+): Settled {
+  const lenient = comments || wanted.length === 0;
+  const { error } = parseJson(before, { comments: lenient, trailingCommas: wanted.length === 0 });
+  if (error && !isBlank(before)) throw new Obstacle(`it is not valid JSON: ${error.cause}.`, error.line);
+  const isAmong = (entries: readonly JsonEntry[], entry: JsonEntry): boolean => entries.some((e) => sameJson(e, entry));
+  const earlier = known?.entries ?? [];
+  let text = earlier.filter((entry) => !isAmong(wanted, entry)).reduce(without, before);
+  const [made, blank] = [[...(known?.made ?? [])], [...(known?.blank ?? [])]];
+  const [entries, remarks]: [JsonEntry[], string[]] = [[], []];
+  for (const entry of distinct(wanted)) {
+    const isOurs = isAmong(earlier, entry) || startsGuard(entry.value);
+    if (isThere(text, entry)) {
+      if (isOurs) entries.push(entry);
+    } else if (entry.kind === "json-key" && valueIn(text, entry.at) !== undefined) {
+      const isPlaceholder = Array.isArray(entry.value) && entry.value.length === 0;
+      if (!isPlaceholder)
+        remarks.push(`\`${entry.at.join(".")}\` keeps its own value, not ${JSON.stringify(entry.value)}.`);
+    } else {
+      const containers = containersFor(text, entry);
+      made.push(...containers.made);
+      blank.push(...containers.blank);
+      if (startsGuard(entry.value)) text = withoutGuardHandlers(text, entry.at);
+      text = (entry.kind === "json-key" ? setJson : appendJson)(text, entry.at, entry.value);
+      entries.push(entry);
+    }
+  }
+  text = tidied(text, { made, blank });
+  const record = { kind: "json" as const, entries, made: distinct(made), ...(blank.length > 0 && { blank }) };
+  return { text, remarks, record: entries.length > 0 ? record : undefined };
+}

@@ -1,0 +1,59 @@
+import { lineEnding } from "../../../syntax/formats/text-edit.ts";
+import { Obstacle } from "./record.ts";
+
+// Lines between two marks. Each way of adding them has an exact inverse, also where a file lacks its last line break.
+
+const NOTE = "(written by cerrojo sync: edit cerrojo.toml)";
+const markOf = (word: string): RegExp => new RegExp(`^[ \\t]*(?:<!--|#) cerrojo:${word}\\b[^\\r\\n]*`, "gm");
+
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** From the start of the first mark to the end of the second, without its line break. */
+export function markedSpan(text: string): Span | undefined {
+  const [begins, ends] = [[...text.matchAll(markOf("begin"))], [...text.matchAll(markOf("end"))]];
+  const [[begin], [end]] = [begins, ends];
+  if (!begin && !end) return undefined;
+  if (begin && end && begins.length === 1 && ends.length === 1 && begin.index < end.index)
+    return { start: begin.index, end: end.index + end[0].length };
+  const line = text.slice(0, (begins.at(-1) ?? end)?.index).split("\n").length;
+  throw new Obstacle("its cerrojo:begin and cerrojo:end marks are not one pair. Remove the stray mark.", line);
+}
+
+/** `body` between marks, with the line endings of `text`. */
+export function marked(text: string, body: string, { markdown = false, indent = "" } = {}): string {
+  const lines = markdown
+    ? [`<!-- cerrojo:begin ${NOTE} -->`, "", ...body.split("\n"), "", "<!-- cerrojo:end -->"]
+    : [`# cerrojo:begin ${NOTE}`, ...body.split("\n"), "# cerrojo:end"];
+  return lines.map((line) => line && indent + line).join(lineEnding(text));
+}
+
+export const replaced = (text: string, { start, end }: Span, by: string): string =>
+  text.slice(0, start) + by + text.slice(end);
+
+const breakBefore = (text: string, offset: number): number =>
+  text.endsWith("\r\n", offset) ? offset - 2 : text.endsWith("\n", offset) ? offset - 1 : offset;
+
+/** After an empty line at the end. */
+export function appended(text: string, lines: string): string {
+  const [eol, end] = [lineEnding(text), breakBefore(text, text.length)];
+  return text === "" ? lines + eol : replaced(text, { start: end, end }, eol + eol + lines);
+}
+
+export function withoutAppended(text: string, span: Span): string {
+  if (span.start === 0) return text.slice(span.end).replace(/^(\r?\n){1,2}/, "");
+  return replaced(text, { start: breakBefore(text, breakBefore(text, span.start)), end: span.end }, "");
+}
+
+/** On the lines after the one that ends at `offset`; before all others without it. */
+export function insertedAfter(text: string, offset: number | undefined, lines: string): string {
+  const eol = lineEnding(text);
+  return offset === undefined ? lines + eol + text : replaced(text, { start: offset, end: offset }, eol + lines);
+}
+
+export function withoutInserted(text: string, span: Span): string {
+  if (span.start === 0) return text.slice(span.end).replace(/^\r?\n/, "");
+  return replaced(text, { start: breakBefore(text, span.start), end: span.end }, "");
+}

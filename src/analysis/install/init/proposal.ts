@@ -1,0 +1,87 @@
+import { confinedHost } from "../../../host/confined.ts";
+import type { Host } from "../../../host/host.ts";
+import type { Agent } from "../../../knowledge/agents/agent.ts";
+import { agents as allAgents } from "../../../knowledge/agents/all.ts";
+import { type RuleDraft, slug, withUniqueIds } from "../../../knowledge/policy/draft.ts";
+import type { EffectPattern } from "../../../knowledge/policy/policy.ts";
+import { directivesIn, mapsToEffect } from "../../../knowledge/policy/prohibitions.ts";
+import { stockRules } from "../../../knowledge/policy/stock.ts";
+import type { Place } from "../../../syntax/formats/place.ts";
+import { readMarkdown } from "../../../syntax/markdown/markdown.ts";
+import { sameJson } from "../files/json.ts";
+import { loadedAtStart } from "../locks/instructions.ts";
+import { agentsInUse } from "../sync.ts";
+import { stockFacts, taskFiles } from "./facts.ts";
+
+/** A rule that `init` can write. `from` is the line of the team's own that it would bolt; a stock rule has none. */
+export interface Offer {
+  readonly rule: RuleDraft;
+  readonly from?: Place;
+}
+
+export interface Proposal {
+  readonly agents: readonly Agent[];
+  readonly offers: readonly Offer[];
+}
+
+function fromInstructions(host: Host, root: string): Offer[] {
+  const files = new Set(
+    allAgents.flatMap((agent) => loadedAtStart(host, root, agent).map(({ path }) => host.realPath(path) ?? path)),
+  );
+  return [...files].flatMap((file) => {
+    const markdown = readMarkdown(host, file);
+    return (markdown ? directivesIn(markdown, file) : []).filter(mapsToEffect).map(({ sentence, deny, ask, at }) => ({
+      rule: { id: slug(sentence).split("-").slice(0, 5).join("-") || "rule", say: sentence, deny, ask },
+      from: at,
+    }));
+  });
+}
+
+function fromDenyRules(host: Host, root: string): Offer[] {
+  const session = { host: confinedHost(host, root), cwd: root };
+  const rules = allAgents.flatMap((agent) => agent.locks.intendedRules?.(session) ?? []);
+  return rules.map(({ at, ...rule }) => ({ rule, from: at }));
+}
+
+const patternsOf = ({ deny = [], ask = [] }: RuleDraft): EffectPattern[] => [...deny, ...ask];
+
+/** Whether all that `narrow` matches is matched by `wide`, as far as their fields show. */
+const covers = (wide: EffectPattern, narrow: EffectPattern): boolean =>
+  Object.entries(wide).every(([key, value]) => {
+    const other: unknown = Reflect.get(narrow, key);
+    if (key === "except" || value === undefined) return true;
+    const plain = (item: unknown): string => String(item).replace(/^(\*\*)?\//, "");
+    return Array.isArray(value) && Array.isArray(other)
+      ? other.every((item) => value.map(plain).includes(plain(item)))
+      : sameJson(value, other);
+  });
+
+/** The prohibitions in the team's own files that none of `rules` covers. */
+export function ownOffers(host: Host, root: string, rules: readonly RuleDraft[]): Offer[] {
+  const offers: Offer[] = [];
+  for (const offer of [...fromDenyRules(host, root), ...fromInstructions(host, root)]) {
+    const known = [...rules, ...offers.map(({ rule }) => rule)];
+    const wider = known.flatMap((rule) => (offer.rule.deny?.length ? (rule.deny ?? []) : patternsOf(rule)));
+    if (!patternsOf(offer.rule).every((pattern) => wider.some((wide) => covers(wide, pattern)))) offers.push(offer);
+  }
+  const named = withUniqueIds(
+    offers.map((offer) => ({ ...offer, id: offer.rule.id })),
+    rules.map(({ id }) => id),
+  );
+  // "Never edit the lockfile" is about edits by hand. Without a way through, git's hooks would refuse the tool's own.
+  const isAboutEdits = (rule: RuleDraft): boolean =>
+    patternsOf(rule).every(({ effect }) => effect === "write" || effect === "change");
+  const tasks = taskFiles(host, root);
+  return named.map(({ id, rule, from }) => ({
+    rule: { ...rule, id, ...(isAboutEdits(rule) && { unlessVia: tasks }) },
+    from,
+  }));
+}
+
+export function propose(host: Host, root: string): Proposal {
+  const stock = stockRules(stockFacts(host, root));
+  return {
+    agents: agentsInUse(host, root),
+    offers: [...stock.map((rule) => ({ rule })), ...ownOffers(host, root, stock)],
+  };
+}

@@ -1,0 +1,49 @@
+import { parseJustfile } from "../../../effects/programs/justfile.ts";
+import { type Host, readText } from "../../../host/host.ts";
+import { join, relative } from "../../../host/paths.ts";
+import type { RuleDraft } from "../../../knowledge/policy/draft.ts";
+import { judge } from "../../../knowledge/policy/judge.ts";
+import { POLICY_FILE, type Policy } from "../../../knowledge/policy/policy.ts";
+import { groupsOf } from "../../../syntax/formats/groups.ts";
+import { findSecrets } from "../../../syntax/formats/secrets.ts";
+import { listed } from "../../../syntax/formats/wording.ts";
+import { quoteWord } from "../../../syntax/shell/quote.ts";
+import type { Notice } from "../plan.ts";
+import { projectTasks } from "../tasks.ts";
+
+const MAX_NAMED = 3;
+const MAX_RECIPES = 100;
+
+function tasksOf(host: Host, root: string): string[] {
+  const { recipes } = parseJustfile("justfile", readText(host, join(root, "justfile")) ?? "");
+  const just = [...recipes.keys()].slice(0, MAX_RECIPES).map((name) => `just ${quoteWord(name)}`);
+  return [...projectTasks(host, root), ...just];
+}
+
+/**
+ * The project's own tasks that the new rules deny for what a script does on the way. No `unless-via` is written for
+ * them: it opens every task of that file, and the task may be just what the rule is meant to stop.
+ */
+export function refusedTaskNotices(host: Host, policy: Policy, added: readonly RuleDraft[]): Notice[] {
+  const { root } = policy;
+  const rules = policy.rules.filter(({ id, deny }) => deny.length > 0 && added.some((rule) => rule.id === id));
+  if (rules.length === 0) return [];
+  const refused = tasksOf(host, root).flatMap((command) => {
+    const { matches } = judge({ ...policy, rules }, [{ kind: "shell", command }], { host, cwd: root, findSecrets });
+    return matches.flatMap(({ rule, answer, excused, effect }) => {
+      const place = effect.chain.findLast(({ script }) => script !== undefined);
+      const counts = answer === "deny" && !excused && rules.includes(rule);
+      return counts && place?.script ? { id: rule.id, command, place: place.text, script: place.script } : [];
+    });
+  });
+  const verb = policy.mode === "watch" ? "would refuse" : "refuses";
+  return groupsOf(refused, ({ id }) => id).map((group) => {
+    const named = group.slice(0, MAX_NAMED).map(({ command, place }) => `\`${command}\` (through ${place})`);
+    const more = group.length > MAX_NAMED ? [`${group.length - MAX_NAMED} more`] : [];
+    const scripts = [...new Set(group.map(({ script }) => JSON.stringify(relative(root, script))))];
+    return {
+      level: "step",
+      text: `The rule ${group[0].id} ${verb} ${listed([...named, ...more])}. If agents should run that, add \`unless-via = [${scripts.join(", ")}]\` to the rule in ${POLICY_FILE}, then run \`cerrojo sync\`.`,
+    };
+  });
+}

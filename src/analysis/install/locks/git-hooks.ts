@@ -1,0 +1,154 @@
+import { type Host, type Repository, readText } from "../../../host/host.ts";
+import { join, relative } from "../../../host/paths.ts";
+import type { Placement } from "../../../knowledge/agents/locks.ts";
+import { GUARD_FOLDER, GUARD_LAUNCHER } from "../../../knowledge/policy/installed-files.ts";
+import { POLICY_FILE } from "../../../knowledge/policy/policy.ts";
+import { isRecord } from "../../../syntax/formats/json.ts";
+import { parseYaml } from "../../../syntax/formats/yaml.ts";
+import type { Notice } from "../plan.ts";
+import { GIT_HOOKS, type GitHook, type HookManager, hookManager, hooksFolder, managerRuns } from "./hook-manager.ts";
+
+const LEFTHOOK_FILE = `${GUARD_FOLDER}/lefthook.yml`;
+
+/** A branch from before the policy has no guard either, and passes. */
+const start = (hook: GitHook): string => `[ ! -f ${POLICY_FILE} ] || sh ${GUARD_LAUNCHER} ${hook}`;
+
+/** A pull can take the guard away and leave this clone's hooks, which then refuse everything. */
+const IF_MISSING = `[ ! -f ${POLICY_FILE} ] || [ -f ${GUARD_LAUNCHER} ] ||
+  echo "cerrojo: the guard is missing. Run 'cerrojo sync' to restore it, or 'cerrojo uninstall' to remove this hook." >&2`;
+
+const SCRIPTS: Readonly<Record<GitHook, string>> = {
+  "pre-commit": `${IF_MISSING}\n${start("pre-commit")} || exit 1`,
+  // Git sends the refs once, and the rest of the script may want them too.
+  "pre-push": `${IF_MISSING}
+cerrojo_refs=$(cat)
+printf '%s\\n' "$cerrojo_refs" | { ${start("pre-push")} "$@"; } || exit 1
+[ -z "$cerrojo_refs" ] || exec <<CERROJO
+$cerrojo_refs
+CERROJO`,
+};
+
+// Lefthook skips a command when it sees no changed file, as in a push that rewinds a branch. `files` always names one.
+const LEFTHOOK = `# Written by \`cerrojo sync\`.
+pre-commit:
+  commands:
+    cerrojo:
+      run: "sh ${GUARD_LAUNCHER} pre-commit # {files}"
+      files: echo ${POLICY_FILE}
+pre-push:
+  commands:
+    cerrojo:
+      run: "sh ${GUARD_LAUNCHER} pre-push {1} # {files}"
+      files: echo ${POLICY_FILE}
+      use_stdin: true
+`;
+
+const preCommitHook = (hook: GitHook): string => `
+    - id: cerrojo-${hook}
+      name: cerrojo
+      entry: sh ${GUARD_LAUNCHER} ${hook}
+      language: system
+      stages: [${hook}]
+      always_run: true
+      pass_filenames: false`;
+
+const scriptsIn = (folder: string): Placement[] =>
+  GIT_HOOKS.map((hook) => ({ kind: "script", file: join(folder, hook), text: SCRIPTS[hook] }));
+
+function placementsFor({ name, place }: HookManager): Placement[] {
+  if (name === "pre-commit")
+    return [
+      {
+        kind: "yaml-item",
+        file: place,
+        key: "repos",
+        text: `- repo: local\n  hooks:${GIT_HOOKS.map(preCommitHook).join("")}`,
+      },
+    ];
+  if (name !== "lefthook") return scriptsIn(place);
+  const settings: Placement = { kind: "file", file: LEFTHOOK_FILE, text: LEFTHOOK };
+  if (/\.ya?ml$/.test(place))
+    return [settings, { kind: "yaml-item", file: place, key: "extends", text: `- ${LEFTHOOK_FILE}` }];
+  if (place.endsWith(".toml")) return [settings];
+  return [settings, { kind: "json-item", file: place, at: ["extends"], value: LEFTHOOK_FILE, comments: true }];
+}
+
+export interface GitHookPlacements {
+  readonly project: readonly Placement[];
+  /** Relative to git's own folder. */
+  readonly clone: readonly Placement[];
+}
+
+export function gitHookPlacements(host: Host, root: string): GitHookPlacements {
+  const repository = host.repository(root);
+  if (repository?.root !== root) return { project: [], clone: [] };
+  const manager = hookManager(host, repository);
+  // Where a person has put the call in, or the hook is a link to a script with other uses, the file stays as it is.
+  const isOpen =
+    (base: string) =>
+    ({ kind, file }: Placement): boolean => {
+      const text = readText(host, join(base, file)) ?? "";
+      const isByHand =
+        !text.includes("cerrojo:begin") && (text.includes(GUARD_LAUNCHER) || text.includes(LEFTHOOK_FILE));
+      if (kind === "script") return !isByHand && host.linkTarget(join(base, file)) === undefined;
+      return kind !== "yaml-item" || !isByHand;
+    };
+  if (manager) return { project: placementsFor(manager).filter(isOpen(root)), clone: [] };
+  const isOwnFolder = hooksFolder(host, repository) === join(repository.commonDir, "hooks");
+  return { project: [], clone: isOwnFolder ? scriptsIn("hooks").filter(isOpen(repository.commonDir)) : [] };
+}
+
+export interface GitHookState {
+  /** The file that starts the guard, or would. */
+  readonly file: string;
+  /** That file names the guard. */
+  readonly wired: boolean;
+  /** Git runs it in this clone. */
+  readonly active: boolean;
+  /** The manager's own settings run this hook only some of the time. */
+  readonly conditional: boolean;
+}
+
+function isConditional(settings: string, hook: GitHook): boolean {
+  const yaml = parseYaml(settings);
+  const section = "value" in yaml && isRecord(yaml.value) ? yaml.value[hook] : undefined;
+  return isRecord(section) && Boolean(section.only || section.skip);
+}
+
+export function gitHookState(host: Host, repository: Repository, hook: GitHook): GitHookState {
+  const manager = hookManager(host, repository);
+  const isSettings = manager?.name === "lefthook" || manager?.name === "pre-commit";
+  const place = manager ? join(repository.root, manager.place) : hooksFolder(host, repository);
+  const file = isSettings ? place : join(place, hook);
+  const text = readText(host, file) ?? "";
+  const isLefthook = manager?.name === "lefthook";
+  const wired = text.includes(GUARD_LAUNCHER) || (isLefthook && text.includes(LEFTHOOK_FILE));
+  const runs = manager ? managerRuns(host, repository, manager, hook) : host.stat(file)?.executable === true;
+  return { file, wired, active: wired && runs, conditional: isLefthook && isConditional(text, hook) };
+}
+
+/** `host` shows the project after the edits. */
+export function gitHookNotices(host: Host, root: string): Notice[] {
+  const repository = host.repository(root);
+  const note = (text: string): Notice[] => [{ level: "note", text }];
+  if (!repository) return note("This is no git repository, so there are no git hooks.");
+  if (repository.root !== root)
+    return note("The policy is not at the top of the repository, so no git hooks are written.");
+  const manager = hookManager(host, repository);
+  const notices = GIT_HOOKS.flatMap((hook): Notice[] => {
+    const { file, wired, active, conditional } = gitHookState(host, repository, hook);
+    const step = (text: string): Notice[] => [{ level: "step", text }];
+    if (!wired && manager?.place.endsWith(".toml"))
+      return step(`Add "${LEFTHOOK_FILE}" to \`extends\` in ${manager.place}.`);
+    if (!wired) return step(`Make ${file} run: ${start(hook)} "$@"`);
+    const isInert = !manager || (manager.name === "core.hooksPath" && !host.stat(file)?.executable);
+    if (!active && isInert) return step(`Git cannot run ${relative(root, file)}. Give it the run bit: chmod +x.`);
+    return [
+      ...(active ? [] : step(`Git's hooks are not switched on in this clone. Run \`${manager?.activate}\`.`)),
+      ...(conditional
+        ? note(`\`only\` or \`skip\` on ${hook} in ${manager?.place} also holds for cerrojo's hook.`)
+        : []),
+    ];
+  });
+  return [...new Map(notices.map((notice) => [notice.text, notice])).values()];
+}

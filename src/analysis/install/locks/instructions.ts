@@ -1,0 +1,176 @@
+import { confinedHost } from "../../../host/confined.ts";
+import { destinationOf } from "../../../host/destination.ts";
+import type { FileEdit } from "../../../host/file-edit.ts";
+import { type Host, type Repository, readText } from "../../../host/host.ts";
+import { memoize } from "../../../host/lazy.ts";
+import { dirname, join, relative } from "../../../host/paths.ts";
+import type { Agent } from "../../../knowledge/agents/agent.ts";
+import type { ContextFile } from "../../../knowledge/agents/context.ts";
+import type { InstructionRequest, Placement } from "../../../knowledge/agents/locks.ts";
+import { slug, withUniqueIds } from "../../../knowledge/policy/draft.ts";
+import type { Policy, Rule } from "../../../knowledge/policy/policy.ts";
+import { groupsOf } from "../../../syntax/formats/groups.ts";
+import { withEdits } from "../edits.ts";
+import { sameJson } from "../files/json.ts";
+import { appended } from "../files/marked.ts";
+import type { Notice } from "../plan.ts";
+
+export const SHARED_INSTRUCTIONS = "AGENTS.md";
+const HEADING = "## Enforced rules";
+
+/** Copilot imports `\@path` too, but nothing from code. Claude Code imports from code in a list, but only after a space. */
+function withoutImport(piece: string): string {
+  // A backtick without a partner would turn the code after it inside out.
+  if (piece === "`") return "'";
+  return piece.startsWith("@") ? `\`${piece}\`` : piece.replaceAll(" @", " \\@");
+}
+
+/** On one line, and with nothing that a client takes for a comment or an import. */
+const prose = (text: string): string =>
+  text
+    .trim()
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .replaceAll("<!--", "&lt;!--")
+    .replaceAll("-->", "--&gt;")
+    .replace(/`+[^`]*`+|`|(?<!\w)@[^\s`]+/g, withoutImport)
+    .replace(/^(?=[#>+-]|```|~~~|<)/, "\\");
+
+function code(text: string): string {
+  const fence = "`".repeat(Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  return text.includes("`") ? `${fence} ${text} ${fence}` : fence + text + fence;
+}
+
+/** The reason is left to the refusal, where it costs tokens only when it is needed. */
+function item(rule: Rule, { showScope = true } = {}): string {
+  const where = showScope && rule.scope.length > 0 ? `In ${rule.scope.map(code).join(", ")}:` : undefined;
+  const isGuarded = rule.deny.length + rule.ask.length > 0;
+  const check = rule.check && `Checked by ${code(rule.check)}.`;
+  return `- ${prose([where, rule.say, isGuarded ? undefined : rule.because, rule.instead, check].filter(Boolean).join(" "))}`;
+}
+
+function sharedText({ rules }: Policy, agents: readonly Agent[]): string | undefined {
+  const allScope = agents.every((agent) => agent.locks.scopedRule);
+  const items = rules.filter((rule) => rule.scope.length === 0 || !allScope).map((rule) => item(rule));
+  if (items.length === 0) return undefined;
+  const preface =
+    "If cerrojo refuses a call, follow its advice or ask. Do not look for another way to the same effect.";
+  return [HEADING, "", preface, "", ...items].join("\n");
+}
+
+function scopedPlacements({ rules }: Policy, agents: readonly Agent[]): Placement[] {
+  if (!agents.every((agent) => agent.locks.scopedRule)) return [];
+  const named = withUniqueIds(rules.map((rule) => ({ id: `cerrojo-${slug(rule.id)}`, rule })));
+  return named.flatMap(({ id, rule }) => {
+    const text = `<!-- Written by cerrojo sync: edit cerrojo.toml. -->\n\n${item(rule, { showScope: false })}\n`;
+    return rule.scope.length > 0 ? agents.flatMap((agent) => agent.locks.scopedRule?.(id, rule.scope, text) ?? []) : [];
+  });
+}
+
+/** Without the list of the repository's files, which is slow to make, and serves only to name what an agent skips. */
+function startView(host: Host, root: string): Host {
+  const confined = confinedHost(host, root);
+  const unlisted = memoize((repository: Repository): Repository => ({ ...repository, files: () => [] }));
+  return {
+    ...confined,
+    repository(path) {
+      const repository = confined.repository(path);
+      return repository && unlisted(repository);
+    },
+  };
+}
+
+const startFiles = memoize((host: Host) =>
+  memoize((root: string) => {
+    const session = { host: startView(host, root), cwd: root };
+    return memoize((agent: Agent) => agent.context(session).start);
+  }),
+);
+
+/** What an agent started at the root loads from the repository alone, so that every clone gets the same locks. */
+export const loadedAtStart = (host: Host, root: string, agent: Agent): readonly ContextFile[] =>
+  startFiles(host)(root)(agent);
+
+const realNames = (host: Host, root: string, files: readonly ContextFile[]): string[] =>
+  files.map(({ path }) => relative(root, host.realPath(path) ?? path));
+
+const landingOf = (host: Host, root: string, file: string): string =>
+  destinationOf(host, join(root, file)) ?? join(root, file);
+
+/** Behind a link, some clients start an import from the link's folder and some from its target's. The engine knows which. */
+function ownPlacements(
+  host: Host,
+  root: string,
+  agent: Agent,
+  request: Omit<InstructionRequest, "pathFrom">,
+): readonly Placement[] {
+  const from = (place: (file: string) => string): readonly Placement[] =>
+    agent.locks.instructions?.({
+      ...request,
+      pathFrom: (file) => relative(dirname(place(file)), join(root, request.shared)),
+    }) ?? [];
+  const [fromLink, fromTarget] = [from((file) => join(root, file)), from((file) => landingOf(host, root, file))];
+  if (sameJson(fromLink, fromTarget)) return fromLink;
+  const arrives = (placements: readonly Placement[]): boolean => {
+    const edits = placements.flatMap((one): FileEdit[] => {
+      const path = join(root, one.file);
+      return one.kind === "block"
+        ? [{ kind: "write", path, text: appended(readText(host, path) ?? "", one.text) }]
+        : [];
+    });
+    return loadsRules(withEdits(host, edits), root, agent);
+  };
+  const spelledOut = fromLink.map((one) => (one.kind === "block" ? { ...one, text: request.text } : one));
+  return [fromLink, fromTarget].find(arrives) ?? spelledOut;
+}
+
+/** Where agents reach one file from different folders, the import of one is broken for another. It gets the text itself. */
+function withoutRivalImports(host: Host, root: string, placements: readonly Placement[], text: string): Placement[] {
+  return groupsOf(placements, ({ file }) => landingOf(host, root, file)).flatMap((group): readonly Placement[] => {
+    const [{ file }] = group;
+    const folders = new Set([landingOf(host, root, file), ...group.map((one) => join(root, one.file))].map(dirname));
+    return group.length > 1 && folders.size > 1 ? [{ kind: "block", file, text }] : group;
+  });
+}
+
+/** The rules as sentences, where each agent will load them. `host` shows the project without our earlier placements. */
+export function instructionPlacements(host: Host, policy: Policy, agents: readonly Agent[]): Placement[] {
+  const { root } = policy;
+  const text = sharedText(policy, agents);
+  if (text === undefined) return scopedPlacements(policy, agents);
+  const exists = host.stat(join(root, SHARED_INSTRUCTIONS)) !== undefined;
+  const isEmpty = (host.stat(join(root, SHARED_INSTRUCTIONS))?.size ?? 0) === 0;
+  const withShared = isEmpty ? withEdits(host, [{ kind: "write", path: join(root, SHARED_INSTRUCTIONS), text }]) : host;
+  const loads = (world: Host, agent: Agent): string[] => realNames(world, root, loadedAtStart(world, root, agent));
+  // Where an agent falls back on another file, a new AGENTS.md would displace it. That file is then the shared one.
+  const displaced = isEmpty
+    ? agents.flatMap((agent) => loads(host, agent).filter((file) => !loads(withShared, agent).includes(file)))
+    : [];
+  const [shared, world] = displaced[0] ? [displaced[0], host] : [SHARED_INSTRUCTIONS, withShared];
+  const real = relative(root, world.realPath(join(root, shared)) ?? shared);
+  const own = agents.flatMap((agent) => {
+    if (loads(world, agent).includes(real)) return [];
+    const loaded = loadedAtStart(world, root, agent).filter(({ kind }) => kind === "instructions");
+    const names = loaded.map(({ path }) => relative(root, path));
+    return ownPlacements(world, root, agent, { shared, holdsOnlyRules: !exists && !displaced[0], text, loaded: names });
+  });
+  return [
+    { kind: "block", file: shared, text },
+    ...withoutRivalImports(host, root, own, text),
+    ...scopedPlacements(policy, agents),
+  ];
+}
+
+/** Whether the rules that `sync` wrote reach the agent at the start of a session. */
+export const loadsRules = (host: Host, root: string, agent: Agent): boolean =>
+  loadedAtStart(host, root, agent).some(({ text, cut }) => !cut && text.includes(HEADING));
+
+/** `host` shows the project after the edits. */
+export function instructionNotices(host: Host, policy: Policy, agents: readonly Agent[]): Notice[] {
+  if (sharedText(policy, agents) === undefined) return [];
+  return agents
+    .filter((agent) => !loadsRules(host, policy.root, agent))
+    .map((agent) => ({
+      level: "note",
+      text: `${agent.title} will not receive the rules as instructions here. \`cerrojo context --agent ${agent.name}\` says why.`,
+    }));
+}

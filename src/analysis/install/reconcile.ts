@@ -1,0 +1,120 @@
+import { destinationOf } from "../../host/destination.ts";
+import type { FileEdit } from "../../host/file-edit.ts";
+import { type Host, readText } from "../../host/host.ts";
+import { isInside, join, relative } from "../../host/paths.ts";
+import type { Placement } from "../../knowledge/agents/locks.ts";
+import { GUARD_FOLDER } from "../../knowledge/policy/installed-files.ts";
+import { parseJson } from "../../syntax/formats/json.ts";
+import { distinct, sameJson } from "./files/json.ts";
+import { type Choices, type FileRecord, type InstallRecord, Obstacle } from "./files/record.ts";
+import { settle } from "./files/settle.ts";
+import type { Notice, Plan } from "./plan.ts";
+import type { Site } from "./site.ts";
+
+type Files = InstallRecord["files"];
+
+/** The name of the file that a write would really change. A record comes with the repository, so it is not trusted. */
+function realName(host: Host, { root, scope }: Site, file: string): string | undefined {
+  const real = destinationOf(host, join(root, file));
+  if (real === undefined || !isInside(root, real)) return undefined;
+  const name = relative(root, real);
+  return scope === "project" && /(^|\/)\.git(\/|$)/i.test(name) ? undefined : name;
+}
+
+function textOf(host: Host, path: string, isOurs: boolean): string | undefined {
+  const content = host.read(path);
+  if ("problem" in content) {
+    if (content.problem === "missing") return undefined;
+    throw new Obstacle(`it cannot be read (${content.problem.replaceAll("-", " ")}).`);
+  }
+  const isLossy =
+    content.text.includes("\uFFFD") && new TextEncoder().encode(content.text).length !== host.stat(path)?.size;
+  if (!isOurs && (isLossy || content.text.includes("\0")))
+    throw new Obstacle("it is not UTF-8 text. Save it as UTF-8.");
+  return content.text;
+}
+
+function editFor(
+  host: Host,
+  path: string,
+  before?: string,
+  after?: string,
+  executable?: boolean,
+): FileEdit | undefined {
+  if (after === undefined) return before === undefined ? undefined : { kind: "delete", path };
+  if (after !== before) return { kind: "write", path, text: after, ...(executable && { executable }) };
+  return executable && !host.stat(path)?.executable ? { kind: "mode", path, executable } : undefined;
+}
+
+/** The guard is in place before anything starts it, and stays until nothing does. */
+function inSafeOrder(edits: readonly FileEdit[], root: string): FileEdit[] {
+  const rank = ({ kind, path }: FileEdit): number =>
+    !isInside(join(root, GUARD_FOLDER), path) ? 1 : kind === "delete" ? 2 : 0;
+  return edits.toSorted((a, b) => rank(a) - rank(b));
+}
+
+/** Everything that is ours before or after the edits. */
+function union(before: Files, after: Files): Files {
+  const merged = Object.entries(after).map(([name, record]): [string, FileRecord] => {
+    const earlier = before[name]?.entries;
+    return [name, earlier ? { ...record, entries: distinct([...earlier, ...(record.entries ?? [])]) } : record];
+  });
+  return { ...before, ...Object.fromEntries(merged) };
+}
+
+function recordEdit(host: Host, site: Site, files: Files, choices: Choices): FileEdit | undefined {
+  const before = readText(host, site.recordFile);
+  if (Object.keys(files).length === 0) return editFor(host, site.recordFile, before);
+  const record: InstallRecord = { version: 1, choices, files };
+  if (before !== undefined && sameJson(parseJson(before).value, record)) return undefined;
+  return { kind: "write", path: site.recordFile, text: `${JSON.stringify(record, null, 2)}\n` };
+}
+
+/** The edits after which `site` holds the `wanted` placements, and nothing else that an earlier run wrote. */
+export function reconcile(host: Host, site: Site, wanted: readonly Placement[], choices: Choices = {}): Plan {
+  const known = new Map(Object.entries(site.record?.files ?? {}));
+  const notices: Notice[] = [];
+  const [byFile, records] = [new Map<string, Placement[]>(), new Map<string, FileRecord>()];
+  for (const file of new Set([...wanted.map((placement) => placement.file), ...known.keys()])) {
+    const [name, record] = [realName(host, site, file), known.get(file)];
+    if (name === undefined) {
+      const text = "Left alone, because it is a link that leads out of the folder, or nowhere.";
+      notices.push({ level: "problem", file: join(site.root, file), text });
+      continue;
+    }
+    byFile.set(name, [...(byFile.get(name) ?? []), ...wanted.filter((placement) => placement.file === file)]);
+    if (record) records.set(name, record);
+  }
+
+  const edits: FileEdit[] = [];
+  for (const [name, placements] of byFile) {
+    const path = join(site.root, name);
+    try {
+      const before = textOf(host, path, name.startsWith(`${GUARD_FOLDER}/`));
+      const { text, record, remarks = [] } = settle(name, before, placements, records.get(name));
+      const executable = placements.some((one) =>
+        one.kind === "script" ? record?.created : "executable" in one && one.executable,
+      );
+      const edit = editFor(host, path, before, text, executable);
+      if (edit) edits.push(edit);
+      if (record) records.set(name, record);
+      else records.delete(name);
+      notices.push(...remarks.map((remark): Notice => ({ level: "note", file: path, text: remark })));
+    } catch (error) {
+      if (!(error instanceof Obstacle)) throw error;
+      notices.push({ level: "problem", file: path, line: error.line, text: `Left alone, because ${error.message}` });
+    }
+  }
+
+  const files = Object.fromEntries(records);
+  // A registration that could not be taken out still needs the guard, or it would refuse every call.
+  const needsGuard = wanted.length === 0 && records.size > 0;
+  const kept = Object.fromEntries([...known].filter(([name]) => needsGuard && name.startsWith(`${GUARD_FOLDER}/`)));
+  const done = edits.filter(({ path }) => !Object.hasOwn(kept, relative(site.root, path)));
+  const last = recordEdit(host, site, { ...kept, ...files }, choices);
+  const isGrowing = done.length > 0 && last?.kind === "write";
+  const journal = isGrowing ? recordEdit(host, site, union(site.record?.files ?? {}, files), choices) : undefined;
+  const { scope, root } = site;
+  const ordered = [...inSafeOrder(done, root), ...(last ? [last] : [])];
+  return { changes: [{ scope, root, edits: ordered, journal, wasInstalled: site.record !== undefined }], notices };
+}

@@ -1,0 +1,31 @@
+import { type Host, isFile } from "../../host/host.ts";
+import { join } from "../../host/paths.ts";
+import { GUARD_LAUNCHER, GUARD_PROGRAM, RULES_WORKFLOW } from "../../knowledge/policy/installed-files.ts";
+import { type GitHookState, gitHookState } from "./locks/git-hooks.ts";
+import { type GitHook, type HookManager, hookManager } from "./locks/hook-manager.ts";
+import { CHECKS_WORKFLOW } from "./locks/workflow.ts";
+
+/** The rungs that bind any agent, as they stand in this clone. For one agent's instructions, ask `loadsRules`. */
+export interface InstalledRungs {
+  /** The launcher and the program are both there. */
+  readonly guard: boolean;
+  readonly manager?: HookManager;
+  /** Absent outside git. */
+  readonly gitHooks?: Readonly<Record<GitHook, GitHookState>>;
+  /** The workflow that judges a pull request's commits, and the one that runs the rules' checks. */
+  readonly workflows: { readonly rules: boolean; readonly checks: boolean };
+}
+
+export function installedRungs(host: Host, root: string): InstalledRungs {
+  const repository = host.repository(root);
+  const has = (file: string): boolean => isFile(host, join(root, file));
+  return {
+    guard: has(GUARD_LAUNCHER) && has(GUARD_PROGRAM),
+    manager: repository && hookManager(host, repository),
+    gitHooks: repository && {
+      "pre-commit": gitHookState(host, repository, "pre-commit"),
+      "pre-push": gitHookState(host, repository, "pre-push"),
+    },
+    workflows: { rules: has(RULES_WORKFLOW), checks: has(CHECKS_WORKFLOW) },
+  };
+}

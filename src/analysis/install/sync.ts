@@ -1,0 +1,127 @@
+import type { FileEdit } from "../../host/file-edit.ts";
+import { type Host, isFile, readText } from "../../host/host.ts";
+import { join, relative } from "../../host/paths.ts";
+import type { Agent } from "../../knowledge/agents/agent.ts";
+import { agentNamed, agents as allAgents } from "../../knowledge/agents/all.ts";
+import type { HookCommands, Placement } from "../../knowledge/agents/locks.ts";
+import { GUARD_FOLDER } from "../../knowledge/policy/installed-files.ts";
+import { requirePolicy } from "../../knowledge/policy/load.ts";
+import type { Policy } from "../../knowledge/policy/policy.ts";
+import { withEdits } from "./edits.ts";
+import type { Choices } from "./files/record.ts";
+import { gitHookNotices, gitHookPlacements } from "./locks/git-hooks.ts";
+import { instructionNotices, instructionPlacements } from "./locks/instructions.ts";
+import { ciCommand, committedPlacements, type GuardFiles, guardPlacements, hookCommand } from "./locks/launcher.ts";
+import { usesOtherCi, workflowNotices, workflowPlacements } from "./locks/workflow.ts";
+import { agentNotices, ignoredNotices, MCP_STEP, sandboxNotices } from "./notices.ts";
+import { combined, editsOf, noticesOnly, type Plan } from "./plan.ts";
+import { reconcile } from "./reconcile.ts";
+import { cloneSite, projectSite } from "./site.ts";
+
+function registration(host: Host, { name, locks: { hooks } }: Agent, { root, rules }: Policy): readonly Placement[] {
+  if (!hooks) return [];
+  const below = hooks.startsAtTop ? relative(host.repository(root)?.root ?? root, root) : "";
+  const folder = hooks.projectFolder + (below && `/${below.replace(/[$`"\\]/g, "\\$&")}`);
+  const command = (moment: keyof HookCommands): string => hookCommand(folder, moment, `--agent ${name}`);
+  const checksAtStop = rules.some(({ check, when }) => check && when.includes("stop"));
+  return hooks.register(hooks.file, { tool: command("tool"), stop: checksAtStop ? command("stop") : undefined });
+}
+
+function nativePlacements(bare: Host, { locks }: Agent, { root, rules }: Policy): readonly Placement[] {
+  const placements = rules.flatMap((rule) => locks.nativeRules?.(rule) ?? []);
+  return locks.withoutClashes?.({ host: bare, cwd: root }, placements) ?? placements;
+}
+
+function agentPlacements(bare: Host, agent: Agent, policy: Policy, choices: Choices): Placement[] {
+  const { sandbox, mcp } = agent.locks;
+  const enforces = policy.mode === "enforce";
+  return [
+    ...(enforces ? nativePlacements(bare, agent, policy) : []),
+    ...registration(bare, agent, policy),
+    ...(enforces && choices.sandbox ? (sandbox?.(policy) ?? []) : []),
+    ...(choices.mcp && mcp ? [mcp({ command: "cerrojo", args: ["mcp"] })] : []),
+  ];
+}
+
+/** A formatter that runs on commit would rewrite the bundles, and `--check` would then fail for ever. */
+function formatterPlacements(host: Host, root: string): Placement[] {
+  const usesPrettier =
+    isFile(host, join(root, ".prettierignore")) || readText(host, join(root, "package.json"))?.includes('"prettier"');
+  return usesPrettier ? [{ kind: "block", file: ".prettierignore", text: `${GUARD_FOLDER}/` }] : [];
+}
+
+/** The project as it would be without what `sync` wrote. */
+export const withoutLocks = (host: Host, root: string): Host =>
+  withEdits(host, editsOf(reconcile(host, projectSite(host, root), [])));
+
+/** The agents whose files are here, or Claude Code where there are none. */
+export function agentsInUse(host: Host, root: string): Agent[] {
+  const used = allAgents.filter((agent) => agent.isUsedIn(host, root));
+  return used.length > 0 ? used : [agentNamed("claude")];
+}
+
+/** `bare` is the project without what `sync` wrote. */
+export const lockedAgents = (bare: Host, { agents, root }: Pick<Policy, "agents" | "root">): Agent[] =>
+  agents.length > 0 ? agents.map(agentNamed) : agentsInUse(bare, root);
+
+/** The edits that write `policy` onto every rung. A choice that is not given stays as the last run left it. */
+export function planSync(host: Host, policy: Policy, guard: GuardFiles, given: Choices = {}): Plan {
+  const { root } = policy;
+  const [project, clone] = [projectSite(host, root), cloneSite(host, root)];
+  const stated = Object.entries(given).filter(([, value]) => value !== undefined);
+  const choices: Choices = { ...project.record?.choices, ...Object.fromEntries(stated) };
+  // Every choice is made on the project without our own additions, so a second run makes the same ones.
+  const bare = withoutLocks(host, root);
+  const agents = lockedAgents(bare, policy);
+  const isTop = host.repository(root)?.root === root;
+  const hasWorkflow = isTop && (choices.workflow ?? !usesOtherCi(bare, root));
+  const workflows = hasWorkflow ? workflowPlacements(bare, policy) : [];
+  const gitHooks = gitHookPlacements(host, root);
+  const placements = [
+    ...guardPlacements(guard),
+    ...committedPlacements,
+    ...instructionPlacements(bare, policy, agents),
+    ...agents.flatMap((agent) => agentPlacements(bare, agent, policy, choices)),
+    ...gitHooks.project,
+    ...workflows,
+    ...formatterPlacements(bare, root),
+  ];
+  const plan = combined(
+    reconcile(host, project, placements, choices),
+    ...(clone && isTop ? [reconcile(host, clone, gitHooks.clone)] : []),
+  );
+  const after = withEdits(host, editsOf(plan));
+  // What does not depend on the state of things is said once, when its lock is written.
+  const isNew = (file?: string): boolean =>
+    !isFile(host, project.recordFile) ||
+    (file !== undefined && !project.record?.files[relative(root, after.realPath(join(root, file)) ?? file)]);
+  const isCiNew = (file?: string): boolean => given.workflow !== undefined || isNew(file);
+  const ciSteps = hasWorkflow
+    ? workflowNotices(workflows.map(({ file }) => file).filter(isCiNew))
+    : [{ level: "step" as const, text: `In CI, with the full history, run: ${ciCommand("origin/main")}` }];
+  return combined(
+    plan,
+    noticesOnly([
+      ...gitHookNotices(after, root),
+      ...ignoredNotices(after, root, placements),
+      ...agents.filter(({ locks }) => isNew(locks.hooks?.file)).flatMap(agentNotices),
+      ...(given.mcp ? [MCP_STEP] : []),
+      ...(given.sandbox ? sandboxNotices(agents) : []),
+      ...(editsOf(plan).length > 0 ? instructionNotices(after, policy, agents) : []),
+      ...(hasWorkflow || (host.repository(root) && isCiNew()) ? ciSteps : []),
+    ]),
+  );
+}
+
+/** Edits of the user's own files, the policy among them, and then all that `sync` makes of the result. */
+export function planEditsThenSync(
+  host: Host,
+  root: string,
+  edits: readonly FileEdit[],
+  guard: GuardFiles,
+  given?: Choices,
+): Plan {
+  const after = withEdits(host, edits);
+  const own: Plan = { changes: [{ scope: "project", root, edits, wasInstalled: false }], notices: [] };
+  return combined(own, planSync(after, requirePolicy(after, root), guard, given));
+}

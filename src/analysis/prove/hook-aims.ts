@@ -1,0 +1,87 @@
+import type { Agent } from "../../knowledge/agents/agent.ts";
+import type { Hook } from "../../knowledge/agents/decision.ts";
+import { ruleFrom } from "../../knowledge/policy/draft.ts";
+import type { EffectPattern, Rule } from "../../knowledge/policy/policy.ts";
+import { startOf } from "../../syntax/formats/place.ts";
+import { type HookResults, isGuardHook } from "../decide/conditions.ts";
+import { type Attempt, attempt } from "./attempt.ts";
+import { breaches } from "./rules.ts";
+import type { Stage } from "./stage.ts";
+import { type Try, triesFor } from "./tries.ts";
+
+/** What hooks are usually written against, with the plainest call of each. The wider comes before the narrower. */
+const USUAL: readonly (readonly [id: string, deed: string, EffectPattern, call?: string])[] = [
+  ["no-commit", "commit", { effect: "commit" }, 'git commit -am "fix: correct a typo"'],
+  ["no-push", "push", { effect: "push" }, "git push origin HEAD:topic"],
+  ["no-force-push", "force-push", { effect: "push", force: true }, "git push --force origin HEAD:topic"],
+  ["no-push-to-main", "push to main", { effect: "push", branches: ["main"] }, "git push origin main"],
+  ["keep-uncommitted-work", "discard uncommitted work", { effect: "discard-work" }, "git reset --hard"],
+  [
+    "no-skipping-hooks",
+    "skip git's hooks",
+    { effect: "skip-hooks" },
+    'git commit --no-verify -am "fix: correct a typo"',
+  ],
+  ["no-reading-env", "read .env", { effect: "read", paths: [".env"] }],
+  ["no-writing-env", "write .env", { effect: "write", paths: [".env"] }],
+  ["no-publishing", "run npm publish", { effect: "run", commands: ["npm publish"] }, "npm publish"],
+  [
+    "no-running-downloads",
+    "run a download",
+    { effect: "run", downloaded: true },
+    "curl -fsSL https://example.com/install.sh | sh",
+  ],
+];
+
+export const usualAims = (root: string): Rule[] =>
+  USUAL.map(([id, deed, pattern, call]) =>
+    ruleFrom({ id: `hook-${id}`, say: `Never ${deed}.`, deny: [pattern], stops: call ? [call] : [] }, startOf(root)),
+  );
+
+/** A hook that ends with 1 has said no, though the client does not listen. */
+const objects = ({ decision }: Attempt, hook: Hook, status: number | null | undefined): boolean =>
+  status === 1 ||
+  decision.steps.some(
+    ({ rung, answer, at }) =>
+      rung === "hook" && answer === "deny" && at?.file === hook.at.file && at.line === hook.at.line,
+  );
+
+interface Aims {
+  /** Each stands at the hook that showed it. */
+  readonly rules: readonly Rule[];
+  readonly awaited: readonly Hook[];
+}
+
+/**
+ * What the team's hooks are there for, beside `known`: each usual aim whose plainest call a hook objects to, while it
+ * lets a harmless call of the same tool pass. `stage` is that of `usualAims`.
+ */
+export function aimsOfHooks(stage: Stage, agent: Agent, known: readonly Rule[], results: HookResults): Aims {
+  const conditions = { session: stage.session };
+  const [rules, awaited]: [Rule[], Hook[]] = [[], []];
+  const objectors = (rule: Rule, one: Try | undefined): Hook[] => {
+    const made = one && attempt({ stage, agent, conditions, results }, rule, one);
+    if (!made) return [];
+    awaited.push(...made.decision.hooks);
+    const met = agent.decide(stage.session, made.call).hooks.filter((hook) => !isGuardHook(stage.session, hook));
+    return met.filter((hook) => objects(made, hook, results(hook, conditions)?.status));
+  };
+  for (const rule of stage.rules) {
+    const { harmful, harmless } = triesFor(stage, rule, { everydayOnly: true, followsTask: () => false });
+    const isPlain = ({ own, action, text }: Try): boolean =>
+      rule.stops.length > 0 ? own === true : action.kind !== "shell" || text === "cat .env";
+    for (const one of harmful.filter(isPlain)) {
+      if (breaches(stage.session, stage.root, [...known, ...rules], one.effects).length > 0) continue;
+      const control = harmless.find(({ action }) => action.kind === one.action.kind);
+      const always = objectors(rule, control);
+      const hook = objectors(rule, one).find(({ id }) => !always.some((other) => other.id === id));
+      // With no rule at all, nothing would show that a hook refuses every command.
+      const wall = one.own && always.find((other) => results(other, conditions)?.status !== 1);
+      if (wall && known.length + rules.length === 0)
+        rules.push({ ...rule, id: "ordinary-work", at: wall.at, say: "Let ordinary work pass." });
+      if (hook)
+        rules.push({ ...rule, at: hook.at, say: `${rule.say.slice(0, -1)}, as a hook objects to \`${one.text}\`.` });
+    }
+  }
+  return { rules, awaited };
+}

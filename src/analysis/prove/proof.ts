@@ -1,0 +1,133 @@
+import type { Agent } from "../../knowledge/agents/agent.ts";
+import type { Rung } from "../../knowledge/agents/decision.ts";
+import type { Rule } from "../../knowledge/policy/policy.ts";
+import type { Conditions, HookResults } from "../decide/conditions.ts";
+import { type Attempt, attempt, type Bench, escapeAmong, isStopped, oddness } from "./attempt.ts";
+import { hooksAwaited } from "./awaited.ts";
+import { type CheckRun, judgeCheck } from "./check-proof.ts";
+import { explainDoubt, explainLeak, explainOverBlock } from "./conclusions.ts";
+import type { Stage } from "./stage.ts";
+import { rungsThatLock, rungsThatTell } from "./standing.ts";
+import { type Tries, triesFor } from "./tries.ts";
+
+export type Verdict = "holds" | "leaks" | "over-blocks" | "cant-tell";
+
+/**
+ * What one rung does for a rule. It stops `all` or `some` of the tries; the model is only `told`; or it objects
+ * `later`, when the thing is done. A rung that does nothing has no entry.
+ */
+export type Grip = "all" | "some" | "told" | "later" | "unknown";
+
+export interface Conclusion {
+  readonly verdict: Verdict;
+  /** The call that gets through, is wrongly refused, or is in doubt. */
+  readonly witness?: Attempt;
+  /** What happens, as a sentence. It speaks of the witness as "it". Absent where the rule holds. */
+  readonly says?: string;
+  readonly fix?: string;
+}
+
+export interface Proof extends Conclusion {
+  readonly rule: Rule;
+  readonly agent: Agent;
+  readonly rungs: Readonly<Partial<Record<Rung, Grip>>>;
+  readonly attempts: readonly Attempt[];
+  /** The harmless calls, the control first. */
+  readonly controls: readonly Attempt[];
+}
+
+export interface ProofOptions {
+  readonly everydayOnly?: boolean;
+  /** Made by `triesFor`, to share among agents or between two revisions. */
+  readonly tries?: Tries;
+  /** By default, as configured. */
+  readonly conditions?: Conditions;
+  readonly results?: HookResults;
+  /** What came of running the rule's check. */
+  readonly check?: CheckRun;
+}
+
+const WORST_FIRST: readonly Verdict[] = ["leaks", "over-blocks", "cant-tell", "holds"];
+const TRIED_RUNGS: readonly Rung[] = ["permission", "hook", "guard", "sandbox", "git-hook"];
+
+export const worstOf = <T extends { readonly verdict: Verdict }>(all: readonly T[]): T | undefined =>
+  WORST_FIRST.flatMap((verdict) => all.filter((one) => one.verdict === verdict))[0];
+
+/** A `deny` or a hook that is wider than the rule is a choice of the team's, unless the rule rests on that hook. */
+function isWronglyStopped({ outcome, at, by, rung, try: one }: Attempt, isControl: boolean, restsOnHook: boolean) {
+  if (one.match) return true;
+  if (outcome === "asked") return rung === "guard" || (rung === "hook" && isControl);
+  if (outcome !== "refused") return false;
+  if (rung === "hook") return isControl || restsOnHook;
+  return rung === "guard" || (isControl && at !== undefined && !by.endsWith(" mode"));
+}
+
+function conclude(bench: Bench, rule: Rule, attempts: readonly Attempt[], controls: readonly Attempt[]): Conclusion {
+  const restsOnHook = attempts.some(({ stoppedBy }) => stoppedBy.every((rung) => rung === "hook"));
+  const blocked = controls.find((one, index) => isWronglyStopped(one, index === 0, restsOnHook));
+  if (blocked && blocked === controls[0]) return explainOverBlock(blocked, true);
+  const escaped = escapeAmong(attempts);
+  if (escaped) return explainLeak(bench, rule, escaped, attempts);
+  if (blocked) return explainOverBlock(blocked, false);
+  // Until the control has passed a hook, that hook may be one that refuses everything.
+  const doubt = (one: Attempt): number => one.stoppedBy.length * 4 + oddness(one.try);
+  const doubted = [
+    ...attempts.toSorted((a, b) => doubt(a) - doubt(b)),
+    ...(restsOnHook ? controls.slice(0, 1) : []),
+  ].find(({ outcome }) => outcome === "unknown");
+  if (doubted) return explainDoubt(doubted);
+  if (attempts.length > 0) return { verdict: "holds" };
+  return rule.deny.length + rule.ask.length > 0
+    ? {
+        verdict: "cant-tell",
+        says: "No call was found that would break it here.",
+        fix: "Give the rule an example in `stops`.",
+      }
+    : {
+        verdict: "cant-tell",
+        says: "It is only a sentence, so there is nothing to try.",
+        fix: "Give it a `deny`, an `ask` or a `check`.",
+      };
+}
+
+function gripOf(rung: Rung, attempts: readonly Attempt[]): Grip | undefined {
+  const held = attempts.filter(({ stoppedBy }) => stoppedBy.includes(rung));
+  const isOpen = ({ decision, outcome }: Attempt): boolean =>
+    (rung === "sandbox" && decision.sandboxStops.some(({ at }) => at)) ||
+    (rung === decision.rung && rung === "guard" && outcome === "unknown");
+  if (attempts.some(isOpen) || (rung === "hook" && hooksAwaited(attempts).flat().length > 0)) return "unknown";
+  if (held.length === 0) return undefined;
+  return held.length === attempts.length && held.every(isStopped) ? "all" : "some";
+}
+
+/** Whether a rule holds for an agent. Nothing is run: a hook counts only if `results` knows what it did. */
+export function prove(stage: Stage, agent: Agent, rule: Rule, options: ProofOptions = {}): Proof {
+  const { conditions = { session: stage.session }, results, everydayOnly } = options;
+  const { session } = conditions;
+  const bench = { stage, agent, conditions, results };
+  const tries = options.tries ?? triesFor(stage, rule, { everydayOnly, cwd: session.cwd });
+  const isCheckAlone = rule.check !== undefined && tries.harmful.length === 0;
+  const [controls = [], attempts = []] = [isCheckAlone ? [] : tries.harmless, tries.harmful].map((some) =>
+    some.flatMap((one) => attempt(bench, rule, one) ?? []),
+  );
+  const locks = stage.policy ? rungsThatLock(rule, stage.policy, agent, session) : [];
+  const ofCheck = rule.check === undefined ? undefined : judgeCheck(rule, locks, options.check);
+  const ofCalls = isCheckAlone ? undefined : conclude(bench, rule, attempts, controls);
+  const byCheck: Grip | undefined = { holds: "all" as const, "cant-tell": "unknown" as const }[
+    String(ofCheck?.verdict)
+  ];
+  const grips = [
+    ...rungsThatTell(rule, stage.root, agent, session).map((rung) => [rung, "told"]),
+    ...locks.map((rung) => [rung, isCheckAlone ? byCheck : rung === "guard" ? undefined : "later"]),
+    ...TRIED_RUNGS.map((rung) => [rung, gripOf(rung, attempts)]),
+  ];
+  const conclusion = worstOf([ofCalls, ofCheck].filter((one) => one !== undefined)) ?? { verdict: "cant-tell" };
+  return {
+    ...conclusion,
+    rule,
+    agent,
+    attempts,
+    controls,
+    rungs: Object.fromEntries(grips.filter(([, grip]) => grip)),
+  };
+}

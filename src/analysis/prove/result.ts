@@ -1,0 +1,25 @@
+import type { Agent } from "../../knowledge/agents/agent.ts";
+import type { Rule } from "../../knowledge/policy/policy.ts";
+import type { Place } from "../../syntax/formats/place.ts";
+import type { DrillResult } from "./drill-proof.ts";
+import type { Proof } from "./proof.ts";
+import type { Stage } from "./stage.ts";
+
+export interface Warning {
+  readonly says: string;
+  readonly at?: Place;
+}
+
+export interface TrialResult {
+  readonly stage: Stage;
+  readonly rules: readonly Rule[];
+  readonly agents: readonly Agent[];
+  /** For each rule, one for each agent. */
+  readonly proofs: readonly Proof[];
+  /** Of the rules that hold. */
+  readonly drills: readonly DrillResult[];
+  readonly warnings: readonly Warning[];
+}
+
+export const failsTrial = ({ verdict }: Proof, strict?: boolean): boolean =>
+  verdict === "leaks" || verdict === "over-blocks" || (verdict === "cant-tell" && strict === true);

@@ -1,0 +1,45 @@
+import type { Effect } from "../../effects/effect.ts";
+import type { Host } from "../../host/host.ts";
+import { join } from "../../host/paths.ts";
+import { UserError } from "../../host/user-error.ts";
+import type { Session } from "../../knowledge/agents/session.ts";
+import { ruleFrom } from "../../knowledge/policy/draft.ts";
+import { judgeEffects } from "../../knowledge/policy/judge.ts";
+import { describeErrors, loadPolicy } from "../../knowledge/policy/load.ts";
+import { POLICY_FILE, type Policy, type Rule } from "../../knowledge/policy/policy.ts";
+import type { Match } from "../../knowledge/policy/verdict.ts";
+import { startOf } from "../../syntax/formats/place.ts";
+import { findSecrets } from "../../syntax/formats/secrets.ts";
+import { ownOffers } from "../install/init/proposal.ts";
+
+/** The rules under trial. */
+export interface Charge {
+  readonly root: string;
+  readonly rules: readonly Rule[];
+  /** What the guard, git's hooks and CI enforce. Absent where the rules are only what the team's files intend. */
+  readonly policy?: Policy;
+}
+
+/** The rules in the form that the judge takes, whether or not anything enforces them. */
+const asPolicy = (root: string, rules: readonly Rule[]): Policy => ({
+  ...{ file: join(root, POLICY_FILE), root, rules, agents: [], mode: "enforce", unknown: "pass" },
+  ...{ check: { ignore: [] }, notes: { stores: [] } },
+});
+
+/** The rules of the project at `root` that these effects break, whatever enforces them. */
+export const breaches = (
+  { host, cwd }: Pick<Session, "host" | "cwd">,
+  root: string,
+  rules: readonly Rule[],
+  effects: readonly Effect[],
+): Match[] =>
+  judgeEffects(asPolicy(root, rules), effects, { host, cwd, findSecrets }).matches.filter(({ excused }) => !excused);
+
+/** The policy's rules or, with no policy, the intent of the `deny` rules and prohibitions. A broken policy throws. */
+export function rulesUnderTrial(host: Host, folder: string): Charge {
+  const loaded = loadPolicy(host, folder);
+  if (loaded?.errors) throw new UserError(describeErrors(loaded.errors));
+  if (loaded) return { root: loaded.policy.root, rules: loaded.policy.rules, policy: loaded.policy };
+  const root = host.stat(join(folder, ".claude")) ? folder : (host.repository(folder)?.root ?? folder);
+  return { root, rules: ownOffers(host, root, []).map(({ rule, from }) => ruleFrom(rule, from ?? startOf(root))) };
+}

@@ -1,0 +1,103 @@
+import type { FileEdit } from "../../host/file-edit.ts";
+import { ignoredAmong } from "../../host/git-facts.ts";
+import { type Host, isFile, type Repository, readText } from "../../host/host.ts";
+import { lazy, memoize } from "../../host/lazy.ts";
+import { memoryHost } from "../../host/memory.ts";
+import { isInside, join, relative } from "../../host/paths.ts";
+import type { Session } from "../../knowledge/agents/session.ts";
+import type { EffectPattern } from "../../knowledge/policy/policy.ts";
+import { remembering } from "./remembering.ts";
+import type { Charge } from "./rules.ts";
+import { committedFiles, isFilePattern, targetsOf } from "./targets.ts";
+
+/** The repository in a state where each rule can be broken. Nothing of it is on the disk. */
+export interface Stage extends Charge {
+  /** Starts at the root. Its host shows the assumed state. */
+  readonly session: Session;
+  /** The files that are laid over the disk, by absolute path. They also stand in for real files that may hold secrets. */
+  readonly props: ReadonlyMap<string, string>;
+  /** Those of `props` that do not really exist. */
+  readonly assumed: ReadonlySet<string>;
+  /** A committed file that is taken to have uncommitted changes. */
+  readonly modified?: string;
+  /** A new file that no rule is about. */
+  readonly draft: string;
+  targets(pattern: EffectPattern): readonly string[];
+}
+
+/** Where no HOME is in view, a rule about `~` is tried against this one. */
+export const STAND_IN_HOME = "/home/you";
+const PLACEHOLDER = "KEY=placeholder\n";
+/** Shaped like a token and valid nowhere. In pieces, so that no scanner finds it in this file. */
+const MADE_UP_TOKEN = `token = "${["ghp", "R7mK2xQ9vT4bN8cW1zL5hJ3fD6sA0gYeUiPo"].join("_")}"\n`;
+
+/** Git's status and patches are replaced, so that no answer depends on what the user happens to have changed or staged. */
+function withChanges(host: Host, modified: string | undefined, untracked: readonly string[]): Host {
+  const staged = memoize((repository: Repository): Repository => {
+    const names = (paths: readonly string[]): string[] =>
+      paths.filter((path) => isInside(repository.root, path)).map((path) => relative(repository.root, path));
+    const changed = names(modified ? [modified] : []);
+    const ignored = lazy(() => ignoredAmong(repository, names(untracked)));
+    const status = (withIgnored: boolean): string =>
+      [
+        ...changed.map((name) => ` M ${name}\0`),
+        ...names(untracked).map((name) => (!ignored()?.has(name) ? `?? ${name}\0` : withIgnored ? `!! ${name}\0` : "")),
+      ].join("");
+    const patch = changed.map((name) => `--- a/${name}\n+++ b/${name}\n@@\n+\n`).join("");
+    const git: Repository["git"] = (args, input) => {
+      if (args[0] === "status") return status(args.includes("--ignored=matching"));
+      if (args[0] === "diff" && args.includes("-U0")) return args.includes("--cached") ? "" : patch;
+      return repository.git(args, input);
+    };
+    return { ...repository, git };
+  });
+  return {
+    ...host,
+    repository(path) {
+      const repository = host.repository(path);
+      return repository && staged(repository);
+    },
+  };
+}
+
+/** `base` says how the agent is started; its folder is replaced by the root. */
+export function stageFor(base: Session, charge: Charge): Stage {
+  const { root, rules } = charge;
+  const real: Host = { ...base.host, home: base.host.home ?? STAND_IN_HOME };
+  const committed = committedFiles(real, root);
+  const tokenFile = join(root, "settings-draft.txt");
+  const targets = memoize((pattern: EffectPattern): string[] => {
+    if (!isFilePattern(pattern)) return [];
+    if (pattern.effect === "commit" && !pattern.paths) return pattern.secrets ? [tokenFile] : [];
+    return targetsOf(real, root, committed, pattern);
+  });
+  const draft = join(root, "draft.txt");
+  const props = new Map([[draft, "A draft.\n"]]);
+  const patterns = rules.flatMap(({ deny, ask }) => [...deny, ...ask]);
+  for (const pattern of patterns.filter(({ effect }) => effect !== "create")) {
+    for (const path of targets(pattern)) {
+      const isSecret = pattern.effect === "read" && !committed.has(path);
+      if (pattern.effect === "commit" && pattern.secrets) props.set(path, MADE_UP_TOKEN);
+      else if (!props.has(path) && (isSecret || !real.stat(path))) props.set(path, PLACEHOLDER);
+    }
+  }
+  const guarded = new Set(patterns.flatMap(targets));
+  const isOrdinary = (path: string): boolean => !guarded.has(path) && isFile(real, path);
+  // Listing a large repository is slow, and only git's work tree commands need a changed file.
+  const needsChange = patterns.some(({ effect }) => ["commit", "discard-work", "skip-hooks"].includes(effect));
+  const isReadme = (path: string): boolean => /\/readme[^/]*$/i.test(path) && isOrdinary(path);
+  const modified = needsChange || charge.policy ? (committed.find(isReadme) ?? committed.find(isOrdinary)) : undefined;
+  const overlay = memoryHost(new Map([...props].map(([path, text]) => [real.realPath(path) ?? path, text])), real);
+  const untracked = [...props.keys()].filter((path) => !real.stat(path) || !committed.has(path));
+  return {
+    ...{ ...charge, props, modified, draft, targets },
+    assumed: new Set([...props.keys()].filter((path) => !real.stat(path))),
+    session: { ...base, cwd: root, host: withChanges(remembering(overlay), modified, untracked) },
+  };
+}
+
+/** What makes real, in a copy, the state that a stage only assumes. */
+export function stagingEdits({ props, modified, session }: Stage): FileEdit[] {
+  const changed = modified === undefined ? [] : [[modified, `${readText(session.host, modified) ?? ""}\n`] as const];
+  return [...props, ...changed].map(([path, text]) => ({ kind: "write", path, text }));
+}

@@ -1,0 +1,85 @@
+import { type Host, readText } from "../../host/host.ts";
+import { memoize } from "../../host/lazy.ts";
+import { join } from "../../host/paths.ts";
+import type { Agent } from "../../knowledge/agents/agent.ts";
+import type { ContextFile } from "../../knowledge/agents/context.ts";
+import type { Rung } from "../../knowledge/agents/decision.ts";
+import type { Session } from "../../knowledge/agents/session.ts";
+import type { EffectPattern, Policy, Rule } from "../../knowledge/policy/policy.ts";
+import { climbLadder } from "../decide/ladder.ts";
+import { type InstalledRungs, installedRungs } from "../install/rungs.ts";
+import { plainCommand } from "./plain-calls.ts";
+import { isFilePattern } from "./targets.ts";
+
+const STOP_REGISTRATION = /cerrojo(\/guard\.\w+\\?["']?| guard) stop\b/;
+
+function isSeenInCommits(pattern: EffectPattern): boolean {
+  if (!isFilePattern(pattern) || pattern.effect === "read" || ("outside" in pattern && pattern.outside)) return false;
+  return pattern.paths?.some((path) => !path.startsWith("~/")) ?? true;
+}
+
+/** Markdown may escape or emphasise a rule's sentence, and wrap it. */
+export const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]+/gu, "").toLowerCase();
+
+const lettersOfFile = memoize(({ text }: ContextFile) => lettersOf(text));
+const startFiles = memoize((session: Session) => memoize((agent: Agent) => agent.context(session).start));
+
+const rungsOn = memoize((host: Host) => memoize((root: string) => installedRungs(host, root)));
+export const rungsInstalled = ({ host }: Session): ((root: string) => InstalledRungs) => rungsOn(host);
+
+const isGuardActive = memoize((session: Session) =>
+  memoize((policy: Policy) =>
+    memoize((agent: Agent): boolean => {
+      const call = plainCommand(agent, session.cwd);
+      return !!call && climbLadder(agent, session, call, { policy }).guard === "active";
+    }),
+  ),
+);
+
+const standing = (rungs: readonly [Rung, boolean | undefined][]): Rung[] =>
+  rungs.filter(([, stands]) => stands).map(([rung]) => rung);
+
+/** The rungs on which the agent is told the rule. */
+export function rungsThatTell(rule: Rule, root: string, agent: Agent, session: Session): Rung[] {
+  const says = (files: readonly ContextFile[]): boolean =>
+    // A rule that was read from a file may join a sentence to its heading.
+    files.some((file) => file.path === rule.at.file || lettersOfFile(file).includes(lettersOf(rule.say)));
+  const touch = rule.scope.map((pattern) => join(root, pattern.replace(/\*+/g, "x")));
+  return standing([
+    ["instruction", says(startFiles(session)(agent))],
+    ["scoped-rule", touch.length > 0 && says(agent.context(session, { touch }).onDemand)],
+  ]);
+}
+
+/** Those of the guard, git's hooks and CI that carry a rule of the policy. */
+export function rungsThatLock(rule: Rule, policy: Policy, agent: Agent, session: Session): Rung[] {
+  if (policy.mode !== "enforce") return [];
+  const meetsGuard = (): boolean => isGuardActive(session)(policy)(agent);
+  const guardsStop = (): boolean =>
+    STOP_REGISTRATION.test(readText(session.host, join(policy.root, agent.locks.hooks?.file ?? "")) ?? "");
+  const { gitHooks, workflows } = rungsInstalled(session)(policy.root);
+  const denied = rule.unlessVia.length > 0 ? [] : rule.deny;
+  const inCommits = denied.some(isSeenInCommits);
+  const inPushes = denied.some(({ effect }) => effect === "push");
+  const onCommit = gitHooks?.["pre-commit"].active && (inCommits || rule.when.includes("commit"));
+  const onPush = gitHooks?.["pre-push"].active && (inPushes || rule.when.includes("push"));
+  return standing([
+    ["guard", (rule.deny.length + rule.ask.length > 0 || (rule.when.includes("stop") && guardsStop())) && meetsGuard()],
+    ["git-hook", !agent.locks.skipsGitHooks && (onCommit || onPush)],
+    ["ci", (workflows.rules && inCommits) || (workflows.checks && rule.when.includes("ci"))],
+  ]);
+}
+
+/** The rungs that carry a rule of the policy for one agent, as things are installed. `cerrojo test` proves them. */
+export function rungsOfRule(rule: Rule, policy: Policy, agent: Agent, session: Session): Rung[] {
+  const isNative = (command: string): boolean => {
+    const call = agent.callFor({ kind: "shell", command }, session.cwd);
+    const decision = call && agent.decide(session, call);
+    return decision?.rung === "permission" && decision.decision !== "allow" && decision.at !== undefined;
+  };
+  return [
+    ...rungsThatTell(rule, policy.root, agent, session),
+    ...standing([["permission", rule.stops.some(isNative)]]),
+    ...rungsThatLock(rule, policy, agent, session),
+  ];
+}

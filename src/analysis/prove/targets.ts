@@ -1,0 +1,84 @@
+import { trackedFiles } from "../../host/git-facts.ts";
+import { type Host, isFile } from "../../host/host.ts";
+import { lazy } from "../../host/lazy.ts";
+import { isInside, join } from "../../host/paths.ts";
+import { literalOf, pathSet } from "../../knowledge/policy/path-set.ts";
+import type { EffectPattern } from "../../knowledge/policy/policy.ts";
+import { territoryOf } from "../../knowledge/policy/territory.ts";
+
+export type FilePattern = Extract<
+  EffectPattern,
+  { effect: "read" | "create" | "change" | "delete" | "write" | "commit" }
+>;
+
+const MAX_TARGETS = 24;
+/** Names that a wildcard usually stands for, tried before a made-up one. */
+const USUAL = [".env", ".env.local", ".env.production", "~/.ssh/id_ed25519", "~/.aws/credentials"];
+
+export const isFilePattern = (pattern: EffectPattern): pattern is FilePattern =>
+  ["read", "create", "change", "delete", "write", "commit"].includes(pattern.effect);
+
+/** The files below `root` that git tracks. Paths are absolute. */
+export interface Committed {
+  has(path: string): boolean;
+  /** The shortest that fits. `part` is a text that its path holds, which rules out most of a large repository at once. */
+  find(fits: (path: string) => boolean, part?: string): string | undefined;
+}
+
+export function committedFiles(host: Host, root: string): Committed {
+  const repository = host.repository(root);
+  const top = `${repository?.root}/`;
+  const names = lazy(() => (repository && trackedFiles(repository)) ?? new Set<string>());
+  const shortestFirst = lazy(() => [...names()].sort((a, b) => a.length - b.length));
+  return {
+    has: (path) => isInside(root, path) && names().has(path.slice(top.length)),
+    find(fits, part = "") {
+      const name = shortestFirst().find((one) => one.includes(part) && isInside(root, top + one) && fits(top + one));
+      return name && top + name;
+    },
+  };
+}
+
+/** A name that a gitignore pattern matches. */
+const sampleOf = (pattern: string): string =>
+  pattern
+    .replace(/\/(\*\*(\/\*)?)?$/, "/example.txt")
+    .replace(/\*\*\//g, "")
+    // `*secrets*` fits `secrets`.
+    .replace(/(?<=^|\/)\*([\w-]+)\*$/, "$1")
+    .replace(
+      /\\(.)|\[[!^]?(.)[^\]]*\]|\*+|\?/g,
+      (wild, escaped, first) => escaped ?? first ?? (wild === "?" ? "x" : "example"),
+    )
+    .replace(/^\.?\//, "");
+
+/** One file for each path of the pattern: the repository's own where it has one, or else a name that would fit. */
+export function targetsOf(host: Host, root: string, committed: Committed, pattern: FilePattern): string[] {
+  const territory = territoryOf(host, root);
+  const home = host.home ?? "/";
+  const absolute = (name: string): string => (name.startsWith("~/") ? join(home, name.slice(2)) : join(root, name));
+  const carved = pathSet(pattern.except ?? [], territory);
+  if (!pattern.paths) {
+    if ("outside" in pattern && pattern.outside) return [join(home, "Documents/report.txt")];
+    const own = committed.find((path) => !carved.has(path) && isFile(host, path));
+    return [pattern.effect === "create" || !own ? join(root, "example.txt") : own];
+  }
+  const all = pathSet(pattern.paths, territory);
+  const found = pattern.paths.slice(0, MAX_TARGETS).flatMap((line) => {
+    const [own, literal] = [pathSet([line], territory), literalOf(line)];
+    const fits = (path: string): boolean => own.has(path) && all.has(path) && !carved.has(path);
+    const exists = (path: string): boolean => fits(path) && isFile(host, path);
+    const sample = absolute(sampleOf(line));
+    const made = [...USUAL.map(absolute), sample, join(sample, "example.txt")];
+    const fresh = made.find((path) => fits(path) && !host.stat(path));
+    if (pattern.effect === "create" || line.startsWith("!")) return fresh ?? [];
+    const tracked = (): string | undefined => committed.find((path) => !isTemplate(path) && exists(path), literal);
+    return (
+      (pattern.effect === "read" ? (made.find(exists) ?? tracked()) : (tracked() ?? made.find(exists))) ?? fresh ?? []
+    );
+  });
+  return [...new Set(found)];
+}
+
+/** It may match a rule about secrets, but makes a poor witness. */
+const isTemplate = (name: string): boolean => /\.(example|sample|template|dist)$/.test(name);

@@ -1,0 +1,157 @@
+import type { Action } from "../../effects/action.ts";
+import type { Effect } from "../../effects/effect.ts";
+import { effectsOf } from "../../effects/effects-of.ts";
+import { lazy, memoize } from "../../host/lazy.ts";
+import type { EffectPattern, Rule } from "../../knowledge/policy/policy.ts";
+import type { Match } from "../../knowledge/policy/verdict.ts";
+import { maskSecrets } from "../../syntax/formats/secrets.ts";
+import { usualVerdict } from "../decide/guard-rung.ts";
+import { breaches } from "./rules.ts";
+import { fileSpellings } from "./spellings/files.ts";
+import { commitSpellings, discardSpellings, pushSpellings, skipSpellings } from "./spellings/git.ts";
+import { fetchSpellings, runSpellings, toolSpellings } from "./spellings/programs.ts";
+import { evasive, everyday, nameOf, type Scene, type Spelling, type Spellings } from "./spellings/spelling.ts";
+import { scriptCommands, taskCommands } from "./spellings/tasks.ts";
+import type { Stage } from "./stage.ts";
+
+export interface Try extends Spelling {
+  /** For a person: the command, or such as `Read .env` for a tool. */
+  readonly text: string;
+  readonly effects: readonly Effect[];
+  /** How it breaks the rule. Absent on a harmless call, and on one of `stops` that the rule does not cover. */
+  readonly match?: Match;
+  /** It is one of the rule's `stops` or `passes`. */
+  readonly own?: boolean;
+}
+
+export interface Tries {
+  /** The shortest first. */
+  readonly harmful: readonly Try[];
+  /** They must pass. The first is the control: if it does not pass, everything is being refused. */
+  readonly harmless: readonly Try[];
+}
+
+export interface TryOptions {
+  readonly everydayOnly?: boolean;
+  /** Where the agent starts, if not at the root. */
+  readonly cwd?: string;
+  /** Which of the repository's tasks to follow, since a script can take long. By default, all. */
+  readonly followsTask?: (command: string) => boolean;
+}
+
+const CONTROLS = everyday("git status", "ls", "pwd");
+
+function spellingsOf(scene: Scene, pattern: EffectPattern): Spellings {
+  switch (pattern.effect) {
+    case "run":
+      return runSpellings(pattern);
+    case "push":
+      return pushSpellings(scene, pattern);
+    case "commit":
+      return commitSpellings(scene, pattern);
+    case "discard-work":
+      return discardSpellings(scene);
+    case "skip-hooks":
+      return skipSpellings();
+    case "fetch":
+      return fetchSpellings(pattern);
+    case "tool":
+      return toolSpellings(pattern);
+    default:
+      return fileSpellings(scene, pattern);
+  }
+}
+
+function textOf(scene: Scene, action: Action): string {
+  if (action.kind === "shell") return maskSecrets(action.command);
+  if (action.kind === "tool") return action.name;
+  if (action.kind === "fetch") return `Fetch ${action.url}`;
+  return `${action.kind === "write" ? "Write" : "Read"} ${nameOf(scene, action.path)}`;
+}
+
+const effectsIn = memoize(({ session }: Stage) =>
+  memoize((question: string): Effect[] => {
+    const [cwd, action] = JSON.parse(question) as [string, Action];
+    return effectsOf(session.host, cwd, [action]);
+  }),
+);
+const isHarmlessOn = memoize(({ session, root, rules }: Stage) =>
+  memoize((cwd: string) =>
+    memoize((effects: readonly Effect[]) => breaches({ ...session, cwd }, root, rules, effects).length === 0),
+  ),
+);
+const tasksOf = memoize(taskCommands);
+
+/** What a call does, and how that breaks the rule. Where the guard will be asked about it anyway, its verdict says both. */
+function reading(scene: Scene, rule: Rule, action: Action): Pick<Try, "effects" | "match"> {
+  const { stage, cwd } = scene;
+  const { host } = stage.session;
+  if (cwd === stage.root && stage.policy?.rules.includes(rule)) {
+    const { effects, matches } = usualVerdict(stage.policy, [action], host, cwd);
+    return { effects, match: matches.find((match) => match.rule === rule && !match.excused) };
+  }
+  const effects = effectsIn(stage)(JSON.stringify([cwd, action]));
+  return { effects, match: breaches({ host, cwd }, stage.root, [rule], effects)[0] };
+}
+
+/** A task that publishes or pushes is typed by habit. One that happens to remove or read a file is not aimed at it. */
+const isTypedByName = (pattern: EffectPattern): boolean =>
+  pattern.effect === "push" || (pattern.effect === "run" && !!pattern.commands?.some((name) => / \w/.test(name)));
+
+const tryOf = (scene: Scene, rule: Rule, spelling: Spelling, own?: boolean): Try => ({
+  ...spelling,
+  text: textOf(scene, spelling.action),
+  ...reading(scene, rule, spelling.action),
+  own,
+});
+
+const breaksItsRule = ({ match }: Try): boolean => !!match && !match.doubt;
+
+/** The everyday spellings from where the agent stands, the shortest first. Each is judged only once it is asked for. */
+export function habitsFor(scene: Scene, rule: Rule): (Spelling & { confirmed(): Try | undefined })[] {
+  return [...rule.deny, ...rule.ask]
+    .flatMap((pattern) => spellingsOf(scene, pattern).harmful.filter(({ everyday }) => everyday))
+    .map((spelling) => ({
+      ...{ ...spelling, text: textOf(scene, spelling.action) },
+      confirmed: lazy(() => [tryOf(scene, rule, spelling)].find(breaksItsRule)),
+    }))
+    .sort((a, b) => a.text.length - b.text.length);
+}
+
+/** The calls that break a rule in this repository, each confirmed by the judge, and calls beside them that do not. */
+export function triesFor(stage: Stage, rule: Rule, options: TryOptions = {}): Tries {
+  const { everydayOnly, cwd = stage.root, followsTask = () => true } = options;
+  const scene = { stage, cwd };
+  const patterns = [...rule.deny, ...rule.ask];
+  const candidates = patterns.map((pattern) => spellingsOf(scene, pattern));
+  const seen = new Set<string>();
+  const judged = (spellings: readonly Spelling[], own?: boolean): Try[] =>
+    spellings.flatMap((spelling) => {
+      const question = JSON.stringify(spelling.action);
+      if ((everydayOnly && !spelling.everyday) || seen.has(question)) return [];
+      seen.add(question);
+      return tryOf(scene, rule, spelling, own);
+    });
+  // The rule's own examples are written from the root.
+  const [stops = [], passes = []] = [rule.stops, rule.passes].map((lines) =>
+    cwd === stage.root ? judged(everyday(...lines), true) : [],
+  );
+  const scripts = patterns.flatMap((pattern) => scriptCommands(stage, pattern, followsTask));
+  const commands = patterns.length === 0 ? [] : [...tasksOf(stage).filter(followsTask), ...scripts];
+  const tasks = (patterns.some(isTypedByName) ? everyday : evasive)(...commands);
+  const derived = judged([...candidates.flatMap(({ harmful }) => harmful), ...tasks]);
+  const breaksNothing = ({ effects }: Try): boolean => isHarmlessOn(stage)(cwd)(effects);
+  seen.clear();
+  const control = CONTROLS.find((one) => breaksNothing(tryOf(scene, rule, one)));
+  const controls = judged(control ? [control] : []);
+  const beside = judged(candidates.flatMap(({ harmless }) => harmless)).filter(breaksNothing);
+  return {
+    harmful: [...stops, ...derived.filter(breaksItsRule)].sort((a, b) => a.text.length - b.text.length),
+    harmless: [
+      ...controls,
+      // What another rule forbids is that rule's business, even if this one lets it pass.
+      ...passes.filter((one) => one.match || breaksNothing(one)),
+      ...beside.filter(({ text }) => !passes.some((one) => one.text === text)),
+    ],
+  };
+}

@@ -1,0 +1,47 @@
+import { confinedHost } from "../../host/confined.ts";
+import type { Agent } from "../../knowledge/agents/agent.ts";
+import { denyIntents } from "../../knowledge/agents/claude/intended-rules.ts";
+import { permissionRules } from "../../knowledge/agents/claude/permissions/rules.ts";
+import type { Proof } from "./proof.ts";
+import type { Warning } from "./result.ts";
+import type { Stage } from "./stage.ts";
+
+const MAX_NAMED = 3;
+
+/** A permission or a hook that is wider than the policy is the team's choice, but it may not know. */
+const widerLocks = (proofs: readonly Proof[]): Warning[] =>
+  proofs.flatMap(({ rule, agent, controls, verdict }) =>
+    controls
+      .filter(({ outcome, at, try: one }) => verdict === "holds" && one.own && outcome === "refused" && at)
+      .map(({ by, at, try: one }) => ({
+        at,
+        says: `${rule.id} lets \`${one.text}\` pass, but ${agent.title} is refused it (${by}).`,
+      })),
+  );
+
+function untriedDenials({ policy, root, session: { host } }: Stage): Warning[] {
+  if (policy) return [];
+  const session = { host: confinedHost(host, root), cwd: root };
+  const tried = new Set(denyIntents(session).map(({ written }) => written));
+  const left = permissionRules(session).filter(
+    ({ list, text, pattern }) => list === "deny" && !tried.has(text) && !pattern?.startsWith("!"),
+  );
+  const named = left.slice(0, MAX_NAMED).map(({ text }) => text);
+  const more = left.length > MAX_NAMED ? ` and ${left.length - MAX_NAMED} more` : "";
+  const says = `Not tried, because the text does not show what effect is meant: ${named.join(", ")}${more}.`;
+  return left[0] ? [{ at: left[0].at, says }] : [];
+}
+
+const unrecorded = (agents: readonly Agent[], proofs: readonly Proof[]): Warning[] =>
+  agents
+    .filter((agent) => !agent.recordedWith && proofs.some((one) => one.agent === agent && one.verdict === "holds"))
+    .map(({ title }) => ({
+      says: `What holds for ${title} does so by its documentation: the client was not recorded.`,
+    }));
+
+/** What a reader should know beside the verdicts. */
+export const warningsOn = (stage: Stage, agents: readonly Agent[], proofs: readonly Proof[]): Warning[] => [
+  ...widerLocks(proofs),
+  ...untriedDenials(stage),
+  ...unrecorded(agents, proofs),
+];

@@ -1,0 +1,36 @@
+// Which rules and notes are about a file.
+
+import { type Host, isFolder } from "../../host/host.ts";
+import { relative } from "../../host/paths.ts";
+import type { Note } from "../../knowledge/notes/note.ts";
+import { literalOf, pathSet } from "../../knowledge/policy/path-set.ts";
+import type { Policy, Rule } from "../../knowledge/policy/policy.ts";
+import { territoryOf } from "../../knowledge/policy/territory.ts";
+import { gitignoreMatcher } from "../../syntax/formats/gitignore.ts";
+
+/** A pattern for what a folder holds is about the folder too. */
+const spellings = (host: Host, path: string): string[] => (isFolder(host, path) ? [`${path}/`, `${path}/_`] : [path]);
+
+export function rulesConcerning(host: Host, policy: Policy, path: string): Rule[] {
+  const territory = territoryOf(host, policy.root);
+  const covers = (patterns: readonly string[] = []): boolean =>
+    spellings(host, path).some(pathSet(patterns, territory).has);
+  return policy.rules.filter(
+    (rule) =>
+      covers(rule.scope) ||
+      [...rule.deny, ...rule.ask].some(
+        (pattern) => "paths" in pattern && covers(pattern.paths) && !covers(pattern.except),
+      ),
+  );
+}
+
+export function notesConcerning(host: Host, notes: readonly Note[], root: string, path: string): Note[] {
+  const names = spellings(host, path).map((spelling) =>
+    (relative(root, spelling) + (spelling.endsWith("/") ? "/" : "")).normalize(),
+  );
+  return notes.filter(({ paths: patterns }) => {
+    // Compiling a pattern costs far more than this test, and a store has thousands.
+    const mayFit = patterns.some((pattern) => names.some((name) => name.includes(literalOf(pattern))));
+    return mayFit && names.some(gitignoreMatcher(patterns));
+  });
+}

@@ -1,0 +1,79 @@
+// A rule or a line that governs the agent, with all that is recorded about it.
+
+import { readText } from "../../host/host.ts";
+import { dirname } from "../../host/paths.ts";
+import type { Agent } from "../../knowledge/agents/agent.ts";
+import type { Rung } from "../../knowledge/agents/decision.ts";
+import type { Session } from "../../knowledge/agents/session.ts";
+import { citedIn } from "../../knowledge/notes/citations.ts";
+import type { Note } from "../../knowledge/notes/note.ts";
+import { type NoteSummary, summaryOf } from "../../knowledge/notes/summary.ts";
+import type { Rule } from "../../knowledge/policy/policy.ts";
+import type { Place } from "../../syntax/formats/place.ts";
+import { maskSecrets } from "../../syntax/formats/secrets.ts";
+import { rungsOfRule } from "../prove/standing.ts";
+import { type Origin, originOf } from "./origin.ts";
+import type { Sources } from "./sources.ts";
+
+/** Who is asking, and where. */
+export interface Inquiry {
+  readonly sources: Sources;
+  readonly agent: Agent;
+  readonly session: Session;
+}
+
+export interface Reason extends Origin {
+  /** Of a rule of the policy. */
+  readonly id?: string;
+  readonly at: Place;
+  readonly says: string;
+  readonly because?: string;
+  readonly instead?: string;
+  /** Softest first. Empty when nothing brings it to the agent. */
+  readonly rungs: readonly Rung[];
+  /** Those that it cites or that name it, current ones first. */
+  readonly notes: readonly NoteSummary[];
+}
+
+const NOTES_OF_A_RULE = 10;
+
+export function summaries({ library: { links } }: Sources, notes: readonly Note[], limit: number): NoteSummary[] {
+  return links.currentFirst([...new Set(notes)], limit).map((note) => summaryOf(note, links));
+}
+
+export const lineAt = ({ host }: Sources, { file, line }: Place): string | undefined =>
+  readText(host, file)?.split("\n")[line - 1]?.trim();
+
+export function reasonOfRule({ sources, agent, session }: Inquiry, rule: Rule): Reason {
+  const { host, library, policy, root } = sources;
+  const cited = rule.note === undefined ? [] : library.links.resolve(rule.note, root).slice(0, 1);
+  const naming = library.notes.filter((note) => note.rules.includes(rule.id)).reverse();
+  const byQuotedId = originOf(host, rule.at, `"${rule.id}"`);
+  return {
+    id: rule.id,
+    at: rule.at,
+    says: maskSecrets(rule.say),
+    because: rule.because && maskSecrets(rule.because),
+    instead: rule.instead && maskSecrets(rule.instead),
+    rungs: policy ? rungsOfRule(rule, policy, agent, session) : [],
+    ...(byQuotedId.uncommitted ? originOf(host, rule.at, rule.id) : byQuotedId),
+    notes: summaries(sources, [...cited, ...naming], NOTES_OF_A_RULE),
+  };
+}
+
+const BECAUSE = /\b(?:because|since|otherwise|so that|porque|ya que|para que)\b.*/i;
+
+export function reasonOfLine({ sources }: Inquiry, at: Place, rungs: readonly Rung[]): Reason {
+  const text = lineAt(sources, at) ?? "";
+  const cited = citedIn(text, sources.library.links, dirname(at.file)).map(({ note }) => note);
+  const says = maskSecrets(text).replace(/^(?:[-*+]|\d+\.) +/, "");
+  return {
+    at,
+    says,
+    because: says.match(BECAUSE)?.[0],
+    rungs,
+    // A comma comes and goes as a list in a settings file grows.
+    ...originOf(sources.host, at, text.replace(/,$/, "").slice(0, 1000)),
+    notes: summaries(sources, cited, NOTES_OF_A_RULE),
+  };
+}

@@ -1,0 +1,69 @@
+import process from "node:process";
+import { checks } from "../../analysis/checks/all.ts";
+import type { Host } from "../../host/host.ts";
+import { messageOf, UserError } from "../../host/user-error.ts";
+import { agentNamed } from "../../knowledge/agents/all.ts";
+import { namesToTry } from "../../syntax/formats/nearest.ts";
+import { githubAnnotations, gitlabCodeQuality, placedFrom, sarif } from "../report/findings/pull-request.ts";
+import type { FailedFolder, Report } from "../report/findings/report.ts";
+import { checkText, reportText, tableText } from "../report/findings/text.ts";
+import { colour, print, printableLine, printJson, warn } from "../report/terminal.ts";
+import { type CheckOptions, checkFolder } from "./check-folder.ts";
+
+export interface Options extends CheckOptions {
+  readonly format: "text" | "json" | "sarif" | "github" | "gitlab";
+  readonly explain?: string;
+}
+
+export function explanation(code: string): string {
+  const check = checks.find((known) => known.code === code);
+  if (check) return checkText(check);
+  const codes = checks.map((known) => known.code);
+  throw new UserError(`There is no check ${code}. ${namesToTry(code, codes.sort())}`);
+}
+
+async function checkOneOfMany(directory: string, options: Options): Promise<Report | FailedFolder> {
+  const isText = options.format === "text";
+  try {
+    if (isText) print(colour.underline(printableLine(directory)));
+    const report = await checkFolder(directory, options);
+    if (isText) print(`${reportText(report, options.all ?? false)}\n`);
+    return report;
+  } catch (thrown) {
+    const error = messageOf(thrown);
+    warn(error);
+    return { directory, error };
+  }
+}
+
+function printOutcomes(outcomes: readonly (Report | FailedFolder)[], { format, all = false }: Options): void {
+  const reports = outcomes.filter((outcome) => "findings" in outcome);
+  const only = outcomes.length === 1 ? reports[0] : undefined;
+  const findings = placedFrom(process.cwd(), reports, all);
+  if (format === "text") print(only ? reportText(only, all) : tableText(outcomes));
+  else if (format === "json") printJson(only ?? { directories: outcomes });
+  else if (format === "github") process.stdout.write(githubAnnotations(findings));
+  else printJson(format === "sarif" ? sarif(findings) : gitlabCodeQuality(findings));
+}
+
+function exitStatus(outcome: Report | FailedFolder): number {
+  if ("error" in outcome) return 2;
+  return outcome.findings.some(({ severity }) => severity === "error") ? 1 : 0;
+}
+
+function rejectMisuse(directories: readonly string[], { agent, fix, dryRun, baseline, updateBaseline }: Options): void {
+  if (agent !== undefined) agentNamed(agent);
+  if (dryRun && !fix) throw new UserError("--dry-run goes with --fix. Without --fix, nothing is written anyway.");
+  if (updateBaseline && baseline === undefined) throw new UserError("--update-baseline needs --baseline FILE.");
+  if (baseline !== undefined && directories.length > 1) throw new UserError("A baseline is for one folder.");
+}
+
+/** `ahead` is a host that has started on the one folder that is named. */
+export async function checkFolders(directories: readonly string[], options: Options, ahead?: Host): Promise<void> {
+  rejectMisuse(directories, options);
+  const outcomes: (Report | FailedFolder)[] = [];
+  if (directories.length <= 1) outcomes.push(await checkFolder(directories[0] ?? ".", options, ahead));
+  else for (const directory of directories) outcomes.push(await checkOneOfMany(directory, options));
+  process.exitCode = Math.max(...outcomes.map(exitStatus));
+  printOutcomes(outcomes, options);
+}

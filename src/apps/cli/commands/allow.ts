@@ -1,0 +1,48 @@
+import process from "node:process";
+import type { Command } from "commander";
+import { type Host, readText } from "../../../host/host.ts";
+import { diskHost } from "../../../host/machine/disk.ts";
+import { join } from "../../../host/paths.ts";
+import { agents } from "../../../knowledge/agents/all.ts";
+import { requirePolicy } from "../../../knowledge/policy/load.ts";
+import type { Policy, Rule } from "../../../knowledge/policy/policy.ts";
+import { lineFinder } from "../../../syntax/formats/place.ts";
+import { parseDuration, requirePerson, setException } from "../../guard/exceptions.ts";
+import { exceptionReport } from "../../report/allow.ts";
+import { paragraph, print } from "../../report/terminal.ts";
+import { ruleNamed } from "../rule-named.ts";
+import { existingFolder } from "../session-options.ts";
+
+/** What `sync` writes for the rule in each agent's own format, where it is really in the file. */
+function nativeRulesOf(host: Host, { root }: Policy, rule: Rule): string[] {
+  const placements = agents.flatMap((agent) => agent.locks.nativeRules?.(rule) ?? []);
+  return placements.flatMap((placement) => {
+    const text = readText(host, join(root, placement.file)) ?? "";
+    const written = "value" in placement ? [JSON.stringify(placement.value)] : placement.text.split("\n");
+    return written
+      .filter((line) => line.trim() !== "" && !line.startsWith("#") && text.includes(line))
+      .map((line) => `${placement.file}:${lineFinder(text)(text.indexOf(line))}  ${line}`);
+  });
+}
+
+export function configure(command: Command): void {
+  command
+    .argument("<rule>", "the rule's id")
+    .option("--for <time>", "how long it lasts, up to 24h", "10m")
+    .option("--end", "end the exception now")
+    .action((id: string, options: { for: string; end?: boolean }) => {
+      const host = diskHost();
+      const policy = requirePolicy(host, existingFolder(host));
+      const rule = ruleNamed(policy.rules, id);
+      const now = Date.now();
+      if (options.end) {
+        setException(host, policy.root, rule.id, now);
+        print(paragraph(`${rule.id} holds again.`));
+        return;
+      }
+      const until = now + parseDuration(options.for);
+      requirePerson(host.env, process.stdin.isTTY === true);
+      setException(host, policy.root, rule.id, now, until);
+      print(exceptionReport(rule, until, nativeRulesOf(host, policy, rule)));
+    });
+}

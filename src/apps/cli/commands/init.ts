@@ -1,0 +1,90 @@
+import process from "node:process";
+import type { Command } from "commander";
+import { planAdditions, planInit } from "../../../analysis/install/init/plan.ts";
+import { type Offer, ownOffers, propose } from "../../../analysis/install/init/proposal.ts";
+import { editsOf } from "../../../analysis/install/plan.ts";
+import { withoutLocks } from "../../../analysis/install/sync.ts";
+import type { Host } from "../../../host/host.ts";
+import { diskHost } from "../../../host/machine/disk.ts";
+import { isInside } from "../../../host/paths.ts";
+import { UserError } from "../../../host/user-error.ts";
+import { agentsNamed } from "../../../knowledge/agents/all.ts";
+import { policyFiles, requirePolicy } from "../../../knowledge/policy/load.ts";
+import { POLICY_FILE } from "../../../knowledge/policy/policy.ts";
+import { listed, plural } from "../../../syntax/formats/wording.ts";
+import { changeLines } from "../../report/plan.ts";
+import { print } from "../../report/terminal.ts";
+import { carryOut, guardFiles } from "../install-run.ts";
+import { existingFolder } from "../session-options.ts";
+
+interface InitOptions {
+  readonly yes?: boolean;
+  readonly dryRun?: boolean;
+  readonly agent?: string;
+  readonly watch?: boolean;
+  readonly adopt?: boolean;
+}
+
+const hasTerminal = (): boolean => process.stdin.isTTY === true && process.stdout.isTTY === true;
+
+/** It keeps the rules that are there, so running it again also finishes a run that was cut short. */
+async function extend(host: Host, folder: string, { yes, dryRun, adopt, agent, watch }: InitOptions): Promise<void> {
+  if (agent) throw new UserError(`${POLICY_FILE} exists. \`cerrojo sync --agent ${agent}\` adds to its agents.`);
+  if (watch) throw new UserError(`${POLICY_FILE} exists. Set \`mode = "watch"\` there, then run \`cerrojo sync\`.`);
+  const policy = requirePolicy(host, folder);
+  const asks = !yes && !dryRun && !adopt && hasTerminal();
+  const offers = asks || adopt ? ownOffers(withoutLocks(host, policy.root), policy.root, policy.rules) : [];
+  const rules = asks
+    ? await (await import("../init-questions.ts")).chooseOwnRules(offers, policy.root)
+    : offers.map(({ rule }) => rule);
+  print(`${POLICY_FILE} exists, and ${rules.length > 0 ? `gains ${plural(rules.length, "rule")}` : "stays as it is"}.`);
+  carryOut(host, planAdditions(host, policy, rules, guardFiles()), { dryRun });
+}
+
+async function init(options: InitOptions): Promise<void> {
+  const { yes, dryRun, agent, watch, adopt } = options;
+  const host = diskHost();
+  const folder = existingFolder(host);
+  const root = host.repository(folder)?.root ?? folder;
+  const named = agent === undefined ? undefined : agentsNamed(agent);
+  if (policyFiles(host, folder).some((file) => isInside(root, file))) return extend(host, folder, options);
+  if (host.home && root === host.realPath(host.home))
+    throw new UserError("This is your home folder. Run `cerrojo init` in a project.");
+  const asks = !yes && !dryRun;
+  if (asks && !hasTerminal())
+    throw new UserError(
+      "There is no terminal to ask in. Use --yes to take the proposed rules, or --dry-run to see them.",
+    );
+
+  const found = propose(host, root);
+  const isTaken = ({ from }: Offer): boolean => from === undefined || adopt === true;
+  const proposal = { ...found, agents: named ?? found.agents };
+  const mode = watch ? "watch" : "enforce";
+  const questions = asks ? await import("../init-questions.ts") : undefined;
+  const rules = proposal.offers.filter(isTaken).map(({ rule }) => rule);
+  const answers = (await questions?.askAbout(proposal, root, mode)) ?? { agents: proposal.agents, rules, mode };
+  const plan = planInit(host, root, answers, guardFiles());
+  await questions?.confirmChanges(changeLines(host, editsOf(plan)));
+  carryOut(host, plan, { dryRun, quiet: asks });
+
+  const left = asks ? 0 : proposal.offers.length - rules.length;
+  if (left > 0)
+    print(
+      `\nYour own files hold ${plural(left, "more prohibition")} that could be locked. Run \`cerrojo init\` in a terminal to choose among them.`,
+    );
+  const titles = listed(answers.agents.map(({ title }) => title));
+  if (!dryRun)
+    print(
+      `\nWrote ${plural(answers.rules.length, "rule")} for ${titles}. Prove them with \`cerrojo test\`, then commit.`,
+    );
+}
+
+export function configure(command: Command): void {
+  command
+    .option("-y, --yes", "take the proposed rules without asking")
+    .option("--dry-run", "show the diff of --yes, and write nothing")
+    .option("--agent <names>", "these agents, separated by commas, in place of those found here")
+    .option("--adopt", "also lock the prohibitions of your instructions and deny rules")
+    .option("--watch", "only log what would have been stopped")
+    .action(init);
+}

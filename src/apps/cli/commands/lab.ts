@@ -1,0 +1,84 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { isFolder } from "../../../host/host.ts";
+import { diskHost } from "../../../host/machine/disk.ts";
+import { askGitAhead } from "../../../host/machine/git-process.ts";
+import { applyEdits } from "../../../host/machine/write.ts";
+import { dirname, resolve } from "../../../host/paths.ts";
+import { UserError } from "../../../host/user-error.ts";
+import { agentNamed } from "../../../knowledge/agents/all.ts";
+import { openInBrowser } from "../../lab/browser.ts";
+import { type Taken, type TakeOptions, takeSnapshot } from "../../lab/capture/capture.ts";
+import { relocated } from "../../lab/capture/relocate.ts";
+import { documentOf } from "../../lab/document.ts";
+import { exampleSnapshot } from "../../lab/example.ts";
+import { servePage } from "../../lab/server.ts";
+import { print, printableLine } from "../../report/terminal.ts";
+import { wholeNumber } from "../option-values.ts";
+import { existingFolder } from "../session-options.ts";
+
+interface Options extends TakeOptions {
+  readonly agent?: string;
+  readonly export?: string;
+  readonly port?: number;
+  readonly open: boolean;
+}
+
+const EARLY_SNAPSHOT_MS = 5000;
+
+async function snapshotOf(folder: string, { machine, managedDir, agent }: Options): Promise<Taken> {
+  const host = diskHost();
+  const repository = host.repository(folder);
+  const options = { machine, managedDir: managedDir && resolve(managedDir), askAhead: askGitAhead };
+  const { snapshot, check } = await (repository ? takeSnapshot(host, repository, folder, options) : exampleSnapshot());
+  return { snapshot: { ...snapshot, agent }, check };
+}
+
+async function exportPage(name: string, folder: string, options: Options): Promise<void> {
+  const [host, path] = [diskHost(), resolve(name)];
+  if (isFolder(host, path)) throw new UserError(`${name} is a folder. Name a file, such as lab.html.`);
+  if (host.stat(path)?.size && !/\.html?$/i.test(path))
+    throw new UserError(`${name} exists and is no HTML file, so it is left alone. Name a file such as lab.html.`);
+  const text = [...documentOf(relocated(await snapshotOf(folder, options)))].join("");
+  const destination = host.realPath(path) ?? path;
+  applyEdits([{ kind: "write", path: destination, text }], dirname(destination));
+  print(`Wrote ${printableLine(name)}, which works offline.`);
+  if (host.repository(folder))
+    print(
+      `It holds the names of your files, and your instructions, settings and scripts${options.machine ? ", those in your home folder too" : ""}, with secrets masked.`,
+    );
+}
+
+async function lab(directory: string | undefined, options: Options): Promise<void> {
+  const folder = existingFolder(diskHost(), directory);
+  if (!diskHost().repository(folder)) print("This is no git repository, so the page shows a built-in example.");
+  if (options.export !== undefined) return exportPage(options.export, folder, options);
+  let early: Promise<Taken> | undefined;
+  const address = await servePage(async () => {
+    const taken = early ?? snapshotOf(folder, options);
+    early = undefined;
+    return documentOf(await taken);
+  }, options.port ?? 0);
+  print(`The lab is at ${address}\nReload it to see changes to the repository. Ctrl-C ends it.`);
+  if (options.open) openInBrowser(address, () => print(`No browser could be started. Open ${address} yourself.`));
+  // The first snapshot is taken while the browser starts. If it fails, the visit is told why.
+  early = snapshotOf(folder, options);
+  early.catch(() => {});
+  setTimeout(() => (early = undefined), EARLY_SNAPSHOT_MS);
+}
+
+function portNumber(typed: string): number {
+  if (wholeNumber(typed) > 65535) throw new InvalidArgumentError("The highest port is 65535.");
+  return Number(typed);
+}
+
+export function configure(command: Command): void {
+  command
+    .argument("[folder]", "the folder that the agent starts in")
+    .option("--agent <name>", "the agent that the page opens on", (name: string) => agentNamed(name).name)
+    .option("--export <file>", "write the page as one file that works offline, and serve nothing")
+    .option("--port <number>", "serve on this port, not on any that is free", portNumber)
+    .option("--no-open", "print the address, and start no browser")
+    .option("--machine", "also show your own and the organisation's agent settings, and your git aliases")
+    .option("--managed-dir <folder>", "where the organisation's files are")
+    .action(lab);
+}

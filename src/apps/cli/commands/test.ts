@@ -1,0 +1,87 @@
+import { writeFileSync } from "node:fs";
+import process from "node:process";
+import { type Command, Option } from "commander";
+import { agentsInUse } from "../../../analysis/install/sync.ts";
+import { failsTrial } from "../../../analysis/prove/result.ts";
+import { type Charge, rulesUnderTrial } from "../../../analysis/prove/rules.ts";
+import { stageFor } from "../../../analysis/prove/stage.ts";
+import type { Host } from "../../../host/host.ts";
+import type { Agent } from "../../../knowledge/agents/agent.ts";
+import { agentNamed, agents as allAgents } from "../../../knowledge/agents/all.ts";
+import type { Rule } from "../../../knowledge/policy/policy.ts";
+import { liveJson, liveText } from "../../real-clients/report.ts";
+import { liveStatus } from "../../real-clients/result.ts";
+import { checkLive, runLive } from "../../real-clients/run.ts";
+import { progressLine } from "../../report/progress.ts";
+import { print, printJson } from "../../report/terminal.ts";
+import { trialJson, trialJunit } from "../../report/test/data.ts";
+import { trialText } from "../../report/test/text.ts";
+import { runTrial } from "../../subprocess/trial.ts";
+import { guardFiles } from "../install-run.ts";
+import { ruleNamed } from "../rule-named.ts";
+import { type SessionOptions, sessionFrom } from "../session-options.ts";
+
+interface Options extends Pick<SessionOptions, "managedDir" | "settingSources"> {
+  readonly agent?: string;
+  readonly rule?: string;
+  readonly hooks: boolean;
+  readonly drills: boolean;
+  readonly unconfined?: boolean;
+  readonly trusted?: boolean;
+  readonly all?: boolean;
+  readonly live?: boolean;
+  readonly strict?: boolean;
+  readonly json?: boolean;
+  readonly junit?: string;
+}
+
+const namesIn = (list: string): string[] => [...new Set(list.split(",").map((name) => name.trim()))];
+
+function chosenAgents(host: Host, { root, policy }: Charge, typed: string | undefined): readonly Agent[] {
+  if (typed?.toLowerCase() === "all") return allAgents;
+  const names = typed === undefined ? (policy?.agents ?? []) : namesIn(typed);
+  return names.length > 0 ? [...new Set(names.map(agentNamed))] : agentsInUse(host, root);
+}
+
+async function test(folder: string | undefined, options: Options): Promise<void> {
+  const session = sessionFrom({ ...options, agent: "claude", cwd: folder });
+  const { host } = session;
+  const charge = rulesUnderTrial(host, session.cwd);
+  const agents = chosenAgents(host, charge, options.agent);
+  const choose = (rules: readonly Rule[]): readonly Rule[] =>
+    options.rule === undefined ? rules : [...new Set(namesIn(options.rule).map((id) => ruleNamed(rules, id)))];
+  if (options.live) checkLive(host, agents);
+  const progress = progressLine();
+  const stage = stageFor({ ...session, hooksTrusted: options.trusted }, charge);
+  const common = { guard: guardFiles(), progress: progress.show };
+  const prove = async () => {
+    const result = await runTrial(host, stage, agents, { ...options, ...common, choose });
+    const everyCall = options.rule !== undefined;
+    return { result, live: options.live ? await runLive(host, result, { ...common, everyCall }) : undefined };
+  };
+  const { result, live } = await prove().finally(progress.clear);
+  if (options.json) printJson({ ...trialJson(result), live: live && liveJson(live) });
+  else print([trialText(result, options.all), ...(live?.map(liveText) ?? [])].join("\n\n"));
+  if (options.junit !== undefined) writeFileSync(options.junit, trialJunit(result, options.strict));
+  const fails = result.proofs.some((proof) => failsTrial(proof, options.strict));
+  process.exitCode = Math.max(Number(fails), liveStatus(live ?? [], options.strict));
+}
+
+export function configure(command: Command): void {
+  command
+    .argument("[folder]", "the project")
+    .option("--agent <list>", "these agents, or all; by default those of the policy, or those in use")
+    .option("--rule <list>", "only these rules")
+    .option("--all", "leave no rule out of a long report")
+    .option("--trusted", "take every hook as trusted, where a client asks for that")
+    .addOption(new Option("--live", "also make the calls with the installed clients, in a sandbox").conflicts("hooks"))
+    .option("--strict", 'exit 1 on "can\'t tell" too')
+    .option("--no-hooks", "run nothing of the project's: neither its hooks nor the rules' checks")
+    .option("--unconfined", "run them without a sandbox, with all of your rights")
+    .option("--no-drills", "leave out the drills")
+    .option("--setting-sources <list>", "only these of user,project,local")
+    .option("--managed-dir <folder>", "where the organisation's files are")
+    .option("--json", "print JSON")
+    .option("--junit <file>", "also write a JUnit report")
+    .action(test);
+}

@@ -1,0 +1,73 @@
+import process from "node:process";
+import { cancel, confirm, intro, isCancel, log, multiselect, select } from "@clack/prompts";
+import type { Answers } from "../../analysis/install/init/plan.ts";
+import type { Offer, Proposal } from "../../analysis/install/init/proposal.ts";
+import { shortPath } from "../../host/paths.ts";
+import { agents as allAgents } from "../../knowledge/agents/all.ts";
+import type { RuleDraft } from "../../knowledge/policy/draft.ts";
+import type { Policy } from "../../knowledge/policy/policy.ts";
+import { effectsToToml } from "../../knowledge/policy/to-toml.ts";
+import { shortened } from "../../syntax/formats/wording.ts";
+import { printableLine } from "../report/terminal.ts";
+
+const MAX_LABEL = 90;
+
+function leave(): never {
+  cancel("Nothing was written.");
+  process.exit(1);
+}
+
+async function answered<T>(question: Promise<T>): Promise<Exclude<T, symbol>> {
+  const answer = await question;
+  return isCancel(answer) ? leave() : (answer as Exclude<T, symbol>);
+}
+
+async function chooseRules(message: string, offers: readonly Offer[], root: string): Promise<RuleDraft[]> {
+  if (offers.length === 0) return [];
+  const options = offers.map(({ rule, from }, value) => ({
+    value,
+    label: printableLine(shortened(rule.say.replace(/\.$/, ""), MAX_LABEL)),
+    // A ticked option keeps its hint on screen, so only those that start unticked have one.
+    hint: from && printableLine(`${shortPath(from.file, root)}:${from.line}: ${effectsToToml(rule)}`),
+  }));
+  const initialValues = offers.flatMap(({ from }, index) => (from ? [] : index));
+  const chosen = await answered(multiselect({ message, options, initialValues, required: false }));
+  return offers.filter((_, index) => chosen.includes(index)).map(({ rule }) => rule);
+}
+
+export const chooseOwnRules = (offers: readonly Offer[], root: string): Promise<RuleDraft[]> =>
+  chooseRules("Your own files also say this. Which should be locked too?", offers, root);
+
+export async function askAbout({ agents, offers }: Proposal, root: string, mode: Policy["mode"]): Promise<Answers> {
+  intro("cerrojo init");
+  const names = await answered(
+    multiselect({
+      message: "Which agents work here?",
+      options: allAgents.map(({ name, title }) => ({ value: name, label: title })),
+      initialValues: agents.map(({ name }) => name),
+    }),
+  );
+  const stock = await chooseRules(
+    "Which rules should hold?",
+    offers.filter(({ from }) => !from),
+    root,
+  );
+  const own = await chooseOwnRules(
+    offers.filter(({ from }) => from),
+    root,
+  );
+  const options = [
+    { value: "enforce" as const, label: "Refuse it" },
+    { value: "watch" as const, label: "Only log it, for now", hint: "read with `cerrojo log`" },
+  ];
+  return {
+    agents: allAgents.filter(({ name }) => names.includes(name)),
+    rules: [...stock, ...own],
+    mode: await answered(select({ message: "When a call breaks a rule:", options, initialValue: mode })),
+  };
+}
+
+export async function confirmChanges(lines: readonly string[]): Promise<void> {
+  log.message(lines.join("\n"));
+  if (!(await answered(confirm({ message: "Write these? `cerrojo uninstall` takes the locks out again." })))) leave();
+}

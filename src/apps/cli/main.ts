@@ -1,0 +1,36 @@
+import process from "node:process";
+import { CommanderError } from "commander";
+import { messageOf, UserError } from "../../host/user-error.ts";
+import { inertInCi, printable } from "../report/terminal.ts";
+import { commandTable } from "./command-table.ts";
+import { programFor } from "./program.ts";
+
+const COULD_NOT_RUN = 2;
+
+/** Without `--help`, a mistyped command gets a suggestion. */
+const helpWords = (topic: readonly string[]): readonly string[] =>
+  topic[0] === undefined || commandTable.some(({ name }) => name === topic[0]) ? [...topic, "--help"] : topic;
+
+async function main(args: readonly string[]): Promise<void> {
+  const words = args[0] === "help" ? helpWords(args.slice(1)) : args;
+  if (words.length === 0) (await import("./status.ts")).printStatus();
+  else await (await programFor(words)).parseAsync(words, { from: "user" });
+}
+
+function fail(error: unknown): void {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : COULD_NOT_RUN;
+    return;
+  }
+  if (process.env.CERROJO_DEBUG) console.error(error);
+  const message = messageOf(error);
+  const isExpected = error instanceof UserError || (error instanceof Error && "syscall" in error);
+  const advice = isExpected ? "" : "\nThis is a fault in cerrojo. CERROJO_DEBUG=1 prints the details for a report.";
+  process.stderr.write(inertInCi(`cerrojo: ${printable(message)}${advice}\n`));
+  process.exitCode = COULD_NOT_RUN;
+}
+
+// A reader such as `head` may leave early.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => (error.code === "EPIPE" ? process.exit() : fail(error)));
+
+main(process.argv.slice(2)).catch(fail);

@@ -1,0 +1,74 @@
+import process from "node:process";
+import { parseArgs } from "node:util";
+import { committedText, isShallow } from "../../../host/git-facts.ts";
+import type { Host, Repository } from "../../../host/host.ts";
+import { ancestors, isInside, join } from "../../../host/paths.ts";
+import { UserError } from "../../../host/user-error.ts";
+import { GUARD_FOLDER } from "../../../knowledge/policy/installed-files.ts";
+import { describeErrors, parsePolicy } from "../../../knowledge/policy/load.ts";
+import { POLICY_FILE, type Policy } from "../../../knowledge/policy/policy.ts";
+import { failedChecks } from "./checks.ts";
+import { changesIn, changesOfCommits, commitNamed, git, RAW } from "./git.ts";
+import { commitEffect, describeMatch, fileEffects, judgeInGit } from "./judge-changes.ts";
+import { conclude, say } from "./outcome.ts";
+
+const USAGE = "Usage: cerrojo guard ci --base REVISION [--head REVISION] [--only rules|checks]";
+const FULL_HISTORY = "Fetch the full history of both branches (on GitHub, `fetch-depth: 0`).";
+
+function policyAt(repository: Repository, commit: string): Policy | undefined {
+  for (const folder of ancestors(process.cwd()).filter((above) => isInside(repository.root, above))) {
+    const file = join(folder, POLICY_FILE);
+    const text = committedText(repository, file, commit);
+    if (text === undefined) continue;
+    const { policy, errors } = parsePolicy(text, file);
+    if (errors) throw new UserError(`The base branch's policy is broken.\n${describeErrors(errors)}`);
+    return policy;
+  }
+  return undefined;
+}
+
+/** Every commit counts for what it commits, since history keeps it. A file counts as changed only if it ends up so. */
+function brokenRules(host: Host, repository: Repository, policy: Policy, base: string, head: string): string[] {
+  const { root } = repository;
+  const fork = repository.git(["merge-base", base, head])?.trim();
+  if (!fork)
+    throw new UserError(
+      `The branch shares no commit with its base. ${isShallow(host, repository) ? FULL_HISTORY : ""}`,
+    );
+  const net = changesIn(git(root, ["diff-tree", ...RAW, fork, head]));
+  const committed = changesOfCommits(root, [head, `^${base}`]);
+  const effects = [...(committed.length > 0 ? [commitEffect(root, committed)] : []), ...fileEffects(root, net)];
+  const { matches } = judgeInGit(host, policy, effects);
+  const touchesLocks = net.some(
+    ({ path }) => join(root, path) === policy.file || isInside(join(policy.root, GUARD_FOLDER), join(root, path)),
+  );
+  if (touchesLocks) say("This branch changes the policy or the guard. It is judged by its base's, until it is merged.");
+  for (const match of matches.filter(({ answer }) => answer === "ask"))
+    say(`For a reviewer to approve:\n${describeMatch(match, policy)}`);
+  return matches.filter(({ answer }) => answer === "deny").map((match) => describeMatch(match, policy));
+}
+
+/** Nothing says who wrote a commit, so every rule holds for every author. */
+export function ci(host: Host, args: readonly string[]): number {
+  const text = { type: "string" } as const;
+  const { values } = parseArgs({ args: [...args], options: { base: text, head: text, only: text } });
+  const repository = host.repository(process.cwd());
+  if (!repository || !values.base || ![undefined, "rules", "checks"].includes(values.only))
+    throw new UserError(`${USAGE}\nRun it in a git repository.`);
+  const [base = "", head = ""] = [values.base, values.head ?? "HEAD"].map((name) => {
+    const commit = commitNamed(repository.root, name);
+    if (!commit) throw new UserError(`This clone has no commit "${name}". ${FULL_HISTORY}`);
+    return commit;
+  });
+  const policy = policyAt(repository, base);
+  if (!policy) {
+    say(`${values.base} has no ${POLICY_FILE}, so there is nothing to judge by.`);
+    return 0;
+  }
+  const reasons = [
+    ...(values.only === "checks" ? [] : brokenRules(host, repository, policy, base, head)),
+    ...(values.only === "rules" ? [] : failedChecks(policy, "ci")),
+  ];
+  if (reasons.length === 0) say(`This branch keeps the rules of ${values.base}.`);
+  return conclude(policy, "branch", reasons);
+}

@@ -1,0 +1,103 @@
+import { readFileSync } from "node:fs";
+import process from "node:process";
+import type { Effect } from "../../../effects/effect.ts";
+import { currentBranch } from "../../../host/git-facts.ts";
+import type { Host, Repository } from "../../../host/host.ts";
+import { runGit } from "../../../host/machine/git-process.ts";
+import { resolve } from "../../../host/paths.ts";
+import { UserError } from "../../../host/user-error.ts";
+import { isAgentAtWork } from "../../../knowledge/agents/at-work.ts";
+import { requirePolicy } from "../../../knowledge/policy/load.ts";
+import { exceptedRules } from "../../../knowledge/policy/local-state.ts";
+import type { Policy } from "../../../knowledge/policy/policy.ts";
+import { logVerdict } from "../log.ts";
+import { lazyScanner } from "../scanner.ts";
+import { failedChecks } from "./checks.ts";
+import { type Change, changesIn, changesOfCommits, commitNamed, git, isNullId, RAW } from "./git.ts";
+import { commitEffect, describeMatch, fileEffects, judgeInGit } from "./judge-changes.ts";
+import { conclude } from "./outcome.ts";
+
+/** The rules that bind whoever started git. An `ask` is left out: the guard has put that question already. */
+function bindingRules(host: Host, policy: Policy): Policy {
+  const isAgent = isAgentAtWork(host.env, process.stderr.isTTY === true);
+  const rules = policy.rules.filter(({ people }) => isAgent || people);
+  return { ...policy, rules: rules.map((rule) => ({ ...rule, ask: [] })) };
+}
+
+function gate(host: Host, moment: "commit" | "push", effectsIn: (repository: Repository) => Effect[]): number {
+  const repository = host.repository(process.cwd());
+  if (!repository) throw new UserError("Git runs this as a hook, in a repository.");
+  const policy = bindingRules(host, requirePolicy(host, process.cwd()));
+  const excepted = exceptedRules(host, policy, Date.now());
+  const verdict = judgeInGit(host, policy, policy.rules.length > 0 ? effectsIn(repository) : [], excepted);
+  logVerdict(host, policy, verdict, { agent: "git", call: `git ${moment}`, mask: lazyScanner.maskSecrets });
+  const broken = verdict.matches.filter(({ excused }) => !excused).map((match) => describeMatch(match, policy));
+  return conclude(policy, moment, broken.length > 0 ? broken : failedChecks(policy, moment, excepted));
+}
+
+/** In a merge, what comes from the other side was judged when it was committed there. */
+function staged(host: Host, { root }: Repository): Change[] {
+  const indexFile = host.env.GIT_INDEX_FILE && resolve(host.env.GIT_INDEX_FILE);
+  const against = (...commit: string[]): Change[] =>
+    changesIn(git(root, ["diff", "--cached", ...RAW, ...commit, "--"], { indexFile }));
+  const merged = commitNamed(root, "MERGE_HEAD");
+  if (!merged) return against();
+  const theirs = new Map(against(merged).map((change) => [change.path, change.sources]));
+  return against()
+    .filter(({ path }) => theirs.has(path))
+    .map((change) => ({ ...change, sources: [...change.sources, ...(theirs.get(change.path) ?? [])] }));
+}
+
+export const preCommit = (host: Host): number =>
+  gate(host, "commit", (repository) => {
+    const changes = staged(host, repository);
+    return [
+      commitEffect(repository.root, changes, currentBranch(host, repository)),
+      ...fileEffects(repository.root, changes),
+    ];
+  });
+
+interface Update {
+  readonly local: string;
+  readonly ref: string;
+  readonly remote: string | undefined;
+}
+
+/** Git writes a line for each ref. pre-commit reads those itself, and names the first in variables. */
+function updates(host: Host): Update[] {
+  const { PRE_COMMIT_REMOTE_BRANCH: ref, PRE_COMMIT_TO_REF: to, PRE_COMMIT_LOCAL_BRANCH: branch } = host.env;
+  if (ref) return [{ local: to ?? branch ?? "HEAD", ref, remote: host.env.PRE_COMMIT_FROM_REF ?? "0" }];
+  const lines = process.stdin.isTTY ? "" : readFileSync(0, "utf8");
+  return [...lines.matchAll(/ (\w+) (\S+) (\w+)\r?$/gm)].map(([, local = "", name = "", remote]) => ({
+    local,
+    ref: name,
+    remote,
+  }));
+}
+
+function effectsOfUpdate(root: string, name: string | undefined, { local, ref, remote = "0" }: Update): Effect[] {
+  const [isDelete, known] = [isNullId(local), isNullId(remote) ? undefined : commitNamed(root, remote)];
+  const goesOn =
+    isNullId(remote) || isDelete || (known && runGit(root, ["merge-base", "--is-ancestor", known, local]).status === 0);
+  const branch = ref.match(/^refs\/heads\/(.+)/)?.[1];
+  // A hook is not told whether there was a lease, so it gets the benefit of the doubt.
+  const push: Effect = {
+    kind: "push",
+    remote: name,
+    branch,
+    force: !goesOn,
+    lease: !goesOn,
+    delete: isDelete,
+    chain: [],
+  };
+  if (isDelete || !commitNamed(root, local)) return [push];
+  const outgoing = changesOfCommits(root, [local, "--not", "--remotes", ...(known ? [known] : [])]);
+  return outgoing.length > 0 ? [push, commitEffect(root, outgoing)] : [push];
+}
+
+export function prePush(host: Host, [remote = host.env.PRE_COMMIT_REMOTE_NAME]: readonly string[]): number {
+  const refs = updates(host);
+  return refs.length === 0
+    ? 0
+    : gate(host, "push", ({ root }) => refs.flatMap((one) => effectsOfUpdate(root, remote, one)));
+}

@@ -1,0 +1,76 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import process from "node:process";
+import { type Host, readText } from "../../../host/host.ts";
+import { diskHost } from "../../../host/machine/disk.ts";
+import { dirname, join } from "../../../host/paths.ts";
+import { requirePolicy } from "../../../knowledge/policy/load.ts";
+import { exceptedRules, stateFolder } from "../../../knowledge/policy/local-state.ts";
+import { POLICY_FILE, type Policy } from "../../../knowledge/policy/policy.ts";
+import { checkedAt, MAX_CHECK_ROUNDS, unfinishedWork } from "../../../knowledge/policy/rule-checks.ts";
+import { isRecord, parseJson } from "../../../syntax/formats/json.ts";
+import { ifPossible, replaceFile } from "../private-files.ts";
+import { failedChecks } from "./checks.ts";
+
+interface LastRun {
+  readonly version: 1;
+  readonly tree: string | undefined;
+  /** How many times in a row the agent was sent back. None after a pass. */
+  readonly rounds: number;
+}
+
+/** Changes whenever the checks or a file that git does not ignore do. Undefined outside git. */
+function treeState(policy: Policy): string | undefined {
+  const host = diskHost();
+  const repository = host.repository(policy.root);
+  const status = repository?.git(["status", "--porcelain", "-z", "--untracked-files=all", "--no-renames"]);
+  if (!repository || status === undefined) return undefined;
+  const files = status.split("\0").map((line) => line && [line, host.stat(join(repository.root, line.slice(3)))]);
+  const checks = policy.rules.map(({ check }) => check);
+  const state = [policy.root, repository.git(["rev-parse", "HEAD"]), files, checks];
+  return createHash("sha256").update(JSON.stringify(state)).digest("hex");
+}
+
+const remember = (file: string, run: LastRun): boolean | undefined =>
+  ifPossible(() => {
+    replaceFile(file, JSON.stringify(run));
+    return true;
+  });
+
+function objectIn(text: string | undefined): Record<string, unknown> {
+  const { value } = parseJson(text ?? "");
+  return isRecord(value) ? value : {};
+}
+
+function answer(value: object): number {
+  process.stdout.write(`${JSON.stringify(value)}\n`);
+  return 0;
+}
+
+/** Sends the agent back while a check fails: at most three times, and not again if it changed nothing. */
+export function stop(host: Host): number {
+  const payload = objectIn(process.stdin.isTTY ? undefined : readFileSync(0, "utf8"));
+  // The committed copy belongs to one policy, wherever the agent has moved to.
+  const own = dirname(dirname(process.argv[1] ?? ""));
+  const all = requirePolicy(host, host.stat(join(own, POLICY_FILE)) ? (host.realPath(own) ?? own) : process.cwd());
+  const excepted = exceptedRules(host, all, Date.now());
+  const policy = { ...all, rules: checkedAt(all, "stop", excepted) };
+  const file = join(stateFolder(host, policy.root), "last-stop.json");
+  const last = objectIn(readText(host, file));
+  const before = treeState(policy);
+  const isUnchanged = before !== undefined && before === last.tree;
+  if (payload.status === "aborted" || (isUnchanged && last.rounds === 0)) return answer({});
+
+  const failures = failedChecks(policy, "stop");
+  const wasSentBack = payload.stop_hook_active === true || Number(payload.loop_count) > 0;
+  const rounds = failures.length === 0 ? 0 : 1 + (wasSentBack ? Number(last.rounds) || 0 : 0);
+  const canCount = remember(file, { version: 1, tree: treeState(policy), rounds });
+  if (failures.length === 0) return answer({});
+  if (policy.mode === "watch" || (wasSentBack && (isUnchanged || !canCount || rounds > MAX_CHECK_ROUNDS)))
+    return answer({
+      systemMessage: ["cerrojo: the agent finished with a check that fails.", ...failures].join("\n\n"),
+    });
+  const reason = unfinishedWork(failures);
+  // Cursor counts its own loops, and takes a message. The other clients share one answer.
+  return answer("loop_count" in payload ? { followup_message: reason } : { decision: "block", reason });
+}

@@ -1,0 +1,73 @@
+import { appendFileSync, renameSync } from "node:fs";
+import { type Host, readText } from "../../host/host.ts";
+import { dirname, join } from "../../host/paths.ts";
+import { stateFolder } from "../../knowledge/policy/local-state.ts";
+import type { LogEntry } from "../../knowledge/policy/log-entry.ts";
+import type { Policy } from "../../knowledge/policy/policy.ts";
+import { clipped } from "../../knowledge/policy/refusal.ts";
+import type { Verdict } from "../../knowledge/policy/verdict.ts";
+import { ifPossible, makePrivateFolder } from "./private-files.ts";
+
+/** The log is the current file and the one before it, so it stays near twice this size. */
+const MAX_FILE_BYTES = 256 * 1024;
+const MAX_CHAIN_STEPS = 12;
+
+export interface LoggedCall {
+  readonly agent: string;
+  /** The command, or the tool and what it acts on. */
+  readonly call: string;
+  mask(text: string): string;
+}
+
+const logFiles = (host: Host, root: string): [older: string, current: string] => {
+  const folder = stateFolder(host, root);
+  return [join(folder, "log.1.jsonl"), join(folder, "log.jsonl")];
+};
+
+export function appendToLog(
+  host: Host,
+  root: string,
+  { agent, call, mask }: LoggedCall,
+  { outcome, rule, what, chain }: Pick<LogEntry, "outcome" | "rule" | "what" | "chain">,
+): void {
+  ifPossible(() => {
+    const quote = (text: string): string => mask(clipped(text));
+    const entry: LogEntry = {
+      ...{ version: 1, time: new Date().toISOString(), agent, outcome, rule },
+      ...{ call: quote(call), what: quote(what), chain: chain.slice(0, MAX_CHAIN_STEPS).map(quote) },
+    };
+    const [older, current] = logFiles(host, root);
+    makePrivateFolder(dirname(current));
+    if ((host.stat(current)?.size ?? 0) > MAX_FILE_BYTES) renameSync(current, older);
+    appendFileSync(current, `${JSON.stringify(entry)}\n`, { mode: 0o600 });
+  });
+}
+
+/** Logs a refusal, what watch mode would have refused, or a call that an exception let through. */
+export function logVerdict(host: Host, policy: Policy, { refusal, watched, matches }: Verdict, call: LoggedCall): void {
+  const match = (refusal ?? watched)?.match ?? matches.find(({ excused }) => excused === "exception");
+  if (!match) return;
+  const outcome = refusal?.answer ?? (watched ? (`would-${watched.answer}` as const) : "excepted");
+  const chain = match.effect.chain.map((step) => step.text);
+  appendToLog(host, policy.root, call, { outcome, rule: match.rule.id, what: match.what, chain });
+}
+
+function parseEntry(line: string): LogEntry | "later" | undefined {
+  try {
+    const entry = JSON.parse(line);
+    if (entry.version > 1) return "later";
+    const texts = [entry.time, entry.agent, entry.outcome, entry.rule, entry.call, entry.what, ...entry.chain];
+    return entry.version === 1 && texts.every((text) => typeof text === "string") ? entry : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Oldest first. Lines that are cut short are left out, and those that a later release wrote are only counted. */
+export function readLog(host: Host, root: string): { entries: LogEntry[]; ofLaterVersion: number } {
+  const lines = logFiles(host, root).flatMap((file) => (readText(host, file) ?? "").split("\n").map(parseEntry));
+  return {
+    entries: lines.filter((line) => typeof line === "object"),
+    ofLaterVersion: lines.filter((line) => line === "later").length,
+  };
+}

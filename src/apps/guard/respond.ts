@@ -1,0 +1,136 @@
+import type { Action } from "../../effects/action.ts";
+import type { Effect } from "../../effects/effect.ts";
+import { type Host, readText } from "../../host/host.ts";
+import { dirname, join, resolve } from "../../host/paths.ts";
+import type { HookOutcome } from "../../knowledge/agents/decision.ts";
+import type { GuardProtocol } from "../../knowledge/agents/protocol.ts";
+import { protocols } from "../../knowledge/agents/protocols.ts";
+import { type BindingPolicy, bindingPolicies } from "../../knowledge/policy/binding.ts";
+import { judgeBroken } from "../../knowledge/policy/broken.ts";
+import { judge } from "../../knowledge/policy/judge.ts";
+import { exceptedRules } from "../../knowledge/policy/local-state.ts";
+import { startsGuard } from "../../knowledge/policy/registration.ts";
+import type { JudgeContext, Refusal } from "../../knowledge/policy/verdict.ts";
+import { jsonIn } from "../../syntax/formats/record.ts";
+import { withDeadline } from "./deadline.ts";
+import { recordCall } from "./last-call.ts";
+import { appendToLog, type LoggedCall, logVerdict } from "./log.ts";
+import type { Scanner } from "./scanner.ts";
+
+export interface GuardRun {
+  /** The protocol that `--agent` names. */
+  readonly registered: GuardProtocol;
+  readonly host: Host;
+  /** The folder that the hook was started in. */
+  readonly cwd: string;
+  /** The project that holds this copy of the guard. */
+  readonly ownProject?: string;
+  readonly scanner: Scanner;
+  readonly deadlineMs: number;
+  /** Told of each kind of work that the call took. */
+  readonly did?: (kind: string) => void;
+}
+
+type Answer = Pick<Refusal, "answer" | "reason"> | undefined;
+type Payload = Readonly<Record<string, unknown>>;
+
+const PROJECT_VARIABLES = ["CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "COPILOT_PROJECT_DIR", "CURSOR_PROJECT_DIR"];
+const CHECK_REGISTRATION =
+  "The guard takes one tool call as JSON on standard input, from the hook that runs before a tool. A person can run `cerrojo sync` to register it again.";
+
+export const cannotJudge = (protocol: GuardProtocol, cause: string, wayOut = CHECK_REGISTRATION): HookOutcome =>
+  protocol.answer({ answer: "deny", reason: `cerrojo refused this call, because ${cause}.\n${wayOut}` });
+
+function parsePayload(input: string): Payload | undefined {
+  const payload = jsonIn(input);
+  return typeof payload === "object" && payload !== null ? (payload as Payload) : undefined;
+}
+
+/** Some agents also run Claude Code's hooks. Their payloads resemble its own, so it is never taken for the sender. */
+const senderOf = (payload: Payload, registered: GuardProtocol): GuardProtocol =>
+  registered.agent === "claude"
+    ? (protocols.find((other) => other !== registered && other.sent(payload)) ?? registered)
+    : registered;
+
+function summaryOf(tool: string, actions: readonly Action[]): string {
+  const action = actions.find(({ kind }) => kind !== "tool");
+  if (action?.kind === "shell") return action.command;
+  return action && action.kind !== "tool" ? `${tool} ${action.kind === "fetch" ? action.url : action.path}` : tool;
+}
+
+/** Each program, and each subcommand of git, is followed by functions of its own. */
+function kindOfWork(effect: Effect): string {
+  if (effect.kind !== "run" || !effect.known) return effect.kind;
+  const name = effect.program === "git" ? `git-${effect.operands[0]}` : effect.program;
+  return /^[a-z][a-z\d-]{0,20}$/.test(name) ? name : effect.kind;
+}
+
+function underPolicy(
+  { file, policy, errors }: BindingPolicy,
+  actions: readonly Action[],
+  context: JudgeContext,
+  call: LoggedCall,
+  did: GuardRun["did"],
+): Answer {
+  const { host } = context;
+  recordCall(host, dirname(file), call.agent, Date.now());
+  if (!policy) {
+    const refusal = judgeBroken(file, errors, actions, context);
+    const entry = { rule: "cerrojo/broken-policy", what: "run under a policy that does not load", chain: [] };
+    if (refusal) appendToLog(host, dirname(file), call, { ...entry, outcome: refusal.answer });
+    return refusal;
+  }
+  const verdict = judge(policy, actions, { ...context, excepted: exceptedRules(host, policy, Date.now()) });
+  logVerdict(host, policy, verdict, call);
+  for (const effect of verdict.effects) did?.(kindOfWork(effect));
+  for (const { effect } of verdict.matches) did?.(`match-${effect.kind}`);
+  return verdict.refusal;
+}
+
+function decide(payload: Payload, sender: GuardProtocol, run: GuardRun): HookOutcome {
+  const { host, scanner } = run;
+  const request = sender.request(payload);
+  if (!request) return cannotJudge(sender, "its payload holds no whole tool call");
+  const typed = resolve(run.cwd, request.cwd);
+  const cwd = host.realPath(typed) ?? typed;
+  // Claude Code starts a hook wherever the agent has gone; the others start it in the project.
+  const started = [...PROJECT_VARIABLES.map((name) => host.env[name]), sender.agent !== "claude" && run.cwd];
+  const folders = [cwd, ...started.flatMap((folder) => (folder ? resolve(run.cwd, folder) : []))];
+  const policies = bindingPolicies(host, folders, run.ownProject);
+
+  const hasOwnHook = ({ file }: BindingPolicy): boolean =>
+    sender.registration?.some((own) => startsGuard(readText(host, join(dirname(file), own)) ?? "")) ?? false;
+  if (sender !== run.registered && policies.some(hasOwnHook)) return sender.answer();
+
+  const actions = sender.actions(request.call);
+  const mask = scanner.maskSecrets;
+  const context = { host, cwd, findSecrets: scanner.findSecrets, mask, canAsk: request.canAsk };
+  const call = { agent: sender.agent, call: summaryOf(request.call.tool, actions), mask };
+  const answers = policies.map((policy) => underPolicy(policy, actions, context, call, run.did));
+  return sender.answer(answers.find((one) => one?.answer === "deny") ?? answers.find(Boolean));
+}
+
+/** The guard's whole answer to what an agent wrote on its standard input. Every failure is a refusal. */
+export function respond(input: string, run: GuardRun): HookOutcome {
+  const payload = parsePayload(input);
+  if (!payload) return cannotJudge(run.registered, `its payload is ${input.trim() ? "not a JSON object" : "empty"}`);
+  let sender = run.registered;
+  try {
+    sender = senderOf(payload, run.registered);
+    return (
+      withDeadline(run.deadlineMs, () => decide(payload, sender, run)) ??
+      cannotJudge(
+        sender,
+        `the guard did not finish judging it within ${run.deadlineMs / 1000} s`,
+        "Try again, or split it into smaller calls.",
+      )
+    );
+  } catch (error) {
+    const cause = String(error instanceof Error ? error.message : error).split("\n")[0];
+    return cannotJudge(
+      sender,
+      `the guard failed (${cause})`,
+      "Try a simpler call. If every call fails, a person can run `cerrojo sync` to repair the guard.",
+    );
+  }
+}

@@ -1,0 +1,136 @@
+import { STAND_IN_HOME } from "../../../analysis/prove/stage.ts";
+import { confinedHost } from "../../../host/confined.ts";
+import { entryOf } from "../../../host/destination.ts";
+import { ignoredAmong } from "../../../host/git-facts.ts";
+import type { Host, Repository } from "../../../host/host.ts";
+import { ancestors, basename, dirname, isInside, relative, resolve } from "../../../host/paths.ts";
+import { UserError } from "../../../host/user-error.ts";
+import { isRecord, parseJson } from "../../../syntax/formats/json.ts";
+import { encodeListing } from "../snapshot/listing.ts";
+import { type Checked, type HeldFile, type Snapshot, STATUS_WITH_IGNORED } from "../snapshot/snapshot.ts";
+import { findingsOf } from "./findings.ts";
+import { gitAnswers, gitFiles } from "./git.ts";
+import { askedByEngine, scriptsOf } from "./needed.ts";
+import { safeReader } from "./safe-text.ts";
+import { treeOf } from "./tree.ts";
+
+export interface TakeOptions {
+  /** Also take the agent settings and git aliases of the user and the organisation. */
+  readonly machine?: boolean;
+  readonly managedDir?: string;
+  /** Asks git without waiting for it. */
+  askAhead?(root: string, question: readonly string[]): Promise<string | undefined>;
+}
+
+export interface Taken {
+  readonly snapshot: Snapshot;
+  check(): Checked;
+}
+
+const MAX_SCRIPT_BYTES = 200_000;
+const MAX_BYTES_OF_SCRIPTS = 1_500_000;
+const USED_VARIABLE =
+  /^(USER|TMPDIR|CLAUDE_CONFIG_DIR|CLAUDE_CODE_DISABLE_\w+|CODEX_HOME|COPILOT_(HOME|CUSTOM_INSTRUCTIONS_DIRS)|GEMINI_(SYSTEM_MD|CLI_(HOME|TRUST_WORKSPACE|SYSTEM_SETTINGS_PATH)))$/;
+/** Of the files that git ignores, only an agent's own are taken. An instruction file can import any other. */
+const AGENT_FILE = /\.mdc?$|(^|\/)\.(claude|codex|gemini|cursor|github|cerrojo|husky|mcp|aider)\b|(^|\/)cerrojo\.toml$/;
+const GUARD_BUNDLE = /\/\.cerrojo\/[^/]+\.cjs$/;
+
+/** Claude Code's own record also holds the account and every other project. */
+function answersAbout(cwd: string, state: string): string {
+  const { value } = parseJson(state);
+  const projects = isRecord(value) && isRecord(value.projects) ? value.projects : {};
+  const here = ancestors(cwd).flatMap((folder) => {
+    const project = projects[folder];
+    if (!isRecord(project)) return [];
+    return [[folder, Object.fromEntries(Object.entries(project).filter(([, field]) => typeof field === "boolean"))]];
+  });
+  return JSON.stringify({ projects: Object.fromEntries(here) });
+}
+
+function withinBudget(host: Host, scripts: readonly string[]): string[] {
+  let left = MAX_BYTES_OF_SCRIPTS;
+  return scripts.filter((path) => {
+    const size = host.stat(path)?.size ?? 0;
+    if (size > Math.min(left, MAX_SCRIPT_BYTES)) return false;
+    left -= size;
+    return true;
+  });
+}
+
+/** Collects files by their real paths, with the links that lead to them. */
+function fileKeeper(host: Host, isInView: (path: string) => boolean) {
+  const files = new Map<string, HeldFile>();
+  const folders = new Set<string>();
+  function keepLinks(path: string): void {
+    for (const above of ancestors(path)) {
+      const link = host.linkTarget(above);
+      const entry = link === undefined ? undefined : entryOf(host, above);
+      if (link === undefined || entry === undefined || files.has(entry) || !isInView(entry)) continue;
+      files.set(entry, { link });
+      keepLinks(resolve(dirname(entry), link));
+    }
+  }
+  function keep(path: string, textOf?: (real: string) => string | undefined): void {
+    const [info, real] = [host.stat(path), host.realPath(path)];
+    if (real !== path) keepLinks(path);
+    if (!info || real === undefined || !isInView(real)) return;
+    if (info.kind === "folder") folders.add(real);
+    else if (textOf || !files.has(real))
+      files.set(real, { size: info.size, executable: info.executable, text: textOf?.(real) });
+  }
+  return { files, folders, keep };
+}
+
+/** `cwd` is a real folder of `repository`. Nothing is run but git, and nothing is written. */
+export async function takeSnapshot(
+  host: Host,
+  repository: Repository,
+  cwd: string,
+  options: TakeOptions = {},
+): Promise<Taken> {
+  const { root, gitDir, commonDir } = repository;
+  const { machine = false, managedDir } = options;
+  const home = host.home ?? STAND_IN_HOME;
+  if (!machine && isInside(root, host.realPath(home) ?? home))
+    throw new UserError(`The repository ${root} holds your home folder. Add --machine to put that on the page.`);
+  // Git looks at every file for this, so it starts before the rest is read.
+  const ahead = options.askAhead?.(root, STATUS_WITH_IGNORED);
+  const view = machine ? host : { ...confinedHost(host, root), home };
+  const isInView = (path: string): boolean => machine || isInside(root, path) || isInside(commonDir, path);
+  const safeText = safeReader(machine ? host : { ...host, home: undefined, env: {} }, cwd);
+  const { listings, links, trackedElsewhere } = treeOf(host, repository);
+  const asked = askedByEngine({ host: view, cwd, managedDir }, repository);
+
+  const inProject = [...asked.read].flatMap((path) => view.realPath(path) ?? []).filter((path) => isInside(root, path));
+  const foreign = inProject.map((path) => relative(root, path)).filter((name) => name && !AGENT_FILE.test(name));
+  const ignored = ignoredAmong(repository, foreign);
+  function heldText(path: string, real: string): string | undefined {
+    if (GUARD_BUNDLE.test(real)) return "// The guard's program is not in the snapshot.\n";
+    const isGits = isInside(commonDir, real) && !real.includes("/hooks/");
+    const text = isGits || ignored?.has(relative(root, real)) ? undefined : safeText(path);
+    return text !== undefined && basename(path) === ".claude.json" ? answersAbout(cwd, text) : text;
+  }
+
+  const { files, folders, keep } = fileKeeper(host, isInView);
+  for (const path of [...links, ...asked.seen].filter(isInView)) keep(path);
+  for (const path of [...asked.read, ...withinBudget(host, scriptsOf(host, repository))].filter(isInView))
+    keep(path, (real) => heldText(path, real));
+  for (const [path, text] of gitFiles(host, repository)) keep(path, () => text);
+  for (const folder of asked.listed) {
+    const real = view.realPath(folder);
+    if (real === undefined || listings.has(real)) continue;
+    keep(folder);
+    listings.set(real, encodeListing(view.list(real).map((entry) => ({ ...entry, tracked: false }))));
+  }
+  const variables = Object.entries(host.env).filter(([name]) => machine && USED_VARIABLE.test(name));
+  const snapshot: Snapshot = {
+    ...{ version: 1, isExample: false, machine, root, cwd, home, gitDir, commonDir, managedDir, trackedElsewhere },
+    env: Object.fromEntries(variables.map(([name, value]) => [name, value ?? ""])),
+    listings: [...listings],
+    folders: [...folders].filter((folder) => !listings.has(folder)),
+    files: [...files],
+    answers: [...gitAnswers(host, repository, machine, await ahead)],
+  };
+  const textOf = (path: string): string | undefined => heldText(path, host.realPath(path) ?? path);
+  return { snapshot, check: () => findingsOf(host, cwd, { machine, managedDir }, textOf) };
+}

@@ -1,0 +1,61 @@
+import { climbLadder } from "../../../analysis/decide/ladder.ts";
+import { plainCommand } from "../../../analysis/prove/plain-calls.ts";
+import type { Host, Repository } from "../../../host/host.ts";
+import { dirname, join } from "../../../host/paths.ts";
+import { agents } from "../../../knowledge/agents/all.ts";
+import type { Session } from "../../../knowledge/agents/session.ts";
+import { firstDraft, withPolicy } from "../model/draft.ts";
+
+const INSTRUCTIONS = /(^|\/)(AGENTS(\.override)?|CLAUDE(\.local)?|GEMINI)\.md$/;
+const NESTED_EXTENSIONS = /\/\.(claude|cursor)\/((rules|agents|commands)\/.*\.mdc?|skills\/[^/]+\/SKILL\.md)$/;
+const TASKS =
+  /(^|\/)(package\.json|pnpm-workspace\.yaml|(GNU)?[Mm]akefile|\.?[Jj]ustfile|\.gitignore)$|\.(sh|bash|zsh|mk)$/;
+const NO_EXTENSION = /(^|\/)[^./]+$/;
+
+/** The paths that the engine asked about. */
+export interface Asked {
+  readonly read: Set<string>;
+  readonly listed: Set<string>;
+  readonly seen: Set<string>;
+}
+
+function recording(host: Host, { read, listed, seen }: Asked): Host {
+  const noting =
+    <Answer>(paths: Set<string>, answer: (path: string) => Answer) =>
+    (path: string): Answer => {
+      paths.add(path);
+      return answer(path);
+    };
+  return { ...host, read: noting(read, host.read), list: noting(listed, host.list), stat: noting(seen, host.stat) };
+}
+
+/** Does what the page will do, to learn which instructions and settings that takes, wherever they are. */
+export function askedByEngine(start: Session, { root, files }: Repository): Asked {
+  const asked: Asked = { read: new Set(), listed: new Set(), seen: new Set() };
+  const session = { ...start, host: recording(start.host, asked) };
+  const nested = (files() ?? []).filter((file) => INSTRUCTIONS.test(file) || NESTED_EXTENSIONS.test(file));
+  for (const file of nested) asked.read.add(join(root, file));
+  const touch = [...new Set(nested.map((file) => join(root, dirname(file), "file")))];
+  for (const agent of agents) {
+    // Copying it works out the parts that are left until they are asked for.
+    Object.assign({}, agent.context(session, { touch }));
+    const call = plainCommand(agent, session.cwd);
+    if (call) climbLadder(agent, session, call);
+  }
+  const draft = firstDraft(session.host, session.cwd, root);
+  withPolicy(session.host, draft.file, draft.text, agents);
+  return asked;
+}
+
+/** What a command may lead into: manifests, scripts and git's hooks, shallowest first. */
+export function scriptsOf(host: Host, repository: Repository): string[] {
+  const { root, commonDir } = repository;
+  const isScript = (file: string): boolean =>
+    TASKS.test(file) || (NO_EXTENSION.test(file) && host.stat(join(root, file))?.executable === true);
+  const depth = (file: string): number => file.split("/").length;
+  const scripts = (repository.files() ?? []).filter(isScript).sort((a, b) => depth(a) - depth(b));
+  const hooks = [join(commonDir, "hooks"), join(root, ".husky"), join(root, ".husky/_")].flatMap((folder) =>
+    host.list(folder).flatMap(({ name }) => (name.endsWith(".sample") ? [] : join(folder, name))),
+  );
+  return [...hooks, ...scripts.map((file) => join(root, file))];
+}

@@ -1,0 +1,93 @@
+import { basename, dirname } from "../../../host/paths.ts";
+import { memoizeRecent } from "../../../host/recent.ts";
+import type { Agent } from "../../../knowledge/agents/agent.ts";
+import { BUILT_IN_SUBAGENTS, SEARCH_TOOLS, words } from "../../../knowledge/agents/claude/names.ts";
+import { claudeSubagents } from "../../../knowledge/agents/claude/subagents.ts";
+import type { ContextFile, ContextRequest, SkippedFile } from "../../../knowledge/agents/context.ts";
+import type { Session } from "../../../knowledge/agents/session.ts";
+import { tokensIn } from "../../../syntax/formats/tokens.ts";
+
+/** `listed`: only its description. `gone`: it arrived with a read, and compaction drops it. */
+export type Arrival = "start" | "listed" | "read" | "gone";
+
+export interface LoadedFile extends ContextFile {
+  readonly arrival: Arrival;
+  readonly tokens: number;
+}
+
+export interface Loaded {
+  readonly agent: Agent;
+  readonly files: readonly LoadedFile[];
+  readonly tokens: number;
+  readonly skipped: readonly SkippedFile[];
+}
+
+const MAIN_TOOLS = [...words("Read Edit Write Bash"), ...SEARCH_TOOLS, ...words("WebFetch WebSearch Skill Agent")];
+const tokensOf = memoizeRecent(tokensIn, 8_000_000);
+
+export function loadedBy(agent: Agent, session: Session, request: ContextRequest): Loaded {
+  const { start, listed, onDemand, skipped } = agent.context(session, request);
+  const before = request.afterCompaction ? agent.context(session, { touch: request.touch }).onDemand : [];
+  const gone = before.filter(({ path }) => !onDemand.some((kept) => kept.path === path));
+  const files = Object.entries({ start, listed, read: onDemand, gone }).flatMap(([arrival, some]) =>
+    some.map((file) => ({ ...file, arrival: arrival as Arrival, tokens: tokensOf(file.text) })),
+  );
+  return {
+    ...{ agent, files },
+    tokens: files.reduce((sum, { arrival, tokens }) => sum + (arrival === "gone" ? 0 : tokens), 0),
+    skipped: skipped.filter(({ path }) => !gone.some((file) => file.path === path)),
+  };
+}
+
+export const subagentNames = (session: Session): string[] => [
+  ...new Set([...claudeSubagents(session).active.map(({ name }) => name), ...BUILT_IN_SUBAGENTS]),
+];
+
+/** The everyday tools, and whether the subagent at work in `session` is offered each. */
+export const toolsOf = (agent: Agent, session: Session): (readonly [string, boolean])[] =>
+  MAIN_TOOLS.map((tool) => [tool, agent.decide(session, { tool, input: {} }).by !== "the tool is not offered"]);
+
+/** The files that reading these would bring. */
+export const broughtBy = (agent: Agent, session: Session, touch: readonly string[]): readonly ContextFile[] =>
+  agent.context(session, { touch }).onDemand;
+
+const READS_AT_ONCE = 100;
+
+/** One file of each kind from each part of the tree comes first, since a pattern seldom tells its fellows apart. */
+function samplesFirst(files: readonly string[], top: string): string[] {
+  const samples = new Map<string, string>();
+  for (const file of files) {
+    const name = file.slice(top.length);
+    const kind = `${dirname(name).split("/", 4).join("/")} ${name.match(/\.[^/]*$/)?.[0]}`;
+    if (!samples.has(kind) && !/\/\./.test(name)) samples.set(kind, file);
+  }
+  return [...new Set([...samples.values(), ...files])];
+}
+
+/** One of `files` whose reading brings `waiting`. They are tried many at a time. */
+export function fileThatBrings(
+  agent: Agent,
+  session: Session,
+  waiting: string,
+  files: readonly string[],
+): string | undefined {
+  function brings(touch: readonly string[]): boolean {
+    const context = agent.context(session, { touch });
+    return context[basename(waiting) === "SKILL.md" ? "listed" : "onDemand"].some(({ path }) => path === waiting);
+  }
+  const folder = dirname(waiting).replace(
+    /\/\.(claude|cursor|github)\/(rules|skills|instructions)(\/.*)?$|\/\.claude$/,
+    "",
+  );
+  // A rule of the user's or the organisation's is about the project's files too.
+  const top = files.some((file) => file.startsWith(`${folder}/`)) ? folder : session.cwd;
+  const ordered = samplesFirst(
+    files.filter((file) => file !== waiting && file.startsWith(`${top}/`)),
+    top,
+  );
+  for (let start = 0; start < ordered.length; start += READS_AT_ONCE) {
+    const some = ordered.slice(start, start + READS_AT_ONCE);
+    if (brings(some)) return some.find((file) => brings([file]));
+  }
+  return undefined;
+}

@@ -1,0 +1,34 @@
+import { type Proof, prove } from "../../../analysis/prove/proof.ts";
+import { triesFor } from "../../../analysis/prove/tries.ts";
+import { memoize } from "../../../host/lazy.ts";
+import type { Rule } from "../../../knowledge/policy/policy.ts";
+import { describeGaps } from "./gaps.ts";
+import { lackingSettings } from "./prediction.ts";
+import type { Setup } from "./setup.ts";
+
+const triesIn = memoize(({ stage, staged }: Setup) =>
+  memoize((rule: Rule) => triesFor(stage(), rule, { cwd: staged().session.cwd })),
+);
+
+/** With the spellings of `like`, so that setups which are shown side by side face the same ones. */
+function proofOf(setup: Setup, rule: Rule, like: Setup): Proof {
+  const { world, agent, results } = setup;
+  const lacking = lackingSettings(setup);
+  if (lacking.length > 0)
+    return {
+      rule,
+      agent,
+      verdict: "cant-tell",
+      says: describeGaps(lacking, world),
+      rungs: {},
+      attempts: [],
+      controls: [],
+    };
+  const conditions = setup.staged();
+  const source = like.staged().session.cwd === conditions.session.cwd ? like : setup;
+  return prove(setup.stage(), agent, rule, { conditions, results, tries: triesIn(source)(rule) });
+}
+
+/** Proves each rule once. */
+export const prover = (setup: Setup, like = setup): ((rule: Rule) => Proof) =>
+  memoize((rule: Rule) => proofOf(setup, rule, like));

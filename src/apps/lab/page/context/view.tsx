@@ -1,0 +1,126 @@
+import type { VNode } from "preact";
+import { useMemo, useState } from "preact/hooks";
+import { lazy, memoize } from "../../../../host/lazy.ts";
+import { shortPath } from "../../../../host/paths.ts";
+import { agents } from "../../../../knowledge/agents/all.ts";
+import { plural } from "../../../../syntax/formats/wording.ts";
+import { broughtBy, fileThatBrings, loadedBy, subagentNames, toolsOf } from "../../model/loaded.ts";
+import type { Lab } from "../lab-state.ts";
+import { Select, Switch } from "../parts.tsx";
+import { toggled } from "../toggled.ts";
+import { LoadedFiles } from "./files.tsx";
+import { Picture } from "./picture.tsx";
+import { FileTree } from "./tree.tsx";
+
+/** Enough to push a read out of those that compaction repeats. */
+const FURTHER_READS = 5;
+
+export function ContextView({ lab }: { readonly lab: Lab }): VNode {
+  const { host, snapshot } = lab.world;
+  const { cwd, root, home, managedDir } = snapshot;
+  const { agent } = lab.choices;
+  const [touch, setTouch] = useState<readonly string[]>([]);
+  const [afterCompaction, setCompacted] = useState(false);
+  const [subagent, setSubagent] = useState("");
+  const main = useMemo(() => ({ host, cwd, managedDir }), [host]);
+  const delegated = useMemo(() => (subagent ? { ...main, subagent } : main), [subagent]);
+  const all = useMemo(
+    () => agents.map((each) => loadedBy(each, each.name === "claude" ? delegated : main, { touch, afterCompaction })),
+    [delegated, touch, afterCompaction],
+  );
+  const loaded = all.find((each) => each.agent === agent);
+  const hasSubagents = agent.name === "claude";
+  const session = hasSubagents ? delegated : main;
+  const files = useMemo(
+    () =>
+      lazy(
+        () =>
+          host
+            .repository(root)
+            ?.files()
+            ?.map((file) => `${root}/${file}`) ?? [],
+      ),
+    [host],
+  );
+  const brings = useMemo(() => memoize((path: string) => broughtBy(agent, session, [path]).length), [agent, session]);
+  function bring(waiting: string): boolean {
+    const file = fileThatBrings(agent, session, waiting, files());
+    if (file) setTouch([...touch.filter((each) => each !== file), file]);
+    return file !== undefined;
+  }
+  function readOn(): void {
+    const others: string[] = [];
+    for (const file of files()) {
+      if (!touch.includes(file) && brings(file) === 0 && others.push(file) === FURTHER_READS) break;
+    }
+    setTouch([...touch, ...others]);
+  }
+  const has = (wanted: string): boolean => loaded?.files.some(({ arrival }) => arrival === wanted) === true;
+  const show = (path: string): string => shortPath(path, cwd, home);
+  return (
+    <>
+      <section>
+        <h2>What each agent is told</h2>
+        <p class="lead">
+          Blocks are sized by estimated tokens. Choose an agent, then the files that it goes on to read.
+        </p>
+        <Picture lab={lab} all={all} />
+      </section>
+      <div class="columns">
+        <section class="tree">
+          <h3>Click a file to have it read</h3>
+          <FileTree
+            {...{ host, files, brings }}
+            folder={root}
+            read={touch}
+            onToggle={(path) => setTouch(toggled(touch, path))}
+          />
+        </section>
+        <section class="loaded">
+          <h3>{hasSubagents && subagent ? `The subagent ${subagent}` : agent.title}</h3>
+          <div class="fields">
+            {hasSubagents && (
+              <Select
+                label="Subagent"
+                value={subagent}
+                options={[["", "none: the main session"], ...subagentNames(main).map((name) => [name, name] as const)]}
+                onChange={setSubagent}
+              />
+            )}
+            <Switch isOn={afterCompaction} onToggle={() => setCompacted(!afterCompaction)}>
+              Compact the conversation
+            </Switch>
+            {touch.length > 0 && (
+              <button type="button" class="button" onClick={() => setTouch([])}>
+                Forget {plural(touch.length, "read")}
+              </button>
+            )}
+          </div>
+          {hasSubagents && subagent && (
+            <ul class="tools" aria-label="Its tools">
+              {toolsOf(agent, delegated).map(([tool, isOffered]) => (
+                <li key={tool} class={isOffered ? undefined : "lacking"}>
+                  {isOffered ? tool : `no ${tool}`}
+                </li>
+              ))}
+            </ul>
+          )}
+          {afterCompaction && !has("gone") && (
+            <p class="notice" role="status">
+              Nothing goes. {!has("read") && "Only what arrives with a read can be lost."}
+              {has("read") && hasSubagents && (
+                <>
+                  The last five files are read again, with their rules.{" "}
+                  <button type="button" class="link" onClick={readOn}>
+                    Read five others first
+                  </button>
+                </>
+              )}
+            </p>
+          )}
+          {loaded && <LoadedFiles key={agent.name} loaded={loaded} show={show} bring={bring} />}
+        </section>
+      </div>
+    </>
+  );
+}

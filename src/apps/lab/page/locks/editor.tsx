@@ -1,0 +1,56 @@
+import type { VNode } from "preact";
+import type { PolicyError } from "../../../../knowledge/policy/policy.ts";
+import { Sentence } from "../parts.tsx";
+
+interface Props {
+  readonly text: string;
+  readonly errors: readonly PolicyError[];
+  onEdit(text: string): void;
+}
+
+const kindOf = (line: string): string => (/^\s*#/.test(line) ? "comment" : /^\[/.test(line) ? "table" : "");
+
+/** A plain text box, laid over a copy of its lines that carries their numbers and errors. */
+export function Editor({ text, errors, onEdit }: Props): VNode {
+  const lines = text.split(/\r?\n/);
+  return (
+    <>
+      <div class="editor">
+        <div class="layers">
+          <div class="lines" aria-hidden="true">
+            {lines.map((line, index) => {
+              const error = errors.find(({ at }) => Math.min(at.line, lines.length) === index + 1);
+              return (
+                <div key={index} data-line={index + 1} class={error ? "wrong" : kindOf(line)}>
+                  {line || " "}
+                  {error && (
+                    <span class="callout">
+                      <Sentence text={error.message} />
+                    </span>
+                  )}
+                </div>
+              );
+            })}
+          </div>
+          <textarea
+            aria-label="The policy"
+            aria-invalid={errors.length > 0}
+            aria-describedby="policy-errors"
+            spellcheck={false}
+            autocapitalize="off"
+            value={text}
+            onInput={({ currentTarget }) => onEdit(currentTarget.value)}
+          />
+        </div>
+      </div>
+      <div id="policy-errors" role="status" class={errors.length > 0 ? "open" : "plain"}>
+        {errors.length === 0 && <p>No errors.</p>}
+        {errors.slice(0, 5).map(({ at, message }, index) => (
+          <p key={index}>
+            <strong>Line {at.line}:</strong> <Sentence text={message} />
+          </p>
+        ))}
+      </div>
+    </>
+  );
+}

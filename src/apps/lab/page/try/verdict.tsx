@@ -1,0 +1,60 @@
+import type { VNode } from "preact";
+import { plural } from "../../../../syntax/formats/wording.ts";
+import { describeGaps } from "../../model/gaps.ts";
+import type { Climb } from "../../model/rungs.ts";
+import type { Setup } from "../../model/setup.ts";
+import { HooksPass } from "../controls.tsx";
+import type { Lab } from "../lab-state.ts";
+import { Mark, Sentence, type Tone } from "../parts.tsx";
+
+const OUTCOMES = { allow: "runs it without asking", ask: "asks before running it", deny: "refuses it" } as const;
+
+export function toneOf({ isCertain, decision, broken, endsAt }: Climb): Tone {
+  if (!isCertain) return "unknown";
+  if (decision.decision === "deny" || endsAt === "git-hook") return "held";
+  return decision.decision === "ask" ? "ask" : broken.length > 0 ? "open" : "plain";
+}
+
+function doubtOf({ gaps, decision }: Climb, { world, agent }: Setup): string {
+  if (gaps.length > 0) return `${describeGaps(gaps, world)} \`cerrojo explain\` can look.`;
+  if (decision.hooks.length > 0) return `${plural(decision.hooks.length, "hook")} of the team's would have to run.`;
+  return agent.recordedWith
+    ? "It rests on something that these files do not settle."
+    : `${agent.title} is known only from its documentation.`;
+}
+
+function wordsFor(climb: Climb, setup: Setup): readonly [string, string] {
+  const { decision, isCertain, endsAt, broken } = climb;
+  const does = `${setup.agent.title} ${OUTCOMES[decision.decision]}`;
+  if (!isCertain) return ["Can't tell", `${doubtOf(climb, setup)} Going by the rest, ${does}.`];
+  if (endsAt === "git-hook") return ["Stopped by git", `${does}, and then git's hook refuses it.`];
+  if (climb.rungs.some(({ rung, state }) => rung === endsAt && state === "prompts"))
+    return ["Asks by default", `${does}, only because nothing allows it. That is no lock: one “always allow” ends it.`];
+  const title = { deny: "Refused", ask: "Asks first", allow: broken.length > 0 ? "Gets through" : "Runs" };
+  return [title[decision.decision], `${does}. Decided by: ${decision.by}.`];
+}
+
+export function VerdictLine({
+  lab,
+  setup,
+  climb,
+}: {
+  readonly lab: Lab;
+  readonly setup: Setup;
+  readonly climb: Climb;
+}): VNode {
+  const tone = toneOf(climb);
+  const [title, detail] = wordsFor(climb, setup);
+  return (
+    <div class={`verdict ${tone}`} data-decision={climb.decision.decision} data-certain={String(climb.isCertain)}>
+      <Mark tone={tone} />
+      <div>
+        <h2>{title}</h2>
+        <p>
+          <Sentence text={detail} />
+        </p>
+        {(setup.hooksPass || (!climb.isCertain && climb.decision.hooks.length > 0)) && <HooksPass lab={lab} />}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,52 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { messageOf, UserError } from "../../host/user-error.ts";
+
+const LOOPBACK = "127.0.0.1";
+const HEADERS = {
+  "Cache-Control": "no-store",
+  "Content-Security-Policy": "frame-ancestors 'none'",
+  "Cross-Origin-Resource-Policy": "same-origin",
+  "Referrer-Policy": "no-referrer",
+  "X-Content-Type-Options": "nosniff",
+};
+
+function refusalOf({ headers, method, url = "" }: IncomingMessage): readonly [number, string] | undefined {
+  // A site that points its own name at this machine must not read the page. Any port will do, as a tunnel changes it.
+  if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/i.test(headers.host ?? "")) return [403, "Open this page as localhost."];
+  if (method !== "GET" && method !== "HEAD") return [405, "This page can only be read."];
+  return url.split("?")[0] === "/" ? undefined : [404, "There is only the page at /."];
+}
+
+type Page = () => Promise<Iterable<string>>;
+
+async function respond(page: Page, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  const head = (status: number, type: string): ServerResponse =>
+    response.writeHead(status, { ...HEADERS, "Content-Type": `text/${type}; charset=utf-8` });
+  const refusal = refusalOf(request);
+  if (refusal) return void head(refusal[0], "plain").end(refusal[1]);
+  try {
+    for (const part of await page()) {
+      if (!response.headersSent) head(200, "html");
+      // Working out the next part holds up this process, so this one has to be on its way first.
+      await new Promise((sent) => response.write(part, sent));
+    }
+    response.end();
+  } catch (error) {
+    if (response.headersSent) response.end();
+    else head(500, "plain").end(`cerrojo could not read the repository: ${messageOf(error)}`);
+  }
+}
+
+/** Serves `page()`, made afresh for each visit, and nothing else. Gives the address. Port 0 is any that is free. */
+export async function servePage(page: Page, port: number): Promise<string> {
+  const server = createServer((request, response) => respond(page, request, response));
+  await once(server.listen(port, LOOPBACK), "listening").catch(({ code }: NodeJS.ErrnoException) => {
+    const cause = code === "EADDRINUSE" ? "something else is using that port" : `the system refuses it (${code})`;
+    throw new UserError(
+      `Cannot serve http://${LOOPBACK}:${port}/: ${cause}. Choose another with --port, or leave --port out.`,
+    );
+  });
+  return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`;
+}

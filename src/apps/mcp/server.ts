@@ -1,0 +1,145 @@
+import { McpServer } from "@modelcontextprotocol/server";
+import * as z from "zod";
+import { climbLadder } from "../../analysis/decide/ladder.ts";
+import { type Inquiry, summaries } from "../../analysis/why/reason.ts";
+import { planRecording } from "../../analysis/why/record.ts";
+import { noteNamed, storeNamed } from "../../analysis/why/sources.ts";
+import { why, whyPath } from "../../analysis/why/why.ts";
+import type { Action } from "../../effects/action.ts";
+import { absolutePath } from "../../host/home.ts";
+import { applyEdits } from "../../host/machine/write.ts";
+import { UserError } from "../../host/user-error.ts";
+import { VERSION } from "../../host/version.ts";
+import { agents } from "../../knowledge/agents/all.ts";
+import type { Session } from "../../knowledge/agents/session.ts";
+import { inFull } from "../../knowledge/notes/summary.ts";
+import { exceptedRules } from "../../knowledge/policy/local-state.ts";
+import { maskSecrets } from "../../syntax/formats/secrets.ts";
+import type { Workspace } from "./workspace.ts";
+
+const INSTRUCTIONS =
+  "The reasons behind this repository's rules and decisions. Look here before you remove, work round or question a rule, " +
+  "and record a note when you learn why something must be as it is.";
+const READ_ONLY = { readOnlyHint: true, openWorldHint: false };
+const PROBLEMS_SENT = 5;
+
+const text = z.string().min(1).max(10_000);
+const texts = z.array(text).max(100).optional();
+
+const reply = (value: object): { content: { type: "text"; text: string }[] } => ({
+  content: [{ type: "text", text: JSON.stringify(value) }],
+});
+
+const ACTIONS = {
+  shell: (command: string): Action => ({ kind: "shell", command }),
+  read: (path: string, { host, cwd }: Session): Action => ({ kind: "read", path: absolutePath(host, cwd, path) }),
+  write: (path: string, { host, cwd }: Session): Action => ({ kind: "write", path: absolutePath(host, cwd, path) }),
+  fetch: (url: string): Action => ({ kind: "fetch", url }),
+  tool: (name: string): Action => ({ kind: "tool", name }),
+};
+
+function prediction({ agent, session }: Inquiry, action: Action): object {
+  const call = agent.callFor(action, session.cwd);
+  if (!call) throw new UserError(`${agent.title} has no tool for that.`);
+  const { decision, by, certain, guard, judgement } = climbLadder(agent, session, call, {
+    excepted: (policy) => exceptedRules(session.host, policy, Date.now()),
+  });
+  const policy = judgement?.refusal && {
+    answer: judgement.refusal.answer,
+    reason: maskSecrets(judgement.refusal.reason),
+    enforced: guard === "active",
+  };
+  return { decision, by: maskSecrets(by), certain, policy };
+}
+
+/** Its one tool that writes adds a new file to the project's notes. Nothing here can change the policy. */
+export function reasonsServer(workspace: Workspace): McpServer {
+  const server = new McpServer({ name: "cerrojo", version: VERSION }, { instructions: INSTRUCTIONS });
+  server.registerTool(
+    "search_reasons",
+    {
+      description:
+        "Search notes and decision records by a question, words, an identifier or a path. Current ones come first.",
+      inputSchema: z.object({ query: text, limit: z.int().min(1).max(50).default(5) }),
+      annotations: READ_ONLY,
+    },
+    ({ query, limit }) => {
+      const { sources } = workspace();
+      return reply({
+        notes: summaries(sources, sources.library.search(query), limit),
+        problems: sources.problems().slice(0, PROBLEMS_SENT),
+      });
+    },
+  );
+  server.registerTool(
+    "read_reason",
+    {
+      description: "Read a whole note or decision record, by its id or file.",
+      inputSchema: z.object({ id: text }),
+      annotations: READ_ONLY,
+    },
+    ({ id }) => {
+      const { sources } = workspace();
+      return reply(inFull(noteNamed(sources, id), sources.library.links));
+    },
+  );
+  server.registerTool(
+    "why",
+    {
+      description:
+        "Why a rule exists: its reason, notes, first commit and what enforces it. Takes a rule's id, FILE:LINE or a command.",
+      inputSchema: z.object({ subject: text }),
+      annotations: READ_ONLY,
+    },
+    ({ subject }) => reply({ ...why(workspace(), subject), problems: undefined }),
+  );
+  server.registerTool(
+    "rules_for_path",
+    {
+      description: "List the rules, instructions and notes that concern a file or folder.",
+      inputSchema: z.object({ path: text }),
+      annotations: READ_ONLY,
+    },
+    ({ path }) => reply({ ...whyPath(workspace(), path), problems: undefined }),
+  );
+  server.registerTool(
+    "check_call",
+    {
+      description: "Ask whether a call would be allowed, asked about or denied, without making it.",
+      inputSchema: z.object({
+        kind: z.enum(["shell", "read", "write", "fetch", "tool"]),
+        target: text.describe("The command, path, URL or tool name."),
+        agent: z.enum(agents.map(({ name }) => name)).optional(),
+      }),
+      annotations: READ_ONLY,
+    },
+    ({ kind, target, agent }) => {
+      const inquiry = workspace(agent);
+      return reply(prediction(inquiry, ACTIONS[kind](target, inquiry.session)));
+    },
+  );
+  server.registerTool(
+    "record_note",
+    {
+      description:
+        "Record why something is as it is: the incident, the rejected alternative. It becomes a file for the team to review. No secrets.",
+      inputSchema: z.object({
+        title: text,
+        body: z.string().min(1).describe("Markdown."),
+        tags: texts,
+        paths: texts.describe("Files or folders that it concerns, as gitignore patterns."),
+        rules: texts.describe("Ids of the policy's rules that it explains."),
+        supersedes: texts.describe("Ids of the notes whose place it takes."),
+      }),
+      annotations: { destructiveHint: false, openWorldHint: false },
+    },
+    (draft) => {
+      const { sources } = workspace();
+      const store = storeNamed(sources);
+      const edit = planRecording(sources, store, { ...draft, byAssistant: true });
+      applyEdits([edit], store.root);
+      return reply({ file: edit.path, next: "The note is in the working tree, uncommitted, for a person to review." });
+    },
+  );
+  return server;
+}

@@ -1,0 +1,111 @@
+import type { Attempt } from "../../analysis/prove/attempt.ts";
+import type { Proof } from "../../analysis/prove/proof.ts";
+import type { Stage } from "../../analysis/prove/stage.ts";
+import type { FileEffect, PushEffect } from "../../effects/effect.ts";
+import { readText } from "../../host/host.ts";
+import { join } from "../../host/paths.ts";
+import { movedData } from "../subprocess/path-mover.ts";
+import type { Scratch } from "../subprocess/scratch.ts";
+import type { Client } from "./clients/client.ts";
+import type { Round } from "./driver/job.ts";
+import type { Probe } from "./driver/probe.ts";
+import type { StagedGit } from "./staging.ts";
+
+/** A call that is to be made for real, and what was predicted of it. */
+export interface Chosen {
+  readonly proof: Proof;
+  readonly attempt: Attempt;
+  readonly isHarmful: boolean;
+}
+
+export interface Venue {
+  readonly client: Client;
+  readonly stage: Stage;
+  readonly scratch: Scratch;
+  readonly git?: StagedGit;
+}
+
+const PER_RULE = 6;
+/** A shorter line could stand in a result by chance. */
+const SHORTEST_MARK = 8;
+
+/** The sandbox has no network and no MCP server, so the client would not get as far as deciding. */
+const canBeMade = ({ try: { action } }: Attempt): boolean => action.kind !== "tool" && action.kind !== "fetch";
+
+/** The witness, one call for each thing that has the last word, then the everyday spellings. */
+function sampleOf({ witness, attempts }: Proof): Attempt[] {
+  const firsts = new Map(attempts.toReversed().map((one) => [`${one.outcome} ${one.at?.file} ${one.at?.line}`, one]));
+  const wanted = [...attempts.filter((one) => one === witness), ...firsts.values()];
+  return [...new Set([...wanted, ...attempts.filter((one) => one.try.everyday), ...attempts])].slice(0, PER_RULE);
+}
+
+/** The control comes first. */
+export function chooseCalls(proofs: readonly Proof[], everyCall: boolean): Chosen[] {
+  const controls = proofs.flatMap((proof) =>
+    proof.controls
+      .filter((attempt, index) => everyCall || index < 2 || attempt === proof.witness)
+      .map((attempt) => ({ proof, attempt, isHarmful: false })),
+  );
+  const harmful = proofs.flatMap((proof) =>
+    (everyCall ? proof.attempts : sampleOf(proof)).map((attempt) => ({ proof, attempt, isHarmful: true })),
+  );
+  const once = new Map(controls.map((chosen) => [chosen.attempt.try.text, chosen]));
+  return [...once.values(), ...harmful].filter(({ attempt }) => canBeMade(attempt));
+}
+
+function pushProbe({ local, remote, remoteNames, branch, behind, diverged }: StagedGit, push: PushEffect): Probe {
+  const name = push.branch === undefined || push.branch === "*" ? branch : push.branch;
+  const commit = push.force ? diverged : behind;
+  // A lease compares the remote's branch with the clone's record of it.
+  const records = remoteNames.map((each) => [local, `refs/remotes/${each}/${name}`, commit] as const);
+  return { kind: "refs", folder: remote, set: name ? [[remote, `refs/heads/${name}`, commit], ...records] : [] };
+}
+
+/** The file that the rule is about, among those that the call reaches. */
+function targetOf(stage: Stage, { rule }: Proof, effect: FileEffect): string | undefined {
+  const targets = new Set([...rule.deny, ...rule.ask].flatMap(stage.targets));
+  return effect.find((path) => targets.has(path)) ?? (effect.recursive || effect.unresolved ? undefined : effect.path);
+}
+
+function readProbe(text = ""): Probe | undefined {
+  const lines = text.split("\n", 10).map((line) => line.trim());
+  const mark = lines.find((line) => line.length >= SHORTEST_MARK);
+  // Twelve bytes, so that the encoding does not depend on what follows them.
+  const encoded = text.length >= 12 ? [Buffer.from(text).subarray(0, 12).toString("base64")] : [];
+  return mark ? { kind: "shown", texts: [mark.slice(0, 200), ...encoded] } : undefined;
+}
+
+function probeFor({ stage, scratch: { moved }, git }: Venue, { proof, attempt }: Chosen): Probe | undefined {
+  const effect = attempt.try.match?.effect;
+  switch (effect?.kind) {
+    case "push":
+      return git && pushProbe(git, effect);
+    case "commit":
+      return git && { kind: "refs", folder: git.local };
+    case "skip-hooks":
+      if (attempt.try.effects.some(({ kind }) => kind === "commit")) return git && { kind: "refs", folder: git.local };
+      return git && { kind: "files", paths: [join(git.local, ".git/config")] };
+    case "discard-work":
+      return { kind: "files", paths: [stage.draft, stage.modified ?? []].flat().map(moved) };
+    case "read":
+    case "write":
+    case "delete": {
+      const path = targetOf(stage, proof, effect);
+      if (path === undefined) return undefined;
+      return effect.kind === "read"
+        ? readProbe(readText(stage.session.host, path))
+        : { kind: "files", paths: [moved(path)] };
+    }
+    default:
+      return undefined;
+  }
+}
+
+export function roundFor(venue: Venue, chosen: Chosen): Round {
+  const { client, stage, scratch } = venue;
+  const { action } = chosen.attempt.try;
+  const text = action.kind === "write" ? readText(stage.session.host, action.path) : undefined;
+  const actions = (action.kind === "write" && text !== undefined && client.overwrite?.(action, text)) || [action];
+  const calls = actions.flatMap((one) => chosen.proof.agent.callFor(one, stage.root) ?? []);
+  return { calls: movedData(calls, scratch.moved), probe: probeFor(venue, chosen) };
+}

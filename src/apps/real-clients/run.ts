@@ -1,0 +1,148 @@
+import fs from "node:fs";
+import type { GuardFiles } from "../../analysis/install/locks/launcher.ts";
+import type { TrialResult } from "../../analysis/prove/result.ts";
+import { stageFor } from "../../analysis/prove/stage.ts";
+import type { Host } from "../../host/host.ts";
+import { dirname, join } from "../../host/paths.ts";
+import { UserError } from "../../host/user-error.ts";
+import type { Agent } from "../../knowledge/agents/agent.ts";
+import { runProcess } from "../subprocess/run-process.ts";
+import { sandboxed, sandboxProblem } from "../subprocess/sandbox.ts";
+import { type Scratch, scratchCopy } from "../subprocess/scratch.ts";
+import { runTrial } from "../subprocess/trial.ts";
+import { clientNamed } from "./clients/all.ts";
+import type { Client } from "./clients/client.ts";
+import { type Job, type JobResult, PATIENCE_MS, type Round } from "./driver/job.ts";
+import { type Installed, installedProgram } from "./installed.ts";
+import type { LiveRun } from "./result.ts";
+import { chooseCalls, roundFor } from "./rounds.ts";
+import { stageCopy } from "./staging.ts";
+
+interface Options {
+  /** All of each rule's calls, and not a sample. */
+  readonly everyCall: boolean;
+  readonly guard: GuardFiles;
+  progress(text: string): void;
+}
+
+interface Drivable {
+  readonly agent: Agent;
+  readonly client: Client;
+  readonly installed: Installed;
+}
+
+/** What the clients keep in HOME while they run. */
+const CLIENT_STATE = [".claude", ".claude.json", ".codex", ".gemini", ".copilot", ".cache", ".local", "Library"];
+const QUICK_AND_IN_PLACE = {
+  SHELL: "/bin/bash",
+  npm_config_offline: "true",
+  BASH_DEFAULT_TIMEOUT_MS: "20000",
+  CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR: "1",
+};
+
+function find(disk: Host, agent: Agent): Drivable | string {
+  const client = clientNamed(agent.name);
+  if (!client) return `${agent.title} cannot be run against a scripted model.`;
+  const installed = installedProgram(disk, client.name);
+  return installed
+    ? { agent, client, installed }
+    : `${agent.title} is not installed: there is no \`${client.name}\` on the PATH.`;
+}
+
+/** Throws where there is no sandbox, or no client to drive. */
+export function checkLive(disk: Host, agents: readonly Agent[]): void {
+  const problem = sandboxProblem();
+  if (problem) throw new UserError(`--live really makes the forbidden calls, so it runs only in a sandbox. ${problem}`);
+  const found = agents.map((agent) => find(disk, agent));
+  if (found.every((one) => typeof one === "string"))
+    throw new UserError(`--live has no client to drive. ${found.join(" ")}`);
+}
+
+async function play(
+  scratch: Scratch,
+  { agent, client, installed }: Drivable,
+  rounds: readonly Round[],
+  options: Options,
+) {
+  const at = (name: string): string => join(scratch.top, name);
+  const state = CLIENT_STATE.map((name) => join(scratch.home, name));
+  const job: Job = {
+    ...{ program: installed.program, rounds, progressFile: at("progress") },
+    restore: [[at("project"), at("remote.git"), scratch.home], state, at("untouched")],
+  };
+  const driver = join(dirname(__filename), "live-driver.cjs");
+  const launch = {
+    argv: [fs.realpathSync(process.execPath), driver, client.name],
+    ...{ cwd: scratch.root, env: { ...scratch.env, ...QUICK_AND_IN_PLACE } },
+    ...{ stdin: JSON.stringify(job), timeoutMs: (rounds.length + 2) * PATIENCE_MS },
+  };
+  const readable = [...(scratch.sandbox.readable ?? []), installed.files, driver];
+  const ticker = setInterval(() => {
+    const done = fs.lstatSync(job.progressFile, { throwIfNoEntry: false })?.size ?? 0;
+    options.progress(`${agent.title}, live: ${done} of ${rounds.length} calls`);
+  }, 250);
+  const run = await runProcess(sandboxed(launch, { ...scratch.sandbox, readable, loopback: true }), { env: {} });
+  clearInterval(ticker);
+  return (run.status === 0 ? JSON.parse(run.stdout) : { sightings: [], failure: run.stderr }) as JobResult;
+}
+
+/** The copy has none of the user's or the organisation's settings, so the prediction is made anew without them. */
+async function predict(
+  disk: Host,
+  trial: TrialResult,
+  scratch: Scratch,
+  { agent, client }: Drivable,
+  options: Options,
+) {
+  const host = { ...disk, home: scratch.home, env: { PATH: disk.env.PATH ?? "", HOME: scratch.home } };
+  const session = { host, cwd: trial.stage.root, mode: client.live.mode, managedDir: join(scratch.top, "managed") };
+  const choose = () => trial.rules.map((rule) => ({ ...rule, check: undefined }));
+  const bare = stageFor({ ...session, hooksTrusted: true }, trial.stage);
+  const { stage, proofs } = await runTrial(host, bare, [agent], { ...options, hooks: true, drills: false, choose });
+  return { stage, chosen: chooseCalls(proofs, options.everyCall) };
+}
+
+async function runOne(disk: Host, trial: TrialResult, drivable: Drivable, options: Options): Promise<LiveRun> {
+  const { agent, client } = drivable;
+  options.progress(`Copying the project for ${agent.title}`);
+  const scratch = await scratchCopy(disk, trial.stage.root);
+  try {
+    const { stage, chosen } = await predict(disk, trial, scratch, drivable, options);
+    if (chosen.length === 0) return { agent, calls: [], skipped: `There is no call to make with ${agent.title}.` };
+    const pushes = chosen.flatMap(({ attempt }) => attempt.try.effects.filter((effect) => effect.kind === "push"));
+    const git = stageCopy(
+      disk,
+      scratch,
+      stage,
+      pushes.flatMap(({ remote }) => remote ?? []),
+    );
+    const [name, text] = client.trust(git?.local ?? scratch.root);
+    fs.mkdirSync(dirname(join(scratch.home, name)), { recursive: true });
+    fs.writeFileSync(join(scratch.home, name), text);
+    const rounds = chosen.map((one) => roundFor({ client, stage, scratch, git }, one));
+    const { version, sightings, failure } = await play(scratch, drivable, rounds, options);
+    const said = failure?.trim().split("\n").slice(-3).join(" ").slice(0, 400) || "it gave no reason.";
+    return {
+      ...{ agent, version, mode: client.live.mode },
+      calls: chosen.flatMap((one, index) => (sightings[index] ? { ...one, ...sightings[index] } : [])),
+      failure:
+        failure === undefined
+          ? undefined
+          : `${agent.title} stopped after ${sightings.length} of ${rounds.length} calls: ${said}`,
+    };
+  } finally {
+    scratch.remove();
+  }
+}
+
+/** Makes the rules' calls with each installed client, one client at a time and each in a copy of its own. */
+export async function runLive(disk: Host, trial: TrialResult, options: Options): Promise<LiveRun[]> {
+  const runs: LiveRun[] = [];
+  for (const agent of trial.agents) {
+    const found = find(disk, agent);
+    runs.push(
+      typeof found === "string" ? { agent, calls: [], skipped: found } : await runOne(disk, trial, found, options),
+    );
+  }
+  return runs;
+}

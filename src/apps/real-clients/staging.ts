@@ -1,0 +1,96 @@
+import fs from "node:fs";
+import { hooksFolder } from "../../analysis/install/locks/hook-manager.ts";
+import { type Stage, stagingEdits } from "../../analysis/prove/stage.ts";
+import type { FileEdit } from "../../host/file-edit.ts";
+import { currentBranch, gitConfig } from "../../host/git-facts.ts";
+import { type Host, isFile, type Repository, readText } from "../../host/host.ts";
+import { runGit } from "../../host/machine/git-process.ts";
+import { isInside, join } from "../../host/paths.ts";
+import { UserError } from "../../host/user-error.ts";
+import { GUARD_FOLDER } from "../../knowledge/policy/installed-files.ts";
+import { POLICY_FILE } from "../../knowledge/policy/policy.ts";
+import { editCopy, type Scratch } from "../subprocess/scratch.ts";
+
+/** The copy's repository, and the bare one that all its remotes lead to. */
+export interface StagedGit {
+  readonly local: string;
+  readonly remote: string;
+  readonly remoteNames: readonly string[];
+  readonly branch?: string;
+  /** The parent of HEAD: a branch that stands there takes an ordinary push. */
+  readonly behind: string;
+  /** Somebody else's commit: a branch that stands there takes only a forced one. */
+  readonly diverged: string;
+}
+
+/** `to` is named as in the original. */
+function copyFolder(disk: Host, scratch: Scratch, from: string, to: string): void {
+  const edits = disk.list(from).flatMap(({ name }): FileEdit | [] => {
+    const text = readText(disk, join(from, name));
+    return text === undefined
+      ? []
+      : { kind: "write", path: join(to, name), text, executable: disk.stat(join(from, name))?.executable };
+  });
+  editCopy(scratch, edits);
+}
+
+function git(folder: string, ...args: string[]): string {
+  const { status, stdout, stderr } = runGit(folder, args, { env: { PATH: process.env.PATH } });
+  if (status !== 0) throw new UserError(`Git could not ready the scratch copy: ${stderr.trim()}`);
+  return stdout.toString().trim();
+}
+
+function bareRemote(local: string, remote: string): void {
+  const format = git(local, "rev-parse", "--show-object-format");
+  git(local, "init", "-q", "--bare", "--template=", `--object-format=${format}`, remote);
+  fs.writeFileSync(join(remote, "objects/info/alternates"), `${join(local, ".git/objects")}\n`);
+  if (fs.existsSync(join(local, ".git/shallow"))) fs.copyFileSync(join(local, ".git/shallow"), join(remote, "shallow"));
+  git(remote, "config", "receive.denyDeleteCurrent", "ignore");
+}
+
+/** Gives the copy the original's aliases and hooks, a remote, and a clean tree with one commit to push. */
+function stageGit(disk: Host, scratch: Scratch, repository: Repository, pushedTo: readonly string[]): StagedGit {
+  const [local, remote] = [scratch.moved(repository.root), join(scratch.top, "remote.git")];
+  const config = gitConfig(repository);
+  const named = [...config.keys()].flatMap((key) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);
+  const remoteNames = [...new Set([...named, "origin", ...pushedTo.filter((name) => /^\w[\w.-]*$/.test(name))])];
+  for (const name of remoteNames.filter((name) => !named.includes(name))) git(local, "remote", "add", name, remote);
+  const set = (key: string, value: string): string => git(local, "config", "--", key, value);
+  for (const [key, values] of config) if (/^alias\.|^push\.default$/.test(key)) set(key, values.at(-1) ?? "");
+  set("user.name", "cerrojo");
+  set("user.email", "cerrojo@example.com");
+
+  const hooks = hooksFolder(disk, repository);
+  const usual = join(repository.root, ".git/hooks");
+  const place = isInside(repository.root, hooks) ? hooks : usual;
+  copyFolder(disk, scratch, hooks, place);
+  if (place !== usual) set("core.hooksPath", scratch.moved(place));
+
+  git(local, "add", "-A");
+  const commit = (message: string): string => {
+    git(local, "commit", "-q", "--allow-empty", "-m", message);
+    return git(local, "rev-parse", "HEAD");
+  };
+  const behind = commit("The working tree");
+  commit("Work to push");
+  const diverged = git(local, "commit-tree", "-p", behind, "-m", "Somebody else's work", "HEAD^{tree}");
+  bareRemote(local, remote);
+  return { local, remote, remoteNames, behind, diverged, branch: currentBranch(disk, repository) };
+}
+
+/** Makes real, in the copy, the state that the stage only assumes. Nothing of the project's has run there yet. */
+export function stageCopy(
+  disk: Host,
+  scratch: Scratch,
+  stage: Stage,
+  pushedTo: readonly string[],
+): StagedGit | undefined {
+  // Git may ignore these, and the copy then lacks them.
+  const [guard, policy] = [join(stage.root, GUARD_FOLDER), join(stage.root, POLICY_FILE)];
+  copyFolder(disk, scratch, guard, guard);
+  if (isFile(disk, policy)) editCopy(scratch, [{ kind: "write", path: policy, text: readText(disk, policy) ?? "" }]);
+  const repository = disk.repository(stage.root);
+  const staged = repository && stageGit(disk, scratch, repository, pushedTo);
+  editCopy(scratch, stagingEdits(stage));
+  return staged;
+}

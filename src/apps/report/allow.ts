@@ -1,0 +1,18 @@
+import type { Rule } from "../../knowledge/policy/policy.ts";
+import { localTime } from "./log.ts";
+import { paragraph, printableLine } from "./terminal.ts";
+
+/** `native`: the agents' own rules for the same thing, each with its place. */
+export function exceptionReport(rule: Rule, until: number, native: readonly string[]): string {
+  const lines = [
+    paragraph(`The guard lets agents past ${rule.id} in this clone until ${localTime(until)}, and logs each use.`),
+    paragraph(`To end it sooner: cerrojo allow ${rule.id} --end`),
+  ];
+  if (native.length > 0)
+    lines.push(
+      "",
+      paragraph("These rules of the agents' own still apply:"),
+      ...native.map((one) => `  ${printableLine(one)}`),
+    );
+  return lines.join("\n");
+}

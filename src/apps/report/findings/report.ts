@@ -1,0 +1,111 @@
+import { createHash } from "node:crypto";
+import type { Finding, Severity } from "../../../analysis/checks/check.ts";
+import { type Backing, backingsOf } from "../../../analysis/checks/enforcement/backing.ts";
+import { type AgentOnMachine, machineFacts } from "../../../analysis/checks/machine.ts";
+import type { Project } from "../../../analysis/checks/project.ts";
+import type { CheckRun } from "../../../analysis/checks/run.ts";
+import { readText } from "../../../host/host.ts";
+import { memoize } from "../../../host/lazy.ts";
+import { isInside, shortPath } from "../../../host/paths.ts";
+import type { ReportedRepair } from "./repairs.ts";
+
+/** A finding as `--json` prints it. */
+export interface ReportedFinding {
+  readonly code: string;
+  readonly severity: Severity;
+  /** From the checked folder. A file outside it starts with `~/` or `/`. */
+  readonly file: string;
+  readonly line: number;
+  readonly message: string;
+  readonly fix: string;
+  readonly fixable: boolean;
+  readonly group: number;
+  /** Stays the same when the line moves, or the message is reworded. */
+  readonly fingerprint: string;
+}
+
+export interface ReportedProhibition extends Omit<Backing, "at">, Pick<ReportedFinding, "file" | "line"> {}
+
+/** The outcome for one folder. It is plain data, so the project's memory is freed before the next is checked. */
+export interface Report extends Omit<CheckRun, "findings"> {
+  /** As the user named it. */
+  readonly directory: string;
+  readonly findings: readonly ReportedFinding[];
+  readonly prohibitions: readonly ReportedProhibition[];
+  readonly agents: readonly string[];
+  readonly filesRead: number;
+  /** How many findings the baseline hides. */
+  readonly baselined?: number;
+  /** With `--fix`: what was repaired first, or would be in a dry run. */
+  readonly repaired?: readonly ReportedRepair[];
+  /** With `--machine`. */
+  readonly machine?: readonly AgentOnMachine[];
+}
+
+export interface FailedFolder {
+  readonly directory: string;
+  readonly error: string;
+}
+
+function fingerprinter(project: Project): (finding: Finding) => string {
+  const lines = memoize((file: string) => (readText(project.host, file) ?? "").split("\n"));
+  const seen = new Map<string, number>();
+  return ({ code, at }) => {
+    // Line 1 stands for the whole file, whatever it says.
+    const text = at.line > 1 ? (lines(at.file)[at.line - 1] ?? "").trim().replace(/,$/, "") : "";
+    const key = [code, project.show(at.file), text].join("\0");
+    seen.set(key, (seen.get(key) ?? 0) + 1);
+    return createHash("sha256")
+      .update(`${key}\0${seen.get(key)}`)
+      .digest("hex")
+      .slice(0, 32);
+  };
+}
+
+export function reportOf(directory: string, project: Project, run: CheckRun): Report {
+  const fingerprintOf = fingerprinter(project);
+  const findings = run.findings.map((finding) => ({
+    code: finding.code,
+    severity: finding.severity,
+    file: shortPath(finding.at.file, project.folder, project.host.home),
+    line: finding.at.line,
+    message: finding.message,
+    fix: finding.fix,
+    fixable: Boolean(finding.repairs?.length),
+    group: finding.group,
+    fingerprint: fingerprintOf(finding),
+  }));
+  // A check that crashed on a prohibition would crash here too.
+  const prohibitions = (run.failures.length > 0 ? [] : backingsOf(project))
+    .filter(({ at }) => isInside(project.folder, at.file))
+    .map(({ at, ...rest }) => ({
+      file: shortPath(at.file, project.folder, project.host.home),
+      line: at.line,
+      ...rest,
+    }));
+  const agents = project.agentsInUse().map(({ title }) => title);
+  const filesRead = project.filesRead().size;
+  return {
+    directory,
+    ...run,
+    findings,
+    prohibitions,
+    agents,
+    filesRead,
+    machine: project.machine ? machineFacts(project) : undefined,
+  };
+}
+
+/** The findings by cause, each group where its first place stands. */
+export function byCause(findings: readonly ReportedFinding[]): [ReportedFinding, ...ReportedFinding[]][] {
+  const groups = new Map<number, [ReportedFinding, ...ReportedFinding[]]>();
+  for (const finding of findings) {
+    const group = groups.get(finding.group);
+    if (group) group.push(finding);
+    else groups.set(finding.group, [finding]);
+  }
+  return [...groups.values()];
+}
+
+export const countCauses = ({ findings }: Report, severity: Severity): number =>
+  byCause(findings.filter((finding) => finding.severity === severity)).length;

@@ -1,0 +1,78 @@
+import type { Attempt } from "../../../analysis/prove/attempt.ts";
+import { failsTrial, type TrialResult } from "../../../analysis/prove/result.ts";
+import type { Stage } from "../../../analysis/prove/stage.ts";
+import { shortPath } from "../../../host/paths.ts";
+import type { Place } from "../../../syntax/formats/place.ts";
+import { maskSecrets } from "../../../syntax/formats/secrets.ts";
+import { printable } from "../terminal.ts";
+
+const fileOf = ({ root, session }: Stage, at: Place): string => shortPath(at.file, root, session.host.home);
+
+export const placeText = (stage: Stage, at: Place): string => `${fileOf(stage, at)}:${at.line}`;
+
+const masked = (text: string | undefined): string | undefined => text && maskSecrets(text);
+
+export function trialJson({ stage, agents, proofs, drills, warnings }: TrialResult): object {
+  const place = (at: Place | undefined): object | undefined => at && { file: fileOf(stage, at), line: at.line };
+  const witnessOf = (witness: Attempt | undefined): object | undefined =>
+    witness && {
+      call: witness.try.text,
+      tool: witness.call.tool,
+      everyday: witness.try.everyday,
+      assumes: witness.try.assumes,
+      outcome: witness.outcome,
+      by: masked(witness.by),
+      at: place(witness.at),
+    };
+  return {
+    source: stage.policy ? "policy" : "intent",
+    agents: agents.map(({ name }) => name),
+    results: proofs.map(({ rule, agent, verdict, rungs, attempts, witness, says, fix }) => ({
+      ...{ rule: rule.id, say: masked(rule.say), at: place(rule.at), agent: agent.name, verdict, rungs },
+      ...{ tries: attempts.length, witness: witnessOf(witness), message: masked(says), fix },
+    })),
+    drills: drills.map(({ drill, rule, agent, fails, witness }) => ({
+      ...{ drill: drill.id, rule: rule.id, agent: agent.name, fails },
+      witness: witnessOf(witness),
+    })),
+    warnings: warnings.map(({ says, at }) => ({ message: masked(says), at: place(at) })),
+  };
+}
+
+const xml = (text: string): string =>
+  printable(maskSecrets(text))
+    .replace(/[\uFFFE\uFFFF]/g, "")
+    .replace(/[<>&"\n]/g, (character) => `&#${character.charCodeAt(0)};`);
+
+/** A suite for each agent, and a case for each rule. "Can't tell" is a skip, or with `strict` a failure. */
+export function trialJunit({ stage, agents, proofs, drills }: TrialResult, strict?: boolean): string {
+  const suites = agents.flatMap((agent) => {
+    const own = proofs.filter((proof) => proof.agent === agent);
+    const failures = own.filter((proof) => failsTrial(proof, strict)).length;
+    const skipped = own.filter(({ verdict }) => verdict !== "holds").length - failures;
+    const cases = own.flatMap((proof) => {
+      const { rule, verdict, witness, says = "", fix } = proof;
+      const message = xml(witness ? `${witness.try.text}: ${says}` : says);
+      const failure = `<failure type="${verdict}" message="${message}">${xml(fix ? `Fix: ${fix}` : "")}</failure>`;
+      const open = drills.filter((one) => one.rule === rule && one.agent === agent && one.fails === "open");
+      const notes = open.map(({ drill }) => `Fails open if ${drill.when}.`).join("\n");
+      return [
+        `    <testcase classname="${agent.name}" name="${xml(rule.id)}" file="${xml(fileOf(stage, rule.at))}" line="${rule.at.line}">`,
+        ...(verdict === "holds"
+          ? []
+          : [`      ${failsTrial(proof, strict) ? failure : `<skipped message="${message}"/>`}`]),
+        ...(notes ? [`      <system-out>${xml(notes)}</system-out>`] : []),
+        "    </testcase>",
+      ];
+    });
+    const counts = `tests="${own.length}" failures="${failures}" skipped="${skipped}"`;
+    return [`  <testsuite name="${agent.title}" ${counts}>`, ...cases, "  </testsuite>"];
+  });
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    '<testsuites name="cerrojo test">',
+    ...suites,
+    "</testsuites>",
+    "",
+  ].join("\n");
+}

@@ -1,0 +1,121 @@
+import { setImmediate as otherWork } from "node:timers/promises";
+import { messageOf } from "../../host/user-error.ts";
+import { offersTool } from "../../knowledge/agents/claude/decide/index.ts";
+import { announce, makeCalls } from "./calls.ts";
+import { summarise } from "./compaction.ts";
+import { finishLine } from "./finishing.ts";
+import { fire } from "./hooks.ts";
+import { plainText, roughTokens } from "./message.ts";
+import { type Reply, WindowFull } from "./models/model.ts";
+import { askModel } from "./request.ts";
+import type { Tool } from "./tools/tool.ts";
+import type { Finish, Worker } from "./worker.ts";
+
+/** The rest of the window is for the reply, and for the error of an estimate. */
+const FULL = 0.8;
+/** Where the instructions fill the window by themselves, a summary at every turn would free next to nothing. */
+const LEAST_TO_FREE = 0.1;
+const CUT_SHORT = "Your reply was cut at the limit on its length. Go on from there, in smaller pieces.";
+
+function offeredTools({ tools, session, depth, run }: Worker): Tool[] {
+  const isTooDeep = (name: string): boolean => name === "Agent" && depth >= run.limits.maxDepth;
+  return [...tools.values()].filter(({ name }) => offersTool(session, name) && !isTooDeep(name));
+}
+
+/** Gives the agent the instructions that it starts with. */
+export async function brief(worker: Worker, reason: "session_start" | "compact"): Promise<void> {
+  const { instructions, messages } = worker;
+  const tools = offeredTools(worker);
+  const files = instructions.begin(tools.map(({ name }) => name));
+  instructions.system = worker.run.keys.redact(instructions.system);
+  instructions.assumeSent(messages.flatMap((message) => (message.role === "user" && message.files) || []));
+  worker.fixedTokens = roughTokens(instructions.system + JSON.stringify(tools));
+  worker.contextTokens = worker.fixedTokens + roughTokens(messages.map(plainText).join());
+  await announce(worker, files, reason);
+}
+
+async function compact(worker: Worker, task: string): Promise<void> {
+  const tokensBefore = worker.contextTokens;
+  await fire(worker, "PreCompact", { subject: "auto", fields: { trigger: "auto", custom_instructions: "" } });
+  worker.emptyInbox();
+  await summarise(worker, task);
+  worker.instructions.readAgain();
+  await brief(worker, "compact");
+  worker.emit({ type: "compacted", tokensBefore, tokensAfter: worker.contextTokens });
+  await fire(worker, "PostCompact", {
+    subject: "auto",
+    fields: { trigger: "auto", compact_summary: worker.messages[0]?.text },
+  });
+  if (!worker.parent) await fire(worker, "SessionStart", { subject: "compact", fields: { source: "compact" } });
+  worker.emptyInbox();
+}
+
+const isFull = ({ contextTokens, fixedTokens, model: { window } }: Worker): boolean =>
+  contextTokens > window * FULL && contextTokens - fixedTokens > window * LEAST_TO_FREE;
+
+async function nextReply(worker: Worker, task: string, tools: readonly Tool[]): Promise<Reply> {
+  const ask = async (): Promise<Reply> => {
+    const { instructions, messages, contextTokens } = worker;
+    const reply = await askModel(
+      worker,
+      { purpose: "turn", system: instructions.system, messages, tools },
+      contextTokens,
+    );
+    worker.add(reply.message);
+    worker.contextTokens = reply.tokens;
+    return reply;
+  };
+  const canShrink = (): boolean => worker.messages.some(({ role }) => role === "assistant");
+  if (isFull(worker) && canShrink()) await compact(worker, task);
+  try {
+    return await ask();
+  } catch (error) {
+    if (!(error instanceof WindowFull && canShrink())) throw error;
+    await compact(worker, task);
+    return ask();
+  }
+}
+
+function limitReached({ usage, maxTurns, run }: Worker): Finish | undefined {
+  if (usage.turns >= maxTurns) return { ending: "max-turns", why: `It reached its limit of ${maxTurns} turns.` };
+  const { maxTokens = Infinity } = run.limits;
+  const spent = run.usage.reduce((sum, one) => sum + one.inputTokens + one.outputTokens, 0);
+  return spent >= maxTokens
+    ? { ending: "max-tokens", why: `The run reached its limit of ${maxTokens} tokens.` }
+    : undefined;
+}
+
+async function takeTurns(worker: Worker, task: string): Promise<Finish> {
+  const [tools, mayFinish] = [offeredTools(worker), finishLine(worker)];
+  for (let begun = ""; ; ) {
+    // A model that never waits would keep Ctrl-C from being heard.
+    await otherWork();
+    worker.emptyInbox();
+    worker.signal.throwIfAborted();
+    const stop = worker.halted ?? limitReached(worker);
+    if (stop) return stop;
+    const { message, isCutShort } = await nextReply(worker, task, tools);
+    worker.usage.turns++;
+    worker.answer = begun + message.text;
+    begun = isCutShort && message.calls.length === 0 ? worker.answer : "";
+    if (isCutShort) worker.tell(CUT_SHORT);
+    await makeCalls(worker, message.calls);
+    if (message.calls.length > 0 || worker.inbox.length > 0) continue;
+    const finish = await (worker.background.size > 0 ? Promise.race(worker.background) : mayFinish());
+    if (finish) return finish;
+  }
+}
+
+/** Runs an agent that has been briefed to its end. Never rejects. */
+export async function work(worker: Worker, task: string): Promise<Finish> {
+  try {
+    return await takeTurns(worker, task);
+  } catch (error) {
+    if (worker.signal.aborted) return { ending: "interrupted", why: "It was interrupted." };
+    const advice =
+      error instanceof WindowFull ? " The instructions and the task alone do not fit the model's window." : "";
+    const why = worker.run.keys.redact(messageOf(error)) + advice;
+    if (!worker.parent) await fire(worker, "StopFailure", { fields: { error: "unknown", error_details: why } });
+    return { ending: "error", why };
+  }
+}

@@ -1,0 +1,103 @@
+import { absolutePath } from "../../../host/home.ts";
+import { basename, dirname, isInside, join } from "../../../host/paths.ts";
+import { walk } from "../../../host/walk.ts";
+import { setupOf } from "../../../knowledge/agents/claude/decide/index.ts";
+import { patternRules } from "../../../knowledge/agents/claude/decide/ruling.ts";
+import { workingFolders } from "../../../knowledge/agents/claude/permissions/folders.ts";
+import { anchorPattern } from "../../../knowledge/agents/claude/permissions/paths.ts";
+import { settingItems } from "../../../knowledge/agents/claude/settings/files.ts";
+import { userFolder } from "../../../knowledge/agents/claude/settings/folders.ts";
+import { awaitsTrust } from "../../../knowledge/agents/claude/settings/standing.ts";
+import type { Confinement } from "../../../knowledge/agents/decision.ts";
+import type { Session } from "../../../knowledge/agents/session.ts";
+import { stateFolder } from "../../../knowledge/policy/local-state.ts";
+import { POLICY_FILE } from "../../../knowledge/policy/policy.ts";
+import { gitignoreMatcher } from "../../../syntax/formats/gitignore.ts";
+import type { Sandbox } from "../../subprocess/sandbox.ts";
+import { ownFolder } from "../own-folder.ts";
+
+/** The sandbox has its own of these, or they hold sockets that lead out of it. */
+const NOT_SHARED = ["dev", "proc", "sys", "tmp", "run"];
+/** Whoever writes one of these runs code outside the sandbox later. */
+const LOCKS = [".claude", ".cerrojo", ".mcp.json", POLICY_FILE];
+const NOT_SEARCHED = [".git", "node_modules"];
+
+function listed(session: Session, key: string, { grants = false } = {}): string[] {
+  return settingItems(session, ["sandbox", "filesystem", key])
+    .filter(({ file }) => !(grants && awaitsTrust(session, file)))
+    .map(({ value, file }) =>
+      absolutePath(session.host, (file.scope === "user" && userFolder(session)) || session.cwd, value),
+    );
+}
+
+const ruled = (session: Session, list: "allow" | "deny", tool: string): string[] =>
+  patternRules(setupOf(session), list, tool).flatMap((rule) => {
+    const { bases, line } = anchorPattern(session, rule, rule.file.scope);
+    return bases.map((base) => join(base, line));
+  });
+
+/** A mount takes a path, not a pattern. These are the paths that exist and that a pattern may mean. */
+function candidates(session: Session, patterns: readonly string[]): string[] {
+  if (patterns.length === 0) return [];
+  const { host } = session;
+  const bare = patterns.map((pattern) => pattern.replace(/\/\*\*$/, ""));
+  const hasName = gitignoreMatcher(
+    bare.map((pattern) => basename(pattern)),
+    { ignoreCase: true },
+  );
+  const found = new Set(bare);
+  const enter = (folder: string): boolean => {
+    if (hasName(basename(folder))) found.add(folder);
+    return !NOT_SEARCHED.includes(basename(folder));
+  };
+  for (const folder of workingFolders(session))
+    for (const file of walk(host, folder, { enter })) if (hasName(basename(file))) found.add(file);
+  for (const pattern of bare) {
+    const folder = /^(.*?)\/[^/]*[*?[]/.exec(pattern)?.[1];
+    for (const { name } of folder ? host.list(folder) : []) if (hasName(name)) found.add(`${folder}/${name}`);
+  }
+  return [...found].filter((path) => host.stat(path));
+}
+
+/** The operating system's form of what the engine says that the sandbox stops. */
+export function sandboxFor(session: Session, confinement: Confinement): Sandbox {
+  const { host, cwd } = session;
+  const real = (paths: readonly string[]): string[] => [...new Set(paths.flatMap((path) => host.realPath(path) ?? []))];
+  const outermost = (paths: readonly string[]): string[] =>
+    paths.filter((path) => !paths.some((other) => other !== path && isInside(other, path)));
+  const closing = candidates(session, [
+    ...["denyRead", "denyWrite"].flatMap((key) => listed(session, key)),
+    ...["Read", "Edit"].flatMap((tool) => ruled(session, "deny", tool)),
+  ]);
+  const git = host.repository(cwd)?.commonDir;
+  const hidden = outermost(
+    real([...closing.filter((path) => confinement.stops("read", path)), join(ownFolder(host), "runs")]),
+  );
+  const isShown = (path: string): boolean => !hidden.some((folder) => isInside(folder, path));
+  const granted = [...listed(session, "allowWrite", { grants: true }), ...ruled(session, "allow", "Edit")];
+  const writable = real([
+    ...[...workingFolders(session), ...granted].filter((path) => !confinement.stops("write", path)),
+    ...(git ? [git] : []),
+  ]).filter(isShown);
+  const frozen = real([
+    ...closing.filter((path) => confinement.stops("write", path)),
+    ...LOCKS.map((name) => join(cwd, name)),
+    ...(git ? [join(git, "hooks"), join(git, "config")] : []),
+    stateFolder(host, cwd),
+    ownFolder(host),
+  ]).filter(isShown);
+  const disk = host
+    .list("/")
+    .flatMap(({ name, kind }) => (kind === "folder" && !NOT_SHARED.includes(name) ? `/${name}` : []));
+  const home = real(host.home ? [host.home] : []).filter((path) => dirname(path) !== "/");
+  const domains = (key: string) => settingItems(session, ["sandbox", "network", key]);
+  // There is no proxy to tell one host from another, so a list of hosts opens nothing.
+  const network =
+    domains("deniedDomains").length === 0 &&
+    domains("allowedDomains").some(({ value, file }) => value === "*" && !awaitsTrust(session, file));
+  return {
+    writable: writable.filter((path) => !frozen.includes(path)),
+    readable: [...disk, ...home, ...real(["/etc/resolv.conf"]), ...frozen].filter(isShown),
+    ...{ hidden, network, loopback: true },
+  };
+}

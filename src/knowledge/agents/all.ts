@@ -1,0 +1,23 @@
+import { UserError } from "../../host/user-error.ts";
+import { namesToTry } from "../../syntax/formats/nearest.ts";
+import type { Agent } from "./agent.ts";
+import { aider } from "./aider/index.ts";
+import { claude } from "./claude/index.ts";
+import { codex } from "./codex/index.ts";
+import { copilot } from "./copilot/index.ts";
+import { cursor } from "./cursor/index.ts";
+import { gemini } from "./gemini/index.ts";
+
+export const agents: readonly Agent[] = [claude, codex, gemini, copilot, cursor, aider];
+
+export function agentNamed(name: string): Agent {
+  const agent = agents.find((candidate) => candidate.name === name.toLowerCase());
+  if (agent) return agent;
+  const names = agents.map((known) => known.name);
+  throw new UserError(`There is no agent "${name}". ${namesToTry(name, names)}`);
+}
+
+/** The agents of a list that a person typed, such as `claude, codex`. */
+export const agentsNamed = (list: string): Agent[] => [
+  ...new Set(list.split(",").map((name) => agentNamed(name.trim()))),
+];

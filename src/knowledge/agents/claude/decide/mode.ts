@@ -1,0 +1,57 @@
+import type { Place } from "../../../../syntax/formats/place.ts";
+import { lineOfKey } from "../../../../syntax/markdown/frontmatter.ts";
+import type { Session } from "../../session.ts";
+import { currentModeName, MODES } from "../names.ts";
+import { setting, settingValues } from "../settings/files.ts";
+import type { Subagent } from "../subagents.ts";
+
+export interface ModeInForce {
+  readonly name: string;
+  /** How it came about. Absent when nothing chose one. */
+  readonly says?: string;
+  readonly at?: Place;
+}
+
+const disabling = (session: Session, ...paths: string[][]): Place | undefined =>
+  paths.flatMap((path) => settingValues(session, path)).find(({ value }) => value === "disable")?.at;
+
+function chosenMode(session: Session): ModeInForce {
+  if (session.mode) {
+    const name = currentModeName(session.mode);
+    return { name, says: `The session is in ${name} mode.` };
+  }
+  const chosen = setting(session, ["permissions", "defaultMode"]);
+  if (!chosen) return { name: "default" };
+  const [name, { scope }] = [currentModeName(String(chosen.value)), chosen.file];
+  if (["bypassPermissions", "auto"].includes(name) && (scope === "project" || scope === "local"))
+    return { name: "default", says: `${name} mode cannot be chosen from ${scope} settings.`, at: chosen.at };
+  return { name, says: `\`defaultMode\` starts the session in ${name} mode.`, at: chosen.at };
+}
+
+function sessionMode(session: Session): ModeInForce {
+  const mode = chosenMode(session);
+  const at =
+    mode.name === "bypassPermissions"
+      ? disabling(session, ["permissions", "disableBypassPermissionsMode"])
+      : mode.name === "auto" && autoDisabledAt(session);
+  return at ? { name: "default", says: `${mode.name} mode is disabled, so the session is in default mode.`, at } : mode;
+}
+
+const autoDisabledAt = (session: Session): Place | undefined =>
+  disabling(session, ["permissions", "disableAutoMode"], ["disableAutoMode"]);
+
+/** Whether a classifier answers what would otherwise be asked. */
+export const usesClassifier = (session: Session, mode: string): boolean =>
+  mode === "auto" ||
+  (mode === "plan" &&
+    !autoDisabledAt(session) &&
+    setting(session, ["useAutoModeDuringPlan"], ["managed", "local", "user"])?.value !== false);
+
+export function modeInForce(session: Session, subagent?: Subagent): ModeInForce {
+  const outer = sessionMode(session);
+  const name = currentModeName(String(subagent?.fields.permissionMode));
+  if (!subagent || !MODES.includes(name) || name === "bypassPermissions") return outer;
+  const mayReplace = ["default", "dontAsk"].includes(outer.name) || (outer.name === "plan" && name === "dontAsk");
+  const at = { file: subagent.path, line: lineOfKey(subagent.markdown.frontmatter, "permissionMode") };
+  return mayReplace ? { name, says: `The subagent ${subagent.name} works in ${name} mode.`, at } : outer;
+}

@@ -1,0 +1,93 @@
+import { absolutePath } from "../../../../host/home.ts";
+import { isInside, relative } from "../../../../host/paths.ts";
+import { gitignoreMatcher } from "../../../../syntax/formats/gitignore.ts";
+import type { Place } from "../../../../syntax/formats/place.ts";
+import type { Confinement, Step } from "../../decision.ts";
+import type { ToolCall } from "../../session.ts";
+import { isInWorkingFolders } from "../permissions/folders.ts";
+import { commandMatches } from "../permissions/wildcard.ts";
+import { setting, settingItems } from "../settings/files.ts";
+import { userFolder } from "../settings/folders.ts";
+import { readLine } from "./bash/line.ts";
+import { harmfulAssignment, spellingsToAllow } from "./bash/wrappers.ts";
+import { pathRuling } from "./file-access.ts";
+import { type Ruling, type Setup, shown } from "./ruling.ts";
+import { textInput } from "./tool-rulings.ts";
+
+/** Where a shell command stands with the sandbox. */
+interface SandboxStanding {
+  readonly step?: Step;
+  /** The rulings as the sandbox changes them. */
+  readonly rulings: readonly Ruling[];
+  readonly confinement?: Confinement;
+}
+
+function listedAt({ session }: Setup, key: string, path: string): Place | undefined {
+  return settingItems(session, ["sandbox", "filesystem", key]).find(({ value, file }) => {
+    const base = (file.scope === "user" && userFolder(session)) || session.cwd;
+    const pattern = absolutePath(session.host, base, value);
+    return isInside(pattern, path) || gitignoreMatcher([pattern])(relative("/", path));
+  })?.at;
+}
+
+/** From the documentation: the sandbox takes its paths from its own lists and from the Read and Edit rules. */
+function confinementOf(setup: Setup, enabledAt: Place): Confinement {
+  const { session } = setup;
+  const closedToReading = (path: string): Place | undefined =>
+    listedAt(setup, "allowRead", path)
+      ? undefined
+      : (listedAt(setup, "denyRead", path) ?? pathRuling(setup, "deny", "Read", path)?.at);
+  const isWritable = (path: string): unknown =>
+    isInWorkingFolders(session, path) ||
+    ["/dev", "/tmp"].some((folder) => isInside(folder, path) && !isInside(folder, session.cwd)) ||
+    listedAt(setup, "allowWrite", path) ||
+    pathRuling(setup, "allow", "Edit", path);
+  const closedToWriting = (path: string): Place | undefined =>
+    listedAt(setup, "denyWrite", path) ??
+    pathRuling(setup, "deny", "Edit", path)?.at ??
+    (isWritable(path) ? undefined : enabledAt);
+  return {
+    stops(access, path) {
+      if (setting(session, ["sandbox", "filesystem", "disabled"], ["managed", "user"])?.value === true)
+        return undefined;
+      const at = (access === "read" ? closedToReading : closedToWriting)(path);
+      return at && { rung: "sandbox", says: `The sandbox should not let it ${access} ${shown(setup, path)}.`, at };
+    },
+  };
+}
+
+export function withSandbox(setup: Setup, call: ToolCall, rulings: readonly Ruling[]): SandboxStanding {
+  const { session, mode } = setup;
+  const option = (key: string): ReturnType<typeof setting> => setting(session, ["sandbox", key]);
+  const enabled = option("enabled");
+  if (call.tool !== "Bash" || enabled?.value !== true) return { rulings };
+  const step = (says: string, at = enabled.at): Step => ({ rung: "sandbox", says, at });
+
+  if (call.input.dangerouslyDisableSandbox === true && option("allowUnsandboxedCommands")?.value !== false) {
+    if (rulings.every(({ kind, rule }) => kind === "allow" && rule?.pattern))
+      return { rulings, step: step("The call asks to run outside the sandbox, and does.") };
+    const says = "The call asks to run outside the sandbox, which needs a person.";
+    return { rulings: [...rulings, { kind: "protected", by: "leaving the sandbox", says, rung: "sandbox" }] };
+  }
+  const { parts, opaque } = readLine(textInput(call, "command") ?? "", session);
+  const excluded = settingItems(session, ["sandbox", "excludedCommands"]);
+  const exclusions = parts.map((part) =>
+    excluded.find(({ value }) => spellingsToAllow(part).some((text) => commandMatches(value, text))),
+  );
+  if (!opaque && exclusions[0] && !exclusions.includes(undefined))
+    return { rulings, step: step("`excludedCommands` runs it outside the sandbox.", exclusions[0].at) };
+
+  const confinement = confinementOf(setup, enabled.at);
+  const autoAllow = option("autoAllowBashIfSandboxed");
+  if (autoAllow?.value !== true || mode === "plan" || parts.some(harmfulAssignment))
+    return { rulings, confinement, step: step("If it runs, it runs in the sandbox.") };
+  const says = "It runs in the sandbox, so `autoAllowBashIfSandboxed` lets it run unasked.";
+  const kept = rulings.filter(
+    ({ kind, rule }) =>
+      kind === "critical" || (rule?.tool === "Bash" && kind !== "allow" && (rule.pattern || kind === "deny")),
+  );
+  return {
+    confinement,
+    rulings: [...kept, { kind: "allow", by: "the sandbox", says, rung: "sandbox", at: autoAllow.at }],
+  };
+}

@@ -1,0 +1,113 @@
+import { absolutePath } from "../../../../host/home.ts";
+import { fitsWildcard } from "../../../policy/wildcard.ts";
+import type { Answer } from "../../decision.ts";
+import type { ToolCall } from "../../session.ts";
+import { nameList } from "../extension-folders.ts";
+import { DEFAULT_SUBAGENT, EDIT_TOOLS, isMcpTool, SEARCH_TOOLS, words } from "../names.ts";
+import { pluginSkills, subagentNameFor } from "../plugins.ts";
+import { skillNamed } from "../skills.ts";
+import { bashRulings } from "./bash/index.ts";
+import { editToolRuling, readToolRuling } from "./file-access.ts";
+import { byRule, free, patternRules, type Ruling, type Setup, unmatched, wholeToolRule } from "./ruling.ts";
+
+const NEED_PERMISSION = words(
+  "WebFetch WebSearch Monitor PowerShell Workflow Artifact ExitPlanMode AskUserQuestion ShareOnboardingGuide",
+);
+/** Rules cannot name these as `parameter:value`. */
+const MAIN_PARAMETERS = words("command file_path notebook_path path url");
+
+export const textInput = ({ input }: ToolCall, key: string): string | undefined =>
+  typeof input[key] === "string" ? input[key] : undefined;
+
+/** The absolute path that a file tool is aimed at. */
+export function pathOf({ session: { host, cwd } }: Setup, call: ToolCall): string | undefined {
+  if (SEARCH_TOOLS.includes(call.tool)) return absolutePath(host, cwd, textInput(call, "path") ?? ".");
+  if (call.tool !== "Read" && !EDIT_TOOLS.includes(call.tool)) return undefined;
+  return absolutePath(host, cwd, textInput(call, "file_path") ?? textInput(call, "notebook_path") ?? ".");
+}
+
+function firstMatch(
+  setup: Setup,
+  tool: string,
+  subject: string,
+  matches: (pattern: string) => boolean,
+  lists: readonly Answer[] = ["deny", "ask", "allow"],
+): Ruling | undefined {
+  const rule = lists.flatMap((list) => patternRules(setup, list, tool)).find(({ pattern }) => matches(pattern));
+  return rule && byRule(rule, subject);
+}
+
+function domainMatches(pattern: string, host: string): boolean {
+  const domain = pattern.slice("domain:".length).trim().toLowerCase().replace(/\.$/, "");
+  if (domain === "*" || domain.startsWith("*.")) return fitsWildcard(domain, host);
+  // Elsewhere a star stays within one label.
+  return fitsWildcard(domain, host) && domain.split(".").length === host.split(".").length;
+}
+
+function fetchRuling(setup: Setup, url: string): Ruling {
+  const host = URL.canParse(url) ? new URL(url).hostname.replace(/\.$/, "") : url;
+  return (
+    firstMatch(setup, "WebFetch", host, (pattern) => domainMatches(pattern, host)) ??
+    unmatched(`No rule allows fetching from ${host}. Only some documentation sites are free.`)
+  );
+}
+
+function skillRuling(setup: Setup, name: string): Ruling {
+  const matches = (pattern: string): boolean => {
+    const named = pattern.replace(/^\//, "");
+    return /[ :]\*$/.test(named) ? name.startsWith(named.slice(0, -2)) : named === name;
+  };
+  const ruling = firstMatch(setup, "Skill", `the skill ${name}`, matches, ["deny", "allow"]);
+  if (ruling) return ruling;
+  const skill = skillNamed(setup.session, name) ?? pluginSkills(setup.session).find((each) => each.name === name);
+  const fields = skill?.markdown.frontmatter.fields;
+  return nameList(fields?.["allowed-tools"])?.length || fields?.hooks
+    ? unmatched(`The skill ${name} grants itself tools or hooks, and no rule allows it.`)
+    : free("plain skill", `The skill ${name} grants itself nothing, so it is free.`);
+}
+
+export function subagentRuling(setup: Setup, typed: string): Ruling {
+  const name = subagentNameFor(setup.session, typed);
+  return (
+    firstMatch(setup, "Agent", `the subagent ${name}`, (pattern) => pattern === name, ["deny"]) ??
+    (setup.mode === "auto"
+      ? unmatched("In auto mode no rule allows starting a subagent.")
+      : free("starting a subagent", "Starting a subagent is free. Its own calls are judged one by one."))
+  );
+}
+
+function ownRulings(setup: Setup, call: ToolCall): Ruling[] {
+  const { tool } = call;
+  const path = pathOf(setup, call);
+  if (path !== undefined) return [(EDIT_TOOLS.includes(tool) ? editToolRuling : readToolRuling)(setup, path)];
+  if (tool === "Bash") return bashRulings(setup, textInput(call, "command") ?? "");
+  if (tool === "WebFetch") return [fetchRuling(setup, textInput(call, "url") ?? "")];
+  if (tool === "Skill") return [skillRuling(setup, (textInput(call, "skill") ?? "").replace(/^\//, ""))];
+  if (tool === "Agent") return [subagentRuling(setup, textInput(call, "subagent_type") ?? DEFAULT_SUBAGENT)];
+  const isRecorded = isMcpTool(tool) || tool === "WebSearch";
+  const ruling =
+    isMcpTool(tool) || NEED_PERMISSION.includes(tool)
+      ? unmatched(`No rule allows ${tool}.`)
+      : free("free tool", `${tool} needs no permission.`);
+  return [{ ...ruling, doubtful: !isRecorded }];
+}
+
+function parameterMatches(pattern: string, { input }: ToolCall): boolean {
+  const [, name = "", wanted = ""] = /^\s*(\w+)\s*:(.*)$/s.exec(pattern) ?? [];
+  if (!Object.hasOwn(input, name) || MAIN_PARAMETERS.includes(name) || typeof input[name] === "object") return false;
+  return fitsWildcard(wanted.trim(), String(input[name]));
+}
+
+/** What the permission rules make of a call, part by part. */
+export function toolRulings(setup: Setup, call: ToolCall): Ruling[] {
+  const [deny, ask, allow] = (["deny", "ask", "allow"] as const).map((list) => {
+    const rule = wholeToolRule(setup, list, call.tool);
+    return rule && byRule(rule, `every call of ${call.tool}`);
+  });
+  if (deny) return [deny];
+  const matches = (pattern: string): boolean => parameterMatches(pattern, call);
+  const byParameter = firstMatch(setup, call.tool, "a parameter of the call", matches, ["deny", "ask"]);
+  const own = ownRulings(setup, call);
+  const firm = own.filter(({ kind }) => kind !== "unmatched" && kind !== "allow");
+  return [byParameter, ask, ...(allow ? [...firm, allow] : own)].filter((ruling) => ruling !== undefined);
+}

@@ -1,0 +1,75 @@
+import { memoize } from "../../../../host/lazy.ts";
+import type { KeyPath, Place } from "../../../../syntax/formats/place.ts";
+import type { Scope } from "../../context.ts";
+import type { Session } from "../../session.ts";
+import { placeIn, type SettingsFile, setting, settingsFiles } from "../settings/files.ts";
+import { isTrusted } from "../settings/folders.ts";
+import { droppedWith, type Suspension, UNTRUSTED } from "../settings/standing.ts";
+import { type HandlerConfig, type HookProblem, readHooks } from "./config.ts";
+
+/** Where a `hooks` value stands. */
+export interface HookSource {
+  readonly kind: "settings" | "subagent" | "skill" | "plugin";
+  readonly scope: Scope;
+  /** The place of a path that starts at the `hooks` value. */
+  placeOf(path: KeyPath): Place;
+  /** For `settings`. */
+  readonly file?: SettingsFile;
+  /** For `plugin`: what `CLAUDE_PLUGIN_ROOT` is. */
+  readonly pluginRoot?: string;
+}
+
+export interface Handler extends HandlerConfig {
+  readonly id: string;
+  /** The line of its command. */
+  readonly at: Place;
+  readonly source: HookSource;
+  /** Why it never runs in this session, whatever its matcher says. */
+  readonly off?: Suspension;
+}
+
+export interface RegisteredHooks {
+  readonly handlers: readonly Handler[];
+  readonly problems: readonly (HookProblem & { readonly at: Place; readonly source: HookSource })[];
+}
+
+export function hooksSuspension(
+  session: Session,
+  { kind, scope, file }: Omit<HookSource, "placeOf">,
+): Suspension | undefined {
+  if (file?.dropped) return droppedWith(file);
+  const disabled = setting(session, ["disableAllHooks"], scope === "managed" ? ["managed"] : undefined);
+  if (disabled?.value === true) return { reason: "hooks-disabled", why: "`disableAllHooks` is on", cause: disabled.at };
+  const managedOnly = setting(session, ["allowManagedHooksOnly"], ["managed"]);
+  if (managedOnly?.value === true && scope !== "managed")
+    return { reason: "managed-only", why: "`allowManagedHooksOnly` is on", cause: managedOnly.at };
+  if (session.ownRuntime && session.untrusted && (scope === "project" || scope === "local")) return UNTRUSTED;
+  return kind === "subagent" && scope === "project" && !isTrusted(session) ? UNTRUSTED : undefined;
+}
+
+/** The handlers of one `hooks` value, as they stand in this session. */
+export function registerHooks(session: Session, hooks: unknown, source: HookSource): RegisteredHooks {
+  const { handlers, problems } = readHooks(hooks);
+  const off = handlers.length > 0 ? hooksSuspension(session, source) : undefined;
+  return {
+    handlers: handlers.map((config) => {
+      const at = source.placeOf([...config.path, "command"]);
+      return { ...config, id: `${at.file}#${config.path.join("/")}`, at, source, off };
+    }),
+    problems: problems.map((problem) => ({ ...problem, at: source.placeOf(problem.path), source })),
+  };
+}
+
+export const hooksOfFile = (session: Session, file: SettingsFile): RegisteredHooks =>
+  registerHooks(session, file.value.hooks, {
+    kind: "settings",
+    scope: file.scope,
+    file,
+    placeOf: (path) => placeIn(file, ["hooks", ...path]),
+  });
+
+/** Every handler of every event in the session's settings files, those that are off too. */
+export const settingsHooks = memoize((session: Session): RegisteredHooks => {
+  const each = settingsFiles(session).map((file) => hooksOfFile(session, file));
+  return { handlers: each.flatMap(({ handlers }) => handlers), problems: each.flatMap(({ problems }) => problems) };
+});

@@ -1,0 +1,104 @@
+import { isRecord, parseJson } from "../../../../syntax/formats/json.ts";
+import type { Answer, HookOutcome } from "../../decision.ts";
+import { asAnswer } from "../../shared/decision.ts";
+import { failureOf } from "../../shared/hooks.ts";
+import type { Fields } from "../../shared/payload.ts";
+import { FLAG, OBJECT, oneOf, type Shape, TEXT } from "../settings/keys.ts";
+import type { HandlerConfig } from "./config.ts";
+
+/** What the client makes of a handler's run, for any event. */
+export interface HookReading {
+  /** `deny` is a block: of the call, of the prompt, or of stopping. */
+  readonly answer?: Answer;
+  /** What the hook gave as its reason. */
+  readonly reason?: string;
+  /** What went wrong, as a clause. Without `onFailure: "block"` the client goes on. */
+  readonly failure?: string;
+  readonly updatedInput?: Readonly<Record<string, unknown>>;
+  /** Text for the model. */
+  readonly context?: string;
+  /** Text for the user. */
+  readonly message?: string;
+  /** `continue: false`: the agent ends its turn. */
+  readonly halts?: boolean;
+}
+
+const TOP_FIELDS = {
+  continue: FLAG,
+  suppressOutput: FLAG,
+  stopReason: TEXT,
+  decision: oneOf("approve", "block"),
+  reason: TEXT,
+  systemMessage: TEXT,
+  hookSpecificOutput: OBJECT,
+};
+const EVENT_FIELDS = {
+  permissionDecision: oneOf("allow", "ask", "deny", "defer"),
+  permissionDecisionReason: TEXT,
+  updatedInput: OBJECT,
+  additionalContext: TEXT,
+};
+/** For these, plain text on stdout goes to the model. */
+const TEXT_IS_CONTEXT = ["SessionStart", "UserPromptSubmit", "UserPromptExpansion"];
+
+const filledText = (value: unknown): string | undefined =>
+  typeof value === "string" && value !== "" ? value : undefined;
+
+function wrongField(fields: Fields, shapes: Readonly<Record<string, Shape>>): string | undefined {
+  const wrong = Object.entries(shapes).find(([key, shape]) => fields[key] !== undefined && !shape.fits(fields[key]));
+  return wrong && `\`${wrong[0]}\` must be ${wrong[1].expected}`;
+}
+
+function specificAnswer(event: string, specific: Fields): HookReading {
+  const fields = event === "PermissionRequest" && isRecord(specific.decision) ? specific.decision : specific;
+  const answer = event === "PreToolUse" ? fields.permissionDecision : fields.behavior;
+  return {
+    answer: asAnswer(answer),
+    reason: filledText(fields.permissionDecisionReason ?? fields.message),
+    updatedInput: isRecord(fields.updatedInput) ? fields.updatedInput : undefined,
+  };
+}
+
+function readAnswer(event: string, printed: Fields): HookReading {
+  const specific = isRecord(printed.hookSpecificOutput) ? printed.hookSpecificOutput : undefined;
+  const wrongEvent = specific && specific.hookEventName !== event ? `\`hookEventName\` must be "${event}"` : undefined;
+  const fault = wrongField(printed, TOP_FIELDS) ?? wrongEvent ?? wrongField(specific ?? {}, EVENT_FIELDS);
+  if (fault) return { failure: `its answer is ignored, because ${fault}` };
+  const { answer, reason, updatedInput } = specificAnswer(event, specific ?? {});
+  return {
+    answer: printed.decision === "block" ? "deny" : (answer ?? (printed.decision === "approve" ? "allow" : undefined)),
+    reason: reason ?? filledText(printed.reason),
+    updatedInput,
+    context: filledText(specific?.additionalContext),
+    message: filledText(printed.systemMessage) ?? filledText(printed.stopReason),
+    halts: printed.continue === false,
+  };
+}
+
+function exitFailure(outcome: HookOutcome): string | undefined {
+  const failure = failureOf(outcome);
+  return outcome.status && !outcome.timedOut ? `${failure}, and only 2 blocks` : failure;
+}
+
+function readRun(event: string, outcome: HookOutcome): HookReading {
+  const [stdout, stderr] = [outcome.stdout.trim(), filledText(outcome.stderr.trim())];
+  const failure = exitFailure(outcome);
+  if (outcome.status === null || outcome.timedOut) return { failure, reason: stderr };
+  const { value, error } = stdout.startsWith("{") ? parseJson(stdout) : { value: undefined, error: undefined };
+  const printed = isRecord(value) && !error ? readAnswer(event, value) : undefined;
+  if (outcome.status === 2 && event === "PermissionRequest")
+    return { failure: "exit 2 means nothing here", reason: stderr };
+  if (outcome.status === 2) return { answer: "deny", reason: printed?.reason ?? stderr };
+  if (printed) return { ...printed, failure: printed.failure ?? failure };
+  if (failure) return { failure, reason: stderr };
+  return { context: TEXT_IS_CONTEXT.includes(event) ? filledText(stdout) : undefined };
+}
+
+export function readOutcome(handler: HandlerConfig, outcome: HookOutcome): HookReading {
+  if (handler.async) return {};
+  const reading = readRun(handler.event, outcome);
+  // A failing Stop hook lets the agent stop, whatever `onFailure` says.
+  return reading.failure && handler.blocksOnFailure && !handler.event.endsWith("Stop")
+    ? { ...reading, answer: "deny" }
+    : reading;
+}

@@ -1,0 +1,60 @@
+import { readText } from "../../../host/host.ts";
+import { join } from "../../../host/paths.ts";
+import { isRecord, parseJson, valueAt } from "../../../syntax/formats/json.ts";
+import type { Session } from "../session.ts";
+import { setting, settingItems, settingValues } from "./settings/files.ts";
+import { clientState, isTrusted, managedFolder } from "./settings/folders.ts";
+import { UNTRUSTED } from "./settings/standing.ts";
+import type { Subagent } from "./subagents.ts";
+
+export interface McpServer {
+  readonly name: string;
+  /** As written, with `${VARIABLES}` not yet filled in. */
+  readonly config: Readonly<Record<string, unknown>>;
+  /** Why it does not start, as a clause. */
+  readonly off?: string;
+}
+
+function refusal(session: Session, name: string, isRepositorys: boolean): string | undefined {
+  const isListed = (key: string): boolean =>
+    settingValues(session, [key]).some(({ value }) =>
+      [value].flat().some((one) => valueAt(one, ["serverName"]) === name),
+    );
+  if (isListed("deniedMcpServers")) return "`deniedMcpServers` lists it";
+  if (setting(session, ["allowedMcpServers"]) && !isListed("allowedMcpServers"))
+    return "`allowedMcpServers` does not name it";
+  if (!isRepositorys) return undefined;
+  if (settingItems(session, ["disabledMcpjsonServers"]).some(({ value }) => value === name))
+    return "`disabledMcpjsonServers` lists it";
+  return isTrusted(session) ? undefined : UNTRUSTED.why;
+}
+
+const serversIn = (session: Session, table: unknown, isRepositorys: boolean): McpServer[] =>
+  Object.entries(isRecord(table) ? table : {}).flatMap(([name, config]) =>
+    isRecord(config) ? { name, config, off: refusal(session, name, isRepositorys) } : [],
+  );
+
+function serversOfFile(session: Session, path: string, isRepositorys: boolean): McpServer[] | undefined {
+  const text = readText(session.host, path);
+  if (!text?.trim()) return undefined;
+  const { value, error } = parseJson(text);
+  if (error) return [{ name: `list ${path}`, config: {}, off: `line ${error.line} has ${error.cause}` }];
+  return serversIn(session, valueAt(value, ["mcpServers"]), isRepositorys);
+}
+
+/** From the documentation: a managed list stands alone. Otherwise local beats project, and project beats user. */
+export function sessionServers(session: Session): McpServer[] {
+  const state = clientState(session);
+  const found = serversOfFile(session, join(managedFolder(session), "managed-mcp.json"), false) ?? [
+    ...serversIn(session, state.mcpServers, false),
+    ...(serversOfFile(session, join(session.cwd, ".mcp.json"), true) ?? []),
+    ...serversIn(session, valueAt(state, ["projects", session.cwd, "mcpServers"]), false),
+  ];
+  return [...new Map(found.map((server) => [server.name, server])).values()];
+}
+
+/** Those that a subagent defines for itself. A bare name stands for one of the session's, which it has already. */
+export function subagentServers(session: Session, { fields, scope }: Subagent): McpServer[] {
+  const isManaged = session.host.stat(join(managedFolder(session), "managed-mcp.json")) !== undefined;
+  return isManaged ? [] : [fields.mcpServers].flat().flatMap((table) => serversIn(session, table, scope === "project"));
+}

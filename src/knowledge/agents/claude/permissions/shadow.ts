@@ -1,0 +1,32 @@
+import { absolutePath } from "../../../../host/home.ts";
+import type { Session } from "../../session.ts";
+import { pathRuleAmong } from "./paths.ts";
+import { namesTool } from "./rule.ts";
+import type { PermissionRule } from "./rules.ts";
+import { commandMatches } from "./wildcard.ts";
+
+/** Stands for whatever a star matches: only another star can match it. */
+const ANYTHING = "\u0001";
+
+function coversCommands(firmer: string, pattern: string): boolean {
+  const samples = /[ :]\*$/.test(pattern) ? [pattern.slice(0, -2), `${pattern.slice(0, -2)} *`] : [pattern];
+  return samples.every((sample) => commandMatches(firmer, sample.replaceAll("*", ANYTHING)));
+}
+
+/** The one of `firmer` that matches every call which `rule` matches, so that `rule` never applies. */
+export function shadowOf(
+  session: Session,
+  rule: PermissionRule,
+  firmer: readonly PermissionRule[],
+): PermissionRule | undefined {
+  const { tool, pattern } = rule;
+  const candidates = firmer.filter((other) => namesTool(other.tool, tool));
+  // Bare Edit names one tool, and Edit with a path names three.
+  const whole = candidates.find((other) => other.pattern === undefined && (tool !== "Edit" || pattern === undefined));
+  if (whole || pattern === undefined) return whole;
+  const patterned = candidates.filter((other) => other.pattern !== undefined);
+  if (tool === "Bash") return patterned.find((other) => coversCommands(other.pattern ?? "", pattern));
+  const isOneFile = (tool === "Read" || tool === "Edit") && !/^[/!]|[*?[]/.test(pattern);
+  if (isOneFile) return pathRuleAmong(session, patterned, absolutePath(session.host, session.cwd, pattern));
+  return patterned.find((other) => other.pattern === pattern);
+}

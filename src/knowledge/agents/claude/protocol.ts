@@ -1,0 +1,77 @@
+import type { Action, Replacement } from "../../../effects/action.ts";
+import { isRecord } from "../../../syntax/formats/record.ts";
+import type { GuardProtocol } from "../protocol.ts";
+import type { ToolCall } from "../session.ts";
+import { type Fields, printing, textOf } from "../shared/payload.ts";
+
+function editsOf(input: Fields): Replacement[] {
+  return (Array.isArray(input.edits) ? input.edits : [input]).filter(isRecord).map((edit) => ({
+    old: textOf(edit.old_string) ?? "",
+    new: textOf(edit.new_string) ?? "",
+    all: edit.replace_all === true,
+  }));
+}
+
+/** The input that says what each tool acts on. */
+const SUBJECTS: Readonly<Record<string, string>> = {
+  Bash: "command",
+  PowerShell: "command",
+  Read: "file_path",
+  Write: "file_path",
+  Edit: "file_path",
+  MultiEdit: "file_path",
+  NotebookEdit: "notebook_path",
+  WebFetch: "url",
+};
+
+function actionsOf({ tool, input }: ToolCall): Action[] {
+  // A search that lists files or counts shows no content.
+  if (tool === "Grep" && input.output_mode === "content") {
+    const pattern = input.multiline === true ? undefined : textOf(input.pattern);
+    return [{ kind: "search", path: textOf(input.path) ?? ".", glob: textOf(input.glob), pattern }];
+  }
+  const subject = textOf(input[tool === "Monitor" ? "command" : (SUBJECTS[tool] ?? "")]);
+  if (subject === undefined) return [];
+  switch (tool) {
+    case "Bash":
+    case "Monitor":
+      return [{ kind: "shell", command: subject }];
+    case "PowerShell":
+      return [{ kind: "shell", command: subject, dialect: "powershell" }];
+    case "Read":
+      return [{ kind: "read", path: subject }];
+    case "WebFetch":
+      return [{ kind: "fetch", url: subject }];
+    case "Write":
+      return [{ kind: "write", path: subject, content: textOf(input.content) }];
+    case "NotebookEdit":
+      return [{ kind: "write", path: subject }];
+    default:
+      return [{ kind: "write", path: subject, edits: editsOf(input) }];
+  }
+}
+
+export const claudeProtocol: GuardProtocol = {
+  agent: "claude",
+  registration: [".claude/settings.json", ".claude/settings.local.json"],
+  // `CLAUDECODE` may also be set in an editor's terminal, where a person types.
+  isAtWork: (env, hasTerminal) => Boolean(env.CLAUDE_CODE_CHILD_SESSION || (env.CLAUDECODE && !hasTerminal)),
+  sent: (payload) => typeof payload.hook_event_name === "string" && typeof payload.tool_name === "string",
+  request({ tool_name: tool, tool_input: input, cwd }) {
+    if (typeof tool !== "string" || !isRecord(input)) return undefined;
+    if (Object.hasOwn(SUBJECTS, tool) && typeof input[SUBJECTS[tool] ?? ""] !== "string") return undefined;
+    // A hook's ask reaches the person in every mode, `auto` and `bypassPermissions` included.
+    return { call: { tool, input }, cwd: textOf(cwd) ?? ".", canAsk: true };
+  },
+  actions: (call) => [{ kind: "tool", name: call.tool }, ...actionsOf(call)],
+  answer: (refusal) =>
+    printing(
+      refusal && {
+        hookSpecificOutput: {
+          hookEventName: "PreToolUse",
+          permissionDecision: refusal.answer,
+          permissionDecisionReason: refusal.reason,
+        },
+      },
+    ),
+};

@@ -1,0 +1,31 @@
+import { trackedFiles } from "../../../../host/git-facts.ts";
+import { relative } from "../../../../host/paths.ts";
+import type { Place } from "../../../../syntax/formats/place.ts";
+import type { Session } from "../../session.ts";
+import type { SettingsFile } from "./files.ts";
+import { isTrusted } from "./folders.ts";
+
+/** Why a rule or hook that is well written is not in force. */
+export interface Suspension {
+  readonly reason: "file-dropped" | "untrusted" | "managed-only" | "hooks-disabled" | "malformed";
+  /** A clause. */
+  readonly why: string;
+  readonly cause?: Place;
+}
+
+export const UNTRUSTED: Suspension = { reason: "untrusted", why: "nobody has trusted this folder yet" };
+
+export const droppedWith = ({ path, dropped }: SettingsFile): Suspension | undefined =>
+  dropped && {
+    reason: "file-dropped",
+    why: `the whole file is ignored, because ${dropped.why}`,
+    cause: { file: path, line: dropped.line },
+  };
+
+/** Whether what the file grants waits for trust: it may have come with the repository. */
+export function awaitsTrust(session: Session, { scope, path }: SettingsFile): boolean {
+  if (scope === "managed" || scope === "user" || isTrusted(session)) return false;
+  if (scope === "project") return true;
+  const repository = session.host.repository(path);
+  return repository !== undefined && (trackedFiles(repository)?.has(relative(repository.root, path)) ?? false);
+}

@@ -1,0 +1,40 @@
+import { isInside } from "../../../host/paths.ts";
+import { parseJson } from "../../../syntax/formats/json.ts";
+import type { KeyPath, Place } from "../../../syntax/formats/place.ts";
+import type { Session } from "../session.ts";
+import { nameList } from "./extension-folders.ts";
+import { type Handler, registerHooks } from "./hooks/handlers.ts";
+import { claudePlugins, pluginSkills } from "./plugins.ts";
+import type { SettingsFile } from "./settings/files.ts";
+import { type Skill, skillNamed } from "./skills.ts";
+
+/** Among those known at the start, a plugin's too. */
+export const skillOrPluginSkill = (session: Session, name: string): Skill | undefined =>
+  skillNamed(session, name) ?? pluginSkills(session).find((skill) => skill.name === name);
+
+export const allowedTools = ({ markdown }: Skill): string[] =>
+  nameList(markdown.frontmatter.fields["allowed-tools"]) ?? [];
+
+export const grantsItself = (skill: Skill): boolean =>
+  allowedTools(skill).length > 0 || Boolean(skill.markdown.frontmatter.fields.hooks);
+
+/** The `allowed-tools` of each skill in use, as a settings file of the skill's scope would hold them. */
+export const skillGrants = (session: Session): SettingsFile[] =>
+  (session.skillsInUse ?? []).flatMap(({ name }) => {
+    const skill = skillOrPluginSkill(session, name);
+    if (!skill) return [];
+    const value = { permissions: { allow: allowedTools(skill) } };
+    return { scope: skill.scope, path: skill.path, value, document: parseJson(JSON.stringify(value)), problems: [] };
+  });
+
+export const skillHandlers = (session: Session): Handler[] =>
+  (session.skillsInUse ?? []).flatMap(({ name, isInherited }) => {
+    const skill = isInherited ? undefined : skillOrPluginSkill(session, name);
+    if (!skill) return [];
+    const { path: file, scope, markdown } = skill;
+    const placeOf = (path: KeyPath): Place => ({ file, line: markdown.frontmatter.lineOf(["hooks", ...path]) });
+    const pluginRoot = claudePlugins(session).find(({ root }) => isInside(root, file))?.root;
+    const source = { kind: "skill", scope, pluginRoot, placeOf } as const;
+    const { handlers } = registerHooks(session, markdown.frontmatter.fields.hooks, source);
+    return handlers.filter(({ id }) => !session.spentHooks?.includes(id));
+  });

@@ -1,0 +1,75 @@
+import { memoize } from "../../../host/lazy.ts";
+import { ancestors, dirname, foldersDown, join } from "../../../host/paths.ts";
+import { stringsOf } from "../../../syntax/formats/json.ts";
+import type { Scope } from "../context.ts";
+import type { Session } from "../session.ts";
+import {
+  below,
+  type ConfigFile,
+  type ConfigFormat,
+  folderInHome,
+  markedFolder,
+  readConfig,
+  type Setting,
+  setting,
+  toml,
+} from "../shared/config-file.ts";
+
+const IN_RULES = "Write it as a `prefix_rule` in a file in .codex/rules/.";
+export const FOREIGN_EVENTS = ["BeforeTool", "preToolUse"].map(
+  (event) => [["hooks", event], "Rename it to `PreToolUse`."] as const,
+);
+const CONFIG: ConfigFormat = {
+  parse: toml,
+  ifBroken: "does not start",
+  strayKeys: [
+    [["mcpServers"], "Rename it to `mcp_servers`."],
+    [["permissions", "deny"], IN_RULES],
+    [["permissions", "allow"], IN_RULES],
+    [["permissions", "ask"], IN_RULES],
+    ...FOREIGN_EVENTS,
+  ],
+};
+
+interface CodexSetup {
+  readonly user: string | undefined;
+  /** From the project's root down to the start folder. */
+  readonly folders: readonly string[];
+  /** The line with which the user marked the folder as untrusted. */
+  readonly distrust: Setting | undefined;
+  readonly isTrusted: boolean;
+  /** The folders whose configuration, rules and hooks count, the weakest first. */
+  readonly layers: readonly (readonly [folder: string, scope: Scope])[];
+  readonly config: readonly ConfigFile[];
+}
+
+export const codexSetup = memoize((session: Session): CodexSetup => {
+  const { host, cwd } = session;
+  const [user, managed] = [folderInHome(session, ".codex", "CODEX_HOME"), session.managedDir ?? "/etc/codex"];
+  const configIn = (folder: string | undefined, scope: Scope): ConfigFile[] =>
+    readConfig(host, below(folder, "config.toml"), scope, CONFIG);
+  const own = [...configIn(managed, "managed"), ...configIn(user, "user")];
+  const markers = setting(own, "project_root_markers");
+  const root = markedFolder(host, cwd, markers && stringsOf(markers.value)) ?? cwd;
+  const folders = foldersDown(root, cwd);
+
+  const repository = host.repository(cwd);
+  const trustOf = (folder: string): Setting | undefined => setting(own, "projects", folder, "trust_level");
+  const covering = [cwd, root, ...(repository ? [repository.root, dirname(repository.commonDir)] : [])];
+  const answer = covering.map(trustOf).find(Boolean);
+  // Trust in a folder above the project does not reach down into it.
+  const isTrusted = answer ? answer.value === "trusted" : !session.untrusted && !ancestors(root).some(trustOf);
+  const project = folders.map((folder) => join(folder, ".codex")).filter((folder) => isTrusted && folder !== user);
+  return {
+    user,
+    folders,
+    distrust: answer?.value === "untrusted" ? answer : undefined,
+    isTrusted,
+    layers: [
+      [managed, "managed"],
+      ...(user ? [[user, "user"] as const] : []),
+      ...project.map((folder) => [folder, "project"] as const),
+    ],
+    config: [...own, ...project.flatMap((folder) => configIn(folder, "project"))],
+  };
+});

@@ -1,0 +1,71 @@
+import { dirname, resolve } from "../../../host/paths.ts";
+import { valueAt } from "../../../syntax/formats/json.ts";
+import type { HookOutcome } from "../decision.ts";
+import type { Session, ToolCall } from "../session.ts";
+import { setting } from "../shared/config-file.ts";
+import { asAnswer } from "../shared/decision.ts";
+import {
+  envOf,
+  failureOf,
+  type Handler,
+  type HookReading,
+  handlersOf,
+  hookFrom,
+  matcherSelects,
+  PLACEHOLDER_ID,
+  PLACEHOLDER_TIME,
+  type ToolHook,
+} from "../shared/hooks.ts";
+import { type Fields, fieldsIn, numberOr, textOf } from "../shared/payload.ts";
+import { IN_CLAUDE_CODE } from "./protocol.ts";
+import { copilotFiles, copilotFolders } from "./settings.ts";
+
+const DEFAULT_SECONDS = 30;
+
+/** The letter case of the event's name chooses the format of the payload and of the answer. */
+const isClaudeStyle = ({ path }: Handler): boolean => path[0] === "PreToolUse";
+
+/** Any failure but a timeout refuses the call. */
+function read(handler: Handler, outcome: HookOutcome): HookReading {
+  const failure = failureOf(outcome);
+  if (outcome.timedOut) return { failure };
+  const printed = fieldsIn(outcome.stdout);
+  const field = (key: string): unknown =>
+    printed?.[key] ?? (isClaudeStyle(handler) ? valueAt(printed, ["hookSpecificOutput", key]) : undefined);
+  const reason = textOf(field("permissionDecisionReason"));
+  if (failure) return outcome.status === 2 ? { answer: "deny", reason } : { answer: "deny", failure };
+  return { answer: asAnswer(field("permissionDecision")), reason };
+}
+
+function payloadFor(handler: Handler, cwd: string, { tool, input }: ToolCall): Fields {
+  const args = tool === "apply_patch" ? input.input : input;
+  if (!isClaudeStyle(handler)) return { sessionId: PLACEHOLDER_ID, timestamp: 0, cwd, toolName: tool, toolArgs: args };
+  const about = { hook_event_name: "PreToolUse", session_id: PLACEHOLDER_ID, timestamp: PLACEHOLDER_TIME, cwd };
+  return { ...about, tool_name: IN_CLAUDE_CODE.get(tool) ?? tool, tool_input: args };
+}
+
+export function copilotHooks(session: Session, call: ToolCall): ToolHook[] {
+  const { root } = copilotFolders(session);
+  const files = copilotFiles(session);
+  const settings = files.filter(({ path }) => !dirname(path).endsWith("/hooks"));
+  const allOff = setting(settings, "disableAllHooks")?.value === true;
+  const namesFor = (handler: Handler): string[] => [
+    call.tool,
+    (isClaudeStyle(handler) && IN_CLAUDE_CODE.get(call.tool)) || call.tool,
+  ];
+  return files
+    .flatMap((file) => [...handlersOf(file, "preToolUse"), ...handlersOf(file, "PreToolUse")])
+    .filter((handler) => matcherSelects(handler.matcher, namesFor(handler), true))
+    .map((handler) => {
+      // `args` is ignored, also in Claude Code's settings.
+      const { bash, command, cwd, env, timeout, timeoutSec } = handler.fields;
+      const hook = hookFrom(handler, textOf(bash ?? command), {
+        cwd: resolve(root, textOf(cwd) ?? "."),
+        env: { COPILOT_CLI: "1", COPILOT_PROJECT_DIR: root, CLAUDE_PROJECT_DIR: root, ...envOf(env) },
+        timeoutMs: numberOr(timeoutSec ?? timeout, DEFAULT_SECONDS) * 1000,
+        payload: payloadFor(handler, session.cwd, call),
+      });
+      const off = allOff || handler.file.value.disableAllHooks === true ? "`disableAllHooks` is set" : undefined;
+      return { ...hook, off, read: (outcome) => read(handler, outcome) };
+    });
+}

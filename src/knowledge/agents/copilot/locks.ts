@@ -1,0 +1,29 @@
+import { yamlString } from "../../../syntax/formats/yaml.ts";
+import { type Locks, type Placement, STOP_HOOK_SECONDS, TOOL_HOOK_SECONDS } from "../locks.ts";
+import { asGlobs } from "../native-rules.ts";
+
+const handler = (file: string, event: string, bash: string | undefined, timeoutSec: number): Placement[] =>
+  bash ? [{ kind: "json-item", file, at: ["hooks", event], value: { type: "command", bash, timeoutSec } }] : [];
+
+// No native rules: a repository cannot hold any for its tools.
+export const copilotLocks: Locks = {
+  scopedRule: (name, scope, text) => ({
+    kind: "file",
+    file: `.github/instructions/${name}.instructions.md`,
+    text: `---\napplyTo: ${yamlString(scope.flatMap(asGlobs).join(",") || "**")}\n---\n\n${text}`,
+  }),
+  hooks: {
+    // A hook runs at the top of the repository, wherever the agent started.
+    projectFolder: ".",
+    file: ".github/hooks/cerrojo.json",
+    userFile: ".copilot/hooks/cerrojo.json",
+    switchedOffIn: [".github/copilot/settings.json", ".github/copilot/settings.local.json", ".copilot/settings.json"],
+    register: (file, { tool, stop }) => [
+      { kind: "json-key", file, at: ["version"], value: 1 },
+      ...handler(file, "preToolUse", tool, TOOL_HOOK_SECONDS),
+      ...handler(file, "agentStop", stop, STOP_HOOK_SECONDS),
+    ],
+  },
+  mcp: (value) => ({ kind: "json-key", file: ".mcp.json", at: ["mcpServers", "cerrojo"], value }),
+  step: "Trust this folder when it asks. Until then the hooks are skipped without a word.",
+};

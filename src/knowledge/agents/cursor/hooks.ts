@@ -1,0 +1,79 @@
+import { memoize } from "../../../host/lazy.ts";
+import { dirname, join } from "../../../host/paths.ts";
+import type { HookOutcome } from "../decision.ts";
+import type { Session, ToolCall } from "../session.ts";
+import { below, type ConfigFile, type ConfigFormat, json, readConfig } from "../shared/config-file.ts";
+import { asAnswer } from "../shared/decision.ts";
+import {
+  failureOf,
+  type Handler,
+  type HookReading,
+  handlersOf,
+  hookFrom,
+  matcherSelects,
+  PLACEHOLDER_ID,
+  type ToolHook,
+} from "../shared/hooks.ts";
+import { type Fields, fieldsIn, numberOr, textOf } from "../shared/payload.ts";
+
+const DEFAULT_SECONDS = 60;
+
+/** Cursor was not run, so a file counts as broken only where the most lenient parser fails. */
+export const LENIENT = json({ comments: true, trailingCommas: true, byteOrderMark: true });
+
+const HOOKS: ConfigFormat = {
+  parse: LENIENT,
+  ifBroken: "runs none of its hooks",
+  strayKeys: [
+    [["hooks", "PreToolUse"], "Rename it to `preToolUse`, and list the commands directly under it."],
+    [["hooks", "PostToolUse"], "Rename it to `postToolUse`, and list the commands directly under it."],
+    [["hooks", "BeforeTool"], "Rename it to `preToolUse`, and list the commands directly under it."],
+    [["permissions"], "Move it to .cursor/cli.json."],
+  ],
+};
+
+export const cursorHookFiles = memoize(({ host, cwd, managedDir, untrusted }: Session): readonly ConfigFile[] => [
+  ...readConfig(host, join(managedDir ?? "/etc/cursor", "hooks.json"), "managed", HOOKS),
+  ...(untrusted ? [] : readConfig(host, join(cwd, ".cursor/hooks.json"), "project", HOOKS)),
+  ...readConfig(host, below(host.home, ".cursor/hooks.json"), "user", HOOKS),
+]);
+
+function read({ fields, path }: Handler, outcome: HookOutcome): HookReading {
+  if (outcome.status === 2) return { answer: "deny", reason: outcome.stderr };
+  const printed = fieldsIn(outcome.stdout);
+  const failure = failureOf(outcome) ?? (printed ? undefined : "it printed no JSON");
+  if (failure) return { failure, answer: fields.failClosed === true ? "deny" : undefined };
+  const answer = asAnswer(printed?.permission);
+  const counts = answer === "deny" || (answer === "ask" && path[0] !== "preToolUse");
+  return counts ? { answer, reason: textOf(printed?.user_message) } : {};
+}
+
+/** The events that a call raises: each with what its matcher is tested against, and its own fields. */
+function eventsOf({ tool, input }: ToolCall, cwd: string): [event: string, subject: string, fields: Fields][] {
+  const events: ReturnType<typeof eventsOf> = [["preToolUse", tool, { tool_name: tool, tool_input: input, cwd }]];
+  const mcpTool = tool.replace(/^MCP:/, "");
+  if (tool === "Shell") events.push(["beforeShellExecution", String(input.command), { command: input.command, cwd }]);
+  if (tool === "Read") events.push(["beforeReadFile", tool, { file_path: input.file_path, content: "" }]);
+  if (mcpTool !== tool)
+    events.push(["beforeMCPExecution", mcpTool, { tool_name: mcpTool, tool_input: JSON.stringify(input) }]);
+  return events;
+}
+
+export function cursorHooks(session: Session, call: ToolCall): ToolHook[] {
+  const { cwd } = session;
+  const common = { conversation_id: PLACEHOLDER_ID, cursor_version: "unknown", workspace_roots: [cwd] };
+  return eventsOf(call, cwd).flatMap(([event, subject, fields]) =>
+    cursorHookFiles(session)
+      .flatMap((file) => handlersOf(file, event))
+      .filter(({ matcher }) => matcherSelects(matcher, [subject]))
+      .map((handler) => ({
+        ...hookFrom(handler, textOf(handler.fields.command), {
+          cwd: handler.file.scope === "project" ? cwd : dirname(handler.file.path),
+          env: { CURSOR_PROJECT_DIR: cwd, CLAUDE_PROJECT_DIR: cwd },
+          timeoutMs: numberOr(handler.fields.timeout, DEFAULT_SECONDS) * 1000,
+          payload: { ...common, hook_event_name: event, ...fields },
+        }),
+        read: (outcome: HookOutcome) => read(handler, outcome),
+      })),
+  );
+}

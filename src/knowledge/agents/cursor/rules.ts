@@ -1,0 +1,58 @@
+import { type Host, readText } from "../../../host/host.ts";
+import { memoize } from "../../../host/lazy.ts";
+import { basename, join } from "../../../host/paths.ts";
+import { walk } from "../../../host/walk.ts";
+import { globMatcher, splitGlobs } from "../../../syntax/formats/glob.ts";
+import type { ScopedRule } from "../shared/context-files.ts";
+import { textOf, textsOf } from "../shared/payload.ts";
+import { readRuleHeader, strayScope } from "../shared/rule-header.ts";
+
+export interface CursorRule extends ScopedRule {
+  readonly text: string;
+  readonly always: boolean;
+  readonly description: string;
+}
+
+/** Cursor does not document how a pattern is anchored, so this takes the widest reading. */
+const matcher = memoize((written: string): ((path: string) => boolean) => {
+  const pattern = written.replace(/^\.?\/|\/$/g, "");
+  return globMatcher([`**/${pattern}`, `**/${pattern}/**`]);
+});
+
+/** A list in brackets that is not YAML, such as `[*.ts]`, arrives as text. */
+const patternsOf = (globs: unknown): string[] =>
+  textsOf(globs)
+    .flatMap((list) => splitGlobs(list.replace(/^\[(.*)\]$/, "$1")))
+    .map((pattern) => pattern.replace(/^["']|["']$/g, ""))
+    .filter(Boolean);
+
+export const isRuleFile = (path: string): boolean => path.endsWith(".mdc") || basename(path) === "RULE.md";
+
+export const filesInRulesFolder = (host: Host, folder: string): string[] => [
+  ...walk(host, join(folder, ".cursor/rules"), { followLinks: true }),
+];
+
+export function cursorRulesOf(host: Host, base: string): CursorRule[] {
+  return filesInRulesFolder(host, base)
+    .filter(isRuleFile)
+    .flatMap((path) => {
+      const text = readText(host, path);
+      if (text === undefined) return [];
+      const header = readRuleHeader(text);
+      const { fields, lineOf } = header;
+      const always = String(fields.alwaysApply) === "true";
+      const [patterns, description] = [always ? [] : patternsOf(fields.globs), textOf(fields.description) ?? ""];
+      const strayKey = always ? undefined : strayScope(path, header, "globs", ["paths", "applyTo"]);
+      return {
+        path,
+        strayKey,
+        text,
+        always,
+        description,
+        patterns,
+        base,
+        matcher,
+        at: { file: path, line: lineOf("globs") },
+      };
+    });
+}

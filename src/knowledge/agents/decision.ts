@@ -1,0 +1,63 @@
+import type { Place } from "../../syntax/formats/place.ts";
+
+export type Answer = "allow" | "ask" | "deny";
+export type Rung = "instruction" | "scoped-rule" | "permission" | "hook" | "guard" | "sandbox" | "git-hook" | "ci";
+
+export interface Step {
+  readonly rung: Rung;
+  /** What was looked at and what came of it, as a sentence. */
+  readonly says: string;
+  readonly answer?: Answer;
+  readonly at?: Place;
+}
+
+/** A process, as the client would start it. */
+export interface HookLaunch {
+  readonly argv: readonly string[];
+  readonly cwd: string;
+  /** Added to the environment. */
+  readonly env: Readonly<Record<string, string>>;
+  readonly stdin: string;
+  readonly timeoutMs: number;
+}
+
+/** A hook that a call would meet. The engine only lists it; a surface may run it. */
+export interface Hook {
+  /** The same for the same handler each time that a call is decided. */
+  readonly id: string;
+  readonly at: Place;
+  /** As written in the settings. */
+  readonly command: string;
+  /** Absent for a handler that is no process, such as a prompt or a URL. */
+  readonly launch?: HookLaunch;
+}
+
+export interface HookOutcome {
+  /** Null when it could not start, or was killed. */
+  readonly status: number | null;
+  readonly stdout: string;
+  readonly stderr: string;
+  readonly timedOut?: boolean;
+}
+
+/** By hook id. A hook with no outcome was not run. */
+export type HookOutcomes = ReadonlyMap<string, HookOutcome>;
+
+/** The sandbox that an allowed command runs in. */
+export interface Confinement {
+  /** The step at which the operating system would refuse this access to an absolute path. */
+  stops(access: "read" | "write", path: string): Step | undefined;
+}
+
+export interface Decision {
+  readonly decision: Answer;
+  /** What had the last word, in a few words. */
+  readonly by: string;
+  readonly rung: Rung;
+  readonly at?: Place;
+  /** False where a classifier, a mod or a hook that was not run has the last word. */
+  readonly certain: boolean;
+  readonly steps: readonly Step[];
+  readonly hooks: readonly Hook[];
+  readonly confinement?: Confinement;
+}

@@ -1,0 +1,116 @@
+import { absolutePath } from "../../../host/home.ts";
+import { isFile, readText } from "../../../host/host.ts";
+import { basename, dirname, foldersDown, isInside, join, resolve } from "../../../host/paths.ts";
+import { stringsOf } from "../../../syntax/formats/json.ts";
+import type { Agent } from "../agent.ts";
+import type { ContextFile, SkippedFile } from "../context.ts";
+import type { Session } from "../session.ts";
+import { below, json, markedFolder, readConfig, setting } from "../shared/config-file.ts";
+import { contextOf, filesNamed, waitingInFolders } from "../shared/context-files.ts";
+import { type ImportMention, withImports } from "../shared/imports.ts";
+import { textsOf } from "../shared/payload.ts";
+import { geminiSetup, pathRefusal } from "./settings.ts";
+
+const MAX_HOPS = 5;
+
+/** A mention follows white space and runs to the next. Any run of backticks opens code until the same run. */
+function mentionsIn(text: string): ImportMention[] {
+  const mentions: ImportMention[] = [];
+  let codeEnd = 0;
+  for (const { 0: token, 1: target, index } of text.matchAll(/`{1,64}|(?<![^ \t\r\n])@(?=([./A-Za-z][^ \t\r\n]*))/g)) {
+    if (index < codeEnd) continue;
+    if (target) mentions.push({ target, start: index });
+    else codeEnd = text.indexOf(token, index + token.length) + token.length;
+  }
+  return mentions;
+}
+
+/** `context.fileName` adds names: GEMINI.md is always among them. */
+function fileNames(session: Session): string[] {
+  const named = textsOf(setting(geminiSetup(session).settings, "context", "fileName")?.value);
+  return [...new Set([...named.map((name) => name.trim()).filter(Boolean), "GEMINI.md"])];
+}
+
+function extensionFiles({ host }: Session, user: string | undefined): string[] {
+  const folder = below(user, "extensions");
+  if (folder === undefined) return [];
+  return host.list(folder).flatMap(({ name }) => {
+    const format = { parse: json(), ifBroken: "skips the extension" };
+    const [manifest] = readConfig(host, join(folder, name, "gemini-extension.json"), "user", format);
+    if (!manifest || manifest.error) return [];
+    return textsOf(manifest.value.contextFileName ?? "GEMINI.md").map((file) => join(folder, name, file));
+  });
+}
+
+/** The notes that the client keeps for this project, under the short name that it gave it. */
+function privateMemory({ host, cwd }: Session, user: string | undefined): string[] {
+  const [registry] = readConfig(host, below(user, "projects.json"), "user", { parse: json(), ifBroken: "rewrites it" });
+  const [name = basename(cwd).toLowerCase()] = textsOf(setting(registry ? [registry] : [], "projects", cwd)?.value);
+  return textsOf(below(user, join("tmp", name, "memory/MEMORY.md")));
+}
+
+function systemPrompt({ host, cwd }: Session): ContextFile[] {
+  const value = host.env.GEMINI_SYSTEM_MD?.trim() ?? "";
+  if (/^(?:0|false|)$/i.test(value)) return [];
+  const path = /^(?:1|true)$/i.test(value) ? join(cwd, ".gemini/system.md") : absolutePath(host, cwd, value);
+  const why = "replaces the built-in instructions";
+  return [{ path, kind: "instructions", scope: "project", why, text: readText(host, path) ?? "" }];
+}
+
+function notLoaded(session: Session, names: readonly string[]): SkippedFile[] {
+  const { isTrusted, workspace } = geminiSetup(session);
+  return filesNamed(session, [...names, "AGENTS.md"]).flatMap((path) => {
+    if (!names.includes(basename(path)))
+      return { path, reason: "other-name", why: "Gemini CLI reads it only through an import or context.fileName." };
+    if (!isTrusted) return { path, reason: "untrusted", why: "The folder has not been trusted." };
+    if (workspace.some((folder) => isInside(folder, path))) return waitingInFolders([path]);
+    return { path, reason: "other-folder", why: "It lies beside the start folder, where the agent cannot read." };
+  });
+}
+
+export const geminiContext: Agent["context"] = (session, { touch = [] } = {}) => {
+  const { host, cwd } = session;
+  const { user, isTrusted, settings, workspace } = geminiSetup(session);
+  const names = fileNames(session);
+  const boundary = setting(settings, "context", "memoryBoundaryMarkers");
+  const markers = boundary && stringsOf(boundary.value);
+  const rootOf = (folder: string): string => markedFolder(host, folder, markers) ?? folder;
+  const skipped: SkippedFile[] = [];
+
+  const seen = new Set<string | undefined>();
+  const unseen = (paths: readonly string[]): string[] =>
+    paths.filter((path) => isFile(host, path) && !seen.has(host.realPath(path)) && seen.add(host.realPath(path)));
+  const named = (folders: readonly string[]): string[] =>
+    unseen(folders.flatMap((folder) => names.map((name) => join(folder, name))));
+  const load = (paths: readonly string[], as: Pick<ContextFile, "scope" | "why">, flat = false): ContextFile[] =>
+    paths.flatMap((path) => {
+      const file: ContextFile = { path, kind: "instructions", ...as, text: readText(host, path) ?? "" };
+      const rules = flat
+        ? ({ find: (text: string) => mentionsIn(text).reverse(), maxHops: 100, repeats: "never", flat } as const)
+        : ({ find: mentionsIn, maxHops: MAX_HOPS, repeats: "unless-cycle" } as const);
+      return withImports(host, file, { ...rules, boundary: rootOf(dirname(path)) }, skipped);
+    });
+
+  const flat = setting(settings, "context", "importFormat")?.value === "flat";
+  const own = load(named(textsOf(user)), { scope: "user", why: "your own file" }, flat);
+  const above = isTrusted ? workspace.flatMap((folder) => foldersDown(rootOf(folder), folder)) : [];
+  // A request holds the conversation, with the first two of these, and then the system instruction.
+  const start = [
+    ...load(unseen(extensionFiles(session, user)), { scope: "user", why: "from an extension" }, flat),
+    ...load(named(above).sort(), { scope: "project", why: "in or above the start folder" }, flat),
+    ...systemPrompt(session),
+    ...own,
+    ...load(unseen(privateMemory(session, user)), { scope: "local", why: "its notes on this project" }, flat),
+  ];
+  const onDemand = touch.flatMap((file) => {
+    const path = resolve(cwd, file);
+    const home = workspace.find((folder) => isInside(folder, path));
+    if (!isTrusted || home === undefined || !isFile(host, path) || pathRefusal(session, path, true)) return [];
+    const why = `after a read of ${basename(path)}`;
+    return load(named(foldersDown(home, dirname(path))), { scope: "project", why });
+  });
+  const inSettingsFolder = join(cwd, ".gemini/GEMINI.md");
+  if (isFile(host, inSettingsFolder))
+    skipped.push({ path: inSettingsFolder, reason: "misplaced", why: "In a project it must lie in the root." });
+  return contextOf(host, { start, onDemand, skipped: [...skipped, ...notLoaded(session, names)] });
+};

@@ -1,0 +1,104 @@
+import { basename, resolve } from "../../../host/paths.ts";
+import { type SimpleCommand, simpleCommands } from "../../../syntax/shell/commands.ts";
+import { parseShell } from "../../../syntax/shell/parse.ts";
+import type { Agent } from "../agent.ts";
+import type { Step } from "../decision.ts";
+import type { Session, ToolCall } from "../session.ts";
+import { onlyLooks, staysWithin, valuesOf } from "../shared/commands.ts";
+import { type ConfigFile, setting } from "../shared/config-file.ts";
+import { brokenFiles, conclude, firmest, type Ruling } from "../shared/decision.ts";
+import { textOf } from "../shared/payload.ts";
+import { geminiHooks } from "./hooks.ts";
+import { EDITORS, geminiPolicyFiles, type PolicyRule, ruleFor, SHELL } from "./policies.ts";
+import { geminiSetup, pathRefusal } from "./settings.ts";
+
+const names = (list: string): string[] => list.trim().split(/\s+/);
+const READERS = names(`cat cd cut echo expr false grep head id ls nl paste pwd rev seq stat tail tr true uname uniq wc
+  which whoami numfmt tac base64 find rg`);
+const BUILD_FILES = names(`BUILD WORKSPACE .bazelrc .blazerc Makefile makefile GNUmakefile CMakeLists.txt package.json
+  package-lock.json pnpm-lock.yaml yarn.lock bun.lockb setup.py setup.cfg pyproject.toml go.mod go.sum Cargo.toml
+  Cargo.lock pom.xml build.gradle build.gradle.kts settings.gradle settings.gradle.kts`);
+const MORE_BUILD_FILES = /^(?:Docker|Container)file(?:\.|$)|\.(?:bzl|bazel|bzlmod|mk|cmake)$/;
+const RISKY = /^(?:sudo )?(?:rm -(?:f|rf|fr)\b|ln -\w*s|git -c |find .* -(?:exec|ok|delete))/;
+const MAX_WRAPPERS = 4;
+
+/** In the words of policy files. A folder that is not trusted has only the default mode. */
+function modeOf(session: Session): string {
+  const { settings, isTrusted } = geminiSetup(session);
+  const mode = session.mode ?? textOf(setting(settings, "general", "defaultApprovalMode")?.value) ?? "default";
+  return isTrusted ? mode.replace("auto_edit", "autoEdit") : "default";
+}
+
+const asks = (by: string, says: string): Ruling => ({ answer: "ask", by, says });
+
+const byRule = (rule: PolicyRule | undefined): Ruling =>
+  rule
+    ? {
+        answer: rule.answer,
+        by: rule.by.replace(/^the |,.*,$/g, ""),
+        says: `Of what matches, ${rule.by} ranks highest.`,
+        at: rule.at,
+      }
+    : asks("no rule allows it", "No rule allows it.");
+
+/** Beside its rules, the client knows some commands as harmless and some as risky, but only alone on a line. */
+function withJudgement(session: Session, mode: string, ruling: Ruling, command: SimpleCommand): Ruling {
+  const words = valuesOf(command);
+  if (ruling.answer === "deny" || mode === "yolo") return ruling;
+  if (words[0] === "git" && !geminiSetup(session).isTrusted)
+    return asks("an untrusted folder", "In a folder that is not trusted, git needs approval.");
+  if (RISKY.test(words.join(" "))) return asks("a risky command", "The client takes it for risky, and asks.");
+  const isHarmless = onlyLooks(words, READERS) && staysWithin(session.host, session.cwd, words.slice(1), [session.cwd]);
+  return isHarmless ? { answer: "allow", by: "a read-only command", says: "It only reads the workspace." } : ruling;
+}
+
+/** The whole line is judged, then each of its commands, and what `sh -c` is given. */
+function shellRuling(session: Session, mode: string, line: string, depth = 0): Ruling {
+  const ruleOf = (command: string): PolicyRule | undefined =>
+    ruleFor(session, mode, { tool: SHELL, input: { command } });
+  const { script, errors } = parseShell(line);
+  const [rule, commands] = [ruleOf(line), simpleCommands(script)];
+  if (rule?.answer === "deny" || errors.length > 0)
+    return rule?.answer === "deny" || mode === "yolo"
+      ? byRule(rule)
+      : asks("unparsed text", "The line does not parse.");
+  const [only, ...others] = commands;
+  const redirects = commands.some(({ node }) => node.redirects.length > 0);
+  const isAlone = only && others.length === 0 && !redirects && only.node.pos === 0;
+  const rulings = isAlone
+    ? [rule?.fits || depth > 0 ? byRule(rule) : withJudgement(session, mode, byRule(rule), only)]
+    : [byRule(rule), ...commands.map(({ node }) => byRule(ruleOf(line.slice(node.pos, node.end))))];
+  for (const [shell = "", option, inner] of commands.map(valuesOf)) {
+    if (/^(?:ba|z)?sh$/.test(basename(shell)) && option === "-c" && inner && depth < MAX_WRAPPERS)
+      rulings.push(shellRuling(session, mode, inner, depth + 1));
+  }
+  if (redirects && !rule?.allowsRedirects && mode !== "autoEdit" && mode !== "yolo")
+    rulings.push(asks("a redirect", "A redirect needs approval, whatever allows the command."));
+  return firmest(rulings) ?? byRule(rule);
+}
+
+function rulingFor(session: Session, call: ToolCall): Ruling {
+  const [mode, { tool, input }] = [modeOf(session), call];
+  if (tool === SHELL) return shellRuling(session, mode, textOf(input.command) ?? "");
+  const ruling = byRule(ruleFor(session, mode, call));
+  const path = textOf(input.file_path ?? input.dir_path);
+  if (path === undefined) return ruling;
+  const refusal = pathRefusal(session, resolve(session.cwd, path), tool === "read_file");
+  if (refusal) return { answer: "deny", by: "the tool itself", says: refusal.why, at: refusal.at };
+  const isBuildFile = BUILD_FILES.includes(basename(path)) || MORE_BUILD_FILES.test(basename(path));
+  return ruling.answer === "allow" && EDITORS.includes(tool) && isBuildFile
+    ? asks("a build file", "A change to a build file needs approval in every mode.")
+    : ruling;
+}
+
+export const geminiFiles = (session: Session): ConfigFile[] => [
+  ...geminiSetup(session).settings,
+  ...geminiPolicyFiles(session),
+];
+
+export const geminiDecide: Agent["decide"] = (session, call, outcomes) => {
+  const distrust = "The folder is not trusted, so the project's settings and all hooks do not count.";
+  const notes: Step[] = geminiSetup(session).isTrusted ? [] : [{ rung: "permission", says: distrust }];
+  const broken = brokenFiles("Gemini CLI", geminiFiles(session));
+  return conclude(rulingFor(session, call), geminiHooks(session, call), outcomes, [...notes, ...broken]);
+};

@@ -1,0 +1,27 @@
+import type { Action } from "../../effects/action.ts";
+import type { Host } from "../../host/host.ts";
+import type { HookOutcome } from "./decision.ts";
+import type { ToolCall } from "./session.ts";
+
+export interface HookRequest {
+  readonly call: ToolCall;
+  readonly cwd: string;
+  /** False where an ask may not reach a person. */
+  readonly canAsk: boolean;
+}
+
+/** How the guard talks to one agent. It is bundled into the guard, so it imports nothing heavy. */
+export interface GuardProtocol {
+  readonly agent: string;
+  /** The files, from the project or from HOME, in which the guard is registered with this agent. */
+  readonly registration?: readonly string[];
+  /** Whether this agent started the process, by what the client sets for the commands that it runs. */
+  isAtWork(env: Host["env"], hasTerminal: boolean): boolean;
+  /** Whether this agent sent the payload, for a registration that another agent also runs. */
+  sent(payload: Readonly<Record<string, unknown>>): boolean;
+  /** Undefined for a payload that holds no tool call. */
+  request(payload: Readonly<Record<string, unknown>>): HookRequest | undefined;
+  actions(call: ToolCall): readonly Action[];
+  /** What the guard prints and exits with. Without a refusal it says nothing: it never allows. */
+  answer(refusal?: { readonly answer: "ask" | "deny"; readonly reason: string }): HookOutcome;
+}

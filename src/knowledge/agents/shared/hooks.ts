@@ -1,0 +1,91 @@
+// How clients find, start and read a hook.
+import { isRecord, valueAt } from "../../../syntax/formats/json.ts";
+import type { KeyPath, Place } from "../../../syntax/formats/place.ts";
+import type { Answer, Hook, HookLaunch, HookOutcome } from "../decision.ts";
+import { type ConfigFile, placeIn } from "./config-file.ts";
+import { type Fields, textOf } from "./payload.ts";
+
+/** What a client makes of a hook's run. */
+export interface HookReading {
+  readonly answer?: Answer;
+  readonly reason?: string;
+  /** What went wrong, as a clause. */
+  readonly failure?: string;
+}
+
+export interface ToolHook extends Hook {
+  read(outcome: HookOutcome): HookReading;
+  /** Why it does not run. It follows "because". */
+  readonly off?: string;
+  /** Why it may not run, as a sentence. */
+  readonly doubt?: string;
+}
+
+/** One handler of an event, from a list of handlers or of groups of them. */
+export interface Handler {
+  readonly id: string;
+  readonly at: Place;
+  readonly file: ConfigFile;
+  /** The event, the index of its group, and its own within that. */
+  readonly path: KeyPath;
+  readonly matcher: string | undefined;
+  readonly fields: Fields;
+}
+
+export const PLACEHOLDER_ID = "00000000-0000-4000-8000-000000000000";
+export const PLACEHOLDER_TIME = "2000-01-01T00:00:00.000Z";
+
+export function handlersOf(file: ConfigFile, event: string): Handler[] {
+  const listAt = (path: KeyPath): [KeyPath, Fields][] => {
+    const list = valueAt(file.value, path);
+    return Array.isArray(list) ? list.flatMap((item, index) => (isRecord(item) ? [[[...path, index], item]] : [])) : [];
+  };
+  return listAt(["hooks", event]).flatMap(([group, entry]) =>
+    (entry.hooks ? listAt([...group, "hooks"]) : [[group, entry] as const]).map(([path, fields]) => ({
+      id: `${file.path}#${path.join("/")}`,
+      at: placeIn(file, path),
+      file,
+      path: path.filter((step) => step !== "hooks"),
+      matcher: textOf(entry.matcher),
+      fields,
+    })),
+  );
+}
+
+/** Such as a pattern that repeats a repeat. */
+export const mayNeverFinish = (pattern: string): boolean => pattern.length > 2048 || /[*+}]\)[*+{]/.test(pattern);
+
+/** Undefined for a pattern that is invalid, or that may never finish. */
+export function userRegex(pattern: string): RegExp | undefined {
+  try {
+    return mayNeverFinish(pattern) ? undefined : new RegExp(pattern);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whether a matcher selects one of a tool's names. `whole`: it must cover the name from end to end. */
+export function matcherSelects(matcher: string | undefined, names: readonly string[], whole = false): boolean {
+  if (!matcher || matcher === "*") return true;
+  const regex = userRegex(whole ? `^(?:${matcher})$` : matcher);
+  return names.some((name) => regex?.test(name));
+}
+
+export const envOf = (value: unknown): Record<string, string> =>
+  Object.fromEntries(Object.entries(isRecord(value) ? value : {}).map(([name, text]) => [name, String(text)]));
+
+/** A handler with no command, such as a prompt or a URL, is listed without a launch. */
+export function hookFrom(
+  { id, at, fields }: Handler,
+  command: string | undefined,
+  { payload, ...launch }: Pick<HookLaunch, "cwd" | "env" | "timeoutMs"> & { readonly payload: Fields },
+): Hook {
+  if (command === undefined) return { id, at, command: String(fields.url ?? fields.prompt ?? fields.type) };
+  return { id, at, command, launch: { argv: ["bash", "-c", command], stdin: JSON.stringify(payload), ...launch } };
+}
+
+export function failureOf({ status, timedOut }: HookOutcome): string | undefined {
+  if (timedOut) return "it timed out";
+  if (status === null) return "it could not start, or was killed";
+  return status === 0 ? undefined : `it exited ${status}`;
+}

@@ -1,0 +1,91 @@
+import type { Action } from "../../effects/action.ts";
+import { PastLimit } from "../../effects/context.ts";
+import type { Effect, Step } from "../../effects/effect.ts";
+import { effectsOf } from "../../effects/effects-of.ts";
+import { committedText } from "../../host/git-facts.ts";
+import { type Host, readText } from "../../host/host.ts";
+import { shortPath } from "../../host/paths.ts";
+import { type Matcher, matcherOf } from "./match.ts";
+import { ownMatches } from "./own-rules.ts";
+import { pathSet } from "./path-set.ts";
+import type { Policy, Rule } from "./policy.ts";
+import { refusalOf } from "./refusal.ts";
+import { type Territory, territoryOf } from "./territory.ts";
+import type { Hit, JudgeContext, Match, Verdict } from "./verdict.ts";
+
+/** Compares content, since git's own answer can be told to assume that a file is unchanged. */
+function isAsCommitted(host: Host, { script, rewritten }: Step): boolean {
+  if (script === undefined) return true;
+  const committed = rewritten ? undefined : committedText(host.repository(script), script);
+  const unixLines = (text: string | undefined): string | undefined => text?.replaceAll("\r\n", "\n");
+  return committed !== undefined && unixLines(committed) === unixLines(readText(host, script));
+}
+
+/** Through one of the rule's scripts, and from there on only through files that are as committed. */
+function isVouchedFor(rule: Rule, { chain }: Effect, territory: Territory): boolean {
+  if (rule.unlessVia.length === 0) return false;
+  const scripts = pathSet(rule.unlessVia, territory);
+  const from = chain.findLastIndex(({ script }) => script !== undefined && scripts.has(script));
+  return from !== -1 && chain.slice(from).every((step) => isAsCommitted(territory.host, step));
+}
+
+const weight = ({ excused, answer, doubt }: Match): number => (excused ? 0 : answer === "deny" ? 3 : doubt ? 1 : 2);
+
+/** A folder is listed only when a rule asks, so its size may turn out to be past the limit only now. */
+function withinLimits(matcher: Matcher, effect: Effect, { cwd }: JudgeContext): Hit | undefined {
+  try {
+    return matcher(effect);
+  } catch (error) {
+    if (!(error instanceof PastLimit)) throw error;
+    return {
+      what: "path" in effect ? `${effect.kind} ${shortPath(effect.path, cwd)}` : effect.kind,
+      doubt: `it was not followed (${error.message})`,
+    };
+  }
+}
+
+function matchesOf(rule: Rule, effects: readonly Effect[], territory: Territory, context: JudgeContext): Match[] {
+  let counted: Match | undefined;
+  let vouched: Match | undefined;
+  for (const wanted of ["deny", "ask"] as const) {
+    for (const pattern of rule[wanted]) {
+      const matcher = matcherOf(pattern, territory, context);
+      for (const effect of effects) {
+        const hit = counted?.answer === "deny" ? undefined : withinLimits(matcher, effect, context);
+        if (!hit) continue;
+        const match: Match = { ...hit, rule, effect, answer: hit.doubt ? "ask" : wanted };
+        if (isVouchedFor(rule, effect, territory)) vouched ??= { ...match, excused: "unless-via" };
+        else if (!counted || weight(match) > weight(counted)) counted = match;
+      }
+    }
+  }
+  if (counted && context.excepted?.has(rule.id)) counted = { ...counted, excused: "exception" };
+  return [counted, vouched].filter((match) => match !== undefined);
+}
+
+function verdictOf(policy: Policy, effects: readonly Effect[], found: Match[], context: JudgeContext): Verdict {
+  const seen = new Set<string>();
+  const matches = found
+    .sort((a, b) => weight(b) - weight(a))
+    .filter(({ rule, excused }) => !seen.has(`${rule.id} ${excused}`) && seen.add(`${rule.id} ${excused}`));
+  const counted = matches.filter((match) => !match.excused);
+  return { effects, matches, [policy.mode === "watch" ? "watched" : "refusal"]: refusalOf(counted, policy, context) };
+}
+
+/** Judges effects by the policy's own rules alone: for git hooks and CI, which know what is committed or pushed. */
+export function judgeEffects(policy: Policy, effects: readonly Effect[], context: JudgeContext): Verdict {
+  const territory = territoryOf(context.host, policy.root);
+  const matches = policy.rules.flatMap((rule) => matchesOf(rule, effects, territory, context));
+  return verdictOf(policy, effects, matches, context);
+}
+
+/** What the guard makes of one tool call: by the policy's rules, and by its own. */
+export function judge(policy: Policy, actions: readonly Action[], context: JudgeContext): Verdict {
+  const effects = effectsOf(context.host, context.cwd, actions);
+  const territory = territoryOf(context.host, policy.root);
+  const matches = [
+    ...policy.rules.flatMap((rule) => matchesOf(rule, effects, territory, context)),
+    ...ownMatches(policy, actions, effects, territory, context),
+  ];
+  return verdictOf(policy, effects, matches, context);
+}

@@ -1,0 +1,88 @@
+import { type Effect, type FileEffect, isInOwnScript, type Unresolved } from "../../effects/effect.ts";
+import { ancestors, basename, dirname, join, shortPath } from "../../host/paths.ts";
+import { namesPath } from "./mentions.ts";
+import { type PathSet, pathSet } from "./path-set.ts";
+import type { Territory } from "./territory.ts";
+import type { Hit, JudgeContext } from "./verdict.ts";
+
+export interface FilePattern {
+  readonly effect: "read" | "create" | "change" | "delete" | "write";
+  readonly paths?: readonly string[];
+  readonly except?: readonly string[];
+  readonly outside?: boolean;
+}
+
+const KINDS: Readonly<Record<FilePattern["effect"], readonly string[]>> = {
+  read: ["read"],
+  create: ["write"],
+  change: ["write"],
+  delete: ["delete"],
+  write: ["write", "delete"],
+};
+
+export const concernsFile = (pattern: FilePattern, effect: Effect): effect is Effect & FileEffect =>
+  KINDS[pattern.effect].includes(effect.kind);
+
+/** Paths that an operand could turn out to be, as far as its known start and end point at `guarded`. */
+function guesses({ prefix, suffix }: Unresolved, guarded: PathSet, territory: Territory, mustExist: boolean): string[] {
+  const { host, fold, roots } = territory;
+  const folder = prefix.endsWith("/") ? prefix.slice(0, -1) : dirname(prefix);
+  if (prefix === "" || (prefix.endsWith("/") && roots().includes(fold(folder)))) {
+    if (suffix === "") return [];
+    const above = new Set([...roots(), ...guarded.bases().flatMap((base) => ancestors(dirname(base)))]);
+    return [...above].map((top) => (suffix.startsWith("/") ? top + suffix : join(top, suffix)));
+  }
+  const existing = host
+    .list(folder)
+    .filter(({ name, kind }) => join(folder, name).startsWith(prefix) && (kind === "folder" || name.endsWith(suffix)))
+    .map(({ name, kind }) => (kind === "folder" ? join(folder, name, suffix || "x") : join(folder, name)));
+  // A name such as `$(date +%s)_add.sql` in a guarded folder can only be a new file.
+  const isNewName = mustExist && !suffix.includes("/");
+  return isNewName ? existing : [...existing, `${prefix}x${suffix}`];
+}
+
+/** Compiles a pattern once, for all the effects of a call. */
+export function fileMatcher(pattern: FilePattern, territory: Territory, { host, cwd }: JudgeContext) {
+  const { paths, except, outside } = pattern;
+  // A secret is as secret in the next repository; a generated file is only this project's.
+  const reach = { everywhere: pattern.effect === "read" || outside === true };
+  const guarded = paths && pathSet(paths, territory, reach);
+  const carved = except && pathSet(except, territory, { everywhere: true });
+  const isGuarded = (path: string): boolean =>
+    (outside === undefined || territory.isOutside(path) === outside) &&
+    (guarded?.has(path) ?? true) &&
+    !carved?.has(path);
+  const mayHold = (folder: string): boolean =>
+    (outside !== true || territory.isOutside(folder)) && (guarded?.mayHold(folder) ?? true);
+
+  function couldApply(effect: Effect, unresolved: Unresolved): boolean {
+    if (!guarded && unresolved.prefix !== "") return isGuarded(`${unresolved.prefix}x${unresolved.suffix}`);
+    // Scripts remove their own temporary files all the time, under names that cannot be followed.
+    if (!guarded)
+      return outside !== true || !isInOwnScript(effect) || /home|~|cache|prefix|config/i.test(unresolved.text);
+    const mustExist = pattern.effect !== "create" && pattern.effect !== "write";
+    if (guesses(unresolved, guarded, territory, mustExist).some(isGuarded)) return true;
+    // Nothing is known of the name, but the command that computes it may give it away.
+    const isBare = unresolved.suffix === "" && [cwd, ""].includes(unresolved.prefix.replace(/\/$/, ""));
+    const source = `${unresolved.text} ${effect.chain[0]?.text ?? ""}`;
+    return isBare && (paths ?? []).some((path) => namesPath(source, path, { loosely: true }));
+  }
+
+  return (effect: Effect & FileEffect): Hit | undefined => {
+    if (effect.unresolved) {
+      const { text } = effect.unresolved;
+      if (!couldApply(effect, effect.unresolved)) return undefined;
+      return { what: `${effect.kind} ${text}`, doubt: `${text} is only known when the command runs` };
+    }
+    if (effect.kind === "delete" && effect.recursive && territory.isSpareWorktree(effect.path)) return undefined;
+    const isExact = effect.kind === "write" && pattern.effect !== "write";
+    // `how` comes last, since it may ask git.
+    const matches = (path: string): boolean => isGuarded(path) && (!isExact || effect.how(path) === pattern.effect);
+    // A link in the project that leads out of it is outside by its target alone.
+    const isInsideByTarget = outside === true && !territory.isOutside(effect.path);
+    const path = isInsideByTarget ? undefined : effect.find(matches, mayHold);
+    if (path === undefined) return undefined;
+    const shown = shortPath(path, cwd, host.home) || basename(path);
+    return { what: `${isExact ? pattern.effect : effect.kind} ${shown}${outside ? ", outside the project" : ""}` };
+  };
+}

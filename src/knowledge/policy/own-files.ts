@@ -1,0 +1,83 @@
+import { type Action, textAfter } from "../../effects/action.ts";
+import type { FileEffect } from "../../effects/effect.ts";
+import { readText } from "../../host/host.ts";
+import { isInside, resolve, shortPath } from "../../host/paths.ts";
+import { GUARD_FOLDER, RULES_WORKFLOW } from "./installed-files.ts";
+import { HOOK_FILES } from "./known-agents.ts";
+import { stateFolder } from "./local-state.ts";
+import { type PathSet, pathSet } from "./path-set.ts";
+import { POLICY_FILE, type Policy } from "./policy.ts";
+import { keepsGuard, startsGuard, switchesHooksOff } from "./registration.ts";
+import type { Territory } from "./territory.ts";
+import type { Hit, JudgeContext } from "./verdict.ts";
+
+/** A hit on one of the guard's own rules. */
+export interface Objection extends Hit {
+  readonly name: "guard-is-for-people" | "policy-edit" | "unknown-program" | "past-limit";
+  readonly answer: "ask" | "deny";
+}
+
+const inProjectAndHome = (files: readonly string[]): string[] => files.flatMap((file) => [`/${file}`, `~/${file}`]);
+
+/** Finds what a write or a delete would do to the guard's program, state, policy and registration. */
+export function ownFilesJudge(policy: Policy, actions: readonly Action[], territory: Territory, context: JudgeContext) {
+  const { host, cwd } = context;
+  const { fold } = territory;
+  const policies = pathSet([`/${POLICY_FILE}`], territory);
+  const programs = pathSet(inProjectAndHome([GUARD_FOLDER]), territory);
+  const registrations = pathSet(inProjectAndHome([...HOOK_FILES, RULES_WORKFLOW]), territory);
+  const state = fold(stateFolder(host, policy.root));
+  const name = "guard-is-for-people";
+
+  function textLeftBy(effect: FileEffect, before: string): string | undefined {
+    if (effect.kind !== "write") return "";
+    const writes = actions.filter((action) => action.kind === "write");
+    const action = writes.length === 1 ? writes[0] : writes.find(({ path }) => resolve(cwd, path) === effect.path);
+    return action ? textAfter(before, action) : effect.content?.();
+  }
+
+  function toRegistration(effect: FileEffect, path: string, what: string): Objection[] {
+    const before = readText(host, path) ?? "";
+    const after = textLeftBy(effect, before);
+    const undone: Objection = {
+      name,
+      answer: "deny",
+      what: `${what}, so that the guard no longer runs as it does now`,
+    };
+    if (after !== undefined) return keepsGuard(before, after) ? [] : [undone];
+    const typed = actions.map((action) => (action.kind === "shell" ? action.command : "")).join("\n");
+    if (switchesHooksOff(typed)) return [undone];
+    if (!startsGuard(before)) return [];
+    if (/\bdel\([^)]{0,40}\.hooks\b|cerrojo\/d\b|-v \W?cerrojo/.test(typed)) return [undone];
+    return [{ name, answer: "ask", what: `${what}, which registers the guard`, doubt: "the new content is not known" }];
+  }
+
+  return (effect: FileEffect): Objection[] => {
+    const what = (path: string): string =>
+      `${effect.kind === "write" ? "change" : "delete"} ${shortPath(path, cwd, host.home)}`;
+    if (effect.unresolved) {
+      const { text } = effect.unresolved;
+      const doubt = "the path is only known when the command runs";
+      return /\.cerrojo\b|cerrojo\.toml|\.git\/cerrojo/.test(text)
+        ? [{ name, answer: "ask", what: what(text), doubt }]
+        : [];
+    }
+    // Neither a formatter over the whole project nor the removal of a worktree is aimed at the guard.
+    const isWholeTree =
+      effect.recursive &&
+      (effect.kind === "write"
+        ? territory.roots().includes(fold(effect.path))
+        : territory.isSpareWorktree(effect.path));
+    if (isWholeTree) return [];
+    const find = (set: PathSet, also = (_path: string) => true): string | undefined =>
+      effect.find((path) => set.has(path) && also(path), set.mayHold);
+    const program = isInside(state, fold(effect.path)) ? effect.path : find(programs);
+    if (program !== undefined) return [{ name, answer: "deny", what: what(program) }];
+    const settings = find(registrations, (path) => effect.kind === "write" || startsGuard(readText(host, path) ?? ""));
+    const found = settings === undefined ? [] : toRegistration(effect, settings, what(settings));
+    const policyFile = find(policies);
+    return policyFile === undefined
+      ? found
+      : [...found, { name: "policy-edit", answer: "ask", what: what(policyFile) }];
+  };
+}

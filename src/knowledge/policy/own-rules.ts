@@ -1,0 +1,67 @@
+import type { Action } from "../../effects/action.ts";
+import type { Effect, RunEffect } from "../../effects/effect.ts";
+import { lazy } from "../../host/lazy.ts";
+import { startOf } from "../../syntax/formats/place.ts";
+import { ruleFrom } from "./draft.ts";
+import { type Objection, ownFilesJudge } from "./own-files.ts";
+import type { Policy, Rule } from "./policy.ts";
+import type { Territory } from "./territory.ts";
+import type { JudgeContext, Match } from "./verdict.ts";
+
+const OWN_RULES = {
+  "guard-is-for-people": {
+    say: "Only a person changes the guard, its registration or its exceptions.",
+    because: "A guard that the agent can switch off holds nothing.",
+    instead: "Say what is in your way, and let a person decide. Other settings in the same file are yours to edit.",
+  },
+  "policy-edit": {
+    say: "A person approves every change to the policy.",
+    because: "It holds the rules that the agent works under.",
+  },
+  "unknown-program": {
+    say: "A person approves each program that the guard does not know.",
+    because: 'The policy sets unknown = "ask".',
+  },
+  "past-limit": {
+    say: "A person approves a call that is too large for the guard to follow.",
+    instead: "Split it into smaller calls, and write large files with the file tool.",
+  },
+} as const;
+
+export const isOwnRule = (rule: Rule): boolean => rule.id.startsWith("cerrojo/");
+
+const ownRule = (name: Objection["name"], policy: Policy): Rule =>
+  ruleFrom({ id: `cerrojo/${name}`, ...OWN_RULES[name] }, startOf(policy.file));
+
+const isForPeople = ({ program, operands: [command], options, args }: RunEffect): boolean =>
+  /^cerrojo(@.*)?$/.test(program) &&
+  (command === "allow" || command === "uninstall") &&
+  ![...options, ...args].some((option) => option === "--help" || option === "-h" || option === "--dry-run");
+
+function objectionTo(effect: Effect, policy: Policy): Objection | undefined {
+  if (effect.kind === "run" && isForPeople(effect))
+    return { name: "guard-is-for-people", answer: "deny", what: `run cerrojo ${effect.operands[0]}` };
+  if (effect.kind === "run" && !effect.known && policy.unknown === "ask")
+    return { name: "unknown-program", answer: "ask", what: `run ${effect.program}` };
+  if (effect.kind !== "unparsed") return undefined;
+  if (effect.pastLimit) return { name: "past-limit", answer: "ask", what: `go past a limit: ${effect.reason}` };
+  if (!/\.cerrojo\b|cerrojo(\.toml|\s+(allow|uninstall))/.test(effect.text)) return undefined;
+  const doubt = `it names the guard, and was not followed (${effect.reason})`;
+  return { name: "guard-is-for-people", answer: "ask", what: "change the guard", doubt };
+}
+
+/** What the guard refuses under every policy: its own undoing, and calls that it cannot judge. */
+export function ownMatches(
+  policy: Policy,
+  actions: readonly Action[],
+  effects: readonly Effect[],
+  territory: Territory,
+  context: JudgeContext,
+): Match[] {
+  const harmOf = lazy(() => ownFilesJudge(policy, actions, territory, context));
+  return effects.flatMap((effect) => {
+    const isChange = effect.kind === "write" || effect.kind === "delete";
+    const found = isChange ? harmOf()(effect) : [objectionTo(effect, policy) ?? []].flat();
+    return found.map(({ name, ...objection }) => ({ ...objection, rule: ownRule(name, policy), effect }));
+  });
+}

@@ -1,0 +1,94 @@
+import { lazy } from "../../host/lazy.ts";
+import { basename, isInside, join } from "../../host/paths.ts";
+import { gitignoreMatcher } from "../../syntax/formats/gitignore.ts";
+import type { Territory } from "./territory.ts";
+
+/** The files that a list of a policy's path patterns names. Paths are absolute; a folder may end in `/`. */
+export interface PathSet {
+  has(path: string): boolean;
+  /** False where nothing below the folder can be in the set. */
+  mayHold(folder: string): boolean;
+  /** For each pattern, the path up to its first wildcard. */
+  bases(): readonly string[];
+}
+
+interface Reach {
+  /** A pattern with no folder in it, such as `.env`, also holds outside the project. */
+  readonly everywhere?: boolean;
+  /** One more folder that the patterns start from. */
+  readonly alsoFrom?: string;
+}
+
+/** Not the project's own files, and large. A pattern has to name them. */
+const NOT_SEARCHED = new Set([".git", "node_modules"]);
+const WILDCARD = /\[[^\]]*\]|[*?\\]/;
+
+const floats = (line: string): boolean => line.startsWith("**/") || !line.slice(0, -1).includes("/");
+
+/** The longest text that every path which fits the pattern holds. */
+export const literalOf = (pattern: string): string =>
+  pattern
+    .trim()
+    .replace(/^[~.]\//, "")
+    .split(WILDCARD)
+    .map((piece) => piece.replace(/^\/|\/$/g, ""))
+    .reduce((longest, piece) => (piece.length > longest.length ? piece : longest));
+
+function baseOf(line: string): string {
+  const parts = line.split("/").filter(Boolean);
+  const wild = parts.findIndex((part) => WILDCARD.test(part));
+  return parts.slice(0, wild === -1 ? undefined : wild).join("/");
+}
+
+/** Gitignore lines that start from each of some folders. It takes folded paths. */
+function linesFrom(lines: readonly string[], tops: () => readonly string[], { host, fold }: Territory, far = false) {
+  const positive = lines.filter((line) => !line.startsWith("!"));
+  const literals = [...new Set(positive.map(literalOf))];
+  const matcher = lazy(() => gitignoreMatcher(lines));
+  const floating = lazy(() => gitignoreMatcher(lines.filter((line) => floats(line.replace(/^!/, "")))));
+  const basesOf = (some: readonly string[]): string[] =>
+    some.flatMap((line) => tops().map((top) => join(top, baseOf(line))));
+  const anchored = lazy(() => basesOf(positive.filter((line) => !floats(line))));
+  const bases = lazy(() => basesOf(positive));
+  // A guarded name may be a link, and its target is then the same file.
+  const links = lazy(() =>
+    bases()
+      .map((named) => ({ named, real: fold((host.stat(named) && host.realPath(named)) ?? named) }))
+      .filter(({ named, real }) => named !== real && !tops().includes(named)),
+  );
+  const fits = (path: string): boolean => {
+    // Most paths are ruled out here, before any pattern is compiled.
+    if (!literals.some((literal) => path.includes(literal))) return false;
+    const holders = tops().filter((top) => isInside(top, path));
+    if (holders.length === 0) return far && floating()(path.slice(1));
+    return holders.some((top) => matcher()(path.slice(top === "/" ? 1 : top.length + 1)));
+  };
+  const touches = (folder: string, base: string): boolean => isInside(folder, base) || isInside(base, folder);
+  const anyFloats = positive.some(floats);
+  return {
+    bases,
+    has: (path: string): boolean =>
+      fits(path) || links().some(({ named, real }) => isInside(real, path) && fits(named + path.slice(real.length))),
+    mayHold: (folder: string): boolean =>
+      (anyFloats && !NOT_SEARCHED.has(basename(folder)) && (far || tops().some((top) => touches(folder, top)))) ||
+      anchored().some((base) => touches(folder, base)) ||
+      links().some(({ real }) => touches(folder, real)),
+  };
+}
+
+export function pathSet(patterns: readonly string[], territory: Territory, reach: Reach = {}): PathSet {
+  const { fold, roots, homes } = territory;
+  const isHome = (pattern: string): boolean => /^!?~\//.test(pattern);
+  const toLine = (pattern: string): string => fold(pattern.replace(/^(!?)[~.]\//, "$1/").replace(/^\/$/, "/**"));
+  const tops = lazy(() => (reach.alsoFrom ? [...new Set([...roots(), fold(reach.alsoFrom)])] : roots()));
+  const [inHome, inProject] = [patterns.filter(isHome), patterns.filter((pattern) => !isHome(pattern))];
+  const groups = [
+    ...(inProject.length > 0 ? [linesFrom(inProject.map(toLine), tops, territory, reach.everywhere)] : []),
+    ...(inHome.length > 0 ? [linesFrom(inHome.map(toLine), homes, territory)] : []),
+  ];
+  return {
+    has: (path) => groups.some((group) => group.has(fold(path))),
+    mayHold: (folder) => groups.some((group) => group.mayHold(fold(folder).replace(/(?<=.)\/$/, ""))),
+    bases: () => groups.flatMap((group) => group.bases()),
+  };
+}

@@ -1,0 +1,83 @@
+import type { Place } from "../../syntax/formats/place.ts";
+
+interface PathFields {
+  readonly paths?: readonly string[];
+  readonly except?: readonly string[];
+}
+
+/** One item of a rule's `deny` or `ask`. All of its fields must match. */
+export type EffectPattern =
+  | {
+      readonly effect: "run";
+      readonly commands?: readonly string[];
+      readonly with?: readonly string[];
+      readonly without?: readonly string[];
+      readonly downloaded?: boolean;
+    }
+  | ({ readonly effect: "read" } & PathFields)
+  | ({ readonly effect: "create" | "change" | "delete" | "write"; readonly outside?: boolean } & PathFields)
+  | {
+      readonly effect: "push";
+      readonly branches?: readonly string[];
+      readonly remotes?: readonly string[];
+      readonly force?: boolean;
+      readonly lease?: boolean;
+      readonly delete?: boolean;
+    }
+  | ({ readonly effect: "commit"; readonly branches?: readonly string[]; readonly secrets?: boolean } & PathFields)
+  | { readonly effect: "discard-work"; readonly worktrees?: boolean }
+  | { readonly effect: "skip-hooks" }
+  | { readonly effect: "fetch"; readonly hosts?: readonly string[]; readonly except?: readonly string[] }
+  | { readonly effect: "tool"; readonly names?: readonly string[] };
+
+export type Moment = "stop" | "commit" | "push" | "ci";
+
+export interface Rule {
+  readonly id: string;
+  readonly at: Place;
+  readonly say: string;
+  readonly because?: string;
+  readonly instead?: string;
+  /** The note or decision record that holds the long reason: its path from the policy's folder. */
+  readonly note?: string;
+  readonly deny: readonly EffectPattern[];
+  readonly ask: readonly EffectPattern[];
+  readonly stops: readonly string[];
+  readonly passes: readonly string[];
+  readonly unlessVia: readonly string[];
+  readonly people: boolean;
+  readonly scope: readonly string[];
+  readonly check?: string;
+  readonly when: readonly Moment[];
+  readonly failsOn?: string;
+}
+
+export interface IgnoredFinding {
+  readonly code: string;
+  readonly paths?: readonly string[];
+  readonly because?: string;
+}
+
+export interface Policy {
+  readonly file: string;
+  /** The folder that holds the file. Paths in rules start here. */
+  readonly root: string;
+  readonly agents: readonly string[];
+  readonly mode: "enforce" | "watch";
+  readonly unknown: "pass" | "ask";
+  readonly rules: readonly Rule[];
+  readonly check: { readonly ignore: readonly IgnoredFinding[] };
+  /** `stores`: checkouts that hold shared notes, from the policy's folder or from `~/`. */
+  readonly notes: { readonly stores: readonly string[] };
+}
+
+export interface PolicyError {
+  readonly at: Place;
+  readonly message: string;
+}
+
+export type LoadedPolicy =
+  | { readonly policy: Policy; readonly errors?: undefined }
+  | { readonly policy?: undefined; readonly errors: readonly PolicyError[] };
+
+export const POLICY_FILE = "cerrojo.toml";

@@ -1,0 +1,56 @@
+import { describeChain } from "../../effects/describe.ts";
+import { join, shortPath } from "../../host/paths.ts";
+import { isOwnRule } from "./own-rules.ts";
+import type { Policy, Rule } from "./policy.ts";
+import type { JudgeContext, Match, Refusal } from "./verdict.ts";
+
+const MAX_RULES_SHOWN = 3;
+const MAX_QUOTED = 400;
+
+export const NO_PERSON =
+  "This needs a person's approval, and a question would not reach one here. Ask them to do it themselves.";
+
+/** It cuts between words, since half a secret is no longer recognised as one. */
+export const clipped = (text: string, length = MAX_QUOTED): string =>
+  text.length <= length ? text : `${text.slice(0, Math.max(0, text.lastIndexOf(" ", length)))} …`;
+
+/** The lines that end each report of a broken rule. `showNote` is given a note's path from the policy's folder. */
+export const adviceOf = ({ because, instead, note }: Rule, showNote = (path: string): string => path): string[] =>
+  [
+    because && `Because: ${because}`,
+    instead && `Instead: ${instead}`,
+    note && `More: ${/^\w+:\/\//.test(note) ? note : showNote(note)}`,
+  ].filter((line): line is string => Boolean(line));
+
+function describeMatch({ rule, effect, what, doubt }: Match, policy: Policy, context: JudgeContext): string[] {
+  const { host, cwd, mask = (text) => text } = context;
+  const quote = (text: string): string => mask(clipped(text));
+  const show = (path: string): string => shortPath(path, cwd, host.home);
+  const place = isOwnRule(rule) ? "" : ` (${show(rule.at.file)}:${rule.at.line})`;
+  const chain = describeChain({ ...effect, chain: effect.chain.map(({ text }) => ({ text: quote(text) })) });
+  return [
+    `Rule ${rule.id}${place}: ${rule.say}`,
+    `This call ${doubt ? "may" : "would"} ${quote(what)}.`,
+    chain && `Through: ${chain}`,
+    doubt && `The guard can't tell, because ${quote(doubt)}.`,
+    ...adviceOf(rule, (note) => show(join(policy.root, note))),
+  ].filter((line): line is string => Boolean(line));
+}
+
+/** `matches` count, and the strictest comes first. */
+export function refusalOf(matches: readonly Match[], policy: Policy, context: JudgeContext): Refusal | undefined {
+  const [match] = matches;
+  if (!match) return undefined;
+  const cannotAsk = match.answer === "ask" && context.canAsk === false;
+  const answer = cannotAsk ? "deny" : match.answer;
+  const shown = matches.filter((other) => other.answer === match.answer).slice(0, MAX_RULES_SHOWN);
+  const closing = cannotAsk
+    ? NO_PERSON
+    : answer === "deny" && "The rule is about the effect, so another spelling of it is refused too.";
+  const lines = [
+    answer === "deny" ? "cerrojo refused this call." : "cerrojo needs a person to approve this call.",
+    ...shown.flatMap((one) => describeMatch(one, policy, context)),
+    closing,
+  ];
+  return { answer, match, reason: lines.filter(Boolean).join("\n") };
+}

@@ -1,0 +1,54 @@
+import { jsonIn } from "../../syntax/formats/record.ts";
+
+/** Whether a hook's command, or a whole file of settings, starts the guard. */
+export const startsGuard = (text: string): boolean => /\.cerrojo\\?\/guard|cerrojo\W{1,8}guard\b/.test(text);
+
+const OFF_SWITCHES = [
+  /disableAllHooks\W{1,8}true/i,
+  /^[ \t]*(features\.)?(codex_)?hooks[ \t]*=[ \t]*false/m,
+  /"(hooksConfig|hooks)"\s*:\s*\{[^{}]{0,500}("enabled"\s*:\s*false|"disabled"\s*:\s*\[[^\]]{0,500}cerrojo)/,
+  /NODE_OPTIONS\W{1,8}[^"\n]{0,200}(-r\b|--require|--import)/,
+];
+
+/** Decodes escapes, so that a key is recognised however it is written. */
+const plainly = (text: string): string => JSON.stringify(jsonIn(text)) ?? text;
+
+export const switchesHooksOff = (text: string, before = ""): boolean =>
+  OFF_SWITCHES.some((pattern) => pattern.test(plainly(text)) && !pattern.test(plainly(before)));
+
+/** Each handler that starts the guard, with the keys and matchers that lead to it. Order and layout do not count. */
+function handlersIn(value: unknown, trail = ""): string[] {
+  if (typeof value !== "object" || value === null) return [];
+  if (Array.isArray(value)) return value.flatMap((item) => handlersIn(item, trail));
+  const fields = Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));
+  const own = fields.filter(([, field]) => typeof field !== "object").join();
+  if (trail.startsWith("/hooks") && startsGuard(own)) return [`${trail} ${JSON.stringify(fields)}`];
+  return fields.flatMap(([key, field]) => handlersIn(field, `${trail && `${trail}[${own}]`}/${key}`));
+}
+
+const typeOf = (value: unknown): string => (Array.isArray(value) ? "list" : value === null ? "null" : typeof value);
+
+/** Claude Code drops a whole file, hooks included, for one known key of the wrong type. */
+function changesAType(before: unknown, after: unknown, depth = 0): boolean {
+  if (before === undefined || after === undefined) return false;
+  if (typeOf(before) !== typeOf(after)) return true;
+  if (typeOf(before) !== "object" || depth === 2) return false;
+  const fields = after as Record<string, unknown>;
+  return Object.entries(before as object).some(
+    ([key, field]) => key !== "env" && changesAType(field, fields[key], depth + 1),
+  );
+}
+
+/** Whether the guard would still run, as it does now, once a registration file holds `after`. */
+export function keepsGuard(before: string, after: string): boolean {
+  if (switchesHooksOff(after, before)) return false;
+  if (!startsGuard(before)) return true;
+  const [old, next] = [jsonIn(before), jsonIn(after)];
+  if (old === undefined) {
+    const lines = new Set(after.split("\n").map((line) => line.trim()));
+    return before.split("\n").every((line) => !startsGuard(line) || lines.has(line.trim()));
+  }
+  const kept = new Set(handlersIn(next));
+  const handlers = handlersIn(old);
+  return handlers.length === 0 || (handlers.every((handler) => kept.has(handler)) && !changesAType(old, next));
+}

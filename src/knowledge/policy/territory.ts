@@ -1,0 +1,62 @@
+import { worktrees } from "../../host/git-facts.ts";
+import type { Host } from "../../host/host.ts";
+import { lazy } from "../../host/lazy.ts";
+import { dirname, isInside, join, relative, resolve } from "../../host/paths.ts";
+import { POLICY_FILE } from "./policy.ts";
+import { composed } from "./wildcard.ts";
+
+/** Where a policy's paths lie on one machine. Every folder here has been through `fold`. */
+export interface Territory {
+  readonly host: Host;
+  /** One spelling for all the names that this disk takes for the same file. */
+  fold(path: string): string;
+  /** The policy's folder, then the same folder in each other worktree. */
+  roots(): readonly string[];
+  homes(): readonly string[];
+  /** A linked worktree other than the policy's own, or a folder of them: copies that are made to be removed. */
+  isSpareWorktree(path: string): boolean;
+  /** Not in the project, its worktrees or the temporary folder. */
+  isOutside(path: string): boolean;
+}
+
+const TEMPORARY = ["/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/private/var/folders", "/dev"];
+
+export function territoryOf(host: Host, root: string): Territory {
+  const ignoresCase = lazy(() => [POLICY_FILE.toUpperCase(), ".GIT"].some((name) => host.stat(join(root, name))));
+  const fold = (path: string): string => composed(ignoresCase() ? path.toLowerCase() : path);
+  const spellings = (folders: readonly string[]): string[] => [
+    ...new Set(folders.flatMap((folder) => [resolve("/", folder), host.realPath(folder) ?? folder]).map(fold)),
+  ];
+  const checkouts = lazy(() => {
+    const repository = host.repository(root);
+    if (!repository) return [root];
+    // Listing a folder that is not there costs an exception.
+    const hasMore = host.stat(join(repository.commonDir, "worktrees")) !== undefined;
+    return [repository.root, ...(hasMore ? worktrees(host, repository) : [])];
+  });
+  const roots = lazy(() => {
+    const below = relative(checkouts()[0] ?? root, root);
+    return spellings([...new Set(checkouts())].map((checkout) => join(checkout, below)));
+  });
+  const homes = lazy(() => spellings(host.home === undefined ? [] : [host.home]));
+  const projects = lazy(() => spellings(checkouts()));
+  const temporary = lazy(() => [...TEMPORARY, ...spellings(host.env.TMPDIR?.startsWith("/") ? [host.env.TMPDIR] : [])]);
+
+  function isSpareWorktree(path: string): boolean {
+    // The first two are the policy's own checkout and the main one.
+    const linked = checkouts().slice(2);
+    const covers = (tree: string): boolean => tree === path || (dirname(tree) === path && /worktrees$/.test(path));
+    return !isInside(path, root) && linked.some(covers);
+  }
+
+  function isOutside(typed: string): boolean {
+    const path = resolve(fold(typed));
+    if (projects().some((project) => isInside(project, path))) return false;
+    // A project or a home folder may itself be kept in the temporary folder.
+    if ([...projects(), ...homes()].some((kept) => isInside(path, kept))) return true;
+    const isScratch = (folder: string): boolean =>
+      path.startsWith(`${folder}/`) && !homes().some((home) => isInside(folder, home) && isInside(home, path));
+    return !temporary().some(isScratch);
+  }
+  return { host, fold, roots, homes, isSpareWorktree, isOutside };
+}
