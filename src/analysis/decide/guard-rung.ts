@@ -1,15 +1,14 @@
 import type { Action } from "../../effects/action.ts";
-import type { Effect } from "../../effects/effect.ts";
-import { effectsOf } from "../../effects/effects-of.ts";
 import type { Host } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
 import type { Hook, Step } from "../../knowledge/agents/decision.ts";
+import { guardRegistration } from "../../knowledge/agents/guard-registration.ts";
 import type { Session, ToolCall } from "../../knowledge/agents/session.ts";
-import { bindingPolicies } from "../../knowledge/policy/binding.ts";
-import { judgeBroken } from "../../knowledge/policy/broken.ts";
+import { type BindingPolicy, bindingPolicies } from "../../knowledge/policy/binding.ts";
 import { judge } from "../../knowledge/policy/judge.ts";
-import type { LoadedPolicy, Policy } from "../../knowledge/policy/policy.ts";
+import { type CallVerdict, judgeCall } from "../../knowledge/policy/judge-call.ts";
+import type { Policy } from "../../knowledge/policy/policy.ts";
 import { refusalOf } from "../../knowledge/policy/refusal.ts";
 import type { JudgeContext, Match, Verdict } from "../../knowledge/policy/verdict.ts";
 import { isRecord } from "../../syntax/formats/json.ts";
@@ -26,21 +25,19 @@ export interface GuardOptions {
 }
 
 /** What the guard would make of a call, whether or not the call meets it. */
-export interface GuardJudgement {
-  readonly effects: readonly Effect[];
-  /** Of every policy that binds the folder, excused ones too. */
-  readonly matches: readonly Match[];
-  readonly refusal?: {
-    readonly answer: "ask" | "deny";
-    /** As the agent would be told. */
-    readonly reason: string;
-    readonly by: string;
-    readonly at?: Place;
-  };
+export interface GuardJudgement extends CallVerdict {
+  readonly refusal?: NonNullable<CallVerdict["refusal"]> & { readonly by: string; readonly at?: Place };
   readonly steps: readonly Step[];
 }
 
-const policiesOf = memoize((session: Session) => bindingPolicies(session.host, [session.cwd]));
+const policiesOf = memoize((session: Session) => {
+  const byProject = new Map<string | undefined, BindingPolicy[]>();
+  return (project: string | undefined): BindingPolicy[] => {
+    const policies = byProject.get(project) ?? bindingPolicies(session.host, [session.cwd], project);
+    byProject.set(project, policies);
+    return policies;
+  };
+});
 
 const remembered = memoize((_: Host) => memoize((_: Policy) => new Map<string, Verdict>()));
 const namesTools = memoize(({ rules }: Policy) =>
@@ -63,16 +60,6 @@ function rememberedVerdict(policy: Policy, actions: readonly Action[], context: 
   const counted = verdict.matches.filter(({ excused }) => !excused);
   return { ...verdict, refusal: refusalOf(counted, policy, context) };
 }
-
-const verdictOn = (
-  policy: Policy,
-  actions: readonly Action[],
-  context: JudgeContext,
-  options: GuardOptions,
-): Verdict =>
-  options.inBulk && !options.excepted
-    ? rememberedVerdict(policy, actions, context)
-    : judge(policy, actions, { ...context, excepted: options.excepted?.(policy) });
 
 function matchStep({ rule, answer, what, doubt, excused }: Match, policy: Policy): Step {
   const does = doubt ? `may ${what}, but ${doubt}` : `would ${what}`;
@@ -99,43 +86,29 @@ export function guardJudgement(
   hook: Hook | undefined,
   options: GuardOptions,
 ): GuardJudgement | undefined {
-  const policies: readonly LoadedPolicy[] = options.policy ? [{ policy: options.policy }] : policiesOf(session);
-  if (!agent.protocol || policies.length === 0) return undefined;
   const { host, cwd } = session;
-  const actions = agent.protocol.actions(call);
-  const context = { host, cwd, findSecrets, mask: maskSecrets, canAsk: canAsk(agent, hook) };
-  const each = policies.map(({ policy, errors }): GuardJudgement => {
-    if (!policy) {
-      const [at, message] = [errors[0]?.at, errors[0]?.message];
-      const refusal = judgeBroken(at?.file ?? cwd, errors, actions, context);
-      const says = `The policy does not load, so the guard lets the agent only read and repair it. ${message}`;
-      return {
-        effects: effectsOf(host, cwd, actions),
-        matches: [],
-        refusal: refusal && { ...refusal, by: "broken policy", at },
-        steps: [{ rung: "guard", says, answer: refusal?.answer, at }],
-      };
-    }
-    const { effects, matches, refusal } = verdictOn(policy, actions, context, options);
-    const rule = refusal?.match.rule;
-    return {
-      effects,
-      matches,
-      refusal: refusal && {
-        answer: refusal.answer,
-        reason: refusal.reason,
-        by: `policy rule ${rule?.id}`,
-        at: rule?.at,
-      },
-      steps: matches.map((match) => matchStep(match, policy)),
-    };
+  const { policy, excepted, inBulk } = options;
+  const project = hook && guardRegistration(host, hook.command, hook.launch?.cwd ?? cwd)?.project;
+  const policies = policy ? [{ file: policy.file, policy }] : policiesOf(session)(project);
+  if (!agent.protocol || policies.length === 0) return undefined;
+  const verdict = judgeCall(policies, agent.protocol.actions(call), {
+    ...{ host, cwd, findSecrets, mask: maskSecrets, canAsk: canAsk(agent, hook), exceptions: excepted },
+    judgePolicy: inBulk && !excepted ? rememberedVerdict : undefined,
   });
-  const refusals = each.flatMap(({ refusal }) => refusal ?? []);
-  const steps = each.flatMap((one) => one.steps);
+  const steps = verdict.byPolicy.flatMap(({ policy, errors, matches, refusal }): Step[] => {
+    if (policy) return matches.map((match) => matchStep(match, policy));
+    const says = `The policy does not load, so the guard lets the agent only read and repair it. ${errors[0]?.message}`;
+    return [{ rung: "guard", says, answer: refusal?.answer, at: errors[0]?.at }];
+  });
+  const { refusal } = verdict;
+  const rule = refusal?.from.policy && refusal.match?.rule;
   return {
-    effects: each[0]?.effects ?? [],
-    matches: each.flatMap(({ matches }) => matches),
-    refusal: refusals.find(({ answer }) => answer === "deny") ?? refusals[0],
+    ...verdict,
+    refusal: refusal && {
+      ...refusal,
+      by: rule ? `policy rule ${rule.id}` : "broken policy",
+      at: (rule ?? refusal.from.errors?.[0])?.at,
+    },
     steps: steps.length > 0 ? steps : [{ rung: "guard", says: "No rule of the policy covers what the call would do." }],
   };
 }

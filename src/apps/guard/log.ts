@@ -1,11 +1,10 @@
 import { appendFileSync, renameSync } from "node:fs";
 import { type Host, readText } from "../../host/host.ts";
 import { dirname, join } from "../../host/paths.ts";
+import type { CallVerdict } from "../../knowledge/policy/judge-call.ts";
 import { stateFolder } from "../../knowledge/policy/local-state.ts";
 import type { LogEntry } from "../../knowledge/policy/log-entry.ts";
-import type { Policy } from "../../knowledge/policy/policy.ts";
 import { clipped } from "../../knowledge/policy/refusal.ts";
-import type { Verdict } from "../../knowledge/policy/verdict.ts";
 import { ifPossible, makePrivateFolder } from "./private-files.ts";
 
 /** The log is the current file and the one before it, so it stays near twice this size. */
@@ -43,13 +42,17 @@ export function appendToLog(
   });
 }
 
-/** Logs a refusal, what watch mode would have refused, or a call that an exception let through. */
-export function logVerdict(host: Host, policy: Policy, { refusal, watched, matches }: Verdict, call: LoggedCall): void {
-  const match = (refusal ?? watched)?.match ?? matches.find(({ excused }) => excused === "exception");
-  if (!match) return;
-  const outcome = refusal?.answer ?? (watched ? (`would-${watched.answer}` as const) : "excepted");
-  const chain = match.effect.chain.map((step) => step.text);
-  appendToLog(host, policy.root, call, { outcome, rule: match.rule.id, what: match.what, chain });
+/** Logs, for each policy, a refusal, what watch mode would have refused, or a call that an exception let through. */
+export function logVerdict(host: Host, { byPolicy }: Pick<CallVerdict, "byPolicy">, call: LoggedCall): void {
+  for (const { file, refusal, watched, matches } of byPolicy) {
+    const match = (refusal ?? watched)?.match ?? matches.find(({ excused }) => excused === "exception");
+    if (!match && !refusal) continue;
+    const outcome = refusal?.answer ?? (watched ? (`would-${watched.answer}` as const) : "excepted");
+    const entry = match
+      ? { rule: match.rule.id, what: match.what, chain: match.effect.chain.map((step) => step.text) }
+      : { rule: "cerrojo/broken-policy", what: "run under a policy that does not load", chain: [] };
+    appendToLog(host, dirname(file), call, { outcome, ...entry });
+  }
 }
 
 function parseEntry(line: string): LogEntry | "later" | undefined {

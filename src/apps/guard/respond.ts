@@ -6,15 +6,13 @@ import type { HookOutcome } from "../../knowledge/agents/decision.ts";
 import type { GuardProtocol } from "../../knowledge/agents/protocol.ts";
 import { protocols } from "../../knowledge/agents/protocols.ts";
 import { type BindingPolicy, bindingPolicies } from "../../knowledge/policy/binding.ts";
-import { judgeBroken } from "../../knowledge/policy/broken.ts";
-import { judge } from "../../knowledge/policy/judge.ts";
+import { judgeCall } from "../../knowledge/policy/judge-call.ts";
 import { exceptedRules } from "../../knowledge/policy/local-state.ts";
 import { startsGuard } from "../../knowledge/policy/registration.ts";
-import type { JudgeContext, Refusal } from "../../knowledge/policy/verdict.ts";
 import { jsonIn } from "../../syntax/formats/record.ts";
 import { withDeadline } from "./deadline.ts";
 import { recordCall } from "./last-call.ts";
-import { appendToLog, type LoggedCall, logVerdict } from "./log.ts";
+import { logVerdict } from "./log.ts";
 import type { Scanner } from "./scanner.ts";
 
 export interface GuardRun {
@@ -31,7 +29,6 @@ export interface GuardRun {
   readonly did?: (kind: string) => void;
 }
 
-type Answer = Pick<Refusal, "answer" | "reason"> | undefined;
 type Payload = Readonly<Record<string, unknown>>;
 
 const PROJECT_VARIABLES = ["CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "COPILOT_PROJECT_DIR", "CURSOR_PROJECT_DIR"];
@@ -65,28 +62,6 @@ function kindOfWork(effect: Effect): string {
   return /^[a-z][a-z\d-]{0,20}$/.test(name) ? name : effect.kind;
 }
 
-function underPolicy(
-  { file, policy, errors }: BindingPolicy,
-  actions: readonly Action[],
-  context: JudgeContext,
-  call: LoggedCall,
-  did: GuardRun["did"],
-): Answer {
-  const { host } = context;
-  recordCall(host, dirname(file), call.agent, Date.now());
-  if (!policy) {
-    const refusal = judgeBroken(file, errors, actions, context);
-    const entry = { rule: "cerrojo/broken-policy", what: "run under a policy that does not load", chain: [] };
-    if (refusal) appendToLog(host, dirname(file), call, { ...entry, outcome: refusal.answer });
-    return refusal;
-  }
-  const verdict = judge(policy, actions, { ...context, excepted: exceptedRules(host, policy, Date.now()) });
-  logVerdict(host, policy, verdict, call);
-  for (const effect of verdict.effects) did?.(kindOfWork(effect));
-  for (const { effect } of verdict.matches) did?.(`match-${effect.kind}`);
-  return verdict.refusal;
-}
-
 function decide(payload: Payload, sender: GuardProtocol, run: GuardRun): HookOutcome {
   const { host, scanner } = run;
   const request = sender.request(payload);
@@ -104,10 +79,15 @@ function decide(payload: Payload, sender: GuardProtocol, run: GuardRun): HookOut
 
   const actions = sender.actions(request.call);
   const mask = scanner.maskSecrets;
-  const context = { host, cwd, findSecrets: scanner.findSecrets, mask, canAsk: request.canAsk };
-  const call = { agent: sender.agent, call: summaryOf(request.call.tool, actions), mask };
-  const answers = policies.map((policy) => underPolicy(policy, actions, context, call, run.did));
-  return sender.answer(answers.find((one) => one?.answer === "deny") ?? answers.find(Boolean));
+  for (const { file } of policies) recordCall(host, dirname(file), sender.agent, Date.now());
+  const verdict = judgeCall(policies, actions, {
+    ...{ host, cwd, findSecrets: scanner.findSecrets, mask, canAsk: request.canAsk },
+    exceptions: (policy) => exceptedRules(host, policy, Date.now()),
+  });
+  logVerdict(host, verdict, { agent: sender.agent, call: summaryOf(request.call.tool, actions), mask });
+  for (const effect of verdict.effects) run.did?.(kindOfWork(effect));
+  for (const { effect } of verdict.matches) run.did?.(`match-${effect.kind}`);
+  return sender.answer(verdict.refusal);
 }
 
 /** The guard's whole answer to what an agent wrote on its standard input. Every failure is a refusal. */

@@ -1,11 +1,10 @@
 import { type GuardJudgement, guardJudgement } from "../../analysis/decide/guard-rung.ts";
-import { dirname } from "../../host/paths.ts";
 import { claude } from "../../knowledge/agents/claude/index.ts";
 import type { Session, ToolCall } from "../../knowledge/agents/session.ts";
 import { exceptedRules } from "../../knowledge/policy/local-state.ts";
 import type { Policy } from "../../knowledge/policy/policy.ts";
 import { maskSecrets } from "../../syntax/formats/secrets.ts";
-import { appendToLog } from "../guard/log.ts";
+import { logVerdict } from "../guard/log.ts";
 import { subjectOf } from "../report/run/calls.ts";
 
 export const exceptions = (session: Session) => (policy: Policy) => exceptedRules(session.host, policy, Date.now());
@@ -16,14 +15,5 @@ export const underPolicy = (session: Session, call: ToolCall): GuardJudgement | 
   (session.origin && underPolicy(session.origin, call));
 
 /** For `cerrojo log`, as the guard would record it. */
-export function logJudgement({ host }: Session, call: ToolCall, { matches, refusal }: GuardJudgement): void {
-  const match = refusal
-    ? matches.find(({ rule, excused }) => !excused && refusal.by.endsWith(` ${rule.id}`))
-    : (matches.find(({ excused }) => !excused) ?? matches.find(({ excused }) => excused === "exception"));
-  if (!match) return;
-  const { rule, what, effect, answer, excused } = match;
-  const outcome = refusal?.answer ?? (excused ? "excepted" : (`would-${answer}` as const));
-  const logged = { agent: "run", call: `${call.tool} ${subjectOf(call)}`, mask: maskSecrets };
-  const chain = effect.chain.map(({ text }) => text);
-  appendToLog(host, dirname(rule.at.file), logged, { outcome, rule: rule.id, what, chain });
-}
+export const logJudgement = ({ host }: Session, call: ToolCall, verdict: GuardJudgement): void =>
+  logVerdict(host, verdict, { agent: "run", call: `${call.tool} ${subjectOf(call)}`, mask: maskSecrets });

@@ -10,6 +10,8 @@ export interface GuardRegistration {
   readonly copy: "project" | "user" | "installed";
   /** The files that it needs and that are not there. With any missing, it refuses every call. */
   readonly missing: readonly string[];
+  /** The folder that holds a committed copy. That copy takes a missing policy there for a broken one. */
+  readonly project?: string;
 }
 
 const LAUNCHED = /\.cerrojo\/guard\.(?:sh|cjs)["']?(?: (stop)\b| --agent |\s*$)/;
@@ -29,5 +31,10 @@ export function guardRegistration(host: Host, command: string, folder: string): 
   const base = isUser ? host.home : (nearest ?? folder);
   const missing =
     base === undefined ? [] : needed.map((file) => join(base, file)).filter((file) => !isFile(host, file));
-  return { moment, copy: isUser ? "user" : "project", missing };
+  return {
+    moment,
+    copy: isUser ? "user" : "project",
+    missing,
+    project: isUser || base === host.home ? undefined : base,
+  };
 }

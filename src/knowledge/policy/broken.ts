@@ -1,6 +1,4 @@
-import type { Action } from "../../effects/action.ts";
 import type { Effect } from "../../effects/effect.ts";
-import { effectsOf } from "../../effects/effects-of.ts";
 import { committedText } from "../../host/git-facts.ts";
 import { relative, shortPath } from "../../host/paths.ts";
 import { judgeEffects } from "./judge.ts";
@@ -30,10 +28,9 @@ function refusalAsCommitted(file: string, effects: readonly Effect[], context: J
 export function judgeBroken(
   file: string,
   errors: readonly PolicyError[],
-  actions: readonly Action[],
+  effects: readonly Effect[],
   context: JudgeContext,
-): Pick<Refusal, "answer" | "reason"> | undefined {
-  const effects = effectsOf(context.host, context.cwd, actions);
+): Omit<Refusal, "match"> | undefined {
   const acts = effects.filter((effect) => !onlyLooks(effect));
   if (acts.length === 0) return refusalAsCommitted(file, effects, context);
   const real = context.host.realPath(file) ?? file;

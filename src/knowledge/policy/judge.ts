@@ -79,9 +79,13 @@ export function judgeEffects(policy: Policy, effects: readonly Effect[], context
   return verdictOf(policy, effects, matches, context);
 }
 
-/** What the guard makes of one tool call: by the policy's rules, and by its own. */
-export function judge(policy: Policy, actions: readonly Action[], context: JudgeContext): Verdict {
-  const effects = effectsOf(context.host, context.cwd, actions);
+/** Judges one tool call by one policy's rules, and by the guard's own. */
+export function judge(
+  policy: Policy,
+  actions: readonly Action[],
+  context: JudgeContext,
+  effects: readonly Effect[] = effectsOf(context.host, context.cwd, actions),
+): Verdict {
   const territory = territoryOf(context.host, policy.root);
   const matches = [
     ...policy.rules.flatMap((rule) => matchesOf(rule, effects, territory, context)),

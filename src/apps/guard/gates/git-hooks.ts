@@ -30,7 +30,11 @@ function gate(host: Host, moment: "commit" | "push", effectsIn: (repository: Rep
   const policy = bindingRules(host, requirePolicy(host, process.cwd()));
   const excepted = exceptedRules(host, policy, Date.now());
   const verdict = judgeInGit(host, policy, policy.rules.length > 0 ? effectsIn(repository) : [], excepted);
-  logVerdict(host, policy, verdict, { agent: "git", call: `git ${moment}`, mask: lazyScanner.maskSecrets });
+  logVerdict(
+    host,
+    { byPolicy: [{ file: policy.file, policy, ...verdict }] },
+    { agent: "git", call: `git ${moment}`, mask: lazyScanner.maskSecrets },
+  );
   const broken = verdict.matches.filter(({ excused }) => !excused).map((match) => describeMatch(match, policy));
   return conclude(policy, moment, broken.length > 0 ? broken : failedChecks(policy, moment, excepted));
 }
