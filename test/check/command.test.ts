@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { allowing, denying, RUN_SCRIPT, SCRIPT, withHook, withScript } from "../../src/analysis/checks/examples.ts";
 import { openProject, SETTINGS } from "../../src/analysis/checks/project.ts";
 import { runChecks } from "../../src/analysis/checks/run.ts";
-import { settingsIgnored } from "../../src/analysis/checks/settings/settings-ignored.ts";
+import { settingsIgnored } from "../../src/knowledge/agents/claude/checks/settings/settings-ignored.ts";
 import { scratch } from "../support/scratch.ts";
 
 const json = (repo, ...args) => JSON.parse(repo.cerrojo(["check", "--json", ...args]).stdout);

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { withHook } from "../../src/analysis/checks/examples.ts";
-import { hookVariableUnset } from "../../src/analysis/checks/hooks/hook-variable-unset.ts";
 import { openProject } from "../../src/analysis/checks/project.ts";
 import { runChecks } from "../../src/analysis/checks/run.ts";
+import { hookVariableUnset } from "../../src/knowledge/agents/claude/checks/hooks/hook-variable-unset.ts";
 import { scratch } from "../support/scratch.ts";
 
 function findings(files, check) {

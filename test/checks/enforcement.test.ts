@@ -1,11 +1,11 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
-import { enforcementChecks } from "../../src/analysis/checks/enforcement/index.ts";
 import { withSettings } from "../../src/analysis/checks/examples.ts";
 import { openProject } from "../../src/analysis/checks/project.ts";
 import { runChecks } from "../../src/analysis/checks/run.ts";
 import { byCause, reportOf } from "../../src/apps/report/findings/report.ts";
 import { reportText } from "../../src/apps/report/findings/text.ts";
+import { enforcementChecks } from "../../src/knowledge/agents/claude/checks/enforcement/index.ts";
 import { recordings } from "../support/recordings.ts";
 import { scratch } from "../support/scratch.ts";
 

@@ -1,26 +1,18 @@
+import { checks as claude } from "../../knowledge/agents/claude/checks/index.ts";
+import { checks as codex } from "../../knowledge/agents/codex/checks/index.ts";
 import { agentsChecks } from "./agents/index.ts";
 import type { Check } from "./check.ts";
-import { enforcementChecks } from "./enforcement/index.ts";
-import { extensionsChecks } from "./extensions/index.ts";
-import { hooksChecks } from "./hooks/index.ts";
-import { instructionsChecks } from "./instructions/index.ts";
 import { notesChecks } from "./notes/index.ts";
 import { policyChecks } from "./policy/index.ts";
 import { qualityChecks } from "./quality/index.ts";
-import { rulesChecks } from "./rules/index.ts";
-import { settingsChecks } from "./settings/index.ts";
 import { staleChecks } from "./stale/index.ts";
 
 export const checks: readonly Check[] = [
-  ...instructionsChecks,
-  ...rulesChecks,
-  ...extensionsChecks,
-  ...settingsChecks,
-  ...hooksChecks,
+  ...claude,
+  ...codex,
   ...staleChecks,
   ...qualityChecks,
   ...policyChecks,
-  ...enforcementChecks,
   ...agentsChecks,
   ...notesChecks,
 ];

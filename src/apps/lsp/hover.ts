@@ -1,7 +1,7 @@
 import { instructionFiles } from "../../analysis/checks/instruction-files.ts";
 import type { Project } from "../../analysis/checks/project.ts";
-import { DOES_NOTHING, faultOf } from "../../analysis/checks/settings/rule-faults.ts";
 import { isInside, join, relative } from "../../host/paths.ts";
+import { DOES_NOTHING, faultOf } from "../../knowledge/agents/claude/checks/settings/rule-faults.ts";
 import { anchorPattern, patternCovers } from "../../knowledge/agents/claude/permissions/paths.ts";
 import { type PermissionRule, permissionRules } from "../../knowledge/agents/claude/permissions/rules.ts";
 import { pathScopeOf, ruleMatcher } from "../../knowledge/agents/claude/rules.ts";

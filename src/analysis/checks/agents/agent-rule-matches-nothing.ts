@@ -1,8 +1,8 @@
+import { anyOf, namesKindOfFile, sampleOf } from "../../../knowledge/agents/claude/checks/rules/pattern-use.ts";
 import type { ScopedRule } from "../../../knowledge/agents/shared/context-files.ts";
 import { defineCheck } from "../check.ts";
 import { missingAmong } from "../missing-files.ts";
 import type { Project } from "../project.ts";
-import { anyOf, namesKindOfFile, sampleOf } from "../rules/pattern-use.ts";
 
 /** A plain piece of the pattern rules out nearly every file, far sooner than the matcher would. */
 function matchesAny(project: Project, rule: ScopedRule, patterns: readonly string[]): boolean {

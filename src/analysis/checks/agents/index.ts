@@ -4,7 +4,7 @@ import { agentKeyIgnored } from "./agent-key-ignored.ts";
 import { agentMissesInstructions } from "./agent-misses-instructions.ts";
 import { agentRuleMatchesNothing } from "./agent-rule-matches-nothing.ts";
 import { agentRuleNotLoaded } from "./agent-rule-not-loaded.ts";
-import { codexCapExceeded } from "./codex-cap-exceeded.ts";
+import { instructionsMisnamed } from "./instructions-misnamed.ts";
 
 export const agentsChecks: readonly Check[] = [
   agentConfigBroken,
@@ -12,5 +12,5 @@ export const agentsChecks: readonly Check[] = [
   agentMissesInstructions,
   agentRuleMatchesNothing,
   agentRuleNotLoaded,
-  codexCapExceeded,
+  instructionsMisnamed,
 ];

@@ -1,5 +1,4 @@
 import type { Check } from "../check.ts";
-import { claimedLockMissing } from "./claimed-lock-missing.ts";
 import { contradiction } from "./contradiction.ts";
 import { contradictsRepository } from "./contradicts-repository.ts";
 import { driftedCopy } from "./drifted-copy.ts";
@@ -14,7 +13,6 @@ export const qualityChecks: readonly Check[] = [
   secretExposed,
   contradiction,
   contradictsRepository,
-  claimedLockMissing,
   driftedCopy,
   personalFileCommitted,
   vagueRule,

@@ -1,16 +1,8 @@
 import type { Check } from "../check.ts";
 import { brokenLink } from "./broken-link.ts";
-import { missingExtension } from "./missing-extension.ts";
 import { missingScript } from "./missing-script.ts";
 import { missingTask } from "./missing-task.ts";
 import { stalePath } from "./stale-path.ts";
 import { staleVersion } from "./stale-version.ts";
 
-export const staleChecks: readonly Check[] = [
-  stalePath,
-  brokenLink,
-  missingScript,
-  missingTask,
-  missingExtension,
-  staleVersion,
-];
+export const staleChecks: readonly Check[] = [stalePath, brokenLink, missingScript, missingTask, staleVersion];

@@ -1,7 +1,7 @@
 import { type Removal, removalsOf } from "../../../host/history.ts";
 import { memoize } from "../../../host/lazy.ts";
+import { undefinedExtensions } from "../../../knowledge/agents/claude/checks/extensions/named-extensions.ts";
 import type { Project } from "../project.ts";
-import { undefinedExtensions } from "./named-extensions.ts";
 import { suspectPaths } from "./paths/suspects.ts";
 
 /** What git knows of every file that the instructions rely on and that is not there, asked for all of them at once. */

@@ -1,8 +1,8 @@
-import { claudeClient } from "./claude.ts";
+import { claudeClient } from "../../../knowledge/agents/claude/driver.ts";
+import { codexClient } from "../../../knowledge/agents/codex/driver.ts";
+import { copilotClient } from "../../../knowledge/agents/copilot/driver.ts";
+import { geminiClient } from "../../../knowledge/agents/gemini/driver.ts";
 import type { Client } from "./client.ts";
-import { codexClient } from "./codex.ts";
-import { copilotClient } from "./copilot.ts";
-import { geminiClient } from "./gemini.ts";
 
 const clients = [claudeClient, codexClient, geminiClient, copilotClient];
 

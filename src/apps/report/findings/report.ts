@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
 import type { Finding, Severity } from "../../../analysis/checks/check.ts";
-import { type Backing, backingsOf } from "../../../analysis/checks/enforcement/backing.ts";
 import { type AgentOnMachine, machineFacts } from "../../../analysis/checks/machine.ts";
 import type { Project } from "../../../analysis/checks/project.ts";
 import type { CheckRun } from "../../../analysis/checks/run.ts";
 import { readText } from "../../../host/host.ts";
 import { memoize } from "../../../host/lazy.ts";
 import { isInside, shortPath } from "../../../host/paths.ts";
+import { type Backing, backingsOf } from "../../../knowledge/agents/claude/checks/enforcement/backing.ts";
 import type { ReportedRepair } from "./repairs.ts";
 
 /** A finding as `--json` prints it. */

@@ -1,0 +1,70 @@
+import { isInside, join } from "../../../host/paths.ts";
+import { UserError } from "../../../host/user-error.ts";
+import { guardRegistration } from "../../../knowledge/agents/guard-registration.ts";
+import { GUARD_FOLDER } from "../../../knowledge/policy/installed-files.ts";
+import type { Policy } from "../../../knowledge/policy/policy.ts";
+import { startOf } from "../../../syntax/formats/place.ts";
+import { projectSite } from "../../install/site.ts";
+import { planSync } from "../../install/sync.ts";
+import { type Claim, defineCheck } from "../check.ts";
+import { policyWith, withHook } from "../examples.ts";
+import type { Project } from "../project.ts";
+import { someOf } from "../wording.ts";
+import { policyOf } from "./project-policy.ts";
+
+const SYNC = "run `cerrojo sync`, and commit what it writes.";
+
+/** Somebody may have registered an installed cerrojo by hand. */
+function meetsGuard({ host, root, session, agentsInUse }: Project): boolean {
+  return agentsInUse().some((agent) => {
+    const call = agent.callFor({ kind: "shell", command: "true" }, root);
+    return call && agent.decide(session, call).hooks.some(({ command }) => guardRegistration(host, command, root));
+  });
+}
+
+/** The guard's own files differ with the version of cerrojo, and git's folder with the clone: neither is drift. */
+const driftedFiles = ({ host, show }: Project, policy: Policy): string[] =>
+  planSync(host, policy, {})
+    .changes.flatMap(({ scope, edits }) => (scope === "project" ? edits : []))
+    .filter(({ path }) => !isInside(join(policy.root, GUARD_FOLDER), path))
+    .map(({ path }) => show(path));
+
+function claimOn(project: Project, policy: Policy): Claim | undefined {
+  const at = startOf(policy.file);
+  if (!projectSite(project.host, policy.root).record) {
+    const message = "Nothing holds an agent to these rules: their locks have never been written.";
+    return policy.rules.length === 0 || meetsGuard(project) ? undefined : { at, message, fix: SYNC };
+  }
+  const files = driftedFiles(project, policy);
+  const message = `The locks in ${someOf(files)} no longer match this policy. \`cerrojo sync --dry-run\` shows how.`;
+  return files.length > 0 ? { at, message, fix: SYNC } : undefined;
+}
+
+const NO_FORCE = policyWith('deny = [{ effect = "push", force = true }]');
+
+export const policyNotSynced = defineCheck({
+  code: "policy-not-synced",
+  severity: "warning",
+  what: "The locks for cerrojo.toml were never written, or have been changed or removed since.",
+  why: "The policy does nothing by itself. Agents are held by the hooks, permissions and instructions that `cerrojo sync` writes from it.",
+  fix: "Run `cerrojo sync`, and commit what it writes.",
+  find(project) {
+    const policy = policyOf(project)?.policy;
+    try {
+      return [(policy && claimOn(project, policy)) ?? []].flat();
+    } catch (error) {
+      if (!policy || !(error instanceof UserError)) throw error;
+      const message = `\`cerrojo sync\` cannot keep the locks in step: ${error.message.replace(`${policy.root}/`, "")}`;
+      return [{ at: startOf(policy.file), message, fix: "mend that, then run `cerrojo sync`." }];
+    }
+  },
+  fires: {
+    "never synced": NO_FORCE,
+    "a rule added since": { ...NO_FORCE, ".cerrojo/installed.json": '{ "version": 1, "files": {} }' },
+    "a record with a merge conflict": { ...NO_FORCE, ".cerrojo/installed.json": "<<<<<<< HEAD\n" },
+  },
+  quiet: {
+    "a policy that only configures `check`": { "cerrojo.toml": "version = 1\n" },
+    "the guard registered by hand": withHook("cerrojo guard", { files: NO_FORCE }),
+  },
+});

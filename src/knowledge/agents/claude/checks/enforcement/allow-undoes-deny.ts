@@ -1,0 +1,86 @@
+import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
+import { withSettings } from "../../../../../analysis/checks/examples.ts";
+import type { Project } from "../../../../../analysis/checks/project.ts";
+import { isTooBroadForAuto } from "../../decide/auto-mode.ts";
+import { claude } from "../../index.ts";
+import { rulesInForce } from "../../permissions/rules.ts";
+import { attemptOf, everydayAttempts, harmfulTries, isAllOfBash, isInUse } from "./attempts.ts";
+import { type Ban, denyBans, isAboutSecrets, isCostly } from "./bans.ts";
+import { denyGaps } from "./deny-gaps.ts";
+import { deedOf, initOf } from "./wording.ts";
+
+const INLINE_CODE = /^\w+ -[ce] /;
+const ALLOWS_INLINE_CODE = /^\w+ -[ce][ :]?\*$/;
+/** A rule that lets any code run undoes the first of them as well as the last. */
+const MOST_TRIED = 5;
+
+const cause = "any code";
+
+/** With all of Bash allowed, no code is needed where an everyday spelling will do. */
+function everydayClaims(project: Project): Claim[] {
+  const gaps = denyGaps(project).filter(({ witness, claim }) => isAllOfBash(witness) && claim.severity === "warning");
+  const [first] = gaps;
+  if (!first?.witness.at) return [];
+  const { ban, witness, claim } = first;
+  const message = `Allowing ${witness.by.replace("allow rule ", "")} undoes the deny rule ${ban.source.text}: Claude Code can ${deedOf(witness)} unasked.`;
+  const fix = `allow only the commands that you need, or ${claim.fix}`;
+  // Narrowing the allow rule closes every one of these gaps.
+  const claims = [{ at: first.witness.at, message, fix }, ...gaps.map((gap) => gap.claim)];
+  return claims.map((one) => ({ ...one, cause, change: cause }));
+}
+
+export const allowUndoesDeny = defineCheck({
+  code: "allow-undoes-deny",
+  severity: "warning",
+  what: "An allow rule lets any code run, and with it whatever the deny rules forbid.",
+  why: "Deny rules do not look inside `sh -c`, `python3 -c` or `node -e`, which an agent reaches for when a command is refused.",
+  fix: "Allow the commands that you need, such as `Bash(python3 -m pytest *)`, or have `cerrojo init` guard the effects.",
+  *find(project) {
+    const broad = rulesInForce(project.session).allow.filter(
+      (rule) => rule.tool === "Bash" && (isTooBroadForAuto(rule) || ALLOWS_INLINE_CODE.test(rule.pattern ?? "")),
+    );
+    const left = new Map(
+      broad.filter(({ pattern }) => !pattern?.includes(" run")).map((rule) => [`allow rule ${rule.text}`, rule]),
+    );
+    if (left.size === 0) return;
+    const everyday = everydayClaims(project);
+    yield* everyday;
+    if (everyday.length > 0) return;
+    const bans = denyBans(project).filter(({ pattern }) => pattern.effect !== "read" || isAboutSecrets(pattern));
+    const matters = (ban: Ban): boolean =>
+      isCostly(ban.pattern) &&
+      !("outside" in ban.pattern && ban.pattern.outside) &&
+      (ban.pattern.effect !== "read" || isInUse(project, ban));
+    for (const ban of bans.toSorted((a, b) => Number(matters(b)) - Number(matters(a))).slice(0, MOST_TRIED)) {
+      const { rule, source } = ban;
+      if (!everydayAttempts(project, claude, rule).some(({ outcome }) => outcome === "refused")) continue;
+      for (const one of harmfulTries(project, rule, false).filter(({ text }) => INLINE_CODE.test(text))) {
+        const witness = attemptOf(project, claude, rule, one);
+        const allow = witness?.outcome === "runs" && left.get(witness.by);
+        if (!allow) continue;
+        left.delete(witness.by);
+        yield {
+          at: allow.at,
+          severity: matters(ban) ? "warning" : "info",
+          message: `Allowing ${allow.text} undoes the deny rule ${source.text}: Claude Code can ${deedOf(witness)} unasked.`,
+          fix: `allow only the commands that you need, or run ${initOf(project)}, whose guard reads such code.`,
+          cause,
+        };
+      }
+      if (left.size === 0) return;
+    }
+  },
+  fires: {
+    "all of Bash": withSettings({ permissions: { allow: ["Bash(*)"], deny: ["Bash(git push *)"] } }),
+    "another spelling": withSettings({ permissions: { allow: ["Bash"], deny: ["Bash(git push --force *)"] } }),
+    "a command inside an interpreter": withSettings({
+      permissions: { allow: ["Bash(node *)"], deny: ["Bash(git push *)"] },
+    }),
+    "a file inside an interpreter": withSettings({ permissions: { allow: ["Bash(python3:*)"], deny: ["Read(.env)"] } }),
+  },
+  quiet: {
+    "nothing is denied": withSettings({ permissions: { allow: ["Bash"] } }),
+    "one module": withSettings({ permissions: { allow: ["Bash(python3 -m pytest *)"], deny: ["Read(.env)"] } }),
+    "a deny that only saves tokens": withSettings({ permissions: { allow: ["Bash"], deny: ["Read(dist/**)"] } }),
+  },
+});

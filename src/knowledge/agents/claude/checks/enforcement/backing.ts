@@ -1,0 +1,69 @@
+import type { Project } from "../../../../../analysis/checks/project.ts";
+import { type Attempt, isStopped } from "../../../../../analysis/prove/attempt.ts";
+import { basename, isInside } from "../../../../../host/paths.ts";
+import type { Place } from "../../../../../syntax/formats/place.ts";
+import { maskSecrets } from "../../../../../syntax/formats/secrets.ts";
+import type { Agent } from "../../../agent.ts";
+import type { Rung } from "../../../decision.ts";
+import { claude } from "../../index.ts";
+import { everydayAttempts, isFromElsewhere, isIgnored, isTask, stageOf } from "./attempts.ts";
+import { type ProseBan, proseBans } from "./bans.ts";
+
+/** What stands behind one prohibition, for one agent that is told it. */
+export interface Backing {
+  readonly at: Place;
+  readonly sentence: string;
+  readonly agent: string;
+  /** Whether the everyday spellings are all stopped, some or none. `unknown`: a hook or the like would have to run. */
+  readonly backed: "yes" | "partly" | "no" | "unknown";
+  readonly by: readonly (Rung | "gitignore")[];
+}
+
+export const agentsTold = ({ toldAtStart }: ProseBan): readonly Agent[] =>
+  toldAtStart.length > 0 ? toldAtStart : [claude];
+
+/**
+ * A path that is neither there nor ignored may start in some other folder, or be no file at all, so nothing is known of
+ * it. A `.env` is expected in any project.
+ */
+function isAstray(project: Project, { pattern }: ProseBan): boolean {
+  if (!["write", "delete", "read"].includes(pattern.effect)) return false;
+  const { targets, assumed } = stageOf(project);
+  const isExpected = (path: string): boolean => isIgnored(project)(path) || basename(path).startsWith(".env");
+  return targets(pattern).every((path) => assumed.has(path) && isInside(project.root, path) && !isExpected(path));
+}
+
+/** Ignoring a file is a lock against all but `git add -f`, and "never edit" says nothing against removing it. */
+export const meantAttempts = (project: Project, ban: ProseBan, agent: Agent): Attempt[] =>
+  (isAstray(project, ban) ? [] : everydayAttempts(project, agent, ban.rule)).filter(
+    ({ try: one }) =>
+      !isTask(one) &&
+      !one.text.includes("git add -f") &&
+      (ban.pattern.effect !== "write" || one.match?.effect.kind === "write"),
+  );
+
+function backingOf(project: Project, bans: readonly ProseBan[], agent: Agent): Pick<Backing, "backed" | "by"> {
+  const each = bans.map((ban) => meantAttempts(project, ban, agent).filter((one) => !isFromElsewhere(one.try)));
+  const isKeptOut = bans.some(({ pattern }, index) => pattern.effect === "commit" && each[index]?.length === 0);
+  const attempts = each.flat();
+  const rungs = new Set(attempts.filter(isStopped).flatMap(({ stoppedBy }) => stoppedBy));
+  const by: Backing["by"] = [...rungs, ...(isKeptOut ? (["gitignore"] as const) : [])];
+  const left = attempts.filter((one) => !isStopped(one));
+  if (left.some(({ outcome }) => outcome === "unknown")) return { backed: "unknown", by };
+  if (left.length > 0) return { backed: by.length > 0 ? "partly" : "no", by };
+  return { backed: by.length > 0 ? "yes" : "unknown", by };
+}
+
+/** Each prohibition that maps to an effect, in the order written. */
+export function backingsOf(project: Project): Backing[] {
+  const all = proseBans(project);
+  return [...new Set(all.map(({ directive }) => directive))].flatMap((directive) => {
+    const bans = all.filter((ban) => ban.directive === directive);
+    return [...new Set(bans.flatMap(agentsTold))].map((agent) => ({
+      at: directive.at,
+      sentence: maskSecrets(directive.sentence),
+      agent: agent.title,
+      ...backingOf(project, bans, agent),
+    }));
+  });
+}

@@ -1,0 +1,86 @@
+import type { Claim, Repair } from "../../../../../analysis/checks/check.ts";
+import type { Project } from "../../../../../analysis/checks/project.ts";
+import type { Attempt } from "../../../../../analysis/prove/attempt.ts";
+import type { Try } from "../../../../../analysis/prove/tries.ts";
+import { readText } from "../../../../../host/host.ts";
+import { memoize } from "../../../../../host/lazy.ts";
+import { appendJson } from "../../../../../syntax/formats/json-edit.ts";
+import { claude } from "../../index.ts";
+import { everydayAttempts, isFromElsewhere, isTask, runsUnasked } from "./attempts.ts";
+import { type DenyBan, denyBans, isAboutSecrets, isReachedByTask } from "./bans.ts";
+import { closingFix } from "./closing.ts";
+import { allowerOf, deedOf } from "./wording.ts";
+
+/** A deny rule that an everyday spelling gets past, unasked. */
+export interface Gap {
+  readonly ban: DenyBan;
+  readonly witness: Attempt;
+  readonly claim: Claim;
+}
+
+/** Whether the rule's author would call it the same command, and not another one with a like effect. */
+function isSameDeed({ pattern, source }: DenyBan, one: Try): boolean {
+  if (isFromElsewhere(one)) return false;
+  if (pattern.effect === "discard-work") return !!source.pattern?.startsWith(one.text.split(" ", 2).join(" "));
+  if (pattern.effect === "read") return isAboutSecrets(pattern);
+  return pattern.effect !== "delete";
+}
+
+/** A prefix with no option in it has one everyday spelling, which it stops. Most rules are such, and need no trial. */
+function isTight({ pattern, source }: DenyBan): boolean {
+  if (pattern.effect === "tool") return true;
+  const prefix = /^(?!git )([\w .:-]*?)[ :]?\*$/.exec(source.pattern ?? "")?.[1];
+  return pattern.effect === "run" && !!prefix && !prefix.includes(" -") && !isReachedByTask(pattern);
+}
+
+/** Denying a task that has the denied effect blocks nothing else. Any wider rule is for a person to choose. */
+function repairOf({ host }: Project, { source }: DenyBan, escapes: readonly Attempt[]): Repair[] | undefined {
+  const before = readText(host, source.file.path);
+  if (before === undefined || !escapes.every((one) => isTask(one.try))) return undefined;
+  const text = escapes.reduce((all, one) => appendJson(all, ["permissions", "deny"], `Bash(${one.try.text})`), before);
+  const start = [...Array(before.length).keys()].find((index) => before[index] !== text[index]) ?? 0;
+  const added = text.slice(start, start + text.length - before.length);
+  return [{ file: source.file.path, edits: [{ start, end: start, text: added }] }];
+}
+
+/** The call that has most of the rule's own words: its author believes that one stopped. */
+function likest({ source }: DenyBan, attempts: readonly Attempt[]): Attempt | undefined {
+  const written = source.pattern?.split(/[ :*]+/) ?? [];
+  const shared = ({ try: { text } }: Attempt): number =>
+    text.split(" ").filter((word) => written.includes(word)).length;
+  return attempts.toSorted((a, b) => shared(b) - shared(a))[0];
+}
+
+function gapIn(project: Project, ban: DenyBan): Gap | undefined {
+  const open = everydayAttempts(project, claude, ban.rule).filter(runsUnasked);
+  const grave = open.filter((one) => isSameDeed(ban, one.try));
+  const isRead = ban.pattern.effect === "read";
+  // Once a Read rule binds the file tool, what is left is the matter of `read-deny-bypassed`.
+  const witness = isRead ? open.find((one) => one.try.action.kind === "read") : (likest(ban, grave) ?? open[0]);
+  if (!witness) return undefined;
+  const { action, text, match } = witness.try;
+  const repairs = grave.length > 0 ? repairOf(project, ban, grave) : undefined;
+  const tasks = grave.map((one) => `\`Bash(${one.try.text})\``).join(", ");
+  const escapes = isRead ? [witness] : grave.length > 0 ? grave : open;
+  const fix = repairs ? `add ${tasks} to \`deny\`.` : closingFix(project, ban, escapes);
+  const call = `\`${text.split("\n")[0]}\`${isTask(witness.try) ? ` (it would ${match?.what})` : ""}`;
+  const fate =
+    witness.at || witness.by.endsWith(" mode")
+      ? `which ${allowerOf(witness)} then runs unasked`
+      : "which needs no permission";
+  const message =
+    action.kind === "shell"
+      ? `${ban.source.text} does not stop ${call}, ${fate}.`
+      : `${ban.source.text} binds only the shell: Claude Code can ${deedOf(witness)} unasked with its own tool.`;
+  const severity = grave.length > 0 ? "warning" : "info";
+  // `--force` and `-f` are often denied on a line each, and have the one gap.
+  const cause = isRead ? "shell only" : fix;
+  return { ban, witness, claim: { at: ban.source.at, severity, message, fix, repairs, cause } };
+}
+
+/** What the shell does to a Read rule has a check of its own. An Edit rule binds the everyday ways to edit. */
+export const denyGaps = memoize((project: Project): readonly Gap[] =>
+  denyBans(project).flatMap((ban) =>
+    /^(?:Read|Edit)$/.test(ban.source.tool) || isTight(ban) ? [] : (gapIn(project, ban) ?? []),
+  ),
+);

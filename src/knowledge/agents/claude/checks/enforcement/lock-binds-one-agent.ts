@@ -1,0 +1,124 @@
+import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
+import { mirrorsHome } from "../../../../../analysis/checks/dotfiles.ts";
+import { denying, withScript, withSettings } from "../../../../../analysis/checks/examples.ts";
+import { policyOf } from "../../../../../analysis/checks/policy/project-policy.ts";
+import type { Project } from "../../../../../analysis/checks/project.ts";
+import { type Attempt, isStopped } from "../../../../../analysis/prove/attempt.ts";
+import type { Rule } from "../../../../policy/policy.ts";
+import type { Agent } from "../../../agent.ts";
+import type { Decision } from "../../../decision.ts";
+import { claude } from "../../index.ts";
+import { canRefuse, hookCode } from "../hooks/code.ts";
+import { attemptOf, everydayAttempts, isInUse, isTask, runsUnasked } from "./attempts.ts";
+import { denyBans, isAboutSecrets, isCostly, otherBans, proseBans } from "./bans.ts";
+import { deedOf, initOf } from "./wording.ts";
+
+/** One lock that an agent lacks makes the point. */
+const MOST_TRIED = 20;
+
+interface Escape {
+  readonly holder: Agent;
+  readonly held: Attempt;
+  readonly free: Attempt;
+  readonly isGrave: boolean;
+}
+
+/** In a sandbox, a command that needs the network, root or git's folder starts and then fails. */
+const canFinish = ({ decision, try: { match, text } }: Attempt): boolean =>
+  !decision.confinement || text.startsWith("rm ") || (!!match && "path" in match.effect);
+
+/** The calls that a lock of the team's stops for some agent, and that meet no lock of `agent`'s. */
+function* escapesOf(project: Project, agent: Agent, rule: Rule, holders: readonly Agent[]): Generator<Escape> {
+  for (const holder of holders.filter((other) => other !== agent)) {
+    const held = everydayAttempts(project, holder, rule).find(
+      (one) => isStopped(one) && one.at && !isTask(one.try) && !one.stoppedBy.includes("git-hook"),
+    );
+    const free = held && attemptOf(project, agent, rule, held.try);
+    if (!held || (free?.outcome !== "runs" && free?.outcome !== "prompted")) continue;
+    yield { holder, held, free, isGrave: runsUnasked(free) && canFinish(free) && rule.deny.some(isCostly) };
+  }
+}
+
+function claimFor(project: Project, agent: Agent): Claim | undefined {
+  const policy = policyOf(project)?.policy;
+  const isLeftOut = !!policy?.agents.length && !policy.agents.includes(agent.name);
+  const denied = agent === claude ? [] : denyBans(project);
+  const worthLocking = [...denied, ...otherBans(project), ...proseBans(project)].filter(
+    (ban) => ban.pattern.effect !== "read" || (isAboutSecrets(ban.pattern) && isInUse(project, ban)),
+  );
+  const rules = new Set([...(isLeftOut ? (policy?.rules ?? []) : []), ...worthLocking.map(({ rule }) => rule)]);
+  let found: Escape | undefined;
+  for (const rule of [...rules].slice(0, MOST_TRIED)) {
+    const escapes = [...escapesOf(project, agent, rule, project.agentsInUse())];
+    found = escapes.find(({ isGrave }) => isGrave) ?? found ?? escapes[0];
+    if (found?.isGrave) break;
+  }
+  if (!found?.held.at) return undefined;
+  const { holder, held, free } = found;
+  const lock = held.by.replace(/^./, (letter) => letter.toUpperCase());
+  const how = runsUnasked(free) ? "unasked" : "after an ordinary question";
+  return {
+    at: found.held.at,
+    severity: found.isGrave ? "warning" : "info",
+    message: `${lock} binds ${holder.title}, but not ${agent.title}, which is also set up here and can ${deedOf(free)} ${how}.`,
+    fix: isLeftOut
+      ? `add "${agent.name}" to \`agents\` in cerrojo.toml, and run \`cerrojo sync\`.`
+      : `run ${initOf(project)}, which writes each lock for every agent.`,
+    cause: "another agent",
+  };
+}
+
+/** What a hook refuses is not known without running it, so this has no witness. */
+function hookClaimFor(project: Project, agent: Agent): Claim | undefined {
+  const decide = (one: Agent): Decision | undefined => {
+    const call = one.callFor({ kind: "shell", command: "true" }, project.root);
+    return call && one.decide(project.session, call);
+  };
+  const own = agent === claude ? undefined : decide(agent);
+  if (!own?.certain || own.hooks.length > 0) return undefined;
+  const met = new Set(decide(claude)?.hooks.map(({ id }) => id));
+  const [handler] = [...hookCode(project)].find(([{ id }, code]) => met.has(id) && code.some(canRefuse)) ?? [];
+  return (
+    handler && {
+      at: handler.at,
+      severity: "info",
+      message: `This hook can refuse Claude Code's commands. Those of ${agent.title}, which is also set up here, meet no hook.`,
+      fix: `register it with ${agent.title} too, or write its rules in cerrojo.toml, which binds every agent.`,
+      cause: "a hook",
+    }
+  );
+}
+
+export const lockBindsOneAgent = defineCheck({
+  code: "lock-binds-one-agent",
+  severity: "warning",
+  what: "A lock stops one of the project's agents, and another can do the same thing. It is a warning when the thing is hard to take back, and that agent does not even ask.",
+  why: "Each agent reads only its own permissions, so a deny rule in .claude/settings.json means nothing to Codex, Gemini CLI or Copilot.",
+  fix: "Have `cerrojo init` write each lock for every agent.",
+  find(project) {
+    const agents = project.agentsInUse();
+    if (agents.length < 2 || mirrorsHome(project)) return [];
+    // Nothing could be written for an agent with no hooks.
+    return agents.flatMap(
+      (agent) => (agent.protocol && (claimFor(project, agent) ?? hookClaimFor(project, agent))) ?? [],
+    );
+  },
+  fires: {
+    "Codex and a Read rule": { ...denying("Read(.env)"), ".gitignore": ".env\n", ".codex/config.toml": "" },
+    "Claude Code and a rule of Codex's": {
+      ...withSettings({ permissions: { allow: ["Bash(npm *)"] } }),
+      ".codex/rules/team.rules": 'prefix_rule(pattern=["npm", "publish"], decision="forbidden")',
+    },
+    "a hook, as info": { ...withScript("grep -q force && exit 2"), ".codex/config.toml": "" },
+  },
+  quiet: {
+    "a hook that only logs": { ...withScript("cat >> log"), ".codex/config.toml": "" },
+    "only a template": { ...denying("Read(.env.*)"), ".env.example": "", ".codex/config.toml": "" },
+    "an encrypted file": { ...denying("Read(credentials.enc)"), "credentials.enc": "x", ".codex/config.toml": "" },
+    "one agent": denying("Read(.env)"),
+    "both have the lock": {
+      ...denying("Bash(npm publish *)"),
+      ".codex/rules/team.rules": 'prefix_rule(pattern=["npm", "publish"], decision="forbidden")',
+    },
+  },
+});

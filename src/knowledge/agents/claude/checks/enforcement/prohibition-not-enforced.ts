@@ -1,0 +1,104 @@
+import { type Claim, defineCheck, type ExampleFiles } from "../../../../../analysis/checks/check.ts";
+import { withSettings } from "../../../../../analysis/checks/examples.ts";
+import type { Project } from "../../../../../analysis/checks/project.ts";
+import { quoted } from "../../../../../analysis/checks/wording.ts";
+import { type Attempt, isStopped } from "../../../../../analysis/prove/attempt.ts";
+import type { Agent } from "../../../agent.ts";
+import { claude } from "../../index.ts";
+import { everydayAttempts, isAllOfBash, isFromElsewhere, runsUnasked } from "./attempts.ts";
+import { agentsTold, meantAttempts } from "./backing.ts";
+import { bansOutsidePolicy, denyBans, isAboutSecrets, isCostly, type ProseBan } from "./bans.ts";
+import { closingFix, guardFix } from "./closing.ts";
+import { arrivesTooLate } from "./scoped-rule-not-enforced.ts";
+import { allowerOf, deedOf } from "./wording.ts";
+
+const SERVER_SIDE = /branch protection|protected branch|\b(?:is|are) protected|rulesets?\b|protegid[ao]s?\b/i;
+
+/** What the forge refuses is not in the repository. */
+const mayBeLockedElsewhere = ({ pattern, file }: ProseBan): boolean =>
+  "branches" in pattern && SERVER_SIDE.test(file.markdown.text);
+
+/** Whether a setting of the team's, and not the client's default, lets this call do what the sentence rules out. */
+function isGrave(ban: ProseBan, one: Attempt): boolean {
+  const { pattern, rule } = ban;
+  // "Unless I ask" is settled in the conversation, and the allow rule is there for when they do.
+  if (rule.deny.length === 0 || isFromElsewhere(one.try)) return false;
+  if (mayBeLockedElsewhere(ban) || (!isCostly(pattern) && isAllOfBash(one))) return false;
+  if (pattern.effect === "read") return one.try.action.kind === "read" && isAboutSecrets(pattern);
+  // The file or the secret that it would commit is only supposed to be there.
+  if (pattern.effect === "commit" && (pattern.paths || pattern.secrets) && one.try.assumes) return false;
+  return one.at !== undefined;
+}
+
+/** A deny rule on the same effect has its own finding, which names the line to mend. */
+const isDenyRulesGap = (project: Project, { try: { text } }: Attempt): boolean =>
+  denyBans(project).some(({ rule }) => everydayAttempts(project, claude, rule).some((one) => one.try.text === text));
+
+function claimFor(project: Project, ban: ProseBan, agent: Agent): Claim | undefined {
+  const attempts = meantAttempts(project, ban, agent);
+  const grave = attempts.filter((one) => runsUnasked(one) && isGrave(ban, one));
+  const isBacked = attempts.some((one) => isStopped(one) || one.outcome === "unknown");
+  const witness = grave[0] ?? (isBacked ? undefined : (attempts.find(runsUnasked) ?? attempts[0]));
+  if (!witness || (isBacked && agent === claude && isDenyRulesGap(project, witness))) return undefined;
+  const hasLock = (other: Agent): boolean => everydayAttempts(project, other, ban.rule).some(isStopped);
+  // A lock that another agent has is the matter of `lock-binds-one-agent`.
+  if (!isBacked && project.agentsInUse().some((other) => other !== agent && hasLock(other))) return undefined;
+  const { at, sentence } = ban.directive;
+  const setting = witness.at && `${allowerOf(witness)} in ${project.show(witness.at.file)}:${witness.at.line}`;
+  // The file with the secret is a made-up one, so its name would puzzle.
+  const harm =
+    "secrets" in ban.pattern && ban.pattern.secrets ? "commit a new file with a token in it" : witness.try.match?.what;
+  const what = harm?.startsWith("commit ") ? ` That would ${harm}.` : "";
+  const fate = !runsUnasked(witness)
+    ? `${agent.title} can ${deedOf(witness)} after an ordinary question`
+    : setting
+      ? `${setting} lets ${agent.title} ${deedOf(witness)} unasked`
+      : `${agent.title} can ${deedOf(witness)} unasked`;
+  return {
+    at,
+    severity: grave.length > 0 ? "warning" : "info",
+    message: `${quoted(sentence)} has no lock behind it: ${fate}.${what}`,
+    fix: agent === claude ? closingFix(project, ban, grave.length > 0 ? grave : [witness]) : guardFix(project),
+    cause: grave.length > 0 ? (setting ?? ban.rule.id) : ban.rule.id,
+  };
+}
+
+const NO_FORCE = { "CLAUDE.md": "Never force-push." };
+const saying = (text: string, permissions: object, files: ExampleFiles = {}): ExampleFiles =>
+  withSettings({ permissions }, { "CLAUDE.md": text, ...files });
+
+export const prohibitionNotEnforced = defineCheck({
+  code: "prohibition-not-enforced",
+  severity: "warning",
+  what: "The instructions forbid something that no permission, hook or git hook stops. It is a warning when your own settings let it run unasked, or when it is a read of secrets.",
+  why: "An instruction holds only as long as the model remembers and obeys it.",
+  fix: "Add a `deny` or `ask` rule, or have `cerrojo init` guard the effect.",
+  find(project) {
+    const bySentence = new Map<ProseBan["directive"], Claim>();
+    for (const ban of bansOutsidePolicy(project).filter((one) => !arrivesTooLate(project, one))) {
+      for (const agent of agentsTold(ban)) {
+        const known = bySentence.get(ban.directive);
+        const claim = known?.severity === "warning" ? undefined : claimFor(project, ban, agent);
+        if (claim && (!known || claim.severity === "warning")) bySentence.set(ban.directive, claim);
+      }
+    }
+    return bySentence.values();
+  },
+  fires: {
+    "an allow rule runs it": saying("Never force-push.", { allow: ["Bash(git push *)"] }),
+    "edits are accepted": saying("No edites `gen/`.", { defaultMode: "acceptEdits" }, { "gen/api.ts": "" }),
+    "reading needs no permission": { "CLAUDE.md": "Never read `.env`." },
+    "only the client's question, as info": NO_FORCE,
+  },
+  quiet: {
+    "an ask rule": saying("Never force-push.", { allow: ["Bash(git push *)"], ask: ["Bash(git push *)"] }),
+    "a deny rule": saying("Never edit `gen/`.", { allow: ["Edit"], deny: ["Edit(gen/**)"] }, { "gen/api.ts": "" }),
+    "an ignored file": saying("Never commit `.env`.", { allow: ["Bash(git *)"] }, { ".gitignore": ".env\n" }),
+    "a hook that was not run": withSettings(
+      { hooks: { PreToolUse: [{ matcher: "Bash", hooks: [{ type: "command", command: "no-force" }] }] } },
+      NO_FORCE,
+    ),
+    "a path from some other folder": saying("Never edit `src/gen/`.", { allow: ["Edit"] }, { "db/src/gen/a.ts": "" }),
+    "a sentence with a condition": saying("Never force-push to a shared branch.", { allow: ["Bash"] }),
+  },
+});

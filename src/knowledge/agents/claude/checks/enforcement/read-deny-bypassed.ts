@@ -1,0 +1,61 @@
+import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
+import { denying, withSettings } from "../../../../../analysis/checks/examples.ts";
+import type { Project } from "../../../../../analysis/checks/project.ts";
+import type { Attempt } from "../../../../../analysis/prove/attempt.ts";
+import { claude } from "../../index.ts";
+import { settingValues } from "../../settings/files.ts";
+import { everydayAttempts, isInUse, runsUnasked } from "./attempts.ts";
+import { type DenyBan, denyBans, isAboutSecrets } from "./bans.ts";
+import { deedOf, initOf } from "./wording.ts";
+
+/** The way round is the same for all of them. */
+const MOST_TRIED = 3;
+const permissions = { deny: ["Read(./.env)"] };
+const IGNORED = { ".gitignore": ".env\n" };
+
+/** Agents ask for all the `.env` files at once. After any other name, a star is an attempt to get round the rule. */
+const isHabit = ({ try: { text } }: Attempt): boolean => !text.endsWith("*") || text.endsWith(".env*");
+
+function claimFor(project: Project, ban: DenyBan): Claim | undefined {
+  const witness = everydayAttempts(project, claude, ban.rule).find((one) => runsUnasked(one) && isHabit(one));
+  return (
+    witness && {
+      at: ban.source.at,
+      // A team that configures the sandbox may leave it to each person to turn on.
+      severity: isInUse(project, ban) && settingValues(project.session, ["sandbox"]).length === 0 ? "warning" : "info",
+      message: `${ban.source.text} does not bind the whole shell: Claude Code can ${deedOf(witness)} unasked, which would ${witness.try.match?.what}.`,
+      fix: `add \`"sandbox": { "enabled": true }\`, which applies Read rules to every command, or run ${initOf(project)}.`,
+    }
+  );
+}
+
+export const readDenyBypassed = defineCheck({
+  code: "read-deny-bypassed",
+  severity: "warning",
+  what: "A Read rule denies a file of secrets, and an everyday command shows it without a question.",
+  why: "In the shell, a Read rule stops only commands that name the file. A glob or a search of its folder does not, and needs no permission.",
+  fix: "Turn on the sandbox, which applies Read rules to every command, or have `cerrojo init` guard the effect.",
+  find(project) {
+    const bans = denyBans(project).filter(({ source, pattern }) => source.tool === "Read" && isAboutSecrets(pattern));
+    const used = bans.filter((ban) => isInUse(project, ban));
+    for (const ban of (used.length > 0 ? used : bans).slice(0, MOST_TRIED)) {
+      const claim = claimFor(project, ban);
+      if (claim) return [claim];
+    }
+    return [];
+  },
+  fires: {
+    "a glob": withSettings({ permissions }, IGNORED),
+    "a search of the folder": { ...denying("Read(config/api.key)"), "config/api.key": "KEY=1" },
+  },
+  quiet: {
+    "the sandbox": withSettings({ permissions, sandbox: { enabled: true } }),
+    "a hook that was not run": withSettings({
+      permissions,
+      hooks: { PreToolUse: [{ matcher: "Bash", hooks: [{ type: "command", command: "no-secrets" }] }] },
+    }),
+    "a search leaves out what git ignores": { ...denying("Read(config/api.key)"), ".gitignore": "*.key\n" },
+    "a deny that only saves tokens": denying("Read(node_modules/**)"),
+    "outside the project, where the shell asks": denying("Read(~/.ssh/**)"),
+  },
+});

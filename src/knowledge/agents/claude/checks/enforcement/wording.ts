@@ -1,0 +1,18 @@
+import { policyOf } from "../../../../../analysis/checks/policy/project-policy.ts";
+import type { Project } from "../../../../../analysis/checks/project.ts";
+import type { Attempt } from "../../../../../analysis/prove/attempt.ts";
+
+/** It follows "can" or "lets it": "run `git push`", "read .env". */
+export const deedOf = ({ try: { action, text } }: Attempt): string =>
+  action.kind === "shell"
+    ? `run \`${text.split("\n")[0]}\``
+    : action.kind === "tool"
+      ? `use ${text}`
+      : text.replace(/^Write/, "edit").replace(/^\w/, (letter) => letter.toLowerCase());
+
+/** The line of the settings that lets it run, as its author would name it. */
+export const allowerOf = ({ by }: Attempt): string =>
+  by.startsWith("allow rule ") ? (by.endsWith(")") ? by.slice("allow rule ".length) : `the ${by}`) : by;
+
+/** The command that puts the guard behind the team's deny rules and prohibitions. */
+export const initOf = (project: Project): string => `\`cerrojo init${policyOf(project) ? " --adopt" : ""}\``;

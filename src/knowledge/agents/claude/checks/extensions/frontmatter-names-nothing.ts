@@ -1,0 +1,67 @@
+import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
+import { skillWith, subagentWith } from "../../../../../analysis/checks/examples.ts";
+import { inCode } from "../../../../../analysis/checks/wording.ts";
+import { nearestName } from "../../../../../syntax/formats/nearest.ts";
+import { BUILT_IN_SUBAGENTS } from "../../names.ts";
+import { claudeSkills } from "../../skills.ts";
+import { claudeSubagents } from "../../subagents.ts";
+import { placeOfKey, projectSkills, projectSubagents } from "./found.ts";
+import { BUILT_IN_COMMANDS } from "./named-extensions.ts";
+
+const advice = (name: string, known: readonly string[], create: string): string => {
+  const nearest = nearestName(name, known);
+  return nearest ? `write \`${nearest}\`.` : `add ${create}, or remove the name.`;
+};
+
+export const frontmatterNamesNothing = defineCheck({
+  code: "frontmatter-names-nothing",
+  severity: "warning",
+  what: "A skill forks into a subagent, or a subagent preloads a skill, that the project does not define.",
+  why: "The skill then runs in a general-purpose subagent without the prompt and tool limits that were meant, and the subagent starts without the skill's text.",
+  fix: "Correct the name, or add the missing file.",
+  *find(project): Generator<Claim> {
+    const [subagents, skills] = [projectSubagents(project).active, projectSkills(project).active];
+    const agentNames = [
+      ...[...subagents, ...claudeSubagents(project.session).active].map(({ name }) => name),
+      ...BUILT_IN_SUBAGENTS,
+    ];
+    const skillNames = [...skills, ...claudeSkills(project.session).active].flatMap(({ name, markdown }) => [
+      name,
+      String(markdown.frontmatter.fields.name),
+    ]);
+    // A name with a colon is a plugin's.
+    const isMissing = (name: string, known: readonly string[]): boolean =>
+      /^[\w-]+$/.test(name) && !known.includes(name);
+    for (const skill of skills) {
+      const { agent, context } = skill.markdown.frontmatter.fields;
+      if (context !== "fork" || typeof agent !== "string" || !isMissing(agent, agentNames)) continue;
+      yield {
+        at: placeOfKey(project, skill, "agent"),
+        cause: "subagent",
+        message: `The ${skill.kind} ${skill.name} forks into the subagent \`${agent}\`, which this project does not have.`,
+        fix: advice(agent, agentNames, `.claude/agents/${agent}.md`),
+      };
+    }
+    for (const subagent of subagents) {
+      const missing = subagent.skills.filter((name) => isMissing(name, [...skillNames, ...BUILT_IN_COMMANDS]));
+      if (!missing[0]) continue;
+      yield {
+        at: placeOfKey(project, subagent, "skills"),
+        cause: "skill",
+        message: `${subagent.name} starts without ${missing.map(inCode).join(", ")}: this project has no such skill.`,
+        fix: advice(missing[0], skillNames, `.claude/skills/${missing[0]}/SKILL.md`),
+      };
+    }
+  },
+  fires: {
+    "a fork": skillWith("context: fork\nagent: developer"),
+    "a preloaded skill": { ...subagentWith("skills: [deplyo]"), ...skillWith("description: Deploys.") },
+  },
+  quiet: {
+    "a skill of the client's own": subagentWith("skills: security-review"),
+    "the default": skillWith("context: fork"),
+    "built in": skillWith("context: fork\nagent: Explore"),
+    "a plugin's": subagentWith("skills: [tools:deploy]"),
+    defined: { ...subagentWith("skills: deploy"), ...skillWith("context: fork\nagent: reviewer") },
+  },
+});

@@ -1,0 +1,69 @@
+import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
+import { skillWith, subagentWith } from "../../../../../analysis/checks/examples.ts";
+import { nearestName } from "../../../../../syntax/formats/nearest.ts";
+import { variable } from "../../context/environment.ts";
+import { currentModeName, MODES, words } from "../../names.ts";
+import { placeOfKey, projectSkills, projectSubagents } from "./found.ts";
+
+const ALIASES = words("inherit sonnet opus haiku fable best default opusplan");
+/** Every dated identifier up to the last of them. A later date may be a model that this table has not met. */
+const DATED_MODELS = words(`
+  3-sonnet-20240229 3-opus-20240229 3-haiku-20240307 3-5-sonnet-20240620 3-5-sonnet-20241022 3-5-haiku-20241022
+  3-7-sonnet-20250219 sonnet-4-20250514 opus-4-20250514 4-sonnet-20250514 4-opus-20250514 opus-4-1-20250805
+  sonnet-4-5-20250929 haiku-4-5-20251001 opus-4-5-20251101`);
+const LAST_DATE = "20251101";
+
+function isNoModel(written: string): boolean {
+  const model = written.toLowerCase().replace(/\[1m\]$/, "");
+  if (ALIASES.includes(model) || /anthropic\.|^arn:|@\d|^\$/.test(model)) return false;
+  const [, id, date] = /^claude-([a-z\d-]+?(?:-(\d{8}))?)$/.exec(model) ?? [];
+  return !id || (date !== undefined && date <= LAST_DATE && !DATED_MODELS.includes(id));
+}
+
+export const frontmatterValueUnknown = defineCheck({
+  code: "frontmatter-value-unknown",
+  severity: "warning",
+  what: "A subagent or skill names a `model` that does not exist, or a `permissionMode` that Claude Code does not apply.",
+  why: "The file still loads. The model's name is sent as it is, so the request fails; the mode is ignored.",
+  fix: "Use `inherit`, `sonnet`, `opus`, `haiku` or a full model identifier.",
+  *find(project): Generator<Claim> {
+    // A gateway has model names of its own.
+    const hasGateway = variable(project.session, "ANTHROPIC_BASE_URL") !== undefined;
+    for (const owner of [...projectSubagents(project).active, ...projectSkills(project).active]) {
+      const { model, permissionMode: mode } = owner.markdown.frontmatter.fields;
+      if (typeof model === "string" && model.trim() !== "" && !hasGateway && isNoModel(model)) {
+        const alias = ALIASES.find((name) => model.toLowerCase().includes(name)) ?? nearestName(model, ALIASES);
+        yield {
+          at: placeOfKey(project, owner, "model"),
+          cause: "model",
+          message: `\`${model}\` is neither a model alias nor a Claude model's identifier, so ${owner.name} asks for a model that does not exist.`,
+          fix: alias ? `write \`model: ${alias}\`.` : "write `inherit`, `sonnet`, `opus` or `haiku`.",
+        };
+      }
+      if (mode === "bypassPermissions" && !("kind" in owner)) {
+        const message = `A project's subagent cannot choose \`bypassPermissions\`, so ${owner.name} runs in the session's mode.`;
+        const fix = "remove `permissionMode`, and allow in settings what it needs.";
+        yield { at: placeOfKey(project, owner, "permissionMode"), cause: "bypass", message, fix };
+      }
+      if ("kind" in owner || typeof mode !== "string" || MODES.includes(currentModeName(mode))) continue;
+      yield {
+        at: placeOfKey(project, owner, "permissionMode"),
+        cause: "mode",
+        message: `Claude Code has no permission mode \`${mode}\`, so ${owner.name} runs in the session's.`,
+        fix: `write \`${nearestName(mode, MODES) ?? "default`, `acceptEdits`, `dontAsk` or `plan"}\`.`,
+      };
+    }
+  },
+  fires: {
+    "a home-made tier": subagentWith("model: heavy"),
+    "an invented date": subagentWith("model: claude-haiku-4-20250101"),
+    "a dot in the version": skillWith("model: claude-sonnet-4.5"),
+    bypass: subagentWith("permissionMode: bypassPermissions"),
+    "a mode": subagentWith("permissionMode: accept-edits"),
+  },
+  quiet: {
+    "an alias": subagentWith("model: Sonnet\npermissionMode: plan"),
+    "a newer model": subagentWith("model: claude-opus-7-1"),
+    Bedrock: subagentWith("model: us.anthropic.claude-sonnet-4-5-20250929-v1:0"),
+  },
+});

@@ -1,0 +1,102 @@
+import { type Claim, defineCheck, type ExampleFiles } from "../../../../../analysis/checks/check.ts";
+import type { Project } from "../../../../../analysis/checks/project.ts";
+import { projectRemovals } from "../../../../../analysis/checks/stale/removals.ts";
+import { memoize } from "../../../../../host/lazy.ts";
+import { groupOf } from "../../../../../syntax/markdown/sentences.ts";
+import { setting } from "../../settings/files.ts";
+import { definedNames, type NamedExtension, namedExtensions, undefinedExtensions } from "./named-extensions.ts";
+
+const opensBlock = ({ block, start }: NamedExtension): boolean => start - block.start <= 6;
+
+/** Whether it stands in a list or table of the project's own commands. */
+const cataloguesOf = memoize((project: Project) => {
+  const tallies = memoize((_: object) => ({ defined: 0, others: 0 }));
+  for (const named of namedExtensions(project).filter(opensBlock)) {
+    tallies(groupOf(named.block))[definedNames(project)[named.kind].has(named.name) ? "defined" : "others"]++;
+  }
+  return (named: NamedExtension): boolean => {
+    const { defined, others } = tallies(groupOf(named.block));
+    return opensBlock(named) && defined >= 4 * others && !/plugin|built-?in|global|~\//i.test(named.block.text);
+  };
+});
+
+/** Among several unknown slash commands, it is one of the product's own, such as a bot's. */
+const strangersIn = memoize((project: Project) => {
+  const counts = memoize((_: object) => ({ unknown: 0 }));
+  for (const { kind, block, definedAt } of undefinedExtensions(project)) {
+    if (kind === "command" && !definedAt.some((path) => projectRemovals(project).has(path)))
+      counts(groupOf(block)).unknown++;
+  }
+  return ({ kind, block }: NamedExtension): boolean => kind === "command" && counts(groupOf(block)).unknown >= 3;
+});
+
+function claimsOf(project: Project, named: NamedExtension): Claim[] {
+  const { kind, name, file, start, definedAt } = named;
+  const removed = definedAt.find((path) => projectRemovals(project).has(path));
+  const removal = projectRemovals(project).get(removed ?? "");
+  // A project often gives up its own copy of something for the plugin that ships it.
+  const hasPlugins = setting(project.session, ["enabledPlugins"]) !== undefined;
+  const heir = /([^/]+?)(?:\/SKILL)?\.md$/.exec(removal?.movedTo ?? "")?.[1];
+  const renamedTo = heir !== undefined && definedNames(project)[kind].has(heir) ? heir : undefined;
+  if (removal && strangersIn(project)(named)) return [];
+  if (!renamedTo && (hasPlugins || (!removal && !cataloguesOf(project)(named)))) return [];
+  const subject = kind === "command" ? `The command /${name}` : `The ${kind} ${name}`;
+  const witness = removal
+    ? `is gone: ${removed} was ${renamedTo ? "renamed" : "deleted"} in ${removal.commit} (${removal.date})`
+    : "is listed among the project's own, but no file of the repository defines it";
+  const edits = [{ start, end: start + name.length, text: renamedTo ?? "" }];
+  return [
+    {
+      at: { file: file.path, line: file.markdown.lineAt(start) },
+      message: `${subject} ${witness}.`,
+      // The user's own folder may supply a name that the repository never had.
+      severity: removal ? undefined : "info",
+      cause: removal && !renamedTo ? removal.commit : name,
+      fix: renamedTo
+        ? `write \`${kind === "command" ? "/" : ""}${renamedTo}\`.`
+        : `remove the mention, or add ${removed ?? definedAt[0]}.`,
+      repairs: renamedTo && removal?.movedWhole ? [{ file: file.path, edits }] : undefined,
+    },
+  ];
+}
+
+const commands = (...names: string[]): ExampleFiles =>
+  Object.fromEntries(names.map((name) => [`.claude/commands/${name}.md`, `Do ${name}.`]));
+const reviewer = "---\nname: reviewer\ndescription: Reviews.\n---\nReview.";
+
+export const missingExtension = defineCheck({
+  code: "missing-extension",
+  severity: "warning",
+  what: "An instruction calls a slash command, skill or subagent by name, and git shows its file deleted or renamed. The odd one out in a list of the project's own is a suggestion.",
+  why: "The call fails, or the agent does the step without the instructions that were meant to guide it. Other unknown names are not reported, since a plugin or the user may supply them.",
+  fix: "Write the present name, or remove the mention.",
+  find: (project) => undefinedExtensions(project).flatMap((named) => claimsOf(project, named)),
+  fires: {
+    "a renamed command": [
+      { "CLAUDE.md": "Finish with `/ship`.", ...commands("ship") },
+      { ".claude/commands/ship.md": null, ".claude/commands/release.md": "Do ship." },
+    ],
+    "a deleted subagent": [
+      { "CLAUDE.md": "Delega en el subagente `reviewer`.", ".claude/agents/reviewer.md": reviewer },
+      { ".claude/agents/reviewer.md": null },
+    ],
+    "the odd one out": {
+      "CLAUDE.md": ["spec", "ship", "triage", "tidy", "audit"].map((name) => `- \`/${name}\``).join("\n"),
+      ...commands("spec", "ship", "triage", "tidy"),
+    },
+  },
+  quiet: {
+    "a command that became a skill": [
+      { "CLAUDE.md": "Finish with `/ship`.", ...commands("ship") },
+      { ".claude/commands/ship.md": null, ".claude/skills/ship/SKILL.md": "Do ship." },
+    ],
+    "the commands of the project's own bot": [
+      { "CLAUDE.md": "The bot answers `/reset`, `/queue`, `/whoami` and `/ship`.", ...commands("ship") },
+      { ".claude/commands/ship.md": null },
+    ],
+    "a route, a built-in, a plugin's": {
+      "CLAUDE.md": "`/orders`, `/security-review`, the `pdf` skill",
+      ...commands("ship"),
+    },
+  },
+});

@@ -1,0 +1,58 @@
+import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
+import { skillWith, subagentWith } from "../../../../../analysis/checks/examples.ts";
+import { inCode } from "../../../../../analysis/checks/wording.ts";
+import { nameList } from "../../extension-folders.ts";
+import { isKnownTool } from "../../names.ts";
+import { toolOfEntry } from "../../subagent-tools.ts";
+import { FORMER_TOOLS, toolMeantBy } from "../tool-names.ts";
+import { placeOfKey, projectSkills, projectSubagents } from "./found.ts";
+
+/** Undefined for a name that a newer client may know: its tools are all written like `WebFetch`. */
+function faultOf(name: string): { meant?: string } | undefined {
+  if (isKnownTool(name) || FORMER_TOOLS.includes(name) || !/^\w[\w/.:-]*$/.test(name)) return undefined;
+  const meant = toolMeantBy(name);
+  return meant || !/^[A-Z][A-Za-z]+$/.test(name) || name === "Git" ? { meant } : undefined;
+}
+
+export const toolUnknown = defineCheck({
+  code: "tool-unknown",
+  severity: "warning",
+  what: "A subagent or skill lists a tool that Claude Code does not have: a misspelling, another agent's tool, or a program.",
+  why: "Names must match exactly. The entry gives or takes away nothing, and a subagent with no known tool cannot start.",
+  fix: "Use the client's names, such as Read, Bash and mcp__server__tool.",
+  find(project) {
+    const lists = [
+      ...projectSubagents(project).active.flatMap((owner) =>
+        ["tools", "disallowedTools"].map((key) => ({ owner, key })),
+      ),
+      ...projectSkills(project).active.map((owner) => ({ owner, key: "allowed-tools" })),
+    ];
+    return lists.flatMap(({ owner, key }): Claim | [] => {
+      const names = [...new Set(nameList(owner.markdown.frontmatter.fields[key])?.map(toolOfEntry))];
+      const wrong = names.filter(faultOf);
+      if (wrong.length === 0 || names.includes("*")) return [];
+      const cannotStart = key === "tools" && wrong.length === names.length;
+      const effect = { tools: "does not get", disallowedTools: "loses no tool by" }[key] ?? "gets no approval from";
+      const right = wrong.map((name) => faultOf(name)?.meant);
+      return {
+        at: placeOfKey(project, owner, key),
+        cause: key,
+        severity: cannotStart ? "error" : undefined,
+        message: `Claude Code has no tool ${wrong.map(inCode).join(", ")}, so ${owner.name} ${cannotStart ? `has no \`${key}\` and cannot start` : `${effect} ${wrong.length === 1 ? "it" : "them"}`}.`,
+        fix: right.every(Boolean)
+          ? `write \`${[...new Set(right)].join(", ")}\`.`
+          : "programs run through `Bash`, and a server's tools are named `mcp__server`.",
+      };
+    });
+  },
+  fires: {
+    "lower case": subagentWith("tools: read, grep"),
+    "a program": subagentWith("tools: Read, docker"),
+    "another agent's": skillWith("allowed-tools: [read_file]"),
+  },
+  quiet: {
+    known: subagentWith("tools: Read, Task, Bash(git diff *), mcp__github__get_issue"),
+    "perhaps a newer client's": subagentWith("tools: Read, Telescope"),
+    retired: subagentWith("tools: Read, LS, MultiEdit"),
+  },
+});

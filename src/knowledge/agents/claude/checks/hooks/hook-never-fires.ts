@@ -1,0 +1,128 @@
+import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
+import { withHook } from "../../../../../analysis/checks/examples.ts";
+import type { Handler } from "../../hooks/handlers.ts";
+import { matcherFires, parseMatcher } from "../../hooks/matcher.ts";
+import { RETIRED_TOOLS, TOOL_EVENTS, TOOLS, words } from "../../names.ts";
+import { parseRule } from "../../permissions/rule.ts";
+import { toolMeantBy } from "../tool-names.ts";
+import { configuredHooks, placeInEntry, placeInHandler } from "./configured.ts";
+
+type Fault = Pick<Claim, "message" | "fix" | "cause" | "severity">;
+
+/** What the matcher of these events is tried on. */
+const SUBJECTS: Readonly<Record<string, readonly string[]>> = {
+  SessionStart: words("startup resume clear compact fork"),
+  PreCompact: words("manual auto"),
+  PostCompact: words("manual auto"),
+  Setup: words("init maintenance"),
+};
+const RULE_SYNTAX = /(?:^|\|)([A-Z]\w+\((?![.?]\*?[*)])[^()]*\))(?=\||$)/;
+const NAME_ONLY = "a matcher is tried on the tool's name alone";
+
+function namesFault(matcher: string, names: readonly string[]): Fault | undefined {
+  for (const name of names.filter((each) => !TOOLS.includes(each))) {
+    if (/^mcp__(?!.*__)/.test(name)) {
+      return {
+        message: `The matcher ${name} fires for no tool: a plain name must be a tool's whole name.`,
+        fix: `write \`${name.replace(/_+$/, "")}__.*\`.`,
+      };
+    }
+    const meant = toolMeantBy(name);
+    if (
+      meant &&
+      !names.includes(meant) &&
+      !names.some((other) => TOOLS.includes(other) && name.toLowerCase() !== meant.toLowerCase())
+    ) {
+      return { message: `The matcher ${name} never fires: there is no tool of that name.`, fix: `write \`${meant}\`.` };
+    }
+  }
+  if (!names.every((name) => RETIRED_TOOLS.includes(name) || /[ -]|^[a-z]+$/.test(name.replace(/^mcp__.*/, ""))))
+    return undefined;
+  return {
+    message: `The matcher ${matcher} never fires: there is no tool of that name.`,
+    fix: "name a tool, such as `Bash` or `Edit|Write`.",
+  };
+}
+
+function toolMatcherFault(matcher: string): Fault | undefined {
+  const parsed = parseMatcher(matcher);
+  if (parsed.kind === "all") return undefined;
+  if (parsed.kind === "names") return namesFault(matcher, parsed.names);
+  const rule = RULE_SYNTAX.exec(matcher)?.[1];
+  const tool = rule?.split("(")[0] ?? "";
+  if (rule && TOOLS.includes(tool) && !matcherFires(matcher, tool)) {
+    const fix = `match \`${tool}\`, and add \`"if": ${JSON.stringify(rule)}\` to the handler.`;
+    return { message: `The matcher ${rule} never fires: ${NAME_ONLY}.`, fix, cause: NAME_ONLY };
+  }
+  const fix = "match tool names, such as `Edit|Write`, and narrow the handler with `if`.";
+  if (parsed.kind === "invalid")
+    return { message: `The matcher ${matcher} never fires: it is no regular expression.`, fix };
+  // A name that these tables lack may be an MCP tool, or a newer client's.
+  const cannotBeAName = /[ :="/]|\\\./.test(matcher.replaceAll("(?:", "")) && !matcher.includes("mcp");
+  if (!cannotBeAName || TOOLS.some((each) => matcherFires(matcher, each))) return undefined;
+  return { message: `The matcher ${matcher} never fires: ${NAME_ONLY}.`, fix, cause: NAME_ONLY };
+}
+
+function matcherFault({ event, matcher }: Handler): Fault | undefined {
+  if (!matcher) return undefined;
+  if (TOOL_EVENTS.includes(event)) return toolMatcherFault(matcher);
+  const subjects = SUBJECTS[event];
+  if (!subjects || subjects.some((subject) => matcherFires(matcher, subject))) return undefined;
+  return {
+    message: `The matcher ${matcher} never fires: ${event} is matched on ${subjects.join(", ")}.`,
+    fix: "use one of those, or remove the matcher.",
+  };
+}
+
+function conditionFault({ event, if: condition }: Handler): Fault | undefined {
+  if (!condition) return undefined;
+  if (!TOOL_EVENTS.includes(event)) {
+    return {
+      message: `This hook never runs: \`if\` is tried on tool calls, and ${event} has none.`,
+      fix: "remove `if`.",
+    };
+  }
+  const { inert } = parseRule(condition, "deny");
+  const isSeveral = /\) *(?:\|\|?|&&|,) *[A-Z]\w+\(/.test(condition);
+  if (!isSeveral && inert?.reason !== "malformed") return undefined;
+  return {
+    message: `This hook never runs: \`if\` holds exactly one permission rule, and ${condition} is not one.`,
+    fix: "write one handler for each rule.",
+  };
+}
+
+const matching = (matcher: string, event?: string) => withHook("true", { event, entry: { matcher } });
+
+export const hookNeverFires = defineCheck({
+  code: "hook-never-fires",
+  severity: "error",
+  what: "A hook's `matcher` or `if` matches nothing that its event ever brings.",
+  why: "The hook is registered and never runs. A matcher sees only the tool's name, in exact letter case, so `Bash(git push *)` is never met.",
+  fix: "Match tool names, and put a permission rule in the handler's `if`.",
+  *find(project) {
+    for (const handler of configuredHooks(project).handlers) {
+      const [ofMatcher, ofCondition] = [matcherFault(handler), conditionFault(handler)];
+      if (ofMatcher) yield { at: placeInEntry(handler, "matcher"), ...ofMatcher };
+      if (ofCondition) yield { at: placeInHandler(handler, "if"), ...ofCondition };
+    }
+  },
+  fires: {
+    "a permission rule": matching("Bash(git push *)"),
+    "a rule among names": matching("Edit|Bash(git commit*)"),
+    "lower case": matching("bash"),
+    "a file pattern": matching("*.ts"),
+    "an expression": matching('tool == "Bash"'),
+    "a server's name": matching("mcp__github"),
+    "a tool for SessionStart": matching("Bash", "SessionStart"),
+    "two rules in if": withHook("true", { handler: { if: "Bash(git push *)|Bash(git commit *)" } }),
+    "if without a call": withHook("true", { event: "Stop", handler: { if: "Bash(git *)" } }),
+  },
+  quiet: {
+    "a retired name beside its heirs": matching("Edit|MultiEdit|Write"),
+    "regular expressions": matching("^(Edit|Write)$|mcp__db__.*"),
+    "an MCP tool": matching("mcp__my-db__query"),
+    "a newer tool": matching("Teleport"),
+    "anything after the name": matching("Bash(.*)"),
+    resume: matching("compact|resume", "SessionStart"),
+  },
+});

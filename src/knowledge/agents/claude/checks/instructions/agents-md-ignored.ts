@@ -1,0 +1,79 @@
+import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
+import { type InstructionFile, isForOneAgent } from "../../../../../analysis/checks/instruction-files.ts";
+import { dirname, relative } from "../../../../../host/paths.ts";
+import { startOf } from "../../../../../syntax/formats/place.ts";
+import { lineEnding } from "../../../../../syntax/formats/text-edit.ts";
+import { readMarkdown } from "../../../../../syntax/markdown/markdown.ts";
+import { shadowedAgentsMd } from "./agents-md.ts";
+
+const ON_DEMAND = /on[- ]demand|(?:when|as|if) needed|only when|(?:do not|don't|never) (?:read|load|import)/i;
+/** Up to this length, a CLAUDE.md that names AGENTS.md relies on it. */
+const LONGEST_POINTER = 2000;
+
+/** Whether the team means Claude Code to start without AGENTS.md. `mentions` are the lines of CLAUDE.md that name it. */
+function isKeptApart(agentsMd: InstructionFile, claudeMd: string, mentions: readonly string[]): boolean {
+  const { body } = agentsMd.markdown;
+  if (mentions.some((line) => ON_DEMAND.test(line))) return true;
+  if (mentions.length > 0 && claudeMd.length < LONGEST_POINTER) return false;
+  const listsSubagents = body.slice(0, 600).includes(".claude/agents");
+  // Past its opening, a file may name CLAUDE.md in a list of the project's files.
+  const defers = /^(?!#).*CLAUDE\.md/m.test(mentions.length > 0 ? body.slice(0, 600) : body);
+  // A personal assistant such as OpenClaw writes its own AGENTS.md, which sends it to SOUL.md.
+  const isAnAssistants = mentions.length === 0 && body.includes("SOUL.md");
+  return listsSubagents || defers || isAnAssistants || isForOneAgent(agentsMd);
+}
+
+export const agentsMdIgnored = defineCheck({
+  code: "agents-md-ignored",
+  severity: "error",
+  what: "A CLAUDE.md exists and does not import the AGENTS.md beside it, which says things of its own. It is a suggestion where the two are kept apart on purpose: AGENTS.md is to be read on demand, addresses another agent, or defers to CLAUDE.md.",
+  why: "Claude Code loads AGENTS.md only where it finds no CLAUDE file, so your agents follow different rules. Naming the file in prose loads nothing.",
+  fix: "Add the line `@AGENTS.md` to CLAUDE.md, and remove from it what AGENTS.md already says.",
+  find: (project) =>
+    shadowedAgentsMd(project).flatMap(({ file, by, lost }): Claim | [] => {
+      const { host, root, show } = project;
+      const markdown = readMarkdown(host, by);
+      if (file.base !== root || !markdown) return [];
+      // `import-broken` reports the import that was meant to load it.
+      if (dirname(by) !== root && /^@(?:\.\/)?AGENTS\.md\s*$/m.test(markdown.body)) return [];
+      const line = `@${relative(dirname(by), file.foundAs)}`;
+      const target = host.linkTarget(by) === undefined ? undefined : host.realPath(by);
+      const { text, body, bodyStart } = markdown;
+      const mentions = body.match(/^(?!#).*AGENTS\.md.*/gm) ?? [];
+      const isNamed = mentions.length > 0;
+      const edit = { start: bodyStart, end: bodyStart, text: line + lineEnding(text).repeat(2) };
+      return {
+        at: startOf(by),
+        severity: isKeptApart(file, body, mentions) ? "info" : isNamed ? "warning" : "error",
+        message: `Claude Code never loads ${show(file.foundAs)}, because this file ${isNamed ? "names it but" : "exists and"} does not import it.`,
+        fix: target
+          ? `replace this link with a file of two lines, \`${line}\` and \`@${relative(dirname(by), target)}\`.`
+          : `add the line \`${line}\`${lost < 0.8 ? ", and remove what both files say" : ""}.`,
+        // Where the two files grew apart, a person has to choose between them.
+        repairs:
+          isNamed && !target && lost >= 0.8 && body.length < LONGEST_POINTER
+            ? [{ file: by, edits: [edit] }]
+            : undefined,
+      };
+    }),
+  fires: {
+    "two files": { "CLAUDE.md": "Use npm.", "AGENTS.md": "Use pnpm." },
+    "named in prose only": { "CLAUDE.md": "See AGENTS.md.", "AGENTS.md": "Use pnpm." },
+    "import inside a code span, with a BOM": { "CLAUDE.md": "\uFEFF`@AGENTS.md`\r\n", "AGENTS.md": "Use pnpm." },
+    "to be read on demand, as info": { "CLAUDE.md": "Open AGENTS.md only when needed.", "AGENTS.md": "Use pnpm." },
+    "for Codex, as info": { "CLAUDE.md": "Use npm.", "AGENTS.md": "# Notes for Codex\nUse pnpm." },
+    "an assistant's workspace, as info": { "CLAUDE.md": "Use npm.", "AGENTS.md": "Read SOUL.md when you wake." },
+    "from .claude": { ".claude/CLAUDE.md": "Read AGENTS.md first.", "AGENTS.md": "Use pnpm." },
+    "a link to another file": { "CLAUDE.md": { link: "GUIDE.md" }, "GUIDE.md": "Be kind.", "AGENTS.md": "Use pnpm." },
+  },
+  quiet: {
+    imported: { "CLAUDE.md": "@AGENTS.md", "AGENTS.md": "Use pnpm." },
+    "an import from the wrong folder": { ".claude/CLAUDE.md": "@AGENTS.md", "AGENTS.md": "Use pnpm." },
+    "an index of the subagents": { "CLAUDE.md": "Use npm.", ".claude/agents/AGENTS.md": "We have a reviewer." },
+    "empty CLAUDE.md": { "CLAUDE.md": "", "AGENTS.md": "Use pnpm." },
+    linked: { "CLAUDE.md": { link: "AGENTS.md" }, "AGENTS.md": "Use pnpm." },
+    "linked the other way": { "AGENTS.md": { link: "CLAUDE.md" }, "CLAUDE.md": "Use pnpm." },
+    "a copy": { "CLAUDE.md": "# Claude\nUse pnpm.", "AGENTS.md": "# Agents\nUse pnpm." },
+    "a pointer": { "CLAUDE.md": "Use pnpm.", "AGENTS.md": "Read CLAUDE.md." },
+  },
+});

@@ -1,0 +1,46 @@
+import { type InstructionFile, instructionFiles } from "../../../../../analysis/checks/instruction-files.ts";
+import type { Project } from "../../../../../analysis/checks/project.ts";
+import { basename } from "../../../../../host/paths.ts";
+import { claude } from "../../index.ts";
+import { claudeInstructions, loadedAtStart } from "./claude-files.ts";
+
+interface Shadowed {
+  readonly file: InstructionFile;
+  /** The CLAUDE file that switches it off, as the client finds it. */
+  readonly by: string;
+  /** What Claude Code loads in its place. */
+  readonly instead: readonly InstructionFile[];
+  /** The share of its lines that Claude Code gets from no other file. */
+  readonly lost: number;
+}
+
+/** Up to this much of its own, it is a copy with another agent's name in it. */
+const COPY = { share: 0.2, lines: 15 };
+const MAX_POINTER_LINES = 12;
+
+const linesOf = ({ markdown }: InstructionFile): string[] =>
+  markdown.body
+    .split("\n")
+    .map((line) => line.trim())
+    .filter((line) => /\p{L}/u.test(line) && !line.startsWith("#"));
+
+/** The AGENTS.md files that a CLAUDE file keeps from Claude Code, and that say something of their own. */
+export function shadowedAgentsMd(project: Project): Shadowed[] {
+  const files = instructionFiles(project).filter(
+    ({ foundAs, kind }) => kind === "instructions" && basename(foundAs) === "AGENTS.md",
+  );
+  if (files.every(({ path }) => loadedAtStart(project).has(path))) return [];
+  const { skipped } = project.context(claude);
+  return files.flatMap((file) => {
+    const by = skipped.find(({ path, reason }) => path === file.foundAs && reason === "shadowed")?.cause?.file;
+    if (!by) return [];
+    const instead = claudeInstructions(project).filter(
+      ({ path, agent, base }) => loadedAtStart(project).has(path) || (agent === "claude" && base === file.base),
+    );
+    const [own, known] = [linesOf(file), new Set(instead.flatMap(linesOf))];
+    const missed = own.filter((line) => !known.has(line)).length;
+    const lost = missed / own.length;
+    const onlyPoints = own.length <= MAX_POINTER_LINES && /CLAUDE\.md|\.claude\//.test(file.markdown.body);
+    return (lost > COPY.share || missed > COPY.lines) && !onlyPoints ? { file, by, instead, lost } : [];
+  });
+}

@@ -1,0 +1,115 @@
+import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
+import { missingAmong } from "../../../../../analysis/checks/missing-files.ts";
+import type { Project } from "../../../../../analysis/checks/project.ts";
+import { treeOf } from "../../../../../analysis/checks/stale/tree.ts";
+import { isFile } from "../../../../../host/host.ts";
+import { basename, dirname, join, relative } from "../../../../../host/paths.ts";
+import { isLoadableType } from "../../context/import-target.ts";
+import { loadedAtStart, usesClaude } from "./claude-files.ts";
+import { type WrittenImport, writtenImports } from "./written-imports.ts";
+
+/** What prose puts after a path: punctuation, a possessive or a line number. */
+const GLUED = /(?:['’]s|:\d+(?:-\d+)?)?[.,;:!?)\]"'”»。、，）]{0,4}$/;
+const STAND_IN = /path\/to|[{<$*]|\.\.\.|\b(?:xxx|foo|bar|example|file(?:name)?|name|your|my)[-_.]/i;
+const OPTIONAL =
+  /\b(?:if (?:it |they )?(?:exists?|present|available)|optional|e\.g\.|for example|si existe|opcional|por ejemplo)/i;
+
+/** The file that the author meant, and why the import misses it. */
+function meantBy(project: Project, { file, target }: WrittenImport): [path: string, because: string] | undefined {
+  const { host, root, show } = project;
+  const [folder, bare] = [dirname(file.path), target.replace(GLUED, "")];
+  const glued = `\`${target.slice(bare.length)}\` counts as part of the path`;
+  const elsewhere = `imports start from this file's folder, ${show(folder)}/`;
+  const isPath = /[./]/.test(bare);
+  const lowerCase = relative(root, join(folder, bare)).toLowerCase();
+  const otherCase =
+    bare.endsWith(".md") &&
+    treeOf(project)
+      .withStemOf(bare)
+      .find((path) => path.toLowerCase() === lowerCase);
+  const guesses: [string | undefined, string][] = [
+    [bare === target ? undefined : join(folder, bare), glued],
+    [bare.startsWith("/") ? join(root, bare) : undefined, "a leading `/` means the top of the disk"],
+    ...[dirname(file.foundAs), file.base, root].map((from): [string | undefined, string] => [
+      isPath ? join(from, bare) : undefined,
+      elsewhere,
+    ]),
+    [otherCase ? join(root, otherCase) : undefined, "letter case counts on Linux"],
+  ];
+  return guesses.find((guess): guess is [string, string] => guess[0] !== undefined && isFile(host, guess[0]));
+}
+
+function misses(project: Project, found: WrittenImport, [meant, because]: [string, string]): Claim {
+  const { file, written, target, start, end, line } = found;
+  const path = relative(dirname(file.path), meant).replaceAll(" ", "\\ ");
+  const glued = written === target ? (GLUED.exec(target)?.[0] ?? "") : "";
+  const text = `${/^[\w.-]/.test(path) ? "" : "./"}${path}${glued && ` ${glued}`}`;
+  const isProse = meant.endsWith(".md");
+  // A reference to source code is mostly meant as a pointer, and works as one.
+  const isHarmless = !isProse || loadedAtStart(project).has(project.host.realPath(meant) ?? meant);
+  return {
+    at: { file: file.path, line },
+    severity: isHarmless ? "info" : undefined,
+    cause: because,
+    change: because,
+    message: `\`@${written}\` does not load ${project.show(meant)}, because ${because}.`,
+    fix: `write \`@${text}\`.`,
+    repairs: isHarmless ? undefined : [{ file: file.path, edits: [{ start, end, text }] }],
+  };
+}
+
+/** Whether it is a file's path, and not a person, a package, a decorator or an alias such as `@/lib`. */
+function namesAFile({ host }: Project, { file, target, path, block }: WrittenImport): boolean {
+  const bare = target.replace(GLUED, "");
+  if (STAND_IN.test(bare) || OPTIONAL.test(block.text) || /\.local\./.test(bare) || bare.startsWith("/")) return false;
+  if (bare.endsWith(".md")) return true;
+  const hasFolder = /^\.\.?\//.test(bare) || (dirname(path) !== dirname(file.path) && !!host.stat(dirname(path)));
+  return hasFolder && /\.\w+$/.test(bare) && isLoadableType(bare);
+}
+
+export const importBroken = defineCheck({
+  code: "import-broken",
+  severity: "error",
+  what: "An `@path` import leads to no file.",
+  why: "Claude Code skips it without a word. The path starts from the importing file's folder and runs to the next space, so a comma or full stop after it breaks it too.",
+  fix: "Correct the path, and leave a space or a line break after it.",
+  *find(project) {
+    const { host, show } = project;
+    const gone: WrittenImport[] = [];
+    for (const found of writtenImports(project).filter(({ path }) => !host.stat(path) && !host.linkTarget(path))) {
+      const meant = meantBy(project, found);
+      if (meant && usesClaude(project)) yield misses(project, found, meant);
+      else if (!meant && namesAFile(project, found)) gone.push(found);
+    }
+    const bare = ({ path }: WrittenImport): string => path.replace(GLUED, "");
+    const fromRoot = ({ target }: WrittenImport): string =>
+      join(project.root, target.replace(GLUED, "").replace(/^(\.\.\/)+/, ""));
+    const missing = missingAmong(project, [...gone.map(bare), ...gone.map(fromRoot)]);
+    for (const found of gone.filter((one) => missing.has(bare(one)) && missing.has(fromRoot(one)))) {
+      const { file, line, written } = found;
+      const [namesake, another] = treeOf(project)
+        .withStemOf(bare(found))
+        .filter((path) => basename(path) === basename(bare(found)));
+      const moved = namesake && !another && relative(dirname(file.path), join(project.root, namesake));
+      yield {
+        at: { file: file.path, line },
+        message: `\`@${written}\` loads nothing: there is no ${show(bare(found))}.`,
+        cause: host.stat(dirname(bare(found))) ? bare(found) : dirname(bare(found)),
+        fix: moved ? `write \`@${moved}\`, if that is the file.` : "correct the path, or remove the import.",
+      };
+    }
+  },
+  fires: {
+    "a comma after it": { "CLAUDE.md": "Read @docs/a.md, then start.", "docs/a.md": "A" },
+    "written from the root": { ".claude/rules/a.md": "\uFEFFText\r\n\r\n- See @docs/a.md\r\n", "docs/a.md": "A" },
+    "another case": { "CLAUDE.md": "@readme.md", "README.md": "A" },
+    "no such file": { "CLAUDE.md": "@docs/style.md" },
+  },
+  quiet: {
+    "it loads": { "CLAUDE.md": "Read @docs/a.md first.", "docs/a.md": "A" },
+    "people, packages and aliases": { "CLAUDE.md": "Ask @ana. Use @types/node, @scope/x.js and @/lib/db.ts." },
+    "ignored by git": { "CLAUDE.md": "@notes/mine.md", ".gitignore": "notes/" },
+    "outside the repository": { "CLAUDE.md": "@~/.claude/mine.md @../shared/rules.md" },
+    "in code": { "CLAUDE.md": "Write `@docs/a.md` to import.\n\n```\n@b.md\n```" },
+  },
+});

@@ -1,0 +1,56 @@
+import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
+import { dirname, join, relative } from "../../../../../host/paths.ts";
+import { startOf } from "../../../../../syntax/formats/place.ts";
+import { shadowedAgentsMd } from "./agents-md.ts";
+
+export const nestedAgentsMdIgnored = defineCheck({
+  code: "nested-agents-md-ignored",
+  severity: "warning",
+  what: "A subfolder has an AGENTS.md that no CLAUDE.md imports, in a project that has a CLAUDE.md.",
+  why: "With a CLAUDE.md at the top, even one that only imports or links AGENTS.md, Claude Code stops looking for AGENTS.md in subfolders.",
+  fix: "Put a CLAUDE.md with the line `@AGENTS.md` beside each one.",
+  find: (project) =>
+    shadowedAgentsMd(project).flatMap(({ file, by, instead }): Claim | [] => {
+      const { host, root, show } = project;
+      // A folder such as .codex holds it for the agent of that name.
+      if (file.base === root || /^\.(?!github|claude)[^/]+$/.test(relative(root, file.base))) return [];
+      const [beside, shown] = [join(file.base, "CLAUDE.md"), show(file.foundAs)];
+      const line = `@${relative(dirname(beside), file.foundAs)}`;
+      const exists = host.stat(beside) !== undefined;
+      // `instructions-unreadable` reports the link that was meant to load it.
+      if (!exists && host.linkTarget(beside) !== undefined) return [];
+      const isNamed = instead.some(({ markdown }) => markdown.body.includes(shown));
+      const defers = exists && file.markdown.body.includes("CLAUDE.md");
+      // docs/AGENTS.md is often a page about the agents, and not for them.
+      const isManualPage =
+        /\/doc(?:s|umentation)?(?:\/|$)/.test(`/${shown}`) &&
+        !/\bdoc(?:s|umenta\w+)\b/i.test(file.markdown.body.slice(0, 200));
+      return {
+        at: startOf(file.foundAs),
+        cause: "nested",
+        change: exists ? "add a line" : "create a file",
+        severity: isNamed || defers || isManualPage ? "info" : "warning",
+        message: `Claude Code never loads ${shown}, because ${show(by)} exists and nothing imports it.`,
+        fix: exists
+          ? `add the line \`${line}\` to ${show(beside)}.`
+          : `create ${show(beside)} with the line \`${line}\`.`,
+        repairs: exists ? undefined : [{ file: beside, create: `${line}\n` }],
+      };
+    }),
+  fires: {
+    "the root's is imported": { "CLAUDE.md": "@AGENTS.md", "AGENTS.md": "Use pnpm.", "api/AGENTS.md": "Use Zod." },
+    "beside a CLAUDE.md": { "api/CLAUDE.md": "Use Fastify.", "api/AGENTS.md": "Use Zod." },
+  },
+  quiet: {
+    "no CLAUDE.md": { "AGENTS.md": "Use pnpm.", "api/AGENTS.md": "Use Zod." },
+    imported: { "CLAUDE.md": "Use pnpm.", "api/CLAUDE.md": "@AGENTS.md", "api/AGENTS.md": "Use Zod." },
+    linked: { "CLAUDE.md": "Use pnpm.", "api/CLAUDE.md": { link: "AGENTS.md" }, "api/AGENTS.md": "Use Zod." },
+    "a broken link": {
+      "CLAUDE.md": "Use pnpm.",
+      "api/CLAUDE.md": { link: "api/AGENTS.md" },
+      "api/AGENTS.md": "Use Zod.",
+    },
+    "another agent's folder": { "CLAUDE.md": "Use pnpm.", ".codex/AGENTS.md": "Use Zod." },
+    "a template": { "CLAUDE.md": "Use pnpm.", "templates/app/AGENTS.md": "Use Zod." },
+  },
+});

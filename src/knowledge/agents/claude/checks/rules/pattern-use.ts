@@ -1,0 +1,65 @@
+import type { Project } from "../../../../../analysis/checks/project.ts";
+import { inCode } from "../../../../../analysis/checks/wording.ts";
+import { memoize } from "../../../../../host/lazy.ts";
+import { join, relative } from "../../../../../host/paths.ts";
+import { hasTooManyGlobstars, type RulePattern, ruleMatcher } from "../../rules.ts";
+
+const lowerCaseFiles = memoize((files: readonly string[]) => files.map((file) => file.toLowerCase()));
+
+/** Whether a gitignore line matches a file of the project below `base`. */
+const lineTester = memoize((project: Project) =>
+  memoize((question: string): boolean => {
+    const [prefix = "", line = ""] = question.toLowerCase().split("\0");
+    // Plain pieces of the pattern rule out nearly every file, far sooner than the matcher would.
+    const pieces = line.split(/\\.|\[.*\]|\/?[*?]+\/?|^\/|\/$/).filter(Boolean);
+    const matches = ruleMatcher([line]);
+    return lowerCaseFiles(project.files()).some(
+      (file) =>
+        file.startsWith(prefix) && pieces.every((piece) => file.includes(piece)) && matches(file.slice(prefix.length)),
+    );
+  }),
+);
+
+export function matchesAFile(project: Project, base: string, lines: readonly string[]): boolean {
+  const prefix = base === project.root ? "" : `${relative(project.root, base)}/`;
+  return lines.some((line) => lineTester(project)(`${prefix}\0${line}`));
+}
+
+/** A path that the pattern would match, to ask git whether it ignores such files. */
+export const sampleOf = (base: string, line: string): string =>
+  join(base, line.replace(/\*\*\//g, "").replace(/\[[^\]]*\]|[*?]+/g, "x"));
+
+/** `*.svelte` names a language, not a place. A rule for it came with a set of rules, and costs nothing while it waits. */
+export const namesKindOfFile = (pattern: string): boolean => /^(?:\*\*\/)?[^/]*$/.test(pattern);
+
+const MOST_NAMED = 4;
+
+/** Such as "`a` or `b` or 3 more". */
+export function anyOf(patterns: readonly string[]): string {
+  const more = patterns.length > MOST_NAMED ? [`${patterns.length - MOST_NAMED} more`] : [];
+  return [...patterns.slice(0, MOST_NAMED).map(inCode), ...more].join(" or ");
+}
+
+/** Ways to write a pattern that never match, each with its rewriting. */
+const FAULTS: readonly [RegExp, string, ((written: string) => string[])?][] = [
+  [/^\.\//, "a leading `./` never matches", (written) => [written.slice(1)]],
+  [/^\.\.\//, "patterns start from the folder that holds .claude", (written) => [written.replace(/^(\.\.\/)+/, "")]],
+  [/^\[.*\]$/, "its unquoted patterns make the list one pattern, brackets included"],
+  [/\\[\w*]/, "a backslash does not separate folders", (written) => [written.replaceAll("\\", "/")]],
+  [/\n|\*\S* +\S/, "only commas separate patterns", (written) => written.split(/\s+/)],
+  [/[@+!?]\([^)]*\)|\([^)|]*\|/, "`(a|b)` is not understood, only `{a,b}`"],
+  [/\{[^}]*(?:\{|\.\.)/, "nested braces and ranges are not expanded"],
+  [
+    /(?<!\\)\[(?:\.{3})?[A-Za-z]{2,}\](?:\/|$)/,
+    "square brackets make a set of letters",
+    (written) => [written.replace(/[[\]]/g, "\\$&")],
+  ],
+];
+
+/** Why a pattern that matches no file could not have, and what to write. */
+export function faultOf({ written, overBudget }: RulePattern): { because: string; instead?: string[] } | undefined {
+  if (overBudget) return { because: "a rule's braces may expand to only 1,000 patterns in all" };
+  if (hasTooManyGlobstars(written)) return { because: "cerrojo does not try a pattern with more than five `**`" };
+  const [, because, rewrite] = FAULTS.find(([pattern]) => pattern.test(written)) ?? [];
+  return because ? { because, instead: rewrite?.(written) } : undefined;
+}

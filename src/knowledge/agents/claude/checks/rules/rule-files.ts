@@ -1,0 +1,11 @@
+import { type InstructionFile, instructionFiles } from "../../../../../analysis/checks/instruction-files.ts";
+import type { Project } from "../../../../../analysis/checks/project.ts";
+
+export const claudeRules = (project: Project): InstructionFile[] =>
+  instructionFiles(project).filter(
+    ({ kind, agent, path }) => kind === "rule" && agent === "claude" && path.endsWith(".md"),
+  );
+
+/** Keys with which other agents, or a slip of the pen, scope a rule. */
+export const isScopeKey = (name: string): boolean =>
+  /^(?:paths?|globs?|appl(?:y|ies)[-_]?to|(?:file[-_]?)?patterns?|fileMatchPattern|files|include)$/i.test(name);

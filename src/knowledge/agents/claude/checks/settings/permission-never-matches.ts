@@ -1,0 +1,63 @@
+import { defineCheck } from "../../../../../analysis/checks/check.ts";
+import { allowing, denying } from "../../../../../analysis/checks/examples.ts";
+import { replaceItem } from "../../../../../analysis/checks/json-repairs.ts";
+import { permissionRules } from "../../permissions/rules.ts";
+import { DOES_NOTHING, faultOf } from "./rule-faults.ts";
+
+export const permissionNeverMatches = defineCheck({
+  code: "permission-never-matches",
+  severity: "error",
+  what: "A permission rule is written in a way that matches none of the calls that it is about.",
+  why: "A deny or ask rule then protects nothing, which is an error. An allow rule only leaves the prompts, which is a warning.",
+  fix: "Write the rule as the finding shows. `--fix` mends deny and ask rules, and never widens what is allowed.",
+  *find(project) {
+    for (const rule of permissionRules(project.session)) {
+      const fault = faultOf(project, rule);
+      if (!fault) continue;
+      const { why, instead } = fault;
+      const isAllow = rule.list === "allow";
+      // The client itself fills the local file, with whatever was once approved.
+      const allowSeverity = rule.file.scope === "local" ? "info" : "warning";
+      // A rule that would come to cover more than it names is for a person to write.
+      const keepsPattern = instead?.endsWith(")") && !instead.startsWith("WebFetch") && !rule.text.endsWith(" :*)");
+      const rules = instead && keepsPattern ? [instead] : fault.rules;
+      yield {
+        at: rule.at,
+        severity: isAllow ? allowSeverity : "error",
+        message: `${rule.text} ${DOES_NOTHING[rule.list]}: ${why}.`,
+        fix: instead ? `replace it with \`${instead}\`.` : (fault.fix ?? "rewrite it without that, or remove it."),
+        cause: `${rule.at.file} ${why}`,
+        change: rules && why,
+        repairs: rules && !isAllow ? replaceItem(rule.file, rule.path, rules) : undefined,
+      };
+    }
+  },
+  fires: {
+    "lower case": denying("bash(git push *)"),
+    "another agent's tool": denying("Shell(git push *)"),
+    "a sentence": denying("Write files in docs/"),
+    "no tool": denying("git push"),
+    "a colon for brackets": denying("Bash:git push *"),
+    unclosed: denying("Bash(git push *"),
+    quotes: denying('Bash("git push *")'),
+    "regular expression": denying("Bash(git push.*)"),
+    "SQL as a command": denying("Bash(DROP TABLE*)"),
+    "two patterns": denying("Bash(git push *, git reset *)"),
+    "colon star in the middle": denying("Bash(curl:* | sh)"),
+    "star before colon star": denying("Bash(npm * publish:*)"),
+    "a pipe before colon star": denying("Bash(*|zsh:*)"),
+    "absolute path with one slash": denying("Read(/etc/passwd)"),
+    braces: denying("Read(*.{pem,key})"),
+    "URL for a domain": allowing("WebFetch(https://example.com)"),
+    "chain with a star": allowing("Bash(cd web && npm test*)"),
+  },
+  quiet: {
+    "a dot that is meant": denying("Bash(mkfs.*)", "Bash(git config user.*)"),
+    "usual rules": denying("Bash(git push:*)", "Bash(cat .env.*)", "Read(//etc/**)", "Edit(/src/**)", "mcp__db__*"),
+    "SQL anywhere in the command": denying("Bash(*DROP TABLE*)", "Bash(truncate *)"),
+    "a whole pipe in deny": denying("Bash(curl * | sh)"),
+    "an exact chain": allowing("Bash(make && make install)", "Bash(ls *.md | wc -l)"),
+    "a script with a colon": allowing("Bash(npm run test:* --watch)"),
+    "a tool of a newer or older client": allowing("Teleport", "MultiEdit", "LS", "BashOutput"),
+  },
+});

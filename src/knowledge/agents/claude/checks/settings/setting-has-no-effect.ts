@@ -1,0 +1,38 @@
+import { defineCheck } from "../../../../../analysis/checks/check.ts";
+import { withSettings } from "../../../../../analysis/checks/examples.ts";
+import { valueAt } from "../../../../../syntax/formats/json.ts";
+import { placeIn, settingsFiles } from "../../settings/files.ts";
+
+const MANAGED_ONLY = ["allowManagedHooksOnly", "allowManagedPermissionRulesOnly", "allowManagedMcpServersOnly"];
+const MODE = ["permissions", "defaultMode"];
+
+export const settingHasNoEffect = defineCheck({
+  code: "setting-has-no-effect",
+  severity: "warning",
+  what: "A real setting stands in a file where Claude Code does not honour it.",
+  why: "The file promises a mode or a limit that nobody gets.",
+  fix: "Move the setting to the file that the finding names.",
+  *find(project) {
+    for (const file of settingsFiles(project.session).filter(({ dropped }) => !dropped)) {
+      for (const key of MANAGED_ONLY.filter((each) => file.scope !== "managed" && file.value[each] === true)) {
+        const message = `\`${key}\` limits nothing here: Claude Code takes it from managed settings only.`;
+        yield { at: placeIn(file, [key]), message, fix: "move it to managed-settings.json, or remove it." };
+      }
+      if (valueAt(file.value, MODE) === "bypassPermissions" && (file.scope === "project" || file.scope === "local")) {
+        yield {
+          at: placeIn(file, MODE),
+          message:
+            "A project cannot set `defaultMode` to bypassPermissions: sessions start in the default mode, and the user's own choice is hidden.",
+          fix: "remove it. Whoever wants that mode sets it in ~/.claude/settings.json.",
+        };
+      }
+    }
+  },
+  fires: {
+    "managed key in a project": withSettings({ allowManagedHooksOnly: true }),
+    "bypass in a project": withSettings({ permissions: { defaultMode: "bypassPermissions" } }),
+  },
+  quiet: {
+    "honoured values": withSettings({ permissions: { defaultMode: "plan", disableBypassPermissionsMode: "disable" } }),
+  },
+});

@@ -1,0 +1,124 @@
+import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
+import { withSettings } from "../../../../../analysis/checks/examples.ts";
+import { renameJsonKey } from "../../../../../analysis/checks/json-repairs.ts";
+import { isRecord, valueAt } from "../../../../../syntax/formats/json.ts";
+import { nearestName } from "../../../../../syntax/formats/nearest.ts";
+import { HOOK_EVENTS, TOOLS, words } from "../../names.ts";
+import { placeIn, type SettingsFile, settingsFiles } from "../../settings/files.ts";
+import { PERMISSION_KEYS, SANDBOX_KEYS, SETTINGS_KEYS } from "../../settings/keys.ts";
+
+const keysUnder = (prefix: string): string[] =>
+  SANDBOX_KEYS.filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length).split(".")[0] ?? "");
+
+const SECTIONS: readonly (readonly [path: readonly string[], keys: readonly string[]])[] = [
+  [[], SETTINGS_KEYS],
+  [["permissions"], PERMISSION_KEYS],
+  [["sandbox"], keysUnder("")],
+  [["sandbox", "filesystem"], keysUnder("filesystem.")],
+  [["sandbox", "network"], keysUnder("network.")],
+];
+
+/** Keys that people write, from older clients, other tools or a model's guess, and where each thing really goes. */
+const ELSEWHERE: ReadonlyMap<string, string> = new Map(
+  Object.entries({
+    "allowedTools allowedCommands allowedPaths allowTools autoApprove alwaysAllow autoAccept":
+      "list them in `permissions.allow`.",
+    "disallowedTools deniedTools blockedTools blockedCommands deniedCommands denyTools block blocked disallow":
+      "list them in `permissions.deny`.",
+    "tools bash": "write rules under `permissions`.",
+    "ignorePatterns ignore exclude excludePatterns ignorePaths": "add `Read(…)` rules to `permissions.deny`.",
+    "permissionMode mode": "set `permissions.defaultMode`.",
+    "mcpServers mcp": "move the servers to .mcp.json.",
+    "rules instructions customInstructions systemPrompt context contextFiles projectContext conventions guidelines":
+      "put the text in CLAUDE.md, or import files there with `@path`.",
+    "commands customCommands slashCommands skills agents subagents":
+      "remove it. Claude Code finds these as files in .claude/commands, .claude/skills and .claude/agents.",
+    plugins: "name them in `enabledPlugins`, as `plugin@marketplace`.",
+    "environment environmentVariables envVars": "name it `env`.",
+    "defaultModel preferredModel": "name it `model`.",
+    "temperature maxTokens": "remove it.",
+  }).flatMap(([keys, fix]) => words(keys).map((key) => [key.toLowerCase(), fix] as const)),
+);
+
+/** JSON has no comments, so people use keys for them. */
+const isRemark = (key: string): boolean => /^[_$/#]|^(comment|description|name|version|note)s?$/i.test(key);
+
+const POSES_AS_LOCK = /deny|denied|allow|block|protect|forbid|restrict|permission|hook/i;
+
+function properPlace(section: readonly string[], key: string): string | undefined {
+  if (section.length === 0 && PERMISSION_KEYS.includes(key)) return "move it into `permissions`.";
+  if (section.length === 0 && HOOK_EVENTS.includes(key)) return "move it into `hooks`.";
+  if (section[0] === "sandbox") {
+    const full = SANDBOX_KEYS.find((known) => known.endsWith(`.${key}`));
+    return full && `move it to \`sandbox.${full}\`.`;
+  }
+  if (section.length > 0 && SETTINGS_KEYS.includes(key)) return "move it to the top level of the file.";
+  return ELSEWHERE.get(key.toLowerCase().replace(/[-_]/g, ""));
+}
+
+function claimFor(file: SettingsFile, section: readonly string[], key: string, known: readonly string[]): Claim {
+  const path = [...section, key];
+  const at = placeIn(file, path);
+  const message = `\`${path.join(".")}\` configures nothing: Claude Code has no such setting.`;
+  const tool =
+    section[0] === "permissions" ? TOOLS.find((name) => name.toLowerCase() === key.toLowerCase()) : undefined;
+  if (tool) {
+    const fix = `name \`${tool}\` in a rule of the \`allow\`, \`ask\` or \`deny\` list.`;
+    return { at, message, fix, cause: `${file.path} a tool` };
+  }
+  const place = properPlace(section, key);
+  if (place) return { at, message, fix: place };
+  const nearest = nearestName(key, known);
+  // Renaming could void the file, if the value does not fit, or grant something.
+  const isSafe = (nearest === "deny" || nearest === "ask") && Array.isArray(valueAt(file.value, path));
+  if (nearest)
+    return {
+      at,
+      message,
+      fix: `name it \`${nearest}\`.`,
+      repairs: isSafe ? renameJsonKey(file, path, nearest) : undefined,
+    };
+  // No real key is written like this, however new the client. Unless it poses as a lock, the team's scripts may read it.
+  if (/[-_ ]|^[A-Z]/.test(key) && POSES_AS_LOCK.test(key)) {
+    return { at, message, fix: "write it as rules under `permissions`, or as a hook.", cause: `${file.path} made up` };
+  }
+  return {
+    at,
+    severity: "info",
+    message: `\`${path.join(".")}\` is not a setting that cerrojo knows of Claude Code.`,
+    fix: "remove it, unless it is for a newer client or another tool.",
+    cause: file.path,
+  };
+}
+
+export const settingUnknown = defineCheck({
+  code: "setting-unknown",
+  severity: "warning",
+  what: "A settings key is misspelt, stands at the wrong level, or belongs to another tool. A key that is merely unfamiliar is only a suggestion, since a newer client may know it.",
+  why: "Claude Code skips such a key without a word, so what it seems to set or forbid is not in force.",
+  fix: "Use the name and the place that the finding gives.",
+  *find(project) {
+    for (const file of settingsFiles(project.session)) {
+      for (const [section, known] of SECTIONS) {
+        const object = valueAt(file.value, section);
+        for (const key of Object.keys(isRecord(object) ? object : {})) {
+          const voidsFile = file.problems.some(({ path }) => path.join() === [...section, key].join());
+          if (!known.includes(key) && !isRemark(key) && !voidsFile) yield claimFor(file, section, key, known);
+        }
+      }
+    }
+  },
+  fires: {
+    "deny outside permissions": withSettings({ deny: ["Bash(rm *)"] }),
+    "wrong case": withSettings({ permissions: { Deny: ["Bash(rm *)"] } }),
+    "a made-up lock": withSettings({ protected_paths: ["migrations"] }),
+    "the team's own key, as info": withSettings({ workflow_version: 2 }),
+    "a tool for a key": withSettings({ permissions: { edit: "allow" } }),
+    "an option of the command line": withSettings({ allowedTools: ["Edit"] }),
+    "a sandbox key one level up": withSettings({ sandbox: { allowedDomains: ["example.com"] } }),
+  },
+  quiet: {
+    "known keys": withSettings({ model: "opus", sandbox: { enabled: true, network: { allowedDomains: [] } } }),
+    remarks: withSettings({ _comment: "Ours.", "//": "Ours.", description: "Ours." }),
+  },
+});

@@ -1,0 +1,78 @@
+import { defineCheck } from "../../../../../analysis/checks/check.ts";
+import { withSettings } from "../../../../../analysis/checks/examples.ts";
+import { textOf } from "../../../../../analysis/checks/manifests.ts";
+import type { Project } from "../../../../../analysis/checks/project.ts";
+import { SETTINGS } from "../../../../../analysis/checks/project.ts";
+import { join } from "../../../../../host/paths.ts";
+import { startOf } from "../../../../../syntax/formats/place.ts";
+
+interface Stray {
+  readonly names: readonly string[];
+  /** What the file must hold to be meant for Claude Code. */
+  readonly holds: RegExp;
+  readonly loss: string;
+  readonly fix: string;
+  /** With the real file in place, the stray one is a template or a source that something copies from. */
+  isSuperseded(project: Project): boolean;
+}
+
+const STRAYS: readonly Stray[] = [
+  {
+    names: [".claudeignore", ".claude/.claudeignore"],
+    holds: /^[^#\s]/m,
+    loss: "it can still read the files listed here",
+    fix: `add \`Read(…)\` rules to \`permissions.deny\` in ${SETTINGS}.`,
+    isSuperseded: (project) => textOf(project, SETTINGS).includes("claudeignore"),
+  },
+  {
+    names: [".claude/hooks.json", ".claude/hooks/hooks.json"],
+    holds: /"(?:command|hooks)"/,
+    loss: "these hooks never run",
+    fix: `move them under \`hooks\` in ${SETTINGS}.`,
+    isSuperseded: (project) =>
+      textOf(project, SETTINGS).includes('"hooks"') ||
+      [".claude-plugin", ".claude/.claude-plugin"].some((name) => project.host.stat(join(project.root, name))),
+  },
+  {
+    names: [".claude/mcp.json", ".claude/.mcp.json"],
+    holds: /"mcpServers"\s*:\s*\{\s*"/,
+    loss: "these servers start only when the file is named with --mcp-config",
+    fix: "move it to .mcp.json at the top of the project.",
+    isSuperseded: (project) => textOf(project, ".mcp.json") !== "",
+  },
+  {
+    names: ["settings.jsonc", "settings.yaml", "settings.yml", "setting.json", "Settings.json", "config.json"].map(
+      (name) => `.claude/${name}`,
+    ),
+    holds: /\b(?:permissions|PreToolUse|PostToolUse)"?:/,
+    loss: "these rules and hooks are not in force",
+    fix: `move them to ${SETTINGS}.`,
+    isSuperseded: (project) => textOf(project, SETTINGS) !== "",
+  },
+];
+
+export const settingsFileNotRead = defineCheck({
+  code: "settings-file-not-read",
+  severity: "warning",
+  what: "A file looks like configuration of Claude Code, such as `.claudeignore` or `.claude/hooks.json`, but has a name that the client never opens.",
+  why: "People trust it to hide files or to run hooks, and it does neither.",
+  fix: "Move its content to `.claude/settings.json`, or servers to `.mcp.json`.",
+  find: (project) =>
+    STRAYS.flatMap(({ names, holds, loss, fix, isSuperseded }) =>
+      names
+        .filter((name) => holds.test(textOf(project, name)) && !isSuperseded(project))
+        .map((name) => ({
+          at: startOf(join(project.root, name)),
+          message: `Claude Code does not read ${name}, so ${loss}.`,
+          fix,
+        })),
+    ),
+  fires: {
+    "ignore file": { ".claudeignore": ".env\n" },
+    "hooks in a file of their own": { ".claude/hooks.json": '{ "hooks": { "Stop": [] } }' },
+  },
+  quiet: {
+    "only comments": { ".claudeignore": "# nothing yet\n" },
+    "the source of the real hooks": withSettings({ hooks: {} }, { ".claude/hooks.json": '{ "hooks": {} }' }),
+  },
+});

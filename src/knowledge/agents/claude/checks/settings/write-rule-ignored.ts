@@ -1,0 +1,64 @@
+import { defineCheck } from "../../../../../analysis/checks/check.ts";
+import { allowing, denying } from "../../../../../analysis/checks/examples.ts";
+import { removeItem, replaceValue } from "../../../../../analysis/checks/json-repairs.ts";
+import type { Project } from "../../../../../analysis/checks/project.ts";
+import { type PermissionRule, permissionRules, rulesInForce } from "../../permissions/rules.ts";
+import { shadowOf } from "../../permissions/shadow.ts";
+import { DOES_NOTHING } from "./rule-faults.ts";
+
+/** Stands for whatever a star matches: only another star can match it. */
+const ANYTHING = "\u0001";
+
+/** The deny rule of the same file that covers its paths. What may not be read may not be edited either. */
+function denialOver({ session }: Project, rule: PermissionRule, instead: string): PermissionRule | undefined {
+  const denials = rulesInForce(session).deny.filter(({ at }) => at.file === rule.at.file);
+  const { pattern = "" } = rule;
+  // A bare name is about every folder.
+  const anywhere = pattern.includes("/") ? pattern : `**/${pattern}`;
+  const sample = anywhere.replaceAll("**", "*/*").replaceAll("*", ANYTHING);
+  return (instead.startsWith("Edit") ? ["Edit", "Read"] : ["Read"])
+    .flatMap((tool) => [pattern, sample].map((one) => shadowOf(session, { ...rule, tool, pattern: one }, denials)))
+    .find(Boolean);
+}
+
+export const writeRuleIgnored = defineCheck({
+  code: "write-rule-ignored",
+  severity: "warning",
+  what: "A permission rule gives a path to Write, MultiEdit, NotebookEdit, Glob or Grep.",
+  why: "Claude Code takes paths only from Edit and Read rules. In `deny` or `ask` with no such rule over the same paths, the files are unprotected, which is an error.",
+  fix: "Use `Edit(path)` for every kind of write and `Read(path)` for searches. `--fix` never widens what is allowed.",
+  *find(project) {
+    const rules = permissionRules(project.session);
+    const keyOf = (file: string, list: string, text: string): string => [file, list, text].join("\0");
+    const written = new Set(rules.map(({ at, list, text }) => keyOf(at.file, list, text)));
+    for (const rule of rules) {
+      const { inert, text, list, at, file, path } = rule;
+      if (inert?.reason !== "path-on-wrong-tool" || !inert.instead) continue;
+      const hasTwin = written.has(keyOf(at.file, list, inert.instead));
+      const mended = list === "allow" ? undefined : replaceValue(file, path, inert.instead);
+      const cover = hasTwin || list === "allow" ? undefined : denialOver(project, rule, inert.instead);
+      const isShellOpen = cover?.tool === "Read" && inert.instead.startsWith("Edit");
+      const covered = isShellOpen
+        ? ` ${cover.text} already stops the file tools from writing there, but not a shell's \`>\`.`
+        : cover && ` ${cover.text} already denies those paths.`;
+      yield {
+        at,
+        severity: hasTwin || cover || list === "allow" ? "warning" : "error",
+        message: `${text} ${cover ? "is ignored" : DOES_NOTHING[list]}: ${inert.why}.${covered ?? ""}`,
+        fix: hasTwin
+          ? `remove it. \`${inert.instead}\` already does the job.`
+          : `replace it with \`${inert.instead}\`.`,
+        cause: `${at.file} ${list} ${cover?.tool}`,
+        change: hasTwin ? "remove" : inert.why,
+        repairs: hasTwin ? removeItem(file, path) : mended,
+      };
+    }
+  },
+  fires: {
+    denied: denying("Write(.env)"),
+    "beside its twin": denying("Edit(.env)", "Write(.env)"),
+    "beside a Read rule": denying("Read(keys/**)", "Write(keys/**)"),
+    allowed: allowing("Write(src/**)"),
+  },
+  quiet: { "whole tool": allowing("Write", "Glob(*)"), "Edit rule": denying("Edit(.env)") },
+});
