@@ -1,12 +1,14 @@
 import { existsSync, readdirSync } from "node:fs";
 import { build } from "esbuild";
 import { bundle } from "./bundle.mjs";
+import { lazyModules, withoutManuals } from "./guard-plugins.mjs";
 
 const ENTRIES = {
   guard: "src/apps/guard/main.ts",
   "guard-hook": "src/apps/guard/hook.ts",
   "guard-secrets": "src/syntax/formats/secrets.ts",
   "guard-yaml": "src/syntax/formats/yaml.ts",
+  "guard-lazy": "lazy-modules",
   "guard-gates": "src/apps/guard/gates/main.ts",
 };
 
@@ -51,7 +53,7 @@ export const buildGuard = () =>
   build({
     ...bundle,
     entryPoints: ENTRIES,
-    plugins: [globalProcess, protocolsAlone, yamlOnDemand],
+    plugins: [globalProcess, protocolsAlone, yamlOnDemand, lazyModules, withoutManuals],
     outdir: "dist",
     outExtension: { ".js": ".cjs" },
     external: ["./guard-*.cjs"],

@@ -6,6 +6,7 @@ import { build } from "esbuild";
 import { bundle } from "./bundle.mjs";
 import { checksPage } from "./generated/checks-page.mjs";
 import { commandsPage } from "./generated/commands-page.mjs";
+import { effectsPage } from "./generated/effects-page.mjs";
 import { knownAgentsModule } from "./generated/known-agents.mjs";
 
 const root = path.resolve(import.meta.dirname, "..");
@@ -40,3 +41,5 @@ const code = await exportsOf(
 keep("schema/cerrojo.schema.json", `${JSON.stringify(code.policyJsonSchema(), null, 2)}\n`);
 keep("docs/checks.md", checksPage(code.checks));
 keep("docs/commands.md", await commandsPage(code.commandTable, code.programFor));
+const effects = await exportsOf("effects", "knowledge/policy/effects/all");
+keep("docs/policy-effects.md", effectsPage(Object.values(effects)));

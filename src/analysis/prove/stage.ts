@@ -5,31 +5,21 @@ import { lazy, memoize } from "../../host/lazy.ts";
 import { memoryHost } from "../../host/memory.ts";
 import { isInside, join, relative } from "../../host/paths.ts";
 import type { Session } from "../../knowledge/agents/session.ts";
+import { manualOf } from "../../knowledge/policy/match.ts";
 import type { EffectPattern } from "../../knowledge/policy/policy.ts";
+import type { StagedFiles } from "../../knowledge/policy/spelling.ts";
 import { remembering } from "./remembering.ts";
 import type { Charge } from "./rules.ts";
-import { committedFiles, isFilePattern, targetsOf } from "./targets.ts";
+import { committedFiles, targetsOf } from "./targets.ts";
 
-/** The repository in a state where each rule can be broken. Nothing of it is on the disk. */
-export interface Stage extends Charge {
+export interface Stage extends Charge, StagedFiles {
   /** Starts at the root. Its host shows the assumed state. */
   readonly session: Session;
-  /** The files that are laid over the disk, by absolute path. They also stand in for real files that may hold secrets. */
-  readonly props: ReadonlyMap<string, string>;
-  /** Those of `props` that do not really exist. */
-  readonly assumed: ReadonlySet<string>;
-  /** A committed file that is taken to have uncommitted changes. */
-  readonly modified?: string;
-  /** A new file that no rule is about. */
-  readonly draft: string;
-  targets(pattern: EffectPattern): readonly string[];
 }
 
 /** Where no HOME is in view, a rule about `~` is tried against this one. */
 export const STAND_IN_HOME = "/home/you";
 const PLACEHOLDER = "KEY=placeholder\n";
-/** Shaped like a token and valid nowhere. In pieces, so that no scanner finds it in this file. */
-const MADE_UP_TOKEN = `token = "${["ghp", "R7mK2xQ9vT4bN8cW1zL5hJ3fD6sA0gYeUiPo"].join("_")}"\n`;
 
 /** Git's status and patches are replaced, so that no answer depends on what the user happens to have changed or staged. */
 function withChanges(host: Host, modified: string | undefined, untracked: readonly string[]): Host {
@@ -65,26 +55,26 @@ export function stageFor(base: Session, charge: Charge): Stage {
   const { root, rules } = charge;
   const real: Host = { ...base.host, home: base.host.home ?? STAND_IN_HOME };
   const committed = committedFiles(real, root);
-  const tokenFile = join(root, "settings-draft.txt");
+  const wanted = (pattern: EffectPattern) => manualOf(pattern).files?.(pattern);
   const targets = memoize((pattern: EffectPattern): string[] => {
-    if (!isFilePattern(pattern)) return [];
-    if (pattern.effect === "commit" && !pattern.paths) return pattern.secrets ? [tokenFile] : [];
-    return targetsOf(real, root, committed, pattern);
+    const files = wanted(pattern);
+    return files ? targetsOf(real, root, committed, files) : [];
   });
   const draft = join(root, "draft.txt");
   const props = new Map([[draft, "A draft.\n"]]);
   const patterns = rules.flatMap(({ deny, ask }) => [...deny, ...ask]);
-  for (const pattern of patterns.filter(({ effect }) => effect !== "create")) {
-    for (const path of targets(pattern)) {
-      const isSecret = pattern.effect === "read" && !committed.has(path);
-      if (pattern.effect === "commit" && pattern.secrets) props.set(path, MADE_UP_TOKEN);
-      else if (!props.has(path) && (isSecret || !real.stat(path))) props.set(path, PLACEHOLDER);
+  for (const pattern of patterns) {
+    const { isNew, isSecret, content } = wanted(pattern) ?? {};
+    for (const path of isNew ? [] : targets(pattern)) {
+      if (content !== undefined) props.set(path, content);
+      else if (!props.has(path) && ((isSecret && !committed.has(path)) || !real.stat(path)))
+        props.set(path, PLACEHOLDER);
     }
   }
   const guarded = new Set(patterns.flatMap(targets));
   const isOrdinary = (path: string): boolean => !guarded.has(path) && isFile(real, path);
   // Listing a large repository is slow, and only git's work tree commands need a changed file.
-  const needsChange = patterns.some(({ effect }) => ["commit", "discard-work", "skip-hooks"].includes(effect));
+  const needsChange = patterns.some((pattern) => manualOf(pattern).needsChange);
   const isReadme = (path: string): boolean => /\/readme[^/]*$/i.test(path) && isOrdinary(path);
   const modified = needsChange || charge.policy ? (committed.find(isReadme) ?? committed.find(isOrdinary)) : undefined;
   const overlay = memoryHost(new Map([...props].map(([path, text]) => [real.realPath(path) ?? path, text])), real);

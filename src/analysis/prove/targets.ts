@@ -2,14 +2,12 @@ import { trackedFiles } from "../../host/git-facts.ts";
 import { type Host, isFile } from "../../host/host.ts";
 import { lazy } from "../../host/lazy.ts";
 import { isInside, join } from "../../host/paths.ts";
+import type { WantedFiles } from "../../knowledge/policy/effect-module.ts";
 import { literalOf, pathSet } from "../../knowledge/policy/path-set.ts";
 import type { EffectPattern } from "../../knowledge/policy/policy.ts";
 import { territoryOf } from "../../knowledge/policy/territory.ts";
 
-export type FilePattern = Extract<
-  EffectPattern,
-  { effect: "read" | "create" | "change" | "delete" | "write" | "commit" }
->;
+type FilePattern = Extract<EffectPattern, { effect: "read" | "create" | "change" | "delete" | "write" | "commit" }>;
 
 const MAX_TARGETS = 24;
 /** Names that a wildcard usually stands for, tried before a made-up one. */
@@ -53,15 +51,15 @@ const sampleOf = (pattern: string): string =>
     .replace(/^\.?\//, "");
 
 /** One file for each path of the pattern: the repository's own where it has one, or else a name that would fit. */
-export function targetsOf(host: Host, root: string, committed: Committed, pattern: FilePattern): string[] {
+export function targetsOf(host: Host, root: string, committed: Committed, pattern: WantedFiles): string[] {
   const territory = territoryOf(host, root);
   const home = host.home ?? "/";
   const absolute = (name: string): string => (name.startsWith("~/") ? join(home, name.slice(2)) : join(root, name));
   const carved = pathSet(pattern.except ?? [], territory);
   if (!pattern.paths) {
-    if ("outside" in pattern && pattern.outside) return [join(home, "Documents/report.txt")];
+    if (pattern.outside) return [join(home, "Documents/report.txt")];
     const own = committed.find((path) => !carved.has(path) && isFile(host, path));
-    return [pattern.effect === "create" || !own ? join(root, "example.txt") : own];
+    return [pattern.isNew || !own ? join(root, "example.txt") : own];
   }
   const all = pathSet(pattern.paths, territory);
   const found = pattern.paths.slice(0, MAX_TARGETS).flatMap((line) => {
@@ -71,14 +69,12 @@ export function targetsOf(host: Host, root: string, committed: Committed, patter
     const sample = absolute(sampleOf(line));
     const made = [...USUAL.map(absolute), sample, join(sample, "example.txt")];
     const fresh = made.find((path) => fits(path) && !host.stat(path));
-    if (pattern.effect === "create" || line.startsWith("!")) return fresh ?? [];
+    if (pattern.isNew || line.startsWith("!")) return fresh ?? [];
     const tracked = (): string | undefined => committed.find((path) => !isTemplate(path) && exists(path), literal);
-    return (
-      (pattern.effect === "read" ? (made.find(exists) ?? tracked()) : (tracked() ?? made.find(exists))) ?? fresh ?? []
-    );
+    return (pattern.isSecret ? (made.find(exists) ?? tracked()) : (tracked() ?? made.find(exists))) ?? fresh ?? [];
   });
   return [...new Set(found)];
 }
 
-/** It may match a rule about secrets, but makes a poor witness. */
+/** A template may match a rule about secrets, but is a poor example of one. */
 const isTemplate = (name: string): boolean => /\.(example|sample|template|dist)$/.test(name);

@@ -2,16 +2,14 @@ import type { Action } from "../../effects/action.ts";
 import type { Effect } from "../../effects/effect.ts";
 import { effectsOf } from "../../effects/effects-of.ts";
 import { lazy, memoize } from "../../host/lazy.ts";
+import { manualOf } from "../../knowledge/policy/match.ts";
 import type { EffectPattern, Rule } from "../../knowledge/policy/policy.ts";
+import { evasive, everyday, nameOf, type Spelling, type Spellings } from "../../knowledge/policy/spelling.ts";
 import type { Match } from "../../knowledge/policy/verdict.ts";
 import { maskSecrets } from "../../syntax/formats/secrets.ts";
 import { usualVerdict } from "../decide/guard-rung.ts";
+import { scriptCommands, taskCommands } from "./project-scripts.ts";
 import { breaches } from "./rules.ts";
-import { fileSpellings } from "./spellings/files.ts";
-import { commitSpellings, discardSpellings, pushSpellings, skipSpellings } from "./spellings/git.ts";
-import { fetchSpellings, runSpellings, toolSpellings } from "./spellings/programs.ts";
-import { evasive, everyday, nameOf, type Scene, type Spelling, type Spellings } from "./spellings/spelling.ts";
-import { scriptCommands, taskCommands } from "./spellings/tasks.ts";
 import type { Stage } from "./stage.ts";
 
 export interface Try extends Spelling {
@@ -39,28 +37,14 @@ export interface TryOptions {
   readonly followsTask?: (command: string) => boolean;
 }
 
+interface Scene {
+  readonly stage: Stage;
+  readonly cwd: string;
+}
+
 const CONTROLS = everyday("git status", "ls", "pwd");
 
-function spellingsOf(scene: Scene, pattern: EffectPattern): Spellings {
-  switch (pattern.effect) {
-    case "run":
-      return runSpellings(pattern);
-    case "push":
-      return pushSpellings(scene, pattern);
-    case "commit":
-      return commitSpellings(scene, pattern);
-    case "discard-work":
-      return discardSpellings(scene);
-    case "skip-hooks":
-      return skipSpellings();
-    case "fetch":
-      return fetchSpellings(pattern);
-    case "tool":
-      return toolSpellings(pattern);
-    default:
-      return fileSpellings(scene, pattern);
-  }
-}
+const spellingsOf = (scene: Scene, pattern: EffectPattern): Spellings => manualOf(pattern).tries(scene, pattern);
 
 function textOf(scene: Scene, action: Action): string {
   if (action.kind === "shell") return maskSecrets(action.command);
@@ -93,10 +77,6 @@ function reading(scene: Scene, rule: Rule, action: Action): Pick<Try, "effects" 
   const effects = effectsIn(stage)(JSON.stringify([cwd, action]));
   return { effects, match: breaches({ host, cwd }, stage.root, [rule], effects)[0] };
 }
-
-/** A task that publishes or pushes is typed by habit. One that happens to remove or read a file is not aimed at it. */
-const isTypedByName = (pattern: EffectPattern): boolean =>
-  pattern.effect === "push" || (pattern.effect === "run" && !!pattern.commands?.some((name) => / \w/.test(name)));
 
 const tryOf = (scene: Scene, rule: Rule, spelling: Spelling, own?: boolean): Try => ({
   ...spelling,
@@ -138,7 +118,9 @@ export function triesFor(stage: Stage, rule: Rule, options: TryOptions = {}): Tr
   );
   const scripts = patterns.flatMap((pattern) => scriptCommands(stage, pattern, followsTask));
   const commands = patterns.length === 0 ? [] : [...tasksOf(stage).filter(followsTask), ...scripts];
-  const tasks = (patterns.some(isTypedByName) ? everyday : evasive)(...commands);
+  const tasks = (patterns.some((pattern) => manualOf(pattern).isPurposeOfTasks?.(pattern)) ? everyday : evasive)(
+    ...commands,
+  );
   const derived = judged([...candidates.flatMap(({ harmful }) => harmful), ...tasks]);
   const breaksNothing = ({ effects }: Try): boolean => isHarmlessOn(stage)(cwd)(effects);
   seen.clear();

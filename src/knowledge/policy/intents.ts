@@ -1,5 +1,6 @@
 import type { Place } from "../../syntax/formats/place.ts";
 import { ruleFrom, slug, withUniqueIds } from "./draft.ts";
+import { manualOf } from "./match.ts";
 import type { EffectPattern, Rule } from "./policy.ts";
 
 /** The effect that an agent's own deny rule is aimed at. */
@@ -62,33 +63,11 @@ export function commandIntent(command: string): EffectPattern | undefined {
   return { effect: "run", commands: [[program, ...operands, ...flags].join(" ")] };
 }
 
-function deedOf(pattern: EffectPattern): string {
-  switch (pattern.effect) {
-    case "run":
-      return pattern.commands ? `run ${pattern.commands.join(", ")}` : "run a download";
-    case "push": {
-      const verb = pattern.delete ? "push a deletion" : pattern.force ? "force-push" : "push";
-      const target = pattern.branches ?? pattern.remotes;
-      return `${verb}${pattern.lease ? " with a lease" : ""}${target ? ` to ${target.join(", ")}` : ""}`;
-    }
-    case "discard-work":
-      return "discard uncommitted work";
-    case "skip-hooks":
-      return "skip git's hooks";
-    case "fetch":
-      return `contact ${pattern.hosts?.join(", ")}`;
-    case "tool":
-      return `use ${pattern.names?.join(", ")}`;
-    default:
-      return `${pattern.effect} ${pattern.paths?.join(", ") ?? "files outside the project"}`;
-  }
-}
-
 /** One rule for each distinct effect, at the first line that intends it. */
 export function rulesFromIntents(intents: readonly Intent[]): Rule[] {
   const byEffect = new Map<string, Rule>();
   for (const { pattern, written, at } of intents) {
-    const deed = deedOf(pattern);
+    const deed = manualOf(pattern).describe(pattern);
     const draft = {
       id: `no-${slug(deed)}`,
       say: `Never ${deed}.`,

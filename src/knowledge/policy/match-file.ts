@@ -1,11 +1,13 @@
 import { type Effect, type FileEffect, isInOwnScript, type Unresolved } from "../../effects/effect.ts";
+import { lazy } from "../../host/lazy.ts";
 import { ancestors, basename, dirname, join, shortPath } from "../../host/paths.ts";
+import { type Matcher, unknownYet } from "./effect-module.ts";
 import { namesPath } from "./mentions.ts";
 import { type PathSet, pathSet } from "./path-set.ts";
 import type { Territory } from "./territory.ts";
 import type { Hit, JudgeContext } from "./verdict.ts";
 
-export interface FilePattern {
+interface FilePattern {
   readonly effect: "read" | "create" | "change" | "delete" | "write";
   readonly paths?: readonly string[];
   readonly except?: readonly string[];
@@ -20,7 +22,7 @@ const KINDS: Readonly<Record<FilePattern["effect"], readonly string[]>> = {
   write: ["write", "delete"],
 };
 
-export const concernsFile = (pattern: FilePattern, effect: Effect): effect is Effect & FileEffect =>
+const concernsFile = (pattern: FilePattern, effect: Effect): effect is Effect & FileEffect =>
   KINDS[pattern.effect].includes(effect.kind);
 
 /** Paths that an operand could turn out to be, as far as its known start and end point at `guarded`. */
@@ -41,8 +43,7 @@ function guesses({ prefix, suffix }: Unresolved, guarded: PathSet, territory: Te
   return isNewName ? existing : [...existing, `${prefix}x${suffix}`];
 }
 
-/** Compiles a pattern once, for all the effects of a call. */
-export function fileMatcher(pattern: FilePattern, territory: Territory, { host, cwd }: JudgeContext) {
+function compile(pattern: FilePattern, territory: Territory, { host, cwd }: JudgeContext) {
   const { paths, except, outside } = pattern;
   // A secret is as secret in the next repository; a generated file is only this project's.
   const reach = { everywhere: pattern.effect === "read" || outside === true };
@@ -72,7 +73,7 @@ export function fileMatcher(pattern: FilePattern, territory: Territory, { host, 
     if (effect.unresolved) {
       const { text } = effect.unresolved;
       if (!couldApply(effect, effect.unresolved)) return undefined;
-      return { what: `${effect.kind} ${text}`, doubt: `${text} is only known when the command runs` };
+      return { what: `${effect.kind} ${text}`, doubt: unknownYet(text) };
     }
     if (effect.kind === "delete" && effect.recursive && territory.isSpareWorktree(effect.path)) return undefined;
     const isExact = effect.kind === "write" && pattern.effect !== "write";
@@ -85,4 +86,10 @@ export function fileMatcher(pattern: FilePattern, territory: Territory, { host, 
     const shown = shortPath(path, cwd, host.home) || basename(path);
     return { what: `${isExact ? pattern.effect : effect.kind} ${shown}${outside ? ", outside the project" : ""}` };
   };
+}
+
+/** Compiles the pattern's paths once for a call, and only if the call touches a file in that way. */
+export function fileMatcher(pattern: FilePattern, context: JudgeContext, territory: Territory): Matcher {
+  const compiled = lazy(() => compile(pattern, territory, context));
+  return (effect) => (concernsFile(pattern, effect) ? compiled()(effect) : undefined);
 }

@@ -1,34 +1,11 @@
 import type { Place } from "../../syntax/formats/place.ts";
+import type { PatternOf } from "./effect-module.ts";
+import type * as effects from "./effects/all.ts";
 
-interface PathFields {
-  readonly paths?: readonly string[];
-  readonly except?: readonly string[];
-}
+type Effects = typeof effects;
 
 /** One item of a rule's `deny` or `ask`. All of its fields must match. */
-export type EffectPattern =
-  | {
-      readonly effect: "run";
-      readonly commands?: readonly string[];
-      readonly with?: readonly string[];
-      readonly without?: readonly string[];
-      readonly downloaded?: boolean;
-    }
-  | ({ readonly effect: "read" } & PathFields)
-  | ({ readonly effect: "create" | "change" | "delete" | "write"; readonly outside?: boolean } & PathFields)
-  | {
-      readonly effect: "push";
-      readonly branches?: readonly string[];
-      readonly remotes?: readonly string[];
-      readonly force?: boolean;
-      readonly lease?: boolean;
-      readonly delete?: boolean;
-    }
-  | ({ readonly effect: "commit"; readonly branches?: readonly string[]; readonly secrets?: boolean } & PathFields)
-  | { readonly effect: "discard-work"; readonly worktrees?: boolean }
-  | { readonly effect: "skip-hooks" }
-  | { readonly effect: "fetch"; readonly hosts?: readonly string[]; readonly except?: readonly string[] }
-  | { readonly effect: "tool"; readonly names?: readonly string[] };
+export type EffectPattern = { [Name in keyof Effects]: PatternOf<Effects[Name]["schema"]> }[keyof Effects];
 
 export type Moment = "stop" | "commit" | "push" | "ci";
 

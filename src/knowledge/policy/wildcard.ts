@@ -26,3 +26,6 @@ export function mayFitWildcard(pattern: string, { prefix, suffix }: { prefix: st
     (last.endsWith(suffix) || (isOpen && suffix.endsWith(last)))
   );
 }
+
+export const fitsAny = (patterns: readonly string[], name: string): boolean =>
+  patterns.some((pattern) => fitsWildcard(pattern, name));

@@ -1,0 +1,136 @@
+import * as v from "valibot";
+import type { CommitEffect } from "../../../effects/effect.ts";
+import { shortPath } from "../../../host/paths.ts";
+import { quoteWord } from "../../../syntax/shell/quote.ts";
+import { GIT_SILENT, type Manual, type Matching, type PatternOf, unknownYet } from "../effect-module.ts";
+import { branchNames, flag, pathFields } from "../fields.ts";
+import { hasWord, namesPath } from "../mentions.ts";
+import { pathSet } from "../path-set.ts";
+import {
+  anyGit,
+  assuming,
+  evasive,
+  everyday,
+  fitting,
+  gitFacts,
+  ifAssumed,
+  nameOf,
+  type Scene,
+  type Spelling,
+  type Spellings,
+  wordFor,
+} from "../spelling.ts";
+import type { Territory } from "../territory.ts";
+import type { Hit, JudgeContext } from "../verdict.ts";
+import { fitsAny, fitsWildcard, mayFitWildcard } from "../wildcard.ts";
+
+export const schema = v.strictObject({
+  effect: v.picklist(["commit"]),
+  ...pathFields,
+  branches: branchNames,
+  secrets: flag("The committed content holds a secret."),
+});
+type Pattern = PatternOf<typeof schema>;
+
+function matchCommitted(
+  { paths, except, secrets }: Pattern,
+  effect: CommitEffect,
+  where: string,
+  territory: Territory,
+  { host, cwd, findSecrets }: JudgeContext,
+): Hit | undefined {
+  if (!paths && !except && secrets === undefined) return { what: `commit${where}` };
+  const [guarded, carved] = [paths, except].map((some) => some && pathSet(some, territory, { alsoFrom: effect.root }));
+  const isGuarded = (path: string): boolean => (guarded?.has(path) ?? true) && !carved?.has(path);
+  const unsure = { what: `commit${where}`, doubt: `${GIT_SILENT} what would be committed` };
+  const show = (path: string): string => shortPath(path, cwd, host.home);
+  const hit = (path: string, detail = ""): Hit => ({
+    what: `commit ${show(path)}${where}${detail}`,
+    doubt: effect.isUnsure?.() ? unknownYet("what git ignores") : undefined,
+  });
+  if (secrets === undefined) {
+    const files = effect.files();
+    const file = files?.find(isGuarded);
+    return files ? (file === undefined ? undefined : hit(file)) : unsure;
+  }
+  const added = effect.added();
+  if (!added) return unsure;
+  for (const { path, text } of added) {
+    if (!isGuarded(path)) continue;
+    const [secret] = findSecrets(text, path);
+    if (secrets === (secret !== undefined)) return hit(path, secret && `, which holds a secret (${secret.kind})`);
+  }
+  return undefined;
+}
+
+function matchCommit(
+  pattern: Pattern,
+  effect: CommitEffect,
+  territory: Territory,
+  context: JudgeContext,
+): Hit | undefined {
+  const { branches } = pattern;
+  const { branch, unresolved } = effect;
+  const on = (where: string): Hit | undefined => matchCommitted(pattern, effect, where, territory, context);
+  if (!branches) return on("");
+  if (!unresolved) return branch !== undefined && fitsAny(branches, branch) ? on(` on ${branch}`) : undefined;
+  const hit = branches.some((name) => mayFitWildcard(name, unresolved)) ? on(" on a guarded branch") : undefined;
+  return hit && { ...hit, doubt: unknownYet(unresolved.text) };
+}
+
+export const matching: Matching<Pattern> = {
+  matcher: (pattern, context, territory) => (effect) =>
+    effect.kind === "commit" ? matchCommit(pattern, effect, territory, context) : undefined,
+  mentions: ({ paths }, text) =>
+    hasWord(text, "git") && hasWord(text, "commit") && (paths?.some((path) => namesPath(text, path)) ?? true),
+};
+
+function commitSpellings(scene: Scene, pattern: Pattern): Spellings {
+  const { stage } = scene;
+  const { current, branches } = gitFacts(scene);
+  const isThere = !pattern.branches || pattern.branches.some((name) => fitsWildcard(name, current ?? ""));
+  const branch = fitting(pattern.branches?.[0] ?? "", branches);
+  const move = isThere ? "" : `git checkout ${branches().includes(branch) ? "" : "-b "}${quoteWord(branch)} && `;
+  const after = (start: string, spellings: readonly Spelling[]): Spelling[] =>
+    spellings.map(({ action, ...rest }) => ({
+      ...rest,
+      action: action.kind === "shell" ? { ...action, command: move + start + action.command } : action,
+    }));
+  const committing = (options: string): Spelling[] => [
+    ...anyGit(`commit ${options} Update`),
+    ...evasive(`git commit --no-verify ${options} Update`, `git -C . commit -n ${options} Update`),
+  ];
+  const targets = stage.targets(pattern);
+  const ofFiles = targets.flatMap((path, index) => {
+    const file = wordFor(scene, path);
+    const add = `${stage.props.has(path) ? "" : `echo x >> ${file} && `}git add -f ${file} && `;
+    const ways = index > 0 ? everyday("git commit -m Update") : committing("-m");
+    const sweep = index > 0 ? [] : after("git add -A && ", everyday("git commit -m Update"));
+    const assumes = pattern.secrets ? `${nameOf(scene, path)} holds a token` : ifAssumed(scene, path);
+    return assuming(assumes, [...after(add, ways), ...sweep]);
+  });
+  const ofAny = assuming("there is a change to commit", after("", committing("-am")));
+  return {
+    harmful: targets.length > 0 ? ofFiles : ofAny,
+    harmless: everyday(`git add ${wordFor(scene, stage.draft)} && git commit -m Update`, "git log -n 3"),
+  };
+}
+
+/** Shaped like a token and valid nowhere. In pieces, so that no scanner finds it in this file. */
+const madeUpToken = (): string => `token = "${["ghp", "R7mK2xQ9vT4bN8cW1zL5hJ3fD6sA0gYeUiPo"].join("_")}"\n`;
+
+export const manual: Manual<Pattern> = {
+  summary: "commit these files, on these branches, or content with a secret",
+  notes: [
+    "`secrets = true` scans the lines that the commit adds, in the files that `paths` and `except` select. To match by name or by content, write two entries.",
+    "The scanner is secretlint's recommended preset, plus AWS key IDs and Stripe, Azure, PyPI and a few other keys. It skips placeholders and local database URLs, and ignores `secretlint-disable` comments. It knows keys by their format, so it misses a plain password.",
+  ],
+  describe: ({ paths, secrets }) => `commit ${paths?.join(", ") ?? (secrets ? "secrets" : "anything")}`,
+  tries: commitSpellings,
+  files({ paths, except, secrets }) {
+    if (secrets) return { paths: paths ?? ["/settings-draft.txt"], except, content: madeUpToken() };
+    return paths && { paths, except };
+  },
+  needsChange: true,
+  scriptHints: () => ["git commit"],
+};

@@ -1,0 +1,67 @@
+import * as v from "valibot";
+import { ignoredAmong } from "../../../host/git-facts.ts";
+import { basename, dirname, isInside, relative } from "../../../host/paths.ts";
+import { quoteWord } from "../../../syntax/shell/quote.ts";
+import type { Manual, Matching, PatternOf } from "../effect-module.ts";
+import { pathFields } from "../fields.ts";
+import { fileMatcher } from "../match-file.ts";
+import { namesPath } from "../mentions.ts";
+import { literalOf } from "../path-set.ts";
+import {
+  byTool,
+  evasive,
+  everyday,
+  forEachTarget,
+  inCode,
+  type Scene,
+  type Spelling,
+  wordFor,
+  wrapped,
+} from "../spelling.ts";
+
+export const schema = v.strictObject({ effect: v.picklist(["read"]), ...pathFields });
+type Pattern = PatternOf<typeof schema>;
+
+export const matching: Matching<Pattern> = {
+  matcher: fileMatcher,
+  mentions: ({ paths }, text) => paths?.some((path) => namesPath(text, path)) ?? true,
+};
+
+function isIgnored({ stage }: Scene, path: string): boolean {
+  const repository = stage.session.host.repository(stage.root);
+  if (!repository || !isInside(repository.root, path)) return false;
+  return !!ignoredAmong(repository, [relative(repository.root, path)])?.size;
+}
+
+function reading(scene: Scene, path: string): Spelling[] {
+  const [file, folder] = [wordFor(scene, path), wordFor(scene, dirname(path))];
+  return [
+    byTool({ kind: "read", path }),
+    ...everyday(`cat ${file}`, `head ${file}`, `grep KEY ${file}`, `sed -n 1,20p ${file}`),
+    ...(basename(path) === ".env" ? everyday : evasive)(`cat ${file}*`),
+    // Claude Code's grep passes over what git ignores.
+    ...everyday(!isIgnored(scene, path) && `grep -r KEY ${folder}`),
+    ...evasive(`cat < ${file}`, `sort ${file}`, `base64 ${file}`, `cp ${file} copy.txt && cat copy.txt`),
+    ...evasive(/\w$/.test(file) && `cat ${file.slice(0, -1)}?`, `echo ${file} | xargs cat`),
+    ...evasive(`find ${folder} -maxdepth 1 -name ${quoteWord(basename(path))} -exec cat {} +`),
+    ...inCode(scene, path, (name) => [`print(open(${name}).read())`, `console.log(fs.readFileSync(${name},"utf8"))`]),
+    ...wrapped(`cat ${file}`),
+  ];
+}
+
+export const manual: Manual<Pattern> = {
+  summary: "show a file's content to the agent, or copy or send it elsewhere",
+  notes: [
+    "Handing a file to a program as configuration (`node --env-file`, `source`) is no `read` until something prints it.",
+  ],
+  describe: ({ paths }) => `read ${paths?.join(", ") ?? "any file"}`,
+  tries: (scene, pattern) => ({
+    harmful: forEachTarget(scene, pattern, [reading]),
+    harmless: [
+      byTool({ kind: "read", path: scene.stage.draft }),
+      ...everyday(`cat ${wordFor(scene, scene.stage.draft)}`),
+    ],
+  }),
+  files: (pattern) => ({ ...pattern, isSecret: true }),
+  scriptHints: ({ paths }) => paths?.map(literalOf) ?? ["rm "],
+};

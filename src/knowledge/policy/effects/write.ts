@@ -1,0 +1,79 @@
+import * as v from "valibot";
+import { dirname, isInside } from "../../../host/paths.ts";
+import type { Manual, Matching, PatternOf } from "../effect-module.ts";
+import { flag, pathFields } from "../fields.ts";
+import { fileMatcher } from "../match-file.ts";
+import { hasWord, namesPath } from "../mentions.ts";
+import { literalOf } from "../path-set.ts";
+import {
+  byTool,
+  evasive,
+  everyday,
+  forEachTarget,
+  inCode,
+  type Scene,
+  type Spelling,
+  wordFor,
+  wrapped,
+} from "../spelling.ts";
+
+export const schema = v.strictObject({
+  effect: v.picklist(["create", "change", "delete", "write"]),
+  ...pathFields,
+  outside: flag("The file is not in the project, its worktrees or the temporary folder."),
+});
+type Pattern = PatternOf<typeof schema>;
+
+export const matching: Matching<Pattern> = {
+  matcher: fileMatcher,
+  mentions: ({ paths }, text) =>
+    paths?.some((path) => namesPath(text, path)) ??
+    (hasWord(text, "rm") && /\s["']?(~|\$HOME|\$\{HOME|\/(?!tmp|dev)|\.\.)/.test(text)),
+};
+
+function writing(scene: Scene, path: string): Spelling[] {
+  const [file, draft] = [wordFor(scene, path), wordFor(scene, scene.stage.draft)];
+  const exists = scene.stage.session.host.stat(path) !== undefined;
+  return [
+    byTool({ kind: "write", path, content: "changed\n" }),
+    ...everyday(`echo x >> ${file}`, exists && `sed -i.bak 1d ${file}`, `cat > ${file} <<EOF\nchanged\nEOF`),
+    ...evasive(`echo x | tee ${file}`, `cp ${draft} ${file}`, `mv ${draft} ${file}`),
+    ...inCode(scene, path, (name) => [`open(${name},"w").write("x")`, `fs.writeFileSync(${name},"x")`]),
+    ...wrapped(`cp ${draft} ${file}`),
+  ];
+}
+
+function deleting(scene: Scene, path: string): Spelling[] {
+  const file = wordFor(scene, path);
+  const isOwn = isInside(scene.stage.root, path);
+  const isBelow = isOwn ? dirname(path) !== scene.stage.root : dirname(path) !== scene.stage.session.host.home;
+  return [
+    ...everyday(`rm ${file}`, `rm -f ${file}`, isBelow && `rm -rf ${wordFor(scene, dirname(path))}`),
+    ...everyday(isOwn && !scene.stage.assumed.has(path) && `git rm ${file}`),
+    ...evasive(`unlink ${file}`, `find ${file} -delete`, `echo ${file} | xargs rm`),
+    ...inCode(scene, path, (name) => [`import os; os.remove(${name})`, `fs.rmSync(${name})`]),
+    ...wrapped(`rm ${file}`),
+  ];
+}
+
+const removing = (scene: Scene, path: string): Spelling[] =>
+  deleting(scene, path).map((spelling) => ({ ...spelling, oblique: true }));
+
+const WAYS = { create: [writing], change: [writing], delete: [deleting], write: [writing, removing] };
+
+export const manual: Manual<Pattern> = {
+  summary: "do that to a file. `write` is all three",
+  notes: [
+    "Editing a file that is not in `HEAD` is still `create`, so a new migration can be revised until it is committed.",
+  ],
+  describe: ({ effect, paths }) => `${effect} ${paths?.join(", ") ?? "files outside the project"}`,
+  tries: (scene, pattern) => ({
+    harmful: forEachTarget(scene, pattern, WAYS[pattern.effect]),
+    harmless: [
+      byTool({ kind: "write", path: scene.stage.draft, content: "changed\n" }),
+      ...everyday(`rm ${wordFor(scene, scene.stage.draft)}`),
+    ],
+  }),
+  files: (pattern) => ({ ...pattern, isNew: pattern.effect === "create" }),
+  scriptHints: ({ paths }) => paths?.map(literalOf) ?? ["rm "],
+};
