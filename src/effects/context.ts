@@ -3,6 +3,7 @@ import type { Host } from "../host/host.ts";
 import type { Disk } from "./disk.ts";
 import type { BareEffect, Effect, Step } from "./effect.ts";
 import type { Flow, Origin } from "./flow.ts";
+import type { Interpreter } from "./follow.ts";
 import type { Checkout } from "./git/checkout.ts";
 import type { Change } from "./git/work-tree.ts";
 import { isKnown, readable } from "./unknown.ts";
@@ -10,6 +11,7 @@ import { isKnown, readable } from "./unknown.ts";
 /** What lasts for a whole call. */
 export interface World {
   readonly host: Host;
+  readonly interpreter: Interpreter;
   readonly disk: Disk;
   /** The folder in which the call starts. */
   readonly start: string;
@@ -68,7 +70,14 @@ export interface Context {
 }
 
 /** Ends the simulation of a call. Its message names the limit. */
-export class PastLimit extends Error {}
+export class PastLimit extends Error {
+  override readonly name = "PastLimit";
+
+  // By name, because each of the guard's bundles has its own copy of this class.
+  static override [Symbol.hasInstance](error: unknown): boolean {
+    return error instanceof Error && error.name === "PastLimit";
+  }
+}
 
 const MAX_STEPS = 8000;
 const MAX_WORK = 400_000;
@@ -82,7 +91,7 @@ export function spend(world: World, steps: number, work = 0): void {
 }
 
 /** Loops and searches stop naming their items one by one well before the limits, which are for runaway input. */
-export const isTiring = (world: World): boolean => world.steps > MAX_STEPS / 2 || world.work > MAX_WORK / 4;
+export const isNearBudget = (world: World): boolean => world.steps > MAX_STEPS / 2 || world.work > MAX_WORK / 4;
 
 export function deeper<T extends Context>(context: T, key: string): T {
   if (context.stack.length >= MAX_DEPTH) throw new PastLimit("scripts and wrappers nested more than 40 deep");

@@ -5,10 +5,13 @@ import { Disk } from "./disk.ts";
 import type { Effect } from "./effect.ts";
 import { edit, read, remove } from "./files.ts";
 import { SILENT } from "./flow.ts";
+import { runNode } from "./interpreter/nodes.ts";
 import { runShell } from "./interpreter/scripts.ts";
 import { contact } from "./network.ts";
+import { programNamed } from "./programs/index.ts";
 import { runPowerShell } from "./programs/powershell.ts";
 import { searchTool } from "./programs/search.ts";
+import { start } from "./start.ts";
 import { hole } from "./unknown.ts";
 
 function act(context: Context, action: Action): void {
@@ -42,6 +45,7 @@ function act(context: Context, action: Action): void {
 export function effectsOf(host: Host, cwd: string, actions: readonly Action[]): Effect[] {
   const world: World = {
     host,
+    interpreter: { runNode, start, programNamed },
     disk: new Disk(host),
     start: cwd,
     effects: new Set(),

@@ -2,50 +2,20 @@ import { lazy } from "../host/lazy.ts";
 import { basename, extname, relative } from "../host/paths.ts";
 import { gitignoreMatcher } from "../syntax/formats/gitignore.ts";
 import { Arguments } from "../syntax/shell/arguments.ts";
-import { absolute, type Context, deeper, emit, reveal } from "./context.ts";
+import { absolute, type Context, deeper, reveal } from "./context.ts";
 import { edit, kindOf, type Reach, read, remove, write } from "./files.ts";
 import { type Flow, isDownload, joined, type Result, SILENT, unknownFlow } from "./flow.ts";
 import { globbed } from "./interpreter/glob.ts";
-import { runShell } from "./interpreter/scripts.ts";
 import { contact } from "./network.ts";
 import type { Call, Program, Role } from "./program.ts";
 import { isFollowedExactly, programNamed } from "./programs/index.ts";
 import { runScript } from "./programs/shells.ts";
-import { isKnown, readable, unresolved } from "./unknown.ts";
+import { emitRun } from "./run-effect.ts";
+import { isKnown } from "./unknown.ts";
 
 /** Installed programs and generated launchers are known by name, not read. */
 const INSTALLED =
   /^\/(usr|s?bin|opt\/homebrew|nix|snap)\/|\/(node_modules|\.?venv|vendor|\.nvm|\.cargo|\.pyenv|\.asdf)\/|\/(gradlew|mvnw|configure)$/;
-
-function readingsOf({ synonyms, tasks }: Program, [first = "", ...rest]: readonly string[]): string[][] | undefined {
-  if (tasks?.test(first)) return rest.map((task) => [task]);
-  const groups = synonyms?.split(" ").map((group) => group.split(","));
-  return groups?.find((names) => names.includes(first))?.map((name) => [name, ...rest]);
-}
-
-function emitRun(call: Call, program: Program | undefined, known: boolean, downloaded: boolean): void {
-  const [first, ...rest] = call.operands;
-  const nested = program?.optionsFirst && first !== undefined;
-  const inner = nested ? new Arguments(rest, program.grammarOf?.(first) ?? {}) : undefined;
-  const given = [...call.options.given, ...(inner?.given ?? [])];
-  const operands = (inner ? [first ?? "", ...inner.operands] : call.operands).map(readable);
-  emit(call, {
-    kind: "run",
-    program: readable(call.name),
-    args: call.args.map(readable),
-    operands,
-    readings: program && readingsOf(program, operands),
-    options: [...new Set(given.flatMap(({ spellings }) => spellings))],
-    known,
-    downloaded,
-    unresolved: unresolved(call.name),
-  });
-}
-
-/** Notes that the program runs `code` from the network. */
-export function noticeDownload(call: Call, code: Pick<Flow, "origins">): void {
-  if (isDownload(code)) emitRun(call, undefined, true, true);
-}
 
 function reachOf(call: Call, { extensions, ignoreFile }: Program): Reach {
   const { cwd } = call.shell;
@@ -154,6 +124,3 @@ function isFollowable(context: Context, script: string): boolean {
   const text = context.world.disk.text(path) ?? "";
   return !text.includes("\0") && isKnown(text.charAt(0));
 }
-
-/** For a wrapper that joins its words and hands them to a shell. */
-export const startInShell = (context: Context, words: readonly string[]): Result => runShell(context, words.join(" "));

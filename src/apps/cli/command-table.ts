@@ -2,7 +2,7 @@ import type { Command } from "commander";
 
 /** A file in `commands/`: it adds its arguments, options and action. */
 interface CommandModule {
-  configure(command: Command): void;
+  configure(command: Command, programFor: (args: readonly string[]) => Promise<Command>): void;
 }
 
 interface CommandEntry {

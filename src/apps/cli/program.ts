@@ -14,7 +14,7 @@ export async function programFor(args: readonly string[]): Promise<Command> {
   for (const { name, group, summary, example, load } of commandTable) {
     const command = root.command(name).description(summary).helpGroup(group);
     command.addHelpText("after", `\nExample:\n  ${example}`).showHelpAfterError(`Example: ${example}`);
-    if (name === args[0]) (await load()).configure(command);
+    if (name === args[0]) (await load()).configure(command, programFor);
   }
   return root;
 }

@@ -1,4 +1,4 @@
-import { isTiring, spend } from "../context.ts";
+import { isNearBudget, spend } from "../context.ts";
 import { kindOf } from "../files.ts";
 import type { Origin } from "../flow.ts";
 import type { Block, Outline } from "./blocks.ts";
@@ -169,7 +169,7 @@ export abstract class Functions extends Calls {
     // A function may call itself to walk a tree, where it is given a folder.
     const walks =
       !isProgram && given.args[0]?.value.length === 1 && kindOf(call, given.args[0].value[0] ?? "") === "folder";
-    const isSpent = isTiring(call.world) && (isProgram || this.running.includes(definition));
+    const isSpent = isNearBudget(call.world) && (isProgram || this.running.includes(definition));
     if ((this.running.includes(definition) && !walks) || this.running.length >= MAX_CALL_DEPTH || isSpent) return [];
     const { touched } = this.machine;
     const outer = { names: this.names, returned: this.returned, leaves: this.leaves, mark: touched.length };

@@ -3,12 +3,12 @@ import { below } from "../below.ts";
 import { absolute, assign, inFolder, lookUp, spend, subshell } from "../context.ts";
 import { copy, destination, kindOf, move, read, remove, write } from "../files.ts";
 import { type Flow, flow, type Origin } from "../flow.ts";
+import { start } from "../follow.ts";
 import { glob } from "../interpreter/glob.ts";
 import { withEnvFiles } from "../interpreter/script-files.ts";
 import { runShell } from "../interpreter/scripts.ts";
 import { contact } from "../network.ts";
 import type { Call } from "../program.ts";
-import { start } from "../start.ts";
 import { hole, isKnown, isWhollyUnknown } from "../unknown.ts";
 import type { CommandLine } from "./command-line.ts";
 import {

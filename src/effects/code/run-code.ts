@@ -4,7 +4,7 @@ import { type Origin, originsOf, type Result, unknownFlow } from "../flow.ts";
 import { once, scriptAt } from "../interpreter/script-files.ts";
 import { placeIn } from "../interpreter/scripts.ts";
 import type { Call } from "../program.ts";
-import { noticeDownload } from "../start.ts";
+import { noticeDownload } from "../run-effect.ts";
 import { isKnown, isWhollyUnknown } from "../unknown.ts";
 import { CommandLine } from "./command-line.ts";
 import type { Machine } from "./library.ts";

@@ -1,5 +1,5 @@
 import { basename, dirname } from "../../host/paths.ts";
-import { isTiring } from "../context.ts";
+import { isNearBudget } from "../context.ts";
 import { either, not, type Truth } from "../interpreter/conditions.ts";
 import type { Block, Span } from "./blocks.ts";
 import { Functions } from "./functions.ts";
@@ -168,7 +168,7 @@ export class Statements extends Functions {
       return;
     }
     let done = 0;
-    for (; isListed && done < Math.min(value.length, most) && !isTiring(this.machine.call.world); done++) {
+    for (; isListed && done < Math.min(value.length, most) && !isNearBudget(this.machine.call.world); done++) {
       const text = exactText(value[done] ?? "");
       this.names.set(name, { value: text, origins });
       round(text);

@@ -1,14 +1,12 @@
 import { records } from "../../host/git-facts.ts";
-import { lazy } from "../../host/lazy.ts";
 import { readAll } from "../files.ts";
-import { flow } from "../flow.ts";
 import { PATCH, patchedFiles } from "../patch.ts";
 import { applyPatch } from "../programs/editors.ts";
 import { isKnown } from "../unknown.ts";
 import { commit, stage } from "./commit.ts";
 import { EVERYTHING, type GitCall, type Pathspec, type Subcommands, setting } from "./git-call.ts";
 import { noticeSkippedHooks } from "./hooks.ts";
-import { takeFrom } from "./restore.ts";
+import { bringIn, takeFrom } from "./restore.ts";
 import { record } from "./work-tree.ts";
 
 const ENDS = ["--abort", "--quit", "--skip", "--show-current-patch"];
@@ -18,21 +16,6 @@ const patchOf =
   ({ checkout }: GitCall, revisions: readonly string[]) =>
   (): string | undefined =>
     revisions.every(isKnown) ? checkout.repository.git(["log", "--format=", ...PATCH, ...revisions, "--"]) : undefined;
-
-/** Stages what a patch from git adds, and gives its paths. */
-export function bringIn(git: GitCall, patch: () => string | undefined, only = EVERYTHING): Pathspec {
-  const files = lazy(() => {
-    const added = new Map<string, string>();
-    for (const { to, added: lines } of patchedFiles(patch() ?? ""))
-      if (to && only(to.slice(2))) added.set(to.slice(2), `${added.get(to.slice(2)) ?? ""}${lines.join("\n")}\n`);
-    return added;
-  });
-  record(git, (tree) => {
-    for (const [path, text] of files())
-      tree.files.set(path, { staged: { kind: "file", content: flow(text) }, untracked: false, precious: false });
-  });
-  return (path) => files().has(path);
-}
 
 function merge(git: GitCall): void {
   const { options, operands, checkout, world } = git;

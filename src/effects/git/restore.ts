@@ -4,7 +4,8 @@ import { dirname, join, relative } from "../../host/paths.ts";
 import { gitignoreMatcher } from "../../syntax/formats/gitignore.ts";
 import { absolute } from "../context.ts";
 import { destination, edit, kindOf, move, remove } from "../files.ts";
-import { PATCH } from "../patch.ts";
+import { flow } from "../flow.ts";
+import { PATCH, patchedFiles } from "../patch.ts";
 import { hole, isKnown } from "../unknown.ts";
 import { createBranch } from "./branches.ts";
 import { hasRef, previousBranch, switchTo } from "./checkout.ts";
@@ -18,7 +19,6 @@ import {
   setting,
   withListed,
 } from "./git-call.ts";
-import { bringIn } from "./merge.ts";
 import { record } from "./work-tree.ts";
 
 const RESOLVING = ["--ours", "--theirs", "-m", "--conflict"];
@@ -48,6 +48,21 @@ export function takeFrom(git: GitCall, source: string | undefined, spec: Pathspe
     const path = join(repository.root, name);
     if (kindOf(git, path) === "folder" || keeps(path)) edit(git, path, undefined, { keeps });
   }
+}
+
+/** Stages what a patch from git adds, and gives its paths. */
+export function bringIn(git: GitCall, patch: () => string | undefined, only = EVERYTHING): Pathspec {
+  const files = lazy(() => {
+    const added = new Map<string, string>();
+    for (const { to, added: lines } of patchedFiles(patch() ?? ""))
+      if (to && only(to.slice(2))) added.set(to.slice(2), `${added.get(to.slice(2)) ?? ""}${lines.join("\n")}\n`);
+    return added;
+  });
+  record(git, (tree) => {
+    for (const [path, text] of files())
+      tree.files.set(path, { staged: { kind: "file", content: flow(text) }, untracked: false, precious: false });
+  });
+  return (path) => files().has(path);
 }
 
 function changeBranch(git: GitCall, target: string | undefined, forced: boolean): void {

@@ -1,11 +1,9 @@
 import type { Assignment, Command } from "unbash";
 import { assign, type Context, deeper, lookUp, type Shell } from "../context.ts";
 import { type Result, SILENT, SUCCESS } from "../flow.ts";
-import { programNamed } from "../programs/index.ts";
-import { start } from "../start.ts";
+import { entryFor, runNode, start } from "../follow.ts";
 import { hole, withoutUnset } from "../unknown.ts";
 import { expandText, expandWord } from "./expand.ts";
-import { runNode } from "./nodes.ts";
 import { redirected } from "./redirects.ts";
 
 function runAssignment(context: Context, { name, value, append, index }: Assignment, exported: boolean): void {
@@ -50,7 +48,7 @@ export function runCommand(outer: Context, context: Context, node: Command): Res
     return word.append ? [] : [word.name];
   });
   // `$SUDO rm x`
-  if (words[0] && withoutUnset(words[0]) === "" && programNamed(words[1] ?? "") && !node.name?.text.includes('"'))
+  if (words[0] && withoutUnset(words[0]) === "" && entryFor(context, words[1] ?? "") && !node.name?.text.includes('"'))
     words.shift();
   const assignments = node.prefix.filter((item) => item.type === "Assignment");
   const temporary = new Map(words.length > 0 ? assignments.map(({ name }) => [name, shell.variables.get(name)]) : []);

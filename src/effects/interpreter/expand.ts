@@ -1,21 +1,20 @@
-import type { Script, Word, WordPart } from "unbash";
+import type { ArithmeticExpression, ParameterExpansionPart, ParameterOperation, Script, Word, WordPart } from "unbash";
 import { expandBraces } from "../../syntax/shell/braces.ts";
 import { parseShell } from "../../syntax/shell/parse.ts";
-import { escapeWildcards, hasWildcard } from "../../syntax/shell/patterns.ts";
-import { type Context, lookUp, PastLimit, spend, subshell } from "../context.ts";
+import { escapeWildcards, hasWildcard, wildcard } from "../../syntax/shell/patterns.ts";
+import { assign, type Context, lookUp, PastLimit, spend, subshell } from "../context.ts";
 import { read } from "../files.ts";
 import { bounded, type Flow, SILENT, unknownFlow } from "../flow.ts";
-import { hole, isKnown } from "../unknown.ts";
+import { runNode } from "../follow.ts";
+import { hole, isKnown, unsetHole, withoutUnset } from "../unknown.ts";
 import { glob } from "./glob.ts";
-import { runNode } from "./nodes.ts";
-import { arithmetic, parameter, simpleParameter } from "./parameters.ts";
 
 type Expandable = Pick<Word, "text" | "value" | "parts">;
 
 /** `quoted` text is taken as it is; `bare` may be a pattern; an unquoted `expansion` is also split at blanks. */
 type Piece = { readonly text: string; readonly as: "quoted" | "bare" | "expansion" } | { readonly as: "break" };
 
-export function substitute(context: Context, script: Script | undefined): Flow {
+function substitute(context: Context, script: Script | undefined): Flow {
   if (!script) return SILENT;
   const inner = { ...subshell(context), source: script.source ? { text: script.source } : context.source };
   const only = script.commands.length === 1 ? script.commands[0]?.command : undefined;
@@ -150,4 +149,140 @@ export function expandWord(context: Context, word: Word): string[] {
   const command = parseShell(text).script.commands[0]?.command;
   const words = command?.type === "Command" ? command.args.filter((arg) => arg.type === "Word") : [];
   return words.flatMap((each) => fields({ ...context, source: { text } }, each));
+}
+
+const MAX_TRIMMED = 500;
+
+/** Undefined for a variable that is not set. */
+function valuesOf(context: Context, name: string): readonly string[] | undefined {
+  const { args } = context.shell;
+  if (name === "@" || name === "*") return args.slice(1);
+  if (name === "#") return [String(args.length - 1)];
+  if (name === "BASH_SOURCE") return [context.source.place?.(0).script ?? args[0] ?? ""];
+  if (/^\d+$/.test(name))
+    return args[Number(name)] === undefined ? undefined : args.slice(Number(name), Number(name) + 1);
+  // Any number will do where one only makes a name unique.
+  if (name === "$" || name === "RANDOM") return ["12345"];
+  if (/^([?!_-]|SECONDS|LINENO|E?UID|OSTYPE|PIPESTATUS|BASH_\w+)$/.test(name)) return [hole(`$${name}`)];
+  const variable = lookUp(context, name);
+  for (const origin of variable?.origins ?? []) if (!context.carried.includes(origin)) context.carried.push(origin);
+  return variable?.values;
+}
+
+const orUnset = (name: string, values: readonly string[] | undefined): readonly string[] =>
+  values ?? [/^\d/.test(name) ? "" : unsetHole(`$${name}`)];
+
+function simpleParameter(context: Context, name: string): readonly string[] {
+  const values = orUnset(name, valuesOf(context, name));
+  return name === "@" || name === "*" ? values : values.slice(0, 1);
+}
+
+function trimmed(value: string, operator: string, matches: (text: string) => boolean): string {
+  for (let step = 0; step <= value.length; step++) {
+    const length = operator.length === 2 ? value.length - step : step;
+    const cut = operator.startsWith("#") ? length : value.length - length;
+    const [start, end] = [value.slice(0, cut), value.slice(cut)];
+    if (matches(operator.startsWith("#") ? start : end)) return operator.startsWith("#") ? end : start;
+  }
+  return value;
+}
+
+function transformed(context: Context, value: string, operation: ParameterOperation): string | undefined {
+  if (operation.type === "Remove") {
+    const pattern = expandPattern(context, operation.operand);
+    return isKnown(pattern) && pattern.length < 100 ? trimmed(value, operation.operator, wildcard(pattern)) : undefined;
+  }
+  if (operation.type === "Replace") {
+    const [from, to] = [expandText(context, operation.pattern), expandText(context, operation.replacement)];
+    if (/[*?[]/.test(from) || !from || to.length > MAX_TRIMMED) return undefined;
+    if (operation.operator === "/%") return value.endsWith(from) ? value.slice(0, -from.length) + to : value;
+    if (operation.operator === "/#") return value.startsWith(from) ? to + value.slice(from.length) : value;
+    return operation.operator === "//" ? value.split(from).join(to) : value.replace(from, () => to);
+  }
+  if (operation.type === "CaseModification" && operation.operator.length === 2)
+    return operation.operator === "^^" ? value.toUpperCase() : value.toLowerCase();
+  return undefined;
+}
+
+function parameter(context: Context, part: ParameterExpansionPart): readonly string[] {
+  const { operation, prefix, parameter: name } = part;
+  const index = part.index ? expandText(context, part.index) : name === "@" || name === "*" ? "@" : "0";
+  const many = index === "@" || index === "*";
+  // A length, or a word put in the value's place, tells nothing of the value.
+  const hides = prefix === "#" || (operation?.type === "Default" && operation.operator.endsWith("+"));
+  const target = prefix === "!" ? (valuesOf(context, name)?.[0] ?? "") : name;
+  const all = valuesOf(hides ? { ...context, carried: [] } : context, target);
+  const values = many ? (all ?? []) : all && [all.at(Number(index)) ?? ""];
+  if (!many && !/^-?\d+$/.test(index)) return [hole(part.text)];
+  if (prefix === "#") {
+    const text = values?.join("") ?? "";
+    return [isKnown(text) ? String(many ? values?.length : text.length) : hole(part.text)];
+  }
+  if (!operation) return orUnset(name, values);
+  if (operation.type === "Default") {
+    const empty = !values || (operation.operator.startsWith(":") && withoutUnset(values.join("")) === "");
+    if (operation.operator.endsWith("+")) return [empty ? "" : expandText(context, operation.operand)];
+    if (!empty || operation.operator.endsWith("?")) return orUnset(name, values);
+    const fallback = [expandText(context, operation.operand)];
+    if (operation.operator.endsWith("=")) assign(context, name, fallback);
+    return fallback;
+  }
+  if (operation.type === "Slice") {
+    const start = Number(expandText(context, operation.offset));
+    const length = operation.length ? Number(expandText(context, operation.length)) : Infinity;
+    const end = length < 0 ? length : start < 0 ? undefined : start + length;
+    if (Number.isNaN(start + length) || !values) return [hole(part.text)];
+    if (many) return (part.index ? values : context.shell.args).slice(start, end);
+    return values.map((value) => (isKnown(value) ? value.slice(start, end) : hole(part.text)));
+  }
+  return orUnset(name, values).map(
+    (value) =>
+      (isKnown(value) && value.length < MAX_TRIMMED ? transformed(context, value, operation) : undefined) ??
+      hole(part.text),
+  );
+}
+
+const OPERATIONS: Readonly<Record<string, (a: number, b: number) => number | boolean>> = {
+  "+": (a, b) => a + b,
+  "-": (a, b) => a - b,
+  "*": (a, b) => a * b,
+  "<": (a, b) => a < b,
+  ">": (a, b) => a > b,
+  "<=": (a, b) => a <= b,
+  ">=": (a, b) => a >= b,
+  "==": (a, b) => a === b,
+  "!=": (a, b) => a !== b,
+};
+
+/** NaN where it is not known. A variable that the expression changes becomes unknown. */
+export function arithmetic(context: Context, node: ArithmeticExpression | undefined): number {
+  const forget = (target: ArithmeticExpression): void => {
+    if (target.type === "ArithmeticWord") assign(context, target.value, [hole(`$${target.value}`)]);
+  };
+  switch (node?.type) {
+    case "ArithmeticWord": {
+      const named = node.value.match(/^\$?([a-zA-Z_]\w*)$|^\$([#\d])$/);
+      if (named) return Number(simpleParameter(context, named[1] ?? named[2] ?? "")[0]);
+      return Number(node.parts ? expandText(context, { ...node, text: node.value }) : node.value);
+    }
+    case "ArithmeticGroup":
+      return arithmetic(context, node.expression);
+    case "ArithmeticBinary": {
+      const [left, right] = [arithmetic(context, node.left), arithmetic(context, node.right)];
+      const operate = OPERATIONS[node.operator];
+      if (!operate && node.operator.endsWith("=")) forget(node.left);
+      return operate && !Number.isNaN(left + right) ? Number(operate(left, right)) : NaN;
+    }
+    case "ArithmeticUnary":
+      arithmetic(context, node.operand);
+      if (node.operator.length === 2) forget(node.operand);
+      return NaN;
+    case "ArithmeticTernary":
+      for (const branch of [node.test, node.consequent, node.alternate]) arithmetic(context, branch);
+      return NaN;
+    case "ArithmeticCommandExpansion":
+      return Number(substitute(context, node.script).text());
+    default:
+      return NaN;
+  }
 }

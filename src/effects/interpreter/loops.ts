@@ -1,11 +1,11 @@
 import type { CompoundList, For, Select, While } from "unbash";
-import { assign, type Context, isTiring, spend } from "../context.ts";
+import { assign, type Context, isNearBudget, spend } from "../context.ts";
 import { type Flow, flow, joined, linesOf, type Result, SILENT, status } from "../flow.ts";
+import { runNode } from "../follow.ts";
 import { hole } from "../unknown.ts";
 import { eitherWay } from "./branches.ts";
 import { not } from "./conditions.ts";
 import { expandWord } from "./expand.ts";
-import { runNode } from "./nodes.ts";
 
 const MAX_ROUNDS = 32;
 
@@ -21,7 +21,7 @@ function summary(items: readonly string[]): string {
 export function forEachItem(context: Context, items: readonly string[], visit: (item: string) => unknown): void {
   for (const [index, item] of items.entries()) {
     spend(context.world, 1);
-    const last = index < items.length - 1 && isTiring(context.world);
+    const last = index < items.length - 1 && isNearBudget(context.world);
     if (visit(last ? summary(items.slice(index)) : item) === false || last) return;
   }
 }
@@ -68,7 +68,7 @@ export function runWhile(context: Context, node: While): Result {
     const test = runNode(context, node.clause);
     output.push(test);
     const goes = node.kind === "until" ? not(test.ok) : test.ok;
-    if (goes === undefined || (goes && isTiring(context.world)))
+    if (goes === undefined || (goes && isNearBudget(context.world)))
       return joined([...output, runOnce(context, node.body)]);
     if (!goes || !round(context, node.body, output)) break;
   }

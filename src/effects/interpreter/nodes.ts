@@ -4,9 +4,8 @@ import { type Flow, joined, type Result, SILENT, SUCCESS, status } from "../flow
 import { eitherWay } from "./branches.ts";
 import { runCommand } from "./command.ts";
 import { both, either, matchesPattern, not, testExpression } from "./conditions.ts";
-import { expandPattern, expandText } from "./expand.ts";
+import { arithmetic, expandPattern, expandText } from "./expand.ts";
 import { runFor, runOnce, runWhile } from "./loops.ts";
-import { arithmetic } from "./parameters.ts";
 import { redirected } from "./redirects.ts";
 import { runTraps } from "./scripts.ts";
 

@@ -2,7 +2,7 @@ import { absolute, type Context, deeper, subshell } from "../context.ts";
 import { kindOf, read } from "../files.ts";
 import { type Flow, type Result, SILENT } from "../flow.ts";
 import type { Call } from "../program.ts";
-import { noticeDownload } from "../start.ts";
+import { noticeDownload } from "../run-effect.ts";
 
 /** The text of a script, with its real path if it is a file. */
 export function scriptAt(call: Call, operand: string): { code: Flow; text: string; file?: string } | undefined {

@@ -5,8 +5,8 @@ import { parseShell } from "../../syntax/shell/parse.ts";
 import { type Context, deeper, emit, type Source, spend, subshell } from "../context.ts";
 import type { Step } from "../effect.ts";
 import { joined, type Result } from "../flow.ts";
+import { runNode } from "../follow.ts";
 import { readable } from "../unknown.ts";
-import { runNode } from "./nodes.ts";
 
 /** A line of a script, a Makefile or the like, as a step of a chain. `file` is a real path. */
 export function placeIn({ world }: Context, file: string, line?: number): Step {

@@ -6,7 +6,7 @@ import { testWords } from "../interpreter/conditions.ts";
 import { splitAt } from "../interpreter/expand.ts";
 import { evaluate } from "../interpreter/scripts.ts";
 import type { Call, Examples, Program } from "../program.ts";
-import { noticeDownload } from "../start.ts";
+import { noticeDownload } from "../run-effect.ts";
 import { hole, isKnown, isWhollyUnknown } from "../unknown.ts";
 
 function changeFolder(call: Call, target: string | undefined): Result {

@@ -6,12 +6,11 @@ import { BULKY, MAX_BULKY_ENTRIES, MAX_ENTRIES, tooManyEntries } from "../below.
 import { absolute, inFolder, spend } from "../context.ts";
 import { kindOf, remove, write } from "../files.ts";
 import { type Flow, flow, fromLines, joined, type Result, SILENT } from "../flow.ts";
+import { entryFor, start } from "../follow.ts";
 import { not } from "../interpreter/conditions.ts";
 import { forEachItem } from "../interpreter/loops.ts";
 import type { Call, Examples, Program } from "../program.ts";
-import { start } from "../start.ts";
 import { hole, isKnown } from "../unknown.ts";
-import { programNamed } from "./index.ts";
 
 const UNKNOWN_WITH_VALUE =
   /^-([acm](time|min)|c?newer\w*|size|perm|user|group|uid|gid|links|inum|samefile|i?lname|fstype)$/;
@@ -141,7 +140,7 @@ function perform(call: Call, [verb = "", ...rest]: readonly string[], matches: (
   if (verb === "-print" || verb === "-print0") return flow(() => fromLines(paths(), verb === "-print" ? "\n" : "\0"));
   if (!/^-(exec|ok)/.test(verb)) return verb === "-delete" ? SILENT : flow(hole("find"));
   const command = rest.slice(0, -1);
-  if (programNamed(command[0] ?? "")?.inert) return start(call, command);
+  if (entryFor(call, command[0] ?? "")?.inert) return start(call, command);
   // Programs that take many files do the same to each, so one start stands for all.
   const takesMany = rest.at(-1) === "+" || (command.at(-1) === "{}" && /^(rm|cat|grep|sed)$/.test(command[0] ?? ""));
   if (takesMany && !verb.endsWith("dir"))

@@ -4,6 +4,7 @@ import { simpleCommands } from "../../syntax/shell/commands.ts";
 import { parseShell } from "../../syntax/shell/parse.ts";
 import { absolute, environment, inFolder, withStep } from "../context.ts";
 import { type Result, SILENT, unknownFlow } from "../flow.ts";
+import { start } from "../follow.ts";
 import { branching } from "../git/branches.ts";
 import { type Checkout, checkoutAt, imagineCheckout, switchTo } from "../git/checkout.ts";
 import { committing } from "../git/commit.ts";
@@ -16,7 +17,6 @@ import { restoring } from "../git/restore.ts";
 import { stashing } from "../git/stash.ts";
 import { runShell } from "../interpreter/scripts.ts";
 import type { Call, Examples, Program } from "../program.ts";
-import { start } from "../start.ts";
 import { hole, isKnown } from "../unknown.ts";
 import { applyPatch } from "./editors.ts";
 

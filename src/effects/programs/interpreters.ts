@@ -2,10 +2,9 @@ import { basename } from "../../host/paths.ts";
 import { runCode } from "../code/run-code.ts";
 import { editEach, kindOf, readAll } from "../files.ts";
 import { joined, type Result, SILENT, unknownFlow } from "../flow.ts";
+import { entryFor, start } from "../follow.ts";
 import { withEnvFiles } from "../interpreter/script-files.ts";
 import type { Call, Examples, Program } from "../program.ts";
-import { start } from "../start.ts";
-import { programNamed } from "./index.ts";
 import { runTask } from "./packages.ts";
 import { plainSubstitution } from "./sed.ts";
 import { namesOnly } from "./text-tools.ts";
@@ -42,7 +41,7 @@ function python(call: Call): Result {
   const args = call.args.slice(call.args.indexOf(module) + 1);
   const file = `${module.replaceAll(".", "/")}.py`;
   if (kindOf(call, file)) return runCode(call, { file }, args);
-  return programNamed(module) ? start(call, [module, ...args]) : unknownFlow(module);
+  return entryFor(call, module) ? start(call, [module, ...args]) : unknownFlow(module);
 }
 
 /** With `-n` or `-p`, the operands are files to filter; with `-i`, to rewrite. */

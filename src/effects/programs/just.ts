@@ -8,7 +8,7 @@ import { once, withEnvFiles } from "../interpreter/script-files.ts";
 import { placeIn, runShell } from "../interpreter/scripts.ts";
 import type { Call, Examples, Program } from "../program.ts";
 import { hole } from "../unknown.ts";
-import { evaluateJust, type Justfile, parseJustfile, type Recipe, type Scope } from "./justfile.ts";
+import { evaluateJust, type Justfile, parseJustfile, type Recipe, type Scope } from "./justfile.lazy.ts";
 
 const NAMES = ["justfile", "Justfile", "JUSTFILE", ".justfile"];
 

@@ -2,10 +2,10 @@ import { basename } from "../../host/paths.ts";
 import { emit, reveal } from "../context.ts";
 import { read, write } from "../files.ts";
 import { type Flow, joined, type Result, unknownFlow } from "../flow.ts";
+import { start } from "../follow.ts";
 import { checkoutAt, switchTo } from "../git/checkout.ts";
 import { contact } from "../network.ts";
 import type { Call, Examples, Program } from "../program.ts";
-import { start } from "../start.ts";
 import { hole } from "../unknown.ts";
 
 /** Sends the files that values such as `@file` and `name=<file` name, and any text that came from a file. */

@@ -8,14 +8,13 @@ import { runCode } from "../code/run-code.ts";
 import { type Context, emit, inFolder, withStep } from "../context.ts";
 import { kindOf, write } from "../files.ts";
 import { flow, joined, type Result, unknownFlow } from "../flow.ts";
+import { entryFor, start } from "../follow.ts";
 import { skipHooks } from "../git/hooks.ts";
 import { glob } from "../interpreter/glob.ts";
 import { once, withEnvFiles } from "../interpreter/script-files.ts";
 import { placeIn, runShell } from "../interpreter/scripts.ts";
 import type { Call, Examples, Program } from "../program.ts";
-import { start } from "../start.ts";
 import { isKnown } from "../unknown.ts";
-import { programNamed } from "./index.ts";
 
 interface Manifest {
   readonly file: string;
@@ -180,7 +179,7 @@ function manage(outer: Call): Result {
     !isNpm &&
     isScript &&
     (kindOf(call, `node_modules/.bin/${name}`) ||
-      (programNamed(name) && !/^(test|env|config|set|info|patch|unlink|help|rm|ls|node)$/.test(name)));
+      (entryFor(call, name) && !/^(test|env|config|set|info|patch|unlink|help|rm|ls|node)$/.test(name)));
   return isTool || (name === "node" && !isNpm) ? start(call, [name, ...args]) : unknownFlow(outer.name);
 }
 

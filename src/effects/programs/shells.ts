@@ -2,10 +2,11 @@ import { basename, extname, isInside } from "../../host/paths.ts";
 import { runCode } from "../code/run-code.ts";
 import { absolute, reveal } from "../context.ts";
 import { type Result, SILENT, unknownFlow } from "../flow.ts";
+import { start } from "../follow.ts";
 import { once, scriptAt } from "../interpreter/script-files.ts";
 import { evaluate, runShell } from "../interpreter/scripts.ts";
 import type { Call, Examples, Program } from "../program.ts";
-import { noticeDownload, start } from "../start.ts";
+import { noticeDownload } from "../run-effect.ts";
 import { carryIntoVariables } from "./builtins.ts";
 
 const SHELLS = "sh bash dash zsh ksh ash mksh fish";

@@ -3,10 +3,10 @@ import { Arguments } from "../../syntax/shell/arguments.ts";
 import { absolute, inFolder, reveal } from "../context.ts";
 import { kindOf, read, write } from "../files.ts";
 import { joined, type Result, unknownFlow } from "../flow.ts";
+import { start } from "../follow.ts";
 import { skipHooks } from "../git/hooks.ts";
 import { withEnvFiles } from "../interpreter/script-files.ts";
 import type { Call, Examples, Program } from "../program.ts";
-import { start } from "../start.ts";
 import { dumpVariables } from "./builtins.ts";
 
 const CONTAINER = `-v,--volume= --mount= -e,--env= --env-file= -w,--workdir= --name= -p,--publish= -u,--user= --network,--net=

@@ -2,15 +2,14 @@ import { Arguments } from "../../syntax/shell/arguments.ts";
 import { type Context, inFolder, subshell } from "../context.ts";
 import { read } from "../files.ts";
 import { type Flow, flow, joined, linesOf, type Result, SILENT, unknownFlow } from "../flow.ts";
+import { entryFor, start } from "../follow.ts";
 import { assignWords } from "../interpreter/command.ts";
 import { forEachItem } from "../interpreter/loops.ts";
 import { withEnvFiles } from "../interpreter/script-files.ts";
 import { runShell } from "../interpreter/scripts.ts";
 import type { Call, Examples, Program } from "../program.ts";
-import { start, startInShell } from "../start.ts";
 import { isWhollyUnknown } from "../unknown.ts";
 import { dumpVariables, unescaped } from "./builtins.ts";
-import { programNamed } from "./index.ts";
 
 /** Starts the command that follows any `NAME=value` words. */
 function startWith(context: Context, words: readonly string[]): Result {
@@ -42,7 +41,7 @@ function xargs(call: Call): Result {
   const input = read(call, options.value("-a") ?? "-");
   const inner = { ...call, stdin: SILENT, carried: [...call.carried, ...input.origins] };
   // The list may be long and costly, and makes no difference to such a program.
-  if (programNamed(command[0] ?? "")?.inert) return start(inner, command);
+  if (entryFor(call, command[0] ?? "")?.inert) return start(inner, command);
   const marker = options.value("-I", "-J", "-i") ?? (options.has("-i") ? "{}" : undefined);
   const items = itemsOf(call, input.text(), marker !== undefined);
   if (marker === undefined && options.value("-n", "-L") !== "1")
@@ -107,7 +106,7 @@ export const wrappers: readonly Program[] = [
             inner,
             call.operands.filter((word, i) => i > 0 || word !== "-"),
           )
-        : startInShell(inner, [split, ...call.operands]);
+        : runShell(inner, [split, ...call.operands].join(" "));
     },
   },
   {
@@ -157,7 +156,7 @@ export const wrappers: readonly Program[] = [
     names: "watch",
     options: "-n,--interval= -d?",
     optionsFirst: true,
-    run: (call) => startInShell(call, call.operands),
+    run: (call) => runShell(call, call.operands.join(" ")),
   },
   {
     names: "concurrently hyperfine",

@@ -1,4 +1,4 @@
-import { parseJustfile } from "../../../effects/programs/justfile.ts";
+import { parseJustfile } from "../../../effects/programs/justfile.lazy.ts";
 import { type Host, readText } from "../../../host/host.ts";
 import { join, relative } from "../../../host/paths.ts";
 import type { RuleDraft } from "../../../knowledge/policy/draft.ts";

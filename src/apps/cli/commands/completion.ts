@@ -1,6 +1,7 @@
 import { Argument, type Command, Option } from "commander";
 import { print } from "../../report/terminal.ts";
-import { programFor } from "../program.ts";
+
+type ProgramFor = (args: readonly string[]) => Promise<Command>;
 
 /** Each asks cerrojo for the candidates, so a script saved once stays right. With none, the shell offers files. */
 const SCRIPTS = {
@@ -17,7 +18,11 @@ compdef _cerrojo cerrojo`,
   fish: `complete -c cerrojo -a '(cerrojo completion fish --candidates -- (commandline -opc)[2..] (commandline -ct | string collect -a))'`,
 };
 
-async function candidates(before: readonly string[], typed: string): Promise<readonly string[]> {
+async function candidates(
+  programFor: ProgramFor,
+  before: readonly string[],
+  typed: string,
+): Promise<readonly string[]> {
   let command = await programFor(before);
   for (const word of before) command = command.commands.find((inner) => inner.name() === word) ?? command;
   const options = command.createHelp().visibleOptions(command);
@@ -33,23 +38,24 @@ async function candidates(before: readonly string[], typed: string): Promise<rea
 }
 
 async function run(
+  programFor: ProgramFor,
   shell: keyof typeof SCRIPTS,
   words: readonly string[],
   options: { candidates?: boolean },
 ): Promise<void> {
   const typed = words.at(-1) ?? "";
   const lines = options.candidates
-    ? (await candidates(words.slice(0, -1), typed)).filter((word) => word.startsWith(typed))
+    ? (await candidates(programFor, words.slice(0, -1), typed)).filter((word) => word.startsWith(typed))
     : [SCRIPTS[shell]];
   if (lines.length > 0) print(lines.join("\n"));
 }
 
-export function configure(command: Command): void {
+export function configure(command: Command, programFor: ProgramFor): void {
   command
     .usage("<shell>")
     .addArgument(new Argument("<shell>", "your shell").choices(Object.keys(SCRIPTS)))
     .argument("[words...]")
     .configureHelp({ visibleArguments: ({ registeredArguments }) => registeredArguments.slice(0, 1) })
     .addOption(new Option("--candidates").hideHelp())
-    .action(run);
+    .action((shell, words, options) => run(programFor, shell, words, options));
 }

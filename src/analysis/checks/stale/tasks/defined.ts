@@ -1,4 +1,4 @@
-import { parseJustfile } from "../../../../effects/programs/justfile.ts";
+import { parseJustfile } from "../../../../effects/programs/justfile.lazy.ts";
 import { memoize } from "../../../../host/lazy.ts";
 import { filesNamed, manifestsOf, textOf } from "../../manifests.ts";
 import type { Project } from "../../project.ts";
