@@ -39,6 +39,10 @@ test("SARIF is valid, and names the file from the current folder", () => {
   });
   expect(log.runs[0].tool.driver.rules.map(({ id }) => id)).toContain(ruleId);
   expect(message.text).toContain("\\[link\\](1)");
+  // GitHub reads only this fingerprint. It is the one that a baseline stores.
+  expect(log.runs[0].results.map(({ partialFingerprints }) => partialFingerprints.primaryLocationLineHash)).toEqual(
+    JSON.parse(printed("gitlab")).map(({ fingerprint }) => fingerprint),
+  );
 });
 
 test("GitHub gets one line for each finding, and GitLab one fingerprint", () => {

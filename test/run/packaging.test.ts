@@ -4,14 +4,10 @@ import { expect, test } from "vitest";
 import { CLI, scratch, scratchFolder } from "../support/scratch.ts";
 
 const DIST = path.dirname(CLI);
-/** Text of the loop, its report, each provider's package and the AI SDK. */
-const MARKS = [
-  "Each tool call meets",
-  "Subagents kept about",
-  "anthropic-version",
-  "/chat/completions",
-  "vercel.ai.error",
-];
+/** Text of the loop, its report and the AI SDK. */
+const RUNTIME = ["Each tool call meets", "Subagents kept about", "vercel.ai.error"];
+const PROVIDERS = ["anthropic-version", "/chat/completions", "reasoning.encrypted_content", "x-goog-api-key"];
+const MARKS = [...RUNTIME, ...PROVIDERS];
 
 /** The marks in the files that Node loaded, as its own coverage report lists them. */
 function marksLoadedBy(args, input) {
@@ -27,7 +23,7 @@ function marksLoadedBy(args, input) {
   return { said: stdout + stderr, files, marks: MARKS.filter((mark) => code.includes(mark)) };
 }
 
-test("`check` and the guard load none of the runtime", () => {
+test("`check` and the guard load none of the runtime, and `run` no provider before it needs one", () => {
   const call = { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "git push" } };
   const guard = marksLoadedBy(["guard"], ({ root }) => JSON.stringify({ ...call, cwd: root }));
   expect(guard).toMatchObject({
@@ -36,7 +32,11 @@ test("`check` and the guard load none of the runtime", () => {
     marks: [],
   });
   expect(marksLoadedBy(["check", "--json"])).toMatchObject({ said: expect.stringContaining('"findings"'), marks: [] });
-  expect(marksLoadedBy(["run", "--help"]).marks).toEqual(MARKS);
+  expect(marksLoadedBy(["run", "--help"]).marks).toEqual(RUNTIME);
+  const bundled = fs
+    .readdirSync(DIST)
+    .map((name) => (name.endsWith(".js") ? fs.readFileSync(path.join(DIST, name)) : ""));
+  expect(PROVIDERS.filter((mark) => bundled.some((code) => code.includes(mark)))).toEqual(PROVIDERS);
 });
 
 test("the licences of what the runtime bundles are shipped", () => {

@@ -16,6 +16,8 @@ const FULL = 0.8;
 /** Where the instructions fill the window by themselves, a summary at every turn would free next to nothing. */
 const LEAST_TO_FREE = 0.1;
 const CUT_SHORT = "Your reply was cut at the limit on its length. Go on from there, in smaller pieces.";
+const MAX_EMPTY_REPLIES = 3;
+const ALL_SPENT_ON_REASONING = `${MAX_EMPTY_REPLIES} replies in a row reached the output limit before the model said anything. Raise --max-output-tokens.`;
 
 function offeredTools({ tools, session, depth, run }: Worker): Tool[] {
   const isTooDeep = (name: string): boolean => name === "Agent" && depth >= run.limits.maxDepth;
@@ -87,7 +89,7 @@ function limitReached({ usage, maxTurns, run }: Worker): Finish | undefined {
 
 async function takeTurns(worker: Worker, task: string): Promise<Finish> {
   const [tools, mayFinish] = [offeredTools(worker), finishLine(worker)];
-  for (let begun = ""; ; ) {
+  for (let begun = "", emptyReplies = 0; ; ) {
     // A model that never waits would keep Ctrl-C from being heard.
     await otherWork();
     worker.emptyInbox();
@@ -98,6 +100,8 @@ async function takeTurns(worker: Worker, task: string): Promise<Finish> {
     worker.usage.turns++;
     worker.answer = begun + message.text;
     begun = isCutShort && message.calls.length === 0 ? worker.answer : "";
+    emptyReplies = isCutShort && !message.text && message.calls.length === 0 ? emptyReplies + 1 : 0;
+    if (emptyReplies === MAX_EMPTY_REPLIES) return { ending: "error", why: ALL_SPENT_ON_REASONING };
     if (isCutShort) worker.tell(CUT_SHORT);
     await makeCalls(worker, message.calls);
     if (message.calls.length > 0 || worker.inbox.length > 0) continue;

@@ -17,6 +17,7 @@ export const messageSchema = v.variant("role", [
   v.object({
     role: v.literal("assistant"),
     text: v.string(),
+    provider: providerData,
     calls: v.array(call),
     reasoning: v.optional(v.array(v.object({ text: v.string(), provider: providerData }))),
   }),

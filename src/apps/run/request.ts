@@ -15,6 +15,7 @@ export async function askModel(
     ...content,
     signal: worker.signal,
     onText: (text) => content.purpose === "turn" && worker.emit({ type: "text", text }),
+    onNotice: (text) => worker.notice(text),
     onRetry: (cause, waitMs) => worker.emit({ type: "retry", cause: redact(cause), waitMs }),
   });
   const [input, output] = [reply.inputTokens || estimate, reply.outputTokens || roughTokens(plainText(reply.message))];

@@ -139,6 +139,7 @@ export function configure(command: Command): void {
     .option("--base-url <url>", "an OpenAI-compatible endpoint that has the model")
     .option("--alias <name=model>", "what haiku, sonnet or opus stands for; repeat it for more", collect)
     .option("--window <tokens>", "the size of the model's context window", wholeNumber)
+    .option("--max-output-tokens <count>", "the most tokens of one reply, reasoning included", wholeNumber)
     .option("--script <file>", "play a scripted model, with no key")
     .option("--agent <name>", "run this subagent as the whole session")
     .option("--agents <json>", "define subagents for this run")

@@ -36,7 +36,8 @@ function sarifResult(finding: ReportedFinding): Result {
         .replace(/[{}]/g, "$&$&"),
     },
     locations: [{ physicalLocation: { artifactLocation: { uri }, region: { startLine: finding.line } } }],
-    partialFingerprints: { "cerrojo/v1": finding.fingerprint },
+    // GitHub matches alerts across commits by `primaryLocationLineHash` alone.
+    partialFingerprints: { primaryLocationLineHash: finding.fingerprint, "cerrojo/v1": finding.fingerprint },
   };
 }
 

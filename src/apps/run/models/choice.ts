@@ -1,6 +1,6 @@
 import type { Host } from "../../../host/host.ts";
 import { UserError } from "../../../host/user-error.ts";
-import { ALIASES, type Endpoint, type ModelConfig } from "./config.ts";
+import { ALIASES, BUILT_IN_NAMES, type Endpoint, type ModelConfig } from "./config.ts";
 import type { Model, ModelChoice } from "./model.ts";
 import { providerModel } from "./provider.ts";
 
@@ -17,7 +17,7 @@ function located({ aliases, endpoints, sole }: ModelConfig, typed: string): { en
   if (anthropic && ALIASES.includes(name)) return { endpoint: anthropic, id: `claude-${name}-${ANTHROPIC_GENERATION}` };
   if (anthropic && name.startsWith("claude-")) return { endpoint: anthropic, id: name };
   throw new UserError(
-    `It is not clear which endpoint has the model "${name}". Write PROVIDER/MODEL, with one of ${[...endpoints.keys()].join(", ")}, or give --base-url.`,
+    `It is not clear which endpoint has the model "${name}". Write PROVIDER/MODEL, with one of ${[...new Set([...BUILT_IN_NAMES, ...endpoints.keys()])].join(", ")}, or give --base-url.`,
   );
 }
 

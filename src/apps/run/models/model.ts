@@ -14,6 +14,7 @@ export interface ModelRequest {
   readonly tools: readonly ToolDescription[];
   readonly signal: AbortSignal;
   onText(text: string): void;
+  onNotice(text: string): void;
   onRetry(cause: string, waitMs: number): void;
 }
 

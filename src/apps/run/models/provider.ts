@@ -1,104 +1,33 @@
-import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { createAnthropic } from "@ai-sdk/anthropic";
-import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
-import type { LanguageModel } from "ai";
-import { memoize } from "../../../host/lazy.ts";
 import { UserError } from "../../../host/user-error.ts";
-import { type AssistantMessage, argumentsOf, type Message } from "../message.ts";
+import { APIS, type SdkModel, type SdkRequest } from "./apis.ts";
 import type { Endpoint } from "./config.ts";
-import { retryAfter } from "./failure.ts";
-import type { Model, ModelRequest, Reply } from "./model.ts";
+import { type Dialect, dialectAfter } from "./dialect.ts";
+import { describeFailure, retryAfter } from "./failure.ts";
+import { type Model, type ModelRequest, type Reply, WindowFull } from "./model.ts";
+import { readReply } from "./sdk-reply.ts";
+import { sdkRequest } from "./sdk-request.ts";
 
-type SdkModel = Extract<LanguageModel, { specificationVersion: "v3" }>;
-type SdkRequest = Parameters<SdkModel["doStream"]>[0];
-type SdkMessage = SdkRequest["prompt"][number];
-
-const CACHE_UP_TO_HERE = { providerOptions: { anthropic: { cacheControl: { type: "ephemeral" } } } };
-
-const toSdk = memoize((message: Message): SdkMessage => {
-  const { text } = message;
-  if (message.role === "tool") {
-    const output = { type: message.isError ? "error-text" : "text", value: text } as const;
-    return { role: "tool", content: [{ type: "tool-result", toolCallId: message.id, toolName: message.tool, output }] };
-  }
-  if (message.role !== "assistant") return { role: "user", content: [{ type: "text", text }] };
-  const thoughts = (message.reasoning ?? []).map(
-    ({ text, provider }) => ({ type: "reasoning", text, providerOptions: provider }) as const,
+/** The built-in tools come first, so only MCP tools are ever left out. */
+function withinToolLimit(request: ModelRequest, model: string, maxTools = Infinity): ModelRequest {
+  const { tools } = request;
+  if (tools.length <= maxTools) return request;
+  request.onNotice(
+    `${model} takes ${maxTools} tools at most, so ${tools.length - maxTools} are left out, from ${tools[maxTools]?.name} on. To choose which, deny the MCP servers or tools that it does not need.`,
   );
-  const calls = message.calls.map((call) => ({
-    ...({ type: "tool-call", toolCallId: call.id, toolName: call.tool } as const),
-    ...{ input: argumentsOf(call) ?? {}, providerOptions: call.provider },
-  }));
-  // Anthropic refuses blank text, and a message with nothing in it.
-  const said = text.trim() ? text : calls.length === 0 && "(no answer)";
-  return {
-    role: "assistant",
-    content: [...thoughts, ...(said ? [{ type: "text", text: said } as const] : []), ...calls],
-  };
-});
-
-function sdkRequest({ system, messages, tools }: ModelRequest): SdkRequest {
-  const prompt: SdkMessage[] = [{ role: "system", content: system }, ...messages.map(toSdk)];
-  return {
-    prompt: prompt.map((one, at) => (at === 0 || at === messages.length ? { ...one, ...CACHE_UP_TO_HERE } : one)),
-    tools: tools.map(({ name, description, parameters }) => ({
-      type: "function",
-      name,
-      description,
-      inputSchema: parameters,
-    })),
-  };
+  return { ...request, tools: tools.slice(0, maxTools) };
 }
 
-/** The provider's stream is read directly: `streamText` would validate the whole conversation again at every turn. */
-async function readReply(
-  sdk: SdkModel,
-  request: ModelRequest,
-  abortSignal: AbortSignal,
-  heard: () => void,
-): Promise<Reply> {
-  const { stream } = await sdk.doStream({ ...sdkRequest(request), abortSignal });
-  const message: AssistantMessage = { role: "assistant", text: "", calls: [] };
-  let reply: Reply | undefined;
-  for (const reader = stream.getReader(); ; heard()) {
-    const { value: part } = await reader.read();
-    if (!part) break;
-    if (part.type === "error") throw part.error;
-    if (part.type === "text-delta") {
-      message.text += part.delta;
-      request.onText(part.delta);
-    } else if (part.type === "reasoning-start") {
-      message.reasoning = [...(message.reasoning ?? []), { text: "", provider: part.providerMetadata }];
-    } else if (part.type === "reasoning-delta") {
-      const thought = message.reasoning?.at(-1);
-      if (thought)
-        Object.assign(thought, {
-          text: thought.text + part.delta,
-          provider: part.providerMetadata ?? thought.provider,
-        });
-    } else if (part.type === "tool-call") {
-      const id = part.toolCallId || randomUUID();
-      message.calls.push({ id, tool: part.toolName, input: part.input, provider: part.providerMetadata });
-    } else if (part.type === "finish") {
-      const { usage, finishReason } = part;
-      if (finishReason.unified === "content-filter") throw new UserError("The provider declined to answer.");
-      const [inputTokens, outputTokens] = [usage.inputTokens.total, usage.outputTokens.total];
-      reply = { message, inputTokens, outputTokens, isCutShort: finishReason.unified === "length" };
-    }
-  }
-  if (!reply) throw new Error("the stream ended early");
-  return reply;
-}
-
-async function oneTry(sdk: SdkModel, request: ModelRequest, silenceMs: number): Promise<Reply> {
+async function oneTry(sdk: SdkModel, sent: SdkRequest, request: ModelRequest, silenceMs: number): Promise<Reply> {
+  request.signal.throwIfAborted();
   const connection = new AbortController();
   const hangUp = (): void => connection.abort();
   const silence = new Error(`it sent nothing for ${silenceMs / 1000} s`);
   const timer = setTimeout(() => connection.abort(silence), silenceMs);
   request.signal.addEventListener("abort", hangUp);
   try {
-    return await readReply(sdk, request, connection.signal, () => timer.refresh());
+    const { stream } = await sdk.doStream({ ...sent, abortSignal: connection.signal });
+    return await readReply(stream, request, () => timer.refresh());
   } catch (error) {
     hangUp();
     throw connection.signal.reason === silence ? silence : error;
@@ -109,22 +38,28 @@ async function oneTry(sdk: SdkModel, request: ModelRequest, silenceMs: number): 
 }
 
 export function providerModel(endpoint: Endpoint, id: string, apiKey: string | undefined): Model {
-  const { name, api, url: baseURL, window } = endpoint;
-  const sdk =
-    api === "anthropic"
-      ? createAnthropic({ baseURL, apiKey: apiKey ?? "none" })(id)
-      : createOpenAICompatible({ name: "openai", baseURL, apiKey, includeUsage: true })(id);
+  const name = `${endpoint.name}/${id}`;
+  let learned: Dialect = { api: endpoint.api };
   return {
-    name: `${name}/${id}`,
-    window,
-    async reply(request) {
-      for (let attempt = 0; ; attempt++) {
-        request.signal.throwIfAborted();
+    name,
+    window: endpoint.window,
+    async reply(asked) {
+      for (let failures = 0; ; ) {
+        // Subagents share this model, and may learn more while this request is under way.
+        const dialect = learned;
+        const api = APIS[dialect.api];
+        const sdk = (await api.load({ baseURL: endpoint.url, apiKey }))(id);
+        const request = withinToolLimit(asked, name, dialect.maxTools ?? api.maxTools);
+        const sent = sdkRequest(request, dialect, endpoint.maxOutputTokens);
         try {
-          return await oneTry(sdk, request, endpoint.silenceSeconds * 1000);
+          return await oneTry(sdk, sent, request, endpoint.silenceSeconds * 1000);
         } catch (error) {
-          if (request.signal.aborted || error instanceof UserError) throw error;
-          const { cause, waitMs } = retryAfter(error, attempt, endpoint);
+          if (request.signal.aborted || error instanceof UserError || error instanceof WindowFull) throw error;
+          const next = dialectAfter(error, dialect, request);
+          if (next && learned === dialect) learned = next;
+          const { cause, waitMs } = next
+            ? { cause: describeFailure(error, endpoint).cause, waitMs: 0 }
+            : retryAfter(error, failures++, endpoint);
           request.onRetry(cause, waitMs);
           await sleep(waitMs, undefined, { signal: request.signal });
         }
