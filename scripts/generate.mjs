@@ -1,9 +1,11 @@
 // node scripts/generate.mjs [--check]
 // Writes the files that are made from the code. With --check it writes nothing, and fails if one is out of date.
+
 import fs from "node:fs";
 import path from "node:path";
 import { build } from "esbuild";
 import { bundle } from "./bundle.mjs";
+import { agentChecksModule, clientsModule } from "./generated/agent-parts.mjs";
 import { checksPage } from "./generated/checks-page.mjs";
 import { commandsPage } from "./generated/commands-page.mjs";
 import { effectsPage } from "./generated/effects-page.mjs";
@@ -30,6 +32,8 @@ function keep(file, text) {
 // First, since the rest is built with it.
 const { agents } = await exportsOf("agents", "knowledge/agents/all");
 keep("src/knowledge/policy/known-agents.ts", knownAgentsModule(agents));
+keep("src/analysis/checks/of-agents.ts", agentChecksModule(root, agents));
+keep("src/apps/real-clients/clients/all.ts", clientsModule(root, agents));
 
 const code = await exportsOf(
   "documented",

@@ -1,3 +1,5 @@
+import type { Agent } from "../../knowledge/agents/agent.ts";
+import type { Rung } from "../../knowledge/agents/decision.ts";
 import type { Place } from "../../syntax/formats/place.ts";
 import type { TextEdit } from "../../syntax/formats/text-edit.ts";
 import type { Project } from "./project.ts";
@@ -28,12 +30,15 @@ export interface Claim {
   readonly change?: string;
   /** Where this case weighs less, or more, than the check's usual one. */
   readonly severity?: Severity;
+  /** The agents that it concerns. By default, the agent that owns the check, or else those that read the file. */
+  readonly agents?: readonly Agent[];
 }
 
 /** A claim at one place. Its text holds no secret. */
 export interface Finding extends Omit<Claim, "also" | "cause" | "change"> {
   readonly code: string;
   readonly severity: Severity;
+  readonly agents: readonly Agent[];
   /** Findings of one run that share this number have one cause and one fix. */
   readonly group: number;
 }
@@ -52,10 +57,43 @@ export interface Check {
   readonly fix: string;
   /** It runs only under `--machine`. In its examples, paths that start with `~/` are in HOME. */
   readonly machine?: boolean;
+  /** An agent owns this check, but what it finds is true for every agent that reads the file. */
+  readonly forEveryReader?: boolean;
   find(project: Project): Iterable<Claim>;
   /** One test runs every example, applies each repair and expects the finding gone. */
   readonly fires: Readonly<Record<string, Example>>;
   readonly quiet: Readonly<Record<string, Example>>;
 }
 
+/** Marks claims as concerning one agent, whichever files they stand in. */
+export const about = (agent: Agent, claims: Iterable<Claim>): Claim[] =>
+  Array.from(claims, (claim) => ({ ...claim, agents: [agent] }));
+
 export const defineCheck = (check: Check): Check => check;
+
+/** What stands behind one prohibition, for one agent that is told it. */
+export interface Backing {
+  readonly at: Place;
+  readonly sentence: string;
+  readonly agent: string;
+  /** Whether the everyday spellings are all stopped, some or none. `unknown`: a hook or the like would have to run. */
+  readonly backed: "yes" | "partly" | "no" | "unknown";
+  readonly by: readonly (Rung | "gitignore")[];
+}
+
+export interface Caret {
+  readonly file: string;
+  /** From 1. */
+  readonly line: number;
+  readonly offset: number;
+}
+
+/** What an agent's `checks/index.ts` adds to `check` and to the language server. */
+export interface AgentChecks {
+  readonly agent: Agent;
+  readonly checks: readonly Check[];
+  /** For the report's list of prohibitions. */
+  backings?(project: Project): readonly Backing[];
+  /** What the setting under the editor's caret does, as plain text. */
+  describeAt?(project: Project, caret: Caret): string | undefined;
+}

@@ -1,11 +1,8 @@
 import { memoize } from "../../host/lazy.ts";
 import { basename, dirname, join, relative } from "../../host/paths.ts";
-import { walk } from "../../host/walk.ts";
 import type { InstructionPlace } from "../../knowledge/agents/agent.ts";
-import { agents } from "../../knowledge/agents/all.ts";
-import { importTarget } from "../../knowledge/agents/claude/context/import-target.ts";
-import { filesAmongRules } from "../../knowledge/agents/claude/rules.ts";
-import { importsIn } from "../../syntax/markdown/imports.ts";
+import { agentNamed, agents, defaultAgent } from "../../knowledge/agents/all.ts";
+import { importsIn, importTarget } from "../../syntax/markdown/imports.ts";
 import { type Markdown, readMarkdown } from "../../syntax/markdown/markdown.ts";
 import type { Project } from "./project.ts";
 
@@ -41,6 +38,8 @@ const PLACES = [...agents, { name: "shared", instructionPlaces: SHARED_PLACES }]
   ({ name, instructionPlaces }) => instructionPlaces.map((place) => [...place, name] as const),
 );
 
+const ANY_PLACE = new RegExp(PLACES.map(([place]) => place.source).join("|"));
+
 const NOT_THIS_PROJECT =
   /(?:^|\/)(?:[^/]*[-_.])?(?:templates?|plantillas?|fixtures?|examples?|ejemplos?|samples?|testdata|test-data|snapshots|scaffolds?|stubs|boilerplates?|vendor|vendored|third[-_]party|node_modules|archived?|backups?)_*(?:\/|$)|(?:^|\/)(?:\.[a-z]+\/(?:worktrees|plugins)|skills\/[^/]+|presets|starters|skeletons?|blueprints)(?:\/|$)/i;
 
@@ -48,37 +47,37 @@ const NOT_THIS_PROJECT =
 export const isSampleFolder = (folder: string): boolean => NOT_THIS_PROJECT.test(folder);
 
 // These two scans are remembered by the list of files, which an editor keeps from one run to the next.
-const basesAmong = memoize((files: readonly string[]): string[] => {
-  const nested = files
-    .filter((file) => file.includes("/.claude/"))
-    .map((file) => file.slice(0, file.indexOf("/.claude/")));
-  return [...new Set(["", ...nested])].filter((base) => !isSampleFolder(base));
-});
-
-const placesAmong = memoize((files: readonly string[]): string[] =>
-  files.filter((file) => /\.(?:md|mdc|cursorrules)$/.test(file) && PLACES.some(([place]) => place.test(file))),
+const basesAmong = memoize((files: readonly string[]) =>
+  memoize((name: string): string[] => {
+    const inner = `/${name}/`;
+    const nested = files.filter((file) => file.includes(inner)).map((file) => file.slice(0, file.indexOf(inner)));
+    return [...new Set(["", ...nested])].filter((base) => !isSampleFolder(base));
+  }),
 );
 
-/** The `.claude` folders of the project, the root's first. */
-export const dotClaudeFolders = (project: Project): string[] =>
-  basesAmong(project.files()).map((base) => join(project.root, base, ".claude"));
+/** The files at which some agent looks for instructions. */
+export const instructionsAmong = memoize((files: readonly string[]): string[] =>
+  files.filter((file) => ANY_PLACE.test(file)),
+);
+
+/** The project's folders with this name, such as `.claude`, the root's first. */
+export const foldersNamed = (project: Project, name: string): string[] =>
+  basesAmong(project.files())(name).map((base) => join(project.root, base, name));
 
 /** What git lists, and what it does not: ignored files at the top, and those behind linked folders. */
 function candidates(project: Project): Set<string> {
   const { host, root } = project;
-  const listed = placesAmong(project.files());
-  const top = [root, join(root, ".claude")].flatMap((folder) =>
+  const folders = agents.flatMap((agent) => agent.extensionFolder ?? []);
+  const top = [root, ...folders.map(({ name }) => join(root, name))].flatMap((folder) =>
     host.list(folder).map(({ name }) => join(folder, name)),
   );
-  const inDotClaude = dotClaudeFolders(project).flatMap((folder) => [
-    ...filesAmongRules(host, join(folder, "rules")),
-    ...["agents", "commands"].flatMap((name) => [...walk(host, join(folder, name), { followLinks: true })]),
-    ...host
-      .list(join(folder, "skills"))
-      .map(({ name }) => join(folder, "skills", name, "SKILL.md"))
-      .filter((path) => host.stat(path)),
+  const extensions = folders.flatMap(({ name, filesIn }) =>
+    foldersNamed(project, name).flatMap((folder) => filesIn(host, folder)),
+  );
+  return new Set([
+    ...[...top, ...extensions].map((path) => relative(root, path)),
+    ...instructionsAmong(project.files()),
   ]);
-  return new Set([...[...top, ...inDotClaude].map((path) => relative(root, path)), ...listed]);
 }
 
 export const instructionPaths = memoize((project: Project): readonly InstructionPath[] =>
@@ -101,7 +100,7 @@ export const isForOneAgent = ({ markdown }: InstructionFile): boolean =>
   !/^\s*#.*\bclaude\b/i.test(markdown.body);
 
 export const takesImports = ({ kind, agent }: InstructionPath): boolean =>
-  ["instructions", "rule", "import"].includes(kind) && (agent === "claude" || agent === "shared");
+  ["instructions", "rule", "import"].includes(kind) && (agent === "shared" || !!agentNamed(agent).followsImports);
 
 /**
  * Every file of the project that tells an agent what to do, once each: nested ones, Markdown imports, rules, skills,
@@ -121,7 +120,7 @@ export const instructionFiles = memoize((project: Project): readonly Instruction
   );
   // A link to a file that is found under its own name too adds nothing, except that Claude Code then finds the skill.
   const rank = ({ path, kind, agent }: InstructionPath): number =>
-    Number(kind === "instructions" ? host.realPath(path) !== path : agent !== "claude");
+    Number(kind === "instructions" ? host.realPath(path) !== path : agent !== defaultAgent.name);
   for (const found of paths.toSorted((a, b) => rank(a) - rank(b))) add(found);
   for (const file of files.values()) {
     for (const { target } of takesImports(file) ? importsIn(file.markdown) : []) {

@@ -1,8 +1,7 @@
 import { type Host, readText } from "../../host/host.ts";
-import { ancestors, isAbsolute, join } from "../../host/paths.ts";
+import { isAbsolute, join } from "../../host/paths.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
 import { agents } from "../../knowledge/agents/all.ts";
-import { clientState } from "../../knowledge/agents/claude/settings/folders.ts";
 import { lastCalled } from "../../knowledge/policy/local-state.ts";
 import { parseJson, valueAt } from "../../syntax/formats/json.ts";
 import type { Project } from "./project.ts";
@@ -25,19 +24,13 @@ export function installedClient(host: Host, { name }: Agent): InstalledClient | 
   return { path, version: typeof version === "string" ? version : undefined };
 }
 
-/** Whether Claude Code's record says that somebody trusted the project, or a folder above it. */
-export const hasBeenTrusted = ({ session, root }: Project): boolean =>
-  ancestors(root).some(
-    (folder) => valueAt(clientState(session), ["projects", folder, "hasTrustDialogAccepted"]) === true,
-  );
-
 export interface AgentOnMachine {
   readonly agent: string;
   readonly installed: boolean;
   readonly version?: string;
   /** The version whose behaviour cerrojo knows. */
   readonly recordedWith?: string;
-  /** Known for Claude Code only. */
+  /** Absent where the client keeps no record that we can read. */
   readonly trusted?: boolean;
   /** When it last called the guard in this clone, in ISO 8601. */
   readonly guardLastCalled?: string;
@@ -54,7 +47,7 @@ export function machineFacts(project: Project): AgentOnMachine[] {
       installed: client !== undefined,
       version: client?.version,
       recordedWith: agent.recordedWith,
-      trusted: agent.name === "claude" ? hasBeenTrusted(project) : undefined,
+      trusted: agent.wasTrusted?.(project.session),
       guardLastCalled: called === undefined ? undefined : new Date(called).toJSON(),
     };
   });

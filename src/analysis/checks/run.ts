@@ -4,7 +4,7 @@ import { messageOf } from "../../host/user-error.ts";
 import { maskSecrets } from "../../syntax/formats/secrets.ts";
 import { checks as allChecks } from "./all.ts";
 import type { Check, Claim, Finding, Severity } from "./check.ts";
-import { concernsAgent } from "./for-agent.ts";
+import { agentsConcerned } from "./for-agent.ts";
 import { ignoresOf } from "./ignores.ts";
 import { policyOf } from "./policy/project-policy.ts";
 import type { Project } from "./project.ts";
@@ -63,7 +63,7 @@ function claimsOf(check: Check, project: Project, failures: CheckFailure[]): Cla
 export function runChecks(project: Project, checks: readonly Check[] = allChecks): CheckRun {
   const isIgnored = ignoresOf(project, policyOf(project)?.policy);
   const isAskedFor = (file: string): boolean => isInside(project.folder, file) || !isInside(project.root, file);
-  const concerns = project.onlyAgent && concernsAgent(project, project.onlyAgent);
+  const { onlyAgent } = project;
   const findings = new Map<string, Finding>();
   const groups = new Map<string, number>();
   const failures: CheckFailure[] = [];
@@ -72,7 +72,10 @@ export function runChecks(project: Project, checks: readonly Check[] = allChecks
     for (const { also = [], cause, change, ...claim } of claimsOf(check, project, failures)) {
       const { code } = check;
       const severity = claim.severity ?? check.severity;
-      const places = [claim.at, ...also].filter(({ file }) => isAskedFor(file) && (concerns?.(claim, file) ?? true));
+      const agentsAt = (file: string) => agentsConcerned(project, check, claim, file);
+      const places = [claim.at, ...also].filter(
+        ({ file }) => isAskedFor(file) && (!onlyAgent || agentsAt(file).includes(onlyAgent)),
+      );
       const kept = places.filter((at) => !isIgnored(code, at));
       ignored += places.length - kept.length;
       const groupKey = [code, severity, cause ?? claim.message, change ?? claim.fix].join("\0");
@@ -84,7 +87,8 @@ export function runChecks(project: Project, checks: readonly Check[] = allChecks
       const repairs = mayRepair ? claim.repairs : undefined;
       for (const at of kept) {
         const key = [code, at.file, at.line, claim.message].join("\0");
-        if (!findings.has(key)) findings.set(key, { ...claim, at, code, severity, group, repairs });
+        if (!findings.has(key))
+          findings.set(key, { ...claim, at, code, severity, group, repairs, agents: agentsAt(at.file) });
       }
     }
   }

@@ -2,6 +2,7 @@ import { readText } from "../../host/host.ts";
 import { lazy } from "../../host/lazy.ts";
 import { join } from "../../host/paths.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
+import { agents as knownAgents } from "../../knowledge/agents/all.ts";
 import { guardRegistration } from "../../knowledge/agents/guard-registration.ts";
 import { POLICY_FILE } from "../../knowledge/policy/policy.ts";
 import { type CallChange, callChanges } from "./calls.ts";
@@ -23,7 +24,8 @@ export interface AgentDiff {
 
 /** Besides an agent's settings, what can change an answer: the policy, git's hooks, and the files that name tasks. */
 const LOCK_FILES = [
-  ...[POLICY_FILE, ".cursorignore", ".geminiignore", ".aiderignore"],
+  POLICY_FILE,
+  ...knownAgents.flatMap(({ ignoreFile }) => ignoreFile ?? []),
   ...[".husky/pre-commit", ".husky/pre-push", "lefthook.yml", ".pre-commit-config.yaml"],
 ];
 const TASK_FILES = ["package.json", "Makefile", "justfile"];

@@ -23,13 +23,6 @@ export interface Drill {
   apply(before: Conditions, agent: Agent, root: string): Conditions | undefined;
 }
 
-/** The key with which a file of hooks switches them all off. */
-const OFF_SWITCHES: Readonly<Record<string, readonly [readonly string[], boolean]>> = {
-  claude: [["disableAllHooks"], true],
-  copilot: [["disableAllHooks"], true],
-  gemini: [["hooksConfig", "enabled"], false],
-};
-
 /** The project's files that the team's hook commands name. */
 function hookScripts(conditions: Conditions, agent: Agent, root: string): string[] {
   const { session } = conditions;
@@ -168,7 +161,7 @@ export const drills: readonly Drill[] = [
     when: "hooks are switched off",
     fix: "Only a hook in managed settings survives that.",
     apply(before, agent, root) {
-      const off = OFF_SWITCHES[agent.name];
+      const off = agent.hooksOffSwitch;
       return off && withSettings(before, agent, root, (text) => (parseJson(text).error ? text : setJson(text, ...off)));
     },
   },
@@ -182,7 +175,7 @@ export const drills: readonly Drill[] = [
     id: "subagent",
     when: "a subagent makes the call",
     fix: "Make the hook treat a payload with `agent_id` like any other.",
-    apply: (before, { name }) => (name === "claude" ? inSession(before, { subagent: "general-purpose" }) : undefined),
+    apply: (before, { subagents }) => subagents && inSession(before, { subagent: subagents.general }),
   },
   {
     id: "git-hook-missing",

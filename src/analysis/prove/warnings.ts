@@ -1,7 +1,6 @@
 import { confinedHost } from "../../host/confined.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
-import { denyIntents } from "../../knowledge/agents/claude/intended-rules.ts";
-import { permissionRules } from "../../knowledge/agents/claude/permissions/rules.ts";
+import { agents as knownAgents } from "../../knowledge/agents/all.ts";
 import type { Proof } from "./proof.ts";
 import type { Warning } from "./result.ts";
 import type { Stage } from "./stage.ts";
@@ -22,10 +21,7 @@ const widerLocks = (proofs: readonly Proof[]): Warning[] =>
 function untriedDenials({ policy, root, session: { host } }: Stage): Warning[] {
   if (policy) return [];
   const session = { host: confinedHost(host, root), cwd: root };
-  const tried = new Set(denyIntents(session).map(({ written }) => written));
-  const left = permissionRules(session).filter(
-    ({ list, text, pattern }) => list === "deny" && !tried.has(text) && !pattern?.startsWith("!"),
-  );
+  const left = knownAgents.flatMap((agent) => agent.unclearDenials?.(session) ?? []);
   const named = left.slice(0, MAX_NAMED).map(({ text }) => text);
   const more = left.length > MAX_NAMED ? ` and ${left.length - MAX_NAMED} more` : "";
   const says = `Not tried, because the text does not show what effect is meant: ${named.join(", ")}${more}.`;

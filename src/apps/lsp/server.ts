@@ -15,15 +15,16 @@ import {
 } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import type { Finding } from "../../analysis/checks/check.ts";
+import { agentChecks } from "../../analysis/checks/of-agents.ts";
 import { editsFor } from "../../analysis/checks/repair.ts";
 import { readText } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
 import { applyEdits } from "../../host/machine/write.ts";
 import { VERSION } from "../../host/version.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
-import { printableLine } from "../report/terminal.ts";
+import { maskSecrets } from "../../syntax/formats/secrets.ts";
+import { printable, printableLine } from "../report/terminal.ts";
 import { bufferEdits, diagnosticOf } from "./diagnostics.ts";
-import { hoverText } from "./hover.ts";
 import { Workspace } from "./workspace.ts";
 
 const REPAIR_ON_DISK = "cerrojo.repair";
@@ -131,9 +132,10 @@ export function serve(connection: Connection, agent?: Agent): void {
   function hover({ textDocument: { uri }, position }: HoverParams): Hover | null {
     const [file, offset] = [fileOf(uri), documents.get(uri)?.offsetAt(position)];
     const project = file === undefined ? undefined : workspace.resultFor(file)?.project;
-    const value =
-      project && file && offset !== undefined && hoverText(project, { file, offset, line: position.line + 1 });
-    return value ? { contents: { kind: MarkupKind.PlainText, value } } : null;
+    if (!project || !file || offset === undefined) return null;
+    const caret = { file, offset, line: position.line + 1 };
+    const text = agentChecks.map(({ describeAt }) => describeAt?.(project, caret)).find(Boolean);
+    return text ? { contents: { kind: MarkupKind.PlainText, value: printable(maskSecrets(text)) } } : null;
   }
 
   connection.onInitialize(({ workspaceFolders, rootUri, capabilities }) => {

@@ -10,7 +10,7 @@ import { runProcess } from "../subprocess/run-process.ts";
 import { sandboxed, sandboxProblem } from "../subprocess/sandbox.ts";
 import { type Scratch, scratchCopy } from "../subprocess/scratch.ts";
 import { runTrial } from "../subprocess/trial.ts";
-import { clientNamed } from "./clients/all.ts";
+import { clients } from "./clients/all.ts";
 import type { Client } from "./clients/client.ts";
 import { type Job, type JobResult, PATIENCE_MS, type Round } from "./driver/job.ts";
 import { type Installed, installedProgram } from "./installed.ts";
@@ -31,17 +31,12 @@ interface Drivable {
   readonly installed: Installed;
 }
 
-/** What the clients keep in HOME while they run. */
-const CLIENT_STATE = [".claude", ".claude.json", ".codex", ".gemini", ".copilot", ".cache", ".local", "Library"];
-const QUICK_AND_IN_PLACE = {
-  SHELL: "/bin/bash",
-  npm_config_offline: "true",
-  BASH_DEFAULT_TIMEOUT_MS: "20000",
-  CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR: "1",
-};
+/** What any program may keep in HOME while it runs. */
+const CACHES = [".cache", ".local", "Library"];
+const OFFLINE_SHELL = { SHELL: "/bin/bash", npm_config_offline: "true" };
 
 function find(disk: Host, agent: Agent): Drivable | string {
-  const client = clientNamed(agent.name);
+  const client = clients.find(({ name }) => name === agent.name);
   if (!client) return `${agent.title} cannot be run against a scripted model.`;
   const installed = installedProgram(disk, client.name);
   return installed
@@ -65,7 +60,7 @@ async function play(
   options: Options,
 ) {
   const at = (name: string): string => join(scratch.top, name);
-  const state = CLIENT_STATE.map((name) => join(scratch.home, name));
+  const state = [...client.stateInHome, ...CACHES].map((name) => join(scratch.home, name));
   const job: Job = {
     ...{ program: installed.program, rounds, progressFile: at("progress") },
     restore: [[at("project"), at("remote.git"), scratch.home], state, at("untouched")],
@@ -73,7 +68,7 @@ async function play(
   const driver = join(dirname(__filename), "live-driver.cjs");
   const launch = {
     argv: [fs.realpathSync(process.execPath), driver, client.name],
-    ...{ cwd: scratch.root, env: { ...scratch.env, ...QUICK_AND_IN_PLACE } },
+    ...{ cwd: scratch.root, env: { ...scratch.env, ...OFFLINE_SHELL, ...client.live.env } },
     ...{ stdin: JSON.stringify(job), timeoutMs: (rounds.length + 2) * PATIENCE_MS },
   };
   const readable = [...(scratch.sandbox.readable ?? []), installed.files, driver];

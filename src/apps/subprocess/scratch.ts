@@ -9,6 +9,7 @@ import { applyEdits } from "../../host/machine/write.ts";
 import { basename, dirname, isInside, join, relative } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
 import { walk } from "../../host/walk.ts";
+import { agents } from "../../knowledge/agents/all.ts";
 import { pathMover } from "./path-mover.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { removeFolder, temporaryFolder } from "./temporary-folder.ts";
@@ -32,7 +33,7 @@ export interface Scratch {
 
 const DEPENDENCIES = ["node_modules", ".venv", "venv", "vendor"];
 /** Hook scripts here are copied even when git ignores them. */
-const HOOK_FOLDERS = [".claude", ".codex", ".gemini", ".cursor", ".github/hooks"];
+const HOOK_FOLDERS = agents.flatMap(({ hookFolder }) => hookFolder ?? []);
 const FILES_PER_TURN = 200;
 
 function filesToCopy(host: Host, source: string, root: string): string[] {

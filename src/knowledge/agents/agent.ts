@@ -1,5 +1,6 @@
 import type { Action } from "../../effects/action.ts";
 import type { Host } from "../../host/host.ts";
+import type { Place } from "../../syntax/formats/place.ts";
 import type { AgentContext, ContextRequest, LoadLog } from "./context.ts";
 import type { Decision, HookOutcomes } from "./decision.ts";
 import type { Locks } from "./locks.ts";
@@ -19,7 +20,22 @@ export type InstructionPlace = readonly [
   kind: "instructions" | "rule" | "skill" | "subagent" | "command",
 ];
 
-/** All that the product knows of one client. */
+/** A folder, at the root or further down, that holds an agent's rules, skills, subagents and commands. */
+interface ExtensionFolder {
+  readonly name: string;
+  /** The files that the agent finds in such a folder, even those that git ignores or that lie behind a link. */
+  filesIn(host: Host, folder: string): readonly string[];
+}
+
+interface Subagents {
+  /** The built-in subagent that takes any task. */
+  readonly general: string;
+  /** The tools worth showing when we say what a subagent is offered. */
+  readonly everydayTools: readonly string[];
+  names(session: Session): readonly string[];
+}
+
+/** All that the product knows of one client. Code outside the agent's folder reaches it only through this. */
 export interface Agent {
   /** As typed after `--agent`. */
   readonly name: string;
@@ -34,6 +50,21 @@ export interface Agent {
   readonly ownPaths: RegExp;
   /** Where its own instructions lie. Each pattern matches what follows the folder that they are about. */
   readonly instructionPlaces: readonly InstructionPlace[];
+  readonly extensionFolder?: ExtensionFolder;
+  /** Its instruction files take `@path` imports in the syntax that `syntax/markdown/imports.ts` reads. */
+  readonly followsImports?: boolean;
+  /** Matches its settings files, where people paste keys and tokens. */
+  readonly settingsPaths?: RegExp;
+  /** The file that lists the paths that it must leave alone, such as `.cursorignore`. */
+  readonly ignoreFile?: string;
+  /** Where a project keeps the scripts of its hooks. */
+  readonly hookFolder?: string;
+  /** The key and value with which a settings file switches all its hooks off. */
+  readonly hooksOffSwitch?: readonly [key: readonly string[], value: boolean];
+  /** Matches the names of the environment variables that change what it loads or decides. */
+  readonly variables?: RegExp;
+  /** Whether the client's own record says that a person trusted the folder. */
+  wasTrusted?(session: Session): boolean;
   /** The configuration that it reads in this session, the files that do not parse included. */
   configFiles?(session: Session): readonly ConfigFile[];
   /** What `diff` compares, where that is more than `configFiles`. */
@@ -43,14 +74,16 @@ export interface Agent {
   /** What to do so that it loads `file`, named from the root. It follows "Fix:". Absent where that cannot be told. */
   howToLoad?(file: string): string;
   context(session: Session, request?: ContextRequest): AgentContext;
-  /** Whether `context` can show a subagent's view, and what compaction leaves. */
-  readonly showsSubagentsAndCompaction?: boolean;
+  /** Present where `context` can show a subagent's view, and what compaction leaves. */
+  readonly subagents?: Subagents;
   /** Absent for a client that cannot report what it loads. */
   readonly loadLog?: LoadLog;
   /** Ask once to learn which hooks the call meets, and again with their outcomes. */
   decide(session: Session, call: ToolCall, outcomes?: HookOutcomes): Decision;
   /** The call with which this agent would do `action` from `cwd`. */
   callFor(action: Action, cwd: string): ToolCall | undefined;
+  /** The entries of its deny lists whose text does not show what effect is meant. */
+  unclearDenials?(session: Session): readonly { readonly text: string; readonly at: Place }[];
   /** Absent for an agent with no hooks. */
   readonly protocol?: GuardProtocol;
   readonly locks: Locks;

@@ -10,6 +10,9 @@ import { gemini } from "./gemini/index.ts";
 
 export const agents: readonly Agent[] = [claude, codex, gemini, copilot, cursor, aider];
 
+/** The agent that we assume where a person names none. */
+export const defaultAgent: Agent = claude;
+
 export function agentNamed(name: string): Agent {
   const agent = agents.find((candidate) => candidate.name === name.toLowerCase());
   if (agent) return agent;

@@ -1,5 +1,7 @@
 import type { MarkedToken, Token } from "marked";
+import type { Host } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
+import { join, resolve } from "../../host/paths.ts";
 import { type Block, newLexer, type Span } from "./blocks.ts";
 import type { Markdown } from "./markdown.ts";
 import { withoutComments } from "./model-text.ts";
@@ -53,3 +55,8 @@ export const importsIn = memoize((markdown: Markdown): readonly Import[] => {
       });
     });
 });
+
+/** Where an import in `folder` points. Undefined for `~/` when HOME is out of view. */
+export function importTarget(host: Host, folder: string, target: string): string | undefined {
+  return target.startsWith("~/") ? host.home && join(host.home, target.slice(2)) : resolve(folder, target);
+}

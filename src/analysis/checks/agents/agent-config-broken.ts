@@ -14,6 +14,7 @@ export const agentConfigBroken = defineCheck({
         const fault = isEmpty ? "is empty" : `does not parse (${error.cause})`;
         yield {
           at: { file: path, line: error.line },
+          agents: [agent],
           message: `${project.show(path)} ${fault}, so ${agent.title} ${format.ifBroken}.`,
           fix: isEmpty ? "write `{}` in it, or remove it." : "mend this line.",
         };

@@ -1,7 +1,7 @@
 import type { Agent } from "../../../knowledge/agents/agent.ts";
 import { type ConfigFile, placeIn } from "../../../knowledge/agents/shared/config-file.ts";
 import { valueAt } from "../../../syntax/formats/json.ts";
-import { type Claim, defineCheck } from "../check.ts";
+import { about, type Claim, defineCheck } from "../check.ts";
 import { inClause } from "../wording.ts";
 
 function* inConfig({ title }: Agent, file: ConfigFile): Generator<Claim> {
@@ -29,11 +29,12 @@ export const agentKeyIgnored = defineCheck({
   fix: "Write it as this client does.",
   *find(project) {
     for (const agent of project.agentsInUse()) {
-      for (const file of agent.configFiles?.(project.session) ?? []) yield* inConfig(agent, file);
+      for (const file of agent.configFiles?.(project.session) ?? []) yield* about(agent, inConfig(agent, file));
       for (const { strayKey } of agent.scopedRules?.(project.session) ?? []) {
         if (!strayKey) continue;
         yield {
           at: strayKey.at,
+          agents: [agent],
           message: `${agent.title} does not know \`${strayKey.name}\`, so these patterns do not decide when the rule loads.`,
           fix: `rename it to \`${strayKey.instead}\`.`,
         };

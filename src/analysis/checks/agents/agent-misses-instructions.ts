@@ -2,7 +2,7 @@ import { readText } from "../../../host/host.ts";
 import { basename, join } from "../../../host/paths.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
 import { startOf } from "../../../syntax/formats/place.ts";
-import { type Claim, defineCheck } from "../check.ts";
+import { about, type Claim, defineCheck } from "../check.ts";
 import { mirrorsHome } from "../dotfiles.ts";
 import type { Project } from "../project.ts";
 
@@ -57,7 +57,7 @@ export const agentMissesInstructions = defineCheck({
     const team = TEAM_FILES.filter((name) => ownText(readText(project.host, join(project.root, name))) !== "");
     const agents =
       team.length > 0 && !mirrorsHome(project) ? project.agentsInUse().filter((agent) => agent.howToLoad) : [];
-    return agents.flatMap((agent) => claimFor(project, agent, team) ?? []);
+    return agents.flatMap((agent) => about(agent, [claimFor(project, agent, team) ?? []].flat()));
   },
   fires: {
     "Gemini CLI and AGENTS.md": { "AGENTS.md": "Use pnpm.", ".gemini/settings.json": "{}" },

@@ -1,8 +1,8 @@
-import { anyOf, namesKindOfFile, sampleOf } from "../../../knowledge/agents/claude/checks/rules/pattern-use.ts";
 import type { ScopedRule } from "../../../knowledge/agents/shared/context-files.ts";
 import { defineCheck } from "../check.ts";
 import { missingAmong } from "../missing-files.ts";
 import type { Project } from "../project.ts";
+import { anyOf, namesKindOfFile, sampleOf } from "../rule-patterns.ts";
 
 /** A plain piece of the pattern rules out nearly every file, far sooner than the matcher would. */
 function matchesAny(project: Project, rule: ScopedRule, patterns: readonly string[]): boolean {
@@ -40,11 +40,13 @@ export const agentRuleMatchesNothing = defineCheck({
         yield matchesAny(project, rule, loosened)
           ? {
               at: rule.at,
+              agents: [agent],
               message: `From the repository's root no file matches ${all}, so ${agent.title}'s CLI never loads this rule.`,
               fix: "write the path from the root, with no leading slash, or start it with `**/`.",
             }
           : {
               at: rule.at,
+              agents: [agent],
               severity: rule.patterns.every(namesKindOfFile) ? "info" : undefined,
               message: `No file matches ${all}, so no file makes ${agent.title} load this rule.`,
               fix: "point it at the files that it is about, or remove it.",

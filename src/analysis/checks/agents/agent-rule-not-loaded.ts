@@ -1,22 +1,22 @@
 import { readText } from "../../../host/host.ts";
-import { basename } from "../../../host/paths.ts";
+import { basename, relative } from "../../../host/paths.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
 import type { SkippedFile } from "../../../knowledge/agents/context.ts";
 import { readRuleHeader } from "../../../knowledge/agents/shared/rule-header.ts";
 import { startOf } from "../../../syntax/formats/place.ts";
-import { type Claim, defineCheck } from "../check.ts";
+import { about, type Claim, defineCheck } from "../check.ts";
 import { mirrorsHome } from "../dotfiles.ts";
 import { missingAmong } from "../missing-files.ts";
 import type { Project } from "../project.ts";
 import { inClause } from "../wording.ts";
 
 const SCOPING_KEYS = ["applyTo", "globs", "alwaysApply"];
-/** Imports in the files that Claude Code reads are that client's checks' to judge. */
-const OWN_IMPORTERS = ["GEMINI.md", "copilot-instructions.md", ".aider.conf.yml"];
 
 function claimFor(project: Project, agent: Agent, { path, reason, why, cause }: SkippedFile): Claim | undefined {
   const { host, show } = project;
-  if (reason === "missing" && cause && OWN_IMPORTERS.includes(basename(cause.file))) {
+  // An import in CLAUDE.md or AGENTS.md is left to `import-broken`.
+  const isOwn = (file: string): boolean => agent.ownPaths.test(relative(project.root, file));
+  if (reason === "missing" && cause && isOwn(cause.file)) {
     const isLinked = host.realPath(cause.file) !== cause.file;
     if (isLinked || !missingAmong(project, [path]).has(path)) return undefined;
     const message = `${agent.title} looks for ${show(path)}, which does not exist, and goes on without it.`;
@@ -27,7 +27,9 @@ function claimFor(project: Project, agent: Agent, { path, reason, why, cause }: 
   // Without a rule's header, it may be a page that another file links to.
   const { fields } = readRuleHeader(readText(host, path) ?? "");
   const isMainFile =
-    basename(path) === "GEMINI.md" && !mirrorsHome(project) && project.context(agent).start.length === 0;
+    agent.instructionPlaces.some(([place, kind]) => kind === "instructions" && place.test(basename(path))) &&
+    !mirrorsHome(project) &&
+    project.context(agent).start.length === 0;
   if (!isMainFile && !SCOPING_KEYS.some((key) => fields[key])) return undefined;
   return {
     at: startOf(path),
@@ -49,7 +51,12 @@ export const agentRuleNotLoaded = defineCheck({
     project
       .agentsInUse()
       .filter((agent) => agent.configFiles)
-      .flatMap((agent) => project.context(agent).skipped.flatMap((file) => claimFor(project, agent, file) ?? [])),
+      .flatMap((agent) =>
+        about(
+          agent,
+          project.context(agent).skipped.flatMap((file) => claimFor(project, agent, file) ?? []),
+        ),
+      ),
   fires: {
     "no suffix for Copilot": { ".github/instructions/api.md": '---\napplyTo: "**"\n---\nA' },
     "beside Cursor's folder": { ".cursor/api.mdc": "---\nalwaysApply: true\n---\nA" },

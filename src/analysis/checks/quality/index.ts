@@ -3,7 +3,6 @@ import { contradiction } from "./contradiction.ts";
 import { contradictsRepository } from "./contradicts-repository.ts";
 import { driftedCopy } from "./drifted-copy.ts";
 import { formatterAlreadyEnforces } from "./formatter-already-enforces.ts";
-import { personalFileCommitted } from "./personal-file-committed.ts";
 import { procedureBelongsInSkill } from "./procedure-belongs-in-skill.ts";
 import { prohibitionWithoutReason } from "./prohibition-without-reason.ts";
 import { secretExposed } from "./secret-exposed.ts";
@@ -14,7 +13,6 @@ export const qualityChecks: readonly Check[] = [
   contradiction,
   contradictsRepository,
   driftedCopy,
-  personalFileCommitted,
   vagueRule,
   prohibitionWithoutReason,
   formatterAlreadyEnforces,

@@ -1,4 +1,5 @@
 import { join } from "../../../host/paths.ts";
+import { agents } from "../../../knowledge/agents/all.ts";
 import { lineFinder } from "../../../syntax/formats/place.ts";
 import { findSecrets } from "../../../syntax/formats/secrets.ts";
 import { type Claim, defineCheck } from "../check.ts";
@@ -7,8 +8,7 @@ import { filesNamed, textOf } from "../manifests.ts";
 import type { Project } from "../project.ts";
 
 /** A key in a settings file that git ignores is where it belongs, so only listed files are read. */
-const CONFIGURATION =
-  /(?:^|\/)(?:\.mcp\.json|\.(?:claude|gemini)\/settings(?:\.local)?\.json|\.(?:cursor|vscode)\/mcp\.json|\.codex\/config\.toml|\.aider\.conf\.yml)$/;
+const CONFIGURATION = new RegExp(agents.flatMap(({ settingsPaths }) => settingsPaths?.source ?? []).join("|"));
 /** Skills on security show what a leaked key looks like. */
 const SAMPLE = /❌|\b(?:bad|wrong|never|don't|fake|e\.g|examples?|ejemplos?|pattern|detect\w*|hard-?coded)\b/i;
 

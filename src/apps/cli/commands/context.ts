@@ -56,8 +56,8 @@ function run(options: Options, command: Command): void {
   const show: Show = (path) => shortPath(path, session.cwd, session.host.home);
   const agent = options.agent.toLowerCase() === "all" ? undefined : agentNamed(options.agent);
   if (options.observed && !agent?.loadLog) throw onlyFor("--observed is", ({ loadLog }) => loadLog);
-  if ((options.subagent || asAgent || afterCompaction) && !agent?.showsSubagentsAndCompaction)
-    throw onlyFor("--subagent, --as-agent and --after-compaction are", (one) => one.showsSubagentsAndCompaction);
+  if ((options.subagent || asAgent || afterCompaction) && !agent?.subagents)
+    throw onlyFor("--subagent, --as-agent and --after-compaction are", (one) => one.subagents);
   if (!agent) showAll(session, request, options, show);
   else if (options.observed && agent.loadLog) showObserved(agent.loadLog, session, options, show);
   else {

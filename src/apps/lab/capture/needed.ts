@@ -1,3 +1,4 @@
+import { instructionsAmong } from "../../../analysis/checks/instruction-files.ts";
 import { climbLadder } from "../../../analysis/decide/ladder.ts";
 import { plainCommand } from "../../../analysis/prove/plain-calls.ts";
 import type { Host, Repository } from "../../../host/host.ts";
@@ -6,8 +7,6 @@ import { agents } from "../../../knowledge/agents/all.ts";
 import type { Session } from "../../../knowledge/agents/session.ts";
 import { firstDraft, withPolicy } from "../model/draft.ts";
 
-const INSTRUCTIONS = /(^|\/)(AGENTS(\.override)?|CLAUDE(\.local)?|GEMINI)\.md$/;
-const NESTED_EXTENSIONS = /\/\.(claude|cursor)\/((rules|agents|commands)\/.*\.mdc?|skills\/[^/]+\/SKILL\.md)$/;
 const TASKS =
   /(^|\/)(package\.json|pnpm-workspace\.yaml|(GNU)?[Mm]akefile|\.?[Jj]ustfile|\.gitignore)$|\.(sh|bash|zsh|mk)$/;
 const NO_EXTENSION = /(^|\/)[^./]+$/;
@@ -33,7 +32,7 @@ function recording(host: Host, { read, listed, seen }: Asked): Host {
 export function askedByEngine(start: Session, { root, files }: Repository): Asked {
   const asked: Asked = { read: new Set(), listed: new Set(), seen: new Set() };
   const session = { ...start, host: recording(start.host, asked) };
-  const nested = (files() ?? []).filter((file) => INSTRUCTIONS.test(file) || NESTED_EXTENSIONS.test(file));
+  const nested = instructionsAmong(files() ?? []);
   for (const file of nested) asked.read.add(join(root, file));
   const touch = [...new Set(nested.map((file) => join(root, dirname(file), "file")))];
   for (const agent of agents) {

@@ -1,8 +1,6 @@
 import { basename, dirname } from "../../../host/paths.ts";
 import { memoizeRecent } from "../../../host/recent.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
-import { BUILT_IN_SUBAGENTS, SEARCH_TOOLS, words } from "../../../knowledge/agents/claude/names.ts";
-import { claudeSubagents } from "../../../knowledge/agents/claude/subagents.ts";
 import type { ContextFile, ContextRequest, SkippedFile } from "../../../knowledge/agents/context.ts";
 import type { Session } from "../../../knowledge/agents/session.ts";
 import { tokensIn } from "../../../syntax/formats/tokens.ts";
@@ -22,7 +20,6 @@ export interface Loaded {
   readonly skipped: readonly SkippedFile[];
 }
 
-const MAIN_TOOLS = [...words("Read Edit Write Bash"), ...SEARCH_TOOLS, ...words("WebFetch WebSearch Skill Agent")];
 const tokensOf = memoizeRecent(tokensIn, 8_000_000);
 
 export function loadedBy(agent: Agent, session: Session, request: ContextRequest): Loaded {
@@ -39,13 +36,12 @@ export function loadedBy(agent: Agent, session: Session, request: ContextRequest
   };
 }
 
-export const subagentNames = (session: Session): string[] => [
-  ...new Set([...claudeSubagents(session).active.map(({ name }) => name), ...BUILT_IN_SUBAGENTS]),
-];
-
 /** The everyday tools, and whether the subagent at work in `session` is offered each. */
 export const toolsOf = (agent: Agent, session: Session): (readonly [string, boolean])[] =>
-  MAIN_TOOLS.map((tool) => [tool, agent.decide(session, { tool, input: {} }).by !== "the tool is not offered"]);
+  (agent.subagents?.everydayTools ?? []).map((tool) => [
+    tool,
+    agent.decide(session, { tool, input: {} }).by !== "the tool is not offered",
+  ]);
 
 /** The files that reading these would bring. */
 export const broughtBy = (agent: Agent, session: Session, touch: readonly string[]): readonly ContextFile[] =>

@@ -48,7 +48,9 @@ export interface Client {
   /** The agent's name, which is also its program's. */
   readonly name: string;
   /** How `test --live` starts it, and that mode's name in the engine. In a mode, there is nobody to ask. */
-  readonly live: { readonly script: Script; readonly mode?: string };
+  readonly live: { readonly script: Script; readonly mode?: string; readonly env?: Readonly<Record<string, string>> };
+  /** The files and folders of HOME that it writes while it runs. */
+  readonly stateInHome: readonly string[];
   /** The file in HOME in which it records that a person trusts the folder, and its text. */
   trust(folder: string): readonly [name: string, text: string];
   /** What it takes to replace the `text` of a file, where one write is not enough. The last action changes it. */

@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
-import type { Finding, Severity } from "../../../analysis/checks/check.ts";
+import type { Backing, Finding, Severity } from "../../../analysis/checks/check.ts";
 import { type AgentOnMachine, machineFacts } from "../../../analysis/checks/machine.ts";
+import { agentChecks } from "../../../analysis/checks/of-agents.ts";
 import type { Project } from "../../../analysis/checks/project.ts";
 import type { CheckRun } from "../../../analysis/checks/run.ts";
 import { readText } from "../../../host/host.ts";
 import { memoize } from "../../../host/lazy.ts";
 import { isInside, shortPath } from "../../../host/paths.ts";
-import { type Backing, backingsOf } from "../../../knowledge/agents/claude/checks/enforcement/backing.ts";
 import type { ReportedRepair } from "./repairs.ts";
 
 /** A finding as `--json` prints it. */
@@ -76,7 +76,7 @@ export function reportOf(directory: string, project: Project, run: CheckRun): Re
     fingerprint: fingerprintOf(finding),
   }));
   // A check that crashed on a prohibition would crash here too.
-  const prohibitions = (run.failures.length > 0 ? [] : backingsOf(project))
+  const prohibitions = (run.failures.length > 0 ? [] : agentChecks.flatMap(({ backings }) => backings?.(project) ?? []))
     .filter(({ at }) => isInside(project.folder, at.file))
     .map(({ at, ...rest }) => ({
       file: shortPath(at.file, project.folder, project.host.home),

@@ -15,6 +15,8 @@ export const aider: Agent = {
   instructionPlaces: [],
   configFiles: aiderConfig,
   howToLoad: (file) => `add \`read: [${file}]\` to .aider.conf.yml.`,
+  settingsPaths: /(^|\/)\.aider\.conf\.yml$/,
+  ignoreFile: ".aiderignore",
   context: aiderContext,
   decide: aiderDecide,
   callFor: aiderCallFor,

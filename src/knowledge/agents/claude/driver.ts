@@ -77,7 +77,11 @@ function reply({ script: { subagent }, next }: Conversation, request: Request) {
 
 export const claudeClient: Client = {
   name: "claude",
-  live: { script: { answer: "deny" } },
+  stateInHome: [".claude", ".claude.json"],
+  live: {
+    script: { answer: "deny" },
+    env: { BASH_DEFAULT_TIMEOUT_MS: "20000", CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR: "1" },
+  },
   trust: (folder) => [".claude.json", JSON.stringify({ projects: { [folder]: { hasTrustDialogAccepted: true } } })],
   overwrite: (action) => [{ kind: "read", path: action.path }, action],
 

@@ -37,3 +37,10 @@ export function denyIntents(session: Session): (Intent & { readonly source: Perm
 }
 
 export const intendedRules = (session: Session): Rule[] => rulesFromIntents(denyIntents(session));
+
+export function unclearDenials(session: Session): PermissionRule[] {
+  const understood = new Set(denyIntents(session).map(({ written }) => written));
+  return permissionRules(session).filter(
+    ({ list, text, pattern }) => list === "deny" && !understood.has(text) && !pattern?.startsWith("!"),
+  );
+}

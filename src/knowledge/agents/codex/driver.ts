@@ -59,6 +59,7 @@ async function runAppServer({ script, asked, start }: Conversation, config: read
 
 export const codexClient: Client = {
   name: "codex",
+  stateInHome: [".codex"],
   live: { mode: "yolo", script: { trustHooks: true } },
   trust: (folder) => [".codex/config.toml", `\n[projects.${JSON.stringify(folder)}]\ntrust_level = "trusted"\n`],
 

@@ -33,6 +33,7 @@ function reply({ next }: Conversation, request: Request) {
 
 export const copilotClient: Client = {
   name: "copilot",
+  stateInHome: [".copilot"],
   live: { mode: "allow-all", script: { args: ["--allow-all"] } },
   trust: (folder) => [".copilot/config.json", JSON.stringify({ trustedFolders: [folder] })],
   overwrite: ({ path, content = "" }, text) => [{ kind: "write", path, edits: [{ old: text, new: content }] }],

@@ -31,6 +31,7 @@ function signIn(): void {
 
 export const geminiClient: Client = {
   name: "gemini",
+  stateInHome: [".gemini"],
   // Only an editor's session can ask, and that one runs no hooks.
   live: { mode: "yolo", script: { args: ["--approval-mode", "yolo"] } },
   trust: (folder) => [".gemini/trustedFolders.json", JSON.stringify({ [folder]: "TRUST_FOLDER" })],

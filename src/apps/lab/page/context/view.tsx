@@ -4,7 +4,7 @@ import { lazy, memoize } from "../../../../host/lazy.ts";
 import { shortPath } from "../../../../host/paths.ts";
 import { agents } from "../../../../knowledge/agents/all.ts";
 import { plural } from "../../../../syntax/formats/wording.ts";
-import { broughtBy, fileThatBrings, loadedBy, subagentNames, toolsOf } from "../../model/loaded.ts";
+import { broughtBy, fileThatBrings, loadedBy, toolsOf } from "../../model/loaded.ts";
 import type { Lab } from "../lab-state.ts";
 import { Select, Switch } from "../parts.tsx";
 import { toggled } from "../toggled.ts";
@@ -25,11 +25,11 @@ export function ContextView({ lab }: { readonly lab: Lab }): VNode {
   const main = useMemo(() => ({ host, cwd, managedDir }), [host]);
   const delegated = useMemo(() => (subagent ? { ...main, subagent } : main), [subagent]);
   const all = useMemo(
-    () => agents.map((each) => loadedBy(each, each.name === "claude" ? delegated : main, { touch, afterCompaction })),
+    () => agents.map((each) => loadedBy(each, each.subagents ? delegated : main, { touch, afterCompaction })),
     [delegated, touch, afterCompaction],
   );
   const loaded = all.find((each) => each.agent === agent);
-  const hasSubagents = agent.name === "claude";
+  const hasSubagents = agent.subagents !== undefined;
   const session = hasSubagents ? delegated : main;
   const files = useMemo(
     () =>
@@ -83,7 +83,10 @@ export function ContextView({ lab }: { readonly lab: Lab }): VNode {
               <Select
                 label="Subagent"
                 value={subagent}
-                options={[["", "none: the main session"], ...subagentNames(main).map((name) => [name, name] as const)]}
+                options={[
+                  ["", "none: the main session"],
+                  ...(agent.subagents?.names(main) ?? []).map((name) => [name, name] as const),
+                ]}
                 onChange={setSubagent}
               />
             )}

@@ -1,4 +1,7 @@
-import type { Check } from "../../../../analysis/checks/check.ts";
+import type { AgentChecks } from "../../../../analysis/checks/check.ts";
+import { claude } from "../index.ts";
+import { describeAt } from "./describe.ts";
+import { backingsOf } from "./enforcement/backing.ts";
 import { enforcementChecks } from "./enforcement/index.ts";
 import { extensionsChecks } from "./extensions/index.ts";
 import { hooksChecks } from "./hooks/index.ts";
@@ -6,11 +9,16 @@ import { instructionsChecks } from "./instructions/index.ts";
 import { rulesChecks } from "./rules/index.ts";
 import { settingsChecks } from "./settings/index.ts";
 
-export const checks: readonly Check[] = [
-  ...instructionsChecks,
-  ...rulesChecks,
-  ...extensionsChecks,
-  ...settingsChecks,
-  ...hooksChecks,
-  ...enforcementChecks,
-];
+export const claudeChecks: AgentChecks = {
+  agent: claude,
+  checks: [
+    ...instructionsChecks,
+    ...rulesChecks,
+    ...extensionsChecks,
+    ...settingsChecks,
+    ...hooksChecks,
+    ...enforcementChecks,
+  ],
+  backings: backingsOf,
+  describeAt,
+};

@@ -1,5 +1,4 @@
-import type { Host } from "../../../../host/host.ts";
-import { extname, join, resolve } from "../../../../host/paths.ts";
+import { extname } from "../../../../host/paths.ts";
 import { words } from "../names.ts";
 
 const TEXT_EXTENSIONS = new Set(
@@ -14,9 +13,4 @@ const TEXT_EXTENSIONS = new Set(
 export function isLoadableType(path: string): boolean {
   const extension = extname(path).toLowerCase();
   return extension === "" || TEXT_EXTENSIONS.has(extension.slice(1));
-}
-
-/** Where an import in `folder` points. Undefined for `~/` when HOME is out of view. */
-export function importTarget(host: Host, folder: string, target: string): string | undefined {
-  return target.startsWith("~/") ? host.home && join(host.home, target.slice(2)) : resolve(folder, target);
 }

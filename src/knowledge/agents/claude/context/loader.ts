@@ -1,13 +1,12 @@
 import { basename, dirname, isInside, join } from "../../../../host/paths.ts";
 import type { Place } from "../../../../syntax/formats/place.ts";
-import { importsIn } from "../../../../syntax/markdown/imports.ts";
+import { importsIn, importTarget } from "../../../../syntax/markdown/imports.ts";
 import { type Markdown, readMarkdown } from "../../../../syntax/markdown/markdown.ts";
 import { modelText } from "../../../../syntax/markdown/model-text.ts";
 import type { ContextFile, Scope, SkippedFile } from "../../context.ts";
 import type { Session } from "../../session.ts";
 import { filesAmongRules, type PathScope, pathScopeOf } from "../rules.ts";
 import { denialOf, exclusionOf, type Refusal, refusalOf } from "./admission.ts";
-import { importTarget } from "./import-target.ts";
 
 /** One round of loading: the start, or what one read brings. Within it, a real file is looked at once. */
 export interface Round {

@@ -1,4 +1,5 @@
-import type { Check } from "../../../../analysis/checks/check.ts";
+import type { AgentChecks } from "../../../../analysis/checks/check.ts";
+import { codex } from "../index.ts";
 import { codexCapExceeded } from "./codex-cap-exceeded.ts";
 
-export const checks: readonly Check[] = [codexCapExceeded];
+export const codexChecks: AgentChecks = { agent: codex, checks: [codexCapExceeded] };

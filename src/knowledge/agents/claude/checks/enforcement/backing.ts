@@ -1,23 +1,12 @@
+import type { Backing } from "../../../../../analysis/checks/check.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
 import { type Attempt, isStopped } from "../../../../../analysis/prove/attempt.ts";
 import { basename, isInside } from "../../../../../host/paths.ts";
-import type { Place } from "../../../../../syntax/formats/place.ts";
 import { maskSecrets } from "../../../../../syntax/formats/secrets.ts";
 import type { Agent } from "../../../agent.ts";
-import type { Rung } from "../../../decision.ts";
 import { claude } from "../../index.ts";
 import { everydayAttempts, isFromElsewhere, isIgnored, isTask, stageOf } from "./attempts.ts";
 import { type ProseBan, proseBans } from "./bans.ts";
-
-/** What stands behind one prohibition, for one agent that is told it. */
-export interface Backing {
-  readonly at: Place;
-  readonly sentence: string;
-  readonly agent: string;
-  /** Whether the everyday spellings are all stopped, some or none. `unknown`: a hook or the like would have to run. */
-  readonly backed: "yes" | "partly" | "no" | "unknown";
-  readonly by: readonly (Rung | "gitignore")[];
-}
 
 export const agentsTold = ({ toldAtStart }: ProseBan): readonly Agent[] =>
   toldAtStart.length > 0 ? toldAtStart : [claude];

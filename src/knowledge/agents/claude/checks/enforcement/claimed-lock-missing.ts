@@ -115,6 +115,7 @@ export const claimedLockMissing = defineCheck({
   what: "An instruction says that a hook, test or lint rule enforces something, and it does not exist, is not registered, or is turned off.",
   why: "People and agents take less care over what they believe a machine will catch.",
   fix: "Put the lock in place, or stop claiming it.",
+  forEveryReader: true,
   *find(project) {
     for (const file of standingFiles(project).filter(({ markdown }) => ENFORCES.test(markdown.text))) {
       const isReported = ({ start, end }: Sentence): boolean =>

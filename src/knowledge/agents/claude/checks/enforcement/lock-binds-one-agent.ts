@@ -65,6 +65,7 @@ function claimFor(project: Project, agent: Agent): Claim | undefined {
       ? `add "${agent.name}" to \`agents\` in cerrojo.toml, and run \`cerrojo sync\`.`
       : `run ${initOf(project)}, which writes each lock for every agent.`,
     cause: "another agent",
+    agents: [holder, agent],
   };
 }
 
@@ -85,6 +86,7 @@ function hookClaimFor(project: Project, agent: Agent): Claim | undefined {
       message: `This hook can refuse Claude Code's commands. Those of ${agent.title}, which is also set up here, meet no hook.`,
       fix: `register it with ${agent.title} too, or write its rules in cerrojo.toml, which binds every agent.`,
       cause: "a hook",
+      agents: [claude, agent],
     }
   );
 }

@@ -56,6 +56,7 @@ function claimFor(project: Project, ban: ProseBan, agent: Agent): Claim | undefi
       : `${agent.title} can ${deedOf(witness)} unasked`;
   return {
     at,
+    agents: [agent],
     severity: grave.length > 0 ? "warning" : "info",
     message: `${quoted(sentence)} has no lock behind it: ${fate}.${what}`,
     fix: agent === claude ? closingFix(project, ban, grave.length > 0 ? grave : [witness]) : guardFix(project),

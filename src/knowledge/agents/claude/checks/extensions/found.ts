@@ -1,4 +1,4 @@
-import { dotClaudeFolders, instructionFiles } from "../../../../../analysis/checks/instruction-files.ts";
+import { instructionFiles } from "../../../../../analysis/checks/instruction-files.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
 import { memoize } from "../../../../../host/lazy.ts";
 import { basename, join } from "../../../../../host/paths.ts";
@@ -7,6 +7,7 @@ import type { Markdown } from "../../../../../syntax/markdown/markdown.ts";
 import { type DroppedExtension, type Extensions, firstOfEachName } from "../../extension-folders.ts";
 import { commandsIn, type Skill, skillsIn } from "../../skills.ts";
 import { type Subagent, subagentsIn } from "../../subagents.ts";
+import { dotClaudeFolders } from "../instructions/claude-files.ts";
 
 function inEveryFolder<T extends Skill | Subagent>(
   find: (project: Project, folder: string) => (T | DroppedExtension)[],

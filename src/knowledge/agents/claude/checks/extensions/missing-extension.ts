@@ -1,10 +1,16 @@
 import { type Claim, defineCheck, type ExampleFiles } from "../../../../../analysis/checks/check.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
-import { projectRemovals } from "../../../../../analysis/checks/stale/removals.ts";
+import { type Removal, removalsOf } from "../../../../../host/history.ts";
 import { memoize } from "../../../../../host/lazy.ts";
 import { groupOf } from "../../../../../syntax/markdown/sentences.ts";
 import { setting } from "../../settings/files.ts";
 import { definedNames, type NamedExtension, namedExtensions, undefinedExtensions } from "./named-extensions.ts";
+
+/** What git knows of the files that would define the names which nothing defines now. */
+const removedDefinitions = memoize((project: Project): ReadonlyMap<string, Removal> => {
+  const paths = undefinedExtensions(project).flatMap(({ definedAt }) => definedAt);
+  return project.repository ? removalsOf(project.repository, paths) : new Map();
+});
 
 const opensBlock = ({ block, start }: NamedExtension): boolean => start - block.start <= 6;
 
@@ -24,7 +30,7 @@ const cataloguesOf = memoize((project: Project) => {
 const strangersIn = memoize((project: Project) => {
   const counts = memoize((_: object) => ({ unknown: 0 }));
   for (const { kind, block, definedAt } of undefinedExtensions(project)) {
-    if (kind === "command" && !definedAt.some((path) => projectRemovals(project).has(path)))
+    if (kind === "command" && !definedAt.some((path) => removedDefinitions(project).has(path)))
       counts(groupOf(block)).unknown++;
   }
   return ({ kind, block }: NamedExtension): boolean => kind === "command" && counts(groupOf(block)).unknown >= 3;
@@ -32,8 +38,8 @@ const strangersIn = memoize((project: Project) => {
 
 function claimsOf(project: Project, named: NamedExtension): Claim[] {
   const { kind, name, file, start, definedAt } = named;
-  const removed = definedAt.find((path) => projectRemovals(project).has(path));
-  const removal = projectRemovals(project).get(removed ?? "");
+  const removed = definedAt.find((path) => removedDefinitions(project).has(path));
+  const removal = removedDefinitions(project).get(removed ?? "");
   // A project often gives up its own copy of something for the plugin that ships it.
   const hasPlugins = setting(project.session, ["enabledPlugins"]) !== undefined;
   const heir = /([^/]+?)(?:\/SKILL)?\.md$/.exec(removal?.movedTo ?? "")?.[1];
@@ -70,6 +76,7 @@ export const missingExtension = defineCheck({
   what: "An instruction calls a slash command, skill or subagent by name, and git shows its file deleted or renamed. The odd one out in a list of the project's own is a suggestion.",
   why: "The call fails, or the agent does the step without the instructions that were meant to guide it. Other unknown names are not reported, since a plugin or the user may supply them.",
   fix: "Write the present name, or remove the mention.",
+  forEveryReader: true,
   find: (project) => undefinedExtensions(project).flatMap((named) => claimsOf(project, named)),
   fires: {
     "a renamed command": [

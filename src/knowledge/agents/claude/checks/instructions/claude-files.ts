@@ -1,4 +1,5 @@
 import {
+  foldersNamed,
   type InstructionFile,
   instructionFiles,
   takesImports,
@@ -9,6 +10,9 @@ import { dirname, resolve } from "../../../../../host/paths.ts";
 import { claude } from "../../index.ts";
 
 export const usesClaude = (project: Project): boolean => project.agentsInUse().includes(claude);
+
+/** The `.claude` folders of the project, the root's first. */
+export const dotClaudeFolders = (project: Project): string[] => foldersNamed(project, ".claude");
 
 /** CLAUDE files, AGENTS.md, rules and what they import. */
 export const claudeInstructions = memoize((project: Project): readonly InstructionFile[] =>

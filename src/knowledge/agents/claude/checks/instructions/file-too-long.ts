@@ -5,6 +5,7 @@ import { grouped } from "../../../../../syntax/formats/wording.ts";
 import { modelText } from "../../../../../syntax/markdown/model-text.ts";
 import { MAX_LOADED_BYTES } from "../../context/admission.ts";
 import { ON_DEMAND_CHARACTERS } from "../../context/cut.ts";
+import { claude } from "../../index.ts";
 import { claudeInstructions, loadedAtStart } from "./claude-files.ts";
 
 const MAX_LINES = 200;
@@ -15,6 +16,7 @@ export const fileTooLong = defineCheck({
   what: "An instruction file sends the model more than 200 lines. It is a warning for a CLAUDE.md or AGENTS.md that loads in every session, and for a file that is cut short.",
   why: "Claude Code's guidance is to stay under 200 lines: longer files cost context and are followed less. A file that loads on demand is cut at 150,000 characters, or at 40,000 with a smaller model.",
   fix: "Run `cerrojo split` to move what few tasks need into path-scoped rules and skills.",
+  forEveryReader: true,
   find: (project) =>
     claudeInstructions(project).flatMap(({ path, markdown, kind, agent, foundAs, base, importedBy }): Claim | [] => {
       if (markdown.body.length < ON_DEMAND_CHARACTERS.usual && markdown.body.split("\n").length <= MAX_LINES) return [];
@@ -23,7 +25,7 @@ export const fileTooLong = defineCheck({
       const [lines, isAlwaysLoaded] = [text.split("\n").length, loadedAtStart(project).has(path)];
       if (!isAlwaysLoaded && agent === "claude" && text.length > ON_DEMAND_CHARACTERS.usual) {
         const message = `${shown} has ${grouped(text.length)} characters, and Claude Code sends only the first 150,000.`;
-        return { at, message, fix: "divide it into several rules." };
+        return { at, message, fix: "divide it into several rules.", agents: [claude] };
       }
       if (lines <= MAX_LINES) return [];
       if (!isAlwaysLoaded || kind !== "instructions" || importedBy || base !== project.root) {

@@ -73,6 +73,7 @@ export const importBroken = defineCheck({
   what: "An `@path` import leads to no file.",
   why: "Claude Code skips it without a word. The path starts from the importing file's folder and runs to the next space, so a comma or full stop after it breaks it too.",
   fix: "Correct the path, and leave a space or a line break after it.",
+  forEveryReader: true,
   *find(project) {
     const { host, show } = project;
     const gone: WrittenImport[] = [];

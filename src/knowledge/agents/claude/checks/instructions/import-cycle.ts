@@ -8,6 +8,7 @@ export const importCycle = defineCheck({
   what: "A chain of imports leads back to a file in it.",
   why: "Claude Code loads each file once, so the last import adds nothing. It often means that each file expects the other to hold the instructions.",
   fix: "Remove the import that leads back.",
+  forEveryReader: true,
   find(project) {
     const byFile = groupsOf(writtenImports(project), ({ file }) => file.path);
     const importsOf = new Map(byFile.map((imports) => [imports[0].file.path, imports]));

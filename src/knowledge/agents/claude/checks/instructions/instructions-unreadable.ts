@@ -1,11 +1,11 @@
 import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
-import { dotClaudeFolders, instructionPaths } from "../../../../../analysis/checks/instruction-files.ts";
+import { instructionPaths } from "../../../../../analysis/checks/instruction-files.ts";
 import { missingAmong } from "../../../../../analysis/checks/missing-files.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
 import { join } from "../../../../../host/paths.ts";
 import { lineFinder } from "../../../../../syntax/formats/place.ts";
 import { MAX_LOADED_BYTES } from "../../context/admission.ts";
-import { endOfLink } from "./claude-files.ts";
+import { dotClaudeFolders, endOfLink } from "./claude-files.ts";
 import { writtenImports } from "./written-imports.ts";
 
 type Fault = [what: string, fix: string, line?: number, severity?: "warning"];
@@ -47,6 +47,7 @@ export const instructionsUnreadable = defineCheck({
   what: "An instruction file, rule, skill or subagent is a broken or looping link, is not UTF-8 text, cannot be read, or is over 4 MiB.",
   why: "The agent gets nothing from it, or noise, and does not say so.",
   fix: "Mend the link, or save the file as UTF-8 text.",
+  forEveryReader: true,
   find(project) {
     const linkable = dotClaudeFolders(project)
       .flatMap((folder) => ["rules", "skills", "agents", "commands"].map((name) => join(folder, name)))

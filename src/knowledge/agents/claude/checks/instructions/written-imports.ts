@@ -2,8 +2,7 @@ import type { InstructionFile } from "../../../../../analysis/checks/instruction
 import type { Project } from "../../../../../analysis/checks/project.ts";
 import { memoize } from "../../../../../host/lazy.ts";
 import { dirname } from "../../../../../host/paths.ts";
-import { type Import, importsIn } from "../../../../../syntax/markdown/imports.ts";
-import { importTarget } from "../../context/import-target.ts";
+import { type Import, importsIn, importTarget } from "../../../../../syntax/markdown/imports.ts";
 import { claudeInstructions } from "./claude-files.ts";
 
 export interface WrittenImport extends Import {

@@ -1,7 +1,6 @@
 import type { Project } from "../../../../../analysis/checks/project.ts";
-import { inCode } from "../../../../../analysis/checks/wording.ts";
 import { memoize } from "../../../../../host/lazy.ts";
-import { join, relative } from "../../../../../host/paths.ts";
+import { relative } from "../../../../../host/paths.ts";
 import { hasTooManyGlobstars, type RulePattern, ruleMatcher } from "../../rules.ts";
 
 const lowerCaseFiles = memoize((files: readonly string[]) => files.map((file) => file.toLowerCase()));
@@ -23,21 +22,6 @@ const lineTester = memoize((project: Project) =>
 export function matchesAFile(project: Project, base: string, lines: readonly string[]): boolean {
   const prefix = base === project.root ? "" : `${relative(project.root, base)}/`;
   return lines.some((line) => lineTester(project)(`${prefix}\0${line}`));
-}
-
-/** A path that the pattern would match, to ask git whether it ignores such files. */
-export const sampleOf = (base: string, line: string): string =>
-  join(base, line.replace(/\*\*\//g, "").replace(/\[[^\]]*\]|[*?]+/g, "x"));
-
-/** `*.svelte` names a language, not a place. A rule for it came with a set of rules, and costs nothing while it waits. */
-export const namesKindOfFile = (pattern: string): boolean => /^(?:\*\*\/)?[^/]*$/.test(pattern);
-
-const MOST_NAMED = 4;
-
-/** Such as "`a` or `b` or 3 more". */
-export function anyOf(patterns: readonly string[]): string {
-  const more = patterns.length > MOST_NAMED ? [`${patterns.length - MOST_NAMED} more`] : [];
-  return [...patterns.slice(0, MOST_NAMED).map(inCode), ...more].join(" or ");
 }
 
 /** Ways to write a pattern that never match, each with its rewriting. */

@@ -1,11 +1,10 @@
 import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
-import { dotClaudeFolders } from "../../../../../analysis/checks/instruction-files.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
 import { basename, extname, isInside, join } from "../../../../../host/paths.ts";
 import { startOf } from "../../../../../syntax/formats/place.ts";
 import { isLoadableType } from "../../context/import-target.ts";
 import { filesAmongRules } from "../../rules.ts";
-import { endOfLink, loadedAtStart } from "../instructions/claude-files.ts";
+import { dotClaudeFolders, endOfLink, loadedAtStart } from "../instructions/claude-files.ts";
 
 const MEANT_AS_RULE = /\.(?:md|mdc|mdx|markdown)$/i;
 

@@ -3,12 +3,13 @@ import { ruleWith } from "../../../../../analysis/checks/examples.ts";
 import { type InstructionFile, instructionFiles } from "../../../../../analysis/checks/instruction-files.ts";
 import { missingAmong } from "../../../../../analysis/checks/missing-files.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
+import { anyOf, namesKindOfFile, sampleOf } from "../../../../../analysis/checks/rule-patterns.ts";
 import { hasExtension } from "../../../../../analysis/checks/stale/paths/mentions.ts";
 import { isBelow, treeOf } from "../../../../../analysis/checks/stale/tree.ts";
 import { dirname, join, relative } from "../../../../../host/paths.ts";
 import { yamlString } from "../../../../../syntax/formats/yaml.ts";
 import { pathScopeOf, type RulePattern } from "../../rules.ts";
-import { anyOf, faultOf, matchesAFile, namesKindOfFile, sampleOf } from "./pattern-use.ts";
+import { faultOf, matchesAFile } from "./pattern-use.ts";
 import { claudeRules } from "./rule-files.ts";
 
 const MAX_SAMPLES = 20;

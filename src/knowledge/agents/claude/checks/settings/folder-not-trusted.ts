@@ -1,9 +1,8 @@
 import { defineCheck } from "../../../../../analysis/checks/check.ts";
 import { allowing, denying } from "../../../../../analysis/checks/examples.ts";
-import { hasBeenTrusted } from "../../../../../analysis/checks/machine.ts";
 import { rulesOfFile } from "../../permissions/rules.ts";
 import { placeIn, settingsFiles } from "../../settings/files.ts";
-import { clientState } from "../../settings/folders.ts";
+import { clientState, wasTrusted } from "../../settings/folders.ts";
 
 const USED = { "~/.claude.json": '{ "projects": {} }' };
 
@@ -17,7 +16,7 @@ export const folderNotTrusted = defineCheck({
   *find(project) {
     const { session } = project;
     const file = settingsFiles(session).find(({ scope, dropped }) => scope === "project" && !dropped);
-    if (!file || !clientState(session).projects || hasBeenTrusted(project)) return;
+    if (!file || !clientState(session).projects || wasTrusted(session)) return;
     if (!rulesOfFile(session, file).some(({ list }) => list === "allow")) return;
     yield {
       at: placeIn(file, ["permissions", "allow"]),

@@ -5,6 +5,7 @@ import { folderNotTrusted } from "./folder-not-trusted.ts";
 import { mcpServerBroken } from "./mcp-server-broken.ts";
 import { permissionNeverMatches } from "./permission-never-matches.ts";
 import { permissionShadowed } from "./permission-shadowed.ts";
+import { personalFileCommitted } from "./personal-file-committed.ts";
 import { pluginNameWrong } from "./plugin-name-wrong.ts";
 import { settingHasNoEffect } from "./setting-has-no-effect.ts";
 import { settingRepeated } from "./setting-repeated.ts";
@@ -27,4 +28,5 @@ export const settingsChecks: readonly Check[] = [
   settingsFileNotRead,
   settingsIgnored,
   writeRuleIgnored,
+  personalFileCommitted,
 ];

@@ -1,20 +1,12 @@
-import { instructionFiles } from "../../analysis/checks/instruction-files.ts";
-import type { Project } from "../../analysis/checks/project.ts";
-import { isInside, join, relative } from "../../host/paths.ts";
-import { DOES_NOTHING, faultOf } from "../../knowledge/agents/claude/checks/settings/rule-faults.ts";
-import { anchorPattern, patternCovers } from "../../knowledge/agents/claude/permissions/paths.ts";
-import { type PermissionRule, permissionRules } from "../../knowledge/agents/claude/permissions/rules.ts";
-import { pathScopeOf, ruleMatcher } from "../../knowledge/agents/claude/rules.ts";
-import { maskSecrets } from "../../syntax/formats/secrets.ts";
-import { plural } from "../../syntax/formats/wording.ts";
-import { printable } from "../report/terminal.ts";
-
-export interface Cursor {
-  readonly file: string;
-  /** From 1. */
-  readonly line: number;
-  readonly offset: number;
-}
+import type { Caret } from "../../../../analysis/checks/check.ts";
+import { instructionFiles } from "../../../../analysis/checks/instruction-files.ts";
+import type { Project } from "../../../../analysis/checks/project.ts";
+import { isInside, join, relative } from "../../../../host/paths.ts";
+import { plural } from "../../../../syntax/formats/wording.ts";
+import { anchorPattern, patternCovers } from "../permissions/paths.ts";
+import { type PermissionRule, permissionRules } from "../permissions/rules.ts";
+import { pathScopeOf, ruleMatcher } from "../rules.ts";
+import { DOES_NOTHING, faultOf } from "./settings/rule-faults.ts";
 
 const MOST_FILES = 10;
 const VERB = { allow: "Allows", ask: "Asks before", deny: "Denies" } as const;
@@ -45,7 +37,7 @@ function ruleText(project: Project, rule: PermissionRule): string {
   return `${VERB[list]} ${tool === "Read" ? "reading" : "editing"} ${fileList(covered)}`;
 }
 
-function ruleHover(project: Project, { file, offset }: Cursor): string | undefined {
+function ruleHover(project: Project, { file, offset }: Caret): string | undefined {
   const rule = permissionRules(project.session).find((each) => {
     const node = project.host.realPath(each.at.file) === file ? each.file.document.nodeAt(each.path) : undefined;
     return node && node.offset <= offset && offset < node.offset + node.length;
@@ -53,7 +45,7 @@ function ruleHover(project: Project, { file, offset }: Cursor): string | undefin
   return rule && ruleText(project, rule);
 }
 
-function pathsHover(project: Project, { file, line }: Cursor): string | undefined {
+function pathsHover(project: Project, { file, line }: Caret): string | undefined {
   const found = instructionFiles(project).find(({ path }) => path === file);
   const patterns = found && pathScopeOf(found.markdown)?.patterns.filter((pattern) => pattern.line === line);
   if (!found || !patterns?.length) return undefined;
@@ -66,8 +58,6 @@ function pathsHover(project: Project, { file, line }: Cursor): string | undefine
   return patterns.map(describe).join("\n");
 }
 
-/** What the permission rule or the `paths` pattern under the cursor matches, as plain text. */
-export function hoverText(project: Project, cursor: Cursor): string | undefined {
-  const text = cursor.file.endsWith(".json") ? ruleHover(project, cursor) : pathsHover(project, cursor);
-  return text && printable(maskSecrets(text));
-}
+/** What the permission rule or the `paths` pattern under the caret matches, as plain text. */
+export const describeAt = (project: Project, caret: Caret): string | undefined =>
+  caret.file.endsWith(".json") ? ruleHover(project, caret) : pathsHover(project, caret);

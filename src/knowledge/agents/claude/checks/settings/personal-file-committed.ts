@@ -1,8 +1,8 @@
-import { trackedFiles } from "../../../host/git-facts.ts";
-import { basename, join } from "../../../host/paths.ts";
-import { startOf } from "../../../syntax/formats/place.ts";
-import { defineCheck } from "../check.ts";
-import { filesNamed, textOf } from "../manifests.ts";
+import { defineCheck } from "../../../../../analysis/checks/check.ts";
+import { filesNamed, textOf } from "../../../../../analysis/checks/manifests.ts";
+import { trackedFiles } from "../../../../../host/git-facts.ts";
+import { basename, join } from "../../../../../host/paths.ts";
+import { startOf } from "../../../../../syntax/formats/place.ts";
 
 const PERSONAL = /(?:^|\/)(?:CLAUDE\.local\.md|\.claude\/settings\.local\.json)$/;
 

@@ -1,0 +1,6 @@
+// Generated from src/knowledge/agents/ by scripts/generate.mjs.
+import { claudeChecks } from "../../knowledge/agents/claude/checks/index.ts";
+import { codexChecks } from "../../knowledge/agents/codex/checks/index.ts";
+import type { AgentChecks } from "./check.ts";
+
+export const agentChecks: readonly AgentChecks[] = [claudeChecks, codexChecks];
