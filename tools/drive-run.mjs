@@ -45,11 +45,14 @@ async function drive({ args, turns = {}, input = "", interruptOn, typed, measure
   const requests = [];
   const { url, close } = await modelServer((request) => {
     if (!measure) requests.push(request);
-    const system = JSON.stringify(request.body.system ?? request.body.messages[0]);
+    const system = JSON.stringify(
+      request.body.system ?? request.body.systemInstruction ?? (request.body.messages ?? request.body.input)[0],
+    );
     const word = Object.keys(turns).find((key) => key !== "" && system.includes(key)) ?? "";
     return turns[word]?.shift() ?? { say: "Done." };
   });
-  const env = { ...process.env, ANTHROPIC_BASE_URL: url, OPENAI_BASE_URL: url };
+  const env = { ...process.env };
+  for (const name of ["ANTHROPIC", "OPENAI", "GOOGLE_GEMINI", "GROQ", "CEREBRAS"]) env[`${name}_BASE_URL`] = url;
   const command = [
     "node",
     ...(measure ? ["--require=/tmp/meter.cjs"] : []),

@@ -31,6 +31,20 @@ describe.skipIf(!hasProgram("bwrap"))("the built command, in the jail", () => {
     });
   });
 
+  test("loads each provider's package from the bundle, and resumes on the next provider", async () => {
+    const toResponses = { status: 400, error: { message: "Please use /v1/responses instead." } };
+    const runs = ["google/gemini-3-pro", "groq/any", "cerebras/any", "openai/gpt-5.6"].map((model, at) => ({
+      args: [...OPEN, "--model", model, ...(at > 0 ? ["--resume", "last"] : []), "Go"],
+      turns: { "": [...(model.startsWith("openai") ? [toResponses] : []), { think: "Hm", ...calls(read("a.txt")) }] },
+    }));
+    const keys = { GEMINI_API_KEY: KEY, GROQ_API_KEY: KEY, CEREBRAS_API_KEY: KEY };
+    const seen = await inJail(scratch({ "a.txt": "apples" }), runs, keys);
+    expect(seen.map(({ status, results, requests }) => [status, results[0].outcome, requests.at(-1).api])).toEqual(
+      ["google", "openai", "openai", "openai-responses"].map((api) => [0, "ok", api]),
+    );
+    expect(seen[3].requests.at(-1).text.match(/apples/g)).toHaveLength(4);
+  });
+
   test("a command that hangs, floods or lingers is stopped, and the model is told", async () => {
     const made = [
       bash("echo begun; sleep 600", { timeout: 1000 }),
