@@ -1,16 +1,16 @@
 import type { Repository } from "./host.ts";
 import { basename, dirname } from "./paths.ts";
 
-/** The last commit that took a file, or something in a folder, away. */
+/** The last commit that deleted or moved a file, or anything in a folder. */
 export interface Removal {
   readonly commit: string;
   /** As `2026-01-31`. */
   readonly date: string;
   /** Where that commit put it. It may have moved again since. */
   readonly movedTo?: string;
-  /** It moved whole: under the same name or nearly unchanged, and a folder with all that it ever held. */
+  /** A file kept its name or nearly all its content. For a folder, every file that it ever held moved along. */
   readonly movedWhole: boolean;
-  /** Earlier commits took it, or something in it, away as well. */
+  /** Earlier commits also removed this path, or something in it. */
   readonly repeated: boolean;
 }
 
@@ -132,7 +132,7 @@ export function removalsOf(repository: Repository, paths: Iterable<string>): Rea
   return removals;
 }
 
-/** A commit that took lines out of a file. */
+/** A commit that removed lines from a file. */
 export interface LineChange extends Pick<Removal, "commit" | "date"> {
   readonly removed: readonly string[];
   readonly added: readonly string[];

@@ -20,7 +20,7 @@ export type FileContent = { readonly text: string } | { readonly problem: ReadPr
 /** Four times what any client loads. */
 export const MAX_FILE_BYTES = 16 * 1024 * 1024;
 
-/** The subcommands that the pure layers may use. None changes the repository when used to ask. */
+/** The subcommands that the pure layers may use. They are used only to read. */
 type GitQuestion =
   | "blame"
   | "cat-file"
@@ -49,7 +49,7 @@ export interface Repository {
   git(args: readonly [GitQuestion, ...string[]], input?: string): string | undefined;
 }
 
-/** All that the engine knows of the world. Paths are absolute. Nothing here throws. */
+/** The engine's only access to files, git and the environment. Paths are absolute. No method throws. */
 export interface Host {
   /** Undefined when only a repository is in view. */
   readonly home: string | undefined;

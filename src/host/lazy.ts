@@ -7,7 +7,7 @@ export function lazy<T>(compute: () => T): () => T {
   };
 }
 
-/** Remembers one result for each key. Objects are compared by identity, and do not stay alive for it. */
+/** Remembers one result for each key. Object keys are compared by identity, and held weakly. */
 export function memoize<K, T>(compute: (key: K) => T): (key: K) => T {
   const [byValue, byIdentity] = [new Map<K, T>(), new WeakMap<object, T>()];
   return (key) => {

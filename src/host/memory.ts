@@ -9,7 +9,7 @@ export type MemoryEntry =
   | { readonly link: string }
   | { readonly size: number; readonly executable?: boolean; read(): FileContent };
 
-/** A world with nothing in it. */
+/** A host with no files. */
 export const emptyHost: Host = {
   home: undefined,
   env: {},

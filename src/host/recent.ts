@@ -1,5 +1,5 @@
-/** Remembers the results for the texts asked for most lately, up to `mostCharacters` of them in all. */
-export function memoizeRecent<T>(compute: (text: string) => T, mostCharacters: number): (text: string) => T {
+/** A least-recently-used cache, limited by the total length of its keys. */
+export function memoizeRecent<T>(compute: (text: string) => T, maxCharacters: number): (text: string) => T {
   const results = new Map<string, T>();
   let held = 0;
   return (text) => {
@@ -9,7 +9,7 @@ export function memoizeRecent<T>(compute: (text: string) => T, mostCharacters: n
     results.set(text, result);
     if (!isKnown) held += text.length;
     for (const oldest of results.keys()) {
-      if (held <= mostCharacters) break;
+      if (held <= maxCharacters) break;
       results.delete(oldest);
       held -= oldest.length;
     }

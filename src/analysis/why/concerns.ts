@@ -8,7 +8,7 @@ import type { Policy, Rule } from "../../knowledge/policy/policy.ts";
 import { territoryOf } from "../../knowledge/policy/territory.ts";
 import { gitignoreMatcher } from "../../syntax/formats/gitignore.ts";
 
-/** A pattern for what a folder holds is about the folder too. */
+/** A folder is also tried as a made-up file inside it, so that `src/**` matches `src`. */
 const spellings = (host: Host, path: string): string[] => (isFolder(host, path) ? [`${path}/`, `${path}/_`] : [path]);
 
 export function rulesConcerning(host: Host, policy: Policy, path: string): Rule[] {

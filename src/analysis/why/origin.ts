@@ -14,7 +14,7 @@ interface Introduction {
   readonly orEarlier: boolean;
 }
 
-/** With neither, git could not tell, as in a clone that lacks the old versions of files. */
+/** Both fields are absent if git could not tell, as in a clone that lacks the old versions of files. */
 export interface Origin {
   readonly introduced?: Introduction;
   readonly uncommitted?: true;

@@ -23,19 +23,19 @@ export interface Inquiry {
 }
 
 export interface Reason extends Origin {
-  /** Of a rule of the policy. */
+  /** Present for a rule of the policy. */
   readonly id?: string;
   readonly at: Place;
   readonly says: string;
   readonly because?: string;
   readonly instead?: string;
-  /** Softest first. Empty when nothing brings it to the agent. */
+  /** How it is enforced, weakest first. Empty if it never reaches the agent. */
   readonly rungs: readonly Rung[];
-  /** Those that it cites or that name it, current ones first. */
+  /** The notes that it cites or that name it, current ones first. */
   readonly notes: readonly NoteSummary[];
 }
 
-const NOTES_OF_A_RULE = 10;
+const MAX_NOTES_PER_RULE = 10;
 
 export function summaries({ library: { links } }: Sources, notes: readonly Note[], limit: number): NoteSummary[] {
   return links.currentFirst([...new Set(notes)], limit).map((note) => summaryOf(note, links));
@@ -57,7 +57,7 @@ export function reasonOfRule({ sources, agent, session }: Inquiry, rule: Rule): 
     instead: rule.instead && maskSecrets(rule.instead),
     rungs: policy ? rungsOfRule(rule, policy, agent, session) : [],
     ...(byQuotedId.uncommitted ? originOf(host, rule.at, rule.id) : byQuotedId),
-    notes: summaries(sources, [...cited, ...naming], NOTES_OF_A_RULE),
+    notes: summaries(sources, [...cited, ...naming], MAX_NOTES_PER_RULE),
   };
 }
 
@@ -72,8 +72,8 @@ export function reasonOfLine({ sources }: Inquiry, at: Place, rungs: readonly Ru
     says,
     because: says.match(BECAUSE)?.[0],
     rungs,
-    // A comma comes and goes as a list in a settings file grows.
+    // Ignore a trailing comma, which changes whenever an item is added to a JSON list.
     ...originOf(sources.host, at, text.replace(/,$/, "").slice(0, 1000)),
-    notes: summaries(sources, cited, NOTES_OF_A_RULE),
+    notes: summaries(sources, cited, MAX_NOTES_PER_RULE),
   };
 }

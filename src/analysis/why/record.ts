@@ -8,12 +8,12 @@ import { noteNamed, type Sources } from "./sources.ts";
 function checkedRule({ policy }: Sources, id: string): string {
   const ids = policy?.rules.map((rule) => rule.id) ?? [];
   const nearest = ids.includes(id) ? undefined : nearestName(id, ids);
-  // A name that is like none may be a rule still to come, or another repository's.
+  // Only a likely typo is an error. Any other name may be a future rule, or another repository's.
   if (nearest) throw new UserError(`There is no rule ${id}. Did you mean ${nearest}?`);
   return id;
 }
 
-/** People type a path from where they stand; a note keeps it from the top of the project. */
+/** Users type paths relative to the current folder, but a note stores them relative to the project's root. */
 function fromRoot({ host, cwd, root }: Sources, typed: string): string {
   const path = resolve(cwd, typed);
   const existing = host.stat(path) !== undefined || host.stat(path.replace(/\/[^/]*\*.*/, "")) !== undefined;

@@ -26,9 +26,9 @@ async function summaryOf(worker: Worker, conversation: string): Promise<string> 
   }
 }
 
-/** Replaces the conversation with a summary of it. The task stays word for word, since a summary may bend it. */
+/** Replaces the conversation with a summary of it. The task stays word for word, since a summary may distort it. */
 export async function summarise(worker: Worker, task: string): Promise<void> {
-  // Instruction files come back by themselves, when they apply.
+  // Instruction files are left out, because they load again when they apply.
   const said = worker.messages.filter((message) => !("files" in message && message.files));
   const summary = await summaryOf(
     worker,

@@ -14,7 +14,7 @@ import { fire, objection } from "./hooks.ts";
 import { runCommand } from "./tools/command.ts";
 import type { Finish, Worker } from "./worker.ts";
 
-/** A Stop hook that never relents would otherwise spend every turn. */
+/** Without a limit, a Stop hook that always blocks would use up every turn. */
 const MAX_HOOK_ROUNDS = 8;
 
 async function brokenRules(worker: Worker, policies: readonly LoadedPolicy[]): Promise<string[]> {
@@ -51,8 +51,8 @@ async function hookObjection(worker: Worker, isRepeat: boolean): Promise<string 
   return objection(readings.flat());
 }
 
-/** Asked each time that the agent wants to finish. Undefined sends it back to work, with the reason in its inbox. */
-export function finishLine(worker: Worker): () => Promise<Finish | undefined> {
+/** Call the result whenever the agent wants to finish. Undefined means go on: the reason is in its inbox. */
+export function finishChecks(worker: Worker): () => Promise<Finish | undefined> {
   const { session, parent } = worker;
   // Read now, so that the agent cannot edit a check away.
   const policies = parent || session.untrusted ? [] : bindingPolicies(session.host, [session.cwd]);

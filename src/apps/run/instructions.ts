@@ -23,7 +23,7 @@ const skillListing = (files: readonly ContextFile[]): string[] =>
     files.flatMap(({ kind, text }) => (kind === "skill" ? text : [])),
   );
 
-/** What one agent has been told of the repository. Which files, and when, is the engine's answer. */
+/** The instruction files that one agent has received. The engine decides which files load, and when. */
 export class Instructions {
   system = "";
   /** The skills and subagents that it has been offered. */
@@ -44,7 +44,7 @@ export class Instructions {
     return claude.context(this.view, { touch, asAgent: this.isDelegated ? undefined : this.session.subagent });
   }
 
-  /** The engine parses a file once for each host, so a changed file needs a new one. */
+  /** The engine parses a file once for each host, so seeing a changed file takes a new host. */
   readAgain(): void {
     this.view = { ...this.view, host: { ...this.view.host } };
     this.touched.clear();
@@ -88,7 +88,7 @@ export class Instructions {
     for (const path of paths) this.sent.add(path);
   }
 
-  /** What touching a file brings that the agent does not have yet. */
+  /** The instruction files that touching `path` loads, less those that the agent already has. */
   touch(path: string): { files: ContextFile[]; text: string } {
     if (this.touched.has(path)) return { files: [], text: "" };
     this.touched.add(path);

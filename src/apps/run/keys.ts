@@ -7,7 +7,7 @@ const SHORTEST_KEY = 12;
 
 export const KEY_REMOVED = "[key removed]";
 
-/** What keeps the models' keys from everything but their endpoints. */
+/** Keeps API keys out of child processes, prompts and the transcript. */
 export interface KeyShield {
   /** For every process that a run starts: no key's variable, and no other that holds a key. */
   readonly env: Readonly<Record<string, string>>;

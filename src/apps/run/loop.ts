@@ -1,9 +1,9 @@
-import { setImmediate as otherWork } from "node:timers/promises";
+import { setImmediate as yieldToEvents } from "node:timers/promises";
 import { messageOf } from "../../host/user-error.ts";
 import { offersTool } from "../../knowledge/agents/claude/decide/index.ts";
 import { announce, makeCalls } from "./calls.ts";
 import { summarise } from "./compaction.ts";
-import { finishLine } from "./finishing.ts";
+import { finishChecks } from "./finishing.ts";
 import { fire } from "./hooks.ts";
 import { plainText, roughTokens } from "./message.ts";
 import { type Reply, WindowFull } from "./models/model.ts";
@@ -11,9 +11,9 @@ import { askModel } from "./request.ts";
 import type { Tool } from "./tools/tool.ts";
 import type { Finish, Worker } from "./worker.ts";
 
-/** The rest of the window is for the reply, and for the error of an estimate. */
-const FULL = 0.8;
-/** Where the instructions fill the window by themselves, a summary at every turn would free next to nothing. */
+/** Compact at this share of the window. The rest leaves room for the reply, and for a low estimate. */
+const COMPACT_AT = 0.8;
+/** Compact only if the messages take this share of the window, or long instructions would trigger it every turn. */
 const LEAST_TO_FREE = 0.1;
 const CUT_SHORT = "Your reply was cut at the limit on its length. Go on from there, in smaller pieces.";
 const MAX_EMPTY_REPLIES = 3;
@@ -25,7 +25,7 @@ function offeredTools({ tools, session, depth, run }: Worker): Tool[] {
 }
 
 /** Gives the agent the instructions that it starts with. */
-export async function brief(worker: Worker, reason: "session_start" | "compact"): Promise<void> {
+export async function loadInstructions(worker: Worker, reason: "session_start" | "compact"): Promise<void> {
   const { instructions, messages } = worker;
   const tools = offeredTools(worker);
   const files = instructions.begin(tools.map(({ name }) => name));
@@ -42,7 +42,7 @@ async function compact(worker: Worker, task: string): Promise<void> {
   worker.emptyInbox();
   await summarise(worker, task);
   worker.instructions.readAgain();
-  await brief(worker, "compact");
+  await loadInstructions(worker, "compact");
   worker.emit({ type: "compacted", tokensBefore, tokensAfter: worker.contextTokens });
   await fire(worker, "PostCompact", {
     subject: "auto",
@@ -53,7 +53,7 @@ async function compact(worker: Worker, task: string): Promise<void> {
 }
 
 const isFull = ({ contextTokens, fixedTokens, model: { window } }: Worker): boolean =>
-  contextTokens > window * FULL && contextTokens - fixedTokens > window * LEAST_TO_FREE;
+  contextTokens > window * COMPACT_AT && contextTokens - fixedTokens > window * LEAST_TO_FREE;
 
 async function nextReply(worker: Worker, task: string, tools: readonly Tool[]): Promise<Reply> {
   const ask = async (): Promise<Reply> => {
@@ -88,18 +88,18 @@ function limitReached({ usage, maxTurns, run }: Worker): Finish | undefined {
 }
 
 async function takeTurns(worker: Worker, task: string): Promise<Finish> {
-  const [tools, mayFinish] = [offeredTools(worker), finishLine(worker)];
-  for (let begun = "", emptyReplies = 0; ; ) {
-    // A model that never waits would keep Ctrl-C from being heard.
-    await otherWork();
+  const [tools, mayFinish] = [offeredTools(worker), finishChecks(worker)];
+  for (let answerSoFar = "", emptyReplies = 0; ; ) {
+    // Yield to the event loop, or a scripted model would never let Ctrl-C through.
+    await yieldToEvents();
     worker.emptyInbox();
     worker.signal.throwIfAborted();
     const stop = worker.halted ?? limitReached(worker);
     if (stop) return stop;
     const { message, isCutShort } = await nextReply(worker, task, tools);
     worker.usage.turns++;
-    worker.answer = begun + message.text;
-    begun = isCutShort && message.calls.length === 0 ? worker.answer : "";
+    worker.answer = answerSoFar + message.text;
+    answerSoFar = isCutShort && message.calls.length === 0 ? worker.answer : "";
     emptyReplies = isCutShort && !message.text && message.calls.length === 0 ? emptyReplies + 1 : 0;
     if (emptyReplies === MAX_EMPTY_REPLIES) return { ending: "error", why: ALL_SPENT_ON_REASONING };
     if (isCutShort) worker.tell(CUT_SHORT);
@@ -110,7 +110,7 @@ async function takeTurns(worker: Worker, task: string): Promise<Finish> {
   }
 }
 
-/** Runs an agent that has been briefed to its end. Never rejects. */
+/** Runs an agent until it finishes. Call `loadInstructions` first. Never rejects. */
 export async function work(worker: Worker, task: string): Promise<Finish> {
   try {
     return await takeTurns(worker, task);

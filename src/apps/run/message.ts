@@ -45,6 +45,6 @@ export const plainText = (message: Message): string =>
     ? [message.text, ...message.calls.map(({ tool, input }) => `${tool} ${input}`)].join("\n")
     : message.text;
 
-/** Rough and low on cost, since it is asked at every turn. A provider's own count replaces it at the next reply. */
+/** A cheap estimate, since it runs at every turn. The provider's own count replaces it at the next reply. */
 export const CHARACTERS_PER_TOKEN = 3.5;
 export const roughTokens = (text: string): number => Math.ceil(text.length / CHARACTERS_PER_TOKEN);

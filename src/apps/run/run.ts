@@ -7,7 +7,7 @@ import { settingsFiles } from "../../knowledge/agents/claude/settings/files.ts";
 import { claudeSubagents } from "../../knowledge/agents/claude/subagents.ts";
 import { MAIN, type RunEnd } from "../report/run/events.ts";
 import { fire } from "./hooks.ts";
-import { brief, work } from "./loop.ts";
+import { loadInstructions, work } from "./loop.ts";
 import { takePrompt } from "./prompt.ts";
 import { turnLimit } from "./subagents.ts";
 import { withServers } from "./tools/servers.ts";
@@ -30,7 +30,7 @@ function mainWorker(run: Run): Worker {
 async function converse(worker: Worker, prompt: string): Promise<Finish> {
   const source = worker.messages.length > 0 ? "resume" : "startup";
   await fire(worker, "SessionStart", { subject: source, fields: { source, model: worker.model.name } });
-  await brief(worker, "session_start");
+  await loadInstructions(worker, "session_start");
   const blocked = await takePrompt(worker, prompt);
   const task = [worker.run.transcript.firstPrompt, prompt].filter(Boolean).join("\n\nAnd later: ");
   return blocked ? { ending: "hook", why: blocked } : work(worker, task);

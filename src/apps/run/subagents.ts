@@ -4,7 +4,7 @@ import { subagentAtWork } from "../../knowledge/agents/claude/plugins.ts";
 import type { Session } from "../../knowledge/agents/session.ts";
 import { BUILT_INS, isReadOnly } from "./built-ins.ts";
 import { fire } from "./hooks.ts";
-import { brief, work } from "./loop.ts";
+import { loadInstructions, work } from "./loop.ts";
 import { roughTokens } from "./message.ts";
 import { withServers } from "./tools/servers.ts";
 import { type Limits, Worker } from "./worker.ts";
@@ -17,7 +17,7 @@ export interface Delegation {
   readonly isolation?: string;
 }
 
-/** One for each name, so that the engine works out its settings once. */
+/** One session for each subagent name, so that the engine reads its settings once. */
 const sessionsOf = memoize((origin: Session) =>
   memoize((subagent: string): Session => {
     const skillsInUse = origin.skillsInUse?.map(({ name }) => ({ name, isInherited: true }));
@@ -48,7 +48,7 @@ async function converse(parent: Worker, session: Session, { name, task, model: a
   worker.emit({ type: "subagent-start", model: model.name, parent: parent.id });
   const { ending, why } = await withServers(worker, subagent ? subagentServers(session, subagent) : [], async () => {
     await fire(worker, "SubagentStart", { subject: name });
-    await brief(worker, "session_start");
+    await loadInstructions(worker, "session_start");
     worker.add({ role: "user", text: task });
     return work(worker, task).finally(() => worker.retire());
   });
@@ -59,7 +59,7 @@ async function converse(parent: Worker, session: Session, { name, task, model: a
   return summary;
 }
 
-async function inItsFolder(parent: Worker, delegation: Delegation): Promise<string> {
+async function runInOwnFolder(parent: Worker, delegation: Delegation): Promise<string> {
   const { name, isolation = fieldsOf(parent.session, name)?.isolation } = delegation;
   const session = sessionsOf(parent.session)(name);
   if (isolation !== "worktree") return converse(parent, session, delegation);
@@ -79,13 +79,13 @@ async function inItsFolder(parent: Worker, delegation: Delegation): Promise<stri
 export async function delegate(parent: Worker, delegation: Delegation): Promise<string> {
   const { running, limits } = parent.run;
   while (running.size >= limits.maxSubagents) {
-    // A subagent that waited would hold the very place that it waits for.
+    // A waiting subagent keeps its own slot, so waiting here could deadlock.
     if (parent.parent)
       throw new Error(`${limits.maxSubagents} subagents are at work, which is the limit. Do this yourself.`);
     await Promise.race(running);
   }
   parent.signal.throwIfAborted();
-  const summary = inItsFolder(parent, delegation);
+  const summary = runInOwnFolder(parent, delegation);
   const place: Promise<unknown> = Promise.allSettled([summary]).then(() => running.delete(place));
   running.add(place);
   return summary;

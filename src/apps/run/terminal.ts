@@ -8,7 +8,7 @@ export interface Terminal {
   whenFree(print: () => void): void;
 }
 
-/** What is typed this soon after a question was not meant for it. */
+/** Input that arrives this soon after a question was typed before it appeared, and is ignored. */
 const TYPED_AHEAD_MS = 150;
 
 function ask(text: string, question: string, signal: AbortSignal): Promise<boolean> {
@@ -30,7 +30,7 @@ function ask(text: string, question: string, signal: AbortSignal): Promise<boole
 /** Undefined when nobody could see a question or answer it. */
 export function openTerminal(signal: AbortSignal): Terminal | undefined {
   if (!process.stdin.isTTY || !process.stderr.isTTY) return undefined;
-  // The terminal has echoed ^C, and stands after it.
+  // The terminal has echoed ^C, so start a new line.
   signal.addEventListener("abort", () => process.stderr.write("\n"));
   let queue: Promise<unknown> = Promise.resolve();
   let held: (() => void)[] | undefined;

@@ -24,20 +24,20 @@ const GUARD_EVENTS: Readonly<Record<string, string>> = { tool: "PreToolUse", sto
 
 const trustSchema = v.object({ version: v.literal(1), folders: v.array(v.string()) });
 
-/** Throws for a file that is damaged or a later release's, so that a yes never writes over it. */
+/** Throws if the file is damaged or from a later release, so that trusting a folder never overwrites it. */
 function trustedFolders(host: Host): string[] {
   const text = readText(host, trustFile(host));
   return text === undefined ? [] : checkedDocument(trustSchema, trustFile(host), parseJson(text)).folders;
 }
 
-/** Whether a person has said yes, to cerrojo or to Claude Code, for this folder or one above it. */
+/** Whether the user has trusted this folder or one above it, in cerrojo or in Claude Code. */
 export const hasTrust = (session: Session): boolean =>
   trustedFolders(session.host).some((folder) => isInside(folder, session.cwd)) || wasTrusted(session);
 
 export const rememberTrust = ({ host, cwd }: Session): void =>
   replaceFile(trustFile(host), `${JSON.stringify({ version: 1, folders: [...trustedFolders(host), cwd] }, null, 2)}\n`);
 
-/** What the repository would run or allow once it is trusted, a line for each. `session` takes it as trusted. */
+/** What the repository would run or allow once it is trusted, a line for each. Pass a trusted `session`. */
 export function awaitingTrust(session: Session): string[] {
   const scopes = ["project", "local"] as const;
   const subagents = claudeSubagents(session).active.filter(({ scope }) => scope === "project");

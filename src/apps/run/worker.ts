@@ -20,7 +20,7 @@ export interface Limits {
   readonly maxDepth: number;
 }
 
-/** All that a run is handed. It prints nothing itself, and reads no key. */
+/** Everything that a run depends on. The run itself prints nothing and reads no API key. */
 export interface RunSetup {
   readonly session: Session;
   readonly models: ModelChoice;
@@ -32,7 +32,7 @@ export interface RunSetup {
   emit(event: RunEvent): void;
   /** Absent when nobody can answer. */
   ask?(question: Question): Promise<boolean>;
-  /** Makes the session's host forget what git has said. */
+  /** Clears the cached git results of the session's host. */
   forgetGit(): void;
 }
 
@@ -40,7 +40,7 @@ export interface Run extends RunSetup {
   readonly usage: AgentUsage[];
   /** The subagents at work. */
   readonly running: Set<Promise<unknown>>;
-  /** What has been said as a notice, so that it is said once. */
+  /** Notices already shown, so that none is repeated. */
   readonly noticed: Set<string>;
 }
 
@@ -60,7 +60,7 @@ interface Assignment {
 /** One agent at work, the main one or a subagent, with its own conversation. */
 export class Worker {
   readonly id: string;
-  /** What its calls are judged by. */
+  /** The settings that its calls are judged by. */
   session: Session;
   readonly model: Model;
   readonly maxTurns: number;
@@ -71,7 +71,7 @@ export class Worker {
   /** The folder of its `memory`. It is the checkout's, so that it outlasts a worktree. */
   readonly memory?: string;
   readonly instructions: Instructions;
-  /** Every tool within its reach. It is told only of those that the engine offers it. */
+  /** Every tool that it could call. The model is shown only those that the settings allow. */
   readonly tools = new Map<string, Tool>();
   /** When each file that it has read was last changed, as of that read. */
   readonly filesRead = new Map<string, number | undefined>();
@@ -150,7 +150,7 @@ export class Worker {
   async retire(): Promise<void> {
     this.life.abort();
     await Promise.all(this.background);
-    // What they report, such as where their work is kept, is for the run that resumes this one.
+    // Store the subagents' last reports, such as the path of a kept worktree, for `--resume`.
     if (this.messages.length > 0) this.emptyInbox();
   }
 }

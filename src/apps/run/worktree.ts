@@ -50,7 +50,7 @@ export function openWorktree(session: Session, subagent: string): Worktree {
   return {
     session: { ...session, origin: undefined, cwd: inner, host: configuredFrom(host, root, folder, inner) },
     close() {
-      // Any doubt keeps it: an ignored file is work too, and so is a commit that HEAD has since left.
+      // When in doubt, keep the worktree: ignored files count as work, and so do commits that HEAD no longer points at.
       const isUntouched =
         git(folder, "status", "--porcelain", "--ignored", "--untracked-files=all") === "" &&
         git(folder, "rev-parse", "HEAD", branch) === `${base}\n${base}` &&

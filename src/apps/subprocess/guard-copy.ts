@@ -10,11 +10,11 @@ const STAMP = /^\/\/ cerrojo \S+, sha256 (\w{64}).*\n.*\n.*\n.*\n/;
 /** How the project's guard differs from the one whose answers are computed here. */
 export interface GuardDifference {
   readonly file: string;
-  /** Otherwise it is whole, and another version wrote it. */
+  /** False if the file is intact, but another version of cerrojo wrote it. */
   readonly isDamaged: boolean;
 }
 
-function isWhole(text: string): boolean {
+function isIntact(text: string): boolean {
   const [stamp = "", hash] = STAMP.exec(text) ?? [];
   return hash === createHash("sha256").update(text.slice(stamp.length)).digest("hex");
 }
@@ -26,7 +26,7 @@ export function guardDifference(host: Host, root: string, shipped: GuardFiles): 
     return "text" in placement && text !== placement.text ? { file: placement.file, text } : [];
   });
   const bundles = differing.filter(({ file, text }) => file.endsWith(".cjs") && text !== undefined);
-  const damaged = bundles.length === 0 ? differing[0] : bundles.find(({ text = "" }) => !isWhole(text));
+  const damaged = bundles.length === 0 ? differing[0] : bundles.find(({ text = "" }) => !isIntact(text));
   const file = (damaged ?? bundles[0])?.file;
   return file === undefined ? undefined : { file, isDamaged: damaged !== undefined };
 }

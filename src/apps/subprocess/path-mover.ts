@@ -1,4 +1,4 @@
-/** Replaces these folders wherever a text names them, or something below them. The innermost counts. */
+/** Replaces these folders wherever a text names them, or something below them. The longest match wins. */
 export function pathMover(moves: ReadonlyMap<string, string>): (text: string) => string {
   const choices = [...moves.keys()].sort((a, b) => b.length - a.length).map((path) => path.replace(/[^\w/]/g, "\\$&"));
   const pattern = new RegExp(`(?<![\\w.-])(?:${choices.join("|")})(?![\\w-]|\\.\\w)`, "g");

@@ -10,7 +10,7 @@ import { scratchCopy } from "./scratch.ts";
 const notRun = (detail: string): CheckRun => ({ result: "not-run", detail });
 
 /** A test runner ends with its statistics, so the first line that speaks of a failure says more. */
-function tellingLine({ stdout, stderr }: ScratchRun): string {
+function failureLine({ stdout, stderr }: ScratchRun): string {
   const lines = maskSecrets(`${stdout.slice(-16_384)}\n${stderr.slice(-16_384)}`.trim()).split("\n");
   const line = lines.find((one) => /^\W*(not ok|fail(ed)?|\w*error)\b/i.test(one)) ?? lines.at(-1) ?? "";
   return line.trim().slice(0, 200);
@@ -38,14 +38,14 @@ export async function runRuleCheck(
     );
   try {
     const before = await run(["/bin/sh", "-c", check]);
-    if (before.status !== 0) return unfinished(before) ?? { result: "fails", detail: tellingLine(before) };
+    if (before.status !== 0) return unfinished(before) ?? { result: "fails", detail: failureLine(before) };
     if (failsOn === undefined) return { result: "passes" };
     const patch = resolve(root, failsOn);
     if (!isFile(host, patch)) return notRun(`There is no ${failsOn}, so nothing shows that its check can fail.`);
     const applied = await run(["git", "apply", "--ignore-whitespace"], readText(host, patch));
-    if (applied.status !== 0) return notRun(`${failsOn} no longer applies (${tellingLine(applied)}). Make it again.`);
+    if (applied.status !== 0) return notRun(`${failsOn} no longer applies (${failureLine(applied)}). Make it again.`);
     const after = await run(["/bin/sh", "-c", check]);
-    // It passed a moment ago, so whatever it lacks now, the patch took away.
+    // The check passed before the patch, so a file that is missing now is the patch's doing, and counts as a failure.
     return unfinished({ ...after, lacks: undefined }) ?? { result: after.status === 0 ? "blind" : "sound" };
   } finally {
     scratch.remove();

@@ -8,7 +8,7 @@ import { programFolders, sandboxed } from "./sandbox.ts";
 import type { Scratch } from "./scratch.ts";
 
 export interface ScratchRun extends ProcessRun {
-  /** It failed for want of something that it has in real use, so its outcome says nothing. This follows "needs". */
+  /** What the copy or sandbox lacked, worded to follow "needs". If set, the outcome proves nothing. */
   readonly lacks?: string;
 }
 
@@ -25,12 +25,12 @@ const NO_NETWORK =
   /ENOTFOUND|EAI_AGAIN|ENETUNREACH|could not resolve|name resolution|network is unreachable|dns error/i;
 const UNCONFINED = "`--unconfined` runs it without one";
 
-const ownFolders = (): string[] =>
+const pathFolders = (): string[] =>
   (process.env.PATH ?? "").split(":").filter((folder) => folder.startsWith("/") && fs.existsSync(folder));
 
 /** The user's own programs, such as a `jq` in ~/bin. They come after the system's, since a shim may not work here. */
 const sharedFolders = ({ moved, home }: Scratch): string[] =>
-  ownFolders()
+  pathFolders()
     .map((folder) => fs.realpathSync(folder))
     .filter((folder) => !isInside(folder, os.homedir()) && !isInside(folder, home))
     .filter((folder) => moved(folder) === folder || isInside(home, moved(folder)));
@@ -46,7 +46,7 @@ function folderWithout(program: string, folders: readonly string[], { top }: Scr
   return links;
 }
 
-function lackIn(scratch: Scratch, cwd: string, printed: string, options: RunOptions): string | undefined {
+function missingResource(scratch: Scratch, cwd: string, printed: string, options: RunOptions): string | undefined {
   const { unconfined, without, removed = [] } = options;
   if (printed.startsWith("bwrap: ")) return `a sandbox, which did not start (${printed.split("\n")[0]})`;
   if (!unconfined && NO_NETWORK.test(printed)) return `the network, which the sandbox closes. ${UNCONFINED}`;
@@ -57,15 +57,15 @@ function lackIn(scratch: Scratch, cwd: string, printed: string, options: RunOpti
       return `${original}, which is not in the copy: that has neither what git ignores nor your HOME`;
   }
   const program = printed.match(/([\w.+-]{1,100})['’]?: (?:command not found|not found|No such file)/)?.[1];
-  const isHidden = program && program !== without && ownFolders().some((one) => fs.existsSync(join(one, program)));
+  const isHidden = program && program !== without && pathFolders().some((one) => fs.existsSync(join(one, program)));
   return isHidden && !unconfined ? `${program}, which the sandbox hides. ${UNCONFINED}` : undefined;
 }
 
-/** Runs something of the repository's in the copy, with the scratch HOME and no inherited variable. */
+/** Runs one of the repository's hooks or checks in the copy, with the scratch HOME and no inherited variable. */
 export async function runInScratch(scratch: Scratch, launch: HookLaunch, options: RunOptions): Promise<ScratchRun> {
   const { unconfined, without } = options;
   const shared = sharedFolders(scratch).filter((folder) => !programFolders().includes(folder));
-  const folders = unconfined ? ownFolders() : [...programFolders(), ...shared];
+  const folders = unconfined ? pathFolders() : [...programFolders(), ...shared];
   const PATH = without ? folderWithout(without, folders, scratch) : folders.join(":");
   const own = { ...launch, env: { PATH, LANG: "C.UTF-8", ...launch.env, ...scratch.env } };
   const sandbox = { ...scratch.sandbox, readable: [...(scratch.sandbox.readable ?? []), ...shared] };
@@ -74,6 +74,6 @@ export async function runInScratch(scratch: Scratch, launch: HookLaunch, options
   const printed = run.stderr.slice(0, 4096) + run.stdout.slice(-4096);
   return {
     ...{ ...run, stdout: scratch.restored(run.stdout), stderr: scratch.restored(run.stderr) },
-    lacks: run.status === 0 ? undefined : lackIn(scratch, launch.cwd, printed, options),
+    lacks: run.status === 0 ? undefined : missingResource(scratch, launch.cwd, printed, options),
   };
 }

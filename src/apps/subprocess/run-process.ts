@@ -3,11 +3,11 @@ import process from "node:process";
 import type { HookLaunch, HookOutcome } from "../../knowledge/agents/decision.ts";
 
 export interface ProcessOptions {
-  /** What it inherits, before its own variables. By default, this process's environment. */
+  /** The inherited environment, which the launch's own variables override. By default, this process's. */
   readonly env?: Readonly<Record<string, string | undefined>>;
-  /** Puts something round it, such as a sandbox. */
+  /** Rewrites the launch, for example to run it in a sandbox. */
   readonly wrap?: (launch: HookLaunch) => HookLaunch;
-  /** Lowers its own time limit. */
+  /** Caps the launch's own timeout. */
   readonly maxMs?: number;
   readonly signal?: AbortSignal;
 }
@@ -19,11 +19,11 @@ export interface ProcessRun extends HookOutcome {
 
 const MAX_OUTPUT_CHARACTERS = 4 * 1024 * 1024;
 const MAX_TIMER_MS = 2 ** 31 - 1;
-/** How long a child that outlives it may keep its output open. */
+/** How long to wait, after the process exits, for its children to close its output. */
 const LINGER_MS = 200;
 export const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
-/** Each leads a process group of its own, which Ctrl-C would not reach. */
+/** A kill function for each running process. Each has its own process group, which Ctrl-C does not reach. */
 const running = new Set<() => void>();
 
 function killAll(): void {
@@ -32,7 +32,7 @@ function killAll(): void {
 
 function onSignal(signal: NodeJS.Signals): void {
   killAll();
-  // An earlier listener may have ended them all, and so removed this one.
+  // Leave the signal to any other listener. With none, raise it again so that this process ends.
   if (process.listeners(signal).some((listener) => listener !== onSignal)) return;
   process.off(signal, onSignal);
   process.kill(process.pid, signal);
@@ -86,7 +86,7 @@ export function runProcess(asked: HookLaunch, options: ProcessOptions = {}): Pro
       clearTimeout(timer);
       if (running.has(kill)) timer = setTimeout(() => finish({ status }), LINGER_MS);
     });
-    // It need not read its input.
+    // A process that does not read its input causes EPIPE, which is harmless.
     child.stdin.on("error", () => {}).end(stdin);
     if (options.signal?.aborted) abort();
   });

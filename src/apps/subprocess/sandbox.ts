@@ -9,9 +9,9 @@ export interface Sandbox {
   readonly writable: readonly string[];
   /** Beside Node and the system's programs. */
   readonly readable?: readonly string[];
-  /** Files and folders that stay closed, although they lie in what is given. */
+  /** Files and folders to hide, even inside a readable or writable folder. */
   readonly hidden?: readonly string[];
-  /** The machine's own network, whole. */
+  /** Full access to the machine's network. */
   readonly network?: boolean;
   /** Processes may reach each other on 127.0.0.1. On Linux they always can, on a loopback of their own. */
   readonly loopback?: boolean;
@@ -106,10 +106,10 @@ function seatbelt({ writable, readable = [], hidden = [], network, loopback }: S
  */
 export function sandboxed<T extends Launch>(launch: T, sandbox: Sandbox): T {
   const variables = { PATH: programFolders().join(":"), LANG: "C.UTF-8", ...launch.env };
-  const wall = process.platform === "darwin" ? seatbelt(sandbox) : bubblewrap(sandbox, launch.cwd);
-  // Set inside the wall: a variable such as LD_PRELOAD would otherwise reach the program that builds it.
+  const sandboxCommand = process.platform === "darwin" ? seatbelt(sandbox) : bubblewrap(sandbox, launch.cwd);
+  // Variables are set inside the sandbox. Otherwise one such as LD_PRELOAD would affect the sandbox program itself.
   const inside = ["/usr/bin/env", "-i", ...Object.entries(variables).map(([name, value]) => `${name}=${value}`)];
-  return { ...launch, argv: [...wall, ...inside, ...launch.argv], env: { PATH: process.env.PATH ?? "" } };
+  return { ...launch, argv: [...sandboxCommand, ...inside, ...launch.argv], env: { PATH: process.env.PATH ?? "" } };
 }
 
 /** Why there is no sandbox on this machine, as a sentence. Undefined where there is one. */

@@ -11,7 +11,7 @@ import { movedData } from "./path-mover.ts";
 import { runInScratch, type ScratchRun } from "./run-in-scratch.ts";
 import { editCopy, type Scratch, scratchCopy } from "./scratch.ts";
 
-/** The most that one run gets, and all that one hook may spend on hanging. */
+/** The timeout of one hook run, and the total time that one hook may spend hanging. */
 const LIMIT_MS = 10_000;
 
 const KEEPS_STATE =
@@ -30,7 +30,7 @@ const movedLaunch = ({ moved }: Scratch, { argv, cwd, env, stdin, timeoutMs }: H
   timeoutMs: Math.min(timeoutMs, LIMIT_MS),
 });
 
-/** Puts a file of the original back, unless a hook has made its place lead out of the copy. */
+/** Restores a file from the original, unless a hook has put a link in its way that leads out of the copy. */
 function restore(scratch: Scratch, path: string): void {
   const copy = scratch.moved(path);
   editCopy(scratch, [
@@ -41,16 +41,16 @@ function restore(scratch: Scratch, path: string): void {
   if (isOwn && fs.existsSync(path)) fs.copyFileSync(path, copy);
 }
 
-/** Runs the project's own hooks in a scratch copy, and remembers what each did. `disk` has none of a stage's props. */
+/** Runs the project's own hooks in a scratch copy, and remembers what each did. `disk` has no staged files. */
 export class TeamHooks {
   readonly warnings = new Map<string, Warning>();
   private readonly outcomes = new Map<string, HookOutcome | undefined>();
-  /** By hook id. A hook that has used it up is not started again. */
+  /** Time lost to hangs, by hook id. A hook that reaches `LIMIT_MS` is not started again. */
   private readonly wastedMs = new Map<string, number>();
   /** Hooks that were sent their first refused call a second time. */
   private readonly repeated = new Set<string>();
   /** Waiting to be written to the copy. */
-  private readonly props: FileEdit[] = [];
+  private readonly pendingEdits: FileEdit[] = [];
   private readonly disk: Host;
   private readonly root: string;
   private readonly options: Options;
@@ -62,9 +62,9 @@ export class TeamHooks {
 
   readonly results: HookResults = (hook, conditions) => this.outcomes.get(this.keyOf(hook, conditions));
 
-  /** Hooks are to find the state that this stage assumes. */
+  /** Adds the files that this stage assumes to the copy, before the next hook runs. */
   furnish(stage: Stage): void {
-    this.props.push(...stagingEdits(stage));
+    this.pendingEdits.push(...stagingEdits(stage));
   }
 
   hasNew(hooks: readonly Hook[], conditions: Conditions): boolean {
@@ -78,7 +78,7 @@ export class TeamHooks {
     this.scratch ??= await scratchCopy(this.disk, this.root);
     const { scratch } = this;
     const edits = this.editsOf(conditions);
-    editCopy(scratch, [...this.props.splice(0), ...edits]);
+    editCopy(scratch, [...this.pendingEdits.splice(0), ...edits]);
     const waiting = queue.entries();
     const work = async (): Promise<void> => {
       for (const [index, [key, hook]] of waiting) {

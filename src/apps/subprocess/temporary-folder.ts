@@ -24,17 +24,17 @@ function removeAll(): void {
   for (const top of made) removeFolder(top);
 }
 
-/** Waits a turn, so that the processes which use the folder are killed first. */
-function leave(signal: NodeJS.Signals): void {
+/** Exits on the next tick, so that the processes which use the folder are killed first. */
+function exitOnSignal(signal: NodeJS.Signals): void {
   setImmediate(() => process.exit(128 + os.constants.signals[signal]));
 }
 
 function listen(change: "on" | "off"): void {
   process[change]("exit", removeAll);
-  for (const signal of ENDING_SIGNALS) process[change](signal, leave);
+  for (const signal of ENDING_SIGNALS) process[change](signal, exitOnSignal);
 }
 
-/** A real path. It is removed at the latest when the process ends, also on Ctrl-C. */
+/** Makes a folder and returns its real path. The folder is removed when the process ends, also on Ctrl-C. */
 export function temporaryFolder(): string {
   if (made.size === 0) listen("on");
   const top = fs.realpathSync(fs.mkdtempSync(join(os.tmpdir(), "cerrojo-")));

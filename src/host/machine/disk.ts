@@ -38,7 +38,7 @@ function read(path: string): FileContent {
 const LIST_FILES = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate"] as const;
 
 interface DiskOptions extends Omit<GitOptions, "input"> {
-  /** Git's list of one repository's files, where it is at hand already. */
+  /** Git's list of one repository's files, if it was fetched ahead of time. */
   readonly listing?: { readonly root: string; readonly output: string | undefined };
 }
 
@@ -97,7 +97,7 @@ export function diskHost({ env = process.env, ...options }: DiskOptions = {}): H
   return host;
 }
 
-/** Starts at once to list the files of the repository that holds `path`, which in a large one takes a while. */
+/** A disk host with the repository's file list fetched in the background, since that is slow in a large one. */
 export async function diskHostListing(path: string): Promise<Host> {
   const root = diskHost().repository(attempt(() => realpathSync.native(path)) ?? path)?.root;
   return diskHost({ listing: root === undefined ? undefined : { root, output: await askGitAhead(root, LIST_FILES) } });

@@ -1,7 +1,7 @@
 import type * as ChildProcess from "node:child_process";
 import process from "node:process";
 
-// Loaded late: it brings in all of Node's streams and sockets, and most calls of the guard start no git.
+// Loaded on first use: this module brings in Node's streams and sockets, and most calls of the guard start no git.
 const childProcess = (): typeof ChildProcess => require("node:child_process");
 
 type Environment = Readonly<Record<string, string | undefined>>;
@@ -22,7 +22,7 @@ export interface GitResult {
 }
 
 /** Each of these would let a repository's configuration start a program. */
-const INERT: readonly (readonly [string, string])[] = [
+const SAFE_OVERRIDES: readonly (readonly [string, string])[] = [
   ["core.fsmonitor", "false"],
   ["core.hooksPath", "/dev/null"],
   ["log.showSignature", "false"],
@@ -61,7 +61,7 @@ type Invocation = [program: string, args: string[], options: ChildProcess.Common
 /** The one way in which git is started: with filters, textconv, fsmonitor, hooks, the pager and the network off. */
 function invocation(folder: string, args: readonly string[], options: GitOptions): Invocation {
   const [command = "", ...rest] = args;
-  const settings = [...INERT, ...(readsWorkingFiles(args) ? filtersOff(folder, options) : [])];
+  const settings = [...SAFE_OVERRIDES, ...(readsWorkingFiles(args) ? filtersOff(folder, options) : [])];
   const env = Object.fromEntries([
     ...Object.entries(options.env ?? process.env).filter(([name]) => KEPT_VARIABLES.test(name)),
     ...Object.entries({ LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "" }),
@@ -89,7 +89,7 @@ export function runGit(folder: string, args: readonly string[], options: GitOpti
   };
 }
 
-/** What git prints, while the caller gets on with something else. Undefined when it fails. */
+/** Runs git in the background, and resolves to its output. Undefined if it fails. */
 export function askGitAhead(folder: string, args: readonly string[]): Promise<string | undefined> {
   return new Promise((resolve) => {
     childProcess().execFile(...invocation(folder, args, {}), (error, stdout) =>

@@ -38,21 +38,21 @@ function fetchTexts({ root }: Repository, ids: readonly string[]): Map<string, s
   return texts;
 }
 
-/** `world` with no working files: what is left is git's own folder. */
-function bare(world: Host, repository: Repository): Host {
+/** `base` with the working files hidden, leaving only git's own folder. */
+function bare(base: Host, repository: Repository): Host {
   const isGits = (path: string): boolean => isInside(join(repository.root, ".git"), path);
   const empty: Repository = { ...repository, files: () => [] };
   return {
     ...emptyHost,
-    stat: (path) => (isGits(path) || isInside(path, repository.root) ? world.stat(path) : undefined),
-    read: (path) => (isGits(path) ? world.read(path) : { problem: "missing" }),
-    list: (path) => (isGits(path) ? world.list(path) : []),
+    stat: (path) => (isGits(path) || isInside(path, repository.root) ? base.stat(path) : undefined),
+    read: (path) => (isGits(path) ? base.read(path) : { problem: "missing" }),
+    list: (path) => (isGits(path) ? base.list(path) : []),
     repository: (path) => (isInside(repository.root, path) ? empty : undefined),
   };
 }
 
 /** The repository's folder as `commit` has it. Branches, remotes and git's hooks stay as they are now. */
-export function revisionHost(world: Host, repository: Repository, commit: string): Host {
+export function revisionHost(base: Host, repository: Repository, commit: string): Host {
   const blobs = blobsOf(repository, commit);
   const texts = new Map<string, string | undefined>();
   const fetch = (wanted: readonly Blob[]): void => {
@@ -78,22 +78,22 @@ export function revisionHost(world: Host, repository: Repository, commit: string
       ? { link: texts.get(blob.id) ?? "" }
       : { size: blob.size, executable: blob.mode === EXECUTABLE, read: () => read(blob) };
   const top = repository.root.replace(/\/$/, "");
-  return memoryHost(new Map(blobs.map((blob) => [`${top}/${blob.name}`, entryOf(blob)])), bare(world, repository));
+  return memoryHost(new Map(blobs.map((blob) => [`${top}/${blob.name}`, entryOf(blob)])), bare(base, repository));
 }
 
 /** The working tree as `git add -A` would commit it: what git ignores is out of view. */
-export function committableHost(world: Host, repository: Repository): Host {
+export function committableHost(base: Host, repository: Repository): Host {
   const ignored = records(
     repository.git(["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]),
   );
   const hidden = new Set(ignored?.map((name) => join(repository.root, name.replace(/\/$/, ""))));
   const isHidden = (path: string): boolean =>
     hidden.has(path) || (path.length > repository.root.length && isHidden(dirname(path)));
-  const stat: Host["stat"] = (path) => (isHidden(path) ? undefined : world.stat(path));
+  const stat: Host["stat"] = (path) => (isHidden(path) ? undefined : base.stat(path));
   return {
-    ...world,
+    ...base,
     stat,
-    read: (path) => (isHidden(path) ? { problem: "missing" } : world.read(path)),
-    list: (folder) => world.list(folder).filter(({ name }) => !hidden.has(join(folder, name))),
+    read: (path) => (isHidden(path) ? { problem: "missing" } : base.read(path)),
+    list: (folder) => base.list(folder).filter(({ name }) => !hidden.has(join(folder, name))),
   };
 }

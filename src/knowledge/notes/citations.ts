@@ -3,7 +3,7 @@ import type { Note } from "./note.ts";
 
 const REFERENCE = /(?<![\w./-])[\w./-]{1,300}\.md\b|\bADR[- ]?\d{1,5}\b(?![\w-]*\.md)/gi;
 
-/** The notes that a piece of prose names, by file or as `ADR-12`, where only one can be meant. */
+/** The notes that a piece of prose names, by file or as `ADR-12`, leaving out references that fit several. */
 export function citedIn(
   text: string,
   links: Links,

@@ -65,7 +65,7 @@ function checkedEdit(path: string, text: string): NoteEdit {
   return { kind: "write", path, text };
 }
 
-/** The random ending of its name keeps apart writers, and branches, that choose the same title. */
+/** The file name ends in random characters, so that notes with the same title never collide, even across branches. */
 export function planNote(store: Store, draft: Draft, now = new Date()): NoteEdit {
   const title = checkedTitle(draft.title);
   const date = localDate(now);

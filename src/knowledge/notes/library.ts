@@ -34,7 +34,7 @@ interface View {
   links(): Links;
 }
 
-/** Worked out when it is asked for, and kept until a note changes. */
+/** Computed on first use, and cached until a note changes. */
 function viewOf(entries: ReadonlyMap<string, Entry>): View {
   const notes = lazy(() => Array.from(entries.values(), ({ note }) => note));
   const problems = lazy(() => [...entries.values()].flatMap((entry) => entry.problems));
@@ -88,12 +88,12 @@ export class Library {
     for (const file of this.#entries.keys()) if (!seen.has(file)) this.#replace(file);
   }
 
-  /** Best first. `share` is the part of the query's words that a note must hold. */
+  /** Best first. A note must contain at least `share` (0 to 1) of the query's words. */
   search(query: string, share = 0): Note[] {
     return this.#index.search(this.notes, query, share);
   }
 
-  /** A link could lead to a secret, so none is followed to a file or out of the store. */
+  /** A symbolic link could lead to a secret, so linked files, and folders outside the store, are skipped. */
   *#files(store: Store): Generator<[file: string, layout: Note["layout"]]> {
     const root = this.#host.realPath(store.root);
     for (const folder of new Set([store.notesFolder, ...store.recordFolders])) {
@@ -112,7 +112,7 @@ export class Library {
     }
   }
 
-  /** A folder's time changes with its list of names, though not within one tick of the disk's clock. */
+  /** Cached by the folder's modification time. A very recent time could hide a second change, so is not cached. */
   #listed(folder: string): Listing["entries"] {
     const modified = this.#host.stat(folder)?.modified;
     const known = this.#listings.get(folder);

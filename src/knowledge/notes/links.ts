@@ -9,7 +9,7 @@ export interface Links {
   /** The notes that took this one's place. */
   successors(note: Note): readonly Note[];
   status(note: Note): Status;
-  /** The first `limit` of `notes` and what superseded them, with those that no longer stand last. */
+  /** The first `limit` of `notes`, plus the notes that superseded them. Outdated ones come last. */
   currentFirst(notes: readonly Note[], limit?: number): Note[];
 }
 
@@ -40,7 +40,7 @@ export function linkNotes(notes: readonly Note[]): Links {
 
   const successors = new Map<Note, Note[]>();
   for (const note of notes) {
-    // A number means something only within its own store.
+    // Record numbers repeat between stores, so a reference is looked up in its own store first.
     const meant = (reference: string): Note[] => {
       const found = find(reference, dirname(note.file)).filter((other) => other !== note);
       const own = found.filter((other) => other.store === note.store);
@@ -52,7 +52,7 @@ export function linkNotes(notes: readonly Note[]): Links {
   }
 
   const status = (note: Note): Status => (successors.has(note) ? "superseded" : note.status);
-  const isPast = (note: Note): boolean => status(note) !== "current" && status(note) !== "proposed";
+  const isOutdated = (note: Note): boolean => status(note) !== "current" && status(note) !== "proposed";
   return {
     resolve: find,
     successors: (note) => successors.get(note) ?? [],
@@ -65,7 +65,7 @@ export function linkNotes(notes: readonly Note[]): Links {
         for (const link of chain) for (const next of successors.get(link) ?? []) chain.add(next);
         for (const link of chain) all.add(link);
       }
-      return [...all].sort((a, b) => Number(isPast(a)) - Number(isPast(b)));
+      return [...all].sort((a, b) => Number(isOutdated(a)) - Number(isOutdated(b)));
     },
   };
 }

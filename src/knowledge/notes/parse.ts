@@ -3,7 +3,7 @@ import { basename } from "../../host/paths.ts";
 import { isRecord } from "../../syntax/formats/json.ts";
 import { nearestName } from "../../syntax/formats/nearest.ts";
 import { NOTE_FORMAT_VERSION, type Note, type NoteProblem, STATUSES, type Store } from "./note.ts";
-import { recordStanding } from "./record.ts";
+import { recordStatus } from "./record.ts";
 
 type Fields = Readonly<Record<string, unknown>>;
 
@@ -96,7 +96,7 @@ export function parseNote(store: Store, file: string, saved: string, layout: Not
   const problems: NoteProblem[] = fault
     ? [{ at: { file, line: fault.line }, message: `The frontmatter is not read: ${fault.cause}.` }]
     : [];
-  if (layout === "record") return { note: { ...note, ...recordStanding(status, body) }, problems };
+  if (layout === "record") return { note: { ...note, ...recordStatus(status, body) }, problems };
   for (const [key, message] of fieldFaults(fields))
     problems.push({ at: { file, line: lineOfNoteKey(text, key) }, message });
   return { note, problems };

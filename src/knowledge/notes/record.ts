@@ -35,8 +35,8 @@ function references(text: string, phrase: RegExp): string[] {
   });
 }
 
-/** What a record says of its own standing, in its frontmatter or its text. */
-export function recordStanding(
+/** A record's status and what it supersedes, from its frontmatter or its text. */
+export function recordStatus(
   stated: string | undefined,
   body: string,
 ): Pick<Note, "status" | "supersedes" | "supersededBy"> {

@@ -14,14 +14,14 @@ const USUAL_RECORD_FOLDERS = [
   "adr",
   "decisions",
 ];
-const NOT_THE_PROJECTS = /(^|\/)(node_modules|vendor|third[-_]party|_*(fixtures|testdata|templates)_*)\//;
+const VENDORED_OR_FIXTURE = /(^|\/)(node_modules|vendor|third[-_]party|_*(fixtures|testdata|templates)_*)\//;
 
 function recordFolders(host: Host, root: string): string[] {
   const repository = host.repository(root);
   const files = (repository?.root === root && repository.files()) || [];
   const found = files
     .filter(
-      (file) => file.endsWith(".md") && !NOT_THE_PROJECTS.test(file) && recordNumber(basename(file)) !== undefined,
+      (file) => file.endsWith(".md") && !VENDORED_OR_FIXTURE.test(file) && recordNumber(basename(file)) !== undefined,
     )
     .map((file) => dirname(file))
     .filter((folder) => folder.split("/").some(isRecordFolder));

@@ -15,8 +15,8 @@ const FIELD_WEIGHTS = [
 ] as const;
 /** The usual constants of BM25+. */
 const [SATURATION, LENGTH_EFFECT, FLOOR] = [1.2, 0.7, 0.5];
-/** A hit that scores far below the best one shares only an incidental word. */
-const WEAKEST = 0.1;
+/** Hits below this fraction of the best score are dropped: they match only an incidental word. */
+const MIN_RELATIVE_SCORE = 0.1;
 const MAX_QUERY_TERMS = 1000;
 
 /**
@@ -33,7 +33,7 @@ export class TextIndex<Item extends object> {
     this.#describe = describe;
   }
 
-  /** Best first. `share` is the part of the query's terms that a hit must hold. */
+  /** Best first. A hit must contain at least `share` (0 to 1) of the query's terms. */
   search(items: readonly Item[], query: string, share = 0): Item[] {
     const texts = items.map((item) => this.#fieldsOf(item));
     const wanted = [...new Set(tokenize(query).flatMap(termsOf))].slice(0, MAX_QUERY_TERMS);
@@ -41,28 +41,29 @@ export class TextIndex<Item extends object> {
     const slots = new Int32Array(this.#termNumbers.size).fill(-1);
     for (const [slot, term] of numbers.entries()) slots[term] = slot;
     const scores = new Float64Array(items.length);
-    const holders = numbers.map(() => new Uint8Array(items.length));
+    const containsTerm = numbers.map(() => new Uint8Array(items.length));
     for (const [field, [, weight]] of FIELD_WEIGHTS.entries()) {
       const all = texts.map((text) => text[field] ?? new Uint32Array());
       const meanLength = all.reduce((sum, { length }) => sum + length, 0) / all.length;
       for (const [slot, counts] of occurrences(all, slots, numbers.length).entries()) {
-        const holding = counts.reduce((sum, count) => sum + Math.sign(count), 0);
-        const rarity = Math.log(1 + (all.length - holding + 0.5) / (holding + 0.5));
-        const holds = holders[slot];
+        const textsWithTerm = counts.reduce((sum, count) => sum + Math.sign(count), 0);
+        const inverseFrequency = Math.log(1 + (all.length - textsWithTerm + 0.5) / (textsWithTerm + 0.5));
+        const holds = containsTerm[slot];
         counts.forEach((count, i) => {
           if (count === 0) return;
           const damping = SATURATION * (1 - LENGTH_EFFECT + (LENGTH_EFFECT * (all[i]?.length ?? 0)) / meanLength);
-          scores[i] = (scores[i] ?? 0) + weight * rarity * (FLOOR + (count * (SATURATION + 1)) / (count + damping));
+          scores[i] =
+            (scores[i] ?? 0) + weight * inverseFrequency * (FLOOR + (count * (SATURATION + 1)) / (count + damping));
           if (holds) holds[i] = 1;
         });
       }
     }
-    const held = items.map((_, i) => holders.reduce((sum, holds) => sum + (holds[i] ?? 0), 0));
+    const termsMatched = items.map((_, i) => containsTerm.reduce((sum, holds) => sum + (holds[i] ?? 0), 0));
     const hits = items
-      .map((item, i) => ({ item, score: (scores[i] ?? 0) * (held[i] ?? 0), terms: held[i] ?? 0 }))
+      .map((item, i) => ({ item, score: (scores[i] ?? 0) * (termsMatched[i] ?? 0), terms: termsMatched[i] ?? 0 }))
       .filter(({ terms }) => terms > 0 && terms >= wanted.length * share)
       .sort((a, b) => b.score - a.score);
-    return hits.filter(({ score }) => score >= (hits[0]?.score ?? 0) * WEAKEST).map(({ item }) => item);
+    return hits.filter(({ score }) => score >= (hits[0]?.score ?? 0) * MIN_RELATIVE_SCORE).map(({ item }) => item);
   }
 
   #fieldsOf(item: Item): readonly Uint32Array[] {

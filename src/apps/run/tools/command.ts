@@ -27,14 +27,14 @@ function inSandbox(launch: HookLaunch, sandbox: Sandbox, scratch: string): HookL
   );
 }
 
-/** Runs a process with no key, no input and no terminal, and leaves nothing of it behind. */
+/** Runs a process with no API key, input or terminal, and kills its children when it ends. */
 export async function runCommand(
   { session, run, signal }: Worker,
   argv: readonly string[],
   timeoutMs: number,
   { cwd = session.cwd, sandbox }: { cwd?: string; sandbox?: Sandbox } = {},
 ): Promise<Ran> {
-  // By CLAUDECODE, git hooks and `cerrojo allow` know an agent from a person.
+  // CLAUDECODE tells git hooks and `cerrojo allow` that an agent is calling, not a person.
   const env = {
     ...run.keys.env,
     ...run.keys.withoutKeys(settingsEnvironment(session)),

@@ -13,7 +13,7 @@ import type { Tool } from "./tool.ts";
 const [START_MS, CALL_MS] = [30_000, 600_000];
 const KEPT_ERROR_CHARACTERS = 2000;
 
-/** For an exit that cannot wait for them: a second Ctrl-C, or a closed pipe. */
+/** Servers to kill on an abrupt exit, such as a second Ctrl-C or a closed pipe. */
 const running = new Set<StdioClientTransport>();
 process.on("exit", () => {
   for (const { pid } of running) if (pid) ifPossible(() => process.kill(pid, "SIGKILL"));

@@ -18,7 +18,7 @@ import { ownFolder } from "../own-folder.ts";
 
 /** The sandbox has its own of these, or they hold sockets that lead out of it. */
 const NOT_SHARED = ["dev", "proc", "sys", "tmp", "run"];
-/** Whoever writes one of these runs code outside the sandbox later. */
+/** Kept read-only: a change to one of these could run code outside the sandbox later. */
 const LOCKS = [".claude", ".cerrojo", ".mcp.json", POLICY_FILE];
 const NOT_SEARCHED = [".git", "node_modules"];
 
@@ -59,7 +59,7 @@ function candidates(session: Session, patterns: readonly string[]): string[] {
   return [...found].filter((path) => host.stat(path));
 }
 
-/** The operating system's form of what the engine says that the sandbox stops. */
+/** Turns the engine's sandbox rules into paths and network access for the operating system's sandbox. */
 export function sandboxFor(session: Session, confinement: Confinement): Sandbox {
   const { host, cwd } = session;
   const real = (paths: readonly string[]): string[] => [...new Set(paths.flatMap((path) => host.realPath(path) ?? []))];

@@ -59,8 +59,8 @@ export const glob = defineTool({
 });
 
 /**
- * The gate judged the place that is searched, and each file in it has its own locks. A policy's ask has been put
- * already where content is shown; an ask rule, only if it covers the whole place.
+ * The gate judged only the folder that is searched, so each matching file is checked here. The user has already
+ * answered the policy's asks, and those ask rules that cover the whole folder.
  */
 function mayShow(worker: Worker, file: string, place: string): boolean {
   const { session } = worker;

@@ -9,7 +9,7 @@ export async function withServers<T>(
   servers: readonly McpServer[],
   task: () => Promise<T>,
 ): Promise<T> {
-  // The run has said once what a lack of trust leaves out.
+  // The run has already reported that an untrusted folder's servers are left out.
   const wanted = servers.filter(({ off }) => off !== UNTRUSTED.why);
   const started = await Promise.all(
     wanted.map(async (server) => {

@@ -17,7 +17,7 @@ export interface ToolContext {
 export interface Tool extends ToolDescription {
   /** For an MCP tool that does not declare itself read-only. No lock can tell what it changes. */
   readonly mayWriteElsewhere?: boolean;
-  /** The input as the locks must see it. Throws where the tool could do nothing with it. */
+  /** Validates the input and makes its paths absolute, for the permission checks. Throws for unusable input. */
   checked(input: ToolCall["input"], session: Session): ToolCall["input"];
   /** Text for the model. It rejects when the call fails, and the model reads that too. */
   run(input: ToolCall["input"], context: ToolContext): Promise<string>;
@@ -37,7 +37,7 @@ export const roomFor = ({ model }: Worker): number =>
 export function withoutMiddle(text: string, room: number, advice: string): string {
   if (text.length <= room) return text;
   const half = Math.floor(room / 2);
-  // Through bytes, so that no half of a surrogate pair is left, and the whole text is not kept alive by its slices.
+  // Copying through a buffer replaces a split surrogate pair, and lets the long original be garbage-collected.
   const [head, tail] = [text.slice(0, half), text.slice(text.length - half)].map((part) =>
     Buffer.from(part).toString(),
   );
