@@ -107,6 +107,12 @@ describe.each(Object.keys(MODELS))("%s", (provider) => {
   });
 });
 
+test("a deny rule for a server makes room for the tools after it", async () => {
+  const files = { "home/.claude/settings.json": JSON.stringify({ permissions: { deny: ["mcp__big"] } }) };
+  const { sent } = await talk("groq", [], { files, tools: [...manyTools(199), inert("mcp__small__t")] });
+  expect(toolNames(sent[0].body)).toEqual(["Read", "mcp__small__t"]);
+});
+
 describe("a stored transcript", () => {
   const opaque = () => randomBytes(90).toString("base64");
   async function resumed(provider, turns, [next = provider, nextTurns = []] = []) {

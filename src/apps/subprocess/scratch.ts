@@ -14,9 +14,9 @@ import { pathMover } from "./path-mover.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { removeFolder, temporaryFolder } from "./temporary-folder.ts";
 
-/** A project and a HOME that are made to be thrown away. */
+/** A temporary copy of a project, with an empty HOME. */
 export interface Scratch {
-  /** Holds all of it. */
+  /** The temporary folder that contains both. */
   readonly top: string;
   /** The copy of the folder that was named. */
   readonly root: string;
@@ -26,7 +26,7 @@ export interface Scratch {
   readonly sandbox: Sandbox;
   /** The text, with paths in the original project and HOME turned into those of the copy. */
   moved(text: string): string;
-  /** The reverse. */
+  /** The reverse of `moved`. */
   restored(text: string): string;
   remove(): void;
 }
