@@ -3,8 +3,8 @@ import fs from "node:fs";
 import path from "node:path";
 import Ajv from "ajv-draft-04";
 import addFormats from "ajv-formats";
+import { load } from "js-yaml";
 import { expect, test } from "vitest";
-import { parse } from "yaml";
 import { denying } from "../../src/analysis/checks/examples.ts";
 import { scratch } from "../support/scratch.ts";
 
@@ -59,7 +59,7 @@ test("GitHub gets one line for each finding, and GitLab one fingerprint", () => 
 });
 
 test("the action annotates, writes the summary as code, and fails the job", () => {
-  const { inputs, runs } = parse(fs.readFileSync(path.join(CHECKOUT, "action.yml"), "utf8"));
+  const { inputs, runs } = load(fs.readFileSync(path.join(CHECKOUT, "action.yml"), "utf8"));
   const given = { directory: "my shop, #1", commands: "check", base: "" };
   const { env, run } = runs.steps.at(-1);
   const filled = Object.entries(env).map(([name, value]) => {

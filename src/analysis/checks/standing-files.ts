@@ -16,6 +16,4 @@ export const startingSets = memoize((project: Project): readonly (readonly Instr
   }),
 );
 
-export const startingFiles = (project: Project): InstructionFile[] => [...new Set(startingSets(project).flat())];
-
 export const directivesOf = memoize(({ markdown, path }: InstructionFile) => directivesIn(markdown, path));

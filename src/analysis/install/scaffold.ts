@@ -3,12 +3,12 @@ import { type Host, readText } from "../../host/host.ts";
 import { join, relative } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
-import { subagentNamed } from "../../knowledge/agents/claude/subagents.ts";
 import {
   hookFile,
   SETTINGS_FILE,
   skillFile,
   subagentFile,
+  subagentNamed,
   type Template,
 } from "../../knowledge/agents/claude/templates.ts";
 import { loadPolicy } from "../../knowledge/policy/load.ts";

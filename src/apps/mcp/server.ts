@@ -1,5 +1,6 @@
 import { McpServer } from "@modelcontextprotocol/server";
-import * as z from "zod";
+import { toStandardJsonSchema } from "@valibot/to-json-schema";
+import * as v from "valibot";
 import { climbLadder } from "../../analysis/decide/ladder.ts";
 import { type Inquiry, summaries } from "../../analysis/why/reason.ts";
 import { planRecording } from "../../analysis/why/record.ts";
@@ -23,8 +24,11 @@ const INSTRUCTIONS =
 const READ_ONLY = { readOnlyHint: true, openWorldHint: false };
 const PROBLEMS_SENT = 5;
 
-const text = z.string().min(1).max(10_000);
-const texts = z.array(text).max(100).optional();
+const text = v.pipe(v.string(), v.minLength(1), v.maxLength(10_000));
+const texts = v.optional(v.pipe(v.array(text), v.maxLength(100)));
+const limit = v.optional(v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(50)), 5);
+const described = <S extends v.GenericSchema>(schema: S, words: string) => v.pipe(schema, v.description(words));
+const input = <Entries extends v.ObjectEntries>(entries: Entries) => toStandardJsonSchema(v.object(entries));
 
 const reply = (value: object): { content: { type: "text"; text: string }[] } => ({
   content: [{ type: "text", text: JSON.stringify(value) }],
@@ -60,7 +64,7 @@ export function reasonsServer(workspace: Workspace): McpServer {
     {
       description:
         "Search notes and decision records by a question, words, an identifier or a path. Current ones come first.",
-      inputSchema: z.object({ query: text, limit: z.int().min(1).max(50).default(5) }),
+      inputSchema: input({ query: text, limit }),
       annotations: READ_ONLY,
     },
     ({ query, limit }) => {
@@ -75,7 +79,7 @@ export function reasonsServer(workspace: Workspace): McpServer {
     "read_reason",
     {
       description: "Read a whole note or decision record, by its id or file.",
-      inputSchema: z.object({ id: text }),
+      inputSchema: input({ id: text }),
       annotations: READ_ONLY,
     },
     ({ id }) => {
@@ -88,7 +92,7 @@ export function reasonsServer(workspace: Workspace): McpServer {
     {
       description:
         "Why a rule exists: its reason, notes, first commit and what enforces it. Takes a rule's id, FILE:LINE or a command.",
-      inputSchema: z.object({ subject: text }),
+      inputSchema: input({ subject: text }),
       annotations: READ_ONLY,
     },
     ({ subject }) => reply({ ...why(workspace(), subject), problems: undefined }),
@@ -97,7 +101,7 @@ export function reasonsServer(workspace: Workspace): McpServer {
     "rules_for_path",
     {
       description: "List the rules, instructions and notes that concern a file or folder.",
-      inputSchema: z.object({ path: text }),
+      inputSchema: input({ path: text }),
       annotations: READ_ONLY,
     },
     ({ path }) => reply({ ...whyPath(workspace(), path), problems: undefined }),
@@ -106,10 +110,10 @@ export function reasonsServer(workspace: Workspace): McpServer {
     "check_call",
     {
       description: "Ask whether a call would be allowed, asked about or denied, without making it.",
-      inputSchema: z.object({
-        kind: z.enum(["shell", "read", "write", "fetch", "tool"]),
-        target: text.describe("The command, path, URL or tool name."),
-        agent: z.enum(agents.map(({ name }) => name)).optional(),
+      inputSchema: input({
+        kind: v.picklist(["shell", "read", "write", "fetch", "tool"]),
+        target: described(text, "The command, path, URL or tool name."),
+        agent: v.optional(v.picklist(agents.map(({ name }) => name))),
       }),
       annotations: READ_ONLY,
     },
@@ -123,13 +127,13 @@ export function reasonsServer(workspace: Workspace): McpServer {
     {
       description:
         "Record why something is as it is: the incident, the rejected alternative. It becomes a file for the team to review. No secrets.",
-      inputSchema: z.object({
+      inputSchema: input({
         title: text,
-        body: z.string().min(1).describe("Markdown."),
+        body: described(v.pipe(v.string(), v.minLength(1)), "Markdown."),
         tags: texts,
-        paths: texts.describe("Files or folders that it concerns, as gitignore patterns."),
-        rules: texts.describe("Ids of the policy's rules that it explains."),
-        supersedes: texts.describe("Ids of the notes whose place it takes."),
+        paths: described(texts, "Files or folders that it concerns, as gitignore patterns."),
+        rules: described(texts, "Ids of the policy's rules that it explains."),
+        supersedes: described(texts, "Ids of the notes whose place it takes."),
       }),
       annotations: { destructiveHint: false, openWorldHint: false },
     },

@@ -1,3 +1,4 @@
+// biome-ignore-all lint/style/noRestrictedImports: this list is the way in to every agent.
 import { UserError } from "../../host/user-error.ts";
 import { namesToTry } from "../../syntax/formats/nearest.ts";
 import type { Agent } from "./agent.ts";

@@ -11,7 +11,7 @@ export interface JsonDocument {
   /** What could be read, even past an error. Of two equal keys the last wins. */
   readonly value: unknown;
   /** The first thing that a strict parser rejects, a byte order mark aside. */
-  readonly error?: { readonly line: number; readonly cause: string };
+  readonly error?: { readonly line: number; readonly cause: string; readonly isTrailingComma?: boolean };
   /** The value's node, with its offsets in `text`. */
   nodeAt(path: KeyPath): Node | undefined;
   /** The line of the key or item, or of the nearest one above it that exists. */
@@ -58,10 +58,16 @@ function tooDeepAt(text: string): number | undefined {
   return undefined;
 }
 
-function describe(text: string, { error, offset }: ParseError): { offset: number; cause: string } {
+interface Problem {
+  readonly offset: number;
+  readonly cause: string;
+  readonly isTrailingComma?: boolean;
+}
+
+function describe(text: string, { error, offset }: ParseError): Problem {
   const before = text.slice(0, offset).trimEnd();
   if (before.endsWith(",") && /[\]}]/.test(text[offset] ?? ""))
-    return { offset: before.length - 1, cause: "a trailing comma" };
+    return { offset: before.length - 1, cause: "a trailing comma", isTrailingComma: true };
   if (text.includes("\0")) return { offset, cause: NOT_UTF8 };
   return { offset, cause: CAUSES[printParseErrorCode(error)] ?? "text that is not JSON" };
 }
@@ -91,7 +97,7 @@ export function parseJson(text: string, { comments = false, trailingCommas = fal
     deep === undefined
       ? parseTree(source, errors, { disallowComments: !comments, allowTrailingComma: trailingCommas })
       : undefined;
-  const problem =
+  const problem: Problem | undefined =
     deep === undefined
       ? errors[0] && describe(source, errors[0])
       : { offset: deep, cause: `nesting past ${MAX_DEPTH} levels` };
@@ -101,6 +107,10 @@ export function parseJson(text: string, { comments = false, trailingCommas = fal
     if (!node) return path.length > 0 ? lineOf(path.slice(0, -1)) : 1;
     return lines()((node.parent?.type === "property" ? node.parent : node).offset);
   };
-  const error = problem && { line: lines()(problem.offset), cause: problem.cause };
+  const error = problem && {
+    line: lines()(problem.offset),
+    cause: problem.cause,
+    isTrailingComma: problem.isTrailingComma,
+  };
   return { text, value: toValue(root), error, nodeAt, lineOf };
 }

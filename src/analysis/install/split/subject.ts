@@ -1,5 +1,5 @@
 import { ancestors } from "../../../host/paths.ts";
-import { ruleMatcher } from "../../../knowledge/agents/claude/rules.ts";
+import { ruleMatcher } from "../../../knowledge/agents/claude/templates.ts";
 import { escapeGitignore } from "../../../syntax/formats/gitignore.ts";
 import { fileName } from "../../../syntax/formats/names.ts";
 import type { Section } from "./sections.ts";

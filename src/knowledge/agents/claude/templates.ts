@@ -1,5 +1,9 @@
-// The files that cerrojo writes in Claude Code's own formats. Paths are from the project's root.
+// The files that `new` and `split` write in Claude Code's formats. Paths are from the project's root.
+// Those two commands may import this module, and no other of this folder.
 import { yamlString } from "../../../syntax/formats/yaml.ts";
+
+export { ruleMatcher } from "./rules.ts";
+export { subagentNamed } from "./subagents.ts";
 
 export const SETTINGS_FILE = ".claude/settings.json";
 

@@ -6,7 +6,6 @@ import { missingExtension } from "./missing-extension.ts";
 import { readOnlyCanWrite } from "./read-only-can-write.ts";
 import { skillFrontmatterIgnored } from "./skill-frontmatter-ignored.ts";
 import { skillNotFound } from "./skill-not-found.ts";
-import { subagentDescriptionNoWhen } from "./subagent-description-no-when.ts";
 import { subagentDescriptionsOverBudget } from "./subagent-descriptions-over-budget.ts";
 import { subagentDescriptionsOverlap } from "./subagent-descriptions-overlap.ts";
 import { subagentLacksTool } from "./subagent-lacks-tool.ts";
@@ -21,7 +20,6 @@ export const extensionsChecks: readonly Check[] = [
   readOnlyCanWrite,
   skillFrontmatterIgnored,
   skillNotFound,
-  subagentDescriptionNoWhen,
   subagentDescriptionsOverBudget,
   subagentDescriptionsOverlap,
   subagentLacksTool,

@@ -17,7 +17,7 @@ const FIXES: Partial<Record<SettingsProblem["kind"], string>> = {
 };
 
 function withoutTrailingCommas({ path, document }: SettingsFile): Repair[] | undefined {
-  if (document.error?.cause !== "a trailing comma") return undefined;
+  if (!document.error?.isTrailingComma) return undefined;
   const edits = [...document.text.matchAll(/"(?:[^"\\\n]|\\.)*"?|\/\/.*|,(?=\s*[\]}])/g)]
     .filter(([text]) => text === ",")
     .map(({ index }) => ({ start: index, end: index + 1, text: "" }));
