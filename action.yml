@@ -11,8 +11,8 @@ inputs:
     description: Which of check, test and diff to run. `test` runs the repository's own hooks.
     default: check test diff
   base:
-    description: The revision that `diff` compares with. Without one, as outside a pull request, `diff` is skipped.
-    default: ${{ github.event.pull_request.base.sha }}
+    description: The revision that `diff` compares with. Without one, as outside a pull request or a merge queue, `diff` is skipped.
+    default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
   baseline:
     description: A baseline file, so that only new findings fail the job.
     default: ""

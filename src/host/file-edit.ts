@@ -5,3 +5,6 @@ export type FileEdit =
   /** Also removes the folders that this leaves empty. */
   | { readonly kind: "delete"; readonly path: string }
   | { readonly kind: "mode"; readonly path: string; readonly executable: boolean };
+
+/** A file is written under its name with this ending, and then renamed. */
+export const TEMPORARY_ENDING = ".cerrojo-tmp";

@@ -33,16 +33,16 @@ const REASON = `This is so because the release script reads every commit message
 and last spring a squashed branch hid two fixes from it. Customers then asked for weeks about a fault
 that had long been mended, and the support team lost its trust in the list.`;
 
-function split(text, name = "CLAUDE.md", notes = false) {
+function split(text, name = "CLAUDE.md", notes = false, world = undefined) {
   const files = { ...CODE, [name]: text };
-  const host = memoryHost(new Map(Object.entries(files).map(([file, content]) => [`/p/${file}`, content])));
+  const host = world ?? memoryHost(new Map(Object.entries(files).map(([file, content]) => [`/p/${file}`, content])));
   const source = { host, path: `/p/${name}`, base: "/p", files: Object.keys(files) };
   const plan = planSplit({
     ...source,
     store: notes ? findStores(host, "/p", [])[0] : undefined,
     markdown: readMarkdown(host, source.path),
   });
-  return { ...plan, after: withEdits(host, plan.edits) };
+  return { ...plan, before: host, after: withEdits(host, plan.edits) };
 }
 
 const marks = (value) => Array.from(JSON.stringify(value).matchAll(/mark:(\w+);/g), (match) => match[1]);
@@ -94,6 +94,19 @@ test("with notes, a rule stays with a link to its explanation", () => {
   );
   expect(after.read(parts[1].path).text).toContain(REASON);
   expect(split(text).parts).toEqual([]);
+});
+
+test("a run that was cut short after any write is finished by the next, with nothing twice", () => {
+  const text = `${LONG}\n## Git\n\n- Never squash. ${REASON}\n`;
+  const { edits, before } = split(text, "CLAUDE.md", true);
+  const halfWritten = { kind: "write", path: "/p/.claude/skills/cutting-a-release/SKILL.md.cerrojo-tmp", text: "-" };
+  expect(edits).toHaveLength(4);
+  for (let count = 0; count < edits.length; count++) {
+    const host = withEdits(before, [halfWritten, ...edits.slice(0, count)]);
+    const again = split(text, "CLAUDE.md", true, host).edits;
+    expect(again.slice(0, Math.max(count, 2))).toEqual(edits.slice(0, Math.max(count, 2)));
+    expect(again).toHaveLength(4);
+  }
 });
 
 test("makes no skill of text that a skill would run", () => {

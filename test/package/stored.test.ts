@@ -8,7 +8,7 @@ import { snapshot } from "../install/support.ts";
 import { scratch } from "../support/scratch.ts";
 
 const sample = (name) => fs.readFileSync(path.join(import.meta.dirname, "../recordings/stored-v1", name), "utf8");
-const later = (name) => sample(name).replace(/(version"? ?[:=] ?)1/, "$12");
+const later = (name) => sample(name).replace(/(version"? ?[:=] ?)1/, "$199");
 const jsonOf = ({ stdout }) => JSON.parse(stdout);
 
 const POLICY = { "cerrojo.toml": sample("cerrojo.toml") };
@@ -86,7 +86,7 @@ describe("a later version is named, and loses nothing", () => {
     const repo = scratch({ ...POLICY, ...filesAt("after"), [file]: later(name) }, { git: false });
     const before = snapshot(repo.root);
     const { status, stderr } = repo.cerrojo(args);
-    expect([status, stderr]).toEqual([2, expect.stringMatching(/version 2.*Update cerrojo/)]);
+    expect([status, stderr]).toEqual([2, expect.stringMatching(/version 99.*Update cerrojo/)]);
     expect(snapshot(repo.root)).toEqual(before);
   });
 

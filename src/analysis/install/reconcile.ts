@@ -1,12 +1,17 @@
 import { destinationOf } from "../../host/destination.ts";
 import type { FileEdit } from "../../host/file-edit.ts";
+import { committedText } from "../../host/git-facts.ts";
 import { type Host, readText } from "../../host/host.ts";
-import { isInside, join, relative } from "../../host/paths.ts";
+import { basename, isInside, join, relative } from "../../host/paths.ts";
 import type { Placement } from "../../knowledge/agents/locks.ts";
-import { GUARD_FOLDER } from "../../knowledge/policy/installed-files.ts";
+import { GUARD_FOLDER, LOCAL_FOLDER } from "../../knowledge/policy/installed-files.ts";
 import { parseJson } from "../../syntax/formats/json.ts";
-import { distinct, sameJson } from "./files/json.ts";
-import { type Choices, type FileRecord, type InstallRecord, Obstacle } from "./files/record.ts";
+import { refuseDowngrade } from "./downgrade.ts";
+import { hasConflictMark } from "./files/conflict.ts";
+import { checksum } from "./files/hand-edits.ts";
+import { sameJson } from "./files/json.ts";
+import { union } from "./files/read-record.ts";
+import { type Choices, type FileRecord, type InstallRecord, Obstacle, RECORD_VERSION } from "./files/record.ts";
 import { settle } from "./files/settle.ts";
 import type { Notice, Plan } from "./plan.ts";
 import type { Site } from "./site.ts";
@@ -53,25 +58,35 @@ function inSafeOrder(edits: readonly FileEdit[], root: string): FileEdit[] {
   return edits.toSorted((a, b) => rank(a) - rank(b));
 }
 
-/** Everything that is ours before or after the edits. */
-function union(before: Files, after: Files): Files {
-  const merged = Object.entries(after).map(([name, record]): [string, FileRecord] => {
-    const earlier = before[name]?.entries;
-    return [name, earlier ? { ...record, entries: distinct([...earlier, ...(record.entries ?? [])]) } : record];
-  });
-  return { ...before, ...Object.fromEntries(merged) };
+const MAX_COMMITS = 50;
+
+/** The texts that a file has had in git, the newest first. */
+export function* historyOf(host: Host, root: string, path: string): Generator<string> {
+  const repository = host.repository(root);
+  const commits = repository?.git([
+    "rev-list",
+    `--max-count=${MAX_COMMITS}`,
+    "HEAD",
+    "--",
+    relative(repository.root, path),
+  ]);
+  for (const commit of commits?.match(/\w+/g) ?? []) {
+    const text = committedText(repository, path, commit);
+    if (text !== undefined) yield text;
+  }
 }
 
 function recordEdit(host: Host, site: Site, files: Files, choices: Choices): FileEdit | undefined {
   const before = readText(host, site.recordFile);
   if (Object.keys(files).length === 0) return editFor(host, site.recordFile, before);
-  const record: InstallRecord = { version: 1, choices, files };
-  if (before !== undefined && sameJson(parseJson(before).value, record)) return undefined;
+  const record: InstallRecord = { version: RECORD_VERSION, choices, files };
+  if (before !== undefined && !hasConflictMark(before) && sameJson(parseJson(before).value, record)) return undefined;
   return { kind: "write", path: site.recordFile, text: `${JSON.stringify(record, null, 2)}\n` };
 }
 
 /** The edits after which `site` holds the `wanted` placements, and nothing else that an earlier run wrote. */
 export function reconcile(host: Host, site: Site, wanted: readonly Placement[], choices: Choices = {}): Plan {
+  refuseDowngrade(host, site.root, wanted);
   const known = new Map(Object.entries(site.record?.files ?? {}));
   const notices: Notice[] = [];
   const [byFile, records] = [new Map<string, Placement[]>(), new Map<string, FileRecord>()];
@@ -87,11 +102,20 @@ export function reconcile(host: Host, site: Site, wanted: readonly Placement[], 
   }
 
   const edits: FileEdit[] = [];
+  const resolved: string[] = [];
   for (const [name, placements] of byFile) {
     const path = join(site.root, name);
     try {
       const before = textOf(host, path, name.startsWith(`${GUARD_FOLDER}/`));
-      const { text, record, remarks = [] } = settle(name, before, placements, records.get(name));
+      const history = (): Iterable<string> => historyOf(host, site.root, path);
+      const { text, record, remarks = [], displaced } = settle(name, before, placements, records.get(name), history);
+      if (displaced !== undefined) {
+        const copy = `${LOCAL_FOLDER}/edited/${checksum(displaced)}-${basename(name)}`;
+        edits.push({ kind: "write", path: join(site.root, copy), text: displaced });
+        const why = "the guard's part in it was edited by hand, and is put back so that the guard runs";
+        notices.push({ level: "note", file: path, text: `${why}. The edited text is kept in ${copy}.` });
+      }
+      if (hasConflictMark(before ?? "") && !hasConflictMark(text ?? "")) resolved.push(name);
       const executable = placements.some((one) =>
         one.kind === "script" ? record?.created : "executable" in one && one.executable,
       );
@@ -115,6 +139,12 @@ export function reconcile(host: Host, site: Site, wanted: readonly Placement[], 
   const isGrowing = done.length > 0 && last?.kind === "write";
   const journal = isGrowing ? recordEdit(host, site, union(site.record?.files ?? {}, files), choices) : undefined;
   const { scope, root } = site;
+  if (hasConflictMark(readText(host, site.recordFile) ?? "")) resolved.push(relative(root, site.recordFile));
+  if (resolved.length > 0)
+    notices.push({
+      level: "step",
+      text: `The merge conflicts in ${resolved.join(", ")} are resolved. Stage them with \`git add\`.`,
+    });
   const ordered = [...inSafeOrder(done, root), ...(last ? [last] : [])];
   return { changes: [{ scope, root, edits: ordered, journal, wasInstalled: site.record !== undefined }], notices };
 }

@@ -1,11 +1,10 @@
-import * as v from "valibot";
 import { committedText } from "../../host/git-facts.ts";
-import { type Host, readText } from "../../host/host.ts";
+import { type Host, type Repository, readText } from "../../host/host.ts";
 import { join } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
 import { GUARD_FOLDER } from "../../knowledge/policy/installed-files.ts";
-import { parseJson, valueAt } from "../../syntax/formats/json.ts";
-import { type InstallRecord, recordSchema } from "./files/record.ts";
+import { readRecord } from "./files/read-record.ts";
+import type { InstallRecord } from "./files/record.ts";
 import type { Changes } from "./plan.ts";
 
 /** A folder that `sync` writes into, with its record of what it wrote there. */
@@ -18,25 +17,16 @@ export interface Site {
 
 const RECORD = `${GUARD_FOLDER}/installed.json`;
 
-function siteAt(scope: Site["scope"], root: string, recordFile: string, text: string | undefined): Site {
+function siteAt(scope: Site["scope"], root: string, recordFile: string, text?: string, repository?: Repository): Site {
   if (text === undefined) return { scope, root, recordFile };
-  const { value, error } = parseJson(text);
-  const parsed = v.safeParse(recordSchema, value);
-  if (!error && parsed.success) return { scope, root, recordFile, record: parsed.output };
-  const version = valueAt(value, ["version"]);
-  if (!error && typeof version === "number" && version > 1)
-    throw new UserError(`${recordFile} has version ${version}, and this cerrojo reads version 1. Update cerrojo.`);
-  const cause = error
-    ? `${error.line}: it is not valid JSON: ${error.cause}`
-    : "1: it is not in the form that sync writes";
-  throw new UserError(`${recordFile}:${cause}. It lists what sync wrote: restore it from git.`);
+  return { scope, root, recordFile, record: readRecord(recordFile, text, repository) };
 }
 
 /** A record that was deleted is taken from the last commit, so that what it lists is not mistaken for the team's own. */
 export function projectSite(host: Host, root: string): Site {
   const file = join(root, RECORD);
   const text = readText(host, file) ?? committedText(host.repository(root), file);
-  return siteAt("project", root, file, text);
+  return siteAt("project", root, file, text, host.repository(root));
 }
 
 export function cloneSite(host: Host, root: string): Site | undefined {

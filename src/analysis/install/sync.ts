@@ -17,6 +17,7 @@ import { agentNotices, ignoredNotices, MCP_STEP, sandboxNotices } from "./notice
 import { combined, editsOf, noticesOnly, type Plan } from "./plan.ts";
 import { reconcile } from "./reconcile.ts";
 import { cloneSite, projectSite } from "./site.ts";
+import { withLineSums } from "./upgrade.ts";
 
 function registration(host: Host, { name, locks: { hooks } }: Agent, { root, rules }: Policy): readonly Placement[] {
   if (!hooks) return [];
@@ -87,7 +88,7 @@ export function planSync(host: Host, policy: Policy, guard: GuardFiles, given: C
     ...formatterPlacements(bare, root),
   ];
   const plan = combined(
-    reconcile(host, project, placements, choices),
+    reconcile(host, withLineSums(host, project, policy), placements, choices),
     ...(clone && isTop ? [reconcile(host, clone, gitHooks.clone)] : []),
   );
   const after = withEdits(host, editsOf(plan));

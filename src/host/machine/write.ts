@@ -13,7 +13,7 @@ import {
 } from "node:fs";
 import process from "node:process";
 import { destinationOf, entryOf } from "../destination.ts";
-import type { FileEdit } from "../file-edit.ts";
+import { type FileEdit, TEMPORARY_ENDING } from "../file-edit.ts";
 import type { Host } from "../host.ts";
 import { ancestors, dirname, isInside, shortPath } from "../paths.ts";
 import { messageOf, UserError } from "../user-error.ts";
@@ -50,7 +50,7 @@ function remove(target: string, root: string): void {
  */
 function replaceFile(target: string, text: string, executable: boolean | undefined): void {
   const before = statSync(target, { throwIfNoEntry: false });
-  const temporary = `${target}.cerrojo-tmp`;
+  const temporary = target + TEMPORARY_ENDING;
   mkdirSync(dirname(target), { recursive: true });
   rmSync(temporary, { force: true });
   try {

@@ -2,8 +2,10 @@ import type { Policy, Rule } from "../policy/policy.ts";
 import type { Session } from "./session.ts";
 
 /** Something that `sync` keeps in a file. `file` is relative to the project, or to HOME for a user's registration. */
-export type Placement = { readonly file: string } & (
-  | { readonly kind: "file"; readonly text: string; readonly executable?: boolean }
+export type Placement = {
+  readonly file: string;
+} /** `editableAround`: the team may edit the file, as long as it still holds this text. */ & (
+  | { readonly kind: "file"; readonly text: string; readonly executable?: boolean; readonly editableAround?: string }
   /** Marked lines at the end of a file. Markdown gets HTML comments, and any other file `#`. */
   | { readonly kind: "block"; readonly text: string }
   /** Marked lines at the start of a shell script, where no `exit` of the script's own comes first. */

@@ -23,11 +23,14 @@ function meetsGuard({ host, root, session, agentsInUse }: Project): boolean {
 }
 
 /** The guard's own files differ with the version of cerrojo, and git's folder with the clone: neither is drift. */
-const driftedFiles = ({ host, show }: Project, policy: Policy): string[] =>
-  planSync(host, policy, {})
-    .changes.flatMap(({ scope, edits }) => (scope === "project" ? edits : []))
-    .filter(({ path }) => !isInside(join(policy.root, GUARD_FOLDER), path))
-    .map(({ path }) => show(path));
+function driftedFiles({ host, show }: Project, policy: Policy): string[] {
+  const { changes, notices } = planSync(host, policy, {});
+  const edited = changes.flatMap(({ scope, edits }) => (scope === "project" ? edits : [])).map(({ path }) => path);
+  const leftAlone = notices.flatMap(({ level, file }) => (level === "problem" && file ? file : []));
+  const isDrift = (path: string): boolean =>
+    isInside(policy.root, path) && ![GUARD_FOLDER, ".git"].some((folder) => isInside(join(policy.root, folder), path));
+  return [...edited, ...leftAlone].filter(isDrift).map((path) => show(path));
+}
 
 function claimOn(project: Project, policy: Policy): Claim | undefined {
   const at = startOf(policy.file);

@@ -2,6 +2,7 @@ import { GUARD_LAUNCHER } from "../../../knowledge/policy/installed-files.ts";
 import { isRecord, type JsonDocument, parseJson, valueAt } from "../../../syntax/formats/json.ts";
 import { appendJson, misfitOn, removeJson, setJson } from "../../../syntax/formats/json-edit.ts";
 import type { KeyPath } from "../../../syntax/formats/place.ts";
+import { sidesOf } from "./conflict.ts";
 import { replaced } from "./marked.ts";
 import { type FileRecord, type JsonEntry, Obstacle, type Settled } from "./record.ts";
 
@@ -87,13 +88,36 @@ function containersFor(text: string, { kind, at }: JsonEntry): Required<Pick<Fil
   return found;
 }
 
+/** Registrations of the guard that are neither as they were written nor as they are wanted. */
+function editedHandlers(text: string, ours: readonly JsonEntry[]): unknown[] {
+  const withoutOthers = (item: unknown): unknown =>
+    isRecord(item) && Array.isArray(item.hooks) ? { ...item, hooks: item.hooks.filter(startsGuard) } : item;
+  const lists = distinct(ours.filter(({ value }) => startsGuard(value)).map(({ at }) => at));
+  return lists
+    .flatMap((at) => itemsAt(text, at).filter(startsGuard).map(withoutOthers))
+    .filter((item) => !ours.some(({ value }) => sameJson(value, item)));
+}
+
+/** One side of a merge conflict, where the two sides differ only in entries of ours. */
+function withoutConflict(text: string, known: FileRecord | undefined): string {
+  const sides = sidesOf(text);
+  if (!sides) return text;
+  const [ours, theirs] = sides.map((side) =>
+    read(side).error ? undefined : (read(settleJson(side, [], known, true).text).value ?? {}),
+  );
+  if (ours !== undefined && sameJson(ours, theirs)) return sides[0];
+  const line = text.slice(0, text.search(/^<{7}/m)).split("\n").length;
+  throw new Obstacle("it has a merge conflict in your own settings. Resolve it, and sync again.", line);
+}
+
 /** Takes out the entries that are no longer wanted and adds the missing ones. One that the file already had is its own. */
 export function settleJson(
-  before: string,
+  found: string,
   wanted: readonly JsonEntry[],
   known: FileRecord | undefined,
   comments: boolean,
 ): Settled {
+  const before = withoutConflict(found, known);
   const lenient = comments || wanted.length === 0;
   const { error } = parseJson(before, { comments: lenient, trailingCommas: wanted.length === 0 });
   if (error && !isBlank(before)) throw new Obstacle(`it is not valid JSON: ${error.cause}.`, error.line);
@@ -121,5 +145,12 @@ export function settleJson(
   }
   text = tidied(text, { made, blank });
   const record = { kind: "json" as const, entries, made: distinct(made), ...(blank.length > 0 && { blank }) };
-  return { text, remarks, record: entries.length > 0 ? record : undefined };
+  const all = [...earlier, ...wanted];
+  const left = editedHandlers(text, all);
+  const lost =
+    known && wanted.length > 0
+      ? editedHandlers(before, all).filter((one) => !left.some((item) => sameJson(item, one)))
+      : [];
+  const displaced = lost.length > 0 ? `${JSON.stringify(lost, null, 2)}\n` : undefined;
+  return { text, remarks, displaced, record: entries.length > 0 ? record : undefined };
 }

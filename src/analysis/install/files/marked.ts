@@ -22,6 +22,12 @@ export function markedSpan(text: string): Span | undefined {
   throw new Obstacle("its cerrojo:begin and cerrojo:end marks are not one pair. Remove the stray mark.", line);
 }
 
+/** The lines between the marks. */
+export const bodyIn = (text: string, { start, end }: Span): string =>
+  text.slice(text.indexOf("\n", start) + 1, text.lastIndexOf("\n", end - 1) + 1);
+
+export const isMarkdown = (file: string): boolean => /\.(md|mdx|markdown)$/i.test(file);
+
 /** `body` between marks, with the line endings of `text`. */
 export function marked(text: string, body: string, { markdown = false, indent = "" } = {}): string {
   const lines = markdown

@@ -11,6 +11,8 @@ const fileRecord = v.object({
   created: v.optional(v.boolean()),
   /** Of a whole file as it was written, to tell whether somebody has edited it. */
   sum: v.optional(v.string()),
+  /** The sum of each line that was written, to tell it from a line that somebody added. Since version 2. */
+  lines: v.optional(v.array(v.string())),
   entries: v.optional(v.array(jsonEntry)),
   /** Lists and objects that did not exist. */
   made: v.optional(v.array(path)),
@@ -25,8 +27,11 @@ const choices = v.object({
   workflow: v.optional(v.boolean()),
 });
 
+/** Release 0.1.0 reads only version 1, so it stops before it can put its older guard back. */
+export const RECORD_VERSION = 2;
+
 export const recordSchema = v.object({
-  version: v.literal(1),
+  version: v.picklist([1, RECORD_VERSION]),
   choices: v.optional(choices, {}),
   files: v.record(v.string(), fileRecord),
 });
@@ -42,6 +47,8 @@ export interface Settled {
   readonly record?: FileRecord;
   /** Something that was wanted and left undone, as a sentence. */
   readonly remarks?: readonly string[];
+  /** What somebody had edited by hand, and had to give way to the guard. A copy of it is kept. */
+  readonly displaced?: string;
 }
 
 /** The file cannot be changed safely, and is left alone. */

@@ -1,35 +1,47 @@
 import type { Placement } from "../../../knowledge/agents/locks.ts";
-import { GUARD_FOLDER } from "../../../knowledge/policy/installed-files.ts";
+import { lineEnding } from "../../../syntax/formats/text-edit.ts";
+import { hasConflictMark } from "./conflict.ts";
+import { lineSums, linesByHand } from "./hand-edits.ts";
 import { settleJson } from "./json.ts";
+import { bodyIn, isMarkdown, markedSpan, replaced } from "./marked.ts";
 import { type FileRecord, Obstacle, type Settled } from "./record.ts";
 import { SHEBANG, withBlock, withScriptLines, withYamlItem } from "./text.ts";
+import { type History, settleWhole } from "./whole.ts";
 
 const MARK = "\uFEFF";
-const unixText = (text: string): string => text.replaceAll("\r\n", "\n");
 
-/** FNV-1a. It notices an edit; it is no defence against one. */
-function checksum(text: string): string {
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return (hash >>> 0).toString(16);
+/** Version 1 of the record has no sums. Outside Markdown, what it wrote either names cerrojo or is still wanted. */
+function sumsWithoutRecord(file: string, present: string, body: string | undefined): string[] {
+  if (body === undefined) return lineSums(present);
+  return isMarkdown(file) ? [] : lineSums(present.match(/^.*cerrojo.*$/gim)?.join("\n") ?? "");
 }
 
-function settleWhole(
-  file: string,
-  before: string | undefined,
-  wanted: string | undefined,
-  known?: FileRecord,
-): Settled {
-  const isGuard = file.startsWith(`${GUARD_FOLDER}/`);
-  if (wanted === undefined) {
-    if (before === undefined || isGuard || checksum(unixText(before)) === known?.sum) return { text: "" };
-    return { text: before, remarks: ["somebody has edited it, so it stays. Delete it if it is of no more use."] };
-  }
-  // Git may have checked it out with CRLF, which only a script minds.
-  const isSame = before !== undefined && (isGuard ? before : unixText(before)) === wanted;
-  if (before !== undefined && !isSame && !known && !isGuard)
-    throw new Obstacle("it exists, and cerrojo did not write it. Give it another name.");
-  return { text: isSame ? before : wanted, record: { kind: "file", ...(!isGuard && { sum: checksum(wanted) }) } };
+/**
+ * The text with nothing between the marks that a person wrote. In Markdown their lines move below the marks, where they
+ * mean the same. In a script or in settings they might not, so the file is left alone.
+ */
+function withoutHandEdits(file: string, text: string, body: string | undefined, known?: FileRecord): Settled {
+  const span = markedSpan(text);
+  if (!span) return { text };
+  const present = bodyIn(text, span);
+  const byHand = linesByHand(present, [
+    ...lineSums(body ?? ""),
+    ...(known?.lines ?? sumsWithoutRecord(file, present, body)),
+  ]);
+  const line = text.slice(0, span.start).split("\n").length;
+  if (hasConflictMark(byHand))
+    throw new Obstacle("a merge conflict reaches beyond cerrojo's marks. Resolve it, and sync again.", line);
+  if (byHand === "") return { text };
+  if (!isMarkdown(file))
+    throw new Obstacle(
+      "somebody has edited the lines between cerrojo's marks by hand. Move the edits outside the marks, and run this again.",
+      line,
+    );
+  const moved = `\n\n${byHand}`.replaceAll("\n", lineEnding(text));
+  return {
+    text: replaced(text, { start: span.end, end: span.end }, moved),
+    remarks: ["what was written by hand between cerrojo's marks now stands below them, where sync leaves it alone."],
+  };
 }
 
 function settlePart(file: string, text: string, wanted: readonly Placement[], known?: FileRecord): Settled {
@@ -38,10 +50,11 @@ function settlePart(file: string, text: string, wanted: readonly Placement[], kn
   if (kind === "block" || kind === "script" || kind === "yaml-item") {
     const bodies = [...new Set(wanted.flatMap((placement) => ("text" in placement ? placement.text : [])))];
     const body = first && bodies.join("\n\n");
-    const record = first && { kind };
-    if (kind === "block") return { text: withBlock(text, file, body), record };
-    if (kind === "script") return { text: withScriptLines(text, body), record };
-    return { text: withYamlItem(text, first?.kind === "yaml-item" ? first : undefined), record };
+    const { text: rest, remarks } = withoutHandEdits(file, text, body, known);
+    const done = { remarks, record: body === undefined ? undefined : { kind, lines: lineSums(body) } };
+    if (kind === "block") return { ...done, text: withBlock(rest, file, body) };
+    if (kind === "script") return { ...done, text: withScriptLines(rest, body) };
+    return { ...done, text: withYamlItem(rest, first?.kind === "yaml-item" ? first : undefined) };
   }
   const entries = wanted.flatMap((one) => ("at" in one ? { kind: one.kind, at: [...one.at], value: one.value } : []));
   return settleJson(
@@ -58,18 +71,19 @@ export function settle(
   before: string | undefined,
   wanted: readonly Placement[],
   known: FileRecord | undefined,
+  history: History = () => [],
 ): Omit<Settled, "text"> & { readonly text: string | undefined } {
   const [first] = wanted;
   const kind = first?.kind ?? known?.kind;
   if (kind === "file") {
-    const settled = settleWhole(file, before, first?.kind === "file" ? first.text : undefined, known);
+    const settled = settleWhole(file, before, first?.kind === "file" ? first : undefined, known, history);
     return { ...settled, text: settled.text || undefined };
   }
   if (before === undefined && !first) return { text: undefined };
   const start = kind === "script" ? SHEBANG : "";
   const mark = before?.startsWith(MARK) ? MARK : "";
-  const { text, record, remarks } = settlePart(file, (before ?? start).slice(mark.length), wanted, known);
+  const { text, record, remarks, displaced } = settlePart(file, (before ?? start).slice(mark.length), wanted, known);
   const created = before === undefined || known?.created === true;
   if (!record) return { text: created && text.trim() === start.trim() ? undefined : mark + text, remarks };
-  return { text: mark + text, remarks, record: { ...record, ...(created && { created }) } };
+  return { text: mark + text, remarks, displaced, record: { ...record, ...(created && { created }) } };
 }

@@ -2,7 +2,16 @@ import { lineFinder } from "../../../syntax/formats/place.ts";
 import { lineEnding } from "../../../syntax/formats/text-edit.ts";
 import { parseToml } from "../../../syntax/formats/toml.ts";
 import { parseYaml } from "../../../syntax/formats/yaml.ts";
-import { appended, insertedAfter, marked, markedSpan, replaced, withoutAppended, withoutInserted } from "./marked.ts";
+import {
+  appended,
+  insertedAfter,
+  isMarkdown,
+  marked,
+  markedSpan,
+  replaced,
+  withoutAppended,
+  withoutInserted,
+} from "./marked.ts";
 import { Obstacle } from "./record.ts";
 
 // Each function gives the text with `body` in place or, without a body, with the marked lines taken out.
@@ -10,7 +19,7 @@ import { Obstacle } from "./record.ts";
 export function withBlock(text: string, file: string, body: string | undefined): string {
   const span = markedSpan(text);
   if (body === undefined) return span ? withoutAppended(text, span) : text;
-  const lines = marked(text, body, { markdown: /\.(md|mdx|markdown)$/i.test(file) });
+  const lines = marked(text, body, { markdown: isMarkdown(file) });
   // A formatter may have folded the lines of a block. It still says the same.
   const words = (block: string): string => block.replace(/\s+/g, " ");
   if (span && /\.md$/i.test(file) && words(text.slice(span.start, span.end)) === words(lines)) return text;

@@ -17,6 +17,7 @@ import type { Notice } from "../plan.ts";
 
 export const SHARED_INSTRUCTIONS = "AGENTS.md";
 const HEADING = "## Enforced rules";
+const PREFACE = "If cerrojo refuses a call, follow its advice or ask. Do not look for another way to the same effect.";
 
 /** Copilot imports `\@path` too, but nothing from code. Claude Code imports from code in a list, but only after a space. */
 function withoutImport(piece: string): string {
@@ -52,10 +53,12 @@ function sharedText({ rules }: Policy, agents: readonly Agent[]): string | undef
   const allScope = agents.every((agent) => agent.locks.scopedRule);
   const items = rules.filter((rule) => rule.scope.length === 0 || !allScope).map((rule) => item(rule));
   if (items.length === 0) return undefined;
-  const preface =
-    "If cerrojo refuses a call, follow its advice or ask. Do not look for another way to the same effect.";
-  return [HEADING, "", preface, "", ...items].join("\n");
+  return [HEADING, "", PREFACE, "", ...items].join("\n");
 }
+
+/** Every line that `policy` can put into a block, whichever agents it is written for. */
+export const possibleLines = ({ rules }: Policy): string =>
+  [HEADING, PREFACE, ...rules.map((rule) => item(rule))].join("\n");
 
 function scopedPlacements({ rules }: Policy, agents: readonly Agent[]): Placement[] {
   if (!agents.every((agent) => agent.locks.scopedRule)) return [];

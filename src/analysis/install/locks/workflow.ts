@@ -1,8 +1,8 @@
 import { type Host, isFolder } from "../../../host/host.ts";
 import { basename, join } from "../../../host/paths.ts";
 import type { Placement } from "../../../knowledge/agents/locks.ts";
-import { RULES_WORKFLOW } from "../../../knowledge/policy/installed-files.ts";
-import type { Policy } from "../../../knowledge/policy/policy.ts";
+import { GUARD_FOLDER, RULES_WORKFLOW } from "../../../knowledge/policy/installed-files.ts";
+import { POLICY_FILE, type Policy } from "../../../knowledge/policy/policy.ts";
 import { listed } from "../../../syntax/formats/wording.ts";
 import { projectCommands } from "../init/commands.ts";
 import type { Notice } from "../plan.ts";
@@ -25,18 +25,28 @@ const OTHER_CI = [
 export const usesOtherCi = (host: Host, root: string): boolean =>
   !isFolder(host, join(root, ".github/workflows")) && OTHER_CI.some((name) => host.stat(join(root, name)));
 
-const workflow = (name: string, why: string, event: string, steps: string): string => `# Written by \`cerrojo sync\`.
+// GitHub blocks `pull_request_target` in public repositories, and a merge queue waits for ever without `merge_group`.
+// A pull request counts as `edited` when its base changes, and the new base may have another policy.
+const workflow = (
+  name: string,
+  why: string,
+  steps: string,
+): string => `# Written by \`cerrojo sync\`, which keeps your edits.
 # ${why}
+# A pull request runs its own copy of this file, so require a code owner's review for changes to it.
 name: ${name}
-on: ${event}
+on:
+  pull_request:
+    types: [opened, synchronize, reopened, edited]
+  merge_group:
 permissions:
   contents: read
 jobs:
   ${name}:
     runs-on: ubuntu-latest
     env:
-      BASE: origin/\${{ github.base_ref }}
-      HEAD: \${{ github.event.pull_request.head.sha }}
+      BASE: \${{ github.event.merge_group.base_sha || format('origin/{0}', github.base_ref) }}
+      HEAD: \${{ github.event.merge_group.head_sha || github.event.pull_request.head.sha }}
     steps:
       - uses: actions/checkout@v4
         with:
@@ -53,26 +63,27 @@ const judge = (args: string): string => `      - name: Use the base branch's pol
 
 const RULES = workflow(
   "cerrojo",
-  "GitHub takes this workflow from the base, so a change cannot edit it. The branch is only read, never checked out or run.",
-  "pull_request_target",
-  `      - run: git fetch --no-tags origin "$HEAD"\n${judge('--head "$HEAD" --only rules')}`,
+  "The policy and the guard come from the base. The branch is only read, never checked out or run.",
+  `          ref: \${{ github.event.merge_group.base_sha || github.base_ref }}
+      - run: git fetch --no-tags origin "$HEAD"
+${judge('--head "$HEAD" --only rules')}`,
 );
 
+/** Teams choose their own runners, and bots update the versions of actions. */
+const editable = (file: string, text: string): Placement => ({ kind: "file", file, text, editableAround: CI_SCRIPT });
+
 export function workflowPlacements(host: Host, { root, rules }: Policy): Placement[] {
-  const placements: Placement[] = [{ kind: "file", file: RULES_WORKFLOW, text: RULES }];
+  const placements: Placement[] = [editable(RULES_WORKFLOW, RULES)];
   if (!rules.some(({ check, when }) => check && when.includes("ci"))) return placements;
   const { cleanInstall } = projectCommands(host, root);
   const steps = `          persist-credentials: false\n${cleanInstall ? `      - run: ${cleanInstall}\n` : ""}${judge("--only checks")}`;
   const why = "The rules' checks run the branch's code, so they have a workflow of their own, without secrets.";
-  return [
-    ...placements,
-    { kind: "file", file: CHECKS_WORKFLOW, text: workflow("cerrojo-checks", why, "pull_request", steps) },
-  ];
+  return [...placements, editable(CHECKS_WORKFLOW, workflow("cerrojo-checks", why, steps))];
 }
 
 /** A job that fails stops no merge until a person requires it. Each of these files has one job, of its own name. */
 export function workflowNotices(files: readonly string[]): Notice[] {
   const jobs = files.map((file) => `\`${basename(file, ".yml")}\``);
-  const text = `On GitHub, make the ${jobs.length > 1 ? "checks" : "check"} ${listed(jobs)} required for merging.`;
+  const text = `On GitHub, make the ${jobs.length > 1 ? "checks" : "check"} ${listed(jobs)} required for merging. A pull request can edit the workflow that judges it, so also list /.github/, /${GUARD_FOLDER}/ and /${POLICY_FILE} in CODEOWNERS, and require a code owner's review.`;
   return jobs.length > 0 ? [{ level: "step", text }] : [];
 }

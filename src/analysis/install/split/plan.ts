@@ -1,8 +1,8 @@
-import type { FileEdit } from "../../../host/file-edit.ts";
-import type { Host } from "../../../host/host.ts";
+import { type FileEdit, TEMPORARY_ENDING } from "../../../host/file-edit.ts";
+import { type Host, isFolder, readText } from "../../../host/host.ts";
 import { basename, dirname, join, relative } from "../../../host/paths.ts";
 import { ruleFile, skillFile } from "../../../knowledge/agents/claude/templates.ts";
-import { planNote } from "../../../knowledge/notes/compose.ts";
+import { type NoteEdit, planNote } from "../../../knowledge/notes/compose.ts";
 import type { Store } from "../../../knowledge/notes/note.ts";
 import { fileName } from "../../../syntax/formats/names.ts";
 import { lineEnding } from "../../../syntax/formats/text-edit.ts";
@@ -81,27 +81,56 @@ function moves(sections: readonly Section[], lines: readonly string[], pins: Pin
   });
 }
 
-/** The new file for a section, without its body, under the first name that nothing else has. */
-function destination({ host, base }: Source, { kind, patterns }: Move, title: string, taken: Set<string>) {
+/** A run that was cut short may have left the same file, or a skill's folder with at most a half-written file in it. */
+function isAvailable(host: Host, path: string, text: string, isSkill: boolean): boolean {
+  if (readText(host, path) === text) return true;
+  const place = isSkill ? dirname(path) : path;
+  if (host.linkTarget(place) !== undefined) return false;
+  const isUnfinished =
+    isSkill && isFolder(host, place) && host.list(place).every(({ name }) => name.endsWith(TEMPORARY_ENDING));
+  return isUnfinished || !host.stat(place);
+}
+
+/** The new file for a section, under the first name that nothing else has. */
+function newFile(
+  { host, base, markdown }: Source,
+  { kind, patterns }: Move,
+  title: string,
+  body: string,
+  taken: Set<string>,
+) {
   for (let attempt = 1; ; attempt++) {
     const name = (fileName(title.replace(/^[\d.\s]+|\(.*/g, "")) || kind) + (attempt > 1 ? `-${attempt}` : "");
-    const { file, text } = patterns
+    const { file, text: header } = patterns
       ? ruleFile(name, patterns, "")
       : skillFile(name, `Use when the task is: ${title}.`, "");
-    const path = join(base, file);
-    const rivals = patterns ? [path] : [dirname(path), join(base, `.claude/commands/${name}.md`)];
-    if (taken.has(path) || rivals.some((rival) => host.stat(rival) ?? host.linkTarget(rival))) continue;
+    const [path, text] = [join(base, file), header.replaceAll("\n", lineEnding(markdown.text)) + body];
+    const command = join(base, `.claude/commands/${name}.md`);
+    const hasCommand = !patterns && (host.stat(command) ?? host.linkTarget(command)) !== undefined;
+    if (taken.has(path) || hasCommand || !isAvailable(host, path, text, !patterns)) continue;
     taken.add(path);
-    return { path, header: text };
+    return { path, text };
   }
 }
 
+/** A note's name and header differ from run to run, so one that an earlier run left is found by the rest of its text. */
+function noteFor(host: Host, store: Store, title: string, body: string): NoteEdit {
+  const edit = planNote(store, { title, body });
+  const content = edit.text.slice(edit.text.indexOf("\n---\n"));
+  for (const { name } of host.list(store.notesFolder)) {
+    const path = join(store.notesFolder, name);
+    const text = name.endsWith(".md") ? readText(host, path) : undefined;
+    if (text?.endsWith(content)) return { kind: "write", path, text };
+  }
+  return edit;
+}
+
 /** A note holds the whole lines, and in `remaining` the explanation gives way to a link. */
-function notesFor({ markdown, path, store }: Source, isFree: (line: number) => boolean, remaining: string[]) {
+function notesFor({ host, markdown, path, store }: Source, isFree: (line: number) => boolean, remaining: string[]) {
   if (!store) return [];
   const { text, lineAt } = markdown;
   return explanationsIn(markdown, path, isFree).map(({ title, from, through, start, end }) => {
-    const edit = planNote(store, { title, body: remaining.slice(from - 1, through).join("") });
+    const edit = noteFor(host, store, title, remaining.slice(from - 1, through).join(""));
     const before = text.slice(text.slice(0, start).lastIndexOf("\n") + 1, start).replace("\uFEFF", "");
     const link = `[Why](${encodeURI(relative(dirname(path), edit.path))})`;
     const ending = /\r?\n$/.exec(remaining[through - 1] ?? "")?.[0] ?? "";
@@ -131,12 +160,11 @@ export function planSplit(source: Source): Split {
   const parts = planned.map((move): Part => {
     const { kind, patterns, why, section, staying } = move;
     const title = plainText(section.heading.text);
-    const { path, header } = destination(source, move, title, taken);
     const [numbers, stays] = [numbersOf(section), new Set(staying)];
     // A procedure needs all its steps, so there the lines that stay are copied.
     const moved = numbers.filter((number) => kind === "skill" || !stays.has(number));
     const body = moved.map((number) => lines[number - 1]).join("");
-    const text = header.replaceAll("\n", eol) + body.replace(/(?:\r?\n){2,9}$/, eol);
+    const { path, text } = newFile(source, move, title, body.replace(/(?:\r?\n){2,9}$/, eol), taken);
     edits.push({ kind: "write", path, text });
 
     // Other agents read AGENTS.md and not .claude, so they are told where the section went.
