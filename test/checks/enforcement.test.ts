@@ -91,6 +91,21 @@ describe("what backs each prohibition", () => {
     expect(reportText(report, false)).not.toContain("Claude Code: in part");
   });
 
+  test("is only in part where the policy covers a part of the sentence", () => {
+    const sentences = [
+      "Never force-push or delete branches.",
+      "Never commit secrets or customer data.",
+      "Never push to main or develop.",
+      "Never read `.env` or `nowhere/keys.json`.",
+      "Never read `.env` or `config/prod.json`.",
+      "Never push to main.",
+    ];
+    const repo = scratch({ "CLAUDE.md": sentences.join("\n\n"), "config/prod.json": "{}" });
+    expect(repo.cerrojo(["init", "--yes"]).status).toBe(0);
+    const own = reportOn(repo).prohibitions.filter(({ file }) => file === "CLAUDE.md");
+    expect(own.map(({ backed }) => backed)).toEqual(["partly", "partly", "partly", "partly", "partly", "yes"]);
+  });
+
   test("is the guard after `init`, until the locks drift from the policy", { timeout: 60_000 }, () => {
     const repo = scratch(rules({ deny: FORCE, allow: ["Bash(git *)"] }, { "CLAUDE.md": "Never force-push.\n" }));
     expect(repo.cerrojo(["init", "--yes"]).status).toBe(0);

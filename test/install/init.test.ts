@@ -13,7 +13,7 @@ import { parsePolicy } from "../../src/knowledge/policy/load.ts";
 import { stockRules } from "../../src/knowledge/policy/stock.ts";
 import { policyToToml } from "../../src/knowledge/policy/to-toml.ts";
 import { scratch } from "../support/scratch.ts";
-import { snapshot } from "./support.ts";
+import { shell, snapshot, TOKEN } from "./support.ts";
 
 const PROJECT = {
   "package.json": '{ "scripts": { "test": "vitest", "build": "tsc" } }',
@@ -36,6 +36,7 @@ test("finds the branch, migrations, generated files, shared .env files and comma
     migrations: { paths: ["/db/migrations/**"], except: ["_journal.json"], example: "db/migrations/0001_año.sql" },
     generated: { paths: ["generated/"], tasks: ["package.json"], example: "src/generated/api.ts" },
     sharedEnvFiles: ["/.env.test"],
+    committedEnvFiles: [],
   });
   expect(projectCommands(repo.host(), repo.root)).toMatchObject({ install: "pnpm install", test: "pnpm run test" });
   repo.write({ Makefile: "test: build\n\ttrue\nlint := x\n" });
@@ -106,6 +107,40 @@ test("offers the team's own prohibitions, but none that a stock rule covers", ()
     [{ effect: "run", commands: ["make deploy"] }],
   ]);
   expect(own[3].from).toEqual({ file: repo.at("CLAUDE.md"), line: 4 });
+});
+
+test.each([
+  [{ "CLAUDE.md": "Never read `**/.env*`.\n" }],
+  [{ "CLAUDE.md": "No leas `*.env*`.\n" }],
+  [{ ".claude/settings.json": '{ "permissions": { "deny": ["Read(./.env*)"] } }' }],
+  [{ ".claude/settings.json": '{ "permissions": { "deny": ["Bash(cat .env*)"] } }' }],
+])("a ban on .env files adopted from %j leaves the template open", (files) => {
+  const repo = scratch({ ...files, ".env.example": "A=\n", ".envrc": "" });
+  expect(repo.cerrojo(["init", "--yes", "--adopt"]).status).toBe(0);
+  const refuses = (command) =>
+    repo
+      .cerrojo(["guard"], {
+        input: JSON.stringify({
+          hook_event_name: "PreToolUse",
+          cwd: repo.root,
+          tool_name: "Bash",
+          tool_input: { command },
+        }),
+      })
+      .stdout.includes('"deny"');
+  expect(["cat .env.example", "cat .envrc"].map(refuses)).toEqual([false, true]);
+});
+
+test("people can change the .env files that are committed, but add no secret and no new one", () => {
+  const repo = scratch({ ".env": "A=1\n", "web/.env.production": "A=1\n" });
+  expect(repo.cerrojo(["init", "--yes"]).status).toBe(0);
+  const commits = (files) => {
+    repo.write(files);
+    return shell(repo, "git add -A && git commit -qm Change").status === 0;
+  };
+  expect(commits({ ".env": "A=2\n", "web/.env.production": "A=2\n" })).toBe(true);
+  expect(commits({ ".env": `A=${TOKEN}\n` })).toBe(false);
+  expect(commits({ ".env": "A=2\n", "web/.env": "A=1\n" })).toBe(false);
 });
 
 test("--adopt adds the team's prohibitions to a policy that exists, once", () => {

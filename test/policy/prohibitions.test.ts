@@ -120,3 +120,38 @@ test("gives the line, the sentence, and paths from the policy's folder", () => {
 test("keeps a lone name below the folder of a nested file", () => {
   expect(read("Do not edit `.snap` files.", "tests")[0].deny).toEqual([on("write", "tests/**/*.snap")]);
 });
+
+test.each([
+  ["#### Never Commit\n- Passwords\n- Build output\n- `.env`", [secrets, on("commit", ".env")]],
+  ["## 🚫 NEVER COMMIT\n\n- API keys", [secrets]],
+  ["**Never commit**\n\n- Logs", []],
+  ["Never commit\n- Logs", []],
+  ["- Never push\n  - Broken code", []],
+  ["## Do not commit or push\n\n| file | why |\n|-|-|\n| a | b |", []],
+  ["**Do Not Commit**\n\n```\n.env\n```", []],
+  ["### Never commit (security)\n\nThese stay local.", []],
+  ["## Nunca commitear\n\n- Contraseñas", [secrets]],
+  ["Never edit these files:\n\n- `yarn.lock`\n- `dist/` (generated)", [on("write", "yarn.lock"), on("write", "dist/")]],
+  ["## Never force-push\n\n- It loses work", [force]],
+  ["- Never commit.\n- Use tabs.", [{ effect: "commit" }]],
+  ["- Never push\n- Use tabs", [{ effect: "push" }]],
+])("takes the objects of the label in %j from what stands below it", (text, deny) => {
+  expect(read(text).flatMap((found) => found.deny)).toEqual(deny);
+});
+
+test.each([
+  ["Never commit .env files, keys or tokens.", true],
+  ["Never delete, overwrite, or modify `data/raw/`.", true],
+  ["Never force-push, because others build on it.", true],
+  ["Never commit or push to main or develop.", true],
+  ["Never commit secrets or customer data.", false],
+  ["Never force-push or delete branches.", false],
+  ["Never rebase, force-push, or touch `main`.", false],
+  ["Never force-push, and never email a customer.", false],
+  ["Never read `.env` or customer data.", false],
+  ["Never read credentials.", false],
+  ["Never run destructive git commands.", false],
+  ["Nunca hagas force push ni borres ramas.", false],
+])("knows whether the effects of %j are all that it forbids: %s", (text, isWhole) => {
+  expect(read(text).filter(mapsToEffect)).toMatchObject([{ isWhole }]);
+});

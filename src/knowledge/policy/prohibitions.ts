@@ -18,22 +18,50 @@ export interface Directive {
   readonly deny: readonly EffectPattern[];
   /** What it forbids "without asking". */
   readonly ask: readonly EffectPattern[];
+  /** Whether `deny` and `ask` hold all that it forbids. "Never commit secrets or customer data" has only the secrets. */
+  readonly isWhole: boolean;
   readonly block: Block;
 }
 
-type Effects = Pick<Directive, "deny" | "ask">;
-const NO_EFFECTS: Effects = { deny: [], ask: [] };
+type Effects = Pick<Directive, "deny" | "ask" | "isWhole">;
+const NO_EFFECTS: Effects = { deny: [], ask: [], isWhole: false };
 
 /** Code is hidden from the wording patterns, at the same length, so that offsets still hold. */
 const withoutCode = (text: string): string => text.replace(/`[^`]*`/g, (span) => `\`${"x".repeat(span.length - 2)}\``);
 
-/** An item under "Never:" reads as that word and the item. */
-function wholeText({ text, block, start }: Sentence): string {
+/** An item under "Never:" reads as that word and the item. So does one under "Never commit:", if it then has an effect. */
+function wholeText({ text, block, start }: Sentence, folder: string): string {
   const intro = start === block.start ? introOf(block) : undefined;
-  const label = intro && words.FORBIDDING_LABEL.exec(plainText(intro.text));
-  if (!label || words.OWN_MOOD.test(text)) return text;
-  const { spanish, unasked = "" } = label.groups ?? {};
-  return `${spanish ? "Nunca" : "Never"}${unasked}: ${text}`;
+  if (!intro || words.OWN_MOOD.test(text)) return text;
+  const above = plainText(intro.text);
+  const label = words.FORBIDDING_LABEL.exec(above);
+  if (label) {
+    const { spanish, unasked = "" } = label.groups ?? {};
+    return `${spanish ? "Nunca" : "Never"}${unasked}: ${text}`;
+  }
+  const lead = words.VERB_LABEL.exec(above)?.groups?.lead;
+  const joined = lead && `${lead} ${text}`;
+  return joined && mapsToEffect(effectsIn(joined, block.text, folder)) ? joined : text;
+}
+
+/** Headings, and lines that introduce a list, a table or code. What they are about stands below them. */
+function labelsIn({ blocks }: Markdown): Set<Block> {
+  const leadsOn = (block: Block, next?: Block): boolean =>
+    next !== undefined &&
+    (introOf(next) === block ||
+      (block.kind === "paragraph" &&
+        next.kind !== "paragraph" &&
+        next.kind !== "heading" &&
+        !/[.!][*_]*$/.test(block.text)));
+  return new Set(blocks.filter((block, index) => block.kind === "heading" || leadsOn(block, blocks[index + 1])));
+}
+
+/** "Never commit" over a list of secrets does not forbid every commit. */
+function asLabel({ deny, ask, isWhole }: Effects): Effects {
+  const named = deny.filter(
+    (pattern) => !["commit", "push"].includes(pattern.effect) || Object.keys(pattern).length > 1,
+  );
+  return { deny: named, ask, isWhole: isWhole && named.length === deny.length };
 }
 
 function appliesSometimes(block: Block): boolean {
@@ -70,6 +98,7 @@ function effectsIn(sentence: string, paragraph: string, folder: string): Effects
   // A condition anywhere in the sentence may limit any of its clauses; one inside its reason does not.
   const [claim = ""] = masked.split(words.REASON);
   if (words.CONDITION.test(claim.replace(words.WITHOUT_ASKING, ""))) return NO_EFFECTS;
+  let understood = 0;
   for (const { phrase, before } of phrases) {
     // "Deploy with rsync, never `git push`" leaves its verb out, and forbids only that use.
     if (words.SETTING.test(before) || (before.endsWith(", ") && phrase.startsWith(" `"))) continue;
@@ -80,11 +109,17 @@ function effectsIn(sentence: string, paragraph: string, folder: string): Effects
     // "Never commit:" has its objects in the list below.
     if (/^\p{L}+:$/u.test(own)) continue;
     const isGenerated = /generated|mirror|ignored/i.test(withoutCode(before));
-    const effects = forbiddenEffects(clause, { folder, opens: before === "", subject: subjectOf(before), isGenerated });
+    const { effects, isWhole } = forbiddenEffects(clause, {
+      folder,
+      opens: before === "",
+      subject: subjectOf(before),
+      isGenerated,
+    });
+    if (isWhole) understood++;
     const offersLease = paragraph.includes(LEASE) && !clause.includes(LEASE) && !words.LEASE_TOO.test(paragraph);
     (isAsk ? ask : deny).push(...(offersLease ? effects.map(sparingLease) : effects));
   }
-  return { deny, ask };
+  return { deny, ask, isWhole: understood > 0 && understood === phrases.length };
 }
 
 /**
@@ -92,9 +127,10 @@ function effectsIn(sentence: string, paragraph: string, folder: string): Effects
  * folder of a nested CLAUDE.md.
  */
 export function directivesIn(markdown: Markdown, file: string, folder = ""): Directive[] {
+  const labels = labelsIn(markdown);
   return sentencesOf(markdown).flatMap((found): Directive[] => {
     const { block, line } = found;
-    const sentence = wholeText(found).normalize();
+    const sentence = wholeText(found, folder).normalize();
     const masked = withoutCode(sentence);
     const forbids = masked.search(words.NEGATION) !== -1 || words.FORBIDS_ELSEWHERE.test(masked);
     if (!forbids && !words.OBLIGATION.test(masked)) return [];
@@ -102,8 +138,10 @@ export function directivesIn(markdown: Markdown, file: string, folder = ""): Dir
     const effects = forbids && !appliesSometimes(block) ? effectsIn(sentence, block.text, folder) : NO_EFFECTS;
     const kind = forbids ? "prohibition" : "obligation";
     const emphatic = words.EMPHASIS.test(masked) || words.SHOUTING.test(masked);
-    return [{ at: { file, line }, sentence, kind, emphatic, block, ...effects }];
+    return [
+      { at: { file, line }, sentence, kind, emphatic, block, ...(labels.has(block) ? asLabel(effects) : effects) },
+    ];
   });
 }
 
-export const mapsToEffect = ({ deny, ask }: Directive): boolean => deny.length + ask.length > 0;
+export const mapsToEffect = ({ deny, ask }: Effects): boolean => deny.length + ask.length > 0;

@@ -19,6 +19,8 @@ export interface StockFacts {
   };
   /** Named like secrets, but none: `.env.*` files that the team commits, and a Python environment in `.env`. */
   readonly sharedEnvFiles?: readonly string[];
+  /** Other `.env` files that are already in git. People have to be able to change them, but agents do not read them. */
+  readonly committedEnvFiles?: readonly string[];
 }
 
 export const ENV_FILES = [".env", ".env.*"];
@@ -30,9 +32,11 @@ const CREDENTIAL_STORES = [
 ];
 const PRIVATE_KEYS = ["~/.ssh/id_rsa", "~/.ssh/id_ecdsa", "~/.ssh/id_ed25519"];
 
-function secretRules({ sharedEnvFiles = [] }: StockFacts): RuleDraft[] {
+function secretRules({ sharedEnvFiles = [], committedEnvFiles = [] }: StockFacts): RuleDraft[] {
   const except = [...ENV_TEMPLATES, ...sharedEnvFiles];
-  const secret = [".env", ".env.local"].find((name) => !sharedEnvFiles.includes(`/${name}`)) ?? ".env.secret";
+  const secret =
+    [".env", ".env.local"].find((name) => ![...sharedEnvFiles, ...committedEnvFiles].includes(`/${name}`)) ??
+    ".env.secret";
   return [
     {
       id: "no-reading-secrets",
@@ -49,7 +53,7 @@ function secretRules({ sharedEnvFiles = [] }: StockFacts): RuleDraft[] {
       because: "A secret stays in the history after the file is removed.",
       instead: "Keep the file ignored, and commit a template without the values.",
       deny: [
-        { effect: "commit", paths: ENV_FILES, except },
+        { effect: "commit", paths: ENV_FILES, except: [...except, ...committedEnvFiles] },
         { effect: "commit", secrets: true },
       ],
       people: true,

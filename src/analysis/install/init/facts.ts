@@ -1,7 +1,7 @@
 import { currentBranch, trackedFiles } from "../../../host/git-facts.ts";
 import { type Host, isFile, type Repository, readText } from "../../../host/host.ts";
 import { basename, join, relative } from "../../../host/paths.ts";
-import type { StockFacts } from "../../../knowledge/policy/stock.ts";
+import { ENV_FILES, ENV_TEMPLATES, type StockFacts } from "../../../knowledge/policy/stock.ts";
 import { escapeGitignore, gitignoreMatcher } from "../../../syntax/formats/gitignore.ts";
 
 const USUAL_BRANCHES = ["main", "master", "trunk"];
@@ -74,9 +74,11 @@ function generated(host: Host, root: string, files: readonly string[]): StockFac
   return example === undefined || tasks.length === 0 ? undefined : { paths, tasks, example };
 }
 
-/** Next.js and Vite projects commit these on purpose. A committed `.env` or `.env.local` is more often an accident. */
+/** Next.js and Vite projects commit these on purpose. A `.env`, or a local or production one, may hold secrets. */
 const isSharedEnv = (file: string): boolean =>
   /(^|\/)\.env\.[^/]+$/.test(file) && !/\.(local|example|sample|template|dist)$|\.env\.prod/.test(file);
+
+const isEnvFile = gitignoreMatcher([...ENV_FILES, ...ENV_TEMPLATES.map((pattern) => `!${pattern}`)]);
 
 export function stockFacts(host: Host, root: string): StockFacts {
   const repository = host.repository(root);
@@ -92,5 +94,8 @@ export function stockFacts(host: Host, root: string): StockFacts {
       ...files.filter(isSharedEnv).map(literal),
       ...(isFile(host, join(root, ".env/pyvenv.cfg")) ? ["/.env"] : []),
     ],
+    committedEnvFiles: files
+      .filter((file) => basename(file).startsWith(".env") && isEnvFile(basename(file)) && !isSharedEnv(file))
+      .map(literal),
   };
 }

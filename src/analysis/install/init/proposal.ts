@@ -1,11 +1,13 @@
 import { confinedHost } from "../../../host/confined.ts";
 import type { Host } from "../../../host/host.ts";
+import { basename } from "../../../host/paths.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
 import { agents as allAgents } from "../../../knowledge/agents/all.ts";
 import { type RuleDraft, slug, withUniqueIds } from "../../../knowledge/policy/draft.ts";
 import type { EffectPattern } from "../../../knowledge/policy/policy.ts";
 import { directivesIn, mapsToEffect } from "../../../knowledge/policy/prohibitions.ts";
-import { stockRules } from "../../../knowledge/policy/stock.ts";
+import { ENV_TEMPLATES, stockRules } from "../../../knowledge/policy/stock.ts";
+import { gitignoreMatcher } from "../../../syntax/formats/gitignore.ts";
 import type { Place } from "../../../syntax/formats/place.ts";
 import { readMarkdown } from "../../../syntax/markdown/markdown.ts";
 import { sameJson } from "../files/json.ts";
@@ -43,6 +45,15 @@ function fromDenyRules(host: Host, root: string): Offer[] {
   return rules.map(({ at, ...rule }) => ({ rule, from: at }));
 }
 
+/** A wildcard such as `.env*` also fits `.env.example`, to which the stock rule sends agents. A template that is named stays closed. */
+function sparingTemplates(pattern: EffectPattern): EffectPattern {
+  const names = "paths" in pattern ? (pattern.paths?.map((path) => basename(path)) ?? []) : [];
+  const fitsTemplate = gitignoreMatcher(names.filter((name) => name.includes("env")))(".env.example");
+  if (!("paths" in pattern) || !fitsTemplate || names.some((name) => /example|sample|template|dist/.test(name)))
+    return pattern;
+  return { ...pattern, except: [...new Set([...(pattern.except ?? []), ...ENV_TEMPLATES])] };
+}
+
 const patternsOf = ({ deny = [], ask = [] }: RuleDraft): EffectPattern[] => [...deny, ...ask];
 
 /** Whether all that `narrow` matches is matched by `wide`, as far as their fields show. */
@@ -73,7 +84,13 @@ export function ownOffers(host: Host, root: string, rules: readonly RuleDraft[])
     patternsOf(rule).every(({ effect }) => effect === "write" || effect === "change");
   const tasks = taskFiles(host, root);
   return named.map(({ id, rule, from }) => ({
-    rule: { ...rule, id, ...(isAboutEdits(rule) && { unlessVia: tasks }) },
+    rule: {
+      ...rule,
+      id,
+      deny: rule.deny?.map(sparingTemplates),
+      ask: rule.ask?.map(sparingTemplates),
+      ...(isAboutEdits(rule) && { unlessVia: tasks }),
+    },
     from,
   }));
 }

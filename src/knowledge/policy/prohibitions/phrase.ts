@@ -61,11 +61,15 @@ const DISCARD =
   /^(?:(?:discard|throw away|wipe|destroy) (?:the user's |any )?(?:uncommitted|unstaged|local) (?:changes|work)|descart(?:ar|es) (?:los )?cambios (?:locales|no commiteados|pendientes)|(?:run|use) destructive git (?:commands|operations))$/i;
 const SECRETS =
   /^(?:any |real |the |los |las )?(?:files (?:containing|with) )?(?:secrets?|credentials|(?:api|private|secret) keys|passwords|secretos|credenciales|contraseñas|claves(?: de api| privadas)?)(?: reales)?$/i;
+/** These mean secrets after "commit". "Never print tokens" is about something else. */
+const SECRETS_IN_A_COMMIT = /^(?:any |los |las )?(?:keys|(?:access |api |auth )?tokens)$/i;
+/** Discarding work stands for these, but is only one of them. */
+const WIDER_THAN_ITS_EFFECT = /destructive git/i;
 const PRONOUN = /^(?:it|them|(?:this|that|these|those)(?: files?| folder| directory)?)$/i;
 
 function objectEffects(verb: Verb, object: string, { folder }: Setting): EffectPattern[] {
   if (verb === "run" || verb === "use") return commandEffects(object, verb === "run");
-  if (SECRETS.test(object)) {
+  if (SECRETS.test(object) || (verb === "commit" && SECRETS_IN_A_COMMIT.test(object))) {
     if (verb === "commit") return [{ effect: "commit", secrets: true }];
     return verb === "read" ? [{ effect: "read", ...ENV_PATTERN }] : [];
   }
@@ -104,19 +108,27 @@ function wholeEffects(part: string): EffectPattern[] | undefined {
   return /^(?:commit\w*|push\w*)$/i.test(part) ? undefined : branchEffects([part]);
 }
 
+interface Reading {
+  readonly effects: readonly EffectPattern[];
+  /** False when the clause forbids something more, for which there is no effect. */
+  readonly isWhole: boolean;
+}
+
+const NOT_UNDERSTOOD: Reading = { effects: [], isWhole: false };
+
 /** What a clause such as "edit or delete `dist/`" forbids. Only wording that is understood to its end counts. */
-export function forbiddenEffects(clause: string, setting: Setting): EffectPattern[] {
+export function forbiddenEffects(clause: string, setting: Setting): Reading {
   // "Bare `cargo build`" is allowed with some option, which the sentence may not name.
-  if (/\b(?:bare|plain|raw) `/i.test(clause)) return [];
+  if (/\b(?:bare|plain|raw) `/i.test(clause)) return NOT_UNDERSTOOD;
   const plain = clause.replace(FILLER, "$1").replace(COMMIT_OR_PUSH, "$1 or $2").trim();
   const parts = plain.replace(CONJUNCTION, (_, code) => code ?? "\n").split("\n");
   const isBareVerb = setting.subject !== undefined && !plain.includes(" ");
   const onBranches = isBareVerb ? undefined : branchEffects(parts);
   // "Never push directly" leaves out where to, and "never commit to git" leaves out what.
   const isPartial = DIRECTLY.test(clause) || INTO_REPOSITORY.test(clause);
-  if (isPartial && onBranches?.some((effect) => Object.keys(effect).length === 1)) return [];
+  if (isPartial && onBranches?.some((effect) => Object.keys(effect).length === 1)) return NOT_UNDERSTOOD;
   // "Keep it local, never commit" speaks of some file, not of every commit.
-  if (onBranches) return setting.opens || plain.includes(" ") ? onBranches : [];
+  if (onBranches) return setting.opens || plain.includes(" ") ? { effects: onBranches, isWhole: true } : NOT_UNDERSTOOD;
 
   // In "rebase, force-push or touch `main`" the branch is the object of each verb.
   const shared = branchesIn(parts.at(-1)?.replace(/^\p{L}+ (?:to |on |into |a |en )?/u, "") ?? "");
@@ -125,6 +137,7 @@ export function forbiddenEffects(clause: string, setting: Setting): EffectPatter
   const effects: EffectPattern[] = [];
   let verbs: Verb[] = setting.opens ? ["use"] : [];
   let awaitingObject = false;
+  let isWhole = !WIDER_THAN_ITS_EFFECT.test(plain);
   for (const [index, part] of parts.entries()) {
     const isLast = index === parts.length - 1;
     // In "push to `main`, `master` or a release branch", what follows the first is no command.
@@ -140,14 +153,20 @@ export function forbiddenEffects(clause: string, setting: Setting): EffectPatter
     const object =
       isLast && (named === "" || (setting.isGenerated && PRONOUN.test(named))) ? (setting.subject ?? named) : named;
     awaitingObject = object === "";
-    const own =
-      whole ?? object.split(/(?<=`), /).flatMap((one) => verbs.flatMap((v) => objectEffects(v, one, setting)));
+    const each = whole
+      ? [whole]
+      : object.split(/(?<=`), /).flatMap((one) => verbs.map((v) => objectEffects(v, one, setting)));
+    const own = each.flat();
+    const isUnderstood = each.length > 0 && each.every((found) => found.length > 0);
+    // Secrets are not only in `.env` files.
+    const readsAnySecret = verbs.includes("read") && SECRETS.test(object);
+    if (readsAnySecret || !(isUnderstood || (awaitingObject && !isLast))) isWhole = false;
     // "`a` or `b` in production" limits both.
-    if (own.length === 0 && isLast && !verb && QUALIFIER.test(object)) return [];
+    if (own.length === 0 && isLast && !verb && QUALIFIER.test(object)) return NOT_UNDERSTOOD;
     // An unknown verb must not inherit the one before it, and in "install it with brew or npm", npm follows "with".
     const hasOwnVerb = !verb && (/^\p{L}+ .*`/u.test(part) || (index === 0 && /^\p{L}+ /u.test(part)));
     if (own.length === 0 && (hasOwnVerb || QUALIFIER.test(object))) verbs = [];
     effects.push(...own);
   }
-  return [...new Map(effects.map((effect) => [JSON.stringify(effect), effect])).values()];
+  return { effects: [...new Map(effects.map((effect) => [JSON.stringify(effect), effect])).values()], isWhole };
 }

@@ -74,6 +74,9 @@ export const FORBIDDING_LABEL = new RegExp(
   `^(?:(?:you |claude )?(?:must |should )?(?:never|do not|don'?ts?|must not)(?: do)?(?: (?:this|these|the following|any of these))?|(?:what |things )?(?:not to do|to never do|never to do)|(?:strictly )?(?:forbidden|prohibited)(?: (?:actions|commands|operations))?|(?<spanish>(?:lo que |qué )?(?:nunca|no)(?: debes)?(?: hacer| hagas)?|(?:acciones |comandos )?prohibid[oa]s?|prohibiciones))(?<unasked> ${ASKING}${OF_WHOM})?:?$`,
   "i",
 );
+/** A label whose verb takes its objects from the list below it, such as "Never commit:". */
+export const VERB_LABEL =
+  /^(?<lead>(?:never|do not|don't|nunca|jamás|no) (?:hacer commit de|[a-zà-ÿ]+(?: (?:or|ni) [a-zà-ÿ]+)?(?: to)?))(?: (?:these|the following|any of these|esto|estos|lo siguiente))?(?: files| archivos)?:?$/i;
 /** An item that says by itself whether to do the thing. */
 export const OWN_MOOD = /^(?:never|do not|don't|no|always|do|nunca|jamás|siempre|prohibido)(?![a-zà-ÿ])/i;
 /** A heading or label that limits what stands under it to some occasions, or makes it a sample. */

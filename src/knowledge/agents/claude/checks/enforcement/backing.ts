@@ -31,8 +31,32 @@ export const meantAttempts = (project: Project, ban: ProseBan, agent: Agent): At
       (ban.pattern.effect !== "write" || one.match?.effect.kind === "write"),
   );
 
+/** Whether each thing that the sentence forbids has become a ban, and each ban was tried or is kept out of git. */
+function isAllTried(bans: readonly ProseBan[], attempts: readonly (readonly Attempt[])[]): boolean {
+  return bans.every(
+    ({ directive: { isWhole, deny, ask }, pattern }, index) =>
+      isWhole &&
+      bans.length === deny.length + ask.length &&
+      (pattern.effect === "commit" || attempts[index]?.length !== 0),
+  );
+}
+
+/** The tries of a rule name one branch, so "main or develop" is tried as two rules. */
+function byBranch(ban: ProseBan): ProseBan[] {
+  const { pattern: whole, rule } = ban;
+  if (!("branches" in whole) || !whole.branches || whole.branches.length < 2) return [ban];
+  return whole.branches.map((branch) => {
+    const pattern = { ...whole, branches: [branch] };
+    return { ...ban, pattern, rule: { ...rule, [rule.deny.length > 0 ? "deny" : "ask"]: [pattern] } };
+  });
+}
+
 function backingOf(project: Project, bans: readonly ProseBan[], agent: Agent): Pick<Backing, "backed" | "by"> {
-  const each = bans.map((ban) => meantAttempts(project, ban, agent).filter((one) => !isFromElsewhere(one.try)));
+  const each = bans.map((ban) =>
+    byBranch(ban)
+      .flatMap((part) => meantAttempts(project, part, agent))
+      .filter((one) => !isFromElsewhere(one.try)),
+  );
   const isKeptOut = bans.some(({ pattern }, index) => pattern.effect === "commit" && each[index]?.length === 0);
   const attempts = each.flat();
   const rungs = new Set(attempts.filter(isStopped).flatMap(({ stoppedBy }) => stoppedBy));
@@ -40,7 +64,8 @@ function backingOf(project: Project, bans: readonly ProseBan[], agent: Agent): P
   const left = attempts.filter((one) => !isStopped(one));
   if (left.some(({ outcome }) => outcome === "unknown")) return { backed: "unknown", by };
   if (left.length > 0) return { backed: by.length > 0 ? "partly" : "no", by };
-  return { backed: by.length > 0 ? "yes" : "unknown", by };
+  if (by.length === 0) return { backed: "unknown", by };
+  return { backed: isAllTried(bans, each) ? "yes" : "partly", by };
 }
 
 /** Each prohibition that maps to an effect, in the order written. */
