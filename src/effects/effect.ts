@@ -31,6 +31,8 @@ export interface RunEffect {
   readonly readings?: readonly (readonly string[])[];
   /** Each without its value, bundles taken apart, with the other spellings that the entry lists: `-f`, `--force`. */
   readonly options: readonly string[];
+  /** The values of an option under any spelling, where the entry says that the option takes one. */
+  optionValues(name: string): readonly string[];
   /** Whether the program has an entry, or is a script that was followed. */
   readonly known: boolean;
   /** The code that it runs comes from the network: `curl … | sh`. */

@@ -23,6 +23,7 @@ export function emitRun(call: Call, program: Program | undefined, known: boolean
     operands,
     readings: program && readingsOf(program, operands),
     options: [...new Set(given.flatMap(({ spellings }) => spellings))],
+    optionValues: (name) => [...call.options.values(name), ...(inner?.values(name) ?? [])],
     known,
     downloaded,
     unresolved: unresolved(call.name),

@@ -12,6 +12,7 @@ import { isFollowedExactly, programNamed } from "./programs/index.ts";
 import { runScript } from "./programs/shells.ts";
 import { emitRun } from "./run-effect.ts";
 import { isKnown } from "./unknown.ts";
+import { isInstalledOrBuilt, MAX_SCRIPT_LENGTH } from "./unread.ts";
 
 /** Installed programs and generated launchers are known by name, not read. */
 const INSTALLED =
@@ -116,11 +117,10 @@ function reparsed(args: readonly string[], program: Program): Pick<Call, "option
   return { options, operands: options.operands };
 }
 
-const MAX_SCRIPT_BYTES = 1024 * 1024;
-
 function isFollowable(context: Context, script: string): boolean {
   const path = absolute(context, script);
-  if ((context.world.host.stat(path)?.size ?? 0) > MAX_SCRIPT_BYTES) return false;
+  const isLarge = (context.world.host.stat(path)?.size ?? 0) > MAX_SCRIPT_LENGTH;
+  if (isLarge && isInstalledOrBuilt(context, context.world.disk.real(path))) return false;
   const text = context.world.disk.text(path) ?? "";
   return !text.includes("\0") && isKnown(text.charAt(0));
 }

@@ -12,12 +12,10 @@ import {
   exactText,
   fitsRegex,
   fromFields,
-  fromRows,
   fromTruth,
   inexact,
   item,
   joinPaths,
-  MAX_VALUES,
   NOTHING,
   truthOf,
   type Value,
@@ -124,7 +122,7 @@ export abstract class Expressions extends Reader {
     for (;;) {
       const joins = this.peek() === "+" || (this.peek() === "." && this.language !== "javascript");
       const isList = this.peek(1) === "[" || (value.length > 1 && this.peek(-1) === "]") || value.exactly === "list";
-      if (joins && isList && this.take("+")) value = [...value, ...this.term()].slice(0, MAX_VALUES);
+      if (joins && isList && this.take("+")) value = this.capped([...value, ...this.term()]);
       else if (joins && this.take("+", ".")) value = combined(value, this.term(), (a, b) => a + b);
       else if (this.take("/")) value = joinPaths([value, this.term()]);
       else if (this.take("%")) value = combined(value, this.term(), (a, b) => a.replace("%s", () => b));
@@ -160,11 +158,9 @@ export abstract class Expressions extends Reader {
     const [only = []] = values;
     if (named.size > 0) return fromFields(named);
     const isRow = (value: Value): boolean => value.length > 1 || value.exactly === "list" || value.fields !== undefined;
-    if (values.length > 1 && values.every(isRow)) return fromRows(values);
+    if (values.length > 1 && values.every(isRow)) return Object.assign(this.capped(values.flat()), { rows: values });
     if (values.length === 1 && (opener === "(" || only.exactly === "some")) return only;
-    const items = values
-      .flatMap((value) => (value.length > 0 || opener !== "[" ? value : [hole("…")]))
-      .slice(0, MAX_VALUES);
+    const items = this.capped(values.flatMap((value) => (value.length > 0 || opener !== "[" ? value : [hole("…")])));
     const isLiteral = values.every((value) => value.exactly === "text");
     // An empty one is there to be filled.
     return isLiteral && values.length > 0 ? exactList(items) : items;

@@ -1,6 +1,7 @@
 import { isNearBudget, spend } from "../context.ts";
 import { kindOf } from "../files.ts";
 import type { Origin } from "../flow.ts";
+import { leaveUnread } from "../unread.ts";
 import type { Block, Outline } from "./blocks.ts";
 import { Calls } from "./calls.ts";
 import { type Binding, bare, type Given } from "./reader.ts";
@@ -31,6 +32,7 @@ export abstract class Functions extends Calls {
   private readonly ran = new Set<unknown>();
   /** Those put in a table, a class or a framework, each with the name by which it may be asked for. */
   private readonly offered = new Map<unknown, { name: string; definition: Definition }>();
+  private readonly skipped = new Set<unknown>();
   private readonly outlined = new WeakSet<Outline>();
 
   /** Runs the functions that an argument names. Where it names none, any that was offered may be the one that runs. */
@@ -164,13 +166,34 @@ export abstract class Functions extends Calls {
     });
   }
 
+  /** Leaves a function unread, together with the functions that it names. */
+  private skip(first: Definition): void {
+    const reached = new Set([first]);
+    const words: string[] = [];
+    for (const definition of reached) {
+      if (this.skipped.has(startOf(definition))) continue;
+      this.skipped.add(startOf(definition));
+      for (const { text } of definition.code.tokens.slice(definition.body.from, definition.body.to)) {
+        words.push(text);
+        const callee = this.functions.get(text);
+        if (callee && !this.ran.has(startOf(callee))) reached.add(callee);
+      }
+    }
+    const text = words.join(" ").replaceAll(" . ", ".");
+    if (text) leaveUnread(this.machine.call, text, "too many nested or long functions");
+  }
+
   protected call(definition: Definition, given: Given, isDirect: boolean): Value {
     const { isProgram, call } = this.machine;
     // A function may call itself to walk a tree, where it is given a folder.
     const walks =
       !isProgram && given.args[0]?.value.length === 1 && kindOf(call, given.args[0].value[0] ?? "") === "folder";
     const isSpent = isNearBudget(call.world) && (isProgram || this.running.includes(definition));
-    if ((this.running.includes(definition) && !walks) || this.running.length >= MAX_CALL_DEPTH || isSpent) return [];
+    if (this.running.includes(definition) && !walks) return [];
+    if (this.running.length >= MAX_CALL_DEPTH || isSpent) {
+      if (!this.ran.has(startOf(definition))) this.skip(definition);
+      return [];
+    }
     const { touched } = this.machine;
     const outer = { names: this.names, returned: this.returned, leaves: this.leaves, mark: touched.length };
     [this.names, this.returned] = [new Map(outer.names), []];

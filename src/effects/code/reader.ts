@@ -1,9 +1,10 @@
 import { spend } from "../context.ts";
 import type { Origin } from "../flow.ts";
+import { leaveUnread } from "../unread.ts";
 import { Outline, type Span } from "./blocks.ts";
 import type { Machine } from "./library.ts";
 import type { Language } from "./tokens.ts";
-import type { Value } from "./values.ts";
+import { MAX_VALUES, type Value } from "./values.ts";
 
 export interface Binding {
   readonly value: Value;
@@ -73,10 +74,19 @@ export abstract class Reader {
     return { value, origins: [...new Set(this.machine.touched.slice(length))] };
   }
 
+  /** The first `most` strings of a value. The rest are left unread. */
+  protected capped(value: Value, most = MAX_VALUES): string[] {
+    if (value.length > most) leaveUnread(this.machine.call, value.slice(most).join(" "), "a very long list");
+    return value.slice(0, most);
+  }
+
   /** A list or a text is added to, or changed in some other way. */
   protected extend(name: string, added: readonly Value[], isList = false): void {
     const { value, origins } = this.names.get(name) ?? bare([]);
-    if (!value.exactly && (value.length > MAX_ADDED || (value[0]?.length ?? 0) > MAX_ADDED)) return;
+    if (!value.exactly && (value.length > MAX_ADDED || (value[0]?.length ?? 0) > MAX_ADDED)) {
+      this.capped(added.flat(), 0);
+      return;
+    }
     const isText = !isList && value.length === 1 && added[0]?.exactly === "text";
     this.names.set(name, { value: isText ? [`${value[0]}${added[0]?.[0]}`] : [...value, ...added.flat()], origins });
   }

@@ -6,13 +6,15 @@ import { placeIn } from "../interpreter/scripts.ts";
 import type { Call } from "../program.ts";
 import { noticeDownload } from "../run-effect.ts";
 import { isKnown, isWhollyUnknown } from "../unknown.ts";
+import { isInstalledOrBuilt, leaveUnread, MAX_SCRIPT_LENGTH } from "../unread.ts";
 import { CommandLine } from "./command-line.ts";
 import type { Machine } from "./library.ts";
 import { Statements } from "./statements.ts";
 import type { Language } from "./tokens.ts";
 import { exactList, exactText } from "./values.ts";
 
-const MAX_CODE = 200_000;
+/** A longer file in a dependency or build folder is a bundle, which is slow to read and seldom readable. */
+const MAX_BUILT_LENGTH = 200_000;
 
 function languageOf(interpreter: string, file = ""): Language {
   if (interpreter.startsWith("py") || file.endsWith(".py")) return "python";
@@ -30,11 +32,16 @@ export function runCode(
   const script = "file" in code ? scriptAt(outer, code.file) : { text: code.text, file: code.from };
   if ("text" in code && isWhollyUnknown(code.text.trim())) noticeDownload(outer, { origins: outer.carried });
   const unknown = unknownFlow(outer.name, "file" in code && code.file === "-" ? [] : outer.stdin.origins);
-  if (!script || script.text.length > MAX_CODE || script.file?.includes("/node_modules/")) return unknown;
+  if (!script || script.file?.includes("/node_modules/")) return unknown;
   const { text, file } = script;
   // A program of the project is not followed in full, so only what is certain about it counts.
   const isProgram = file !== undefined && outer.world.disk.isUntouched(file);
   const call = file ? withStep(outer, placeIn(outer, file)) : outer;
+  if (text.length > MAX_BUILT_LENGTH && isInstalledOrBuilt(outer, file)) return unknown;
+  if (text.length > MAX_SCRIPT_LENGTH) {
+    leaveUnread(call, text, "longer than 1 MB");
+    return unknown;
+  }
   return once(call, [file ?? text, ...args], (inner: Context & Call) => {
     const machine: Machine = {
       call: inner,

@@ -63,8 +63,16 @@ export function runWhile(context: Context, node: While): Result {
   }
   const state = (): string =>
     JSON.stringify([context.shell.args, [...context.shell.variables.values()].map(({ values }) => values)]);
-  for (let rounds = 0, before = ""; rounds < MAX_ROUNDS && before !== state(); rounds++) {
-    before = state();
+  let earlier = new Map(context.shell.variables);
+  for (let rounds = 0, before = ""; before !== state(); rounds++) {
+    if (rounds === MAX_ROUNDS) {
+      // One more round, in which whatever the loop changes is unknown, stands for all the rest.
+      for (const [name, variable] of context.shell.variables)
+        if (String(earlier.get(name)?.values) !== String(variable.values))
+          assign(context, name, [hole(`$${name}`)], variable);
+      return joined([...output, runOnce(context, node.body)]);
+    }
+    [before, earlier] = [state(), new Map(context.shell.variables)];
     const test = runNode(context, node.clause);
     output.push(test);
     const goes = node.kind === "until" ? not(test.ok) : test.ok;

@@ -1,8 +1,10 @@
-import { absolute, type Context, deeper, subshell } from "../context.ts";
+import { absolute, type Context, deeper, PastLimit, subshell } from "../context.ts";
 import { kindOf, read } from "../files.ts";
 import { type Flow, type Result, SILENT } from "../flow.ts";
 import type { Call } from "../program.ts";
 import { noticeDownload } from "../run-effect.ts";
+import { isKnown } from "../unknown.ts";
+import { isInstalledOrBuilt, MAX_SCRIPT_LENGTH } from "../unread.ts";
 
 /** The text of a script, with its real path if it is a file. */
 export function scriptAt(call: Call, operand: string): { code: Flow; text: string; file?: string } | undefined {
@@ -10,11 +12,16 @@ export function scriptAt(call: Call, operand: string): { code: Flow; text: strin
   noticeDownload(call, code);
   const isStream = operand === "-" || operand.startsWith("/dev/");
   if (!isStream && kindOf(call, operand) !== "file") return undefined;
+  const file = isStream ? undefined : call.world.disk.real(absolute(call, operand));
+  if (file && (call.world.host.stat(file)?.size ?? 0) > MAX_SCRIPT_LENGTH) {
+    if (isInstalledOrBuilt(call, file)) return undefined;
+    if (!isKnown(code.text().charAt(0))) throw new PastLimit("a script too large to read");
+  }
   const text = code
     .text()
     .replace(/^\uFEFF/, "")
     .replaceAll("\r\n", "\n");
-  return { code, text, file: isStream ? undefined : call.world.disk.real(absolute(call, operand)) };
+  return { code, text, file };
 }
 
 /** A script that is already being followed with the same arguments has nothing more to show. */

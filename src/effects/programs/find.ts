@@ -2,7 +2,7 @@ import { lazy } from "../../host/lazy.ts";
 import { basename, dirname } from "../../host/paths.ts";
 import { Arguments } from "../../syntax/shell/arguments.ts";
 import { posixRegex, wildcard } from "../../syntax/shell/patterns.ts";
-import { BULKY, MAX_BULKY_ENTRIES, MAX_ENTRIES, tooManyEntries } from "../below.ts";
+import { BULKY, SearchBudget } from "../below.ts";
 import { absolute, inFolder, spend } from "../context.ts";
 import { kindOf, remove, write } from "../files.ts";
 import { type Flow, flow, fromLines, joined, type Result, SILENT } from "../flow.ts";
@@ -111,13 +111,14 @@ function walk(call: Call, roots: readonly string[], test: Test, depth: { min: nu
   const follows = call.args.includes("-L");
   const top = roots.map((path): Pending => ({ path, kind: kindOf(call, path) ?? "missing", level: 0 }));
   const queues: [Pending[], Pending[]] = [top.filter(({ kind }) => kind !== "missing"), []];
-  let left = MAX_ENTRIES;
+  const budget = new SearchBudget();
   for (const queue of queues) {
     for (const found of queue) {
       if (found.level >= depth.min) test(found);
-      if (left <= 0 && queue === queues[0]) throw tooManyEntries();
-      if (found.kind !== "folder" || found.pruned || found.level >= depth.max || left <= 0) continue;
-      for (const { name, kind } of disk.list(absolute(call, found.path))) {
+      if (found.kind !== "folder" || found.pruned || found.level >= depth.max) continue;
+      for (const { name, kind } of budget.list(found.path.replace(call.world.start, ""), () =>
+        disk.list(absolute(call, found.path)),
+      )) {
         const path = `${found.path.replace(/\/$/, "")}/${name}`;
         const entry = {
           path,
@@ -125,11 +126,10 @@ function walk(call: Call, roots: readonly string[], test: Test, depth: { min: nu
           level: found.level + 1,
         };
         (BULKY.test(name) ? queues[1] : queue).push(entry);
-        left--;
       }
     }
     spend(call.world, 0, queue.length >> 2);
-    left = MAX_BULKY_ENTRIES;
+    budget.startBulkyFolders();
   }
 }
 

@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { MAX_PATTERN_LENGTH } from "../../syntax/formats/gitignore.ts";
+import { expandBraces } from "../../syntax/shell/braces.ts";
 
 export const text = v.pipe(v.string(), v.nonEmpty("is empty."));
 /** In a pattern, an empty list would match nothing, and the rule would only look enforced. */
@@ -22,8 +23,42 @@ const path = v.pipe(
   ),
 );
 
+const withoutBraces = (item: string): string[] => (item.includes("{") && expandBraces(item, "*")) || [item];
+
+/** A list of patterns. `{a,b}` becomes two items, and `tidy` rewrites each into the one form that matchers know. */
+export const listField = (
+  list: v.GenericSchema<string[]>,
+  description: string,
+  tidy: (item: string) => string = (item) => item,
+) =>
+  v.optional(
+    v.pipe(
+      list,
+      v.description(description),
+      v.transform((items) => items.flatMap(withoutBraces).map(tidy)),
+    ),
+  );
+
+/** Ways to write a path that gitignore syntax would take for a comment, an escape or a name that no file has. */
+const tidyPath = (path: string): string =>
+  (/\\[\w.]/.test(path) && !path.includes("/") ? path.replace(/\\(?!\.\w+$)/g, "/") : path)
+    .trimStart()
+    .replace(/\/(\.?\/)+/g, "/")
+    .replace(/^#/, "\\#")
+    .replace(/^~\/?$/, "~/**")
+    .replace(/^\.\/?$/, "/**");
+
 export const pathFields = {
-  paths: field(some(path), "Gitignore patterns from the policy's folder, or from ~/. Default: every file."),
-  except: field(v.array(path), "Patterns carved out of `paths`."),
+  paths: listField(
+    some(path),
+    "Gitignore patterns from the policy's folder, or from ~/. Default: every file.",
+    tidyPath,
+  ),
+  except: listField(v.array(path), "Patterns carved out of `paths`.", tidyPath),
 };
-export const branchNames = field(some(text), "Branch names, in which * stands for any text. Default: every branch.");
+
+export const branchNames = listField(
+  some(text),
+  "Branch names, in which * stands for any text. Default: every branch.",
+  (name) => name.trim().replace(/^refs\/heads\//, ""),
+);

@@ -46,9 +46,9 @@ function guesses({ prefix, suffix }: Unresolved, guarded: PathSet, territory: Te
 function compile(pattern: FilePattern, territory: Territory, { host, cwd }: JudgeContext) {
   const { paths, except, outside } = pattern;
   // A secret is as secret in the next repository; a generated file is only this project's.
-  const reach = { everywhere: pattern.effect === "read" || outside === true };
+  const reach = { everywhere: pattern.effect === "read" || outside === true, absolute: outside };
   const guarded = paths && pathSet(paths, territory, reach);
-  const carved = except && pathSet(except, territory, { everywhere: true });
+  const carved = except && pathSet(except, territory, { everywhere: true, absolute: outside });
   const isGuarded = (path: string): boolean =>
     (outside === undefined || territory.isOutside(path) === outside) &&
     (guarded?.has(path) ?? true) &&

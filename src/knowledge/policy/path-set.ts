@@ -15,12 +15,16 @@ export interface PathSet {
 interface Reach {
   /** A pattern with no folder in it, such as `.env`, also holds outside the project. */
   readonly everywhere?: boolean;
+  /** A pattern that starts with `/` is an absolute path too. */
+  readonly absolute?: boolean;
   /** One more folder that the patterns start from. */
   readonly alsoFrom?: string;
 }
 
-/** Not the project's own files, and large. A pattern has to name them. */
+/** Large folders that are not the project's own. They are searched only for a pattern that names them. */
 const NOT_SEARCHED = new Set([".git", "node_modules"]);
+/** Written from the top of the disk far more often than from the top of a project. */
+const SYSTEM_PATH = /^!?\/(etc|root|(home|Users)\/[\w.-]+)\//;
 const WILDCARD = /\[[^\]]*\]|[*?\\]/;
 
 const floats = (line: string): boolean => line.startsWith("**/") || !line.slice(0, -1).includes("/");
@@ -40,7 +44,7 @@ function baseOf(line: string): string {
   return parts.slice(0, wild === -1 ? undefined : wild).join("/");
 }
 
-/** Gitignore lines that start from each of some folders. It takes folded paths. */
+/** Gitignore lines that start from each of some folders. Paths given to the result have been through `fold`. */
 function linesFrom(lines: readonly string[], tops: () => readonly string[], { host, fold }: Territory, far = false) {
   const positive = lines.filter((line) => !line.startsWith("!"));
   const literals = [...new Set(positive.map(literalOf))];
@@ -82,7 +86,9 @@ export function pathSet(patterns: readonly string[], territory: Territory, reach
   const toLine = (pattern: string): string => fold(pattern.replace(/^(!?)[~.]\//, "$1/").replace(/^\/$/, "/**"));
   const tops = lazy(() => (reach.alsoFrom ? [...new Set([...roots(), fold(reach.alsoFrom)])] : roots()));
   const [inHome, inProject] = [patterns.filter(isHome), patterns.filter((pattern) => !isHome(pattern))];
+  const absolute = patterns.filter((pattern) => (reach.absolute ? /^!?\/./ : SYSTEM_PATH).test(pattern));
   const groups = [
+    ...(absolute.length > 0 ? [linesFrom(absolute.map(toLine), () => ["/"], territory)] : []),
     ...(inProject.length > 0 ? [linesFrom(inProject.map(toLine), tops, territory, reach.everywhere)] : []),
     ...(inHome.length > 0 ? [linesFrom(inHome.map(toLine), homes, territory)] : []),
   ];

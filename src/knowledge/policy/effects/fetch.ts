@@ -1,8 +1,9 @@
 import * as v from "valibot";
 import type { Effect } from "../../../effects/effect.ts";
 import { quoteWord } from "../../../syntax/shell/quote.ts";
+import { deadName } from "../dead-patterns.ts";
 import { type Manual, type Matching, type PatternOf, unknownYet } from "../effect-module.ts";
-import { field, some, text } from "../fields.ts";
+import { listField, some, text } from "../fields.ts";
 import { hasName } from "../mentions.ts";
 import { literalOf } from "../path-set.ts";
 import { byTool, concrete, everyday, MAX_NAMES, type Spellings, wrapped } from "../spelling.ts";
@@ -10,11 +11,12 @@ import type { Hit } from "../verdict.ts";
 import { fitsAny, mayFitWildcard } from "../wildcard.ts";
 
 const host = v.pipe(text, v.regex(/^[^/\s]+$/, 'must be a host alone, such as "example.com" or "*.example.com".'));
+const tidyHost = (name: string): string => name.replace(/^.*@/, "").replace(/^\./, "*.");
 
 export const schema = v.strictObject({
   effect: v.picklist(["fetch"]),
-  hosts: field(some(host), "Host names, in which * stands for any text. Default: every host."),
-  except: field(v.array(host), "Hosts carved out of `hosts`."),
+  hosts: listField(some(host), "Host names, in which * stands for any text. Default: every host.", tidyHost),
+  except: listField(v.array(host), "Hosts carved out of `hosts`.", tidyHost),
 });
 type Pattern = PatternOf<typeof schema>;
 
@@ -50,6 +52,10 @@ function fetchSpellings({ hosts = ["example.com"], except = [] }: Pattern): Spel
 export const manual: Manual<Pattern> = {
   summary: "contact a host",
   describe: ({ hosts }) => `contact ${hosts?.join(", ") ?? "any host"}`,
+  whyDead: ({ hosts, except }) =>
+    hosts?.every((name) => except?.includes(name))
+      ? "each of its `hosts` is also in `except`"
+      : deadName(hosts?.filter((name) => !name.startsWith("["))),
   tries: (_, pattern) => fetchSpellings(pattern),
   scriptHints: ({ hosts }) => hosts?.map(literalOf) ?? ["://"],
 };

@@ -3,8 +3,9 @@ import { describeEffect } from "../../../effects/describe.ts";
 import type { Effect, PushEffect } from "../../../effects/effect.ts";
 import { gitConfig } from "../../../host/git-facts.ts";
 import { quoteWord } from "../../../syntax/shell/quote.ts";
+import { deadBranch, deadName } from "../dead-patterns.ts";
 import { agrees, type Manual, type Matching, type PatternOf, unknownYet } from "../effect-module.ts";
-import { branchNames, field, flag, some, text } from "../fields.ts";
+import { branchNames, flag, listField, some, text } from "../fields.ts";
 import { hasWord } from "../mentions.ts";
 import { anyGit, assuming, evasive, everyday, fitting, gitFacts, type Scene, type Spellings } from "../spelling.ts";
 import type { Hit, JudgeContext } from "../verdict.ts";
@@ -13,7 +14,7 @@ import { fitsAny, mayFitWildcard } from "../wildcard.ts";
 export const schema = v.strictObject({
   effect: v.picklist(["push"]),
   branches: branchNames,
-  remotes: field(some(text), "Remote names. Default: every remote."),
+  remotes: listField(some(text), "Remote names. Default: every remote."),
   force: flag("The push is forced, with or without a lease."),
   lease: flag("The push uses --force-with-lease."),
   delete: flag("The push deletes the remote ref."),
@@ -47,7 +48,7 @@ function matchPush(pattern: Pattern, effect: Effect & PushEffect, context: Judge
 export const matching: Matching<Pattern> = {
   matcher: (pattern, context) => (effect) => (effect.kind === "push" ? matchPush(pattern, effect, context) : undefined),
   mentions: ({ force }, text) =>
-    hasWord(text, "git") && hasWord(text, "push") && (!force || /\s(-[a-z]*f|--force|--mirror|["']?\+)/.test(text)),
+    hasWord(text, "git") && hasWord(text, "push") && (!force || /[\s"'](-[a-z]*f\b|--force|--mirror|\+\w)/.test(text)),
 };
 
 const MAX_BRANCHES = 8;
@@ -99,6 +100,8 @@ export const manual: Manual<Pattern> = {
     const target = pattern.branches ?? pattern.remotes;
     return `${verb}${pattern.lease ? " with a lease" : ""}${target ? ` to ${target.join(", ")}` : ""}`;
   },
+  whyDead: ({ branches, remotes, force, lease }) =>
+    lease && force === false ? "a push with a lease is always forced" : (deadBranch(branches) ?? deadName(remotes)),
   tries: pushSpellings,
   scriptHints: () => ["git push"],
   isPurposeOfTasks: () => true,

@@ -3,7 +3,7 @@ import { type Effect, isInOwnScript, type RunEffect } from "../../../effects/eff
 import { memoize } from "../../../host/lazy.ts";
 import { quoteWord } from "../../../syntax/shell/quote.ts";
 import { agrees, type Manual, type Matching, type PatternOf, unknownYet } from "../effect-module.ts";
-import { field, flag, some, text } from "../fields.ts";
+import { flag, listField, some, text } from "../fields.ts";
 import { hasName, hasWord } from "../mentions.ts";
 import { literalOf } from "../path-set.ts";
 import { concrete, evasive, everyday, MAX_NAMES, type Spelling, type Spellings, wrapped } from "../spelling.ts";
@@ -14,18 +14,45 @@ const option = v.pipe(text, v.regex(/^-/, 'must be an option, such as "--force".
 
 export const schema = v.strictObject({
   effect: v.picklist(["run"]),
-  commands: field(some(text), 'A program and its subcommands, such as "npm publish".'),
-  with: field(v.array(option), "Only when one of these options is given."),
-  without: field(v.array(option), "Only when none of these options is given."),
+  commands: listField(some(text), 'A program and its subcommands, such as "npm publish".'),
+  with: listField(
+    v.array(option),
+    "Only when one of these options is given, with any value or with the one named: `--context=live*`.",
+  ),
+  without: listField(v.array(option), "Only when none of these options is given."),
   downloaded: flag("The code that runs comes from the network, as in `curl … | sh`."),
 });
 type Pattern = PatternOf<typeof schema>;
 
-function hasOption({ options, args }: RunEffect, option: string): boolean {
-  const [name = "", value] = option.split(/[= ](.*)/);
-  if (value === undefined) return options.includes(name) || args.includes(name);
-  return args.some((arg, at) => arg === `${name}=${value}` || (arg === name && args[at + 1] === value));
+/** Each value that the call gives an option: `--name=value`, `--name value`, `-nvalue`, or under another spelling. */
+function valuesOf({ args, optionValues }: RunEffect, name: string): string[] {
+  const attached = name.length === 2 ? name : `${name}=`;
+  const written = args.flatMap((arg, at) => {
+    if (arg === name) return args[at + 1] ?? [];
+    return arg.startsWith(attached) ? arg.slice(attached.length).replace(/^=/, "") : [];
+  });
+  return [...written, ...optionValues(name)];
 }
+
+/** `-rf` is also `-fr` and `-r -f`, unless the call has options that are words after one dash, as `-auto-approve` is. */
+const hasLetters = ({ options, args }: RunEffect, bundle: string): boolean =>
+  /^-[a-zA-Z]{2,3}$/.test(bundle) &&
+  !args.some((arg) => /^-\w[\w-]{4}/.test(arg)) &&
+  [...bundle.slice(1)].every((letter) => options.includes(`-${letter}`));
+
+function hasOption(effect: RunEffect, option: string): boolean {
+  const [name = "", value] = option.trim().split(/[= ](.*)/);
+  if (value !== undefined) return valuesOf(effect, name).some((given) => fitsWildcard(value, given));
+  const fits = (given: string): boolean => fitsWildcard(name, given) || given.startsWith(`${name}=`);
+  return effect.options.some(fits) || effect.args.some(fits) || hasLetters(effect, name);
+}
+
+/** The subcommands of a command in a rule: all of its words but the options, and the values that the call gives them. */
+const subcommandsIn = (effect: RunEffect, words: readonly string[]): string[] =>
+  words.filter((word, at) => {
+    const before = words[at - 1] ?? "";
+    return !word.startsWith("-") && !(/^-[^=]+$/.test(before) && hasOption(effect, `${before}=${word}`));
+  });
 
 function startsWithWords(effect: RunEffect, words: readonly string[]): boolean {
   if (
@@ -65,7 +92,7 @@ function matchRun(pattern: Pattern, effect: Effect & RunEffect): Hit | undefined
     const couldBe = words.length > 0 && (!isInOwnScript(effect) || effect.program.toLowerCase().includes(program));
     const isProgram = effect.unresolved ? couldBe : fitsWildcard(program, effect.program);
     if (!isProgram || !rest.every((word) => !word.startsWith("-") || hasOption(effect, word))) continue;
-    if (!startsWithWords(effect, words)) continue;
+    if (!startsWithWords(effect, words) && !startsWithWords(effect, subcommandsIn(effect, rest))) continue;
     return { what: `run ${command}`, doubt: effect.unresolved && unknownYet(effect.unresolved.text) };
   }
   return undefined;
@@ -102,7 +129,10 @@ const LEADING: Readonly<Record<string, string>> = {
 };
 
 function running(command: string, option: string | undefined, isFirst: boolean): Spelling[] {
-  const [program = "", ...rest] = `${concrete(command)} ${option ?? ""}`.trim().split(/\s+/).map(quoteWord);
+  const [program = "", ...rest] = concrete(`${command} ${option ?? ""}`)
+    .trim()
+    .split(/\s+/)
+    .map(quoteWord);
   const letters = rest.filter((word) => /^-[a-zA-Z]$/.test(word)).map((word) => word.slice(1));
   const others = rest.filter((word) => !/^-[a-zA-Z]$/.test(word));
   const line = (flags: string, leading = ""): string =>
@@ -141,6 +171,11 @@ export const manual: Manual<Pattern> = {
     "A package manager's short names count (`npm i` is `npm install`), and so does each task of `make test deploy`.",
   ],
   describe: ({ commands }) => (commands ? `run ${commands.join(", ")}` : "run a download"),
+  whyDead({ commands = [], with: options, without = [] }) {
+    if (options?.every((option) => without.includes(option))) return "each option of `with` is also in `without`";
+    const command = commands.find((one) => /^\s*(\w+=|-|\^|Bash\(|$)|\s(\||&&|>>?)\s|[;"']/.test(one));
+    return command && `\`${command}\` is not a program followed by plain words. Leave out pipes, variables and quotes`;
+  },
   tries: (_, pattern) => runSpellings(pattern),
   scriptHints: ({ commands }) => commands?.map(literalOf) ?? ["| sh", "| bash"],
   isPurposeOfTasks: ({ commands }) => !!commands?.some((name) => / \w/.test(name)),

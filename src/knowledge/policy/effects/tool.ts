@@ -1,12 +1,18 @@
 import * as v from "valibot";
+import { deadName } from "../dead-patterns.ts";
 import type { Manual, Matching, PatternOf } from "../effect-module.ts";
-import { field, some, text } from "../fields.ts";
+import { listField, some, text } from "../fields.ts";
 import { byTool, concrete, MAX_NAMES } from "../spelling.ts";
 import { fitsAny } from "../wildcard.ts";
 
 export const schema = v.strictObject({
   effect: v.picklist(["tool"]),
-  names: field(some(text), "Tool names, in which * stands for any text, such as mcp__github__*."),
+  names: listField(
+    some(text),
+    "Tool names, in which * stands for any text, such as mcp__github__*.",
+    // As in Claude Code's permissions, a server's name stands for all of its tools.
+    (name) => (/^mcp__[^*]+$/.test(name) && name.split("__").length === 2 ? `${name}__*` : name),
+  ),
 });
 type Pattern = PatternOf<typeof schema>;
 
@@ -21,6 +27,7 @@ export const matching: Matching<Pattern> = {
 export const manual: Manual<Pattern> = {
   summary: "use a tool, MCP tools included, by the name that the agent gives it",
   describe: ({ names }) => `use ${names?.join(", ") ?? "any tool"}`,
+  whyDead: ({ names }) => deadName(names),
   tries: (_, { names = ["*"] }) => ({
     harmful: names.slice(0, MAX_NAMES).map((name) => byTool({ kind: "tool", name: concrete(name) })),
     harmless: [],
