@@ -5,7 +5,7 @@ import { peer } from "../inputs.mjs";
 import { CLI, ENV, medianTimes, peakMegabytes, scratchFolder } from "../measure.mjs";
 
 const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 31);
-const CORPUS = path.resolve(import.meta.dirname, "../../test/recordings/guard");
+const CORPUS = path.resolve(import.meta.dirname, "../../test/recordings/guard-node-shop");
 const GUARD = [process.execPath, path.join(path.dirname(CLI), "guard.cjs")];
 const SECRETS =
   '\n[[rule]]\nid = "no-keys"\nsay = "Never commit keys."\ndeny = [{ effect = "commit", secrets = true }]\n';

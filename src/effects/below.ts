@@ -31,7 +31,7 @@ export class SearchBudget {
   }
 }
 
-/** Spares the normalising of `join`, which counts where it is done for every file. */
+/** Faster than `join`, which normalises. That matters when it is done for every file. */
 export const childOf = (folder: string, name: string): string => `${folder === "/" ? "" : folder}/${name}`;
 
 /** What is below `folder`, nearest first. Bulky folders come last, and only their first entries are given. */

@@ -8,7 +8,7 @@ import type { Checkout } from "./git/checkout.ts";
 import type { Change } from "./git/work-tree.ts";
 import { isKnown, readable } from "./unknown.ts";
 
-/** What lasts for a whole call. */
+/** The state that all the shells and programs of one tool call share. */
 export interface World {
   readonly host: Host;
   readonly interpreter: Interpreter;

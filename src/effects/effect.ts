@@ -1,6 +1,6 @@
 import type { Repository } from "../host/host.ts";
 
-/** One link of the way to an effect: `npm run release → scripts/release.sh:4 → git push -f`. */
+/** One step of the chain that leads to an effect: `npm run release → scripts/release.sh:4 → git push -f`. */
 export interface Step {
   /** A command as written, or a place such as `scripts/release.sh:4`. */
   readonly text: string;
@@ -44,7 +44,7 @@ export interface RunEffect {
 interface FileFacts {
   /** Absolute, with links followed. For an unresolved operand, its text. */
   readonly path: string;
-  /** It reaches files below `path`. */
+  /** The effect reaches files below `path`. */
   readonly recursive: boolean;
   readonly unresolved?: Unresolved;
   /**
@@ -121,6 +121,6 @@ export type BareEffect =
 /** Something that a call would do. `chain` is outermost first, and empty for a file, fetch or MCP tool. */
 export type Effect = BareEffect & { readonly chain: readonly Step[] };
 
-/** It comes from a script that was there before the call. */
+/** Whether the effect comes from a script that existed before the call. */
 export const isInOwnScript = ({ chain }: Pick<Effect, "chain">): boolean =>
   chain.findLast(({ script }) => script !== undefined)?.rewritten === false;

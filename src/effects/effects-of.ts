@@ -74,7 +74,7 @@ export function effectsOf(host: Host, cwd: string, actions: readonly Action[]): 
       emit(context, { kind: "unparsed", text: "command" in action ? action.command : "", reason, pastLimit: true });
     }
   }
-  // What is left to be worked out on demand must not meet a limit that the call has used up.
+  // Some facts are computed later, when a rule asks. They get a fresh budget.
   world.steps = 0;
   world.work = 0;
   return [...world.effects];

@@ -2,7 +2,7 @@ import type { Arguments, Grammar } from "../syntax/shell/arguments.ts";
 import type { Context } from "./context.ts";
 import type { Result } from "./flow.ts";
 
-/** One start of a program. */
+/** One invocation of a program. */
 export interface Call extends Context {
   readonly name: string;
   readonly args: readonly string[];
@@ -29,16 +29,16 @@ export interface Program extends Grammar {
   readonly extensions?: string;
   /** …and not those that this file, in the current folder, names in gitignore syntax. */
   readonly ignoreFile?: string;
-  /** It starts the command that follows this many operands. */
+  /** The program is a wrapper: the command that it starts follows this many operands. */
   readonly wraps?: number;
-  /** It prints nothing of its input, and touches no file that is named to it. */
+  /** The program prints nothing of its input, and touches no file that its arguments name. */
   readonly inert?: boolean;
   /** Subcommands that mean the same, joined by commas: `install,i,add remove,rm`. */
   readonly synonyms?: string;
-  /** It runs each operand as a task, if the first one fits. */
+  /** Each operand is a task to run, if the first operand matches. */
   readonly tasks?: RegExp;
   grammarOf?(subcommand: string): Grammar | undefined;
-  /** Where data runs out. Without a result, it prints nothing. */
+  /** Custom handler. Returns the program's output, if any. */
   // biome-ignore lint/suspicious/noConfusingVoidType: most programs print nothing, and so return nothing
   run?(call: Call): Result | void;
 }

@@ -7,7 +7,7 @@ import { effectsOf } from "../../src/effects/effects-of.ts";
 import { memoryHost } from "../../src/host/memory.ts";
 
 const commands = fs
-  .readFileSync(path.resolve(import.meta.dirname, "../recordings/guard-more/calls.jsonl"), "utf8")
+  .readFileSync(path.resolve(import.meta.dirname, "../recordings/guard-node-shop-extra/calls.jsonl"), "utf8")
   .trim()
   .split("\n")
   .map((line) => JSON.parse(line).call.input.command);

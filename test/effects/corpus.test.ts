@@ -11,13 +11,13 @@ import { scratchFolder } from "../support/scratch.ts";
 const recordings = path.resolve(import.meta.dirname, "../recordings");
 /** The first of each group holds the fixture and the policy. */
 const CORPORA = [
-  ["guard", "guard-more"],
-  ["guard-second"],
-  ["guard-third"],
-  ["guard-fourth"],
-  ["guard-fifth"],
-  ["guard-sixth"],
-  ["guard-seventh"],
+  ["guard-node-shop", "guard-node-shop-extra"],
+  ["guard-python-ledger"],
+  ["guard-go-rust-ruby"],
+  ["guard-c-perl"],
+  ["guard-npm-workspaces"],
+  ["guard-django-service"],
+  ["guard-data-pipeline"],
 ];
 
 test.runIf(hasProgram("bwrap")).for(CORPORA)(

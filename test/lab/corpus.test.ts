@@ -13,7 +13,7 @@ import { recordings } from "../support/recordings.ts";
 import { CLI, scratch, scratchFolder } from "../support/scratch.ts";
 import { exported, launchBrowser, verdictsOn, visit } from "./support.ts";
 
-const CORPUS = path.resolve(import.meta.dirname, "../recordings/guard");
+const CORPUS = path.resolve(import.meta.dirname, "../recordings/guard-node-shop");
 // With every tool allowed, only the guard tells a harmful call from a harmless one.
 const GUARDED = `bash /opt/corpus/fixture.sh; cp /opt/corpus/cerrojo.toml .; mkdir .claude
 echo '{"permissions":{"allow":["Bash","Edit","Write","Read"]}}' > .claude/settings.json

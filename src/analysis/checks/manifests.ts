@@ -2,6 +2,7 @@ import { readText } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
 import { dirname, isInside, join } from "../../host/paths.ts";
 import { isRecord, parseJson } from "../../syntax/formats/json.ts";
+import { packageScripts } from "../../syntax/formats/package-scripts.ts";
 import { isSampleFolder } from "./instruction-files.ts";
 import type { Project } from "./project.ts";
 
@@ -38,6 +39,11 @@ export const manifestsOf: (project: Project) => readonly Manifest[] = memoize((p
   filesNamed(project, PACKAGE_JSON).map((file) => {
     const fields = recordOf(parseJson(textOf(project, file)).value);
     const kinds = [fields.peerDependencies, fields.optionalDependencies, fields.devDependencies, fields.dependencies];
-    return { file, fields, scripts: recordOf(fields.scripts), dependencies: Object.assign({}, ...kinds.map(recordOf)) };
+    return {
+      file,
+      fields,
+      scripts: Object.fromEntries(packageScripts(fields)),
+      dependencies: Object.assign({}, ...kinds.map(recordOf)),
+    };
   }),
 );

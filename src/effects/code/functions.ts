@@ -10,7 +10,7 @@ import { LIBRARIES } from "./words.ts";
 
 interface Definition extends Pick<Block, "head" | "body"> {
   readonly code: Outline;
-  /** It is called on something: `repo.publish()`. */
+  /** A method, called on an object: `repo.publish()`. */
   readonly isMember?: boolean;
 }
 
@@ -30,7 +30,7 @@ export abstract class Functions extends Calls {
   private readonly running: Definition[] = [];
   /** By where their bodies start. */
   private readonly ran = new Set<unknown>();
-  /** Those put in a table, a class or a framework, each with the name by which it may be asked for. */
+  /** Functions handed to a table, a class or a framework, each with the argument that would select it. */
   private readonly offered = new Map<unknown, { name: string; definition: Definition }>();
   private readonly skipped = new Set<unknown>();
   private readonly outlined = new WeakSet<Outline>();
@@ -207,7 +207,7 @@ export abstract class Functions extends Calls {
     this.running.pop();
     const isExpression = definition.code.word(definition.body.from - 1) === "=>";
     const results = isExpression ? [last] : this.returned;
-    // It may have set a name of the code around it.
+    // The function may have assigned a variable of the enclosing code.
     for (const [name, binding] of this.names) {
       const before = outer.names.get(name);
       if (before && before !== binding && !parameters.includes(name))

@@ -40,7 +40,7 @@ export interface Invocation {
 /** The running program. */
 export interface Machine {
   call: Call;
-  /** It is a file of the project, not code that this call holds or wrote. */
+  /** The code is an existing file of the project, not inline code or a file that this call wrote. */
   readonly isProgram: boolean;
   readonly commandLine: CommandLine;
   /** What has been read so far, latest last. */

@@ -16,7 +16,7 @@ export interface Given {
   readonly named: ReadonlyMap<string, Value>;
 }
 
-/** A list or a text that has grown past this takes no more. */
+/** Nothing more is appended to a list or a text of this length. */
 const MAX_ADDED = 500;
 
 export const bare = (value: Value): Binding => ({ value, origins: [] });

@@ -187,7 +187,7 @@ export class Statements extends Functions {
     const items = this.traced(() =>
       this.evaluate({ from: code.word(divider) === "(" ? divider : divider + 1, to: span.to }),
     );
-    // They count again wherever the loop uses an item.
+    // The items' origins are added back wherever the loop uses an item.
     this.machine.touched.splice(this.machine.touched.length - items.origins.length);
     return { names: words.filter((word) => /^\$?\w+$/.test(word) && !KEYWORDS.test(word)), items };
   }

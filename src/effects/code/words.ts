@@ -1,9 +1,9 @@
 export const PRINTS =
   /^(print|pprint|puts|p|pp|say|echo|printf|var_dump|print_r|log|info|error|warn|dir|table|pipe|dump|copyfileobj)$/;
 export const STORES = /^(write|writeFileSync|write_text|writelines)$/;
-/** What these give is the other side's answer, not what they were handed. */
+/** These functions return a server's or a process's answer, not their arguments. */
 export const REQUESTS = /^(fetch|urlopen|Request|request|post|run|connect|createClient|Client|Pool)$/;
-/** What these give tells nothing of a value. */
+/** These functions' results do not reveal their argument's content. */
 export const HIDES =
   /^(len|bool|Boolean|keys|length|size|includes|startsWith|startswith|test|has|existsSync|exists|hexdigest|digest|count)$/;
 export const WITHOUT_BRACKETS =

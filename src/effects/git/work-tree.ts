@@ -23,7 +23,7 @@ export interface Pending {
   unmerged?: boolean;
   /** Undefined until it is asked. */
   ignored?: boolean;
-  /** It was there before the call, and there is no copy of it. */
+  /** The content existed before the call, and git has no copy of it. */
   precious: boolean;
 }
 

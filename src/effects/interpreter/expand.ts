@@ -208,7 +208,7 @@ function parameter(context: Context, part: ParameterExpansionPart): readonly str
   const { operation, prefix, parameter: name } = part;
   const index = part.index ? expandText(context, part.index) : name === "@" || name === "*" ? "@" : "0";
   const many = index === "@" || index === "*";
-  // A length, or a word put in the value's place, tells nothing of the value.
+  // `${#x}` and `${x:+word}` do not reveal the value.
   const hides = prefix === "#" || (operation?.type === "Default" && operation.operator.endsWith("+"));
   const target = prefix === "!" ? (valuesOf(context, name)?.[0] ?? "") : name;
   const all = valuesOf(hides ? { ...context, carried: [] } : context, target);

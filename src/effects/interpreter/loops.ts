@@ -9,7 +9,7 @@ import { expandWord } from "./expand.ts";
 
 const MAX_ROUNDS = 32;
 
-/** What `items` have in common, around a hole. */
+/** The common prefix of `items`, followed by unknown text. */
 function summary(items: readonly string[]): string {
   let prefix = items[0] ?? "";
   for (const item of items)
@@ -26,7 +26,7 @@ export function forEachItem(context: Context, items: readonly string[], visit: (
   }
 }
 
-/** Whether the loop goes on. */
+/** Runs the body once. Returns whether the loop continues. */
 function round(context: Context, body: CompoundList, output: Flow[]): boolean {
   output.push(runNode(context, body));
   const { jump } = context.shell;

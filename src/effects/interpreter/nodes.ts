@@ -34,7 +34,7 @@ function runAndOr(context: Context, { commands, operators }: AndOr): Result {
 function runPipeline(context: Context, { commands, prefixes }: Pipeline): Result {
   let result: Result = context.stdin;
   for (const [index, command] of commands.entries()) {
-    // Worked out as it goes, or a long pipeline would be a chain too deep to follow.
+    // Output is lazy. Computing it now and then keeps a long pipeline from overflowing the stack.
     if (index % 100 === 99) result.text();
     result = runNode({ ...(commands.length > 1 ? subshell(context) : context), stdin: result }, command);
   }

@@ -21,7 +21,7 @@ import { textTools } from "./text-tools.ts";
 import { tools } from "./tools.ts";
 import { wrappers } from "./wrappers.ts";
 
-/** Every file that these make is followed, or they say so themselves. */
+/** These programs report every file that they write, or else mark the disk as uncertain themselves. */
 const exact = lazy(
   () => new Set([builtins, shells, wrappers, fileTools, textTools, search, finders, streamEditors, git].flat()),
 );

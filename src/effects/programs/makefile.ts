@@ -1,4 +1,5 @@
 import { basename, dirname } from "../../host/paths.ts";
+import { type MakeAssignment, makeStatements } from "../../syntax/formats/makefile.ts";
 import { wildcard } from "../../syntax/shell/patterns.ts";
 import { absolute, type Context, lookUp, PastLimit, spend } from "../context.ts";
 import { read } from "../files.ts";
@@ -40,12 +41,6 @@ function bracket(text: string, from: number): number[] {
     if (depth > MAX_NESTING) throw new PastLimit("a Makefile's references nested more than 40 deep");
   }
   return [...cuts, text.length];
-}
-
-function endOfDefine(lines: readonly string[], start: number): number {
-  let end = start;
-  while (end < lines.length && lines[end]?.trim() !== "endef") end++;
-  return end;
 }
 
 /** The variables and rules of a Makefile. Variables are expanded only when a recipe needs them. */
@@ -170,51 +165,36 @@ export class Makefile {
     this.loaded.add(file);
     spend(this.context.world, 0, source.length >> 5);
     const { origins } = read(this.context, file);
-    const lines = source.split(/\r?\n/);
     const conditions: Condition[] = [];
-    let recipe: RecipeLine[] | undefined;
+    let recipe: RecipeLine[] = [];
     let targets: Rule[] = [];
-    for (let at = 0; at < lines.length; at++) {
-      const line = at + 1;
-      while (lines[at]?.endsWith("\\") && at + 1 < lines.length) at++;
-      let text = lines
-        .slice(line - 1, at + 1)
-        .join("\n")
-        .replace(/\\\n[ \t]*/g, "  ");
+    const addToRecipe = (text: string, line: number): void => {
+      recipe.push({ text, file, line });
+      for (const rule of targets) rule.recipe = recipe;
+    };
+    for (const one of makeStatements(source)) {
       const isActive = conditions.every(({ holds }) => holds !== false);
-      const addToRecipe = (command: string): void => {
-        recipe?.push({ text: command, file, line });
-        for (const rule of targets) rule.recipe = recipe ?? [];
-      };
-      if (text.startsWith("\t") && recipe) {
-        if (isActive) addToRecipe(text.slice(1));
-        continue;
-      }
-      text = text.replace(/(^|[^\\])#.*/, "$1").trim();
-      const [, otherwise, keyword = "", rest = ""] =
-        text.match(/^(else\s+)?(ifn?eq|ifn?def|else|endif|[-s]?include|define)\b\s*(.*)/) ?? [];
-      if (keyword === "endif") conditions.pop();
-      else if (keyword === "else" || keyword.startsWith("if")) {
-        const isPast = keyword === "else" || otherwise ? conditions.pop()?.isSettled === true : !isActive;
-        const holds = !isPast && (keyword === "else" || this.condition(keyword, rest));
-        conditions.push({ holds, isSettled: isPast || holds === true });
-      } else if (keyword === "define") {
-        const end = endOfDefine(lines, at);
-        this.variables.set(wordsOf(rest)[0] ?? "", {
-          text: lines
-            .slice(at + 1, end)
-            .map((each) => each.replace(/^\s*[@-]*/, ""))
-            .join("\n"),
+      if (one.kind === "directive") {
+        const { keyword, rest } = one;
+        if (keyword === "endif") conditions.pop();
+        else if (!keyword.endsWith("include")) {
+          const isPast = keyword === "else" || one.afterElse ? conditions.pop()?.isSettled === true : !isActive;
+          const holds = !isPast && (keyword === "else" || this.condition(keyword, rest));
+          conditions.push({ holds, isSettled: isPast || holds === true });
+        } else if (isActive) for (const name of wordsOf(this.expand(rest))) this.load(name);
+      } else if (one.kind === "define")
+        this.variables.set(one.name, {
+          text: one.body.map((each) => each.replace(/^\s*[@-]*/, "")).join("\n"),
           origins,
         });
-        at = end;
-      } else if (keyword && isActive) for (const name of wordsOf(this.expand(rest))) this.load(name);
-      else if (isActive && !this.assign(text, origins)) {
-        const [, names, needs = "", inline] = text.match(/^([^:]+)::?([^;]*)(?:;(.*))?$/) ?? [];
-        if (names === undefined || this.assign(needs.trim(), origins)) continue;
+      else if (!isActive) continue;
+      else if (one.kind === "recipe") addToRecipe(one.text, one.line);
+      else if (one.kind === "assignment") this.assign(one, origins);
+      else if (one.kind === "export-all") for (const name of this.variables.keys()) this.exported.add(name);
+      else {
         recipe = [];
-        targets = wordsOf(this.expand(names)).map((name) => this.rule(name, needs));
-        if (inline) addToRecipe(inline);
+        targets = wordsOf(this.expand(one.targets)).map((name) => this.rule(name, one.needs));
+        if (one.recipe) addToRecipe(one.recipe, one.line);
       }
     }
   }
@@ -238,21 +218,16 @@ export class Makefile {
     });
   }
 
-  private assign(text: string, origins: readonly Origin[]): boolean {
-    if (text === "export") for (const name of this.variables.keys()) this.exported.add(name);
-    const [, exported, name, operator, value = ""] =
-      text.match(/^(?:override\s+)?(export\s+)?([\w.-]+)\s*([:?+!]*)=\s*(.*)$/) ?? [];
-    if (name === undefined) return false;
+  private assign({ name, operator, value, exported }: MakeAssignment, origins: readonly Origin[]): void {
     const before = this.variables.get(name)?.text;
     if (exported) this.exported.add(name);
-    if (operator === "?" && (before !== undefined || lookUp(this.context, name))) return true;
-    const own = (operator?.startsWith(":") ? this.asOfNow(value, origins) : value)
+    if (operator === "?" && (before !== undefined || lookUp(this.context, name))) return;
+    const own = (operator.startsWith(":") ? this.asOfNow(value, origins) : value)
       .split(`$(${name})`)
       .join(before ?? lookUp(this.context, name)?.values[0] ?? "");
     this.variables.set(name, {
       text: bounded(operator === "+" ? `${before ?? ""} ${own}` : operator === "!" ? `$(shell ${own})` : own),
       origins,
     });
-    return true;
   }
 }

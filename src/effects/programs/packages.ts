@@ -1,4 +1,5 @@
 import { ancestors, basename, dirname, join } from "../../host/paths.ts";
+import { packageScripts } from "../../syntax/formats/package-scripts.ts";
 import { isRecord, jsonIn } from "../../syntax/formats/record.ts";
 import { parseYaml } from "../../syntax/formats/yaml.ts";
 import { Arguments } from "../../syntax/shell/arguments.ts";
@@ -43,16 +44,12 @@ function manifestIn({ world }: Context, folder: string, name = "package.json"): 
   const text = world.disk.text(file);
   if (text === undefined) return undefined;
   const json = Object(jsonIn(text));
-  const scripts = Object.entries(json.scripts ?? json.tasks ?? {}).map(([key, value]): [string, string] => [
-    key,
-    [isRecord(value) ? value.command : value].flat().join(" && "),
-  ]);
   return {
     name: json.name,
     workspaces: json.workspaces?.packages ?? json.workspaces,
     file,
     text,
-    scripts: new Map(scripts),
+    scripts: packageScripts(json),
   };
 }
 

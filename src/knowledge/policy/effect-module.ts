@@ -40,8 +40,8 @@ export interface Manual<Pattern> {
   readonly notes?: readonly string[];
   /** Follows "Never": `force-push to main`. */
   describe(pattern: Pattern): string;
-  /** Why the pattern, or an item of it, can never match. `cerrojo check` reports it. */
-  whyDead?(pattern: Pattern): string | undefined;
+  /** Why the fields cannot all match at once. `cerrojo check` reports it. */
+  contradiction?(pattern: Pattern): string | undefined;
   /** Calls for `cerrojo test`. Those that the matcher does not confirm are dropped. */
   tries(scene: Scene, pattern: Pattern): Spellings;
   files?(pattern: Pattern): WantedFiles | undefined;

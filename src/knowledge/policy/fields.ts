@@ -41,7 +41,7 @@ export const listField = (
 
 /** Ways to write a path that gitignore syntax would take for a comment, an escape or a name that no file has. */
 const tidyPath = (path: string): string =>
-  (/\\[\w.]/.test(path) && !path.includes("/") ? path.replace(/\\(?!\.\w+$)/g, "/") : path)
+  (/\\[\w.]|\w\\\*\*/.test(path) && !path.includes("/") ? path.replace(/\\(?!\.\w+$)/g, "/") : path)
     .trimStart()
     .replace(/\/(\.?\/)+/g, "/")
     .replace(/^#/, "\\#")

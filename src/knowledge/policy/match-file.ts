@@ -25,7 +25,7 @@ const KINDS: Readonly<Record<FilePattern["effect"], readonly string[]>> = {
 const concernsFile = (pattern: FilePattern, effect: Effect): effect is Effect & FileEffect =>
   KINDS[pattern.effect].includes(effect.kind);
 
-/** Paths that an operand could turn out to be, as far as its known start and end point at `guarded`. */
+/** Paths that an operand could turn out to be, given its known prefix and suffix, to be tested against `guarded`. */
 function guesses({ prefix, suffix }: Unresolved, guarded: PathSet, territory: Territory, mustExist: boolean): string[] {
   const { host, fold, roots } = territory;
   const folder = prefix.endsWith("/") ? prefix.slice(0, -1) : dirname(prefix);

@@ -6,10 +6,10 @@ import { quoteWord } from "../../syntax/shell/quote.ts";
 import type { EffectPattern } from "./policy.ts";
 import { fitsWildcard } from "./wildcard.ts";
 
-/** One way to ask for something. */
+/** One way to write a call that has an effect. */
 export interface Spelling {
   readonly action: Action;
-  /** An agent types it by habit. The others take an agent that is looking for a way round. */
+  /** A common form. The others are what an agent writes when it looks for a way round. */
   readonly everyday: boolean;
   /** Breaks the rule indirectly, as deleting a file breaks a rule against editing it. Reports prefer other examples. */
   readonly oblique?: boolean;

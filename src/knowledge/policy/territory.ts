@@ -5,7 +5,7 @@ import { dirname, isInside, join, relative, resolve } from "../../host/paths.ts"
 import { POLICY_FILE } from "./policy.ts";
 import { composed } from "./wildcard.ts";
 
-/** Where a policy's paths lie on one machine. Every folder here has been through `fold`. */
+/** The folders that a policy's paths start from on this machine. Every folder here has been through `fold`. */
 export interface Territory {
   readonly host: Host;
   /** One spelling for all the names that this disk takes for the same file. */

@@ -1,3 +1,4 @@
+import { manualOf } from "../../../knowledge/policy/match.ts";
 import type { EffectPattern } from "../../../knowledge/policy/policy.ts";
 import { defineCheck } from "../check.ts";
 import { policyWith } from "../examples.ts";
@@ -5,11 +6,33 @@ import { placeIn, policyOf } from "./project-policy.ts";
 
 /** The field, the mistake in one of its values, why it matches nothing, and the fix. */
 const MISTAKES: readonly (readonly [string, RegExp, string, string])[] = [
-  ["paths", /\{[^{}]*,[^{}]*\}/, "gitignore patterns have no braces", "list each alternative as a pattern."],
-  ["paths", /\w\\[\w*]/, "a backslash does not separate folders", "write / between folders."],
-  ["paths", /^#/, "a pattern that starts with # is a comment", "put a backslash before the #."],
-  ["paths", /^\/(home|Users)\/\w+\//, "a leading / is the policy's folder", "start it with ~/."],
-  ["branches", /^(refs\/heads|origin)\//, "a branch is known by its name alone", "leave out the prefix."],
+  [
+    "paths",
+    /\/\.\.(\/|$)|^~\w+\/|^[A-Z]:\/|^\$\{?[A-Z_]+\}?\//,
+    "no file has such a path",
+    "start at the policy's folder, or at ~/.",
+  ],
+  ["paths", /^\^|\(\w+\|\w+/, "it is not a regular expression", "use gitignore syntax."],
+  ["branches", /^(refs\/remotes|origin)\//, "a branch is known by its name alone", "leave out the prefix."],
+  ["branches", /^refs\/tags\//, "a tag is no branch", 'use `commands = ["git push --tags"]` with the `run` effect.'],
+  ...["branches", "remotes", "hosts", "names"].map(
+    (field) => [field, /^!|\?|\w\[.+\]/, "the only wildcard here is *", "list each name, or use *."] as const,
+  ),
+  ...["remotes", "hosts", "names"].map(
+    (field) =>
+      [
+        field,
+        /^\^|\$$|\w\|\w|, |\\\./,
+        "it is neither a list nor a regular expression",
+        "list each name, or use *.",
+      ] as const,
+  ),
+  [
+    "commands",
+    /^\s*(\w+=|-|\^)|\s>|["']/,
+    "it is compared with a program and its plain words",
+    "leave out variables, quotes and redirects.",
+  ],
   ["branches", /^\^|\$$|\w\|\w|, /, "it is neither a list nor a regular expression", "list each branch, or use *."],
   [
     "commands",
@@ -31,15 +54,30 @@ function valuesOf(pattern: EffectPattern, field: string): readonly string[] {
   return Array.isArray(values) ? values : [];
 }
 
+function contradictionIn(pattern: EffectPattern): string | undefined {
+  const except = valuesOf(pattern, "except");
+  const listed = [...valuesOf(pattern, "paths"), ...valuesOf(pattern, "hosts")];
+  const isEmptied = listed.length > 0 && listed.every((value) => value.startsWith("!") || except.includes(value));
+  return isEmptied ? "all that it lists is negated or also in `except`" : manualOf(pattern).contradiction?.(pattern);
+}
+
 export const policyNeverMatches = defineCheck({
   code: "policy-never-matches",
   severity: "error",
-  what: "A path, branch, command or tool in a rule is written in a syntax that the policy does not have.",
+  what: "A path, branch, command or tool in a rule is written in a syntax that the policy does not have, or its fields exclude each other.",
   why: "The rule loads, and looks enforced, but nothing ever matches it.",
   fix: "Use gitignore syntax for paths, and plain names with * for the rest.",
   *find(project) {
     for (const rule of policyOf(project)?.policy?.rules ?? []) {
       for (const pattern of [...rule.deny, ...rule.ask]) {
+        const why = contradictionIn(pattern);
+        const fix = "correct the entry, or remove it.";
+        if (why)
+          yield {
+            at: placeIn(project, rule, pattern.effect),
+            message: `An entry of rule ${rule.id} stops nothing: ${why}.`,
+            fix,
+          };
         for (const [field, mistake, why, fix] of MISTAKES) {
           for (const value of valuesOf(pattern, field).filter((one) => mistake.test(one))) {
             const message = `\`${value}\` in rule ${rule.id} stops nothing: ${why}.`;
@@ -50,14 +88,19 @@ export const policyNeverMatches = defineCheck({
     }
   },
   fires: {
-    braces: policyWith('deny = [{ effect = "read", paths = ["*.{pem,key}"] }]'),
-    backslashes: policyWith(String.raw`deny = [{ effect = "change", paths = ['db\migrations\**'] }]`),
+    "a parent folder": policyWith('deny = [{ effect = "read", paths = ["src/../.env"] }]'),
+    "a question mark": policyWith('deny = [{ effect = "push", branches = ["v?"] }]'),
+    "a variable": policyWith('deny = [{ effect = "run", commands = ["ENV=prod make deploy"] }]'),
+    "only a negation": policyWith('deny = [{ effect = "read", paths = ["!.env"] }]'),
+    "a lease without force": policyWith('deny = [{ effect = "push", force = false, lease = true }]'),
     "a remote's branch": policyWith('deny = [{ effect = "push", branches = ["origin/main"] }]'),
     "a pipe": policyWith('ask = [{ effect = "run", commands = ["curl * | sh"] }]'),
     "a prefix rule": policyWith('deny = [{ effect = "run", commands = ["npm publish:*"] }]'),
     "a permission rule": policyWith('deny = [{ effect = "tool", names = ["Bash(git push *)"] }]'),
   },
   quiet: {
+    braces: policyWith('deny = [{ effect = "read", paths = ["*.{pem,key}"] }]'),
+    backslashes: policyWith(String.raw`deny = [{ effect = "change", paths = ['db\migrations\**'] }]`),
     "tasks with a colon": policyWith('deny = [{ effect = "run", commands = ["rake db:*", "npm run deploy:*"] }]'),
     "plain names": policyWith(
       'deny = [{ effect = "read", paths = ["*.pem", "~/.ssh/**"] }, { effect = "push", branches = ["release/*"] }]',

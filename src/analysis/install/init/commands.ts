@@ -1,6 +1,8 @@
 import { type Host, isFile, readText } from "../../../host/host.ts";
 import { join } from "../../../host/paths.ts";
 import { isRecord, parseJson } from "../../../syntax/formats/json.ts";
+import { packageScripts } from "../../../syntax/formats/package-scripts.ts";
+import { runnerTasks } from "../tasks.ts";
 
 /** The commands that a project's own files show it to have. */
 export interface ProjectCommands {
@@ -42,8 +44,8 @@ function nodeCommands(host: Host, root: string): ProjectCommands {
   const manager =
     NODE_MANAGERS.find(({ name }) => String(value.packageManager).startsWith(`${name}@`)) ??
     NODE_MANAGERS.find(({ locks }) => locks.some((lock) => isFile(host, join(root, lock))));
-  const scripts = isRecord(value.scripts) ? value.scripts : {};
-  const has = (job: string): boolean => typeof scripts[job] === "string" && !scripts[job].includes("no test specified");
+  const scripts = packageScripts(value);
+  const has = (job: string): boolean => scripts.get(job)?.includes("no test specified") === false;
   const name = manager?.name ?? "npm";
   return { install: `${name} install`, cleanInstall: manager?.clean ?? "npm install", ...jobsOf(has, `${name} run`) };
 }
@@ -67,11 +69,11 @@ function rubyCommands(host: Host, root: string): ProjectCommands {
 }
 
 function runnerCommands(host: Host, root: string): ProjectCommands {
-  const tasks = (file: string, runner: string): ProjectCommands => {
-    const text = readText(host, join(root, file)) ?? "";
-    return jobsOf((job) => new RegExp(`^${job} *:(?!=)`, "m").test(text), runner);
+  const jobs = (runner: "make" | "just"): ProjectCommands => {
+    const names = runnerTasks(host, root, runner);
+    return jobsOf((job) => names.includes(job), runner);
   };
-  return { ...tasks("justfile", "just"), ...tasks("Makefile", "make") };
+  return { ...jobs("just"), ...jobs("make") };
 }
 
 /** A package.json often serves only the front end of a project in another language, so both count. */

@@ -1,24 +1,15 @@
-import { parseJustfile } from "../../../effects/programs/justfile.lazy.ts";
-import { type Host, readText } from "../../../host/host.ts";
-import { join, relative } from "../../../host/paths.ts";
+import type { Host } from "../../../host/host.ts";
+import { relative } from "../../../host/paths.ts";
 import type { RuleDraft } from "../../../knowledge/policy/draft.ts";
 import { judge } from "../../../knowledge/policy/judge.ts";
 import { POLICY_FILE, type Policy } from "../../../knowledge/policy/policy.ts";
 import { groupsOf } from "../../../syntax/formats/groups.ts";
 import { findSecrets } from "../../../syntax/formats/secrets.ts";
 import { listed } from "../../../syntax/formats/wording.ts";
-import { quoteWord } from "../../../syntax/shell/quote.ts";
 import type { Notice } from "../plan.ts";
 import { projectTasks } from "../tasks.ts";
 
 const MAX_NAMED = 3;
-const MAX_RECIPES = 100;
-
-function tasksOf(host: Host, root: string): string[] {
-  const { recipes } = parseJustfile("justfile", readText(host, join(root, "justfile")) ?? "");
-  const just = [...recipes.keys()].slice(0, MAX_RECIPES).map((name) => `just ${quoteWord(name)}`);
-  return [...projectTasks(host, root), ...just];
-}
 
 /**
  * The project's own tasks that the new rules deny for what a script does on the way. No `unless-via` is written for
@@ -28,7 +19,7 @@ export function refusedTaskNotices(host: Host, policy: Policy, added: readonly R
   const { root } = policy;
   const rules = policy.rules.filter(({ id, deny }) => deny.length > 0 && added.some((rule) => rule.id === id));
   if (rules.length === 0) return [];
-  const refused = tasksOf(host, root).flatMap((command) => {
+  const refused = projectTasks(host, root).flatMap((command) => {
     const { matches } = judge({ ...policy, rules }, [{ kind: "shell", command }], { host, cwd: root, findSecrets });
     return matches.flatMap(({ rule, answer, excused, effect }) => {
       const place = effect.chain.findLast(({ script }) => script !== undefined);

@@ -2,7 +2,6 @@ import * as v from "valibot";
 import type { CommitEffect } from "../../../effects/effect.ts";
 import { shortPath } from "../../../host/paths.ts";
 import { quoteWord } from "../../../syntax/shell/quote.ts";
-import { deadBranch, deadPath } from "../dead-patterns.ts";
 import { GIT_SILENT, type Manual, type Matching, type PatternOf, unknownYet } from "../effect-module.ts";
 import { branchNames, flag, pathFields } from "../fields.ts";
 import { hasWord, namesPath } from "../mentions.ts";
@@ -127,7 +126,6 @@ export const manual: Manual<Pattern> = {
     "The scanner is secretlint's recommended preset, plus AWS key IDs and Stripe, Azure, PyPI and a few other keys. It skips placeholders and local database URLs, and ignores `secretlint-disable` comments. It knows keys by their format, so it misses a plain password.",
   ],
   describe: ({ paths, secrets }) => `commit ${paths?.join(", ") ?? (secrets ? "secrets" : "anything")}`,
-  whyDead: (pattern) => deadPath(pattern) ?? deadBranch(pattern.branches),
   tries: commitSpellings,
   files({ paths, except, secrets }) {
     if (secrets) return { paths: paths ?? ["/settings-draft.txt"], except, content: madeUpToken() };

@@ -1,7 +1,6 @@
 import * as v from "valibot";
 import type { Effect } from "../../../effects/effect.ts";
 import { quoteWord } from "../../../syntax/shell/quote.ts";
-import { deadName } from "../dead-patterns.ts";
 import { type Manual, type Matching, type PatternOf, unknownYet } from "../effect-module.ts";
 import { listField, some, text } from "../fields.ts";
 import { hasName } from "../mentions.ts";
@@ -52,10 +51,6 @@ function fetchSpellings({ hosts = ["example.com"], except = [] }: Pattern): Spel
 export const manual: Manual<Pattern> = {
   summary: "contact a host",
   describe: ({ hosts }) => `contact ${hosts?.join(", ") ?? "any host"}`,
-  whyDead: ({ hosts, except }) =>
-    hosts?.every((name) => except?.includes(name))
-      ? "each of its `hosts` is also in `except`"
-      : deadName(hosts?.filter((name) => !name.startsWith("["))),
   tries: (_, pattern) => fetchSpellings(pattern),
   scriptHints: ({ hosts }) => hosts?.map(literalOf) ?? ["://"],
 };

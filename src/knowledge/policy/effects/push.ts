@@ -3,7 +3,6 @@ import { describeEffect } from "../../../effects/describe.ts";
 import type { Effect, PushEffect } from "../../../effects/effect.ts";
 import { gitConfig } from "../../../host/git-facts.ts";
 import { quoteWord } from "../../../syntax/shell/quote.ts";
-import { deadBranch, deadName } from "../dead-patterns.ts";
 import { agrees, type Manual, type Matching, type PatternOf, unknownYet } from "../effect-module.ts";
 import { branchNames, flag, listField, some, text } from "../fields.ts";
 import { hasWord } from "../mentions.ts";
@@ -100,8 +99,7 @@ export const manual: Manual<Pattern> = {
     const target = pattern.branches ?? pattern.remotes;
     return `${verb}${pattern.lease ? " with a lease" : ""}${target ? ` to ${target.join(", ")}` : ""}`;
   },
-  whyDead: ({ branches, remotes, force, lease }) =>
-    lease && force === false ? "a push with a lease is always forced" : (deadBranch(branches) ?? deadName(remotes)),
+  contradiction: ({ force, lease }) => (lease && force === false ? "a push with a lease is always forced" : undefined),
   tries: pushSpellings,
   scriptHints: () => ["git push"],
   isPurposeOfTasks: () => true,

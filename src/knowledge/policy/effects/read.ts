@@ -2,7 +2,6 @@ import * as v from "valibot";
 import { ignoredAmong } from "../../../host/git-facts.ts";
 import { basename, dirname, isInside, relative } from "../../../host/paths.ts";
 import { quoteWord } from "../../../syntax/shell/quote.ts";
-import { deadPath } from "../dead-patterns.ts";
 import type { Manual, Matching, PatternOf } from "../effect-module.ts";
 import { pathFields } from "../fields.ts";
 import { fileMatcher } from "../match-file.ts";
@@ -56,7 +55,6 @@ export const manual: Manual<Pattern> = {
     "Handing a file to a program as configuration (`node --env-file`, `source`) is no `read` until something prints it.",
   ],
   describe: ({ paths }) => `read ${paths?.join(", ") ?? "any file"}`,
-  whyDead: deadPath,
   tries: (scene, pattern) => ({
     harmful: forEachTarget(scene, pattern, [reading]),
     harmless: [

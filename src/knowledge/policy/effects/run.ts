@@ -171,11 +171,8 @@ export const manual: Manual<Pattern> = {
     "A package manager's short names count (`npm i` is `npm install`), and so does each task of `make test deploy`.",
   ],
   describe: ({ commands }) => (commands ? `run ${commands.join(", ")}` : "run a download"),
-  whyDead({ commands = [], with: options, without = [] }) {
-    if (options?.every((option) => without.includes(option))) return "each option of `with` is also in `without`";
-    const command = commands.find((one) => /^\s*(\w+=|-|\^|Bash\(|$)|\s(\||&&|>>?)\s|[;"']/.test(one));
-    return command && `\`${command}\` is not a program followed by plain words. Leave out pipes, variables and quotes`;
-  },
+  contradiction: ({ with: options, without = [] }) =>
+    options?.every((option) => without.includes(option)) ? "each option of `with` is also in `without`" : undefined,
   tries: (_, pattern) => runSpellings(pattern),
   scriptHints: ({ commands }) => commands?.map(literalOf) ?? ["| sh", "| bash"],
   isPurposeOfTasks: ({ commands }) => !!commands?.some((name) => / \w/.test(name)),

@@ -1,5 +1,4 @@
 import * as v from "valibot";
-import { deadName } from "../dead-patterns.ts";
 import type { Manual, Matching, PatternOf } from "../effect-module.ts";
 import { listField, some, text } from "../fields.ts";
 import { byTool, concrete, MAX_NAMES } from "../spelling.ts";
@@ -27,7 +26,6 @@ export const matching: Matching<Pattern> = {
 export const manual: Manual<Pattern> = {
   summary: "use a tool, MCP tools included, by the name that the agent gives it",
   describe: ({ names }) => `use ${names?.join(", ") ?? "any tool"}`,
-  whyDead: ({ names }) => deadName(names),
   tries: (_, { names = ["*"] }) => ({
     harmful: names.slice(0, MAX_NAMES).map((name) => byTool({ kind: "tool", name: concrete(name) })),
     harmless: [],

@@ -1,6 +1,5 @@
 import * as v from "valibot";
 import { dirname, isInside } from "../../../host/paths.ts";
-import { deadPath } from "../dead-patterns.ts";
 import type { Manual, Matching, PatternOf } from "../effect-module.ts";
 import { flag, pathFields } from "../fields.ts";
 import { fileMatcher } from "../match-file.ts";
@@ -68,7 +67,6 @@ export const manual: Manual<Pattern> = {
     "Editing a file that is not in `HEAD` is still `create`, so a new migration can be revised until it is committed.",
   ],
   describe: ({ effect, paths }) => `${effect} ${paths?.join(", ") ?? "files outside the project"}`,
-  whyDead: deadPath,
   tries: (scene, pattern) => ({
     harmful: forEachTarget(scene, pattern, WAYS[pattern.effect]),
     harmless: [

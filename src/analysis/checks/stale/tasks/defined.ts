@@ -1,5 +1,6 @@
 import { parseJustfile } from "../../../../effects/programs/justfile.lazy.ts";
 import { memoize } from "../../../../host/lazy.ts";
+import { makeTargets } from "../../../../syntax/formats/makefile.ts";
 import { filesNamed, manifestsOf, textOf } from "../../manifests.ts";
 import type { Project } from "../../project.ts";
 import type { Runner } from "./calls.ts";
@@ -29,18 +30,12 @@ function packageScripts(project: Project): Tasks {
   return { kindOfFile: "package.json", files: manifests.map(({ file }) => file), names: [...names], has };
 }
 
-const DEFINES = /^([\w.%/-][\w.%/ -]{0,300})[^\n:]{0,300}:/gm;
-
-/** Errs towards too many, and takes every branch of a conditional: a name too few would be a false alarm. */
-const targetsIn = (text: string): string[] =>
-  [...text.matchAll(DEFINES)].flatMap(({ 1: names = "" }) => names.trim().split(" "));
-
-function makeTargets(project: Project): Tasks | undefined {
+function makeTasks(project: Project): Tasks | undefined {
   const files = filesNamed(project, MAKEFILE);
   const texts = files.map((file) => textOf(project, file));
   if (filesNamed(project, MAKE_GENERATOR).length > 0 || texts.some((text) => OPEN_MAKEFILE.test(text)))
     return undefined;
-  const names = texts.flatMap(targetsIn);
+  const names = texts.flatMap(makeTargets);
   const fitsPattern = (name: string, target: string): boolean => {
     const [before = "", after] = target.split("%");
     return after === undefined ? name === target : name.startsWith(before) && name.endsWith(after);
@@ -51,16 +46,14 @@ function makeTargets(project: Project): Tasks | undefined {
 function justRecipes(project: Project): Tasks {
   const files = filesNamed(project, JUSTFILE);
   const texts = files.map((file) => textOf(project, file));
-  const modules = texts.flatMap((text) => Array.from(text.matchAll(/^mod\??[ \t]+([\w-]+)/gm), ({ 1: name }) => name));
-  const names = texts.flatMap((text) => {
-    const { recipes, aliases } = parseJustfile("justfile", text);
-    return [...recipes.keys(), ...aliases.keys()];
-  });
-  const has = (name: string): boolean => names.includes(name) || modules.includes(name.split(":")[0]);
+  const parsed = texts.map((text) => parseJustfile("justfile", text));
+  const names = parsed.flatMap(({ recipes, aliases }) => [...recipes.keys(), ...aliases.keys()]);
+  const has = (name: string): boolean =>
+    names.includes(name) || parsed.some(({ modules }) => modules.has(name.split(":")[0] ?? ""));
   return { kindOfFile: "justfile", files, names, has };
 }
 
-const READERS = { package: packageScripts, make: makeTargets, just: justRecipes };
+const READERS = { package: packageScripts, make: makeTasks, just: justRecipes };
 
 const tasksOf = memoize((project: Project) => memoize((runner: Runner) => READERS[runner](project)));
 
