@@ -1,0 +1,27 @@
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import * as effects from "../../src/knowledge/policy/effects/all.ts";
+import { answerIn, payloadOf, policyWith } from "../support/guard.ts";
+import { CLI, scratch } from "../support/scratch.ts";
+
+const built = (name) => fs.readFileSync(path.join(path.dirname(CLI), name), "utf8");
+
+test.each(Object.entries(effects))("the guard holds nothing of the manual of %s", (_, { manual }) => {
+  const guard = built("guard-hook.cjs") + built("guard-gates.cjs");
+  for (const text of [`summary:${JSON.stringify(manual.summary)}`, ...(manual.notes ?? []), "import os; os.system("])
+    expect(guard.includes(text), text).toBe(false);
+});
+
+test("a lazy module is outside the guard's main file, and works when a call needs it", () => {
+  expect(built("guard-hook.cjs").includes("parent_directory")).toBe(false);
+  expect(built("guard-lazy.cjs").includes("parent_directory")).toBe(true);
+  const repo = scratch({
+    "cerrojo.toml": policyWith({ "keep-notes": 'deny = [{ effect = "delete", paths = ["notes/**"] }]' }),
+    justfile: "tidy:\n  rm -r notes\n",
+    "notes/a.md": "a",
+  });
+  const options = { cwd: repo.root, env: repo.env, encoding: "utf8", input: payloadOf("just tidy", repo.root) };
+  expect(answerIn(spawnSync(process.execPath, [CLI, "guard"], options)).reason).toContain("justfile:2 → rm -r notes");
+});
