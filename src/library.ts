@@ -10,7 +10,7 @@ import { resolve } from "./host/paths.ts";
 import { UserError } from "./host/user-error.ts";
 import { agentNamed } from "./knowledge/agents/all.ts";
 import { exceptedRules } from "./knowledge/policy/local-state.ts";
-import { maskSecrets } from "./syntax/formats/secrets.ts";
+import { maskerFor } from "./syntax/formats/secrets.ts";
 
 export interface Finding {
   code: string;
@@ -63,14 +63,16 @@ export function check(folder = "."): { findings: Finding[] } {
   const { findings, failures } = reportOf(folder, project, runChecks(project));
   if (failures[0]) throw new Error(`The check ${failures[0].code} failed: ${failures[0].message}`);
   return {
-    findings: findings.map(({ code, severity, file, line, message, fix }) => ({
-      code,
-      severity,
-      file,
-      line,
-      message,
-      fix,
-    })),
+    findings: maskerFor(host, resolve(folder))
+      .data(findings)
+      .map(({ code, severity, file, line, message, fix }) => ({
+        code,
+        severity,
+        file,
+        line,
+        message,
+        fix,
+      })),
   };
 }
 
@@ -84,8 +86,9 @@ export function context({
   const { start, onDemand, skipped } = agentNamed(agent).context(session, {
     touch: touch.map((file) => resolve(session.cwd, file)),
   });
+  const masker = maskerFor(session.host, session.cwd);
   const loaded = (files: typeof start): LoadedFile[] =>
-    files.map(({ path, text, cut = false }) => ({ path, text: maskSecrets(text), cut }));
+    files.map(({ path, text, cut = false }) => ({ path, text: masker.file(text, path), cut }));
   return {
     start: loaded(start),
     onDemand: loaded(onDemand),
@@ -105,10 +108,6 @@ export function explain(
   const { decision, by, certain, steps } = climbLadder(agent, session, made, {
     excepted: (policy) => exceptedRules(session.host, policy, Date.now()),
   });
-  return {
-    decision,
-    by: maskSecrets(by),
-    certain,
-    steps: steps.map(({ says, at }) => ({ says: maskSecrets(says), at })),
-  };
+  const explanation = { decision, by, certain, steps: steps.map(({ says, at }) => ({ says, at })) };
+  return maskerFor(session.host, session.cwd).data(explanation);
 }

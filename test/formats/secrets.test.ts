@@ -63,7 +63,7 @@ test.each([
 
 test.each([
   ["API_KEY=hunter2 npm start", "API_KEY=[secret] npm start"],
-  ["mysql --password 'a b' app", "mysql --password [secret] app"],
+  ["mysql --password 'a b' app", "mysql --password '[secret]' app"],
   ['curl -H "Authorization: Bearer abc" -u me:pw x', 'curl -H "Authorization: Bearer [secret]" -u me:[secret] x'],
   ["git push https://me:pw@host/x", "git push https://me:[secret]@host/x"],
   ["TOKEN=$GH_TOKEN git push -u origin HEAD:main", "TOKEN=$GH_TOKEN git push -u origin HEAD:main"],

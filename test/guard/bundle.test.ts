@@ -32,13 +32,12 @@ const run = (repo, call) =>
     input: payloadOf(call, repo.root),
   });
 
-test("a copy runs with only Node, and needs the scanner only for secrets", () => {
+test("a copy runs with only Node, and a call that passes needs no scanner", () => {
   const repo = scratch(FILES, { name: "mi aplicación" });
   repo.write({ "a.js": GITHUB_TOKEN });
   expect(answerIn(run(repo, "git add . && git commit -m x")).reason).toContain("holds a secret");
   repo.write({ ".cerrojo/guard-secrets.cjs": null });
   expect(run(repo, "ls")).toMatchObject({ status: 0, stdout: "", stderr: "" });
-  expect(answerIn(run(repo, "rm -r notes")).reason).toContain("no backup");
   expect(answerIn(run(repo, "git add . && git commit -m x")).reason).toContain("the guard failed");
   repo.write({ [HOOK]: null });
   expect(run(repo, "ls")).toMatchObject({ status: 2, stderr: expect.stringContaining("cerrojo sync") });

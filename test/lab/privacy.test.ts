@@ -96,7 +96,31 @@ test("a repository that holds HOME is refused without --machine", () => {
 test("what init wrote holds no secret, and reaches the page as it is", () => {
   const locked = scratch({ "package.json": json({ scripts: { test: "node --test" } }) });
   expect(locked.cerrojo(["init", "--yes", "--agent", "claude,codex,gemini,copilot,cursor"]).status).toBe(0);
-  const texts = dataIn(exported(locked).html, "snapshot").files.filter(([, { text }]) => text !== undefined);
+  const texts = dataIn(exported(locked, "--untracked").html, "snapshot").files.filter(([, { text }]) => text !== undefined);
   expect(texts.map(([path]) => path)).toEqual(expect.arrayContaining([expect.stringMatching(/cerrojo\.toml$/)]));
   expect(texts.filter(([, { text }]) => text.includes("[secret]")).map(([path]) => path)).toEqual([]);
+});
+
+test("an export leaves out untracked, ignored and personal files, and says so", () => {
+  const own = scratch({
+    ".gitignore": ".claude/settings.local.json\nmine-ignored/\n",
+    "CLAUDE.md": "shown-instructions @notes.md\n",
+    "CLAUDE.local.md": "mine-committed\n",
+  });
+  own.write({
+    ".claude/settings.local.json": json({ permissions: { allow: ["Write(mine-rule)"] } }),
+    ".git/hooks/pre-commit": { executable: "#!/bin/sh\necho mine-hook\n" },
+    "notes.md": "mine-import\n",
+    "mine-ignored/mine-inner.txt": "",
+    "mine-name.sh": "echo mine-script\n",
+  });
+  own.git("config", "alias.up", "mine-alias");
+  const { stdout } = own.cerrojo(["lab", "--export", "../lab.html"]);
+  expect(stdout).toContain("among them .claude/settings.local.json, CLAUDE.local.md and notes.md. --untracked");
+  const text = held(own.read("../lab.html"));
+  // The tracked .gitignore names this one.
+  expect([marked(text, "mine"), marked(text, "shown")]).toEqual([["mine-ignored"], ["shown-instructions"]]);
+  expect(marked(held(exported(own, "--untracked").html), "mine")).toEqual(
+    expect.arrayContaining(["mine-alias", "mine-committed", "mine-hook", "mine-import", "mine-rule", "mine-script"]),
+  );
 });

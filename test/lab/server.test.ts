@@ -25,7 +25,7 @@ const everyFile = (folder) =>
     return [name, size, mtimeMs];
   });
 
-test("serves the page to this machine's names, nothing else, and changes no file", async () => {
+test("serves the page to this machine's names with its token, nothing else, and changes no file", async () => {
   const repo = scratch(FILES);
   repo.write({ "src/a.js": "const unlisted = 2;\n" });
   const before = everyFile(repo.top);
@@ -49,6 +49,15 @@ test("serves the page to this machine's names, nothing else, and changes no file
     expect(await statusOf({ headers: { host } }), host).toBe(403);
   for (const file of ["/CLAUDE.md", "/src/a.js", "/../repo/CLAUDE.md", "//", "/lab-page.js", "/.git/config"])
     expect(await statusOf({ path: file }), file).toBe(404);
+  const token = new URL(address).searchParams.get("token");
+  for (const query of [
+    "",
+    "?token=",
+    `?token=${token.slice(1)}`,
+    `?token=${token.slice(1)}x`,
+    `?token=${token.slice(1)}%C3%A9`,
+  ])
+    expect(await statusOf({ path: `/${query}` }), query).toBe(403);
   for (const method of ["POST", "PUT", "DELETE", "OPTIONS"]) expect(await statusOf({ method }), method).toBe(405);
   expect(everyFile(repo.top)).toEqual(before);
 });

@@ -3,6 +3,7 @@ import { guardRegistration } from "../../knowledge/agents/guard-registration.ts"
 import { groupsOf } from "../../syntax/formats/groups.ts";
 import { isRecord } from "../../syntax/formats/json.ts";
 import { type Place, startOf } from "../../syntax/formats/place.ts";
+import { maskSecretsIn } from "../../syntax/formats/secrets.ts";
 import { scriptChange, scriptsOf } from "./hooks.ts";
 import type { RuleTrial } from "./rules.ts";
 import { commandOf, isHook, isServer, type Setting } from "./settings.ts";
@@ -21,14 +22,14 @@ export interface Remark {
 const MAY_MATTER =
   /hook|mcp|plugin|marketplace|sandbox|^env\.|helper|command|notify|network|environment|trust|approval|Mode$/i;
 /** What a hook or a server is given there may be a secret. */
-const WITHHELD = /^env\.|\.(?:env|headers|set)\./;
+const WITHHELD = /^env\.|\.(?:env|(?:http_)?headers|set)\./;
 
 const textOf = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
 
 function hookRemark(setting: Setting, how: string): Remark {
   const { key, value, at } = setting;
   const matcher = isRecord(value) && typeof value.matcher === "string" && value.matcher ? [value.matcher] : [];
-  const quotes = [key.slice("hooks.".length), ...matcher, commandOf(setting) ?? textOf(value)];
+  const quotes = [key.slice("hooks.".length), ...matcher, commandOf(setting) ?? textOf(maskSecretsIn(value))];
   return { weight: "cant-tell", says: `A {} hook${matcher.length > 0 ? " for {}" : ""} ${how}: {}.`, quotes, at };
 }
 
@@ -42,7 +43,7 @@ function settingRemark(setting: Setting, how: string): Remark {
   const weight = MAY_MATTER.test(key) || file.skill !== undefined ? "cant-tell" : "other";
   const owner = file.skill ?? file.subagent;
   const where = owner === undefined ? "" : ` of the ${file.skill ? "skill" : "subagent"} {}`;
-  const shown = WITHHELD.test(key) ? [] : [textOf(value)];
+  const shown = WITHHELD.test(key) ? [] : [textOf(maskSecretsIn(value, key.split(".")))];
   const quotes = [key, ...(owner === undefined ? [] : [owner]), ...shown];
   return { weight, says: `{}${where} ${how}${shown.length > 0 ? ": {}" : ""}.`, quotes, at };
 }

@@ -7,7 +7,7 @@ import { namesToTry } from "../../syntax/formats/nearest.ts";
 import { githubAnnotations, gitlabCodeQuality, placedFrom, sarif } from "../report/findings/pull-request.ts";
 import type { FailedFolder, Report } from "../report/findings/report.ts";
 import { checkText, reportText, tableText } from "../report/findings/text.ts";
-import { colour, print, printableLine, printJson, warn } from "../report/terminal.ts";
+import { colour, maskedData, print, printableLine, printJson, warn } from "../report/terminal.ts";
 import { type CheckOptions, checkFolder } from "./check-folder.ts";
 
 export interface Options extends CheckOptions {
@@ -42,7 +42,7 @@ function printOutcomes(outcomes: readonly (Report | FailedFolder)[], { format, a
   const findings = placedFrom(process.cwd(), reports, all);
   if (format === "text") print(only ? reportText(only, all) : tableText(outcomes));
   else if (format === "json") printJson(only ?? { directories: outcomes });
-  else if (format === "github") process.stdout.write(githubAnnotations(findings));
+  else if (format === "github") process.stdout.write(githubAnnotations(maskedData(findings)));
   else printJson(format === "sarif" ? sarif(findings) : gitlabCodeQuality(findings));
 }
 

@@ -13,6 +13,8 @@ const helpWords = (topic: readonly string[]): readonly string[] =>
 
 async function main(args: readonly string[]): Promise<void> {
   const words = args[0] === "help" ? helpWords(args.slice(1)) : args;
+  // Help and completion print only cerrojo's own words, and start sooner without the masker.
+  if (!/^(-|help$|completion$)/.test(args[0] ?? "")) (await import("./masked-output.ts")).maskOutput(words);
   if (words.length === 0) (await import("./status.ts")).printStatus();
   else await (await programFor(words)).parseAsync(words, { from: "user" });
 }

@@ -10,6 +10,8 @@ import { ifPossible, makePrivateFolder } from "./private-files.ts";
 /** The log is the current file and the one before it, so it stays near twice this size. */
 const MAX_FILE_BYTES = 256 * 1024;
 const MAX_CHAIN_STEPS = 12;
+/** More is masked than is kept, because what marks a value as secret may follow it. */
+const MAX_MASKED = 4000;
 
 export interface LoggedCall {
   readonly agent: string;
@@ -30,7 +32,7 @@ export function appendToLog(
   { outcome, rule, what, chain }: Pick<LogEntry, "outcome" | "rule" | "what" | "chain">,
 ): void {
   ifPossible(() => {
-    const quote = (text: string): string => mask(clipped(text));
+    const quote = (text: string): string => clipped(mask(clipped(text, MAX_MASKED)));
     const entry: LogEntry = {
       ...{ version: 1, time: new Date().toISOString(), agent, outcome, rule },
       ...{ call: quote(call), what: quote(what), chain: chain.slice(0, MAX_CHAIN_STEPS).map(quote) },

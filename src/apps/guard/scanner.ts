@@ -1,15 +1,22 @@
-import { maskNamedValues, mayHoldSecret } from "../../syntax/formats/secret-hint.ts";
+import process from "node:process";
+import { lazy } from "../../host/lazy.ts";
+import { diskHost } from "../../host/machine/disk.ts";
+import { mayHoldSecret } from "../../syntax/formats/secret-hint.ts";
 import type * as secrets from "../../syntax/formats/secrets.ts";
+import { ifPossible } from "./private-files.ts";
 
 export type Scanner = Pick<typeof secrets, "findSecrets" | "maskSecrets">;
 
-/** The scanner is a bundle of its own, since few calls need it. */
-const load = (): Scanner => require("./guard-secrets.cjs");
+/** The scanner and the masker are a bundle of their own, which a call that passes never loads. */
+const load = (): typeof secrets => require("./guard-secrets.cjs");
 
-/** A value is named by a sign or by a long option. Most commands have neither, which spares compiling the patterns. */
-const maskIfNamed = (text: string): string => (/[=:]|--\S+ /.test(text) ? maskNamedValues(text) : text);
+const masker = lazy(() => {
+  const here = ifPossible(() => process.cwd()) ?? "/";
+  // Claude Code starts a hook wherever the agent has gone, which may be outside the project.
+  return load().maskerFor(diskHost(), here, process.env.CLAUDE_PROJECT_DIR || here);
+});
 
 export const lazyScanner: Scanner = {
   findSecrets: (text, path) => (mayHoldSecret(text) ? load().findSecrets(text, path) : []),
-  maskSecrets: (text) => (mayHoldSecret(text) ? load().maskSecrets(text) : maskIfNamed(text)),
+  maskSecrets: (text) => masker().text(text),
 };

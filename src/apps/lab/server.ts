@@ -1,3 +1,4 @@
+import { randomBytes, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
@@ -12,19 +13,29 @@ const HEADERS = {
   "X-Content-Type-Options": "nosniff",
 };
 
-function refusalOf({ headers, method, url = "" }: IncomingMessage): readonly [number, string] | undefined {
+function carries(url: string, token: string): boolean {
+  const given = Buffer.from(new URLSearchParams(url.split("?")[1]).get("token") ?? "");
+  return given.length === token.length && timingSafeEqual(given, Buffer.from(token));
+}
+
+function refusalOf(
+  { headers, method, url = "" }: IncomingMessage,
+  token: string,
+): readonly [number, string] | undefined {
   // A site that points its own name at this machine must not read the page. Any port will do, as a tunnel changes it.
   if (!/^(127\.0\.0\.1|localhost)(:\d+)?$/i.test(headers.host ?? "")) return [403, "Open this page as localhost."];
   if (method !== "GET" && method !== "HEAD") return [405, "This page can only be read."];
-  return url.split("?")[0] === "/" ? undefined : [404, "There is only the page at /."];
+  if (url.split("?")[0] !== "/") return [404, "There is only the page at /."];
+  // Every user and program of this machine can reach the port.
+  return carries(url, token) ? undefined : [403, "Open the whole address that `cerrojo lab` printed, with its token."];
 }
 
 type Page = () => Promise<Iterable<string>>;
 
-async function respond(page: Page, request: IncomingMessage, response: ServerResponse): Promise<void> {
+async function respond(page: Page, token: string, request: IncomingMessage, response: ServerResponse): Promise<void> {
   const head = (status: number, type: string): ServerResponse =>
     response.writeHead(status, { ...HEADERS, "Content-Type": `text/${type}; charset=utf-8` });
-  const refusal = refusalOf(request);
+  const refusal = refusalOf(request, token);
   if (refusal) return void head(refusal[0], "plain").end(refusal[1]);
   try {
     for (const part of await page()) {
@@ -39,14 +50,15 @@ async function respond(page: Page, request: IncomingMessage, response: ServerRes
   }
 }
 
-/** Serves `page()`, made afresh for each visit, and nothing else. Gives the address. Port 0 is any that is free. */
+/** Serves `page()`, made afresh for each visit, only at the address that it gives. Port 0 is any that is free. */
 export async function servePage(page: Page, port: number): Promise<string> {
-  const server = createServer((request, response) => respond(page, request, response));
+  const token = randomBytes(24).toString("hex");
+  const server = createServer((request, response) => respond(page, token, request, response));
   await once(server.listen(port, LOOPBACK), "listening").catch(({ code }: NodeJS.ErrnoException) => {
     const cause = code === "EADDRINUSE" ? "something else is using that port" : `the system refuses it (${code})`;
     throw new UserError(
       `Cannot serve http://${LOOPBACK}:${port}/: ${cause}. Choose another with --port, or leave --port out.`,
     );
   });
-  return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`;
+  return `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/?token=${token}`;
 }

@@ -15,7 +15,7 @@ import { agents } from "../../knowledge/agents/all.ts";
 import type { Session } from "../../knowledge/agents/session.ts";
 import { inFull } from "../../knowledge/notes/summary.ts";
 import { exceptedRules } from "../../knowledge/policy/local-state.ts";
-import { maskSecrets } from "../../syntax/formats/secrets.ts";
+import { maskedData } from "../report/terminal.ts";
 import type { Workspace } from "./workspace.ts";
 
 const INSTRUCTIONS =
@@ -31,7 +31,7 @@ const described = <S extends v.GenericSchema>(schema: S, words: string) => v.pip
 const input = <Entries extends v.ObjectEntries>(entries: Entries) => toStandardJsonSchema(v.object(entries));
 
 const reply = (value: object): { content: { type: "text"; text: string }[] } => ({
-  content: [{ type: "text", text: JSON.stringify(value) }],
+  content: [{ type: "text", text: JSON.stringify(maskedData(value)) }],
 });
 
 const ACTIONS = {
@@ -50,10 +50,10 @@ function prediction({ agent, session }: Inquiry, action: Action): object {
   });
   const policy = judgement?.refusal && {
     answer: judgement.refusal.answer,
-    reason: maskSecrets(judgement.refusal.reason),
+    reason: judgement.refusal.reason,
     enforced: guard === "active",
   };
-  return { decision, by: maskSecrets(by), certain, policy };
+  return { decision, by, certain, policy };
 }
 
 /** Its one tool that writes adds a new file to the project's notes. Nothing here can change the policy. */

@@ -1,5 +1,6 @@
 import process from "node:process";
 import pc from "picocolors";
+import type { Masker } from "../../syntax/formats/secrets.ts";
 
 const wantsColour = process.env.FORCE_COLOR
   ? process.env.FORCE_COLOR !== "0"
@@ -7,11 +8,23 @@ const wantsColour = process.env.FORCE_COLOR
 
 export const colour = pc.createColors(wantsColour);
 
+let masker: Masker | undefined;
+
+/** Every function here masks with it from then on, so that no command has to remember to. */
+export function maskOutputWith(chosen: Masker): void {
+  masker = chosen;
+}
+
+const masked = (text: string): string => masker?.text(text) ?? text;
+export const maskedData = <Data>(data: Data): Data => masker?.data(data) ?? data;
+
 const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
-/** A repository's text, safe to print: control and direction characters become escapes. Tabs and line breaks stay. */
+/** A repository's text, safe to print: secrets are masked, and control characters but tabs and line breaks escaped. */
 export function printable(text: string): string {
-  return text.replaceAll("\r\n", "\n").replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, escaped);
+  return masked(text)
+    .replaceAll("\r\n", "\n")
+    .replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, escaped);
 }
 
 /** The same, on one line. */
@@ -35,12 +48,15 @@ export function paragraph(text: string, indent = ""): string {
 export const inertInCi = (text: string): string =>
   text.replace(/^([ \t]*):(?=:)/gm, "$1\\:").replaceAll("##[", "##\\[");
 
-export function print(text: string): void {
+/** Only for cerrojo's own text that would be taken for a secret, or that is masked already. */
+export function printUnmasked(text: string): void {
   process.stdout.write(`${inertInCi(text)}\n`);
 }
 
+export const print = (text: string): void => printUnmasked(masked(text));
+
 export function printJson(value: unknown, indent = 2): void {
-  const json = JSON.stringify(value, null, indent).replace(/[\x7f-\x9f\p{Bidi_Control}]/gu, escaped);
+  const json = JSON.stringify(maskedData(value), null, indent).replace(/[\x7f-\x9f\p{Bidi_Control}]/gu, escaped);
   process.stdout.write(`${json.replaceAll("##[", "##\\u005b")}\n`);
 }
 

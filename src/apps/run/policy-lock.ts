@@ -3,7 +3,7 @@ import { claude } from "../../knowledge/agents/claude/index.ts";
 import type { Session, ToolCall } from "../../knowledge/agents/session.ts";
 import { exceptedRules } from "../../knowledge/policy/local-state.ts";
 import type { Policy } from "../../knowledge/policy/policy.ts";
-import { maskSecrets } from "../../syntax/formats/secrets.ts";
+import { maskerFor } from "../../syntax/formats/secrets.ts";
 import { logVerdict } from "../guard/log.ts";
 import { subjectOf } from "../report/run/calls.ts";
 
@@ -15,5 +15,5 @@ export const underPolicy = (session: Session, call: ToolCall): GuardJudgement | 
   (session.origin && underPolicy(session.origin, call));
 
 /** For `cerrojo log`, as the guard would record it. */
-export const logJudgement = ({ host }: Session, call: ToolCall, verdict: GuardJudgement): void =>
-  logVerdict(host, verdict, { agent: "run", call: `${call.tool} ${subjectOf(call)}`, mask: maskSecrets });
+export const logJudgement = ({ host, cwd }: Session, call: ToolCall, verdict: GuardJudgement): void =>
+  logVerdict(host, verdict, { agent: "run", call: `${call.tool} ${subjectOf(call)}`, mask: maskerFor(host, cwd).text });

@@ -4,6 +4,7 @@ import * as v from "valibot";
 import type { Host } from "../../host/host.ts";
 import { dirname, join } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
+import { type Masker, maskerFor } from "../../syntax/formats/secrets.ts";
 import { makePrivateFolder } from "../guard/private-files.ts";
 import { MAIN } from "../report/run/events.ts";
 import { shaped } from "./document.ts";
@@ -28,12 +29,24 @@ const lineSchema = v.object({ agent: v.string(), message: messageSchema });
 const folderFor = (host: Host, cwd: string): string =>
   join(ownFolder(host), "runs", cwd.replace(/[^A-Za-z0-9]/g, "-").slice(-200));
 
+/** Ids and signatures stay as they are, since the provider wants them back. */
+function masked(message: Message, masker: Masker): Message {
+  const text = masker.text(message.text);
+  if (message.role !== "assistant") return { ...message, text };
+  return {
+    ...message,
+    text,
+    calls: message.calls.map((call) => ({ ...call, input: masker.file(call.input, "input.json") })),
+    reasoning: message.reasoning?.map((part) => ({ ...part, text: masker.text(part.text) })),
+  };
+}
+
 /** `before` is written with the first message, so a run that never starts leaves nothing. */
-function appender(path: string, before: string): Transcript["append"] {
+function appender(path: string, before: string, masker: Masker): Transcript["append"] {
   let pending = before;
   return (agent, message) => {
     if (pending) makePrivateFolder(dirname(path));
-    appendFileSync(path, `${pending}${JSON.stringify({ agent, message })}\n`, { mode: 0o600 });
+    appendFileSync(path, `${pending}${JSON.stringify({ agent, message: masked(message, masker) })}\n`, { mode: 0o600 });
     pending = "";
   };
 }
@@ -42,7 +55,7 @@ export function newTranscript(host: Host, cwd: string, asAgent: string | undefin
   const id = randomUUID();
   const path = join(folderFor(host, cwd), `${id}.jsonl`);
   const head = JSON.stringify({ version: 1, id, cwd, asAgent, started: new Date().toISOString() });
-  return { id, path, history: [], asAgent, append: appender(path, `${head}\n`) };
+  return { id, path, history: [], asAgent, append: appender(path, `${head}\n`, maskerFor(host, cwd)) };
 }
 
 /** A provider refuses a conversation in which a call has no result, as after a crash. */
@@ -79,7 +92,7 @@ function* entriesOf(text: string): Generator<[line: number, value: unknown]> {
   }
 }
 
-function readTranscript(path: string, id: string, cwd: string): Transcript | undefined {
+function readTranscript(host: Host, path: string, id: string, cwd: string): Transcript | undefined {
   const text = readFileSync(path, "utf8");
   const [first, ...entries] = entriesOf(text);
   const head = shaped(headSchema, first?.[1]);
@@ -92,7 +105,7 @@ function readTranscript(path: string, id: string, cwd: string): Transcript | und
   });
   const lastSummary = messages.findLastIndex(({ role }) => role === "summary");
   const history = withEveryResult(messages.slice(Math.max(0, lastSummary))).map(withoutSignedReasoning);
-  const append = appender(path, text.endsWith("\n") ? "" : "\n");
+  const append = appender(path, text.endsWith("\n") ? "" : "\n", maskerFor(host, cwd));
   return { id, path, history, firstPrompt: messages[0]?.text, asAgent: head.output.asAgent, append };
 }
 
@@ -107,7 +120,7 @@ export function resumedTranscript(host: Host, cwd: string, wanted: string): Tran
   if (wanted !== "last" && names.length > 1)
     throw new UserError(`Several runs start with "${wanted}". Give more of the id.`);
   for (const name of names.sort((a, b) => changed(b) - changed(a))) {
-    const transcript = readTranscript(join(folder, name), name.slice(0, -".jsonl".length), cwd);
+    const transcript = readTranscript(host, join(folder, name), name.slice(0, -".jsonl".length), cwd);
     if (transcript) return transcript;
   }
   const which = wanted === "last" ? "" : ` "${wanted}"`;

@@ -1,7 +1,7 @@
 import { readText } from "../../host/host.ts";
 import { lazy } from "../../host/lazy.ts";
 import { join } from "../../host/paths.ts";
-import { mayHoldSecret } from "../../syntax/formats/secret-hint.ts";
+import { mayHoldSecret, scannableText } from "../../syntax/formats/secret-hint.ts";
 import { emit, reveal } from "../context.ts";
 import { read } from "../files.ts";
 import { flow } from "../flow.ts";
@@ -48,7 +48,10 @@ function addedText(
     const path = join(tree.root, name);
     // A look at a few whole files is quicker than asking git what is new in them.
     const isOnDisk = version.kind === "index" ? version.isOnDisk : version.kind === "host" && version.path === path;
-    const whole = isOnDisk && files.length <= FEW_FILES ? readText(git.world.host, path) : undefined;
+    const isWorthReading = files.length <= FEW_FILES || !changed().has(name);
+    const whole = isOnDisk && isWorthReading ? readText(git.world.host, path) : undefined;
+    // Git takes UTF-16 for binary, and prints no lines of it.
+    if (whole?.includes("\0")) return { path, text: scannableText(whole) };
     if (whole !== undefined && !mayHoldSecret(whole)) return { path, text: "" };
     if (version.kind === "index") return { path, text: staged().get(name) ?? "" };
     if (version.kind === "host" && version.path === path)

@@ -10,23 +10,13 @@ export function mayHoldSecret(text: string): boolean {
 }
 
 export const MASK = "[secret]";
-const VALUE = String.raw`(?:"[^"\n$]+"|'[^'\n]+'|[^\s"'$;&|][^\s"';&|]*)`;
-const SECRET_NAME = "(?:token|secret|passw(?:or)?d|(?:api|access|private|secret|encryption|signing|master)[-_]?key)";
 
-const THEN_QUOTE = `["']? {0,20}[:=] {0,3}["']`;
-/** What follows the quote that closes a prompt, as in `ask("Password: ")`, is no value. */
-const QUOTED = String.raw`(?![ ),;])(?:(?<=")(?:\\.|[^"\\\n$]){1,4000}|(?<=')[^'\n$]+)`;
-/** Too weak a sign to refuse a commit over, but enough to keep a value off the screen. The first group stays. */
-const LIKELY: readonly RegExp[] = [
-  new RegExp(String.raw`(${SECRET_NAME}\w{0,20}=|--[\w-]{0,20}${SECRET_NAME} +(?!-))${VALUE}`, "gi"),
-  // In JSON, TOML and YAML: in quotes, or as the one word that ends a line.
-  new RegExp(`(${SECRET_NAME}${THEN_QUOTE})${QUOTED}`, "gi"),
-  new RegExp(`([A-Z]_(?:KEY|PASS|PAT|CREDENTIALS?)${THEN_QUOTE})${QUOTED}`, "g"),
-  new RegExp(String.raw`([-_]${SECRET_NAME}: )[\w+/=.-]{8,}(?=\r?$)`, "gim"),
-  /((?:authorization["']? ?[:=] {0,3}["']?(?:bearer|basic|token)|x-[\w-]{0,20}(?:key|token):) {0,3})[^\s"'$]+/gi,
-  /(:\/\/[^\s:/@]{0,100}:)[^\s@/$]{1,300}(?=@)/g,
-  /(\s(?:-u|--user)[ =]["']?[\w.@-]{1,100}:)(?!\d+\b)[^\s"'$]+/g,
-];
-
-export const maskNamedValues = (text: string): string =>
-  LIKELY.reduce((masked, pattern) => masked.replace(pattern, `$1${MASK}`), text);
+/**
+ * The part of a file's content in which a key could stand. In UTF-16 and UTF-32 the letters of a key have NULs between
+ * them, and in a binary file they are a run of printable characters.
+ */
+export function scannableText(content: string): string {
+  if (!content.includes("\0")) return content;
+  const narrowed = content.replace(/(?:[\t-~]\0{1,3}){8,2000}/g, (run) => run.replaceAll("\0", ""));
+  return narrowed.match(/[\t-~]{16,}/g)?.join("\n") ?? "";
+}

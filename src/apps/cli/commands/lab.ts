@@ -6,29 +6,32 @@ import { applyEdits } from "../../../host/machine/write.ts";
 import { dirname, resolve } from "../../../host/paths.ts";
 import { UserError } from "../../../host/user-error.ts";
 import { agentNamed } from "../../../knowledge/agents/all.ts";
+import { listed } from "../../../syntax/formats/wording.ts";
 import { openInBrowser } from "../../lab/browser.ts";
-import { type Taken, type TakeOptions, takeSnapshot } from "../../lab/capture/capture.ts";
+import { type Taken, type TakeOptions, takeSnapshot, untrackedAgentFiles } from "../../lab/capture/capture.ts";
 import { relocated } from "../../lab/capture/relocate.ts";
 import { documentOf } from "../../lab/document.ts";
 import { exampleSnapshot } from "../../lab/example.ts";
 import { servePage } from "../../lab/server.ts";
-import { print, printableLine } from "../../report/terminal.ts";
+import { paragraph, print, printableLine, printUnmasked } from "../../report/terminal.ts";
 import { wholeNumber } from "../option-values.ts";
 import { existingFolder } from "../session-options.ts";
 
 interface Options extends TakeOptions {
   readonly agent?: string;
   readonly export?: string;
+  readonly untracked?: boolean;
   readonly port?: number;
   readonly open: boolean;
 }
 
 const EARLY_SNAPSHOT_MS = 5000;
+const MAX_NAMED = 10;
 
-async function snapshotOf(folder: string, { machine, managedDir, agent }: Options): Promise<Taken> {
+async function snapshotOf(folder: string, { machine, managedDir, agent, trackedOnly }: Options): Promise<Taken> {
   const host = diskHost();
   const repository = host.repository(folder);
-  const options = { machine, managedDir: managedDir && resolve(managedDir), askAhead: askGitAhead };
+  const options = { machine, trackedOnly, managedDir: managedDir && resolve(managedDir), askAhead: askGitAhead };
   const { snapshot, check } = await (repository ? takeSnapshot(host, repository, folder, options) : exampleSnapshot());
   return { snapshot: { ...snapshot, agent }, check };
 }
@@ -38,14 +41,20 @@ async function exportPage(name: string, folder: string, options: Options): Promi
   if (isFolder(host, path)) throw new UserError(`${name} is a folder. Name a file, such as lab.html.`);
   if (host.stat(path)?.size && !/\.html?$/i.test(path))
     throw new UserError(`${name} exists and is no HTML file, so it is left alone. Name a file such as lab.html.`);
-  const text = [...documentOf(relocated(await snapshotOf(folder, options)))].join("");
+  const taken = await snapshotOf(folder, { ...options, trackedOnly: !options.untracked });
+  const text = [...documentOf(relocated(taken))].join("");
   const destination = host.realPath(path) ?? path;
   applyEdits([{ kind: "write", path: destination, text }], dirname(destination));
   print(`Wrote ${printableLine(name)}, which works offline.`);
-  if (host.repository(folder))
-    print(
-      `It holds the names of your files, and your instructions, settings and scripts${options.machine ? ", those in your home folder too" : ""}, with secrets masked.`,
-    );
+  const repository = host.repository(folder);
+  if (!repository) return;
+  const whose = options.machine ? ", those in your home folder too" : "";
+  print(`It holds the names of your files, and your instructions, settings and scripts${whose}, with secrets masked.`);
+  if (options.untracked) return;
+  const names = untrackedAgentFiles(host, repository, folder);
+  const more = names.length > MAX_NAMED ? [`${names.length - MAX_NAMED} more`] : [];
+  const among = names.length > 0 ? `, among them ${listed([...names.slice(0, MAX_NAMED), ...more])}` : "";
+  print(paragraph(`Left out: personal files and all that git does not track${among}. --untracked puts them in.`));
 }
 
 async function lab(directory: string | undefined, options: Options): Promise<void> {
@@ -58,8 +67,9 @@ async function lab(directory: string | undefined, options: Options): Promise<voi
     early = undefined;
     return documentOf(await taken);
   }, options.port ?? 0);
-  print(`The lab is at ${address}\nReload it to see changes to the repository. Ctrl-C ends it.`);
-  if (options.open) openInBrowser(address, () => print(`No browser could be started. Open ${address} yourself.`));
+  printUnmasked(`The lab is at ${address}\nReload it to see changes to the repository. Ctrl-C ends it.`);
+  if (options.open)
+    openInBrowser(address, () => printUnmasked(`No browser could be started. Open ${address} yourself.`));
   // The first snapshot is taken while the browser starts. If it fails, the visit is told why.
   early = snapshotOf(folder, options);
   early.catch(() => {});
@@ -76,6 +86,7 @@ export function configure(command: Command): void {
     .argument("[folder]", "the folder that the agent starts in")
     .option("--agent <name>", "the agent that the page opens on", (name: string) => agentNamed(name).name)
     .option("--export <file>", "write the page as one file that works offline, and serve nothing")
+    .option("--untracked", "also export personal files, and those that git ignores or does not track")
     .option("--port <number>", "serve on this port, not on any that is free", portNumber)
     .option("--no-open", "print the address, and start no browser")
     .option("--machine", "also show your own and the organisation's agent settings, and your git aliases")

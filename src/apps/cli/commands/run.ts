@@ -12,6 +12,7 @@ import type { Session } from "../../../knowledge/agents/session.ts";
 import { type Ending, MAIN, type RunEvent } from "../../report/run/events.ts";
 import { progressPrinter } from "../../report/run/progress.ts";
 import { questionText, trustText } from "../../report/run/questions.ts";
+import { bySentences } from "../../report/run/sentences.ts";
 import { printJson } from "../../report/terminal.ts";
 import { givenSubagents } from "../../run/given-subagents.ts";
 import { keyShield } from "../../run/keys.ts";
@@ -110,7 +111,7 @@ async function run(words: readonly string[], options: Options): Promise<void> {
   const terminal = openTerminal(signal);
   const trust = await settleTrust(asked, options, terminal);
   if (signal.aborted) process.exit(INTERRUPTED);
-  const show = options.json ? printJsonLine : progressPrinter(host.home, terminal !== undefined);
+  const show = bySentences(options.json ? printJsonLine : progressPrinter(host.home, terminal !== undefined));
   // A reader that leaves early ends the run, and that is no success.
   process.exitCode = STATUS.error;
   // Progress that cannot be shown, as after a hang-up, must not keep the run from tidying up.

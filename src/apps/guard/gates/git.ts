@@ -1,6 +1,6 @@
-import { MAX_FILE_BYTES } from "../../../host/host.ts";
 import { type GitOptions, runGit } from "../../../host/machine/git-process.ts";
 import { UserError } from "../../../host/user-error.ts";
+import { scannableText } from "../../../syntax/formats/secret-hint.ts";
 
 /** A gate that cannot see what is committed must not pass it, so a failure of git is an error. */
 function output(root: string, args: readonly string[], options?: GitOptions): Buffer {
@@ -56,17 +56,40 @@ export function changesOfCommits(root: string, revisions: readonly string[]): Ch
   return changesIn(git(root, ["diff-tree", "--stdin", "--root", "-c", "--no-commit-id", ...RAW], { input }));
 }
 
-/** The text of each blob that is not binary, and not larger than any source file. */
-function textsOf(root: string, ids: readonly string[]): Map<string, string> {
+/** Well above the 100 MB at which GitHub refuses a file. */
+const MAX_SCANNED_MB = 256;
+const MB = 1024 * 1024;
+
+interface Blob {
+  readonly id: string;
+  readonly size: number;
+}
+
+/** Git's answer is held whole, so each batch stays within the size of the largest file that is read. */
+function batchesOf(blobs: readonly Blob[]): Blob[][] {
+  const batches: Blob[][] = [];
+  let room = -1;
+  for (const blob of blobs) {
+    if (blob.size > room) [batches[batches.length], room] = [[], MAX_SCANNED_MB * MB];
+    batches.at(-1)?.push(blob);
+    room -= blob.size;
+  }
+  return batches;
+}
+
+/** What could hold a secret in each blob, whatever its encoding. Null for a blob that is too large to read. */
+function textsOf(root: string, ids: readonly string[]): Map<string, string | null> {
   const sizes = git(root, ["cat-file", "--batch-check"], { input: `${[...new Set(ids)].join("\n")}\n` });
-  const blobs = [...sizes.matchAll(/^(\w+) blob (\d+)$/gm)].filter(([, , size]) => Number(size) <= MAX_FILE_BYTES);
-  const all = output(root, ["cat-file", "--batch"], { input: blobs.map(([, id]) => `${id}\n`).join("") });
-  const texts = new Map<string, string>();
-  let at = 0;
-  for (const [header, id = "", size] of blobs) {
-    const content = all.subarray(at + header.length + 1, at + header.length + 1 + Number(size));
-    if (!content.includes(0)) texts.set(id, content.toString());
-    at += header.length + content.length + 2;
+  const blobs = Array.from(sizes.matchAll(/^(\w+) blob (\d+)$/gm), ([, id = "", size]) => ({ id, size: Number(size) }));
+  const texts = new Map<string, string | null>(blobs.map(({ id }) => [id, null]));
+  for (const batch of batchesOf(blobs.filter(({ size }) => size <= MAX_SCANNED_MB * MB))) {
+    const all = output(root, ["cat-file", "--batch"], { input: batch.map(({ id }) => `${id}\n`).join("") });
+    let at = 0;
+    for (const { id, size } of batch) {
+      const start = all.indexOf("\n", at) + 1;
+      texts.set(id, scannableText(all.toString("latin1", start, start + size)));
+      at = start + size + 1;
+    }
   }
   return texts;
 }
@@ -79,12 +102,13 @@ export function addedText(root: string, changes: readonly Change[]): { path: str
   );
   const lines = (id: string): string[] => texts.get(id)?.split(/\r?\n/) ?? [];
   return changes.map(({ path, blob, sources }) => {
+    if (texts.get(blob) === null)
+      throw new UserError(
+        `${path} is larger than ${MAX_SCANNED_MB} MB, too large to scan for secrets. Keep it in Git LFS, or out of git.`,
+      );
+    if (sources.length === 0) return { path, text: texts.get(blob) ?? "" };
     const old = new Set(sources.flatMap(lines));
-    return {
-      path,
-      text: lines(blob)
-        .filter((line) => !old.has(line))
-        .join("\n"),
-    };
+    const added = lines(blob).filter((line) => !old.has(line));
+    return { path, text: added.join("\n") };
   });
 }

@@ -2,22 +2,26 @@ import { STAND_IN_HOME } from "../../../analysis/prove/stage.ts";
 import { confinedHost } from "../../../host/confined.ts";
 import { entryOf } from "../../../host/destination.ts";
 import { ignoredAmong } from "../../../host/git-facts.ts";
-import type { Host, Repository } from "../../../host/host.ts";
+import { type Host, isFile, type Repository } from "../../../host/host.ts";
 import { ancestors, basename, dirname, isInside, relative, resolve } from "../../../host/paths.ts";
 import { UserError } from "../../../host/user-error.ts";
 import { isRecord, parseJson } from "../../../syntax/formats/json.ts";
+import { maskerFor } from "../../../syntax/formats/secrets.ts";
 import { encodeListing } from "../snapshot/listing.ts";
 import { type Checked, type HeldFile, type Snapshot, STATUS_WITH_IGNORED } from "../snapshot/snapshot.ts";
 import { findingsOf } from "./findings.ts";
 import { gitAnswers, gitFiles } from "./git.ts";
 import { askedByEngine, scriptsOf } from "./needed.ts";
 import { safeReader } from "./safe-text.ts";
+import { trackedView } from "./tracked.ts";
 import { treeOf } from "./tree.ts";
 
 export interface TakeOptions {
   /** Also take the agent settings and git aliases of the user and the organisation. */
   readonly machine?: boolean;
   readonly managedDir?: string;
+  /** Take only what a colleague's clone would have. */
+  readonly trackedOnly?: boolean;
   /** Asks git without waiting for it. */
   askAhead?(root: string, question: readonly string[]): Promise<string | undefined>;
 }
@@ -81,23 +85,36 @@ function fileKeeper(host: Host, isInView: (path: string) => boolean) {
   return { files, folders, keep };
 }
 
+/** The agents' files that a snapshot of only the tracked files lacks, from the root. */
+export function untrackedAgentFiles(host: Host, repository: Repository, cwd: string): string[] {
+  const { root, commonDir } = repository;
+  const tracked = trackedView(host, repository).host;
+  const { read } = askedByEngine({ host: { ...confinedHost(host, root), home: STAND_IN_HOME }, cwd }, repository);
+  return [...read]
+    .filter((path) => isInside(root, path) && !isInside(commonDir, path) && isFile(host, path) && !tracked.stat(path))
+    .map((path) => relative(root, path))
+    .sort();
+}
+
 /** `cwd` is a real folder of `repository`. Nothing is run but git, and nothing is written. */
 export async function takeSnapshot(
-  host: Host,
-  repository: Repository,
+  disk: Host,
+  clone: Repository,
   cwd: string,
   options: TakeOptions = {},
 ): Promise<Taken> {
+  const masker = maskerFor(disk, cwd);
+  const { host, repository } = options.trackedOnly ? trackedView(disk, clone) : { host: disk, repository: clone };
   const { root, gitDir, commonDir } = repository;
   const { machine = false, managedDir } = options;
   const home = host.home ?? STAND_IN_HOME;
   if (!machine && isInside(root, host.realPath(home) ?? home))
     throw new UserError(`The repository ${root} holds your home folder. Add --machine to put that on the page.`);
   // Git looks at every file for this, so it starts before the rest is read.
-  const ahead = options.askAhead?.(root, STATUS_WITH_IGNORED);
+  const ahead = options.trackedOnly ? undefined : options.askAhead?.(root, STATUS_WITH_IGNORED);
   const view = machine ? host : { ...confinedHost(host, root), home };
   const isInView = (path: string): boolean => machine || isInside(root, path) || isInside(commonDir, path);
-  const safeText = safeReader(machine ? host : { ...host, home: undefined, env: {} }, cwd);
+  const safeText = safeReader(machine ? disk : { ...disk, home: undefined, env: {} }, cwd, masker);
   const { listings, links, trackedElsewhere } = treeOf(host, repository);
   const asked = askedByEngine({ host: view, cwd, managedDir }, repository);
 
@@ -129,8 +146,8 @@ export async function takeSnapshot(
     listings: [...listings],
     folders: [...folders].filter((folder) => !listings.has(folder)),
     files: [...files],
-    answers: [...gitAnswers(host, repository, machine, await ahead)],
+    answers: [...gitAnswers(host, repository, machine, masker, await ahead)],
   };
   const textOf = (path: string): string | undefined => heldText(path, host.realPath(path) ?? path);
-  return { snapshot, check: () => findingsOf(host, cwd, { machine, managedDir }, textOf) };
+  return { snapshot, check: () => masker.data(findingsOf(host, cwd, { machine, managedDir }, textOf)) };
 }

@@ -4,7 +4,7 @@ import { PATCH, patchedFiles } from "../../../effects/patch.ts";
 import { records } from "../../../host/git-facts.ts";
 import { type Host, type Repository, readText } from "../../../host/host.ts";
 import { join } from "../../../host/paths.ts";
-import { findSecrets, maskSecrets } from "../../../syntax/formats/secrets.ts";
+import { findSecrets, type Masker } from "../../../syntax/formats/secrets.ts";
 import { questionKey, REFS, STATUS_WITH_IGNORED } from "../snapshot/snapshot.ts";
 
 type Question = Parameters<Repository["git"]>[0];
@@ -20,12 +20,12 @@ const DISCARDING = ["git clean -fd", "git clean -fdx", "git stash clear"];
 
 /** A token may stand where the user's name does, or in the query. */
 const withoutCredentials = (text: string): string =>
-  maskSecrets(text.replace(/(https?:\/\/)[^/\s]*@/gi, "$1").replace(/(:\/\/[^\s?]{1,500})\?\S*/g, "$1"));
+  text.replace(/(https?:\/\/)[^/\s]*@/gi, "$1").replace(/(:\/\/[^\s?]{1,500})\?\S*/g, "$1");
 
-function usedSettings(listed: string, machine: boolean): string {
+function usedSettings(listed: string, machine: boolean, masker: Masker): string {
   return Array.from(listed.matchAll(/([^\0]*)\0(([^\0\n]*)[^\0]*)\0/g), ([, scope = "", setting = "", key = ""]) => {
     const isInView = /^(local|worktree)$/.test(scope) || (machine && scope !== "command");
-    return isInView && USED_SETTING.test(key) ? `${scope}\0${withoutCredentials(setting)}\0` : "";
+    return isInView && USED_SETTING.test(key) ? `${scope}\0${masker.text(withoutCredentials(setting))}\0` : "";
   }).join("");
 }
 
@@ -45,7 +45,13 @@ function changesOf(repository: Repository, base: string, names: readonly string[
 }
 
 /** Git's answers, of which none holds the content of a file. `ahead` is that to `STATUS_WITH_IGNORED`, if it is at hand. */
-export function gitAnswers(host: Host, repository: Repository, machine: boolean, ahead?: string): Map<string, string> {
+export function gitAnswers(
+  host: Host,
+  repository: Repository,
+  machine: boolean,
+  masker: Masker,
+  ahead?: string,
+): Map<string, string> {
   const answers = new Map<string, string>();
   function ask(question: Question, kept: (answer: string) => string | undefined = String): string | undefined {
     const answer = (question === STATUS_WITH_IGNORED ? ahead : undefined) ?? repository.git(question);
@@ -55,7 +61,7 @@ export function gitAnswers(host: Host, repository: Repository, machine: boolean,
   }
   const status = ask(STATUS_WITH_IGNORED) ?? "";
   ask(REFS);
-  ask(CONFIG, (listed) => usedSettings(listed, machine));
+  ask(CONFIG, (listed) => usedSettings(listed, machine, masker));
   for (const [base, code] of Object.entries({ "--cached": /^[^?! ]/, HEAD: /^[^?!]/ })) {
     const names = (records(status) ?? []).filter((line) => code.test(line)).map((line) => line.slice(3));
     const changes = changesOf(repository, base, names);

@@ -4,7 +4,7 @@ import { agents } from "../../../knowledge/agents/all.ts";
 import { loadPolicy } from "../../../knowledge/policy/load.ts";
 import { pathSet } from "../../../knowledge/policy/path-set.ts";
 import { territoryOf } from "../../../knowledge/policy/territory.ts";
-import { masked } from "./mask.ts";
+import type { Masker } from "../../../syntax/formats/secrets.ts";
 
 const SECRET_FILE =
   /\.(key|pem|p12|pfx|jks|keystore|tfvars|tfstate|envrc)$|\/\.(npmrc|netrc|pgpass|pypirc|git-credentials|ssh\/.*|aws\/.*)$|\/id_[a-z\d]+$|[/._-](secrets?|credentials?|creds|auth)(\.(json|ya?ml|toml|txt|ini))?$/i;
@@ -27,13 +27,13 @@ function forbiddenFiles(host: Host, cwd: string): (path: string) => boolean {
 }
 
 /** Gives the text of a file as it may leave the machine: nothing of a secret file, and secrets masked in the rest. */
-export function safeReader(host: Host, cwd: string): (path: string) => string | undefined {
+export function safeReader(host: Host, cwd: string, masker: Masker): (path: string) => string | undefined {
   const isForbidden = forbiddenFiles(host, cwd);
   const isSecret = (path: string): boolean =>
     (isDotenv(path) && !/\.(sh|md)$/.test(path)) || SECRET_FILE.test(path) || isForbidden(path);
   return (path) => {
     const real = host.realPath(path);
     const text = real === undefined || isSecret(path) || isSecret(real) ? undefined : readText(host, real);
-    return text === undefined || text.includes("\0") ? undefined : masked(text, path);
+    return text === undefined || text.includes("\0") ? undefined : masker.file(text, path);
   };
 }

@@ -1,12 +1,11 @@
 import type { AgentContext, ContextFile } from "../../../knowledge/agents/context.ts";
-import { maskSecrets } from "../../../syntax/formats/secrets.ts";
 import { tokensIn } from "../../../syntax/formats/tokens.ts";
 
 export function contextJson({ start, onDemand, listed, skipped }: AgentContext, withText: boolean): object {
   const entry = ({ path, kind, scope, why, text, importedAt, patterns, cut }: ContextFile) => ({
     ...{ path, kind, scope, why, tokens: tokensIn(text), importedAt, patterns },
     cut: cut || undefined,
-    text: withText ? maskSecrets(text) : undefined,
+    text: withText ? text : undefined,
   });
   return {
     start: start.map(entry),

@@ -1,5 +1,4 @@
 import type { AgentContext, ContextFile, SkippedFile } from "../../../knowledge/agents/context.ts";
-import { maskSecrets } from "../../../syntax/formats/secrets.ts";
 import { tokensIn, tokensOfAll } from "../../../syntax/formats/tokens.ts";
 import { grouped, plural } from "../../../syntax/formats/wording.ts";
 import { colour, paragraph, printable, printableLine } from "../terminal.ts";
@@ -31,7 +30,7 @@ function fileRows(files: readonly ContextFile[], show: Show): string[] {
 function skippedRows(skipped: readonly SkippedFile[], show: Show): string[] {
   return skipped.map(({ path, why, cause }) => {
     const place = cause && cause.file !== path ? ` (${show(cause.file)}:${cause.line})` : "";
-    return `  ${printableLine(show(path))}\n${colour.dim(paragraph(maskSecrets(why) + place, "    "))}`;
+    return `  ${printableLine(show(path))}\n${colour.dim(paragraph(why + place, "    "))}`;
   });
 }
 
@@ -63,7 +62,7 @@ export function contextText(title: string, context: AgentContext, show: Show, { 
 /** The very text that the model receives, under the name of each file. Secrets are masked. */
 export function contextAsSent({ start, listed, onDemand }: AgentContext, show: Show): string {
   const part = (name: string, text: string): string =>
-    `${colour.bold(`==> ${printableLine(name)} <==`)}\n${printable(maskSecrets(text))}`;
+    `${colour.bold(`==> ${printableLine(name)} <==`)}\n${printable(text)}`;
   const file = ({ path, why, text, cut }: ContextFile): string =>
     part(`${show(path)} (${why}${cut ? "; cut short" : ""})`, text);
   const descriptions = listed.map(({ text }) => text).join("\n");

@@ -6,7 +6,7 @@ import { conclusionOf, sectionsOf } from "./sections.ts";
 const MAX_QUOTED = 200;
 const TONES = { bad: colour.red, doubt: colour.yellow, good: colour.green, plain: String };
 
-const excerpt = (text: string): string => printableLine(shortened(text, MAX_QUOTED));
+const excerpt = (text: string): string => shortened(printableLine(text), MAX_QUOTED);
 
 export function diffText(report: DiffReport): string {
   const sections = sectionsOf(report, (text) => `\`${excerpt(text)}\``).map(({ title, tone, items }) =>

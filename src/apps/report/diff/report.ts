@@ -5,7 +5,6 @@ import type { Action } from "../../../effects/action.ts";
 import { shortPath } from "../../../host/paths.ts";
 import { groupsOf } from "../../../syntax/formats/groups.ts";
 import type { Place } from "../../../syntax/formats/place.ts";
-import { maskSecrets } from "../../../syntax/formats/secrets.ts";
 
 export interface Revisions {
   /** The commit that was compared with: the merge base, where there is one. */
@@ -31,12 +30,12 @@ export function diffReport(revisions: Revisions, root: string, diffs: readonly A
   const show = (path: string): string => (path.startsWith("/") ? shortPath(path, root, STAND_IN_HOME) : path);
   const placed = (at: Place | undefined) => at && { file: show(at.file), line: at.line };
   const callText = (action: Action): string => {
-    if (action.kind === "shell") return maskSecrets(action.command);
+    if (action.kind === "shell") return action.command;
     if (action.kind === "tool") return action.name;
-    if (action.kind === "fetch") return `Fetch ${maskSecrets(action.url)}`;
+    if (action.kind === "fetch") return `Fetch ${action.url}`;
     return `${action.kind === "write" ? "Write" : "Read"} ${show(action.path)}`;
   };
-  const standing = ({ decision, by, at }: Standing) => ({ decision, by: maskSecrets(by), ...placed(at) });
+  const standing = ({ decision, by, at }: Standing) => ({ decision, by, ...placed(at) });
   const calls = (direction: string) =>
     shared(diffs, (diff) =>
       diff.calls
@@ -48,7 +47,7 @@ export function diffReport(revisions: Revisions, root: string, diffs: readonly A
     );
   const rules = shared(diffs, (diff) =>
     diff.rules.map(({ rule, before, after, witness }) => ({
-      ...{ rule: rule.id, say: maskSecrets(rule.say), before, after },
+      ...{ rule: rule.id, say: rule.say, before, after },
       ...{ witness: witness && callText(witness), ...placed(rule.at) },
     })),
   );
@@ -56,7 +55,7 @@ export function diffReport(revisions: Revisions, root: string, diffs: readonly A
     diff.remarks.map(({ weight, says, quotes, at }) => ({
       weight,
       says,
-      quotes: quotes.map(maskSecrets),
+      quotes,
       ...placed(at),
     })),
   );

@@ -1,0 +1,63 @@
+import { type Host, readText } from "../../../host/host.ts";
+import { ancestors, isInside, join } from "../../../host/paths.ts";
+import { credentialsInAddresses } from "./addresses.ts";
+import { isHarmless, isIdentifier, looksRandom, signOfName } from "./signs.ts";
+
+const SHORTEST_VALUE = 8;
+const DOTENV = /^\.env(?:rc$|[.-]|$)|\.env$|^\.dev\.vars/;
+const TEMPLATE = /example|sample|template|dist$|defaults$|\.(?:[cm]?[jt]s|md)$/i;
+const NOT_THE_PROJECTS = /^(?:\.git|node_modules|vendor|\.?venv|dist|build|target)$/;
+/** Deep enough for `apps/web/config/.env`, and few enough to list in some milliseconds. */
+const [MAX_DEPTH, MAX_FOLDERS] = [3, 500];
+const ASSIGNMENT =
+  /^\uFEFF?[ \t]*(?:#[ \t]*)?(?:export[ \t]+)?([\w.-]+)[ \t]*[=:][ \t]*(?:"((?:\\.|[^"\\]){0,10000})"|'([^']{0,10000})'|(.*))/gm;
+/** What every tutorial has as its password. Masking it would also mask the database of that name. */
+const STOCK_VALUE = /^(?:[a-z]{1,11}|[A-Z][a-z]{1,10}|development|change[-_]?me.*|.*placeholder.*)$/;
+
+function dotenvFiles(host: Host, folder: string): string[] {
+  const root = host.repository(folder)?.root;
+  const above = root === undefined ? [folder] : ancestors(folder).filter((one) => isInside(root, one));
+  const depths = new Map(above.map((one) => [one, 0]));
+  const files: string[] = [];
+  for (const [parent, depth] of depths) {
+    for (const { name, kind } of host.list(parent)) {
+      if (kind !== "folder") {
+        if (DOTENV.test(name) && !TEMPLATE.test(name)) files.push(join(parent, name));
+      } else if (root && depth < MAX_DEPTH && depths.size < MAX_FOLDERS && !NOT_THE_PROJECTS.test(name))
+        depths.set(join(parent, name), depths.get(join(parent, name)) ?? depth + 1);
+    }
+  }
+  return files;
+}
+
+function secretsOf(name: string, value: string, isFromFile: boolean): string[] {
+  if (value.length < SHORTEST_VALUE) return [];
+  if (value.includes("://"))
+    return Array.from(credentialsInAddresses(value), ({ start, end }) => value.slice(start, end));
+  const sign = signOfName(name);
+  if (sign === "ordinary" || isHarmless(value)) return [];
+  if (sign === "secret")
+    return [
+      value,
+      value.replace(/^(?:Bearer|Basic) /, ""),
+      ...value.split(/\\n|\n/).filter((line) => looksRandom(line)),
+    ];
+  if (/[\s:,;]/.test(value) || (sign === "neutral" && !isFromFile && isIdentifier(value))) return [];
+  const isMixed = [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(value));
+  return looksRandom(value) || (isFromFile && isMixed && !/[/.]/.test(value)) ? [value] : [];
+}
+
+/** The secret-looking values of the environment, and of the `.env` files of the project that holds `folder`. */
+export function knownSecrets(host: Host, folder: string): string[] {
+  const inFiles = dotenvFiles(host, folder).flatMap((file) =>
+    // Without its NULs, a file that PowerShell saved as UTF-16 reads like any other.
+    [...(readText(host, file) ?? "").replace(/[\0\uFFFD]/g, "").matchAll(ASSIGNMENT)].flatMap(
+      ([, name = "", double, single, bare = ""]) =>
+        secretsOf(name, double ?? single ?? bare.split(/\s#/, 1)[0]?.trim() ?? "", true),
+    ),
+  );
+  const inVariables = Object.entries(host.env).flatMap(([name, value = ""]) => secretsOf(name, value.trim(), false));
+  const values = [...inFiles, ...inVariables].filter((one) => one.length >= SHORTEST_VALUE && !STOCK_VALUE.test(one));
+  const inAddress = (value: string): string => value.replace(/[ -~]+/g, encodeURIComponent);
+  return [...new Set(values.flatMap((value) => [value, inAddress(value), JSON.stringify(value).slice(1, -1)]))];
+}
