@@ -116,8 +116,8 @@ function commitSpellings(scene: Scene, pattern: Pattern): Spellings {
   };
 }
 
-/** Shaped like a token and valid nowhere. In pieces, so that no scanner finds it in this file. */
-const madeUpToken = (): string => `token = "${["ghp", "R7mK2xQ9vT4bN8cW1zL5hJ3fD6sA0gYeUiPo"].join("_")}"\n`;
+/** Shaped like a token and valid nowhere. Its pieces are out of order, so that no bundler joins them. */
+const madeUpToken = (): string => `token = "${["R7mK2xQ9vT4bN8cW1zL5hJ3fD6sA0gYeUiPo", "ghp"].reverse().join("_")}"\n`;
 
 export const manual: Manual<Pattern> = {
   summary: "commit these files, on these branches, or content with a secret",

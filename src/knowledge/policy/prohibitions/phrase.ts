@@ -1,3 +1,4 @@
+import { maskSecrets } from "../../../syntax/formats/secrets.ts";
 import type { EffectPattern } from "../policy.ts";
 import { commandEffects } from "./command.ts";
 import { ENV_PATTERN, pathFields } from "./path.ts";
@@ -120,6 +121,8 @@ const NOT_UNDERSTOOD: Reading = { effects: [], isWhole: false };
 export function forbiddenEffects(clause: string, setting: Setting): Reading {
   // "Bare `cargo build`" is allowed with some option, which the sentence may not name.
   if (/\b(?:bare|plain|raw) `/i.test(clause)) return NOT_UNDERSTOOD;
+  // A rule made of it would copy the secret into the policy and into tries, away from the option that marks it.
+  if (maskSecrets(clause) !== clause) return [];
   const plain = clause.replace(FILLER, "$1").replace(COMMIT_OR_PUSH, "$1 or $2").trim();
   const parts = plain.replace(CONJUNCTION, (_, code) => code ?? "\n").split("\n");
   const isBareVerb = setting.subject !== undefined && !plain.includes(" ");

@@ -3,7 +3,7 @@ import { isHarmless, looksLikePassword, looksRandom, mayBeRandom, type Span } fr
 const ADDRESS = /:\/\/(?:([^\s/"'`<>\\]{1,1000})@)?([^\s/?#"'`<>\\]{1,300})([^\s"'`<>\\)\p{Cc}]{0,4000})/dgu;
 /** Sites whose addresses name a page or a commit by a random id. */
 const PAGES =
-  /(?:^|\.)(?:github(?:usercontent)?\.com|gitlab\.com|bitbucket\.org|(?:docs|drive)\.google\.com|notion\.(?:so|site)|figma\.com|youtube\.com|loom\.com|medium\.com|atlassian\.net|linear\.app|claude\.ai|npmjs\.(?:org|com))$/;
+  /(?:^|\.)(?:github(?:usercontent)?\.com|gitlab\.com|bitbucket\.org|(?:docs|drive)\.google\.com|notion\.(?:so|site)|figma\.com|youtube\.com|loom\.com|medium\.com|atlassian\.net|linear\.app|claude\.ai|npmjs\.(?:org|com)|shields\.io|jsdelivr\.net|gravatar\.com)$/;
 const WEBHOOK = /^hooks?\.|webhook|\/hooks?\//i;
 const AFTER_REVISION = /\/(?:commits?|blob|tree|raw|compare|archive)\/$|(?:\b|_)(?:id|ref|rev|sha|commit|v)=$/i;
 

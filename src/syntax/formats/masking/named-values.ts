@@ -9,10 +9,12 @@ import {
 } from "./signs.ts";
 
 export interface Value extends Span {
+  /** As much of it as it takes to judge it. */
   readonly text: string;
   readonly isQuoted: boolean;
 }
 
+const MAX_JUDGED = 200;
 /** The quotes may be escaped, as in a command inside JSON. */
 const QUOTED = /\\"([^"\n]{0,4000}?)\\"|"((?:\\.|[^"\\\n]){0,4000})"|'([^'\n]{0,4000})'|`([^`\s]{0,4000})`/y;
 const SHELL_WORD = /(?:\\?["'])?((?:[^\s"'`\\;&|<>\p{Cc}]|\\[^\s"'nu]){1,4000})/uy;
@@ -33,7 +35,8 @@ export function valueAt(text: string, at: number, word = SHELL_WORD): Value | un
   if (!match) return undefined;
   const value = inner ?? (match[1] ?? "").replace(CLOSING, "");
   const start = at + (match[0].match(/^\\?["'`]/)?.[0].length ?? 0);
-  return isHarmless(value) ? undefined : { start, end: start + value.length, text: value, isQuoted: quoted !== null };
+  const head = value.slice(0, MAX_JUDGED);
+  return isHarmless(head) ? undefined : { start, end: start + value.length, text: head, isQuoted: quoted !== null };
 }
 
 /** A name and what leads to its value. Quotes and Markdown's emphasis may stand around the name. */
@@ -54,7 +57,7 @@ function tieOf(name: string, sign: string): Tie {
 
 function isSecretValue(name: string, tie: Tie, { text, isQuoted }: Value, endsLine: boolean): boolean {
   const sign = signOfName(name);
-  if (sign === "ordinary" || text.includes("://") || text.startsWith("-")) return false;
+  if (sign === "ordinary" || text.includes("://") || (/^[-(]/.test(text) && !looksRandom(text))) return false;
   if (!isQuoted && tie !== "assigned" && CODE.test(text)) return false;
   const isRandom = !/\s/.test(text) && (sign === "neutral" ? looksRandom : mayBeRandom)(text);
   if (sign === "neutral") return tie !== "adjacent" && isRandom && !isIdentifier(text) && !text.includes("/");
@@ -71,7 +74,9 @@ const MAY_BE_NAME = /pass|pw|secret|token|cred|auth|cookie|pat$|bearer|jwt|key|s
 
 /** Values that follow a telling name: in a command, a header, an address, a settings file, code or prose. */
 export function* namedValues(text: string): Generator<Span> {
+  let covered = 0;
   for (const { 1: name = "", 2: sign = "", index } of text.matchAll(NAMED)) {
+    if (index + name.length + sign.length < covered) continue;
     if (!MAY_BE_NAME.test(name) && !/^[A-Z][A-Z\d_]+$/.test(name)) continue;
     const at = index + name.length + sign.length;
     SCHEME.lastIndex = at;
@@ -81,6 +86,7 @@ export function* namedValues(text: string): Generator<Span> {
     if (!value) continue;
     const endsLine = /^(?:\\?["']|[ \t]*(?:\r?\n|$))/.test(text.slice(value.end, value.end + 20));
     if (!isSecretValue(name, tie, value, endsLine)) continue;
+    covered = value.end;
     SCHEME.lastIndex = 0;
     yield { start: value.start + (SCHEME.exec(value.text)?.[0].length ?? 0), end: value.end };
   }

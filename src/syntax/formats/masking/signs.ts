@@ -29,8 +29,8 @@ export function signOfName(name: string): NameSign {
 }
 
 const REFERENCE =
-  /^(?:(?:Bearer|Basic|token) )?(?:\$(?:[{(]|[A-Z_\d@*]+(?![a-z\d])|[a-z_:]+$|env:)|%\w+%|\{\{|\{[\w.:]*\}|<[\w -]+>?$|(?:process\.env|os\.environ|import\.meta|secrets|env|var)[.[]|op:\/\/)|^[a-z]+\/\$\{/;
-const PLACEHOLDER = /^(?:[*.x…_-]*|(?:your|my)[-_ ][a-z_ -]+|YOUR_[A-Z_]+|[\w-]{0,12}(?:\.{3}|x{4,}))$/;
+  /^(?:(?:Bearer|Basic|token) )?(?:\$(?:[{(]|[A-Z_\d@*]+(?![a-z\d])|[a-z_:]+$|env:)|%\w+%|\{\{|\{[\w.:]*\}|<[\w -]+>?$|(?:process\.env|os\.environ|import\.meta|secrets|env|var)[.[]|env\(|op:\/\/)|^[a-z]+\/\$\{|^(?:[A-Z]+_)+(?:TOKEN|KEY|PASSWORD|SECRET)$/;
+const PLACEHOLDER = /^(?:[*.x…_-]*|(?:[a-z]+-)?your[-_ ][a-z_ -]+|YOUR_[A-Z_]+|[a-zA-Z_-]{0,12}(?:\.{3}|x{3,}|[-_]))$/;
 const KEYWORD =
   /^(?:true|false|yes|no|on|off|null|nil|none|undefined|required|optional|string|str|boolean|number|read|write|include|inherit|same-origin|enabled|disabled|bearer|basic|token|oauth2?|secret|password|\d{1,5}|\d{4}-\d\d-\d\d[\dT:.Z]*|[v^~]?\d+(?:\.\d+)+(?:-[\w.]+)?)$/i;
 const PATH =
@@ -40,17 +40,27 @@ const PATH =
 export const isHarmless = (value: string): boolean =>
   value.startsWith(MASK.slice(0, -1)) || [REFERENCE, PLACEHOLDER, KEYWORD, PATH].some((kind) => kind.test(value));
 
+const piecesOf = (run: string): string[] => run.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
+const isNoWord = (piece: string): boolean => /^[a-z]{1,2}$|^[^aeiouy\d]+$|[^aeiouy\d]{5}/i.test(piece);
+
 function isScrambled(run: string): boolean {
-  const pieces = run.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
-  const odd = pieces.filter((piece) => /^[a-z]{1,2}$|^[^aeiouy\d]+$|[^aeiouy\d]{5}/i.test(piece)).length;
+  const pieces = piecesOf(run);
+  const odd = pieces.filter(isNoWord).length;
   const digits = run.replace(/\D/g, "").length;
   if (digits === 0) return odd >= 4 && run.length >= 16;
-  return (odd >= 2 && pieces.length >= 4) || (run.length >= 16 && digits >= 4 && run.length - digits >= 6);
+  return (odd >= 2 && pieces.length >= 4) || (run.length >= 16 && digits >= 4 && run.length - digits >= 3);
+}
+
+/** Base64 for addresses has dashes and underscores, which split it into runs that are too short to judge. */
+function isScrambledAcrossDashes(word: string): boolean {
+  const pieces = piecesOf(word);
+  return /[a-z][A-Z]|[A-Z]{2}[a-z]/.test(word) && pieces.filter(isNoWord).length >= Math.max(3, pieces.length * 0.4);
 }
 
 /** Whether a part of the value was made by a generator. Names made of words, such as `Base64Encoder`, are not. */
 export const looksRandom = (value: string, shortestRun = 8): boolean =>
-  (value.match(/[A-Za-z\d]+/g) ?? []).some((run) => run.length >= shortestRun && isScrambled(run));
+  (value.match(/[A-Za-z\d]+/g) ?? []).some((run) => run.length >= shortestRun && isScrambled(run)) ||
+  (value.match(/[\w-]{16,}/g) ?? []).some(isScrambledAcrossDashes);
 
 /** A lower bar, for a value that stands where credentials often do. */
 export const mayBeRandom = (value: string, shortestRun = 8): boolean =>
@@ -65,4 +75,5 @@ export const looksLikePassword = (value: string): boolean =>
   (value.length >= 6 && /^(?!\d+-?[a-z]+$|[a-z]+-\d+$)(?=.*[A-Za-z]).*(?:\d|[!@#$%^&*+]\w)|^\d+$/.test(value));
 
 /** A commit, a checksum or a UUID. These look random, and are secret only where a name says so. */
-export const isIdentifier = (value: string): boolean => /^(?:sha\d+[-:].*|[\da-f-]+)$/i.test(value);
+export const isIdentifier = (value: string): boolean =>
+  /^(?:sha\d+[-:].*|[\da-f]{7,12}|[\da-f]{40}|[\da-f]{64}|[\da-f]{8}-[\da-f-]{27})$/i.test(value);
