@@ -96,7 +96,9 @@ test("a repository that holds HOME is refused without --machine", () => {
 test("what init wrote holds no secret, and reaches the page as it is", () => {
   const locked = scratch({ "package.json": json({ scripts: { test: "node --test" } }) });
   expect(locked.cerrojo(["init", "--yes", "--agent", "claude,codex,gemini,copilot,cursor"]).status).toBe(0);
-  const texts = dataIn(exported(locked, "--untracked").html, "snapshot").files.filter(([, { text }]) => text !== undefined);
+  const texts = dataIn(exported(locked, "--untracked").html, "snapshot").files.filter(
+    ([, { text }]) => text !== undefined,
+  );
   expect(texts.map(([path]) => path)).toEqual(expect.arrayContaining([expect.stringMatching(/cerrojo\.toml$/)]));
   expect(texts.filter(([, { text }]) => text.includes("[secret]")).map(([path]) => path)).toEqual([]);
 });
