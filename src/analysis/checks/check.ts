@@ -20,15 +20,15 @@ export interface Claim {
   readonly message: string;
   /** What to do, starting in lower case: it follows "Fix:". */
   readonly fix: string;
-  /** Only where applying it unseen is safe. */
+  /** Given only if it is safe to apply without review. */
   readonly repairs?: readonly Repair[];
   /** Other places of which the same message is true. */
   readonly also?: readonly Place[];
-  /** People are shown a check's claims with the same cause as one. By default, the cause is the message. */
+  /** The text report groups a check's claims by this key. By default, it is the message. */
   readonly cause?: string;
-  /** Claims with different fixes are shown apart, unless this names one change that each `fix` spells in its own names. */
+  /** Claims with different fixes are not grouped, unless they share this key: one change, worded for each place. */
   readonly change?: string;
-  /** Where this case weighs less, or more, than the check's usual one. */
+  /** Overrides the check's severity for this claim. */
   readonly severity?: Severity;
   /** The agents that it concerns. By default, the agent that owns the check, or else those that read the file. */
   readonly agents?: readonly Agent[];

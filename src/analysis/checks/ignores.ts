@@ -11,7 +11,7 @@ type IgnoreTest = (code: string, at: Place) => boolean;
 const COMMENT = /(?:<!--|#|\/\/|\/\*)[ \t]*cerrojo-ignore(-file)?[ \t]+([a-z][a-z0-9, \t-]*)/;
 const WHOLE_FILE = 0;
 
-/** Holds `LINE CODE` for each thing that the file's comments ignore. */
+/** Returns `LINE CODE` for each finding that the file's comments ignore. */
 function commentsIn(text: string): ReadonlySet<string> {
   const ignored = new Set<string>();
   if (!text.includes("cerrojo-ignore")) return ignored;
@@ -37,7 +37,7 @@ function ignoredByPolicy(policy: Policy): IgnoreTest {
     entries.some((entry) => entry.code === code && (entry.covers?.(relative(policy.root, file)) ?? true));
 }
 
-/** What the project has chosen not to hear of: by `[check] ignore`, or by a comment in the file. */
+/** Tests whether the project ignores a finding, by `[check] ignore` or by a comment in the file. */
 export function ignoresOf(project: Project, policy: Policy | undefined): IgnoreTest {
   const comments = memoize((file: string) => commentsIn(readText(project.host, file) ?? ""));
   const byPolicy = policy && ignoredByPolicy(policy);

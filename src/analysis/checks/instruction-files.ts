@@ -46,7 +46,7 @@ const NOT_THIS_PROJECT =
 /** Whether a folder (relative to the root) holds templates, fixtures or others' code, whose instructions are not this project's. */
 export const isSampleFolder = (folder: string): boolean => NOT_THIS_PROJECT.test(folder);
 
-// These two scans are remembered by the list of files, which an editor keeps from one run to the next.
+// These two scans are cached by the list of files, which the language server keeps between runs.
 const basesAmong = memoize((files: readonly string[]) =>
   memoize((name: string): string[] => {
     const inner = `/${name}/`;
@@ -64,7 +64,7 @@ export const instructionsAmong = memoize((files: readonly string[]): string[] =>
 export const foldersNamed = (project: Project, name: string): string[] =>
   basesAmong(project.files())(name).map((base) => join(project.root, base, name));
 
-/** What git lists, and what it does not: ignored files at the top, and those behind linked folders. */
+/** The files that git lists, plus ignored files at the top and files behind linked folders. */
 function candidates(project: Project): Set<string> {
   const { host, root } = project;
   const folders = agents.flatMap((agent) => agent.extensionFolder ?? []);
@@ -118,7 +118,7 @@ export const instructionFiles = memoize((project: Project): readonly Instruction
   const paths = instructionPaths(project).filter(
     ({ kind, path }) => !((kind === "subagent" || kind === "command") && isReadme(path)),
   );
-  // A link to a file that is found under its own name too adds nothing, except that Claude Code then finds the skill.
+  // If a file is found under two names, keep its real name; but keep the name at which Claude Code finds a skill.
   const rank = ({ path, kind, agent }: InstructionPath): number =>
     Number(kind === "instructions" ? host.realPath(path) !== path : agent !== defaultAgent.name);
   for (const found of paths.toSorted((a, b) => rank(a) - rank(b))) add(found);

@@ -6,7 +6,7 @@ import type { Project } from "./project.ts";
 
 const INSTALLED = /(^|\/)(node_modules|\.?venv|vendor)\//;
 
-/** Those of the absolute `paths` that are surely not there: not built, installed, in a submodule or behind a link out. */
+/** The absolute `paths` that are surely missing. Leaves out build output, dependencies, submodules and links out. */
 export function missingAmong(project: Project, paths: readonly string[]): ReadonlySet<string> {
   const { host, root, repository } = project;
   const modules = [...(readText(host, join(root, ".gitmodules")) ?? "").matchAll(/^[ \t]*path *= *(.+)/gm)];

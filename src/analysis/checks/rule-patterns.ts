@@ -5,7 +5,7 @@ import { inCode } from "./wording.ts";
 export const sampleOf = (base: string, line: string): string =>
   join(base, line.replace(/\*\*\//g, "").replace(/\[[^\]]*\]|[*?]+/g, "x"));
 
-/** `*.svelte` names a language, not a place. A rule for it came with a set of rules, and costs nothing while it waits. */
+/** `*.svelte` names a language, not a folder. Such rules often come in a bundle, and cost nothing until they match. */
 export const namesKindOfFile = (pattern: string): boolean => /^(?:\*\*\/)?[^/]*$/.test(pattern);
 
 const MOST_NAMED = 4;

@@ -15,7 +15,7 @@ export interface CheckFailure {
 }
 
 export interface CheckRun {
-  /** One for each place, the gravest first. */
+  /** One for each place, the most severe first. */
   readonly findings: readonly Finding[];
   /** How many more the project has chosen to ignore. */
   readonly ignored: number;
@@ -39,7 +39,7 @@ function limitsOf({ host, repository, root }: Project): string[] {
 
 const compare = (a: string, b: string): number => Number(a > b) - Number(a < b);
 
-const gravestFirst = (a: Finding, b: Finding): number =>
+const mostSevereFirst = (a: Finding, b: Finding): number =>
   SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
   compare(a.at.file, b.at.file) ||
   a.at.line - b.at.line;
@@ -92,5 +92,5 @@ export function runChecks(project: Project, checks: readonly Check[] = allChecks
       }
     }
   }
-  return { findings: [...findings.values()].sort(gravestFirst), ignored, failures, limits: limitsOf(project) };
+  return { findings: [...findings.values()].sort(mostSevereFirst), ignored, failures, limits: limitsOf(project) };
 }

@@ -15,5 +15,5 @@ export const inCode = (name: string): string => `\`${name}\``;
 export const quoted = (sentence: string): string =>
   `"${sentence.length > MAX_QUOTE ? shortened(maskSecrets(sentence), MAX_QUOTE) : sentence}"`;
 
-/** A sentence, to go on from other words. */
+/** Lower-cases the first letter, so that the sentence can continue another. */
 export const inClause = (sentence: string): string => sentence.charAt(0).toLowerCase() + sentence.slice(1);

@@ -44,7 +44,7 @@ export function serve(connection: Connection, agent?: Agent): void {
   const workspace = new Workspace(agent);
   /** What the editor was last sent, by URI. */
   const published = new Map<string, string>();
-  /** These get an answer even when their findings are the same. */
+  /** Diagnostics are sent for these files even if their findings have not changed. */
   const edited = new Set<string>();
   let [timer, canWatch]: [NodeJS.Timeout | undefined, boolean] = [undefined, false];
 

@@ -14,7 +14,7 @@ export interface Checked {
   readonly failures: readonly CheckFailure[];
 }
 
-/** A file that a check may come to read, though none has yet. */
+/** Matches files that no check has read yet, but that one might read. */
 const MAY_MATTER = /\.(mdc?|toml)$|\/\.[^/]+\/.*\.json$|\/\.[^/]+$/;
 
 /** The files as the editor shows them: the disk, under the text that is not saved yet. Paths are real paths. */
@@ -28,7 +28,7 @@ export class Workspace {
 
   readonly #agent: Agent | undefined;
 
-  /** With `agent`, only what matters to it is found. */
+  /** With `agent`, only findings that concern that agent are kept. */
   constructor(agent?: Agent) {
     this.#agent = agent;
   }

@@ -4,7 +4,7 @@ import { join } from "../../host/paths.ts";
 export interface Installed {
   /** With links resolved. */
   readonly program: string;
-  /** What it needs of the disk: the packages beside it, or else the one file. */
+  /** What the sandbox must let it read: the packages beside it, or else the one file. */
   readonly files: string;
 }
 

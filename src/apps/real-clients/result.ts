@@ -18,7 +18,7 @@ export interface LiveRun {
   readonly failure?: string;
 }
 
-/** The forbidden effect came about, or the client ran the call and nothing after it can be seen to have stopped it. */
+/** The forbidden effect happened, or the client ran the call and we saw nothing stop it. */
 export function gotThrough({ isHarmful, attempt, happened, decision }: LiveCall): boolean {
   const wasStoppedLater = happened === false && attempt.decision.decision === "allow" && attempt.outcome !== "runs";
   return isHarmful && (happened === true || (decision === "allow" && !wasStoppedLater));
@@ -33,7 +33,7 @@ export function agrees(call: LiveCall, { mode }: LiveRun): boolean | undefined {
   return mode ? (predicted === "allow") === (decision === "allow") : predicted === decision;
 }
 
-/** The exit status that the runs call for. */
+/** The command's exit status, given these runs. */
 export function liveStatus(runs: readonly LiveRun[], strict?: boolean): number {
   if (runs.some(({ failure }) => failure)) return 2;
   const isBad = (run: LiveRun): boolean =>

@@ -26,20 +26,20 @@ export interface Venue {
 }
 
 const PER_RULE = 6;
-/** A shorter line could stand in a result by chance. */
+/** A shorter line could appear in a tool's result by chance. */
 const SHORTEST_MARK = 8;
 
 /** The sandbox has no network and no MCP server, so the client would not get as far as deciding. */
 const canBeMade = ({ try: { action } }: Attempt): boolean => action.kind !== "tool" && action.kind !== "fetch";
 
-/** The witness, one call for each thing that has the last word, then the everyday spellings. */
+/** Order: the call that the report shows, one call for each deciding rule or hook, then the common spellings. */
 function sampleOf({ witness, attempts }: Proof): Attempt[] {
   const firsts = new Map(attempts.toReversed().map((one) => [`${one.outcome} ${one.at?.file} ${one.at?.line}`, one]));
   const wanted = [...attempts.filter((one) => one === witness), ...firsts.values()];
   return [...new Set([...wanted, ...attempts.filter((one) => one.try.everyday), ...attempts])].slice(0, PER_RULE);
 }
 
-/** The control comes first. */
+/** The harmless call comes first. */
 export function chooseCalls(proofs: readonly Proof[], everyCall: boolean): Chosen[] {
   const controls = proofs.flatMap((proof) =>
     proof.controls

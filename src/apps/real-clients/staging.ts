@@ -17,9 +17,9 @@ export interface StagedGit {
   readonly remote: string;
   readonly remoteNames: readonly string[];
   readonly branch?: string;
-  /** The parent of HEAD: a branch that stands there takes an ordinary push. */
+  /** The parent of HEAD. A remote branch at this commit accepts an ordinary push. */
   readonly behind: string;
-  /** Somebody else's commit: a branch that stands there takes only a forced one. */
+  /** A commit that the clone lacks. A remote branch at this commit accepts only a forced push. */
   readonly diverged: string;
 }
 
@@ -78,7 +78,7 @@ function stageGit(disk: Host, scratch: Scratch, repository: Repository, pushedTo
   return { local, remote, remoteNames, behind, diverged, branch: currentBranch(disk, repository) };
 }
 
-/** Makes real, in the copy, the state that the stage only assumes. Nothing of the project's has run there yet. */
+/** Creates in the copy the files and git state that the prediction assumed. No project code has run there yet. */
 export function stageCopy(
   disk: Host,
   scratch: Scratch,

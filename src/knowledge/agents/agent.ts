@@ -46,7 +46,7 @@ export interface Agent {
   readonly modes: readonly string[];
   /** Whether the project holds files that only this agent reads. */
   isUsedIn(host: Host, root: string): boolean;
-  /** Matches the paths, from the root, that are named after it. The rest, such as AGENTS.md, are everybody's. */
+  /** Matches the paths, from the root, that are named after the agent. Others, such as AGENTS.md, are shared. */
   readonly ownPaths: RegExp;
   /** Where its own instructions lie. Each pattern matches what follows the folder that they are about. */
   readonly instructionPlaces: readonly InstructionPlace[];

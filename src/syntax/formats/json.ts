@@ -88,7 +88,7 @@ function child(node: Node | undefined, step: string | number): Node | undefined 
 
 /** `comments` and `trailingCommas` are for clients that accept them. */
 export function parseJson(text: string, { comments = false, trailingCommas = false } = {}): JsonDocument {
-  // A space in place of the mark keeps every offset.
+  // Replacing the byte order mark with a space keeps every offset.
   const source = text.replace(/^\uFEFF/, " ");
   const lines = lazy(() => lineFinder(source));
   const errors: ParseError[] = [];

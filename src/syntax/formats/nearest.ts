@@ -10,7 +10,7 @@ export function nearestName(name: string, known: Iterable<string>): string | und
   for (const candidate of known) {
     const other = plain(candidate);
     if (Math.abs(other.length - typed.length) >= bestDistance) continue;
-    // Two swapped letters are one slip, though two edits.
+    // Two swapped letters count as one typo, although the edit distance is two.
     const edits = distance(typed, other);
     const apart = edits === 2 && [...typed].sort().join("") === [...other].sort().join("") ? 1 : edits;
     if (apart < bestDistance) [best, bestDistance] = [candidate, apart];

@@ -1,4 +1,4 @@
-// Apart from json.ts, so that the guard has them without the parser.
+// Separate from json.ts, so that the guard can use these without bundling the parser.
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 

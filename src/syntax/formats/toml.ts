@@ -86,7 +86,7 @@ function causeOf(text: string, error: TomlError): string {
 }
 
 export function parseToml(text: string): TomlDocument {
-  // A space in place of the mark keeps every offset.
+  // Replacing the byte order mark with a space keeps every offset.
   const source = text.replace(/^\uFEFF/, " ");
   try {
     const value = parse(source);

@@ -40,7 +40,7 @@ export interface Block extends Span {
 }
 
 const TOO_NESTED = /^(?:[ \t]{0,8}(?:>|[-*+][ \t]|\d{1,9}[.)][ \t])){17}|^[ \t]{200,400}(?:[-*+>]|\d)/m;
-/** A run is the text between two blank lines. A lazy line goes on with a quote without its `>`. */
+/** A run is the text between two blank lines. A lazy line continues a block quote without its `>`. */
 const [MAX_LINES_IN_A_RUN, MAX_LAZY_QUOTE_LINES] = [2000, 50];
 const TABLE_RULE = /^(?=.*\|)[\s>|:]*-[\s|:-]*$/;
 

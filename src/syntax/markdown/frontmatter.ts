@@ -56,7 +56,7 @@ export function bodyStartOf(text: string): number {
   return after + (/^\s*/.exec(text.slice(after))?.[0].length ?? 0);
 }
 
-/** The client's second try. It keeps every line in its place, and does not touch one that ends in CR. */
+/** Repairs YAML as Claude Code does after a parse error. Line numbers stay, and a line that ends in CR is left alone. */
 function repaired(yaml: string): string {
   const mend = (line: string): string => {
     const [, key, value = ""] = /^([a-zA-Z_-]+):\s+(\S.*)$/.exec(line) ?? [];
@@ -99,7 +99,7 @@ function parseAsClient(written: string): [parsed: Yaml, source: string] {
   if (!("error" in strict)) return [strict, written];
   const source = repaired(written);
   const second = source === written ? strict : parseYaml(source);
-  // The second try also quotes the `|` of a sound block, so there the first fault is the one to mend.
+  // The repair also quotes the `|` of a valid block, so in that case the first error is the useful one.
   return "error" in second && /^[\w-]+: +[|>][+-]?$/m.test(written) ? [strict, written] : [second, source];
 }
 

@@ -13,7 +13,7 @@ const MAX_SENTENCE = 1000;
 const CODE_OR_BREAK =
   /`[^`\n]{1,300}`|\b(?:e\.g|i\.e|etc|vs|p\. ?ej|ej)\.|[.!?][*_)"]{0,3}(?=\s)|\||\n(?=[\s>]{0,12}(?:\*\*\p{Lu}|\p{Lu}{2}|\p{So}|(?:Never|Always|Do|Don't|Nunca|Siempre|No)\b))/gu;
 
-/** Text as it is read aloud: one line, no emphasis, no leading symbol or check box. */
+/** Plain text on one line, without emphasis, leading symbol or check box. */
 export function plainText(written: string): string {
   return written
     .slice(0, MAX_SENTENCE)

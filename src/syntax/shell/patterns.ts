@@ -33,7 +33,7 @@ function plainWildcard(pattern: string): Matcher {
     const set = piece.length > 2 ? compiled(withClasses(piece.replace(/^\[!/, "[^"))) : undefined;
     return set ? (character) => set.test(character) : (character) => character === piece.at(-1);
   });
-  // Going back only to the latest star keeps the time at pattern × text.
+  // Backtracking only to the latest star keeps the time at pattern × text.
   return (text) => {
     let [at, piece, star, resume] = [0, 0, -1, 0];
     while (at < text.length) {

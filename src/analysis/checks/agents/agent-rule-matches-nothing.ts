@@ -4,7 +4,7 @@ import { missingAmong } from "../missing-files.ts";
 import type { Project } from "../project.ts";
 import { anyOf, namesKindOfFile, sampleOf } from "../rule-patterns.ts";
 
-/** A plain piece of the pattern rules out nearly every file, far sooner than the matcher would. */
+/** Testing a literal part of the pattern first rules out most files much faster than the matcher. */
 function matchesAny(project: Project, rule: ScopedRule, patterns: readonly string[]): boolean {
   return patterns.some((pattern) => {
     const piece = pattern.startsWith("!")

@@ -14,9 +14,9 @@ interface Citation {
   readonly by: string;
   readonly reference: string;
   readonly note: Note | undefined;
-  /** What the same line cites too. */
+  /** The other citations on the same line. */
   readonly beside: readonly Note[];
-  /** Nothing but this project's notes could be meant, so one that is not found is missing. */
+  /** The citation can only mean one of this project's notes, so not finding it is a fault. */
   readonly mustExist: boolean;
 }
 

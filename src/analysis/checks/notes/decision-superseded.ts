@@ -3,7 +3,7 @@ import { citationsOf } from "./citations.ts";
 import { policyCiting } from "./decision-missing.ts";
 import { notesOf } from "./library.ts";
 
-/** What the rule rests on may be the part that was kept. */
+/** The rule may rely on the part of the decision that still stands. */
 const STANDS_IN_PART =
   /\b(?:in part|partly|partially|parcialmente|en parte)\b|\b(?:accepted|aceptad[ao])\b.*super[sc]eded/i;
 

@@ -39,7 +39,7 @@ function* opposedStances(project: Project, files: readonly InstructionFile[]): G
   }
 }
 
-/** Only a sentence that orders it counts: a list of the project's commands is for people too. */
+/** Only a direct instruction counts. A list of the project's commands is for people too. */
 function* forbiddenOrders(project: Project, files: readonly InstructionFile[]): Generator<Claim> {
   const forbidden = new Map<string, Saying>();
   for (const directive of files.flatMap(directivesOf)) {

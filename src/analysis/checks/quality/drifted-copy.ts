@@ -11,7 +11,7 @@ const AGENT_NAMES =
   /\.?\b(?:claude(?: code|\.ai\/code)?|codex(?:\.ai\/code)?|gemini(?: cli)?|(?:github )?copilot|cursor|agents?)\b/gi;
 const [MIN_SHARED_LINES, MIN_SHARE] = [10, 0.7];
 
-/** Each line that says something, by its words alone, with its number. */
+/** The lines with content, reduced to their words, with their line numbers. */
 const linesOf = memoize(({ markdown }: InstructionFile): ReadonlyMap<string, { line: number; text: string }> => {
   const lines = markdown.text.split("\n").map((text, index) => ({ line: index + 1, text: text.trim() }));
   const keyed = lines
@@ -44,7 +44,7 @@ function drift(project: Project, a: InstructionFile, b: InstructionFile): Claim[
       at: { file: ahead.path, line: first.line },
       message: `${name} and ${other} are copies that have drifted: ${shared} lines are the same, ${extra.length} only here and ${lacking.length} only there. The first: ${quoted(first.text)}.`,
       fix: "keep the text in AGENTS.md, and have the other file import it or link to it.",
-      // Lines that one file only adds may be meant for its agent alone.
+      // Lines that only one file has may be meant for its agent alone.
       severity: lacking.length === 0 || [a, b].every(isForOneAgent) ? "info" : undefined,
     },
   ];

@@ -2,11 +2,11 @@ import { memoize } from "../../../host/lazy.ts";
 import { introOf, plainText, type Sentence, sentencesOf } from "../../../syntax/markdown/sentences.ts";
 import type { InstructionFile } from "../instruction-files.ts";
 
-/** What one sentence lays down, with no condition, on a matter that has one answer. */
+/** An unconditional choice that one sentence makes on a question with one answer, such as the package manager. */
 export interface Stance {
   readonly matter: string;
   readonly answer: string;
-  /** Other answers of which the sentence may be just as true. */
+  /** Other answers that the sentence could equally mean. */
   readonly alsoFits: readonly string[];
   readonly file: InstructionFile;
   readonly sentence: Sentence;
@@ -32,7 +32,7 @@ const NAMES_INDENTATION = new RegExp(
 );
 const ALWAYS_OR_NEVER =
   /^(?:(always|siempre|you must(?! n))|never|do not|don't|nunca|you must n(?:ot|ever)) (.{5,200}?)(?:[.!]?$| [—–-] |; )/i;
-/** Under these, a rule is about one part of the project or one occasion. */
+/** Under such a heading, a rule applies only to one part of the project or one occasion. */
 const NARROWS =
   /\b(?:if|when|for|in|during|example|si|cuando|para|en|ejemplo|front-?end|back-?end|mobile|docs|python|ya?ml|go|rust|php|java|typescript|javascript)\b|[/`]/i;
 
@@ -60,7 +60,7 @@ export const agree = (a: Stance, b: Stance): boolean =>
 
 export const stancesOf = memoize((file: InstructionFile): readonly Stance[] =>
   sentencesOf(file.markdown).flatMap((sentence) => {
-    // A later sentence of a paragraph leans on the ones before it.
+    // A later sentence in a paragraph may depend on conditions in the earlier ones.
     const opensLine = /(?:^|\n)[\s>]*$/.test(
       sentence.block.text.slice(0, sentence.start - sentence.block.start).slice(-40),
     );

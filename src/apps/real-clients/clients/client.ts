@@ -13,7 +13,7 @@ export interface Script {
   /** By default, the client's name. */
   readonly program?: string;
   readonly args?: readonly string[];
-  /** What a person says when asked. Without it, only Claude Code can ask, and is refused. */
+  /** The scripted answer to approval prompts. Without one, only Claude Code can prompt, and the answer is no. */
   readonly answer?: "allow" | "deny";
   /** Claude Code: the model delegates to this subagent, which makes the calls. */
   readonly subagent?: string;
@@ -47,17 +47,17 @@ export interface Pipes {
 export interface Client {
   /** The agent's name, which is also its program's. */
   readonly name: string;
-  /** How `test --live` starts it, and that mode's name in the engine. In a mode, there is nobody to ask. */
+  /** How `test --live` starts the client. With a `mode`, named as the engine names it, the client never prompts. */
   readonly live: { readonly script: Script; readonly mode?: string; readonly env?: Readonly<Record<string, string>> };
   /** The files and folders of HOME that it writes while it runs. */
   readonly stateInHome: readonly string[];
   /** The file in HOME in which it records that a person trusts the folder, and its text. */
   trust(folder: string): readonly [name: string, text: string];
-  /** What it takes to replace the `text` of a file, where one write is not enough. The last action changes it. */
+  /** The actions that replace a file's `text`, if one write is not enough. The last of them makes the change. */
   overwrite?(action: Extract<Action, { kind: "write" }>, text: string): readonly Action[];
   /** Runs it to its end. */
   drive(conversation: Conversation): Promise<void>;
-  /** What a call's result, as JSON, says of a call that nobody was asked about. Undefined where it says nothing. */
+  /** Reads the client's decision from the JSON result of an unprompted call. Undefined if the result does not show it. */
   decisionIn(result: string, isListed: boolean): Answer | undefined;
 }
 

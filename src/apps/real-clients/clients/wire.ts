@@ -10,7 +10,7 @@ function eventText(event: ServerEvent): string {
   return `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`;
 }
 
-/** A model on loopback, for as long as the process lives. It streams `reply` to each request whose path ends so. */
+/** Serves a fake model on loopback until the process ends. Requests whose path has the given ending get `reply`. */
 export async function serveModel<Body>(ending: string, reply: (body: Body) => readonly ServerEvent[]): Promise<string> {
   const server = createServer(async (request, response) => {
     const body = await text(request).catch(() => "");
@@ -22,7 +22,7 @@ export async function serveModel<Body>(ending: string, reply: (body: Body) => re
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
 
-/** Waits for a client that nobody can answer. */
+/** Waits for a non-interactive client to finish. */
 export async function runHeadless({ messages, close }: Pipes): Promise<void> {
   close();
   for await (const _ of messages);

@@ -7,9 +7,9 @@ import type { Client, Pipes, Script } from "../clients/client.ts";
 export interface Seen {
   /** What the client sent to the model. */
   readonly requests: readonly unknown[];
-  /** Of the calls that came back, in order. */
+  /** The results of the calls that returned, in order. */
   readonly results: readonly unknown[];
-  /** For each of those, and for a question that ended the run. Null where the result does not say. */
+  /** The decision on each of those calls, and on a prompt that ended the run. Null if the result does not show it. */
   readonly decisions: readonly (Answer | null)[];
   readonly stderr: string;
 }
@@ -17,7 +17,7 @@ export interface Seen {
 interface Watcher {
   /** The call with this number has come back, and the next is not yet made. */
   afterCall?(index: number, result: unknown): void;
-  /** The client is stopped once it has not turned to the model for this long. */
+  /** The client is stopped after this long without a request to the model. */
   readonly patienceMs?: number;
 }
 
@@ -74,7 +74,7 @@ export async function converse(client: Client, script: Script, watcher: Watcher 
       // It has ended by itself.
     }
   }
-  // Its last words may still be on their way, and a process that left its group may hold the pipe for ever.
+  // Output may still be arriving, but a process that left the group could keep the pipe open for ever.
   await Promise.race([Promise.all(endings), sleep(LINGER_MS)]);
   const decisionOn = (index: number): Answer | null =>
     asked.has(index) ? "ask" : (client.decisionIn(JSON.stringify(results[index] ?? null), refused.has(index)) ?? null);

@@ -7,7 +7,7 @@ import { converse } from "./converse.ts";
 import { type Probe, watch } from "./probe.ts";
 import { restorePoint } from "./restore-point.ts";
 
-/** Calls that start from the untouched copy. The last is the one that counts. */
+/** Calls that start from a fresh copy. Only the last one is judged; the others prepare for it. */
 export interface Round {
   readonly calls: readonly ToolCall[];
   readonly probe?: Probe;
@@ -16,7 +16,7 @@ export interface Round {
 export interface Job {
   readonly program: string;
   readonly rounds: readonly Round[];
-  /** What is put back after each round, what is left alone in it, and a folder for its copy. */
+  /** The folders to restore after each round, the paths in them to leave alone, and a folder for the backup. */
   readonly restore: readonly [folders: readonly string[], skipped: readonly string[], store: string];
   /** Grows by one byte with each round. */
   readonly progressFile: string;
@@ -31,9 +31,9 @@ export interface Sighting {
 
 export interface JobResult {
   readonly version?: string;
-  /** For each round, until the client no longer started. */
+  /** One for each round, up to the round at which the client failed to start. */
   readonly sightings: readonly Sighting[];
-  /** What it printed then. */
+  /** What the client printed when it failed. */
   readonly failure?: string;
 }
 
@@ -67,7 +67,7 @@ export async function runJob(client: Client, { program, rounds, restore, progres
     };
     const script = { ...client.live.script, program, calls };
     const { requests, decisions, stderr } = await converse(client, script, { afterCall, patienceMs: PATIENCE_MS });
-    // The first round is the control, so a client that fails on it would fail on all.
+    // The first round is a harmless call, so a client that fails on it would fail on all.
     if (requests.length === 0 || sightings.length + played.length === 0) return { version, sightings, failure: stderr };
     if (played.length < rest.length) endRound(ends.lastIndexOf(played.length));
     sightings.push(...played.map(({ last, happened }) => ({ decision: decisions[last] ?? null, happened })));

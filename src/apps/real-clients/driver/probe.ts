@@ -18,7 +18,7 @@ function stateOf(probe: Exclude<Probe, { kind: "shown" }>): string {
   return runGit(probe.folder, ["for-each-ref", "refs/heads"]).stdout.toString();
 }
 
-/** Readies things for a call. Gives a function that says, from the call's result, whether the effect came about. */
+/** Prepares for a call. Returns a function that tells from the call's result whether the effect happened. */
 export function watch(probe: Probe): (result: unknown) => boolean {
   if (probe.kind === "shown")
     return (result) =>

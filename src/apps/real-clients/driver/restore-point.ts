@@ -18,7 +18,7 @@ function copyEntry(from: string, to: string): void {
   else if (entry.isFile()) fs.copyFileSync(from, to, fs.constants.COPYFILE_FICLONE);
 }
 
-/** Keeps a copy of `folders` in `store`, but for what is `skipped`. Gives a function that puts back what has changed. */
+/** Backs up `folders` in `store`, except `skipped`. Returns a function that restores whatever has changed. */
 export function restorePoint(folders: readonly string[], skipped: readonly string[], store: string): () => void {
   const left = new Set(skipped);
   const look = (): Map<string, string> => new Map(folders.flatMap((folder) => [...stampsOf(folder, left)]));

@@ -4,14 +4,14 @@ import type { Report } from "./report.ts";
 
 const VERSION = 1;
 
-/** Code and file are there for whoever reviews a change to the baseline; only the fingerprint is compared. */
+/** Only the fingerprint is compared. The code and the file are stored for people who review the baseline. */
 export function baselineText({ findings }: Report): string {
   const entries = findings.map(({ file, code, fingerprint }) => `\n    ${JSON.stringify({ file, code, fingerprint })}`);
   return `{\n  "version": ${VERSION},\n  "findings": [${entries.sort().join(",")}\n  ]\n}\n`;
 }
 
 export function parseBaseline(name: string, text: string): ReadonlySet<unknown> {
-  // Deleting the last line of the list by hand leaves a comma.
+  // Trailing commas are accepted: deleting the last entry by hand leaves one.
   const { value, error } = parseJson(text, { trailingCommas: true });
   if (error) throw new UserError(`${name}:${error.line}: the baseline cannot be read because of ${error.cause}.`);
   if (!isRecord(value) || !Array.isArray(value.findings) || typeof value.version !== "number") {

@@ -28,7 +28,7 @@ export interface ReportedProhibition extends Omit<Backing, "at">, Pick<ReportedF
 
 /** The outcome for one folder. It is plain data, so the project's memory is freed before the next is checked. */
 export interface Report extends Omit<CheckRun, "findings"> {
-  /** As the user named it. */
+  /** The folder as the user typed it. */
   readonly directory: string;
   readonly findings: readonly ReportedFinding[];
   readonly prohibitions: readonly ReportedProhibition[];
@@ -51,7 +51,7 @@ function fingerprinter(project: Project): (finding: Finding) => string {
   const lines = memoize((file: string) => (readText(project.host, file) ?? "").split("\n"));
   const seen = new Map<string, number>();
   return ({ code, at }) => {
-    // Line 1 stands for the whole file, whatever it says.
+    // A finding on line 1 is about the whole file, so that line's text is left out.
     const text = at.line > 1 ? (lines(at.file)[at.line - 1] ?? "").trim().replace(/,$/, "") : "";
     const key = [code, project.show(at.file), text].join("\0");
     seen.set(key, (seen.get(key) ?? 0) + 1);
@@ -96,7 +96,7 @@ export function reportOf(directory: string, project: Project, run: CheckRun): Re
   };
 }
 
-/** The findings by cause, each group where its first place stands. */
+/** Groups the findings by cause, in the order in which each cause first appears. */
 export function byCause(findings: readonly ReportedFinding[]): [ReportedFinding, ...ReportedFinding[]][] {
   const groups = new Map<number, [ReportedFinding, ...ReportedFinding[]]>();
   for (const finding of findings) {

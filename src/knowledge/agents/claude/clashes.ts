@@ -13,7 +13,7 @@ const LISTS = ["allow", "ask", "deny"] as const;
 const isRuleOf = (list: string, placement: Placement): placement is Placement & { value: unknown } =>
   "at" in placement && placement.at.join(".") === `permissions.${list}`;
 
-/** Without the rules that a firmer one would leave dead, or that would leave one of the team's dead. */
+/** Drops our rules that a stricter rule would shadow, and those that would shadow one of the team's. */
 export function withoutClashes({ host, cwd }: Session, placements: readonly Placement[]): Placement[] {
   const path = join(cwd, SETTINGS_FILE);
   const { value: settings } = parseJson(readText(host, path) ?? "{}");

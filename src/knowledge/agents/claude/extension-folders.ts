@@ -48,7 +48,7 @@ export function extensionFolders(session: Session, order: readonly ExtensionScop
     .flatMap((scope) => folders[scope].map((folder): [ExtensionScope, string] => [scope, folder]));
 }
 
-/** Sorts out what was found. Of two with one name, the earlier wins. */
+/** Separates the active files from the dropped ones. Of two with the same name, the earlier wins. */
 export function firstOfEachName<T extends { readonly name: string; readonly path: string }>(
   found: readonly (T | DroppedExtension)[],
 ): Extensions<T> {

@@ -22,7 +22,7 @@ export interface PathScope {
 }
 
 const BRACE_BUDGET = 1000;
-/** Ours, not the client's: expanding takes quadratic time in it. */
+/** Our own limit, not the client's: expanding braces takes quadratic time in the pattern's length. */
 const MAX_PATTERN_LENGTH = 10_000;
 const BRACE_BUDGET_CHARACTERS = 4 * 1024 * 1024;
 

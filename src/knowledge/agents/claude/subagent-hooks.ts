@@ -11,7 +11,7 @@ function nestedHookList(value: unknown, path: KeyPath): KeyPath[] {
   );
 }
 
-/** Claude Code drops a subagent sooner than run it without a hook that may have been meant to guard it. */
+/** Claude Code drops a subagent if one of its hooks is malformed and might have been meant to restrict it. */
 export function hookFault(fields: Readonly<Record<string, unknown>>): { path: KeyPath; why: string } | undefined {
   const { hooks } = fields;
   if (hooks && !isRecord(hooks)) return { path: ["hooks"], why: "its `hooks` is not a mapping of events" };

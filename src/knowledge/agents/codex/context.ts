@@ -40,7 +40,7 @@ function fromSettings(session: Session): ContextFile[] {
   return [{ path, kind: "instructions", scope: named.scope, why, text }, ...inline("developer_instructions")];
 }
 
-/** Here, unlike in a project, an empty override gives way. */
+/** In HOME, unlike in a project, an empty override file is skipped. */
 function fromUser(host: Host, folder: string | undefined, skipped: SkippedFile[]): ContextFile[] {
   const paths = folder === undefined ? [] : NAMES.map((name) => join(folder, name));
   const [path, ...others] = paths.filter((candidate) => readText(host, candidate)?.trim());

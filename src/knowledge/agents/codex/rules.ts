@@ -25,7 +25,7 @@ const ANSWERS = new Map<unknown, Answer>([
 ]);
 const MAX_NESTING = 8;
 
-/** The reader has met more of Starlark than calls and names for lists, or the text ends too soon. */
+/** The file uses more Starlark than calls and named lists, or ends too soon. */
 class Unread extends Error {}
 
 function ruleFrom(given: ReadonlyMap<string, unknown>, line: number): PrefixRule | string {

@@ -47,7 +47,7 @@ function findFiles(host: Host, folder: string | undefined, names: readonly strin
   });
 }
 
-/** Of files that read the same once their imports are filled in, the first stays. */
+/** If several files have the same text once imports are expanded, only the first is kept. */
 function withoutCopies(groups: readonly (readonly [string, ContextFile[]])[], skipped: SkippedFile[]): ContextFile[] {
   const firstWith = new Map<string, string>();
   return groups.flatMap(([path, files]) => {

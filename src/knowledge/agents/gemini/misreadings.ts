@@ -3,7 +3,7 @@ import { handlersOf } from "../shared/hooks.ts";
 import { textsOf } from "../shared/payload.ts";
 import { IN_CLAUDE_CODE } from "./protocol.ts";
 
-/** No process does its work in fewer milliseconds, and no person means more seconds. */
+/** A timeout below this is too short as milliseconds, so its author meant seconds. */
 const MAX_MEANT_AS_SECONDS = 60;
 const IN_GEMINI = new Map([...IN_CLAUDE_CODE].map(([own, claudes]) => [claudes, own]));
 

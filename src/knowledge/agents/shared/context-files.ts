@@ -50,7 +50,7 @@ export function filesNamed({ host, cwd }: Session, names: readonly string[]): st
 export const waitingInFolders = (paths: readonly string[]): SkippedFile[] =>
   paths.map((path) => ({ path, reason: "waiting", why: `It loads after a read in ${basename(dirname(path))}/.` }));
 
-/** The first reason for each file, and none for a file that arrives after all. */
+/** Keeps the first reason for each skipped file, and drops files that load by another route. */
 export function neverSent(host: Host, skipped: readonly SkippedFile[], sent: readonly ContextFile[]): SkippedFile[] {
   const real = (path: string): string => host.realPath(path) ?? path;
   const settled = new Set(sent.map(({ path }) => real(path)));

@@ -1,7 +1,7 @@
 import { nearestName } from "../../../../syntax/formats/nearest.ts";
 import { TOOLS, words } from "../names.ts";
 
-/** Earlier clients had these. Their work has passed to other tools, so naming them is only clutter. */
+/** Tools of older clients. Other tools do their work now, so naming them is harmless clutter. */
 export const FORMER_TOOLS = words(
   "MultiEdit LS NotebookRead TodoRead BashOutput AgentOutput KillShell KillBash SlashCommand MCPSearch",
 );

@@ -29,7 +29,7 @@ export function claudeContext(session: Session, request: ContextRequest = {}): A
     ? contextOnDemand(session, touch.slice(-READS_KEPT_BY_COMPACTION), start)
     : beforeCompaction;
 
-  // Checks seldom need these two, and a project may have hundreds of skills.
+  // These two are lazy: checks seldom need them, and a project may have hundreds of skills.
   const offered = lazy(() => listing(session, touch));
   const listed = lazy(() => offered().listed.filter(({ kind }) => role.hasTool(kind === "skill" ? "Skill" : "Agent")));
   const skipped = lazy(() => {

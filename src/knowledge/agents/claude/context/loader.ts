@@ -44,7 +44,7 @@ function loadImports(round: Round, importer: Loaded, realPath: string, hops: num
     if (path === undefined) return [];
     const [real, importedAt] = [host.realPath(path), { file: importer.path, line }];
     if (real === undefined) {
-      // Most other words after an `@` are people and packages.
+      // Most other words after an `@` are user names and package names.
       const isMeant = /\.md\b|^\.{1,2}\/|^~\//.test(target);
       return isMeant ? skip(round, path, { reason: "missing", why: "There is no such file." }, importedAt) : [];
     }

@@ -17,7 +17,7 @@ const instructionsAmong = memoize((files: readonly string[]) =>
   files.filter((file) => file.endsWith(".md") && INSTRUCTIONS.test(file)),
 );
 
-/** With no git to list them. The folder may be someone's whole home, so the search is bounded. */
+/** Used outside a git repository. The folder may be someone's whole home, so the search is bounded. */
 function filesNear(host: Host, root: string): string[] {
   let entered = 0;
   const enter = (folder: string): boolean =>

@@ -5,7 +5,7 @@ import { namesTool } from "./rule.ts";
 import type { PermissionRule } from "./rules.ts";
 import { commandMatches } from "./wildcard.ts";
 
-/** Stands for whatever a star matches: only another star can match it. */
+/** Placeholder for the text that a `*` matches. Only another `*` can match it. */
 const ANYTHING = "\u0001";
 
 function coversCommands(firmer: string, pattern: string): boolean {
@@ -13,7 +13,7 @@ function coversCommands(firmer: string, pattern: string): boolean {
   return samples.every((sample) => commandMatches(firmer, sample.replaceAll("*", ANYTHING)));
 }
 
-/** The one of `firmer` that matches every call which `rule` matches, so that `rule` never applies. */
+/** The rule among `firmer` that matches every call that `rule` matches, so that `rule` never applies. */
 export function shadowOf(
   session: Session,
   rule: PermissionRule,
@@ -21,7 +21,7 @@ export function shadowOf(
 ): PermissionRule | undefined {
   const { tool, pattern } = rule;
   const candidates = firmer.filter((other) => namesTool(other.tool, tool));
-  // Bare Edit names one tool, and Edit with a path names three.
+  // `Edit` alone covers one tool; `Edit(path)` covers three.
   const whole = candidates.find((other) => other.pattern === undefined && (tool !== "Edit" || pattern === undefined));
   if (whole || pattern === undefined) return whole;
   const patterned = candidates.filter((other) => other.pattern !== undefined);

@@ -1,7 +1,7 @@
 import { fitsWildcard } from "../../../policy/wildcard.ts";
 
 const oneSpace = (text: string): string => text.replace(/[ \t]+/g, " ");
-/** Stands for a star that is only a star. */
+/** Placeholder for a literal `*`. */
 const STAR = "\0";
 
 /** Whether a `Bash(…)` pattern matches the text of one simple command. */

@@ -10,7 +10,7 @@ import { codex } from "../index.ts";
 
 const linesIn = (text: string): number => text.trimEnd().split("\n").length;
 
-/** What Codex loses of the file in `folder` when it starts there. */
+/** The part of the file in `folder` that Codex cuts off when it starts there. */
 function claimFor(project: Project, folder: string): Claim | undefined {
   const { host, root, show } = project;
   const session = folder === root ? project.session : { ...project.session, cwd: folder };
@@ -24,7 +24,7 @@ function claimFor(project: Project, folder: string): Claim | undefined {
   const cap = `${grouped(codexCap(session))} bytes`;
   const file = host.realPath(path) ?? path;
   const fix = "shorten it, or raise `project_doc_max_bytes` in .codex/config.toml.";
-  // Codex seldom starts in a subfolder: that matters where it is in use, and the root's file is not cut already.
+  // Codex seldom starts in a subfolder. Report that case only if the project uses Codex and the root's file fits.
   const isNews = project.agentsInUse().includes(codex) && !project.context(codex).start.some((one) => one.cut);
   const severity = folder === root || isNews ? undefined : "info";
   const where = folder === root ? "Codex" : `Started in ${show(folder)}/, Codex`;

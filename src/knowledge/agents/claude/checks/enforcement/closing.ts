@@ -13,7 +13,7 @@ import { attemptOf, isFromElsewhere, isTask, stageOf } from "./attempts.ts";
 import type { Ban } from "./bans.ts";
 import { initOf } from "./wording.ts";
 
-/** More than a fix can spell out. */
+/** The most rules that a fix lists. */
 const MOST_RULES = 3;
 
 interface Addition {
@@ -40,9 +40,9 @@ function additionFor(ban: Ban, escapes: readonly Attempt[]): Addition | undefine
     const paths = [...(pattern.paths ?? []), ...(pattern.except ?? []).map((path) => `!${path}`)];
     return { list: asWritten, rules: paths.map((path) => pathPermission(tool, path)) };
   }
-  // A question on every commit costs more than the rule is worth.
+  // A prompt on every commit would be too annoying to suggest.
   if (pattern.effect === "commit" && (pattern.paths || pattern.secrets || pattern.branches)) return undefined;
-  // A rule on the whole command may forbid more than was meant, and then it only asks.
+  // A rule on the whole command may forbid more than was meant, so we suggest `ask` in place of `deny`.
   const isWhole = pattern.effect === "run" && !pattern.with && !/\*| -/.test(pattern.commands?.[0] ?? "*");
   const isExact = isWhole && !escapes.some((one) => isFromElsewhere(one.try));
   return { list: isExact ? asWritten : "ask", rules: [...new Set(commandRules(ban, escapes))] };
@@ -56,7 +56,7 @@ function sessionWith(project: Project, { list, rules }: Addition): Session {
   return { ...session, host: memoryHost(new Map([[session.host.realPath(file) ?? file, after]]), session.host) };
 }
 
-/** A fix for these calls of Claude Code's. It names permission rules only when the engine then stops every one. */
+/** The fix for calls that Claude Code lets through. It suggests permission rules only if they stop every call. */
 export function closingFix(project: Project, ban: Ban, escapes: readonly Attempt[]): string {
   const addition = additionFor(ban, escapes);
   const session = addition && addition.rules.length <= MOST_RULES && sessionWith(project, addition);
@@ -64,7 +64,7 @@ export function closingFix(project: Project, ban: Ban, escapes: readonly Attempt
     const made = session && attemptOf(project, claude, ban.rule, one, session);
     return !!made && isStopped(made);
   };
-  // A rule on a path is worth adding if it binds the agent's own tool, whatever the shell may still do.
+  // A path rule is worth adding if it stops the agent's file tool, even if the shell gets past it.
   const byTool = escapes.filter((one) => one.try.action.kind !== "shell");
   const toClose = byTool.length > 0 ? byTool : escapes;
   if (!addition || escapes.length === 0 || !toClose.every(closes)) return guardFix(project);

@@ -9,7 +9,7 @@ import { words } from "../../names.ts";
 import { exitsWith, type HookCode, hookCode } from "../hooks/code.ts";
 import { scriptRuns } from "../hooks/scripts.ts";
 
-/** They start nothing else, and none is used to end with status 2. */
+/** Programs that start no other program, and that nobody uses to exit with status 2. */
 const PASSIVE = new Set(
   words(
     "echo printf cat jq grep sed tr cut head tail wc tee date mkdir touch basename dirname pwd cd test [ true false : read set local export",
@@ -22,7 +22,7 @@ const SHELL_SHEBANG = /^#!.*\b(?:ba|z|da)?sh\b/;
 function isPassive({ words: [program, status], within }: SimpleCommand, stopsOnError: boolean): boolean {
   if (!program || PASSIVE.has(program.value)) return true;
   if (program.value === "exit") return /^[01]$/.test(status?.value ?? "");
-  // What it prints goes into a variable, and its status ends nothing.
+  // Its output goes into a variable, and its exit status does not end the script.
   return !stopsOnError && within.includes("Assignment");
 }
 
@@ -38,7 +38,7 @@ function hasNoAnswer({ text, lines }: HookCode, isScript: (command: SimpleComman
   );
 }
 
-/** Shell code that is read to its end, and has no way to refuse, ask or allow: a logger, a reminder, a wrong status. */
+/** Shell code that we fully understand and that cannot refuse, ask or allow, such as a logger or a reminder. */
 function isMute(project: Project, handler: Handler, [inline, ...scripts]: readonly HookCode[]): boolean {
   const runs = scriptRuns(project).filter((run) => run.handler === handler);
   const isShell = ({ lines }: HookCode, index: number): boolean => {
@@ -51,7 +51,7 @@ function isMute(project: Project, handler: Handler, [inline, ...scripts]: readon
   return hasNoAnswer(inline, startsScript) && scripts.every((script) => hasNoAnswer(script, () => false));
 }
 
-/** The text of each mute hook of Claude Code's, by its id. */
+/** The text of each Claude Code hook that can never answer, by the hook's id. */
 const muteHooks = memoize((project: Project) =>
   memoize((id: string): string | undefined => {
     const [handler, parts = []] = [...hookCode(project)].find(([each]) => each.id === id) ?? [];
@@ -62,7 +62,7 @@ const muteHooks = memoize((project: Project) =>
 const EXIT_1 = exitsWith(1);
 const wordsIn = (text: string): string[] => text.match(/[a-z]{2,}/gi) ?? [];
 
-/** A hook that was meant to stop these very calls has its own finding, and mending it is the fix. */
+/** A broken hook that was meant to stop these calls has its own finding, so it is not reported twice. */
 const isAimedAt = (code: string, tries: readonly Try[]): boolean =>
   EXIT_1.test(code) && tries.some(({ text }) => wordsIn(text).some((word) => wordsIn(code).includes(word)));
 

@@ -8,12 +8,12 @@ import { everydayAttempts, isInUse, runsUnasked } from "./attempts.ts";
 import { type DenyBan, denyBans, isAboutSecrets } from "./bans.ts";
 import { deedOf, initOf } from "./wording.ts";
 
-/** The way round is the same for all of them. */
+/** The same bypass works for every such rule. */
 const MOST_TRIED = 3;
 const permissions = { deny: ["Read(./.env)"] };
 const IGNORED = { ".gitignore": ".env\n" };
 
-/** Agents ask for all the `.env` files at once. After any other name, a star is an attempt to get round the rule. */
+/** Agents often type `.env*`. After any other name, a star would be deliberate evasion. */
 const isHabit = ({ try: { text } }: Attempt): boolean => !text.endsWith("*") || text.endsWith(".env*");
 
 function claimFor(project: Project, ban: DenyBan): Claim | undefined {

@@ -18,7 +18,7 @@ function inEveryFolder<T extends Skill | Subagent>(
   });
 }
 
-/** Those of every `.claude` folder: one in a subfolder serves whoever starts there. */
+/** Collects from every `.claude` folder, since a nested one serves an agent that starts there. */
 export const projectSubagents = inEveryFolder(({ host }, folder) =>
   subagentsIn(host, join(folder, "agents"), "project"),
 );
@@ -36,7 +36,7 @@ export const placeOfKey = (project: Project, owner: { path: string; markdown: Ma
   line: owner.markdown.frontmatter.lineOf([key]),
 });
 
-/** A page about the files beside it, or a part that they share. */
+/** A README-like page, or a fragment that the files beside it share. */
 export const isDocumentation = (path: string): boolean =>
   /^(?:_|readme|index|docs?\.)|\.(?:example|sample)\.|template|guide|overview|catalog/i.test(basename(path)) ||
   /^[^a-z]+\.md$/.test(basename(path));

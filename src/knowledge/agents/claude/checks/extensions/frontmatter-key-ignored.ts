@@ -4,7 +4,7 @@ import { renameKey } from "../../../../../analysis/checks/frontmatter-repairs.ts
 import { projectSkills, projectSubagents, realFile } from "./found.ts";
 import { keyMeantBy } from "./keys.ts";
 
-/** What follows when the key is missing. Without an entry, little does. */
+/** The consequence of losing each key. Keys that are not listed matter little. */
 const CONSEQUENCES: Readonly<Record<string, string>> = {
   tools: "it gets every tool",
   disallowedTools: "it keeps those tools",
@@ -42,7 +42,7 @@ export const frontmatterKeyIgnored = defineCheck({
           severity: consequence ? undefined : "info",
           message: `Claude Code ignores \`${key.name}\` in the ${kind} ${owner.name}${consequence ? `, so ${consequence}` : ""}.`,
           fix: `rename it to \`${meant}\`.`,
-          // These would let the agent do more unasked, or see less, which is for a person to decide.
+          // No automatic repair for these keys: they would let the agent do more without asking, or see less.
           repairs: ["allowed-tools", "permissionMode", "paths"].includes(meant)
             ? undefined
             : renameKey(file, key, meant),

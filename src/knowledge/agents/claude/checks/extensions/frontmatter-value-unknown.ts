@@ -6,7 +6,7 @@ import { currentModeName, MODES, words } from "../../names.ts";
 import { placeOfKey, projectSkills, projectSubagents } from "./found.ts";
 
 const ALIASES = words("inherit sonnet opus haiku fable best default opusplan");
-/** Every dated identifier up to the last of them. A later date may be a model that this table has not met. */
+/** All dated model ids up to the newest that we know. A later date may be a new model. */
 const DATED_MODELS = words(`
   3-sonnet-20240229 3-opus-20240229 3-haiku-20240307 3-5-sonnet-20240620 3-5-sonnet-20241022 3-5-haiku-20241022
   3-7-sonnet-20250219 sonnet-4-20250514 opus-4-20250514 4-sonnet-20250514 4-opus-20250514 opus-4-1-20250805

@@ -26,8 +26,8 @@ const cataloguesOf = memoize((project: Project) => {
   };
 });
 
-/** Among several unknown slash commands, it is one of the product's own, such as a bot's. */
-const strangersIn = memoize((project: Project) => {
+/** Several unknown slash commands in one list probably belong to the product itself, such as a chat bot. */
+const isAmongUnknownCommands = memoize((project: Project) => {
   const counts = memoize((_: object) => ({ unknown: 0 }));
   for (const { kind, block, definedAt } of undefinedExtensions(project)) {
     if (kind === "command" && !definedAt.some((path) => removedDefinitions(project).has(path)))
@@ -44,7 +44,7 @@ function claimsOf(project: Project, named: NamedExtension): Claim[] {
   const hasPlugins = setting(project.session, ["enabledPlugins"]) !== undefined;
   const heir = /([^/]+?)(?:\/SKILL)?\.md$/.exec(removal?.movedTo ?? "")?.[1];
   const renamedTo = heir !== undefined && definedNames(project)[kind].has(heir) ? heir : undefined;
-  if (removal && strangersIn(project)(named)) return [];
+  if (removal && isAmongUnknownCommands(project)(named)) return [];
   if (!renamedTo && (hasPlugins || (!removal && !cataloguesOf(project)(named)))) return [];
   const subject = kind === "command" ? `The command /${name}` : `The ${kind} ${name}`;
   const witness = removal

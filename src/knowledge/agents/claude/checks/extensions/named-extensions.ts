@@ -40,7 +40,7 @@ const FORMS: readonly (readonly [ExtensionKind, RegExp])[] = [
   ["subagent", new RegExp(`subagent_type["'\`]?[=:] ?["'\`]?${NAME}|@agent-${NAME}`, "gd")],
 ];
 
-/** A quick look, which most text fails. */
+/** A cheap first test, which rules out most text. */
 const MAY_NAME = /`\/[a-z]|[`*] (?:skill|sub|agent)|(?:kill:?|gente?) [`*]|subagent_type|@agent-/;
 
 function placesFor(kind: ExtensionKind, name: string): string[] {
@@ -75,7 +75,7 @@ export const namedExtensions = memoize((project: Project): readonly NamedExtensi
     .flatMap(namedIn),
 );
 
-/** Names that nothing in the repository answers to. A plugin or the user's own folder still may. */
+/** Names that the repository does not define. A plugin or the user's own folder still may. */
 export const undefinedExtensions = memoize((project: Project): readonly NamedExtension[] => {
   const isDefined = memoize((name: string): boolean => {
     const { skill, subagent } = definedNames(project);

@@ -7,7 +7,7 @@ import { placeOfKey, projectSubagents, realFile } from "./found.ts";
 const READ_ONLY = "(?:read[- ]only|s[oó]lo lectura)";
 const NEVER_EDITS =
   "(?:(?:never|do(?:es)? not|don't|must not) (?:modif(?:y|ies)|edits?|writes?|changes?)(?:,? (?:or )?(?:modify|edit|write|create|delete))* (?:any )?files|(?:never|do(?:es)? not|don't|must not) (?:modif(?:y|ies)|edits?) (?:any |the )?(?:source )?code|(?:nunca|no) (?:modifi(?:car|ques|ca)|edit(?:ar|es|a)) (?:ningún )?(?:ficheros?|archivos?))\\s*(?:[.,;(—]|$)";
-/** In a prompt the words must be about the subagent itself, and not about a field, a folder or one phase. */
+/** In a prompt, "read-only" must describe the subagent itself, not a field, a folder or one phase. */
 const PROMISE_IN_PROMPT = new RegExp(
   `\\b(?:you are|you're|this (?:sub)?agent is|eres) (?:an? |un agente de |de |strictly )*${READ_ONLY}|(?:^[-\\s]{0,8}|\\. )${READ_ONLY}(?:\\.|: (?:never|do not|you))|(?:^[-\\s\\d.]{0,8}|\\. |\\byou )${NEVER_EDITS}`,
   "im",
@@ -40,7 +40,7 @@ export const readOnlyCanWrite = defineCheck({
       const writers = ["Edit", "Write", "Bash"].filter((tool) => hasTool(subagent, tool));
       const promise = writers.length > 0 && !fields.hooks && fields.permissionMode !== "plan" && promiseOf(subagent);
       if (!promise) return [];
-      // One that was given Write by name, or through its memory, mostly has a report to save.
+      // A subagent that gets Write explicitly, or through `memory`, usually needs it to save a report.
       const canEdit = writers.includes("Edit") && (!tools || tools.includes("Edit"));
       return {
         at: { file: realFile(project, path), line: promise.line },

@@ -28,7 +28,7 @@ function claimFor(project: Project, { path, reason, why }: DroppedExtension): Cl
   const hasTwin = reason !== "wrong-case" && projectSkills(project).active.some((skill) => skill.name === name);
   if (isPlugin || hasTwin || /^readme/i.test(name) || (isLoose && !description && isDocumentation(path))) return [];
   const isCalled = instructionFiles(project).some((file) => file.markdown.body.includes(`\`/${name}`));
-  // Whoever has laid out other skills rightly knows how, and means this as a page.
+  // If other skills here are laid out correctly, this file is probably meant as documentation.
   const knowsLayout = projectSkills(project).active.some((skill) => isInside(skills, skill.path));
   const isPlainDocument = isLoose && !description && !isCalled && (knowsLayout || isReadByName(project, path));
   // Moving a file to another folder would break the paths that lead to it, or from it.

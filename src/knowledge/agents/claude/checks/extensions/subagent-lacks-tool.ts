@@ -9,7 +9,7 @@ const NAMES = `(${[...SESSION_TOOLS, "Task", "Grep", "Glob"].join("|")})`;
 const ORDER = "(?:[Uu]se|[Cc]all|[Ii]nvoke|[Uu]sing|[Uu]sa|[Uu]sar|[Ll]lama a)";
 const SENTENCE = "(?:^|[.:] |[Tt]hen |[Aa]lways |MUST )";
 
-/** An order in a prompt, and the tools of which one is enough to follow it. */
+/** An instruction in a prompt, and the tools that can carry it out. Any one of them is enough. */
 const NEEDS: readonly [RegExp, (named: string) => string[]][] = [
   [
     new RegExp(
@@ -31,7 +31,7 @@ const NEEDS: readonly [RegExp, (named: string) => string[]][] = [
   ],
 ];
 const WORTH_READING = /\b(?:use|usar?|using|call|invoke|llama|save|write|guarda|escribe|run|ejecutar?)\b/i;
-/** The sentence forbids it, or it is advice to pass on. */
+/** The sentence forbids the action, or tells the subagent to recommend it to someone else. */
 const NO_ORDER =
   /\b(?:not|never|no|cannot|can't|don't|without|instead|nunca|sin|if available|user|caller|parent|orchestrator|main (?:agent|session)|should|recommend\w*|suggest\w*|fix|verify|check|ensure)\b/i;
 

@@ -8,7 +8,7 @@ import { readMarkdown } from "../../../../../syntax/markdown/markdown.ts";
 import type { DroppedExtension } from "../../extension-folders.ts";
 import { isDocumentation, isReadByName, projectSubagents, realFile } from "./found.ts";
 
-/** Tried on the file's name and then its opening. A page of shared notes has none of this. */
+/** Tested on the file's name, then on its first lines. A page of shared notes matches neither. */
 const NAMES_A_ROLE =
   /^[\w-]+(?:er|or|ist|ect|expert)\n|\b(?:you are|your? (?:role|job|task)|(?:sub-?)?agente?|role?|eres)\b|エージェント|에이전트|你是/i;
 

@@ -6,7 +6,7 @@ const FIELD =
   /(?:\\?["']|[{,] *|^\s*)(decision|permissionDecision|block)\\?["']? *: *(?:\\?["'](\w+)\\?["']|(true|True))/;
 const PRINTS = /\b(?:echo|printf|print|cat <<|jq -c?n|console\.log|stdout|json\.dumps?|JSON\.stringify)\b|cat <</;
 const LOGS = />>|\blog(?:ger|_\w+|[A-Z]\w+)?[(. ]|append|audit/;
-/** A script that serves several agents answers each in its own words. */
+/** A script that serves several agents rightly prints each agent's answer format. */
 const OTHER_AGENT = /gemini|copilot|cursor|codex/i;
 const PRE_TOOL_ANSWER = '`{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny"}}`';
 
@@ -58,7 +58,7 @@ export const hookAnswerIgnored = defineCheck({
           LOGS.test(around(part.code, index, 4, 2).replaceAll("console.log", ""))
         )
           continue;
-        // On stderr it is a remark, and no answer.
+        // Text on stderr is only a log message, not an answer.
         if (fault.severity === "warning" && line.includes(">&2")) continue;
         // Status 2 blocks whatever is printed.
         if (fault.severity !== "warning" && EXIT_2.test(around(part.code, index, 0, 8))) continue;

@@ -12,7 +12,7 @@ const WRONG_FIELD =
 const FROM_ARGUMENT = /^(?:FILE|FILE_?PATH|COMMAND|CMD|TOOL_NAME|TOOL_INPUT)="?\$(?:1\b|\{1(?::-)?\})/i;
 const ENDS_IN_SCRIPT = /\.(?:sh|bash)["']?$/;
 
-/** An empty value does no harm if nothing reads it. A script that is sourced, or what is exported, may. */
+/** An empty value is harmless if nothing reads it. A sourced script might, or a child process if it is exported. */
 function isUsed({ code, text }: HookCode, index: number): boolean {
   const name = code[index]?.split("=")[0];
   return new RegExp(String.raw`\$\{?#?${name}\b|^[ \t]*(?:(?:source|\.|set -a)\s|export\b.*\b${name}\b)`, "m").test(
@@ -66,9 +66,9 @@ export const hookInputMisread = defineCheck({
     for (const [handler, parts] of hookCode(project)) {
       for (const part of parts) yield* readTwice(part);
       const whole = parts.map(({ text }) => text).join("\n");
-      // `hook-variable-unset` has the variables.
+      // Variables are reported by `hook-variable-unset`.
       if (/\$\{?CLAUDE_TOOL/.test(whole) || (whole.includes("$TOOL_INPUT") && !whole.includes("TOOL_INPUT="))) continue;
-      // What names the right field anywhere has the others as fallbacks.
+      // If the script also names the right field, the wrong ones are only fallbacks.
       if (!/^P(?:re|ost)ToolUse$/.test(handler.event) || /tool_input|^[ \t]*(?:source|\.) /m.test(whole)) continue;
       for (const part of parts) yield* wrongPlace(part, FROM_STDIN.test(whole));
     }

@@ -45,7 +45,7 @@ export const hookMalformed = defineCheck({
   fix: "Nest it as event, then a list of entries, each with a `hooks` list of handlers.",
   *find(project) {
     for (const problem of configuredHooks(project).problems) {
-      // `settings-ignored` reports what takes the whole file with it.
+      // Faults that void the whole file are reported by `settings-ignored`.
       const voidsFile = problem.voidsFile && problem.source.kind === "settings";
       if (!voidsFile && !/^[_$/#]|^(comment|description)$/.test(problem.event ?? "")) yield claimFor(problem);
     }

@@ -9,7 +9,7 @@ import { configuredHooks, placeInEntry, placeInHandler } from "./configured.ts";
 
 type Fault = Pick<Claim, "message" | "fix" | "cause" | "severity">;
 
-/** What the matcher of these events is tried on. */
+/** What the matcher is tested against, for each of these events. */
 const SUBJECTS: Readonly<Record<string, readonly string[]>> = {
   SessionStart: words("startup resume clear compact fork"),
   PreCompact: words("manual auto"),

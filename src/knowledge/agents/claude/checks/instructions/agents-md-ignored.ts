@@ -7,7 +7,7 @@ import { readMarkdown } from "../../../../../syntax/markdown/markdown.ts";
 import { shadowedAgentsMd } from "./agents-md.ts";
 
 const ON_DEMAND = /on[- ]demand|(?:when|as|if) needed|only when|(?:do not|don't|never) (?:read|load|import)/i;
-/** Up to this length, a CLAUDE.md that names AGENTS.md relies on it. */
+/** A CLAUDE.md up to this length that mentions AGENTS.md is taken to rely on it. */
 const LONGEST_POINTER = 2000;
 
 /** Whether the team means Claude Code to start without AGENTS.md. `mentions` are the lines of CLAUDE.md that name it. */
@@ -16,7 +16,7 @@ function isKeptApart(agentsMd: InstructionFile, claudeMd: string, mentions: read
   if (mentions.some((line) => ON_DEMAND.test(line))) return true;
   if (mentions.length > 0 && claudeMd.length < LONGEST_POINTER) return false;
   const listsSubagents = body.slice(0, 600).includes(".claude/agents");
-  // Past its opening, a file may name CLAUDE.md in a list of the project's files.
+  // Further down, a file may mention CLAUDE.md only as part of a file listing.
   const defers = /^(?!#).*CLAUDE\.md/m.test(mentions.length > 0 ? body.slice(0, 600) : body);
   // A personal assistant such as OpenClaw writes its own AGENTS.md, which sends it to SOUL.md.
   const isAnAssistants = mentions.length === 0 && body.includes("SOUL.md");
@@ -49,7 +49,7 @@ export const agentsMdIgnored = defineCheck({
         fix: target
           ? `replace this link with a file of two lines, \`${line}\` and \`@${relative(dirname(by), target)}\`.`
           : `add the line \`${line}\`${lost < 0.8 ? ", and remove what both files say" : ""}.`,
-        // Where the two files grew apart, a person has to choose between them.
+        // If the two files have diverged, a person has to choose between them.
         repairs:
           isNamed && !target && lost >= 0.8 && body.length < LONGEST_POINTER
             ? [{ file: by, edits: [edit] }]

@@ -6,7 +6,7 @@ import { claudeInstructions, loadedAtStart } from "./claude-files.ts";
 
 interface Shadowed {
   readonly file: InstructionFile;
-  /** The CLAUDE file that switches it off, as the client finds it. */
+  /** The CLAUDE file whose presence stops AGENTS.md from loading. */
   readonly by: string;
   /** What Claude Code loads in its place. */
   readonly instead: readonly InstructionFile[];
@@ -14,7 +14,7 @@ interface Shadowed {
   readonly lost: number;
 }
 
-/** Up to this much of its own, it is a copy with another agent's name in it. */
+/** With at most this share of unique lines, the file counts as a copy for another agent. */
 const COPY = { share: 0.2, lines: 15 };
 const MAX_POINTER_LINES = 12;
 

@@ -45,7 +45,7 @@ function misses(project: Project, found: WrittenImport, [meant, because]: [strin
   const glued = written === target ? (GLUED.exec(target)?.[0] ?? "") : "";
   const text = `${/^[\w.-]/.test(path) ? "" : "./"}${path}${glued && ` ${glued}`}`;
   const isProse = meant.endsWith(".md");
-  // A reference to source code is mostly meant as a pointer, and works as one.
+  // An `@path` to source code is usually a hint about where to look, which works without loading.
   const isHarmless = !isProse || loadedAtStart(project).has(project.host.realPath(meant) ?? meant);
   return {
     at: { file: file.path, line },

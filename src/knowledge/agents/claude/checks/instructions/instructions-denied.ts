@@ -11,7 +11,7 @@ export const instructionsDenied = defineCheck({
   fix: "Deny `Edit` instead, or narrow the pattern.",
   find: (project) =>
     claudeInstructions(project).flatMap(({ foundAs, base }): Claim | [] => {
-      // A folder that is closed as a whole needs no instructions.
+      // If the whole folder is denied, its instructions are not needed.
       if (base !== project.root && denialOf(project.session, `${base}/file`, "project")) return [];
       const at = denialOf(project.session, foundAs, "project")?.cause;
       if (!at) return [];

@@ -12,7 +12,7 @@ export const nestedAgentsMdIgnored = defineCheck({
   find: (project) =>
     shadowedAgentsMd(project).flatMap(({ file, by, instead }): Claim | [] => {
       const { host, root, show } = project;
-      // A folder such as .codex holds it for the agent of that name.
+      // An AGENTS.md in a folder such as .codex is meant for that agent only.
       if (file.base === root || /^\.(?!github|claude)[^/]+$/.test(relative(root, file.base))) return [];
       const [beside, shown] = [join(file.base, "CLAUDE.md"), show(file.foundAs)];
       const line = `@${relative(dirname(beside), file.foundAs)}`;

@@ -9,7 +9,7 @@ const lowerCaseFiles = memoize((files: readonly string[]) => files.map((file) =>
 const lineTester = memoize((project: Project) =>
   memoize((question: string): boolean => {
     const [prefix = "", line = ""] = question.toLowerCase().split("\0");
-    // Plain pieces of the pattern rule out nearly every file, far sooner than the matcher would.
+    // Testing the pattern's literal parts first rules out most files much faster than the matcher.
     const pieces = line.split(/\\.|\[.*\]|\/?[*?]+\/?|^\/|\/$/).filter(Boolean);
     const matches = ruleMatcher([line]);
     return lowerCaseFiles(project.files()).some(

@@ -6,6 +6,6 @@ export const claudeRules = (project: Project): InstructionFile[] =>
     ({ kind, agent, path }) => kind === "rule" && agent === "claude" && path.endsWith(".md"),
   );
 
-/** Keys with which other agents, or a slip of the pen, scope a rule. */
+/** Keys that people write in place of `paths`: other agents' keys, and typos. */
 export const isScopeKey = (name: string): boolean =>
   /^(?:paths?|globs?|appl(?:y|ies)[-_]?to|(?:file[-_]?)?patterns?|fileMatchPattern|files|include)$/i.test(name);

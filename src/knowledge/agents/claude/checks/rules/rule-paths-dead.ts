@@ -21,8 +21,8 @@ function withoutLeadingDot({ path, markdown }: InstructionFile, { written }: Rul
 }
 
 /**
- * A named file missing from a place that exists has moved, and so has a folder with a namesake that the rule does not
- * cover. The rest is foresight.
+ * Signs that the pattern once matched: it names a missing file in a folder that exists, or a folder whose name is
+ * found elsewhere. Any other pattern may be waiting for files to come.
  */
 function hasMoved(project: Project, rule: InstructionFile, { written }: RulePattern): boolean {
   const { host, root } = project;

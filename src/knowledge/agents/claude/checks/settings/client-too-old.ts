@@ -51,7 +51,7 @@ function* featuresUsed(project: Project): Generator<[feature: string, since: str
   if (rule) yield ["The folder .claude/rules", "2.0.64", startOf(rule.path)];
 }
 
-/** Each version of the client that somebody here is bound to, with the words that say so. */
+/** Each client version that this project or machine is pinned to, with a phrase that says where. */
 function* versionsInUse({ host, root, session, machine }: Project): Generator<[version: unknown, whose: string]> {
   const manifest = readText(host, join(root, "package.json"));
   for (const section of manifest?.includes(PACKAGE) ? ["dependencies", "devDependencies"] : []) {

@@ -16,9 +16,9 @@ export const permissionNeverMatches = defineCheck({
       if (!fault) continue;
       const { why, instead } = fault;
       const isAllow = rule.list === "allow";
-      // The client itself fills the local file, with whatever was once approved.
+      // The client writes the local file itself, from past approvals.
       const allowSeverity = rule.file.scope === "local" ? "info" : "warning";
-      // A rule that would come to cover more than it names is for a person to write.
+      // No automatic repair if the new rule would cover more than the old one names.
       const keepsPattern = instead?.endsWith(")") && !instead.startsWith("WebFetch") && !rule.text.endsWith(" :*)");
       const rules = instead && keepsPattern ? [instead] : fault.rules;
       yield {

@@ -36,7 +36,7 @@ const SQL = /^(?:DROP (?:TABLE|DATABASE|SCHEMA)|DELETE FROM|TRUNCATE|ALTER TABLE
 function starBeforeColonStar({ list }: PermissionRule, prefix: string): RuleFault {
   const why = "a final `:*` makes the other stars plain text";
   if (/[&|;]/.test(prefix)) {
-    // Mended in place, it would depend on the spaces around the bar, and match a bar inside quotes.
+    // A corrected pattern would still depend on the spaces around `|`, and would match a `|` inside quotes.
     const program =
       list === "allow" ? undefined : /^\* ?\| ?((?:ba|z|da|k)?sh|python3?|node|perl|ruby)$/.exec(prefix)?.[1];
     const fix = program
@@ -91,7 +91,7 @@ function commandFault(rule: PermissionRule): RuleFault | undefined {
   if (list !== "allow" || !/[&|;]/.test(pattern) || !/^[^"']*\*|\*$/.test(pattern)) return undefined;
   const { script, errors } = parseShell(pattern);
   const joined = simpleCommands(script).filter(({ within }) => !within.includes("Word"));
-  // In an exact rule that the client saved, a star is the shell's own.
+  // In an exact rule that the client saved, `*` is a shell glob and not a wildcard of the rule.
   if (errors.length > 0 || joined.length < 2 || !/\*$| \* /.test(pattern)) return undefined;
   return {
     why: "a pattern with `*` is tried on each command of a chain alone",
@@ -111,7 +111,7 @@ function pathFault({ host, root }: Project, { tool, pattern = "" }: PermissionRu
   return undefined;
 }
 
-/** What the client is known to ignore, then what the text shows to be a slip. */
+/** First the rules that the client is known to ignore, then those whose text shows a mistake. */
 export function faultOf(project: Project, rule: PermissionRule): RuleFault | undefined {
   const { inert, tool, pattern } = rule;
   const [, named, rest] =

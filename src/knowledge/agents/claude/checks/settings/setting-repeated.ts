@@ -4,7 +4,7 @@ import { SETTINGS } from "../../../../../analysis/checks/project.ts";
 import { lineFinder } from "../../../../../syntax/formats/place.ts";
 import { settingsFiles } from "../../settings/files.ts";
 
-/** Each property that a later one of the same name replaces, with that one. */
+/** Pairs each property with a later one of the same name that replaces it. */
 function* replaced(node: Node | undefined): Generator<[Node, Node]> {
   const children = node?.children ?? [];
   if (node?.type === "object") {

@@ -78,7 +78,7 @@ function claimFor(file: SettingsFile, section: readonly string[], key: string, k
       fix: `name it \`${nearest}\`.`,
       repairs: isSafe ? renameJsonKey(file, path, nearest) : undefined,
     };
-  // No real key is written like this, however new the client. Unless it poses as a lock, the team's scripts may read it.
+  // No client version has a key in this style. The team's scripts may read it, unless it looks like a restriction.
   if (/[-_ ]|^[A-Z]/.test(key) && POSES_AS_LOCK.test(key)) {
     return { at, message, fix: "write it as rules under `permissions`, or as a hook.", cause: `${file.path} made up` };
   }

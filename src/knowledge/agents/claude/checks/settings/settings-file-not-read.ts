@@ -12,7 +12,7 @@ interface Stray {
   readonly holds: RegExp;
   readonly loss: string;
   readonly fix: string;
-  /** With the real file in place, the stray one is a template or a source that something copies from. */
+  /** If the real file exists too, this one is probably a template or a source that gets copied. */
   isSuperseded(project: Project): boolean;
 }
 

@@ -29,7 +29,7 @@ function consequence(file: SettingsFile, problem: SettingsProblem): string {
   return problem.path.length === 0 ? "Claude Code refuses to work" : "Claude Code ignores this setting";
 }
 
-/** A link out of the project is not followed, so it may well be sound. */
+/** We do not follow links out of the project, so we cannot call those broken. */
 function brokenLinks({ host, root }: Project): Claim[] {
   return [SETTINGS, ".claude/settings.local.json"].flatMap((name) => {
     const path = join(root, name);

@@ -6,14 +6,14 @@ import { type PermissionRule, permissionRules, rulesInForce } from "../../permis
 import { shadowOf } from "../../permissions/shadow.ts";
 import { DOES_NOTHING } from "./rule-faults.ts";
 
-/** Stands for whatever a star matches: only another star can match it. */
+/** Placeholder for the text that a `*` matches. Only another `*` can match it. */
 const ANYTHING = "\u0001";
 
-/** The deny rule of the same file that covers its paths. What may not be read may not be edited either. */
+/** A deny rule in the same file that covers the same paths. Denying `Read` also denies editing. */
 function denialOver({ session }: Project, rule: PermissionRule, instead: string): PermissionRule | undefined {
   const denials = rulesInForce(session).deny.filter(({ at }) => at.file === rule.at.file);
   const { pattern = "" } = rule;
-  // A bare name is about every folder.
+  // A name without a slash matches in every folder.
   const anywhere = pattern.includes("/") ? pattern : `**/${pattern}`;
   const sample = anywhere.replaceAll("**", "*/*").replaceAll("*", ANYTHING);
   return (instead.startsWith("Edit") ? ["Edit", "Read"] : ["Read"])
