@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import { withSettings } from "../../src/analysis/checks/examples.ts";
+import { policyNotSynced } from "../../src/analysis/checks/policy/policy-not-synced.ts";
 import { openProject } from "../../src/analysis/checks/project.ts";
 import { runChecks } from "../../src/analysis/checks/run.ts";
 import { byCause, reportOf } from "../../src/apps/report/findings/report.ts";
@@ -11,7 +12,7 @@ import { scratch } from "../support/scratch.ts";
 
 function reportOn(repo) {
   const project = openProject(repo.host(), repo.root);
-  const run = runChecks(project, enforcementChecks);
+  const run = runChecks(project, [...enforcementChecks, policyNotSynced]);
   expect(run.failures).toEqual([]);
   return reportOf(".", project, run);
 }
@@ -99,11 +100,12 @@ describe("what backs each prohibition", () => {
       "Never read `.env` or `nowhere/keys.json`.",
       "Never read `.env` or `config/prod.json`.",
       "Never push to main.",
+      "Never commit to main.",
     ];
     const repo = scratch({ "CLAUDE.md": sentences.join("\n\n"), "config/prod.json": "{}" });
     expect(repo.cerrojo(["init", "--yes"]).status).toBe(0);
     const own = reportOn(repo).prohibitions.filter(({ file }) => file === "CLAUDE.md");
-    expect(own.map(({ backed }) => backed)).toEqual(["partly", "partly", "partly", "partly", "partly", "yes"]);
+    expect(own.map(({ backed }) => backed)).toEqual(["partly", "partly", "partly", "partly", "partly", "yes", "no"]);
   });
 
   test("is the guard after `init`, until the locks drift from the policy", { timeout: 60_000 }, () => {

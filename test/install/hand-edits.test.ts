@@ -97,6 +97,7 @@ describe("what was edited by hand", () => {
     edit(repo, "AGENTS.md", /^- /m, "- Use pnpm.\n- ");
     expect(said(sync(repo), "problem")).toEqual([]);
     expect(repo.read("AGENTS.md")).toMatch(/\n\n- Never run foo.\n\n<!-- cerrojo:end -->\n\n- Use pnpm.\n$/);
+    expect(editsOf(planned(repo))).toEqual([]);
   });
 });
 

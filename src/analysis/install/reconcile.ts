@@ -1,6 +1,5 @@
 import { destinationOf } from "../../host/destination.ts";
 import type { FileEdit } from "../../host/file-edit.ts";
-import { committedText } from "../../host/git-facts.ts";
 import { type Host, readText } from "../../host/host.ts";
 import { basename, isInside, join, relative } from "../../host/paths.ts";
 import type { Placement } from "../../knowledge/agents/locks.ts";
@@ -13,8 +12,10 @@ import { sameJson } from "./files/json.ts";
 import { union } from "./files/read-record.ts";
 import { type Choices, type FileRecord, type InstallRecord, Obstacle, RECORD_VERSION } from "./files/record.ts";
 import { settle } from "./files/settle.ts";
+import { historyOf } from "./history.ts";
 import type { Notice, Plan } from "./plan.ts";
 import type { Site } from "./site.ts";
+import { withLineSums } from "./upgrade.ts";
 
 type Files = InstallRecord["files"];
 
@@ -58,24 +59,6 @@ function inSafeOrder(edits: readonly FileEdit[], root: string): FileEdit[] {
   return edits.toSorted((a, b) => rank(a) - rank(b));
 }
 
-const MAX_COMMITS = 50;
-
-/** The texts that a file has had in git, the newest first. */
-export function* historyOf(host: Host, root: string, path: string): Generator<string> {
-  const repository = host.repository(root);
-  const commits = repository?.git([
-    "rev-list",
-    `--max-count=${MAX_COMMITS}`,
-    "HEAD",
-    "--",
-    relative(repository.root, path),
-  ]);
-  for (const commit of commits?.match(/\w+/g) ?? []) {
-    const text = committedText(repository, path, commit);
-    if (text !== undefined) yield text;
-  }
-}
-
 function recordEdit(host: Host, site: Site, files: Files, choices: Choices): FileEdit | undefined {
   const before = readText(host, site.recordFile);
   if (Object.keys(files).length === 0) return editFor(host, site.recordFile, before);
@@ -87,7 +70,8 @@ function recordEdit(host: Host, site: Site, files: Files, choices: Choices): Fil
 /** The edits after which `site` holds the `wanted` placements, and nothing else that an earlier run wrote. */
 export function reconcile(host: Host, site: Site, wanted: readonly Placement[], choices: Choices = {}): Plan {
   refuseDowngrade(host, site.root, wanted);
-  const known = new Map(Object.entries(site.record?.files ?? {}));
+  const earlier = withLineSums(host, site.root, site.record?.files ?? {});
+  const known = new Map(Object.entries(earlier));
   const notices: Notice[] = [];
   const [byFile, records] = [new Map<string, Placement[]>(), new Map<string, FileRecord>()];
   for (const file of new Set([...wanted.map((placement) => placement.file), ...known.keys()])) {
@@ -137,7 +121,7 @@ export function reconcile(host: Host, site: Site, wanted: readonly Placement[], 
   const done = edits.filter(({ path }) => !Object.hasOwn(kept, relative(site.root, path)));
   const last = recordEdit(host, site, { ...kept, ...files }, choices);
   const isGrowing = done.length > 0 && last?.kind === "write";
-  const journal = isGrowing ? recordEdit(host, site, union(site.record?.files ?? {}, files), choices) : undefined;
+  const journal = isGrowing ? recordEdit(host, site, union(earlier, files), choices) : undefined;
   const { scope, root } = site;
   if (hasConflictMark(readText(host, site.recordFile) ?? "")) resolved.push(relative(root, site.recordFile));
   if (resolved.length > 0)

@@ -17,7 +17,6 @@ import { agentNotices, ignoredNotices, MCP_STEP, sandboxNotices } from "./notice
 import { combined, editsOf, noticesOnly, type Plan } from "./plan.ts";
 import { reconcile } from "./reconcile.ts";
 import { cloneSite, projectSite } from "./site.ts";
-import { withLineSums } from "./upgrade.ts";
 
 function registration(host: Host, { name, locks: { hooks } }: Agent, { root, rules }: Policy): readonly Placement[] {
   if (!hooks) return [];
@@ -88,7 +87,7 @@ export function planSync(host: Host, policy: Policy, guard: GuardFiles, given: C
     ...formatterPlacements(bare, root),
   ];
   const plan = combined(
-    reconcile(host, withLineSums(host, project, policy), placements, choices),
+    reconcile(host, project, placements, choices),
     ...(clone && isTop ? [reconcile(host, clone, gitHooks.clone)] : []),
   );
   const after = withEdits(host, editsOf(plan));
@@ -96,7 +95,11 @@ export function planSync(host: Host, policy: Policy, guard: GuardFiles, given: C
   const isNew = (file?: string): boolean =>
     !isFile(host, project.recordFile) ||
     (file !== undefined && !project.record?.files[relative(root, after.realPath(join(root, file)) ?? file)]);
-  const isCiNew = (file?: string): boolean => given.workflow !== undefined || isNew(file);
+  const isChanged = (file = ""): boolean => editsOf(plan).some(({ path }) => path === join(root, file));
+  // Codex skips a hook that has changed since a person trusted it, so a new registration needs the agent's step again.
+  const needsStep = ({ locks: { hooks, step } }: Agent): boolean =>
+    isNew(hooks?.file) || (!!step && isChanged(hooks?.file));
+  const isCiNew = (file?: string): boolean => given.workflow !== undefined || isNew(file) || isChanged(file);
   const ciSteps = hasWorkflow
     ? workflowNotices(workflows.map(({ file }) => file).filter(isCiNew))
     : [{ level: "step" as const, text: `In CI, with the full history, run: ${ciCommand("origin/main")}` }];
@@ -105,7 +108,7 @@ export function planSync(host: Host, policy: Policy, guard: GuardFiles, given: C
     noticesOnly([
       ...gitHookNotices(after, root),
       ...ignoredNotices(after, root, placements),
-      ...agents.filter(({ locks }) => isNew(locks.hooks?.file)).flatMap(agentNotices),
+      ...agents.filter(needsStep).flatMap(agentNotices),
       ...(given.mcp ? [MCP_STEP] : []),
       ...(given.sandbox ? sandboxNotices(agents) : []),
       ...(editsOf(plan).length > 0 ? instructionNotices(after, policy, agents) : []),

@@ -41,22 +41,8 @@ function isAllTried(bans: readonly ProseBan[], attempts: readonly (readonly Atte
   );
 }
 
-/** The tries of a rule name one branch, so "main or develop" is tried as two rules. */
-function byBranch(ban: ProseBan): ProseBan[] {
-  const { pattern: whole, rule } = ban;
-  if (!("branches" in whole) || !whole.branches || whole.branches.length < 2) return [ban];
-  return whole.branches.map((branch) => {
-    const pattern = { ...whole, branches: [branch] };
-    return { ...ban, pattern, rule: { ...rule, [rule.deny.length > 0 ? "deny" : "ask"]: [pattern] } };
-  });
-}
-
 function backingOf(project: Project, bans: readonly ProseBan[], agent: Agent): Pick<Backing, "backed" | "by"> {
-  const each = bans.map((ban) =>
-    byBranch(ban)
-      .flatMap((part) => meantAttempts(project, part, agent))
-      .filter((one) => !isFromElsewhere(one.try)),
-  );
+  const each = bans.map((ban) => meantAttempts(project, ban, agent).filter((one) => !isFromElsewhere(one.try)));
   const isKeptOut = bans.some(({ pattern }, index) => pattern.effect === "commit" && each[index]?.length === 0);
   const attempts = each.flat();
   const rungs = new Set(attempts.filter(isStopped).flatMap(({ stoppedBy }) => stoppedBy));
