@@ -1,7 +1,10 @@
 // The marks that git leaves in a file when a merge, a rebase or `stash pop` cannot join two changes.
 
-const CONFLICT =
-  /^<{7}(?: .*)?\r?\n([\s\S]*?)(?:^\|{7}(?: .*)?\r?\n[\s\S]*?)?^={7}\r?\n([\s\S]*?)^>{7}(?: .*)?(?:\r?\n|$)/gm;
+/** Lines up to the next mark, so that a mark without its partners costs no more than the lines after it. */
+const LINES = String.raw`(?:(?![<|=>]{7}\s)[^\n]*\n)*`;
+const mark = (sign: string): string => String.raw`[${sign}]{7}(?: [^\n]*|\r)?(?:\n|$)`;
+/** Our side, the common ancestor where git is set to show it, and their side. */
+const CONFLICT = new RegExp(`^${mark("<")}(${LINES})(?:${mark("|")}${LINES})?${mark("=")}(${LINES})${mark(">")}`, "gm");
 
 export const hasConflictMark = (text: string): boolean => /^(?:<{7}|>{7})(?: |\r?$)/m.test(text);
 

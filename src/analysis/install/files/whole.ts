@@ -25,7 +25,7 @@ function settleGuardFile(
 ): Settled {
   if (file.endsWith(".cjs")) return { text, record: { kind: "file" } };
   const record: FileRecord = { kind: "file", sum: checksum(text) };
-  if (before === undefined || unixText(before) === text) return { text, record };
+  if (!before?.trim() || unixText(before) === text) return { text, record };
   // Version 1 of the record has no sums for these files.
   const [committed = before] = sum === undefined ? history() : [];
   const isEdited = checksum(unixText(before)) !== (sum ?? checksum(unixText(committed)));
@@ -56,7 +56,11 @@ function settleEditable(
     );
   if (!kept.includes(editableAround))
     throw new Obstacle(`after an edit by hand it no longer runs ${editableAround}. Delete it, and sync again.`);
-  return { text: kept, record, remarks: ["it keeps what was edited by hand."] };
+  return {
+    text: kept,
+    record,
+    remarks: kept === before ? [] : ["what was edited by hand is carried over to its new text."],
+  };
 }
 
 export function settleWhole(
