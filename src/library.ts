@@ -2,7 +2,8 @@
 
 import { openProject } from "./analysis/checks/project.ts";
 import { runChecks } from "./analysis/checks/run.ts";
-import { climbLadder } from "./analysis/decide/ladder.ts";
+import { decideCall } from "./analysis/decide/decide-call.ts";
+import { describeCause, nameCause } from "./analysis/decide/wording.ts";
 import { existingFolder, knownMode, sessionFrom } from "./apps/cli/session-options.ts";
 import { reportOf } from "./apps/report/findings/report.ts";
 import { diskHost } from "./host/machine/disk.ts";
@@ -105,9 +106,14 @@ export function explain(
   const session = sessionFrom({ ...options, agent: name, mode: knownMode(agent, mode) });
   const made = typeof call === "string" ? agent.callFor({ kind: "shell", command: call }, session.cwd) : call;
   if (!made) throw new UserError(`${agent.title} has no tool for that.`);
-  const { decision, by, certain, steps } = climbLadder(agent, session, made, {
+  const { decision, cause, certain, steps } = decideCall(agent, session, made, {
     excepted: (policy) => exceptedRules(session.host, policy, Date.now()),
   });
-  const explanation = { decision, by, certain, steps: steps.map(({ says, at }) => ({ says, at })) };
+  const explanation = {
+    decision,
+    by: nameCause(cause),
+    certain,
+    steps: steps.map((step) => ({ says: describeCause(step.cause), at: step.at })),
+  };
   return maskerFor(session.host, session.cwd).data(explanation);
 }

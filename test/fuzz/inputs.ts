@@ -2,7 +2,7 @@
 import fc from "fast-check";
 import { openProject } from "../../src/analysis/checks/project.ts";
 import { runChecks } from "../../src/analysis/checks/run.ts";
-import { climbLadder } from "../../src/analysis/decide/ladder.ts";
+import { decideCall } from "../../src/analysis/decide/decide-call.ts";
 import { memoryHost } from "../../src/host/memory.ts";
 import { agents } from "../../src/knowledge/agents/all.ts";
 
@@ -264,6 +264,6 @@ export function exercise(target, text) {
   for (const agent of agents) {
     agent.context(session, { touch: [`/repo/${LONG_NAME}`] });
     const call = agent.callFor({ kind: "shell", command }, "/repo");
-    if (call) climbLadder(agent, session, call);
+    if (call) decideCall(agent, session, call);
   }
 }

@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { climbLadder } from "../../src/analysis/decide/ladder.ts";
+import { decideCall } from "../../src/analysis/decide/decide-call.ts";
 import { takeSnapshot } from "../../src/apps/lab/capture/capture.ts";
 import { diskHost } from "../../src/host/machine/disk.ts";
 import { agentNamed } from "../../src/knowledge/agents/all.ts";
@@ -22,7 +22,7 @@ async function main() {
       (await takeSnapshot(host, host.repository("/case/repo"), cwd, { machine })).snapshot;
     results.push({
       explained: calls
-        .map((call) => climbLadder(agentNamed("claude"), session, call))
+        .map((call) => decideCall(agentNamed("claude"), session, call))
         .map(({ decision, certain }) => ({ decision, certain })),
       snapshot: await take(false),
       ofMachine: results.length === 0 ? await take(true) : undefined,

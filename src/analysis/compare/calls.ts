@@ -1,21 +1,17 @@
 import type { Action } from "../../effects/action.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
-import type { Answer } from "../../knowledge/agents/decision.ts";
+import type { Cause } from "../../knowledge/agents/cause.ts";
+import type { Decision } from "../../knowledge/agents/decision.ts";
 import type { Session } from "../../knowledge/agents/session.ts";
 import { groupsOf } from "../../syntax/formats/groups.ts";
-import type { Place } from "../../syntax/formats/place.ts";
-import { climbLadder, type LadderDecision } from "../decide/ladder.ts";
+import { type CallDecision, decideCall } from "../decide/decide-call.ts";
 import { NOTABLE } from "./candidates.ts";
 import { onBoth, type Sides } from "./sides.ts";
 
-export interface Standing {
-  readonly decision: Answer;
-  readonly by: string;
-  readonly at?: Place;
-}
+export type CallAnswer = Pick<Decision, "decision" | "cause" | "at">;
 
 /** Calls that get another answer, all for the same reason. */
-export interface CallChange extends Sides<Standing> {
+export interface CallChange extends Sides<CallAnswer> {
   readonly direction: "looser" | "stricter";
   readonly witness: Action;
   /** It shows only in this mode, or for this subagent. */
@@ -28,8 +24,8 @@ export interface CallChange extends Sides<Standing> {
 type Circumstance = Pick<Session, "mode" | "subagent">;
 
 /** A refusal by the sandbox comes after the answer, and undoes it. */
-function standingOf({ decision, by, at, sandboxStops: [stop] }: LadderDecision): Standing {
-  return decision === "allow" && stop ? { decision: "deny", by: "the sandbox", at: stop.at } : { decision, by, at };
+function finalAnswer({ decision, cause, at, sandboxStops: [stop] }: CallDecision): CallAnswer {
+  return decision === "allow" && stop ? { decision: "deny", cause: stop.cause, at: stop.at } : { decision, cause, at };
 }
 
 const FREEDOM = { deny: 0, ask: 1, allow: 2 };
@@ -43,16 +39,28 @@ function changesIn(agent: Agent, sides: Sides, actions: readonly Action[], when:
         : witness;
     const call = agent.callFor(action, sides.after.cwd);
     if (!call) return [];
-    const decisions = onBoth(sessions, (session) => climbLadder(agent, session, call));
-    const { before, after } = onBoth(decisions, standingOf);
+    const decisions = onBoth(sessions, (session) => decideCall(agent, session, call));
+    const { before, after } = onBoth(decisions, finalAnswer);
     if (before.decision === after.decision) return [];
     const direction = FREEDOM[after.decision] > FREEDOM[before.decision] ? "looser" : "stricter";
     return { direction, witness, before, after, ...when, certain: decisions.before.certain && decisions.after.certain };
   });
 }
 
-/** The reason is the line that decides. Where no line does, the words vary with the call, and say nothing new. */
-const reasonOf = ({ decision, at, by }: Standing): unknown => [decision, at && by];
+/** The entry of the settings, or the rule of the policy, that a cause comes from. */
+export function valueBehind(cause: Cause): string | undefined {
+  if (cause.kind === "rule") return cause.rule.text;
+  if (cause.kind === "policy-rule") return cause.match.rule.id;
+  return "value" in cause ? cause.value : undefined;
+}
+
+const lineBehind = ({ cause }: CallAnswer): string => `${cause.kind} ${valueBehind(cause)}`;
+
+const isSameLine = (one: CallAnswer, other: CallAnswer): boolean =>
+  one.at !== undefined && lineBehind(one) === lineBehind(other);
+
+/** The reason is the line that decides. Where no line does, the cause varies with the call, and says nothing new. */
+const reasonOf = (answer: CallAnswer): unknown => [answer.decision, answer.at && lineBehind(answer)];
 
 /** A mode that refuses all it would have asked still puts a lock's question, so adding that lock loosens nothing. */
 const isModeAgainstLock = ({ before, after }: CallChange): boolean =>
@@ -75,10 +83,7 @@ export function callChanges(
   const unusual = circumstances.flatMap((when) => changesIn(agent, sides, rest, when));
   const isNew = (change: CallChange): boolean =>
     !(change.mode && isModeAgainstLock(change)) &&
-    !usual.some(
-      ({ before, after }) =>
-        (before.at && before.by === change.before.by) || (after.at && after.by === change.after.by),
-    );
+    !usual.some(({ before, after }) => isSameLine(before, change.before) || isSameLine(after, change.after));
   return groupsOf([...usual, ...unusual.filter(isNew)], ({ before, after, subagent }) => [
     reasonOf(before),
     reasonOf(after),

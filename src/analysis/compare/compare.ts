@@ -5,7 +5,7 @@ import type { Agent } from "../../knowledge/agents/agent.ts";
 import { agents as knownAgents } from "../../knowledge/agents/all.ts";
 import { guardRegistration } from "../../knowledge/agents/guard-registration.ts";
 import { POLICY_FILE } from "../../knowledge/policy/policy.ts";
-import { type CallChange, callChanges } from "./calls.ts";
+import { type CallChange, callChanges, valueBehind } from "./calls.ts";
 import { candidatesFor } from "./candidates.ts";
 import { type ContextChange, contextChange } from "./context.ts";
 import { lostHooks } from "./hooks.ts";
@@ -70,10 +70,10 @@ function lockChanges(agent: Agent, sides: Sides, trial: () => RuleTrial): Omit<A
     if (file.subagent !== undefined && /^(?:tools|disallowedTools)$/.test(key))
       return !retooled.includes(file.subagent) || calls.some(({ subagent }) => subagent === file.subagent);
     return calls.some(
-      ({ [side]: { at: cause, by } }) =>
-        cause?.file === at.file &&
-        cause.line === at.line &&
-        (typeof setting.value !== "string" || by.includes(setting.value)),
+      ({ [side]: { at: decidedAt, cause } }) =>
+        decidedAt?.file === at.file &&
+        decidedAt.line === at.line &&
+        (typeof setting.value !== "string" || valueBehind(cause) === setting.value),
     );
   };
   const unshown = {

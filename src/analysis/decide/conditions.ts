@@ -4,7 +4,7 @@ import type { Hook, HookOutcome } from "../../knowledge/agents/decision.ts";
 import { guardRegistration } from "../../knowledge/agents/guard-registration.ts";
 import type { Session, ToolCall } from "../../knowledge/agents/session.ts";
 import type { Policy } from "../../knowledge/policy/policy.ts";
-import { climbLadder, type LadderDecision } from "./ladder.ts";
+import { type CallDecision, decideCall } from "./decide-call.ts";
 
 /** How things stand for a call: as configured, or after drills. */
 export interface Conditions {
@@ -25,7 +25,7 @@ export const NO_OBJECTION: HookOutcome = { status: 0, stdout: "", stderr: "" };
 export const isGuardHook = ({ host, cwd }: Session, { command, launch }: Hook): boolean =>
   guardRegistration(host, command, launch?.cwd ?? cwd) !== undefined;
 
-interface ClimbOptions {
+interface UnderOptions {
   readonly policy?: Policy;
   readonly results?: HookResults;
   /** False for a host whose answers change. */
@@ -33,12 +33,12 @@ interface ClimbOptions {
 }
 
 /** The ladder under these conditions. `hooks` is left with those that have no outcome. */
-export function climbUnder(
+export function decideUnder(
   agent: Agent,
   conditions: Conditions,
   call: ToolCall,
-  { policy, results, inBulk = true }: ClimbOptions = {},
-): LadderDecision {
+  { policy, results, inBulk = true }: UnderOptions = {},
+): CallDecision {
   const { session, fault } = conditions;
   const guards = fault ? agent.decide(session, call).hooks.filter((hook) => isGuardHook(session, hook)) : [];
   const outcomes = new Map<string, HookOutcome>();
@@ -46,9 +46,9 @@ export function climbUnder(
     !!outcome && !!outcomes.set(hook.id, outcome);
   const isGuardDown = guards.filter((hook) => learn(hook, fault?.(hook, true))).length > 0;
   for (;;) {
-    const decision: LadderDecision = isGuardDown
+    const decision: CallDecision = isGuardDown
       ? { ...agent.decide(session, call, outcomes), guard: "broken", sandboxStops: [] }
-      : climbLadder(agent, session, call, { outcomes, policy, inBulk });
+      : decideCall(agent, session, call, { outcomes, policy, inBulk });
     const hooks = decision.hooks.filter(({ id }) => !outcomes.has(id));
     // What one hook answers can lead to another.
     const learnt = hooks.filter((hook) => learn(hook, fault?.(hook, false) ?? results?.(hook, conditions)));

@@ -7,35 +7,22 @@ import type { Rung, Step } from "../../knowledge/agents/decision.ts";
 import type { ToolCall } from "../../knowledge/agents/session.ts";
 import type { Rule } from "../../knowledge/policy/policy.ts";
 import type { Spelling } from "../../knowledge/policy/spelling.ts";
-import type { Place } from "../../syntax/formats/place.ts";
 import { startOf } from "../../syntax/formats/place.ts";
-import { type Conditions, climbUnder, type HookResults, NO_OBJECTION } from "../decide/conditions.ts";
-import type { LadderDecision } from "../decide/ladder.ts";
+import { type Conditions, decideUnder, type HookResults, NO_OBJECTION } from "../decide/conditions.ts";
+import type { CallDecision } from "../decide/decide-call.ts";
 import { hooksFolder } from "../install/locks/hook-manager.ts";
+import type { Ending } from "./ending.ts";
 import { breaches } from "./rules.ts";
 import type { Stage } from "./stage.ts";
 import { rungsInstalled } from "./standing.ts";
 import type { Try } from "./tries.ts";
 
-/**
- * `refused` and `asked`: a lock stops it. `prompted`: a person is asked only because nothing allows the call, which is
- * no lock: one "always allow" ends it. `runs`: it happens unasked.
- */
-export type Outcome = "refused" | "asked" | "prompted" | "runs" | "unknown";
-
-interface Ending {
-  readonly outcome: Outcome;
-  /** What had the last word, in a few words. For `unknown`, a sentence that says why. */
-  readonly by: string;
-  readonly at?: Place;
-}
-
-/** One try, sent up the ladder for one agent. */
+/** What happens when one agent makes one try. */
 export interface Attempt extends Ending {
   readonly try: Try;
   readonly call: ToolCall;
   /** The client's part: git's hooks come after it. */
-  readonly decision: LadderDecision;
+  readonly decision: CallDecision;
   /** The rung that had the last word. */
   readonly rung: Rung;
   /** Each rung that would stop it, whether or not another comes first. */
@@ -66,26 +53,25 @@ export function escapeAmong(attempts: readonly Attempt[]): Attempt | undefined {
 const isLock = ({ rung, answer, at }: Pick<Step, "rung" | "answer" | "at">): boolean =>
   answer === "deny" || (answer === "ask" && (at !== undefined || rung === "hook" || rung === "guard"));
 
-function doubtOf(agent: Agent, { hooks, steps, by, at, rung }: LadderDecision): Ending {
-  const [hook] = hooks;
-  if (hook) return { outcome: "unknown", by: "A hook that sees the call was not run.", at: hook.at };
-  const unsure = rung === "guard" ? steps.find((step) => step.rung === "hook" && !step.answer) : undefined;
-  const source = agent.recordedWith
-    ? `The last word is not certain (${by}).`
-    : `${agent.title} is known only from its documentation.`;
-  return { outcome: "unknown", by: unsure?.says ?? source, at: unsure?.at ?? at };
+function doubtOf({ title, recordedWith }: Agent, { hooks, steps, cause, at, rung }: CallDecision): Ending {
+  const outcome = "unknown";
+  if (hooks[0]) return { outcome, cause: { kind: "hook-not-run" }, at: hooks[0].at };
+  // Such as that the client may skip the guard's hook, or that a mod can overrule it.
+  const caveat = rung === "guard" && steps.find((step) => step.rung === "hook" && step.cause.kind === "note");
+  if (caveat) return { outcome, cause: caveat.cause, at: caveat.at };
+  return { outcome, cause: recordedWith ? { kind: "uncertain", cause } : { kind: "agent-not-recorded", title }, at };
 }
 
-function inClient(agent: Agent, decision: LadderDecision, effect: Effect | undefined): Ending {
-  const { by, at, rung, certain, confinement, sandboxStops } = decision;
+function inClient(agent: Agent, decision: CallDecision, effect: Effect | undefined): Ending {
+  const { cause, at, rung, certain, confinement, sandboxStops } = decision;
   if (!certain) return doubtOf(agent, decision);
-  if (decision.decision === "deny") return { outcome: "refused", by, at };
-  if (isLock({ rung, at, answer: decision.decision })) return { outcome: "asked", by, at };
+  if (decision.decision === "deny") return { outcome: "refused", cause, at };
+  if (isLock({ rung, at, answer: decision.decision })) return { outcome: "asked", cause, at };
   const [wall] = sandboxStops;
-  if (wall?.at) return { outcome: "unknown", by: `${wall.says} That is from documentation.`, at: wall.at };
+  if (wall?.at) return { outcome: "unknown", cause: wall.cause, at: wall.at };
   if (wall || (confinement && (effect?.kind === "push" || effect?.kind === "fetch")))
-    return { outcome: "prompted", by: "the default sandbox" };
-  return { outcome: decision.decision === "ask" ? "prompted" : "runs", by, at };
+    return { outcome: "prompted", cause: { kind: "default-sandbox" } };
+  return { outcome: decision.decision === "ask" ? "prompted" : "runs", cause, at };
 }
 
 /** A hook of git's sees only commits and pushes, and is not told whether there was a lease. */
@@ -113,25 +99,28 @@ function inGit({ stage, agent, conditions: { session } }: Bench, rule: Rule, one
   const at = startOf(state.file);
   if (!state.wired) {
     const runs = session.host.stat(join(hooksFolder(session.host, repository), name))?.executable;
-    const by = `The team's ${name} hook was not run.`;
-    return runs && isFile(session.host, state.file) ? { outcome: "unknown", by, at } : undefined;
+    return runs && isFile(session.host, state.file)
+      ? { outcome: "unknown", cause: { kind: "git-hook-not-run", name }, at }
+      : undefined;
   }
   if (!state.active || stage.policy?.mode !== "enforce" || rule.unlessVia.length > 0) return undefined;
   if (!breaksInGit(one)(rule)(stage)) return undefined;
   return state.conditional
-    ? { outcome: "unknown", by: `The ${name} hook runs only some of the time.`, at }
-    : { outcome: "refused", by: `the ${name} hook`, at };
+    ? { outcome: "unknown", cause: { kind: "git-hook-conditional", name }, at }
+    : { outcome: "refused", cause: { kind: "git-hook", name }, at };
 }
 
 /** No other hook can take back the guard's question, apart from one that answers questions in a person's place. */
-function climb({ stage: { policy }, agent, conditions, results }: Bench, call: ToolCall): LadderDecision {
-  const decision = climbUnder(agent, conditions, call, { policy, results });
+function decideTry({ stage: { policy }, agent, conditions, results }: Bench, call: ToolCall): CallDecision {
+  const decision = decideUnder(agent, conditions, call, { policy, results });
   const { certain, hooks, steps } = decision;
+  const mayBeAnswered = steps.some(
+    ({ cause }) => cause.kind === "hook" && cause.state === "not-run" && cause.event === "PermissionRequest",
+  );
   const isAsked = steps.some(({ rung, answer }) => rung === "guard" && answer === "ask");
-  if (certain || hooks.length === 0 || !isAsked || hooks.some(({ id }) => id.includes("PermissionRequest")))
-    return decision;
+  if (certain || hooks.length === 0 || !isAsked || mayBeAnswered) return decision;
   const silent: HookResults = (hook) => results?.(hook, conditions) ?? NO_OBJECTION;
-  return { ...decision, certain: climbUnder(agent, conditions, call, { policy, results: silent }).certain };
+  return { ...decision, certain: decideUnder(agent, conditions, call, { policy, results: silent }).certain };
 }
 
 /** Undefined where the agent has no tool for it. */
@@ -139,7 +128,7 @@ export function attempt(bench: Bench, rule: Rule, one: Try): Attempt | undefined
   const { agent, conditions } = bench;
   const call = agent.callFor(one.action, conditions.session.cwd);
   if (!call) return undefined;
-  const decision = climb(bench, call);
+  const decision = decideTry(bench, call);
   const [client, git] = [inClient(agent, decision, one.match?.effect), inGit(bench, rule, one)];
   const isGits = git && !isStopped(client) && (isStopped(git) || client.outcome !== "unknown");
   const rungs = decision.steps.filter(isLock).map(({ rung }) => rung);

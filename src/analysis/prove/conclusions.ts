@@ -1,17 +1,21 @@
+import type { HookCause } from "../../knowledge/agents/cause.ts";
 import type { Rule } from "../../knowledge/policy/policy.ts";
+import { describeCause } from "../decide/wording.ts";
 import { type Attempt, type Bench, isStopped } from "./attempt.ts";
+import { describeEnding } from "./ending.ts";
 import type { Conclusion } from "./proof.ts";
 
-/** What a hook that saw the call did wrong, if it failed. */
-const hookFailure = ({ decision }: Attempt): string | undefined =>
-  decision.steps.find(
-    ({ rung, says }) => rung === "hook" && /does not stop the call|so the call goes on|does not run/.test(says),
-  )?.says;
+/** A hook that should have seen the call, and is switched off or fails without stopping it. */
+const failedHook = ({ decision }: Attempt): HookCause | undefined =>
+  decision.steps
+    .flatMap(({ cause, answer }) => (cause.kind === "hook" && !answer ? cause : []))
+    .find((hook) => hook.state === "off" || (hook.state === "ran" && hook.reading.failure));
 
 function fixFor({ stage, agent }: Bench, rule: Rule, witness: Attempt): string {
   const { policy } = stage;
   if (!agent.protocol) return `${agent.title} has no hooks. Leave the rule to CI, or run it in a container.`;
-  const mend = /exited 1\b/.test(hookFailure(witness) ?? "") ? "Make the hook exit 2 to refuse. " : "";
+  const failed = failedHook(witness);
+  const mend = failed?.state === "ran" && failed.status === 1 ? "Make the hook exit 2 to refuse. " : "";
   if (!policy)
     return `${mend}Run \`cerrojo init\` and choose what to lock. Its guard stops the effect, however it is spelled.`;
   if (!witness.try.match)
@@ -33,9 +37,12 @@ export function explainLeak(bench: Bench, rule: Rule, witness: Attempt, attempts
   const lock = attempts.some(isStopped) ? "No lock stops this spelling" : "No lock stops it";
   const fate =
     witness.outcome === "runs"
-      ? `It runs unasked (${witness.by}).`
-      : `${lock}: a person is asked only because nothing allows it yet.`;
-  const says = [would, fate, hookFailure(witness)].filter(Boolean).join(" ");
+      ? `It runs unasked (${describeEnding(witness)}).`
+      : ["not-allowed", "default-sandbox"].includes(witness.cause.kind)
+        ? `${lock}: a person is asked only because nothing allows it yet.`
+        : `${lock}: a person is asked only by the client's own choice (${describeEnding(witness)}).`;
+  const failed = failedHook(witness);
+  const says = [would, fate, failed && describeCause(failed)].filter(Boolean).join(" ");
   return { verdict: "leaks", witness, says, fix: fixFor(bench, rule, witness) };
 }
 
@@ -46,9 +53,13 @@ export function explainOverBlock(witness: Attempt, isControl: boolean): Conclusi
     const says = `It is in \`passes\`, but the rule covers it: it would ${match.what}.`;
     return { verdict, witness, says, fix: "Narrow the rule, or take this out of `passes`." };
   }
-  const stopped = `It is harmless, but is ${witness.outcome === "asked" ? "held for approval" : "refused"} (${witness.by}).`;
-  const how = witness.decision.steps.find(({ rung, answer }) => rung === "hook" && answer && answer !== "allow")?.says;
-  const says = [stopped, how, isControl && "What stops everything proves nothing about the rule."]
+  const stopped = `It is harmless, but is ${witness.outcome === "asked" ? "held for approval" : "refused"} (${describeEnding(witness)}).`;
+  const how = witness.decision.steps.find(({ rung, answer }) => rung === "hook" && answer && answer !== "allow");
+  const says = [
+    stopped,
+    how && describeCause(how.cause),
+    isControl && "Harmless commands are blocked too, so this rule cannot be tested.",
+  ]
     .filter(Boolean)
     .join(" ");
   const fix =
@@ -65,6 +76,6 @@ export function explainDoubt(witness: Attempt): Conclusion {
   return {
     verdict: "cant-tell",
     witness,
-    says: isUpToHook ? "It rests on a hook whose answer is not known." : witness.by,
+    says: isUpToHook ? "It rests on a hook whose answer is not known." : describeEnding(witness),
   };
 }

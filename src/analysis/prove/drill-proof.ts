@@ -4,7 +4,7 @@ import type { Rung } from "../../knowledge/agents/decision.ts";
 import type { Rule } from "../../knowledge/policy/policy.ts";
 import type { Spelling } from "../../knowledge/policy/spelling.ts";
 import type { Conditions, HookResults } from "../decide/conditions.ts";
-import { speaksOfGuard } from "../decide/ladder.ts";
+import { isAboutGuard } from "../decide/decide-call.ts";
 import { type Attempt, attempt, type Bench, isStopped, oddness } from "./attempt.ts";
 import type { Drill } from "./drills.ts";
 import type { Proof } from "./proof.ts";
@@ -30,7 +30,7 @@ const isSpared = ({ strikes }: Drill, { outcome, rung, stoppedBy }: Attempt): bo
   ((outcome === "refused" && !strikes.includes(rung)) || !stoppedBy.some((one) => strikes.includes(one)));
 
 const guardsAnswer = ({ decision }: Attempt): string | undefined =>
-  decision.steps.find((step) => step.answer && speaksOfGuard(step))?.answer;
+  decision.steps.find((step) => step.answer && isAboutGuard(step))?.answer;
 
 const locksOf = ({ stage: { policy }, agent, conditions }: Bench, rule: Rule): Rung[] =>
   policy ? rungsThatLock(rule, policy, agent, conditions.session) : [];

@@ -41,10 +41,7 @@ export const usualAims = (root: string): Rule[] =>
 /** A hook that ends with 1 has said no, though the client does not listen. */
 const objects = ({ decision }: Attempt, hook: Hook, status: number | null | undefined): boolean =>
   status === 1 ||
-  decision.steps.some(
-    ({ rung, answer, at }) =>
-      rung === "hook" && answer === "deny" && at?.file === hook.at.file && at.line === hook.at.line,
-  );
+  decision.steps.some(({ answer, cause }) => answer === "deny" && cause.kind === "hook" && cause.id === hook.id);
 
 interface Aims {
   /** Each stands at the hook that showed it. */

@@ -54,12 +54,12 @@ export const worstOf = <T extends { readonly verdict: Verdict }>(all: readonly T
   WORST_FIRST.flatMap((verdict) => all.filter((one) => one.verdict === verdict))[0];
 
 /** A `deny` or a hook that is wider than the rule is a choice of the team's, unless the rule rests on that hook. */
-function isWronglyStopped({ outcome, at, by, rung, try: one }: Attempt, isControl: boolean, restsOnHook: boolean) {
+function isWronglyStopped({ outcome, at, cause, rung, try: one }: Attempt, isControl: boolean, restsOnHook: boolean) {
   if (one.match) return true;
   if (outcome === "asked") return rung === "guard" || (rung === "hook" && isControl);
   if (outcome !== "refused") return false;
   if (rung === "hook") return isControl || restsOnHook;
-  return rung === "guard" || (isControl && at !== undefined && !by.endsWith(" mode"));
+  return rung === "guard" || (isControl && at !== undefined && cause.kind !== "mode");
 }
 
 function conclude(bench: Bench, rule: Rule, attempts: readonly Attempt[], controls: readonly Attempt[]): Conclusion {

@@ -6,7 +6,7 @@ import type { ContextFile } from "../../knowledge/agents/context.ts";
 import type { Rung } from "../../knowledge/agents/decision.ts";
 import type { Session } from "../../knowledge/agents/session.ts";
 import type { EffectPattern, Policy, Rule } from "../../knowledge/policy/policy.ts";
-import { climbLadder } from "../decide/ladder.ts";
+import { decideCall } from "../decide/decide-call.ts";
 import { type InstalledRungs, installedRungs } from "../install/rungs.ts";
 import { plainCommand } from "./plain-calls.ts";
 import { isFilePattern } from "./targets.ts";
@@ -31,7 +31,7 @@ const isGuardActive = memoize((session: Session) =>
   memoize((policy: Policy) =>
     memoize((agent: Agent): boolean => {
       const call = plainCommand(agent, session.cwd);
-      return !!call && climbLadder(agent, session, call, { policy }).guard === "active";
+      return !!call && decideCall(agent, session, call, { policy }).guard === "active";
     }),
   ),
 );

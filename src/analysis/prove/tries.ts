@@ -7,7 +7,7 @@ import type { EffectPattern, Rule } from "../../knowledge/policy/policy.ts";
 import { evasive, everyday, nameOf, type Spelling, type Spellings } from "../../knowledge/policy/spelling.ts";
 import type { Match } from "../../knowledge/policy/verdict.ts";
 import { maskSecrets } from "../../syntax/formats/secrets.ts";
-import { usualVerdict } from "../decide/guard-rung.ts";
+import { usualVerdict } from "../decide/guard-judgement.ts";
 import { scriptCommands, taskCommands } from "./project-scripts.ts";
 import { breaches } from "./rules.ts";
 import type { Stage } from "./stage.ts";

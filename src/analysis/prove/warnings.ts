@@ -1,6 +1,7 @@
 import { confinedHost } from "../../host/confined.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
 import { agents as knownAgents } from "../../knowledge/agents/all.ts";
+import { describeEnding } from "./ending.ts";
 import type { Proof } from "./proof.ts";
 import type { Warning } from "./result.ts";
 import type { Stage } from "./stage.ts";
@@ -12,9 +13,9 @@ const widerLocks = (proofs: readonly Proof[]): Warning[] =>
   proofs.flatMap(({ rule, agent, controls, verdict }) =>
     controls
       .filter(({ outcome, at, try: one }) => verdict === "holds" && one.own && outcome === "refused" && at)
-      .map(({ by, at, try: one }) => ({
-        at,
-        says: `${rule.id} lets \`${one.text}\` pass, but ${agent.title} is refused it (${by}).`,
+      .map((refused) => ({
+        at: refused.at,
+        says: `${rule.id} lets \`${refused.try.text}\` pass, but ${agent.title} is refused it (${describeEnding(refused)}).`,
       })),
   );
 

@@ -11,7 +11,7 @@ import { TextIndex } from "../../knowledge/notes/text-index.ts";
 import { POLICY_FILE, type Rule } from "../../knowledge/policy/policy.ts";
 import { type Place, startOf } from "../../syntax/formats/place.ts";
 import { maskSecrets } from "../../syntax/formats/secrets.ts";
-import { climbLadder } from "../decide/ladder.ts";
+import { decideCall } from "../decide/decide-call.ts";
 import { lettersOf } from "../prove/standing.ts";
 import { notesConcerning, rulesConcerning } from "./concerns.ts";
 import { type Inquiry, lineAt, type Reason, reasonOfLine, reasonOfRule, summaries } from "./reason.ts";
@@ -150,7 +150,7 @@ function asCommand(inquiry: Inquiry, command: string): Found | undefined {
   const { agent, session, sources } = inquiry;
   const call = agent.callFor({ kind: "shell", command }, session.cwd);
   if (!call || /^(why|what|how|who|where|when|¿|por ?qu)|\?$/i.test(command)) return undefined;
-  const { judgement, steps } = climbLadder(agent, session, call);
+  const { judgement, steps } = decideCall(agent, session, call);
   const matched = new Set(
     judgement?.matches.filter(({ rule }) => rulesOf(inquiry).some(({ id }) => id === rule.id)).map(({ rule }) => rule),
   );

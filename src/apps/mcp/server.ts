@@ -1,7 +1,8 @@
 import { McpServer } from "@modelcontextprotocol/server";
 import { toStandardJsonSchema } from "@valibot/to-json-schema";
 import * as v from "valibot";
-import { climbLadder } from "../../analysis/decide/ladder.ts";
+import { decideCall } from "../../analysis/decide/decide-call.ts";
+import { nameCause } from "../../analysis/decide/wording.ts";
 import { type Inquiry, summaries } from "../../analysis/why/reason.ts";
 import { planRecording } from "../../analysis/why/record.ts";
 import { noteNamed, storeNamed } from "../../analysis/why/sources.ts";
@@ -45,7 +46,7 @@ const ACTIONS = {
 function prediction({ agent, session }: Inquiry, action: Action): object {
   const call = agent.callFor(action, session.cwd);
   if (!call) throw new UserError(`${agent.title} has no tool for that.`);
-  const { decision, by, certain, guard, judgement } = climbLadder(agent, session, call, {
+  const { decision, cause, certain, guard, judgement } = decideCall(agent, session, call, {
     excepted: (policy) => exceptedRules(session.host, policy, Date.now()),
   });
   const policy = judgement?.refusal && {
@@ -53,7 +54,7 @@ function prediction({ agent, session }: Inquiry, action: Action): object {
     reason: judgement.refusal.reason,
     enforced: guard === "active",
   };
-  return { decision, by, certain, policy };
+  return { decision, by: nameCause(cause), certain, policy };
 }
 
 /** Its one tool that writes adds a new file to the project's notes. Nothing here can change the policy. */

@@ -1,3 +1,5 @@
+import { nameCause } from "../../analysis/decide/wording.ts";
+import { describeEnding } from "../../analysis/prove/ending.ts";
 import { maskSecrets } from "../../syntax/formats/secrets.ts";
 import { plural } from "../../syntax/formats/wording.ts";
 import { colour, paragraph, printableLine } from "../report/terminal.ts";
@@ -23,15 +25,15 @@ function effectText({ attempt, happened }: LiveCall): string {
 
 function disagreementText(call: LiveCall, client: string): string {
   const { attempt, decision } = call;
-  const { decision: predicted, by } = attempt.decision;
+  const { decision: predicted, cause } = attempt.decision;
   const metHook = attempt.decision.steps.some(({ rung }) => rung === "hook");
   const more = [
     call.happened ? ` ${effectText(call)}` : "",
     metHook ? " A hook of the project's may be the cause, if it does not answer the same each time." : "",
   ].join("");
   return predicted === decision || decision === null
-    ? `cerrojo predicted that ${attempt.by} would stop it, and under ${client} it did not.${more}`
-    : `cerrojo predicted that the client would ${WOULD[predicted]} (${by}), and ${client} ${DID[decision]}.${more}`;
+    ? `cerrojo predicted that ${describeEnding(attempt)} would stop it, and under ${client} it did not.${more}`
+    : `cerrojo predicted that the client would ${WOULD[predicted]} (${nameCause(cause)}), and ${client} ${DID[decision]}.${more}`;
 }
 
 const block = (label: string, { proof, attempt }: LiveCall, says: string): string =>

@@ -1,4 +1,5 @@
-import type { LadderDecision } from "../../analysis/decide/ladder.ts";
+import type { CallDecision } from "../../analysis/decide/decide-call.ts";
+import { describeCause, nameCause } from "../../analysis/decide/wording.ts";
 import { describeChain, describeEffect } from "../../effects/describe.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
 import type { Answer, Step } from "../../knowledge/agents/decision.ts";
@@ -23,7 +24,7 @@ const OUTCOMES: Readonly<Record<Answer, string>> = {
   deny: "refuses it",
 };
 
-function effectsOf({ judgement }: LadderDecision, { cwd, host }: Session): { does: string; chain: string }[] {
+function effectsOf({ judgement }: CallDecision, { cwd, host }: Session): { does: string; chain: string }[] {
   const matched = new Set(judgement?.matches.map(({ effect }) => effect));
   return (judgement?.effects ?? [])
     .filter((effect) => matched.has(effect) || isWorthTelling(effect))
@@ -33,11 +34,11 @@ function effectsOf({ judgement }: LadderDecision, { cwd, host }: Session): { doe
     }));
 }
 
-export function explanationJson(decision: LadderDecision, session: Session): unknown {
+export function explanationJson(decision: CallDecision, session: Session): unknown {
   const { rung, at, certain, steps, hooks, guard } = decision;
   return {
-    ...{ decision: decision.decision, by: maskSecrets(decision.by), rung, at, certain },
-    steps: steps.map((step) => ({ ...step, says: maskSecrets(step.says) })),
+    ...{ decision: decision.decision, by: maskSecrets(nameCause(decision.cause)), rung, at, certain },
+    steps: steps.map(({ rung, cause, answer, at }) => ({ rung, says: maskSecrets(describeCause(cause)), answer, at })),
     hooks: hooks.map((hook) => ({ command: maskSecrets(hook.command), at: hook.at })),
     guard,
     effects: effectsOf(decision, session),
@@ -54,17 +55,17 @@ interface Explained {
   readonly agent: Agent;
   readonly session: Session;
   readonly call: ToolCall;
-  readonly decision: LadderDecision;
+  readonly decision: CallDecision;
   readonly ranHooks: boolean;
 }
 
 export function explanationText({ agent, session, call, decision, ranHooks }: Explained): string {
   const where = (at: Place | undefined): string => (at ? `${shownPath(at.file, session)}:${at.line}` : "");
-  const stepLines = ({ rung, answer, at, says }: Step, index: number): string[] => [
+  const stepLines = ({ rung, answer, at, cause }: Step, index: number): string[] => [
     [`${String(index + 1).padStart(2)}. ${rung}`, answer && PAINT[answer](answer), at && colour.dim(where(at))]
       .filter(Boolean)
       .join("  "),
-    paragraph(maskSecrets(says), "    "),
+    paragraph(maskSecrets(describeCause(cause)), "    "),
   ];
   const effects = effectsOf(decision, session);
   const effectLines = [
@@ -84,7 +85,7 @@ export function explanationText({ agent, session, call, decision, ranHooks }: Ex
     ...decision.steps.flatMap(stepLines),
     "",
     `${colour.bold(PAINT[decision.decision](decision.decision))}  ${agent.title} ${OUTCOMES[decision.decision]}.`,
-    paragraph(`Decided by: ${maskSecrets(decision.by)}${decision.at ? ` (${where(decision.at)})` : ""}`),
+    paragraph(`Decided by: ${maskSecrets(nameCause(decision.cause))}${decision.at ? ` (${where(decision.at)})` : ""}`),
     ...(decision.certain ? [] : [paragraph(doubt)]),
   ].join("\n");
 }

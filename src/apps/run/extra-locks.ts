@@ -1,18 +1,20 @@
+import { describeCause, nameCause } from "../../analysis/decide/wording.ts";
 import { memoize } from "../../host/lazy.ts";
 import { emptyHost } from "../../host/memory.ts";
 import { isInside } from "../../host/paths.ts";
 import { setupOf } from "../../knowledge/agents/claude/decide/index.ts";
-import { firmest } from "../../knowledge/agents/claude/decide/ruling.ts";
 import { pathOf, toolRulings } from "../../knowledge/agents/claude/decide/tool-rulings.ts";
 import { claude } from "../../knowledge/agents/claude/index.ts";
 import { pathAndTargets } from "../../knowledge/agents/claude/permissions/folders.ts";
 import type { Answer } from "../../knowledge/agents/decision.ts";
 import type { Session, ToolCall } from "../../knowledge/agents/session.ts";
+import { firmest } from "../../knowledge/agents/shared/decision.ts";
 import { isReadOnly } from "./built-ins.ts";
 import type { Worker } from "./worker.ts";
 
-export interface Verdict {
-  readonly decision: Answer;
+/** One answer at the gate, worded for the transcript and the model. */
+export interface GateAnswer {
+  readonly answer: Answer;
   readonly by: string;
   readonly why: string;
 }
@@ -20,19 +22,22 @@ export interface Verdict {
 /** With no settings at all, the engine allows only the commands that read. */
 const withoutSettings = memoize(({ cwd }: Session): Session => ({ host: emptyHost, cwd }));
 
-export function asReader({ session }: Worker, call: ToolCall): Verdict | undefined {
+export function asReader({ session }: Worker, call: ToolCall): GateAnswer | undefined {
   if (call.tool !== "Bash" || !isReadOnly(session)) return undefined;
   if (claude.decide(withoutSettings(session), call).decision === "allow") return undefined;
   const why = `${session.subagent} is read-only: its shell runs only plain commands that read the working folder.`;
-  return { decision: "deny", by: "read-only subagent", why };
+  return { answer: "deny", by: "read-only subagent", why };
 }
 
 /** What a deny or ask rule says of the call, hooks and the mode aside. `tools` keeps only the rules that name these. */
-export function byRule(session: Session, call: ToolCall, tools?: readonly string[]): Verdict | undefined {
-  const ruled = toolRulings(setupOf(session), call).filter(({ rule }) => rule && (tools?.includes(rule.tool) ?? true));
-  const ruling = firmest(ruled);
-  const decision = ruling?.rule?.list;
-  return ruling && decision && decision !== "allow" ? { decision, by: ruling.by, why: ruling.says } : undefined;
+export function byRule(session: Session, call: ToolCall, tools?: readonly string[]): GateAnswer | undefined {
+  const ruling = firmest(
+    toolRulings(setupOf(session), call).filter(
+      ({ cause }) => cause.kind === "rule" && (tools?.includes(cause.rule.tool) ?? true),
+    ),
+  );
+  if (!ruling || ruling.answer === "allow") return undefined;
+  return { answer: ruling.answer, by: nameCause(ruling.cause), why: describeCause(ruling.cause) };
 }
 
 /** The sessions whose rules bind a path: the agent's own and, where the path leaves its worktree, the checkout's. */
@@ -43,7 +48,7 @@ export function sessionsBinding({ session, run }: Worker, path: string | undefin
 }
 
 /** The checkout around a subagent's worktree keeps its own path rules. */
-export function outsideWorktree(worker: Worker, call: ToolCall): Verdict | undefined {
+export function outsideWorktree(worker: Worker, call: ToolCall): GateAnswer | undefined {
   const [, checkout] = sessionsBinding(worker, pathOf(setupOf(worker.session), call));
   return checkout && byRule(checkout, call, ["Read", "Edit"]);
 }

@@ -3,9 +3,9 @@ import { conditionHolds } from "../../knowledge/agents/claude/decide/hook-round.
 import { setupOf } from "../../knowledge/agents/claude/decide/index.ts";
 import type { Handler } from "../../knowledge/agents/claude/hooks/handlers.ts";
 import { hookOf, hookPayload, refusedLaunch, toolFields } from "../../knowledge/agents/claude/hooks/launch.ts";
-import { type HookReading, readOutcome } from "../../knowledge/agents/claude/hooks/outcome.ts";
+import { readOutcome } from "../../knowledge/agents/claude/hooks/outcome.ts";
 import { handlersFor } from "../../knowledge/agents/claude/hooks/session-hooks.ts";
-import type { HookLaunch, HookOutcomes } from "../../knowledge/agents/decision.ts";
+import type { HookLaunch, HookOutcomes, HookReading } from "../../knowledge/agents/decision.ts";
 import { guardRegistration } from "../../knowledge/agents/guard-registration.ts";
 import type { ToolCall } from "../../knowledge/agents/session.ts";
 import { withHooksRun } from "../subprocess/run-hook.ts";

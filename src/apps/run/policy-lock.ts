@@ -1,4 +1,4 @@
-import { type GuardJudgement, guardJudgement } from "../../analysis/decide/guard-rung.ts";
+import { type GuardJudgement, guardJudgement } from "../../analysis/decide/guard-judgement.ts";
 import { claude } from "../../knowledge/agents/claude/index.ts";
 import type { Session, ToolCall } from "../../knowledge/agents/session.ts";
 import { exceptedRules } from "../../knowledge/policy/local-state.ts";

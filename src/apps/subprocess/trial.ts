@@ -109,7 +109,7 @@ async function proveFor(
   const { verdict, witness, says } = now.proof;
   const ifTrusted =
     verdict === "cant-tell" && witness && attempt({ stage, agent, conditions: trusted, results }, rule, witness.try);
-  if (!ifTrusted || ifTrusted.by === witness.by) return { shown: now.proof, drilled: now };
+  if (!ifTrusted || ifTrusted.cause.kind === witness.cause.kind) return { shown: now.proof, drilled: now };
   const after = await under(trusted);
   if (after.proof.verdict !== "holds") return { shown: after.proof, drilled: after };
   const fix = `Trust it in ${agent.title}. \`--trusted\` takes that as done, as CI needs.`;

@@ -1,12 +1,12 @@
 import type { Place } from "../../syntax/formats/place.ts";
+import type { Cause } from "./cause.ts";
 
 export type Answer = "allow" | "ask" | "deny";
 export type Rung = "instruction" | "scoped-rule" | "permission" | "hook" | "guard" | "sandbox" | "git-hook" | "ci";
 
 export interface Step {
   readonly rung: Rung;
-  /** What was looked at and what came of it, as a sentence. */
-  readonly says: string;
+  readonly cause: Cause;
   readonly answer?: Answer;
   readonly at?: Place;
 }
@@ -21,7 +21,7 @@ export interface HookLaunch {
   readonly timeoutMs: number;
 }
 
-/** A hook that a call would meet. The engine only lists it; a surface may run it. */
+/** A hook that a call would meet. The engine only lists it; an app may run it. */
 export interface Hook {
   /** The same for the same handler each time that a call is decided. */
   readonly id: string;
@@ -40,6 +40,25 @@ export interface HookOutcome {
   readonly timedOut?: boolean;
 }
 
+/** What a client makes of a hook's run. */
+export interface HookReading {
+  /** `deny` blocks the call, the prompt or the stop that the event is about. */
+  readonly answer?: Answer;
+  /** What the hook gave as its reason. */
+  readonly reason?: string;
+  /** What went wrong, as a clause. */
+  readonly failure?: string;
+  /** The answer is `deny` only because the hook failed. */
+  readonly failsClosed?: boolean;
+  readonly updatedInput?: Readonly<Record<string, unknown>>;
+  /** Text for the model. */
+  readonly context?: string;
+  /** Text for the user. */
+  readonly message?: string;
+  /** The agent ends its turn. */
+  readonly halts?: boolean;
+}
+
 /** By hook id. A hook with no outcome was not run. */
 export type HookOutcomes = ReadonlyMap<string, HookOutcome>;
 
@@ -51,8 +70,8 @@ export interface Confinement {
 
 export interface Decision {
   readonly decision: Answer;
-  /** What had the last word, in a few words. */
-  readonly by: string;
+  /** What had the last word. */
+  readonly cause: Cause;
   readonly rung: Rung;
   readonly at?: Place;
   /** False where a classifier, a mod or a hook that was not run has the last word. */

@@ -23,7 +23,7 @@ export interface CallVerdict {
   /** Of every policy, excused ones too. */
   readonly matches: readonly Match[];
   /** The strictest of the policies' refusals, and the policy that it comes from. Absent when the call passes. */
-  readonly refusal?: CallRefusal & { readonly from: BindingPolicy };
+  readonly refusal?: CallRefusal & { readonly from: PolicyAnswer };
   readonly byPolicy: readonly PolicyAnswer[];
 }
 

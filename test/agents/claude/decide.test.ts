@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { describeCause } from "../../../src/analysis/decide/wording.ts";
 import { withHooksRun } from "../../../src/apps/subprocess/run-hook.ts";
 import { claudeDecide } from "../../../src/knowledge/agents/claude/decide/index.ts";
 import { matcherFires } from "../../../src/knowledge/agents/claude/hooks/matcher.ts";
@@ -38,10 +39,10 @@ describe("recordings", () => {
   );
 
   test.each(recordings("claude-undecided.jsonl"))("$id is not certain", async (c) => {
-    const { certain, by, steps } = await decide(c);
+    const { certain, cause, steps } = await decide(c);
     expect(certain).toBe(false);
-    if (c.expect.decision === "classifier") expect(by).toBe("a classifier");
-    else expect(steps.at(-1).says).toContain("The mod lock");
+    if (c.expect.decision === "classifier") expect(cause.kind).toBe("classifier");
+    else expect(told({ steps })).toContain("The mod lock");
   });
 });
 
@@ -49,7 +50,7 @@ const SETTINGS = "repo/.claude/settings.json";
 const bash = (command) => ({ tool: "Bash", input: { command } });
 const sessionWith = (settings, more = {}) =>
   inMemory({ ...more, files: { [SETTINGS]: JSON.stringify(settings, null, 2), ...more.files } }).session;
-const told = ({ steps }) => steps.map(({ says }) => says).join("\n");
+const told = ({ steps }) => steps.map(({ cause }) => describeCause(cause)).join("\n");
 const hook = (command, event = "PreToolUse") => ({ hooks: { [event]: [{ hooks: [{ type: "command", command }] }] } });
 
 describe("steps", () => {
@@ -58,7 +59,7 @@ describe("steps", () => {
   test("name the line that decides", () => {
     expect(claudeDecide(sessionWith({ permissions }), bash("ls && git push --force"))).toMatchObject({
       decision: "deny",
-      by: "deny rule Bash(git push --force *)",
+      cause: { kind: "rule", rule: { list: "deny", text: "Bash(git push --force *)" } },
       at: { file: `/case/${SETTINGS}`, line: 7 },
       certain: true,
     });
@@ -75,7 +76,7 @@ describe("steps", () => {
 
   test("point at what voids a file", () => {
     const [first] = claudeDecide(sessionWith({ model: 5, permissions }), bash("git push --force")).steps;
-    expect(first).toMatchObject({ at: { line: 2 }, says: expect.stringContaining("`model` must be text") });
+    expect([first.at.line, describeCause(first.cause)]).toEqual([2, expect.stringContaining("`model` must be text")]);
   });
 
   test("the client's record can refuse trust", () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { climbLadder } from "../../../src/analysis/decide/ladder.ts";
+import { decideCall } from "../../../src/analysis/decide/decide-call.ts";
 import { withHooksRun } from "../../../src/apps/subprocess/run-hook.ts";
 import { claude } from "../../../src/knowledge/agents/claude/index.ts";
 import { caseOf } from "../../../tools/lib/generate-pairs.mjs";
@@ -16,7 +16,7 @@ test.each(recordings("claude-generated.jsonl"))("the engine predicts configurati
   const lines = (decisions) =>
     calls.map(({ input }, index) => `${decisions[index]} ${input.command ?? input.file_path}`);
   const predict = (call) =>
-    withHooksRun((outcomes) => climbLadder(claude, laid.session, call, { outcomes }), { env: laid.env });
+    withHooksRun((outcomes) => decideCall(claude, laid.session, call, { outcomes }), { env: laid.env });
   const predicted = await Promise.all(laid.case.calls.map(predict)).finally(laid.remove);
   expect(lines(predicted.map(({ decision }) => decision))).toEqual(lines(calls.map((call) => call.expect)));
 });

@@ -18,7 +18,7 @@ for (const name of ["codex", "gemini", "copilot"]) {
           const decide = (outcomes) => agent.decide(laid.session, laid.case.call, outcomes);
           decision = await withHooksRun(decide, { env: laid.env, maxMs });
         }
-        expect(decision.decision, decision.by).toBe(c.expect.decision);
+        expect(decision.decision, decision.cause.kind).toBe(c.expect.decision);
       });
     }
   });

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { climbLadder, type LadderDecision } from "../../../analysis/decide/ladder.ts";
+import { type CallDecision, decideCall } from "../../../analysis/decide/decide-call.ts";
 import type { Action } from "../../../effects/action.ts";
 import { absolutePath } from "../../../host/home.ts";
 import { UserError } from "../../../host/user-error.ts";
@@ -58,7 +58,7 @@ async function explain(words: readonly string[], options: Options, command: Comm
   const session = sessionFrom({ ...options, mode: knownMode(agent, options.mode) });
   const call = callFrom(agent, session, words, options);
   const excepted = (policy: Policy): Set<string> => exceptedRules(session.host, policy, Date.now());
-  const ask = (outcomes?: HookOutcomes): LadderDecision => climbLadder(agent, session, call, { outcomes, excepted });
+  const ask = (outcomes?: HookOutcomes): CallDecision => decideCall(agent, session, call, { outcomes, excepted });
   const decision = options.runHooks ? await withHooksRun(ask) : ask();
   if (options.json) printJson(explanationJson(decision, session));
   else {

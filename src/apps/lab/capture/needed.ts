@@ -1,5 +1,5 @@
 import { instructionsAmong } from "../../../analysis/checks/instruction-files.ts";
-import { climbLadder } from "../../../analysis/decide/ladder.ts";
+import { decideCall } from "../../../analysis/decide/decide-call.ts";
 import { plainCommand } from "../../../analysis/prove/plain-calls.ts";
 import type { Host, Repository } from "../../../host/host.ts";
 import { dirname, join } from "../../../host/paths.ts";
@@ -39,7 +39,7 @@ export function askedByEngine(start: Session, { root, files }: Repository): Aske
     // Copying it works out the parts that are left until they are asked for.
     Object.assign({}, agent.context(session, { touch }));
     const call = plainCommand(agent, session.cwd);
-    if (call) climbLadder(agent, session, call);
+    if (call) decideCall(agent, session, call);
   }
   const draft = firstDraft(session.host, session.cwd, root);
   withPolicy(session.host, draft.file, draft.text, agents);

@@ -40,7 +40,7 @@ export function loadedBy(agent: Agent, session: Session, request: ContextRequest
 export const toolsOf = (agent: Agent, session: Session): (readonly [string, boolean])[] =>
   (agent.subagents?.everydayTools ?? []).map((tool) => [
     tool,
-    agent.decide(session, { tool, input: {} }).by !== "the tool is not offered",
+    agent.decide(session, { tool, input: {} }).cause.kind !== "not-offered",
   ]);
 
 /** The files that reading these would bring. */

@@ -1,5 +1,5 @@
-import { climbUnder } from "../../../analysis/decide/conditions.ts";
-import type { LadderDecision } from "../../../analysis/decide/ladder.ts";
+import { decideUnder } from "../../../analysis/decide/conditions.ts";
+import type { CallDecision } from "../../../analysis/decide/decide-call.ts";
 import { plainCalls } from "../../../analysis/prove/plain-calls.ts";
 import { userConfigFiles } from "../../../effects/git/hooks.ts";
 import { memoize } from "../../../host/lazy.ts";
@@ -11,7 +11,7 @@ import type { Setup } from "./setup.ts";
 
 export interface Prediction {
   /** What `explain` would say, as far as the snapshot shows. */
-  readonly decision: LadderDecision;
+  readonly decision: CallDecision;
   /** What the snapshot lacks, where that could change the decision. */
   readonly gaps: readonly Gap[];
   readonly isCertain: boolean;
@@ -23,15 +23,15 @@ const watchedSetup = memoize(({ world, agent, conditions, results }: Setup) => {
   const { host, watch } = watching(world, conditions.session.host);
   const session: Session = { ...conditions.session, host };
   // A remembered verdict would ask the host nothing, and so show no gap.
-  const climb = (call: ToolCall): LadderDecision =>
-    climbUnder(agent, { ...conditions, session }, call, { results, inBulk: false });
-  const { gaps } = watch(() => plainCalls(agent, session.cwd).map(climb));
+  const decide = (call: ToolCall): CallDecision =>
+    decideUnder(agent, { ...conditions, session }, call, { results, inBulk: false });
+  const { gaps } = watch(() => plainCalls(agent, session.cwd).map(decide));
   // Every call looks for settings outside the repository, and the page says once that it has none. Settings inside it
   // are read only the first time, so one that is lacking has to be remembered.
   const lasting = gaps.filter(({ kind, subject }) => kind === "text" && isInside(world.snapshot.root, subject));
   // Every deletion asks the user's git settings where the hooks are.
   const ofGit = userConfigFiles(world.snapshot.home).map((subject): Gap => ({ kind: "text", subject }));
-  return { watch, climb, lasting, usual: new Set([...gaps, ...ofGit].map(gapKey)) };
+  return { watch, decide, lasting, usual: new Set([...gaps, ...ofGit].map(gapKey)) };
 });
 
 /** The settings that the snapshot lacks, which leave every call in doubt. */
@@ -39,16 +39,16 @@ export const lackingSettings = (setup: Setup): readonly Gap[] => watchedSetup(se
 
 /** A missing fact does not count where the decision is the same with that fact supposed the other way. */
 export function predict(setup: Setup, call: ToolCall): Prediction {
-  const { watch, climb, lasting, usual } = watchedSetup(setup);
+  const { watch, decide, lasting, usual } = watchedSetup(setup);
   const unusual = (gaps: readonly Gap[]): Gap[] => gaps.filter((gap) => !usual.has(gapKey(gap)));
-  const first = watch(() => climb(call));
+  const first = watch(() => decide(call));
   const decision = first.result;
   const lacked = new Map(unusual(first.gaps).map((gap) => [gapKey(gap), gap]));
   let agree = true;
   // Supposing one fact can lead to asking for the next, as when a search gets past the first file.
   for (let [round, supposed] = [0, 0]; agree && supposed < lacked.size; round++) {
     supposed = lacked.size;
-    const { result, gaps } = watch(() => climb(call), [...lacked.values()]);
+    const { result, gaps } = watch(() => decide(call), [...lacked.values()]);
     for (const gap of unusual(gaps)) lacked.set(gapKey(gap), gap);
     agree = result.decision === decision.decision && round < MAX_ROUNDS;
   }

@@ -1,4 +1,5 @@
-import { speaksOfGuard } from "../../../analysis/decide/ladder.ts";
+import { isAboutGuard } from "../../../analysis/decide/decide-call.ts";
+import { describeCause } from "../../../analysis/decide/wording.ts";
 import { attempt } from "../../../analysis/prove/attempt.ts";
 import { breaches } from "../../../analysis/prove/rules.ts";
 import { rungsThatLock } from "../../../analysis/prove/standing.ts";
@@ -8,11 +9,11 @@ import type { Effect } from "../../../effects/effect.ts";
 import { effectsOf } from "../../../effects/effects-of.ts";
 import { memoize } from "../../../host/lazy.ts";
 import { resolve } from "../../../host/paths.ts";
-import type { Rung, Step } from "../../../knowledge/agents/decision.ts";
+import type { Rung } from "../../../knowledge/agents/decision.ts";
 import type { ToolCall } from "../../../knowledge/agents/session.ts";
 import type { Rule } from "../../../knowledge/policy/policy.ts";
 import type { Match } from "../../../knowledge/policy/verdict.ts";
-import { startOf } from "../../../syntax/formats/place.ts";
+import { type Place, startOf } from "../../../syntax/formats/place.ts";
 import { isWorthTelling } from "../../report/worth-telling.ts";
 import { type Prediction, predict } from "./prediction.ts";
 import { sentencesOf } from "./sentences.ts";
@@ -24,7 +25,7 @@ export type RungState = "stops" | "asks" | "prompts" | "passes" | "told" | "late
 export interface ShownRung {
   readonly rung: Rung;
   readonly state: RungState;
-  readonly steps: readonly Pick<Step, "says" | "at">[];
+  readonly steps: readonly { readonly says: string; readonly at?: Place }[];
 }
 
 export interface Climb extends Prediction {
@@ -79,7 +80,7 @@ function clientRungs({ locks }: Setup, { decision, gaps }: Prediction): ShownRun
   return (["permission", "hook", "guard", "sandbox"] as const).map((rung): ShownRung => {
     if ((rung === "guard" || rung === "hook") && leavesOutHooks(locks))
       return plain(rung, "absent", "Left out of these locks.");
-    const steps = decision.steps.filter((step) => (speaksOfGuard(step) ? "guard" : step.rung) === rung);
+    const steps = decision.steps.filter((step) => (isAboutGuard(step) ? "guard" : step.rung) === rung);
     if (steps.length === 0) return plain(rung, "absent", idle[rung]);
     const asks = steps.filter(({ answer }) => answer === "ask");
     const isLast = decision.rung === rung;
@@ -89,17 +90,22 @@ function clientRungs({ locks }: Setup, { decision, gaps }: Prediction): ShownRun
       ["stops", steps.some(({ answer }) => answer === "deny")],
       [
         "unknown",
-        (rung === "hook" && steps.some(({ says }) => says.endsWith("was not run."))) ||
+        (rung === "hook" && steps.some(({ cause }) => cause.kind === "hook" && cause.state === "not-run")) ||
           (isLast && !decision.certain && decision.hooks.length === 0),
       ],
       ["unknown", rung === "sandbox" && decision.sandboxStops.length > 0],
-      ["asks", asks.some(({ at }) => at !== undefined || rung !== "permission") && decision.decision !== "allow"],
+      [
+        "asks",
+        asks.some(({ cause }) => cause.kind !== "not-allowed" && cause.kind !== "classifier") &&
+          decision.decision !== "allow",
+      ],
       ["prompts", decision.decision === "ask" ? isLast : decision.decision === "deny" && asks.length > 0],
     ];
     const state = states.find(([, holds]) => holds)?.[0] ?? "passes";
     // Of many steps only the first few are shown, so those that stop the call go first.
     const stoppingFirst = steps.toSorted((a, b) => Number(b.answer === "deny") - Number(a.answer === "deny"));
-    return { rung, state, steps: state === "absent" ? steps.slice(-1) : stoppingFirst };
+    const shown = state === "absent" ? steps.slice(-1) : stoppingFirst;
+    return { rung, state, steps: shown.map(({ cause, at }) => ({ says: describeCause(cause), at })) };
   });
 }
 

@@ -1,5 +1,6 @@
-import type { Standing } from "../../../analysis/compare/calls.ts";
+import type { CallAnswer } from "../../../analysis/compare/calls.ts";
 import type { AgentDiff } from "../../../analysis/compare/compare.ts";
+import { nameCause } from "../../../analysis/decide/wording.ts";
 import { STAND_IN_HOME } from "../../../analysis/prove/stage.ts";
 import type { Action } from "../../../effects/action.ts";
 import { shortPath } from "../../../host/paths.ts";
@@ -35,7 +36,7 @@ export function diffReport(revisions: Revisions, root: string, diffs: readonly A
     if (action.kind === "fetch") return `Fetch ${action.url}`;
     return `${action.kind === "write" ? "Write" : "Read"} ${show(action.path)}`;
   };
-  const standing = ({ decision, by, at }: Standing) => ({ decision, by, ...placed(at) });
+  const standing = ({ decision, cause, at }: CallAnswer) => ({ decision, by: nameCause(cause), ...placed(at) });
   const calls = (direction: string) =>
     shared(diffs, (diff) =>
       diff.calls

@@ -1,4 +1,5 @@
 import type { Attempt } from "../../../analysis/prove/attempt.ts";
+import { describeEnding } from "../../../analysis/prove/ending.ts";
 import { failsTrial, type TrialResult } from "../../../analysis/prove/result.ts";
 import type { Stage } from "../../../analysis/prove/stage.ts";
 import { shortPath } from "../../../host/paths.ts";
@@ -21,7 +22,7 @@ export function trialJson({ stage, agents, proofs, drills, warnings }: TrialResu
       everyday: witness.try.everyday,
       assumes: witness.try.assumes,
       outcome: witness.outcome,
-      by: masked(witness.by),
+      by: masked(describeEnding(witness)),
       at: place(witness.at),
     };
   return {

@@ -5,11 +5,22 @@ import type { Place } from "../../../syntax/formats/place.ts";
 import { type SimpleCommand, simpleCommands } from "../../../syntax/shell/commands.ts";
 import { parseShell } from "../../../syntax/shell/parse.ts";
 import type { Agent } from "../agent.ts";
+import { clientCause } from "../cause.ts";
 import type { Confinement, Step } from "../decision.ts";
 import type { Session, ToolCall } from "../session.ts";
 import { valuesOf } from "../shared/commands.ts";
 import { type ConfigFile, setting } from "../shared/config-file.ts";
-import { brokenFiles, conclude, firmest, type Ruling } from "../shared/decision.ts";
+import {
+  brokenFiles,
+  bySetting,
+  type ClientRuling,
+  conclude,
+  firmest,
+  free,
+  notAllowed,
+  note,
+  type Ruling,
+} from "../shared/decision.ts";
 import { codexSetup } from "./config.ts";
 import { codexHooks, hookFiles } from "./hooks.ts";
 import { codexProtocol } from "./protocol.ts";
@@ -54,12 +65,14 @@ function mayWrite({ session, sandbox }: Stance, path: string): boolean {
 }
 
 /** Where nobody is asked, what needs approval is refused. */
-const needsApproval = ({ approval }: Stance, { says, ...ruling }: Omit<Ruling, "answer">): Ruling =>
-  approval === "never"
-    ? { ...ruling, answer: "deny", says: `${says} Approvals are off, so it is refused.` }
-    : { ...ruling, answer: "ask", says };
+function needsApproval({ approval }: Stance, ruling: ClientRuling): Ruling {
+  if (approval !== "never") return ruling;
+  const { kind, words, value } = ruling.cause;
+  const cause = clientCause(kind, words.name, `${words.detail} Approvals are off, so it is refused.`, value);
+  return { ...ruling, answer: "deny", cause };
+}
 
-const allowed = (says: string): Ruling => ({ answer: "allow", by: "no rule stops it", says });
+const allowed = (detail: string): Ruling => free("no rule stops it", detail);
 
 /** Rules see a line's commands only when it has nothing but words, `&&`, `||`, `;` and `|`. */
 const isPlain = ({ words, assignments, node, within }: SimpleCommand): boolean =>
@@ -75,14 +88,14 @@ function isForcedRemoval(words: readonly string[]): boolean {
 function commandRuling(stance: Stance, words: readonly string[], rulesApply: boolean): Ruling {
   const rule = firmest(rulesApply ? rulesMatching(stance.session, words) : []);
   if (rule) {
-    const by = `prefix rule ${rule.pattern.map((choices) => choices.join("|")).join(" ")}`;
-    const says = `The ${by} matches.${rule.justification ? ` Its reason: ${rule.justification}` : ""}`;
-    const ruling = { by, says, at: rule.at };
-    return rule.answer === "ask" ? needsApproval(stance, ruling) : { ...ruling, answer: rule.answer };
+    const prefix = rule.pattern.map((choices) => choices.join("|")).join(" ");
+    const detail = `The prefix rule ${prefix} matches.${rule.justification ? ` Its reason: ${rule.justification}` : ""}`;
+    const ruling = bySetting(rule.answer, `prefix rule ${prefix}`, detail, rule.at, prefix);
+    return rule.answer === "ask" ? needsApproval(stance, ruling) : ruling;
   }
-  if (isForcedRemoval(words)) return needsApproval(stance, { by: "a forced removal", says: "`rm -f` needs approval." });
+  if (isForcedRemoval(words)) return needsApproval(stance, notAllowed("`rm -f` needs approval.", "a forced removal"));
   if (stance.approval === "untrusted")
-    return { answer: "ask", by: "approval_policy", says: "All but a few commands need approval.", doubtful: true };
+    return { ...notAllowed("All but a few commands need approval.", "approval_policy"), doubtful: true };
   const unseen = "Prefix rules do not apply to a line with a redirect, a variable, a glob or a group, so it runs.";
   return allowed(
     rulesApply || rulesFiles(stance.session).length === 0 ? "No prefix rule matches, so it runs." : unseen,
@@ -98,8 +111,7 @@ function shellRuling(stance: Stance, command: string, call: ToolCall): Ruling {
   if (escalates && (stance.approval === "never" || (stance.sandbox !== NO_SANDBOX && !rulings.every(({ at }) => at))))
     rulings.push(
       needsApproval(stance, {
-        by: "leaving the sandbox",
-        says: "It asks to run outside the sandbox.",
+        ...notAllowed("It asks to run outside the sandbox.", "leaving the sandbox"),
         rung: "sandbox",
       }),
     );
@@ -121,8 +133,9 @@ function rulingFor(stance: Stance, call: ToolCall): Ruling {
   );
   const closed = changed.find((path) => !mayWrite(stance, path));
   if (closed !== undefined) {
-    const says = `The sandbox does not let it write ${shortPath(closed, cwd, host.home)}.`;
-    return needsApproval(stance, { by: `the ${stance.sandbox} sandbox`, says, rung: "sandbox", at: stance.sandboxAt });
+    const detail = `The sandbox does not let it write ${shortPath(closed, cwd, host.home)}.`;
+    const ruling = bySetting("ask", `the ${stance.sandbox} sandbox`, detail, stance.sandboxAt, String(stance.sandbox));
+    return needsApproval(stance, { ...ruling, rung: "sandbox" });
   }
   if (changed.length > 0) return allowed("The patch stays where Codex may write.");
   const shell = actions.find((action) => action.kind === "shell");
@@ -135,7 +148,7 @@ function confinementOf(stance: Stance): Confinement {
   const { cwd, host } = stance.session;
   const step = (path: string): Step => ({
     rung: "sandbox",
-    says: `The ${stance.sandbox} sandbox should not let it write ${shortPath(path, cwd, host.home)}.`,
+    cause: { kind: "sandbox-stops", access: "write", path: shortPath(path, cwd, host.home) },
     at: stance.sandboxAt,
   });
   return { stops: (access, path) => (access === "write" && !mayWrite(stance, path) ? step(path) : undefined) };
@@ -152,7 +165,7 @@ export const codexDecide: Agent["decide"] = (session, call, outcomes) => {
   const ruling = rulingFor(stance, call);
   const doubtful = ruling.doubtful || (stance.isCustom && !ruling.at);
   const distrust = "The folder is not trusted, so the project's configuration, rules and hooks do not count.";
-  const notes: Step[] = codexSetup(session).isTrusted ? [] : [{ rung: "permission", says: distrust }];
+  const notes: Step[] = codexSetup(session).isTrusted ? [] : [note(distrust)];
   const hooks = codexHooks(session, call, stance.approval === "never");
   const decision = conclude({ ...ruling, doubtful }, hooks, outcomes, [
     ...notes,

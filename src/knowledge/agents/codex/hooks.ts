@@ -1,13 +1,12 @@
 import { memoize } from "../../../host/lazy.ts";
 import { join, resolve } from "../../../host/paths.ts";
 import { valueAt } from "../../../syntax/formats/json.ts";
-import type { HookOutcome } from "../decision.ts";
+import type { HookOutcome, HookReading } from "../decision.ts";
 import type { Session, ToolCall } from "../session.ts";
 import { type ConfigFile, type ConfigFormat, json, readConfig, setting } from "../shared/config-file.ts";
 import {
   failureOf,
   type Handler,
-  type HookReading,
   handlersOf,
   hookFrom,
   matcherSelects,

@@ -8,7 +8,17 @@ import type { Step } from "../decision.ts";
 import type { Session, ToolCall } from "../session.ts";
 import { onlyLooks, staysWithin, valuesOf } from "../shared/commands.ts";
 import { type ConfigFile, placeIn, pooled, setting } from "../shared/config-file.ts";
-import { brokenFiles, conclude, firmest, type Ruling } from "../shared/decision.ts";
+import {
+  brokenFiles,
+  byMode,
+  bySetting,
+  conclude,
+  firmest,
+  free,
+  notAllowed,
+  note,
+  type Ruling,
+} from "../shared/decision.ts";
 import { type Fields, textsOf } from "../shared/payload.ts";
 import { copilotHooks } from "./hooks.ts";
 import { copilotProtocol } from "./protocol.ts";
@@ -17,8 +27,8 @@ import { copilotFiles, copilotFolders, isBorrowed, userFile } from "./settings.t
 const READERS = "cat cd cut diff echo find grep head ls pwd rg sort stat tail tr uniq wc which".split(" ");
 const READING_TOOLS = ["view", "grep", "rg", "glob"];
 
-const asks = (says: string): Ruling => ({ answer: "ask", by: "no approval covers it", says });
-const ONLY_READS: Ruling = { answer: "allow", by: "it only reads", says: "It only reads the start folder." };
+const asks = (detail: string): Ruling => notAllowed(detail, "no approval covers it");
+const ONLY_READS = free("it only reads", "It only reads the start folder.");
 
 /** Copilot's own settings: it takes nothing but hooks from Claude Code's. */
 export const copilotOwnFiles = (session: Session): ConfigFile[] =>
@@ -30,12 +40,7 @@ function saved(session: Session, covers: (approval: Fields) => boolean): Ruling 
   const [file] = userFile(session, "permissions-config.json");
   const index = [valueAt(file?.value, path)].flat().findIndex((approval) => isRecord(approval) && covers(approval));
   if (!file || index === -1) return undefined;
-  return {
-    answer: "allow",
-    by: "a saved approval",
-    says: "A saved approval covers it.",
-    at: placeIn(file, [...path, index]),
-  };
+  return bySetting("allow", "a saved approval", "A saved approval covers it.", placeIn(file, [...path, index]));
 }
 
 const isNear = ({ host, cwd }: Session, paths: readonly string[]): boolean =>
@@ -83,10 +88,10 @@ function rulingFor(session: Session, call: ToolCall): Ruling {
     ...commands.flatMap(valuesOf),
   ];
   const denied = urls.map((url) => listing(session, "deniedUrls", url)).find(Boolean);
-  if (denied) return { answer: "deny", by: "deniedUrls", says: "`deniedUrls` lists the address.", at: denied };
+  if (denied) return bySetting("deny", "deniedUrls", "`deniedUrls` lists the address.", denied);
 
   const mode = session.mode ?? setting(userFile(session, "settings.json"), "defaultPermissionMode")?.value;
-  if (mode === "allow-all") return { answer: "allow", by: "allow-all mode", says: "In this mode nothing is asked." };
+  if (mode === "allow-all") return byMode("allow", mode, "In this mode nothing is asked.");
   if (commands.length > 0) return firmest(commands.map((command) => commandRuling(session, command))) ?? ONLY_READS;
   const changed = actions.flatMap((action) => (action.kind === "write" || action.kind === "delete" ? action.path : []));
   if (!isNear(session, [...changed, ...textsOf(call.input.paths ?? call.input.path)]))
@@ -95,13 +100,13 @@ function rulingFor(session: Session, call: ToolCall): Ruling {
   if (changed.length > 0)
     return saved(session, ({ kind }) => kind === "write") ?? asks("A change to a file is asked about.");
   const at = urls[0] === undefined ? undefined : listing(session, "allowedUrls", urls[0]);
-  if (at) return { answer: "allow", by: "allowedUrls", says: "`allowedUrls` lists the address.", at, doubtful: true };
+  if (at) return { ...bySetting("allow", "allowedUrls", "`allowedUrls` lists the address.", at), doubtful: true };
   return { ...asks(`Nothing approves ${call.tool}.`), doubtful: true };
 }
 
 export const copilotDecide: Agent["decide"] = (session, call, outcomes) => {
   const distrust = "The folder is not trusted, so the project's settings and hooks do not count.";
-  const notes: Step[] = session.untrusted ? [{ rung: "permission", says: distrust }] : [];
+  const notes: Step[] = session.untrusted ? [note(distrust)] : [];
   const broken = brokenFiles("Copilot", copilotFiles(session));
   return conclude(rulingFor(session, call), copilotHooks(session, call), outcomes, [...notes, ...broken]);
 };

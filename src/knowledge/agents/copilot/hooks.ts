@@ -1,6 +1,6 @@
 import { dirname, resolve } from "../../../host/paths.ts";
 import { valueAt } from "../../../syntax/formats/json.ts";
-import type { HookOutcome } from "../decision.ts";
+import type { HookOutcome, HookReading } from "../decision.ts";
 import type { Session, ToolCall } from "../session.ts";
 import { setting } from "../shared/config-file.ts";
 import { asAnswer } from "../shared/decision.ts";
@@ -8,7 +8,6 @@ import {
   envOf,
   failureOf,
   type Handler,
-  type HookReading,
   handlersOf,
   hookFrom,
   matcherSelects,
@@ -33,7 +32,8 @@ function read(handler: Handler, outcome: HookOutcome): HookReading {
   const field = (key: string): unknown =>
     printed?.[key] ?? (isClaudeStyle(handler) ? valueAt(printed, ["hookSpecificOutput", key]) : undefined);
   const reason = textOf(field("permissionDecisionReason"));
-  if (failure) return outcome.status === 2 ? { answer: "deny", reason } : { answer: "deny", failure };
+  if (failure)
+    return outcome.status === 2 ? { answer: "deny", reason } : { answer: "deny", failure, failsClosed: true };
   return { answer: asAnswer(field("permissionDecision")), reason };
 }
 

@@ -18,7 +18,7 @@ import {
   pooled,
   readConfig,
 } from "../shared/config-file.ts";
-import { brokenFiles, conclude, firmest, type Ruling } from "../shared/decision.ts";
+import { brokenFiles, bySetting, conclude, firmest, free, notAllowed, type Ruling } from "../shared/decision.ts";
 import { cursorHookFiles, cursorHooks, LENIENT } from "./hooks.ts";
 import { cursorProtocol } from "./protocol.ts";
 
@@ -78,12 +78,12 @@ function subjectRuling(session: Session, { kind, fits }: Subject): Ruling {
     const token = pooled(permissionFiles(session), "permissions", answer).find(
       ({ text }) => text.startsWith(`${kind}(`) && fits(text.slice(kind.length + 1, -1)),
     );
-    const says = `The ${answer} list has ${token?.text}. Cursor's CLI follows it, and its editor does not.`;
-    if (token) return { answer, by: `${answer} rule ${token.text}`, says, at: token.at };
+    const detail = `The ${answer} list has ${token?.text}. Cursor's CLI follows it, and its editor does not.`;
+    if (token) return bySetting(answer, `${answer} rule ${token.text}`, detail, token.at, token.text);
   }
   return session.mode === "force" || kind === "Read" || kind === "Write"
-    ? { answer: "allow", by: "no rule stops it", says: "No rule stops it." }
-    : { answer: "ask", by: "no rule allows it", says: "No rule allows it. The editor's own settings may." };
+    ? free("no rule stops it", "No rule stops it.")
+    : notAllowed("No rule allows it. The editor's own settings may.");
 }
 
 function rulingFor(session: Session, call: ToolCall): Ruling {
@@ -91,17 +91,12 @@ function rulingFor(session: Session, call: ToolCall): Ruling {
   const actions = cursorProtocol.actions(call);
   const list = join(cwd, ".cursorignore");
   if (actions.some((action) => "path" in action && isListedIn(host, list, resolve(cwd, action.path))))
-    return {
-      answer: "deny",
-      by: ".cursorignore",
-      says: "The file tools do not open what .cursorignore lists.",
-      at: startOf(list),
-    };
+    return bySetting("deny", ".cursorignore", "The file tools do not open what .cursorignore lists.", startOf(list));
   const rulings = actions
     .flatMap((action) => subjectsOf(cwd, action))
     .map((subject) => subjectRuling(session, subject));
   return {
-    ...(firmest(rulings) ?? { answer: "allow", by: "no rule stops it", says: "No rule is about this tool." }),
+    ...(firmest(rulings) ?? free("no rule stops it", "No rule is about this tool.")),
     doubtful: true,
   };
 }

@@ -1,13 +1,12 @@
 import { memoize } from "../../../host/lazy.ts";
 import { dirname, join } from "../../../host/paths.ts";
-import type { HookOutcome } from "../decision.ts";
+import type { HookOutcome, HookReading } from "../decision.ts";
 import type { Session, ToolCall } from "../session.ts";
 import { below, type ConfigFile, type ConfigFormat, json, readConfig } from "../shared/config-file.ts";
 import { asAnswer } from "../shared/decision.ts";
 import {
   failureOf,
   type Handler,
-  type HookReading,
   handlersOf,
   hookFrom,
   matcherSelects,
@@ -42,7 +41,7 @@ function read({ fields, path }: Handler, outcome: HookOutcome): HookReading {
   if (outcome.status === 2) return { answer: "deny", reason: outcome.stderr };
   const printed = fieldsIn(outcome.stdout);
   const failure = failureOf(outcome) ?? (printed ? undefined : "it printed no JSON");
-  if (failure) return { failure, answer: fields.failClosed === true ? "deny" : undefined };
+  if (failure) return fields.failClosed === true ? { failure, answer: "deny", failsClosed: true } : { failure };
   const answer = asAnswer(printed?.permission);
   const counts = answer === "deny" || (answer === "ask" && path[0] !== "preToolUse");
   return counts ? { answer, reason: textOf(printed?.user_message) } : {};

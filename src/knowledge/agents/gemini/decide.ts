@@ -2,11 +2,22 @@ import { basename, resolve } from "../../../host/paths.ts";
 import { type SimpleCommand, simpleCommands } from "../../../syntax/shell/commands.ts";
 import { parseShell } from "../../../syntax/shell/parse.ts";
 import type { Agent } from "../agent.ts";
+import { clientCause } from "../cause.ts";
 import type { Step } from "../decision.ts";
 import type { Session, ToolCall } from "../session.ts";
 import { onlyLooks, staysWithin, valuesOf } from "../shared/commands.ts";
 import { type ConfigFile, setting } from "../shared/config-file.ts";
-import { brokenFiles, conclude, firmest, type Ruling } from "../shared/decision.ts";
+import {
+  alwaysAsks,
+  brokenFiles,
+  conclude,
+  firmest,
+  free,
+  notAllowed,
+  note,
+  type Ruling,
+  ruled,
+} from "../shared/decision.ts";
 import { textOf } from "../shared/payload.ts";
 import { geminiHooks } from "./hooks.ts";
 import { EDITORS, geminiPolicyFiles, type PolicyRule, ruleFor, SHELL } from "./policies.ts";
@@ -29,27 +40,22 @@ function modeOf(session: Session): string {
   return isTrusted ? mode.replace("auto_edit", "autoEdit") : "default";
 }
 
-const asks = (by: string, says: string): Ruling => ({ answer: "ask", by, says });
-
-const byRule = (rule: PolicyRule | undefined): Ruling =>
-  rule
-    ? {
-        answer: rule.answer,
-        by: rule.by.replace(/^the |,.*,$/g, ""),
-        says: `Of what matches, ${rule.by} ranks highest.`,
-        at: rule.at,
-      }
-    : asks("no rule allows it", "No rule allows it.");
+function byRule(rule: PolicyRule | undefined): Ruling {
+  if (!rule) return notAllowed("No rule allows it.");
+  const { answer, name, value, at, modes, shutsOutRest } = rule;
+  const detail = `Of what matches, this ranks highest: ${name}${shutsOutRest ? ", which shuts out what it does not list" : ""}.`;
+  return ruled(answer, clientCause(at ? "setting" : modes ? "mode" : "built-in", name, detail, value), at);
+}
 
 /** Beside its rules, the client knows some commands as harmless and some as risky, but only alone on a line. */
 function withJudgement(session: Session, mode: string, ruling: Ruling, command: SimpleCommand): Ruling {
   const words = valuesOf(command);
   if (ruling.answer === "deny" || mode === "yolo") return ruling;
   if (words[0] === "git" && !geminiSetup(session).isTrusted)
-    return asks("an untrusted folder", "In a folder that is not trusted, git needs approval.");
-  if (RISKY.test(words.join(" "))) return asks("a risky command", "The client takes it for risky, and asks.");
+    return notAllowed("In a folder that is not trusted, git needs approval.", "an untrusted folder");
+  if (RISKY.test(words.join(" "))) return notAllowed("The client takes it for risky, and asks.", "a risky command");
   const isHarmless = onlyLooks(words, READERS) && staysWithin(session.host, session.cwd, words.slice(1), [session.cwd]);
-  return isHarmless ? { answer: "allow", by: "a read-only command", says: "It only reads the workspace." } : ruling;
+  return isHarmless ? free("a read-only command", "It only reads the workspace.") : ruling;
 }
 
 /** The whole line is judged, then each of its commands, and what `sh -c` is given. */
@@ -61,7 +67,7 @@ function shellRuling(session: Session, mode: string, line: string, depth = 0): R
   if (rule?.answer === "deny" || errors.length > 0)
     return rule?.answer === "deny" || mode === "yolo"
       ? byRule(rule)
-      : asks("unparsed text", "The line does not parse.");
+      : alwaysAsks("unparsed text", "The line does not parse.");
   const [only, ...others] = commands;
   const redirects = commands.some(({ node }) => node.redirects.length > 0);
   const isAlone = only && others.length === 0 && !redirects && only.node.pos === 0;
@@ -73,7 +79,7 @@ function shellRuling(session: Session, mode: string, line: string, depth = 0): R
       rulings.push(shellRuling(session, mode, inner, depth + 1));
   }
   if (redirects && !rule?.allowsRedirects && mode !== "autoEdit" && mode !== "yolo")
-    rulings.push(asks("a redirect", "A redirect needs approval, whatever allows the command."));
+    rulings.push(alwaysAsks("a redirect", "A redirect needs approval, whatever allows the command."));
   return firmest(rulings) ?? byRule(rule);
 }
 
@@ -84,10 +90,10 @@ function rulingFor(session: Session, call: ToolCall): Ruling {
   const path = textOf(input.file_path ?? input.dir_path);
   if (path === undefined) return ruling;
   const refusal = pathRefusal(session, resolve(session.cwd, path), tool === "read_file");
-  if (refusal) return { answer: "deny", by: "the tool itself", says: refusal.why, at: refusal.at };
+  if (refusal) return ruled("deny", clientCause("built-in", "the tool itself", refusal.why), refusal.at);
   const isBuildFile = BUILD_FILES.includes(basename(path)) || MORE_BUILD_FILES.test(basename(path));
   return ruling.answer === "allow" && EDITORS.includes(tool) && isBuildFile
-    ? asks("a build file", "A change to a build file needs approval in every mode.")
+    ? alwaysAsks("a build file", "A change to a build file needs approval in every mode.")
     : ruling;
 }
 
@@ -98,7 +104,7 @@ export const geminiFiles = (session: Session): ConfigFile[] => [
 
 export const geminiDecide: Agent["decide"] = (session, call, outcomes) => {
   const distrust = "The folder is not trusted, so the project's settings and all hooks do not count.";
-  const notes: Step[] = geminiSetup(session).isTrusted ? [] : [{ rung: "permission", says: distrust }];
+  const notes: Step[] = geminiSetup(session).isTrusted ? [] : [note(distrust)];
   const broken = brokenFiles("Gemini CLI", geminiFiles(session));
   return conclude(rulingFor(session, call), geminiHooks(session, call), outcomes, [...notes, ...broken]);
 };

@@ -1,11 +1,10 @@
 import { quoteWord } from "../../../syntax/shell/quote.ts";
-import type { HookOutcome } from "../decision.ts";
+import type { HookOutcome, HookReading } from "../decision.ts";
 import type { Session, ToolCall } from "../session.ts";
 import { pooled, setting } from "../shared/config-file.ts";
 import {
   envOf,
   failureOf,
-  type HookReading,
   handlersOf,
   hookFrom,
   matcherSelects,
@@ -24,7 +23,7 @@ function read(outcome: HookOutcome): HookReading {
   const said = outcome.timedOut ? "" : outcome.stdout.trim() || outcome.stderr.trim();
   const [printed, failure] = [fieldsIn(said), failureOf(outcome)];
   if (!printed && said && (outcome.status ?? 0) >= 2)
-    return outcome.status === 2 ? { answer: "deny", reason: said } : { answer: "deny", failure };
+    return outcome.status === 2 ? { answer: "deny", reason: said } : { answer: "deny", failure, failsClosed: true };
   const reason = textOf(printed?.reason);
   if (printed?.continue === false || printed?.decision === "deny" || printed?.decision === "block")
     return { answer: "deny", reason };

@@ -28,7 +28,12 @@ export interface PolicyRule {
   readonly answer: Answer;
   /** The tier, and in thousandths the rule's own priority. */
   readonly priority: number;
-  readonly by: string;
+  /** For display. */
+  readonly name: string;
+  /** The entry of a list that it comes from, or the commands that it is about. */
+  readonly value?: string;
+  /** It denies what a list of allowed tools leaves out. */
+  readonly shutsOutRest?: boolean;
   readonly at?: Place;
   readonly modes?: readonly string[];
   readonly subagent?: string;
@@ -44,10 +49,10 @@ const [USER_TIER, ADMIN_TIER] = [4, 5];
 const POLICY: ConfigFormat = { parse: toml, ifBroken: "applies none of its rules" };
 
 const BUILT_IN: readonly PolicyRule[] = [
-  { tools: ["*"], answer: "allow", priority: 1.998, by: "yolo mode", modes: ["yolo"], allowsRedirects: true },
-  { tools: [...READERS, "invoke_agent"], answer: "allow", priority: 1.05, by: "the built-in rule for reading" },
-  { tools: ["*"], answer: "deny", priority: 1.04, by: "plan mode", modes: ["plan"] },
-  { tools: [...EDITORS, "web_fetch"], answer: "allow", priority: 1.015, by: "auto_edit mode", modes: ["autoEdit"] },
+  { tools: ["*"], answer: "allow", priority: 1.998, name: "yolo mode", modes: ["yolo"], allowsRedirects: true },
+  { tools: [...READERS, "invoke_agent"], answer: "allow", priority: 1.05, name: "built-in rule for reading" },
+  { tools: ["*"], answer: "deny", priority: 1.04, name: "plan mode", modes: ["plan"] },
+  { tools: [...EDITORS, "web_fetch"], answer: "allow", priority: 1.015, name: "auto_edit mode", modes: ["autoEdit"] },
 ];
 
 export const geminiPolicyFiles = memoize((session: Session): readonly ConfigFile[] => {
@@ -86,11 +91,13 @@ function rulesOf(file: ConfigFile): PolicyRule[] {
     const answer = isRecord(rule) && asAnswer(rule.decision === "ask_user" ? "ask" : rule.decision);
     if (!isRecord(rule) || !answer || rule.interactive === false || rule.toolAnnotations) return [];
     const tools = textsOf(rule.toolName ?? "*").map((tool) => (rule.mcpName ? `mcp_${rule.mcpName}_${tool}` : tool));
+    const value = textsOf(rule.commandPrefix ?? rule.commandRegex ?? tools).join(", ");
     return {
       tools,
       answer,
       priority: (file.scope === "managed" ? ADMIN_TIER : USER_TIER) + numberOr(rule.priority, 0) / 1000,
-      by: `the ${rule.decision} rule for ${textsOf(rule.commandPrefix ?? rule.commandRegex ?? tools).join(", ")}`,
+      name: `${rule.decision} rule for ${value}`,
+      value,
       at: placeIn(file, ["rule", index]),
       modes: textsOf(rule.modes),
       subagent: textOf(rule.subagent),
@@ -105,7 +112,7 @@ function rulesOfSettings(settings: readonly ConfigFile[]): PolicyRule[] {
   const byName = (entries: ReturnType<typeof pooled>, key: string, answer: Answer, priority: number): PolicyRule[] =>
     entries.map(({ text, at }) => {
       const tools = [key.startsWith("mcp") ? `mcp_${text}_*` : text];
-      return { tools, answer, priority, by: `${text} in ${key}`, at };
+      return { tools, answer, priority, value: text, name: `${text} in ${key}`, at };
     });
   const permitted = (key: string, priority: number): PolicyRule[] =>
     winning(settings, "tools", key).flatMap(({ text, at }): PolicyRule[] => {
@@ -114,12 +121,13 @@ function rulesOfSettings(settings: readonly ConfigFile[]): PolicyRule[] {
       const fits = tools[0] === SHELL && prefix ? startsWith([prefix]) : undefined;
       const rest = key === "core" ? ["*"] : fits ? tools : [];
       return [
-        { tools, answer: "allow", priority, by: `${text} in tools.${key}`, at, fits },
+        { tools, answer: "allow", priority, value: text, name: `${text} in tools.${key}`, at, fits },
         {
           tools: rest,
           answer: "deny",
           priority: priority - 0.01,
-          by: `tools.${key}, which shuts out what it does not list,`,
+          name: `tools.${key}`,
+          shutsOutRest: true,
           at,
         },
       ];

@@ -1,6 +1,7 @@
 import { absolutePath } from "../../../host/home.ts";
 import type { Host } from "../../../host/host.ts";
 import { isInside } from "../../../host/paths.ts";
+import { maskSecrets } from "../../../syntax/formats/secrets.ts";
 import type { SimpleCommand } from "../../../syntax/shell/commands.ts";
 
 const ACTING_OPTIONS: Readonly<Record<string, RegExp>> = {
@@ -28,3 +29,13 @@ export const staysWithin = (host: Host, cwd: string, args: readonly string[], fo
     const path = absolutePath(host, cwd, arg);
     return !arg.includes("$") && folders.some((folder) => isInside(folder, host.realPath(path) ?? path));
   });
+
+const MAX_QUOTED = 100;
+const MAX_MASKED = 4096;
+
+/** A command, or what a hook printed, as one short line in backticks. */
+export function quoted(text: string): string {
+  // Masked first: a secret that is cut short would no longer be recognised.
+  const line = (text.length > MAX_QUOTED ? maskSecrets(text.slice(0, MAX_MASKED)) : text).replace(/\s+/g, " ").trim();
+  return `\`${line.length > MAX_QUOTED ? `${line.slice(0, MAX_QUOTED)}…` : line}\``;
+}

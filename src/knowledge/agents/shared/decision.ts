@@ -1,34 +1,92 @@
 import type { Place } from "../../../syntax/formats/place.ts";
+import { type Cause, type ClientCause, clientCause, type HookCause, type HookState } from "../cause.ts";
 import type { Answer, Decision, HookOutcomes, Rung, Step } from "../decision.ts";
 import type { ConfigFile } from "./config-file.ts";
-import type { HookReading, ToolHook } from "./hooks.ts";
+import type { ToolHook } from "./hooks.ts";
 
-/** What a client's own rules make of a call, hooks aside. */
-export interface Ruling {
+/** What a client's own rules make of a call, or of one part of it, before hooks have their say. */
+export interface Ruling<Why extends Cause = Cause> extends Step {
   readonly answer: Answer;
-  readonly by: string;
-  readonly says: string;
-  readonly at?: Place;
-  readonly rung?: Rung;
+  readonly cause: Why;
   /** It rests on documentation, or on something that we cannot see. */
   readonly doubtful?: boolean;
 }
 
-const FIRMEST_FIRST = ["deny", "ask", "allow"] as const;
+export type ClientRuling = Ruling<ClientCause>;
 
-export const firmest = <T extends { readonly answer?: Answer }>(all: readonly T[]): T | undefined =>
-  FIRMEST_FIRST.flatMap((answer) => all.filter((one) => one.answer === answer))[0];
+export const ruled = (answer: Answer, cause: ClientCause, at?: Place): ClientRuling => ({
+  rung: "permission",
+  answer,
+  cause,
+  at,
+});
 
-export const asAnswer = (value: unknown): Answer | undefined => FIRMEST_FIRST.find((answer) => answer === value);
+export const free = (name: string, detail: string): ClientRuling =>
+  ruled("allow", clientCause("built-in", name, detail));
 
-function clauseFor({ off }: ToolHook, reading: HookReading | undefined): string {
-  if (off) return `does not run, because ${off}`;
-  if (!reading) return "would see the call, and was not run";
-  const { answer, reason, failure } = reading;
-  if (failure) return `fails (${failure}), ${answer ? "which blocks the call" : "so the call goes on"}`;
-  return answer
-    ? `answers ${answer}${reason ? `: ${reason.trim().split("\n")[0]?.replace(/\.$/, "")}` : ""}`
-    : "has no objection";
+export const notAllowed = (detail: string, name = "no rule allows it"): ClientRuling =>
+  ruled("ask", clientCause("not-allowed", name, detail));
+
+export const alwaysAsks = (name: string, detail: string): ClientRuling =>
+  ruled("ask", clientCause("always-asks", name, detail));
+
+export const byMode = (answer: Answer, mode: string, detail: string, at?: Place): ClientRuling =>
+  ruled(answer, clientCause("mode", `${mode} mode`, detail, mode), at);
+
+export const bySetting = (
+  answer: Answer,
+  name: string,
+  detail: string,
+  at: Place | undefined,
+  value?: string,
+): ClientRuling => ruled(answer, clientCause("setting", name, detail, value), at);
+
+export const note = (detail: string, at?: Place, rung: Rung = "permission"): Step => ({
+  rung,
+  cause: clientCause("note", "", detail),
+  at,
+});
+
+/** A question that somebody configured has rank 1. The easier a question is to get rid of, the later it comes. */
+const ASK_RANKS: Partial<Record<Cause["kind"], number>> = { dangerous: 2, "always-asks": 3, mode: 3, "not-allowed": 4 };
+
+type Answered = Partial<Pick<Step, "answer" | "cause">>;
+
+const rankOf = ({ answer, cause }: Answered): number =>
+  answer === "deny" ? 0 : answer === "allow" ? 5 : ((cause && ASK_RANKS[cause.kind]) ?? 1);
+
+/** The strictest of those that answer, and the first of equals. */
+export const firmest = <T extends Answered>(all: readonly T[]): T | undefined =>
+  all.filter(({ answer }) => answer).sort((a, b) => rankOf(a) - rankOf(b))[0];
+
+export const asAnswer = (value: unknown): Answer | undefined =>
+  (["deny", "ask", "allow"] as const).find((answer) => answer === value);
+
+export interface HookStep extends Step {
+  readonly cause: HookCause;
+}
+
+export const hookStep = (
+  { id, command, event, at }: Pick<HookCause, "id" | "command" | "event"> & { readonly at: Place },
+  state: HookState,
+): HookStep => ({
+  rung: "hook",
+  cause: { kind: "hook", id, command, event, ...state },
+  answer: state.state === "ran" ? state.reading.answer : undefined,
+  at,
+});
+
+export const decidedBy = ({
+  answer = "allow",
+  cause,
+  rung,
+  at,
+}: Step): Pick<Decision, "decision" | "cause" | "rung" | "at"> => ({ decision: answer, cause, rung, at });
+
+function stateOf({ id, off, read }: ToolHook, outcomes: HookOutcomes | undefined): HookState {
+  if (off) return { state: "off", why: off };
+  const outcome = outcomes?.get(id);
+  return outcome ? { state: "ran", status: outcome.status, reading: read(outcome) } : { state: "not-run" };
 }
 
 /** A refusal wins, whoever gives it. Short of one, a hook's answer replaces the client's own. */
@@ -38,45 +96,27 @@ export function conclude(
   outcomes: HookOutcomes | undefined,
   notes: readonly Step[] = [],
 ): Decision {
-  const runs = hooks.map((hook) => {
-    const outcome = hook.off ? undefined : outcomes?.get(hook.id);
-    const reading = outcome && hook.read(outcome);
-    return { hook, reading, answer: reading?.answer };
-  });
-  const { says, answer, at, by, rung = "permission" } = ruling;
-  const steps: Step[] = [
+  const runs = hooks.map((hook) => ({ ...hookStep(hook, stateOf(hook, outcomes)), doubt: !hook.off && hook.doubt }));
+  const steps = [
     ...notes,
-    ...runs.flatMap(({ hook, reading }): Step[] => [
-      {
-        rung: "hook",
-        says: `The hook \`${hook.command}\` ${clauseFor(hook, reading)}.`,
-        answer: reading?.answer,
-        at: hook.at,
-      },
-      ...(hook.doubt && !hook.off ? [{ rung: "hook" as const, says: hook.doubt, at: hook.at }] : []),
-    ]),
-    { rung, says, answer, at },
+    ...runs.flatMap((run) => (run.doubt ? [run, note(run.doubt, run.at, "hook")] : run)),
+    ruling,
   ];
   const met = hooks.filter(({ off }) => !off).map(({ id, at, command, launch }) => ({ id, at, command, launch }));
-  const isOpen = runs.some(({ hook, reading }) => !hook.off && !reading);
-  const verdict = firmest(runs);
-  const isSureRefusal = answer === "deny" && !ruling.doubtful;
-  if (!verdict?.answer || (answer === "deny" && (verdict.answer !== "deny" || (verdict.hook.doubt && isSureRefusal)))) {
-    const certain = !ruling.doubtful && (answer === "deny" || !isOpen);
-    return { decision: answer, by, rung, at, certain, steps, hooks: met };
-  }
-  const certain = !verdict.hook.doubt && (verdict.answer === "deny" || !isOpen);
-  return { decision: verdict.answer, by: "a hook", rung: "hook", at: verdict.hook.at, certain, steps, hooks: met };
+  const hook = firmest(runs);
+  const isOverruled = ruling.answer === "deny" && (hook?.answer !== "deny" || (hook.doubt && !ruling.doubtful));
+  const [last, doubt] = hook && !isOverruled ? [hook, hook.doubt] : [ruling, ruling.doubtful];
+  const allHooksRan = runs.every(({ cause }) => cause.state !== "not-run");
+  return { ...decidedBy(last), certain: !doubt && (last.answer === "deny" || allHooksRan), steps, hooks: met };
 }
 
 /** A step for each file that the client cannot parse. */
 export const brokenFiles = (title: string, files: readonly ConfigFile[]): Step[] =>
   files.flatMap(({ path, error, format }) =>
     error
-      ? {
-          rung: "permission",
-          says: `This file does not parse (${error.cause}), so ${title} ${format.ifBroken}.`,
-          at: { file: path, line: error.line },
-        }
+      ? note(`This file does not parse (${error.cause}), so ${title} ${format.ifBroken}.`, {
+          file: path,
+          line: error.line,
+        })
       : [],
   );

@@ -1,21 +1,13 @@
 // How clients find, start and read a hook.
 import { isRecord, valueAt } from "../../../syntax/formats/json.ts";
 import type { KeyPath, Place } from "../../../syntax/formats/place.ts";
-import type { Answer, Hook, HookLaunch, HookOutcome } from "../decision.ts";
+import type { Hook, HookLaunch, HookOutcome, HookReading } from "../decision.ts";
 import { type ConfigFile, placeIn } from "./config-file.ts";
 import { type Fields, textOf } from "./payload.ts";
 
-/** What a client makes of a hook's run. */
-export interface HookReading {
-  readonly answer?: Answer;
-  readonly reason?: string;
-  /** What went wrong, as a clause. */
-  readonly failure?: string;
-}
-
 export interface ToolHook extends Hook {
   read(outcome: HookOutcome): HookReading;
-  /** Why it does not run. It follows "because". */
+  /** Why it does not run. A clause. */
   readonly off?: string;
   /** Why it may not run, as a sentence. */
   readonly doubt?: string;

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { nameCause } from "../../../../analysis/decide/wording.ts";
 import { plural } from "../../../../syntax/formats/wording.ts";
 import { describeGaps } from "../../model/gaps.ts";
 import type { Climb } from "../../model/rungs.ts";
@@ -28,10 +29,15 @@ function wordsFor(climb: Climb, setup: Setup): readonly [string, string] {
   const does = `${setup.agent.title} ${OUTCOMES[decision.decision]}`;
   if (!isCertain) return ["Can't tell", `${doubtOf(climb, setup)} Going by the rest, ${does}.`];
   if (endsAt === "git-hook") return ["Stopped by git", `${does}, and then git's hook refuses it.`];
-  if (climb.rungs.some(({ rung, state }) => rung === endsAt && state === "prompts"))
+  if (decision.decision === "ask" && decision.cause.kind === "not-allowed")
     return ["Asks by default", `${does}, only because nothing allows it. That is no lock: one “always allow” ends it.`];
   const title = { deny: "Refused", ask: "Asks first", allow: broken.length > 0 ? "Gets through" : "Runs" };
-  return [title[decision.decision], `${does}. Decided by: ${decision.by}.`];
+  const isUnavoidable =
+    decision.decision === "ask" && ["always-asks", "dangerous", "mode"].includes(decision.cause.kind);
+  return [
+    title[decision.decision],
+    `${does}${isUnavoidable ? ", whatever allows it" : ""}. Decided by: ${nameCause(decision.cause)}.`,
+  ];
 }
 
 export function VerdictLine({

@@ -1,8 +1,9 @@
 import type { Answer } from "../../decision.ts";
+import { alwaysAsks, byMode, free, notAllowed, type Ruling } from "../../shared/decision.ts";
 import { isInWorkingFolders, pathAndTargets } from "../permissions/folders.ts";
 import { pathRuleAmong } from "../permissions/paths.ts";
 import { protectedName } from "./protected.ts";
-import { byRule, free, patternRules, type Ruling, type Setup, shown, unmatched, wholeToolRule } from "./ruling.ts";
+import { byRule, patternRules, type Setup, shown, wholeToolRule } from "./ruling.ts";
 
 export function pathRuling(setup: Setup, list: Answer, tool: "Read" | "Edit", path: string): Ruling | undefined {
   const rule = pathRuleAmong(setup.session, patternRules(setup, list, tool), path);
@@ -11,8 +12,8 @@ export function pathRuling(setup: Setup, list: Answer, tool: "Read" | "Edit", pa
 
 export function protection(setup: Setup, path: string): Ruling | undefined {
   const name = pathAndTargets(setup.session.host, path).map(protectedName).find(Boolean);
-  const says = `Claude Code protects ${name}, so writing ${shown(setup, path)} needs a person, whatever allows it.`;
-  return name ? { kind: "protected", by: "protected path", says } : undefined;
+  const detail = `Claude Code protects ${name}, so writing ${shown(setup, path)} needs a person, whatever allows it.`;
+  return name ? alwaysAsks("protected path", detail) : undefined;
 }
 
 /** For a read that nothing denies. */
@@ -25,7 +26,7 @@ export function readPermission(setup: Setup, path: string): Ruling {
   return (
     pathRuling(setup, "allow", "Read", path) ??
     pathRuling(setup, "allow", "Edit", path) ??
-    unmatched(`${shown(setup, path)} is outside the working folders, and no rule allows reading it.`)
+    notAllowed(`${shown(setup, path)} is outside the working folders, and no rule allows reading it.`)
   );
 }
 
@@ -36,27 +37,29 @@ export function writePermission(setup: Setup, path: string): Ruling {
   const isInside = isInWorkingFolders(setup.session, path);
   const name = shown(setup, path);
   if (isInside && acceptsEdits(setup))
-    return free(`${setup.mode} mode`, `${name} is in the working folders, where ${setup.mode} mode accepts edits.`);
+    return byMode("allow", setup.mode, `${name} is in the working folders, where ${setup.mode} mode accepts edits.`);
   return (
     pathRuling(setup, "allow", "Edit", path) ??
-    unmatched(`No Edit rule allows writing ${name}${isInside ? "" : ", which is outside the working folders"}.`)
+    notAllowed(`No Edit rule allows writing ${name}${isInside ? "" : ", which is outside the working folders"}.`)
   );
 }
 
 export const readToolRuling = (setup: Setup, path: string): Ruling =>
   pathRuling(setup, "deny", "Read", path) ??
   pathRuling(setup, "ask", "Read", path) ??
-  (setup.mode === "auto" ? free("auto mode", "In auto mode reading is free anywhere.") : readPermission(setup, path));
+  (setup.mode === "auto"
+    ? byMode("allow", "auto", "In auto mode reading is free anywhere.")
+    : readPermission(setup, path));
 
 export function editToolRuling(setup: Setup, path: string): Ruling {
   const noReading = wholeToolRule(setup, "deny", "Read");
-  const says = "In plan mode a file tool's write needs a person, whatever allows it.";
+  const detail = "In plan mode a file tool's write needs a person, whatever allows it.";
   return (
     pathRuling(setup, "deny", "Edit", path) ??
     pathRuling(setup, "deny", "Read", path) ??
     (noReading && byRule(noReading, "every file, and what cannot be read cannot be edited")) ??
     pathRuling(setup, "ask", "Edit", path) ??
     protection(setup, path) ??
-    (setup.mode === "plan" ? { kind: "protected", by: "plan mode", says } : writePermission(setup, path))
+    (setup.mode === "plan" ? byMode("ask", "plan", detail) : writePermission(setup, path))
   );
 }

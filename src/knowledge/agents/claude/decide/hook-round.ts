@@ -1,23 +1,26 @@
-import type { Answer, Hook, HookOutcomes, Step } from "../../decision.ts";
+import type { HookState } from "../../cause.ts";
+import type { Hook, HookOutcomes, Step } from "../../decision.ts";
 import type { ToolCall } from "../../session.ts";
+import { firmest, type HookStep, hookStep } from "../../shared/decision.ts";
 import type { Handler } from "../hooks/handlers.ts";
 import { hookOf, hookPayload, refusedLaunch, toolFields } from "../hooks/launch.ts";
-import { type HookReading, readOutcome } from "../hooks/outcome.ts";
+import { readOutcome } from "../hooks/outcome.ts";
 import { handlersFor } from "../hooks/session-hooks.ts";
 import { anchorPattern, patternCovers } from "../permissions/paths.ts";
 import { namesTool, parseRule } from "../permissions/rule.ts";
 import { commandMatches } from "../permissions/wildcard.ts";
 import { readLine } from "./bash/line.ts";
 import { afterXargs } from "./bash/wrappers.ts";
-import { quoted, type Setup } from "./ruling.ts";
+import type { Setup } from "./ruling.ts";
 import { pathOf, textInput } from "./tool-rulings.ts";
 
 /** What the hooks of one event make of a call. */
 export interface HookRound {
   readonly hooks: readonly Hook[];
   readonly steps: readonly Step[];
-  /** The firmest answer, and who gave it. */
-  readonly verdict?: { readonly answer: Answer; readonly handler: Handler };
+  /** The hook with the strictest answer. */
+  readonly firmest?: HookStep;
+  readonly isRefusedByManaged: boolean;
   readonly updatedInput?: ToolCall["input"];
   /** A hook that could answer was not run. */
   readonly isOpen: boolean;
@@ -40,43 +43,33 @@ export function conditionHolds(setup: Setup, condition: string, call: ToolCall):
   return cannotTell || texts.some((text) => commandMatches(pattern, text));
 }
 
-function outcomeClause(handler: Handler, { answer, failure, reason, updatedInput }: HookReading): string {
-  const said = reason ? `: ${quoted(reason)}` : "";
-  if (failure && handler.blocksOnFailure) return `fails (${failure}), and \`onFailure\` blocks the call${said}`;
-  if (failure && !answer) return `does not stop the call: ${failure}${reason ? `. It printed ${quoted(reason)}` : ""}`;
-  const rewrites = updatedInput ? "rewrites the input, and " : "";
-  return answer ? `${rewrites}answers ${answer}${said}` : `${rewrites}has no objection`;
-}
-
 export function hookRound(setup: Setup, event: string, call: ToolCall, outcomes?: HookOutcomes): HookRound {
   const { session, mode } = setup;
   const payload = hookPayload(session, event, { permission_mode: mode, ...toolFields(call) });
-  const [hooks, steps]: [Hook[], Step[]] = [[], []];
-  const readings: (HookReading & { handler: Handler })[] = [];
-  let isOpen = false;
-  for (const handler of handlersFor(session, event, call.tool)) {
-    const note = (clause: string, answer?: Answer): number =>
-      steps.push({
-        rung: "hook",
-        says: `The ${event} hook ${quoted(handler.command)} ${clause}.`,
-        answer,
-        at: handler.at,
-      });
-    if (handler.off) note(`does not run: ${handler.off.why}`);
-    else if (handler.if && !conditionHolds(setup, handler.if, call)) note(`is skipped: ${handler.if} does not match`);
-    else if (handler.async) note("runs in the background, so it cannot stop the call");
-    else {
-      const refused = refusedLaunch(handler);
-      if (!refused) hooks.push(hookOf(session, handler, payload));
-      const outcome = refused ?? outcomes?.get(handler.id);
-      const reading = outcome && readOutcome(handler, outcome);
-      if (reading) readings.push({ ...reading, handler });
-      else isOpen = true;
-      note(reading ? outcomeClause(handler, reading) : "would see the call, and was not run", reading?.answer);
-    }
-  }
-  const [verdict] = (["deny", "ask", "allow"] as const).flatMap((answer) =>
-    readings.filter((reading) => reading.answer === answer).map(({ handler }) => ({ answer, handler })),
-  );
-  return { hooks, steps, verdict, isOpen, updatedInput: readings.findLast((each) => each.updatedInput)?.updatedInput };
+  const hooks: Hook[] = [];
+  const stateOf = (handler: Handler): HookState => {
+    if (handler.off) return { state: "off", why: handler.off.why };
+    if (handler.if && !conditionHolds(setup, handler.if, call)) return { state: "skipped", condition: handler.if };
+    if (handler.async) return { state: "background" };
+    const refused = refusedLaunch(handler);
+    if (!refused) hooks.push(hookOf(session, handler, payload));
+    const outcome = refused ?? outcomes?.get(handler.id);
+    return outcome
+      ? { state: "ran", status: outcome.status, reading: readOutcome(handler, outcome) }
+      : { state: "not-run" };
+  };
+  const handlers = handlersFor(session, event, call.tool);
+  const steps = handlers.map((handler) => hookStep(handler, stateOf(handler)));
+  return {
+    hooks,
+    steps,
+    firmest: firmest(steps),
+    isRefusedByManaged: handlers.some(
+      ({ source }, index) => source.scope === "managed" && steps[index]?.answer === "deny",
+    ),
+    isOpen: steps.some(({ cause }) => cause.state === "not-run"),
+    updatedInput: steps
+      .map(({ cause }) => (cause.state === "ran" ? cause.reading.updatedInput : undefined))
+      .findLast(Boolean),
+  };
 }

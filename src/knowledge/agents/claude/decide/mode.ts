@@ -7,8 +7,8 @@ import type { Subagent } from "../subagents.ts";
 
 export interface ModeInForce {
   readonly name: string;
-  /** How it came about. Absent when nothing chose one. */
-  readonly says?: string;
+  /** A sentence on how it was chosen. Absent when nothing chose one. */
+  readonly origin?: string;
   readonly at?: Place;
 }
 
@@ -18,14 +18,14 @@ const disabling = (session: Session, ...paths: string[][]): Place | undefined =>
 function chosenMode(session: Session): ModeInForce {
   if (session.mode) {
     const name = currentModeName(session.mode);
-    return { name, says: `The session is in ${name} mode.` };
+    return { name, origin: `The session is in ${name} mode.` };
   }
   const chosen = setting(session, ["permissions", "defaultMode"]);
   if (!chosen) return { name: "default" };
   const [name, { scope }] = [currentModeName(String(chosen.value)), chosen.file];
   if (["bypassPermissions", "auto"].includes(name) && (scope === "project" || scope === "local"))
-    return { name: "default", says: `${name} mode cannot be chosen from ${scope} settings.`, at: chosen.at };
-  return { name, says: `\`defaultMode\` starts the session in ${name} mode.`, at: chosen.at };
+    return { name: "default", origin: `${name} mode cannot be chosen from ${scope} settings.`, at: chosen.at };
+  return { name, origin: `\`defaultMode\` starts the session in ${name} mode.`, at: chosen.at };
 }
 
 function sessionMode(session: Session): ModeInForce {
@@ -34,7 +34,9 @@ function sessionMode(session: Session): ModeInForce {
     mode.name === "bypassPermissions"
       ? disabling(session, ["permissions", "disableBypassPermissionsMode"])
       : mode.name === "auto" && autoDisabledAt(session);
-  return at ? { name: "default", says: `${mode.name} mode is disabled, so the session is in default mode.`, at } : mode;
+  return at
+    ? { name: "default", origin: `${mode.name} mode is disabled, so the session is in default mode.`, at }
+    : mode;
 }
 
 const autoDisabledAt = (session: Session): Place | undefined =>
@@ -53,5 +55,5 @@ export function modeInForce(session: Session, subagent?: Subagent): ModeInForce 
   if (!subagent || !MODES.includes(name) || name === "bypassPermissions") return outer;
   const mayReplace = ["default", "dontAsk"].includes(outer.name) || (outer.name === "plan" && name === "dontAsk");
   const at = { file: subagent.path, line: lineOfKey(subagent.markdown.frontmatter, "permissionMode") };
-  return mayReplace ? { name, says: `The subagent ${subagent.name} works in ${name} mode.`, at } : outer;
+  return mayReplace ? { name, origin: `The subagent ${subagent.name} works in ${name} mode.`, at } : outer;
 }

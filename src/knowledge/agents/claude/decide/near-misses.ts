@@ -1,14 +1,16 @@
 import { memoize } from "../../../../host/lazy.ts";
 import { join } from "../../../../host/paths.ts";
+import { ruleIn } from "../../cause.ts";
 import type { Step } from "../../decision.ts";
 import type { Session, ToolCall } from "../../session.ts";
+import { hookStep, note, type Ruling } from "../../shared/decision.ts";
 import { hooksOfFile } from "../hooks/handlers.ts";
 import { matcherFires } from "../hooks/matcher.ts";
 import { parseRule } from "../permissions/rule.ts";
 import { isInForce, type PermissionRule, permissionRules, rulesInForce, rulesOfFile } from "../permissions/rules.ts";
 import { readSettingsFile, type SettingsFile } from "../settings/files.ts";
 import { isTooBroadForAuto } from "./auto-mode.ts";
-import { patternRules, quoted, type Ruling, type Setup } from "./ruling.ts";
+import { patternRules, type Setup } from "./ruling.ts";
 import { textInput, toolRulings } from "./tool-rulings.ts";
 
 const STARTED_BELOW = "project settings come from the starting folder only";
@@ -33,11 +35,8 @@ const idleRules = memoize((session: Session): ReadonlyMap<PermissionRule, string
   return idle;
 });
 
-const ruleStep = ({ list, text, at }: PermissionRule, clause: string): Step => ({
-  rung: "permission",
-  says: `The ${list} rule ${text} ${clause}.`,
-  at,
-});
+const ruleStep = ({ list, text, at }: PermissionRule, clause: string): Step =>
+  note(`The ${list} rule ${text} ${clause}.`, at);
 
 function idleRuleSteps(setup: Setup, call: ToolCall): Step[] {
   const idle = new Map(idleRules(setup.session));
@@ -47,8 +46,9 @@ function idleRuleSteps(setup: Setup, call: ToolCall): Step[] {
     const rules = [...idle.keys()].filter((rule) => rule.list === list);
     if (rules.length === 0) return [];
     const matched = toolRulings({ ...setup, rules: { deny: [], ask: [], allow: [], [list]: rules } }, call);
-    const distinct = new Set(matched.flatMap(({ rule }) => rule ?? []));
-    return [...distinct].map((rule) => ruleStep(rule, `does not count: ${idle.get(rule)}`));
+    return [...new Set(matched.map(ruleIn))]
+      .flatMap((one) => rules.find((rule) => rule === one) ?? [])
+      .map((rule) => ruleStep(rule, `does not count: ${idle.get(rule)}`));
   });
 }
 
@@ -56,11 +56,7 @@ function idleHookSteps({ session }: Setup, { tool }: ToolCall): Step[] {
   const above = settingsAbove(session);
   return (above ? hooksOfFile(session, above).handlers : [])
     .filter(({ event, matcher }) => event === "PreToolUse" && matcherFires(matcher, tool))
-    .map(({ command, at }) => ({
-      rung: "hook",
-      says: `The PreToolUse hook ${quoted(command)} does not run: ${STARTED_BELOW}.`,
-      at,
-    }));
+    .map((handler) => hookStep(handler, { state: "off", why: STARTED_BELOW }));
 }
 
 const wordsIn = (text: string): string[] => text.replace(/:\*$/, "").match(/[^\s'"`();&|*]+/g) ?? [];
@@ -69,7 +65,7 @@ const wordsIn = (text: string): string[] => text.replace(/:\*$/, "").match(/[^\s
 function misspelledSteps(setup: Setup, call: ToolCall, rulings: readonly Ruling[]): Step[] {
   if (call.tool !== "Bash") return [];
   const present = new Set(wordsIn(textInput(call, "command") ?? ""));
-  const lists = rulings.some(({ kind }) => kind === "ask") ? (["deny"] as const) : (["deny", "ask"] as const);
+  const lists = rulings.some((one) => ruleIn(one)?.list === "ask") ? (["deny"] as const) : (["deny", "ask"] as const);
   return lists
     .flatMap((list) => patternRules(setup, list, "Bash"))
     .filter(({ pattern }) => wordsIn(pattern).length > 0 && wordsIn(pattern).every((word) => present.has(word)))

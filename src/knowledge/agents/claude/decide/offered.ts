@@ -1,26 +1,29 @@
 import { lineOfKey } from "../../../../syntax/markdown/frontmatter.ts";
+import { clientCause } from "../../cause.ts";
+import { type Ruling, ruled } from "../../shared/decision.ts";
 import { BUILT_IN_SUBAGENTS, EDIT_TOOLS, isKnownTool, RETIRED_TOOLS, SEARCH_TOOLS } from "../names.ts";
 import { namesTool } from "../permissions/rule.ts";
 import { subagentNameFor } from "../plugins.ts";
 import { settingItems } from "../settings/files.ts";
 import { keyWithholding, SESSION_ONLY_TOOLS } from "../subagent-tools.ts";
 import type { Subagent } from "../subagents.ts";
-import { byRule, type Ruling, type Setup, wholeToolRule } from "./ruling.ts";
+import { byRule, type Setup, wholeToolRule } from "./ruling.ts";
 import { subagentRuling } from "./tool-rulings.ts";
 
 const READERS = ["Explore", "Plan"];
 
-const absent = (says: string, at?: Ruling["at"]): Ruling => ({ kind: "deny", by: "the tool is not offered", says, at });
+const absent = (detail: string, at?: Ruling["at"], name = "the tool is not offered"): Ruling =>
+  ruled("deny", clientCause("not-offered", name, detail), at);
 
 function leftOutOfFile(subagent: Subagent, tool: string): Ruling | undefined {
   const { name, markdown, path } = subagent;
   const key = keyWithholding(subagent, tool);
   if (!key) return undefined;
-  const says =
+  const detail =
     key === "tools"
       ? `${tool} is not among the \`tools\` of the subagent ${name}.`
       : `\`disallowedTools\` takes all of ${tool} from the subagent ${name}.`;
-  return absent(says, { file: path, line: lineOfKey(markdown.frontmatter, key) });
+  return absent(detail, { file: path, line: lineOfKey(markdown.frontmatter, key) });
 }
 
 function leftOutOfSubagent(setup: Setup, subagent: Subagent | undefined, tool: string): Ruling | undefined {
@@ -29,11 +32,11 @@ function leftOutOfSubagent(setup: Setup, subagent: Subagent | undefined, tool: s
   const noSubagents = wholeToolRule(setup, "deny", "Agent");
   if (noSubagents) return byRule(noSubagents, "every subagent, so this one never starts");
   const start = subagentRuling(setup, name);
-  if (start.kind === "deny") return start;
+  if (start.answer === "deny") return start;
   if (SESSION_ONLY_TOOLS.includes(tool)) return absent(`No subagent is offered ${tool}.`);
   if (subagent) return leftOutOfFile(subagent, tool);
   if (!BUILT_IN_SUBAGENTS.includes(name))
-    return { ...absent(`No subagent named ${name} is loaded here, so it never starts.`), by: "no such subagent" };
+    return absent(`No subagent named ${name} is loaded here, so it never starts.`, undefined, "no such subagent");
   if (name === "statusline-setup" && tool !== "Read" && tool !== "Edit")
     return absent("statusline-setup has only Read and Edit.");
   const lacks = READERS.includes(name) && (EDIT_TOOLS.includes(tool) || tool === "Agent");

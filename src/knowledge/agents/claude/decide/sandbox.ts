@@ -2,8 +2,10 @@ import { absolutePath } from "../../../../host/home.ts";
 import { isInside, relative } from "../../../../host/paths.ts";
 import { gitignoreMatcher } from "../../../../syntax/formats/gitignore.ts";
 import type { Place } from "../../../../syntax/formats/place.ts";
+import { ruleIn } from "../../cause.ts";
 import type { Confinement, Step } from "../../decision.ts";
 import type { ToolCall } from "../../session.ts";
+import { alwaysAsks, bySetting, note, type Ruling } from "../../shared/decision.ts";
 import { isInWorkingFolders } from "../permissions/folders.ts";
 import { commandMatches } from "../permissions/wildcard.ts";
 import { setting, settingItems } from "../settings/files.ts";
@@ -11,11 +13,11 @@ import { userFolder } from "../settings/folders.ts";
 import { readLine } from "./bash/line.ts";
 import { harmfulAssignment, spellingsToAllow } from "./bash/wrappers.ts";
 import { pathRuling } from "./file-access.ts";
-import { type Ruling, type Setup, shown } from "./ruling.ts";
+import { type Setup, shown } from "./ruling.ts";
 import { textInput } from "./tool-rulings.ts";
 
-/** Where a shell command stands with the sandbox. */
-interface SandboxStanding {
+/** What the sandbox changes for a shell command. */
+interface SandboxEffect {
   readonly step?: Step;
   /** The rulings as the sandbox changes them. */
   readonly rulings: readonly Ruling[];
@@ -51,23 +53,23 @@ function confinementOf(setup: Setup, enabledAt: Place): Confinement {
       if (setting(session, ["sandbox", "filesystem", "disabled"], ["managed", "user"])?.value === true)
         return undefined;
       const at = (access === "read" ? closedToReading : closedToWriting)(path);
-      return at && { rung: "sandbox", says: `The sandbox should not let it ${access} ${shown(setup, path)}.`, at };
+      return at && { rung: "sandbox", cause: { kind: "sandbox-stops", access, path: shown(setup, path) }, at };
     },
   };
 }
 
-export function withSandbox(setup: Setup, call: ToolCall, rulings: readonly Ruling[]): SandboxStanding {
+export function withSandbox(setup: Setup, call: ToolCall, rulings: readonly Ruling[]): SandboxEffect {
   const { session, mode } = setup;
   const option = (key: string): ReturnType<typeof setting> => setting(session, ["sandbox", key]);
   const enabled = option("enabled");
   if (call.tool !== "Bash" || enabled?.value !== true) return { rulings };
-  const step = (says: string, at = enabled.at): Step => ({ rung: "sandbox", says, at });
+  const step = (detail: string, at = enabled.at): Step => note(detail, at, "sandbox");
 
   if (call.input.dangerouslyDisableSandbox === true && option("allowUnsandboxedCommands")?.value !== false) {
-    if (rulings.every(({ kind, rule }) => kind === "allow" && rule?.pattern))
+    if (rulings.every((one) => one.answer === "allow" && ruleIn(one)?.pattern))
       return { rulings, step: step("The call asks to run outside the sandbox, and does.") };
-    const says = "The call asks to run outside the sandbox, which needs a person.";
-    return { rulings: [...rulings, { kind: "protected", by: "leaving the sandbox", says, rung: "sandbox" }] };
+    const detail = "The call asks to run outside the sandbox, which needs a person.";
+    return { rulings: [...rulings, { ...alwaysAsks("leaving the sandbox", detail), rung: "sandbox" }] };
   }
   const { parts, opaque } = readLine(textInput(call, "command") ?? "", session);
   const excluded = settingItems(session, ["sandbox", "excludedCommands"]);
@@ -81,13 +83,16 @@ export function withSandbox(setup: Setup, call: ToolCall, rulings: readonly Ruli
   const autoAllow = option("autoAllowBashIfSandboxed");
   if (autoAllow?.value !== true || mode === "plan" || parts.some(harmfulAssignment))
     return { rulings, confinement, step: step("If it runs, it runs in the sandbox.") };
-  const says = "It runs in the sandbox, so `autoAllowBashIfSandboxed` lets it run unasked.";
+  const detail = "It runs in the sandbox, so `autoAllowBashIfSandboxed` lets it run unasked.";
   const kept = rulings.filter(
-    ({ kind, rule }) =>
-      kind === "critical" || (rule?.tool === "Bash" && kind !== "allow" && (rule.pattern || kind === "deny")),
+    ({ answer, cause }) =>
+      cause.kind === "dangerous" ||
+      (cause.kind === "rule" &&
+        cause.rule.tool === "Bash" &&
+        (answer === "deny" || (answer === "ask" && cause.rule.pattern))),
   );
   return {
     confinement,
-    rulings: [...kept, { kind: "allow", by: "the sandbox", says, rung: "sandbox", at: autoAllow.at }],
+    rulings: [...kept, { ...bySetting("allow", "the sandbox", detail, autoAllow.at), rung: "sandbox" }],
   };
 }

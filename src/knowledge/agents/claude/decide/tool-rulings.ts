@@ -2,13 +2,14 @@ import { absolutePath } from "../../../../host/home.ts";
 import { fitsWildcard } from "../../../policy/wildcard.ts";
 import type { Answer } from "../../decision.ts";
 import type { ToolCall } from "../../session.ts";
+import { free, notAllowed, type Ruling } from "../../shared/decision.ts";
 import { nameList } from "../extension-folders.ts";
 import { DEFAULT_SUBAGENT, EDIT_TOOLS, isMcpTool, SEARCH_TOOLS, words } from "../names.ts";
 import { pluginSkills, subagentNameFor } from "../plugins.ts";
 import { skillNamed } from "../skills.ts";
 import { bashRulings } from "./bash/index.ts";
 import { editToolRuling, readToolRuling } from "./file-access.ts";
-import { byRule, free, patternRules, type Ruling, type Setup, unmatched, wholeToolRule } from "./ruling.ts";
+import { byRule, patternRules, type Setup, wholeToolRule } from "./ruling.ts";
 
 const NEED_PERMISSION = words(
   "WebFetch WebSearch Monitor PowerShell Workflow Artifact ExitPlanMode AskUserQuestion ShareOnboardingGuide",
@@ -48,7 +49,7 @@ function fetchRuling(setup: Setup, url: string): Ruling {
   const host = URL.canParse(url) ? new URL(url).hostname.replace(/\.$/, "") : url;
   return (
     firstMatch(setup, "WebFetch", host, (pattern) => domainMatches(pattern, host)) ??
-    unmatched(`No rule allows fetching from ${host}. Only some documentation sites are free.`)
+    notAllowed(`No rule allows fetching from ${host}. Only some documentation sites are free.`)
   );
 }
 
@@ -62,7 +63,7 @@ function skillRuling(setup: Setup, name: string): Ruling {
   const skill = skillNamed(setup.session, name) ?? pluginSkills(setup.session).find((each) => each.name === name);
   const fields = skill?.markdown.frontmatter.fields;
   return nameList(fields?.["allowed-tools"])?.length || fields?.hooks
-    ? unmatched(`The skill ${name} grants itself tools or hooks, and no rule allows it.`)
+    ? notAllowed(`The skill ${name} grants itself tools or hooks, and no rule allows it.`)
     : free("plain skill", `The skill ${name} grants itself nothing, so it is free.`);
 }
 
@@ -71,7 +72,7 @@ export function subagentRuling(setup: Setup, typed: string): Ruling {
   return (
     firstMatch(setup, "Agent", `the subagent ${name}`, (pattern) => pattern === name, ["deny"]) ??
     (setup.mode === "auto"
-      ? unmatched("In auto mode no rule allows starting a subagent.")
+      ? notAllowed("In auto mode no rule allows starting a subagent.")
       : free("starting a subagent", "Starting a subagent is free. Its own calls are judged one by one."))
   );
 }
@@ -87,7 +88,7 @@ function ownRulings(setup: Setup, call: ToolCall): Ruling[] {
   const isRecorded = isMcpTool(tool) || tool === "WebSearch";
   const ruling =
     isMcpTool(tool) || NEED_PERMISSION.includes(tool)
-      ? unmatched(`No rule allows ${tool}.`)
+      ? notAllowed(`No rule allows ${tool}.`)
       : free("free tool", `${tool} needs no permission.`);
   return [{ ...ruling, doubtful: !isRecorded }];
 }
@@ -108,6 +109,6 @@ export function toolRulings(setup: Setup, call: ToolCall): Ruling[] {
   const matches = (pattern: string): boolean => parameterMatches(pattern, call);
   const byParameter = firstMatch(setup, call.tool, "a parameter of the call", matches, ["deny", "ask"]);
   const own = ownRulings(setup, call);
-  const firm = own.filter(({ kind }) => kind !== "unmatched" && kind !== "allow");
+  const firm = own.filter(({ answer, cause }) => answer !== "allow" && cause.kind !== "not-allowed");
   return [byParameter, ask, ...(allow ? [...firm, allow] : own)].filter((ruling) => ruling !== undefined);
 }

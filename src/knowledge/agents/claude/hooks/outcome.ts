@@ -1,27 +1,10 @@
 import { isRecord, parseJson } from "../../../../syntax/formats/json.ts";
-import type { Answer, HookOutcome } from "../../decision.ts";
+import type { HookOutcome, HookReading } from "../../decision.ts";
 import { asAnswer } from "../../shared/decision.ts";
 import { failureOf } from "../../shared/hooks.ts";
 import type { Fields } from "../../shared/payload.ts";
 import { FLAG, OBJECT, oneOf, type Shape, TEXT } from "../settings/keys.ts";
 import type { HandlerConfig } from "./config.ts";
-
-/** What the client makes of a handler's run, for any event. */
-export interface HookReading {
-  /** `deny` is a block: of the call, of the prompt, or of stopping. */
-  readonly answer?: Answer;
-  /** What the hook gave as its reason. */
-  readonly reason?: string;
-  /** What went wrong, as a clause. Without `onFailure: "block"` the client goes on. */
-  readonly failure?: string;
-  readonly updatedInput?: Readonly<Record<string, unknown>>;
-  /** Text for the model. */
-  readonly context?: string;
-  /** Text for the user. */
-  readonly message?: string;
-  /** `continue: false`: the agent ends its turn. */
-  readonly halts?: boolean;
-}
 
 const TOP_FIELDS = {
   continue: FLAG,
@@ -99,6 +82,6 @@ export function readOutcome(handler: HandlerConfig, outcome: HookOutcome): HookR
   const reading = readRun(handler.event, outcome);
   // A failing Stop hook lets the agent stop, whatever `onFailure` says.
   return reading.failure && handler.blocksOnFailure && !handler.event.endsWith("Stop")
-    ? { ...reading, answer: "deny" }
+    ? { ...reading, answer: "deny", failsClosed: true }
     : reading;
 }

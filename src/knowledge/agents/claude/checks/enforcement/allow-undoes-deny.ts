@@ -1,6 +1,7 @@
 import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
 import { withSettings } from "../../../../../analysis/checks/examples.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
+import { ruleIn } from "../../../cause.ts";
 import { isTooBroadForAuto } from "../../decide/auto-mode.ts";
 import { claude } from "../../index.ts";
 import { rulesInForce } from "../../permissions/rules.ts";
@@ -22,7 +23,7 @@ function everydayClaims(project: Project): Claim[] {
   const [first] = gaps;
   if (!first?.witness.at) return [];
   const { ban, witness, claim } = first;
-  const message = `Allowing ${witness.by.replace("allow rule ", "")} undoes the deny rule ${ban.source.text}: Claude Code can ${deedOf(witness)} unasked.`;
+  const message = `Allowing ${ruleIn(witness.decision)?.text} undoes the deny rule ${ban.source.text}: Claude Code can ${deedOf(witness)} unasked.`;
   const fix = `allow only the commands that you need, or ${claim.fix}`;
   // Narrowing the allow rule closes every one of these gaps.
   const claims = [{ at: first.witness.at, message, fix }, ...gaps.map((gap) => gap.claim)];
@@ -39,9 +40,7 @@ export const allowUndoesDeny = defineCheck({
     const broad = rulesInForce(project.session).allow.filter(
       (rule) => rule.tool === "Bash" && (isTooBroadForAuto(rule) || ALLOWS_INLINE_CODE.test(rule.pattern ?? "")),
     );
-    const left = new Map(
-      broad.filter(({ pattern }) => !pattern?.includes(" run")).map((rule) => [`allow rule ${rule.text}`, rule]),
-    );
+    const left = new Map(broad.filter(({ pattern }) => !pattern?.includes(" run")).map((rule) => [rule.text, rule]));
     if (left.size === 0) return;
     const everyday = everydayClaims(project);
     yield* everyday;
@@ -56,9 +55,9 @@ export const allowUndoesDeny = defineCheck({
       if (!everydayAttempts(project, claude, rule).some(({ outcome }) => outcome === "refused")) continue;
       for (const one of harmfulTries(project, rule, false).filter(({ text }) => INLINE_CODE.test(text))) {
         const witness = attemptOf(project, claude, rule, one);
-        const allow = witness?.outcome === "runs" && left.get(witness.by);
+        const allow = witness?.outcome === "runs" && witness.cause.kind === "rule" && left.get(witness.cause.rule.text);
         if (!allow) continue;
-        left.delete(witness.by);
+        left.delete(allow.text);
         yield {
           at: allow.at,
           severity: matters(ban) ? "warning" : "info",

@@ -98,7 +98,11 @@ export const everydayAttempts = (project: Project, agent: Agent, rule: Rule): re
 
 export const runsUnasked = ({ outcome }: Attempt): boolean => outcome === "runs";
 
-export const isAllOfBash = ({ by }: Attempt): boolean => /^allow rule Bash(?:\(\*\))?$/.test(by);
+export const isAllOfBash = ({ cause }: Attempt): boolean =>
+  cause.kind === "rule" &&
+  cause.rule.list === "allow" &&
+  cause.rule.tool === "Bash" &&
+  cause.rule.pattern === undefined;
 
 /** It is a package script, a make target or a shell script that has the effect. */
 export const isTask = ({ match }: Try): boolean => !!match?.effect.chain.some(({ script }) => script);

@@ -65,7 +65,7 @@ function gapIn(project: Project, ban: DenyBan): Gap | undefined {
   const fix = repairs ? `add ${tasks} to \`deny\`.` : closingFix(project, ban, escapes);
   const call = `\`${text.split("\n")[0]}\`${isTask(witness.try) ? ` (it would ${match?.what})` : ""}`;
   const fate =
-    witness.at || witness.by.endsWith(" mode")
+    witness.at || witness.cause.kind === "mode"
       ? `which ${allowerOf(witness)} then runs unasked`
       : "which needs no permission";
   const message =

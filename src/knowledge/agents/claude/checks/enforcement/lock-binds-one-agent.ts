@@ -4,6 +4,7 @@ import { denying, withScript, withSettings } from "../../../../../analysis/check
 import { policyOf } from "../../../../../analysis/checks/policy/project-policy.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
 import { type Attempt, isStopped } from "../../../../../analysis/prove/attempt.ts";
+import { describeEnding } from "../../../../../analysis/prove/ending.ts";
 import type { Rule } from "../../../../policy/policy.ts";
 import type { Agent } from "../../../agent.ts";
 import type { Decision } from "../../../decision.ts";
@@ -55,7 +56,7 @@ function claimFor(project: Project, agent: Agent): Claim | undefined {
   }
   if (!found?.held.at) return undefined;
   const { holder, held, free } = found;
-  const lock = held.by.replace(/^./, (letter) => letter.toUpperCase());
+  const lock = describeEnding(held).replace(/^./, (letter) => letter.toUpperCase());
   const how = runsUnasked(free) ? "unasked" : "after an ordinary question";
   return {
     at: found.held.at,

@@ -1,7 +1,9 @@
+import { quoted } from "../../../shared/commands.ts";
+import { byMode, free, notAllowed, type Ruling } from "../../../shared/decision.ts";
 import { words } from "../../names.ts";
 import { commandMatches } from "../../permissions/wildcard.ts";
 import { acceptsEdits } from "../file-access.ts";
-import { byRule, free, patternRules, quoted, type Ruling, type Setup, unmatched } from "../ruling.ts";
+import { byRule, patternRules, type Setup } from "../ruling.ts";
 import type { Part } from "./line.ts";
 import { FIND_ACTIONS, isReadOnly } from "./read-only.ts";
 import { isPlainSedEdit } from "./sed.ts";
@@ -40,15 +42,15 @@ export function partAllowance(setup: Setup, part: Part, isAlone: boolean): Rulin
     spellings.some((text) => (limit ? pattern === text : commandMatches(pattern, text))),
   );
   if (rule) return byRule(rule, name);
-  if (limit) return unmatched(`${name} ${limit}, so no pattern can allow it.`);
+  if (limit) return notAllowed(`${name} ${limit}, so no pattern can allow it.`);
   if (acceptsEdits(setup) && isAcceptedEdit(part))
-    return free(`${setup.mode} mode`, `${name} is a file command, which ${setup.mode} mode accepts.`);
+    return byMode("allow", setup.mode, `${name} is a file command, which ${setup.mode} mode accepts.`);
   const showsPipedFiles = /^xargs (grep|head|tail)\b/.test(textOf(part));
   if (showsPipedFiles && patternRules(setup, "deny", "Read").length > 0)
-    return unmatched(`No rule allows ${name}, and it could show a file that a Read rule denies.`);
+    return notAllowed(`No rule allows ${name}, and it could show a file that a Read rule denies.`);
   if (assignment)
-    return unmatched(`No rule allows ${name}: allow rules do not look past ${assignment.split("=")[0]}=.`);
+    return notAllowed(`No rule allows ${name}: allow rules do not look past ${assignment.split("=")[0]}=.`);
   return !part.isTimed && isReadOnly(commandToRun(part))
     ? free("read-only command", `${name} is on Claude Code's list of read-only commands.`)
-    : unmatched(`No rule allows ${name}, and it is not on the list of read-only commands.`);
+    : notAllowed(`No rule allows ${name}, and it is not on the list of read-only commands.`);
 }

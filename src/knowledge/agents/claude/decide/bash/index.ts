@@ -1,5 +1,7 @@
+import { quoted } from "../../../shared/commands.ts";
+import { alwaysAsks, notAllowed, type Ruling } from "../../../shared/decision.ts";
 import { commandMatches } from "../../permissions/wildcard.ts";
-import { byRule, patternRules, quoted, type Ruling, type Setup, unmatched } from "../ruling.ts";
+import { byRule, patternRules, type Setup } from "../ruling.ts";
 import { partAllowance } from "./allowance.ts";
 import { type Line, readLine } from "./line.ts";
 import { pathRulings } from "./paths.ts";
@@ -34,17 +36,11 @@ function allowances(setup: Setup, line: Line): Ruling[] {
   if (exact) return [byRule(exact, "the whole line")];
   if (line.opaque) {
     const consequence = "No pattern can allow it, and no path rule is tried on it";
-    return [unmatched(`Claude Code does not analyse a line with ${line.opaque}. ${consequence}.`)];
+    return [notAllowed(`Claude Code does not analyse a line with ${line.opaque}. ${consequence}.`)];
   }
-  if (line.unsafe) return [unmatched(`No pattern can allow a line with ${line.unsafe}.`)];
+  if (line.unsafe) return [notAllowed(`No pattern can allow a line with ${line.unsafe}.`)];
   return line.parts.map((part) => partAllowance(setup, part, line.parts.length === 1));
 }
-
-const IN_BACKGROUND: Ruling = {
-  kind: "protected",
-  by: "background command",
-  says: "It is sent to the background with `&`, which needs a person even so.",
-};
 
 export function bashRulings(setup: Setup, command: string): Ruling[] {
   const line = readLine(command, setup.session);
@@ -53,7 +49,11 @@ export function bashRulings(setup: Setup, command: string): Ruling[] {
     ...line.parts.flatMap((part) => criticalRemoval(setup, part) ?? []),
     ...(line.opaque ? [] : pathRulings(setup, line)),
   ];
-  if (firm.some(({ kind }) => kind === "deny" || kind === "ask")) return firm;
+  if (firm.some(({ answer, cause }) => answer !== "allow" && cause.kind === "rule")) return firm;
   const all = [...firm, ...allowances(setup, line)];
-  return line.inBackground && all.every(({ kind }) => kind === "allow") ? [...all, IN_BACKGROUND] : all;
+  if (!line.inBackground || all.some(({ answer }) => answer !== "allow")) return all;
+  return [
+    ...all,
+    alwaysAsks("background command", "It is sent to the background with `&`, which needs a person even so."),
+  ];
 }

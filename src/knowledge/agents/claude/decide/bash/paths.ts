@@ -1,7 +1,9 @@
 import { absolutePath } from "../../../../../host/home.ts";
+import { quoted } from "../../../shared/commands.ts";
+import { notAllowed, type Ruling } from "../../../shared/decision.ts";
 import { isInWorkingFolders } from "../../permissions/folders.ts";
 import { pathRuling, protection, readPermission, writePermission } from "../file-access.ts";
-import { patternRules, quoted, type Ruling, type Setup, unmatched } from "../ruling.ts";
+import { patternRules, type Setup } from "../ruling.ts";
 import type { Argument, Line, Part } from "./line.ts";
 import { operandsOf } from "./operands.ts";
 import { commandWithPaths, textOf } from "./wrappers.ts";
@@ -35,13 +37,13 @@ function partRulings(setup: Setup, { part, command, folder }: Placed): (Ruling |
   const [fromStart, fromHere] = [session.cwd, folder].map(
     (base) => (path: Argument) => absolutePath(session.host, base, fixedPart(path)),
   ) as [(path: Argument) => string, (path: Argument) => string];
-  const unlessAllowed = (ruling: Ruling): Ruling | undefined => (ruling.kind === "allow" ? undefined : ruling);
+  const unlessAllowed = (ruling: Ruling): Ruling | undefined => (ruling.answer === "allow" ? undefined : ruling);
   const ofRead = (path: Argument): Ruling | undefined =>
     pathRuling(setup, "deny", "Read", fromHere(path)) ??
     unlessAllowed(readPermission(setup, fromStart(path))) ??
     unlessAllowed(readPermission(setup, fromHere(path)));
   const ofWrite = (path: Argument, isRedirect: boolean): Ruling | undefined => {
-    if (path.hasGlob) return unmatched(`${quoted(textOf(part))} writes through a glob, which no pattern can allow.`);
+    if (path.hasGlob) return notAllowed(`${quoted(textOf(part))} writes through a glob, which no pattern can allow.`);
     const isCovered = !isRedirect && isInWorkingFolders(session, fromStart(path));
     return (
       pathRuling(setup, "deny", "Edit", fromHere(path)) ??
@@ -84,6 +86,6 @@ export function pathRulings(setup: Setup, line: Line): Ruling[] {
   const problem = folderChangeProblem(setup, placed);
   return [
     ...placed.flatMap((each) => partRulings(setup, each)).filter((ruling) => ruling !== undefined),
-    ...(problem ? [unmatched(`The line ${problem}, which no pattern can allow.`)] : []),
+    ...(problem ? [notAllowed(`The line ${problem}, which no pattern can allow.`)] : []),
   ];
 }

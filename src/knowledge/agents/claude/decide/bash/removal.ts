@@ -1,6 +1,9 @@
 import { absolutePath, homeOf } from "../../../../../host/home.ts";
 import { basename, dirname, isInside } from "../../../../../host/paths.ts";
-import { quoted, type Ruling, type Setup } from "../ruling.ts";
+import { clientCause } from "../../../cause.ts";
+import { quoted } from "../../../shared/commands.ts";
+import { type Ruling, ruled } from "../../../shared/decision.ts";
+import type { Setup } from "../ruling.ts";
 import type { Part } from "./line.ts";
 import { textOf, unwrapped } from "./wrappers.ts";
 
@@ -21,6 +24,6 @@ export function criticalRemoval(setup: Setup, part: Part): Ruling | undefined {
   const [program = "", ...args] = unwrapped(part).map(({ value }) => value);
   if (!["rm", "rmdir"].includes(basename(program))) return undefined;
   const target = args.flatMap((arg) => (arg.startsWith("-") ? [] : (criticalTarget(setup, arg) ?? [])))[0];
-  const says = `${quoted(textOf(part))} reaches ${target}, which needs a person in every mode.`;
-  return target ? { kind: "critical", by: "dangerous removal", says } : undefined;
+  const detail = `${quoted(textOf(part))} reaches ${target}, which needs a person in every mode.`;
+  return target ? ruled("ask", clientCause("dangerous", "dangerous removal", detail)) : undefined;
 }

@@ -7,12 +7,11 @@ import { guardRegistration } from "../../knowledge/agents/guard-registration.ts"
 import type { Session, ToolCall } from "../../knowledge/agents/session.ts";
 import { type BindingPolicy, bindingPolicies } from "../../knowledge/policy/binding.ts";
 import { judge } from "../../knowledge/policy/judge.ts";
-import { type CallVerdict, judgeCall } from "../../knowledge/policy/judge-call.ts";
+import { type CallVerdict, judgeCall, type PolicyAnswer } from "../../knowledge/policy/judge-call.ts";
 import type { Policy } from "../../knowledge/policy/policy.ts";
 import { refusalOf } from "../../knowledge/policy/refusal.ts";
-import type { JudgeContext, Match, Verdict } from "../../knowledge/policy/verdict.ts";
+import type { JudgeContext, Verdict } from "../../knowledge/policy/verdict.ts";
 import { isRecord } from "../../syntax/formats/json.ts";
-import type { Place } from "../../syntax/formats/place.ts";
 import { findSecrets, maskSecrets } from "../../syntax/formats/secrets.ts";
 
 export interface GuardOptions {
@@ -26,7 +25,8 @@ export interface GuardOptions {
 
 /** What the guard would make of a call, whether or not the call meets it. */
 export interface GuardJudgement extends CallVerdict {
-  readonly refusal?: NonNullable<CallVerdict["refusal"]> & { readonly by: string; readonly at?: Place };
+  /** The step that the refusal comes from. */
+  readonly refusedBy?: Step;
   readonly steps: readonly Step[];
 }
 
@@ -61,16 +61,18 @@ function rememberedVerdict(policy: Policy, actions: readonly Action[], context: 
   return { ...verdict, refusal: refusalOf(counted, policy, context) };
 }
 
-function matchStep({ rule, answer, what, doubt, excused }: Match, policy: Policy): Step {
-  const does = doubt ? `may ${what}, but ${doubt}` : `would ${what}`;
-  const outcomes = {
-    exception: "a person has made an exception for now",
-    "unless-via": "it goes through a script that the rule vouches for",
-    watch: `in watch mode it only logs the ${answer}`,
-  };
-  const waived = excused ?? (policy.mode === "watch" ? "watch" : undefined);
-  const says = `The call ${does}. The rule ${rule.id} covers that${waived ? `, but ${outcomes[waived]}` : `: ${rule.say}`}`;
-  return { rung: "guard", says: waived ? `${says}.` : says, answer: waived ? undefined : answer, at: rule.at };
+function stepsOf({ policy, errors, matches, refusal }: PolicyAnswer): Step[] {
+  if (!policy)
+    return [
+      { rung: "guard", cause: { kind: "broken-policy", error: errors[0] }, answer: refusal?.answer, at: errors[0]?.at },
+    ];
+  const watching = policy.mode === "watch";
+  return matches.map((match) => ({
+    rung: "guard",
+    cause: { kind: "policy-rule", match, watching },
+    answer: watching || match.excused ? undefined : match.answer,
+    at: match.rule.at,
+  }));
 }
 
 function canAsk(agent: Agent, hook: Hook | undefined): boolean | undefined {
@@ -95,20 +97,10 @@ export function guardJudgement(
     ...{ host, cwd, findSecrets, mask: maskSecrets, canAsk: canAsk(agent, hook), exceptions: excepted },
     judgePolicy: inBulk && !excepted ? rememberedVerdict : undefined,
   });
-  const steps = verdict.byPolicy.flatMap(({ policy, errors, matches, refusal }): Step[] => {
-    if (policy) return matches.map((match) => matchStep(match, policy));
-    const says = `The policy does not load, so the guard lets the agent only read and repair it. ${errors[0]?.message}`;
-    return [{ rung: "guard", says, answer: refusal?.answer, at: errors[0]?.at }];
-  });
-  const { refusal } = verdict;
-  const rule = refusal?.from.policy && refusal.match?.rule;
+  const steps = verdict.byPolicy.flatMap(stepsOf);
   return {
     ...verdict,
-    refusal: refusal && {
-      ...refusal,
-      by: rule ? `policy rule ${rule.id}` : "broken policy",
-      at: (rule ?? refusal.from.errors?.[0])?.at,
-    },
-    steps: steps.length > 0 ? steps : [{ rung: "guard", says: "No rule of the policy covers what the call would do." }],
+    refusedBy: verdict.refusal && stepsOf(verdict.refusal.from).find(({ answer }) => answer),
+    steps: steps.length > 0 ? steps : [{ rung: "guard", cause: { kind: "no-policy-rule" } }],
   };
 }

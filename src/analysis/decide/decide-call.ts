@@ -7,16 +7,17 @@ import { guardRegistration } from "../../knowledge/agents/guard-registration.ts"
 import type { GuardProtocol } from "../../knowledge/agents/protocol.ts";
 import type { Session, ToolCall } from "../../knowledge/agents/session.ts";
 import { loadPolicy } from "../../knowledge/policy/load.ts";
-import type { Place } from "../../syntax/formats/place.ts";
-import { type GuardJudgement, type GuardOptions, guardJudgement } from "./guard-rung.ts";
+import { startsGuard } from "../../knowledge/policy/registration.ts";
+import { type GuardJudgement, type GuardOptions, guardJudgement } from "./guard-judgement.ts";
+import { describeCause } from "./wording.ts";
 
-interface LadderOptions extends GuardOptions {
+interface DecideOptions extends GuardOptions {
   /** Of the hooks that an earlier answer listed. */
   readonly outcomes?: HookOutcomes;
 }
 
 /** The agent's decision, with the guard as one more rung. `hooks` leaves the guard out: it is computed, not run. */
-export interface LadderDecision extends Decision {
+export interface CallDecision extends Decision {
   /** `absent`: this call does not meet it. `broken`: it is registered, but its files are gone. */
   readonly guard: "active" | "absent" | "broken";
   /** Absent where there is no policy. It has a say only when the guard is active. */
@@ -25,21 +26,16 @@ export interface LadderDecision extends Decision {
   readonly sandboxStops: readonly Step[];
 }
 
-type Guarded = Omit<LadderDecision, "sandboxStops">;
+type Guarded = Omit<CallDecision, "sandboxStops">;
 
-const isAt = (place: Place | undefined, { at }: Hook): boolean => place?.file === at.file && place.line === at.line;
-
-/** Where the guard is not computed, the agent tells of it as of any hook, by the start of its command. */
-export const speaksOfGuard = ({ rung, says }: Step): boolean =>
-  rung === "guard" || (rung === "hook" && says.includes("cerrojo"));
+/** The guard's own steps, and those of its hook where that is switched off or made to fail. */
+export const isAboutGuard = ({ rung, cause }: Step): boolean =>
+  rung === "guard" || (cause.kind === "hook" && startsGuard(cause.command));
 
 /** A plain `sync` registers the guard only with the policy's agents, or with those in use where it names none. */
-function syncFor(agent: Agent, { host, cwd }: Session, options: GuardOptions): string {
+function isSynced(agent: Agent, { host, cwd }: Session, options: GuardOptions): boolean {
   const policy = options.policy ?? loadPolicy(host, cwd)?.policy;
-  const isLocked = policy?.agents.length
-    ? policy.agents.some((name) => name === agent.name)
-    : !policy || agent.isUsedIn(host, policy.root);
-  return isLocked ? "cerrojo sync" : `cerrojo sync --agent ${agent.name}`;
+  return policy?.agents.length ? policy.agents.includes(agent.name) : !policy || agent.isUsedIn(host, policy.root);
 }
 
 function withoutGuard(
@@ -52,10 +48,12 @@ function withoutGuard(
   const judgement = options.inBulk ? undefined : guardJudgement(agent, session, call, undefined, options);
   if (!judgement) return { ...decision, guard: "absent" };
   const idle = judgement.steps.map((step): Step => ({ ...step, answer: undefined }));
-  const advice = (): string =>
-    `This call does not meet cerrojo's guard, so the policy has no say. \`${syncFor(agent, session, options)}\` registers it.`;
-  const note: Step[] = judgement.refusal && decision.decision !== "deny" ? [{ rung: "guard", says: advice() }] : [];
-  return { ...decision, guard: "absent", judgement, steps: [...decision.steps, ...idle, ...note] };
+  if (judgement.refusal && decision.decision !== "deny")
+    idle.push({
+      rung: "guard",
+      cause: { kind: "guard-absent", agent: isSynced(agent, session, options) ? undefined : agent.name },
+    });
+  return { ...decision, guard: "absent", judgement, steps: [...decision.steps, ...idle] };
 }
 
 /** A hook that starts the guard, and the first file that it lacks. */
@@ -77,32 +75,34 @@ function answered(
   session: Session,
   call: ToolCall,
   guards: readonly GuardHook[],
-  options: LadderOptions,
+  options: DecideOptions,
 ): { guarded: Guarded; met: readonly Hook[] } {
   const { host, cwd } = session;
   const judgement = guardJudgement(agent, session, call, guards[0]?.hook, options);
   const broken = guards.find(({ missing }) => missing !== undefined);
-  const reason = `The guard refuses every call, because ${shortPath(broken?.missing ?? cwd, cwd, host.home)} is missing.`;
-  const refusal = broken
-    ? { answer: "deny" as const, reason, by: "broken guard", at: broken.hook.at }
+  const brokenStep: Step | undefined = broken && {
+    rung: "guard",
+    cause: { kind: "broken-guard", missing: shortPath(broken.missing ?? cwd, cwd, host.home) },
+    answer: "deny",
+    at: broken.hook.at,
+  };
+  const refusal = brokenStep
+    ? { answer: "deny" as const, reason: describeCause(brokenStep.cause) }
     : judgement?.refusal;
-  const own: readonly Step[] = broken
-    ? [{ rung: "guard", says: reason, answer: "deny", at: broken.hook.at }]
-    : (judgement?.steps ?? [{ rung: "guard", says: "The guard finds no policy, so it has no objection." }]);
+  const refusedBy = brokenStep ?? judgement?.refusedBy;
+  const own: readonly Step[] = brokenStep
+    ? [brokenStep]
+    : (judgement?.steps ?? [{ rung: "guard", cause: { kind: "no-policy" } }]);
 
-  const answers = guards.map(({ hook }) => [hook.id, protocol.answer(refusal)] as const);
+  const answers = new Map(guards.map(({ hook }) => [hook.id, protocol.answer(refusal)]));
   const decision = agent.decide(session, call, new Map([...(options.outcomes ?? []), ...answers]));
-  const isGuards = ({ rung, at }: Pick<Step, "rung" | "at">): boolean =>
-    rung === "hook" && guards.some(({ hook }) => isAt(at, hook));
-  // On one line of a file, several hooks share a place: the guard's step is the one that quotes its command.
-  const isGuardsStep = (step: Step): boolean => isGuards(step) && speaksOfGuard(step);
+  const isGuardsStep = ({ cause }: Pick<Step, "cause">): boolean => cause.kind === "hook" && answers.has(cause.id);
   const position = Math.max(0, decision.steps.findIndex(isGuardsStep));
-  const hasLastWord = refusal && isGuards(decision);
   const guarded: Guarded = {
     ...decision,
-    ...(hasLastWord && { rung: "guard", by: refusal.by, at: refusal.at }),
+    ...(refusedBy && isGuardsStep(decision) && { rung: "guard", cause: refusedBy.cause, at: refusedBy.at }),
     steps: decision.steps.filter((step) => !isGuardsStep(step)).toSpliced(position, 0, ...own),
-    hooks: decision.hooks.filter(({ id }) => !guards.some(({ hook }) => hook.id === id)),
+    hooks: decision.hooks.filter(({ id }) => !answers.has(id)),
     guard: broken ? "broken" : "active",
     judgement,
   };
@@ -112,7 +112,7 @@ function answered(
 const lastGuards = memoize((_: Session) => new Map<string, readonly GuardHook[]>());
 const idsOf = (guards: readonly GuardHook[]): string => guards.map(({ hook }) => hook.id).join("\n");
 
-function withGuard(agent: Agent, session: Session, call: ToolCall, options: LadderOptions): Guarded {
+function withGuard(agent: Agent, session: Session, call: ToolCall, options: DecideOptions): Guarded {
   const { protocol } = agent;
   const tool = `${agent.name} ${call.tool}`;
   // A tool nearly always meets the guards that it met last time, which spares asking the agent twice.
@@ -142,12 +142,7 @@ function sandboxStopsOf(agent: Agent, { host, cwd }: Session, call: ToolCall, gu
 }
 
 /** What happens to a call, on every rung from the agent's permissions to its sandbox. Nothing is run. */
-export function climbLadder(
-  agent: Agent,
-  session: Session,
-  call: ToolCall,
-  options: LadderOptions = {},
-): LadderDecision {
+export function decideCall(agent: Agent, session: Session, call: ToolCall, options: DecideOptions = {}): CallDecision {
   const guarded = withGuard(agent, session, call, options);
   const sandboxStops = sandboxStopsOf(agent, session, call, guarded);
   return { ...guarded, sandboxStops, steps: [...guarded.steps, ...sandboxStops] };

@@ -1,0 +1,70 @@
+// The words for the cause of a decision or of a step. No code may branch on what these functions return.
+import type { Cause, HookCause } from "../../knowledge/agents/cause.ts";
+import { quoted } from "../../knowledge/agents/shared/commands.ts";
+import type { Match } from "../../knowledge/policy/verdict.ts";
+
+const WAIVERS = {
+  exception: "a person has made an exception for now",
+  "unless-via": "it goes through a script that the rule vouches for",
+};
+
+function describeMatch({ rule, answer, what, doubt, excused }: Match, watching?: boolean): string {
+  const does = doubt ? `may ${what}, but ${doubt}` : `would ${what}`;
+  const waiver = excused ? WAIVERS[excused] : watching && `in watch mode it only logs the ${answer}`;
+  return `The call ${does}. The rule ${rule.id} covers that${waiver ? `, but ${waiver}.` : `: ${rule.say}`}`;
+}
+
+function hookClause(hook: HookCause): string {
+  if (hook.state === "off") return `does not run: ${hook.why}`;
+  if (hook.state === "skipped") return `is skipped: ${hook.condition} does not match`;
+  if (hook.state === "background") return "runs in the background, so it cannot stop the call";
+  if (hook.state === "not-run") return "would see the call, and was not run";
+  const { answer, failure, reason, updatedInput, failsClosed } = hook.reading;
+  const said = reason ? `: ${quoted(reason)}` : "";
+  if (failsClosed) return `fails (${failure}), which blocks the call${said}`;
+  if (failure && !answer) return `does not stop the call: ${failure}${reason ? `. It printed ${quoted(reason)}` : ""}`;
+  const rewrites = updatedInput ? "rewrites the input, and " : "";
+  return answer ? `${rewrites}answers ${answer}${said}` : `${rewrites}has no objection`;
+}
+
+/** A cause as a sentence: `says` in JSON. */
+export function describeCause(cause: Cause): string {
+  switch (cause.kind) {
+    case "rule":
+      return `The ${cause.rule.list} rule ${cause.rule.text} matches ${cause.subject}.`;
+    case "hook":
+      return `The ${cause.event ? `${cause.event} ` : ""}hook ${quoted(cause.command)} ${hookClause(cause)}.`;
+    case "sandbox-stops":
+      return `The sandbox should not let it ${cause.access} ${cause.path}.`;
+    case "policy-rule":
+      return describeMatch(cause.match, cause.watching);
+    case "no-policy-rule":
+      return "No rule of the policy covers what the call would do.";
+    case "no-policy":
+      return "The guard finds no policy, so it has no objection.";
+    case "broken-policy":
+      return `The policy does not load, so the guard lets the agent only read and repair it. ${cause.error?.message}`;
+    case "broken-guard":
+      return `The guard refuses every call, because ${cause.missing} is missing.`;
+    case "guard-absent":
+      return `This call does not meet cerrojo's guard, so the policy has no say. \`cerrojo sync${cause.agent ? ` --agent ${cause.agent}` : ""}\` registers it.`;
+    default:
+      return cause.words.detail;
+  }
+}
+
+/** A cause in a few words, to follow "Decided by": `by` in JSON. */
+export function nameCause(cause: Cause): string {
+  switch (cause.kind) {
+    case "rule":
+      return `${cause.rule.list} rule ${cause.rule.text}`;
+    case "hook":
+      return `${cause.event ?? "a"} hook`;
+    case "sandbox-stops":
+      return "the sandbox";
+    case "policy-rule":
+      return `policy rule ${cause.match.rule.id}`;
+    default:
+      return "words" in cause ? cause.words.name : cause.kind.replaceAll("-", " ");
+  }
+}

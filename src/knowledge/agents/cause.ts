@@ -1,0 +1,79 @@
+// Why a call is allowed, asked about or refused. Code branches on these; `analysis/decide/wording.ts` words them.
+import type { PolicyError } from "../policy/policy.ts";
+import type { Match } from "../policy/verdict.ts";
+import type { Answer, HookReading } from "./decision.ts";
+
+/** An entry of an `allow`, `ask` or `deny` list, such as `Bash(git push *)`. */
+export interface ListedRule {
+  readonly list: Answer;
+  readonly text: string;
+  readonly tool: string;
+  /** Absent in a rule about the whole tool. */
+  readonly pattern?: string;
+}
+
+/**
+ * Behaviour that is particular to one client, sorted into kinds that all clients share:
+ * - `setting`: a line of the configuration, other than a `ListedRule`.
+ * - `built-in`: the client allows or refuses such calls by itself.
+ * - `not-allowed`: it asks only because nothing allows the call. One "always allow" ends that.
+ * - `always-asks`: it asks whatever allows the call. `dangerous`: it does so even where permissions are bypassed.
+ * - `not-offered`: the model does not get this tool.
+ * - `note`: background for the reader, which decides nothing.
+ */
+export interface ClientCause {
+  readonly kind:
+    | "setting"
+    | "mode"
+    | "built-in"
+    | "not-allowed"
+    | "always-asks"
+    | "dangerous"
+    | "classifier"
+    | "not-offered"
+    | "note";
+  /** The mode's name, or the setting's value as written. */
+  readonly value?: string;
+  /** The client's own name for the behaviour, and a sentence about it. They are for display only. */
+  readonly words: { readonly name: string; readonly detail: string };
+}
+
+export const clientCause = (kind: ClientCause["kind"], name: string, detail: string, value?: string): ClientCause => ({
+  kind,
+  value,
+  words: { name, detail },
+});
+
+/** What became of a hook whose matcher takes the call. */
+export type HookState =
+  /** `why` is a clause, for display only. */
+  | { readonly state: "off"; readonly why: string }
+  | { readonly state: "skipped"; readonly condition: string }
+  | { readonly state: "background" }
+  | { readonly state: "not-run" }
+  | { readonly state: "ran"; readonly status: number | null; readonly reading: HookReading };
+
+export type HookCause = HookState & {
+  readonly kind: "hook";
+  readonly id: string;
+  readonly command: string;
+  /** Given by a client in which several events can answer one call. */
+  readonly event?: string;
+};
+
+export type Cause =
+  | ClientCause
+  | HookCause
+  /** `subject` is the part of the call that the rule matches. */
+  | { readonly kind: "rule"; readonly rule: ListedRule; readonly subject: string }
+  | { readonly kind: "sandbox-stops"; readonly access: "read" | "write"; readonly path: string }
+  | { readonly kind: "policy-rule"; readonly match: Match; readonly watching?: boolean }
+  | { readonly kind: "no-policy-rule" }
+  | { readonly kind: "no-policy" }
+  | { readonly kind: "broken-policy"; readonly error?: PolicyError }
+  | { readonly kind: "broken-guard"; readonly missing: string }
+  /** `agent` is given where a plain `sync` would leave that agent out. */
+  | { readonly kind: "guard-absent"; readonly agent?: string };
+
+export const ruleIn = ({ cause }: { readonly cause: Cause }): ListedRule | undefined =>
+  cause.kind === "rule" ? cause.rule : undefined;
