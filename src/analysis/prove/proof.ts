@@ -6,6 +6,7 @@ import { type Attempt, attempt, type Bench, escapeAmong, isStopped, oddness } fr
 import { hooksAwaited } from "./awaited.ts";
 import { type CheckRun, judgeCheck } from "./check-proof.ts";
 import { explainDoubt, explainLeak, explainOverBlock } from "./conclusions.ts";
+import { describeEnding } from "./ending.ts";
 import type { Stage } from "./stage.ts";
 import { rungsThatLock, rungsThatTell } from "./standing.ts";
 import { type Tries, triesFor } from "./tries.ts";
@@ -62,6 +63,8 @@ function isWronglyStopped({ outcome, at, cause, rung, try: one }: Attempt, isCon
   return rung === "guard" || (isControl && at !== undefined && cause.kind !== "mode");
 }
 
+const hasPatterns = ({ deny, ask }: Rule): boolean => deny.length + ask.length > 0;
+
 function conclude(bench: Bench, rule: Rule, attempts: readonly Attempt[], controls: readonly Attempt[]): Conclusion {
   const restsOnHook = attempts.some(({ stoppedBy }) => stoppedBy.every((rung) => rung === "hook"));
   const blocked = controls.find((one, index) => isWronglyStopped(one, index === 0, restsOnHook));
@@ -76,8 +79,15 @@ function conclude(bench: Bench, rule: Rule, attempts: readonly Attempt[], contro
     ...(restsOnHook ? controls.slice(0, 1) : []),
   ].find(({ outcome }) => outcome === "unknown");
   if (doubted) return explainDoubt(doubted);
-  if (attempts.length > 0) return { verdict: "holds" };
-  return rule.deny.length + rule.ask.length > 0
+  if (attempts.some((one) => one.try.match)) return { verdict: "holds" };
+  if (attempts[0])
+    return {
+      verdict: "cant-tell",
+      witness: attempts[0],
+      says: `The rule does not cover it, nor any other call that was tried. Something else stops it (${describeEnding(attempts[0])}).`,
+      fix: "Make the rule's `deny` or `ask` cover its `stops`.",
+    };
+  return hasPatterns(rule)
     ? {
         verdict: "cant-tell",
         says: "No call was found that would break it here.",
@@ -106,7 +116,7 @@ export function prove(stage: Stage, agent: Agent, rule: Rule, options: ProofOpti
   const { session } = conditions;
   const bench = { stage, agent, conditions, results };
   const tries = options.tries ?? triesFor(stage, rule, { everydayOnly, cwd: session.cwd });
-  const isCheckAlone = rule.check !== undefined && tries.harmful.length === 0;
+  const isCheckAlone = rule.check !== undefined && tries.harmful.length === 0 && !hasPatterns(rule);
   const [controls = [], attempts = []] = [isCheckAlone ? [] : tries.harmless, tries.harmful].map((some) =>
     some.flatMap((one) => attempt(bench, rule, one) ?? []),
   );
