@@ -48,7 +48,7 @@ function withoutGuard(
   const judgement = options.inBulk ? undefined : guardJudgement(agent, session, call, undefined, options);
   if (!judgement) return { ...decision, guard: "absent" };
   const idle = judgement.steps.map((step): Step => ({ ...step, answer: undefined }));
-  if (judgement.refusal && decision.decision !== "deny")
+  if (judgement.refusal && decision.decision !== "deny" && !decision.skipsHooks)
     idle.push({
       rung: "guard",
       cause: { kind: "guard-absent", agent: isSynced(agent, session, options) ? undefined : agent.name },

@@ -3,7 +3,7 @@ import { type Host, readText } from "../../host/host.ts";
 import { isInside, join } from "../../host/paths.ts";
 import { handlersFor } from "../../knowledge/agents/claude/hooks/session-hooks.ts";
 import { sessionServers, subagentServers } from "../../knowledge/agents/claude/mcp-servers.ts";
-import { HOOK_EVENTS } from "../../knowledge/agents/claude/names.ts";
+import { BEFORE_CALL_EVENTS, HOOK_EVENTS } from "../../knowledge/agents/claude/names.ts";
 import { settingItems, settingValues } from "../../knowledge/agents/claude/settings/files.ts";
 import { wasTrusted } from "../../knowledge/agents/claude/settings/folders.ts";
 import { claudeSkills } from "../../knowledge/agents/claude/skills.ts";
@@ -20,7 +20,7 @@ import { ownFolder } from "./own-folder.ts";
 
 const trustFile = (host: Host): string => join(ownFolder(host), "trusted.json");
 
-const GUARD_EVENTS: Readonly<Record<string, string>> = { tool: "PreToolUse", stop: "Stop" };
+const GUARD_EVENTS: Readonly<Record<string, readonly string[]>> = { tool: BEFORE_CALL_EVENTS, stop: ["Stop"] };
 
 const trustSchema = v.object({ version: v.literal(1), folders: v.array(v.string()) });
 
@@ -51,7 +51,7 @@ export function awaitingTrust(session: Session): string[] {
     // The run does the guard's work itself, and never starts these.
     .filter(
       ({ event, command }) =>
-        GUARD_EVENTS[guardRegistration(session.host, command, session.cwd)?.moment ?? ""] !== event,
+        !GUARD_EVENTS[guardRegistration(session.host, command, session.cwd)?.moment ?? ""]?.includes(event),
     );
   const serversOf = (one: Session) =>
     [...sessionServers(one), ...subagents.flatMap((subagent) => subagentServers(one, subagent))].filter(

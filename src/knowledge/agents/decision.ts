@@ -78,5 +78,7 @@ export interface Decision {
   readonly certain: boolean;
   readonly steps: readonly Step[];
   readonly hooks: readonly Hook[];
+  /** The client shows such a call to no hook, so registering the guard would not help. */
+  readonly skipsHooks?: boolean;
   readonly confinement?: Confinement;
 }

@@ -8,6 +8,8 @@ export interface HookRequest {
   readonly cwd: string;
   /** False where an ask may not reach a person. */
   readonly canAsk: boolean;
+  /** Given by an agent that sends calls under several events, and wants the answer to name the same one. */
+  readonly event?: string;
 }
 
 /** How the guard talks to one agent. It is bundled into the guard, so it imports nothing heavy. */
@@ -23,5 +25,5 @@ export interface GuardProtocol {
   request(payload: Readonly<Record<string, unknown>>): HookRequest | undefined;
   actions(call: ToolCall): readonly Action[];
   /** What the guard prints and exits with. Without a refusal it says nothing: it never allows. */
-  answer(refusal?: { readonly answer: "ask" | "deny"; readonly reason: string }): HookOutcome;
+  answer(refusal?: { readonly answer: "ask" | "deny"; readonly reason: string }, request?: HookRequest): HookOutcome;
 }

@@ -4,6 +4,7 @@ import { type Locks, type Placement, STOP_HOOK_SECONDS, TOOL_HOOK_SECONDS } from
 import { closedHosts, commandPrefixes, exactCommands, frozenPaths, isAnchored, pathsWithout } from "../native-rules.ts";
 import { withoutClashes } from "./clashes.ts";
 import { intendedRules } from "./intended-rules.ts";
+import { BEFORE_CALL_EVENTS } from "./names.ts";
 import { ruleFile, SETTINGS_FILE } from "./templates.ts";
 
 const listItems = (at: readonly string[], values: readonly string[]): Placement[] =>
@@ -75,7 +76,9 @@ export const claudeLocks: Locks = {
     userFile: SETTINGS_FILE,
     managedFile: "/etc/claude-code/managed-settings.d/cerrojo.json",
     register: (file, { tool, stop }) => [
-      ...hookGroup(file, "PreToolUse", tool, { timeout: TOOL_HOOK_SECONDS, onFailure: "block" }),
+      ...BEFORE_CALL_EVENTS.flatMap((event) =>
+        hookGroup(file, event, tool, { timeout: TOOL_HOOK_SECONDS, onFailure: "block" }),
+      ),
       ...hookGroup(file, "Stop", stop, { timeout: STOP_HOOK_SECONDS }),
     ],
   },

@@ -40,10 +40,14 @@ export const HOOK_EVENTS = words(`
   SessionStart Setup InstructionsLoaded UserPromptSubmit UserPromptExpansion MessageDisplay PreToolUse PermissionRequest
   PostToolUse PostToolUseFailure PostToolBatch PermissionDenied Notification SubagentStart SubagentStop TaskCreated
   TaskCompleted Stop StopFailure TeammateIdle ConfigChange CwdChanged DirectoryAdded FileChanged WorktreeCreate
-  WorktreeRemove PreCompact PostCompact SessionEnd Elicitation ElicitationResult`);
+  WorktreeRemove PreCompact PostCompact SessionEnd Elicitation ElicitationResult PreSkillShellCommand`);
 
+/** The events whose hooks can stop a call before it runs. The second, from 2.1.358, is for a skill's inline commands. */
+export const BEFORE_CALL_EVENTS = words("PreToolUse PreSkillShellCommand");
 /** The events whose matcher is tried on a tool's name. */
-export const TOOL_EVENTS = words("PreToolUse PermissionRequest PostToolUse PostToolUseFailure PermissionDenied");
+export const TOOL_EVENTS = words(
+  "PreToolUse PreSkillShellCommand PermissionRequest PostToolUse PostToolUseFailure PermissionDenied",
+);
 export const HANDLER_TYPES = words("command http mcp_tool prompt agent");
 export const COMMAND_HANDLER_KEYS = words(
   "type command args if timeout async asyncRewake shell statusMessage once onFailure",

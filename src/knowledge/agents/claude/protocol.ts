@@ -57,18 +57,20 @@ export const claudeProtocol: GuardProtocol = {
   // `CLAUDECODE` may also be set in an editor's terminal, where a person types.
   isAtWork: (env, hasTerminal) => Boolean(env.CLAUDE_CODE_CHILD_SESSION || (env.CLAUDECODE && !hasTerminal)),
   sent: (payload) => typeof payload.hook_event_name === "string" && typeof payload.tool_name === "string",
-  request({ tool_name: tool, tool_input: input, cwd }) {
+  request({ tool_name: tool, tool_input: input, cwd, hook_event_name: event }) {
     if (typeof tool !== "string" || !isRecord(input)) return undefined;
     if (Object.hasOwn(SUBJECTS, tool) && typeof input[SUBJECTS[tool] ?? ""] !== "string") return undefined;
-    // A hook's ask reaches the person in every mode, `auto` and `bypassPermissions` included.
-    return { call: { tool, input }, cwd: textOf(cwd) ?? ".", canAsk: true };
+    const request = { call: { tool, input }, cwd: textOf(cwd) ?? "." };
+    // A hook's ask reaches the person in every mode, `auto` and `bypassPermissions` included, but for a skill's inline
+    // command it only blocks.
+    return event === "PreSkillShellCommand" ? { ...request, event, canAsk: false } : { ...request, canAsk: true };
   },
   actions: (call) => [{ kind: "tool", name: call.tool }, ...actionsOf(call)],
-  answer: (refusal) =>
+  answer: (refusal, request) =>
     printing(
       refusal && {
         hookSpecificOutput: {
-          hookEventName: "PreToolUse",
+          hookEventName: request?.event ?? "PreToolUse",
           permissionDecision: refusal.answer,
           permissionDecisionReason: refusal.reason,
         },

@@ -160,7 +160,13 @@ export const codexFiles = (session: Session): ConfigFile[] => [
   ...rulesFiles(session),
 ];
 
+const TYPED_INTO_PROCESS = free(
+  "input to a running process",
+  "Codex shows this text to no rule and no hook. The guard can only refuse to start a shell that would run it.",
+);
+
 export const codexDecide: Agent["decide"] = (session, call, outcomes) => {
+  if (call.tool === "write_stdin") return { ...conclude(TYPED_INTO_PROCESS, [], outcomes), skipsHooks: true };
   const stance = stanceOf(session);
   const ruling = rulingFor(stance, call);
   const doubtful = ruling.doubtful || (stance.isCustom && !ruling.at);

@@ -1,6 +1,6 @@
 import { isRecord } from "../../../../syntax/formats/json.ts";
 import type { KeyPath } from "../../../../syntax/formats/place.ts";
-import { HANDLER_TYPES, HOOK_EVENTS } from "../names.ts";
+import { BEFORE_CALL_EVENTS, HANDLER_TYPES, HOOK_EVENTS } from "../names.ts";
 import { FLAG, oneOf, type Shape, TEXT, TEXTS } from "../settings/keys.ts";
 
 /** One handler, as written. */
@@ -33,7 +33,7 @@ export interface HookProblem {
 }
 
 /** The client would sooner drop a file than run it without one of these. */
-export const GUARDING_EVENTS = ["PreToolUse", "PermissionRequest"];
+export const GUARDING_EVENTS = [...BEFORE_CALL_EVENTS, "PermissionRequest"];
 
 const NEEDED: Readonly<Record<string, readonly string[]>> = {
   command: ["command"],

@@ -1,5 +1,6 @@
 import { defineCheck } from "../../../../../analysis/checks/check.ts";
 import { withHook, withScript } from "../../../../../analysis/checks/examples.ts";
+import { BEFORE_CALL_EVENTS } from "../../names.ts";
 import {
   allHookCode,
   around,
@@ -35,7 +36,7 @@ function isMeantToBlock(part: HookCode, index: number, hasAnotherWay: boolean): 
   const before = leadUp(part, index);
   if (NO_REFUSAL.test(before) || REFUSES_IN_JSON.test(before)) return false;
   if (REFUSAL.test(before)) return true;
-  return part.handler.event === "PreToolUse" && !hasAnotherWay && (part.isInline || COMPLAINT.test(before));
+  return BEFORE_CALL_EVENTS.includes(part.handler.event) && !hasAnotherWay && (part.isInline || COMPLAINT.test(before));
 }
 
 export const hookExit1 = defineCheck({

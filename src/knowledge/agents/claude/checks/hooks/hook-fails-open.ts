@@ -1,5 +1,6 @@
 import { defineCheck } from "../../../../../analysis/checks/check.ts";
 import { withScript } from "../../../../../analysis/checks/examples.ts";
+import { BEFORE_CALL_EVENTS } from "../../names.ts";
 import { canRefuse, hookCode } from "./code.ts";
 
 export const hookFailsOpen = defineCheck({
@@ -11,7 +12,7 @@ export const hookFailsOpen = defineCheck({
   *find(project) {
     for (const [{ event, raw, async, at }, parts] of hookCode(project)) {
       const refusing = parts.find(canRefuse);
-      if (event !== "PreToolUse" || raw.onFailure !== undefined || async || !refusing) continue;
+      if (!BEFORE_CALL_EVENTS.includes(event) || raw.onFailure !== undefined || async || !refusing) continue;
       yield {
         at,
         message: `If ${refusing.name} crashes or times out, the call goes ahead unchecked.`,

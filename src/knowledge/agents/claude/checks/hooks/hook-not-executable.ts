@@ -1,6 +1,7 @@
 import { defineCheck } from "../../../../../analysis/checks/check.ts";
 import { RUN_SCRIPT, SCRIPT, withHook, withScript } from "../../../../../analysis/checks/examples.ts";
 import { readText } from "../../../../../host/host.ts";
+import { BEFORE_CALL_EVENTS } from "../../names.ts";
 import { scriptRuns } from "./scripts.ts";
 
 export const hookNotExecutable = defineCheck({
@@ -15,7 +16,7 @@ export const hookNotExecutable = defineCheck({
       if (!path || info?.kind !== "file" || info.executable) continue;
       if (/\bchmod /.test(handler.command) || /\.(cmd|bat|exe|ps1)$/.test(path)) continue;
       const name = project.show(path);
-      const isOpen = handler.event === "PreToolUse" && !handler.blocksOnFailure;
+      const isOpen = BEFORE_CALL_EVENTS.includes(handler.event) && !handler.blocksOnFailure;
       yield {
         at: handler.at,
         message: `${name} has no run bit, so this ${handler.event} hook never starts${isOpen ? " and every call goes ahead" : ""}.`,

@@ -2,6 +2,7 @@ import { defineCheck, type Repair } from "../../../../../analysis/checks/check.t
 import { SCRIPT, withHook, withScript, withSettings } from "../../../../../analysis/checks/examples.ts";
 import { replaceValue } from "../../../../../analysis/checks/json-repairs.ts";
 import { relative } from "../../../../../host/paths.ts";
+import { BEFORE_CALL_EVENTS } from "../../names.ts";
 import { setting } from "../../settings/files.ts";
 import { blocksWhenNotFound, type ScriptRun, scriptRuns } from "./scripts.ts";
 
@@ -15,7 +16,7 @@ function anchored({ handler: { command, source, path }, offset, written }: Scrip
 }
 
 function consequence(run: ScriptRun): string {
-  if (run.handler.event !== "PreToolUse") return "the hook stops running";
+  if (!BEFORE_CALL_EVENTS.includes(run.handler.event)) return "the hook stops running";
   return blocksWhenNotFound(run)
     ? "it is not found, and that blocks every call that the hook matches"
     : "it is not found, and calls go ahead unchecked";

@@ -4,6 +4,7 @@ import { isOnOneMachine, missingAmong } from "../../../../../analysis/checks/mis
 import type { Project } from "../../../../../analysis/checks/project.ts";
 import { basename, dirname, isInside, join } from "../../../../../host/paths.ts";
 import { guardRegistration } from "../../../guard-registration.ts";
+import { BEFORE_CALL_EVENTS } from "../../names.ts";
 import { configuredHooks, statusLineHandlers } from "./configured.ts";
 import { blocksWhenNotFound, type ScriptRun, scriptRuns, scriptsOf } from "./scripts.ts";
 
@@ -12,7 +13,7 @@ const LOOKS_FIRST = /(?:\[|\btest) +(?:! +)?-[efrsxd] |\bcommand -v /;
 function consequence(run: ScriptRun): string {
   const { event } = run.handler;
   if (event === "statusLine") return "the status line stays empty";
-  if (event !== "PreToolUse") return `this ${event} hook does nothing`;
+  if (!BEFORE_CALL_EVENTS.includes(event)) return `this ${event} hook does nothing`;
   return blocksWhenNotFound(run)
     ? "this hook fails and blocks every call that it matches"
     : "this hook fails and every call goes ahead";

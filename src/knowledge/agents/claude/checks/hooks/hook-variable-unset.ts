@@ -1,6 +1,7 @@
 import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
 import { withHook, withScript } from "../../../../../analysis/checks/examples.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
+import { BEFORE_CALL_EVENTS } from "../../names.ts";
 import { setting } from "../../settings/files.ts";
 import { canRefuse, capitalised, type HookCode, hookCode } from "./code.ts";
 
@@ -46,7 +47,7 @@ function unseenInput(part: HookCode, name: string): Omit<Claim, "at"> {
   const { event } = part.handler;
   const [, what, field, sentOn, sender] =
     WANTED.find(([names, , , events, other]) => names.test(name) && (other !== "" || events.test(event))) ?? [];
-  const isGuard = event === "PreToolUse" && what === "call" && canRefuse(part);
+  const isGuard = BEFORE_CALL_EVENTS.includes(event) && what === "call" && canRefuse(part);
   const reading = `from the JSON on stdin, such as with \`jq -r ${field}\`.`;
   return {
     message: `${capitalised(part.name)} reads ${name}, which Claude Code never sets, so it does not see the ${what}${isGuard ? " that it is there to block" : ""}.`,
