@@ -14,9 +14,9 @@ import { recordings } from "../support/recordings.ts";
 import { scratch } from "../support/scratch.ts";
 
 /** Every eighth call is judged in this process, and one in `SPAWNED` of those by the installed guard too. */
-const CALLS = recordings("guard/calls.jsonl").filter((_, index) => index % 8 === 0);
+const CALLS = recordings("guard-node-shop/calls.jsonl").filter((_, index) => index % 8 === 0);
 const SPAWNED = 16;
-const POLICY = fs.readFileSync(path.resolve(import.meta.dirname, "../recordings/guard/cerrojo.toml"), "utf8");
+const POLICY = fs.readFileSync(path.resolve(import.meta.dirname, "../recordings/guard-node-shop/cerrojo.toml"), "utf8");
 const OUTER = policyWith({ "no-listing": 'deny = [{ effect = "run", commands = ["ls", "git status"] }]' });
 
 const guardsAnswer = ({ guard, judgement }) => (guard === "active" ? (judgement.refusal?.answer ?? "pass") : guard);
