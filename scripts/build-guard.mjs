@@ -1,10 +1,10 @@
-import { existsSync, readdirSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { bundle } from "./bundle.mjs";
 import { lazyModules, withoutManuals } from "./guard-plugins.mjs";
 
-const ENTRIES = {
-  guard: "src/apps/guard/main.ts",
+const PARTS = {
   "guard-hook": "src/apps/guard/hook.ts",
   "guard-secrets": "src/syntax/formats/secrets.ts",
   "guard-yaml": "src/syntax/formats/yaml.ts",
@@ -48,13 +48,34 @@ const yamlOnDemand = {
   },
 };
 
-/** The guard starts on every tool call, so each part that only some calls need is a CommonJS file of its own. */
-export const buildGuard = () =>
+const sha256 = (text) => createHash("sha256").update(text).digest("hex");
+
+/**
+ * The bundles are committed, so no tool of a repository may find anything to mend in them. Without template literals
+ * no string holds a raw line break, and Prettier leaves alone the one block that holds the code.
+ */
+const buildEntries = (entryPoints, options) =>
   build({
     ...bundle,
-    entryPoints: ENTRIES,
+    entryPoints,
     plugins: [globalProcess, protocolsAlone, yamlOnDemand, lazyModules, withoutManuals],
     outdir: "dist",
     outExtension: { ".js": ".cjs" },
     external: ["./guard-*.cjs"],
+    supported: { "template-literal": false },
+    banner: { js: "// prettier-ignore\n{" },
+    footer: { js: "}" },
+    ...options,
   });
+
+/** The guard starts on every tool call, so each part that only some calls need is a CommonJS file of its own. */
+export async function buildGuard() {
+  const parts = await buildEntries(PARTS);
+  const hashes = Object.keys(PARTS).map((name) => [`${name}.cjs`, sha256(readFileSync(`dist/${name}.cjs`))]);
+  const OWN_HASH = "OWN-HASH";
+  const define = { GUARD_HASHES: JSON.stringify({ ...Object.fromEntries(hashes), "guard.cjs": OWN_HASH }) };
+  await buildEntries({ guard: "src/apps/guard/main.ts" }, { define });
+  const starter = readFileSync("dist/guard.cjs", "utf8");
+  writeFileSync("dist/guard.cjs", starter.replace(OWN_HASH, sha256(starter.replace(OWN_HASH, ""))));
+  return parts;
+}

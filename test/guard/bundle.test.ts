@@ -59,9 +59,19 @@ test("compiled code is used only for the bytes that it came from", () => {
   expect(answerIn(run(repo, "rm -r notes")).reason).toContain("cerrojo refused");
   expect(written()).toBe(first);
   repo.write({ [HOOK]: FILES[HOOK].replaceAll("cerrojo refused", "CERROJO refused") });
-  expect(answerIn(run(repo, "rm -r notes")).reason).toContain("CERROJO refused");
-  fs.truncateSync(repo.at(`~/.cerrojo/cache/${cache()}`), FILES[HOOK].length + 2000);
-  expect(answerIn(run(repo, "rm -r notes")).reason).toContain("CERROJO refused");
+  expect(run(repo, "ls")).toMatchObject({ status: 2, stderr: expect.stringContaining("has been changed") });
+  repo.write({ [HOOK]: FILES[HOOK] });
+  fs.truncateSync(repo.at(`~/.cerrojo/cache/${cache()}`), FILES[HOOK].length + 20_000);
+  expect(answerIn(run(repo, "rm -r notes")).reason).toContain("cerrojo refused");
+});
+
+test("pre-commit's stock hooks find nothing to mend or refuse in a bundle", () => {
+  const FAULTS = /[ \t]$|\r|\n\n(?![\s\S])|[^\n](?![\s\S])|^#!|^(<{7}|={7}|>{7})|BEGIN ([A-Z]+ )*PRIVATE KEY/m;
+  for (const [name, text] of Object.entries(FILES).filter(([name]) => name.endsWith(".cjs"))) {
+    expect(FAULTS.exec(text)?.[0], name).toBeUndefined();
+    // The limit of check-added-large-files. Past it, move code into a `*.lazy.ts` module.
+    expect(text.length, name).toBeLessThan(500 * 1024);
+  }
 });
 
 test("the bundle is ASCII, since one other character doubles the source in memory", () => {

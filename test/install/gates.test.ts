@@ -85,7 +85,7 @@ describe("git's hooks", () => {
         PATH: `${path.join(process.env.CLIENTS ?? "", "node_modules/.bin")}:${process.env.PATH}`,
       };
       const state = () => installedRungs(repo.host(), repo.root).gitHooks["pre-push"];
-      expect(state()).toMatchObject({ wired: true, active: false });
+      expect(state()).toMatchObject({ file: repo.at(".git/hooks/pre-commit"), active: true });
       shell(repo, activate, env);
       expect(state()).toMatchObject({ wired: true, active: true });
       expect(repo.cerrojo(["sync", "--check"]).status).toBe(0);
@@ -165,7 +165,7 @@ test("at its stop, an agent is sent back while it makes changes, three times at 
   expect([stop("e", false).decision, stop().decision, stop("total")]).toEqual(["block", undefined, {}]);
   repo.write({ "api.js": "sum" });
   expect(JSON.parse(run({ loop_count: 0 }).stdout).followup_message).toContain("Rule total");
-  fs.rmSync(repo.at(".cerrojo"), { recursive: true });
+  for (const folder of [".cerrojo", ".git/cerrojo"]) fs.rmSync(repo.at(folder), { recursive: true });
   expect(run({}).status).toBe(1);
 });
 
@@ -177,9 +177,10 @@ test("the launcher finds a version manager's Node, and refuses with the remedy w
   expect(call()).toMatchObject({ status: 0, output: "" });
   repo.write({
     "~/bin/sh": { link: "/bin/sh" },
-    "~/.nvm/versions/node/v22.1.0/bin/node": { executable: "#!/bin/sh\necho nvm\n" },
+    "~/.nvm/versions/node/v22.1.0/bin/node": { executable: "#!/bin/sh\necho nvm\nexit 80\n" },
   });
   expect(call({ PATH: repo.at("~/bin") })).toMatchObject({ status: 0, output: "nvm\n" });
+  repo.write({ ".git/cerrojo": null });
   for (const damage of [{ ".cerrojo/guard.cjs": "}" }, { ".cerrojo/guard.cjs": "" }, { ".cerrojo": null }]) {
     repo.write(damage);
     const { status, output } = call();

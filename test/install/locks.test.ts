@@ -120,7 +120,7 @@ test("the registration is recognised, with the files that it lacks", () => {
   sync(repo);
   const [tool, stop] = Object.values(JSON.parse(repo.read(SETTINGS)).hooks).map(([group]) => group.hooks[0].command);
   const found = (command) => guardRegistration(repo.host(), command, repo.root);
-  expect([found(tool), found(stop).moment]).toEqual([{ moment: "tool", copy: "project", missing: [] }, "stop"]);
+  expect([found(tool), found(stop).moment]).toMatchObject([{ moment: "tool", copy: "project", missing: [] }, "stop"]);
   repo.write({ ".cerrojo/guard.cjs": null });
   expect(found(tool).missing).toEqual([repo.at(".cerrojo/guard.cjs")]);
   expect([found("cerrojo guard").copy, found("./guard.sh --agent x"), found("echo cerrojo guard")]).toEqual([
@@ -159,15 +159,15 @@ test("a hook that has outlived the guard says what to do", () => {
   sync(repo);
   repo.write({ ".cerrojo": null });
   const { status, output } = shell(repo, "git commit --allow-empty -m x");
-  expect([status, output]).toEqual([1, expect.stringContaining("'cerrojo uninstall' to remove this hook")]);
+  expect([status, output]).toEqual([0, expect.stringContaining("checked nothing, because its guard is missing")]);
 });
 
-test("uninstall names another worktree that loses git's hooks", () => {
+test("uninstall names another worktree that keeps git's hooks", () => {
   const repo = scratch({ "cerrojo.toml": policyOf(RULES) });
   sync(repo);
   repo.commit();
   repo.git("worktree", "add", "-q", `${repo.top}/other`);
-  expect(uninstall(repo).notices).toMatchObject([{ text: expect.stringContaining(`${repo.top}/other keeps`) }]);
+  expect(uninstall(repo).notices).toMatchObject([{ text: expect.stringContaining(`stay for ${repo.top}/other`) }]);
 });
 
 test("no native rule is dead, or leaves one of the team's dead", () => {

@@ -9,6 +9,8 @@ import { parseYaml } from "../../src/syntax/formats/yaml.ts";
 import { scratch } from "../support/scratch.ts";
 import { ALL_AGENTS, planned, policyOf, RULES, snapshot, sync, uninstall, writesOf } from "./support.ts";
 
+const committedEdits = (plan) => editsOf(plan).filter(({ path }) => !path.includes("/.git/"));
+
 const CHECKED = `${RULES}[[rule]]\nid = "api"\nsay = "Keep fields."\nscope = ["src/**"]\ncheck = "true"\n`;
 const policy = { "cerrojo.toml": policyOf(CHECKED, ALL_AGENTS) };
 const theirHook = { matcher: "Bash", hooks: [{ type: "command", command: "./mine.sh" }] };
@@ -82,7 +84,7 @@ test.each([[[]], [["-c", "core.autocrlf=true"]]])("uninstall restores every byte
   repo.commit();
   const clone = { ...repo, root: repo.at("../clone") };
   repo.git("clone", "-q", ...settings, ".", clone.root);
-  expect(editsOf(planned(clone))).toEqual([]);
+  expect(committedEdits(planned(clone))).toEqual([]);
   uninstall(clone);
   repo.git("-C", clone.root, "add", "-A");
   expect(repo.git("-C", clone.root, "diff", "--cached", "--stat", "HEAD~1")).toBe("");
@@ -201,7 +203,7 @@ test("a hooks folder that only this clone's setting names is kept in other clone
   sync(repo);
   expect(repo.read("tools/hooks/pre-push")).toContain("guard.sh");
   repo.git("config", "--unset", "core.hooksPath");
-  expect(editsOf(planned(repo))).toEqual([]);
+  expect(committedEdits(planned(repo))).toEqual([]);
 });
 
 test("a call that a person put in by hand is accepted, and a hook that is a link is left to them", () => {

@@ -20,6 +20,8 @@ export interface Project {
   readonly repository: Repository | undefined;
   /** HOME and the managed folder are in view. */
   readonly machine: boolean;
+  /** Nobody commits from a CI checkout, so what such a clone lacks is no finding. */
+  readonly inCi: boolean;
   /** The one agent that was asked about. */
   readonly onlyAgent?: Agent;
   /** An agent started in `root`. */
@@ -77,6 +79,7 @@ export function openProject(
     folder,
     repository,
     machine,
+    inCi: Boolean(world.env.CI || world.env.TF_BUILD || world.env.JENKINS_URL),
     session,
     files: lazy(() => repository?.files() ?? Array.from(walk(host, root, { enter }), (file) => relative(root, file))),
     filesRead: () => filesRead,

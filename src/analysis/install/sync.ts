@@ -1,14 +1,15 @@
 import type { FileEdit } from "../../host/file-edit.ts";
-import { type Host, isFile, readText } from "../../host/host.ts";
+import { type Host, isFile } from "../../host/host.ts";
 import { join, relative } from "../../host/paths.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
 import { agentNamed, agents as allAgents } from "../../knowledge/agents/all.ts";
 import type { HookCommands, Placement } from "../../knowledge/agents/locks.ts";
-import { GUARD_FOLDER } from "../../knowledge/policy/installed-files.ts";
 import { requirePolicy } from "../../knowledge/policy/load.ts";
 import type { Policy } from "../../knowledge/policy/policy.ts";
 import { withEdits } from "./edits.ts";
+import { planUserSync } from "./elsewhere.ts";
 import type { Choices } from "./files/record.ts";
+import { formatterNotices, formatterPlacements } from "./locks/formatters.ts";
 import { gitHookNotices, gitHookPlacements } from "./locks/git-hooks.ts";
 import { instructionNotices, instructionPlacements } from "./locks/instructions.ts";
 import { ciCommand, committedPlacements, type GuardFiles, guardPlacements, hookCommand } from "./locks/launcher.ts";
@@ -43,13 +44,6 @@ function agentPlacements(bare: Host, agent: Agent, policy: Policy, choices: Choi
   ];
 }
 
-/** A formatter that runs on commit would rewrite the bundles, and `--check` would then fail for ever. */
-function formatterPlacements(host: Host, root: string): Placement[] {
-  const usesPrettier =
-    isFile(host, join(root, ".prettierignore")) || readText(host, join(root, "package.json"))?.includes('"prettier"');
-  return usesPrettier ? [{ kind: "block", file: ".prettierignore", text: `${GUARD_FOLDER}/` }] : [];
-}
-
 /** The project as it would be without what `sync` wrote. */
 export const withoutLocks = (host: Host, root: string): Host =>
   withEdits(host, editsOf(reconcile(host, projectSite(host, root), [])));
@@ -67,6 +61,9 @@ export const lockedAgents = (bare: Host, { agents, root }: Pick<Policy, "agents"
 /** The edits that write `policy` onto every rung. A choice that is not given stays as the last run left it. */
 export function planSync(host: Host, policy: Policy, guard: GuardFiles, given: Choices = {}): Plan {
   const { root } = policy;
+  // HOME's `.cerrojo` and settings serve every project, so a policy there gets the locks of `sync --user`.
+  if (host.home && root === host.realPath(host.home))
+    return planUserSync(host, guard, lockedAgents(host, policy), allAgents);
   const [project, clone] = [projectSite(host, root), cloneSite(host, root)];
   const stated = Object.entries(given).filter(([, value]) => value !== undefined);
   const choices: Choices = { ...project.record?.choices, ...Object.fromEntries(stated) };
@@ -84,11 +81,11 @@ export function planSync(host: Host, policy: Policy, guard: GuardFiles, given: C
     ...agents.flatMap((agent) => agentPlacements(bare, agent, policy, choices)),
     ...gitHooks.project,
     ...workflows,
-    ...formatterPlacements(bare, root),
   ];
+  placements.push(...formatterPlacements(bare, root, placements));
   const plan = combined(
     reconcile(host, project, placements, choices),
-    ...(clone && isTop ? [reconcile(host, clone, gitHooks.clone)] : []),
+    ...(clone && isTop && gitHooks.clone ? [reconcile(host, clone, gitHooks.clone)] : []),
   );
   const after = withEdits(host, editsOf(plan));
   // What does not depend on the state of things is said once, when its lock is written.
@@ -109,6 +106,7 @@ export function planSync(host: Host, policy: Policy, guard: GuardFiles, given: C
       ...gitHookNotices(after, root),
       ...ignoredNotices(after, root, placements),
       ...agents.filter(needsStep).flatMap(agentNotices),
+      ...formatterNotices(host, root),
       ...(given.mcp ? [MCP_STEP] : []),
       ...(given.sandbox ? sandboxNotices(agents) : []),
       ...(editsOf(plan).length > 0 ? instructionNotices(after, policy, agents) : []),

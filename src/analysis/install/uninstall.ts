@@ -4,41 +4,63 @@ import { type Host, isFile, type Repository } from "../../host/host.ts";
 import { isInside, join } from "../../host/paths.ts";
 import { walk } from "../../host/walk.ts";
 import { GUARD_FOLDER, GUARD_LAUNCHER } from "../../knowledge/policy/installed-files.ts";
+import { type LastGood, lastGoodFile, readLastGood } from "../../knowledge/policy/last-good.ts";
 import { stateFolder } from "../../knowledge/policy/local-state.ts";
-import { combined, type Notice, noticesOnly, type Plan } from "./plan.ts";
+import { listed } from "../../syntax/formats/wording.ts";
+import { combined, noticesOnly, type Plan } from "./plan.ts";
 import { reconcile } from "./reconcile.ts";
 import { cloneSite, projectSite, type Site, userSite } from "./site.ts";
 
 /** `leftovers` is a folder in which the guard has kept its log or its cache. */
-function emptied(host: Host, site: Site, leftovers: string): Plan {
+function emptied(host: Host, site: Site, leftovers: string, spared?: string): Plan {
   const isOurs = isInside(site.root, leftovers) && host.realPath(leftovers) === leftovers;
-  const edits = [...(isOurs ? walk(host, leftovers) : [])].map((path): FileEdit => ({ kind: "delete", path }));
+  const edits = [...(isOurs ? walk(host, leftovers) : [])]
+    .filter((path) => path !== spared)
+    .map((path): FileEdit => ({ kind: "delete", path }));
   const { scope, root } = site;
   return combined(reconcile(host, site, []), { changes: [{ scope, root, edits, wasInstalled: true }], notices: [] });
 }
 
-/** Git's hooks belong to the whole clone. They cannot stay, since without the guard they would refuse every commit here. */
-function otherWorktreeNotices(host: Host, repository: Repository): Notice[] {
-  return worktrees(host, repository)
-    .filter((folder) => folder !== repository.root && isFile(host, join(folder, GUARD_LAUNCHER)))
-    .map((folder) => ({
-      level: "note",
-      text: `The worktree ${folder} keeps its locks, but shared git's hooks and the log with this one, and loses them too.`,
-    }));
+/** Tells git's hooks, and the guard in HOME, to leave this worktree alone although its policy stays. */
+function markedUninstalled(host: Host, repository: Repository, { scope, root }: Site): Plan {
+  const state: LastGood = { version: 1, uninstalled: true };
+  const edit: FileEdit = { kind: "write", path: lastGoodFile(host, repository), text: `${JSON.stringify(state)}\n` };
+  return { changes: [{ scope, root, edits: [edit], wasInstalled: true }], notices: [] };
+}
+
+/** A worktree on a branch from before the locks still relies on the spare guard. */
+function hasLocks(host: Host, folder: string): boolean {
+  const worktree = host.repository(folder);
+  if (worktree?.root !== folder) return false;
+  return isFile(host, join(folder, GUARD_LAUNCHER)) || readLastGood(host, worktree).policies !== undefined;
+}
+
+/** When pre-commit is switched on, it renames the hooks that it finds, and goes on running them. */
+function withMovedHooks(site: Site | undefined): Site | undefined {
+  if (!site?.record) return site;
+  const moved = Object.entries(site.record.files).map(([name, record]) => [`${name}.legacy`, record]);
+  return { ...site, record: { ...site.record, files: { ...site.record.files, ...Object.fromEntries(moved) } } };
 }
 
 /** The edits that take out what `sync` wrote below `root`. It needs no policy, so a broken one is no obstacle. */
 export function planUninstall(host: Host, root: string): Plan {
   const repository = host.repository(root);
-  const clone = repository?.root === root ? cloneSite(host, root) : undefined;
+  const clone = repository?.root === root ? withMovedHooks(cloneSite(host, root)) : undefined;
   const project = projectSite(host, root);
   if (!repository) return emptied(host, project, stateFolder(host, root));
-  if (!clone) return reconcile(host, project, []);
-  return combined(
-    emptied(host, clone, stateFolder(host, root)),
-    reconcile(host, project, []),
-    noticesOnly(clone.record ? otherWorktreeNotices(host, repository) : []),
-  );
+  const own = reconcile(host, project, []);
+  if (!clone) return own;
+  const others = worktrees(host, repository).filter((folder) => folder !== root && hasLocks(host, folder));
+  const isMarked = readLastGood(host, repository).uninstalled === true;
+  const mark = isMarked ? [] : [markedUninstalled(host, repository, clone)];
+  if (others.length > 0) {
+    const text = `Git's hooks and the log stay for ${listed(others)}, and no longer act in this worktree.`;
+    return combined(own, ...mark, noticesOnly([{ level: "note", text }]));
+  }
+  const hasUsersGuard = host.home !== undefined && isFile(host, join(host.home, GUARD_LAUNCHER));
+  const needsMark = hasUsersGuard && (isMarked || project.record !== undefined);
+  const spared = needsMark ? lastGoodFile(host, repository) : undefined;
+  return combined(emptied(host, clone, stateFolder(host, root), spared), own, ...(needsMark ? mark : []));
 }
 
 export function planUserUninstall(host: Host): Plan {

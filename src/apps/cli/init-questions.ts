@@ -71,3 +71,9 @@ export async function confirmChanges(lines: readonly string[]): Promise<void> {
   log.message(lines.join("\n"));
   if (!(await answered(confirm({ message: "Write these? `cerrojo uninstall` takes the locks out again." })))) leave();
 }
+
+/** The project's files are written by now, so leaving the question means no. */
+export async function confirmUserGuard(titles: string): Promise<boolean> {
+  const message = `A start in a subfolder leaves ${titles} unguarded. Add the guard to your own settings in HOME too?`;
+  return (await confirm({ message })) === true;
+}

@@ -1,12 +1,17 @@
-import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import process from "node:process";
 import type { GuardFiles } from "../../analysis/install/locks/launcher.ts";
 import { editsOf, type Plan } from "../../analysis/install/plan.ts";
 import type { Host } from "../../host/host.ts";
+import { diskHost } from "../../host/machine/disk.ts";
 import { applyEdits } from "../../host/machine/write.ts";
 import { join } from "../../host/paths.ts";
-import { VERSION } from "../../host/version.ts";
+import { stamped } from "../../knowledge/policy/guard-integrity.ts";
+import { readPolicy } from "../../knowledge/policy/load.ts";
+import { POLICY_FILE } from "../../knowledge/policy/policy.ts";
+import { saveSpareGuard } from "../guard/gates/set-up-clone.ts";
+import { ifPossible } from "../guard/private-files.ts";
+import { rememberPolicy } from "../guard/remember.ts";
 import { changeLines, printDiffs, printNotices } from "../report/plan.ts";
 import { print } from "../report/terminal.ts";
 
@@ -15,17 +20,17 @@ export function guardFiles(): GuardFiles {
   const folder = import.meta.dirname;
   const names = readdirSync(folder).filter((name) => /^guard(-\w+)?\.cjs$/.test(name));
   return Object.fromEntries(
-    names.sort().map((name) => {
-      const code = readFileSync(join(folder, name), "utf8");
-      const stamp = [
-        `// cerrojo ${VERSION}, sha256 ${createHash("sha256").update(code).digest("hex")} of what follows these four lines. @generated`,
-        "/* eslint-disable */",
-        "// biome-ignore-all lint: generated",
-        "// biome-ignore-all format: generated",
-      ];
-      return [name, `${stamp.join("\n")}\n${code}`];
-    }),
+    names.sort().map((name) => [name, stamped(name, readFileSync(join(folder, name), "utf8"))]),
   );
+}
+
+/** A person may stash the new locks, or leave the branch, before the guard has ever run. */
+function saveLastGood(root: string): void {
+  const host = diskHost();
+  const [repository, file] = [host.repository(root), join(root, POLICY_FILE)];
+  if (!repository) return;
+  ifPossible(() => saveSpareGuard(host, repository, root));
+  rememberPolicy(host, { file, ...readPolicy(host, file) });
 }
 
 /** Applies or previews a plan, and says what came of it. The exit status is 1 where a file had to be left alone. */
@@ -34,6 +39,8 @@ export function carryOut(host: Host, plan: Plan, { dryRun = false, quiet = false
   else {
     const lines = changeLines(host, editsOf(plan));
     for (const { root, journal, edits } of plan.changes) applyEdits([...(journal ? [journal] : []), ...edits], root);
+    const project = plan.changes.find(({ scope }) => scope === "project");
+    if (project) saveLastGood(project.root);
     if (!quiet && lines.length > 0) print(lines.join("\n"));
   }
   printNotices(host, plan.notices);

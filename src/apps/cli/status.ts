@@ -1,11 +1,12 @@
 import { openProject, type Project } from "../../analysis/checks/project.ts";
 import { runChecks } from "../../analysis/checks/run.ts";
-import { editsOf } from "../../analysis/install/plan.ts";
+import { idleGitHooks, unguardedInSubfolder, userSyncCommand } from "../../analysis/install/open-ways.ts";
 import { installedRungs } from "../../analysis/install/rungs.ts";
 import { planSync } from "../../analysis/install/sync.ts";
 import { diskHost } from "../../host/machine/disk.ts";
 import { basename } from "../../host/paths.ts";
 import { agentNamed } from "../../knowledge/agents/all.ts";
+import { bindingPolicies, standInNotice } from "../../knowledge/policy/binding.ts";
 import { loadPolicy } from "../../knowledge/policy/load.ts";
 import { tokensOfAll } from "../../syntax/formats/tokens.ts";
 import { listed, plural } from "../../syntax/formats/wording.ts";
@@ -46,17 +47,40 @@ function findingsStanding(project: Project): Standing {
 function policyStanding({ root }: Project): Standing {
   const host = diskHost();
   const loaded = loadPolicy(host, root);
+  const standsIn = bindingPolicies(host, [root]).find((binding) => binding.standsIn)?.standsIn;
+  if (standsIn) return { says: standInNotice(standsIn) };
   if (!loaded) return { says: "No policy.", next: "`cerrojo init` proposes rules and locks them." };
   const { policy } = loaded;
   if (!policy) return { says: "The policy does not load.", next: "repair cerrojo.toml." };
   const rules = `${plural(policy.rules.length, "rule")} in the policy`;
   if (!installedRungs(host, policy.root).guard)
     return { says: `${rules}, with no locks yet.`, next: "`cerrojo sync` writes the locks." };
-  if (editsOf(planSync(host, policy, guardFiles(), {})).length > 0) {
+  if (
+    planSync(host, policy, guardFiles(), {}).changes.some(({ scope, edits }) => scope !== "clone" && edits.length > 0)
+  ) {
     return { says: `${rules}, and the locks are out of step.`, next: "`cerrojo sync` brings the locks up to date." };
   }
   const state = policy.mode === "watch" ? "watched but not enforced" : "and the locks are in step";
   return { says: `${rules}, ${state}.`, next: "`cerrojo test` proves that the rules hold." };
+}
+
+/** What the committed locks leave open in this clone and on this machine. */
+function openStandings({ root }: Project): Standing[] {
+  const host = diskHost();
+  if (!loadPolicy(host, root)) return [];
+  const [idle, open] = [idleGitHooks(host, root), unguardedInSubfolder({ host, cwd: root })];
+  const standings: Standing[] = [];
+  if (idle)
+    standings.push({
+      says: "Git's hooks do not run the guard in this clone.",
+      next: `\`${idle.command}\` switches on git's hooks.`,
+    });
+  if (open.length > 0)
+    standings.push({
+      says: `A start in a subfolder leaves ${listed(open.map(({ title }) => title))} unguarded.`,
+      next: `\`${userSyncCommand(open)}\` guards subfolders on this machine.`,
+    });
+  return standings;
 }
 
 /** `cerrojo` alone: where this repository stands, and what to do next. */
@@ -74,10 +98,16 @@ export function printStatus(): void {
     return;
   }
   const project = openProject(host, folder);
-  const standings = [...agentsStanding(project), findingsStanding(project), policyStanding(project)];
+  const standings = [
+    ...agentsStanding(project),
+    findingsStanding(project),
+    ...openStandings(project),
+    policyStanding(project),
+  ];
   const next = standings.flatMap((standing) => standing.next ?? []);
   print(colour.bold(printableLine(basename(project.root))));
   print(standings.map(({ says }) => paragraph(says, "  ")).join("\n"));
-  print(`\n${next.map((step, i) => paragraph(`${i === 0 ? "Next" : "Then"}: ${step}`)).join("\n")}`);
+  if (next.length > 0)
+    print(`\n${next.map((step, i) => paragraph(`${i === 0 ? "Next" : "Then"}: ${step}`)).join("\n")}`);
   print(colour.dim(paragraph("`cerrojo --help` lists the commands.")));
 }

@@ -22,14 +22,17 @@ function cacheFolder(program: string): string | undefined {
   return home?.startsWith("/") && statSync(program).uid === process.getuid?.() ? `${home}/.cerrojo/cache` : undefined;
 }
 
-/** The file holds a line of names, the source, and V8's code. V8 itself compares only the length of the source. */
-function readCached(file: string, source: Buffer): Cached | undefined {
+/** The file holds a line of names, the sources, and V8's code. V8 itself compares only the length of the source. */
+function readCached(file: string, sources: readonly Buffer[]): Cached | undefined {
   const info = lstatSync(file, { throwIfNoEntry: false });
   if (!info?.isFile() || info.uid !== process.getuid?.() || info.mode & WRITABLE_BY_OTHERS) return undefined;
   const bytes = readFileSync(file);
   const start = bytes.indexOf(NEWLINE) + 1;
-  const end = start + source.length;
-  if (!source.equals(bytes.subarray(start, end))) return undefined;
+  let end = start;
+  for (const source of sources) {
+    if (!source.equals(bytes.subarray(end, end + source.length))) return undefined;
+    end += source.length;
+  }
   return { work: bytes.toString("latin1", 0, start).trim().split(" "), code: bytes.subarray(end) };
 }
 
@@ -43,14 +46,21 @@ function removeOldFiles(folder: string): void {
 /**
  * Runs a CommonJS bundle with the code that V8 compiled for it on earlier calls, which halves the guard's own time.
  * V8 compiles a function when it first runs, so `keep` saves again after each kind of work that is new.
+ * `verify` runs only for bytes that the cache does not hold, the bundle's and `alongWith`: hashing on every call is slow.
  */
-export function loadCached<T>(program: string, load: NodeJS.Require): { exports: T; keep(work: string[]): void } {
+export function loadCached<T>(
+  program: string,
+  load: (id: string) => unknown,
+  { alongWith, verify }: { readonly alongWith: Buffer; verify(): void },
+): { exports: T; keep(work: string[]): void } {
   const source = readFileSync(program);
   const folder = cacheFolder(program);
-  const file = `${folder}/guard-${process.version}-${process.arch}-${source.length}`;
-  const cached = folder === undefined ? undefined : ifPossible(() => readCached(file, source));
+  const length = alongWith.length + source.length;
+  const file = `${folder}/guard-${process.version}-${process.arch}-${length}`;
+  const cached = folder === undefined ? undefined : ifPossible(() => readCached(file, [alongWith, source]));
+  if (!cached) verify();
   // The bundle is ASCII, so it needs no decoding.
-  const wrapped = `(function(module,require){${source.toString("latin1")}\n})`;
+  const wrapped = `(function(module,require){"use strict";${source.toString("latin1")}\n})`;
   const script = new Script(wrapped, { filename: program, cachedData: cached?.code });
   const module = { exports: {} as T };
   script.runInThisContext()(module, load);
@@ -60,8 +70,8 @@ export function loadCached<T>(program: string, load: NodeJS.Require): { exports:
     ifPossible(() => {
       const names = `${[...new Set([...known, ...work])].join(" ")}\n`;
       // V8 copies code that does not start at a multiple of eight bytes.
-      const header = names.padStart(names.length + 8 - ((names.length + source.length) % 8));
-      replaceFile(file, Buffer.concat([Buffer.from(header), source, script.createCachedData()]));
+      const header = names.padStart(names.length + 8 - ((names.length + length) % 8));
+      replaceFile(file, Buffer.concat([Buffer.from(header), alongWith, source, script.createCachedData()]));
       removeOldFiles(folder);
     });
   };

@@ -1,9 +1,14 @@
+import { type Host, isFile } from "../../host/host.ts";
 import { diskHost } from "../../host/machine/disk.ts";
-import { basename, dirname } from "../../host/paths.ts";
+import { join } from "../../host/paths.ts";
 import type { HookOutcome } from "../../knowledge/agents/decision.ts";
 import { protocols } from "../../knowledge/agents/protocols.ts";
-import { GUARD_FOLDER } from "../../knowledge/policy/installed-files.ts";
+import { GUARD_LAUNCHER } from "../../knowledge/policy/installed-files.ts";
+import { readLastGood } from "../../knowledge/policy/last-good.ts";
+import { type GuardCopy, projectOf } from "./copy.ts";
+import type * as gates from "./gates/main.ts";
 import { ifPossible } from "./private-files.ts";
+import { updateLastGood } from "./remember.ts";
 import { cannotJudge, respond } from "./respond.ts";
 import { lazyScanner } from "./scanner.ts";
 import { MAX_PAYLOAD_MB, readPayload, writeAll } from "./stdio.ts";
@@ -16,7 +21,15 @@ const GIT_DEADLINE_MS = 8000;
 /** `--user` and `--managed` mark a copy that serves every project, and so is silent where there is no policy. */
 const ARGUMENTS = /^(?: --user| --managed| --agent[ =](\S+))*$/;
 
-function answer(args: readonly string[], folder: string, did: (kind: string) => void): HookOutcome {
+/** Once for each release of the guard in each worktree: saves the spare guard, and adds git's hooks. */
+function setUpOnce(host: Host, root: string, { hash }: GuardCopy): void {
+  const repository = host.repository(root);
+  if (!repository || readLastGood(host, repository).guard === hash || !isFile(host, join(root, GUARD_LAUNCHER))) return;
+  (require("./guard-gates.cjs") as typeof gates).setUpClone(root);
+  updateLastGood(host, repository, { guard: hash });
+}
+
+function answer(args: readonly string[], copy: GuardCopy, did: (kind: string) => void): HookOutcome {
   const [usage, agent = "claude"] = ARGUMENTS.exec(["", ...args].join(" ")) ?? [];
   const registered = protocols.find((protocol) => protocol.agent === agent.toLowerCase());
   if (usage === undefined || !registered) {
@@ -29,22 +42,23 @@ function answer(args: readonly string[], folder: string, did: (kind: string) => 
     return cannotJudge(registered, `it is larger than the limit of ${MAX_PAYLOAD_MB} MB`, "Split it up.");
   const host = diskHost({ timeoutMs: GIT_DEADLINE_MS });
   const isShared = args.includes("--user") || args.includes("--managed");
-  const isCommitted =
-    !isShared && basename(folder) === GUARD_FOLDER && dirname(folder) !== host.realPath(host.home ?? "/");
+  const ownProject = isShared ? undefined : projectOf(host, copy);
+  if (ownProject) ifPossible(() => setUpOnce(host, ownProject, copy));
   return respond(input, {
     ...{ registered, host, did, scanner: lazyScanner, deadlineMs: DEADLINE_MS },
     // The agent may have removed the folder that it stood in.
     cwd: ifPossible(() => process.cwd()) ?? "/",
-    ownProject: isCommitted ? dirname(folder) : undefined,
+    ownProject,
+    isUsersCopy: args.includes("--user"),
   });
 }
 
-/** Answers one call. `folder` holds this copy of the guard; `work` names the kinds of work that the call took. */
-export function runHook(args: readonly string[], folder: string): { status: number; work: string[] } {
+/** Answers one call. `work` names the kinds of work that the call took. */
+export function runHook(args: readonly string[], copy: GuardCopy): { status: number; work: string[] } {
   // No stack is ever shown, and each missing file would collect one.
   Error.stackTraceLimit = 0;
   const work = new Set<string>();
-  const { status, stdout, stderr } = answer(args, folder, (kind) => work.add(kind));
+  const { status, stdout, stderr } = answer(args, copy, (kind) => work.add(kind));
   writeAll(1, stdout);
   writeAll(2, stderr);
   return { status: status ?? 2, work: [...work] };

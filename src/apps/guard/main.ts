@@ -1,24 +1,35 @@
-import { writeSync } from "node:fs";
+import { readFileSync, writeSync } from "node:fs";
+import { ANSWERED, LAUNCHED_FROM } from "../../knowledge/policy/installed-files.ts";
 import { loadCached } from "./code-cache.ts";
+import type * as gates from "./gates/main.ts";
 import type * as hook from "./hook.ts";
+import { GUARD_HASH, load, verifyAll } from "./integrity.ts";
 
 const GATES = ["stop", "pre-commit", "pre-push", "ci"];
 const BLOCKS = 2;
 
 const args = process.argv.slice(process.argv[2] === "guard" ? 3 : 2);
+const launchedFrom = process.env[LAUNCHED_FROM];
+// A rule's check may start a guard of its own.
+delete process.env[LAUNCHED_FROM];
+const copy = { folder: launchedFrom ?? __dirname, hash: GUARD_HASH };
+const exitStatus = (status: number): number => (launchedFrom === undefined ? status : ANSWERED + status);
 
-if (GATES.includes(args[0] ?? "")) require("./guard-gates.cjs");
-else {
-  try {
-    const { exports, keep } = loadCached<typeof hook>(`${__dirname}/guard-hook.cjs`, require);
-    const { status, work } = exports.runHook(args, __dirname);
+try {
+  if (GATES.includes(args[0] ?? "")) {
+    verifyAll();
+    process.exitCode = exitStatus((load("./guard-gates.cjs") as typeof gates).runGate(args, copy));
+  } else {
+    const check = { alongWith: readFileSync(__filename), verify: verifyAll };
+    const { exports, keep } = loadCached<typeof hook>(`${__dirname}/guard-hook.cjs`, load, check);
+    const { status, work } = exports.runHook(args, copy);
     keep(work);
     // All is written, and tearing down the heap would take a millisecond more.
-    process.exit(status);
-  } catch (error) {
-    const cause = String(error instanceof Error ? error.message : error).split("\n")[0];
-    writeSync(2, `cerrojo refused this call, because the guard failed (${cause}).\n`);
-    writeSync(2, "A person can restore its files: run `cerrojo sync` in a terminal.\n");
-    process.exitCode = BLOCKS;
+    process.exit(exitStatus(status));
   }
+} catch (error) {
+  const cause = String(error instanceof Error ? error.message : error).split("\n")[0];
+  writeSync(2, `cerrojo: the guard cannot run (${cause}). A person can restore it: run \`cerrojo sync\`.\n`);
+  // An agent takes 2 at its stop as an order to go on, and would never finish.
+  process.exitCode = args[0] === "stop" ? 1 : BLOCKS;
 }

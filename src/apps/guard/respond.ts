@@ -1,18 +1,22 @@
 import type { Action } from "../../effects/action.ts";
 import type { Effect } from "../../effects/effect.ts";
-import { type Host, readText } from "../../host/host.ts";
+import { type Host, isFile, readText } from "../../host/host.ts";
 import { dirname, join, resolve } from "../../host/paths.ts";
 import type { HookOutcome } from "../../knowledge/agents/decision.ts";
 import type { GuardProtocol } from "../../knowledge/agents/protocol.ts";
 import { protocols } from "../../knowledge/agents/protocols.ts";
-import { type BindingPolicy, bindingPolicies } from "../../knowledge/policy/binding.ts";
+import { type BindingPolicy, bindingPolicies, standInNotice } from "../../knowledge/policy/binding.ts";
+import { GUARD_LAUNCHER } from "../../knowledge/policy/installed-files.ts";
 import { judgeCall } from "../../knowledge/policy/judge-call.ts";
+import { HOOK_FILES } from "../../knowledge/policy/known-agents.ts";
+import { wasUninstalled } from "../../knowledge/policy/last-good.ts";
 import { exceptedRules } from "../../knowledge/policy/local-state.ts";
-import { startsGuard } from "../../knowledge/policy/registration.ts";
+import { registersGuard } from "../../knowledge/policy/registration.ts";
 import { jsonIn } from "../../syntax/formats/record.ts";
 import { withDeadline } from "./deadline.ts";
 import { recordCall } from "./last-call.ts";
 import { logVerdict } from "./log.ts";
+import { rememberPolicy } from "./remember.ts";
 import type { Scanner } from "./scanner.ts";
 
 export interface GuardRun {
@@ -23,6 +27,8 @@ export interface GuardRun {
   readonly cwd: string;
   /** The project that holds this copy of the guard. */
   readonly ownProject?: string;
+  /** The copy in HOME, which leaves a project alone once people have uninstalled its locks. */
+  readonly isUsersCopy?: boolean;
   readonly scanner: Scanner;
   readonly deadlineMs: number;
   /** Told of each kind of work that the call took. */
@@ -71,10 +77,23 @@ function decide(payload: Payload, sender: GuardProtocol, run: GuardRun): HookOut
   // Claude Code starts a hook wherever the agent has gone; the others start it in the project.
   const started = [...PROJECT_VARIABLES.map((name) => host.env[name]), sender.agent !== "claude" && run.cwd];
   const folders = [cwd, ...started.flatMap((folder) => (folder ? resolve(run.cwd, folder) : []))];
-  const policies = bindingPolicies(host, folders, run.ownProject);
+  // Started at the top of a project, the agent runs the project's copy too. That one logs the verdict, and may be of a
+  // later release, which reads a policy that this one cannot.
+  const isSecondCopy = ({ file }: BindingPolicy): boolean =>
+    run.isUsersCopy === true &&
+    started.includes(dirname(file)) &&
+    isFile(host, join(dirname(file), GUARD_LAUNCHER)) &&
+    HOOK_FILES.some(
+      (own) => own.startsWith(`.${sender.agent}/`) && registersGuard(readText(host, join(dirname(file), own)) ?? ""),
+    );
+  const isLeftAlone = (binding: BindingPolicy): boolean =>
+    (run.isUsersCopy === true && wasUninstalled(host, dirname(binding.file))) ||
+    (!binding.policy && isSecondCopy(binding));
+  const policies = bindingPolicies(host, folders, run.ownProject).filter((binding) => !isLeftAlone(binding));
+  for (const policy of policies) rememberPolicy(host, policy);
 
   const hasOwnHook = ({ file }: BindingPolicy): boolean =>
-    sender.registration?.some((own) => startsGuard(readText(host, join(dirname(file), own)) ?? "")) ?? false;
+    sender.registration?.some((own) => registersGuard(readText(host, join(dirname(file), own)) ?? "")) ?? false;
   if (sender !== run.registered && policies.some(hasOwnHook)) return sender.answer();
 
   const actions = sender.actions(request.call);
@@ -84,10 +103,13 @@ function decide(payload: Payload, sender: GuardProtocol, run: GuardRun): HookOut
     ...{ host, cwd, findSecrets: scanner.findSecrets, mask, canAsk: request.canAsk },
     exceptions: (policy) => exceptedRules(host, policy, Date.now()),
   });
-  logVerdict(host, verdict, { agent: sender.agent, call: summaryOf(request.call.tool, actions), mask });
+  if (!policies.some(isSecondCopy))
+    logVerdict(host, verdict, { agent: sender.agent, call: summaryOf(request.call.tool, actions), mask });
   for (const effect of verdict.effects) run.did?.(kindOfWork(effect));
   for (const { effect } of verdict.matches) run.did?.(`match-${effect.kind}`);
-  return sender.answer(verdict.refusal);
+  const { refusal } = verdict;
+  const standsIn = refusal?.from.standsIn;
+  return sender.answer(standsIn ? { ...refusal, reason: `${refusal.reason}\n${standInNotice(standsIn)}` } : refusal);
 }
 
 /** The guard's whole answer to what an agent wrote on its standard input. Every failure is a refusal. */

@@ -1,11 +1,9 @@
-import { createHash } from "node:crypto";
 import { type GuardFiles, guardPlacements } from "../../analysis/install/locks/launcher.ts";
 import type { Proof } from "../../analysis/prove/proof.ts";
 import { type Host, readText } from "../../host/host.ts";
-import { join } from "../../host/paths.ts";
-import { GUARD_PROGRAM } from "../../knowledge/policy/installed-files.ts";
-
-const STAMP = /^\/\/ cerrojo \S+, sha256 (\w{64}).*\n.*\n.*\n.*\n/;
+import { join, relative } from "../../host/paths.ts";
+import { guardDamage } from "../../knowledge/policy/guard-integrity.ts";
+import { GUARD_FOLDER, GUARD_PROGRAM } from "../../knowledge/policy/installed-files.ts";
 
 /** How the project's guard differs from the one whose answers are computed here. */
 export interface GuardDifference {
@@ -14,21 +12,14 @@ export interface GuardDifference {
   readonly isDamaged: boolean;
 }
 
-function isIntact(text: string): boolean {
-  const [stamp = "", hash] = STAMP.exec(text) ?? [];
-  return hash === createHash("sha256").update(text.slice(stamp.length)).digest("hex");
-}
-
 export function guardDifference(host: Host, root: string, shipped: GuardFiles): GuardDifference | undefined {
   if (!host.stat(join(root, GUARD_PROGRAM))) return undefined;
-  const differing = guardPlacements(shipped).flatMap((placement) => {
-    const text = readText(host, join(root, placement.file));
-    return "text" in placement && text !== placement.text ? { file: placement.file, text } : [];
-  });
-  const bundles = differing.filter(({ file, text }) => file.endsWith(".cjs") && text !== undefined);
-  const damaged = bundles.length === 0 ? differing[0] : bundles.find(({ text = "" }) => !isIntact(text));
-  const file = (damaged ?? bundles[0])?.file;
-  return file === undefined ? undefined : { file, isDamaged: damaged !== undefined };
+  const [damage] = guardDamage(host)(join(root, GUARD_FOLDER));
+  if (damage) return { file: relative(root, damage.file), isDamaged: true };
+  const differing = guardPlacements(shipped).find(
+    (placement) => "text" in placement && readText(host, join(root, placement.file)) !== placement.text,
+  );
+  return differing && { file: differing.file, isDamaged: false };
 }
 
 /** Git's hooks and CI run the guard too, so only a permission or a hook of the team's holds without it. */

@@ -1,6 +1,15 @@
-import { type Host, isFile } from "../../host/host.ts";
+import { type Host, isFile, readText } from "../../host/host.ts";
 import { ancestors, join } from "../../host/paths.ts";
-import { GUARD_LAUNCHER, GUARD_PROGRAM } from "../policy/installed-files.ts";
+import { type GuardDamage, guardDamage } from "../policy/guard-integrity.ts";
+import { GUARD_FOLDER, GUARD_LAUNCHER, LAUNCHED_FROM, SPARE_GUARD } from "../policy/installed-files.ts";
+import { spareGuardFolder } from "../policy/last-good.ts";
+import { guardCommand } from "../policy/registration.ts";
+
+/** A file of the guard that is missing or altered, and what a call then meets. */
+export interface GuardFault extends GuardDamage {
+  /** `spare`: the clone's spare copy answers. `refusal`: every call is refused. `unknown`: the altered file answers. */
+  readonly meets: "spare" | "refusal" | "unknown";
+}
 
 /** A hook command that starts cerrojo's guard. */
 export interface GuardRegistration {
@@ -10,31 +19,47 @@ export interface GuardRegistration {
   readonly copy: "project" | "user" | "installed";
   /** The files that it needs and that are not there. With any missing, it refuses every call. */
   readonly missing: readonly string[];
+  readonly fault?: GuardFault;
   /** The folder that holds a committed copy. That copy takes a missing policy there for a broken one. */
   readonly project?: string;
 }
 
-const LAUNCHED = /\.cerrojo\/guard\.(?:sh|cjs)["']?(?: (stop)\b| --agent |\s*$)/;
-const INSTALLED = /^\s*(?:\S*\/)?cerrojo guard(?: (stop))?(?: --agent \w+)?\s*$/;
+function faultOf(host: Host, base: string, command: string): GuardFault | undefined {
+  const launcher = join(base, GUARD_LAUNCHER);
+  const usesLauncher = command.includes(GUARD_LAUNCHER);
+  // Only what `sync` wrote has hashes to compare with.
+  const isFromSync = isFile(host, join(base, GUARD_FOLDER, "installed.json"));
+  const damage = guardDamage(host)(join(base, GUARD_FOLDER)).find(
+    ({ file, kind }) => (usesLauncher || file !== launcher) && (isFromSync || kind === "missing"),
+  );
+  if (!damage) return undefined;
+  // The first release had no spare, and checked no hashes.
+  const triesSpare =
+    damage.file === launcher
+      ? damage.kind === "missing" && command.includes(SPARE_GUARD)
+      : usesLauncher && readText(host, launcher)?.includes(LAUNCHED_FROM) === true;
+  if (!triesSpare) return { ...damage, meets: damage.kind === "missing" ? "refusal" : "unknown" };
+  const repository = host.repository(base);
+  const hasSpare = repository && guardDamage(host)(spareGuardFolder(repository)).length === 0;
+  return { ...damage, meets: hasSpare ? "spare" : "refusal" };
+}
 
 /** Recognises the guard among hook commands. `folder` is the one that the agent started in. */
 export function guardRegistration(host: Host, command: string, folder: string): GuardRegistration | undefined {
-  const launched = LAUNCHED.exec(command);
-  const match = launched ?? INSTALLED.exec(command);
-  if (!match) return undefined;
-  const moment = match[1] ? "stop" : "tool";
-  if (!launched || command.includes(" --managed")) return { moment, copy: "installed", missing: [] };
-  const needed = command.includes(GUARD_LAUNCHER) ? [GUARD_LAUNCHER, GUARD_PROGRAM] : [GUARD_PROGRAM];
+  const { moment, isCopy } = guardCommand(command) ?? {};
+  if (!moment) return undefined;
+  if (!isCopy || command.includes(" --managed")) return { moment, copy: "installed", missing: [] };
   const isUser = /(?:\$HOME|\$\{HOME\}|~)"?\/\.cerrojo\//.test(command);
+  const holdsCopy = (above: string): boolean => above !== host.home && isFile(host, join(above, GUARD_LAUNCHER));
   const looksUp = !/PROJECT_DIR/.test(command);
-  const nearest = looksUp ? ancestors(folder).find((above) => isFile(host, join(above, GUARD_LAUNCHER))) : undefined;
+  const nearest = looksUp ? (ancestors(folder).find(holdsCopy) ?? host.repository(folder)?.root) : undefined;
   const base = isUser ? host.home : (nearest ?? folder);
-  const missing =
-    base === undefined ? [] : needed.map((file) => join(base, file)).filter((file) => !isFile(host, file));
+  const fault = base === undefined ? undefined : faultOf(host, base, command);
   return {
     moment,
     copy: isUser ? "user" : "project",
-    missing,
+    missing: fault?.meets === "refusal" && fault.kind === "missing" ? [fault.file] : [],
+    fault,
     project: isUser || base === host.home ? undefined : base,
   };
 }

@@ -1,9 +1,8 @@
 import type { Effect } from "../../effects/effect.ts";
-import { committedText } from "../../host/git-facts.ts";
 import { relative, shortPath } from "../../host/paths.ts";
 import { judgeEffects } from "./judge.ts";
-import { parsePolicy } from "./load.ts";
-import type { PolicyError } from "./policy.ts";
+import { lastGoodPolicy } from "./last-good.ts";
+import type { Policy, PolicyError } from "./policy.ts";
 import { NO_PERSON } from "./refusal.ts";
 import type { JudgeContext, Refusal } from "./verdict.ts";
 
@@ -17,14 +16,15 @@ function onlyLooks(effect: Effect): boolean {
   return effect.kind === "read" || (effect.kind === "tool" && !/^mcp|-/i.test(effect.name));
 }
 
-/** The rules as last committed still say what must not be read. */
-function refusalAsCommitted(file: string, effects: readonly Effect[], context: JudgeContext): Refusal | undefined {
-  const text = committedText(context.host.repository(file), file);
-  const policy = text === undefined ? undefined : parsePolicy(text, file).policy;
-  return policy && judgeEffects(policy, effects, context).refusal;
+/** A commit with a broken policy may come up in a bisect, a rebase or a look at another branch. */
+function onlyMoves(effect: Effect): boolean {
+  if (effect.kind !== "run" || effect.program !== "git") return false;
+  const [command = "", next] = effect.operands;
+  if (command === "bisect") return next !== "run";
+  return command === "switch" || command === "checkout" || effect.options.includes("--abort");
 }
 
-/** Under a policy that does not load, the agent may read, and may ask to repair it. Nothing else runs. */
+/** Under a policy that does not load, the agent may read, go to another commit, and ask to repair it. Nothing else runs. */
 export function judgeBroken(
   file: string,
   errors: readonly PolicyError[],
@@ -32,7 +32,11 @@ export function judgeBroken(
   context: JudgeContext,
 ): Omit<Refusal, "match"> | undefined {
   const acts = effects.filter((effect) => !onlyLooks(effect));
-  if (acts.length === 0) return refusalAsCommitted(file, effects, context);
+  const lastGood = (): Policy | undefined => lastGoodPolicy(context.host, file);
+  if (acts.length === 0 || (acts.every(onlyMoves) && lastGood())) {
+    const policy = lastGood();
+    return policy && judgeEffects(policy, effects, context).refusal;
+  }
   const real = context.host.realPath(file) ?? file;
   const isRepair = (effect: Effect): boolean =>
     effect.kind === "discard-work"
@@ -48,7 +52,7 @@ export function judgeBroken(
     ...errors.slice(0, MAX_ERRORS_SHOWN).map(({ at, message }) => `${name}:${at.line}: ${message}`),
     repairs
       ? answer === "deny" && NO_PERSON
-      : `Until it is repaired, you can only read files and edit ${name}, which a person approves.`,
+      : `Until it is repaired, you can only read files, switch branches and edit ${name}, which a person approves.`,
   ];
   return { answer, reason: lines.filter(Boolean).join("\n") };
 }

@@ -3,6 +3,12 @@ export const GUARD_FOLDER = ".cerrojo";
 /** Finds Node, and starts the program with the same arguments. */
 export const GUARD_LAUNCHER = `${GUARD_FOLDER}/guard.sh`;
 export const GUARD_PROGRAM = `${GUARD_FOLDER}/guard.cjs`;
+/** From git's own folder: the copy of the guard that runs when the committed one is missing or altered. */
+export const SPARE_GUARD = "cerrojo/guard";
+/** The variable in which the launcher tells the program which folder the hook names. */
+export const LAUNCHED_FROM = "CERROJO_LAUNCHED_FROM";
+/** Under the launcher the program adds this to its exit status, so that one that is cut short cannot exit with "pass". */
+export const ANSWERED = 80;
 /** The log, exceptions and caches of this clone. */
 export const LOCAL_FOLDER = `${GUARD_FOLDER}/local`;
 /** Runs the guard on a pull request. */

@@ -21,7 +21,7 @@ function parsedState(host: Host, file: string): Readonly<Record<string, unknown>
 }
 
 /** Undefined for a file that is missing, damaged, or of another version. */
-function readState(host: Host, file: string): Readonly<Record<string, unknown>> | undefined {
+export function readState(host: Host, file: string): Readonly<Record<string, unknown>> | undefined {
   const state = parsedState(host, file);
   return state.version === 1 ? state : undefined;
 }

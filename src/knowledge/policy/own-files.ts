@@ -7,7 +7,7 @@ import { HOOK_FILES } from "./known-agents.ts";
 import { stateFolder } from "./local-state.ts";
 import { type PathSet, pathSet } from "./path-set.ts";
 import { POLICY_FILE, type Policy } from "./policy.ts";
-import { keepsGuard, startsGuard, switchesHooksOff } from "./registration.ts";
+import { keepsGuard, mentionsGuard, switchesHooksOff } from "./registration.ts";
 import type { Territory } from "./territory.ts";
 import type { Hit, JudgeContext } from "./verdict.ts";
 
@@ -47,7 +47,7 @@ export function ownFilesJudge(policy: Policy, actions: readonly Action[], territ
     if (after !== undefined) return keepsGuard(before, after) ? [] : [undone];
     const typed = actions.map((action) => (action.kind === "shell" ? action.command : "")).join("\n");
     if (switchesHooksOff(typed)) return [undone];
-    if (!startsGuard(before)) return [];
+    if (!mentionsGuard(before)) return [];
     if (/\bdel\([^)]{0,40}\.hooks\b|cerrojo\/d\b|-v \W?cerrojo/.test(typed)) return [undone];
     return [{ name, answer: "ask", what: `${what}, which registers the guard`, doubt: "the new content is not known" }];
   }
@@ -73,7 +73,10 @@ export function ownFilesJudge(policy: Policy, actions: readonly Action[], territ
       effect.find((path) => set.has(path) && also(path), set.mayHold);
     const program = isInside(state, fold(effect.path)) ? effect.path : find(programs);
     if (program !== undefined) return [{ name, answer: "deny", what: what(program) }];
-    const settings = find(registrations, (path) => effect.kind === "write" || startsGuard(readText(host, path) ?? ""));
+    const settings = find(
+      registrations,
+      (path) => effect.kind === "write" || mentionsGuard(readText(host, path) ?? ""),
+    );
     const found = settings === undefined ? [] : toRegistration(effect, settings, what(settings));
     const policyFile = find(policies);
     return policyFile === undefined

@@ -1,7 +1,27 @@
 import { jsonIn } from "../../syntax/formats/record.ts";
 
-/** Whether a hook's command, or a whole file of settings, starts the guard. */
-export const startsGuard = (text: string): boolean => /\.cerrojo\\?\/guard|cerrojo\W{1,8}guard\b/.test(text);
+const COPY = /\.cerrojo\/guard\.(?:sh|cjs)["']?(?: (stop)\b| --agent |\s*$)/;
+const INSTALLED =
+  /^\s*(?:(?:npx|bunx|pnpm(?: exec)?|yarn) (?:-\S+ )*)?(?:\S*\/)?cerrojo guard(?: (stop))?(?: --agent \w+)?\s*$/;
+
+/**
+ * The one answer to "is this hook the guard?". `isCopy`: it starts files that `sync` wrote, not an installed cerrojo.
+ * `guardRegistration` adds what is on disk.
+ */
+export function guardCommand(command: string): { moment: "tool" | "stop"; isCopy: boolean } | undefined {
+  const copy = COPY.exec(command);
+  const match = copy ?? INSTALLED.exec(command);
+  return match ? { moment: match[1] ? "stop" : "tool", isCopy: copy !== null } : undefined;
+}
+
+export const startsGuard = (command: string): boolean => guardCommand(command) !== undefined;
+
+/** Whether a JSON file of settings has the guard judge tool calls. */
+export const registersGuard = (settings: string): boolean =>
+  (settings.match(/"(?:[^"\\]|\\.)*"/g) ?? []).some((text) => guardCommand(String(jsonIn(text)))?.moment === "tool");
+
+/** Wider than `startsGuard` on purpose: the guard protects any text that may start it, however that is wrapped. */
+export const mentionsGuard = (text: string): boolean => /\.cerrojo\\?\/guard|cerrojo\W{1,8}guard\b/.test(text);
 
 const OFF_SWITCHES = [
   /disableAllHooks\W{1,8}true/i,
@@ -22,7 +42,7 @@ function handlersIn(value: unknown, trail = ""): string[] {
   if (Array.isArray(value)) return value.flatMap((item) => handlersIn(item, trail));
   const fields = Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));
   const own = fields.filter(([, field]) => typeof field !== "object").join();
-  if (trail.startsWith("/hooks") && startsGuard(own)) return [`${trail} ${JSON.stringify(fields)}`];
+  if (trail.startsWith("/hooks") && mentionsGuard(own)) return [`${trail} ${JSON.stringify(fields)}`];
   return fields.flatMap(([key, field]) => handlersIn(field, `${trail && `${trail}[${own}]`}/${key}`));
 }
 
@@ -42,11 +62,11 @@ function changesAType(before: unknown, after: unknown, depth = 0): boolean {
 /** Whether the guard would still run, as it does now, once a registration file holds `after`. */
 export function keepsGuard(before: string, after: string): boolean {
   if (switchesHooksOff(after, before)) return false;
-  if (!startsGuard(before)) return true;
+  if (!mentionsGuard(before)) return true;
   const [old, next] = [jsonIn(before), jsonIn(after)];
   if (old === undefined) {
     const lines = new Set(after.split("\n").map((line) => line.trim()));
-    return before.split("\n").every((line) => !startsGuard(line) || lines.has(line.trim()));
+    return before.split("\n").every((line) => !mentionsGuard(line) || lines.has(line.trim()));
   }
   const kept = new Set(handlersIn(next));
   const handlers = handlersIn(old);

@@ -1,9 +1,12 @@
 import type { Check } from "../check.ts";
+import { gitHooksIdle } from "./git-hooks-idle.ts";
+import { guardAltered } from "./guard-altered.ts";
 import { policyFileMissing } from "./policy-file-missing.ts";
 import { policyInvalid } from "./policy-invalid.ts";
 import { policyMisnamed } from "./policy-misnamed.ts";
 import { policyNeverMatches } from "./policy-never-matches.ts";
 import { policyNotSynced } from "./policy-not-synced.ts";
+import { subfolderUnguarded } from "./subfolder-unguarded.ts";
 
 export const policyChecks: readonly Check[] = [
   policyInvalid,
@@ -11,4 +14,7 @@ export const policyChecks: readonly Check[] = [
   policyFileMissing,
   policyNeverMatches,
   policyNotSynced,
+  guardAltered,
+  gitHooksIdle,
+  subfolderUnguarded,
 ];

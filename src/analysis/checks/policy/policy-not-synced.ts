@@ -1,9 +1,9 @@
 import { isInside, join } from "../../../host/paths.ts";
 import { UserError } from "../../../host/user-error.ts";
-import { guardRegistration } from "../../../knowledge/agents/guard-registration.ts";
 import { GUARD_FOLDER } from "../../../knowledge/policy/installed-files.ts";
 import type { Policy } from "../../../knowledge/policy/policy.ts";
 import { startOf } from "../../../syntax/formats/place.ts";
+import { meetsGuard } from "../../install/open-ways.ts";
 import { projectSite } from "../../install/site.ts";
 import { planSync } from "../../install/sync.ts";
 import { type Claim, defineCheck } from "../check.ts";
@@ -15,12 +15,8 @@ import { policyOf } from "./project-policy.ts";
 const SYNC = "run `cerrojo sync`, and commit what it writes.";
 
 /** Somebody may have registered an installed cerrojo by hand. */
-function meetsGuard({ host, root, session, agentsInUse }: Project): boolean {
-  return agentsInUse().some((agent) => {
-    const call = agent.callFor({ kind: "shell", command: "true" }, root);
-    return call && agent.decide(session, call).hooks.some(({ command }) => guardRegistration(host, command, root));
-  });
-}
+const isGuarded = ({ session, agentsInUse }: Project): boolean =>
+  agentsInUse().some((agent) => meetsGuard(agent, session));
 
 /** The guard's own files differ with the version of cerrojo, and git's folder with the clone: neither is drift. */
 function driftedFiles({ host, show }: Project, policy: Policy): string[] {
@@ -36,7 +32,7 @@ function claimOn(project: Project, policy: Policy): Claim | undefined {
   const at = startOf(policy.file);
   if (!projectSite(project.host, policy.root).record) {
     const message = "Nothing holds an agent to these rules: their locks have never been written.";
-    return policy.rules.length === 0 || meetsGuard(project) ? undefined : { at, message, fix: SYNC };
+    return policy.rules.length === 0 || isGuarded(project) ? undefined : { at, message, fix: SYNC };
   }
   const files = driftedFiles(project, policy);
   const message = `The locks in ${someOf(files)} no longer match this policy. \`cerrojo sync --dry-run\` shows how.`;

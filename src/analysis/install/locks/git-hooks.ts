@@ -7,22 +7,15 @@ import { isRecord } from "../../../syntax/formats/json.ts";
 import { parseYaml } from "../../../syntax/formats/yaml.ts";
 import type { Notice } from "../plan.ts";
 import { GIT_HOOKS, type GitHook, type HookManager, hookManager, hooksFolder, managerRuns } from "./hook-manager.ts";
+import { gitHookCommand } from "./launcher.ts";
 
 const LEFTHOOK_FILE = `${GUARD_FOLDER}/lefthook.yml`;
 
-/** A branch from before the policy has no guard either, and passes. */
-const start = (hook: GitHook): string => `[ ! -f ${POLICY_FILE} ] || sh ${GUARD_LAUNCHER} ${hook}`;
-
-/** A pull can take the guard away and leave this clone's hooks, which then refuse everything. */
-const IF_MISSING = `[ ! -f ${POLICY_FILE} ] || [ -f ${GUARD_LAUNCHER} ] ||
-  echo "cerrojo: the guard is missing. Run 'cerrojo sync' to restore it, or 'cerrojo uninstall' to remove this hook." >&2`;
-
 const SCRIPTS: Readonly<Record<GitHook, string>> = {
-  "pre-commit": `${IF_MISSING}\n${start("pre-commit")} || exit 1`,
+  "pre-commit": `${gitHookCommand("pre-commit")} || exit 1`,
   // Git sends the refs once, and the rest of the script may want them too.
-  "pre-push": `${IF_MISSING}
-cerrojo_refs=$(cat)
-printf '%s\\n' "$cerrojo_refs" | { ${start("pre-push")} "$@"; } || exit 1
+  "pre-push": `cerrojo_refs=$(cat)
+printf '%s\\n' "$cerrojo_refs" | ${gitHookCommand("pre-push")} "$@" || exit 1
 [ -z "$cerrojo_refs" ] || exec <<CERROJO
 $cerrojo_refs
 CERROJO`,
@@ -46,14 +39,15 @@ pre-push:
 const preCommitHook = (hook: GitHook): string => `
     - id: cerrojo-${hook}
       name: cerrojo
-      entry: sh ${GUARD_LAUNCHER} ${hook}
+      # yamllint disable-line rule:line-length
+      entry: ${gitHookCommand(hook)}
       language: system
       stages: [${hook}]
       always_run: true
       pass_filenames: false`;
 
-const scriptsIn = (folder: string): Placement[] =>
-  GIT_HOOKS.map((hook) => ({ kind: "script", file: join(folder, hook), text: SCRIPTS[hook] }));
+const scriptsIn = (folder: string, hooks: readonly GitHook[] = GIT_HOOKS): Placement[] =>
+  hooks.map((hook) => ({ kind: "script", file: join(folder, hook), text: SCRIPTS[hook] }));
 
 function placementsFor({ name, place }: HookManager): Placement[] {
   if (name === "pre-commit")
@@ -75,8 +69,8 @@ function placementsFor({ name, place }: HookManager): Placement[] {
 
 export interface GitHookPlacements {
   readonly project: readonly Placement[];
-  /** Relative to git's own folder. */
-  readonly clone: readonly Placement[];
+  /** Relative to git's own folder. Absent where a manager has been switched on: it may have moved those files. */
+  readonly clone?: readonly Placement[];
 }
 
 export function gitHookPlacements(host: Host, root: string): GitHookPlacements {
@@ -93,9 +87,17 @@ export function gitHookPlacements(host: Host, root: string): GitHookPlacements {
       if (kind === "script") return !isByHand && host.linkTarget(join(base, file)) === undefined;
       return kind !== "yaml-item" || !isByHand;
     };
-  if (manager) return { project: placementsFor(manager).filter(isOpen(root)), clone: [] };
   const isOwnFolder = hooksFolder(host, repository) === join(repository.commonDir, "hooks");
-  return { project: [], clone: isOwnFolder ? scriptsIn("hooks").filter(isOpen(repository.commonDir)) : [] };
+  // Until a person switches the manager on in this clone, git's own hooks run the guard, and nothing else of the team's.
+  const idle = GIT_HOOKS.filter((hook) => isOwnFolder && !(manager && managerRuns(host, repository, manager, hook)));
+  const isManaged =
+    manager &&
+    GIT_HOOKS.some((hook) => managerRuns(host, repository, manager, hook)) &&
+    GIT_HOOKS.every((hook) => gitHookState(host, repository, hook).active);
+  return {
+    project: manager ? placementsFor(manager).filter(isOpen(root)) : [],
+    clone: isManaged ? undefined : scriptsIn("hooks", idle).filter(isOpen(repository.commonDir)),
+  };
 }
 
 export interface GitHookState {
@@ -124,6 +126,9 @@ export function gitHookState(host: Host, repository: Repository, hook: GitHook):
   const isLefthook = manager?.name === "lefthook";
   const wired = text.includes(GUARD_LAUNCHER) || (isLefthook && text.includes(LEFTHOOK_FILE));
   const runs = manager ? managerRuns(host, repository, manager, hook) : host.stat(file)?.executable === true;
+  const gitsOwn = join(hooksFolder(host, repository), hook);
+  const runsDirectly = host.stat(gitsOwn)?.executable && readText(host, gitsOwn)?.includes(GUARD_LAUNCHER);
+  if (runsDirectly && !(wired && runs)) return { file: gitsOwn, wired: true, active: true, conditional: false };
   return { file, wired, active: wired && runs, conditional: isLefthook && isConditional(text, hook) };
 }
 
@@ -140,7 +145,7 @@ export function gitHookNotices(host: Host, root: string): Notice[] {
     const step = (text: string): Notice[] => [{ level: "step", text }];
     if (!wired && manager?.place.endsWith(".toml"))
       return step(`Add "${LEFTHOOK_FILE}" to \`extends\` in ${manager.place}.`);
-    if (!wired) return step(`Make ${file} run: ${start(hook)} "$@"`);
+    if (!wired) return step(`Make ${file} run: sh ${GUARD_LAUNCHER} ${hook} "$@"`);
     const isInert = !manager || (manager.name === "core.hooksPath" && !host.stat(file)?.executable);
     if (!active && isInert) return step(`Git cannot run ${relative(root, file)}. Give it the run bit: chmod +x.`);
     return [

@@ -1,15 +1,32 @@
 import type { Placement } from "../../../knowledge/agents/locks.ts";
-import { GUARD_FOLDER, GUARD_LAUNCHER } from "../../../knowledge/policy/installed-files.ts";
+import { stamped } from "../../../knowledge/policy/guard-integrity.ts";
+import {
+  ANSWERED,
+  GUARD_FOLDER,
+  GUARD_LAUNCHER,
+  LAUNCHED_FROM,
+  SPARE_GUARD,
+} from "../../../knowledge/policy/installed-files.ts";
+import { POLICY_FILE } from "../../../knowledge/policy/policy.ts";
 
 /** The bundles of the guard by file name, as they are to be committed. */
 export type GuardFiles = Readonly<Record<string, string>>;
 
 export const CI_SCRIPT = `${GUARD_FOLDER}/ci.sh`;
 
+/** The spare guard's folder, for a shell. `project` stands inside double quotes. */
+const spareFolder = (project: string): string =>
+  `$(git -C "${project}" rev-parse --path-format=absolute --git-common-dir 2>/dev/null)/${SPARE_GUARD}`;
+
+/** A comment at the end of each line takes the carriage return, so the script also runs after a conversion to CRLF. */
+const crlfProof = (script: string): string =>
+  script.replace(/^(?!#)(.*)\n/gm, (_, line: string) => (line ? `${line} #\n` : "#\n"));
+
 // Several clients let a call through on any status but 2, so every failure becomes 2. At the stop moment a 2 would keep
-// the agent going for ever, so there it is 1.
-const LAUNCHER = `#!/bin/sh
-# Written by \`cerrojo sync\`. Starts the guard, also where a version manager keeps Node off the PATH.
+// the agent going for ever, so there it is 1. It has no `#!` line: hooks start it with `sh`, so it needs no run bit.
+const LAUNCHER = crlfProof(`# shellcheck shell=sh
+# Written by \`cerrojo sync\`. Finds Node, and starts the guard or, if that is missing or altered, this clone's spare copy.
+# The # that ends each line lets it run with CRLF line endings too.
 case $0 in */*) here=\${0%/*} ;; *) here=. ;; esac
 [ "$1" = stop ] && refuse=1 || refuse=2
 fail() {
@@ -17,36 +34,40 @@ fail() {
   exit $refuse
 }
 
-[ -s "$here/guard.cjs" ] ||
-  fail "$here/guard.cjs is missing, so nothing can be judged. A person can restore it: run 'cerrojo sync' or 'git restore .cerrojo' in a terminal."
-
 node=$(command -v node)
+newest() { for found; do [ -x "$found" ] && node=$found; done; }
 case $node in "" | */v1[0-9].* | */1[0-9].*)
   data=\${XDG_DATA_HOME:-$HOME/.local/share}
-  for found in /usr/bin/node /usr/local/bin/node /opt/homebrew/bin/node "\${VOLTA_HOME:-$HOME/.volta}"/bin/node \\
-    "\${NVM_DIR:-$HOME/.nvm}"/versions/node/v[2-9][0-9]*/bin/node \\
-    "\${FNM_DIR:-$data/fnm}"/node-versions/v[2-9][0-9]*/installation/bin/node \\
-    "$HOME/Library/Application Support/fnm"/node-versions/v[2-9][0-9]*/installation/bin/node \\
-    "\${ASDF_DATA_DIR:-$HOME/.asdf}"/installs/nodejs/[2-9][0-9]*/bin/node \\
-    "\${MISE_DATA_DIR:-$data/mise}"/installs/node/[2-9][0-9]*/bin/node \\
-    "\${NODENV_ROOT:-$HOME/.nodenv}"/versions/[2-9][0-9]*/bin/node; do
-    [ -x "$found" ] && node=$found
-  done
+  newest /usr/bin/node /usr/local/bin/node /opt/homebrew/bin/node "\${VOLTA_HOME:-$HOME/.volta}"/bin/node
+  newest "\${NVM_DIR:-$HOME/.nvm}"/versions/node/v[2-9][0-9]*/bin/node
+  newest "\${FNM_DIR:-$data/fnm}"/node-versions/v[2-9][0-9]*/installation/bin/node
+  newest "$HOME/Library/Application Support/fnm"/node-versions/v[2-9][0-9]*/installation/bin/node
+  newest "\${ASDF_DATA_DIR:-$HOME/.asdf}"/installs/nodejs/[2-9][0-9]*/bin/node
+  newest "\${MISE_DATA_DIR:-$data/mise}"/installs/node/[2-9][0-9]*/bin/node
+  newest "\${NODENV_ROOT:-$HOME/.nodenv}"/versions/[2-9][0-9]*/bin/node
   ;;
 esac
 [ -n "$node" ] ||
   fail "the guard needs Node 20 or later, and there is none on the PATH or under nvm, fnm, Volta, asdf, mise or nodenv. Install Node, then try again."
 
-"$node" "$here/guard.cjs" "$@"
-status=$?
-case $status:$1 in 0:* | 2:* | 1:pre-commit | 1:pre-push | 1:ci) exit $status ;; esac
-fail "the guard stopped with status $status. It needs Node 20 or later, and ran under $node. If its files are damaged, a person can restore them: run 'cerrojo sync' in a terminal."
-`;
+# A guard that has answered adds ${ANSWERED} to its exit status. Nothing else counts as an answer.
+run() {
+  [ -f "$1" ] || return
+  answer=$(${LAUNCHED_FROM}=$here "$node" "$@")
+  status=$(($? - ${ANSWERED}))
+  case $status in [012]) ;; *) return ;; esac
+  [ -z "$answer" ] || printf '%s\\n' "$answer"
+  exit $status
+}
+run "$here/guard.cjs" "$@"
+run "${spareFolder(`\${here%${GUARD_FOLDER}}.`)}/guard.cjs" "$@"
+fail "the guard in $here gave no answer. It needs Node 20 or later, and ran under $node. If its files are missing or changed, a person can restore them: run 'cerrojo sync' in a terminal."
+`);
 
 export const ciCommand = (base: string): string =>
   `sh -c "$(git show ${base}:./${CI_SCRIPT} || echo exit 2)" ci ${base}`;
 
-const CI = `#!/bin/sh
+const CI = `# shellcheck shell=sh
 # Written by \`cerrojo sync\`. Judges a branch by the guard and the policy of its base, so that it cannot approve itself.
 # Take this script from the base too, in a clone with the history of both:
 #   ${ciCommand("origin/main")}
@@ -65,24 +86,37 @@ const own = (name: string, text: string): Placement => ({ kind: "file", file: `$
 
 /** The guard and what starts it. */
 export const guardPlacements = (bundles: GuardFiles): Placement[] => [
-  ...Object.entries(bundles).map(([name, text]) => own(name, text)),
-  { kind: "file", file: GUARD_LAUNCHER, text: LAUNCHER },
+  ...Object.entries(bundles).map(([name, text]) => own(name, stamped(name, text))),
+  { kind: "file", file: GUARD_LAUNCHER, text: stamped(GUARD_LAUNCHER, LAUNCHER) },
 ];
 
 /** What only a committed copy needs. */
 export const committedPlacements: readonly Placement[] = [
   { kind: "file", file: CI_SCRIPT, text: CI },
-  own(".gitattributes", "* text eol=lf\n*.cjs linguist-generated\n"),
+  // `-merge`: in a conflict git leaves one side whole, where conflict marks would keep the guard from starting.
+  own(".gitattributes", "* text eol=lf\n*.cjs linguist-generated -merge\n*.sh -merge\n"),
   // A project's own pattern, such as `*secret*` or `*.cjs`, would otherwise keep a part of the guard out of clones.
   own(".gitignore", "!*\nlocal/\n"),
 ];
 
+/** Each of these lines runs a launcher, which exits, or falls through to the next. `$0` is the committed launcher. */
+const OWN_LAUNCHER = '[ -f "$0" ] && . "$0"';
+const SPARE_LAUNCHER = `spare="${spareFolder("${0%/*/*}")}/guard.sh"; [ -f "$spare" ] && . "$spare"`;
+/** A clone that was sparse from the start has no spare. Outside a sparse checkout, git refuses this. */
+const SPARSE_LAUNCHER = `git -C "\${0%/*/*}" sparse-checkout add ${GUARD_FOLDER} >/dev/null 2>&1; ${OWN_LAUNCHER}`;
+
+const MISSING = "cerrojo: the guard is missing. A person can restore it by running cerrojo sync in a terminal.";
+
 /**
  * The command that an agent runs, in any shell. It holds the message for a missing launcher itself, since then nothing
- * else can say how to repair it.
+ * else can say how to repair it. `--user` and `--managed` name copies outside any repository, which have no spare.
  */
 export function hookCommand(folder: string, moment: "tool" | "stop", args: string): string {
-  const advice = "cerrojo: the guard is missing. A person can restore it by running cerrojo sync in a terminal.";
-  const script = `[ -f "$0" ] && . "$0"; echo "${advice}" >&2; exit ${moment === "stop" ? 1 : 2}`;
+  const launchers = /--user|--managed/.test(args) ? [OWN_LAUNCHER] : [OWN_LAUNCHER, SPARE_LAUNCHER, SPARSE_LAUNCHER];
+  const script = `${launchers.join("; ")}; echo "${MISSING}" >&2; exit ${moment === "stop" ? 1 : 2}`;
   return `sh -c '${script}' "${folder}/${GUARD_LAUNCHER}" ${moment === "stop" ? "stop " : ""}${args}`;
 }
+
+/** The command that git runs. A clone that never had the guard lets people commit, and warns them if it has a policy. */
+export const gitHookCommand = (hook: string): string =>
+  `sh -c '${OWN_LAUNCHER}; ${SPARE_LAUNCHER}; [ ! -f ${POLICY_FILE} ] || echo "cerrojo checked nothing, because its guard is missing. Run cerrojo sync." >&2' ./${GUARD_LAUNCHER} ${hook}`;

@@ -1,18 +1,20 @@
 import process from "node:process";
 import type { Command } from "commander";
+import { planUserSync } from "../../../analysis/install/elsewhere.ts";
 import { planAdditions, planInit } from "../../../analysis/install/init/plan.ts";
 import { type Offer, ownOffers, propose } from "../../../analysis/install/init/proposal.ts";
+import { unguardedInSubfolder, userSyncCommand } from "../../../analysis/install/open-ways.ts";
 import { editsOf } from "../../../analysis/install/plan.ts";
 import { withoutLocks } from "../../../analysis/install/sync.ts";
 import type { Host } from "../../../host/host.ts";
 import { diskHost } from "../../../host/machine/disk.ts";
 import { isInside } from "../../../host/paths.ts";
 import { UserError } from "../../../host/user-error.ts";
-import { agentsNamed } from "../../../knowledge/agents/all.ts";
+import { agentsNamed, agents as allAgents } from "../../../knowledge/agents/all.ts";
 import { policyFiles, requirePolicy } from "../../../knowledge/policy/load.ts";
 import { POLICY_FILE } from "../../../knowledge/policy/policy.ts";
 import { listed, plural } from "../../../syntax/formats/wording.ts";
-import { changeLines } from "../../report/plan.ts";
+import { changeLines, printNotices } from "../../report/plan.ts";
 import { print } from "../../report/terminal.ts";
 import { carryOut, guardFiles } from "../install-run.ts";
 import { existingFolder } from "../session-options.ts";
@@ -23,12 +25,44 @@ interface InitOptions {
   readonly agent?: string;
   readonly watch?: boolean;
   readonly adopt?: boolean;
+  /** False with `--no-user`. */
+  readonly user: boolean;
 }
 
 const hasTerminal = (): boolean => process.stdin.isTTY === true && process.stdout.isTTY === true;
 
+/** Some agents read a project's hooks only when they start at its top. A hook in the user's own settings closes that. */
+async function guardSubfolders(root: string, { yes, dryRun, user }: InitOptions): Promise<void> {
+  const host = diskHost();
+  const open = dryRun || !host.home ? [] : unguardedInSubfolder({ host, cwd: root });
+  if (open.length === 0) return;
+  const titles = listed(open.map(({ title }) => title));
+  const leaveOpen = (cause = ""): void =>
+    printNotices(host, [
+      {
+        level: "step",
+        text: `${cause}A start in a subfolder leaves ${titles} unguarded. \`${userSyncCommand(open)}\` closes that.`,
+      },
+    ]);
+  const agrees =
+    user && (yes || (hasTerminal() && (await (await import("../init-questions.ts")).confirmUserGuard(titles))));
+  if (!agrees) return leaveOpen();
+  // The project is locked by now, so a home folder that cannot be written is no failure of `init`.
+  try {
+    const plan = planUserSync(host, guardFiles(), open, allAgents);
+    const problem = plan.notices.find(({ level }) => level === "problem");
+    if (problem) return leaveOpen(`${problem.file}: ${problem.text} `);
+    print(`\nTo guard ${titles} in subfolders too, on this machine (\`cerrojo uninstall --user\` undoes it):`);
+    carryOut(host, plan);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    leaveOpen(`${error.message.replace(/\.?$/, ".")} `);
+  }
+}
+
 /** It keeps the rules that are there, so running it again also finishes a run that was cut short. */
-async function extend(host: Host, folder: string, { yes, dryRun, adopt, agent, watch }: InitOptions): Promise<void> {
+async function extend(host: Host, folder: string, options: InitOptions): Promise<void> {
+  const { yes, dryRun, adopt, agent, watch } = options;
   if (agent) throw new UserError(`${POLICY_FILE} exists. \`cerrojo sync --agent ${agent}\` adds to its agents.`);
   if (watch) throw new UserError(`${POLICY_FILE} exists. Set \`mode = "watch"\` there, then run \`cerrojo sync\`.`);
   const policy = requirePolicy(host, folder);
@@ -39,6 +73,7 @@ async function extend(host: Host, folder: string, { yes, dryRun, adopt, agent, w
     : offers.map(({ rule }) => rule);
   print(`${POLICY_FILE} exists, and ${rules.length > 0 ? `gains ${plural(rules.length, "rule")}` : "stays as it is"}.`);
   carryOut(host, planAdditions(host, policy, rules, guardFiles()), { dryRun });
+  await guardSubfolders(policy.root, options);
 }
 
 async function init(options: InitOptions): Promise<void> {
@@ -66,6 +101,7 @@ async function init(options: InitOptions): Promise<void> {
   const plan = planInit(host, root, answers, guardFiles());
   await questions?.confirmChanges(changeLines(host, editsOf(plan)));
   carryOut(host, plan, { dryRun, quiet: asks });
+  await guardSubfolders(root, options);
 
   const left = asks ? 0 : proposal.offers.length - rules.length;
   if (left > 0)
@@ -86,5 +122,6 @@ export function configure(command: Command): void {
     .option("--agent <names>", "these agents, separated by commas, in place of those found here")
     .option("--adopt", "also lock the prohibitions of your instructions and deny rules")
     .option("--watch", "only log what would have been stopped")
+    .option("--no-user", "leave your home folder alone, so that a start in a subfolder stays unguarded")
     .action(init);
 }

@@ -6,8 +6,9 @@ import { planUninstall, planUserUninstall } from "../../../analysis/install/unin
 import { type Host, isFile } from "../../../host/host.ts";
 import { diskHost } from "../../../host/machine/disk.ts";
 import { ancestors, join } from "../../../host/paths.ts";
+import { UserError } from "../../../host/user-error.ts";
 import { agentsNamed } from "../../../knowledge/agents/all.ts";
-import { GUARD_FOLDER } from "../../../knowledge/policy/installed-files.ts";
+import { GUARD_FOLDER, GUARD_LAUNCHER } from "../../../knowledge/policy/installed-files.ts";
 import { requirePolicy } from "../../../knowledge/policy/load.ts";
 import { POLICY_FILE } from "../../../knowledge/policy/policy.ts";
 import { print } from "../../report/terminal.ts";
@@ -17,9 +18,9 @@ import { existingFolder } from "../session-options.ts";
 /** The policy may have been deleted already. The copy in HOME belongs to no project. */
 function projectRoot(host: Host): string {
   const folder = existingFolder(host);
+  const home = host.home && host.realPath(host.home);
   const isRoot = (above: string): boolean =>
-    isFile(host, join(above, POLICY_FILE)) ||
-    (above !== host.home && host.stat(join(above, GUARD_FOLDER)) !== undefined);
+    above !== home && (isFile(host, join(above, POLICY_FILE)) || host.stat(join(above, GUARD_FOLDER)) !== undefined);
   return ancestors(folder).find(isRoot) ?? host.repository(folder)?.root ?? folder;
 }
 
@@ -40,11 +41,15 @@ function uninstallAgents(names: string, { dryRun }: Options): void {
 function uninstallAll({ dryRun, user }: Options): void {
   const host = diskHost();
   const root = projectRoot(host);
+  if (!user && host.home && root === host.realPath(host.home))
+    throw new UserError("This is your home folder. `cerrojo uninstall --user` removes the guard that is kept here.");
   const plan = user ? planUserUninstall(host) : planUninstall(host, root);
   if (editsOf(plan).length + plan.notices.length === 0) print("Nothing that sync wrote is here.");
   carryOut(host, plan, { dryRun });
   if (!dryRun && !user && editsOf(plan).length > 0 && isFile(host, join(root, POLICY_FILE)))
     print(`\n${POLICY_FILE} is yours, so it stays. \`cerrojo sync\` puts the locks back.`);
+  if (!dryRun && !user && editsOf(plan).length > 0 && host.home && isFile(host, join(host.home, GUARD_LAUNCHER)))
+    print("The guard in your home folder stays for other projects. `cerrojo uninstall --user` removes it.");
 }
 
 export function configure(command: Command): void {

@@ -4,18 +4,21 @@ import type { Effect } from "../../../effects/effect.ts";
 import { currentBranch } from "../../../host/git-facts.ts";
 import type { Host, Repository } from "../../../host/host.ts";
 import { runGit } from "../../../host/machine/git-process.ts";
-import { resolve } from "../../../host/paths.ts";
+import { dirname, resolve } from "../../../host/paths.ts";
 import { UserError } from "../../../host/user-error.ts";
 import { isAgentAtWork } from "../../../knowledge/agents/at-work.ts";
-import { requirePolicy } from "../../../knowledge/policy/load.ts";
+import { bindingPolicies, standInNotice } from "../../../knowledge/policy/binding.ts";
+import { lastGoodPolicy, wasUninstalled } from "../../../knowledge/policy/last-good.ts";
+import { loadPolicy, requirePolicy } from "../../../knowledge/policy/load.ts";
 import { exceptedRules } from "../../../knowledge/policy/local-state.ts";
 import type { Policy } from "../../../knowledge/policy/policy.ts";
 import { logVerdict } from "../log.ts";
+import { rememberPolicy } from "../remember.ts";
 import { lazyScanner } from "../scanner.ts";
 import { failedChecks } from "./checks.ts";
 import { type Change, changesIn, changesOfCommits, commitNamed, git, isNullId, RAW } from "./git.ts";
 import { commitEffect, describeMatch, fileEffects, judgeInGit } from "./judge-changes.ts";
-import { conclude } from "./outcome.ts";
+import { conclude, say } from "./outcome.ts";
 
 /** The rules that bind whoever started git. An `ask` is left out: the guard has put that question already. */
 function bindingRules(host: Host, policy: Policy): Policy {
@@ -24,10 +27,35 @@ function bindingRules(host: Host, policy: Policy): Policy {
   return { ...policy, rules: rules.map((rule) => ({ ...rule, ask: [] })) };
 }
 
+/**
+ * The policy of the work tree or, where that is missing or broken, the last good one. Its checks are then left out, since
+ * they were written for another commit. Undefined where there is nothing to enforce.
+ */
+function policyFor(host: Host, repository: Repository, moment: "commit" | "push"): Policy | undefined {
+  const { root } = repository;
+  if (wasUninstalled(host, root)) return undefined;
+  const binding = bindingPolicies(host, [root]).find(({ file }) => dirname(file) === root);
+  if (!binding) return loadPolicy(host, root) && requirePolicy(host, root);
+  rememberPolicy(host, binding);
+  if (binding.policy && !binding.standsIn) return binding.policy;
+  const breaksIt =
+    !binding.standsIn &&
+    moment === "commit" &&
+    staged(host, repository).some(({ path }) => resolve(root, path) === binding.file);
+  const policy = binding.policy ?? (breaksIt ? undefined : lastGoodPolicy(host, binding.file));
+  if (!policy) return requirePolicy(host, root);
+  say(
+    `cerrojo: ${binding.standsIn ? standInNotice(binding.standsIn) : "the policy does not load, so its last good version applies."}`,
+  );
+  return { ...policy, rules: policy.rules.map((rule) => ({ ...rule, check: undefined, when: [] })) };
+}
+
 function gate(host: Host, moment: "commit" | "push", effectsIn: (repository: Repository) => Effect[]): number {
   const repository = host.repository(process.cwd());
   if (!repository) throw new UserError("Git runs this as a hook, in a repository.");
-  const policy = bindingRules(host, requirePolicy(host, process.cwd()));
+  const whole = policyFor(host, repository, moment);
+  if (!whole) return 0;
+  const policy = bindingRules(host, whole);
   const excepted = exceptedRules(host, policy, Date.now());
   const verdict = judgeInGit(host, policy, policy.rules.length > 0 ? effectsIn(repository) : [], excepted);
   logVerdict(

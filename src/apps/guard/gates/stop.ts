@@ -3,10 +3,11 @@ import { readFileSync } from "node:fs";
 import process from "node:process";
 import { type Host, readText } from "../../../host/host.ts";
 import { diskHost } from "../../../host/machine/disk.ts";
-import { dirname, join } from "../../../host/paths.ts";
+import { join } from "../../../host/paths.ts";
+import { bindingPolicies } from "../../../knowledge/policy/binding.ts";
 import { requirePolicy } from "../../../knowledge/policy/load.ts";
 import { exceptedRules, stateFolder } from "../../../knowledge/policy/local-state.ts";
-import { POLICY_FILE, type Policy } from "../../../knowledge/policy/policy.ts";
+import type { Policy } from "../../../knowledge/policy/policy.ts";
 import { checkedAt, MAX_CHECK_ROUNDS, unfinishedWork } from "../../../knowledge/policy/rule-checks.ts";
 import { isRecord, parseJson } from "../../../syntax/formats/json.ts";
 import { ifPossible, replaceFile } from "../private-files.ts";
@@ -48,11 +49,13 @@ function answer(value: object): number {
 }
 
 /** Sends the agent back while a check fails: at most three times, and not again if it changed nothing. */
-export function stop(host: Host): number {
+export function stop(host: Host, _args: readonly string[], ownProject?: string): number {
   const payload = objectIn(process.stdin.isTTY ? undefined : readFileSync(0, "utf8"));
   // The committed copy belongs to one policy, wherever the agent has moved to.
-  const own = dirname(dirname(process.argv[1] ?? ""));
-  const all = requirePolicy(host, host.stat(join(own, POLICY_FILE)) ? (host.realPath(own) ?? own) : process.cwd());
+  const folder = ownProject ?? process.cwd();
+  // The checks of a policy that this commit does not have were not written for it.
+  if (bindingPolicies(host, [folder], ownProject).some(({ standsIn }) => standsIn)) return answer({});
+  const all = requirePolicy(host, folder);
   const excepted = exceptedRules(host, all, Date.now());
   const policy = { ...all, rules: checkedAt(all, "stop", excepted) };
   const file = join(stateFolder(host, policy.root), "last-stop.json");
