@@ -52,7 +52,8 @@ test("a copy reads a Taskfile, and loads the YAML parser only then", () => {
 
 test("compiled code is used only for the bytes that it came from", () => {
   const repo = scratch(FILES);
-  const cache = () => fs.readdirSync(repo.at("~/.cerrojo/cache")).find((name) => name.startsWith("guard-"));
+  const size = FILES[HOOK].length + FILES[".cerrojo/guard.cjs"].length;
+  const cache = () => fs.readdirSync(repo.at("~/.cerrojo/cache")).find((name) => name.endsWith(`-${size}`));
   const written = () => fs.statSync(repo.at(`~/.cerrojo/cache/${cache()}`)).ino;
   run(repo, "rm -r notes");
   const first = written();
@@ -74,8 +75,8 @@ test("pre-commit's stock hooks find nothing to mend or refuse in a bundle", () =
   }
 });
 
-test("the bundle is ASCII, since one other character doubles the source in memory", () => {
-  expect(FILES[HOOK].match(/.{20}\P{ASCII}/u)?.[0]).toBeUndefined();
+test("the bundles are ASCII, since one other character doubles the source in memory", () => {
+  for (const text of Object.values(FILES)) expect(text.match(/\P{ASCII}.{0,20}/u)?.[0]).toBeUndefined();
 });
 
 test("with no policy it says and writes nothing", () => {

@@ -2,7 +2,7 @@ import { lstatSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs"
 import { Script } from "node:vm";
 import { ifPossible, replaceFile } from "./private-files.ts";
 
-const KEPT_FILES = 6;
+const KEPT_FILES = 20;
 const NEWLINE = 10;
 const WRITABLE_BY_OTHERS = 0o022;
 
@@ -48,21 +48,21 @@ function removeOldFiles(folder: string): void {
  * V8 compiles a function when it first runs, so `keep` saves again after each kind of work that is new.
  * `verify` runs only for bytes that the cache does not hold, the bundle's and `alongWith`: hashing on every call is slow.
  */
-export function loadCached<T>(
+export function loadCached(
   program: string,
   load: (id: string) => unknown,
   { alongWith, verify }: { readonly alongWith: Buffer; verify(): void },
-): { exports: T; keep(work: string[]): void } {
+): { exports: unknown; keep(work: string[]): void } {
   const source = readFileSync(program);
   const folder = cacheFolder(program);
   const length = alongWith.length + source.length;
   const file = `${folder}/guard-${process.version}-${process.arch}-${length}`;
   const cached = folder === undefined ? undefined : ifPossible(() => readCached(file, [alongWith, source]));
   if (!cached) verify();
-  // The bundle is ASCII, so it needs no decoding.
+  // The bundles are ASCII, so they need no decoding.
   const wrapped = `(function(module,require){"use strict";${source.toString("latin1")}\n})`;
   const script = new Script(wrapped, { filename: program, cachedData: cached?.code });
-  const module = { exports: {} as T };
+  const module = { exports: {} };
   script.runInThisContext()(module, load);
   const known = script.cachedDataRejected ? [] : (cached?.work ?? []);
   const keep = (work: string[]): void => {

@@ -1,5 +1,7 @@
 import { readFileSync } from "node:fs";
+import { lazy } from "../../host/lazy.ts";
 import { splitStamp } from "../../knowledge/policy/guard-stamp.ts";
+import { loadCached } from "./code-cache.ts";
 
 /** Set by the build: the sha256 of each bundle. That of `guard.cjs` is taken with the hash itself left out. */
 declare const GUARD_HASHES: Readonly<Record<string, string>>;
@@ -8,28 +10,30 @@ const HASHES = GUARD_HASHES;
 /** Names this build of the guard, since `guard.cjs` pins all the other bundles. */
 export const GUARD_HASH = HASHES["guard.cjs"] ?? "";
 
-/** The text of a bundle. Throws if it is not what was built. */
-export function verified(name: string): string {
-  const { body } = splitStamp(readFileSync(`${__dirname}/${name}`, "utf8"));
-  const hash = require("node:crypto").createHash("sha256").update(body.replace(GUARD_HASH, "")).digest("hex");
-  if (hash !== HASHES[name]) throw new Error(`${__dirname}/${name} has been changed`);
-  return body;
+/** Throws unless every bundle is as it was built. */
+function verify(): void {
+  for (const [name, expected] of Object.entries(HASHES)) {
+    const { body } = splitStamp(readFileSync(`${__dirname}/${name}`, "utf8"));
+    const hash = require("node:crypto").createHash("sha256").update(body.replace(GUARD_HASH, "")).digest("hex");
+    if (hash !== expected) throw new Error(`${__dirname}/${name} has been changed`);
+  }
 }
 
-export function verifyAll(): void {
-  for (const name of Object.keys(HASHES)) verified(name);
-}
+export const verifyAll: () => void = lazy(verify);
 
-const loaded = new Map<string, unknown>();
+const starter = lazy(() => readFileSync(__filename));
+const loaded = new Map<string, ReturnType<typeof loadCached>>();
 
-/** The `require` of the bundles, which checks each bundle before it runs. */
+/** The `require` of the bundles. None runs before it has been verified, now or when its code was cached. */
 export function load(id: string): unknown {
   if (!id.startsWith("./guard-")) return require(id);
-  if (!loaded.has(id)) {
-    const module = { exports: {} };
-    const wrapped = `(function(module,require){"use strict";${verified(id.slice(2))}\n})`;
-    require("node:vm").runInThisContext(wrapped, { filename: id })(module, load);
-    loaded.set(id, module.exports);
-  }
-  return loaded.get(id);
+  const bundle =
+    loaded.get(id) ?? loadCached(`${__dirname}/${id.slice(2)}`, load, { alongWith: starter(), verify: verifyAll });
+  loaded.set(id, bundle);
+  return bundle.exports;
+}
+
+/** Saves the compiled code of the bundles that ran. `work` names the kinds of work that the call took. */
+export function keepCompiled(work: string[]): void {
+  for (const { keep } of loaded.values()) keep(work);
 }

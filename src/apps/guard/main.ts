@@ -1,9 +1,8 @@
-import { readFileSync, writeSync } from "node:fs";
+import { writeSync } from "node:fs";
 import { ANSWERED, LAUNCHED_FROM } from "../../knowledge/policy/installed-files.ts";
-import { loadCached } from "./code-cache.ts";
 import type * as gates from "./gates/main.ts";
 import type * as hook from "./hook.ts";
-import { GUARD_HASH, load, verifyAll } from "./integrity.ts";
+import { GUARD_HASH, keepCompiled, load, verifyAll } from "./integrity.ts";
 
 const GATES = ["stop", "pre-commit", "pre-push", "ci"];
 const BLOCKS = 2;
@@ -20,10 +19,8 @@ try {
     verifyAll();
     process.exitCode = exitStatus((load("./guard-gates.cjs") as typeof gates).runGate(args, copy));
   } else {
-    const check = { alongWith: readFileSync(__filename), verify: verifyAll };
-    const { exports, keep } = loadCached<typeof hook>(`${__dirname}/guard-hook.cjs`, load, check);
-    const { status, work } = exports.runHook(args, copy);
-    keep(work);
+    const { status, work } = (load("./guard-hook.cjs") as typeof hook).runHook(args, copy);
+    keepCompiled(work);
     // All is written, and tearing down the heap would take a millisecond more.
     process.exit(exitStatus(status));
   }
