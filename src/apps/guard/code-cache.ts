@@ -59,8 +59,7 @@ export function loadCached(
   const file = `${folder}/guard-${process.version}-${process.arch}-${length}`;
   const cached = folder === undefined ? undefined : ifPossible(() => readCached(file, [alongWith, source]));
   if (!cached) verify();
-  // The bundles are ASCII, so they need no decoding.
-  const wrapped = `(function(module,require){"use strict";${source.toString("latin1")}\n})`;
+  const wrapped = `(function(module,require){"use strict";${source.toString()}\n})`;
   const script = new Script(wrapped, { filename: program, cachedData: cached?.code });
   const module = { exports: {} };
   script.runInThisContext()(module, load);
