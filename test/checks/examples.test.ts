@@ -2,13 +2,28 @@ import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { checks } from "../../src/analysis/checks/all.ts";
+import { agentsConcerned } from "../../src/analysis/checks/for-agent.ts";
 import { openProject } from "../../src/analysis/checks/project.ts";
+import { agents } from "../../src/knowledge/agents/all.ts";
 import { applyTextEdits } from "../../src/syntax/formats/text-edit.ts";
 import { scratch } from "../support/scratch.ts";
 
-const claims = (check, repo) => [
-  ...check.find(openProject(repo.host(), repo.root, { machine: check.machine, managedDir: repo.managedDir })),
-];
+function claims(check, repo) {
+  const project = openProject(repo.host(), repo.root, { machine: check.machine, managedDir: repo.managedDir });
+  return Array.from(check.find(project), (claim) => {
+    const concerned = agentsConcerned(project, check, claim, claim.at.file);
+    const places = [claim.at, ...(claim.also ?? [])].map(({ file, line }) => `${project.show(file)}:${line}`);
+    const names = concerned.length === agents.length ? "all" : concerned.map(({ name }) => name);
+    const text = `${places.join(" ")} ${claim.severity ?? check.severity} [${names}] ${claim.message}`;
+    return { ...claim, text: withoutWhatVaries(text, repo) };
+  });
+}
+
+const withoutWhatVaries = (text, { top }) =>
+  text
+    .replaceAll(top, "TOP")
+    .replace(/\b[\da-f]{7,}\b/g, "COMMIT")
+    .replace(/\b\d{4}-\d\d-\d\d\b/g, "DATE");
 
 function apply(repair) {
   fs.mkdirSync(path.dirname(repair.moveTo ?? repair.file), { recursive: true });
@@ -32,6 +47,8 @@ describe.each(checks.map((check) => [check.code, check]))("%s", (_code, check) =
     const repo = scratch(example);
     const found = claims(check, repo);
     expect(found).not.toEqual([]);
+    // The place, the severity, the agents and the cause. After a change, run with `-u` and read the diff.
+    expect(found.map(({ text }) => text).join("\n")).toMatchSnapshot();
     if (name.endsWith("as info")) for (const { severity = check.severity } of found) expect(severity).toBe("info");
     if (!found[0].repairs) return;
     for (const repair of found[0].repairs) apply(repair);

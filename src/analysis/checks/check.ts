@@ -60,7 +60,7 @@ export interface Check {
   /** An agent owns this check, but what it finds is true for every agent that reads the file. */
   readonly forEveryReader?: boolean;
   find(project: Project): Iterable<Claim>;
-  /** One test runs every example, applies each repair and expects the finding gone. */
+  /** One test runs each example, compares its findings with a snapshot, applies the repair and expects them gone. */
   readonly fires: Readonly<Record<string, Example>>;
   readonly quiet: Readonly<Record<string, Example>>;
 }
