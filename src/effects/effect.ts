@@ -80,6 +80,12 @@ export interface PushEffect {
   readonly unresolved?: Unresolved;
 }
 
+export interface AddedText {
+  readonly path: string;
+  /** Undefined for a file that is too large to read. */
+  readonly text: string | undefined;
+}
+
 export interface CommitEffect {
   readonly kind: "commit";
   /** Undefined on a detached HEAD, or when unknown. */
@@ -93,7 +99,7 @@ export interface CommitEffect {
   /** An ignore file was rewritten with text that is not known, so `files` may name some that stay out. */
   isUnsure?(): boolean;
   /** The text that it adds to each file, or nothing where that can hold no secret. Asks git; undefined when unknown. */
-  added(): readonly { readonly path: string; readonly text: string }[] | undefined;
+  added(): readonly AddedText[] | undefined;
 }
 
 interface DiscardEffect {

@@ -21,7 +21,7 @@ const mcpServers = {
 };
 
 const FILES = {
-  "CLAUDE.md": `# Rules\n\n@AGENTS.md\n\n## Deploying\n\n${PROSE}`,
+  "CLAUDE.md": `# Rules\n\n@AGENTS.md @.mcp.json @.env\n\n## Deploying\n\n${PROSE}`,
   "AGENTS.md": LINES,
   ".claude/rules/a.md": `---\npaths: ["*.sh"]\n---\n${LINES}`,
   ".claude/skills/a/SKILL.md": `---\nname: a\ndescription: ${json(FORMS.join(" ; "))}\n---\n${LINES}`,
@@ -63,6 +63,7 @@ const MCP = [
 const RUNS = [
   [],
   ...["text", "json", "sarif", "github"].map((format) => ["check", "--all", "--format", format]),
+  ["check", "--baseline", "../home/baseline.json", "--update-baseline"],
   ["check", "--fix", "--dry-run", "--all"],
   ["context", "--text", "--touch", "deploy.sh"],
   ["context", "--text", "--json", "--agent", "copilot"],
@@ -72,7 +73,7 @@ const RUNS = [
   ["diff", "base", "--json"],
   ["split", "CLAUDE.md"],
   ["init", "--yes", "--dry-run", "--agent", "claude,codex,gemini"],
-  ["init", "--yes", "--agent", "claude"],
+  ["init", "--yes", "--adopt", "--agent", "claude"],
   ["sync", "--dry-run"],
   ["test", "--no-hooks", "--json"],
   ["why", "CLAUDE.md:7"],
@@ -119,7 +120,8 @@ test("no planted secret is printed, served or stored", { timeout: 300_000 }, asy
     outputs.set(args.join(" ").slice(0, 50), stdout + stderr);
   }
   outputs.set("the served lab", await (await fetch((await serve(repo)).address)).text());
-  for (const folder of [repo.home, repo.at(".git/cerrojo")].filter(fs.existsSync)) {
+  outputs.set("the policy", repo.read("cerrojo.toml"));
+  for (const folder of [repo.home, repo.at(".git/cerrojo"), repo.at(".cerrojo")].filter(fs.existsSync)) {
     for (const name of fs.readdirSync(folder, { recursive: true })) {
       const file = path.join(folder, name);
       if (fs.statSync(file).isFile()) outputs.set(name, fs.readFileSync(file, "utf8"));

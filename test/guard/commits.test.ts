@@ -28,6 +28,8 @@ test.each([
   ["deny", "git add . && git -C . commit -m x", {}, ENV],
   ["deny", ALL, {}, { "configuración común/.env.local": "A=1\n" }],
   ["deny", ALL, {}, TOKEN],
+  ["ask", ALL, {}, { "dump.sql": "-".repeat(17_000_000) }],
+  ["deny", ALL, {}, { "a.ps1": Buffer.from(`\uFEFF$token = "${GITHUB_TOKEN}"\r\n`, "utf16le") }],
   ["deny", "git commit -am x", { "a.js": "" }, TOKEN],
   ["deny", `echo ${GITHUB_TOKEN} > new.txt && ${ALL}`, {}, {}],
   ["pass", ALL, IGNORED, { ...ENV, "a.js": "" }],

@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
+import { findSecrets } from "../../src/syntax/formats/secrets.ts";
 import { GITHUB_TOKEN } from "../support/made-up-secrets.ts";
 import { scratch } from "../support/scratch.ts";
 import { dataIn, exported, serve } from "./support.ts";
@@ -76,6 +77,8 @@ test("nor does an export, which also names no folder of this machine", () => {
   const { html } = exported(repo);
   expectNoSecret(held(html));
   expect(marked(held(html), "home")).toEqual([]);
+  // Our own pre-commit hook would refuse the export over a sample token in its code.
+  expect(findSecrets(html)).toEqual([]);
   expect(html.includes(repo.top)).toBe(false);
 });
 

@@ -16,6 +16,7 @@ export function maskOutputWith(chosen: Masker): void {
 }
 
 const masked = (text: string): string => masker?.text(text) ?? text;
+export const maskedFile = (text: string, path: string): string => masker?.file(text, path) ?? text;
 export const maskedData = <Data>(data: Data): Data => masker?.data(data) ?? data;
 
 const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;

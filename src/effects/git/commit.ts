@@ -1,8 +1,9 @@
-import { readText } from "../../host/host.ts";
+import { MAX_FILE_BYTES, readText } from "../../host/host.ts";
 import { lazy } from "../../host/lazy.ts";
 import { join } from "../../host/paths.ts";
 import { mayHoldSecret, scannableText } from "../../syntax/formats/secret-hint.ts";
 import { emit, reveal } from "../context.ts";
+import type { AddedText } from "../effect.ts";
 import { read } from "../files.ts";
 import { flow } from "../flow.ts";
 import { PATCH, patchedFiles } from "../patch.ts";
@@ -32,11 +33,7 @@ function take(tree: WorkTree, all: boolean, only: Pathspec | undefined): [string
   });
 }
 
-function addedText(
-  git: GitCall,
-  tree: WorkTree,
-  files: readonly [string, Version][],
-): { path: string; text: string }[] {
+function addedText(git: GitCall, tree: WorkTree, files: readonly [string, Version][]): AddedText[] {
   const { repository } = git.checkout;
   const diff = (...against: string[]): (() => Map<string | undefined, string>) =>
     lazy(() => {
@@ -54,8 +51,10 @@ function addedText(
     if (whole?.includes("\0")) return { path, text: scannableText(whole) };
     if (whole !== undefined && !mayHoldSecret(whole)) return { path, text: "" };
     if (version.kind === "index") return { path, text: staged().get(name) ?? "" };
-    if (version.kind === "host" && version.path === path)
-      return { path, text: changed().get(name) ?? tree.textOf(version) ?? "" };
+    if (version.kind === "host" && version.path === path) {
+      const isTooLarge = (git.world.host.stat(path)?.size ?? 0) > MAX_FILE_BYTES;
+      return { path, text: changed().get(name) ?? (isTooLarge ? undefined : (tree.textOf(version) ?? "")) };
+    }
     const old = new Set(readText(git.world.host, path)?.split("\n"));
     const fresh = (tree.textOf(version) ?? "").split("\n").filter((line) => !old.has(line));
     return { path, text: [changed().get(name) ?? "", ...fresh].join("\n") };

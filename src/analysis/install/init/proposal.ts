@@ -9,6 +9,7 @@ import { directivesIn, mapsToEffect } from "../../../knowledge/policy/prohibitio
 import { ENV_TEMPLATES, stockRules } from "../../../knowledge/policy/stock.ts";
 import { gitignoreMatcher } from "../../../syntax/formats/gitignore.ts";
 import type { Place } from "../../../syntax/formats/place.ts";
+import { maskerFor } from "../../../syntax/formats/secrets.ts";
 import { readMarkdown } from "../../../syntax/markdown/markdown.ts";
 import { sameJson } from "../files/json.ts";
 import { loadedAtStart } from "../locks/instructions.ts";
@@ -70,7 +71,10 @@ const covers = (wide: EffectPattern, narrow: EffectPattern): boolean =>
 /** The prohibitions in the team's own files that none of `rules` covers. */
 export function ownOffers(host: Host, root: string, rules: readonly RuleDraft[]): Offer[] {
   const offers: Offer[] = [];
+  const masker = maskerFor(host, root);
   for (const offer of [...fromDenyRules(host, root), ...fromInstructions(host, root)]) {
+    // The policy is committed, so a rule that quotes a secret is not copied into it.
+    if (!sameJson(masker.data(offer.rule), offer.rule)) continue;
     const known = [...rules, ...offers.map(({ rule }) => rule)];
     const wider = known.flatMap((rule) => (offer.rule.deny?.length ? (rule.deny ?? []) : patternsOf(rule)));
     if (!patternsOf(offer.rule).every((pattern) => wider.some((wide) => covers(wide, pattern)))) offers.push(offer);

@@ -1,3 +1,4 @@
+import type { AddedText } from "../../../effects/effect.ts";
 import { type GitOptions, runGit } from "../../../host/machine/git-process.ts";
 import { UserError } from "../../../host/user-error.ts";
 import { scannableText } from "../../../syntax/formats/secret-hint.ts";
@@ -95,17 +96,14 @@ function textsOf(root: string, ids: readonly string[]): Map<string, string | nul
 }
 
 /** The lines of each file that its sources did not have. */
-export function addedText(root: string, changes: readonly Change[]): { path: string; text: string }[] {
+export function addedText(root: string, changes: readonly Change[]): AddedText[] {
   const texts = textsOf(
     root,
     changes.flatMap(({ blob, sources }) => [blob, ...sources]),
   );
   const lines = (id: string): string[] => texts.get(id)?.split(/\r?\n/) ?? [];
   return changes.map(({ path, blob, sources }) => {
-    if (texts.get(blob) === null)
-      throw new UserError(
-        `${path} is larger than ${MAX_SCANNED_MB} MB, too large to scan for secrets. Keep it in Git LFS, or out of git.`,
-      );
+    if (texts.get(blob) === null) return { path, text: undefined };
     if (sources.length === 0) return { path, text: texts.get(blob) ?? "" };
     const old = new Set(sources.flatMap(lines));
     const added = lines(blob).filter((line) => !old.has(line));

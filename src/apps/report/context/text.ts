@@ -1,7 +1,7 @@
 import type { AgentContext, ContextFile, SkippedFile } from "../../../knowledge/agents/context.ts";
 import { tokensIn, tokensOfAll } from "../../../syntax/formats/tokens.ts";
 import { grouped, plural } from "../../../syntax/formats/wording.ts";
-import { colour, paragraph, printable, printableLine } from "../terminal.ts";
+import { colour, maskedFile, paragraph, printable, printableLine } from "../terminal.ts";
 
 /** A path as the reader would write it. */
 export type Show = (path: string) => string;
@@ -64,7 +64,7 @@ export function contextAsSent({ start, listed, onDemand }: AgentContext, show: S
   const part = (name: string, text: string): string =>
     `${colour.bold(`==> ${printableLine(name)} <==`)}\n${printable(text)}`;
   const file = ({ path, why, text, cut }: ContextFile): string =>
-    part(`${show(path)} (${why}${cut ? "; cut short" : ""})`, text);
+    part(`${show(path)} (${why}${cut ? "; cut short" : ""})`, maskedFile(text, path));
   const descriptions = listed.map(({ text }) => text).join("\n");
   const parts = [...start.map(file), ...(descriptions ? [part("skills and subagents", descriptions)] : [])];
   return [...parts, ...onDemand.map(file)].join("\n\n") || "No instructions are sent.";

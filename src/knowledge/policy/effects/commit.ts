@@ -55,12 +55,17 @@ function matchCommitted(
   }
   const added = effect.added();
   if (!added) return unsure;
+  let unread: Hit | undefined;
   for (const { path, text } of added) {
     if (!isGuarded(path)) continue;
+    if (text === undefined) {
+      unread ??= { ...hit(path, ", which is too large to scan for secrets"), doubt: "it has not read that file" };
+      continue;
+    }
     const [secret] = findSecrets(text, path);
     if (secrets === (secret !== undefined)) return hit(path, secret && `, which holds a secret (${secret.kind})`);
   }
-  return undefined;
+  return unread;
 }
 
 function matchCommit(
@@ -116,8 +121,9 @@ function commitSpellings(scene: Scene, pattern: Pattern): Spellings {
   };
 }
 
-/** Shaped like a token and valid nowhere. Its pieces are out of order, so that no bundler joins them. */
-const madeUpToken = (): string => `token = "${["R7mK2xQ9vT4bN8cW1zL5hJ3fD6sA0gYeUiPo", "ghp"].reverse().join("_")}"\n`;
+/** Shaped like a token and valid nowhere. A bundler would join plain pieces, and the lab's page would hold a token. */
+const madeUpToken = (): string =>
+  `token = "${"GHP_R7mK2xQ9vT4bN8cW1zL5hJ3fD6sA0gYeUiPo".replace(/^GHP/, (prefix) => prefix.toLowerCase())}"\n`;
 
 export const manual: Manual<Pattern> = {
   summary: "commit these files, on these branches, or content with a secret",

@@ -122,7 +122,7 @@ export function forbiddenEffects(clause: string, setting: Setting): Reading {
   // "Bare `cargo build`" is allowed with some option, which the sentence may not name.
   if (/\b(?:bare|plain|raw) `/i.test(clause)) return NOT_UNDERSTOOD;
   // A rule made of it would copy the secret into the policy and into tries, away from the option that marks it.
-  if (maskSecrets(clause) !== clause) return { effects: [], isWhole: false };
+  if (maskSecrets(clause) !== clause) return NOT_UNDERSTOOD;
   const plain = clause.replace(FILLER, "$1").replace(COMMIT_OR_PUSH, "$1 or $2").trim();
   const parts = plain.replace(CONJUNCTION, (_, code) => code ?? "\n").split("\n");
   const isBareVerb = setting.subject !== undefined && !plain.includes(" ");
