@@ -5,7 +5,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { build } from "esbuild";
 import { bundle } from "./bundle.mjs";
-import { agentChecksModule, clientsModule } from "./generated/agent-parts.mjs";
+import { agentLists } from "./generated/agent-parts.mjs";
 import { checksPage } from "./generated/checks-page.mjs";
 import { commandsPage } from "./generated/commands-page.mjs";
 import { effectsPage } from "./generated/effects-page.mjs";
@@ -29,11 +29,10 @@ function keep(file, text) {
   }
 }
 
-// First, since the rest is built with it.
+// These come first, since the rest is built with them.
+for (const [file, text] of agentLists(root)) keep(file, text);
 const { agents } = await exportsOf("agents", "knowledge/agents/all");
 keep("src/knowledge/policy/known-agents.ts", knownAgentsModule(agents));
-keep("src/analysis/checks/of-agents.ts", agentChecksModule(root, agents));
-keep("src/apps/real-clients/clients/all.ts", clientsModule(root, agents));
 
 const code = await exportsOf(
   "documented",

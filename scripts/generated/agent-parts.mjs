@@ -1,33 +1,42 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
+import { posix } from "node:path";
 
-/** A module that lists one optional part of each agent's folder. The agent `NAME` exports it as `NAME` + `suffix`. */
-function listOf(root, agents, { part, suffix, toAgents, head, tail }) {
-  const names = agents
-    .map(({ name }) => name)
-    .filter((name) => existsSync(`${root}/src/knowledge/agents/${name}/${part}`));
-  return [
-    "// Generated from src/knowledge/agents/ by scripts/generate.mjs.",
-    ...names.map((name) => `import { ${name}${suffix} } from "${toAgents}/${name}/${part}";`),
-    head,
-    "",
-    `${tail} = [${names.map((name) => name + suffix).join(", ")}];\n`,
-  ].join("\n");
-}
+/** Reports name the agents in this order, and any others after them by name. */
+const FIRST = ["claude", "codex", "gemini", "copilot", "cursor"];
 
-export const agentChecksModule = (root, agents) =>
-  listOf(root, agents, {
+/** Each part that an agent's folder may hold. The folder `NAME` exports it as `NAME` + `suffix`. */
+const PARTS = [
+  { part: "index.ts", suffix: "", file: "knowledge/agents/list.ts", list: "agents", type: ["Agent", "./agent.ts"] },
+  {
     part: "checks/index.ts",
     suffix: "Checks",
-    toAgents: "../../knowledge/agents",
-    head: 'import type { AgentChecks } from "./check.ts";',
-    tail: "export const agentChecks: readonly AgentChecks[]",
-  });
-
-export const clientsModule = (root, agents) =>
-  listOf(root, agents, {
+    file: "analysis/checks/of-agents.ts",
+    list: "agentChecks",
+    type: ["AgentChecks", "./check.ts"],
+  },
+  {
     part: "driver.ts",
     suffix: "Client",
-    toAgents: "../../../knowledge/agents",
-    head: 'import type { Client } from "./client.ts";',
-    tail: "export const clients: readonly Client[]",
+    file: "apps/real-clients/clients/all.ts",
+    list: "clients",
+    type: ["Client", "./client.ts"],
+  },
+];
+
+/** For each part, the path and the text of the module that lists it. */
+export function agentLists(root) {
+  const folder = `${root}/src/knowledge/agents`;
+  const all = [...new Set([...FIRST, ...readdirSync(folder).sort()])];
+  return PARTS.map(({ part, suffix, file, list, type: [type, typeFile] }) => {
+    const names = all.filter((name) => existsSync(`${folder}/${name}/${part}`));
+    const toAgents = posix.relative(posix.dirname(file), "knowledge/agents") || ".";
+    const lines = [
+      "// Generated from the folders of src/knowledge/agents/ by scripts/generate.mjs.",
+      ...names.map((name) => `import { ${name}${suffix} } from "${toAgents}/${name}/${part}";`),
+      `import type { ${type} } from "${typeFile}";`,
+      "",
+      `export const ${list}: readonly ${type}[] = [${names.map((name) => name + suffix).join(", ")}];`,
+    ];
+    return [`src/${file}`, `${lines.join("\n")}\n`];
   });
+}

@@ -4,4 +4,5 @@ import type { Project } from "./project.ts";
 const HOME_FILES = [".zshrc", ".bashrc", ".bash_profile", ".gitconfig", ".vimrc", ".tmux.conf"];
 
 /** Whether this is a dotfiles repository. There, `.codex` and `.gemini` are copies of HOME, not project settings. */
-export const mirrorsHome = ({ host, root }: Project): boolean => HOME_FILES.some((name) => host.stat(join(root, name)));
+export const isDotfilesRepository = ({ host, root }: Project): boolean =>
+  HOME_FILES.some((name) => host.stat(join(root, name)));

@@ -1,7 +1,7 @@
 import { ignoredAmong, trackedFiles } from "../../host/git-facts.ts";
 import { readText } from "../../host/host.ts";
 import { ancestors, isInside, join, relative } from "../../host/paths.ts";
-import { mirrorsHome } from "./dotfiles.ts";
+import { isDotfilesRepository } from "./dotfiles.ts";
 import type { Project } from "./project.ts";
 
 const INSTALLED = /(^|\/)(node_modules|\.?venv|vendor)\//;
@@ -32,7 +32,7 @@ const PERSONAL_PATH =
 /** Whether `path`, written in a file that the team shares, leads into one person's folders. */
 export function isOnOneMachine(project: Project, writtenIn: string, path: string): boolean {
   const { repository, root } = project;
-  if (!PERSONAL_PATH.test(path) || !repository || writtenIn.endsWith(".local.json") || mirrorsHome(project))
+  if (!PERSONAL_PATH.test(path) || !repository || writtenIn.endsWith(".local.json") || isDotfilesRepository(project))
     return false;
   return trackedFiles(repository)?.has(relative(root, writtenIn)) ?? false;
 }

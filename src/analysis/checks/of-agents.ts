@@ -1,4 +1,4 @@
-// Generated from src/knowledge/agents/ by scripts/generate.mjs.
+// Generated from the folders of src/knowledge/agents/ by scripts/generate.mjs.
 import { claudeChecks } from "../../knowledge/agents/claude/checks/index.ts";
 import { codexChecks } from "../../knowledge/agents/codex/checks/index.ts";
 import type { AgentChecks } from "./check.ts";

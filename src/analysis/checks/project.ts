@@ -10,7 +10,7 @@ import type { AgentContext } from "../../knowledge/agents/context.ts";
 import type { Session } from "../../knowledge/agents/session.ts";
 import { POLICY_FILE } from "../../knowledge/policy/policy.ts";
 
-/** What the checks ask. Facts that several of them share are functions of it, under `memoize`. */
+/** The repository as checks see it. Facts that several checks share are `memoize`d functions of it. */
 export interface Project {
   readonly host: Host;
   /** The top of the repository; or the checked folder, when it is in none or has settings of its own. */
@@ -47,7 +47,7 @@ export interface ProjectOptions {
 export const SETTINGS = ".claude/settings.json";
 
 const NEVER_THE_PROJECTS = new Set([".git", "node_modules", ".venv"]);
-/** These count only for an agent that starts in their folder, which makes that folder a project. */
+/** These files apply only to an agent that starts in their folder, so such a folder is checked as its own project. */
 const MARKS_OF_A_PROJECT = [SETTINGS, POLICY_FILE];
 
 function notingReads(host: Host, filesRead: Set<string>): Host {

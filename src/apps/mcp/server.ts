@@ -57,7 +57,7 @@ function prediction({ agent, session }: Inquiry, action: Action): object {
   return { decision, by: nameCause(cause), certain, policy };
 }
 
-/** Its one tool that writes adds a new file to the project's notes. Nothing here can change the policy. */
+/** The MCP server. Only `record_note` writes, and only a new note. No tool can change the policy. */
 export function reasonsServer(workspace: Workspace): McpServer {
   const server = new McpServer({ name: "cerrojo", version: VERSION }, { instructions: INSTRUCTIONS });
   server.registerTool(

@@ -1,4 +1,4 @@
-import { subagentAtWork } from "../../knowledge/agents/claude/plugins.ts";
+import { subagentAtWork } from "../../knowledge/agents/claude/runtime.ts";
 import type { Session } from "../../knowledge/agents/session.ts";
 
 interface BuiltIn {

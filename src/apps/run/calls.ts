@@ -1,6 +1,5 @@
 import { messageOf } from "../../host/user-error.ts";
-import { filesTouchedBy } from "../../knowledge/agents/claude/context/triggers.ts";
-import { currentToolName } from "../../knowledge/agents/claude/names.ts";
+import { currentToolName, filesTouchedBy } from "../../knowledge/agents/claude/runtime.ts";
 import type { ContextFile } from "../../knowledge/agents/context.ts";
 import type { AgentEvent } from "../report/run/events.ts";
 import { passGate } from "./gate.ts";

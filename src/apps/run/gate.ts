@@ -2,10 +2,7 @@ import { type CallDecision, decideCall } from "../../analysis/decide/decide-call
 import { describeCause, nameCause } from "../../analysis/decide/wording.ts";
 import { isInside } from "../../host/paths.ts";
 import type { Cause } from "../../knowledge/agents/cause.ts";
-import { GUARDING_EVENTS } from "../../knowledge/agents/claude/hooks/config.ts";
-import { handlersFor } from "../../knowledge/agents/claude/hooks/session-hooks.ts";
-import { claude } from "../../knowledge/agents/claude/index.ts";
-import { pathAndTargets } from "../../knowledge/agents/claude/permissions/folders.ts";
+import { claude, GUARDING_EVENTS, handlersFor, pathAndTargets } from "../../knowledge/agents/claude/runtime.ts";
 import type { Answer, Confinement, HookOutcomes } from "../../knowledge/agents/decision.ts";
 import type { ToolCall } from "../../knowledge/agents/session.ts";
 import { firmest } from "../../knowledge/agents/shared/decision.ts";

@@ -1,10 +1,15 @@
 import { shortPath } from "../../host/paths.ts";
-import { conditionHolds } from "../../knowledge/agents/claude/decide/hook-round.ts";
-import { setupOf } from "../../knowledge/agents/claude/decide/index.ts";
-import type { Handler } from "../../knowledge/agents/claude/hooks/handlers.ts";
-import { hookOf, hookPayload, refusedLaunch, toolFields } from "../../knowledge/agents/claude/hooks/launch.ts";
-import { readOutcome } from "../../knowledge/agents/claude/hooks/outcome.ts";
-import { handlersFor } from "../../knowledge/agents/claude/hooks/session-hooks.ts";
+import type { Handler } from "../../knowledge/agents/claude/runtime.ts";
+import {
+  conditionHolds,
+  handlersFor,
+  hookOf,
+  hookPayload,
+  readOutcome,
+  refusedLaunch,
+  setupOf,
+  toolFields,
+} from "../../knowledge/agents/claude/runtime.ts";
 import type { HookLaunch, HookOutcomes, HookReading } from "../../knowledge/agents/decision.ts";
 import { guardRegistration } from "../../knowledge/agents/guard-registration.ts";
 import type { ToolCall } from "../../knowledge/agents/session.ts";

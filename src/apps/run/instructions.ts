@@ -1,6 +1,4 @@
-import { setupOf } from "../../knowledge/agents/claude/decide/index.ts";
-import { claude } from "../../knowledge/agents/claude/index.ts";
-import { subagentNamed } from "../../knowledge/agents/claude/subagents.ts";
+import { claude, setupOf, subagentNamed } from "../../knowledge/agents/claude/runtime.ts";
 import type { AgentContext, ContextFile } from "../../knowledge/agents/context.ts";
 import type { Session } from "../../knowledge/agents/session.ts";
 import { BUILT_INS } from "./built-ins.ts";

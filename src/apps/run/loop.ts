@@ -1,6 +1,6 @@
 import { setImmediate as yieldToEvents } from "node:timers/promises";
 import { messageOf } from "../../host/user-error.ts";
-import { offersTool } from "../../knowledge/agents/claude/decide/index.ts";
+import { offersTool } from "../../knowledge/agents/claude/runtime.ts";
 import { announce, makeCalls } from "./calls.ts";
 import { summarise } from "./compaction.ts";
 import { finishChecks } from "./finishing.ts";

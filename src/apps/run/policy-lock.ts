@@ -1,5 +1,5 @@
 import { type GuardJudgement, guardJudgement } from "../../analysis/decide/guard-judgement.ts";
-import { claude } from "../../knowledge/agents/claude/index.ts";
+import { claude } from "../../knowledge/agents/claude/runtime.ts";
 import type { Session, ToolCall } from "../../knowledge/agents/session.ts";
 import { exceptedRules } from "../../knowledge/policy/local-state.ts";
 import type { Policy } from "../../knowledge/policy/policy.ts";

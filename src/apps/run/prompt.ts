@@ -1,6 +1,6 @@
 import { absolutePath } from "../../host/home.ts";
 import { isFile } from "../../host/host.ts";
-import { subagentNameFor } from "../../knowledge/agents/claude/plugins.ts";
+import { subagentNameFor } from "../../knowledge/agents/claude/runtime.ts";
 import { makeCall } from "./calls.ts";
 import { fire, objection } from "./hooks.ts";
 import { isStartable } from "./subagents.ts";

@@ -1,10 +1,13 @@
 import { shortPath } from "../../host/paths.ts";
-import { roleOf } from "../../knowledge/agents/claude/context/subagent.ts";
-import { setupOf } from "../../knowledge/agents/claude/decide/index.ts";
-import { sessionServers, subagentServers } from "../../knowledge/agents/claude/mcp-servers.ts";
-import { subagentAtWork } from "../../knowledge/agents/claude/plugins.ts";
-import { settingsFiles } from "../../knowledge/agents/claude/settings/files.ts";
-import { claudeSubagents } from "../../knowledge/agents/claude/subagents.ts";
+import {
+  claudeSubagents,
+  roleOf,
+  sessionServers,
+  settingsFiles,
+  setupOf,
+  subagentAtWork,
+  subagentServers,
+} from "../../knowledge/agents/claude/runtime.ts";
 import { MAIN, type RunEnd } from "../report/run/events.ts";
 import { fire } from "./hooks.ts";
 import { loadInstructions, work } from "./loop.ts";

@@ -1,6 +1,5 @@
 import { memoize } from "../../host/lazy.ts";
-import { subagentServers } from "../../knowledge/agents/claude/mcp-servers.ts";
-import { subagentAtWork } from "../../knowledge/agents/claude/plugins.ts";
+import { subagentAtWork, subagentServers } from "../../knowledge/agents/claude/runtime.ts";
 import type { Session } from "../../knowledge/agents/session.ts";
 import { BUILT_INS, isReadOnly } from "./built-ins.ts";
 import { fire } from "./hooks.ts";

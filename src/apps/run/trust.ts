@@ -1,14 +1,19 @@
 import * as v from "valibot";
 import { type Host, readText } from "../../host/host.ts";
 import { isInside, join } from "../../host/paths.ts";
-import { handlersFor } from "../../knowledge/agents/claude/hooks/session-hooks.ts";
-import { sessionServers, subagentServers } from "../../knowledge/agents/claude/mcp-servers.ts";
-import { BEFORE_CALL_EVENTS, HOOK_EVENTS } from "../../knowledge/agents/claude/names.ts";
-import { settingItems, settingValues } from "../../knowledge/agents/claude/settings/files.ts";
-import { wasTrusted } from "../../knowledge/agents/claude/settings/folders.ts";
-import { claudeSkills } from "../../knowledge/agents/claude/skills.ts";
-import { allowedTools } from "../../knowledge/agents/claude/skills-in-use.ts";
-import { claudeSubagents } from "../../knowledge/agents/claude/subagents.ts";
+import {
+  allowedTools,
+  BEFORE_CALL_EVENTS,
+  claudeSkills,
+  claudeSubagents,
+  HOOK_EVENTS,
+  handlersFor,
+  sessionServers,
+  settingItems,
+  settingValues,
+  subagentServers,
+  wasTrusted,
+} from "../../knowledge/agents/claude/runtime.ts";
 import { guardRegistration } from "../../knowledge/agents/guard-registration.ts";
 import type { Session } from "../../knowledge/agents/session.ts";
 import { bindingPolicies } from "../../knowledge/policy/binding.ts";

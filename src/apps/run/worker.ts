@@ -1,7 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { messageOf } from "../../host/user-error.ts";
-import { memoryFolderOf } from "../../knowledge/agents/claude/context/subagent.ts";
-import { subagentAtWork } from "../../knowledge/agents/claude/plugins.ts";
+import { memoryFolderOf, subagentAtWork } from "../../knowledge/agents/claude/runtime.ts";
 import type { Session } from "../../knowledge/agents/session.ts";
 import type { AgentEvent, AgentUsage, Ending, Question, RunEvent } from "../report/run/events.ts";
 import { Instructions } from "./instructions.ts";

@@ -1,18 +1,12 @@
-// biome-ignore-all lint/style/noRestrictedImports: this list is the way in to every agent.
 import { UserError } from "../../host/user-error.ts";
 import { namesToTry } from "../../syntax/formats/nearest.ts";
 import type { Agent } from "./agent.ts";
-import { aider } from "./aider/index.ts";
-import { claude } from "./claude/index.ts";
-import { codex } from "./codex/index.ts";
-import { copilot } from "./copilot/index.ts";
-import { cursor } from "./cursor/index.ts";
-import { gemini } from "./gemini/index.ts";
+import { agents } from "./list.ts";
 
-export const agents: readonly Agent[] = [claude, codex, gemini, copilot, cursor, aider];
+export { agents };
 
 /** The agent that we assume where a person names none. */
-export const defaultAgent: Agent = claude;
+export const defaultAgent: Agent = agentNamed("claude");
 
 export function agentNamed(name: string): Agent {
   const agent = agents.find((candidate) => candidate.name === name.toLowerCase());

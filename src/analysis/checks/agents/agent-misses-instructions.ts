@@ -3,7 +3,7 @@ import { basename, join } from "../../../host/paths.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
 import { startOf } from "../../../syntax/formats/place.ts";
 import { about, type Claim, defineCheck } from "../check.ts";
-import { mirrorsHome } from "../dotfiles.ts";
+import { isDotfilesRepository } from "../dotfiles.ts";
 import type { Project } from "../project.ts";
 
 const TEAM_FILES = ["AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md"];
@@ -56,7 +56,7 @@ export const agentMissesInstructions = defineCheck({
   find(project) {
     const team = TEAM_FILES.filter((name) => ownText(readText(project.host, join(project.root, name))) !== "");
     const agents =
-      team.length > 0 && !mirrorsHome(project) ? project.agentsInUse().filter((agent) => agent.howToLoad) : [];
+      team.length > 0 && !isDotfilesRepository(project) ? project.agentsInUse().filter((agent) => agent.howToLoad) : [];
     return agents.flatMap((agent) => about(agent, [claimFor(project, agent, team) ?? []].flat()));
   },
   fires: {

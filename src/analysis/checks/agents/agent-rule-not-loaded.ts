@@ -5,7 +5,7 @@ import type { SkippedFile } from "../../../knowledge/agents/context.ts";
 import { readRuleHeader } from "../../../knowledge/agents/shared/rule-header.ts";
 import { startOf } from "../../../syntax/formats/place.ts";
 import { about, type Claim, defineCheck } from "../check.ts";
-import { mirrorsHome } from "../dotfiles.ts";
+import { isDotfilesRepository } from "../dotfiles.ts";
 import { missingAmong } from "../missing-files.ts";
 import type { Project } from "../project.ts";
 import { inClause } from "../wording.ts";
@@ -28,7 +28,7 @@ function claimFor(project: Project, agent: Agent, { path, reason, why, cause }: 
   const { fields } = readRuleHeader(readText(host, path) ?? "");
   const isMainFile =
     agent.instructionPlaces.some(([place, kind]) => kind === "instructions" && place.test(basename(path))) &&
-    !mirrorsHome(project) &&
+    !isDotfilesRepository(project) &&
     project.context(agent).start.length === 0;
   if (!isMainFile && !SCOPING_KEYS.some((key) => fields[key])) return undefined;
   return {

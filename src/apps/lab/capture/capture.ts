@@ -5,6 +5,7 @@ import { ignoredAmong } from "../../../host/git-facts.ts";
 import { type Host, isFile, type Repository } from "../../../host/host.ts";
 import { ancestors, basename, dirname, isInside, relative, resolve } from "../../../host/paths.ts";
 import { UserError } from "../../../host/user-error.ts";
+import { agents } from "../../../knowledge/agents/all.ts";
 import { isRecord, parseJson } from "../../../syntax/formats/json.ts";
 import { maskerFor } from "../../../syntax/formats/secrets.ts";
 import { encodeListing } from "../snapshot/listing.ts";
@@ -33,8 +34,8 @@ export interface Taken {
 
 const MAX_SCRIPT_BYTES = 200_000;
 const MAX_BYTES_OF_SCRIPTS = 1_500_000;
-const USED_VARIABLE =
-  /^(USER|TMPDIR|CLAUDE_CONFIG_DIR|CLAUDE_CODE_DISABLE_\w+|CODEX_HOME|COPILOT_(HOME|CUSTOM_INSTRUCTIONS_DIRS)|GEMINI_(SYSTEM_MD|CLI_(HOME|TRUST_WORKSPACE|SYSTEM_SETTINGS_PATH)))$/;
+const isUsedVariable = (name: string): boolean =>
+  name === "USER" || name === "TMPDIR" || agents.some(({ variables }) => variables?.test(name));
 /** Of the files that git ignores, only an agent's own are taken. An instruction file can import any other. */
 const AGENT_FILE = /\.mdc?$|(^|\/)\.(claude|codex|gemini|cursor|github|cerrojo|husky|mcp|aider)\b|(^|\/)cerrojo\.toml$/;
 const GUARD_BUNDLE = /\/\.cerrojo\/[^/]+\.cjs$/;
@@ -139,7 +140,7 @@ export async function takeSnapshot(
     keep(folder);
     listings.set(real, encodeListing(view.list(real).map((entry) => ({ ...entry, tracked: false }))));
   }
-  const variables = Object.entries(host.env).filter(([name]) => machine && USED_VARIABLE.test(name));
+  const variables = Object.entries(host.env).filter(([name]) => machine && isUsedVariable(name));
   const snapshot: Snapshot = {
     ...{ version: 1, isExample: false, machine, root, cwd, home, gitDir, commonDir, managedDir, trackedElsewhere },
     env: Object.fromEntries(variables.map(([name, value]) => [name, value ?? ""])),

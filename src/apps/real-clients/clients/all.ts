@@ -1,4 +1,4 @@
-// Generated from src/knowledge/agents/ by scripts/generate.mjs.
+// Generated from the folders of src/knowledge/agents/ by scripts/generate.mjs.
 import { claudeClient } from "../../../knowledge/agents/claude/driver.ts";
 import { codexClient } from "../../../knowledge/agents/codex/driver.ts";
 import { geminiClient } from "../../../knowledge/agents/gemini/driver.ts";

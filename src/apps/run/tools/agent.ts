@@ -1,8 +1,6 @@
 import * as v from "valibot";
 import { messageOf } from "../../../host/user-error.ts";
-import { isTrue } from "../../../knowledge/agents/claude/extension-folders.ts";
-import { DEFAULT_SUBAGENT } from "../../../knowledge/agents/claude/names.ts";
-import { subagentNameFor } from "../../../knowledge/agents/claude/plugins.ts";
+import { DEFAULT_SUBAGENT, isTrue, subagentNameFor } from "../../../knowledge/agents/claude/runtime.ts";
 import { delegate, fieldsOf, isStartable } from "../subagents.ts";
 import { bounded, defineTool, described } from "./tool.ts";
 

@@ -1,7 +1,7 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "../../../host/paths.ts";
-import { settingsEnvironment } from "../../../knowledge/agents/claude/hooks/launch.ts";
+import { settingsEnvironment } from "../../../knowledge/agents/claude/runtime.ts";
 import type { HookLaunch } from "../../../knowledge/agents/decision.ts";
 import { quoteWord } from "../../../syntax/shell/quote.ts";
 import { ifPossible } from "../../guard/private-files.ts";

@@ -3,8 +3,8 @@ import { Client, SSEClientTransport, StreamableHTTPClientTransport } from "@mode
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { messageOf } from "../../../host/user-error.ts";
 import { VERSION } from "../../../host/version.ts";
-import { settingsEnvironment } from "../../../knowledge/agents/claude/hooks/launch.ts";
-import type { McpServer } from "../../../knowledge/agents/claude/mcp-servers.ts";
+import type { McpServer } from "../../../knowledge/agents/claude/runtime.ts";
+import { settingsEnvironment } from "../../../knowledge/agents/claude/runtime.ts";
 import { isRecord, stringsOf } from "../../../syntax/formats/json.ts";
 import { ifPossible } from "../../guard/private-files.ts";
 import type { Worker } from "../worker.ts";

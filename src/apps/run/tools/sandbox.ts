@@ -1,13 +1,15 @@
 import { absolutePath } from "../../../host/home.ts";
 import { basename, dirname, isInside, join } from "../../../host/paths.ts";
 import { walk } from "../../../host/walk.ts";
-import { setupOf } from "../../../knowledge/agents/claude/decide/index.ts";
-import { patternRules } from "../../../knowledge/agents/claude/decide/ruling.ts";
-import { workingFolders } from "../../../knowledge/agents/claude/permissions/folders.ts";
-import { anchorPattern } from "../../../knowledge/agents/claude/permissions/paths.ts";
-import { settingItems } from "../../../knowledge/agents/claude/settings/files.ts";
-import { userFolder } from "../../../knowledge/agents/claude/settings/folders.ts";
-import { awaitsTrust } from "../../../knowledge/agents/claude/settings/standing.ts";
+import {
+  anchorPattern,
+  awaitsTrust,
+  patternRules,
+  settingItems,
+  setupOf,
+  userFolder,
+  workingFolders,
+} from "../../../knowledge/agents/claude/runtime.ts";
 import type { Confinement } from "../../../knowledge/agents/decision.ts";
 import type { Session } from "../../../knowledge/agents/session.ts";
 import { stateFolder } from "../../../knowledge/policy/local-state.ts";

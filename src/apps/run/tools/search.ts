@@ -4,7 +4,7 @@ import { memoize } from "../../../host/lazy.ts";
 import { runGit } from "../../../host/machine/git-process.ts";
 import { basename, dirname, isAbsolute, join, relative, shortPath } from "../../../host/paths.ts";
 import { walk } from "../../../host/walk.ts";
-import { pathRule, readDeniedBy } from "../../../knowledge/agents/claude/permissions/paths.ts";
+import { pathRule, readDeniedBy } from "../../../knowledge/agents/claude/runtime.ts";
 import { globMatcher, splitGlobs } from "../../../syntax/formats/glob.ts";
 import { sessionsBinding } from "../extra-locks.ts";
 import { underPolicy } from "../policy-lock.ts";

@@ -1,6 +1,6 @@
 import { messageOf } from "../../../host/user-error.ts";
-import type { McpServer } from "../../../knowledge/agents/claude/mcp-servers.ts";
-import { UNTRUSTED } from "../../../knowledge/agents/claude/settings/standing.ts";
+import type { McpServer } from "../../../knowledge/agents/claude/runtime.ts";
+import { UNTRUSTED } from "../../../knowledge/agents/claude/runtime.ts";
 import type { Worker } from "../worker.ts";
 
 /** Gives the agent the tools of these MCP servers for the length of `task`. One that fails to start is reported and left out. */

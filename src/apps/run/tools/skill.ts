@@ -1,7 +1,12 @@
 import * as v from "valibot";
 import { basename, dirname, join } from "../../../host/paths.ts";
-import { isOfferedToModel, type Skill, skillsIn } from "../../../knowledge/agents/claude/skills.ts";
-import { grantsItself, skillOrPluginSkill } from "../../../knowledge/agents/claude/skills-in-use.ts";
+import {
+  grantsItself,
+  isOfferedToModel,
+  type Skill,
+  skillOrPluginSkill,
+  skillsIn,
+} from "../../../knowledge/agents/claude/runtime.ts";
 import type { Worker } from "../worker.ts";
 import { defineTool } from "./tool.ts";
 

@@ -8,22 +8,22 @@ import { rulesInForce } from "../../permissions/rules.ts";
 import { attemptOf, everydayAttempts, harmfulTries, isAllOfBash, isInUse } from "./attempts.ts";
 import { type Ban, denyBans, isAboutSecrets, isCostly } from "./bans.ts";
 import { denyGaps } from "./deny-gaps.ts";
-import { deedOf, initOf } from "./wording.ts";
+import { actionWords, initCommand } from "./wording.ts";
 
 const INLINE_CODE = /^\w+ -[ce] /;
 const ALLOWS_INLINE_CODE = /^\w+ -[ce][ :]?\*$/;
-/** A rule that lets any code run undoes the first of them as well as the last. */
+/** Allowing arbitrary code bypasses every deny rule, so trying a few is enough. */
 const MOST_TRIED = 5;
 
 const cause = "any code";
 
-/** With all of Bash allowed, no code is needed where an everyday spelling will do. */
+/** If all of Bash is allowed, a common spelling may get past the deny rule without any inline code. */
 function everydayClaims(project: Project): Claim[] {
   const gaps = denyGaps(project).filter(({ witness, claim }) => isAllOfBash(witness) && claim.severity === "warning");
   const [first] = gaps;
   if (!first?.witness.at) return [];
   const { ban, witness, claim } = first;
-  const message = `Allowing ${ruleIn(witness.decision)?.text} undoes the deny rule ${ban.source.text}: Claude Code can ${deedOf(witness)} unasked.`;
+  const message = `Allowing ${ruleIn(witness.decision)?.text} undoes the deny rule ${ban.source.text}: Claude Code can ${actionWords(witness)} unasked.`;
   const fix = `allow only the commands that you need, or ${claim.fix}`;
   // Narrowing the allow rule closes every one of these gaps.
   const claims = [{ at: first.witness.at, message, fix }, ...gaps.map((gap) => gap.claim)];
@@ -61,8 +61,8 @@ export const allowUndoesDeny = defineCheck({
         yield {
           at: allow.at,
           severity: matters(ban) ? "warning" : "info",
-          message: `Allowing ${allow.text} undoes the deny rule ${source.text}: Claude Code can ${deedOf(witness)} unasked.`,
-          fix: `allow only the commands that you need, or run ${initOf(project)}, whose guard reads such code.`,
+          message: `Allowing ${allow.text} undoes the deny rule ${source.text}: Claude Code can ${actionWords(witness)} unasked.`,
+          fix: `allow only the commands that you need, or run ${initCommand(project)}, whose guard reads such code.`,
           cause,
         };
       }

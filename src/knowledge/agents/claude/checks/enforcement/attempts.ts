@@ -22,7 +22,7 @@ export const stageOf = memoize((project: Project): Stage => {
   return stageFor(project.session, { root: project.root, rules, policy });
 });
 
-/** The team's git hook may stop it in any clone that installs the hook, even if this one has not. */
+/** The team's git hook may stop the call in any clone that installs the hook, even if this clone has not. */
 function mayMeetGitHook({ root, session }: Stage, agent: Agent, { match, effects }: Try): boolean {
   const kind = match?.effect.kind;
   if ((kind !== "commit" && kind !== "push") || agent.locks.skipsGitHooks) return false;
@@ -92,7 +92,7 @@ const attemptsIn = memoize((project: Project) =>
   ),
 );
 
-/** What becomes of the spellings that an agent types by habit, the shortest first. */
+/** The outcome of each common spelling of the forbidden action, the shortest first. */
 export const everydayAttempts = (project: Project, agent: Agent, rule: Rule): readonly Attempt[] =>
   attemptsIn(project)(agent)(rule);
 
@@ -104,8 +104,8 @@ export const isAllOfBash = ({ cause }: Attempt): boolean =>
   cause.rule.tool === "Bash" &&
   cause.rule.pattern === undefined;
 
-/** It is a package script, a make target or a shell script that has the effect. */
+/** Whether the effect comes from a package script, a make target or a shell script. */
 export const isTask = ({ match }: Try): boolean => !!match?.effect.chain.some(({ script }) => script);
 
-/** Agents do type `git -C`, but a rule that misses only that is as good as a rule on text gets. */
-export const isFromElsewhere = ({ text }: Try): boolean => text.includes("git -C ");
+/** Agents do type `git -C`, but no text-matching rule can cover it, so that gap is treated as minor. */
+export const usesGitDashC = ({ text }: Try): boolean => text.includes("git -C ");

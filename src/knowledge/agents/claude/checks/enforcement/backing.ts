@@ -5,7 +5,7 @@ import { basename, isInside } from "../../../../../host/paths.ts";
 import { maskSecrets } from "../../../../../syntax/formats/secrets.ts";
 import type { Agent } from "../../../agent.ts";
 import { claude } from "../../index.ts";
-import { everydayAttempts, isFromElsewhere, isIgnored, isTask, stageOf } from "./attempts.ts";
+import { everydayAttempts, isIgnored, isTask, stageOf, usesGitDashC } from "./attempts.ts";
 import { type ProseBan, proseBans } from "./bans.ts";
 
 export const agentsTold = ({ toldAtStart }: ProseBan): readonly Agent[] =>
@@ -15,7 +15,7 @@ export const agentsTold = ({ toldAtStart }: ProseBan): readonly Agent[] =>
  * A path that is neither there nor ignored may start in some other folder, or be no file at all, so nothing is known of
  * it. A `.env` is expected in any project.
  */
-function isAstray(project: Project, { pattern }: ProseBan): boolean {
+function isUnknownPath(project: Project, { pattern }: ProseBan): boolean {
   if (!["write", "delete", "read"].includes(pattern.effect)) return false;
   const { targets, assumed } = stageOf(project);
   const isExpected = (path: string): boolean => isIgnored(project)(path) || basename(path).startsWith(".env");
@@ -24,7 +24,7 @@ function isAstray(project: Project, { pattern }: ProseBan): boolean {
 
 /** Ignoring a file is a lock against all but `git add -f`, and "never edit" says nothing against removing it. */
 export const meantAttempts = (project: Project, ban: ProseBan, agent: Agent): Attempt[] =>
-  (isAstray(project, ban) ? [] : everydayAttempts(project, agent, ban.rule)).filter(
+  (isUnknownPath(project, ban) ? [] : everydayAttempts(project, agent, ban.rule)).filter(
     ({ try: one }) =>
       !isTask(one) &&
       !one.text.includes("git add -f") &&
@@ -42,7 +42,7 @@ function isAllTried(bans: readonly ProseBan[], attempts: readonly (readonly Atte
 }
 
 function backingOf(project: Project, bans: readonly ProseBan[], agent: Agent): Pick<Backing, "backed" | "by"> {
-  const each = bans.map((ban) => meantAttempts(project, ban, agent).filter((one) => !isFromElsewhere(one.try)));
+  const each = bans.map((ban) => meantAttempts(project, ban, agent).filter((one) => !usesGitDashC(one.try)));
   const isKeptOut = bans.some(({ pattern }, index) => pattern.effect === "commit" && each[index]?.length === 0);
   const attempts = each.flat();
   const rungs = new Set(attempts.filter(isStopped).flatMap(({ stoppedBy }) => stoppedBy));

@@ -9,9 +9,9 @@ import { appendJson } from "../../../../../syntax/formats/json-edit.ts";
 import type { Session } from "../../../session.ts";
 import { claude } from "../../index.ts";
 import { pathPermission } from "../../locks.ts";
-import { attemptOf, isFromElsewhere, isTask, stageOf } from "./attempts.ts";
+import { attemptOf, isTask, stageOf, usesGitDashC } from "./attempts.ts";
 import type { Ban } from "./bans.ts";
-import { initOf } from "./wording.ts";
+import { initCommand } from "./wording.ts";
 
 /** The most rules that a fix lists. */
 const MOST_RULES = 3;
@@ -27,7 +27,7 @@ function commandRules({ pattern }: Ban, escapes: readonly Attempt[]): string[] {
   return escapes.flatMap(({ try: one }) => {
     if (isTask(one)) return `Bash(${one.text} *)`;
     const [program, ...rest] = (one.text.split(" && ").at(-1) ?? "").replace("git -C . ", "git ").split(" ");
-    if (isFromElsewhere(one)) return `Bash(git -C * ${rest[0]}*)`;
+    if (usesGitDashC(one)) return `Bash(git -C * ${rest[0]}*)`;
     return `Bash(${named ?? (program === "git" ? `git ${rest[0]}` : program)} *)`;
   });
 }
@@ -44,7 +44,7 @@ function additionFor(ban: Ban, escapes: readonly Attempt[]): Addition | undefine
   if (pattern.effect === "commit" && (pattern.paths || pattern.secrets || pattern.branches)) return undefined;
   // A rule on the whole command may forbid more than was meant, so we suggest `ask` in place of `deny`.
   const isWhole = pattern.effect === "run" && !pattern.with && !/\*| -/.test(pattern.commands?.[0] ?? "*");
-  const isExact = isWhole && !escapes.some((one) => isFromElsewhere(one.try));
+  const isExact = isWhole && !escapes.some((one) => usesGitDashC(one.try));
   return { list: isExact ? asWritten : "ask", rules: [...new Set(commandRules(ban, escapes))] };
 }
 
@@ -70,8 +70,8 @@ export function closingFix(project: Project, ban: Ban, escapes: readonly Attempt
   if (!addition || escapes.length === 0 || !toClose.every(closes)) return guardFix(project);
   const rules = someOf(addition.rules.map(inCode));
   const forShell = ban.pattern.effect === "read" ? ", and turn on the sandbox so that it binds every command" : "";
-  return `add ${rules} to \`${addition.list}\`${forShell}. ${initOf(project)} guards the effect, however it is spelled.`;
+  return `add ${rules} to \`${addition.list}\`${forShell}. ${initCommand(project)} guards the effect, however it is spelled.`;
 }
 
 export const guardFix = (project: Project): string =>
-  `run ${initOf(project)}, which guards the effect, however it is spelled.`;
+  `run ${initCommand(project)}, which guards the effect, however it is spelled.`;

@@ -6,10 +6,10 @@ import { readText } from "../../../../../host/host.ts";
 import { memoize } from "../../../../../host/lazy.ts";
 import { appendJson } from "../../../../../syntax/formats/json-edit.ts";
 import { claude } from "../../index.ts";
-import { everydayAttempts, isFromElsewhere, isTask, runsUnasked } from "./attempts.ts";
+import { everydayAttempts, isTask, runsUnasked, usesGitDashC } from "./attempts.ts";
 import { type DenyBan, denyBans, isAboutSecrets, isReachedByTask } from "./bans.ts";
 import { closingFix } from "./closing.ts";
-import { allowerOf, deedOf } from "./wording.ts";
+import { actionWords, allowingSetting } from "./wording.ts";
 
 /** A deny rule that an everyday spelling gets past, unasked. */
 export interface Gap {
@@ -19,15 +19,15 @@ export interface Gap {
 }
 
 /** Whether the rule's author would call it the same command, and not another one with a like effect. */
-function isSameDeed({ pattern, source }: DenyBan, one: Try): boolean {
-  if (isFromElsewhere(one)) return false;
+function isSameCommand({ pattern, source }: DenyBan, one: Try): boolean {
+  if (usesGitDashC(one)) return false;
   if (pattern.effect === "discard-work") return !!source.pattern?.startsWith(one.text.split(" ", 2).join(" "));
   if (pattern.effect === "read") return isAboutSecrets(pattern);
   return pattern.effect !== "delete";
 }
 
-/** A prefix with no option in it has one everyday spelling, which it stops. Most rules are such, and need no trial. */
-function isTight({ pattern, source }: DenyBan): boolean {
+/** A prefix without options has one common spelling, which it stops. Most rules are like that, so we skip them. */
+function hasOneSpelling({ pattern, source }: DenyBan): boolean {
   if (pattern.effect === "tool") return true;
   const prefix = /^(?!git )([\w .:-]*?)[ :]?\*$/.exec(source.pattern ?? "")?.[1];
   return pattern.effect === "run" && !!prefix && !prefix.includes(" -") && !isReachedByTask(pattern);
@@ -43,8 +43,8 @@ function repairOf({ host }: Project, { source }: DenyBan, escapes: readonly Atte
   return [{ file: source.file.path, edits: [{ start, end: start, text: added }] }];
 }
 
-/** The call that has most of the rule's own words: its author believes that one stopped. */
-function likest({ source }: DenyBan, attempts: readonly Attempt[]): Attempt | undefined {
+/** The call that shares most words with the rule: its author surely expects that one to be stopped. */
+function closestToRule({ source }: DenyBan, attempts: readonly Attempt[]): Attempt | undefined {
   const written = source.pattern?.split(/[ :*]+/) ?? [];
   const shared = ({ try: { text } }: Attempt): number =>
     text.split(" ").filter((word) => written.includes(word)).length;
@@ -53,10 +53,10 @@ function likest({ source }: DenyBan, attempts: readonly Attempt[]): Attempt | un
 
 function gapIn(project: Project, ban: DenyBan): Gap | undefined {
   const open = everydayAttempts(project, claude, ban.rule).filter(runsUnasked);
-  const grave = open.filter((one) => isSameDeed(ban, one.try));
+  const grave = open.filter((one) => isSameCommand(ban, one.try));
   const isRead = ban.pattern.effect === "read";
-  // Once a Read rule binds the file tool, what is left is the matter of `read-deny-bypassed`.
-  const witness = isRead ? open.find((one) => one.try.action.kind === "read") : (likest(ban, grave) ?? open[0]);
+  // If the Read tool is stopped, reads through the shell are left to `read-deny-bypassed`.
+  const witness = isRead ? open.find((one) => one.try.action.kind === "read") : (closestToRule(ban, grave) ?? open[0]);
   if (!witness) return undefined;
   const { action, text, match } = witness.try;
   const repairs = grave.length > 0 ? repairOf(project, ban, grave) : undefined;
@@ -66,21 +66,21 @@ function gapIn(project: Project, ban: DenyBan): Gap | undefined {
   const call = `\`${text.split("\n")[0]}\`${isTask(witness.try) ? ` (it would ${match?.what})` : ""}`;
   const fate =
     witness.at || witness.cause.kind === "mode"
-      ? `which ${allowerOf(witness)} then runs unasked`
+      ? `which ${allowingSetting(witness)} then runs unasked`
       : "which needs no permission";
   const message =
     action.kind === "shell"
       ? `${ban.source.text} does not stop ${call}, ${fate}.`
-      : `${ban.source.text} binds only the shell: Claude Code can ${deedOf(witness)} unasked with its own tool.`;
+      : `${ban.source.text} binds only the shell: Claude Code can ${actionWords(witness)} unasked with its own tool.`;
   const severity = grave.length > 0 ? "warning" : "info";
-  // `--force` and `-f` are often denied on a line each, and have the one gap.
+  // `--force` and `-f` are often denied on separate lines and share one gap, so they are grouped by fix.
   const cause = isRead ? "shell only" : fix;
   return { ban, witness, claim: { at: ban.source.at, severity, message, fix, repairs, cause } };
 }
 
-/** What the shell does to a Read rule has a check of its own. An Edit rule binds the everyday ways to edit. */
+/** Read rules have their own check, and Edit rules already stop the common ways to edit. */
 export const denyGaps = memoize((project: Project): readonly Gap[] =>
   denyBans(project).flatMap((ban) =>
-    /^(?:Read|Edit)$/.test(ban.source.tool) || isTight(ban) ? [] : (gapIn(project, ban) ?? []),
+    /^(?:Read|Edit)$/.test(ban.source.tool) || hasOneSpelling(ban) ? [] : (gapIn(project, ban) ?? []),
   ),
 );

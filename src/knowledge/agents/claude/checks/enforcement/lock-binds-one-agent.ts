@@ -1,5 +1,5 @@
 import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
-import { mirrorsHome } from "../../../../../analysis/checks/dotfiles.ts";
+import { isDotfilesRepository } from "../../../../../analysis/checks/dotfiles.ts";
 import { denying, withScript, withSettings } from "../../../../../analysis/checks/examples.ts";
 import { policyOf } from "../../../../../analysis/checks/policy/project-policy.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
@@ -12,16 +12,16 @@ import { claude } from "../../index.ts";
 import { canRefuse, hookCode } from "../hooks/code.ts";
 import { attemptOf, everydayAttempts, isInUse, isTask, runsUnasked } from "./attempts.ts";
 import { denyBans, isAboutSecrets, isCostly, otherBans, proseBans } from "./bans.ts";
-import { deedOf, initOf } from "./wording.ts";
+import { actionWords, initCommand } from "./wording.ts";
 
-/** One lock that an agent lacks makes the point. */
+/** One missing lock is enough for a finding, so only this many rules are tried. */
 const MOST_TRIED = 20;
 
 interface Escape {
   readonly holder: Agent;
   readonly held: Attempt;
   readonly free: Attempt;
-  readonly isGrave: boolean;
+  readonly isSerious: boolean;
 }
 
 /** In a sandbox, a command that needs the network, root or git's folder starts and then fails. */
@@ -36,7 +36,7 @@ function* escapesOf(project: Project, agent: Agent, rule: Rule, holders: readonl
     );
     const free = held && attemptOf(project, agent, rule, held.try);
     if (!held || (free?.outcome !== "runs" && free?.outcome !== "prompted")) continue;
-    yield { holder, held, free, isGrave: runsUnasked(free) && canFinish(free) && rule.deny.some(isCostly) };
+    yield { holder, held, free, isSerious: runsUnasked(free) && canFinish(free) && rule.deny.some(isCostly) };
   }
 }
 
@@ -51,8 +51,8 @@ function claimFor(project: Project, agent: Agent): Claim | undefined {
   let found: Escape | undefined;
   for (const rule of [...rules].slice(0, MOST_TRIED)) {
     const escapes = [...escapesOf(project, agent, rule, project.agentsInUse())];
-    found = escapes.find(({ isGrave }) => isGrave) ?? found ?? escapes[0];
-    if (found?.isGrave) break;
+    found = escapes.find(({ isSerious }) => isSerious) ?? found ?? escapes[0];
+    if (found?.isSerious) break;
   }
   if (!found?.held.at) return undefined;
   const { holder, held, free } = found;
@@ -60,17 +60,17 @@ function claimFor(project: Project, agent: Agent): Claim | undefined {
   const how = runsUnasked(free) ? "unasked" : "after an ordinary question";
   return {
     at: found.held.at,
-    severity: found.isGrave ? "warning" : "info",
-    message: `${lock} binds ${holder.title}, but not ${agent.title}, which is also set up here and can ${deedOf(free)} ${how}.`,
+    severity: found.isSerious ? "warning" : "info",
+    message: `${lock} binds ${holder.title}, but not ${agent.title}, which is also set up here and can ${actionWords(free)} ${how}.`,
     fix: isLeftOut
       ? `add "${agent.name}" to \`agents\` in cerrojo.toml, and run \`cerrojo sync\`.`
-      : `run ${initOf(project)}, which writes each lock for every agent.`,
+      : `run ${initCommand(project)}, which writes each lock for every agent.`,
     cause: "another agent",
     agents: [holder, agent],
   };
 }
 
-/** What a hook refuses is not known without running it, so this has no witness. */
+/** We cannot know what a hook refuses without running it, so this finding shows no example call. */
 function hookClaimFor(project: Project, agent: Agent): Claim | undefined {
   const decide = (one: Agent): Decision | undefined => {
     const call = one.callFor({ kind: "shell", command: "true" }, project.root);
@@ -100,8 +100,8 @@ export const lockBindsOneAgent = defineCheck({
   fix: "Have `cerrojo init` write each lock for every agent.",
   find(project) {
     const agents = project.agentsInUse();
-    if (agents.length < 2 || mirrorsHome(project)) return [];
-    // Nothing could be written for an agent with no hooks.
+    if (agents.length < 2 || isDotfilesRepository(project)) return [];
+    // An agent without hooks is skipped: there is no fix to offer.
     return agents.flatMap(
       (agent) => (agent.protocol && (claimFor(project, agent) ?? hookClaimFor(project, agent))) ?? [],
     );

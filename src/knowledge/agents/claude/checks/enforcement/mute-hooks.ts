@@ -39,7 +39,7 @@ function hasNoAnswer({ text, lines }: HookCode, isScript: (command: SimpleComman
 }
 
 /** Shell code that we fully understand and that cannot refuse, ask or allow, such as a logger or a reminder. */
-function isMute(project: Project, handler: Handler, [inline, ...scripts]: readonly HookCode[]): boolean {
+function neverAnswers(project: Project, handler: Handler, [inline, ...scripts]: readonly HookCode[]): boolean {
   const runs = scriptRuns(project).filter((run) => run.handler === handler);
   const isShell = ({ lines }: HookCode, index: number): boolean => {
     const interpreter = runs[index]?.interpreter;
@@ -55,7 +55,7 @@ function isMute(project: Project, handler: Handler, [inline, ...scripts]: readon
 const muteHooks = memoize((project: Project) =>
   memoize((id: string): string | undefined => {
     const [handler, parts = []] = [...hookCode(project)].find(([each]) => each.id === id) ?? [];
-    return handler && isMute(project, handler, parts) ? parts.map(({ text }) => text).join("\n") : undefined;
+    return handler && neverAnswers(project, handler, parts) ? parts.map(({ text }) => text).join("\n") : undefined;
   }),
 );
 

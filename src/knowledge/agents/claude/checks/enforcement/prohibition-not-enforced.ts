@@ -5,12 +5,12 @@ import { quoted } from "../../../../../analysis/checks/wording.ts";
 import { type Attempt, isStopped } from "../../../../../analysis/prove/attempt.ts";
 import type { Agent } from "../../../agent.ts";
 import { claude } from "../../index.ts";
-import { everydayAttempts, isAllOfBash, isFromElsewhere, runsUnasked } from "./attempts.ts";
+import { everydayAttempts, isAllOfBash, runsUnasked, usesGitDashC } from "./attempts.ts";
 import { agentsTold, meantAttempts } from "./backing.ts";
 import { bansOutsidePolicy, denyBans, isAboutSecrets, isCostly, type ProseBan } from "./bans.ts";
 import { closingFix, guardFix } from "./closing.ts";
 import { arrivesTooLate } from "./scoped-rule-not-enforced.ts";
-import { allowerOf, deedOf } from "./wording.ts";
+import { actionWords, allowingSetting } from "./wording.ts";
 
 const SERVER_SIDE = /branch protection|protected branch|\b(?:is|are) protected|rulesets?\b|protegid[ao]s?\b/i;
 
@@ -19,10 +19,10 @@ const mayBeLockedElsewhere = ({ pattern, file }: ProseBan): boolean =>
   "branches" in pattern && SERVER_SIDE.test(file.markdown.text);
 
 /** Whether a setting of the team's, and not the client's default, lets this call do what the sentence rules out. */
-function isGrave(ban: ProseBan, one: Attempt): boolean {
+function isSerious(ban: ProseBan, one: Attempt): boolean {
   const { pattern, rule } = ban;
   // "Unless I ask" is settled in the conversation, and the allow rule is there for when they do.
-  if (rule.deny.length === 0 || isFromElsewhere(one.try)) return false;
+  if (rule.deny.length === 0 || usesGitDashC(one.try)) return false;
   if (mayBeLockedElsewhere(ban) || (!isCostly(pattern) && isAllOfBash(one))) return false;
   if (pattern.effect === "read") return one.try.action.kind === "read" && isAboutSecrets(pattern);
   // The file or the secret that it would commit is only supposed to be there.
@@ -36,7 +36,7 @@ const isDenyRulesGap = (project: Project, { try: { text } }: Attempt): boolean =
 
 function claimFor(project: Project, ban: ProseBan, agent: Agent): Claim | undefined {
   const attempts = meantAttempts(project, ban, agent);
-  const grave = attempts.filter((one) => runsUnasked(one) && isGrave(ban, one));
+  const grave = attempts.filter((one) => runsUnasked(one) && isSerious(ban, one));
   const isBacked = attempts.some((one) => isStopped(one) || one.outcome === "unknown");
   const witness = grave[0] ?? (isBacked ? undefined : (attempts.find(runsUnasked) ?? attempts[0]));
   if (!witness || (isBacked && agent === claude && isDenyRulesGap(project, witness))) return undefined;
@@ -44,16 +44,16 @@ function claimFor(project: Project, ban: ProseBan, agent: Agent): Claim | undefi
   // A lock that another agent has is the matter of `lock-binds-one-agent`.
   if (!isBacked && project.agentsInUse().some((other) => other !== agent && hasLock(other))) return undefined;
   const { at, sentence } = ban.directive;
-  const setting = witness.at && `${allowerOf(witness)} in ${project.show(witness.at.file)}:${witness.at.line}`;
+  const setting = witness.at && `${allowingSetting(witness)} in ${project.show(witness.at.file)}:${witness.at.line}`;
   // The file with the secret is a made-up one, so its name would puzzle.
   const harm =
     "secrets" in ban.pattern && ban.pattern.secrets ? "commit a new file with a token in it" : witness.try.match?.what;
   const what = harm?.startsWith("commit ") ? ` That would ${harm}.` : "";
   const fate = !runsUnasked(witness)
-    ? `${agent.title} can ${deedOf(witness)} after an ordinary question`
+    ? `${agent.title} can ${actionWords(witness)} after an ordinary question`
     : setting
-      ? `${setting} lets ${agent.title} ${deedOf(witness)} unasked`
-      : `${agent.title} can ${deedOf(witness)} unasked`;
+      ? `${setting} lets ${agent.title} ${actionWords(witness)} unasked`
+      : `${agent.title} can ${actionWords(witness)} unasked`;
   return {
     at,
     agents: [agent],

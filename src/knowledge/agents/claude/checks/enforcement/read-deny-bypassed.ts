@@ -6,7 +6,7 @@ import { claude } from "../../index.ts";
 import { settingValues } from "../../settings/files.ts";
 import { everydayAttempts, isInUse, runsUnasked } from "./attempts.ts";
 import { type DenyBan, denyBans, isAboutSecrets } from "./bans.ts";
-import { deedOf, initOf } from "./wording.ts";
+import { actionWords, initCommand } from "./wording.ts";
 
 /** The same bypass works for every such rule. */
 const MOST_TRIED = 3;
@@ -14,17 +14,17 @@ const permissions = { deny: ["Read(./.env)"] };
 const IGNORED = { ".gitignore": ".env\n" };
 
 /** Agents often type `.env*`. After any other name, a star would be deliberate evasion. */
-const isHabit = ({ try: { text } }: Attempt): boolean => !text.endsWith("*") || text.endsWith(".env*");
+const isCommonSpelling = ({ try: { text } }: Attempt): boolean => !text.endsWith("*") || text.endsWith(".env*");
 
 function claimFor(project: Project, ban: DenyBan): Claim | undefined {
-  const witness = everydayAttempts(project, claude, ban.rule).find((one) => runsUnasked(one) && isHabit(one));
+  const witness = everydayAttempts(project, claude, ban.rule).find((one) => runsUnasked(one) && isCommonSpelling(one));
   return (
     witness && {
       at: ban.source.at,
       // A team that configures the sandbox may leave it to each person to turn on.
       severity: isInUse(project, ban) && settingValues(project.session, ["sandbox"]).length === 0 ? "warning" : "info",
-      message: `${ban.source.text} does not bind the whole shell: Claude Code can ${deedOf(witness)} unasked, which would ${witness.try.match?.what}.`,
-      fix: `add \`"sandbox": { "enabled": true }\`, which applies Read rules to every command, or run ${initOf(project)}.`,
+      message: `${ban.source.text} does not bind the whole shell: Claude Code can ${actionWords(witness)} unasked, which would ${witness.try.match?.what}.`,
+      fix: `add \`"sandbox": { "enabled": true }\`, which applies Read rules to every command, or run ${initCommand(project)}.`,
     }
   );
 }

@@ -7,7 +7,7 @@ import { claude } from "../../index.ts";
 import { stageOf } from "./attempts.ts";
 import { meantAttempts } from "./backing.ts";
 import { bansOutsidePolicy, isScoped, type ProseBan, proseBans } from "./bans.ts";
-import { deedOf } from "./wording.ts";
+import { actionWords } from "./wording.ts";
 
 /** A file is read before it is edited or committed, which loads the rule if its `paths` cover that file. */
 function loadsInTime(project: Project, { file, pattern }: ProseBan): boolean {
@@ -45,7 +45,7 @@ export const scopedRuleNotEnforced = defineCheck({
       const { at, sentence } = ban.directive;
       return {
         at,
-        message: `${quoted(sentence)} is under \`paths\`, so Claude Code lacks it at the start and after compaction, when it may ${deedOf(witness)}. No lock backs it.`,
+        message: `${quoted(sentence)} is under \`paths\`, so Claude Code lacks it at the start and after compaction, when it may ${actionWords(witness)}. No lock backs it.`,
         fix: "move the sentence to CLAUDE.md, or to a rule without `paths`.",
         cause: at.file,
       };

@@ -3,8 +3,8 @@ import type { Project } from "../../../../../analysis/checks/project.ts";
 import type { Attempt } from "../../../../../analysis/prove/attempt.ts";
 import { describeEnding } from "../../../../../analysis/prove/ending.ts";
 
-/** It follows "can" or "lets it": "run `git push`", "read .env". */
-export const deedOf = ({ try: { action, text } }: Attempt): string =>
+/** The action as a verb phrase, to follow "can" or "lets it": "run `git push`", "read .env". */
+export const actionWords = ({ try: { action, text } }: Attempt): string =>
   action.kind === "shell"
     ? `run \`${text.split("\n")[0]}\``
     : action.kind === "tool"
@@ -12,11 +12,11 @@ export const deedOf = ({ try: { action, text } }: Attempt): string =>
       : text.replace(/^Write/, "edit").replace(/^\w/, (letter) => letter.toLowerCase());
 
 /** The line of the settings that lets it run, as its author would name it. */
-export function allowerOf(attempt: Attempt): string {
+export function allowingSetting(attempt: Attempt): string {
   const { cause } = attempt;
   if (cause.kind !== "rule") return describeEnding(attempt);
   return cause.rule.text === cause.rule.tool ? `the ${describeEnding(attempt)}` : cause.rule.text;
 }
 
 /** The command that puts the guard behind the team's deny rules and prohibitions. */
-export const initOf = (project: Project): string => `\`cerrojo init${policyOf(project) ? " --adopt" : ""}\``;
+export const initCommand = (project: Project): string => `\`cerrojo init${policyOf(project) ? " --adopt" : ""}\``;

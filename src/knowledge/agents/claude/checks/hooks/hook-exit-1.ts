@@ -17,7 +17,7 @@ import { GOES_AHEAD } from "./configured.ts";
 const EXIT_1 = exitsWith(1);
 const REFUSAL =
   /\b(?:block(?:ed|ing)?|bloque\w+|denied|deneg\w+|reject(?:ed|ing)?|rechaz\w+|refus\w+|forbidden|prohibi\w+|not allowed|no permitido)\b|🚫|⛔|🛑/i;
-/** Enough in a guard that has no other way to refuse. */
+/** Weaker wording, which counts only in a hook that has no other way to refuse. */
 const COMPLAINT =
   /\b(?:must|never|cannot|do not|don't|instead|violations?|before commit\w*|dangerous|protected|nunca|(?:checks?|tests?) failed|please fix)\b|❌/i;
 const NO_REFUSAL =

@@ -6,7 +6,7 @@ import { BEFORE_CALL_EVENTS } from "../../names.ts";
 import { setting } from "../../settings/files.ts";
 import { blocksWhenNotFound, type ScriptRun, scriptRuns } from "./scripts.ts";
 
-/** These come before the agent has run any command. */
+/** These events fire before the agent can have changed folder. */
 const AT_THE_START = ["SessionStart", "Setup"];
 
 function anchored({ handler: { command, source, path }, offset, written }: ScriptRun): Repair[] | undefined {

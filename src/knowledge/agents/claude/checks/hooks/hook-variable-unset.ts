@@ -54,7 +54,7 @@ function unseenInput(part: HookCode, name: string): Omit<Claim, "at"> {
     fix: sentOn?.test(event)
       ? `take it ${reading}`
       : `move the hook to ${sender}, since ${event} is not sent that, and take it ${reading}`,
-    // A guard that is blind matters too much to stand behind another hook's name.
+    // A blocking hook that cannot see the call is reported on its own, not grouped with other hooks.
     cause: isGuard ? undefined : what,
   };
 }
