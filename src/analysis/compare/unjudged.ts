@@ -15,6 +15,8 @@ export interface Remark {
   readonly weight: "weaker" | "cant-tell" | "other";
   readonly says: string;
   readonly quotes: readonly string[];
+  /** The last quote is a setting's value, and ends the sentence. */
+  readonly endsInValue?: boolean;
   readonly at: Place;
 }
 
@@ -45,7 +47,13 @@ function settingRemark(setting: Setting, how: string): Remark {
   const where = owner === undefined ? "" : ` of the ${file.skill ? "skill" : "subagent"} {}`;
   const shown = WITHHELD.test(key) ? [] : [textOf(maskSecretsIn(value, key.split(".")))];
   const quotes = [key, ...(owner === undefined ? [] : [owner]), ...shown];
-  return { weight, says: `{}${where} ${how}${shown.length > 0 ? ": {}" : ""}.`, quotes, at };
+  return {
+    weight,
+    says: `{}${where} ${how}${shown.length > 0 ? ": {}" : ""}.`,
+    quotes,
+    at,
+    endsInValue: shown.length > 0,
+  };
 }
 
 /** `changed` holds the settings that only one side has; `all`, every setting of each side. */

@@ -53,7 +53,8 @@ export function diffReport(revisions: Revisions, root: string, diffs: readonly A
     })),
   );
   const remarks = shared(diffs, (diff) =>
-    diff.remarks.map(({ weight, says, quotes, at }) => ({
+    diff.remarks.map(({ weight, says, quotes, endsInValue, at }) => ({
+      endsInValue,
       weight,
       says,
       quotes,

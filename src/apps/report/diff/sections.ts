@@ -99,9 +99,7 @@ export function sectionsOf(report: DiffReport, quote: Quote): Section[] {
       report.remarks.filter((remark) => remark.weight === weight),
       // The entries of one list that change no answer share a line.
       (one) =>
-        weight === "other" && one.says.endsWith(": {}.")
-          ? [one.agents, one.says, one.file, one.quotes.slice(0, -1)]
-          : one,
+        weight === "other" && one.endsInValue ? [one.agents, one.says, one.file, one.quotes.slice(0, -1)] : one,
     ).map(([first, ...others]) => {
       const more = others.map(({ quotes }) => quote(quotes.at(-1) ?? ""));
       const text = named([sentenceOf(first, quote).replace(/\.$/, ""), ...more]);

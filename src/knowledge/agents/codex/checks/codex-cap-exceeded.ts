@@ -24,9 +24,9 @@ function claimFor(project: Project, folder: string): Claim | undefined {
   const cap = `${grouped(codexCap(session))} bytes`;
   const file = host.realPath(path) ?? path;
   const fix = "shorten it, or raise `project_doc_max_bytes` in .codex/config.toml.";
-  // Codex seldom starts in a subfolder. Report that case only if the project uses Codex and the root's file fits.
-  const isNews = project.agentsInUse().includes(codex) && !project.context(codex).start.some((one) => one.cut);
-  const severity = folder === root || isNews ? undefined : "info";
+  // Codex seldom starts in a subfolder. That case is a warning only if Codex is in use and the root's file fits.
+  const isWorthAWarning = project.agentsInUse().includes(codex) && !project.context(codex).start.some((one) => one.cut);
+  const severity = folder === root || isWorthAWarning ? undefined : "info";
   const where = folder === root ? "Codex" : `Started in ${show(folder)}/, Codex`;
   if (!cut) {
     const message = `${where} gets none of ${show(path)}: the files above it use up its ${cap}.`;

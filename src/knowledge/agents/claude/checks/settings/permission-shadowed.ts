@@ -27,7 +27,7 @@ export const permissionShadowed = defineCheck({
           : "narrow that rule";
       yield {
         at: rule.at,
-        // Overriding a rule from another settings file is normal, so it is not reported.
+        // Overriding a rule from another settings file is normal, so that is only a suggestion.
         severity: isSameFile ? "warning" : "info",
         message: `${rule.text} in \`${rule.list}\` never applies: ${shadow.text} in \`${shadow.list}\` (${where}) wins.`,
         fix: `${narrowing}, or remove this one.`,
