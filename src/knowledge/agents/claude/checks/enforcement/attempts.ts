@@ -107,5 +107,5 @@ export const isAllOfBash = ({ cause }: Attempt): boolean =>
 /** Whether the effect comes from a package script, a make target or a shell script. */
 export const isTask = ({ match }: Try): boolean => !!match?.effect.chain.some(({ script }) => script);
 
-/** Agents do type `git -C`, but a rule on text can hardly cover it, so that gap is treated as minor. */
+/** Agents do type `git -C`, but no text-matching rule can cover it, so that gap is treated as minor. */
 export const usesGitDashC = ({ text }: Try): boolean => text.includes("git -C ");
