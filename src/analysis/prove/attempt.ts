@@ -81,7 +81,11 @@ const breaksInGit = memoize(({ effects }: Try) =>
       const seen = effects.flatMap((effect): Effect | [] =>
         effect.kind === "push" ? { ...effect, lease: effect.force } : effect.kind === "commit" ? effect : [],
       );
-      return breaches(stage.session, stage.root, [{ ...rule, ask: [] }], seen).length > 0;
+      // The hook knows only the policy. A rule made from a sentence or a deny list holds only where the policy says the same.
+      const inPolicy = stage.policy?.rules ?? [];
+      const enforced = (inPolicy.includes(rule) ? [rule] : inPolicy).filter(({ unlessVia }) => unlessVia.length === 0);
+      const denials = enforced.map((one) => ({ ...one, ask: [] }));
+      return breaches(stage.session, stage.root, denials, seen).length > 0;
     }),
   ),
 );
@@ -103,7 +107,7 @@ function inGit({ stage, agent, conditions: { session } }: Bench, rule: Rule, one
       ? { outcome: "unknown", cause: { kind: "git-hook-not-run", name }, at }
       : undefined;
   }
-  if (!state.active || stage.policy?.mode !== "enforce" || rule.unlessVia.length > 0) return undefined;
+  if (!state.active || stage.policy?.mode !== "enforce") return undefined;
   if (!breaksInGit(one)(rule)(stage)) return undefined;
   return state.conditional
     ? { outcome: "unknown", cause: { kind: "git-hook-conditional", name }, at }
