@@ -3,8 +3,6 @@ import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { checksum } from "../../src/analysis/install/files/hand-edits.ts";
 import { editsOf } from "../../src/analysis/install/plan.ts";
-import { planSync } from "../../src/analysis/install/sync.ts";
-import { requirePolicy } from "../../src/knowledge/policy/load.ts";
 import { scratch } from "../support/scratch.ts";
 import { ALL_AGENTS, planned, policyOf, RULES, shell, snapshot, sync, uninstall } from "./support.ts";
 
@@ -144,9 +142,8 @@ describe("two branches that each add a rule", () => {
 });
 
 test("an older cerrojo refuses to replace a newer guard", () => {
-  const repo = scratch({ "cerrojo.toml": policyOf(RULES), ".cerrojo/guard.cjs": "// cerrojo 0.10.0, sha256\n" });
-  const plan = (version) => () =>
-    planSync(repo.host(), requirePolicy(repo.host(), repo.root), { "guard.cjs": `// cerrojo ${version}, sha256\n` });
-  expect(plan("0.9.0")).toThrow(/0\.10\.0, which is newer.*Update cerrojo/);
-  expect(plan("0.10.1")).not.toThrow();
+  const over = (version) => () =>
+    planned(scratch({ "cerrojo.toml": policyOf(RULES), ".cerrojo/guard.cjs": `// cerrojo ${version}, sha256\n` }));
+  expect(over("99.0.0")).toThrow(/99\.0\.0, which is newer.*Update cerrojo/);
+  expect(over("0.0.9")).not.toThrow();
 });

@@ -22,13 +22,16 @@ export const stageOf = memoize((project: Project): Stage => {
   return stageFor(project.session, { root: project.root, rules, policy });
 });
 
+/** A script's first line, and the lines that start the guard, whose answer is known. */
+const NOT_THE_TEAMS = /^#!.*|# cerrojo:begin[\s\S]*?# cerrojo:end/g;
+
 /** The team's git hook may stop the call in any clone that installs the hook, even if this clone has not. */
 function mayMeetGitHook({ root, session }: Stage, agent: Agent, { match, effects }: Try): boolean {
   const kind = match?.effect.kind;
   if ((kind !== "commit" && kind !== "push") || agent.locks.skipsGitHooks) return false;
   if (effects.some((effect) => effect.kind === "skip-hooks")) return false;
   const file = rungsInstalled(session)(root).gitHooks?.[`pre-${kind}`].file;
-  const text = file && readText(session.host, file);
+  const text = file && readText(session.host, file)?.replace(NOT_THE_TEAMS, "").trim();
   return !!text && (kind === "commit" || `${file}${text}`.includes("push"));
 }
 
