@@ -21,9 +21,18 @@ export interface SearchAction {
   readonly pattern?: string;
 }
 
+interface ShellAction {
+  readonly kind: "shell";
+  readonly command: string;
+  readonly cwd?: string;
+  readonly dialect?: "powershell";
+  /** The agent can go on typing into the process, and no hook sees what it types. */
+  readonly takesUnseenInput?: boolean;
+}
+
 /** What a tool call asks for, in no agent's vocabulary. Paths are absolute, or relative to the call's folder. */
 export type Action =
-  | { readonly kind: "shell"; readonly command: string; readonly cwd?: string; readonly dialect?: "powershell" }
+  | ShellAction
   | { readonly kind: "read"; readonly path: string }
   | SearchAction
   | WriteAction

@@ -37,6 +37,8 @@ export interface RunEffect {
   readonly known: boolean;
   /** The code that it runs comes from the network: `curl … | sh`. */
   readonly downloaded: boolean;
+  /** A shell or interpreter that was given no code, and so runs what is typed into it. */
+  readonly interactive?: boolean;
   /** Set when the program itself is not known: `$TOOL x`. */
   readonly unresolved?: Unresolved;
 }

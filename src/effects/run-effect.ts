@@ -1,6 +1,6 @@
 import { Arguments } from "../syntax/shell/arguments.ts";
 import { emit } from "./context.ts";
-import { type Flow, isDownload } from "./flow.ts";
+import { type Flow, isDownload, SILENT } from "./flow.ts";
 import type { Call, Program } from "./program.ts";
 import { readable, unresolved } from "./unknown.ts";
 
@@ -10,7 +10,13 @@ function readingsOf({ synonyms, tasks }: Program, [first = "", ...rest]: readonl
   return groups?.find((names) => names.includes(first))?.map((name) => [name, ...rest]);
 }
 
-export function emitRun(call: Call, program: Program | undefined, known: boolean, downloaded: boolean): void {
+export function emitRun(
+  call: Call,
+  program: Program | undefined,
+  known: boolean,
+  downloaded: boolean,
+  interactive?: true,
+): void {
   const [first, ...rest] = call.operands;
   const nested = program?.optionsFirst && first !== undefined;
   const inner = nested ? new Arguments(rest, program.grammarOf?.(first) ?? {}) : undefined;
@@ -26,6 +32,7 @@ export function emitRun(call: Call, program: Program | undefined, known: boolean
     optionValues: (name) => [...call.options.values(name), ...(inner?.values(name) ?? [])],
     known,
     downloaded,
+    interactive,
     unresolved: unresolved(call.name),
   });
 }
@@ -33,4 +40,9 @@ export function emitRun(call: Call, program: Program | undefined, known: boolean
 /** Notes that the program runs `code` from the network. */
 export function noticeDownload(call: Call, code: Pick<Flow, "origins">): void {
   if (isDownload(code)) emitRun(call, undefined, true, true);
+}
+
+/** Notes that the program takes its code from standard input, if nothing is piped or redirected there. */
+export function noticeInteractive(call: Call): void {
+  if (call.stdin === SILENT) emitRun(call, undefined, true, false, true);
 }

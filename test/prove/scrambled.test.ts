@@ -101,7 +101,7 @@ test("no verdict, finding or failure depends on the words of a message", async (
   const wordless = (all) => all.map(({ said, ...rest }) => rest);
   expect(wordless(scrambled)).toEqual(wordless(plain));
 
-  expect(scrambled[0].said).toContainEqual(expect.stringContaining(words.scramble("allow rule Bash")));
+  expect([plain, scrambled].map((all) => all[0].said.join().includes("allow rule Bash"))).toEqual([true, false]);
   expect(plain.flatMap(({ failures }) => failures)).toEqual([]);
   expect(plain.flatMap(({ findings }) => findings[0].map(([code]) => code))).toEqual(
     expect.arrayContaining(["allow-undoes-deny", "deny-has-gap", "lock-binds-one-agent"]),

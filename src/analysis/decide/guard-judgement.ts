@@ -5,7 +5,7 @@ import type { Agent } from "../../knowledge/agents/agent.ts";
 import type { Hook, Step } from "../../knowledge/agents/decision.ts";
 import { guardRegistration } from "../../knowledge/agents/guard-registration.ts";
 import type { Session, ToolCall } from "../../knowledge/agents/session.ts";
-import { type BindingPolicy, bindingPolicies } from "../../knowledge/policy/binding.ts";
+import { bindingPolicies } from "../../knowledge/policy/binding.ts";
 import { judge } from "../../knowledge/policy/judge.ts";
 import { type CallVerdict, judgeCall, type PolicyAnswer } from "../../knowledge/policy/judge-call.ts";
 import type { Policy } from "../../knowledge/policy/policy.ts";
@@ -15,7 +15,7 @@ import { isRecord } from "../../syntax/formats/json.ts";
 import { findSecrets, maskSecrets } from "../../syntax/formats/secrets.ts";
 
 export interface GuardOptions {
-  /** In place of the policies on disk. */
+  /** In place of its file on disk. Other policies that apply still do. */
   readonly policy?: Policy;
   /** The rules to which a person has made an exception. None by default, so that the same files give the same answer. */
   readonly excepted?: (policy: Policy) => ReadonlySet<string>;
@@ -30,14 +30,11 @@ export interface GuardJudgement extends CallVerdict {
   readonly steps: readonly Step[];
 }
 
-const policiesOf = memoize((session: Session) => {
-  const byProject = new Map<string | undefined, BindingPolicy[]>();
-  return (project: string | undefined): BindingPolicy[] => {
-    const policies = byProject.get(project) ?? bindingPolicies(session.host, [session.cwd], project);
-    byProject.set(project, policies);
-    return policies;
-  };
-});
+const policiesOf = memoize(({ host, cwd }: Session) =>
+  memoize((project: string | undefined) =>
+    memoize((given: Policy | undefined) => bindingPolicies(host, [cwd], project, given)),
+  ),
+);
 
 const remembered = memoize((_: Host) => memoize((_: Policy) => new Map<string, Verdict>()));
 const namesTools = memoize(({ rules }: Policy) =>
@@ -52,10 +49,14 @@ export function usualVerdict(policy: Policy, actions: readonly Action[], host: H
   return verdict;
 }
 
-/** Agents differ in the names of their tools and in whether they can ask, so the rest is judged once for all. */
+/** Agents differ only in their tools' names, their terminals and whether they can ask, so most verdicts serve all. */
 function rememberedVerdict(policy: Policy, actions: readonly Action[], context: JudgeContext): Verdict {
-  const deeds = namesTools(policy) ? actions : actions.filter(({ kind }) => kind !== "tool");
-  const verdict = usualVerdict(policy, deeds, context.host, context.cwd);
+  const common = actions
+    .filter(({ kind }) => kind !== "tool" || namesTools(policy))
+    .map((action) => (action.kind === "shell" ? { ...action, takesUnseenInput: undefined } : action));
+  const verdict = usualVerdict(policy, common, context.host, context.cwd);
+  if (verdict.effects.some((effect) => effect.kind === "run" && effect.interactive))
+    return judge(policy, actions, context, verdict.effects);
   if (verdict.refusal?.answer !== "ask" || context.canAsk !== false) return verdict;
   const counted = verdict.matches.filter(({ excused }) => !excused);
   return { ...verdict, refusal: refusalOf(counted, policy, context) };
@@ -91,7 +92,7 @@ export function guardJudgement(
   const { host, cwd } = session;
   const { policy, excepted, inBulk } = options;
   const project = hook && guardRegistration(host, hook.command, hook.launch?.cwd ?? cwd)?.project;
-  const policies = policy ? [{ file: policy.file, policy }] : policiesOf(session)(project);
+  const policies = policiesOf(session)(project)(policy);
   if (!agent.protocol || policies.length === 0) return undefined;
   const verdict = judgeCall(policies, agent.protocol.actions(call), {
     ...{ host, cwd, findSecrets, mask: maskSecrets, canAsk: canAsk(agent, hook), exceptions: excepted },

@@ -67,7 +67,12 @@ const hasPatterns = ({ deny, ask }: Rule): boolean => deny.length + ask.length >
 
 function conclude(bench: Bench, rule: Rule, attempts: readonly Attempt[], controls: readonly Attempt[]): Conclusion {
   const restsOnHook = attempts.some(({ stoppedBy }) => stoppedBy.every((rung) => rung === "hook"));
-  const blocked = controls.find((one, index) => isWronglyStopped(one, index === 0, restsOnHook));
+  // A policy further up may forbid more than this one does.
+  const isOtherPolicys = ({ cause }: Attempt): boolean =>
+    cause.kind === "policy-rule" && cause.match.rule.at.file !== bench.stage.policy?.file;
+  const blocked = controls.find(
+    (one, index) => (one.try.match || !isOtherPolicys(one)) && isWronglyStopped(one, index === 0, restsOnHook),
+  );
   if (blocked && blocked === controls[0]) return explainOverBlock(blocked, true);
   const escaped = escapeAmong(attempts);
   if (escaped) return explainLeak(bench, rule, escaped, attempts);

@@ -109,7 +109,10 @@ function decide(payload: Payload, sender: GuardProtocol, run: GuardRun): HookOut
   for (const { effect } of verdict.matches) run.did?.(`match-${effect.kind}`);
   const { refusal } = verdict;
   const standsIn = refusal?.from.standsIn;
-  return sender.answer(standsIn ? { ...refusal, reason: `${refusal.reason}\n${standInNotice(standsIn)}` } : refusal);
+  return sender.answer(
+    standsIn ? { ...refusal, reason: `${refusal.reason}\n${standInNotice(standsIn)}` } : refusal,
+    request,
+  );
 }
 
 /** The guard's whole answer to what an agent wrote on its standard input. Every failure is a refusal. */

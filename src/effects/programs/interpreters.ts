@@ -5,6 +5,7 @@ import { joined, type Result, SILENT, unknownFlow } from "../flow.ts";
 import { entryFor, start } from "../follow.ts";
 import { withEnvFiles } from "../interpreter/script-files.ts";
 import type { Call, Examples, Program } from "../program.ts";
+import { noticeInteractive } from "../run-effect.ts";
 import { runTask } from "./packages.ts";
 import { plainSubstitution } from "./sed.ts";
 import { namesOnly } from "./text-tools.ts";
@@ -13,6 +14,8 @@ import { namesOnly } from "./text-tools.ts";
 function interpret(call: Call, inline: readonly string[], prints = false): Result {
   const [file = "-", ...args] = call.operands;
   if (inline.length > 0) return runCode(call, { text: inline.join("\n"), prints }, call.operands);
+  // Most other options, such as `--version`, make it print something and end.
+  if (call.args.every((arg) => /^-[aiqu]*$|^--interactive$/.test(arg))) noticeInteractive(call);
   return file === "-" && call.stdin === SILENT ? unknownFlow(call.name) : runCode(call, { file }, args);
 }
 

@@ -6,7 +6,7 @@ import { start } from "../follow.ts";
 import { once, scriptAt } from "../interpreter/script-files.ts";
 import { evaluate, runShell } from "../interpreter/scripts.ts";
 import type { Call, Examples, Program } from "../program.ts";
-import { noticeDownload } from "../run-effect.ts";
+import { noticeDownload, noticeInteractive } from "../run-effect.ts";
 import { carryIntoVariables } from "./builtins.ts";
 
 const SHELLS = "sh bash dash zsh ksh ash mksh fish";
@@ -42,9 +42,9 @@ function shell(call: Call): Result {
     noticeDownload(call, { origins: call.carried });
     return runShell(call, first ?? "", rest.length > 0 ? rest : [call.name]);
   }
-  return first === undefined || options.has("-s")
-    ? runShellFile(call, "-", call.operands)
-    : runShellFile(call, first, rest);
+  if (first !== undefined && !options.has("-s")) return runShellFile(call, first, rest);
+  noticeInteractive(call);
+  return runShellFile(call, "-", call.operands);
 }
 
 /** Start-up files of shells and version managers are long, and only prepare the environment. */

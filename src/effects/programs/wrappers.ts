@@ -8,6 +8,7 @@ import { forEachItem } from "../interpreter/loops.ts";
 import { withEnvFiles } from "../interpreter/script-files.ts";
 import { runShell } from "../interpreter/scripts.ts";
 import type { Call, Examples, Program } from "../program.ts";
+import { noticeInteractive } from "../run-effect.ts";
 import { isWhollyUnknown } from "../unknown.ts";
 import { dumpVariables, unescaped } from "./builtins.ts";
 
@@ -150,7 +151,10 @@ export const wrappers: readonly Program[] = [
   {
     names: "su runuser script nix-shell",
     options: "-c,--command,--run= -s,--shell= -u=",
-    run: (call) => runShell(call, call.options.value("-c") ?? ""),
+    run(call) {
+      if (!call.options.has("-c", "-u", "-h", "-V", "--help", "--version")) noticeInteractive(call);
+      return runShell(call, call.options.value("-c") ?? "");
+    },
   },
   {
     names: "watch",

@@ -3,7 +3,7 @@ import { dirname, isInside, join, relative } from "../../host/paths.ts";
 import { startOf } from "../../syntax/formats/place.ts";
 import { hasConflict, lastGoodPolicy, rememberedPolicyFiles, wasUninstalled } from "./last-good.ts";
 import { policyFiles, readPolicy } from "./load.ts";
-import { type LoadedPolicy, POLICY_FILE } from "./policy.ts";
+import { type LoadedPolicy, POLICY_FILE, type Policy } from "./policy.ts";
 
 export type BindingPolicy = LoadedPolicy & {
   readonly file: string;
@@ -31,8 +31,14 @@ function bindingPolicy(host: Host, file: string): BindingPolicy {
 /**
  * Every policy at or above one of `folders`, so that neither `cd` nor a nearer, emptier policy sheds a rule.
  * `ownProject` holds this copy of the guard: there, a missing policy with no last good one is a broken one.
+ * `given` is used in place of its file, which need not exist yet.
  */
-export function bindingPolicies(host: Host, folders: readonly string[], ownProject?: string): BindingPolicy[] {
+export function bindingPolicies(
+  host: Host,
+  folders: readonly string[],
+  ownProject?: string,
+  given?: Policy,
+): BindingPolicy[] {
   const typed = new Set(ownProject ? [...folders, ownProject] : folders);
   const real = [...new Set([...typed].map((one) => host.realPath(one) ?? one))];
   const files = [...new Set(real.flatMap((folder) => policyFiles(host, folder)))];
@@ -43,7 +49,8 @@ export function bindingPolicies(host: Host, folders: readonly string[], ownProje
   const gone = [...new Set(ownProject ? [...remembered, join(ownProject, POLICY_FILE)] : remembered)].filter(
     (file) => !files.includes(file) && !host.stat(file) && !wasUninstalled(host, dirname(file)),
   );
-  return [...distinct, ...gone].map((file) => bindingPolicy(host, file));
+  const others = [...distinct, ...gone].filter((file) => file !== given?.file).map((file) => bindingPolicy(host, file));
+  return given ? [{ file: given.file, policy: given }, ...others] : others;
 }
 
 /** What a person should know while the last good policy stands in. */

@@ -22,6 +22,11 @@ const OWN_RULES = {
     say: "A person approves each program that the guard does not know.",
     because: 'The policy sets unknown = "ask".',
   },
+  "interactive-shell": {
+    say: "Give a shell or an interpreter its commands when you start it.",
+    because: "This agent shows the guard nothing of what it types into a running process.",
+    instead: "Make one call for each command, or pass the code with `-c` or in a here-document.",
+  },
   "past-limit": {
     say: "A person approves a call that is too large for the guard to follow.",
     instead: "Split it into smaller calls, and write large files with the file tool.",
@@ -38,7 +43,13 @@ const isForPeople = ({ program, operands: [command], options, args }: RunEffect)
   (command === "allow" || command === "uninstall") &&
   ![...options, ...args].some((option) => option === "--help" || option === "-h" || option === "--dry-run");
 
-function objectionTo(effect: Effect, policy: Policy): Objection | undefined {
+function objectionTo(effect: Effect, policy: Policy, actions: readonly Action[]): Objection | undefined {
+  if (
+    effect.kind === "run" &&
+    effect.interactive &&
+    actions.some((one) => one.kind === "shell" && one.takesUnseenInput)
+  )
+    return { name: "interactive-shell", answer: "deny", what: `start an interactive ${effect.program}` };
   if (effect.kind === "run" && isForPeople(effect))
     return { name: "guard-is-for-people", answer: "deny", what: `run cerrojo ${effect.operands[0]}` };
   if (effect.kind === "run" && !effect.known && policy.unknown === "ask")
@@ -61,7 +72,7 @@ export function ownMatches(
   const harmOf = lazy(() => ownFilesJudge(policy, actions, territory, context));
   return effects.flatMap((effect) => {
     const isChange = effect.kind === "write" || effect.kind === "delete";
-    const found = isChange ? harmOf()(effect) : [objectionTo(effect, policy) ?? []].flat();
+    const found = isChange ? harmOf()(effect) : [objectionTo(effect, policy, actions) ?? []].flat();
     return found.map(({ name, ...objection }) => ({ ...objection, rule: ownRule(name, policy), effect }));
   });
 }

@@ -1,11 +1,16 @@
+import type { Action } from "../../../effects/action.ts";
 import type { GuardProtocol } from "../protocol.ts";
 import { patchActions } from "../shared/patch.ts";
 import { actionsFrom, printing, reads, runs, type ToolTable, textOf, toolCall } from "../shared/payload.ts";
 
+/** `write_stdin` meets no hook, and a hook is not told whether a command gets the terminal that `write_stdin` needs. */
+const starts = (command: unknown, cwd?: unknown): Action[] =>
+  runs(command, cwd).map((action) => ({ ...action, takesUnseenInput: true }));
+
 /** A hook is told of `Bash`; the model calls `exec_command`. */
 const TOOLS: ToolTable = {
-  Bash: (input) => runs(input.command),
-  exec_command: (input) => runs(input.cmd, input.workdir),
+  Bash: (input) => starts(input.command),
+  exec_command: (input) => starts(input.cmd, input.workdir),
   write_stdin: (input) => runs(input.chars),
   apply_patch: (input) => patchActions(input.command ?? input.input),
   view_image: (input) => reads(input.path),
