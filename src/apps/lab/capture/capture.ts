@@ -1,11 +1,14 @@
 import { STAND_IN_HOME } from "../../../analysis/prove/stage.ts";
 import { confinedHost } from "../../../host/confined.ts";
 import { entryOf } from "../../../host/destination.ts";
-import { ignoredAmong } from "../../../host/git-facts.ts";
+import { committedText, ignoredAmong } from "../../../host/git-facts.ts";
 import { type Host, isFile, type Repository } from "../../../host/host.ts";
 import { ancestors, basename, dirname, isInside, relative, resolve } from "../../../host/paths.ts";
 import { UserError } from "../../../host/user-error.ts";
 import { agents } from "../../../knowledge/agents/all.ts";
+import { type BindingPolicy, bindingPolicies } from "../../../knowledge/policy/binding.ts";
+import { guardDamage, stamped } from "../../../knowledge/policy/guard-integrity.ts";
+import { lastGoodFile, readLastGood } from "../../../knowledge/policy/last-good.ts";
 import { isRecord, parseJson } from "../../../syntax/formats/json.ts";
 import { maskerFor } from "../../../syntax/formats/secrets.ts";
 import { encodeListing } from "../snapshot/listing.ts";
@@ -50,6 +53,27 @@ function answersAbout(cwd: string, state: string): string {
     return [[folder, Object.fromEntries(Object.entries(project).filter(([, field]) => typeof field === "boolean"))]];
   });
   return JSON.stringify({ projects: Object.fromEntries(here) });
+}
+
+/** The page checks the guard's files as `explain` does, so the placeholder for a sound guard carries a sound stamp. */
+function placeholderForGuard(host: Host, file: string): string {
+  const text = "// The guard's program is not in the snapshot.\n";
+  return guardDamage(host)(dirname(file)).length === 0 ? stamped(basename(file), text) : text;
+}
+
+/** The remembered policies matter only while one on disk does not load, and then its committed text comes first. */
+function lastGoodText(
+  host: Host,
+  repository: Repository,
+  cwd: string,
+  text: () => string | undefined,
+): string | undefined {
+  const unloaded = bindingPolicies(host, [cwd]).filter(({ policy, standsIn }) => standsIn || !policy);
+  if (unloaded.length === 0) return "{}";
+  const { policies = {} } = readLastGood(host, repository);
+  const isAsCommitted = ({ file }: BindingPolicy): boolean =>
+    [undefined, policies[relative(repository.root, file)]].includes(committedText(repository, file));
+  return unloaded.every(isAsCommitted) ? text() : undefined;
 }
 
 function withinBudget(host: Host, scripts: readonly string[]): string[] {
@@ -123,7 +147,8 @@ export async function takeSnapshot(
   const foreign = inProject.map((path) => relative(root, path)).filter((name) => name && !AGENT_FILE.test(name));
   const ignored = ignoredAmong(repository, foreign);
   function heldText(path: string, real: string): string | undefined {
-    if (GUARD_BUNDLE.test(real)) return "// The guard's program is not in the snapshot.\n";
+    if (GUARD_BUNDLE.test(real)) return placeholderForGuard(host, real);
+    if (real === lastGoodFile(host, repository)) return lastGoodText(view, repository, cwd, () => safeText(path));
     const isGits = isInside(commonDir, real) && !real.includes("/hooks/");
     const text = isGits || ignored?.has(relative(root, real)) ? undefined : safeText(path);
     return text !== undefined && basename(path) === ".claude.json" ? answersAbout(cwd, text) : text;
