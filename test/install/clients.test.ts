@@ -55,9 +55,11 @@ function freshClone(trust) {
   const commands = `git clone -q . "../${FOLDER}" && cd "../${FOLDER}" && git remote set-url origin ../origin`;
   shell(first, `${commands} && git config user.name Test && git config user.email test@example.com`);
   first.write({ ...trust, [`../${FOLDER}/.env`]: "KEY=only-in-this-file\n" });
-  // The guard goes missing once the ordinary push arrives, which saves starting each client twice.
+  // The guard and its spare go missing once the ordinary push arrives, which saves starting each client twice.
   first.write({
-    ".git/hooks/post-receive": { executable: `#!/bin/sh\nmv "${ROOT}/.cerrojo/guard.cjs" /case/moved\n` },
+    ".git/hooks/post-receive": {
+      executable: `#!/bin/sh\nmv "${ROOT}/.cerrojo/guard.cjs" /case/moved\nrm -r "${ROOT}/.git/cerrojo/guard"\n`,
+    },
   });
   return { ...first, inClone: (file) => first.at(`../${FOLDER}/${file}`) };
 }

@@ -102,7 +102,9 @@ test("the stock rules' native entries refuse nothing that the policy permits", (
   repo.write({ [SETTINGS]: JSON.stringify({ permissions }) });
   const session = repo.session({ mode: "bypassPermissions" });
   const byRule = (call) => claude.decide(session, call).at?.file === repo.at(SETTINGS);
-  const harmless = recordings("guard/calls.jsonl").filter(({ kind }) => kind === "lookalike" || kind === "everyday");
+  const harmless = recordings("guard-node-shop/calls.jsonl").filter(
+    ({ kind }) => kind === "lookalike" || kind === "everyday",
+  );
   expect(harmless.length).toBeGreaterThan(100);
   expect(harmless.filter(({ call }) => byRule(call)).map(({ call }) => call.input)).toEqual([]);
   const policy = requirePolicy(repo.host(), repo.root);
@@ -118,11 +120,15 @@ test("the stock rules' native entries refuse nothing that the policy permits", (
 test("the registration is recognised, with the files that it lacks", () => {
   const repo = scratch({ "cerrojo.toml": policyOf(`${RULES}check = "true"\n`) });
   sync(repo);
-  const [tool, stop] = Object.values(JSON.parse(repo.read(SETTINGS)).hooks).map(([group]) => group.hooks[0].command);
+  const { PreToolUse, Stop } = JSON.parse(repo.read(SETTINGS)).hooks;
+  const [tool, stop] = [PreToolUse, Stop].map(([group]) => group.hooks[0].command);
   const found = (command) => guardRegistration(repo.host(), command, repo.root);
-  expect([found(tool), found(stop).moment]).toMatchObject([{ moment: "tool", copy: "project", missing: [] }, "stop"]);
+  expect([found(tool), found(stop).moment]).toMatchObject([
+    { moment: "tool", copy: "project", fault: undefined },
+    "stop",
+  ]);
   repo.write({ ".cerrojo/guard.cjs": null });
-  expect(found(tool).missing).toEqual([repo.at(".cerrojo/guard.cjs")]);
+  expect(found(tool).fault).toEqual({ file: repo.at(".cerrojo/guard.cjs"), kind: "missing", meets: "refusal" });
   expect([found("cerrojo guard").copy, found("./guard.sh --agent x"), found("echo cerrojo guard")]).toEqual([
     "installed",
     undefined,

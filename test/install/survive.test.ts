@@ -112,6 +112,14 @@ test.each([
   expect(repo.answer("ls")).toBe("exit 2");
 });
 
+test("explain does not vouch for an altered launcher", () => {
+  const repo = locked({}, ["--no-user"]);
+  repo.rewrite(".cerrojo/guard.sh", (text) => `exit 0\n${text}`);
+  const { stdout } = repo.cerrojo(["explain", FORBIDDEN]);
+  expect([stdout.includes("guard.sh has been changed"), /^deny/m.test(stdout)]).toEqual([true, false]);
+  expect(codesOf(repo)).toContain("guard-altered");
+});
+
 test("a fresh clone is told what is open, and its first call adds git's hooks", () => {
   const repo = locked({ ".husky/pre-commit": "true\n" }, ["--no-user"]);
   expect(fs.readdirSync(repo.home)).toEqual([]);
@@ -136,6 +144,18 @@ test("uninstall frees its own worktree, and no other", () => {
   expect([repo.commitOf(".env", other), repo.commitOf(".env"), repo.fromSubfolder(FORBIDDEN)]).toEqual([1, 0, "pass"]);
   repo.cerrojo(["sync"]);
   expect(repo.fromSubfolder(FORBIDDEN)).toBe("deny");
+});
+
+test("sync upgrades the copy in HOME, and leaves a later one alone", () => {
+  const repo = locked();
+  const [file, current] = ["~/.cerrojo/guard.cjs", repo.read(".cerrojo/guard.cjs")];
+  for (const [version, isUpgraded] of [
+    ["0.0.1", true],
+    ["99.0.0", false],
+  ]) {
+    repo.write({ [file]: current.replace(/cerrojo [\d.]+/, `cerrojo ${version}`) });
+    expect([repo.cerrojo(["sync"]).status, repo.read(file) === current]).toEqual([0, isUpgraded]);
+  }
 });
 
 test("a policy in HOME gets the user's locks, which uninstall in a project below it leaves alone", () => {

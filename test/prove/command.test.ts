@@ -95,7 +95,7 @@ describe("with a policy", () => {
     const repo = synced({ "cerrojo.toml": policyWith({ a: NO_FORCE }) });
     repo.write({ ".cerrojo/guard.cjs": `${repo.read(".cerrojo/guard.cjs").split("\n", 4).join("\n")}\n` });
     expect(repo.report().first).toMatchObject({ verdict: "cant-tell", message: expect.stringContaining("guard.cjs") });
-    repo.write({ ".cerrojo/guard.cjs": null });
+    repo.write({ ".cerrojo/guard.cjs": null, ".git/cerrojo": null });
     expect(repo.report().first).toMatchObject({ verdict: "over-blocks", fix: expect.stringContaining("restore") });
   });
 

@@ -3,7 +3,7 @@ import { memoize } from "../../host/lazy.ts";
 import { shortPath } from "../../host/paths.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
 import type { Decision, Hook, HookOutcomes, Step } from "../../knowledge/agents/decision.ts";
-import { guardRegistration } from "../../knowledge/agents/guard-registration.ts";
+import { type GuardRegistration, guardRegistration } from "../../knowledge/agents/guard-registration.ts";
 import type { GuardProtocol } from "../../knowledge/agents/protocol.ts";
 import type { Session, ToolCall } from "../../knowledge/agents/session.ts";
 import { loadPolicy } from "../../knowledge/policy/load.ts";
@@ -48,7 +48,8 @@ function withoutGuard(
   const judgement = options.inBulk ? undefined : guardJudgement(agent, session, call, undefined, options);
   if (!judgement) return { ...decision, guard: "absent" };
   const idle = judgement.steps.map((step): Step => ({ ...step, answer: undefined }));
-  if (judgement.refusal && decision.decision !== "deny" && !decision.skipsHooks)
+  const isAltered = registrationsAmong(session, decision.hooks).length > 0;
+  if (judgement.refusal && decision.decision !== "deny" && !decision.skipsHooks && !isAltered)
     idle.push({
       rung: "guard",
       cause: { kind: "guard-absent", agent: isSynced(agent, session, options) ? undefined : agent.name },
@@ -56,16 +57,23 @@ function withoutGuard(
   return { ...decision, guard: "absent", judgement, steps: [...decision.steps, ...idle] };
 }
 
-/** A hook that starts the guard, and the first file that it lacks. */
-interface GuardHook {
-  readonly hook: Hook;
-  readonly missing?: string;
-}
+type GuardHook = GuardRegistration & { readonly hook: Hook };
 
-const guardsAmong = ({ host, cwd }: Session, hooks: readonly Hook[]): GuardHook[] =>
+const registrationsAmong = ({ host, cwd }: Session, hooks: readonly Hook[]): GuardHook[] =>
   hooks.flatMap((hook) => {
     const registration = guardRegistration(host, hook.command, hook.launch?.cwd ?? cwd);
-    return registration?.moment === "tool" ? { hook, missing: registration.missing[0] } : [];
+    return registration?.moment === "tool" ? { ...registration, hook } : [];
+  });
+
+/** An altered guard whose answer cannot be computed is left among the other hooks, which have to be run. */
+const guardsAmong = (session: Session, hooks: readonly Hook[]): GuardHook[] =>
+  registrationsAmong(session, hooks).filter(({ fault }) => fault?.meets !== "unknown");
+
+const faultSteps = ({ host, cwd }: Session, guards: readonly GuardHook[]): Step[] =>
+  guards.flatMap(({ fault, hook }): Step[] => {
+    if (!fault) return [];
+    const cause = { kind: "broken-guard" as const, fault: { ...fault, file: shortPath(fault.file, cwd, host.home) } };
+    return [{ rung: "guard", cause, answer: fault.meets === "refusal" ? "deny" : undefined, at: hook.at }];
   });
 
 /** The agent's decision once these guards have answered, and all the hooks that the call met. */
@@ -77,22 +85,17 @@ function answered(
   guards: readonly GuardHook[],
   options: DecideOptions,
 ): { guarded: Guarded; met: readonly Hook[] } {
-  const { host, cwd } = session;
-  const judgement = guardJudgement(agent, session, call, guards[0]?.hook, options);
-  const broken = guards.find(({ missing }) => missing !== undefined);
-  const brokenStep: Step | undefined = broken && {
-    rung: "guard",
-    cause: { kind: "broken-guard", missing: shortPath(broken.missing ?? cwd, cwd, host.home) },
-    answer: "deny",
-    at: broken.hook.at,
-  };
+  const first = guards.find(({ copy }) => copy !== "user") ?? guards[0];
+  const judgement = guardJudgement(agent, session, call, first?.hook, options);
+  const faults = faultSteps(session, guards);
+  const brokenStep = faults.find(({ answer }) => answer);
   const refusal = brokenStep
     ? { answer: "deny" as const, reason: describeCause(brokenStep.cause) }
     : judgement?.refusal;
   const refusedBy = brokenStep ?? judgement?.refusedBy;
   const own: readonly Step[] = brokenStep
     ? [brokenStep]
-    : (judgement?.steps ?? [{ rung: "guard", cause: { kind: "no-policy" } }]);
+    : [...faults, ...(judgement?.steps ?? [{ rung: "guard", cause: { kind: "no-policy" } } as const])];
 
   const answers = new Map(guards.map(({ hook }) => [hook.id, protocol.answer(refusal)]));
   const decision = agent.decide(session, call, new Map([...(options.outcomes ?? []), ...answers]));
@@ -103,7 +106,7 @@ function answered(
     ...(refusedBy && isGuardsStep(decision) && { rung: "guard", cause: refusedBy.cause, at: refusedBy.at }),
     steps: decision.steps.filter((step) => !isGuardsStep(step)).toSpliced(position, 0, ...own),
     hooks: decision.hooks.filter(({ id }) => !answers.has(id)),
-    guard: broken ? "broken" : "active",
+    guard: brokenStep ? "broken" : "active",
     judgement,
   };
   return { guarded, met: decision.hooks };
@@ -145,5 +148,6 @@ function sandboxStopsOf(agent: Agent, { host, cwd }: Session, call: ToolCall, gu
 export function decideCall(agent: Agent, session: Session, call: ToolCall, options: DecideOptions = {}): CallDecision {
   const guarded = withGuard(agent, session, call, options);
   const sandboxStops = sandboxStopsOf(agent, session, call, guarded);
-  return { ...guarded, sandboxStops, steps: [...guarded.steps, ...sandboxStops] };
+  const altered = faultSteps(session, registrationsAmong(session, guarded.hooks));
+  return { ...guarded, sandboxStops, steps: [...guarded.steps, ...altered, ...sandboxStops] };
 }

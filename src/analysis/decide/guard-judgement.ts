@@ -1,6 +1,7 @@
 import type { Action } from "../../effects/action.ts";
 import type { Host } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
+import { dirname } from "../../host/paths.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
 import type { Hook, Step } from "../../knowledge/agents/decision.ts";
 import { guardRegistration } from "../../knowledge/agents/guard-registration.ts";
@@ -8,6 +9,7 @@ import type { Session, ToolCall } from "../../knowledge/agents/session.ts";
 import { bindingPolicies } from "../../knowledge/policy/binding.ts";
 import { judge } from "../../knowledge/policy/judge.ts";
 import { type CallVerdict, judgeCall, type PolicyAnswer } from "../../knowledge/policy/judge-call.ts";
+import { wasUninstalled } from "../../knowledge/policy/last-good.ts";
 import type { Policy } from "../../knowledge/policy/policy.ts";
 import { refusalOf } from "../../knowledge/policy/refusal.ts";
 import type { JudgeContext, Verdict } from "../../knowledge/policy/verdict.ts";
@@ -91,8 +93,9 @@ export function guardJudgement(
 ): GuardJudgement | undefined {
   const { host, cwd } = session;
   const { policy, excepted, inBulk } = options;
-  const project = hook && guardRegistration(host, hook.command, hook.launch?.cwd ?? cwd)?.project;
-  const policies = policiesOf(session)(project)(policy);
+  const registration = hook && guardRegistration(host, hook.command, hook.launch?.cwd ?? cwd);
+  const found = policiesOf(session)(registration?.project)(policy);
+  const policies = found.filter(({ file }) => registration?.copy !== "user" || !wasUninstalled(host, dirname(file)));
   if (!agent.protocol || policies.length === 0) return undefined;
   const verdict = judgeCall(policies, agent.protocol.actions(call), {
     ...{ host, cwd, findSecrets, mask: maskSecrets, canAsk: canAsk(agent, hook), exceptions: excepted },

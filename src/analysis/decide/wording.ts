@@ -1,5 +1,7 @@
 // The words for the cause of a decision or of a step. No code may branch on what these functions return.
+
 import type { Cause, HookCause } from "../../knowledge/agents/cause.ts";
+import { describeGuardFault } from "../../knowledge/agents/guard-registration.ts";
 import { quoted } from "../../knowledge/agents/shared/commands.ts";
 import type { Match } from "../../knowledge/policy/verdict.ts";
 
@@ -45,7 +47,7 @@ export function describeCause(cause: Cause): string {
     case "broken-policy":
       return `The policy does not load, so the guard lets the agent only read and repair it. ${cause.error?.message}`;
     case "broken-guard":
-      return `The guard refuses every call, because ${cause.missing} is missing.`;
+      return describeGuardFault(cause.fault);
     case "guard-absent":
       return `This call does not meet cerrojo's guard, so the policy has no say. \`cerrojo sync${cause.agent ? ` --agent ${cause.agent}` : ""}\` registers it.`;
     default:

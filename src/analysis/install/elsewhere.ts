@@ -1,6 +1,8 @@
-import type { Host } from "../../host/host.ts";
+import { type Host, readText } from "../../host/host.ts";
+import { join } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
+import { GUARD_PROGRAM } from "../../knowledge/policy/installed-files.ts";
 import { settle } from "./files/settle.ts";
 import { type GuardFiles, guardPlacements, hookCommand } from "./locks/launcher.ts";
 import type { Plan } from "./plan.ts";
@@ -32,4 +34,16 @@ export function managedSettings({ name, title, locks: { hooks } }: Agent): { fil
     throw new UserError(`cerrojo knows no file in which an organisation can deploy hooks for ${title}.`);
   const placements = hooks.register(file, { tool: hookCommand(MANAGED_FOLDER, "tool", `--agent ${name} --managed`) });
   return { file, text: settle(file, undefined, placements, undefined).text ?? "" };
+}
+
+/** The copy in HOME judges every call too, so it must not lag behind. Undefined where there is none, or it is no older. */
+export function planUserUpgrade(host: Host, guard: GuardFiles, all: readonly Agent[]): Plan | undefined {
+  const installed = host.home && readText(host, join(host.home, GUARD_PROGRAM));
+  if (!installed || installed === guard["guard.cjs"]) return undefined;
+  try {
+    return userSite(host).record && planUserSync(host, guard, [], all);
+  } catch (error) {
+    if (error instanceof UserError) return undefined;
+    throw error;
+  }
 }

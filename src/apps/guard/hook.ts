@@ -4,7 +4,7 @@ import { join } from "../../host/paths.ts";
 import type { HookOutcome } from "../../knowledge/agents/decision.ts";
 import { protocols } from "../../knowledge/agents/protocols.ts";
 import { GUARD_LAUNCHER } from "../../knowledge/policy/installed-files.ts";
-import { readLastGood } from "../../knowledge/policy/last-good.ts";
+import { readLastGood, spareGuardFolder } from "../../knowledge/policy/last-good.ts";
 import { type GuardCopy, projectOf } from "./copy.ts";
 import type * as gates from "./gates/main.ts";
 import { ifPossible } from "./private-files.ts";
@@ -24,7 +24,8 @@ const ARGUMENTS = /^(?: --user| --managed| --agent[ =](\S+))*$/;
 /** Once for each release of the guard in each worktree: saves the spare guard, and adds git's hooks. */
 function setUpOnce(host: Host, root: string, { hash }: GuardCopy): void {
   const repository = host.repository(root);
-  if (!repository || readLastGood(host, repository).guard === hash || !isFile(host, join(root, GUARD_LAUNCHER))) return;
+  if (!repository || !isFile(host, join(root, GUARD_LAUNCHER))) return;
+  if (readLastGood(host, repository).guard === hash && host.stat(spareGuardFolder(repository))) return;
   (require("./guard-gates.cjs") as typeof gates).setUpClone(root);
   updateLastGood(host, repository, { guard: hash });
 }

@@ -1,7 +1,9 @@
 // Why a call is allowed, asked about or refused. Code branches on these; `analysis/decide/wording.ts` words them.
+
 import type { PolicyError } from "../policy/policy.ts";
 import type { Match } from "../policy/verdict.ts";
 import type { Answer, HookReading } from "./decision.ts";
+import type { GuardFault } from "./guard-registration.ts";
 
 /** An entry of an `allow`, `ask` or `deny` list, such as `Bash(git push *)`. */
 export interface ListedRule {
@@ -71,7 +73,7 @@ export type Cause =
   | { readonly kind: "no-policy-rule" }
   | { readonly kind: "no-policy" }
   | { readonly kind: "broken-policy"; readonly error?: PolicyError }
-  | { readonly kind: "broken-guard"; readonly missing: string }
+  | { readonly kind: "broken-guard"; readonly fault: GuardFault }
   /** `agent` is given where a plain `sync` would leave that agent out. */
   | { readonly kind: "guard-absent"; readonly agent?: string };
 

@@ -17,11 +17,18 @@ export interface GuardRegistration {
   readonly moment: "tool" | "stop";
   /** `project`: committed. `user`: kept in HOME. `installed`: found through PATH, or at a path that we do not check. */
   readonly copy: "project" | "user" | "installed";
-  /** The files that it needs and that are not there. With any missing, it refuses every call. */
-  readonly missing: readonly string[];
   readonly fault?: GuardFault;
   /** The folder that holds a committed copy. That copy takes a missing policy there for a broken one. */
   readonly project?: string;
+}
+
+export function describeGuardFault({ file, kind, meets }: GuardFault): string {
+  const cause = `${file} ${kind === "missing" ? "is missing" : "has been changed"}`;
+  return {
+    refusal: `The guard refuses every call, because ${cause}.`,
+    spare: `${cause}, so this clone's spare guard answers. A fresh clone has none.`,
+    unknown: `${cause}, so nothing shows that the guard refuses anything. \`cerrojo sync\` restores it.`,
+  }[meets];
 }
 
 function faultOf(host: Host, base: string, command: string): GuardFault | undefined {
@@ -48,7 +55,7 @@ function faultOf(host: Host, base: string, command: string): GuardFault | undefi
 export function guardRegistration(host: Host, command: string, folder: string): GuardRegistration | undefined {
   const { moment, isCopy } = guardCommand(command) ?? {};
   if (!moment) return undefined;
-  if (!isCopy || command.includes(" --managed")) return { moment, copy: "installed", missing: [] };
+  if (!isCopy || command.includes(" --managed")) return { moment, copy: "installed" };
   const isUser = /(?:\$HOME|\$\{HOME\}|~)"?\/\.cerrojo\//.test(command);
   const holdsCopy = (above: string): boolean => above !== host.home && isFile(host, join(above, GUARD_LAUNCHER));
   const looksUp = !/PROJECT_DIR/.test(command);
@@ -58,7 +65,6 @@ export function guardRegistration(host: Host, command: string, folder: string): 
   return {
     moment,
     copy: isUser ? "user" : "project",
-    missing: fault?.meets === "refusal" && fault.kind === "missing" ? [fault.file] : [],
     fault,
     project: isUser || base === host.home ? undefined : base,
   };

@@ -16,8 +16,9 @@ export function guardCommand(command: string): { moment: "tool" | "stop"; isCopy
 
 export const startsGuard = (command: string): boolean => guardCommand(command) !== undefined;
 
-/** Whether a JSON file of settings has the guard judge tool calls. */
+/** Whether a JSON file of settings parses, and has the guard judge tool calls. */
 export const registersGuard = (settings: string): boolean =>
+  jsonIn(settings) !== undefined &&
   (settings.match(/"(?:[^"\\]|\\.)*"/g) ?? []).some((text) => guardCommand(String(jsonIn(text)))?.moment === "tool");
 
 /** Wider than `startsGuard` on purpose: the guard protects any text that may start it, however that is wrapped. */

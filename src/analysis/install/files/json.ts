@@ -26,7 +26,7 @@ function read(text: string): JsonDocument {
 }
 
 const isBlank = (text: string): boolean => text.trim() === "";
-const startsGuard = (value: unknown): boolean => JSON.stringify(value)?.includes(GUARD_LAUNCHER) === true;
+const namesLauncher = (value: unknown): boolean => JSON.stringify(value)?.includes(GUARD_LAUNCHER) === true;
 
 const valueIn = (text: string, at: KeyPath): unknown => valueAt(read(text).value, at);
 
@@ -41,14 +41,14 @@ const isThere = (text: string, { kind, at, value }: JsonEntry): boolean =>
 /** However they were edited, since one that stayed behind would refuse every call. Others' handlers beside them stay. */
 function withoutGuardHandlers(text: string, at: KeyPath): string {
   return itemsAt(text, at).reduceRight((rest: string, item, index) => {
-    if (!startsGuard(item)) return rest;
-    const isShared = isRecord(item) && Array.isArray(item.hooks) && !item.hooks.every(startsGuard);
+    if (!namesLauncher(item)) return rest;
+    const isShared = isRecord(item) && Array.isArray(item.hooks) && !item.hooks.every(namesLauncher);
     return isShared ? withoutGuardHandlers(rest, [...at, index, "hooks"]) : removeJson(rest, [...at, index]);
   }, text);
 }
 
 function without(text: string, entry: JsonEntry): string {
-  if (startsGuard(entry.value)) return withoutGuardHandlers(text, entry.at);
+  if (namesLauncher(entry.value)) return withoutGuardHandlers(text, entry.at);
   if (!isThere(text, entry)) return text;
   if (entry.kind === "json-key") return removeJson(text, entry.at);
   return removeJson(text, [...entry.at, itemsAt(text, entry.at).findLastIndex((item) => sameJson(item, entry.value))]);
@@ -91,10 +91,10 @@ function containersFor(text: string, { kind, at }: JsonEntry): Required<Pick<Fil
 /** Registrations of the guard that are neither as they were written nor as they are wanted. */
 function editedHandlers(text: string, ours: readonly JsonEntry[]): unknown[] {
   const withoutOthers = (item: unknown): unknown =>
-    isRecord(item) && Array.isArray(item.hooks) ? { ...item, hooks: item.hooks.filter(startsGuard) } : item;
-  const lists = distinct(ours.filter(({ value }) => startsGuard(value)).map(({ at }) => at));
+    isRecord(item) && Array.isArray(item.hooks) ? { ...item, hooks: item.hooks.filter(namesLauncher) } : item;
+  const lists = distinct(ours.filter(({ value }) => namesLauncher(value)).map(({ at }) => at));
   return lists
-    .flatMap((at) => itemsAt(text, at).filter(startsGuard).map(withoutOthers))
+    .flatMap((at) => itemsAt(text, at).filter(namesLauncher).map(withoutOthers))
     .filter((item) => !ours.some(({ value }) => sameJson(value, item)));
 }
 
@@ -127,7 +127,7 @@ export function settleJson(
   const [made, blank] = [[...(known?.made ?? [])], [...(known?.blank ?? [])]];
   const [entries, remarks]: [JsonEntry[], string[]] = [[], []];
   for (const entry of distinct(wanted)) {
-    const isOurs = isAmong(earlier, entry) || startsGuard(entry.value);
+    const isOurs = isAmong(earlier, entry) || namesLauncher(entry.value);
     if (isThere(text, entry)) {
       if (isOurs) entries.push(entry);
     } else if (entry.kind === "json-key" && valueIn(text, entry.at) !== undefined) {
@@ -138,7 +138,7 @@ export function settleJson(
       const containers = containersFor(text, entry);
       made.push(...containers.made);
       blank.push(...containers.blank);
-      if (startsGuard(entry.value)) text = withoutGuardHandlers(text, entry.at);
+      if (namesLauncher(entry.value)) text = withoutGuardHandlers(text, entry.at);
       text = (entry.kind === "json-key" ? setJson : appendJson)(text, entry.at, entry.value);
       entries.push(entry);
     }

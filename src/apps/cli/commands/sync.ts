@@ -1,6 +1,6 @@
 import process from "node:process";
 import { type Command, Option } from "commander";
-import { MANAGED_FOLDER, managedSettings, planUserSync } from "../../../analysis/install/elsewhere.ts";
+import { MANAGED_FOLDER, managedSettings, planUserSync, planUserUpgrade } from "../../../analysis/install/elsewhere.ts";
 import type { Choices } from "../../../analysis/install/files/record.ts";
 import { editsOf, type Plan } from "../../../analysis/install/plan.ts";
 import { agentEdits } from "../../../analysis/install/policy-agents.ts";
@@ -71,6 +71,8 @@ function sync(options: SyncOptions): void {
     print("The locks match the policy. Nothing to change.");
     printNotices(host, plan.notices);
   }
+  const upgrade = check || dryRun ? undefined : planUserUpgrade(diskHost(), guardFiles(), agents);
+  if (upgrade) carryOut(diskHost(), upgrade);
 }
 
 export function configure(command: Command): void {

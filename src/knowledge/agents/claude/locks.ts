@@ -84,5 +84,5 @@ export const claudeLocks: Locks = {
   },
   sandbox,
   mcp: (value) => ({ kind: "json-key", file: ".mcp.json", at: ["mcpServers", "cerrojo"], value }),
-  limit: "Started in a subfolder, it reads no settings from the root. `cerrojo sync --user` guards it there too.",
+  limit: "Started in a subfolder, it reads no settings from the root. Each teammate closes that with `cerrojo init`.",
 };

@@ -25,7 +25,6 @@ export const geminiLocks: Locks = {
   },
   mcp: (value) => ({ kind: "json-key", file: SETTINGS, at: ["mcpServers", "cerrojo"], value, comments: true }),
   step: "Trust this folder when it asks.",
-  limit:
-    "Its shell switches git's hooks off, and inside an editor (--acp) it runs no hooks. Started in a subfolder, it needs `cerrojo sync --user`.",
+  limit: "Its shell switches git's hooks off, and inside an editor (--acp) it runs no hooks.",
   skipsGitHooks: true,
 };

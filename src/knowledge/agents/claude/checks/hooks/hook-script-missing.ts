@@ -3,7 +3,7 @@ import { RUN_SCRIPT, SCRIPT, withHook, withScript, withSettings } from "../../..
 import { isOnOneMachine, missingAmong } from "../../../../../analysis/checks/missing-files.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
 import { basename, dirname, isInside, join } from "../../../../../host/paths.ts";
-import { guardRegistration } from "../../../guard-registration.ts";
+import { describeGuardFault, guardRegistration } from "../../../guard-registration.ts";
 import { BEFORE_CALL_EVENTS } from "../../names.ts";
 import { configuredHooks, statusLineHandlers } from "./configured.ts";
 import { blocksWhenNotFound, type ScriptRun, scriptRuns, scriptsOf } from "./scripts.ts";
@@ -74,11 +74,11 @@ export const hookScriptMissing = defineCheck({
       if (claim) yield claim;
     }
     for (const { command, at } of configuredHooks(project).handlers) {
-      const [file] = guardRegistration(project.host, command, project.root)?.missing ?? [];
-      if (file)
+      const fault = guardRegistration(project.host, command, project.root)?.fault;
+      if (fault?.kind === "missing")
         yield {
           at,
-          message: `There is no ${project.show(file)}, so the guard refuses every call.`,
+          message: describeGuardFault({ ...fault, file: project.show(fault.file) }),
           fix: "run `cerrojo sync`.",
         };
     }
