@@ -55,6 +55,12 @@ test("keeps the other findings when a check crashes", () => {
   expect(run.findings.map(({ code }) => code)).toEqual(["settings-ignored"]);
 });
 
+test("--agent does not depend on the names in a finding's text", () => {
+  const repo = scratch(denying("Write(Cursor docs/**)"));
+  expect(places(json(repo, "--agent", "claude"))).toEqual([`${SETTINGS}:4 write-rule-ignored`]);
+  expect(places(json(repo, "--agent", "cursor"))).toEqual([]);
+});
+
 test("--agent leaves out what only another agent meets", () => {
   const repo = scratch({ ...denying("Write(a)"), "AGENTS.md": "See [the guide](docs/gone.md).\n", "docs/here.md": "" });
   expect(places(json(repo, "--agent", "claude"))).toHaveLength(2);

@@ -6,10 +6,13 @@ import { qualityChecks } from "../../src/analysis/checks/quality/index.ts";
 import { runChecks } from "../../src/analysis/checks/run.ts";
 import { staleChecks } from "../../src/analysis/checks/stale/index.ts";
 import { memoryHost } from "../../src/host/memory.ts";
+import { claimedLockMissing } from "../../src/knowledge/agents/claude/checks/enforcement/claimed-lock-missing.ts";
+import { missingExtension } from "../../src/knowledge/agents/claude/checks/extensions/missing-extension.ts";
 import { applyTextEdits } from "../../src/syntax/formats/text-edit.ts";
 import { scratch } from "../support/scratch.ts";
 
-const run = (host, root) => runChecks(openProject(host, root), [...staleChecks, ...qualityChecks]);
+const run = (host, root) =>
+  runChecks(openProject(host, root), [...staleChecks, missingExtension, ...qualityChecks, claimedLockMissing]);
 
 const severities = (repo) => run(repo.host(), repo.root).findings.map(({ severity }) => severity);
 
