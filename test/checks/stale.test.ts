@@ -1,13 +1,13 @@
 import path from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { missingExtension } from "../../src/analysis/checks/agents/missing-extension.ts";
 import { openProject } from "../../src/analysis/checks/project.ts";
 import { qualityChecks } from "../../src/analysis/checks/quality/index.ts";
 import { runChecks } from "../../src/analysis/checks/run.ts";
 import { staleChecks } from "../../src/analysis/checks/stale/index.ts";
 import { memoryHost } from "../../src/host/memory.ts";
 import { claimedLockMissing } from "../../src/knowledge/agents/claude/checks/enforcement/claimed-lock-missing.ts";
-import { missingExtension } from "../../src/knowledge/agents/claude/checks/extensions/missing-extension.ts";
 import { applyTextEdits } from "../../src/syntax/formats/text-edit.ts";
 import { scratch } from "../support/scratch.ts";
 
@@ -84,8 +84,15 @@ function historyAsked(repo) {
   return asked.sort();
 }
 
-test("history is walked once for files and once for tasks, and not at all when nothing is missing", () => {
-  expect(historyAsked(reorganised(NOTES.repeat(20)))).toEqual(["cat-file", "diff-tree", "log", "log"]);
+test("history is walked once each for files, tasks and extensions, and not at all when nothing is missing", () => {
+  expect(historyAsked(reorganised(NOTES.repeat(20)))).toEqual([
+    "cat-file",
+    "diff-tree",
+    "diff-tree",
+    "log",
+    "log",
+    "log",
+  ]);
   expect(historyAsked(reorganised("The client is `src/db.ts`. Rebase on `origin/main`."))).toEqual([]);
 });
 

@@ -67,11 +67,11 @@ export const foldersNamed = (project: Project, name: string): string[] =>
 /** The files that git lists, plus ignored files at the top and files behind linked folders. */
 function candidates(project: Project): Set<string> {
   const { host, root } = project;
-  const folders = agents.flatMap((agent) => agent.extensionFolder ?? []);
-  const top = [root, ...folders.map(({ name }) => join(root, name))].flatMap((folder) =>
+  const supports = agents.flatMap((agent) => agent.extensions ?? []);
+  const top = [root, ...supports.map(({ folder }) => join(root, folder))].flatMap((folder) =>
     host.list(folder).map(({ name }) => join(folder, name)),
   );
-  const extensions = folders.flatMap(({ name, filesIn }) =>
+  const extensions = supports.flatMap(({ folder: name, filesIn }) =>
     foldersNamed(project, name).flatMap((folder) => filesIn(host, folder)),
   );
   return new Set([

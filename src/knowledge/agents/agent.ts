@@ -20,11 +20,21 @@ export type InstructionPlace = readonly [
   kind: "instructions" | "rule" | "skill" | "subagent" | "command",
 ];
 
-/** A folder, at the root or further down, that holds an agent's rules, skills, subagents and commands. */
-interface ExtensionFolder {
-  readonly name: string;
+export type ExtensionKind = "command" | "skill" | "subagent";
+
+/** An agent's rules, skills, subagents and commands. */
+export interface ExtensionSupport {
+  /** The name of the folder that holds them, at the root or further down. */
+  readonly folder: string;
   /** The files that the agent finds in such a folder, even those that git ignores or that lie behind a link. */
   filesIn(host: Host, folder: string): readonly string[];
+  /** The files, from the root, of which any one would define this name. */
+  placesFor(kind: ExtensionKind, name: string): readonly string[];
+  defined(session: Session, kind: ExtensionKind): readonly string[];
+  /** The commands and subagents that come with the client. */
+  readonly builtIn: readonly string[];
+  /** Whether the project enables plugins, which may define any name. */
+  hasPlugins(session: Session): boolean;
 }
 
 interface Subagents {
@@ -50,7 +60,7 @@ export interface Agent {
   readonly ownPaths: RegExp;
   /** Where its own instructions lie. Each pattern matches what follows the folder that they are about. */
   readonly instructionPlaces: readonly InstructionPlace[];
-  readonly extensionFolder?: ExtensionFolder;
+  readonly extensions?: ExtensionSupport;
   /** Its instruction files take `@path` imports in the syntax that `syntax/markdown/imports.ts` reads. */
   readonly followsImports?: boolean;
   /** Matches its settings files, where people paste keys and tokens. */

@@ -5,6 +5,7 @@ import { agentMissesInstructions } from "./agent-misses-instructions.ts";
 import { agentRuleMatchesNothing } from "./agent-rule-matches-nothing.ts";
 import { agentRuleNotLoaded } from "./agent-rule-not-loaded.ts";
 import { instructionsMisnamed } from "./instructions-misnamed.ts";
+import { missingExtension } from "./missing-extension.ts";
 
 export const agentsChecks: readonly Check[] = [
   agentConfigBroken,
@@ -13,4 +14,5 @@ export const agentsChecks: readonly Check[] = [
   agentRuleMatchesNothing,
   agentRuleNotLoaded,
   instructionsMisnamed,
+  missingExtension,
 ];

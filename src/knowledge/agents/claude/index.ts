@@ -1,29 +1,17 @@
-import type { Host } from "../../../host/host.ts";
-import { join } from "../../../host/paths.ts";
-import { walk } from "../../../host/walk.ts";
 import type { Agent } from "../agent.ts";
 import { hasAnyOf } from "../shared/context-files.ts";
 import { claudeContext } from "./context/index.ts";
 import { claudeLoadLog } from "./context/observed.ts";
 import { claudeCallFor } from "./decide/call-for.ts";
 import { claudeDecide } from "./decide/index.ts";
+import { claudeExtensions } from "./extensions.ts";
 import { unclearDenials } from "./intended-rules.ts";
 import { claudeLocks } from "./locks.ts";
 import { BUILT_IN_SUBAGENTS, DEFAULT_SUBAGENT, MODES, SEARCH_TOOLS, words } from "./names.ts";
 import { claudeProtocol } from "./protocol.ts";
-import { filesAmongRules } from "./rules.ts";
 import { wasTrusted } from "./settings/folders.ts";
 import { claudeSubagents } from "./subagents.ts";
 import { claudeWrittenSettings } from "./written.ts";
-
-const extensionFiles = (host: Host, folder: string): string[] => [
-  ...filesAmongRules(host, join(folder, "rules")),
-  ...["agents", "commands"].flatMap((name) => [...walk(host, join(folder, name), { followLinks: true })]),
-  ...host
-    .list(join(folder, "skills"))
-    .map(({ name }) => join(folder, "skills", name, "SKILL.md"))
-    .filter((path) => host.stat(path)),
-];
 
 export const claude: Agent = {
   name: "claude",
@@ -40,7 +28,7 @@ export const claude: Agent = {
     [/(?:^|\/)(?:\.claude\/CLAUDE|CLAUDE|CLAUDE\.local)\.md$/, "instructions"],
   ],
   writtenSettings: claudeWrittenSettings,
-  extensionFolder: { name: ".claude", filesIn: extensionFiles },
+  extensions: claudeExtensions,
   followsImports: true,
   settingsPaths: /(^|\/)(\.mcp\.json|\.claude\/settings(\.local)?\.json)$/,
   hookFolder: ".claude",

@@ -2,11 +2,11 @@ import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts
 import { skillWith, subagentWith } from "../../../../../analysis/checks/examples.ts";
 import { inCode } from "../../../../../analysis/checks/wording.ts";
 import { nearestName } from "../../../../../syntax/formats/nearest.ts";
+import { BUILT_IN_COMMANDS } from "../../extensions.ts";
 import { BUILT_IN_SUBAGENTS } from "../../names.ts";
 import { claudeSkills } from "../../skills.ts";
 import { claudeSubagents } from "../../subagents.ts";
 import { placeOfKey, projectSkills, projectSubagents } from "./found.ts";
-import { BUILT_IN_COMMANDS } from "./named-extensions.ts";
 
 const advice = (name: string, known: readonly string[], create: string): string => {
   const nearest = nearestName(name, known);

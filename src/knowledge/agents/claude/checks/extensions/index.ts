@@ -2,7 +2,6 @@ import type { Check } from "../../../../../analysis/checks/check.ts";
 import { frontmatterKeyIgnored } from "./frontmatter-key-ignored.ts";
 import { frontmatterNamesNothing } from "./frontmatter-names-nothing.ts";
 import { frontmatterValueUnknown } from "./frontmatter-value-unknown.ts";
-import { missingExtension } from "./missing-extension.ts";
 import { readOnlyCanWrite } from "./read-only-can-write.ts";
 import { skillFrontmatterIgnored } from "./skill-frontmatter-ignored.ts";
 import { skillNotFound } from "./skill-not-found.ts";
@@ -26,5 +25,4 @@ export const extensionsChecks: readonly Check[] = [
   subagentNotLoaded,
   subagentToolPattern,
   toolUnknown,
-  missingExtension,
 ];

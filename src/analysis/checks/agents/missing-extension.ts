@@ -1,10 +1,15 @@
-import { type Claim, defineCheck, type ExampleFiles } from "../../../../../analysis/checks/check.ts";
-import type { Project } from "../../../../../analysis/checks/project.ts";
-import { type Removal, removalsOf } from "../../../../../host/history.ts";
-import { memoize } from "../../../../../host/lazy.ts";
-import { groupOf } from "../../../../../syntax/markdown/sentences.ts";
-import { setting } from "../../settings/files.ts";
-import { definedNames, type NamedExtension, namedExtensions, undefinedExtensions } from "./named-extensions.ts";
+import { type Removal, removalsOf } from "../../../host/history.ts";
+import { memoize } from "../../../host/lazy.ts";
+import { groupOf } from "../../../syntax/markdown/sentences.ts";
+import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
+import type { Project } from "../project.ts";
+import {
+  definedNames,
+  type NamedExtension,
+  namedExtensions,
+  SUPPORTS,
+  undefinedExtensions,
+} from "./named-extensions.ts";
 
 /** What git knows of the files that would define the names which nothing defines now. */
 const removedDefinitions = memoize((project: Project): ReadonlyMap<string, Removal> => {
@@ -41,7 +46,7 @@ function claimsOf(project: Project, named: NamedExtension): Claim[] {
   const removed = definedAt.find((path) => removedDefinitions(project).has(path));
   const removal = removedDefinitions(project).get(removed ?? "");
   // A project often gives up its own copy of something for the plugin that ships it.
-  const hasPlugins = setting(project.session, ["enabledPlugins"]) !== undefined;
+  const hasPlugins = SUPPORTS.some((support) => support.hasPlugins(project.session));
   const heir = /([^/]+?)(?:\/SKILL)?\.md$/.exec(removal?.movedTo ?? "")?.[1];
   const renamedTo = heir !== undefined && definedNames(project)[kind].has(heir) ? heir : undefined;
   if (removal && isAmongUnknownCommands(project)(named)) return [];
@@ -76,7 +81,6 @@ export const missingExtension = defineCheck({
   what: "An instruction calls a slash command, skill or subagent by name, and git shows its file deleted or renamed. The odd one out in a list of the project's own is a suggestion.",
   why: "The call fails, or the agent does the step without the instructions that were meant to guide it. Other unknown names are not reported, since a plugin or the user may supply them.",
   fix: "Write the present name, or remove the mention.",
-  forEveryReader: true,
   find: (project) => undefinedExtensions(project).flatMap((named) => claimsOf(project, named)),
   fires: {
     "a renamed command": [
