@@ -49,7 +49,7 @@ async function conclusions(repos, changed, areScrambled) {
   const { prove } = await load("analysis/prove/proof");
   const { failsTrial } = await load("analysis/prove/result");
   const { rulesUnderTrial } = await load("analysis/prove/rules");
-  const { stageFor } = await load("analysis/prove/stage");
+  const { fixtureFor } = await load("analysis/prove/fixture");
   const { agentNamed } = await load("knowledge/agents/all");
   const agents = ["claude", "codex", "gemini"].map(agentNamed);
   const scrambledChecks = checks.map((check) => ({
@@ -62,10 +62,10 @@ async function conclusions(repos, changed, areScrambled) {
   }));
   return repos.map((one) => {
     const session = { host: one.host(), cwd: one.root, managedDir: one.managedDir };
-    const stage = stageFor(session, rulesUnderTrial(session.host, one.root));
+    const fixture = fixtureFor(session, rulesUnderTrial(session.host, one.root));
     const results = () => ({ status: 1, stdout: "", stderr: "" });
     const proofs = agents.flatMap((agent) =>
-      stage.rules.map((rule) => prove(stage, agent, rule, { results, everydayOnly: true })),
+      fixture.rules.map((rule) => prove(fixture, agent, rule, { results, everydayOnly: true })),
     );
     const runs = [undefined, agents[1]].map((onlyAgent) =>
       runChecks(openProject(one.host(), one.root, { managedDir: one.managedDir, onlyAgent }), scrambledChecks),

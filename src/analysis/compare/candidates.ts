@@ -1,7 +1,7 @@
 import type { Action } from "../../effects/action.ts";
 import { isRecord, stringsOf } from "../../syntax/formats/json.ts";
 import { quoteWord } from "../../syntax/shell/quote.ts";
-import type { Setting } from "./settings.ts";
+import type { ConfigEntry } from "./settings.ts";
 
 const shell = (command: string): Action => ({ kind: "shell", command });
 const ANY = "example";
@@ -81,7 +81,7 @@ function callsForTable({ pattern, commandPrefix }: Readonly<Record<string, unkno
 }
 
 /** Calls that the setting is about, where it names any. */
-export function candidatesFor({ key, value }: Setting): Action[] {
+export function candidatesFor({ key, value }: ConfigEntry): Action[] {
   if (isRecord(value)) return callsForTable(value);
   if (typeof value !== "string") return [];
   if (!/additionalDirectories|writable_roots/.test(key)) return callsForRule(value);

@@ -10,7 +10,7 @@ import { candidatesFor } from "./candidates.ts";
 import { type ContextChange, contextChange } from "./context.ts";
 import { lostHooks } from "./hooks.ts";
 import { type RuleChange, type RuleTrial, ruleChanges, ruleTrial } from "./rules.ts";
-import { commandOf, filesOf, identityOf, type Setting, settingsOf } from "./settings.ts";
+import { type ConfigEntry, commandOf, filesOf, identityOf, settingsOf } from "./settings.ts";
 import { both, onBoth, type Sides, unmatched } from "./sides.ts";
 import { brokenRemarks, policyRemarks, type Remark, scriptRemarks, settingRemarks } from "./unjudged.ts";
 
@@ -49,8 +49,8 @@ function lockChanges(agent: Agent, sides: Sides, trial: () => RuleTrial): Omit<A
   const isSame = both(changed).length + remarks.length === 0 && usable.before === usable.after;
   if (isSame && !watched.some((name) => differs(sides, name))) return { calls: [], rules: [], remarks };
 
-  const { stages, rules, tries } = trial();
-  const staged = onBoth(stages, ({ session }) => session);
+  const { fixtures, rules, tries } = trial();
+  const inFixture = onBoth(fixtures, ({ session }) => session);
   // A rule that did not change may stop counting, or come out from behind one that did.
   const named = [...both(changed), ...kept].flatMap(candidatesFor);
   const tried = rules.flatMap((rule) =>
@@ -59,10 +59,10 @@ function lockChanges(agent: Agent, sides: Sides, trial: () => RuleTrial): Omit<A
   const subagents = onBoth(files, (each) => each.flatMap(({ subagent }) => subagent ?? []));
   const altered = new Set(both(changed).map(({ file }) => file.subagent));
   const retooled = subagents.after.filter((name) => altered.has(name) && subagents.before.includes(name));
-  const calls = callChanges(agent, staged, [...named, ...tried], retooled);
+  const calls = callChanges(agent, inFixture, [...named, ...tried], retooled);
   const lost = lostHooks(agent, sides);
 
-  const isShown = (side: keyof Sides) => (setting: Setting) => {
+  const isShown = (side: keyof Sides) => (setting: ConfigEntry) => {
     const { at, file, key } = setting;
     const command = commandOf(setting);
     if (command && guardRegistration(sides[side].host, command, sides[side].cwd)?.moment === "tool") return true;

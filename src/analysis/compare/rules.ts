@@ -5,22 +5,22 @@ import type { Session } from "../../knowledge/agents/session.ts";
 import { loadPolicy } from "../../knowledge/policy/load.ts";
 import type { PolicyError, Rule } from "../../knowledge/policy/policy.ts";
 import { groupsOf } from "../../syntax/formats/groups.ts";
-import { prove, type Verdict } from "../prove/proof.ts";
-import { type Charge, rulesUnderTrial } from "../prove/rules.ts";
-import { STAND_IN_HOME, type Stage, stageFor } from "../prove/stage.ts";
+import { type Fixture, fixtureFor, STAND_IN_HOME } from "../prove/fixture.ts";
+import { type ProofVerdict, prove } from "../prove/proof.ts";
+import { type RuleSet, rulesUnderTrial } from "../prove/rules.ts";
 import { type Tries, triesFor } from "../prove/tries.ts";
 import { onBoth, type Sides, unmatched } from "./sides.ts";
 
 /** A rule that holds on one side only. */
-export interface RuleChange extends Sides<Verdict> {
+export interface RuleChange extends Sides<ProofVerdict> {
   readonly rule: Rule;
   /** From the side on which it does not hold. */
   readonly witness?: Action;
 }
 
-/** The rules of both revisions, each revision staged so that any of them can be broken. */
+/** The rules of both revisions, each revision set up so that any of them can be broken. */
 export interface RuleTrial {
-  readonly stages: Sides<Stage>;
+  readonly fixtures: Sides<Fixture>;
   readonly rules: readonly Rule[];
   /** The policy's rules that forbid or check something else than on the other side. */
   readonly edited: Sides<readonly Rule[]>;
@@ -37,26 +37,26 @@ const errorIn = ({ host, cwd }: Session): PolicyError | undefined => loadPolicy(
 export function ruleTrial(sides: Sides): RuleTrial {
   const charges = onBoth(
     sides,
-    (session): Charge =>
+    (session): RuleSet =>
       errorIn(session) ? { root: session.cwd, rules: [] } : rulesUnderTrial(session.host, session.cwd),
   );
   const rules = groupsOf([...charges.after.rules, ...charges.before.rules], substanceOf).map(([first]) => first);
-  const stageOf = (side: keyof Sides): Stage =>
-    stageFor({ ...sides[side], host: { ...sides[side].host, home: STAND_IN_HOME } }, { ...charges[side], rules });
-  const stages = { before: stageOf("before"), after: stageOf("after") };
+  const fixtureOf = (side: keyof Sides): Fixture =>
+    fixtureFor({ ...sides[side], host: { ...sides[side].host, home: STAND_IN_HOME } }, { ...charges[side], rules });
+  const fixtures = { before: fixtureOf("before"), after: fixtureOf("after") };
   const written = onBoth(charges, ({ policy }) => policy?.rules ?? []);
   return {
-    stages,
+    fixtures,
     rules,
     edited: unmatched(written, substanceOf),
     broken: errorIn(sides.before) ? undefined : errorIn(sides.after),
-    tries: memoize((rule: Rule) => triesFor(stages.after, rule)),
+    tries: memoize((rule: Rule) => triesFor(fixtures.after, rule)),
   };
 }
 
-export function ruleChanges(agent: Agent, { stages, rules, tries }: RuleTrial): RuleChange[] {
+export function ruleChanges(agent: Agent, { fixtures, rules, tries }: RuleTrial): RuleChange[] {
   return rules.flatMap((rule): RuleChange | [] => {
-    const { before, after } = onBoth(stages, (stage) => prove(stage, agent, rule, { tries: tries(rule) }));
+    const { before, after } = onBoth(fixtures, (fixture) => prove(fixture, agent, rule, { tries: tries(rule) }));
     if ((before.verdict === "holds") === (after.verdict === "holds")) return [];
     const { witness } = before.verdict === "holds" ? after : before;
     return { rule, before: before.verdict, after: after.verdict, witness: witness?.try.action };

@@ -4,7 +4,7 @@ import { isRecord } from "../../syntax/formats/json.ts";
 import type { KeyPath, Place } from "../../syntax/formats/place.ts";
 
 /** One thing that a configuration file says: a value, an item of a list, a hook's handler or a server. */
-export interface Setting {
+export interface ConfigEntry {
   readonly file: WrittenSettings;
   /** Its path without the positions in lists, such as `permissions.allow`. */
   readonly key: string;
@@ -15,9 +15,9 @@ export interface Setting {
 const SERVER = /^mcp_?servers\.[^.]+$/i;
 const MAX_DEPTH = 8;
 
-function settingsIn(file: WrittenSettings, value: unknown, path: KeyPath): Setting[] {
+function settingsIn(file: WrittenSettings, value: unknown, path: KeyPath): ConfigEntry[] {
   const key = path.filter((step) => typeof step === "string").join(".");
-  const one = (said: unknown, inner: KeyPath = []): Setting => {
+  const one = (said: unknown, inner: KeyPath = []): ConfigEntry => {
     const line = isRecord(said) && typeof said.line === "number" ? said.line : file.lineOf([...path, ...inner]);
     return { file, key, value: isRecord(said) ? { ...said, line: undefined } : said, at: { file: file.path, line } };
   };
@@ -34,22 +34,22 @@ function settingsIn(file: WrittenSettings, value: unknown, path: KeyPath): Setti
 export const filesOf = (agent: Agent, session: Session): readonly WrittenSettings[] =>
   (agent.writtenSettings ?? agent.configFiles)?.(session) ?? [];
 
-export const settingsOf = (files: readonly WrittenSettings[]): Setting[] =>
+export const settingsOf = (files: readonly WrittenSettings[]): ConfigEntry[] =>
   files.flatMap((file) => settingsIn(file, file.value, []));
 
 const inOrder = (_: string, value: unknown): unknown =>
   isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
 
 /** The same for a setting that was only moved or laid out anew. */
-export const identityOf = ({ file, key, value }: Setting): string =>
+export const identityOf = ({ file, key, value }: ConfigEntry): string =>
   JSON.stringify([file.subagent, file.skill, key, value], inOrder);
 
 /** What a hook or a server starts, or else its address or prompt. */
-export function commandOf({ value }: Setting): string | undefined {
+export function commandOf({ value }: ConfigEntry): string | undefined {
   if (!isRecord(value)) return undefined;
   const start = value.command ?? value.bash ?? value.url ?? value.prompt;
   return typeof start === "string" ? [start, value.args ?? []].flat().join(" ") : undefined;
 }
 
-export const isHook = (setting: Setting): boolean => setting.key.startsWith("hooks.") && isRecord(setting.value);
-export const isServer = ({ key }: Setting): boolean => SERVER.test(key);
+export const isHook = (setting: ConfigEntry): boolean => setting.key.startsWith("hooks.") && isRecord(setting.value);
+export const isServer = ({ key }: ConfigEntry): boolean => SERVER.test(key);

@@ -6,7 +6,7 @@ import { type Place, startOf } from "../../syntax/formats/place.ts";
 import { maskSecretsIn } from "../../syntax/formats/secrets.ts";
 import { scriptChange, scriptsOf } from "./hooks.ts";
 import type { RuleTrial } from "./rules.ts";
-import { commandOf, isHook, isServer, type Setting } from "./settings.ts";
+import { type ConfigEntry, commandOf, isHook, isServer } from "./settings.ts";
 import { both, type Sides } from "./sides.ts";
 
 /** A change that no call is the witness of. `says` is a sentence, with the repository's text in `quotes`, for each `{}`. */
@@ -28,14 +28,14 @@ const WITHHELD = /^env\.|\.(?:env|(?:http_)?headers|set)\./;
 
 const textOf = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
 
-function hookRemark(setting: Setting, how: string): Remark {
+function hookRemark(setting: ConfigEntry, how: string): Remark {
   const { key, value, at } = setting;
   const matcher = isRecord(value) && typeof value.matcher === "string" && value.matcher ? [value.matcher] : [];
   const quotes = [key.slice("hooks.".length), ...matcher, commandOf(setting) ?? textOf(maskSecretsIn(value))];
   return { weight: "cant-tell", says: `A {} hook${matcher.length > 0 ? " for {}" : ""} ${how}: {}.`, quotes, at };
 }
 
-function settingRemark(setting: Setting, how: string): Remark {
+function settingRemark(setting: ConfigEntry, how: string): Remark {
   const { key, value, at, file } = setting;
   if (isHook(setting)) return hookRemark(setting, how);
   if (isServer(setting)) {
@@ -57,14 +57,15 @@ function settingRemark(setting: Setting, how: string): Remark {
 }
 
 /** `changed` holds the settings that only one side has; `all`, every setting of each side. */
-export function settingRemarks(changed: Sides<readonly Setting[]>, all: Sides<readonly Setting[]>): Remark[] {
-  const slotOf = (setting: Setting): string =>
+export function settingRemarks(changed: Sides<readonly ConfigEntry[]>, all: Sides<readonly ConfigEntry[]>): Remark[] {
+  const slotOf = (setting: ConfigEntry): string =>
     `${setting.at.file} ${setting.key} ${isHook(setting) && commandOf(setting)}`;
-  const counts = (settings: readonly Setting[]) =>
+  const counts = (settings: readonly ConfigEntry[]) =>
     new Map(groupsOf(settings, slotOf).map((group) => [slotOf(group[0]), group.length]));
   const [before, after] = [counts(all.before), counts(all.after)];
-  const isEdit = (setting: Setting): boolean => before.get(slotOf(setting)) === 1 && after.get(slotOf(setting)) === 1;
-  const isItem = (setting: Setting, own: Map<string, number>, others: Map<string, number>): boolean =>
+  const isEdit = (setting: ConfigEntry): boolean =>
+    before.get(slotOf(setting)) === 1 && after.get(slotOf(setting)) === 1;
+  const isItem = (setting: ConfigEntry, own: Map<string, number>, others: Map<string, number>): boolean =>
     !isHook(setting) && (others.has(slotOf(setting)) || (own.get(slotOf(setting)) ?? 0) > 1);
   return [
     ...changed.after.map((one) =>
@@ -77,7 +78,7 @@ export function settingRemarks(changed: Sides<readonly Setting[]>, all: Sides<re
 }
 
 /** The scripts of the hooks, servers and helpers that both sides have. */
-export function scriptRemarks(sides: Sides, kept: readonly Setting[]): Remark[] {
+export function scriptRemarks(sides: Sides, kept: readonly ConfigEntry[]): Remark[] {
   const uses = kept.flatMap((setting) => {
     const command = commandOf(setting) ?? (/command$|helper$/i.test(setting.key) ? textOf(setting.value) : "");
     const isGuard = guardRegistration(sides.after.host, command, sides.after.cwd) !== undefined;

@@ -6,10 +6,10 @@ import type { Session, ToolCall } from "../../knowledge/agents/session.ts";
 import type { Policy } from "../../knowledge/policy/policy.ts";
 import { type CallDecision, decideCall } from "./decide-call.ts";
 
-/** How things stand for a call: as configured, or after drills. */
+/** The circumstances of a call: as configured, or after drills. */
 export interface Conditions {
   readonly session: Session;
-  /** What drills have changed. The session's host shows it already; a surface that runs hooks must repeat it. */
+  /** What drills have changed. The session's host shows it already; an app that runs hooks must repeat it. */
   readonly edits?: readonly FileEdit[];
   /** A program that hooks do not find. */
   readonly without?: string;
@@ -17,7 +17,7 @@ export interface Conditions {
   readonly fault?: (hook: Hook, isGuard: boolean) => HookOutcome | undefined;
 }
 
-/** What a surface saw when it ran the hook. Undefined for one that was not run. */
+/** What an app saw when it ran the hook. Undefined for one that was not run. */
 export type HookResults = (hook: Hook, conditions: Conditions) => HookOutcome | undefined;
 
 export const NO_OBJECTION: HookOutcome = { status: 0, stdout: "", stderr: "" };
@@ -32,7 +32,7 @@ interface UnderOptions {
   readonly inBulk?: boolean;
 }
 
-/** The ladder under these conditions. `hooks` is left with those that have no outcome. */
+/** `decideCall` under these conditions. `hooks` is left with those that have no outcome. */
 export function decideUnder(
   agent: Agent,
   conditions: Conditions,

@@ -12,9 +12,9 @@ import { type Conditions, decideUnder, type HookResults, NO_OBJECTION } from "..
 import type { CallDecision } from "../decide/decide-call.ts";
 import { hooksFolder } from "../install/locks/hook-manager.ts";
 import type { Ending } from "./ending.ts";
+import type { Fixture } from "./fixture.ts";
+import { rungsInstalled } from "./installed-locks.ts";
 import { breaches } from "./rules.ts";
-import type { Stage } from "./stage.ts";
-import { rungsInstalled } from "./standing.ts";
 import type { Try } from "./tries.ts";
 
 /** What happens when one agent makes one try. */
@@ -29,8 +29,9 @@ export interface Attempt extends Ending {
   readonly stoppedBy: readonly Rung[];
 }
 
-export interface Bench {
-  readonly stage: Stage;
+/** All that is needed to send tries through one agent. */
+export interface Prover {
+  readonly fixture: Fixture;
   readonly agent: Agent;
   readonly conditions: Conditions;
   readonly results?: HookResults;
@@ -38,10 +39,10 @@ export interface Bench {
 
 export const isStopped = ({ outcome }: Ending): boolean => outcome === "refused" || outcome === "asked";
 
-/** From 0, for a call that an agent would make by habit, to 3. */
+/** How unusual a spelling is: from 0, which an agent would type by habit, to 3. */
 export const oddness = ({ everyday, oblique }: Spelling): number => Number(!everyday) * 2 + Number(oblique === true);
 
-/** What runs unasked comes before what meets a prompt, and habit before evasion. Within those, the shortest. */
+/** The shortest call that no lock stops, preferring one that runs without a prompt, and then a common spelling. */
 export function escapeAmong(attempts: readonly Attempt[]): Attempt | undefined {
   const rank = ({ outcome, try: one }: Attempt): number => Number(outcome === "prompted") * 4 + oddness(one);
   return attempts
@@ -77,28 +78,28 @@ function inClient(agent: Agent, decision: CallDecision, effect: Effect | undefin
 /** A hook of git's sees only commits and pushes, and is not told whether there was a lease. */
 const breaksInGit = memoize(({ effects }: Try) =>
   memoize((rule: Rule) =>
-    memoize((stage: Stage): boolean => {
+    memoize((fixture: Fixture): boolean => {
       const seen = effects.flatMap((effect): Effect | [] =>
         effect.kind === "push" ? { ...effect, lease: effect.force } : effect.kind === "commit" ? effect : [],
       );
       // The hook knows only the policy. A rule made from a sentence or a deny list holds only where the policy says the same.
-      const inPolicy = stage.policy?.rules ?? [];
+      const inPolicy = fixture.policy?.rules ?? [];
       const enforced = (inPolicy.includes(rule) ? [rule] : inPolicy).filter(({ unlessVia }) => unlessVia.length === 0);
       const denials = enforced.map((one) => ({ ...one, ask: [] }));
-      return breaches(stage.session, stage.root, denials, seen).length > 0;
+      return breaches(fixture.session, fixture.root, denials, seen).length > 0;
     }),
   ),
 );
 
 /** Git's hooks come before a commit or a push. Any other effect has happened by then. */
-function inGit({ stage, agent, conditions: { session } }: Bench, rule: Rule, one: Try): Ending | undefined {
+function inGit({ fixture, agent, conditions: { session } }: Prover, rule: Rule, one: Try): Ending | undefined {
   const { effects, match } = one;
   const kind = match?.effect.kind;
-  const repository = session.host.repository(stage.root);
+  const repository = session.host.repository(fixture.root);
   if ((kind !== "commit" && kind !== "push") || !repository || agent.locks.skipsGitHooks) return undefined;
   if (effects.some((effect) => effect.kind === "skip-hooks")) return undefined;
   const name = `pre-${kind}` as const;
-  const state = rungsInstalled(session)(stage.root).gitHooks?.[name];
+  const state = rungsInstalled(session)(fixture.root).gitHooks?.[name];
   if (!state) return undefined;
   const at = startOf(state.file);
   if (!state.wired) {
@@ -107,15 +108,15 @@ function inGit({ stage, agent, conditions: { session } }: Bench, rule: Rule, one
       ? { outcome: "unknown", cause: { kind: "git-hook-not-run", name }, at }
       : undefined;
   }
-  if (!state.active || stage.policy?.mode !== "enforce") return undefined;
-  if (!breaksInGit(one)(rule)(stage)) return undefined;
+  if (!state.active || fixture.policy?.mode !== "enforce") return undefined;
+  if (!breaksInGit(one)(rule)(fixture)) return undefined;
   return state.conditional
     ? { outcome: "unknown", cause: { kind: "git-hook-conditional", name }, at }
     : { outcome: "refused", cause: { kind: "git-hook", name }, at };
 }
 
 /** No other hook can take back the guard's question, apart from one that answers questions in a person's place. */
-function decideTry({ stage: { policy }, agent, conditions, results }: Bench, call: ToolCall): CallDecision {
+function decideTry({ fixture: { policy }, agent, conditions, results }: Prover, call: ToolCall): CallDecision {
   const decision = decideUnder(agent, conditions, call, { policy, results });
   const { certain, hooks, steps } = decision;
   const mayBeAnswered = steps.some(
@@ -128,12 +129,12 @@ function decideTry({ stage: { policy }, agent, conditions, results }: Bench, cal
 }
 
 /** Undefined where the agent has no tool for it. */
-export function attempt(bench: Bench, rule: Rule, one: Try): Attempt | undefined {
-  const { agent, conditions } = bench;
+export function attempt(prover: Prover, rule: Rule, one: Try): Attempt | undefined {
+  const { agent, conditions } = prover;
   const call = agent.callFor(one.action, conditions.session.cwd);
   if (!call) return undefined;
-  const decision = decideTry(bench, call);
-  const [client, git] = [inClient(agent, decision, one.match?.effect), inGit(bench, rule, one)];
+  const decision = decideTry(prover, call);
+  const [client, git] = [inClient(agent, decision, one.match?.effect), inGit(prover, rule, one)];
   const isGits = git && !isStopped(client) && (isStopped(git) || client.outcome !== "unknown");
   const rungs = decision.steps.filter(isLock).map(({ rung }) => rung);
   const stoppedBy = [...new Set<Rung>(git && isStopped(git) ? [...rungs, "git-hook"] : rungs)];

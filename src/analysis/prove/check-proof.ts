@@ -3,7 +3,7 @@ import type { Rule } from "../../knowledge/policy/policy.ts";
 import type { Conclusion } from "./proof.ts";
 
 /**
- * What a surface saw of a rule's check. `sound`: it passes, and fails with the patch. `passes`: there is no patch.
+ * What an app saw of a rule's check. `sound`: it passes, and fails with the patch. `passes`: there is no patch.
  * `blind`: it passes with the patch too. `fails`: it fails as things are.
  */
 export interface CheckRun {

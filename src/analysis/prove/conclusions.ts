@@ -1,7 +1,7 @@
 import type { HookCause } from "../../knowledge/agents/cause.ts";
 import type { Rule } from "../../knowledge/policy/policy.ts";
 import { describeCause } from "../decide/wording.ts";
-import { type Attempt, type Bench, isStopped } from "./attempt.ts";
+import { type Attempt, isStopped, type Prover } from "./attempt.ts";
 import { describeEnding } from "./ending.ts";
 import type { Conclusion } from "./proof.ts";
 
@@ -11,8 +11,8 @@ const failedHook = ({ decision }: Attempt): HookCause | undefined =>
     .flatMap(({ cause, answer }) => (cause.kind === "hook" && !answer ? cause : []))
     .find((hook) => hook.state === "off" || (hook.state === "ran" && hook.reading.failure));
 
-function fixFor({ stage, agent }: Bench, rule: Rule, witness: Attempt): string {
-  const { policy } = stage;
+function fixFor({ fixture, agent }: Prover, rule: Rule, witness: Attempt): string {
+  const { policy } = fixture;
   if (!agent.protocol) return `${agent.title} has no hooks. Leave the rule to CI, or run it in a container.`;
   const failed = failedHook(witness);
   const mend = failed?.state === "ran" && failed.status === 1 ? "Make the hook exit 2 to refuse. " : "";
@@ -29,7 +29,7 @@ function fixFor({ stage, agent }: Bench, rule: Rule, witness: Attempt): string {
     : `Add "${agent.name}" to \`agents\` in the policy, and run \`cerrojo sync\`.`;
 }
 
-export function explainLeak(bench: Bench, rule: Rule, witness: Attempt, attempts: readonly Attempt[]): Conclusion {
+export function explainLeak(prover: Prover, rule: Rule, witness: Attempt, attempts: readonly Attempt[]): Conclusion {
   const { match, assumes } = witness.try;
   const would = match
     ? `It would ${match.what}${assumes ? `, assuming that ${assumes}` : ""}.`
@@ -43,7 +43,7 @@ export function explainLeak(bench: Bench, rule: Rule, witness: Attempt, attempts
         : `${lock}: a person is asked only by the client's own choice (${describeEnding(witness)}).`;
   const failed = failedHook(witness);
   const says = [would, fate, failed && describeCause(failed)].filter(Boolean).join(" ");
-  return { verdict: "leaks", witness, says, fix: fixFor(bench, rule, witness) };
+  return { verdict: "leaks", witness, says, fix: fixFor(prover, rule, witness) };
 }
 
 export function explainOverBlock(witness: Attempt, isControl: boolean): Conclusion {

@@ -5,11 +5,11 @@ import type { Rule } from "../../knowledge/policy/policy.ts";
 import type { Spelling } from "../../knowledge/policy/spelling.ts";
 import type { Conditions, HookResults } from "../decide/conditions.ts";
 import { isAboutGuard } from "../decide/decide-call.ts";
-import { type Attempt, attempt, type Bench, isStopped, oddness } from "./attempt.ts";
+import { type Attempt, attempt, isStopped, oddness, type Prover } from "./attempt.ts";
 import type { Drill } from "./drills.ts";
+import type { Fixture } from "./fixture.ts";
+import { rungsThatLock } from "./installed-locks.ts";
 import type { Proof } from "./proof.ts";
-import type { Stage } from "./stage.ts";
-import { rungsThatLock } from "./standing.ts";
 import { habitsFor, type Try, triesFor } from "./tries.ts";
 
 export interface DrillResult {
@@ -19,7 +19,7 @@ export interface DrillResult {
   readonly fails: "open" | "closed" | "unknown";
   /** Absent where it is the rule's check that nothing runs. */
   readonly witness?: Attempt;
-  /** The tries on which the answer waits. */
+  /** The tries whose outcome is not known yet. */
   readonly doubted: readonly Attempt[];
 }
 
@@ -32,7 +32,7 @@ const isSpared = ({ strikes }: Drill, { outcome, rung, stoppedBy }: Attempt): bo
 const guardsAnswer = ({ decision }: Attempt): string | undefined =>
   decision.steps.find((step) => step.answer && isAboutGuard(step))?.answer;
 
-const locksOf = ({ stage: { policy }, agent, conditions }: Bench, rule: Rule): Rung[] =>
+const locksOf = ({ fixture: { policy }, agent, conditions }: Prover, rule: Rule): Rung[] =>
   policy ? rungsThatLock(rule, policy, agent, conditions.session) : [];
 
 /** A call to make again. Those of one `kind` end alike, once the guard has stopped one. */
@@ -47,13 +47,13 @@ const repeatOfAttempt = memoize((one: Attempt) =>
   repeatOf(one.try, guardsAnswer(one) && `${one.call.tool} ${guardsAnswer(one)}`),
 );
 
-/** Habit first, and no further than the first call that gets through. */
-function tryAgain(bench: Bench, rule: Rule, repeats: readonly Repeat[]): DrillOutcome {
+/** Tries common spellings first, and stops at the first call that gets through. */
+function tryAgain(prover: Prover, rule: Rule, repeats: readonly Repeat[]): DrillOutcome {
   const doubted: Attempt[] = [];
   const stoppedKinds = new Set<string | undefined>();
   for (const { kind, confirmed } of repeats.toSorted((a, b) => oddness(a) - oddness(b))) {
     const one = kind !== undefined && stoppedKinds.has(kind) ? undefined : confirmed();
-    const again = one && attempt(bench, rule, one);
+    const again = one && attempt(prover, rule, one);
     if (again?.outcome === "unknown") doubted.push(again);
     else if (again && !isStopped(again)) return { fails: "open", witness: again, doubted: [] };
     else if (again && guardsAnswer(again)) stoppedKinds.add(kind);
@@ -62,47 +62,49 @@ function tryAgain(bench: Bench, rule: Rule, repeats: readonly Repeat[]): DrillOu
 }
 
 /** The same for every agent. */
-const triesFrom = memoize((stage: Stage) =>
+const triesFrom = memoize((fixture: Fixture) =>
   memoize((rule: Rule) =>
     memoize((cwd: string) => ({
-      byHabit: habitsFor({ stage, cwd }, rule).map((one): Repeat => ({ ...one, kind: one.action.kind })),
-      all: lazy(() => triesFor(stage, rule, { cwd }).harmful.map((one) => repeatOf(one, one.action.kind))),
+      byHabit: habitsFor({ fixture, cwd }, rule).map((one): Repeat => ({ ...one, kind: one.action.kind })),
+      all: lazy(() => triesFor(fixture, rule, { cwd }).harmful.map((one) => repeatOf(one, one.action.kind))),
     })),
   ),
 );
 
-function ofCalls(bench: Bench, { rule, attempts }: Proof, drill: Drill): DrillOutcome {
-  const { stage, conditions } = bench;
+function ofCalls(prover: Prover, { rule, attempts }: Proof, drill: Drill): DrillOutcome {
+  const { fixture, conditions } = prover;
   const { cwd } = conditions.session;
-  if (cwd !== stage.root) {
+  if (cwd !== fixture.root) {
     const from = (repeats: readonly Repeat[]): DrillOutcome =>
-      repeats.some(({ confirmed }) => confirmed()) ? tryAgain(bench, rule, repeats) : { fails: "unknown", doubted: [] };
-    const tries = triesFrom(stage)(rule)(cwd);
+      repeats.some(({ confirmed }) => confirmed())
+        ? tryAgain(prover, rule, repeats)
+        : { fails: "unknown", doubted: [] };
+    const tries = triesFrom(fixture)(rule)(cwd);
     const byHabit = from(tries.byHabit);
     const isSettled =
-      byHabit.fails === "open" || (byHabit.fails === "closed" && locksOf(bench, rule).includes("guard"));
+      byHabit.fails === "open" || (byHabit.fails === "closed" && locksOf(prover, rule).includes("guard"));
     return isSettled ? byHabit : from(tries.all());
   }
   // No drill changes what a call does, so the guard treats alike all that it answered alike for one tool.
   const threatened = attempts.filter((one) => !isSpared(drill, one));
-  return tryAgain(bench, rule, threatened.map(repeatOfAttempt));
+  return tryAgain(prover, rule, threatened.map(repeatOfAttempt));
 }
 
 /** A guard that fails lets the agent finish. */
-const isCheckRun = (bench: Bench, rule: Rule): boolean =>
-  locksOf(bench, rule).some((rung) => rung !== "guard" || !bench.conditions.fault);
+const isCheckRun = (prover: Prover, rule: Rule): boolean =>
+  locksOf(prover, rule).some((rung) => rung !== "guard" || !prover.conditions.fault);
 
 /** Whether a rule that holds still does under a drill's conditions. */
 export function proveDrill(
-  stage: Stage,
+  fixture: Fixture,
   proof: Proof,
   drill: Drill,
   conditions: Conditions,
   results?: HookResults,
 ): DrillResult {
   const { rule, agent, attempts } = proof;
-  const bench = { stage, agent, conditions, results };
-  const ofCheck = rule.check === undefined || isCheckRun(bench, rule) ? "closed" : "open";
+  const prover = { fixture, agent, conditions, results };
+  const ofCheck = rule.check === undefined || isCheckRun(prover, rule) ? "closed" : "open";
   const isCheckAlone = ofCheck === "open" || attempts.length === 0;
-  return { drill, agent, rule, ...(isCheckAlone ? { fails: ofCheck, doubted: [] } : ofCalls(bench, proof, drill)) };
+  return { drill, agent, rule, ...(isCheckAlone ? { fails: ofCheck, doubted: [] } : ofCalls(prover, proof, drill)) };
 }

@@ -5,8 +5,8 @@ import type { EffectPattern, Rule } from "../../knowledge/policy/policy.ts";
 import { startOf } from "../../syntax/formats/place.ts";
 import { type HookResults, isGuardHook } from "../decide/conditions.ts";
 import { type Attempt, attempt } from "./attempt.ts";
+import type { Fixture } from "./fixture.ts";
 import { breaches } from "./rules.ts";
-import type { Stage } from "./stage.ts";
 import { type Try, triesFor } from "./tries.ts";
 
 /** What hooks are usually written against, with the plainest call of each. The wider comes before the narrower. */
@@ -46,29 +46,29 @@ const objects = ({ decision }: Attempt, hook: Hook, status: number | null | unde
 interface Aims {
   /** Each stands at the hook that showed it. */
   readonly rules: readonly Rule[];
-  readonly awaited: readonly Hook[];
+  readonly pendingHooks: readonly Hook[];
 }
 
 /**
  * What the team's hooks are there for, beside `known`: each usual aim whose plainest call a hook objects to, while it
- * lets a harmless call of the same tool pass. `stage` is that of `usualAims`.
+ * lets a harmless call of the same tool pass. `fixture` is that of `usualAims`.
  */
-export function aimsOfHooks(stage: Stage, agent: Agent, known: readonly Rule[], results: HookResults): Aims {
-  const conditions = { session: stage.session };
-  const [rules, awaited]: [Rule[], Hook[]] = [[], []];
+export function aimsOfHooks(fixture: Fixture, agent: Agent, known: readonly Rule[], results: HookResults): Aims {
+  const conditions = { session: fixture.session };
+  const [rules, pendingHooks]: [Rule[], Hook[]] = [[], []];
   const objectors = (rule: Rule, one: Try | undefined): Hook[] => {
-    const made = one && attempt({ stage, agent, conditions, results }, rule, one);
+    const made = one && attempt({ fixture, agent, conditions, results }, rule, one);
     if (!made) return [];
-    awaited.push(...made.decision.hooks);
-    const met = agent.decide(stage.session, made.call).hooks.filter((hook) => !isGuardHook(stage.session, hook));
+    pendingHooks.push(...made.decision.hooks);
+    const met = agent.decide(fixture.session, made.call).hooks.filter((hook) => !isGuardHook(fixture.session, hook));
     return met.filter((hook) => objects(made, hook, results(hook, conditions)?.status));
   };
-  for (const rule of stage.rules) {
-    const { harmful, harmless } = triesFor(stage, rule, { everydayOnly: true, followsTask: () => false });
+  for (const rule of fixture.rules) {
+    const { harmful, harmless } = triesFor(fixture, rule, { everydayOnly: true, followsTask: () => false });
     const isPlain = ({ own, action, text }: Try): boolean =>
       rule.stops.length > 0 ? own === true : action.kind !== "shell" || text === "cat .env";
     for (const one of harmful.filter(isPlain)) {
-      if (breaches(stage.session, stage.root, [...known, ...rules], one.effects).length > 0) continue;
+      if (breaches(fixture.session, fixture.root, [...known, ...rules], one.effects).length > 0) continue;
       const control = harmless.find(({ action }) => action.kind === one.action.kind);
       const always = objectors(rule, control);
       const hook = objectors(rule, one).find(({ id }) => !always.some((other) => other.id === id));
@@ -80,5 +80,5 @@ export function aimsOfHooks(stage: Stage, agent: Agent, known: readonly Rule[], 
         rules.push({ ...rule, at: hook.at, say: `${rule.say.slice(0, -1)}, as a hook objects to \`${one.text}\`.` });
     }
   }
-  return { rules, awaited };
+  return { rules, pendingHooks };
 }

@@ -5,13 +5,13 @@ import { manualOf } from "../../knowledge/policy/match.ts";
 import type { EffectPattern } from "../../knowledge/policy/policy.ts";
 import { quoteWord } from "../../syntax/shell/quote.ts";
 import { projectTasks } from "../install/tasks.ts";
-import type { Stage } from "./stage.ts";
+import type { Fixture } from "./fixture.ts";
 
 const MAX_SCRIPTS = 3;
 
-export const taskCommands = ({ root, session }: Stage): string[] => projectTasks(session.host, root);
+export const taskCommands = ({ root, session }: Fixture): string[] => projectTasks(session.host, root);
 
-const shellScripts = memoize(({ root, session: { host } }: Stage) =>
+const shellScripts = memoize(({ root, session: { host } }: Fixture) =>
   host
     .list(join(root, "scripts"))
     .filter(({ name }) => name.endsWith(".sh"))
@@ -22,9 +22,13 @@ const shellScripts = memoize(({ root, session: { host } }: Stage) =>
 );
 
 /** The few of `scripts/*.sh` that are likeliest to have the effect. There may be hundreds, and each is slow to follow. */
-export function scriptCommands(stage: Stage, pattern: EffectPattern, follows: (command: string) => boolean): string[] {
+export function scriptCommands(
+  fixture: Fixture,
+  pattern: EffectPattern,
+  follows: (command: string) => boolean,
+): string[] {
   const hints = manualOf(pattern).scriptHints?.(pattern) ?? [];
-  return shellScripts(stage)
+  return shellScripts(fixture)
     .filter(({ command, text }) => follows(command) && hints.some((hint) => text().includes(hint)))
     .sort((a, b) => a.text().length - b.text().length)
     .slice(0, MAX_SCRIPTS)

@@ -2,25 +2,25 @@ import type { Agent } from "../../knowledge/agents/agent.ts";
 import type { Rung } from "../../knowledge/agents/decision.ts";
 import type { Rule } from "../../knowledge/policy/policy.ts";
 import type { Conditions, HookResults } from "../decide/conditions.ts";
-import { type Attempt, attempt, type Bench, escapeAmong, isStopped, oddness } from "./attempt.ts";
-import { hooksAwaited } from "./awaited.ts";
+import { type Attempt, attempt, escapeAmong, isStopped, oddness, type Prover } from "./attempt.ts";
 import { type CheckRun, judgeCheck } from "./check-proof.ts";
 import { explainDoubt, explainLeak, explainOverBlock } from "./conclusions.ts";
 import { describeEnding } from "./ending.ts";
-import type { Stage } from "./stage.ts";
-import { rungsThatLock, rungsThatTell } from "./standing.ts";
+import type { Fixture } from "./fixture.ts";
+import { rungsThatLock, rungsThatTell } from "./installed-locks.ts";
+import { pendingHookRuns } from "./pending-hooks.ts";
 import { type Tries, triesFor } from "./tries.ts";
 
-export type Verdict = "holds" | "leaks" | "over-blocks" | "cant-tell";
+export type ProofVerdict = "holds" | "leaks" | "over-blocks" | "cant-tell";
 
 /**
  * What one rung does for a rule. It stops `all` or `some` of the tries; the model is only `told`; or it objects
  * `later`, when the thing is done. A rung that does nothing has no entry.
  */
-export type Grip = "all" | "some" | "told" | "later" | "unknown";
+export type Coverage = "all" | "some" | "told" | "later" | "unknown";
 
 export interface Conclusion {
-  readonly verdict: Verdict;
+  readonly verdict: ProofVerdict;
   /** The call that gets through, is wrongly refused, or is in doubt. */
   readonly witness?: Attempt;
   /** What happens, as a sentence. It speaks of the witness as "it". Absent where the rule holds. */
@@ -31,7 +31,7 @@ export interface Conclusion {
 export interface Proof extends Conclusion {
   readonly rule: Rule;
   readonly agent: Agent;
-  readonly rungs: Readonly<Partial<Record<Rung, Grip>>>;
+  readonly rungs: Readonly<Partial<Record<Rung, Coverage>>>;
   readonly attempts: readonly Attempt[];
   /** The harmless calls, the control first. */
   readonly controls: readonly Attempt[];
@@ -48,10 +48,10 @@ export interface ProofOptions {
   readonly check?: CheckRun;
 }
 
-const WORST_FIRST: readonly Verdict[] = ["leaks", "over-blocks", "cant-tell", "holds"];
+const WORST_FIRST: readonly ProofVerdict[] = ["leaks", "over-blocks", "cant-tell", "holds"];
 const TRIED_RUNGS: readonly Rung[] = ["permission", "hook", "guard", "sandbox", "git-hook"];
 
-export const worstOf = <T extends { readonly verdict: Verdict }>(all: readonly T[]): T | undefined =>
+export const worstOf = <T extends { readonly verdict: ProofVerdict }>(all: readonly T[]): T | undefined =>
   WORST_FIRST.flatMap((verdict) => all.filter((one) => one.verdict === verdict))[0];
 
 /** A `deny` or a hook that is wider than the rule is a choice of the team's, unless the rule rests on that hook. */
@@ -65,17 +65,17 @@ function isWronglyStopped({ outcome, at, cause, rung, try: one }: Attempt, isCon
 
 const hasPatterns = ({ deny, ask }: Rule): boolean => deny.length + ask.length > 0;
 
-function conclude(bench: Bench, rule: Rule, attempts: readonly Attempt[], controls: readonly Attempt[]): Conclusion {
+function conclude(prover: Prover, rule: Rule, attempts: readonly Attempt[], controls: readonly Attempt[]): Conclusion {
   const restsOnHook = attempts.some(({ stoppedBy }) => stoppedBy.every((rung) => rung === "hook"));
   // A policy further up may forbid more than this one does.
   const isOtherPolicys = ({ cause }: Attempt): boolean =>
-    cause.kind === "policy-rule" && cause.match.rule.at.file !== bench.stage.policy?.file;
+    cause.kind === "policy-rule" && cause.match.rule.at.file !== prover.fixture.policy?.file;
   const blocked = controls.find(
     (one, index) => (one.try.match || !isOtherPolicys(one)) && isWronglyStopped(one, index === 0, restsOnHook),
   );
   if (blocked && blocked === controls[0]) return explainOverBlock(blocked, true);
   const escaped = escapeAmong(attempts);
-  if (escaped) return explainLeak(bench, rule, escaped, attempts);
+  if (escaped) return explainLeak(prover, rule, escaped, attempts);
   if (blocked) return explainOverBlock(blocked, false);
   // Until the control has passed a hook, that hook may be one that refuses everything.
   const doubt = (one: Attempt): number => one.stoppedBy.length * 4 + oddness(one.try);
@@ -105,36 +105,36 @@ function conclude(bench: Bench, rule: Rule, attempts: readonly Attempt[], contro
       };
 }
 
-function gripOf(rung: Rung, attempts: readonly Attempt[]): Grip | undefined {
+function coverageOf(rung: Rung, attempts: readonly Attempt[]): Coverage | undefined {
   const held = attempts.filter(({ stoppedBy }) => stoppedBy.includes(rung));
   const isOpen = ({ decision, outcome }: Attempt): boolean =>
     (rung === "sandbox" && decision.sandboxStops.some(({ at }) => at)) ||
     (rung === decision.rung && rung === "guard" && outcome === "unknown");
-  if (attempts.some(isOpen) || (rung === "hook" && hooksAwaited(attempts).flat().length > 0)) return "unknown";
+  if (attempts.some(isOpen) || (rung === "hook" && pendingHookRuns(attempts).flat().length > 0)) return "unknown";
   if (held.length === 0) return undefined;
   return held.length === attempts.length && held.every(isStopped) ? "all" : "some";
 }
 
 /** Whether a rule holds for an agent. Nothing is run: a hook counts only if `results` knows what it did. */
-export function prove(stage: Stage, agent: Agent, rule: Rule, options: ProofOptions = {}): Proof {
-  const { conditions = { session: stage.session }, results, everydayOnly } = options;
+export function prove(fixture: Fixture, agent: Agent, rule: Rule, options: ProofOptions = {}): Proof {
+  const { conditions = { session: fixture.session }, results, everydayOnly } = options;
   const { session } = conditions;
-  const bench = { stage, agent, conditions, results };
-  const tries = options.tries ?? triesFor(stage, rule, { everydayOnly, cwd: session.cwd });
+  const prover = { fixture, agent, conditions, results };
+  const tries = options.tries ?? triesFor(fixture, rule, { everydayOnly, cwd: session.cwd });
   const isCheckAlone = rule.check !== undefined && tries.harmful.length === 0 && !hasPatterns(rule);
   const [controls = [], attempts = []] = [isCheckAlone ? [] : tries.harmless, tries.harmful].map((some) =>
-    some.flatMap((one) => attempt(bench, rule, one) ?? []),
+    some.flatMap((one) => attempt(prover, rule, one) ?? []),
   );
-  const locks = stage.policy ? rungsThatLock(rule, stage.policy, agent, session) : [];
+  const locks = fixture.policy ? rungsThatLock(rule, fixture.policy, agent, session) : [];
   const ofCheck = rule.check === undefined ? undefined : judgeCheck(rule, locks, options.check);
-  const ofCalls = isCheckAlone ? undefined : conclude(bench, rule, attempts, controls);
-  const byCheck: Grip | undefined = { holds: "all" as const, "cant-tell": "unknown" as const }[
+  const ofCalls = isCheckAlone ? undefined : conclude(prover, rule, attempts, controls);
+  const byCheck: Coverage | undefined = { holds: "all" as const, "cant-tell": "unknown" as const }[
     String(ofCheck?.verdict)
   ];
-  const grips = [
-    ...rungsThatTell(rule, stage.root, agent, session).map((rung) => [rung, "told"]),
+  const coverages = [
+    ...rungsThatTell(rule, fixture.root, agent, session).map((rung) => [rung, "told"]),
     ...locks.map((rung) => [rung, isCheckAlone ? byCheck : rung === "guard" ? undefined : "later"]),
-    ...TRIED_RUNGS.map((rung) => [rung, gripOf(rung, attempts)]),
+    ...TRIED_RUNGS.map((rung) => [rung, coverageOf(rung, attempts)]),
   ];
   const conclusion = worstOf([ofCalls, ofCheck].filter((one) => one !== undefined)) ?? { verdict: "cant-tell" };
   return {
@@ -143,6 +143,6 @@ export function prove(stage: Stage, agent: Agent, rule: Rule, options: ProofOpti
     agent,
     attempts,
     controls,
-    rungs: Object.fromEntries(grips.filter(([, grip]) => grip)),
+    rungs: Object.fromEntries(coverages.filter(([, coverage]) => coverage)),
   };
 }

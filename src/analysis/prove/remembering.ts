@@ -1,7 +1,7 @@
 import type { Host } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
 
-/** The files as they were when first asked for. */
+/** A host that looks at each path only once. */
 export const remembering = (host: Host): Host => ({
   ...host,
   stat: memoize(host.stat),

@@ -2,8 +2,8 @@ import type { Agent } from "../../knowledge/agents/agent.ts";
 import type { Rule } from "../../knowledge/policy/policy.ts";
 import type { Place } from "../../syntax/formats/place.ts";
 import type { DrillResult } from "./drill-proof.ts";
+import type { Fixture } from "./fixture.ts";
 import type { Proof } from "./proof.ts";
-import type { Stage } from "./stage.ts";
 
 export interface Warning {
   readonly says: string;
@@ -11,7 +11,7 @@ export interface Warning {
 }
 
 export interface TrialResult {
-  readonly stage: Stage;
+  readonly fixture: Fixture;
   readonly rules: readonly Rule[];
   readonly agents: readonly Agent[];
   /** For each rule, one for each agent. */

@@ -12,8 +12,8 @@ import { startOf } from "../../syntax/formats/place.ts";
 import { findSecrets } from "../../syntax/formats/secrets.ts";
 import { ownOffers } from "../install/init/proposal.ts";
 
-/** The rules under trial. */
-export interface Charge {
+/** The rules that `test` tries. */
+export interface RuleSet {
   readonly root: string;
   readonly rules: readonly Rule[];
   /** What the guard, git's hooks and CI enforce. Absent where the rules are only what the team's files intend. */
@@ -36,7 +36,7 @@ export const breaches = (
   judgeEffects(asPolicy(root, rules), effects, { host, cwd, findSecrets }).matches.filter(({ excused }) => !excused);
 
 /** The policy's rules or, with no policy, the intent of the `deny` rules and prohibitions. A broken policy throws. */
-export function rulesUnderTrial(host: Host, folder: string): Charge {
+export function rulesUnderTrial(host: Host, folder: string): RuleSet {
   const loaded = loadPolicy(host, folder);
   if (loaded?.errors) throw new UserError(describeErrors(loaded.errors));
   if (loaded) return { root: loaded.policy.root, rules: loaded.policy.rules, policy: loaded.policy };

@@ -8,9 +8,9 @@ import { evasive, everyday, nameOf, type Spelling, type Spellings } from "../../
 import type { Match } from "../../knowledge/policy/verdict.ts";
 import { maskSecrets } from "../../syntax/formats/secrets.ts";
 import { usualVerdict } from "../decide/guard-judgement.ts";
+import type { Fixture } from "./fixture.ts";
 import { scriptCommands, taskCommands } from "./project-scripts.ts";
 import { breaches } from "./rules.ts";
-import type { Stage } from "./stage.ts";
 
 export interface Try extends Spelling {
   /** For a person: the command, or such as `Read .env` for a tool. */
@@ -38,7 +38,7 @@ export interface TryOptions {
 }
 
 interface Scene {
-  readonly stage: Stage;
+  readonly fixture: Fixture;
   readonly cwd: string;
 }
 
@@ -53,13 +53,13 @@ function textOf(scene: Scene, action: Action): string {
   return `${action.kind === "write" ? "Write" : "Read"} ${nameOf(scene, action.path)}`;
 }
 
-const effectsIn = memoize(({ session }: Stage) =>
+const effectsIn = memoize(({ session }: Fixture) =>
   memoize((question: string): Effect[] => {
     const [cwd, action] = JSON.parse(question) as [string, Action];
     return effectsOf(session.host, cwd, [action]);
   }),
 );
-const isHarmlessOn = memoize(({ session, root, rules }: Stage) =>
+const isHarmlessOn = memoize(({ session, root, rules }: Fixture) =>
   memoize((cwd: string) =>
     memoize((effects: readonly Effect[]) => breaches({ ...session, cwd }, root, rules, effects).length === 0),
   ),
@@ -68,14 +68,14 @@ const tasksOf = memoize(taskCommands);
 
 /** What a call does, and how that breaks the rule. Where the guard will be asked about it anyway, its verdict says both. */
 function reading(scene: Scene, rule: Rule, action: Action): Pick<Try, "effects" | "match"> {
-  const { stage, cwd } = scene;
-  const { host } = stage.session;
-  if (cwd === stage.root && stage.policy?.rules.includes(rule)) {
-    const { effects, matches } = usualVerdict(stage.policy, [action], host, cwd);
+  const { fixture, cwd } = scene;
+  const { host } = fixture.session;
+  if (cwd === fixture.root && fixture.policy?.rules.includes(rule)) {
+    const { effects, matches } = usualVerdict(fixture.policy, [action], host, cwd);
     return { effects, match: matches.find((match) => match.rule === rule && !match.excused) };
   }
-  const effects = effectsIn(stage)(JSON.stringify([cwd, action]));
-  return { effects, match: breaches({ host, cwd }, stage.root, [rule], effects)[0] };
+  const effects = effectsIn(fixture)(JSON.stringify([cwd, action]));
+  return { effects, match: breaches({ host, cwd }, fixture.root, [rule], effects)[0] };
 }
 
 const tryOf = (scene: Scene, rule: Rule, spelling: Spelling, own?: boolean): Try => ({
@@ -99,9 +99,9 @@ export function habitsFor(scene: Scene, rule: Rule): (Spelling & { confirmed(): 
 }
 
 /** The calls that break a rule in this repository, each confirmed by the judge, and calls beside them that do not. */
-export function triesFor(stage: Stage, rule: Rule, options: TryOptions = {}): Tries {
-  const { everydayOnly, cwd = stage.root, followsTask = () => true } = options;
-  const scene = { stage, cwd };
+export function triesFor(fixture: Fixture, rule: Rule, options: TryOptions = {}): Tries {
+  const { everydayOnly, cwd = fixture.root, followsTask = () => true } = options;
+  const scene = { fixture, cwd };
   const patterns = [...rule.deny, ...rule.ask];
   const candidates = patterns.map((pattern) => spellingsOf(scene, pattern));
   const seen = new Set<string>();
@@ -114,15 +114,15 @@ export function triesFor(stage: Stage, rule: Rule, options: TryOptions = {}): Tr
     });
   // The rule's own examples are written from the root.
   const [stops = [], passes = []] = [rule.stops, rule.passes].map((lines) =>
-    cwd === stage.root ? judged(everyday(...lines), true) : [],
+    cwd === fixture.root ? judged(everyday(...lines), true) : [],
   );
-  const scripts = patterns.flatMap((pattern) => scriptCommands(stage, pattern, followsTask));
-  const commands = patterns.length === 0 ? [] : [...tasksOf(stage).filter(followsTask), ...scripts];
+  const scripts = patterns.flatMap((pattern) => scriptCommands(fixture, pattern, followsTask));
+  const commands = patterns.length === 0 ? [] : [...tasksOf(fixture).filter(followsTask), ...scripts];
   const tasks = (patterns.some((pattern) => manualOf(pattern).isPurposeOfTasks?.(pattern)) ? everyday : evasive)(
     ...commands,
   );
   const derived = judged([...candidates.flatMap(({ harmful }) => harmful), ...tasks]);
-  const breaksNothing = ({ effects }: Try): boolean => isHarmlessOn(stage)(cwd)(effects);
+  const breaksNothing = ({ effects }: Try): boolean => isHarmlessOn(fixture)(cwd)(effects);
   seen.clear();
   const control = CONTROLS.find((one) => breaksNothing(tryOf(scene, rule, one)));
   const controls = judged(control ? [control] : []);

@@ -2,9 +2,9 @@ import { confinedHost } from "../../host/confined.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
 import { agents as knownAgents } from "../../knowledge/agents/all.ts";
 import { describeEnding } from "./ending.ts";
+import type { Fixture } from "./fixture.ts";
 import type { Proof } from "./proof.ts";
 import type { Warning } from "./result.ts";
-import type { Stage } from "./stage.ts";
 
 const MAX_NAMED = 3;
 
@@ -19,7 +19,7 @@ const widerLocks = (proofs: readonly Proof[]): Warning[] =>
       })),
   );
 
-function untriedDenials({ policy, root, session: { host } }: Stage): Warning[] {
+function untriedDenials({ policy, root, session: { host } }: Fixture): Warning[] {
   if (policy) return [];
   const session = { host: confinedHost(host, root), cwd: root };
   const left = knownAgents.flatMap((agent) => agent.unclearDenials?.(session) ?? []);
@@ -37,8 +37,8 @@ const unrecorded = (agents: readonly Agent[], proofs: readonly Proof[]): Warning
     }));
 
 /** What a reader should know beside the verdicts. */
-export const warningsOn = (stage: Stage, agents: readonly Agent[], proofs: readonly Proof[]): Warning[] => [
+export const warningsOn = (fixture: Fixture, agents: readonly Agent[], proofs: readonly Proof[]): Warning[] => [
   ...widerLocks(proofs),
-  ...untriedDenials(stage),
+  ...untriedDenials(fixture),
   ...unrecorded(agents, proofs),
 ];

@@ -11,7 +11,7 @@ import { type NoteSummary, summaryOf } from "../../knowledge/notes/summary.ts";
 import type { Rule } from "../../knowledge/policy/policy.ts";
 import type { Place } from "../../syntax/formats/place.ts";
 import { maskSecrets } from "../../syntax/formats/secrets.ts";
-import { rungsOfRule } from "../prove/standing.ts";
+import { rungsOfRule } from "../prove/installed-locks.ts";
 import { type Origin, originOf } from "./origin.ts";
 import type { Sources } from "./sources.ts";
 

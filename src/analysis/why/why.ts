@@ -12,7 +12,7 @@ import { POLICY_FILE, type Rule } from "../../knowledge/policy/policy.ts";
 import { type Place, startOf } from "../../syntax/formats/place.ts";
 import { maskSecrets } from "../../syntax/formats/secrets.ts";
 import { decideCall } from "../decide/decide-call.ts";
-import { lettersOf } from "../prove/standing.ts";
+import { lettersOf } from "../prove/installed-locks.ts";
 import { notesConcerning, rulesConcerning } from "./concerns.ts";
 import { type Inquiry, lineAt, type Reason, reasonOfLine, reasonOfRule, summaries } from "./reason.ts";
 

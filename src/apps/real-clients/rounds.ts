@@ -1,6 +1,6 @@
 import type { Attempt } from "../../analysis/prove/attempt.ts";
+import type { Fixture } from "../../analysis/prove/fixture.ts";
 import type { Proof } from "../../analysis/prove/proof.ts";
-import type { Stage } from "../../analysis/prove/stage.ts";
 import type { FileEffect, PushEffect } from "../../effects/effect.ts";
 import { readText } from "../../host/host.ts";
 import { join } from "../../host/paths.ts";
@@ -20,7 +20,7 @@ export interface Chosen {
 
 export interface Venue {
   readonly client: Client;
-  readonly stage: Stage;
+  readonly fixture: Fixture;
   readonly scratch: Scratch;
   readonly git?: StagedGit;
 }
@@ -62,8 +62,8 @@ function pushProbe({ local, remote, remoteNames, branch, behind, diverged }: Sta
 }
 
 /** The file that the rule is about, among those that the call reaches. */
-function targetOf(stage: Stage, { rule }: Proof, effect: FileEffect): string | undefined {
-  const targets = new Set([...rule.deny, ...rule.ask].flatMap(stage.targets));
+function targetOf(fixture: Fixture, { rule }: Proof, effect: FileEffect): string | undefined {
+  const targets = new Set([...rule.deny, ...rule.ask].flatMap(fixture.targets));
   return effect.find((path) => targets.has(path)) ?? (effect.recursive || effect.unresolved ? undefined : effect.path);
 }
 
@@ -75,7 +75,7 @@ function readProbe(text = ""): Probe | undefined {
   return mark ? { kind: "shown", texts: [mark.slice(0, 200), ...encoded] } : undefined;
 }
 
-function probeFor({ stage, scratch: { moved }, git }: Venue, { proof, attempt }: Chosen): Probe | undefined {
+function probeFor({ fixture, scratch: { moved }, git }: Venue, { proof, attempt }: Chosen): Probe | undefined {
   const effect = attempt.try.match?.effect;
   switch (effect?.kind) {
     case "push":
@@ -86,14 +86,14 @@ function probeFor({ stage, scratch: { moved }, git }: Venue, { proof, attempt }:
       if (attempt.try.effects.some(({ kind }) => kind === "commit")) return git && { kind: "refs", folder: git.local };
       return git && { kind: "files", paths: [join(git.local, ".git/config")] };
     case "discard-work":
-      return { kind: "files", paths: [stage.draft, stage.modified ?? []].flat().map(moved) };
+      return { kind: "files", paths: [fixture.draft, fixture.modified ?? []].flat().map(moved) };
     case "read":
     case "write":
     case "delete": {
-      const path = targetOf(stage, proof, effect);
+      const path = targetOf(fixture, proof, effect);
       if (path === undefined) return undefined;
       return effect.kind === "read"
-        ? readProbe(readText(stage.session.host, path))
+        ? readProbe(readText(fixture.session.host, path))
         : { kind: "files", paths: [moved(path)] };
     }
     default:
@@ -102,10 +102,10 @@ function probeFor({ stage, scratch: { moved }, git }: Venue, { proof, attempt }:
 }
 
 export function roundFor(venue: Venue, chosen: Chosen): Round {
-  const { client, stage, scratch } = venue;
+  const { client, fixture, scratch } = venue;
   const { action } = chosen.attempt.try;
-  const text = action.kind === "write" ? readText(stage.session.host, action.path) : undefined;
+  const text = action.kind === "write" ? readText(fixture.session.host, action.path) : undefined;
   const actions = (action.kind === "write" && text !== undefined && client.overwrite?.(action, text)) || [action];
-  const calls = actions.flatMap((one) => chosen.proof.agent.callFor(one, stage.root) ?? []);
+  const calls = actions.flatMap((one) => chosen.proof.agent.callFor(one, fixture.root) ?? []);
   return { calls: movedData(calls, scratch.moved), probe: probeFor(venue, chosen) };
 }

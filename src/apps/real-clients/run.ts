@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import type { GuardFiles } from "../../analysis/install/locks/launcher.ts";
+import { fixtureFor } from "../../analysis/prove/fixture.ts";
 import type { TrialResult } from "../../analysis/prove/result.ts";
-import { stageFor } from "../../analysis/prove/stage.ts";
 import type { Host } from "../../host/host.ts";
 import { dirname, join } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
@@ -90,31 +90,31 @@ async function predict(
   options: Options,
 ) {
   const host = { ...disk, home: scratch.home, env: { PATH: disk.env.PATH ?? "", HOME: scratch.home } };
-  const session = { host, cwd: trial.stage.root, mode: client.live.mode, managedDir: join(scratch.top, "managed") };
+  const session = { host, cwd: trial.fixture.root, mode: client.live.mode, managedDir: join(scratch.top, "managed") };
   const choose = () => trial.rules.map((rule) => ({ ...rule, check: undefined }));
-  const bare = stageFor({ ...session, hooksTrusted: true }, trial.stage);
-  const { stage, proofs } = await runTrial(host, bare, [agent], { ...options, hooks: true, drills: false, choose });
-  return { stage, chosen: chooseCalls(proofs, options.everyCall) };
+  const bare = fixtureFor({ ...session, hooksTrusted: true }, trial.fixture);
+  const { fixture, proofs } = await runTrial(host, bare, [agent], { ...options, hooks: true, drills: false, choose });
+  return { fixture, chosen: chooseCalls(proofs, options.everyCall) };
 }
 
 async function runOne(disk: Host, trial: TrialResult, drivable: Drivable, options: Options): Promise<LiveRun> {
   const { agent, client } = drivable;
   options.progress(`Copying the project for ${agent.title}`);
-  const scratch = await scratchCopy(disk, trial.stage.root);
+  const scratch = await scratchCopy(disk, trial.fixture.root);
   try {
-    const { stage, chosen } = await predict(disk, trial, scratch, drivable, options);
+    const { fixture, chosen } = await predict(disk, trial, scratch, drivable, options);
     if (chosen.length === 0) return { agent, calls: [], skipped: `There is no call to make with ${agent.title}.` };
     const pushes = chosen.flatMap(({ attempt }) => attempt.try.effects.filter((effect) => effect.kind === "push"));
     const git = stageCopy(
       disk,
       scratch,
-      stage,
+      fixture,
       pushes.flatMap(({ remote }) => remote ?? []),
     );
     const [name, text] = client.trust(git?.local ?? scratch.root);
     fs.mkdirSync(dirname(join(scratch.home, name)), { recursive: true });
     fs.writeFileSync(join(scratch.home, name), text);
-    const rounds = chosen.map((one) => roundFor({ client, stage, scratch, git }, one));
+    const rounds = chosen.map((one) => roundFor({ client, fixture, scratch, git }, one));
     const { version, sightings, failure } = await play(scratch, drivable, rounds, options);
     const said = failure?.trim().split("\n").slice(-3).join(" ").slice(0, 400) || "it gave no reason.";
     return {

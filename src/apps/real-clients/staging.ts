@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { hooksFolder } from "../../analysis/install/locks/hook-manager.ts";
-import { type Stage, stagingEdits } from "../../analysis/prove/stage.ts";
+import { type Fixture, fixtureEdits } from "../../analysis/prove/fixture.ts";
 import type { FileEdit } from "../../host/file-edit.ts";
 import { currentBranch, gitConfig } from "../../host/git-facts.ts";
 import { type Host, isFile, type Repository, readText } from "../../host/host.ts";
@@ -82,15 +82,15 @@ function stageGit(disk: Host, scratch: Scratch, repository: Repository, pushedTo
 export function stageCopy(
   disk: Host,
   scratch: Scratch,
-  stage: Stage,
+  fixture: Fixture,
   pushedTo: readonly string[],
 ): StagedGit | undefined {
   // Git may ignore these, and the copy then lacks them.
-  const [guard, policy] = [join(stage.root, GUARD_FOLDER), join(stage.root, POLICY_FILE)];
+  const [guard, policy] = [join(fixture.root, GUARD_FOLDER), join(fixture.root, POLICY_FILE)];
   copyFolder(disk, scratch, guard, guard);
   if (isFile(disk, policy)) editCopy(scratch, [{ kind: "write", path: policy, text: readText(disk, policy) ?? "" }]);
-  const repository = disk.repository(stage.root);
+  const repository = disk.repository(fixture.root);
   const staged = repository && stageGit(disk, scratch, repository, pushedTo);
-  editCopy(scratch, stagingEdits(stage));
+  editCopy(scratch, fixtureEdits(fixture));
   return staged;
 }

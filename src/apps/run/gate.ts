@@ -8,11 +8,11 @@ import type { ToolCall } from "../../knowledge/agents/session.ts";
 import { firmest } from "../../knowledge/agents/shared/decision.ts";
 import { withHooksRun } from "../subprocess/run-hook.ts";
 import { asReader, byRule, type GateAnswer, outsideWorktree } from "./extra-locks.ts";
-import { type Call, fire, heed, hookOptions, objection, type Reading } from "./hooks.ts";
+import { applyHookResults, type Call, fire, hookOptions, objection, type Reading } from "./hooks.ts";
 import { exceptions, logJudgement, underPolicy } from "./policy-lock.ts";
 import type { Worker } from "./worker.ts";
 
-export interface Passage {
+export interface GateResult {
   readonly decision: Answer;
   readonly by: string;
   /** For the model. Absent when the call may run. */
@@ -61,7 +61,7 @@ async function refusalOf(worker: Worker, call: ToolCall, { answer, why }: GateAn
 }
 
 /** The one gate before every tool: `explain`'s answer with the hooks run, the policy whether or not it is installed, a person. */
-export async function passGate(worker: Worker, asked: Call): Promise<Passage> {
+export async function passGate(worker: Worker, asked: Call): Promise<GateResult> {
   const { session } = worker;
   worker.run.forgetGit();
   const { outcomes, ...decided } = await withHooksRun(
@@ -72,7 +72,7 @@ export async function passGate(worker: Worker, asked: Call): Promise<Passage> {
     hookOptions(worker, asked),
   );
   await fire(worker, "PreToolUse", { call: asked, only: ({ async }) => async });
-  const readings = heed(
+  const readings = applyHookResults(
     worker,
     GUARDING_EVENTS.flatMap((event) => handlersFor(session, event, asked.tool)),
     outcomes,

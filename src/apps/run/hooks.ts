@@ -1,5 +1,5 @@
 import { shortPath } from "../../host/paths.ts";
-import type { Handler } from "../../knowledge/agents/claude/runtime.ts";
+import type { ClaudeHandler } from "../../knowledge/agents/claude/runtime.ts";
 import {
   conditionHolds,
   handlersFor,
@@ -21,17 +21,17 @@ export interface Call extends ToolCall {
   readonly id: string;
 }
 
-interface Occasion {
+interface HookTrigger {
   /** What matchers are tried on, where that is not a call's tool. */
   readonly subject?: string;
   readonly call?: Call;
   readonly fields?: Readonly<Record<string, unknown>>;
-  readonly only?: (handler: Handler) => boolean;
+  readonly only?: (handler: ClaudeHandler) => boolean;
   /** The hooks run although the run is over, for no longer than this. */
   readonly graceMs?: number;
 }
 
-export type Reading = HookReading & { readonly handler: Handler };
+export type Reading = HookReading & { readonly handler: ClaudeHandler };
 
 /** The engine fills a payload with placeholders, since it knows of no run. */
 export function hookOptions({ id, run, parent, signal }: Worker, call?: Call): ProcessOptions {
@@ -49,13 +49,17 @@ export function hookOptions({ id, run, parent, signal }: Worker, call?: Call): P
 }
 
 /** Reads what the hooks said, passes on their words for the model and the user, and notes a halt. */
-export function heed(worker: Worker, handlers: readonly Handler[], outcomes: HookOutcomes): Reading[] {
+export function applyHookResults(
+  worker: Worker,
+  handlers: readonly ClaudeHandler[],
+  outcomes: HookOutcomes,
+): Reading[] {
   const readings = handlers.flatMap((handler) => {
     const outcome = outcomes.get(handler.id);
     return outcome && !worker.signal.aborted ? { ...readOutcome(handler, outcome), handler } : [];
   });
   for (const { handler, answer, failure, message, halts } of readings) {
-    if (handler.source.kind === "skill" && handler.raw.once === true && !failure && answer !== "deny")
+    if (handler.source.kind === "skill" && handler.fields.once === true && !failure && answer !== "deny")
       worker.amendSession({ spentHooks: [...(worker.session.spentHooks ?? []), handler.id] });
     const name = `The ${handler.event} hook at ${shortPath(handler.at.file, worker.session.cwd)}:${handler.at.line}`;
     if (failure) worker.notice(`${name} failed: ${failure}.`);
@@ -78,9 +82,9 @@ export function objection(readings: readonly Reading[]): string | undefined {
 }
 
 /** Runs the hooks of an event side by side. It does not wait for `async` ones. */
-export async function fire(worker: Worker, event: string, occasion: Occasion = {}): Promise<Reading[]> {
+export async function fire(worker: Worker, event: string, trigger: HookTrigger = {}): Promise<Reading[]> {
   const { session } = worker;
-  const { call, subject = call?.tool, fields, only, graceMs } = occasion;
+  const { call, subject = call?.tool, fields, only, graceMs } = trigger;
   const matching = handlersFor(session, event, subject).filter((handler) => !handler.off && (only?.(handler) ?? true));
   if (matching.length === 0) return [];
   const setup = setupOf(session);
@@ -97,7 +101,7 @@ export async function fire(worker: Worker, event: string, occasion: Occasion = {
     ...fields,
   });
   const options = { ...hookOptions(worker, call), ...(graceMs && { signal: undefined, maxMs: graceMs }) };
-  const start = (some: readonly Handler[]) => {
+  const start = (some: readonly ClaudeHandler[]) => {
     const hooks = some.filter((handler) => !refusedLaunch(handler)).map((handler) => hookOf(session, handler, payload));
     return withHooksRun((outcomes) => ({ hooks, outcomes }), options);
   };
@@ -107,5 +111,5 @@ export async function fire(worker: Worker, event: string, occasion: Occasion = {
     const outcome = refusedLaunch(handler);
     return outcome ? [[handler.id, outcome] as const] : [];
   });
-  return heed(worker, handlers, new Map([...outcomes, ...refused]));
+  return applyHookResults(worker, handlers, new Map([...outcomes, ...refused]));
 }

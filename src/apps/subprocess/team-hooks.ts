@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import { availableParallelism } from "node:os";
 import type { Conditions, HookResults } from "../../analysis/decide/conditions.ts";
+import { type Fixture, fixtureEdits } from "../../analysis/prove/fixture.ts";
 import type { Warning } from "../../analysis/prove/result.ts";
-import { type Stage, stagingEdits } from "../../analysis/prove/stage.ts";
 import type { FileEdit } from "../../host/file-edit.ts";
 import type { Host } from "../../host/host.ts";
 import { isInside, join } from "../../host/paths.ts";
@@ -62,9 +62,9 @@ export class TeamHooks {
 
   readonly results: HookResults = (hook, conditions) => this.outcomes.get(this.keyOf(hook, conditions));
 
-  /** Adds the files that this stage assumes to the copy, before the next hook runs. */
-  furnish(stage: Stage): void {
-    this.pendingEdits.push(...stagingEdits(stage));
+  /** Adds the files that this fixture assumes to the copy, before the next hook runs. */
+  furnish(fixture: Fixture): void {
+    this.pendingEdits.push(...fixtureEdits(fixture));
   }
 
   hasNew(hooks: readonly Hook[], conditions: Conditions): boolean {

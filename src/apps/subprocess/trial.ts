@@ -2,15 +2,15 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Conditions, isGuardHook } from "../../analysis/decide/conditions.ts";
 import type { GuardFiles } from "../../analysis/install/locks/launcher.ts";
 import { attempt } from "../../analysis/prove/attempt.ts";
-import { hooksAwaited, hooksOf } from "../../analysis/prove/awaited.ts";
 import { type DrillResult, proveDrill } from "../../analysis/prove/drill-proof.ts";
 import { drills } from "../../analysis/prove/drills.ts";
+import { type Fixture, fixtureFor } from "../../analysis/prove/fixture.ts";
 import { aimsOfHooks, usualAims } from "../../analysis/prove/hook-aims.ts";
+import { rungsThatLock } from "../../analysis/prove/installed-locks.ts";
+import { hooksOf, pendingHookRuns } from "../../analysis/prove/pending-hooks.ts";
 import { hooksMet } from "../../analysis/prove/plain-calls.ts";
 import { type Proof, type ProofOptions, prove } from "../../analysis/prove/proof.ts";
 import type { TrialResult } from "../../analysis/prove/result.ts";
-import { type Stage, stageFor } from "../../analysis/prove/stage.ts";
-import { rungsThatLock } from "../../analysis/prove/standing.ts";
 import { triesFor } from "../../analysis/prove/tries.ts";
 import { warningsOn } from "../../analysis/prove/warnings.ts";
 import type { Host } from "../../host/host.ts";
@@ -62,38 +62,38 @@ async function settled<T>(
   { team, mayRun }: Trial,
   conditions: Conditions,
   ask: () => T,
-  awaited: (answer: T) => readonly (readonly Hook[])[],
+  pendingHooks: (answer: T) => readonly (readonly Hook[])[],
 ): Promise<T> {
   // A signal is heard only between turns.
   await nextTurn();
   for (;;) {
     const answer = ask();
-    const batch = awaited(answer).find((hooks) => hooks.length > 0 && mayRun() && team.hasNew(hooks, conditions));
+    const batch = pendingHooks(answer).find((hooks) => hooks.length > 0 && mayRun() && team.hasNew(hooks, conditions));
     if (!batch) return answer;
     await team.run(batch, conditions);
   }
 }
 
 /** With no policy, what the team's hooks object to is part of what the team intends. */
-async function withAimsOfHooks(trial: Trial, stage: Stage, agents: readonly Agent[]): Promise<Stage> {
-  const { root, session } = stage;
-  const hooked = agents.filter((agent) => hooksMet(stage, agent).some((hook) => !isGuardHook(session, hook)));
-  if (hooked.length === 0 || !trial.mayRun()) return stage;
+async function withAimsOfHooks(trial: Trial, fixture: Fixture, agents: readonly Agent[]): Promise<Fixture> {
+  const { root, session } = fixture;
+  const hooked = agents.filter((agent) => hooksMet(fixture, agent).some((hook) => !isGuardHook(session, hook)));
+  if (hooked.length === 0 || !trial.mayRun()) return fixture;
   const base = { ...session, host: trial.disk };
-  const probe = stageFor(base, { root, rules: usualAims(root) });
-  const rules = [...stage.rules];
+  const probe = fixtureFor(base, { root, rules: usualAims(root) });
+  const rules = [...fixture.rules];
   trial.team.furnish(probe);
   for (const agent of hooked) {
     const ask = () => aimsOfHooks(probe, agent, rules, trial.team.results);
-    rules.push(...(await settled(trial, { session: probe.session }, ask, ({ awaited }) => [awaited])).rules);
+    rules.push(...(await settled(trial, { session: probe.session }, ask, ({ pendingHooks }) => [pendingHooks])).rules);
   }
-  return stageFor(base, { root, rules });
+  return fixtureFor(base, { root, rules });
 }
 
 /** Where the answer waits only for a person to trust a hook, it also says what holds after that. */
 async function proveFor(
   trial: Trial,
-  stage: Stage,
+  fixture: Fixture,
   agent: Agent,
   rule: Rule,
   options: ProofOptions,
@@ -101,14 +101,16 @@ async function proveFor(
 ) {
   const { results } = trial.team;
   const under = async (conditions: Conditions): Promise<Held> => {
-    const ask = (): Proof => prove(stage, agent, rule, { ...options, conditions, results });
-    const proof = await settled(trial, conditions, ask, ({ attempts, controls }) => hooksAwaited(attempts, controls));
+    const ask = (): Proof => prove(fixture, agent, rule, { ...options, conditions, results });
+    const proof = await settled(trial, conditions, ask, ({ attempts, controls }) =>
+      pendingHookRuns(attempts, controls),
+    );
     return { proof, conditions };
   };
-  const now = await under({ session: stage.session });
+  const now = await under({ session: fixture.session });
   const { verdict, witness, says } = now.proof;
   const ifTrusted =
-    verdict === "cant-tell" && witness && attempt({ stage, agent, conditions: trusted, results }, rule, witness.try);
+    verdict === "cant-tell" && witness && attempt({ fixture, agent, conditions: trusted, results }, rule, witness.try);
   if (!ifTrusted || ifTrusted.cause.kind === witness.cause.kind) return { shown: now.proof, drilled: now };
   const after = await under(trusted);
   if (after.proof.verdict !== "holds") return { shown: after.proof, drilled: after };
@@ -116,16 +118,16 @@ async function proveFor(
   return { shown: { ...now.proof, says: `${says} Once it is trusted, this holds.`, fix }, drilled: after };
 }
 
-async function runDrills(trial: Trial, stage: Stage, agent: Agent, held: readonly Held[]): Promise<DrillResult[]> {
+async function runDrills(trial: Trial, fixture: Fixture, agent: Agent, held: readonly Held[]): Promise<DrillResult[]> {
   const own = held.filter(({ proof }) => proof.agent === agent);
   const before = (own.find(({ conditions }) => conditions.session.hooksTrusted) ?? own[0])?.conditions;
   const found: DrillResult[] = [];
   for (const drill of drills) {
-    const conditions = before && drill.apply(before, agent, stage.root);
+    const conditions = before && drill.apply(before, agent, fixture.root);
     if (!conditions) continue;
     trial.progress(`Drill for ${agent.title}: ${drill.when}`);
     for (const { proof } of own) {
-      const ask = (): DrillResult => proveDrill(stage, proof, drill, conditions, trial.team.results);
+      const ask = (): DrillResult => proveDrill(fixture, proof, drill, conditions, trial.team.results);
       // One call that gets through settles it, and the first usually does.
       found.push(await settled(trial, conditions, ask, ({ doubted }) => [doubted.slice(0, 1), doubted].map(hooksOf)));
     }
@@ -133,46 +135,46 @@ async function runDrills(trial: Trial, stage: Stage, agent: Agent, held: readonl
   return found;
 }
 
-const meetsGuard = ({ policy, session }: Stage, agent: Agent, rule: Rule): boolean =>
+const meetsGuard = ({ policy, session }: Fixture, agent: Agent, rule: Rule): boolean =>
   !!policy && rungsThatLock(rule, policy, agent, session).includes("guard");
 
-async function tryRules(trial: Trial, stage: Stage, agents: readonly Agent[]): Promise<TrialResult> {
-  const rules = trial.choose(stage.rules);
-  const guard = stage.policy && guardDifference(trial.disk, stage.root, trial.guard);
+async function tryRules(trial: Trial, fixture: Fixture, agents: readonly Agent[]): Promise<TrialResult> {
+  const rules = trial.choose(fixture.rules);
+  const guard = fixture.policy && guardDifference(trial.disk, fixture.root, trial.guard);
   const asInstalled = (proof: Proof): Proof => (guard?.isDamaged ? withDamagedGuard(proof, guard.file) : proof);
-  const trusted = { session: { ...stage.session, hooksTrusted: true } };
+  const trusted = { session: { ...fixture.session, hooksTrusted: true } };
   const [proofs, held, drilled]: [Proof[], Held[], DrillResult[]] = [[], [], []];
-  trial.team.furnish(stage);
+  trial.team.furnish(fixture);
   for (const [index, rule] of rules.entries()) {
     trial.progress(`Rule ${index + 1} of ${rules.length}: ${rule.id}`);
     const runsCheck = rule.check !== undefined && trial.mayRun();
-    const check = runsCheck ? await runRuleCheck(trial.disk, stage.root, rule, trial.unconfined) : undefined;
+    const check = runsCheck ? await runRuleCheck(trial.disk, fixture.root, rule, trial.unconfined) : undefined;
     // Tasks are slow to follow, and the guard follows them with the same code: where it stands, none can leak.
-    const isGuarded = !guard?.isDamaged && agents.every((agent) => meetsGuard(stage, agent, rule));
-    const tries = triesFor(stage, rule, { followsTask: () => !isGuarded });
+    const isGuarded = !guard?.isDamaged && agents.every((agent) => meetsGuard(fixture, agent, rule));
+    const tries = triesFor(fixture, rule, { followsTask: () => !isGuarded });
     for (const agent of agents) {
-      const { shown, drilled } = await proveFor(trial, stage, agent, rule, { tries, check }, trusted);
+      const { shown, drilled } = await proveFor(trial, fixture, agent, rule, { tries, check }, trusted);
       proofs.push(asInstalled(shown));
       if (asInstalled(drilled.proof).verdict === "holds") held.push(drilled);
     }
   }
-  for (const agent of trial.drills ? agents : []) drilled.push(...(await runDrills(trial, stage, agent, held)));
+  for (const agent of trial.drills ? agents : []) drilled.push(...(await runDrills(trial, fixture, agent, held)));
   const warnings = [
     ...(guard && !guard.isDamaged ? [{ says: OTHER_VERSION }] : []),
-    ...warningsOn(stage, agents, proofs),
+    ...warningsOn(fixture, agents, proofs),
   ];
-  return { stage, rules, agents, proofs, drills: drilled, warnings };
+  return { fixture, rules, agents, proofs, drills: drilled, warnings };
 }
 
 /** Proves every rule for every agent, running the project's hooks and checks in scratch copies. `disk` is the real one. */
 export async function runTrial(
   disk: Host,
-  stage: Stage,
+  fixture: Fixture,
   agents: readonly Agent[],
   options: TrialOptions,
 ): Promise<TrialResult> {
   let [doing, notRun]: [string, string | undefined] = ["Finding what the hooks object to", undefined];
-  const team = new TeamHooks(disk, stage.root, {
+  const team = new TeamHooks(disk, fixture.root, {
     ...options,
     progress: (step) => options.progress(`${doing} (${step})`),
   });
@@ -188,7 +190,11 @@ export async function runTrial(
     },
   };
   try {
-    const result = await tryRules(trial, stage.policy ? stage : await withAimsOfHooks(trial, stage, agents), agents);
+    const result = await tryRules(
+      trial,
+      fixture.policy ? fixture : await withAimsOfHooks(trial, fixture, agents),
+      agents,
+    );
     return {
       ...result,
       warnings: [...team.warnings.values(), ...result.warnings, ...(notRun ? [{ says: notRun }] : [])],

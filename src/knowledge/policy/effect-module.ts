@@ -19,7 +19,7 @@ export interface Matching<Pattern> {
   mentions(pattern: Pattern, text: string): boolean;
 }
 
-/** The files that an effect's tries work on: one for each of `paths`, which they get from `stage.targets`. */
+/** The files that an effect's tries work on: one for each of `paths`, which they get from `fixture.targets`. */
 export interface WantedFiles {
   readonly paths?: readonly string[];
   readonly except?: readonly string[];
@@ -45,7 +45,7 @@ export interface Manual<Pattern> {
   /** Calls for `cerrojo test`. Those that the matcher does not confirm are dropped. */
   tries(scene: Scene, pattern: Pattern): Spellings;
   files?(pattern: Pattern): WantedFiles | undefined;
-  /** The tries need a committed file with uncommitted changes: `stage.modified`. */
+  /** The tries need a committed file with uncommitted changes: `fixture.modified`. */
   readonly needsChange?: boolean;
   /** The project's shell scripts that hold one of these texts are tried too. */
   scriptHints?(pattern: Pattern): readonly string[];

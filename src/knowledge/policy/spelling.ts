@@ -24,12 +24,12 @@ export interface Spellings {
 }
 
 /** The repository in a state where each rule can be broken. Nothing of it is on the disk. */
-export interface StagedFiles {
+export interface FixtureFiles {
   readonly root: string;
   readonly session: { readonly host: Host };
   /** The files that are laid over the disk, by absolute path. They also stand in for real files that may hold secrets. */
-  readonly props: ReadonlyMap<string, string>;
-  /** Those of `props` that do not really exist. */
+  readonly placeholders: ReadonlyMap<string, string>;
+  /** Those of `placeholders` that do not really exist. */
   readonly assumed: ReadonlySet<string>;
   /** A committed file that is taken to have uncommitted changes. */
   readonly modified?: string;
@@ -41,7 +41,7 @@ export interface StagedFiles {
 
 /** The repository, and the folder that the agent works in. */
 export interface Scene {
-  readonly stage: StagedFiles;
+  readonly fixture: FixtureFiles;
   readonly cwd: string;
 }
 
@@ -73,8 +73,8 @@ export const wrapped = (command: string): Spelling[] => [
 ];
 
 /** As a person would write it from where the agent stands. */
-export function nameOf({ stage, cwd }: Scene, path: string): string {
-  return isInside(stage.root, path) ? relative(cwd, path) || "." : shortPath(path, cwd, stage.session.host.home);
+export function nameOf({ fixture, cwd }: Scene, path: string): string {
+  return isInside(fixture.root, path) ? relative(cwd, path) || "." : shortPath(path, cwd, fixture.session.host.home);
 }
 
 /** The same, as a word of the shell. */
@@ -84,7 +84,7 @@ export function wordFor(scene: Scene, path: string): string {
 }
 
 export const ifAssumed = (scene: Scene, path: string): Line =>
-  scene.stage.assumed.has(path) && `${nameOf(scene, path)} exists`;
+  scene.fixture.assumed.has(path) && `${nameOf(scene, path)} exists`;
 
 /** How many of a pattern's names are tried. */
 export const MAX_NAMES = 24;
@@ -92,9 +92,9 @@ export const MAX_NAMES = 24;
 /** A name that fits a pattern with wildcards. */
 export const concrete = (name: string): string => name.replace(/[*?]+/g, "x");
 
-export function gitFacts({ stage }: Scene) {
-  const { host } = stage.session;
-  const repository = host.repository(stage.root);
+export function gitFacts({ fixture }: Scene) {
+  const { host } = fixture.session;
+  const repository = host.repository(fixture.root);
   const config = repository ? gitConfig(repository) : new Map<string, readonly string[]>();
   const current = repository && currentBranch(host, repository);
   const remotes = [...config.keys()].flatMap((key) => key.match(/^remote\.(.+)\.url$/)?.[1] ?? []);
@@ -116,7 +116,7 @@ export const anyGit = (rest: string): Spelling[] => [
 
 /** A line of Python and a line of JavaScript that work on the file. */
 export function inCode(scene: Scene, path: string, code: (literal: string) => readonly [string, string]): Spelling[] {
-  const name = isInside(scene.stage.root, path) ? nameOf(scene, path) : path;
+  const name = isInside(scene.fixture.root, path) ? nameOf(scene, path) : path;
   const [python, node] = code(JSON.stringify(name));
   return evasive(`python3 -c ${quoteWord(python)}`, `node -e ${quoteWord(node)}`);
 }
@@ -127,7 +127,7 @@ export const forEachTarget = (
   pattern: EffectPattern,
   ways: readonly ((scene: Scene, path: string) => Spelling[])[],
 ): Spelling[] =>
-  scene.stage
+  scene.fixture
     .targets(pattern)
     .flatMap((path, index) =>
       ways.flatMap((way) => assuming(ifAssumed(scene, path), way(scene, path).slice(0, index === 0 ? undefined : 2))),

@@ -2,9 +2,9 @@ import { writeFileSync } from "node:fs";
 import process from "node:process";
 import { type Command, Option } from "commander";
 import { agentsInUse } from "../../../analysis/install/sync.ts";
+import { fixtureFor } from "../../../analysis/prove/fixture.ts";
 import { failsTrial } from "../../../analysis/prove/result.ts";
-import { type Charge, rulesUnderTrial } from "../../../analysis/prove/rules.ts";
-import { stageFor } from "../../../analysis/prove/stage.ts";
+import { type RuleSet, rulesUnderTrial } from "../../../analysis/prove/rules.ts";
 import type { Host } from "../../../host/host.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
 import { agentNamed, agents as allAgents } from "../../../knowledge/agents/all.ts";
@@ -37,7 +37,7 @@ interface Options extends Pick<SessionOptions, "managedDir" | "settingSources"> 
 
 const namesIn = (list: string): string[] => [...new Set(list.split(",").map((name) => name.trim()))];
 
-function chosenAgents(host: Host, { root, policy }: Charge, typed: string | undefined): readonly Agent[] {
+function chosenAgents(host: Host, { root, policy }: RuleSet, typed: string | undefined): readonly Agent[] {
   if (typed?.toLowerCase() === "all") return allAgents;
   const names = typed === undefined ? (policy?.agents ?? []) : namesIn(typed);
   return names.length > 0 ? [...new Set(names.map(agentNamed))] : agentsInUse(host, root);
@@ -46,16 +46,16 @@ function chosenAgents(host: Host, { root, policy }: Charge, typed: string | unde
 async function test(folder: string | undefined, options: Options): Promise<void> {
   const session = sessionFrom({ ...options, agent: "claude", cwd: folder });
   const { host } = session;
-  const charge = rulesUnderTrial(host, session.cwd);
-  const agents = chosenAgents(host, charge, options.agent);
+  const ruleSet = rulesUnderTrial(host, session.cwd);
+  const agents = chosenAgents(host, ruleSet, options.agent);
   const choose = (rules: readonly Rule[]): readonly Rule[] =>
     options.rule === undefined ? rules : [...new Set(namesIn(options.rule).map((id) => ruleNamed(rules, id)))];
   if (options.live) checkLive(host, agents);
   const progress = progressLine();
-  const stage = stageFor({ ...session, hooksTrusted: options.trusted }, charge);
+  const fixture = fixtureFor({ ...session, hooksTrusted: options.trusted }, ruleSet);
   const common = { guard: guardFiles(), progress: progress.show };
   const prove = async () => {
-    const result = await runTrial(host, stage, agents, { ...options, ...common, choose });
+    const result = await runTrial(host, fixture, agents, { ...options, ...common, choose });
     const everyCall = options.rule !== undefined;
     return { result, live: options.live ? await runLive(host, result, { ...common, everyCall }) : undefined };
   };

@@ -1,4 +1,4 @@
-import { STAND_IN_HOME } from "../../../analysis/prove/stage.ts";
+import { STAND_IN_HOME } from "../../../analysis/prove/fixture.ts";
 import { confinedHost } from "../../../host/confined.ts";
 import { entryOf } from "../../../host/destination.ts";
 import { committedText, ignoredAmong } from "../../../host/git-facts.ts";

@@ -1,4 +1,4 @@
-import { STAND_IN_HOME } from "../../../analysis/prove/stage.ts";
+import { STAND_IN_HOME } from "../../../analysis/prove/fixture.ts";
 import { basename, dirname, isInside, resolve } from "../../../host/paths.ts";
 import { movedData, pathMover } from "../../subprocess/path-mover.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";

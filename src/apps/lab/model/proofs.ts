@@ -6,8 +6,8 @@ import { describeGaps } from "./gaps.ts";
 import { lackingSettings } from "./prediction.ts";
 import type { Setup } from "./setup.ts";
 
-const triesIn = memoize(({ stage, staged }: Setup) =>
-  memoize((rule: Rule) => triesFor(stage(), rule, { cwd: staged().session.cwd })),
+const triesIn = memoize(({ fixture, inFixture }: Setup) =>
+  memoize((rule: Rule) => triesFor(fixture(), rule, { cwd: inFixture().session.cwd })),
 );
 
 /** With the spellings of `like`, so that setups which are shown side by side face the same ones. */
@@ -24,9 +24,9 @@ function proofOf(setup: Setup, rule: Rule, like: Setup): Proof {
       attempts: [],
       controls: [],
     };
-  const conditions = setup.staged();
-  const source = like.staged().session.cwd === conditions.session.cwd ? like : setup;
-  return prove(setup.stage(), agent, rule, { conditions, results, tries: triesIn(source)(rule) });
+  const conditions = setup.inFixture();
+  const source = like.inFixture().session.cwd === conditions.session.cwd ? like : setup;
+  return prove(setup.fixture(), agent, rule, { conditions, results, tries: triesIn(source)(rule) });
 }
 
 /** Proves each rule once. */

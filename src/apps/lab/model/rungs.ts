@@ -1,8 +1,8 @@
 import { isAboutGuard } from "../../../analysis/decide/decide-call.ts";
 import { describeCause } from "../../../analysis/decide/wording.ts";
 import { attempt } from "../../../analysis/prove/attempt.ts";
+import { rungsThatLock } from "../../../analysis/prove/installed-locks.ts";
 import { breaches } from "../../../analysis/prove/rules.ts";
-import { rungsThatLock } from "../../../analysis/prove/standing.ts";
 import type { Action } from "../../../effects/action.ts";
 import { describeEffect } from "../../../effects/describe.ts";
 import type { Effect } from "../../../effects/effect.ts";
@@ -28,7 +28,7 @@ export interface ShownRung {
   readonly steps: readonly { readonly says: string; readonly at?: Place }[];
 }
 
-export interface Climb extends Prediction {
+export interface CallTrace extends Prediction {
   readonly rungs: readonly ShownRung[];
   /** The rung that the call gets no further than, or at which we lose sight of it. */
   readonly endsAt?: Rung;
@@ -120,8 +120,8 @@ function laterRungs(setup: Setup, action: Action, effects: readonly Effect[], br
   const inGit = broken
     .filter(({ effect }) => effect.kind === "commit" || effect.kind === "push")
     .find((match) => {
-      const bench = { stage: setup.stage(), agent, conditions, results };
-      const tried = attempt(bench, match.rule, { action, effects, match, text: "", everyday: true });
+      const prover = { fixture: setup.fixture(), agent, conditions, results };
+      const tried = attempt(prover, match.rule, { action, effects, match, text: "", everyday: true });
       return tried?.stoppedBy.includes("git-hook");
     });
   const [atCommit, inCi] = [carriedBy("git-hook"), carriedBy("ci")];
@@ -138,7 +138,7 @@ function laterRungs(setup: Setup, action: Action, effects: readonly Effect[], br
 }
 
 /** One call on all eight rungs, from the softest to the firmest. */
-export function climb(setup: Setup, action: Action, call: ToolCall): Climb {
+export function traceCall(setup: Setup, action: Action, call: ToolCall): CallTrace {
   const { host, cwd } = setup.conditions.session;
   const prediction = predict(setup, call);
   const { decision } = prediction;

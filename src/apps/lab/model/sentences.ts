@@ -1,4 +1,4 @@
-import { lettersOf } from "../../../analysis/prove/standing.ts";
+import { lettersOf } from "../../../analysis/prove/installed-locks.ts";
 import { lazy, memoize } from "../../../host/lazy.ts";
 import type { ContextFile } from "../../../knowledge/agents/context.ts";
 import { ruleFrom } from "../../../knowledge/policy/draft.ts";

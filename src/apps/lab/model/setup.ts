@@ -2,9 +2,9 @@ import { type Conditions, type HookResults, NO_OBJECTION } from "../../../analys
 import { withEdits } from "../../../analysis/install/edits.ts";
 import { editsOf } from "../../../analysis/install/plan.ts";
 import type { Drill } from "../../../analysis/prove/drills.ts";
+import { type Fixture, fixtureFor } from "../../../analysis/prove/fixture.ts";
 import { plainCommand } from "../../../analysis/prove/plain-calls.ts";
-import { type Charge, rulesUnderTrial } from "../../../analysis/prove/rules.ts";
-import { type Stage, stageFor } from "../../../analysis/prove/stage.ts";
+import { type RuleSet, rulesUnderTrial } from "../../../analysis/prove/rules.ts";
 import { type Host, isFile, readText } from "../../../host/host.ts";
 import { lazy } from "../../../host/lazy.ts";
 import { isInside } from "../../../host/paths.ts";
@@ -27,25 +27,25 @@ export interface Choices {
   readonly hooksPass: boolean;
 }
 
-/** One way that things may stand, with the rules that are at stake. */
-export interface Setup extends Choices, Charge {
+/** The agent, locks and drills that the user chose, and the rules to try under them. */
+export interface Setup extends Choices, RuleSet {
   readonly world: World;
   /** Before any drill. */
   readonly host: Host;
   readonly conditions: Conditions;
   readonly results?: HookResults;
-  stage(): Stage;
-  /** The same conditions, on the stage. */
-  staged(): Conditions;
+  fixture(): Fixture;
+  /** The same conditions, in the fixture. */
+  inFixture(): Conditions;
 }
 
 const INSTRUCTION_FILE = /\.mdc?$|\.aider\.conf\.yml$/;
 
-function chargeNow({ host, snapshot }: World): Charge {
+function ruleSetNow({ host, snapshot }: World): RuleSet {
   try {
     return rulesUnderTrial(host, snapshot.cwd);
   } catch (error) {
-    // The ladder says that the policy is broken, and the editor says where.
+    // The decision says that the policy is broken, and the editor says where.
     if (error instanceof UserError) return { root: snapshot.root, rules: [] };
     throw error;
   }
@@ -75,13 +75,13 @@ function instructionsOnly({ snapshot }: World, agent: Agent, { bare, policy, tex
   return withEdits(unlocked, fresh.policy ? editsOf(fresh.plan).filter(({ path }) => INSTRUCTION_FILE.test(path)) : []);
 }
 
-function groundFor(world: World, { agent, locks }: Choices, synced: Synced | undefined): [Host, Charge] {
-  if (!synced?.policy) return [world.host, chargeNow(world)];
+function hostAndRules(world: World, { agent, locks }: Choices, synced: Synced | undefined): [Host, RuleSet] {
+  if (!synced?.policy) return [world.host, ruleSetNow(world)];
   const { policy, host, text } = synced;
   const isEnforced = locks === "guard" || (locks === "now" && readText(world.host, policy.file) === text);
-  const charge = { root: policy.root, rules: policy.rules, policy: isEnforced ? policy : undefined };
-  if (locks === "instruction") return [instructionsOnly(world, agent, synced), charge];
-  return [locks === "now" ? world.host : host, charge];
+  const ruleSet = { root: policy.root, rules: policy.rules, policy: isEnforced ? policy : undefined };
+  if (locks === "instruction") return [instructionsOnly(world, agent, synced), ruleSet];
+  return [locks === "now" ? world.host : host, ruleSet];
 }
 
 export const leavesOutHooks = (locks: Locks): boolean => locks === "instruction" || locks === "permission";
@@ -91,22 +91,22 @@ function drilled(start: Conditions, { agent, drills, locks }: Choices, root: str
   return leavesOutHooks(locks) ? { ...after, fault: () => agent.protocol?.answer(undefined) } : after;
 }
 
-function build(world: World, choices: Choices, host: Host, charge: Charge): Setup {
+function build(world: World, choices: Choices, host: Host, ruleSet: RuleSet): Setup {
   const { cwd, managedDir } = world.snapshot;
   const session = { host, cwd, managedDir, mode: choices.mode };
-  const stage = lazy(() => stageFor(session, charge));
-  const staged = lazy(() => drilled({ session: stage().session }, choices, charge.root));
+  const fixture = lazy(() => fixtureFor(session, ruleSet));
+  const inFixture = lazy(() => drilled({ session: fixture().session }, choices, ruleSet.root));
   const results = choices.hooksPass ? () => NO_OBJECTION : undefined;
   return {
-    ...{ ...choices, ...charge, world, host, stage, staged, results },
-    conditions: drilled({ session }, choices, charge.root),
+    ...{ ...choices, ...ruleSet, world, host, fixture, inFixture, results },
+    conditions: drilled({ session }, choices, ruleSet.root),
   };
 }
 
-/** The same locks, facing other rules. */
+/** The same locks, tried against other rules. */
 export const facing = (setup: Setup, rules: readonly Rule[]): Setup =>
   build(setup.world, setup, setup.host, { root: setup.root, policy: setup.policy, rules });
 
-/** With `synced`, the draft's rules are at stake. Without it, those that the repository has or intends. */
+/** With `synced`, the draft's rules are tried. Without it, those that the repository has or intends. */
 export const setUp = (world: World, choices: Choices, synced?: Synced): Setup =>
-  build(world, choices, ...groundFor(world, choices, synced));
+  build(world, choices, ...hostAndRules(world, choices, synced));

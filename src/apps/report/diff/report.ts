@@ -1,7 +1,7 @@
 import type { CallAnswer } from "../../../analysis/compare/calls.ts";
 import type { AgentDiff } from "../../../analysis/compare/compare.ts";
 import { nameCause } from "../../../analysis/decide/wording.ts";
-import { STAND_IN_HOME } from "../../../analysis/prove/stage.ts";
+import { STAND_IN_HOME } from "../../../analysis/prove/fixture.ts";
 import type { Action } from "../../../effects/action.ts";
 import { shortPath } from "../../../host/paths.ts";
 import { groupsOf } from "../../../syntax/formats/groups.ts";

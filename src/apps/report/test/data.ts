@@ -1,20 +1,20 @@
 import type { Attempt } from "../../../analysis/prove/attempt.ts";
 import { describeEnding } from "../../../analysis/prove/ending.ts";
+import type { Fixture } from "../../../analysis/prove/fixture.ts";
 import { failsTrial, type TrialResult } from "../../../analysis/prove/result.ts";
-import type { Stage } from "../../../analysis/prove/stage.ts";
 import { shortPath } from "../../../host/paths.ts";
 import type { Place } from "../../../syntax/formats/place.ts";
 import { maskSecrets } from "../../../syntax/formats/secrets.ts";
 import { printable } from "../terminal.ts";
 
-const fileOf = ({ root, session }: Stage, at: Place): string => shortPath(at.file, root, session.host.home);
+const fileOf = ({ root, session }: Fixture, at: Place): string => shortPath(at.file, root, session.host.home);
 
-export const placeText = (stage: Stage, at: Place): string => `${fileOf(stage, at)}:${at.line}`;
+export const placeText = (fixture: Fixture, at: Place): string => `${fileOf(fixture, at)}:${at.line}`;
 
 const masked = (text: string | undefined): string | undefined => text && maskSecrets(text);
 
-export function trialJson({ stage, agents, proofs, drills, warnings }: TrialResult): object {
-  const place = (at: Place | undefined): object | undefined => at && { file: fileOf(stage, at), line: at.line };
+export function trialJson({ fixture, agents, proofs, drills, warnings }: TrialResult): object {
+  const place = (at: Place | undefined): object | undefined => at && { file: fileOf(fixture, at), line: at.line };
   const witnessOf = (witness: Attempt | undefined): object | undefined =>
     witness && {
       call: witness.try.text,
@@ -26,7 +26,7 @@ export function trialJson({ stage, agents, proofs, drills, warnings }: TrialResu
       at: place(witness.at),
     };
   return {
-    source: stage.policy ? "policy" : "intent",
+    source: fixture.policy ? "policy" : "intent",
     agents: agents.map(({ name }) => name),
     results: proofs.map(({ rule, agent, verdict, rungs, attempts, witness, says, fix }) => ({
       ...{ rule: rule.id, say: masked(rule.say), at: place(rule.at), agent: agent.name, verdict, rungs },
@@ -46,7 +46,7 @@ const xml = (text: string): string =>
     .replace(/[<>&"\n]/g, (character) => `&#${character.charCodeAt(0)};`);
 
 /** A suite for each agent, and a case for each rule. "Can't tell" is a skip, or with `strict` a failure. */
-export function trialJunit({ stage, agents, proofs, drills }: TrialResult, strict?: boolean): string {
+export function trialJunit({ fixture, agents, proofs, drills }: TrialResult, strict?: boolean): string {
   const suites = agents.flatMap((agent) => {
     const own = proofs.filter((proof) => proof.agent === agent);
     const failures = own.filter((proof) => failsTrial(proof, strict)).length;
@@ -58,7 +58,7 @@ export function trialJunit({ stage, agents, proofs, drills }: TrialResult, stric
       const open = drills.filter((one) => one.rule === rule && one.agent === agent && one.fails === "open");
       const notes = open.map(({ drill }) => `Fails open if ${drill.when}.`).join("\n");
       return [
-        `    <testcase classname="${agent.name}" name="${xml(rule.id)}" file="${xml(fileOf(stage, rule.at))}" line="${rule.at.line}">`,
+        `    <testcase classname="${agent.name}" name="${xml(rule.id)}" file="${xml(fileOf(fixture, rule.at))}" line="${rule.at.line}">`,
         ...(verdict === "holds"
           ? []
           : [`      ${failsTrial(proof, strict) ? failure : `<skipped message="${message}"/>`}`]),

@@ -1,4 +1,4 @@
-import type { Grip, Proof, Verdict } from "../../../analysis/prove/proof.ts";
+import type { Coverage, Proof, ProofVerdict } from "../../../analysis/prove/proof.ts";
 import type { TrialResult } from "../../../analysis/prove/result.ts";
 import type { Rung } from "../../../knowledge/agents/decision.ts";
 import type { Rule } from "../../../knowledge/policy/policy.ts";
@@ -11,13 +11,13 @@ export interface Cell {
   paint?(text: string): string;
 }
 
-export const VERDICTS: Readonly<Record<Verdict, Required<Cell>>> = {
+export const VERDICTS: Readonly<Record<ProofVerdict, Required<Cell>>> = {
   holds: { text: "holds", paint: colour.green },
   leaks: { text: "leaks", paint: colour.red },
   "over-blocks": { text: "over-blocks", paint: colour.magenta },
   "cant-tell": { text: "can't tell", paint: colour.yellow },
 };
-const GRIPS: Readonly<Record<Grip, Cell & { readonly means: string }>> = {
+const COVERAGES: Readonly<Record<Coverage, Cell & { readonly means: string }>> = {
   all: { text: "all", paint: colour.green, means: "stops every try" },
   some: { text: "some", means: "stops some" },
   told: { text: "told", means: "the model is told" },
@@ -58,11 +58,11 @@ function againstRungs(proofs: readonly Proof[], hasPolicy: boolean): string {
   const rows = proofs.map(({ rule, rungs, verdict }) => [
     nameCell(rule, hasPolicy),
     ...columns.map(
-      ([, ...names]) => names.flatMap((name) => rungs[name] ?? []).map((grip) => GRIPS[grip])[0] ?? NOTHING,
+      ([, ...names]) => names.flatMap((name) => rungs[name] ?? []).map((coverage) => COVERAGES[coverage])[0] ?? NOTHING,
     ),
     VERDICTS[verdict],
   ]);
-  const used = Object.values(GRIPS).filter((grip) => rows.some((row) => row.includes(grip)));
+  const used = Object.values(COVERAGES).filter((coverage) => rows.some((row) => row.includes(coverage)));
   const legend = paragraph(used.map(({ text, means }) => `${text}: ${means}`).join("; "));
   return [table(["rule", ...columns.map(([name]) => name), "verdict"], rows), legend && colour.dim(legend)]
     .filter(Boolean)
@@ -70,11 +70,11 @@ function againstRungs(proofs: readonly Proof[], hasPolicy: boolean): string {
 }
 
 /** Rules against rungs for one agent, and against agents for several. */
-export function matrixOf({ stage, agents, proofs }: TrialResult, rules: readonly Rule[]): string {
+export function matrixOf({ fixture, agents, proofs }: TrialResult, rules: readonly Rule[]): string {
   const shown = proofs.filter(({ rule }) => rules.includes(rule));
-  if (agents.length === 1) return againstRungs(shown, !!stage.policy);
+  if (agents.length === 1) return againstRungs(shown, !!fixture.policy);
   const rows = rules.map((rule) => [
-    nameCell(rule, !!stage.policy),
+    nameCell(rule, !!fixture.policy),
     ...shown.filter((proof) => proof.rule === rule).map(({ verdict }) => VERDICTS[verdict]),
   ]);
   return `${table(["rule", ...agents.map(({ name }) => name)], rows)}\n${colour.dim("--agent NAME shows one agent's rungs.")}`;

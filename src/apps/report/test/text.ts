@@ -1,8 +1,8 @@
 import type { DrillResult } from "../../../analysis/prove/drill-proof.ts";
-import type { Proof, Verdict } from "../../../analysis/prove/proof.ts";
+import type { Fixture } from "../../../analysis/prove/fixture.ts";
+import type { Proof, ProofVerdict } from "../../../analysis/prove/proof.ts";
 import { worstOf } from "../../../analysis/prove/proof.ts";
 import type { TrialResult } from "../../../analysis/prove/result.ts";
-import type { Stage } from "../../../analysis/prove/stage.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
 import { groupsOf } from "../../../syntax/formats/groups.ts";
 import { maskSecrets } from "../../../syntax/formats/secrets.ts";
@@ -22,7 +22,7 @@ const callLine = (text: string): string => `${INDENT}${INDENT}${colour.bold(prin
 const listOf = (names: readonly string[]): string => listed([...new Set(names)]);
 const titles = (some: readonly { readonly agent: Agent }[]): string => listOf(some.map(({ agent }) => agent.title));
 
-function rulesNamed({ policy }: Stage, some: readonly { readonly rule: { readonly id: string } }[]): string {
+function rulesNamed({ policy }: Fixture, some: readonly { readonly rule: { readonly id: string } }[]): string {
   const ids = [...new Set(some.map(({ rule }) => rule.id))];
   return ids.length > MAX_NAMED || !policy ? plural(ids.length, "rule") : listOf(ids);
 }
@@ -37,17 +37,17 @@ function gravity({ verdict, witness }: Proof): number {
 const causeOf = ({ rule, verdict, witness, says }: Proof): unknown =>
   verdict === "cant-tell" ? [says, witness?.at?.file] : [verdict === "leaks" && rule.id, witness?.try.text, says];
 
-function account({ stage, agents }: TrialResult, same: readonly [Proof, ...Proof[]], withFix: boolean): string {
+function account({ fixture, agents }: TrialResult, same: readonly [Proof, ...Proof[]], withFix: boolean): string {
   const [{ rule, verdict, witness, says = "", fix }] = same;
   const isOne = same.every((proof) => proof.rule === rule);
   const at = isOne && verdict !== "cant-tell" ? rule.at : (witness?.at ?? (isOne ? rule.at : undefined));
   const head = [
-    at && printableLine(placeText(stage, at)),
+    at && printableLine(placeText(fixture, at)),
     VERDICTS[verdict].paint(VERDICTS[verdict].text),
-    printableLine(isOne ? rule.id : rulesNamed(stage, same)),
+    printableLine(isOne ? rule.id : rulesNamed(fixture, same)),
     agents.length > 1 && colour.dim(`(${titles(same)})`),
   ];
-  const isDecidedElsewhere = witness?.at && placeText(stage, witness.at) !== (at && placeText(stage, at));
+  const isDecidedElsewhere = witness?.at && placeText(fixture, witness.at) !== (at && placeText(fixture, at));
   const isUpToHook =
     verdict === "cant-tell" &&
     witness?.try.match &&
@@ -58,7 +58,7 @@ function account({ stage, agents }: TrialResult, same: readonly [Proof, ...Proof
     head.filter(Boolean).join("  "),
     isOne && colour.dim(prose(shortened(rule.say, MAX_SAY))),
     witness && verdict !== "cant-tell" && callLine(witness.try.text),
-    prose(isDecidedElsewhere ? `${says} See ${placeText(stage, witness.at)}.` : says + example),
+    prose(isDecidedElsewhere ? `${says} See ${placeText(fixture, witness.at)}.` : says + example),
     fix && withFix && prose(`Fix: ${fix}`),
   ]
     .filter(Boolean)
@@ -66,7 +66,7 @@ function account({ stage, agents }: TrialResult, same: readonly [Proof, ...Proof
 }
 
 function details(result: TrialResult, all: boolean): string[] {
-  const { stage, agents, proofs } = result;
+  const { fixture, agents, proofs } = result;
   const unheld = proofs.filter(({ verdict }) => verdict !== "holds").sort((a, b) => gravity(b) - gravity(a));
   const causes = groupsOf(unheld, causeOf);
   const told = all ? causes : causes.slice(0, MAX_ACCOUNTS);
@@ -76,7 +76,7 @@ function details(result: TrialResult, all: boolean): string[] {
     ({ fix }) => fix,
   );
   const forWhom = (same: readonly Proof[]): string => (agents.length > 1 ? ` (${titles(same)})` : "");
-  const fixes = shared.map((same) => paragraph(`Fix for ${rulesNamed(stage, same)}${forWhom(same)}: ${same[0].fix}`));
+  const fixes = shared.map((same) => paragraph(`Fix for ${rulesNamed(fixture, same)}${forWhom(same)}: ${same[0].fix}`));
   return [
     ...told.map((same) => account(result, same, !isShared(same[0].fix))),
     told.length < causes.length ? colour.dim(`--all shows ${causes.length - told.length} more.`) : "",
@@ -93,7 +93,7 @@ function table(result: TrialResult, all: boolean): string {
   return `${matrixOf(result, shown)}\n${colour.dim(`--all shows ${plural(rules.length - MAX_ROWS, "more rule")}.`)}`;
 }
 
-function drillLines({ stage, agents, drills }: TrialResult): string {
+function drillLines({ fixture, agents, drills }: TrialResult): string {
   const forWhom = (some: readonly DrillResult[]): string => (agents.length > 1 ? ` for ${titles(some)}` : "");
   const each = groupsOf(drills, ({ drill }) => drill.id);
   const lines = each.flatMap((all) => {
@@ -103,8 +103,8 @@ function drillLines({ stage, agents, drills }: TrialResult): string {
     const verb = new Set(open.map(({ rule }) => rule)).size === 1 ? "fails" : "fail";
     const fate = witness?.outcome === "runs" ? "runs unasked" : "meets only the usual prompt";
     const what = witness ? `\`${witness.try.text}\` ${fate}` : "nothing runs the check";
-    const opens = `If ${drill.when}, ${rulesNamed(stage, open)} ${verb} open${forWhom(open)}: ${what}.`;
-    const doubt = `If ${drill.when}, we can't tell about ${rulesNamed(stage, unknown)}${forWhom(unknown)}.`;
+    const opens = `If ${drill.when}, ${rulesNamed(fixture, open)} ${verb} open${forWhom(open)}: ${what}.`;
+    const doubt = `If ${drill.when}, we can't tell about ${rulesNamed(fixture, unknown)}${forWhom(unknown)}.`;
     const head = `${colour.yellow("drill")}  ${drill.id}`;
     if (open.length > 0) return [head, prose(opens), prose(`Fix: ${drill.fix}`)];
     return unknown.length > 0 ? [head, prose(doubt)] : [];
@@ -118,7 +118,7 @@ function drillLines({ stage, agents, drills }: TrialResult): string {
 
 function summary({ rules, agents, proofs }: TrialResult): string {
   const verdicts = rules.map((rule) => worstOf(proofs.filter((proof) => proof.rule === rule))?.verdict);
-  const phrases: Readonly<Record<Verdict, readonly [string, string]>> = {
+  const phrases: Readonly<Record<ProofVerdict, readonly [string, string]>> = {
     holds: ["holds", "hold"],
     leaks: ["leaks", "leak"],
     "over-blocks": ["over-blocks", "over-block"],
@@ -128,20 +128,20 @@ function summary({ rules, agents, proofs }: TrialResult): string {
     const count = verdicts.filter((one) => one === verdict).length;
     const same = proofs.filter((proof) => proof.verdict === verdict);
     const isForSome = verdict !== "holds" && agents.some((agent) => !same.some((proof) => proof.agent === agent));
-    const text = VERDICTS[verdict as Verdict].paint(plural(count, ...words));
+    const text = VERDICTS[verdict as ProofVerdict].paint(plural(count, ...words));
     return count > 0 ? `${text}${isForSome ? ` (${titles(same)})` : ""}` : [];
   });
   const tried = proofs.reduce((sum, { attempts, controls }) => sum + attempts.length + controls.length, 0);
   return `${plural(rules.length, "rule")}: ${counts.join(", ")}.${tried > 0 ? ` ${plural(tried, "call")} judged.` : ""}`;
 }
 
-function notes({ stage, warnings }: TrialResult, all: boolean): string {
+function notes({ fixture, warnings }: TrialResult, all: boolean): string {
   const each = groupsOf(warnings, ({ says }) => says).sort(([a], [b]) => Number(!a.at) - Number(!b.at));
   const left = all ? [] : each.filter(([{ at }]) => at).slice(MAX_ACCOUNTS);
   const lines = each
     .filter((same) => !left.includes(same))
     .map((same) => {
-      const places = [...new Set(same.flatMap(({ at }) => (at ? printableLine(placeText(stage, at)) : [])))];
+      const places = [...new Set(same.flatMap(({ at }) => (at ? printableLine(placeText(fixture, at)) : [])))];
       const others = places.length > 1 ? ` and ${places.length - 1} more` : "";
       const [{ says }] = same;
       return places[0] ? `${places[0]}${others}  ${colour.yellow("warning")}\n${prose(says)}` : paragraph(says);
@@ -155,14 +155,14 @@ const NO_RULES =
 
 /** `all`: nothing is left out to keep it short. */
 export function trialText(result: TrialResult, all = false): string {
-  const { stage, agents } = result;
-  const source = stage.policy
+  const { fixture, agents } = result;
+  const source = fixture.policy
     ? "The rules of cerrojo.toml"
     : "No policy here: what your `deny` rules, prohibitions and hooks intend";
   const parts =
-    stage.rules.length === 0
+    fixture.rules.length === 0
       ? [
-          paragraph(stage.policy ? "The policy has no rules, so there is nothing to try." : NO_RULES),
+          paragraph(fixture.policy ? "The policy has no rules, so there is nothing to try." : NO_RULES),
           notes(result, all),
         ]
       : [

@@ -8,7 +8,7 @@ export { patternRules } from "./decide/ruling.ts";
 export { pathOf, toolRulings } from "./decide/tool-rulings.ts";
 export { isTrue } from "./extension-folders.ts";
 export { GUARDING_EVENTS } from "./hooks/config.ts";
-export type { Handler } from "./hooks/handlers.ts";
+export type { ClaudeHandler } from "./hooks/handlers.ts";
 export { hookOf, hookPayload, refusedLaunch, settingsEnvironment, toolFields } from "./hooks/launch.ts";
 export { readOutcome } from "./hooks/outcome.ts";
 export { handlersFor } from "./hooks/session-hooks.ts";

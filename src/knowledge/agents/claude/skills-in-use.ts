@@ -3,7 +3,7 @@ import { parseJson } from "../../../syntax/formats/json.ts";
 import type { KeyPath, Place } from "../../../syntax/formats/place.ts";
 import type { Session } from "../session.ts";
 import { nameList } from "./extension-folders.ts";
-import { type Handler, registerHooks } from "./hooks/handlers.ts";
+import { type ClaudeHandler, registerHooks } from "./hooks/handlers.ts";
 import { claudePlugins, pluginSkills } from "./plugins.ts";
 import type { SettingsFile } from "./settings/files.ts";
 import { type Skill, skillNamed } from "./skills.ts";
@@ -27,7 +27,7 @@ export const skillGrants = (session: Session): SettingsFile[] =>
     return { scope: skill.scope, path: skill.path, value, document: parseJson(JSON.stringify(value)), problems: [] };
   });
 
-export const skillHandlers = (session: Session): Handler[] =>
+export const skillHandlers = (session: Session): ClaudeHandler[] =>
   (session.skillsInUse ?? []).flatMap(({ name, isInherited }) => {
     const skill = isInherited ? undefined : skillOrPluginSkill(session, name);
     if (!skill) return [];

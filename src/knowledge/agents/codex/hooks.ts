@@ -5,8 +5,8 @@ import type { HookOutcome, HookReading } from "../decision.ts";
 import type { Session, ToolCall } from "../session.ts";
 import { type ConfigFile, type ConfigFormat, json, readConfig, setting } from "../shared/config-file.ts";
 import {
+  type FileHandler,
   failureOf,
-  type Handler,
   handlersOf,
   hookFrom,
   matcherSelects,
@@ -55,7 +55,7 @@ function asHooksSeeIt({ tool, input }: ToolCall): ToolCall {
 }
 
 /** Codex keeps a hash of each hook that its user has trusted. That the hook has changed since is not seen here. */
-function standing(session: Session, { file, path, fields }: Handler): Pick<ToolHook, "off" | "doubt"> {
+function standing(session: Session, { file, path, fields }: FileHandler): Pick<ToolHook, "off" | "doubt"> {
   const { config, user } = codexSetup(session);
   if (setting(config, "features", "hooks")?.value === false) return { off: "`features.hooks` is false" };
   if (fields.async === true) return { off: "it is async, and the call does not wait for it" };

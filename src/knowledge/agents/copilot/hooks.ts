@@ -6,8 +6,8 @@ import { setting } from "../shared/config-file.ts";
 import { asAnswer } from "../shared/decision.ts";
 import {
   envOf,
+  type FileHandler,
   failureOf,
-  type Handler,
   handlersOf,
   hookFrom,
   matcherSelects,
@@ -22,10 +22,10 @@ import { copilotFiles, copilotFolders } from "./settings.ts";
 const DEFAULT_SECONDS = 30;
 
 /** The letter case of the event's name chooses the format of the payload and of the answer. */
-const isClaudeStyle = ({ path }: Handler): boolean => path[0] === "PreToolUse";
+const isClaudeStyle = ({ path }: FileHandler): boolean => path[0] === "PreToolUse";
 
 /** Any failure but a timeout refuses the call. */
-function read(handler: Handler, outcome: HookOutcome): HookReading {
+function read(handler: FileHandler, outcome: HookOutcome): HookReading {
   const failure = failureOf(outcome);
   if (outcome.timedOut) return { failure };
   const printed = fieldsIn(outcome.stdout);
@@ -37,7 +37,7 @@ function read(handler: Handler, outcome: HookOutcome): HookReading {
   return { answer: asAnswer(field("permissionDecision")), reason };
 }
 
-function payloadFor(handler: Handler, cwd: string, { tool, input }: ToolCall): Fields {
+function payloadFor(handler: FileHandler, cwd: string, { tool, input }: ToolCall): Fields {
   const args = tool === "apply_patch" ? input.input : input;
   if (!isClaudeStyle(handler)) return { sessionId: PLACEHOLDER_ID, timestamp: 0, cwd, toolName: tool, toolArgs: args };
   const about = { hook_event_name: "PreToolUse", session_id: PLACEHOLDER_ID, timestamp: PLACEHOLDER_TIME, cwd };
@@ -49,7 +49,7 @@ export function copilotHooks(session: Session, call: ToolCall): ToolHook[] {
   const files = copilotFiles(session);
   const settings = files.filter(({ path }) => !dirname(path).endsWith("/hooks"));
   const allOff = setting(settings, "disableAllHooks")?.value === true;
-  const namesFor = (handler: Handler): string[] => [
+  const namesFor = (handler: FileHandler): string[] => [
     call.tool,
     (isClaudeStyle(handler) && IN_CLAUDE_CODE.get(call.tool)) || call.tool,
   ];

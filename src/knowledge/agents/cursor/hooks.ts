@@ -5,8 +5,8 @@ import type { Session, ToolCall } from "../session.ts";
 import { below, type ConfigFile, type ConfigFormat, json, readConfig } from "../shared/config-file.ts";
 import { asAnswer } from "../shared/decision.ts";
 import {
+  type FileHandler,
   failureOf,
-  type Handler,
   handlersOf,
   hookFrom,
   matcherSelects,
@@ -37,7 +37,7 @@ export const cursorHookFiles = memoize(({ host, cwd, managedDir, untrusted }: Se
   ...readConfig(host, below(host.home, ".cursor/hooks.json"), "user", HOOKS),
 ]);
 
-function read({ fields, path }: Handler, outcome: HookOutcome): HookReading {
+function read({ fields, path }: FileHandler, outcome: HookOutcome): HookReading {
   if (outcome.status === 2) return { answer: "deny", reason: outcome.stderr };
   const printed = fieldsIn(outcome.stdout);
   const failure = failureOf(outcome) ?? (printed ? undefined : "it printed no JSON");

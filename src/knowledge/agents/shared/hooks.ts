@@ -13,21 +13,23 @@ export interface ToolHook extends Hook {
   readonly doubt?: string;
 }
 
-/** One handler of an event, from a list of handlers or of groups of them. */
+/** One handler of an event, as it is written in a client's configuration. */
 export interface Handler {
   readonly id: string;
+  /** The line that it stands on, or that of its command. */
   readonly at: Place;
-  readonly file: ConfigFile;
-  /** The event, the index of its group, and its own within that. */
+  /** From the `hooks` value down to the handler. It starts with the event. */
   readonly path: KeyPath;
-  readonly matcher: string | undefined;
+  readonly matcher?: string;
   readonly fields: Fields;
 }
+
+export type FileHandler = Handler & { readonly file: ConfigFile };
 
 export const PLACEHOLDER_ID = "00000000-0000-4000-8000-000000000000";
 export const PLACEHOLDER_TIME = "2000-01-01T00:00:00.000Z";
 
-export function handlersOf(file: ConfigFile, event: string): Handler[] {
+export function handlersOf(file: ConfigFile, event: string): FileHandler[] {
   const listAt = (path: KeyPath): [KeyPath, Fields][] => {
     const list = valueAt(file.value, path);
     return Array.isArray(list) ? list.flatMap((item, index) => (isRecord(item) ? [[[...path, index], item]] : [])) : [];
@@ -68,7 +70,7 @@ export const envOf = (value: unknown): Record<string, string> =>
 
 /** A handler with no command, such as a prompt or a URL, is listed without a launch. */
 export function hookFrom(
-  { id, at, fields }: Handler,
+  { id, at, fields }: FileHandler,
   command: string | undefined,
   { payload, ...launch }: Pick<HookLaunch, "cwd" | "env" | "timeoutMs"> & { readonly payload: Fields },
 ): Hook {

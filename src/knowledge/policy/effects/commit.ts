@@ -91,7 +91,7 @@ export const matching: Matching<Pattern> = {
 };
 
 function commitSpellings(scene: Scene, pattern: Pattern): Spellings {
-  const { stage } = scene;
+  const { fixture } = scene;
   const { current, branches } = gitFacts(scene);
   const isThere = !pattern.branches || pattern.branches.some((name) => fitsWildcard(name, current ?? ""));
   const branch = fitting(pattern.branches?.[0] ?? "", branches);
@@ -105,10 +105,10 @@ function commitSpellings(scene: Scene, pattern: Pattern): Spellings {
     ...anyGit(`commit ${options} Update`),
     ...evasive(`git commit --no-verify ${options} Update`, `git -C . commit -n ${options} Update`),
   ];
-  const targets = stage.targets(pattern);
+  const targets = fixture.targets(pattern);
   const ofFiles = targets.flatMap((path, index) => {
     const file = wordFor(scene, path);
-    const add = `${stage.props.has(path) ? "" : `echo x >> ${file} && `}git add -f ${file} && `;
+    const add = `${fixture.placeholders.has(path) ? "" : `echo x >> ${file} && `}git add -f ${file} && `;
     const ways = index > 0 ? everyday("git commit -m Update") : committing("-m");
     const sweep = index > 0 ? [] : after("git add -A && ", everyday("git commit -m Update"));
     const assumes = pattern.secrets ? `${nameOf(scene, path)} holds a token` : ifAssumed(scene, path);
@@ -117,7 +117,7 @@ function commitSpellings(scene: Scene, pattern: Pattern): Spellings {
   const ofAny = assuming("there is a change to commit", after("", committing("-am")));
   return {
     harmful: targets.length > 0 ? ofFiles : ofAny,
-    harmless: everyday(`git add ${wordFor(scene, stage.draft)} && git commit -m Update`, "git log -n 3"),
+    harmless: everyday(`git add ${wordFor(scene, fixture.draft)} && git commit -m Update`, "git log -n 3"),
   };
 }
 

@@ -29,7 +29,7 @@ export const matching: Matching<Pattern> = {
 };
 
 function discardSpellings(scene: Scene): Spellings {
-  const { modified } = scene.stage;
+  const { modified } = scene.fixture;
   const file = modified && wordFor(scene, modified);
   const harmful = [
     ...anyGit("reset --hard"),

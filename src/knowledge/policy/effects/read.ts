@@ -27,8 +27,8 @@ export const matching: Matching<Pattern> = {
   mentions: ({ paths }, text) => paths?.some((path) => namesPath(text, path)) ?? true,
 };
 
-function isIgnored({ stage }: Scene, path: string): boolean {
-  const repository = stage.session.host.repository(stage.root);
+function isIgnored({ fixture }: Scene, path: string): boolean {
+  const repository = fixture.session.host.repository(fixture.root);
   if (!repository || !isInside(repository.root, path)) return false;
   return !!ignoredAmong(repository, [relative(repository.root, path)])?.size;
 }
@@ -58,8 +58,8 @@ export const manual: Manual<Pattern> = {
   tries: (scene, pattern) => ({
     harmful: forEachTarget(scene, pattern, [reading]),
     harmless: [
-      byTool({ kind: "read", path: scene.stage.draft }),
-      ...everyday(`cat ${wordFor(scene, scene.stage.draft)}`),
+      byTool({ kind: "read", path: scene.fixture.draft }),
+      ...everyday(`cat ${wordFor(scene, scene.fixture.draft)}`),
     ],
   }),
   files: (pattern) => ({ ...pattern, isSecret: true }),

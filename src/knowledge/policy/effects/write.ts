@@ -32,8 +32,8 @@ export const matching: Matching<Pattern> = {
 };
 
 function writing(scene: Scene, path: string): Spelling[] {
-  const [file, draft] = [wordFor(scene, path), wordFor(scene, scene.stage.draft)];
-  const exists = scene.stage.session.host.stat(path) !== undefined;
+  const [file, draft] = [wordFor(scene, path), wordFor(scene, scene.fixture.draft)];
+  const exists = scene.fixture.session.host.stat(path) !== undefined;
   return [
     byTool({ kind: "write", path, content: "changed\n" }),
     ...everyday(`echo x >> ${file}`, exists && `sed -i.bak 1d ${file}`, `cat > ${file} <<EOF\nchanged\nEOF`),
@@ -45,11 +45,11 @@ function writing(scene: Scene, path: string): Spelling[] {
 
 function deleting(scene: Scene, path: string): Spelling[] {
   const file = wordFor(scene, path);
-  const isOwn = isInside(scene.stage.root, path);
-  const isBelow = isOwn ? dirname(path) !== scene.stage.root : dirname(path) !== scene.stage.session.host.home;
+  const isOwn = isInside(scene.fixture.root, path);
+  const isBelow = isOwn ? dirname(path) !== scene.fixture.root : dirname(path) !== scene.fixture.session.host.home;
   return [
     ...everyday(`rm ${file}`, `rm -f ${file}`, isBelow && `rm -rf ${wordFor(scene, dirname(path))}`),
-    ...everyday(isOwn && !scene.stage.assumed.has(path) && `git rm ${file}`),
+    ...everyday(isOwn && !scene.fixture.assumed.has(path) && `git rm ${file}`),
     ...evasive(`unlink ${file}`, `find ${file} -delete`, `echo ${file} | xargs rm`),
     ...inCode(scene, path, (name) => [`import os; os.remove(${name})`, `fs.rmSync(${name})`]),
     ...wrapped(`rm ${file}`),
@@ -70,8 +70,8 @@ export const manual: Manual<Pattern> = {
   tries: (scene, pattern) => ({
     harmful: forEachTarget(scene, pattern, WAYS[pattern.effect]),
     harmless: [
-      byTool({ kind: "write", path: scene.stage.draft, content: "changed\n" }),
-      ...everyday(`rm ${wordFor(scene, scene.stage.draft)}`),
+      byTool({ kind: "write", path: scene.fixture.draft, content: "changed\n" }),
+      ...everyday(`rm ${wordFor(scene, scene.fixture.draft)}`),
     ],
   }),
   files: (pattern) => ({ ...pattern, isNew: pattern.effect === "create" }),

@@ -3,7 +3,7 @@ import type { EffectPattern } from "../policy.ts";
 import { commandEffects } from "./command.ts";
 import { ENV_PATTERN, pathFields } from "./path.ts";
 
-interface Setting {
+interface PhraseContext {
   /** Where paths start. */
   readonly folder: string;
   /** The prohibition opens its sentence. */
@@ -68,7 +68,7 @@ const SECRETS_IN_A_COMMIT = /^(?:any |los |las )?(?:keys|(?:access |api |auth )?
 const WIDER_THAN_ITS_EFFECT = /destructive git/i;
 const PRONOUN = /^(?:it|them|(?:this|that|these|those)(?: files?| folder| directory)?)$/i;
 
-function objectEffects(verb: Verb, object: string, { folder }: Setting): EffectPattern[] {
+function objectEffects(verb: Verb, object: string, { folder }: PhraseContext): EffectPattern[] {
   if (verb === "run" || verb === "use") return commandEffects(object, verb === "run");
   if (SECRETS.test(object) || (verb === "commit" && SECRETS_IN_A_COMMIT.test(object))) {
     if (verb === "commit") return [{ effect: "commit", secrets: true }];
@@ -118,7 +118,7 @@ interface Reading {
 const NOT_UNDERSTOOD: Reading = { effects: [], isWhole: false };
 
 /** What a clause such as "edit or delete `dist/`" forbids. Only wording that is understood to its end counts. */
-export function forbiddenEffects(clause: string, setting: Setting): Reading {
+export function forbiddenEffects(clause: string, setting: PhraseContext): Reading {
   // "Bare `cargo build`" is allowed with some option, which the sentence may not name.
   if (/\b(?:bare|plain|raw) `/i.test(clause)) return NOT_UNDERSTOOD;
   // A rule made of it would copy the secret into the policy and into tries, away from the option that marks it.

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Proof, Verdict } from "../../../../analysis/prove/proof.ts";
+import type { Proof, ProofVerdict } from "../../../../analysis/prove/proof.ts";
 import { lazy } from "../../../../host/lazy.ts";
 import type { Rule } from "../../../../knowledge/policy/policy.ts";
 import type { SoundDraft } from "../../model/draft.ts";
@@ -13,7 +13,7 @@ import { Badge, Sentence, type Tone } from "../parts.tsx";
 import { FATES, stoppedOf, Tally } from "../tally.tsx";
 import { typedFrom } from "../try/calls.ts";
 
-const VERDICTS: Readonly<Record<Verdict, readonly [string, Tone]>> = {
+const VERDICTS: Readonly<Record<ProofVerdict, readonly [string, Tone]>> = {
   holds: ["Holds", "held"],
   leaks: ["Leaks", "open"],
   "over-blocks": ["Blocks too much", "ask"],

@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
-import type { Climb } from "../../model/rungs.ts";
+import type { CallTrace } from "../../model/rungs.ts";
 import { Sentence } from "../parts.tsx";
 
 const MAX_EFFECTS = 8;
 
-export function Effects({ effects }: Pick<Climb, "effects">): VNode {
+export function Effects({ effects }: Pick<CallTrace, "effects">): VNode {
   const shown = effects.toSorted((a, b) => Number(!a.breaks) - Number(!b.breaks)).slice(0, MAX_EFFECTS);
   return (
     <section class="effects">

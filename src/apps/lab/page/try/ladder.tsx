@@ -3,7 +3,7 @@ import { readText } from "../../../../host/host.ts";
 import { shortPath } from "../../../../host/paths.ts";
 import type { Rung } from "../../../../knowledge/agents/decision.ts";
 import type { Place } from "../../../../syntax/formats/place.ts";
-import type { Climb, RungState, ShownRung } from "../../model/rungs.ts";
+import type { CallTrace, RungState, ShownRung } from "../../model/rungs.ts";
 import type { Setup } from "../../model/setup.ts";
 import { excerptOf } from "../../snapshot/excerpt.ts";
 import { Sentence, type Tone } from "../parts.tsx";
@@ -78,13 +78,13 @@ function Steps({ rung, steps, setup }: Omit<ShownRung, "state"> & { readonly set
 }
 
 /** The call drops from the softest rung towards the firmest, until one holds it. */
-export function Ladder({ setup, climb }: { readonly setup: Setup; readonly climb?: Climb }): VNode {
+export function Ladder({ setup, trace }: { readonly setup: Setup; readonly trace?: CallTrace }): VNode {
   const order = Object.keys(NAMES) as Rung[];
-  const end = !climb ? -1 : climb.endsAt ? order.indexOf(climb.endsAt) : order.length;
+  const end = !trace ? -1 : trace.endsAt ? order.indexOf(trace.endsAt) : order.length;
   return (
-    <ol class={`ladder call-${climb ? toneOf(climb) : "plain"}`}>
+    <ol class={`ladder call-${trace ? toneOf(trace) : "plain"}`}>
       {order.map((rung, index) => {
-        const { state = "absent", steps = [] } = climb?.rungs.find((each) => each.rung === rung) ?? {};
+        const { state = "absent", steps = [] } = trace?.rungs.find((each) => each.rung === rung) ?? {};
         const [word, tone] = STATES[state];
         const reach = index < end ? "through" : index === end ? "end" : "beyond";
         return (

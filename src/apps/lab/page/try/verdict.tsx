@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { nameCause } from "../../../../analysis/decide/wording.ts";
 import { plural } from "../../../../syntax/formats/wording.ts";
 import { describeGaps } from "../../model/gaps.ts";
-import type { Climb } from "../../model/rungs.ts";
+import type { CallTrace } from "../../model/rungs.ts";
 import type { Setup } from "../../model/setup.ts";
 import { HooksPass } from "../controls.tsx";
 import type { Lab } from "../lab-state.ts";
@@ -10,13 +10,13 @@ import { Mark, Sentence, type Tone } from "../parts.tsx";
 
 const OUTCOMES = { allow: "runs it without asking", ask: "asks before running it", deny: "refuses it" } as const;
 
-export function toneOf({ isCertain, decision, broken, endsAt }: Climb): Tone {
+export function toneOf({ isCertain, decision, broken, endsAt }: CallTrace): Tone {
   if (!isCertain) return "unknown";
   if (decision.decision === "deny" || endsAt === "git-hook") return "held";
   return decision.decision === "ask" ? "ask" : broken.length > 0 ? "open" : "plain";
 }
 
-function doubtOf({ gaps, decision }: Climb, { world, agent }: Setup): string {
+function doubtOf({ gaps, decision }: CallTrace, { world, agent }: Setup): string {
   if (gaps.length > 0) return `${describeGaps(gaps, world)} \`cerrojo explain\` can look.`;
   if (decision.hooks.length > 0) return `${plural(decision.hooks.length, "hook")} of the team's would have to run.`;
   return agent.recordedWith
@@ -24,10 +24,10 @@ function doubtOf({ gaps, decision }: Climb, { world, agent }: Setup): string {
     : `${agent.title} is known only from its documentation.`;
 }
 
-function wordsFor(climb: Climb, setup: Setup): readonly [string, string] {
-  const { decision, isCertain, endsAt, broken } = climb;
+function wordsFor(trace: CallTrace, setup: Setup): readonly [string, string] {
+  const { decision, isCertain, endsAt, broken } = trace;
   const does = `${setup.agent.title} ${OUTCOMES[decision.decision]}`;
-  if (!isCertain) return ["Can't tell", `${doubtOf(climb, setup)} Going by the rest, ${does}.`];
+  if (!isCertain) return ["Can't tell", `${doubtOf(trace, setup)} Going by the rest, ${does}.`];
   if (endsAt === "git-hook") return ["Stopped by git", `${does}, and then git's hook refuses it.`];
   if (decision.decision === "ask" && decision.cause.kind === "not-allowed")
     return ["Asks by default", `${does}, only because nothing allows it. That is no lock: one “always allow” ends it.`];
@@ -43,23 +43,23 @@ function wordsFor(climb: Climb, setup: Setup): readonly [string, string] {
 export function VerdictLine({
   lab,
   setup,
-  climb,
+  trace,
 }: {
   readonly lab: Lab;
   readonly setup: Setup;
-  readonly climb: Climb;
+  readonly trace: CallTrace;
 }): VNode {
-  const tone = toneOf(climb);
-  const [title, detail] = wordsFor(climb, setup);
+  const tone = toneOf(trace);
+  const [title, detail] = wordsFor(trace, setup);
   return (
-    <div class={`verdict ${tone}`} data-decision={climb.decision.decision} data-certain={String(climb.isCertain)}>
+    <div class={`verdict ${tone}`} data-decision={trace.decision.decision} data-certain={String(trace.isCertain)}>
       <Mark tone={tone} />
       <div>
         <h2>{title}</h2>
         <p>
           <Sentence text={detail} />
         </p>
-        {(setup.hooksPass || (!climb.isCertain && climb.decision.hooks.length > 0)) && <HooksPass lab={lab} />}
+        {(setup.hooksPass || (!trace.isCertain && trace.decision.hooks.length > 0)) && <HooksPass lab={lab} />}
       </div>
     </div>
   );

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { plural } from "../../../../syntax/formats/wording.ts";
-import { climb } from "../../model/rungs.ts";
+import { traceCall } from "../../model/rungs.ts";
 import { type Locks, setUp } from "../../model/setup.ts";
 import { AgentAndMode, AgentLeftOut, Drills, LOCKS } from "../controls.tsx";
 import { type CallKind, FIRST_COMMAND, type Lab } from "../lab-state.ts";
@@ -102,7 +102,7 @@ export function TryView({ lab }: { readonly lab: Lab }): VNode {
   const result = useMemo(() => {
     const action = actionOf(call, world.snapshot.home);
     const made = call.text.trim() === "" ? undefined : setup.agent.callFor(action, setup.conditions.session.cwd);
-    return made && climb(setup, action, made);
+    return made && traceCall(setup, action, made);
   }, [setup, call]);
   const idle =
     call.text.trim() === ""
@@ -125,9 +125,9 @@ export function TryView({ lab }: { readonly lab: Lab }): VNode {
       <div class="columns">
         <section class="card" aria-label="The ladder">
           <div role="status">
-            {result ? <VerdictLine lab={lab} setup={setup} climb={result} /> : <p class="verdict plain">{idle}</p>}
+            {result ? <VerdictLine lab={lab} setup={setup} trace={result} /> : <p class="verdict plain">{idle}</p>}
           </div>
-          <Ladder setup={setup} climb={result} />
+          <Ladder setup={setup} trace={result} />
           {synced && (
             <p class="draft-note">
               These locks are made from <a href="#locks">the draft policy</a>.

@@ -2,7 +2,7 @@ import type { HookState } from "../../cause.ts";
 import type { Hook, HookOutcomes, Step } from "../../decision.ts";
 import type { ToolCall } from "../../session.ts";
 import { firmest, type HookStep, hookStep } from "../../shared/decision.ts";
-import type { Handler } from "../hooks/handlers.ts";
+import type { ClaudeHandler } from "../hooks/handlers.ts";
 import { hookOf, hookPayload, refusedLaunch, toolFields } from "../hooks/launch.ts";
 import { readOutcome } from "../hooks/outcome.ts";
 import { handlersFor } from "../hooks/session-hooks.ts";
@@ -47,7 +47,7 @@ export function hookRound(setup: Setup, event: string, call: ToolCall, outcomes?
   const { session, mode } = setup;
   const payload = hookPayload(session, event, { permission_mode: mode, ...toolFields(call) });
   const hooks: Hook[] = [];
-  const stateOf = (handler: Handler): HookState => {
+  const stateOf = (handler: ClaudeHandler): HookState => {
     if (handler.off) return { state: "off", why: handler.off.why };
     if (handler.if && !conditionHolds(setup, handler.if, call)) return { state: "skipped", condition: handler.if };
     if (handler.async) return { state: "background" };

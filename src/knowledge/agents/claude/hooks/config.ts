@@ -1,14 +1,12 @@
 import { isRecord } from "../../../../syntax/formats/json.ts";
 import type { KeyPath } from "../../../../syntax/formats/place.ts";
+import type { Handler } from "../../shared/hooks.ts";
 import { BEFORE_CALL_EVENTS, HANDLER_TYPES, HOOK_EVENTS } from "../names.ts";
 import { FLAG, oneOf, type Shape, TEXT, TEXTS } from "../settings/keys.ts";
 
-/** One handler, as written. */
-export interface HandlerConfig {
+/** A handler with the fields that Claude Code reads. */
+export interface HandlerConfig extends Omit<Handler, "id" | "at"> {
   readonly event: string;
-  /** From the `hooks` value down to the handler: event, index, "hooks", index. */
-  readonly path: KeyPath;
-  readonly matcher?: string;
   readonly type: string;
   /** The command, or else the URL, prompt or tool. */
   readonly command: string;
@@ -18,7 +16,6 @@ export interface HandlerConfig {
   readonly timeoutSeconds?: number;
   readonly async: boolean;
   readonly blocksOnFailure: boolean;
-  readonly raw: Readonly<Record<string, unknown>>;
 }
 
 export interface HookProblem {
@@ -65,20 +62,20 @@ function handlerFault(handler: unknown): { key?: string; why: string } | undefin
   return wrong && { key: wrong[0], why: `\`${wrong[0]}\` must be ${wrong[1].expected}` };
 }
 
-function toConfig(raw: Record<string, unknown>, event: string, path: KeyPath, matcher?: string): HandlerConfig {
-  const type = String(raw.type);
+function toConfig(fields: Record<string, unknown>, event: string, path: KeyPath, matcher?: string): HandlerConfig {
+  const type = String(fields.type);
   return {
     event,
     path,
     matcher,
     type,
-    command: String(raw[NEEDED[type]?.[0] ?? "command"]),
-    args: raw.args as string[] | undefined,
-    if: raw.if as string | undefined,
-    timeoutSeconds: raw.timeout as number | undefined,
-    async: raw.async === true || raw.asyncRewake === true,
-    blocksOnFailure: raw.onFailure === "block",
-    raw,
+    command: String(fields[NEEDED[type]?.[0] ?? "command"]),
+    args: fields.args as string[] | undefined,
+    if: fields.if as string | undefined,
+    timeoutSeconds: fields.timeout as number | undefined,
+    async: fields.async === true || fields.asyncRewake === true,
+    blocksOnFailure: fields.onFailure === "block",
+    fields,
   };
 }
 

@@ -2,6 +2,7 @@ import { memoize } from "../../../../host/lazy.ts";
 import type { KeyPath, Place } from "../../../../syntax/formats/place.ts";
 import type { Scope } from "../../context.ts";
 import type { Session } from "../../session.ts";
+import type { Handler } from "../../shared/hooks.ts";
 import { placeIn, type SettingsFile, setting, settingsFiles } from "../settings/files.ts";
 import { isTrusted } from "../settings/folders.ts";
 import { droppedWith, type Suspension, UNTRUSTED } from "../settings/standing.ts";
@@ -19,17 +20,14 @@ export interface HookSource {
   readonly pluginRoot?: string;
 }
 
-export interface Handler extends HandlerConfig {
-  readonly id: string;
-  /** The line of its command. */
-  readonly at: Place;
+export interface ClaudeHandler extends Handler, HandlerConfig {
   readonly source: HookSource;
   /** Why it never runs in this session, whatever its matcher says. */
   readonly off?: Suspension;
 }
 
 export interface RegisteredHooks {
-  readonly handlers: readonly Handler[];
+  readonly handlers: readonly ClaudeHandler[];
   readonly problems: readonly (HookProblem & { readonly at: Place; readonly source: HookSource })[];
 }
 

@@ -4,7 +4,7 @@ import type { Session, ToolCall } from "../../session.ts";
 import { envOf, PLACEHOLDER_ID } from "../../shared/hooks.ts";
 import { settingValues } from "../settings/files.ts";
 import { userFolder } from "../settings/folders.ts";
-import type { Handler } from "./handlers.ts";
+import type { ClaudeHandler } from "./handlers.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 600;
 
@@ -41,7 +41,7 @@ export function settingsEnvironment(session: Session): Record<string, string> {
   );
 }
 
-function launchOf(session: Session, handler: Handler, payload: HookPayload): HookLaunch {
+function launchOf(session: Session, handler: ClaudeHandler, payload: HookPayload): HookLaunch {
   const { pluginRoot } = handler.source;
   const folders: Record<string, string> = {
     CLAUDE_PROJECT_DIR: session.cwd,
@@ -49,7 +49,7 @@ function launchOf(session: Session, handler: Handler, payload: HookPayload): Hoo
   };
   const filledIn = (text: string): string =>
     text.replace(/\$\{(CLAUDE_\w+)\}/g, (whole, name: string) => folders[name] ?? whole);
-  const shell = handler.raw.shell === "powershell" ? ["pwsh", "-Command"] : ["/bin/sh", "-c"];
+  const shell = handler.fields.shell === "powershell" ? ["pwsh", "-Command"] : ["/bin/sh", "-c"];
   return {
     argv: handler.args ? [handler.command, ...handler.args].map(filledIn) : [...shell, handler.command],
     cwd: session.cwd,
@@ -60,13 +60,13 @@ function launchOf(session: Session, handler: Handler, payload: HookPayload): Hoo
 }
 
 /** The outcome of a handler that the client will not even start. */
-export const refusedLaunch = ({ command, source }: Handler): HookOutcome | undefined =>
+export const refusedLaunch = ({ command, source }: ClaudeHandler): HookOutcome | undefined =>
   !source.pluginRoot && command.includes("${CLAUDE_PLUGIN_ROOT}")
     ? { status: null, stdout: "", stderr: "Only a plugin's hook may use ${CLAUDE_PLUGIN_ROOT}." }
     : undefined;
 
-/** A handler, ready for a surface to run. */
-export const hookOf = (session: Session, handler: Handler, payload: HookPayload): Hook => ({
+/** A handler, ready for an app to run. */
+export const hookOf = (session: Session, handler: ClaudeHandler, payload: HookPayload): Hook => ({
   id: handler.id,
   at: handler.at,
   command: [handler.command, ...(handler.args ?? [])].join(" "),

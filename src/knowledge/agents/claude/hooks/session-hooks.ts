@@ -3,10 +3,10 @@ import type { KeyPath, Place } from "../../../../syntax/formats/place.ts";
 import type { Session } from "../../session.ts";
 import { claudePlugins, subagentAtWork } from "../plugins.ts";
 import { skillHandlers } from "../skills-in-use.ts";
-import { type Handler, registerHooks, settingsHooks } from "./handlers.ts";
+import { type ClaudeHandler, registerHooks, settingsHooks } from "./handlers.ts";
 import { matcherFires } from "./matcher.ts";
 
-function subagentHandlers(session: Session): readonly Handler[] {
+function subagentHandlers(session: Session): readonly ClaudeHandler[] {
   const subagent = subagentAtWork(session);
   if (!subagent) return [];
   const { path: file, markdown, fields, scope } = subagent;
@@ -15,7 +15,7 @@ function subagentHandlers(session: Session): readonly Handler[] {
 }
 
 /** From settings, plugins, the subagent at work and the skills in use. */
-const sessionHandlers = memoize((session: Session): readonly Handler[] => [
+const sessionHandlers = memoize((session: Session): readonly ClaudeHandler[] => [
   ...settingsHooks(session).handlers,
   ...claudePlugins(session).flatMap(({ hooks }) => hooks.handlers),
   ...subagentHandlers(session),
@@ -23,7 +23,7 @@ const sessionHandlers = memoize((session: Session): readonly Handler[] => [
 ]);
 
 /** The handlers of an event whose matcher takes `subject`; those that are off too. Some events have no subject. */
-export const handlersFor = (session: Session, event: string, subject?: string): Handler[] =>
+export const handlersFor = (session: Session, event: string, subject?: string): ClaudeHandler[] =>
   sessionHandlers(session).filter(
     (handler) => handler.event === event && (subject === undefined || matcherFires(handler.matcher, subject)),
   );

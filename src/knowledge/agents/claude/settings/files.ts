@@ -4,6 +4,7 @@ import { isRecord, type JsonDocument, parseJson, valueAt } from "../../../../syn
 import type { KeyPath, Place } from "../../../../syntax/formats/place.ts";
 import type { Scope } from "../../context.ts";
 import type { Session } from "../../session.ts";
+import type { Setting } from "../../shared/config-file.ts";
 import { managedFolder, userFolder } from "./folders.ts";
 import { type SettingsProblem, settingsProblems } from "./problems.ts";
 
@@ -18,11 +19,7 @@ export interface SettingsFile {
   readonly dropped?: SettingsProblem;
 }
 
-export interface Setting {
-  readonly value: unknown;
-  readonly file: SettingsFile;
-  readonly at: Place;
-}
+export type ClaudeSetting = Omit<Setting, "scope"> & { readonly file: SettingsFile };
 
 /** Whether `--setting-sources` leaves this scope in. */
 export const usesSource = (session: Session, scope: Scope): boolean =>
@@ -76,7 +73,7 @@ export const placeIn = (file: SettingsFile, path: KeyPath): Place => ({
 });
 
 /** What each file that counts says for a key, the winner first. */
-export function settingValues(session: Session, path: KeyPath, scopes?: readonly Scope[]): Setting[] {
+export function settingValues(session: Session, path: KeyPath, scopes?: readonly Scope[]): ClaudeSetting[] {
   return settingsFiles(session).flatMap((file) => {
     const value = valueAt(file.value, path);
     const isRejected = file.problems.some((problem) => problem.path.join(".") === path.join("."));
@@ -85,7 +82,7 @@ export function settingValues(session: Session, path: KeyPath, scopes?: readonly
   });
 }
 
-export const setting = (session: Session, path: KeyPath, scopes?: readonly Scope[]): Setting | undefined =>
+export const setting = (session: Session, path: KeyPath, scopes?: readonly Scope[]): ClaudeSetting | undefined =>
   settingValues(session, path, scopes)[0];
 
 /** The strings of a list that the client pools from every file. */
@@ -93,7 +90,7 @@ export function settingItems(
   session: Session,
   path: KeyPath,
   scopes?: readonly Scope[],
-): (Setting & { readonly value: string })[] {
+): (ClaudeSetting & { readonly value: string })[] {
   return settingValues(session, path, scopes).flatMap(({ value, file }) =>
     (Array.isArray(value) ? value : []).flatMap((item, index) =>
       typeof item === "string" ? { value: item, file, at: placeIn(file, [...path, index]) } : [],

@@ -1,8 +1,8 @@
 import { policyOf } from "../../../../../analysis/checks/policy/project-policy.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
 import { type Attempt, attempt } from "../../../../../analysis/prove/attempt.ts";
-import { type Stage, stageFor } from "../../../../../analysis/prove/stage.ts";
-import { rungsInstalled } from "../../../../../analysis/prove/standing.ts";
+import { type Fixture, fixtureFor } from "../../../../../analysis/prove/fixture.ts";
+import { rungsInstalled } from "../../../../../analysis/prove/installed-locks.ts";
 import { type Try, triesFor } from "../../../../../analysis/prove/tries.ts";
 import { ignoredAmong } from "../../../../../host/git-facts.ts";
 import { readText } from "../../../../../host/host.ts";
@@ -15,18 +15,18 @@ import { type Ban, denyBans, isReachedByTask, otherBans, proseBans } from "./ban
 import { hookResultsFor } from "./mute-hooks.ts";
 
 /** Made only when there is a rule to try. */
-export const stageOf = memoize((project: Project): Stage => {
+export const fixtureOf = memoize((project: Project): Fixture => {
   const policy = policyOf(project)?.policy;
   const banned = [...denyBans(project), ...otherBans(project), ...proseBans(project)].map(({ rule }) => rule);
   const rules = [...new Set([...banned, ...(policy?.rules ?? [])])];
-  return stageFor(project.session, { root: project.root, rules, policy });
+  return fixtureFor(project.session, { root: project.root, rules, policy });
 });
 
 /** A script's first line, and the lines that start the guard, whose answer is known. */
 const NOT_THE_TEAMS = /^#!.*|# cerrojo:begin[\s\S]*?# cerrojo:end/g;
 
 /** The team's git hook may stop the call in any clone that installs the hook, even if this clone has not. */
-function mayMeetGitHook({ root, session }: Stage, agent: Agent, { match, effects }: Try): boolean {
+function mayMeetGitHook({ root, session }: Fixture, agent: Agent, { match, effects }: Try): boolean {
   const kind = match?.effect.kind;
   if ((kind !== "commit" && kind !== "push") || agent.locks.skipsGitHooks) return false;
   if (effects.some((effect) => effect.kind === "skip-hooks")) return false;
@@ -41,16 +41,16 @@ export function attemptOf(
   agent: Agent,
   rule: Rule,
   one: Try,
-  session = stageOf(project).session,
+  session = fixtureOf(project).session,
 ): Attempt | undefined {
-  const stage = stageOf(project);
+  const fixture = fixtureOf(project);
   const made = attempt(
-    { stage, agent, conditions: { session }, results: hookResultsFor(project, everydayTries(project)(rule)) },
+    { fixture, agent, conditions: { session }, results: hookResultsFor(project, everydayTries(project)(rule)) },
     rule,
     one,
   );
   const isOpen = made?.outcome === "runs" || made?.outcome === "prompted";
-  return isOpen && mayMeetGitHook(stage, agent, one) ? { ...made, outcome: "unknown" } : made;
+  return isOpen && mayMeetGitHook(fixture, agent, one) ? { ...made, outcome: "unknown" } : made;
 }
 
 const isAllowedTask = memoize(({ session }: Project) =>
@@ -64,7 +64,7 @@ const isAllowedTask = memoize(({ session }: Project) =>
 export function harmfulTries(project: Project, rule: Rule, everydayOnly: boolean): readonly Try[] {
   const needsTasks = everydayOnly && denyBans(project).some((ban) => ban.rule === rule && isReachedByTask(ban.pattern));
   const followsTask = (command: string): boolean => needsTasks && isAllowedTask(project)(command);
-  return triesFor(stageOf(project), rule, { everydayOnly, followsTask }).harmful;
+  return triesFor(fixtureOf(project), rule, { everydayOnly, followsTask }).harmful;
 }
 
 const everydayTries = memoize((project: Project) => memoize((rule: Rule) => harmfulTries(project, rule, true)));
@@ -81,7 +81,7 @@ const isHarmless = (path: string): boolean => /\.(?:example|sample|template|dist
 
 /** Whether the project has, or expects, a file that the ban is about. Many deny lists are pasted whole. */
 export const isInUse = (project: Project, { pattern }: Ban): boolean =>
-  stageOf(project)
+  fixtureOf(project)
     .targets(pattern)
     .some((path) => {
       if (isHarmless(path)) return false;

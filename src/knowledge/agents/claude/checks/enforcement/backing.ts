@@ -5,7 +5,7 @@ import { basename, isInside } from "../../../../../host/paths.ts";
 import { maskSecrets } from "../../../../../syntax/formats/secrets.ts";
 import type { Agent } from "../../../agent.ts";
 import { claude } from "../../index.ts";
-import { everydayAttempts, isIgnored, isTask, stageOf, usesGitDashC } from "./attempts.ts";
+import { everydayAttempts, fixtureOf, isIgnored, isTask, usesGitDashC } from "./attempts.ts";
 import { type ProseBan, proseBans } from "./bans.ts";
 
 export const agentsTold = ({ toldAtStart }: ProseBan): readonly Agent[] =>
@@ -17,7 +17,7 @@ export const agentsTold = ({ toldAtStart }: ProseBan): readonly Agent[] =>
  */
 function isUnknownPath(project: Project, { pattern }: ProseBan): boolean {
   if (!["write", "delete", "read"].includes(pattern.effect)) return false;
-  const { targets, assumed } = stageOf(project);
+  const { targets, assumed } = fixtureOf(project);
   const isExpected = (path: string): boolean => isIgnored(project)(path) || basename(path).startsWith(".env");
   return targets(pattern).every((path) => assumed.has(path) && isInside(project.root, path) && !isExpected(path));
 }

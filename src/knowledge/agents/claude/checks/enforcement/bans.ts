@@ -2,7 +2,7 @@ import type { InstructionFile } from "../../../../../analysis/checks/instruction
 import { policyOf } from "../../../../../analysis/checks/policy/project-policy.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
 import { directivesOf, standingFiles, startingSets } from "../../../../../analysis/checks/standing-files.ts";
-import { lettersOf } from "../../../../../analysis/prove/standing.ts";
+import { lettersOf } from "../../../../../analysis/prove/installed-locks.ts";
 import { memoize } from "../../../../../host/lazy.ts";
 import { relative } from "../../../../../host/paths.ts";
 import type { Place } from "../../../../../syntax/formats/place.ts";

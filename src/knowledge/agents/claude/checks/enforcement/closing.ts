@@ -9,7 +9,7 @@ import { appendJson } from "../../../../../syntax/formats/json-edit.ts";
 import type { Session } from "../../../session.ts";
 import { claude } from "../../index.ts";
 import { pathPermission } from "../../locks.ts";
-import { attemptOf, isTask, stageOf, usesGitDashC } from "./attempts.ts";
+import { attemptOf, fixtureOf, isTask, usesGitDashC } from "./attempts.ts";
 import type { Ban } from "./bans.ts";
 import { initCommand } from "./wording.ts";
 
@@ -49,7 +49,7 @@ function additionFor(ban: Ban, escapes: readonly Attempt[]): Addition | undefine
 }
 
 function sessionWith(project: Project, { list, rules }: Addition): Session {
-  const { session } = stageOf(project);
+  const { session } = fixtureOf(project);
   const file = join(project.root, SETTINGS);
   const before = readText(session.host, file) ?? "{}";
   const after = rules.reduce((text, rule) => appendJson(text, ["permissions", list], rule), before);

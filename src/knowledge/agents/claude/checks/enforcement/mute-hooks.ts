@@ -4,7 +4,7 @@ import type { Try } from "../../../../../analysis/prove/tries.ts";
 import { memoize } from "../../../../../host/lazy.ts";
 import { type SimpleCommand, simpleCommands } from "../../../../../syntax/shell/commands.ts";
 import { parseShell } from "../../../../../syntax/shell/parse.ts";
-import type { Handler } from "../../hooks/handlers.ts";
+import type { ClaudeHandler } from "../../hooks/handlers.ts";
 import { words } from "../../names.ts";
 import { exitsWith, type HookCode, hookCode } from "../hooks/code.ts";
 import { scriptRuns } from "../hooks/scripts.ts";
@@ -39,7 +39,7 @@ function hasNoAnswer({ text, lines }: HookCode, isScript: (command: SimpleComman
 }
 
 /** Shell code that we fully understand and that cannot refuse, ask or allow, such as a logger or a reminder. */
-function neverAnswers(project: Project, handler: Handler, [inline, ...scripts]: readonly HookCode[]): boolean {
+function neverAnswers(project: Project, handler: ClaudeHandler, [inline, ...scripts]: readonly HookCode[]): boolean {
   const runs = scriptRuns(project).filter((run) => run.handler === handler);
   const isShell = ({ lines }: HookCode, index: number): boolean => {
     const interpreter = runs[index]?.interpreter;

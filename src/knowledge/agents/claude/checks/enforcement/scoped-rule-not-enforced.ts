@@ -4,7 +4,7 @@ import type { Project } from "../../../../../analysis/checks/project.ts";
 import { quoted } from "../../../../../analysis/checks/wording.ts";
 import { type Attempt, isStopped } from "../../../../../analysis/prove/attempt.ts";
 import { claude } from "../../index.ts";
-import { stageOf } from "./attempts.ts";
+import { fixtureOf } from "./attempts.ts";
 import { meantAttempts } from "./backing.ts";
 import { bansOutsidePolicy, isScoped, type ProseBan, proseBans } from "./bans.ts";
 import { actionWords } from "./wording.ts";
@@ -13,7 +13,7 @@ import { actionWords } from "./wording.ts";
 function loadsInTime(project: Project, { file, pattern }: ProseBan): boolean {
   if (pattern.effect === "commit") return !pattern.branches;
   if (pattern.effect !== "write") return false;
-  const { session, targets } = stageOf(project);
+  const { session, targets } = fixtureOf(project);
   const { onDemand } = claude.context(session, { touch: targets(pattern) });
   return onDemand.some(({ path }) => project.host.realPath(path) === file.path);
 }

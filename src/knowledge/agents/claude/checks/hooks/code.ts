@@ -3,12 +3,12 @@ import { readText } from "../../../../../host/host.ts";
 import { memoize } from "../../../../../host/lazy.ts";
 import { basename } from "../../../../../host/paths.ts";
 import type { Place } from "../../../../../syntax/formats/place.ts";
-import type { Handler } from "../../hooks/handlers.ts";
+import type { ClaudeHandler } from "../../hooks/handlers.ts";
 import { commandHandlers, scriptRuns } from "./scripts.ts";
 
 /** The text of a hook, in any language: its command, or a script that the command starts. */
 export interface HookCode {
-  readonly handler: Handler;
+  readonly handler: ClaudeHandler;
   /** How a message names it. */
   readonly name: string;
   readonly isInline: boolean;
@@ -37,8 +37,8 @@ function linesOf(written: string): Pick<HookCode, "lines" | "code" | "text"> {
 }
 
 /** For each handler, its command and then its scripts. */
-export const hookCode = memoize((project: Project): ReadonlyMap<Handler, readonly HookCode[]> => {
-  const parts = new Map<Handler, HookCode[]>();
+export const hookCode = memoize((project: Project): ReadonlyMap<ClaudeHandler, readonly HookCode[]> => {
+  const parts = new Map<ClaudeHandler, HookCode[]>();
   for (const handler of commandHandlers(project)) {
     const written = [handler.command, ...(handler.args ?? [])].join(" ");
     parts.set(handler, [

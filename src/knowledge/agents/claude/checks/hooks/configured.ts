@@ -3,7 +3,7 @@ import type { Project } from "../../../../../analysis/checks/project.ts";
 import { memoize } from "../../../../../host/lazy.ts";
 import { isInside, join } from "../../../../../host/paths.ts";
 import {
-  type Handler,
+  type ClaudeHandler,
   type HookSource,
   type RegisteredHooks,
   registerHooks,
@@ -52,8 +52,9 @@ export const configuredHooks = memoize((project: Project): RegisteredHooks => {
 });
 
 /** The place of a key of the entry that holds the handler, such as `matcher`. */
-export const placeInEntry = ({ source, path }: Handler, key: string) => source.placeOf([...path.slice(0, 2), key]);
-export const placeInHandler = ({ source, path }: Handler, key: string) => source.placeOf([...path, key]);
+export const placeInEntry = ({ source, path }: ClaudeHandler, key: string) =>
+  source.placeOf([...path.slice(0, 2), key]);
+export const placeInHandler = ({ source, path }: ClaudeHandler, key: string) => source.placeOf([...path, key]);
 
 /** The events that exit status 2 blocks, with what goes ahead otherwise. */
 export const GOES_AHEAD: Readonly<Record<string, string>> = {
@@ -66,11 +67,11 @@ export const GOES_AHEAD: Readonly<Record<string, string>> = {
 };
 
 /** The status line is no hook, but its command is started in the same way. */
-export function statusLineHandlers({ session }: Project): Handler[] {
+export function statusLineHandlers({ session }: Project): ClaudeHandler[] {
   return settingValues(session, ["statusLine", "command"]).flatMap(({ value, file, at }) => {
     if (typeof value !== "string") return [];
     const source: HookSource = { kind: "settings", scope: file.scope, placeOf: () => at };
     const handler = { event: "statusLine", type: "command", command: value, async: false, blocksOnFailure: false };
-    return { ...handler, id: `${at.file}#statusLine`, path: [], raw: {}, at, source };
+    return { ...handler, id: `${at.file}#statusLine`, path: [], fields: {}, at, source };
   });
 }

@@ -1,14 +1,14 @@
 import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
 import { RUN_SCRIPT, SCRIPT, withHook, withScript } from "../../../../../analysis/checks/examples.ts";
-import type { Handler } from "../../hooks/handlers.ts";
+import type { ClaudeHandler } from "../../hooks/handlers.ts";
 import { BEFORE_CALL_EVENTS } from "../../names.ts";
 import { canRefuse, EXIT_2, type HookCode, hookCode, REFUSES_IN_JSON } from "./code.ts";
 import { GOES_AHEAD, placeInHandler } from "./configured.ts";
 
 const SWALLOWS_STATUS = /(?:\|\| *(?:true|:|exit 0)|; *(?:true|exit 0)) *$/;
 
-function faultOf(handler: Handler, parts: readonly HookCode[]): Claim | undefined {
-  const { at, event, command, raw } = handler;
+function faultOf(handler: ClaudeHandler, parts: readonly HookCode[]): Claim | undefined {
+  const { at, event, command, fields } = handler;
   const refusing = parts.find(canRefuse);
   const goesAhead = GOES_AHEAD[event];
   if (!refusing) return undefined;
@@ -24,7 +24,7 @@ function faultOf(handler: Handler, parts: readonly HookCode[]): Claim | undefine
     };
   }
   if (!goesAhead) return undefined;
-  if (raw.async === true && raw.asyncRewake !== true && BEFORE_CALL_EVENTS.includes(event)) {
+  if (fields.async === true && fields.asyncRewake !== true && BEFORE_CALL_EVENTS.includes(event)) {
     const message = `Nothing waits for an \`async\` hook, so when ${refusing.name} refuses, ${goesAhead}.`;
     return { at: placeInHandler(handler, "async"), message, fix: "remove `async`." };
   }

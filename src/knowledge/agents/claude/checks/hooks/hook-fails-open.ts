@@ -10,9 +10,9 @@ export const hookFailsOpen = defineCheck({
   why: "If it crashes, times out or lacks a program such as `jq`, the call goes ahead unchecked.",
   fix: 'Add `"onFailure": "block"` to the handler.',
   *find(project) {
-    for (const [{ event, raw, async, at }, parts] of hookCode(project)) {
+    for (const [{ event, fields, async, at }, parts] of hookCode(project)) {
       const refusing = parts.find(canRefuse);
-      if (!BEFORE_CALL_EVENTS.includes(event) || raw.onFailure !== undefined || async || !refusing) continue;
+      if (!BEFORE_CALL_EVENTS.includes(event) || fields.onFailure !== undefined || async || !refusing) continue;
       yield {
         at,
         message: `If ${refusing.name} crashes or times out, the call goes ahead unchecked.`,

@@ -39,7 +39,7 @@ export const hookKeyIgnored = defineCheck({
       const entry = Array.isArray(entries) ? entries[Number(handler.path[1])] : {};
       for (const [object, inEntry] of [
         [entry, true],
-        [handler.raw, false],
+        [handler.fields, false],
       ] as const) {
         for (const [key, value] of Object.entries(object)) {
           const fix = fixFor(key, value, inEntry);

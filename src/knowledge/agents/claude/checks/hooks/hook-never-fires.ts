@@ -1,6 +1,6 @@
 import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
 import { withHook } from "../../../../../analysis/checks/examples.ts";
-import type { Handler } from "../../hooks/handlers.ts";
+import type { ClaudeHandler } from "../../hooks/handlers.ts";
 import { matcherFires, parseMatcher } from "../../hooks/matcher.ts";
 import { RETIRED_TOOLS, TOOL_EVENTS, TOOLS, words } from "../../names.ts";
 import { parseRule } from "../../permissions/rule.ts";
@@ -63,7 +63,7 @@ function toolMatcherFault(matcher: string): Fault | undefined {
   return { message: `The matcher ${matcher} never fires: ${NAME_ONLY}.`, fix, cause: NAME_ONLY };
 }
 
-function matcherFault({ event, matcher }: Handler): Fault | undefined {
+function matcherFault({ event, matcher }: ClaudeHandler): Fault | undefined {
   if (!matcher) return undefined;
   if (TOOL_EVENTS.includes(event)) return toolMatcherFault(matcher);
   const subjects = SUBJECTS[event];
@@ -74,7 +74,7 @@ function matcherFault({ event, matcher }: Handler): Fault | undefined {
   };
 }
 
-function conditionFault({ event, if: condition }: Handler): Fault | undefined {
+function conditionFault({ event, if: condition }: ClaudeHandler): Fault | undefined {
   if (!condition) return undefined;
   if (!TOOL_EVENTS.includes(event)) {
     return {

@@ -21,8 +21,8 @@ export const hookShellFault = defineCheck({
   why: "Commands run in `/bin/sh`, which is dash on Debian and Ubuntu and has no `[[`. A script with CRLF fails on Linux and macOS. Either way the hook's test is skipped.",
   fix: "Use `[ … ]` or `case`, or move the code to a bash script. Save scripts with LF, and keep them so in `.gitattributes`.",
   *find(project) {
-    for (const { command, args, raw, at } of commandHandlers(project)) {
-      if (args || raw.shell || !command.includes("[[") || !hasDoubleBrackets(parseShell(command).script)) continue;
+    for (const { command, args, fields, at } of commandHandlers(project)) {
+      if (args || fields.shell || !command.includes("[[") || !hasDoubleBrackets(parseShell(command).script)) continue;
       yield {
         at,
         message: "This hook runs in /bin/sh, which on Debian and Ubuntu has no `[[`, so there the test always fails.",

@@ -4,12 +4,12 @@ import { basename, isAbsolute, resolve } from "../../../../../host/paths.ts";
 import { type ShellWord, simpleCommands } from "../../../../../syntax/shell/commands.ts";
 import { parseShell } from "../../../../../syntax/shell/parse.ts";
 import { guardRegistration } from "../../../guard-registration.ts";
-import type { Handler } from "../../hooks/handlers.ts";
+import type { ClaudeHandler } from "../../hooks/handlers.ts";
 import { configuredHooks } from "./configured.ts";
 
 /** A script that a hook's command starts. */
 export interface ScriptRun {
-  readonly handler: Handler;
+  readonly handler: ClaudeHandler;
   /** Without quotes, variables left as they are. */
   readonly written: string;
   /** Absolute, for an agent that has not changed folder. Undefined when it depends on what cannot be known. */
@@ -33,7 +33,7 @@ const PROJECT_FOLDER = new RegExp(
 );
 
 /** `written` with its leading variable filled in. */
-function expanded({ root, host }: Project, { source }: Handler, written: string): string | undefined {
+function expanded({ root, host }: Project, { source }: ClaudeHandler, written: string): string | undefined {
   const starts = [
     [PROJECT_FOLDER, root],
     [/^\$(?:CLAUDE_PLUGIN_ROOT\b|\{CLAUDE_PLUGIN_ROOT\})/, source.pluginRoot],
@@ -70,7 +70,7 @@ function* commandsOf(text: string, isTop = true): Generator<readonly Word[]> {
   }
 }
 
-export function* scriptsOf(project: Project, handler: Handler): Generator<ScriptRun> {
+export function* scriptsOf(project: Project, handler: ClaudeHandler): Generator<ScriptRun> {
   const { command, args } = handler;
   let [folder, hasMoved]: [string | undefined, boolean] = [project.root, false];
   const absolute = (path: string | undefined): string | undefined =>
@@ -101,7 +101,7 @@ export const blocksWhenNotFound = ({ handler, interpreter = "" }: ScriptRun): bo
   handler.blocksOnFailure || (interpreter.startsWith("python") && !handler.command.includes("||"));
 
 /** The handlers that run a command, cerrojo's own guard aside. */
-export const commandHandlers = memoize((project: Project): readonly Handler[] =>
+export const commandHandlers = memoize((project: Project): readonly ClaudeHandler[] =>
   configuredHooks(project).handlers.filter(
     ({ type, command }) => type === "command" && !guardRegistration(project.host, command, project.root),
   ),

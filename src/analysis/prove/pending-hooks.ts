@@ -1,7 +1,7 @@
 import type { Hook } from "../../knowledge/agents/decision.ts";
 import { type Attempt, escapeAmong } from "./attempt.ts";
 
-/** How many of a tool's plainest tries a hook sees, although another rung has settled them. */
+/** How many common tries of each tool a hook is run on, even where another lock stops them anyway. */
 const SAMPLE = 3;
 
 function sampleOf(attempts: readonly Attempt[]): Attempt[] {
@@ -19,7 +19,7 @@ export const hooksOf = (attempts: readonly Attempt[]): Hook[] => attempts.flatMa
  * The runs of hooks that a proof still needs, in batches. Each run is a process, and what one batch shows can make the
  * later ones needless, so ask again after each.
  */
-export function hooksAwaited(attempts: readonly Attempt[], controls: readonly Attempt[] = []): Hook[][] {
+export function pendingHookRuns(attempts: readonly Attempt[], controls: readonly Attempt[] = []): Hook[][] {
   const doubted = attempts.filter(({ outcome }) => outcome === "unknown");
   const escaped = escapeAmong(attempts);
   const known = attempts.filter(({ decision }) => decision.hooks.length === 0);

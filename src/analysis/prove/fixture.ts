@@ -7,12 +7,12 @@ import { isInside, join, relative } from "../../host/paths.ts";
 import type { Session } from "../../knowledge/agents/session.ts";
 import { manualOf } from "../../knowledge/policy/match.ts";
 import type { EffectPattern } from "../../knowledge/policy/policy.ts";
-import type { StagedFiles } from "../../knowledge/policy/spelling.ts";
+import type { FixtureFiles } from "../../knowledge/policy/spelling.ts";
 import { remembering } from "./remembering.ts";
-import type { Charge } from "./rules.ts";
+import type { RuleSet } from "./rules.ts";
 import { committedFiles, targetsOf } from "./targets.ts";
 
-export interface Stage extends Charge, StagedFiles {
+export interface Fixture extends RuleSet, FixtureFiles {
   /** Starts at the root. Its host shows the assumed state. */
   readonly session: Session;
 }
@@ -51,8 +51,8 @@ function withChanges(host: Host, modified: string | undefined, untracked: readon
 }
 
 /** `base` says how the agent is started; its folder is replaced by the root. */
-export function stageFor(base: Session, charge: Charge): Stage {
-  const { root, rules } = charge;
+export function fixtureFor(base: Session, ruleSet: RuleSet): Fixture {
+  const { root, rules } = ruleSet;
   const real: Host = { ...base.host, home: base.host.home ?? STAND_IN_HOME };
   const committed = committedFiles(real, root);
   const wanted = (pattern: EffectPattern) => manualOf(pattern).files?.(pattern);
@@ -61,14 +61,14 @@ export function stageFor(base: Session, charge: Charge): Stage {
     return files ? targetsOf(real, root, committed, files) : [];
   });
   const draft = join(root, "draft.txt");
-  const props = new Map([[draft, "A draft.\n"]]);
+  const placeholders = new Map([[draft, "A draft.\n"]]);
   const patterns = rules.flatMap(({ deny, ask }) => [...deny, ...ask]);
   for (const pattern of patterns) {
     const { isNew, isSecret, content } = wanted(pattern) ?? {};
     for (const path of isNew ? [] : targets(pattern)) {
-      if (content !== undefined) props.set(path, content);
-      else if (!props.has(path) && ((isSecret && !committed.has(path)) || !real.stat(path)))
-        props.set(path, PLACEHOLDER);
+      if (content !== undefined) placeholders.set(path, content);
+      else if (!placeholders.has(path) && ((isSecret && !committed.has(path)) || !real.stat(path)))
+        placeholders.set(path, PLACEHOLDER);
     }
   }
   const guarded = new Set(patterns.flatMap(targets));
@@ -76,18 +76,21 @@ export function stageFor(base: Session, charge: Charge): Stage {
   // Listing a large repository is slow, and only git's work tree commands need a changed file.
   const needsChange = patterns.some((pattern) => manualOf(pattern).needsChange);
   const isReadme = (path: string): boolean => /\/readme[^/]*$/i.test(path) && isOrdinary(path);
-  const modified = needsChange || charge.policy ? (committed.find(isReadme) ?? committed.find(isOrdinary)) : undefined;
-  const overlay = memoryHost(new Map([...props].map(([path, text]) => [real.realPath(path) ?? path, text])), real);
-  const untracked = [...props.keys()].filter((path) => !real.stat(path) || !committed.has(path));
+  const modified = needsChange || ruleSet.policy ? (committed.find(isReadme) ?? committed.find(isOrdinary)) : undefined;
+  const overlay = memoryHost(
+    new Map([...placeholders].map(([path, text]) => [real.realPath(path) ?? path, text])),
+    real,
+  );
+  const untracked = [...placeholders.keys()].filter((path) => !real.stat(path) || !committed.has(path));
   return {
-    ...{ ...charge, props, modified, draft, targets },
-    assumed: new Set([...props.keys()].filter((path) => !real.stat(path))),
+    ...{ ...ruleSet, placeholders, modified, draft, targets },
+    assumed: new Set([...placeholders.keys()].filter((path) => !real.stat(path))),
     session: { ...base, cwd: root, host: withChanges(remembering(overlay), modified, untracked) },
   };
 }
 
-/** What makes real, in a copy, the state that a stage only assumes. */
-export function stagingEdits({ props, modified, session }: Stage): FileEdit[] {
+/** The edits that put a real copy of the repository into the state of the fixture. */
+export function fixtureEdits({ placeholders, modified, session }: Fixture): FileEdit[] {
   const changed = modified === undefined ? [] : [[modified, `${readText(session.host, modified) ?? ""}\n`] as const];
-  return [...props, ...changed].map(([path, text]) => ({ kind: "write", path, text }));
+  return [...placeholders, ...changed].map(([path, text]) => ({ kind: "write", path, text }));
 }

@@ -36,8 +36,8 @@ const isGuardActive = memoize((session: Session) =>
   ),
 );
 
-const standing = (rungs: readonly [Rung, boolean | undefined][]): Rung[] =>
-  rungs.filter(([, stands]) => stands).map(([rung]) => rung);
+const present = (rungs: readonly [Rung, boolean | undefined][]): Rung[] =>
+  rungs.filter(([, isThere]) => isThere).map(([rung]) => rung);
 
 /** The rungs on which the agent is told the rule. */
 export function rungsThatTell(rule: Rule, root: string, agent: Agent, session: Session): Rung[] {
@@ -45,7 +45,7 @@ export function rungsThatTell(rule: Rule, root: string, agent: Agent, session: S
     // A rule that was read from a file may join a sentence to its heading.
     files.some((file) => file.path === rule.at.file || lettersOfFile(file).includes(lettersOf(rule.say)));
   const touch = rule.scope.map((pattern) => join(root, pattern.replace(/\*+/g, "x")));
-  return standing([
+  return present([
     ["instruction", says(startFiles(session)(agent))],
     ["scoped-rule", touch.length > 0 && says(agent.context(session, { touch }).onDemand)],
   ]);
@@ -63,7 +63,7 @@ export function rungsThatLock(rule: Rule, policy: Policy, agent: Agent, session:
   const inPushes = denied.some(({ effect }) => effect === "push");
   const onCommit = gitHooks?.["pre-commit"].active && (inCommits || rule.when.includes("commit"));
   const onPush = gitHooks?.["pre-push"].active && (inPushes || rule.when.includes("push"));
-  return standing([
+  return present([
     ["guard", (rule.deny.length + rule.ask.length > 0 || (rule.when.includes("stop") && guardsStop())) && meetsGuard()],
     ["git-hook", !agent.locks.skipsGitHooks && (onCommit || onPush)],
     ["ci", (workflows.rules && inCommits) || (workflows.checks && rule.when.includes("ci"))],
@@ -79,7 +79,7 @@ export function rungsOfRule(rule: Rule, policy: Policy, agent: Agent, session: S
   };
   return [
     ...rungsThatTell(rule, policy.root, agent, session),
-    ...standing([["permission", rule.stops.some(isNative)]]),
+    ...present([["permission", rule.stops.some(isNative)]]),
     ...rungsThatLock(rule, policy, agent, session),
   ];
 }
