@@ -11,6 +11,7 @@ const OTHERS = [".codex/hooks.json", ".gemini/settings.json", ".cursor/hooks.jso
 const repo = scratch({
   "cerrojo.toml": "version = 1\n",
   ".cerrojo/guard.cjs": "",
+  ".github/workflows/cerrojo.yml": "",
   ".claude/settings.local.json": "{}",
   [`~/${SETTINGS}`]: text,
   ...Object.fromEntries([SETTINGS, ...OTHERS].map((file) => [file, text])),
@@ -42,7 +43,14 @@ const CALLS = {
     write(".gemini/settings.json", { ...settings, hooksConfig: { enabled: false } }),
     ...OTHERS.map((file) => write(file, {})),
   ],
-  ask: [edit("1", "2", "cerrojo.toml"), "rm cerrojo.toml", "sed -i s/a/b/ cerrojo.toml", `frobnicate > ${SETTINGS}`],
+  ask: [
+    edit("1", "2", "cerrojo.toml"),
+    "rm cerrojo.toml",
+    "rm .github/workflows/cerrojo.yml",
+    write(".github/workflows/cerrojo-checks.yml", {}),
+    "sed -i s/a/b/ cerrojo.toml",
+    `frobnicate > ${SETTINGS}`,
+  ],
   pass: [
     edit('"Bash(ls)"', '"Bash(ls)", "Bash(pwd)"'),
     write(SETTINGS, { hooks: { Stop: [], PreToolUse: [{ hooks: [{ command: "a" }, handler], matcher: "*" }] } }),
@@ -52,6 +60,7 @@ const CALLS = {
     "cat cerrojo.toml .cerrojo/guard.cjs",
     "git add .cerrojo cerrojo.toml && git commit -m 'Run cerrojo allow less often'",
     "npx prettier --write .",
+    write(".github/workflows/test.yml", {}),
     "cerrojo explain 'cerrojo allow x; rm -rf .cerrojo'",
     "cerrojo sync && cerrojo allow --help && cerrojo uninstall --dry-run",
   ],

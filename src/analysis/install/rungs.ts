@@ -1,9 +1,13 @@
 import { type Host, isFile } from "../../host/host.ts";
 import { join } from "../../host/paths.ts";
-import { GUARD_LAUNCHER, GUARD_PROGRAM, RULES_WORKFLOW } from "../../knowledge/policy/installed-files.ts";
+import {
+  CHECKS_WORKFLOW,
+  GUARD_LAUNCHER,
+  GUARD_PROGRAM,
+  RULES_WORKFLOW,
+} from "../../knowledge/policy/installed-files.ts";
 import { type GitHookState, gitHookState } from "./locks/git-hooks.ts";
 import { type GitHook, type HookManager, hookManager } from "./locks/hook-manager.ts";
-import { CHECKS_WORKFLOW } from "./locks/workflow.ts";
 
 /** The rungs that bind any agent, as they stand in this clone. For one agent's instructions, ask `loadsRules`. */
 export interface InstalledRungs {

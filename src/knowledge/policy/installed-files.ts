@@ -13,3 +13,5 @@ export const ANSWERED = 80;
 export const LOCAL_FOLDER = `${GUARD_FOLDER}/local`;
 /** Runs the guard on a pull request. */
 export const RULES_WORKFLOW = ".github/workflows/cerrojo.yml";
+/** Runs the rules' checks on a pull request. */
+export const CHECKS_WORKFLOW = ".github/workflows/cerrojo-checks.yml";

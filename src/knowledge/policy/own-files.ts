@@ -2,7 +2,7 @@ import { type Action, textAfter } from "../../effects/action.ts";
 import type { FileEffect } from "../../effects/effect.ts";
 import { readText } from "../../host/host.ts";
 import { isInside, resolve, shortPath } from "../../host/paths.ts";
-import { GUARD_FOLDER, RULES_WORKFLOW } from "./installed-files.ts";
+import { CHECKS_WORKFLOW, GUARD_FOLDER, RULES_WORKFLOW } from "./installed-files.ts";
 import { HOOK_FILES } from "./known-agents.ts";
 import { stateFolder } from "./local-state.ts";
 import { type PathSet, pathSet } from "./path-set.ts";
@@ -23,9 +23,10 @@ const inProjectAndHome = (files: readonly string[]): string[] => files.flatMap((
 export function ownFilesJudge(policy: Policy, actions: readonly Action[], territory: Territory, context: JudgeContext) {
   const { host, cwd } = context;
   const { fold } = territory;
-  const policies = pathSet([`/${POLICY_FILE}`], territory);
+  // A pull request runs its own copy of a workflow, so an edit there could switch off the check that judges it.
+  const policies = pathSet([`/${POLICY_FILE}`, `/${RULES_WORKFLOW}`, `/${CHECKS_WORKFLOW}`], territory);
   const programs = pathSet(inProjectAndHome([GUARD_FOLDER]), territory);
-  const registrations = pathSet(inProjectAndHome([...HOOK_FILES, RULES_WORKFLOW]), territory);
+  const registrations = pathSet(inProjectAndHome(HOOK_FILES), territory);
   const state = fold(stateFolder(host, policy.root));
   const name = "guard-is-for-people";
 

@@ -15,8 +15,8 @@ const OWN_RULES = {
     instead: "Say what is in your way, and let a person decide. Other settings in the same file are yours to edit.",
   },
   "policy-edit": {
-    say: "A person approves every change to the policy.",
-    because: "It holds the rules that the agent works under.",
+    say: "A person approves every change to the policy, and to the workflows that enforce it.",
+    because: "They hold the rules that the agent works under.",
   },
   "unknown-program": {
     say: "A person approves each program that the guard does not know.",

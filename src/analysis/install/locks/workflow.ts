@@ -1,14 +1,12 @@
 import { type Host, isFolder } from "../../../host/host.ts";
 import { basename, join } from "../../../host/paths.ts";
 import type { Placement } from "../../../knowledge/agents/locks.ts";
-import { GUARD_FOLDER, RULES_WORKFLOW } from "../../../knowledge/policy/installed-files.ts";
+import { CHECKS_WORKFLOW, GUARD_FOLDER, RULES_WORKFLOW } from "../../../knowledge/policy/installed-files.ts";
 import { POLICY_FILE, type Policy } from "../../../knowledge/policy/policy.ts";
 import { listed } from "../../../syntax/formats/wording.ts";
 import { projectCommands } from "../init/commands.ts";
 import type { Notice } from "../plan.ts";
 import { CI_SCRIPT, ciCommand } from "./launcher.ts";
-
-export const CHECKS_WORKFLOW = ".github/workflows/cerrojo-checks.yml";
 
 const OTHER_CI = [
   ".gitlab-ci.yml",
