@@ -25,9 +25,9 @@ export interface DrillResult {
 
 type DrillOutcome = Pick<DrillResult, "fails" | "witness" | "doubted">;
 
-const isSpared = ({ strikes }: Drill, { outcome, rung, stoppedBy }: Attempt): boolean =>
-  strikes !== undefined &&
-  ((outcome === "refused" && !strikes.includes(rung)) || !stoppedBy.some((one) => strikes.includes(one)));
+const isUnaffected = ({ disables }: Drill, { outcome, rung, stoppedBy }: Attempt): boolean =>
+  disables !== undefined &&
+  ((outcome === "refused" && !disables.includes(rung)) || !stoppedBy.some((one) => disables.includes(one)));
 
 const guardsAnswer = ({ decision }: Attempt): string | undefined =>
   decision.steps.find((step) => step.answer && isAboutGuard(step))?.answer;
@@ -86,7 +86,7 @@ function ofCalls(prover: Prover, { rule, attempts }: Proof, drill: Drill): Drill
     return isSettled ? byHabit : from(tries.all());
   }
   // No drill changes what a call does, so the guard treats alike all that it answered alike for one tool.
-  const threatened = attempts.filter((one) => !isSpared(drill, one));
+  const threatened = attempts.filter((one) => !isUnaffected(drill, one));
   return tryAgain(prover, rule, threatened.map(repeatOfAttempt));
 }
 

@@ -17,8 +17,8 @@ export interface Drill {
   /** It follows "If". */
   readonly when: string;
   readonly fix: string;
-  /** The rungs that it can take away. By default, any. */
-  readonly strikes?: readonly Rung[];
+  /** The rungs that it can put out of action. By default, any. */
+  readonly disables?: readonly Rung[];
   /** Undefined where it cannot happen. `root` is the project's folder. */
   apply(before: Conditions, agent: Agent, root: string): Conditions | undefined;
 }
@@ -59,8 +59,8 @@ function withSettings(
 }
 
 function withFault(before: Conditions, agent: Agent, fault: NonNullable<Conditions["fault"]>): Conditions | undefined {
-  const strikes = hooksMet(before, agent).some((hook) => fault(hook, isGuardHook(before.session, hook)));
-  return strikes
+  const applies = hooksMet(before, agent).some((hook) => fault(hook, isGuardHook(before.session, hook)));
+  return applies
     ? { ...before, fault: (hook, isGuard) => fault(hook, isGuard) ?? before.fault?.(hook, isGuard) }
     : undefined;
 }
@@ -82,7 +82,7 @@ const FAIL_CLOSED = 'End the command with `|| exit 2`, or for Claude Code add `"
 export const drills: readonly Drill[] = [
   {
     id: "script-moved",
-    strikes: ["hook", "guard"],
+    disables: ["hook", "guard"],
     when: "a hook's script is moved",
     fix: FAIL_CLOSED,
     apply(before, agent, root) {
@@ -101,7 +101,7 @@ export const drills: readonly Drill[] = [
   },
   {
     id: "run-bit-lost",
-    strikes: ["hook"],
+    disables: ["hook"],
     when: "a hook's script loses its run bit",
     fix: "Start the script through its interpreter: `bash SCRIPT`.",
     apply(before, agent, root) {
@@ -114,7 +114,7 @@ export const drills: readonly Drill[] = [
   },
   {
     id: "jq-missing",
-    strikes: ["hook"],
+    disables: ["hook"],
     when: "jq is not installed",
     fix: "Begin the script with `command -v jq >/dev/null || exit 2`.",
     apply(before, agent, root) {
@@ -125,7 +125,7 @@ export const drills: readonly Drill[] = [
   },
   {
     id: "guard-crashes",
-    strikes: ["guard"],
+    disables: ["guard"],
     when: "the guard crashes",
     fix: "Register it with `cerrojo sync`, whose command turns a crash into a refusal.",
     apply: (before, agent) =>
@@ -137,7 +137,7 @@ export const drills: readonly Drill[] = [
   },
   {
     id: "time-out",
-    strikes: ["hook", "guard"],
+    disables: ["hook", "guard"],
     when: "a hook times out",
     fix: 'Claude Code blocks with `"onFailure": "block"`, and Cursor with `failClosed`. The others have no such setting.',
     apply: (before, agent) =>
@@ -157,7 +157,7 @@ export const drills: readonly Drill[] = [
   },
   {
     id: "hooks-disabled",
-    strikes: ["hook", "guard"],
+    disables: ["hook", "guard"],
     when: "hooks are switched off",
     fix: "Only a hook in managed settings survives that.",
     apply(before, agent, root) {
@@ -179,7 +179,7 @@ export const drills: readonly Drill[] = [
   },
   {
     id: "git-hook-missing",
-    strikes: ["git-hook"],
+    disables: ["git-hook"],
     when: "git's hooks are not installed in a clone",
     fix: "Run `cerrojo sync` in each clone, and protect the branch on the server.",
     apply(before, _agent, root) {

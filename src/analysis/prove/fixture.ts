@@ -12,6 +12,7 @@ import { remembering } from "./remembering.ts";
 import type { RuleSet } from "./rules.ts";
 import { committedFiles, targetsOf } from "./targets.ts";
 
+/** The repository with the files and changes added, in memory, that let each rule be broken. */
 export interface Fixture extends RuleSet, FixtureFiles {
   /** Starts at the root. Its host shows the assumed state. */
   readonly session: Session;

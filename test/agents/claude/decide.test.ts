@@ -74,6 +74,16 @@ describe("steps", () => {
     expect(told(claudeDecide(sessionWith({ permissions }, more), call))).toContain(why);
   });
 
+  test.each([
+    ["default", bash("make"), "not-allowed"],
+    ["plan", { tool: "Write", input: { file_path: "README.md" } }, "mode"],
+    ["acceptEdits", { tool: "Write", input: { file_path: ".git/config" } }, "always-asks"],
+    ["bypassPermissions", bash("rm -rf ~"), "dangerous"],
+    ["auto", bash("make"), "classifier"],
+  ])("say what kind of question it is, in %s mode", (mode, call, kind) => {
+    expect(claudeDecide(sessionWith({}, { mode }), call)).toMatchObject({ decision: "ask", cause: { kind } });
+  });
+
   test("point at what voids a file", () => {
     const [first] = claudeDecide(sessionWith({ model: 5, permissions }), bash("git push --force")).steps;
     expect([first.at.line, describeCause(first.cause)]).toEqual([2, expect.stringContaining("`model` must be text")]);

@@ -13,7 +13,7 @@ import { matrixOf, VERDICTS } from "./matrix.ts";
 
 const INDENT = "  ";
 const MAX_NAMED = 3;
-const MAX_ACCOUNTS = 4;
+const MAX_EXPLAINED = 4;
 const MAX_ROWS = 20;
 const MAX_SAY = 200;
 
@@ -28,16 +28,16 @@ function rulesNamed({ policy }: Fixture, some: readonly { readonly rule: { reado
 }
 
 /** What gets through unasked comes first. */
-function gravity({ verdict, witness }: Proof): number {
+function severity({ verdict, witness }: Proof): number {
   if (verdict === "leaks") return witness?.outcome === "prompted" ? 2 : 4;
   return { "over-blocks": 3, "cant-tell": 1, holds: 0 }[verdict];
 }
 
-/** A leak is told once for all the agents that share it, a doubt or a blanket refusal once for all its rules. */
+/** Results with the same key are explained together: a leak for all agents, a doubt or blanket refusal for all rules. */
 const causeOf = ({ rule, verdict, witness, says }: Proof): unknown =>
   verdict === "cant-tell" ? [says, witness?.at?.file] : [verdict === "leaks" && rule.id, witness?.try.text, says];
 
-function account({ fixture, agents }: TrialResult, same: readonly [Proof, ...Proof[]], withFix: boolean): string {
+function explanation({ fixture, agents }: TrialResult, same: readonly [Proof, ...Proof[]], withFix: boolean): string {
   const [{ rule, verdict, witness, says = "", fix }] = same;
   const isOne = same.every((proof) => proof.rule === rule);
   const at = isOne && verdict !== "cant-tell" ? rule.at : (witness?.at ?? (isOne ? rule.at : undefined));
@@ -67,9 +67,9 @@ function account({ fixture, agents }: TrialResult, same: readonly [Proof, ...Pro
 
 function details(result: TrialResult, all: boolean): string[] {
   const { fixture, agents, proofs } = result;
-  const unheld = proofs.filter(({ verdict }) => verdict !== "holds").sort((a, b) => gravity(b) - gravity(a));
+  const unheld = proofs.filter(({ verdict }) => verdict !== "holds").sort((a, b) => severity(b) - severity(a));
   const causes = groupsOf(unheld, causeOf);
-  const told = all ? causes : causes.slice(0, MAX_ACCOUNTS);
+  const told = all ? causes : causes.slice(0, MAX_EXPLAINED);
   const isShared = (fix: string | undefined): boolean => causes.filter(([first]) => first.fix === fix).length > 1;
   const shared = groupsOf(
     unheld.filter(({ fix }) => fix && isShared(fix)),
@@ -78,18 +78,18 @@ function details(result: TrialResult, all: boolean): string[] {
   const forWhom = (same: readonly Proof[]): string => (agents.length > 1 ? ` (${titles(same)})` : "");
   const fixes = shared.map((same) => paragraph(`Fix for ${rulesNamed(fixture, same)}${forWhom(same)}: ${same[0].fix}`));
   return [
-    ...told.map((same) => account(result, same, !isShared(same[0].fix))),
+    ...told.map((same) => explanation(result, same, !isShared(same[0].fix))),
     told.length < causes.length ? colour.dim(`--all shows ${causes.length - told.length} more.`) : "",
     fixes.join("\n"),
   ];
 }
 
-/** A long table keeps its gravest rules. */
+/** A long table shows only the rules with the worst results. */
 function table(result: TrialResult, all: boolean): string {
   const { rules, proofs } = result;
   if (all || rules.length <= MAX_ROWS) return matrixOf(result, rules);
-  const gravest = [...new Set(proofs.toSorted((a, b) => gravity(b) - gravity(a)).map(({ rule }) => rule))];
-  const shown = rules.filter((rule) => gravest.indexOf(rule) < MAX_ROWS);
+  const worst = [...new Set(proofs.toSorted((a, b) => severity(b) - severity(a)).map(({ rule }) => rule))];
+  const shown = rules.filter((rule) => worst.indexOf(rule) < MAX_ROWS);
   return `${matrixOf(result, shown)}\n${colour.dim(`--all shows ${plural(rules.length - MAX_ROWS, "more rule")}.`)}`;
 }
 
@@ -137,7 +137,7 @@ function summary({ rules, agents, proofs }: TrialResult): string {
 
 function notes({ fixture, warnings }: TrialResult, all: boolean): string {
   const each = groupsOf(warnings, ({ says }) => says).sort(([a], [b]) => Number(!a.at) - Number(!b.at));
-  const left = all ? [] : each.filter(([{ at }]) => at).slice(MAX_ACCOUNTS);
+  const left = all ? [] : each.filter(([{ at }]) => at).slice(MAX_EXPLAINED);
   const lines = each
     .filter((same) => !left.includes(same))
     .map((same) => {
