@@ -85,7 +85,7 @@ describe("git's hooks", () => {
         PATH: `${path.join(process.env.CLIENTS ?? "", "node_modules/.bin")}:${process.env.PATH}`,
       };
       const state = () => installedRungs(repo.host(), repo.root).gitHooks["pre-push"];
-      expect(state()).toMatchObject({ file: repo.at(".git/hooks/pre-commit"), active: true });
+      expect(state()).toMatchObject({ file: repo.at(".git/hooks/pre-push"), active: true });
       shell(repo, activate, env);
       expect(state()).toMatchObject({ wired: true, active: true });
       expect(repo.cerrojo(["sync", "--check"]).status).toBe(0);

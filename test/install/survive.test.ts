@@ -146,6 +146,13 @@ test("uninstall frees its own worktree, and no other", () => {
   expect(repo.fromSubfolder(FORBIDDEN)).toBe("deny");
 });
 
+test("the user's hook, on a machine without its guard, refuses only where there is a policy", () => {
+  const repo = locked();
+  repo.write({ "~/.cerrojo": null });
+  const elsewhere = { root: repo.managedDir, hook: hookIn(repo.read(`~/${SETTINGS}`)) };
+  expect([repo.fromSubfolder("ls"), repo.answer("ls", elsewhere)]).toEqual(["exit 2", "pass"]);
+});
+
 test("sync upgrades the copy in HOME, and leaves a later one alone", () => {
   const repo = locked();
   const [file, current] = ["~/.cerrojo/guard.cjs", repo.read(".cerrojo/guard.cjs")];

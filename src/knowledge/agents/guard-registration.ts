@@ -3,6 +3,8 @@ import { ancestors, join } from "../../host/paths.ts";
 import { type GuardDamage, guardDamage } from "../policy/guard-integrity.ts";
 import { GUARD_FOLDER, GUARD_LAUNCHER, LAUNCHED_FROM, SPARE_GUARD } from "../policy/installed-files.ts";
 import { spareGuardFolder } from "../policy/last-good.ts";
+import { policyFiles } from "../policy/load.ts";
+import { POLICY_FILE } from "../policy/policy.ts";
 import { guardCommand } from "../policy/registration.ts";
 
 /** A file of the guard that is missing or altered, and what a call then meets. */
@@ -61,7 +63,13 @@ export function guardRegistration(host: Host, command: string, folder: string): 
   const looksUp = !/PROJECT_DIR/.test(command);
   const nearest = looksUp ? (ancestors(folder).find(holdsCopy) ?? host.repository(folder)?.root) : undefined;
   const base = isUser ? host.home : (nearest ?? folder);
-  const fault = base === undefined ? undefined : faultOf(host, base, command);
+  // Where there is no policy, the user's hook passes even without its launcher.
+  const isIdle =
+    isUser &&
+    !isFile(host, join(base ?? "/", GUARD_LAUNCHER)) &&
+    command.includes(POLICY_FILE) &&
+    policyFiles(host, folder).length === 0;
+  const fault = base === undefined || isIdle ? undefined : faultOf(host, base, command);
   return {
     moment,
     copy: isUser ? "user" : "project",

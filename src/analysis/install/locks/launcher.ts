@@ -105,6 +105,9 @@ const SPARE_LAUNCHER = `spare="${spareFolder("${0%/*/*}")}/guard.sh"; [ -f "$spa
 /** A clone that was sparse from the start has no spare. Outside a sparse checkout, git refuses this. */
 const SPARSE_LAUNCHER = `git -C "\${0%/*/*}" sparse-checkout add ${GUARD_FOLDER} >/dev/null 2>&1; ${OWN_LAUNCHER}`;
 
+/** Settings in HOME are often copied to a machine that has no guard. That must not stop work where there is no policy. */
+const PASS_WITHOUT_POLICY = `until [ -f ${POLICY_FILE} ]; do [ ! . -ef .. ] && cd -P .. || exit 0; done`;
+
 const MISSING = "cerrojo: the guard is missing. A person can restore it by running cerrojo sync in a terminal.";
 
 /**
@@ -112,8 +115,11 @@ const MISSING = "cerrojo: the guard is missing. A person can restore it by runni
  * else can say how to repair it. `--user` and `--managed` name copies outside any repository, which have no spare.
  */
 export function hookCommand(folder: string, moment: "tool" | "stop", args: string): string {
-  const launchers = /--user|--managed/.test(args) ? [OWN_LAUNCHER] : [OWN_LAUNCHER, SPARE_LAUNCHER, SPARSE_LAUNCHER];
-  const script = `${launchers.join("; ")}; echo "${MISSING}" >&2; exit ${moment === "stop" ? 1 : 2}`;
+  const isUsers = args.includes("--user");
+  const inProject = args.includes("--managed") ? [] : [SPARE_LAUNCHER, SPARSE_LAUNCHER];
+  const steps = [OWN_LAUNCHER, ...(isUsers ? [PASS_WITHOUT_POLICY] : inProject)];
+  const advice = isUsers ? MISSING.replace("sync", "sync --user") : MISSING;
+  const script = `${steps.join("; ")}; echo "${advice}" >&2; exit ${moment === "stop" ? 1 : 2}`;
   return `sh -c '${script}' "${folder}/${GUARD_LAUNCHER}" ${moment === "stop" ? "stop " : ""}${args}`;
 }
 
