@@ -32,7 +32,7 @@ const PROJECTS = {
   "all of Bash": { ...permitting({ allow: ["Bash"], deny: ["Bash(git push --force *)"] }), ...CODEX },
   "an interpreter": permitting({ allow: ["Bash(node *)"], deny: ["Bash(git push *)"] }),
   "a mode": permitting({ defaultMode: "dontAsk", allow: ["Bash(git *)"], deny: ["Bash(git push -f *)"] }),
-  "a failing hook": { ...hooked("grep -q force && exit 1"), ...POLICY },
+  "a failing hook": { ...hooked("grep -q force && exit 1"), "CLAUDE.md": "Never force-push.\n" },
   "the guard": { ...hooked("", { command: "cerrojo guard" }), ...POLICY, [HOOK]: "" },
 };
 
