@@ -132,32 +132,83 @@ export function removalsOf(repository: Repository, paths: Iterable<string>): Rea
   return removals;
 }
 
-/** A commit that removed lines from a file. */
+/** What one commit did to the lines of one file. */
 export interface LineChange extends Pick<Removal, "commit" | "date"> {
+  readonly file: string;
   readonly removed: readonly string[];
   readonly added: readonly string[];
 }
 
-/** The commits, newest first, that add or remove a line matching `pattern` (a POSIX expression) in one of `files`. */
-export function changesMatching(repository: Repository, files: readonly string[], pattern: string): LineChange[] {
-  const log = repository.git([
-    "log",
-    "--no-renames",
-    "--no-follow",
-    `-G${pattern}`,
-    "-p",
-    "-U0",
-    "--format=%x01%H %cs",
-    "--",
-    ...files,
-  ]);
-  return (log ?? "")
-    .split("\x01")
-    .slice(1)
-    .map((entry) => {
-      const [header = "", ...lines] = entry.split("\n");
-      const marked = (sign: string): string[] =>
-        lines.filter((line) => line[0] === sign && line[1] !== sign).map((line) => line.slice(1));
-      return { commit: header.slice(0, 7), date: header.slice(-10), removed: marked("-"), added: marked("+") };
-    });
+/**
+ * The changes to `files`, newest first. With a `pattern` (a POSIX expression), only those that add or remove a line
+ * which matches it.
+ */
+export function lineChanges(repository: Repository, files: readonly string[], pattern?: string): LineChange[] {
+  if (files.length === 0) return [];
+  const options = ["--no-renames", "--no-follow", "--no-prefix", "-p", "-U0", "--format=%x01%H %cs"];
+  const log = repository.git(["log", ...options, ...(pattern ? [`-G${pattern}`] : ["--diff-filter=AM"]), "--", ...files]);
+  return (log?.split("\x01").slice(1) ?? []).flatMap((entry) => {
+    const [commit = "", date = ""] = entry.split(/[ \n]/, 2);
+    return entry
+      .split("\ndiff --git ")
+      .slice(1)
+      .map((patch) => {
+        const lines = patch.slice(patch.indexOf("\n@@")).split("\n");
+        const marked = (sign: string): string[] => lines.filter((line) => line[0] === sign).map((line) => line.slice(1));
+        // The first line names the file twice.
+        const file = patch.slice(0, patch.indexOf("\n") / 2);
+        return { commit, date, file, removed: marked("-"), added: marked("+") };
+      });
+  });
 }
+
+/** A file that differs between an earlier commit and HEAD. */
+export interface ChangedFile {
+  readonly path: string;
+  readonly change: "added" | "changed" | "deleted";
+  /** The object id of its earlier content. */
+  readonly blob: string;
+}
+
+const CHANGE_SINCE: Readonly<Record<string, ChangedFile["change"]>> = { A: "deleted", D: "added" };
+
+/** For each of `commits` (full ids), how the files have changed since. */
+export function changesSince(repository: Repository, commits: readonly string[]): Map<string, ChangedFile[]> {
+  const changes = new Map<string, ChangedFile[]>();
+  const head = commits.length > 0 && repository.git(["rev-parse", "HEAD"])?.trim();
+  if (!head) return changes;
+  // Git takes HEAD for each commit's parent, and so reports the changes backwards.
+  const pairs = commits.map((commit) => `${commit} ${head}\n`).join("");
+  const fields = repository.git(["diff-tree", "--stdin", "-r", "-z", "--no-renames"], pairs)?.split("\0") ?? [];
+  let files: ChangedFile[] = [];
+  for (let at = 0; at < fields.length; at++) {
+    const field = fields[at] ?? "";
+    if (field.startsWith(":")) {
+      files.push({ path: fields[++at] ?? "", change: CHANGE_SINCE[field.slice(-1)] ?? "changed", blob: field.split(" ")[3] ?? "" });
+    } else {
+      files = [];
+      changes.set(field, files);
+    }
+  }
+  return changes;
+}
+
+/** In bytes. A blob that this clone lacks is left out. */
+export function blobSizes(repository: Repository, blobs: readonly string[]): Map<string, number> {
+  const listed = blobs.length > 0 ? repository.git(["cat-file", "--batch-check"], blobs.join("\n")) : "";
+  return new Map(Array.from(listed?.matchAll(/^(\w+) blob (\d+)$/gm) ?? [], ([, blob = "", size]) => [blob, Number(size)]));
+}
+
+/** No object has this name, so git's answer to it marks where the one before ends. */
+const SEPARATOR = "\x01";
+
+/** The objects named as `commit:path`, each as its type, a line break and its content. Starts git once. */
+export function objectsNamed(repository: Repository, names: Iterable<string>): Map<string, string> {
+  const asked = [...new Set(names)].filter((name) => !name.includes("\n"));
+  const input = asked.map((name) => `${name}\n${SEPARATOR}\n`).join("");
+  const answers = (input && repository.git(["cat-file", "--batch=%(objecttype)"], input))?.split(`${SEPARATOR} missing\n`);
+  return new Map(asked.map((name, index) => [name, answers?.[index] ?? ""]));
+}
+
+/** A commit as a message names it. */
+export const cited = ({ commit, date }: Pick<Removal, "commit" | "date">): string => `${commit.slice(0, 7)} (${date})`;

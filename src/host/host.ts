@@ -29,6 +29,7 @@ type GitQuestion =
   | "diff"
   | "diff-tree"
   | "for-each-ref"
+  | "grep"
   | "log"
   | "ls-files"
   | "ls-tree"

@@ -22,6 +22,13 @@ function narrowed(whole: Repository, folder: string): Repository {
       case "check-ignore":
         return listed(whole.git([command, ...args], prefix + input.replaceAll("\0", `\0${prefix}`)));
       case "cat-file":
+        // Object ids mean the same in any folder; `commit:path` does not.
+        return rest[0]?.startsWith("--batch") ? whole.git([command, ...rest], input.replace(/^(\w+\^?:)/gm, (commit) => commit + prefix)) : undefined;
+      case "grep": {
+        // Code outside the folder is searched too, and keeps its path from the top.
+        const lines = whole.git([command, ...rest])?.split("\n");
+        return lines?.map((line) => (line.startsWith(prefix) ? line.slice(prefix.length) : line)).join("\n");
+      }
       case "ls-tree":
       case "status":
         return undefined;

@@ -14,7 +14,7 @@ export function rememberedDisk(mayPostpone: () => boolean): Host {
     const searched = new Set<string>();
     const lastAnswers = new Map<string, string | undefined>();
     const git: Repository["git"] = (args, input) => {
-      if (args[0] !== "log") return repository.git(args, input);
+      if (args[0] !== "log" && args[0] !== "grep") return repository.git(args, input);
       const question = JSON.stringify([args, input]);
       const kind = args.filter((arg) => arg.startsWith("--")).join();
       if (!searched.has(question) && lastAnswers.has(kind) && mayPostpone()) return lastAnswers.get(kind);

@@ -50,7 +50,7 @@ function repositoryAt(host: Host, root: string, { listing, ...options }: DiskOpt
   const ask = memoize((question: string): string | undefined => {
     const [args, input] = JSON.parse(question) as [string[], string];
     const { status, stdout } = runGit(root, args, { ...options, input });
-    const foundNothing = status === 1 && (args[0] === "check-ignore" || args[0] === "config");
+    const foundNothing = status === 1 && ["check-ignore", "config", "grep"].includes(args[0] ?? "");
     return status === 0 || foundNothing ? stdout.toString() : undefined;
   });
   const git: Repository["git"] = (args, input = "") => ask(JSON.stringify([args, input]));

@@ -7,10 +7,13 @@ import { introOf, plainText, sentencesIn } from "../../../syntax/markdown/senten
 export type Hedge =
   "gone" | "optional" | "conditional" | "example" | "elsewhere" | "created" | "written" | "negated" | "unread";
 
+/** `close`: the wording is about the name itself. `far`: it is only in the same sentence, or in a heading above. */
+export type Hedges = ReadonlyMap<Hedge, "close" | "far">;
+
 // Latin letters are spelt out: a caseless `\p{L}` takes six times as long to compile.
 const words = (...sources: string[]): RegExp => new RegExp(`(?<![a-zà-ÿ-])(?:${sources.join("|")})(?![a-zà-ÿ])`, "i");
 
-/** English and Spanish; then the commonest words of French, Portuguese and German, which no script gives away. */
+/** English and Spanish, then the commonest words of French, Portuguese and German. */
 const WORDING: readonly (readonly [Hedge, RegExp])[] = [
   [
     "gone",
@@ -67,6 +70,14 @@ const WORDING: readonly (readonly [Hedge, RegExp])[] = [
 /** It counts only before the name, and in its clause: "use `a`, not `b`" relies on `a`. */
 const NEGATED =
   /(?<![a-zà-ÿ])(?:never|not|no|don't|avoids?|instead|rather than|nunca|jamás|ni|sin|evitar?|en (?:vez|lugar) de)(?![a-zà-ÿ])(?:[^;—–]{0,80}|\s*[—–]\s*`?)$/i;
+/** What stands before one of these is about something else: "never guess; read `a`", "don't log, use `b`". */
+const NEW_CLAUSE =
+  /^.*(?:[;|]|[—–](?!\s*`?$)| - |[,:(] *(?:use|see|read|call|run|prefer|follow|check|edit|update|always|only|but|then|usa|ver|lee)\b|\b(?:unless|without|because|until|forget|skip|bypass)\b)/is;
+/** These describe a file that exists at least as often as they excuse one that does not. */
+const AMBIGUOUS = words("legacy|deprecated|old|was|were|previous|replaces|could|might|usually|typically|good|correct|antigu[oa]s?");
+/** After a name, only these can still be about it: "`a.ts` was removed", "`b.ts` (optional)". */
+const MAY_FOLLOW: readonly Hedge[] = ["gone", "optional", "elsewhere"];
+const IS_MADE = /^\W*(?:is |are |will be |gets )?(?:auto-?)?(?:created|generated|new\))/i;
 const HISTORY =
   /\b(?:change ?log|(?:version|release|revision|change) history|release notes|historial de (?:cambios|versiones))\W*$/i;
 /** A table with such a column has rows about other repositories. */
@@ -121,36 +132,62 @@ function commentsAround(block: Block, offset: number): string {
     .split("\n")
     .slice(-4, -1);
   const rest = /.*/.exec(block.text.slice(at, at + 300))?.[0] ?? "";
-  return [lines.findLast((line) => /^\s*#/.test(line)), /(?:#|←|\(|--? ).*/.exec(rest)?.[0]].join(" ");
+  return [lines.findLast((line) => /^\s*(?:#|\/\/)/.test(line)), /(?:#|←| \(| \/\/|--? ).*/.exec(rest)?.[0]].join(" ");
+}
+
+const wordsIn = (text: string): string[] => withoutNames(text).split(/\s+/).filter((word) => /\p{L}/u.test(word));
+const plainHedgesIn = (text: string): Hedge[] => hedgesIn(text.replace(new RegExp(AMBIGUOUS, "gi"), ""));
+
+/** The hedges of the few words on each side of a name. `lead` ends where the name starts, and `rest` starts there. */
+function closeHedges(lead: string, rest: string): Hedge[] {
+  const clause = withoutNames(lead).replace(NEW_CLAUSE, "");
+  const before = wordsIn(clause).slice(-7).join(" ");
+  const following = rest.replace(lead.split("`").length % 2 === 0 ? /^[^`]*`/ : /^\S*/, "");
+  // In "`a.ts`: lists the removed users", the description is of what the file does.
+  const isDescription = /^[*\s]*[:|—–#-]/.test(following);
+  const after = wordsIn(following.split(";")[0] ?? "").slice(0, isDescription ? 2 : 8).join(" ");
+  return [
+    ...plainHedgesIn(before),
+    ...plainHedgesIn(after).filter((hedge) => MAY_FOLLOW.includes(hedge)),
+    ...(IS_MADE.test(following) ? ["created" as const] : []),
+    ...(NEGATED.test(before) || MARKED_WRONG.test(lead) ? ["negated" as const] : []),
+    ...(OPEN_QUOTATION.test(withoutNames(lead)) ? ["example" as const] : []),
+  ];
 }
 
 /** The hedges in the sentence at `offset`, and in what introduces it: a label, a table's head, its headings. */
-export function hedgesAt(markdown: Markdown, block: Block, offset: number): ReadonlySet<Hedge> {
+export function hedgesAt(markdown: Markdown, block: Block, offset: number): Hedges {
   const { sentences, before, samplesFrom } = readerOf(markdown);
+  const [close, far]: [Hedge[], Hedge[]] = [[], []];
   const isCode = block.kind === "code";
   const previous = before.get(block);
-  const labels = [introOf(block), block.header, block.heading, isCode && previous?.kind !== "code" && previous];
-  const hedges = new Set(labels.flatMap((label) => (label && label.depth !== 1 ? hedgesOfLabel(label) : [])));
-  for (let above = block.heading; above && above.depth !== 1; above = above.heading) {
-    if (hedgesOfLabel(above).includes("example")) hedges.add("example");
-    if (HISTORY.test(above.text)) hedges.add("gone");
+  for (const label of [introOf(block), block.header, block.heading, isCode && previous?.kind !== "code" && previous]) {
+    if (!label || label.depth === 1) continue;
+    const hedges = hedgesOfLabel(label);
+    far.push(...hedges);
+    // A short label, such as "Removed:", says nothing else.
+    if (wordsIn(label.text.slice(0, 200)).length <= 4) close.push(...plainHedgesIn(label.text.slice(0, 200)), ...hedges.filter((hedge) => hedge === "negated"));
   }
-  if (block.header && NAMES_REPOSITORIES.test(block.header.text)) hedges.add("elsewhere");
-  if (offset > samplesFrom) hedges.add("example");
-  if (BEARS_FAILURE.test(markdown.text.slice(offset, offset + 200))) hedges.add("optional");
+  for (let above = block.heading; above && above.depth !== 1; above = above.heading) {
+    if (hedgesOfLabel(above).includes("example")) far.push("example");
+    if (HISTORY.test(above.text)) close.push("gone");
+  }
+  if (block.header && NAMES_REPOSITORIES.test(block.header.text)) close.push("elsewhere");
+  if (offset > samplesFrom) close.push("example");
+  if (BEARS_FAILURE.test(markdown.text.slice(offset, offset + 200))) close.push("optional");
   if (isCode) {
     const comments = commentsAround(block, offset);
-    for (const hedge of hedgesIn(comments)) hedges.add(hedge);
+    far.push(...hedgesIn(comments), ...(NEGATED.test(comments) ? ["negated" as const] : []));
+    close.push(...plainHedgesIn(comments).filter((hedge) => MAY_FOLLOW.includes(hedge)));
     // As in a form to fill in: `src/  # [Purpose]`.
-    if (/# *\[[A-Z][a-z]/.test(comments)) hedges.add("example");
-    if (MARKED_WRONG.test(comments) || NEGATED.test(comments)) hedges.add("negated");
-    return hedges;
+    if (/# *\[[A-Z][a-z]/.test(comments)) close.push("example");
+    if (MARKED_WRONG.test(comments) || /(?:#|\/\/) *(?:(?:bad|wrong|don't|never|avoid)\b|(?:before|old) *(?:[:(]|$))/i.test(comments)) close.push("negated");
+  } else {
+    const { start = offset, end = offset, text = "" } = sentences(block).find((one) => one.end > offset) ?? {};
+    const lead = markdown.text.slice(Math.max(start, offset - 300), offset);
+    far.push(...hedgesIn(block.kind === "row" ? block.text.slice(0, 1000) : text));
+    if (NEGATED.test(withoutNames(lead))) far.push("negated");
+    close.push(...closeHedges(lead, markdown.text.slice(offset, Math.min(block.kind === "row" ? block.end : end, offset + 300))));
   }
-  const sentence = sentences(block).find(({ end }) => end > offset);
-  const text = block.kind === "row" ? block.text.slice(0, 1000) : (sentence?.text ?? "");
-  for (const hedge of hedgesIn(text)) hedges.add(hedge);
-  const lead = markdown.text.slice(Math.max(sentence?.start ?? offset, offset - 300), offset);
-  if (OPEN_QUOTATION.test(withoutNames(lead))) hedges.add("example");
-  if (NEGATED.test(withoutNames(lead)) || MARKED_WRONG.test(lead)) hedges.add("negated");
-  return hedges;
+  return new Map([...far.map((hedge) => [hedge, "far"] as const), ...close.map((hedge) => [hedge, "close"] as const)]);
 }

@@ -1,117 +1,81 @@
-import { memoize } from "../../../host/lazy.ts";
 import { join, relative } from "../../../host/paths.ts";
 import { type Sentence, sentencesOf } from "../../../syntax/markdown/sentences.ts";
 import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
-import { type InstructionFile, instructionFiles } from "../instruction-files.ts";
-import { concerns, filesNamed, manifestsOf, textOf } from "../manifests.ts";
+import type { InstructionFile } from "../instruction-files.ts";
+import { concerns } from "../manifests.ts";
 import type { Project } from "../project.ts";
+import { type Declared, declaredVersions, packageKey } from "./declared-versions.ts";
+import { filesInUse } from "./files-in-use.ts";
 import { hedgesAt } from "./hedges.ts";
+import { pointsOfHedges } from "./score.ts";
 
-interface Declared {
-  readonly file: string;
-  /** As the file has it. */
-  readonly range: string;
-}
-
-/** As prose names them, and as package.json does. Their major versions change how code is written. */
-const PACKAGES: ReadonlyMap<string, string> = new Map(
-  Object.entries({
-    angular: "@angular/core",
-    astro: "astro",
-    electron: "electron",
-    eslint: "eslint",
-    expo: "expo",
-    express: "express",
-    fastify: "fastify",
-    jest: "jest",
-    nestjs: "@nestjs/core",
-    "next.js": "next",
-    nuxt: "nuxt",
-    prisma: "prisma",
-    react: "react",
-    storybook: "storybook",
-    svelte: "svelte",
-    tailwind: "tailwindcss",
-    "tailwind css": "tailwindcss",
-    tailwindcss: "tailwindcss",
-    typescript: "typescript",
-    vite: "vite",
-    vitest: "vitest",
-    vue: "vue",
-    zod: "zod",
-  }),
-);
-
-/** The file that pins a language or framework, and how many numbers make a release of it. */
-const PINS: ReadonlyMap<string, { file: RegExp; version: RegExp; parts: number }> = new Map(
-  Object.entries({
-    go: { file: /(?:^|\/)go\.mod$/, version: /^go (\d[\d.]*)/m, parts: 2 },
-    laravel: { file: /(?:^|\/)composer\.json$/, version: /"laravel\/framework": ?"([^"]+)"/, parts: 1 },
-    node: { file: /(?:^|\/)\.(?:nvmrc|node-version)$/, version: /^\s*v?(\d[\d.]*)/, parts: 1 },
-    python: { file: /(?:^|\/)pyproject\.toml$/, version: /^requires-python ?= ?["']>= ?(\d[\d.]*)/m, parts: 2 },
-    rails: { file: /(?:^|\/)Gemfile\.lock$/, version: /^ {4}rails \((\d[\d.]*)/m, parts: 1 },
-    ruby: { file: /(?:^|\/)\.ruby-version$/, version: /(\d[\d.]*)/, parts: 2 },
-  }),
-);
-
-const NAMES = [...PACKAGES.keys(), ...PINS.keys(), "node.js"].map((name) => name.replace(".", "\\."));
-const STATED = new RegExp(
-  `(?<![\\w/@\`-])(${NAMES.join("|")})\\**(?: SDK)? \\(?v?(\\d{1,2}(?:\\.\\d+){0,2})(?:\\.x)?(\\+| or (?:later|newer|higher|above)| o superior)?(?![\\w%/-]|[.–]\\d)`,
-  "gi",
-);
-/** The sentence is about other versions than the one in use. */
+const VERSION =
+  /(?<=[ (@|:`*])[v^~]?(\d{1,3}(?:\.\d+){0,2})(?:\.x)?(\+| or (?:later|newer|higher|above)| o superior)?(?![\w%/-]|[.–]\d)/g;
+/** The one or two words before a version. */
+const NAME_BEFORE = /(?:([A-Z][\w.]*) )?(`[\w@/.-]+`?|[\w.][\w@/.-]*)\**(?: SDK| version)?(?::?\** \(?|@| \| | - )`?$/;
+/** As in "`Acme.Queues`: the message core (2.1.0)". */
+const NAME_OF_ENTRY = /^\**`([\w@/.-]+)`[^`()\d]{0,80}\($/;
+const OWN_VERSION = /(?:^\W*|\b(?:current|latest|project|app|package) )(?:version|release|versión(?: actual)?)\W{1,6}$/i;
+/** The text before a version shows that it is another than the one in use. */
 const OTHER_VERSIONS =
-  /\b(?:since|until|before|after|from|in|on|upgrad\w+|migrat\w+|support\w*|compatib\w+|introduc\w+|test\w*|matrix|ci|docker\w*|lambda|runtime|desde|hasta|en|soport\w+)\b/i;
-
+  /\b(?:since|until|before|after|from|in|on|as of|upgrad\w+|migrat\w+|support\w*|compatib\w+|introduc\w+|test(?:ed|s)?|matrix|ci|docker\w*|lambda|min\w*|least|desde|hasta|en|soport\w+)\b/i;
 /** As in a list of the stack. "Svelte 4 stores" speaks of what that release had. */
-const ENDS_THE_NAME = /^(?:$|[,.;:)]| ?[+(/|·&—–-]| (?:with|and|app|application|project|monorepo|LTS|con|y)\b)/i;
-
+const ENDS_THE_NAME = /^`?\**(?:\s*$|[,.;:)]| ?[+(/|·&—–-]| (?:with|and|for|app|application|project|monorepo|LTS|con|y)\b)/i;
 /** What a project's tools and manual are built with is not the stack that it describes. */
 const BESIDE_THE_PRODUCT = /^(?:tools|tooling|scripts|docs?)\//;
+/** A release of these is its first two numbers. */
+const MINOR_IS_A_RELEASE = /^(?:go|python|ruby|php|rust|kotlin)$/;
 
-const declaredIn = memoize((project: Project) =>
-  memoize((name: string): Declared[] => {
-    const [dependency, pin] = [PACKAGES.get(name), PINS.get(name)];
-    const all = pin
-      ? filesNamed(project, pin.file).map((file) => ({ file, range: pin.version.exec(textOf(project, file))?.[1] }))
-      : manifestsOf(project).map(({ file, dependencies }) => ({ file, range: dependencies[dependency ?? ""] }));
-    return all.filter((one): one is Declared => typeof one.range === "string");
-  }),
-);
-
-/** Undefined for a range that admits several releases, and for a version with too few numbers. */
-function releaseOf(version: string, parts: number): number | undefined {
-  const [major, minor] = /^[\^~]?(\d+)(?:\.(\d+))?[\w.-]*$/.exec(version)?.slice(1) ?? [];
-  if (major === undefined || (parts === 2 && minor === undefined)) return undefined;
-  return Number(major) * 1000 + (parts === 2 ? Number(minor) : 0);
+/** The first number in which `range` differs from `stated`, if it is higher there: 0 for the major version. */
+function newerAt(stated: string, range: string): number | undefined {
+  // A range that admits several releases is never newer.
+  const declared = /^[\^~]?(\d+(?:\.\d+)*)(?:[-.][\w.-]*)?$/.exec(range)?.[1]?.split(".").map(Number) ?? [];
+  const numbers = stated.split(".").map(Number);
+  const at = numbers.findIndex((number, index) => number !== declared[index]);
+  return (declared[at] ?? -1) > (numbers[at] ?? Infinity) ? at : undefined;
 }
 
-/** What the repository declares, when every declaration is newer than `stated`. */
-function newerThan(project: Project, base: string, name: string, stated: string): Declared | undefined {
-  const parts = PINS.get(name)?.parts ?? 1;
-  const said = releaseOf(stated, parts) ?? Infinity;
-  const declared = declaredIn(project)(name).filter(({ file }) => concerns(project, base, file));
-  if (!declared.every(({ range }) => (releaseOf(range, parts) ?? 0) > said)) return undefined;
-  return declared.find(({ file }) => !BESIDE_THE_PRODUCT.test(relative(base, join(project.root, file))));
+/** What the text before a version names, and its declarations. */
+function declaredFor(project: Project, file: InstructionFile, lead: string, version: string): [string, Declared[]] {
+  const { own, named } = declaredVersions(project);
+  const isFull = version.split(".").length === 3;
+  if (OWN_VERSION.test(lead)) return ["version", isFull && file.base === project.root ? own : []];
+  const [, first, last = ""] = NAME_BEFORE.exec(lead.slice(-100)) ?? [];
+  // In "the react 2 times", a word in lower case before a plain number is no package.
+  const isName = /^[A-Z`.]/.test(last) || version.includes(".");
+  const names = isName ? [first && `${first} ${last}`, last.replaceAll("`", ""), NAME_OF_ENTRY.exec(lead)?.[1]] : [];
+  const name = names.find((one) => one && named(packageKey(one)).length > 0) ?? "";
+  return [name, name ? named(packageKey(name)).filter((one) => concerns(project, file.base, one.file) && (isFull || !one.isOwn)) : []];
 }
 
-function* outdatedIn(project: Project, file: InstructionFile, { text, block, start, end }: Sentence): Generator<Claim> {
+function* outdatedIn(project: Project, file: InstructionFile, { block, start, end }: Sentence): Generator<Claim> {
   const { path, markdown, base } = file;
-  for (const { 0: said, 1: written = "", 2: version = "", 3: orLater, index } of text.matchAll(STATED)) {
-    const name = written.toLowerCase().replace("node.js", "node");
+  // A table has the name in one cell and the version in the next.
+  const from = block.kind === "row" ? block.start : start;
+  const text = markdown.text.slice(from, Math.min(end, from + 1000));
+  for (const { 0: said, 1: version = "", 2: orLater, index } of text.matchAll(VERSION)) {
+    const lead = text.slice(0, index);
     // A floor such as "Go 1.21+" takes in the release in use.
-    if (orLater || !/^[A-Z]/.test(written)) continue;
-    if (OTHER_VERSIONS.test(text.slice(0, index)) || !ENDS_THE_NAME.test(text.slice(index + said.length))) continue;
-    const declared = newerThan(project, base, name, version);
-    if (!declared) continue;
-    const offset = start + Math.max(0, markdown.text.slice(start, end).indexOf(said));
-    const hedges = hedgesAt(markdown, block, offset);
-    if ((["gone", "example", "negated", "elsewhere"] as const).some((hedge) => hedges.has(hedge))) continue;
+    if (from + index < start || orLater || !ENDS_THE_NAME.test(text.slice(index + said.length))) continue;
+    if (OTHER_VERSIONS.test(lead.replace(/\b(?:built|based|running|written) (?:on|in)\b/i, "").replace(/^[^:]{0,30}:/, ""))) continue;
+    const [name, all] = declaredFor(project, file, lead, version);
+    const steps = all.map(({ range }) => newerAt(version, range));
+    const declared = all.find((one) => !BESIDE_THE_PRODUCT.test(relative(base, join(project.root, one.file))));
+    if (!declared || steps.includes(undefined)) continue;
+    if (pointsOfHedges(hedgesAt(markdown, block, from + index), false) <= -7) continue;
+    const step = steps[all.indexOf(declared)] ?? 0;
+    const numbers = version.split(".").length;
+    // "React 19.0" is right enough for 19.1. Whoever writes all three numbers means them, though a patch changes little.
+    const isRelease = step === 0 || (step === 1 && (numbers === 3 || version.startsWith("0.") || MINOR_IS_A_RELEASE.test(packageKey(name))));
+    if (!isRelease && numbers < 3) continue;
+    const now = /[\d.]*\d/.exec(declared.range)?.[0].split(".").slice(0, numbers).join(".");
+    const outcome = declared.isOwn ? "" : ", so the agent writes for the wrong release";
     yield {
-      at: { file: path, line: markdown.lineAt(offset) },
-      message: `This says ${said.replace("(", "")}, but ${declared.file} has ${declared.range}, so the agent writes for the wrong release.`,
-      cause: name,
-      fix: `write \`${written} ${/\d+(?:\.\d+)?/.exec(declared.range)?.[0]}\`, or leave the version out.`,
+      at: { file: path, line: markdown.lineAt(from + index) },
+      message: `This says ${name} ${version}, but ${declared.file} has ${declared.range}${outcome}.`,
+      severity: isRelease || declared.isOwn ? undefined : "info",
+      cause: packageKey(name),
+      fix: `write \`${name} ${now}\`, or leave the version out.`,
     };
   }
 }
@@ -124,14 +88,20 @@ const onReact = (range: string, text: string): ExampleFiles => ({
 export const staleVersion = defineCheck({
   code: "stale-version",
   severity: "warning",
-  what: "An instruction file says that the project uses a release of a language or framework, and the repository has moved on to a later one.",
+  what: "An instruction file gives the version of a language, a dependency or the project itself, and the repository has moved on to a later one.",
   why: "The agent writes code for the release that it was told, with the APIs that the later one has dropped.",
   fix: "Write the present version, or leave it out: the agent can read the manifest.",
   find: (project) =>
-    instructionFiles(project)
-      .filter(({ kind, markdown }) => kind === "instructions" && markdown.text.search(STATED) !== -1)
+    filesInUse(project)
+      .filter(({ kind }) => kind === "instructions" || kind === "rule" || kind === "import")
       .flatMap((file) => sentencesOf(file.markdown).flatMap((sentence) => [...outdatedIn(project, file, sentence)])),
   fires: {
+    "the project's own": { "pyproject.toml": 'name = "shop"\nversion = "2.5.0"', "AGENTS.md": "**Current version:** v2.4.1" },
+    "a crate, in a table": { "Cargo.toml": 'axum = "0.8.1"', "AGENTS.md": "| Crate | Version |\n|-|-|\n| `axum` | 0.7 |" },
+    "a NuGet package": {
+      "a.csproj": '<PackageReference Include="Acme.Mail" Version="3.4.0" />',
+      "AGENTS.md": "- `Acme.Mail`: outgoing mail (3.1.2)",
+    },
     "a framework": onReact("^19.1.0", "- **Stack**: React 18, Zustand"),
     "a language": { "go.mod": "module a\n\ngo 1.24.0\n", "AGENTS.md": "Language: Go 1.21" },
   },

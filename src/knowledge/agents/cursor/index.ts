@@ -15,6 +15,7 @@ export const cursor: Agent = {
   ownPaths: /(^|\/)\.cursor/,
   instructionPlaces: [
     [/(?:^|\/)\.cursor\/rules\/.+\.mdc$/, "rule"],
+    [/(?:^|\/)\.cursor\/commands\/.+\.md$/, "command"],
     [/^\.cursorrules$/, "instructions"],
   ],
   configFiles: cursorFiles,

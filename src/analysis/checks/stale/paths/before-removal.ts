@@ -1,4 +1,4 @@
-import type { Removal } from "../../../../host/history.ts";
+import { objectsNamed, type Removal } from "../../../../host/history.ts";
 import { memoize } from "../../../../host/lazy.ts";
 import { join, relative } from "../../../../host/paths.ts";
 import type { Project } from "../../project.ts";
@@ -19,14 +19,14 @@ export type Content = "data" | "pages" | "source";
 
 /** The repository just before each removal. */
 export interface BeforeRemoval {
-  /** The line was already there, so it was written of something real and cannot be telling of its end. False where git cannot say. */
+  /** The page already had this very line, which therefore spoke of a real file. False where git cannot say. */
   hadLine(removed: Removed): boolean;
+  /** The page already named the path, perhaps in other words. */
+  hadPath(removed: Removed): boolean;
   /** What the file was, or the folder held. `source` where git cannot say. */
   contentOf(removed: Removed): Content;
 }
 
-/** No object has this name, so git's answer to it marks where the one before ends. */
-const SEPARATOR = "\x01";
 const SUBFOLDER_MODE = "40000 ";
 
 const squeezed = (text: string): string => text.replace(/\s+/g, " ").trim();
@@ -45,18 +45,16 @@ export function beforeRemoval({ root, repository }: Project, all: readonly Remov
     return [page, ...twins.map((name) => join(parentOf(page), name))].map((path) => `${removal.commit}^:${path}`);
   }
   const folderOf = ({ path, removal }: Removed): string[] => (hasExtension(path) ? [] : [`${removal.commit}^:${path}`]);
-  const names = [...new Set(all.flatMap((one) => [...pagesOf(one), ...folderOf(one)]))].filter(
-    (name) => !name.includes("\n"),
-  );
-  const asked = names.map((name) => `${name}\n${SEPARATOR}\n`).join("");
-  const answers = asked && repository?.git(["cat-file", "--batch=%(objecttype)"], asked);
-  const objects = new Map(answers?.split(`${SEPARATOR} missing\n`).map((object, index) => [names[index], object]));
+  const names = all.flatMap((one) => [...pagesOf(one), ...folderOf(one)]);
+  const objects = repository ? objectsNamed(repository, names) : new Map<string, string>();
   const textOf = memoize((name: string) => squeezed(objects.get(name) ?? ""));
+  const said = (one: Removed, text: string): boolean => pagesOf(one).some((name) => textOf(name).includes(text));
   return {
-    hadLine: (one) => pagesOf(one).some((name) => textOf(name).includes(squeezed(lineOf(one.mention)))),
+    hadLine: (one) => said(one, squeezed(lineOf(one.mention))),
+    hadPath: (one) => said(one, one.mention.written),
     contentOf(one) {
       if (hasExtension(one.path)) return isPage(one.path) ? "pages" : "source";
-      const listing = objects.get(folderOf(one)[0]) ?? "";
+      const listing = objects.get(folderOf(one)[0] ?? "") ?? "";
       const entries = listing.split("\0");
       const isSource = (entry: string): boolean =>
         (hasExtension(entry) && !isPage(entry)) || entry.includes(SUBFOLDER_MODE);

@@ -1,3 +1,5 @@
+import { cited } from "../../../../host/history.ts";
+import type { TextEdit } from "../../../../syntax/formats/text-edit.ts";
 import { dirname, join, relative } from "../../../../host/paths.ts";
 import type { Claim } from "../../check.ts";
 import type { Project } from "../../project.ts";
@@ -23,44 +25,45 @@ function respelt(project: Project, { mention: { written, kind, file }, path }: M
   return isBelow(from, now) ? lead + now.slice(from === "" ? 0 : from.length + 1) + slash : now + slash;
 }
 
+/** A link's text often repeats its target, as written or from the root. Left alone, it would still show the old path. */
+function labelEdits({ mention: { file, start, written }, path }: MissingPath, target: string, now: string): TextEdit[] {
+  const link = file.markdown.links.find((one) => one.start === start);
+  const label = link?.label.replaceAll("`", "");
+  if (label !== written && label !== path) return [];
+  const at = file.markdown.text.lastIndexOf(label, start - label.length);
+  return at === -1 ? [] : [{ start: at, end: at + label.length, text: label === path ? now : target }];
+}
+
 function claimOf(project: Project, missing: MissingPath): Claim {
-  const { mention, path, removal, now } = missing;
-  const severity = missing.isDoubtful ? "info" : undefined;
-  const { file, written, start, kind } = mention;
+  const { mention, path, removal, now, severity } = missing;
+  const { file, written, start, kind, fromAbove } = mention;
   const at = { file: file.path, line: file.markdown.lineAt(start) };
   const outcome = OUTCOMES[kind] ?? "so the agent will not find it";
-  const hasMoved = removal?.movedTo !== undefined;
-  const witness = removal
-    ? `was ${hasMoved ? "moved" : "deleted"} in ${removal.commit} (${removal.date})`
-    : "is not in the repository";
+  const unknown = fromAbove === undefined ? "is not in the repository" : "starts from the wrong folder";
+  const witness = removal ? `was ${removal.movedTo === undefined ? "deleted" : "moved"} in ${cited(removal)}` : unknown;
   const subject = kind === "drawn" || mention.within ? path : written;
   const message = `${subject} ${witness}, ${outcome}.`;
-  // Files that left a folder together, are all in another, or lack their whole folder, are one mistake.
   const folder = parentOf(path);
-  const lone = now === undefined ? path : `${folder} to ${parentOf(now)}`;
-  const cause = removal ? `${removal.commit} ${folder}` : treeOf(project).isFolder(folder) ? lone : folder;
   if (now === undefined) {
-    return {
-      at,
-      message,
-      cause,
-      severity,
-      fix: removal ? "remove the mention, or name what replaced it." : "correct the path, or remove the mention.",
-    };
+    // Files that one commit deleted, or that lack the same folder, are one mistake.
+    const cause = removal?.commit ?? (treeOf(project).isFolder(folder) ? path : folder);
+    const fix = removal ? "remove the mention, or name what replaced it." : "correct the path, or remove the mention.";
+    return { at, message, cause, severity, fix };
   }
   const text = kind === "drawn" ? now : respelt(project, missing, now);
-  const isRecorded = now === removal?.movedTo && removal.movedWhole;
-  const isCertain = isRecorded && kind !== "drawn" && mention.after.length === 0;
-  const isInPlace = file.markdown.text.startsWith(written, start) && /^[\p{L}\d_./%-]+$/u.test(text);
-  const edits = [{ start, end: start + written.length, text }];
+  const isCertain = now === fromAbove || (now === removal?.movedTo && removal.movedWhole);
+  const isInPlace = kind !== "drawn" && mention.after.length === 0 && file.markdown.text.startsWith(written, start);
+  const edits = [...labelEdits(missing, text, now), { start, end: start + written.length, text }];
+  // So are files that one commit moved, and the links of a page that all climb to the wrong folder.
+  const move = removal?.commit ?? (now === fromAbove ? file.path : `${folder} to ${parentOf(now)}`);
   return {
     at,
     message,
-    cause,
-    change: nameOf(now) === nameOf(path) ? `${lone} ${isRecorded}` : undefined,
+    cause: move,
+    change: removal || nameOf(now) === nameOf(path) ? String(isCertain) : undefined,
     severity,
-    fix: isRecorded ? `write \`${text}\`.` : `write \`${text}\`, if that is the one meant.`,
-    repairs: isCertain && isInPlace ? [{ file: file.path, edits }] : undefined,
+    fix: isCertain ? `write \`${text}\`.` : `write \`${text}\`, if that is the one meant.`,
+    repairs: isCertain && isInPlace && /^[\p{L}\d_./%-]+$/u.test(text) ? [{ file: file.path, edits }] : undefined,
   };
 }
 

@@ -1,5 +1,5 @@
 import { memoize } from "../../../../host/lazy.ts";
-import { dirname, join, relative } from "../../../../host/paths.ts";
+import { ancestors, dirname, join, relative } from "../../../../host/paths.ts";
 import type { Block } from "../../../../syntax/markdown/blocks.ts";
 import { type InstructionFile, takesImports } from "../../instruction-files.ts";
 import type { Project } from "../../project.ts";
@@ -17,6 +17,8 @@ export interface Located extends Mention {
   readonly anchored?: string;
   /** Paths that end in it, so it may be written from inside some package. */
   readonly tails: readonly string[];
+  /** Of a link with a wrong number of `../`: what it leads to from one of the folders above the page. */
+  readonly fromAbove?: string;
 }
 
 function decoded(target: string): string {
@@ -42,6 +44,13 @@ function inPackagesWith(tree: Tree, path: string): string[] {
   return folders.length <= 3 ? folders.map((real) => join(real, nameOf(path))) : [];
 }
 
+/** The one place that `path` names from `folder` or a folder above it. A page at the root can only mean another checkout. */
+function onlyAbove(tree: Tree, folder: string, path: string): string | undefined {
+  if (folder === "" || /^(?:\/|\.\.?$|readme\.md$)/i.test(path)) return undefined;
+  const places = ancestors(folder).map((above) => join(above, path)).filter(tree.has);
+  return places.length === 1 ? places[0] : undefined;
+}
+
 function locate(tree: Tree, file: InstructionFile, homes: readonly string[], mention: Mention): Located {
   const { written, after, kind, within = "." } = mention;
   const path = join(within, (kind === "link" ? decoded(written) : written).normalize()).replace(/\/$/, "");
@@ -54,6 +63,8 @@ function locate(tree: Tree, file: InstructionFile, homes: readonly string[], men
   if (readings.some(tree.has)) return { ...found, exists: true };
 
   const tail = path.replace(/^(?:\.\.\/)+/, "");
+  const fromAbove = kind === "link" ? onlyAbove(tree, homes[0] ?? "", tail) : undefined;
+  if (fromAbove !== undefined) return { ...found, readings: readings.length > 0 ? readings : [path], exists: false, fromAbove };
   const [folder, name] = [parentOf(tail), nameOf(tail)];
   const namesakes = tree.withStemOf(path).filter((real) => standsFor(name, nameOf(real)));
   const exists = namesakes.some((real) => readings.includes(join(parentOf(real), name)));
@@ -70,7 +81,7 @@ function locate(tree: Tree, file: InstructionFile, homes: readonly string[], men
   return { ...found, readings: [...readings, ...inPackages], exists, anchored, tails: own };
 }
 
-/** A diagram often starts with the project's name, which is no folder in it. What stands right under the name tells. */
+/** A diagram often starts with the project's name, which is no folder. Then most entries under it exist without it. */
 function fromTitles(tree: Tree, located: readonly Located[], base: string): Located[] {
   const titleOf = ({ written }: Located): string => written.slice(0, written.indexOf("/") + 1);
   const entriesOf = memoize((_: Block) => memoize((_title: string): Located[] => []));
@@ -81,7 +92,8 @@ function fromTitles(tree: Tree, located: readonly Located[], base: string): Loca
     const found = [...names].filter((name) => tree.has(join(base, name))).length;
     return found >= 3 && 2 * found > names.size;
   });
-  const titled = new Set(drawn.filter((one) => standsForBase(entriesOf(one.block)(titleOf(one)))));
+  // The title itself stays as it is: git may know it as a folder whose files have since moved up.
+  const titled = new Set(drawn.filter((one) => one.written !== titleOf(one) && standsForBase(entriesOf(one.block)(titleOf(one)))));
   return located.map((one) => {
     if (!titled.has(one)) return one;
     const again = locate(tree, one.file, [base], { ...one, written: one.written.slice(titleOf(one).length) });
@@ -93,7 +105,7 @@ export const locatedIn = (project: Project, file: InstructionFile): readonly Loc
 
 const locator = memoize((project: Project) =>
   memoize((file: InstructionFile): Located[] => {
-    const [own, linked, base] = [dirname(file.path), dirname(file.foundAs), file.base].map((at) =>
+    const [own = "", linked = "", base = ""] = [dirname(file.path), dirname(file.foundAs), file.base].map((at) =>
       relative(project.root, at),
     );
     const isNested = file.kind === "instructions" || file.kind === "skill";
@@ -102,10 +114,12 @@ const locator = memoize((project: Project) =>
     const mentions = mentionsIn(file.markdown).filter((mention) => !isImport(mention));
     const tree = treeOf(project);
     const located = mentions.map((mention) => {
-      const homes = mention.kind === "link" || (isNested && !own?.startsWith(".")) ? [own, base, ""] : [base, "", own];
-      const all = [...homes, linked, parentOf(own ?? "")].filter((home) => home !== undefined);
-      return locate(tree, file, [...new Set(all)], mention);
+      const isLink = mention.kind === "link";
+      const usual = isLink || (isNested && !own.startsWith(".")) ? [own, base, ""] : [base, "", own];
+      // A link that climbs can only be written from the page's own folder.
+      const homes = isLink && mention.written.startsWith("../") ? [own, linked] : [...usual, linked, isLink ? own : parentOf(own)];
+      return locate(tree, file, [...new Set(homes)], mention);
     });
-    return fromTitles(tree, located, base ?? "");
+    return fromTitles(tree, located, base);
   }),
 );

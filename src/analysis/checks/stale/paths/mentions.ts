@@ -18,6 +18,10 @@ export interface Mention {
   readonly written: string;
   /** It was cut there, so it is the folder of a pattern. */
   readonly cut?: "wildcard" | "stand-in";
+  /** Of a cut path: the whole of it. */
+  readonly pattern?: string;
+  /** It may well be no path at all (`app.pkl`, `/billing`), so it counts only if git knew it when the line was written. */
+  readonly isVague?: boolean;
   readonly start: number;
   readonly block: Block;
   /** The operands of earlier `cd` commands, or the folder that labels its list. */
@@ -28,7 +32,9 @@ export interface Mention {
 
 const EXTENSION =
   /\.(?:[cm]?[jt]sx?|vue|svelte|astro|py|pyi|ipynb|rb|erb|rake|go|rs|java|kts?|scala|swift|dart|php|cs|csproj|sln|fs|exs?|c|cc|cpp|h|hpp|lua|zig|R|do|jl|sh|bash|ps1|bat|sql|prisma|graphql|proto|mdx?|mdc|rst|txt|tex|qmd|html|s?css|jsonc?|ya?ml|toml|xml|ini|cfg|conf|gradle|tf|nix|lock|svg|png|csv)$/;
-export const hasExtension = (path: string): boolean => EXTENSION.test(path);
+/** After a slash, any short ending will do, unless the path starts with a host's name. */
+const ANY_EXTENSION = /^(?![\w-]+\.[a-z.]+\/).*\/[^/]*[^/.]\.[a-z][a-z\d]{0,7}$/;
+export const hasExtension = (path: string): boolean => EXTENSION.test(path) || ANY_EXTENSION.test(path);
 export const isPage = (path: string): boolean => path.endsWith(".md");
 
 const PATH = /^[\p{L}\d_.()[\]+@/-]+$/u;
@@ -45,7 +51,13 @@ const FOLDER_LABEL = /^[*`]{0,3}(\w[\w./-]{0,200}\/)[*`:]{0,4}$/;
 const NAMED_FOLDER = /`(?:\.?\/)?(\w[\w./-]{0,200})\/`/g;
 const OPENING_NAMES = /^(?:\*{0,2}`\w[\w-]{0,60}`\*{0,2}(?:, )?){1,20}(?=:| [—–(-]|$)/;
 
-type Found = Pick<Mention, "kind" | "start" | "block"> & { readonly text: string; readonly after?: readonly string[] };
+const MAY_BE_FILE = /^\.?[\w-]+\.[a-z][\w.]*$|^\.[a-z][\w-]+$|^\w+file$/;
+/** A slash and one word is a route or a slash command more often than a folder. */
+const ROUTE = /^\/[^.]*[^./]$|^\/[^/.]*\/$/;
+const BARE_PATH =
+  /(?<=^@?|[\s(*]@?)(?:\/?[\w.][\w.-]{0,80}\/[\w./-]{0,200}[\w/]|\w[\w.-]{1,80}\.[a-z]{1,6})(?=[.,:;)*]*(?:\s|$))/g;
+
+type Found = Pick<Mention, "kind" | "start" | "block" | "isVague"> & { readonly text: string; readonly after?: readonly string[] };
 
 function mention({ text, start, after = [], ...rest }: Found): Mention[] {
   if (text.length > 300) return [];
@@ -57,13 +69,18 @@ function mention({ text, start, after = [], ...rest }: Found): Mention[] {
   const written = cut ? whole.slice(0, whole.lastIndexOf("/", at) + 1) : whole;
   const isPath = rest.kind === "link" ? written !== "" : PATH.test(written) && /^[^@(+[-]/.test(written);
   if (!isPath || !/\p{L}/u.test(written) || written.includes("//")) return [];
-  if (!written.includes("/") && !hasExtension(written) && rest.kind !== "made" && rest.kind !== "link") return [];
-  return [{ ...rest, written, cut, start: start + prefix, after }];
+  const isWord = !written.includes("/") && !hasExtension(written) && rest.kind !== "made" && rest.kind !== "link";
+  if (isWord && !MAY_BE_FILE.test(written)) return [];
+  const isVague = rest.isVague || isWord || ROUTE.test(written);
+  return [{ ...rest, written, cut, pattern: cut && whole, isVague, start: start + prefix, after }];
 }
 
-function inCommand({ words, block, after }: WrittenCommand): Found[] {
+const runsElsewhere = ({ words }: WrittenCommand): boolean => RUNS_ELSEWHERE.test(words[0]?.value ?? "");
+
+function inCommand(command: WrittenCommand): Found[] {
+  if (runsElsewhere(command)) return [];
+  const { words, block, after } = command;
   const program = words[0]?.value ?? "";
-  if (RUNS_ELSEWHERE.test(program)) return [];
   const started = words.findIndex(({ value }) => !LAUNCHER.test(value));
   const isInterpreted = INTERPRETER.test(words[started]?.value ?? "");
   const script = isInterpreted ? started + (words[started + 1]?.value === "run" ? 2 : 1) : started;
@@ -78,12 +95,15 @@ function inCommand({ words, block, after }: WrittenCommand): Found[] {
   });
 }
 
-function inProse(block: Block): Found[] {
-  if (!block.text.includes("/")) return [];
+/** Paths outside code spans and links. In a code block, they are mostly comments that name the file of a sample. */
+function inPlainText(block: Block): Found[] {
   const bare = block.text.replace(/`[^`]*`|\[[^\]\n]{0,300}\]\([^)\n]{0,300}\)/g, (code) => " ".repeat(code.length));
-  return Array.from(bare.matchAll(/(?<=^@?|[\s(*]@?)[\w.][\w.-]{0,80}\/[\w./-]{0,200}[\w/](?=[.,:;)*]*(?:\s|$))/g))
-    .filter(({ 0: text }) => hasExtension(text) || /\/.+\/$/.test(text))
-    .map(({ 0: text, index }) => ({ kind: "prose", text, start: block.start + index, block }));
+  return Array.from(bare.matchAll(BARE_PATH))
+    .filter(({ 0: text }) => (hasExtension(text) || /\/.+\/$/.test(text)) && !/^[A-Z][a-z]+\.js$/.test(text))
+    .map(({ 0: text, index }) => {
+      const isVague = block.kind === "code" || !/^[^/].*\//.test(text);
+      return { kind: "prose", text, start: block.start + index, block, isVague };
+    });
 }
 
 /** For the entries of a list or table under a label such as `**web/**`: that folder, as if a `cd` had entered it. */
@@ -112,11 +132,18 @@ export const mentionsIn = memoize((markdown: Markdown): readonly Mention[] => {
   const links = markdown.links.filter(({ target }) => !/^(?:[a-z][a-z\d+.-]*:|#|~)/i.test(target));
   // The text of a link names its target, whatever folder it is written from.
   const isLinkText = (end: number): boolean => markdown.text.startsWith("`](", end);
-  const inText = markdown.blocks.flatMap((block) =>
-    isProse(block) ? inProse(block) : drawnPaths(block).map((drawn): Found => ({ kind: "drawn", block, ...drawn })),
-  );
+  const drawn = markdown.blocks.flatMap((block) => drawnPaths(block).map((path): Found => ({ kind: "drawn", block, ...path })));
   // A diagram's line can pass for a command.
-  const taken = new Set(inText.map(({ start }) => start));
+  const drawnAt = new Set(drawn.map(({ start }) => start));
+  const inCommands = writtenCommands(markdown)
+    .flatMap(inCommand)
+    .filter(({ kind, start }) => kind !== "operand" || !drawnAt.has(start));
+  const taken = new Set([...drawnAt, ...inCommands.map(({ start }) => start)]);
+  const elsewhere = new Set(writtenCommands(markdown).filter(runsElsewhere).map(({ block }) => block));
+  const inText = markdown.blocks
+    .filter((block) => isProse(block) || (block.kind === "code" && !elsewhere.has(block)))
+    .flatMap(inPlainText)
+    .filter(({ start }) => !taken.has(start));
   const found: Found[] = [
     ...links.map(({ target, start, block }): Found => ({ kind: "link", text: target, start, block })),
     // Cursor's links start at the root, as a code span does.
@@ -126,9 +153,8 @@ export const mentionsIn = memoize((markdown: Markdown): readonly Mention[] => {
     ...markdown.codeSpans
       .filter(({ text, end }) => !text.includes(" ") && !isLinkText(end))
       .map(({ text, start, block }): Found => ({ kind: "span", text, start, block })),
-    ...writtenCommands(markdown)
-      .flatMap(inCommand)
-      .filter(({ kind, start }) => kind !== "operand" || !taken.has(start)),
+    ...inCommands,
+    ...drawn,
     ...inText,
   ];
   const folderOver = labelledFolders(markdown);

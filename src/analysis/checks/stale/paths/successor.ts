@@ -38,14 +38,15 @@ export function successorOf(tree: Tree, path: string, { movedTo }: Removal): str
 
 /** The same folder holds it with another extension, or in another letter case. */
 function twinOf(tree: Tree, path: string): string | undefined {
-  const bare = (other: string): string => (hasExtension(path) ? other.replace(/\.\w+$/, "") : other).toLowerCase();
+  const bare = (other: string): string => other.replace(/(?<=[^/])\.\w+$/, "").toLowerCase();
   // A module may grow into a folder of its name; a page beside such a folder is something else.
-  const isAlike = (real: string): boolean => bare(real) === bare(path) && !(isPage(path) && tree.isFolder(real));
+  const isAlike = (real: string): boolean => bare(real) === bare(path) && !(isPage(path) && tree.isFolder(real)) && !(isPage(real) && !hasExtension(path));
   return only(tree.withStemOf(path).filter(isAlike));
 }
 
 /** What a path that history does not know was probably meant to be. */
-export function lookalikeOf(tree: Tree, { anchored, readings, kind, tails }: Located): string | undefined {
+export function lookalikeOf(tree: Tree, { anchored, readings, kind, tails, fromAbove }: Located): string | undefined {
+  if (fromAbove !== undefined) return fromAbove;
   const path = anchored ?? (kind === "link" ? readings[0] : undefined);
   if (path === undefined) return undefined;
   let near = parentOf(path);

@@ -1,26 +1,34 @@
 import { ignoredAmong } from "../../../../host/git-facts.ts";
+import type { ChangedFile } from "../../../../host/history.ts";
 import { memoize } from "../../../../host/lazy.ts";
 import { join } from "../../../../host/paths.ts";
+import { groupOf } from "../../../../syntax/markdown/sentences.ts";
 import type { Project } from "../../project.ts";
-import { filesInUse } from "../files-in-use.ts";
-import { type Hedge, hedgesAt } from "../hedges.ts";
-import { parentOf, type Tree, treeOf } from "../tree.ts";
+import { filesInUse, supportingPages } from "../files-in-use.ts";
+import { hedgesAt } from "../hedges.ts";
+import { isBelow, nameOf, parentOf, type Tree, treeOf } from "../tree.ts";
+import { changesSinceWritten } from "../when-written.ts";
 import { type Located, locatedIn } from "./locate.ts";
+
+/** An absent path that is worth asking git's history about. */
+export interface Suspect {
+  readonly mention: Located;
+  /** The path that the mention named when its line was written. */
+  readonly formerly?: string;
+}
 
 /** Tools make these, and a `.gitignore` that says so may be in a folder that the text does not name. */
 const GENERATED =
   /(?:^|\/)(?:node_modules|dist|build|out|target|coverage|te?mp|logs?|vendor|\.?venv|\.git|\.next|\.cache|__pycache__|worktrees|agent-memory|\.env[\w.]*|[\w-]+\.local\.\w+)(?:\/|$)/;
-/** Git refs, and routes of a site. */
-const NO_FILE = /^(?:origin|upstream|refs)\/|^\/[^.]*[^./]$|^\/[^/.]*\/$/;
+const GIT_REF = /^(?:origin|upstream|refs)\//;
 /** Names that a prompt lists without meaning this project's file: manifests, lockfiles, notes, one plain word. */
-const IN_ANY_PROJECT = /^\.|lock|compose|\.config\.|\.md$|^[a-zA-Z]+\.\w+$/;
-const ALWAYS_EXCUSE: readonly Hedge[] = ["gone", "elsewhere", "negated"];
+const IN_ANY_PROJECT = /^\.|lock|compose|\.config\.|^(?:readme|claude|agents|changelog|contributing|skill)\.md$|^[a-zA-Z]+\.(?!md$)\w+$|^\w+file$/i;
 
 export const hedgesOf = memoize(({ file, block, start }: Located) => hedgesAt(file.markdown, block, start));
 
 export const likeliest = ({ anchored, readings }: Located): string => anchored ?? readings[0] ?? "";
 
-/** The link or submodule on the way to `path`. Git lists it as a file, and refuses questions about what lies past it. */
+/** The symbolic link or submodule on the way to `path`. Git lists it as a file, and knows nothing of what lies past it. */
 function boundaryOf(tree: Tree, path: string): string | undefined {
   if (path === "") return undefined;
   return tree.isFile(path) ? path : boundaryOf(tree, parentOf(path));
@@ -33,42 +41,83 @@ function isOutOfSight(project: Project, path: string): boolean {
   return !(project.host.linkTarget(join(project.root, boundary)) && tree.has(`${boundary}/.`));
 }
 
-function withoutIgnored(project: Project, mentions: readonly Located[]): Located[] {
+function withoutIgnored(project: Project, suspects: readonly Suspect[]): Suspect[] {
   const { repository } = project;
-  const spellings = (mention: Located): string[] => {
-    const path = likeliest(mention);
+  const spellings = ({ mention, formerly = likeliest(mention) }: Suspect): string[] =>
     // Not `path/`: git matches that against a blank line of a .gitignore with CRLF.
-    return boundaryOf(treeOf(project), path) ? [] : [path, `${path}/x`];
-  };
-  const ignored = repository && ignoredAmong(repository, [...new Set(mentions.flatMap(spellings))]);
-  return mentions.filter((mention) => !spellings(mention).some((path) => ignored?.has(path)));
+    boundaryOf(treeOf(project), formerly) || mention.fromAbove ? [] : [formerly, `${formerly}/x`];
+  const ignored = repository && ignoredAmong(repository, [...new Set(suspects.flatMap(spellings))]);
+  return suspects.filter((suspect) => !spellings(suspect).some((path) => ignored?.has(path)));
 }
 
-function couldBeStale({ kind, cut, written, tails, file }: Located): boolean {
-  if (kind === "made" || cut === "stand-in" || NO_FILE.test(written) || GENERATED.test(written)) return false;
+function couldBeStale({ kind, written, tails, file }: Located): boolean {
+  if (kind === "made" || GIT_REF.test(written) || GENERATED.test(written)) return false;
   if (kind === "link") return true;
-  // A bare name is a kind of file as often as it is a file.
-  const isOwnName = file.kind !== "skill" && !IN_ANY_PROJECT.test(written);
-  if (!written.includes("/")) return tails.length === 0 && (file.kind === "instructions" || isOwnName);
+  if (kind === "run") return tails.length < 3;
+  if (!written.includes("/")) return tails.length === 0 && (file.kind === "instructions" || !IN_ANY_PROJECT.test(written));
   // To a skill, `.cursor/` is where that tool keeps its files in any project.
   if (tails.length === 0) return file.kind !== "skill" || !/^\.[^/]+\/$/.test(written);
   // Rules and skills often speak from inside the package that they are about.
-  return tails.length < 3 && (kind === "run" || file.kind === "instructions");
+  return file.kind === "instructions" && (tails.length < 3 || /^\/?[^/]+\/?$/.test(written));
 }
 
-export const absentPaths = memoize((project: Project): readonly Located[] =>
-  filesInUse(project)
-    .flatMap((file) => locatedIn(project, file))
-    .filter(({ exists, readings }) => !exists && readings.length > 0),
-);
+/** The deleted files, and the folders that held them, by their last part. */
+const deletedByName = memoize((changes: readonly ChangedFile[]) => {
+  const byName = memoize((_: string) => new Set<string>());
+  for (const { path } of changes.filter(({ change }) => change === "deleted")) {
+    for (let part = path; part !== ""; part = parentOf(part)) byName(nameOf(part)).add(part);
+  }
+  return byName;
+});
 
-/** The absent paths that are worth asking history about. */
-export const suspectPaths = memoize((project: Project): readonly Located[] => {
-  const suspects = absentPaths(project).filter(
+/** Every place that the entries of each list or table of a page may stand for. */
+const placesListed = memoize((mentions: readonly Located[]) => {
+  const places = memoize((_: object): string[] => []);
+  for (const { block, tails } of mentions) places(groupOf(block)).push(...tails.slice(0, 20));
+  return places;
+});
+
+/** Among the paths that have gone since the line was written, the one that it named. */
+function formerPath(project: Project, mention: Located, changes: readonly ChangedFile[]): string | undefined {
+  const { written, readings, tails, within, kind, file, block } = mention;
+  const tail = written.replace(/^(?:\.{0,2}\/)+|\/$/g, "");
+  const gone = [...deletedByName(changes)(nameOf(tail))].filter((path) => !treeOf(project).has(path));
+  const exact = readings.find((reading) => gone.includes(reading));
+  if (exact !== undefined || within || kind === "link") return exact;
+  // `/ship` beside a deleted `.claude/skills/ship/` is a slash command, which has a check of its own.
+  const ending = gone.filter((path) => path.endsWith(`/${tail}`) && !(written.startsWith("/") && path.startsWith(".")));
+  const neighbours = placesListed(locatedIn(project, file))(groupOf(block));
+  const hasNeighbours = (path: string): boolean => neighbours.filter((other) => parentOf(other) === parentOf(path)).length >= 2;
+  if (tails.length > 0 || written.startsWith("/")) return ending.find(hasNeighbours);
+  const home = parentOf(readings[0] ?? "").slice(0, -parentOf(tail).length || undefined).replace(/\/$/, "");
+  return ending.find((path) => isBelow(home, path)) ?? ending[0];
+}
+
+export const absentPaths = memoize((project: Project): readonly Located[] => {
+  // Supporting pages are often copied documentation, so only their links are followed.
+  const links = supportingPages(project)
+    .filter(({ markdown }) => markdown.text.includes("](."))
+    .flatMap((file) => locatedIn(project, file).filter(({ kind }) => kind === "link"));
+  const all = [...filesInUse(project).flatMap((file) => locatedIn(project, file)), ...links];
+  return all.filter(({ exists, readings }) => !exists && readings.length > 0);
+});
+
+export function suspectPaths(project: Project): Suspect[] {
+  const mentions = absentPaths(project).filter(
     (mention) =>
       couldBeStale(mention) &&
-      !mention.readings.some((path) => isOutOfSight(project, path)) &&
-      (mention.kind === "link" || !ALWAYS_EXCUSE.some((hedge) => hedgesOf(mention).has(hedge))),
+      (mention.fromAbove !== undefined || !mention.readings.some((path) => isOutOfSight(project, path))),
   );
+  // A path with an existing first folder names one place. Any other may have been anywhere when the line was written.
+  const searchedText = ({ kind, written }: Located): string => (kind === "drawn" ? nameOf(written.replace(/\/$/, "")) : written);
+  const isLoose = ({ isVague, anchored, kind }: Located): boolean => isVague || (anchored === undefined && kind !== "link");
+  const changesSince = changesSinceWritten(project, mentions.filter(isLoose).map(searchedText));
+  const suspects = mentions.flatMap((mention) => {
+    const changes = isLoose(mention) ? changesSince(searchedText(mention)) : [];
+    const formerly = changes.map((files) => formerPath(project, mention, files)).findLast((path) => path !== undefined);
+    if (mention.isVague && formerly === undefined) return [];
+    const isHopeless = mention.kind !== "link" && hedgesOf(mention).get("gone") === "close";
+    return isHopeless || GENERATED.test(formerly ?? "") ? [] : { mention, formerly };
+  });
   return withoutIgnored(project, suspects);
-});
+}

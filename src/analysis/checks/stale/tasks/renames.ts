@@ -1,4 +1,4 @@
-import { changesMatching, type LineChange } from "../../../../host/history.ts";
+import { type LineChange, lineChanges } from "../../../../host/history.ts";
 import type { Repository } from "../../../../host/host.ts";
 
 export interface TaskRemoval extends Pick<LineChange, "commit" | "date"> {
@@ -23,7 +23,7 @@ export function taskRemovals(
   const removals = new Map<string, TaskRemoval>();
   if (names.length === 0) return removals;
   const anyName = `(${names.map((name) => name.replaceAll(".", "[.]")).join("|")})`;
-  for (const { commit, date, ...lines } of changesMatching(repository, files, `^([ \t]*"|@)?${anyName}[": ]`)) {
+  for (const { commit, date, ...lines } of lineChanges(repository, files, `^([ \t]*"|@)?${anyName}[": ]`)) {
     const [removed, added] = [definitions(lines.removed), definitions(lines.added)];
     for (const name of names.filter((one) => removed.has(one) && !added.has(one) && !removals.has(one))) {
       const heirs = [...added].filter(([other, body]) => body && body === removed.get(name) && !removed.has(other));

@@ -1,0 +1,73 @@
+import { memoize } from "../../../host/lazy.ts";
+import { filesNamed, manifestsOf, textOf } from "../manifests.ts";
+import type { Project } from "../project.ts";
+
+/** A version or range that a file of the repository gives to a language, a dependency or the project itself. */
+export interface Declared {
+  readonly name: string;
+  readonly range: string;
+  /** From the root. */
+  readonly file: string;
+  readonly isOwn?: boolean;
+}
+
+/** For each kind of file, patterns whose groups are `name` and `range`. A third entry names what the file does not. */
+const READERS: readonly (readonly [file: RegExp, declaration: RegExp, name?: string])[] = [
+  [/(?:^|\/)go\.mod$/, /^(?<name>go) (?<range>\d[\d.]*)/gm],
+  [/(?:^|\/)go\.mod$/, /^(?:require |\t)\S*?(?<name>[\w.-]+)(?:\/v\d+)? v(?<range>[1-9][\d.]*|0\.[1-9][\d.]*)\s*$/gm],
+  [/(?:^|\/)\.(?:nvmrc|node-version)$/, /^\s*v?(?<range>\d[\d.]*)/g, "node"],
+  [/(?:^|\/)\.ruby-version$/, /(?<range>\d[\d.]*)/g, "ruby"],
+  [/(?:^|\/)Gemfile\.lock$/, /^ {4}(?<name>[\w-]+) \((?<range>\d[\d.]*)/gm],
+  [/(?:^|\/)composer\.json$/, /"(?:(?=laravel\/framework")(?<name>laravel)\/framework)": ?"(?<range>[^"]+)"/g],
+  [/(?:^|\/)composer\.json$/, /"(?:[\w-]+\/(?!framework"))?(?<name>[\w-]+)": ?"(?<range>[\^~]\d[\d.]*)"/g],
+  [/(?:^|\/)pyproject\.toml$/, /^requires-(?<name>python) ?= ?["']>= ?(?<range>\d[\d.]*)/gm],
+  [/(?:^|\/)(?:pyproject\.toml|requirements\.txt)$/, /^[ \t]*"?(?<name>[\w.-]+)(?:\[[\w,]+\])?[=>~]=(?<range>\d[\d.]*)/gm],
+  [/(?:^|\/)(?:Cargo|libs\.versions)\.toml$/, /^(?!version)(?<name>[\w-]+) = (?:\{ version = )?"(?<range>\d+\.[\d.]*)"/gm],
+  [/(?:^|\/)rust-toolchain\.toml$/, /^channel = "(?<range>\d[\d.]*)"/gm, "rust"],
+  [/(?:^|\/)pubspec\.yaml$/, /^ {2}(?<name>\w+): (?<range>\^?\d[\d.]*)/gm],
+  [/\.(?:csproj|props)$/, /Include="(?<name>[\w.]+)" Version="(?<range>\d[\d.]*)"/g],
+  [/\.(?:csproj|props)$/, /<TargetFramework>net(?<range>\d+\.\d)/g, ".net"],
+  [/(?:^|\/)package\.json$/, /"packageManager": ?"(?<name>\w+)@(?<range>\d[\d.]*)/g],
+];
+const OWN_MANIFEST = /^(?:package\.json|pyproject\.toml|Cargo\.toml|pubspec\.yaml|composer\.json)$/;
+const ownField = (field: string): RegExp => new RegExp(`^(?:[ \\t]{0,4}"${field}":|${field} ?[=:]) ?"?([\\w@/.-]+)`, "m");
+
+/** Prose names these otherwise than their manifests do. */
+const PACKAGE_NAMES: Readonly<Record<string, string>> = {
+  angular: "@angular/core",
+  nestjs: "@nestjs/core",
+  nextjs: "next",
+  playwright: "@playwright/test",
+  tailwind: "tailwindcss",
+  "tanstack query": "@tanstack/react-query",
+};
+
+/** The same for "Tailwind CSS", "tailwindcss", "Next.js" and "next". */
+export function packageKey(name: string): string {
+  const lower = name.toLowerCase();
+  return (Object.hasOwn(PACKAGE_NAMES, lower) ? (PACKAGE_NAMES[lower] ?? "") : lower).replace(/\.js$|[ _-]/g, "");
+}
+
+function ownVersions(project: Project): Declared[] {
+  return filesNamed(project, OWN_MANIFEST).flatMap((file) => {
+    const [name, range] = ["name", "version"].map((field) => ownField(field).exec(textOf(project, file))?.[1]);
+    return range && /^\d+\.\d+\.\d+/.test(range) ? { name: name?.split("/").at(-1) ?? "", range, file, isOwn: true } : [];
+  });
+}
+
+const MANIFEST = new RegExp(READERS.map(([file]) => file.source).join("|"));
+
+export const declaredVersions = memoize((project: Project) => {
+  const inPackages = manifestsOf(project).flatMap(({ file, dependencies }) =>
+    Object.entries(dependencies).map(([name, range]) => ({ name, range: String(range), file })),
+  );
+  const inOthers = filesNamed(project, MANIFEST).flatMap((file) =>
+    READERS.filter(([kind]) => kind.test(file)).flatMap(([, declaration, name = ""]) =>
+      Array.from(textOf(project, file).matchAll(declaration), ({ groups }) => ({ name: groups?.name ?? name, range: groups?.range ?? "", file })),
+    ),
+  );
+  const own = ownVersions(project);
+  const named = memoize((_key: string): Declared[] => []);
+  for (const one of [...inPackages, ...inOthers, ...own]) named(packageKey(one.name)).push(one);
+  return { own, named };
+});

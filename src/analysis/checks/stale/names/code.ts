@@ -1,0 +1,110 @@
+import { blobSizes, type ChangedFile, type LineChange, lineChanges } from "../../../../host/history.ts";
+import type { Repository } from "../../../../host/host.ts";
+import { memoize } from "../../../../host/lazy.ts";
+import { type SearchHit, searchWords } from "../../../../host/search.ts";
+import type { Project } from "../../project.ts";
+import { changesSinceWritten } from "../when-written.ts";
+
+// Searches of the project's code, as it is and as it was.
+
+/** Prose, records and generated files, which go on naming what the code has dropped. */
+const NOT_CODE = ["md", "mdc", "mdx", "rst", "txt", "lock", "sum", "snap", "svg", "map", "min.js", "csv", "jsonl", "log", "patch", "diff", "cast", "ipynb", "po"];
+const NOT_CODE_FILE = new RegExp(`\\.(?:${NOT_CODE.join("|")}|png|jpe?g|gif|webp|ico|pdf|woff2?)$|-lock\\.\\w+$`);
+const ALL_CODE = { pathspecs: [...NOT_CODE.map((extension) => `:!*.${extension}`), ":!*-lock.*"] };
+/** Limits on the earlier versions that one run reads. */
+const [MOST_BLOBS, MOST_BYTES, LARGEST_BLOB] = [5000, 40_000_000, 400_000];
+
+export const wordPattern = memoize((name: string) => new RegExp(`(?<!\\w)${name.replaceAll(".", "\\.")}(?!\\w)`));
+
+/** Whether a line of code, in any common language, gives `name` its meaning rather than using it. */
+export function defines(line: string, name: string): boolean {
+  const at = line.search(wordPattern(name));
+  if (at === -1 || line.length > 400 || /^\s*(?:import|use|from|using|require)\b|= (?:await import|require)\(/.test(line)) return false;
+  const [before, after] = [line.slice(0, at), line.slice(at + name.length)];
+  if (/\b(?:fn|func|fun|def|defn|function\*?|class|struct|enum|trait|interface|protocol|type|record|object|actor|module|mod|macro_rules!|const|static|case)\s+(?:\([^)]*\) |self\.)?$/.test(before)) return true;
+  // A method or field after its modifiers and type; a key or variable that opens its line.
+  if (/^\s*(?:public|private|protected|internal|pub|export|async|override)\b[^=(]*\s\$?$/.test(before)) return /^\s*[(:=;{<]/.test(after);
+  return /^\s*(?:- |["']|# ?)?$/.test(before) && /^["']?\??(?:\s*[:=](?![:=])|\(.*\)(?::.*)? \{$|\s+[\w*[].*`)/.test(after);
+}
+
+/** The files that have each of `names` today. Undefined when git cannot say. */
+export function filesWith(repository: Repository, names: readonly string[]): ((name: string) => ReadonlySet<string>) | undefined {
+  const hits = searchWords(repository, names, ALL_CODE, "word");
+  const files = memoize((_: string) => new Set<string>());
+  for (const { source, text } of hits ?? []) {
+    // A match of `job.digest` hides one of `digest`.
+    for (const name of [text, ...text.split(/[.:-]+/)]) files(name).add(source);
+  }
+  return hits && files;
+}
+
+/** The lines of today's code that have any of `names`. */
+export const linesWith = (repository: Repository, names: readonly string[]): SearchHit[] =>
+  searchWords(repository, names, ALL_CODE, "line") ?? [];
+
+/** A line that had a name, in an earlier version of a file. */
+export interface EarlierLine {
+  readonly path: string;
+  readonly text: string;
+  /** That version is the one that stood when the instructions came to name it. */
+  readonly isFromThen: boolean;
+}
+
+/** Where `names` stood when the instructions were written. Only files that have changed since are read, once each. */
+export function earlierLines(project: Project, repository: Repository, names: readonly string[]): (name: string) => EarlierLine[] {
+  const changesSince = changesSinceWritten(project, names);
+  const blobsOf = memoize(
+    (changes: readonly ChangedFile[]) =>
+      new Map(changes.filter(({ path, change }) => change !== "added" && !NOT_CODE_FILE.test(path)).map(({ blob, path }) => [blob, path])),
+  );
+  const paths = new Map([...new Set(names.flatMap(changesSince))].flatMap((changes) => [...blobsOf(changes)]));
+  let bytes = 0;
+  const blobs = [...blobSizes(repository, [...paths.keys()].slice(0, MOST_BLOBS))].flatMap(([blob, size]) => {
+    if (size > LARGEST_BLOB) return [];
+    bytes += size;
+    return bytes <= MOST_BYTES ? blob : [];
+  });
+  const hits = (searchWords(repository, names, { blobs }, "line") ?? []).filter(({ text }) => text.length <= 400);
+  return memoize((name: string) =>
+    hits
+      .filter(({ text }) => text.includes(name) && wordPattern(name).test(text))
+      .map(({ source, text }) => ({
+        path: paths.get(source) ?? "",
+        text,
+        isFromThen: changesSince(name).some((changes) => blobsOf(changes).has(source)),
+      })),
+  );
+}
+
+/** The commit that took a name out of a file. */
+export interface NameRemoval extends LineChange {
+  /** The word that took its place in lines which otherwise stayed the same. */
+  readonly renamedTo?: string;
+}
+
+function replacementIn({ removed, added }: LineChange, name: string): string | undefined {
+  const lines = removed.filter((line) => line.length <= 400 && wordPattern(name).test(line));
+  const definitions = lines.filter((line) => defines(line, name));
+  const words = (definitions.length > 0 ? definitions : lines).slice(0, 20).flatMap((line) => {
+    const at = line.search(wordPattern(name));
+    const [before, after] = [line.slice(0, at), line.slice(at + name.length)];
+    const alike = added.filter((other) => other.startsWith(before) && other.endsWith(after) && !removed.includes(other));
+    return alike.map((other) => other.slice(before.length, other.length - after.length));
+  });
+  // A word that the removed lines had too is a neighbour, not a new name.
+  const fresh = new Set(words.filter((word) => /^\w[\w.-]*$/.test(word) && !removed.some((line) => wordPattern(word).test(line))));
+  return fresh.size === 1 ? [...fresh][0] : undefined;
+}
+
+/** Finds the last commit that took a name out of a file, for many pairs of them in one walk of the history. */
+export function nameRemovals(
+  repository: Repository,
+  pairs: readonly { readonly name: string; readonly path: string }[],
+): (name: string, path: string) => NameRemoval | undefined {
+  const pattern = [...new Set(pairs.map(({ name }) => name.replaceAll(".", "[.]")))].join("|");
+  const changes = lineChanges(repository, [...new Set(pairs.map(({ path }) => path))], pattern);
+  return (name, path) => {
+    const last = changes.find(({ file, removed }) => file === path && removed.some((line) => wordPattern(name).test(line)));
+    return last && { ...last, renamedTo: replacementIn(last, name) };
+  };
+}

@@ -1,0 +1,85 @@
+import { cited } from "../../../host/history.ts";
+import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
+import type { Project } from "../project.ts";
+import { defines, linesWith } from "./names/code.ts";
+import { type MissingName, missingNames } from "./names/missing.ts";
+
+/** `definitionOf` gives the file that defines a name today. */
+function claimOf(missing: MissingName, definitionOf: (name: string) => string | undefined): Claim {
+  const { name, written, file, start, home, removal, foundIn, severity } = missing;
+  const at = { file: file.path, line: file.markdown.lineAt(start) };
+  const common = { at, severity, cause: removal?.commit ?? name };
+  if (removal && foundIn.length > 0) {
+    const now = definitionOf(name);
+    return {
+      ...common,
+      message: `\`${written}\` left ${removal.file} in ${cited(removal)}, so the agent looks for it in the wrong file.`,
+      fix: now ? `name ${now}, which defines it now.` : "name the file that has it now.",
+    };
+  }
+  const subject = written === name ? `\`${name}\`` : `\`${name}\`, in \`${written}\`,`;
+  if (!removal) {
+    const place = home ? `${home.path}, or anywhere else in the code` : "the code any more";
+    return { ...common, message: `${subject} is not in ${place}.`, fix: "correct the name, or remove the mention." };
+  }
+  return {
+    ...common,
+    message: `${subject} is no longer in the code: it left ${removal.file} in ${cited(removal)}.`,
+    fix: removal.renamedTo ? `write \`${removal.renamedTo}\`, if that is what replaced it.` : "remove the mention, or name what replaced it.",
+  };
+}
+
+function find(project: Project): Claim[] {
+  const missing = missingNames(project);
+  const moved = missing.filter(({ foundIn }) => foundIn.length > 0).map(({ name }) => name);
+  const lines = project.repository ? linesWith(project.repository, moved) : [];
+  function definitionOf(name: string): string | undefined {
+    const files = new Set(lines.filter(({ text }) => defines(text, name)).map(({ source }) => source));
+    return files.size === 1 ? [...files][0] : undefined;
+  }
+  return missing.map((one) => claimOf(one, definitionOf));
+}
+
+const edited = (text: string, path: string, before: string, after: string, more: ExampleFiles = {}): ExampleFiles[] => [
+  { "AGENTS.md": text, [path]: `${before}\n` },
+  { [path]: `${after}\n`, ...more },
+];
+const afterRenaming = (text: string, more: ExampleFiles = {}): ExampleFiles[] =>
+  edited(text, "src/cart.ts", "export function addTax(sum) {}", "export function withTax(sum) {}", more);
+const afterMoving = (text: string, left = ""): ExampleFiles[] =>
+  edited(text, "src/cart.ts", "export function addTax(sum) {}", left, { "src/tax.ts": "export function addTax(sum) {}\n" });
+
+export const staleName = defineCheck({
+  code: "stale-name",
+  severity: "warning",
+  what: "An instruction names a function, type, constant, configuration key, test or image that the code once had and has no more, or that is not in the file where the text puts it.",
+  why: "The agent calls what does not exist, writes it again, or runs a filter that matches no test. Names of libraries, examples and things to be created are not reported.",
+  fix: "Write the present name or file, or remove the mention. Where one commit replaced the name, the finding gives the new one.",
+  find,
+  fires: {
+    "a renamed function": afterRenaming("Prices go through `addTax()`."),
+    "beside a prohibition of something else": afterRenaming("Don't round by hand; call `cart.addTax(sum)`."),
+    "left only in a comment and a changelog": afterRenaming("Prices go through `addTax`.", {
+      "src/main.ts": "// addTax used to be here\n",
+      "CHANGELOG.md": "Renamed addTax.",
+    }),
+    "a call in a sample": edited("```rust\nlog::shout(text);\n```", "src/log.rs", "pub fn shout(text: &str) {}", ""),
+    "a variable of the environment": edited("Set `SHOP_TOKEN`.", "a.py", 'os.getenv("SHOP_TOKEN")', 'os.getenv("API_KEY")'),
+    "a key of plain words": edited("Set `mail.sender`.", "a.js", "send(mail.sender);", "send(mail.from);"),
+    "a test filter": edited("```sh\ngo test -run TestRefunds\n```", "a_test.go", "func TestRefunds(t *T) {}", ""),
+    "an image": edited("It runs `ghcr.io/acme/shop-db`.", "compose.yml", "image: ghcr.io/acme/shop-db:1", "image: ghcr.io/acme/store:1"),
+    "moved to another file": afterMoving("Change `addTax` in `src/cart.ts`."),
+    "defined elsewhere, and exported from the old file": afterMoving("Use `addTax`. It is defined in `src/cart.ts`.", 'export * from "./tax";'),
+    "never in its file": { "AGENTS.md": "Rates are `TAX_RATES` in `src/cart.ts`.", "src/cart.ts": "const RATES = [];" },
+  },
+  quiet: {
+    "moved, where no file is named": afterMoving("Prices go through `addTax()`."),
+    "still exported from its file": afterMoving("Import `addTax` from `src/cart.ts`.", 'export { addTax } from "./tax";'),
+    "said to be gone": afterRenaming("`addTax` was removed."),
+    forbidden: afterRenaming("Never call `addTax`."),
+    "never in the code": { "AGENTS.md": "Prefer `useTransition` and `Promise.allSettled()`.", "src/cart.ts": "" },
+    "to be added": { "AGENTS.md": "Add `TAX_RATES` in `src/cart.ts`.", "src/cart.ts": "" },
+    "a flag that is now derived from a field": edited("Pass `--dry-run`.", "a.rs", 'arg("dry-run")', "dry_run: bool,"),
+    "a sample's own name": afterRenaming("```ts\nfunction addTax() {}\naddTax();\n```"),
+  },
+});

@@ -1,0 +1,43 @@
+import { type ChangedFile, changesSince, lineChanges } from "../../../host/history.ts";
+import { memoize } from "../../../host/lazy.ts";
+import { join, relative } from "../../../host/paths.ts";
+import type { Project } from "../project.ts";
+import { filesInUse } from "./files-in-use.ts";
+import { parentOf } from "./tree.ts";
+
+/** Above this many files, searching all the code or comparing whole commits would take longer than the rest of `check`. */
+const MOST_FILES = 15_000;
+/** How many earlier commits one question compares with HEAD. */
+const MOST_COMMITS = 40;
+
+export const isTooLargeToSearch = (project: Project): boolean => project.files().length > MOST_FILES;
+
+/** The text that each commit added to the instructions, newest first. */
+const additions = memoize((project: Project) => {
+  const pages = filesInUse(project).flatMap(({ path, kind }) => {
+    const page = relative(project.root, path);
+    // Projects move their instructions from one of these files to the other.
+    return kind === "instructions" ? [page, join(parentOf(page), "CLAUDE.md"), join(parentOf(page), "AGENTS.md")] : page;
+  });
+  const inside = [...new Set(pages)].filter((page) => !page.startsWith("../"));
+  const changes = project.repository ? lineChanges(project.repository, inside) : [];
+  return changes.map(({ commit, added }) => ({ commit, text: added.join("\n") }));
+});
+
+/**
+ * How the files have changed since the instructions came to say each of `texts`: one list for the commit that first
+ * wrote it, and one for the commit that last did. Empty where git cannot say, and in a very large repository.
+ */
+export function changesSinceWritten(project: Project, texts: Iterable<string>): (text: string) => ChangedFile[][] {
+  const asked = new Set(texts);
+  if (asked.size === 0 || !project.repository || isTooLargeToSearch(project)) return () => [];
+  const commitsOf = memoize((text: string): string[] => {
+    const has = (addition: { text: string }): boolean => addition.text.includes(text);
+    return [...new Set([additions(project).findLast(has), additions(project).find(has)].flatMap((one) => one?.commit ?? []))];
+  });
+  const uses = new Map<string, number>();
+  for (const commit of [...asked].flatMap(commitsOf)) uses.set(commit, (uses.get(commit) ?? 0) + 1);
+  const mostUsed = [...uses].sort((a, b) => b[1] - a[1]).slice(0, MOST_COMMITS);
+  const changes = changesSince(project.repository, mostUsed.map(([commit]) => commit));
+  return (text) => commitsOf(text).map((commit) => changes.get(commit)).filter((files) => files !== undefined);
+}
