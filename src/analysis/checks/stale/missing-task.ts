@@ -1,10 +1,13 @@
+import { cited } from "../../../host/history.ts";
 import { memoize } from "../../../host/lazy.ts";
 import { nearestName } from "../../../syntax/formats/nearest.ts";
 import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
 import type { InstructionFile } from "../instruction-files.ts";
 import type { Project } from "../project.ts";
-import { filesInUse } from "./files-in-use.ts";
-import { type Hedge, hedgesAt } from "./hedges.ts";
+import { filesInUse, isGeneric } from "./files-in-use.ts";
+import { hedgesAt } from "./hedges.ts";
+import { pointsOfHedges, severityOf } from "./score.ts";
+import { librariesRun } from "./tasks/dotnet.ts";
 import { type TaskCall, taskCall } from "./tasks/calls.ts";
 import { definedTasks } from "./tasks/defined.ts";
 import { type TaskRemoval, taskRemovals } from "./tasks/renames.ts";
@@ -14,9 +17,10 @@ import { leavesProject, writtenCommands } from "./written-commands.ts";
 interface Call extends TaskCall {
   readonly file: InstructionFile;
   readonly isKnown: boolean;
+  /** Only git can show that it was meant as a task of this repository. */
+  readonly needsHistory: boolean;
 }
 
-const EXCUSES: readonly Hedge[] = ["gone", "optional", "conditional", "example", "elsewhere", "negated"];
 const NOUNS = { package: "script", make: "target", just: "recipe" } as const;
 
 function callsIn(project: Project, file: InstructionFile): Call[] {
@@ -24,14 +28,20 @@ function callsIn(project: Project, file: InstructionFile): Call[] {
   return writtenCommands(file.markdown).flatMap((command) => {
     const call = taskCall(command);
     const tasks = call && definedTasks(project, call.runner);
-    return call && tasks ? { ...call, file, isKnown: tasks.has(call.name.value) } : [];
+    if (!call || !tasks) return [];
+    return { ...call, file, isKnown: tasks.has(call.name.value), needsHistory: call.mayBeProgram || tasks.files.length === 0 };
   });
 }
 
-function isExcused(project: Project, { file, command, name }: Call): boolean {
-  const hedges = hedgesAt(file.markdown, command.block, name.start);
-  const isFallback = file.markdown.text.endsWith("|| ", command.words[0]?.start);
-  return isFallback || EXCUSES.some((hedge) => hedges.has(hedge)) || leavesProject(treeOf(project), command.after);
+const isExcused = (project: Project, { file, command }: Call): boolean =>
+  file.markdown.text.endsWith("|| ", command.words[0]?.start) || leavesProject(treeOf(project), command.after);
+
+/** `isGrounded`: the other calls of its file show that it was written for this project. */
+function pointsOfCall({ file, command, name, needsHistory }: Call, wasRemoved: boolean, isGrounded: boolean): number {
+  // A task that writes or creates something still has to exist.
+  const hedges = [...hedgesAt(file.markdown, command.block, name.start)].filter(([hedge]) => hedge !== "created" && hedge !== "written");
+  const evidence = wasRemoved ? 17 : isGrounded && !needsHistory ? 13 : 0;
+  return evidence + pointsOfHedges(hedges, false) - (isGeneric(file) ? 8 : 0);
 }
 
 function namesAmong(calls: readonly Call[]): { known: string[]; unknown: string[] } {
@@ -60,7 +70,7 @@ function claimOf(project: Project, { file, runner, name, text }: Call, removal: 
   const meant = renamedTo ?? nearestName(name.value, tasks?.names ?? []);
   const noun = NOUNS[runner];
   const reason = removal
-    ? `the ${noun} ${name.value} was ${renamedTo ? "renamed" : "removed"} in ${removal.commit} (${removal.date})`
+    ? `the ${noun} ${name.value} was ${renamedTo ? "renamed" : "removed"} in ${cited(removal)}`
     : `no ${tasks?.kindOfFile} in the repository has a ${noun} ${name.value}`;
   const edit = renamedTo && { start: name.start, end: name.start + name.value.length, text: renamedTo };
   return {
@@ -84,25 +94,36 @@ const saying = (text: string): ExampleFiles => ({
 export const missingTask = defineCheck({
   code: "missing-task",
   severity: "warning",
-  what: "An instruction runs a package script, make target or just recipe that no package.json, Makefile or justfile of the repository defines.",
+  what: "An instruction runs a package script, make target or just recipe that no package.json, Makefile or justfile of the repository defines. Or it runs a .NET project that is a library.",
   why: "The command fails, and the agent guesses another or skips the step.",
   fix: "Write the present name. `--fix` does it where git shows the script renamed.",
   find(project) {
     const calls = filesInUse(project).flatMap((file) => callsIn(project, file));
     const unknown = calls.filter((call) => !call.isKnown && !isExcused(project, call));
-    const isGrounded = groundedBy(calls);
-    const files = new Set(unknown.flatMap(({ runner }) => definedTasks(project, runner)?.files ?? []));
+    const isGrounded = groundedBy(calls.filter(({ needsHistory }) => !needsHistory));
+    // The file at the root may have been deleted with all its tasks.
+    const files = unknown.flatMap(({ runner }) => definedTasks(project, runner) ?? []).flatMap((tasks) => [tasks.kindOfFile, ...tasks.files]);
     const names = new Set(unknown.map(({ name }) => name.value));
-    const removals = project.repository && taskRemovals(project.repository, [...files], [...names]);
-    return unknown
-      .filter(({ name, file }) => isGrounded(file) || removals?.has(name.value))
-      .map((call) => claimOf(project, call, removals?.get(call.name.value)));
+    const removals = project.repository && taskRemovals(project.repository, [...new Set(files)], [...names]);
+    const missing = unknown.flatMap((call) => {
+      const removal = removals?.get(`${call.runner} ${call.name.value}`);
+      const isReported = severityOf(pointsOfCall(call, removal !== undefined, isGrounded(call.file))) === "warning";
+      return isReported ? claimOf(project, call, removal) : [];
+    });
+    return [...missing, ...librariesRun(project)];
   },
   fires: {
     "a renamed script": [
       { ...saying("Then `pnpm test:unit`."), "package.json": scripts({ build: "tsc", "test:unit": "vitest" }) },
       { "package.json": scripts({ build: "tsc", unit: "vitest" }) },
     ],
+    "a script of Bun's, which might have been a program": [
+      { "CLAUDE.md": "`bun run digest`", "package.json": scripts({ digest: "bun a.ts" }) },
+      { "package.json": scripts({ start: "bun a.ts" }) },
+    ],
+    "a Makefile that has gone": [{ "CLAUDE.md": "`make lint`", Makefile: "lint:\n\truff\n" }, { Makefile: null }],
+    "beside a prohibition of something else": saying("Don't push broken code, run `npm run lint` first."),
+    "a .NET library": { "CLAUDE.md": "`dotnet run --project src/Shop`", "src/Shop/Shop.csproj": '<Project Sdk="Microsoft.NET.Sdk" />' },
     "a script that never was": saying("```sh\nnpm run lint  # before a commit\n```"),
     "in a folder's notes that name no other": { ...saying(""), "web/CLAUDE.md": "Start it with `npm run dev:web`." },
     "a make target": { "CLAUDE.md": "`make build`, `make tests`", Makefile: "build:\n\tcc a.c\ntest:\n\t./a.out\n" },
@@ -114,6 +135,11 @@ export const missingTask = defineCheck({
       "web/package.json": scripts({ "test:e2e": "x" }),
     },
     "a subcommand, a dependency's program": saying("`pnpm install`, `pnpm supabase start`, `bun test`"),
+    "a .NET program": {
+      "CLAUDE.md": "`dotnet run --project src/Shop`",
+      "src/Shop/Shop.csproj": '<Project Sdk="Microsoft.NET.Sdk" />',
+      "Directory.Build.props": "<OutputType>Exe</OutputType>",
+    },
     "a fallback": saying("`npm run build || npm run compile`"),
     "said not to exist": saying("There is no `npm run dev`."),
     "in a project that it has just made": saying("```sh\ncd my-app\nnpm run dev\n```"),

@@ -57,8 +57,5 @@ const READERS = { package: packageScripts, make: makeTasks, just: justRecipes };
 
 const tasksOf = memoize((project: Project) => memoize((runner: Runner) => READERS[runner](project)));
 
-/** Undefined where the repository has no such file, or its tasks cannot all be known. */
-export function definedTasks(project: Project, runner: Runner): Tasks | undefined {
-  const tasks = tasksOf(project)(runner);
-  return tasks?.files.length ? tasks : undefined;
-}
+/** Undefined where the tasks cannot all be known. */
+export const definedTasks = (project: Project, runner: Runner): Tasks | undefined => tasksOf(project)(runner);

@@ -14,7 +14,7 @@ function definitions(lines: readonly string[]): Map<string, string | undefined> 
   return new Map(matches.map(([, script, body, target]) => [script ?? target ?? "", body]));
 }
 
-/** The commit that took each of `names` out of `files`, in one question to git. */
+/** The commit that took each of `names` out of `files`, by runner and name, as in `make lint`. Starts git once. */
 export function taskRemovals(
   repository: Repository,
   files: readonly string[],
@@ -23,11 +23,12 @@ export function taskRemovals(
   const removals = new Map<string, TaskRemoval>();
   if (names.length === 0) return removals;
   const anyName = `(${names.map((name) => name.replaceAll(".", "[.]")).join("|")})`;
-  for (const { commit, date, ...lines } of lineChanges(repository, files, `^([ \t]*"|@)?${anyName}[": ]`)) {
+  for (const { commit, date, file, ...lines } of lineChanges(repository, files, `^([ \t]*"|@)?${anyName}[": ]`)) {
+    const runner = file.endsWith(".json") ? "package" : /just(?:file)?$/i.test(file) ? "just" : "make";
     const [removed, added] = [definitions(lines.removed), definitions(lines.added)];
-    for (const name of names.filter((one) => removed.has(one) && !added.has(one) && !removals.has(one))) {
+    for (const name of names.filter((one) => removed.has(one) && !added.has(one) && !removals.has(`${runner} ${one}`))) {
       const heirs = [...added].filter(([other, body]) => body && body === removed.get(name) && !removed.has(other));
-      removals.set(name, { commit, date, renamedTo: heirs.length === 1 ? heirs[0]?.[0] : undefined });
+      removals.set(`${runner} ${name}`, { commit, date, renamedTo: heirs.length === 1 ? heirs[0]?.[0] : undefined });
     }
   }
   return removals;
