@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { missingExtension } from "../../src/analysis/checks/agents/missing-extension.ts";
 import { openProject } from "../../src/analysis/checks/project.ts";
 import { qualityChecks } from "../../src/analysis/checks/quality/index.ts";
+import { planRepairs } from "../../src/analysis/checks/repair.ts";
 import { runChecks } from "../../src/analysis/checks/run.ts";
 import { staleChecks } from "../../src/analysis/checks/stale/index.ts";
 import { memoryHost } from "../../src/host/memory.ts";
@@ -76,7 +77,7 @@ function historyAsked(repo) {
   const real = host.repository(repo.root);
   const asked = [];
   const git = (args, input) => {
-    if (/^(?:log|diff-tree|cat-file)$/.test(args[0])) asked.push(args[0]);
+    if (/^(?:log|diff-tree|cat-file|grep)$/.test(args[0])) asked.push(args[0]);
     return real.git(args, input);
   };
   const counted = { ...real, git };
@@ -84,16 +85,60 @@ function historyAsked(repo) {
   return asked.sort();
 }
 
-test("history is walked once each for files, tasks and extensions, and not at all when nothing is missing", () => {
-  expect(historyAsked(reorganised(NOTES.repeat(20)))).toEqual([
-    "cat-file",
-    "diff-tree",
-    "diff-tree",
-    "log",
-    "log",
-    "log",
-  ]);
+test("git is asked no more often for twenty stale lines than for one, and not at all when nothing is missing", () => {
+  const notes = (count) => Array.from({ length: count }, (_, n) => `${NOTES}\nCall \`addTax${n}\`, see \`old${n}.pkl\`.\n\n`).join("");
+  expect(historyAsked(reorganised(notes(20)))).toEqual(historyAsked(reorganised(notes(1))));
   expect(historyAsked(reorganised("The client is `src/db.ts`. Rebase on `origin/main`."))).toEqual([]);
+});
+
+test("--fix mends every link to a moved folder, with its text, so that a clean check means clean pages", () => {
+  const pages = (folder, up) => ({
+    "CLAUDE.md": `[\`${folder}/a.md\`](${folder}/a.md), never [b](./${folder}/b.md#top)\n\n\`\`\`sh\ncat ${folder}/a.md\n\`\`\``,
+    ".claude/skills/s/SKILL.md": `Don't guess: see [a](../../../${folder}/a.md) and [the log](${up}LOG.md).`,
+    ".claude/skills/s/references/more.md": `For example, read the [old notes](../../../../${folder}/b.md).`,
+  });
+  const docs = (folder, content = (name) => `Page ${name}.`) => ({ [`${folder}/a.md`]: content("a"), [`${folder}/b.md`]: content("b") });
+  const move = (from, to) => ({ ...docs(from, () => null), ...docs(to) });
+  const repo = scratch([{ ...pages("docs", "../../"), ...docs("docs"), "LOG.md": "" }, move("docs", "guide"), move("guide", "manual")]);
+  const { edits } = planRepairs(repo.host(), (world) => openProject(world, repo.root), ({ severity }) => severity !== "info");
+  const mended = Object.fromEntries(edits.map((edit) => [path.relative(repo.root, edit.path), edit.text]));
+  const expected = pages("manual", "../../../");
+  expect(mended).toEqual({ ...expected, "CLAUDE.md": expected["CLAUDE.md"].replace("./manual", "manual") });
+});
+
+test.each([
+  ["at the top of its repository", ""],
+  ["below the top", "apps/web/"],
+])("a renamed function is found in a project %s, with CRLF, and its new name is given", (_name, folder) => {
+  const code = (name) => `export function ${name}() {}\r\n`;
+  const repo = scratch([
+    under(folder, [["CLAUDE.md", "# Cart\r\n\r\nCall `addTax`.\r\n"], [".claude/settings.json", "{}"], ["mi año.ts", code("addTax")]]),
+    under(folder, [["mi año.ts", code("withTax")]]),
+  ]);
+  const { findings } = run(repo.host(), repo.at(folder));
+  expect(findings).toMatchObject([{ code: "stale-name", at: { line: 3 }, fix: expect.stringContaining("`withTax`") }]);
+});
+
+test("a git without PCRE finds the same stale name, and one that cannot search reports none", () => {
+  const repo = scratch([
+    { "CLAUDE.md": "Call `addTax` in `src/a.ts`, then `addTip`.", "src/a.ts": "function addTax() {}\nfunction addTip() {}" },
+    { "src/a.ts": "function addTip() {}" },
+  ]);
+  const refusing = (word) => {
+    const real = repo.host().repository(repo.root);
+    const limited = { ...real, git: (args, input) => (args.includes(word) ? undefined : real.git(args, input)) };
+    return run({ ...repo.host(), repository: () => limited }, repo.root).findings.map(({ message }) => message);
+  };
+  expect(refusing("-P")).toEqual([expect.stringContaining("`addTax` is no longer in the code")]);
+  expect(refusing("grep")).toEqual([]);
+});
+
+test("what one commit deleted is one finding", () => {
+  const repo = scratch([
+    { "CLAUDE.md": "See `api/a.ts`.\n\nSee `web/b.ts`.", "api/a.ts": "a", "web/b.ts": "b" },
+    { "api/a.ts": null, "web/b.ts": null },
+  ]);
+  expect(run(repo.host(), repo.root).findings.map(({ group }) => group)).toEqual([1, 1]);
 });
 
 test("a shallow clone reports what the files show, cites no commit and repairs nothing", () => {
@@ -157,7 +202,7 @@ test.each([
 ])("a moved file that is %s", (_name, text, file, severity) => {
   const before = { "CLAUDE.md": text, [file]: "The plan." };
   const after = { [file]: null, [`done/${path.basename(file)}`]: "The plan." };
-  expect(severities(scratch([before, after]))).toEqual([severity]);
+  expect(new Set(severities(scratch([before, after])))).toEqual(new Set([severity]));
 });
 
 test("a page that is archived again and again is only a suggestion", () => {

@@ -8,7 +8,7 @@ export const brokenLink = defineCheck({
   severity: "warning",
   what: "A Markdown link in an instruction, skill or subagent leads to a file that is not there, from the file's own folder or from the root.",
   why: "A link is how a short file hands the agent its details. The agent goes on without them.",
-  fix: "Correct the target, add the file, or remove the link. `--fix` does it where git recorded the move.",
+  fix: "Correct the target, add the file, or remove the link. `--fix` does it where git recorded the move, or where only the number of `../` is wrong.",
   find: (project) => claimsOfKind(project, (kind) => kind === "link"),
   fires: {
     "a skill copied without its references": {
@@ -18,6 +18,12 @@ export const brokenLink = defineCheck({
       { "web/CLAUDE.md": "Read the [guide](../docs/guide.md#style).", "docs/guide.md": "Guide" },
       { "docs/guide.md": null, "manual/guide.md": "Guide" },
     ],
+    "one ../ too many": { ".claude/rules/a.md": "[log](../../../LOG.md)", "LOG.md": "" },
+    "one ../ too few, in a skill's second page": {
+      ".claude/skills/forms/SKILL.md": skill("See [more](more.md)."),
+      ".claude/skills/forms/more.md": "[guide](../../docs/guide.md)",
+      "docs/guide.md": "",
+    },
     "moved into a folder": [
       { "CLAUDE.md": "Read the [guide](./guide.md) and all of docs/.", "guide.md": "Guide" },
       { "guide.md": null, "docs/guide.md": "Guide" },

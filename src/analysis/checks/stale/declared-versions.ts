@@ -19,7 +19,7 @@ const READERS: readonly (readonly [file: RegExp, declaration: RegExp, name?: str
   [/(?:^|\/)\.ruby-version$/, /(?<range>\d[\d.]*)/g, "ruby"],
   [/(?:^|\/)Gemfile\.lock$/, /^ {4}(?<name>[\w-]+) \((?<range>\d[\d.]*)/gm],
   [/(?:^|\/)composer\.json$/, /"(?:(?=laravel\/framework")(?<name>laravel)\/framework)": ?"(?<range>[^"]+)"/g],
-  [/(?:^|\/)composer\.json$/, /"(?:[\w-]+\/(?!framework"))?(?<name>[\w-]+)": ?"(?<range>[\^~]\d[\d.]*)"/g],
+  [/(?:^|\/)composer\.json$/, /"(?:[\w-]+\/(?!framework"|laravel"))?(?<name>[\w-]+)": ?"(?<range>[\^~]\d[\d.]*)"/g],
   [/(?:^|\/)pyproject\.toml$/, /^requires-(?<name>python) ?= ?["']>= ?(?<range>\d[\d.]*)/gm],
   [/(?:^|\/)(?:pyproject\.toml|requirements\.txt)$/, /^[ \t]*"?(?<name>[\w.-]+)(?:\[[\w,]+\])?[=>~]=(?<range>\d[\d.]*)/gm],
   [/(?:^|\/)(?:Cargo|libs\.versions)\.toml$/, /^(?!version)(?<name>[\w-]+) = (?:\{ version = )?"(?<range>\d+\.[\d.]*)"/gm],

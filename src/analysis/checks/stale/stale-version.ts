@@ -39,7 +39,11 @@ function newerAt(stated: string, range: string): number | undefined {
 function declaredFor(project: Project, file: InstructionFile, lead: string, version: string): [string, Declared[]] {
   const { own, named } = declaredVersions(project);
   const isFull = version.split(".").length === 3;
-  if (OWN_VERSION.test(lead)) return ["version", isFull && file.base === project.root ? own : []];
+  if (OWN_VERSION.test(lead)) {
+    // A manifest that is only there for tools has a version of its own, such as 0.0.0.
+    const alike = own.filter(({ range }) => own.length === 1 || Number.parseInt(range, 10) === Number.parseInt(version, 10));
+    return ["version", isFull && file.base === project.root ? alike : []];
+  }
   const [, first, last = ""] = NAME_BEFORE.exec(lead.slice(-100)) ?? [];
   // In "the react 2 times", a word in lower case before a plain number is no package.
   const isName = /^[A-Z`.]/.test(last) || version.includes(".");

@@ -12,7 +12,9 @@ const NOT_CODE = ["md", "mdc", "mdx", "rst", "txt", "lock", "sum", "snap", "svg"
 const NOT_CODE_FILE = new RegExp(`\\.(?:${NOT_CODE.join("|")}|png|jpe?g|gif|webp|ico|pdf|woff2?)$|-lock\\.\\w+$`);
 const ALL_CODE = { pathspecs: [...NOT_CODE.map((extension) => `:!*.${extension}`), ":!*-lock.*"] };
 /** Limits on the earlier versions that one run reads. */
-const [MOST_BLOBS, MOST_BYTES, LARGEST_BLOB] = [5000, 40_000_000, 400_000];
+const [MOST_BLOBS, MOST_BYTES, LARGEST_BLOB] = [3000, 24_000_000, 400_000];
+
+export const TEST_FILE = /(?:^|\/)(?:tests?|__tests__|specs?|e2e|benches)\/|[._-](?:test|spec)s?\.\w+$|(?:^|\/)test_/i;
 
 export const wordPattern = memoize((name: string) => new RegExp(`(?<!\\w)${name.replaceAll(".", "\\.")}(?!\\w)`));
 
@@ -46,7 +48,7 @@ export const linesWith = (repository: Repository, names: readonly string[]): Sea
 export interface EarlierLine {
   readonly path: string;
   readonly text: string;
-  /** That version is the one that stood when the instructions came to name it. */
+  /** That version is the one that stood when a line that names it was last written. */
   readonly isFromThen: boolean;
 }
 
@@ -58,8 +60,12 @@ export function earlierLines(project: Project, repository: Repository, names: re
       new Map(changes.filter(({ path, change }) => change !== "added" && !NOT_CODE_FILE.test(path)).map(({ blob, path }) => [blob, path])),
   );
   const paths = new Map([...new Set(names.flatMap(changesSince))].flatMap((changes) => [...blobsOf(changes)]));
+  // Past the limits, one version of every file is worth more than many of a few, and source more than tests.
+  const versions = memoize((_path: string) => ({ seen: 0 }));
+  const ranked = Array.from(paths, ([blob, path]) => ({ blob, rank: ++versions(path).seen * (TEST_FILE.test(path) ? 4 : 1) }));
+  const wanted = ranked.sort((a, b) => a.rank - b.rank).slice(0, MOST_BLOBS).map(({ blob }) => blob);
   let bytes = 0;
-  const blobs = [...blobSizes(repository, [...paths.keys()].slice(0, MOST_BLOBS))].flatMap(([blob, size]) => {
+  const blobs = [...blobSizes(repository, wanted)].flatMap(([blob, size]) => {
     if (size > LARGEST_BLOB) return [];
     bytes += size;
     return bytes <= MOST_BYTES ? blob : [];
@@ -71,7 +77,7 @@ export function earlierLines(project: Project, repository: Repository, names: re
       .map(({ source, text }) => ({
         path: paths.get(source) ?? "",
         text,
-        isFromThen: changesSince(name).some((changes) => blobsOf(changes).has(source)),
+        isFromThen: blobsOf(changesSince(name).at(-1) ?? []).has(source),
       })),
   );
 }

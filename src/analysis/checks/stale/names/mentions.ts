@@ -29,10 +29,12 @@ interface Home {
 }
 
 /** An identifier, with the qualifiers before it. */
-const QUALIFIED = /(?<![\w$<{[~]|\w[-.])[A-Za-z_]\w*(?:(?:::|\.|-)[A-Za-z_]\w*)*(?![\w*>}]|[-.]?[*<{][a-z]*[*>}]?(?<!<)|-)/g;
+const QUALIFIED = /(?<![\w$<{[~]|\w[-.])[A-Za-z_]\w*(?:(?:::|\.|-)[A-Za-z_]\w*)*(?![\w*>}{-])/g;
 /** No word of a language looks like this: camelCase, snake_case, or PascalCase of several words. */
 export const isDistinctive = (name: string): boolean => /[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[a-zA-Z\d]_[a-zA-Z]/.test(name);
-const STAND_IN = /^_*(?:my|your|some|foo|bar|new|old)(?:[A-Z_-]|$)|^(?:My|Your|Some|Foo|Bar|YOUR_|MY_)|xxx|example/i;
+const STAND_IN = /^(?:[mM]y|[yY]our|[sS]ome|[fF]oo|[bB]ar|YOUR|MY)(?![a-z])|[a-z_][XYN](?![a-z\d])|[xX]xx|XXX|[eE]xample/;
+/** A task has a check of its own. */
+const RUNS_TASK = /\b(?:just|make|(?:p?npm|yarn|bun)(?: run)?) $/;
 const SHELL = /^(?:bash|sh|shell|zsh|console|powershell|pwsh)$/;
 const SAMPLE_OF_TEXT = /^(?:md|markdown|diff|text|txt|mermaid|gitignore)$/;
 /** In a sample, these introduce a name of the sample's own. */
@@ -61,7 +63,7 @@ function namesInCode(text: string, offset: number, block: Block, isSpan: boolean
     const isInPath = text[index - 1] === "/" || rest.startsWith("/");
     // Of a path, only the end of an image's name counts: `ghcr.io/acme/shop-api`.
     const isImage = isInPath && !rest.startsWith("/") && /(?:^|\s)[\w-]+(?:\.[a-z]+)+\/[\w/-]*$/.test(text.slice(Math.max(0, index - 100), index));
-    if ((isInPath && !isImage) || hasExtension(written) || written.length > 80) return [];
+    if ((isInPath && !isImage) || RUNS_TASK.test(text.slice(Math.max(0, index - 12), index)) || hasExtension(written) || written.length > 80) return [];
     const isWholeSpan = isSpan && index === 0 && /^(?:$|[(:!=]| =|\.[{<])/.test(rest);
     return searchable(written, /^!?\(/.test(rest), isWholeSpan)
       .filter(({ name }) => name.length >= 4 && !STAND_IN.test(name))

@@ -8,7 +8,7 @@ import { hedgesAt } from "../hedges.ts";
 import { pointsOf, pointsOfHedges, type Sign, severityOf } from "../score.ts";
 import { treeOf } from "../tree.ts";
 import { isTooLargeToSearch } from "../when-written.ts";
-import { defines, type EarlierLine, earlierLines, filesWith, type NameRemoval, nameRemovals } from "./code.ts";
+import { defines, type EarlierLine, earlierLines, filesWith, type NameRemoval, nameRemovals, TEST_FILE } from "./code.ts";
 import { isDistinctive, mentionedNames, type NameMention } from "./mentions.ts";
 
 /** A name that is not in the code, or not in the file where the text puts it. */
@@ -24,7 +24,6 @@ interface Case extends Omit<MissingName, "severity"> {
   readonly homeText: string;
 }
 
-const TEST_FILE = /(?:^|\/)(?:tests?|__tests__|specs?|e2e|benches)\/|[._-](?:test|spec)s?\.\w+$|(?:^|\/)test_/i;
 const REEXPORTS_ALL = /^\s*(?:export \* from|pub use .*\*;|from \S+ import \*)/m;
 
 const isGone = ({ foundIn }: Case): boolean => foundIn.length === 0;
@@ -32,9 +31,9 @@ const wasThere = (name: Case): boolean => name.earlier.length > 0 || name.remova
 const linesOf = ({ earlier, removal }: Case): string[] => [...earlier.map(({ text }) => text), ...(removal?.removed ?? [])];
 const wasDefined = (name: Case): boolean => linesOf(name).some((line) => defines(line, name.name));
 const leftHome = ({ home, removal }: Case): boolean => home !== undefined && removal?.file === home.path;
-/** Variables of the environment, keys and flags have no definition, only the string that is read. */
+/** Variables of the environment, keys, flags and images have no definition, only the string that is read. */
 const wasString = (name: Case): boolean =>
-  linesOf(name).some((line) => ['"', "'", '"--', "'--", "env.", "$", "${"].some((mark) => line.includes(mark + name.name)));
+  linesOf(name).some((line) => ['"', "'", '"--', "'--", "env.", "$", "${", "/"].some((mark) => line.includes(mark + name.name)));
 const textAfter = ({ file, start, name }: Case): string => file.markdown.text.slice(start + name.length, start + name.length + 200);
 
 const SIGNS: readonly Sign<Case>[] = [
@@ -42,7 +41,8 @@ const SIGNS: readonly Sign<Case>[] = [
   [6, (name) => isGone(name) && wasThere(name)],
   [1, (name) => isGone(name) && name.earlier.some(({ isFromThen }) => isFromThen)],
   [4, (name) => isGone(name) && (wasDefined(name) || wasString(name) || leftHome(name))],
-  [3, (name) => isGone(name) && name.removal?.renamedTo],
+  [2, (name) => isGone(name) && name.removal?.renamedTo],
+  [3, (name) => isGone(name) && wasThere(name) && name.name.includes(".") && !wasString(name)],
   // Never in the code, though the text says in which file it is.
   [10, (name) => isGone(name) && !wasThere(name) && name.home?.tie === "stated" && isDistinctive(name.name)],
   // Still in the code, but no longer in the file that the text names.
@@ -54,6 +54,8 @@ const SIGNS: readonly Sign<Case>[] = [
   [-2, (name) => isPrompt(name.file) && !leftHome(name) && wasThere(name) && !name.earlier.some(({ isFromThen }) => isFromThen)],
   [-4, ({ earlier, name }) => earlier.length > 0 && !/test|bench|mock|fixture/i.test(name) && earlier.every(({ path }) => isSampleFolder(path))],
   [-4, (name) => name.block.kind === "code" && name.earlier.length > 0 && name.earlier.every(({ path }) => TEST_FILE.test(path)) && !wasDefined(name)],
+  // Workflows and other tools' settings use those tools' names.
+  [-4, (name) => name.earlier.length > 0 && !leftHome(name) && name.earlier.every(({ path }) => /^\..*\.(?:ya?ml|json)$/.test(path))],
   [-6, ({ file }) => isGeneric(file)],
 ];
 
@@ -78,7 +80,7 @@ function casesIn(project: Project, repository: Repository): Case[] {
     home !== undefined && !spellingsOf(name).some((spelling) => homeText(home.path).includes(spelling));
   const all = mentionedNames(project)
     // The name of a file, a module, a package or a skill need not stand in any code.
-    .filter(({ name, home }) => (home ? true : !isTooLargeToSearch(project)) && treeOf(project).withStemOf(name).length === 0)
+    .filter(({ name, home }) => (home ? true : !isTooLargeToSearch(project)) && (name.includes(".") || treeOf(project).withStemOf(name).length === 0))
     .filter((mention) => !mention.home || lacksAtHome(mention));
   const filesOf = all.length > 0 && filesWith(repository, all.flatMap(({ name }) => spellingsOf(name)));
   if (!filesOf) return [];

@@ -42,6 +42,7 @@ type Case = Absence & Located & { project: Project; isFile: boolean; isAboutProj
 
 const POINTS_TO =
   /(?:\bsee|\bread|\bconsult|refer to|\bver|\bvéase|\bleer?|\bconsultar?|\bref(?:erence)?|\bpointer|\bdetails)(?: also)?[:*\s]*`?$/i;
+const LOCATES = /\b(?:lives?|is|are|defined|located|implemented|está|viven?) (?:in|at|en) [*`]*$/i;
 /** A tool's own folder, whose files its users write as they go. */
 const TOOLS_FOLDER = /^\.(?!\.?\/|(?:claude|agents|cursor|github|husky)\/)[^/]*\//;
 const SKILLS_OWN_PAGE = /^(?:\.\/)?references?\/[^/]+\.md$/;
@@ -79,6 +80,11 @@ const hasMoved = ({ past, now }: Case): boolean => now !== undefined && past?.mo
 const opensEntry = (path: Case): boolean =>
   (path.block.item !== undefined || path.block.kind === "row") && /(?:^|[|:])[\s*`[]*$/.test(textBefore(path));
 
+const isOddOneOut = ({ siblings, isAboutProject }: Case): boolean => isAboutProject && siblings.found >= Math.max(2, 2 * siblings.absent);
+
+const hasParent = ({ project, anchored, written, kind, isFile }: Case): boolean =>
+  anchored === undefined ? kind === "run" && isFile && /^\.\/[^/]+$/.test(written) : treeOf(project).isFolder(parentOf(anchored));
+
 /** Cursor puts the name of the workspace's folder first where several are open. */
 const hasWorkspaceFirst = ({ project, written, kind }: Case): boolean =>
   kind !== "link" && [...written.matchAll(/\//g)].some(({ index }) => treeOf(project).isFile(written.slice(index + 1)));
@@ -105,12 +111,13 @@ const RELIANCE: readonly Sign<Case>[] = [
   [5, ({ kind }) => kind === "run"],
   [3, ({ kind, written }) => kind === "run" && /^(?:\.\/)?\.claude\//.test(written)],
   [4, (path) => isPointedTo(path) && (isPage(path.written) || !path.isFile)],
-  [3, (path) => opensEntry(path) && (path.isFile || path.now !== undefined)],
+  [2, (path) => path.isFile && !isPrompt(path.file) && LOCATES.test(textBefore(path))],
+  [3, (path) => opensEntry(path) && (path.isFile || path.now !== undefined || isOddOneOut(path))],
   [11, (path) => path.file.kind === "skill" && SKILLS_OWN_PAGE.test(path.written) && (opensEntry(path) || isPointedTo(path))],
   // What exists around it.
   [6, ({ now, past }) => now !== undefined && !past],
   [6, ({ fromAbove }) => fromAbove !== undefined],
-  [3, ({ project, anchored }) => anchored !== undefined && treeOf(project).isFolder(parentOf(anchored))],
+  [3, hasParent],
   [1, ({ written }) => written.split("/").filter(Boolean).length >= 3],
   [1, ({ isFile }) => isFile],
   [2, ({ isAboutProject }) => isAboutProject],
@@ -132,7 +139,7 @@ const NEVER_MEANT: readonly Sign<Case>[] = [
   // A supporting page's links that fit nothing here are those of the site that it was copied from.
   [-10, ({ file, now }) => file.kind === "skill" && !file.path.endsWith("/SKILL.md") && now === undefined],
   // A folder may be where new code is meant to go.
-  [-4, (path) => !path.isFile && path.now === undefined && !isLink(path) && !isPointedTo(path)],
+  [-4, (path) => !path.isFile && path.now === undefined && !isLink(path) && !isPointedTo(path) && !(opensEntry(path) && isOddOneOut(path))],
   // A diagram also shows conventions and plans.
   [-3, ({ kind, file }) => kind === "drawn" && file.kind !== "instructions"],
   // A skill lists the files of any project, and a prompt the pages that an earlier step writes.
@@ -152,6 +159,8 @@ const MAY_RETURN: readonly Sign<Case & { past: Past }>[] = [
   [-6, (path) => path.kind !== "link" && isClose(path, "example") && (path.past.content !== "source" || (isPrompt(path.file) && path.kind !== "run"))],
   // A later line may mean any project's `libs/`.
   [-4, ({ past, isFile, kind }) => past.pageHad === "nothing" && !isFile && kind !== "link"],
+  // A skill's `Unit/` or `notes/a.md` may only happen to end like something that was deleted.
+  [-6, (path) => path.file.kind === "skill" && path.anchored === undefined && path.kind !== "link" && !hasMoved(path) && (!path.isFile || isPage(path.written))],
   // Most of the diagram never fitted this project, so it is a model layout.
   [-6, ({ kind, file, siblings }) => kind === "drawn" && file.kind === "skill" && siblings.found < siblings.absent],
 ];

@@ -66,7 +66,7 @@ function locate(tree: Tree, file: InstructionFile, homes: readonly string[], men
   const fromAbove = kind === "link" ? onlyAbove(tree, homes[0] ?? "", tail) : undefined;
   if (fromAbove !== undefined) return { ...found, readings: readings.length > 0 ? readings : [path], exists: false, fromAbove };
   const [folder, name] = [parentOf(tail), nameOf(tail)];
-  const namesakes = tree.withStemOf(path).filter((real) => standsFor(name, nameOf(real)));
+  const namesakes = tree.withStemOf(path).filter((real) => (written.endsWith("/") ? nameOf(real) === name : standsFor(name, nameOf(real))));
   const exists = namesakes.some((real) => readings.includes(join(parentOf(real), name)));
   const tails = namesakes.filter((real) => folder === "" || `/${parentOf(real)}`.endsWith(`/${folder}`));
   const first = /^(?:\.\.\/)*[^/]+(?=\/)/.exec(path)?.[0];
