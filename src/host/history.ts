@@ -146,7 +146,13 @@ export interface LineChange extends Pick<Removal, "commit" | "date"> {
 export function lineChanges(repository: Repository, files: readonly string[], pattern?: string): LineChange[] {
   if (files.length === 0) return [];
   const options = ["--no-renames", "--no-follow", "--no-prefix", "-p", "-U0", "--format=%x01%H %cs"];
-  const log = repository.git(["log", ...options, ...(pattern ? [`-G${pattern}`] : ["--diff-filter=AM"]), "--", ...files]);
+  const log = repository.git([
+    "log",
+    ...options,
+    ...(pattern ? [`-G${pattern}`] : ["--diff-filter=AM"]),
+    "--",
+    ...files,
+  ]);
   return (log?.split("\x01").slice(1) ?? []).flatMap((entry) => {
     const [commit = "", date = ""] = entry.split(/[ \n]/, 2);
     return entry
@@ -154,7 +160,8 @@ export function lineChanges(repository: Repository, files: readonly string[], pa
       .slice(1)
       .map((patch) => {
         const lines = patch.slice(patch.indexOf("\n@@")).split("\n");
-        const marked = (sign: string): string[] => lines.filter((line) => line[0] === sign).map((line) => line.slice(1));
+        const marked = (sign: string): string[] =>
+          lines.filter((line) => line[0] === sign).map((line) => line.slice(1));
         // The first line names the file twice.
         const file = patch.slice(0, patch.indexOf("\n") / 2);
         return { commit, date, file, removed: marked("-"), added: marked("+") };
@@ -184,7 +191,11 @@ export function changesSince(repository: Repository, commits: readonly string[])
   for (let at = 0; at < fields.length; at++) {
     const field = fields[at] ?? "";
     if (field.startsWith(":")) {
-      files.push({ path: fields[++at] ?? "", change: CHANGE_SINCE[field.slice(-1)] ?? "changed", blob: field.split(" ")[3] ?? "" });
+      files.push({
+        path: fields[++at] ?? "",
+        change: CHANGE_SINCE[field.slice(-1)] ?? "changed",
+        blob: field.split(" ")[3] ?? "",
+      });
     } else {
       files = [];
       changes.set(field, files);
@@ -196,7 +207,9 @@ export function changesSince(repository: Repository, commits: readonly string[])
 /** In bytes. A blob that this clone lacks is left out. */
 export function blobSizes(repository: Repository, blobs: readonly string[]): Map<string, number> {
   const listed = blobs.length > 0 ? repository.git(["cat-file", "--batch-check"], blobs.join("\n")) : "";
-  return new Map(Array.from(listed?.matchAll(/^(\w+) blob (\d+)$/gm) ?? [], ([, blob = "", size]) => [blob, Number(size)]));
+  return new Map(
+    Array.from(listed?.matchAll(/^(\w+) blob (\d+)$/gm) ?? [], ([, blob = "", size]) => [blob, Number(size)]),
+  );
 }
 
 /** No object has this name, so git's answer to it marks where the one before ends. */
@@ -206,7 +219,9 @@ const SEPARATOR = "\x01";
 export function objectsNamed(repository: Repository, names: Iterable<string>): Map<string, string> {
   const asked = [...new Set(names)].filter((name) => !name.includes("\n"));
   const input = asked.map((name) => `${name}\n${SEPARATOR}\n`).join("");
-  const answers = (input && repository.git(["cat-file", "--batch=%(objecttype)"], input))?.split(`${SEPARATOR} missing\n`);
+  const answers = (input && repository.git(["cat-file", "--batch=%(objecttype)"], input))?.split(
+    `${SEPARATOR} missing\n`,
+  );
   return new Map(asked.map((name, index) => [name, answers?.[index] ?? ""]));
 }
 

@@ -24,7 +24,12 @@ function anyOf(words: readonly string[]): string {
   return `(${Array.from(endings, ([first, rest]) => `${first}(${rest.join("|")})`).join("|")})`;
 }
 
-function search(repository: Repository, words: readonly string[], scope: SearchScope, print: string): string | undefined {
+function search(
+  repository: Repository,
+  words: readonly string[],
+  scope: SearchScope,
+  print: string,
+): string | undefined {
   const where = "blobs" in scope ? scope.blobs : ["--untracked", "--", ...scope.pathspecs];
   const grep = (...how: string[]) => repository.git(["grep", "-I", "-z", "-H", print, ...how, ...where]);
   const pattern = anyOf(words);
@@ -48,7 +53,8 @@ export function searchWords(
     const print = shown === "word" ? "--only-matching" : "--no-heading";
     const output = search(repository, all.slice(from, from + WORDS_PER_SEARCH), scope, print);
     if (output === undefined) return undefined;
-    for (const { 1: source = "", 2: text = "" } of output.matchAll(/([^\0]*)\0([^\n]*)\n/g)) hits.push({ source, text });
+    for (const { 1: source = "", 2: text = "" } of output.matchAll(/([^\0]*)\0([^\n]*)\n/g))
+      hits.push({ source, text });
   }
   return hits;
 }

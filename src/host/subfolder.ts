@@ -23,7 +23,12 @@ function narrowed(whole: Repository, folder: string): Repository {
         return listed(whole.git([command, ...args], prefix + input.replaceAll("\0", `\0${prefix}`)));
       case "cat-file":
         // Object ids mean the same in any folder; `commit:path` does not.
-        return rest[0]?.startsWith("--batch") ? whole.git([command, ...rest], input.replace(/^(\w+\^?:)/gm, (commit) => commit + prefix)) : undefined;
+        return rest[0]?.startsWith("--batch")
+          ? whole.git(
+              [command, ...rest],
+              input.replace(/^(\w+\^?:)/gm, (commit) => commit + prefix),
+            )
+          : undefined;
       case "grep": {
         // Code outside the folder is searched too, and keeps its path from the top.
         const lines = whole.git([command, ...rest])?.split("\n");

@@ -86,7 +86,8 @@ function historyAsked(repo) {
 }
 
 test("git is asked no more often for twenty stale lines than for one, and not at all when nothing is missing", () => {
-  const notes = (count) => Array.from({ length: count }, (_, n) => `${NOTES}\nCall \`addTax${n}\`, see \`old${n}.pkl\`.\n\n`).join("");
+  const notes = (count) =>
+    Array.from({ length: count }, (_, n) => `${NOTES}\nCall \`addTax${n}\`, see \`old${n}.pkl\`.\n\n`).join("");
   expect(historyAsked(reorganised(notes(20)))).toEqual(historyAsked(reorganised(notes(1))));
   expect(historyAsked(reorganised("The client is `src/db.ts`. Rebase on `origin/main`."))).toEqual([]);
 });
@@ -97,10 +98,21 @@ test("--fix mends every link to a moved folder, with its text, so that a clean c
     ".claude/skills/s/SKILL.md": `Don't guess: see [a](../../../${folder}/a.md) and [the log](${up}LOG.md).`,
     ".claude/skills/s/references/more.md": `For example, read the [old notes](../../../../${folder}/b.md).`,
   });
-  const docs = (folder, content = (name) => `Page ${name}.`) => ({ [`${folder}/a.md`]: content("a"), [`${folder}/b.md`]: content("b") });
+  const docs = (folder, content = (name) => `Page ${name}.`) => ({
+    [`${folder}/a.md`]: content("a"),
+    [`${folder}/b.md`]: content("b"),
+  });
   const move = (from, to) => ({ ...docs(from, () => null), ...docs(to) });
-  const repo = scratch([{ ...pages("docs", "../../"), ...docs("docs"), "LOG.md": "" }, move("docs", "guide"), move("guide", "manual")]);
-  const { edits } = planRepairs(repo.host(), (world) => openProject(world, repo.root), ({ severity }) => severity !== "info");
+  const repo = scratch([
+    { ...pages("docs", "../../"), ...docs("docs"), "LOG.md": "" },
+    move("docs", "guide"),
+    move("guide", "manual"),
+  ]);
+  const { edits } = planRepairs(
+    repo.host(),
+    (world) => openProject(world, repo.root),
+    ({ severity }) => severity !== "info",
+  );
   const mended = Object.fromEntries(edits.map((edit) => [path.relative(repo.root, edit.path), edit.text]));
   const expected = pages("manual", "../../../");
   expect(mended).toEqual({ ...expected, "CLAUDE.md": expected["CLAUDE.md"].replace("./manual", "manual") });
@@ -112,7 +124,11 @@ test.each([
 ])("a renamed function is found in a project %s, with CRLF, and its new name is given", (_name, folder) => {
   const code = (name) => `export function ${name}() {}\r\n`;
   const repo = scratch([
-    under(folder, [["CLAUDE.md", "# Cart\r\n\r\nCall `addTax`.\r\n"], [".claude/settings.json", "{}"], ["mi año.ts", code("addTax")]]),
+    under(folder, [
+      ["CLAUDE.md", "# Cart\r\n\r\nCall `addTax`.\r\n"],
+      [".claude/settings.json", "{}"],
+      ["mi año.ts", code("addTax")],
+    ]),
     under(folder, [["mi año.ts", code("withTax")]]),
   ]);
   const { findings } = run(repo.host(), repo.at(folder));
@@ -121,7 +137,10 @@ test.each([
 
 test("a git without PCRE finds the same stale name, and one that cannot search reports none", () => {
   const repo = scratch([
-    { "CLAUDE.md": "Call `addTax` in `src/a.ts`, then `addTip`.", "src/a.ts": "function addTax() {}\nfunction addTip() {}" },
+    {
+      "CLAUDE.md": "Call `addTax` in `src/a.ts`, then `addTip`.",
+      "src/a.ts": "function addTax() {}\nfunction addTip() {}",
+    },
     { "src/a.ts": "function addTip() {}" },
   ]);
   const refusing = (word) => {

@@ -39,7 +39,8 @@ const INERT_OPTIONS: Readonly<Record<string, readonly string[]>> = {
   status: ["--ignore-submodules=dirty"],
 };
 /** Any other subcommand may pass working files through the repository's filters. */
-const UNFILTERED = /^(cat-file|check-ignore|config|diff-tree|for-each-ref|grep|log|ls-tree|merge-base|rev-list|rev-parse)$/;
+const UNFILTERED =
+  /^(cat-file|check-ignore|config|diff-tree|for-each-ref|grep|log|ls-tree|merge-base|rev-list|rev-parse)$/;
 const KEPT_VARIABLES = /^(PATH|HOME|XDG_CONFIG_HOME|TMPDIR|GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|GIT_EXEC_PATH)$/;
 
 function filtersOff(folder: string, options: GitOptions): [string, string][] {

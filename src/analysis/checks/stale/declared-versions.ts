@@ -21,8 +21,14 @@ const READERS: readonly (readonly [file: RegExp, declaration: RegExp, name?: str
   [/(?:^|\/)composer\.json$/, /"(?:(?=laravel\/framework")(?<name>laravel)\/framework)": ?"(?<range>[^"]+)"/g],
   [/(?:^|\/)composer\.json$/, /"(?:[\w-]+\/(?!framework"|laravel"))?(?<name>[\w-]+)": ?"(?<range>[\^~]\d[\d.]*)"/g],
   [/(?:^|\/)pyproject\.toml$/, /^requires-(?<name>python) ?= ?["']>= ?(?<range>\d[\d.]*)/gm],
-  [/(?:^|\/)(?:pyproject\.toml|requirements\.txt)$/, /^[ \t]*"?(?<name>[\w.-]+)(?:\[[\w,]+\])?[=>~]=(?<range>\d[\d.]*)/gm],
-  [/(?:^|\/)(?:Cargo|libs\.versions)\.toml$/, /^(?!version)(?<name>[\w-]+) = (?:\{ version = )?"(?<range>\d+\.[\d.]*)"/gm],
+  [
+    /(?:^|\/)(?:pyproject\.toml|requirements\.txt)$/,
+    /^[ \t]*"?(?<name>[\w.-]+)(?:\[[\w,]+\])?[=>~]=(?<range>\d[\d.]*)/gm,
+  ],
+  [
+    /(?:^|\/)(?:Cargo|libs\.versions)\.toml$/,
+    /^(?!version)(?<name>[\w-]+) = (?:\{ version = )?"(?<range>\d+\.[\d.]*)"/gm,
+  ],
   [/(?:^|\/)rust-toolchain\.toml$/, /^channel = "(?<range>\d[\d.]*)"/gm, "rust"],
   [/(?:^|\/)pubspec\.yaml$/, /^ {2}(?<name>\w+): (?<range>\^?\d[\d.]*)/gm],
   [/\.(?:csproj|props)$/, /Include="(?<name>[\w.]+)" Version="(?<range>\d[\d.]*)"/g],
@@ -30,7 +36,8 @@ const READERS: readonly (readonly [file: RegExp, declaration: RegExp, name?: str
   [/(?:^|\/)package\.json$/, /"packageManager": ?"(?<name>\w+)@(?<range>\d[\d.]*)/g],
 ];
 const OWN_MANIFEST = /^(?:package\.json|pyproject\.toml|Cargo\.toml|pubspec\.yaml|composer\.json)$/;
-const ownField = (field: string): RegExp => new RegExp(`^(?:[ \\t]{0,4}"${field}":|${field} ?[=:]) ?"?([\\w@/.-]+)`, "m");
+const ownField = (field: string): RegExp =>
+  new RegExp(`^(?:[ \\t]{0,4}"${field}":|${field} ?[=:]) ?"?([\\w@/.-]+)`, "m");
 
 /** Prose names these otherwise than their manifests do. */
 const PACKAGE_NAMES: Readonly<Record<string, string>> = {
@@ -51,7 +58,9 @@ export function packageKey(name: string): string {
 function ownVersions(project: Project): Declared[] {
   return filesNamed(project, OWN_MANIFEST).flatMap((file) => {
     const [name, range] = ["name", "version"].map((field) => ownField(field).exec(textOf(project, file))?.[1]);
-    return range && /^\d+\.\d+\.\d+/.test(range) ? { name: name?.split("/").at(-1) ?? "", range, file, isOwn: true } : [];
+    return range && /^\d+\.\d+\.\d+/.test(range)
+      ? { name: name?.split("/").at(-1) ?? "", range, file, isOwn: true }
+      : [];
   });
 }
 
@@ -63,7 +72,11 @@ export const declaredVersions = memoize((project: Project) => {
   );
   const inOthers = filesNamed(project, MANIFEST).flatMap((file) =>
     READERS.filter(([kind]) => kind.test(file)).flatMap(([, declaration, name = ""]) =>
-      Array.from(textOf(project, file).matchAll(declaration), ({ groups }) => ({ name: groups?.name ?? name, range: groups?.range ?? "", file })),
+      Array.from(textOf(project, file).matchAll(declaration), ({ groups }) => ({
+        name: groups?.name ?? name,
+        range: groups?.range ?? "",
+        file,
+      })),
     ),
   );
   const own = ownVersions(project);

@@ -25,9 +25,15 @@ const openingOf = ({ markdown: { text, bodyStart, body } }: InstructionFile): st
   text.slice(0, Math.min(bodyStart, 1000)) + body.slice(0, 400).split(/^## /m)[0];
 
 /** A rule or prompt that says it holds for any project. What it names may have existed here by chance. */
-export const isGeneric = memoize((file: InstructionFile) => file.kind !== "instructions" && GENERIC.test(openingOf(file)));
+export const isGeneric = memoize(
+  (file: InstructionFile) => file.kind !== "instructions" && GENERIC.test(openingOf(file)),
+);
 
-function pageAt(project: Project, name: string, like: Pick<InstructionFile, "kind" | "agent" | "base">): InstructionFile[] {
+function pageAt(
+  project: Project,
+  name: string,
+  like: Pick<InstructionFile, "kind" | "agent" | "base">,
+): InstructionFile[] {
   const foundAs = join(project.root, name);
   const path = project.host.realPath(foundAs);
   const markdown = path === foundAs ? readMarkdown(project.host, path) : undefined;
@@ -37,7 +43,9 @@ function pageAt(project: Project, name: string, like: Pick<InstructionFile, "kin
 const notesOnSamples = (project: Project): InstructionFile[] =>
   instructionsAmong(project.files())
     .filter((name) => ABOUT_SAMPLES.test(name) && !isSampleFolder(parentOf(parentOf(name))))
-    .flatMap((name) => pageAt(project, name, { kind: "instructions", agent: "shared", base: join(project.root, parentOf(name)) }));
+    .flatMap((name) =>
+      pageAt(project, name, { kind: "instructions", agent: "shared", base: join(project.root, parentOf(name)) }),
+    );
 
 /** Such a page may itself be a sample, so only git's word counts against it. */
 export const isAmongSamples = ({ path }: InstructionFile): boolean => ABOUT_SAMPLES.test(path);
@@ -50,13 +58,19 @@ export const filesInUse = memoize((project: Project): readonly InstructionFile[]
 );
 
 const skillPagesAmong = memoize((files: readonly string[]) =>
-  files.filter((file) => file.endsWith(".md") && file.includes("skills/") && !isSampleFolder(file.replace(/skills\/[^/]+/, ""))),
+  files.filter(
+    (file) => file.endsWith(".md") && file.includes("skills/") && !isSampleFolder(file.replace(/skills\/[^/]+/, "")),
+  ),
 );
 
 /** The other pages in a skill's folder, which the agent opens when the skill sends it there. */
 export function supportingPages(project: Project): InstructionFile[] {
   const known = new Set(instructionFiles(project).map(({ path }) => path));
-  const skills = new Map(filesInUse(project).filter(({ kind }) => kind === "skill").map((skill) => [dirname(skill.path), skill]));
+  const skills = new Map(
+    filesInUse(project)
+      .filter(({ kind }) => kind === "skill")
+      .map((skill) => [dirname(skill.path), skill]),
+  );
   return (skills.size > 0 ? skillPagesAmong(project.files()) : []).flatMap((name) => {
     const skill = skills.get(join(project.root, /.*skills\/[^/]+/.exec(name)?.[0] ?? ""));
     return skill && !known.has(join(project.root, name)) && !isShelved(name) ? pageAt(project, name, skill) : [];

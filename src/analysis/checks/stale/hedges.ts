@@ -74,7 +74,9 @@ const NEGATED =
 const NEW_CLAUSE =
   /^.*(?:[;|]|[—–](?!\s*`?$)| - |[,:(] *(?:use|see|read|call|run|prefer|follow|check|edit|update|always|only|but|then|usa|ver|lee)\b|\b(?:unless|without|because|until|forget|skip|bypass)\b)/is;
 /** These describe a file that exists at least as often as they excuse one that does not. */
-const AMBIGUOUS = words("legacy|deprecated|old|was|were|previous|replaces|could|might|usually|typically|good|correct|antigu[oa]s?");
+const AMBIGUOUS = words(
+  "legacy|deprecated|old|was|were|previous|replaces|could|might|usually|typically|good|correct|antigu[oa]s?",
+);
 /** After a name, only these can still be about it: "`a.ts` was removed", "`b.ts` (optional)". */
 const MAY_FOLLOW: readonly Hedge[] = ["gone", "optional", "elsewhere"];
 const IS_MADE = /^\W*(?:is |are |will be |gets )?(?:auto-?)?(?:created|generated|new\))/i;
@@ -135,7 +137,10 @@ function commentsAround(block: Block, offset: number): string {
   return [lines.findLast((line) => /^\s*(?:#|\/\/)/.test(line)), /(?:#|←| \(| \/\/|--? ).*/.exec(rest)?.[0]].join(" ");
 }
 
-const wordsIn = (text: string): string[] => withoutNames(text).split(/\s+/).filter((word) => /\p{L}/u.test(word));
+const wordsIn = (text: string): string[] =>
+  withoutNames(text)
+    .split(/\s+/)
+    .filter((word) => /\p{L}/u.test(word));
 const plainHedgesIn = (text: string): Hedge[] => hedgesIn(text.replace(new RegExp(AMBIGUOUS, "gi"), ""));
 
 /** The hedges of the few words on each side of a name. `lead` ends where the name starts, and `rest` starts there. */
@@ -145,7 +150,9 @@ function closeHedges(lead: string, rest: string): Hedge[] {
   const following = rest.replace(lead.split("`").length % 2 === 0 ? /^[^`]*`/ : /^\S*/, "");
   // In "`a.ts`: lists the removed users", the description is of what the file does.
   const isDescription = /^[*\s]*[:|—–#-]/.test(following);
-  const after = wordsIn(following.split(";")[0] ?? "").slice(0, isDescription ? 2 : 8).join(" ");
+  const after = wordsIn(following.split(";")[0] ?? "")
+    .slice(0, isDescription ? 2 : 8)
+    .join(" ");
   return [
     ...plainHedgesIn(before),
     ...plainHedgesIn(after).filter((hedge) => MAY_FOLLOW.includes(hedge)),
@@ -166,7 +173,8 @@ export function hedgesAt(markdown: Markdown, block: Block, offset: number): Hedg
     const hedges = hedgesOfLabel(label);
     far.push(...hedges);
     // A short label, such as "Removed:", says nothing else.
-    if (wordsIn(label.text.slice(0, 200)).length <= 4) close.push(...plainHedgesIn(label.text.slice(0, 200)), ...hedges.filter((hedge) => hedge === "negated"));
+    if (wordsIn(label.text.slice(0, 200)).length <= 4)
+      close.push(...plainHedgesIn(label.text.slice(0, 200)), ...hedges.filter((hedge) => hedge === "negated"));
   }
   for (let above = block.heading; above && above.depth !== 1; above = above.heading) {
     if (hedgesOfLabel(above).includes("example")) far.push("example");
@@ -181,13 +189,19 @@ export function hedgesAt(markdown: Markdown, block: Block, offset: number): Hedg
     close.push(...plainHedgesIn(comments).filter((hedge) => MAY_FOLLOW.includes(hedge)));
     // As in a form to fill in: `src/  # [Purpose]`.
     if (/# *\[[A-Z][a-z]/.test(comments)) close.push("example");
-    if (MARKED_WRONG.test(comments) || /(?:#|\/\/) *(?:(?:bad|wrong|don't|never|avoid)\b|(?:before|old) *(?:[:(]|$))/i.test(comments)) close.push("negated");
+    if (
+      MARKED_WRONG.test(comments) ||
+      /(?:#|\/\/) *(?:(?:bad|wrong|don't|never|avoid)\b|(?:before|old) *(?:[:(]|$))/i.test(comments)
+    )
+      close.push("negated");
   } else {
     const { start = offset, end = offset, text = "" } = sentences(block).find((one) => one.end > offset) ?? {};
     const lead = markdown.text.slice(Math.max(start, offset - 300), offset);
     far.push(...hedgesIn(block.kind === "row" ? block.text.slice(0, 1000) : text));
     if (NEGATED.test(withoutNames(lead))) far.push("negated");
-    close.push(...closeHedges(lead, markdown.text.slice(offset, Math.min(block.kind === "row" ? block.end : end, offset + 300))));
+    close.push(
+      ...closeHedges(lead, markdown.text.slice(offset, Math.min(block.kind === "row" ? block.end : end, offset + 300))),
+    );
   }
   return new Map([...far.map((hedge) => [hedge, "far"] as const), ...close.map((hedge) => [hedge, "close"] as const)]);
 }

@@ -7,9 +7,9 @@ import type { Project } from "../project.ts";
 import { filesInUse, isGeneric } from "./files-in-use.ts";
 import { hedgesAt } from "./hedges.ts";
 import { pointsOfHedges, severityOf } from "./score.ts";
-import { librariesRun } from "./tasks/dotnet.ts";
 import { type TaskCall, taskCall } from "./tasks/calls.ts";
 import { definedTasks } from "./tasks/defined.ts";
+import { librariesRun } from "./tasks/dotnet.ts";
 import { type TaskRemoval, taskRemovals } from "./tasks/renames.ts";
 import { treeOf } from "./tree.ts";
 import { leavesProject, writtenCommands } from "./written-commands.ts";
@@ -29,7 +29,12 @@ function callsIn(project: Project, file: InstructionFile): Call[] {
     const call = taskCall(command);
     const tasks = call && definedTasks(project, call.runner);
     if (!call || !tasks) return [];
-    return { ...call, file, isKnown: tasks.has(call.name.value), needsHistory: call.mayBeProgram || tasks.files.length === 0 };
+    return {
+      ...call,
+      file,
+      isKnown: tasks.has(call.name.value),
+      needsHistory: call.mayBeProgram || tasks.files.length === 0,
+    };
   });
 }
 
@@ -39,8 +44,10 @@ const isExcused = (project: Project, { file, command }: Call): boolean =>
 /** `isGrounded`: the other calls of its file show that it was written for this project. */
 function pointsOfCall({ file, command, name, needsHistory }: Call, wasRemoved: boolean, isGrounded: boolean): number {
   // A task that writes or creates something still has to exist.
-  const hedges = [...hedgesAt(file.markdown, command.block, name.start)].filter(([hedge]) => hedge !== "created" && hedge !== "written");
-  const evidence = wasRemoved ? 17 : isGrounded && !needsHistory ? 13 : 0;
+  const hedges = [...hedgesAt(file.markdown, command.block, name.start)].filter(
+    ([hedge]) => hedge !== "created" && hedge !== "written",
+  );
+  const evidence = wasRemoved ? 17 : isGrounded && !needsHistory ? 14 : 0;
   return evidence + pointsOfHedges(hedges, false) - (isGeneric(file) ? 8 : 0);
 }
 
@@ -102,7 +109,9 @@ export const missingTask = defineCheck({
     const unknown = calls.filter((call) => !call.isKnown && !isExcused(project, call));
     const isGrounded = groundedBy(calls.filter(({ needsHistory }) => !needsHistory));
     // The file at the root may have been deleted with all its tasks.
-    const files = unknown.flatMap(({ runner }) => definedTasks(project, runner) ?? []).flatMap((tasks) => [tasks.kindOfFile, ...tasks.files]);
+    const files = unknown
+      .flatMap(({ runner }) => definedTasks(project, runner) ?? [])
+      .flatMap((tasks) => [tasks.kindOfFile, ...tasks.files]);
     const names = new Set(unknown.map(({ name }) => name.value));
     const removals = project.repository && taskRemovals(project.repository, [...new Set(files)], [...names]);
     const missing = unknown.flatMap((call) => {
@@ -123,7 +132,10 @@ export const missingTask = defineCheck({
     ],
     "a Makefile that has gone": [{ "CLAUDE.md": "`make lint`", Makefile: "lint:\n\truff\n" }, { Makefile: null }],
     "beside a prohibition of something else": saying("Don't push broken code, run `npm run lint` first."),
-    "a .NET library": { "CLAUDE.md": "`dotnet run --project src/Shop`", "src/Shop/Shop.csproj": '<Project Sdk="Microsoft.NET.Sdk" />' },
+    "a .NET library": {
+      "CLAUDE.md": "`dotnet run --project src/Shop`",
+      "src/Shop/Shop.csproj": '<Project Sdk="Microsoft.NET.Sdk" />',
+    },
     "a script that never was": saying("```sh\nnpm run lint  # before a commit\n```"),
     "in a folder's notes that name no other": { ...saying(""), "web/CLAUDE.md": "Start it with `npm run dev:web`." },
     "a make target": { "CLAUDE.md": "`make build`, `make tests`", Makefile: "build:\n\tcc a.c\ntest:\n\t./a.out\n" },

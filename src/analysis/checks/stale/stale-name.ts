@@ -25,7 +25,9 @@ function claimOf(missing: MissingName, definitionOf: (name: string) => string | 
   return {
     ...common,
     message: `${subject} is no longer in the code: it left ${removal.file} in ${cited(removal)}.`,
-    fix: removal.renamedTo ? `write \`${removal.renamedTo}\`, if that is what replaced it.` : "remove the mention, or name what replaced it.",
+    fix: removal.renamedTo
+      ? `write \`${removal.renamedTo}\`, if that is what replaced it.`
+      : "remove the mention, or name what replaced it.",
   };
 }
 
@@ -47,7 +49,9 @@ const edited = (text: string, path: string, before: string, after: string, more:
 const afterRenaming = (text: string, more: ExampleFiles = {}): ExampleFiles[] =>
   edited(text, "src/cart.ts", "export function addTax(sum) {}", "export function withTax(sum) {}", more);
 const afterMoving = (text: string, left = ""): ExampleFiles[] =>
-  edited(text, "src/cart.ts", "export function addTax(sum) {}", left, { "src/tax.ts": "export function addTax(sum) {}\n" });
+  edited(text, "src/cart.ts", "export function addTax(sum) {}", left, {
+    "src/tax.ts": "export function addTax(sum) {}\n",
+  });
 
 export const staleName = defineCheck({
   code: "stale-name",
@@ -64,17 +68,33 @@ export const staleName = defineCheck({
       "CHANGELOG.md": "Renamed addTax.",
     }),
     "a call in a sample": edited("```rust\nlog::shout(text);\n```", "src/log.rs", "pub fn shout(text: &str) {}", ""),
-    "a variable of the environment": edited("Set `SHOP_TOKEN`.", "a.py", 'os.getenv("SHOP_TOKEN")', 'os.getenv("API_KEY")'),
+    "a variable of the environment": edited(
+      "Set `SHOP_TOKEN`.",
+      "a.py",
+      'os.getenv("SHOP_TOKEN")',
+      'os.getenv("API_KEY")',
+    ),
     "a key of plain words": edited("Set `mail.sender`.", "a.js", "send(mail.sender);", "send(mail.from);"),
     "a test filter": edited("```sh\ngo test -run TestRefunds\n```", "a_test.go", "func TestRefunds(t *T) {}", ""),
-    "an image": edited("It runs `ghcr.io/acme/shop-db`.", "compose.yml", "image: ghcr.io/acme/shop-db:1", "image: ghcr.io/acme/store:1"),
+    "an image": edited(
+      "It runs `ghcr.io/acme/shop-db`.",
+      "compose.yml",
+      "image: ghcr.io/acme/shop-db:1",
+      "image: ghcr.io/acme/store:1",
+    ),
     "moved to another file": afterMoving("Change `addTax` in `src/cart.ts`."),
-    "defined elsewhere, and exported from the old file": afterMoving("Use `addTax`. It is defined in `src/cart.ts`.", 'export * from "./tax";'),
+    "defined elsewhere, and exported from the old file": afterMoving(
+      "Use `addTax`. It is defined in `src/cart.ts`.",
+      'export * from "./tax";',
+    ),
     "never in its file": { "AGENTS.md": "Rates are `TAX_RATES` in `src/cart.ts`.", "src/cart.ts": "const RATES = [];" },
   },
   quiet: {
     "moved, where no file is named": afterMoving("Prices go through `addTax()`."),
-    "still exported from its file": afterMoving("Import `addTax` from `src/cart.ts`.", 'export { addTax } from "./tax";'),
+    "still exported from its file": afterMoving(
+      "Import `addTax` from `src/cart.ts`.",
+      'export { addTax } from "./tax";',
+    ),
     "said to be gone": afterRenaming("`addTax` was removed."),
     forbidden: afterRenaming("Never call `addTax`."),
     "never in the code": { "AGENTS.md": "Prefer `useTransition` and `Promise.allSettled()`.", "src/cart.ts": "" },

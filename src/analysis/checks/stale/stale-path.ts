@@ -16,7 +16,10 @@ export const stalePath = defineCheck({
   what: "An instruction names a file or folder that is not there. Git shows it deleted or moved; or the text lists it or sends the reader to it, or a file nearby has its name.",
   why: "The agent searches for it, or makes it again in the old place. Paths that git ignores, stand-ins, examples and files that the agent is told to create are not reported.",
   fix: "Write the path as it is now, or remove the mention. `--fix` does it where git recorded the move.",
-  find: (project) => [...claimsOfKind(project, (kind) => kind !== "link" && kind !== "run"), ...emptiedPatterns(project)],
+  find: (project) => [
+    ...claimsOfKind(project, (kind) => kind !== "link" && kind !== "run"),
+    ...emptiedPatterns(project),
+  ],
   fires: {
     "a moved file": [
       { ...saying("Import the client from `lib/db.ts`."), "lib/db.ts": "client" },
@@ -64,21 +67,41 @@ export const stalePath = defineCheck({
     ),
     "a page that a rule sends to": { ".claude/rules/a.md": "See `docs/testing.md`.", "docs/style.md": "" },
     "a page that a skill came without": { ".claude/skills/a/SKILL.md": "See `references/forms.md` for more." },
-    "beside a prohibition of something else": afterDeleting("src/db/seed.ts", "Don't write SQL by hand, use `src/db/seed.ts`."),
-    "described with the word old": afterDeleting("src/db/seed.ts", "- `src/db/seed.ts` - Loads examples from the old shop"),
+    "beside a prohibition of something else": afterDeleting(
+      "src/db/seed.ts",
+      "Don't write SQL by hand, use `src/db/seed.ts`.",
+    ),
+    "described with the word old": afterDeleting(
+      "src/db/seed.ts",
+      "- `src/db/seed.ts` - Loads examples from the old shop",
+    ),
     "a bare name in plain text": afterDeleting("src/db/SeedLoader.cs", "Seeds come from SeedLoader.cs."),
     "a rare extension": afterDeleting("src/db/rules.pkl", "Limits are in `rules.pkl`."),
     "the title of a sample": afterDeleting("src/db/seed.ts", "```ts\n// src/db/seed.ts\nseed();\n```"),
-    "a list of folders that start with a slash": afterDeleting("src/mail/send.ts", "- `/api`: routes\n- `/db`: storage\n- `/mail`: mail"),
+    "a list of folders that start with a slash": afterDeleting(
+      "src/mail/send.ts",
+      "- `/api`: routes\n- `/db`: storage\n- `/mail`: mail",
+    ),
     "the folder before a stand-in": afterDeleting("src/jobs/mail.ts", "Put a job in `src/jobs/<name>.ts`."),
     "a pattern that matches nothing now": afterDeleting("src/db/sql/a.sql", "Queries are in `src/{area}/sql/`."),
     "a folder that is a file": saying(`${known}- \`src/db/pool/\`: connections`),
     "the root of a diagram": [
-      { "CLAUDE.md": "```\napp/\n├── a.ts\n├── b.ts\n└── c.ts\n```", "app/a.ts": "a", "app/b.ts": "b", "app/c.ts": "c" },
+      {
+        "CLAUDE.md": "```\napp/\n├── a.ts\n├── b.ts\n└── c.ts\n```",
+        "app/a.ts": "a",
+        "app/b.ts": "b",
+        "app/c.ts": "c",
+      },
       { "app/a.ts": null, "app/b.ts": null, "app/c.ts": null, "a.ts": "a", "b.ts": "b", "c.ts": "c" },
     ],
-    "in a command of Cursor's": [{ ".cursor/commands/a.md": "Read `lib/db.ts`.", "lib/db.ts": "x" }, { "lib/db.ts": null }],
-    "in the notes on a folder of samples": [{ "examples/AGENTS.md": "They use `lib/db.ts`.", "lib/db.ts": "x" }, { "lib/db.ts": null }],
+    "in a command of Cursor's": [
+      { ".cursor/commands/a.md": "Read `lib/db.ts`.", "lib/db.ts": "x" },
+      { "lib/db.ts": null },
+    ],
+    "in the notes on a folder of samples": [
+      { "examples/AGENTS.md": "They use `lib/db.ts`.", "lib/db.ts": "x" },
+      { "lib/db.ts": null },
+    ],
     "its siblings exist": saying("- `src/api/users.ts`\n- `src/api/orders.ts`\n- `src/api/carts.ts`"),
     "a namesake nearby": saying(`${known}Connections come from \`src/pool.ts\`.`),
     "a namesake in a folder of a like name": {
@@ -159,7 +182,10 @@ export const stalePath = defineCheck({
       { "CLAUDE.md": "Pages go in `Views/`.", "Views/Home.cs": "home" },
       { "Views/Home.cs": null, "App/Views/Home.cs": "home" },
     ],
-    "a page kept as a record": afterDeleting("src/db/seed.ts", "> **Superseded** - do not follow.\n\nRun `src/db/seed.ts`."),
+    "a page kept as a record": afterDeleting(
+      "src/db/seed.ts",
+      "> **Superseded** - do not follow.\n\nRun `src/db/seed.ts`.",
+    ),
     "a route": afterDeleting("src/mail/send.ts", "Users read their messages at `/mail`."),
     "a pattern that still matches": afterDeleting("src/db/seed.ts", "Code is in `src/{area}/*.ts`."),
     "said to be gone": afterDeleting("src/db/seed.ts", "`src/db/seed.ts` was removed."),

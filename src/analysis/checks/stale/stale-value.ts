@@ -14,14 +14,21 @@ import { changesSinceWritten, isTooLargeToSearch } from "./when-written.ts";
 
 const VALUE = String.raw`(\d[\d_]*(?:\.\d+)?(?![\w.]*\d)|"[^"\n]{1,80}"|'[^'\n]{1,80}')`;
 /** After a name: `LIMIT = 5`, `LIMIT` (5), `LIMIT` defaults to 5. */
-const STATED_VALUE = new RegExp(`^(?: = |\`\\** ?(?:= |\\(| is |\\| |: )?(?:(?:[^\`\\n|.]{0,60}\\b)?(?:defaults? to|default:?|currently|set to) )?[\`*]*)${VALUE}`, "i");
+const STATED_VALUE = new RegExp(
+  `^(?: = |\`\\** ?(?:= |\\(| is |\\| |: )?(?:(?:[^\`\\n|.]{0,60}\\b)?(?:defaults? to|default:?|currently|set to) )?[\`*]*)${VALUE}`,
+  "i",
+);
 /** After a name in code, which may have a type: `LIMIT: u32 = 5;`, `"limit": 5,`. */
 const ASSIGNED_VALUE = new RegExp(`^["']?(?:(?::[^=]{1,40}|\\s+\\w+)?\\s*:?=|:)\\s*${VALUE}\\s*[;,]?\\s*(?:$|//|#)`);
-const COUNT = /(?<![\w.,~+<>≤-])(?<!(?:least|most|over|about|than|to|max|first|last|top) )(\d{1,4}) (?:[A-Za-z-]+ ){0,2}?([a-z]+)s\b/g;
+const COUNT =
+  /(?<![\w.,~+<>≤-])(?<!(?:least|most|over|about|than|to|max|first|last|top) )(\d{1,4}) (?:[A-Za-z-]+ ){0,2}?([a-z]+)s\b/g;
 const LINE_NUMBER = /^(?::|#L|`?,? \(?lines? ~?)(\d{2,5})\b/;
 
 const plain = (value: string): string => value.replace(/^["']|["']$|(?<=\d)_/g, "");
-const placeOf = ({ file, start }: { file: InstructionFile; start: number }) => ({ file: file.path, line: file.markdown.lineAt(start) });
+const placeOf = ({ file, start }: { file: InstructionFile; start: number }) => ({
+  file: file.path,
+  line: file.markdown.lineAt(start),
+});
 const isMeant = ({ file, block, start }: NameMention | Located, wasReal: boolean): boolean =>
   pointsOfHedges(hedgesAt(file.markdown, block, start), wasReal) > -6;
 
@@ -34,26 +41,36 @@ function assignedIn(line: string, name: string): string | undefined {
 /** A constant or key that the code gave the quoted value once, and gives it nowhere today. */
 function* changedConstants(project: Project): Generator<Claim> {
   const { repository } = project;
-  const quoted = mentionedNames(project)
-    .flatMap((mention) => {
-      const { file, start, name, block, home } = mention;
-      const value = STATED_VALUE.exec(file.markdown.text.slice(start + name.length, Math.min(block.end, start + 200)))?.[1];
-      return value && isDistinctive(name) && (home || !isTooLargeToSearch(project)) ? { ...mention, value: plain(value) } : [];
-    });
+  const quoted = mentionedNames(project).flatMap((mention) => {
+    const { file, start, name, block, home } = mention;
+    const value = STATED_VALUE.exec(
+      file.markdown.text.slice(start + name.length, Math.min(block.end, start + 200)),
+    )?.[1];
+    return value && isDistinctive(name) && (home || !isTooLargeToSearch(project))
+      ? { ...mention, value: plain(value) }
+      : [];
+  });
   if (!repository || quoted.length === 0) return;
-  const lines = linesWith(repository, quoted.map(({ name }) => name));
+  const lines = linesWith(
+    repository,
+    quoted.map(({ name }) => name),
+  );
   const contradicted = quoted.flatMap((mention) => {
     const assigned = lines.flatMap(({ source, text }) => {
       const now = assignedIn(text, mention.name);
       return now === undefined || (mention.home && source !== mention.home.path) ? [] : { source, now };
     });
-    return assigned.length > 3 || assigned.some(({ now }) => now === mention.value) ? [] : assigned.map((one) => ({ ...mention, ...one }));
+    return assigned.length > 3 || assigned.some(({ now }) => now === mention.value)
+      ? []
+      : assigned.map((one) => ({ ...mention, ...one }));
   });
   const pattern = [...new Set(contradicted.map(({ name }) => name))].join("|");
   const changes = lineChanges(repository, [...new Set(contradicted.map(({ source }) => source))], pattern);
   for (const one of contradicted) {
     const { name, value, source, now, home } = one;
-    const change = changes.find(({ file, removed }) => file === source && removed.some((line) => assignedIn(line, name) === value));
+    const change = changes.find(
+      ({ file, removed }) => file === source && removed.some((line) => assignedIn(line, name) === value),
+    );
     // Without history, the text may be in another unit, or be telling the agent what to set.
     if (!change || !isMeant(one, true)) continue;
     const message = `This gives \`${name}\` as ${value}, but ${home?.path ?? source} has ${now}: it changed in ${cited(change)}.`;
@@ -66,13 +83,15 @@ function countsOf(folder: string, files: readonly string[]): Map<string, number>
   const counts = new Map([["entries", new Set(files.map((file) => file.slice(folder.length + 1).split("/")[0])).size]]);
   for (const file of files) {
     const kinds = ["files", `${/\.\w+$/.exec(file)?.[0]} files`];
-    for (const kind of parentOf(file) === folder ? [...kinds, ...kinds.map((one) => `top ${one}`)] : kinds) counts.set(kind, (counts.get(kind) ?? 0) + 1);
+    for (const kind of parentOf(file) === folder ? [...kinds, ...kinds.map((one) => `top ${one}`)] : kinds)
+      counts.set(kind, (counts.get(kind) ?? 0) + 1);
   }
   return counts;
 }
 
 function filesThen(now: readonly string[], folder: string, changes: readonly ChangedFile[]): string[] {
-  const changed = (how: ChangedFile["change"]) => changes.filter(({ path, change }) => change === how && isBelow(folder, path)).map(({ path }) => path);
+  const changed = (how: ChangedFile["change"]) =>
+    changes.filter(({ path, change }) => change === how && isBelow(folder, path)).map(({ path }) => path);
   const added = new Set(changed("added"));
   return [...now.filter((file) => !added.has(file)), ...changed("deleted")];
 }
@@ -84,24 +103,37 @@ function* changedCounts(project: Project, paths: readonly Located[]): Generator<
     const folder = readings.find(treeOf(project).isFolder);
     if (!folder) return [];
     const at = start - block.start;
-    const around = block.text.slice(Math.max(block.text.lastIndexOf("\n", at) + 1, at - 60), at + written.length + 60).split("\n")[0] ?? "";
+    const around =
+      block.text
+        .slice(Math.max(block.text.lastIndexOf("\n", at) + 1, at - 60), at + written.length + 60)
+        .split("\n")[0] ?? "";
     return Array.from(around.matchAll(COUNT))
       .filter(({ 2: noun = "" }) => noun === "file" || nameOf(folder).toLowerCase().startsWith(noun))
       .map(({ 0: said, 1: count }) => ({ ...mention, folder, said, count: Number(count) }));
   });
-  const changesSince = changesSinceWritten(project, stated.map(({ said }) => said));
+  const changesSince = changesSinceWritten(
+    project,
+    stated.map(({ said }) => said),
+  );
   for (const one of stated) {
     const { folder, said, count } = one;
     const changes = changesSince(said)[0];
     if (!changes || !isMeant(one, true)) continue;
     const files = project.files().filter((file) => isBelow(folder, file));
     const today = countsOf(folder, files);
-    const counts = [...countsOf(folder, filesThen(files, folder, changes))].filter(([, then]) => then === count).map(([kind]) => today.get(kind) ?? 0);
+    const counts = [...countsOf(folder, filesThen(files, folder, changes))]
+      .filter(([, then]) => then === count)
+      .map(([kind]) => today.get(kind) ?? 0);
     if (counts.length === 0 || counts.includes(count)) continue;
     const now = Math.min(...counts);
     // A count that is off by a little misleads nobody.
     const severity = Math.abs(now - count) * 10 < count ? "info" : undefined;
-    yield { at: placeOf(one), message: `This says ${said}, but ${folder}/ now has ${now}.`, severity, fix: `write ${now}, or leave the count out.` };
+    yield {
+      at: placeOf(one),
+      message: `This says ${said}, but ${folder}/ now has ${now}.`,
+      severity,
+      fix: `write ${now}, or leave the count out.`,
+    };
   }
 }
 

@@ -15,12 +15,14 @@ const VERSION =
 const NAME_BEFORE = /(?:([A-Z][\w.]*) )?(`[\w@/.-]+`?|[\w.][\w@/.-]*)\**(?: SDK| version)?(?::?\** \(?|@| \| | - )`?$/;
 /** As in "`Acme.Queues`: the message core (2.1.0)". */
 const NAME_OF_ENTRY = /^\**`([\w@/.-]+)`[^`()\d]{0,80}\($/;
-const OWN_VERSION = /(?:^\W*|\b(?:current|latest|project|app|package) )(?:version|release|versión(?: actual)?)\W{1,6}$/i;
+const OWN_VERSION =
+  /(?:^\W*|\b(?:current|latest|project|app|package) )(?:version|release|versión(?: actual)?)\W{1,6}$/i;
 /** The text before a version shows that it is another than the one in use. */
 const OTHER_VERSIONS =
   /\b(?:since|until|before|after|from|in|on|as of|upgrad\w+|migrat\w+|support\w*|compatib\w+|introduc\w+|test(?:ed|s)?|matrix|ci|docker\w*|lambda|min\w*|least|desde|hasta|en|soport\w+)\b/i;
 /** As in a list of the stack. "Svelte 4 stores" speaks of what that release had. */
-const ENDS_THE_NAME = /^`?\**(?:\s*$|[,.;:)]| ?[+(/|·&—–-]| (?:with|and|for|app|application|project|monorepo|LTS|con|y)\b)/i;
+const ENDS_THE_NAME =
+  /^`?\**(?:\s*$|[,.;:)]| ?[+(/|·&—–-]| (?:with|and|for|app|application|project|monorepo|LTS|con|y)\b)/i;
 /** What a project's tools and manual are built with is not the stack that it describes. */
 const BESIDE_THE_PRODUCT = /^(?:tools|tooling|scripts|docs?)\//;
 /** A release of these is its first two numbers. */
@@ -41,7 +43,9 @@ function declaredFor(project: Project, file: InstructionFile, lead: string, vers
   const isFull = version.split(".").length === 3;
   if (OWN_VERSION.test(lead)) {
     // A manifest that is only there for tools has a version of its own, such as 0.0.0.
-    const alike = own.filter(({ range }) => own.length === 1 || Number.parseInt(range, 10) === Number.parseInt(version, 10));
+    const alike = own.filter(
+      ({ range }) => own.length === 1 || Number.parseInt(range, 10) === Number.parseInt(version, 10),
+    );
     return ["version", isFull && file.base === project.root ? alike : []];
   }
   const [, first, last = ""] = NAME_BEFORE.exec(lead.slice(-100)) ?? [];
@@ -49,7 +53,12 @@ function declaredFor(project: Project, file: InstructionFile, lead: string, vers
   const isName = /^[A-Z`.]/.test(last) || version.includes(".");
   const names = isName ? [first && `${first} ${last}`, last.replaceAll("`", ""), NAME_OF_ENTRY.exec(lead)?.[1]] : [];
   const name = names.find((one) => one && named(packageKey(one)).length > 0) ?? "";
-  return [name, name ? named(packageKey(name)).filter((one) => concerns(project, file.base, one.file) && (isFull || !one.isOwn)) : []];
+  return [
+    name,
+    name
+      ? named(packageKey(name)).filter((one) => concerns(project, file.base, one.file) && (isFull || !one.isOwn))
+      : [],
+  ];
 }
 
 function* outdatedIn(project: Project, file: InstructionFile, { block, start, end }: Sentence): Generator<Claim> {
@@ -61,7 +70,12 @@ function* outdatedIn(project: Project, file: InstructionFile, { block, start, en
     const lead = text.slice(0, index);
     // A floor such as "Go 1.21+" takes in the release in use.
     if (from + index < start || orLater || !ENDS_THE_NAME.test(text.slice(index + said.length))) continue;
-    if (OTHER_VERSIONS.test(lead.replace(/\b(?:built|based|running|written) (?:on|in)\b/i, "").replace(/^[^:]{0,30}:/, ""))) continue;
+    if (
+      OTHER_VERSIONS.test(
+        lead.replace(/\b(?:built|based|running|written) (?:on|in)\b/i, "").replace(/^[^:]{0,30}:/, ""),
+      )
+    )
+      continue;
     const [name, all] = declaredFor(project, file, lead, version);
     const steps = all.map(({ range }) => newerAt(version, range));
     const declared = all.find((one) => !BESIDE_THE_PRODUCT.test(relative(base, join(project.root, one.file))));
@@ -70,7 +84,9 @@ function* outdatedIn(project: Project, file: InstructionFile, { block, start, en
     const step = steps[all.indexOf(declared)] ?? 0;
     const numbers = version.split(".").length;
     // "React 19.0" is right enough for 19.1. Whoever writes all three numbers means them, though a patch changes little.
-    const isRelease = step === 0 || (step === 1 && (numbers === 3 || version.startsWith("0.") || MINOR_IS_A_RELEASE.test(packageKey(name))));
+    const isRelease =
+      step === 0 ||
+      (step === 1 && (numbers === 3 || version.startsWith("0.") || MINOR_IS_A_RELEASE.test(packageKey(name))));
     if (!isRelease && numbers < 3) continue;
     const now = /[\d.]*\d/.exec(declared.range)?.[0].split(".").slice(0, numbers).join(".");
     const outcome = declared.isOwn ? "" : ", so the agent writes for the wrong release";
@@ -100,8 +116,14 @@ export const staleVersion = defineCheck({
       .filter(({ kind }) => kind === "instructions" || kind === "rule" || kind === "import")
       .flatMap((file) => sentencesOf(file.markdown).flatMap((sentence) => [...outdatedIn(project, file, sentence)])),
   fires: {
-    "the project's own": { "pyproject.toml": 'name = "shop"\nversion = "2.5.0"', "AGENTS.md": "**Current version:** v2.4.1" },
-    "a crate, in a table": { "Cargo.toml": 'axum = "0.8.1"', "AGENTS.md": "| Crate | Version |\n|-|-|\n| `axum` | 0.7 |" },
+    "the project's own": {
+      "pyproject.toml": 'name = "shop"\nversion = "2.5.0"',
+      "AGENTS.md": "**Current version:** v2.4.1",
+    },
+    "a crate, in a table": {
+      "Cargo.toml": 'axum = "0.8.1"',
+      "AGENTS.md": "| Crate | Version |\n|-|-|\n| `axum` | 0.7 |",
+    },
     "a NuGet package": {
       "a.csproj": '<PackageReference Include="Acme.Mail" Version="3.4.0" />',
       "AGENTS.md": "- `Acme.Mail`: outgoing mail (3.1.2)",

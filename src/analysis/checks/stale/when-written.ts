@@ -17,7 +17,9 @@ const additions = memoize((project: Project) => {
   const pages = filesInUse(project).flatMap(({ path, kind }) => {
     const page = relative(project.root, path);
     // Projects move their instructions from one of these files to the other.
-    return kind === "instructions" ? [page, join(parentOf(page), "CLAUDE.md"), join(parentOf(page), "AGENTS.md")] : page;
+    return kind === "instructions"
+      ? [page, join(parentOf(page), "CLAUDE.md"), join(parentOf(page), "AGENTS.md")]
+      : page;
   });
   const inside = [...new Set(pages)].filter((page) => !page.startsWith("../"));
   const changes = project.repository ? lineChanges(project.repository, inside) : [];
@@ -33,11 +35,19 @@ export function changesSinceWritten(project: Project, texts: Iterable<string>): 
   if (asked.size === 0 || !project.repository || isTooLargeToSearch(project)) return () => [];
   const commitsOf = memoize((text: string): string[] => {
     const has = (addition: { text: string }): boolean => addition.text.includes(text);
-    return [...new Set([additions(project).findLast(has), additions(project).find(has)].flatMap((one) => one?.commit ?? []))];
+    return [
+      ...new Set([additions(project).findLast(has), additions(project).find(has)].flatMap((one) => one?.commit ?? [])),
+    ];
   });
   const uses = new Map<string, number>();
   for (const commit of [...asked].flatMap(commitsOf)) uses.set(commit, (uses.get(commit) ?? 0) + 1);
   const mostUsed = [...uses].sort((a, b) => b[1] - a[1]).slice(0, MOST_COMMITS);
-  const changes = changesSince(project.repository, mostUsed.map(([commit]) => commit));
-  return (text) => commitsOf(text).map((commit) => changes.get(commit)).filter((files) => files !== undefined);
+  const changes = changesSince(
+    project.repository,
+    mostUsed.map(([commit]) => commit),
+  );
+  return (text) =>
+    commitsOf(text)
+      .map((commit) => changes.get(commit))
+      .filter((files) => files !== undefined);
 }

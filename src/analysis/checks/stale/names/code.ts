@@ -8,7 +8,27 @@ import { changesSinceWritten } from "../when-written.ts";
 // Searches of the project's code, as it is and as it was.
 
 /** Prose, records and generated files, which go on naming what the code has dropped. */
-const NOT_CODE = ["md", "mdc", "mdx", "rst", "txt", "lock", "sum", "snap", "svg", "map", "min.js", "csv", "jsonl", "log", "patch", "diff", "cast", "ipynb", "po"];
+const NOT_CODE = [
+  "md",
+  "mdc",
+  "mdx",
+  "rst",
+  "txt",
+  "lock",
+  "sum",
+  "snap",
+  "svg",
+  "map",
+  "min.js",
+  "csv",
+  "jsonl",
+  "log",
+  "patch",
+  "diff",
+  "cast",
+  "ipynb",
+  "po",
+];
 const NOT_CODE_FILE = new RegExp(`\\.(?:${NOT_CODE.join("|")}|png|jpe?g|gif|webp|ico|pdf|woff2?)$|-lock\\.\\w+$`);
 const ALL_CODE = { pathspecs: [...NOT_CODE.map((extension) => `:!*.${extension}`), ":!*-lock.*"] };
 /** Limits on the earlier versions that one run reads. */
@@ -21,16 +41,32 @@ export const wordPattern = memoize((name: string) => new RegExp(`(?<!\\w)${name.
 /** Whether a line of code, in any common language, gives `name` its meaning rather than using it. */
 export function defines(line: string, name: string): boolean {
   const at = line.search(wordPattern(name));
-  if (at === -1 || line.length > 400 || /^\s*(?:import|use|from|using|require)\b|= (?:await import|require)\(/.test(line)) return false;
+  if (
+    at === -1 ||
+    line.length > 400 ||
+    /^\s*(?:import|use|from|using|require)\b|= (?:await import|require)\(/.test(line)
+  )
+    return false;
   const [before, after] = [line.slice(0, at), line.slice(at + name.length)];
-  if (/\b(?:fn|func|fun|def|defn|function\*?|class|struct|enum|trait|interface|protocol|type|record|object|actor|module|mod|macro_rules!|const|static|case)\s+(?:\([^)]*\) |self\.)?$/.test(before)) return true;
+  if (
+    /\b(?:fn|func|fun|def|defn|function\*?|class|struct|enum|trait|interface|protocol|type|record|object|actor|module|mod|macro_rules!|const|static|case)\s+(?:\([^)]*\) |self\.)?$/.test(
+      before,
+    )
+  )
+    return true;
   // A method or field after its modifiers and type; a key or variable that opens its line.
-  if (/^\s*(?:public|private|protected|internal|pub|export|async|override)\b[^=(]*\s\$?$/.test(before)) return /^\s*[(:=;{<]/.test(after);
-  return /^\s*(?:- |["']|# ?)?$/.test(before) && /^["']?\??(?:\s*[:=](?![:=])|\(.*\)(?::.*)? \{$|\s+[\w*[].*`)/.test(after);
+  if (/^\s*(?:public|private|protected|internal|pub|export|async|override)\b[^=(]*\s\$?$/.test(before))
+    return /^\s*[(:=;{<]/.test(after);
+  return (
+    /^\s*(?:- |["']|# ?)?$/.test(before) && /^["']?\??(?:\s*[:=](?![:=])|\(.*\)(?::.*)? \{$|\s+[\w*[].*`)/.test(after)
+  );
 }
 
 /** The files that have each of `names` today. Undefined when git cannot say. */
-export function filesWith(repository: Repository, names: readonly string[]): ((name: string) => ReadonlySet<string>) | undefined {
+export function filesWith(
+  repository: Repository,
+  names: readonly string[],
+): ((name: string) => ReadonlySet<string>) | undefined {
   const hits = searchWords(repository, names, ALL_CODE, "word");
   const files = memoize((_: string) => new Set<string>());
   for (const { source, text } of hits ?? []) {
@@ -53,17 +89,31 @@ export interface EarlierLine {
 }
 
 /** Where `names` stood when the instructions were written. Only files that have changed since are read, once each. */
-export function earlierLines(project: Project, repository: Repository, names: readonly string[]): (name: string) => EarlierLine[] {
+export function earlierLines(
+  project: Project,
+  repository: Repository,
+  names: readonly string[],
+): (name: string) => EarlierLine[] {
   const changesSince = changesSinceWritten(project, names);
   const blobsOf = memoize(
     (changes: readonly ChangedFile[]) =>
-      new Map(changes.filter(({ path, change }) => change !== "added" && !NOT_CODE_FILE.test(path)).map(({ blob, path }) => [blob, path])),
+      new Map(
+        changes
+          .filter(({ path, change }) => change !== "added" && !NOT_CODE_FILE.test(path))
+          .map(({ blob, path }) => [blob, path]),
+      ),
   );
   const paths = new Map([...new Set(names.flatMap(changesSince))].flatMap((changes) => [...blobsOf(changes)]));
   // Past the limits, one version of every file is worth more than many of a few, and source more than tests.
   const versions = memoize((_path: string) => ({ seen: 0 }));
-  const ranked = Array.from(paths, ([blob, path]) => ({ blob, rank: ++versions(path).seen * (TEST_FILE.test(path) ? 4 : 1) }));
-  const wanted = ranked.sort((a, b) => a.rank - b.rank).slice(0, MOST_BLOBS).map(({ blob }) => blob);
+  const ranked = Array.from(paths, ([blob, path]) => ({
+    blob,
+    rank: ++versions(path).seen * (TEST_FILE.test(path) ? 4 : 1),
+  }));
+  const wanted = ranked
+    .sort((a, b) => a.rank - b.rank)
+    .slice(0, MOST_BLOBS)
+    .map(({ blob }) => blob);
   let bytes = 0;
   const blobs = [...blobSizes(repository, wanted)].flatMap(([blob, size]) => {
     if (size > LARGEST_BLOB) return [];
@@ -94,11 +144,15 @@ function replacementIn({ removed, added }: LineChange, name: string): string | u
   const words = (definitions.length > 0 ? definitions : lines).slice(0, 20).flatMap((line) => {
     const at = line.search(wordPattern(name));
     const [before, after] = [line.slice(0, at), line.slice(at + name.length)];
-    const alike = added.filter((other) => other.startsWith(before) && other.endsWith(after) && !removed.includes(other));
+    const alike = added.filter(
+      (other) => other.startsWith(before) && other.endsWith(after) && !removed.includes(other),
+    );
     return alike.map((other) => other.slice(before.length, other.length - after.length));
   });
   // A word that the removed lines had too is a neighbour, not a new name.
-  const fresh = new Set(words.filter((word) => /^\w[\w.-]*$/.test(word) && !removed.some((line) => wordPattern(word).test(line))));
+  const fresh = new Set(
+    words.filter((word) => /^\w[\w.-]*$/.test(word) && !removed.some((line) => wordPattern(word).test(line))),
+  );
   return fresh.size === 1 ? [...fresh][0] : undefined;
 }
 
@@ -110,7 +164,9 @@ export function nameRemovals(
   const pattern = [...new Set(pairs.map(({ name }) => name.replaceAll(".", "[.]")))].join("|");
   const changes = lineChanges(repository, [...new Set(pairs.map(({ path }) => path))], pattern);
   return (name, path) => {
-    const last = changes.find(({ file, removed }) => file === path && removed.some((line) => wordPattern(name).test(line)));
+    const last = changes.find(
+      ({ file, removed }) => file === path && removed.some((line) => wordPattern(name).test(line)),
+    );
     return last && { ...last, renamedTo: replacementIn(last, name) };
   };
 }

@@ -32,7 +32,8 @@ interface Home {
 const QUALIFIED = /(?<![\w$<{[~]|\w[-.])[A-Za-z_]\w*(?:(?:::|\.|-)[A-Za-z_]\w*)*(?![\w*>}{-])/g;
 /** No word of a language looks like this: camelCase, snake_case, or PascalCase of several words. */
 export const isDistinctive = (name: string): boolean => /[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[a-zA-Z\d]_[a-zA-Z]/.test(name);
-const STAND_IN = /^(?:[mM]y|[yY]our|[sS]ome|[fF]oo|[bB]ar|YOUR|MY)(?![a-z])|[a-z_][XYN](?![a-z\d])|[xX]xx|XXX|[eE]xample/;
+const STAND_IN =
+  /^(?:[mM]y|[yY]our|[sS]ome|[fF]oo|[bB]ar|YOUR|MY)(?![a-z])|[a-z_][XYN](?![a-z\d])|[xX]xx|XXX|[eE]xample/;
 /** A task has a check of its own. */
 const RUNS_TASK = /\b(?:just|make|(?:p?npm|yarn|bun)(?: run)?) $/;
 const SHELL = /^(?:bash|sh|shell|zsh|console|powershell|pwsh)$/;
@@ -62,8 +63,17 @@ function namesInCode(text: string, offset: number, block: Block, isSpan: boolean
     const rest = text.slice(index + written.length, index + written.length + 2);
     const isInPath = text[index - 1] === "/" || rest.startsWith("/");
     // Of a path, only the end of an image's name counts: `ghcr.io/acme/shop-api`.
-    const isImage = isInPath && !rest.startsWith("/") && /(?:^|\s)[\w-]+(?:\.[a-z]+)+\/[\w/-]*$/.test(text.slice(Math.max(0, index - 100), index));
-    if ((isInPath && !isImage) || RUNS_TASK.test(text.slice(Math.max(0, index - 12), index)) || hasExtension(written) || written.length > 80) return [];
+    const isImage =
+      isInPath &&
+      !rest.startsWith("/") &&
+      /(?:^|\s)[\w-]+(?:\.[a-z]+)+\/[\w/-]*$/.test(text.slice(Math.max(0, index - 100), index));
+    if (
+      (isInPath && !isImage) ||
+      RUNS_TASK.test(text.slice(Math.max(0, index - 12), index)) ||
+      hasExtension(written) ||
+      written.length > 80
+    )
+      return [];
     const isWholeSpan = isSpan && index === 0 && /^(?:$|[(:!=]| =|\.[{<])/.test(rest);
     return searchable(written, /^!?\(/.test(rest), isWholeSpan)
       .filter(({ name }) => name.length >= 4 && !STAND_IN.test(name))
@@ -76,7 +86,9 @@ function namesInBlock(block: Block): Found[] {
   if (block.kind !== "code" || SAMPLE_OF_TEXT.test(language)) return [];
   // Strings and comments in a sample are made up; those of a command are its test filters.
   const blank = (part: string): string => " ".repeat(part.length);
-  const code = SHELL.test(language) ? text.replace(/(?:^|\s)#.*/gm, blank) : text.replace(/"[^"\n]*"|'[^'\n]*'|(?:\/\/|# ).*/g, blank);
+  const code = SHELL.test(language)
+    ? text.replace(/(?:^|\s)#.*/gm, blank)
+    : text.replace(/"[^"\n]*"|'[^'\n]*'|(?:\/\/|# ).*/g, blank);
   return namesInCode(code, start, block, false).filter(({ name }) => SHELL.test(language) || !name.includes("-"));
 }
 
@@ -90,11 +102,15 @@ function codeFileOf(project: Project, { readings, tails, cut }: Located): string
 function homeOf(project: Project, { name, start, block }: Found, paths: readonly Located[]): Home | undefined {
   const between = (from: number, to: number): string => block.text.slice(from - block.start, to - block.start);
   const next = paths.find((path) => path.start > start);
-  const gap = next && next.start - start < 200 ? between(start + name.length, next.start).replace(/\s+/g, " ") : undefined;
-  const isStated = gap !== undefined && (IN_FILE.test(gap.replace(/^[^`]*`/, "")) || (DEFINED_IN.test(gap) && gap.split("`").length <= 3));
+  const gap =
+    next && next.start - start < 200 ? between(start + name.length, next.start).replace(/\s+/g, " ") : undefined;
+  const isStated =
+    gap !== undefined &&
+    (IN_FILE.test(gap.replace(/^[^`]*`/, "")) || (DEFINED_IN.test(gap) && gap.split("`").length <= 3));
   const previous = paths.findLast((path) => path.start < start);
   const isSuffix = previous && /^(?:::?|#|`'s `)$/.test(between(previous.start + previous.written.length, start));
-  const opensEntry = paths.length === 1 && previous && previous.start - block.start <= 6 && (block.item || block.kind === "row");
+  const opensEntry =
+    paths.length === 1 && previous && previous.start - block.start <= 6 && (block.item || block.kind === "row");
   const located = isStated ? next : isSuffix || opensEntry ? previous : undefined;
   const path = located && codeFileOf(project, located);
   return path === undefined ? undefined : { path, tie: isStated || isSuffix ? "stated" : "listed" };
@@ -106,7 +122,9 @@ function namesIn(project: Project, file: InstructionFile): NameMention[] {
   for (const path of locatedIn(project, file).toSorted((a, b) => a.start - b.start)) {
     if (isProse(path.block) && !path.isVague) pathsOf(path.block).push(path);
   }
-  const inSpans = codeSpans.flatMap((span) => (span.text.length > 300 ? [] : namesInCode(span.text, span.start, span.block, true)));
+  const inSpans = codeSpans.flatMap((span) =>
+    span.text.length > 300 ? [] : namesInCode(span.text, span.start, span.block, true),
+  );
   const inSamples = blocks.flatMap(namesInBlock);
   const declared = new Set(Array.from(inSamples.length > 0 ? text.matchAll(DECLARES) : [], ({ 1: name }) => name));
   return [

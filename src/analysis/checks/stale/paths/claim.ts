@@ -1,6 +1,6 @@
 import { cited } from "../../../../host/history.ts";
-import type { TextEdit } from "../../../../syntax/formats/text-edit.ts";
 import { dirname, join, relative } from "../../../../host/paths.ts";
+import type { TextEdit } from "../../../../syntax/formats/text-edit.ts";
 import type { Claim } from "../../check.ts";
 import type { Project } from "../../project.ts";
 import { isBelow, nameOf, parentOf, treeOf } from "../tree.ts";

@@ -73,17 +73,22 @@ const textBefore = ({ block, start }: Case): string =>
   block.text.slice(Math.max(0, start - block.start - 24), start - block.start);
 const isClose = ({ mention }: Case, hedge: Hedge): boolean => hedgesOf(mention).get(hedge) === "close";
 const isPointedTo = (path: Case): boolean => POINTS_TO.test(textBefore(path));
-const isLink = ({ kind, file, start }: Case): boolean => kind === "link" || file.markdown.text.endsWith("](mdc:", start);
-const hasMoved = ({ past, now }: Case): boolean => now !== undefined && past?.movedTo !== undefined && !isShelved(past.movedTo);
+const isLink = ({ kind, file, start }: Case): boolean =>
+  kind === "link" || file.markdown.text.endsWith("](mdc:", start);
+const hasMoved = ({ past, now }: Case): boolean =>
+  now !== undefined && past?.movedTo !== undefined && !isShelved(past.movedTo);
 
 /** As in an inventory, and unlike in a sentence: the path opens its list item or cell, or follows a label. */
 const opensEntry = (path: Case): boolean =>
   (path.block.item !== undefined || path.block.kind === "row") && /(?:^|[|:])[\s*`[]*$/.test(textBefore(path));
 
-const isOddOneOut = ({ siblings, isAboutProject }: Case): boolean => isAboutProject && siblings.found >= Math.max(2, 2 * siblings.absent);
+const isOddOneOut = ({ siblings, isAboutProject }: Case): boolean =>
+  isAboutProject && siblings.found >= Math.max(2, 2 * siblings.absent);
 
 const hasParent = ({ project, anchored, written, kind, isFile }: Case): boolean =>
-  anchored === undefined ? kind === "run" && isFile && /^\.\/[^/]+$/.test(written) : treeOf(project).isFolder(parentOf(anchored));
+  anchored === undefined
+    ? kind === "run" && isFile && /^\.\/[^/]+$/.test(written)
+    : treeOf(project).isFolder(parentOf(anchored));
 
 /** Cursor puts the name of the workspace's folder first where several are open. */
 const hasWorkspaceFirst = ({ project, written, kind }: Case): boolean =>
@@ -107,13 +112,23 @@ const RELIANCE: readonly Sign<Case>[] = [
   [6, ({ past }) => past?.pageHad === "nothing"],
   [3, (path) => path.isFile && hasMoved(path)],
   // How the path is used.
-  [10, (path) => isLink(path) && (path.isFile || path.anchored !== undefined || path.now !== undefined) && !hasWorkspaceFirst(path)],
+  [
+    10,
+    (path) =>
+      isLink(path) &&
+      (path.isFile || path.anchored !== undefined || path.now !== undefined) &&
+      !hasWorkspaceFirst(path),
+  ],
   [5, ({ kind }) => kind === "run"],
   [3, ({ kind, written }) => kind === "run" && /^(?:\.\/)?\.claude\//.test(written)],
-  [4, (path) => isPointedTo(path) && (isPage(path.written) || !path.isFile)],
+  [5, (path) => isPointedTo(path) && (isPage(path.written) || !path.isFile)],
   [2, (path) => path.isFile && !isPrompt(path.file) && LOCATES.test(textBefore(path))],
   [3, (path) => opensEntry(path) && (path.isFile || path.now !== undefined || isOddOneOut(path))],
-  [11, (path) => path.file.kind === "skill" && SKILLS_OWN_PAGE.test(path.written) && (opensEntry(path) || isPointedTo(path))],
+  [
+    11,
+    (path) =>
+      path.file.kind === "skill" && SKILLS_OWN_PAGE.test(path.written) && (opensEntry(path) || isPointedTo(path)),
+  ],
   // What exists around it.
   [6, ({ now, past }) => now !== undefined && !past],
   [6, ({ fromAbove }) => fromAbove !== undefined],
@@ -122,7 +137,10 @@ const RELIANCE: readonly Sign<Case>[] = [
   [1, ({ isFile }) => isFile],
   [2, ({ isAboutProject }) => isAboutProject],
   [1, ({ file }) => !isPrompt(file)],
-  [2, (path) => (opensEntry(path) || path.kind === "drawn") && path.siblings.found >= Math.max(2, path.siblings.absent)],
+  [
+    2,
+    (path) => (opensEntry(path) || path.kind === "drawn") && path.siblings.found >= Math.max(2, path.siblings.absent),
+  ],
   [1, ({ kind, isFile, siblings }) => kind === "drawn" && isFile && siblings.found >= Math.max(8, 3 * siblings.absent)],
 ];
 
@@ -139,28 +157,74 @@ const NEVER_MEANT: readonly Sign<Case>[] = [
   // A supporting page's links that fit nothing here are those of the site that it was copied from.
   [-10, ({ file, now }) => file.kind === "skill" && !file.path.endsWith("/SKILL.md") && now === undefined],
   // A folder may be where new code is meant to go.
-  [-4, (path) => !path.isFile && path.now === undefined && !isLink(path) && !isPointedTo(path) && !(opensEntry(path) && isOddOneOut(path))],
+  [
+    -4,
+    (path) =>
+      !path.isFile &&
+      path.now === undefined &&
+      !isLink(path) &&
+      !isPointedTo(path) &&
+      !(opensEntry(path) && isOddOneOut(path)),
+  ],
   // A diagram also shows conventions and plans.
   [-3, ({ kind, file }) => kind === "drawn" && file.kind !== "instructions"],
   // A skill lists the files of any project, and a prompt the pages that an earlier step writes.
-  [-3, (path) => path.now === undefined && !isLink(path) && path.kind !== "run" && (path.file.kind === "skill" || (isPrompt(path.file) && opensEntry(path) && isPage(path.written)))],
+  [
+    -3,
+    (path) =>
+      path.now === undefined &&
+      !isLink(path) &&
+      path.kind !== "run" &&
+      (path.file.kind === "skill" || (isPrompt(path.file) && opensEntry(path) && isPage(path.written))),
+  ],
   // Few of the page's other paths exist, so it may be about another project.
-  [-3, (path) => !path.isAboutProject && !isLink(path) && path.now === undefined && !isPointedTo(path) && !SKILLS_OWN_PAGE.test(path.written)],
+  [
+    -3,
+    (path) =>
+      !path.isAboutProject &&
+      !isLink(path) &&
+      path.now === undefined &&
+      (isPrompt(path.file) || !isPointedTo(path)) &&
+      !SKILLS_OWN_PAGE.test(path.written),
+  ],
 ];
 
 /** Signs that the agent or a program makes the path again, or that the text never meant the one that git knew. */
 const MAY_RETURN: readonly Sign<Case & { past: Past }>[] = [
-  [-14, (path) => !hasMoved(path) && path.isFilled && !path.isFile && (path.past.repeated || path.file.kind === "command")],
-  [-14, (path) => !hasMoved(path) && path.isMade && (path.past.repeated || path.past.content !== "source" || isClose(path, "created"))],
+  [
+    -14,
+    (path) => !hasMoved(path) && path.isFilled && !path.isFile && (path.past.repeated || path.file.kind === "command"),
+  ],
+  [
+    -14,
+    (path) =>
+      !hasMoved(path) &&
+      path.isMade &&
+      (path.past.repeated || path.past.content !== "source" || isClose(path, "created")),
+  ],
   [-14, (path) => !hasMoved(path) && !path.isFile && isClose(path, "created")],
   [-14, (path) => !hasMoved(path) && path.cut === "stand-in" && path.past.content !== "source"],
   [-6, (path) => path.kind !== "link" && comesBack(path)],
   // An example shows a form, which it still does when the file has gone.
-  [-6, (path) => path.kind !== "link" && isClose(path, "example") && (path.past.content !== "source" || (isPrompt(path.file) && path.kind !== "run"))],
+  [
+    -6,
+    (path) =>
+      path.kind !== "link" &&
+      isClose(path, "example") &&
+      (path.past.content !== "source" || (isPrompt(path.file) && path.kind !== "run")),
+  ],
   // A later line may mean any project's `libs/`.
-  [-4, ({ past, isFile, kind }) => past.pageHad === "nothing" && !isFile && kind !== "link"],
+  [-5, ({ past, isFile, kind }) => past.pageHad === "nothing" && !isFile && kind !== "link"],
   // A skill's `Unit/` or `notes/a.md` may only happen to end like something that was deleted.
-  [-6, (path) => path.file.kind === "skill" && path.anchored === undefined && path.kind !== "link" && !hasMoved(path) && (!path.isFile || isPage(path.written))],
+  [
+    -6,
+    (path) =>
+      path.file.kind === "skill" &&
+      path.anchored === undefined &&
+      path.kind !== "link" &&
+      !hasMoved(path) &&
+      (!path.isFile || isPage(path.written)),
+  ],
   // Most of the diagram never fitted this project, so it is a model layout.
   [-6, ({ kind, file, siblings }) => kind === "drawn" && file.kind === "skill" && siblings.found < siblings.absent],
 ];
@@ -172,7 +236,9 @@ function comesBack(path: Case & { past: Past }): boolean {
   if (path.isMade || path.isFilled) return true;
   if (hasMoved(path)) return false;
   if (!isPage(written)) return past.content === "data" || file.kind !== "instructions";
-  return past.repeated || hedgesOf(mention).get("written") === "close" || (isPrompt(file) && WORKING_PAGE.test(written));
+  return (
+    past.repeated || hedgesOf(mention).get("written") === "close" || (isPrompt(file) && WORKING_PAGE.test(written))
+  );
 }
 
 const NOT_THIS_PROJECTS: readonly Sign<Case>[] = [
@@ -192,14 +258,17 @@ export function pointsOfAbsence(project: Project, absence: Absence): number {
     project,
     isFile: hasExtension(mention.written),
     // Skills and subagents are often copied from elsewhere, or describe the projects that they work on.
-    isAboutProject: whole.found >= (mention.file.kind === "instructions" ? whole.absent : Math.max(2, 2 * whole.absent)),
+    isAboutProject:
+      whole.found >= (mention.file.kind === "instructions" ? whole.absent : Math.max(2, 2 * whole.absent)),
     siblings: inGroup(groupOf(mention.block)),
   };
   const wasTrue = past?.pageHad === "line";
   const hedges = [...hedgesOf(mention)].filter(([hedge, distance]) => {
     // "If it exists" excuses a file that is gone, not one that is somewhere else.
     if (hedge === "optional" && wasTrue && hasMoved(path)) return false;
-    return !isLink(path) || (HEDGES_OF_LINKS.includes(hedge) && !wasTrue && (distance === "close" || hedge === "example"));
+    return (
+      !isLink(path) || (HEDGES_OF_LINKS.includes(hedge) && !wasTrue && (distance === "close" || hedge === "example"))
+    );
   });
   return (
     (wasTrue ? WAS_TRUE : Math.min(isLink(path) ? Infinity : WAS_TRUE, pointsOf(RELIANCE, path))) +

@@ -47,7 +47,9 @@ function inPackagesWith(tree: Tree, path: string): string[] {
 /** The one place that `path` names from `folder` or a folder above it. A page at the root can only mean another checkout. */
 function onlyAbove(tree: Tree, folder: string, path: string): string | undefined {
   if (folder === "" || /^(?:\/|\.\.?$|readme\.md$)/i.test(path)) return undefined;
-  const places = ancestors(folder).map((above) => join(above, path)).filter(tree.has);
+  const places = ancestors(folder)
+    .map((above) => join(above, path))
+    .filter(tree.has);
   return places.length === 1 ? places[0] : undefined;
 }
 
@@ -64,9 +66,12 @@ function locate(tree: Tree, file: InstructionFile, homes: readonly string[], men
 
   const tail = path.replace(/^(?:\.\.\/)+/, "");
   const fromAbove = kind === "link" ? onlyAbove(tree, homes[0] ?? "", tail) : undefined;
-  if (fromAbove !== undefined) return { ...found, readings: readings.length > 0 ? readings : [path], exists: false, fromAbove };
+  if (fromAbove !== undefined)
+    return { ...found, readings: readings.length > 0 ? readings : [path], exists: false, fromAbove };
   const [folder, name] = [parentOf(tail), nameOf(tail)];
-  const namesakes = tree.withStemOf(path).filter((real) => (written.endsWith("/") ? nameOf(real) === name : standsFor(name, nameOf(real))));
+  const namesakes = tree
+    .withStemOf(path)
+    .filter((real) => (written.endsWith("/") ? nameOf(real) === name : standsFor(name, nameOf(real))));
   const exists = namesakes.some((real) => readings.includes(join(parentOf(real), name)));
   const tails = namesakes.filter((real) => folder === "" || `/${parentOf(real)}`.endsWith(`/${folder}`));
   const first = /^(?:\.\.\/)*[^/]+(?=\/)/.exec(path)?.[0];
@@ -93,7 +98,9 @@ function fromTitles(tree: Tree, located: readonly Located[], base: string): Loca
     return found >= 3 && 2 * found > names.size;
   });
   // The title itself stays as it is: git may know it as a folder whose files have since moved up.
-  const titled = new Set(drawn.filter((one) => one.written !== titleOf(one) && standsForBase(entriesOf(one.block)(titleOf(one)))));
+  const titled = new Set(
+    drawn.filter((one) => one.written !== titleOf(one) && standsForBase(entriesOf(one.block)(titleOf(one)))),
+  );
   return located.map((one) => {
     if (!titled.has(one)) return one;
     const again = locate(tree, one.file, [base], { ...one, written: one.written.slice(titleOf(one).length) });
@@ -117,7 +124,8 @@ const locator = memoize((project: Project) =>
       const isLink = mention.kind === "link";
       const usual = isLink || (isNested && !own.startsWith(".")) ? [own, base, ""] : [base, "", own];
       // A link that climbs can only be written from the page's own folder.
-      const homes = isLink && mention.written.startsWith("../") ? [own, linked] : [...usual, linked, isLink ? own : parentOf(own)];
+      const homes =
+        isLink && mention.written.startsWith("../") ? [own, linked] : [...usual, linked, isLink ? own : parentOf(own)];
       return locate(tree, file, [...new Set(homes)], mention);
     });
     return fromTitles(tree, located, base);

@@ -57,7 +57,10 @@ const ROUTE = /^\/[^.]*[^./]$|^\/[^/.]*\/$/;
 const BARE_PATH =
   /(?<=^@?|[\s(*]@?)(?:\/?[\w.][\w.-]{0,80}\/[\w./-]{0,200}[\w/]|\w[\w.-]{1,80}\.[a-z]{1,6})(?=[.,:;)*]*(?:\s|$))/g;
 
-type Found = Pick<Mention, "kind" | "start" | "block" | "isVague"> & { readonly text: string; readonly after?: readonly string[] };
+type Found = Pick<Mention, "kind" | "start" | "block" | "isVague"> & {
+  readonly text: string;
+  readonly after?: readonly string[];
+};
 
 function mention({ text, start, after = [], ...rest }: Found): Mention[] {
   if (text.length > 300) return [];
@@ -132,14 +135,20 @@ export const mentionsIn = memoize((markdown: Markdown): readonly Mention[] => {
   const links = markdown.links.filter(({ target }) => !/^(?:[a-z][a-z\d+.-]*:|#|~)/i.test(target));
   // The text of a link names its target, whatever folder it is written from.
   const isLinkText = (end: number): boolean => markdown.text.startsWith("`](", end);
-  const drawn = markdown.blocks.flatMap((block) => drawnPaths(block).map((path): Found => ({ kind: "drawn", block, ...path })));
+  const drawn = markdown.blocks.flatMap((block) =>
+    drawnPaths(block).map((path): Found => ({ kind: "drawn", block, ...path })),
+  );
   // A diagram's line can pass for a command.
   const drawnAt = new Set(drawn.map(({ start }) => start));
   const inCommands = writtenCommands(markdown)
     .flatMap(inCommand)
     .filter(({ kind, start }) => kind !== "operand" || !drawnAt.has(start));
   const taken = new Set([...drawnAt, ...inCommands.map(({ start }) => start)]);
-  const elsewhere = new Set(writtenCommands(markdown).filter(runsElsewhere).map(({ block }) => block));
+  const elsewhere = new Set(
+    writtenCommands(markdown)
+      .filter(runsElsewhere)
+      .map(({ block }) => block),
+  );
   const inText = markdown.blocks
     .filter((block) => isProse(block) || (block.kind === "code" && !elsewhere.has(block)))
     .flatMap(inPlainText)

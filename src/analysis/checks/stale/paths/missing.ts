@@ -35,20 +35,26 @@ function removalsAmong(project: Project, suspects: readonly Suspect[]): Map<stri
   if (!repository) return new Map();
   const asked = suspects.flatMap(readingsOf).filter((path) => !path.startsWith("../"));
   const removals = [...removalsOf(repository, asked)];
-  const movedOn = removals.flatMap(([, { movedTo }]) => (movedTo === undefined || treeOf(project).has(movedTo) ? [] : movedTo));
+  const movedOn = removals.flatMap(([, { movedTo }]) =>
+    movedTo === undefined || treeOf(project).has(movedTo) ? [] : movedTo,
+  );
   const later = removalsOf(repository, movedOn);
   return new Map(
     removals.map(([path, first]) => {
       const next = later.get(first.movedTo ?? "");
       // A file that was moved and then deleted is cited for its deletion.
-      return [path, next ? { ...next, movedWhole: first.movedWhole && next.movedWhole, repeated: first.repeated } : first];
+      return [
+        path,
+        next ? { ...next, movedWhole: first.movedWhole && next.movedWhole, repeated: first.repeated } : first,
+      ];
     }),
   );
 }
 
 /** What a diagram draws inside a missing folder is part of the same mistake. */
 function outermost(missing: readonly MissingPath[]): MissingPath[] {
-  const keyOf = ({ mention }: MissingPath, path: string): string => `${mention.file.path} ${mention.block.start} ${path}`;
+  const keyOf = ({ mention }: MissingPath, path: string): string =>
+    `${mention.file.path} ${mention.block.start} ${path}`;
   const reported = new Set(missing.filter(({ severity }) => severity === "warning").map((one) => keyOf(one, one.path)));
   const isInsideReported = (one: MissingPath, path = parentOf(one.path)): boolean =>
     path !== "" && (reported.has(keyOf(one, path)) || isInsideReported(one, parentOf(path)));
@@ -57,7 +63,9 @@ function outermost(missing: readonly MissingPath[]): MissingPath[] {
 
 /** Once a move is reported, its doubtful mentions are too. Otherwise `--fix` would mend a few and call the rest clean. */
 function withEveryMention(missing: readonly MissingPath[]): MissingPath[] {
-  const moves = missing.filter(({ severity, removal, now }) => severity === "warning" && removal && now && !isShelved(now));
+  const moves = missing.filter(
+    ({ severity, removal, now }) => severity === "warning" && removal && now && !isShelved(now),
+  );
   const moved = new Set(moves.map(({ path }) => path));
   return missing.map((one) => (moved.has(one.path) ? { ...one, severity: "warning" } : one));
 }
@@ -76,13 +84,19 @@ export const missingPaths: (project: Project) => readonly MissingPath[] = memoiz
     const named = wasNamed || before.hadPath(one) ? "path" : "nothing";
     return { ...one.removal, pageHad: before.hadLine(one) ? "line" : named, content: before.contentOf(one) };
   }
-  const made = new Set(absentPaths(project).filter(isMade).flatMap(({ readings }) => readings));
+  const made = new Set(
+    absentPaths(project)
+      .filter(isMade)
+      .flatMap(({ readings }) => readings),
+  );
   const filled = new Set(absentPaths(project).flatMap(({ cut, readings }) => (cut === "stand-in" ? readings : [])));
   const missing = suspects.flatMap(({ mention, formerly }): MissingPath[] => {
     const known = removed.get(mention);
     if (!known && mention.isVague) return [];
     const { path = likeliest(mention), removal } = known ?? {};
-    const now = removal ? (mention.fromAbove ?? successorOf(treeOf(project), path, removal)) : lookalikeOf(treeOf(project), mention);
+    const now = removal
+      ? (mention.fromAbove ?? successorOf(treeOf(project), path, removal))
+      : lookalikeOf(treeOf(project), mention);
     const places = known ? [path] : mention.readings;
     const points = pointsOfAbsence(project, {
       mention,

@@ -15,7 +15,8 @@ const MOST_VARIABLE_PARTS = 4;
 function expressionOf(pattern: string): RegExp | undefined {
   const parts = pattern.replace(/\/$/, "").split(VARIABLE_PART);
   const marks = pattern.match(VARIABLE_PART) ?? [];
-  if (marks.length === 0 || marks.length > MOST_VARIABLE_PARTS || parts.some((part) => /[^\w./-]/.test(part))) return undefined;
+  if (marks.length === 0 || marks.length > MOST_VARIABLE_PARTS || parts.some((part) => /[^\w./-]/.test(part)))
+    return undefined;
   const any = (mark?: string): string => (mark === undefined ? "" : mark.startsWith("**") ? ".*" : "[^/]*");
   return new RegExp(`^${parts.map((part, index) => part.replaceAll(".", "\\.") + any(marks[index])).join("")}(?:/|$)`);
 }
@@ -31,12 +32,18 @@ export function* emptiedPatterns(project: Project): Generator<Claim> {
       const folders = pattern === "" || isPage(pattern) ? [] : readings.filter(treeOf(project).isFolder);
       const expression = folders.length > 0 && expressionOf(pattern.slice(written.length));
       if (!expression) return [];
-      const fits = (path: string): boolean => folders.some((folder) => isBelow(folder, path) && expression.test(path.slice(folder.length + 1)));
+      const fits = (path: string): boolean =>
+        folders.some((folder) => isBelow(folder, path) && expression.test(path.slice(folder.length + 1)));
       return project.files().some(fits) ? [] : { mention, pattern, fits };
     });
-  const changesSince = changesSinceWritten(project, empty.map(({ pattern }) => pattern));
+  const changesSince = changesSinceWritten(
+    project,
+    empty.map(({ pattern }) => pattern),
+  );
   for (const { mention, pattern, fits } of empty) {
-    const former = changesSince(pattern).at(-1)?.find(({ path, change }) => change === "deleted" && !isPage(path) && fits(path));
+    const former = changesSince(pattern)
+      .at(-1)
+      ?.find(({ path, change }) => change === "deleted" && !isPage(path) && fits(path));
     if (!former || pointsOfHedges(hedgesOf(mention), true) < 0) continue;
     yield {
       at: { file: mention.file.path, line: mention.file.markdown.lineAt(mention.start) },

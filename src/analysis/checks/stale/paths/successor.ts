@@ -40,7 +40,8 @@ export function successorOf(tree: Tree, path: string, { movedTo }: Removal): str
 function twinOf(tree: Tree, path: string): string | undefined {
   const bare = (other: string): string => other.replace(/(?<=[^/])\.\w+$/, "").toLowerCase();
   // A module may grow into a folder of its name; a page beside such a folder is something else.
-  const isAlike = (real: string): boolean => bare(real) === bare(path) && !(isPage(path) && tree.isFolder(real)) && !(isPage(real) && !hasExtension(path));
+  const isAlike = (real: string): boolean =>
+    bare(real) === bare(path) && !(isPage(path) && tree.isFolder(real)) && !(isPage(real) && !hasExtension(path));
   return only(tree.withStemOf(path).filter(isAlike));
 }
 

@@ -22,7 +22,8 @@ const GENERATED =
   /(?:^|\/)(?:node_modules|dist|build|out|target|coverage|te?mp|logs?|vendor|\.?venv|\.git|\.next|\.cache|__pycache__|worktrees|agent-memory|\.env[\w.]*|[\w-]+\.local\.\w+)(?:\/|$)/;
 const GIT_REF = /^(?:origin|upstream|refs)\//;
 /** Names that a prompt lists without meaning this project's file: manifests, lockfiles, notes, one plain word. */
-const IN_ANY_PROJECT = /^\.|lock|compose|\.config\.|^(?:readme|claude|agents|changelog|contributing|skill)\.md$|^[a-zA-Z]+\.(?!md$)\w+$|^\w+file$/i;
+const IN_ANY_PROJECT =
+  /^\.|lock|compose|\.config\.|^(?:readme|claude|agents|changelog|contributing|skill)\.md$|^[a-zA-Z]+\.(?!md$)\w+$|^\w+file$/i;
 
 export const hedgesOf = memoize(({ file, block, start }: Located) => hedgesAt(file.markdown, block, start));
 
@@ -54,7 +55,8 @@ function couldBeStale({ kind, written, tails, file }: Located): boolean {
   if (kind === "made" || GIT_REF.test(written) || GENERATED.test(written)) return false;
   if (kind === "link") return true;
   if (kind === "run") return tails.length < 3;
-  if (!written.includes("/")) return tails.length === 0 && (file.kind === "instructions" || !IN_ANY_PROJECT.test(written));
+  if (!written.includes("/"))
+    return tails.length === 0 && (file.kind === "instructions" || !IN_ANY_PROJECT.test(written));
   // To a skill, `.cursor/` is where that tool keeps its files in any project.
   if (tails.length === 0) return file.kind !== "skill" || !/^\.[^/]+\/$/.test(written);
   // Rules and skills often speak from inside the package that they are about.
@@ -87,9 +89,12 @@ function formerPath(project: Project, mention: Located, changes: readonly Change
   // `/ship` beside a deleted `.claude/skills/ship/` is a slash command, which has a check of its own.
   const ending = gone.filter((path) => path.endsWith(`/${tail}`) && !(written.startsWith("/") && path.startsWith(".")));
   const neighbours = placesListed(locatedIn(project, file))(groupOf(block));
-  const hasNeighbours = (path: string): boolean => neighbours.filter((other) => parentOf(other) === parentOf(path)).length >= 2;
+  const hasNeighbours = (path: string): boolean =>
+    neighbours.filter((other) => parentOf(other) === parentOf(path)).length >= 2;
   if (tails.length > 0 || written.startsWith("/")) return ending.find(hasNeighbours);
-  const home = parentOf(readings[0] ?? "").slice(0, -parentOf(tail).length || undefined).replace(/\/$/, "");
+  const home = parentOf(readings[0] ?? "")
+    .slice(0, -parentOf(tail).length || undefined)
+    .replace(/\/$/, "");
   return ending.find((path) => isBelow(home, path)) ?? ending[0];
 }
 
@@ -109,8 +114,10 @@ export function suspectPaths(project: Project): Suspect[] {
       (mention.fromAbove !== undefined || !mention.readings.some((path) => isOutOfSight(project, path))),
   );
   // A path with an existing first folder names one place. Any other may have been anywhere when the line was written.
-  const searchedText = ({ kind, written }: Located): string => (kind === "drawn" ? nameOf(written.replace(/\/$/, "")) : written);
-  const isLoose = ({ isVague, anchored, kind }: Located): boolean => isVague || (anchored === undefined && kind !== "link");
+  const searchedText = ({ kind, written }: Located): string =>
+    kind === "drawn" ? nameOf(written.replace(/\/$/, "")) : written;
+  const isLoose = ({ isVague, anchored, kind }: Located): boolean =>
+    isVague || (anchored === undefined && kind !== "link");
   const changesSince = changesSinceWritten(project, mentions.filter(isLoose).map(searchedText));
   const suspects = mentions.flatMap((mention) => {
     const changes = isLoose(mention) ? changesSince(searchedText(mention)) : [];

@@ -36,7 +36,10 @@ function packageScript([program, ...args]: readonly WrittenWord[]): { name?: Wri
     return isOwn ? {} : { name: first, mayBeProgram: !SCRIPT_NAME.test(first.value) };
   }
   // Yarn and Bun also run programs and files in this way.
-  return { name: second, mayBeProgram: manager !== "npm" && manager !== "pnpm" && !SCRIPT_NAME.test(second?.value ?? "") };
+  return {
+    name: second,
+    mayBeProgram: manager !== "npm" && manager !== "pnpm" && !SCRIPT_NAME.test(second?.value ?? ""),
+  };
 }
 
 function firstTarget([, ...args]: readonly WrittenWord[]): WrittenWord | undefined {

@@ -16,7 +16,9 @@ export function* librariesRun(project: Project): Generator<Claim> {
     for (const { start, readings, written } of locatedIn(project, file)) {
       if (!text.endsWith("dotnet run --project ", start)) continue;
       const all = filesNamed(project, PROJECT_FILE);
-      const own = all.find((path) => path.endsWith("proj") && (readings.includes(path) || readings.includes(parentOf(path))));
+      const own = all.find(
+        (path) => path.endsWith("proj") && (readings.includes(path) || readings.includes(parentOf(path))),
+      );
       if (own === undefined) continue;
       const inherited = all.filter((path) => !path.endsWith("proj") && isBelow(parentOf(path), own));
       if ([own, ...inherited].some((path) => MAY_BE_PROGRAM.test(textOf(project, path)))) continue;

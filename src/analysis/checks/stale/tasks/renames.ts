@@ -26,7 +26,9 @@ export function taskRemovals(
   for (const { commit, date, file, ...lines } of lineChanges(repository, files, `^([ \t]*"|@)?${anyName}[": ]`)) {
     const runner = file.endsWith(".json") ? "package" : /just(?:file)?$/i.test(file) ? "just" : "make";
     const [removed, added] = [definitions(lines.removed), definitions(lines.added)];
-    for (const name of names.filter((one) => removed.has(one) && !added.has(one) && !removals.has(`${runner} ${one}`))) {
+    for (const name of names.filter(
+      (one) => removed.has(one) && !added.has(one) && !removals.has(`${runner} ${one}`),
+    )) {
       const heirs = [...added].filter(([other, body]) => body && body === removed.get(name) && !removed.has(other));
       removals.set(`${runner} ${name}`, { commit, date, renamedTo: heirs.length === 1 ? heirs[0]?.[0] : undefined });
     }
