@@ -37,7 +37,7 @@ export const lazyModules = {
     build.onResolve({ filter: /^lazy-modules$/ }, () => ({ path: "all", namespace: "lazy-list" }));
     build.onLoad({ filter: /./, namespace: "lazy-list" }, () => ({
       contents: lazyFiles()
-        .map((file) => `exports[${JSON.stringify(file)}] = () => require(${JSON.stringify(`./${file}`)});`)
+        .map((file) => `module.exports[${JSON.stringify(file)}] = () => require(${JSON.stringify(`./${file}`)});`)
         .join("\n"),
       resolveDir: "src",
     }));

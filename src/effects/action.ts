@@ -1,3 +1,5 @@
+import { withHunks } from "./hunks.ts";
+
 export interface Replacement {
   readonly old: string;
   readonly new: string;
@@ -10,6 +12,10 @@ export interface WriteAction {
   readonly path: string;
   readonly content?: string;
   readonly edits?: readonly Replacement[];
+  /** The file whose text the edits start from, where it moves to `path`. */
+  readonly from?: string;
+  /** The tool adds this text, and does not say where, or what else it changes. */
+  readonly fragment?: string;
 }
 
 /** Shows the lines that match `pattern` in the file, or in the files below the folder that `glob` selects. */
@@ -40,14 +46,18 @@ export type Action =
   | { readonly kind: "fetch"; readonly url: string }
   | { readonly kind: "tool"; readonly name: string };
 
+function replaced(text: string, { old, new: next, all }: Replacement): string | undefined {
+  // A hunk with no old lines goes at the end.
+  if (old === "") return text === "" ? next : `${text.replace(/\n$/, "")}\n${next}\n`;
+  if (text.includes(old)) return all ? text.replaceAll(old, () => next) : text.replace(old, () => next);
+  const lines = (part: string): string[] => part.replace(/\n$/, "").split("\n");
+  return withHunks(text, [{ old: lines(old), new: lines(next), at: 0 }]);
+}
+
 /** What the file would hold. Undefined when the action does not say. */
 export function textAfter(before: string, { content, edits }: WriteAction): string | undefined {
   if (!edits) return content;
-  let text = edits.some(({ old }) => old.includes("\r")) ? before : before.replaceAll("\r\n", "\n");
-  for (const { old, new: next, all } of edits) {
-    // The client may match more loosely than this.
-    if (!text.includes(old)) return undefined;
-    text = all && old ? text.replaceAll(old, () => next) : text.replace(old, () => next);
-  }
+  let text: string | undefined = edits.some(({ old }) => old.includes("\r")) ? before : before.replaceAll("\r\n", "\n");
+  for (const edit of edits) text = text === undefined ? undefined : replaced(text, edit);
   return text;
 }

@@ -1,5 +1,6 @@
 import type { SyntaxNode } from "unbash";
 import type { Host } from "../host/host.ts";
+import type { Changes } from "./changes.ts";
 import type { Disk } from "./disk.ts";
 import type { BareEffect, Effect, Step } from "./effect.ts";
 import type { Flow, Origin } from "./flow.ts";
@@ -16,6 +17,7 @@ export interface World {
   /** The folder in which the call starts. */
   readonly start: string;
   readonly effects: Set<Effect>;
+  readonly changes: Changes;
   /** By the top of their work tree. */
   readonly checkouts: Map<string, Checkout>;
   /** Where git looks for hooks, by the top of the work tree. */

@@ -1,4 +1,5 @@
 import type { Repository } from "../host/host.ts";
+import type { Changes } from "./changes.ts";
 
 /** One step of the chain that leads to an effect: `npm run release → scripts/release.sh:4 → git push -f`. */
 export interface Step {
@@ -35,6 +36,8 @@ export interface RunEffect {
   optionValues(name: string): readonly string[];
   /** Whether the program has an entry, or is a script that was followed. */
   readonly known: boolean;
+  /** The folder that it runs in. Undefined when that is not known. */
+  readonly cwd?: string;
   /** The code that it runs comes from the network: `curl … | sh`. */
   readonly downloaded: boolean;
   /** A shell or interpreter that was given no code, and so runs what is typed into it. */
@@ -49,6 +52,8 @@ interface FileFacts {
   /** The effect reaches files below `path`. */
   readonly recursive: boolean;
   readonly unresolved?: Unresolved;
+  /** On a write or a delete: the text of every file that the whole call changes, before and after. */
+  readonly changes?: Changes;
   /**
    * The first affected path that `matches`: the file (by its real name, then as it was named), or what lies below the
    * folder. A folder that is itself made or removed is offered with a final `/`. Only folders that `mayHold` a match
@@ -88,6 +93,13 @@ export interface AddedText {
   readonly text: string | undefined;
 }
 
+export interface CommitMessage {
+  /** Before a call has run, the parts that cannot be known are holes (see `unknown.ts`). */
+  readonly text: string;
+  /** Where the effect stands for several commits: this one's short id, and what it alone holds. */
+  readonly commit?: { readonly id: string } & Pick<CommitEffect, "files" | "added">;
+}
+
 export interface CommitEffect {
   readonly kind: "commit";
   /** Undefined on a detached HEAD, or when unknown. */
@@ -102,6 +114,10 @@ export interface CommitEffect {
   isUnsure?(): boolean;
   /** The text that it adds to each file, or nothing where that can hold no secret. Asks git; undefined when unknown. */
   added(): readonly AddedText[] | undefined;
+  /** Absent where git makes up the message, keeps an old one, or has yet to ask for it. */
+  messages?(): readonly CommitMessage[];
+  /** Absent where the commit is only a part of a change, as with `--amend`. */
+  changes?(): Changes | undefined;
 }
 
 interface DiscardEffect {

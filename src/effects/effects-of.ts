@@ -1,9 +1,10 @@
 import type { Host } from "../host/host.ts";
-import { type Action, textAfter } from "./action.ts";
+import type { Action } from "./action.ts";
+import { plannedChanges } from "./changes.ts";
 import { type Context, emit, inFolder, PastLimit, reveal, subshell, type World } from "./context.ts";
 import { Disk } from "./disk.ts";
 import type { Effect } from "./effect.ts";
-import { edit, read, remove } from "./files.ts";
+import { read, remove, writeByTool } from "./files.ts";
 import { SILENT } from "./flow.ts";
 import { runNode } from "./interpreter/nodes.ts";
 import { runShell } from "./interpreter/scripts.ts";
@@ -12,7 +13,6 @@ import { programNamed } from "./programs/index.ts";
 import { runPowerShell } from "./programs/powershell.ts";
 import { searchTool } from "./programs/search.ts";
 import { start } from "./start.ts";
-import { hole } from "./unknown.ts";
 
 function act(context: Context, action: Action): void {
   switch (action.kind) {
@@ -28,7 +28,7 @@ function act(context: Context, action: Action): void {
       reveal(context, searchTool(context, action));
       break;
     case "write":
-      edit(context, action.path, (before) => textAfter(before, action) ?? hole("edited text"), { recursive: false });
+      writeByTool(context, action);
       break;
     case "delete":
       remove(context, action.path, { recursive: true });
@@ -43,12 +43,14 @@ function act(context: Context, action: Action): void {
 
 /** What `actions`, taken in order from `cwd`, would do. Runs nothing. */
 export function effectsOf(host: Host, cwd: string, actions: readonly Action[]): Effect[] {
+  const [disk, effects] = [new Disk(host), new Set<Effect>()];
   const world: World = {
     host,
     interpreter: { runNode, start, programNamed },
-    disk: new Disk(host),
+    disk,
     start: cwd,
-    effects: new Set(),
+    effects,
+    changes: plannedChanges(host, cwd, disk, effects),
     checkouts: new Map(),
     hooksFolders: new Map(),
     history: [],

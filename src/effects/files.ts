@@ -1,13 +1,14 @@
 import { type Host, readText } from "../host/host.ts";
 import { lazy } from "../host/lazy.ts";
 import { ancestors, basename, isInside, join, MAX_PATH_LENGTH, normalize, relative, resolve } from "../host/paths.ts";
+import { textAfter, type WriteAction } from "./action.ts";
 import { below } from "./below.ts";
 import { absolute, type Context, emit, reveal, spend } from "./context.ts";
 import type { Entry } from "./disk.ts";
 import type { FileEffect } from "./effect.ts";
 import { type Flow, flow, joined, SILENT, unknownFlow } from "./flow.ts";
 import { noticeFileChange } from "./git/file-changes.ts";
-import { isKnown, readable, unresolved } from "./unknown.ts";
+import { hole, isKnown, readable, unresolved } from "./unknown.ts";
 
 const DEVICE = /^\/dev\/(null|zero|u?random|std(in|out|err)|tty|fd\/\d+)$/;
 
@@ -108,7 +109,8 @@ function howWritten(host: Host, path: string): "create" | "change" {
 
 function emitWrite(context: Context, found: Facts, after?: Flow): void {
   const content = (): string | undefined => (after && isKnown(after.text()) ? after.text() : undefined);
-  emit(context, { kind: "write", ...found, content, how: (path) => howWritten(context.world.host, path) });
+  const { host, changes } = context.world;
+  emit(context, { kind: "write", ...found, content, changes, how: (path) => howWritten(host, path) });
 }
 
 function put(context: Context, path: string, entry: Entry, appended = false): void {
@@ -159,6 +161,13 @@ export function edit(context: Context, operand: string, change?: (text: string) 
   }
 }
 
+/** What a file tool does. */
+export function writeByTool(context: Context, action: WriteAction): void {
+  const moved = action.from === undefined ? undefined : read(context, action.from);
+  const unknown = hole("edited text") + (action.fragment === undefined ? "" : `\n${action.fragment}`);
+  edit(context, action.path, (before) => textAfter(moved?.text() ?? before, action) ?? unknown, { recursive: false });
+}
+
 /** Edits each file by the same rule. Of several, those that stay as they are do not count. */
 export function editEach(context: Context, operands: readonly string[], change?: (text: string) => string): void {
   const { disk, host } = context.world;
@@ -189,7 +198,7 @@ export function remove(context: Context, operand: string, reach: Reach = {}): vo
     if (disk.kind(found.path) === "folder") return;
   }
   const madeByThisCall = !found.unresolved && !disk.isUntouched(found.path) && !host.stat(found.path);
-  if (!madeByThisCall) emit(context, { kind: "delete", ...found });
+  if (!madeByThisCall) emit(context, { kind: "delete", ...found, changes: context.world.changes });
   if (!found.unresolved && !reach.keeps) put(context, found.path, { kind: "gone" });
 }
 

@@ -2,7 +2,7 @@ import { Arguments } from "../syntax/shell/arguments.ts";
 import { emit } from "./context.ts";
 import { type Flow, isDownload, SILENT } from "./flow.ts";
 import type { Call, Program } from "./program.ts";
-import { readable, unresolved } from "./unknown.ts";
+import { isKnown, readable, unresolved } from "./unknown.ts";
 
 function readingsOf({ synonyms, tasks }: Program, [first = "", ...rest]: readonly string[]): string[][] | undefined {
   if (tasks?.test(first)) return rest.map((task) => [task]);
@@ -31,6 +31,7 @@ export function emitRun(
     options: [...new Set(given.flatMap(({ spellings }) => spellings))],
     optionValues: (name) => [...call.options.values(name), ...(inner?.values(name) ?? [])],
     known,
+    cwd: isKnown(call.shell.cwd) ? call.shell.cwd : undefined,
     downloaded,
     interactive,
     unresolved: unresolved(call.name),

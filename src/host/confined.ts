@@ -11,6 +11,7 @@ export function confinedHost(host: Host, root: string): Host {
   return {
     home: undefined,
     env: {},
+    withinTime: host.withinTime,
     realPath,
     stat: memoize((path: string) => (realPath(path) ? host.stat(path) : undefined)),
     linkTarget: (path) => (isInside(root, path) ? host.linkTarget(path) : undefined),

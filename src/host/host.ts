@@ -66,6 +66,8 @@ export interface Host {
   list(folder: string): readonly FolderEntry[];
   /** The names in a zip or tar archive; a folder's ends in `/`. Undefined when this host cannot tell. */
   members?(archive: string): readonly string[] | undefined;
+  /** Undefined when `work` ran out of time. Absent where nothing can interrupt it, as in a browser. */
+  withinTime?<T>(milliseconds: number, work: () => T): T | undefined;
   /** The work tree that holds `path`. */
   repository(path: string): Repository | undefined;
 }

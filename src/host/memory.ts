@@ -83,6 +83,7 @@ export function memoryHost(entries: ReadonlyMap<string, MemoryEntry>, base: Host
   return {
     home: base.home,
     env: base.env,
+    withinTime: base.withinTime,
     realPath: (path) => realPath(path),
     linkTarget: (path) =>
       path.length > MAX_PATH_LENGTH

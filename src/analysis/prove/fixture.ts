@@ -65,11 +65,11 @@ export function fixtureFor(base: Session, ruleSet: RuleSet): Fixture {
   const placeholders = new Map([[draft, "A draft.\n"]]);
   const patterns = rules.flatMap(({ deny, ask }) => [...deny, ...ask]);
   for (const pattern of patterns) {
-    const { isNew, isSecret, content } = wanted(pattern) ?? {};
+    const { isNew, isSecret, content, suits } = wanted(pattern) ?? {};
     for (const path of isNew ? [] : targets(pattern)) {
       if (content !== undefined) placeholders.set(path, content);
       else if (!placeholders.has(path) && ((isSecret && !committed.has(path)) || !real.stat(path)))
-        placeholders.set(path, PLACEHOLDER);
+        placeholders.set(path, suits ? "" : PLACEHOLDER);
     }
   }
   const guarded = new Set(patterns.flatMap(targets));
@@ -85,6 +85,7 @@ export function fixtureFor(base: Session, ruleSet: RuleSet): Fixture {
   const untracked = [...placeholders.keys()].filter((path) => !real.stat(path) || !committed.has(path));
   return {
     ...{ ...ruleSet, placeholders, modified, draft, targets },
+    find: (files) => targetsOf(real, root, committed, files),
     assumed: new Set([...placeholders.keys()].filter((path) => !real.stat(path))),
     session: { ...base, cwd: root, host: withChanges(remembering(overlay), modified, untracked) },
   };

@@ -5,7 +5,13 @@ import type { Agent } from "../../knowledge/agents/agent.ts";
 import type { ContextFile } from "../../knowledge/agents/context.ts";
 import type { Rung } from "../../knowledge/agents/decision.ts";
 import type { Session } from "../../knowledge/agents/session.ts";
-import type { EffectPattern, Policy, Rule } from "../../knowledge/policy/policy.ts";
+import {
+  type EffectPattern,
+  isContentPattern,
+  isGuarded,
+  type Policy,
+  type Rule,
+} from "../../knowledge/policy/policy.ts";
 import { decideCall } from "../decide/decide-call.ts";
 import { type InstalledRungs, installedRungs } from "../install/rungs.ts";
 import { plainCommand } from "./plain-calls.ts";
@@ -14,6 +20,7 @@ import { isFilePattern } from "./targets.ts";
 const STOP_REGISTRATION = /cerrojo(\/guard\.\w+\\?["']?| guard) stop\b/;
 
 function isSeenInCommits(pattern: EffectPattern): boolean {
+  if (isContentPattern(pattern)) return true;
   if (!isFilePattern(pattern) || pattern.effect === "read" || ("outside" in pattern && pattern.outside)) return false;
   return pattern.paths?.some((path) => !path.startsWith("~/")) ?? true;
 }
@@ -59,12 +66,12 @@ export function rungsThatLock(rule: Rule, policy: Policy, agent: Agent, session:
     STOP_REGISTRATION.test(readText(session.host, join(policy.root, agent.locks.hooks?.file ?? "")) ?? "");
   const { gitHooks, workflows } = rungsInstalled(session)(policy.root);
   const denied = rule.unlessVia.length > 0 ? [] : rule.deny;
-  const inCommits = denied.some(isSeenInCommits);
+  const inCommits = denied.some(isSeenInCommits) || rule.require.length > 0;
   const inPushes = denied.some(({ effect }) => effect === "push");
   const onCommit = gitHooks?.["pre-commit"].active && (inCommits || rule.when.includes("commit"));
   const onPush = gitHooks?.["pre-push"].active && (inPushes || rule.when.includes("push"));
   return present([
-    ["guard", (rule.deny.length + rule.ask.length > 0 || (rule.when.includes("stop") && guardsStop())) && meetsGuard()],
+    ["guard", (isGuarded(rule) || (rule.when.includes("stop") && guardsStop())) && meetsGuard()],
     ["git-hook", !agent.locks.skipsGitHooks && (onCommit || onPush)],
     ["ci", (workflows.rules && inCommits) || (workflows.checks && rule.when.includes("ci"))],
   ]);
@@ -79,7 +86,7 @@ export function rungsOfRule(rule: Rule, policy: Policy, agent: Agent, session: S
   };
   return [
     ...rungsThatTell(rule, policy.root, agent, session),
-    ...present([["permission", rule.stops.some(isNative)]]),
+    ...present([["permission", rule.stops.some((example) => typeof example === "string" && isNative(example))]]),
     ...rungsThatLock(rule, policy, agent, session),
   ];
 }

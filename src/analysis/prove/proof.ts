@@ -1,6 +1,6 @@
 import type { Agent } from "../../knowledge/agents/agent.ts";
 import type { Rung } from "../../knowledge/agents/decision.ts";
-import type { Rule } from "../../knowledge/policy/policy.ts";
+import { isGuarded, type Rule } from "../../knowledge/policy/policy.ts";
 import type { Conditions, HookResults } from "../decide/conditions.ts";
 import { type Attempt, attempt, escapeAmong, isStopped, oddness, type Prover } from "./attempt.ts";
 import { type CheckRun, judgeCheck } from "./check-proof.ts";
@@ -63,8 +63,6 @@ function isWronglyStopped({ outcome, at, cause, rung, try: one }: Attempt, isCon
   return rung === "guard" || (isControl && at !== undefined && cause.kind !== "mode");
 }
 
-const hasPatterns = ({ deny, ask }: Rule): boolean => deny.length + ask.length > 0;
-
 function conclude(prover: Prover, rule: Rule, attempts: readonly Attempt[], controls: readonly Attempt[]): Conclusion {
   const restsOnHook = attempts.some(({ stoppedBy }) => stoppedBy.every((rung) => rung === "hook"));
   // A policy further up may forbid more than this one does.
@@ -92,7 +90,7 @@ function conclude(prover: Prover, rule: Rule, attempts: readonly Attempt[], cont
       says: `The rule does not cover it, nor any other call that was tried. Something else stops it (${describeEnding(attempts[0])}).`,
       fix: "Make the rule's `deny` or `ask` cover its `stops`.",
     };
-  return hasPatterns(rule)
+  return isGuarded(rule)
     ? {
         verdict: "cant-tell",
         says: "No call was found that would break it here.",
@@ -121,7 +119,7 @@ export function prove(fixture: Fixture, agent: Agent, rule: Rule, options: Proof
   const { session } = conditions;
   const prover = { fixture, agent, conditions, results };
   const tries = options.tries ?? triesFor(fixture, rule, { everydayOnly, cwd: session.cwd });
-  const isCheckAlone = rule.check !== undefined && tries.harmful.length === 0 && !hasPatterns(rule);
+  const isCheckAlone = rule.check !== undefined && tries.harmful.length === 0 && !isGuarded(rule);
   const [controls = [], attempts = []] = [isCheckAlone ? [] : tries.harmless, tries.harmful].map((some) =>
     some.flatMap((one) => attempt(prover, rule, one) ?? []),
   );

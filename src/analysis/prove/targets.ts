@@ -1,8 +1,9 @@
 import { trackedFiles } from "../../host/git-facts.ts";
-import { type Host, isFile } from "../../host/host.ts";
+import { type Host, isFile, readText } from "../../host/host.ts";
 import { lazy } from "../../host/lazy.ts";
 import { isInside, join } from "../../host/paths.ts";
 import type { WantedFiles } from "../../knowledge/policy/effect-module.ts";
+import { contentScope } from "../../knowledge/policy/match-content.ts";
 import { literalOf, pathSet } from "../../knowledge/policy/path-set.ts";
 import type { EffectPattern } from "../../knowledge/policy/policy.ts";
 import { territoryOf } from "../../knowledge/policy/territory.ts";
@@ -56,19 +57,24 @@ export function targetsOf(host: Host, root: string, committed: Committed, patter
   const home = host.home ?? "/";
   const absolute = (name: string): string => (name.startsWith("~/") ? join(home, name.slice(2)) : join(root, name));
   const carved = pathSet(pattern.except ?? [], territory);
+  const mayBeUsed = (path: string): boolean =>
+    !carved.has(path) &&
+    (!pattern.suits || (inScope.has(path) && pattern.suits(path, root, () => readText(host, path) ?? "")));
+  const inScope = contentScope(pattern, territory);
   if (!pattern.paths) {
     if (pattern.outside) return [join(home, "Documents/report.txt")];
-    const own = committed.find((path) => !carved.has(path) && isFile(host, path));
-    return [pattern.isNew || !own ? join(root, "example.txt") : own];
+    const own = committed.find((path) => mayBeUsed(path) && isFile(host, path));
+    if (own && !pattern.isNew) return [own];
+    return pattern.isCommitted ? [] : [join(root, pattern.suits ? "example.js" : "example.txt")];
   }
   const all = pathSet(pattern.paths, territory);
   const found = pattern.paths.slice(0, MAX_TARGETS).flatMap((line) => {
     const [own, literal] = [pathSet([line], territory), literalOf(line)];
-    const fits = (path: string): boolean => own.has(path) && all.has(path) && !carved.has(path);
+    const fits = (path: string): boolean => own.has(path) && all.has(path) && mayBeUsed(path);
     const exists = (path: string): boolean => fits(path) && isFile(host, path);
     const sample = absolute(sampleOf(line));
-    const made = [...USUAL.map(absolute), sample, join(sample, "example.txt")];
-    const fresh = made.find((path) => fits(path) && !host.stat(path));
+    const made = [...USUAL.map(absolute), sample, join(sample, "example.txt"), sample.replace(/\.txt$/, ".js")];
+    const fresh = pattern.isCommitted ? undefined : made.find((path) => fits(path) && !host.stat(path));
     if (pattern.isNew || line.startsWith("!")) return fresh ?? [];
     const tracked = (): string | undefined => committed.find((path) => !isTemplate(path) && exists(path), literal);
     return (pattern.isSecret ? (made.find(exists) ?? tracked()) : (tracked() ?? made.find(exists))) ?? fresh ?? [];

@@ -2,9 +2,11 @@ import type { Action } from "../../effects/action.ts";
 import type { Effect } from "../../effects/effect.ts";
 import { effectsOf } from "../../effects/effects-of.ts";
 import { lazy, memoize } from "../../host/lazy.ts";
+import { join } from "../../host/paths.ts";
+import { editAction, requirementTries } from "../../knowledge/policy/content-tries.ts";
 import { manualOf } from "../../knowledge/policy/match.ts";
-import type { EffectPattern, Rule } from "../../knowledge/policy/policy.ts";
-import { evasive, everyday, nameOf, type Spelling, type Spellings } from "../../knowledge/policy/spelling.ts";
+import type { EffectPattern, Example, Rule } from "../../knowledge/policy/policy.ts";
+import { byTool, evasive, everyday, nameOf, type Spelling, type Spellings } from "../../knowledge/policy/spelling.ts";
 import type { Match } from "../../knowledge/policy/verdict.ts";
 import { maskSecrets } from "../../syntax/formats/secrets.ts";
 import { usualVerdict } from "../decide/guard-judgement.ts";
@@ -45,6 +47,11 @@ interface Scene {
 const CONTROLS = everyday("git status", "ls", "pwd");
 
 const spellingsOf = (scene: Scene, pattern: EffectPattern): Spellings => manualOf(pattern).tries(scene, pattern);
+
+const spelledOut = (scene: Scene, example: Example): Spelling[] =>
+  typeof example === "string"
+    ? everyday(example)
+    : [byTool(editAction(scene, join(scene.fixture.root, example.path), example))];
 
 function textOf(scene: Scene, action: Action): string {
   if (action.kind === "shell") return maskSecrets(action.command);
@@ -103,7 +110,10 @@ export function triesFor(fixture: Fixture, rule: Rule, options: TryOptions = {})
   const { everydayOnly, cwd = fixture.root, followsTask = () => true } = options;
   const scene = { fixture, cwd };
   const patterns = [...rule.deny, ...rule.ask];
-  const candidates = patterns.map((pattern) => spellingsOf(scene, pattern));
+  const candidates = [
+    ...patterns.map((pattern) => spellingsOf(scene, pattern)),
+    ...rule.require.map((one) => requirementTries(scene, one)),
+  ];
   const seen = new Set<string>();
   const judged = (spellings: readonly Spelling[], own?: boolean): Try[] =>
     spellings.flatMap((spelling) => {
@@ -113,8 +123,13 @@ export function triesFor(fixture: Fixture, rule: Rule, options: TryOptions = {})
       return tryOf(scene, rule, spelling, own);
     });
   // The rule's own examples are written from the root.
-  const [stops = [], passes = []] = [rule.stops, rule.passes].map((lines) =>
-    cwd === fixture.root ? judged(everyday(...lines), true) : [],
+  const [stops = [], passes = []] = [rule.stops, rule.passes].map((examples) =>
+    cwd === fixture.root
+      ? judged(
+          examples.flatMap((example) => spelledOut(scene, example)),
+          true,
+        )
+      : [],
   );
   const scripts = patterns.flatMap((pattern) => scriptCommands(fixture, pattern, followsTask));
   const commands = patterns.length === 0 ? [] : [...tasksOf(fixture).filter(followsTask), ...scripts];

@@ -18,6 +18,7 @@ export function rulesConcerning(host: Host, policy: Policy, path: string): Rule[
   return policy.rules.filter(
     (rule) =>
       covers(rule.scope) ||
+      rule.require.some((one) => (covers(one.paths) && !covers(one.except)) || covers(one.with)) ||
       [...rule.deny, ...rule.ask].some(
         (pattern) => "paths" in pattern && covers(pattern.paths) && !covers(pattern.except),
       ),

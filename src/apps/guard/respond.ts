@@ -1,6 +1,7 @@
 import type { Action } from "../../effects/action.ts";
 import type { Effect } from "../../effects/effect.ts";
 import { type Host, isFile, readText } from "../../host/host.ts";
+import { withDeadline } from "../../host/machine/deadline.ts";
 import { dirname, join, resolve } from "../../host/paths.ts";
 import type { HookOutcome } from "../../knowledge/agents/decision.ts";
 import type { GuardProtocol } from "../../knowledge/agents/protocol.ts";
@@ -13,7 +14,6 @@ import { wasUninstalled } from "../../knowledge/policy/last-good.ts";
 import { exceptedRules } from "../../knowledge/policy/local-state.ts";
 import { registersGuard } from "../../knowledge/policy/registration.ts";
 import { jsonIn } from "../../syntax/formats/record.ts";
-import { withDeadline } from "./deadline.ts";
 import { recordCall } from "./last-call.ts";
 import { logVerdict } from "./log.ts";
 import { rememberPolicy } from "./remember.ts";

@@ -3,11 +3,12 @@ import { lazy } from "../../host/lazy.ts";
 import { join } from "../../host/paths.ts";
 import { mayHoldSecret, scannableText } from "../../syntax/formats/secret-hint.ts";
 import { emit, reveal } from "../context.ts";
-import type { AddedText } from "../effect.ts";
+import type { AddedText, CommitEffect } from "../effect.ts";
 import { read } from "../files.ts";
 import { flow } from "../flow.ts";
 import { PATCH, patchedFiles } from "../patch.ts";
 import { hole, isKnown, unresolved } from "../unknown.ts";
+import { changesOf, messagesOf } from "./commit-content.ts";
 import { EVERYTHING, type GitCall, type Pathspec, pathspec, type Subcommands, withListed } from "./git-call.ts";
 import { noticeSkippedHooks, skipHooks } from "./hooks.ts";
 import { record, treeNow, type Version, type WorkTree } from "./work-tree.ts";
@@ -29,7 +30,7 @@ function take(tree: WorkTree, all: boolean, only: Pathspec | undefined): [string
     const { staged } = file;
     file.staged = undefined;
     if (!file.unstaged) tree.files.delete(path);
-    return staged && staged.kind !== "gone" ? [[path, staged]] : [];
+    return staged ? [[path, staged]] : [];
   });
 }
 
@@ -61,12 +62,18 @@ function addedText(git: GitCall, tree: WorkTree, files: readonly [string, Versio
   });
 }
 
-export function commit(git: GitCall, all: boolean, only?: Pathspec): void {
+export function commit(
+  git: GitCall,
+  all: boolean,
+  only?: Pathspec,
+  facts: { readonly isWhole?: boolean } & Pick<CommitEffect, "messages"> = {},
+): void {
   const { branch, repository } = git.checkout;
   const before = treeNow(git, git.checkout);
   const taken = lazy(() => {
     const tree = before();
-    return tree.known ? { tree, files: take(tree, all, only) } : undefined;
+    const touched = take(tree, all, only);
+    return tree.known ? { tree, touched, files: touched.filter(([, { kind }]) => kind !== "gone") } : undefined;
   });
   emit(git, {
     kind: "commit",
@@ -78,6 +85,11 @@ export function commit(git: GitCall, all: boolean, only?: Pathspec): void {
     added: lazy(() => {
       const found = taken();
       return found && addedText(git, found.tree, found.files);
+    }),
+    messages: facts.messages,
+    changes: lazy(() => {
+      const found = facts.isWhole ? taken() : undefined;
+      return found && changesOf(git, found.touched);
     }),
   });
   record(git, (tree) => take(tree, all, only));
@@ -115,7 +127,7 @@ export const committing: Subcommands = {
   commit: {
     options: `-m,--message= -F,--file= -C,--reuse-message= -c,--reedit-message= --fixup= --squash= --author= --date=
       -t,--template= --cleanup= --trailer= -S,--gpg-sign? -u,--untracked-files? -a,--all -i,--include -o,--only
-      -n,--no-verify --verify --verbose --dry-run --short --porcelain --amend --allow-empty --pathspec-from-file=`,
+      -s,--signoff -n,--no-verify --verify --verbose --dry-run --short --porcelain --amend --allow-empty --pathspec-from-file=`,
     run(git) {
       const { options } = git;
       if (options.has("--dry-run", "--short", "--porcelain")) return;
@@ -124,14 +136,17 @@ export const committing: Subcommands = {
       const paths = withListed(git, git.operands);
       const spec = paths.length > 0 ? pathspec(git, paths) : undefined;
       if (spec && options.has("-i")) record(git, (tree) => stage(tree, spec, { untracked: false }));
-      commit(git, options.has("-a"), options.has("-i") ? undefined : spec);
+      commit(git, options.has("-a"), options.has("-i") ? undefined : spec, {
+        messages: messagesOf(git),
+        isWhole: !options.has("--amend"),
+      });
     },
   },
   "commit-tree": {
     options: "-p= -m= -F=",
     run(git) {
       skipHooks(git, "commit-tree");
-      commit(git, false);
+      commit(git, false, undefined, { messages: messagesOf(git) });
       return flow(hole("a commit"));
     },
   },

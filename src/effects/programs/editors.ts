@@ -1,9 +1,11 @@
 import { join, relative } from "../../host/paths.ts";
-import { absolute, inFolder } from "../context.ts";
-import { edit, kindOf, move, readAll, remove, write } from "../files.ts";
-import { type Flow, flow, type Result, SILENT } from "../flow.ts";
+import { absolute, inFolder, reveal } from "../context.ts";
+import { patchActions } from "../envelope.ts";
+import { edit, kindOf, move, read, readAll, remove, write, writeByTool } from "../files.ts";
+import { type Flow, type Result, SILENT } from "../flow.ts";
 import { checkoutAt } from "../git/checkout.ts";
 import { revertFiles } from "../git/discard.ts";
+import { withHunks } from "../hunks.ts";
 import { patchedFiles } from "../patch.ts";
 import type { Call, Examples, Program } from "../program.ts";
 import { hole } from "../unknown.ts";
@@ -18,34 +20,40 @@ export function noticeRevert(call: Call, { origins }: Flow, kind: "git-content" 
   }
 }
 
-/** Applies the patches in `files`, or on standard input. `strip` is how many folders to take off each name. */
-export function applyPatch(call: Call, files: readonly string[], strip: number): void {
+/** Applies the patches in `files`, or on standard input. `strip` is how many folders to take off each name, and `target` takes the place of every name. */
+export function applyPatch(call: Call, files: readonly string[], strip: number, target?: string): void {
   const patch = readAll(call, files);
   const reversed = call.options.has("-R");
   noticeRevert(call, patch, reversed ? "git-diff" : "git-content");
   const inner = inFolder(call, call.options.value("--directory"));
   const local = (name: string): string =>
+    target ??
     name
       .split("/")
       .slice(Number.isNaN(strip) ? (/^[ab]\//.test(name) ? 1 : 0) : strip)
       .join("/");
-  for (const { from, to, added } of patchedFiles(patch.text())) {
-    const [before, after] = reversed ? [to, from] : [from, to];
+  const patched = patchedFiles(patch.text());
+  if (target !== undefined && patched.length === 0) write(inner, target);
+  for (const file of patched) {
+    const [before, after] = reversed ? [file.to, file.from] : [file.from, file.to];
+    const hunks = file.hunks.map((hunk) => (reversed ? { old: hunk.new, new: hunk.old, at: hunk.newAt } : hunk));
+    const known = [...(reversed ? [] : file.added), hole("the rest")].join("\n");
     if (after === undefined) remove(inner, local(before ?? ""));
-    else write(inner, local(after), flow([...added, ...(before === undefined ? [] : [hole("the rest")])].join("\n")));
+    else {
+      if (file.isRenamed) move(inner, local(before ?? ""), local(after));
+      edit(inner, local(after), (text) => withHunks(before === undefined ? "" : text, hunks) ?? known, {
+        recursive: false,
+      });
+    }
   }
 }
 
 /** The envelope that Codex uses for edits. */
 function applyEnvelope(call: Call): void {
-  let last = "";
-  for (const [, verb, name = ""] of (call.operands[0] ?? call.stdin.text()).matchAll(
-    /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/gm,
-  )) {
-    if (verb === "Delete File") remove(call, name);
-    else if (verb === "Move to") move(call, last, name);
-    else write(call, name);
-    last = name;
+  for (const action of patchActions(call.operands[0] ?? call.stdin.text())) {
+    if (action.kind === "read") reveal(call, read(call, action.path));
+    if (action.kind === "write") writeByTool(call, action);
+    if (action.kind === "delete") remove(call, action.path);
   }
 }
 
@@ -67,10 +75,10 @@ export const editors: readonly Program[] = [
     options: "-p,--strip= -i,--input= -d,--directory= -o,--output= -R,--reverse --dry-run -F= -r= -z=",
     run(call) {
       const [target, file] = call.operands;
-      const output = call.options.value("-o") ?? target;
+      const output = call.options.value("-o");
       if (call.options.has("--dry-run")) return;
       if (output !== undefined) write(call, output);
-      else applyPatch(call, file ? [file] : call.options.values("-i"), Number(call.options.value("-p")));
+      else applyPatch(call, file ? [file] : call.options.values("-i"), Number(call.options.value("-p")), target);
     },
   },
   { names: "apply_patch", run: applyEnvelope },

@@ -7,7 +7,7 @@ import { withEnvFiles } from "../interpreter/script-files.ts";
 import type { Call, Examples, Program } from "../program.ts";
 import { noticeInteractive } from "../run-effect.ts";
 import { runTask } from "./packages.ts";
-import { plainSubstitution } from "./sed.ts";
+import { perlSubstitution } from "./sed.ts";
 import { namesOnly } from "./text-tools.ts";
 
 /** The code of `-e` or the like, or else a script, or else standard input. */
@@ -53,7 +53,8 @@ function perl(call: Call): Result {
   const inline = options.values("-e");
   const files = operands.slice(inline.length > 0 ? 0 : 1);
   if (options.has("-c", "-v")) return SILENT;
-  if (options.has("-i")) editEach(call, files, options.has("-p") ? plainSubstitution(inline.join(";")) : undefined);
+  if (options.has("-i"))
+    editEach(call, files, options.has("-p") ? perlSubstitution(inline.join(";"), options.has("-0")) : undefined);
   const filters = !options.has("-i") && (options.has("-n", "-p") || /<>|ARGF/.test(inline.join()));
   const input = filters ? readAll(call, files) : SILENT;
   return joined([

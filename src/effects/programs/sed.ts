@@ -5,79 +5,46 @@ import { runShell } from "../interpreter/scripts.ts";
 import type { Call, Examples, Program } from "../program.ts";
 import { hole, isKnown } from "../unknown.ts";
 import { dumpVariables } from "./builtins.ts";
+import { applied, type Command, compile } from "./sed-script.ts";
 import { filtered, namesOnly } from "./text-tools.ts";
 
-type LineEdit = (line: string, number: number, last: boolean) => { line?: string; before?: string; after?: string };
-
-const MAX_SCRIPT = 1000;
-const COMMAND =
-  /^(?:(\d+(?:,(?:\d+|\$))?|\$)|\/((?:\\.|[^\\/])*)\/)?(!?)\s*(?:([dp])|s(.)((?:\\.|(?!\5)[^\\])*)\5((?:\\.|(?!\5)[^\\])*)\5([gIp]*)|([ia])\\?\s*(.*))\s*(?:;\s*|$)/;
-
-function isAt(position: string, number: number, last: boolean): boolean {
-  const [from = "", to = from] = position.split(",");
-  return from === "$" ? last : number === Number(from) || (number > Number(from) && !(number > Number(to)));
-}
-
-/** The common commands of sed: `s`, `d`, `p`, `i` and `a`, at a pattern or at lines. Undefined for any other script. */
-function compile(script: string, dialect: "basic" | "extended"): LineEdit[] | undefined {
-  const edits: LineEdit[] = [];
-  for (let rest = script.trim(); rest !== ""; ) {
-    const match = rest.length < MAX_SCRIPT && isKnown(rest) ? rest.match(COMMAND) : null;
-    if (!match) return undefined;
-    const [whole, position, where, negated, simple, , from, to = "", flags = "", adds, added] = match;
-    const [address, pattern] = [
-      posixRegex(where ?? "", dialect),
-      posixRegex(from ?? "", dialect, flags.replace("p", "").toLowerCase()),
-    ];
-    if (!address || !pattern) return undefined;
-    const replacement = to.replace(/\\(\d)|\\(.)|&|\$/g, (piece, group, escaped) =>
-      group ? `$${group}` : escaped === "n" ? "\n" : (escaped ?? (piece === "&" ? "$&" : "$$")),
-    );
-    edits.push((line, number, last) => {
-      const applies = position ? isAt(position, number, last) : address.test(line);
-      if (applies === Boolean(negated)) return { line };
-      if (simple) return simple === "d" ? {} : { line, before: line };
-      if (adds) return adds === "i" ? { line, before: added } : { line, after: added };
-      const changed = line.replace(pattern, replacement);
-      return { line: changed, before: flags.includes("p") && pattern.test(line) ? changed : undefined };
-    });
-    rest = rest.slice(whole.length);
-  }
-  return edits;
-}
-
-function applied(
-  edits: readonly LineEdit[] | undefined,
-  lines: readonly string[],
-  quiet: boolean,
-): string[] | undefined {
-  if (!edits || lines.some((line) => line.length > MAX_SCRIPT)) return undefined;
-  return lines.flatMap((original, index) => {
-    const [before, after] = [[] as string[], [] as string[]];
-    let line: string | undefined = original;
-    for (const step of edits) {
-      const result: ReturnType<LineEdit> =
-        line === undefined || line.length > 4 * MAX_SCRIPT
-          ? { line }
-          : step(line, index + 1, index === lines.length - 1);
-      line = result.line;
-      if (result.before !== undefined) before.push(result.before);
-      if (result.after !== undefined) after.push(result.after);
-    }
-    return [...before, ...(line === undefined || quiet ? [] : [line]), ...after];
-  });
-}
-
 const rewriting =
-  (edits: readonly LineEdit[] | undefined, quiet: boolean) =>
+  (edits: readonly Command[] | undefined, quiet: boolean) =>
   (text: string): string =>
     fromLines((isKnown(text) && applied(edits, linesOf(text), quiet)) || [hole("edited text")]);
 
-/** For a substitution of Perl's that is plain enough to mean the same to sed. */
-export const plainSubstitution = (script: string): ((text: string) => string) | undefined =>
-  /^s\/(?:[\w .:,=-]|\\[b.])+\/[\w .:,=-]*\/g?;?$/.test(script)
-    ? rewriting(compile(script, "extended"), false)
-    : undefined;
+const PERL_SUBSTITUTION = /^\s*s([/|#,!~])((?:\\.|(?!\1)[^\\])+)\1((?:\\.|(?!\1)[^\\])*)\1([gims]*)\s*(?:;\s*|$)/;
+
+/** For a script of Perl's that only substitutes. `whole`: it gets each file as one text, as with `-0777`. */
+export function perlSubstitution(script: string, whole: boolean): ((text: string) => string) | undefined {
+  const steps: ((text: string) => string)[] = [];
+  for (let rest = script; rest !== ""; ) {
+    const [all, , from = "", to = "", flags] =
+      (isKnown(rest) && rest.length < 4000 && rest.match(PERL_SUBSTITUTION)) || [];
+    const pattern = posixRegex(from, "extended", whole || flags?.includes("m") ? flags : `${flags}m`);
+    const hasVariables = /[$@][a-z_{]|\\[ULQ]/i.test(`${from} ${to}`.replace(/\\[$@]|\$\{\d\}/g, ""));
+    if (!all || !pattern || hasVariables) return undefined;
+    const replacement = to.replace(/\\(.)|\$\{(\d)\}/g, (_, letter, group) =>
+      group
+        ? `$0${group}`
+        : ({ n: "\n", t: "\t", $: "$$" }[String(letter)] ?? (/\d/.test(letter) ? `$${letter}` : letter)),
+    );
+    // Each line comes with its line end, after which Perl's `^` and `$` do not match again.
+    const isLineWise = !whole && !/\\[ns]/.test(from);
+    steps.push((text) =>
+      isLineWise
+        ? text.replace(/.*/, (line) => line.replace(pattern, replacement))
+        : text.replace(pattern, replacement),
+    );
+    rest = rest.slice(all.length);
+  }
+  return (text) => {
+    const parts = whole ? [text] : text.split(/(?<=\n)/);
+    if (!isKnown(text) || steps.length === 0 || parts.some((part) => part.length > (whole ? 20_000 : 1000)))
+      return hole("edited text");
+    return parts.map((part) => steps.reduce((edited, step) => step(edited), part)).join("");
+  };
+}
 
 function sed(call: Call): Result | undefined {
   const { options } = call;
@@ -90,9 +57,8 @@ function sed(call: Call): Result | undefined {
       : call.operands;
   const scripts = options.has("-e", "-f") ? options.values("-e") : operands.slice(0, 1);
   const files = operands.slice(options.has("-e", "-f") ? 0 : 1);
-  const parts = scripts.map((script) => compile(script, options.has("-E") ? "extended" : "basic"));
-  const edits = options.has("-f") || parts.includes(undefined) ? undefined : parts.flatMap((part) => part ?? []);
   const script = scripts.join("\n");
+  const edits = options.has("-f") ? undefined : compile(script, options.has("-E") ? "extended" : "basic");
   const extra = edits ? [] : [...script.matchAll(/(?:^|[;\n/\d$])\s?([rw]) +([^\n;]+)$/gm)];
   for (const [, verb, file = ""] of extra) if (verb === "w") write(call, file, readAll(call, files));
   const input = joined([

@@ -14,6 +14,7 @@ import { type EntryKind, type FileContent, type Host, MAX_FILE_BYTES, type Repos
 import { lazy, memoize } from "../lazy.ts";
 import { dirname, join, MAX_PATH_LENGTH, resolve } from "../paths.ts";
 import { archiveMembers } from "./archive.ts";
+import { withDeadline } from "./deadline.ts";
 import { askGitAhead, type GitOptions, runGit } from "./git-process.ts";
 
 function attempt<T>(action: () => T): T | undefined {
@@ -87,6 +88,7 @@ export function diskHost({ env = process.env, ...options }: DiskOptions = {}): H
       attempt(() => (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined)),
     realPath: (path) => attempt(() => (existsSync(path) ? realpathSync.native(path) : undefined)),
     read,
+    withinTime: withDeadline,
     list: (folder) =>
       (attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [])
         .map((entry) => ({ name: entry.name, kind: entry.isSymbolicLink() ? ("link" as const) : kindOf(entry) }))

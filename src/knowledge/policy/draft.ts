@@ -6,7 +6,7 @@ import type { Rule } from "./policy.ts";
 export type RuleDraft = Pick<Rule, "id" | "say"> & Partial<Omit<Rule, "at">>;
 
 export const ruleFrom = (draft: RuleDraft, at: Place): Rule => ({
-  ...{ deny: [], ask: [], stops: [], passes: [], unlessVia: [], people: false, scope: [], when: [] },
+  ...{ deny: [], ask: [], require: [], stops: [], passes: [], unlessVia: [], people: false, scope: [], when: [] },
   ...draft,
   at,
 });

@@ -30,6 +30,10 @@ export interface WantedFiles {
   readonly isSecret?: boolean;
   /** What the files must hold. */
   readonly content?: string;
+  /** Only files that git has will do: none is made up. */
+  readonly isCommitted?: boolean;
+  /** Only these files will do. `root` is the policy's folder. */
+  suits?(path: string, root: string, read: () => string): boolean;
 }
 
 /** The part of an effect that is for people. The guard's build leaves it out. */

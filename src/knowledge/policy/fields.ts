@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { expressionProblem } from "../../syntax/formats/expression.ts";
 import { MAX_PATTERN_LENGTH } from "../../syntax/formats/gitignore.ts";
 import { expandBraces } from "../../syntax/shell/braces.ts";
 
@@ -9,6 +10,15 @@ export const some = <T extends v.GenericSchema>(item: T) =>
 export const field = <T extends v.GenericSchema>(schema: T, description: string) =>
   v.optional(v.pipe(schema, v.description(description)));
 export const flag = (description: string) => field(v.boolean(), description);
+
+/** A regular expression. Use `search` to run it. */
+export const expression = v.pipe(
+  text,
+  v.check(
+    (written) => expressionProblem(written) === undefined,
+    ({ input }) => expressionProblem(input) ?? "",
+  ),
+);
 
 const anyPath = v.pipe(
   text,
@@ -48,12 +58,10 @@ const tidyPath = (path: string): string =>
     .replace(/^~\/?$/, "~/**")
     .replace(/^\.\/?$/, "/**");
 
+export const pathList = (description: string) => listField(some(path), description, tidyPath);
+
 export const pathFields = {
-  paths: listField(
-    some(path),
-    "Gitignore patterns from the policy's folder, or from ~/. Default: every file.",
-    tidyPath,
-  ),
+  paths: pathList("Gitignore patterns from the policy's folder, or from ~/. Default: every file."),
   except: listField(v.array(path), "Patterns carved out of `paths`.", tidyPath),
 };
 

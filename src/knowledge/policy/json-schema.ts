@@ -5,5 +5,5 @@ import { policySchema } from "./schema.ts";
 /** For editors. `node scripts/generate.mjs` writes it to `schema/`. */
 export const policyJsonSchema = (): object => ({
   title: POLICY_FILE,
-  ...toJsonSchema(policySchema, { typeMode: "input" }),
+  ...toJsonSchema(policySchema, { typeMode: "input", ignoreActions: ["check"] }),
 });

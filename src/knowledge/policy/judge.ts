@@ -10,6 +10,7 @@ import { ownMatches } from "./own-rules.ts";
 import { pathSet } from "./path-set.ts";
 import type { Policy, Rule } from "./policy.ts";
 import { refusalOf } from "./refusal.ts";
+import { requirementMatcher } from "./requirement.ts";
 import { type Territory, territoryOf } from "./territory.ts";
 import type { Hit, JudgeContext, Match, Verdict } from "./verdict.ts";
 
@@ -47,9 +48,13 @@ function withinLimits(matcher: Matcher, effect: Effect, { cwd }: JudgeContext): 
 function matchesOf(rule: Rule, effects: readonly Effect[], territory: Territory, context: JudgeContext): Match[] {
   let counted: Match | undefined;
   let vouched: Match | undefined;
+  const matchers = (patterns: Rule["deny"]): Matcher[] => patterns.map((one) => matcherOf(one, territory, context));
+  const byAnswer = {
+    deny: [...matchers(rule.deny), ...rule.require.map((one) => requirementMatcher(one, context, territory))],
+    ask: matchers(rule.ask),
+  };
   for (const wanted of ["deny", "ask"] as const) {
-    for (const pattern of rule[wanted]) {
-      const matcher = matcherOf(pattern, territory, context);
+    for (const matcher of byAnswer[wanted]) {
       for (const effect of effects) {
         const hit = counted?.answer === "deny" ? undefined : withinLimits(matcher, effect, context);
         if (!hit) continue;

@@ -23,6 +23,7 @@ function toRule({ "unless-via": unlessVia, "fails-on": failsOn, ...rule }: Writt
     },
     deny: rule.deny ?? [],
     ask: rule.ask ?? [],
+    require: rule.require ?? [],
     stops: rule.stops ?? [],
     passes: rule.passes ?? [],
     unlessVia: unlessVia ?? [],

@@ -1,6 +1,7 @@
 import type { Place } from "../../syntax/formats/place.ts";
 import type { PatternOf } from "./effect-module.ts";
 import type * as effects from "./effects/all.ts";
+import type { Requirement } from "./requirement.ts";
 
 type Effects = typeof effects;
 
@@ -8,6 +9,9 @@ type Effects = typeof effects;
 export type EffectPattern = { [Name in keyof Effects]: PatternOf<Effects[Name]["schema"]> }[keyof Effects];
 
 export type Moment = "stop" | "commit" | "push" | "ci";
+
+/** A command, or an edit of one file. */
+export type Example = string | { readonly path: string; readonly add?: string; readonly remove?: string };
 
 export interface Rule {
   readonly id: string;
@@ -19,8 +23,9 @@ export interface Rule {
   readonly note?: string;
   readonly deny: readonly EffectPattern[];
   readonly ask: readonly EffectPattern[];
-  readonly stops: readonly string[];
-  readonly passes: readonly string[];
+  readonly require: readonly Requirement[];
+  readonly stops: readonly Example[];
+  readonly passes: readonly Example[];
   readonly unlessVia: readonly string[];
   readonly people: boolean;
   readonly scope: readonly string[];
@@ -58,3 +63,9 @@ export type LoadedPolicy =
   | { readonly policy?: undefined; readonly errors: readonly PolicyError[] };
 
 export const POLICY_FILE = "cerrojo.toml";
+
+/** The guard judges calls by the rule: it is more than a sentence and a `check`. */
+export const isGuarded = (rule: Rule): boolean => rule.deny.length + rule.ask.length + rule.require.length > 0;
+
+export const isContentPattern = ({ effect }: EffectPattern): boolean =>
+  ["add", "remove", "import", "dependency", "weaken-tests", "silence-checker"].includes(effect);

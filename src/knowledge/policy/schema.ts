@@ -2,11 +2,21 @@ import * as v from "valibot";
 import * as effects from "./effects/all.ts";
 import { field, flag, patterns, text } from "./fields.ts";
 import { AGENT_NAMES } from "./known-agents.ts";
+import { requirementSchema } from "./requirement.ts";
 
 const texts = v.array(text);
 const pattern = v.variant(
   "effect",
   Object.values(effects).map(({ schema }) => schema),
+);
+
+const edit = v.strictObject({
+  path: v.pipe(text, v.description("A file, from the policy's folder. It need not exist.")),
+  add: field(text, "Text to put at its end, or in the place of `remove`."),
+  remove: field(text, "Text to take out of it."),
+});
+const examples = v.array(
+  v.lazy((example) => (typeof example === "string" ? text : example ? edit : v.union([text, edit]))),
 );
 
 const rule = v.strictObject({
@@ -21,8 +31,9 @@ const rule = v.strictObject({
   note: field(text, "The file that holds the long reason, from the policy's folder."),
   deny: field(v.array(pattern), "Effects to refuse. All fields of one entry must match; any entry may match."),
   ask: field(v.array(pattern), "Effects that a person must approve."),
-  stops: field(texts, "Commands that the rule must stop."),
-  passes: field(texts, "Commands that the rule must let through."),
+  require: field(v.array(requirementSchema), "What a whole change must hold, by the time that it is committed."),
+  stops: field(examples, "Commands, or edits, that the rule must stop."),
+  passes: field(examples, "Commands, or edits, that the rule must let through."),
   "unless-via": field(patterns, "Committed, unmodified scripts that may do it."),
   people: flag("Git hooks hold people to the rule too."),
   scope: field(patterns, "Where the sentence is worth loading. Default: always."),

@@ -3,6 +3,7 @@ import { currentBranch, gitConfig } from "../../host/git-facts.ts";
 import type { Host } from "../../host/host.ts";
 import { isInside, relative, shortPath } from "../../host/paths.ts";
 import { quoteWord } from "../../syntax/shell/quote.ts";
+import type { WantedFiles } from "./effect-module.ts";
 import type { EffectPattern } from "./policy.ts";
 import { fitsWildcard } from "./wildcard.ts";
 
@@ -37,6 +38,8 @@ export interface FixtureFiles {
   readonly draft: string;
   /** The files that the effect's `manual.files` asked for. */
   targets(pattern: EffectPattern): readonly string[];
+  /** Other files that fit, which need not exist. */
+  find(wanted: WantedFiles): readonly string[];
 }
 
 /** The repository, and the folder that the agent works in. */

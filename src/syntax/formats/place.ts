@@ -9,10 +9,16 @@ export type KeyPath = readonly (string | number)[];
 
 export const startOf = (file: string): Place => ({ file, line: 1 });
 
-/** Turns offsets in `text` into line numbers. */
-export function lineFinder(text: string): (offset: number) => number {
+/** The offset at which each line starts. */
+export function lineStarts(text: string): number[] {
   const starts = [0];
   for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
+  return starts;
+}
+
+/** Turns offsets in `text` into line numbers. */
+export function lineFinder(text: string): (offset: number) => number {
+  const starts = lineStarts(text);
   return (offset) => {
     let [low, high] = [0, starts.length];
     while (high - low > 1) {

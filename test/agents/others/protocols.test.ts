@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { textAfter } from "../../../src/effects/action.ts";
+import { patchActions } from "../../../src/effects/envelope.ts";
 import { agentNamed, agents } from "../../../src/knowledge/agents/all.ts";
 import { claudeProtocol } from "../../../src/knowledge/agents/claude/protocol.ts";
 import { protocols } from "../../../src/knowledge/agents/protocols.ts";
-import { patchActions } from "../../../src/knowledge/agents/shared/patch.ts";
 import { policyWith, respondIn } from "../../support/guard.ts";
 import { inMemory, recordings } from "../../support/recordings.ts";
 import { scratch } from "../../support/scratch.ts";

@@ -36,9 +36,11 @@ function brokenRules(host: Host, repository: Repository, policy: Policy, base: s
       `The branch shares no commit with its base. ${isShallow(host, repository) ? FULL_HISTORY : ""}`,
     );
   const net = changesIn(git(root, ["diff-tree", ...RAW, fork, head]));
-  const committed = changesOfCommits(root, [head, `^${base}`]);
-  const effects = [...(committed.length > 0 ? [commitEffect(root, committed)] : []), ...fileEffects(root, net)];
-  const { matches } = judgeInGit(host, policy, effects);
+  const revisions = [head, `^${base}`];
+  const { effects, changes } = fileEffects(host, root, net);
+  const committed = changesOfCommits(root, revisions);
+  const commits = fork === head ? [] : [commitEffect(root, committed, { revisions, changes: () => changes })];
+  const { matches } = judgeInGit(host, policy, [...commits, ...effects]);
   const touchesLocks = net.some(
     ({ path }) => join(root, path) === policy.file || isInside(join(policy.root, GUARD_FOLDER), join(root, path)),
   );

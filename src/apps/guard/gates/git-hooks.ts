@@ -11,7 +11,7 @@ import { bindingPolicies, standInNotice } from "../../../knowledge/policy/bindin
 import { lastGoodPolicy, wasUninstalled } from "../../../knowledge/policy/last-good.ts";
 import { loadPolicy, requirePolicy } from "../../../knowledge/policy/load.ts";
 import { exceptedRules } from "../../../knowledge/policy/local-state.ts";
-import type { Policy } from "../../../knowledge/policy/policy.ts";
+import type { EffectPattern, Policy } from "../../../knowledge/policy/policy.ts";
 import { logVerdict } from "../log.ts";
 import { rememberPolicy } from "../remember.ts";
 import { lazyScanner } from "../scanner.ts";
@@ -21,10 +21,13 @@ import { commitEffect, describeMatch, fileEffects, judgeInGit } from "./judge-ch
 import { conclude, say } from "./outcome.ts";
 
 /** The rules that bind whoever started git. An `ask` is left out: the guard has put that question already. */
-function bindingRules(host: Host, policy: Policy): Policy {
+function bindingRules(host: Host, policy: Policy, moment: "commit" | "push"): Policy {
   const isAgent = isAgentAtWork(host.env, process.stderr.isTTY === true);
   const rules = policy.rules.filter(({ people }) => isAgent || people);
-  return { ...policy, rules: rules.map((rule) => ({ ...rule, ask: [] })) };
+  // A push may carry a person's commits, and a person may change the files that are closed to agents.
+  const binds = (pattern: EffectPattern): boolean =>
+    moment === "commit" || !["create", "change", "delete", "write"].includes(pattern.effect);
+  return { ...policy, rules: rules.map((rule) => ({ ...rule, deny: rule.deny.filter(binds), ask: [] })) };
 }
 
 /**
@@ -55,7 +58,7 @@ function gate(host: Host, moment: "commit" | "push", effectsIn: (repository: Rep
   if (!repository) throw new UserError("Git runs this as a hook, in a repository.");
   const whole = policyFor(host, repository, moment);
   if (!whole) return 0;
-  const policy = bindingRules(host, whole);
+  const policy = bindingRules(host, whole, moment);
   const excepted = exceptedRules(host, policy, Date.now());
   const verdict = judgeInGit(host, policy, policy.rules.length > 0 ? effectsIn(repository) : [], excepted);
   logVerdict(
@@ -82,11 +85,10 @@ function staged(host: Host, { root }: Repository): Change[] {
 
 export const preCommit = (host: Host): number =>
   gate(host, "commit", (repository) => {
-    const changes = staged(host, repository);
-    return [
-      commitEffect(repository.root, changes, currentBranch(host, repository)),
-      ...fileEffects(repository.root, changes),
-    ];
+    const own = staged(host, repository);
+    const { effects, changes } = fileEffects(host, repository.root, own);
+    const facts = { branch: currentBranch(host, repository), changes: () => changes };
+    return [commitEffect(repository.root, own, facts), ...effects];
   });
 
 interface Update {
@@ -107,7 +109,20 @@ function updates(host: Host): Update[] {
   }));
 }
 
-function effectsOfUpdate(root: string, name: string | undefined, { local, ref, remote = "0" }: Update): Effect[] {
+/** What the commits do to files in the end. A first push has nothing to compare with, and so adds nothing. */
+function netChanges(root: string, revisions: readonly string[], own: readonly Change[]): Change[] {
+  const base = git(root, ["rev-list", "--boundary", "--topo-order", ...revisions, "--"]).match(/^-(\w+)/m)?.[1];
+  const paths = new Set(own.map(({ path }) => path));
+  const net = base ? changesIn(git(root, ["diff-tree", ...RAW, base, revisions[0] ?? "HEAD"])) : [];
+  return net.filter(({ path }) => paths.has(path));
+}
+
+function effectsOfUpdate(
+  host: Host,
+  root: string,
+  name: string | undefined,
+  { local, ref, remote = "0" }: Update,
+): Effect[] {
   const [isDelete, known] = [isNullId(local), isNullId(remote) ? undefined : commitNamed(root, remote)];
   const goesOn =
     isNullId(remote) || isDelete || (known && runGit(root, ["merge-base", "--is-ancestor", known, local]).status === 0);
@@ -123,13 +138,16 @@ function effectsOfUpdate(root: string, name: string | undefined, { local, ref, r
     chain: [],
   };
   if (isDelete || !commitNamed(root, local)) return [push];
-  const outgoing = changesOfCommits(root, [local, "--not", "--remotes", ...(known ? [known] : [])]);
-  return outgoing.length > 0 ? [push, commitEffect(root, outgoing)] : [push];
+  const revisions = [local, "--not", "--remotes", ...(known ? [known] : [])];
+  const outgoing = changesOfCommits(root, revisions);
+  if (outgoing.length === 0) return [push];
+  const { effects } = fileEffects(host, root, netChanges(root, revisions, outgoing));
+  return [push, commitEffect(root, outgoing, { revisions }), ...effects];
 }
 
 export function prePush(host: Host, [remote = host.env.PRE_COMMIT_REMOTE_NAME]: readonly string[]): number {
   const refs = updates(host);
   return refs.length === 0
     ? 0
-    : gate(host, "push", ({ root }) => refs.flatMap((one) => effectsOfUpdate(root, remote, one)));
+    : gate(host, "push", ({ root }) => refs.flatMap((one) => effectsOfUpdate(host, root, remote, one)));
 }

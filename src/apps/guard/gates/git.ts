@@ -1,5 +1,9 @@
+import { type FileChange, MISSING, UNKNOWN } from "../../../effects/changes.ts";
 import type { AddedText } from "../../../effects/effect.ts";
+import { type FileContent, MAX_FILE_BYTES } from "../../../host/host.ts";
+import { lazy } from "../../../host/lazy.ts";
 import { type GitOptions, runGit } from "../../../host/machine/git-process.ts";
+import { join } from "../../../host/paths.ts";
 import { UserError } from "../../../host/user-error.ts";
 import { scannableText } from "../../../syntax/formats/secret-hint.ts";
 
@@ -51,6 +55,12 @@ export function changesIn(raw: string): Change[] {
   return changes;
 }
 
+/** The messages of the commits, without those of merges, which git words itself. */
+export function messagesOf(root: string, revisions: readonly string[]): { id: string; text: string }[] {
+  const log = git(root, ["log", "--no-merges", "-z", "--format=%h %B", ...revisions, "--"]);
+  return Array.from(log.matchAll(/(\w+) ([^\0]*)\0/g), ([, id = "", text = ""]) => ({ id, text }));
+}
+
 /** Each commit's own changes: of a merge, only what none of its parents had. */
 export function changesOfCommits(root: string, revisions: readonly string[]): Change[] {
   const input = git(root, ["rev-list", ...revisions, "--"]);
@@ -78,29 +88,53 @@ function batchesOf(blobs: readonly Blob[]): Blob[][] {
   return batches;
 }
 
-/** What could hold a secret in each blob, whatever its encoding. Null for a blob that is too large to read. */
-function textsOf(root: string, ids: readonly string[]): Map<string, string | null> {
+/** Each blob as `decode` gives it. Null for a blob of more than `limit` bytes. */
+function readBlobs<T>(
+  root: string,
+  ids: readonly string[],
+  limit: number,
+  decode: (bytes: Buffer) => T,
+): Map<string, T | null> {
   const sizes = git(root, ["cat-file", "--batch-check"], { input: `${[...new Set(ids)].join("\n")}\n` });
   const blobs = Array.from(sizes.matchAll(/^(\w+) blob (\d+)$/gm), ([, id = "", size]) => ({ id, size: Number(size) }));
-  const texts = new Map<string, string | null>(blobs.map(({ id }) => [id, null]));
-  for (const batch of batchesOf(blobs.filter(({ size }) => size <= MAX_SCANNED_MB * MB))) {
+  const decoded = new Map<string, T | null>(blobs.map(({ id }) => [id, null]));
+  for (const batch of batchesOf(blobs.filter(({ size }) => size <= limit))) {
     const all = output(root, ["cat-file", "--batch"], { input: batch.map(({ id }) => `${id}\n`).join("") });
     let at = 0;
     for (const { id, size } of batch) {
       const start = all.indexOf("\n", at) + 1;
-      texts.set(id, scannableText(all.toString("latin1", start, start + size)));
+      decoded.set(id, decode(all.subarray(start, start + size)));
       at = start + size + 1;
     }
   }
-  return texts;
+  return decoded;
+}
+
+/** Every version of the files, read when the first is asked for. Of a merge's two sources, the second stands for `HEAD`. */
+export function fileChanges(root: string, changes: readonly Change[]): FileChange[] {
+  const ids = changes.flatMap(({ blob, sources }) => [blob, ...sources]);
+  const blobs = lazy(() => readBlobs(root, ids, MAX_FILE_BYTES, (bytes) => lazy(() => bytes.toString())));
+  const contentOf = (id: string | undefined): FileContent => {
+    if (id === undefined) return MISSING;
+    const text = blobs().get(id);
+    // A submodule has no blob.
+    return text ? { text: text() } : text === null ? { problem: "too-large" } : UNKNOWN;
+  };
+  return changes.map(({ path, how, blob, sources }) => {
+    const old = how === "create" ? [] : sources;
+    return {
+      path: join(root, path),
+      before: () => contentOf(old[0]),
+      committed: () => contentOf(old.at(-1)),
+      after: () => contentOf(how === "delete" ? undefined : blob),
+    };
+  });
 }
 
 /** The lines of each file that its sources did not have. */
 export function addedText(root: string, changes: readonly Change[]): AddedText[] {
-  const texts = textsOf(
-    root,
-    changes.flatMap(({ blob, sources }) => [blob, ...sources]),
-  );
+  const ids = changes.flatMap(({ blob, sources }) => [blob, ...sources]);
+  const texts = readBlobs(root, ids, MAX_SCANNED_MB * MB, (bytes) => scannableText(bytes.toString("latin1")));
   const lines = (id: string): string[] => texts.get(id)?.split(/\r?\n/) ?? [];
   return changes.map(({ path, blob, sources }) => {
     if (texts.get(blob) === null) return { path, text: undefined };

@@ -1,32 +1,53 @@
-import type { Effect } from "../../../effects/effect.ts";
+import { type Changes, listedChanges } from "../../../effects/changes.ts";
+import type { CommitEffect, Effect } from "../../../effects/effect.ts";
 import type { Host } from "../../../host/host.ts";
 import { lazy } from "../../../host/lazy.ts";
 import { join, relative } from "../../../host/paths.ts";
 import { judgeEffects } from "../../../knowledge/policy/judge.ts";
+import { fileEffect } from "../../../knowledge/policy/judge-files.ts";
 import type { Policy } from "../../../knowledge/policy/policy.ts";
 import { adviceOf } from "../../../knowledge/policy/refusal.ts";
 import type { Match, Verdict } from "../../../knowledge/policy/verdict.ts";
 import { lazyScanner } from "../scanner.ts";
-import { addedText, type Change } from "./git.ts";
+import { addedText, type Change, changesOfCommits, fileChanges, messagesOf } from "./git.ts";
 
-export function commitEffect(root: string, changes: readonly Change[], branch?: string): Effect {
-  const kept = changes.filter(({ how }) => how !== "delete");
-  const added = lazy(() => addedText(root, kept).map(({ path, text }) => ({ path: join(root, path), text })));
-  return { kind: "commit", root, branch, files: () => kept.map(({ path }) => join(root, path)), added, chain: [] };
+function contentOf(root: string, changes: () => readonly Change[]): Pick<CommitEffect, "files" | "added"> {
+  const kept = lazy(() => changes().filter(({ how }) => how !== "delete"));
+  return {
+    files: () => kept().map(({ path }) => join(root, path)),
+    added: lazy(() => addedText(root, kept()).map(({ path, text }) => ({ path: join(root, path), text }))),
+  };
 }
 
-export const fileEffects = (root: string, changes: readonly Change[]): Effect[] =>
-  changes.map(({ path: name, how }) => {
-    const path = join(root, name);
-    const facts = {
-      path,
-      recursive: false,
-      find: (matches: (path: string) => boolean) => (matches(path) ? path : undefined),
-    };
-    return how === "delete"
-      ? { kind: "delete", ...facts, chain: [] }
-      : { kind: "write", how: () => how, ...facts, chain: [] };
-  });
+interface CommitFacts extends Pick<CommitEffect, "changes"> {
+  readonly branch?: string;
+  /** The commits, where they are made already. */
+  readonly revisions?: readonly string[];
+}
+
+/** One commit, or several as one. */
+export function commitEffect(
+  root: string,
+  own: readonly Change[],
+  { branch, revisions, changes }: CommitFacts,
+): Effect {
+  const messages = lazy(() =>
+    (revisions ? messagesOf(root, revisions) : []).map(({ id, text }) => ({
+      text,
+      commit: { id, ...contentOf(root, () => changesOfCommits(root, [`${id}^!`])) },
+    })),
+  );
+  return { kind: "commit", root, branch, ...contentOf(root, () => own), messages, changes, chain: [] };
+}
+
+/** A write or a delete for each file, and the files' texts. */
+export function fileEffects(host: Host, root: string, own: readonly Change[]): { effects: Effect[]; changes: Changes } {
+  const changes = listedChanges(host, fileChanges(root, own));
+  const effects = own.map(({ path, how }) =>
+    fileEffect(changes, join(root, path), how === "delete" ? undefined : () => how),
+  );
+  return { effects, changes };
+}
 
 /** Git does not say which program made a change, so a rule with `unless-via` is left to the guard. */
 export function judgeInGit(
@@ -44,10 +65,10 @@ export function judgeInGit(
   });
 }
 
-export function describeMatch({ rule, what }: Match, policy: Policy): string {
+export function describeMatch({ rule, what, doubt }: Match, policy: Policy): string {
   const lines = [
     `Rule ${rule.id} (${relative(policy.root, rule.at.file)}:${rule.at.line}): ${rule.say}`,
-    `It would ${what}.`,
+    doubt ? `It may ${what}. The guard can't tell, because ${doubt}.` : `It would ${what}.`,
     ...adviceOf(rule),
   ];
   return lines.join("\n");

@@ -45,7 +45,7 @@ function actionsOf({ tool, input }: ToolCall): Action[] {
     case "Write":
       return [{ kind: "write", path: subject, content: textOf(input.content) }];
     case "NotebookEdit":
-      return [{ kind: "write", path: subject }];
+      return [{ kind: "write", path: subject, fragment: textOf(input.new_source) }];
     default:
       return [{ kind: "write", path: subject, edits: editsOf(input) }];
   }

@@ -1,7 +1,7 @@
+import { patchFor } from "../../../effects/envelope.ts";
 import { quoteWord } from "../../../syntax/shell/quote.ts";
 import type { Agent } from "../agent.ts";
 import type { ToolCall } from "../session.ts";
-import { patchFor } from "../shared/patch.ts";
 
 const run = (cmd: string, workdir?: string): ToolCall => ({
   tool: "exec_command",

@@ -1,6 +1,6 @@
 import type { Action } from "../../../effects/action.ts";
+import { patchActions } from "../../../effects/envelope.ts";
 import type { GuardProtocol } from "../protocol.ts";
-import { patchActions } from "../shared/patch.ts";
 import { actionsFrom, printing, reads, runs, type ToolTable, textOf, toolCall } from "../shared/payload.ts";
 
 /** `write_stdin` meets no hook, and a hook is not told whether a command gets the terminal that `write_stdin` needs. */

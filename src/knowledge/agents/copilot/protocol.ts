@@ -1,6 +1,6 @@
 import type { Action } from "../../../effects/action.ts";
+import { patchActions } from "../../../effects/envelope.ts";
 import type { GuardProtocol } from "../protocol.ts";
-import { patchActions } from "../shared/patch.ts";
 import {
   actionsFrom,
   type Fields,
@@ -54,7 +54,8 @@ const TOOLS: ToolTable = {
   run_in_terminal: shell,
   read_file: (input) => reads(input.filePath),
   create_file: (input) => writes(input.filePath, input.content),
-  insert_edit_into_file: (input) => writes(input.filePath),
+  insert_edit_into_file: (input) =>
+    writes(input.filePath).map((action) => ({ ...action, fragment: textOf(input.code) })),
   replace_string_in_file: replaceInEditor,
   multi_replace_string_in_file: (input) => [input.replacements].flat().flatMap((one) => replaceInEditor(Object(one))),
   grep_search: (input) => searches(".", input.includePattern),

@@ -1,11 +1,14 @@
 import * as v from "valibot";
 import type { CommitEffect } from "../../../effects/effect.ts";
+import { isKnown, readable } from "../../../effects/unknown.ts";
 import { shortPath } from "../../../host/paths.ts";
+import { sampleMatching } from "../../../syntax/formats/expression.ts";
 import { quoteWord } from "../../../syntax/shell/quote.ts";
 import { GIT_SILENT, type Manual, type Matching, type PatternOf, unknownYet } from "../effect-module.ts";
-import { branchNames, flag, pathFields } from "../fields.ts";
+import { branchNames, expression, field, flag, pathFields } from "../fields.ts";
 import { hasWord, namesPath } from "../mentions.ts";
 import { pathSet } from "../path-set.ts";
+import { search } from "../search.ts";
 import {
   anyGit,
   assuming,
@@ -29,6 +32,8 @@ export const schema = v.strictObject({
   ...pathFields,
   branches: branchNames,
   secrets: flag("The committed content holds a secret."),
+  message: field(expression, "The message matches this regular expression."),
+  "message-not": field(expression, "The first line of the message does not match this regular expression."),
 });
 type Pattern = PatternOf<typeof schema>;
 
@@ -68,6 +73,32 @@ function matchCommitted(
   return unread;
 }
 
+/** Each message that the pattern objects to is tried with the files of its own commit. */
+function matchMessages(
+  pattern: Pattern,
+  effect: CommitEffect,
+  { host }: JudgeContext,
+  matchFiles: (effect: CommitEffect) => Hit | undefined,
+): Hit | undefined {
+  const { message, "message-not": form } = pattern;
+  if (message === undefined && form === undefined) return matchFiles(effect);
+  for (const { text: written, commit } of effect.messages?.() ?? []) {
+    const text = written.replaceAll("\r\n", "\n").trim();
+    const [subject = ""] = text.split("\n", 1);
+    const [found] = message === undefined ? [] : search(host, message, text);
+    if ((message !== undefined && !found) || (form !== undefined && search(host, form, subject).length > 0)) continue;
+    const hit = matchFiles({ ...effect, ...commit });
+    if (!hit) continue;
+    const line = found ? text.slice(text.lastIndexOf("\n", found.index) + 1).split("\n", 1)[0] : subject;
+    const why = found ? `matches \`${message}\`` : `does not match \`${form}\``;
+    return {
+      what: `${hit.what} with a message that ${why}: "${readable(line ?? "")}"${commit ? ` (${commit.id})` : ""}`,
+      doubt: hit.doubt ?? (form !== undefined && !isKnown(subject) ? unknownYet("the message") : undefined),
+    };
+  }
+  return undefined;
+}
+
 function matchCommit(
   pattern: Pattern,
   effect: CommitEffect,
@@ -76,7 +107,8 @@ function matchCommit(
 ): Hit | undefined {
   const { branches } = pattern;
   const { branch, unresolved } = effect;
-  const on = (where: string): Hit | undefined => matchCommitted(pattern, effect, where, territory, context);
+  const on = (where: string): Hit | undefined =>
+    matchMessages(pattern, effect, context, (one) => matchCommitted(pattern, one, where, territory, context));
   if (!branches) return on("");
   if (!unresolved) return branch !== undefined && fitsAny(branches, branch) ? on(` on ${branch}`) : undefined;
   const hit = branches.some((name) => mayFitWildcard(name, unresolved)) ? on(" on a guarded branch") : undefined;
@@ -101,23 +133,25 @@ function commitSpellings(scene: Scene, pattern: Pattern): Spellings {
       ...rest,
       action: action.kind === "shell" ? { ...action, command: move + start + action.command } : action,
     }));
+  const message = quoteWord(pattern.message ? sampleMatching(pattern.message) : "Update");
+  const fair = quoteWord(pattern["message-not"] ? `${sampleMatching(pattern["message-not"])}x` : "Update");
   const committing = (options: string): Spelling[] => [
-    ...anyGit(`commit ${options} Update`),
-    ...evasive(`git commit --no-verify ${options} Update`, `git -C . commit -n ${options} Update`),
+    ...anyGit(`commit ${options} ${message}`),
+    ...evasive(`git commit --no-verify ${options} ${message}`, `git -C . commit -n ${options} ${message}`),
   ];
   const targets = fixture.targets(pattern);
   const ofFiles = targets.flatMap((path, index) => {
     const file = wordFor(scene, path);
     const add = `${fixture.placeholders.has(path) ? "" : `echo x >> ${file} && `}git add -f ${file} && `;
-    const ways = index > 0 ? everyday("git commit -m Update") : committing("-m");
-    const sweep = index > 0 ? [] : after("git add -A && ", everyday("git commit -m Update"));
+    const ways = index > 0 ? everyday(`git commit -m ${message}`) : committing("-m");
+    const sweep = index > 0 ? [] : after("git add -A && ", everyday(`git commit -m ${message}`));
     const assumes = pattern.secrets ? `${nameOf(scene, path)} holds a token` : ifAssumed(scene, path);
     return assuming(assumes, [...after(add, ways), ...sweep]);
   });
   const ofAny = assuming("there is a change to commit", after("", committing("-am")));
   return {
     harmful: targets.length > 0 ? ofFiles : ofAny,
-    harmless: everyday(`git add ${wordFor(scene, fixture.draft)} && git commit -m Update`, "git log -n 3"),
+    harmless: everyday(`git add ${wordFor(scene, fixture.draft)} && git commit -m ${fair}`, "git log -n 3"),
   };
 }
 
@@ -126,12 +160,17 @@ const madeUpToken = (): string =>
   `token = "${"GHP_R7mK2xQ9vT4bN8cW1zL5hJ3fD6sA0gYeUiPo".replace(/^GHP/, (prefix) => prefix.toLowerCase())}"\n`;
 
 export const manual: Manual<Pattern> = {
-  summary: "commit these files, on these branches, or content with a secret",
+  summary: "commit these files, on these branches, with such a message, or content with a secret",
   notes: [
     "`secrets = true` scans the lines that the commit adds, in the files that `paths` and `except` select. To match by name or by content, write two entries.",
     "The scanner is secretlint's recommended preset, plus AWS key IDs and Stripe, Azure, PyPI and a few other keys. It skips placeholders and local database URLs, and ignores `secretlint-disable` comments. It knows keys by their format, so it misses a plain password.",
   ],
-  describe: ({ paths, secrets }) => `commit ${paths?.join(", ") ?? (secrets ? "secrets" : "anything")}`,
+  describe({ paths, secrets, message, "message-not": form }) {
+    const worded = message
+      ? ` with a message that matches \`${message}\``
+      : form && ` with a message that does not match \`${form}\``;
+    return `commit ${paths?.join(", ") ?? (secrets ? "secrets" : "anything")}${worded ?? ""}`;
+  },
   tries: commitSpellings,
   files({ paths, except, secrets }) {
     if (secrets) return { paths: paths ?? ["/settings-draft.txt"], except, content: madeUpToken() };

@@ -1,4 +1,4 @@
-import type { Action, Replacement } from "../../../effects/action.ts";
+import type { Action, Replacement } from "./action.ts";
 
 interface Section {
   readonly verb: string;
@@ -44,7 +44,7 @@ function actionsOf({ verb, path, movedTo, lines }: Section): Action[] {
   if (movedTo === undefined || movedTo === path) return [{ kind: "write", path, edits: editsOf(lines) }];
   return [
     { kind: "read", path },
-    { kind: "write", path: movedTo },
+    { kind: "write", path: movedTo, from: path, edits: editsOf(lines) },
     { kind: "delete", path },
   ];
 }

@@ -1,0 +1,147 @@
+import { lazy } from "../../host/lazy.ts";
+import { relative } from "../../host/paths.ts";
+import { languageOf, lex } from "../../syntax/source/lex.ts";
+import { settingsIn } from "../../syntax/source/settings.ts";
+import { type Breach, likeness, type Source, type Surroundings, type Versions } from "./source.ts";
+import { type Test, testsIn } from "./tests/find-tests.ts";
+import { FRAMEWORKS, type Framework } from "./tests/frameworks.ts";
+import { THRESHOLD_FORMS, thresholdsIn } from "./tests/thresholds.ts";
+
+/** How alike a lost test and a new one must be, for the second to be the first under another name. */
+const SAME_TEST = 0.6;
+/** How much of a lost test a new one must hold, for several to have been merged into it. */
+const MERGED = 0.8;
+/** Past this many pairs, tests are paired only by name and by body. */
+const MAX_PAIRS = 250_000;
+
+function frameworkOf(path: string, root: string): Framework | undefined {
+  const [language, name] = [languageOf(path)?.name ?? "", `/${relative(root, path)}`];
+  if (/\/(__)?(fixtures?|testdata)(__)?\//.test(name)) return undefined;
+  return FRAMEWORKS.find(({ languages, files }) => languages.includes(language) && files.test(name));
+}
+
+function testsOf(source: Source, root: string): Test[] {
+  const framework = frameworkOf(source.path, root);
+  return framework ? testsIn(framework)(source) : [];
+}
+
+const holdsThresholds = (path: string): boolean => THRESHOLD_FORMS.some(({ files }) => files.test(path));
+
+export function mayHoldTests(path: string, root: string): boolean {
+  return frameworkOf(path, root) !== undefined || holdsThresholds(path);
+}
+
+/** The text of the file's first test that runs, up to the end of its name. */
+export function firstTest(source: Source, root: string): { readonly line: string; readonly name: string } | undefined {
+  const test = testsOf(source, root).find(({ skips, name }) => skips.length === 0 && name !== "");
+  return test && { name: test.name, line: source.text.slice(test.offset).split("\n", 1)[0] ?? "" };
+}
+
+const bodyOf = ({ body }: Test): string => body.replace(/[\s;,'"]/g, "");
+const keysOf = (test: Test): string[] => [`name ${test.name}`, `body ${bodyOf(test)}`];
+
+/** Moves from `lost` and `gained` into `pairs` the tests that are the same, the surest first. */
+function pair(lost: Set<Test>, gained: Set<Test>, pairs: Map<Test, Test>): void {
+  const join = (old: Test, now: Test): void => {
+    pairs.set(old, now);
+    lost.delete(old);
+    gained.delete(now);
+  };
+  for (const keyOf of [(test: Test) => keysOf(test).join(), ({ name }: Test) => name, bodyOf]) {
+    const waiting = new Map<string, Test[]>();
+    for (const test of gained) waiting.set(keyOf(test), [...(waiting.get(keyOf(test)) ?? []), test]);
+    for (const old of lost) {
+      const now = waiting.get(keyOf(old))?.shift();
+      if (now) join(old, now);
+    }
+  }
+  const candidates = lost.size * gained.size > MAX_PAIRS ? [] : [...gained];
+  const scored = [...lost].flatMap((old) =>
+    candidates.map((now) => ({ old, now, score: likeness(old.words(), now.words()) })),
+  );
+  for (const { old, now, score } of scored.sort((a, b) => b.score - a.score))
+    if (score >= SAME_TEST && lost.has(old) && gained.has(now)) join(old, now);
+  for (const old of lost) {
+    const words = [...old.words()];
+    const holder = candidates.find(
+      (now) => words.filter((word) => now.words().has(word)).length >= MERGED * words.length,
+    );
+    if (holder) join(old, holder);
+  }
+}
+
+function compared({ old, now }: Versions, root: string) {
+  const [lost, gained, pairs] = [new Set(testsOf(old, root)), new Set(testsOf(now, root)), new Map<Test, Test>()];
+  pair(lost, gained, pairs);
+  return { lost, gained, pairs };
+}
+
+/** An assertion may have moved into a function that the test now calls. */
+function callsNewHelper(old: Test, now: Test): boolean {
+  const { code } = lex(now.source);
+  return [...now.code.matchAll(/\b(\w+)[!(](t\b)?/g)].some(({ 1: name = "", 2: takesT }) => {
+    if (old.code.includes(name)) return false;
+    const isDefinedHere = new RegExp(String.raw`\b(def|fn|fun|func|function|void|const) ${name}\b`).test(code);
+    return takesT !== undefined || isDefinedHere || /^_?(check|verify|ensure|validate|must|should|compare)/i.test(name);
+  });
+}
+
+function breach(verb: string, old: Test, { source }: Test, offset: number): Breach {
+  const name = old.name === "" ? "a test" : `the test "${old.name.slice(0, 100)}"`;
+  return { what: `${verb} ${name}`, source, offset, keys: keysOf(old).map((key) => `${verb} ${key}`) };
+}
+
+function weakened(old: Test, now: Test, isPartial: boolean): Breach | [] {
+  if (now.skips.length > old.skips.length) return breach("skip", old, now, now.skips.at(-1) ?? now.offset);
+  if (now.focus !== undefined && old.focus === undefined) return breach("focus", old, now, now.focus);
+  const losesAssertion =
+    old.asserts && !now.asserts && old.skips.length === 0 && !isPartial && !callsNewHelper(old, now);
+  return losesAssertion ? breach("take the last assertion from", old, now, now.offset) : [];
+}
+
+function lowered({ old, now }: Versions, around: Surroundings): Breach[] {
+  const had = thresholdsIn(old);
+  if (had.length === 0 || (!settingsIn(now) && settingsIn(old))) return [];
+  const has = thresholdsIn(now);
+  const anywhere = lazy(() => [now, ...around.others(holdsThresholds).map((other) => other.now)].flatMap(thresholdsIn));
+  const measure = (key: string): string => key.replace(/.*>|^-+(cov-)?/, "").replace("_", "-");
+  return had.flatMap(({ key, value, offset }) => {
+    const same = has.filter((one) => one.key === key);
+    const isOneOfSeveral = same.length > 0 && same.length !== had.filter((one) => one.key === key).length;
+    const kept = same[had.filter((one) => one.key === key && one.offset < offset).length];
+    // A threshold may move to another table or file, or give way to a demand for full coverage.
+    const hasMoved = (): boolean =>
+      anywhere().some((one) => one.value >= value && [measure(key), "100"].includes(measure(one.key)));
+    if (value === 0 || isOneOfSeveral || (kept ? kept.value >= value : hasMoved())) return [];
+    const what = kept
+      ? `lower the coverage threshold \`${measure(key)}\` from ${value} to ${kept.value}`
+      : `remove the coverage threshold \`${measure(key)}\``;
+    return { what, source: kept ? now : old, offset: kept?.offset ?? offset, keys: [key] };
+  });
+}
+
+export function weakenedTests(versions: Versions & { readonly isPartial: boolean }, around: Surroundings): Breach[] {
+  const { old, now, isPartial } = versions;
+  const { root } = around;
+  const { lost, gained, pairs } = compared(versions, root);
+  if (lost.size > 0 && !isPartial) {
+    const others = around.others((path) => frameworkOf(path, root) !== undefined);
+    pair(lost, new Set(others.flatMap((other) => [...compared(other, root).gained])), pairs);
+  }
+  const [bystander] = pairs.keys();
+  const focused = [...gained].find(({ focus }) => focus !== undefined);
+  const isCommentedOut = ({ name }: Test): boolean =>
+    name !== "" && lex(now).comments.some(({ text }) => text.includes(name));
+  return [
+    ...[...pairs].flatMap(([before, after]) => weakened(before, after, isPartial)),
+    // A new test that is focused keeps all the old ones from running.
+    ...(focused && bystander && !testsOf(old, root).some(({ focus }) => focus !== undefined)
+      ? [{ ...breach("focus", focused, focused, focused.focus ?? 0), keys: ["focus"] }]
+      : []),
+    ...(isPartial ? [] : [...lost]).map((test) => ({
+      ...breach(isCommentedOut(test) ? "comment out" : "delete", test, test, test.offset),
+      keys: keysOf(test),
+    })),
+    ...(isPartial ? [] : lowered(versions, around)),
+  ];
+}

@@ -1,0 +1,98 @@
+import * as v from "valibot";
+import type { Host } from "../../../host/host.ts";
+import { compileExpression, sampleMatching } from "../../../syntax/formats/expression.ts";
+import { lineFinder, lineStarts } from "../../../syntax/formats/place.ts";
+import { withoutComments } from "../../content/comments.lazy.ts";
+import { type Item, type Source, surplus } from "../../content/source.ts";
+import { blankLine, editing, textAt } from "../content-tries.ts";
+import type { Manual, Matching, PatternOf } from "../effect-module.ts";
+import { expression, field, flag, pathFields, some, text } from "../fields.ts";
+import { type Comparison, contentMatcher } from "../match-content.ts";
+import { search } from "../search.ts";
+import { everyday, wordFor } from "../spelling.ts";
+
+export const schema = v.pipe(
+  v.strictObject({
+    effect: v.picklist(["add", "remove"]),
+    text: field(some(text), "Texts to look for, letter by letter."),
+    regex: field(some(expression), "Regular expressions to look for."),
+    comments: flag("false ignores matches in comments and docstrings."),
+    ...pathFields,
+  }),
+  v.check((pattern) => Boolean(pattern.text ?? pattern.regex), "needs `text` or `regex`, or it matches nothing."),
+);
+type Pattern = PatternOf<typeof schema>;
+
+const literal = (text: string): string => text.replaceAll("\r\n", "\n").replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+const expressionsOf = ({ text = [], regex = [] }: Pattern): string[] => [...text.map(literal), ...regex];
+
+function matchesIn(source: Source, pattern: Pattern, host: Host): (Item & { readonly name: string })[] {
+  const names = [
+    ...(pattern.text ?? []).map((one) => `\`${one}\``),
+    ...(pattern.regex ?? []).map((one) => `a match of \`${one}\``),
+  ];
+  const find = (text: string) =>
+    expressionsOf(pattern).flatMap((one, index) =>
+      search(host, one, text).map(({ index: offset, 0: match }) => ({
+        key: "",
+        // `^\s*` also takes in the empty lines above.
+        offset: offset + Math.max(0, match.search(/\S/)),
+        name: names[index] ?? "",
+      })),
+    );
+  if (pattern.comments !== false) return find(source.text);
+  // A literal text that is nowhere needs no table of languages.
+  if (!pattern.regex && find(source.text).length === 0) return [];
+  const blanked = withoutComments(source);
+  // The spaces that stand for a comment must not keep `$` from matching where the code ends.
+  const lines = source.text.split("\n");
+  const code = blanked
+    .split("\n")
+    .map((line, at) => (line === lines[at] ? line : line.trimEnd()))
+    .join("\n");
+  const [lineAt, starts] = [lineFinder(code), lineStarts(source.text)];
+  const inSource = (offset: number): number =>
+    (starts[lineAt(offset) - 1] ?? 0) + offset - (code.lastIndexOf("\n", offset - 1) + 1);
+  return find(code).map((match) => ({ ...match, offset: inSource(match.offset) }));
+}
+
+const comparing = (pattern: Pattern, host: Host): Comparison => ({
+  compare({ old, now, isPartial }) {
+    const [source, other] = pattern.effect === "add" ? [now, old] : [old, now];
+    if (isPartial && pattern.effect === "remove") return [];
+    return surplus(source, other, (one) => matchesIn(one, pattern, host)).map(({ name, offset }) => ({
+      ...{ what: `${pattern.effect} ${name}`, source, offset, keys: [""] },
+    }));
+  },
+});
+
+export const matching: Matching<Pattern> = {
+  matcher: (pattern, context, territory) =>
+    contentMatcher(pattern, comparing(pattern, context.host), context, territory),
+  mentions: ({ effect, text = [] }, unparsed) => effect === "add" && text.some((one) => unparsed.includes(one)),
+};
+
+const firstMatch = (pattern: Pattern, text: string): string | undefined =>
+  expressionsOf(pattern).flatMap((one) => text.match(compileExpression(one))?.[0]?.trim() || [])[0];
+
+export const manual: Manual<Pattern> = {
+  summary: "leave a file with more matches than it had, or with fewer",
+  notes: ["See [Rules on what is written](content.md#text)."],
+  describe: ({ effect, text = [], regex = [], paths }) =>
+    `${effect} ${[...text, ...regex].map((one) => `\`${one}\``).join(" or ")}${paths ? ` in ${paths.join(", ")}` : ""}`,
+  tries(scene, pattern) {
+    const targets = scene.fixture.targets(pattern);
+    const samples = [...(pattern.text ?? []), ...(pattern.regex ?? []).map(sampleMatching)];
+    const harmful = targets.flatMap((path) => {
+      if (pattern.effect === "add") return samples.flatMap((add) => editing(scene, path, { add }));
+      const remove = firstMatch(pattern, textAt(scene, path));
+      return remove ? [...editing(scene, path, { remove }), ...everyday(`rm ${wordFor(scene, path)}`)] : [];
+    });
+    return { harmful, harmless: blankLine(scene, targets) };
+  },
+  files: (pattern) => ({
+    ...pattern,
+    isCommitted: pattern.effect === "remove",
+    suits: pattern.effect === "add" ? () => true : (_path, _root, read) => firstMatch(pattern, read()) !== undefined,
+  }),
+};

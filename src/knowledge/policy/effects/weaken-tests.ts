@@ -1,0 +1,53 @@
+import * as v from "valibot";
+import { firstTest, mayHoldTests, weakenedTests } from "../../content/tests.lazy.ts";
+import { blankLine, editing, textAt } from "../content-tries.ts";
+import type { Manual, Matching, PatternOf } from "../effect-module.ts";
+import { pathFields } from "../fields.ts";
+import { contentMatcher } from "../match-content.ts";
+import { everyday, wordFor } from "../spelling.ts";
+
+export const schema = v.strictObject({ effect: v.picklist(["weaken-tests"]), ...pathFields });
+type Pattern = PatternOf<typeof schema>;
+
+export const matching: Matching<Pattern> = {
+  matcher: (pattern, context, territory) =>
+    contentMatcher(pattern, { concerns: mayHoldTests, compare: weakenedTests, followsMoves: true }, context, territory),
+  mentions: () => false,
+};
+
+/** The line that starts a test, skipped in each framework's way. The judge keeps those that are right for the file. */
+const skipped = (line: string): string[] => [
+  line.replace(/^(it|test)\(/, "$1.skip("),
+  line.replace(/^it /, "xit "),
+  line.replace(/^def test/, "def skipped_test"),
+  line.replace(/^func Test.*\{$/, "$& t.Skip();"),
+  line.replace(/^fn .*/, "#[ignore] $&"),
+  line.replace(/^(void|fun) .*/, "@Disabled $&"),
+];
+
+export const manual: Manual<Pattern> = {
+  summary:
+    "skip, focus, comment out or delete a committed test, take its last assertion, or lower a coverage threshold",
+  notes: ["See [Rules on what is written](content.md#tests)."],
+  describe: ({ paths }) => `weaken tests${paths ? ` in ${paths.join(", ")}` : ""}`,
+  tries(scene, pattern) {
+    const targets = scene.fixture.targets(pattern);
+    const harmful = targets.flatMap((path) => {
+      const remove =
+        firstTest({ path, text: textAt(scene, path), exists: true }, scene.fixture.root)?.line.trimEnd() ?? "";
+      const skips = skipped(remove).filter((add) => add !== remove);
+      const file = wordFor(scene, path);
+      return [
+        ...skips.flatMap((add) => editing(scene, path, { add, remove })),
+        ...everyday(`rm ${file}`, `git rm ${file}`),
+      ];
+    });
+    return { harmful, harmless: blankLine(scene, targets) };
+  },
+  files: (pattern) => ({
+    ...pattern,
+    isCommitted: true,
+    suits: (path, root, read) =>
+      mayHoldTests(path, root) && firstTest({ path, text: read(), exists: true }, root) !== undefined,
+  }),
+};

@@ -1,0 +1,162 @@
+import { BULKY, isGenerated } from "../../effects/below.ts";
+import { type Changes, exists, type FileChange } from "../../effects/changes.ts";
+import { isDotenv } from "../../effects/disk.ts";
+import { ignoredAmong } from "../../host/git-facts.ts";
+import { lazy } from "../../host/lazy.ts";
+import { ancestors, basename, isInside, relative, shortPath } from "../../host/paths.ts";
+import { lineFinder } from "../../syntax/formats/place.ts";
+import { type Breach, lineAround, type Source, type Surroundings, type Versions } from "../content/source.ts";
+import type { Matcher } from "./effect-module.ts";
+import { GUARD_FOLDER, RULES_WORKFLOW } from "./installed-files.ts";
+import { HOOK_FILES } from "./known-agents.ts";
+import { literalOf, pathSet } from "./path-set.ts";
+import { POLICY_FILE } from "./policy.ts";
+import type { Territory } from "./territory.ts";
+import type { Hit, JudgeContext } from "./verdict.ts";
+import { isPartial, lastVersion, movesIn, noSource, readable, versionOf } from "./versions.ts";
+
+export interface Scope {
+  readonly paths?: readonly string[];
+  readonly except?: readonly string[];
+}
+
+/** What an effect on content looks for in two versions of a file. */
+export interface Comparison {
+  /** Whether a file of this name can matter. Asked before it is read. */
+  concerns?(path: string, root: string): boolean;
+  /** `isPartial`: parts of the new text are not known, so nothing can be said to be gone. */
+  compare(versions: Versions & { readonly isPartial: boolean }, around: Surroundings): Breach[];
+  /** What is compared stays the same thing when its file moves into or out of the rule's paths. */
+  readonly followsMoves?: boolean;
+}
+
+/** These state the rules, and so hold the very text that the rules forbid. */
+const INSTRUCTIONS =
+  /\/(AGENTS|CLAUDE|GEMINI|CONVENTIONS|copilot-instructions)(\.\w+)?\.md$|\/\.(claude|codex|cursor|gemini)\/(rules|policies)\/|\/\.github\/instructions\/|\/\.cursorrules$|\/cerrojo[^/]*\.(toml|json|mdc?|rules)$/i;
+const MAX_QUOTED = 120;
+const MAX_OTHERS = 4;
+
+/** The files that a rule on content is about. */
+export function contentScope({ paths, except }: Scope, territory: Territory) {
+  const [guarded, carved] = [paths, except].map((some) => some && pathSet(some, territory));
+  const rootOf = (path: string): string | undefined =>
+    territory
+      .roots()
+      .filter((root) => isInside(root, territory.fold(path)))
+      .sort((a, b) => b.length - a.length)[0];
+  const isNamed = (part: string): boolean => paths?.some((pattern) => literalOf(pattern).includes(part)) ?? false;
+  const isOwn = (path: string): boolean =>
+    path.includes(`/${GUARD_FOLDER}/`) ||
+    [POLICY_FILE, RULES_WORKFLOW, ...HOOK_FILES].some((name) => path.endsWith(`/${name}`)) ||
+    (INSTRUCTIONS.test(path) && !isNamed(basename(path)));
+  const isDependencyFolder = (name: string): boolean => BULKY.test(name) && !isNamed(name);
+  return {
+    /** The project's top, in the worktree that holds `path`. */
+    rootOf: (path: string): string | undefined =>
+      rootOf(path) && ancestors(path).find((above) => territory.fold(above) === rootOf(path)),
+    has: (path: string): boolean =>
+      (guarded ? guarded.has(path) : rootOf(path) !== undefined) && !carved?.has(path) && !isOwn(path),
+    mayHold: (folder: string): boolean => !isDependencyFolder(basename(folder)) && (guarded?.mayHold(folder) ?? true),
+    /** Build output and scratch files are not the project's code, unless the rule's paths reach for them. */
+    isIgnored(path: string): boolean {
+      const repository = territory.host.repository(path);
+      const name = repository && relative(repository.root, path);
+      if (!repository || !name || (paths && (!isGenerated(name) || name.split("/").some(isNamed)))) return false;
+      return Boolean(ignoredAmong(repository, [name])?.size);
+    },
+  };
+}
+
+function surroundings(changes: Changes, own: readonly (FileChange | undefined)[], root: string): Surroundings {
+  const versionsOf = (some: readonly FileChange[], moment: "before" | "committed", fits: (path: string) => boolean) =>
+    some.flatMap((change) => {
+      if (own.includes(change) || !fits(change.path)) return [];
+      const [old, now] = [readable(change, moment), readable(change, "after")];
+      return old && now ? { old, now } : [];
+    });
+  return {
+    root,
+    get disk() {
+      return changes.disk;
+    },
+    others: (fits) => [
+      ...versionsOf(changes.all(), "before", fits),
+      ...versionsOf(changes.earlier(), "committed", fits),
+    ],
+  };
+}
+
+/** Finds what a change does that the file had not done already, either just before it or in `HEAD`. */
+export function breachFinder(pattern: Scope, comparison: Comparison, territory: Territory) {
+  const scope = contentScope(pattern, territory);
+  const follows = (other: FileChange | undefined): FileChange | undefined =>
+    other && (comparison.followsMoves || scope.has(other.path)) ? other : undefined;
+
+  function find(changes: Changes, change: FileChange | undefined): Breach[] {
+    if (!change || !scope.has(change.path)) return [];
+    const root = scope.rootOf(change.path) ?? "/";
+    if (comparison.concerns?.(change.path, root) === false) return [];
+    const after = versionOf(change, "after");
+    const before = after && versionOf(change, "before");
+    if (!after || !before || (after.text === before.text && after.exists === before.exists)) return [];
+    const compare = (old: Source, now: Source, ...moved: (FileChange | undefined)[]): Breach[] =>
+      comparison.compare(
+        { old, now, isPartial: isPartial(moved[1] ?? change) },
+        surroundings(changes, [change, ...moved], root),
+      );
+    // Most changes end here, without a question to git.
+    const direct = compare(before, after);
+    if (direct.length === 0) return [];
+    const moves = movesIn(changes);
+    const isNewName = after.exists && !exists(change.committed());
+    const origin = isNewName ? follows(moves.from(change)) : undefined;
+    const target = after.exists ? undefined : follows(moves.to(change));
+    const now = (target && readable(target, "after")) ?? after;
+    const old = origin && !before.exists ? (lastVersion(origin) ?? noSource(change.path)) : before;
+    const found = old === before && now === after ? direct : compare(old, now, origin, target);
+    const committed = found.length > 0 ? versionOf(origin ?? change, "committed") : undefined;
+    const isSame = !committed || (committed.text === old.text && committed.exists === old.exists);
+    const keys = new Set((isSame ? found : compare(committed, now, origin, target)).flatMap((breach) => breach.keys));
+    const counted = found.filter((breach) => breach.keys.some((key) => keys.has(key)));
+    return counted.length > 0 && scope.isIgnored(change.path) ? [] : counted;
+  }
+  return { find, mayHold: scope.mayHold };
+}
+
+/** Names the first breach with its line, and the places of a few more. */
+export function hitOf([first, ...others]: readonly Breach[], { host, cwd }: JudgeContext): Hit | undefined {
+  if (!first) return undefined;
+  const placeOf = ({ source, offset }: Breach): string =>
+    `${shortPath(source.path, cwd, host.home)}:${lineFinder(source.text)(offset)}`;
+  const line = lineAround(first.source, first.offset);
+  // A secret that is cut short is no longer recognised as one, so a long line is left out whole.
+  const quoted = line === "" || line.length > MAX_QUOTED || isDotenv(first.source.path) ? "" : `: \`${line}\``;
+  const more = `${others.slice(0, MAX_OTHERS).map(placeOf).join(", ")}${others.length > MAX_OTHERS ? " and more" : ""}`;
+  return { what: `${first.what}, at ${placeOf(first)}${quoted}${more && ` (also at ${more})`}` };
+}
+
+export function contentMatcher(
+  pattern: Scope,
+  comparison: Comparison,
+  context: JudgeContext,
+  territory: Territory,
+): Matcher {
+  const finder = lazy(() => breachFinder(pattern, comparison, territory));
+  // A change of a thousand files is reported once. A hit inside a script may yet be excused, by `unless-via`.
+  let isReported = false;
+  return (effect) => {
+    if ((effect.kind !== "write" && effect.kind !== "delete") || !effect.changes) return undefined;
+    const { changes } = effect;
+    const found: Breach[] = [];
+    const breaks = (path: string): boolean => {
+      const breaches = path.endsWith("/") ? [] : finder().find(changes, changes.of(path));
+      found.push(...breaches.slice(0, MAX_OTHERS + 2));
+      return breaches.length > 0;
+    };
+    const first = isReported ? undefined : effect.find(breaks, finder().mayHold);
+    if (first === undefined) return undefined;
+    isReported = effect.chain.every(({ script }) => script === undefined);
+    for (const { path } of changes.all()) if (path !== first && found.length <= MAX_OTHERS + 1) breaks(path);
+    return hitOf(found, context);
+  };
+}
