@@ -28,7 +28,7 @@ test.each([
   ["below another", { "cerrojo.toml": OUTER }, "deny"],
 ])(
   "with a policy that is %s",
-  async (_, change, onListing) => {
+  async (state, change, onListing) => {
     const repo = scratch({ "app/cerrojo.toml": POLICY, "app/README.md": "", ".gitignore": ".env\n" });
     const cwd = repo.at("app");
     expect(repo.cerrojo(["sync", "--agent", "claude"], { cwd }).status).toBe(0);
@@ -59,6 +59,8 @@ test.each([
     expect(answers.filter(({ guard, explained, shown = guard }) => explained !== guard || shown !== guard)).toEqual([]);
     expect(answers.map(({ shown }) => shown)).toEqual(expect.arrayContaining(["pass", "deny"]));
     expect(answers.filter(({ shown }) => shown).length / answers.length).toBeGreaterThan(0.7);
+    const causes = decideCall(claude, session, calls[0]).steps.map(({ cause }) => cause.kind);
+    expect(causes.includes("last-good-policy")).toBe(state === "missing");
     if (onListing) expect(answers[0].guard).toBe(onListing);
   },
   60_000,

@@ -102,9 +102,12 @@ export function guardJudgement(
     judgePolicy: inBulk && !excepted ? rememberedVerdict : undefined,
   });
   const steps = verdict.byPolicy.flatMap(stepsOf);
+  if (steps.length === 0) steps.push({ rung: "guard", cause: { kind: "no-policy-rule" } });
+  for (const { standsIn } of policies)
+    if (standsIn) steps.unshift({ rung: "guard", cause: { kind: "last-good-policy", because: standsIn } });
   return {
     ...verdict,
     refusedBy: verdict.refusal && stepsOf(verdict.refusal.from).find(({ answer }) => answer),
-    steps: steps.length > 0 ? steps : [{ rung: "guard", cause: { kind: "no-policy-rule" } }],
+    steps,
   };
 }

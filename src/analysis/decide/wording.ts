@@ -3,6 +3,7 @@
 import type { Cause, HookCause } from "../../knowledge/agents/cause.ts";
 import { describeGuardFault } from "../../knowledge/agents/guard-registration.ts";
 import { quoted } from "../../knowledge/agents/shared/commands.ts";
+import { standInNotice } from "../../knowledge/policy/binding.ts";
 import type { Match } from "../../knowledge/policy/verdict.ts";
 
 const WAIVERS = {
@@ -42,6 +43,8 @@ export function describeCause(cause: Cause): string {
       return describeMatch(cause.match, cause.watching);
     case "no-policy-rule":
       return "No rule of the policy covers what the call would do.";
+    case "last-good-policy":
+      return standInNotice(cause.because);
     case "no-policy":
       return "The guard finds no policy, so it has no objection.";
     case "broken-policy":

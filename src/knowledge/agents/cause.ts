@@ -1,5 +1,6 @@
 // Why a call is allowed, asked about or refused. Code branches on these; `analysis/decide/wording.ts` words them.
 
+import type { BindingPolicy } from "../policy/binding.ts";
 import type { PolicyError } from "../policy/policy.ts";
 import type { Match } from "../policy/verdict.ts";
 import type { Answer, HookReading } from "./decision.ts";
@@ -72,6 +73,7 @@ export type Cause =
   | { readonly kind: "policy-rule"; readonly match: Match; readonly watching?: boolean }
   | { readonly kind: "no-policy-rule" }
   | { readonly kind: "no-policy" }
+  | { readonly kind: "last-good-policy"; readonly because: NonNullable<BindingPolicy["standsIn"]> }
   | { readonly kind: "broken-policy"; readonly error?: PolicyError }
   | { readonly kind: "broken-guard"; readonly fault: GuardFault }
   /** `agent` is given where a plain `sync` would leave that agent out. */
