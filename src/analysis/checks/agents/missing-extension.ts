@@ -3,32 +3,12 @@ import { memoize } from "../../../host/lazy.ts";
 import { groupOf } from "../../../syntax/markdown/sentences.ts";
 import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
 import type { Project } from "../project.ts";
-import {
-  definedNames,
-  type NamedExtension,
-  namedExtensions,
-  SUPPORTS,
-  undefinedExtensions,
-} from "./named-extensions.ts";
+import { definedNames, type NamedExtension, SUPPORTS, undefinedExtensions } from "./named-extensions.ts";
 
 /** What git knows of the files that would define the names which nothing defines now. */
 const removedDefinitions = memoize((project: Project): ReadonlyMap<string, Removal> => {
   const paths = undefinedExtensions(project).flatMap(({ definedAt }) => definedAt);
   return project.repository ? removalsOf(project.repository, paths) : new Map();
-});
-
-const opensBlock = ({ block, start }: NamedExtension): boolean => start - block.start <= 6;
-
-/** Whether it stands in a list or table of the project's own commands. */
-const cataloguesOf = memoize((project: Project) => {
-  const tallies = memoize((_: object) => ({ defined: 0, others: 0 }));
-  for (const named of namedExtensions(project).filter(opensBlock)) {
-    tallies(groupOf(named.block))[definedNames(project)[named.kind].has(named.name) ? "defined" : "others"]++;
-  }
-  return (named: NamedExtension): boolean => {
-    const { defined, others } = tallies(groupOf(named.block));
-    return opensBlock(named) && defined >= 4 * others && !/plugin|built-?in|global|~\//i.test(named.block.text);
-  };
 });
 
 /** Several unknown slash commands in one list probably belong to the product itself, such as a chat bot. */
@@ -45,28 +25,23 @@ function claimsOf(project: Project, named: NamedExtension): Claim[] {
   const { kind, name, file, start, definedAt } = named;
   const removed = definedAt.find((path) => removedDefinitions(project).has(path));
   const removal = removedDefinitions(project).get(removed ?? "");
+  if (!removal || isAmongUnknownCommands(project)(named)) return [];
   // A project often gives up its own copy of something for the plugin that ships it.
   const hasPlugins = SUPPORTS.some((support) => support.hasPlugins(project.session));
-  const heir = /([^/]+?)(?:\/SKILL)?\.md$/.exec(removal?.movedTo ?? "")?.[1];
+  const heir = /([^/]+?)(?:\/SKILL)?\.md$/.exec(removal.movedTo ?? "")?.[1];
   const renamedTo = heir !== undefined && definedNames(project)[kind].has(heir) ? heir : undefined;
-  if (removal && isAmongUnknownCommands(project)(named)) return [];
-  if (!renamedTo && (hasPlugins || (!removal && !cataloguesOf(project)(named)))) return [];
+  if (!renamedTo && hasPlugins) return [];
   const subject = kind === "command" ? `The command /${name}` : `The ${kind} ${name}`;
-  const witness = removal
-    ? `is gone: ${removed} was ${renamedTo ? "renamed" : "deleted"} in ${removal.commit} (${removal.date})`
-    : "is listed among the project's own, but no file of the repository defines it";
   const edits = [{ start, end: start + name.length, text: renamedTo ?? "" }];
   return [
     {
       at: { file: file.path, line: file.markdown.lineAt(start) },
-      message: `${subject} ${witness}.`,
-      // The user's own folder may supply a name that the repository never had.
-      severity: removal ? undefined : "info",
-      cause: removal && !renamedTo ? removal.commit : name,
+      message: `${subject} is gone: ${removed} was ${renamedTo ? "renamed" : "deleted"} in ${removal.commit} (${removal.date}).`,
+      cause: renamedTo ? name : removal.commit,
       fix: renamedTo
         ? `write \`${kind === "command" ? "/" : ""}${renamedTo}\`.`
-        : `remove the mention, or add ${removed ?? definedAt[0]}.`,
-      repairs: renamedTo && removal?.movedWhole ? [{ file: file.path, edits }] : undefined,
+        : `remove the mention, or add ${removed}.`,
+      repairs: renamedTo && removal.movedWhole ? [{ file: file.path, edits }] : undefined,
     },
   ];
 }
@@ -78,7 +53,7 @@ const reviewer = "---\nname: reviewer\ndescription: Reviews.\n---\nReview.";
 export const missingExtension = defineCheck({
   code: "missing-extension",
   severity: "warning",
-  what: "An instruction calls a slash command, skill or subagent by name, and git shows its file deleted or renamed. The odd one out in a list of the project's own is a suggestion.",
+  what: "An instruction calls a slash command, skill or subagent by name, and git shows its file deleted or renamed.",
   why: "The call fails, or the agent does the step without the instructions that were meant to guide it. Other unknown names are not reported, since a plugin or the user may supply them.",
   fix: "Write the present name, or remove the mention.",
   find: (project) => undefinedExtensions(project).flatMap((named) => claimsOf(project, named)),
@@ -91,10 +66,6 @@ export const missingExtension = defineCheck({
       { "CLAUDE.md": "Delega en el subagente `reviewer`.", ".claude/agents/reviewer.md": reviewer },
       { ".claude/agents/reviewer.md": null },
     ],
-    "the odd one out": {
-      "CLAUDE.md": ["spec", "ship", "triage", "tidy", "audit"].map((name) => `- \`/${name}\``).join("\n"),
-      ...commands("spec", "ship", "triage", "tidy"),
-    },
   },
   quiet: {
     "a command that became a skill": [

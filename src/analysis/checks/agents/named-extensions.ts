@@ -63,7 +63,7 @@ export const definedNames = memoize(({ session }: Project): Record<ExtensionKind
   return { command: of("command"), skill: of("skill"), subagent: of("subagent") };
 });
 
-export const namedExtensions = memoize((project: Project): readonly NamedExtension[] =>
+const namedExtensions = memoize((project: Project): readonly NamedExtension[] =>
   filesInUse(project)
     .filter(({ agent, base }) => (agent === "shared" || agentNamed(agent).extensions) && base === project.root)
     .flatMap(namedIn),
