@@ -37,7 +37,6 @@ export interface GuardRun {
 
 type Payload = Readonly<Record<string, unknown>>;
 
-const PROJECT_VARIABLES = ["CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "COPILOT_PROJECT_DIR", "CURSOR_PROJECT_DIR"];
 const CHECK_REGISTRATION =
   "The guard takes one tool call as JSON on standard input, from the hook that runs before a tool. A person can run `cerrojo sync` to register it again.";
 
@@ -49,9 +48,9 @@ function parsePayload(input: string): Payload | undefined {
   return typeof payload === "object" && payload !== null ? (payload as Payload) : undefined;
 }
 
-/** Some agents also run Claude Code's hooks. Their payloads resemble its own, so it is never taken for the sender. */
+/** Where other agents also run the registered agent's hooks, the payload shows which of them sent it. */
 const senderOf = (payload: Payload, registered: GuardProtocol): GuardProtocol =>
-  registered.agent === "claude"
+  registered.othersRunItsHooks
     ? (protocols.find((other) => other !== registered && other.sent(payload)) ?? registered)
     : registered;
 
@@ -74,8 +73,8 @@ function decide(payload: Payload, sender: GuardProtocol, run: GuardRun): HookOut
   if (!request) return cannotJudge(sender, "its payload holds no whole tool call");
   const typed = resolve(run.cwd, request.cwd);
   const cwd = host.realPath(typed) ?? typed;
-  // Claude Code starts a hook wherever the agent has gone; the others start it in the project.
-  const started = [...PROJECT_VARIABLES.map((name) => host.env[name]), sender.agent !== "claude" && run.cwd];
+  const named = protocols.map(({ projectVariable }) => projectVariable && host.env[projectVariable]);
+  const started = [...named, !sender.hooksFollowCwd && run.cwd];
   const folders = [cwd, ...started.flatMap((folder) => (folder ? resolve(run.cwd, folder) : []))];
   // Started at the top of a project, the agent runs the project's copy too. That one logs the verdict, and may be of a
   // later release, which reads a policy that this one cannot.

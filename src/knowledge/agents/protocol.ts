@@ -17,6 +17,12 @@ export interface GuardProtocol {
   readonly agent: string;
   /** The files, from the project or from HOME, in which the guard is registered with this agent. */
   readonly registration?: readonly string[];
+  /** The variable in which the client tells a hook the project's folder. */
+  readonly projectVariable?: string;
+  /** The client starts a hook in whichever folder the agent has gone to, and not in the project's. */
+  readonly hooksFollowCwd?: boolean;
+  /** Other agents run the hooks that are registered with this one. */
+  readonly othersRunItsHooks?: boolean;
   /** Whether this agent started the process, by what the client sets for the commands that it runs. */
   isAtWork(env: Host["env"], hasTerminal: boolean): boolean;
   /** Whether this agent sent the payload, for a registration that another agent also runs. */

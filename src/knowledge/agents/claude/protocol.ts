@@ -53,6 +53,9 @@ function actionsOf({ tool, input }: ToolCall): Action[] {
 
 export const claudeProtocol: GuardProtocol = {
   agent: "claude",
+  projectVariable: "CLAUDE_PROJECT_DIR",
+  hooksFollowCwd: true,
+  othersRunItsHooks: true,
   registration: [".claude/settings.json", ".claude/settings.local.json"],
   // `CLAUDECODE` may also be set in an editor's terminal, where a person types.
   isAtWork: (env, hasTerminal) => Boolean(env.CLAUDE_CODE_CHILD_SESSION || (env.CLAUDECODE && !hasTerminal)),

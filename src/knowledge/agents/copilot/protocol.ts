@@ -80,6 +80,7 @@ export const IN_CLAUDE_CODE: ReadonlyMap<string, string> = new Map([
 
 export const copilotProtocol: GuardProtocol = {
   agent: "copilot",
+  projectVariable: "COPILOT_PROJECT_DIR",
   registration: [".github/hooks/cerrojo.json", ".copilot/hooks/cerrojo.json"],
   isAtWork: (env) => Boolean(env.COPILOT_CLI),
   // Claude Code sends no timestamp. Gemini CLI does, under other names of events.

@@ -52,6 +52,7 @@ function callIn(payload: Fields): ToolCall | undefined {
 
 export const cursorProtocol: GuardProtocol = {
   agent: "cursor",
+  projectVariable: "CURSOR_PROJECT_DIR",
   registration: [".cursor/hooks.json"],
   isAtWork: (env) => Boolean(env.CURSOR_AGENT),
   sent: (payload) => "cursor_version" in payload || "workspace_roots" in payload,

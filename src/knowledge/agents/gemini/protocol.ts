@@ -44,6 +44,7 @@ const otherNames = (tool: string): string[] =>
 
 export const geminiProtocol: GuardProtocol = {
   agent: "gemini",
+  projectVariable: "GEMINI_PROJECT_DIR",
   registration: [".gemini/settings.json"],
   isAtWork: (env) => Boolean(env.GEMINI_CLI),
   sent: (payload) => payload.hook_event_name === "BeforeTool" || payload.hook_event_name === "AfterAgent",

@@ -48,7 +48,7 @@ function claimFor(project: Project, run: ScriptRun, missing: ReadonlySet<string>
     return { at, severity: "warning", message, fix, cause: "one machine" };
   }
   if (!path || !missing.has(path)) return undefined;
-  // Whether a skill's own folder is searched was not observed.
+  // We have no recording of whether the client searches a skill's own folder.
   if (handler.source.kind === "skill" && project.host.stat(join(dirname(at.file), written))) return undefined;
   const message = `There is no ${project.show(path)}, so ${consequence(run)}.`;
   return { at, message, fix: fixFor(project, path), cause: project.host.stat(dirname(path)) ? path : dirname(path) };
