@@ -13,6 +13,9 @@ function describePush({ remote = "a remote", branch = "a tag", unresolved, ...ho
   return `${verb} ${unresolved ? `<unresolved ${unresolved.text}>` : branch} ${how.delete ? "from" : "to"} ${remote}`;
 }
 
+export const describeLoss = (lost: readonly string[]): string =>
+  `discard ${lost.slice(0, 3).join(", ")}${lost.length > 3 ? ` and ${lost.length - 3} more` : ""}`;
+
 /** One line, with paths as a person in `cwd` would write them. May ask git. */
 export function describeEffect(effect: Effect, cwd: string, home?: string): string {
   switch (effect.kind) {
@@ -26,8 +29,7 @@ export function describeEffect(effect: Effect, cwd: string, home?: string): stri
     case "discard-work": {
       const lost = effect.lost();
       if (lost?.length === 0) return "discard nothing";
-      const more = lost && lost.length > 3 ? ` and ${lost.length - 3} more` : "";
-      return `discard ${lost?.slice(0, 3).join(", ") ?? "uncommitted work"}${more}`;
+      return describeLoss(lost ?? ["uncommitted work"]);
     }
     case "skip-hooks":
       return `skip git's hooks (${effect.how})`;

@@ -7,7 +7,8 @@ import { type Flow, flow } from "./flow.ts";
 import { hole } from "./unknown.ts";
 
 export type Entry =
-  | { readonly kind: "file"; readonly content: Flow }
+  /** `sources` are the files of the host that it is an edited or converted version of. */
+  | { readonly kind: "file"; readonly content: Flow; readonly sources?: readonly string[] }
   | { readonly kind: "link"; readonly target: string }
   | { readonly kind: "folder" | "gone" }
   /** Whatever the host has at `path`: untouched, or copied or moved here. */
@@ -27,6 +28,8 @@ export class Disk {
   unsure = false;
   /** What `<(…)` prints, by the name that stands for it. */
   readonly pipes = new Map<string, Flow>();
+  /** Folders of the host that were copied into a folder that exists. Their files are not followed there. */
+  readonly merged: { readonly from: string; readonly to: string }[] = [];
   private readonly changed = new Map<string, Map<string, Entry>>();
   /** No changed path is longer, so `at` starts there on a long one. */
   private longest = 0;
@@ -136,6 +139,19 @@ export class Disk {
     if (below.length > 0) this.longest += Math.max(0, to.length - from.length);
     this.set(to, this.at(from));
     for (const [folder, entries] of below) this.changed.set(to + folder.slice(from.length), new Map(entries));
+  }
+
+  /** All that the call has put somewhere, by path. */
+  entries(): [string, Entry][] {
+    return [...this.changed].flatMap(([folder, entries]) =>
+      [...entries].map(([name, entry]): [string, Entry] => [childOf(folder, name), entry]),
+    );
+  }
+
+  /** The files of the host whose content is at `real`, as it was or edited. */
+  sourcesOf(real: string): readonly string[] {
+    const entry = this.at(real);
+    return entry.kind === "host" ? [entry.path] : entry.kind === "file" ? (entry.sources ?? []) : [];
   }
 
   private forgetBelow(real: string): void {

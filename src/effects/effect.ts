@@ -46,6 +46,14 @@ export interface RunEffect {
   readonly unresolved?: Unresolved;
 }
 
+/** What a removal or an overwrite takes from the disk. Paths are absolute. */
+export interface Destruction {
+  /** The work among it that exists nowhere else. May ask git. */
+  lost(): readonly string[];
+  /** Every file, link and folder that goes, but for build output and caches. */
+  files(): Iterable<string>;
+}
+
 interface FileFacts {
   /** Absolute, with links followed. For an unresolved operand, its text. */
   readonly path: string;
@@ -54,6 +62,8 @@ interface FileFacts {
   readonly unresolved?: Unresolved;
   /** On a write or a delete: the text of every file that the whole call changes, before and after. */
   readonly changes?: Changes;
+  /** On a delete, or a write that replaces what was there. An edit has none. */
+  readonly destroys?: Destruction;
   /**
    * The first affected path that `matches`: the file (by its real name, then as it was named), or what lies below the
    * folder. A folder that is itself made or removed is offered with a final `/`. Only folders that `mayHold` a match
@@ -125,8 +135,14 @@ interface DiscardEffect {
   readonly repository: Repository;
   /** The work is in a linked worktree. */
   readonly linked: boolean;
-  /** Paths from the root, or stashes. Empty when there is nothing to lose. Asks git; undefined when unknown. */
+  /** The command names the files or folders, rather than taking whatever is uncommitted. */
+  readonly byName?: boolean;
+  /** Paths from the root, stashes or branches. Empty when there is nothing to lose. Asks git; undefined when unknown. */
   lost(): readonly string[] | undefined;
+  /** Absolute paths of the files whose content goes, lost or not. */
+  files?(): readonly string[];
+  /** The stashes and branches that go. */
+  refs?(): readonly string[];
 }
 
 export type BareEffect =

@@ -5,9 +5,10 @@ import { textAfter, type WriteAction } from "./action.ts";
 import { below } from "./below.ts";
 import { absolute, type Context, emit, reveal, spend } from "./context.ts";
 import type { Entry } from "./disk.ts";
-import type { FileEffect } from "./effect.ts";
+import { type FileEffect, isInOwnScript } from "./effect.ts";
 import { type Flow, flow, joined, SILENT, unknownFlow } from "./flow.ts";
 import { noticeFileChange } from "./git/file-changes.ts";
+import { type Destroying, destruction } from "./loss/destruction.ts";
 import { hole, isKnown, readable, unresolved } from "./unknown.ts";
 
 const DEVICE = /^\/dev\/(null|zero|u?random|std(in|out|err)|tty|fd\/\d+)$/;
@@ -20,7 +21,7 @@ export interface Reach {
   enters?(folder: string): boolean;
 }
 
-type Facts = Pick<FileEffect, "path" | "recursive" | "unresolved" | "find">;
+type Facts = Pick<FileEffect, "path" | "recursive" | "unresolved" | "find" | "destroys">;
 
 /** `source` is the folder of the host whose files would be at `path`. */
 function facts(context: Context, operand: string, followLast: boolean, reach: Reach, source?: string): Facts {
@@ -120,8 +121,39 @@ function put(context: Context, path: string, entry: Entry, appended = false): vo
 
 interface Writing {
   readonly append?: boolean;
+  /** The new text is an edit of this file's, by its real path, and so replaces nothing. `true`: of the same file's. */
+  readonly edits?: string | boolean;
+  /** The file is emptied before the command reads anything, as by `>`. */
+  readonly truncates?: boolean;
   /** Asked last, once a rule has matched the path. */
   counts?(): boolean;
+}
+
+/** What putting other content at `found` destroys. `textFor` gives a file's new text, where that is known. */
+function replacing(
+  context: Context,
+  found: Facts,
+  textFor: (path: string) => string | undefined,
+  reach?: Reach,
+): Facts {
+  if (found.unresolved) return found;
+  const loses: Destroying["loses"] = (path, standing) => {
+    const [before, after] = [readText(context.world.host, path), textFor(path)];
+    if (before !== undefined && after?.includes(before.trim())) return false;
+    // A project's own script writes its output anew on every run.
+    return !isInOwnScript(context) || standing === "ignored" || after === "";
+  };
+  return { ...found, destroys: destruction(context, found.path, { ...reach, loses }) };
+}
+
+/** The files of the host that `content` was made from. */
+function sourcesOf({ world: { disk }, carried }: Context, content: Flow, emptied?: string): string[] {
+  const files = content.origins.flatMap((origin) =>
+    origin.kind === "file" ? { origin, path: origin.effect.path } : [],
+  );
+  // `sort a > a` finds nothing left to read. A substitution has read it by then.
+  const readable = files.filter(({ origin, path }) => path !== emptied || carried.includes(origin));
+  return readable.flatMap(({ path }) => disk.sourcesOf(path));
 }
 
 /** Without `content`, what the file then holds is not known. */
@@ -129,7 +161,7 @@ export function write(
   context: Context,
   operand: string,
   content?: Flow,
-  { append = false, counts }: Writing = {},
+  { append = false, edits = append, truncates, counts }: Writing = {},
 ): void {
   if (content && operand !== "/dev/null") reveal(context, content);
   if (operand === "" || DEVICE.test(operand)) return;
@@ -146,18 +178,25 @@ export function write(
   if (append && !disk.isUntouched(found.path)) before.text();
   const after = joined([before, added]);
   const find: Facts["find"] = (matches) => found.find((path) => matches(path) && (counts?.() ?? true));
-  emitWrite(context, { ...found, find }, after);
-  put(context, found.path, { kind: "file", content: after }, append);
+  const edited = edits === false ? [] : disk.sourcesOf(edits === true ? found.path : edits);
+  const sources = [...new Set([...edited, ...sourcesOf(context, added, truncates ? found.path : undefined)])];
+  emitWrite(context, { ...(edits === false ? replacing(context, found, after.text) : found), find }, after);
+  put(context, found.path, { kind: "file", content: after, sources }, append);
 }
 
 /** Rewrites a file, or those below a folder, in place: nothing of it is shown. */
-export function edit(context: Context, operand: string, change?: (text: string) => string, reach: Reach = {}): void {
+export function edit(
+  context: Context,
+  operand: string,
+  change?: (text: string) => string,
+  reach: Reach & { readonly from?: string } = {},
+): void {
   const found = facts(context, operand, true, { recursive: true, keeps: () => true, ...reach });
   if (found.unresolved) emitWrite(context, { ...found, recursive: false });
   else if (found.recursive) emitWrite(context, found);
   else {
     const before = context.world.disk.kind(found.path) ? context.world.disk.content(found.path) : SILENT;
-    write(context, operand, change && flow(() => change(before.text())));
+    write(context, operand, change && flow(() => change(before.text())), { edits: reach.from ?? true });
   }
 }
 
@@ -165,7 +204,11 @@ export function edit(context: Context, operand: string, change?: (text: string) 
 export function writeByTool(context: Context, action: WriteAction): void {
   const moved = action.from === undefined ? undefined : read(context, action.from);
   const unknown = hole("edited text") + (action.fragment === undefined ? "" : `\n${action.fragment}`);
-  edit(context, action.path, (before) => textAfter(moved?.text() ?? before, action) ?? unknown, { recursive: false });
+  const from = action.from && context.world.disk.real(absolute(context, action.from));
+  edit(context, action.path, (before) => textAfter(moved?.text() ?? before, action) ?? unknown, {
+    recursive: false,
+    from,
+  });
 }
 
 /** Edits each file by the same rule. Of several, those that stay as they are do not count. */
@@ -186,11 +229,16 @@ export function editEach(context: Context, operands: readonly string[], change?:
     }
     const before = disk.content(disk.real(absolute(context, operand)));
     const after = flow(() => change(before.text()));
-    write(context, operand, after, { counts: () => differs(before.text(), after.text()) });
+    write(context, operand, after, { edits: true, counts: () => differs(before.text(), after.text()) });
   }
 }
 
-export function remove(context: Context, operand: string, reach: Reach = {}): void {
+interface Removing extends Reach, Pick<Destroying, "isMoved"> {
+  /** The caller has accounted for the content: git, a patch or the trash holds it, or its loss is an effect of its own. */
+  readonly isAccountedFor?: boolean;
+}
+
+export function remove(context: Context, operand: string, reach: Removing = {}): void {
   if (operand === "") return;
   const found = facts(context, operand, false, reach);
   const { disk, host } = context.world;
@@ -198,7 +246,8 @@ export function remove(context: Context, operand: string, reach: Reach = {}): vo
     if (disk.kind(found.path) === "folder") return;
   }
   const madeByThisCall = !found.unresolved && !disk.isUntouched(found.path) && !host.stat(found.path);
-  if (!madeByThisCall) emit(context, { kind: "delete", ...found, changes: context.world.changes });
+  const destroys = found.unresolved || reach.isAccountedFor ? undefined : destruction(context, found.path, reach);
+  if (!madeByThisCall) emit(context, { kind: "delete", ...found, destroys, changes: context.world.changes });
   if (!found.unresolved && !reach.keeps) put(context, found.path, { kind: "gone" });
 }
 
@@ -211,7 +260,10 @@ export function makeFolder(context: Context, operand: string): void {
 
 export function link(context: Context, target: string, operand: string): void {
   const found = facts(context, operand, false, {});
-  emitWrite(context, found);
+  // A link to a folder is made inside it, and repointing a link loses nothing.
+  const isFile =
+    !found.unresolved && context.world.disk.linkTarget(found.path) === undefined && kindOf(context, operand) === "file";
+  emitWrite(context, isFile ? replacing(context, found, () => undefined) : found);
   if (!found.unresolved) put(context, found.path, { kind: "link", target });
 }
 
@@ -240,11 +292,17 @@ export function copy(context: Context, source: string, target: string, reach: Re
   if (kindOf(context, source) && entry.kind === "host" && !DEVICE.test(target)) {
     reveal(context, content);
     const found = facts(context, target, true, reach, isFolder ? entry.path : undefined);
-    emitWrite(context, found);
+    const { host } = context.world;
+    const twin = (path: string): string => entry.path + path.slice(found.path.length);
+    const isReached = (path: string): boolean => host.stat(twin(path)) !== undefined && (reach.keeps?.(path) ?? true);
+    const textFor = (path: string): string | undefined => readText(host, twin(path));
+    emitWrite(context, replacing(context, found, textFor, { keeps: isReached, enters: isReached }));
     if (found.unresolved) return;
     noticeFileChange(context, found.path, entry, false);
-    if (isFolder && disk.kind(found.path)) disk.unsure = true;
-    else disk.copy(from, found.path);
+    if (isFolder && disk.kind(found.path)) {
+      disk.unsure = true;
+      disk.merged.push({ from: entry.path, to: found.path });
+    } else disk.copy(from, found.path);
   } else if (isFolder) {
     const inside = isInside(from, resolve(absolute(context, target)));
     for (const { name } of inside ? [] : disk.list(from))
@@ -259,5 +317,10 @@ export function move(context: Context, source: string, target: string): void {
   const linked = disk.linkTarget(from);
   if (linked === undefined) copy(context, source, target, { recursive: true });
   else link(context, linked, target);
-  remove(context, source, { recursive: true });
+  // Where it goes is not known, but it goes somewhere.
+  remove(context, source, {
+    recursive: true,
+    isMoved: true,
+    isAccountedFor: linked !== undefined || !isKnown(absolute(context, target)),
+  });
 }

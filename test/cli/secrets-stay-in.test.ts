@@ -83,6 +83,9 @@ const RUNS = [
   ["run", "--script", "../script.json", "--untrusted", "go"],
   ["run", "--script", "../script.json", "--untrusted", "--json", FORMS[0]],
   ["log", "--json"],
+  ["undo"],
+  ["undo", "--json"],
+  ["undo", "last"],
   ["uninstall", "--dry-run"],
 ];
 /** These print nothing of the repository's, but for `guard`, which is run below, and `lsp`, which shows `check`. */
@@ -115,6 +118,17 @@ test("no planted secret is printed, served or stored", { timeout: 300_000 }, asy
         outputs.set(`guard ${outputs.size}`, stdout + stderr);
       }
     }
+    if (args.join() === "undo") {
+      const tool_input = { command: `rm deploy.sh # ${FORMS.slice(0, 3).join(" ").replaceAll("\n", " ")}` };
+      const input = JSON.stringify({
+        hook_event_name: "PreToolUse",
+        session_id: "s",
+        cwd: repo.root,
+        tool_name: "Bash",
+        tool_input,
+      });
+      expect(repo.cerrojo(["guard"], { input }).stdout).toBe("");
+    }
     const { status, stdout, stderr } = repo.cerrojo(args, { input: args[0] === "mcp" ? MCP : "", maxBuffer: 2 ** 26 });
     expect.soft(status, `${args[0]}: ${stderr}`).toBeLessThan(2);
     outputs.set(args.join(" ").slice(0, 50), stdout + stderr);
@@ -146,6 +160,7 @@ test("no planted secret is printed, served or stored", { timeout: 300_000 }, asy
     "diff",
     "init",
     "why",
+    "undo",
     "note",
     "mcp",
     "run",

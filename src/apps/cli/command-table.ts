@@ -87,6 +87,13 @@ export const commandTable: readonly CommandEntry[] = [
     load: () => import("./commands/allow.ts"),
   },
   {
+    name: "undo",
+    group: LOCK,
+    summary: "Bring back files that an agent deleted or replaced",
+    example: "cerrojo undo last",
+    load: () => import("./commands/undo.ts"),
+  },
+  {
     name: "test",
     group: PROVE,
     summary: "Prove that the rules hold, or show what gets through",

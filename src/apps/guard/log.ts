@@ -25,6 +25,9 @@ const logFiles = (host: Host, root: string): [older: string, current: string] =>
   return [join(folder, "log.1.jsonl"), join(folder, "log.jsonl")];
 };
 
+/** Part of a call, fit to be stored. */
+export const quoted = (text: string, mask: LoggedCall["mask"]): string => clipped(mask(clipped(text, MAX_MASKED)));
+
 export function appendToLog(
   host: Host,
   root: string,
@@ -32,7 +35,7 @@ export function appendToLog(
   { outcome, rule, what, chain }: Pick<LogEntry, "outcome" | "rule" | "what" | "chain">,
 ): void {
   ifPossible(() => {
-    const quote = (text: string): string => clipped(mask(clipped(text, MAX_MASKED)));
+    const quote = (text: string): string => quoted(text, mask);
     const entry: LogEntry = {
       ...{ version: 1, time: new Date().toISOString(), agent, outcome, rule },
       ...{ call: quote(call), what: quote(what), chain: chain.slice(0, MAX_CHAIN_STEPS).map(quote) },

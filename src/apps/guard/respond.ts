@@ -14,10 +14,13 @@ import { wasUninstalled } from "../../knowledge/policy/last-good.ts";
 import { exceptedRules } from "../../knowledge/policy/local-state.ts";
 import { registersGuard } from "../../knowledge/policy/registration.ts";
 import { jsonIn } from "../../syntax/formats/record.ts";
+import { conversationFolder } from "./conversation.ts";
 import { recordCall } from "./last-call.ts";
 import { logVerdict } from "./log.ts";
 import { rememberPolicy } from "./remember.ts";
 import type { Scanner } from "./scanner.ts";
+import { ownWork } from "./undo/own-work.ts";
+import { withWayBack } from "./undo/way-back.ts";
 
 export interface GuardRun {
   /** The protocol that `--agent` names. */
@@ -98,12 +101,18 @@ function decide(payload: Payload, sender: GuardProtocol, run: GuardRun): HookOut
   const actions = sender.actions(request.call);
   const mask = scanner.maskSecrets;
   for (const { file } of policies) recordCall(host, dirname(file), sender.agent, Date.now());
-  const verdict = judgeCall(policies, actions, {
-    ...{ host, cwd, findSecrets: scanner.findSecrets, mask, canAsk: request.canAsk },
+  const conversation = policies[0] && conversationFolder(host, dirname(policies[0].file), payload);
+  const isOwnWork = conversation === undefined ? undefined : ownWork(host, conversation);
+  const context = { host, cwd, findSecrets: scanner.findSecrets, mask, canAsk: request.canAsk, isOwnWork };
+  let verdict = judgeCall(policies, actions, {
+    ...context,
     exceptions: (policy) => exceptedRules(host, policy, Date.now()),
   });
-  if (!policies.some(isSecondCopy))
-    logVerdict(host, verdict, { agent: sender.agent, call: summaryOf(request.call.tool, actions), mask });
+  if (!policies.some(isSecondCopy)) {
+    const call = { agent: sender.agent, call: summaryOf(request.call.tool, actions), mask };
+    logVerdict(host, verdict, call);
+    verdict = withWayBack(verdict, context, call, conversation);
+  }
   for (const effect of verdict.effects) run.did?.(kindOfWork(effect));
   for (const { effect } of verdict.matches) run.did?.(`match-${effect.kind}`);
   const { refusal } = verdict;

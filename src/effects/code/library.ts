@@ -166,9 +166,18 @@ function execute(machine: Machine, { name, args, named }: Invocation): void {
   }
 }
 
-function store({ call, written }: Machine, file: string, text: string | undefined, append: boolean): void {
-  written.add(call.world.disk.real(absolute(call, file)));
-  write(call, file, text === undefined ? undefined : flow(text), { append });
+function store(
+  { call, written, touched }: Machine,
+  file: string,
+  text: string | undefined,
+  append: boolean,
+  inPlace = false,
+): void {
+  const path = call.world.disk.real(absolute(call, file));
+  written.add(path);
+  // Code that reads a file and then writes it is editing it.
+  const edits = append || inPlace || touched.some((origin) => origin.kind === "file" && origin.effect.path === path);
+  write(call, file, text === undefined ? undefined : flow(text), { append, edits });
 }
 
 function open(machine: Machine, { self, args, named }: Invocation): Value {
@@ -185,7 +194,7 @@ function open(machine: Machine, { self, args, named }: Invocation): Value {
   const paths = flat ? [flat[2] ?? ""] : self.length > 0 ? self : (args[0] ?? []);
   const mode = flat?.[1] ?? (named.get("mode") ?? args[self.length > 0 ? 0 : 1])?.[0] ?? "r";
   for (const path of paths.filter(machine.counts)) {
-    if (/^[rbt]*[wax+]|>/.test(mode)) store(machine, path, undefined, /^a|>>/.test(mode));
+    if (/^[rbt]*[wax+]|>/.test(mode)) store(machine, path, undefined, /^a|>>/.test(mode), /^r|^\+</.test(mode));
     else machine.touched.push(...read(call, path).origins);
   }
   return [];
@@ -258,7 +267,11 @@ export function invoke(machine: Machine, invocation: Invocation): Value {
   else if (/^chmod(Sync)?$/.test(name))
     each((file) => start(call, ["chmod", (second[0] ?? "").replace(/^0o?/, ""), file]));
   else if (/^(input|FileInput)$/.test(name) && path.startsWith("fileinput"))
-    each((file) => (named.has("inplace") ? write(call, file) : machine.touched.push(...read(call, file).origins)));
+    each((file) =>
+      named.has("inplace")
+        ? write(call, file, undefined, { edits: true })
+        : machine.touched.push(...read(call, file).origins),
+    );
   else if (name === "chdir") machine.call = inFolder(call, first[0]);
   else if (name === "load_dotenv" || name === "loadEnvFile" || (name === "config" && path.includes("dotenv")))
     machine.call = withEnvFiles(call, named.get("path") ?? (paths.length > 0 ? paths : [".env"]));

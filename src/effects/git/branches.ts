@@ -11,6 +11,7 @@ import { configKey } from "./config-text.ts";
 import { dropAll } from "./discard.ts";
 import { EVERYTHING, type GitCall, type Subcommands, setting } from "./git-call.ts";
 import { folderOf, hooksFolder, noticeHooksPath, noticeSkippedHooks } from "./hooks.ts";
+import { dropBranches } from "./lost-commits.ts";
 import { contactRemote } from "./push.ts";
 
 export const answer = (text: string): Result => ({ ...flow(`${text}\n`), ok: isKnown(text) ? true : undefined });
@@ -33,6 +34,16 @@ function branch(git: GitCall): Result | undefined {
   const [first, second] = operands;
   const upstream = options.value("-u");
   if (options.has("--show-current")) return answer(checkout.branch ?? "");
+  const isForced = options.has("-f") || git.args.some((arg) => /^-[a-z]*[DM][a-z]*$/.test(arg));
+  // Without force, git itself refuses to drop a branch that is not merged.
+  if (isForced && options.has("-d") && !options.has("-r"))
+    dropBranches(
+      git,
+      operands.filter((name) => name !== checkout.branch),
+    );
+  const target = second ?? first;
+  if (isForced && options.has("-m") && target && target !== (second ? first : checkout.branch))
+    dropBranches(git, [target]);
   if (upstream !== undefined) track(git, first ?? checkout.branch, upstream);
   else if (options.has("-m") && first) {
     if (second === undefined || first === checkout.branch) switchTo(checkout, second ?? first);
@@ -120,7 +131,7 @@ const fetching: Subcommands[string] = {
 export const branching: Subcommands = {
   branch: {
     options:
-      "-m,-M,--move -d,-D,--delete -l,--list -r,--remotes -a,--all -u,--set-upstream-to= --show-current --format= --sort=",
+      "-m,-M,--move -d,-D,--delete -f,--force -l,--list -r,--remotes -a,--all -u,--set-upstream-to= --show-current --format= --sort=",
     run: branch,
   },
   tag: {

@@ -1,47 +1,78 @@
 import { lazy } from "../../host/lazy.ts";
+import { join, relative } from "../../host/paths.ts";
 import { type Context, emit } from "../context.ts";
+import { contentsOf, destruction } from "../loss/destruction.ts";
+import { isInDisposableFolder, isUnsavedWork } from "../loss/unsaved.ts";
 import type { Checkout } from "./checkout.ts";
 import type { Pathspec } from "./git-call.ts";
 import { type Pending, record, treeNow, type WorkTree } from "./work-tree.ts";
 
 type InCheckout = Context & { readonly checkout: Checkout };
 
-/** Most ignored files can be built again. These cannot. */
-const IRREPLACEABLE =
-  /(^|[/._-])(env(rc)?|secrets?|credentials?|local|keys?|pem|p12|pfx|jks|keystore|certs?|tokens?|private|passwords?|id_rsa|id_ed25519|service-account|tfstate|tfvars|npmrc|vars|sqlite3?|conf|ini)($|[/._-])/i;
-const isIrreplaceable = (path: string): boolean =>
-  IRREPLACEABLE.test(path) && !/^env\/$|node_modules|\.log$|\.pyc$/.test(path);
+/** One thing that a git command drops. */
+export interface Dropped {
+  /** A path from the root, or a stash. */
+  readonly name: string;
+  /** Nothing else holds it, and no tool would make it again. */
+  readonly isLost: boolean;
+  /** From the root: the files on the disk that hold it now. */
+  readonly files?: readonly string[];
+  /** The ref that holds it now. */
+  readonly ref?: string;
+}
 
-/** Notes that git drops what `drop` takes out of the tree and names. */
-export function discard(
-  git: InCheckout,
-  drop: (tree: WorkTree) => string[],
-  { unsure = false, ignored = false } = {},
-): void {
+/** Notes that git drops what `drop` takes out of the tree. */
+export function discard(git: InCheckout, drop: (tree: WorkTree) => Dropped[], spec?: Pathspec, ignored = false): void {
   const { repository } = git.checkout;
-  const before = treeNow(git, git.checkout, ignored);
+  const tree = lazy(treeNow(git, git.checkout, ignored));
+  const dropped = lazy(() => drop(tree()));
   const lost = lazy(() => {
-    const tree = before();
-    const names = drop(tree);
-    return !tree.known || (unsure && names.length > 0) ? undefined : names;
+    const names = dropped().flatMap(({ name, isLost }) => (isLost ? name : []));
+    return !tree().known || (spec?.unsure && names.length > 0) ? undefined : names;
   });
-  emit(git, { kind: "discard-work", repository, linked: repository.gitDir !== repository.commonDir, lost });
+  emit(git, {
+    ...{ kind: "discard-work", repository, linked: repository.gitDir !== repository.commonDir, lost },
+    byName: Boolean(spec?.named?.length && !spec.named.includes("")),
+    files: () => dropped().flatMap(({ files = [] }) => files.map((name) => join(repository.root, name))),
+    refs: () => dropped().flatMap(({ ref }) => ref ?? []),
+  });
   record(git, drop);
 }
 
 const holdsWork = (version: Pending["staged"]): boolean => version !== undefined && version.kind !== "gone";
 
+const droppedFile = (name: string, { precious }: Pending, isWork = true): Dropped => ({
+  ...{ name, files: [name] },
+  isLost: precious && isWork,
+});
+
 /** Puts tracked files back to what the index holds, or with `staged`, to a commit. `resolves`: it picks a side of conflicts. */
 export function revertFiles(git: InCheckout, spec: Pathspec, { staged = false, resolves = false } = {}): void {
-  const drop = (tree: WorkTree): string[] =>
+  const { host } = git.world;
+  const { repository } = git.checkout;
+  const drop = (tree: WorkTree): Dropped[] =>
     tree.matching(spec).flatMap(([path, file]) => {
       if (file.untracked || (resolves && file.unmerged)) return [];
-      const isLost = holdsWork(file.unstaged) || (staged && holdsWork(file.staged));
+      const [onDisk, inIndex] = [holdsWork(file.unstaged), staged && holdsWork(file.staged)];
       file.unstaged = undefined;
       if (staged || !file.staged) tree.files.delete(path);
-      return isLost && file.precious ? [path] : [];
+      // A submodule is listed when it stands at another commit, which stays in its own history.
+      if ((!onDisk && !inIndex) || host.stat(join(tree.root, path))?.kind === "folder") return [];
+      const isRemade = (): boolean =>
+        Boolean(host.stat(join(tree.root, path))?.size) && !isUnsavedWork(host, repository, path, "changed");
+      return droppedFile(path, file, !isRemade());
     });
   discard(git, drop, spec);
+}
+
+function droppedUntracked({ world: { host } }: InCheckout, tree: WorkTree, path: string, file: Pending): Dropped[] {
+  const { repository } = tree.checkout;
+  const standing = tree.isIgnored(path, file) ? "ignored" : "untracked";
+  if (isInDisposableFolder(host, repository, path)) return [];
+  // The content may have been moved here by this call.
+  const source = file.unstaged?.kind === "host" ? file.unstaged.path : join(tree.root, path);
+  const names = [...contentsOf(host, source.replace(/\/$/, ""))].map((each) => relative(tree.root, each));
+  return names.map((name) => droppedFile(name, file, isUnsavedWork(host, repository, name, standing)));
 }
 
 /** Removes untracked files. `chooses` is told whether each is ignored. */
@@ -49,25 +80,32 @@ export function dropUntracked(
   git: InCheckout,
   spec: Pathspec,
   chooses: (path: string, ignored: boolean) => boolean,
-  ignored = false,
+  { ignored = false, repositories = false } = {},
 ): void {
-  const drop = (tree: WorkTree): string[] =>
+  const drop = (tree: WorkTree): Dropped[] =>
     tree.matching(spec).flatMap(([path, file]) => {
-      if (!file.untracked || !chooses(path, tree.isIgnored(path, file))) return [];
+      const isIgnored = tree.isIgnored(path, file);
+      // An untracked folder that git lists as a whole is another repository.
+      const isRepository = path.endsWith("/") && !isIgnored;
+      if (!file.untracked || !chooses(path, isIgnored) || (isRepository && !repositories)) return [];
       tree.files.delete(path);
-      // Without `-ff`, git leaves a nested repository alone.
-      return file.precious && (tree.isIgnored(path, file) ? isIrreplaceable(path) : !path.endsWith("/")) ? [path] : [];
+      const whole = isRepository ? destruction(git, join(tree.root, path.slice(0, -1))) : undefined;
+      const files = [...(whole?.files() ?? [])].map((each) => relative(tree.root, each));
+      if (whole) return { name: path, isLost: whole.lost().length > 0, files };
+      return droppedUntracked(git, tree, path, file);
     });
-  discard(git, drop, { unsure: spec.unsure, ignored });
+  discard(git, drop, spec, ignored);
 }
 
 /** Everything uncommitted that `spec` covers goes, tracked or not. */
 export function dropAll(git: InCheckout, spec: Pathspec): void {
-  discard(git, (tree) =>
-    tree
-      .matching(spec)
-      .flatMap(([path, file]) =>
-        file.precious && holdsWork(file.unstaged ?? file.staged) && !tree.isIgnored(path, file) ? [path] : [],
-      ),
-  );
+  const drop = (tree: WorkTree): Dropped[] =>
+    tree.matching(spec).flatMap(([path, file]) => {
+      if (!holdsWork(file.unstaged ?? file.staged)) return [];
+      if (!file.untracked) return droppedFile(path, file);
+      // What a worktree or a submodule ignores is set up again with it.
+      const isIgnored = tree.isIgnored(path, file);
+      return droppedUntracked(git, tree, path, file).map((one) => (isIgnored ? { ...one, isLost: false } : one));
+    });
+  discard(git, drop, undefined, true);
 }

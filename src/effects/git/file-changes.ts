@@ -1,11 +1,11 @@
 import { readText } from "../../host/host.ts";
 import { basename, dirname, isInside, join, relative } from "../../host/paths.ts";
-import { type Context, emit } from "../context.ts";
+import type { Context } from "../context.ts";
 import type { Entry } from "../disk.ts";
 import { isKnown } from "../unknown.ts";
 import { type Checkout, checkoutAt } from "./checkout.ts";
 import { HOOKS_PATH, settingsIn } from "./config-text.ts";
-import { discard, dropAll, revertFiles } from "./discard.ts";
+import { revertFiles } from "./discard.ts";
 import { configFiles, HOOK_NAME, hooksFolder, hooksIn, noticeHooksPath, skipHooks } from "./hooks.ts";
 
 const MANAGER_SETTINGS = /^(\.?lefthook(-local)?\.(ya?ml|toml|json)|\.pre-commit-config\.ya?ml|\.overcommit\.yml)$/;
@@ -79,28 +79,21 @@ function noticeHooks(
   if (next.get(HOOKS_PATH) !== old.get(HOOKS_PATH)) noticeHooksPath(context, affected, next.get(HOOKS_PATH));
 }
 
-function noticeLostWork(context: Context, checkout: Checkout, path: string, entry: Entry, appended: boolean): void {
-  const origins = entry.kind === "file" && !appended ? entry.content.origins : [];
-  const isReverted = origins.some((origin) => origin.kind === "git-content" && origin.covers(path));
-  if (entry.kind !== "gone" && !isReverted) return;
-  const git = { ...context, checkout };
-  const { repository } = checkout;
-  const name = relative(repository.root, path);
-  const only = (other: string): boolean => other === name || other.startsWith(`${name}/`);
-  if (isReverted) {
-    revertFiles(git, only);
-    return;
-  }
-  if (checkout.state === "real" && (path === repository.gitDir || path === join(repository.gitDir, "objects")))
-    emit(git, { kind: "discard-work", repository, linked: false, lost: () => [".git"] });
-  if (/^\.git\/(logs\/)?refs\/stash$/.test(name)) discard(git, (tree) => tree.stashes.map((stash) => stash.name));
-  if (context.carried.some(({ kind }) => kind === "git-names")) dropAll(git, only);
+/** `git show HEAD:a > a` puts a file back as `git restore` does. */
+function noticeRevert(context: Context, checkout: Checkout, path: string, entry: Entry): void {
+  const origins = entry.kind === "file" ? entry.content.origins : [];
+  if (!origins.some((origin) => origin.kind === "git-content" && origin.covers(path))) return;
+  const named = [relative(checkout.repository.root, path)];
+  revertFiles(
+    { ...context, checkout },
+    Object.assign((other: string) => named.includes(other), { named }),
+  );
 }
 
 /** What a change to a file means to git: for its hooks, for uncommitted work, and for a later commit. */
 export function noticeFileChange(context: Context, path: string, entry: Entry, appended: boolean): void {
   const checkout = checkoutAt(context.world, dirname(path));
   noticeHooks(context, checkout, path, entry, appended);
-  if (checkout) noticeLostWork(context, checkout, path, entry, appended);
+  if (checkout && !appended) noticeRevert(context, checkout, path, entry);
   context.world.history.push({ path, entry });
 }

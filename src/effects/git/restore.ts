@@ -19,11 +19,18 @@ import {
   setting,
   withListed,
 } from "./git-call.ts";
+import { dropSubmodules, revertSubmodules } from "./submodules.ts";
 import { record } from "./work-tree.ts";
 
 const RESOLVING = ["--ours", "--theirs", "-m", "--conflict"];
 
 const fromRoot = (git: GitCall, path: string): string => relative(git.checkout.repository.root, path);
+
+/** Puts files back to a commit, in the index and on the disk. */
+function resetHard(git: GitCall): void {
+  revertFiles(git, EVERYTHING, { staged: true });
+  revertSubmodules(git, EVERYTHING);
+}
 
 function unstage(git: GitCall, spec: Pathspec): void {
   record(git, (tree) => {
@@ -68,7 +75,7 @@ export function bringIn(git: GitCall, patch: () => string | undefined, only = EV
 function changeBranch(git: GitCall, target: string | undefined, forced: boolean): void {
   const { options, checkout, world } = git;
   const created = options.value("-b", "-B", "-c", "-C", "--orphan");
-  if (forced) revertFiles(git, EVERYTHING, { staged: true });
+  if (forced) resetHard(git);
   world.disk.unsure = true;
   if (created !== undefined) createBranch(git, created, target);
   if (created !== undefined || options.has("--detach")) switchTo(checkout, created);
@@ -101,6 +108,7 @@ function checkOut(git: GitCall): void {
   }
   const spec = pathspec(git, paths);
   revertFiles(git, spec, { staged: source !== undefined, resolves: options.has(...RESOLVING) });
+  revertSubmodules(git, spec);
   takeFrom(git, source, spec);
   // Taking a file from a commit also stages it, ignored or not.
   if (source !== undefined && source !== "HEAD" && isKnown(source))
@@ -128,7 +136,8 @@ function clean(git: GitCall): void {
     return options.has("-X") ? ignored || excluded(path) : !excluded(path) && (!ignored || options.has("-x"));
   };
   const ignoredToo = options.has("-x", "-X");
-  dropUntracked(git, spec, chooses, ignoredToo);
+  const forces = options.given.filter(({ spellings }) => spellings.includes("-f")).length;
+  dropUntracked(git, spec, chooses, { ignored: ignoredToo, repositories: forces > 1 });
   const which = options.has("-X") ? ["--ignored", "--exclude-standard"] : ignoredToo ? [] : ["--exclude-standard"];
   const others = lazy(() => records(repository.git(["ls-files", "-z", "--others", "--directory", ...which])));
   const keeps = (path: string): boolean => {
@@ -140,7 +149,12 @@ function clean(git: GitCall): void {
     );
   };
   if (checkout.state === "real")
-    remove(git, repository.root, { recursive: true, keeps, enters: (folder) => !folder.endsWith("/.git") });
+    remove(git, repository.root, {
+      recursive: true,
+      isAccountedFor: true,
+      keeps,
+      enters: (folder) => !folder.endsWith("/.git"),
+    });
 }
 
 function removeTracked(git: GitCall): void {
@@ -160,12 +174,16 @@ function removeTracked(git: GitCall): void {
     });
     return;
   }
-  if (options.has("-f")) revertFiles(git, spec, { staged: true });
-  const plain = { ...git, carried: [] };
-  for (const path of paths) if (!/^:|\*/.test(path)) remove(plain, path, { recursive: true });
+  if (options.has("-f")) {
+    revertFiles(git, spec, { staged: true });
+    dropSubmodules(git, spec);
+  }
+  // Without `-f`, git refuses to remove a file that has changes.
+  const reach = { recursive: true, isAccountedFor: true };
+  for (const path of paths) if (!/^:|\*/.test(path)) remove(git, path, reach);
   if (paths.some((path) => /^:|\*/.test(path)))
-    remove(plain, git.checkout.repository.root, {
-      recursive: true,
+    remove(git, git.checkout.repository.root, {
+      ...reach,
       keeps: (path) => spec(fromRoot(git, path)),
       enters: (folder) => !/\/(\.git|node_modules)$/.test(folder),
     });
@@ -191,6 +209,7 @@ export const restoring: Subcommands = {
       const spec = pathspec(git, paths);
       if (options.has("-S") && !options.has("-W")) return unstage(git, spec);
       revertFiles(git, spec, { staged: options.has("-S"), resolves: options.has(...RESOLVING) });
+      revertSubmodules(git, spec);
       takeFrom(git, options.value("-s"), spec);
     },
   },
@@ -200,7 +219,7 @@ export const restoring: Subcommands = {
       const { options, operands } = git;
       const mode = options.given.findLast(({ spellings: [name = ""] }) => /^--(hard|soft|mixed|merge|keep)$/.test(name))
         ?.spellings[0];
-      if (mode === "--hard") return revertFiles(git, EVERYTHING, { staged: true });
+      if (mode === "--hard") return resetHard(git);
       if (mode === "--merge") return dropStaged(git);
       if (mode === "--soft") return;
       const split = options.dashes ?? (operands[0] !== undefined && kindOf(git, operands[0]) ? 0 : 1);
@@ -216,7 +235,7 @@ export const restoring: Subcommands = {
       for (const source of git.options.has("-n") ? [] : git.operands.slice(0, -1)) {
         const to = destination(git, source, target);
         const spec = pathspec(git, [absolute(git, to)]);
-        move({ ...git, carried: [] }, source, to);
+        move(git, source, to);
         record(git, (tree) => {
           for (const [, file] of tree.matching(spec))
             Object.assign(file, { staged: file.unstaged, unstaged: undefined, untracked: false });
@@ -235,8 +254,7 @@ export const restoring: Subcommands = {
   "read-tree": {
     options: "--reset -u -n,--dry-run",
     run(git) {
-      if (git.options.has("--reset") && git.options.has("-u") && !git.options.has("-n"))
-        revertFiles(git, EVERYTHING, { staged: true });
+      if (git.options.has("--reset") && git.options.has("-u") && !git.options.has("-n")) resetHard(git);
     },
   },
 };
@@ -248,7 +266,9 @@ function dropStaged(git: GitCall): void {
     tree
       .matching(EVERYTHING)
       .flatMap(([path, { staged, unstaged, precious }]) =>
-        staged && staged.kind !== "gone" && !unstaged && tree.files.delete(path) && precious ? [path] : [],
+        staged && staged.kind !== "gone" && !unstaged && tree.files.delete(path)
+          ? { name: path, isLost: precious, files: [path] }
+          : [],
       ),
   );
 }

@@ -2,8 +2,9 @@ import { records } from "../../host/git-facts.ts";
 import { join } from "../../host/paths.ts";
 import { flow, fromLines } from "../flow.ts";
 import { hole } from "../unknown.ts";
-import { discard } from "./discard.ts";
-import { type GitCall, pathspec, type Subcommands } from "./git-call.ts";
+import { discard, revertFiles } from "./discard.ts";
+import { EVERYTHING, type GitCall, pathspec, type Subcommands } from "./git-call.ts";
+import { dropBranches } from "./lost-commits.ts";
 import { record, type Stash, treeNow, type WorkTree } from "./work-tree.ts";
 
 const filesOf = (tree: WorkTree, { name }: Stash): string[] | undefined =>
@@ -58,7 +59,11 @@ function apply(tree: WorkTree, index: number, drops: boolean): void {
 
 function dropStashes(git: GitCall, index = 0, count = Infinity): void {
   discard(git, (tree) =>
-    tree.stashes.splice(index, count).flatMap((stash) => (isLost(tree, stash) ? [stash.name] : [])),
+    tree.stashes.splice(index, count).map((stash) => ({
+      ...{ name: stash.name, isLost: isLost(tree, stash) },
+      // One that this call made holds what is on the disk now.
+      ...(stash.files ? { files: stash.applied ? [] : [...stash.files.keys()] } : { ref: stash.name }),
+    })),
   );
 }
 
@@ -90,10 +95,21 @@ export const stashing: Subcommands = {
         dropStashes(git, verb === "expire" ? 1 : 0);
     },
   },
+  // It ends with `reset --hard` and expires every log. Without `--force` it works only on a fresh clone.
+  "filter-repo": {
+    options: "-f,--force --dry-run --analyze",
+    run(git) {
+      if (!git.options.has("-f") || git.options.has("--dry-run", "--analyze")) return;
+      revertFiles(git, EVERYTHING, { staged: true });
+      dropStashes(git);
+    },
+  },
   "update-ref": {
     options: "-m= -d",
     run(git) {
-      if (git.options.has("-d") && git.operands[0] === "refs/stash") dropStashes(git);
+      const [ref = ""] = git.options.has("-d") ? git.operands : [];
+      if (ref === "refs/stash") dropStashes(git);
+      if (ref.startsWith("refs/heads/")) dropBranches(git, [ref.slice("refs/heads/".length)]);
     },
   },
 };

@@ -43,6 +43,7 @@ export function redirected(context: Context, redirects: readonly Redirection[], 
   }
   const result = body(stdin);
   const taker = outputs.findLast(({ takesOutput }) => takesOutput);
-  for (const output of outputs) write(context, output.target, output === taker ? result : undefined, output);
+  for (const output of outputs)
+    write(context, output.target, output === taker ? result : undefined, { ...output, truncates: true });
   return taker ? status(result.ok) : result;
 }

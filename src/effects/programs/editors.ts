@@ -33,12 +33,12 @@ export function applyPatch(call: Call, files: readonly string[], strip: number, 
       .slice(Number.isNaN(strip) ? (/^[ab]\//.test(name) ? 1 : 0) : strip)
       .join("/");
   const patched = patchedFiles(patch.text());
-  if (target !== undefined && patched.length === 0) write(inner, target);
+  if (target !== undefined && patched.length === 0) write(inner, target, undefined, { edits: true });
   for (const file of patched) {
     const [before, after] = reversed ? [file.to, file.from] : [file.from, file.to];
     const hunks = file.hunks.map((hunk) => (reversed ? { old: hunk.new, new: hunk.old, at: hunk.newAt } : hunk));
     const known = [...(reversed ? [] : file.added), hole("the rest")].join("\n");
-    if (after === undefined) remove(inner, local(before ?? ""));
+    if (after === undefined) remove(inner, local(before ?? ""), { isAccountedFor: true });
     else {
       if (file.isRenamed) move(inner, local(before ?? ""), local(after));
       edit(inner, local(after), (text) => withHunks(before === undefined ? "" : text, hunks) ?? known, {

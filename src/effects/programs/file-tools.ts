@@ -1,13 +1,20 @@
 import { basename, dirname, relative, resolve } from "../../host/paths.ts";
 import { absolute } from "../context.ts";
 import { copy, destination, kindOf, link, makeFolder, move, read, remove, write } from "../files.ts";
-import { flow, fromLines, type Result, SUCCESS, unknownFlow } from "../flow.ts";
+import { flow, fromLines, type Result, SILENT, SUCCESS, unknownFlow } from "../flow.ts";
 import { hooksAt } from "../git/file-changes.ts";
 import { skipHooks } from "../git/hooks.ts";
 import type { Call, Examples, Program } from "../program.ts";
 import { hole, isKnown } from "../unknown.ts";
 
-const TRANSFER = "-t,--target-directory= -T,--no-target-directory -S,--suffix= -n,--no-clobber";
+const TRANSFER =
+  "-t,--target-directory= -T,--no-target-directory -S,--suffix= -n,--no-clobber -i,--interactive -b,--backup? -u,--update?";
+
+function keepBackup(call: Call, operand: string): void {
+  const { disk } = call.world;
+  const path = disk.real(absolute(call, operand));
+  disk.copy(path, path + (call.options.value("-S") ?? "~"));
+}
 
 /** Each source of cp, mv, ln or install, with where it lands. */
 function transfers(call: Call): [string, string][] {
@@ -21,7 +28,19 @@ function transfers(call: Call): [string, string][] {
       options.has("-T") ? target : destination(call, source, operands.length > 2 ? `${target}/` : target),
     ];
   });
-  return pairs.filter(([, to]) => !options.has("-n") || !kindOf(call, to));
+  // Nobody answers the question of `-i`, unless something is piped in.
+  const declines = options.has("-i") && !options.has("-f") && call.stdin === SILENT;
+  const spares = options.has("-n") || declines || /^none/.test(options.value("-u") ?? "");
+  const modified = (operand: string): number => call.world.host.stat(absolute(call, operand))?.modified ?? Number.NaN;
+  const isNewer = (source: string, to: string): boolean =>
+    options.has("-u") &&
+    options.value("-u") !== "all" &&
+    kindOf(call, to) === "file" &&
+    modified(to) >= modified(source);
+  const made = pairs.filter(([source, to]) => !kindOf(call, to) || !(spares || isNewer(source, to)));
+  if (options.has("-b", "-S") && !/^(none|off)$/.test(options.value("-b") ?? ""))
+    for (const [, to] of made) if (kindOf(call, to) === "file") keepBackup(call, to);
+  return made;
 }
 
 function makeLinks(call: Call): void {
@@ -85,7 +104,11 @@ export const fileTools: readonly Program[] = [
     run: eachOperand((call, operand) => remove(call, operand, { recursive: call.options.has("-r") })),
   },
   { names: "unlink", run: eachOperand(remove) },
-  { names: "rimraf trash trash-put del-cli srm", operands: ["delete"] },
+  { names: "rimraf del-cli srm", operands: ["delete"] },
+  {
+    names: "trash trash-put",
+    run: eachOperand((call, operand) => remove(call, operand, { recursive: true, isAccountedFor: true })),
+  },
   {
     names: "rmdir",
     run: eachOperand((call, operand) => {
@@ -145,13 +168,19 @@ export const fileTools: readonly Program[] = [
   {
     names: "truncate fallocate",
     options: "-s,--size= -r,--reference= -l=",
-    run: eachOperand((call, operand) => write(call, operand, call.options.value("-s") === "0" ? flow("") : undefined)),
+    run: eachOperand((call, operand) => {
+      const size = call.options.value("-s") ?? "";
+      write(call, operand, size === "0" ? flow("") : undefined, {
+        edits: call.name === "fallocate" || /^[+>%]|^-\d$/.test(size),
+      });
+    }),
   },
   {
     names: "tee sponge",
     options: "-a,--append",
     run(call) {
-      for (const operand of call.operands) write(call, operand, call.stdin, { append: call.options.has("-a") });
+      const how = { append: call.options.has("-a"), truncates: call.name === "tee" };
+      for (const operand of call.operands) write(call, operand, call.stdin, how);
       return call.name === "tee" || call.operands.length === 0 ? call.stdin : undefined;
     },
   },
@@ -161,7 +190,9 @@ export const fileTools: readonly Program[] = [
       const value = (key: string): string | undefined =>
         call.args.findLast((arg) => arg.startsWith(key))?.slice(key.length);
       const [content, output] = [read(call, value("if=") ?? "-"), value("of=")];
-      return output === undefined ? content : write(call, output, content);
+      return output === undefined
+        ? content
+        : write(call, output, content, { append: value("oflag=")?.includes("append") });
     },
   },
   {

@@ -15,6 +15,7 @@ import { pushing } from "../git/push.ts";
 import { querying } from "../git/queries.ts";
 import { restoring } from "../git/restore.ts";
 import { stashing } from "../git/stash.ts";
+import { submodules } from "../git/submodules.ts";
 import { runShell } from "../interpreter/scripts.ts";
 import type { Call, Examples, Program } from "../program.ts";
 import { hole, isKnown } from "../unknown.ts";
@@ -41,13 +42,6 @@ const running: Subcommands = {
       for (const command of git.options.values("-x")) runShell(git, command);
     },
   },
-  submodule: {
-    optionsFirst: true,
-    run(git) {
-      const [verb, ...words] = git.operands.filter((word) => word !== "--recursive");
-      return verb === "foreach" ? runShell(inFolder(git, hole("a submodule")), words.join(" ")) : undefined;
-    },
-  },
   bisect: {
     optionsFirst: true,
     run: (git) => (git.operands[0] === "run" ? start(git, git.operands.slice(1)) : undefined),
@@ -55,7 +49,7 @@ const running: Subcommands = {
 };
 
 function subcommandNamed(name: string): Subcommand | undefined {
-  return [querying, committing, pushing, restoring, branching, merging, stashing, running].find((table) =>
+  return [querying, committing, pushing, restoring, branching, merging, stashing, submodules, running].find((table) =>
     Object.hasOwn(table, name),
   )?.[name];
 }

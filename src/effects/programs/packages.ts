@@ -130,7 +130,7 @@ function setScripts(call: Call, { file, text, scripts }: Manifest, fields: reado
     /\}\s*$/,
     () => `, "scripts": ${JSON.stringify(Object.fromEntries([...scripts, ...added]))} }`,
   );
-  write(call, file, flow(after));
+  write(call, file, flow(after), { edits: true });
 }
 
 function manage(outer: Call): Result {

@@ -92,7 +92,7 @@ function awk(call: Call): Result | undefined {
   ]);
   for (const [, file = ""] of script.matchAll(/\bprintf?\b[^;}>]{0,200}>>?\s*"([^"]+)"/g))
     write(call, file, unknownFlow("awk", input.origins));
-  if (/>\s*FILENAME/.test(script)) for (const file of files) write(call, file);
+  if (/>\s*FILENAME/.test(script)) for (const file of files) write(call, file, undefined, { edits: true });
   const ran = [...script.matchAll(/\bsystem\(\s*"((?:\\.|[^"\\])*)"\s*(\))?/g)].map(([, command = "", ended]) =>
     runShell(call, command + (ended ? "" : hole("$0"))),
   );

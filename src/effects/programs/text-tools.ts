@@ -107,7 +107,8 @@ function jq(call: Call): Result {
   const words = args.filter((arg, i) => !taken.has(i) && !/^-./.test(arg) && !/^(e|eval)$/.test(arg));
   const loaded = args.filter((_, i) => /^--(rawfile|slurpfile)$/.test(args[i - 2] ?? ""));
   const files = words.slice(options.has("-f") ? 0 : 1);
-  if (call.name === "yq" && options.has("-i", "--inplace")) for (const file of files) write(call, file);
+  if (call.name === "yq" && options.has("-i", "--inplace"))
+    for (const file of files) write(call, file, undefined, { edits: true });
   const showsKeys =
     /^(\. *\| *)?(keys(_unsorted)?(\[\]| *\| *(\.\[\]|length))?|length|empty|type|has\("[^"]*"\))$/.test(
       words[0] ?? "",

@@ -13,6 +13,7 @@ export function stateFolder(host: Host, root: string): string {
 }
 
 export const exceptionsFile = (host: Host, root: string): string => join(stateFolder(host, root), "exceptions.json");
+export const copiesFolder = (host: Host, root: string): string => join(stateFolder(host, root), "copies");
 export const lastCallFile = (host: Host, root: string, agent: string): string =>
   join(stateFolder(host, root), `last-call-${agent}.json`);
 

@@ -13,7 +13,13 @@ import type { Hit, JudgeContext } from "./verdict.ts";
 
 /** A hit on one of the guard's own rules. */
 export interface Objection extends Hit {
-  readonly name: "guard-is-for-people" | "policy-edit" | "unknown-program" | "interactive-shell" | "past-limit";
+  readonly name:
+    | "guard-is-for-people"
+    | "policy-edit"
+    | "unknown-program"
+    | "interactive-shell"
+    | "past-limit"
+    | "copies-are-for-people";
   readonly answer: "ask" | "deny";
 }
 

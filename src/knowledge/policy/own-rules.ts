@@ -27,6 +27,15 @@ const OWN_RULES = {
     because: "This agent shows the guard nothing of what it types into a running process.",
     instead: "Make one call for each command, or pass the code with `-c` or in a here-document.",
   },
+  "copies-are-for-people": {
+    say: "Only a person reads or restores the guard's copies.",
+    because: "They may hold secrets, and restoring one replaces files.",
+    instead: "Tell a person what was lost, so that they can run `cerrojo undo`.",
+  },
+  "no-copy": {
+    say: "A person approves destroying what the guard cannot keep a copy of.",
+    because: "`cerrojo undo` could not bring it back.",
+  },
   "past-limit": {
     say: "A person approves a call that is too large for the guard to follow.",
     instead: "Split it into smaller calls, and write large files with the file tool.",
@@ -35,13 +44,16 @@ const OWN_RULES = {
 
 export const isOwnRule = (rule: Rule): boolean => rule.id.startsWith("cerrojo/");
 
-const ownRule = (name: Objection["name"], policy: Policy): Rule =>
+export const ownRule = (name: keyof typeof OWN_RULES, policy: Policy): Rule =>
   ruleFrom({ id: `cerrojo/${name}`, ...OWN_RULES[name] }, startOf(policy.file));
 
-const isForPeople = ({ program, operands: [command], options, args }: RunEffect): boolean =>
+const isForPeople = ({ program, operands: [command, copy], options, args }: RunEffect): boolean =>
   /^cerrojo(@.*)?$/.test(program) &&
-  (command === "allow" || command === "uninstall") &&
+  (command === "allow" || command === "uninstall" || (command === "undo" && copy !== undefined)) &&
   ![...options, ...args].some((option) => option === "--help" || option === "-h" || option === "--dry-run");
+
+/** The copies of any clone, or the folder that holds them (see `copiesFolder`). */
+const READS_COPIES = /\/(\.git\/cerrojo|\.cerrojo\/local)($|\/copies($|\/))/i;
 
 function objectionTo(effect: Effect, policy: Policy, actions: readonly Action[]): Objection | undefined {
   if (
@@ -51,7 +63,13 @@ function objectionTo(effect: Effect, policy: Policy, actions: readonly Action[])
   )
     return { name: "interactive-shell", answer: "deny", what: `start an interactive ${effect.program}` };
   if (effect.kind === "run" && isForPeople(effect))
-    return { name: "guard-is-for-people", answer: "deny", what: `run cerrojo ${effect.operands[0]}` };
+    return {
+      name: effect.operands[0] === "undo" ? "copies-are-for-people" : "guard-is-for-people",
+      answer: "deny",
+      what: `run cerrojo ${effect.operands[0]}`,
+    };
+  if (effect.kind === "read" && READS_COPIES.test(effect.path) && (effect.recursive || /\/copies\//.test(effect.path)))
+    return { name: "copies-are-for-people", answer: "deny", what: "read the copies" };
   if (effect.kind === "run" && !effect.known && policy.unknown === "ask")
     return { name: "unknown-program", answer: "ask", what: `run ${effect.program}` };
   if (effect.kind !== "unparsed") return undefined;

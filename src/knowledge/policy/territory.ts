@@ -17,6 +17,8 @@ export interface Territory {
   isSpareWorktree(path: string): boolean;
   /** Not in the project, its worktrees or the temporary folder. */
   isOutside(path: string): boolean;
+  /** In the temporary folder, and no part of a project or a home folder that is kept there. */
+  isTemporary(path: string): boolean;
 }
 
 const TEMPORARY = ["/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/private/var/folders", "/dev"];
@@ -49,14 +51,16 @@ export function territoryOf(host: Host, root: string): Territory {
     return !isInside(path, root) && linked.some(covers);
   }
 
-  function isOutside(typed: string): boolean {
+  const isInProject = (typed: string): boolean => projects().some((project) => isInside(project, resolve(fold(typed))));
+
+  function isTemporary(typed: string): boolean {
     const path = resolve(fold(typed));
-    if (projects().some((project) => isInside(project, path))) return false;
     // A project or a home folder may itself be kept in the temporary folder.
-    if ([...projects(), ...homes()].some((kept) => isInside(path, kept))) return true;
+    if (isInProject(path) || [...projects(), ...homes()].some((kept) => isInside(path, kept))) return false;
     const isScratch = (folder: string): boolean =>
       path.startsWith(`${folder}/`) && !homes().some((home) => isInside(folder, home) && isInside(home, path));
-    return !temporary().some(isScratch);
+    return temporary().some(isScratch);
   }
-  return { host, fold, roots, homes, isSpareWorktree, isOutside };
+  const isOutside = (path: string): boolean => !isInProject(path) && !isTemporary(path);
+  return { host, fold, roots, homes, isSpareWorktree, isOutside, isTemporary };
 }

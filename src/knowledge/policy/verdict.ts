@@ -15,6 +15,8 @@ export interface JudgeContext {
   readonly excepted?: ReadonlySet<string>;
   /** False where an ask may not reach a person: it becomes a deny. */
   readonly canAsk?: boolean;
+  /** Whether all that is uncommitted in a file came from the conversation that makes the call. */
+  isOwnWork?(path: string): boolean;
 }
 
 /** How an effect meets a pattern. */

@@ -1,0 +1,41 @@
+import { createHash } from "node:crypto";
+import { appendFileSync, rmSync } from "node:fs";
+import { type Host, readText } from "../../host/host.ts";
+import { dirname, join } from "../../host/paths.ts";
+import { stateFolder } from "../../knowledge/policy/local-state.ts";
+import { jsonIn } from "../../syntax/formats/record.ts";
+import { makePrivateFolder } from "./private-files.ts";
+
+const KEPT_MS = 14 * 24 * 3_600_000;
+
+export const digest = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 24);
+
+/** The folder for what the guard remembers of one conversation. Undefined when the payload names none. */
+export function conversationFolder(
+  host: Host,
+  root: string,
+  payload: Readonly<Record<string, unknown>>,
+): string | undefined {
+  const id = payload.conversation_id ?? payload.session_id ?? payload.sessionId;
+  return typeof id === "string" && id !== "" ? join(stateFolder(host, root), "conversations", digest(id)) : undefined;
+}
+
+/** Adds a line to one of a conversation's files. The first line of a conversation clears out the old ones. */
+export function addRecord(host: Host, folder: string, name: string, record: object): void {
+  if (!host.stat(folder)) {
+    for (const other of host.list(dirname(folder))) {
+      const path = join(dirname(folder), other.name);
+      const isOld = other.kind === "folder" && Date.now() - (host.stat(path)?.modified ?? 0) > KEPT_MS;
+      if (isOld) rmSync(path, { recursive: true, force: true });
+    }
+    makePrivateFolder(folder);
+  }
+  appendFileSync(join(folder, name), `${JSON.stringify({ version: 1, ...record })}\n`, { mode: 0o600 });
+}
+
+/** Oldest first. Lines that are cut short, or of another version, are left out. */
+export const readRecords = <Record>(host: Host, folder: string, name: string): Record[] =>
+  (readText(host, join(folder, name)) ?? "")
+    .split("\n")
+    .map((line) => Object(jsonIn(line)))
+    .filter(({ version }) => version === 1);

@@ -1,0 +1,113 @@
+import fs from "node:fs";
+import { gunzipSync } from "node:zlib";
+import { runGit } from "../../../host/machine/git-process.ts";
+import { ancestors, dirname, join } from "../../../host/paths.ts";
+import { UserError } from "../../../host/user-error.ts";
+import { ifPossible } from "../private-files.ts";
+import { type Copy, type KeptEntry, type KeptRef, type Store, writeCopy } from "./copies.lazy.ts";
+
+export interface Restored {
+  readonly paths: readonly string[];
+  /** How many files already were as the copy has them. */
+  readonly unchanged: number;
+  /** The id of the copy of what was in the way. */
+  readonly replacedIn?: string;
+  /** Each by the name that it has now. `name` is missing where git no longer has the commit. */
+  readonly refs: readonly { readonly was: string; readonly name?: string }[];
+}
+
+const lookAt = (path: string): fs.Stats | undefined => ifPossible(() => fs.lstatSync(path));
+const causeOf = (error: unknown): string => (error as Error).message;
+
+function contentOf(copy: Copy, { path, stored }: KeptEntry & { kind: "file" }): Buffer {
+  try {
+    return gunzipSync(fs.readFileSync(join(copy.folder, stored)));
+  } catch (error) {
+    throw new UserError(
+      `The copy of ${path} is damaged (${causeOf(error)}). Name the other files to restore only those.`,
+    );
+  }
+}
+
+/** A file or a link that now stands where one of the folders above `path` was. */
+const blockerOf = (path: string): string | undefined =>
+  ancestors(dirname(path)).findLast((folder) => lookAt(folder)?.isDirectory() === false);
+
+function isAsKept(copy: Copy, entry: KeptEntry): boolean {
+  // Read first, so that a damaged copy is found before anything is changed.
+  const content = entry.kind === "file" ? contentOf(copy, entry) : undefined;
+  const now = blockerOf(entry.path) === undefined ? lookAt(entry.path) : undefined;
+  if (entry.kind === "folder") return now?.isDirectory() === true;
+  if (entry.kind === "link") return now?.isSymbolicLink() === true && fs.readlinkSync(entry.path) === entry.target;
+  return now?.isFile() === true && now.size === entry.size && content?.equals(fs.readFileSync(entry.path)) === true;
+}
+
+function withAllBelow(path: string): string[] {
+  const names = lookAt(path)?.isDirectory() ? fs.readdirSync(path) : [];
+  return [path, ...names.flatMap((name) => withAllBelow(join(path, name)))];
+}
+
+function putBack(copy: Copy, entry: KeptEntry): void {
+  const { path } = entry;
+  const blocker = blockerOf(path);
+  if (blocker !== undefined) fs.rmSync(blocker);
+  fs.mkdirSync(dirname(path), { recursive: true });
+  if (entry.kind === "folder") {
+    fs.rmSync(path, { force: true });
+    fs.mkdirSync(path, { mode: entry.mode | 0o700 });
+    return;
+  }
+  const draft = join(dirname(path), `.cerrojo-undo-${process.pid}`);
+  try {
+    if (entry.kind === "link") fs.symlinkSync(entry.target, draft);
+    else {
+      fs.writeFileSync(draft, contentOf(copy, entry), { mode: 0o600, flag: "wx" });
+      fs.chmodSync(draft, entry.mode);
+    }
+    if (lookAt(path)?.isDirectory()) fs.rmSync(path, { recursive: true });
+    fs.renameSync(draft, path);
+  } finally {
+    fs.rmSync(draft, { force: true });
+  }
+}
+
+/** A branch whose name has been taken since comes back beside it. */
+function putRefBack({ name, commit, path }: KeptRef, id: string): string | undefined {
+  const git = (...args: string[]): boolean => runGit(path, args).status === 0;
+  if (!git("cat-file", "-e", `${commit}^{commit}`)) return undefined;
+  if (!name.startsWith("refs/heads/")) {
+    const stashes = runGit(path, ["log", "-g", "--format=%H", "refs/stash", "--"]).stdout.toString().split("\n");
+    if (stashes.includes(commit)) return `stash@{${stashes.indexOf(commit)}}`;
+    return git("stash", "store", "-m", "Restored by cerrojo undo", commit) ? "stash@{0}" : undefined;
+  }
+  const holds = (ref: string): boolean => runGit(path, ["rev-parse", ref]).stdout.toString().trim() === commit;
+  return [name, `${name}-${id}`].find((ref) => holds(ref) || git("update-ref", ref, commit, ""));
+}
+
+/** Brings back a copy's entries. Whatever is in their way is copied first; if that fails, nothing is changed. */
+export function restore(store: Store, copy: Copy): Restored {
+  const differing = copy.entries.filter((entry) => !isAsKept(copy, entry));
+  const inTheWay = new Set(differing.map(({ path }) => blockerOf(path) ?? path).filter((path) => lookAt(path)));
+  let replacedIn: string | undefined;
+  try {
+    const about = { agent: "you", call: `cerrojo undo ${copy.id}`, refs: [] };
+    if (inTheWay.size > 0) replacedIn = writeCopy(store, [...inTheWay].flatMap(withAllBelow), about);
+  } catch (error) {
+    throw new UserError(`Nothing was restored, because the newer files could not be kept (${causeOf(error)}).`);
+  }
+  for (const entry of differing) {
+    try {
+      putBack(copy, entry);
+    } catch (error) {
+      throw new UserError(
+        `${entry.path} was not restored (${causeOf(error)}). The copy is whole, so you can try again.`,
+      );
+    }
+  }
+  const files = (entries: readonly KeptEntry[]): string[] =>
+    entries.flatMap(({ kind, path }) => (kind === "folder" ? [] : path));
+  // The oldest stash goes in first, so that they end up in their old order.
+  const refs = copy.refs.toReversed().map((ref) => ({ was: ref.name, name: putRefBack(ref, copy.id) }));
+  const paths = files(differing);
+  return { paths, unchanged: files(copy.entries).length - paths.length, replacedIn, refs };
+}
