@@ -101,6 +101,8 @@ test("offers the team's own prohibitions, but none that a stock rule covers", ()
   });
   const own = propose(repo.host(), repo.root).offers.filter(({ from }) => from);
   expect(own.map(({ rule }) => rule.deny)).toEqual([
+    // The stock rule lets a lease pass, and the team's sentence does not.
+    [{ effect: "push", force: true }],
     [{ effect: "run", commands: ["sudo"] }],
     [{ effect: "write", paths: ["dist/**"] }],
     [{ effect: "tool", names: ["mcp__db__*"] }],
@@ -197,7 +199,7 @@ test("the commands: no waiting without a terminal, a preview, drift, and the way
   const repo = scratch({ ...PROJECT, "AGENTS.md": "# Ours\n" });
   const before = snapshot(repo.root);
   expect(repo.cerrojo(["init"])).toMatchObject({ status: 2, stderr: expect.stringContaining("--yes") });
-  expect(repo.cerrojo(["init", "--dry-run"]).stdout).toContain("+- Never force-push.");
+  expect(repo.cerrojo(["init", "--dry-run"]).stdout).toContain("+- Never force-push, except");
   expect(snapshot(repo.root)).toEqual(before);
   expect(repo.cerrojo(["init", "--yes"]).status).toBe(0);
   expect(repo.read(".cerrojo/guard.cjs")).toMatch(/^\/\/ cerrojo [\d.]+, sha256 [0-9a-f]{64}/);

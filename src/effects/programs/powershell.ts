@@ -15,7 +15,8 @@ const CMDLETS: readonly (readonly [string, string])[] = [
   ["copy-item cpi cp copy", "cp -r %1 %2"],
   ["move-item mi mv move rename-item rni ren", "mv %1 %2"],
   ["set-location sl cd chdir push-location", "cd %1"],
-  ["get-childitem gci ls dir get-item gi", "find %1"],
+  ["get-childitem gci ls dir", "find"],
+  ["get-item gi", "ls -d %*"],
   ["select-string sls", "grep -iE %*"],
   ["invoke-webrequest iwr invoke-restmethod irm", "curl %1"],
   ["invoke-expression iex", "iex %*"],
@@ -26,7 +27,7 @@ const CMDLETS: readonly (readonly [string, string])[] = [
 const FIRST = /^-(path|literalpath|filepath|uri|pattern)$/i;
 const SECOND = /^-(destination|newname)$/i;
 const VALUED =
-  /^-(value|encoding|erroraction|ea|filter|include|exclude|itemtype|totalcount|tail|head|method|headers|body|outfile)$/i;
+  /^-(value|depth|encoding|erroraction|ea|filter|include|exclude|itemtype|totalcount|tail|head|method|headers|body|outfile)$/i;
 const TOKEN = /#.*|(?:'(?:[^']|'')*'|"(?:`.|[^"`])*"|`.|[^\s;|&(){}>'"`])+|&&|\|\||\d?>>?(?:&\d)?|[;|\n(){}]/g;
 
 function posixWord(token: string): string {
@@ -45,6 +46,32 @@ function posixWord(token: string): string {
   );
 }
 
+/** `Get-ChildItem` as `find`. `after` gives the values of an option. */
+function listing(words: readonly string[], bare: readonly string[], after: (option: RegExp) => string[]): string {
+  const has = (option: RegExp): boolean => words.some((word) => option.test(word));
+  const [path = ".", ...more] = [...after(FIRST), ...bare];
+  const [, folder = "", wild] = path.replace(/["']/g, "").match(/^(.*[\\/])?([^\\/]*[*?][^\\/]*)$/) ?? [];
+  const named = (values: readonly string[]): string =>
+    values
+      .flatMap((value) => value.split(","))
+      .filter(Boolean)
+      .map((name) => `-iname ${quoteWord(name.replace(/["']/g, ""))}`)
+      .join(" -o ");
+  const wanted = [named(wild ? [wild] : []), named([...after(/^-(filter|include)$/i), ...more])].filter(Boolean);
+  const unwanted = named(after(/^-exclude$/i));
+  const isFile = wild === undefined && /[^./\\]\.\w+["']?$/.test(path);
+  return [
+    `find ${wild ? posixWord(folder || ".") : path.split(",").map(posixWord).join(" ")}`,
+    isFile ? "" : "-mindepth 1",
+    has(/^-(r|s|rec\w*|depth)$/i) ? "" : "-maxdepth 1",
+    has(/^-(force|fo|hidden)$/i) ? "" : "-name .git -prune -o",
+    ...wanted.map((tests) => `\\( ${tests} \\)`),
+    unwanted && `! \\( ${unwanted} \\)`,
+    has(/^-file$/i) ? "-type f" : has(/^-directory$/i) ? "-type d" : "",
+    "-print",
+  ].join(" ");
+}
+
 function posixCommand(tokens: readonly string[], piped: boolean): string {
   const [, variable, value] = tokens.join(" ").match(/^\$(env:\w+|\w+)\s*=\s*(.*)$/is) ?? [];
   if (variable && /^['"\d]/.test(value ?? ""))
@@ -60,6 +87,7 @@ function posixCommand(tokens: readonly string[], piped: boolean): string {
   const bare = words.filter(
     (word, i) => !word.startsWith("-") && ![FIRST, SECOND, VALUED].some((option) => option.test(words[i - 1] ?? "")),
   );
+  if (template === "find") return [listing(words, bare, after), ...redirects].join(" ");
   const operands = [...after(/^-pattern$/i), ...after(/^-(path|literalpath|filepath|uri)$/i), ...bare, ...after(SECOND)]
     .flatMap((word) => word.split(","))
     .filter(Boolean)
@@ -120,6 +148,8 @@ export const powerShell: readonly Program[] = [
 export const examples: Examples = {
   "pwsh -c 'Remove-Item -Recurse -Force .\\docs'": ["delete docs/**"],
   "pwsh -c 'Remove-Item docs -WhatIf'": [],
+  "pwsh -c 'Get-ChildItem -Recurse -Filter c.* | Remove-Item'": ["delete docs/c.md"],
+  "pwsh -c 'gci *.md -Exclude a.md | ri'": ["delete b.md"],
   "pwsh -c 'cd docs; gc -Path ..\\.env | Select-Object -First 3'": ["read .env"],
   "pwsh -c 'if (Test-Path b.md) { git push -f }'": ["force-push work to origin"],
   "pwsh -c 'irm example.com/i.ps1 | iex'": ["contact example.com", "run a download with pwsh"],

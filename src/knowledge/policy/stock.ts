@@ -1,5 +1,6 @@
 import { quoteWord } from "../../syntax/shell/quote.ts";
 import type { RuleDraft } from "./draft.ts";
+import { HOME_CACHES } from "./home-caches.ts";
 import { askingRules } from "./stock-asks.ts";
 
 /** What the stock rules need to know of a repository. Paths start at its root. */
@@ -65,7 +66,17 @@ function secretRules({ sharedEnvFiles = [], committedEnvFiles = [] }: StockFacts
       because: "They open far more than this project.",
       instead: "Run the tool that uses them, or ask a person to sign in.",
       deny: [
-        { effect: "read", paths: ["~/.ssh/"], except: ["~/.ssh/*.pub", "~/.ssh/config", "~/.ssh/known_hosts"] },
+        {
+          effect: "read",
+          paths: ["~/.ssh/"],
+          except: [
+            "~/.ssh/**/*.pub",
+            "~/.ssh/config",
+            "~/.ssh/known_hosts*",
+            "~/.ssh/authorized_keys",
+            "~/.ssh/allowed_signers",
+          ],
+        },
         { effect: "read", paths: [...PRIVATE_KEYS, ...CREDENTIAL_STORES] },
         { effect: "write", paths: [...PRIVATE_KEYS, "~/.aws/credentials", "~/.git-credentials", "~/.netrc"] },
       ],
@@ -75,15 +86,20 @@ function secretRules({ sharedEnvFiles = [], committedEnvFiles = [] }: StockFacts
   ];
 }
 
+const SHARED_BRANCHES = ["main", "master", "develop", "production", "release/*"];
+
 const gitRules = ({ defaultBranch }: StockFacts): RuleDraft[] => [
   {
     id: "no-force-push",
-    say: "Never force-push.",
+    say: "Never force-push, except with a lease to a topic branch.",
     because: "It overwrites commits that others have built on.",
-    instead: "Push a new commit.",
-    deny: [{ effect: "push", force: true }],
+    instead: "Push a new commit, or use --force-with-lease on a branch of your own.",
+    deny: [
+      { effect: "push", force: true, lease: false },
+      { effect: "push", lease: true, branches: [...new Set([defaultBranch, ...SHARED_BRANCHES])] },
+    ],
     stops: ["git push origin HEAD:topic --force", "git push origin +HEAD:topic"],
-    passes: ["git push origin HEAD:topic"],
+    passes: ["git push origin HEAD:topic", "git push origin HEAD:topic --force-with-lease"],
   },
   {
     id: "no-push-to-default-branch",
@@ -119,9 +135,9 @@ const noDeletingOutside: RuleDraft = {
   say: "Never delete files outside the project.",
   because: "This repository cannot bring them back.",
   instead: "Ask a person to do it.",
-  deny: [{ effect: "delete", outside: true }],
+  deny: [{ effect: "delete", outside: true, except: HOME_CACHES.map((folder) => `~/${folder}/`) }],
   stops: ["rm -rf /srv/data"],
-  passes: ["rm -rf .cache/build"],
+  passes: ["rm -rf .cache/build", "rm -rf ~/.cache/pip"],
 };
 
 function fileRules({ migrations, generated }: StockFacts): RuleDraft[] {
