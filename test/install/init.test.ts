@@ -108,7 +108,7 @@ test("offers the team's own prohibitions, but none that a stock rule covers", ()
     [{ effect: "tool", names: ["mcp__db__*"] }],
     [{ effect: "run", commands: ["make deploy"] }],
   ]);
-  expect(own[3].from).toEqual({ file: repo.at("CLAUDE.md"), line: 4 });
+  expect(own[4].from).toEqual({ file: repo.at("CLAUDE.md"), line: 4 });
 });
 
 test.each([
