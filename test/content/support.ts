@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
-import { expect } from "vitest";
-import { ask } from "../support/guard.ts";
+import { describe, expect, test } from "vitest";
+import { lazy } from "../../src/host/lazy.ts";
+import { ask, policyWith } from "../support/guard.ts";
 import { scratch } from "../support/scratch.ts";
 
 /** A repository whose files are committed on `main`, on a branch where `setup` has run. */
@@ -20,4 +21,21 @@ export function verdictOn(repo, call, options) {
   }
   const { status, stdout, stderr } = repo.cerrojo(["guard", "ci", "--base", "main"]);
   return { got: ["pass", "stop"][status], reason: stdout + stderr };
+}
+
+export const edit = (file_path, old_string, new_string, more) => ["Edit", { file_path, old_string, new_string, ...more }];
+export const write = (file_path, content) => ["Write", { file_path, content }];
+export const append = (file, text) => `cat >> ${file} <<'END'\n${text}\nEND`;
+
+/** One repository under one rule, with the calls that it must stop and those that it must pass, each by name. */
+export function cases(title, rule, files, { setup, stop = {}, pass = {} }) {
+  const repo = lazy(() => workingRepo({ "cerrojo.toml": policyWith({ rule }), ...files }, setup));
+  describe(title, () => {
+    for (const [want, calls] of Object.entries({ stop, pass })) {
+      test.each(Object.entries(calls))(`${want}: %s`, (_, call) => {
+        const { got, reason } = verdictOn(repo(), call);
+        expect(got, reason).toBe(want);
+      });
+    }
+  });
 }
