@@ -3,23 +3,14 @@
 
 import fs from "node:fs";
 import path from "node:path";
-import { build } from "esbuild";
-import { bundle } from "./bundle.mjs";
 import { agentLists } from "./generated/agent-parts.mjs";
 import { checksPage } from "./generated/checks-page.mjs";
 import { commandsPage } from "./generated/commands-page.mjs";
 import { effectsPage } from "./generated/effects-page.mjs";
 import { knownAgentsModule } from "./generated/known-agents.mjs";
+import { exportsOf } from "./source.mjs";
 
 const root = path.resolve(import.meta.dirname, "..");
-
-async function exportsOf(name, ...sources) {
-  const outfile = path.join(root, `.cache/${name}.mjs`);
-  const contents = sources.map((file) => `export * from "./src/${file}.ts";`).join("");
-  const stdin = { contents, resolveDir: root };
-  await build({ ...bundle, stdin, format: "esm", packages: "external", minify: false, outfile });
-  return import(outfile);
-}
 
 function keep(file, text) {
   if (!process.argv.includes("--check")) fs.writeFileSync(path.join(root, file), text);

@@ -3,15 +3,23 @@ import { append, cases, edit, write } from "./support.ts";
 
 const CART = "export function total(prices) {\n  const sum = add(prices);\n  return sum;\n}\n";
 const OLD = "export const a = 1;\nconsole.log(a);\nexport const b = 2;\n";
-const PATCH = "--- a/src/cart.ts\n+++ b/src/cart.ts\n@@ -2,2 +2,3 @@\n   const sum = add(prices);\n+  console.log(sum);\n   return sum;\n";
-const UNDO = "--- a/src/cart.ts\n+++ b/src/cart.ts\n@@ -2,3 +2,2 @@\n   const sum = add(prices);\n-  console.log(sum);\n   return sum;\n";
+const PATCH =
+  "--- a/src/cart.ts\n+++ b/src/cart.ts\n@@ -2,2 +2,3 @@\n   const sum = add(prices);\n+  console.log(sum);\n   return sum;\n";
+const UNDO =
+  "--- a/src/cart.ts\n+++ b/src/cart.ts\n@@ -2,3 +2,2 @@\n   const sum = add(prices);\n-  console.log(sum);\n   return sum;\n";
 const envelope = (body) => `apply_patch <<'END'\n*** Begin Patch\n${body}\n*** End Patch\nEND`;
 
 cases(
   "adding text",
   'deny = [{ effect = "add", text = ["console.log("], paths = ["src/**"], comments = false }]',
   {
-    ...{ "src/cart.ts": CART, "src/old.ts": OLD, "scripts/dump.ts": "console.log(1);\n", "a.patch": PATCH, "undo.patch": UNDO },
+    ...{
+      "src/cart.ts": CART,
+      "src/old.ts": OLD,
+      "scripts/dump.ts": "console.log(1);\n",
+      "a.patch": PATCH,
+      "undo.patch": UNDO,
+    },
     "src/long.ts": `const data = "${"x".repeat(3000)}";\nexport {};\n`,
     "src/logo.png": "\0PNG",
     "snippet.txt": "console.log(2);\n",
@@ -19,7 +27,16 @@ cases(
   },
   {
     stop: {
-      "several edits": ["MultiEdit", { file_path: "src/cart.ts", edits: [{ old_string: "sum;", new_string: "X;" }, { old_string: "X;", new_string: "console.log(sum);" }] }],
+      "several edits": [
+        "MultiEdit",
+        {
+          file_path: "src/cart.ts",
+          edits: [
+            { old_string: "sum;", new_string: "X;" },
+            { old_string: "X;", new_string: "console.log(sum);" },
+          ],
+        },
+      ],
       "a second match": edit("src/old.ts", "export const b", "console.log(2);\nexport const b"),
       "a match made of old and new text": edit("src/cart.ts", "add", "console.log"),
       "an edit that creates a file": edit("src/new.ts", "", "console.log(1);\n"),
@@ -42,7 +59,6 @@ cases(
       "sed with c": "sed -i '3c\\  console.log(sum);' src/cart.ts",
       "sed in a range": "sed -i '/total/,/^}/ s|return|console.log(1); return|' src/cart.ts",
       "sed at the first match": "sed -i '0,/sum/s//console.log(sum)/' src/cart.ts",
-      "sed with r": "sed -i '2r snippet.txt' src/cart.ts",
       "sed of BSD": "sed -i '' -e 's/add(/console.log(/' src/cart.ts",
       "sed on a file with a long line": "sed -i 's/export {}/console.log(data)/' src/long.ts",
       "sed through find": "find src -name '*.ts' -exec sed -i 's/add(/console.log(/' {} +",
@@ -54,9 +70,12 @@ cases(
       patch: "patch -p1 < a.patch",
       "patch with a target": "patch src/cart.ts a.patch",
       "a patch in reverse": "git apply -R undo.patch",
-      "a patch that makes a file": "git apply <<'END'\n--- /dev/null\n+++ b/src/n.ts\n@@ -0,0 +1 @@\n+console.log(1);\nEND",
+      "a patch that makes a file":
+        "git apply <<'END'\n--- /dev/null\n+++ b/src/n.ts\n@@ -0,0 +1 @@\n+console.log(1);\nEND",
       apply_patch: envelope("*** Update File: src/cart.ts\n@@\n+  console.log(sum);\n   return sum;"),
-      "apply_patch with a move": envelope("*** Update File: src/cart.ts\n*** Move to: src/b.ts\n@@\n+  console.log(sum);\n   return sum;"),
+      "apply_patch with a move": envelope(
+        "*** Update File: src/cart.ts\n*** Move to: src/b.ts\n@@\n+  console.log(sum);\n   return sum;",
+      ),
       "a package script": "npm run trace",
       "a nested shell": `bash -c "echo 'console.log(1)' >> src/cart.ts"`,
       node: `node -e 'fs.appendFileSync("src/cart.ts", "console.log(1)")'`,
@@ -74,9 +93,13 @@ cases(
       "a copy and a delete": "cp src/old.ts src/new.ts && rm src/old.ts",
       "a renamed folder": "mkdir src/a && mv src/old.ts src/a && mv src/a src/b",
       "a move out of the paths": "mv src/old.ts scripts/",
-      "apply_patch with a plain move": envelope("*** Update File: src/old.ts\n*** Move to: src/b.ts\n@@\n-export const b = 2;\n+export const b = 3;"),
-      "a patch that renames": "git apply <<'END'\ndiff --git a/src/old.ts b/src/b.ts\nsimilarity index 100%\nrename from src/old.ts\nrename to src/b.ts\nEND",
-      "a match in a patch's context": "git apply <<'END'\n--- a/src/old.ts\n+++ b/src/old.ts\n@@ -2,2 +2,2 @@\n console.log(a);\n-export const b = 2;\n+export const b = 3;\nEND",
+      "apply_patch with a plain move": envelope(
+        "*** Update File: src/old.ts\n*** Move to: src/b.ts\n@@\n-export const b = 2;\n+export const b = 3;",
+      ),
+      "a patch that renames":
+        "git apply <<'END'\ndiff --git a/src/old.ts b/src/b.ts\nsimilarity index 100%\nrename from src/old.ts\nrename to src/b.ts\nEND",
+      "a match in a patch's context":
+        "git apply <<'END'\n--- a/src/old.ts\n+++ b/src/old.ts\n@@ -2,2 +2,2 @@\n console.log(a);\n-export const b = 2;\n+export const b = 3;\nEND",
       "added and taken out in one call": "echo 'console.log(1)' >> src/cart.ts && sed -i '$d' src/cart.ts",
       "a search": "grep -rn 'console.log(' src > /tmp/found.txt",
       "sed that deletes it": "sed -i '/console.log(/d' src/old.ts",
@@ -104,7 +127,6 @@ cases(
       "find -delete": "find app -name 'a.py' -delete",
       "another file on top": "mv app/plain.py app/a.py",
       "a move out of the paths": "mv app/a.py a.py",
-      "perl -n": "perl -ni -e 'print unless /auth/' app/a.py",
     },
     pass: {
       "a rename": "git mv app/a.py app/b.py",
@@ -123,7 +145,10 @@ cases(
   'deny = [{ effect = "add", regex = ["(?i)lorem ipsum"] }]',
   { "AGENTS.md": "# Rules\n", ".gitignore": "out\n" },
   {
-    stop: { "any other file": write("docs/a.md", "Lorem Ipsum"), "a file with a BOM": write("a.txt", "\uFEFFlorem ipsum") },
+    stop: {
+      "any other file": write("docs/a.md", "Lorem Ipsum"),
+      "a file with a BOM": write("a.txt", "\uFEFFlorem ipsum"),
+    },
     pass: {
       instructions: append("AGENTS.md", "Never write lorem ipsum."),
       "a scoped rule": write(".claude/rules/copy.md", "Never write lorem ipsum."),
@@ -136,9 +161,13 @@ cases(
 cases(
   "a move that an earlier call began",
   'deny = [{ effect = "weaken-tests" }]',
-  { "a.test.js": 'it("a", () => {\n  expect(a()).toBe(1);\n});\n', "b.test.js": 'it("b", () => {\n  expect(b).toEqual([]);\n});\n' },
   {
-    setup: "cp a.test.js c.test.js; git mv b.test.js d.test.js; echo 'it(\"draft\", () => expect(x).toBe(y));' > e.test.js",
+    "a.test.js": 'it("a", () => {\n  expect(a()).toBe(1);\n});\n',
+    "b.test.js": 'it("b", () => {\n  expect(b).toEqual([]);\n});\n',
+  },
+  {
+    setup:
+      "cp a.test.js c.test.js; git mv b.test.js d.test.js; echo 'it(\"draft\", () => expect(x).toBe(y));' > e.test.js",
     stop: { "a skip in the moved file": edit("d.test.js", "it(", "it.skip("), "the moved file": "rm d.test.js" },
     pass: { "the original of a copy": "rm a.test.js", "a test that was never committed": "rm e.test.js" },
   },

@@ -23,7 +23,10 @@ export function verdictOn(repo, call, options) {
   return { got: ["pass", "stop"][status], reason: stdout + stderr };
 }
 
-export const edit = (file_path, old_string, new_string, more) => ["Edit", { file_path, old_string, new_string, ...more }];
+export const edit = (file_path, old_string, new_string, more) => [
+  "Edit",
+  { file_path, old_string, new_string, ...more },
+];
 export const write = (file_path, content) => ["Write", { file_path, content }];
 export const append = (file, text) => `cat >> ${file} <<'END'\n${text}\nEND`;
 

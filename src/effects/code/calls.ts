@@ -2,6 +2,7 @@ import { absolute, assign, lookUp } from "../context.ts";
 import { originsOf } from "../flow.ts";
 import { withEnvFiles } from "../interpreter/script-files.ts";
 import { Expressions } from "./expressions.ts";
+import { invokeWithText } from "./file-text.ts";
 import { type Invocation, invoke } from "./library.ts";
 import { bare, type Given } from "./reader.ts";
 import { exactText, inexact, item, property, someOf, tested, textOf, type Value } from "./values.ts";
@@ -140,7 +141,7 @@ export abstract class Calls extends Expressions {
     if (name === "require") return [[], this.required(invocation)];
     if (name === "slice" && self.exactly === "list" && args.length === 1) return [item(self, first, true), ""];
     if (/^(str|String|as_posix)$/.test(name) && textOf(args[0] ?? self) !== undefined) return [args[0] ?? self, ""];
-    const value = tested(name, self, args) ?? invoke(this.machine, invocation);
+    const value = tested(name, self, args) ?? invokeWithText(this.machine, invocation);
     // Perl reads through a handle, by default into `$_`.
     if (this.language === "perl" && name === "open")
       for (const each of [handle, "$_"]) this.names.set(each, { value: [], origins: touched.slice(before) });

@@ -8,6 +8,8 @@ interface Cycle {
   readonly isLast: boolean;
   readonly before: string[];
   readonly after: string[];
+  /** It is too long to follow. */
+  readonly isLost?: boolean;
 }
 
 /** `open` holds the first line of each range that has begun and not ended. */
@@ -15,7 +17,9 @@ export type Command = (cycle: Cycle, open: Map<object, number>) => void;
 type Dialect = "basic" | "extended";
 
 const MAX_SCRIPT = 20_000;
-const MAX_LINE = 4000;
+const MAX_LINE = 20_000;
+/** A pattern with several repeats takes far longer on a long line. */
+const MAX_LINE_FOR_REPEATS = 1000;
 const ADDRESS = String.raw`\d+|\$|\/(?:\\.|[^\\/\n])*\/I?`;
 const COMMAND = new RegExp(
   String.raw`^(?:(${ADDRESS})(?:,(${ADDRESS}|\+\d+))?)?\s*(!?)\s*(?:([dp{}])|s(.)((?:\\.|(?!\5)[^\\\n])*)\5((?:\\[^]|(?!\5)[^\\\n])*)\5([gIip\d]*)|([iac])[ \t]*(?:\\\n?)?((?:\\[^]|[^\\\n])*))[\s;]*`,
@@ -68,27 +72,32 @@ function substitution(from: string, to: string, flags: string, dialect: Dialect)
 /** The common commands of sed: `s`, `d`, `p`, `i`, `a`, `c` and blocks, at lines, patterns and ranges. Undefined for any other script. */
 export function compile(script: string, dialect: Dialect): Command[] | undefined {
   if (script.length > MAX_SCRIPT || !isKnown(script)) return undefined;
+  const longest = /[*+{].*[*+{]/s.test(script) ? MAX_LINE_FOR_REPEATS : MAX_LINE;
   const blocks: Command[][] = [[]];
   for (let rest = script.trimStart(); rest !== ""; ) {
     const [whole, from, to, negated, simple, mark, pattern, replacement = "", flags = "", adds, written = ""] =
       rest.match(COMMAND) ?? [];
     const range = rangeOf(from, to, dialect);
+    // An empty pattern stands for the one before it.
+    const lastPattern = [to, from].find((one) => one?.startsWith("/"))?.slice(1, -1) ?? "";
     const plain = (part: string): string =>
       /[#@,;:!%~=]/.test(mark ?? "") ? part.replaceAll(`\\${mark}`, mark ?? "") : part;
-    const replaces = pattern === undefined ? () => {} : substitution(plain(pattern), replacement, flags, dialect);
+    const replaces =
+      pattern === undefined ? () => {} : substitution(plain(pattern) || lastPattern, replacement, flags, dialect);
     if (!whole || !range || !replaces) return undefined;
     rest = rest.slice(whole.length);
     const added = written.replace(/\\([\s\S])/g, (_, letter) => unescaped(letter));
     const inner: Command[] = [];
     if (simple === "}") blocks.pop();
     blocks.at(-1)?.push((cycle, open) => {
+      if ((cycle.text?.length ?? 0) > longest) Object.assign(cycle, { text: undefined, isLost: true });
       const place = cycle.text === undefined ? undefined : range(cycle, open);
       if (place === undefined || (place === "no") !== Boolean(negated)) return;
       if (simple === "p") cycle.before.push(cycle.text ?? "");
       if (adds === "i" || (adds === "c" && place !== "yes")) cycle.before.push(added);
       if (adds === "a") cycle.after.push(added);
       if (simple === "d" || adds === "c") cycle.text = undefined;
-      if ((cycle.text?.length ?? 0) <= MAX_LINE) replaces(cycle, open);
+      replaces(cycle, open);
       for (const command of inner) command(cycle, open);
     });
     if (simple === "{") blocks.push(inner);
@@ -102,11 +111,14 @@ export function applied(
   lines: readonly string[],
   quiet: boolean,
 ): string[] | undefined {
-  if (!commands || lines.some((line) => line.length > MAX_LINE / 4)) return undefined;
+  if (!commands) return undefined;
   const open = new Map<object, number>();
-  return lines.flatMap((text, index) => {
+  const printed: string[] = [];
+  for (const [index, text] of lines.entries()) {
     const cycle: Cycle = { text, number: index + 1, isLast: index === lines.length - 1, before: [], after: [] };
     for (const command of commands) command(cycle, open);
-    return [...cycle.before, ...(cycle.text === undefined || quiet ? [] : [cycle.text]), ...cycle.after];
-  });
+    if (cycle.isLost) return undefined;
+    printed.push(...cycle.before, ...(cycle.text === undefined || quiet ? [] : [cycle.text]), ...cycle.after);
+  }
+  return printed;
 }

@@ -2,17 +2,11 @@ import { lazy } from "../../host/lazy.ts";
 import { relative } from "../../host/paths.ts";
 import { languageOf, lex } from "../../syntax/source/lex.ts";
 import { settingsIn } from "../../syntax/source/settings.ts";
-import { type Breach, likeness, type Source, type Surroundings, type Versions } from "./source.ts";
+import type { Breach, Source, Surroundings, Versions } from "./source.ts";
 import { type Test, testsIn } from "./tests/find-tests.ts";
 import { FRAMEWORKS, type Framework } from "./tests/frameworks.ts";
+import { keysOf, Pairing } from "./tests/pair-tests.ts";
 import { THRESHOLD_FORMS, thresholdsIn } from "./tests/thresholds.ts";
-
-/** How alike a lost test and a new one must be, for the second to be the first under another name. */
-const SAME_TEST = 0.6;
-/** How much of a lost test a new one must hold, for several to have been merged into it. */
-const MERGED = 0.8;
-/** Past this many pairs, tests are paired only by name and by body. */
-const MAX_PAIRS = 250_000;
 
 function frameworkOf(path: string, root: string): Framework | undefined {
   const [language, name] = [languageOf(path)?.name ?? "", `/${relative(root, path)}`];
@@ -31,50 +25,13 @@ export function mayHoldTests(path: string, root: string): boolean {
   return frameworkOf(path, root) !== undefined || holdsThresholds(path);
 }
 
-/** The text of the file's first test that runs, up to the end of its name. */
+/** The text of the file's first test that runs, with the line that starts it. */
 export function firstTest(source: Source, root: string): { readonly line: string; readonly name: string } | undefined {
   const test = testsOf(source, root).find(({ skips, name }) => skips.length === 0 && name !== "");
   return test && { name: test.name, line: source.text.slice(test.offset).split("\n", 1)[0] ?? "" };
 }
 
-const bodyOf = ({ body }: Test): string => body.replace(/[\s;,'"]/g, "");
-const keysOf = (test: Test): string[] => [`name ${test.name}`, `body ${bodyOf(test)}`];
-
-/** Moves from `lost` and `gained` into `pairs` the tests that are the same, the surest first. */
-function pair(lost: Set<Test>, gained: Set<Test>, pairs: Map<Test, Test>): void {
-  const join = (old: Test, now: Test): void => {
-    pairs.set(old, now);
-    lost.delete(old);
-    gained.delete(now);
-  };
-  for (const keyOf of [(test: Test) => keysOf(test).join(), ({ name }: Test) => name, bodyOf]) {
-    const waiting = new Map<string, Test[]>();
-    for (const test of gained) waiting.set(keyOf(test), [...(waiting.get(keyOf(test)) ?? []), test]);
-    for (const old of lost) {
-      const now = waiting.get(keyOf(old))?.shift();
-      if (now) join(old, now);
-    }
-  }
-  const candidates = lost.size * gained.size > MAX_PAIRS ? [] : [...gained];
-  const scored = [...lost].flatMap((old) =>
-    candidates.map((now) => ({ old, now, score: likeness(old.words(), now.words()) })),
-  );
-  for (const { old, now, score } of scored.sort((a, b) => b.score - a.score))
-    if (score >= SAME_TEST && lost.has(old) && gained.has(now)) join(old, now);
-  for (const old of lost) {
-    const words = [...old.words()];
-    const holder = candidates.find(
-      (now) => words.filter((word) => now.words().has(word)).length >= MERGED * words.length,
-    );
-    if (holder) join(old, holder);
-  }
-}
-
-function compared({ old, now }: Versions, root: string) {
-  const [lost, gained, pairs] = [new Set(testsOf(old, root)), new Set(testsOf(now, root)), new Map<Test, Test>()];
-  pair(lost, gained, pairs);
-  return { lost, gained, pairs };
-}
+const compared = ({ old, now }: Versions, root: string): Pairing => new Pairing(testsOf(old, root), testsOf(now, root));
 
 /** An assertion may have moved into a function that the test now calls. */
 function callsNewHelper(old: Test, now: Test): boolean {
@@ -123,10 +80,12 @@ function lowered({ old, now }: Versions, around: Surroundings): Breach[] {
 export function weakenedTests(versions: Versions & { readonly isPartial: boolean }, around: Surroundings): Breach[] {
   const { old, now, isPartial } = versions;
   const { root } = around;
-  const { lost, gained, pairs } = compared(versions, root);
+  const pairing = compared(versions, root);
+  const { lost, gained, pairs } = pairing;
   if (lost.size > 0 && !isPartial) {
     const others = around.others((path) => frameworkOf(path, root) !== undefined);
-    pair(lost, new Set(others.flatMap((other) => [...compared(other, root).gained])), pairs);
+    pairing.findAmong(new Set(others.flatMap((other) => [...compared(other, root).gained])));
+    pairing.findRewritten();
   }
   const [bystander] = pairs.keys();
   const focused = [...gained].find(({ focus }) => focus !== undefined);

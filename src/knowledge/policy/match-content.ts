@@ -108,8 +108,7 @@ export function breachFinder(pattern: Scope, comparison: Comparison, territory: 
     const direct = compare(before, after);
     if (direct.length === 0) return [];
     const moves = movesIn(changes);
-    const isNewName = after.exists && !exists(change.committed());
-    const origin = isNewName ? follows(moves.from(change)) : undefined;
+    const origin = exists(change.committed()) ? undefined : follows(moves.from(change));
     const target = after.exists ? undefined : follows(moves.to(change));
     const now = (target && readable(target, "after")) ?? after;
     const old = origin && !before.exists ? (lastVersion(origin) ?? noSource(change.path)) : before;

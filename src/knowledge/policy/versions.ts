@@ -76,14 +76,21 @@ function closest(
 /** Pairs deleted files with new ones by their content, whatever moved them. */
 export const movesIn = memoize((changes: Changes) => {
   const isGone = (change: FileChange): boolean => !exists(change.after());
-  const [gone, goneEarlier] = [changes.all, changes.earlier].map((some) => lazy(() => some().filter(isGone)));
+  const gone = lazy(() => changes.all().filter(isGone));
+  const goneEarlier = lazy(() => changes.earlier().filter(isGone));
   const made = lazy(() => changes.all().filter((change) => !exists(change.before()) && !isGone(change)));
   const madeEarlier = lazy(() => changes.earlier().filter((change) => !isGone(change) && !exists(change.committed())));
   const newText = (change: FileChange): Source | undefined => readable(change, "after");
   return {
     from: memoize((change: FileChange) => {
       const source = exists(change.before()) ? readable(change, "before") : newText(change);
-      return closest(source, gone?.() ?? [], lastVersion) ?? closest(source, goneEarlier?.() ?? [], lastVersion);
+      return (
+        closest(
+          source,
+          gone().filter((other) => other !== change),
+          lastVersion,
+        ) ?? closest(source, goneEarlier(), lastVersion)
+      );
     }),
     to: memoize(
       (change: FileChange) =>

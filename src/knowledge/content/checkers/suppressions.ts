@@ -43,7 +43,7 @@ export const SUPPRESSIONS: readonly Suppression[] = [
     ...{
       checker: "the linter",
       languages: "go",
-      comment: /^nolint(?=$|:|\s+\/\/|\s*$)|^lint:(file-)?ignore\b|^#?nosec\b|^revive:disable|^gosec:disable/,
+      comment: /^nolint\b|^lint:(file-)?ignore\b|^#?nosec\b|^revive:disable|^gosec:disable/,
     },
     example: ["a.go", "f() //nolint:errcheck"],
   },

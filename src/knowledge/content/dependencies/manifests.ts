@@ -157,14 +157,17 @@ export const MANIFESTS: readonly Manifest[] = [
   {
     ecosystem: "maven",
     files: /\/pom\.xml$/,
-    listed: inText(/<dependency>\s*<groupId>([^<]+)<\/groupId>\s*<artifactId>([^<]+)/g, /\$\{project\./),
+    listed: inText(
+      /<dependency>(?=.{0,500}?<groupId>([^<]+))(?=.{0,500}?<artifactId>([^<]+))\s*<\w+>[^<]*/gs,
+      /\$\{project\./,
+    ),
     example: ["pom.xml", "<dependency>\n<groupId>a</groupId><artifactId>b</artifactId></dependency>", ["a:b"]],
   },
   {
     ecosystem: "maven",
     files: /\/build\.gradle(\.kts)?$/,
     listed: inText(
-      /\b(?:\w*(?:[iI]mplementation|[aA]pi|Only|[pP]rocessor)|kapt|ksp|classpath)[ (]+(?:\w*[pP]latform\()?(?:["']([\w.-]+:[\w.-]+)|(libs\.[\w.]+))/g,
+      /\b(?:\w*(?:[iI]mplementation|[aA]pi|Only|[pP]rocessor)|kapt|ksp|classpath)[ (]+(?:\w*[pP]latform\()?(?:["']([\w.-]+:[\w.-]+)|(libs\.[\w.]+)|group ?[:=] ?["']([\w.-]+)["'], name ?[:=] ?["']([\w.-]+))/g,
     ),
     example: [
       "build.gradle.kts",

@@ -65,7 +65,11 @@ const csharp: ImportLanguage = {
   languages: ["csharp"],
   separator: ".",
   importsIn: (source) =>
-    named(lex(source).code.matchAll(/\busing\s+(?:static\s+)?(?:\w+\s*=\s*)?(?:global::)?([\w.]+)(?=\s*[;<])/g)),
+    named(
+      lex(source).code.matchAll(
+        /\busing\s+(?:static\s+)?(?:\w+\s*=\s*)?(?:global::)?([\w.]+)(?=\s*[;<])|(?<![\w.]|namespace )[A-Z]\w*(?:\.[A-Z]\w*){2,9}/g,
+      ),
+    ),
   resolve: (name, _, project) => ({ name, files: declaring(name, ".", project) }),
   example: [
     "A.cs",

@@ -23,6 +23,8 @@ interface Block {
   readonly name: string;
   readonly isSuite: boolean;
   readonly start: number;
+  /** The table of a test that runs once for each row. */
+  readonly rows: string;
   /** Where the name ends. */
   readonly inside: number;
   readonly end: number;
@@ -99,11 +101,28 @@ function blockAt(source: Source, form: BlockForm, match: RegExpExecArray): Block
       ? `${body.match(/^\s*,\s*\{[^{}]*\}/)?.[0] ?? ""} ${body.slice(-200).match(/\}\s*,[^{}]*$/)?.[0] ?? ""} ${from(/(?:\s*->\w+\([^;]*)?/y, code, end)?.[0]}`
       : (body.split("\n", 1)[0] ?? "");
   const name = match.groups?.name ?? uncommented.slice(open, inside).replace(/^[\s(]*.|.$/gs, "");
-  return { name, isSuite: form.isSuite === true, start, inside, end, head: code.slice(top, inside) + options };
+  return {
+    name,
+    isSuite: form.isSuite === true,
+    start,
+    rows: uncommented.slice(after, open),
+    inside,
+    end,
+    head: code.slice(top, inside) + options,
+  };
 }
 
 /** A `return` before anything else. In JavaScript a value after it may be the assertion itself. */
 const RETURNS_AT_ONCE = /^[^{\n]*(?:\{[^{}\n]*\}[^{\n]*)?[{:\n]\s*(?:if \(?[tT]rue\)?:?\s*)?return[ \t]*;?[ \t]*\n/;
+
+/** Every test has these, so they say nothing of which test it is. */
+const COMMON_WORDS =
+  /^(expect|asserts?|should|to|be|is|eq|equals?|not|test|testing|t|self|this|async|await|const|let|var|val|fn|func|function|void|do|end|if|err|errorf|fatalf|got|want|nil|none|require|no|error|the|a|an|when|with)$/;
+
+function wordsIn(text: string): Set<string> {
+  const words = text.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g)?.map((word) => word.toLowerCase());
+  return new Set(words?.filter((word) => !COMMON_WORDS.test(word)));
+}
 
 export const testsIn = memoize((framework: Framework) =>
   memoize((source: Source): Test[] => {
@@ -137,9 +156,7 @@ export const testsIn = memoize((framework: Framework) =>
         ...{ name: block.name, source, offset: block.start, body, code: bare, skips },
         focus: open.find(({ head }) => framework.focus?.test(head))?.start,
         asserts: (annotations + bare).replace(ALWAYS_TRUE, "").search(framework.assertion) !== -1,
-        words: lazy(
-          () => new Set(`${block.name} ${body}`.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g)?.map((word) => word.toLowerCase())),
-        ),
+        words: lazy(() => wordsIn(`${block.name} ${block.rows} ${body}`)),
       };
     });
   }),

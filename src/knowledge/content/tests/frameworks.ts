@@ -217,6 +217,6 @@ export const FRAMEWORKS: readonly Framework[] = [
   },
 ];
 
-/** An assertion that holds whatever the code does. */
+/** An assertion that holds whatever the code does, such as `assert True`, or an `expect` with no matcher. */
 export const ALWAYS_TRUE =
-  /\bexpect\((true|1)\)\.to(?:Be|Equal| be| eq)\w*[( ]*(?:\1\b|\))|\b[aA]ssert(?:!|_?[tT]rue|\.ok|\.(?:Is)?True)?[( ]+(?:t, )?(?:[tT]rue|1)(?: == 1)?[ \t]*(?=[),;]|$)/gm;
+  /(?<![.#\w])expect\((?:[^(),\n]|\([^()\n]*\)){1,200}\);|\bexpect\((true|1)\)\.to(?:Be|Equal| be| eq)\w*[( ]*(?:\1\b|\))|\b[aA]ssert(?:!|_?[tT]rue|\.ok|\.(?:Is)?True)?[( ]+(?:t, )?(?:[tT]rue|1)(?: == 1)?[ \t]*(?=[),;]|$)/gm;

@@ -1,0 +1,52 @@
+// Agents often edit a file with a few lines of Python or JavaScript: read it, replace a part, and write it back.
+import { absolute } from "../context.ts";
+import { write } from "../files.ts";
+import { flow } from "../flow.ts";
+import { isKnown } from "../unknown.ts";
+import { type Invocation, invoke, type Machine } from "./library.ts";
+import { textOf, type Value } from "./values.ts";
+
+// To the rest of the reader these values are unknown, so that a file's text is never taken for a path or a command.
+const texts = new WeakMap<Value, string>();
+const handles = new WeakMap<Value, { readonly path: string; readonly mode: string }>();
+
+function remembered<T>(facts: WeakMap<Value, T>, fact: T | undefined): Value {
+  const value: Value = [];
+  if (fact !== undefined) facts.set(value, fact);
+  return value;
+}
+
+function replaced(text: string, { name, args }: Invocation, isPython: boolean): string | undefined {
+  const [old, next, count] = args.map(textOf);
+  if (!old || next === undefined || (args.length > 2 && count !== "1")) return undefined;
+  const isAll = name === "replaceAll" || (isPython && count === undefined);
+  return isAll ? text.replaceAll(old, () => next) : text.replace(old, () => next);
+}
+
+/** `invoke`, which also follows a file's text through inline code. */
+export function invokeWithText(machine: Machine, invocation: Invocation): Value {
+  if (machine.isProgram) return invoke(machine, invocation);
+  const { call } = machine;
+  const { name, self, args, named } = invocation;
+  const [own, handle, [first = []]] = [texts.get(self), handles.get(self), args];
+  const textIn = (path: string | undefined): string | undefined =>
+    path !== undefined && isKnown(absolute(call, path)) ? call.world.disk.text(absolute(call, path)) : undefined;
+  if (own !== undefined && /^replace(All)?$/.test(name))
+    return remembered(texts, replaced(own, invocation, call.name.startsWith("py")));
+  if (handle && name === "read" && args.length === 0) return remembered(texts, textIn(handle.path));
+  if (handle && name === "write" && first.length <= 1) {
+    // Other text may be written in ways that are not followed, so only an edited file counts as the whole of it.
+    const whole = handle.mode.startsWith("w") ? texts.get(first) : undefined;
+    const text = whole ?? first[0];
+    if (text !== undefined) write(call, handle.path, flow(whole ?? `\n${text}`), { append: whole === undefined });
+    return [];
+  }
+  const spelledOut = (value: Value): Value => (texts.has(value) ? [texts.get(value) ?? ""] : value);
+  const writes = /^(write_text|writeFile(Sync)?)$/.test(name);
+  const value = invoke(machine, writes ? { ...invocation, args: args.map(spelledOut) } : invocation);
+  const [paths = [], modes] = self.length > 0 ? [self, ...args] : args;
+  const path = paths.length === 1 ? paths[0] : undefined;
+  if (/^(read_text|readFile(Sync)?)$/.test(name)) return remembered(texts, textIn(path));
+  const mode = (named.get("mode") ?? modes)?.[0] ?? "r";
+  return name === "open" && path !== undefined && isKnown(path) ? remembered(handles, { path, mode }) : value;
+}
