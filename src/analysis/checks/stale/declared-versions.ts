@@ -33,6 +33,7 @@ const READERS: readonly (readonly [file: RegExp, declaration: RegExp, name?: str
   [/(?:^|\/)pubspec\.yaml$/, /^ {2}(?<name>\w+): (?<range>\^?\d[\d.]*)/gm],
   [/\.(?:csproj|props)$/, /Include="(?<name>[\w.]+)" Version="(?<range>\d[\d.]*)"/g],
   [/\.(?:csproj|props)$/, /<TargetFramework>net(?<range>\d+\.\d)/g, ".net"],
+  [/(?:^|\/)Dockerfile$/, /^FROM (?<name>(?!node:|python:|ruby:|php:|rust:)[\w-]+):(?<range>\d[\d.]*)/gm],
   [/(?:^|\/)package\.json$/, /"packageManager": ?"(?<name>\w+)@(?<range>\d[\d.]*)/g],
 ];
 const OWN_MANIFEST = /^(?:package\.json|pyproject\.toml|Cargo\.toml|pubspec\.yaml|composer\.json)$/;

@@ -32,12 +32,12 @@ export const isGeneric = memoize(
 function pageAt(
   project: Project,
   name: string,
-  like: Pick<InstructionFile, "kind" | "agent" | "base">,
+  { kind, agent, base }: Pick<InstructionFile, "kind" | "agent" | "base">,
 ): InstructionFile[] {
   const foundAs = join(project.root, name);
   const path = project.host.realPath(foundAs);
   const markdown = path === foundAs ? readMarkdown(project.host, path) : undefined;
-  return markdown ? [{ ...like, path: foundAs, foundAs, markdown }] : [];
+  return markdown ? [{ kind, agent, base, path: foundAs, foundAs, markdown }] : [];
 }
 
 const notesOnSamples = (project: Project): InstructionFile[] =>
@@ -64,7 +64,7 @@ const skillPagesAmong = memoize((files: readonly string[]) =>
 );
 
 /** The other pages in a skill's folder, which the agent opens when the skill sends it there. */
-export function supportingPages(project: Project): InstructionFile[] {
+export const supportingPages = memoize((project: Project): { skill: InstructionFile; page: InstructionFile }[] => {
   const known = new Set(instructionFiles(project).map(({ path }) => path));
   const skills = new Map(
     filesInUse(project)
@@ -73,6 +73,9 @@ export function supportingPages(project: Project): InstructionFile[] {
   );
   return (skills.size > 0 ? skillPagesAmong(project.files()) : []).flatMap((name) => {
     const skill = skills.get(join(project.root, /.*skills\/[^/]+/.exec(name)?.[0] ?? ""));
-    return skill && !known.has(join(project.root, name)) && !isShelved(name) ? pageAt(project, name, skill) : [];
+    if (!skill || known.has(join(project.root, name)) || isShelved(name)) return [];
+    return pageAt(project, name, skill)
+      .filter((page) => !RECORD.test(openingOf(page)))
+      .map((page) => ({ skill, page }));
   });
-}
+});

@@ -19,8 +19,11 @@ function claimOf(missing: MissingName, definitionOf: (name: string) => string | 
   }
   const subject = written === name ? `\`${name}\`` : `\`${name}\`, in \`${written}\`,`;
   if (!removal) {
-    const place = home ? `${home.path}, or anywhere else in the code` : "the code any more";
-    return { ...common, message: `${subject} is not in ${place}.`, fix: "correct the name, or remove the mention." };
+    const place = home ? `${home.path}, or anywhere else in the code` : "the code";
+    const fix = missing.lookalike
+      ? `write \`${missing.lookalike}\`, if that is the one meant.`
+      : "correct the name, or remove the mention.";
+    return { ...common, message: `${subject} is not in ${place}.`, fix };
   }
   return {
     ...common,
@@ -88,8 +91,22 @@ export const staleName = defineCheck({
       'export * from "./tax";',
     ),
     "never in its file": { "AGENTS.md": "Rates are `TAX_RATES` in `src/cart.ts`.", "src/cart.ts": "const RATES = [];" },
+    "one word more than a class of the project": {
+      "AGENTS.md": "Imports run in `ImportDataJob`.",
+      "jobs.rb": "class ImportJob\nend",
+    },
+    "the odd one out": {
+      "AGENTS.md": ["DB_URL", "DB_USER", "DB_POOL", "DB_PASWORD"].map((name) => `- \`${name}\``).join("\n"),
+      "a.sh": "connect $DB_URL $DB_USER $DB_POOL $DB_PASSWORD",
+    },
   },
   quiet: {
+    "a sample in another language": afterRenaming("```go\naddTax(sum)\n```"),
+    "a sample's variable": edited("```js\nsend(userText);\n```", "a.js", "  const userText = ask();", ""),
+    "a flag of another program": edited("`tar` gets `--no-same-owner`.", "a.js", 'run("tar", "--no-same-owner");', ""),
+    "a key that a file may set": edited("`copyFiles` lives in `ci/app.yml`.", "ci/app.yml", "copyFiles: []", "", {
+      "a.js": "use(config.copyFiles);",
+    }),
     "moved, where no file is named": afterMoving("Prices go through `addTax()`."),
     "still exported from its file": afterMoving(
       "Import `addTax` from `src/cart.ts`.",

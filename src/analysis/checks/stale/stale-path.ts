@@ -186,6 +186,15 @@ export const stalePath = defineCheck({
       "src/db/seed.ts",
       "> **Superseded** - do not follow.\n\nRun `src/db/seed.ts`.",
     ),
+    "an example of how to name a file": afterDeleting("src/db/seed.test.ts", "Name tests like `seed.test.ts`."),
+    "a diagram in a skill for any project": [
+      {
+        ".claude/skills/a/SKILL.md": "Conventions for any web project.\n\n```\nsrc/\n└── db/\n```",
+        "src/db/a.ts": "a",
+        "src/b.ts": "",
+      },
+      { "src/db/a.ts": null },
+    ],
     "a route": afterDeleting("src/mail/send.ts", "Users read their messages at `/mail`."),
     "a pattern that still matches": afterDeleting("src/db/seed.ts", "Code is in `src/{area}/*.ts`."),
     "said to be gone": afterDeleting("src/db/seed.ts", "`src/db/seed.ts` was removed."),

@@ -9,8 +9,8 @@ import { linesWith, wordPattern } from "./names/code.ts";
 import { isDistinctive, mentionedNames, type NameMention } from "./names/mentions.ts";
 import { type Located, locatedIn } from "./paths/locate.ts";
 import { pointsOfHedges } from "./score.ts";
-import { isBelow, nameOf, parentOf, treeOf } from "./tree.ts";
-import { changesSinceWritten, isTooLargeToSearch } from "./when-written.ts";
+import { isBelow, isTooLargeToSearch, nameOf, parentOf, treeOf } from "./tree.ts";
+import { changesSinceWritten } from "./when-written.ts";
 
 const VALUE = String.raw`(\d[\d_]*(?:\.\d+)?(?![\w.]*\d)|"[^"\n]{1,80}"|'[^'\n]{1,80}')`;
 /** After a name: `LIMIT = 5`, `LIMIT` (5), `LIMIT` defaults to 5. */

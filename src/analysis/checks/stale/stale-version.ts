@@ -8,21 +8,23 @@ import { type Declared, declaredVersions, packageKey } from "./declared-versions
 import { filesInUse } from "./files-in-use.ts";
 import { hedgesAt } from "./hedges.ts";
 import { pointsOfHedges } from "./score.ts";
+import { nameOf } from "./tree.ts";
 
 const VERSION =
-  /(?<=[ (@|:`*])[v^~]?(\d{1,3}(?:\.\d+){0,2})(?:\.x)?(\+| or (?:later|newer|higher|above)| o superior)?(?![\w%/-]|[.–]\d)/g;
+  /(?<=[ (@|:`*"])[v^~]?(\d{1,3}(?:\.\d+){0,2})(?:\.x)?(\+| or (?:later|newer|higher|above)| o superior)?(?:-(?:alpine|slim|bookworm)[\w.]*)?(?![\w%/-]|[.–]\d)/g;
 /** The one or two words before a version. */
-const NAME_BEFORE = /(?:([A-Z][\w.]*) )?(`[\w@/.-]+`?|[\w.][\w@/.-]*)\**(?: SDK| version)?(?::?\** \(?|@| \| | - )`?$/;
+const NAME_BEFORE =
+  /(?:([A-Z][\w.]*) )?(`[\w@/.-]+`?|[\w.][\w@/.-]*)\**(?: SDK| version)?(?::?\** \(?|[@:]|": "| \| | - )`?$/;
 /** As in "`Acme.Queues`: the message core (2.1.0)". */
 const NAME_OF_ENTRY = /^\**`([\w@/.-]+)`[^`()\d]{0,80}\($/;
 const OWN_VERSION =
   /(?:^\W*|\b(?:current|latest|project|app|package) )(?:version|release|versión(?: actual)?)\W{1,6}$/i;
 /** The text before a version shows that it is another than the one in use. */
 const OTHER_VERSIONS =
-  /\b(?:since|until|before|after|from|in|on|as of|upgrad\w+|migrat\w+|support\w*|compatib\w+|introduc\w+|test(?:ed|s)?|matrix|ci|docker\w*|lambda|min\w*|least|desde|hasta|en|soport\w+)\b/i;
+  /\b(?:since|until|before|after|from|in|on|as of|upgrad\w+|migrat\w+|support\w*|compatib\w+|introduc\w+|test(?:ed|s)?|matrix|ci|docker(?!file)\w*|lambda|min\w*|least|desde|hasta|en|soport\w+)\b/i;
 /** As in a list of the stack. "Svelte 4 stores" speaks of what that release had. */
 const ENDS_THE_NAME =
-  /^`?\**(?:\s*$|[,.;:)]| ?[+(/|·&—–-]| (?:with|and|for|app|application|project|monorepo|LTS|con|y)\b)/i;
+  /^"?`?\**(?:\s*$|[,.;:)]| ?[+(/|·&→—–-]| (?:with|and|for|app|application|project|monorepo|LTS|con|y)\b)/i;
 /** What a project's tools and manual are built with is not the stack that it describes. */
 const BESIDE_THE_PRODUCT = /^(?:tools|tooling|scripts|docs?)\//;
 /** A release of these is its first two numbers. */
@@ -48,10 +50,14 @@ function declaredFor(project: Project, file: InstructionFile, lead: string, vers
     );
     return ["version", isFull && file.base === project.root ? alike : []];
   }
+  // "Shop is a web app (v2.4.1)".
+  const subject = lead.endsWith(" (") && isFull ? /^\W*(.{2,40}?)\W* is /.exec(lead)?.[1] : undefined;
   const [, first, last = ""] = NAME_BEFORE.exec(lead.slice(-100)) ?? [];
   // In "the react 2 times", a word in lower case before a plain number is no package.
   const isName = /^[A-Z`.]/.test(last) || version.includes(".");
-  const names = isName ? [first && `${first} ${last}`, last.replaceAll("`", ""), NAME_OF_ENTRY.exec(lead)?.[1]] : [];
+  const names = isName
+    ? [first && `${first} ${last}`, last.replaceAll("`", ""), NAME_OF_ENTRY.exec(lead)?.[1], subject]
+    : [];
   const name = names.find((one) => one && named(packageKey(one)).length > 0) ?? "";
   return [
     name,
@@ -93,7 +99,7 @@ function* outdatedIn(project: Project, file: InstructionFile, { block, start, en
     yield {
       at: { file: path, line: markdown.lineAt(from + index) },
       message: `This says ${name} ${version}, but ${declared.file} has ${declared.range}${outcome}.`,
-      severity: isRelease || declared.isOwn ? undefined : "info",
+      severity: isRelease || declared.isOwn || lead.includes(nameOf(declared.file)) ? undefined : "info",
       cause: packageKey(name),
       fix: `write \`${name} ${now}\`, or leave the version out.`,
     };

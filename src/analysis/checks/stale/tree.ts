@@ -71,3 +71,8 @@ export const treeOf: (project: Project) => Tree = memoize((project: Project) => 
     withStemOf: (path) => withStem(stemOf(path)),
   };
 });
+
+/** Above this many files, searching all the code or comparing whole commits would take longer than the rest of `check`. */
+const MOST_FILES = 15_000;
+
+export const isTooLargeToSearch = (project: Project): boolean => project.files().length > MOST_FILES;

@@ -2,19 +2,15 @@ import { type ChangedFile, changesSince, lineChanges } from "../../../host/histo
 import { memoize } from "../../../host/lazy.ts";
 import { join, relative } from "../../../host/paths.ts";
 import type { Project } from "../project.ts";
-import { filesInUse } from "./files-in-use.ts";
-import { parentOf } from "./tree.ts";
+import { pagesAboutProject } from "./paths/tallies.ts";
+import { isTooLargeToSearch, parentOf } from "./tree.ts";
 
-/** Above this many files, searching all the code or comparing whole commits would take longer than the rest of `check`. */
-const MOST_FILES = 15_000;
 /** How many earlier commits one question compares with HEAD. */
 const MOST_COMMITS = 40;
 
-export const isTooLargeToSearch = (project: Project): boolean => project.files().length > MOST_FILES;
-
 /** The text that each commit added to the instructions, newest first. */
 const additions = memoize((project: Project) => {
-  const pages = filesInUse(project).flatMap(({ path, kind }) => {
+  const pages = pagesAboutProject(project).flatMap(({ path, kind }) => {
     const page = relative(project.root, path);
     // Projects move their instructions from one of these files to the other.
     return kind === "instructions"

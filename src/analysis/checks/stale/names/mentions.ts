@@ -3,9 +3,9 @@ import type { Block } from "../../../../syntax/markdown/blocks.ts";
 import { isProse } from "../../../../syntax/markdown/sentences.ts";
 import type { InstructionFile } from "../../instruction-files.ts";
 import type { Project } from "../../project.ts";
-import { filesInUse } from "../files-in-use.ts";
 import { type Located, locatedIn } from "../paths/locate.ts";
 import { hasExtension, isPage } from "../paths/mentions.ts";
+import { pagesAboutProject } from "../paths/tallies.ts";
 import { treeOf } from "../tree.ts";
 
 /** A word of an instruction that may name something in the code: a function, a constant, a key, a test, an image. */
@@ -53,7 +53,7 @@ function searchable(written: string, isCall: boolean, isWholeSpan: boolean): { n
   if (isCall && (isWholeSpan || written.includes("::"))) return [...new Set([...distinctive, ...last])];
   if (distinctive.length > 0) return distinctive;
   // `job.digest` is searched for whole, since each of its words is everywhere.
-  return isWholeSpan && parts.length > 1 ? [{ name: written, at: 0 }] : [];
+  return isWholeSpan && parts.length > 1 && written === written.toLowerCase() ? [{ name: written, at: 0 }] : [];
 }
 
 type Found = Omit<NameMention, "file" | "home">;
@@ -134,5 +134,5 @@ function namesIn(project: Project, file: InstructionFile): NameMention[] {
 }
 
 export const mentionedNames = memoize((project: Project): readonly NameMention[] =>
-  filesInUse(project).flatMap((file) => namesIn(project, file)),
+  pagesAboutProject(project).flatMap((file) => namesIn(project, file)),
 );

@@ -15,7 +15,7 @@ const OUTCOMES: Partial<Record<MentionKind, string>> = {
 
 /** `now`, written from the folder that the old path was written from. */
 function respelt(project: Project, { mention: { written, kind, file }, path }: MissingPath, now: string): string {
-  const slash = written.endsWith("/") ? "/" : "";
+  const slash = written.endsWith("/") && !treeOf(project).isFile(now) ? "/" : "";
   if (written.startsWith("../") || (kind === "link" && !written.startsWith("/"))) {
     return relative(dirname(file.path), join(project.root, now)).replaceAll(" ", "%20") + slash;
   }
@@ -54,8 +54,8 @@ function claimOf(project: Project, missing: MissingPath): Claim {
   const isCertain = now === fromAbove || (now === removal?.movedTo && removal.movedWhole);
   const isInPlace = kind !== "drawn" && mention.after.length === 0 && file.markdown.text.startsWith(written, start);
   const edits = [...labelEdits(missing, text, now), { start, end: start + written.length, text }];
-  // So are files that one commit moved, and the links of a page that all climb to the wrong folder.
-  const move = removal?.commit ?? (now === fromAbove ? file.path : `${folder} to ${parentOf(now)}`);
+  // So are files that one commit moved, and links that all climb to the wrong folder.
+  const move = removal?.commit ?? (now === fromAbove ? "../" : `${folder} to ${parentOf(now)}`);
   return {
     at,
     message,

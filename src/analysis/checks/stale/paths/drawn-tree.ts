@@ -15,7 +15,7 @@ export function drawnPaths({ kind, text, start }: Block): { text: string; start:
     if (column === -1) continue;
     // What stands under a line that is not understood has no known path.
     const path = `${open.at(-1)?.path ?? ""}${name ?? "…"}`;
-    if (name) paths.push({ text: path, start: start + index + column });
+    if (name && !path.includes("…")) paths.push({ text: path, start: start + index + column });
     open.push({ column, path: path.endsWith("/") ? path : `${path}/` });
   }
   return paths;

@@ -5,7 +5,8 @@ import { isShelved } from "../files-in-use.ts";
 import { severityOf } from "../score.ts";
 import { parentOf, treeOf } from "../tree.ts";
 import { beforeRemoval, type Removed } from "./before-removal.ts";
-import { type Past, pointsOfAbsence } from "./evidence.ts";
+import { pointsOfPath } from "./evidence.ts";
+import { factsOf, type Past } from "./facts.ts";
 import type { Located } from "./locate.ts";
 import { lookalikeOf, successorOf } from "./successor.ts";
 import { absentPaths, likeliest, type Suspect, suspectPaths } from "./suspects.ts";
@@ -98,14 +99,14 @@ export const missingPaths: (project: Project) => readonly MissingPath[] = memoiz
       ? (mention.fromAbove ?? successorOf(treeOf(project), path, removal))
       : lookalikeOf(treeOf(project), mention);
     const places = known ? [path] : mention.readings;
-    const points = pointsOfAbsence(project, {
+    const facts = factsOf(project, {
       mention,
       past: known && pastOf(known, formerly !== undefined),
       now,
       isMade: places.some((place) => made.has(place)),
       isFilled: places.some((place) => filled.has(place)) || (known !== undefined && filled.has(parentOf(path))),
     });
-    const severity = severityOf(points);
+    const severity = severityOf(pointsOfPath(facts));
     return severity ? [{ mention, path, removal, now, severity }] : [];
   });
   return outermost(withEveryMention(missing));

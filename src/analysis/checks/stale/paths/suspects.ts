@@ -4,11 +4,12 @@ import { memoize } from "../../../../host/lazy.ts";
 import { join } from "../../../../host/paths.ts";
 import { groupOf } from "../../../../syntax/markdown/sentences.ts";
 import type { Project } from "../../project.ts";
-import { filesInUse, supportingPages } from "../files-in-use.ts";
+import { supportingPages } from "../files-in-use.ts";
 import { hedgesAt } from "../hedges.ts";
 import { isBelow, nameOf, parentOf, type Tree, treeOf } from "../tree.ts";
 import { changesSinceWritten } from "../when-written.ts";
 import { type Located, locatedIn } from "./locate.ts";
+import { pagesAboutProject } from "./tallies.ts";
 
 /** An absent path that is worth asking git's history about. */
 export interface Suspect {
@@ -21,9 +22,9 @@ export interface Suspect {
 const GENERATED =
   /(?:^|\/)(?:node_modules|dist|build|out|target|coverage|te?mp|logs?|vendor|\.?venv|\.git|\.next|\.cache|__pycache__|worktrees|agent-memory|\.env[\w.]*|[\w-]+\.local\.\w+)(?:\/|$)/;
 const GIT_REF = /^(?:origin|upstream|refs)\//;
-/** Names that a prompt lists without meaning this project's file: manifests, lockfiles, notes, one plain word. */
+/** Names that a prompt lists without meaning this project's file: manifests, lockfiles, notes, entry points. */
 const IN_ANY_PROJECT =
-  /^\.|lock|compose|\.config\.|^(?:readme|claude|agents|changelog|contributing|skill)\.md$|^[a-zA-Z]+\.(?!md$)\w+$|^\w+file$/i;
+  /^\.|lock|compose|\.config\.|^(?:readme|claude|agents|changelog|contributing|skill)\.md$|^[a-z]+\.(?:json|toml|txt|ya?ml|xml|ini|cfg|mod|gradle)$|^(?:setup|index|main)\.|^\w+file$/i;
 
 export const hedgesOf = memoize(({ file, block, start }: Located) => hedgesAt(file.markdown, block, start));
 
@@ -99,11 +100,12 @@ function formerPath(project: Project, mention: Located, changes: readonly Change
 }
 
 export const absentPaths = memoize((project: Project): readonly Located[] => {
-  // Supporting pages are often copied documentation, so only their links are followed.
+  const pages = new Set(pagesAboutProject(project));
+  // Of a borrowed skill's other pages, only the links are followed.
   const links = supportingPages(project)
-    .filter(({ markdown }) => markdown.text.includes("](."))
-    .flatMap((file) => locatedIn(project, file).filter(({ kind }) => kind === "link"));
-  const all = [...filesInUse(project).flatMap((file) => locatedIn(project, file)), ...links];
+    .filter(({ page }) => !pages.has(page) && page.markdown.text.includes("](."))
+    .flatMap(({ page }) => locatedIn(project, page).filter(({ kind }) => kind === "link"));
+  const all = [...[...pages].flatMap((file) => locatedIn(project, file)), ...links];
   return all.filter(({ exists, readings }) => !exists && readings.length > 0);
 });
 

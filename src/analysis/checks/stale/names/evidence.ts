@@ -1,0 +1,111 @@
+import { isSampleFolder } from "../../instruction-files.ts";
+import { isGeneric, isPrompt } from "../files-in-use.ts";
+import { hedgesAt } from "../hedges.ts";
+import { pointsOf, pointsOfHedges, type Sign } from "../score.ts";
+import { defines, type EarlierLine, type NameRemoval, TEST_FILE } from "./code.ts";
+import { isDistinctive, type NameMention } from "./mentions.ts";
+
+/** A name that is not in the code, or not in the file where the text puts it. */
+export interface AbsentName extends NameMention {
+  /** The files that have it today. */
+  readonly foundIn: readonly string[];
+  readonly earlier: readonly EarlierLine[];
+  readonly removal?: NameRemoval;
+  /** Of the file in which the text puts it. */
+  readonly homeText: string;
+  /** A name that the project defines, and that differs only by a word in the middle. */
+  readonly lookalike?: string;
+  /** It opens an entry of a list, and nearly all the other entries open with names that the code has. */
+  readonly isOddOneOut: boolean;
+}
+
+const REEXPORTS_ALL = /^\s*(?:export \* from|pub use .*\*;|from \S+ import \*)/m;
+const TOOLS_SETTINGS = /^\..*\.(?:ya?ml|json)$/;
+/** A program's own flag is parsed. Any other is passed on to some other program. */
+const PARSES_FLAG = /option|argument|flag|long|case |==/i;
+/** A variable or key inside a function. */
+const IS_LOCAL = /^\s+(?:(?:const|let|var|val) |["']?\w+["']?\s*[:=])/;
+/** The extensions of a language's files, where they differ from its name above a sample. */
+const EXTENSIONS: readonly (readonly [language: RegExp, file: RegExp])[] = [
+  [/^(?:[jt]sx?|javascript|typescript|vue|svelte)$/, /\.(?:[cm]?[jt]sx?|vue|svelte)$/],
+  [/^(?:py|python)$/, /\.py$/],
+  [/^(?:rb|ruby|erb)$/, /\.e?rb$/],
+  [/^(?:rs|rust)$/, /\.rs$/],
+  [/^(?:cs|csharp)$/, /\.cs$/],
+  [/^(?:kotlin|java)$/, /\.(?:kts?|java)$/],
+  [/^go$/, /\.go$/],
+];
+
+function factsOf(absent: AbsentName) {
+  const { name, file, block, start, home, earlier, removal } = absent;
+  const lines = [...earlier.map(({ text }) => text), ...(removal?.removed ?? [])];
+  const definitions = lines.filter((line) => defines(line, name));
+  const isFlag = file.markdown.text.endsWith("--", start);
+  const marks = isFlag ? ["--", '"'] : ['"', "'", "env.", "$", "${", "/"];
+  const wasOnlyIn = (test: (path: string) => boolean): boolean =>
+    earlier.length > 0 && earlier.every(({ path }) => test(path));
+  const languageFiles = EXTENSIONS.find(([language]) => language.test(block.language ?? ""))?.[1];
+  return {
+    ...absent,
+    isGone: absent.foundIn.length === 0,
+    wasThere: earlier.length > 0 || removal !== undefined,
+    wasThereThen: earlier.some(({ isFromThen }) => isFromThen),
+    leftHome: home !== undefined && removal?.file === home.path,
+    wasDefined: definitions.length > 0,
+    wasLocal: definitions.every((line) => IS_LOCAL.test(line)),
+    /** Variables of the environment, keys, flags and images have no definition, only the string that is read. */
+    wasString: lines.some(
+      (line) => marks.some((mark) => line.includes(mark + name)) && (!isFlag || PARSES_FLAG.test(line)),
+    ),
+    wasOnlyIn,
+    inCodeBlock: block.kind === "code",
+    /** In a code block of a programming language, rather than a command or a list. */
+    inSample: languageFiles !== undefined,
+    wasInOtherLanguage: languageFiles !== undefined && wasOnlyIn((path) => !languageFiles.test(path)),
+    /** The text may be telling where to set it. */
+    isHomeSettings: /\.(?:ya?ml|json|toml|ini)$|(?:^|\/)\.env/.test(home?.path ?? ""),
+    isSaidDefined: /\b(?:defin|declar)/i.test(file.markdown.text.slice(start, start + 200)),
+  };
+}
+
+type Signs = readonly Sign<ReturnType<typeof factsOf>>[];
+
+/** It was in the code, and is nowhere now. That alone is weak: a library's function is gone when nothing calls it. */
+const GONE: Signs = [
+  [6, (name) => name.removal],
+  [1, (name) => name.wasThereThen],
+  [4, (name) => name.wasDefined || name.wasString || name.leftHome || name.name.includes(".")],
+  [2, (name) => name.removal?.renamedTo],
+  // The match may be chance.
+  [-2, (name) => !name.wasThereThen && !name.leftHome && (name.inCodeBlock || isPrompt(name.file))],
+  [-6, (name) => name.inSample && (name.wasLocal || name.wasInOtherLanguage)],
+  [-4, (name) => name.wasOnlyIn(isSampleFolder) && !/test|bench|mock|fixture/i.test(name.name)],
+  [-4, (name) => name.wasOnlyIn((path) => TEST_FILE.test(path)) && name.inCodeBlock && !name.wasDefined],
+  // Workflows and other tools' settings use those tools' names.
+  [-4, (name) => name.wasOnlyIn((path) => TOOLS_SETTINGS.test(path)) && !name.leftHome],
+];
+
+/** No version that was read has it. Most such names are a library's, or made up for an example. */
+const NEVER_THERE: Signs = [
+  [10, (name) => name.home?.tie === "stated" && !name.isHomeSettings],
+  [10, (name) => name.lookalike && !isPrompt(name.file)],
+  [10, (name) => name.isOddOneOut && !isPrompt(name.file)],
+  [-30, (name) => !isDistinctive(name.name) || name.inCodeBlock],
+];
+
+/** It is still in the code, but not in the file that the text names. */
+const ELSEWHERE: Signs = [
+  [7, (name) => name.leftHome],
+  [3, (name) => name.home?.tie === "stated" || name.wasDefined],
+  [-5, (name) => (REEXPORTS_ALL.test(name.homeText) || name.isHomeSettings) && !name.isSaidDefined],
+];
+
+export function pointsOfName(absent: AbsentName): number {
+  const name = factsOf(absent);
+  const points = pointsOf(name.isGone ? (name.wasThere ? GONE : NEVER_THERE) : ELSEWHERE, name);
+  if (points <= 0) return points;
+  const hedges = hedgesAt(name.file.markdown, name.block, name.start);
+  // A line may tell of a name's end, or forbid its use, a commit or two before the last of it goes.
+  const wasTrue = (name.wasThereThen || name.leftHome) && !hedges.has("gone") && !hedges.has("negated");
+  return points + pointsOfHedges(hedges, wasTrue) - (isGeneric(name.file) ? 6 : 0);
+}
