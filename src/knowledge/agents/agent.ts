@@ -33,8 +33,8 @@ export interface ExtensionSupport {
   defined(session: Session, kind: ExtensionKind): readonly string[];
   /** The commands and subagents that come with the client. */
   readonly builtIn: readonly string[];
-  /** Whether the project enables plugins, which may define any name. */
-  hasPlugins(session: Session): boolean;
+  /** Whether the project enables a plugin, which may define any name, that it lacked shortly before `commit`. */
+  gainedPlugins(session: Session, commit: string): boolean;
 }
 
 interface Subagents {

@@ -27,10 +27,10 @@ function claimsOf(project: Project, named: NamedExtension): Claim[] {
   const removal = removedDefinitions(project).get(removed ?? "");
   if (!removal || isAmongUnknownCommands(project)(named)) return [];
   // A project often gives up its own copy of something for the plugin that ships it.
-  const hasPlugins = SUPPORTS.some((support) => support.hasPlugins(project.session));
+  const mayBeInPlugin = SUPPORTS.some((support) => support.gainedPlugins(project.session, removal.commit));
   const heir = /([^/]+?)(?:\/SKILL)?\.md$/.exec(removal.movedTo ?? "")?.[1];
   const renamedTo = heir !== undefined && definedNames(project)[kind].has(heir) ? heir : undefined;
-  if (!renamedTo && hasPlugins) return [];
+  if (!renamedTo && mayBeInPlugin) return [];
   const subject = kind === "command" ? `The command /${name}` : `The ${kind} ${name}`;
   const edits = [{ start, end: start + name.length, text: renamedTo ?? "" }];
   return [
@@ -48,6 +48,7 @@ function claimsOf(project: Project, named: NamedExtension): Claim[] {
 
 const commands = (...names: string[]): ExampleFiles =>
   Object.fromEntries(names.map((name) => [`.claude/commands/${name}.md`, `Do ${name}.`]));
+const withPlugin = { ".claude/settings.json": '{ "enabledPlugins": { "tools@acme": true } }' };
 const reviewer = "---\nname: reviewer\ndescription: Reviews.\n---\nReview.";
 
 export const missingExtension = defineCheck({
@@ -62,12 +63,20 @@ export const missingExtension = defineCheck({
       { "CLAUDE.md": "Finish with `/ship`.", ...commands("ship") },
       { ".claude/commands/ship.md": null, ".claude/commands/release.md": "Do ship." },
     ],
+    "a deleted command in plain text, beside a plugin that was always there": [
+      { "CLAUDE.md": "Don't push by hand; run /ship.", ...commands("ship"), ...withPlugin },
+      { ".claude/commands/ship.md": null },
+    ],
     "a deleted subagent": [
       { "CLAUDE.md": "Delega en el subagente `reviewer`.", ".claude/agents/reviewer.md": reviewer },
       { ".claude/agents/reviewer.md": null },
     ],
   },
   quiet: {
+    "a command that gave way to a plugin": [
+      { "CLAUDE.md": "Finish with `/ship`.", ...commands("ship") },
+      { ".claude/commands/ship.md": null, ...withPlugin },
+    ],
     "a command that became a skill": [
       { "CLAUDE.md": "Finish with `/ship`.", ...commands("ship") },
       { ".claude/commands/ship.md": null, ".claude/skills/ship/SKILL.md": "Do ship." },

@@ -26,14 +26,19 @@ export interface NamedExtension {
 const NAME = "([a-z][a-z\\d_-]{1,60}(?::[a-z][a-z\\d_-]{1,60}){0,2})";
 const MARKED = `(?:\`|\\*\\*)${NAME}(?:\`|\\*\\*)`;
 const FORMS: readonly (readonly [ExtensionKind, RegExp])[] = [
-  ["command", new RegExp(`(?<=\`/)${NAME}(?=[\` ])`, "gd")],
+  ["command", new RegExp(`(?<=\`/(?:project:)?)(?!project:)${NAME}(?=[\` ])`, "gd")],
+  // Outside a code span, most such words are routes.
+  [
+    "command",
+    new RegExp(`(?<=(?:^|\\*\\*|\\b(?:[Rr]un|[Uu]se|[Ii]nvoke|[Ee]jecuta) )/)${NAME}(?=[*,.:]*(?:\\s|$))`, "gd"),
+  ],
   ["skill", new RegExp(`${MARKED} skill\\b|\\b[Ss]kill:? ${MARKED}`, "gd")],
   ["subagent", new RegExp(`${MARKED} (?:sub-?)?agent\\b|\\b(?:[Ss]ub-?)?[Aa]gente? ${MARKED}`, "gd")],
   ["subagent", new RegExp(`subagent_type["'\`]?[=:] ?["'\`]?${NAME}|@agent-${NAME}`, "gd")],
 ];
 
 /** A cheap first test, which rules out most text. */
-const MAY_NAME = /`\/[a-z]|[`*] (?:skill|sub|agent)|(?:kill:?|gente?) [`*]|subagent_type|@agent-/;
+const MAY_NAME = /(?:^|[`* ])\/[a-z]|[`*] (?:skill|sub|agent)|(?:kill:?|gente?) [`*]|subagent_type|@agent-/;
 
 function namedIn(file: InstructionFile): NamedExtension[] {
   if (!MAY_NAME.test(file.markdown.text)) return [];
@@ -84,6 +89,9 @@ export const undefinedExtensions = memoize((project: Project): readonly NamedExt
   return namedExtensions(project).filter(({ name, file, block, start }) => {
     if (isDefined(name)) return false;
     const hedges = hedgesAt(file.markdown, block, start);
-    return !(["gone", "example", "elsewhere", "negated"] as const).some((hedge) => hedges.has(hedge));
+    return (
+      !hedges.has("gone") &&
+      !(["example", "elsewhere", "negated"] as const).some((hedge) => hedges.get(hedge) === "close")
+    );
   });
 });

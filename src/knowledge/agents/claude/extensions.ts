@@ -1,3 +1,4 @@
+import { committedText } from "../../../host/git-facts.ts";
 import type { Host } from "../../../host/host.ts";
 import { join } from "../../../host/paths.ts";
 import { walk } from "../../../host/walk.ts";
@@ -36,5 +37,10 @@ export const claudeExtensions: ExtensionSupport = {
   defined: (session, kind) =>
     (kind === "subagent" ? claudeSubagents : claudeSkills)(session).active.map(({ name }) => name),
   builtIn: [...BUILT_IN_COMMANDS, ...BUILT_IN_SUBAGENTS],
-  hasPlugins: (session) => setting(session, ["enabledPlugins"]) !== undefined,
+  gainedPlugins(session, commit) {
+    const settings = join(session.cwd, ".claude/settings.json");
+    const textAt = (earlier: string) => committedText(session.host.repository(session.cwd), settings, earlier);
+    const plugins = setting(session, ["enabledPlugins"])?.value;
+    return Object.keys(plugins ?? {}).some((name) => !(textAt(`${commit}~5`) ?? textAt(`${commit}^`))?.includes(name));
+  },
 };
