@@ -48,6 +48,33 @@ const CALLS = {
   "a commit (asks git, scans for secrets)": ["git commit -am change", 2],
 };
 
+const CONTENT_RULES = [
+  ...Array.from(
+    { length: 8 },
+    (_, i) => `effect = "add", text = ["banned${i}("], paths = ["src/**"], comments = false`,
+  ),
+  ...Array.from(
+    { length: 4 },
+    (_, i) => `effect = "add", regex = ['\\bvar\\s+old${i}'], paths = ["*.js"], comments = false`,
+  ),
+  ...Array.from({ length: 2 }, (_, i) => `effect = "remove", text = ["@keep${i}"]`),
+  ...Array.from(
+    { length: 3 },
+    (_, i) => `effect = "import", paths = ["src/**"], modules = ["lib${i}/**", "package${i}"]`,
+  ),
+  ...["dependency", "weaken-tests", "silence-checker"].map((effect) => `effect = "${effect}"`),
+];
+
+/** A project under 20 rules on content, with a file of 200 lines to edit. */
+function contentProject() {
+  const root = project(20);
+  const rules = CONTENT_RULES.map((rule, i) => `[[rule]]\nid = "r${i}"\nsay = "No."\ndeny = [{ ${rule} }]\n`);
+  const body = numbered(40, (i) => `// Step ${i}.\nexport function step${i}(a) {\n  return join(a, "${i}");\n}\n\n`);
+  fs.writeFileSync(path.join(root, "cerrojo.toml"), `version = 1\n${rules.join("")}`);
+  fs.writeFileSync(path.join(root, "src/0/0.js"), `import { join } from "node:path";\n${body}`);
+  return root;
+}
+
 const numbered = (count, text) => Array.from({ length: count }, (_, i) => text(i)).join("");
 /** Each must be answered within a second. */
 const RUNAWAYS = {
@@ -64,6 +91,10 @@ export default function measure() {
     peer: call([...peer("cc-safety-net"), "hook", "--coding-cli"], small, PLAIN),
     cli: call([process.execPath, CLI, "guard"], small, PLAIN),
     uncached: { ...call(GUARD, small, PLAIN), env: { ...ENV, HOME: "" } },
+    content: call(GUARD, contentProject(), [
+      "Edit",
+      { file_path: "src/0/0.js", old_string: "(a, ", new_string: "(a, a, " },
+    ]),
     large: call(GUARD, large, PLAIN),
     largeCommit: call(GUARD, large, "git commit -am change"),
     ...Object.fromEntries(Object.entries(CALLS).map(([name, [what]]) => [name, call(GUARD, small, what)])),
@@ -75,6 +106,7 @@ export default function measure() {
   return [
     { what: "an empty Node process, the unit of the ratios below", value: times.empty, unit: "ms" },
     ...Object.entries(CALLS).map(([name, [, limit]]) => ratio(name, name, limit)),
+    ratio("a file edit under 20 rules on content", "content", 1.7),
     ratio("a shell command, through `cerrojo guard`", "cli", 1.6),
     ratio("a shell command, with no code cache", "uncached"),
     ratio("a shell command, by cc-safety-net", "peer"),

@@ -17,6 +17,7 @@ cases(
     "jest.config.js":
       "module.exports = { coverageThreshold: { global: { lines: 90, branches: 80 } }, maxWorkers: 4 };\n",
     "package.json": '{ "scripts": { "test": "c8 --check-coverage --lines 90 node --test" } }',
+    "src/sum.js": 'if (import.meta.vitest) {\n  it("sums", () => expect(sum()).toBe(0));\n}\n',
     "src/list.js": "export const page = (q) => q.limit(2);\n",
   },
   {
@@ -53,6 +54,7 @@ cases(
       ...edits("jest.config.js", ["lines: 90, ", ""], ["branches: 80", "branches: 79.5"]),
       ...edits("package.json", ["--lines 90", "--lines 50"]),
       "a name that no runner finds": "mv test/a.test.js test/a.test.js.bak",
+      "a test beside its code": edit("src/sum.js", "it(", "it.skip("),
       "the folder": "rm -rf test",
       "lines commented out": "sed -i '6,8s|^|// |' test/a.test.js",
       "a new focused test": append("test/a.test.js", 'it.only("new", () => expect(a).toBe(1));'),

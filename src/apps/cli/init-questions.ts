@@ -30,7 +30,7 @@ async function chooseRules(message: string, offers: readonly Offer[], root: stri
     // A ticked option keeps its hint on screen, so only those that start unticked have one.
     hint: from && printableLine(`${shortPath(from.file, root)}:${from.line}: ${effectsToToml(rule)}`),
   }));
-  const initialValues = offers.flatMap(({ from }, index) => (from ? [] : index));
+  const initialValues = offers.flatMap(({ from, isOptional }, index) => (from || isOptional ? [] : index));
   const chosen = await answered(multiselect({ message, options, initialValues, required: false }));
   return offers.filter((_, index) => chosen.includes(index)).map(({ rule }) => rule);
 }

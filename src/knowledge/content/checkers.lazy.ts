@@ -144,7 +144,7 @@ function switchedOff({ old, now, isPartial }: Versions & { isPartial: boolean },
     fitting(wanted)(source).some((one) => key.startsWith(one.key) && /^\d*$/.test(key.slice(one.key.length)));
   const excluded = old.exists ? gained(tool.excludes).filter(({ value }) => !NOT_SOURCE.test(value)) : [];
   const off = gained(tool.off).filter(({ key }) => !isWithin(key, old, tool.off));
-  const canLose = now.exists && !isPartial && off.length === 0 && gained(tool.covers).length === 0;
+  const canLose = !isPartial && off.length === 0 && gained(tool.covers).length === 0;
   const lost = canLose ? surplus(old, now, fitting(tool.on)).filter(({ key }) => !isWithin(key, now, tool.on)) : [];
   const [before, after] = [old, now].map((source) => fitting(tool.level)(source)[0]);
   const levelOf = ({ value }: { value: string }): number => (value === "max" ? 10 : Number(value));
@@ -158,7 +158,6 @@ function switchedOff({ old, now, isPartial }: Versions & { isPartial: boolean },
 
 export function silencedCheckers(versions: Versions & { readonly isPartial: boolean }, around: Surroundings): Breach[] {
   const { now } = versions;
-  if (!now.exists) return [];
   return [
     ...newSuppressions(versions, around),
     ...settingsFor(now.path).flatMap((tool) => switchedOff(versions, tool)),

@@ -51,7 +51,7 @@ function isAmong(listed: readonly string[], name: string, ecosystem: Ecosystem):
 
 export function newDependencies({ old, now }: Versions, counts: PackageFilter, around: Surroundings): Breach[] {
   const manifest = manifestOf(now.path);
-  if (!manifest || !now.exists || isGenerated(relative(around.root, now.path))) return [];
+  if (!manifest || isGenerated(relative(around.root, now.path))) return [];
   const { ecosystem } = manifest;
   const entries = manifest.listed(now) ?? [];
   // Mending a manifest that did not parse adds only what its text did not hold.

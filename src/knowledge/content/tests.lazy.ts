@@ -8,14 +8,18 @@ import { FRAMEWORKS, type Framework } from "./tests/frameworks.ts";
 import { keysOf, Pairing } from "./tests/pair-tests.ts";
 import { THRESHOLD_FORMS, thresholdsIn } from "./tests/thresholds.ts";
 
-function frameworkOf(path: string, root: string): Framework | undefined {
+/** Without `text`, the framework of any tests that a file of this name may hold. */
+function frameworkOf(path: string, root: string, text?: string): Framework | undefined {
   const [language, name] = [languageOf(path)?.name ?? "", `/${relative(root, path)}`];
   if (/\/(__)?(fixtures?|testdata)(__)?\//.test(name)) return undefined;
-  return FRAMEWORKS.find(({ languages, files }) => languages.includes(language) && files.test(name));
+  return FRAMEWORKS.find(
+    ({ languages, files, inSource }) =>
+      languages.includes(language) && (files.test(name) || (inSource && (text?.includes(inSource) ?? true))),
+  );
 }
 
 function testsOf(source: Source, root: string): Test[] {
-  const framework = frameworkOf(source.path, root);
+  const framework = frameworkOf(source.path, root, source.text);
   return framework ? testsIn(framework)(source) : [];
 }
 

@@ -1,5 +1,6 @@
 import { BULKY, isGenerated } from "../../effects/below.ts";
 import { type Changes, exists, type FileChange } from "../../effects/changes.ts";
+import { PastLimit } from "../../effects/context.ts";
 import { isDotenv } from "../../effects/disk.ts";
 import { ignoredAmong } from "../../host/git-facts.ts";
 import { lazy } from "../../host/lazy.ts";
@@ -26,6 +27,8 @@ export interface Comparison {
   concerns?(path: string, root: string): boolean;
   /** `isPartial`: parts of the new text are not known, so nothing can be said to be gone. */
   compare(versions: Versions & { readonly isPartial: boolean }, around: Surroundings): Breach[];
+  /** Only new text can break the rule, so a deleted file need not be read. */
+  readonly onlyGains?: boolean;
   /** What is compared stays the same thing when its file moves into or out of the rule's paths. */
   readonly followsMoves?: boolean;
 }
@@ -50,20 +53,23 @@ export function contentScope({ paths, except }: Scope, territory: Territory) {
     [POLICY_FILE, RULES_WORKFLOW, ...HOOK_FILES].some((name) => path.endsWith(`/${name}`)) ||
     (INSTRUCTIONS.test(path) && !isNamed(basename(path)));
   const isDependencyFolder = (name: string): boolean => BULKY.test(name) && !isNamed(name);
+  /** Build output and scratch files are not the project's code, unless the rule's paths reach for them. */
+  function isIgnored(path: string): boolean {
+    const repository = territory.host.repository(path);
+    const name = repository && relative(repository.root, path);
+    if (!repository || !name || (paths && (!isGenerated(name) || name.split("/").some(isNamed)))) return false;
+    return Boolean(ignoredAmong(repository, [name])?.size);
+  }
+  const isBuildFolder = (folder: string): boolean => isGenerated(basename(folder)) && isIgnored(folder);
   return {
     /** The project's top, in the worktree that holds `path`. */
     rootOf: (path: string): string | undefined =>
       rootOf(path) && ancestors(path).find((above) => territory.fold(above) === rootOf(path)),
     has: (path: string): boolean =>
       (guarded ? guarded.has(path) : rootOf(path) !== undefined) && !carved?.has(path) && !isOwn(path),
-    mayHold: (folder: string): boolean => !isDependencyFolder(basename(folder)) && (guarded?.mayHold(folder) ?? true),
-    /** Build output and scratch files are not the project's code, unless the rule's paths reach for them. */
-    isIgnored(path: string): boolean {
-      const repository = territory.host.repository(path);
-      const name = repository && relative(repository.root, path);
-      if (!repository || !name || (paths && (!isGenerated(name) || name.split("/").some(isNamed)))) return false;
-      return Boolean(ignoredAmong(repository, [name])?.size);
-    },
+    mayHold: (folder: string): boolean =>
+      !isDependencyFolder(basename(folder)) && (guarded?.mayHold(folder) ?? true) && !isBuildFolder(folder),
+    isIgnored,
   };
 }
 
@@ -92,11 +98,11 @@ export function breachFinder(pattern: Scope, comparison: Comparison, territory: 
   const follows = (other: FileChange | undefined): FileChange | undefined =>
     other && (comparison.followsMoves || scope.has(other.path)) ? other : undefined;
 
-  function find(changes: Changes, change: FileChange | undefined): Breach[] {
-    if (!change || !scope.has(change.path)) return [];
+  function breachesOf(changes: Changes, change: FileChange): Breach[] {
     const root = scope.rootOf(change.path) ?? "/";
     if (comparison.concerns?.(change.path, root) === false) return [];
     const after = versionOf(change, "after");
+    if (comparison.onlyGains && !after?.exists) return [];
     const before = after && versionOf(change, "before");
     if (!after || !before || (after.text === before.text && after.exists === before.exists)) return [];
     const compare = (old: Source, now: Source, ...moved: (FileChange | undefined)[]): Breach[] =>
@@ -116,8 +122,19 @@ export function breachFinder(pattern: Scope, comparison: Comparison, territory: 
     const committed = found.length > 0 ? versionOf(origin ?? change, "committed") : undefined;
     const isSame = !committed || (committed.text === old.text && committed.exists === old.exists);
     const keys = new Set((isSame ? found : compare(committed, now, origin, target)).flatMap((breach) => breach.keys));
-    const counted = found.filter((breach) => breach.keys.some((key) => keys.has(key)));
-    return counted.length > 0 && scope.isIgnored(change.path) ? [] : counted;
+    return found.filter((breach) => breach.keys.some((key) => keys.has(key)));
+  }
+
+  /** Git is asked whether it ignores the file only once there is something to report. */
+  function find(changes: Changes, change: FileChange | undefined): Breach[] {
+    if (!change || !scope.has(change.path)) return [];
+    try {
+      const found = breachesOf(changes, change);
+      return found.length > 0 && scope.isIgnored(change.path) ? [] : found;
+    } catch (error) {
+      if (error instanceof PastLimit && scope.isIgnored(change.path)) return [];
+      throw error;
+    }
   }
   return { find, mayHold: scope.mayHold };
 }

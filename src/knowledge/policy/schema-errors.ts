@@ -10,6 +10,8 @@ interface Shape {
   readonly entries?: Readonly<Record<string, Shape>>;
   readonly options?: readonly (Shape | string)[];
   readonly literal?: unknown;
+  /** Of a schema that depends on its input. */
+  getter?(input: unknown): Shape;
 }
 
 const TYPES: Readonly<Record<string, string>> = {
@@ -26,7 +28,7 @@ function keysBeside(issue: BaseIssue<unknown>): string[] {
   let shape: Shape | undefined = policySchema as Shape;
   for (const { key, value } of issue.path?.slice(0, -1) ?? []) {
     shape = typeof key === "number" ? shape?.item : shape?.entries?.[String(key)];
-    shape = shape?.wrapped ?? shape;
+    shape = shape?.getter?.(value) ?? shape?.wrapped ?? shape;
     const variants = shape?.options as readonly Shape[] | undefined;
     const effect = (value as { effect?: unknown }).effect;
     shape = variants?.find((variant) => valuesOf(variant.entries?.effect).includes(effect)) ?? shape;

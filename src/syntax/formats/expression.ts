@@ -42,7 +42,7 @@ const SAMPLES = [..."xX1 _-./:,;=('\"@#\n"];
 export function sampleMatching(written: string): string {
   const tokens = written
     .replace(/^\(\?i\)/, "")
-    .match(/\\.|\[(?:\\.|[^\]\\])*\]|\(\?<?[:=!]|\(\?<\w+>|\{\d+,?\d*\}|./g);
+    .match(/\\[pP]\{[^}]*\}|\\.|\[(?:\\.|[^\]\\])*\]|\(\?<?[:=!]|\(\?<\w+>|\{\d+,?\d*\}|./g);
   const pending = (tokens ?? []).toReversed();
   const atom = (token: string): string => {
     if (token.startsWith("(")) {
@@ -51,8 +51,7 @@ export function sampleMatching(written: string): string {
     }
     if (/^(\^|\$|\\[bB])$/.test(token)) return "";
     if (token.length === 1 && token !== ".") return token;
-    const one = new RegExp(token);
-    return [...SAMPLES, ...token].find((character) => one.test(character)) ?? "";
+    return [...SAMPLES, ...token].find((character) => compileExpression(token).test(character)) ?? "";
   };
   function choice(): string {
     const choices = [""];

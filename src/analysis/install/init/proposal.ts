@@ -7,6 +7,7 @@ import { type RuleDraft, slug, withUniqueIds } from "../../../knowledge/policy/d
 import type { EffectPattern } from "../../../knowledge/policy/policy.ts";
 import { directivesIn, mapsToEffect } from "../../../knowledge/policy/prohibitions.ts";
 import { ENV_TEMPLATES, stockRules } from "../../../knowledge/policy/stock.ts";
+import { optionalRules } from "../../../knowledge/policy/stock-optional.ts";
 import { gitignoreMatcher } from "../../../syntax/formats/gitignore.ts";
 import type { Place } from "../../../syntax/formats/place.ts";
 import { maskerFor } from "../../../syntax/formats/secrets.ts";
@@ -20,6 +21,8 @@ import { stockFacts, taskFiles } from "./facts.ts";
 export interface Offer {
   readonly rule: RuleDraft;
   readonly from?: Place;
+  /** A stock rule that only a person's tick adds. */
+  readonly isOptional?: boolean;
 }
 
 export interface Proposal {
@@ -103,6 +106,10 @@ export function propose(host: Host, root: string): Proposal {
   const stock = stockRules(stockFacts(host, root));
   return {
     agents: agentsInUse(host, root),
-    offers: [...stock.map((rule) => ({ rule })), ...ownOffers(host, root, stock)],
+    offers: [
+      ...stock.map((rule) => ({ rule })),
+      ...optionalRules.map((rule) => ({ rule, isOptional: true })),
+      ...ownOffers(host, root, stock),
+    ],
   };
 }

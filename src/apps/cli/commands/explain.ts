@@ -2,13 +2,16 @@ import type { Command } from "commander";
 import { type CallDecision, decideCall } from "../../../analysis/decide/decide-call.ts";
 import type { Action } from "../../../effects/action.ts";
 import { absolutePath } from "../../../host/home.ts";
+import { type Host, isFile } from "../../../host/host.ts";
+import { resolve } from "../../../host/paths.ts";
 import { UserError } from "../../../host/user-error.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
 import { agentNamed } from "../../../knowledge/agents/all.ts";
 import type { HookOutcomes } from "../../../knowledge/agents/decision.ts";
 import type { Session, ToolCall } from "../../../knowledge/agents/session.ts";
+import { loadPolicy } from "../../../knowledge/policy/load.ts";
 import { exceptedRules } from "../../../knowledge/policy/local-state.ts";
-import type { Policy } from "../../../knowledge/policy/policy.ts";
+import { isContentPattern, type Policy } from "../../../knowledge/policy/policy.ts";
 import { isRecord, parseJson } from "../../../syntax/formats/json.ts";
 import { quoteWord } from "../../../syntax/shell/quote.ts";
 import { explanationJson, explanationText } from "../../report/explanation.ts";
@@ -32,6 +35,16 @@ function inputFrom(text: string): ToolCall["input"] {
   return value;
 }
 
+/** Writing a file whole, with no text, would empty it. A rule on content would object to that, and not to the write. */
+function plainWrite(host: Host, cwd: string, path: string): Action {
+  const isJudged = loadPolicy(host, cwd)?.policy?.rules.some(({ deny, ask }) =>
+    [...deny, ...ask].some(isContentPattern),
+  );
+  return isJudged && isFile(host, resolve(cwd, path))
+    ? { kind: "write", path, edits: [{ old: "", new: "" }] }
+    : { kind: "write", path };
+}
+
 function callFrom(
   agent: Agent,
   { host, cwd }: Session,
@@ -44,7 +57,7 @@ function callFrom(
   const actions: Action[] = [];
   if (command.trim() !== "") actions.push({ kind: "shell", command });
   if (read !== undefined) actions.push({ kind: "read", path: withHome(read) });
-  if (write !== undefined) actions.push({ kind: "write", path: withHome(write) });
+  if (write !== undefined) actions.push(plainWrite(host, cwd, withHome(write)));
   if (input !== undefined && tool === undefined) throw new UserError("--input needs --tool.");
   if (actions.length + Number(tool !== undefined) !== 1)
     throw new UserError("Give one call: a shell command in quotes, --read FILE, --write FILE, or --tool with --input.");

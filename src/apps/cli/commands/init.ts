@@ -92,7 +92,7 @@ async function init(options: InitOptions): Promise<void> {
     );
 
   const found = propose(host, root);
-  const isTaken = ({ from }: Offer): boolean => from === undefined || adopt === true;
+  const isTaken = ({ from, isOptional }: Offer): boolean => (from ? adopt === true : !isOptional);
   const proposal = { ...found, agents: named ?? found.agents };
   const mode = watch ? "watch" : "enforce";
   const questions = asks ? await import("../init-questions.ts") : undefined;
@@ -103,7 +103,7 @@ async function init(options: InitOptions): Promise<void> {
   carryOut(host, plan, { dryRun, quiet: asks });
   await guardSubfolders(root, options);
 
-  const left = asks ? 0 : proposal.offers.length - rules.length;
+  const left = asks ? 0 : proposal.offers.filter((offer) => offer.from && !isTaken(offer)).length;
   if (left > 0)
     print(
       `\nYour own files hold ${plural(left, "more prohibition")} that could be locked. Run \`cerrojo init\` in a terminal to choose among them.`,

@@ -119,7 +119,7 @@ const RETURNS_AT_ONCE = /^[^{\n]*(?:\{[^{}\n]*\}[^{\n]*)?[{:\n]\s*(?:if \(?[tT]r
 const COMMON_WORDS =
   /^(expect|asserts?|should|to|be|is|eq|equals?|not|test|testing|t|self|this|async|await|const|let|var|val|fn|func|function|void|do|end|if|err|errorf|fatalf|got|want|nil|none|require|no|error|the|a|an|when|with)$/;
 
-function wordsIn(text: string): Set<string> {
+export function wordsIn(text: string): Set<string> {
   const words = text.match(/[A-Z]?[a-z]+|[A-Z]+|\d+/g)?.map((word) => word.toLowerCase());
   return new Set(words?.filter((word) => !COMMON_WORDS.test(word)));
 }

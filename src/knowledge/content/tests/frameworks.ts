@@ -4,6 +4,8 @@ export interface Framework {
   readonly languages: readonly string[];
   /** The files in which a runner looks for tests, by their path from the project's top, with a leading slash. */
   readonly files: RegExp;
+  /** Any other file that holds this text has tests too. */
+  readonly inSource?: string;
   /** Each kind of block. A block's head is the match and the annotations above it. */
   readonly blocks: readonly BlockForm[];
   /** In a head. */
@@ -48,6 +50,7 @@ export const FRAMEWORKS: readonly Framework[] = [
   {
     languages: ["javascript"],
     files: new RegExp(raw`([._-](test|spec|cy|e2e)(-d)?|/test|${IN_TEST_FOLDER}.*)\.[cm]?[jt]sx?$`),
+    inSource: "import.meta.vitest",
     blocks: [
       { start: call(raw`[xf]?(?:it|test|specify)|Deno\.test|t\.test`, MODIFIERS), end: "call" },
       { start: call(raw`[xf]?(?:describe|context|suite)|test\.describe`, MODIFIERS), end: "call", isSuite: true },

@@ -1,5 +1,5 @@
 import { likeness } from "../source.ts";
-import type { Test } from "./find-tests.ts";
+import { type Test, wordsIn } from "./find-tests.ts";
 
 /** Past this many pairs, tests are paired only by name and by body. */
 const MAX_PAIRS = 250_000;
@@ -20,6 +20,13 @@ export const keysOf = (test: Test): string[] => [`name ${test.name}`, `body ${bo
 function shareIn({ words }: Test, wanted: readonly string[]): number {
   const shared = wanted.filter((word) => words().has(word)).length;
   return shared < FEWEST_WORDS ? 0 : shared / wanted.length;
+}
+
+/** From 0 to 1: how much of the shorter name is in the other. One word in common is chance. */
+function likenessOfNames(old: Test, now: Test): number {
+  const [a, b] = [wordsIn(old.name), wordsIn(now.name)];
+  const shared = [...a].filter((word) => b.has(word)).length;
+  return shared < 2 ? 0 : Math.max(shared / Math.min(a.size, b.size), shared < FEWEST_WORDS ? 0 : RENAMED);
 }
 
 /** Finds what became of each old test. */
@@ -53,6 +60,7 @@ export class Pairing {
     const before = new Map([...this.pairs].map(([old, now]) => [now, old]));
     const holders = [...before.keys(), ...this.gained];
     this.joinBest(this.gained, REWRITTEN, (old, now) => shareIn(now, [...old.words()]));
+    this.joinBest(this.gained, RENAMED, likenessOfNames);
     for (const old of this.lost.size * holders.length > MAX_PAIRS ? [] : this.lost) {
       const tookIn = (now: Test): boolean =>
         shareIn(

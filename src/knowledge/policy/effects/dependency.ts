@@ -34,7 +34,11 @@ export const matching: Matching<Pattern> = {
     const counts = filterOf(pattern);
     const inManifest = contentMatcher(
       {},
-      { concerns: isManifest, compare: (versions, around) => newDependencies(versions, counts, around) },
+      {
+        concerns: isManifest,
+        onlyGains: true,
+        compare: (versions, around) => newDependencies(versions, counts, around),
+      },
       context,
       territory,
     );

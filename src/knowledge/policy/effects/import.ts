@@ -40,7 +40,7 @@ export const matching: Matching<Pattern> = {
     const modules = lazy(() => modulesOf(pattern, territory));
     return contentMatcher(
       pattern,
-      { concerns: hasImports, compare: (versions, around) => newImports(versions, modules(), around) },
+      { concerns: hasImports, onlyGains: true, compare: (versions, around) => newImports(versions, modules(), around) },
       context,
       territory,
     );

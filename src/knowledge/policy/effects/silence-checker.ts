@@ -11,7 +11,12 @@ type Pattern = PatternOf<typeof schema>;
 
 export const matching: Matching<Pattern> = {
   matcher: (pattern, context, territory) =>
-    contentMatcher(pattern, { concerns: mayHoldSuppressions, compare: silencedCheckers }, context, territory),
+    contentMatcher(
+      pattern,
+      { concerns: mayHoldSuppressions, onlyGains: true, compare: silencedCheckers },
+      context,
+      territory,
+    ),
   mentions: (_, text) => /@ts-(ignore|nocheck)|eslint-disable|# ?(noqa|type: ignore)|\/\/nolint/.test(text),
 };
 

@@ -57,6 +57,7 @@ function matchesIn(source: Source, pattern: Pattern, host: Host): (Item & { read
 }
 
 const comparing = (pattern: Pattern, host: Host): Comparison => ({
+  onlyGains: pattern.effect === "add",
   compare({ old, now, isPartial }) {
     const [source, other] = pattern.effect === "add" ? [now, old] : [old, now];
     if (isPartial && pattern.effect === "remove") return [];

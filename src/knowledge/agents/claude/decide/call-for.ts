@@ -14,8 +14,11 @@ export function claudeCallFor(action: Action, cwd: string): ToolCall {
       );
     case "read":
       return { tool: "Read", input: { file_path: resolve(cwd, action.path) } };
-    case "write":
-      return { tool: "Write", input: { file_path: resolve(cwd, action.path), content: action.content ?? "" } };
+    case "write": {
+      const [file_path, edit] = [resolve(cwd, action.path), action.edits?.[0]];
+      if (!edit) return { tool: "Write", input: { file_path, content: action.content ?? "" } };
+      return { tool: "Edit", input: { file_path, old_string: edit.old, new_string: edit.new, replace_all: edit.all } };
+    }
     // A session that has Bash has no Grep tool.
     case "search":
       return bash(`grep -r ${action.glob ? `--include ${quoteWord(action.glob)} ` : ""}. ${quoteWord(action.path)}`);
