@@ -58,6 +58,7 @@ function factsOf(absent: AbsentName) {
       (line) => marks.some((mark) => line.includes(mark + name)) && (!isFlag || PARSES_FLAG.test(line)),
     ),
     wasOnlyIn,
+    isFlag,
     inCodeBlock: block.kind === "code",
     /** In a code block of a programming language, rather than a command or a list. */
     inSample: languageFiles !== undefined,
@@ -78,7 +79,8 @@ const GONE: Signs = [
   [2, (name) => name.removal?.renamedTo],
   // The match may be chance.
   [-2, (name) => !name.wasThereThen && !name.leftHome && (name.inCodeBlock || isPrompt(name.file))],
-  [-6, (name) => name.inSample && (name.wasLocal || name.wasInOtherLanguage)],
+  [-10, (name) => name.inSample && (name.wasLocal || name.wasInOtherLanguage)],
+  [-4, (name) => name.isFlag && !name.wasString],
   [-4, (name) => name.wasOnlyIn(isSampleFolder) && !/test|bench|mock|fixture/i.test(name.name)],
   [-4, (name) => name.wasOnlyIn((path) => TEST_FILE.test(path)) && name.inCodeBlock && !name.wasDefined],
   // Workflows and other tools' settings use those tools' names.

@@ -87,7 +87,7 @@ function mayComeBack(path: PathFacts): boolean {
 /** An example shows a form, which it still does when the file has gone. */
 const onlyIllustrates = (path: PathFacts): boolean =>
   path.isCalled("example")
-    ? !wasSource(path) || path.isBareName || (path.inPrompt && path.kind !== "run")
+    ? !wasSource(path) || (path.inPrompt && path.kind !== "run")
     : path.isInSample && path.isPage;
 
 /** Signs against a path that git shows deleted or moved. */
@@ -95,6 +95,8 @@ const NO_LOSS: Signs = [
   [-14, (path) => !path.hasMoved && isAgentsWork(path)],
   [-6, (path) => path.kind !== "link" && mayComeBack(path)],
   [-6, (path) => path.kind !== "link" && onlyIllustrates(path)],
+  // A bare name in an example shows how files are named.
+  [-10, (path) => path.isBareName && path.isCalled("example") && !path.isLink],
   // A line that came later may mean any project's `libs/`.
   [
     -5,
