@@ -1,0 +1,92 @@
+import { Arguments } from "../../syntax/shell/arguments.ts";
+import { isKnown, readable } from "../unknown.ts";
+import { asHost, firstOf, LOCALHOST, settingOf, settingsIn } from "./targets.ts";
+import type { Entry, Judged, Tool, ToolCall } from "./tool.ts";
+
+const GLOBAL = "-H,--host,--url= --context,--connection= --config= --log-level=";
+const COMPOSE = "--file= -p,--project-name= --profile= --env-file= --project-directory= --progress= --ansi=";
+const INSIDE = `-e,--env= --env-file= -u,--user= -w,--workdir= --index= -v,--volume= --mount= --name= -p,--publish= --network,--net=
+  --entrypoint= --platform= -l,--label= -m,--memory= --cpus= -h,--hostname= --add-host= --restart= --link= --pull= --gpus=
+  --cap-add= --device= --shm-size= --tmpfs= --security-opt= --volumes-from= --ulimit= --health-cmd=`;
+
+/** The words after `docker`, with the value of compose's `-f` left out: elsewhere `-f` is `--force`. */
+function wordsOf({ name, operands, args }: ToolCall): readonly string[] {
+  const words = name.endsWith("compose") ? ["compose", ...operands] : operands;
+  return words[0] === "compose" ? words.filter((word, at) => at === 0 || args[args.indexOf(word) - 1] !== "-f" || /^(down|rm)$/.test(word)) : words;
+}
+
+/** `docker exec NAME COMMAND`, `docker compose run SERVICE COMMAND` and the like. */
+function enters(call: ToolCall): Entry | undefined {
+  const [first = "", second = ""] = wordsOf(call);
+  const verb = /^(compose|container)$/.test(first) ? second : first;
+  if (verb !== "exec" && verb !== "run") return undefined;
+  const inner = new Arguments(call.args.slice(call.args.indexOf(verb) + 1), { options: INSIDE, optionsFirst: true });
+  const isFresh = verb === "run" && first !== "compose";
+  // With a folder of this machine mounted, the entry in `programs/tools.ts` follows the command here.
+  if (isFresh && inner.values("-v", "--mount").some((mount) => /^[./]|(source|src)=[./]/.test(mount))) return undefined;
+  const command = [...inner.values("--entrypoint"), ...inner.operands.slice(1)].filter((word, at) => at > 0 || word !== "--");
+  return command.length > 0 ? { command, variables: inner.values("-e"), isFresh } : undefined;
+}
+
+function judge(call: ToolCall): Judged | undefined {
+  const all = wordsOf(call);
+  const [verb = "", ...rest] = all.slice(/^(container|image|manifest|buildx|compose)$/.test(all[0] ?? "") ? 1 : 0);
+  const words = all.slice(0, all.length - rest.length).join(" ").replace(call.name.endsWith("compose") ? "compose " : "", "");
+  const pushes = /^(build|bake)$/.test(verb) && call.args.some((arg) => /^--push$|type=registry|push=true/.test(arg));
+  if (verb === "push" || pushes) return { on: "registry", does: "publish", words };
+  if (all[0] === "compose") {
+    if (/^(down|rm)$/.test(verb) && call.options.has("-v")) return { does: "destroy", words: `${words} --volumes` };
+    return { does: /^(config|convert|version|)$/.test(verb) ? "local" : /^(ps|ls|logs|top|images|port|events|stats|exec)$/.test(verb) ? "read" : "change", words };
+  }
+  if (!/^(rm|remove)$/.test(verb) || all[0] === "image" || all[0] === "buildx") return undefined;
+  // One container is made again from its image. All of them, unfiltered, are also those of other projects.
+  const isEvery = (word: string): boolean =>
+    !isKnown(word) && /^(docker|podman)$|^(?!.*(filter|grep| -f )).*\b(ps|ls)\b/.test(readable(word));
+  return { does: rest.some(isEvery) || call.options.has("--all") ? "destroy" : "change", words };
+}
+
+/** An option wins over both variables, and DOCKER_HOST over DOCKER_CONTEXT. */
+function engineTargets(call: ToolCall): (string | undefined)[] {
+  const [verb, image = ""] = wordsOf(call).filter((word) => word !== "image");
+  if (verb === "push") return [asHost(image.match(/^([^/]*[.:][^/]*|localhost)\//)?.[1] ?? "docker.io")];
+  const chosen = firstOf(call, "--context");
+  const host = chosen ? undefined : firstOf(call, "-H $DOCKER_HOST $CONTAINER_HOST");
+  if (host) return [asHost(host)];
+  const folder = firstOf(call, "--config $DOCKER_CONFIG =~/.docker");
+  const context =
+    chosen ?? firstOf(call, "$DOCKER_CONTEXT @docker-context") ?? settingOf(settingsIn(call, `${folder}/config.json`), "currentContext");
+  return /^(default|desktop-\w+|colima|orbstack|rancher-desktop|rootless)$/.test(context ?? "default") ? [LOCALHOST] : [context];
+}
+
+export function containerTools(): readonly Tool[] {
+  const on = "containers";
+  return [
+    {
+      names: "docker podman nerdctl finch docker-compose podman-compose",
+      on,
+      options: `${GLOBAL} ${COMPOSE} -v,--volumes -a,--all --filter= --format= -t,--tag,--timeout?`,
+      verbAt: [0, 1],
+      local: "context|scout|sbom",
+      read: "images|port|exec|save, container exec, system df, manifest|buildx .. inspect",
+      change: "run|rmi|build|pull|kill, image|builder|buildx|network|container|system prune|rm|remove, plugin|pod|manifest rm",
+      deploy: "stack deploy|up, service create|update|scale|rollback",
+      destroy: "system prune --volumes|--all, system|machine reset, swarm leave, stack down",
+      selects: { "context use": "docker-context" },
+      judge,
+      enters,
+      moreTargets: engineTargets,
+    },
+    {
+      names: "vagrant multipass limactl colima lxc incus virsh",
+      on,
+      options: "-c,--command,--connect=",
+      read: "ssh|ssh-config|global-status|shell|exec|dom*",
+      destroy: "undefine|vol-delete|vol-wipe|pool-delete|factory-reset",
+      enters({ operands, options }) {
+        if (operands[0] === "ssh" && options.has("-c")) return { command: ["sh", "-c", options.value("-c") ?? ""] };
+        return options.dashes === undefined ? undefined : { command: operands.slice(options.dashes) };
+      },
+      targets: ["host =localhost"],
+    },
+  ];
+}

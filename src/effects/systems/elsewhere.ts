@@ -1,0 +1,64 @@
+import { memoryHost } from "../../host/memory.ts";
+import { assign, type Context, emit } from "../context.ts";
+import type { Effect, OperateEffect, System, Targets } from "../effect.ts";
+import { start } from "../follow.ts";
+import { withoutSecrets } from "../secrets.ts";
+import { newWorld } from "../world.ts";
+import { machineOperation } from "./system-files.ts";
+import type { Entry, Shown } from "./tool.ts";
+
+const HOME = "/home/elsewhere";
+/** Where images keep what they must not lose. */
+const DATA = /^\/(var\/lib\/(postgres|mysql|maria|mongo|redis|clickhouse|elastic)|(data|bitnami)(\/|$))/;
+const SCRATCH = /^\/(var\/)?tmp\/|\/(node_modules|dist|build|\.?cache|tmp|__pycache__|\.next)(\/|$)|\.(log|pid|lock|tmp|pyc)$/;
+
+type Operation = Omit<OperateEffect, "targets"> & Partial<OperateEffect>;
+
+/** What an effect inside a container or on a server means from outside. */
+function seenFromOutside(effect: Effect, on: System, { isFresh }: Entry): Operation | undefined {
+  const isServer = on === "machine" || on === "cloud";
+  if (effect.kind === "operate") {
+    if (effect.on !== "machine") return effect;
+    if (!isServer) return undefined;
+    // On a server, restarting a service reaches its users.
+    return effect.does === "change" ? { ...effect, to: effect.to ?? "deploy" } : effect;
+  }
+  if (isFresh || (effect.kind !== "write" && effect.kind !== "delete")) return undefined;
+  const onSystemFile = isServer ? machineOperation(effect, HOME) : undefined;
+  if (onSystemFile) return onSystemFile;
+  const loses = effect.kind === "delete" && (isServer ? !SCRATCH.test(effect.path) : DATA.test(effect.path));
+  const command = `${effect.kind} ${effect.path.replace(HOME, "~")}`;
+  return { kind: "operate", on, does: loses ? "destroy" : "change", command };
+}
+
+/** Over there, `localhost` is the place that was entered. */
+function within(outer: Targets, inner: Targets | undefined): Targets {
+  const isLocal = (name: string): boolean => /^(localhost|127\.[\d.]+|::1)$/.test(name);
+  const staysInside = !inner || inner.hosts.length === 0;
+  const names = [
+    ...outer.names.filter((name) => staysInside || !isLocal(name)),
+    ...(inner?.names.filter((name) => !isLocal(name)) ?? []),
+  ];
+  return { names, hosts: outer.hosts, unknown: outer.unknown ?? inner?.unknown };
+}
+
+/** Follows a command that runs in a container or on another machine, whose files and variables we cannot see. */
+export function followElsewhere(context: Context, on: System, entry: Entry, targets: () => Targets): Shown {
+  const outer = context.world;
+  const world = newWorld(memoryHost({ home: HOME }), HOME, outer.interpreter, outer.tools);
+  Object.assign(world, { steps: outer.steps, work: outer.work });
+  world.disk.unsure = true;
+  const shell = { ...context.shell, cwd: HOME, variables: new Map(), functions: new Map() };
+  const inner = { ...context, world, shell };
+  for (const [name = "", value] of entry.variables?.map((pair) => pair.split(/=(.*)/s)) ?? [])
+    if (value !== undefined) assign(inner, name, [value], { exported: true });
+  const { origins } = start(inner, entry.command);
+  Object.assign(outer, { steps: world.steps, work: world.work });
+  for (const effect of world.effects) {
+    if (effect.kind === "run" || effect.kind === "secret") outer.effects.add(effect);
+    const operation = seenFromOutside(effect, on, entry);
+    if (operation)
+      emit({ ...context, chain: effect.chain }, { ...operation, targets: () => within(targets(), operation.targets?.()) });
+  }
+  return { origins: entry.isFresh ? withoutSecrets(origins) : origins };
+}
