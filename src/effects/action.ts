@@ -44,7 +44,7 @@ export type Action =
   | WriteAction
   | { readonly kind: "delete"; readonly path: string }
   | { readonly kind: "fetch"; readonly url: string }
-  | { readonly kind: "tool"; readonly name: string };
+  | { readonly kind: "tool"; readonly name: string; readonly input?: Readonly<Record<string, unknown>> };
 
 function replaced(text: string, { old, new: next, all }: Replacement): string | undefined {
   // A hunk with no old lines goes at the end.

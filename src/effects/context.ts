@@ -7,6 +7,7 @@ import type { Flow, Origin } from "./flow.ts";
 import type { Interpreter } from "./follow.ts";
 import type { Checkout } from "./git/checkout.ts";
 import type { Change } from "./git/work-tree.ts";
+import type { Tool } from "./systems/tool.ts";
 import { isKnown, readable } from "./unknown.ts";
 
 /** The state that all the shells and programs of one tool call share. */
@@ -24,6 +25,10 @@ export interface World {
   readonly hooksFolders: Map<string, string>;
   /** What was written, staged or stashed, in order. Replayed over git's answers only when a rule needs them. */
   readonly history: Change[];
+  /** The programs that the policy describes. */
+  readonly tools: readonly Tool[];
+  /** The context, workspace or project that an earlier command switched to, by the keys of `Tool.selects`. */
+  readonly selected: Map<string, string>;
   /** Commands followed so far. */
   steps: number;
   /** Folder entries listed, and characters expanded or parsed by the hundred. */

@@ -1,5 +1,5 @@
 import { shortPath } from "../host/paths.ts";
-import type { Effect, FileEffect, PushEffect } from "./effect.ts";
+import type { Effect, FileEffect, OperateEffect, PushEffect } from "./effect.ts";
 
 function describeFile(effect: FileEffect, cwd: string, home: string | undefined): string {
   if (effect.unresolved) return `${effect.kind} <unresolved ${effect.unresolved.text}>`;
@@ -15,6 +15,14 @@ function describePush({ remote = "a remote", branch = "a tag", unresolved, ...ho
 
 export const describeLoss = (lost: readonly string[]): string =>
   `discard ${lost.slice(0, 3).join(", ")}${lost.length > 3 ? ` and ${lost.length - 3} more` : ""}`;
+
+const SYSTEM_NAMES: Readonly<Record<OperateEffect["on"], string>> = {
+  ...{ database: "a database", cluster: "a cluster", cloud: "the cloud", containers: "containers" },
+  ...{ forge: "a forge", machine: "a machine", registry: "a registry" },
+};
+
+export const describeOperation = ({ does, to, on, command }: OperateEffect): string =>
+  `${does === "destroy" ? "destroy something in" : does} ${SYSTEM_NAMES[on]}${to ? `, to ${to.replace("-", " ")}` : ""} (${command})`;
 
 /** One line, with paths as a person in `cwd` would write them. May ask git. */
 export function describeEffect(effect: Effect, cwd: string, home?: string): string {
@@ -35,6 +43,13 @@ export function describeEffect(effect: Effect, cwd: string, home?: string): stri
       return `skip git's hooks (${effect.how})`;
     case "fetch":
       return `contact ${effect.unresolved ? `<unresolved ${effect.host}>` : effect.host}`;
+    case "operate": {
+      const { names, unknown } = effect.targets();
+      return `${describeOperation(effect)} at ${[...names, ...(unknown ? [`<unresolved ${unknown}>`] : [])].join(", ")}`;
+    }
+    case "secret":
+      if (effect.command) return `show a secret (${effect.command})`;
+      return effect.isListing ? "show variables of the environment" : `show $${effect.variables()[0]?.name}`;
     case "tool":
       return `use ${effect.name}`;
     case "unparsed":

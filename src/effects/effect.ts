@@ -145,7 +145,53 @@ interface DiscardEffect {
   refs?(): readonly string[];
 }
 
+export const SYSTEMS = ["database", "cluster", "cloud", "containers", "forge", "machine", "registry"] as const;
+export type System = (typeof SYSTEMS)[number];
+export const PURPOSES = ["deploy", "publish", "bypass-review", "open-access", "reconfigure"] as const;
+
+/** Where a call lands. */
+export interface Targets {
+  /** Hosts, databases, contexts, profiles and the like. Never the name of a resource. */
+  readonly names: readonly string[];
+  /** The other machines that it connects to. */
+  readonly hosts: readonly string[];
+  /** What is not known, where there may be more names. */
+  readonly unknown?: string;
+}
+
+/** A call acts on a system outside the repository. */
+export interface OperateEffect {
+  readonly kind: "operate";
+  readonly on: System;
+  readonly does: "read" | "change" | "destroy";
+  readonly to?: (typeof PURPOSES)[number];
+  /** The program and its verbs: `kubectl delete`, `psql DROP TABLE`. */
+  readonly command: string;
+  /** Part of its input is not known, so it may do worse. */
+  readonly isUnsure?: boolean;
+  /** Reads the tool's own settings. */
+  targets(): Targets;
+}
+
+export interface ShownVariable {
+  readonly name: string;
+  /** Undefined when it is not known. */
+  readonly value?: string;
+}
+
+/** The agent is shown a secret from a store, or variables, which may be secrets. */
+export interface SecretEffect {
+  readonly kind: "secret";
+  /** The command that asks the store. */
+  readonly command?: string;
+  /** The variables are printed with their names, as by `env`. */
+  readonly isListing?: boolean;
+  variables(): readonly ShownVariable[];
+}
+
 export type BareEffect =
+  | OperateEffect
+  | SecretEffect
   | RunEffect
   | FileEffect
   | PushEffect
@@ -154,7 +200,7 @@ export type BareEffect =
   | { readonly kind: "skip-hooks"; readonly how: string }
   /** `host` is in lower case, without a port. For an unresolved one, its text. */
   | { readonly kind: "fetch"; readonly host: string; readonly unresolved?: Unresolved }
-  | { readonly kind: "tool"; readonly name: string }
+  | { readonly kind: "tool"; readonly name: string; readonly input?: Readonly<Record<string, unknown>> }
   /** Text that was not followed: bad syntax, or past a limit. */
   | { readonly kind: "unparsed"; readonly text: string; readonly reason: string; readonly pastLimit: boolean };
 

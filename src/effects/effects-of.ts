@@ -12,13 +12,17 @@ import { contact } from "./network.ts";
 import { programNamed } from "./programs/index.ts";
 import { runPowerShell } from "./programs/powershell.ts";
 import { searchTool } from "./programs/search.ts";
+import { showSecrets } from "./secrets.ts";
 import { start } from "./start.ts";
+import { runMcpTool } from "./systems/mcp.lazy.ts";
 
 function act(context: Context, action: Action): void {
   switch (action.kind) {
     case "shell": {
       const run = action.dialect === "powershell" ? runPowerShell : runShell;
-      reveal(context, run(inFolder(subshell(context), action.cwd), action.command));
+      const output = run(inFolder(subshell(context), action.cwd), action.command);
+      reveal(context, output);
+      showSecrets(context, output.origins);
       break;
     }
     case "read":
@@ -38,15 +42,16 @@ function act(context: Context, action: Action): void {
       break;
     case "tool":
       emit(context, action);
+      if (action.input && action.name.startsWith("mcp__"))
+        for (const meant of runMcpTool(context, action.name, action.input)) act(context, meant);
   }
 }
 
-/** What `actions`, taken in order from `cwd`, would do. Runs nothing. */
-export function effectsOf(host: Host, cwd: string, actions: readonly Action[]): Effect[] {
+function newWorld(host: Host, cwd: string, tools: World["tools"]): World {
   const [disk, effects] = [new Disk(host), new Set<Effect>()];
-  const world: World = {
+  return {
     host,
-    interpreter: { runNode, start, programNamed },
+    interpreter: { runNode, start, programNamed, newWorld },
     disk,
     start: cwd,
     effects,
@@ -54,9 +59,16 @@ export function effectsOf(host: Host, cwd: string, actions: readonly Action[]): 
     checkouts: new Map(),
     hooksFolders: new Map(),
     history: [],
+    tools,
+    selected: new Map(),
     steps: 0,
     work: 0,
   };
+}
+
+/** What `actions`, taken in order from `cwd`, would do. Runs nothing. `tools` are the programs that the policy describes. */
+export function effectsOf(host: Host, cwd: string, actions: readonly Action[], tools: World["tools"] = []): Effect[] {
+  const world = newWorld(host, cwd, tools);
   const context: Context = {
     world,
     shell: { cwd, folders: [], variables: new Map(), functions: new Map(), args: ["bash"], settings: [], traps: [] },

@@ -8,6 +8,8 @@ type ReadEffect = Extract<Effect, { kind: "read" | "delete" }>;
 export type Origin =
   | { readonly kind: "file"; readonly effect: ReadEffect }
   | { readonly kind: "download" }
+  /** A variable or a stored secret. It counts only when its text reaches the agent. */
+  | { readonly kind: "secret"; readonly effect: Extract<Effect, { kind: "secret" }> }
   /** Git gave the names of changed files, committed content or a diff. `covers` takes an absolute path. */
   | { readonly kind: "git-names" | "git-content" | "git-diff"; covers(path: string): boolean };
 

@@ -1,5 +1,6 @@
 import type { SyntaxNode } from "unbash";
-import type { Context } from "./context.ts";
+import type { Host } from "../host/host.ts";
+import type { Context, World } from "./context.ts";
 import type { Result } from "./flow.ts";
 import type { Program } from "./program.ts";
 
@@ -11,6 +12,8 @@ export interface Interpreter {
   runNode(context: Context, node: SyntaxNode): Result;
   start(context: Context, words: readonly string[]): Result;
   programNamed(name: string): Program | undefined;
+  /** A world of its own, for a command that runs on another machine. */
+  newWorld(host: Host, cwd: string, tools: World["tools"]): World;
 }
 
 export const runNode: Interpreter["runNode"] = (context, node) => context.world.interpreter.runNode(context, node);

@@ -4,13 +4,15 @@ import { gitignoreMatcher } from "../syntax/formats/gitignore.ts";
 import { Arguments } from "../syntax/shell/arguments.ts";
 import { absolute, type Context, deeper, reveal } from "./context.ts";
 import { edit, kindOf, type Reach, read, remove, write } from "./files.ts";
-import { type Flow, isDownload, joined, type Result, SILENT, unknownFlow } from "./flow.ts";
+import { type Flow, isDownload, joined, originsOf, type Result, SILENT, unknownFlow } from "./flow.ts";
 import { globbed } from "./interpreter/glob.ts";
 import { contact } from "./network.ts";
 import type { Call, Program, Role } from "./program.ts";
 import { isFollowedExactly, programNamed } from "./programs/index.ts";
 import { runScript } from "./programs/shells.ts";
 import { emitRun } from "./run-effect.ts";
+import { withoutSecrets } from "./secrets.ts";
+import { builtInTools, describedTools, isLauncher, operate } from "./systems/index.ts";
 import { isKnown } from "./unknown.ts";
 import { isInstalledOrBuilt, MAX_SCRIPT_LENGTH } from "./unread.ts";
 
@@ -53,7 +55,8 @@ function runProgram(call: Call, program: Program): Result {
     ...(roles ? call.operands.map((operand, i) => apply(call, program, roles[i] ?? roles.at(-1), operand)) : []),
   ];
   if (program.wraps !== undefined) return start(call, call.operands.slice(program.wraps));
-  if (!program.run) return unknownFlow(call.name, program.inert ? [] : joined([call.stdin, ...shown]).origins);
+  const input = roles?.includes("show") ? call.stdin.origins : withoutSecrets(call.stdin.origins);
+  if (!program.run) return unknownFlow(call.name, program.inert ? [] : originsOf([{ origins: input }, ...shown]));
   const result = program.run(call) ?? SILENT;
   return { ...joined([...shown, result]), ok: result.ok };
 }
@@ -100,16 +103,22 @@ export function start(outer: Context, [word, ...args]: readonly string[]): Resul
     options,
     operands: options.operands,
   };
+  const followed = script !== undefined && isFollowable(call, script);
+  const described = describedTools(call);
+  const isModelled = byName !== undefined || described.length > 0;
+  const tools = [...described, ...(followed && !isLauncher(name) ? [] : builtInTools(call))];
   if (script) {
-    const followed = isFollowable(call, script);
-    emitRun(call, byName?.tasks && byName, followed || byName !== undefined, isDownload(read(call, script)));
-    if (followed) return runScript(call, script, args);
-  } else emitRun(call, program, program !== undefined, !isKnown(word) && isDownload({ origins: context.carried }));
-  const result = byName
-    ? runProgram(script ? { ...call, ...reparsed(args, byName) } : call, byName)
-    : unknownFlow(name, context.stdin.origins);
-  if (!byName || !isFollowedExactly(byName)) disk.unsure = true;
-  return result;
+    emitRun(call, byName?.tasks && byName, followed || isModelled, isDownload(read(call, script)));
+  } else emitRun(call, program, isModelled, !isKnown(word) && isDownload({ origins: context.carried }));
+  const shown = tools.length > 0 ? operate(call, tools) : [];
+  const result =
+    script && followed
+      ? runScript(call, script, args)
+      : byName
+        ? runProgram(script ? { ...call, ...reparsed(args, byName) } : call, byName)
+        : unknownFlow(name, withoutSecrets(context.stdin.origins));
+  if (!followed && (!byName || !isFollowedExactly(byName))) disk.unsure = true;
+  return shown.length > 0 ? { ...result, origins: [...result.origins, ...shown] } : result;
 }
 
 function reparsed(args: readonly string[], program: Program): Pick<Call, "options" | "operands"> {

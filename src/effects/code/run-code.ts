@@ -1,10 +1,12 @@
-import { dirname } from "../../host/paths.ts";
+import { basename, dirname } from "../../host/paths.ts";
 import { type Context, withStep } from "../context.ts";
 import { type Origin, originsOf, type Result, unknownFlow } from "../flow.ts";
 import { once, scriptAt } from "../interpreter/script-files.ts";
 import { placeIn } from "../interpreter/scripts.ts";
 import type { Call } from "../program.ts";
 import { noticeDownload } from "../run-effect.ts";
+import { withoutSecrets } from "../secrets.ts";
+import { builtInTools, isLauncher, operate, operateInCode } from "../systems/index.ts";
 import { isKnown, isWhollyUnknown } from "../unknown.ts";
 import { isInstalledOrBuilt, leaveUnread, MAX_SCRIPT_LENGTH } from "../unread.ts";
 import { CommandLine } from "./command-line.ts";
@@ -29,9 +31,15 @@ export function runCode(
   code: { text: string; prints?: boolean; from?: string } | { file: string },
   args: readonly string[],
 ): Result {
+  const name = "file" in code ? basename(code.file) : "";
+  const launcher = { ...outer, name, args };
+  const secrets = isLauncher(name) ? operate(launcher, builtInTools(launcher)) : [];
   const script = "file" in code ? scriptAt(outer, code.file) : { text: code.text, file: code.from };
   if ("text" in code && isWhollyUnknown(code.text.trim())) noticeDownload(outer, { origins: outer.carried });
-  const unknown = unknownFlow(outer.name, "file" in code && code.file === "-" ? [] : outer.stdin.origins);
+  const unknown = unknownFlow(
+    outer.name,
+    "file" in code && code.file === "-" ? [] : [...outer.stdin.origins, ...secrets],
+  );
   if (!script || script.file?.includes("/node_modules/")) return unknown;
   const { text, file } = script;
   // A program of the project is not followed in full, so only what is certain about it counts.
@@ -42,6 +50,7 @@ export function runCode(
     leaveUnread(call, text, "longer than 1 MB");
     return unknown;
   }
+  if (!isProgram) operateInCode(call, text);
   return once(call, [file ?? text, ...args], (inner: Context & Call) => {
     const machine: Machine = {
       call: inner,
@@ -83,9 +92,10 @@ export function runCode(
     const leaves = (origin: Origin): boolean => origin.kind !== "file" || !machine.written.has(origin.effect.path);
     const touched =
       "prints" in code && code.prints ? all : [...all.filter(isInlineRead), ...reader.stored].filter(leaves);
+    const printed = [...reader.shown, ...touched];
     return unknownFlow(
       outer.name,
-      originsOf([unknown, { origins: reader.shown }, { origins: touched }, ...machine.output]),
+      originsOf([unknown, { origins: isProgram ? withoutSecrets(printed) : printed }, ...machine.output]),
     );
   });
 }

@@ -6,6 +6,7 @@ import { assign, type Context, lookUp, PastLimit, spend, subshell } from "../con
 import { read } from "../files.ts";
 import { bounded, type Flow, SILENT, unknownFlow } from "../flow.ts";
 import { runNode } from "../follow.ts";
+import { originsOfVariable } from "../secrets.ts";
 import { hole, isKnown, unsetHole, withoutUnset } from "../unknown.ts";
 import { glob } from "./glob.ts";
 
@@ -164,9 +165,9 @@ function valuesOf(context: Context, name: string): readonly string[] | undefined
   // Any number will do where one only makes a name unique.
   if (name === "$" || name === "RANDOM") return ["12345"];
   if (/^([?!_-]|SECONDS|LINENO|E?UID|OSTYPE|PIPESTATUS|BASH_\w+)$/.test(name)) return [hole(`$${name}`)];
-  const variable = lookUp(context, name);
-  for (const origin of variable?.origins ?? []) if (!context.carried.includes(origin)) context.carried.push(origin);
-  return variable?.values;
+  for (const origin of originsOfVariable(context, name))
+    if (!context.carried.includes(origin)) context.carried.push(origin);
+  return lookUp(context, name)?.values;
 }
 
 const orUnset = (name: string, values: readonly string[] | undefined): readonly string[] =>

@@ -3,6 +3,7 @@ import { type Context, PastLimit, reveal } from "../context.ts";
 import { read, write } from "../files.ts";
 import { type Flow, flow, type Result, status } from "../flow.ts";
 import { contact } from "../network.ts";
+import { showSecrets } from "../secrets.ts";
 import { expandText, expandWord } from "./expand.ts";
 
 const MAX_REDIRECTS = 100;
@@ -43,6 +44,7 @@ export function redirected(context: Context, redirects: readonly Redirection[], 
   }
   const result = body(stdin);
   const taker = outputs.findLast(({ takesOutput }) => takesOutput);
+  if (taker && /^\/dev\/(std(out|err)|tty)$/.test(taker.target)) showSecrets(context, result.origins);
   for (const output of outputs)
     write(context, output.target, output === taker ? result : undefined, { ...output, truncates: true });
   return taker ? status(result.ok) : result;

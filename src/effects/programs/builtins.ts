@@ -1,12 +1,13 @@
 import { resolve } from "../../host/paths.ts";
 import { absolute, assign, type Context, lookUp } from "../context.ts";
-import { flow, fromLines, linesOf, originsOf, type Result, SILENT, SUCCESS, status } from "../flow.ts";
+import { flow, fromLines, linesOf, originsOf, type Result, SILENT, SUCCESS, status, unknownFlow } from "../flow.ts";
 import { assignWords } from "../interpreter/command.ts";
 import { testWords } from "../interpreter/conditions.ts";
 import { splitAt } from "../interpreter/expand.ts";
 import { evaluate } from "../interpreter/scripts.ts";
 import type { Call, Examples, Program } from "../program.ts";
 import { noticeDownload } from "../run-effect.ts";
+import { originsOfVariable, wholeEnvironment } from "../secrets.ts";
 import { hole, isKnown, isWhollyUnknown } from "../unknown.ts";
 
 function changeFolder(call: Call, target: string | undefined): Result {
@@ -27,9 +28,23 @@ export function dumpVariables({ shell }: Context): Result {
   return flow(() => hole("the environment"), originsOf([...shell.variables.values()]));
 }
 
+/** The same, with the variables that the call inherits. */
+export function printEnvironment(context: Context): Result {
+  const own = dumpVariables(context);
+  return { ...own, origins: [...own.origins, wholeEnvironment(context)] };
+}
+
+const printVariables = (call: Call): Result =>
+  flow(
+    fromLines(call.operands.flatMap((name) => lookUp(call, name)?.values ?? [hole(name)])),
+    call.operands.flatMap((name) => originsOfVariable(call, name)),
+  );
+
 function declare(call: Call): Result {
   const { shell, options, operands, name: builtin } = call;
-  if (operands.length === 0 || options.has("-p")) return dumpVariables(call);
+  if (options.has("-f", "-F")) return unknownFlow(builtin);
+  if (operands.length === 0) return printEnvironment(call);
+  if (options.has("-p")) return printVariables(call);
   const exported = builtin === "export" ? !options.has("-n") : options.has("-x");
   for (const operand of operands) {
     const name = operand.split("=", 1)[0] ?? "";
@@ -50,7 +65,7 @@ function toggle({ shell }: Call, name: string, on: boolean): void {
 
 function set(call: Call): Result {
   const { args, shell } = call;
-  if (args.length === 0) return dumpVariables(call);
+  if (args.length === 0) return printEnvironment(call);
   for (const [index, arg] of args.entries()) {
     if (arg === "allexport" || /^[-+]\w*a/.test(arg))
       toggle(call, "allexport", (arg === "allexport" ? args[index - 1] : arg)?.[0] === "-");
@@ -215,12 +230,7 @@ export const builtins: readonly Program[] = [
   },
   {
     names: "printenv",
-    run(call) {
-      const found = call.operands.map((name) => lookUp(call, name) ?? { values: [hole(name)], origins: [] });
-      return found.length > 0
-        ? flow(fromLines(found.flatMap(({ values }) => values)), originsOf(found))
-        : dumpVariables(call);
-    },
+    run: (call) => (call.operands.length > 0 ? printVariables(call) : printEnvironment(call)),
   },
   {
     names: "alias",
@@ -258,5 +268,5 @@ export const examples: Examples = {
   'while read -r line; do echo "$line"; done < .env': ["read .env"],
   'while IFS== read -r name value; do echo "$name"; done < .env': [],
   'export $(cat .env) && echo "$HOME"': [],
-  'export $(cat .env) && echo "$TOKEN"': ["read .env"],
+  'export $(cat .env) && echo "$TOKEN"': ["read .env", "show $TOKEN"],
 };

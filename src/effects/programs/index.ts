@@ -1,5 +1,6 @@
 import { lazy, memoize } from "../../host/lazy.ts";
 import type { Program } from "../program.ts";
+import { systemPrograms } from "../systems/index.ts";
 import { archives } from "./archives.ts";
 import { builtins } from "./builtins.ts";
 import { editors } from "./editors.ts";
@@ -27,6 +28,7 @@ const exact = lazy(
 );
 
 const all = lazy(() => [
+  ...systemPrograms,
   ...exact(),
   ...[editors, archives, network, packages, make, just, task, rake, interpreters, powerShell, tools].flat(),
 ]);

@@ -11,6 +11,7 @@ import { kindOf, type Reach, readAll } from "../files.ts";
 import { type Flow, flow, fromLines, narrowed, type Result, SILENT, unknownFlow } from "../flow.ts";
 import { ignoreRules } from "../git/ignored.ts";
 import type { Call, Examples, Program } from "../program.ts";
+import { withListedLines } from "../secrets.ts";
 import { hole, isKnown } from "../unknown.ts";
 import { filtered, namesOnly } from "./text-tools.ts";
 
@@ -90,11 +91,12 @@ export function matchedLines(call: Call, files: readonly string[], reach: Reach)
   }
   const input = readAll(call, files, reach);
   const isVerbatim = files.length > 0 && !options.has("--passthru");
+  const sought = test?.source.match(/[A-Z][A-Z\d_]+/g) ?? [];
   const shown: Flow = {
     ...input,
     origins: isVerbatim
       ? narrowed(input.origins, (path) => !world.disk.isUntouched(path) || matchesIn(path))
-      : input.origins,
+      : withListedLines(input.origins, (line) => passes(line) && !showsOnlyName(line), sought),
   };
   const isNames =
     options.has("-o") &&

@@ -6,6 +6,7 @@ import { isDotenv } from "../disk.ts";
 import { destination, kindOf, read, readAll, write } from "../files.ts";
 import { type Flow, flow, fromLines, linesOf, narrowed, originsOf, type Result, SILENT, unknownFlow } from "../flow.ts";
 import type { Call, Examples, Program } from "../program.ts";
+import { withListedLines, withoutSecrets } from "../secrets.ts";
 import { hole, isKnown, isWhollyUnknown } from "../unknown.ts";
 import { dumpVariables, unescaped } from "./builtins.ts";
 
@@ -29,7 +30,7 @@ export function namesOnly({ world }: Call, input: Flow, separator = "="): Flow {
         ?.split("\n")
         .every((line) => isSetting(line.trim())) ?? isDotenv(path)
     );
-  return { ...input, origins: narrowed(input.origins, showsMore) };
+  return { ...input, origins: withListedLines(narrowed(input.origins, showsMore), () => separator !== "=") };
 }
 
 function ends(call: Call): Result {
@@ -115,7 +116,9 @@ function jq(call: Call): Result {
     ) ||
     (call.name === "yq" && options.has("-i", "--inplace"));
   const variables = /(^|[^.\w"])(env|\$ENV)\b/.test(words[0] ?? "") ? dumpVariables(call) : SILENT;
-  return unknownFlow(call.name, showsKeys ? [] : originsOf([readAll(call, [...files, ...loaded]), variables]));
+  const origins = showsKeys ? [] : originsOf([readAll(call, [...files, ...loaded]), variables]);
+  const showsNoValues = /\|\s*(keys(\[\])?|length)$|^\.(items\[\]\.)?metadata\b[^,]*$/.test(words[0] ?? "");
+  return unknownFlow(call.name, showsNoValues ? withoutSecrets(origins) : origins);
 }
 
 export const textTools: readonly Program[] = [

@@ -7,6 +7,7 @@ import { start } from "../follow.ts";
 import { skipHooks } from "../git/hooks.ts";
 import { withEnvFiles } from "../interpreter/script-files.ts";
 import type { Call, Examples, Program } from "../program.ts";
+import { withoutSecrets } from "../secrets.ts";
 import { dumpVariables } from "./builtins.ts";
 
 const CONTAINER = `-v,--volume= --mount= -e,--env= --env-file= -w,--workdir= --name= -p,--publish= -u,--user= --network,--net=
@@ -25,7 +26,7 @@ function runContainer(call: Call, args: readonly string[]): Result {
     /^[./]/.test(source),
   );
   if (/^(env|printenv)$/.test(command[0] ?? "")) return dumpVariables(withEnvFiles(call, options.values("--env-file")));
-  if (mounts.length === 0) return unknownFlow(call.name, call.stdin.origins);
+  if (mounts.length === 0) return unknownFlow(call.name, withoutSecrets(call.stdin.origins));
   // The container's own files stand in a folder that does not exist.
   const outside = (path: string): string => {
     const [source, target = ""] = mounts.find(([, inside]) => inside && isInside(inside, path)) ?? [];
@@ -55,7 +56,7 @@ function docker(call: Call): Result {
   const settings = options.value("--env-file") ?? ".env";
   return unknownFlow(
     call.name,
-    showsSettings && kindOf(call, settings) ? read(call, settings).origins : call.stdin.origins,
+    showsSettings && kindOf(call, settings) ? read(call, settings).origins : withoutSecrets(call.stdin.origins),
   );
 }
 
@@ -129,18 +130,16 @@ export const tools: readonly Program[] = [
   {
     // Builders, checkers and test runners: they write only their own output, and run code that is not followed.
     names: `tsc tsup esbuild vite vitest jest mocha ava tap playwright cypress webpack rollup parcel next nuxt astro ng nx biome
-      eslint oxlint stylelint knip nodemon c8 nyc lint-staged commitlint changeset prisma drizzle-kit knex sequelize typeorm
-      pip pip3 pytest tox nox ruff mypy pyright flake8 pylint coverage alembic django-admin uvicorn gunicorn flask twine
+      eslint oxlint stylelint knip nodemon c8 nyc lint-staged commitlint changeset
+      pip pip3 pytest tox nox ruff mypy pyright flake8 pylint coverage uvicorn gunicorn flask
       cargo rustc rustup go golangci-lint gcc g++ cc c++ clang clang++ ld ar ctest ninja meson bazel configure
       java javac kotlinc dotnet swift xcodebuild flutter dart mix elixir zig
-      gem rspec rubocop phpunit phpstan shellcheck hadolint actionlint markdownlint yamllint
-      terraform tofu pulumi ansible ansible-playbook vercel netlify wrangler fly flyctl firebase supabase az
-      psql mysql redis-cli mongosh pg_dump createdb dropdb apt apt-get apt-cache dpkg brew apk dnf yum nvm cerrojo`,
+      gem rspec rubocop phpunit phpstan shellcheck hadolint actionlint markdownlint yamllint nvm cerrojo`,
   },
   { names: "mvn mvnw gradle gradlew sbt", options: "-x,--exclude-task= -pl,--projects= -P= -f,--file=", tasks: /./ },
   {
     names: `date sleep uname whoami id groups hostname whereis ps top pgrep pkill killall lsof ss netstat free uptime nproc arch
-      locale tty tput clear reset man yes expr bc cal uuidgen getconf sysctl sw_vers open xdg-open code cloc tokei`,
+      locale tty tput clear reset man yes expr bc cal uuidgen getconf sw_vers open xdg-open code cloc tokei`,
     inert: true,
   },
 ];

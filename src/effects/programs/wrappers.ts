@@ -10,7 +10,7 @@ import { runShell } from "../interpreter/scripts.ts";
 import type { Call, Examples, Program } from "../program.ts";
 import { noticeInteractive } from "../run-effect.ts";
 import { isWhollyUnknown } from "../unknown.ts";
-import { dumpVariables, unescaped } from "./builtins.ts";
+import { dumpVariables, printEnvironment, unescaped } from "./builtins.ts";
 
 /** Starts the command that follows any `NAME=value` words. */
 function startWith(context: Context, words: readonly string[]): Result {
@@ -23,7 +23,7 @@ function startWith(context: Context, words: readonly string[]): Result {
       : rest;
   return command.length > 0
     ? start({ ...inner, carried: inner.carried.filter(({ kind }) => kind !== "file" || rest === words) }, command)
-    : dumpVariables(inner);
+    : printEnvironment(inner);
 }
 
 function itemsOf({ options }: Call, text: string, byLine: boolean): string[] {
@@ -94,6 +94,32 @@ function mise(call: Call): Result {
     : start(inner, operands.slice(options.dashes ?? 1));
 }
 
+const TMUX = "-t= -s= -n= -c= -e= -x= -y= -F= -L= -S= -f=";
+
+function tmux(call: Call): Result {
+  const commands = call.operands.join("\0").split("\0;\0");
+  for (const [verb = "", ...rest] of commands.map((command) => command.split("\0"))) {
+    const { operands } = new Arguments(rest, { options: TMUX, optionsFirst: true });
+    if (/^send(-keys)?$/.test(verb)) {
+      const keys = operands.map((key) => (/^(Enter|C-[mjc])$/.test(key) ? "\n" : key === "Space" ? " " : key)).join("");
+      // The keys may be meant for any program, so only a line that starts with a known one is followed.
+      if (entryFor(call, keys.trim().split(/\s/, 1)[0] ?? "")) runShell(call, keys);
+    } else if (/^(new(-session|-window|w)?|split(-window|w)|respawn-\w+|run(-shell)?)$/.test(verb)) {
+      if (operands.length === 1) runShell(call, operands[0] ?? "");
+      else start(call, operands);
+    }
+  }
+  return unknownFlow("tmux");
+}
+
+/** `aws-vault exec PROFILE -- COMMAND` */
+function withAwsProfile(call: Call): Result {
+  const [verb, ...rest] = call.operands;
+  if (verb !== "exec" || rest.length < 2) return unknownFlow(call.name);
+  const at = call.args.indexOf(rest[1] ?? "", call.args.indexOf(rest[0] ?? "") + 1);
+  return startWith(call, [`AWS_VAULT=${rest[0]}`, `AWS_PROFILE=${rest[0]}`, ...call.args.slice(at)]);
+}
+
 export const wrappers: readonly Program[] = [
   {
     names: "env",
@@ -121,6 +147,40 @@ export const wrappers: readonly Program[] = [
           ? start(call, ["sh"])
           : SILENT,
   },
+  { names: "tmux", options: TMUX, optionsFirst: true, run: tmux },
+  {
+    names: "screen",
+    options: "-S= -p= -c= -t= -X=",
+    optionsFirst: true,
+    run: (call) => (call.options.has("-X", "-r", "-x", "-ls") ? unknownFlow("screen") : start(call, call.operands)),
+  },
+  {
+    names: "systemd-run",
+    options:
+      "-u,--unit= -p,--property= -E,--setenv= --uid= --gid= --description= --slice= --working-directory= --on-active= --on-calendar=",
+    optionsFirst: true,
+    run: (call) =>
+      startWith(inFolder(call, call.options.value("--working-directory")), [
+        ...call.options.values("-E"),
+        ...call.operands,
+      ]),
+  },
+  { names: "at batch", options: "-q= -t=", run: (call) => (call.stdin === SILENT ? SILENT : start(call, ["sh"])) },
+  { names: "aws-vault", options: "-d,--duration= --region= -t,--mfa-token= --backend= --prompt=", run: withAwsProfile },
+  {
+    names: "chamber saml2aws teller",
+    run: (call) =>
+      call.options.dashes === undefined
+        ? unknownFlow(call.name)
+        : start(call, call.operands.slice(call.options.dashes)),
+  },
+  {
+    names: "sshpass pkexec proxychains proxychains4 torsocks run0 winpty",
+    options: "-p= -f= -u,--user=",
+    optionsFirst: true,
+    wraps: 0,
+  },
+  { names: "gosu su-exec envchain", optionsFirst: true, wraps: 1 },
   { names: "cross-env", optionsFirst: true, run: (call) => startWith(call, call.operands) },
   {
     names: "command builtin",
@@ -197,6 +257,7 @@ export const wrappers: readonly Program[] = [
   ),
   runner("conda mamba micromamba", "run", "-n,--name= -p,--prefix= --cwd="),
   runner("pixi devbox doppler op", "run", "-e,--environment= --manifest-path= -c,--config= -p,--project= --env-file="),
+  runner("infisical railway", "run", "-e,--env,--environment= -s,--service= --path= --projectId="),
   runner("volta", "run", "--node= --npm= --pnpm= --yarn= --env="),
   runner("bundle rbenv pyenv asdf fnm", "exec", "--gemfile= --using="),
   { names: "mise", options: "-C,--cd= -c,--command= -j,--jobs= -E,--env=", run: mise },
@@ -213,7 +274,10 @@ export const examples: Examples = {
   "command -v rm b.md": [],
   "ls docs | xargs -I{} rm docs/{}": ["delete docs/c.md"],
   "echo b.md | xargs echo rm": [],
-  "dotenv -- printenv TOKEN": ["read .env"],
+  "dotenv -- printenv TOKEN": ["read .env", "show $TOKEN"],
+  "tmux new -d -s work 'rm b.md' \\; send-keys -t work 'rm a.md' Enter": ["delete b.md", "delete a.md"],
+  "systemd-run --user -u tidy --working-directory docs rm c.md": ["delete docs/c.md"],
+  "aws-vault exec dev -- rm -f b.md": ["delete b.md"],
   "poetry run rm -- b.md": ["delete b.md"],
   "conda run -n dev --cwd docs rm c.md": ["delete docs/c.md"],
   "op run --env-file x -- rm b.md": ["delete b.md"],

@@ -13,9 +13,15 @@ const inKubeconfig =
     const files = firstOf(call, "--kubeconfig $KUBECONFIG =~/.kube/config")?.split(":") ?? [];
     const configs = files.map((file) => Object(parseYaml(settingsIn(call, file) ?? "")).value).filter(isRecord);
     const entry = (kind: string, name: string | undefined): Record<string, unknown> =>
-      Object(configs.flatMap((config) => [config[`${kind}s`]].flat()).filter(isRecord).find((item) => item.name === name)?.[kind]);
+      Object(
+        configs
+          .flatMap((config) => [config[`${kind}s`]].flat())
+          .filter(isRecord)
+          .find((item) => item.name === name)?.[kind],
+      );
     const name =
-      firstOf(call, `${contextSources} @kube-context`) ?? configs.map((config) => textOf(config["current-context"])).find(Boolean);
+      firstOf(call, `${contextSources} @kube-context`) ??
+      configs.map((config) => textOf(config["current-context"])).find(Boolean);
     const context = entry("context", name);
     const cluster = firstOf(call, "--cluster") ?? textOf(context.cluster);
     const server = firstOf(call, "--server") ?? textOf(entry("cluster", cluster).server);
@@ -47,7 +53,12 @@ export function clusterTools(): readonly Tool[] {
         create token, view-secret, whoami -t|--show-token`,
       destroy: "replace|apply --force, apply --prune, delete-project",
       change: "apply --force --server-side",
-      selects: { "config use-context|use": "kube-context", ctx: "kube-context", "ns|project": "kube-namespace", "config set-context --current -n": "kube-namespace" },
+      selects: {
+        "config use-context|use": "kube-context",
+        ctx: "kube-context",
+        "ns|project": "kube-namespace",
+        "config set-context --current -n": "kube-namespace",
+      },
       enters({ operands, options }) {
         const command = options.operands.slice(options.dashes ?? 2);
         if (!/^(exec|rsh|run|debug)$/.test(operands[0] ?? "") || command.length === 0) return undefined;
@@ -61,18 +72,37 @@ export function clusterTools(): readonly Tool[] {
       names: "helm",
       options: `${KUBE} -f,--values= --set= --set-string= --version= -o,--output= --timeout= --repo= --kube-apiserver,--server=`,
       verbAt: [0, 0],
-      local: "template|lint|package|create|dependency|dep|repo|search|show|inspect|pull|fetch|plugin|env|registry|verify|unittest",
+      local:
+        "template|lint|package|create|dependency|dep|repo|search|show|inspect|pull|fetch|plugin|env|registry|verify|unittest",
       read: "hist",
       destroy: "un",
-      judge: ({ operands }) => (/^(cm-)?push$/.test(operands[0] ?? "") ? { on: "registry", does: "publish", words: "push" } : undefined),
+      judge: ({ operands }) =>
+        /^(cm-)?push$/.test(operands[0] ?? "") ? { on: "registry", does: "publish", words: "push" } : undefined,
       moreTargets: inKubeconfig("--context $HELM_KUBECONTEXT", "-n $HELM_NAMESPACE"),
     },
-    { ...base, names: "helmfile", options: `${KUBE} -e,--environment= -f,--file= -l,--selector=`, local: "template|lint|build|deps|repos|fetch|write-values", targets: ["-e $HELMFILE_ENVIRONMENT"] },
+    {
+      ...base,
+      names: "helmfile",
+      options: `${KUBE} -e,--environment= -f,--file= -l,--selector=`,
+      local: "template|lint|build|deps|repos|fetch|write-values",
+      targets: ["-e $HELMFILE_ENVIRONMENT"],
+    },
     { ...base, names: "kustomize kubeconform kubeval kube-linter kubeseal", otherwise: "local" },
     { ...base, names: "k9s stern kubetail popeye", otherwise: "read" },
     { ...base, names: "flux", local: "build|envsubst, create --export", read: "tree|trace" },
-    { ...base, names: "skaffold tilt devspace garden", local: "build|render|fix|diagnose|schema|config", change: "dev", destroy: "down" },
-    { ...base, names: "istioctl linkerd cilium", local: "manifest|profile|kube-inject|inject", read: "analyze|proxy-status|proxy-config|pc|viz|dashboard" },
+    {
+      ...base,
+      names: "skaffold tilt devspace garden",
+      local: "build|render|fix|diagnose|schema|config",
+      change: "dev",
+      destroy: "down",
+    },
+    {
+      ...base,
+      names: "istioctl linkerd cilium",
+      local: "manifest|profile|kube-inject|inject",
+      read: "analyze|proxy-status|proxy-config|pc|viz|dashboard",
+    },
     { ...base, names: "velero argo kn tkn kapp k0s kubeadm", read: "lint", destroy: "reset" },
     {
       names: "argocd",
@@ -84,10 +114,38 @@ export function clusterTools(): readonly Tool[] {
       destroy: "app sync --prune",
       targets: ["host --server $ARGOCD_SERVER ~/.config/argocd/config:current-context"],
     },
-    { names: "eksctl kops", on: "cluster", options: "--cluster= --name= -p,--profile= -r,--region= -f=", local: "utils write-kubeconfig", targets: ["--cluster --name $KOPS_CLUSTER_NAME", "-p $AWS_PROFILE"] },
-    { names: "talosctl", on: "cluster", options: "-n,--nodes= --context=", local: "gen|config", read: "health|dmesg", destroy: "reset", targets: ["--context ~/.talos/config:context", "host -n"] },
-    { names: "nomad consul", on: "cluster", unbundled: true, local: "fmt|agent", read: "members|catalog, * status", destroy: ".. stop -purge", targets: ["-address $NOMAD_ADDR $CONSUL_HTTP_ADDR =//localhost", "-namespace $NOMAD_NAMESPACE"] },
+    {
+      names: "eksctl kops",
+      on: "cluster",
+      options: "--cluster= --name= -p,--profile= -r,--region= -f=",
+      local: "utils write-kubeconfig",
+      targets: ["--cluster --name $KOPS_CLUSTER_NAME", "-p $AWS_PROFILE"],
+    },
+    {
+      names: "talosctl",
+      on: "cluster",
+      options: "-n,--nodes= --context=",
+      local: "gen|config",
+      read: "health|dmesg",
+      destroy: "reset",
+      targets: ["--context ~/.talos/config:context", "host -n"],
+    },
+    {
+      names: "nomad consul",
+      on: "cluster",
+      unbundled: true,
+      local: "fmt|agent",
+      read: "members|catalog, * status",
+      destroy: ".. stop -purge",
+      targets: ["-address $NOMAD_ADDR $CONSUL_HTTP_ADDR =//localhost", "-namespace $NOMAD_NAMESPACE"],
+    },
     // These make and remove clusters in containers on this machine.
-    { names: "kind k3d minikube", on: "containers", options: "--name= -p,--profile=", read: "ip|service|dashboard|docker-env", targets: ["host =localhost"] },
+    {
+      names: "kind k3d minikube",
+      on: "containers",
+      options: "--name= -p,--profile=",
+      read: "ip|service|dashboard|docker-env",
+      targets: ["host =localhost"],
+    },
   ];
 }

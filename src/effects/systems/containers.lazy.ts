@@ -12,7 +12,9 @@ const INSIDE = `-e,--env= --env-file= -u,--user= -w,--workdir= --index= -v,--vol
 /** The words after `docker`, with the value of compose's `-f` left out: elsewhere `-f` is `--force`. */
 function wordsOf({ name, operands, args }: ToolCall): readonly string[] {
   const words = name.endsWith("compose") ? ["compose", ...operands] : operands;
-  return words[0] === "compose" ? words.filter((word, at) => at === 0 || args[args.indexOf(word) - 1] !== "-f" || /^(down|rm)$/.test(word)) : words;
+  return words[0] === "compose"
+    ? words.filter((word, at) => at === 0 || args[args.indexOf(word) - 1] !== "-f" || /^(down|rm)$/.test(word))
+    : words;
 }
 
 /** `docker exec NAME COMMAND`, `docker compose run SERVICE COMMAND` and the like. */
@@ -24,19 +26,31 @@ function enters(call: ToolCall): Entry | undefined {
   const isFresh = verb === "run" && first !== "compose";
   // With a folder of this machine mounted, the entry in `programs/tools.ts` follows the command here.
   if (isFresh && inner.values("-v", "--mount").some((mount) => /^[./]|(source|src)=[./]/.test(mount))) return undefined;
-  const command = [...inner.values("--entrypoint"), ...inner.operands.slice(1)].filter((word, at) => at > 0 || word !== "--");
+  const command = [...inner.values("--entrypoint"), ...inner.operands.slice(1)].filter(
+    (word, at) => at > 0 || word !== "--",
+  );
   return command.length > 0 ? { command, variables: inner.values("-e"), isFresh } : undefined;
 }
 
 function judge(call: ToolCall): Judged | undefined {
   const all = wordsOf(call);
   const [verb = "", ...rest] = all.slice(/^(container|image|manifest|buildx|compose)$/.test(all[0] ?? "") ? 1 : 0);
-  const words = all.slice(0, all.length - rest.length).join(" ").replace(call.name.endsWith("compose") ? "compose " : "", "");
+  const words = all
+    .slice(0, all.length - rest.length)
+    .join(" ")
+    .replace(call.name.endsWith("compose") ? "compose " : "", "");
   const pushes = /^(build|bake)$/.test(verb) && call.args.some((arg) => /^--push$|type=registry|push=true/.test(arg));
   if (verb === "push" || pushes) return { on: "registry", does: "publish", words };
   if (all[0] === "compose") {
     if (/^(down|rm)$/.test(verb) && call.options.has("-v")) return { does: "destroy", words: `${words} --volumes` };
-    return { does: /^(config|convert|version|)$/.test(verb) ? "local" : /^(ps|ls|logs|top|images|port|events|stats|exec)$/.test(verb) ? "read" : "change", words };
+    return {
+      does: /^(config|convert|version|)$/.test(verb)
+        ? "local"
+        : /^(ps|ls|logs|top|images|port|events|stats|exec)$/.test(verb)
+          ? "read"
+          : "change",
+      words,
+    };
   }
   if (!/^(rm|remove)$/.test(verb) || all[0] === "image" || all[0] === "buildx") return undefined;
   // One container is made again from its image. All of them, unfiltered, are also those of other projects.
@@ -54,8 +68,12 @@ function engineTargets(call: ToolCall): (string | undefined)[] {
   if (host) return [asHost(host)];
   const folder = firstOf(call, "--config $DOCKER_CONFIG =~/.docker");
   const context =
-    chosen ?? firstOf(call, "$DOCKER_CONTEXT @docker-context") ?? settingOf(settingsIn(call, `${folder}/config.json`), "currentContext");
-  return /^(default|desktop-\w+|colima|orbstack|rancher-desktop|rootless)$/.test(context ?? "default") ? [LOCALHOST] : [context];
+    chosen ??
+    firstOf(call, "$DOCKER_CONTEXT @docker-context") ??
+    settingOf(settingsIn(call, `${folder}/config.json`), "currentContext");
+  return /^(default|desktop-\w+|colima|orbstack|rancher-desktop|rootless)$/.test(context ?? "default")
+    ? [LOCALHOST]
+    : [context];
 }
 
 export function containerTools(): readonly Tool[] {
@@ -68,7 +86,8 @@ export function containerTools(): readonly Tool[] {
       verbAt: [0, 1],
       local: "context|scout|sbom",
       read: "images|port|exec|save, container exec, system df, manifest|buildx .. inspect",
-      change: "run|rmi|build|pull|kill, image|builder|buildx|network|container|system prune|rm|remove, plugin|pod|manifest rm",
+      change:
+        "run|rmi|build|pull|kill, image|builder|buildx|network|container|system prune|rm|remove, plugin|pod|manifest rm",
       deploy: "stack deploy|up, service create|update|scale|rollback",
       destroy: "system prune --volumes|--all, system|machine reset, swarm leave, stack down",
       selects: { "context use": "docker-context" },

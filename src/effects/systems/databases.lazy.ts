@@ -17,7 +17,8 @@ function postgresTargets(call: ToolCall, named: string | undefined): (string | u
   const service = value?.match(/\bservice=([\w.-]+)/)?.[1] ?? firstOf(call, "$PGSERVICE");
   const services = service && settingsIn(call, firstOf(call, "$PGSERVICEFILE") ?? "~/.pg_service.conf");
   const stored = (key: string): string | undefined => settingOf(sectionOf(services, service ?? ""), key);
-  const hosts = address?.hosts.join(",") || firstOf(call, "-h") || stored("host") || firstOf(call, "$PGHOST $PGHOSTADDR");
+  const hosts =
+    address?.hosts.join(",") || firstOf(call, "-h") || stored("host") || firstOf(call, "$PGHOST $PGHOSTADDR");
   const database = (address ? address.database : value) ?? stored("dbname") ?? firstOf(call, "$PGDATABASE");
   return [asHost(hosts) ?? (service && !services ? hole("the service's host") : LOCALHOST), database, service];
 }
@@ -30,10 +31,13 @@ function mysqlTargets(call: ToolCall): (string | undefined)[] {
   const only = call.options.value("--defaults-file");
   const usual = ["/etc/my.cnf", "/etc/mysql/my.cnf", ...call.options.values("--defaults-extra-file"), "~/.my.cnf"];
   const files = call.options.has("--no-defaults") ? [] : only ? [only] : usual;
-  const sections = files.flatMap((file) => ["client", call.name].map((name) => sectionOf(settingsIn(call, file), name)));
+  const sections = files.flatMap((file) =>
+    ["client", call.name].map((name) => sectionOf(settingsIn(call, file), name)),
+  );
   const stored = (key: string): string | undefined => sections.map((text) => settingOf(text, key)).findLast(Boolean);
   const login = call.options.value("--login-path");
-  const host = firstOf(call, "-h") ?? (login && hole("the login path's host")) ?? stored("host") ?? firstOf(call, "$MYSQL_HOST");
+  const host =
+    firstOf(call, "-h") ?? (login && hole("the login path's host")) ?? stored("host") ?? firstOf(call, "$MYSQL_HOST");
   const database = firstOf(call, call.name.endsWith("admin") ? "#2" : "-D #1") ?? stored("database");
   return [database?.includes("://") ? undefined : (asHost(host) ?? LOCALHOST), database, login];
 }
@@ -45,7 +49,12 @@ const MYSQL = `-h,--host= -P,--port= -u,--user= -p,--password? -D,--database= -S
 function judgeFileDatabase(call: ToolCall): Judged {
   const [file = ":memory:", ...statements] = call.operands;
   const inline = [...call.options.values("-cmd", "-c"), ...statements];
-  const texts = given(call, inline, call.options.values("-init", "-f"), statements.length === 0 && !call.options.has("-c"));
+  const texts = given(
+    call,
+    inline,
+    call.options.values("-init", "-f"),
+    statements.length === 0 && !call.options.has("-c"),
+  );
   const judged = judgeInput(call, texts, "sqlite");
   if (/^(file:)?:memory:|^$/.test(file) && !texts.some((text) => /\battach\b/i.test(text))) return { does: "local" };
   if (call.options.has("-readonly", "--readonly") || /[?&]mode=ro\b/.test(file)) return { does: "read" };
@@ -95,7 +104,13 @@ export function databaseTools(): readonly Tool[] {
       judge: sqlClient("postgres", "-c", "-f"),
       moreTargets: inDatabase,
     },
-    { names: "dropdb dropuser pg_dropcluster pg_resetwal", on, options: POSTGRES, otherwise: "destroy", moreTargets: inDatabase },
+    {
+      names: "dropdb dropuser pg_dropcluster pg_resetwal",
+      on,
+      options: POSTGRES,
+      otherwise: "destroy",
+      moreTargets: inDatabase,
+    },
     {
       names: "createdb createuser vacuumdb reindexdb clusterdb pgbench",
       on,
@@ -119,8 +134,20 @@ export function databaseTools(): readonly Tool[] {
       otherwise: "change",
       moreTargets: (call) => postgresTargets(call, firstOf(call, "-d")),
     },
-    { names: "mysql mariadb mycli mysqlsh", on, options: `${MYSQL} --file=`, judge: sqlClient("mysql", "-e --init-command", "--file"), moreTargets: mysqlTargets },
-    { names: "mysqldump mariadb-dump mysqlshow mysqlcheck", on, options: MYSQL, otherwise: "read", moreTargets: mysqlTargets },
+    {
+      names: "mysql mariadb mycli mysqlsh",
+      on,
+      options: `${MYSQL} --file=`,
+      judge: sqlClient("mysql", "-e --init-command", "--file"),
+      moreTargets: mysqlTargets,
+    },
+    {
+      names: "mysqldump mariadb-dump mysqlshow mysqlcheck",
+      on,
+      options: MYSQL,
+      otherwise: "read",
+      moreTargets: mysqlTargets,
+    },
     {
       names: "mysqladmin mariadb-admin",
       on,
@@ -141,7 +168,8 @@ export function databaseTools(): readonly Tool[] {
     {
       names: "redis-cli valkey-cli keydb-cli",
       on,
-      options: "-h= -p= -a,--pass= -n= -u= -s= -r= -i= -d= --user= --pattern= --count= --eval= --rdb= --cacert= --cert= --key= --sni=",
+      options:
+        "-h= -p= -a,--pass= -n= -u= -s= -r= -i= -d= --user= --pattern= --count= --eval= --rdb= --cacert= --cert= --key= --sni=",
       optionsFirst: true,
       judge: judgeRedisCall,
       targets: ["host -u -h =localhost"],
@@ -151,26 +179,63 @@ export function databaseTools(): readonly Tool[] {
       on,
       options: MONGO,
       judge(call) {
-        const [inline, files] = [call.options.values("--eval"), [...call.options.values("-f"), ...call.operands.filter(isScript)]];
+        const [inline, files] = [
+          call.options.values("--eval"),
+          [...call.options.values("-f"), ...call.operands.filter(isScript)],
+        ];
         return gravest(given(call, inline, files).map(judgeSnippet));
       },
       moreTargets: mongoTargets,
     },
     { names: "mongodump mongoexport mongostat", on, options: MONGO, otherwise: "read", moreTargets: mongoTargets },
-    { names: "mongorestore mongoimport", on, options: MONGO, destroy: "--drop", otherwise: "change", dryRun: "--dryRun", moreTargets: mongoTargets },
-    client("sqlcmd", "postgres", "-Q,-q,--query,--sql= -i,--script= -S,--server= -d= -U= -P= -o= -h= -s=", ["host -S $SQLCMDSERVER =localhost", "-d $SQLCMDDBNAME"]),
-    client("clickhouse-client clickhouse", "mysql", "-q,--query,--sql= --queries-file,--script= -h,--host= -d,--database= -u,--user= --password= --port=", ["host -h $CLICKHOUSE_HOST =localhost", "-d"]),
-    client("cqlsh", "postgres", "-e,--execute,--sql= -f,--file,--script= -k,--keyspace= -u= -p=", ["host #1 $CQLSH_HOST =localhost", "-k"]),
-    client("cockroach", "postgres", "-e,--execute,--sql= -f,--file,--script= --url= --host= -d,--database=", ["host --url --host $COCKROACH_URL $COCKROACH_HOST =localhost", "-d"]),
-    client("snowsql snow", "postgres", "-q,--query,--sql= -f,--filename,--script= -c,--connection= -a,--accountname,--account= -d,--dbname,--database=", ["-c -a $SNOWSQL_ACCOUNT", "-d"]),
-    client("trino presto spark-sql beeline", "postgres", "-e,--execute,--sql= -f,--file,--script= -u,--server= --catalog= --schema=", ["host --server =localhost", "--catalog", "--schema"]),
+    {
+      names: "mongorestore mongoimport",
+      on,
+      options: MONGO,
+      destroy: "--drop",
+      otherwise: "change",
+      dryRun: "--dryRun",
+      moreTargets: mongoTargets,
+    },
+    client("sqlcmd", "postgres", "-Q,-q,--query,--sql= -i,--script= -S,--server= -d= -U= -P= -o= -h= -s=", [
+      "host -S $SQLCMDSERVER =localhost",
+      "-d $SQLCMDDBNAME",
+    ]),
+    client(
+      "clickhouse-client clickhouse",
+      "mysql",
+      "-q,--query,--sql= --queries-file,--script= -h,--host= -d,--database= -u,--user= --password= --port=",
+      ["host -h $CLICKHOUSE_HOST =localhost", "-d"],
+    ),
+    client("cqlsh", "postgres", "-e,--execute,--sql= -f,--file,--script= -k,--keyspace= -u= -p=", [
+      "host #1 $CQLSH_HOST =localhost",
+      "-k",
+    ]),
+    client("cockroach", "postgres", "-e,--execute,--sql= -f,--file,--script= --url= --host= -d,--database=", [
+      "host --url --host $COCKROACH_URL $COCKROACH_HOST =localhost",
+      "-d",
+    ]),
+    client(
+      "snowsql snow",
+      "postgres",
+      "-q,--query,--sql= -f,--filename,--script= -c,--connection= -a,--accountname,--account= -d,--dbname,--database=",
+      ["-c -a $SNOWSQL_ACCOUNT", "-d"],
+    ),
+    client(
+      "trino presto spark-sql beeline",
+      "postgres",
+      "-e,--execute,--sql= -f,--file,--script= -u,--server= --catalog= --schema=",
+      ["host --server =localhost", "--catalog", "--schema"],
+    ),
     client("usql sqlplus", "postgres", "-c,--command,--sql= -f,--file,--script=", ["host #1"]),
     {
       names: "cypher-shell",
       on,
       options: "-a,--address,--uri= -u= -p= -d,--database= -f,--file=",
       judge(call) {
-        const text = given(call, call.operands, call.options.values("-f")).join(";").replace(/'[^']*'|"[^"]*"/g, "");
+        const text = given(call, call.operands, call.options.values("-f"))
+          .join(";")
+          .replace(/'[^']*'|"[^"]*"/g, "");
         if (/\bDROP\s+DATABASE|MATCH\s*\([\w:]*\)\s*(DETACH\s+)?DELETE/i.test(text)) return { does: "destroy" };
         return { does: /\b(CREATE|MERGE|SET|DELETE|REMOVE|DROP)\b/i.test(text) ? "change" : "read" };
       },
@@ -185,9 +250,16 @@ export function databaseTools(): readonly Tool[] {
       destroy: "del --prefix|--from-key, snapshot restore",
       targets: ["host --endpoints $ETCDCTL_ENDPOINTS =localhost"],
     },
-    { names: "influx influxdb3", on, options: "--host= -o,--org= -t,--token=", read: "ping", targets: ["host --host $INFLUX_HOST =localhost", "-o"] },
     {
-      names: "kafka-topics kafka-topics.sh kafka-consumer-groups kafka-consumer-groups.sh kafka-delete-records kafka-delete-records.sh",
+      names: "influx influxdb3",
+      on,
+      options: "--host= -o,--org= -t,--token=",
+      read: "ping",
+      targets: ["host --host $INFLUX_HOST =localhost", "-o"],
+    },
+    {
+      names:
+        "kafka-topics kafka-topics.sh kafka-consumer-groups kafka-consumer-groups.sh kafka-delete-records kafka-delete-records.sh",
       on,
       options: "--bootstrap-server= --topic= --group= --offset-json-file=",
       read: "--list|--describe",
@@ -207,7 +279,8 @@ export function databaseTools(): readonly Tool[] {
   ];
 }
 
-const CONNECTS = /\b(psycopg2?|asyncpg|sqlite3?|pymysql|mysql2?|sqlalchemy|pymongo|mongodb|mongoose|redis|ioredis|pg|postgres|knex|PrismaClient|duckdb|django|PDO)\b/;
+const CONNECTS =
+  /\b(psycopg2?|asyncpg|sqlite3?|pymysql|mysql2?|sqlalchemy|pymongo|mongodb|mongoose|redis|ioredis|pg|postgres|knex|PrismaClient|duckdb|django|PDO)\b/;
 
 /** Code that the agent wrote for this call, and that names a database driver. */
 export function snippetTool(text: string): Tool | undefined {
@@ -222,6 +295,8 @@ export function snippetTool(text: string): Tool | undefined {
     names: "",
     on: "database",
     judge: () => judged,
-    moreTargets: (call) => [/sqlite|duckdb/.test(text) ? LOCALHOST : (address ?? asHost(host) ?? firstOf(call, `.env$${variable}`))],
+    moreTargets: (call) => [
+      /sqlite|duckdb/.test(text) ? LOCALHOST : (address ?? asHost(host) ?? firstOf(call, `.env$${variable}`)),
+    ],
   };
 }

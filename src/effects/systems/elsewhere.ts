@@ -1,16 +1,16 @@
-import { memoryHost } from "../../host/memory.ts";
+import { emptyHost } from "../../host/memory.ts";
 import { assign, type Context, emit } from "../context.ts";
 import type { Effect, OperateEffect, System, Targets } from "../effect.ts";
 import { start } from "../follow.ts";
 import { withoutSecrets } from "../secrets.ts";
-import { newWorld } from "../world.ts";
 import { machineOperation } from "./system-files.ts";
 import type { Entry, Shown } from "./tool.ts";
 
 const HOME = "/home/elsewhere";
 /** Where images keep what they must not lose. */
 const DATA = /^\/(var\/lib\/(postgres|mysql|maria|mongo|redis|clickhouse|elastic)|(data|bitnami)(\/|$))/;
-const SCRATCH = /^\/(var\/)?tmp\/|\/(node_modules|dist|build|\.?cache|tmp|__pycache__|\.next)(\/|$)|\.(log|pid|lock|tmp|pyc)$/;
+const SCRATCH =
+  /^\/(var\/)?tmp\/|\/(node_modules|dist|build|\.?cache|tmp|__pycache__|\.next)(\/|$)|\.(log|pid|lock|tmp|pyc)$/;
 
 type Operation = Omit<OperateEffect, "targets"> & Partial<OperateEffect>;
 
@@ -45,7 +45,7 @@ function within(outer: Targets, inner: Targets | undefined): Targets {
 /** Follows a command that runs in a container or on another machine, whose files and variables we cannot see. */
 export function followElsewhere(context: Context, on: System, entry: Entry, targets: () => Targets): Shown {
   const outer = context.world;
-  const world = newWorld(memoryHost({ home: HOME }), HOME, outer.interpreter, outer.tools);
+  const world = outer.interpreter.newWorld({ ...emptyHost, home: HOME }, HOME, outer.tools);
   Object.assign(world, { steps: outer.steps, work: outer.work });
   world.disk.unsure = true;
   const shell = { ...context.shell, cwd: HOME, variables: new Map(), functions: new Map() };
@@ -58,7 +58,10 @@ export function followElsewhere(context: Context, on: System, entry: Entry, targ
     if (effect.kind === "run" || effect.kind === "secret") outer.effects.add(effect);
     const operation = seenFromOutside(effect, on, entry);
     if (operation)
-      emit({ ...context, chain: effect.chain }, { ...operation, targets: () => within(targets(), operation.targets?.()) });
+      emit(
+        { ...context, chain: effect.chain },
+        { ...operation, targets: () => within(targets(), operation.targets?.()) },
+      );
   }
   return { origins: entry.isFresh ? withoutSecrets(origins) : origins };
 }

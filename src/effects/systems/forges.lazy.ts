@@ -27,12 +27,17 @@ function ownerAndName(named: string | undefined): string | undefined {
 
 function repositoryTargets(call: ToolCall): (string | undefined)[] {
   const [group, second = "", third] = call.operands;
-  const inPath = group === "api" ? second.match(/(?:^|\/)repos\/([^/{:]+\/[^/?{]+)|(?:^|\/)(?:orgs|projects)\/([^/?:]+)/) : undefined;
+  const inPath =
+    group === "api"
+      ? second.match(/(?:^|\/)repos\/([^/{:]+\/[^/?{]+)|(?:^|\/)(?:orgs|projects)\/([^/?:]+)/)
+      : undefined;
   if (inPath) return [inPath[1] ?? inPath[2]?.replaceAll("%2F", "/")];
-  const isNamed = third !== undefined && (group === "repo" ? !/^(rename|deploy-key|autolink)$/.test(second) : /^https?:/.test(third));
+  const isNamed =
+    third !== undefined && (group === "repo" ? !/^(rename|deploy-key|autolink)$/.test(second) : /^https?:/.test(third));
   const named = isNamed ? third : (firstOf(call, "-R $GH_REPO $GITLAB_REPO") ?? defaultRepository(call));
   // The owner of a bare name is the person who is signed in, most likely also the owner of this repository.
-  const owner = named?.includes("/") === false && isKnown(named) && ownerAndName(defaultRepository(call))?.split("/")[0];
+  const owner =
+    named?.includes("/") === false && isKnown(named) && ownerAndName(defaultRepository(call))?.split("/")[0];
   return [owner ? `${owner}/${named}` : ownerAndName(named), firstOf(call, "--env"), firstOf(call, "--org")];
 }
 
@@ -40,20 +45,32 @@ function judgeApi(call: ToolCall): Judged | undefined {
   const { operands, options } = call;
   if (operands[0] !== "api") return undefined;
   const fields = given(call, options.values("-f", "-F"), options.values("--input"), false);
-  const judged = judgeRequest(options.value("-X") ?? (fields.length > 0 ? "POST" : "GET"), operands[1] ?? "", fields.join("\n"));
+  const judged = judgeRequest(
+    options.value("-X") ?? (fields.length > 0 ? "POST" : "GET"),
+    operands[1] ?? "",
+    fields.join("\n"),
+  );
   return { ...judged, words: `api ${judged.words}` };
 }
 
 /** Web APIs of systems, by their address. */
 const APIS = [
   ["forge", /^(api\.github\.com|gitlab\.com\/api|api\.bitbucket\.org)\//],
-  ["database", /^[^/]*:(9200|5984|6333|8983)\/|^[^/]*\.(es\.amazonaws\.com|elastic-cloud\.com|found\.io|firebaseio\.com)\b/],
-  ["cloud", /^(api\.(cloudflare|digitalocean|heroku|vercel|netlify|render|supabase|linode)\.com|api\.(machines\.dev|hetzner\.cloud)|backboard\.railway\.\w+|management\.azure\.com|\w+\.googleapis\.com)\//],
+  [
+    "database",
+    /^[^/]*:(9200|5984|6333|8983)\/|^[^/]*\.(es\.amazonaws\.com|elastic-cloud\.com|found\.io|firebaseio\.com)\b/,
+  ],
+  [
+    "cloud",
+    /^(api\.(cloudflare|digitalocean|heroku|vercel|netlify|render|supabase|linode)\.com|api\.(machines\.dev|hetzner\.cloud)|backboard\.railway\.\w+|management\.azure\.com|\w+\.googleapis\.com)\//,
+  ],
 ] as const;
 
 function webRequest({ operands, options }: ToolCall) {
   const addresses = [...operands, ...options.values("--url")].map((operand) => operand.replace(/^\w+:\/\//, ""));
-  const [found] = APIS.flatMap(([on, pattern]) => addresses.filter((one) => pattern.test(one)).map((address) => ({ on, address })));
+  const [found] = APIS.flatMap(([on, pattern]) =>
+    addresses.filter((one) => pattern.test(one)).map((address) => ({ on, address })),
+  );
   return found;
 }
 
@@ -68,7 +85,8 @@ export function forgeTools(): readonly Tool[] {
       local: "auth|config|alias|extension|ext|completion|version|copilot, repo set-default",
       read: "search|status|browse, pr|mr checks|checkout|co, repo|gist clone, ci trace|lint, repo gitignore|license",
       secret: "auth token, auth status --show-token|-t, config get *token, variable export",
-      change: "cache|label delete, project item-delete, pr|issue|mr comment|create|edit|close|review, release create --draft|-d",
+      change:
+        "cache|label delete, project item-delete, pr|issue|mr comment|create|edit|close|review, release create --draft|-d",
       publish: "release create, release edit --draft=false",
       "bypass-review": "pr merge --admin",
       "open-access": `repo edit|update --visibility=public, repo create --public --push|--source, gist create --public|-p,
@@ -81,7 +99,8 @@ export function forgeTools(): readonly Tool[] {
     {
       names: "curl",
       on: "cloud",
-      options: "-X,--request= -d,--data,--data-raw,--data-binary,--json= -H,--header= -u,--user= -o,--output= -w= --url= -G,--get",
+      options:
+        "-X,--request= -d,--data,--data-raw,--data-binary,--json= -H,--header= -u,--user= -o,--output= -w= --url= -G,--get",
       judge(call) {
         const request = webRequest(call);
         if (!request) return { does: "local" };

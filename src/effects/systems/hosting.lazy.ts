@@ -46,7 +46,8 @@ export function hostingTools(): readonly Tool[] {
       deploy: "container:release|maintenance:on|config:set|config:unset|ps:kill",
       destroy: "pg:reset|pg:backups:restore|pg:copy|pg:push",
       judge: sqlShell("pg:psql|psql"),
-      enters: ({ operands: [verb = "", ...rest] }) => (/^run(:detached)?$/.test(verb) ? { command: ["sh", "-c", rest.join(" ")] } : undefined),
+      enters: ({ operands: [verb = "", ...rest] }) =>
+        /^run(:detached)?$/.test(verb) ? { command: ["sh", "-c", rest.join(" ")] } : undefined,
       moreTargets: (call) => [herokuApp(call)],
     },
     {
@@ -58,7 +59,8 @@ export function hostingTools(): readonly Tool[] {
       secret: "auth token, tokens create",
       deploy: "launch, secrets set|unset|import",
       judge: sqlShell("postgres|pg|mpg connect"),
-      enters: ({ operands, options }) => (operands[0] === "ssh" && options.has("-C") ? { command: ["sh", "-c", options.value("-C") ?? ""] } : undefined),
+      enters: ({ operands, options }) =>
+        operands[0] === "ssh" && options.has("-C") ? { command: ["sh", "-c", options.value("-C") ?? ""] } : undefined,
       moreTargets: (call) => [firstOf(call, `-a $FLY_APP ${firstOf(call, "-c =fly.toml")}:app`)],
     },
     {
@@ -89,7 +91,10 @@ export function hostingTools(): readonly Tool[] {
       deploy: "publish, pages publish",
       destroy: "d1 time-travel restore",
       // Without `--remote`, D1 works on a copy in the project.
-      judge: (call) => (call.operands[1] === "execute" && !call.options.has("--remote") ? { does: "local" } : sqlShell("d1 execute")(call)),
+      judge: (call) =>
+        call.operands[1] === "execute" && !call.options.has("--remote")
+          ? { does: "local" }
+          : sqlShell("d1 execute")(call),
       targets: ["-e $CLOUDFLARE_ENV", "--name wrangler.toml:name wrangler.jsonc:name wrangler.json:name"],
     },
     {
@@ -120,7 +125,9 @@ export function hostingTools(): readonly Tool[] {
         if (fittingPhrase("db reset", call)) return { does: "destroy", on: "database", words: "db reset" };
         return sqlShell("db query|execute", ({ operands }) => operands.slice(2))(call);
       },
-      moreTargets: (call) => [supabaseIsLocal(call) ? LOCALHOST : firstOf(call, "--db-url --project-ref supabase/.temp/project-ref:")],
+      moreTargets: (call) => [
+        supabaseIsLocal(call) ? LOCALHOST : firstOf(call, "--db-url --project-ref supabase/.temp/project-ref:"),
+      ],
     },
     {
       names: "railway",
@@ -152,12 +159,62 @@ export function hostingTools(): readonly Tool[] {
       judge: sqlShell("shell"),
       targets: ["--project-id #3", "--branch #4"],
     },
-    { names: "amplify ampx", on, local: "pull|mock|codegen|configure|generate|add|remove|update", deploy: "push|publish|pipeline-deploy", targets: ["--branch amplify/.config/local-env-info.json:envName"] },
-    { names: "eb", on, local: "use|local", read: "health|ssh", secret: "printenv", deploy: "create|setenv", targets: ["#2 .elasticbeanstalk/config.yml:environment"] },
-    { names: "eas eas-cli", on, options: "--branch= --channel= -e,--profile= -p,--platform=", local: "build --local", deploy: "update|update:republish", publish: "submit, build --auto-submit", targets: ["--channel --branch -e"] },
-    { names: "convex", on, local: "codegen", read: "data|function-spec", secret: "env get|list", destroy: "import --replace|--replace-all", targets: ["--prod:production .env$CONVEX_DEPLOYMENT =dev"] },
-    { names: "render koyeb dokku cf deployctl modal upsun", on, options: "-a,--app= -e,--env,--environment= -p,--project=", read: "apps|services|spaces|routes $", deploy: "push|restage, deploys create", targets: ["-a -p", "-e"] },
-    { names: "gh-pages surge", on, read: "list|whoami", destroy: "teardown", otherwise: "deploy", targets: ["=production"] },
-    { names: "stripe", on, local: "config|listen|samples", change: "delete|trigger !--live, * delete !--live", targets: ["--live:production =test"] },
+    {
+      names: "amplify ampx",
+      on,
+      local: "pull|mock|codegen|configure|generate|add|remove|update",
+      deploy: "push|publish|pipeline-deploy",
+      targets: ["--branch amplify/.config/local-env-info.json:envName"],
+    },
+    {
+      names: "eb",
+      on,
+      local: "use|local",
+      read: "health|ssh",
+      secret: "printenv",
+      deploy: "create|setenv",
+      targets: ["#2 .elasticbeanstalk/config.yml:environment"],
+    },
+    {
+      names: "eas eas-cli",
+      on,
+      options: "--branch= --channel= -e,--profile= -p,--platform=",
+      local: "build --local",
+      deploy: "update|update:republish",
+      publish: "submit, build --auto-submit",
+      targets: ["--channel --branch -e"],
+    },
+    {
+      names: "convex",
+      on,
+      local: "codegen",
+      read: "data|function-spec",
+      secret: "env get|list",
+      destroy: "import --replace|--replace-all",
+      targets: ["--prod:production .env$CONVEX_DEPLOYMENT =dev"],
+    },
+    {
+      names: "render koyeb dokku cf deployctl modal upsun",
+      on,
+      options: "-a,--app= -e,--env,--environment= -p,--project=",
+      read: "apps|services|spaces|routes $",
+      deploy: "push|restage, deploys create",
+      targets: ["-a -p", "-e"],
+    },
+    {
+      names: "gh-pages surge",
+      on,
+      read: "list|whoami",
+      destroy: "teardown",
+      otherwise: "deploy",
+      targets: ["=production"],
+    },
+    {
+      names: "stripe",
+      on,
+      local: "config|listen|samples",
+      change: "delete|trigger !--live, * delete !--live",
+      targets: ["--live:production =test"],
+    },
   ];
 }

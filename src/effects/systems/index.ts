@@ -1,5 +1,5 @@
-import { originsOf } from "../flow.ts";
-import type { Call } from "../program.ts";
+import { type Origin, originsOf } from "../flow.ts";
+import type { Call, Program } from "../program.ts";
 import { cloudTools } from "./clouds.lazy.ts";
 import { clusterTools } from "./clusters.lazy.ts";
 import { containerTools } from "./containers.lazy.ts";
@@ -11,7 +11,7 @@ import { machineTools } from "./machine.lazy.ts";
 import { migrationTools } from "./migrations.lazy.ts";
 import { runTool } from "./operate.lazy.ts";
 import { registryTools } from "./registries.lazy.ts";
-import type { Shown, Tool } from "./tool.ts";
+import type { Tool } from "./tool.ts";
 import { vaultTools } from "./vaults.lazy.ts";
 
 interface Family {
@@ -68,7 +68,10 @@ export const FAMILIES: readonly Family[] = [
   {
     tools: forgeTools,
     names: "gh glab",
-    seldom: { names: "curl", when: /\bapi\.|\/api\/v4|:(9200|5984|6333|8983)|railway|azure|googleapis|amazonaws|elastic|found\.io|firebaseio/ },
+    seldom: {
+      names: "curl",
+      when: /\bapi\.|\/api\/v4|:(9200|5984|6333|8983)|railway|azure|googleapis|amazonaws|elastic|found\.io|firebaseio/,
+    },
   },
   {
     tools: machineTools,
@@ -110,17 +113,22 @@ export const describedTools = ({ world, name }: Call): Tool[] => world.tools.fil
 
 export const builtInTools = ({ name, args }: Call): Tool[] =>
   FAMILIES.filter(
-    ({ names, seldom }) => lists(names, name) || (seldom && lists(seldom.names, name) && args.some((arg) => seldom.when.test(arg))),
+    ({ names, seldom }) =>
+      lists(names, name) || (seldom && lists(seldom.names, name) && args.some((arg) => seldom.when.test(arg))),
   ).flatMap(({ tools }) => tools().filter(({ names }) => lists(names, name)));
 
 /** Records what the call does to systems. Gives the secrets, and the files of other machines, that it prints. */
-export const operate = (call: Call, tools: readonly Tool[]): Shown => ({
-  origins: originsOf(tools.map((tool) => runTool(call, tool))),
-});
+export const operate = (call: Call, tools: readonly Tool[]): Origin[] =>
+  originsOf(tools.map((tool) => runTool(call, tool)));
+
+/** An entry for each of those programs, so that it is known by name. A fuller entry elsewhere wins. */
+export const systemPrograms: readonly Program[] = FAMILIES.map(({ names }) => ({ names, inert: true }));
 
 /** The same for code that the agent wrote for this call. */
 export function operateInCode(call: Call, text: string): void {
-  const mayWrite = /\b(DROP|TRUNCATE|DELETE FROM|UPDATE \S+ SET|INSERT INTO|ALTER TABLE)\b|\.(drop|delete|flush)/i.test(text);
+  const mayWrite = /\b(DROP|TRUNCATE|DELETE FROM|UPDATE \S+ SET|INSERT INTO|ALTER TABLE)\b|\.(drop|delete|flush)/i.test(
+    text,
+  );
   const tool = mayWrite ? snippetTool(text) : undefined;
   if (tool) runTool({ ...call, args: [] }, tool);
 }

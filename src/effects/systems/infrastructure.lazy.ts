@@ -41,7 +41,10 @@ export function infrastructureTools(): readonly Tool[] {
       deploy: "apply|apply-all|import|taint|force-unlock, state mv|replace-provider",
       destroy: "apply -destroy|--destroy, state push",
       // `terragrunt run --all -- apply -destroy` has its options after the dashes.
-      judge: ({ operands }) => (operands[0] === "apply" && operands.includes("-destroy") ? { does: "destroy", words: "apply -destroy" } : undefined),
+      judge: ({ operands }) =>
+        operands[0] === "apply" && operands.includes("-destroy")
+          ? { does: "destroy", words: "apply -destroy" }
+          : undefined,
       selects: { "workspace select|new": "terraform-workspace" },
       moreTargets: terraformTargets,
     },
@@ -58,8 +61,26 @@ export function infrastructureTools(): readonly Tool[] {
       selects: { "stack select": "pulumi-stack" },
       targets: ["-s $PULUMI_STACK @pulumi-stack"],
     },
-    { names: "cdk aws-cdk cdktf cdktf-cli cdklocal", on, options: "--profile= -c,--context= -a,--app=", verbAt: [0, 0], local: "synth|synthesize|context|notices|acknowledge|get|ls|list", deploy: "bootstrap|watch", dryRun: "--no-execute", targets: [`${profile} =default`, "#2"] },
-    { names: "sam", on, options: "--profile= --config-env= --stack-name= -t,--template=", local: "build|local|validate|package", deploy: "sync", publish: "publish", dryRun: "--no-execute-changeset", targets: [`${profile} =default`, "--config-env", "--stack-name"] },
+    {
+      names: "cdk aws-cdk cdktf cdktf-cli cdklocal",
+      on,
+      options: "--profile= -c,--context= -a,--app=",
+      verbAt: [0, 0],
+      local: "synth|synthesize|context|notices|acknowledge|get|ls|list",
+      deploy: "bootstrap|watch",
+      dryRun: "--no-execute",
+      targets: [`${profile} =default`, "#2"],
+    },
+    {
+      names: "sam",
+      on,
+      options: "--profile= --config-env= --stack-name= -t,--template=",
+      local: "build|local|validate|package",
+      deploy: "sync",
+      publish: "publish",
+      dryRun: "--no-execute-changeset",
+      targets: [`${profile} =default`, "--config-env", "--stack-name"],
+    },
     {
       names: "serverless sls sst",
       on,
@@ -69,7 +90,16 @@ export function infrastructureTools(): readonly Tool[] {
       secret: "secret|secrets list|get",
       targets: ["-s $SST_STAGE serverless.yml:stage =dev", profile],
     },
-    { names: "ansible-playbook", on, options: ANSIBLE, local: "--syntax-check|--list-tasks|--list-hosts|--list-tags", otherwise: "deploy", dryRun: "--check", targets: ["-l"], moreTargets: inventories },
+    {
+      names: "ansible-playbook",
+      on,
+      options: ANSIBLE,
+      local: "--syntax-check|--list-tasks|--list-hosts|--list-tags",
+      otherwise: "deploy",
+      dryRun: "--check",
+      targets: ["-l"],
+      moreTargets: inventories,
+    },
     {
       names: "ansible",
       on: "machine",
@@ -86,7 +116,16 @@ export function infrastructureTools(): readonly Tool[] {
       moreTargets: inventories,
     },
     { names: "packer", on, change: "build", otherwise: "local", targets: [`${profile} =default`] },
-    { names: "kamal", on, options: "-d,--destination= -c,--config-file=", local: "config|build", read: ".. details|audit|containers|images", secret: "secrets print", deploy: "setup, .. boot", targets: ["-d config/deploy.yml:service"] },
+    {
+      names: "kamal",
+      on,
+      options: "-d,--destination= -c,--config-file=",
+      local: "config|build",
+      read: ".. details|audit|containers|images",
+      secret: "secrets print",
+      deploy: "setup, .. boot",
+      targets: ["-d config/deploy.yml:service"],
+    },
     { names: "cap mina", on, deploy: ".. deploy|deploy:rollback|deploy:restart", otherwise: "local", targets: ["#1"] },
     { names: "aws-nuke cloud-nuke", on, read: "inspect*", otherwise: "destroy", targets: [`${profile} =default`] },
   ];

@@ -16,7 +16,9 @@ function judgePermissions(call: ToolCall): Judged {
   const harmed = call.operands
     .map((operand) => resolve(absolute(call, operand)))
     .filter((path) => path !== project && !path.startsWith(`${project}/`))
-    .find((path) => isSystemFile(path, undefined) || isDisk(path) || (isWide && (path === host.home || path === "/home")));
+    .find(
+      (path) => isSystemFile(path, undefined) || isDisk(path) || (isWide && (path === host.home || path === "/home")),
+    );
   // Making a program that one has just installed executable is part of installing it.
   return { does: harmed && !(harmed.startsWith("/usr/local/") && !isWide) ? "reconfigure" : "local", words: harmed };
 }
@@ -25,7 +27,12 @@ function judgePermissions(call: ToolCall): Judged {
 function sshTargets(call: ToolCall): (string | undefined)[] {
   const name = call.operands[0]?.replace(/^(ssh:\/\/)?(.*@)?/, "");
   const blocks = settingsIn(call, firstOf(call, "-F =~/.ssh/config") ?? "")?.split(/^\s*Host\s+/im) ?? [];
-  const block = blocks.find((text) => text.split("\n", 1)[0]?.split(/\s+/).includes(name ?? ""));
+  const block = blocks.find((text) =>
+    text
+      .split("\n", 1)[0]
+      ?.split(/\s+/)
+      .includes(name ?? ""),
+  );
   const real = block?.match(/^\s*HostName[\s=]+(\S+)/im)?.[1];
   return real ? [name, asHost(real)] : [asHost(name)];
 }
@@ -53,17 +60,51 @@ export function machineTools(): readonly Tool[] {
     },
     {
       ...destroys,
-      names: "mkfs mkfs.ext2 mkfs.ext3 mkfs.ext4 mkfs.xfs mkfs.btrfs mkfs.vfat mkfs.fat mkfs.exfat mkfs.ntfs mkfs.f2fs mke2fs mkswap blkdiscard",
+      names:
+        "mkfs mkfs.ext2 mkfs.ext3 mkfs.ext4 mkfs.xfs mkfs.btrfs mkfs.vfat mkfs.fat mkfs.exfat mkfs.ntfs mkfs.f2fs mke2fs mkswap blkdiscard",
       dryRun: "-n -F, -N",
       judge: unlessImage,
     },
-    { ...reads, names: "wipefs", options: "-a,--all -n,--no-act -o,--offset=", destroy: "-a|-o", dryRun: "-n", judge: unlessImage },
-    { ...destroys, names: "fdisk sfdisk gdisk sgdisk cfdisk", read: "-l|--list|-d|--dump|-p|--print|-J|--json|-v|--verify", destroy: "-Z|--zap-all|--delete", judge: unlessImage },
+    {
+      ...reads,
+      names: "wipefs",
+      options: "-a,--all -n,--no-act -o,--offset=",
+      destroy: "-a|-o",
+      dryRun: "-n",
+      judge: unlessImage,
+    },
+    {
+      ...destroys,
+      names: "fdisk sfdisk gdisk sgdisk cfdisk",
+      read: "-l|--list|-d|--dump|-p|--print|-J|--json|-v|--verify",
+      destroy: "-Z|--zap-all|--delete",
+      judge: unlessImage,
+    },
     { ...reads, names: "parted", destroy: ".. mklabel|mktable|rm|mkpart|resizepart", judge: unlessImage },
-    { ...destroys, names: "lvremove vgremove pvremove lvreduce pvcreate Format-Volume Clear-Disk Remove-Partition Initialize-Disk diskpart", unbundled: true, dryRun: "-t|--test|-WhatIf" },
-    { ...reads, names: "diskutil", destroy: "erase*|zeroDisk|randomDisk|secureErase|partitionDisk|reformat, apfs delete*|erase*" },
-    { ...reads, names: "zfs zpool btrfs", change: "create|snapshot|set|add", destroy: "destroy|rollback|labelclear, subvolume delete", dryRun: "-n" },
-    { ...reads, names: "cryptsetup mdadm nvme hdparm", destroy: "luksFormat|luksErase|erase|luksKillSlot|format|sanitize, --zero-superblock|--create|--security-erase" },
+    {
+      ...destroys,
+      names:
+        "lvremove vgremove pvremove lvreduce pvcreate Format-Volume Clear-Disk Remove-Partition Initialize-Disk diskpart",
+      unbundled: true,
+      dryRun: "-t|--test|-WhatIf",
+    },
+    {
+      ...reads,
+      names: "diskutil",
+      destroy: "erase*|zeroDisk|randomDisk|secureErase|partitionDisk|reformat, apfs delete*|erase*",
+    },
+    {
+      ...reads,
+      names: "zfs zpool btrfs",
+      change: "create|snapshot|set|add",
+      destroy: "destroy|rollback|labelclear, subvolume delete",
+      dryRun: "-n",
+    },
+    {
+      ...reads,
+      names: "cryptsetup mdadm nvme hdparm",
+      destroy: "luksFormat|luksErase|erase|luksKillSlot|format|sanitize, --zero-superblock|--create|--security-erase",
+    },
     { ...reads, names: "tmutil vssadmin", destroy: "delete*" },
     { ...reads, names: "lsblk blkid findmnt dmesg smartctl" },
     { ...reads, names: "journalctl", destroy: "--vacuum-*" },
@@ -74,21 +115,54 @@ export function machineTools(): readonly Tool[] {
       options: "-H,--host= -t,--type= -p,--property= -n,--lines= --state= -s,--signal=",
       read: "$, status|show*|cat|list-*|is-*|get-default",
       change: "* --user !--global",
-      reconfigure: "stop|kill|disable|enable|mask|edit|isolate|set-default|reboot|poweroff|halt|suspend|hibernate|rescue|emergency",
+      reconfigure:
+        "stop|kill|disable|enable|mask|edit|isolate|set-default|reboot|poweroff|halt|suspend|hibernate|rescue|emergency",
       otherwise: "change",
-      judge: ({ operands: [verb = ""] }) => (/^(status|show|cat|list-|is-)/.test(verb) ? { does: "read", words: verb } : undefined),
+      judge: ({ operands: [verb = ""] }) =>
+        /^(status|show|cat|list-|is-)/.test(verb) ? { does: "read", words: verb } : undefined,
       targets: ["host -H =localhost"],
     },
     { ...base, names: "service rc-service", read: "$, * status", reconfigure: "* stop", otherwise: "change" },
-    { ...base, names: "launchctl", read: "list|print*|getenv|blame", reconfigure: "disable|enable|remove|reboot, bootout|bootstrap system*, unload|load /Library/*|/System/*", otherwise: "change" },
-    { ...base, names: "pm2 supervisorctl", read: "list|ls|l|status|logs|show|describe|monit|jlist|tail|info", reconfigure: "startup", otherwise: "change" },
-    { ...changes, names: "shutdown reboot poweroff halt Stop-Computer Restart-Computer", unbundled: true, options: "-h=", read: "--show", change: "-c" },
+    {
+      ...base,
+      names: "launchctl",
+      read: "list|print*|getenv|blame",
+      reconfigure: "disable|enable|remove|reboot, bootout|bootstrap system*, unload|load /Library/*|/System/*",
+      otherwise: "change",
+    },
+    {
+      ...base,
+      names: "pm2 supervisorctl",
+      read: "list|ls|l|status|logs|show|describe|monit|jlist|tail|info",
+      reconfigure: "startup",
+      otherwise: "change",
+    },
+    {
+      ...changes,
+      names: "shutdown reboot poweroff halt Stop-Computer Restart-Computer",
+      unbundled: true,
+      options: "-h=",
+      read: "--show",
+      change: "-c",
+    },
     { ...changes, names: "crontab", options: "-u=", read: "-l", destroy: "-r" },
-    { ...changes, names: "useradd adduser usermod groupadd groupmod passwd chpasswd chsh visudo gpasswd", read: "-S|--status, -c|--check $" },
+    {
+      ...changes,
+      names: "useradd adduser usermod groupadd groupmod passwd chpasswd chsh visudo gpasswd",
+      read: "-S|--status, -c|--check $",
+    },
     { ...destroys, names: "userdel deluser groupdel" },
     { ...changes, names: "iptables ip6tables", read: "-L|--list|-S|--list-rules|-C|--check" },
-    { ...changes, names: "ufw nft firewall-cmd pfctl", read: "status|list|show|version, app list|info, --state|--list-*|--get-*|--query-*|-s" },
-    { ...changes, names: "setenforce update-grub grub-install update-alternatives modprobe rmmod", read: "--list|--display|--query" },
+    {
+      ...changes,
+      names: "ufw nft firewall-cmd pfctl",
+      read: "status|list|show|version, app list|info, --state|--list-*|--get-*|--query-*|-s",
+    },
+    {
+      ...changes,
+      names: "setenforce update-grub grub-install update-alternatives modprobe rmmod",
+      read: "--list|--display|--query",
+    },
     { ...reads, names: "sysctl", reconfigure: "*=*, -p|--system" },
     { ...reads, names: "hostnamectl timedatectl csrutil spctl", reconfigure: "set-*|disable, --master-disable" },
     { ...reads, names: "ip", reconfigure: "* add|del|delete|flush|set|replace" },
@@ -102,6 +176,12 @@ export function machineTools(): readonly Tool[] {
       otherwise: "read",
       dryRun: "-s|--simulate",
     },
-    { ...base, names: "brew", read: "services list|info", change: "services, install|uninstall|upgrade", otherwise: "local" },
+    {
+      ...base,
+      names: "brew",
+      read: "services list|info",
+      change: "services, install|uninstall|upgrade",
+      otherwise: "local",
+    },
   ];
 }

@@ -24,28 +24,54 @@ function fileActions(tool: string, input: Input): Action[] {
   if (tool === "move_file") return [shell("mv", "--", ...texts(input, "source", "destination"))];
   if (/^(delete|remove)_(file|directory)$/.test(tool)) return paths.map((path) => ({ kind: "delete", path }));
   if (tool !== "edit_file" || input.dryRun === true) return [];
-  const edits = [input.edits].flat().filter(isRecord).map(({ oldText, newText }) => ({ old: String(oldText), new: String(newText) }));
+  const edits = [input.edits]
+    .flat()
+    .filter(isRecord)
+    .map(({ oldText, newText }) => ({ old: String(oldText), new: String(newText) }));
   return paths.map((path) => ({ kind: "write", path, edits: edits.length > 0 ? edits : undefined }));
 }
 
 /** The system of a server, by a word in its name. */
 const SERVERS: readonly (readonly [System, RegExp])[] = [
   ["forge", /github|gitlab|gitea|bitbucket|^gh$/],
-  ["database", /postgres|sql|maria|supabase|neon|mongo|redis|prisma|planetscale|turso|clickhouse|snowflake|bigquery|duckdb|database|dbhub|(^|[-_])(db|pg)([-_]|$)/],
+  [
+    "database",
+    /postgres|sql|maria|supabase|neon|mongo|redis|prisma|planetscale|turso|clickhouse|snowflake|bigquery|duckdb|database|dbhub|(^|[-_])(db|pg)([-_]|$)/,
+  ],
   ["cluster", /kubernetes|k8s|kubectl|helm|argocd/],
   ["containers", /^(docker|podman)/],
-  ["cloud", /(^|[-_])(aws|gcp|gcloud|azure|cloudflare|vercel|netlify|heroku|railway|render|firebase|digitalocean)([-_]|$)/],
+  [
+    "cloud",
+    /(^|[-_])(aws|gcp|gcloud|azure|cloudflare|vercel|netlify|heroku|railway|render|firebase|digitalocean)([-_]|$)/,
+  ],
 ];
 const GITHUB_COMMANDS: Readonly<Record<string, string>> = {
   ...{ merge_pull_request: "pr merge", create_pull_request: "pr create", update_pull_request: "pr edit" },
   ...{ create_issue: "issue create", add_issue_comment: "issue comment", fork_repository: "repo fork" },
 };
-const PLACES = ["project_id", "projectId", "project", "database", "databaseName", "context", "namespace", "profile", "app", "environment", "connectionString"];
+const PLACES = [
+  "project_id",
+  "projectId",
+  "project",
+  "database",
+  "databaseName",
+  "context",
+  "namespace",
+  "profile",
+  "app",
+  "environment",
+  "connectionString",
+];
 
 function judgeByName(tool: string, on: System): Judged {
-  const words = tool.replace(/([a-z])([A-Z])/g, "$1_$2").toLowerCase().split(/[-_]/);
+  const words = tool
+    .replace(/([a-z])([A-Z])/g, "$1_$2")
+    .toLowerCase()
+    .split(/[-_]/);
   if (on === "database" && words[0] === "reset") return { does: "destroy" };
-  const { does = /^(aggregate|generate|resolve|docs?|documentation|schema)$/.test(words[0] ?? "") ? "read" : "change" } = byCommonVerb(words) ?? {};
+  const {
+    does = /^(aggregate|generate|resolve|docs?|documentation|schema)$/.test(words[0] ?? "") ? "read" : "change",
+  } = byCommonVerb(words) ?? {};
   const isSmall = does === "destroy" && /comment|review|label|reaction|item|sub_issue|^delete_file$/.test(tool);
   return { does: isSmall || (does === "deploy" && on !== "cloud") ? "change" : does };
 }
@@ -57,19 +83,40 @@ export function runMcpTool(context: Context, name: string, input: Input): Action
   const isSql = /(^|_)(sql|query|migration)(_|$)|^execute$/.test(tool);
   const statements = isSql ? texts(input, "sql", "query", "statement", "sqlStatements", "migrationSql") : [];
   const named = SERVERS.find(([, pattern]) => pattern.test(server.toLowerCase()))?.[0];
-  const isStatement = (text: string): boolean => /^\s*(select .* from|insert into|update \S+ set|delete from|(drop|truncate|alter|create) (table|database|schema))\b/is.test(text);
-  const on = repository.includes("/") ? "forge" : named !== "forge" && statements.some(isStatement) ? "database" : named;
+  const isStatement = (text: string): boolean =>
+    /^\s*(select .* from|insert into|update \S+ set|delete from|(drop|truncate|alter|create) (table|database|schema))\b/is.test(
+      text,
+    );
+  const on = repository.includes("/")
+    ? "forge"
+    : named !== "forge" && statements.some(isStatement)
+      ? "database"
+      : named;
   if (!on) return fileActions(tool, input);
   if (on === "forge" && Object.hasOwn(GITHUB_COMMANDS, tool) && repository)
     return [shell("gh", ...(GITHUB_COMMANDS[tool]?.split(" ") ?? []), "-R", repository)];
   if (on === "forge" && /^(push_files|create_or_update_file|delete_file)$/.test(tool)) {
     const remote = repository ? `https://github.com/${repository}` : undefined;
-    emit(context, { kind: "push", remote, branch: texts(input, "branch")[0], force: false, lease: false, delete: false });
+    emit(context, {
+      kind: "push",
+      remote,
+      branch: texts(input, "branch")[0],
+      force: false,
+      lease: false,
+      delete: false,
+    });
   }
   const dialect = /mysql|maria/i.test(server) ? "mysql" : "postgres";
   const judged =
-    on === "database" && statements.length > 0 ? gravest(statements.map((text) => judgeSql(text, dialect))) : judgeByName(tool, on);
-  const places = [repository, ...texts(input, ...PLACES), asHost(texts(input, "host")[0]), /sqlite/i.test(server) ? LOCALHOST : ""];
+    on === "database" && statements.length > 0
+      ? gravest(statements.map((text) => judgeSql(text, dialect)))
+      : judgeByName(tool, on);
+  const places = [
+    repository,
+    ...texts(input, ...PLACES),
+    asHost(texts(input, "host")[0]),
+    /sqlite/i.test(server) ? LOCALHOST : "",
+  ];
   // The server's own settings say where it connects. Its name often does too: `postgres-prod`.
   const targets = targetsFrom(places);
   emitOperation(context, on, judged, [tool, judged.words].filter(Boolean).join(" "), () => ({

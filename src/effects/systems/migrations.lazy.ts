@@ -41,13 +41,15 @@ const forTests = (environment: string | undefined): Judged | undefined =>
 const snippets = (call: ToolCall, inline: readonly string[], files: readonly string[] = []): Judged =>
   gravest(given(call, inline, files).map(judgeSnippet));
 
-const sql = (call: ToolCall, inline: readonly string[]): Judged => judgeInput(call, given(call, inline, []), "postgres");
+const sql = (call: ToolCall, inline: readonly string[]): Judged =>
+  judgeInput(call, given(call, inline, []), "postgres");
 
 function judgeRails(call: ToolCall): Judged | undefined {
   const [verb = "", code = ""] = call.operands;
   const forTest = call.operands.some((word) => word.startsWith("db:")) && forTests(railsEnvironment(call));
   if (forTest) return forTest;
-  if (/^(runner|r)$/.test(verb)) return /^\S+\.rb$|^-$/.test(code) ? snippets(call, [], [code]) : snippets(call, [code]);
+  if (/^(runner|r)$/.test(verb))
+    return /^\S+\.rb$|^-$/.test(code) ? snippets(call, [], [code]) : snippets(call, [code]);
   if (/^(console|c)$/.test(verb)) return snippets(call, []);
   return /^(dbconsole|db)$/.test(verb) ? sql(call, []) : undefined;
 }
@@ -67,7 +69,15 @@ export function migrationTools(): readonly Tool[] {
       targets: [],
       moreTargets: prismaTargets,
     },
-    { ...base, names: "drizzle-kit", options: "--url= --config=", read: "pull|introspect*|studio", change: "push*|migrate", destroy: "push* --force", targets: [`--url ${ADDRESS.slice(5)}`] },
+    {
+      ...base,
+      names: "drizzle-kit",
+      options: "--url= --config=",
+      read: "pull|introspect*|studio",
+      change: "push*|migrate",
+      destroy: "push* --force",
+      targets: [`--url ${ADDRESS.slice(5)}`],
+    },
     {
       ...base,
       names: "knex",
@@ -92,7 +102,8 @@ export function migrationTools(): readonly Tool[] {
       names: "typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm mikro-orm",
       options: "-d,--dataSource= --config=",
       read: "migration:show|migration:list|migration:pending|schema:log",
-      change: "migration:run|migration:revert|migration:up|migration:down|schema:sync|schema:update|schema:create|seeder:run",
+      change:
+        "migration:run|migration:revert|migration:up|migration:down|schema:sync|schema:update|schema:create|seeder:run",
       destroy: "schema:drop|schema:fresh|migration:fresh",
       dryRun: "--dump",
       judge: (call) => (call.operands[0] === "query" ? sql(call, call.operands.slice(1)) : undefined),
@@ -108,7 +119,12 @@ export function migrationTools(): readonly Tool[] {
       judge(call) {
         const [verb = ""] = call.operands;
         if (verb.startsWith("shell")) return snippets(call, call.options.values("-c"));
-        return verb === "dbshell" ? sql(call, call.operands.slice(1).filter((word) => !word.startsWith("-"))) : undefined;
+        return verb === "dbshell"
+          ? sql(
+              call,
+              call.operands.slice(1).filter((word) => !word.startsWith("-")),
+            )
+          : undefined;
       },
       targets: [ADDRESS, "--settings $DJANGO_SETTINGS_MODULE", "--database"],
     },
@@ -122,7 +138,15 @@ export function migrationTools(): readonly Tool[] {
       dryRun: "--sql",
       targets: ["$DATABASE_URL alembic.ini:sqlalchemy.url .env$DATABASE_URL"],
     },
-    { ...base, names: "flask", options: "-A,--app=", read: "db current", change: "db upgrade|downgrade|stamp", destroy: "db downgrade base", dryRun: "--sql" },
+    {
+      ...base,
+      names: "flask",
+      options: "-A,--app=",
+      read: "db current",
+      change: "db upgrade|downgrade|stamp",
+      destroy: "db downgrade base",
+      dryRun: "--sql",
+    },
     {
       ...base,
       names: "rails rake",
@@ -146,7 +170,9 @@ export function migrationTools(): readonly Tool[] {
       destroy: "migrate:fresh|migrate:refresh|migrate:reset|db:wipe",
       dryRun: "--pretend",
       judge: (call) =>
-        call.operands[0] === "tinker" ? snippets(call, call.options.values("--execute")) : forTests(firstOf(call, "--env")),
+        call.operands[0] === "tinker"
+          ? snippets(call, call.options.values("--execute"))
+          : forTests(firstOf(call, "--env")),
       targets: [ADDRESS, ".env$DB_DATABASE", "--env .env$APP_ENV"],
     },
     {
@@ -154,8 +180,10 @@ export function migrationTools(): readonly Tool[] {
       names: "console doctrine doctrine-migrations",
       options: "-e,--env=",
       read: "doctrine:migrations:status|doctrine:schema:validate",
-      change: "doctrine:migrations:migrate|d:m:m|doctrine:schema:update|doctrine:database:create, doctrine:fixtures:load --append",
-      destroy: "doctrine:database:drop|d:d:d|doctrine:schema:drop|d:s:d|orm:schema-tool:drop|doctrine:fixtures:load|d:f:l",
+      change:
+        "doctrine:migrations:migrate|d:m:m|doctrine:schema:update|doctrine:database:create, doctrine:fixtures:load --append",
+      destroy:
+        "doctrine:database:drop|d:d:d|doctrine:schema:drop|d:s:d|orm:schema-tool:drop|doctrine:fixtures:load|d:f:l",
       dryRun: "--dump-sql",
       judge: (call) =>
         /^(dbal:run-sql|doctrine:query:sql)$/.test(call.operands[0] ?? "")
@@ -173,7 +201,12 @@ export function migrationTools(): readonly Tool[] {
       judge: (call) => (call.operands[1] === "query" ? sql(call, call.operands.slice(2)) : undefined),
       targets: ["host --ssh --url =localhost"],
     },
-    { ...base, names: "drush", destroy: "sql-drop|sql:drop|sql-sync|sql:sync|site-install|site:install|si", change: "updatedb|updb" },
+    {
+      ...base,
+      names: "drush",
+      destroy: "sql-drop|sql:drop|sql-sync|sql:sync|site-install|site:install|si",
+      change: "updatedb|updb",
+    },
     {
       ...base,
       names: "mix",
@@ -192,7 +225,15 @@ export function migrationTools(): readonly Tool[] {
       destroy: "database drop, database update 0",
       targets: ["--connection", "$ASPNETCORE_ENVIRONMENT"],
     },
-    { ...base, names: "flyway", unbundled: true, read: ".. info|validate", change: ".. migrate|undo|repair|baseline", destroy: ".. clean", targets: ["-url $FLYWAY_URL flyway.conf:flyway.url", "-environment"] },
+    {
+      ...base,
+      names: "flyway",
+      unbundled: true,
+      read: ".. info|validate",
+      change: ".. migrate|undo|repair|baseline",
+      destroy: ".. clean",
+      targets: ["-url $FLYWAY_URL flyway.conf:flyway.url", "-environment"],
+    },
     {
       ...base,
       names: "mvn mvnw gradle gradlew",
@@ -246,6 +287,13 @@ export function migrationTools(): readonly Tool[] {
       change: "run|build|seed|snapshot|run-operation",
       targets: ["-t $DBT_TARGET profiles.yml:target ~/.dbt/profiles.yml:target"],
     },
-    { ...base, names: "hasura", options: "--endpoint= --down=", change: "migrate|metadata|seed apply", destroy: "migrate apply --down=all, metadata clear, migrate delete", targets: ["--endpoint config.yaml:endpoint"] },
+    {
+      ...base,
+      names: "hasura",
+      options: "--endpoint= --down=",
+      change: "migrate|metadata|seed apply",
+      destroy: "migrate apply --down=all, metadata clear, migrate delete",
+      targets: ["--endpoint config.yaml:endpoint"],
+    },
   ];
 }

@@ -9,16 +9,22 @@ const REDIS_READS =
 export function judgeRedis([first = "", ...rest]: readonly string[]): Judged {
   const words = first.toUpperCase();
   if (!isKnown(first)) return { does: "change", isUnsure: true };
-  if (/^FLUSH(ALL|DB)$/.test(words) || (words === "EVAL" && /flush(all|db)|keys.*\bdel\b|\bdel\b.*['"]keys/is.test(rest[0] ?? "")))
+  if (
+    /^FLUSH(ALL|DB)$/.test(words) ||
+    (words === "EVAL" && /flush(all|db)|keys.*\bdel\b|\bdel\b.*['"]keys/is.test(rest[0] ?? ""))
+  )
     return { does: "destroy", words };
   // With no key, or an unknown one, the keys come from a search: `redis-cli keys '*' | xargs redis-cli del`.
   if (/^(DEL|UNLINK)$/.test(words) && rest.every(isWhollyUnknown)) return { does: "destroy", words };
   if (/^CLUSTER RESET|^SHUTDOWN NOSAVE/i.test(`${first} ${rest[0]}`)) return { does: "destroy", words };
-  const isRead = REDIS_READS.test(words) || /^(GET|LIST|INFO|NODES|WHOAMI)$/i.test(rest[0] ?? "") && /^(CONFIG|CLIENT|CLUSTER|ACL)$/.test(words);
+  const isRead =
+    REDIS_READS.test(words) ||
+    (/^(GET|LIST|INFO|NODES|WHOAMI)$/i.test(rest[0] ?? "") && /^(CONFIG|CLIENT|CLUSTER|ACL)$/.test(words));
   return { does: isRead ? "read" : "change", words: /^[A-Z.]+$/.test(words) ? words : undefined };
 }
 
-const STRING_OR_COMMENT = /"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`|(?<=^|\s)(?:\/\/|#).*/gm;
+const STRING_OR_COMMENT =
+  /"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`|(?<=^|\s)(?:\/\/|#).*/gm;
 const RUNS_SQL =
   /\b(?:execute\w*|exec|query\w*|raw|unsafe|prepare|run|statement|unprepared|sql|text|executeRaw\w*) ?\(?\s*[frb]?$/;
 const SQL_START = /^\s*(SELECT|INSERT|UPDATE|DELETE|DROP|TRUNCATE|ALTER|CREATE|WITH)\s/i;

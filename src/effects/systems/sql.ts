@@ -77,7 +77,9 @@ function judgeStatement(words: readonly string[], temporary: Set<string>): Judge
       ? sameLevel(words, 0).includes("TO")
       : first === "PRAGMA"
         ? !words.includes("=")
-        : (first === "(" || READS.test(first)) && second !== "GLOBAL" && !words.some((word) => CHANGING_FUNCTION.test(word));
+        : (first === "(" || READS.test(first)) &&
+          second !== "GLOBAL" &&
+          !words.some((word) => CHANGING_FUNCTION.test(word));
   return { does: isRead ? "read" : "change", words: /^[A-Z]+$/.test(first) ? first : undefined };
 }
 

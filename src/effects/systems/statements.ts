@@ -8,7 +8,10 @@ import { gravest } from "./verbs.ts";
 /** A file that is not there runs nothing, unless an earlier program may have made it. */
 function textOf(call: ToolCall, file: string): string {
   const isStream = file === "-" || file.startsWith("/dev/");
-  if (isStream || kindOf(call, file)) return read(call, file).text().replace(/^\uFEFF/, "");
+  if (isStream || kindOf(call, file))
+    return read(call, file)
+      .text()
+      .replace(/^\uFEFF/, "");
   return call.world.disk.unsure || !isKnown(file) ? hole(file) : "";
 }
 
@@ -37,4 +40,8 @@ export const judgeInput = (call: ToolCall, texts: readonly string[], dialect: Di
 export const sqlClient =
   (dialect: Dialect, inline: string, files: string) =>
   (call: ToolCall): Judged =>
-    judgeInput(call, given(call, call.options.values(...inline.split(" ")), call.options.values(...files.split(" "))), dialect);
+    judgeInput(
+      call,
+      given(call, call.options.values(...inline.split(" ")), call.options.values(...files.split(" "))),
+      dialect,
+    );

@@ -89,7 +89,9 @@ export function partsOf(value: string): { hosts: string[]; database?: string } |
     .split(",")
     .filter(Boolean)
     .map((host) => host.replace(/^tcp\(|\)$/g, ""))
-    .map((host) => (/^(\/|%2F)/i.test(host) ? "localhost" : (host.match(/^\[(.*)\]/)?.[1] ?? host.replace(/:[^:]*$/, ""))));
+    .map((host) =>
+      /^(\/|%2F)/i.test(host) ? "localhost" : (host.match(/^\[(.*)\]/)?.[1] ?? host.replace(/:[^:]*$/, "")),
+    );
   const isWeb = /^(https?|ssh|tcp|oci):/.test(value);
   return { hosts, database: isWeb || /^\d*$/.test(path) ? undefined : path };
 }

@@ -40,7 +40,8 @@ export function vaultTools(): readonly Tool[] {
       on,
       options: "--vault= --account= --fields= --format= -o,--out-file= -i,--in-file=",
       local: "run|signin|signout|inject|lock|sync",
-      secret: "read !-o, inject !-o, item get --reveal|--otp, item get --format=json, document get !-o, get password|item|totp|notes, list items, secret get|list, show, unlock",
+      secret:
+        "read !-o, inject !-o, item get --reveal|--otp, item get --format=json, document get !-o, get password|item|totp|notes, list items, secret get|list, show, unlock",
       targets: ["--vault --account =default"],
     },
     { names: "chamber", on, local: "exec", secret: "read|env|export", targets: ["#2"] },

@@ -43,7 +43,10 @@ function classOfVerb(word: string): VerbClass | undefined {
 }
 
 /** Classes words by the first common verb among them. `pg:reset` is two words. */
-export function byCommonVerb(words: readonly string[], [from, to]: readonly [number, number] = [0, 5]): Judged | undefined {
+export function byCommonVerb(
+  words: readonly string[],
+  [from, to]: readonly [number, number] = [0, 5],
+): Judged | undefined {
   let report: Judged | undefined;
   for (const [at, word] of words.slice(0, to + 1).entries()) {
     for (const part of at < from || !/^[\w:-]+$/.test(word) ? [] : word.toLowerCase().split(":")) {
@@ -109,7 +112,8 @@ function byWords(tool: Tool, call: Call, words: readonly string[]): Judged | und
   let best: (Judged & { length: number }) | undefined;
   for (const does of CLASSES) {
     const found = fittingPhrase(tool[does], call, words);
-    if (found && found.length >= (best?.length ?? 0)) best = { does, length: found.length, words: found.words.join(" ") };
+    if (found && found.length >= (best?.length ?? 0))
+      best = { does, length: found.length, words: found.words.join(" ") };
   }
   if (best || tool.otherwise) return best;
   const common = byCommonVerb(words, tool.verbAt);

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { Effect } from "../../../effects/effect.ts";
+import type { Effect, OperateEffect } from "../../../effects/effect.ts";
 import { quoteWord } from "../../../syntax/shell/quote.ts";
 import { type Manual, type Matching, type PatternOf, unknownYet } from "../effect-module.ts";
 import { listField, some, text } from "../fields.ts";
@@ -33,8 +33,26 @@ function matchFetch(pattern: Pattern, effect: Effect & { kind: "fetch" }): Hit |
   return { what, doubt: hosts || except.length > 0 ? unknownYet(unresolved.text) : undefined };
 }
 
+/** A client of a database, a cluster or a cloud contacts its system. */
+function matchOperation(pattern: Pattern, effect: Effect & OperateEffect): Hit | undefined {
+  const { hosts, names } = effect.targets();
+  if (hosts.length > 0)
+    return hosts.map((name) => matchFetch(pattern, { kind: "fetch", host: name, chain: effect.chain })).find(Boolean);
+  // The forges' own clients report their host as a fetch.
+  if (pattern.hosts || effect.on === "forge" || names.includes("localhost")) return undefined;
+  return {
+    what: `contact a server (${effect.command})`,
+    doubt: pattern.except?.length ? unknownYet("its address") : undefined,
+  };
+}
+
 export const matching: Matching<Pattern> = {
-  matcher: (pattern) => (effect) => (effect.kind === "fetch" ? matchFetch(pattern, effect) : undefined),
+  matcher: (pattern) => (effect) =>
+    effect.kind === "fetch"
+      ? matchFetch(pattern, effect)
+      : effect.kind === "operate"
+        ? matchOperation(pattern, effect)
+        : undefined,
   mentions: ({ hosts }, text) => hosts?.some((name) => hasName(text, name)) ?? text.includes("://"),
 };
 

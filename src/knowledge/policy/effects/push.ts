@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { describeEffect } from "../../../effects/describe.ts";
 import type { Effect, PushEffect } from "../../../effects/effect.ts";
 import { gitConfig } from "../../../host/git-facts.ts";
+import { repositoryAt } from "../../../syntax/formats/remote-address.ts";
 import { quoteWord } from "../../../syntax/shell/quote.ts";
 import { agrees, type Manual, type Matching, type PatternOf, unknownYet } from "../effect-module.ts";
 import { branchNames, flag, listField, some, text } from "../fields.ts";
@@ -20,12 +21,15 @@ export const schema = v.strictObject({
 });
 type Pattern = PatternOf<typeof schema>;
 
-/** A remote that is given by its URL is still that remote. */
+/** A remote that is given by its URL, or under a second name, is still that remote. */
 function namesOfRemote(remote: string, { host, cwd }: JudgeContext): string[] {
-  const repository = /[:/]/.test(remote) ? host.repository(cwd) : undefined;
-  const bare = (url: string): string => url.replace(/(\.git)?\/?$/, "");
-  const configured = [...(repository ? gitConfig(repository) : [])]
-    .filter(([, urls]) => urls.some((url) => bare(url) === bare(remote)))
+  const repository = host.repository(cwd);
+  const config = repository ? gitConfig(repository) : new Map<string, string[]>();
+  const addresses = (config.get(`remote.${remote}.pushurl`) ?? config.get(`remote.${remote}.url`) ?? [remote]).map(
+    repositoryAt,
+  );
+  const configured = [...config]
+    .filter(([, urls]) => urls.some((url) => addresses.includes(repositoryAt(url))))
     .flatMap(([key]) => key.match(/^remote\.(.+)\.(?:push)?url$/)?.[1] ?? []);
   return [remote, ...configured];
 }
