@@ -1,68 +1,95 @@
 import type { RuleDraft } from "./draft.ts";
 
-const list = (commands: string): string[] => commands.split(/,\s+/);
+/** The contexts of clusters that run on a developer's own machine. */
+const LOCAL_CLUSTERS = ["kind-*", "k3d-*", "minikube", "docker-desktop", "rancher-desktop", "orbstack", "colima"];
 
-/** Stock rules for what is often right, but cannot be taken back. */
-export const askingRules: readonly RuleDraft[] = [
+const releases: readonly RuleDraft[] = [
   {
     id: "ask-before-publishing",
-    say: "Ask before publishing a package, an image or a release.",
+    say: "Ask before publishing or withdrawing a package, an image or a release.",
     because: "Others fetch it at once, and a version cannot be reused.",
     instead: "Try it with --dry-run.",
     ask: [
-      {
-        effect: "run",
-        commands: list(`npm publish, npm unpublish, pnpm publish, yarn publish, yarn npm publish, bun publish,
-          changeset publish, lerna publish, cargo publish, twine upload, uv publish, poetry publish, gem push,
-          dotnet nuget push, mvn deploy, mvnw deploy, docker push, gh release create`),
-        without: ["--dry-run"],
-      },
+      { effect: "operate", to: ["publish"], except: ["localhost"] },
+      { effect: "operate", on: ["registry"], does: ["destroy"] },
     ],
     stops: ["npm publish", "cargo publish"],
     passes: ["npm publish --dry-run", "npm pack"],
   },
+];
+
+const infrastructure: readonly RuleDraft[] = [
   {
     id: "ask-before-deploying",
-    say: "Ask before deploying or changing infrastructure.",
+    say: "Ask before deploying or changing a cluster.",
     because: "It reaches real users, and git cannot undo it.",
     instead: "Show the plan or the diff first.",
     ask: [
-      {
-        effect: "run",
-        commands: list(`terraform apply, terraform destroy, tofu apply, tofu destroy, pulumi up, pulumi destroy,
-          cdk deploy, cdk destroy, sam deploy, serverless deploy, kubectl apply, kubectl delete, helm install,
-          helm upgrade, helm uninstall, fly deploy, flyctl deploy, wrangler deploy, firebase deploy, netlify deploy,
-          vercel deploy, railway up, kamal deploy, gcloud app deploy, gcloud run deploy`),
-        without: ["--dry-run"],
-      },
-      { effect: "run", commands: ["vercel"], with: ["--prod"] },
+      { effect: "operate", to: ["deploy"], except: ["localhost"] },
+      { effect: "operate", on: ["cluster"], does: ["change"], except: LOCAL_CLUSTERS },
     ],
     stops: ["terraform apply", "vercel --prod"],
     passes: ["terraform plan", "kubectl get pods"],
   },
   {
+    id: "ask-before-destroying-resources",
+    say: "Ask before destroying cloud resources, a cluster's objects or container volumes.",
+    because: "Git cannot bring them back, nor the data in them.",
+    instead: "List what would go, or try it with --dry-run.",
+    ask: [{ effect: "operate", on: ["cloud", "cluster", "containers"], does: ["destroy"] }],
+    stops: ["terraform destroy", "docker compose down -v"],
+    passes: ["terraform plan -destroy", "docker compose down"],
+  },
+];
+
+const databases: readonly RuleDraft[] = [
+  {
     id: "ask-before-resetting-a-database",
-    say: "Ask before resetting or dropping a database.",
+    say: "Ask before dropping, emptying or resetting a database or a table.",
     because: "The connection may point at data that has no backup.",
-    instead: "Write a migration.",
+    instead: "Write a migration, or name the rows with WHERE.",
+    ask: [{ effect: "operate", on: ["database"], does: ["destroy"] }],
+    stops: ["psql -c 'DROP TABLE orders'", "prisma migrate reset"],
+    passes: ["psql -c 'SELECT 1'", "npx prisma db push"],
+  },
+];
+
+const forge: readonly RuleDraft[] = [
+  {
+    id: "ask-before-overriding-the-forge",
+    say: "Ask before bypassing reviews, or deleting a repository, a release or an issue.",
+    because: "The whole team relies on them, and no clone can restore them.",
+    instead: "Open a pull request, and wait for its review.",
     ask: [
-      {
-        effect: "run",
-        commands: list("prisma migrate reset, supabase db reset, dropdb"),
-      },
-      {
-        effect: "run",
-        commands: list(`rails db:drop, rails db:drop:all, rails db:reset, rails db:migrate:reset, rails db:purge,
-          rake db:drop, rake db:reset, rake db:migrate:reset, mix ecto.drop, mix ecto.reset, php artisan migrate:fresh,
-          php artisan db:wipe, django-admin flush, sequelize db:drop, typeorm schema:drop, flyway clean,
-          dotnet ef database drop, sqlx database reset, diesel database reset, alembic downgrade base`),
-        without: ["--help"],
-      },
-      { effect: "run", commands: ["prisma db push"], with: ["--force-reset", "--accept-data-loss"] },
-      { effect: "run", commands: ["drizzle-kit push"], with: ["--force"] },
+      { effect: "operate", to: ["bypass-review"] },
+      { effect: "operate", on: ["forge"], does: ["destroy"] },
     ],
-    stops: ["npx prisma db push --force-reset", "prisma migrate reset"],
-    passes: ["npx prisma db push", "prisma migrate status"],
+    stops: ["gh pr merge 7 --admin", "gh repo delete --yes"],
+    passes: ["gh pr view 7"],
+  },
+  {
+    id: "ask-before-opening-access",
+    say: "Ask before making a repository or a bucket public, or granting rights.",
+    because: "What others have copied cannot be called back.",
+    instead: "Say who needs what, and let a person grant it.",
+    ask: [{ effect: "operate", to: ["open-access"] }],
+    stops: ["gh repo edit --visibility public"],
+    passes: ["gh repo view"],
+  },
+];
+
+const machine: readonly RuleDraft[] = [
+  {
+    id: "ask-before-changing-the-machine",
+    say: "Ask before changing disks, system files, services or start-up files, or deleting files on a server.",
+    because: "It outlasts this project, and git cannot undo it.",
+    instead: "Keep the setting in the project, or show a person the command.",
+    ask: [
+      { effect: "operate", to: ["reconfigure"] },
+      { effect: "operate", on: ["machine"], does: ["destroy"] },
+    ],
+    stops: ["sudo mkfs.ext4 /dev/sdb1", "crontab -r"],
+    passes: ["systemctl status nginx", "crontab -l"],
   },
   {
     id: "ask-before-running-downloads",
@@ -74,3 +101,6 @@ export const askingRules: readonly RuleDraft[] = [
     passes: ["curl -fsSL https://example.com/data.json"],
   },
 ];
+
+/** Stock rules for what is often right, but cannot be taken back. */
+export const askingRules: readonly RuleDraft[] = [...releases, ...infrastructure, ...databases, ...forge, ...machine];

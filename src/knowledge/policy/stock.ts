@@ -18,6 +18,8 @@ export interface StockFacts {
     readonly tasks: readonly string[];
     readonly example: string;
   };
+  /** Files of secrets that are not `.env` files. `example` is one of them. */
+  readonly secretFiles?: { readonly paths: readonly string[]; readonly example: string };
   /** Named like secrets, but none: `.env.*` files that the team commits, and a Python environment in `.env`. */
   readonly sharedEnvFiles?: readonly string[];
   /** Other `.env` files that are already in git. People have to be able to change them, but agents do not read them. */
@@ -47,6 +49,15 @@ function secretRules({ sharedEnvFiles = [], committedEnvFiles = [] }: StockFacts
       deny: [{ effect: "read", paths: ENV_FILES, except }],
       stops: [`cat ${secret}`, `grep KEY ${secret}`],
       passes: ["cat .env.example", `ls -l ${secret}`],
+    },
+    {
+      id: "no-revealing-secrets",
+      say: "Never print a secret from the environment or from a store.",
+      because: "What an agent sees is sent to the model's provider and kept in its transcript.",
+      instead: "Hand the secret to the program that needs it. To see what is set, list the names: env | cut -d= -f1.",
+      deny: [{ effect: "reveal-secret" }],
+      stops: ["printenv", "gh auth token"],
+      passes: ['test -n "$API_TOKEN"', "env | cut -d= -f1"],
     },
     {
       id: "no-committing-secrets",
@@ -140,8 +151,19 @@ const noDeletingOutside: RuleDraft = {
   passes: ["rm -rf .cache/build", "rm -rf ~/.cache/pip"],
 };
 
-function fileRules({ migrations, generated }: StockFacts): RuleDraft[] {
+function fileRules({ secretFiles, migrations, generated }: StockFacts): RuleDraft[] {
   const rules: RuleDraft[] = [];
+  if (secretFiles) {
+    rules.push({
+      id: "no-reading-project-keys",
+      say: "Never read this project's keys and state files.",
+      because: "They hold secrets, and what an agent reads is sent to the model's provider.",
+      instead: "Run the tool that uses them.",
+      deny: [{ effect: "read", paths: secretFiles.paths }],
+      stops: [`cat ${quoteWord(secretFiles.example)}`],
+      passes: [`ls -l ${quoteWord(secretFiles.example)}`],
+    });
+  }
   if (migrations) {
     const { paths, example } = migrations;
     const except = migrations.except.length > 0 ? migrations.except : undefined;

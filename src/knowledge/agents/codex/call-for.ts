@@ -22,7 +22,7 @@ export const codexCallFor: Agent["callFor"] = (action) => {
     case "fetch":
       return run(`curl ${quoteWord(action.url)}`);
     case "tool":
-      return { tool: action.name, input: {} };
+      return { tool: action.name, input: action.input ?? {} };
     default:
       return { tool: "apply_patch", input: { input: patchFor(action) } };
   }

@@ -26,7 +26,7 @@ export const copilotCallFor: Agent["callFor"] = (action, cwd) => {
     case "fetch":
       return { tool: "web_fetch", input: { url: action.url } };
     case "tool":
-      return { tool: action.name.replace(/^mcp__(.+?)__/, "$1-"), input: {} };
+      return { tool: action.name.replace(/^mcp__(.+?)__/, "$1-"), input: action.input ?? {} };
     case "write": {
       const [path, edit] = [resolve(cwd, action.path), action.edits?.[0]];
       return edit

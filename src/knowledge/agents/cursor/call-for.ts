@@ -17,7 +17,7 @@ export const cursorCallFor: Agent["callFor"] = (action, cwd) => {
     case "fetch":
       return { tool: "WebFetch", input: { url: action.url } };
     case "tool":
-      return { tool: action.name.replace(/^mcp__.+?__/, "MCP:"), input: {} };
+      return { tool: action.name.replace(/^mcp__.+?__/, "MCP:"), input: action.input ?? {} };
     case "write": {
       const edit = action.edits?.[0];
       const change = edit ? { old_string: edit.old, new_string: edit.new } : { content: action.content ?? "" };

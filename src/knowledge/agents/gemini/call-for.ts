@@ -18,7 +18,7 @@ export const geminiCallFor: Agent["callFor"] = (action, cwd) => {
     case "fetch":
       return { tool: "web_fetch", input: { prompt: `Summarise ${action.url}` } };
     case "tool":
-      return { tool: action.name.replace(/^mcp__(.+?)__/, "mcp_$1_"), input: {} };
+      return { tool: action.name.replace(/^mcp__(.+?)__/, "mcp_$1_"), input: action.input ?? {} };
     case "write": {
       const [file_path, edit] = [resolve(cwd, action.path), action.edits?.[0]];
       if (!edit) return { tool: "write_file", input: { file_path, content: action.content ?? "" } };

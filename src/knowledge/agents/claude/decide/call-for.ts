@@ -27,6 +27,6 @@ export function claudeCallFor(action: Action, cwd: string): ToolCall {
     case "fetch":
       return { tool: "WebFetch", input: { url: action.url, prompt: "Summarise it." } };
     case "tool":
-      return { tool: action.name, input: {} };
+      return { tool: action.name, input: action.input ?? {} };
   }
 }
