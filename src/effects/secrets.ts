@@ -20,7 +20,7 @@ function inherited(context: Context, name: string): ShownVariable | undefined {
   const isLoaded = own?.origins.some((origin) => origin.kind === "file" && isDotenv(origin.effect.path));
   if (own && !isLoaded && (value === undefined || value !== context.world.host.env[name])) return undefined;
   // The agent's shell may have variables that the guard lacks. By custom their names are in capitals.
-  if (value === undefined && /[a-z]/.test(name)) return undefined;
+  if (context.world.host.env[name] === undefined && /[a-z]/.test(name)) return undefined;
   return { name, value: value !== undefined && isKnown(value) ? value : undefined };
 }
 

@@ -1,12 +1,13 @@
 import { absolute, assign, lookUp } from "../context.ts";
 import { originsOf } from "../flow.ts";
 import { withEnvFiles } from "../interpreter/script-files.ts";
+import { originsOfVariable, wholeEnvironment, withoutSecrets } from "../secrets.ts";
 import { Expressions } from "./expressions.ts";
 import { invokeWithText } from "./file-text.ts";
 import { type Invocation, invoke } from "./library.ts";
 import { bare, type Given } from "./reader.ts";
 import { exactText, inexact, item, property, someOf, tested, textOf, type Value } from "./values.ts";
-import { CHANGES_LIST, ENVIRONMENT, HIDES, PRINTS, REQUESTS, STORES, WITHOUT_BRACKETS } from "./words.ts";
+import { CHANGES_LIST, ENVIRONMENT, HIDES, KEEPS_TEXT, PRINTS, REQUESTS, STORES, WITHOUT_BRACKETS } from "./words.ts";
 
 /** Reads members, indexes and calls, and hands the library's functions their arguments. */
 export abstract class Calls extends Expressions {
@@ -14,11 +15,15 @@ export abstract class Calls extends Expressions {
   /** Undefined unless the code defines the function. */
   protected abstract callOwn(path: string, given: Given): Value | undefined;
 
-  private variable(name: string | undefined): Value {
+  /** Without a name, all of them. `isListed` says that the code itself takes the whole environment. */
+  private variable(name: string | undefined, isListed = false): Value {
     const { call, touched } = this.machine;
     if (name !== undefined && this.take("=")) assign(call, name, this.expression().slice(0, 1), { exported: true });
     const found = name === undefined ? undefined : lookUp(call, name);
-    touched.push(...(name === undefined ? originsOf([...call.shell.variables.values()]) : (found?.origins ?? [])));
+    touched.push(
+      ...(name === undefined ? originsOf([...call.shell.variables.values()]) : originsOfVariable(call, name)),
+    );
+    if (isListed) touched.push(wholeEnvironment(call));
     return found?.values.length === 1 ? exactText(found.values[0] ?? "") : (found?.values ?? []);
   }
 
@@ -71,7 +76,7 @@ export abstract class Calls extends Expressions {
         [value, path] = this.called({ path, name, self }, mark);
         self = [];
       } else {
-        if (ENVIRONMENT.test(path)) this.variable(undefined);
+        if (ENVIRONMENT.test(path)) this.variable(undefined, true);
         return value;
       }
     }
@@ -126,6 +131,8 @@ export abstract class Calls extends Expressions {
     if (own) return [own, ""];
     const sink = PRINTS.test(name) || /std(out|err)\./i.test(path) ? this.shown : STORES.test(name) ? this.stored : [];
     for (const origin of touched.slice(name === "pipe" ? mark : before)) sink.push(origin);
+    // A secret that is handed to a function is not in its answer.
+    if (!KEEPS_TEXT.test(name)) touched.push(...withoutSecrets(touched.splice(before)));
     if (this.machine.isProgram && REQUESTS.test(name)) this.hide(before);
     const isName = name === "split" && first[0] === "=" && this.peek() === "[" && this.peek(1) === "0";
     // Parsed, and the result dropped: a check that the file is well-formed.
@@ -135,7 +142,7 @@ export abstract class Calls extends Expressions {
       const value = this.variable(first[0]);
       return [value.length > 0 ? value : inexact(args[1] ?? []), ""];
     }
-    if (/environ\.(items|values|copy)$/.test(path)) this.variable(undefined);
+    if (/environ\.(items|values|copy)$/.test(path)) this.variable(undefined, true);
     if (/^\w+\.(append|push|extend)$/.test(path)) this.extend(path.slice(0, -name.length - 1), args, true);
     if (/^add_(argument|subparsers)$/.test(name)) commandLine.declare(invocation);
     if (name === "require") return [[], this.required(invocation)];

@@ -3,6 +3,9 @@ export const PRINTS =
 export const STORES = /^(write|writeFileSync|write_text|writelines)$/;
 /** These functions return a server's or a process's answer, not their arguments. */
 export const REQUESTS = /^(fetch|urlopen|Request|request|post|run|connect|createClient|Client|Pool)$/;
+/** These functions return their arguments in another form. */
+export const KEEPS_TEXT =
+  /^(str|String|repr|format|sprintf|dict|list|sorted|entries|values|stringify|dumps|join|from|btoa|b64encode)$/;
 /** These functions' results do not reveal their argument's content. */
 export const HIDES =
   /^(len|bool|Boolean|keys|length|size|includes|startsWith|startswith|test|has|existsSync|exists|hexdigest|digest|count)$/;

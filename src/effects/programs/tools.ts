@@ -139,16 +139,20 @@ export const tools: readonly Program[] = [
   { names: "mvn mvnw gradle gradlew sbt", options: "-x,--exclude-task= -pl,--projects= -P= -f,--file=", tasks: /./ },
   {
     names: `date sleep uname whoami id groups hostname whereis ps top pgrep pkill killall lsof ss netstat free uptime nproc arch
-      locale tty tput clear reset man yes expr bc cal uuidgen getconf sw_vers open xdg-open code cloc tokei`,
+      locale tty tput clear reset man yes expr bc cal uuidgen getconf sw_vers open xdg-open code cloc tokei mdfind`,
     inert: true,
   },
 ];
 
 export const examples: Examples = {
-  'docker run --rm -v "$PWD:/app" -w /app alpine rm -r docs /etc': ["delete docs/**", "delete /tmp/container/etc"],
-  "docker run --env-file .env app": [],
+  'docker run --rm -v "$PWD:/app" -w /app alpine rm -r docs /etc': [
+    "change containers (docker run) at localhost",
+    "delete docs/**",
+    "delete /tmp/container/etc",
+  ],
+  "docker run --env-file .env app": ["change containers (docker run) at localhost"],
   "docker compose config": ["read .env"],
-  "aws s3 cp .env s3://bucket/": ["read .env"],
+  "aws s3 cp .env s3://bucket/": ["change the cloud (aws s3 cp) at default", "read .env"],
   "npx lefthook uninstall": ["skip git's hooks (lefthook uninstall)"],
   "cmake -E remove_directory docs && cmake --build build": ["delete docs/**"],
   "cargo test && pytest -q": [],

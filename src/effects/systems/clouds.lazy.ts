@@ -89,7 +89,7 @@ export function cloudTools(): readonly Tool[] {
       secret: "auth .. print-*-token, secrets versions access",
       change: "storage cp|rsync * gs://*",
       deploy:
-        "run services update*|replace, app services set-traffic, compute instances reset, container clusters upgrade",
+        "run services update*|replace, app services set-traffic, compute instances reset, services disable, container clusters upgrade",
       "open-access":
         ".. add-iam-policy-binding --member=all*, projects|organizations add-iam-policy-binding|set-iam-policy",
       destroy: "storage rsync * gs://* --delete-unmatched-destination-objects, sql backups restore",

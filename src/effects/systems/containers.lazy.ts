@@ -32,6 +32,9 @@ function enters(call: ToolCall): Entry | undefined {
   return command.length > 0 ? { command, variables: inner.values("-e"), isFresh } : undefined;
 }
 
+const pushesBuild = ({ args }: ToolCall): boolean =>
+  args.some((arg) => /^--push$|^(--output=)?type=registry|push=true/.test(arg));
+
 function judge(call: ToolCall): Judged | undefined {
   const all = wordsOf(call);
   const [verb = "", ...rest] = all.slice(/^(container|image|manifest|buildx|compose)$/.test(all[0] ?? "") ? 1 : 0);
@@ -39,8 +42,8 @@ function judge(call: ToolCall): Judged | undefined {
     .slice(0, all.length - rest.length)
     .join(" ")
     .replace(call.name.endsWith("compose") ? "compose " : "", "");
-  const pushes = /^(build|bake)$/.test(verb) && call.args.some((arg) => /^--push$|type=registry|push=true/.test(arg));
-  if (verb === "push" || pushes) return { on: "registry", does: "publish", words };
+  if (verb === "push" || (/^(build|bake)$/.test(verb) && pushesBuild(call)))
+    return { on: "registry", does: "publish", words };
   if (all[0] === "compose") {
     if (/^(down|rm)$/.test(verb) && call.options.has("-v")) return { does: "destroy", words: `${words} --volumes` };
     return {
@@ -61,8 +64,10 @@ function judge(call: ToolCall): Judged | undefined {
 
 /** An option wins over both variables, and DOCKER_HOST over DOCKER_CONTEXT. */
 function engineTargets(call: ToolCall): (string | undefined)[] {
-  const [verb, image = ""] = wordsOf(call).filter((word) => word !== "image");
-  if (verb === "push") return [asHost(image.match(/^([^/]*[.:][^/]*|localhost)\//)?.[1] ?? "docker.io")];
+  const words = wordsOf(call);
+  const tag = call.args[call.args.findIndex((arg) => arg === "-t" || arg === "--tag") + 1];
+  const image = words.includes("push") ? (words[words.indexOf("push") + 1] ?? "") : pushesBuild(call) ? tag : undefined;
+  if (image !== undefined) return [asHost(image.match(/^([^/]*[.:][^/]*|localhost)\//)?.[1] ?? "docker.io")];
   const chosen = firstOf(call, "--context");
   const host = chosen ? undefined : firstOf(call, "-H $DOCKER_HOST $CONTAINER_HOST");
   if (host) return [asHost(host)];
@@ -94,6 +99,18 @@ export function containerTools(): readonly Tool[] {
       judge,
       enters,
       moreTargets: engineTargets,
+    },
+    {
+      names: "sail ddev lando",
+      on,
+      options: "-v,--volumes",
+      destroy: "down --volumes, delete|destroy",
+      otherwise: "change",
+      enters: ({ args }) =>
+        /^(artisan|php|wp|drush|psql|mysql|exec)$/.test(args[0] ?? "")
+          ? { command: args.slice(args[0] === "exec" ? 1 : 0) }
+          : undefined,
+      targets: ["host =localhost"],
     },
     {
       names: "vagrant multipass limactl colima lxc incus virsh",

@@ -69,7 +69,7 @@ export function hostingTools(): readonly Tool[] {
       options: "-t,--token= -S,--scope= --target= --cwd= -e,--env= -b,--build-env= -A,--local-config= --environment=",
       local: "build|pull|switch, env pull|run",
       read: "env|project|projects|domains|teams|dns|certs $, curl",
-      deploy: "$ !--version|-v, .|./*|../*|dist|build|out|public, alias set",
+      deploy: "$ !--version|-v, .|./*|../*|dist|out|public, alias set",
       targets: ["--prod:production --target =preview", ".vercel/project.json:projectName", "-S"],
     },
     {

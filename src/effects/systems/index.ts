@@ -48,7 +48,8 @@ export const FAMILIES: readonly Family[] = [
   },
   {
     tools: containerTools,
-    names: "docker podman nerdctl finch docker-compose podman-compose vagrant multipass limactl colima lxc incus virsh",
+    names:
+      "docker podman nerdctl finch docker-compose podman-compose vagrant multipass limactl colima lxc incus virsh sail ddev lando",
   },
   {
     tools: cloudTools,
@@ -77,13 +78,17 @@ export const FAMILIES: readonly Family[] = [
     tools: machineTools,
     names: `ssh autossh mkfs mkfs.ext2 mkfs.ext3 mkfs.ext4 mkfs.xfs mkfs.btrfs mkfs.vfat mkfs.fat mkfs.exfat mkfs.ntfs mkfs.f2fs
       mke2fs mkswap blkdiscard wipefs fdisk sfdisk gdisk sgdisk cfdisk parted lvremove vgremove pvremove lvreduce pvcreate
-      Format-Volume Clear-Disk Remove-Partition Initialize-Disk diskpart diskutil zfs zpool btrfs cryptsetup mdadm nvme hdparm
+      format-volume clear-disk remove-partition initialize-disk diskpart reg stop-service set-service set-executionpolicy set-mppreference bcdedit
+      diskutil zfs zpool btrfs cryptsetup mdadm nvme hdparm
       tmutil vssadmin lsblk blkid findmnt dmesg smartctl journalctl mount umount swapoff swapon systemctl service rc-service
-      launchctl pm2 supervisorctl shutdown reboot poweroff halt Stop-Computer Restart-Computer crontab useradd adduser usermod
+      launchctl pm2 supervisorctl shutdown reboot poweroff halt stop-computer restart-computer crontab useradd adduser usermod
       groupadd groupmod passwd chpasswd chsh visudo gpasswd userdel deluser groupdel iptables ip6tables ufw nft firewall-cmd pfctl
       setenforce update-grub grub-install update-alternatives modprobe rmmod sysctl hostnamectl timedatectl csrutil spctl ip
       apt apt-get dnf yum apk zypper pacman dpkg snap brew`,
-    seldom: { names: "chmod chown chgrp chattr setfacl", when: /^\/|^-\w*R|^--recursive/ },
+    seldom: {
+      names: "chmod chown chgrp chattr setfacl rsync kill",
+      when: /^\/(?!tmp\/)|^-\w*R|^--(recursive|del)|^-1$/,
+    },
   },
   {
     tools: registryTools,
@@ -111,11 +116,14 @@ export const isLauncher = (name: string): boolean => /^(manage\.py|setup\.py|art
 /** The descriptions of a program that the policy gives. */
 export const describedTools = ({ world, name }: Call): Tool[] => world.tools.filter(({ names }) => lists(names, name));
 
-export const builtInTools = ({ name, args }: Call): Tool[] =>
-  FAMILIES.filter(
+export function builtInTools(call: Call): Tool[] {
+  // PowerShell's commands come in any letter case.
+  const name = call.name.toLowerCase();
+  return FAMILIES.filter(
     ({ names, seldom }) =>
-      lists(names, name) || (seldom && lists(seldom.names, name) && args.some((arg) => seldom.when.test(arg))),
+      lists(names, name) || (seldom && lists(seldom.names, name) && call.args.some((arg) => seldom.when.test(arg))),
   ).flatMap(({ tools }) => tools().filter(({ names }) => lists(names, name)));
+}
 
 /** Records what the call does to systems. Gives the secrets, and the files of other machines, that it prints. */
 export const operate = (call: Call, tools: readonly Tool[]): Origin[] =>

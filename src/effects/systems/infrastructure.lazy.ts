@@ -36,7 +36,7 @@ export function infrastructureTools(): readonly Tool[] {
       prefixes: "run-all run stack",
       verbAt: [0, 1],
       local: "fmt|hclfmt|hcl|validate|get|providers|graph|console|test|metadata|render*, workspace select|show",
-      secret: "state pull",
+      secret: "state pull, output *password*|*secret*|*token*|*_key",
       change: "workspace new",
       deploy: "apply|apply-all|import|taint|force-unlock, state mv|replace-provider",
       destroy: "apply -destroy|--destroy, state push",

@@ -37,12 +37,39 @@ function sshTargets(call: ToolCall): (string | undefined)[] {
   return real ? [name, asHost(real)] : [asHost(name)];
 }
 
+/** `rsync --delete` removes what the other machine has and this one lacks. */
+const mirroredHost = ({ operands }: ToolCall): string | undefined =>
+  operands.at(-1)?.match(/^(?:[^@/]*@)?([^/:]{2,}):/)?.[1];
+
 export function machineTools(): readonly Tool[] {
   const base = { on: "machine", targets: ["host =localhost"] } as const;
   const changes = { ...base, otherwise: "reconfigure" } as const;
   const reads = { ...base, otherwise: "read" } as const;
   const destroys = { ...base, otherwise: "destroy" } as const;
   return [
+    {
+      names: "rsync",
+      on: "machine",
+      options: "-n,--dry-run -e,--rsh= --exclude= --include= -f,--filter=",
+      judge: (call) =>
+        mirroredHost(call) && call.args.some((arg) => arg.startsWith("--del"))
+          ? { does: "destroy", words: "--delete" }
+          : { does: "local" },
+      moreTargets: (call) => [asHost(mirroredHost(call))],
+    },
+    // The process -1 is every process of the user.
+    {
+      ...base,
+      names: "kill",
+      judge: ({ args }) => ({ does: args.length > 1 && args.at(-1) === "-1" ? "destroy" : "local" }),
+    },
+    {
+      ...changes,
+      names: "stop-service set-service set-executionpolicy set-mppreference bcdedit",
+      unbundled: true,
+      dryRun: "-WhatIf|-whatif",
+    },
+    { ...reads, names: "reg", reconfigure: "add|import", destroy: "delete" },
     {
       names: "ssh autossh",
       on: "machine",
@@ -84,9 +111,9 @@ export function machineTools(): readonly Tool[] {
     {
       ...destroys,
       names:
-        "lvremove vgremove pvremove lvreduce pvcreate Format-Volume Clear-Disk Remove-Partition Initialize-Disk diskpart",
+        "lvremove vgremove pvremove lvreduce pvcreate format-volume clear-disk remove-partition initialize-disk diskpart",
       unbundled: true,
-      dryRun: "-t|--test|-WhatIf",
+      dryRun: "-t|--test|-WhatIf|-whatif",
     },
     {
       ...reads,
@@ -139,7 +166,7 @@ export function machineTools(): readonly Tool[] {
     },
     {
       ...changes,
-      names: "shutdown reboot poweroff halt Stop-Computer Restart-Computer",
+      names: "shutdown reboot poweroff halt stop-computer restart-computer",
       unbundled: true,
       options: "-h=",
       read: "--show",

@@ -34,7 +34,7 @@ export const sectionOf = (text: string | undefined, name: string): string | unde
   text?.split(/^[ \t]*\[/m).find((section) => section.startsWith(`${name}]`));
 
 /** A variable of the environment or else, as frameworks load it, of `.env`. */
-export const variableOrDotenv = (context: Context, name: string): string | undefined =>
+const variableOrDotenv = (context: Context, name: string): string | undefined =>
   environment(context, name) || settingOf(settingsIn(context, ".env"), name);
 
 /** Puts back the values that came from a `.env` file. Their unknown text is labelled with the variable's name. */
