@@ -4,7 +4,7 @@ import { join } from "../../host/paths.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
 import { agents as knownAgents } from "../../knowledge/agents/all.ts";
 import { guardRegistration } from "../../knowledge/agents/guard-registration.ts";
-import { POLICY_FILE } from "../../knowledge/policy/policy.ts";
+import { PIN_FILE, POLICY_FILE } from "../../knowledge/policy/policy.ts";
 import { type CallChange, callChanges, valueBehind } from "./calls.ts";
 import { candidatesFor } from "./candidates.ts";
 import { type ContextChange, contextChange } from "./context.ts";
@@ -25,6 +25,7 @@ export interface AgentDiff {
 /** Besides an agent's settings, what can change an answer: the policy, git's hooks, and the files that name tasks. */
 const LOCK_FILES = [
   POLICY_FILE,
+  PIN_FILE,
   ...knownAgents.flatMap(({ ignoreFile }) => ignoreFile ?? []),
   ...[".husky/pre-commit", ".husky/pre-push", "lefthook.yml", ".pre-commit-config.yaml"],
 ];

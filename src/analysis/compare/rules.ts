@@ -29,7 +29,7 @@ export interface RuleTrial {
   tries(rule: Rule): Tries;
 }
 
-const substanceOf = ({ deny, ask, require: required, unlessVia, people, check, when }: Rule): string =>
+export const substanceOf = ({ deny, ask, require: required, unlessVia, people, check, when }: Rule): string =>
   JSON.stringify([deny, ask, required, unlessVia, people, check, when]);
 
 const errorIn = ({ host, cwd }: Session): PolicyError | undefined => loadPolicy(host, cwd)?.errors?.[0];

@@ -1,7 +1,6 @@
 import type { Action } from "../../effects/action.ts";
 import type { Host } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
-import { dirname } from "../../host/paths.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
 import type { Hook, Step } from "../../knowledge/agents/decision.ts";
 import { guardRegistration } from "../../knowledge/agents/guard-registration.ts";
@@ -32,9 +31,9 @@ export interface GuardJudgement extends CallVerdict {
   readonly steps: readonly Step[];
 }
 
-const policiesOf = memoize(({ host, cwd }: Session) =>
+const policiesOf = memoize(({ host, cwd, managedDir }: Session) =>
   memoize((project: string | undefined) =>
-    memoize((given: Policy | undefined) => bindingPolicies(host, [cwd], project, given)),
+    memoize((given: Policy | undefined) => bindingPolicies(host, [cwd], project, given, managedDir)),
   ),
 );
 
@@ -95,15 +94,18 @@ export function guardJudgement(
   const { policy, excepted, inBulk } = options;
   const registration = hook && guardRegistration(host, hook.command, hook.launch?.cwd ?? cwd);
   const found = policiesOf(session)(registration?.project)(policy);
-  const policies = found.filter(({ file }) => registration?.copy !== "user" || !wasUninstalled(host, dirname(file)));
-  if (!agent.protocol || policies.length === 0) return undefined;
+  const policies = found.filter(
+    ({ root, level }) => level || registration?.copy !== "user" || !wasUninstalled(host, root),
+  );
+  if (!agent.protocol || (policies.length === 0 && !hook)) return undefined;
   const verdict = judgeCall(policies, agent.protocol.actions(call), {
     ...{ host, cwd, findSecrets, mask: maskSecrets, canAsk: canAsk(agent, hook), exceptions: excepted },
     judgePolicy: inBulk && !excepted ? rememberedVerdict : undefined,
   });
+  if (verdict.byPolicy.length === 0) return undefined;
   const steps = verdict.byPolicy.flatMap(stepsOf);
   if (steps.length === 0) steps.push({ rung: "guard", cause: { kind: "no-policy-rule" } });
-  for (const { standsIn } of policies)
+  for (const { standsIn } of verdict.byPolicy)
     if (standsIn) steps.unshift({ rung: "guard", cause: { kind: "last-good-policy", because: standsIn } });
   return {
     ...verdict,

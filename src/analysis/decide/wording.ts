@@ -14,7 +14,7 @@ const WAIVERS = {
 function describeMatch({ rule, answer, what, doubt, excused }: Match, watching?: boolean): string {
   const does = doubt ? `may ${what}, but ${doubt}` : `would ${what}`;
   const waiver = excused ? WAIVERS[excused] : watching && `in watch mode it only logs the ${answer}`;
-  return `The call ${does}. The rule ${rule.id} covers that${waiver ? `, but ${waiver}.` : `: ${rule.say}`}`;
+  return `The call ${does}. The rule ${rule.id}${rule.origin ? `, from ${rule.origin},` : ""} covers that${waiver ? `, but ${waiver}.` : `: ${rule.say}`}`;
 }
 
 function hookClause(hook: HookCause): string {

@@ -3,29 +3,26 @@ import { join } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
 import { GUARD_PROGRAM } from "../../knowledge/policy/installed-files.ts";
+import { MANAGED_FOLDER } from "../../knowledge/policy/levels.ts";
 import { settle } from "./files/settle.ts";
 import { type GuardFiles, guardPlacements, hookCommand } from "./locks/launcher.ts";
 import type { Plan } from "./plan.ts";
 import { reconcile } from "./reconcile.ts";
 import { userSite } from "./site.ts";
 
-// Registrations outside the project. They guard every repository that has a policy, and are silent in any other.
+// Registrations outside the project. They guard every repository, and are silent where no policy holds.
 
 /** Agents that an earlier run registered stay registered: another project may need them. */
 export function planUserSync(host: Host, guard: GuardFiles, chosen: readonly Agent[], all: readonly Agent[]): Plan {
   const site = userSite(host);
   const known = Object.entries(site.record?.files ?? {});
   const registered = all.filter(({ name }) => JSON.stringify(known).includes(`--agent ${name} --user`));
-  const registrations = all
-    .filter((agent) => chosen.includes(agent) || registered.includes(agent))
-    .flatMap(({ name, locks: { hooks } }) =>
-      hooks ? hooks.register(hooks.userFile, { tool: hookCommand("$HOME", "tool", `--agent ${name} --user`) }) : [],
-    );
+  const agents = all.filter((agent) => chosen.includes(agent) || registered.includes(agent));
+  const registrations = agents.flatMap(({ name, locks: { hooks } }) =>
+    hooks ? hooks.register(hooks.userFile, { tool: hookCommand("$HOME", "tool", `--agent ${name} --user`) }) : [],
+  );
   return reconcile(host, site, [...guardPlacements(guard), ...registrations]);
 }
-
-/** The folder whose `.cerrojo` an organisation deploys, out of its users' reach. */
-export const MANAGED_FOLDER = "/usr/local/lib/cerrojo";
 
 /** The file that an organisation deploys so that no project can switch the guard off. */
 export function managedSettings({ name, title, locks: { hooks } }: Agent): { file: string; text: string } {

@@ -1,3 +1,4 @@
+import { dirname } from "../../host/paths.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
 import type { Rung } from "../../knowledge/agents/decision.ts";
 import { isGuarded, type Rule } from "../../knowledge/policy/policy.ts";
@@ -67,7 +68,7 @@ function conclude(prover: Prover, rule: Rule, attempts: readonly Attempt[], cont
   const restsOnHook = attempts.some(({ stoppedBy }) => stoppedBy.every((rung) => rung === "hook"));
   // A policy further up may forbid more than this one does.
   const isOtherPolicys = ({ cause }: Attempt): boolean =>
-    cause.kind === "policy-rule" && cause.match.rule.at.file !== prover.fixture.policy?.file;
+    cause.kind === "policy-rule" && dirname(cause.match.rule.at.file) !== prover.fixture.policy?.root;
   const blocked = controls.find(
     (one, index) => (one.try.match || !isOtherPolicys(one)) && isWronglyStopped(one, index === 0, restsOnHook),
   );

@@ -26,6 +26,8 @@ export interface Reason extends Origin {
   /** Present for a rule of the policy. */
   readonly id?: string;
   readonly at: Place;
+  /** The pack or the extended policy that the rule comes from. */
+  readonly origin?: string;
   readonly says: string;
   readonly because?: string;
   readonly instead?: string;
@@ -48,10 +50,11 @@ export function reasonOfRule({ sources, agent, session }: Inquiry, rule: Rule): 
   const { host, library, policy, root } = sources;
   const cited = rule.note === undefined ? [] : library.links.resolve(rule.note, root).slice(0, 1);
   const naming = library.notes.filter((note) => note.rules.includes(rule.id)).reverse();
-  const byQuotedId = originOf(host, rule.at, `"${rule.id}"`);
+  const byQuotedId = originOf(host, rule.at, `"${rule.origin?.match(/^pack (.+)/)?.[1] ?? rule.id}"`);
   return {
     id: rule.id,
     at: rule.at,
+    origin: rule.origin,
     says: maskSecrets(rule.say),
     because: rule.because && maskSecrets(rule.because),
     instead: rule.instead && maskSecrets(rule.instead),

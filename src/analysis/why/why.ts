@@ -8,6 +8,7 @@ import type { Rung } from "../../knowledge/agents/decision.ts";
 import type { Note, NoteProblem } from "../../knowledge/notes/note.ts";
 import type { NoteSummary } from "../../knowledge/notes/summary.ts";
 import { TextIndex } from "../../knowledge/notes/text-index.ts";
+import { policiesAround } from "../../knowledge/policy/binding.ts";
 import { POLICY_FILE, type Rule } from "../../knowledge/policy/policy.ts";
 import { type Place, startOf } from "../../syntax/formats/place.ts";
 import { maskSecrets } from "../../syntax/formats/secrets.ts";
@@ -42,7 +43,10 @@ const MOST_WORDS = 0.7;
 const rulesOf = ({ sources }: Inquiry): readonly Rule[] => sources.policy?.rules ?? [];
 
 function asRule(inquiry: Inquiry, subject: string): Found | undefined {
-  const rule = rulesOf(inquiry).find(({ id }) => id === subject.toLowerCase());
+  const { host, cwd } = inquiry.sources;
+  const isNamed = ({ id }: Rule): boolean => id === subject.toLowerCase();
+  const others = (): Rule[] => policiesAround(host, cwd).flatMap(({ policy }) => policy?.rules ?? []);
+  const rule = rulesOf(inquiry).find(isNamed) ?? others().find(isNamed);
   return (
     rule && {
       takenAs: "rule",
@@ -68,7 +72,9 @@ function lineFound(inquiry: Inquiry, at: Place): Found {
   const { policy, library } = inquiry.sources;
   const text = lineAt(inquiry.sources, at) ?? "";
   const rule =
-    at.file === policy?.file ? policy.rules.findLast((one) => one.at.line <= at.line) : ruleSaidIn(inquiry, text);
+    at.file === policy?.file
+      ? policy.rules.findLast((one) => !one.origin && one.at.line <= at.line)
+      : ruleSaidIn(inquiry, text);
   const reason = rule ? reasonOfRule(inquiry, rule) : reasonOfLine(inquiry, at, rungsOfFile(inquiry, at.file));
   return { takenAs: "line", rules: [reason], notes: library.search(rule?.say ?? text, rule ? MOST_WORDS : 0.5) };
 }

@@ -30,7 +30,7 @@ function saveLastGood(root: string): void {
   const [repository, file] = [host.repository(root), join(root, POLICY_FILE)];
   if (!repository) return;
   ifPossible(() => saveSpareGuard(host, repository, root));
-  rememberPolicy(host, { file, ...readPolicy(host, file) });
+  rememberPolicy(host, { file, root, ...readPolicy(host, file) });
 }
 
 /** Applies or previews a plan, and says what came of it. The exit status is 1 where a file had to be left alone. */

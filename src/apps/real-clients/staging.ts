@@ -8,6 +8,7 @@ import { runGit } from "../../host/machine/git-process.ts";
 import { isInside, join } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
 import { GUARD_FOLDER } from "../../knowledge/policy/installed-files.ts";
+import { pinFileOf } from "../../knowledge/policy/pin.ts";
 import { POLICY_FILE } from "../../knowledge/policy/policy.ts";
 import { editCopy, type Scratch } from "../subprocess/scratch.ts";
 
@@ -88,7 +89,8 @@ export function stageCopy(
   // Git may ignore these, and the copy then lacks them.
   const [guard, policy] = [join(fixture.root, GUARD_FOLDER), join(fixture.root, POLICY_FILE)];
   copyFolder(disk, scratch, guard, guard);
-  if (isFile(disk, policy)) editCopy(scratch, [{ kind: "write", path: policy, text: readText(disk, policy) ?? "" }]);
+  for (const path of [policy, pinFileOf(policy)].filter((file) => isFile(disk, file)))
+    editCopy(scratch, [{ kind: "write", path, text: readText(disk, path) ?? "" }]);
   const repository = disk.repository(fixture.root);
   const staged = repository && stageGit(disk, scratch, repository, pushedTo);
   editCopy(scratch, fixtureEdits(fixture));

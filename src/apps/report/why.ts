@@ -45,6 +45,7 @@ function reasonText(reason: Reason, from: Viewpoint): string {
     says,
     id && because && `Because: ${because}`,
     instead && `Instead: ${instead}`,
+    reason.origin && `From: ${reason.origin}`,
     `Stands on: ${standing(reason)}`,
     `Introduced: ${origin(reason)}`,
   ];

@@ -1,9 +1,10 @@
 import type { Action } from "../../effects/action.ts";
 import type { Effect } from "../../effects/effect.ts";
 import { effectsOf } from "../../effects/effects-of.ts";
-import type { BindingPolicy } from "./binding.ts";
+import { type BindingPolicy, reachedPolicies } from "./binding.ts";
 import { judgeBroken } from "./broken.ts";
 import { judge } from "./judge.ts";
+import { isOwnRule } from "./own-rules.ts";
 import type { Policy } from "./policy.ts";
 import type { JudgeContext, Match, Refusal } from "./verdict.ts";
 
@@ -19,6 +20,7 @@ export type PolicyAnswer = BindingPolicy & {
 };
 
 export interface CallVerdict {
+  /** Empty where no policy applies. */
   readonly effects: readonly Effect[];
   /** Of every policy, excused ones too. */
   readonly matches: readonly Match[];
@@ -34,8 +36,21 @@ export interface CallContext extends Omit<JudgeContext, "excepted"> {
   readonly judgePolicy?: typeof judge;
 }
 
+/** The guard's own rules hold under every policy, and a shared policy in every project. Each objection is given once. */
+function withoutRepeats(answers: readonly PolicyAnswer[]): PolicyAnswer[] {
+  const given = new Set<string>();
+  return answers.filter(({ file, policy, matches, refusal }) => {
+    const keys = matches.map(({ rule, what, excused }) =>
+      [isOwnRule(rule) ? "" : file, rule.id, what, excused, policy?.mode, refusal?.answer].join("\0"),
+    );
+    const isRepeat = keys.length > 0 && keys.every((key) => given.has(key));
+    for (const key of keys) given.add(key);
+    return !isRepeat;
+  });
+}
+
 /**
- * The verdict on one tool call under all the policies that apply to it (see `bindingPolicies`).
+ * The verdict on one tool call under `policies` (see `bindingPolicies`), and under those that it reaches into.
  * The guard, `explain`, `test`, `run` and the lab all ask this function.
  */
 export function judgeCall(
@@ -44,19 +59,25 @@ export function judgeCall(
   { exceptions, judgePolicy = judge, ...context }: CallContext,
 ): CallVerdict {
   let effects: readonly Effect[] | undefined;
-  const byPolicy = policies.map((binding): PolicyAnswer => {
+  const allEffects = (): readonly Effect[] => {
+    effects ??= effectsOf(context.host, context.cwd, actions);
+    return effects;
+  };
+  function answerOf(binding: BindingPolicy, part?: readonly Effect[]): PolicyAnswer {
     const { file, policy, errors } = binding;
-    if (!policy) {
-      effects ??= effectsOf(context.host, context.cwd, actions);
-      return { ...binding, matches: [], refusal: judgeBroken(file, errors, effects, context) };
-    }
-    const verdict = judgePolicy(policy, actions, { ...context, excepted: exceptions?.(policy) }, effects);
+    if (!policy) return { ...binding, matches: [], refusal: judgeBroken(file, errors, part ?? allEffects(), context) };
+    const given = { ...context, excepted: policy.level === "organisation" ? undefined : exceptions?.(policy) };
+    if (part) return { ...binding, ...judge(policy, actions, given, part) };
+    const verdict = judgePolicy(policy, actions, given, effects);
     effects ??= verdict.effects;
     return { ...binding, ...verdict };
-  });
+  }
+  const bound = policies.map((binding) => answerOf(binding));
+  const reached = reachedPolicies(context.host, policies, allEffects());
+  const byPolicy = withoutRepeats([...bound, ...reached.map((one) => answerOf(one.binding, one.effects))]);
   const from = byPolicy.find(({ refusal }) => refusal?.answer === "deny") ?? byPolicy.find(({ refusal }) => refusal);
   return {
-    effects: effects ?? [],
+    effects: byPolicy.length > 0 ? allEffects() : [],
     matches: byPolicy.flatMap(({ matches }) => matches),
     refusal: from?.refusal && { ...from.refusal, from },
     byPolicy,

@@ -1,11 +1,10 @@
 // What a clone remembers of its guard and policy, for when the work tree does not have them: a branch from before
 // `init`, `git stash -u`, a bisect, a sparse checkout or a merge conflict.
 
-import { committedText } from "../../host/git-facts.ts";
 import { type Host, isFile, type Repository, readText } from "../../host/host.ts";
 import { basename, dirname, join, relative } from "../../host/paths.ts";
 import { GUARD_LAUNCHER, SPARE_GUARD } from "./installed-files.ts";
-import { parsePolicy } from "./load.ts";
+import { committedPolicy, parsePolicy } from "./load.ts";
 import { readState, stateFolder } from "./local-state.ts";
 import { POLICY_FILE, type Policy } from "./policy.ts";
 
@@ -16,6 +15,8 @@ export interface LastGood {
   readonly guard?: string;
   /** The text of each policy that had locks and loaded, by its path from the top of the worktree. */
   readonly policies?: Readonly<Record<string, string>>;
+  /** The pin of each of those that extends others, by the same path. */
+  readonly pins?: Readonly<Record<string, string>>;
   /** `cerrojo uninstall` ran here. */
   readonly uninstalled?: boolean;
 }
@@ -57,12 +58,11 @@ export function wasUninstalled(host: Host, root: string): boolean {
 export function lastGoodPolicy(host: Host, file: string): Policy | undefined {
   const repository = host.repository(dirname(file));
   if (!repository) return undefined;
-  const parsed = (text: unknown): Policy | undefined =>
-    typeof text === "string" ? parsePolicy(text, file).policy : undefined;
-  return (
-    parsed(committedText(repository, file)) ??
-    parsed(readLastGood(host, repository).policies?.[relative(repository.root, file)])
-  );
+  const committed = committedPolicy(repository, file)?.policy;
+  if (committed) return committed;
+  const { policies, pins } = readLastGood(host, repository);
+  const [text, pin] = [policies, pins].map((texts) => texts?.[relative(repository.root, file)]);
+  return typeof text === "string" ? parsePolicy(text, file, () => pin && String(pin)).policy : undefined;
 }
 
 export const hasConflict = (host: Host, file: string): boolean => /^(<{7}|>{7}) /m.test(readText(host, file) ?? "");

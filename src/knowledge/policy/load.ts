@@ -1,81 +1,32 @@
-import { type InferOutput, safeParse } from "valibot";
-import type { Host } from "../../host/host.ts";
-import { ancestors, dirname, join } from "../../host/paths.ts";
+import { committedText } from "../../host/git-facts.ts";
+import { type Host, type Repository, readText } from "../../host/host.ts";
+import { ancestors, join } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
-import type { KeyPath } from "../../syntax/formats/place.ts";
-import { type Place, startOf } from "../../syntax/formats/place.ts";
-import { parseToml } from "../../syntax/formats/toml.ts";
+import { startOf } from "../../syntax/formats/place.ts";
+import { compose } from "./compose.ts";
 import { GUARD_FOLDER } from "./installed-files.ts";
-import { type LoadedPolicy, POLICY_FILE, type Policy, type PolicyError, type Rule } from "./policy.ts";
-import { policySchema } from "./schema.ts";
-import { describeIssue } from "./schema-errors.ts";
+import { parseLayer } from "./layer.ts";
+import { pinFileOf } from "./pin.ts";
+import { type LoadedPolicy, POLICY_FILE, type Policy, type PolicyError } from "./policy.ts";
 
-type WrittenRule = NonNullable<InferOutput<typeof policySchema>["rule"]>[number];
-
-const MAX_POLICY_LENGTH = 1024 * 1024;
-
-function toRule({ "unless-via": unlessVia, "fails-on": failsOn, ...rule }: WrittenRule, place: () => Place): Rule {
-  return {
-    ...rule,
-    // Finding lines takes a second pass over the text, which a call that passes never needs.
-    get at() {
-      return place();
-    },
-    deny: rule.deny ?? [],
-    ask: rule.ask ?? [],
-    require: rule.require ?? [],
-    stops: rule.stops ?? [],
-    passes: rule.passes ?? [],
-    unlessVia: unlessVia ?? [],
-    people: rule.people ?? false,
-    scope: rule.scope ?? [],
-    when: rule.when ?? (rule.check ? ["stop", "ci"] : []),
-    failsOn,
-  };
+/**
+ * The effective policy: the text's own rules, with those of its packs and of the policies that it extends.
+ * `file` is the absolute path that the text has, or would have. `pinText` is asked only if it extends something.
+ */
+export function parsePolicy(text: string, file: string, pinText?: () => string | undefined): LoadedPolicy {
+  const { layer, errors } = parseLayer(text, (line) => ({ file, line }));
+  return layer ? compose(layer, file, pinText) : { errors };
 }
 
-function contradictions(rules: readonly WrittenRule[], at: (path: KeyPath) => Place): PolicyError[] {
-  const errors: PolicyError[] = [];
-  const seen = new Map<string, number>();
-  rules.forEach((rule, index) => {
-    const first = seen.get(rule.id);
-    if (first === undefined) seen.set(rule.id, index);
-    else {
-      const message = `The rule on line ${at(["rule", first]).line} already has the id \`${rule.id}\`.`;
-      errors.push({ at: at(["rule", index, "id"]), message });
-    }
-    for (const key of ["when", "fails-on"] as const) {
-      if (rule[key]?.length && !rule.check)
-        errors.push({ at: at(["rule", index, key]), message: `\`${key}\` does nothing without a \`check\` command.` });
-    }
-  });
-  return errors;
-}
+/** The policy that `file` would be if it held `text`. */
+export const draftedPolicy = (host: Host, file: string, text: string): LoadedPolicy =>
+  parsePolicy(text, file, () => readText(host, pinFileOf(file)));
 
-/** `file` is the absolute path that the text has, or would have. */
-export function parsePolicy(text: string, file: string): LoadedPolicy {
-  if (text.length > MAX_POLICY_LENGTH)
-    return { errors: [{ at: startOf(file), message: "The policy is larger than the limit of 1 MB." }] };
-  const { value, error, lineOf } = parseToml(text);
-  if (error) return { errors: [{ at: { file, line: error.line }, message: `This is not TOML: ${error.cause}.` }] };
-  const at = (path: KeyPath): Place => ({ file, line: lineOf(path) });
-  const { success, output, issues } = safeParse(policySchema, value, { abortPipeEarly: true });
-  const errors = success
-    ? contradictions(output.rule ?? [], at)
-    : issues.map(describeIssue).map(({ path, message }) => ({ at: at(path), message }));
-  if (!success || errors.length > 0) return { errors: errors.sort((a, b) => a.at.line - b.at.line) };
-  return {
-    policy: {
-      file,
-      root: dirname(file),
-      agents: output.agents ?? [],
-      mode: output.mode ?? "enforce",
-      unknown: output.unknown ?? "pass",
-      rules: (output.rule ?? []).map((rule, index) => toRule(rule, () => at(["rule", index]))),
-      check: { ignore: output.check?.ignore ?? [] },
-      notes: { stores: output.notes?.stores ?? [] },
-    },
-  };
+/** The policy and its pin as a commit has them. Undefined where it has no such file. */
+export function committedPolicy(repository: Repository, file: string, commit?: string): LoadedPolicy | undefined {
+  const text = committedText(repository, file, commit);
+  if (text === undefined) return undefined;
+  return parsePolicy(text, file, () => committedText(repository, pinFileOf(file), commit));
 }
 
 /** Every policy file in `folder` and above it, nearest first. A link that leads nowhere is a broken policy. */
@@ -90,7 +41,7 @@ export function policyFiles(host: Host, folder: string): string[] {
 
 export function readPolicy(host: Host, file: string): LoadedPolicy {
   const content = host.read(file);
-  if ("text" in content) return parsePolicy(content.text, file);
+  if ("text" in content) return draftedPolicy(host, file, content.text);
   const message = `The policy cannot be read (${content.problem.replaceAll("-", " ")}).`;
   return { errors: [{ at: startOf(file), message }] };
 }

@@ -7,6 +7,7 @@ import { HOOK_FILES } from "./known-agents.ts";
 import { stateFolder } from "./local-state.ts";
 import { type PathSet, pathSet } from "./path-set.ts";
 import { POLICY_FILE, type Policy } from "./policy.ts";
+import { managedFinder, otherPolicyFinder } from "./policy-files.ts";
 import { keepsGuard, mentionsGuard, switchesHooksOff } from "./registration.ts";
 import type { Territory } from "./territory.ts";
 import type { Hit, JudgeContext } from "./verdict.ts";
@@ -33,6 +34,7 @@ export function ownFilesJudge(policy: Policy, actions: readonly Action[], territ
   const policies = pathSet([`/${POLICY_FILE}`, `/${RULES_WORKFLOW}`, `/${CHECKS_WORKFLOW}`], territory);
   const programs = pathSet(inProjectAndHome([GUARD_FOLDER]), territory);
   const registrations = pathSet(inProjectAndHome(HOOK_FILES), territory);
+  const [findManaged, findOtherPolicy] = [managedFinder(policy, territory), otherPolicyFinder(policy, territory)];
   const state = fold(stateFolder(host, policy.root));
   const name = "guard-is-for-people";
 
@@ -65,7 +67,7 @@ export function ownFilesJudge(policy: Policy, actions: readonly Action[], territ
     if (effect.unresolved) {
       const { text } = effect.unresolved;
       const doubt = "the path is only known when the command runs";
-      return /\.cerrojo\b|cerrojo\.toml|\.git\/cerrojo/.test(text)
+      return /\.cerrojo\b|cerrojo\.(toml|lock)|\.git\/cerrojo/.test(text)
         ? [{ name, answer: "ask", what: what(text), doubt }]
         : [];
     }
@@ -78,14 +80,14 @@ export function ownFilesJudge(policy: Policy, actions: readonly Action[], territ
     if (isWholeTree) return [];
     const find = (set: PathSet, also = (_path: string) => true): string | undefined =>
       effect.find((path) => set.has(path) && also(path), set.mayHold);
-    const program = isInside(state, fold(effect.path)) ? effect.path : find(programs);
+    const program = isInside(state, fold(effect.path)) ? effect.path : (find(programs) ?? findManaged(effect));
     if (program !== undefined) return [{ name, answer: "deny", what: what(program) }];
     const settings = find(
       registrations,
       (path) => effect.kind === "write" || mentionsGuard(readText(host, path) ?? ""),
     );
     const found = settings === undefined ? [] : toRegistration(effect, settings, what(settings));
-    const policyFile = find(policies);
+    const policyFile = find(policies) ?? findOtherPolicy(effect);
     return policyFile === undefined
       ? found
       : [...found, { name: "policy-edit", answer: "ask", what: what(policyFile) }];

@@ -52,6 +52,12 @@ const isForPeople = ({ program, operands: [command, copy], options, args }: RunE
   (command === "allow" || command === "uninstall" || (command === "undo" && copy !== undefined)) &&
   ![...options, ...args].some((option) => option === "--help" || option === "-h" || option === "--dry-run");
 
+const updatesPin = ({ program, operands: [command], args }: RunEffect): boolean =>
+  /^cerrojo(@.*)?$/.test(program) &&
+  command === "sync" &&
+  args.includes("--update") &&
+  !args.some((option) => ["--help", "-h", "--dry-run", "--check"].includes(option));
+
 /** The copies of any clone, or the folder that holds them (see `copiesFolder`). */
 const READS_COPIES = /\/(\.git\/cerrojo|\.cerrojo\/local)($|\/copies($|\/))/i;
 
@@ -68,13 +74,15 @@ function objectionTo(effect: Effect, policy: Policy, actions: readonly Action[])
       answer: "deny",
       what: `run cerrojo ${effect.operands[0]}`,
     };
+  if (effect.kind === "run" && updatesPin(effect))
+    return { name: "policy-edit", answer: "ask", what: "update the pin of the extended policies" };
   if (effect.kind === "read" && READS_COPIES.test(effect.path) && (effect.recursive || /\/copies\//.test(effect.path)))
     return { name: "copies-are-for-people", answer: "deny", what: "read the copies" };
   if (effect.kind === "run" && !effect.known && policy.unknown === "ask")
     return { name: "unknown-program", answer: "ask", what: `run ${effect.program}` };
   if (effect.kind !== "unparsed") return undefined;
   if (effect.pastLimit) return { name: "past-limit", answer: "ask", what: `go past a limit: ${effect.reason}` };
-  if (!/\.cerrojo\b|cerrojo(\.toml|\s+(allow|uninstall))/.test(effect.text)) return undefined;
+  if (!/\.cerrojo\b|cerrojo(\.toml|\.lock|\s+(allow|uninstall))/.test(effect.text)) return undefined;
   const doubt = `it names the guard, and was not followed (${effect.reason})`;
   return { name: "guard-is-for-people", answer: "ask", what: "change the guard", doubt };
 }

@@ -15,7 +15,10 @@ export type Example = string | { readonly path: string; readonly add?: string; r
 
 export interface Rule {
   readonly id: string;
+  /** For a pack's rule, the `use` that names the pack. For an extended policy's, its line in the pin. */
   readonly at: Place;
+  /** Where a rule comes from that the policy's own file does not hold: `pack git`, `npm:@acme/agent-policy`. */
+  readonly origin?: string;
   readonly say: string;
   readonly because?: string;
   readonly instead?: string;
@@ -40,10 +43,36 @@ export interface IgnoredFinding {
   readonly because?: string;
 }
 
+export type Level = "personal" | "organisation";
+
+interface SwitchedOff {
+  readonly rule: string;
+  readonly because: string;
+  /** It is off only for these scripts. */
+  readonly via?: readonly string[];
+  /** No pack or parent has such a rule. */
+  readonly isIdle: boolean;
+  at(): Place;
+}
+
+interface Inheritance {
+  readonly packs: readonly string[];
+  /** What it extends, directly or through another policy. */
+  readonly parents: readonly { readonly source: string; readonly pinned?: string }[];
+  /** Its own `off`. */
+  readonly off: readonly SwitchedOff[];
+  /** The branches that the `git` pack keeps agents from pushing to, where a policy names them. */
+  readonly protectedBranches?: readonly string[];
+}
+
 export interface Policy {
   readonly file: string;
-  /** The folder that holds the file. Paths in rules start here. */
+  /** Paths in rules start here: the folder that holds the file or, with a `level`, the project that is judged. */
   readonly root: string;
+  /** Set on a policy that holds in every project. */
+  readonly level?: Level;
+  /** Absent where it uses no pack, extends nothing and switches nothing off. */
+  readonly inherits?: Inheritance;
   readonly agents: readonly string[];
   readonly mode: "enforce" | "watch";
   readonly unknown: "pass" | "ask";
@@ -56,6 +85,8 @@ export interface Policy {
 export interface PolicyError {
   readonly at: Place;
   readonly message: string;
+  /** The file is sound, but it cannot be put together with its packs or with what it extends. */
+  readonly isInComposition?: boolean;
 }
 
 export type LoadedPolicy =
@@ -63,6 +94,8 @@ export type LoadedPolicy =
   | { readonly policy?: undefined; readonly errors: readonly PolicyError[] };
 
 export const POLICY_FILE = "cerrojo.toml";
+/** Beside a policy: the text of each policy that it extends. */
+export const PIN_FILE = "cerrojo.lock";
 
 /** The guard judges calls by the rule: it is more than a sentence and a `check`. */
 export const isGuarded = (rule: Rule): boolean => rule.deny.length + rule.ask.length + rule.require.length > 0;

@@ -1,5 +1,6 @@
 import { describeChain } from "../../effects/describe.ts";
 import { join, shortPath } from "../../host/paths.ts";
+import { placeOfRule } from "./levels.ts";
 import { isOwnRule } from "./own-rules.ts";
 import type { Policy, Rule } from "./policy.ts";
 import type { JudgeContext, Match, Refusal } from "./verdict.ts";
@@ -26,7 +27,7 @@ function describeMatch({ rule, effect, what, doubt }: Match, policy: Policy, con
   const { host, cwd, mask = (text) => text } = context;
   const quote = (text: string): string => mask(clipped(text));
   const show = (path: string): string => shortPath(path, cwd, host.home);
-  const place = isOwnRule(rule) ? "" : ` (${show(rule.at.file)}:${rule.at.line})`;
+  const place = isOwnRule(rule) ? "" : ` (${placeOfRule(rule, policy, show)})`;
   const chain = describeChain({ ...effect, chain: effect.chain.map(({ text }) => ({ text: quote(text) })) });
   return [
     `Rule ${rule.id}${place}: ${rule.say}`,

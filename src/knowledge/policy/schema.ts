@@ -1,7 +1,8 @@
 import * as v from "valibot";
 import * as effects from "./effects/all.ts";
-import { field, flag, patterns, text } from "./fields.ts";
+import { field, flag, patterns, some, text } from "./fields.ts";
 import { AGENT_NAMES } from "./known-agents.ts";
+import { PACK_NAMES } from "./packs.ts";
 import { requirementSchema } from "./requirement.ts";
 
 const texts = v.array(text);
@@ -48,12 +49,27 @@ const ignored = v.strictObject({
   because: field(text, "Why the finding is accepted."),
 });
 
+const switchedOff = v.strictObject({
+  rule: v.pipe(text, v.description("The rule's id.")),
+  because: v.pipe(text, v.description("Why it does not hold here.")),
+  via: field(some(text), "Only for these scripts, as with a rule's `unless-via`. Default: for everything."),
+});
+
 /** The one definition of `cerrojo.toml`: it validates the file, and the JSON Schema is generated from it. */
 export const policySchema = v.strictObject({
   version: v.pipe(v.literal(1), v.description("The version of this format.")),
   agents: field(v.array(v.picklist(AGENT_NAMES)), "The agents that `cerrojo sync` writes locks for."),
   mode: field(v.picklist(["enforce", "watch"]), "watch only logs what would have been stopped."),
   unknown: field(v.picklist(["pass", "ask"]), "What happens to a program that the guard does not know."),
+  use: field(v.array(v.picklist(PACK_NAMES)), "Packs of stock rules, which improve with each release."),
+  extends: field(
+    texts,
+    "Policies whose rules hold here too: a path, npm:NAME or git+URL#REF. `cerrojo sync` pins them.",
+  ),
+  off: field(v.array(switchedOff), "Rules of a pack or of an extended policy that do not hold here."),
+  "protected-branches": field(some(text), "For the git pack: where agents may not push. Default: main and master."),
+  "shared-env-files": field(patterns, "For the secrets pack: files that are named like .env, but hold no secret."),
+  "committed-env-files": field(patterns, "For the secrets pack: .env files that may be committed, but not read."),
   check: field(
     v.strictObject({ ignore: field(v.array(ignored), "Findings to leave out.") }),
     "Settings of `cerrojo check`.",

@@ -1,4 +1,5 @@
 import type { RuleDraft } from "./draft.ts";
+import { PIN_VERSION, type PinnedPolicy } from "./pin.ts";
 import type { Policy } from "./policy.ts";
 
 const WIDTH = 100;
@@ -48,18 +49,47 @@ export function ruleToToml(rule: RuleDraft): string {
   return `[[rule]]\n${lines.join("")}`;
 }
 
+export const listToToml = (key: string, items: unknown): string => `${key} = ${folded(items, "", key.length + 3)}`;
+
+/** `settings` are further top-level keys. Those without a value are left out. */
 export function policyToToml(policy: {
   readonly agents: readonly string[];
   readonly mode?: Policy["mode"];
+  readonly settings?: Readonly<Record<string, readonly unknown[] | undefined>>;
   readonly rules: readonly RuleDraft[];
 }): string {
+  const settings = Object.entries(policy.settings ?? {}).filter(([, value]) => value?.length);
   const head = [
     "# What coding agents may not do here. After a change, run `cerrojo sync`, then `cerrojo test`.",
     "version = 1",
     `agents = ${inline(policy.agents)}`,
     `mode = "${policy.mode ?? "enforce"}" # "watch" only logs what would have been stopped`,
+    ...settings.flatMap(([key, value]) => [
+      ...(key === "use"
+        ? ["# Packs of stock rules. `cerrojo sync --show` prints them, and `off` switches one rule off."]
+        : []),
+      listToToml(key, value),
+    ]),
   ];
   return [`${head.join("\n")}\n`, ...policy.rules.map(ruleToToml)].join("\n");
+}
+
+/** A pinned text stays as its author wrote it, so that a reviewer can read the difference. */
+function block(text: string): string {
+  if (!/'''|[^\P{Cc}\n\t]/u.test(text)) return `'''\n${text}'''`;
+  return `"""\n${text
+    .split("\n")
+    .map((line) => quoted(line).slice(1, -1))
+    .join("\n")}"""`;
+}
+
+export function pinToToml(policies: readonly PinnedPolicy[]): string {
+  const head = "# Written by `cerrojo sync`: the policies that cerrojo.toml extends. Commit it.\n";
+  const tables = policies.map(
+    ({ source, pinned, text }) =>
+      `[[policy]]\nsource = ${quoted(source)}\n${pinned ? `pinned = ${quoted(pinned)}\n` : ""}text = ${block(text)}\n`,
+  );
+  return [`${head}version = ${PIN_VERSION}\n`, ...tables].join("\n");
 }
 
 /** What a rule denies and asks about, on one line. */

@@ -29,3 +29,19 @@ export function withWords(text: string, key: string, words: readonly string[]): 
   const without = comma.test(after) ? before + after.replace(comma, "") : before.replace(/, ?$/, "") + after;
   return withWords(without, key, words);
 }
+
+/** `text` with `statement` in the place of its top-level list `key`, or without that list. */
+export function withValue(text: string, key: string, statement: string | undefined): string {
+  const tokens = tomlTokens(text);
+  const start = tokens.findIndex(([token], index) => keyParts(token)[0] === key && tokens[index + 1]?.[0] === "=");
+  if (start === -1) return statement === undefined ? text : withValue(withWords(text, key, []), key, statement);
+  let depth = 0;
+  const end = tokens.slice(start).find(([token]) => {
+    depth += Number(token === "[") - Number(token === "]");
+    return token === "]" && depth === 0;
+  });
+  const after = text.slice((end?.index ?? text.length) + 1);
+  return (
+    text.slice(0, tokens[start]?.index) + (statement === undefined ? after.replace(/^\r?\n/, "") : statement + after)
+  );
+}

@@ -22,7 +22,7 @@ interface Citation {
 
 function* policyCitations(project: Project): Generator<Citation> {
   const policy = policyOf(project)?.policy;
-  for (const { id, at, note: reference } of policy?.rules.filter((rule) => rule.note) ?? []) {
+  for (const { id, at, note: reference } of policy?.rules.filter((rule) => rule.note && !rule.origin) ?? []) {
     if (!policy || !reference) continue;
     const [note] = notesOf(project).links.resolve(reference, policy.root);
     const isElsewhere =

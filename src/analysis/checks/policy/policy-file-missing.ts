@@ -11,7 +11,8 @@ export const policyFileMissing = defineCheck({
   fix: "Give the file's path from the policy's folder.",
   *find(project) {
     const policy = policyOf(project)?.policy;
-    for (const rule of policy?.rules ?? []) {
+    // A shared rule names the scripts that some projects have.
+    for (const rule of policy?.rules.filter(({ origin }) => !origin) ?? []) {
       const named = [
         [rule.failsOn, "`cerrojo test` cannot prove that the check can fail"],
         ...rule.unlessVia.map((script) => [script, "no script is let past the rule by it"]),

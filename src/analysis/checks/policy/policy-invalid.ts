@@ -9,15 +9,18 @@ export const policyInvalid = defineCheck({
   why: "The guard does not guess what a broken rule meant. Until the file is repaired, it lets the agent only read.",
   fix: "Correct the line. docs/policy.md lists every key.",
   find: (project) =>
-    (policyOf(project)?.errors ?? []).map(({ at, message }) => ({
+    (policyOf(project)?.errors ?? []).map(({ at, message, isInComposition }) => ({
       at,
       message,
-      fix: "correct this line. Until then, the guard lets the agent only read.",
+      fix: isInComposition
+        ? "mend that, and run `cerrojo sync`. Until then, the last good policy applies."
+        : "correct this line. Until then, the guard lets the agent only read.",
     })),
   fires: {
     "a misspelt effect": policyWith('deny = [{ effect = "pussh" }]'),
     "a field of another effect": policyWith('deny = [{ effect = "read", force = true }]'),
     "a string that is never closed": policyWith('because = "It breaks'),
+    "a parent that is not pinned": { "cerrojo.toml": 'version = 1\nextends = ["npm:@acme/agent-policy"]\n' },
   },
   quiet: {
     "a sound policy": policyWith('deny = [{ effect = "push", force = true }]'),

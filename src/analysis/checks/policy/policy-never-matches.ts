@@ -1,5 +1,6 @@
 import { manualOf } from "../../../knowledge/policy/match.ts";
-import type { EffectPattern } from "../../../knowledge/policy/policy.ts";
+import type { EffectPattern, Rule } from "../../../knowledge/policy/policy.ts";
+import { nearestName } from "../../../syntax/formats/nearest.ts";
 import { defineCheck } from "../check.ts";
 import { policyWith } from "../examples.ts";
 import { placeIn, policyOf } from "./project-policy.ts";
@@ -61,6 +62,8 @@ function contradictionIn(pattern: EffectPattern): string | undefined {
   return isEmptied ? "all that it lists is negated or also in `except`" : manualOf(pattern).contradiction?.(pattern);
 }
 
+const nameOf = ({ id, origin }: Rule): string => (origin ? `${id}, from ${origin},` : id);
+
 export const policyNeverMatches = defineCheck({
   code: "policy-never-matches",
   severity: "error",
@@ -68,19 +71,30 @@ export const policyNeverMatches = defineCheck({
   why: "The rule loads, and looks enforced, but nothing ever matches it.",
   fix: "Use gitignore syntax for paths, and plain names with * for the rest.",
   *find(project) {
-    for (const rule of policyOf(project)?.policy?.rules ?? []) {
+    const policy = policyOf(project)?.policy;
+    for (const { rule, isIdle, at } of policy?.inherits?.off ?? []) {
+      if (!isIdle) continue;
+      const nearest = nearestName(rule, policy?.rules.flatMap(({ id, origin }) => (origin ? id : [])) ?? []);
+      const message = `No pack or extended policy has a rule ${rule}, so this switches nothing off.`;
+      yield {
+        at: at(),
+        message,
+        fix: nearest ? `write ${nearest}.` : "remove it. A personal or an organisation's rule cannot be switched off.",
+      };
+    }
+    for (const rule of policy?.rules ?? []) {
       for (const pattern of [...rule.deny, ...rule.ask]) {
         const why = contradictionIn(pattern);
         const fix = "correct the entry, or remove it.";
         if (why)
           yield {
             at: placeIn(project, rule, pattern.effect),
-            message: `An entry of rule ${rule.id} stops nothing: ${why}.`,
+            message: `An entry of rule ${nameOf(rule)} stops nothing: ${why}.`,
             fix,
           };
         for (const [field, mistake, why, fix] of MISTAKES) {
           for (const value of valuesOf(pattern, field).filter((one) => mistake.test(one))) {
-            const message = `\`${value}\` in rule ${rule.id} stops nothing: ${why}.`;
+            const message = `\`${value}\` in rule ${nameOf(rule)} stops nothing: ${why}.`;
             yield { at: placeIn(project, rule, value), message, fix };
           }
         }
@@ -88,6 +102,9 @@ export const policyNeverMatches = defineCheck({
     }
   },
   fires: {
+    "a misspelt rule in off": {
+      "cerrojo.toml": 'version = 1\nuse = ["git"]\noff = [{ rule = "no-force-psuh", because = "A fork." }]\n',
+    },
     "a parent folder": policyWith('deny = [{ effect = "read", paths = ["src/../.env"] }]'),
     "a question mark": policyWith('deny = [{ effect = "push", branches = ["v?"] }]'),
     "a variable": policyWith('deny = [{ effect = "run", commands = ["ENV=prod make deploy"] }]'),

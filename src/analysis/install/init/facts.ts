@@ -25,12 +25,15 @@ const TASK_FILES = ["package.json", "Makefile", "justfile"];
 export const taskFiles = (host: Host, root: string): string[] =>
   TASK_FILES.filter((file) => isFile(host, join(root, file)));
 
+export const remoteDefaultBranch = (host: Host, { commonDir }: Repository): string | undefined =>
+  readText(host, join(commonDir, "refs/remotes/origin/HEAD"))
+    ?.match(/refs\/remotes\/origin\/(.+)/)?.[1]
+    ?.trim();
+
 function defaultBranch(host: Host, repository: Repository | undefined): string {
   if (!repository) return "main";
-  const named = readText(host, join(repository.commonDir, "refs/remotes/origin/HEAD"))?.match(
-    /refs\/remotes\/origin\/(.+)/,
-  )?.[1];
-  if (named) return named.trim();
+  const named = remoteDefaultBranch(host, repository);
+  if (named) return named;
   const candidates = ["refs/remotes/origin", "refs/heads"].flatMap((kind) =>
     USUAL_BRANCHES.map((name) => `${kind}/${name}`),
   );

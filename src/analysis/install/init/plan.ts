@@ -12,6 +12,8 @@ import { appended } from "../files/marked.ts";
 import type { GuardFiles } from "../locks/launcher.ts";
 import { combined, noticesOnly, type Plan } from "../plan.ts";
 import { planEditsThenSync } from "../sync.ts";
+import { stockFacts } from "./facts.ts";
+import { withPacks } from "./packs.ts";
 import { refusedTaskNotices } from "./refused-tasks.ts";
 import { starterInstructions } from "./starter.ts";
 
@@ -35,7 +37,11 @@ function planRules(
 
 /** The first instructions and the policy, and then all that `sync` makes of them. */
 export function planInit(host: Host, root: string, { agents, rules, mode }: Answers, guard: GuardFiles): Plan {
-  const text = policyToToml({ agents: agents.map(({ name }) => name), rules, mode });
+  const text = policyToToml({
+    agents: agents.map(({ name }) => name),
+    mode,
+    ...withPacks(rules, stockFacts(host, root)),
+  });
   const policy: FileEdit = { kind: "write", path: join(root, POLICY_FILE), text };
   return planRules(host, root, [...starterInstructions(host, root, agents), policy], rules, guard);
 }

@@ -32,9 +32,13 @@ export function refusedTaskNotices(host: Host, policy: Policy, added: readonly R
     const named = group.slice(0, MAX_NAMED).map(({ command, place }) => `\`${command}\` (through ${place})`);
     const more = group.length > MAX_NAMED ? [`${group.length - MAX_NAMED} more`] : [];
     const scripts = [...new Set(group.map(({ script }) => JSON.stringify(relative(root, script))))];
+    const { id } = group[0];
+    const change = rules.find((rule) => rule.id === id)?.origin
+      ? `\`{ rule = "${id}", via = [${scripts.join(", ")}], because = "…" }\` to \`off\``
+      : `\`unless-via = [${scripts.join(", ")}]\` to the rule`;
     return {
       level: "step",
-      text: `The rule ${group[0].id} ${verb} ${listed([...named, ...more])}. If agents should run that, add \`unless-via = [${scripts.join(", ")}]\` to the rule in ${POLICY_FILE}, then run \`cerrojo sync\`.`,
+      text: `The rule ${id} ${verb} ${listed([...named, ...more])}. If agents should run that, add ${change} in ${POLICY_FILE}, then run \`cerrojo sync\`.`,
     };
   });
 }

@@ -3,7 +3,9 @@ import type { Command } from "commander";
 import { type Host, readText } from "../../../host/host.ts";
 import { diskHost } from "../../../host/machine/disk.ts";
 import { join } from "../../../host/paths.ts";
+import { UserError } from "../../../host/user-error.ts";
 import { agents } from "../../../knowledge/agents/all.ts";
+import { policiesAround } from "../../../knowledge/policy/binding.ts";
 import { requirePolicy } from "../../../knowledge/policy/load.ts";
 import type { Policy, Rule } from "../../../knowledge/policy/policy.ts";
 import { lineFinder } from "../../../syntax/formats/place.ts";
@@ -32,8 +34,14 @@ export function configure(command: Command): void {
     .option("--end", "end the exception now")
     .action((id: string, options: { for: string; end?: boolean }) => {
       const host = diskHost();
-      const policy = requirePolicy(host, existingFolder(host));
-      const rule = ruleNamed(policy.rules, id);
+      const folder = existingFolder(host);
+      const policies = policiesAround(host, folder).flatMap(({ policy }) => policy ?? []);
+      const rule = ruleNamed(
+        policies.length > 0 ? policies.flatMap(({ rules }) => rules) : requirePolicy(host, folder).rules,
+        id,
+      );
+      const policy = policies.find(({ rules, level }) => level !== "organisation" && rules.includes(rule));
+      if (!policy) throw new UserError(`${rule.id} is a rule of your organisation, so no exception can be made here.`);
       const now = Date.now();
       if (options.end) {
         setException(host, policy.root, rule.id, now);

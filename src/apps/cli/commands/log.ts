@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { diskHost } from "../../../host/machine/disk.ts";
-import { dirname } from "../../../host/paths.ts";
 import { agentNamed, agents } from "../../../knowledge/agents/all.ts";
-import { policyFiles, requirePolicy } from "../../../knowledge/policy/load.ts";
+import { policiesAround, stateRootOf } from "../../../knowledge/policy/binding.ts";
+import { requirePolicy } from "../../../knowledge/policy/load.ts";
 import { activeExceptions, hasLaterExceptions, lastCalled } from "../../../knowledge/policy/local-state.ts";
 import { plural } from "../../../syntax/formats/wording.ts";
 import { readLog } from "../../guard/log.ts";
@@ -24,7 +24,7 @@ function run(rule: string | undefined, { last, agent, json }: Options): void {
   const host = diskHost();
   const folder = existingFolder(host);
   // The log of a broken policy is still worth reading.
-  const root = dirname(policyFiles(host, folder)[0] ?? requirePolicy(host, folder).file);
+  const root = stateRootOf(host, policiesAround(host, folder)[0] ?? requirePolicy(host, folder));
   const now = Date.now();
   const names = (agent === undefined ? agents : [agentNamed(agent)]).map(({ name }) => name);
   const log = readLog(host, root);

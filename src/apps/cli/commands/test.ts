@@ -1,11 +1,13 @@
 import { writeFileSync } from "node:fs";
 import process from "node:process";
 import { type Command, Option } from "commander";
+import { projectState } from "../../../analysis/install/project-state.ts";
 import { agentsInUse } from "../../../analysis/install/sync.ts";
 import { fixtureFor } from "../../../analysis/prove/fixture.ts";
 import { failsTrial } from "../../../analysis/prove/result.ts";
 import { type RuleSet, rulesUnderTrial } from "../../../analysis/prove/rules.ts";
 import type { Host } from "../../../host/host.ts";
+import { UserError } from "../../../host/user-error.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
 import { agentNamed, agents as allAgents } from "../../../knowledge/agents/all.ts";
 import type { Rule } from "../../../knowledge/policy/policy.ts";
@@ -13,10 +15,12 @@ import { liveJson, liveText } from "../../real-clients/report.ts";
 import { liveStatus } from "../../real-clients/result.ts";
 import { checkLive, runLive } from "../../real-clients/run.ts";
 import { progressLine } from "../../report/progress.ts";
+import { projectsTable } from "../../report/projects.ts";
 import { print, printJson } from "../../report/terminal.ts";
 import { trialJson, trialJunit } from "../../report/test/data.ts";
 import { trialText } from "../../report/test/text.ts";
 import { runTrial } from "../../subprocess/trial.ts";
+import { inEachProject } from "../each-project.ts";
 import { guardFiles } from "../install-run.ts";
 import { ruleNamed } from "../rule-named.ts";
 import { type SessionOptions, sessionFrom } from "../session-options.ts";
@@ -43,7 +47,8 @@ function chosenAgents(host: Host, { root, policy }: RuleSet, typed: string | und
   return names.length > 0 ? [...new Set(names.map(agentNamed))] : agentsInUse(host, root);
 }
 
-async function test(folder: string | undefined, options: Options): Promise<void> {
+/** Prints the text report and sets the exit status. The other formats are left to the caller. */
+async function testFolder(folder: string | undefined, options: Options) {
   const session = sessionFrom({ ...options, agent: "claude", cwd: folder });
   const { host } = session;
   const ruleSet = rulesUnderTrial(host, session.cwd);
@@ -60,16 +65,35 @@ async function test(folder: string | undefined, options: Options): Promise<void>
     return { result, live: options.live ? await runLive(host, result, { ...common, everyCall }) : undefined };
   };
   const { result, live } = await prove().finally(progress.clear);
-  if (options.json) printJson({ ...trialJson(result), live: live && liveJson(live) });
-  else print([trialText(result, options.all), ...(live?.map(liveText) ?? [])].join("\n\n"));
-  if (options.junit !== undefined) writeFileSync(options.junit, trialJunit(result, options.strict));
+  if (!options.json) print([trialText(result, options.all), ...(live?.map(liveText) ?? [])].join("\n\n"));
   const fails = result.proofs.some((proof) => failsTrial(proof, options.strict));
   process.exitCode = Math.max(Number(fails), liveStatus(live ?? [], options.strict));
+  return { host, result, data: () => ({ ...trialJson(result), live: live && liveJson(live) }) };
+}
+
+async function testMany(directories: readonly string[], options: Options): Promise<void> {
+  if (options.junit !== undefined) throw new UserError("A JUnit report is for one folder.");
+  const testOne = async (directory: string) => {
+    const { host, result, data } = await testFolder(directory, options);
+    const leaks = new Set(result.proofs.flatMap(({ verdict, rule }) => (verdict === "leaks" ? rule.id : [])));
+    const state = projectState(host, result.fixture.root, guardFiles());
+    return { ...state, leaks: [...leaks], report: options.json ? data() : undefined };
+  };
+  const rows = await inEachProject(directories, testOne, { headings: !options.json });
+  if (options.json) printJson({ directories: rows });
+  else print(projectsTable(rows));
+}
+
+async function test(directories: readonly string[], options: Options): Promise<void> {
+  if (directories.length > 1) return testMany(directories, options);
+  const { result, data } = await testFolder(directories[0], options);
+  if (options.json) printJson(data());
+  if (options.junit !== undefined) writeFileSync(options.junit, trialJunit(result, options.strict));
 }
 
 export function configure(command: Command): void {
   command
-    .argument("[folder]", "the project")
+    .argument("[folders...]", "the projects (default: this one)")
     .option("--agent <list>", "these agents, or all; by default those of the policy, or those in use")
     .option("--rule <list>", "only these rules")
     .option("--all", "leave no rule out of a long report")

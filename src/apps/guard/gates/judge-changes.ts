@@ -1,10 +1,12 @@
+import process from "node:process";
 import { type Changes, listedChanges } from "../../../effects/changes.ts";
 import type { CommitEffect, Effect } from "../../../effects/effect.ts";
 import type { Host } from "../../../host/host.ts";
 import { lazy } from "../../../host/lazy.ts";
-import { join, relative } from "../../../host/paths.ts";
+import { join, shortPath } from "../../../host/paths.ts";
 import { judgeEffects } from "../../../knowledge/policy/judge.ts";
 import { fileEffect } from "../../../knowledge/policy/judge-files.ts";
+import { placeOfRule } from "../../../knowledge/policy/levels.ts";
 import type { Policy } from "../../../knowledge/policy/policy.ts";
 import { adviceOf } from "../../../knowledge/policy/refusal.ts";
 import type { Match, Verdict } from "../../../knowledge/policy/verdict.ts";
@@ -66,8 +68,9 @@ export function judgeInGit(
 }
 
 export function describeMatch({ rule, what, doubt }: Match, policy: Policy): string {
+  const place = placeOfRule(rule, policy, (file) => shortPath(file, process.cwd(), process.env.HOME));
   const lines = [
-    `Rule ${rule.id} (${relative(policy.root, rule.at.file)}:${rule.at.line}): ${rule.say}`,
+    `Rule ${rule.id} (${place}): ${rule.say}`,
     doubt ? `It may ${what}. The guard can't tell, because ${doubt}.` : `It would ${what}.`,
     ...adviceOf(rule),
   ];

@@ -40,7 +40,8 @@ const MAX_BYTES_OF_SCRIPTS = 1_500_000;
 const isUsedVariable = (name: string): boolean =>
   name === "USER" || name === "TMPDIR" || agents.some(({ variables }) => variables?.test(name));
 /** Of the files that git ignores, only an agent's own are taken. An instruction file can import any other. */
-const AGENT_FILE = /\.mdc?$|(^|\/)\.(claude|codex|gemini|cursor|github|cerrojo|husky|mcp|aider)\b|(^|\/)cerrojo\.toml$/;
+const AGENT_FILE =
+  /\.mdc?$|(^|\/)\.(claude|codex|gemini|cursor|github|cerrojo|husky|mcp|aider)\b|(^|\/)cerrojo\.(toml|lock)$/;
 const GUARD_BUNDLE = /\/\.cerrojo\/[^/]+\.cjs$/;
 
 /** Claude Code's own record also holds the account and every other project. */

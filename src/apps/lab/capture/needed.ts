@@ -5,6 +5,7 @@ import type { Host, Repository } from "../../../host/host.ts";
 import { dirname, join } from "../../../host/paths.ts";
 import { agents } from "../../../knowledge/agents/all.ts";
 import type { Session } from "../../../knowledge/agents/session.ts";
+import { policiesAround } from "../../../knowledge/policy/binding.ts";
 import { firstDraft, withPolicy } from "../model/draft.ts";
 
 const TASKS =
@@ -41,6 +42,7 @@ export function askedByEngine(start: Session, { root, files }: Repository): Aske
     const call = plainCommand(agent, session.cwd);
     if (call) decideCall(agent, session, call);
   }
+  policiesAround(session.host, session.cwd);
   const draft = firstDraft(session.host, session.cwd, root);
   withPolicy(session.host, draft.file, draft.text, agents);
   return asked;

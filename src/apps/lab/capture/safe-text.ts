@@ -1,7 +1,7 @@
 import { isDotenv } from "../../../effects/disk.ts";
 import { type Host, readText } from "../../../host/host.ts";
 import { agents } from "../../../knowledge/agents/all.ts";
-import { loadPolicy } from "../../../knowledge/policy/load.ts";
+import { policiesAround } from "../../../knowledge/policy/binding.ts";
 import { pathSet } from "../../../knowledge/policy/path-set.ts";
 import { territoryOf } from "../../../knowledge/policy/territory.ts";
 import type { Masker } from "../../../syntax/formats/secrets.ts";
@@ -11,10 +11,10 @@ const SECRET_FILE =
 
 /** The files that the team forbids an agent to read, in its policy or its permission rules. */
 function forbiddenFiles(host: Host, cwd: string): (path: string) => boolean {
-  const policy = loadPolicy(host, cwd)?.policy;
+  const policies = policiesAround(host, cwd).flatMap(({ policy }) => policy ?? []);
   const intended = agents.flatMap(({ locks }) => locks.intendedRules?.({ host, cwd }) ?? []);
   const written = [
-    ...(policy ? [{ rules: policy.rules, from: policy.root }] : []),
+    ...policies.map(({ rules, root }) => ({ rules, from: root })),
     { rules: intended, from: cwd },
   ].flatMap(({ rules, from }) =>
     rules

@@ -29,7 +29,15 @@ export function trialJson({ fixture, agents, proofs, drills, warnings }: TrialRe
     source: fixture.policy ? "policy" : "intent",
     agents: agents.map(({ name }) => name),
     results: proofs.map(({ rule, agent, verdict, rungs, attempts, witness, says, fix }) => ({
-      ...{ rule: rule.id, say: masked(rule.say), at: place(rule.at), agent: agent.name, verdict, rungs },
+      ...{
+        rule: rule.id,
+        say: masked(rule.say),
+        at: place(rule.at),
+        origin: rule.origin,
+        agent: agent.name,
+        verdict,
+        rungs,
+      },
       ...{ tries: attempts.length, witness: witnessOf(witness), message: masked(says), fix },
     })),
     drills: drills.map(({ drill, rule, agent, fails, witness }) => ({

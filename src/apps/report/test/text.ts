@@ -45,6 +45,7 @@ function explanation({ fixture, agents }: TrialResult, same: readonly [Proof, ..
     at && printableLine(placeText(fixture, at)),
     VERDICTS[verdict].paint(VERDICTS[verdict].text),
     printableLine(isOne ? rule.id : rulesNamed(fixture, same)),
+    isOne && rule.origin && colour.dim(printableLine(`from ${rule.origin}`)),
     agents.length > 1 && colour.dim(`(${titles(same)})`),
   ];
   const isDecidedElsewhere = witness?.at && placeText(fixture, witness.at) !== (at && placeText(fixture, at));

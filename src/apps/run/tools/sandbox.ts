@@ -13,7 +13,7 @@ import {
 import type { Confinement } from "../../../knowledge/agents/decision.ts";
 import type { Session } from "../../../knowledge/agents/session.ts";
 import { stateFolder } from "../../../knowledge/policy/local-state.ts";
-import { POLICY_FILE } from "../../../knowledge/policy/policy.ts";
+import { PIN_FILE, POLICY_FILE } from "../../../knowledge/policy/policy.ts";
 import { gitignoreMatcher } from "../../../syntax/formats/gitignore.ts";
 import type { Sandbox } from "../../subprocess/sandbox.ts";
 import { ownFolder } from "../own-folder.ts";
@@ -21,7 +21,7 @@ import { ownFolder } from "../own-folder.ts";
 /** The sandbox has its own of these, or they hold sockets that lead out of it. */
 const NOT_SHARED = ["dev", "proc", "sys", "tmp", "run"];
 /** Kept read-only: a change to one of these could run code outside the sandbox later. */
-const LOCKS = [".claude", ".cerrojo", ".mcp.json", POLICY_FILE];
+const LOCKS = [".claude", ".cerrojo", ".mcp.json", POLICY_FILE, PIN_FILE];
 const NOT_SEARCHED = [".git", "node_modules"];
 
 function listed(session: Session, key: string, { grants = false } = {}): string[] {

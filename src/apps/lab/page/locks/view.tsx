@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import { isFile } from "../../../../host/host.ts";
-import { parsePolicy } from "../../../../knowledge/policy/load.ts";
+import { draftedPolicy } from "../../../../knowledge/policy/load.ts";
 import { POLICY_FILE } from "../../../../knowledge/policy/policy.ts";
-import { withoutRule, withRule } from "../../model/draft.ts";
+import { withRuleToggled } from "../../model/toggle-rule.ts";
 import { useInTurn } from "../in-turn.ts";
 import type { Lab } from "../lab-state.ts";
 import { Sentence } from "../parts.tsx";
@@ -15,7 +15,7 @@ import { Saving } from "./saving.tsx";
 export function LocksView({ lab }: { readonly lab: Lab }): VNode {
   const { file, offers, text: original } = lab.draft();
   const text = lab.edited ?? original;
-  const { policy, errors } = useMemo(() => parsePolicy(text, file), [text]);
+  const { policy, errors } = useMemo(() => draftedPolicy(lab.world.host, file, text), [text]);
   const [fresh] = useInTurn(
     useMemo(() => [lab.synced], [lab.synced]),
     lab.edited === undefined ? 0 : 250,
@@ -49,7 +49,7 @@ export function LocksView({ lab }: { readonly lab: Lab }): VNode {
                     checked={policy ? present !== undefined : text.includes(`"${rule.id}"`)}
                     aria-disabled={!policy}
                     onClick={(event) => !policy && event.preventDefault()}
-                    onChange={() => lab.edit(present ? withoutRule(text, present.at.line) : withRule(text, rule))}
+                    onChange={() => lab.edit(withRuleToggled(text, policy, rule))}
                   />
                   <span>
                     <Sentence text={rule.say} />

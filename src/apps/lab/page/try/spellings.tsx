@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Attempt } from "../../../../analysis/prove/attempt.ts";
 import type { Effect } from "../../../../effects/effect.ts";
-import { parsePolicy } from "../../../../knowledge/policy/load.ts";
+import { draftedPolicy } from "../../../../knowledge/policy/load.ts";
 import type { Rule } from "../../../../knowledge/policy/policy.ts";
 import { prover } from "../../model/proofs.ts";
 import { sureBreaches } from "../../model/rungs.ts";
@@ -44,7 +44,7 @@ function useWithDraft({ draft, edited }: Lab, own: Setup): Setup | undefined {
   const needsDraft = own.locks === "now" && !own.policy;
   const jobs = useMemo(() => {
     function widened(): Setup {
-      const drafted = parsePolicy(edited ?? draft().text, draft().file).policy?.rules ?? [];
+      const drafted = draftedPolicy(own.host, draft().file, edited ?? draft().text).policy?.rules ?? [];
       const isNew = ({ id, say }: Rule): boolean => !own.rules.some((rule) => rule.id === id || rule.say === say);
       return facing(own, [...own.rules, ...drafted.filter(isNew)]);
     }

@@ -1,0 +1,81 @@
+import { type InferOutput, safeParse } from "valibot";
+import type { KeyPath, Place } from "../../syntax/formats/place.ts";
+import { parseToml } from "../../syntax/formats/toml.ts";
+import type { PolicyError, Rule } from "./policy.ts";
+import { policySchema } from "./schema.ts";
+import { describeIssue } from "./schema-errors.ts";
+
+type Written = InferOutput<typeof policySchema>;
+type WrittenRule = NonNullable<Written["rule"]>[number];
+
+/** One policy's text, before the packs that it uses and the policies that it extends are added. */
+export interface Layer {
+  readonly written: Written;
+  readonly rules: readonly Rule[];
+  at(path: KeyPath): Place;
+}
+
+type LoadedLayer =
+  | { readonly layer: Layer; readonly errors?: undefined }
+  | { readonly layer?: undefined; readonly errors: readonly PolicyError[] };
+
+const MAX_POLICY_LENGTH = 1024 * 1024;
+
+function toRule(
+  { "unless-via": unlessVia, "fails-on": failsOn, ...rule }: WrittenRule,
+  place: () => Place,
+  origin?: string,
+): Rule {
+  return {
+    ...rule,
+    origin,
+    // Finding lines takes a second pass over the text, which a call that passes never needs.
+    get at() {
+      return place();
+    },
+    deny: rule.deny ?? [],
+    ask: rule.ask ?? [],
+    require: rule.require ?? [],
+    stops: rule.stops ?? [],
+    passes: rule.passes ?? [],
+    unlessVia: unlessVia ?? [],
+    people: rule.people ?? false,
+    scope: rule.scope ?? [],
+    when: rule.when ?? (rule.check ? ["stop", "ci"] : []),
+    failsOn,
+  };
+}
+
+function contradictions(rules: readonly WrittenRule[], at: (path: KeyPath) => Place): PolicyError[] {
+  const errors: PolicyError[] = [];
+  const seen = new Map<string, number>();
+  rules.forEach((rule, index) => {
+    const first = seen.get(rule.id);
+    if (first === undefined) seen.set(rule.id, index);
+    else {
+      const message = `The rule on line ${at(["rule", first]).line} already has the id \`${rule.id}\`.`;
+      errors.push({ at: at(["rule", index, "id"]), message });
+    }
+    for (const key of ["when", "fails-on"] as const) {
+      if (rule[key]?.length && !rule.check)
+        errors.push({ at: at(["rule", index, key]), message: `\`${key}\` does nothing without a \`check\` command.` });
+    }
+  });
+  return errors;
+}
+
+/** `placeOf` says where a line of `text` stands. `origin` names a policy that another extends. */
+export function parseLayer(text: string, placeOf: (line: number) => Place, origin?: string): LoadedLayer {
+  if (text.length > MAX_POLICY_LENGTH)
+    return { errors: [{ at: placeOf(1), message: "The policy is larger than the limit of 1 MB." }] };
+  const { value, error, lineOf } = parseToml(text);
+  if (error) return { errors: [{ at: placeOf(error.line), message: `This is not TOML: ${error.cause}.` }] };
+  const at = (path: KeyPath): Place => placeOf(lineOf(path));
+  const { success, output, issues } = safeParse(policySchema, value, { abortPipeEarly: true });
+  const errors = success
+    ? contradictions(output.rule ?? [], at)
+    : issues.map(describeIssue).map(({ path, message }) => ({ at: at(path), message }));
+  if (!success || errors.length > 0) return { errors: errors.sort((a, b) => a.at.line - b.at.line) };
+  const rules = (output.rule ?? []).map((rule, index) => toRule(rule, () => at(["rule", index]), origin));
+  return { layer: { written: output, rules, at } };
+}
