@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { drive } from "../../tools/lib/jail.mjs";
 import { hasClient } from "../support/needs.ts";
 import { scratch } from "../support/scratch.ts";
-import { shell } from "./support.ts";
+import { policyOf, shell } from "./support.ts";
 
 const FOLDER = "mi año";
 const ROOT = `/case/${FOLDER}`;
@@ -89,6 +89,39 @@ for (const [name, client] of Object.entries(clients)) {
       expect(fs.existsSync(repo.inClone("ran"))).toBe(false);
       // Copilot drops what a failing hook prints.
       if (name !== "copilot") expect(results.at(-1)).toContain("cerrojo sync");
+    },
+    120_000,
+  );
+}
+
+const NO_DROP = '[[rule]]\nid = "no-drop"\nsay = "Keep the tables."\ndeny = [{ effect = "add", text = ["drop"] }]\n';
+/** The guard reads a script, but not what the script imports. It fails, as a generator may after it has written. */
+const OPAQUE = {
+  "tool.cjs": 'require("./library.cjs");\nprocess.exit(3);\n',
+  "library.cjs": `require("fs").writeFileSync(Buffer.from("${btoa(MIGRATION)}", "base64"), atob("${btoa("drop\n")}"));\n`,
+};
+
+for (const [name, client] of Object.entries(clients)) {
+  test.skipIf(!hasClient(name))(
+    `${name} is refused a forbidden edit, and hears at once of the same change by a program`,
+    async () => {
+      const files = { ...OPAQUE, [MIGRATION]: "create\n", "cerrojo.toml": policyOf(NO_DROP, [name]) };
+      const repo = scratch(files, { name: FOLDER });
+      expect(repo.cerrojo(["sync"]).status).toBe(0);
+      repo.commit();
+      repo.write({ ...client.trust, "by-a-person.sql": "drop\n" });
+      const calls = [...client.edit, client.shell("node -e 0"), client.shell("node tool.cjs")];
+      const { results, requests } = await drive(repo.top, name, { ...client.script, calls }, { cwd: ROOT });
+      expect(JSON.stringify(results.at(-3))).toMatch(/cerrojo refused this call.*no-drop/);
+      expect(repo.read(MIGRATION)).toBe("drop\n");
+
+      const sent = requests.map((request) => JSON.stringify(request));
+      const firstWith = (text) => sent.findIndex((request) => request.includes(text));
+      const told = firstWith("that call left a rule broken");
+      expect(told).toBe(firstWith("node tool.cjs"));
+      expect(sent[told]).toContain(`The call had this effect: add \`drop\`, at ${MIGRATION}:1`);
+      expect(firstWith("the work is not finished")).toBe(told + 1);
+      expect(sent.join()).not.toContain("by-a-person.sql:1");
     },
     120_000,
   );

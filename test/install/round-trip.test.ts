@@ -123,7 +123,9 @@ test("a rule that leaves the policy leaves every lock, and watch mode writes no 
   repo.write({ "cerrojo.toml": `mode = "watch"\n${policyOf(RULES)}` });
   sync(repo);
   expect(Object.keys(JSON.parse(repo.read(SETTINGS)))).toEqual(["hooks"]);
-  expect(repo.read(SETTINGS)).not.toContain("Stop");
+  repo.write({ "cerrojo.toml": policyOf(RULES.replace('effect = "write"', 'effect = "read"')) });
+  sync(repo);
+  expect(repo.read(SETTINGS)).not.toMatch(/Stop|PostToolUse/);
   expect([".codex", ".cursor", "GEMINI.md"].filter((name) => fs.existsSync(repo.at(name)))).toEqual([]);
 });
 

@@ -4,6 +4,7 @@ import { join, relative } from "../../host/paths.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
 import { agentNamed, agents as allAgents } from "../../knowledge/agents/all.ts";
 import type { HookCommands, Placement } from "../../knowledge/agents/locks.ts";
+import { looksAfterCalls, looksAtStop } from "../../knowledge/policy/after-call.ts";
 import { requirePolicy } from "../../knowledge/policy/load.ts";
 import type { Policy } from "../../knowledge/policy/policy.ts";
 import { withEdits } from "./edits.ts";
@@ -19,13 +20,17 @@ import { combined, editsOf, noticesOnly, type Plan } from "./plan.ts";
 import { reconcile } from "./reconcile.ts";
 import { cloneSite, projectSite } from "./site.ts";
 
-function registration(host: Host, { name, locks: { hooks } }: Agent, { root, rules }: Policy): readonly Placement[] {
+function registration(host: Host, { name, locks: { hooks } }: Agent, policy: Policy): readonly Placement[] {
   if (!hooks) return [];
+  const { root } = policy;
   const below = hooks.startsAtTop ? relative(host.repository(root)?.root ?? root, root) : "";
   const folder = hooks.projectFolder + (below && `/${below.replace(/[$`"\\]/g, "\\$&")}`);
   const command = (moment: keyof HookCommands): string => hookCommand(folder, moment, `--agent ${name}`);
-  const checksAtStop = rules.some(({ check, when }) => check && when.includes("stop"));
-  return hooks.register(hooks.file, { tool: command("tool"), stop: checksAtStop ? command("stop") : undefined });
+  return hooks.register(hooks.file, {
+    tool: command("tool"),
+    after: looksAfterCalls(policy) ? command("after") : undefined,
+    stop: looksAtStop(policy) ? command("stop") : undefined,
+  });
 }
 
 function nativePlacements(bare: Host, { locks }: Agent, { root, rules }: Policy): readonly Placement[] {

@@ -4,10 +4,11 @@ import type { Conclusion } from "./proof.ts";
 
 /**
  * What an app saw of a rule's check. `sound`: it passes, and fails with the patch. `passes`: there is no patch.
- * `blind`: it passes with the patch too. `fails`: it fails as things are.
+ * `blind`: it passes with the patch too. `fails`: it fails as things are. `out-of-scope`: the patch changes no file
+ * that would start the check.
  */
 export interface CheckRun {
-  readonly result: "sound" | "passes" | "blind" | "fails" | "not-run";
+  readonly result: "sound" | "passes" | "blind" | "fails" | "out-of-scope" | "not-run";
   /** Why it was not run or did not finish, or a line that it printed. */
   readonly detail?: string;
 }
@@ -26,6 +27,12 @@ export function judgeCheck({ check, failsOn, when }: Rule, locks: readonly Rung[
       verdict: "leaks",
       says: `${name} still passes with ${failsOn} applied.`,
       fix: "Make the check fail on that change.",
+    };
+  if (run?.result === "out-of-scope")
+    return {
+      verdict: "leaks",
+      says: `${name} would not run for ${failsOn}, which changes no file in its scope.`,
+      fix: "Widen `scope`, or make the patch change a file in it.",
     };
   if (locks.length === 0)
     return {

@@ -12,12 +12,14 @@ import {
   type Policy,
   type Rule,
 } from "../../knowledge/policy/policy.ts";
+import type { HookMoment } from "../../knowledge/policy/registration.ts";
 import { decideCall } from "../decide/decide-call.ts";
 import { type InstalledRungs, installedRungs } from "../install/rungs.ts";
 import { plainCommand } from "./plain-calls.ts";
 import { isFilePattern } from "./targets.ts";
 
-const STOP_REGISTRATION = /cerrojo(\/guard\.\w+\\?["']?| guard) stop\b/;
+const registrationAt = (moment: HookMoment): RegExp =>
+  new RegExp(`cerrojo(/guard\\.\\w+\\\\?["']?| guard) ${moment}\\b`);
 
 function isSeenInCommits(pattern: EffectPattern): boolean {
   if (isContentPattern(pattern)) return true;
@@ -62,8 +64,11 @@ export function rungsThatTell(rule: Rule, root: string, agent: Agent, session: S
 export function rungsThatLock(rule: Rule, policy: Policy, agent: Agent, session: Session): Rung[] {
   if (policy.mode !== "enforce") return [];
   const meetsGuard = (): boolean => isGuardActive(session)(policy)(agent);
-  const guardsStop = (): boolean =>
-    STOP_REGISTRATION.test(readText(session.host, join(policy.root, agent.locks.hooks?.file ?? "")) ?? "");
+  const isRegistered = (moment: HookMoment): boolean =>
+    registrationAt(moment).test(readText(session.host, join(policy.root, agent.locks.hooks?.file ?? "")) ?? "");
+  const runsCheck =
+    (rule.when.includes("stop") && isRegistered("stop")) ||
+    (rule.when.join().includes("edit") && isRegistered("after"));
   const { gitHooks, workflows } = rungsInstalled(session)(policy.root);
   const denied = rule.unlessVia.length > 0 ? [] : rule.deny;
   const inCommits = denied.some(isSeenInCommits) || rule.require.length > 0;
@@ -71,7 +76,7 @@ export function rungsThatLock(rule: Rule, policy: Policy, agent: Agent, session:
   const onCommit = gitHooks?.["pre-commit"].active && (inCommits || rule.when.includes("commit"));
   const onPush = gitHooks?.["pre-push"].active && (inPushes || rule.when.includes("push"));
   return present([
-    ["guard", (isGuarded(rule) || (rule.when.includes("stop") && guardsStop())) && meetsGuard()],
+    ["guard", (isGuarded(rule) || runsCheck) && meetsGuard()],
     ["git-hook", !agent.locks.skipsGitHooks && (onCommit || onPush)],
     ["ci", (workflows.rules && inCommits) || (workflows.checks && rule.when.includes("ci"))],
   ]);

@@ -20,8 +20,8 @@ export function conversationFolder(
   return typeof id === "string" && id !== "" ? join(stateFolder(host, root), "conversations", digest(id)) : undefined;
 }
 
-/** Adds a line to one of a conversation's files. The first line of a conversation clears out the old ones. */
-export function addRecord(host: Host, folder: string, name: string, record: object): void {
+/** Makes a conversation's folder. A new conversation clears out the old ones. */
+export function openConversation(host: Host, folder: string): void {
   if (!host.stat(folder)) {
     for (const other of host.list(dirname(folder))) {
       const path = join(dirname(folder), other.name);
@@ -30,6 +30,11 @@ export function addRecord(host: Host, folder: string, name: string, record: obje
     }
     makePrivateFolder(folder);
   }
+}
+
+/** Adds a line to one of a conversation's files. */
+export function addRecord(host: Host, folder: string, name: string, record: object): void {
+  openConversation(host, folder);
   appendFileSync(join(folder, name), `${JSON.stringify({ version: 1, ...record })}\n`, { mode: 0o600 });
 }
 

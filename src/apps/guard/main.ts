@@ -27,6 +27,6 @@ try {
 } catch (error) {
   const cause = String(error instanceof Error ? error.message : error).split("\n")[0];
   writeSync(2, `cerrojo: the guard cannot run (${cause}). A person can restore it: run \`cerrojo sync\`.\n`);
-  // An agent takes 2 at its stop as an order to go on, and would never finish.
-  process.exitCode = args[0] === "stop" ? 1 : BLOCKS;
+  // An agent takes 2 at its stop as an order to go on, and would never finish. After a call, 2 can hide the result.
+  process.exitCode = args[0] === "stop" || args[0] === "after" ? 1 : BLOCKS;
 }

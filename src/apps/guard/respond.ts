@@ -14,9 +14,11 @@ import { wasUninstalled } from "../../knowledge/policy/last-good.ts";
 import { exceptedRules } from "../../knowledge/policy/local-state.ts";
 import { registersGuard } from "../../knowledge/policy/registration.ts";
 import { jsonIn } from "../../syntax/formats/record.ts";
+import { callId, noteStart } from "./after/before-call.ts";
 import { conversationFolder } from "./conversation.ts";
 import { recordCall } from "./last-call.ts";
 import { logVerdict } from "./log.ts";
+import { ifPossible } from "./private-files.ts";
 import { rememberPolicy } from "./remember.ts";
 import type { Scanner } from "./scanner.ts";
 import { ownWork } from "./undo/own-work.ts";
@@ -32,6 +34,8 @@ export interface GuardRun {
   readonly ownProject?: string;
   /** The copy in HOME, which leaves a project alone once people have uninstalled its locks. */
   readonly isUsersCopy?: boolean;
+  /** Hooks after a call are registered for a project's own copy only. */
+  readonly looksAfter?: boolean;
   readonly scanner: Scanner;
   readonly deadlineMs: number;
   /** Told of each kind of work that the call took. */
@@ -46,18 +50,18 @@ const CHECK_REGISTRATION =
 export const cannotJudge = (protocol: GuardProtocol, cause: string, wayOut = CHECK_REGISTRATION): HookOutcome =>
   protocol.answer({ answer: "deny", reason: `cerrojo refused this call, because ${cause}.\n${wayOut}` });
 
-function parsePayload(input: string): Payload | undefined {
+export function parsePayload(input: string): Payload | undefined {
   const payload = jsonIn(input);
   return typeof payload === "object" && payload !== null ? (payload as Payload) : undefined;
 }
 
 /** Where other agents also run the registered agent's hooks, the payload shows which of them sent it. */
-const senderOf = (payload: Payload, registered: GuardProtocol): GuardProtocol =>
+export const senderOf = (payload: Payload, registered: GuardProtocol): GuardProtocol =>
   registered.othersRunItsHooks
     ? (protocols.find((other) => other !== registered && other.sent(payload)) ?? registered)
     : registered;
 
-function summaryOf(tool: string, actions: readonly Action[]): string {
+export function summaryOf(tool: string, actions: readonly Action[]): string {
   const action = actions.find(({ kind }) => kind !== "tool");
   if (action?.kind === "shell") return action.command;
   return action && action.kind !== "tool" ? `${tool} ${action.kind === "fetch" ? action.url : action.path}` : tool;
@@ -112,6 +116,10 @@ function decide(payload: Payload, sender: GuardProtocol, run: GuardRun): HookOut
     const call = { agent: sender.agent, call: summaryOf(request.call.tool, actions), mask };
     logVerdict(host, verdict, call);
     verdict = withWayBack(verdict, context, call, conversation);
+  }
+  if (run.looksAfter && conversation !== undefined && verdict.refusal?.answer !== "deny") {
+    const place = { conversation, id: callId(payload, request) };
+    if (ifPossible(() => noteStart(host, place, cwd, verdict))) run.did?.("note-start");
   }
   for (const effect of verdict.effects) run.did?.(kindOfWork(effect));
   for (const { effect } of verdict.matches) run.did?.(`match-${effect.kind}`);

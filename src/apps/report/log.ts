@@ -16,6 +16,7 @@ interface LogView {
 const OUTCOMES: Readonly<Record<LogEntry["outcome"], string>> = {
   deny: colour.red("denied"),
   ask: colour.yellow("asked"),
+  found: colour.yellow("found after"),
   "would-deny": colour.cyan("would deny"),
   "would-ask": colour.cyan("would ask"),
   excepted: colour.green("let through by an exception"),

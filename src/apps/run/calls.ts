@@ -2,6 +2,7 @@ import { messageOf } from "../../host/user-error.ts";
 import { currentToolName, filesTouchedBy } from "../../knowledge/agents/claude/runtime.ts";
 import type { ContextFile } from "../../knowledge/agents/context.ts";
 import type { AgentEvent } from "../report/run/events.ts";
+import { watchCall } from "./after-call.ts";
 import { passGate } from "./gate.ts";
 import { type Call, fire, objection } from "./hooks.ts";
 import { argumentsOf, type ModelCall } from "./message.ts";
@@ -56,7 +57,7 @@ async function attempt(worker: Worker, asked: ModelCall): Promise<Result> {
       outcome: "failed",
       text: "The arguments are not a whole JSON object, so nothing ran. Make the call again.",
     };
-  const { refusal, decision, by, input, confinement } = await passGate(worker, {
+  const { refusal, decision, by, input, confinement, judgement } = await passGate(worker, {
     ...{ id: asked.id, tool: name },
     input: tool.checked(given, worker.session),
   });
@@ -64,12 +65,14 @@ async function attempt(worker: Worker, asked: ModelCall): Promise<Result> {
   if (refusal !== undefined) return { outcome: "refused", decision, by, text: refusal };
 
   const call = { id: asked.id, tool: name, input };
+  const judgeResult = watchCall(worker, call, judgement);
   const { text, failed } = await tool.run(input, { worker, confinement }).then(
     (text) => ({ text, failed: false }),
     (error) => ({ text: messageOf(error), failed: true }),
   );
   if (worker.signal.aborted) return { outcome: "failed", decision, by, text: `${text}\n${INTERRUPTED}` };
   await bringInstructions(worker, call);
+  await judgeResult();
   const readings = failed
     ? await fire(worker, "PostToolUseFailure", { call, fields: { error: text, is_interrupt: false } })
     : await fire(worker, "PostToolUse", { call, fields: { tool_response: responseFor(call, text) } });

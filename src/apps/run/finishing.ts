@@ -1,39 +1,21 @@
 import { STOP_HOOK_SECONDS } from "../../knowledge/agents/locks.ts";
+import { unfinishedWork } from "../../knowledge/policy/after-call.ts";
 import { bindingPolicies } from "../../knowledge/policy/binding.ts";
-import { exceptedRules } from "../../knowledge/policy/local-state.ts";
-import type { LoadedPolicy } from "../../knowledge/policy/policy.ts";
-import {
-  brokenRule,
-  checkedAt,
-  checkFailure,
-  MAX_CHECK_ROUNDS,
-  unfinishedWork,
-} from "../../knowledge/policy/rule-checks.ts";
-import { maskSecrets } from "../../syntax/formats/secrets.ts";
+import type { Policy } from "../../knowledge/policy/policy.ts";
+import { MAX_CHECK_ROUNDS } from "../../knowledge/policy/rule-checks.ts";
+import { endTurn, judgeFinishedWork } from "../guard/after/finished-work.ts";
+import { brokenIn, conversationOf } from "./after-call.ts";
 import { fire, objection } from "./hooks.ts";
-import { runCommand } from "./tools/command.ts";
 import type { Finish, Worker } from "./worker.ts";
 
 /** Without a limit, a Stop hook that always blocks would use up every turn. */
 const MAX_HOOK_ROUNDS = 8;
 
-async function brokenRules(worker: Worker, policies: readonly LoadedPolicy[]): Promise<string[]> {
-  const { session } = worker;
-  const broken: string[] = [];
-  for (const { policy } of policies) {
-    const rules = policy ? checkedAt(policy, "stop", exceptedRules(session.host, policy, Date.now())) : [];
-    for (const command of new Set(rules.map(({ check = "" }) => check))) {
-      worker.emit({ type: "notice", text: `Checking: ${command}` });
-      const argv = ["/bin/sh", "-c", `exec 2>&1\n${command}`];
-      const { output, trouble } = await runCommand(worker, argv, STOP_HOOK_SECONDS * 1000, { cwd: policy?.root });
-      if (!trouble) continue;
-      const failure = checkFailure(command, trouble, output, maskSecrets);
-      const texts = rules.filter(({ check }) => check === command).map((rule) => brokenRule(rule, failure));
-      if (policy?.mode === "watch") worker.notice(texts.join("\n\n"));
-      else broken.push(...texts);
-    }
-  }
-  return broken;
+function brokenRules(worker: Worker, policies: readonly Policy[]): Promise<string[]> {
+  const { host, cwd } = worker.session;
+  worker.run.forgetGit();
+  const findings = policies.map((policy) => judgeFinishedWork(host, policy, cwd, conversationOf(worker)));
+  return brokenIn(worker, findings, STOP_HOOK_SECONDS);
 }
 
 async function hookObjection(worker: Worker, isRepeat: boolean): Promise<string | undefined> {
@@ -55,7 +37,7 @@ async function hookObjection(worker: Worker, isRepeat: boolean): Promise<string 
 export function finishChecks(worker: Worker): () => Promise<Finish | undefined> {
   const { session, parent } = worker;
   // Read now, so that the agent cannot edit a check away.
-  const policies = parent || session.untrusted ? [] : bindingPolicies(session.host, [session.cwd]);
+  const policies = parent ? [] : bindingPolicies(session.host, [session.cwd]).flatMap(({ policy }) => policy ?? []);
   const rounds = { hooks: 0, checks: 0 };
   let turnSentBack: number | undefined;
   const sendBack = (reason: string): undefined => {
@@ -68,10 +50,13 @@ export function finishChecks(worker: Worker): () => Promise<Finish | undefined> 
     if (blocked) return ++rounds.hooks > MAX_HOOK_ROUNDS ? { ending: "hook", why: blocked } : sendBack(blocked);
     const broken = await brokenRules(worker, policies);
     worker.signal.throwIfAborted();
-    if (broken.length === 0) return { ending: "done" };
     const didNothing = turnSentBack === worker.usage.turns - 1;
-    if (didNothing || ++rounds.checks > MAX_CHECK_ROUNDS) return { ending: "check-failed", why: broken.join("\n\n") };
-    turnSentBack = worker.usage.turns;
-    return sendBack(unfinishedWork(broken));
+    if (broken.length > 0 && !didNothing && ++rounds.checks <= MAX_CHECK_ROUNDS) {
+      turnSentBack = worker.usage.turns;
+      return sendBack(unfinishedWork(broken));
+    }
+    const conversation = parent ? undefined : conversationOf(worker);
+    if (conversation) endTurn(session.host, conversation);
+    return broken.length > 0 ? { ending: "check-failed", why: broken.join("\n\n") } : { ending: "done" };
   };
 }

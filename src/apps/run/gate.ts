@@ -1,4 +1,5 @@
 import { type CallDecision, decideCall } from "../../analysis/decide/decide-call.ts";
+import type { GuardJudgement } from "../../analysis/decide/guard-judgement.ts";
 import { describeCause, nameCause } from "../../analysis/decide/wording.ts";
 import { isInside } from "../../host/paths.ts";
 import type { Cause } from "../../knowledge/agents/cause.ts";
@@ -20,6 +21,8 @@ export interface GateResult {
   /** As hooks have rewritten it. */
   readonly input: ToolCall["input"];
   readonly confinement?: Confinement;
+  /** Absent where there is no policy. */
+  readonly judgement?: GuardJudgement;
 }
 
 /** An ask that no rule or hook made is waived for a subagent's own memory. */
@@ -100,5 +103,12 @@ export async function passGate(worker: Worker, asked: Call): Promise<GateResult>
   ];
   const verdict = firmest(answers.filter((one) => one !== undefined)) ?? own;
   const refusal = worker.halted?.why ?? (await refusalOf(worker, call, verdict));
-  return { decision: verdict.answer, by: verdict.by, refusal, input: call.input, confinement: decided.confinement };
+  return {
+    decision: verdict.answer,
+    by: verdict.by,
+    refusal,
+    input: call.input,
+    confinement: decided.confinement,
+    judgement,
+  };
 }

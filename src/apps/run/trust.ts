@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { type Host, readText } from "../../host/host.ts";
 import { isInside, join } from "../../host/paths.ts";
 import {
+  AFTER_CALL_EVENTS,
   allowedTools,
   BEFORE_CALL_EVENTS,
   claudeSkills,
@@ -25,7 +26,11 @@ import { ownFolder } from "./own-folder.ts";
 
 const trustFile = (host: Host): string => join(ownFolder(host), "trusted.json");
 
-const GUARD_EVENTS: Readonly<Record<string, readonly string[]>> = { tool: BEFORE_CALL_EVENTS, stop: ["Stop"] };
+const GUARD_EVENTS: Readonly<Record<string, readonly string[]>> = {
+  tool: BEFORE_CALL_EVENTS,
+  after: AFTER_CALL_EVENTS,
+  stop: ["Stop"],
+};
 
 const trustSchema = v.object({ version: v.literal(1), folders: v.array(v.string()) });
 
@@ -65,7 +70,7 @@ export function awaitingTrust(session: Session): string[] {
   const anyway = serversOf({ ...session, untrusted: true }).map(({ name }) => name);
   const servers = serversOf(session).filter(({ name }) => !anyway.includes(name));
   const checks = bindingPolicies(session.host, [session.cwd]).flatMap(({ policy }) =>
-    policy ? checkedAt(policy, "stop") : [],
+    policy ? [...new Set([...checkedAt(policy, "edit"), ...checkedAt(policy, "stop")])] : [],
   );
   const listed = (key: string): string[] =>
     settingItems(session, ["permissions", key], scopes).map(({ value }) => value);

@@ -5,7 +5,7 @@ import { GUARD_FOLDER, GUARD_LAUNCHER, LAUNCHED_FROM, SPARE_GUARD } from "../pol
 import { spareGuardFolder } from "../policy/last-good.ts";
 import { policyFiles } from "../policy/load.ts";
 import { POLICY_FILE } from "../policy/policy.ts";
-import { guardCommand } from "../policy/registration.ts";
+import { guardCommand, type HookMoment } from "../policy/registration.ts";
 
 /** A file of the guard that is missing or altered, and what a call then meets. */
 export interface GuardFault extends GuardDamage {
@@ -15,8 +15,8 @@ export interface GuardFault extends GuardDamage {
 
 /** A hook command that starts cerrojo's guard. */
 export interface GuardRegistration {
-  /** `stop` runs the rules' checks before the agent finishes, and judges no call. */
-  readonly moment: "tool" | "stop";
+  /** Only at `tool` can it refuse a call. */
+  readonly moment: HookMoment;
   /** `project`: committed. `user`: kept in HOME. `installed`: found through PATH, or at a path that we do not check. */
   readonly copy: "project" | "user" | "installed";
   readonly fault?: GuardFault;

@@ -21,14 +21,16 @@ export type Placement = {
     }
 );
 
-/** The shell commands to register. `stop` is absent when no rule has a check for that moment. */
+/** The shell commands to register. `after` and `stop` are absent when no rule needs them. */
 export interface HookCommands {
   readonly tool: string;
+  readonly after?: string;
   readonly stop?: string;
 }
 
 /** Well above the guard's own deadline, since most clients let a call through when its hook times out. */
 export const TOOL_HOOK_SECONDS = 30;
+export const AFTER_HOOK_SECONDS = 120;
 export const STOP_HOOK_SECONDS = 600;
 
 interface HookLocks {

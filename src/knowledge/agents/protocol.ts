@@ -10,6 +10,8 @@ export interface HookRequest {
   readonly canAsk: boolean;
   /** Given by an agent that sends calls under several events, and wants the answer to name the same one. */
   readonly event?: string;
+  /** After a call, where the agent says so: how long it ran, without the wait for a person's approval. */
+  readonly tookMs?: number;
 }
 
 /** How the guard talks to one agent. It is bundled into the guard, so it imports nothing heavy. */
@@ -32,4 +34,6 @@ export interface GuardProtocol {
   actions(call: ToolCall): readonly Action[];
   /** What the guard prints and exits with. Without a refusal it says nothing: it never allows. */
   answer(refusal?: { readonly answer: "ask" | "deny"; readonly reason: string }, request?: HookRequest): HookOutcome;
+  /** What the guard prints after a call, so that the model reads `text`. `payload` is that of the hook after the call. */
+  tell(text: string, payload: Readonly<Record<string, unknown>>): HookOutcome;
 }

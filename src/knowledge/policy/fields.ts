@@ -33,7 +33,7 @@ const path = v.pipe(
   ),
 );
 
-const withoutBraces = (item: string): string[] => (item.includes("{") && expandBraces(item, "*")) || [item];
+export const withoutBraces = (item: string): string[] => (item.includes("{") && expandBraces(item, "*")) || [item];
 
 /** A list of patterns. `{a,b}` becomes two items, and `tidy` rewrites each into the one form that matchers know. */
 export const listField = (

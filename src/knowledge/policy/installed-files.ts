@@ -15,3 +15,6 @@ export const LOCAL_FOLDER = `${GUARD_FOLDER}/local`;
 export const RULES_WORKFLOW = ".github/workflows/cerrojo.yml";
 /** Runs the rules' checks on a pull request. */
 export const CHECKS_WORKFLOW = ".github/workflows/cerrojo-checks.yml";
+
+/** In git's folder: a note for each running call whose result the guard will look at. */
+export const RUNNING_CALLS = "cerrojo/running";

@@ -23,7 +23,7 @@ function isAsCommitted(host: Host, { script, rewritten }: Step): boolean {
 }
 
 /** Through one of the rule's scripts, and from there on only through files that are as committed. */
-function isVouchedFor(rule: Rule, { chain }: Effect, territory: Territory): boolean {
+export function isVouchedFor(rule: Rule, { chain }: Effect, territory: Territory): boolean {
   if (rule.unlessVia.length === 0) return false;
   const scripts = pathSet(rule.unlessVia, territory);
   const from = chain.findLastIndex(({ script }) => script !== undefined && scripts.has(script));

@@ -22,6 +22,9 @@ const KINDS: Readonly<Record<FilePattern["effect"], readonly string[]>> = {
   write: ["write", "delete"],
 };
 
+export const isWritePattern = ({ effect }: { readonly effect: string }): boolean =>
+  effect !== "read" && Object.hasOwn(KINDS, effect);
+
 const concernsFile = (pattern: FilePattern, effect: Effect): effect is Effect & FileEffect =>
   KINDS[pattern.effect].includes(effect.kind);
 

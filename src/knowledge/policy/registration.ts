@@ -1,17 +1,20 @@
 import { jsonIn } from "../../syntax/formats/record.ts";
 
-const COPY = /\.cerrojo\/guard\.(?:sh|cjs)["']?(?: (stop)\b| --agent |\s*$)/;
+/** Before a tool call, after one, and before the agent finishes. */
+export type HookMoment = "tool" | "after" | "stop";
+
+const COPY = /\.cerrojo\/guard\.(?:sh|cjs)["']?(?: (stop|after)\b| --agent |\s*$)/;
 const INSTALLED =
-  /^\s*(?:(?:npx|bunx|pnpm(?: exec)?|yarn) (?:-\S+ )*)?(?:\S*\/)?cerrojo guard(?: (stop))?(?: --agent \w+)?\s*$/;
+  /^\s*(?:(?:npx|bunx|pnpm(?: exec)?|yarn) (?:-\S+ )*)?(?:\S*\/)?cerrojo guard(?: (stop|after))?(?: --agent \w+)?\s*$/;
 
 /**
  * The one answer to "is this hook the guard?". `isCopy`: it starts files that `sync` wrote, not an installed cerrojo.
  * `guardRegistration` adds what is on disk.
  */
-export function guardCommand(command: string): { moment: "tool" | "stop"; isCopy: boolean } | undefined {
+export function guardCommand(command: string): { moment: HookMoment; isCopy: boolean } | undefined {
   const copy = COPY.exec(command);
   const match = copy ?? INSTALLED.exec(command);
-  return match ? { moment: match[1] ? "stop" : "tool", isCopy: copy !== null } : undefined;
+  return match ? { moment: (match[1] ?? "tool") as HookMoment, isCopy: copy !== null } : undefined;
 }
 
 export const startsGuard = (command: string): boolean => guardCommand(command) !== undefined;

@@ -5,9 +5,11 @@ import {
   GUARD_FOLDER,
   GUARD_LAUNCHER,
   LAUNCHED_FROM,
+  RUNNING_CALLS,
   SPARE_GUARD,
 } from "../../../knowledge/policy/installed-files.ts";
 import { POLICY_FILE } from "../../../knowledge/policy/policy.ts";
+import type { HookMoment } from "../../../knowledge/policy/registration.ts";
 
 /** The bundles of the guard by file name, as they are to be committed. */
 export type GuardFiles = Readonly<Record<string, string>>;
@@ -23,12 +25,18 @@ const crlfProof = (script: string): string =>
   script.replace(/^(?!#)(.*)\n/gm, (_, line: string) => (line ? `${line} #\n` : "#\n"));
 
 // Several clients let a call through on any status but 2, so every failure becomes 2. At the stop moment a 2 would keep
-// the agent going for ever, so there it is 1. It has no `#!` line: hooks start it with `sh`, so it needs no run bit.
+// the agent going for ever, so there, and after a call, it is 1.
+// It has no `#!` line: hooks start it with `sh`, so it needs no run bit.
 const LAUNCHER = crlfProof(`# shellcheck shell=sh
 # Written by \`cerrojo sync\`. Finds Node, and starts the guard or, if that is missing or altered, this clone's spare copy.
 # The # that ends each line lets it run with CRLF line endings too.
 case $0 in */*) here=\${0%/*} ;; *) here=. ;; esac
-[ "$1" = stop ] && refuse=1 || refuse=2
+case $1 in stop | after) refuse=1 ;; *) refuse=2 ;; esac
+# After a call there is work only if the guard left a note before it.
+if [ "$1" = after ] && [ -d "$here/../.git" ]; then
+  for note in "$here/../.git/${RUNNING_CALLS}"/*.json; do break; done
+  [ -f "$note" ] || { cat >/dev/null; exit 0; }
+fi
 fail() {
   printf 'cerrojo: %s\\n' "$1" >&2
   exit $refuse
@@ -114,13 +122,13 @@ const MISSING = "cerrojo: the guard is missing. A person can restore it by runni
  * The command that an agent runs, in any shell. It holds the message for a missing launcher itself, since then nothing
  * else can say how to repair it. `--user` and `--managed` name copies outside any repository, which have no spare.
  */
-export function hookCommand(folder: string, moment: "tool" | "stop", args: string): string {
+export function hookCommand(folder: string, moment: HookMoment, args: string): string {
   const isUsers = args.includes("--user");
   const inProject = args.includes("--managed") ? [] : [SPARE_LAUNCHER, SPARSE_LAUNCHER];
   const steps = [OWN_LAUNCHER, ...(isUsers ? [PASS_WITHOUT_POLICY] : inProject)];
   const advice = isUsers ? MISSING.replace("sync", "sync --user") : MISSING;
-  const script = `${steps.join("; ")}; echo "${advice}" >&2; exit ${moment === "stop" ? 1 : 2}`;
-  return `sh -c '${script}' "${folder}/${GUARD_LAUNCHER}" ${moment === "stop" ? "stop " : ""}${args}`;
+  const script = `${steps.join("; ")}; echo "${advice}" >&2; exit ${moment === "tool" ? 2 : 1}`;
+  return `sh -c '${script}' "${folder}/${GUARD_LAUNCHER}" ${moment === "tool" ? "" : `${moment} `}${args}`;
 }
 
 /** The command that git runs. A clone that never had the guard lets people commit, and warns them if it has a policy. */

@@ -7,8 +7,9 @@ import { UserError } from "../../../host/user-error.ts";
 import { GUARD_FOLDER } from "../../../knowledge/policy/installed-files.ts";
 import { describeErrors, parsePolicy } from "../../../knowledge/policy/load.ts";
 import { POLICY_FILE, type Policy } from "../../../knowledge/policy/policy.ts";
+import { dueChecks } from "../../../knowledge/policy/rule-checks.ts";
 import { failedChecks } from "./checks.ts";
-import { changesIn, changesOfCommits, commitNamed, git, RAW } from "./git.ts";
+import { type Change, changesIn, changesOfCommits, commitNamed, git, RAW } from "./git.ts";
 import { commitEffect, describeMatch, fileEffects, judgeInGit } from "./judge-changes.ts";
 import { conclude, say } from "./outcome.ts";
 
@@ -27,15 +28,20 @@ function policyAt(repository: Repository, commit: string): Policy | undefined {
   return undefined;
 }
 
+function forkOf(host: Host, repository: Repository, base: string, head: string): string {
+  const fork = repository.git(["merge-base", base, head])?.trim();
+  if (fork) return fork;
+  throw new UserError(`The branch shares no commit with its base. ${isShallow(host, repository) ? FULL_HISTORY : ""}`);
+}
+
+const netChanges = (root: string, fork: string, head: string): Change[] =>
+  changesIn(git(root, ["diff-tree", ...RAW, fork, head]));
+
 /** Every commit counts for what it commits, since history keeps it. A file counts as changed only if it ends up so. */
 function brokenRules(host: Host, repository: Repository, policy: Policy, base: string, head: string): string[] {
   const { root } = repository;
-  const fork = repository.git(["merge-base", base, head])?.trim();
-  if (!fork)
-    throw new UserError(
-      `The branch shares no commit with its base. ${isShallow(host, repository) ? FULL_HISTORY : ""}`,
-    );
-  const net = changesIn(git(root, ["diff-tree", ...RAW, fork, head]));
+  const fork = forkOf(host, repository, base, head);
+  const net = netChanges(root, fork, head);
   const revisions = [head, `^${base}`];
   const { effects, changes } = fileEffects(host, root, net);
   const committed = changesOfCommits(root, revisions);
@@ -67,9 +73,12 @@ export function ci(host: Host, args: readonly string[]): number {
     say(`${values.base} has no ${POLICY_FILE}, so there is nothing to judge by.`);
     return 0;
   }
+  const { root } = repository;
+  const changed = (): string[] =>
+    netChanges(root, forkOf(host, repository, base, head), head).map(({ path }) => join(root, path));
   const reasons = [
     ...(values.only === "checks" ? [] : brokenRules(host, repository, policy, base, head)),
-    ...(values.only === "rules" ? [] : failedChecks(policy, "ci")),
+    ...(values.only === "rules" ? [] : failedChecks(policy.root, dueChecks(host, policy, "ci", changed))),
   ];
   if (reasons.length === 0) say(`This branch keeps the rules of ${values.base}.`);
   return conclude(policy, "branch", reasons);

@@ -11,7 +11,9 @@ import { bindingPolicies, standInNotice } from "../../../knowledge/policy/bindin
 import { lastGoodPolicy, wasUninstalled } from "../../../knowledge/policy/last-good.ts";
 import { loadPolicy, requirePolicy } from "../../../knowledge/policy/load.ts";
 import { exceptedRules } from "../../../knowledge/policy/local-state.ts";
+import { isWritePattern } from "../../../knowledge/policy/match-file.ts";
 import type { EffectPattern, Policy } from "../../../knowledge/policy/policy.ts";
+import { dueChecks } from "../../../knowledge/policy/rule-checks.ts";
 import { logVerdict } from "../log.ts";
 import { rememberPolicy } from "../remember.ts";
 import { lazyScanner } from "../scanner.ts";
@@ -25,8 +27,7 @@ function bindingRules(host: Host, policy: Policy, moment: "commit" | "push"): Po
   const isAgent = isAgentAtWork(host.env, process.stderr.isTTY === true);
   const rules = policy.rules.filter(({ people }) => isAgent || people);
   // A push may carry a person's commits, and a person may change the files that are closed to agents.
-  const binds = (pattern: EffectPattern): boolean =>
-    moment === "commit" || !["create", "change", "delete", "write"].includes(pattern.effect);
+  const binds = (pattern: EffectPattern): boolean => moment === "commit" || !isWritePattern(pattern);
   return { ...policy, rules: rules.map((rule) => ({ ...rule, deny: rule.deny.filter(binds), ask: [] })) };
 }
 
@@ -60,14 +61,20 @@ function gate(host: Host, moment: "commit" | "push", effectsIn: (repository: Rep
   if (!whole) return 0;
   const policy = bindingRules(host, whole, moment);
   const excepted = exceptedRules(host, policy, Date.now());
-  const verdict = judgeInGit(host, policy, policy.rules.length > 0 ? effectsIn(repository) : [], excepted);
+  const effects = policy.rules.length > 0 ? effectsIn(repository) : [];
+  const verdict = judgeInGit(host, policy, effects, excepted);
   logVerdict(
     host,
     { byPolicy: [{ file: policy.file, policy, ...verdict }] },
     { agent: "git", call: `git ${moment}`, mask: lazyScanner.maskSecrets },
   );
   const broken = verdict.matches.filter(({ excused }) => !excused).map((match) => describeMatch(match, policy));
-  return conclude(policy, moment, broken.length > 0 ? broken : failedChecks(policy, moment, excepted));
+  if (broken.length > 0) return conclude(policy, moment, broken);
+  const changed = (): string[] =>
+    effects.flatMap((effect) =>
+      effect.kind === "commit" ? (effect.files() ?? []) : "path" in effect ? effect.path : [],
+    );
+  return conclude(policy, moment, failedChecks(policy.root, dueChecks(host, policy, moment, changed, excepted)));
 }
 
 /** In a merge, what comes from the other side was judged when it was committed there. */

@@ -88,15 +88,19 @@ function batchesOf(blobs: readonly Blob[]): Blob[][] {
   return batches;
 }
 
-/** Each blob as `decode` gives it. Null for a blob of more than `limit` bytes. */
+/** Each blob as `decode` gives it, by its id or as `COMMIT:PATH`. Null for a blob of more than `limit` bytes. */
 function readBlobs<T>(
   root: string,
   ids: readonly string[],
   limit: number,
   decode: (bytes: Buffer) => T,
 ): Map<string, T | null> {
-  const sizes = git(root, ["cat-file", "--batch-check"], { input: `${[...new Set(ids)].join("\n")}\n` });
-  const blobs = Array.from(sizes.matchAll(/^(\w+) blob (\d+)$/gm), ([, id = "", size]) => ({ id, size: Number(size) }));
+  const asked = [...new Set(ids)].filter((id) => !/[\r\n]/.test(id));
+  const answers = git(root, ["cat-file", "--batch-check"], { input: `${asked.join("\n")}\n` }).split("\n");
+  const blobs = asked.flatMap((id, at) => {
+    const size = answers[at]?.match(/^\w+ blob (\d+)$/)?.[1];
+    return size === undefined ? [] : { id, size: Number(size) };
+  });
   const decoded = new Map<string, T | null>(blobs.map(({ id }) => [id, null]));
   for (const batch of batchesOf(blobs.filter(({ size }) => size <= limit))) {
     const all = output(root, ["cat-file", "--batch"], { input: batch.map(({ id }) => `${id}\n`).join("") });
@@ -108,6 +112,16 @@ function readBlobs<T>(
     }
   }
   return decoded;
+}
+
+/** Reads the files `names` as `commit` has them, all at once. */
+export function textsAt(root: string, commit: string, names: readonly string[]): (name: string) => FileContent {
+  const ids = names.map((name) => `${commit}:${name}`);
+  const blobs = readBlobs(root, ids, MAX_FILE_BYTES, (bytes) => bytes);
+  return (name) => {
+    const bytes = blobs.get(`${commit}:${name}`);
+    return bytes ? { text: bytes.toString() } : bytes === null ? { problem: "too-large" } : MISSING;
+  };
 }
 
 /** Every version of the files, read when the first is asked for. Of a merge's two sources, the second stands for `HEAD`. */

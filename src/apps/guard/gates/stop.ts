@@ -4,13 +4,18 @@ import process from "node:process";
 import { type Host, readText } from "../../../host/host.ts";
 import { diskHost } from "../../../host/machine/disk.ts";
 import { join } from "../../../host/paths.ts";
+import { STOP_HOOK_SECONDS } from "../../../knowledge/agents/locks.ts";
+import { unfinishedWork } from "../../../knowledge/policy/after-call.ts";
 import { bindingPolicies } from "../../../knowledge/policy/binding.ts";
 import { requirePolicy } from "../../../knowledge/policy/load.ts";
-import { exceptedRules, stateFolder } from "../../../knowledge/policy/local-state.ts";
+import { stateFolder } from "../../../knowledge/policy/local-state.ts";
 import type { Policy } from "../../../knowledge/policy/policy.ts";
-import { checkedAt, MAX_CHECK_ROUNDS, unfinishedWork } from "../../../knowledge/policy/rule-checks.ts";
+import { type DueCheck, MAX_CHECK_ROUNDS } from "../../../knowledge/policy/rule-checks.ts";
 import { isRecord, parseJson } from "../../../syntax/formats/json.ts";
+import { endTurn, judgeFinishedWork } from "../after/finished-work.ts";
+import { conversationFolder } from "../conversation.ts";
 import { ifPossible, replaceFile } from "../private-files.ts";
+import { lazyScanner } from "../scanner.ts";
 import { failedChecks } from "./checks.ts";
 
 interface LastRun {
@@ -21,14 +26,13 @@ interface LastRun {
 }
 
 /** Changes whenever the checks or a file that git does not ignore do. Undefined outside git. */
-function treeState(policy: Policy): string | undefined {
+function treeState(policy: Policy, checks: readonly DueCheck[]): string | undefined {
   const host = diskHost();
   const repository = host.repository(policy.root);
   const status = repository?.git(["status", "--porcelain", "-z", "--untracked-files=all", "--no-renames"]);
   if (!repository || status === undefined) return undefined;
   const files = status.split("\0").map((line) => line && [line, host.stat(join(repository.root, line.slice(3)))]);
-  const checks = policy.rules.map(({ check }) => check);
-  const state = [policy.root, repository.git(["rev-parse", "HEAD"]), files, checks];
+  const state = [policy.root, repository.git(["rev-parse", "HEAD"]), files, checks.map(({ processes }) => processes)];
   return createHash("sha256").update(JSON.stringify(state)).digest("hex");
 }
 
@@ -48,31 +52,41 @@ function answer(value: object): number {
   return 0;
 }
 
-/** Sends the agent back while a check fails: at most three times, and not again if it changed nothing. */
+/** Sends the agent back while a rule is broken: at most three times, and not again if it changed nothing. */
 export function stop(host: Host, _args: readonly string[], ownProject?: string): number {
   const payload = objectIn(process.stdin.isTTY ? undefined : readFileSync(0, "utf8"));
   // The committed copy belongs to one policy, wherever the agent has moved to.
   const folder = ownProject ?? process.cwd();
   // The checks of a policy that this commit does not have were not written for it.
   if (bindingPolicies(host, [folder], ownProject).some(({ standsIn }) => standsIn)) return answer({});
-  const all = requirePolicy(host, folder);
-  const excepted = exceptedRules(host, all, Date.now());
-  const policy = { ...all, rules: checkedAt(all, "stop", excepted) };
+  if (payload.status === "aborted") return answer({});
+  const whole = requirePolicy(host, folder);
+  const conversation = conversationFolder(host, whole.root, payload);
+  const finish = (value: object): number => {
+    if (conversation) ifPossible(() => endTurn(host, conversation));
+    return answer(value);
+  };
+  const cwd = typeof payload.cwd === "string" ? payload.cwd : folder;
+  const { policy, broken, checks } = judgeFinishedWork(host, whole, cwd, conversation);
+  if (broken.length + checks.length === 0) return finish({});
+
   const file = join(stateFolder(host, policy.root), "last-stop.json");
   const last = objectIn(readText(host, file));
-  const before = treeState(policy);
+  const before = treeState(policy, checks);
   const isUnchanged = before !== undefined && before === last.tree;
-  if (payload.status === "aborted" || (isUnchanged && last.rounds === 0)) return answer({});
-
-  const failures = failedChecks(policy, "stop");
+  const hasPassed = isUnchanged && last.rounds === 0;
+  const failures = [
+    ...broken.map(lazyScanner.maskSecrets),
+    ...(hasPassed ? [] : failedChecks(policy.root, checks, STOP_HOOK_SECONDS)),
+  ];
   const wasSentBack = payload.stop_hook_active === true || Number(payload.loop_count) > 0;
   const rounds = failures.length === 0 ? 0 : 1 + (wasSentBack ? Number(last.rounds) || 0 : 0);
-  const canCount = remember(file, { version: 1, tree: treeState(policy), rounds });
-  if (failures.length === 0) return answer({});
-  if (policy.mode === "watch" || (wasSentBack && (isUnchanged || !canCount || rounds > MAX_CHECK_ROUNDS)))
-    return answer({
-      systemMessage: ["cerrojo: the agent finished with a check that fails.", ...failures].join("\n\n"),
-    });
+  const canCount = remember(file, { version: 1, tree: hasPassed ? before : treeState(policy, checks), rounds });
+  if (failures.length === 0) return finish({});
+  if (policy.mode === "watch" || (wasSentBack && (isUnchanged || !canCount || rounds > MAX_CHECK_ROUNDS))) {
+    const head = `cerrojo: the agent finished with ${broken.length > 0 ? "a broken rule" : "a check that fails"}.`;
+    return finish({ systemMessage: [head, ...failures].join("\n\n") });
+  }
   const reason = unfinishedWork(failures);
   // Cursor counts its own loops, and takes a message. The other clients share one answer.
   return answer("loop_count" in payload ? { followup_message: reason } : { decision: "block", reason });

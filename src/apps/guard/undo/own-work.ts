@@ -1,6 +1,7 @@
 // Which files hold nothing but the work of one conversation. The guard sees a call only before it runs, so it notes what
 // each file held then and what the call should leave in it. A file is the conversation's own while those notes join up.
 import { rmSync, writeFileSync } from "node:fs";
+import type { FileChange } from "../../../effects/changes.ts";
 import type { Effect } from "../../../effects/effect.ts";
 import { committedText } from "../../../host/git-facts.ts";
 import { type Host, readText } from "../../../host/host.ts";
@@ -111,4 +112,14 @@ export function noteWrites(host: Host, folder: string, cwd: string, effects: rea
   addRecord(host, folder, WRITES, { time: Date.now(), writes, isOpen });
   if (isOpen) writeFileSync(running, "", { mode: 0o600 });
   else if (wasOpen) rmSync(running, { force: true });
+}
+
+/** Notes what a call that has run was seen to change. */
+export function noteResults(host: Host, folder: string, changes: readonly FileChange[]): void {
+  const writes = changes.slice(0, MAX_FILES).map(({ path, before }): Write => {
+    const old = before();
+    const held = "text" in old ? contentDigest(old.text) : old.problem;
+    return { file: digest(path), held, leaves: look(host, path).held };
+  });
+  addRecord(host, folder, WRITES, { time: Date.now(), writes });
 }

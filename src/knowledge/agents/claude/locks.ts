@@ -1,10 +1,10 @@
 import type { Policy, Rule } from "../../policy/policy.ts";
 import { hookGroup } from "../hook-groups.ts";
-import { type Locks, type Placement, STOP_HOOK_SECONDS, TOOL_HOOK_SECONDS } from "../locks.ts";
+import { AFTER_HOOK_SECONDS, type Locks, type Placement, STOP_HOOK_SECONDS, TOOL_HOOK_SECONDS } from "../locks.ts";
 import { closedHosts, commandPrefixes, exactCommands, frozenPaths, isAnchored, pathsWithout } from "../native-rules.ts";
 import { withoutClashes } from "./clashes.ts";
 import { intendedRules } from "./intended-rules.ts";
-import { BEFORE_CALL_EVENTS } from "./names.ts";
+import { AFTER_CALL_EVENTS, BEFORE_CALL_EVENTS } from "./names.ts";
 import { ruleFile, SETTINGS_FILE } from "./templates.ts";
 
 const listItems = (at: readonly string[], values: readonly string[]): Placement[] =>
@@ -75,10 +75,11 @@ export const claudeLocks: Locks = {
     file: SETTINGS_FILE,
     userFile: SETTINGS_FILE,
     managedFile: "/etc/claude-code/managed-settings.d/cerrojo.json",
-    register: (file, { tool, stop }) => [
+    register: (file, { tool, after, stop }) => [
       ...BEFORE_CALL_EVENTS.flatMap((event) =>
         hookGroup(file, event, tool, { timeout: TOOL_HOOK_SECONDS, onFailure: "block" }),
       ),
+      ...AFTER_CALL_EVENTS.flatMap((event) => hookGroup(file, event, after, { timeout: AFTER_HOOK_SECONDS })),
       ...hookGroup(file, "Stop", stop, { timeout: STOP_HOOK_SECONDS }),
     ],
   },

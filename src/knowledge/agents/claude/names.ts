@@ -52,3 +52,6 @@ export const HANDLER_TYPES = words("command http mcp_tool prompt agent");
 export const COMMAND_HANDLER_KEYS = words(
   "type command args if timeout async asyncRewake shell statusMessage once onFailure",
 );
+
+/** A command that exits with an error raises the second, and may have changed files all the same. */
+export const AFTER_CALL_EVENTS = ["PostToolUse", "PostToolUseFailure"];

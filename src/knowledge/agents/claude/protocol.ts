@@ -2,7 +2,7 @@ import type { Action, Replacement } from "../../../effects/action.ts";
 import { isRecord } from "../../../syntax/formats/record.ts";
 import type { GuardProtocol } from "../protocol.ts";
 import type { ToolCall } from "../session.ts";
-import { type Fields, printing, textOf } from "../shared/payload.ts";
+import { addingContext, type Fields, printing, textOf } from "../shared/payload.ts";
 
 function editsOf(input: Fields): Replacement[] {
   return (Array.isArray(input.edits) ? input.edits : [input]).filter(isRecord).map((edit) => ({
@@ -60,10 +60,14 @@ export const claudeProtocol: GuardProtocol = {
   // `CLAUDECODE` may also be set in an editor's terminal, where a person types.
   isAtWork: (env, hasTerminal) => Boolean(env.CLAUDE_CODE_CHILD_SESSION || (env.CLAUDECODE && !hasTerminal)),
   sent: (payload) => typeof payload.hook_event_name === "string" && typeof payload.tool_name === "string",
-  request({ tool_name: tool, tool_input: input, cwd, hook_event_name: event }) {
+  request({ tool_name: tool, tool_input: input, cwd, hook_event_name: event, duration_ms: took }) {
     if (typeof tool !== "string" || !isRecord(input)) return undefined;
     if (Object.hasOwn(SUBJECTS, tool) && typeof input[SUBJECTS[tool] ?? ""] !== "string") return undefined;
-    const request = { call: { tool, input }, cwd: textOf(cwd) ?? "." };
+    const request = {
+      call: { tool, input },
+      cwd: textOf(cwd) ?? ".",
+      ...(typeof took === "number" && { tookMs: took }),
+    };
     // A hook's ask reaches the person in every mode, `auto` and `bypassPermissions` included, but for a skill's inline
     // command it only blocks.
     return event === "PreSkillShellCommand" ? { ...request, event, canAsk: false } : { ...request, canAsk: true };
@@ -79,4 +83,5 @@ export const claudeProtocol: GuardProtocol = {
         },
       },
     ),
+  tell: addingContext,
 };

@@ -14,7 +14,7 @@ export { readOutcome } from "./hooks/outcome.ts";
 export { handlersFor } from "./hooks/session-hooks.ts";
 export { claude } from "./index.ts";
 export { type McpServer, sessionServers, subagentServers } from "./mcp-servers.ts";
-export { BEFORE_CALL_EVENTS, currentToolName, DEFAULT_SUBAGENT, HOOK_EVENTS } from "./names.ts";
+export { AFTER_CALL_EVENTS, BEFORE_CALL_EVENTS, currentToolName, DEFAULT_SUBAGENT, HOOK_EVENTS } from "./names.ts";
 export { pathAndTargets, workingFolders } from "./permissions/folders.ts";
 export { anchorPattern, pathRule, readDeniedBy } from "./permissions/paths.ts";
 export { subagentAtWork, subagentNameFor } from "./plugins.ts";

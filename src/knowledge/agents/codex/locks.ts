@@ -1,6 +1,6 @@
 import type { Rule } from "../../policy/policy.ts";
 import { hookGroup } from "../hook-groups.ts";
-import { type Locks, type Placement, STOP_HOOK_SECONDS, TOOL_HOOK_SECONDS } from "../locks.ts";
+import { AFTER_HOOK_SECONDS, type Locks, type Placement, STOP_HOOK_SECONDS, TOOL_HOOK_SECONDS } from "../locks.ts";
 import { commandPrefixes } from "../native-rules.ts";
 import { intendedRules } from "./intended-rules.ts";
 
@@ -32,8 +32,9 @@ export const codexLocks: Locks = {
     file: ".codex/hooks.json",
     userFile: ".codex/hooks.json",
     managedFile: "/etc/codex/hooks.json",
-    register: (file, { tool, stop }) => [
+    register: (file, { tool, after, stop }) => [
       ...hookGroup(file, "PreToolUse", tool, { timeout: TOOL_HOOK_SECONDS }),
+      ...hookGroup(file, "PostToolUse", after, { timeout: AFTER_HOOK_SECONDS }),
       ...hookGroup(file, "Stop", stop, { timeout: STOP_HOOK_SECONDS }),
     ],
   },

@@ -1,7 +1,16 @@
 import type { Action } from "../../../effects/action.ts";
 import { patchActions } from "../../../effects/envelope.ts";
 import type { GuardProtocol } from "../protocol.ts";
-import { actionsFrom, printing, reads, runs, type ToolTable, textOf, toolCall } from "../shared/payload.ts";
+import {
+  actionsFrom,
+  addingContext,
+  printing,
+  reads,
+  runs,
+  type ToolTable,
+  textOf,
+  toolCall,
+} from "../shared/payload.ts";
 
 /** `write_stdin` meets no hook, and a hook is not told whether a command gets the terminal that `write_stdin` needs. */
 const starts = (command: unknown, cwd?: unknown): Action[] =>
@@ -37,4 +46,5 @@ export const codexProtocol: GuardProtocol = {
         },
       },
     ),
+  tell: addingContext,
 };

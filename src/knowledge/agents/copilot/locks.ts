@@ -1,5 +1,5 @@
 import { yamlString } from "../../../syntax/formats/yaml.ts";
-import { type Locks, type Placement, STOP_HOOK_SECONDS, TOOL_HOOK_SECONDS } from "../locks.ts";
+import { AFTER_HOOK_SECONDS, type Locks, type Placement, STOP_HOOK_SECONDS, TOOL_HOOK_SECONDS } from "../locks.ts";
 import { asGlobs } from "../native-rules.ts";
 
 const handler = (file: string, event: string, bash: string | undefined, timeoutSec: number): Placement[] =>
@@ -18,9 +18,11 @@ export const copilotLocks: Locks = {
     file: ".github/hooks/cerrojo.json",
     userFile: ".copilot/hooks/cerrojo.json",
     switchedOffIn: [".github/copilot/settings.json", ".github/copilot/settings.local.json", ".copilot/settings.json"],
-    register: (file, { tool, stop }) => [
+    register: (file, { tool, after, stop }) => [
       { kind: "json-key", file, at: ["version"], value: 1 },
       ...handler(file, "preToolUse", tool, TOOL_HOOK_SECONDS),
+      // A command that exits with an error still counts as a success here.
+      ...handler(file, "postToolUse", after, AFTER_HOOK_SECONDS),
       ...handler(file, "agentStop", stop, STOP_HOOK_SECONDS),
     ],
   },

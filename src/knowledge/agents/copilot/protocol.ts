@@ -86,7 +86,7 @@ export const copilotProtocol: GuardProtocol = {
   // Claude Code sends no timestamp. Gemini CLI does, under other names of events.
   sent: (payload) =>
     typeof payload.toolName === "string" ||
-    ("timestamp" in payload && !["BeforeTool", "AfterAgent"].includes(String(payload.hook_event_name))),
+    ("timestamp" in payload && !["BeforeTool", "AfterTool", "AfterAgent"].includes(String(payload.hook_event_name))),
   request(payload) {
     const call = toolCall(payload.toolName ?? payload.tool_name, payload.toolArgs ?? payload.tool_input);
     // With nobody to ask, the client refuses the call itself.
@@ -98,4 +98,6 @@ export const copilotProtocol: GuardProtocol = {
     // The CLI reads the top level, and VS Code the nested copy.
     return printing(verdict && { ...verdict, hookSpecificOutput: { hookEventName: "PreToolUse", ...verdict } });
   },
+  tell: (additionalContext) =>
+    printing({ additionalContext, hookSpecificOutput: { hookEventName: "PostToolUse", additionalContext } }),
 };

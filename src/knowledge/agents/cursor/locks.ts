@@ -1,5 +1,5 @@
 import type { Rule } from "../../policy/policy.ts";
-import { type Locks, type Placement, STOP_HOOK_SECONDS, TOOL_HOOK_SECONDS } from "../locks.ts";
+import { AFTER_HOOK_SECONDS, type Locks, type Placement, STOP_HOOK_SECONDS, TOOL_HOOK_SECONDS } from "../locks.ts";
 import { asGlobs, closedHosts, frozenPaths, pathsWithout } from "../native-rules.ts";
 
 const handler = (file: string, event: string, command: string | undefined, fields: object): Placement[] =>
@@ -41,9 +41,12 @@ export const cursorLocks: Locks = {
     file: ".cursor/hooks.json",
     userFile: ".cursor/hooks.json",
     managedFile: "/etc/cursor/hooks.json",
-    register: (file, { tool, stop }) => [
+    register: (file, { tool, after, stop }) => [
       { kind: "json-key", file, at: ["version"], value: 1 },
       ...handler(file, "preToolUse", tool, { timeout: TOOL_HOOK_SECONDS, failClosed: true }),
+      ...["postToolUse", "postToolUseFailure"].flatMap((event) =>
+        handler(file, event, after, { timeout: AFTER_HOOK_SECONDS }),
+      ),
       ...handler(file, "stop", stop, { timeout: STOP_HOOK_SECONDS }),
     ],
   },

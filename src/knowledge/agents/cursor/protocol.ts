@@ -66,4 +66,5 @@ export const cursorProtocol: GuardProtocol = {
   // Under `failClosed`, printing nothing counts as a failure.
   answer: (refusal) =>
     printing(refusal ? { permission: "deny", user_message: refusal.reason, agent_message: refusal.reason } : {}),
+  tell: (text) => printing({ additional_context: text }),
 };

@@ -1,5 +1,5 @@
 import { hookGroup } from "../hook-groups.ts";
-import { type Locks, STOP_HOOK_SECONDS, TOOL_HOOK_SECONDS } from "../locks.ts";
+import { AFTER_HOOK_SECONDS, type Locks, STOP_HOOK_SECONDS, TOOL_HOOK_SECONDS } from "../locks.ts";
 
 const SETTINGS = ".gemini/settings.json";
 
@@ -17,9 +17,10 @@ export const geminiLocks: Locks = {
     file: SETTINGS,
     userFile: SETTINGS,
     managedFile: "/etc/gemini-cli/settings.json",
-    register: (file, { tool, stop }) =>
+    register: (file, { tool, after, stop }) =>
       [
         ...hookGroup(file, "BeforeTool", tool, { name: "cerrojo", timeout: TOOL_HOOK_SECONDS * 1000 }),
+        ...hookGroup(file, "AfterTool", after, { name: "cerrojo-after", timeout: AFTER_HOOK_SECONDS * 1000 }),
         ...hookGroup(file, "AfterAgent", stop, { name: "cerrojo-checks", timeout: STOP_HOOK_SECONDS * 1000 }),
       ].map((placement) => ({ ...placement, comments: true })),
   },

@@ -1,6 +1,7 @@
 import type { GuardProtocol } from "../protocol.ts";
 import {
   actionsFrom,
+  addingContext,
   fetches,
   mcpNames,
   printing,
@@ -47,7 +48,7 @@ export const geminiProtocol: GuardProtocol = {
   projectVariable: "GEMINI_PROJECT_DIR",
   registration: [".gemini/settings.json"],
   isAtWork: (env) => Boolean(env.GEMINI_CLI),
-  sent: (payload) => payload.hook_event_name === "BeforeTool" || payload.hook_event_name === "AfterAgent",
+  sent: (payload) => ["BeforeTool", "AfterTool", "AfterAgent"].includes(String(payload.hook_event_name)),
   request(payload) {
     const call = toolCall(payload.tool_name, payload.tool_input);
     // An ask ends `gemini -p` without a word, and the payload does not say how the client was started.
@@ -55,4 +56,5 @@ export const geminiProtocol: GuardProtocol = {
   },
   actions: (call) => actionsFrom(TOOLS, call, otherNames(call.tool)),
   answer: (refusal) => printing(refusal && { decision: "deny", reason: refusal.reason }),
+  tell: addingContext,
 };

@@ -69,3 +69,7 @@ export const printing = (answer: Fields | undefined): HookOutcome => ({
   stdout: answer ? `${JSON.stringify(answer)}\n` : "",
   stderr: "",
 });
+
+/** After a call, in the format that Claude Code, Codex and Gemini CLI share. */
+export const addingContext = (additionalContext: string, { hook_event_name: hookEventName }: Fields): HookOutcome =>
+  printing({ hookSpecificOutput: { hookEventName, additionalContext } });

@@ -1,0 +1,96 @@
+// Once a call has run, judges what it really changed. The guard's hook and `cerrojo run` both come here.
+import { rmSync, statSync } from "node:fs";
+import { type FileChange, listedChanges } from "../../../effects/changes.ts";
+import type { Host } from "../../../host/host.ts";
+import { lazy } from "../../../host/lazy.ts";
+import { join } from "../../../host/paths.ts";
+import { describeBreach, worthCopying } from "../../../knowledge/policy/after-call.ts";
+import { judgeFiles } from "../../../knowledge/policy/judge-files.ts";
+import { exceptedRules, readState } from "../../../knowledge/policy/local-state.ts";
+import type { Policy } from "../../../knowledge/policy/policy.ts";
+import { type DueCheck, dueChecks } from "../../../knowledge/policy/rule-checks.ts";
+import { appendToLog, type LoggedCall } from "../log.ts";
+import { noteResults } from "../undo/own-work.ts";
+import { type CallPlace, type CallStart, startFile } from "./before-call.ts";
+import { changesOfCall } from "./call-changes.ts";
+import { readTurn, recordChanges, recordReport } from "./turn.ts";
+import { stampOf, statusOf, type Version, versionKeeper, versionReader } from "./versions.ts";
+import { policyIn, workTreeOf } from "./work-tree.ts";
+
+/** What one policy makes of the agent's work so far. */
+export interface Findings {
+  /** As it applies in the agent's work tree. */
+  readonly policy: Policy;
+  /** A text for each rule that is broken, with secrets not yet masked. */
+  readonly broken: readonly string[];
+  /** For the caller to run. */
+  readonly checks: readonly DueCheck[];
+}
+
+interface EndedCall extends CallPlace, LoggedCall {
+  /** The call ran no earlier than this. What changed before, as while a person was asked about it, is not its doing. */
+  readonly began?: number;
+}
+
+/** Empty for a call whose start was not noted. Watch mode only logs. */
+export function judgeEndedCall(
+  host: Host,
+  policiesIn: (tree: string) => readonly Policy[],
+  call: EndedCall,
+): Findings[] {
+  const { conversation } = call;
+  const start = readState(host, startFile(call)) as CallStart | undefined;
+  if (!start) return [];
+  // By the disk's clock, which lags behind `Date.now()`.
+  const began = Math.max(Math.floor(statSync(startFile(call)).ctimeMs), call.began ?? 0);
+  rmSync(startFile(call));
+  const { root } = start;
+  const { base, files, earlier, ignored } = changesOfCall(host, conversation, start, began);
+  if (files.length === 0) return [];
+
+  const binding = policiesIn(root).filter((policy) => workTreeOf(host, policy, root) === root);
+  const turn = readTurn(host, conversation, root);
+  const keep = versionKeeper(conversation, worthCopying(host, binding));
+  const edits = files.map((file) => ({
+    ...file,
+    after: (ignored.includes(file.name) ? stampOf : keep)(join(root, file.name)),
+  }));
+  recordChanges(host, conversation, { root, reflog: start.reflog, edits });
+
+  const names = files.map(({ name }) => name);
+  const read = versionReader(host, conversation, root, [...new Set([...names, ...earlier])]);
+  const changeOf = (name: string, before?: Version): FileChange => {
+    const after = lazy(() => host.read(join(root, name)));
+    const committed = lazy(() => read(name, { kind: "commit", id: base }));
+    return { path: join(root, name), before: before ? lazy(() => read(name, before)) : after, committed, after };
+  };
+  // To remove a file that one made oneself breaks no rule.
+  const takesBack = (name: string): boolean => {
+    const first = turn.edits.get(name)?.[0];
+    const content = first && !statusOf(join(root, name)) ? read(name, first.before) : undefined;
+    return content !== undefined && "problem" in content && content.problem === "missing";
+  };
+  const judged = files.filter(({ name }) => !takesBack(name)).map(({ name, before }) => changeOf(name, before));
+  const changes = listedChanges(host, judged, () => earlier.map((name) => changeOf(name)));
+
+  return binding.flatMap((policy) => {
+    const excepted = exceptedRules(host, policy, Date.now());
+    const rules = policy.rules.filter(({ id }) => !start.waived.includes(id) && !excepted.has(id));
+    const applied = policyIn(host, policy, root);
+    const { matches } = judgeFiles({ ...policy, rules }, changes, { host, cwd: applied.root, findSecrets: () => [] });
+    const found = matches.filter(({ doubt }) => !doubt);
+    for (const { rule, what } of found)
+      appendToLog(host, policy.root, call, { outcome: "found", rule: rule.id, what, chain: [] });
+    if (policy.mode === "watch") return [];
+    // This lets the agent take the change back with `git restore`.
+    if (found.length > 0) noteResults(host, conversation, judged);
+    // Only a person can settle an ask, and the files do not show that the right script has been run since.
+    const held = found.filter(({ answer, rule }) => answer === "deny" && rule.unlessVia.length === 0);
+    if (held.length > 0) recordReport(host, conversation, { rules: held.map(({ rule }) => rule.id), names });
+    return {
+      policy: applied,
+      broken: found.map((match) => describeBreach(match, policy, "The call")),
+      checks: dueChecks(host, applied, "edit", () => names.map((name) => join(root, name)), excepted),
+    };
+  });
+}

@@ -1,0 +1,111 @@
+// Before a call runs, notes how the files stand, so that only what the call changes is laid at its door.
+import { rmSync } from "node:fs";
+import type { Effect } from "../../../effects/effect.ts";
+import type { Host } from "../../../host/host.ts";
+import { basename, dirname, isInside, join, relative } from "../../../host/paths.ts";
+import type { HookRequest } from "../../../knowledge/agents/protocol.ts";
+import {
+  awaitsResult,
+  hidesChanges,
+  looksAfterCalls,
+  waivedRules,
+  worthCopying,
+} from "../../../knowledge/policy/after-call.ts";
+import { RUNNING_CALLS } from "../../../knowledge/policy/installed-files.ts";
+import type { CallVerdict } from "../../../knowledge/policy/judge-call.ts";
+import { digest, openConversation } from "../conversation.ts";
+import { replaceFile } from "../private-files.ts";
+import { hasReports } from "./turn.ts";
+import { stampOf, type Version, versionKeeper } from "./versions.ts";
+import { mergeMarks, reflogMark, statusIn, workTreeOf } from "./work-tree.ts";
+
+/** No hook follows a call that a person declines, so its note is dropped after this long. */
+const LONGEST_WAIT_MS = 3_600_000;
+
+export interface CallStart {
+  readonly version: 1;
+  /** The top of the work tree. */
+  readonly root: string;
+  /** The commit of `HEAD`, if all uncommitted files were noted. Otherwise the call changes none but `files`. */
+  readonly head?: string;
+  readonly files: readonly (readonly [name: string, version: Version])[];
+  readonly reflog: number;
+  readonly merges: readonly string[];
+  readonly waived: readonly string[];
+}
+
+/** One call of a conversation. `id` is the same before the call and after it. */
+export interface CallPlace {
+  /** The conversation's folder. */
+  readonly conversation: string;
+  readonly id: string;
+}
+
+/** Gemini CLI and Copilot give a call no id. */
+export const callId = ({ tool_use_id: id }: Readonly<Record<string, unknown>>, { call }: HookRequest): string =>
+  typeof id === "string" ? id : JSON.stringify(call);
+
+/** The launcher starts no guard after a call while this folder is empty. */
+const runningFolder = (conversation: string): string => join(dirname(dirname(conversation)), basename(RUNNING_CALLS));
+
+export const startFile = ({ conversation, id }: CallPlace): string =>
+  join(runningFolder(conversation), `${basename(conversation)}-${digest(id)}.json`);
+
+/** Drops the notes of calls that never ended: all old ones and, with `own`, this conversation's. */
+export function dropStarts(host: Host, conversation: string, { own = false } = {}): void {
+  for (const { name } of host.list(runningFolder(conversation))) {
+    const file = join(runningFolder(conversation), name);
+    const isOld = name.endsWith(".json") && Date.now() - (host.stat(file)?.modified ?? 0) > LONGEST_WAIT_MS;
+    if (isOld || (own && name.startsWith(basename(conversation)))) rmSync(file, { force: true });
+  }
+}
+
+/** What goes into a stash, or comes out of one, may be anyone's work. */
+const usesStash = (effect: Effect): boolean =>
+  effect.kind === "run" && effect.program === "git" && /^stash(?! list| show)/.test(effect.operands.join(" "));
+
+/** For a call that may go ahead. Unless a rule will want to see the result, it starts no git and gives false. */
+export function noteStart(host: Host, place: CallPlace, cwd: string, { effects, byPolicy }: CallVerdict): boolean {
+  const looking = byPolicy.flatMap(({ policy, matches }) =>
+    policy && looksAfterCalls(policy) ? { policy, matches } : [],
+  );
+  const policies = looking.map(({ policy }) => policy);
+  if (!policies[0] || effects.some(usesStash)) return false;
+  const root = workTreeOf(host, policies[0], cwd);
+  const repository = host.repository(root);
+  const status = repository && effects.some(hidesChanges) ? statusIn(repository) : undefined;
+  const isAwaited = (effect: Effect): boolean =>
+    policies.some((policy) => awaitsResult(policy, effect)) || hasReports(host, place.conversation);
+  const named = (): string[] =>
+    effects.flatMap((effect) =>
+      (effect.kind === "write" || effect.kind === "delete") &&
+      isInside(root, effect.path) &&
+      !effect.path.includes("/.git/") &&
+      isAwaited(effect)
+        ? relative(root, effect.path)
+        : [],
+    );
+  const names = status?.uncommitted ?? [...new Set(named())];
+  if (!status && names.length === 0) return false;
+
+  openConversation(host, place.conversation);
+  const keep = versionKeeper(place.conversation, worthCopying(host, policies));
+  const start: CallStart = {
+    ...{
+      version: 1,
+      root,
+      head: status?.head,
+      reflog: reflogMark(host, repository),
+      merges: mergeMarks(host, repository),
+    },
+    files: [
+      ...names.map((name) => [name, keep(join(root, name))] as const),
+      // An ignored file may hold a secret, so it is not copied.
+      ...(status?.ignored ?? []).map((name) => [name, stampOf(join(root, name))] as const),
+    ],
+    waived: looking.flatMap(({ policy, matches }) => waivedRules(host, policy, effects, matches)),
+  };
+  dropStarts(host, place.conversation);
+  replaceFile(startFile(place), JSON.stringify(start));
+  return true;
+}

@@ -1,0 +1,65 @@
+// What the guard's hook does after a call, done by the run itself.
+import { AFTER_HOOK_SECONDS } from "../../knowledge/agents/locks.ts";
+import { brokenByCall } from "../../knowledge/policy/after-call.ts";
+import type { CallVerdict } from "../../knowledge/policy/judge-call.ts";
+import { checkFailures } from "../../knowledge/policy/rule-checks.ts";
+import { maskerFor } from "../../syntax/formats/secrets.ts";
+import { type Findings, judgeEndedCall } from "../guard/after/after-call.ts";
+import { noteStart } from "../guard/after/before-call.ts";
+import { conversationFolder } from "../guard/conversation.ts";
+import { ifPossible } from "../guard/private-files.ts";
+import { subjectOf } from "../report/run/calls.ts";
+import type { Call } from "./hooks.ts";
+import { runCommand } from "./tools/command.ts";
+import type { Worker } from "./worker.ts";
+
+export const conversationOf = ({ run: { session, transcript } }: Worker): string | undefined =>
+  conversationFolder(session.host, session.cwd, { session_id: transcript.id });
+
+/** Runs the checks that are due, unless the folder is not trusted, and gives a text for each broken rule. */
+export async function brokenIn(worker: Worker, findings: readonly Findings[], seconds: number): Promise<string[]> {
+  const { host, cwd, untrusted } = worker.session;
+  const mask = (text: string): string => maskerFor(host, cwd).text(text);
+  const all: string[] = [];
+  for (const { policy, broken, checks } of findings) {
+    const texts = broken.map(mask);
+    for (const check of untrusted ? [] : checks) {
+      worker.emit({ type: "notice", text: `Checking: ${check.command}` });
+      for (const argv of check.processes) {
+        const { output, trouble } = await runCommand(worker, argv, seconds * 1000, { cwd: policy.root });
+        if (!trouble) continue;
+        texts.push(...checkFailures(check, trouble, output, mask));
+        break;
+      }
+    }
+    if (policy.mode !== "watch") all.push(...texts);
+    else if (texts.length > 0) worker.notice(texts.join("\n\n"));
+  }
+  return all;
+}
+
+/** Call it just before a tool runs, and its result afterwards: that tells the model of any rule that the call broke. */
+export function watchCall(worker: Worker, call: Call, verdict: CallVerdict | undefined): () => Promise<void> {
+  const { host, cwd } = worker.session;
+  const conversation = conversationOf(worker);
+  if (!verdict || !conversation) return async () => {};
+  const place = { conversation, id: `${worker.id} ${call.id}` };
+  // A person may have edited files while they were asked about the call.
+  worker.run.forgetGit();
+  ifPossible(() => noteStart(host, place, cwd, verdict));
+  return async () => {
+    worker.run.forgetGit();
+    const policies = () => verdict.byPolicy.flatMap(({ policy }) => policy ?? []);
+    const mask = (text: string): string => maskerFor(host, cwd).text(text);
+    const findings = judgeEndedCall(host, policies, {
+      ...place,
+      agent: "run",
+      call: `${call.tool} ${subjectOf(call)}`,
+      mask,
+    });
+    const broken = await brokenIn(worker, findings, AFTER_HOOK_SECONDS);
+    if (broken.length === 0) return;
+    worker.emit({ type: "notice", text: worker.run.keys.redact(brokenByCall(broken)) });
+    worker.tell(brokenByCall(broken));
+  };
+}

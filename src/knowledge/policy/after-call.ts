@@ -1,0 +1,132 @@
+// What a policy wants to know once a call has run, and what the agent is then told. `apps/guard/after` does the looking.
+import type { Effect } from "../../effects/effect.ts";
+import { isFollowedExactly, programNamed } from "../../effects/programs/index.ts";
+import { isKnown } from "../../effects/unknown.ts";
+import type { Host } from "../../host/host.ts";
+import { lazy } from "../../host/lazy.ts";
+import { relative } from "../../host/paths.ts";
+import { withoutBraces } from "./fields.ts";
+import { isVouchedFor } from "./judge.ts";
+import { isWritePattern } from "./match-file.ts";
+import { pathSet } from "./path-set.ts";
+import { type EffectPattern, isContentPattern, type Policy, type Rule } from "./policy.ts";
+import { adviceOf } from "./refusal.ts";
+import { checkedAt, followsChanges } from "./rule-checks.ts";
+import { territoryOf } from "./territory.ts";
+import type { Match } from "./verdict.ts";
+
+/** Copilot drops more than 10 kB. */
+const MAX_REPORT_LENGTH = 8000;
+
+const patternsOf = ({ rules }: Policy): EffectPattern[] => rules.flatMap(({ deny, ask }) => [...deny, ...ask]);
+const pathsOf = (pattern: EffectPattern) => ("paths" in pattern ? pattern.paths : undefined);
+
+/** Git's view of the project cannot show what happened outside it. */
+const showsInProject = (pattern: EffectPattern): boolean =>
+  isContentPattern(pattern) ||
+  (isWritePattern(pattern) &&
+    !("outside" in pattern && pattern.outside) &&
+    !pathsOf(pattern)?.every((path) => path.startsWith("~/")));
+
+/** The rules that act on a change even when the guard let it through: by a check on its files, or by `require`. */
+const rulesOnEveryChange = (policy: Policy): Rule[] => [
+  ...checkedAt(policy, "edit"),
+  ...checkedAt(policy, "stop").filter(followsChanges),
+  ...policy.rules.filter(({ require }) => require.length > 0),
+];
+
+/** Whether the policy needs the hook that runs after a call. */
+export const looksAfterCalls = (policy: Policy): boolean =>
+  patternsOf(policy).some(showsInProject) || rulesOnEveryChange(policy).length > 0;
+
+/** Whether it needs the hook that runs before the agent finishes. */
+export const looksAtStop = (policy: Policy): boolean => looksAfterCalls(policy) || checkedAt(policy, "stop").length > 0;
+
+/** Whether files may change that the call's effects do not name one by one. */
+export function hidesChanges(effect: Effect): boolean {
+  switch (effect.kind) {
+    case "run": {
+      // A project's own script may be named like a program: `bin/test`.
+      const isScript = effect.chain.some(({ text }) => text.includes(`/${effect.program}`));
+      const program = effect.known && !isScript ? programNamed(effect.program) : undefined;
+      return !program || !(program.inert || isFollowedExactly(program));
+    }
+    case "write":
+    case "delete":
+      return effect.recursive || effect.unresolved !== undefined;
+    case "tool":
+      return /^(mcp__|MCP:)/.test(effect.name);
+    default:
+      return effect.kind === "unparsed";
+  }
+}
+
+/** Whether the policy has more to say on this write or delete once it has happened. */
+export function awaitsResult(policy: Policy, effect: Effect): boolean {
+  if (rulesOnEveryChange(policy).length > 0) return true;
+  if (effect.kind !== "write" || !patternsOf(policy).some(isContentPattern)) return false;
+  const after = effect.changes?.of(effect.path)?.after();
+  return !after || ("text" in after ? !isKnown(after.text) : after.problem !== "missing");
+}
+
+/** The rules that the call may break: a person was asked about them, or it runs one of their `unless-via` scripts. */
+export function waivedRules(
+  host: Host,
+  policy: Policy,
+  effects: readonly Effect[],
+  matches: readonly Match[],
+): string[] {
+  const territory = lazy(() => territoryOf(host, policy.root));
+  const isWaived = (rule: Rule): boolean =>
+    matches.some((match) => match.rule === rule) ||
+    (rule.unlessVia.length > 0 && effects.some((effect) => isVouchedFor(rule, effect, territory())));
+  return policy.rules.filter(isWaived).map(({ id }) => id);
+}
+
+/** Tests whether a rule may need the text that a file had. A file that agents may not read is never copied. */
+export function worthCopying(host: Host, policies: readonly Policy[]): (path: string) => boolean {
+  const sets = (listsOf: (policy: Policy) => (readonly string[] | undefined)[]) =>
+    lazy(() =>
+      policies.flatMap((policy) => {
+        const territory = territoryOf(host, policy.root);
+        return listsOf(policy).map((paths) => (paths?.length ? pathSet(paths, territory) : undefined));
+      }),
+    );
+  const watched = sets((policy) => [
+    ...patternsOf(policy).filter(showsInProject).map(pathsOf),
+    ...rulesOnEveryChange(policy).map(({ scope, require }) =>
+      require.length > 0 ? undefined : scope.flatMap(withoutBraces),
+    ),
+  ]);
+  const secret = sets((policy) => patternsOf(policy).flatMap((one) => (one.effect === "read" ? [one.paths] : [])));
+  return (path) => watched().some((set) => set?.has(path) ?? true) && !secret().some((set) => set?.has(path));
+}
+
+/** `subject` did it: "The call", "Your work". */
+export function describeBreach({ rule, what, answer }: Match, policy: Policy, subject: string): string {
+  return [
+    `Rule ${rule.id} (${relative(policy.root, rule.at.file)}:${rule.at.line}): ${rule.say}`,
+    `${subject} had this effect: ${what}.`,
+    ...(answer === "ask" ? ["That needs a person's approval. Ask for it, or take the change back."] : []),
+    ...(rule.unlessVia.length > 0 ? [`The rule allows that only through ${rule.unlessVia.join(", ")}.`] : []),
+    ...adviceOf(rule),
+  ].join("\n");
+}
+
+const report = (head: string, broken: readonly string[]): string =>
+  [
+    head,
+    ...broken.map((text) => {
+      const room = MAX_REPORT_LENGTH / broken.length;
+      return text.length > room ? `${text.slice(0, room / 2)}\n…\n${text.slice(-room / 2)}` : text;
+    }),
+    "Fix the cause, not the rule or its check, and keep other uncommitted work. If you did not cause it, or cannot fix it, say so and change nothing.",
+  ].join("\n\n");
+
+/** What an agent is told straight after a call. */
+export const brokenByCall = (broken: readonly string[]): string =>
+  report("cerrojo: that call left a rule broken. Nothing was undone.", broken);
+
+/** What an agent is told when it wants to finish with broken rules. */
+export const unfinishedWork = (broken: readonly string[]): string =>
+  report("cerrojo: a rule is broken, so the work is not finished.", broken);
