@@ -34,6 +34,19 @@ function againstPeers() {
   // One peer keeps a cache in the folder that it checks, so all three get a copy, and each run starts without it.
   const root = scratchFolder();
   execFileSync("cp", ["-a", `${largeRepository()}/.`, root]);
+  // Without a stale line, `check` would have no reason to consult the history.
+  const deleted = git(
+    root,
+    "log",
+    "-1",
+    "--diff-filter=D",
+    "--no-renames",
+    "--name-only",
+    "--format=",
+    "--",
+    "crates/*.rs",
+  );
+  fs.appendFileSync(path.join(root, "AGENTS.md"), `\nStart at \`${String(deleted).split("\n")[0]}\`.\n`);
   const cold = (argv) => ({
     argv: ["sh", "-c", 'rm -rf .claudelint-cache; exec "$@"', "sh", ...argv],
     cwd: root,
@@ -49,7 +62,7 @@ function againstPeers() {
       what: "28,000 files: against the faster peer",
       value: times.ours / Math.min(times.claudelint, times.ctxlint),
       unit: "x",
-      limit: 1 / 3,
+      limit: 1 / 4,
     },
     { what: "28,000 files: peak memory", value: peakMegabytes(check(root)), unit: "MB", limit: 200 },
   ];

@@ -70,6 +70,7 @@ export const staleName = defineCheck({
       "src/main.ts": "// addTax used to be here\n",
       "CHANGELOG.md": "Renamed addTax.",
     }),
+    "in bold": afterRenaming("- **addTax**: adds the tax"),
     "a call in a sample": edited("```rust\nlog::shout(text);\n```", "src/log.rs", "pub fn shout(text: &str) {}", ""),
     "a variable of the environment": edited(
       "Set `SHOP_TOKEN`.",
@@ -102,6 +103,14 @@ export const staleName = defineCheck({
   },
   quiet: {
     "a sample in another language": afterRenaming("```go\naddTax(sum)\n```"),
+    "a method that the language calls": edited("Mind `method_missing`.", "a.rb", "def method_missing(name)", ""),
+    "a test helper's namesake": edited(
+      "Use the editor's `create_file` tool.",
+      "tests/a.rb",
+      "def create_file(name)",
+      "",
+    ),
+    "a phrase in a command": edited('```sh\nkeys add --name "OpenShop key"\n```', "a.ts", "class OpenShop {}", ""),
     "a sample's variable": edited("```js\nsend(userText);\n```", "a.js", "  const userText = ask();", ""),
     "a flag of another program": edited("`tar` gets `--no-same-owner`.", "a.js", 'run("tar", "--no-same-owner");', ""),
     "a key that a file may set": edited("`copyFiles` lives in `ci/app.yml`.", "ci/app.yml", "copyFiles: []", "", {

@@ -195,6 +195,9 @@ export const stalePath = defineCheck({
       },
       { "src/db/a.ts": null },
     ],
+    "a file that the program writes": afterDeleting("runs/1/state.json", "Each run has a `state.json`.").map(
+      (files) => ({ ...files, "main.py": 'open("state.json", "w")' }),
+    ),
     "a route": afterDeleting("src/mail/send.ts", "Users read their messages at `/mail`."),
     "a pattern that still matches": afterDeleting("src/db/seed.ts", "Code is in `src/{area}/*.ts`."),
     "said to be gone": afterDeleting("src/db/seed.ts", "`src/db/seed.ts` was removed."),

@@ -13,6 +13,8 @@ export interface AbsentName extends NameMention {
   readonly removal?: NameRemoval;
   /** Of the file in which the text puts it. */
   readonly homeText: string;
+  /** The file that it left is gone too. */
+  readonly isFileGone: boolean;
   /** A name that the project defines, and that differs only by a word in the middle. */
   readonly lookalike?: string;
   /** It opens an entry of a list, and nearly all the other entries open with names that the code has. */
@@ -20,6 +22,10 @@ export interface AbsentName extends NameMention {
 }
 
 const REEXPORTS_ALL = /^\s*(?:export \* from|pub use .*\*;|from \S+ import \*)/m;
+/** A project defines these for its language or framework to call, and they keep their meaning when it stops. */
+const CALLBACK =
+  /^(?:__\w+__|method_missing|respond_to_missing|to_[a-z]+|toString|toJSON|hashCode|component[A-Z]\w+|get(?:ServerSide|Static|Initial)(?:Props|Paths)|generate(?:Metadata|StaticParams)|ngOn\w+|set[uU]p\w*|tear[dD]own\w*|on(?:Create|Start|Resume|Destroy)|viewDid\w+|ServeHTTP|(?:Unm|M)arshal[A-Z]+|TestMain)$/;
+const ABOUT_TESTS = /test|\br?specs?\b|bench|mock|fixture|snapshot|e2e/i;
 const TOOLS_SETTINGS = /^\..*\.(?:ya?ml|json)$/;
 /** A program's own flag is parsed. Any other is passed on to some other program. */
 const PARSES_FLAG = /option|argument|flag|long|case |==/i;
@@ -59,6 +65,11 @@ function factsOf(absent: AbsentName) {
     ),
     wasOnlyIn,
     isFlag,
+    isAboutTests: [file.path.split("/").slice(-2).join(), block.heading?.text, block.text].some((text) =>
+      ABOUT_TESTS.test(text ?? ""),
+    ),
+    /** The page names the deleted file too. Either it brings the file back, or that path is the finding. */
+    namesDeletedFile: absent.isFileGone && removal !== undefined && file.markdown.text.includes(removal.file),
     inCodeBlock: block.kind === "code",
     /** In a code block of a programming language, rather than a command or a list. */
     inSample: languageFiles !== undefined,
@@ -81,8 +92,13 @@ const GONE: Signs = [
   [-2, (name) => !name.wasThereThen && !name.leftHome && (name.inCodeBlock || isPrompt(name.file))],
   [-10, (name) => name.inSample && (name.wasLocal || name.wasInOtherLanguage)],
   [-4, (name) => name.isFlag && !name.wasString],
-  [-4, (name) => name.wasOnlyIn(isSampleFolder) && !/test|bench|mock|fixture/i.test(name.name)],
-  [-4, (name) => name.wasOnlyIn((path) => TEST_FILE.test(path)) && name.inCodeBlock && !name.wasDefined],
+  [-4, (name) => name.wasOnlyIn(isSampleFolder) && !name.isAboutTests],
+  [
+    -6,
+    (name) =>
+      name.wasOnlyIn((path) => TEST_FILE.test(path)) && !(name.isAboutTests && (name.wasDefined || !name.inCodeBlock)),
+  ],
+  [-10, (name) => CALLBACK.test(name.name) || name.namesDeletedFile],
   // Workflows and other tools' settings use those tools' names.
   [-4, (name) => name.wasOnlyIn((path) => TOOLS_SETTINGS.test(path)) && !name.leftHome],
 ];

@@ -36,6 +36,8 @@ const STAND_IN =
   /^(?:[mM]y|[yY]our|[sS]ome|[fF]oo|[bB]ar|YOUR|MY)(?![a-z])|[a-z_][XYN](?![a-z\d])|[xX]xx|XXX|[eE]xample/;
 /** A task has a check of its own. */
 const RUNS_TASK = /\b(?:just|make|(?:p?npm|yarn|bun)(?: run)?) $/;
+/** Not PascalCase, which in bold is a product's name. */
+const BOLD_NAME = /(?<=\*\*)(?:[a-z]\w{2,80}|[A-Z]+_[A-Z\d_]{1,80})(?=(?:\(\))?:?\*\*)/g;
 const SHELL = /^(?:bash|sh|shell|zsh|console|powershell|pwsh)$/;
 const SAMPLE_OF_TEXT = /^(?:md|markdown|diff|text|txt|mermaid|gitignore)$/;
 /** In a sample, these introduce a name of the sample's own. */
@@ -84,10 +86,10 @@ function namesInCode(text: string, offset: number, block: Block, isSpan: boolean
 function namesInBlock(block: Block): Found[] {
   const { text, start, language = "" } = block;
   if (block.kind !== "code" || SAMPLE_OF_TEXT.test(language)) return [];
-  // Strings and comments in a sample are made up; those of a command are its test filters.
+  // Comments and strings are made up, except a command's one-word string, which may be a test filter.
   const blank = (part: string): string => " ".repeat(part.length);
   const code = SHELL.test(language)
-    ? text.replace(/(?:^|\s)#.*/gm, blank)
+    ? text.replace(/(?:^|\s)#.*|(?<=\s)"[^"\s]* [^"\n]*"|(?<=\s)'[^'\s]* [^'\n]*'/gm, blank)
     : text.replace(/"[^"\n]*"|'[^'\n]*'|(?:\/\/|# ).*/g, blank);
   return namesInCode(code, start, block, false).filter(({ name }) => SHELL.test(language) || !name.includes("-"));
 }
@@ -125,10 +127,17 @@ function namesIn(project: Project, file: InstructionFile): NameMention[] {
   const inSpans = codeSpans.flatMap((span) =>
     span.text.length > 300 ? [] : namesInCode(span.text, span.start, span.block, true),
   );
+  const inBold = blocks
+    .filter(isProse)
+    .flatMap((block) =>
+      Array.from(block.text.matchAll(BOLD_NAME)).flatMap(({ 0: name, index }) =>
+        namesInCode(name, block.start + index, block, false),
+      ),
+    );
   const inSamples = blocks.flatMap(namesInBlock);
   const declared = new Set(Array.from(inSamples.length > 0 ? text.matchAll(DECLARES) : [], ({ 1: name }) => name));
   return [
-    ...inSpans.map((found) => ({ ...found, file, home: homeOf(project, found, pathsOf(found.block)) })),
+    ...[...inSpans, ...inBold].map((found) => ({ ...found, file, home: homeOf(project, found, pathsOf(found.block)) })),
     ...inSamples.filter(({ name }) => !declared.has(name)).map((found) => ({ ...found, file })),
   ];
 }

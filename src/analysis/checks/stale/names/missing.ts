@@ -98,17 +98,21 @@ function absentNames(project: Project, repository: Repository): AbsentName[] {
     unknown.map(({ name }) => name),
   );
   const odd = oddOnesOut(mentionedNames(project), (name) => !gone.has(name));
-  return suspects.map((one) => ({
-    ...one,
-    foundIn: foundIn(one.name),
-    earlier: gone.has(one.name) ? earlierOf(one.name) : [],
-    removal: filesLeft(one)
+  return suspects.map((one) => {
+    const removal = filesLeft(one)
       .map((path) => removalOf(one.name, path))
-      .find((removal) => removal !== undefined),
-    homeText: one.home ? homeText(one.home.path) : "",
-    lookalike: lookalikeOf(one.name),
-    isOddOneOut: odd.has(one),
-  }));
+      .find((found) => found !== undefined);
+    return {
+      ...one,
+      foundIn: foundIn(one.name),
+      earlier: gone.has(one.name) ? earlierOf(one.name) : [],
+      removal,
+      isFileGone: removal !== undefined && !treeOf(project).has(removal.file),
+      homeText: one.home ? homeText(one.home.path) : "",
+      lookalike: lookalikeOf(one.name),
+      isOddOneOut: odd.has(one),
+    };
+  });
 }
 
 export const missingNames = (project: Project): MissingName[] =>

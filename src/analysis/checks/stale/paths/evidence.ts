@@ -88,7 +88,7 @@ function mayComeBack(path: PathFacts): boolean {
 const onlyIllustrates = (path: PathFacts): boolean =>
   path.isCalled("example")
     ? !wasSource(path) || (path.inPrompt && path.kind !== "run")
-    : path.isInSample && path.isPage;
+    : path.isInSample && (path.isPage || (path.inPrompt && hedgesOf(path.mention).has("example")));
 
 /** Signs against a path that git shows deleted or moved. */
 const NO_LOSS: Signs = [

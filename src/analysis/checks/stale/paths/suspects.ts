@@ -6,6 +6,7 @@ import { groupOf } from "../../../../syntax/markdown/sentences.ts";
 import type { Project } from "../../project.ts";
 import { supportingPages } from "../files-in-use.ts";
 import { hedgesAt } from "../hedges.ts";
+import { filesWith } from "../names/code.ts";
 import { isBelow, nameOf, parentOf, type Tree, treeOf } from "../tree.ts";
 import { changesSinceWritten } from "../when-written.ts";
 import { type Located, locatedIn } from "./locate.ts";
@@ -21,6 +22,7 @@ export interface Suspect {
 /** Tools make these, and a `.gitignore` that says so may be in a folder that the text does not name. */
 const GENERATED =
   /(?:^|\/)(?:node_modules|dist|build|out|target|coverage|te?mp|logs?|vendor|\.?venv|\.git|\.next|\.cache|__pycache__|worktrees|agent-memory|\.env[\w.]*|[\w-]+\.local\.\w+)(?:\/|$)/;
+const BARE_DATA_FILE = /^\w[\w.-]*\.(?:jsonl?|ya?ml|toml|txt|csv|db|log|md)$/;
 const GIT_REF = /^(?:origin|upstream|refs)\//;
 /** Names that a prompt lists without meaning this project's file: manifests, lockfiles, notes, entry points. */
 const IN_ANY_PROJECT =
@@ -50,6 +52,15 @@ function withoutIgnored(project: Project, suspects: readonly Suspect[]): Suspect
     boundaryOf(treeOf(project), formerly) || mention.fromAbove ? [] : [formerly, `${formerly}/x`];
   const ignored = repository && ignoredAmong(repository, [...new Set(suspects.flatMap(spellings))]);
   return suspects.filter((suspect) => !spellings(suspect).some((path) => ignored?.has(path)));
+}
+
+/** A bare `plan.json` that the code still names is a file that the program writes, wherever a copy was once committed. */
+function withoutProgramsOwn({ repository }: Project, suspects: readonly Suspect[]): Suspect[] {
+  const names = suspects.flatMap(({ mention: { written }, formerly }) =>
+    formerly && BARE_DATA_FILE.test(written) ? written : [],
+  );
+  const filesOf = repository && filesWith(repository, names);
+  return suspects.filter(({ mention: { written } }) => !filesOf?.(written).size);
 }
 
 function couldBeStale({ kind, written, tails, file }: Located): boolean {
@@ -128,5 +139,5 @@ export function suspectPaths(project: Project): Suspect[] {
     const isHopeless = mention.kind !== "link" && hedgesOf(mention).get("gone") === "close";
     return isHopeless || GENERATED.test(formerly ?? "") ? [] : { mention, formerly };
   });
-  return withoutIgnored(project, suspects);
+  return withoutIgnored(project, withoutProgramsOwn(project, suspects));
 }
