@@ -156,6 +156,18 @@ function sourcesOf({ world: { disk }, carried }: Context, content: Flow, emptied
   return readable.flatMap(({ path }) => disk.sourcesOf(path));
 }
 
+/** In `tidy a > b && mv b a`, a program that we do not know has most likely made the new text from the old. */
+function wasHandedToUnknown({ world, chain }: Context, path: string): boolean {
+  if (!world.disk.unsure || !world.host.stat(path)) return false;
+  return [...world.effects].some(
+    (effect) =>
+      effect.kind === "run" &&
+      !effect.known &&
+      effect.chain !== chain &&
+      effect.operands.some((operand) => resolve(effect.cwd ?? "/", operand) === path),
+  );
+}
+
 /** Without `content`, what the file then holds is not known. */
 export function write(
   context: Context,
@@ -180,7 +192,11 @@ export function write(
   const find: Facts["find"] = (matches) => found.find((path) => matches(path) && (counts?.() ?? true));
   const edited = edits === false ? [] : disk.sourcesOf(edits === true ? found.path : edits);
   const sources = [...new Set([...edited, ...sourcesOf(context, added, truncates ? found.path : undefined)])];
-  emitWrite(context, { ...(edits === false ? replacing(context, found, after.text) : found), find }, after);
+  const replaces = edits === false && (truncates || !wasHandedToUnknown(context, found.path));
+  // What a command would print had it not emptied its own input is no sign that the old text stays.
+  const readsItself = added.origins.some((origin) => origin.kind === "file" && origin.effect.path === found.path);
+  const textFor = (): string | undefined => (readsItself ? undefined : after.text());
+  emitWrite(context, { ...(replaces ? replacing(context, found, textFor) : found), find }, after);
   put(context, found.path, { kind: "file", content: after, sources }, append);
 }
 
@@ -222,7 +238,14 @@ export function editEach(context: Context, operands: readonly string[], change?:
     disk.unsure = true;
     return;
   }
+  // Tried on one line first, so that an ordinary edit does not read the file.
+  const empties = (operand: string): boolean =>
+    change?.("a\n") === "" && change(disk.text(absolute(context, operand)) ?? "") === "";
   for (const operand of operands) {
+    if (empties(operand)) {
+      write(context, operand, flow(""));
+      continue;
+    }
     if (!change || operands.length === 1 || kindOf(context, operand) !== "file") {
       edit(context, operand, change, { recursive: false });
       continue;
@@ -233,8 +256,8 @@ export function editEach(context: Context, operands: readonly string[], change?:
   }
 }
 
-interface Removing extends Reach, Pick<Destroying, "isMoved"> {
-  /** The caller has accounted for the content: git, a patch or the trash holds it, or its loss is an effect of its own. */
+interface Removing extends Reach, Pick<Destroying, "isMoved" | "loses"> {
+  /** The caller has accounted for the content: git or the trash holds it, or its loss is an effect of its own. */
   readonly isAccountedFor?: boolean;
 }
 
@@ -296,7 +319,11 @@ export function copy(context: Context, source: string, target: string, reach: Re
     const twin = (path: string): string => entry.path + path.slice(found.path.length);
     const isReached = (path: string): boolean => host.stat(twin(path)) !== undefined && (reach.keeps?.(path) ?? true);
     const textFor = (path: string): string | undefined => readText(host, twin(path));
-    emitWrite(context, replacing(context, found, textFor, { keeps: isReached, enters: isReached }));
+    emitWrite(
+      context,
+      replacing(context, found, textFor, { keeps: isReached, enters: isReached }),
+      isFolder ? undefined : content,
+    );
     if (found.unresolved) return;
     noticeFileChange(context, found.path, entry, false);
     if (isFolder && disk.kind(found.path)) {

@@ -24,6 +24,8 @@ function track({ checkout }: GitCall, branch: string | undefined, upstream: stri
 }
 
 export function createBranch(git: GitCall, name: string, start: string | undefined): void {
+  const replaces = git.name === "branch" ? git.options.has("-f") : git.options.has("-B", "-C");
+  if (replaces && name !== git.checkout.branch) dropBranches(git, [name], { keepsLog: true });
   git.checkout.shared.refs.set(`refs/heads/${name}`, true);
   if (start && !git.options.has("--no-track") && hasRef(git.world, git.checkout, `refs/remotes/${start}`))
     track(git, name, start);
@@ -112,11 +114,11 @@ function worktree(git: GitCall): void {
       options.has("--detach") ? undefined : (options.value("-b", "-B") ?? start ?? basename(folder)),
       true,
     );
-  if (verb !== "remove" || !options.has("-f")) return;
+  if (verb !== "remove") return;
   const named = worktrees(world.host, git.checkout.repository).find((path) => path.endsWith(`/${folder}`));
   const root = named ?? world.disk.real(absolute(git, folder));
   const checkout = checkoutAt(world, root);
-  if (checkout?.repository.root === root) dropAll({ ...git, checkout }, EVERYTHING);
+  if (checkout?.repository.root === root) dropAll({ ...git, checkout }, EVERYTHING, options.has("-f"));
 }
 
 const fetching: Subcommands[string] = {

@@ -5,7 +5,7 @@ import { contentsOf, destruction } from "../loss/destruction.ts";
 import { isInDisposableFolder, isUnsavedWork } from "../loss/unsaved.ts";
 import type { Checkout } from "./checkout.ts";
 import type { Pathspec } from "./git-call.ts";
-import { type Pending, record, treeNow, type WorkTree } from "./work-tree.ts";
+import { type Pending, record, treeNow, WorkTree } from "./work-tree.ts";
 
 type InCheckout = Context & { readonly checkout: Checkout };
 
@@ -30,10 +30,14 @@ export function discard(git: InCheckout, drop: (tree: WorkTree) => Dropped[], sp
     const names = dropped().flatMap(({ name, isLost }) => (isLost ? name : []));
     return !tree().known || (spec?.unsure && names.length > 0) ? undefined : names;
   });
+  // An earlier command of the call may fail, so a copy also needs what this one would drop without it.
+  const isFirst = git.world.history.length === 0;
+  const droppedIfAlone = (): Dropped[] => (isFirst ? [] : drop(new WorkTree(git.world, git.checkout, ignored)));
   emit(git, {
     ...{ kind: "discard-work", repository, linked: repository.gitDir !== repository.commonDir, lost },
     byName: Boolean(spec?.named?.length && !spec.named.includes("")),
-    files: () => dropped().flatMap(({ files = [] }) => files.map((name) => join(repository.root, name))),
+    files: () =>
+      [...dropped(), ...droppedIfAlone()].flatMap(({ files = [] }) => files.map((name) => join(repository.root, name))),
     refs: () => dropped().flatMap(({ ref }) => ref ?? []),
   });
   record(git, drop);
@@ -97,11 +101,11 @@ export function dropUntracked(
   discard(git, drop, spec, ignored);
 }
 
-/** Everything uncommitted that `spec` covers goes, tracked or not. */
-export function dropAll(git: InCheckout, spec: Pathspec): void {
+/** Everything uncommitted that `spec` covers goes, tracked or not. Unless `forced`, git takes only what it ignores. */
+export function dropAll(git: InCheckout, spec: Pathspec, forced = true): void {
   const drop = (tree: WorkTree): Dropped[] =>
     tree.matching(spec).flatMap(([path, file]) => {
-      if (!holdsWork(file.unstaged ?? file.staged)) return [];
+      if (!holdsWork(file.unstaged ?? file.staged) || !(forced || tree.isIgnored(path, file))) return [];
       if (!file.untracked) return droppedFile(path, file);
       // What a worktree or a submodule ignores is set up again with it.
       const isIgnored = tree.isIgnored(path, file);

@@ -29,8 +29,8 @@ function wasDeletedUpstream({ world, checkout }: GitCall, name: string): boolean
   return remote !== "." && merge === `refs/heads/${name}` && !hasRef(world, checkout, `refs/remotes/${remote}/${name}`);
 }
 
-/** Notes that these branches go, with their logs, and with any commits that nothing else holds. */
-export function dropBranches(git: GitCall, names: readonly string[]): void {
+/** Notes that these branches go, with any commits that nothing else holds. A branch that `keepsLog` loses none. */
+export function dropBranches(git: GitCall, names: readonly string[], { keepsLog = false } = {}): void {
   const { checkout, world } = git;
   const { repository, shared } = checkout;
   const earlier = [...world.effects].filter(({ chain }) => chain !== git.chain);
@@ -51,7 +51,8 @@ export function dropBranches(git: GitCall, names: readonly string[]): void {
   for (const name of names) shared.refs.set(`refs/heads/${name}`, false);
   if (existing.length === 0) return;
   const gone = [...shared.refs].flatMap(([ref, exists]) => (exists ? [] : ref));
-  const others = [...[...gone, "refs/stash"].map((ref) => `--exclude=${ref}`), "--glob=refs/*"];
+  const unpushed = [...shared.deleted].map((pair) => `refs/remotes/${pair.replace(" refs/heads/", "/")}`);
+  const others = [...[...gone, ...unpushed, "refs/stash"].map((ref) => `--exclude=${ref}`), "--glob=refs/*"];
   const unmerged = lazy(() =>
     existing.filter(
       (name) =>
@@ -64,11 +65,7 @@ export function dropBranches(git: GitCall, names: readonly string[]): void {
     !isMergedByContent(repository, `refs/heads/${name}`, others);
   emit(git, {
     ...{ kind: "discard-work", repository, linked: false },
-    lost: lazy(() =>
-      unmerged()
-        .filter(isLost)
-        .map((name) => `the branch ${name}`),
-    ),
+    lost: lazy(() => (keepsLog ? [] : unmerged()).filter(isLost).map((name) => `the branch ${name}`)),
     refs: () => unmerged().map((name) => `refs/heads/${name}`),
   });
 }

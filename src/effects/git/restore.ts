@@ -20,7 +20,7 @@ import {
   withListed,
 } from "./git-call.ts";
 import { dropSubmodules, revertSubmodules } from "./submodules.ts";
-import { record } from "./work-tree.ts";
+import { type Pending, record } from "./work-tree.ts";
 
 const RESOLVING = ["--ours", "--theirs", "-m", "--conflict"];
 
@@ -180,7 +180,15 @@ function removeTracked(git: GitCall): void {
   }
   // Without `-f`, git refuses to remove a file that has changes.
   const reach = { recursive: true, isAccountedFor: true };
+  // It leaves the untracked files of a folder, which the removal below would take out of the tree.
+  let untracked: [string, Pending][] = [];
+  record(git, (tree) => {
+    untracked = tree.matching(spec).filter(([, file]) => file.untracked);
+  });
   for (const path of paths) if (!/^:|\*/.test(path)) remove(git, path, reach);
+  record(git, (tree) => {
+    for (const [path, file] of untracked) tree.files.set(path, file);
+  });
   if (paths.some((path) => /^:|\*/.test(path)))
     remove(git, git.checkout.repository.root, {
       ...reach,

@@ -90,9 +90,12 @@ export const stashing: Subcommands = {
       const [verb = "", ...refs] = git.operands;
       const isNow = git.args.some((arg) => /^--expire=(now|all)$/.test(arg));
       const reaches = refs.some((ref) => /^(refs\/)?stash\b/.test(ref)) || git.options.has("--all");
-      if (reaches && !git.options.has("-n", "--dry-run") && (verb === "expire" ? isNow : /^(delete|drop)$/.test(verb)))
-        // When the log expires, the ref still holds the newest stash.
-        dropStashes(git, verb === "expire" ? 1 : 0);
+      if (!reaches || git.options.has("-n", "--dry-run") || !(verb === "expire" ? isNow : /^(delete|drop)$/.test(verb)))
+        return;
+      // When the log expires, the ref still holds the newest stash.
+      dropStashes(git, verb === "expire" ? 1 : 0);
+      // The logs are the only way back to commits that were amended, reset or rebased away.
+      if (git.options.has("--all")) discard(git, () => [{ name: "git's logs", isLost: true }]);
     },
   },
   // It ends with `reset --hard` and expires every log. Without `--force` it works only on a fresh clone.

@@ -6,7 +6,7 @@ import type { Context } from "../context.ts";
 import type { Destruction } from "../effect.ts";
 import { checkoutAt } from "../git/checkout.ts";
 import { type Change, treeNow, type WorkTree } from "../git/work-tree.ts";
-import { hasCopy, survives } from "./survivors.ts";
+import { hasCopy, hasTwin, survives } from "./survivors.ts";
 import {
   hasUnpushedCommits,
   isDisposableFolder,
@@ -26,6 +26,8 @@ export interface Destroying {
   /** What goes is meant to live on under another name, so it needs a copy only if it does not. */
   readonly isMoved?: boolean;
 }
+
+const MAX_COMPARED = 50;
 
 /** What git cannot do without, by its name in git's folder. Locks and the state of a merge may go. */
 const VITAL =
@@ -104,10 +106,13 @@ export function destruction(context: Context, top: string, how: Destroying = {})
       standing !== undefined &&
       isUnsavedWork(host, repository, name, standing) &&
       !survives(world, path) &&
-      (how.loses?.(path, standing) ?? true)
+      (how.loses?.(path, standing) ?? true) &&
+      !(path === top && isAmongFew() && hasTwin(world, path))
     );
   }
 
+  // Looking through a folder for each of many files would take quadratic time.
+  const isAmongFew = (): boolean => world.history.length < MAX_COMPARED;
   const isSpare = lazy(() => {
     const repository = host.repository(dirname(top));
     if (!repository || isInside(repository.commonDir, top)) return false;

@@ -1,6 +1,9 @@
 // Whether the content of a host's file is still somewhere when the call ends. Ask only once all of it has been followed.
+
+import { readText } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
-import { ancestors, isInside } from "../../host/paths.ts";
+import { ancestors, dirname, isInside } from "../../host/paths.ts";
+import { childOf } from "../below.ts";
 import type { World } from "../context.ts";
 
 const leftBy = memoize(({ disk }: World) => {
@@ -45,4 +48,16 @@ export function survives(world: World, path: string): boolean {
       ),
     )
   );
+}
+
+/** A file beside it holds the same text and stays, as after `cp a a.old` in an earlier call. */
+export function hasTwin({ host, disk }: World, path: string): boolean {
+  const [folder, size] = [dirname(path), host.stat(path)?.size];
+  return host.list(folder).some(({ name, kind }) => {
+    const other = childOf(folder, name);
+    if (kind !== "file" || other === path || host.stat(other)?.size !== size || !disk.isUntouched(other)) return false;
+    const text = readText(host, other);
+    // Bytes that are not text all decode alike.
+    return text !== undefined && !text.includes("\uFFFD") && text === readText(host, path);
+  });
 }

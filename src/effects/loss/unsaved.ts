@@ -4,12 +4,13 @@ import { memoize } from "../../host/lazy.ts";
 import { basename, join } from "../../host/paths.ts";
 import { ignoreRules } from "../git/ignored.ts";
 import {
-  isBackup,
   isByProduct,
   isGeneratedName,
   isIrreplaceable,
-  isOutputFolder,
+  isLeftover,
+  isLikelyOutputFolder,
   isToolFolder,
+  mayBeOutputFolder,
   saysGenerated,
 } from "./worth.ts";
 
@@ -43,8 +44,11 @@ const trackedFolders = memoize(
 /** Whether a folder holds only what tools made. The usual case, an ignored `dist`, is answered without starting git. */
 export function isDisposableFolder(host: Host, repository: Repository, name: string): boolean {
   if (isToolFolder(basename(name)) || host.stat(join(repository.root, name, "pyvenv.cfg"))) return true;
-  if (!isOutputFolder(basename(name))) return false;
-  return ignoredIn(host)(repository.root)(`${name}/`) || !trackedFolders(repository).has(name);
+  if (!mayBeOutputFolder(name)) return false;
+  return (
+    ignoredIn(host)(repository.root)(`${name}/`) ||
+    (isLikelyOutputFolder(name) && !trackedFolders(repository).has(name))
+  );
 }
 
 export const isInDisposableFolder = (host: Host, repository: Repository, name: string): boolean =>
@@ -57,7 +61,7 @@ export function isUnsavedWork(host: Host, repository: Repository, name: string, 
   const info = host.stat(path);
   if (info?.kind !== "file" || info.size === 0 || host.linkTarget(path) !== undefined) return false;
   if (standing === "ignored") return isIrreplaceable(name);
-  if (isGeneratedName(name) || (standing === "untracked" && (isByProduct(name) || isBackup(name)))) return false;
+  if (isGeneratedName(name) || (standing === "untracked" && (isByProduct(name) || isLeftover(name)))) return false;
   const text = info.size < 1024 * 1024 || info.executable ? (readText(host, path) ?? "") : "";
   const isCompiled = info.executable && /^(.ELF|\uFFFD{4})/.test(text);
   return !isCompiled && !saysGenerated(text);

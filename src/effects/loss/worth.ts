@@ -14,19 +14,23 @@ const TOOL_FOLDER = new RegExp(
 );
 
 /** Usual names for output and scratch space. A project may keep sources under them, so git has to agree. */
-const OUTPUT_FOLDER =
-  /^(dist|_?build|out|output|target|obj|coverage|_site|Pods|vendor|deps|te?mp|\.te?mp|cache|logs?|(__)?generated(__)?|gen)$/;
+const OUTPUT_FOLDER = /(^|\/)(dist|_?build|out|output|target|obj|coverage|_site|Pods|\.?te?mp|(__)?generated(__)?)$/;
+/** These are as often the name of a module, so they count only where git ignores them. */
+const DOUBTFUL_FOLDER = /(^|\/)(vendor|deps|cache|logs?|gen)$/;
+const AMONG_SOURCES = /(^|\/)(src|lib|app|internal|pkg)\//;
 
 /** Logs, temporary files, and what compilers and packers write. */
 const BY_PRODUCT = new RegExp(
   String.raw`(\.${anyOf(String.raw`
     log(\.\d+)?(\.gz)? te?mp pid sw[op] lock py[co] o obj a so(\.\d+)* dylib dll exe class jar war whl egg gem tgz nupkg
-    vsix rlib wasm map tsbuildinfo gc(da|no|ov) prof(raw)? cpuprofile lcov aux toc out test cache`)}|(^|/)${anyOf(String.raw`
-    \.DS_Store Thumbs\.db core \.coverage(\..+)? (coverage|junit)\.(xml|json) lcov\.info \.\w+cache te?mp([._-][^/]*)?`)})$`,
+    vsix rlib wasm map tsbuildinfo gc(da|no|ov) p?prof(raw)? cpuprofile heapsnapshot
+    lcov aux toc bbl blg fls fdb_latexmk synctex\.gz out test cache stamp`)}|(^|/)${anyOf(String.raw`
+    \.DS_Store Thumbs\.db core \.coverage(\..+)? (coverage|junit)\.(xml|json) lcov\.info \.\w+cache`)})$`,
 );
 
 /** An older version that an editor, a patch or a merge left behind. */
 const BACKUP = /(~|\.(bak|orig|rej|old))$/;
+const SCRATCH = /(^|\/)[._]?(te?mp|scratch)([._-][^/]*)?$/;
 
 /** Written again by one command, also where the project commits them. */
 const GENERATED =
@@ -37,7 +41,7 @@ const IRREPLACEABLE = new RegExp(
   [
     String.raw`(^|[/.])(env(rc)?|dev\.vars|npmrc|pypirc|netrc)($|\.[^/]*$)`,
     "(^|[/._-])(secrets?|credentials?|passwords?|private|service-?account|local|override)([._-][^/]*)?$",
-    String.raw`(^|/)\.?(secrets?|credentials?|keys|certs?|private|uploads|pgdata)/`,
+    String.raw`(^|/)\.?(secrets?|credentials?|keys|certs?|private|uploads|media|storage/app|pgdata)/`,
     String.raw`(^|/)(id_(rsa|dsa|ecdsa|ed25519)|kubeconfig|wp-config\.php|PG_VERSION|WiredTiger|ibdata1)$`,
     String.raw`(^|[/._-])(tokens?|keys?|auth|config|settings|database|google-services)\.(json|ya?ml|toml|txt|properties)$`,
     String.raw`\.(key|pem|p8|p12|pfx|ppk|jks|keystore|crt|gpg|age|kdbx|mobileprovision|token|conf|ini)$`,
@@ -48,16 +52,19 @@ const IRREPLACEABLE = new RegExp(
 const THROWAWAY = /(^|[/._-])(tests?|te?mp|cache|example|sample|template)([._-][^/]*)?$/i;
 
 export const isToolFolder = (name: string): boolean => TOOL_FOLDER.test(name);
-export const isOutputFolder = (name: string): boolean => OUTPUT_FOLDER.test(name);
+export const mayBeOutputFolder = (name: string): boolean => OUTPUT_FOLDER.test(name) || DOUBTFUL_FOLDER.test(name);
+export const isLikelyOutputFolder = (name: string): boolean => OUTPUT_FOLDER.test(name) && !AMONG_SOURCES.test(name);
 export const isByProduct = (name: string): boolean => BY_PRODUCT.test(name);
-export const isBackup = (name: string): boolean => BACKUP.test(name);
+/** Meant to be thrown away. Unlike a by-product, it is still worth a copy. */
+export const isLeftover = (name: string): boolean =>
+  BACKUP.test(name) || (SCRATCH.test(name) && !AMONG_SOURCES.test(name));
 export const isGeneratedName = (name: string): boolean => GENERATED.test(name);
 
 /** For a file that git ignores. Most of those can be built again. */
 export const isIrreplaceable = (name: string): boolean =>
   IRREPLACEABLE.test(name) &&
   !isByProduct(name) &&
-  !isBackup(name) &&
+  !isLeftover(name) &&
   (/(^|\/)\.env/.test(name) || !THROWAWAY.test(name));
 
 /** Whether the start of a file says that a tool wrote it. */

@@ -38,7 +38,7 @@ export function applyPatch(call: Call, files: readonly string[], strip: number, 
     const [before, after] = reversed ? [file.to, file.from] : [file.from, file.to];
     const hunks = file.hunks.map((hunk) => (reversed ? { old: hunk.new, new: hunk.old, at: hunk.newAt } : hunk));
     const known = [...(reversed ? [] : file.added), hole("the rest")].join("\n");
-    if (after === undefined) remove(inner, local(before ?? ""), { isAccountedFor: true });
+    if (after === undefined) remove(inner, local(before ?? ""), { loses: () => false });
     else {
       if (file.isRenamed) move(inner, local(before ?? ""), local(after));
       edit(inner, local(after), (text) => withHunks(before === undefined ? "" : text, hunks) ?? known, {

@@ -72,6 +72,16 @@ function listing(words: readonly string[], bare: readonly string[], after: (opti
   ].join(" ");
 }
 
+/** `Where-Object Name -like *.pyc` as `grep`. Undefined for any other test. */
+function nameFilter([property = "", operator = "", value = ""]: readonly string[]): string | undefined {
+  if (!/^(name|fullname|extension)$/i.test(property) || !/^-(eq|like)$/i.test(operator)) return undefined;
+  const pattern = value
+    .replace(/["']/g, "")
+    .replace(/[.+^$()|]/g, "\\$&")
+    .replaceAll("*", ".*");
+  return `grep -iE ${quoteWord(`${/^name$/i.test(property) ? "(^|/)" : ""}${pattern}$`)}`;
+}
+
 function posixCommand(tokens: readonly string[], piped: boolean): string {
   const [, variable, value] = tokens.join(" ").match(/^\$(env:\w+|\w+)\s*=\s*(.*)$/is) ?? [];
   if (variable && /^['"\d]/.test(value ?? ""))
@@ -82,6 +92,8 @@ function posixCommand(tokens: readonly string[], piped: boolean): string {
   const redirects = args.slice(words.length).map((arg) => (/^\d?>/.test(arg) ? arg : posixWord(arg)));
   const template = CMDLETS.find(([names]) => names.split(" ").includes(name.toLowerCase()))?.[1];
   if (!template) return [...[name, ...words].map(posixWord), ...redirects].join(" ");
+  const filter = /^where/i.test(name) ? nameFilter(words) : undefined;
+  if (filter) return filter;
   if (words.some((word) => /^-whatif$/i.test(word))) return ":";
   const after = (option: RegExp): string[] => words.filter((_, i) => option.test(words[i - 1] ?? ""));
   const bare = words.filter(
