@@ -125,6 +125,8 @@ perl -e 'unlink "src/new.ts"'
 pwsh -c 'Remove-Item notes -Recurse'
 pwsh -c 'Set-Content .env "A=1"'
 pwsh -c 'Get-ChildItem src -Filter *.ts | Remove-Item'
+pwsh -c 'gci -Recurse | ? { $_.Extension -eq ".ts" } | % { Remove-Item $_.FullName }'
+pwsh -c 'Remove-Item * -Include *.md -Recurse'
 rm .env
 rm .env.*
 rm *.db
@@ -208,6 +210,10 @@ make clean
 pwsh -c 'Get-ChildItem -Recurse -Filter *.pyc | Remove-Item'
 pwsh -c 'Get-ChildItem -Path . -Include __pycache__ -Recurse -Force | Remove-Item -Recurse -Force'
 pwsh -c 'Get-ChildItem -Recurse | Where-Object Extension -eq .pyc | Remove-Item'
+pwsh -c 'gci -Recurse | ? { $_.Name -like "*.pyc" } | % { Remove-Item $_.FullName -Force }'
+pwsh -c 'Remove-Item * -Include *.pyc,*.log -Recurse'
+pwsh -c '"B=2" | Out-File -Append .env'
+pwsh -c '(Get-Content src/new.ts) -replace "a","b" | Set-Content src/new.ts'
 mv src/new.ts src/renamed.ts
 mv src/edited.ts docs/
 mv notes docs/notes

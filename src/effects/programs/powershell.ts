@@ -82,7 +82,8 @@ function nameFilter([property = "", operator = "", value = ""]: readonly string[
   return `grep -iE ${quoteWord(`${/^name$/i.test(property) ? "(^|/)" : ""}${pattern}$`)}`;
 }
 
-function posixCommand(tokens: readonly string[], piped: boolean): string {
+/** `shown` collects the files that the script has read so far. */
+function posixCommand(tokens: readonly string[], piped: boolean, shown: Set<string>): string {
   const [, variable, value] = tokens.join(" ").match(/^\$(env:\w+|\w+)\s*=\s*(.*)$/is) ?? [];
   if (variable && /^['"\d]/.test(value ?? ""))
     return `export ${variable.replace(/^env:/i, "")}=${posixWord(value ?? "")}`;
@@ -100,10 +101,17 @@ function posixCommand(tokens: readonly string[], piped: boolean): string {
     (word, i) => !word.startsWith("-") && ![FIRST, SECOND, VALUED].some((option) => option.test(words[i - 1] ?? "")),
   );
   if (template === "find") return [listing(words, bare, after), ...redirects].join(" ");
+  if (template.startsWith("rm ") && !piped && after(/^-(filter|include|exclude)$/i).length > 0)
+    return `${listing(words, bare, after)} | xargs rm -r`;
   const operands = [...after(/^-pattern$/i), ...after(/^-(path|literalpath|filepath|uri)$/i), ...bare, ...after(SECOND)]
     .flatMap((word) => word.split(","))
     .filter(Boolean)
     .map(posixWord);
+  const [file = ""] = operands;
+  if (template.startsWith("cat ")) shown.add(file);
+  if (template === "tee %1" && words.some((word) => /^-append$/i.test(word))) return `tee -a ${file}`;
+  // `(Get-Content a) -replace … | Set-Content a` is an edit: the new text is made from the old.
+  if (template === "tee %1" && piped && shown.has(file)) return `{ cat ${file}; cat; } | sponge ${file}`;
   const saved = after(/^-outfile$/i).map((file) => `-o ${posixWord(file)}`);
   const command = template.replace(/%([12*])/g, (_, which) =>
     which === "*" ? operands.join(" ") : (operands[Number(which) - 1] ?? ""),
@@ -121,14 +129,23 @@ function posixCommand(tokens: readonly string[], piped: boolean): string {
 export function runPowerShell(context: Context, text: string): Result {
   let [script, piped] = ["", false];
   let tokens: string[] = [];
-  for (const token of [...(text.replace(/`\r?\n/g, " ").match(TOKEN) ?? []), ";"]) {
+  const shown = new Set<string>();
+  // Blocks that only test or remove each item mean the same as the forms without a block.
+  const plain = text
+    .replace(/`\r?\n/g, " ")
+    .replace(/(?:foreach-object|foreach|%) *\{ *(remove-item|rm|del) +\$_(?:\.fullname)?((?: +-\w+)*) *\}/gi, "$1$2")
+    .replace(
+      /(?:where-object|where|\?) *\{ *\$_\.(name|fullname|extension)( +-(?:eq|like) +[^\s}]+) *\}/gi,
+      "where $1$2",
+    );
+  for (const token of [...(plain.match(TOKEN) ?? []), ";"]) {
     if (token.startsWith("#")) continue;
     if (!/^(&&|\|\||[;|\n(){}])$/.test(token)) tokens.push(token);
     else {
       const isKeyword = /^(if|else|elseif|foreach|for|while|try|catch|finally|function|switch|do|%|\?)$/i.test(
         tokens[0] ?? "if",
       );
-      script += `${isKeyword ? ":" : posixCommand(tokens, piped)} ${/^[&|]/.test(token) ? token : "\n"} `;
+      script += `${isKeyword ? ":" : posixCommand(tokens, piped, shown)} ${/^[&|]/.test(token) ? token : "\n"} `;
       [tokens, piped] = [[], token === "|"];
     }
   }

@@ -146,7 +146,7 @@ const noDeletingOutside: RuleDraft = {
   say: "Never delete files outside the project.",
   because: "This repository cannot bring them back.",
   instead: "Ask a person to do it.",
-  deny: [{ effect: "delete", outside: true, except: HOME_CACHES.map((folder) => `~/${folder}/`) }],
+  deny: [{ effect: "delete", outside: true, except: HOME_CACHES.map((folder) => `~/${folder}`) }],
   stops: ["rm -rf /srv/data"],
   passes: ["rm -rf .cache/build", "rm -rf ~/.cache/pip"],
 };
