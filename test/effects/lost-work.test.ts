@@ -273,6 +273,9 @@ text=$(cat src/new.ts); printf '// header\n%s\n' "$text" > src/new.ts
 python3 -c "p='src/edited.ts'; s=open(p).read(); open(p,'w').write(s.replace('new','newer'))"
 python3 -c "from pathlib import Path; p=Path('src/new.ts'); p.write_text(p.read_text().upper())"
 node -e "const c=require('./config.json'); c.a=1; fs.writeFileSync('config.json', JSON.stringify(c))"
+python3 -c "rows=[l for l in open('src/new.ts') if l]; f=open('src/new.ts','w'); f.writelines(rows)"
+python3 -c "import json; d=json.load(open('config.json')); d['a']=1; json.dump(d, open('config.json','w'))"
+ruby -e 'File.write("src/new.ts", File.read("src/new.ts").upcase)'
 npx prettier --write .
 gofmt -w vendor
 touch src/new.ts

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
+import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
 import { jail } from "../../tools/lib/jail.mjs";
@@ -13,7 +14,7 @@ const inJail = test.runIf(hasProgram("bwrap"));
 
 inJail("after any call that went ahead, undo brings back every byte", { timeout: 300_000 }, async () => {
   const program = scratchFolder();
-  const entryPoints = [path.join(import.meta.dirname, "undo-in-jail.ts")];
+  const entryPoints = [fileURLToPath(new URL("./undo-in-jail.ts", import.meta.url))];
   await build({
     entryPoints,
     bundle: true,

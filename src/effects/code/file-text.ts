@@ -38,7 +38,8 @@ export function invokeWithText(machine: Machine, invocation: Invocation): Value 
     // Other text may be written in ways that are not followed, so only an edited file counts as the whole of it.
     const whole = handle.mode.startsWith("w") ? texts.get(first) : undefined;
     const text = whole ?? first[0];
-    if (text !== undefined) write(call, handle.path, flow(whole ?? `\n${text}`), { append: whole === undefined });
+    if (text !== undefined)
+      write(call, handle.path, flow(whole ?? `\n${text}`), { append: whole === undefined, edits: true });
     return [];
   }
   const spelledOut = (value: Value): Value => (texts.has(value) ? [texts.get(value) ?? ""] : value);

@@ -48,6 +48,7 @@ export interface Machine {
   readonly output: Flow[];
   /** Real paths. */
   readonly written: Set<string>;
+  readonly loaded: Set<string>;
   /** Whether an operand is known well enough to say what happens to it. */
   counts(operand: string): boolean;
 }
@@ -166,8 +167,13 @@ function execute(machine: Machine, { name, args, named }: Invocation): void {
   }
 }
 
+function load({ call, touched, loaded }: Machine, file: string): void {
+  loaded.add(call.world.disk.real(absolute(call, file)));
+  touched.push(...read(call, file).origins);
+}
+
 function store(
-  { call, written, touched }: Machine,
+  { call, written, loaded, touched }: Machine,
   file: string,
   text: string | undefined,
   append: boolean,
@@ -176,7 +182,8 @@ function store(
   const path = call.world.disk.real(absolute(call, file));
   written.add(path);
   // Code that reads a file and then writes it is editing it.
-  const edits = append || inPlace || touched.some((origin) => origin.kind === "file" && origin.effect.path === path);
+  const edits =
+    append || inPlace || loaded.has(path) || touched.some((one) => one.kind === "file" && one.effect.path === path);
   write(call, file, text === undefined ? undefined : flow(text), { append, edits });
 }
 
@@ -195,7 +202,7 @@ function open(machine: Machine, { self, args, named }: Invocation): Value {
   const mode = flat?.[1] ?? (named.get("mode") ?? args[self.length > 0 ? 0 : 1])?.[0] ?? "r";
   for (const path of paths.filter(machine.counts)) {
     if (/^[rbt]*[wax+]|>/.test(mode)) store(machine, path, undefined, /^a|>>/.test(mode), /^r|^\+</.test(mode));
-    else machine.touched.push(...read(call, path).origins);
+    else load(machine, path);
   }
   return [];
 }
@@ -229,12 +236,11 @@ export function invoke(machine: Machine, invocation: Invocation): Value {
     ) ||
     (isOfFiles && /^(read|readlines|foreach|file)$/.test(name))
   )
-    for (const file of name === "dotenv_values" && args.length === 0 ? [".env"] : paths)
-      machine.touched.push(...read(call, file).origins);
+    for (const file of name === "dotenv_values" && args.length === 0 ? [".env"] : paths) load(machine, file);
   // A parser that is given a file by name: `config.read("app.ini")`, `pd.read_csv(…)`, `YAML.load_file(…)`.
   else if (/^(read|(read|load|parse|from)_(file|csv|json|table|toml|yaml)|(load|parse)File)$/i.test(name))
     for (const file of (args[0] ?? []).filter((one) => machine.counts(one) && kindOf(call, one) === "file"))
-      machine.touched.push(...read(call, file).origins);
+      load(machine, file);
   else if (
     /^((write|append|output)(Text)?File(Sync)?|write_text|write_bytes|createWriteStream|file_put_contents|truncateSync)$/.test(
       name,
@@ -267,11 +273,7 @@ export function invoke(machine: Machine, invocation: Invocation): Value {
   else if (/^chmod(Sync)?$/.test(name))
     each((file) => start(call, ["chmod", (second[0] ?? "").replace(/^0o?/, ""), file]));
   else if (/^(input|FileInput)$/.test(name) && path.startsWith("fileinput"))
-    each((file) =>
-      named.has("inplace")
-        ? write(call, file, undefined, { edits: true })
-        : machine.touched.push(...read(call, file).origins),
-    );
+    each((file) => (named.has("inplace") ? write(call, file, undefined, { edits: true }) : load(machine, file)));
   else if (name === "chdir") machine.call = inFolder(call, first[0]);
   else if (name === "load_dotenv" || name === "loadEnvFile" || (name === "config" && path.includes("dotenv")))
     machine.call = withEnvFiles(call, named.get("path") ?? (paths.length > 0 ? paths : [".env"]));

@@ -59,6 +59,7 @@ export function runCode(
       touched: [],
       output: [],
       written: new Set(),
+      loaded: new Set(),
       counts: (operand) => (isProgram ? isKnown(operand) : !isWhollyUnknown(operand.replaceAll("/", ""))),
     };
     const language = languageOf(outer.name, file);
