@@ -2,7 +2,7 @@ import { appendFileSync, renameSync } from "node:fs";
 import { type Host, readText } from "../../host/host.ts";
 import { dirname, join } from "../../host/paths.ts";
 import { stateRootOf } from "../../knowledge/policy/binding.ts";
-import type { PolicyAnswer } from "../../knowledge/policy/judge-call.ts";
+import type { CallVerdict } from "../../knowledge/policy/judge-call.ts";
 import { stateFolder } from "../../knowledge/policy/local-state.ts";
 import type { LogEntry } from "../../knowledge/policy/log-entry.ts";
 import { clipped } from "../../knowledge/policy/refusal.ts";
@@ -49,19 +49,15 @@ export function appendToLog(
 }
 
 /** Logs, for each policy, a refusal, what watch mode would have refused, or a call that an exception let through. */
-export function logVerdict(
-  host: Host,
-  { byPolicy }: { readonly byPolicy: readonly Omit<PolicyAnswer, "root">[] },
-  call: LoggedCall,
-): void {
-  for (const { file, policy, level, refusal, watched, matches } of byPolicy) {
+export function logVerdict(host: Host, { byPolicy }: Pick<CallVerdict, "byPolicy">, call: LoggedCall): void {
+  for (const { root, level, refusal, watched, matches } of byPolicy) {
     const match = (refusal ?? watched)?.match ?? matches.find(({ excused }) => excused === "exception");
     if (!match && !refusal) continue;
     const outcome = refusal?.answer ?? (watched ? (`would-${watched.answer}` as const) : "excepted");
     const entry = match
       ? { rule: match.rule.id, what: match.what, chain: match.effect.chain.map((step) => step.text) }
       : { rule: "cerrojo/broken-policy", what: "run under a policy that does not load", chain: [] };
-    appendToLog(host, stateRootOf(host, { root: policy?.root ?? dirname(file), level }), call, { outcome, ...entry });
+    appendToLog(host, stateRootOf(host, { root, level }), call, { outcome, ...entry });
   }
 }
 

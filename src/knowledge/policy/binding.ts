@@ -92,10 +92,10 @@ export const stateRootOf = (host: Host, { root, level }: Pick<BindingPolicy, "ro
   level && !host.repository(root) ? (host.home ?? root) : root;
 
 /** The project's policy first, then every other that may hold in or below `folder`. */
-export const policiesAround = (host: Host, folder: string): BindingPolicy[] => [
-  ...bindingPolicies(host, [folder]),
-  ...subfolderPolicyFiles(host, folder).map((file) => bindingPolicy(host, file)),
-];
+export function policiesAround(host: Host, folder: string, bound = bindingPolicies(host, [folder])): BindingPolicy[] {
+  const below = subfolderPolicyFiles(host, folder).filter((file) => bound.every((one) => one.file !== file));
+  return [...bound, ...below.map((file) => bindingPolicy(host, file))];
+}
 
 /** A policy that a call reaches into, and the part of the call that it governs. */
 export interface ReachedPolicy {

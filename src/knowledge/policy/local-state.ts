@@ -2,6 +2,7 @@ import { type Host, readText } from "../../host/host.ts";
 import { join } from "../../host/paths.ts";
 import { jsonIn } from "../../syntax/formats/record.ts";
 import { LOCAL_FOLDER } from "./installed-files.ts";
+import type { Policy } from "./policy.ts";
 
 /**
  * Holds the log, the exceptions and the record of calls, for the policy in `root`. It is inside git's own folder, where
@@ -37,8 +38,9 @@ export function activeExceptions(host: Host, root: string, now: number): Map<str
   return new Map(until.map(([id, time]) => [id, Date.parse(time)] as const).filter(([, time]) => time > now));
 }
 
-export const exceptedRules = (host: Host, { root }: { readonly root: string }, now: number): Set<string> =>
-  new Set(activeExceptions(host, root, now).keys());
+/** An exception is the person's to make, so it does not reach their organisation's rules. */
+export const exceptedRules = (host: Host, { root, level }: Pick<Policy, "root" | "level">, now: number): Set<string> =>
+  new Set(level === "organisation" ? [] : activeExceptions(host, root, now).keys());
 
 /** When the agent last called the guard in this clone, to the minute, in milliseconds. Undefined if it never has. */
 export function lastCalled(host: Host, root: string, agent: string): number | undefined {

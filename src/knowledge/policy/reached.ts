@@ -3,7 +3,6 @@
 import { BULKY } from "../../effects/below.ts";
 import { PastLimit } from "../../effects/context.ts";
 import type { CommitEffect, Effect, FileEffect, RunEffect } from "../../effects/effect.ts";
-import { records } from "../../host/git-facts.ts";
 import type { Host } from "../../host/host.ts";
 import { lazy } from "../../host/lazy.ts";
 import { basename, dirname, isInside, join, resolve } from "../../host/paths.ts";
@@ -57,8 +56,7 @@ function visitFiles(host: Host, effect: FileEffect, visit: (folder: string) => v
 /** The policies in the folders below `root` that git knows or would add. */
 export function subfolderPolicyFiles(host: Host, root: string): string[] {
   const repository = host.repository(root);
-  const names =
-    records(repository?.git(["ls-files", "-z", "-co", "--exclude-standard", "--", `*/${POLICY_FILE}`])) ?? [];
+  const names = repository?.files()?.filter((name) => name.endsWith(`/${POLICY_FILE}`));
   return [...new Set(names)]
     .map((name) => join(repository?.root ?? root, name))
     .filter((file) => isInside(root, file) && dirname(file) !== root && !INSTALLED.test(file) && host.stat(file));

@@ -1,56 +1,59 @@
 import process from "node:process";
 import { parseArgs } from "node:util";
-import { committedText, isShallow } from "../../../host/git-facts.ts";
+import type { Effect } from "../../../effects/effect.ts";
+import { isShallow, records } from "../../../host/git-facts.ts";
 import type { Host, Repository } from "../../../host/host.ts";
-import { ancestors, isInside, join } from "../../../host/paths.ts";
+import { basename, foldersDown, join } from "../../../host/paths.ts";
 import { UserError } from "../../../host/user-error.ts";
+import { type BindingPolicy, reachedPolicies } from "../../../knowledge/policy/binding.ts";
 import { GUARD_FOLDER } from "../../../knowledge/policy/installed-files.ts";
-import { describeErrors, parsePolicy } from "../../../knowledge/policy/load.ts";
-import { POLICY_FILE, type Policy } from "../../../knowledge/policy/policy.ts";
+import { committedPolicy, describeErrors } from "../../../knowledge/policy/load.ts";
+import { PIN_FILE, POLICY_FILE, type Policy } from "../../../knowledge/policy/policy.ts";
 import { dueChecks } from "../../../knowledge/policy/rule-checks.ts";
 import { failedChecks } from "./checks.ts";
-import { type Change, changesIn, changesOfCommits, commitNamed, git, RAW } from "./git.ts";
-import { commitEffect, describeMatch, fileEffects, judgeInGit } from "./judge-changes.ts";
+import { changesIn, changesOfCommits, commitNamed, git, RAW } from "./git.ts";
+import { changedFiles, commitEffect, describeMatch, fileEffects, judgeInGit } from "./judge-changes.ts";
 import { conclude, say } from "./outcome.ts";
 
 const USAGE = "Usage: cerrojo guard ci --base REVISION [--head REVISION] [--only rules|checks]";
 const FULL_HISTORY = "Fetch the full history of both branches (on GitHub, `fetch-depth: 0`).";
 
-function policyAt(repository: Repository, commit: string): Policy | undefined {
-  for (const folder of ancestors(process.cwd()).filter((above) => isInside(repository.root, above))) {
-    const file = join(folder, POLICY_FILE);
-    const text = committedText(repository, file, commit);
-    if (text === undefined) continue;
-    const { policy, errors } = parsePolicy(text, file);
-    if (errors) throw new UserError(`The base branch's policy is broken.\n${describeErrors(errors)}`);
-    return policy;
-  }
-  return undefined;
+/** The policies that a commit holds, with their pins, by folder. */
+function policiesAt(repository: Repository, commit: string): (folder: string) => BindingPolicy | undefined {
+  const names = records(repository.git(["ls-tree", "-r", "-z", "--name-only", commit]));
+  if (!names) throw new UserError(`Git cannot list the files of the base. ${FULL_HISTORY}`);
+  const files = new Set(
+    names.filter((name) => basename(name) === POLICY_FILE).map((name) => join(repository.root, name)),
+  );
+  return (root) => {
+    const file = join(root, POLICY_FILE);
+    const loaded = files.has(file) ? committedPolicy(repository, file, commit) : undefined;
+    return loaded && { file, root, ...loaded };
+  };
 }
-
-function forkOf(host: Host, repository: Repository, base: string, head: string): string {
-  const fork = repository.git(["merge-base", base, head])?.trim();
-  if (fork) return fork;
-  throw new UserError(`The branch shares no commit with its base. ${isShallow(host, repository) ? FULL_HISTORY : ""}`);
-}
-
-const netChanges = (root: string, fork: string, head: string): Change[] =>
-  changesIn(git(root, ["diff-tree", ...RAW, fork, head]));
 
 /** Every commit counts for what it commits, since history keeps it. A file counts as changed only if it ends up so. */
-function brokenRules(host: Host, repository: Repository, policy: Policy, base: string, head: string): string[] {
+function effectsOfBranch(host: Host, repository: Repository, base: string, head: string): Effect[] {
   const { root } = repository;
-  const fork = forkOf(host, repository, base, head);
-  const net = netChanges(root, fork, head);
+  const fork = repository.git(["merge-base", base, head])?.trim();
+  if (!fork)
+    throw new UserError(
+      `The branch shares no commit with its base. ${isShallow(host, repository) ? FULL_HISTORY : ""}`,
+    );
+  const net = changesIn(git(root, ["diff-tree", ...RAW, fork, head]));
   const revisions = [head, `^${base}`];
   const { effects, changes } = fileEffects(host, root, net);
   const committed = changesOfCommits(root, revisions);
   const commits = fork === head ? [] : [commitEffect(root, committed, { revisions, changes: () => changes })];
-  const { matches } = judgeInGit(host, policy, [...commits, ...effects]);
-  const touchesLocks = net.some(
-    ({ path }) => join(root, path) === policy.file || isInside(join(policy.root, GUARD_FOLDER), join(root, path)),
-  );
-  if (touchesLocks) say("This branch changes the policy or the guard. It is judged by its base's, until it is merged.");
+  return [...commits, ...effects];
+}
+
+const touchesLocks = (effect: Effect): boolean =>
+  "path" in effect &&
+  ([POLICY_FILE, PIN_FILE].includes(basename(effect.path)) || effect.path.includes(`/${GUARD_FOLDER}/`));
+
+function brokenRules(host: Host, policy: Policy, effects: readonly Effect[]): string[] {
+  const { matches } = judgeInGit(host, policy, effects);
   for (const match of matches.filter(({ answer }) => answer === "ask"))
     say(`For a reviewer to approve:\n${describeMatch(match, policy)}`);
   return matches.filter(({ answer }) => answer === "deny").map((match) => describeMatch(match, policy));
@@ -68,18 +71,39 @@ export function ci(host: Host, args: readonly string[]): number {
     if (!commit) throw new UserError(`This clone has no commit "${name}". ${FULL_HISTORY}`);
     return commit;
   });
-  const policy = policyAt(repository, base);
-  if (!policy) {
+  const policyIn = policiesAt(repository, base);
+  const bound = foldersDown(repository.root, process.cwd()).flatMap((folder) => policyIn(folder) ?? []);
+  for (const { errors } of bound)
+    if (errors) throw new UserError(`The base branch's policy is broken.\n${describeErrors(errors)}`);
+  const effects = effectsOfBranch(host, repository, base, head);
+  const governing = [
+    ...bound.map((binding) => ({ binding, effects })),
+    ...reachedPolicies(host, bound, effects, policyIn),
+  ];
+  if (governing.length === 0) {
     say(`${values.base} has no ${POLICY_FILE}, so there is nothing to judge by.`);
     return 0;
   }
-  const { root } = repository;
-  const changed = (): string[] =>
-    netChanges(root, forkOf(host, repository, base, head), head).map(({ path }) => join(root, path));
-  const reasons = [
-    ...(values.only === "checks" ? [] : brokenRules(host, repository, policy, base, head)),
-    ...(values.only === "rules" ? [] : failedChecks(policy.root, dueChecks(host, policy, "ci", changed))),
-  ];
-  if (reasons.length === 0) say(`This branch keeps the rules of ${values.base}.`);
-  return conclude(policy, "branch", reasons);
+  if (values.only !== "checks" && effects.some(touchesLocks))
+    say("This branch changes the policy or the guard. It is judged by its base's, until it is merged.");
+  const judged = governing.flatMap(({ binding: { policy, errors }, effects: part }) => {
+    // Refusing would also refuse the branch that repairs it.
+    if (errors) say(`A policy in a subfolder of the base is broken, so it checks nothing.\n${describeErrors(errors)}`);
+    if (!policy) return [];
+    const broken = values.only === "checks" ? [] : brokenRules(host, policy, part);
+    return {
+      policy,
+      reasons: [
+        ...broken,
+        ...(values.only === "rules"
+          ? []
+          : failedChecks(
+              policy.root,
+              dueChecks(host, policy, "ci", () => changedFiles(part.filter(({ kind }) => kind !== "commit"))),
+            )),
+      ],
+    };
+  });
+  if (judged.every(({ reasons }) => reasons.length === 0)) say(`This branch keeps the rules of ${values.base}.`);
+  return Math.max(0, ...judged.map(({ policy, reasons }) => conclude(policy, "branch", reasons)));
 }

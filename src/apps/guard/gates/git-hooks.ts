@@ -4,12 +4,17 @@ import type { Effect } from "../../../effects/effect.ts";
 import { currentBranch } from "../../../host/git-facts.ts";
 import type { Host, Repository } from "../../../host/host.ts";
 import { runGit } from "../../../host/machine/git-process.ts";
-import { dirname, resolve } from "../../../host/paths.ts";
+import { resolve } from "../../../host/paths.ts";
 import { UserError } from "../../../host/user-error.ts";
 import { isAgentAtWork } from "../../../knowledge/agents/at-work.ts";
-import { bindingPolicies, standInNotice } from "../../../knowledge/policy/binding.ts";
+import {
+  type BindingPolicy,
+  bindingPolicies,
+  reachedPolicies,
+  standInNotice,
+} from "../../../knowledge/policy/binding.ts";
 import { lastGoodPolicy, wasUninstalled } from "../../../knowledge/policy/last-good.ts";
-import { loadPolicy, requirePolicy } from "../../../knowledge/policy/load.ts";
+import { describeErrors } from "../../../knowledge/policy/load.ts";
 import { exceptedRules } from "../../../knowledge/policy/local-state.ts";
 import { isWritePattern } from "../../../knowledge/policy/match-file.ts";
 import type { EffectPattern, Policy } from "../../../knowledge/policy/policy.ts";
@@ -19,7 +24,7 @@ import { rememberPolicy } from "../remember.ts";
 import { lazyScanner } from "../scanner.ts";
 import { failedChecks } from "./checks.ts";
 import { type Change, changesIn, changesOfCommits, commitNamed, git, isNullId, RAW } from "./git.ts";
-import { commitEffect, describeMatch, fileEffects, judgeInGit } from "./judge-changes.ts";
+import { changedFiles, commitEffect, describeMatch, fileEffects, judgeInGit } from "./judge-changes.ts";
 import { conclude, say } from "./outcome.ts";
 
 /** The rules that bind whoever started git. An `ask` is left out: the guard has put that question already. */
@@ -32,22 +37,18 @@ function bindingRules(host: Host, policy: Policy, moment: "commit" | "push"): Po
 }
 
 /**
- * The policy of the work tree or, where that is missing or broken, the last good one. Its checks are then left out, since
- * they were written for another commit. Undefined where there is nothing to enforce.
+ * The policy as it stands or, where it is missing or broken, the last good one. Its checks are then left out, since they
+ * were written for another commit.
  */
-function policyFor(host: Host, repository: Repository, moment: "commit" | "push"): Policy | undefined {
-  const { root } = repository;
-  if (wasUninstalled(host, root)) return undefined;
-  const binding = bindingPolicies(host, [root]).find(({ file }) => dirname(file) === root);
-  if (!binding) return loadPolicy(host, root) && requirePolicy(host, root);
+function policyOf(host: Host, repository: Repository, binding: BindingPolicy, moment: "commit" | "push"): Policy {
   rememberPolicy(host, binding);
   if (binding.policy && !binding.standsIn) return binding.policy;
   const breaksIt =
     !binding.standsIn &&
     moment === "commit" &&
-    staged(host, repository).some(({ path }) => resolve(root, path) === binding.file);
-  const policy = binding.policy ?? (breaksIt ? undefined : lastGoodPolicy(host, binding.file));
-  if (!policy) return requirePolicy(host, root);
+    staged(host, repository).some(({ path }) => resolve(repository.root, path) === binding.file);
+  const policy = binding.policy ?? (breaksIt || binding.level ? undefined : lastGoodPolicy(host, binding.file));
+  if (!policy) throw new UserError(describeErrors(binding.errors ?? []));
   say(
     `cerrojo: ${binding.standsIn ? standInNotice(binding.standsIn) : "the policy does not load, so its last good version applies."}`,
   );
@@ -57,24 +58,29 @@ function policyFor(host: Host, repository: Repository, moment: "commit" | "push"
 function gate(host: Host, moment: "commit" | "push", effectsIn: (repository: Repository) => Effect[]): number {
   const repository = host.repository(process.cwd());
   if (!repository) throw new UserError("Git runs this as a hook, in a repository.");
-  const whole = policyFor(host, repository, moment);
-  if (!whole) return 0;
-  const policy = bindingRules(host, whole, moment);
-  const excepted = exceptedRules(host, policy, Date.now());
-  const effects = policy.rules.length > 0 ? effectsIn(repository) : [];
-  const verdict = judgeInGit(host, policy, effects, excepted);
-  logVerdict(
-    host,
-    { byPolicy: [{ file: policy.file, policy, ...verdict }] },
-    { agent: "git", call: `git ${moment}`, mask: lazyScanner.maskSecrets },
-  );
-  const broken = verdict.matches.filter(({ excused }) => !excused).map((match) => describeMatch(match, policy));
-  if (broken.length > 0) return conclude(policy, moment, broken);
-  const changed = (): string[] =>
-    effects.flatMap((effect) =>
-      effect.kind === "commit" ? (effect.files() ?? []) : "path" in effect ? effect.path : [],
+  if (wasUninstalled(host, repository.root)) return 0;
+  const all = bindingPolicies(host, [repository.root]);
+  const nearest = all.find(({ root, level }) => !level && root === repository.root) ?? all.find(({ level }) => !level);
+  const bound = all.filter((binding) => binding === nearest || binding.level);
+  const effects = effectsIn(repository);
+  const governing = [...bound.map((binding) => ({ binding, effects })), ...reachedPolicies(host, all, effects)];
+  const statuses = governing.flatMap(({ binding, effects: part }) => {
+    // A broken policy in a subfolder may be a sample for a test, so it does not keep anybody from committing.
+    if (!binding.policy && !bound.includes(binding) && !lastGoodPolicy(host, binding.file)) return [];
+    const policy = bindingRules(host, policyOf(host, repository, binding, moment), moment);
+    const excepted = exceptedRules(host, policy, Date.now());
+    const verdict = judgeInGit(host, policy, part, excepted);
+    logVerdict(
+      host,
+      { byPolicy: [{ file: policy.file, root: policy.root, policy, ...verdict }] },
+      { agent: "git", call: `git ${moment}`, mask: lazyScanner.maskSecrets },
     );
-  return conclude(policy, moment, failedChecks(policy.root, dueChecks(host, policy, moment, changed, excepted)));
+    const broken = verdict.matches.filter(({ excused }) => !excused).map((match) => describeMatch(match, policy));
+    if (broken.length > 0) return conclude(policy, moment, broken);
+    const checks = dueChecks(host, policy, moment, () => changedFiles(part), excepted);
+    return conclude(policy, moment, failedChecks(policy.root, checks));
+  });
+  return Math.max(0, ...statuses);
 }
 
 /** In a merge, what comes from the other side was judged when it was committed there. */

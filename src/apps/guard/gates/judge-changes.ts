@@ -51,6 +51,11 @@ export function fileEffects(host: Host, root: string, own: readonly Change[]): {
   return { effects, changes };
 }
 
+export const changedFiles = (effects: readonly Effect[]): string[] =>
+  effects.flatMap((effect) =>
+    effect.kind === "commit" ? (effect.files() ?? []) : "path" in effect ? effect.path : [],
+  );
+
 /** Git does not say which program made a change, so a rule with `unless-via` is left to the guard. */
 export function judgeInGit(
   host: Host,

@@ -1,4 +1,4 @@
-import { dirname } from "../../../host/paths.ts";
+import { stateRootOf } from "../../../knowledge/policy/binding.ts";
 import type { CallVerdict } from "../../../knowledge/policy/judge-call.ts";
 import { ownRule } from "../../../knowledge/policy/own-rules.ts";
 import { refusalOf } from "../../../knowledge/policy/refusal.ts";
@@ -20,7 +20,7 @@ export function withWayBack(
   const [nearest] = byPolicy;
   if (!nearest || verdict.refusal?.answer === "deny") return verdict;
   const about = { agent: call.agent, call: () => quoted(call.call, call.mask) };
-  const notKept = keepCopy(host, dirname(nearest.file), effects, about);
+  const notKept = keepCopy(host, stateRootOf(host, nearest), effects, about);
   if (conversation !== undefined) ifPossible(() => noteWrites(host, conversation, cwd, effects));
   const from = byPolicy.find(({ policy }) => policy && policy.mode !== "watch") ?? nearest;
   if (!notKept || !from.policy) return verdict;
