@@ -1,5 +1,6 @@
 import { both, either, not } from "../interpreter/conditions.ts";
 import { runShell } from "../interpreter/scripts.ts";
+import { withoutSecrets } from "../secrets.ts";
 import { hole } from "../unknown.ts";
 import { Outline, type Span } from "./blocks.ts";
 import { type Binding, bare, type Given, Reader } from "./reader.ts";
@@ -80,6 +81,8 @@ export abstract class Expressions extends Reader {
   }
 
   protected expression(): Value {
+    const { touched } = this.machine;
+    const mark = touched.length;
     let value = this.conjunction();
     while (this.take("||", "??", "or")) {
       const [truth, other] = [truthOf(value), this.conjunction()];
@@ -89,7 +92,12 @@ export abstract class Expressions extends Reader {
     }
     if (this.language === "python" ? this.peek() !== "if" : this.peek() !== "?") return value;
     this.at++;
-    const [second, third] = [this.conjunction(), this.take(":", "else") ? this.expression() : undefined];
+    // Testing whether a secret is set shows nothing of it. Python has the test second.
+    const beforeSecond = touched.length;
+    const second = this.conjunction();
+    const [from, to] = this.language === "python" ? [beforeSecond, touched.length] : [mark, beforeSecond];
+    touched.splice(from, to - from, ...withoutSecrets(touched.slice(from, to)));
+    const third = this.take(":", "else") ? this.expression() : undefined;
     const [test, yes] = this.language === "python" ? [second, value] : [value, second];
     const truth = third && truthOf(test);
     return truth === undefined
