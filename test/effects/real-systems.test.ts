@@ -1,22 +1,15 @@
 // Runs real clients in the jail, against a database or a stand-in on loopback, and compares what they do with what we predict.
 import fs from "node:fs";
-import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { effectsOf } from "../../src/effects/effects-of.ts";
 import { judgeSql } from "../../src/effects/systems/sql.ts";
 import { quoteWord } from "../../src/syntax/shell/quote.ts";
 import { jail } from "../../tools/lib/jail.mjs";
-import { hasProgram } from "../support/needs.ts";
+import { hasSystemClient } from "../support/needs.ts";
 import { scratch } from "../support/scratch.ts";
 
-/** The folder of the installation that holds `program`. */
-function prefixOf(program) {
-  const folder = process.env.PATH.split(":").find((one) => fs.existsSync(path.join(one, program)));
-  return path.dirname(path.dirname(fs.realpathSync(path.join(folder, program))));
-}
-
-async function inJail(repo, program, script) {
-  const prefix = prefixOf(program);
+async function inJail(repo, script) {
+  const prefix = process.env.SYSTEM_CLIENTS;
   fs.writeFileSync(`${repo.top}/passwd`, "me:x:1000:1000::/case/home:/bin/bash\n");
   const run = await jail(repo.top, ["bash", "-c", `PATH=${prefix}/bin:$PATH\n${script}`], {
     readOnly: { [prefix]: prefix, "/etc/passwd": `${repo.top}/passwd` },
@@ -24,7 +17,6 @@ async function inJail(repo, program, script) {
   return run.stdout.trimEnd().split("\n");
 }
 
-const canRun = (program) => hasProgram("bwrap") && hasProgram(program);
 const byKey = (keys, values) => Object.fromEntries(keys.map((key, at) => [key, values[at]]));
 
 describe("what a statement does", () => {
@@ -70,7 +62,7 @@ describe("what a statement does", () => {
       statements.map((one) => judgeSql(one, dialect).does),
     );
 
-  test.runIf(canRun("initdb"))("in PostgreSQL", { timeout: 60_000 }, async () => {
+  test.runIf(hasSystemClient("initdb"))("in PostgreSQL", { timeout: 60_000 }, async () => {
     const statements = [
       ...COMMON,
       ...[
@@ -93,10 +85,10 @@ describe("what a statement does", () => {
     const script = `export PGHOST=/tmp PGDATABASE=postgres; initdb -N /tmp/data >&2
       pg_ctl -D /tmp/data -o "-k /tmp -h '' -F" start >&2
       ${statements.map(compare(reset, "psql -qc", "pg_dump | grep -v restrict")).join("\n")}`;
-    expect(byKey(statements, await inJail(scratch(), "initdb", script))).toEqual(predicted(statements, "postgres"));
+    expect(byKey(statements, await inJail(scratch(), script))).toEqual(predicted(statements, "postgres"));
   });
 
-  test.runIf(canRun("sqlite3"))("in SQLite", async () => {
+  test.runIf(hasSystemClient("sqlite3"))("in SQLite", async () => {
     const statements = [...COMMON, "CREATE TRIGGER t AFTER INSERT ON orders BEGIN SELECT 1; DELETE FROM orders; END"];
     const each = compare(
       `rm -f a.db; sqlite3 a.db "${SEED}"`,
@@ -104,7 +96,7 @@ describe("what a statement does", () => {
       "sqlite3 a.db .dump",
     );
     const script = statements.map(each).join("\n");
-    expect(byKey(statements, await inJail(scratch(), "sqlite3", script))).toEqual(predicted(statements, "sqlite"));
+    expect(byKey(statements, await inJail(scratch(), script))).toEqual(predicted(statements, "sqlite"));
   });
 });
 
@@ -126,26 +118,21 @@ const byMethod = (request) =>
   /^GET|dryRun|"query":"query/.test(request) ? "read" : request.startsWith("DELETE") ? "destroy" : "change";
 
 /** `report` is shell text that prints one line after each command, and `observe` gives the class and a target from it. */
-async function agrees({ program, repo, start = "", commands, report = "tail -n 1 /tmp/log; : >/tmp/log", observe }) {
+async function agrees({ repo, start = "", commands, report = "tail -n 1 /tmp/log; : >/tmp/log", observe }) {
   const host = repo.host();
   const predicted = commands.map((command) => {
     const effect = effectsOf(host, repo.root, [{ kind: "shell", command }]).findLast(({ kind }) => kind === "operate");
     return { does: effect.does, names: effect.targets().names };
   });
   const runs = commands.map((command) => `(${command}) >&2; echo "$(${report})"`);
-  const lines = await inJail(
-    repo,
-    program,
-    [`read -r < <(node -e ${quoteWord(STAND_IN)} 2>&1)`, start, ...runs].join("\n"),
-  );
+  const lines = await inJail(repo, [`read -r < <(node -e ${quoteWord(STAND_IN)} 2>&1)`, start, ...runs].join("\n"));
   const observed = lines.map(observe).map(([does, ...names]) => ({ does, names: expect.arrayContaining(names) }));
   expect(byKey(commands, predicted)).toEqual(byKey(commands, observed));
 }
 
 describe("the verb, and which setting wins", { timeout: 60_000 }, () => {
-  test.runIf(canRun("psql"))("psql", () =>
+  test.runIf(hasSystemClient("psql"))("psql", () =>
     agrees({
-      program: "psql",
       repo: scratch({ "~/.pg_service.conf": "[reports]\nhost=service.invalid\n" }),
       commands: [
         ...[
@@ -171,9 +158,8 @@ describe("the verb, and which setting wins", { timeout: 60_000 }, () => {
       contexts: names.map((name) => ({ name, context: { cluster: name, namespace: `${name}-space` } })),
       clusters: names.map((name) => ({ name, cluster: { server: `http://127.0.0.1:8080/${name}` } })),
     });
-  test.runIf(canRun("kubectl"))("kubectl", () =>
+  test.runIf(hasSystemClient("kubectl"))("kubectl", () =>
     agrees({
-      program: "kubectl",
       repo: scratch({ "~/.kube/config": kubeconfig("one", "one", "two"), "other.json": kubeconfig("three", "three") }),
       commands: [
         ...["kubectl get pod a", "kubectl --context two label pod a b=c", "kubectl -n delete get pod a"],
@@ -191,9 +177,8 @@ describe("the verb, and which setting wins", { timeout: 60_000 }, () => {
 
   const profile = (name) => `[${name === "default" ? "" : "profile "}${name}]
 region = eu-west-1\nendpoint_url = http://127.0.0.1:8080\naws_access_key_id = ${name}\naws_secret_access_key = made-up\n`;
-  test.runIf(canRun("aws"))("aws", () =>
+  test.runIf(hasSystemClient("aws"))("aws", () =>
     agrees({
-      program: "aws",
       repo: scratch({ "~/.aws/config": ["default", "one", "two"].map(profile).join("") }),
       start: "export AWS_EC2_METADATA_DISABLED=true",
       commands: [
@@ -205,12 +190,11 @@ region = eu-west-1\nendpoint_url = http://127.0.0.1:8080\naws_access_key_id = ${
     }),
   );
 
-  test.runIf(canRun("gh"))("gh", () => {
+  test.runIf(hasSystemClient("gh"))("gh", () => {
     const repo = scratch({ "~/.config/gh/config.yml": 'version: "1"\nhttp_unix_socket: /tmp/socket\n' });
     repo.git("remote", "add", "origin", "http://github.localhost/ana/shop.git");
     repo.git("remote", "add", "upstream", "http://github.localhost/acme/shop.git");
     return agrees({
-      program: "gh",
       repo,
       start: "export GH_HOST=github.localhost GH_TOKEN=made-up GH_NO_UPDATE_NOTIFIER=1",
       commands: [
@@ -222,9 +206,8 @@ region = eu-west-1\nendpoint_url = http://127.0.0.1:8080\naws_access_key_id = ${
     });
   });
 
-  test.runIf(canRun("tofu"))("OpenTofu", () =>
+  test.runIf(hasSystemClient("tofu"))("OpenTofu", () =>
     agrees({
-      program: "tofu",
       repo: scratch({
         "main.tf": 'resource "terraform_data" "a" { input = timestamp() }',
         ".terraform/environment": "one",

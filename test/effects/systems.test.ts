@@ -141,4 +141,37 @@ describe("rules", () => {
       "echo $MAPS_TOKEN": "pass",
       ". ./.env; echo $PORT": "pass",
     }));
+
+  test("know a program that the policy describes", () =>
+    answers(
+      `unknown = "ask"
+[[program]]
+names = ["shipit", "kubectl"]
+on = "cloud"
+read = ["jobs peek", "delete"]
+destroy = ["scrap", "sync --prune"]
+dry-run = ["--plan"]
+targets = ["--env $SHIPIT_ENV =dev"]
+${denying('effect = "operate", does = ["destroy"], except = ["dev"]')}`,
+      {
+        "shipit --env live scrap": "deny",
+        "SHIPIT_ENV=live shipit sync --prune": "deny",
+        "shipit jobs purge --env=live": "deny",
+        "shipit --env live scrap --plan": "pass",
+        "shipit --env live sync": "pass",
+        "SHIPIT_ENV=live shipit --env dev scrap": "pass",
+        "kubectl delete pod a": "deny",
+        "shipthat scrap": "ask",
+      },
+    ));
+
+  test("on a tool look at its input", () =>
+    answers(
+      denying(`effect = "tool", names = ["mcp__tracker__*"], input = { "fields.project" = '^BILLING, id = '^7' }`),
+      {
+        'mcp__tracker__edit {"id":7,"fields":{"project":["WEB","BILLING"]}}': "deny",
+        'mcp__tracker__edit {"id":8,"fields":{"project":"BILLING"}}': "pass",
+        'mcp__tracker__edit {"id":7,"project":"BILLING"}': "pass",
+      },
+    ));
 });

@@ -20,3 +20,7 @@ export const hasClient = (name) =>
 
 export const hasNode22 = () =>
   available("Node 22 installed under $NODE_22", fs.existsSync(`${process.env.NODE_22}/bin/node`));
+
+export const hasSystemClient = (name) =>
+  hasProgram("bwrap") &&
+  available(`${name} installed under $SYSTEM_CLIENTS`, fs.existsSync(`${process.env.SYSTEM_CLIENTS}/bin/${name}`));

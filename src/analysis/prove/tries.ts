@@ -60,10 +60,10 @@ function textOf(scene: Scene, action: Action): string {
   return `${action.kind === "write" ? "Write" : "Read"} ${nameOf(scene, action.path)}`;
 }
 
-const effectsIn = memoize(({ session }: Fixture) =>
+const effectsIn = memoize(({ session, policy }: Fixture) =>
   memoize((question: string): Effect[] => {
     const [cwd, action] = JSON.parse(question) as [string, Action];
-    return effectsOf(session.host, cwd, [action]);
+    return effectsOf(session.host, cwd, [action], policy?.programs);
   }),
 );
 const isHarmlessOn = memoize(({ session, root, rules }: Fixture) =>

@@ -5,6 +5,7 @@ import { type Layer, parseLayer } from "./layer.ts";
 import { packRules } from "./packs.ts";
 import { parsePin, pinFileOf } from "./pin.ts";
 import type { LoadedPolicy, PolicyError, Rule } from "./policy.ts";
+import { toolFrom } from "./programs.ts";
 import { notASource, type Source, sourceName, sourceOf } from "./source.ts";
 
 /** A policy, and those that it extends. */
@@ -119,6 +120,9 @@ export function compose(layer: Layer, file: string, pinText = (): string | undef
       // A parent in watch mode must not switch off the rules of all that extend it.
       mode: mode ?? "enforce",
       unknown: settings.find(({ unknown }) => unknown)?.unknown ?? "pass",
+      programs: settings.some(({ program }) => program)
+        ? settings.flatMap(({ program = [] }) => program.map(toolFrom))
+        : undefined,
       check: { ignore: settings.flatMap(({ check }) => check?.ignore ?? []) },
       notes: { stores: notes?.stores ?? [] },
     },

@@ -58,7 +58,10 @@ export function judgeCall(
   actions: readonly Action[],
   { exceptions, judgePolicy = judge, ...context }: CallContext,
 ): CallVerdict {
-  let effects: readonly Effect[] | undefined;
+  // A program that one policy describes is known to all of them.
+  const programs = policies.flatMap(({ policy }) => policy?.programs ?? []);
+  let effects: readonly Effect[] | undefined =
+    programs.length > 0 ? effectsOf(context.host, context.cwd, actions, programs) : undefined;
   const allEffects = (): readonly Effect[] => {
     effects ??= effectsOf(context.host, context.cwd, actions);
     return effects;

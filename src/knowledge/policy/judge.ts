@@ -89,7 +89,7 @@ export function judge(
   policy: Policy,
   actions: readonly Action[],
   context: JudgeContext,
-  effects: readonly Effect[] = effectsOf(context.host, context.cwd, actions),
+  effects: readonly Effect[] = effectsOf(context.host, context.cwd, actions, policy.programs),
 ): Verdict {
   const territory = territoryOf(context.host, policy.root);
   const matches = [

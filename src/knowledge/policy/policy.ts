@@ -1,3 +1,4 @@
+import type { Tool } from "../../effects/systems/tool.ts";
 import type { Place } from "../../syntax/formats/place.ts";
 import type { PatternOf } from "./effect-module.ts";
 import type * as effects from "./effects/all.ts";
@@ -76,6 +77,8 @@ export interface Policy {
   readonly agents: readonly string[];
   readonly mode: "enforce" | "watch";
   readonly unknown: "pass" | "ask";
+  /** The team's own programs, as its `[[program]]` tables describe them. */
+  readonly programs?: readonly Tool[];
   readonly rules: readonly Rule[];
   readonly check: { readonly ignore: readonly IgnoredFinding[] };
   /** `stores`: checkouts that hold shared notes, from the policy's folder or from `~/`. */

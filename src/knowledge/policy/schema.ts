@@ -3,6 +3,7 @@ import * as effects from "./effects/all.ts";
 import { field, flag, patterns, some, text } from "./fields.ts";
 import { AGENT_NAMES } from "./known-agents.ts";
 import { PACK_NAMES } from "./packs.ts";
+import { programSchema } from "./programs.ts";
 import { requirementSchema } from "./requirement.ts";
 
 const texts = v.array(text);
@@ -78,5 +79,6 @@ export const policySchema = v.strictObject({
     v.strictObject({ stores: field(texts, "Checkouts of shared notes, from the policy's folder or from ~/.") }),
     "Where reasons are kept.",
   ),
+  program: field(v.array(programSchema), "The team's own programs that act on a system outside the repository."),
   rule: field(v.array(rule), "The rules."),
 });

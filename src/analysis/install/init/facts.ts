@@ -3,6 +3,7 @@ import { type Host, isFile, type Repository, readText } from "../../../host/host
 import { basename, join, relative } from "../../../host/paths.ts";
 import { ENV_FILES, ENV_TEMPLATES, type StockFacts } from "../../../knowledge/policy/stock.ts";
 import { escapeGitignore, gitignoreMatcher } from "../../../syntax/formats/gitignore.ts";
+import { secretFiles } from "./outside-facts.ts";
 
 const USUAL_BRANCHES = ["main", "master", "trunk"];
 const NOT_THE_PRODUCT =
@@ -91,6 +92,7 @@ export function stockFacts(host: Host, root: string): StockFacts {
   const product = files.filter((file) => !NOT_THE_PRODUCT.test(file));
   return {
     defaultBranch: defaultBranch(host, repository),
+    secretFiles: secretFiles(host, root),
     migrations: migrations(product),
     generated: generated(host, root, product),
     sharedEnvFiles: [

@@ -30,7 +30,8 @@ function permissionsFor(patterns: Rule["deny"]): string[] {
     ...hidden.map((path) => pathPermission("Read", path)),
     ...frozen.map((path) => pathPermission("Edit", path)),
     ...patterns.flatMap(closedHosts).map((host) => `WebFetch(domain:${host})`),
-    ...patterns.flatMap((pattern) => (pattern.effect === "tool" ? (pattern.names ?? []) : [])),
+    // A permission cannot look at the input, so it would refuse the whole tool.
+    ...patterns.flatMap((pattern) => (pattern.effect === "tool" && !pattern.input ? (pattern.names ?? []) : [])),
   ];
 }
 

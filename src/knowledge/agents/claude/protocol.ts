@@ -72,7 +72,7 @@ export const claudeProtocol: GuardProtocol = {
     // command it only blocks.
     return event === "PreSkillShellCommand" ? { ...request, event, canAsk: false } : { ...request, canAsk: true };
   },
-  actions: (call) => [{ kind: "tool", name: call.tool }, ...actionsOf(call)],
+  actions: (call) => [{ kind: "tool", name: call.tool, input: call.input }, ...actionsOf(call)],
   answer: (refusal, request) =>
     printing(
       refusal && {

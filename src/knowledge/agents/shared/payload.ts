@@ -33,7 +33,7 @@ export function fieldsIn(text: string): Fields | undefined {
 /** `names` are the tool's names in Claude Code, so that one `tool` rule of a policy holds for every agent. */
 export function actionsFrom(table: ToolTable, { tool, input }: ToolCall, names: readonly string[] = []): Action[] {
   const asked = Object.hasOwn(table, tool) ? (table[tool]?.(input) ?? []) : [];
-  return [...[...new Set([tool, ...names])].map((name) => ({ kind: "tool", name }) as const), ...asked];
+  return [...[...new Set([tool, ...names])].map((name) => ({ kind: "tool", name, input }) as const), ...asked];
 }
 
 /** Every `mcp__server__tool` that `joined` may stand for: both names can hold the separator. */

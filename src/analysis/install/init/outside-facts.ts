@@ -1,0 +1,72 @@
+import { trackedFiles } from "../../../host/git-facts.ts";
+import { type Host, readText } from "../../../host/host.ts";
+import { basename, join } from "../../../host/paths.ts";
+import type { StockFacts } from "../../../knowledge/policy/stock.ts";
+import { escapeGitignore, gitignoreMatcher } from "../../../syntax/formats/gitignore.ts";
+
+/** Secret in every project that has them. */
+const ALWAYS_SECRET = [
+  "master.key",
+  "**/config/credentials/*.key",
+  ".dev.vars",
+  "*.tfstate",
+  "*.tfstate.backup",
+  ".vault_pass*",
+];
+/** Secret where the team keeps them out of git. A committed one is a certificate or a test's fixture. */
+const SECRET_IF_IGNORED = [
+  ...[
+    "*.key",
+    "*.pem",
+    "*.p12",
+    "*.pfx",
+    "*.jks",
+    "*.keystore",
+    "*.p8",
+    "*.tfvars",
+    "*.env",
+    ".envrc",
+    ".npmrc",
+    "kubeconfig",
+  ],
+  ...["secrets.json", "secrets.yml", "secrets.yaml", "secrets.toml", "credentials.json", "*service-account*.json"],
+  ...["serviceAccount*.json", "client_secret*.json", "key.properties", "local.settings.json", "wp-config.php"],
+];
+const MAX_PATTERNS = 40;
+
+/** The project's own files of secrets, other than `.env`. Only their names are looked at. */
+export function secretFiles(host: Host, root: string): StockFacts["secretFiles"] {
+  const repository = host.repository(root);
+  if (repository?.root !== root) return undefined;
+  const listed = repository.git(["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"]);
+  const ignored = (listed?.split("\0") ?? []).filter(
+    (file) => /[^/]$/.test(file) && !/^\.env(\.|$)/.test(basename(file)),
+  );
+  const present = [...ignored, ...(repository.files() ?? [])].filter(gitignoreMatcher(ALWAYS_SECRET));
+  const kept = ignored.filter(gitignoreMatcher(SECRET_IF_IGNORED)).filter((file) => !present.includes(file));
+  const [example] = [...present, ...kept];
+  const paths = [
+    ...ALWAYS_SECRET.filter((pattern) => present.some(gitignoreMatcher([pattern]))),
+    ...kept.slice(0, MAX_PATTERNS).map((file) => `/${escapeGitignore(file)}`),
+  ];
+  return example === undefined ? undefined : { paths, example };
+}
+
+const SAYS_WHERE =
+  /^(package\.json|Makefile|justfile|Taskfile\.yml|(fly|wrangler|samconfig)[\w.]*\.toml|\.firebaserc|(scripts|bin|\.github\/workflows)\/[^/]+\.(sh|ya?ml))$/;
+const NAMES_PRODUCTION =
+  /(--(kube-)?context|--profile|--project|--stage|--stack|--app|--namespace|workspace select|environment:|\[env\.|^app =)[ ="']*([\w.-]*[-_.])?prod(uction)?\b|\b(vercel|netlify)\b.* --prod\b/m;
+const PRODUCTION_FILE =
+  /(^|\/)(overlays|envs?|environments|clusters)\/prod(uction)?\/|\b(values|Pulumi|fly)[-.]prod(uction)?\.|\bprod(uction)?\.tfvars$/;
+const MAX_FILES_READ = 100;
+
+/** Whether the scripts, settings or folders of the project name a target that looks like production. */
+export function namesProduction(host: Host, root: string): boolean {
+  const repository = host.repository(root);
+  const files = [...((repository?.root === root && trackedFiles(repository)) || [])];
+  const settings = files.filter((file) => SAYS_WHERE.test(file)).slice(0, MAX_FILES_READ);
+  return (
+    files.some((file) => PRODUCTION_FILE.test(file)) ||
+    settings.some((file) => NAMES_PRODUCTION.test(readText(host, join(root, file)) ?? ""))
+  );
+}
