@@ -167,7 +167,7 @@ ${denying('effect = "operate", does = ["destroy"], except = ["dev"]')}`,
 
   test("on a tool look at its input", () =>
     answers(
-      denying(`effect = "tool", names = ["mcp__tracker__*"], input = { "fields.project" = '^BILLING, id = '^7' }`),
+      denying(`effect = "tool", names = ["mcp__tracker__*"], input = { "fields.project" = '^BILLING$', id = '^7' }`),
       {
         'mcp__tracker__edit {"id":7,"fields":{"project":["WEB","BILLING"]}}': "deny",
         'mcp__tracker__edit {"id":8,"fields":{"project":"BILLING"}}': "pass",

@@ -2,6 +2,7 @@ import type { Assignment, Command } from "unbash";
 import { assign, type Context, deeper, lookUp, type Shell } from "../context.ts";
 import { type Result, SILENT, SUCCESS } from "../flow.ts";
 import { entryFor, runNode, start } from "../follow.ts";
+import { showSecrets } from "../secrets.ts";
 import { hole, withoutUnset } from "../unknown.ts";
 import { expandText, expandWord } from "./expand.ts";
 import { redirected } from "./redirects.ts";
@@ -50,6 +51,8 @@ export function runCommand(outer: Context, context: Context, node: Command): Res
   // `$SUDO rm x`
   if (words[0] && withoutUnset(words[0]) === "" && entryFor(context, words[1] ?? "") && !node.name?.text.includes('"'))
     words.shift();
+  // `set -x` prints each command with its variables filled in.
+  if (shell.settings.includes("xtrace")) showSecrets(context, context.carried);
   const assignments = node.prefix.filter((item) => item.type === "Assignment");
   const temporary = new Map(words.length > 0 ? assignments.map(({ name }) => [name, shell.variables.get(name)]) : []);
   for (const assignment of assignments) runAssignment(outer, assignment, words.length > 0);

@@ -3,7 +3,7 @@ import { isKnown, readable } from "../unknown.ts";
 import { asHost, firstOf, LOCALHOST, settingOf, settingsIn } from "./targets.ts";
 import type { Entry, Judged, Tool, ToolCall } from "./tool.ts";
 
-const GLOBAL = "-H,--host,--url= --context,--connection= --config= --log-level=";
+const GLOBAL = "-H,--host,--url= --context,--connection= -c= --config= --log-level=";
 const COMPOSE = "--file= -p,--project-name= --profile= --env-file= --project-directory= --progress= --ansi=";
 const INSIDE = `-e,--env= --env-file= -u,--user= -w,--workdir= --index= -v,--volume= --mount= --name= -p,--publish= --network,--net=
   --entrypoint= --platform= -l,--label= -m,--memory= --cpus= -h,--hostname= --add-host= --restart= --link= --pull= --gpus=
@@ -68,7 +68,7 @@ function engineTargets(call: ToolCall): (string | undefined)[] {
   const tag = call.args[call.args.findIndex((arg) => arg === "-t" || arg === "--tag") + 1];
   const image = words.includes("push") ? (words[words.indexOf("push") + 1] ?? "") : pushesBuild(call) ? tag : undefined;
   if (image !== undefined) return [asHost(image.match(/^([^/]*[.:][^/]*|localhost)\//)?.[1] ?? "docker.io")];
-  const chosen = firstOf(call, "--context");
+  const chosen = call.args[0] === "-c" ? call.args[1] : firstOf(call, "--context");
   const host = chosen ? undefined : firstOf(call, "-H $DOCKER_HOST $CONTAINER_HOST");
   if (host) return [asHost(host)];
   const folder = firstOf(call, "--config $DOCKER_CONFIG =~/.docker");

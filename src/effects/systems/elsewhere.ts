@@ -1,6 +1,6 @@
 import { emptyHost } from "../../host/memory.ts";
 import { assign, type Context, emit } from "../context.ts";
-import type { Effect, OperateEffect, System, Targets } from "../effect.ts";
+import type { Effect, OperateEffect, RunEffect, System, Targets } from "../effect.ts";
 import { start } from "../follow.ts";
 import { withoutSecrets } from "../secrets.ts";
 import { machineOperation } from "./system-files.ts";
@@ -14,6 +14,13 @@ const SCRATCH =
 
 type Operation = Omit<OperateEffect, "targets"> & Partial<OperateEffect>;
 
+/** A script or a task over there cannot be read, and what is not known counts as a change. */
+const runsUnseenCode = ({ known, program, operands, options }: RunEffect): boolean =>
+  !known ||
+  (/^(node|python3?|ruby|php|(ba)?sh|npm|yarn|pnpm|make)$/.test(program) &&
+    operands.length > 0 &&
+    !options.some((option) => /^-[ce]$/.test(option)));
+
 /** What an effect inside a container or on a server means from outside. */
 function seenFromOutside(effect: Effect, on: System, { isFresh }: Entry): Operation | undefined {
   const isServer = on === "machine" || on === "cloud";
@@ -23,6 +30,8 @@ function seenFromOutside(effect: Effect, on: System, { isFresh }: Entry): Operat
     // On a server, restarting a service reaches its users.
     return effect.does === "change" ? { ...effect, to: effect.to ?? "deploy" } : effect;
   }
+  if (!isFresh && effect.kind === "run" && runsUnseenCode(effect))
+    return { kind: "operate", on, does: "change", command: effect.program };
   if (isFresh || (effect.kind !== "write" && effect.kind !== "delete")) return undefined;
   const onSystemFile = isServer ? machineOperation(effect, HOME) : undefined;
   if (onSystemFile) return onSystemFile;

@@ -31,6 +31,9 @@ function fileActions(tool: string, input: Input): Action[] {
   return paths.map((path) => ({ kind: "write", path, edits: edits.length > 0 ? edits : undefined }));
 }
 
+/** These servers have tools of the same names, for files that are not on this machine. */
+const REMOTE_FILES = /drive|box|s3|sharepoint|notion|obsidian|remote|ssh|ftp/i;
+
 /** The system of a server, by a word in its name. */
 const SERVERS: readonly (readonly [System, RegExp])[] = [
   ["forge", /github|gitlab|gitea|bitbucket|^gh$/],
@@ -92,7 +95,7 @@ export function runMcpTool(context: Context, name: string, input: Input): Action
     : named !== "forge" && statements.some(isStatement)
       ? "database"
       : named;
-  if (!on) return fileActions(tool, input);
+  if (!on) return REMOTE_FILES.test(server) ? [] : fileActions(tool, input);
   if (on === "forge" && Object.hasOwn(GITHUB_COMMANDS, tool) && repository)
     return [shell("gh", ...(GITHUB_COMMANDS[tool]?.split(" ") ?? []), "-R", repository)];
   if (on === "forge" && /^(push_files|create_or_update_file|delete_file)$/.test(tool)) {
