@@ -1,6 +1,5 @@
-import { trackedFiles } from "../../../host/git-facts.ts";
-import { type Host, readText } from "../../../host/host.ts";
-import { basename, join } from "../../../host/paths.ts";
+import type { Host } from "../../../host/host.ts";
+import { basename } from "../../../host/paths.ts";
 import type { StockFacts } from "../../../knowledge/policy/stock.ts";
 import { escapeGitignore, gitignoreMatcher } from "../../../syntax/formats/gitignore.ts";
 
@@ -50,23 +49,4 @@ export function secretFiles(host: Host, root: string): StockFacts["secretFiles"]
     ...kept.slice(0, MAX_PATTERNS).map((file) => `/${escapeGitignore(file)}`),
   ];
   return example === undefined ? undefined : { paths, example };
-}
-
-const SAYS_WHERE =
-  /^(package\.json|Makefile|justfile|Taskfile\.yml|(fly|wrangler|samconfig)[\w.]*\.toml|\.firebaserc|(scripts|bin|\.github\/workflows)\/[^/]+\.(sh|ya?ml))$/;
-const NAMES_PRODUCTION =
-  /(--(kube-)?context|--profile|--project|--stage|--stack|--app|--namespace|workspace select|environment:|\[env\.|^app =)[ ="']*([\w.-]*[-_.])?prod(uction)?\b|\b(vercel|netlify)\b.* --prod\b/m;
-const PRODUCTION_FILE =
-  /(^|\/)(overlays|envs?|environments|clusters)\/prod(uction)?\/|\b(values|Pulumi|fly)[-.]prod(uction)?\.|\bprod(uction)?\.tfvars$/;
-const MAX_FILES_READ = 100;
-
-/** Whether the scripts, settings or folders of the project name a target that looks like production. */
-export function namesProduction(host: Host, root: string): boolean {
-  const repository = host.repository(root);
-  const files = [...((repository?.root === root && trackedFiles(repository)) || [])];
-  const settings = files.filter((file) => SAYS_WHERE.test(file)).slice(0, MAX_FILES_READ);
-  return (
-    files.some((file) => PRODUCTION_FILE.test(file)) ||
-    settings.some((file) => NAMES_PRODUCTION.test(readText(host, join(root, file)) ?? ""))
-  );
 }
