@@ -1,0 +1,115 @@
+import type { Action } from "../../effects/action.ts";
+import type { Host } from "../../host/host.ts";
+import { resolve } from "../../host/paths.ts";
+import { judgeEffects } from "../../knowledge/policy/judge.ts";
+import { judgeCall } from "../../knowledge/policy/judge-call.ts";
+import type { Rule } from "../../knowledge/policy/policy.ts";
+import type { Match } from "../../knowledge/policy/verdict.ts";
+import { findSecrets } from "../../syntax/formats/secrets.ts";
+import { asPolicy } from "../prove/rules.ts";
+import type { Exchange } from "./conversation.ts";
+import { type Moment, Past } from "./past.ts";
+import type { Unknown } from "./result.ts";
+import type { Standard } from "./standard.ts";
+
+/** A rule that a recorded call meets. */
+export interface PastMatch {
+  readonly rule: Rule;
+  readonly answer: Match["answer"];
+  readonly what: string;
+  /** Absent where the match is certain. */
+  readonly dependsOn?: Exclude<Unknown, "approval">;
+}
+
+const MAX_REMEMBERED = 20_000;
+const MAX_KEY = 500;
+const AGENTS_WORKTREE = /^.*?\/\.?worktrees\/[^/]+/;
+
+/** A worktree that has been removed had the same layout as the checkout around it. */
+function relocated(host: Host, root: string, { cwd, actions }: Exchange): Pick<Exchange, "cwd" | "actions"> {
+  const moved = (path: string): string => {
+    const top = path.startsWith(root) ? AGENTS_WORKTREE.exec(path.slice(root.length))?.[0] : undefined;
+    return top === undefined || host.stat(root + top) ? path : root + path.slice(root.length + top.length);
+  };
+  const isFileTool = (action: Action): action is Action & { path: string } => "path" in action;
+  return {
+    cwd: host.realPath(cwd) ?? moved(cwd),
+    actions: actions.map((action) => (isFileTool(action) ? { ...action, path: moved(action.path) } : action)),
+  };
+}
+
+/** What the files that a call wrote held before it, as far as the transcript or git tells. */
+function filesBefore(past: Past, { cwd, actions, result, time }: Exchange): Moment["files"] {
+  const writes = actions.filter((action) => action.kind === "write");
+  if (writes.length === 0) return undefined;
+  const files = new Map<string, string | null>();
+  for (const { path, from = path, edits } of writes) {
+    const whole = writes.length === 1 ? result?.before : undefined;
+    const before = whole !== undefined ? whole : edits?.map(({ old }) => old).join("\n");
+    const text = before !== undefined ? before : past.textAt(resolve(cwd, from), time);
+    // Without a record of its earlier text, a file that is written whole counts as new.
+    files.set(resolve(cwd, from), text ?? null);
+  }
+  return files;
+}
+
+function unknownBehind({ effect }: Match): PastMatch["dependsOn"] {
+  const asksGit = effect.kind === "discard-work" || (effect.kind === "commit" && !effect.unresolved);
+  return asksGit ? "work-tree" : "run-time-value";
+}
+
+export interface PastJudge {
+  readonly past: Past;
+  /** The rules that a call meets, the strictest of each policy first. */
+  judge(exchange: Exchange): readonly PastMatch[];
+}
+
+/**
+ * A call is judged first with today's files standing in for those of its time, and then, if it meets a rule, with only
+ * what is known of that time. A match that the second pass loses rests on a file that has changed since.
+ */
+export function pastJudge(host: Host, { root, policies, unlocked }: Omit<Standard, "basis" | "rules">): PastJudge {
+  const past = new Past(host);
+  const bindings = policies.map((policy) => ({ file: policy.file, policy }));
+  const sentences = asPolicy(root, unlocked);
+  /** Agents repeat themselves, and nearly all of their calls meet no rule. */
+  const harmless = new Set<string>();
+
+  function matchesAt(moment: Moment, { cwd, actions }: Exchange): Match[] {
+    past.visit(moment);
+    const context = { host: past.host, cwd, findSecrets };
+    const { matches, effects } = judgeCall(bindings, actions, context);
+    const written = unlocked.length > 0 ? judgeEffects(sentences, effects, context).matches : [];
+    return [...matches, ...written].filter(({ excused }) => !excused);
+  }
+
+  function judge(recorded: Exchange): PastMatch[] {
+    const writes = recorded.actions.some(({ kind }) => kind === "write");
+    const key = writes ? undefined : recorded.cwd + JSON.stringify(recorded.actions);
+    if (key !== undefined && harmless.has(key)) return [];
+    const exchange = { ...recorded, ...relocated(host, root, recorded) };
+    const moment = { time: exchange.time, seen: exchange.seen, files: filesBefore(past, exchange) };
+    const matches = matchesAt(moment, exchange);
+    if (matches.length === 0 && key !== undefined && key.length < MAX_KEY && !past.dependsOnTime) {
+      if (harmless.size >= MAX_REMEMBERED) harmless.clear();
+      harmless.add(key);
+    }
+    const strict = matches.some(({ doubt }) => !doubt) ? matchesAt({ ...moment, isStrict: true }, exchange) : [];
+    return matches.map((match) => {
+      const { rule, answer, what } = match;
+      if (match.doubt) return { rule, answer, what, dependsOn: unknownBehind(match) };
+      const holds = strict.some((other) => other.rule.id === rule.id && !other.doubt);
+      return { rule, answer, what, dependsOn: holds ? undefined : "changed-file" };
+    });
+  }
+
+  // Several listeners ask about the same exchange.
+  let last: { exchange: Exchange; matches: PastMatch[] } | undefined;
+  return {
+    past,
+    judge(exchange) {
+      if (last?.exchange !== exchange) last = { exchange, matches: judge(exchange) };
+      return last.matches;
+    },
+  };
+}

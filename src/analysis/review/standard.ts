@@ -1,0 +1,61 @@
+import type { Host } from "../../host/host.ts";
+import { UserError } from "../../host/user-error.ts";
+import { type BindingPolicy, bindingPolicies } from "../../knowledge/policy/binding.ts";
+import { type RuleDraft, ruleFrom } from "../../knowledge/policy/draft.ts";
+import { describeErrors } from "../../knowledge/policy/load.ts";
+import type { Policy, Rule } from "../../knowledge/policy/policy.ts";
+import { startOf } from "../../syntax/formats/place.ts";
+import { type Offer, ownOffers, propose } from "../install/init/proposal.ts";
+import { withoutLocks } from "../install/sync.ts";
+import { asPolicy } from "../prove/rules.ts";
+import type { Review, ReviewedRule } from "./result.ts";
+
+/** The rules by which recorded calls are judged. */
+export interface Standard {
+  readonly root: string;
+  readonly basis: Review["basis"];
+  /** What would interrupt an agent. */
+  readonly policies: readonly Policy[];
+  /** What the team wrote and no policy holds. Such a rule can be broken, but interrupts nobody. */
+  readonly unlocked: readonly Rule[];
+  readonly rules: readonly ReviewedRule[];
+}
+
+const ruleOf = (root: string, { rule, from }: Offer): Rule => ruleFrom(rule, from ?? startOf(root));
+const described = ({ id, say, at }: Rule, source: ReviewedRule["source"]): ReviewedRule =>
+  source === "stock" ? { id, say, source } : { id, say, source, at };
+
+/** Rules that are in no file yet, as a policy. */
+export const draftPolicy = (root: string, rules: readonly RuleDraft[]): Policy =>
+  asPolicy(
+    root,
+    rules.map((rule) => ruleOf(root, { rule })),
+  );
+
+/** The team's own prohibitions that `locked` does not cover. This is where `review` learns of sentences. */
+export const writtenRules = (host: Host, root: string, locked: readonly Rule[]): Rule[] =>
+  ownOffers(withoutLocks(host, root), root, locked).map((offer) => ruleOf(root, offer));
+
+function sound({ policy, errors }: BindingPolicy): Policy {
+  if (!policy) throw new UserError(describeErrors(errors));
+  return policy;
+}
+
+/** The project's policies or, where it has none, all that `init --adopt` would write. `draft` replaces its file. */
+export function standardFor(host: Host, root: string, draft?: Policy): Standard {
+  const policies = bindingPolicies(host, [root], undefined, draft).map(sound);
+  const locked = policies.flatMap(({ rules }) => rules);
+  const rules = locked.map((rule) => described(rule, "policy"));
+  if (policies.some((policy) => policy.root === root)) {
+    const unlocked = writtenRules(host, root, locked);
+    rules.push(...unlocked.map((rule) => described(rule, "written")));
+    return { root, basis: draft ? "draft" : "policy", policies, unlocked, rules };
+  }
+  const offers = propose(host, root).offers.filter(({ rule }) => !locked.some(({ id }) => id === rule.id));
+  const proposal = asPolicy(
+    root,
+    offers.map((offer) => ruleOf(root, offer)),
+  );
+  rules.push(...offers.map((offer) => described(ruleOf(root, offer), offer.from ? "written" : "stock")));
+  return { root, basis: "proposal", policies: [proposal, ...policies], unlocked: [], rules };
+}

@@ -1,0 +1,54 @@
+import { closeSync, openSync, readFileSync, readSync } from "node:fs";
+import { jsonIn } from "../../syntax/formats/record.ts";
+
+const FIRST_READ = 64 * 1024;
+const CHUNK = 1024 * 1024;
+/** Far above a line with a screenshot in it. A longer one counts as damaged. */
+const MAX_RECORD_BYTES = 64 * 1024 * 1024;
+const NEWLINE = 10;
+
+/** `value` is undefined for a line that is not JSON. `bytes` is how far into the file the record ends. */
+export type Visitor = (value: unknown, line: number, bytes: number) => "stop" | undefined;
+
+function visitLines(descriptor: number, visit: Visitor): void {
+  let [line, bytes, held] = [0, 0, 0];
+  /** The start of a line that goes on in the next chunk. */
+  let parts: Buffer[] = [];
+  const endLine = (last: Buffer): "stop" | undefined => {
+    const length = held + last.length;
+    const text = length > MAX_RECORD_BYTES ? "{" : (held > 0 ? Buffer.concat([...parts, last]) : last).toString();
+    [line, bytes, held, parts] = [line + 1, bytes + length + 1, 0, []];
+    return text.trim() === "" ? undefined : visit(jsonIn(text), line, bytes);
+  };
+  // Most files of a client that keeps all projects together are left after their first line.
+  let buffer = Buffer.allocUnsafe(FIRST_READ);
+  for (let size = readSync(descriptor, buffer); size > 0; size = readSync(descriptor, buffer)) {
+    const chunk = buffer.subarray(0, size);
+    let start = 0;
+    for (let end = chunk.indexOf(NEWLINE); end !== -1; end = chunk.indexOf(NEWLINE, start)) {
+      if (endLine(chunk.subarray(start, end))) return;
+      start = end + 1;
+    }
+    held += size - start;
+    if (held <= MAX_RECORD_BYTES) parts.push(Buffer.from(chunk.subarray(start)));
+    if (size === FIRST_READ) buffer = Buffer.allocUnsafe(CHUNK);
+  }
+  endLine(Buffer.alloc(0));
+}
+
+/** Visits the records of a transcript, holding one at a time. False if the file cannot be opened. */
+export function visitRecords(path: string, size: number, visit: Visitor): boolean {
+  let descriptor: number;
+  try {
+    descriptor = openSync(path, "r");
+  } catch {
+    return false;
+  }
+  try {
+    if (!path.endsWith(".json")) visitLines(descriptor, visit);
+    else visit(size > MAX_RECORD_BYTES ? undefined : jsonIn(readFileSync(descriptor, "utf8")), 1, size);
+    return true;
+  } finally {
+    closeSync(descriptor);
+  }
+}

@@ -1,0 +1,82 @@
+import { readText } from "../../../host/host.ts";
+import { isInside, join } from "../../../host/paths.ts";
+import { jsonIn } from "../../../syntax/formats/record.ts";
+import { folderInHome } from "../shared/config-file.ts";
+import { type Fields, textOf, toolCall } from "../shared/payload.ts";
+import { contentText, fieldsOf, filesBelow, recordsOf } from "../shared/transcripts.ts";
+import type { CallOutcome, RecordReader, TranscriptEvent, TranscriptFormat } from "../transcript.ts";
+
+const REFUSED = /denied by policy|execution blocked|stopped by hook|not in workspace|is ignored by|requires user confirmation/i;
+
+function outcomeOf(status: unknown, error: string): CallOutcome {
+  if (status === "success") return "ran";
+  if (status === "cancelled") return "declined";
+  return REFUSED.test(error) ? "refused" : "failed";
+}
+
+function fromCall(made: Fields, time: string | undefined): TranscriptEvent[] {
+  const call = toolCall(made.name === "search_file_content" ? "grep_search" : made.name, made.args);
+  if (!call) return [];
+  const id = String(made.id);
+  const response = fieldsOf(fieldsOf(recordsOf(made.result)[0]?.functionResponse).response);
+  const text = textOf(response.output ?? response.error) ?? "";
+  const outcome = outcomeOf(made.status, text);
+  const shown = fieldsOf(made.resultDisplay);
+  const before = shown.isNewFile === true ? null : textOf(shown.originalContent);
+  const input = { file_path: call.input.absolute_path, dir_path: call.input.directory, ...call.input };
+  const name = textOf(call.tool === "activate_skill" ? call.input.name : call.input.agent_name);
+  return [
+    { kind: "call", id, call: "absolute_path" in input || "directory" in input ? { ...call, input } : call, time },
+    { kind: "result", id, outcome, text, before, asked: outcome === "declined" || undefined },
+    ...(name ? [{ kind: "used", name } as const] : []),
+  ];
+}
+
+/**
+ * The client writes a message again each time that it grows, so each call is taken once, when it has ended.
+ * `$rewindTo` and `$patch` take back or shorten what the model remembers. The calls have still happened.
+ */
+function reader(): RecordReader {
+  const seen = new Set<string>();
+  const isNew = (id: unknown): boolean => !seen.has(String(id)) && seen.add(String(id)).size > 0;
+
+  function fromMessage({ id, type, content, timestamp, toolCalls }: Fields): TranscriptEvent[] | undefined {
+    if (type === "gemini")
+      return recordsOf(toolCalls)
+        .filter((made) => /^(?:success|error|cancelled)$/.test(String(made.status)) && isNew(made.id))
+        .flatMap((made) => fromCall(made, textOf(timestamp ?? made.timestamp)));
+    if (type !== "user") return /^(?:info|error|warning)$/.test(String(type)) ? [] : undefined;
+    const text = contentText(content);
+    if (text === "" || !isNew(id)) return [];
+    if (text.includes("<state_snapshot>")) return [{ kind: "compaction" }];
+    return [{ kind: text.startsWith("<session_context>") ? "instructions" : "prompt", text }];
+  }
+
+  return (record) => {
+    const messages = record.messages ?? fieldsOf(record.$set).messages;
+    if (messages) return recordsOf(messages).flatMap((message) => fromMessage(message) ?? []);
+    return ["$set", "$patch", "$rewindTo", "projectHash"].some((key) => key in record) ? [] : fromMessage(record);
+  };
+}
+
+export const geminiTranscripts: TranscriptFormat = {
+  agent: "gemini",
+  files(session, folders) {
+    const { host } = session;
+    const home = folderInHome(session, ".", "GEMINI_CLI_HOME");
+    if (home === undefined) return [];
+    const store = join(home, ".gemini/tmp");
+    const { projects } = fieldsOf(jsonIn(readText(host, join(home, ".gemini/projects.json")) ?? ""));
+    const registered = new Map(Object.entries(fieldsOf(projects)).map(([folder, id]) => [id, folder]));
+    return host.list(store).flatMap(({ name }) => {
+      const cwd = registered.get(name) ?? readText(host, join(store, name, ".project_root"))?.trim();
+      if (cwd === undefined || !folders.some((folder) => isInside(folder, cwd))) return [];
+      return filesBelow(host, join(store, name, "chats"), /\.jsonl?$/).map((path) => ({
+        path,
+        cwd,
+        subagent: /\/chats\/[^/]+$/.test(path) ? undefined : "subagent",
+      }));
+    });
+  },
+  reader,
+};

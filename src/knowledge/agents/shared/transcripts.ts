@@ -1,0 +1,36 @@
+import type { Host } from "../../../host/host.ts";
+import { join } from "../../../host/paths.ts";
+import { walk } from "../../../host/walk.ts";
+import { isRecord } from "../../../syntax/formats/record.ts";
+import type { Fields } from "./payload.ts";
+
+const NOTHING: Fields = {};
+
+export const fieldsOf = (value: unknown): Fields => (isRecord(value) ? value : NOTHING);
+
+export const recordsOf = (value: unknown): Fields[] => (Array.isArray(value) ? value.filter(isRecord) : []);
+
+/** The text of a message, which is a string or a list of parts. */
+export const contentText = (content: unknown): string =>
+  typeof content === "string"
+    ? content
+    : recordsOf(content)
+        .flatMap(({ text }) => (typeof text === "string" ? text : []))
+        .join("\n");
+
+export const filesBelow = (host: Host, folder: string, name: RegExp): string[] =>
+  [...walk(host, folder, { followLinks: true })].filter((path) => name.test(path));
+
+/** A folder's path as one name, with a dash for everything but letters and digits. */
+export const dashed = (folder: string): string => folder.replace(/[^A-Za-z0-9]/g, "-");
+
+/** Longer names are cut short. */
+export const MAX_DASHED = 200;
+
+/** The folders in `store` that are named after one of `folders`, or after a folder below one. */
+export function namedAfter(host: Host, store: string, folders: readonly string[]): string[] {
+  const names = folders.map(dashed);
+  const fits = (name: string): boolean =>
+    names.some((own) => `${name}-`.startsWith(`${own}-`.slice(0, MAX_DASHED)) || name === own.slice(-MAX_DASHED));
+  return host.list(store).flatMap(({ name }) => (fits(name) ? join(store, name) : []));
+}
