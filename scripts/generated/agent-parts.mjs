@@ -21,6 +21,13 @@ const PARTS = [
     list: "clients",
     type: ["Client", "./client.ts"],
   },
+  {
+    part: "transcript.ts",
+    suffix: "Transcripts",
+    file: "knowledge/agents/transcript-formats.ts",
+    list: "transcriptFormats",
+    type: ["TranscriptFormat", "./transcript.ts"],
+  },
 ];
 
 /** For each part, the path and the text of the module that lists it. */

@@ -21,7 +21,7 @@ export interface RuleSet {
 }
 
 /** The rules in the form that the judge takes, whether or not anything enforces them. */
-const asPolicy = (root: string, rules: readonly Rule[]): Policy => ({
+export const asPolicy = (root: string, rules: readonly Rule[]): Policy => ({
   ...{ file: join(root, POLICY_FILE), root, rules, agents: [], mode: "enforce", unknown: "pass" },
   ...{ check: { ignore: [] }, notes: { stores: [] } },
 });

@@ -67,17 +67,21 @@ function prover(host: Host, { root, policies, unlocked }: Standard) {
 
   return (agent: Agent, command: string, anyArguments: boolean, examples: readonly string[]) => {
     const before = fixture().session;
-    const allowing = agent.locks.allowing?.(before, command, anyArguments);
+    const allowing = agent.allowing?.(before, command, anyArguments);
     if (!allowing || examples.some(isHarmful)) return undefined;
     const after = { ...before, host: memoryHost(new Map([[allowing.file, allowing.text]]), before.host) };
-    const isOpened = (action: Action): boolean => runsUnasked(agent, after, action) && !runsUnasked(agent, before, action);
+    const isOpened = (action: Action): boolean =>
+      runsUnasked(agent, after, action) && !runsUnasked(agent, before, action);
     if (!examples.map(shell).some(isOpened)) return undefined;
     // A wildcard also takes a harmful command, or what that acts on, as its arguments.
-    const tails = harmful().flatMap((one) => (one.kind === "shell" ? [one.command, one.command.replace(/.* /s, "")] : []));
+    const tails = harmful().flatMap((one) =>
+      one.kind === "shell" ? [one.command, one.command.replace(/.* /s, "")] : [],
+    );
     const widened = anyArguments ? [...new Set(tails)].map((tail) => `${command} ${tail}`) : [];
     const hasHole =
-      harmful().some((action) => isOpened(action) && !examples.includes(action.kind === "shell" ? action.command : "")) ||
-      widened.some((one) => isOpened(shell(one)) && isHarmful(one));
+      harmful().some(
+        (action) => isOpened(action) && !examples.includes(action.kind === "shell" ? action.command : ""),
+      ) || widened.some((one) => isOpened(shell(one)) && isHarmful(one));
     return hasHole ? undefined : { rule: allowing.rule, file: allowing.file, tried: harmful().length + widened.length };
   };
 }
@@ -89,9 +93,9 @@ export function allowanceFinder(host: Host, standard: Standard, { judge }: PastJ
     exchange(exchange) {
       const { result, actions, conversation } = exchange;
       const { agent } = conversation;
-      if (!result?.asked || !agent.locks.allowing || judge(exchange).length > 0) return;
+      if (!result?.asked || !agent.allowing || judge(exchange).length > 0) return;
       for (const action of actions) {
-        const tree = action.kind === "shell" ? parseShell(action.command).tree : undefined;
+        const tree = action.kind === "shell" ? parseShell(action.command).script : undefined;
         for (const { words, assignments } of tree ? simpleCommands(tree) : []) {
           const command = words.map(({ text }) => text).join(" ");
           const prefix = assignments.length === 0 && command.length < MAX_COMMAND && HARMLESS.exec(command)?.[0];
@@ -114,7 +118,9 @@ export function allowanceFinder(host: Host, standard: Standard, { judge }: PastJ
         groups.sort((a, b) => b.length - a.length).slice(0, MAX_OFFERED);
       return commonest(groupsOf(answered, ({ agent, prefix }) => [agent.name, prefix])).flatMap((group) => {
         const wide = offer(group, true);
-        return wide.length > 0 ? wide : commonest(groupsOf(group, (one) => one.command)).flatMap((same) => offer(same, false));
+        return wide.length > 0
+          ? wide
+          : commonest(groupsOf(group, (one) => one.command)).flatMap((same) => offer(same, false));
       });
     },
   } satisfies Listener & Record<string, unknown>;

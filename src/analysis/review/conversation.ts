@@ -2,6 +2,7 @@ import type { Action } from "../../effects/action.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
 import type {
   CallEvent,
+  RecordReader,
   ResultEvent,
   TranscriptEvent,
   TranscriptFile,
@@ -61,8 +62,9 @@ export class Conversation {
   start: string | undefined;
   /** Of the last record that had one. */
   time: number;
-  hasCompacted = false;
-  private readonly read;
+  /** A client writes a file even where nobody goes on to say anything. */
+  hasSpoken = false;
+  private readonly read: RecordReader;
   private readonly scope: Scope;
   private readonly listeners: readonly Listener[];
   private readonly open = new Map<string, Exchange>();
@@ -125,6 +127,7 @@ export class Conversation {
         break;
       }
       case "prompt":
+        this.hasSpoken ||= this.time >= this.scope.since;
         for (const listener of listeners) listener.prompt?.(event.text, this, line);
         break;
       case "instructions":
@@ -132,8 +135,8 @@ export class Conversation {
         for (const listener of listeners) listener.used?.(event.path ?? "");
         break;
       case "compaction":
-        this.hasCompacted = true;
-        for (const [text, { onDemand }] of this.instructions) this.instructions.set(text, { onDemand, isLost: onDemand });
+        for (const [text, { onDemand }] of this.instructions)
+          this.instructions.set(text, { onDemand, isLost: onDemand });
         break;
       case "used":
         for (const listener of listeners) listener.used?.(event.name);
@@ -157,6 +160,7 @@ export class Conversation {
     if (!exchange.result) this.signs.unanswered++;
     if (exchange.time < this.scope.since || !this.scope.isFirstCopy(exchange)) return;
     this.counts.calls++;
+    this.hasSpoken = true;
     for (const listener of this.listeners) listener.exchange?.(exchange);
   }
 }

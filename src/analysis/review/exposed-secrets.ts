@@ -1,6 +1,5 @@
 import type { Host } from "../../host/host.ts";
 import { clipped } from "../../knowledge/policy/refusal.ts";
-import { stringsOf } from "../../syntax/formats/json.ts";
 import { namedSecrets } from "../../syntax/formats/masking/known-values.ts";
 import { findSecrets, type Masker } from "../../syntax/formats/secrets.ts";
 import type { Conversation, Listener } from "./conversation.ts";
@@ -36,10 +35,15 @@ function* suspects(text: string): Generator<string> {
     }
     while (end < text.length && isPart(end)) end++;
     const word = text.slice(start + 1, end);
-    if (SCRAMBLED.test(word) && !HEX.test(word)) yield text.slice(Math.max(0, start - MAX_CONTEXT), end + 3 * MAX_CONTEXT);
+    if (SCRAMBLED.test(word) && !HEX.test(word))
+      yield text.slice(Math.max(0, start - MAX_CONTEXT), end + 3 * MAX_CONTEXT);
   }
-  if (text.includes("://")) for (const [address] of text.matchAll(/\b\w{2,12}(?:\+\w+)?:\/\/[^\s/:@]+:[^\s@]+@\S+/g)) yield address;
+  if (text.includes("://"))
+    for (const [address] of text.matchAll(/\b\w{2,12}(?:\+\w+)?:\/\/[^\s/:@]+:[^\s@]+@\S+/g)) yield address;
 }
+
+const textsIn = (value: unknown): string[] =>
+  typeof value === "string" ? [value] : typeof value === "object" && value ? Object.values(value).flatMap(textsIn) : [];
 
 /** Collects the secrets that were sent to a model: keys by their format, and the values of `.env` files. */
 export function secretCollector(host: Host, root: string, masker: Masker) {
@@ -52,7 +56,8 @@ export function secretCollector(host: Host, root: string, masker: Masker) {
     const parts = [...suspects(text)].join("\n");
     for (const { kind, start, end } of parts === "" ? [] : findSecrets(parts)) {
       const value = parts.slice(start, end);
-      if (!known.some((one) => value.includes(one.value) || one.value.includes(value))) found.push({ value, name: kind });
+      if (!known.some((one) => value.includes(one.value) || one.value.includes(value)))
+        found.push({ value, name: kind });
     }
     for (const { value, name, file } of found) {
       const [earlier, first] = [sightings.get(value), where()];
@@ -73,12 +78,16 @@ export function secretCollector(host: Host, root: string, masker: Masker) {
         const { agent, time, transcript, call } = recorded(exchange, masker);
         return { agent, time, transcript, call: clipped(call) };
       };
-      for (const text of [...stringsOf(exchange.call.input), exchange.result?.text ?? ""])
+      for (const text of [...textsIn(exchange.call.input), exchange.result?.text ?? ""])
         if (text.length >= 8) scan(text, exchange.conversation, where);
     },
     prompt(text, conversation, line) {
       const { client: agent, file, time } = conversation;
-      scan(text, conversation, () => ({ agent, time: new Date(time).toISOString(), transcript: { file: file.path, line } }));
+      scan(text, conversation, () => ({
+        agent,
+        time: new Date(time).toISOString(),
+        transcript: { file: file.path, line },
+      }));
     },
     result: (): ExposedSecret[] =>
       [...sightings]

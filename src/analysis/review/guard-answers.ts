@@ -1,4 +1,3 @@
-import { refusingRuleIn } from "../../knowledge/policy/refusal.ts";
 import type { Masker } from "../../syntax/formats/secrets.ts";
 import type { Listener } from "./conversation.ts";
 import type { PastJudge } from "./judge-past.ts";
@@ -6,6 +5,10 @@ import { oldestFirst, recorded } from "./recorded-call.ts";
 import type { AskTally, GuardRefusal } from "./result.ts";
 
 type Growing<T> = { -readonly [Key in keyof T]: T[Key] };
+
+/** A transcript keeps only the words that the model was sent, so the rule has to be read from those. */
+const refusingRuleIn = (text: string): string | undefined =>
+  /cerrojo refused this call\.\s+Rule ([^\s:]+)/.exec(text)?.[1];
 
 /** Follows what came of the guard's refusals, and how people answered where a rule asks. */
 export function guardAnswerCollector({ judge }: PastJudge, masker: Masker) {

@@ -36,11 +36,17 @@ export function unusedFinder(host: Host, root: string) {
       const kinds = new Map([...touched].map((path) => [path.replace(/[^/.]+(?=\.[^/]*$)/, ""), path]));
       const touch = [...(touched.size > MAX_TOUCHED ? kinds.values() : touched)].filter((path) => isInside(root, path));
       const contexts = [...agents].map((agent) => agent.context({ host, cwd: root }, { touch }));
-      const loaded = new Set(contexts.flatMap(({ start, onDemand }) => [...start, ...onDemand].map(({ path }) => path)));
+      const loaded = new Set(
+        contexts.flatMap(({ start, onDemand }) => [...start, ...onDemand].map(({ path }) => path)),
+      );
       const unused = contexts.flatMap(({ listed, skipped }): UnusedFile[] => [
         ...listed
           .filter((file) => !namesOf(file).some((name) => used.has(name)) && !touched.has(file.path))
-          .map(({ kind, path, text }) => ({ kind: kind === "subagent" ? kind : ("skill" as const), path, tokens: tokensIn(text) })),
+          .map(({ kind, path, text }) => ({
+            kind: kind === "subagent" ? kind : ("skill" as const),
+            path,
+            tokens: tokensIn(text),
+          })),
         ...skipped
           .filter(({ reason, isExtension, path }) => reason === "waiting" && !isExtension && !loaded.has(path))
           .map(({ path }) => ({ kind: "rule" as const, path, tokens: tokensIn(readText(host, path) ?? "") })),

@@ -24,6 +24,13 @@ export const commandTable: readonly CommandEntry[] = [
     load: () => import("./commands/check.ts"),
   },
   {
+    name: "review",
+    group: SEE,
+    summary: "Show what your agents really did, and which rules they broke",
+    example: "cerrojo review --since 7d",
+    load: () => import("./commands/review.ts"),
+  },
+  {
     name: "context",
     group: SEE,
     summary: "Show what an agent loads, and what it skips",

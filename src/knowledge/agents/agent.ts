@@ -94,6 +94,8 @@ export interface Agent {
   callFor(action: Action, cwd: string): ToolCall | undefined;
   /** The entries of its deny lists whose text does not show what effect is meant. */
   unclearDenials?(session: Session): readonly { readonly text: string; readonly at: Place }[];
+  /** The permission rule that lets `command` run unasked, and the whole text of a settings file that has gained it. */
+  allowing?(session: Session, command: string, anyArguments: boolean): { rule: string; file: string; text: string };
   /** Absent for an agent with no hooks. */
   readonly protocol?: GuardProtocol;
   readonly locks: Locks;

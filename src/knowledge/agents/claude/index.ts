@@ -1,5 +1,6 @@
 import type { Agent } from "../agent.ts";
 import { hasAnyOf } from "../shared/context-files.ts";
+import { claudeAllowing } from "./allowing.ts";
 import { claudeContext } from "./context/index.ts";
 import { claudeLoadLog } from "./context/observed.ts";
 import { claudeCallFor } from "./decide/call-for.ts";
@@ -47,6 +48,7 @@ export const claude: Agent = {
   decide: claudeDecide,
   callFor: claudeCallFor,
   unclearDenials,
+  allowing: claudeAllowing,
   protocol: claudeProtocol,
   locks: claudeLocks,
 };

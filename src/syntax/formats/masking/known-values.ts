@@ -47,17 +47,39 @@ function secretsOf(name: string, value: string, isFromFile: boolean): string[] {
   return looksRandom(value) || (isFromFile && isMixed && !/[/.]/.test(value)) ? [value] : [];
 }
 
-/** The secret-looking values of the environment, and of the `.env` files of the project that holds `folder`. */
-export function knownSecrets(host: Host, folder: string): string[] {
+interface KnownValue {
+  readonly value: string;
+  /** The variable. */
+  readonly name: string;
+  /** Absent for a variable of the environment. */
+  readonly file?: string;
+  /** Its name or its place in an address says that it is secret. Other values only look random. */
+  readonly isSure: boolean;
+}
+
+function knownValues(host: Host, folder: string): KnownValue[] {
+  const valuesOf = (name: string, text: string, file?: string): KnownValue[] => {
+    const isSure = signOfName(name) === "secret" || text.includes("://");
+    return secretsOf(name, text, file !== undefined).map((value) => ({ value, name, file, isSure }));
+  };
   const inFiles = dotenvFiles(host, folder).flatMap((file) =>
     // Without its NULs, a file that PowerShell saved as UTF-16 reads like any other.
     [...(readText(host, file) ?? "").replace(/[\0\uFFFD]/g, "").matchAll(ASSIGNMENT)].flatMap(
       ([, name = "", double, single, bare = ""]) =>
-        secretsOf(name, double ?? single ?? bare.split(/\s#/, 1)[0]?.trim() ?? "", true),
+        valuesOf(name, double ?? single ?? bare.split(/\s#/, 1)[0]?.trim() ?? "", file),
     ),
   );
-  const inVariables = Object.entries(host.env).flatMap(([name, value = ""]) => secretsOf(name, value.trim(), false));
-  const values = [...inFiles, ...inVariables].filter((one) => one.length >= SHORTEST_VALUE && !STOCK_VALUE.test(one));
+  const inVariables = Object.entries(host.env).flatMap(([name, value = ""]) => valuesOf(name, value.trim()));
+  return [...inFiles, ...inVariables].filter(({ value }) => value.length >= SHORTEST_VALUE && !STOCK_VALUE.test(value));
+}
+
+/** Those known values that are surely secret, with the variables that hold them. */
+export const namedSecrets = (host: Host, folder: string): KnownValue[] =>
+  knownValues(host, folder).filter(({ isSure }) => isSure);
+
+/** The secret-looking values of the environment, and of the `.env` files of the project that holds `folder`. */
+export function knownSecrets(host: Host, folder: string): string[] {
+  const values = knownValues(host, folder).map(({ value }) => value);
   const inAddress = (value: string): string => value.replace(/[ -~]+/g, encodeURIComponent);
   return [...new Set(values.flatMap((value) => [value, inAddress(value), JSON.stringify(value).slice(1, -1)]))];
 }
