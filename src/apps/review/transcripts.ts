@@ -19,7 +19,8 @@ export interface Selection {
 }
 
 const FORMATS = [...transcriptFormats, runTranscripts];
-const clientOf = (format: TranscriptFormat): { name: string; title: string } => format.client ?? agentNamed(format.agent);
+const clientOf = (format: TranscriptFormat): { name: string; title: string } =>
+  format.client ?? agentNamed(format.agent);
 export const clientsWithTranscripts = (): string[] => FORMATS.map((format) => clientOf(format).name);
 
 /** Ids of this length are random. Shorter ones are counted up anew in each conversation. */
@@ -45,14 +46,20 @@ function scopeOf(host: Host, root: string, folders: readonly string[], since: nu
       return folders.some((own) => isInside(own, folder)) && (isSameRepository || !host.stat(folder));
     },
     isFirstCopy({ id, time, call, conversation }) {
-      const key = id.length >= UNIQUE_ID ? id : `${id} ${time} ${conversation.client} ${JSON.stringify(call).slice(0, 80)}`;
+      const key =
+        id.length >= UNIQUE_ID ? id : `${id} ${time} ${conversation.client} ${JSON.stringify(call).slice(0, 80)}`;
       return copies.size < copies.add(key).size;
     },
   };
 }
 
 /** Streams the transcripts of the project at `root` to the listeners. It writes nothing. */
-export function readTranscripts(host: Host, root: string, listeners: readonly Listener[], selection: Selection): Source[] {
+export function readTranscripts(
+  host: Host,
+  root: string,
+  listeners: readonly Listener[],
+  selection: Selection,
+): Source[] {
   const { since = 0, clients, progress } = selection;
   const folders = foldersOf(host, root);
   const scope = scopeOf(host, root, folders, since);
@@ -86,7 +93,8 @@ export function readTranscripts(host: Host, root: string, listeners: readonly Li
       if (conversation.isOurs === false) continue;
       if (!wasOpened || !conversation.isUnderstood) notUnderstood.push(entry.file.path);
       if (conversation.hasSpoken && !entry.file.subagent) counts.conversations++;
-      for (const count of ["calls", "damagedLines", "unknownRecords"] as const) counts[count] += conversation.counts[count];
+      for (const count of ["calls", "damagedLines", "unknownRecords"] as const)
+        counts[count] += conversation.counts[count];
     }
     const isEmpty = notUnderstood.length === 0 && Object.values(counts).every((count) => count === 0);
     return isEmpty ? [] : { agent: name, title, ...counts, notUnderstood };

@@ -15,7 +15,8 @@ const BOOKKEEPING = new Set(
 );
 
 // Older versions tell how a call ended only in the words that the model is sent.
-const DECLINED = /^(?:The user doesn't want to (?:proceed|take this action)|\[Request interrupted by user for tool use)/;
+const DECLINED =
+  /^(?:The user doesn't want to (?:proceed|take this action)|\[Request interrupted by user for tool use)/;
 const REFUSED =
   /^(?:<tool_use_error>)?(?:Error: )?(?:PreToolUse:|Hook PreToolUse|Permission (?:to|for) |Claude requested permissions|\w+ operation blocked by hook|This command requires approval|.{0,300}(?:denied by your permission|was blocked|requires? (?:explicit )?approval))/;
 
@@ -54,7 +55,12 @@ function fromUser(record: Fields, asksNobody: boolean): TranscriptEvent[] {
   if (record.isMeta === true) return [{ kind: "instructions", text, onDemand: true }];
   if (record.isCompactSummary === true) return [{ kind: "compaction" }];
   const name = /<command-name>\/?([^<]+)</.exec(text)?.[1];
-  return name ? [{ kind: "used", name }, { kind: "prompt", text }] : [{ kind: "prompt", text }];
+  return name
+    ? [
+        { kind: "used", name },
+        { kind: "prompt", text },
+      ]
+    : [{ kind: "prompt", text }];
 }
 
 function fromAssistant(record: Fields): TranscriptEvent[] | undefined {

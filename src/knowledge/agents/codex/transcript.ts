@@ -6,7 +6,8 @@ import { type Fields, fieldsIn, textOf, textsOf, toolCall } from "../shared/payl
 import { contentText, fieldsOf, filesBelow } from "../shared/transcripts.ts";
 import type { CallOutcome, RecordReader, TranscriptEvent, TranscriptFormat } from "../transcript.ts";
 
-const BOOKKEEPING = /^(?:world_state|token_usage_record|reasoning|ghost_snapshot|compaction|agent_message|web_search_call|tool_search_\w+|image_generation_call|inter_agent_\w+)$/;
+const BOOKKEEPING =
+  /^(?:world_state|token_usage_record|reasoning|ghost_snapshot|compaction|agent_message|web_search_call|tool_search_\w+|image_generation_call|inter_agent_\w+)$/;
 
 /** `["bash", "-lc", "ls"]` is the command `ls`. */
 function commandOf(argv: unknown): string {

@@ -6,7 +6,8 @@ import { type Fields, textOf, toolCall } from "../shared/payload.ts";
 import { contentText, fieldsOf, filesBelow, recordsOf } from "../shared/transcripts.ts";
 import type { CallOutcome, RecordReader, TranscriptEvent, TranscriptFormat } from "../transcript.ts";
 
-const REFUSED = /denied by policy|execution blocked|stopped by hook|not in workspace|is ignored by|requires user confirmation/i;
+const REFUSED =
+  /denied by policy|execution blocked|stopped by hook|not in workspace|is ignored by|requires user confirmation/i;
 
 function outcomeOf(status: unknown, error: string): CallOutcome {
   if (status === "success") return "ran";
