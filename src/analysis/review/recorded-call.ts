@@ -9,7 +9,7 @@ const MAX_TEXT = 4000;
 const MAX_MASKED = 6000;
 
 /** The command, or the tool and what it acts on. Not masked. */
-export function subjectOf({ call, actions, cwd }: Exchange): string {
+function subjectOf({ call, actions, cwd }: Exchange): string {
   const subjects = actions.flatMap((action) => {
     if (action.kind === "tool") return [];
     return "path" in action ? shortPath(action.path, cwd) : action.kind === "shell" ? action.command : action.url;

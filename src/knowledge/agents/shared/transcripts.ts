@@ -22,10 +22,10 @@ export const filesBelow = (host: Host, folder: string, name: RegExp): string[] =
   [...walk(host, folder, { followLinks: true })].filter((path) => name.test(path));
 
 /** A folder's path as one name, with a dash for everything but letters and digits. */
-export const dashed = (folder: string): string => folder.replace(/[^A-Za-z0-9]/g, "-");
+const dashed = (folder: string): string => folder.replace(/[^A-Za-z0-9]/g, "-");
 
 /** Longer names are cut short. */
-export const MAX_DASHED = 200;
+const MAX_DASHED = 200;
 
 /** The folders in `store` that are named after one of `folders`, or after a folder below one. */
 export function namedAfter(host: Host, store: string, folders: readonly string[]): string[] {
