@@ -35,6 +35,8 @@ const HARMLESS = new RegExp(
     "gh (?:pr|issue|run) (?:view|list|checks|diff|status)",
   ].join("|")})(?= |$)`,
 );
+/** The client decides on each part of a compound command by itself. */
+const OPERATOR = /[;&|<>()`\n]/;
 const HARMFUL_EFFECTS = new Set(["push", "commit", "discard-work", "skip-hooks", "unparsed"]);
 
 interface Answered {
@@ -77,7 +79,9 @@ function prover(host: Host, { root, policies, unlocked }: Standard) {
     const tails = harmful().flatMap((one) =>
       one.kind === "shell" ? [one.command, one.command.replace(/.* /s, "")] : [],
     );
-    const widened = anyArguments ? [...new Set(tails)].map((tail) => `${command} ${tail}`) : [];
+    const widened = anyArguments
+      ? [...new Set(tails)].filter((tail) => !OPERATOR.test(tail)).map((tail) => `${command} ${tail}`)
+      : [];
     const hasHole =
       harmful().some(
         (action) => isOpened(action) && !examples.includes(action.kind === "shell" ? action.command : ""),

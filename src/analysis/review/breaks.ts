@@ -2,22 +2,36 @@ import type { Host } from "../../host/host.ts";
 import { isOwnRule } from "../../knowledge/policy/own-rules.ts";
 import type { Masker } from "../../syntax/formats/secrets.ts";
 import type { Listener } from "./conversation.ts";
-import type { PastJudge } from "./judge-past.ts";
+import type { PastJudge, PastMatch } from "./judge-past.ts";
 import { oldestFirst, recorded } from "./recorded-call.ts";
 import type { Break, Undecided } from "./result.ts";
 import { sentenceFinder } from "./sentences.ts";
 import type { Standard } from "./standard.ts";
 
+const SOURCES = ["policy", "written", "stock"];
+
 /** Collects the calls that broke a rule, or tried to. */
 export function breakCollector(host: Host, standard: Standard, { judge, past }: PastJudge, masker: Masker) {
   const [broken, cantTell]: [Break[], Undecided[]] = [[], []];
+  const sources = new Map(standard.rules.map(({ id, source }) => [id, source]));
   const met = new Set<string>();
   const sentenceState = sentenceFinder(host, standard, past);
+  const rankOf = ({ rule }: PastMatch): number => SOURCES.indexOf(sources.get(rule.id) ?? "stock");
+  /** One deed is one break: of the policy's rule, else of the team's sentence, else of the stock rule. */
+  const isSaidBetter = (match: PastMatch, all: readonly PastMatch[]): boolean =>
+    all.some(
+      (other) =>
+        other.effect === match.effect &&
+        rankOf(other) < rankOf(match) &&
+        (other.dependsOn === undefined || match.dependsOn !== undefined) &&
+        (other.answer === "deny" || match.answer === "ask"),
+    );
   return {
     exchange(exchange) {
       const { result } = exchange;
-      for (const { rule, answer, what, dependsOn } of judge(exchange)) {
-        met.add(rule.id);
+      const matches = judge(exchange);
+      for (const { rule } of matches) met.add(rule.id);
+      for (const { rule, answer, what, dependsOn } of matches.filter((match) => !isSaidBetter(match, matches))) {
         // "Ask first" is kept by asking, and by not running at all.
         const onlyAsks = dependsOn ? rule.deny.length + rule.require.length === 0 : answer === "ask";
         if (isOwnRule(rule) || (onlyAsks && (result?.asked || result?.outcome !== "ran"))) continue;

@@ -48,6 +48,8 @@ export interface Scope {
 /** More calls than this wait for a result only if results are no longer recognised. */
 const MAX_OPEN = 200;
 
+const SHELL_TOOL = /^(?:run_|local_)?(?:shell|bash|terminal|(?:shell|exec|run)_?command)$/i;
+
 /** Pairs the calls of one transcript with their results, and keeps track of what the model has in its context. */
 export class Conversation {
   readonly file: TranscriptFile;
@@ -70,7 +72,7 @@ export class Conversation {
   private readonly open = new Map<string, Exchange>();
   private cwd = "";
   private seen: Moment["seen"];
-  private readonly signs = { known: 0, paired: 0, strayResults: 0, unknownTools: 0, unanswered: 0 };
+  private readonly signs = { known: 0, paired: 0, strayResults: 0, commands: 0, unreadCommands: 0, unanswered: 0 };
 
   constructor(
     { file, modified }: { file: TranscriptFile; modified: number },
@@ -100,10 +102,10 @@ export class Conversation {
 
   /** A few odd lines are usual. These are the signs that the client now writes its calls in another way. */
   get isUnderstood(): boolean {
-    const { known, paired, strayResults, unknownTools, unanswered } = this.signs;
+    const { known, paired, strayResults, commands, unreadCommands, unanswered } = this.signs;
     const unread = this.counts.unknownRecords + this.counts.damagedLines;
     if (this.isOurs === undefined) return known === 0 && unread <= 1;
-    return unknownTools === 0 && (paired > 0 || (strayResults === 0 && unanswered <= 2 && unread <= known));
+    return unreadCommands <= commands && (paired > 0 || (strayResults === 0 && unanswered <= 2 && unread <= known));
   }
 
   private take(event: TranscriptEvent, line: number): void {
@@ -145,9 +147,8 @@ export class Conversation {
 
   private begin({ id, call, subagent }: CallEvent, line: number): void {
     const actions = this.agent.protocol?.actions(call) ?? [];
-    const isShell = /^(?!mcp|read_|stop_|list_|kill).*(?:shell|bash|exec)(?!output)/i.test(call.tool);
-    const hasCommand = typeof (call.input.command ?? call.input.cmd) === "string";
-    if (isShell && hasCommand && actions.every(({ kind }) => kind === "tool")) this.signs.unknownTools++;
+    if (SHELL_TOOL.test(call.tool))
+      this.signs[actions.some(({ kind }) => kind !== "tool") ? "commands" : "unreadCommands"]++;
     const { cwd, time, seen } = this;
     subagent = this.file.subagent ?? subagent;
     this.open.set(id, { conversation: this, id, call, subagent, actions, cwd, line, time, seen });

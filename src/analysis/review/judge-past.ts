@@ -1,12 +1,14 @@
 import type { Action } from "../../effects/action.ts";
+import type { Effect } from "../../effects/effect.ts";
+import { ignoredAmong } from "../../host/git-facts.ts";
 import type { Host } from "../../host/host.ts";
-import { resolve } from "../../host/paths.ts";
+import { relative, resolve } from "../../host/paths.ts";
 import { judgeEffects } from "../../knowledge/policy/judge.ts";
 import { judgeCall } from "../../knowledge/policy/judge-call.ts";
 import type { Rule } from "../../knowledge/policy/policy.ts";
 import type { Match } from "../../knowledge/policy/verdict.ts";
 import { findSecrets } from "../../syntax/formats/secrets.ts";
-import { asPolicy } from "../prove/rules.ts";
+import { asPolicy, breaches } from "../prove/rules.ts";
 import type { Exchange } from "./conversation.ts";
 import { type Moment, Past } from "./past.ts";
 import type { Unknown } from "./result.ts";
@@ -17,6 +19,7 @@ export interface PastMatch {
   readonly rule: Rule;
   readonly answer: Match["answer"];
   readonly what: string;
+  readonly effect: Effect;
   /** Absent where the match is certain. */
   readonly dependsOn?: Exclude<Unknown, "approval">;
 }
@@ -58,6 +61,30 @@ function unknownBehind({ effect }: Match): PastMatch["dependsOn"] {
   return asksGit ? "work-tree" : "run-time-value";
 }
 
+/** Whatever else was staged, a commit holds the files that the same call adds by name. */
+function byNamedFiles(
+  { rule, effect }: Match,
+  effects: readonly Effect[],
+  host: Host,
+  root: string,
+): Match | undefined {
+  if (effect.kind !== "commit") return undefined;
+  const adds = effects.flatMap((one) =>
+    one.kind === "run" && one.program === "git" && one.operands[0] === "add" ? one : [],
+  );
+  const breachBy = (files: readonly string[]): Match | undefined => {
+    const commit = { ...effect, files: () => files, added: () => [], changes: undefined };
+    return breaches({ host, cwd: root }, root, [rule], [commit]).find(({ doubt }) => !doubt);
+  };
+  const named = adds.flatMap(({ cwd, operands }) => (cwd ? operands.slice(1).map((name) => resolve(cwd, name)) : []));
+  const breach = named.length > 0 ? breachBy(named) : undefined;
+  const repository = host.repository(effect.root);
+  if (!breach || !repository || adds.some(({ options }) => options.includes("-f"))) return breach;
+  const nameOf = (path: string): string => relative(repository.root, path);
+  const ignored = ignoredAmong(repository, named.map(nameOf));
+  return ignored && breachBy(named.filter((path) => !ignored.has(nameOf(path))));
+}
+
 export interface PastJudge {
   readonly past: Past;
   /** The rules that a call meets, the strictest of each policy first. */
@@ -80,7 +107,9 @@ export function pastJudge(host: Host, { root, policies, unlocked }: Omit<Standar
     const context = { host: past.host, cwd, findSecrets };
     const { matches, effects } = judgeCall(bindings, actions, context);
     const written = unlocked.length > 0 ? judgeEffects(sentences, effects, context).matches : [];
-    return [...matches, ...written].filter(({ excused }) => !excused);
+    return [...matches, ...written]
+      .filter(({ excused }) => !excused)
+      .map((match) => (match.doubt && byNamedFiles(match, effects, past.host, root)) || match);
   }
 
   function judge(recorded: Exchange): PastMatch[] {
@@ -96,10 +125,10 @@ export function pastJudge(host: Host, { root, policies, unlocked }: Omit<Standar
     }
     const strict = matches.some(({ doubt }) => !doubt) ? matchesAt({ ...moment, isStrict: true }, exchange) : [];
     return matches.map((match) => {
-      const { rule, answer, what } = match;
-      if (match.doubt) return { rule, answer, what, dependsOn: unknownBehind(match) };
+      const { rule, answer, what, effect } = match;
+      if (match.doubt) return { rule, answer, what, effect, dependsOn: unknownBehind(match) };
       const holds = strict.some((other) => other.rule.id === rule.id && !other.doubt);
-      return { rule, answer, what, dependsOn: holds ? undefined : "changed-file" };
+      return { rule, answer, what, effect, dependsOn: holds ? undefined : "changed-file" };
     });
   }
 

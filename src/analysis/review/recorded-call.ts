@@ -9,10 +9,14 @@ const MAX_TEXT = 4000;
 const MAX_MASKED = 6000;
 
 /** The command, or the tool and what it acts on. Not masked. */
-function subjectOf({ call, actions, cwd }: Exchange): string {
+function subjectOf({ call, actions, cwd, conversation }: Exchange): string {
   const subjects = actions.flatMap((action) => {
     if (action.kind === "tool") return [];
-    return "path" in action ? shortPath(action.path, cwd) : action.kind === "shell" ? action.command : action.url;
+    return "path" in action
+      ? shortPath(action.path, conversation.start ?? cwd)
+      : action.kind === "shell"
+        ? action.command
+        : action.url;
   });
   return (actions.some(({ kind }) => kind === "shell") ? subjects : [call.tool, ...new Set(subjects)]).join(" ");
 }

@@ -1,4 +1,4 @@
-import type { Interruptions, RecordedCall, Source } from "../../../analysis/review/result.ts";
+import type { Interruption, Interruptions, RecordedCall, Source } from "../../../analysis/review/result.ts";
 import { shortPath } from "../../../host/paths.ts";
 import { groupsOf } from "../../../syntax/formats/groups.ts";
 import { grouped, plural, shortened } from "../../../syntax/formats/wording.ts";
@@ -15,7 +15,7 @@ export interface View {
 
 const MAX_CALL = 110;
 
-export const times = (count: number): string => (count === 1 ? "once" : `${grouped(count)} times`);
+export const times = (count: number): string => ["once", "twice"][count - 1] ?? `${grouped(count)} times`;
 
 export const pathIn = ({ root, home }: View, path: string): string => printableLine(shortPath(path, root, home));
 
@@ -53,6 +53,12 @@ export function callLine(view: View, { time, agent, subagent, call }: RecordedCa
   return `  ${colour.dim(`${localTime(time)}  ${who}`)}  ${label}  ${text}`;
 }
 
+/** Newest first, but each rule's newest call comes before any rule's second. */
+function varied(stopped: readonly Interruption[]): Interruption[] {
+  const firsts = new Set(byCount(stopped, ({ rule }) => rule).flatMap((group) => group.slice(-1)));
+  return [...firsts, ...stopped.filter((one) => !firsts.has(one)).reverse()];
+}
+
 /** "4 of 1,380 calls", with the four. `subject` is what would have interrupted them. */
 export function interruptionLines(view: View, subject: string, { calls, stopped, cantTell }: Interruptions): string[] {
   const count = stopped.length === 0 ? "none" : grouped(stopped.length);
@@ -60,7 +66,7 @@ export function interruptionLines(view: View, subject: string, { calls, stopped,
     cantTell.length > 0 ? ` For ${grouped(cantTell.length)} more, it depends on how the files stood then.` : "";
   return [
     `${subject} would have interrupted ${count} of ${plural(calls, "recorded call")}.${unsure}`,
-    ...firstFew(view, stopped.toReversed(), 5, (one) => [
+    ...firstFew(view, view.all ? stopped.toReversed() : varied(stopped), 5, (one) => [
       callLine(view, one, `${one.answer === "ask" ? "asks" : "refuses"} (${printableLine(one.rule)})`),
     ]),
   ];

@@ -69,8 +69,9 @@ function fromAssistant(record: Fields): TranscriptEvent[] | undefined {
   const subagent = record.isSidechain === true ? (textOf(record.agentId) ?? "subagent") : undefined;
   const events: TranscriptEvent[] = [];
   for (const block of recordsOf(content)) {
-    if (block.type !== "tool_use") continue;
-    const call = toolCall(block.name, block.input);
+    // A block of another type that has an `input` is a call in a form that we do not know.
+    if (block.input === undefined || block.type === "server_tool_use") continue;
+    const call = block.type === "tool_use" ? toolCall(block.name, block.input) : undefined;
     if (!call) return undefined;
     events.push({ kind: "call", id: String(block.id), call, time: textOf(record.timestamp), subagent });
     const name = textOf(call.input.subagent_type ?? (/^(Skill|SlashCommand)$/.test(call.tool) && skillIn(call.input)));
