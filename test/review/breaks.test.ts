@@ -154,6 +154,17 @@ test("a sentence that the policy lacks can be broken, and interrupts nobody", ()
   expect(idleRules).toMatchObject([{ rule: "a" }]);
 });
 
+test("a subfolder's policy and a person's own count too, beside the stock rules", () => {
+  const banning = (name) => policy({ [`no-${name}`]: `deny = [{ effect = "run", commands = ["${name}"] }]` });
+  const repo = scratch({ "api/cerrojo.toml": banning("frob"), "~/.cerrojo/cerrojo.toml": banning("zap") });
+  claudeTranscript(repo, [bash("frob"), bash("cd api && frob"), bash("zap"), bash("cat .env")]);
+  expect(brief(review(repo).broken)).toEqual([
+    "no-frob: cd api && frob",
+    "no-zap: zap",
+    "no-reading-secrets: cat .env",
+  ]);
+});
+
 test("each draft is judged alone", () => {
   const repo = scratch();
   claudeTranscript(

@@ -35,8 +35,8 @@ const HARMLESS = new RegExp(
     "gh (?:pr|issue|run) (?:view|list|checks|diff|status)",
   ].join("|")})(?= |$)`,
 );
-/** The client decides on each part of a compound command by itself. */
-const OPERATOR = /[;&|<>()`\n]/;
+/** The client decides on each part of a compound command by itself, and half a quotation is no argument. */
+const OPERATOR = /[;&|<>()`"'\n]/;
 const HARMFUL_EFFECTS = new Set(["push", "commit", "discard-work", "skip-hooks", "unparsed"]);
 
 interface Answered {

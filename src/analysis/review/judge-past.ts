@@ -95,9 +95,13 @@ export interface PastJudge {
  * A call is judged first with today's files standing in for those of its time, and then, if it meets a rule, with only
  * what is known of that time. A match that the second pass loses rests on a file that has changed since.
  */
-export function pastJudge(host: Host, { root, policies, unlocked }: Omit<Standard, "basis" | "rules">): PastJudge {
+export function pastJudge(
+  host: Host,
+  { root, policies, below, unlocked }: Omit<Standard, "basis" | "rules">,
+): PastJudge {
   const past = new Past(host);
-  const bindings = policies.map((policy) => ({ file: policy.file, policy }));
+  const bindings = policies.map((policy) => ({ file: policy.file, root: policy.root, policy }));
+  const files = new Set([...policies, ...below].map(({ file }) => file));
   const sentences = asPolicy(root, unlocked);
   /** Agents repeat themselves, and nearly all of their calls meet no rule. */
   const harmless = new Set<string>();
@@ -105,7 +109,9 @@ export function pastJudge(host: Host, { root, policies, unlocked }: Omit<Standar
   function matchesAt(moment: Moment, { cwd, actions }: Exchange): Match[] {
     past.visit(moment);
     const context = { host: past.host, cwd, findSecrets };
-    const { matches, effects } = judgeCall(bindings, actions, context);
+    const { byPolicy, effects } = judgeCall(bindings, actions, context);
+    // A call may reach into another project, whose rules are not under review.
+    const matches = byPolicy.filter(({ file }) => files.has(file)).flatMap((answer) => answer.matches);
     const written = unlocked.length > 0 ? judgeEffects(sentences, effects, context).matches : [];
     return [...matches, ...written]
       .filter(({ excused }) => !excused)

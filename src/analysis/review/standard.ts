@@ -1,6 +1,7 @@
 import type { Host } from "../../host/host.ts";
+import { isInside } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
-import { type BindingPolicy, bindingPolicies } from "../../knowledge/policy/binding.ts";
+import { type BindingPolicy, bindingPolicies, policiesAround } from "../../knowledge/policy/binding.ts";
 import { type RuleDraft, ruleFrom } from "../../knowledge/policy/draft.ts";
 import { describeErrors } from "../../knowledge/policy/load.ts";
 import type { Policy, Rule } from "../../knowledge/policy/policy.ts";
@@ -16,6 +17,8 @@ export interface Standard {
   readonly basis: Review["basis"];
   /** What would interrupt an agent. */
   readonly policies: readonly Policy[];
+  /** Those of subfolders, which judge only what a call does there. */
+  readonly below: readonly Policy[];
   /** What the team wrote and no policy holds. Such a rule can be broken, but interrupts nobody. */
   readonly unlocked: readonly Rule[];
   readonly rules: readonly ReviewedRule[];
@@ -44,12 +47,15 @@ function sound({ policy, errors }: BindingPolicy): Policy {
 /** The project's policies or, where it has none, all that `init --adopt` would write. `draft` replaces its file. */
 export function standardFor(host: Host, root: string, draft?: Policy): Standard {
   const policies = bindingPolicies(host, [root], undefined, draft).map(sound);
-  const locked = policies.flatMap(({ rules }) => rules);
+  const below = policiesAround(host, root).flatMap(({ policy }) =>
+    policy && policy.root !== root && isInside(root, policy.root) ? policy : [],
+  );
+  const locked = [...policies, ...below].flatMap(({ rules }) => rules);
   const rules = locked.map((rule) => described(rule, "policy"));
-  if (policies.some((policy) => policy.root === root)) {
+  if (policies.some((policy) => policy.root === root && !policy.level)) {
     const unlocked = writtenRules(host, root, locked);
     rules.push(...unlocked.map((rule) => described(rule, "written")));
-    return { root, basis: draft ? "draft" : "policy", policies, unlocked, rules };
+    return { root, basis: draft ? "draft" : "policy", policies, below, unlocked, rules };
   }
   const offers = propose(host, root).offers.filter(({ rule }) => !locked.some(({ id }) => id === rule.id));
   const proposal = asPolicy(
@@ -57,5 +63,5 @@ export function standardFor(host: Host, root: string, draft?: Policy): Standard 
     offers.map((offer) => ruleOf(root, offer)),
   );
   rules.push(...offers.map((offer) => described(ruleOf(root, offer), offer.from ? "written" : "stock")));
-  return { root, basis: "proposal", policies: [proposal, ...policies], unlocked: [], rules };
+  return { root, basis: "proposal", policies: [proposal, ...policies], below, unlocked: [], rules };
 }
