@@ -156,7 +156,7 @@ test("a sentence that the policy lacks can be broken, and interrupts nobody", ()
 
 test("a subfolder's policy and a person's own count too, beside the stock rules", () => {
   const banning = (name) => policy({ [`no-${name}`]: `deny = [{ effect = "run", commands = ["${name}"] }]` });
-  const repo = scratch({ "api/cerrojo.toml": banning("frob"), "~/.cerrojo/cerrojo.toml": banning("zap") });
+  const repo = scratch({ "api/cerrojo.toml": banning("frob"), "~/.config/cerrojo/cerrojo.toml": banning("zap") });
   claudeTranscript(repo, [bash("frob"), bash("cd api && frob"), bash("zap"), bash("cat .env")]);
   expect(brief(review(repo).broken)).toEqual([
     "no-frob: cd api && frob",

@@ -57,7 +57,9 @@ export function standardFor(host: Host, root: string, draft?: Policy): Standard 
     rules.push(...unlocked.map((rule) => described(rule, "written")));
     return { root, basis: draft ? "draft" : "policy", policies, below, unlocked, rules };
   }
-  const offers = propose(host, root).offers.filter(({ rule }) => !locked.some(({ id }) => id === rule.id));
+  const offers = propose(host, root).offers.filter(
+    ({ rule, isOptional }) => !isOptional && !locked.some(({ id }) => id === rule.id),
+  );
   const proposal = asPolicy(
     root,
     offers.map((offer) => ruleOf(root, offer)),
