@@ -6,7 +6,7 @@ import { respondAfter } from "../../src/apps/guard/after/respond-after.ts";
 import { conversationFolder } from "../../src/apps/guard/conversation.ts";
 import { readLog } from "../../src/apps/guard/log.ts";
 import { protocols } from "../../src/knowledge/agents/protocols.ts";
-import { requirePolicy } from "../../src/knowledge/policy/load.ts";
+import { bindingPolicies } from "../../src/knowledge/policy/binding.ts";
 import * as scanner from "../../src/syntax/formats/secrets.ts";
 import { sync } from "../install/support.ts";
 import { answerIn, policyWith, respondIn } from "../support/guard.ts";
@@ -17,6 +17,9 @@ const RULES = {
   frozen: 'deny = [{ effect = "write", paths = ["contract/**", ".env"] }]',
 };
 const FILES = {
+  ".claude/settings.json": JSON.stringify({
+    hooks: { PostToolUse: [{ hooks: [{ command: "cerrojo guard after" }] }] },
+  }),
   "a.py": "old = utcnow()\n",
   "b.py": "x = 1\n",
   "contract/api.json": "{}\n",
@@ -52,21 +55,28 @@ function talk(rules = RULES, files = {}, top = "") {
     sh(really, cwd);
     const registered = protocols.find(({ agent }) => agent === "claude");
     const after = JSON.stringify({ ...fields, hook_event_name: "PostToolUse" });
-    const { stdout, stderr } = respondAfter(after, { registered, host: counting(), cwd, scanner });
+    const { stdout, stderr } = respondAfter(after, { registered, host: counting(), cwd, scanner, deadlineMs: 60_000 });
     expect(stderr).toBe("");
     return stdout && JSON.parse(stdout).hookSpecificOutput.additionalContext;
   }
   function finish() {
     const host = repo.host();
-    return judgeFinishedWork(
-      host,
-      requirePolicy(host, repo.root),
-      repo.root,
-      conversationFolder(host, repo.root, payload),
-    );
+    const conversation = conversationFolder(host, repo.root, payload);
+    return judgeFinishedWork(host, bindingPolicies(host, [repo.root]), repo.root, conversation);
   }
   const opaque = (really, more) => call("some-tool", really, more);
-  return { repo, sh, call, opaque, finish, gitStatuses, unfinished: () => finish().broken.join("\n") };
+  return {
+    repo,
+    sh,
+    call,
+    opaque,
+    finish,
+    gitStatuses,
+    unfinished: () =>
+      finish()
+        .flatMap(({ broken }) => broken)
+        .join("\n"),
+  };
 }
 
 describe("after a call that the guard could not read", () => {
@@ -165,6 +175,17 @@ describe("after a call that the guard could not read", () => {
     expect(opaque(ADD, { cwd: repo.at("../tree") })).toContain("at b.py:2");
   });
 
+  test("a subfolder's policy is registered from the top, and judges its own files", () => {
+    const files = { "api/cerrojo.toml": policyWith(RULES), "api/c.py": "", ".claude/settings.json": null };
+    const { repo, sh, opaque, unfinished } = talk({}, files, 'agents = ["claude"]');
+    sync(repo);
+    sh("echo 'mine = utcnow()' >> api/c.py");
+    expect(opaque(`${ADD}; echo 'z = 2' >> api/c.py`)).toBe("");
+    expect([opaque("echo 'utcnow()' >> api/c.py"), unfinished()]).toEqual(
+      Array(2).fill(expect.stringContaining("c.py:3")),
+    );
+  });
+
   test("watch mode only logs", () => {
     const { repo, opaque, unfinished } = talk(RULES, {}, 'mode = "watch"');
     expect([opaque(ADD), unfinished(), readLog(repo.host(), repo.root).entries.length]).toEqual(["", "", 1]);
@@ -238,10 +259,10 @@ describe("before the agent finishes", () => {
     const { sh, call, opaque, finish } = talk({ lint: 'check = "lint {files}"\nscope = ["*.{py,pyi}"]' });
     sh("echo 1 >> a.py");
     call("echo 1 > notes.md");
-    expect(finish().checks).toEqual([]);
+    expect(finish()[0].checks).toEqual([]);
     call("echo 1 > new.py; mkdir out; echo 1 > out/ignored.py; echo 1 > gone.py");
     opaque("echo 1 >> b.py; rm gone.py");
-    expect(finish().checks.map(({ processes }) => processes[0].slice(4))).toEqual([["b.py", "new.py"]]);
+    expect(finish()[0].checks.map(({ processes }) => processes[0].slice(4))).toEqual([["b.py", "new.py"]]);
   });
 });
 
@@ -266,7 +287,7 @@ describe("the cost", () => {
     ['check = "true"', ["Stop"]],
     [RULES.frozen, ["PostToolUse", "PostToolUseFailure", "Stop"]],
   ])("`%s` registers %j", (rule, events) => {
-    const { repo, opaque, gitStatuses } = talk({ rule }, {}, 'agents = ["claude"]');
+    const { repo, opaque, gitStatuses } = talk({ rule }, { ".claude/settings.json": null }, 'agents = ["claude"]');
     sync(repo);
     const { hooks } = JSON.parse(repo.read(".claude/settings.json"));
     expect(Object.keys(hooks).filter((event) => !event.startsWith("Pre"))).toEqual(events);

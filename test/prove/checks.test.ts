@@ -19,6 +19,18 @@ function orders() {
 }
 
 describe.runIf(hasProgram("bwrap"))("a rule's check", () => {
+  test("with {files}, is run on the files of the patch that are in its scope", () => {
+    const scoped = (scope) =>
+      `${checked("! grep -L total {files} | grep .", "rename.patch", "edit")}\nscope = ["${scope}"]`;
+    const rules = { sound: scoped("*.js"), narrow: scoped("*.py") };
+    const files = { "api.js": "total\n", "old.js": "sum\n", "a.py": "total\n", "rename.patch": PATCH };
+    const { results } = synced({ "cerrojo.toml": policyWith(rules), ...files }).report();
+    expect(results).toMatchObject([
+      { verdict: "holds" },
+      { verdict: "leaks", message: expect.stringContaining("scope") },
+    ]);
+  });
+
   test("holds only if it passes now, and fails with the patch", () => {
     const rules = {
       sound: checked("grep total api.js", "rename.patch"),

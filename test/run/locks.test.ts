@@ -1,8 +1,9 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
+import { liveHost } from "../../src/apps/run/live-host.ts";
 import { awaitingTrust, rememberTrust } from "../../src/apps/run/trust.ts";
 import { scratch } from "../support/scratch.ts";
-import { bash, call, calls, delegate, hook, MCP_SERVER, mcpServer, playIn, read, settings } from "./support.ts";
+import { bash, call, calls, delegate, hook, inert, MCP_SERVER, mcpServer, playIn, read, settings } from "./support.ts";
 
 const says = (answer) => `echo '${JSON.stringify(answer)}'`;
 const policy = (...lines) => ({
@@ -58,6 +59,21 @@ describe("the policy", () => {
       /Rule ours: Keep it\.\nIts check, `cat done.txt`, ended with status 1/,
     );
     expect([end.ending, requests.length]).toEqual(["done", 3]);
+  });
+
+  test("a change that it could not read is told after the call, with the linter's word, and holds the run", async () => {
+    const rule = [
+      'deny = [{ effect = "add", text = ["TODO"] }]',
+      'check = "! grep -H TODO {files}"',
+      'when = ["edit"]',
+    ];
+    const repo = scratch(policy(...rule));
+    const { host, forgetGit } = liveHost(repo.env);
+    const tools = [{ ...inert("Bash"), run: async () => repo.write({ notes: "TODO\n" }) ?? "" }];
+    const more = { tools, forgetGit, session: { host, mode: "bypassPermissions" } };
+    const { end, requests } = await playIn(repo, { main: [calls(bash("some-tool"))] }, more);
+    expect(requests[1].messages.at(-1).text).toMatch(/add `TODO`, at notes:1.*Its check.*notes:TODO/s);
+    expect(end).toMatchObject({ ending: "check-failed", why: expect.stringContaining("at notes:1") });
   });
 
   test("a check that still fails is the run's ending, even if the policy has gone", async () => {

@@ -5,8 +5,9 @@ import type { Agent } from "../../knowledge/agents/agent.ts";
 import { agentNamed, agents as allAgents } from "../../knowledge/agents/all.ts";
 import type { HookCommands, Placement } from "../../knowledge/agents/locks.ts";
 import { looksAfterCalls, looksAtStop } from "../../knowledge/policy/after-call.ts";
-import { requirePolicy } from "../../knowledge/policy/load.ts";
+import { readPolicy, requirePolicy } from "../../knowledge/policy/load.ts";
 import type { Policy } from "../../knowledge/policy/policy.ts";
+import { subfolderPolicyFiles } from "../../knowledge/policy/reached.ts";
 import { withEdits } from "./edits.ts";
 import { planUserSync } from "./elsewhere.ts";
 import type { Choices } from "./files/record.ts";
@@ -26,10 +27,11 @@ function registration(host: Host, { name, locks: { hooks } }: Agent, policy: Pol
   const below = hooks.startsAtTop ? relative(host.repository(root)?.root ?? root, root) : "";
   const folder = hooks.projectFolder + (below && `/${below.replace(/[$`"\\]/g, "\\$&")}`);
   const command = (moment: keyof HookCommands): string => hookCommand(folder, moment, `--agent ${name}`);
+  const policies = [policy, ...subfolderPolicyFiles(host, root).flatMap((file) => readPolicy(host, file).policy ?? [])];
   return hooks.register(hooks.file, {
     tool: command("tool"),
-    after: looksAfterCalls(policy) ? command("after") : undefined,
-    stop: looksAtStop(policy) ? command("stop") : undefined,
+    after: policies.some(looksAfterCalls) ? command("after") : undefined,
+    stop: policies.some(looksAtStop) ? command("stop") : undefined,
   });
 }
 

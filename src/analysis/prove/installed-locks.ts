@@ -67,8 +67,7 @@ export function rungsThatLock(rule: Rule, policy: Policy, agent: Agent, session:
   const isRegistered = (moment: HookMoment): boolean =>
     registrationAt(moment).test(readText(session.host, join(policy.root, agent.locks.hooks?.file ?? "")) ?? "");
   const runsCheck =
-    (rule.when.includes("stop") && isRegistered("stop")) ||
-    (rule.when.join().includes("edit") && isRegistered("after"));
+    (rule.when.includes("stop") && isRegistered("stop")) || (rule.when.includes("edit") && isRegistered("after"));
   const { gitHooks, workflows } = rungsInstalled(session)(policy.root);
   const denied = rule.unlessVia.length > 0 ? [] : rule.deny;
   const inCommits = denied.some(isSeenInCommits) || rule.require.length > 0;

@@ -5,7 +5,6 @@ import type { HookOutcome } from "../../knowledge/agents/decision.ts";
 import { protocols } from "../../knowledge/agents/protocols.ts";
 import { GUARD_LAUNCHER } from "../../knowledge/policy/installed-files.ts";
 import { readLastGood, spareGuardFolder } from "../../knowledge/policy/last-good.ts";
-import { respondAfter } from "./after/respond-after.ts";
 import { type GuardCopy, projectOf } from "./copy.ts";
 import type * as gates from "./gates/main.ts";
 import { ifPossible } from "./private-files.ts";
@@ -31,9 +30,7 @@ function setUpOnce(host: Host, root: string, { hash }: GuardCopy): void {
   updateLastGood(host, repository, { guard: hash });
 }
 
-function answer(given: readonly string[], copy: GuardCopy, did: (kind: string) => void): HookOutcome {
-  const isAfter = given[0] === "after";
-  const args = given.slice(isAfter ? 1 : 0);
+function answer(args: readonly string[], copy: GuardCopy, did: (kind: string) => void): HookOutcome {
   const [usage, agent = "claude"] = ARGUMENTS.exec(["", ...args].join(" ")) ?? [];
   const registered = protocols.find((protocol) => protocol.agent === agent.toLowerCase());
   if (usage === undefined || !registered) {
@@ -42,13 +39,13 @@ function answer(given: readonly string[], copy: GuardCopy, did: (kind: string) =
     return { status: 2, stdout: "", stderr };
   }
   const input = readPayload(INPUT_DEADLINE_MS);
-  if (input === undefined && !isAfter)
+  if (input === undefined)
     return cannotJudge(registered, `it is larger than the limit of ${MAX_PAYLOAD_MB} MB`, "Split it up.");
   const host = diskHost({ timeoutMs: GIT_DEADLINE_MS });
   const isShared = args.includes("--user") || args.includes("--managed");
   const ownProject = isShared ? undefined : projectOf(host, copy);
-  if (ownProject && !isAfter) ifPossible(() => setUpOnce(host, ownProject, copy));
-  return (isAfter ? respondAfter : respond)(input ?? "", {
+  if (ownProject) ifPossible(() => setUpOnce(host, ownProject, copy));
+  return respond(input, {
     ...{ registered, host, did, scanner: lazyScanner, deadlineMs: DEADLINE_MS },
     // The agent may have removed the folder that it stood in.
     cwd: ifPossible(() => process.cwd()) ?? "/",

@@ -19,7 +19,10 @@ try {
     verifyAll();
     process.exitCode = exitStatus((load("./guard-gates.cjs") as typeof gates).runGate(args, copy));
   } else {
-    const { status, work } = (load("./guard-hook.cjs") as typeof hook).runHook(args, copy);
+    const { status, work } =
+      args[0] === "after"
+        ? (load("./guard-gates.cjs") as typeof gates).runAfter(args, copy)
+        : (load("./guard-hook.cjs") as typeof hook).runHook(args, copy);
     keepCompiled(work);
     // All is written, and tearing down the heap would take a millisecond more.
     process.exit(exitStatus(status));

@@ -1,4 +1,3 @@
-import type { Action } from "../../effects/action.ts";
 import type { Effect } from "../../effects/effect.ts";
 import { type Host, isFile, readText } from "../../host/host.ts";
 import { withDeadline } from "../../host/machine/deadline.ts";
@@ -6,18 +5,18 @@ import { dirname, join, resolve } from "../../host/paths.ts";
 import type { HookOutcome } from "../../knowledge/agents/decision.ts";
 import type { GuardProtocol } from "../../knowledge/agents/protocol.ts";
 import { protocols } from "../../knowledge/agents/protocols.ts";
-import { type BindingPolicy, bindingPolicies, standInNotice } from "../../knowledge/policy/binding.ts";
+import { type BindingPolicy, bindingPolicies, standInNotice, stateRootOf } from "../../knowledge/policy/binding.ts";
 import { GUARD_LAUNCHER } from "../../knowledge/policy/installed-files.ts";
 import { judgeCall } from "../../knowledge/policy/judge-call.ts";
 import { HOOK_FILES } from "../../knowledge/policy/known-agents.ts";
 import { wasUninstalled } from "../../knowledge/policy/last-good.ts";
 import { exceptedRules } from "../../knowledge/policy/local-state.ts";
 import { registersGuard } from "../../knowledge/policy/registration.ts";
-import { jsonIn } from "../../syntax/formats/record.ts";
-import { callId, noteStart } from "./after/before-call.ts";
+import { noteStart } from "./after/before-call.ts";
 import { conversationFolder } from "./conversation.ts";
 import { recordCall } from "./last-call.ts";
 import { logVerdict } from "./log.ts";
+import { callId, type Payload, parsePayload, senderOf, summaryOf } from "./payload.ts";
 import { ifPossible } from "./private-files.ts";
 import { rememberPolicy } from "./remember.ts";
 import type { Scanner } from "./scanner.ts";
@@ -42,30 +41,11 @@ export interface GuardRun {
   readonly did?: (kind: string) => void;
 }
 
-type Payload = Readonly<Record<string, unknown>>;
-
 const CHECK_REGISTRATION =
   "The guard takes one tool call as JSON on standard input, from the hook that runs before a tool. A person can run `cerrojo sync` to register it again.";
 
 export const cannotJudge = (protocol: GuardProtocol, cause: string, wayOut = CHECK_REGISTRATION): HookOutcome =>
   protocol.answer({ answer: "deny", reason: `cerrojo refused this call, because ${cause}.\n${wayOut}` });
-
-export function parsePayload(input: string): Payload | undefined {
-  const payload = jsonIn(input);
-  return typeof payload === "object" && payload !== null ? (payload as Payload) : undefined;
-}
-
-/** Where other agents also run the registered agent's hooks, the payload shows which of them sent it. */
-export const senderOf = (payload: Payload, registered: GuardProtocol): GuardProtocol =>
-  registered.othersRunItsHooks
-    ? (protocols.find((other) => other !== registered && other.sent(payload)) ?? registered)
-    : registered;
-
-export function summaryOf(tool: string, actions: readonly Action[]): string {
-  const action = actions.find(({ kind }) => kind !== "tool");
-  if (action?.kind === "shell") return action.command;
-  return action && action.kind !== "tool" ? `${tool} ${action.kind === "fetch" ? action.url : action.path}` : tool;
-}
 
 /** Each program, and each subcommand of git, is followed by functions of its own. */
 function kindOfWork(effect: Effect): string {
@@ -105,7 +85,7 @@ function decide(payload: Payload, sender: GuardProtocol, run: GuardRun): HookOut
   const actions = sender.actions(request.call);
   const mask = scanner.maskSecrets;
   for (const { file } of policies) recordCall(host, dirname(file), sender.agent, Date.now());
-  const conversation = policies[0] && conversationFolder(host, dirname(policies[0].file), payload);
+  const conversation = policies[0] && conversationFolder(host, stateRootOf(host, policies[0]), payload);
   const isOwnWork = conversation === undefined ? undefined : ownWork(host, conversation);
   const context = { host, cwd, findSecrets: scanner.findSecrets, mask, canAsk: request.canAsk, isOwnWork };
   let verdict = judgeCall(policies, actions, {
@@ -119,7 +99,11 @@ function decide(payload: Payload, sender: GuardProtocol, run: GuardRun): HookOut
   }
   if (run.looksAfter && conversation !== undefined && verdict.refusal?.answer !== "deny") {
     const place = { conversation, id: callId(payload, request) };
-    if (ifPossible(() => noteStart(host, place, cwd, verdict))) run.did?.("note-start");
+    const willLook = (): boolean =>
+      policies.some(({ root }) =>
+        run.registered.registration?.some((own) => registersGuard(readText(host, join(root, own)) ?? "", "after")),
+      );
+    if (ifPossible(() => noteStart(host, place, cwd, verdict, willLook))) run.did?.("note-start");
   }
   for (const effect of verdict.effects) run.did?.(kindOfWork(effect));
   for (const { effect } of verdict.matches) run.did?.(`match-${effect.kind}`);

@@ -1,6 +1,9 @@
 // What the guard's hook does after a call, done by the run itself.
+import { memoize } from "../../host/lazy.ts";
 import { AFTER_HOOK_SECONDS } from "../../knowledge/agents/locks.ts";
-import { brokenByCall } from "../../knowledge/policy/after-call.ts";
+import type { Session } from "../../knowledge/agents/session.ts";
+import { brokenByCall, looksAfterCalls } from "../../knowledge/policy/after-call.ts";
+import { bindingPolicies, policiesAround, stateRootOf } from "../../knowledge/policy/binding.ts";
 import type { CallVerdict } from "../../knowledge/policy/judge-call.ts";
 import { checkFailures } from "../../knowledge/policy/rule-checks.ts";
 import { maskerFor } from "../../syntax/formats/secrets.ts";
@@ -11,10 +14,16 @@ import { ifPossible } from "../guard/private-files.ts";
 import { subjectOf } from "../report/run/calls.ts";
 import type { Call } from "./hooks.ts";
 import { runCommand } from "./tools/command.ts";
-import type { Worker } from "./worker.ts";
+import type { Run, Worker } from "./worker.ts";
+
+/** Outside a repository, the state lies beside the nearest policy. */
+const stateRoot = memoize(({ host, cwd }: Session): string => {
+  const [nearest] = bindingPolicies(host, [cwd]);
+  return nearest ? stateRootOf(host, nearest) : cwd;
+});
 
 export const conversationOf = ({ run: { session, transcript } }: Worker): string | undefined =>
-  conversationFolder(session.host, session.cwd, { session_id: transcript.id });
+  conversationFolder(session.host, stateRoot(session), { session_id: transcript.id });
 
 /** Runs the checks that are due, unless the folder is not trusted, and gives a text for each broken rule. */
 export async function brokenIn(worker: Worker, findings: readonly Findings[], seconds: number): Promise<string[]> {
@@ -38,6 +47,10 @@ export async function brokenIn(worker: Worker, findings: readonly Findings[], se
   return all;
 }
 
+const needsLook = memoize(({ session: { host, cwd } }: Run): boolean =>
+  policiesAround(host, cwd).some(({ policy }) => policy && looksAfterCalls(policy)),
+);
+
 /** Call it just before a tool runs, and its result afterwards: that tells the model of any rule that the call broke. */
 export function watchCall(worker: Worker, call: Call, verdict: CallVerdict | undefined): () => Promise<void> {
   const { host, cwd } = worker.session;
@@ -46,10 +59,10 @@ export function watchCall(worker: Worker, call: Call, verdict: CallVerdict | und
   const place = { conversation, id: `${worker.id} ${call.id}` };
   // A person may have edited files while they were asked about the call.
   worker.run.forgetGit();
-  ifPossible(() => noteStart(host, place, cwd, verdict));
+  if (!ifPossible(() => noteStart(host, place, cwd, verdict, () => needsLook(worker.run)))) return async () => {};
   return async () => {
     worker.run.forgetGit();
-    const policies = () => verdict.byPolicy.flatMap(({ policy }) => policy ?? []);
+    const policies = () => verdict.byPolicy;
     const mask = (text: string): string => maskerFor(host, cwd).text(text);
     const findings = judgeEndedCall(host, policies, {
       ...place,

@@ -1,7 +1,6 @@
 import { STOP_HOOK_SECONDS } from "../../knowledge/agents/locks.ts";
 import { unfinishedWork } from "../../knowledge/policy/after-call.ts";
-import { bindingPolicies } from "../../knowledge/policy/binding.ts";
-import type { Policy } from "../../knowledge/policy/policy.ts";
+import { type BindingPolicy, bindingPolicies } from "../../knowledge/policy/binding.ts";
 import { MAX_CHECK_ROUNDS } from "../../knowledge/policy/rule-checks.ts";
 import { endTurn, judgeFinishedWork } from "../guard/after/finished-work.ts";
 import { brokenIn, conversationOf } from "./after-call.ts";
@@ -11,10 +10,10 @@ import type { Finish, Worker } from "./worker.ts";
 /** Without a limit, a Stop hook that always blocks would use up every turn. */
 const MAX_HOOK_ROUNDS = 8;
 
-function brokenRules(worker: Worker, policies: readonly Policy[]): Promise<string[]> {
+function brokenRules(worker: Worker, policies: readonly BindingPolicy[]): Promise<string[]> {
   const { host, cwd } = worker.session;
   worker.run.forgetGit();
-  const findings = policies.map((policy) => judgeFinishedWork(host, policy, cwd, conversationOf(worker)));
+  const findings = judgeFinishedWork(host, policies, cwd, conversationOf(worker));
   return brokenIn(worker, findings, STOP_HOOK_SECONDS);
 }
 
@@ -37,7 +36,7 @@ async function hookObjection(worker: Worker, isRepeat: boolean): Promise<string 
 export function finishChecks(worker: Worker): () => Promise<Finish | undefined> {
   const { session, parent } = worker;
   // Read now, so that the agent cannot edit a check away.
-  const policies = parent ? [] : bindingPolicies(session.host, [session.cwd]).flatMap(({ policy }) => policy ?? []);
+  const policies = parent ? [] : bindingPolicies(session.host, [session.cwd]);
   const rounds = { hooks: 0, checks: 0 };
   let turnSentBack: number | undefined;
   const sendBack = (reason: string): undefined => {

@@ -1,12 +1,18 @@
 // What a policy wants to know once a call has run, and what the agent is then told. `apps/guard/after` does the looking.
+
+import { listedChanges } from "../../effects/changes.ts";
 import type { Effect } from "../../effects/effect.ts";
 import { isFollowedExactly, programNamed } from "../../effects/programs/index.ts";
 import { isKnown } from "../../effects/unknown.ts";
 import type { Host } from "../../host/host.ts";
 import { lazy } from "../../host/lazy.ts";
-import { relative } from "../../host/paths.ts";
+import { shortPath } from "../../host/paths.ts";
+import { type BindingPolicy, reachedPolicies } from "./binding.ts";
 import { withoutBraces } from "./fields.ts";
 import { isVouchedFor } from "./judge.ts";
+import { fileEffect } from "./judge-files.ts";
+import { placeOfRule } from "./levels.ts";
+import { exceptedRules } from "./local-state.ts";
 import { isWritePattern } from "./match-file.ts";
 import { pathSet } from "./path-set.ts";
 import { type EffectPattern, isContentPattern, type Policy, type Rule } from "./policy.ts";
@@ -41,6 +47,17 @@ export const looksAfterCalls = (policy: Policy): boolean =>
 
 /** Whether it needs the hook that runs before the agent finishes. */
 export const looksAtStop = (policy: Policy): boolean => looksAfterCalls(policy) || checkedAt(policy, "stop").length > 0;
+
+/** The policies of the subfolders that hold these files. */
+export function policiesBelow(host: Host, bound: readonly BindingPolicy[], paths: readonly string[]): Policy[] {
+  const none = listedChanges(host, []);
+  const effects = paths.map((path) => fileEffect(none, path));
+  return reachedPolicies(host, bound, effects).flatMap(({ binding }) => binding.policy ?? []);
+}
+
+/** An exception is the person's to make, so it does not reach their organisation's rules. */
+export const exceptionsTo = (host: Host, policy: Policy): ReadonlySet<string> =>
+  policy.level === "organisation" ? new Set() : exceptedRules(host, policy, Date.now());
 
 /** Whether files may change that the call's effects do not name one by one. */
 export function hidesChanges(effect: Effect): boolean {
@@ -105,7 +122,7 @@ export function worthCopying(host: Host, policies: readonly Policy[]): (path: st
 /** `subject` did it: "The call", "Your work". */
 export function describeBreach({ rule, what, answer }: Match, policy: Policy, subject: string): string {
   return [
-    `Rule ${rule.id} (${relative(policy.root, rule.at.file)}:${rule.at.line}): ${rule.say}`,
+    `Rule ${rule.id} (${placeOfRule(rule, policy, (file) => shortPath(file, policy.root))}): ${rule.say}`,
     `${subject} had this effect: ${what}.`,
     ...(answer === "ask" ? ["That needs a person's approval. Ask for it, or take the change back."] : []),
     ...(rule.unlessVia.length > 0 ? [`The rule allows that only through ${rule.unlessVia.join(", ")}.`] : []),

@@ -2,6 +2,7 @@ import { type InferOutput, safeParse } from "valibot";
 import type { KeyPath, Place } from "../../syntax/formats/place.ts";
 import { parseToml } from "../../syntax/formats/toml.ts";
 import type { PolicyError, Rule } from "./policy.ts";
+import { quotesFiles } from "./rule-checks.ts";
 import { policySchema } from "./schema.ts";
 import { describeIssue } from "./schema-errors.ts";
 
@@ -55,6 +56,11 @@ function contradictions(rules: readonly WrittenRule[], at: (path: KeyPath) => Pl
     else {
       const message = `The rule on line ${at(["rule", first]).line} already has the id \`${rule.id}\`.`;
       errors.push({ at: at(["rule", index, "id"]), message });
+    }
+    if (rule.check && quotesFiles(rule.check)) {
+      const message =
+        "`{files}` is inside a quoted text, where a file's name could run as code. Make it a word of its own.";
+      errors.push({ at: at(["rule", index, "check"]), message });
     }
     for (const key of ["when", "fails-on"] as const) {
       if (rule[key]?.length && !rule.check)

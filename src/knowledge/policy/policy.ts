@@ -9,7 +9,7 @@ type Effects = typeof effects;
 /** One item of a rule's `deny` or `ask`. All of its fields must match. */
 export type EffectPattern = { [Name in keyof Effects]: PatternOf<Effects[Name]["schema"]> }[keyof Effects];
 
-export type Moment = "stop" | "commit" | "push" | "ci";
+export type Moment = "edit" | "stop" | "commit" | "push" | "ci";
 
 /** A command, or an edit of one file. */
 export type Example = string | { readonly path: string; readonly add?: string; readonly remove?: string };

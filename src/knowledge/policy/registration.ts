@@ -19,10 +19,10 @@ export function guardCommand(command: string): { moment: HookMoment; isCopy: boo
 
 export const startsGuard = (command: string): boolean => guardCommand(command) !== undefined;
 
-/** Whether a JSON file of settings parses, and has the guard judge tool calls. */
-export const registersGuard = (settings: string): boolean =>
+/** Whether a JSON file of settings parses, and starts the guard at that moment. */
+export const registersGuard = (settings: string, moment: HookMoment = "tool"): boolean =>
   jsonIn(settings) !== undefined &&
-  (settings.match(/"(?:[^"\\]|\\.)*"/g) ?? []).some((text) => guardCommand(String(jsonIn(text)))?.moment === "tool");
+  (settings.match(/"(?:[^"\\]|\\.)*"/g) ?? []).some((text) => guardCommand(String(jsonIn(text)))?.moment === moment);
 
 /** Wider than `startsGuard` on purpose: the guard protects any text that may start it, however that is wrapped. */
 export const mentionsGuard = (text: string): boolean => /\.cerrojo\\?\/guard|cerrojo\W{1,8}guard\b/.test(text);

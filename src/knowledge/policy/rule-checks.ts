@@ -18,8 +18,8 @@ const MAX_ARGUMENTS_LENGTH = 30_000;
 /** How many times in a row a failing check sends an agent back to work. */
 export const MAX_CHECK_ROUNDS = 3;
 
-export const checkedAt = ({ rules }: Policy, moment: Moment | "edit", excepted?: ReadonlySet<string>): Rule[] =>
-  rules.filter(({ id, check, when }) => check && when.some((one) => one === moment) && !excepted?.has(id));
+export const checkedAt = ({ rules }: Policy, moment: Moment, excepted?: ReadonlySet<string>): Rule[] =>
+  rules.filter(({ id, check, when }) => check && when.includes(moment) && !excepted?.has(id));
 
 export const takesFiles = ({ check }: Pick<Rule, "check">): boolean => check?.includes(FILES) ?? false;
 
@@ -27,7 +27,6 @@ export const takesFiles = ({ check }: Pick<Rule, "check">): boolean => check?.in
 export const followsChanges = (rule: Rule): boolean => rule.scope.length > 0 || takesFiles(rule);
 
 /** Inside a longer quoted text, as in `sh -c "lint {files}"`, a second shell would read the names as code. */
-/** @public */
 export const quotesFiles = (check: string): boolean =>
   (check.match(/\\.|'[^']*'|"(?:\\.|[^"\\])*"/gs) ?? []).some(
     (quoted) => quoted.includes(FILES) && quoted.slice(1, -1) !== FILES,
@@ -76,7 +75,7 @@ function notIgnored(host: Host, root: string, paths: readonly string[]): readonl
 export function dueChecks(
   host: Host,
   policy: Policy,
-  moment: Moment | "edit",
+  moment: Moment,
   changed: () => readonly string[],
   excepted?: ReadonlySet<string>,
 ): DueCheck[] {

@@ -38,9 +38,12 @@ const rule = v.strictObject({
   passes: field(examples, "Commands, or edits, that the rule must let through."),
   "unless-via": field(patterns, "Committed, unmodified scripts that may do it."),
   people: flag("Git hooks hold people to the rule too."),
-  scope: field(patterns, "Where the sentence is worth loading. Default: always."),
-  check: field(text, "A command that enforces the rule by failing."),
-  when: field(v.array(v.picklist(["stop", "commit", "push", "ci"])), "When `check` runs. Default: stop and ci."),
+  scope: field(patterns, "Where the sentence is worth loading, and which changes run `check`. Default: all."),
+  check: field(text, "A command that enforces the rule by failing. {files} stands for the changed files."),
+  when: field(
+    v.array(v.picklist(["edit", "stop", "commit", "push", "ci"])),
+    "When `check` runs. Default: stop and ci.",
+  ),
   "fails-on": field(text, "A patch on which `check` must fail."),
 });
 

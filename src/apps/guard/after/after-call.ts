@@ -1,15 +1,17 @@
 // Once a call has run, judges what it really changed. The guard's hook and `cerrojo run` both come here.
-import { rmSync, statSync } from "node:fs";
+import { unlinkSync } from "node:fs";
 import { type FileChange, listedChanges } from "../../../effects/changes.ts";
 import type { Host } from "../../../host/host.ts";
 import { lazy } from "../../../host/lazy.ts";
-import { join } from "../../../host/paths.ts";
-import { describeBreach, worthCopying } from "../../../knowledge/policy/after-call.ts";
+import { isInside, join } from "../../../host/paths.ts";
+import { describeBreach, exceptionsTo, policiesBelow, worthCopying } from "../../../knowledge/policy/after-call.ts";
+import type { BindingPolicy } from "../../../knowledge/policy/binding.ts";
 import { judgeFiles } from "../../../knowledge/policy/judge-files.ts";
-import { exceptedRules, readState } from "../../../knowledge/policy/local-state.ts";
+import { readState } from "../../../knowledge/policy/local-state.ts";
 import type { Policy } from "../../../knowledge/policy/policy.ts";
 import { type DueCheck, dueChecks } from "../../../knowledge/policy/rule-checks.ts";
 import { appendToLog, type LoggedCall } from "../log.ts";
+import { ifPossible } from "../private-files.ts";
 import { noteResults } from "../undo/own-work.ts";
 import { type CallPlace, type CallStart, startFile } from "./before-call.ts";
 import { changesOfCall } from "./call-changes.ts";
@@ -32,23 +34,37 @@ interface EndedCall extends CallPlace, LoggedCall {
   readonly began?: number;
 }
 
+/** The checks of a policy that this commit does not have were not written for it. */
+const usable = ({ policy, standsIn }: BindingPolicy): Policy | [] =>
+  policy && standsIn ? { ...policy, rules: policy.rules.map((rule) => ({ ...rule, when: [] })) } : (policy ?? []);
+
+function remove(file: string): true {
+  unlinkSync(file);
+  return true;
+}
+
 /** Empty for a call whose start was not noted. Watch mode only logs. */
 export function judgeEndedCall(
   host: Host,
-  policiesIn: (tree: string) => readonly Policy[],
+  policiesIn: (tree: string) => readonly BindingPolicy[],
   call: EndedCall,
 ): Findings[] {
   const { conversation } = call;
   const start = readState(host, startFile(call)) as CallStart | undefined;
-  if (!start) return [];
   // By the disk's clock, which lags behind `Date.now()`.
-  const began = Math.max(Math.floor(statSync(startFile(call)).ctimeMs), call.began ?? 0);
-  rmSync(startFile(call));
+  const noted = statusOf(startFile(call))?.ctimeMs;
+  // Two registrations may run this at once. The one that removes the note answers.
+  if (!start || !ifPossible(() => remove(startFile(call)))) return [];
+  const began = Math.max(Number(noted), call.began ?? 0);
   const { root } = start;
   const { base, files, earlier, ignored } = changesOfCall(host, conversation, start, began);
   if (files.length === 0) return [];
 
-  const binding = policiesIn(root).filter((policy) => workTreeOf(host, policy, root) === root);
+  const names = files.map(({ name }) => name);
+  const paths = names.map((name) => join(root, name));
+  const bound = policiesIn(root);
+  const policies = [...bound.flatMap(usable), ...policiesBelow(host, bound, paths)];
+  const binding = policies.filter((policy) => workTreeOf(host, policy, root) === root);
   const turn = readTurn(host, conversation, root);
   const keep = versionKeeper(conversation, worthCopying(host, binding));
   const edits = files.map((file) => ({
@@ -57,7 +73,6 @@ export function judgeEndedCall(
   }));
   recordChanges(host, conversation, { root, reflog: start.reflog, edits });
 
-  const names = files.map(({ name }) => name);
   const read = versionReader(host, conversation, root, [...new Set([...names, ...earlier])]);
   const changeOf = (name: string, before?: Version): FileChange => {
     const after = lazy(() => host.read(join(root, name)));
@@ -71,12 +86,13 @@ export function judgeEndedCall(
     return content !== undefined && "problem" in content && content.problem === "missing";
   };
   const judged = files.filter(({ name }) => !takesBack(name)).map(({ name, before }) => changeOf(name, before));
-  const changes = listedChanges(host, judged, () => earlier.map((name) => changeOf(name)));
 
   return binding.flatMap((policy) => {
-    const excepted = exceptedRules(host, policy, Date.now());
+    const excepted = exceptionsTo(host, policy);
     const rules = policy.rules.filter(({ id }) => !start.waived.includes(id) && !excepted.has(id));
     const applied = policyIn(host, policy, root);
+    const inside = judged.filter(({ path }) => isInside(applied.root, path));
+    const changes = listedChanges(host, inside, () => earlier.map((name) => changeOf(name)));
     const { matches } = judgeFiles({ ...policy, rules }, changes, { host, cwd: applied.root, findSecrets: () => [] });
     const found = matches.filter(({ doubt }) => !doubt);
     for (const { rule, what } of found)
@@ -90,7 +106,7 @@ export function judgeEndedCall(
     return {
       policy: applied,
       broken: found.map((match) => describeBreach(match, policy, "The call")),
-      checks: dueChecks(host, applied, "edit", () => names.map((name) => join(root, name)), excepted),
+      checks: dueChecks(host, applied, "edit", () => paths, excepted),
     };
   });
 }

@@ -1,13 +1,12 @@
-// Before a call runs, notes how the files stand, so that only what the call changes is laid at its door.
+// Before a call runs, notes how the files stand, so that it is blamed only for what it changes.
 import { rmSync } from "node:fs";
 import type { Effect } from "../../../effects/effect.ts";
 import type { Host } from "../../../host/host.ts";
 import { basename, dirname, isInside, join, relative } from "../../../host/paths.ts";
-import type { HookRequest } from "../../../knowledge/agents/protocol.ts";
 import {
   awaitsResult,
   hidesChanges,
-  looksAfterCalls,
+  policiesBelow,
   waivedRules,
   worthCopying,
 } from "../../../knowledge/policy/after-call.ts";
@@ -41,10 +40,6 @@ export interface CallPlace {
   readonly id: string;
 }
 
-/** Gemini CLI and Copilot give a call no id. */
-export const callId = ({ tool_use_id: id }: Readonly<Record<string, unknown>>, { call }: HookRequest): string =>
-  typeof id === "string" ? id : JSON.stringify(call);
-
 /** The launcher starts no guard after a call while this folder is empty. */
 const runningFolder = (conversation: string): string => join(dirname(dirname(conversation)), basename(RUNNING_CALLS));
 
@@ -64,46 +59,56 @@ export function dropStarts(host: Host, conversation: string, { own = false } = {
 const usesStash = (effect: Effect): boolean =>
   effect.kind === "run" && effect.program === "git" && /^stash(?! list| show)/.test(effect.operands.join(" "));
 
-/** For a call that may go ahead. Unless a rule will want to see the result, it starts no git and gives false. */
-export function noteStart(host: Host, place: CallPlace, cwd: string, { effects, byPolicy }: CallVerdict): boolean {
-  const looking = byPolicy.flatMap(({ policy, matches }) =>
-    policy && looksAfterCalls(policy) ? { policy, matches } : [],
-  );
-  const policies = looking.map(({ policy }) => policy);
+/**
+ * For a call that may go ahead. `willLook` says whether anything will look after it, and is asked only if there would be
+ * something to see. Otherwise this starts no git, and gives false.
+ */
+export function noteStart(
+  host: Host,
+  place: CallPlace,
+  cwd: string,
+  { effects, byPolicy }: CallVerdict,
+  willLook: () => boolean,
+): boolean {
+  const policies = byPolicy.flatMap(({ policy }) => policy ?? []);
   if (!policies[0] || effects.some(usesStash)) return false;
   const root = workTreeOf(host, policies[0], cwd);
-  const repository = host.repository(root);
-  const status = repository && effects.some(hidesChanges) ? statusIn(repository) : undefined;
   const isAwaited = (effect: Effect): boolean =>
     policies.some((policy) => awaitsResult(policy, effect)) || hasReports(host, place.conversation);
-  const named = (): string[] =>
-    effects.flatMap((effect) =>
-      (effect.kind === "write" || effect.kind === "delete") &&
-      isInside(root, effect.path) &&
-      !effect.path.includes("/.git/") &&
-      isAwaited(effect)
-        ? relative(root, effect.path)
-        : [],
-    );
-  const names = status?.uncommitted ?? [...new Set(named())];
+  const named = effects.flatMap((effect) =>
+    (effect.kind === "write" || effect.kind === "delete") &&
+    isInside(root, effect.path) &&
+    !effect.path.includes("/.git/") &&
+    isAwaited(effect)
+      ? relative(root, effect.path)
+      : [],
+  );
+  const isHidden = effects.some(hidesChanges);
+  if ((!isHidden && named.length === 0) || !willLook()) return false;
+  const repository = host.repository(root);
+  const status = repository && isHidden ? statusIn(repository) : undefined;
+  const names = status?.uncommitted ?? [...new Set(named)];
   if (!status && names.length === 0) return false;
 
   openConversation(host, place.conversation);
-  const keep = versionKeeper(place.conversation, worthCopying(host, policies));
+  const below = policiesBelow(
+    host,
+    byPolicy,
+    names.map((name) => join(root, name)),
+  );
+  const keep = versionKeeper(place.conversation, worthCopying(host, [...policies, ...below]));
   const start: CallStart = {
-    ...{
-      version: 1,
-      root,
-      head: status?.head,
-      reflog: reflogMark(host, repository),
-      merges: mergeMarks(host, repository),
-    },
+    version: 1,
+    root,
+    head: status?.head,
+    reflog: reflogMark(host, repository),
+    merges: mergeMarks(host, repository),
     files: [
       ...names.map((name) => [name, keep(join(root, name))] as const),
       // An ignored file may hold a secret, so it is not copied.
       ...(status?.ignored ?? []).map((name) => [name, stampOf(join(root, name))] as const),
     ],
-    waived: looking.flatMap(({ policy, matches }) => waivedRules(host, policy, effects, matches)),
+    waived: byPolicy.flatMap(({ policy, matches }) => (policy ? waivedRules(host, policy, effects, matches) : [])),
   };
   dropStarts(host, place.conversation);
   replaceFile(startFile(place), JSON.stringify(start));

@@ -3,9 +3,9 @@ import { exists, type FileChange, listedChanges } from "../../../effects/changes
 import type { FileContent, Host } from "../../../host/host.ts";
 import { lazy } from "../../../host/lazy.ts";
 import { join } from "../../../host/paths.ts";
-import { describeBreach } from "../../../knowledge/policy/after-call.ts";
+import { describeBreach, exceptionsTo, policiesBelow } from "../../../knowledge/policy/after-call.ts";
+import type { BindingPolicy } from "../../../knowledge/policy/binding.ts";
 import { judgeFiles, judgeRequired } from "../../../knowledge/policy/judge-files.ts";
-import { exceptedRules } from "../../../knowledge/policy/local-state.ts";
 import type { Policy, Rule } from "../../../knowledge/policy/policy.ts";
 import { dueChecks } from "../../../knowledge/policy/rule-checks.ts";
 import type { Match } from "../../../knowledge/policy/verdict.ts";
@@ -64,11 +64,10 @@ function viewsOf(host: Host, conversation: string, root: string, { edits, reflog
   };
 }
 
-/** `conversation` is its folder. Without one, all uncommitted files count as the agent's for checks, and for no rule. */
-export function judgeFinishedWork(host: Host, policy: Policy, cwd: string, conversation: string | undefined): Findings {
+function findingsOf(host: Host, policy: Policy, cwd: string, conversation: string | undefined): Findings {
   const root = workTreeOf(host, policy, cwd);
   const applied = policyIn(host, policy, root);
-  const excepted = exceptedRules(host, policy, Date.now());
+  const excepted = exceptionsTo(host, policy);
   const checksOn = (names: () => readonly string[]) =>
     dueChecks(host, applied, "stop", () => names().map((name) => join(root, name)), excepted);
   if (!conversation) return { policy: applied, broken: [], checks: checksOn(() => uncommittedIn(host, root)) };
@@ -99,6 +98,28 @@ export function judgeFinishedWork(host: Host, policy: Policy, cwd: string, conve
     broken: matches.map((match) => describeBreach(match, policy, "Your work")),
     checks: checksOn(views.changed),
   };
+}
+
+/**
+ * Judges by `bound`, and by the policies of the subfolders that the agent changed. `conversation` is its folder. Without
+ * one, all uncommitted files count as the agent's for checks, and none for rules.
+ */
+export function judgeFinishedWork(
+  host: Host,
+  bound: readonly BindingPolicy[],
+  cwd: string,
+  conversation: string | undefined,
+): Findings[] {
+  const policies = bound.flatMap(({ policy }) => policy ?? []);
+  if (!policies[0]) return [];
+  const root = workTreeOf(host, policies[0], cwd);
+  const names = conversation ? [...readTurn(host, conversation, root).edits.keys()] : [];
+  const below = policiesBelow(
+    host,
+    bound,
+    names.map((name) => join(root, name)),
+  );
+  return [...policies, ...below].map((policy) => findingsOf(host, policy, cwd, conversation));
 }
 
 /** The agent has finished, so its next work starts from the files as they are then. */

@@ -1,17 +1,24 @@
 import { withDeadline } from "../../../host/machine/deadline.ts";
+import { diskHost } from "../../../host/machine/disk.ts";
 import { resolve } from "../../../host/paths.ts";
 import type { HookOutcome } from "../../../knowledge/agents/decision.ts";
 import { AFTER_HOOK_SECONDS } from "../../../knowledge/agents/locks.ts";
+import { protocols } from "../../../knowledge/agents/protocols.ts";
 import { brokenByCall } from "../../../knowledge/policy/after-call.ts";
 import { bindingPolicies } from "../../../knowledge/policy/binding.ts";
 import { conversationFolder } from "../conversation.ts";
+import { type GuardCopy, projectOf } from "../copy.ts";
 import { failedChecks } from "../gates/checks.ts";
-import { type GuardRun, parsePayload, senderOf, summaryOf } from "../respond.ts";
+import { callId, parsePayload, senderOf, summaryOf } from "../payload.ts";
+import { ifPossible } from "../private-files.ts";
+import type { GuardRun } from "../respond.ts";
+import { lazyScanner } from "../scanner.ts";
+import { readPayload, writeAll } from "../stdio.ts";
 import { judgeEndedCall } from "./after-call.ts";
-import { callId } from "./before-call.ts";
 
 /** The time between the end of a call and the start of this process, on a busy machine. */
 const HOOK_DELAY_MS = 3000;
+const INPUT_DEADLINE_MS = 3000;
 const DEADLINE_MS = 60_000;
 
 /** The call has run, so there is nothing to refuse. With this status the client shows the person the cause, and goes on. */
@@ -32,19 +39,15 @@ function answer(input: string, run: GuardRun): HookOutcome {
     call: summaryOf(request.call.tool, sender.actions(request.call)),
     began: request.tookMs && Date.now() - process.uptime() * 1000 - request.tookMs - HOOK_DELAY_MS,
   };
-  // The checks of a policy that this commit does not have were not written for it.
-  const policiesIn = (tree: string) =>
-    bindingPolicies(host, [cwd, tree], ownProject).flatMap(({ policy, standsIn }) =>
-      policy && standsIn ? { ...policy, rules: policy.rules.map((rule) => ({ ...rule, when: [] })) } : (policy ?? []),
-    );
+  const policiesIn = (tree: string) => bindingPolicies(host, [cwd, tree], ownProject);
   // The call may have moved the agent to another folder.
   const conversations = new Set(
     [cwd, ownProject ?? run.cwd].flatMap((one) => conversationFolder(host, one, payload) ?? []),
   );
-  const findings = withDeadline(DEADLINE_MS, () =>
+  const findings = withDeadline(run.deadlineMs, () =>
     [...conversations].flatMap((conversation) => judgeEndedCall(host, policiesIn, { ...call, conversation })),
   );
-  if (!findings) return unjudged(`that took more than ${DEADLINE_MS / 1000} s`);
+  if (!findings) return unjudged(`that took more than ${run.deadlineMs / 1000} s`);
   run.did?.(findings.length > 0 ? "after-change" : "after");
   const texts = findings.flatMap(({ policy, broken, checks }) => [
     ...broken.map((text) => scanner.maskSecrets(text)),
@@ -60,4 +63,22 @@ export function respondAfter(input: string, run: GuardRun): HookOutcome {
   } catch (error) {
     return unjudged(`the guard failed (${String(error instanceof Error ? error.message : error).split("\n")[0]})`);
   }
+}
+
+/** `guard after [--agent NAME]`. `work` names the kinds of work that it took, for the cache of compiled code. */
+export function runAfter(args: readonly string[], copy: GuardCopy): { status: number; work: string[] } {
+  const [usage, agent = "claude"] = /^after(?: --agent[ =](\S+))?$/.exec(args.join(" ")) ?? [];
+  const registered = protocols.find((protocol) => usage && protocol.agent === agent.toLowerCase());
+  const [host, work] = [diskHost(), [] as string[]];
+  const { status, stdout, stderr } = registered
+    ? respondAfter(readPayload(INPUT_DEADLINE_MS) ?? "", {
+        ...{ registered, host, scanner: lazyScanner, deadlineMs: DEADLINE_MS, ownProject: projectOf(host, copy) },
+        // The call may have removed the folder that the agent stood in.
+        cwd: ifPossible(() => process.cwd()) ?? "/",
+        did: (kind) => work.push(kind),
+      })
+    : unjudged(`the guard does not take "${args.join(" ")}"`);
+  writeAll(1, stdout);
+  writeAll(2, stderr);
+  return { status: status ?? 1, work };
 }

@@ -9,6 +9,8 @@ import { preCommit, prePush } from "./git-hooks.ts";
 import { addGitHooks, saveSpareGuard } from "./set-up-clone.ts";
 import { stop } from "./stop.ts";
 
+export { runAfter } from "../after/respond-after.ts";
+
 // The moments other than a tool call. Each gives an exit status: 0 to go on, 1 to refuse.
 const GATES: Readonly<Record<string, (host: Host, args: readonly string[], ownProject?: string) => number>> = {
   stop,

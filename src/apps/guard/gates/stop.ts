@@ -57,34 +57,43 @@ export function stop(host: Host, _args: readonly string[], ownProject?: string):
   const payload = objectIn(process.stdin.isTTY ? undefined : readFileSync(0, "utf8"));
   // The committed copy belongs to one policy, wherever the agent has moved to.
   const folder = ownProject ?? process.cwd();
+  const bound = bindingPolicies(host, [folder], ownProject);
   // The checks of a policy that this commit does not have were not written for it.
-  if (bindingPolicies(host, [folder], ownProject).some(({ standsIn }) => standsIn)) return answer({});
-  if (payload.status === "aborted") return answer({});
-  const whole = requirePolicy(host, folder);
-  const conversation = conversationFolder(host, whole.root, payload);
+  if (bound.some(({ standsIn }) => standsIn) || payload.status === "aborted") return answer({});
+  const own = requirePolicy(host, folder);
+  const conversation = conversationFolder(host, own.root, payload);
   const finish = (value: object): number => {
     if (conversation) ifPossible(() => endTurn(host, conversation));
     return answer(value);
   };
   const cwd = typeof payload.cwd === "string" ? payload.cwd : folder;
-  const { policy, broken, checks } = judgeFinishedWork(host, whole, cwd, conversation);
-  if (broken.length + checks.length === 0) return finish({});
+  const findings = judgeFinishedWork(host, bound, cwd, conversation).filter(
+    ({ broken, checks }) => broken.length + checks.length > 0,
+  );
+  const { policy } = findings[0] ?? {};
+  if (!policy) return finish({});
+  const checks = findings.flatMap((one) => one.checks);
 
   const file = join(stateFolder(host, policy.root), "last-stop.json");
   const last = objectIn(readText(host, file));
   const before = treeState(policy, checks);
   const isUnchanged = before !== undefined && before === last.tree;
   const hasPassed = isUnchanged && last.rounds === 0;
-  const failures = [
-    ...broken.map(lazyScanner.maskSecrets),
-    ...(hasPassed ? [] : failedChecks(policy.root, checks, STOP_HOOK_SECONDS)),
-  ];
+  const judged = findings.map(({ policy: { root, mode }, broken, checks }) => ({
+    mode,
+    texts: [
+      ...broken.map(lazyScanner.maskSecrets),
+      ...(hasPassed ? [] : failedChecks(root, checks, STOP_HOOK_SECONDS)),
+    ],
+  }));
+  const failures = judged.flatMap(({ texts }) => texts);
+  const isOnlyWatched = judged.every(({ mode, texts }) => mode === "watch" || texts.length === 0);
   const wasSentBack = payload.stop_hook_active === true || Number(payload.loop_count) > 0;
   const rounds = failures.length === 0 ? 0 : 1 + (wasSentBack ? Number(last.rounds) || 0 : 0);
   const canCount = remember(file, { version: 1, tree: hasPassed ? before : treeState(policy, checks), rounds });
   if (failures.length === 0) return finish({});
-  if (policy.mode === "watch" || (wasSentBack && (isUnchanged || !canCount || rounds > MAX_CHECK_ROUNDS))) {
-    const head = `cerrojo: the agent finished with ${broken.length > 0 ? "a broken rule" : "a check that fails"}.`;
+  if (isOnlyWatched || (wasSentBack && (isUnchanged || !canCount || rounds > MAX_CHECK_ROUNDS))) {
+    const head = `cerrojo: the agent finished with ${findings.some(({ broken }) => broken.length > 0) ? "a broken rule" : "a check that fails"}.`;
     return finish({ systemMessage: [head, ...failures].join("\n\n") });
   }
   const reason = unfinishedWork(failures);
