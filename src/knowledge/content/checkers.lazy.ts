@@ -92,6 +92,7 @@ const GENERATED =
 const isGeneratedFile = ({ text }: Source): boolean => GENERATED.test(text.slice(0, 600));
 
 function newSuppressions({ old, now }: Versions, around: Surroundings): Breach[] {
+  if (directivesIn(now).length === 0) return [];
   if (isGeneratedFile(now) && (!old.exists || isGeneratedFile(old))) return [];
   const moved = lazy(() =>
     around

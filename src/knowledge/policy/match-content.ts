@@ -1,25 +1,15 @@
-import { BULKY, isGenerated } from "../../effects/below.ts";
 import { type Changes, exists, type FileChange } from "../../effects/changes.ts";
 import { PastLimit } from "../../effects/context.ts";
 import { isDotenv } from "../../effects/disk.ts";
-import { ignoredAmong } from "../../host/git-facts.ts";
 import { lazy } from "../../host/lazy.ts";
-import { ancestors, basename, isInside, relative, shortPath } from "../../host/paths.ts";
+import { shortPath } from "../../host/paths.ts";
 import { lineFinder } from "../../syntax/formats/place.ts";
 import { type Breach, lineAround, type Source, type Surroundings, type Versions } from "../content/source.ts";
+import { contentScope, type Scope } from "./content-scope.ts";
 import type { Matcher } from "./effect-module.ts";
-import { GUARD_FOLDER, RULES_WORKFLOW } from "./installed-files.ts";
-import { HOOK_FILES } from "./known-agents.ts";
-import { literalOf, pathSet } from "./path-set.ts";
-import { POLICY_FILE } from "./policy.ts";
 import type { Territory } from "./territory.ts";
 import type { Hit, JudgeContext } from "./verdict.ts";
 import { isPartial, lastVersion, movesIn, noSource, readable, versionOf } from "./versions.ts";
-
-export interface Scope {
-  readonly paths?: readonly string[];
-  readonly except?: readonly string[];
-}
 
 /** What an effect on content looks for in two versions of a file. */
 export interface Comparison {
@@ -33,45 +23,8 @@ export interface Comparison {
   readonly followsMoves?: boolean;
 }
 
-/** These state the rules, and so hold the very text that the rules forbid. */
-const INSTRUCTIONS =
-  /\/(AGENTS|CLAUDE|GEMINI|CONVENTIONS|copilot-instructions)(\.\w+)?\.md$|\/\.(claude|codex|cursor|gemini)\/(rules|policies)\/|\/\.github\/instructions\/|\/\.cursorrules$|\/cerrojo[^/]*\.(toml|json|mdc?|rules)$/i;
 const MAX_QUOTED = 120;
 const MAX_OTHERS = 4;
-
-/** The files that a rule on content is about. */
-export function contentScope({ paths, except }: Scope, territory: Territory) {
-  const [guarded, carved] = [paths, except].map((some) => some && pathSet(some, territory));
-  const rootOf = (path: string): string | undefined =>
-    territory
-      .roots()
-      .filter((root) => isInside(root, territory.fold(path)))
-      .sort((a, b) => b.length - a.length)[0];
-  const isNamed = (part: string): boolean => paths?.some((pattern) => literalOf(pattern).includes(part)) ?? false;
-  const isOwn = (path: string): boolean =>
-    path.includes(`/${GUARD_FOLDER}/`) ||
-    [POLICY_FILE, RULES_WORKFLOW, ...HOOK_FILES].some((name) => path.endsWith(`/${name}`)) ||
-    (INSTRUCTIONS.test(path) && !isNamed(basename(path)));
-  const isDependencyFolder = (name: string): boolean => BULKY.test(name) && !isNamed(name);
-  /** Build output and scratch files are not the project's code, unless the rule's paths reach for them. */
-  function isIgnored(path: string): boolean {
-    const repository = territory.host.repository(path);
-    const name = repository && relative(repository.root, path);
-    if (!repository || !name || (paths && (!isGenerated(name) || name.split("/").some(isNamed)))) return false;
-    return Boolean(ignoredAmong(repository, [name])?.size);
-  }
-  const isBuildFolder = (folder: string): boolean => isGenerated(basename(folder)) && isIgnored(folder);
-  return {
-    /** The project's top, in the worktree that holds `path`. */
-    rootOf: (path: string): string | undefined =>
-      rootOf(path) && ancestors(path).find((above) => territory.fold(above) === rootOf(path)),
-    has: (path: string): boolean =>
-      (guarded ? guarded.has(path) : rootOf(path) !== undefined) && !carved?.has(path) && !isOwn(path),
-    mayHold: (folder: string): boolean =>
-      !isDependencyFolder(basename(folder)) && (guarded?.mayHold(folder) ?? true) && !isBuildFolder(folder),
-    isIgnored,
-  };
-}
 
 function surroundings(changes: Changes, own: readonly (FileChange | undefined)[], root: string): Surroundings {
   const versionsOf = (some: readonly FileChange[], moment: "before" | "committed", fits: (path: string) => boolean) =>

@@ -3,10 +3,11 @@ import { basename } from "../../../host/paths.ts";
 import { listed } from "../../../syntax/formats/wording.ts";
 import { quoteWord } from "../../../syntax/shell/quote.ts";
 import { isManifest, newDependencies, type PackageFilter, packagesAdded } from "../../content/dependencies.lazy.ts";
+import { contentScope } from "../content-scope.ts";
 import { blankLine, editing, textAt } from "../content-tries.ts";
 import type { Manual, Matching, PatternOf } from "../effect-module.ts";
 import { listField, some, text } from "../fields.ts";
-import { contentMatcher, contentScope } from "../match-content.ts";
+import { contentMatcher } from "../match-content.ts";
 import { concrete, everyday, MAX_NAMES, wrapped } from "../spelling.ts";
 import { fitsWildcard } from "../wildcard.ts";
 

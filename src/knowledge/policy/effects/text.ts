@@ -1,7 +1,6 @@
 import * as v from "valibot";
 import type { Host } from "../../../host/host.ts";
 import { compileExpression, sampleMatching } from "../../../syntax/formats/expression.ts";
-import { lineFinder, lineStarts } from "../../../syntax/formats/place.ts";
 import { withoutComments } from "../../content/comments.lazy.ts";
 import { type Item, type Source, surplus } from "../../content/source.ts";
 import { blankLine, editing, textAt } from "../content-tries.ts";
@@ -27,33 +26,19 @@ const literal = (text: string): string => text.replaceAll("\r\n", "\n").replace(
 const expressionsOf = ({ text = [], regex = [] }: Pattern): string[] => [...text.map(literal), ...regex];
 
 function matchesIn(source: Source, pattern: Pattern, host: Host): (Item & { readonly name: string })[] {
-  const names = [
-    ...(pattern.text ?? []).map((one) => `\`${one}\``),
-    ...(pattern.regex ?? []).map((one) => `a match of \`${one}\``),
+  const literals = (pattern.text ?? []).filter((one) => source.text.includes(one.replaceAll("\r\n", "\n")));
+  const wanted = [
+    ...literals.map((one) => ({ name: `\`${one}\``, expression: literal(one) })),
+    ...(pattern.regex ?? []).map((one) => ({ name: `a match of \`${one}\``, expression: one })),
   ];
-  const find = (text: string) =>
-    expressionsOf(pattern).flatMap((one, index) =>
-      search(host, one, text).map(({ index: offset, 0: match }) => ({
-        key: "",
-        // `^\s*` also takes in the empty lines above.
-        offset: offset + Math.max(0, match.search(/\S/)),
-        name: names[index] ?? "",
-      })),
-    );
-  if (pattern.comments !== false) return find(source.text);
-  // A literal text that is nowhere needs no table of languages.
-  if (!pattern.regex && find(source.text).length === 0) return [];
-  const blanked = withoutComments(source);
-  // The spaces that stand for a comment must not keep `$` from matching where the code ends.
-  const lines = source.text.split("\n");
-  const code = blanked
-    .split("\n")
-    .map((line, at) => (line === lines[at] ? line : line.trimEnd()))
-    .join("\n");
-  const [lineAt, starts] = [lineFinder(code), lineStarts(source.text)];
-  const inSource = (offset: number): number =>
-    (starts[lineAt(offset) - 1] ?? 0) + offset - (code.lastIndexOf("\n", offset - 1) + 1);
-  return find(code).map((match) => ({ ...match, offset: inSource(match.offset) }));
+  const code = pattern.comments === false && wanted.length > 0 ? withoutComments(source) : undefined;
+  return wanted.flatMap(({ name, expression }) =>
+    search(host, expression, (code ?? source).text).map(({ index, 0: match }) => {
+      // `^\s*` also takes in the empty lines above.
+      const offset = index + Math.max(0, match.search(/\S/));
+      return { key: "", name, offset: code?.sourceOffset(offset) ?? offset };
+    }),
+  );
 }
 
 const comparing = (pattern: Pattern, host: Host): Comparison => ({

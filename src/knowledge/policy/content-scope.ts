@@ -1,0 +1,59 @@
+import { BULKY, isGenerated } from "../../effects/below.ts";
+import { ignoredAmong } from "../../host/git-facts.ts";
+import { memoize } from "../../host/lazy.ts";
+import { ancestors, basename, relative } from "../../host/paths.ts";
+import { GUARD_FOLDER, RULES_WORKFLOW } from "./installed-files.ts";
+import { HOOK_FILES } from "./known-agents.ts";
+import { literalOf, pathSet } from "./path-set.ts";
+import { POLICY_FILE } from "./policy.ts";
+import type { Territory } from "./territory.ts";
+
+export interface Scope {
+  readonly paths?: readonly string[];
+  readonly except?: readonly string[];
+}
+
+/** These state the rules, and so hold the very text that the rules forbid. */
+const INSTRUCTIONS =
+  /\/(AGENTS|CLAUDE|GEMINI|CONVENTIONS|copilot-instructions)(\.\w+)?\.md$|\/\.(claude|codex|cursor|gemini)\/(rules|policies)\/|\/\.github\/instructions\/|\/\.cursorrules$|\/cerrojo[^/]*\.(toml|json|mdc?|rules)$/i;
+
+const isInstalled = (path: string): boolean =>
+  path.includes(`/${GUARD_FOLDER}/`) ||
+  [POLICY_FILE, RULES_WORKFLOW, ...HOOK_FILES].some((name) => path.endsWith(`/${name}`));
+
+function scopeOf({ paths, except }: Scope, territory: Territory) {
+  const [guarded, carved] = [paths, except].map((some) => some && pathSet(some, territory));
+  const rootOf = memoize((path: string) =>
+    ancestors(path).find((above) => territory.roots().includes(territory.fold(above))),
+  );
+  const isNamed = (part: string): boolean => paths?.some((pattern) => literalOf(pattern).includes(part)) ?? false;
+  const statesRules = (path: string): boolean =>
+    isInstalled(path) || (INSTRUCTIONS.test(path) && !isNamed(basename(path)));
+  const isDependencyFolder = (name: string): boolean => BULKY.test(name) && !isNamed(name);
+  /** Build output and scratch files are not the project's code, unless the rule's paths reach for them. */
+  function isIgnored(path: string): boolean {
+    const repository = territory.host.repository(path);
+    const name = repository && relative(repository.root, path);
+    if (!repository || !name || (paths && (!isGenerated(name) || name.split("/").some(isNamed)))) return false;
+    return Boolean(ignoredAmong(repository, [name])?.size);
+  }
+  const isBuildFolder = (folder: string): boolean => isGenerated(basename(folder)) && isIgnored(folder);
+  return {
+    /** The project's top, in the worktree that holds `path`. */
+    rootOf,
+    has: memoize(
+      (path: string): boolean =>
+        (guarded ? guarded.has(path) : rootOf(path) !== undefined) && !carved?.has(path) && !statesRules(path),
+    ),
+    mayHold: (folder: string): boolean =>
+      !isDependencyFolder(basename(folder)) && (guarded?.mayHold(folder) ?? true) && !isBuildFolder(folder),
+    isIgnored,
+  };
+}
+
+// Rules often have the same paths, and compiling those is much of what judging an edit costs.
+const scopes = memoize((territory: Territory) => memoize((scope: string) => scopeOf(JSON.parse(scope), territory)));
+
+/** The files that a rule on content is about. */
+export const contentScope = ({ paths, except }: Scope, territory: Territory) =>
+  scopes(territory)(JSON.stringify({ paths, except }));
