@@ -23,7 +23,7 @@ const claude = agentNamed("claude");
 
 /** The calls that share a state of the repository. The first group needs no setup. */
 const groups = new Map();
-for (const { setup: lines = [], cwd = "repo", call } of recordings("guard/calls.jsonl")) {
+for (const { setup: lines = [], cwd = "repo", call } of recordings("guard-node-shop/calls.jsonl")) {
   const setup = [lines].flat().join("\n");
   if (!groups.has(cwd + setup)) groups.set(cwd + setup, { setup, cwd, calls: [] });
   groups.get(cwd + setup).calls.push(call);

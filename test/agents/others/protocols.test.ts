@@ -87,7 +87,7 @@ describe.each(OTHERS)("%s", (name) => {
         path: path && new URL(path, `file://${session.cwd}/`).pathname.replace(/\/$/, ""),
       };
     };
-    for (const { id, call } of recordings("guard/calls.jsonl")) {
+    for (const { id, call } of recordings("guard-node-shop/calls.jsonl")) {
       for (const action of claudeProtocol.actions(call).filter(({ kind }) => kind !== "tool")) {
         const sent = protocol.actions(protocol.request(JSON.parse(exchange(name, action).stdin)).call);
         const [arrived, ...more] = sent.filter(({ kind }) => kind !== "tool");

@@ -11,6 +11,8 @@ const REWRITTEN = 0.4;
 const MERGED = 0.75;
 /** Fewer shared words than this are chance. */
 const FEWEST_WORDS = 3;
+/** A new test that shares this many words with a lost one of its file tries the same code, however it is worded. */
+const MANY_WORDS = 7;
 
 const bodyOf = ({ body }: Test): string => body.replace(/[\s;,'"]/g, "");
 
@@ -69,6 +71,9 @@ export class Pairing {
         ) >= MERGED;
       this.join(old, holders.find(tookIn), this.gained);
     }
+    this.joinBest(this.gained, MANY_WORDS, (old, now) =>
+      now.asserts ? [...old.words()].filter((word) => now.words().has(word)).length : 0,
+    );
   }
 
   private joinBest(candidates: Set<Test>, least: number, scoreOf: (old: Test, now: Test) => number): void {
