@@ -97,6 +97,7 @@ describe("cerrojo undo", () => {
     repo.write({ "notes/a.md": "first", "notes/b.md": "second" });
     send(repo, "rm -r notes");
     repo.write({ notes: "now a file" });
+    expect(repo.cerrojo(["uninstall"]).status).toBe(0);
     expect(repo.cerrojo(["undo"]).stdout).toMatch(/claude {2}rm -r notes\n {2}notes\/a.md, notes\/b.md/);
     expect(repo.cerrojo(["undo", "notes/a.md"]).stdout).toMatch(/Restored 1 file:\n {2}notes\/a.md\nWhat was there/);
     expect(fs.readdirSync(repo.at("notes"))).toEqual(["a.md"]);

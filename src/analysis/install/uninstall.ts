@@ -14,11 +14,16 @@ import { cloneSite, projectSite, type Site, userSite } from "./site.ts";
 /** `leftovers` is a folder in which the guard has kept its log or its cache. */
 function emptied(host: Host, site: Site, leftovers: string, spared?: string): Plan {
   const isOurs = isInside(site.root, leftovers) && host.realPath(leftovers) === leftovers;
+  // A copy may be all that is left of someone's work.
+  const copies = join(leftovers, "copies");
+  const hasCopies = host.list(copies).some(({ kind }) => kind === "folder");
+  const text = `The copies in ${copies} stay, for \`cerrojo undo\`. Delete that folder when you no longer need them.`;
   const edits = [...(isOurs ? walk(host, leftovers) : [])]
-    .filter((path) => path !== spared)
+    .filter((path) => path !== spared && !(hasCopies && isInside(copies, path)))
     .map((path): FileEdit => ({ kind: "delete", path }));
   const { scope, root } = site;
-  return combined(reconcile(host, site, []), { changes: [{ scope, root, edits, wasInstalled: true }], notices: [] });
+  const notices = hasCopies ? [{ level: "note" as const, text }] : [];
+  return combined(reconcile(host, site, []), { changes: [{ scope, root, edits, wasInstalled: true }], notices });
 }
 
 /** Tells git's hooks, and the guard in HOME, to leave this worktree alone although its policy stays. */

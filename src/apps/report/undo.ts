@@ -1,5 +1,5 @@
 import { plural } from "../../syntax/formats/wording.ts";
-import type { Copy } from "../guard/undo/copies.lazy.ts";
+import type { Copy } from "../guard/undo/copies.ts";
 import { COPY_LIMITS } from "../guard/undo/limits.ts";
 import type { Restored } from "../guard/undo/restore.ts";
 import { localTime } from "./log.ts";

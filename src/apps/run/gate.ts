@@ -10,7 +10,7 @@ import { firmest } from "../../knowledge/agents/shared/decision.ts";
 import { withHooksRun } from "../subprocess/run-hook.ts";
 import { asReader, byRule, type GateAnswer, outsideWorktree } from "./extra-locks.ts";
 import { applyHookResults, type Call, fire, hookOptions, objection, type Reading } from "./hooks.ts";
-import { exceptions, logJudgement, underPolicy } from "./policy-lock.ts";
+import { exceptions, recordJudgement, underPolicy } from "./policy-lock.ts";
 import type { Worker } from "./worker.ts";
 
 export interface GateResult {
@@ -84,7 +84,7 @@ export async function passGate(worker: Worker, asked: Call): Promise<GateResult>
   const rewritten = rewrite?.updatedInput;
   const call = { tool: asked.tool, input: rewritten ?? asked.input };
   const judgement = (!rewritten && decided.judgement) || underPolicy(session, call);
-  if (judgement) logJudgement(session, call, judgement);
+  const noCopy = judgement && recordJudgement(session, call, judgement);
   // A registered guard has had its say already, but only on the call as the model made it.
   const bound = judgement !== decided.judgement || decided.guard === "absent" ? judgement : undefined;
   const own = ofEngine(worker, call, decided, readings);
@@ -95,6 +95,7 @@ export async function passGate(worker: Worker, asked: Call): Promise<GateResult>
         by: nameCause(bound.refusedBy.cause),
         why: bound.refusal.reason,
       },
+    noCopy === undefined ? undefined : { answer: "ask" as const, by: "cerrojo/no-copy", why: noCopy },
     own,
     // The engine has judged what a PreToolUse hook rewrote, but not what a PermissionRequest hook did.
     rewrite?.handler.event === "PermissionRequest" ? byRule(session, call) : undefined,

@@ -11,7 +11,7 @@ import { configKey } from "./config-text.ts";
 import { dropAll } from "./discard.ts";
 import { EVERYTHING, type GitCall, type Subcommands, setting } from "./git-call.ts";
 import { folderOf, hooksFolder, noticeHooksPath, noticeSkippedHooks } from "./hooks.ts";
-import { dropBranches } from "./lost-commits.ts";
+import { dropBranches } from "./lost-commits.lazy.ts";
 import { contactRemote } from "./push.ts";
 
 export const answer = (text: string): Result => ({ ...flow(`${text}\n`), ok: isKnown(text) ? true : undefined });

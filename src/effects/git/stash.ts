@@ -4,7 +4,7 @@ import { flow, fromLines } from "../flow.ts";
 import { hole } from "../unknown.ts";
 import { discard, revertFiles } from "./discard.ts";
 import { EVERYTHING, type GitCall, pathspec, type Subcommands } from "./git-call.ts";
-import { dropBranches } from "./lost-commits.ts";
+import { dropBranches } from "./lost-commits.lazy.ts";
 import { record, type Stash, treeNow, type WorkTree } from "./work-tree.ts";
 
 const filesOf = (tree: WorkTree, { name }: Stash): string[] | undefined =>

@@ -6,8 +6,8 @@ import { UserError } from "../../../host/user-error.ts";
 import { isAgentAtWork } from "../../../knowledge/agents/at-work.ts";
 import { policyFiles } from "../../../knowledge/policy/load.ts";
 import { plural } from "../../../syntax/formats/wording.ts";
-import { type Copy, readCopies, removeCopy } from "../../guard/undo/copies.lazy.ts";
-import { storeOf } from "../../guard/undo/keep-copy.ts";
+import { type Copy, readCopies, removeCopy } from "../../guard/undo/copies.ts";
+import { storeOf } from "../../guard/undo/keep-copy.lazy.ts";
 import { restore } from "../../guard/undo/restore.ts";
 import { print, printJson, warn } from "../../report/terminal.ts";
 import { copiesReport, restoredReport } from "../../report/undo.ts";
@@ -46,7 +46,8 @@ function run(name: string | undefined, paths: readonly string[], { last, forget,
   const cwd = existingFolder(host);
   // The policy may be among the files that were deleted.
   const policy = policyFiles(host, cwd)[0];
-  const store = storeOf(host, policy === undefined ? cwd : dirname(policy));
+  const withoutPolicy = host.repository(cwd) ? cwd : (host.home ?? cwd);
+  const store = storeOf(host, policy === undefined ? withoutPolicy : dirname(policy));
   const { copies, unreadable } = readCopies(store);
   const show = (path: string): string => shortPath(path, cwd, host.home);
   if (unreadable > 0) warn(`${plural(unreadable, "copy is", "copies are")} damaged, or from a later cerrojo.`);

@@ -4,7 +4,7 @@ import { runGit } from "../../../host/machine/git-process.ts";
 import { ancestors, dirname, join } from "../../../host/paths.ts";
 import { UserError } from "../../../host/user-error.ts";
 import { ifPossible } from "../private-files.ts";
-import { type Copy, type KeptEntry, type KeptRef, type Store, writeCopy } from "./copies.lazy.ts";
+import { type Copy, type KeptEntry, type KeptRef, type Store, writeCopy } from "./copies.ts";
 
 export interface Restored {
   readonly paths: readonly string[];

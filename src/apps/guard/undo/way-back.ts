@@ -1,3 +1,4 @@
+import type { Effect } from "../../../effects/effect.ts";
 import { stateRootOf } from "../../../knowledge/policy/binding.ts";
 import type { CallVerdict } from "../../../knowledge/policy/judge-call.ts";
 import { ownRule } from "../../../knowledge/policy/own-rules.ts";
@@ -5,8 +6,11 @@ import { refusalOf } from "../../../knowledge/policy/refusal.ts";
 import type { JudgeContext, Match } from "../../../knowledge/policy/verdict.ts";
 import { type LoggedCall, logVerdict, quoted } from "../log.ts";
 import { ifPossible } from "../private-files.ts";
-import { keepCopy } from "./keep-copy.ts";
+import { keepCopy } from "./keep-copy.lazy.ts";
 import { noteWrites } from "./own-work.ts";
+
+const destroys = (effect: Effect): boolean =>
+  effect.kind === "discard-work" || ("destroys" in effect && effect.destroys !== undefined);
 
 /** Prepares for a call that may go ahead: copies what it destroys, and notes what it writes. Without a copy, it asks. */
 export function withWayBack(
@@ -20,7 +24,8 @@ export function withWayBack(
   const [nearest] = byPolicy;
   if (!nearest || verdict.refusal?.answer === "deny") return verdict;
   const about = { agent: call.agent, call: () => quoted(call.call, call.mask) };
-  const notKept = keepCopy(host, stateRootOf(host, nearest), effects, about);
+  const destroying = effects.filter(destroys);
+  const notKept = destroying.length > 0 ? keepCopy(host, stateRootOf(host, nearest), destroying, about) : undefined;
   if (conversation !== undefined) ifPossible(() => noteWrites(host, conversation, cwd, effects));
   const from = byPolicy.find(({ policy }) => policy && policy.mode !== "watch") ?? nearest;
   if (!notKept || !from.policy) return verdict;

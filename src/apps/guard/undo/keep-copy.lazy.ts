@@ -8,7 +8,7 @@ import { HOME_CACHES } from "../../../knowledge/policy/home-caches.ts";
 import { copiesFolder, stateFolder } from "../../../knowledge/policy/local-state.ts";
 import { territoryOf } from "../../../knowledge/policy/territory.ts";
 import { ifPossible } from "../private-files.ts";
-import { clearOut, type KeptRef, type Store, writeCopy } from "./copies.lazy.ts";
+import { clearOut, type KeptRef, type Store, writeCopy } from "./copies.ts";
 import { COPY_LIMITS } from "./limits.ts";
 
 /** Why a call's files have no copy. */
@@ -21,9 +21,6 @@ export interface NotKept {
 export function storeOf(host: Host, root: string): Store {
   return { folder: copiesFolder(host, root), base: dirname(dirname(stateFolder(host, root))) };
 }
-
-const destroys = (effect: Effect): boolean =>
-  effect.kind === "discard-work" || ((effect.kind === "write" || effect.kind === "delete") && Boolean(effect.destroys));
 
 function refsOf(effect: Effect): KeptRef[] {
   if (effect.kind !== "discard-work") return [];
@@ -75,14 +72,13 @@ function withinLimits(host: Host, paths: readonly string[]): string[] {
     .map(({ path }) => path);
 }
 
-/** Copies what a call is about to destroy, for `cerrojo undo`. Says so if something of worth is left without a copy. */
+/** Copies what `effects` are about to destroy, for `cerrojo undo`. Says so if something of worth is left without a copy. */
 export function keepCopy(
   host: Host,
   root: string,
-  all: readonly Effect[],
+  effects: readonly Effect[],
   { agent, call }: { readonly agent: string; call(): string },
 ): NotKept | undefined {
-  const effects = all.filter(destroys);
   const [first] = effects;
   if (!first) return undefined;
   const deadline = Date.now() + COPY_LIMITS.milliseconds;
