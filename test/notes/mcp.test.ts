@@ -20,6 +20,17 @@ async function connect(repo) {
   };
 }
 
+test("an agent gets the evidence for a draft rule, and changes nothing", async () => {
+  const repo = scratch([{ "README.md": "" }, { "a.py": "print(1)\n" }]);
+  const call = await connect(repo);
+  const toml = '[[rule]]\nid = "quiet"\nsay = "No prints."\ndeny = [{ effect = "add", text = ["print("] }]\n';
+  expect((await call("try_rules", { toml })).proposals).toMatchObject([
+    { id: "quiet", stops: { file: "a.py" }, today: { count: 1 }, commits: { count: 1 } },
+  ]);
+  expect((await call("try_rules", { toml: "[[rule]]\nid =" })).error).toMatch(/^toml:2: /);
+  expect(repo.git("status", "--porcelain")).toBe("");
+});
+
 test("a note recorded through one server is found through another, marked as an assistant's", async () => {
   const repo = scratch({ "cerrojo.toml": POLICY, ...RECORDS });
   const [one, two] = await Promise.all([connect(repo), connect(repo)]);

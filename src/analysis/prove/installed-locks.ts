@@ -52,7 +52,12 @@ const present = (rungs: readonly [Rung, boolean | undefined][]): Rung[] =>
 export function rungsThatTell(rule: Rule, root: string, agent: Agent, session: Session): Rung[] {
   const says = (files: readonly ContextFile[]): boolean =>
     // A rule that was read from a file may join a sentence to its heading.
-    files.some((file) => file.path === rule.at.file || lettersOfFile(file).includes(lettersOf(rule.say)));
+    files.some(
+      (file) =>
+        file.path === rule.at.file ||
+        file.path === (rule.from && join(root, rule.from)) ||
+        lettersOfFile(file).includes(lettersOf(rule.say)),
+    );
   const touch = rule.scope.map((pattern) => join(root, pattern.replace(/\*+/g, "x")));
   return present([
     ["instruction", says(startFiles(session)(agent))],

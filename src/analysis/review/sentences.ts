@@ -37,7 +37,7 @@ export function sentenceFinder(host: Host, { root, rules }: Standard, past: Past
     if (sentences.length === 0) return "unwritten";
     // A subagent whose calls stand in its parent's transcript has a context of its own, which is not recorded.
     if (subagent && !conversation.file.subagent) return "unknown";
-    const wanted = sentences.map(({ say }) => bare(say));
+    const wanted = sentences.map(({ say, quote }) => bare(quote ?? say));
     const holds = (text: string): boolean => wanted.some((words) => bareOf(conversation)(text).includes(words));
     const sent = [...conversation.instructions];
     const holders = sent.filter(([text]) => holds(text));

@@ -59,6 +59,13 @@ export const commandTable: readonly CommandEntry[] = [
     load: () => import("./commands/init.ts"),
   },
   {
+    name: "adopt",
+    group: LOCK,
+    summary: "Turn the rules that you wrote into locks, with evidence",
+    example: "cerrojo adopt",
+    load: () => import("./commands/adopt.ts"),
+  },
+  {
     name: "sync",
     group: LOCK,
     summary: "Write the policy into every lock",

@@ -1,13 +1,16 @@
 import process from "node:process";
 import { cancel, confirm, intro, isCancel, log, multiselect, select } from "@clack/prompts";
+import type { Offer } from "../../analysis/adopt/offers.ts";
 import type { Answers } from "../../analysis/install/init/plan.ts";
-import type { Offer, Proposal } from "../../analysis/install/init/proposal.ts";
+import type { Proposal } from "../../analysis/install/init/proposal.ts";
 import { shortPath } from "../../host/paths.ts";
 import { agents as allAgents } from "../../knowledge/agents/all.ts";
 import type { RuleDraft } from "../../knowledge/policy/draft.ts";
 import type { Policy } from "../../knowledge/policy/policy.ts";
 import { effectsToToml } from "../../knowledge/policy/to-toml.ts";
 import { shortened } from "../../syntax/formats/wording.ts";
+import type { Weighed } from "../adopt/evidence.ts";
+import { DOUBTS } from "../report/adopt.ts";
 import { printableLine } from "../report/terminal.ts";
 
 const MAX_LABEL = 90;
@@ -22,11 +25,13 @@ async function answered<T>(question: Promise<T>): Promise<Exclude<T, symbol>> {
   return isCancel(answer) ? leave() : (answer as Exclude<T, symbol>);
 }
 
+const labelOf = ({ say }: RuleDraft): string => printableLine(shortened(say.replace(/\.$/, ""), MAX_LABEL));
+
 async function chooseRules(message: string, offers: readonly Offer[], root: string): Promise<RuleDraft[]> {
   if (offers.length === 0) return [];
   const options = offers.map(({ rule, from }, value) => ({
     value,
-    label: printableLine(shortened(rule.say.replace(/\.$/, ""), MAX_LABEL)),
+    label: labelOf(rule),
     // A ticked option keeps its hint on screen, so only those that start unticked have one.
     hint: from && printableLine(`${shortPath(from.file, root)}:${from.line}: ${effectsToToml(rule)}`),
   }));
@@ -37,6 +42,19 @@ async function chooseRules(message: string, offers: readonly Offer[], root: stri
 
 export const chooseOwnRules = (offers: readonly Offer[], root: string): Promise<RuleDraft[]> =>
   chooseRules("Your own files also say this. Which should be locked too?", offers, root);
+
+/** Their evidence has just been printed. */
+export async function chooseProposals(proposals: readonly Weighed[], ticked: readonly Weighed[]): Promise<RuleDraft[]> {
+  const options = proposals.map(({ rule, doubt }, value) => ({
+    value,
+    label: labelOf(rule),
+    hint: doubt && DOUBTS[doubt],
+  }));
+  const initialValues = ticked.map((one) => proposals.indexOf(one));
+  const message = "Which should be locked?";
+  const chosen = await answered(multiselect({ message, options, initialValues, required: false }));
+  return proposals.filter((_, index) => chosen.includes(index)).map(({ rule }) => rule);
+}
 
 export async function askAbout({ agents, offers }: Proposal, root: string, mode: Policy["mode"]): Promise<Answers> {
   intro("cerrojo init");

@@ -1,6 +1,7 @@
 import { McpServer } from "@modelcontextprotocol/server";
 import { toStandardJsonSchema } from "@valibot/to-json-schema";
 import * as v from "valibot";
+import { draftOffers, siteOf } from "../../analysis/adopt/drafts.ts";
 import { decideCall } from "../../analysis/decide/decide-call.ts";
 import { nameCause } from "../../analysis/decide/wording.ts";
 import { type Inquiry, summaries } from "../../analysis/why/reason.ts";
@@ -16,6 +17,8 @@ import { agents } from "../../knowledge/agents/all.ts";
 import type { Session } from "../../knowledge/agents/session.ts";
 import { inFull } from "../../knowledge/notes/summary.ts";
 import { exceptedRules } from "../../knowledge/policy/local-state.ts";
+import { evidenceFor } from "../adopt/evidence.ts";
+import { evidenceJson } from "../report/adopt.ts";
 import { maskedData } from "../report/terminal.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -121,6 +124,23 @@ export function reasonsServer(workspace: Workspace): McpServer {
     ({ kind, target, agent }) => {
       const inquiry = workspace(agent);
       return reply(prediction(inquiry, ACTIONS[kind](target, inquiry.session)));
+    },
+  );
+  server.registerTool(
+    "try_rules",
+    {
+      description:
+        "Try draft rules before a person accepts them: what each would stop in examples, today's code, past commits and recorded calls. Writes nothing. `cerrojo adopt --prompt` describes the format.",
+      inputSchema: input({
+        toml: described(v.pipe(v.string(), v.maxLength(100_000)), "[[rule]] tables, as in cerrojo.toml."),
+      }),
+      annotations: READ_ONLY,
+    },
+    async ({ toml }) => {
+      const { host, cwd } = workspace().session;
+      const { root, policy } = siteOf(host, cwd);
+      const drafts = evidenceFor(host, root, draftOffers(host, root, toml, "toml", policy?.rules ?? []));
+      return reply({ proposals: drafts.map((one) => evidenceJson(one, root)) });
     },
   );
   server.registerTool(

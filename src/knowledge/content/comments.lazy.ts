@@ -9,10 +9,10 @@ export interface Uncommented {
   sourceOffset(offset: number): number;
 }
 
-const uncommented = memoize((source: Source): Uncommented => {
+function withBlanks(source: Source, view: "uncommented" | "code"): Uncommented {
   // The spaces that stand for a comment must not keep `$` from matching where the code ends.
   const lines = source.text.split("\n");
-  const blanked = lex(source).uncommented.split("\n");
+  const blanked = lex(source)[view].split("\n");
   const text = blanked.map((line, at) => (line === lines[at] ? line : line.trimEnd())).join("\n");
   const index = lazy(() => ({ lineAt: lineFinder(text), own: lineStarts(text), original: lineStarts(source.text) }));
   function sourceOffset(offset: number): number {
@@ -21,8 +21,16 @@ const uncommented = memoize((source: Source): Uncommented => {
     return offset - (own[line] ?? 0) + (original[line] ?? 0);
   }
   return { text, sourceOffset };
-});
+}
+
+const uncommented = memoize((source: Source) => withBlanks(source, "uncommented"));
+const bare = memoize((source: Source) => withBlanks(source, "code"));
 
 export function withoutComments(source: Source): Uncommented {
   return uncommented(source);
+}
+
+/** The same, with spaces between the quotes of its strings too. */
+export function codeAlone(source: Source): Uncommented {
+  return bare(source);
 }

@@ -21,6 +21,10 @@ export interface Rule {
   /** Where a rule comes from that the policy's own file does not hold: `pack git`, `npm:@acme/agent-policy`. */
   readonly origin?: string;
   readonly say: string;
+  /** The instruction file that holds the rule's sentence, from the policy's folder. */
+  readonly from?: string;
+  /** That sentence, where `say` differs from it. */
+  readonly quote?: string;
   readonly because?: string;
   readonly instead?: string;
   /** The note or decision record that holds the long reason: its path from the policy's folder. */

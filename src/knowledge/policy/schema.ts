@@ -28,6 +28,8 @@ const rule = v.strictObject({
     v.description("The rule's name in refusals and commands."),
   ),
   say: v.pipe(text, v.description("The rule, as one sentence for the agent.")),
+  from: field(text, "The instruction file that holds the rule's sentence, from the policy's folder."),
+  quote: field(text, "That sentence, where `say` differs from it."),
   because: field(text, "Why the rule exists."),
   instead: field(text, "What to do in its place."),
   note: field(text, "The file that holds the long reason, from the policy's folder."),

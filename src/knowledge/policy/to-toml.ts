@@ -4,7 +4,20 @@ import type { Policy } from "./policy.ts";
 
 const WIDTH = 100;
 const KEYS = [
-  ...(["id", "say", "because", "instead", "note", "scope", "deny", "ask", "require", "unlessVia"] as const),
+  ...([
+    "id",
+    "say",
+    "from",
+    "quote",
+    "because",
+    "instead",
+    "note",
+    "scope",
+    "deny",
+    "ask",
+    "require",
+    "unlessVia",
+  ] as const),
   ...(["people", "check", "when", "failsOn", "stops", "passes"] as const),
 ];
 

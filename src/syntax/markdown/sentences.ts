@@ -11,7 +11,7 @@ export interface Sentence extends Span {
 /** Longer ones are data, not prose, and are cut so that no pattern works on more. */
 const MAX_SENTENCE = 1000;
 const CODE_OR_BREAK =
-  /`[^`\n]{1,300}`|\b(?:e\.g|i\.e|etc|vs|p\. ?ej|ej)\.|[.!?][*_)"]{0,3}(?=\s)|\||\n(?=[\s>]{0,12}(?:\*\*\p{Lu}|\p{Lu}{2}|\p{So}|(?:Never|Always|Do|Don't|Nunca|Siempre|No)\b))/gu;
+  /`[^`\n]{1,300}`|\b(?:e\.g|i\.e|etc|vs|p\. ?ej|ej)\.|[.!?][*_)"]{0,3}(?=\s)|[。！？][*_]{0,3}|\||\n(?=[\s>]{0,12}(?:\*\*\p{Lu}|\p{Lu}{2}|\p{So}|(?:Never|Always|Do|Don't|Nunca|Siempre|No)\b))/gu;
 
 /** Plain text on one line, without emphasis, leading symbol or check box. */
 export function plainText(written: string): string {
@@ -37,7 +37,7 @@ export function sentencesIn(markdown: Markdown, block: Block): Sentence[] {
   };
   for (const { 0: mark, index } of block.text.matchAll(CODE_OR_BREAK)) {
     if (mark === "\n" || (mark === "|" && block.kind === "row")) close(index, index + 1);
-    else if (/^[.!?]/.test(mark)) close(index + mark.length, index + mark.length);
+    else if (/^[.!?。！？]/.test(mark)) close(index + mark.length, index + mark.length);
   }
   close(block.text.length, block.text.length);
   return sentences;
@@ -54,7 +54,7 @@ export const sentencesOf: (markdown: Markdown) => readonly Sentence[] = memoize(
 export function introOf(block: Block): Block | undefined {
   const intro = block.item?.list.intro;
   if (!intro || intro.kind === "code") return undefined;
-  const isLabel = /:[*_\s]*$|^\*\*[^*]+\*\*$/.test(intro.text.slice(-80));
+  const isLabel = /[:：][*_\s]*$|^\*\*[^*]+\*\*$/.test(intro.text.slice(-80));
   const holdsList = intro.item !== undefined && intro.item === block.item?.list.parent;
   return intro.kind === "heading" || holdsList || isLabel ? intro : undefined;
 }

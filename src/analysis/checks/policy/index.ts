@@ -6,6 +6,7 @@ import { policyInvalid } from "./policy-invalid.ts";
 import { policyMisnamed } from "./policy-misnamed.ts";
 import { policyNeverMatches } from "./policy-never-matches.ts";
 import { policyNotSynced } from "./policy-not-synced.ts";
+import { ruleSentenceChanged } from "./rule-sentence-changed.ts";
 import { subfolderUnguarded } from "./subfolder-unguarded.ts";
 
 export const policyChecks: readonly Check[] = [
@@ -14,6 +15,7 @@ export const policyChecks: readonly Check[] = [
   policyFileMissing,
   policyNeverMatches,
   policyNotSynced,
+  ruleSentenceChanged,
   guardAltered,
   gitHooksIdle,
   subfolderUnguarded,

@@ -42,7 +42,7 @@ function* opposedStances(project: Project, files: readonly InstructionFile[]): G
 /** Only a direct instruction counts. A list of the project's commands is for people too. */
 function* forbiddenOrders(project: Project, files: readonly InstructionFile[]): Generator<Claim> {
   const forbidden = new Map<string, Saying>();
-  for (const directive of files.flatMap(directivesOf)) {
+  for (const directive of files.flatMap(directivesOf).filter(({ kind }) => kind !== "convention")) {
     for (const pattern of directive.deny) {
       if (pattern.effect !== "run" || pattern.with) continue;
       for (const command of pattern.commands ?? []) forbidden.set(command, directive);

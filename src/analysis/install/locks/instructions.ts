@@ -135,8 +135,24 @@ function withoutRivalImports(host: Host, root: string, placements: readonly Plac
   });
 }
 
+/**
+ * Without the rules that the team's own files state already. Such a rule stays only where one agent is told it at the
+ * start and another is not.
+ */
+function untold(host: Host, policy: Policy, agents: readonly Agent[]): Policy {
+  const isTold = ({ from, at }: Rule): boolean => {
+    // The sentence of an inherited rule stands in another repository.
+    const file = from === undefined || at.file !== policy.file ? undefined : host.realPath(join(policy.root, from));
+    const loads = (agent: Agent): boolean =>
+      loadedAtStart(host, policy.root, agent).some(({ path }) => host.realPath(path) === file);
+    return file !== undefined && (agents.every(loads) || !agents.some(loads));
+  };
+  return { ...policy, rules: policy.rules.filter((rule) => !isTold(rule)) };
+}
+
 /** The rules as sentences, where each agent will load them. `host` shows the project without our earlier placements. */
-export function instructionPlacements(host: Host, policy: Policy, agents: readonly Agent[]): Placement[] {
+export function instructionPlacements(host: Host, whole: Policy, agents: readonly Agent[]): Placement[] {
+  const policy = untold(host, whole, agents);
   const { root } = policy;
   const text = sharedText(policy, agents);
   if (text === undefined) return scopedPlacements(policy, agents);
@@ -169,7 +185,7 @@ export const loadsRules = (host: Host, root: string, agent: Agent): boolean =>
 
 /** `host` shows the project after the edits. */
 export function instructionNotices(host: Host, policy: Policy, agents: readonly Agent[]): Notice[] {
-  if (sharedText(policy, agents) === undefined) return [];
+  if (sharedText(untold(host, policy, agents), agents) === undefined) return [];
   return agents
     .filter((agent) => !loadsRules(host, policy.root, agent))
     .map((agent) => ({

@@ -1,8 +1,9 @@
 import process from "node:process";
 import type { Command } from "commander";
+import type { Offer } from "../../../analysis/adopt/offers.ts";
 import { planUserSync } from "../../../analysis/install/elsewhere.ts";
 import { planAdditions, planInit } from "../../../analysis/install/init/plan.ts";
-import { type Offer, ownOffers, propose } from "../../../analysis/install/init/proposal.ts";
+import { ownOffers, propose } from "../../../analysis/install/init/proposal.ts";
 import { unguardedInSubfolder, userSyncCommand } from "../../../analysis/install/open-ways.ts";
 import { editsOf } from "../../../analysis/install/plan.ts";
 import { withoutLocks } from "../../../analysis/install/sync.ts";
@@ -14,6 +15,7 @@ import { agentsNamed, agents as allAgents } from "../../../knowledge/agents/all.
 import { policyFiles, requirePolicy } from "../../../knowledge/policy/load.ts";
 import { POLICY_FILE } from "../../../knowledge/policy/policy.ts";
 import { listed, plural } from "../../../syntax/formats/wording.ts";
+import { beyondDoubt } from "../../adopt/evidence.ts";
 import { changeLines, printNotices } from "../../report/plan.ts";
 import { print } from "../../report/terminal.ts";
 import { carryOut, guardFiles } from "../install-run.ts";
@@ -70,7 +72,7 @@ async function extend(host: Host, folder: string, options: InitOptions): Promise
   const offers = asks || adopt ? ownOffers(withoutLocks(host, policy.root), policy.root, policy.rules) : [];
   const rules = asks
     ? await (await import("../init-questions.ts")).chooseOwnRules(offers, policy.root)
-    : offers.map(({ rule }) => rule);
+    : beyondDoubt(host, policy.root, offers).map(({ rule }) => rule);
   print(`${POLICY_FILE} exists, and ${rules.length > 0 ? `gains ${plural(rules.length, "rule")}` : "stays as it is"}.`);
   carryOut(host, planAdditions(host, policy, rules, guardFiles()), { dryRun });
   await guardSubfolders(policy.root, options);
@@ -92,7 +94,14 @@ async function init(options: InitOptions): Promise<void> {
     );
 
   const found = propose(host, root);
-  const isTaken = ({ from, isOptional }: Offer): boolean => (from ? adopt === true : !isOptional);
+  const adopted = adopt
+    ? beyondDoubt(
+        host,
+        root,
+        found.offers.filter(({ from }) => from),
+      )
+    : [];
+  const isTaken = (offer: Offer): boolean => (offer.from ? adopted.includes(offer) : !offer.isOptional);
   const proposal = { ...found, agents: named ?? found.agents };
   const mode = watch ? "watch" : "enforce";
   const questions = asks ? await import("../init-questions.ts") : undefined;
@@ -106,7 +115,7 @@ async function init(options: InitOptions): Promise<void> {
   const left = asks ? 0 : proposal.offers.filter((offer) => offer.from && !isTaken(offer)).length;
   if (left > 0)
     print(
-      `\nYour own files hold ${plural(left, "more prohibition")} that could be locked. Run \`cerrojo init\` in a terminal to choose among them.`,
+      `\nYour own files hold ${plural(left, "more prohibition")} that could be locked. \`cerrojo adopt\` shows what each would stop.`,
     );
   const titles = listed(answers.agents.map(({ title }) => title));
   if (!dryRun)

@@ -1,6 +1,7 @@
+import type { Offer } from "../../../analysis/adopt/offers.ts";
 import { withEdits } from "../../../analysis/install/edits.ts";
 import { appended } from "../../../analysis/install/files/marked.ts";
-import { type Offer, propose } from "../../../analysis/install/init/proposal.ts";
+import { propose } from "../../../analysis/install/init/proposal.ts";
 import { editsOf, type Plan } from "../../../analysis/install/plan.ts";
 import { planSync } from "../../../analysis/install/sync.ts";
 import { planUninstall } from "../../../analysis/install/uninstall.ts";

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
+import { backingsIn, type Counts, countsOf, standings } from "../../../analysis/adopt/standing.ts";
 import type { Backing, Finding, Severity } from "../../../analysis/checks/check.ts";
 import { type AgentOnMachine, machineFacts } from "../../../analysis/checks/machine.ts";
-import { agentChecks } from "../../../analysis/checks/of-agents.ts";
 import type { Project } from "../../../analysis/checks/project.ts";
 import type { CheckRun } from "../../../analysis/checks/run.ts";
 import { readText } from "../../../host/host.ts";
@@ -32,6 +32,8 @@ export interface Report extends Omit<CheckRun, "findings"> {
   readonly directory: string;
   readonly findings: readonly ReportedFinding[];
   readonly prohibitions: readonly ReportedProhibition[];
+  /** How many of the written rules are locked, lockable and open. */
+  readonly rules: Counts;
   readonly agents: readonly string[];
   readonly filesRead: number;
   /** How many findings the baseline hides. */
@@ -76,13 +78,14 @@ export function reportOf(directory: string, project: Project, run: CheckRun): Re
     fingerprint: fingerprintOf(finding),
   }));
   // A check that crashed on a prohibition would crash here too.
-  const prohibitions = (run.failures.length > 0 ? [] : agentChecks.flatMap(({ backings }) => backings?.(project) ?? []))
+  const prohibitions = (run.failures.length > 0 ? [] : backingsIn(project))
     .filter(({ at }) => isInside(project.folder, at.file))
     .map(({ at, ...rest }) => ({
       file: shortPath(at.file, project.folder, project.host.home),
       line: at.line,
       ...rest,
     }));
+  const rules = countsOf(run.failures.length > 0 ? [] : standings(project));
   const agents = project.agentsInUse().map(({ title }) => title);
   const filesRead = project.filesRead().size;
   return {
@@ -90,6 +93,7 @@ export function reportOf(directory: string, project: Project, run: CheckRun): Re
     ...run,
     findings,
     prohibitions,
+    rules,
     agents,
     filesRead,
     machine: project.machine ? machineFacts(project) : undefined,

@@ -2,6 +2,7 @@ import type { Check, Severity } from "../../../analysis/checks/check.ts";
 import type { AgentOnMachine } from "../../../analysis/checks/machine.ts";
 import { isAbsolute, join } from "../../../host/paths.ts";
 import { listed, plural } from "../../../syntax/formats/wording.ts";
+import { countsText } from "../adopt.ts";
 import { colour, paragraph, printableLine } from "../terminal.ts";
 import {
   byCause,
@@ -87,6 +88,12 @@ function machineLine({ agent, installed, version, recordedWith, trusted, guardLa
   return `${agent}: ${facts.filter(Boolean).join("; ")}.`;
 }
 
+function rulesLine(counts: Report["rules"]): string[] {
+  const { locked, lockable, open } = counts;
+  if (locked + lockable + open === 0) return [];
+  return [`${countsText(counts)} \`cerrojo adopt\` ${lockable > 0 ? "proposes the locks" : "lists them"}.`];
+}
+
 function summary(report: Report, all: boolean): string[] {
   const [errors, warnings] = [countCauses(report, "error"), countCauses(report, "warning")];
   const suggestions = countCauses(report, "info");
@@ -107,6 +114,7 @@ function summary(report: Report, all: boolean): string[] {
     [`${counts}. Read ${plural(report.filesRead, "file")}${agents}.`, ...asides.filter(Boolean)].join(" "),
     ...report.limits,
     ...(report.machine ?? []).map(machineLine),
+    ...rulesLine(report.rules),
   ];
 }
 

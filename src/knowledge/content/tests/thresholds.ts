@@ -42,7 +42,7 @@ export const THRESHOLD_FORMS: readonly ThresholdForm[] = [
   },
   {
     files: /\/(package\.json|composer\.json|Makefile|justfile|[^/]*\.(toml|ini|cfg|ya?ml|sh))$/,
-    text: /(--(?:cov-)?fail-under[\w-]*|(?<=\b(?:c8|nyc) .{0,200})--(?:lines|branches|functions|statements)|(?<=--coverage .{0,80})--min)[= ](\d+(?:\.\d+)?)/g,
+    text: /(--(?:cov-)?fail-under[\w-]*|--(?:lines|branches|functions|statements)(?<=\b(?:c8|nyc) .{0,212})|--min(?<=--coverage .{0,85}))[= ](\d+(?:\.\d+)?)/g,
     example: ["pytest.ini", "[pytest]\naddopts = --cov-fail-under=80"],
   },
   {

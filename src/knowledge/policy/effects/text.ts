@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Host } from "../../../host/host.ts";
 import { compileExpression, sampleMatching } from "../../../syntax/formats/expression.ts";
-import { withoutComments } from "../../content/comments.lazy.ts";
+import { codeAlone, withoutComments } from "../../content/comments.lazy.ts";
 import { type Item, type Source, surplus } from "../../content/source.ts";
 import { blankLine, editing, textAt } from "../content-tries.ts";
 import type { Manual, Matching, PatternOf } from "../effect-module.ts";
@@ -16,6 +16,7 @@ export const schema = v.pipe(
     text: field(some(text), "Texts to look for, letter by letter."),
     regex: field(some(expression), "Regular expressions to look for."),
     comments: flag("false ignores matches in comments and docstrings."),
+    strings: flag("false ignores matches in strings, and in comments too."),
     ...pathFields,
   }),
   v.check((pattern) => Boolean(pattern.text ?? pattern.regex), "needs `text` or `regex`, or it matches nothing."),
@@ -31,7 +32,8 @@ function matchesIn(source: Source, pattern: Pattern, host: Host): (Item & { read
     ...literals.map((one) => ({ name: `\`${one}\``, expression: literal(one) })),
     ...(pattern.regex ?? []).map((one) => ({ name: `a match of \`${one}\``, expression: one })),
   ];
-  const code = pattern.comments === false && wanted.length > 0 ? withoutComments(source) : undefined;
+  const reduced = pattern.strings === false ? codeAlone : pattern.comments === false ? withoutComments : undefined;
+  const code = wanted.length > 0 ? reduced?.(source) : undefined;
   return wanted.flatMap(({ name, expression }) =>
     search(host, expression, (code ?? source).text).map(({ index, 0: match }) => {
       // `^\s*` also takes in the empty lines above.

@@ -5,9 +5,9 @@ import type { EffectPattern } from "../policy.ts";
 
 /** After "use", a code span is far more often an identifier than a command, so only these count. */
 const PROGRAMS =
-  /^(?:git|gh|npm|npx|yarn|pnpm|bun|pip3?|poetry|cargo|rm|sudo|docker|docker-compose|kubectl|helm|terraform|prisma|supabase|vercel|wrangler|drizzle-kit|rails|pkill|killall|chmod)$/;
+  /^(?:git|gh|npm|npx|yarn|pnpm|bun|pip3?|poetry|conda|uv|go|cargo|rm|sudo|docker|docker-compose|kubectl|helm|terraform|prisma|supabase|vercel|wrangler|drizzle-kit|rails|pkill|killall|chmod|kill|curl|wget|sed|grep|find|make|pytest|psql|pipenv|brew|apt|apt-get|black|flake8|eslint|prettier|just|mvn|gradle|dotnet|composer|bundle|flutter|ts-node|aws|gcloud)$/;
 const NAMED =
-  /^(?:the |el |comando )*(?:`([^`]+)`|(npm|yarn|pnpm|bun|pip|sudo|(?:git|npm|yarn) [a-z]+(?: --?[a-z-]+)*|rm -rf))(?: commands?)?$/i;
+  /^(?:the |el |comando )*(?:`([^`]+)`|(npm|yarn|pnpm|bun|pip|sudo|(?:git|npm|yarn) (?!lock|files|packages|dep)[a-z]+(?: --?[a-z-]+)*|rm -rf))(?: commands?)?$/i;
 
 function gitEffects([subcommand, ...operands]: string[], options: string[]): EffectPattern | undefined {
   // With a second option, the sentence forbids only the two together.
@@ -31,6 +31,10 @@ export function commandEffects(object: string, isRun: boolean): EffectPattern[] 
   if (!text || /[<>[\]{}|&;$*(=]|\.\.\./.test(text)) return [];
   const [program = "", ...args] = simpleCommands(parseShell(text).script)[0]?.words.map(({ value }) => value) ?? [];
   if (!(isRun ? /^[a-z.][\w./-]*$/ : PROGRAMS).test(program)) return [];
+  // These name a task, whose runner the sentence leaves out.
+  if (args.length === 0 && /^(?:dev|build|test|lint|start|deploy|release|format|check)$/.test(program)) return [];
+  // These are also words of code, so alone they need a "run".
+  if (!isRun && args.length === 0 && /^(?:go|make|just|bundle|find|kill|pytest|aws)$/.test(program)) return [];
   // In `git checkout --` the dashes carry the meaning, and no pattern can ask for them.
   if (args.at(-1) === "--") return [];
   const operands = args.filter((arg) => !arg.startsWith("-"));
@@ -40,6 +44,8 @@ export function commandEffects(object: string, isRun: boolean): EffectPattern[] 
   const command = [program.split("/").at(-1), ...operands].join(" ");
   const ofGit = program === "git" ? gitEffects(operands, options) : undefined;
   if (ofGit) return [ofGit];
+  if (program === "pip" && options.length === 0)
+    return [{ effect: "run", commands: [command, command.replace("pip", "pip3")] }];
   // Any one option of `with` is enough, while all of those in a command are needed: `rm -f` is not `rm -rf`.
   if (options.length === 1) return [{ effect: "run", commands: [command], with: options }];
   return [{ effect: "run", commands: [[command, ...options].join(" ")] }];

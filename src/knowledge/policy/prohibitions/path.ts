@@ -3,7 +3,7 @@ import { ENV_FILES, ENV_TEMPLATES } from "../stock.ts";
 const NAMES_ENV_FILES =
   /^(?:any |the |los |el )?(?:`?\.env`? files|(?:archivos|ficheros) `?\.env`?|`?\.env\.?\*`?(?: files)?)$/i;
 const PATH =
-  /^(?:(?:any(?:thing)?|the|generated|files?|code|contents? of|in|inside|under|folder|directory|el|la|los|las|nada|ningún|archivos?|ficheros?|carpeta|directorio|en|de|dentro|bajo) )*(?:`([^`\s]+)`|(\.env[\w.]*|[\w.-]+\/[\w./*-]*[/*]))(?: (?:files?|folders?|director(?:y|ies)))?$/i;
+  /^(?:(?:any(?:thing)?|the|generated|vendored|new|migrations?|files?|code|contents? of|in|inside|under|folder|directory|el|la|los|las|nada|ningún|archivos?|ficheros?|carpeta|directorio|en|de|dentro|bajo) )*(?:`([^`\s]+)`|(\.env[\w.]*|[\w.-]+\/[\w./*-]*[/*]))(?: (?:files?|folders?|director(?:y|ies)))?$/i;
 const LOOKS_LIKE_PATH = /^(?!-|@|\/|\.\.)[\p{L}\d_.*~/-]*(?:\/[\p{L}\d_.*-]*|\.[a-z*][\w*]{0,9})$/u;
 const DOTFILE = /^\.(?:env|git|github|claude|ssh|secrets|DS_Store|\w+(?:rc|ignore|config))$/;
 

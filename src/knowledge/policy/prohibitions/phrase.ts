@@ -1,7 +1,11 @@
 import { maskSecrets } from "../../../syntax/formats/secrets.ts";
+import { manualOf } from "../match.ts";
 import type { EffectPattern } from "../policy.ts";
+import { codeEffects, importEffects, packageEffects } from "./code.ts";
 import { commandEffects } from "./command.ts";
+import { deedOf } from "./deeds.ts";
 import { ENV_PATTERN, pathFields } from "./path.ts";
+import { limitedTo, withoutEndingPlace } from "./place.ts";
 
 interface PhraseContext {
   /** Where paths start. */
@@ -14,7 +18,7 @@ interface PhraseContext {
   readonly isGenerated: boolean;
 }
 
-type Verb = "write" | "delete" | "read" | "commit" | "run" | "use";
+type Verb = "write" | "delete" | "read" | "commit" | "run" | "use" | "create" | "add" | "call" | "import" | "install";
 
 const VERBS: readonly (readonly [Verb, RegExp])[] = [
   [
@@ -28,15 +32,23 @@ const VERBS: readonly (readonly [Verb, RegExp])[] = [
     /^(?:commit(?:ted|ear|ees)?|comitear|check in|stage|sub(?:ir|as)|versionar|(?:hacer|hagas) commits? de)(?: |$)/i,
   ],
   ["run", /^(?:run|execute|ejecut(?:ar|es)|corr(?:er|as)|lan(?:zar|ces))(?: |$)/i],
-  ["use", /^(?:use|pass|do|us(?:ar|es)|utili(?:zar|ces)|hacer|hagas)(?: |$)/i],
+  [
+    "use",
+    /^(?:use|pass|do|set|(?:suppress|silence) [\w ]+ (?:with|using)|us(?:ar|es)|utili(?:zar|ces)|hacer|hagas)(?: |$)/i,
+  ],
+  ["create", /^(?:create|crear|crees|(?:add|put|write)(?= (?:new )?files ))(?: new)?(?: |$)/i],
+  ["add", /^(?:add|write|leave|introduce|include|añad(?:ir|as)|agreg(?:ar|ues)|escrib(?:ir|as)|dej(?:ar|es))(?: |$)/i],
+  ["call", /^(?:call|invoke|llam(?:ar|es)(?: a)?)(?: |$)/i],
+  ["import", /^import(?:ar|es)?(?: |$)/i],
+  ["install", /^(?:install|instal(?:ar|es))(?: |$)/i],
 ];
 
 /** Words that change nothing of what is forbidden. */
 const FILLER =
-  /(`[^`]*`)|(?:^| )(?:directly|direct|straight|manually|by hand|ever|yourself|at all|under any circumstances?|for any reason|(?:in)?to (?:git|version control|source control|(?:the|this) repo(?:sitory)?)|in (?:this|the) (?:repo(?:sitory)?|project)|directamente|directos?|manualmente|a mano|bajo ning[uú]na? [a-zà-ÿ]+|(?:al|en el) repo(?:sitorio)?|(?:a|en) git|en este (?:repo(?:sitorio)?|proyecto))(?= |,|$)/gi;
-const CONJUNCTION = /(`[^`]*`)|,? (?:or|and|nor|ni|o|y|u|\/) |, /gi;
+  /(`[^`]*`)|(?:^| )(?:directly|direct|straight|manually|by hand|ever|yourself(?! as)|at all|anywhere(?! in)|for (?:debugging|logging)|under any circumstances?|for any reason|(?:in)?to (?:git|version control|source control|(?:the|this) repo(?:sitory)?)|in (?:this|the) (?:repo(?:sitory)?|project)|directamente|directos?|manualmente|a mano|bajo ning[uú]na? [a-zà-ÿ]+|(?:al|en el) repo(?:sitorio)?|(?:a|en) git|en este (?:repo(?:sitorio)?|proyecto))(?= |,|$)/gi;
+const CONJUNCTION = /(`[^`]*`)|,? (?:or|and|nor|ni|o|y|u|\/) |, |(?<=`)\/(?=`)/gi;
 const QUALIFIER =
-  /(?:^| )(?:in|on|for|to|with|using|via|against|from|that|which|en|para|con|contra|desde|que|sobre)(?: |$)/i;
+  /(?:^| )(?:in|on|for|to|with|using|via|against|from|that|which|as|at|inside|within|into|outside|across|where|en|para|con|contra|desde|que|sobre)(?: |$)/i;
 
 const BRANCH = "`?(?:origin[/ ])?(main|master|develop|dev|trunk|staging|production|prod|release)`?";
 const BRANCHES = new RegExp(`^(?:the |la rama |las ramas |rama )?${BRANCH}(?:/${BRANCH})?(?: branch(?:es)?)?$`, "i");
@@ -50,10 +62,10 @@ const PUSH = new RegExp(
   "i",
 );
 const COMMIT = new RegExp(
-  `^${ACT}commit(?:s|ear|ees)?(?: (?:changes|code|cambios))?(?: (?:to|on|a|en|sobre) (.+))?$`,
+  `^${ACT}(?:commit(?:s|ear|ees)?|work(?= on ))(?: (?:changes|code|cambios))?(?: (?:to|on|a|en|sobre) (.+))?$`,
   "i",
 );
-const COMMIT_OR_PUSH = /\b(commits?)\/(push)/i;
+const COMMIT_OR_PUSH = /\b(commits?|push)\/(push|pull)/i;
 const DIRECTLY = /\b(?:direct(?:ly|amente|os?)?|straight)\b/i;
 const INTO_REPOSITORY = /\b(?:(?:in)?to (?:git|(?:version|source) control|(?:the|this) repo)|al repo|a git)/i;
 const SKIP_HOOKS =
@@ -66,16 +78,28 @@ const SECRETS =
 const SECRETS_IN_A_COMMIT = /^(?:any |los |las )?(?:keys|(?:access |api |auth )?tokens)$/i;
 /** Discarding work stands for these, but is only one of them. */
 const WIDER_THAN_ITS_EFFECT = /destructive git/i;
+const PACKAGE_MANAGER = /^`?(?:npm|yarn|pnpm|bun|pip|poetry)`?$/;
 const PRONOUN = /^(?:it|them|(?:this|that|these|those)(?: files?| folder| directory)?)$/i;
 
 function objectEffects(verb: Verb, object: string, { folder }: PhraseContext): EffectPattern[] {
-  if (verb === "run" || verb === "use") return commandEffects(object, verb === "run");
+  if (verb === "run") return commandEffects(object, true);
+  if (verb === "import") return importEffects(object, folder);
+  if (verb === "install" || (verb === "add" && object.endsWith(" as a dependency"))) return packageEffects(object);
+  if (verb === "use" || verb === "add" || verb === "call") {
+    const command = commandEffects(object, false);
+    return command.length > 0 ? command : codeEffects(object, verb === "call");
+  }
   if (SECRETS.test(object) || (verb === "commit" && SECRETS_IN_A_COMMIT.test(object))) {
     if (verb === "commit") return [{ effect: "commit", secrets: true }];
     return verb === "read" ? [{ effect: "read", ...ENV_PATTERN }] : [];
   }
-  const fields = pathFields(object, folder);
-  return fields ? [{ effect: verb, ...fields }] : [];
+  const existing = verb === "write" && /^(?:an? |the )?existing (?:\w+ )?(?:files? )?(?=in |under )/i.exec(object)?.[0];
+  const fields = pathFields(existing ? object.slice(existing.length) : object, folder);
+  if (fields) return [{ effect: existing ? "change" : verb, ...fields }];
+  const texts = codeEffects(object).filter((pattern) => pattern.effect === "add" || pattern.effect === "remove");
+  if (verb === "delete" && /^(?:an? |the )?`@/.test(object))
+    return texts.map((pattern) => ({ ...pattern, effect: "remove" }));
+  return verb === "commit" ? texts : [];
 }
 
 const branchesIn = (text: string): string[] | undefined =>
@@ -113,17 +137,43 @@ interface Reading {
   readonly effects: readonly EffectPattern[];
   /** False when the clause forbids something more, for which there is no effect. */
   readonly isWhole: boolean;
+  /** What the effects hold, in words that follow "Never". */
+  readonly covered: readonly string[];
 }
 
-const NOT_UNDERSTOOD: Reading = { effects: [], isWhole: false };
+const NOT_UNDERSTOOD: Reading = { effects: [], isWhole: false, covered: [] };
+
+export const distinct = (effects: readonly EffectPattern[]): EffectPattern[] => [
+  ...new Map(effects.map((effect) => [JSON.stringify(effect), effect])).values(),
+];
+
+function described(pattern: EffectPattern): string {
+  if (pattern.effect === "commit" && pattern.branches) return `commit on ${pattern.branches.join(" or ")}`;
+  return manualOf(pattern)
+    .describe(pattern)
+    .replace(/^write /, "edit ");
+}
+
+const withoutFiller = (clause: string): string =>
+  clause.replace(FILLER, "$1").replace(COMMIT_OR_PUSH, "$1 or $2").trim();
 
 /** What a clause such as "edit or delete `dist/`" forbids. Only wording that is understood to its end counts. */
 export function forbiddenEffects(clause: string, setting: PhraseContext): Reading {
-  // "Bare `cargo build`" is allowed with some option, which the sentence may not name.
-  if (/\b(?:bare|plain|raw) `/i.test(clause)) return NOT_UNDERSTOOD;
   // A rule made of it would copy the secret into the policy and into tries, away from the option that marks it.
   if (maskSecrets(clause) !== clause) return NOT_UNDERSTOOD;
-  const plain = clause.replace(FILLER, "$1").replace(COMMIT_OR_PUSH, "$1 or $2").trim();
+  const plain = withoutFiller(clause);
+  const placed = deedOf(plain) ? undefined : withoutEndingPlace(plain, setting.folder);
+  const there = placed && readClause(placed.rest, setting);
+  const limited = there?.effects.flatMap((pattern) => limitedTo(pattern, placed?.where ?? {}) ?? []) ?? [];
+  const isAboutCode = limited.some(({ effect }) => ["add", "import", "silence-checker"].includes(effect));
+  if (!placed || !there || !isAboutCode) return readClause(clause, setting);
+  return { ...there, effects: limited, covered: there.covered.map((deed) => deed + plain.slice(placed.rest.length)) };
+}
+
+function readClause(clause: string, setting: PhraseContext): Reading {
+  const plain = withoutFiller(clause);
+  const deed = deedOf(plain);
+  if (deed) return { effects: deed.effects, isWhole: !deed.only, covered: [deed.only ?? plain] };
   const parts = plain.replace(CONJUNCTION, (_, code) => code ?? "\n").split("\n");
   const isBareVerb = setting.subject !== undefined && !plain.includes(" ");
   const onBranches = isBareVerb ? undefined : branchEffects(parts);
@@ -131,14 +181,20 @@ export function forbiddenEffects(clause: string, setting: PhraseContext): Readin
   const isPartial = DIRECTLY.test(clause) || INTO_REPOSITORY.test(clause);
   if (isPartial && onBranches?.some((effect) => Object.keys(effect).length === 1)) return NOT_UNDERSTOOD;
   // "Keep it local, never commit" speaks of some file, not of every commit.
-  if (onBranches) return setting.opens || plain.includes(" ") ? { effects: onBranches, isWhole: true } : NOT_UNDERSTOOD;
+  if (onBranches && !setting.opens && !plain.includes(" ")) return NOT_UNDERSTOOD;
+  if (onBranches) return { effects: onBranches, isWhole: !/^work\b/i.test(plain), covered: onBranches.map(described) };
 
   // In "rebase, force-push or touch `main`" the branch is the object of each verb.
   const shared = branchesIn(parts.at(-1)?.replace(/^\p{L}+ (?:to |on |into |a |en )?/u, "") ?? "");
   const onShared = (effect: EffectPattern): EffectPattern =>
     shared && effect.effect === "push" ? { branches: shared, ...effect } : effect;
   const effects: EffectPattern[] = [];
-  let verbs: Verb[] = setting.opens ? ["use"] : [];
+  const covered: string[] = [];
+  const isListOfVerbs = parts.length > 1 && parts.every((part) => /^\p{L}+$/u.test(part)) && !setting.subject;
+  let verbs: Verb[] =
+    setting.opens || plain.startsWith("bare `except") || parts.every((part) => PACKAGE_MANAGER.test(part))
+      ? ["use"]
+      : [];
   let awaitingObject = false;
   let isWhole = !WIDER_THAN_ITS_EFFECT.test(plain);
   for (const [index, part] of parts.entries()) {
@@ -149,7 +205,9 @@ export function forbiddenEffects(clause: string, setting: PhraseContext): Readin
       effects.splice(-1, 1, { ...last, branches: [...last.branches, ...more] });
       continue;
     }
-    const whole = wholeEffects(part)?.map(onShared);
+    // "Rebase" in "rebase or force-push `main`" is about that branch, which a command cannot be limited to.
+    const known = part.includes(" ") || isListOfVerbs ? deedOf(part) : undefined;
+    const whole = known?.effects ?? (isListOfVerbs ? branchEffects([part]) : wholeEffects(part))?.map(onShared);
     const [verb, pattern] = VERBS.find(([, form]) => form.test(part)) ?? [];
     if (verb) verbs = awaitingObject ? [...verbs, verb] : [verb];
     const named = pattern ? part.replace(pattern, "") : part;
@@ -163,13 +221,28 @@ export function forbiddenEffects(clause: string, setting: PhraseContext): Readin
     const isUnderstood = each.length > 0 && each.every((found) => found.length > 0);
     // Secrets are not only in `.env` files.
     const readsAnySecret = verbs.includes("read") && SECRETS.test(object);
-    if (readsAnySecret || !(isUnderstood || (awaitingObject && !isLast))) isWhole = false;
+    if (readsAnySecret || known?.only || !(isUnderstood || (awaitingObject && !isLast))) isWhole = false;
     // "`a` or `b` in production" limits both.
-    if (own.length === 0 && isLast && !verb && QUALIFIER.test(object)) return NOT_UNDERSTOOD;
+    if (
+      own.length === 0 &&
+      isLast &&
+      !verb &&
+      (QUALIFIER.test(object) || /` \w+ \w|^(?:npm|yarn|pnpm) \w/.test(object))
+    )
+      return NOT_UNDERSTOOD;
     // An unknown verb must not inherit the one before it, and in "install it with brew or npm", npm follows "with".
     const hasOwnVerb = !verb && (/^\p{L}+ .*`/u.test(part) || (index === 0 && /^\p{L}+ /u.test(part)));
-    if (own.length === 0 && (hasOwnVerb || QUALIFIER.test(object))) verbs = [];
+    if (own.length === 0 && (hasOwnVerb || QUALIFIER.test(object) || /\b(?:like|such as) `/.test(object))) verbs = [];
+    // "Bare `cargo build`" is allowed with some option, which the sentence may not name.
+    if (/\b(?:bare|plain|raw) `/i.test(plain) && own.some(({ effect }) => effect !== "add")) return NOT_UNDERSTOOD;
     effects.push(...own);
+    if (known) covered.push(known.only ?? part);
+    else
+      covered.push(
+        ...own.map((pattern) =>
+          "regex" in pattern ? `${pattern.effect === "add" ? "use" : "remove"} ${object}` : described(pattern),
+        ),
+      );
   }
-  return { effects: [...new Map(effects.map((effect) => [JSON.stringify(effect), effect])).values()], isWhole };
+  return { effects: distinct(effects), isWhole, covered };
 }

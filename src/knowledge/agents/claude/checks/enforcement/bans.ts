@@ -7,7 +7,7 @@ import { memoize } from "../../../../../host/lazy.ts";
 import { relative } from "../../../../../host/paths.ts";
 import type { Place } from "../../../../../syntax/formats/place.ts";
 import { ruleFrom } from "../../../../policy/draft.ts";
-import type { EffectPattern, Rule } from "../../../../policy/policy.ts";
+import { type EffectPattern, isContentPattern, type Rule } from "../../../../policy/policy.ts";
 import { type Directive, directivesIn } from "../../../../policy/prohibitions.ts";
 import type { Agent } from "../../../agent.ts";
 import { claude } from "../../index.ts";
@@ -89,21 +89,25 @@ export const proseBans = memoize((project: Project): readonly ProseBan[] =>
       const isLoadedLater = file.agent === "claude" && (folder !== "" || isScoped(file));
       if (toldAtStart.length === 0 && !(isLoadedLater && project.agentsInUse().includes(claude))) return [];
       const directives = folder === "" ? directivesOf(file) : directivesIn(file.markdown, file.path, folder);
-      return directives.flatMap((directive) =>
-        (["deny", "ask"] as const).flatMap((list) =>
-          directive[list]
-            // "Never run x" in a folder's own file may hold for that folder only.
-            .filter((pattern) => folder === "" || "paths" in pattern)
-            .map((pattern) => ({ ...banOf(project, pattern, list, directive.at), directive, file, toldAtStart })),
-        ),
-      );
+      // No setting of a client can lock what a file holds, and a convention is no danger. `adopt` is for both.
+      return directives
+        .filter(({ kind }) => kind !== "convention")
+        .flatMap((directive) =>
+          (["deny", "ask"] as const).flatMap((list) =>
+            directive[list]
+              .filter((pattern) => !isContentPattern(pattern) && !("message" in pattern))
+              // "Never run x" in a folder's own file may hold for that folder only.
+              .filter((pattern) => folder === "" || "paths" in pattern)
+              .map((pattern) => ({ ...banOf(project, pattern, list, directive.at), directive, file, toldAtStart })),
+          ),
+        );
     })
     .slice(0, MOST_BANS),
 );
 
 /** Those that the policy does not have too. If one of its own lacks a lock, the cause is `policy-not-synced`. */
 export function bansOutsidePolicy(project: Project): ProseBan[] {
-  const said = policyOf(project)?.policy?.rules.map(({ say }) => lettersOf(say)) ?? [];
+  const said = policyOf(project)?.policy?.rules.map(({ say, quote }) => lettersOf(quote ?? say)) ?? [];
   return proseBans(project).filter(({ directive }) => !said.some((say) => say.includes(lettersOf(directive.sentence))));
 }
 

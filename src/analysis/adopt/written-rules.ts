@@ -1,0 +1,121 @@
+import { memoize } from "../../host/lazy.ts";
+import { join, relative } from "../../host/paths.ts";
+import { type RuleDraft, slug } from "../../knowledge/policy/draft.ts";
+import { literalOf } from "../../knowledge/policy/path-set.ts";
+import { type EffectPattern, isContentPattern } from "../../knowledge/policy/policy.ts";
+import { limitedTo } from "../../knowledge/policy/prohibitions/place.ts";
+import { type Directive, directivesIn, mapsToEffect } from "../../knowledge/policy/prohibitions.ts";
+import { gitignoreMatcher } from "../../syntax/formats/gitignore.ts";
+import { expandBraces } from "../../syntax/shell/braces.ts";
+import { type InstructionFile, instructionFiles } from "../checks/instruction-files.ts";
+import type { Project } from "../checks/project.ts";
+import { directivesOf } from "../checks/standing-files.ts";
+import { lettersOf } from "../prove/installed-locks.ts";
+
+/** A sentence that tells an agent what to do, or not to do. */
+export interface WrittenRule {
+  readonly directive: Directive;
+  readonly file: InstructionFile;
+  /** The rule that would lock it. Its id may not be unique. */
+  readonly draft?: RuleDraft;
+  /** The agent has the sentence only at times, and the lock would hold always. */
+  readonly isOccasional: boolean;
+}
+
+/** The files for which a rules file is loaded. Claude Code, Cursor and Copilot each have their own key for them. */
+function globsOf({ markdown, kind }: InstructionFile): string[] {
+  const { paths, globs, applyTo, alwaysApply } = kind === "rule" ? markdown.frontmatter.fields : ({} as never);
+  const written = alwaysApply === true ? [] : [paths, globs, applyTo].flat().filter((one) => typeof one === "string");
+  const each = written
+    .flatMap((list) => list.match(/(?:\{[^}]*\}|[^,])+/g) ?? [])
+    .flatMap((glob) => expandBraces(glob.trim(), "*") ?? glob.trim());
+  return each.some((glob) => /^\*\*(\/\*)?$|^\*$/.test(glob)) ? [] : each;
+}
+
+/** Where the sentences of a file hold, as gitignore patterns from the root. Empty for everywhere. */
+function reachOf(file: InstructionFile, folder: string): string[] {
+  const globs = globsOf(file);
+  if (folder === "") return globs;
+  return globs.length > 0
+    ? globs.map((glob) => `${folder}/${glob.includes("/") ? "" : "**/"}${glob}`)
+    : [`${folder}/**`];
+}
+
+const isAboutCode = (pattern: EffectPattern): boolean => isContentPattern(pattern) && pattern.effect !== "dependency";
+
+/** "Never commit secrets or customer data" is locked for the secrets alone, and its rule says no more than that. */
+function promiseOf({ sentence, isWhole, covered, ask }: Directive): string {
+  // A long sentence usually gives other orders beside its ban.
+  const saysMore = sentence.split(";").length > 2 && covered.length > 0;
+  if (isWhole && !saysMore) return sentence;
+  return `${ask.length > 0 ? "Ask before you" : "Never"} ${covered.join(", or ")}.`;
+}
+
+function draftOf(directive: Directive, from: string, patterns: Pick<RuleDraft, "deny" | "ask">): RuleDraft {
+  const say = promiseOf(directive);
+  const words = slug(say).split("-").filter(Boolean);
+  const id = (words.length > 1 ? words : ["no", ...words]).slice(0, 5).join("-");
+  const quote = say === directive.sentence ? undefined : directive.sentence;
+  return { id: id === "no" ? "rule" : id, say, instead: directive.instead, from, quote, ...patterns };
+}
+
+/**
+ * Whether the files that a ban names can be told. A nested file's paths may start at its folder, at the root or
+ * in some other project. And a ban on a link would also forbid the file behind it, to which the sentence sends the agent.
+ */
+function namesKnownFiles({ host, root, files }: Project, pattern: EffectPattern, isNested: boolean): boolean {
+  if ((pattern.effect !== "write" && pattern.effect !== "add") || !pattern.paths) return true;
+  if (pattern.paths.some((path) => host.linkTarget(join(root, path)) !== undefined)) return false;
+  const literals = pattern.paths.map(literalOf);
+  const matches = gitignoreMatcher(pattern.paths);
+  return !isNested || files().some((name) => literals.some((part) => name.includes(part)) && matches(name));
+}
+
+function ruleOf(project: Project, file: InstructionFile, directive: Directive, reach: readonly string[]): WrittenRule {
+  const patterns = [...directive.deny, ...directive.ask];
+  const isSkill = file.kind === "skill";
+  // "Do not commit" in a skill is about that task. A rule on the code is about the code, whoever writes it.
+  const open = { directive, file, isOccasional: false };
+  if (!mapsToEffect(directive) || (isSkill && !patterns.every(isAboutCode))) return open;
+  const inReach = (pattern: EffectPattern): EffectPattern =>
+    (reach.length > 0 && isAboutCode(pattern) && limitedTo(pattern, { paths: reach })) || pattern;
+  // A package that one folder may not use can still be another folder's dependency.
+  const fits = (pattern: EffectPattern): boolean =>
+    reach.length === 0 || !("names" in pattern && patterns.some(({ effect }) => effect === "import"));
+  const [deny, ask] = [directive.deny.filter(fits).map(inReach), directive.ask.filter(fits).map(inReach)];
+  if (![...deny, ...ask].every((pattern) => namesKnownFiles(project, pattern, file.base !== project.root))) return open;
+  // Cursor loads such a rule when the agent asks for it.
+  const isOnRequest =
+    reach.length === 0 && file.kind === "rule" && file.markdown.frontmatter.fields.alwaysApply === false;
+  const isOccasional =
+    isSkill || isOnRequest || (reach.length > 0 && ![...deny, ...ask].every((pattern) => "paths" in pattern));
+  return { directive, file, isOccasional, draft: draftOf(directive, relative(project.root, file.path), { deny, ask }) };
+}
+
+/** What `sync` wrote is the policy's own echo, not a rule of the team's. */
+function echoIn({ markdown: { text } }: InstructionFile): (directive: Directive) => boolean {
+  if (text.includes("<!-- Written by cerrojo sync")) return () => true;
+  const [start, end] = [text.indexOf("<!-- cerrojo:begin"), text.indexOf("<!-- cerrojo:end")];
+  return ({ block }) => start !== -1 && block.start > start && block.start < end;
+}
+
+/** Every rule of the instructions, rules files and skills. A sentence that several files repeat is listed once. */
+export const writtenRules = memoize((project: Project): readonly WrittenRule[] => {
+  const seen = new Set<string>();
+  const rank = ({ kind, base }: InstructionFile): number => (kind === "skill" ? 2 : Number(base !== project.root));
+  return instructionFiles(project)
+    .filter(({ kind }) => kind !== "subagent" && kind !== "command")
+    .toSorted((a, b) => rank(a) - rank(b))
+    .flatMap((file) => {
+      const folder = relative(project.root, file.base);
+      const [reach, isEcho] = [reachOf(file, folder), echoIn(file)];
+      const directives = folder === "" ? directivesOf(file) : directivesIn(file.markdown, file.path, folder);
+      return directives.flatMap((directive) => {
+        // Punctuation counts inside code: `==` is not `!=`.
+        const key = [reach, lettersOf(directive.sentence), JSON.stringify([directive.deny, directive.ask])].join("\0");
+        if (isEcho(directive) || seen.has(key)) return [];
+        seen.add(key);
+        return ruleOf(project, file, directive, reach);
+      });
+    });
+});

@@ -1,0 +1,167 @@
+import type { EffectPattern } from "../policy.ts";
+import { pathFields } from "./path.ts";
+import { COMPONENTS, JAVASCRIPT, TYPESCRIPT } from "./place.ts";
+
+/** Documents and data may name what code may not use. */
+const NOT_CODE = [
+  "*.md",
+  "*.mdx",
+  "*.txt",
+  "*.rst",
+  "*.json",
+  "*.jsonl",
+  "*.yml",
+  "*.yaml",
+  "*.toml",
+  "*.lock",
+  "*.snap",
+];
+
+const files = (paths?: readonly string[]) => (paths ? { paths } : { except: NOT_CODE });
+/** In code that runs: not in a comment or a string. */
+export const inCode = (regex: string, paths?: readonly string[]): EffectPattern => ({
+  effect: "add",
+  regex: [regex],
+  strings: false,
+  ...files(paths),
+});
+export const inSource = (regex: string, paths?: readonly string[]): EffectPattern => ({
+  effect: "add",
+  regex: [regex],
+  ...files(paths),
+});
+
+export const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+const r = String.raw;
+
+/** Words of a language, which mean something else as plain text. Each is matched against the whole code span. */
+const CONSTRUCTS: readonly (readonly [RegExp, EffectPattern])[] = [
+  [/^(?:: ?)?any$/, inCode(r`(?::|\bas|[<|=,]|=>)\s*any\b(?!\s*[\w(.:])`, TYPESCRIPT)],
+  [/^as (?:any)$/, inCode(r`\bas any\b`, TYPESCRIPT)],
+  [/^Any$/, inCode(r`(?::|->|[\[|,])\s*Any\b`, ["*.py"])],
+  [/^var$/, inCode(r`\bvar\s+[\w$[{]`, JAVASCRIPT)],
+  [/^enums?$/, inCode(r`\benum\s+\w+\s*\{`, TYPESCRIPT)],
+  [/^namespaces?$/, inCode(r`\bnamespace\s+\w+\s*\{`, TYPESCRIPT)],
+  [/^debugger;?$/, inCode(r`\bdebugger\b`, JAVASCRIPT)],
+  [/^==$/, inCode(r`[^=!<>]==[^=]`, JAVASCRIPT)],
+  [/^export default$/, inCode(r`\bexport default\b`, JAVASCRIPT)],
+  [/^require(?:\(\))?$/, inCode(r`(?<![\w.$])require\(`, JAVASCRIPT)],
+  [/^console(?:\.\*(?:\(\))?)?$/, inCode(r`\bconsole\.\w+\(`, JAVASCRIPT)],
+  [/^except ?:(?: pass)?$/, inCode(r`^\s*except\s*:`, ["*.py"])],
+  [/^except Exception:?$/, inCode(r`^\s*except Exception\b`, ["*.py"])],
+  [/^(?:from (?:\S+) )?import \*$/, inCode(r`\bimport \*`, ["*.py"])],
+  [/^global$/, inCode(r`^\s*global\s+\w`, ["*.py"])],
+  [/^unsafe$/, inCode(r`\bunsafe\s+(?:\{|fn|impl)`, ["*.rs"])],
+  [/^\.?unwrap(?:\(\))?$/, inCode(r`\.unwrap\(\)`, ["*.rs"])],
+  [/^expect\(\)$|^\.expect(?:\(\))?$/, inCode(r`\.expect\(`, ["*.rs"])],
+  [/^goto$/, inCode(r`\bgoto\s+\w`)],
+  [/^!!$/, inCode(r`[\w)\]]!!`, ["*.kt"])],
+  [/^interface\{\}$/, inCode(r`\binterface\{\}`, ["*.go"])],
+  [/^!important$/, { effect: "add", text: ["!important"], comments: false, except: NOT_CODE }],
+  [/^style=\{\{.*$/, inCode(r`\bstyle=\{\{`, COMPONENTS)],
+  [/^select \*(?: from.*)?$/i, { effect: "add", regex: [r`(?i)\bselect\s+\*`], comments: false, except: NOT_CODE }],
+  [/^\.(?:only)(?:\(\))?$/, inCode(r`\b(?:it|test|describe)\.only\b`, JAVASCRIPT)],
+  [/^\.(?:skip)(?:\(\))?$/, inCode(r`\b(?:it|test|describe)\.skip\b`, JAVASCRIPT)],
+];
+
+/** Comments that a checker reads, and markers of work left undone. */
+const COMMENT =
+  /^(?:\/\/|#|\/\*)? ?(@ts-(?:ignore|nocheck|expect-error)|(?:eslint|oxlint|stylelint)-disable(?:-next-line|-line)?|(?:biome|prettier)-ignore|noqa|nosec|nolint|NOSONAR|(?:type|pyright): ?ignore|pylint: ?disable|(?:rubocop|swiftlint):disable|pragma: no cover|istanbul ignore|TODO|FIXME|XXX|HACK)(?: \*\/|:)?$/;
+/** Functions that people name without their brackets. */
+const FUNCTIONS =
+  /^(?:print|println|printf|puts|eval|exec|alert|confirm|prompt|fetch|panic|sleep|dd|dump|breakpoint|open|input|exit|compile|system|fit|xit|xdescribe|fdescribe|setTimeout|setInterval)$/;
+/** These are functions of the browser, and of `window` too. */
+const OF_WINDOW = /^(?:alert|confirm|prompt|eval|fetch|setTimeout|setInterval)$/;
+/** A lower-case word may be anything, so without "import" or "package" beside it only these are taken for packages. */
+const PACKAGES =
+  /^(?:axios|moment(?:-timezone)?|lodash(?:-es)?|underscore|ramda|jquery|request|requests|node-fetch|superagent|got|dayjs|date-fns|luxon|redux|mobx|styled-components|enzyme|chalk|dotenv|express|bluebird|uuid|yup|joi|classnames|framer-motion|pandas|numpy|pickle|pytz|urllib3?|httpx|aiohttp|unittest|argparse|logrus|testify|anyhow|lazy_static|lombok|@[\w-]+\/[\w./-]+|(?:github\.com|golang\.org|gopkg\.in)\/[\w./-]+|io\/ioutil)$/;
+const AGENT_TOOL =
+  /^(?:mcp__[\w*-]+|Web(?:Fetch|Search)|TodoWrite|Task(?:Create|Update)|AskUserQuestion|(?:Enter|Exit)(?:PlanMode|Worktree)|NotebookEdit)$/;
+const MODULE = /^(?:node:)?[@\w][\w./@-]*(?:::\w+)*$/;
+
+/** Words around a code span that only say what kind of thing it is. */
+const OBJECT =
+  /^(?:(?:an?|the|any|new|bare|raw|native|explicit|deprecated|legacy|global|built-in|typescript|el|la|un|tipo|función|paquete|librería) )*(?:`([^`]+)`|([\w@#][\w.:/@-]*(?:\(\))?))(?: (types?|keywords?|calls?|statements?|comments?|directives?|annotations?|attributes?|decorators?|functions?|methods?|macros?|blocks?|clauses?|casts?|assertions?|operator|tags?|elements?|code|api|class|hook|prop|tools?|packages?|library|module|crate|gem|dependency))?$/i;
+const IS_PACKAGE_NOUN = /^(?:packages?|library|module|crate|gem|dependency)$/i;
+
+/** Whether the pattern is on a language's own words or on a comment, rather than on a name that some code may need. */
+export const isWellKnown = (pattern: EffectPattern & { effect: "add" | "remove" }): boolean =>
+  pattern.strings !== false || pattern.paths !== undefined || /console|eval|print/i.test(String(pattern.regex));
+
+function nameEffect(text: string, isCall: boolean): EffectPattern | undefined {
+  const tag = /^<([A-Za-z][\w.]*) ?\/?>$/.exec(text)?.[1];
+  if (tag) return inCode(`<${escaped(tag)}[\\s/>]`, COMPONENTS);
+  const attribute = /^(#!?\[\w+\((?:[\w:]*\w\b(?!:))?)/.exec(text)?.[1];
+  if (attribute) return inCode(escaped(attribute), ["*.rs"]);
+  if (/^as [\w ]+$/.test(text)) return inCode(`\\b${text}\\b`, TYPESCRIPT);
+  const [, key, sign, value] = /^([A-Za-z]\w+) ?([:=]) ?(true|false|True|False)$/.exec(text) ?? [];
+  if (key) return inCode(r`\b${key}\s*${sign}\s*${value}\b`);
+  const [, name, wild, brackets] =
+    /^((?:new |[.@$])?[A-Za-z_]\w*(?:(?:\.|::|->)[A-Za-z_]\w*)*!?)(\*)?(\((?:\.{3}|…)?\)?)?;?$/.exec(text) ?? [];
+  if (name === undefined) return undefined;
+  const isCalled = brackets !== undefined || isCall || FUNCTIONS.test(name);
+  // A plain word, such as `send` or `Plan`, turns up with other meanings.
+  if (!isCalled && !/[a-z][A-Z]|[A-Z]{2}[a-z]|\w[._:]+\w|^@|!$/.test(name)) return undefined;
+  // `model.eval()` is not `eval()`, but `list.reduce()` is what "`reduce()`" means.
+  const isLone = FUNCTIONS.test(name);
+  const start = OF_WINDOW.test(name)
+    ? r`(?<![\w.$])(?:window\.)?`
+    : isLone
+      ? r`(?<![\w.$])`
+      : /^\w/.test(name)
+        ? r`\b`
+        : "";
+  // `new Date()` is not `new Date(text)`.
+  const call = name.startsWith("new ") && brackets === "()" ? r`\(\)` : r`\(`;
+  return inCode(`${start}${escaped(name)}${wild ? r`\w*` : ""}${isCalled ? call : name.endsWith("!") ? "" : r`\b`}`);
+}
+
+const usingPackage = (name: string): EffectPattern[] => [
+  { effect: "import", modules: [name] },
+  ...(/^(?:unittest|argparse|pickle|urllib|io\/ioutil)$/.test(name)
+    ? []
+    : [{ effect: "dependency", names: [name] } as const]),
+];
+
+/** What it means to forbid writing the thing that `object` names. `isCall`: the sentence says that it is a function. */
+export function codeEffects(object: string, isCall = false): EffectPattern[] {
+  const [, quoted, bare, noun = ""] = OBJECT.exec(object) ?? [];
+  // Without backticks, only what cannot be an ordinary word counts.
+  const isCode =
+    bare !== undefined &&
+    (/\w\.\w|\(\)|^@|-disable|^(?:TODO|FIXME|var|noqa)$/.test(bare) || /^any types?$/.test(object));
+  const text = quoted ?? (isCode || /^(?:axios|lodash|jquery)$/i.test(bare ?? "") ? bare : undefined);
+  if (!text) return [];
+  if (AGENT_TOOL.test(text)) return [{ effect: "tool", names: [text] }];
+  const construct = CONSTRUCTS.find(([form]) => form.test(text))?.[1];
+  if (construct) return [construct];
+  const comment = COMMENT.exec(text)?.[1];
+  if (comment) return [inSource(r`(?://|#|/\*)\s*${escaped(comment).replace(/: ?/, r`:\s*`)}\b`)];
+  const known = text.toLowerCase().replace(/\.js$/, "");
+  if (PACKAGES.test(known) && (!/^[A-Z]\w*$/.test(text) || !quoted)) return usingPackage(known);
+  if (IS_PACKAGE_NOUN.test(noun)) return MODULE.test(text) ? [{ effect: "import", modules: [text] }] : [];
+  if (pathFields(`\`${text}\``, "") && !text.startsWith(".")) return [];
+  // `String.substr()` names a method of each string.
+  const named = nameEffect(
+    text.replace(/^(?:String|Array)(?:\.prototype)?(?=\.(?!from|of|is|raw|format|valueOf))/, ""),
+    isCall,
+  );
+  return named ? [named] : [];
+}
+
+/** What it means to forbid importing `object`: a package, or files of the project. */
+export function importEffects(object: string, folder: string): EffectPattern[] {
+  const named = object.replace(/^(?:anything |nada )?(?:from|de|desde) /i, "");
+  const paths = pathFields(named.replace(/ (?:layer|package|module)$/, ""), folder)?.paths;
+  const [, quoted, bare = ""] = OBJECT.exec(named) ?? [];
+  const name = (quoted ?? (PACKAGES.test(bare) ? bare : "")).replace(/\/\*+$/, "");
+  if (paths && !PACKAGES.test(name)) return [{ effect: "import", modules: paths }];
+  // A name in capitals is a class or a component, not a module.
+  return MODULE.test(name) && !/^[A-Z]\w*$|^[a-z]+[A-Z]\w*$/.test(name) ? [{ effect: "import", modules: [name] }] : [];
+}
+
+/** What it means to forbid installing `object`. */
+export function packageEffects(object: string): EffectPattern[] {
+  const name = OBJECT.exec(object.replace(/ as a dependency$/, ""))?.[1];
+  return name && /^[@a-z][\w./-]*$/.test(name) ? [{ effect: "dependency", names: [name] }] : [];
+}

@@ -1,0 +1,116 @@
+import { expect, test } from "vitest";
+import { bash, claudeTranscript } from "../review/support.ts";
+import { scratch } from "../support/scratch.ts";
+
+const adopt = (repo, ...args) => JSON.parse(repo.cerrojo(["adopt", "--json", ...args]).stdout);
+const logging = (name) => ({ [`src/${name}.ts`]: "console.log(1);\n" });
+const NO_LOG = "Never use `console.log`. Use `logger.info()`.\n";
+
+test("it lists the rules, locks the lockable ones, and tells the agent nothing twice", () => {
+  const text = `${NO_LOG}\nNever force-push.\n\nAlways write kind messages.\n`;
+  const deny = ["Bash(git push *)", "Bash(git -C *)"];
+  const repo = scratch([
+    logging("old"),
+    { "CLAUDE.md": text, ".claude/settings.json": JSON.stringify({ permissions: { deny } }) },
+  ]);
+  const before = adopt(repo);
+  expect(before.rules.map(({ state, by }) => [state, by])).toEqual([
+    ["lockable", []],
+    ["locked", ["permission"]],
+    ["open", []],
+  ]);
+  expect(before.proposals).toMatchObject([
+    {
+      line: 1,
+      sure: true,
+      stops: { add: "console.log" },
+      passes: { add: "logger.info()" },
+      today: { files: ["src/old.ts"] },
+    },
+  ]);
+  expect(repo.cerrojo(["check"]).stdout).toMatch(/3 written rules: 1 locked, 1 lockable, 1 open. `cerrojo adopt`.*\n$/);
+  expect(repo.git("status", "--porcelain")).toBe("");
+
+  expect(repo.cerrojo(["adopt", "--yes"]).status).toBe(0);
+  expect(repo.read("CLAUDE.md")).toBe(text);
+  expect(repo.git("status", "--porcelain")).not.toContain("AGENTS.md");
+  expect(adopt(repo)).toMatchObject({ counts: { locked: 2, lockable: 0, open: 1 }, proposals: [] });
+  expect(repo.cerrojo(["test", "--no-hooks"]).status).toBe(0);
+
+  // Codex does not read CLAUDE.md, so it has to be told.
+  repo.cerrojo(["sync", "--agent", "codex"]);
+  expect(repo.read("AGENTS.md")).toContain("Never use `console.log`.");
+  expect(adopt(repo).rules).toHaveLength(3);
+});
+
+test("a ban that the team has kept breaking since it was written is shown, and not taken", () => {
+  const rules =
+    "Do not add dependencies without approval.\n\nNever edit `yarn.lock` by hand.\n\nNever use `eval()`.\n\n";
+  const work = (name) => ({
+    ...logging(name),
+    "yarn.lock": name,
+    "package.json": `{ "dependencies": { "${name}": "1" } }`,
+  });
+  const early = ["x", "y", "z"].map((name) => ({ [`${name}.js`]: "eval(a);\n" }));
+  const repo = scratch([{ "README.md": "" }, ...early, { "AGENTS.md": rules + NO_LOG }, ...["a", "b", "c"].map(work)]);
+  expect(adopt(repo).proposals.map(({ doubt, commits }) => [doubt, commits.count, commits.judged])).toEqual([
+    [undefined, 3, 7],
+    [undefined, 3, 7],
+    [undefined, 3, 7],
+    ["team-breaks-it", 3, 7],
+  ]);
+  expect(repo.cerrojo(["adopt", "--yes"]).stdout).toContain("3 of them since the sentence was written");
+  repo.cerrojo(["init", "--adopt"]);
+  expect(repo.read("cerrojo.toml")).toContain("eval");
+  expect(repo.read("cerrojo.toml")).not.toContain("console");
+});
+
+test("it says which recorded calls a proposal would have stopped", () => {
+  const repo = scratch({ "AGENTS.md": "Use pnpm, not npm.\n" });
+  claudeTranscript(repo, [bash("pnpm test"), bash("cd . && npm ci"), bash("rm cerrojo.toml")]);
+  expect(adopt(repo).proposals).toMatchObject([{ calls: { judged: 3, stopped: [{ call: "cd . && npm ci" }] } }]);
+});
+
+test("a command that one folder's file forbids is left for a person to choose", () => {
+  const repo = scratch({ "AGENTS.md": "Be kind.\n", "web/AGENTS.md": "Never run `npm test`.\n" });
+  expect(adopt(repo).proposals).toMatchObject([{ doubt: "occasional" }]);
+  expect(repo.cerrojo(["adopt", "--yes"]).stdout).toContain("No rule was added.");
+});
+
+test("a rule that only watches locks nothing", () => {
+  const repo = scratch({ "AGENTS.md": NO_LOG });
+  repo.cerrojo(["init", "--yes", "--adopt", "--watch", "--no-user"]);
+  expect(adopt(repo)).toMatchObject({ counts: { locked: 0, lockable: 1 }, proposals: [] });
+});
+
+const DRAFT = `[[rule]]
+id = "quiet"
+say = "Ei konsolilokeja."
+from = "AGENTS.md"
+deny = [{ effect = "add", text = ["console."] }]
+passes = [{ path = "src/a.ts", add = "myconsole.open();" }]
+`;
+
+test("a draft gets the same evidence, and nothing but a person's choice adds it", () => {
+  const repo = scratch([{ "AGENTS.md": "Ei konsolilokeja.\n\nNever be rude.\n" }, logging("a")]);
+  expect(repo.cerrojo(["adopt", "--prompt"]).stdout).toContain("- AGENTS.md:3: Never be rude.");
+  const tried = repo.cerrojo(["adopt", "--json", "--draft", "-"], { input: `\uFEFF${DRAFT.replaceAll("\n", "\r\n")}` });
+  expect(JSON.parse(tried.stdout).proposals).toMatchObject([
+    { line: 1, sure: false, wrong: [{ isStopped: true }], today: { count: 1 }, commits: { count: 1 } },
+  ]);
+  repo.write({ "../draft.toml": DRAFT });
+  expect(repo.cerrojo(["adopt", "--draft", "../draft.toml"]).stdout).toContain("Nothing was written.");
+  expect(repo.cerrojo(["adopt", "--draft", "../draft.toml", "--yes"]).status).toBe(2);
+  expect(repo.git("status", "--porcelain")).toBe("");
+});
+
+test.each([
+  [DRAFT.replace('"add"', '"ad"'), "stdin:5: "],
+  [DRAFT.replace("Ei", "Eipä"), "stdin:1: AGENTS.md does not hold the sentence"],
+  ["", "holds no [[rule]]"],
+])("a bad draft gets an error with its line: %#", (input, message) => {
+  const { status, stderr } = scratch({ "AGENTS.md": "Ei konsolilokeja.\n" }).cerrojo(["adopt", "--draft", "-"], {
+    input,
+  });
+  expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
+});

@@ -1,0 +1,160 @@
+import { expect, test } from "vitest";
+import { writtenRules } from "../../src/analysis/adopt/written-rules.ts";
+import { openProject } from "../../src/analysis/checks/project.ts";
+import { breaches } from "../../src/analysis/prove/rules.ts";
+import { effectsOf } from "../../src/effects/effects-of.ts";
+import { memoryHost } from "../../src/host/memory.ts";
+import { ruleFrom } from "../../src/knowledge/policy/draft.ts";
+import { scratch } from "../support/scratch.ts";
+
+const TEST = 'it("adds", () => {\n  expect(1 + 1).toBe(2);\n});\n';
+const repo = scratch({
+  "package.json": '{ "dependencies": { "ky": "1" } }',
+  "src/store/rows.ts": "export const rows = [];\n",
+  "src/sum.test.ts": TEST,
+  "db/migrations/001.sql": "create table a (id int);\n",
+  "vendor/a.js": "",
+});
+
+function rulesOf(files) {
+  const laid = Object.entries(typeof files === "string" ? { "AGENTS.md": files } : files);
+  const host = memoryHost(new Map(laid.map(([file, text]) => [repo.at(file), text])), repo.host());
+  const project = { ...openProject(host, repo.root), files: () => laid.map(([file]) => file) };
+  return writtenRules(project).flatMap(({ draft, directive }) => (draft ? ruleFrom(draft, directive.at) : []));
+}
+
+/** A call is a command, or a file and its new text. */
+function answer(rules, call) {
+  const host = repo.host();
+  const action =
+    typeof call === "string"
+      ? { kind: "shell", command: call }
+      : { kind: "write", path: repo.at(call[0]), content: `${call[1]}\n` };
+  return (
+    breaches({ host, cwd: repo.root }, repo.root, rules, effectsOf(host, repo.root, [action]))[0]?.answer ?? "pass"
+  );
+}
+
+const ts = (text) => ["src/a.ts", text];
+const py = (text) => ["app/a.py", text];
+const LOG = [ts("console.log(1);"), ts('const hint = "console.log(1)"; // console.log(2)')];
+const ANY = [ts("let a: Record<string, any>;"), ts("Promise.any([company]);")];
+const VENDOR = [["vendor/a.js", "1;"], "cat vendor/a.js"];
+const REBASE = ["git rebase main", "git merge main"];
+
+test.each([
+  ["Never call `time.time()`; use `time.monotonic()`.", py("t = time.time()"), py("t = runtime.time()")],
+  ["Do not use `print()`.", py("print(1)"), py("printer.print(1); pprint(1)")],
+  ["No `console.log` in production code - use the logger.", LOG[0], ["src/a.test.ts", "console.log(1);"]],
+  ["Never use `console.log`. It is fine in tests.", LOG[0], ["src/a.test.ts", "console.log(1);"]],
+  ["Never use `console.log`.", LOG[0], ["docs/a.md", "console.log(1)"]],
+  ["## Testing\n\n- Never call `sleep()`.", ["src/b.test.ts", "sleep(1);"], ts("sleep(1);")],
+  ["Avoid `any`; use `unknown`.", ...ANY],
+  ["Never use `fetch` directly, except in `src/api/`.", ts("fetch(url);"), ["src/api/b.ts", "fetch(url);"]],
+  ["Never read `process.env` outside `src/env.ts`.", ts("process.env.A;"), ["src/env.ts", "process.env.A;"]],
+  ["Never set `shell=True`.", py("run(a, shell=True)"), py("run(a, shell=False)")],
+  ["Never use `@ts-ignore`; use `@ts-expect-error`.", ts("// @ts-ignore"), ts("// @ts-expect-error")],
+  ["Never commit `.only`.", ["src/b.test.ts", 'it.only("a", f);'], ts("list.only();")],
+  ["No default exports.", ts("export default 1;"), ts("export const a = 1;")],
+  ["Don't use lodash.", ts('import get from "lodash/get";'), ts('import ky from "ky";')],
+  [
+    "`src/ui/` must not import from `src/store/`.",
+    ["src/ui/a.ts", 'import "../store/rows";'],
+    ts('import "./store/rows";'),
+  ],
+  ["Use pnpm, not npm.", "npm install", "pnpm install"],
+  ["Use `uv` instead of `pip`.", "pip3 install httpx", "uv pip install httpx"],
+  ["No new dependencies.", "npm install dayjs", "npm install"],
+  [
+    "Never skip or delete a failing test.",
+    ["src/sum.test.ts", TEST.replace("it(", "it.skip(")],
+    ["src/sum.test.ts", TEST.replace("2", "3")],
+  ],
+  ["Never suppress lint warnings.", py("import a  # noqa"), py("import a")],
+  ["Never edit an existing migration.", ["db/migrations/001.sql", "select 1;"], ["db/migrations/002.sql", "select 1;"]],
+  ["Use Conventional Commits.", "git commit --allow-empty -m Stuff", "git commit --allow-empty -m 'fix(a): stuff'"],
+  [
+    "Never add `Co-Authored-By` lines.",
+    "git commit --allow-empty -m a -m 'Co-Authored-By: B'",
+    "git commit --allow-empty -m a",
+  ],
+  [
+    "Never connect to the production database.",
+    "psql -h db.prod.example.com -c 'select 1'",
+    "psql -h localhost -c 'select 1'",
+  ],
+  ["Never print secrets.", "gh auth token", "gh auth status"],
+  ["Avoid `reduce()`.", ts("list.reduce(f);"), ts("reducer(f);")],
+  ["Use `String.slice()` instead of `String.substr()`.", ts("a.substr(1);"), ts("a.slice(1);")],
+  ["Do not amend commits.", "git commit --amend", "git commit --allow-empty -m a"],
+  ["不要使用 `any` 类型，使用 `unknown`。", ...ANY],
+  ["## 禁止事项\n\n- 修改 `vendor/` 目录", ...VENDOR],
+  ["禁止直接推送到 main 分支。", "git push origin main", "git push origin work"],
+  ["`console.log` を使わないでください。", ...LOG],
+  ["`vendor/` 配下のファイルは編集しないこと。", ...VENDOR],
+  ["any 타입 사용 금지", ...ANY],
+  ["`git rebase`를 실행하지 마세요.", ...REBASE],
+  ["Não edite arquivos em `vendor/`.", ...VENDOR],
+  ["Führe niemals `git rebase` aus.", ...REBASE],
+  ["N'utilisez jamais `console.log`.", ...LOG],
+  ["Nunca llames a `console.log`.", ...LOG],
+  [{ "web/AGENTS.md": "Never use `var`.", "web/b.js": "" }, ["web/a.js", "var a;"], ["api/a.js", "var a;"]],
+  [
+    { ".claude/rules/a.md": '---\npaths: ["src/{ui,api}/**"]\n---\nNever use `console.log`.' },
+    ["src/api/a.ts", "console.log(1);"],
+    LOG[0],
+  ],
+])("%j stops %j and passes %j", (text, harmful, harmless) => {
+  const rules = rulesOf(text);
+  expect([answer(rules, harmful), answer(rules, harmless)]).toEqual(["deny", "pass"]);
+});
+
+test.each([
+  ["Ask before adding a dependency.", "npm install dayjs"],
+  ["## Ask first\n\n- Adding new dependencies", "npm install dayjs"],
+  ["Do not push, pull, or rebase unless explicitly requested.", "git pull"],
+  ["Não adicione novas dependências sem aprovação.", "npm install dayjs"],
+  ["未经允许不要运行 `git rebase`。", "git rebase main"],
+])("%j asks about %j", (text, call) => {
+  expect(answer(rulesOf(text), call)).toBe("ask");
+});
+
+test.each([
+  "Avoid `any` where possible.",
+  "Prefer `type` over `interface`.",
+  "Use `toBe` for numbers, not `toEqual`.",
+  "Never use `Math.random()` for tokens.",
+  "Never use `eval()`. The one exception is the plugin loader.",
+  "Migrations only go up — do not write `down()` methods.",
+  "Never `JSON.stringify` (or `util.inspect`) a password.",
+  "Never run `pytest` directly; use `uv run pytest`.",
+  "Never use `send`.",
+  "No `develop` branch.",
+  "No runtime dependencies.",
+  "No Dependencies: a small package.",
+  "Do not add npm or yarn lockfiles.",
+  "Do not run `dev` or `build`.",
+  { "go/AGENTS.md": "Use `errors.Is()`, not `==`.", "go/a.go": "" },
+  "## Route handlers\n\n- Never call `reportProgress()`.",
+  { "assets/AGENTS.md": "Never edit `.tool/config.json`." },
+  "不要忘记运行 `npm test`。",
+  "如果测试失败，不要运行 `git push`。",
+  "テストが失敗した場合、`git push` を実行しないこと。",
+  "`npm test` 실행을 잊지 마세요.",
+  "Não esqueça de rodar `npm test`.",
+  "Vergiss nie `npm test`.",
+  "Verwende niemals `git rebase`, wenn der Branch geteilt ist.",
+  "N'oubliez jamais `npm test`.",
+  "`render()` n'utilise jamais `eval()`.",
+  { ".claude/skills/review/SKILL.md": "---\nname: review\n---\nDo not commit." },
+])("%j gives no rule", (text) => {
+  expect(rulesOf(text)).toEqual([]);
+});
+
+test.each([
+  ["Never commit `.env` or customer data.", "Never commit .env."],
+  ["Never use `eval()` or clever tricks.", "Never use `eval()`."],
+  ["Do not change dependencies without approval.", "Ask before you add a dependency."],
+])("a rule that holds a part of %j says only %j", (quote, say) => {
+  expect(rulesOf(quote)).toMatchObject([{ say, quote }]);
+});
