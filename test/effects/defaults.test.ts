@@ -2,12 +2,13 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
+import { productionOffer } from "../../src/analysis/install/init/production-offer.ts";
 import { propose } from "../../src/analysis/install/init/proposal.ts";
 import { diskHost } from "../../src/host/machine/disk.ts";
 import { judge } from "../../src/knowledge/policy/judge.ts";
 import { parsePolicy } from "../../src/knowledge/policy/load.ts";
 import { policyToToml } from "../../src/knowledge/policy/to-toml.ts";
-import { scratchFolder } from "../support/scratch.ts";
+import { scratch, scratchFolder } from "../support/scratch.ts";
 
 const corpus = path.resolve(import.meta.dirname, "../recordings/defaults");
 
@@ -29,4 +30,24 @@ test("the stock rules stop reported disasters, and pass their look-alikes", { ti
   });
   expect(lines.length).toBeGreaterThan(400);
   expect(wrong).toEqual([]);
+});
+
+test("init offers a rule for production, which tells it from products", () => {
+  const offer = (deploy) => {
+    const repo = scratch({ Makefile: `deploy:\n\tkubectl --context ${deploy} apply -f app.yaml\n` });
+    return { repo, text: productionOffer(repo.host(), repo.root)[0]?.text };
+  };
+  expect(offer("products").text).toBeUndefined();
+  const { repo, text } = offer("eu-prod");
+  const { policy } = parsePolicy(
+    `version = 1\n[[rule]]\nid = "a"\nsay = "No."\n${text.split("`")[1]}`,
+    repo.at("cerrojo.toml"),
+  );
+  const context = { host: repo.host(), cwd: repo.root, findSecrets: () => [] };
+  const answer = (command) => judge(policy, [{ kind: "shell", command }], context).refusal?.answer;
+  expect(["make deploy", "make -n deploy", "kubectl --context products apply -f a"].map(answer)).toEqual([
+    "deny",
+    undefined,
+    undefined,
+  ]);
 });

@@ -3,7 +3,7 @@ import { type Host, isFile, type Repository, readText } from "../../../host/host
 import { basename, join, relative } from "../../../host/paths.ts";
 import { ENV_FILES, ENV_TEMPLATES, type StockFacts } from "../../../knowledge/policy/stock.ts";
 import { escapeGitignore, gitignoreMatcher } from "../../../syntax/formats/gitignore.ts";
-import { secretFiles } from "./outside-facts.ts";
+import { secretFiles } from "./secret-files.ts";
 
 const USUAL_BRANCHES = ["main", "master", "trunk"];
 const NOT_THE_PRODUCT =

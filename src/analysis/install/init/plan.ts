@@ -14,6 +14,7 @@ import { combined, noticesOnly, type Plan } from "../plan.ts";
 import { planEditsThenSync } from "../sync.ts";
 import { stockFacts } from "./facts.ts";
 import { withPacks } from "./packs.ts";
+import { productionOffer } from "./production-offer.ts";
 import { refusedTaskNotices } from "./refused-tasks.ts";
 import { starterInstructions } from "./starter.ts";
 
@@ -43,7 +44,8 @@ export function planInit(host: Host, root: string, { agents, rules, mode }: Answ
     ...withPacks(rules, stockFacts(host, root)),
   });
   const policy: FileEdit = { kind: "write", path: join(root, POLICY_FILE), text };
-  return planRules(host, root, [...starterInstructions(host, root, agents), policy], rules, guard);
+  const plan = planRules(host, root, [...starterInstructions(host, root, agents), policy], rules, guard);
+  return combined(plan, noticesOnly(productionOffer(host, root)));
 }
 
 /** More rules at the end of a policy that exists, and then the same. */
