@@ -50,10 +50,15 @@ const notesOnSamples = (project: Project): InstructionFile[] =>
 /** Such a page may itself be a sample, so only git's word counts against it. */
 export const isAmongSamples = ({ path }: InstructionFile): boolean => ABOUT_SAMPLES.test(path);
 
+/** Commands and skills in a folder of one test are its input or output. */
+const isFixture = ({ root }: Project, file: InstructionFile): boolean =>
+  isPrompt(file) && /(?:^|\/)tests?\/[^/]+$/.test(relative(root, file.base));
+
 /** The instructions that the team keeps up. It knows that those it has shelved, or marked as a record, are stale. */
 export const filesInUse = memoize((project: Project): readonly InstructionFile[] =>
   [...instructionFiles(project), ...notesOnSamples(project)].filter(
-    (file) => !isShelved(relative(project.root, file.path)) && !RECORD.test(openingOf(file)),
+    (file) =>
+      !isShelved(relative(project.root, file.path)) && !RECORD.test(openingOf(file)) && !isFixture(project, file),
   ),
 );
 

@@ -111,6 +111,14 @@ export const staleName = defineCheck({
       "",
     ),
     "a phrase in a command": edited('```sh\nkeys add --name "OpenShop key"\n```', "a.ts", "class OpenShop {}", ""),
+    "a value for another program": edited("`tar --format gnu-long`", "a.js", 'run("tar", "--format", "gnu-long");', ""),
+    "a browser's object": edited(
+      "`navigator.clipboard` needs HTTPS.",
+      "a.js",
+      "navigator.clipboard.read();",
+      "clipboard.read();",
+    ),
+    "a library's function that resembles ours": { "AGENTS.md": "Use `os.OpenInRoot`.", "a.go": "func OpenRoot() {}" },
     "a sample's variable": edited("```js\nsend(userText);\n```", "a.js", "  const userText = ask();", ""),
     "a flag of another program": edited("`tar` gets `--no-same-owner`.", "a.js", 'run("tar", "--no-same-owner");', ""),
     "a key that a file may set": edited("`copyFiles` lives in `ci/app.yml`.", "ci/app.yml", "copyFiles: []", "", {

@@ -82,6 +82,8 @@ function* outdatedIn(project: Project, file: InstructionFile, { block, start, en
       )
     )
       continue;
+    // As in "`os.Root` (Go 1.24)", the release that brought it.
+    if (/`[^`(]{0,20}\([\w.]+ $/.test(lead)) continue;
     const [name, all] = declaredFor(project, file, lead, version);
     const steps = all.map(({ range }) => newerAt(version, range));
     const declared = all.find((one) => !BESIDE_THE_PRODUCT.test(relative(base, join(project.root, one.file))));
@@ -148,6 +150,7 @@ export const staleVersion = defineCheck({
       "CLAUDE.md": "Stack: React 18",
       "tools/viewer/package.json": '{ "dependencies": { "react": "19.1.0" } }',
     },
+    "the release that brought something": onReact("^19.1.0", "Prefer `useId` (React 18) to counters."),
     "about the past": onReact("^19.1.0", "We migrated from React 18."),
     "one package still uses it": {
       ...onReact("^19.1.0", "React 18"),

@@ -13,6 +13,8 @@ export interface AbsentName extends NameMention {
   readonly removal?: NameRemoval;
   /** Of the file in which the text puts it. */
   readonly homeText: string;
+  /** Of `job.digest`: the code has no `digest` either. */
+  readonly isLastWordGone: boolean;
   /** The file that it left is gone too. */
   readonly isFileGone: boolean;
   /** A name that the project defines, and that differs only by a word in the middle. */
@@ -27,8 +29,9 @@ const CALLBACK =
   /^(?:__\w+__|method_missing|respond_to_missing|to_[a-z]+|toString|toJSON|hashCode|component[A-Z]\w+|get(?:ServerSide|Static|Initial)(?:Props|Paths)|generate(?:Metadata|StaticParams)|ngOn\w+|set[uU]p\w*|tear[dD]own\w*|on(?:Create|Start|Resume|Destroy)|viewDid\w+|ServeHTTP|(?:Unm|M)arshal[A-Z]+|TestMain)$/;
 const ABOUT_TESTS = /test|\br?specs?\b|bench|mock|fixture|snapshot|e2e/i;
 const TOOLS_SETTINGS = /^\..*\.(?:ya?ml|json)$/;
-/** A program's own flag is parsed. Any other is passed on to some other program. */
-const PARSES_FLAG = /option|argument|flag|long|case |==/i;
+/** Just before a string that the project answers to, rather than passes on to some other program. */
+const RECEIVES =
+  /(?:\bcase |===? ?|\b(?:name|id|key|long|use)["']? ?[:=] ?|(?:option|argument|flag|command|tool|config|\.get|\.set)\w*\((?:[^()]*, ?)?)["'`](?:--)?$|\bimage: \S*$|^\s*(?:require )?[\w.-]+\.[a-z]+\/\S*$/i;
 /** A variable or key inside a function. */
 const IS_LOCAL = /^\s+(?:(?:const|let|var|val) |["']?\w+["']?\s*[:=])/;
 /** The extensions of a language's files, where they differ from its name above a sample. */
@@ -46,8 +49,11 @@ function factsOf(absent: AbsentName) {
   const { name, file, block, start, home, earlier, removal } = absent;
   const lines = [...earlier.map(({ text }) => text), ...(removal?.removed ?? [])];
   const definitions = lines.filter((line) => defines(line, name));
-  const isFlag = file.markdown.text.endsWith("--", start);
-  const marks = isFlag ? ["--", '"'] : ['"', "'", "env.", "$", "${", "/"];
+  const isVariable = /^[A-Z][A-Z\d_]+$/.test(name);
+  const wasReadIn = (line: string): boolean => {
+    const before = line.slice(Math.max(0, line.indexOf(name) - 100), Math.max(0, line.indexOf(name)));
+    return RECEIVES.test(before) || (isVariable && /(?:["'$]|env\.|\$\{)$/.test(before));
+  };
   const wasOnlyIn = (test: (path: string) => boolean): boolean =>
     earlier.length > 0 && earlier.every(({ path }) => test(path));
   const languageFiles = EXTENSIONS.find(([language]) => language.test(block.language ?? ""))?.[1];
@@ -60,11 +66,8 @@ function factsOf(absent: AbsentName) {
     wasDefined: definitions.length > 0,
     wasLocal: definitions.every((line) => IS_LOCAL.test(line)),
     /** Variables of the environment, keys, flags and images have no definition, only the string that is read. */
-    wasString: lines.some(
-      (line) => marks.some((mark) => line.includes(mark + name)) && (!isFlag || PARSES_FLAG.test(line)),
-    ),
+    wasString: lines.some(wasReadIn),
     wasOnlyIn,
-    isFlag,
     isAboutTests: [file.path.split("/").slice(-2).join(), block.heading?.text, block.text].some((text) =>
       ABOUT_TESTS.test(text ?? ""),
     ),
@@ -84,14 +87,13 @@ type Signs = readonly Sign<ReturnType<typeof factsOf>>[];
 
 /** It was in the code, and is nowhere now. That alone is weak: a library's function is gone when nothing calls it. */
 const GONE: Signs = [
-  [6, (name) => name.removal],
+  [4, (name) => name.removal],
   [1, (name) => name.wasThereThen],
-  [4, (name) => name.wasDefined || name.wasString || name.leftHome || name.name.includes(".")],
+  [6, (name) => name.wasDefined || name.wasString || name.leftHome || name.isLastWordGone],
   [2, (name) => name.removal?.renamedTo],
   // The match may be chance.
   [-2, (name) => !name.wasThereThen && !name.leftHome && (name.inCodeBlock || isPrompt(name.file))],
   [-10, (name) => name.inSample && (name.wasLocal || name.wasInOtherLanguage)],
-  [-4, (name) => name.isFlag && !name.wasString],
   [-4, (name) => name.wasOnlyIn(isSampleFolder) && !name.isAboutTests],
   [
     -6,
@@ -109,6 +111,8 @@ const NEVER_THERE: Signs = [
   [10, (name) => name.lookalike && !isPrompt(name.file)],
   [10, (name) => name.isOddOneOut && !isPrompt(name.file)],
   [-30, (name) => !isDistinctive(name.name) || name.inCodeBlock],
+  // A qualifier may be a library's, and `FeatureName` stands for any name.
+  [-30, (name) => name.written !== name.name || /[a-z]Name$/.test(name.name)],
 ];
 
 /** It is still in the code, but not in the file that the text names. */

@@ -26,6 +26,8 @@ function spellingsOf(name: string): string[] {
     : [name];
 }
 
+const lastWordOf = (name: string): string[] => name.match(/(?<=\.)\w{3,}$/g) ?? [];
+
 /** The file in which a name was defined, or else one in which it was used. */
 function likeliestFile(name: string, earlier: readonly EarlierLine[]): string | undefined {
   const rank = ({ text, path, isFromThen }: EarlierLine): number =>
@@ -75,7 +77,7 @@ function absentNames(project: Project, repository: Repository): AbsentName[] {
       : !isTooLargeToSearch(project);
   };
   const asked = mentionedNames(project).filter(mayBeAbsent);
-  const spellings = asked.flatMap(({ name }) => spellingsOf(name));
+  const spellings = asked.flatMap(({ name }) => [...spellingsOf(name), ...lastWordOf(name)]);
   const filesOf = asked.length > 0 && filesWith(repository, spellings);
   if (!filesOf) return [];
   const foundIn = memoize((name: string) => [
@@ -107,6 +109,7 @@ function absentNames(project: Project, repository: Repository): AbsentName[] {
       foundIn: foundIn(one.name),
       earlier: gone.has(one.name) ? earlierOf(one.name) : [],
       removal,
+      isLastWordGone: lastWordOf(one.name).some((word) => filesOf(word).size === 0),
       isFileGone: removal !== undefined && !treeOf(project).has(removal.file),
       homeText: one.home ? homeText(one.home.path) : "",
       lookalike: lookalikeOf(one.name),

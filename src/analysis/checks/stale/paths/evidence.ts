@@ -51,8 +51,8 @@ const NEVER_MEANT: Signs = [
   [-10, (path) => path.kind === "operand" || (path.isInToolsFolder && !path.isLink && path.kind !== "run")],
   // A folder may be where new code is meant to go.
   [-4, (path) => !path.isFile && standsAlone(path) && !path.isPointedTo && !isOddOneOut(path)],
-  // Outside the main instructions, a diagram often shows a convention or a plan.
-  [-3, (path) => path.kind === "drawn" && !path.inInstructions],
+  // A diagram of pages, or one outside the main instructions, often shows a convention or a plan.
+  [-3, (path) => path.kind === "drawn" && (!path.inInstructions || path.isPage)],
   // A skill lists the files of any project, and a prompt the pages that an earlier step writes.
   [-3, (path) => standsAlone(path) && path.kind !== "run" && path.inSkill],
   [-3, (path) => standsAlone(path) && path.inPrompt && !path.inSkill && path.opensEntry && path.isPage],
