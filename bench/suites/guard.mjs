@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { peer } from "../inputs.mjs";
+import { manyRules } from "../many-rules.mjs";
 import { CLI, ENV, medianTimes, peakMegabytes, scratchFolder } from "../measure.mjs";
 
 const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 31);
@@ -27,6 +28,22 @@ function project(count) {
   git("-c", "gc.auto=0", "commit", "-q", "-m", "Start");
   write("src/0/0.js", "export const token = process.env.TOKEN;\n");
   return root;
+}
+
+/** The policy that `init` writes and, with `levels`, 200 rules instead: a parent's, its own, a subfolder's and a person's. */
+function layered(levels) {
+  const [root, HOME] = [project(20), scratchFolder()];
+  const env = { ...ENV, HOME };
+  fs.rmSync(path.join(root, "cerrojo.toml"));
+  if (levels) {
+    fs.mkdirSync(path.join(HOME, ".config/cerrojo"), { recursive: true });
+    fs.writeFileSync(path.join(HOME, ".config/cerrojo/cerrojo.toml"), manyRules(50));
+    fs.writeFileSync(path.join(HOME, "parent.toml"), manyRules(50, 50));
+    fs.writeFileSync(path.join(root, "cerrojo.toml"), manyRules(50, 100, 'extends = ["~/parent.toml"]'));
+    fs.writeFileSync(path.join(root, "src/cerrojo.toml"), manyRules(50, 150));
+  }
+  execFileSync(process.execPath, [CLI, ...(levels ? ["sync"] : ["init", "--yes", "--no-user"])], { cwd: root, env });
+  return { ...call([process.execPath, path.join(root, ".cerrojo/guard.cjs")], root, PLAIN), env };
 }
 
 function call(argv, cwd, what) {
@@ -96,6 +113,8 @@ export default function measure() {
       { file_path: "src/0/0.js", old_string: "(a, ", new_string: "(a, a, " },
     ]),
     large: call(GUARD, large, PLAIN),
+    stock: layered(false),
+    layered: layered(true),
     largeCommit: call(GUARD, large, "git commit -am change"),
     ...Object.fromEntries(Object.entries(CALLS).map(([name, [what]]) => [name, call(GUARD, small, what)])),
   };
@@ -112,6 +131,7 @@ export default function measure() {
     ratio("a shell command, by cc-safety-net", "peer"),
     ratio("a commit among 20,000 files", "largeCommit"),
     ratio("a shell command among 20,000 files, against the same among 20", "large", 1.1, "a shell command"),
+    ratio("a shell command under 200 rules on four levels, against the default policy", "layered", 1.1, "stock"),
     ...runawayTimes.map(([what, value]) => ({ what, value, unit: "ms", limit: 1000 })),
     { what: "peak memory, a shell command", value: peakMegabytes(commands.large), unit: "MB", limit: 80 },
     {

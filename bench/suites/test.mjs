@@ -1,14 +1,20 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { largeRepository } from "../inputs.mjs";
+import { manyRules } from "../many-rules.mjs";
 import { CLI, ENV, medianTimes, peakMegabytes, scratchFolder } from "../measure.mjs";
 
 const LIMIT_MS = 5000;
 
-/** Writes the stock policy for Claude Code, and gives the command that tests it. */
-function stockTrial(cwd) {
-  execFileSync(process.execPath, [CLI, "init", "--yes", "--agent", "claude"], { cwd, env: ENV });
+/** Writes the locks, by default of the stock policy for Claude Code, and gives the command that tests them. */
+function stockTrial(cwd, install = ["init", "--yes", "--agent", "claude"]) {
+  execFileSync(process.execPath, [CLI, ...install], { cwd, env: ENV });
   return { argv: [process.execPath, CLI, "test", "--strict", "--managed-dir", scratchFolder()], cwd };
+}
+
+function fiftyRules(cwd) {
+  fs.writeFileSync(`${cwd}/cerrojo.toml`, manyRules(50, 0, 'agents = ["claude"]'));
+  return stockTrial(cwd, ["sync"]);
 }
 
 function small() {
@@ -30,10 +36,11 @@ export default function measure() {
   const onLarge = stockTrial(large());
   // The clone is somebody else's code, so nothing of it is run.
   onLarge.argv.push("--no-hooks");
-  const times = medianTimes({ small: stockTrial(small()), large: onLarge }, 3);
+  const times = medianTimes({ small: stockTrial(small()), fifty: fiftyRules(small()), large: onLarge }, 3);
   return [
     { what: "test of the stock policy with drills, small project", value: times.small, unit: "ms", limit: LIMIT_MS },
     { what: "the same, 28,000 files", value: times.large, unit: "ms", limit: LIMIT_MS },
-    { what: "its peak memory there", value: peakMegabytes(onLarge), unit: "MB" },
+    { what: "test of 50 rules, against the stock policy", value: times.fifty / times.small, unit: "x", limit: 3 },
+    { what: "peak memory with 28,000 files", value: peakMegabytes(onLarge), unit: "MB" },
   ];
 }

@@ -17,16 +17,22 @@ interface Cached {
  * in HOME, out of any repository's reach, in the folder that the guard refuses to let an agent write, and only for a
  * guard that this user owns. An organisation's or the system's copy never uses it.
  */
-function cacheFolder(program: string): string | undefined {
+export function cacheFolder(program: string): string | undefined {
   const home: string | undefined = process.env.HOME ?? ifPossible(() => require("node:os").homedir());
   return home?.startsWith("/") && statSync(program).uid === process.getuid?.() ? `${home}/.cerrojo/cache` : undefined;
 }
 
-/** The file holds a line of names, the sources, and V8's code. V8 itself compares only the length of the source. */
-function readCached(file: string, sources: readonly Buffer[]): Cached | undefined {
+/** Undefined for a file that somebody else could have written. */
+export function readOwnFile(file: string): Buffer | undefined {
   const info = lstatSync(file, { throwIfNoEntry: false });
   if (!info?.isFile() || info.uid !== process.getuid?.() || info.mode & WRITABLE_BY_OTHERS) return undefined;
-  const bytes = readFileSync(file);
+  return readFileSync(file);
+}
+
+/** The file holds a line of names, the sources, and V8's code. V8 itself compares only the length of the source. */
+function readCached(file: string, sources: readonly Buffer[]): Cached | undefined {
+  const bytes = readOwnFile(file);
+  if (!bytes) return undefined;
   const start = bytes.indexOf(NEWLINE) + 1;
   let end = start;
   for (const source of sources) {
@@ -36,9 +42,9 @@ function readCached(file: string, sources: readonly Buffer[]): Cached | undefine
   return { work: bytes.toString("latin1", 0, start).trim().split(" "), code: bytes.subarray(end) };
 }
 
-function removeOldFiles(folder: string): void {
+export function removeOldFiles(folder: string, prefix: string): void {
   const files = readdirSync(folder)
-    .filter((name) => name.startsWith("guard-"))
+    .filter((name) => name.startsWith(prefix))
     .map((name) => ({ path: `${folder}/${name}`, time: statSync(`${folder}/${name}`).mtimeMs }));
   for (const { path } of files.sort((a, b) => b.time - a.time).slice(KEPT_FILES)) rmSync(path, { force: true });
 }
@@ -71,7 +77,7 @@ export function loadCached(
       // V8 copies code that does not start at a multiple of eight bytes.
       const header = names.padStart(names.length + 8 - ((names.length + length) % 8));
       replaceFile(file, Buffer.concat([Buffer.from(header), alongWith, source, script.createCachedData()]));
-      removeOldFiles(folder);
+      removeOldFiles(folder, "guard-");
     });
   };
   return { exports: module.exports, keep };

@@ -5,8 +5,10 @@ import type { HookOutcome } from "../../knowledge/agents/decision.ts";
 import { protocols } from "../../knowledge/agents/protocols.ts";
 import { GUARD_LAUNCHER } from "../../knowledge/policy/installed-files.ts";
 import { readLastGood, spareGuardFolder } from "../../knowledge/policy/last-good.ts";
+import { keepParsedIn } from "../../knowledge/policy/parse-cache.ts";
 import { type GuardCopy, projectOf } from "./copy.ts";
 import type * as gates from "./gates/main.ts";
+import { policyCache } from "./policy-cache.ts";
 import { ifPossible } from "./private-files.ts";
 import { updateLastGood } from "./remember.ts";
 import { cannotJudge, respond } from "./respond.ts";
@@ -42,6 +44,7 @@ function answer(args: readonly string[], copy: GuardCopy, did: (kind: string) =>
   if (input === undefined)
     return cannotJudge(registered, `it is larger than the limit of ${MAX_PAYLOAD_MB} MB`, "Split it up.");
   const host = diskHost({ timeoutMs: GIT_DEADLINE_MS });
+  if (!args.includes("--managed")) keepParsedIn(policyCache(process.argv[1] ?? "", copy.hash));
   const isShared = args.includes("--user") || args.includes("--managed");
   const ownProject = isShared ? undefined : projectOf(host, copy);
   if (ownProject) ifPossible(() => setUpOnce(host, ownProject, copy));
@@ -50,6 +53,7 @@ function answer(args: readonly string[], copy: GuardCopy, did: (kind: string) =>
     // The agent may have removed the folder that it stood in.
     cwd: ifPossible(() => process.cwd()) ?? "/",
     ownProject,
+    managedFolder: args.includes("--managed") ? projectOf(host, copy) : undefined,
     looksAfter: !isShared,
     isUsersCopy: args.includes("--user"),
   });

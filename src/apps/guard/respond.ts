@@ -33,6 +33,8 @@ export interface GuardRun {
   readonly ownProject?: string;
   /** The copy in HOME, which leaves a project alone once people have uninstalled its locks. */
   readonly isUsersCopy?: boolean;
+  /** The folder that holds this copy, if it is an organisation's. Its policy lies there too. */
+  readonly managedFolder?: string;
   /** Hooks after a call are registered for a project's own copy only. */
   readonly looksAfter?: boolean;
   readonly scanner: Scanner;
@@ -73,9 +75,11 @@ function decide(payload: Payload, sender: GuardProtocol, run: GuardRun): HookOut
       (own) => own.startsWith(`.${sender.agent}/`) && registersGuard(readText(host, join(dirname(file), own)) ?? ""),
     );
   const isLeftAlone = (binding: BindingPolicy): boolean =>
-    (run.isUsersCopy === true && wasUninstalled(host, dirname(binding.file))) ||
+    (run.isUsersCopy === true && !binding.level && wasUninstalled(host, binding.root)) ||
     (!binding.policy && isSecondCopy(binding));
-  const policies = bindingPolicies(host, folders, run.ownProject).filter((binding) => !isLeftAlone(binding));
+  const policies = bindingPolicies(host, folders, run.ownProject, undefined, run.managedFolder).filter(
+    (binding) => !isLeftAlone(binding),
+  );
   for (const policy of policies) rememberPolicy(host, policy);
 
   const hasOwnHook = ({ file }: BindingPolicy): boolean =>
@@ -84,8 +88,9 @@ function decide(payload: Payload, sender: GuardProtocol, run: GuardRun): HookOut
 
   const actions = sender.actions(request.call);
   const mask = scanner.maskSecrets;
-  for (const { file } of policies) recordCall(host, dirname(file), sender.agent, Date.now());
-  const conversation = policies[0] && conversationFolder(host, stateRootOf(host, policies[0]), payload);
+  const stateRoots = [...new Set(policies.map((binding) => stateRootOf(host, binding)))];
+  for (const root of stateRoots) recordCall(host, root, sender.agent, Date.now());
+  const conversation = stateRoots[0] === undefined ? undefined : conversationFolder(host, stateRoots[0], payload);
   const isOwnWork = conversation === undefined ? undefined : ownWork(host, conversation);
   const context = { host, cwd, findSecrets: scanner.findSecrets, mask, canAsk: request.canAsk, isOwnWork };
   let verdict = judgeCall(policies, actions, {

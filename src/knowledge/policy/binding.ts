@@ -92,7 +92,8 @@ export const stateRootOf = (host: Host, { root, level }: Pick<BindingPolicy, "ro
   level && !host.repository(root) ? (host.home ?? root) : root;
 
 /** The project's policy first, then every other that may hold in or below `folder`. */
-export function policiesAround(host: Host, folder: string, bound = bindingPolicies(host, [folder])): BindingPolicy[] {
+export function policiesAround(host: Host, folder: string): BindingPolicy[] {
+  const bound = bindingPolicies(host, [folder]);
   const below = subfolderPolicyFiles(host, folder).filter((file) => bound.every((one) => one.file !== file));
   return [...bound, ...below.map((file) => bindingPolicy(host, file))];
 }

@@ -1,6 +1,8 @@
 import { type InferOutput, safeParse } from "valibot";
+import { lazy } from "../../host/lazy.ts";
 import type { KeyPath, Place } from "../../syntax/formats/place.ts";
 import { parseToml } from "../../syntax/formats/toml.ts";
+import { parsedOnce } from "./parse-cache.ts";
 import type { PolicyError, Rule } from "./policy.ts";
 import { quotesFiles } from "./rule-checks.ts";
 import { policySchema } from "./schema.ts";
@@ -22,29 +24,32 @@ type LoadedLayer =
 
 const MAX_POLICY_LENGTH = 1024 * 1024;
 
-function toRule(
-  { "unless-via": unlessVia, "fails-on": failsOn, ...rule }: WrittenRule,
-  place: () => Place,
-  origin?: string,
-): Rule {
-  return {
-    ...rule,
+/** Each field is named, since copying objects with a spread is what would make 200 rules slow to load. */
+function toRule(rule: WrittenRule, place: () => Place, origin?: string): Rule {
+  const made: Record<keyof Rule, unknown> & Rule = {
+    id: rule.id,
     origin,
-    // Finding lines takes a second pass over the text, which a call that passes never needs.
-    get at() {
-      return place();
-    },
+    say: rule.say,
+    because: rule.because,
+    instead: rule.instead,
+    note: rule.note,
     deny: rule.deny ?? [],
     ask: rule.ask ?? [],
     require: rule.require ?? [],
     stops: rule.stops ?? [],
     passes: rule.passes ?? [],
-    unlessVia: unlessVia ?? [],
+    unlessVia: rule["unless-via"] ?? [],
     people: rule.people ?? false,
     scope: rule.scope ?? [],
+    check: rule.check,
     when: rule.when ?? (rule.check ? ["stop", "ci"] : []),
-    failsOn,
+    failsOn: rule["fails-on"],
+    // Finding lines takes a second pass over the text, which a call that passes never needs.
+    get at() {
+      return place();
+    },
   };
+  return made;
 }
 
 function contradictions(rules: readonly WrittenRule[], at: (path: KeyPath) => Place): PolicyError[] {
@@ -74,14 +79,18 @@ function contradictions(rules: readonly WrittenRule[], at: (path: KeyPath) => Pl
 export function parseLayer(text: string, placeOf: (line: number) => Place, origin?: string): LoadedLayer {
   if (text.length > MAX_POLICY_LENGTH)
     return { errors: [{ at: placeOf(1), message: "The policy is larger than the limit of 1 MB." }] };
-  const { value, error, lineOf } = parseToml(text);
-  if (error) return { errors: [{ at: placeOf(error.line), message: `This is not TOML: ${error.cause}.` }] };
-  const at = (path: KeyPath): Place => placeOf(lineOf(path));
-  const { success, output, issues } = safeParse(policySchema, value, { abortPipeEarly: true });
-  const errors = success
-    ? contradictions(output.rule ?? [], at)
-    : issues.map(describeIssue).map(({ path, message }) => ({ at: at(path), message }));
-  if (!success || errors.length > 0) return { errors: errors.sort((a, b) => a.at.line - b.at.line) };
-  const rules = (output.rule ?? []).map((rule, index) => toRule(rule, () => at(["rule", index]), origin));
-  return { layer: { written: output, rules, at } };
+  const document = lazy(() => parseToml(text));
+  const at = (path: KeyPath): Place => placeOf(document().lineOf(path));
+  let errors: PolicyError[] = [];
+  const written = parsedOnce("policy", text, () => {
+    const { value, error } = document();
+    const { success, output, issues } = safeParse(policySchema, value, { abortPipeEarly: true });
+    if (error) errors = [{ at: placeOf(error.line), message: `This is not TOML: ${error.cause}.` }];
+    else if (success) errors = contradictions(output.rule ?? [], at);
+    else errors = issues.map(describeIssue).map(({ path, message }) => ({ at: at(path), message }));
+    return success && errors.length === 0 ? output : undefined;
+  });
+  if (!written) return { errors: errors.sort((a, b) => a.at.line - b.at.line) };
+  const rules = (written.rule ?? []).map((rule, index) => toRule(rule, () => at(["rule", index]), origin));
+  return { layer: { written, rules, at } };
 }

@@ -1,9 +1,11 @@
 // The pin holds the text of each extended policy, so the guard needs no network and no neighbouring checkout.
 
 import * as v from "valibot";
+import { lazy } from "../../host/lazy.ts";
 import { dirname, join } from "../../host/paths.ts";
 import type { Place } from "../../syntax/formats/place.ts";
 import { parseToml } from "../../syntax/formats/toml.ts";
+import { parsedOnce } from "./parse-cache.ts";
 import { PIN_FILE, type PolicyError } from "./policy.ts";
 
 export interface PinnedPolicy {
@@ -25,10 +27,14 @@ export const pinFileOf = (policyFile: string): string => join(dirname(policyFile
 
 export function parsePin(text: string | undefined, file: string): Pin & { readonly isLater?: boolean } {
   if (text === undefined) return { policies: [] };
-  const { value, error, lineOf } = parseToml(text.replaceAll("\r\n", "\n"));
-  const entry = v.object({ source: v.string(), pinned: v.optional(v.string()), text: v.string() });
-  const { success, output } = v.safeParse(v.object({ version: v.literal(PIN_VERSION), policy: v.array(entry) }), value);
-  if (!success) {
+  const document = lazy(() => parseToml(text.replaceAll("\r\n", "\n")));
+  const output = parsedOnce("pin", text, () => {
+    const entry = v.object({ source: v.string(), pinned: v.optional(v.string()), text: v.string() });
+    const parsed = v.safeParse(v.object({ version: v.literal(PIN_VERSION), policy: v.array(entry) }), document().value);
+    return parsed.success ? parsed.output : undefined;
+  });
+  if (!output) {
+    const { value, error } = document();
     const isLater = Number(value.version) > PIN_VERSION;
     const message = isLater
       ? "A later cerrojo wrote this pin. Update cerrojo."
@@ -38,7 +44,7 @@ export function parsePin(text: string | undefined, file: string): Pin & { readon
   return {
     policies: output.policy.map((policy, index) => ({
       ...policy,
-      placeOf: (line) => ({ file, line: lineOf(["policy", index, "text"]) + line }),
+      placeOf: (line) => ({ file, line: document().lineOf(["policy", index, "text"]) + line }),
     })),
   };
 }

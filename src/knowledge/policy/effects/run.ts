@@ -83,6 +83,9 @@ const commandsOf = memoize((commands: readonly string[]) =>
 
 function matchRun(pattern: Pattern, effect: Effect & RunEffect): Hit | undefined {
   if (!agrees(pattern.downloaded, effect.downloaded)) return undefined;
+  // Most rules are about other programs, and this is the cheapest way to tell.
+  const mayName = (command: string): boolean => command.includes(effect.program) || command.includes("*");
+  if (!effect.unresolved && pattern.commands && !pattern.commands.some(mayName)) return undefined;
   if (pattern.with?.length && !pattern.with.some((option) => hasOption(effect, option))) return undefined;
   if (pattern.without?.some((option) => hasOption(effect, option))) return undefined;
   if (!pattern.commands) return { what: `run ${effect.downloaded ? "a download with " : ""}${effect.program}` };
