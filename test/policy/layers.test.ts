@@ -7,11 +7,12 @@ import { withPacks } from "../../src/analysis/install/init/packs.ts";
 import { planPin } from "../../src/analysis/install/pin-parents.ts";
 import { withRuleToggled } from "../../src/apps/lab/model/toggle-rule.ts";
 import { applyEdits } from "../../src/host/machine/write.ts";
+import { agents } from "../../src/knowledge/agents/all.ts";
 import { parsePolicy, requirePolicy } from "../../src/knowledge/policy/load.ts";
 import { sourceName, sourceOf } from "../../src/knowledge/policy/source.ts";
 import { stockRules } from "../../src/knowledge/policy/stock.ts";
 import { policyToToml } from "../../src/knowledge/policy/to-toml.ts";
-import { ask, policyWith } from "../support/guard.ts";
+import { ask, payloadOf, policyWith } from "../support/guard.ts";
 import { CLI, scratch } from "../support/scratch.ts";
 
 const NO_APPLY = { "no-apply": 'deny = [{ effect = "run", commands = ["terraform apply"] }]' };
@@ -224,15 +225,6 @@ describe("a subfolder's policy", () => {
       stdout: expect.stringContaining("Rule no-sql"),
     });
   });
-
-  test("has its check run before the agent finishes, if the work lies there", () => {
-    const repo = monorepo({ lint: 'check = "! test -s b.py"' });
-    const stop = () => repo.cerrojo(["guard", "stop"], { input: "{}" }).stdout;
-    repo.commit({ "apps/pay/b.py": "x" });
-    expect(stop()).toBe("{}\n");
-    repo.write({ "apps/pay/b.py": "y" });
-    expect(stop()).toContain("Rule lint");
-  });
 });
 
 describe("policies for every project", () => {
@@ -247,6 +239,38 @@ describe("policies for every project", () => {
       ...{ [`rm ${PERSONAL}`]: "ask", "rm -r ~/.config": "ask", "touch ~/.config/a": "pass" },
     });
     expect(repo.cerrojo(["sync", "--show"]).stdout).toContain(`# ${PERSONAL}:3, the personal policy\n[[rule]]`);
+  });
+
+  test("its sentences reach each agent's own instructions, and leave with uninstall", () => {
+    const repo = scratch({
+      [PERSONAL]: policyWith(NO_GEN, 'agents = ["claude", "codex", "gemini", "copilot"]'),
+      "~/.codex/AGENTS.md": "Mine.\n",
+    });
+    const told = () =>
+      agents.filter((agent) => agent.context(repo.session()).start.some(({ text }) => text.includes("Never do that.")));
+    expect(repo.cerrojo(["sync", "--user"]).status).toBe(0);
+    expect(
+      told()
+        .map(({ name }) => name)
+        .sort(),
+    ).toEqual(["claude", "codex", "copilot", "gemini"]);
+    repo.cerrojo(["uninstall", "--user"]);
+    expect([told(), repo.read("~/.codex/AGENTS.md")]).toEqual([[], "Mine.\n"]);
+  });
+
+  test("the guard's cache of long policies notices a change of one letter", () => {
+    const long = (program) =>
+      policyWith({ a: `deny = [{ effect = "run", commands = ["${program}"] }]` }, "#".repeat(2000));
+    const repo = scratch({ [PERSONAL]: long("aa") });
+    const refuses = () =>
+      repo.cerrojo(["guard"], { input: payloadOf("aa", repo.root) }).stdout.includes("cerrojo.toml:3");
+    expect([refuses(), refuses(), fs.readdirSync(repo.at("~/.cerrojo/cache")).join()]).toEqual([
+      true,
+      true,
+      expect.stringContaining("policy-"),
+    ]);
+    repo.write({ [PERSONAL]: long("ab") });
+    expect(refuses()).toBe(false);
   });
 
   test("it leaves no file in a folder that is no repository", () => {

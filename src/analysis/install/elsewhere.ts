@@ -3,14 +3,24 @@ import { join } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
 import { GUARD_PROGRAM } from "../../knowledge/policy/installed-files.ts";
-import { MANAGED_FOLDER } from "../../knowledge/policy/levels.ts";
+import { MANAGED_FOLDER, personalFiles } from "../../knowledge/policy/levels.ts";
+import { describeErrors, readPolicy } from "../../knowledge/policy/load.ts";
+import type { Rule } from "../../knowledge/policy/policy.ts";
 import { settle } from "./files/settle.ts";
+import { personalPlacements } from "./locks/instructions.ts";
 import { type GuardFiles, guardPlacements, hookCommand } from "./locks/launcher.ts";
 import type { Plan } from "./plan.ts";
 import { reconcile } from "./reconcile.ts";
 import { userSite } from "./site.ts";
 
 // Registrations outside the project. They guard every repository, and are silent where no policy holds.
+
+function personalRules(host: Host): Rule[] {
+  const loaded = personalFiles(host).flatMap((file) => (host.stat(file) ? readPolicy(host, file) : []));
+  const errors = loaded.flatMap((one) => one.errors ?? []);
+  if (errors.length > 0) throw new UserError(describeErrors(errors));
+  return loaded.flatMap(({ policy }) => policy?.rules ?? []);
+}
 
 /** Agents that an earlier run registered stay registered: another project may need them. */
 export function planUserSync(host: Host, guard: GuardFiles, chosen: readonly Agent[], all: readonly Agent[]): Plan {
@@ -21,7 +31,8 @@ export function planUserSync(host: Host, guard: GuardFiles, chosen: readonly Age
   const registrations = agents.flatMap(({ name, locks: { hooks } }) =>
     hooks ? hooks.register(hooks.userFile, { tool: hookCommand("$HOME", "tool", `--agent ${name} --user`) }) : [],
   );
-  return reconcile(host, site, [...guardPlacements(guard), ...registrations]);
+  const sentences = personalPlacements(host, site.root, personalRules(host), agents);
+  return reconcile(host, site, [...guardPlacements(guard), ...registrations, ...sentences]);
 }
 
 /** The file that an organisation deploys so that no project can switch the guard off. */

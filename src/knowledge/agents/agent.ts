@@ -60,6 +60,8 @@ export interface Agent {
   readonly ownPaths: RegExp;
   /** Where its own instructions lie. Each pattern matches what follows the folder that they are about. */
   readonly instructionPlaces: readonly InstructionPlace[];
+  /** From HOME: where `sync --user` writes for every project. That is the first file with text, or else the last. */
+  readonly userInstructions?: readonly string[];
   readonly extensions?: ExtensionSupport;
   /** Its instruction files take `@path` imports in the syntax that `syntax/markdown/imports.ts` reads. */
   readonly followsImports?: boolean;

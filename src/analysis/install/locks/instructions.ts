@@ -56,6 +56,20 @@ function sharedText({ rules }: Policy, agents: readonly Agent[]): string | undef
   return [HEADING, "", PREFACE, "", ...items].join("\n");
 }
 
+/** A personal policy's sentences, in each agent's file for every project. `home` is the folder that the names start at. */
+export function personalPlacements(
+  host: Host,
+  home: string,
+  rules: readonly Rule[],
+  agents: readonly Agent[],
+): Placement[] {
+  const text = ["## Rules in every project", "", PREFACE, "", ...rules.map((rule) => item(rule))].join("\n");
+  return agents.flatMap(({ userInstructions: files = [] }): Placement[] => {
+    const file = files.find((name) => readText(host, join(home, name))?.trim()) ?? files.at(-1);
+    return file && rules.length > 0 ? [{ kind: "block", file, text }] : [];
+  });
+}
+
 /** Every line that `policy` can put into a block, whichever agents it is written for. */
 export const possibleLines = ({ rules }: Policy): string =>
   [HEADING, PREFACE, ...rules.map((rule) => item(rule))].join("\n");

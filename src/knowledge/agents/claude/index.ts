@@ -21,6 +21,7 @@ export const claude: Agent = {
   modes: MODES,
   isUsedIn: hasAnyOf("CLAUDE.md", "CLAUDE.local.md", ".claude"),
   ownPaths: /(^|\/)(\.claude[\w-]*(\/|$)|CLAUDE[\w.]*\.md$|\.mcp\.json$)/,
+  userInstructions: [".claude/rules/cerrojo.md"],
   instructionPlaces: [
     [/(?:^|\/)\.claude\/rules\/.+\.md$/, "rule"],
     [/(?:^|\/)\.claude\/agents\/.+\.md$/, "subagent"],

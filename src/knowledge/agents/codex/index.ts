@@ -13,6 +13,7 @@ export const codex: Agent = {
   modes: ["default", "read-only", "exec", "yolo"],
   isUsedIn: hasAnyOf(".codex", "AGENTS.override.md"),
   ownPaths: /(^|\/)(\.codex\/|AGENTS\.override\.md$)/,
+  userInstructions: [".codex/AGENTS.override.md", ".codex/AGENTS.md"],
   instructionPlaces: [[/(?:^|\/)AGENTS\.override\.md$/, "instructions"]],
   configFiles: codexFiles,
   howToLoad: (file) => `make AGENTS.md a link to ${file}, or move the text there.`,

@@ -14,6 +14,7 @@ export const copilot: Agent = {
   modes: ["default", "allow-all"],
   isUsedIn: hasAnyOf(".github/copilot-instructions.md", ".github/instructions", ".github/hooks", ".github/copilot"),
   ownPaths: /(^|\/)\.github\/(copilot|instructions\/|hooks\/|agents\/)/,
+  userInstructions: [".copilot/copilot-instructions.md"],
   instructionPlaces: [
     [/^\.github\/copilot-instructions\.md$/, "instructions"],
     [/^\.github\/instructions\/.+\.instructions\.md$/, "rule"],

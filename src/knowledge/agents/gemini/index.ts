@@ -13,6 +13,7 @@ export const gemini: Agent = {
   modes: ["default", "auto_edit", "plan", "yolo"],
   isUsedIn: hasAnyOf("GEMINI.md", ".gemini/settings.json", ".gemini/GEMINI.md", ".gemini/commands", ".geminiignore"),
   ownPaths: /(^|\/)(\.gemini|GEMINI\.md$)/,
+  userInstructions: [".gemini/GEMINI.md"],
   instructionPlaces: [[/(?:^|\/)GEMINI\.md$/, "instructions"]],
   configFiles: geminiFiles,
   howToLoad: (file) => `put the line \`@./${file}\` in GEMINI.md.`,
