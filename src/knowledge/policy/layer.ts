@@ -33,6 +33,8 @@ function toRule(rule: WrittenRule, place: () => Place, origin?: string): Rule {
     because: rule.because,
     instead: rule.instead,
     note: rule.note,
+    from: rule.from,
+    quote: rule.quote,
     deny: rule.deny ?? [],
     ask: rule.ask ?? [],
     require: rule.require ?? [],
