@@ -69,7 +69,7 @@ export function judgeCall(
   function answerOf(binding: BindingPolicy, part?: readonly Effect[]): PolicyAnswer {
     const { file, policy, errors } = binding;
     if (!policy) return { ...binding, matches: [], refusal: judgeBroken(file, errors, part ?? allEffects(), context) };
-    const given = { ...context, excepted: policy.level === "organisation" ? undefined : exceptions?.(policy) };
+    const given = { ...context, excepted: exceptions?.(policy) };
     if (part) return { ...binding, ...judge(policy, actions, given, part) };
     const verdict = judgePolicy(policy, actions, given, effects);
     effects ??= verdict.effects;

@@ -33,8 +33,9 @@ function toRule(rule: WrittenRule, place: () => Place, origin?: string): Rule {
     because: rule.because,
     instead: rule.instead,
     note: rule.note,
-    from: rule.from,
-    quote: rule.quote,
+    // A parent's instruction files are not this project's.
+    from: origin ? undefined : rule.from,
+    quote: origin ? undefined : rule.quote,
     deny: rule.deny ?? [],
     ask: rule.ask ?? [],
     require: rule.require ?? [],

@@ -11,7 +11,7 @@ import { join } from "../../../host/paths.ts";
 import { UserError } from "../../../host/user-error.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
 import type { RuleDraft } from "../../../knowledge/policy/draft.ts";
-import { parsePolicy, policyFiles } from "../../../knowledge/policy/load.ts";
+import { draftedPolicy, policyFiles } from "../../../knowledge/policy/load.ts";
 import { POLICY_FILE, type Policy, type PolicyError } from "../../../knowledge/policy/policy.ts";
 import { policyToToml, ruleToToml } from "../../../knowledge/policy/to-toml.ts";
 import { startOf } from "../../../syntax/formats/place.ts";
@@ -51,7 +51,7 @@ export function firstDraft(host: Host, cwd: string, root: string): Draft {
 
 /** `agents` replaces those that the text names. */
 export function withPolicy(base: Host, file: string, text: string, agents?: readonly Agent[]): Synced {
-  const loaded = parsePolicy(text, file);
+  const loaded = draftedPolicy(base, file, text);
   if (!loaded.policy) return loaded;
   const policy = { ...loaded.policy, agents: agents?.map(({ name }) => name) ?? loaded.policy.agents };
   const saved = withEdits(base, [{ kind: "write", path: file, text }]);
