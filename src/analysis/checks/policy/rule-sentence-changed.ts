@@ -73,7 +73,10 @@ export const ruleSentenceChanged = defineCheck({
   },
   quiet: {
     "wrapped and in bold": { ...ADOPTED, "AGENTS.md": "Use tabs. **Never**\r\ndo that.\r\n" },
-    "an item under its label": { ...ADOPTED, "AGENTS.md": "## Never\n\n- do that\n" },
+    "an item under its label": {
+      ...policyWith('from = "AGENTS.md"\nquote = "Never: skip hooks"\ndeny = [{ effect = "skip-hooks" }]'),
+      "AGENTS.md": "## Never\n\n- skip hooks\n",
+    },
     "a rule with no sentence": policyWith('deny = [{ effect = "skip-hooks" }]'),
   },
 });
