@@ -1,3 +1,4 @@
+import { memoize } from "../../host/lazy.ts";
 import { shortPath } from "../../host/paths.ts";
 import { clipped } from "../../knowledge/policy/refusal.ts";
 import type { Masker } from "../../syntax/formats/secrets.ts";
@@ -25,8 +26,7 @@ function subjectOf({ call, actions, cwd, conversation }: Exchange): string {
 const cut = <Data>(data: Data, length: number): Data =>
   JSON.parse(JSON.stringify(data, (_, value) => (typeof value === "string" ? clipped(value, length) : value)));
 
-/** What is kept of an exchange: masked, and short. */
-export function recorded(exchange: Exchange, masker: Masker): RecordedCall {
+function keptOf(exchange: Exchange, masker: Masker): RecordedCall {
   const { conversation, time, cwd, subagent, line, result } = exchange;
   const texts = { call: subjectOf(exchange), toolCall: exchange.call, cwd, subagent };
   return {
@@ -38,6 +38,11 @@ export function recorded(exchange: Exchange, masker: Masker): RecordedCall {
     asked: result?.asked,
   };
 }
+
+const keptBy = memoize((masker: Masker) => memoize((exchange: Exchange) => keptOf(exchange, masker)));
+
+/** What is kept of an exchange: masked, and short. Several lists share it. */
+export const recorded = (exchange: Exchange, masker: Masker): RecordedCall => keptBy(masker)(exchange);
 
 export const oldestFirst = <T extends { readonly time: string }>(items: readonly T[]): T[] =>
   items.toSorted((a, b) => (a.time < b.time ? -1 : Number(a.time > b.time)));

@@ -98,7 +98,14 @@ export async function makeCalls(worker: Worker, calls: readonly ModelCall[]): Pr
   const batch: Promise<object>[] = [];
   for (const call of calls) {
     const made = makeCall(worker, call).then(({ text, outcome }) => {
-      worker.add({ role: "tool", id: call.id, tool: call.tool, text, isError: outcome !== "ok" });
+      worker.add({
+        role: "tool",
+        id: call.id,
+        tool: call.tool,
+        text,
+        isError: outcome !== "ok",
+        refused: outcome === "refused" || undefined,
+      });
       return { tool_name: call.tool, tool_input: argumentsOf(call), tool_use_id: call.id, tool_response: text };
     });
     batch.push(made);

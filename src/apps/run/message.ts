@@ -21,7 +21,14 @@ export const messageSchema = v.variant("role", [
     calls: v.array(call),
     reasoning: v.optional(v.array(v.object({ text: v.string(), provider: providerData }))),
   }),
-  v.object({ role: v.literal("tool"), id: v.string(), tool: v.string(), text: v.string(), isError: v.boolean() }),
+  v.object({
+    role: v.literal("tool"),
+    id: v.string(),
+    tool: v.string(),
+    text: v.string(),
+    isError: v.boolean(),
+    refused: v.optional(v.boolean()),
+  }),
   /** It replaces every message before it. */
   v.object({ role: v.literal("summary"), text: v.string() }),
 ]);

@@ -46,7 +46,8 @@ function appender(path: string, before: string, masker: Masker): Transcript["app
   let pending = before;
   return (agent, message) => {
     if (pending) makePrivateFolder(dirname(path));
-    appendFileSync(path, `${pending}${JSON.stringify({ agent, message: masked(message, masker) })}\n`, { mode: 0o600 });
+    const line = JSON.stringify({ agent, time: new Date().toISOString(), message: masked(message, masker) });
+    appendFileSync(path, `${pending}${line}\n`, { mode: 0o600 });
     pending = "";
   };
 }

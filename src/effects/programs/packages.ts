@@ -157,6 +157,8 @@ function manage(outer: Call): Result {
     const skips = has("--ignore-scripts") || options.operands.length > 0 !== (verb === "version");
     return joined(manifests.map((manifest) => runScripts(call, manifest, skips ? [] : (LIFECYCLES[verb] ?? []))));
   }
+  // These are Bun's own commands, whatever scripts there are. The script `test` often runs `bun test`.
+  if (outer.name === "bun" && !isRun && /^(test|build)$/.test(name)) return unknownFlow(outer.name);
   const isScript =
     isRun ||
     (isNpm ? /^(test|start|stop|restart)$/.test(name) : !/^(add|remove|update|why|list|init|link|audit)$/.test(name));
@@ -257,6 +259,7 @@ export const examples: Examples = {
   "npm run -s clean -- b.md": ["delete docs/**", "delete b.md"],
   "cd docs && yarn clean": ["delete docs/**"],
   "npm clean": [],
+  'echo \'{"scripts":{"test":"bun test"}}\' > docs/package.json; cd docs; bun run test': ["create docs/package.json"],
   "echo 'packages: [docs]' > pnpm-workspace.yaml; cp package.json docs; pnpm -r clean": [
     "create pnpm-workspace.yaml",
     "read package.json",

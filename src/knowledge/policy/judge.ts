@@ -79,7 +79,7 @@ function verdictOf(policy: Policy, effects: readonly Effect[], found: Match[], c
 
 /** Judges effects by the policy's own rules alone: for git hooks and CI, which know what is committed or pushed. */
 export function judgeEffects(policy: Policy, effects: readonly Effect[], context: JudgeContext): Verdict {
-  const territory = territoryOf(context.host, policy.root);
+  const territory = context.territoryAt?.(policy.root) ?? territoryOf(context.host, policy.root);
   const matches = policy.rules.flatMap((rule) => matchesOf(rule, effects, territory, context));
   return verdictOf(policy, effects, matches, context);
 }
@@ -91,7 +91,7 @@ export function judge(
   context: JudgeContext,
   effects: readonly Effect[] = effectsOf(context.host, context.cwd, actions, policy.programs),
 ): Verdict {
-  const territory = territoryOf(context.host, policy.root);
+  const territory = context.territoryAt?.(policy.root) ?? territoryOf(context.host, policy.root);
   const matches = [
     ...policy.rules.flatMap((rule) => matchesOf(rule, effects, territory, context)),
     ...ownMatches(policy, actions, effects, territory, context),

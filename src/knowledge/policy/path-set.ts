@@ -1,4 +1,4 @@
-import { lazy } from "../../host/lazy.ts";
+import { lazy, memoize } from "../../host/lazy.ts";
 import { basename, isInside, join } from "../../host/paths.ts";
 import { gitignoreMatcher } from "../../syntax/formats/gitignore.ts";
 import type { Territory } from "./territory.ts";
@@ -80,7 +80,7 @@ function linesFrom(lines: readonly string[], tops: () => readonly string[], { ho
   };
 }
 
-export function pathSet(patterns: readonly string[], territory: Territory, reach: Reach = {}): PathSet {
+function compile(patterns: readonly string[], territory: Territory, reach: Reach): PathSet {
   const { fold, roots, homes } = territory;
   const isHome = (pattern: string): boolean => /^!?~\//.test(pattern);
   const toLine = (pattern: string): string => fold(pattern.replace(/^(!?)[~.]\//, "$1/").replace(/^\/$/, "/**"));
@@ -97,4 +97,14 @@ export function pathSet(patterns: readonly string[], territory: Territory, reach
     mayHold: (folder) => groups.some((group) => group.mayHold(fold(folder).replace(/(?<=.)\/$/, ""))),
     bases: () => groups.flatMap((group) => group.bases()),
   };
+}
+
+const compiledFor = memoize((_: Territory) => new Map<string, PathSet>());
+
+export function pathSet(patterns: readonly string[], territory: Territory, reach: Reach = {}): PathSet {
+  const compiled = compiledFor(territory);
+  const key = `${reach.everywhere} ${reach.absolute} ${reach.alsoFrom}\0${patterns.join("\0")}`;
+  const set = compiled.get(key) ?? compile(patterns, territory, reach);
+  compiled.set(key, set);
+  return set;
 }
