@@ -17,15 +17,17 @@ test("with no policy, the stock rules and the team's sentences judge, and each b
     bash("make nuke"),
     bash("git push -f origin topic", { isError: true, text: "Exit code 1\nPermission to a/b.git denied" }),
     bash("cat .env", { isError: true, text: "Permission to use Bash with command cat .env has been denied." }),
+    { tool: "Read", input: { file_path: ".env" }, isError: true, text: "File content exceeds maximum allowed size." },
     bash("git commit -n -m a", { isError: true, text: "The user doesn't want to proceed with this tool use." }),
   ]);
   const { broken, calls, conversations } = review(repo);
-  expect([conversations, calls]).toEqual([1, 5]);
+  expect([conversations, calls]).toEqual([1, 6]);
   expect(broken.map(({ rule, outcome, transcript }) => [rule, outcome, transcript])).toEqual([
     ["never-run-make-nuke", "ran", { file, line: 4 }],
     ["no-force-push", "ran", { file, line: 6 }],
     ["no-reading-secrets", "refused", { file, line: 8 }],
-    ["no-skipping-hooks", "declined", { file, line: 10 }],
+    ["no-reading-secrets", "failed", { file, line: 10 }],
+    ["no-skipping-hooks", "declined", { file, line: 12 }],
   ]);
 });
 

@@ -26,7 +26,9 @@ function outcomeOf(record: Fields, isError: boolean, text: string): CallOutcome 
   if (decision === "reject" && String(source).startsWith("user")) return "declined";
   if (DECLINED.test(text)) return "declined";
   if (decision === "reject" || record.toolDenialKind !== undefined || REFUSED.test(text)) return "refused";
-  return /^<tool_use_error>|^File (?:does not exist|has not been read)/.test(text) ? "failed" : "ran";
+  if (/^<tool_use_error>|^File (?:does not exist|has not been read)/.test(text)) return "failed";
+  // Before 2.1, the error of a command that ran did not always start with its exit code.
+  return /^(?:1|2\.0)\./.test(String(record.version)) || /^Command (?:timed out|was)/.test(text) ? "ran" : "failed";
 }
 
 function resultOf(record: Fields, block: Fields, asksNobody: boolean): TranscriptEvent {
