@@ -124,6 +124,14 @@ test("the command leads with what to do, ends with the next command, keeps text 
     expect(repo.cerrojo(["review", ...args])).toMatchObject({ status: 2, stdout: "" });
 });
 
+test("init says what its rules would have interrupted, before it writes", () => {
+  const repo = scratch();
+  claudeTranscript(repo, [bash("ls"), force("a")]);
+  expect(repo.cerrojo(["init", "--yes", "--no-user"]).stdout).toMatch(
+    /^These rules would have interrupted 1 of 2 recorded calls\.\n.*git push -f origin a\n[\s\S]*cerrojo\.toml/,
+  );
+});
+
 test("a format that has changed is never reported as a clean week", () => {
   const repo = scratch();
   codex(repo, "a", [

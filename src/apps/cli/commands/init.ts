@@ -19,6 +19,7 @@ import { beyondDoubt } from "../../adopt/evidence.ts";
 import { changeLines, printNotices } from "../../report/plan.ts";
 import { print } from "../../report/terminal.ts";
 import { carryOut, guardFiles } from "../install-run.ts";
+import { previewInterruptions } from "../interruption-preview.ts";
 import { existingFolder } from "../session-options.ts";
 
 interface InitOptions {
@@ -73,6 +74,7 @@ async function extend(host: Host, folder: string, options: InitOptions): Promise
   const rules = asks
     ? await (await import("../init-questions.ts")).chooseOwnRules(offers, policy.root)
     : beyondDoubt(host, policy.root, offers).map(({ rule }) => rule);
+  previewInterruptions(host, policy.root, rules);
   print(`${POLICY_FILE} exists, and ${rules.length > 0 ? `gains ${plural(rules.length, "rule")}` : "stays as it is"}.`);
   carryOut(host, planAdditions(host, policy, rules, guardFiles()), { dryRun });
   await guardSubfolders(policy.root, options);
@@ -108,6 +110,7 @@ async function init(options: InitOptions): Promise<void> {
   const rules = proposal.offers.filter(isTaken).map(({ rule }) => rule);
   const answers = (await questions?.askAbout(proposal, root, mode)) ?? { agents: proposal.agents, rules, mode };
   const plan = planInit(host, root, answers, guardFiles());
+  previewInterruptions(host, root, answers.rules);
   await questions?.confirmChanges(changeLines(host, editsOf(plan)));
   carryOut(host, plan, { dryRun, quiet: asks });
   await guardSubfolders(root, options);

@@ -32,7 +32,8 @@ function aboutBreaks({ rules, basis, broken }: Review, view: View): Advice[] {
     if (source === "policy" && basis !== "draft")
       return { text: `Prove that "${say}" holds now: ${broke}.`, command: `cerrojo test ${quoteWord(id ?? "")}` };
     const place = source === "written" && at ? ` (${pathIn(view, at.file)}:${at.line})` : "";
-    const command = source === "written" ? "cerrojo init --adopt" : source === "stock" ? "cerrojo init" : undefined;
+    const lockSentence = basis === "proposal" ? "cerrojo init --adopt" : "cerrojo adopt";
+    const command = source === "written" ? lockSentence : source === "stock" ? "cerrojo init" : undefined;
     return { text: `Lock "${say}"${place}: ${broke}.`, command };
   });
 }
