@@ -60,6 +60,11 @@ describe("whether the sentence was loaded", () => {
     ]);
   });
 
+  test("a scoped rule binds only an agent that was given it", () => {
+    const files = { ".claude/rules/api.md": `---\npaths: ["api/**"]\n---\n${NO_NUKE}`, "api/a.ts": "" };
+    expect(states([nuke, onDemand(NO_NUKE), nuke, COMPACTION, nuke], files)).toEqual(["loaded", "lost-at-compaction"]);
+  });
+
   test("what loads at the start outlasts it", () => {
     expect(states([instructions(NO_NUKE), COMPACTION, nuke])).toEqual(["loaded"]);
   });

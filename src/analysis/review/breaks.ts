@@ -1,7 +1,8 @@
 import type { Host } from "../../host/host.ts";
 import { isOwnRule } from "../../knowledge/policy/own-rules.ts";
+import type { Rule } from "../../knowledge/policy/policy.ts";
 import type { Masker } from "../../syntax/formats/secrets.ts";
-import type { Listener } from "./conversation.ts";
+import type { Exchange, Listener } from "./conversation.ts";
 import type { PastJudge, PastMatch } from "./judge-past.ts";
 import { oldestFirst, recorded } from "./recorded-call.ts";
 import type { Break, Undecided } from "./result.ts";
@@ -26,10 +27,12 @@ export function breakCollector(host: Host, standard: Standard, { judge, past }: 
         (other.dependsOn === undefined || match.dependsOn !== undefined) &&
         (other.answer === "deny" || match.answer === "ask"),
     );
+  const binds = (rule: Rule, exchange: Exchange): boolean =>
+    !standard.occasional.includes(rule) || ["loaded", "lost-at-compaction"].includes(sentenceState(rule, exchange));
   return {
     exchange(exchange) {
       const { result } = exchange;
-      const matches = judge(exchange);
+      const matches = judge(exchange).filter(({ rule }) => binds(rule, exchange));
       for (const { rule } of matches) met.add(rule.id);
       for (const { rule, answer, what, dependsOn } of matches.filter((match) => !isSaidBetter(match, matches))) {
         // "Ask first" is kept by asking, and by not running at all.

@@ -99,7 +99,7 @@ export interface PastJudge {
  */
 export function pastJudge(
   host: Host,
-  { root, policies, below, unlocked }: Omit<Standard, "basis" | "rules">,
+  { root, policies, below, unlocked }: Pick<Standard, "root" | "policies" | "below" | "unlocked">,
 ): PastJudge {
   const past = new Past(host);
   const bindings = policies.map((policy) => ({ file: policy.file, root: policy.root, policy }));

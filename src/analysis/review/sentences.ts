@@ -13,7 +13,7 @@ import { type Standard, writtenRules } from "./standard.ts";
 const bare = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
 
 /** Finds out whether the model had a rule's sentence when it made a call. */
-export function sentenceFinder(host: Host, { root, rules }: Standard, past: Past) {
+export function sentenceFinder(host: Host, { root, rules, occasional }: Standard, past: Past) {
   const prose = lazy(() => writtenRules(host, root, []).filter(({ at }) => /\.(?:mdc?|txt)$|rules$/.test(at.file)));
   const bareOf = memoize((_: object) => memoize(bare));
   const loadedAtStart = memoize((agent: Agent) =>
@@ -22,6 +22,7 @@ export function sentenceFinder(host: Host, { root, rules }: Standard, past: Past
 
   /** The team may have put a stock rule, or one of the policy's, in words of their own. */
   function sentencesOf(rule: Rule, { cwd, actions }: Exchange): Rule[] {
+    if (occasional.includes(rule)) return [rule];
     const source = rules.find(({ id }) => id === rule.id)?.source;
     if (source === "written") return prose().filter(({ say }) => say === rule.say);
     const effects = prose().length > 0 ? effectsOf(past.host, cwd, actions) : [];

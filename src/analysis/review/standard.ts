@@ -6,7 +6,9 @@ import { type RuleDraft, ruleFrom } from "../../knowledge/policy/draft.ts";
 import { describeErrors } from "../../knowledge/policy/load.ts";
 import type { Policy, Rule } from "../../knowledge/policy/policy.ts";
 import { startOf } from "../../syntax/formats/place.ts";
-import type { Offer } from "../adopt/offers.ts";
+import { type Offer, sentenceOffers } from "../adopt/offers.ts";
+import { writtenRules as rulesInProse } from "../adopt/written-rules.ts";
+import { openProject } from "../checks/project.ts";
 import { ownOffers, propose } from "../install/init/proposal.ts";
 import { withoutLocks } from "../install/sync.ts";
 import { asPolicy } from "../prove/rules.ts";
@@ -22,6 +24,8 @@ export interface Standard {
   readonly below: readonly Policy[];
   /** What the team wrote and no policy holds. Such a rule can be broken, but interrupts nobody. */
   readonly unlocked: readonly Rule[];
+  /** Those of `unlocked` that stand in a skill or a scoped rule. They bind only an agent that was given them. */
+  readonly occasional: readonly Rule[];
   readonly rules: readonly ReviewedRule[];
 }
 
@@ -40,13 +44,19 @@ export const draftPolicy = (root: string, rules: readonly RuleDraft[]): Policy =
 export const writtenRules = (host: Host, root: string, locked: readonly Rule[]): Rule[] =>
   ownOffers(withoutLocks(host, root), root, locked).map((offer) => ruleOf(root, offer));
 
+function occasionalRules(host: Host, root: string, others: readonly Rule[]): Rule[] {
+  const project = openProject(withoutLocks(host, root), root);
+  const written = rulesInProse(project).filter(({ isOccasional }) => isOccasional);
+  return sentenceOffers(project, written, others).map((offer) => ruleOf(root, offer));
+}
+
 function sound({ policy, errors }: BindingPolicy): Policy {
   if (!policy) throw new UserError(describeErrors(errors));
   return policy;
 }
 
 /** The project's policies or, where it has none, all that `init --adopt` would write. `draft` replaces its file. */
-export function standardFor(host: Host, root: string, draft?: Policy): Standard {
+function standingRules(host: Host, root: string, draft?: Policy): Omit<Standard, "occasional"> {
   const policies = bindingPolicies(host, [root], undefined, draft).map(sound);
   const below = policiesAround(host, root).flatMap(({ policy }) =>
     policy && policy.root !== root && isInside(root, policy.root) ? policy : [],
@@ -67,4 +77,17 @@ export function standardFor(host: Host, root: string, draft?: Policy): Standard 
   );
   rules.push(...offers.map((offer) => described(ruleOf(root, offer), offer.from ? "written" : "stock")));
   return { root, basis: "proposal", policies: [proposal, ...policies], below, unlocked: [], rules };
+}
+
+export function standardFor(host: Host, root: string, draft?: Policy): Standard {
+  const standing = standingRules(host, root, draft);
+  const { policies, below, unlocked, rules } = standing;
+  const others = [...[...policies, ...below].flatMap((policy) => policy.rules), ...unlocked];
+  const occasional = occasionalRules(host, root, others);
+  return {
+    ...standing,
+    occasional,
+    unlocked: [...unlocked, ...occasional],
+    rules: [...rules, ...occasional.map((rule) => described(rule, "written"))],
+  };
 }
