@@ -45,7 +45,7 @@ export interface SyncRequest extends Choices, Pinning {
 
 /** All that `cerrojo sync` does in a project: the pins, the policy's own keys, and then the locks. */
 export function planProjectSync(host: Host, folder: string, guard: GuardFiles, request: SyncRequest): Plan {
-  const { add, check, sandbox, mcp, workflow } = request;
+  const { add, check, sandbox, mcp, workflow, guardPackage } = request;
   const file = policyFiles(host, folder)[0] ?? requirePolicy(host, folder).file;
   const pins = [
     planPin(host, file, request),
@@ -57,6 +57,6 @@ export function planProjectSync(host: Host, folder: string, guard: GuardFiles, r
   const ofAgents = add ? agentEdits(pinned, policy, { add }) : [];
   const ofBranch = check ? [] : branchEdits(withEdits(pinned, ofAgents), policy);
   const edits = [...pinEdits, ...[...ofAgents, ...ofBranch].slice(-1)];
-  const plan = planEditsThenSync(host, policy.root, edits, guard, { sandbox, mcp, workflow });
+  const plan = planEditsThenSync(host, policy.root, edits, guard, { sandbox, mcp, workflow, guardPackage });
   return combined(plan, noticesOnly(pins.flatMap(({ notices }) => notices)));
 }

@@ -59,12 +59,18 @@ function inSafeOrder(edits: readonly FileEdit[], root: string): FileEdit[] {
   return edits.toSorted((a, b) => rank(a) - rank(b));
 }
 
+/** One line for each file, so that the record does not bury the rest of a pull request. */
+function recordText({ files, ...head }: InstallRecord): string {
+  const lines = Object.entries(files).map(([name, file]) => `  ${JSON.stringify(name)}: ${JSON.stringify(file)}`);
+  return `${JSON.stringify(head).slice(0, -1)},"files":{\n${lines.join(",\n")}\n}}\n`;
+}
+
 function recordEdit(host: Host, site: Site, files: Files, choices: Choices): FileEdit | undefined {
   const before = readText(host, site.recordFile);
   if (Object.keys(files).length === 0) return editFor(host, site.recordFile, before);
   const record: InstallRecord = { version: RECORD_VERSION, choices, files };
   if (before !== undefined && !hasConflictMark(before) && sameJson(parseJson(before).value, record)) return undefined;
-  return { kind: "write", path: site.recordFile, text: `${JSON.stringify(record, null, 2)}\n` };
+  return { kind: "write", path: site.recordFile, text: recordText(record) };
 }
 
 /** The edits after which `site` holds the `wanted` placements, and nothing else that an earlier run wrote. */

@@ -15,6 +15,7 @@ import { formatterNotices, formatterPlacements } from "./locks/formatters.ts";
 import { gitHookNotices, gitHookPlacements } from "./locks/git-hooks.ts";
 import { instructionNotices, instructionPlacements } from "./locks/instructions.ts";
 import { ciCommand, committedPlacements, type GuardFiles, guardPlacements, hookCommand } from "./locks/launcher.ts";
+import { guardSource } from "./locks/starter.ts";
 import { usesOtherCi, workflowNotices, workflowPlacements } from "./locks/workflow.ts";
 import { agentNotices, ignoredNotices, MCP_STEP, sandboxNotices } from "./notices.ts";
 import { combined, editsOf, noticesOnly, type Plan } from "./plan.ts";
@@ -81,9 +82,10 @@ export function planSync(host: Host, policy: Policy, guard: GuardFiles, given: C
   const hasWorkflow = isTop && (choices.workflow ?? !usesOtherCi(bare, root));
   const workflows = hasWorkflow ? workflowPlacements(bare, policy) : [];
   const gitHooks = gitHookPlacements(host, root);
+  const source = guardSource(host, root, choices);
   const placements = [
-    ...guardPlacements(guard),
-    ...committedPlacements,
+    ...guardPlacements(guard, source),
+    ...committedPlacements(source),
     ...instructionPlacements(bare, policy, agents),
     ...agents.flatMap((agent) => agentPlacements(bare, agent, policy, choices)),
     ...gitHooks.project,

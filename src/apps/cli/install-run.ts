@@ -1,16 +1,19 @@
 import { readdirSync, readFileSync } from "node:fs";
 import process from "node:process";
 import type { GuardFiles } from "../../analysis/install/locks/launcher.ts";
+import { pinnedBy, releaseFiles, releaseFolder, releaseHash } from "../../analysis/install/locks/starter.ts";
 import { editsOf, type Plan } from "../../analysis/install/plan.ts";
-import type { Host } from "../../host/host.ts";
+import { type Host, readText } from "../../host/host.ts";
 import { diskHost } from "../../host/machine/disk.ts";
 import { applyEdits } from "../../host/machine/write.ts";
 import { join } from "../../host/paths.ts";
 import { stamped } from "../../knowledge/policy/guard-integrity.ts";
+import { GUARD_PROGRAM } from "../../knowledge/policy/installed-files.ts";
 import { readPolicy } from "../../knowledge/policy/load.ts";
+import { stateFolder } from "../../knowledge/policy/local-state.ts";
 import { POLICY_FILE } from "../../knowledge/policy/policy.ts";
 import { saveSpareGuard } from "../guard/gates/set-up-clone.ts";
-import { ifPossible } from "../guard/private-files.ts";
+import { ifPossible, replaceFile } from "../guard/private-files.ts";
 import { rememberPolicy } from "../guard/remember.ts";
 import { changeLines, printDiffs, printNotices } from "../report/plan.ts";
 import { print } from "../report/terminal.ts";
@@ -24,10 +27,19 @@ export function guardFiles(): GuardFiles {
   );
 }
 
+/** With it, a project that commits a starter needs no node_modules in this clone. */
+function saveRelease(host: Host, root: string): void {
+  const pinned = pinnedBy(readText(host, join(root, GUARD_PROGRAM)) ?? "")?.hash;
+  if (!pinned || pinned !== releaseHash(guardFiles())) return;
+  const folder = join(stateFolder(host, root), releaseFolder(pinned));
+  for (const [name, text] of releaseFiles(guardFiles())) replaceFile(join(folder, name), text);
+}
+
 /** A person may stash the new locks, or leave the branch, before the guard has ever run. */
-function saveLastGood(root: string): void {
+export function saveLastGood(root: string): void {
   const host = diskHost();
   const [repository, file] = [host.repository(root), join(root, POLICY_FILE)];
+  ifPossible(() => saveRelease(host, root));
   if (!repository) return;
   ifPossible(() => saveSpareGuard(host, repository, root));
   rememberPolicy(host, { file, root, ...readPolicy(host, file) });

@@ -1,4 +1,5 @@
 import { type GuardFiles, guardPlacements } from "../../analysis/install/locks/launcher.ts";
+import { pinnedBy } from "../../analysis/install/locks/starter.ts";
 import type { Proof } from "../../analysis/prove/proof.ts";
 import { type Host, readText } from "../../host/host.ts";
 import { join, relative } from "../../host/paths.ts";
@@ -16,7 +17,8 @@ export function guardDifference(host: Host, root: string, shipped: GuardFiles): 
   if (!host.stat(join(root, GUARD_PROGRAM))) return undefined;
   const [damage] = guardDamage(host)(join(root, GUARD_FOLDER));
   if (damage) return { file: relative(root, damage.file), isDamaged: true };
-  const differing = guardPlacements(shipped).find(
+  const source = pinnedBy(readText(host, join(root, GUARD_PROGRAM)) ?? "")?.source;
+  const differing = guardPlacements(shipped, source).find(
     (placement) => "text" in placement && readText(host, join(root, placement.file)) !== placement.text,
   );
   return differing && { file: differing.file, isDamaged: false };

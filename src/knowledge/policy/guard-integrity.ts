@@ -6,7 +6,7 @@ import { join } from "../../host/paths.ts";
 import { VERSION } from "../../host/version.ts";
 import { splitStamp, stampOf } from "./guard-stamp.ts";
 
-const hashOf = memoize((text: string): string => bytesToHex(sha256(text)));
+export const hashOf = memoize((text: string): string => bytesToHex(sha256(text)));
 
 /** The launcher of the first release had no stamp. */
 const FIRST_LAUNCHER = "568fdb81c39230da84bfb9bac1752e0b932004d311d8a6413420e6040c1d7b64";

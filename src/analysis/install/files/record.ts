@@ -25,6 +25,8 @@ const choices = v.object({
   sandbox: v.optional(v.boolean()),
   mcp: v.optional(v.boolean()),
   workflow: v.optional(v.boolean()),
+  /** Whether a starter is committed in place of the guard. A text also says where npm finds the package. */
+  guardPackage: v.optional(v.union([v.boolean(), v.string()])),
 });
 
 /** Release 0.1.0 reads only version 1, so it stops before it can put its older guard back. */

@@ -10,6 +10,7 @@ import {
 } from "../../../knowledge/policy/installed-files.ts";
 import { POLICY_FILE } from "../../../knowledge/policy/policy.ts";
 import type { HookMoment } from "../../../knowledge/policy/registration.ts";
+import { starterText } from "./starter.ts";
 
 /** The bundles of the guard by file name, as they are to be committed. */
 export type GuardFiles = Readonly<Record<string, string>>;
@@ -37,11 +38,7 @@ if [ "$1" = after ] && [ -d "$here/../.git" ]; then
   for note in "$here/../.git/${RUNNING_CALLS}"/*.json; do break; done
   [ -f "$note" ] || { cat >/dev/null; exit 0; }
 fi
-fail() {
-  printf 'cerrojo: %s\\n' "$1" >&2
-  exit $refuse
-}
-
+fail() { printf 'cerrojo: %s\\n' "$1" >&2; exit $refuse; }
 node=$(command -v node)
 newest() { for found; do [ -x "$found" ] && node=$found; done; }
 case $node in "" | */v1[0-9].* | */1[0-9].*)
@@ -57,7 +54,6 @@ case $node in "" | */v1[0-9].* | */1[0-9].*)
 esac
 [ -n "$node" ] ||
   fail "the guard needs Node 20 or later, and there is none on the PATH or under nvm, fnm, Volta, asdf, mise or nodenv. Install Node, then try again."
-
 # A guard that has answered adds ${ANSWERED} to its exit status. Nothing else counts as an answer.
 run() {
   [ -f "$1" ] || return
@@ -92,17 +88,22 @@ sh "$copy/guard.sh" ci --base "$base" "$@"
 
 const own = (name: string, text: string): Placement => ({ kind: "file", file: `${GUARD_FOLDER}/${name}`, text });
 
-/** The guard and what starts it. */
-export const guardPlacements = (bundles: GuardFiles): Placement[] => [
-  ...Object.entries(bundles).map(([name, text]) => own(name, stamped(name, text))),
+/** The guard and what starts it. With a `source` to install it from, a starter stands in for the bundles. */
+export const guardPlacements = (bundles: GuardFiles, source?: string): Placement[] => [
+  ...Object.entries(source === undefined ? bundles : { "guard.cjs": starterText(bundles, source) }).map(
+    ([name, text]) => own(name, stamped(name, text)),
+  ),
   { kind: "file", file: GUARD_LAUNCHER, text: stamped(GUARD_LAUNCHER, LAUNCHER) },
 ];
 
-/** What only a committed copy needs. */
-export const committedPlacements: readonly Placement[] = [
+/** What only a project needs. GitHub folds what is marked as generated, and a reviewer should read a starter. */
+export const committedPlacements = (source?: string): Placement[] => [
   { kind: "file", file: CI_SCRIPT, text: CI },
   // `-merge`: in a conflict git leaves one side whole, where conflict marks would keep the guard from starting.
-  own(".gitattributes", "* text eol=lf\n*.cjs linguist-generated -merge\n*.sh -merge\n"),
+  own(
+    ".gitattributes",
+    `* text eol=lf\n*.cjs ${source === undefined ? "linguist-generated " : ""}-merge\n*.sh -merge\n`,
+  ),
   // A project's own pattern, such as `*secret*` or `*.cjs`, would otherwise keep a part of the guard out of clones.
   own(".gitignore", "!*\nlocal/\n"),
 ];

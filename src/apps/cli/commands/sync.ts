@@ -22,15 +22,17 @@ import { projectsTable } from "../../report/projects.ts";
 import { print, warn } from "../../report/terminal.ts";
 import { policyFetcher } from "../../subprocess/fetch-policy.ts";
 import { inEachProject } from "../each-project.ts";
-import { carryOut, guardFiles } from "../install-run.ts";
+import { carryOut, guardFiles, saveLastGood } from "../install-run.ts";
 import { pinChanges } from "../pin-changes.ts";
 import { existingFolder } from "../session-options.ts";
+import { verifyGuard } from "../verify-guard.ts";
 
 interface SyncOptions extends Choices, Pinning {
   readonly agent?: string;
   readonly dryRun?: boolean;
   readonly check?: boolean;
   readonly show?: boolean;
+  readonly verify?: boolean;
   readonly user?: boolean;
   readonly managed?: string | true;
 }
@@ -100,6 +102,7 @@ function syncFolder(folder: string, options: SyncOptions, isOneOfMany = false): 
   else if (editsOf(plan).length > 0 || hasProblem(plan)) carryOut(host, plan, { dryRun });
   else {
     print("The locks match the policy. Nothing to change.");
+    if (!user && !dryRun) saveLastGood(requirePolicy(host, folder).root);
     printNotices(host, plan.notices);
   }
   return check || dryRun ? plan : { changes: [], notices: plan.notices };
@@ -107,10 +110,11 @@ function syncFolder(folder: string, options: SyncOptions, isOneOfMany = false): 
 
 async function sync(directories: readonly string[], given: SyncOptions): Promise<void> {
   const { agent = "claude", dryRun, check, update, user, managed } = given;
-  if (directories.length > 1 && (user || managed || given.show))
-    throw new UserError("--user, --managed and --show take one folder.");
+  if (directories.length > 1 && (user || managed || given.show || given.verify))
+    throw new UserError("--user, --managed, --show and --verify take one folder.");
   if (managed) return printManaged(managed === true ? agent : managed);
   if (given.show) return show(existingFolder(diskHost(), directories[0]));
+  if (given.verify) return verifyGuard(diskHost(), existingFolder(diskHost(), directories[0]));
   const options = { ...given, fetch: check && !update ? undefined : policyFetcher(diskHost()) };
   if (directories.length <= 1) syncFolder(existingFolder(diskHost(), directories[0]), options);
   else {
@@ -126,7 +130,7 @@ async function sync(directories: readonly string[], given: SyncOptions): Promise
 }
 
 export function configure(command: Command): void {
-  const choices = ["sandbox", "mcp", "workflow"];
+  const choices = ["sandbox", "mcp", "workflow", "guardPackage"];
   command
     .argument("[folders...]", "the projects (default: this one)")
     .option("--update", "fetch the policies that it extends again, and pin them")
@@ -150,6 +154,14 @@ export function configure(command: Command): void {
     .option("--no-mcp", "take it out")
     .option("--workflow", "write the GitHub Actions workflow, even where another CI is in use")
     .option("--no-workflow", "take it out")
+    .option("--guard-package [source]", "commit a short starter, and take the guard from the npm package")
+    .option("--no-guard-package", "commit the guard, even where cerrojo is a development dependency")
+    .addOption(
+      new Option("--verify", "fail unless the committed guard is this release's, byte for byte").conflicts([
+        ...["check", "dryRun", "update", "show", "user", "managed", "agent"],
+        ...choices,
+      ]),
+    )
     .addOption(
       new Option(
         "--user",
