@@ -34,6 +34,9 @@ function labelEdits({ mention: { file, start, written }, path }: MissingPath, ta
   return at === -1 ? [] : [{ start: at, end: at + label.length, text: label === path ? now : target }];
 }
 
+const outermostMissing = (project: Project, path: string): string =>
+  treeOf(project).isFolder(parentOf(path)) ? path : outermostMissing(project, parentOf(path));
+
 function claimOf(project: Project, missing: MissingPath): Claim {
   const { mention, path, removal, now, severity } = missing;
   const { file, written, start, kind, fromAbove } = mention;
@@ -46,7 +49,7 @@ function claimOf(project: Project, missing: MissingPath): Claim {
   const folder = parentOf(path);
   if (now === undefined) {
     // Files that one commit deleted, or that lack the same folder, are one mistake.
-    const cause = removal?.commit ?? (treeOf(project).isFolder(folder) ? path : folder);
+    const cause = removal?.commit ?? outermostMissing(project, path);
     const fix = removal ? "remove the mention, or name what replaced it." : "correct the path, or remove the mention.";
     return { at, message, cause, severity, fix };
   }
