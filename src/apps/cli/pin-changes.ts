@@ -41,6 +41,6 @@ export function pinChanges(host: Host, plan: Plan, { calls }: { readonly calls: 
       onBoth(hosts, (side) => ({ host: side, cwd: root })),
       lockedAgents(host, after),
     );
-    return [summary, diffText(diffReport({ base: "the old pin" }, root, diffs))];
+    return [summary, diffText(diffReport({ base: "old pin" }, root, diffs))];
   });
 }
