@@ -13,7 +13,7 @@ const SECRET_WORD =
   /(?:pass(?:word|wd|phrase|code)|(?:^|_|store|key|ssh|db)pass|_pwd?|secret|token|credentials?|(?:^|_)(?:creds|auth|authorization|cookie|pat|bearer|jwt)|(?:api|app|access|account|admin|auth|private|secret|encryption|signing|master|license|subscription|service|role)_?key)(?=_|$)/;
 const ENDS_IN_SECRET_WORD = new RegExp(`${SECRET_WORD.source}(?:_(?:\\d+|base|value|prod|production|live|staging))?$`);
 const MAYBE_WORD =
-  /(?:^|_)(?:keys?|pwd?|sig|signature|session|sid|salt|dsn|webhook|secrets|tokens|passwords|clave|contraseña|senha|passwort)(?=_|$)/;
+  /(?:^|_)(?:keys?|pwd?|sig|signature|session|sid|salt|dsn|webhook|secrets|tokens|passwords|clave|contrase\u00f1a|senha|passwort)(?=_|$)/;
 const ORDINARY_ENDING =
   /(?:^|_)(?:file|path|dir|folder|home|root|sock|name|id|ids|uuid|type|env|var|helper|command|cmd|count|limit|length|ttl|timeout|mode|method|provider|header|prefix|user|username|email|host|hostname|port|region|model|version|sha\d*|hash|digest|checksum|commit|rev|revision|ref|branch|tag|image|level|lang|options|bucket|project|actor|repository)$|(?:^|_)(?:public|publishable|primary|foreign|sort|cache|partition|idempotency)_key$/;
 
