@@ -9,6 +9,7 @@ export function confinedHost(host: Host, root: string): Host {
     return real !== undefined && isInside(root, real) ? real : undefined;
   });
   return {
+    system: host.system,
     home: undefined,
     env: {},
     withinTime: host.withinTime,

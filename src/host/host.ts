@@ -50,8 +50,13 @@ export interface Repository {
   git(args: readonly [GitQuestion, ...string[]], input?: string): string | undefined;
 }
 
-/** The engine's only access to files, git and the environment. Paths are absolute. No method throws. */
+/**
+ * The engine's only access to files, git and the environment. Paths are absolute, and in one form on every system
+ * (windows-paths.ts). No method throws.
+ */
 export interface Host {
+  /** Undefined for Linux and its like. These two take names that differ only in letter case for the same file. */
+  readonly system?: "windows" | "macos";
   /** Undefined when only a repository is in view. */
   readonly home: string | undefined;
   readonly env: Readonly<Record<string, string | undefined>>;
@@ -59,6 +64,7 @@ export interface Host {
   stat(path: string): FileInfo | undefined;
   /** The text of a symbolic link; undefined for anything else. */
   linkTarget(path: string): string | undefined;
+  /** With links followed, and each name spelled as the disk spells it. */
   realPath(path: string): string | undefined;
   /** Decoded as UTF-8, as the clients do. A byte order mark stays in the text. */
   read(path: string): FileContent;

@@ -70,7 +70,9 @@ export function memoryHost(entries: ReadonlyMap<string, MemoryEntry>, base: Host
     const target = targetAt(here);
     if (target !== undefined) return follow(resolve(parent, target), hops + 1);
     if (entries.get(here) === null) return undefined;
-    return entries.has(here) || folders.has(here) || base.stat(here) ? here : undefined;
+    if (entries.has(here) || folders.has(here)) return here;
+    const spelled = (base.system && base.realPath(here)) || here;
+    return entries.get(spelled) !== null && base.stat(spelled) ? spelled : undefined;
   };
   const resolved = new Map<string, string | undefined>();
   const realPath = (path: string, hops = 0): string | undefined => {
@@ -81,6 +83,7 @@ export function memoryHost(entries: ReadonlyMap<string, MemoryEntry>, base: Host
   const changed = memoize((repository: Repository) => withEntries(repository, entries));
 
   return {
+    system: base.system,
     home: base.home,
     env: base.env,
     withinTime: base.withinTime,

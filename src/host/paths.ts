@@ -1,6 +1,26 @@
-import { posix } from "node:path";
+import { posix, resolve as resolveOnThisSystem, sep } from "node:path";
+import { driveOf, fromWindows, toWindows } from "./windows-paths.ts";
 
-export const { basename, dirname, extname, isAbsolute, join, normalize, relative, resolve } = posix;
+export const { basename, dirname, extname, isAbsolute, join, normalize, relative } = posix;
+
+/** This process runs on Windows. The pure layers ask `host.system` instead. */
+export const ON_WINDOWS = sep === "\\";
+
+function resolveOnWindows(from: string, typed: string): string {
+  const named = fromWindows(typed, from);
+  const path = isAbsolute(named) ? named : `${from}/${named}`;
+  // `..` does not leave a drive.
+  const drive = driveOf(path) ?? "";
+  const below = posix.resolve(`/${path.slice(drive.length)}`);
+  return drive && below === "/" ? drive : drive + below;
+}
+
+/** Like Node's, and gives the inner form. From a folder on a Windows drive, a path may be in any of Windows's forms. */
+export function resolve(first = ".", ...rest: string[]): string {
+  if (!ON_WINDOWS && driveOf(first) === undefined) return posix.resolve(first, ...rest);
+  const start = driveOf(first) ?? (first === "/" ? first : fromWindows(resolveOnThisSystem(".")));
+  return [first, ...rest].reduce(resolveOnWindows, start);
+}
 
 /** No system opens a longer path. */
 export const MAX_PATH_LENGTH = 4096;
@@ -22,7 +42,7 @@ export function ancestors(folder: string): string[] {
 /** A path as a person in `cwd` would write it. */
 export function shortPath(path: string, cwd: string, home?: string): string {
   if (isInside(cwd, path)) return relative(cwd, path) || ".";
-  return home !== undefined && isInside(home, path) ? join("~", relative(home, path)) : path;
+  return home !== undefined && isInside(home, path) ? join("~", relative(home, path)) : toWindows(path);
 }
 
 /** From `top` down to `folder`. Empty when `folder` lies elsewhere. */
