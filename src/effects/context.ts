@@ -1,5 +1,6 @@
 import type { SyntaxNode } from "unbash";
 import type { Host } from "../host/host.ts";
+import { driveOf, fromWindows } from "../host/windows-paths.ts";
 import type { Changes } from "./changes.ts";
 import type { Disk } from "./disk.ts";
 import type { BareEffect, Effect, Step } from "./effect.ts";
@@ -154,7 +155,11 @@ export function assign(
 
 /** `operand` from the current folder. `..` is left in, since it means something else after a link. */
 export function absolute(context: Context, operand: string): string {
-  return operand.startsWith("/") || !isKnown(operand.charAt(0)) ? operand : `${context.shell.cwd}/${operand}`;
+  if (!isKnown(operand.charAt(0))) return operand;
+  const { shell, world } = context;
+  const path =
+    world.host.system === "windows" ? fromWindows(operand, driveOf(shell.cwd) ? shell.cwd : world.start) : operand;
+  return path.startsWith("/") ? path : `${shell.cwd}/${path}`;
 }
 
 /** For a program that is told to work in another folder. */

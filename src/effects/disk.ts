@@ -1,6 +1,7 @@
 import { type FolderEntry, type Host, readText } from "../host/host.ts";
 import { memoize } from "../host/lazy.ts";
 import { basename, dirname, MAX_LINK_HOPS } from "../host/paths.ts";
+import { driveOf } from "../host/windows-paths.ts";
 import { childOf } from "./below.ts";
 import { PastLimit } from "./context.ts";
 import { type Flow, flow } from "./flow.ts";
@@ -15,6 +16,8 @@ export type Entry =
   | { readonly kind: "host"; readonly path: string };
 
 const MAX_FOLDERS = 200;
+
+const folded = (name: string): string => name.normalize("NFC").toLowerCase();
 
 export const isDotenv = (path: string): boolean => /(^|\.)env(\.|$)|^\.dev\.vars$/.test(basename(path));
 
@@ -34,11 +37,13 @@ export class Disk {
   /** No changed path is longer, so `at` starts there on a long one. */
   private longest = 0;
   private readonly hostLink: (path: string) => string | undefined;
+  private readonly hostRealPath: (path: string) => string | undefined;
   private readonly host: Host;
 
   constructor(host: Host) {
     this.host = host;
     this.hostLink = memoize((path: string) => host.linkTarget(path));
+    this.hostRealPath = memoize((path: string) => host.realPath(path));
   }
 
   /** `real` has no links among its folders. */
@@ -71,7 +76,8 @@ export class Disk {
     let [real, hops, depth] = ["/", 0, 0];
     for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
       if (name === "" || name === ".") continue;
-      const next = name === ".." ? dirname(real) : childOf(real, name);
+      if (name === ".." && driveOf(real) === real) continue;
+      const next = name === ".." ? dirname(real) : this.child(real, name);
       depth = name === ".." ? Math.max(0, depth - 1) : depth + 1;
       const mayExist = depth <= MAX_FOLDERS && hops < MAX_LINK_HOPS;
       const follows = next !== real && (followLast || pending.length > 0) && mayExist;
@@ -152,6 +158,24 @@ export class Disk {
   sourcesOf(real: string): readonly string[] {
     const entry = this.at(real);
     return entry.kind === "host" ? [entry.path] : entry.kind === "file" ? (entry.sources ?? []) : [];
+  }
+
+  /** Where letter case does not count, the path of a name as the disk, or an earlier part of the call, spells it. */
+  private child(folder: string, name: string): string {
+    const typed = childOf(folder, name);
+    if (!this.host.system) return typed;
+    const isSame = (other: string): boolean => folded(other) === folded(name);
+    const made = [...(this.changed.get(folder)?.keys() ?? [])].find(isSame);
+    const parent = this.at(folder);
+    if (made !== undefined || parent.kind !== "host") return childOf(folder, made ?? name);
+    const onHost = childOf(parent.path, name);
+    const spelled =
+      this.hostLink(onHost) === undefined
+        ? this.hostRealPath(onHost)
+        : this.host.list(parent.path).find((entry) => isSame(entry.name))?.name;
+    // A drive letter that stands for a folder or a share leads there.
+    if (folder === "/" && driveOf(typed)) return spelled ?? typed;
+    return spelled === undefined ? typed : childOf(folder, basename(spelled));
   }
 
   private forgetBelow(real: string): void {

@@ -75,13 +75,17 @@ function scriptNamed(context: Context, word: string): string | undefined {
 }
 
 /** Starts a program: one with an entry, a script, or one that is not known. */
-export function start(outer: Context, [word, ...args]: readonly string[]): Result {
-  if (word === undefined) return SILENT;
+export function start(outer: Context, [typed, ...args]: readonly string[]): Result {
+  if (typed === undefined) return SILENT;
+  const { system } = outer.world.host;
+  const word = system === "windows" ? typed.replaceAll("\\", "/") : typed;
   const context = deeper(outer, "program");
   const { disk } = context.world;
   const script = scriptNamed(context, word);
   const linked = word.includes("/") && isKnown(word) && !programNamed(basename(word)) && kindOf(context, word);
-  const name = basename(word).replace(/\.(exe|cmd)$/i, "");
+  const spelled = basename(word).replace(/\.(exe|cmd)$/i, "");
+  // On Windows and macOS, `RM` starts `rm`.
+  const name = system && isKnown(spelled) && !programNamed(spelled) ? spelled.toLowerCase() : spelled;
   // Git's own folder holds each subcommand as a program.
   if (!script && /\/git-core\/git-[^/]+$/.test(word)) return start(context, ["git", name.slice(4), ...args]);
   const byName =

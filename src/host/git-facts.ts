@@ -1,6 +1,6 @@
 import { type Host, type Repository, readText } from "./host.ts";
 import { memoize } from "./lazy.ts";
-import { dirname, join, relative } from "./paths.ts";
+import { dirname, join, relative, resolve } from "./paths.ts";
 
 /** The records of an answer that git gave with `-z`. */
 export const records = (output: string | undefined): string[] | undefined => output?.split("\0").filter(Boolean);
@@ -20,8 +20,11 @@ export const mainCheckout = ({ root, gitDir, commonDir }: Repository): string =>
 /** The main checkout first, then the linked worktrees. */
 export function worktrees(host: Host, repository: Repository): string[] {
   const folder = join(repository.commonDir, "worktrees");
-  const linked = host.list(folder).flatMap(({ name }) => readText(host, join(folder, name, "gitdir"))?.trim() ?? []);
-  return [mainCheckout(repository), ...linked.map((dotGit) => dirname(dotGit))];
+  const linked = host.list(folder).flatMap(({ name }) => {
+    const dotGit = readText(host, join(folder, name, "gitdir"))?.trim();
+    return dotGit ? dirname(resolve(folder, name, dotGit)) : [];
+  });
+  return [mainCheckout(repository), ...linked];
 }
 
 /** Every value of every key, in git's order. Section and key names are in lower case. */

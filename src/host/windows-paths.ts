@@ -46,7 +46,3 @@ export const withWindowsPaths = (text: string): string =>
   text.replace(/(?:(?<![\w/:.])|(?<=\\n))\/(?:UNC:(?=\/)|[A-Z]:\/)/g, (start) =>
     start === "/UNC:" ? "/" : start.slice(1),
   );
-
-/** An inner path as Git Bash prints it, and as Claude Code's permission rules name it: `/c/Users/ana`. */
-export const toGitBash = (path: string): string =>
-  toWindows(path.replace(/^\/([A-Z]):(?=\/|$)/, (_, letter: string) => `/${letter.toLowerCase()}`));

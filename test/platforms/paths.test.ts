@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { absolutePath, windowsShellPath } from "../../src/host/home.ts";
 import { memoryHost } from "../../src/host/memory.ts";
 import { resolve, shortPath } from "../../src/host/paths.ts";
-import { toGitBash, toWindows, withWindowsPaths } from "../../src/host/windows-paths.ts";
+import { toWindows, withWindowsPaths } from "../../src/host/windows-paths.ts";
 
 const CWD = "/C:/work/app";
 const linux = { ...memoryHost(new Map([["/mnt/e/photo.jpg", ""]])), home: "/home/ana" };
@@ -66,7 +66,6 @@ test.each([
 
 test("paths are printed as a person would type them", () => {
   expect(["/C:", "/D:/a", "/UNC:/nas/team/a", "/tmp"].map(toWindows)).toEqual(["C:/", "D:/a", "//nas/team/a", "/tmp"]);
-  expect(["/C:/a", "/UNC:/nas/team"].map(toGitBash)).toEqual(["/c/a", "//nas/team"]);
   expect([`${CWD}/a/b`, "/C:/Users/ana/a", "/D:/a"].map((path) => shortPath(path, CWD, windows.home))).toEqual([
     "a/b",
     "~/a",

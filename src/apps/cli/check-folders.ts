@@ -1,6 +1,7 @@
 import process from "node:process";
 import { checks } from "../../analysis/checks/all.ts";
 import type { Host } from "../../host/host.ts";
+import { currentFolder } from "../../host/machine/fs.ts";
 import { messageOf, UserError } from "../../host/user-error.ts";
 import { agentNamed } from "../../knowledge/agents/all.ts";
 import { namesToTry } from "../../syntax/formats/nearest.ts";
@@ -39,7 +40,7 @@ async function checkOneOfMany(directory: string, options: Options): Promise<Repo
 function printOutcomes(outcomes: readonly (Report | FailedFolder)[], { format, all = false }: Options): void {
   const reports = outcomes.filter((outcome) => "findings" in outcome);
   const only = outcomes.length === 1 ? reports[0] : undefined;
-  const findings = placedFrom(process.cwd(), reports, all);
+  const findings = placedFrom(currentFolder(), reports, all);
   if (format === "text") print(only ? reportText(only, all) : tableText(outcomes));
   else if (format === "json") printJson(only ?? { directories: outcomes });
   else if (format === "github") process.stdout.write(githubAnnotations(maskedData(findings)));

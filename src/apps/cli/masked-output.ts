@@ -1,6 +1,6 @@
-import process from "node:process";
 import { isFolder } from "../../host/host.ts";
 import { diskHost } from "../../host/machine/disk.ts";
+import { currentFolder } from "../../host/machine/fs.ts";
 import { resolve } from "../../host/paths.ts";
 import { maskerFor } from "../../syntax/formats/secrets.ts";
 import { maskOutputWith } from "../report/terminal.ts";
@@ -9,5 +9,5 @@ import { maskOutputWith } from "../report/terminal.ts";
 export function maskOutput(words: readonly string[]): void {
   const host = diskHost();
   const folders = words.map((word) => resolve(word.replace(/^--cwd=/, ""))).filter((path) => isFolder(host, path));
-  maskOutputWith(maskerFor(host, process.cwd(), ...folders));
+  maskOutputWith(maskerFor(host, currentFolder(), ...folders));
 }

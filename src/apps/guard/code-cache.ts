@@ -18,6 +18,11 @@ interface Cached {
  * guard that this user owns. An organisation's or the system's copy never uses it.
  */
 export function cacheFolder(program: string): string | undefined {
+  // Windows has no owner and mode to compare. There, only its user can write a profile, and Program Files is shared.
+  if (process.platform === "win32") {
+    const { USERPROFILE: profile, ProgramFiles: shared = "?" } = process.env;
+    return profile && !program.toLowerCase().startsWith(shared.toLowerCase()) ? `${profile}/.cerrojo/cache` : undefined;
+  }
   const home: string | undefined = process.env.HOME ?? ifPossible(() => require("node:os").homedir());
   return home?.startsWith("/") && statSync(program).uid === process.getuid?.() ? `${home}/.cerrojo/cache` : undefined;
 }
@@ -25,7 +30,8 @@ export function cacheFolder(program: string): string | undefined {
 /** Undefined for a file that somebody else could have written. */
 export function readOwnFile(file: string): Buffer | undefined {
   const info = lstatSync(file, { throwIfNoEntry: false });
-  if (!info?.isFile() || info.uid !== process.getuid?.() || info.mode & WRITABLE_BY_OTHERS) return undefined;
+  if (!info?.isFile()) return undefined;
+  if (process.getuid && (info.uid !== process.getuid() || info.mode & WRITABLE_BY_OTHERS)) return undefined;
   return readFileSync(file);
 }
 

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { appendFileSync, rmSync } from "node:fs";
 import { type Host, readText } from "../../host/host.ts";
+import { appendFileSync, rmSync } from "../../host/machine/fs.ts";
 import { dirname, join } from "../../host/paths.ts";
 import { stateFolder } from "../../knowledge/policy/local-state.ts";
 import { jsonIn } from "../../syntax/formats/record.ts";

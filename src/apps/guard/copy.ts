@@ -1,5 +1,6 @@
 import type { Host } from "../../host/host.ts";
-import { basename, dirname, resolve } from "../../host/paths.ts";
+import { fromSystem } from "../../host/machine/fs.ts";
+import { basename, resolve } from "../../host/paths.ts";
 import { GUARD_FOLDER } from "../../knowledge/policy/installed-files.ts";
 
 /** The copy of the guard that is running. */
@@ -11,7 +12,7 @@ export interface GuardCopy {
 
 /** The project that committed this copy. Undefined for the one in HOME, and for an installed cerrojo. */
 export function projectOf(host: Host, { folder }: GuardCopy): string | undefined {
-  if (basename(folder) !== GUARD_FOLDER) return undefined;
-  const project = host.realPath(folder.startsWith("/") ? dirname(folder) : resolve(process.cwd(), folder, ".."));
+  if (basename(fromSystem(folder)) !== GUARD_FOLDER) return undefined;
+  const project = host.realPath(resolve(folder, ".."));
   return project === host.realPath(host.home ?? "/") ? undefined : project;
 }

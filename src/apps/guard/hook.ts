@@ -1,5 +1,6 @@
 import { type Host, isFile } from "../../host/host.ts";
 import { diskHost } from "../../host/machine/disk.ts";
+import { currentFolder } from "../../host/machine/fs.ts";
 import { join } from "../../host/paths.ts";
 import type { HookOutcome } from "../../knowledge/agents/decision.ts";
 import { protocols } from "../../knowledge/agents/protocols.ts";
@@ -51,7 +52,7 @@ function answer(args: readonly string[], copy: GuardCopy, did: (kind: string) =>
   return respond(input, {
     ...{ registered, host, did, scanner: lazyScanner, deadlineMs: DEADLINE_MS },
     // The agent may have removed the folder that it stood in.
-    cwd: ifPossible(() => process.cwd()) ?? "/",
+    cwd: ifPossible(currentFolder) ?? "/",
     ownProject,
     managedFolder: args.includes("--managed") ? projectOf(host, copy) : undefined,
     looksAfter: !isShared,

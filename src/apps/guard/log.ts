@@ -1,5 +1,5 @@
-import { appendFileSync, renameSync } from "node:fs";
 import { type Host, readText } from "../../host/host.ts";
+import { appendFileSync, renameSync } from "../../host/machine/fs.ts";
 import { dirname, join } from "../../host/paths.ts";
 import { stateRootOf } from "../../knowledge/policy/binding.ts";
 import type { CallVerdict } from "../../knowledge/policy/judge-call.ts";

@@ -1,5 +1,5 @@
-import { mkdirSync, renameSync, writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { mkdirSync, renameSync, writeFileSync } from "../../host/machine/fs.ts";
+import { dirname } from "../../host/paths.ts";
 
 /** The folder ignores itself, in case it lies in a work tree. */
 export function makePrivateFolder(folder: string): void {

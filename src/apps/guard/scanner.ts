@@ -1,6 +1,7 @@
 import process from "node:process";
 import { lazy } from "../../host/lazy.ts";
 import { diskHost } from "../../host/machine/disk.ts";
+import { currentFolder } from "../../host/machine/fs.ts";
 import { mayHoldSecret } from "../../syntax/formats/secret-hint.ts";
 import type * as secrets from "../../syntax/formats/secrets.ts";
 import { ifPossible } from "./private-files.ts";
@@ -11,7 +12,7 @@ export type Scanner = Pick<typeof secrets, "findSecrets" | "maskSecrets">;
 const load = (): typeof secrets => require("./guard-secrets.cjs");
 
 const masker = lazy(() => {
-  const here = ifPossible(() => process.cwd()) ?? "/";
+  const here = ifPossible(currentFolder) ?? "/";
   // Claude Code starts a hook wherever the agent has gone, which may be outside the project.
   return load().maskerFor(diskHost(), here, process.env.CLAUDE_PROJECT_DIR || here);
 });

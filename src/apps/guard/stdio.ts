@@ -1,4 +1,5 @@
 import { fstatSync, readSync, writeSync } from "node:fs";
+import { withTypedPaths } from "../../host/machine/environment.ts";
 import { ifPossible } from "./private-files.ts";
 
 export const MAX_PAYLOAD_MB = 32;
@@ -45,7 +46,7 @@ export function readPayload(deadlineMs: number): string | undefined {
 }
 
 export function writeAll(fd: number, text: string): void {
-  const bytes = Buffer.from(text);
+  const bytes = Buffer.from(withTypedPaths(text));
   for (let written = 0; written < bytes.length; ) {
     try {
       written += writeSync(fd, bytes, written);

@@ -20,7 +20,9 @@ import { editsFor } from "../../analysis/checks/repair.ts";
 import { readText } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
 import { applyEdits } from "../../host/machine/write.ts";
+import { resolve } from "../../host/paths.ts";
 import { VERSION } from "../../host/version.ts";
+import { toWindows } from "../../host/windows-paths.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
 import { maskSecrets } from "../../syntax/formats/secrets.ts";
 import { printable, printableLine } from "../report/terminal.ts";
@@ -49,11 +51,11 @@ export function serve(connection: Connection, agent?: Agent): void {
   let [timer, canWatch]: [NodeJS.Timeout | undefined, boolean] = [undefined, false];
 
   const fileOf = (uri: string): string | undefined =>
-    uri.startsWith("file:///") ? workspace.realPath(fileURLToPath(uri)) : undefined;
+    uri.startsWith("file:///") ? workspace.realPath(resolve(fileURLToPath(uri))) : undefined;
   /** An open file keeps the name that the editor knows it by, which may be a link's. */
   const urisOf = (file: string): string[] => {
     const open = documents.keys().filter((uri) => fileOf(uri) === workspace.realPath(file));
-    return open.length > 0 ? open : [pathToFileURL(file).href];
+    return open.length > 0 ? open : [pathToFileURL(toWindows(file)).href];
   };
 
   function publish(): void {

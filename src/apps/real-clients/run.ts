@@ -1,8 +1,8 @@
-import fs from "node:fs";
 import type { GuardFiles } from "../../analysis/install/locks/launcher.ts";
 import { fixtureFor } from "../../analysis/prove/fixture.ts";
 import type { TrialResult } from "../../analysis/prove/result.ts";
 import type { Host } from "../../host/host.ts";
+import * as fs from "../../host/machine/fs.ts";
 import { dirname, join } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";

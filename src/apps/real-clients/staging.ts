@@ -1,9 +1,9 @@
-import fs from "node:fs";
 import { hooksFolder } from "../../analysis/install/locks/hook-manager.ts";
 import { type Fixture, fixtureEdits } from "../../analysis/prove/fixture.ts";
 import type { FileEdit } from "../../host/file-edit.ts";
 import { currentBranch, gitConfig } from "../../host/git-facts.ts";
 import { type Host, isFile, type Repository, readText } from "../../host/host.ts";
+import * as fs from "../../host/machine/fs.ts";
 import { runGit } from "../../host/machine/git-process.ts";
 import { isInside, join } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";

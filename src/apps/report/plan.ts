@@ -1,7 +1,7 @@
-import process from "node:process";
 import { editsOf, type Notice, type Plan } from "../../analysis/install/plan.ts";
 import type { FileEdit } from "../../host/file-edit.ts";
 import type { Host } from "../../host/host.ts";
+import { currentFolder } from "../../host/machine/fs.ts";
 import { basename, dirname } from "../../host/paths.ts";
 import { GUARD_FOLDER } from "../../knowledge/policy/installed-files.ts";
 import { groupsOf } from "../../syntax/formats/groups.ts";
@@ -9,7 +9,7 @@ import { patchText } from "./patch.ts";
 import { colour, paragraph, print } from "./terminal.ts";
 import { shownPath } from "./viewpoint.ts";
 
-const shown = (host: Host, path: string): string => shownPath(path, { host, cwd: process.cwd() });
+const shown = (host: Host, path: string): string => shownPath(path, { host, cwd: currentFolder() });
 
 function changeLine(host: Host, edit: FileEdit): string {
   if (edit.kind === "delete") return `  ${colour.red("remove")}  ${shown(host, edit.path)}`;

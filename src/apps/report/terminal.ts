@@ -1,5 +1,6 @@
 import process from "node:process";
 import pc from "picocolors";
+import { withTypedPaths } from "../../host/machine/environment.ts";
 import type { Masker } from "../../syntax/formats/secrets.ts";
 
 const wantsColour = process.env.FORCE_COLOR
@@ -15,7 +16,7 @@ export function maskOutputWith(chosen: Masker): void {
   masker = chosen;
 }
 
-const masked = (text: string): string => masker?.text(text) ?? text;
+const masked = (text: string): string => withTypedPaths(masker?.text(text) ?? text);
 export const maskedFile = (text: string, path: string): string => masker?.file(text, path) ?? text;
 export const maskedData = <Data>(data: Data): Data => masker?.data(data) ?? data;
 
@@ -58,7 +59,7 @@ export const print = (text: string): void => printUnmasked(masked(text));
 
 export function printJson(value: unknown, indent = 2): void {
   const json = JSON.stringify(maskedData(value), null, indent).replace(/[\x7f-\x9f\p{Bidi_Control}]/gu, escaped);
-  process.stdout.write(`${json.replaceAll("##[", "##\\u005b")}\n`);
+  process.stdout.write(`${withTypedPaths(json).replaceAll("##[", "##\\u005b")}\n`);
 }
 
 /** Something that went wrong beside the answer, which still goes to stdout. */

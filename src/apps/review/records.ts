@@ -1,4 +1,4 @@
-import { closeSync, openSync, readFileSync, readSync } from "node:fs";
+import { closeSync, openSync, readFileSync, readSync } from "../../host/machine/fs.ts";
 import { jsonIn } from "../../syntax/formats/record.ts";
 
 const FIRST_READ = 64 * 1024;

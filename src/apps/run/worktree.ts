@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { mkdirSync, writeFileSync } from "node:fs";
 import type { Host } from "../../host/host.ts";
+import { mkdirSync, writeFileSync } from "../../host/machine/fs.ts";
 import { runGit } from "../../host/machine/git-process.ts";
 import { isInside, join, relative } from "../../host/paths.ts";
 import type { Session } from "../../knowledge/agents/session.ts";

@@ -1,10 +1,11 @@
 // Fetches an extended policy with the user's own git or npm, and so with their registries, proxies and sign-in.
 
 import { spawnSync } from "node:child_process";
-import { readdirSync } from "node:fs";
 import process from "node:process";
 import type { Fetched, Pinning } from "../../analysis/install/pin-parents.ts";
 import { type Host, readText } from "../../host/host.ts";
+import { forSystem } from "../../host/machine/environment.ts";
+import { readdirSync } from "../../host/machine/fs.ts";
 import { ancestors, join } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
 import { type Source, sourceName } from "../../knowledge/policy/source.ts";
@@ -19,7 +20,7 @@ const OF_THE_PROJECT = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTO
 function output(cwd: string, [program = "", ...args]: readonly string[], failure?: string): string {
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !OF_THE_PROJECT.test(name)));
   const options = { cwd, env, input: "", encoding: "utf8", timeout: TIMEOUT_MS, maxBuffer: 2 ** 24 } as const;
-  const { status, stdout, stderr, error } = spawnSync(program, args, options);
+  const { status, stdout, stderr, error } = spawnSync(...forSystem(program, args, options));
   if (status === 0) return stdout;
   const complaint = stderr
     ?.split("\n")

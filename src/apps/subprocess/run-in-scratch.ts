@@ -1,6 +1,6 @@
-import fs from "node:fs";
 import os from "node:os";
 import process from "node:process";
+import * as fs from "../../host/machine/fs.ts";
 import { basename, isInside, join, resolve } from "../../host/paths.ts";
 import type { HookLaunch } from "../../knowledge/agents/decision.ts";
 import { type ProcessRun, runProcess } from "./run-process.ts";

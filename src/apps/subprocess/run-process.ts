@@ -1,5 +1,7 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import process from "node:process";
+import { forSystem } from "../../host/machine/environment.ts";
+import { ON_WINDOWS } from "../../host/paths.ts";
 import type { HookLaunch, HookOutcome } from "../../knowledge/agents/decision.ts";
 
 export interface ProcessOptions {
@@ -52,11 +54,15 @@ export function runProcess(asked: HookLaunch, options: ProcessOptions = {}): Pro
   const { argv, cwd, env, stdin, timeoutMs } = options.wrap?.(asked) ?? asked;
   const [program = "", ...args] = argv;
   const run = new Promise<ProcessRun>((resolve) => {
-    const child = spawn(program, args, { cwd, env: { ...(options.env ?? process.env), ...env }, detached: true });
+    const how = { cwd, env: { ...(options.env ?? process.env), ...env }, detached: !ON_WINDOWS };
+    const child = spawn(...forSystem(program, args, how));
     const output = { stdout: "", stderr: "" };
     const kill = (): void => {
       try {
-        if (child.pid !== undefined) process.kill(-child.pid, "SIGKILL");
+        if (child.pid === undefined) return;
+        if (!ON_WINDOWS) process.kill(-child.pid, "SIGKILL");
+        // Windows has no process groups, and soon gives the id of a process that has ended to another.
+        else if (child.exitCode === null) spawnSync(...forSystem("taskkill", ["/t", "/f", "/pid", `${child.pid}`], {}));
       } catch {
         // The group is already gone.
       }

@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import process from "node:process";
 import { lazy } from "../../host/lazy.ts";
-import { dirname, isInside, join } from "../../host/paths.ts";
+import { existsSync, lstatSync, readlinkSync, realpathSync } from "../../host/machine/fs.ts";
+import { dirname, isInside, join, ON_WINDOWS } from "../../host/paths.ts";
 
 /** Real, absolute paths. Each has the same name inside as outside. */
 export interface Sandbox {
@@ -114,6 +114,7 @@ export function sandboxed<T extends Launch>(launch: T, sandbox: Sandbox): T {
 
 /** Why there is no sandbox on this machine, as a sentence. Undefined where there is one. */
 export const sandboxProblem: () => string | undefined = lazy(() => {
+  if (ON_WINDOWS) return "Windows has no sandbox that cerrojo can use. Under WSL it has bubblewrap.";
   const { argv, env } = sandboxed({ argv: ["true"], cwd: "/", env: {} }, { writable: [] });
   const [program = "", ...args] = argv;
   const { status, error, stderr } = spawnSync(program, args, { env, encoding: "utf8", timeout: 10_000 });

@@ -1,9 +1,9 @@
-import fs from "node:fs";
 import process from "node:process";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { FileEdit } from "../../host/file-edit.ts";
 import { currentBranch, gitConfig } from "../../host/git-facts.ts";
 import { type Host, isFolder, type Repository } from "../../host/host.ts";
+import * as fs from "../../host/machine/fs.ts";
 import { runGit } from "../../host/machine/git-process.ts";
 import { applyEdits } from "../../host/machine/write.ts";
 import { basename, dirname, isInside, join, relative } from "../../host/paths.ts";

@@ -1,10 +1,10 @@
-import fs from "node:fs";
 import { availableParallelism } from "node:os";
 import type { Conditions, HookResults } from "../../analysis/decide/conditions.ts";
 import { type Fixture, fixtureEdits } from "../../analysis/prove/fixture.ts";
 import type { Warning } from "../../analysis/prove/result.ts";
 import type { FileEdit } from "../../host/file-edit.ts";
 import type { Host } from "../../host/host.ts";
+import * as fs from "../../host/machine/fs.ts";
 import { isInside, join } from "../../host/paths.ts";
 import type { Hook, HookLaunch, HookOutcome } from "../../knowledge/agents/decision.ts";
 import { movedData } from "./path-mover.ts";

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
-import fs from "node:fs";
 import os from "node:os";
 import process from "node:process";
+import * as fs from "../../host/machine/fs.ts";
 import { join } from "../../host/paths.ts";
 import { ENDING_SIGNALS } from "./run-process.ts";
 

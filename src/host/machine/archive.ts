@@ -1,5 +1,5 @@
-import { readFileSync, statSync } from "node:fs";
 import type * as Zlib from "node:zlib";
+import { readFileSync, statSync } from "./fs.ts";
 
 const MAX_BYTES = 64 * 1024 * 1024;
 const BLOCK = 512;

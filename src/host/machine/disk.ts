@@ -1,6 +1,16 @@
+import process from "node:process";
+import { type EntryKind, type FileContent, type Host, MAX_FILE_BYTES, type Repository, readText } from "../host.ts";
+import { onKnownDrives } from "../known-drives.ts";
+import { lazy, memoize } from "../lazy.ts";
+import { dirname, join, MAX_PATH_LENGTH, ON_WINDOWS, resolve } from "../paths.ts";
+import { archiveMembers } from "./archive.ts";
+import { withDeadline } from "./deadline.ts";
+import { SYSTEM, windowsEnvironment } from "./environment.ts";
 import {
+  currentFolder,
   type Dirent,
   existsSync,
+  fromSystem,
   lstatSync,
   readdirSync,
   readFileSync,
@@ -8,13 +18,7 @@ import {
   realpathSync,
   type Stats,
   statSync,
-} from "node:fs";
-import process from "node:process";
-import { type EntryKind, type FileContent, type Host, MAX_FILE_BYTES, type Repository, readText } from "../host.ts";
-import { lazy, memoize } from "../lazy.ts";
-import { dirname, join, MAX_PATH_LENGTH, resolve } from "../paths.ts";
-import { archiveMembers } from "./archive.ts";
-import { withDeadline } from "./deadline.ts";
+} from "./fs.ts";
 import { askGitAhead, type GitOptions, runGit } from "./git-process.ts";
 
 function attempt<T>(action: () => T): T | undefined {
@@ -69,38 +73,48 @@ function repositoryAt(host: Host, root: string, { listing, ...options }: DiskOpt
 }
 
 /** This machine. Git's answers are remembered, so make a new host after the repository changes. */
-export function diskHost({ env = process.env, ...options }: DiskOptions = {}): Host {
+export function diskHost({ env: given = process.env, ...options }: DiskOptions = {}): Host {
+  const env = ON_WINDOWS ? windowsEnvironment(given) : given;
   const enclosing: (folder: string) => Repository | undefined = memoize(
     (folder: string) =>
-      repositoryAt(host, folder, { env, ...options }) ?? (folder === "/" ? undefined : enclosing(dirname(folder))),
+      repositoryAt(host, folder, { env: given, ...options }) ??
+      (folder === "/" ? undefined : enclosing(dirname(folder))),
   );
-  const host: Host = {
+  const files: Host = {
+    system: SYSTEM,
     home: env.HOME ? resolve(env.HOME) : undefined,
     env,
     stat(path) {
       const info = attempt(() => statSync(path, { throwIfNoEntry: false }));
-      return (
-        info && { kind: kindOf(info), size: info.size, executable: (info.mode & 0o111) !== 0, modified: info.mtimeMs }
-      );
+      if (!info) return undefined;
+      // Windows has no run bit: there, git and Git Bash run any script.
+      const executable = ON_WINDOWS || (info.mode & 0o111) !== 0;
+      return { kind: kindOf(info), size: info.size, executable, modified: info.mtimeMs };
     },
     // Asked first, since an exception costs far more than a second system call.
     linkTarget: (path) =>
       attempt(() => (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined)),
-    realPath: (path) => attempt(() => (existsSync(path) ? realpathSync.native(path) : undefined)),
+    realPath: (path) => attempt(() => (existsSync(path) ? realpathSync(path) : undefined)),
     read,
     withinTime: withDeadline,
     list: (folder) =>
       (attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [])
-        .map((entry) => ({ name: entry.name, kind: entry.isSymbolicLink() ? ("link" as const) : kindOf(entry) }))
+        .map((entry) => ({
+          name: fromSystem(entry.name),
+          kind: entry.isSymbolicLink() ? ("link" as const) : kindOf(entry),
+        }))
         .sort((a, b) => (a.name < b.name ? -1 : 1)),
     members: (archive) => attempt(() => archiveMembers(archive)),
     repository: (path) => enclosing(resolve(path.slice(0, MAX_PATH_LENGTH))),
   };
+  const host = ON_WINDOWS
+    ? onKnownDrives(files, [attempt(currentFolder), ...process.argv, ...Object.values(env)])
+    : files;
   return host;
 }
 
 /** A disk host with the repository's file list fetched in the background, since that is slow in a large one. */
 export async function diskHostListing(path: string): Promise<Host> {
-  const root = diskHost().repository(attempt(() => realpathSync.native(path)) ?? path)?.root;
+  const root = diskHost().repository(attempt(() => realpathSync(path)) ?? path)?.root;
   return diskHost({ listing: root === undefined ? undefined : { root, output: await askGitAhead(root, LIST_FILES) } });
 }

@@ -1,5 +1,7 @@
 import type * as ChildProcess from "node:child_process";
 import process from "node:process";
+import { ON_WINDOWS } from "../paths.ts";
+import { forSystem } from "./environment.ts";
 
 // Loaded on first use: this module brings in Node's streams and sockets, and most calls of the guard start no git.
 const childProcess = (): typeof ChildProcess => require("node:child_process");
@@ -42,6 +44,9 @@ const INERT_OPTIONS: Readonly<Record<string, readonly string[]>> = {
 const UNFILTERED =
   /^(cat-file|check-ignore|config|diff-tree|for-each-ref|grep|log|ls-tree|merge-base|rev-list|rev-parse)$/;
 const KEPT_VARIABLES = /^(PATH|HOME|XDG_CONFIG_HOME|TMPDIR|GIT_CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|GIT_EXEC_PATH)$/;
+/** Git for Windows finds the user's settings, and Windows itself, through these. */
+const KEPT_ON_WINDOWS = /^(PATH|PATHEXT|SYSTEMROOT|USERPROFILE|HOMEDRIVE|HOMEPATH|APPDATA|PROGRAMDATA|TE?MP)$/i;
+const isKept = (name: string): boolean => KEPT_VARIABLES.test(name) || (ON_WINDOWS && KEPT_ON_WINDOWS.test(name));
 
 function filtersOff(folder: string, options: GitOptions): [string, string][] {
   const listed = runGit(folder, ["config", "-z", "--name-only", "--get-regexp", "^filter\\."], {
@@ -65,7 +70,7 @@ function invocation(folder: string, args: readonly string[], options: GitOptions
   const [command = "", ...rest] = args;
   const settings = [...SAFE_OVERRIDES, ...(readsWorkingFiles(args) ? filtersOff(folder, options) : [])];
   const env = Object.fromEntries([
-    ...Object.entries(options.env ?? process.env).filter(([name]) => KEPT_VARIABLES.test(name)),
+    ...Object.entries(options.env ?? process.env).filter(([name]) => isKept(name)),
     ...Object.entries({ LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0", GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "" }),
     ...(options.indexFile ? [["GIT_INDEX_FILE", options.indexFile]] : []),
     ["GIT_CONFIG_COUNT", String(settings.length)],
@@ -74,11 +79,12 @@ function invocation(folder: string, args: readonly string[], options: GitOptions
       [`GIT_CONFIG_VALUE_${i}`, value],
     ]),
   ]);
-  return [
-    "git",
-    ["--no-pager", "-C", folder, command, ...(INERT_OPTIONS[command] ?? []), ...rest],
-    { env, timeout: options.timeoutMs ?? 60_000, killSignal: "SIGKILL", maxBuffer: 1024 ** 3 },
-  ];
+  return forSystem("git", ["--no-pager", "-C", folder, command, ...(INERT_OPTIONS[command] ?? []), ...rest], {
+    env,
+    timeout: options.timeoutMs ?? 60_000,
+    killSignal: "SIGKILL",
+    maxBuffer: 1024 ** 3,
+  });
 }
 
 export function runGit(folder: string, args: readonly string[], options: GitOptions = {}): GitResult {

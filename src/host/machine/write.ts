@@ -1,4 +1,11 @@
 import { isUtf8 } from "node:buffer";
+import process from "node:process";
+import { destinationOf, entryOf } from "../destination.ts";
+import { type FileEdit, TEMPORARY_ENDING } from "../file-edit.ts";
+import type { Host } from "../host.ts";
+import { ancestors, dirname, isInside, shortPath } from "../paths.ts";
+import { messageOf, UserError } from "../user-error.ts";
+import { diskHost } from "./disk.ts";
 import {
   chmodSync,
   chownSync,
@@ -10,14 +17,7 @@ import {
   rmSync,
   statSync,
   writeFileSync,
-} from "node:fs";
-import process from "node:process";
-import { destinationOf, entryOf } from "../destination.ts";
-import { type FileEdit, TEMPORARY_ENDING } from "../file-edit.ts";
-import type { Host } from "../host.ts";
-import { ancestors, dirname, isInside, shortPath } from "../paths.ts";
-import { messageOf, UserError } from "../user-error.ts";
-import { diskHost } from "./disk.ts";
+} from "./fs.ts";
 
 function checkedTarget(host: Host, edit: FileEdit, root: string): string {
   const name = shortPath(edit.path, root);

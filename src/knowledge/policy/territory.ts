@@ -2,6 +2,7 @@ import { worktrees } from "../../host/git-facts.ts";
 import type { Host } from "../../host/host.ts";
 import { lazy } from "../../host/lazy.ts";
 import { dirname, isInside, join, relative, resolve } from "../../host/paths.ts";
+import { driveOf } from "../../host/windows-paths.ts";
 import { POLICY_FILE } from "./policy.ts";
 import { composed } from "./wildcard.ts";
 
@@ -23,9 +24,17 @@ export interface Territory {
 
 const TEMPORARY = ["/tmp", "/var/tmp", "/private/tmp", "/private/var/tmp", "/private/var/folders", "/dev"];
 
+/** The drive is part of the inner form, and stays as it is. */
+function inLowerCase(path: string): string {
+  const drive = driveOf(path) ?? "";
+  return drive + path.slice(drive.length).toLowerCase();
+}
+
 export function territoryOf(host: Host, root: string): Territory {
-  const ignoresCase = lazy(() => [POLICY_FILE.toUpperCase(), ".GIT"].some((name) => host.stat(join(root, name))));
-  const fold = (path: string): string => composed(ignoresCase() ? path.toLowerCase() : path);
+  const ignoresCase = lazy(
+    () => host.system === "windows" || [POLICY_FILE.toUpperCase(), ".GIT"].some((name) => host.stat(join(root, name))),
+  );
+  const fold = (path: string): string => composed(ignoresCase() ? inLowerCase(path) : path);
   const spellings = (folders: readonly string[]): string[] => [
     ...new Set(folders.flatMap((folder) => [resolve("/", folder), host.realPath(folder) ?? folder]).map(fold)),
   ];
@@ -42,7 +51,11 @@ export function territoryOf(host: Host, root: string): Territory {
   });
   const homes = lazy(() => spellings(host.home === undefined ? [] : [host.home]));
   const projects = lazy(() => spellings(checkouts()));
-  const temporary = lazy(() => [...TEMPORARY, ...spellings(host.env.TMPDIR?.startsWith("/") ? [host.env.TMPDIR] : [])]);
+  const temporary = lazy(() => {
+    const { TMPDIR, TEMP, TMP } = host.env;
+    const named = host.system === "windows" ? [TMPDIR, TEMP, TMP] : [TMPDIR];
+    return [...TEMPORARY, ...spellings(named.flatMap((folder) => (folder?.startsWith("/") ? folder : [])))];
+  });
 
   function isSpareWorktree(path: string): boolean {
     // The first two are the policy's own checkout and the main one.

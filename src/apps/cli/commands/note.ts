@@ -1,9 +1,9 @@
-import { readFileSync } from "node:fs";
 import type { Command } from "commander";
 import { closest } from "fastest-levenshtein";
 import { planRecording } from "../../../analysis/why/record.ts";
 import { noteNamed, openSources, type Sources, storeNamed } from "../../../analysis/why/sources.ts";
 import { diskHost } from "../../../host/machine/disk.ts";
+import { readFileSync } from "../../../host/machine/fs.ts";
 import { applyEdits } from "../../../host/machine/write.ts";
 import type { Note } from "../../../knowledge/notes/note.ts";
 import { inFull, type NoteSummary, summaryOf } from "../../../knowledge/notes/summary.ts";

@@ -1,4 +1,3 @@
-import { writeFileSync } from "node:fs";
 import process from "node:process";
 import { type Command, Option } from "commander";
 import { projectState } from "../../../analysis/install/project-state.ts";
@@ -7,6 +6,7 @@ import { fixtureFor } from "../../../analysis/prove/fixture.ts";
 import { failsTrial } from "../../../analysis/prove/result.ts";
 import { type RuleSet, rulesUnderTrial } from "../../../analysis/prove/rules.ts";
 import type { Host } from "../../../host/host.ts";
+import { writeFileSync } from "../../../host/machine/fs.ts";
 import { UserError } from "../../../host/user-error.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
 import { agentNamed, agents as allAgents } from "../../../knowledge/agents/all.ts";

@@ -1,8 +1,9 @@
 // Once a call has run, judges what it really changed. The guard's hook and `cerrojo run` both come here.
-import { unlinkSync } from "node:fs";
+
 import { type FileChange, listedChanges } from "../../../effects/changes.ts";
 import type { Host } from "../../../host/host.ts";
 import { lazy } from "../../../host/lazy.ts";
+import { unlinkSync } from "../../../host/machine/fs.ts";
 import { isInside, join } from "../../../host/paths.ts";
 import { describeBreach, exceptionsTo, policiesBelow, worthCopying } from "../../../knowledge/policy/after-call.ts";
 import type { BindingPolicy } from "../../../knowledge/policy/binding.ts";

@@ -1,7 +1,8 @@
 // Before a call runs, notes how the files stand, so that it is blamed only for what it changes.
-import { rmSync } from "node:fs";
+
 import type { Effect } from "../../../effects/effect.ts";
 import type { Host } from "../../../host/host.ts";
+import { rmSync } from "../../../host/machine/fs.ts";
 import { basename, dirname, isInside, join, relative } from "../../../host/paths.ts";
 import {
   awaitsResult,

@@ -1,5 +1,6 @@
 import { withDeadline } from "../../../host/machine/deadline.ts";
 import { diskHost } from "../../../host/machine/disk.ts";
+import { currentFolder } from "../../../host/machine/fs.ts";
 import { resolve } from "../../../host/paths.ts";
 import type { HookOutcome } from "../../../knowledge/agents/decision.ts";
 import { AFTER_HOOK_SECONDS } from "../../../knowledge/agents/locks.ts";
@@ -74,7 +75,7 @@ export function runAfter(args: readonly string[], copy: GuardCopy): { status: nu
     ? respondAfter(readPayload(INPUT_DEADLINE_MS) ?? "", {
         ...{ registered, host, scanner: lazyScanner, deadlineMs: DEADLINE_MS, ownProject: projectOf(host, copy) },
         // The call may have removed the folder that the agent stood in.
-        cwd: ifPossible(() => process.cwd()) ?? "/",
+        cwd: ifPossible(currentFolder) ?? "/",
         did: (kind) => work.push(kind),
       })
     : unjudged(`the guard does not take "${args.join(" ")}"`);

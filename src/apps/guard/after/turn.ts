@@ -1,6 +1,7 @@
 // What the agent has changed since it last finished, and the rules that it was told it broke.
-import { rmSync } from "node:fs";
+
 import type { Host } from "../../../host/host.ts";
+import { rmSync } from "../../../host/machine/fs.ts";
 import { join } from "../../../host/paths.ts";
 import { addRecord, readRecords } from "../conversation.ts";
 import { copiesIn, isSameVersion, type Version } from "./versions.ts";

@@ -1,9 +1,18 @@
 // The versions that a file goes through in a conversation. Git holds the committed ones; the others are copied.
-import { type BigIntStats, constants, copyFileSync, existsSync, lstatSync, readFileSync, renameSync } from "node:fs";
+
 import { MISSING, UNKNOWN } from "../../../effects/changes.ts";
 import { isDotenv } from "../../../effects/disk.ts";
 import type { FileContent, Host } from "../../../host/host.ts";
 import { lazy } from "../../../host/lazy.ts";
+import {
+  type BigIntStats,
+  constants,
+  copyFileSync,
+  existsSync,
+  lstatSync,
+  readFileSync,
+  renameSync,
+} from "../../../host/machine/fs.ts";
 import { join } from "../../../host/paths.ts";
 import { textsAt } from "../gates/git.ts";
 import { ifPossible, makePrivateFolder } from "../private-files.ts";

@@ -1,8 +1,9 @@
 // What git knows of a work tree, before a call and after it.
-import { readFileSync } from "node:fs";
+
 import { BULKY, isGenerated } from "../../../effects/below.ts";
 import { records } from "../../../host/git-facts.ts";
 import type { Host, Repository } from "../../../host/host.ts";
+import { readFileSync } from "../../../host/machine/fs.ts";
 import { join, relative } from "../../../host/paths.ts";
 import type { Policy } from "../../../knowledge/policy/policy.ts";
 import { ifPossible } from "../private-files.ts";

@@ -1,8 +1,8 @@
-import process from "node:process";
 import { parseArgs } from "node:util";
 import type { Effect } from "../../../effects/effect.ts";
 import { isShallow, records } from "../../../host/git-facts.ts";
 import type { Host, Repository } from "../../../host/host.ts";
+import { currentFolder } from "../../../host/machine/fs.ts";
 import { basename, foldersDown, join } from "../../../host/paths.ts";
 import { UserError } from "../../../host/user-error.ts";
 import { type BindingPolicy, reachedPolicies } from "../../../knowledge/policy/binding.ts";
@@ -63,7 +63,7 @@ function brokenRules(host: Host, policy: Policy, effects: readonly Effect[]): st
 export function ci(host: Host, args: readonly string[]): number {
   const text = { type: "string" } as const;
   const { values } = parseArgs({ args: [...args], options: { base: text, head: text, only: text } });
-  const repository = host.repository(process.cwd());
+  const repository = host.repository(currentFolder());
   if (!repository || !values.base || ![undefined, "rules", "checks"].includes(values.only))
     throw new UserError(`${USAGE}\nRun it in a git repository.`);
   const [base = "", head = ""] = [values.base, values.head ?? "HEAD"].map((name) => {
@@ -72,7 +72,7 @@ export function ci(host: Host, args: readonly string[]): number {
     return commit;
   });
   const policyIn = policiesAt(repository, base);
-  const bound = foldersDown(repository.root, process.cwd()).flatMap((folder) => policyIn(folder) ?? []);
+  const bound = foldersDown(repository.root, currentFolder()).flatMap((folder) => policyIn(folder) ?? []);
   for (const { errors } of bound)
     if (errors) throw new UserError(`The base branch's policy is broken.\n${describeErrors(errors)}`);
   const effects = effectsOfBranch(host, repository, base, head);

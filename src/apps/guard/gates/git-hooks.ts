@@ -1,8 +1,8 @@
-import { readFileSync } from "node:fs";
 import process from "node:process";
 import type { Effect } from "../../../effects/effect.ts";
 import { currentBranch } from "../../../host/git-facts.ts";
 import type { Host, Repository } from "../../../host/host.ts";
+import { currentFolder, readFileSync } from "../../../host/machine/fs.ts";
 import { runGit } from "../../../host/machine/git-process.ts";
 import { resolve } from "../../../host/paths.ts";
 import { UserError } from "../../../host/user-error.ts";
@@ -56,7 +56,7 @@ function policyOf(host: Host, repository: Repository, binding: BindingPolicy, mo
 }
 
 function gate(host: Host, moment: "commit" | "push", effectsIn: (repository: Repository) => Effect[]): number {
-  const repository = host.repository(process.cwd());
+  const repository = host.repository(currentFolder());
   if (!repository) throw new UserError("Git runs this as a hook, in a repository.");
   if (wasUninstalled(host, repository.root)) return 0;
   const all = bindingPolicies(host, [repository.root]);

@@ -3,6 +3,7 @@ import { type Changes, listedChanges } from "../../../effects/changes.ts";
 import type { CommitEffect, Effect } from "../../../effects/effect.ts";
 import type { Host } from "../../../host/host.ts";
 import { lazy } from "../../../host/lazy.ts";
+import { currentFolder } from "../../../host/machine/fs.ts";
 import { join, shortPath } from "../../../host/paths.ts";
 import { judgeEffects } from "../../../knowledge/policy/judge.ts";
 import { fileEffect } from "../../../knowledge/policy/judge-files.ts";
@@ -73,7 +74,7 @@ export function judgeInGit(
 }
 
 export function describeMatch({ rule, what, doubt }: Match, policy: Policy): string {
-  const place = placeOfRule(rule, policy, (file) => shortPath(file, process.cwd(), process.env.HOME));
+  const place = placeOfRule(rule, policy, (file) => shortPath(file, currentFolder(), process.env.HOME));
   const lines = [
     `Rule ${rule.id} (${place}): ${rule.say}`,
     doubt ? `It may ${what}. The guard can't tell, because ${doubt}.` : `It would ${what}.`,

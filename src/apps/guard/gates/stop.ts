@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
 import process from "node:process";
 import { type Host, readText } from "../../../host/host.ts";
 import { diskHost } from "../../../host/machine/disk.ts";
+import { currentFolder, readFileSync } from "../../../host/machine/fs.ts";
 import { join } from "../../../host/paths.ts";
 import { STOP_HOOK_SECONDS } from "../../../knowledge/agents/locks.ts";
 import { unfinishedWork } from "../../../knowledge/policy/after-call.ts";
@@ -56,7 +56,7 @@ function answer(value: object): number {
 export function stop(host: Host, _args: readonly string[], ownProject?: string): number {
   const payload = objectIn(process.stdin.isTTY ? undefined : readFileSync(0, "utf8"));
   // The committed copy belongs to one policy, wherever the agent has moved to.
-  const folder = ownProject ?? process.cwd();
+  const folder = ownProject ?? currentFolder();
   const bound = bindingPolicies(host, [folder], ownProject);
   // The checks of a policy that this commit does not have were not written for it.
   if (bound.some(({ standsIn }) => standsIn) || payload.status === "aborted") return answer({});

@@ -1,11 +1,12 @@
 // Which files hold nothing but the work of one conversation. The guard sees a call only before it runs, so it notes what
 // each file held then and what the call should leave in it. A file is the conversation's own while those notes join up.
-import { rmSync, writeFileSync } from "node:fs";
+
 import type { FileChange } from "../../../effects/changes.ts";
 import type { Effect } from "../../../effects/effect.ts";
 import { committedText } from "../../../host/git-facts.ts";
 import { type Host, readText } from "../../../host/host.ts";
 import { lazy, memoize } from "../../../host/lazy.ts";
+import { rmSync, writeFileSync } from "../../../host/machine/fs.ts";
 import { join, resolve } from "../../../host/paths.ts";
 import { addRecord, digest, readRecords } from "../conversation.ts";
 

@@ -1,5 +1,5 @@
-import fs from "node:fs";
 import { gunzipSync } from "node:zlib";
+import * as fs from "../../../host/machine/fs.ts";
 import { runGit } from "../../../host/machine/git-process.ts";
 import { ancestors, dirname, join } from "../../../host/paths.ts";
 import { UserError } from "../../../host/user-error.ts";

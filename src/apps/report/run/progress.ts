@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
 import process from "node:process";
+import { existsSync } from "../../../host/machine/fs.ts";
 import { shortPath } from "../../../host/paths.ts";
 import { maskSecrets } from "../../../syntax/formats/secrets.ts";
 import { grouped, plural, shortened } from "../../../syntax/formats/wording.ts";

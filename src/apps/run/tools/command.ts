@@ -1,5 +1,5 @@
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
+import { mkdtempSync, realpathSync, rmSync } from "../../../host/machine/fs.ts";
 import { join } from "../../../host/paths.ts";
 import { settingsEnvironment } from "../../../knowledge/agents/claude/runtime.ts";
 import type { HookLaunch } from "../../../knowledge/agents/decision.ts";

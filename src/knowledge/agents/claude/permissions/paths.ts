@@ -26,6 +26,9 @@ export function anchorPattern(session: Session, { pattern = "", list }: ParsedRu
     line: line.replace(/\/{2,}/g, "/").replace(/(?<=.)\/\*\*$/, ""),
     negated,
   });
+  // On Windows, `//c/Users` names a drive.
+  const drive = session.host.system === "windows" && /^\/\/([a-z]):?\//i.exec(text);
+  if (drive) return from([`/${drive[1]?.toUpperCase()}:`], text.slice(drive[0].length - 1));
   if (text.startsWith("//")) return from(["/"], text.slice(1));
   if (text.startsWith("~/")) return from([homeOf(session.host)], text.slice(1));
   if (text.startsWith("/")) return from([(scope === "user" && userFolder(session)) || session.cwd], text);
