@@ -32,6 +32,20 @@ test("secrets are named by their variable or their format, and never shown", () 
   expect(JSON.stringify(result)).not.toMatch(/R7mK2|blue-horse/);
 });
 
+test("a key counts once, wherever it stands beside another", () => {
+  const [first, second] = [`AKIA${"QWERTYUPASDFGHJK"}`, key("sk_live_", 60)];
+  const repo = scratch();
+  const texts = Array.from(
+    { length: 60 },
+    (_, shift) => `${" ".repeat(shift)}K=${first}${" ".repeat(230 + shift)}${second}`,
+  );
+  claudeTranscript(
+    repo,
+    texts.map((text) => bash("env", { text })),
+  );
+  expect(review(repo).secrets.map(({ name }) => name)).toEqual(["AWS access key ID", "Stripe live key"]);
+});
+
 test("what a refusal led to", () => {
   const repo = scratch({ "cerrojo.toml": policy({ "no-frob": 'deny = [{ effect = "run", commands = ["frob"] }]' }) });
   repo.cerrojo(["sync", "--agent", "claude"]);

@@ -15,7 +15,7 @@ const SHORTEST_KEY = 20;
 const MAX_CONTEXT = 100;
 const MAX_LOOKED_UP = 50;
 const IN_A_KEY = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w+=-]/.test(String.fromCharCode(code))));
-const SCRAMBLED = /\d[A-Za-z]|[A-Za-z]\d|[a-z][A-Z]{2}|[A-Z]{2}[a-z]|^A[KS]IA/;
+const SCRAMBLED = /\d[A-Za-z]|[A-Za-z]\d|[a-z][A-Z]{2}|[A-Z]{2}[a-z]|A[KS]IA|access_?key/;
 /** Commits, checksums and ids, of which a transcript is full. */
 const HEX = /^[\da-f-]+$/;
 
@@ -35,8 +35,11 @@ function* suspects(text: string): Generator<string> {
     }
     while (end < text.length && isPart(end)) end++;
     const word = text.slice(start + 1, end);
-    if (SCRAMBLED.test(word) && !HEX.test(word))
-      yield text.slice(Math.max(0, start - MAX_CONTEXT), end + 3 * MAX_CONTEXT);
+    if (!SCRAMBLED.test(word) || HEX.test(word)) continue;
+    // A neighbouring key that was cut short would count as one more secret.
+    let last = end + 3 * MAX_CONTEXT;
+    while (last < text.length && isPart(last)) last++;
+    yield text.slice(Math.max(0, start - MAX_CONTEXT), last);
   }
   if (text.includes("://"))
     for (const [address] of text.matchAll(/\b\w{2,12}(?:\+\w+)?:\/\/[^\s/:@]+:[^\s@]+@\S+/g)) yield address;
