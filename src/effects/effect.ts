@@ -141,6 +141,8 @@ interface DiscardEffect {
   lost(): readonly string[] | undefined;
   /** Absolute paths of the files whose content goes, lost or not. */
   files?(): readonly string[];
+  /** Absolute paths of the files that may get their text from another commit than HEAD. Asks git. */
+  taken?(): readonly string[];
   /** The stashes and branches that go. */
   refs?(): readonly string[];
 }

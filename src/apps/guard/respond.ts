@@ -13,6 +13,7 @@ import { wasUninstalled } from "../../knowledge/policy/last-good.ts";
 import { exceptedRules } from "../../knowledge/policy/local-state.ts";
 import { registersGuard } from "../../knowledge/policy/registration.ts";
 import { noteStart } from "./after/before-call.ts";
+import { approvalOf } from "./approvals.ts";
 import { conversationFolder } from "./conversation.ts";
 import { recordCall } from "./last-call.ts";
 import { logVerdict } from "./log.ts";
@@ -92,17 +93,22 @@ function decide(payload: Payload, sender: GuardProtocol, run: GuardRun): HookOut
   for (const root of stateRoots) recordCall(host, root, sender.agent, Date.now());
   const conversation = stateRoots[0] === undefined ? undefined : conversationFolder(host, stateRoots[0], payload);
   const isOwnWork = conversation === undefined ? undefined : ownWork(host, conversation);
-  const context = { host, cwd, findSecrets: scanner.findSecrets, mask, canAsk: request.canAsk, isOwnWork };
+  const call = { agent: sender.agent, call: summaryOf(request.call.tool, actions), mask };
+  const copy = run.isUsersCopy ? "user" : run.looksAfter ? "project" : "managed";
+  const approval = request.canAsk
+    ? undefined
+    : approvalOf(host, stateRoots[0] ?? host.home ?? cwd, call, { cwd, actions, copy });
+  const context = { host, cwd, findSecrets: scanner.findSecrets, mask, canAsk: approval?.isGiven ?? true, isOwnWork };
   let verdict = judgeCall(policies, actions, {
     ...context,
     exceptions: (policy) => exceptedRules(host, policy, Date.now()),
   });
   if (!policies.some(isSecondCopy)) {
-    const call = { agent: sender.agent, call: summaryOf(request.call.tool, actions), mask };
     logVerdict(host, verdict, call);
     verdict = withWayBack(verdict, context, call, conversation);
   }
-  if (run.looksAfter && conversation !== undefined && verdict.refusal?.answer !== "deny") {
+  const refusal = approval ? approval.answer(verdict) : verdict.refusal;
+  if (run.looksAfter && conversation !== undefined && refusal?.answer !== "deny") {
     const place = { conversation, id: callId(payload, request) };
     const willLook = (): boolean =>
       policies.some(({ root }) =>
@@ -112,7 +118,6 @@ function decide(payload: Payload, sender: GuardProtocol, run: GuardRun): HookOut
   }
   for (const effect of verdict.effects) run.did?.(kindOfWork(effect));
   for (const { effect } of verdict.matches) run.did?.(`match-${effect.kind}`);
-  const { refusal } = verdict;
   const standsIn = refusal?.from.standsIn;
   return sender.answer(
     standsIn ? { ...refusal, reason: `${refusal.reason}\n${standInNotice(standsIn)}` } : refusal,

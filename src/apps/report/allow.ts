@@ -1,4 +1,5 @@
 import type { Rule } from "../../knowledge/policy/policy.ts";
+import type { ApprovalRequest } from "../guard/approvals.ts";
 import { localTime } from "./log.ts";
 import { paragraph, printableLine } from "./terminal.ts";
 
@@ -16,3 +17,12 @@ export function exceptionReport(rule: Rule, until: number, native: readonly stri
     );
   return lines.join("\n");
 }
+
+/** The code came through the agent, so the person is shown what it really stands for. */
+export const approvalReport = ({ code, agent, call, asks }: ApprovalRequest, until: number): string =>
+  [
+    paragraph(`${agent} may make this call once, until ${localTime(until)}:`),
+    `  ${printableLine(call)}`,
+    ...asks.map(({ rule, what }) => paragraph(printableLine(`It would ${what} (${rule}).`))),
+    paragraph(`To withdraw that: cerrojo allow --once ${code} --end`),
+  ].join("\n");

@@ -22,7 +22,13 @@ export interface Dropped {
 }
 
 /** Notes that git drops what `drop` takes out of the tree. */
-export function discard(git: InCheckout, drop: (tree: WorkTree) => Dropped[], spec?: Pathspec, ignored = false): void {
+export function discard(
+  git: InCheckout,
+  drop: (tree: WorkTree) => Dropped[],
+  spec?: Pathspec,
+  ignored = false,
+  taken?: () => string[],
+): void {
   const { repository } = git.checkout;
   const tree = lazy(treeNow(git, git.checkout, ignored));
   const dropped = lazy(() => drop(tree()));
@@ -38,6 +44,7 @@ export function discard(git: InCheckout, drop: (tree: WorkTree) => Dropped[], sp
     byName: Boolean(spec?.named?.length && !spec.named.includes("")),
     files: () =>
       [...dropped(), ...droppedIfAlone()].flatMap(({ files = [] }) => files.map((name) => join(repository.root, name))),
+    taken,
     refs: () => dropped().flatMap(({ ref }) => ref ?? []),
   });
   record(git, drop);
@@ -50,8 +57,19 @@ const droppedFile = (name: string, { precious }: Pending, isWork = true): Droppe
   isLost: precious && isWork,
 });
 
-/** Puts tracked files back to what the index holds, or with `staged`, to a commit. `resolves`: it picks a side of conflicts. */
-export function revertFiles(git: InCheckout, spec: Pathspec, { staged = false, resolves = false } = {}): void {
+interface Reverting {
+  readonly staged?: boolean;
+  /** It picks a side of conflicts. */
+  readonly resolves?: boolean;
+  readonly taken?: () => string[];
+}
+
+/** Puts tracked files back to what the index holds, or with `staged`, to a commit. */
+export function revertFiles(
+  git: InCheckout,
+  spec: Pathspec,
+  { staged = false, resolves = false, taken }: Reverting = {},
+): void {
   const { host } = git.world;
   const { repository } = git.checkout;
   const drop = (tree: WorkTree): Dropped[] =>
@@ -66,7 +84,7 @@ export function revertFiles(git: InCheckout, spec: Pathspec, { staged = false, r
         Boolean(host.stat(join(tree.root, path))?.size) && !isUnsavedWork(host, repository, path, "changed");
       return droppedFile(path, file, !isRemade());
     });
-  discard(git, drop, spec);
+  discard(git, drop, spec, false, taken);
 }
 
 function droppedUntracked({ world: { host } }: InCheckout, tree: WorkTree, path: string, file: Pending): Dropped[] {

@@ -57,6 +57,30 @@ export function takeFrom(git: GitCall, source: string | undefined, spec: Pathspe
   }
 }
 
+/** Where git cannot compare `source` yet, any file may differ. `deletes`: files that `source` lacks go. */
+function takenFrom(
+  git: GitCall,
+  source: string | undefined,
+  spec: Pathspec,
+  deletes: boolean,
+): (() => string[]) | undefined {
+  const { repository, previous } = git.checkout;
+  const isTheirs = git.options.has("--theirs");
+  if (!isTheirs && (source === undefined || source === "HEAD")) return undefined;
+  const differing = (): readonly string[] | undefined => {
+    if (isTheirs) return records(repository.git(["ls-files", "-z", "-u"]))?.map((line) => line.replace(/^.*?\t/, ""));
+    if (source === undefined || !isKnown(source) || source.startsWith("-") || previous !== undefined) return undefined;
+    const filter = deletes ? [] : ["--diff-filter=d"];
+    return records(repository.git(["diff-tree", "-r", "-z", "--name-only", ...filter, "HEAD", source, "--"]));
+  };
+  // An earlier part of the call may bring the conflict about.
+  const named = isTheirs ? (spec.named ?? []) : [];
+  return () =>
+    [...(differing() ?? repository.files() ?? []).filter((name) => spec(name)), ...named].map((name) =>
+      join(repository.root, name),
+    );
+}
+
 /** Stages what a patch from git adds, and gives its paths. */
 export function bringIn(git: GitCall, patch: () => string | undefined, only = EVERYTHING): Pathspec {
   const files = lazy(() => {
@@ -107,7 +131,11 @@ function checkOut(git: GitCall): void {
     return;
   }
   const spec = pathspec(git, paths);
-  revertFiles(git, spec, { staged: source !== undefined, resolves: options.has(...RESOLVING) });
+  revertFiles(git, spec, {
+    staged: source !== undefined,
+    resolves: options.has(...RESOLVING),
+    taken: takenFrom(git, source, spec, false),
+  });
   revertSubmodules(git, spec);
   takeFrom(git, source, spec);
   // Taking a file from a commit also stages it, ignored or not.
@@ -216,7 +244,11 @@ export const restoring: Subcommands = {
       if (paths.length === 0 && !options.has("-p")) return;
       const spec = pathspec(git, paths);
       if (options.has("-S") && !options.has("-W")) return unstage(git, spec);
-      revertFiles(git, spec, { staged: options.has("-S"), resolves: options.has(...RESOLVING) });
+      revertFiles(git, spec, {
+        staged: options.has("-S"),
+        resolves: options.has(...RESOLVING),
+        taken: takenFrom(git, options.value("-s"), spec, true),
+      });
       revertSubmodules(git, spec);
       takeFrom(git, options.value("-s"), spec);
     },

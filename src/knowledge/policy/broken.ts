@@ -54,5 +54,5 @@ export function judgeBroken(
       ? answer === "deny" && NO_PERSON
       : `Until it is repaired, you can only read files, switch branches and edit ${name}, which a person approves.`,
   ];
-  return { answer, reason: lines.filter(Boolean).join("\n") };
+  return { answer, ...(repairs && answer === "deny" && { wouldAsk: true }), reason: lines.filter(Boolean).join("\n") };
 }

@@ -6,7 +6,7 @@ import { CHECKS_WORKFLOW, GUARD_FOLDER, RULES_WORKFLOW } from "./installed-files
 import { HOOK_FILES } from "./known-agents.ts";
 import { stateFolder } from "./local-state.ts";
 import { type PathSet, pathSet } from "./path-set.ts";
-import { POLICY_FILE, type Policy } from "./policy.ts";
+import { PIN_FILE, POLICY_FILE, type Policy } from "./policy.ts";
 import { managedFinder, otherPolicyFinder } from "./policy-files.ts";
 import { keepsGuard, mentionsGuard, switchesHooksOff } from "./registration.ts";
 import type { Territory } from "./territory.ts";
@@ -20,11 +20,28 @@ export interface Objection extends Hit {
     | "unknown-program"
     | "interactive-shell"
     | "past-limit"
+    | "waivers-are-for-people"
     | "copies-are-for-people";
   readonly answer: "ask" | "deny";
 }
 
 const inProjectAndHome = (files: readonly string[]): string[] => files.flatMap((file) => [`/${file}`, `~/${file}`]);
+
+/** Git can swap the policy, the guard or its registration for another commit's, also as one file among many. */
+export function takenFromCommit(
+  paths: readonly string[],
+  territory: Territory,
+  { host, cwd }: JudgeContext,
+): Objection[] {
+  const anywhere = [POLICY_FILE, PIN_FILE, GUARD_FOLDER];
+  const own = pathSet([...anywhere, `/${RULES_WORKFLOW}`, `/${CHECKS_WORKFLOW}`], territory);
+  const registrations = pathSet(inProjectAndHome(HOOK_FILES), territory);
+  const path = paths.find(
+    (one) => own.has(one) || (registrations.has(one) && mentionsGuard(readText(host, one) ?? "")),
+  );
+  const what = path && `take ${shortPath(path, cwd, host.home)} from another commit`;
+  return what ? [{ name: "policy-edit", answer: "ask", what }] : [];
+}
 
 /** Finds what a write or a delete would do to the guard's program, state, policy and registration. */
 export function ownFilesJudge(policy: Policy, actions: readonly Action[], territory: Territory, context: JudgeContext) {

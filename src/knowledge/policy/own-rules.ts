@@ -3,10 +3,11 @@ import type { Effect, RunEffect } from "../../effects/effect.ts";
 import { lazy } from "../../host/lazy.ts";
 import { startOf } from "../../syntax/formats/place.ts";
 import { ruleFrom } from "./draft.ts";
-import { type Objection, ownFilesJudge } from "./own-files.ts";
+import { type Objection, ownFilesJudge, takenFromCommit } from "./own-files.ts";
 import type { Policy, Rule } from "./policy.ts";
 import type { Territory } from "./territory.ts";
 import type { JudgeContext, Match } from "./verdict.ts";
+import { givesWaiver } from "./waiver.ts";
 
 const OWN_RULES = {
   "guard-is-for-people": {
@@ -31,6 +32,10 @@ const OWN_RULES = {
     say: "Only a person reads or restores the guard's copies.",
     because: "They may hold secrets, and restoring one replaces files.",
     instead: "Tell a person what was lost, so that they can run `cerrojo undo`.",
+  },
+  "waivers-are-for-people": {
+    say: "Only a person waives a rule for a pull request.",
+    instead: "Ask a reviewer for the waiver, in a comment or in the description.",
   },
   "no-copy": {
     say: "A person approves destroying what the guard cannot keep a copy of.",
@@ -96,9 +101,14 @@ export function ownMatches(
   context: JudgeContext,
 ): Match[] {
   const harmOf = lazy(() => ownFilesJudge(policy, actions, territory, context));
-  return effects.flatMap((effect) => {
-    const isChange = effect.kind === "write" || effect.kind === "delete";
-    const found = isChange ? harmOf()(effect) : [objectionTo(effect, policy, actions) ?? []].flat();
-    return found.map(({ name, ...objection }) => ({ ...objection, rule: ownRule(name, policy), effect }));
-  });
+  function objections(effect: Effect): Objection[] {
+    if (effect.kind === "write" || effect.kind === "delete") return harmOf()(effect);
+    if (effect.kind === "discard-work" && effect.taken) return takenFromCommit(effect.taken(), territory, context);
+    if (givesWaiver(context.host, effect, effects, actions))
+      return [{ name: "waivers-are-for-people", answer: "deny", what: "waive a rule in a review" }];
+    return [objectionTo(effect, policy, actions) ?? []].flat();
+  }
+  return effects.flatMap((effect) =>
+    objections(effect).map(({ name, ...objection }) => ({ ...objection, rule: ownRule(name, policy), effect })),
+  );
 }

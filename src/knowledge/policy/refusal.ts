@@ -8,8 +8,7 @@ import type { JudgeContext, Match, Refusal } from "./verdict.ts";
 const MAX_RULES_SHOWN = 3;
 const MAX_QUOTED = 400;
 
-export const NO_PERSON =
-  "This needs a person's approval, and a question would not reach one here. Ask them to do it themselves.";
+export const NO_PERSON = "This needs a person's approval, and a question would not reach one here.";
 
 /** It cuts between words, since half a secret is no longer recognised as one. */
 export const clipped = (text: string, length = MAX_QUOTED): string =>
@@ -53,5 +52,5 @@ export function refusalOf(matches: readonly Match[], policy: Policy, context: Ju
     ...shown.flatMap((one) => describeMatch(one, policy, context)),
     closing,
   ];
-  return { answer, match, reason: lines.filter(Boolean).join("\n") };
+  return { answer, match, ...(cannotAsk && { wouldAsk: true }), reason: lines.filter(Boolean).join("\n") };
 }

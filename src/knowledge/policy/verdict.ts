@@ -44,6 +44,8 @@ export interface Refusal {
   /** For the agent: the rule, the chain, the reason and what to do instead. */
   readonly reason: string;
   readonly match: Match;
+  /** A deny that would be an ask, if the agent could ask. */
+  readonly wouldAsk?: boolean;
 }
 
 export interface Verdict {

@@ -29,6 +29,7 @@ const workflow = (
   name: string,
   why: string,
   steps: string,
+  permissions = "",
 ): string => `# Written by \`cerrojo sync\`, which keeps your edits.
 # ${why}
 # A pull request runs its own copy of this file, so require a code owner's review for changes to it.
@@ -38,7 +39,7 @@ on:
     types: [opened, synchronize, reopened, edited]
   merge_group:
 permissions:
-  contents: read
+  contents: read${permissions}
 jobs:
   ${name}:
     runs-on: ubuntu-latest
@@ -64,7 +65,10 @@ const RULES = workflow(
   "The policy and the guard come from the base. The branch is only read, never checked out or run.",
   `          ref: \${{ github.event.merge_group.base_sha || github.base_ref }}
       - run: git fetch --no-tags origin "$HEAD"
-${judge('--head "$HEAD" --only rules')}`,
+${judge('--head "$HEAD" --only rules')}        env:
+          GH_TOKEN: \${{ github.token }}
+`,
+  "\n  pull-requests: read # for a reviewer's waiver",
 );
 
 /** Teams choose their own runners, and bots update the versions of actions. */

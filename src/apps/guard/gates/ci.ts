@@ -2,6 +2,7 @@ import { parseArgs } from "node:util";
 import type { Effect } from "../../../effects/effect.ts";
 import { isShallow, records } from "../../../host/git-facts.ts";
 import type { Host, Repository } from "../../../host/host.ts";
+import { lazy } from "../../../host/lazy.ts";
 import { currentFolder } from "../../../host/machine/fs.ts";
 import { basename, foldersDown, join } from "../../../host/paths.ts";
 import { UserError } from "../../../host/user-error.ts";
@@ -10,12 +11,14 @@ import { GUARD_FOLDER } from "../../../knowledge/policy/installed-files.ts";
 import { committedPolicy, describeErrors } from "../../../knowledge/policy/load.ts";
 import { PIN_FILE, POLICY_FILE, type Policy } from "../../../knowledge/policy/policy.ts";
 import { dueChecks } from "../../../knowledge/policy/rule-checks.ts";
+import { WAIVE } from "../../../knowledge/policy/waiver.ts";
 import { failedChecks } from "./checks.ts";
 import { changesIn, changesOfCommits, commitNamed, git, RAW } from "./git.ts";
 import { changedFiles, commitEffect, describeMatch, fileEffects, judgeInGit } from "./judge-changes.ts";
 import { conclude, say } from "./outcome.ts";
+import { pullRequestNumber, reviewersWaivers, showWaived, type Waiver } from "./waivers.ts";
 
-const USAGE = "Usage: cerrojo guard ci --base REVISION [--head REVISION] [--only rules|checks]";
+const USAGE = "Usage: cerrojo guard ci --base REVISION [--head REVISION] [--only rules|checks] [--waive RULE]";
 const FULL_HISTORY = "Fetch the full history of both branches (on GitHub, `fetch-depth: 0`).";
 
 /** The policies that a commit holds, with their pins, by folder. */
@@ -52,17 +55,32 @@ const touchesLocks = (effect: Effect): boolean =>
   "path" in effect &&
   ([POLICY_FILE, PIN_FILE].includes(basename(effect.path)) || effect.path.includes(`/${GUARD_FOLDER}/`));
 
-function brokenRules(host: Host, policy: Policy, effects: readonly Effect[]): string[] {
+/** Why each broken rule refuses the branch, or undefined for one that is waived. */
+function brokenRules(
+  host: Host,
+  policy: Policy,
+  effects: readonly Effect[],
+  waivers: () => readonly Waiver[],
+): (string | undefined)[] {
   const { matches } = judgeInGit(host, policy, effects);
   for (const match of matches.filter(({ answer }) => answer === "ask"))
     say(`For a reviewer to approve:\n${describeMatch(match, policy)}`);
-  return matches.filter(({ answer }) => answer === "deny").map((match) => describeMatch(match, policy));
+  return matches
+    .filter(({ answer }) => answer === "deny")
+    .map((match) => {
+      const [{ id }, broken] = [match.rule, describeMatch(match, policy)];
+      const waiver = waivers().find(({ rule }) => rule === id);
+      if (waiver) showWaived(host.env, waiver, broken);
+      const how = `\nTo let it through, a reviewer approves with the line "${WAIVE} ${id}: REASON", and runs this job again.`;
+      return waiver ? undefined : broken + (pullRequestNumber(host.env) ? how : "");
+    });
 }
 
 /** Nothing says who wrote a commit, so every rule holds for every author. */
 export function ci(host: Host, args: readonly string[]): number {
   const text = { type: "string" } as const;
-  const { values } = parseArgs({ args: [...args], options: { base: text, head: text, only: text } });
+  const options = { base: text, head: text, only: text, waive: { ...text, multiple: true } } as const;
+  const { values } = parseArgs({ args: [...args], options });
   const repository = host.repository(currentFolder());
   if (!repository || !values.base || ![undefined, "rules", "checks"].includes(values.only))
     throw new UserError(`${USAGE}\nRun it in a git repository.`);
@@ -86,15 +104,20 @@ export function ci(host: Host, args: readonly string[]): number {
   }
   if (values.only !== "checks" && effects.some(touchesLocks))
     say("This branch changes the policy or the guard. It is judged by its base's, until it is merged.");
+  const waivers = lazy(() => [
+    ...(values.waive ?? []).map((rule) => ({ rule, by: "the job", because: "it was started with --waive." })),
+    ...reviewersWaivers(host.env, head),
+  ]);
   const judged = governing.flatMap(({ binding: { policy, errors }, effects: part }) => {
     // Refusing would also refuse the branch that repairs it.
     if (errors) say(`A policy in a subfolder of the base is broken, so it checks nothing.\n${describeErrors(errors)}`);
     if (!policy) return [];
-    const broken = values.only === "checks" ? [] : brokenRules(host, policy, part);
+    const broken = values.only === "checks" ? [] : brokenRules(host, policy, part, waivers);
     return {
       policy,
+      waived: broken.includes(undefined),
       reasons: [
-        ...broken,
+        ...broken.filter((reason) => reason !== undefined),
         ...(values.only === "rules"
           ? []
           : failedChecks(
@@ -104,6 +127,8 @@ export function ci(host: Host, args: readonly string[]): number {
       ],
     };
   });
-  if (judged.every(({ reasons }) => reasons.length === 0)) say(`This branch keeps the rules of ${values.base}.`);
+  const isWaived = judged.some(({ waived }) => waived);
+  if (judged.every(({ reasons }) => reasons.length === 0))
+    say(`This branch keeps the rules of ${values.base}${isWaived ? ", but for what was waived" : ""}.`);
   return Math.max(0, ...judged.map(({ policy, reasons }) => conclude(policy, "branch", reasons)));
 }
