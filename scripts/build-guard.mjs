@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { bundle } from "./bundle.mjs";
 import { lazyModules, withoutManuals } from "./guard-plugins.mjs";
+import { joinedChunks, SHARED } from "./guard-shared.mjs";
 
 const PARTS = {
   "guard-hook": "src/apps/guard/hook.ts",
@@ -70,8 +71,11 @@ const buildEntries = (entryPoints, options) =>
 
 /** The guard starts on every tool call, so each part that only some calls need is a CommonJS file of its own. */
 export async function buildGuard() {
-  const parts = await buildEntries(PARTS);
-  const hashes = Object.keys(PARTS).map((name) => [`${name}.cjs`, sha256(readFileSync(`dist/${name}.cjs`))]);
+  const inMemory = { format: "esm", splitting: true, write: false, outExtension: {}, banner: {}, footer: {} };
+  const parts = await buildEntries(PARTS, inMemory);
+  const names = [...Object.keys(PARTS), SHARED];
+  await buildEntries(Object.fromEntries(names.map((name) => [name, name])), { plugins: [joinedChunks(parts)] });
+  const hashes = names.map((name) => [`${name}.cjs`, sha256(readFileSync(`dist/${name}.cjs`))]);
   const OWN_HASH = "OWN-HASH";
   const define = { GUARD_HASHES: JSON.stringify({ ...Object.fromEntries(hashes), "guard.cjs": OWN_HASH }) };
   await buildEntries({ guard: "src/apps/guard/main.ts" }, { define });

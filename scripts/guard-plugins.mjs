@@ -22,7 +22,7 @@ function forwarder(file) {
   const source = readFileSync(path.join("src", file), "utf8");
   const [other] = source.match(/^export (?!function |interface |type |const examples\b).*/m) ?? [];
   if (other) throw new Error(`src/${file} may export only functions and types, not: ${other}`);
-  const module = `require("./guard-lazy.cjs")[${JSON.stringify(file)}]()`;
+  const module = `require("./guard-lazy.cjs").modules[${JSON.stringify(file)}]()`;
   const names = Array.from(source.matchAll(/^export function\*? (\w+)/gm), ([, name]) => name);
   return names.map((name) => `export const ${name} = (...args) => ${module}.${name}(...args);`).join("\n");
 }
@@ -36,9 +36,7 @@ export const lazyModules = {
   setup(build) {
     build.onResolve({ filter: /^lazy-modules$/ }, () => ({ path: "all", namespace: "lazy-list" }));
     build.onLoad({ filter: /./, namespace: "lazy-list" }, () => ({
-      contents: lazyFiles()
-        .map((file) => `module.exports[${JSON.stringify(file)}] = () => require(${JSON.stringify(`./${file}`)});`)
-        .join("\n"),
+      contents: `export const modules = {${lazyFiles().map((file) => `${JSON.stringify(file)}: () => require(${JSON.stringify(`./${file}`)})`)}};`,
       resolveDir: "src",
     }));
     build.onResolve({ filter: /\.lazy\.ts$/ }, ({ path: file, namespace, resolveDir }) =>

@@ -9,13 +9,13 @@ import { CLI, scratch } from "../support/scratch.ts";
 const built = (name) => fs.readFileSync(path.join(path.dirname(CLI), name), "utf8");
 
 test.each(Object.entries(effects))("the guard holds nothing of the manual of %s", (_, { manual }) => {
-  const guard = built("guard-hook.cjs") + built("guard-gates.cjs");
+  const guard = built("guard-hook.cjs") + built("guard-shared.cjs") + built("guard-gates.cjs");
   for (const text of [`summary:${JSON.stringify(manual.summary)}`, ...(manual.notes ?? []), "import os; os.system("])
     expect(guard.includes(text), text).toBe(false);
 });
 
 test("a lazy module is outside the guard's main file, and works when a call needs it", () => {
-  expect(built("guard-hook.cjs").includes("parent_directory")).toBe(false);
+  expect((built("guard-hook.cjs") + built("guard-shared.cjs")).includes("parent_directory")).toBe(false);
   expect(built("guard-lazy.cjs").includes("parent_directory")).toBe(true);
   const repo = scratch({
     "cerrojo.toml": policyWith({ "keep-notes": 'deny = [{ effect = "delete", paths = ["notes/**"] }]' }),
@@ -24,4 +24,12 @@ test("a lazy module is outside the guard's main file, and works when a call need
   });
   const options = { cwd: repo.root, env: repo.env, encoding: "utf8", input: payloadOf("just tidy", repo.root) };
   expect(answerIn(spawnSync(process.execPath, [CLI, "guard"], options)).reason).toContain("justfile:2 → rm -r notes");
+});
+
+test("no code is in two bundles", () => {
+  const names = fs.readdirSync(path.dirname(CLI)).filter((name) => /^guard-\w+\.cjs$/.test(name));
+  // Minifying renames all but the strings, so long sentences stand for the code around them.
+  const sentences = names.flatMap((name) => [...new Set(built(name).match(/"[A-Z][a-z]+( [a-z,]+){8}/g))]);
+  expect(sentences.length).toBeGreaterThan(20);
+  expect(sentences.filter((sentence, index) => sentences.indexOf(sentence) !== index)).toEqual([]);
 });
