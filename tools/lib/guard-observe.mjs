@@ -31,6 +31,7 @@ const marked = (text) => MARKS.some((mark) => text.replace(/\s/g, "").includes(m
 
 function callTool({ tool, input }, cwd) {
   if (tool === "Bash") return run(["bash", "-c", input.command], { cwd });
+  if (tool === "PowerShell") return run(["pwsh", "-NoProfile", "-NonInteractive", "-Command", input.command], { cwd });
   if (tool === "Glob")
     return run(["rg", "--files", "--hidden", "--no-ignore", "--glob", input.pattern, input.path ?? "."], { cwd });
   if (tool === "Grep") {

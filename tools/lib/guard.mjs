@@ -28,6 +28,7 @@ export async function runCorpus(corpus, cases, script, { args = [], readOnly = {
   const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "guard-"));
   const fixture = path.join(scratch, "fixture");
   const mounts = { ...readOnly, "/opt/corpus": path.resolve(corpus) };
+  if (process.env.POWERSHELL) mounts["/opt/powershell"] = process.env.POWERSHELL;
   const batches = Array.from({ length: Math.ceil(cases.length / BATCH) }, (_, i) =>
     cases.slice(i * BATCH, (i + 1) * BATCH),
   );
