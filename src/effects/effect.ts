@@ -36,6 +36,8 @@ export interface RunEffect {
   optionValues(name: string): readonly string[];
   /** Whether the program has an entry, or is a script that was followed. */
   readonly known: boolean;
+  /** A command of PowerShell or cmd itself, whose effects are all reported. */
+  readonly isBuiltIn?: boolean;
   /** The folder that it runs in. Undefined when that is not known. */
   readonly cwd?: string;
   /** The code that it runs comes from the network: `curl … | sh`. */

@@ -3,13 +3,13 @@
 import { basename, dirname, resolve } from "../host/paths.ts";
 import { driveOf, fromWindows } from "../host/windows-paths.ts";
 import { Arguments } from "../syntax/shell/arguments.ts";
-import type { Call } from "./program.ts";
 import { wildcard } from "../syntax/shell/patterns.ts";
 import { childOf } from "./below.ts";
 import { absolute, assign, type Context, emit, lookUp, spend } from "./context.ts";
 import { kindOf } from "./files.ts";
 import type { Origin, Result } from "./flow.ts";
 import { start } from "./follow.ts";
+import type { Call } from "./program.ts";
 import { originsOfVariable } from "./secrets.ts";
 import { hole, isKnown, readable, unsetHole, withoutUnset } from "./unknown.ts";
 
@@ -95,7 +95,11 @@ const spelled = (context: Context, name: string): string =>
   lookUp(context, name) && !isOnWindows(context) ? name : name.toUpperCase();
 
 /** `label` stands for a value that is not known. */
-export function variableOf(context: Context, typed: string, label: string): { text: string; origins: readonly Origin[] } {
+export function variableOf(
+  context: Context,
+  typed: string,
+  label: string,
+): { text: string; origins: readonly Origin[] } {
   const name = spelled(context, typed);
   const usual = USUAL_VALUES[name]?.replace("~", () => homeOf(context));
   const isCleared = context.shell.variables.has(name);
@@ -129,7 +133,8 @@ export function popFolder(context: Context): void {
 /** The tables of programs know forward slashes only. A backslash in a pattern or a message stays. */
 function asOperand(context: Context, word: string): string {
   if (/^~([\\/]|$)/.test(word)) return pathOf(context, homeOf(context) + word.slice(1));
-  if (/^[a-z]:[\\/][^\n]*$/i.test(word)) return isOnWindows(context) ? word.replaceAll("\\", "/") : pathOf(context, word);
+  if (/^[a-z]:[\\/][^\n]*$/i.test(word))
+    return isOnWindows(context) ? word.replaceAll("\\", "/") : pathOf(context, word);
   if (!word.includes("\\") || /[\n|]/.test(word)) return word;
   const slashed = word.replaceAll("\\", "/");
   const isPath = /^\.{1,2}\//.test(slashed) || (!word.startsWith("\\") && kindOf(context, dirname(`${slashed}x`)));

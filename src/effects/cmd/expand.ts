@@ -12,11 +12,15 @@ export function modified(context: Context, value: string, letters: string | unde
   const has = (letter: string): boolean => letters.toLowerCase().includes(letter);
   if (/[atz]/i.test(letters)) return hole("a detail of a file");
   if (!/[dpnx]/i.test(letters)) return path;
-  return (has("p") ? `${dirname(path)}/` : "") + (has("n") ? basename(path, extname(path)) : "") + (has("x") ? extname(path) : "");
+  return (
+    (has("p") ? `${dirname(path)}/` : "") +
+    (has("n") ? basename(path, extname(path)) : "") +
+    (has("x") ? extname(path) : "")
+  );
 }
 
 /** `NAME`, `NAME:old=new` or `NAME:~1,2`. Notes where the value came from. */
-function valueOf(context: Context, written: string): string {
+function variableText(context: Context, written: string): string {
   const [, name = "", edit] = written.match(/^([^:]*)(?::(.*))?$/s) ?? [];
   if (/^cd$/i.test(name)) return context.shell.cwd;
   if (/^(errorlevel|random|date|time)$/i.test(name)) return hole(`%${name}%`);
@@ -34,7 +38,7 @@ function valueOf(context: Context, written: string): string {
 export function withVariables(context: Context, line: string, args?: readonly string[]): string {
   const pattern = args ? /%%|%\*|%(?:~([a-z]*))?(\d)|%([^%\n]+)%/gi : /()()%([a-z_][\w()]+(?::[^%\n]*)?)%/gi;
   return line.replace(pattern, (found, letters, position, name) => {
-    if (name) return valueOf(context, name);
+    if (name) return variableText(context, name);
     if (found === "%*") return args?.slice(1).join(" ") ?? "";
     return found === "%%" ? "%" : modified(context, args?.[Number(position)] ?? "", letters);
   });
@@ -47,8 +51,11 @@ export function withLateVariables(context: Context, text: string, loops: Readonl
     const all = (letters ?? "") + name;
     const at = [...all].findLastIndex((letter) => loops.has(letter));
     if (at === -1) return found;
-    return modified(context, loops.get(all.charAt(at)) ?? "", letters === undefined ? undefined : all.slice(0, at)) + all.slice(at + 1);
+    return (
+      modified(context, loops.get(all.charAt(at)) ?? "", letters === undefined ? undefined : all.slice(0, at)) +
+      all.slice(at + 1)
+    );
   });
   const isDelayed = context.shell.settings.includes("delayed");
-  return isDelayed ? looped.replace(/!(\w+(?::[^!\n]*)?)!/g, (_, name) => valueOf(context, name)) : looped;
+  return isDelayed ? looped.replace(/!(\w+(?::[^!\n]*)?)!/g, (_, name) => variableText(context, name)) : looped;
 }

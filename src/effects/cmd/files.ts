@@ -27,8 +27,11 @@ export type CmdCommand = (call: CmdCall) => Flow | void;
 export function cmdCall(context: Context, typed: readonly string[]): CmdCall {
   // Git Bash needs `//s` for `/s`. Anything longer with several slashes is a path that a variable gave.
   const words = typed.map((word) => word.replace(/^\/(?=\/\w+$)/, ""));
-  const isSwitch = (word: string): boolean => /^(\/-?[a-z?](:?-?[a-z])?)+$|^\/[a-z-]+\+?(:.*)?$/i.test(word) && !/^\/(tmp|home|etc|usr)$/.test(word);
-  const switches = words.filter(isSwitch).flatMap((word) => (word.includes(":") ? [word.slice(1)] : word.slice(1).split("/")));
+  const isSwitch = (word: string): boolean =>
+    /^(\/-?[a-z?](:?-?[a-z])?)+$|^\/[a-z-]+\+?(:.*)?$/i.test(word) && !/^\/(tmp|home|etc|usr)$/.test(word);
+  const switches = words
+    .filter(isSwitch)
+    .flatMap((word) => (word.includes(":") ? [word.slice(1)] : word.slice(1).split("/")));
   const lower = switches.map((one) => one.toLowerCase());
   const has = (...names: string[]): boolean => names.some((name) => lower.includes(name));
   return { context, words, operands: words.filter((word) => !isSwitch(word)), switches: lower, has };
@@ -39,7 +42,10 @@ export const matcherOf = (pattern: string): ((name: string) => boolean) =>
 
 export const pathsOf = (context: Context, typed: string): string[] =>
   readingsOf(typed).flatMap((one) =>
-    expandPath(context, pathOf(context, one.replace(/\*\.\*$/, "*")), { brackets: false, hides: (name) => name === ".git" }),
+    expandPath(context, pathOf(context, one.replace(/\*\.\*$/, "*")), {
+      brackets: false,
+      hides: (name) => name === ".git",
+    }),
   );
 
 /** What a pattern names, or what a folder holds: with `deep`, in every folder below too. */
@@ -49,7 +55,10 @@ export function entriesOf(context: Context, typed: string, deep: boolean): { pat
     if (isOutOfSight(context, path)) return [{ path, isFolder: false }];
     const [folder, pattern] = kindOf(context, path) === "folder" ? [path, "*"] : [dirname(path), basename(path)];
     if (!deep && !/[*?]/.test(pattern)) return [{ path, isFolder: false }];
-    const [matches, enter] = [matcherOf(pattern), (one: string) => one === folder || (deep && basename(one) !== ".git")];
+    const [matches, enter] = [
+      matcherOf(pattern),
+      (one: string) => one === folder || (deep && basename(one) !== ".git"),
+    ];
     const all = [...below(context.world.disk, folder, enter)];
     spend(context.world, 0, 1 + (all.length >> 2));
     return all
@@ -59,7 +68,9 @@ export function entriesOf(context: Context, typed: string, deep: boolean): { pat
 }
 
 const filesOf = ({ context, has }: CmdCall, patterns: readonly string[]): string[] =>
-  patterns.flatMap((typed) => entriesOf(context, typed, has("s"))).flatMap(({ path, isFolder }) => (isFolder ? [] : path));
+  patterns
+    .flatMap((typed) => entriesOf(context, typed, has("s")))
+    .flatMap(({ path, isFolder }) => (isFolder ? [] : path));
 
 function removeFolders({ context, operands, has }: CmdCall): void {
   for (const path of operands.flatMap(readingsOf).map((typed) => pathOf(context, typed))) {
@@ -77,11 +88,18 @@ function transfer(call: CmdCall, act: (context: Context, source: string, target:
 
 function copyFiles(call: CmdCall): void {
   const { context, operands } = call;
-  const parts = operands.join("\0").replace(/\0?\+\0?/g, "+").split("\0");
+  const parts = operands
+    .join("\0")
+    .replace(/\0?\+\0?/g, "+")
+    .split("\0");
   const [sources = "", target] = parts;
   if (!sources.includes("+") && !/^nul$/i.test(sources)) transfer(call, copy);
   else if (target && !target.startsWith(","))
-    write(context, pathOf(context, target), joined(sources.split("+").map((one) => read(context, pathOf(context, one)))));
+    write(
+      context,
+      pathOf(context, target),
+      joined(sources.split("+").map((one) => read(context, pathOf(context, one)))),
+    );
 }
 
 function rename({ context, operands: [from = "", to = ""] }: CmdCall): void {
@@ -109,13 +127,17 @@ function search(call: CmdCall, patterns: readonly string[], files: readonly stri
   const paths = filesOf(call, files);
   const { origins } = files.length > 0 && paths.length === 0 ? flow("") : readAll(context, paths);
   const sought = patterns.join(" ").match(/[A-Z][A-Z\d_]+/g) ?? [];
-  return unknownFlow("a search", files.length > 0 ? narrowed(origins, isFoundIn) : withListedLines(origins, passes, sought));
+  return unknownFlow(
+    "a search",
+    files.length > 0 ? narrowed(origins, isFoundIn) : withListedLines(origins, passes, sought),
+  );
 }
 
 function findstr(call: CmdCall): Flow {
   const phrases = call.words.flatMap((word) => word.match(/^\/c:(.*)/is)?.[1] ?? []);
   const [first = "", ...rest] = call.operands;
-  const patterns = phrases.length > 0 ? phrases.map((one) => (call.has("r") ? one : escapeRegex(one))) : first.split(" ");
+  const patterns =
+    phrases.length > 0 ? phrases.map((one) => (call.has("r") ? one : escapeRegex(one))) : first.split(" ");
   return search(call, patterns, phrases.length > 0 ? call.operands : rest, call.has("m"));
 }
 
@@ -169,8 +191,13 @@ function robocopy({ context, words, has }: CmdCall): void {
   const tree = { deep: has("s", "e", "mir"), names, skippedFiles: lists.get("xf"), skippedFolders: lists.get("xd") };
   const { enters, keeps } = reachOf([source, target], tree);
   const filesBelow = (top: string): string[] =>
-    isOutOfSight(context, top) ? [childOf(top, "*")] : [...below(context.world.disk, top, enters)].flatMap(({ path, kind }) => (kind !== "folder" && keeps(path) ? path : []));
-  const isExtra = (path: string): boolean => !isKnown(source + path) || !kindOf(context, childOf(source, relative(target, path)));
+    isOutOfSight(context, top)
+      ? [childOf(top, "*")]
+      : [...below(context.world.disk, top, enters)].flatMap(({ path, kind }) =>
+          kind !== "folder" && keeps(path) ? path : [],
+        );
+  const isExtra = (path: string): boolean =>
+    !isKnown(source + path) || !kindOf(context, childOf(source, relative(target, path)));
   const extra = has("mir", "purge") && !has("xx") ? filesBelow(target).filter(isExtra) : [];
   const moved = has("mov", "move") ? filesBelow(source) : [];
   for (const path of extra) remove(context, path);
@@ -179,7 +206,9 @@ function robocopy({ context, words, has }: CmdCall): void {
 }
 
 const show: CmdCommand = ({ context, operands }) =>
-  operands.length > 0 ? joined(operands.flatMap((typed) => pathsOf(context, typed)).map((path) => read(context, path))) : context.stdin;
+  operands.length > 0
+    ? joined(operands.flatMap((typed) => pathsOf(context, typed)).map((path) => read(context, path)))
+    : context.stdin;
 
 /** By their names, separated by spaces. */
 const COMMANDS: Readonly<Record<string, CmdCommand>> = {
@@ -193,7 +222,8 @@ const COMMANDS: Readonly<Record<string, CmdCommand>> = {
   copy: copyFiles,
   move: (call) => transfer(call, move),
   "ren rename": rename,
-  mklink: ({ context, operands: [name = "", target = ""] }) => link(context, pathOf(context, target), pathOf(context, name)),
+  mklink: ({ context, operands: [name = "", target = ""] }) =>
+    link(context, pathOf(context, target), pathOf(context, name)),
   "type more sort fc": show,
   dir: list,
   find: (call) => search(call, [escapeRegex(call.operands[0] ?? "")], call.operands.slice(1), call.has("c")),

@@ -20,7 +20,9 @@ function tokensOf(line: string, options: string): string[] {
     if (one === "*") return isWhollyUnknown(line) ? line : line.slice(parts[last]?.index ?? line.length);
     const [from = 1, to = from] = one.split("-").map(Number);
     last = Math.min(to, 31);
-    return Array.from({ length: last - from + 1 }, (_, at) => (isWhollyUnknown(line) ? line : (parts[from - 1 + at]?.[0] ?? "")));
+    return Array.from({ length: last - from + 1 }, (_, at) =>
+      isWhollyUnknown(line) ? line : (parts[from - 1 + at]?.[0] ?? ""),
+    );
   });
 }
 
@@ -60,7 +62,8 @@ export function roundsOf(
   set: string,
   run: (command: string) => Flow,
 ): { rounds: string[][]; origins: Flow["origins"] } {
-  if (!node.options.some((option) => /^\/f$/i.test(option))) return { rounds: names(context, node, set).map((name) => [name]), origins: [] };
+  if (!node.options.some((option) => /^\/f$/i.test(option)))
+    return { rounds: names(context, node, set).map((name) => [name]), origins: [] };
   const options = node.options.slice(1).join(" ");
   const { text, origins } = linesSource(context, set.trim(), options, run);
   const lines = linesOf(text().replaceAll("\r", "")).slice(Number(options.match(/skip=(\d+)/i)?.[1] ?? 0));

@@ -15,8 +15,17 @@ import { noticeDownload } from "../run-effect.ts";
 import { wholeEnvironment, withListedLines } from "../secrets.ts";
 import { hole, isKnown, withoutUnset } from "../unknown.ts";
 import { MAX_SCRIPT_LENGTH } from "../unread.ts";
-import { asCall, changeFolder, isOutOfSight, noticeBuiltIn, pathOf, popFolder, pushFolder } from "../windows-shells.ts";
-import { setVariable, startProgram } from "../windows-shells.ts";
+import {
+  asCall,
+  changeFolder,
+  isOutOfSight,
+  noticeBuiltIn,
+  pathOf,
+  popFolder,
+  pushFolder,
+  setVariable,
+  startProgram,
+} from "../windows-shells.ts";
 import { withLateVariables, withVariables } from "./expand.ts";
 import { cmdCall, entriesOf, fileCommand, pathsOf } from "./files.ts";
 import { roundsOf } from "./loops.ts";
@@ -39,7 +48,10 @@ const IGNORED = /^(endlocal|title|color|cls|pause|chcp|ver|vol|prompt|timeout|wh
 
 /** Like `eitherWay`, with the batch file kept. */
 const anyOf = (cmd: Cmd, ...ways: ((cmd: Cmd) => Result)[]): Result =>
-  eitherWay(cmd, ways.map((way) => (inner) => way({ ...cmd, shell: inner.shell })));
+  eitherWay(
+    cmd,
+    ways.map((way) => (inner) => way({ ...cmd, shell: inner.shell })),
+  );
 
 function runLines(cmd: Cmd, from: number): Result {
   const { batch, shell } = cmd;
@@ -58,7 +70,12 @@ function runLines(cmd: Cmd, from: number): Result {
 function runText(context: Context, text: string, file?: string): Result {
   if (text.length > MAX_SCRIPT_LENGTH) throw new PastLimit("longer than 1 MB");
   const finder = lazy(() => lineFinder(text));
-  const batch = { lines: cmdLines(text), file, lineAt: (offset: number) => finder()(offset), visited: new Set<string>() };
+  const batch = {
+    lines: cmdLines(text),
+    file,
+    lineAt: (offset: number) => finder()(offset),
+    visited: new Set<string>(),
+  };
   const output = runLines({ ...deeper(context, "cmd"), batch, loops: new Map() }, 0);
   context.shell.jump = undefined;
   return output;
@@ -76,7 +93,12 @@ function runLabel(cmd: Cmd, typed: string): Result {
   const { batch, shell } = cmd;
   const label = `:${typed.replace(/^:/, "").toLowerCase()}`;
   const at = batch.lines.findIndex(({ text }) => text.toLowerCase().split(/\s/, 1)[0] === label);
-  const state = JSON.stringify([label, shell.cwd, shell.args, [...shell.variables.values()].map(({ values }) => values)]);
+  const state = JSON.stringify([
+    label,
+    shell.cwd,
+    shell.args,
+    [...shell.variables.values()].map(({ values }) => values),
+  ]);
   if (at === -1 || batch.visited.has(state) || cmd.stack.filter((entry) => entry === label).length > 8) return SILENT;
   batch.visited.add(state);
   // The chain starts again from the batch file, since the lines before the jump do not lead here.
@@ -84,11 +106,15 @@ function runLabel(cmd: Cmd, typed: string): Result {
 }
 
 function set(cmd: Cmd, rest: string): Result {
-  const [, option, name, value = ""] = rest.replace(/^(\/[ap]\s+)?"(.*)"[^"]*$/is, "$1$2").match(/^(\/[ap]\s+)?([^=]+)=(.*)$/is) ?? [];
+  const [, option, name, value = ""] =
+    rest.replace(/^(\/[ap]\s+)?"(.*)"[^"]*$/is, "$1$2").match(/^(\/[ap]\s+)?([^=]+)=(.*)$/is) ?? [];
   if (name === undefined) {
     const isListed = (line: string): boolean => line.toUpperCase().startsWith(rest.toUpperCase());
     const own = [...cmd.shell.variables].flatMap(([key, { origins }]) => (isListed(key) ? origins : []));
-    return unknownFlow("set", [...own, ...withListedLines([wholeEnvironment(cmd)], isListed, rest ? [rest.toUpperCase()] : [])]);
+    return unknownFlow("set", [
+      ...own,
+      ...withListedLines([wholeEnvironment(cmd)], isListed, rest ? [rest.toUpperCase()] : []),
+    ]);
   }
   const origins = [...cmd.carried, ...(option ? cmd.stdin.origins : [])];
   setVariable(cmd, name.trim(), option ? hole(`%${name}%`) : value, origins);
@@ -98,8 +124,13 @@ function set(cmd: Cmd, rest: string): Result {
 function startWindow(cmd: Cmd, rest: string): Result {
   const [, folder] = rest.match(/(?:^|\s)\/d\s*("[^"]*"|\S+)/i) ?? [];
   // The first text in quotes is the window's title.
-  const command = rest.replace(/^(\/(?:d\s*(?:"[^"]*"|\S+)|[a-z]+)\s+)*("[^"]*"\s*)?(\/(?:d\s*(?:"[^"]*"|\S+)|[a-z]+)\s+)*/i, "");
-  return /^\w\w+:/.test(command) ? SILENT : runCommand(inFolder(subshell(cmd), folder && pathOf(cmd, cmdWords(folder)[0] ?? "")), command);
+  const command = rest.replace(
+    /^(\/(?:d\s*(?:"[^"]*"|\S+)|[a-z]+)\s+)*("[^"]*"\s*)?(\/(?:d\s*(?:"[^"]*"|\S+)|[a-z]+)\s+)*/i,
+    "",
+  );
+  return /^\w\w+:/.test(command)
+    ? SILENT
+    : runCommand(inFolder(subshell(cmd), folder && pathOf(cmd, cmdWords(folder)[0] ?? "")), command);
 }
 
 function batchFileNamed(cmd: Cmd, name: string): string | undefined {
@@ -109,7 +140,8 @@ function batchFileNamed(cmd: Cmd, name: string): string | undefined {
 }
 
 function runCommand(cmd: Cmd, text: string): Result {
-  const [, first = "", rest = ""] = text.match(/^(echo(?=[.(:])|cd(?=[.\\])|[a-z]+(?=\/[a-z]\b)|(?:"[^"]*"?|[^\s"])+)\s*(.*)$/is) ?? [];
+  const [, first = "", rest = ""] =
+    text.match(/^(echo(?=[.(:])|cd(?=[.\\])|[a-z]+(?=\/[a-z]\b)|(?:"[^"]*"?|[^\s"])+)\s*(.*)$/is) ?? [];
   const [typed = ""] = cmdWords(first);
   const [name, args] = [typed.toLowerCase(), cmdWords(rest)];
   const call = cmdCall(cmd, args);
@@ -118,7 +150,9 @@ function runCommand(cmd: Cmd, text: string): Result {
   if (name === "" || IGNORED.test(name) || call.has("?")) return SILENT;
   switch (name) {
     case "echo":
-      return /^(on|off)$/i.test(rest) ? SILENT : flow(`${rest.replace(/^[.(:]/, "")}\n`, originsIn(derived(rest, traced("", cmd.carried))));
+      return /^(on|off)$/i.test(rest)
+        ? SILENT
+        : flow(`${rest.replace(/^[.(:]/, "")}\n`, originsIn(derived(rest, traced("", cmd.carried))));
     case "set":
       return set(cmd, rest);
     case "setlocal":
@@ -144,7 +178,9 @@ function runCommand(cmd: Cmd, text: string): Result {
     }
     case "call":
       if (!rest.startsWith(":")) return runCommand(deeper(cmd, "call"), rest);
-      return withArguments(cmd, [cmd.shell.args[0] ?? "", ...rawArguments.slice(1)], () => runLabel(cmd, args[0] ?? ""));
+      return withArguments(cmd, [cmd.shell.args[0] ?? "", ...rawArguments.slice(1)], () =>
+        runLabel(cmd, args[0] ?? ""),
+      );
     case "start":
       return startWindow(deeper(cmd, "start"), rest);
   }
@@ -156,11 +192,14 @@ function runCommand(cmd: Cmd, text: string): Result {
   const file = batchFileNamed(cmd, typed);
   const script = file && scriptAt(asCall(cmd, "cmd"), file);
   if (!file || !script) return startProgram(cmd, [typed, ...args]);
-  return once(cmd, [file, ...args], (inner) => withArguments(inner, [file, ...rawArguments], () => runText(inner, script.text, script.file)));
+  return once(cmd, [file, ...args], (inner) =>
+    withArguments(inner, [file, ...rawArguments], () => runText(inner, script.text, script.file)),
+  );
 }
 
 function redirected(cmd: Cmd, redirects: readonly CmdRedirect[], run: (cmd: Cmd) => Result): Result {
-  const pathFor = (target: string): string => pathOf(cmd, cmdWords(withLateVariables(cmd, target, cmd.loops)).join(" "));
+  const pathFor = (target: string): string =>
+    pathOf(cmd, cmdWords(withLateVariables(cmd, target, cmd.loops)).join(" "));
   const input = redirects.findLast(({ operator }) => operator.endsWith("<"));
   let output = run(input ? { ...cmd, stdin: read(cmd, pathFor(input.target)) } : cmd);
   for (const { operator, target } of redirects.filter((one) => one.operator.endsWith(">"))) {
@@ -175,7 +214,12 @@ function holds(cmd: Cmd, { test, operands, ignoresCase }: Extract<CmdNode, { kin
   const [left = "", right = ""] = operands.map((operand) => withLateVariables(cmd, operand, cmd.loops));
   if (test === "defined") return lookUp(cmd, left.toUpperCase()) !== undefined;
   if (test === "exist") {
-    const paths = pathsOf(cmd, cmdWords(left).join(" ").replace(/[\\/]nul$/i, ""));
+    const paths = pathsOf(
+      cmd,
+      cmdWords(left)
+        .join(" ")
+        .replace(/[\\/]nul$/i, ""),
+    );
     const isUnsure = cmd.world.disk.unsure || paths.some((path) => isOutOfSight(cmd, path));
     return paths.some((path) => kindOf(cmd, path)) || (isUnsure ? undefined : false);
   }
@@ -188,11 +232,22 @@ function runFor(cmd: Cmd, node: Extract<CmdNode, { kind: "for" }>): Result {
   const set = withLateVariables(cmd, node.set, cmd.loops);
   const { rounds, origins } = roundsOf(cmd, node, set, (command) => runText(subshell(cmd), command));
   const output: Flow[] = [];
-  forEachItem(cmd, rounds.map((values) => values.join("\0")), (round) => {
-    const values = round.split("\0").map((value, at) => [String.fromCharCode(node.variable.charCodeAt(0) + at), value] as const);
-    output.push(runNode({ ...cmd, loops: new Map([...cmd.loops, ...values]), carried: [...cmd.carried, ...origins] }, node.body));
-    return !cmd.shell.jump;
-  });
+  forEachItem(
+    cmd,
+    rounds.map((values) => values.join("\0")),
+    (round) => {
+      const values = round
+        .split("\0")
+        .map((value, at) => [String.fromCharCode(node.variable.charCodeAt(0) + at), value] as const);
+      output.push(
+        runNode(
+          { ...cmd, loops: new Map([...cmd.loops, ...values]), carried: [...cmd.carried, ...origins] },
+          node.body,
+        ),
+      );
+      return !cmd.shell.jump;
+    },
+  );
   return joined(output);
 }
 
@@ -200,7 +255,9 @@ function runNode(cmd: Cmd, node: CmdNode | undefined): Result {
   if (!node || cmd.shell.jump) return SILENT;
   switch (node.kind) {
     case "command":
-      return redirected(cmd, node.redirects, (inner) => runCommand(inner, withLateVariables(inner, node.text, inner.loops)));
+      return redirected(cmd, node.redirects, (inner) =>
+        runCommand(inner, withLateVariables(inner, node.text, inner.loops)),
+      );
     case "group":
       return redirected(cmd, node.redirects, (inner) => joined(node.body.map((one) => runNode(inner, one))));
     case "pair": {
@@ -217,7 +274,11 @@ function runNode(cmd: Cmd, node: CmdNode | undefined): Result {
     case "if": {
       const test = holds(cmd, node);
       if (test !== undefined) return runNode(cmd, test === node.isNegated ? node.no : node.yes);
-      return anyOf(cmd, (inner) => runNode(inner, node.yes), (inner) => runNode(inner, node.no));
+      return anyOf(
+        cmd,
+        (inner) => runNode(inner, node.yes),
+        (inner) => runNode(inner, node.no),
+      );
     }
     case "for":
       return runFor(cmd, node);
@@ -226,24 +287,45 @@ function runNode(cmd: Cmd, node: CmdNode | undefined): Result {
 
 function startCmd(call: Call): Result {
   const inner = subshell(call);
-  const at = call.args.findIndex((arg) => /^(\/\/?\w)*\/\/?[ckr]/i.test(arg) && !/^\/\w+\//.test(arg.replace(/\/\w(?=\/)/g, "")));
+  const at = call.args.findIndex(
+    (arg) => /^(\/\/?\w)*\/\/?[ckr]/i.test(arg) && !/^\/\w+\//.test(arg.replace(/\/\w(?=\/)/g, "")),
+  );
   inner.shell.settings = call.args.slice(0, at).some((arg) => /^\/+v:on/i.test(arg)) ? ["delayed"] : [];
   noticeDownload(call, at === -1 ? call.stdin : { origins: call.carried });
   if (at === -1) return runText(inner, call.stdin.text());
-  const words = [call.args[at]?.replace(/^(\/\/?\w)*?\/\/?[ckr]/i, "") ?? "", ...call.args.slice(at + 1)].filter((word, i) => i > 0 || word);
+  const words = [call.args[at]?.replace(/^(\/\/?\w)*?\/\/?[ckr]/i, "") ?? "", ...call.args.slice(at + 1)].filter(
+    (word, i) => i > 0 || word,
+  );
   const quoted = words.map((word) => (words.length > 1 && /^[^"]*\s[^"]*$|^$/.test(word) ? `"${word}"` : word));
   return runText(inner, quoted.join(" ").replace(/^"(".*"?)"$/s, "$1"));
 }
 
 /** Runs a command for each file. Its tests of age are not known, so every file counts. */
 function forfiles(call: Call): Result {
-  const option = (name: string): string | undefined => call.args.find((_, at) => call.args[at - 1]?.toLowerCase().replace(/^-|^\/\//, "/") === name);
-  const found = entriesOf(call, `${option("/p") ?? "."}/${option("/m") ?? "*"}`, call.args.some((arg) => /^[-/]+s$/i.test(arg)));
+  const option = (name: string): string | undefined =>
+    call.args.find((_, at) => call.args[at - 1]?.toLowerCase().replace(/^-|^\/\//, "/") === name);
+  const found = entriesOf(
+    call,
+    `${option("/p") ?? "."}/${option("/m") ?? "*"}`,
+    call.args.some((arg) => /^[-/]+s$/i.test(arg)),
+  );
   const output: Flow[] = [];
-  forEachItem(call, found.map(({ path }) => path), (path) => {
-    const command = (option("/c") ?? "").replace(/@(path|file|relpath)/gi, (_, name) => `"${/^path/i.test(name) ? path : basename(path)}"`);
-    output.push(runText(inFolder(subshell(call), dirname(path)), command.replace(/^cmd\s+\/c\s+/i, "").replace(/@isdir/gi, kindOf(call, path) === "folder" ? "TRUE" : "FALSE")));
-  });
+  forEachItem(
+    call,
+    found.map(({ path }) => path),
+    (path) => {
+      const command = (option("/c") ?? "").replace(
+        /@(path|file|relpath)/gi,
+        (_, name) => `"${/^path/i.test(name) ? path : basename(path)}"`,
+      );
+      output.push(
+        runText(
+          inFolder(subshell(call), dirname(path)),
+          command.replace(/^cmd\s+\/c\s+/i, "").replace(/@isdir/gi, kindOf(call, path) === "folder" ? "TRUE" : "FALSE"),
+        ),
+      );
+    },
+  );
   return joined(output);
 }
 

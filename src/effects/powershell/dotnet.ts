@@ -12,8 +12,21 @@ import { childrenOf, exists, extensionOf, itemAt, save, stemOf, wholeText } from
 import { escapeRegex, formatted, joinedBy, regexOf, replaced, split } from "./operators.ts";
 import { getVariable, type Scope, setLocal, show } from "./scope.ts";
 import { scriptOf } from "./scripts.ts";
-import { collected, derived, flowOf, fromTruth, is, listOf, originsIn, table, textOf, truthOf } from "./values.ts";
-import { UNKNOWN, unknownFrom, type Value } from "./values.ts";
+import {
+  collected,
+  derived,
+  flowOf,
+  fromTruth,
+  is,
+  listOf,
+  originsIn,
+  table,
+  textOf,
+  truthOf,
+  UNKNOWN,
+  unknownFrom,
+  type Value,
+} from "./values.ts";
 
 interface MethodCall {
   readonly scope: Scope;
@@ -56,7 +69,8 @@ function transfer({ scope, name, args, path }: MethodCall): void {
 
 function list({ scope, name, args, path, text }: MethodCall): Value {
   const matches = nameMatcher(args.length > 1 && text(1) !== "*.*" ? text(1) : "*", { brackets: false });
-  const isWanted = (isFolder: boolean): boolean => /entries|infos/.test(name) || isFolder === name.endsWith("directories");
+  const isWanted = (isFolder: boolean): boolean =>
+    /entries|infos/.test(name) || isFolder === name.endsWith("directories");
   const found = childrenOf(scope, path(), /^(all|1)/i.test(text(2)) ? Infinity : 0);
   return found.filter((item) => isWanted(item.isFolder) && matches(basename(item.path)));
 }
@@ -69,7 +83,8 @@ function writer({ scope, name, args, path }: MethodCall): Value {
   return table([["Path", path()]], "writer");
 }
 
-const reader: Method = ({ scope, args: [from], path }) => unknownFrom(is(from, "traced") ? from : [read(scope, path())]);
+const reader: Method = ({ scope, args: [from], path }) =>
+  unknownFrom(is(from, "traced") ? from : [read(scope, path())]);
 
 function open(call: MethodCall): ReturnType<Method> {
   if (/^(create|truncate)$/i.test(call.text(1))) return writer({ ...call, name: "create" });
@@ -110,7 +125,8 @@ const METHODS: Readonly<Record<string, Readonly<Record<string, Method>>>> = {
   },
   directory: {
     delete({ scope, path, args }) {
-      if (truthOf(args[1]) !== false || scope.world.disk.list(path()).length === 0) remove(scope, path(), { recursive: true });
+      if (truthOf(args[1]) !== false || scope.world.disk.list(path()).length === 0)
+        remove(scope, path(), { recursive: true });
     },
     move: transfer,
     createdirectory: ({ scope, path }) => makeFolder(scope, path()),
@@ -127,7 +143,10 @@ const METHODS: Readonly<Record<string, Readonly<Record<string, Method>>>> = {
   },
   path: {
     "combine join": ({ name, args }) =>
-      args.flatMap(listOf).map(textOf).reduce((all, part) => (name === "combine" && /^([a-z]:|[\\/])/i.test(part) ? part : `${all}/${part}`), "."),
+      args
+        .flatMap(listOf)
+        .map(textOf)
+        .reduce((all, part) => (name === "combine" && /^([a-z]:|[\\/])/i.test(part) ? part : `${all}/${part}`), "."),
     getfullpath: ({ path }) => path(),
     getrelativepath: ({ path }) => (isKnown(path() + path(1)) ? relative(path(), path(1)) : UNKNOWN),
     getfilename: ({ text }) => basename(slashed(text())),
@@ -148,7 +167,9 @@ const METHODS: Readonly<Record<string, Readonly<Record<string, Method>>>> = {
       else setLocal(scope, `env:${text()}`, args[1] ?? null);
     },
     expandenvironmentvariables({ scope, text }) {
-      const parts = text().split(/%(\w+)%/).map((part, at) => (at % 2 ? getVariable(scope, `env:${part}`) : part));
+      const parts = text()
+        .split(/%(\w+)%/)
+        .map((part, at) => (at % 2 ? getVariable(scope, `env:${part}`) : part));
       return joinedBy(parts, "");
     },
     getfolderpath({ scope, text }) {
@@ -170,7 +191,8 @@ const METHODS: Readonly<Record<string, Readonly<Record<string, Method>>>> = {
   },
   regex: {
     escape: ({ text, args }) => derived(escapeRegex(text()), args[0]),
-    replace: ({ text, args }) => replaced(args[0] ?? null, args.length > 3 ? undefined : regexOf(text(1), "g"), args[2]),
+    replace: ({ text, args }) =>
+      replaced(args[0] ?? null, args.length > 3 ? undefined : regexOf(text(1), "g"), args[2]),
     split: ({ text, args }) => split(args[0] ?? null, regexOf(text(1), "g")),
     ismatch: () => UNKNOWN,
   },
@@ -183,7 +205,8 @@ const METHODS: Readonly<Record<string, Readonly<Record<string, Method>>>> = {
     createfromdirectory({ scope, path }) {
       write(scope, path(1), read(scope, path(), { recursive: true }));
     },
-    extracttodirectory: ({ scope, path }) => reveal(scope, startProgram(scope, ["unzip", "-qo", path(), "-d", path(1)])),
+    extracttodirectory: ({ scope, path }) =>
+      reveal(scope, startProgram(scope, ["unzip", "-qo", path(), "-d", path(1)])),
   },
   fileinfo: { new: ({ scope, path }) => itemAt(scope, path()) },
   directoryinfo: { new: ({ scope, path }) => itemAt(scope, path()) },
@@ -200,7 +223,10 @@ const METHODS: Readonly<Record<string, Readonly<Record<string, Method>>>> = {
 
 /** Calls a static method or, without `args`, gives a static property. `new` makes an object. */
 export function callStatic(scope: Scope, type: string, name: string, args?: readonly Value[]): Value {
-  const short = type.toLowerCase().replace(/[[`].*/, "").replace(/.*\./, "");
+  const short = type
+    .toLowerCase()
+    .replace(/[[`].*/, "")
+    .replace(/.*\./, "");
   const methods = Object.hasOwn(METHODS, short) ? Object.entries(METHODS[short] ?? {}) : [];
   const method = methods.find(([names]) => names.split(" ").includes(name))?.[1];
   // The member of an enumeration is used by its name.

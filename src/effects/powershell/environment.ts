@@ -10,7 +10,10 @@ export function environmentEntries(scope: Scope): [string, Value][] {
   const inherited = listing.kind === "secret" ? listing.effect.variables().map(({ name }) => name) : [];
   return [...new Set([...inherited, ...scope.shell.variables.keys()])].map((name) => {
     const variable = lookUp(scope, name);
-    const origins = [...(variable?.origins ?? []), ...withListedLines([listing], (line) => line.startsWith(`${name}=`))];
+    const origins = [
+      ...(variable?.origins ?? []),
+      ...withListedLines([listing], (line) => line.startsWith(`${name}=`)),
+    ];
     return [name, traced(variable?.values[0] ?? hole(`$env:${name}`), origins)];
   });
 }

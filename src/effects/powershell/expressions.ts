@@ -6,8 +6,25 @@ import { callStatic } from "./dotnet.ts";
 import { callMethod, indexed, propertyOf, setField } from "./members.ts";
 import { joinedBy, operate, split } from "./operators.ts";
 import { branch, getVariable, type Scope, setLocal } from "./scope.ts";
-import { collected, derived, fromNumber, fromTruth, is, isUnknown, itemsOf, listOf, numberOf } from "./values.ts";
-import { originsIn, table, textOf, traced, truthOf, UNKNOWN, unknownFrom, type Value } from "./values.ts";
+import {
+  collected,
+  derived,
+  fromNumber,
+  fromTruth,
+  is,
+  isUnknown,
+  itemsOf,
+  listOf,
+  numberOf,
+  originsIn,
+  table,
+  textOf,
+  traced,
+  truthOf,
+  UNKNOWN,
+  unknownFrom,
+  type Value,
+} from "./values.ts";
 
 function cast(scope: Scope, type: string, value: Value): Value {
   if (type === "void") return null;
@@ -41,7 +58,12 @@ export function assignTo(scope: Scope, target: Expression, value: Value): void {
 /** `$total += 1`, where a variable that nothing has set starts empty. */
 export function update(scope: Scope, target: Expression, operator: string, value: Value): void {
   const before = evaluate(scope, target);
-  const isUnset = target.kind === "variable" && !target.name.startsWith("env:") && typeof before === "string" && before !== "" && withoutUnset(before) === "";
+  const isUnset =
+    target.kind === "variable" &&
+    !target.name.startsWith("env:") &&
+    typeof before === "string" &&
+    before !== "" &&
+    withoutUnset(before) === "";
   assignTo(scope, target, weighed(scope, operate(scope, operator, isUnset ? null : before, value)));
 }
 
@@ -83,7 +105,9 @@ export function evaluate(scope: Scope, node: Expression): Value {
     case "list":
       return node.items.map((item) => evaluate(scope, item));
     case "table":
-      return table(node.entries.map(([key, value]) => [textOf(evaluate(scope, key)), collected(scope.run(scope, [value]))]));
+      return table(
+        node.entries.map(([key, value]) => [textOf(evaluate(scope, key)), collected(scope.run(scope, [value]))]),
+      );
     case "block":
       return { kind: "script", block: node.block, source: scope.source };
     case "type":

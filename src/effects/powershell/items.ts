@@ -12,9 +12,19 @@ import { type Item, traced, UNKNOWN, type Value } from "./values.ts";
 
 /** A path as a cmdlet takes it. */
 export const located = (scope: Scope, typed: string): string =>
-  pathOf(scope, typed.replace(/^[\w.\\]*FileSystem::/i, "").replace(/^~(?=[\\/]|$)/, () => homeOf(scope)).replace(/^temp:/i, "/tmp/"));
+  pathOf(
+    scope,
+    typed
+      .replace(/^[\w.\\]*FileSystem::/i, "")
+      .replace(/^~(?=[\\/]|$)/, () => homeOf(scope))
+      .replace(/^temp:/i, "/tmp/"),
+  );
 
-export const itemAt = (scope: Scope, path: string): Item => ({ kind: "item", path, isFolder: kindOf(scope, path) === "folder" });
+export const itemAt = (scope: Scope, path: string): Item => ({
+  kind: "item",
+  path,
+  isFolder: kindOf(scope, path) === "folder",
+});
 
 /** What is in a folder, down to `depth` more levels. `hides` names what is neither given nor entered. */
 export function childrenOf(scope: Scope, folder: string, depth: number, hides?: (name: string) => boolean): Item[] {
@@ -28,7 +38,8 @@ export function childrenOf(scope: Scope, folder: string, depth: number, hides?: 
 }
 
 export const stemOf = (path: string): string => basename(path).replace(/\.[^.]*$/, "");
-export const extensionOf = (path: string): string => (isKnown(basename(path)) ? extname(`x${basename(path)}`) : UNKNOWN);
+export const extensionOf = (path: string): string =>
+  isKnown(basename(path)) ? extname(`x${basename(path)}`) : UNKNOWN;
 
 export function propertyOfItem(scope: Scope, { path, isFolder }: Item, name: string): Value {
   if (/^(fullname|path|providerpath|pspath)$/.test(name)) return path;

@@ -11,8 +11,25 @@ import { propertyOfItem, save } from "./items.ts";
 import { escapeRegex, replaced, split } from "./operators.ts";
 import { forEach, getVariable, type Scope } from "./scope.ts";
 import { invoke, runMaybe, runOn, scriptOf } from "./scripts.ts";
-import { collected, derived, fieldOf, fromTruth, type Item, is, isUnknown, listOf, numberOf } from "./values.ts";
-import { originsIn, type Table, table, textOf, truthOf, UNKNOWN, unknownFrom, type Value } from "./values.ts";
+import {
+  collected,
+  derived,
+  fieldOf,
+  fromTruth,
+  type Item,
+  is,
+  isUnknown,
+  listOf,
+  numberOf,
+  originsIn,
+  type Table,
+  table,
+  textOf,
+  truthOf,
+  UNKNOWN,
+  unknownFrom,
+  type Value,
+} from "./values.ts";
 
 /** What these say of a text shows nothing of it. */
 const MEASURES = /^(count|length|linenumber|success|statuscode|exitcode)$/;
@@ -41,7 +58,9 @@ export function propertyOf(scope: Scope, target: Value, typed: string): Value {
   if (!isKnown(name)) return unknownFrom(target);
   if (Array.isArray(target)) {
     if (name === "count" || name === "length") return target.some(isUnknown) ? UNKNOWN : target.length;
-    return collected(target.flatMap((one) => (Array.isArray(one) ? unknownFrom(one) : listOf(propertyOf(scope, one, name)))));
+    return collected(
+      target.flatMap((one) => (Array.isArray(one) ? unknownFrom(one) : listOf(propertyOf(scope, one, name)))),
+    );
   }
   if (is(target, "table")) return propertyOfTable(target, name);
   if (isUnknown(target)) return MEASURES.test(name) ? UNKNOWN : unknownFrom(target);
@@ -58,12 +77,16 @@ export function indexed(target: Value, index: Value): Value {
   if (isUnknown(target) || !isKnown(textOf(index))) return unknownFrom(target);
   if (is(target, "table")) return fieldOf(target, textOf(index)) ?? null;
   const at = numberOf(index);
-  if (!Array.isArray(target) && !is(target, "item")) return isKnown(textOf(target)) ? derived(textOf(target).at(at) ?? "", target) : unknownFrom(target);
-  return listOf(target).some(isUnknown) ? (listOf(target).at(at) ?? unknownFrom(target)) : (listOf(target).at(at) ?? null);
+  if (!Array.isArray(target) && !is(target, "item"))
+    return isKnown(textOf(target)) ? derived(textOf(target).at(at) ?? "", target) : unknownFrom(target);
+  return listOf(target).some(isUnknown)
+    ? (listOf(target).at(at) ?? unknownFrom(target))
+    : (listOf(target).at(at) ?? null);
 }
 
 function trimmed(text: string, name: string, characters: string): string {
-  const isCut = (at: number): boolean => (characters ? characters.includes(text.charAt(at)) : /\s/.test(text.charAt(at)));
+  const isCut = (at: number): boolean =>
+    characters ? characters.includes(text.charAt(at)) : /\s/.test(text.charAt(at));
   let [from, to] = [0, text.length];
   while (name !== "trimend" && from < to && isCut(from)) from++;
   while (name !== "trimstart" && from < to && isCut(to - 1)) to--;
@@ -89,9 +112,15 @@ function methodOfText(target: Value, name: string, args: readonly Value[]): Valu
       return derived(trimmed(text, name, args.flatMap(listOf).map(textOf).join("")), target);
     case "replace":
       if (!isKnown(first) || first === "") return unknownFrom(target, args);
-      return replaced(target, new RegExp(escapeRegex(first), "g"), derived(textOf(args[1]).replaceAll("$", "$$$$"), args[1]));
+      return replaced(
+        target,
+        new RegExp(escapeRegex(first), "g"),
+        derived(textOf(args[1]).replaceAll("$", "$$$$"), args[1]),
+      );
     case "split": {
-      const separators = listOf(args[0]).map((one) => escapeRegex(textOf(one))).join("|");
+      const separators = listOf(args[0])
+        .map((one) => escapeRegex(textOf(one)))
+        .join("|");
       return split(target, isKnown(first) ? new RegExp(separators || "\\s", "g") : undefined, numberOf(args[1]) || 0);
     }
     case "substring": {
@@ -108,14 +137,19 @@ function methodOfText(target: Value, name: string, args: readonly Value[]): Valu
     case "contains":
       return isWhole ? text.includes(text.startsWith("/") ? first.replaceAll("\\", "/") : first) : UNKNOWN;
     default:
-      return /^(equals|lastindexof|gettype|containskey|close|dispose)$/.test(name) ? UNKNOWN : unknownFrom(target, args);
+      return /^(equals|lastindexof|gettype|containskey|close|dispose)$/.test(name)
+        ? UNKNOWN
+        : unknownFrom(target, args);
   }
 }
 
 /** `$file.Delete()` does what `[IO.File]::Delete($file)` does. */
 function methodOfItem(scope: Scope, item: Item, name: string, args: readonly Value[]): Value {
   if (name === "tostring") return item.path;
-  return callStatic(scope, item.isFolder ? "directory" : "file", name.replace(/^(copy|move)to$/, "$1"), [item, ...args]);
+  return callStatic(scope, item.isFolder ? "directory" : "file", name.replace(/^(copy|move)to$/, "$1"), [
+    item,
+    ...args,
+  ]);
 }
 
 function methodOfWebClient(scope: Scope, name: string, [address, second, third]: readonly Value[]): Value {
@@ -134,33 +168,44 @@ export function setField(target: Table, name: string, value: Value): void {
 function methodOfTable(scope: Scope, target: Table, name: string, args: readonly Value[]): Value {
   const [first = null, second = null] = args;
   if (target.type === "web") return methodOfWebClient(scope, name, args);
-  if (name === "getstring") return isKnown(textOf(first)) && target.type === "utf-16" ? derived(fromUtf16(textOf(first)), first) : first;
+  if (name === "getstring")
+    return isKnown(textOf(first)) && target.type === "utf-16" ? derived(fromUtf16(textOf(first)), first) : first;
   if (target.type === "writer" && name.startsWith("write")) {
     const text = textOf(first) + (name === "writeline" ? "\n" : "");
     save(scope, textOf(fieldOf(target, "path")), flow(text, originsIn(first)), true);
   } else if (name === "add") setField(target, textOf(first), second);
   else if (name === "remove") target.fields.delete(textOf(first).toLowerCase());
   else if (name === "getenumerator") return entriesOf(target);
-  else if (/^contains(key)?$/.test(name)) return isKnown(textOf(first)) ? fieldOf(target, textOf(first)) !== undefined : UNKNOWN;
+  else if (/^contains(key)?$/.test(name))
+    return isKnown(textOf(first)) ? fieldOf(target, textOf(first)) !== undefined : UNKNOWN;
   else return unknownFrom(target, args);
   return null;
 }
 
 export function callMethod(scope: Scope, target: Value, typed: string, args: readonly Value[]): Value {
   const [name, first = null] = [typed.toLowerCase(), args[0]];
-  if (name === "foreach" && is(first, "script")) return collected(forEach(scope, listOf(target), (item) => runOn(scope, first, item)));
+  if (name === "foreach" && is(first, "script"))
+    return collected(forEach(scope, listOf(target), (item) => runOn(scope, first, item)));
   if (name === "foreach") return callMethod(scope, target, textOf(first), args.slice(1));
   if (name === "where" && is(first, "script"))
-    return collected(forEach(scope, listOf(target), (item) => (truthOf(collected(runOn(scope, first, item))) === false ? [] : [item])));
+    return collected(
+      forEach(scope, listOf(target), (item) => (truthOf(collected(runOn(scope, first, item))) === false ? [] : [item])),
+    );
   if (name === "shouldprocess") return fromTruth(not(truthOf(getVariable(scope, "whatifpreference"))));
   if (name === "invokescript") return collected(invoke(scope, scriptOf(scope, first)));
   if (is(target, "script"))
-    return name.startsWith("invoke") ? collected(invoke(scope, target, { args: args.map((value) => ({ value })) })) : target;
+    return name.startsWith("invoke")
+      ? collected(invoke(scope, target, { args: args.map((value) => ({ value })) }))
+      : target;
   if (Array.isArray(target)) {
     if (name === "add" || name === "addrange") for (const one of listOf(first).slice()) target.push(one);
     else if (name === "toarray") return target;
-    else if (name === "contains") return isKnown(textOf(target) + textOf(first)) ? target.map(textOf).includes(textOf(first)) : UNKNOWN;
-    else return target.flatMap((one) => (Array.isArray(one) ? unknownFrom(one) : listOf(callMethod(scope, one, name, args))));
+    else if (name === "contains")
+      return isKnown(textOf(target) + textOf(first)) ? target.map(textOf).includes(textOf(first)) : UNKNOWN;
+    else
+      return target.flatMap((one) =>
+        Array.isArray(one) ? unknownFrom(one) : listOf(callMethod(scope, one, name, args)),
+      );
     return null;
   }
   if (is(target, "item")) return methodOfItem(scope, target, name, args);

@@ -2,8 +2,22 @@ import { both, either, not } from "../interpreter/conditions.ts";
 import { fillHoles, isKnown } from "../unknown.ts";
 import { nameMatcher } from "../windows-shells.ts";
 import type { Scope } from "./scope.ts";
-import { derived, fromNumber, fromTruth, is, isUnknown, listOf, numberOf, type Table, table } from "./values.ts";
-import { textOf, truthOf, UNKNOWN, unknownFrom, type Value } from "./values.ts";
+import {
+  derived,
+  fromNumber,
+  fromTruth,
+  is,
+  isUnknown,
+  listOf,
+  numberOf,
+  type Table,
+  table,
+  textOf,
+  truthOf,
+  UNKNOWN,
+  unknownFrom,
+  type Value,
+} from "./values.ts";
 
 const MAX_RANGE = 10_000;
 
@@ -25,7 +39,10 @@ export function regexOf(pattern: string, flags: string): RegExp | undefined {
 /** The groups of a match, by number and by name, as in `$Matches`. */
 export const groupsOf = (found: RegExpMatchArray, subject: Value): Table =>
   table(
-    [...found.entries(), ...Object.entries(found.groups ?? {})].map(([key, text]) => [String(key), derived(text ?? "", subject)]),
+    [...found.entries(), ...Object.entries(found.groups ?? {})].map(([key, text]) => [
+      String(key),
+      derived(text ?? "", subject),
+    ]),
   );
 
 function matches(scope: Scope, left: Value, pattern: string, flags: string): boolean | undefined {
@@ -33,14 +50,20 @@ function matches(scope: Scope, left: Value, pattern: string, flags: string): boo
   const found = regex && !isUnknown(left) ? text.match(regex) : null;
   const isSure = found !== null || (regex !== undefined && isKnown(text));
   // A pattern can stop inside the unknown part of a text, so its groups are then not known either.
-  const isCut = found !== null && !isKnown(text) && isKnown(found[0]) && /[*+]\)?$/.test(pattern) && !text.startsWith(`${found[0]}=`);
+  const isCut =
+    found !== null &&
+    !isKnown(text) &&
+    isKnown(found[0]) &&
+    /[*+]\)?$/.test(pattern) &&
+    !text.startsWith(`${found[0]}=`);
   if (found || !isSure) scope.locals.set("matches", found && !isCut ? groupsOf(found, left) : unknownFrom(left));
   return isSure ? found !== null : undefined;
 }
 
 /** Below zero if `left` comes first. NaN where it is not known. */
 export function order(left: Value, right: Value, fold = true): number {
-  if (left === null || right === null) return isUnknown(left) || isUnknown(right) ? Number.NaN : Number(right === null) - Number(left === null);
+  if (left === null || right === null)
+    return isUnknown(left) || isUnknown(right) ? Number.NaN : Number(right === null) - Number(left === null);
   if (typeof left === "boolean") return Number(left) - Number(truthOf(right));
   if (typeof left === "number") return left - numberOf(right);
   const [one = "", other = ""] = [left, right].map((value) => (fold ? textOf(value).toLowerCase() : textOf(value)));
@@ -48,13 +71,23 @@ export function order(left: Value, right: Value, fold = true): number {
   return other === "" && fillHoles(one, "") !== "" ? 1 : Number.NaN;
 }
 
-const ORDERS: Readonly<Record<string, readonly number[]>> = { eq: [0], ne: [-1, 1], lt: [-1], le: [-1, 0], gt: [1], ge: [0, 1] };
+const ORDERS: Readonly<Record<string, readonly number[]>> = {
+  eq: [0],
+  ne: [-1, 1],
+  lt: [-1],
+  le: [-1, 0],
+  gt: [1],
+  ge: [0, 1],
+};
 
 function compare(scope: Scope, name: string, left: Value, right: Value, fold: boolean): boolean | undefined {
   if (name.startsWith("not")) return not(compare(scope, name.slice(3), left, right, fold));
   if (name === "in") return compare(scope, "contains", right, left, fold);
   if (name === "contains")
-    return listOf(left).reduce<boolean | undefined>((any, one) => either(any, compare(scope, "eq", one, right, fold)), false);
+    return listOf(left).reduce<boolean | undefined>(
+      (any, one) => either(any, compare(scope, "eq", one, right, fold)),
+      false,
+    );
   // Paths have forward slashes here, and a script for Windows looks for backslashes.
   const isPath = textOf(left).startsWith("/");
   if (name === "match") {
@@ -92,16 +125,20 @@ export function split(subject: Value, regex: RegExp | undefined, limit = 0): Val
 }
 
 export function formatted(template: Value, values: readonly Value[]): Value {
-  const text = textOf(template).replace(/([{}])\1|\{(\d+)(?:,(-?\d{1,3}))?(?::([^}]*))?\}/g, (_, brace, at, width = 0, form) => {
-    if (brace) return brace;
-    const digits = form === undefined ? 0 : /^0+$/.test(form) ? form.length : Number(form.match(/^d(\d\d?)$/i)?.[1]);
-    const plain = Number.isNaN(digits) ? UNKNOWN : textOf(values[at]).padStart(digits, "0");
-    return width < 0 ? plain.padEnd(-width) : plain.padStart(width);
-  });
+  const text = textOf(template).replace(
+    /([{}])\1|\{(\d+)(?:,(-?\d{1,3}))?(?::([^}]*))?\}/g,
+    (_, brace, at, width = 0, form) => {
+      if (brace) return brace;
+      const digits = form === undefined ? 0 : /^0+$/.test(form) ? form.length : Number(form.match(/^d(\d\d?)$/i)?.[1]);
+      const plain = Number.isNaN(digits) ? UNKNOWN : textOf(values[at]).padStart(digits, "0");
+      return width < 0 ? plain.padEnd(-width) : plain.padStart(width);
+    },
+  );
   return derived(text, template, [...values]);
 }
 
-export const joinedBy = (values: Value, separator: string): Value => derived(listOf(values).map(textOf).join(separator), values);
+export const joinedBy = (values: Value, separator: string): Value =>
+  derived(listOf(values).map(textOf).join(separator), values);
 
 function add(left: Value, right: Value): Value {
   if (left === null) return right;
@@ -133,7 +170,9 @@ export function operate(scope: Scope, operator: string, left: Value, right: Valu
     const answers = left.map(test);
     const sure = left.filter((_, at) => answers[at]);
     const doubtful = left.filter((_, at) => answers[at] === undefined);
-    return sure.length === 0 && doubtful.length > 0 ? unknownFrom(doubtful) : left.filter((_, at) => answers[at] !== false);
+    return sure.length === 0 && doubtful.length > 0
+      ? unknownFrom(doubtful)
+      : left.filter((_, at) => answers[at] !== false);
   }
   switch (name) {
     case "and":

@@ -53,7 +53,10 @@ export function bind(own: readonly Declared[], args: readonly Given[]): Bound {
     } else if (parameter) bound.strange.push(parameter);
     else bound.rest.push(value ?? null);
   }
-  for (const { names: [name = ""], isPositional } of own) {
+  for (const {
+    names: [name = ""],
+    isPositional,
+  } of own) {
     const isTaken = bound.named.has(name) || (/^(file)?path$/.test(name) && bound.named.has("literalpath"));
     if (isPositional && !isTaken && bound.rest.length > 0) bound.named.set(name, bound.rest.shift() ?? null);
   }

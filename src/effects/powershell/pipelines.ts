@@ -11,15 +11,29 @@ import { located } from "./items.ts";
 import { bind, type Given, wordsOf } from "./parameters.ts";
 import { getVariable, type Scope, setLocal } from "./scope.ts";
 import { invoke, runFile, runMaybe } from "./scripts.ts";
-import { collected, flowOf, is, listOf, originsIn, type Stream, textOf, textsOf, truthOf } from "./values.ts";
-import { unknownFrom, type Value } from "./values.ts";
+import {
+  collected,
+  flowOf,
+  is,
+  listOf,
+  originsIn,
+  type Stream,
+  textOf,
+  textsOf,
+  truthOf,
+  unknownFrom,
+  type Value,
+} from "./values.ts";
 
 function evaluateArgument(scope: Scope, { parameter, value: node, isSplat }: Argument): Given[] {
   const value = node && evaluate(scope, node);
   const parts = node?.kind === "list" ? node.items : [node];
   if (!isSplat) return [{ parameter, value, isBare: parts.every((part) => part?.kind === "text" && part.isBare) }];
-  if (is(value, "table")) return [...value.fields.values()].map((field) => ({ parameter: field.name, value: field.value }));
-  return listOf(value).map((one) => (/^-[a-z]+$/i.test(textOf(one)) ? { parameter: textOf(one).slice(1) } : { value: one }));
+  if (is(value, "table"))
+    return [...value.fields.values()].map((field) => ({ parameter: field.name, value: field.value }));
+  return listOf(value).map((one) =>
+    /^-[a-z]+$/i.test(textOf(one)) ? { parameter: textOf(one).slice(1) } : { value: one },
+  );
 }
 
 /** Outside Windows, PowerShell expands the wildcards of a program's argument. On Windows, most programs do. */
@@ -36,9 +50,12 @@ function programWords(scope: Scope, { value, isBare }: Given): string[] {
 function runProgram(scope: Scope, head: Value, name: string, args: readonly Given[], input?: Stream): Stream {
   const values = args.map(({ value }) => value ?? null);
   const isCmdlet = /^[a-z]+-[a-z]+$/i.test(name);
-  if (isCmdlet && args.some(({ parameter, value }) => /^(wh(at?i?f?)?|wi)$/i.test(parameter ?? "") && value !== false)) return [];
+  if (isCmdlet && args.some(({ parameter, value }) => /^(wh(at?i?f?)?|wi)$/i.test(parameter ?? "") && value !== false))
+    return [];
   const isShell = /(^|[\\/])(pwsh|powershell|cmd|robocopy|xcopy|findstr|forfiles)(\.exe)?$/i.test(name);
-  const words = wordsOf(args, (arg) => (isShell && arg.isBare ? [textsOf(arg.value).join(",")] : programWords(scope, arg)));
+  const words = wordsOf(args, (arg) =>
+    isShell && arg.isBare ? [textsOf(arg.value).join(",")] : programWords(scope, arg),
+  );
   // Without input, the program keeps the caller's own, by which it knows that nothing is piped to it.
   const context = { ...scope, stdin: input ? flowOf(input) : scope.stdin, carried: originsIn(head, values) };
   const printed = startProgram(context, [/^~/.test(name) ? located(scope, name) : name, ...words]);
@@ -62,9 +79,14 @@ function runCommand(scope: Scope, { head: node, args: written = [], isDotted }: 
   const bound = bind(cmdlet.parameters, args);
   const isTrial = truthOf(bound.named.get("whatif") ?? getVariable(scope, "whatifpreference")) === true;
   if (isTrial && cmdlet.changes) return [];
-  noticeBuiltIn(scope, cmdlet.name, wordsOf(args, ({ value }) => textsOf(value).slice(0, 100)));
+  noticeBuiltIn(
+    scope,
+    cmdlet.name,
+    wordsOf(args, ({ value }) => textsOf(value).slice(0, 100)),
+  );
   const output = cmdlet.run(cmdletCall(scope, bound, input)) ?? [];
-  if (bound.named.has("outvariable")) setLocal(scope, textOf(bound.named.get("outvariable")).toLowerCase(), collected(output));
+  if (bound.named.has("outvariable"))
+    setLocal(scope, textOf(bound.named.get("outvariable")).toLowerCase(), collected(output));
   return output;
 }
 

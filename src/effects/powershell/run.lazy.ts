@@ -44,7 +44,9 @@ export function startPowerShell(outer: Call): Result {
   const command = (): Result => (words[0] === "-" ? fromInput() : runPowerShell(call, words.join(" ")));
   const file = ([path = "-", ...args] = words): Result => {
     const scope = newProcess(call);
-    return path === "-" ? fromInput() : flowOf(runFile(scope, located(scope, path), { args: args.map(scriptArgument) }));
+    return path === "-"
+      ? fromInput()
+      : flowOf(runFile(scope, located(scope, path), { args: args.map(scriptArgument) }));
   };
   for (;;) {
     const option = words[0]?.match(/^(?:--?|\/)(\w+)$/)?.[1]?.toLowerCase();

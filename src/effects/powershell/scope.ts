@@ -61,7 +61,8 @@ export function inChildScope(scope: Scope, body: (inner: Scope) => Stream): Stre
   const locals = new Map([...scope.locals].filter(([name]) => !name.startsWith(SHARED)));
   const output = body({ ...scope, locals });
   for (const key of locals.keys())
-    if (key.startsWith(SHARED)) setLocal(scope, `script:${key.slice(SHARED.length)}`, locals.get(key.slice(SHARED.length)) ?? null);
+    if (key.startsWith(SHARED))
+      setLocal(scope, `script:${key.slice(SHARED.length)}`, locals.get(key.slice(SHARED.length)) ?? null);
   return output;
 }
 
@@ -93,7 +94,13 @@ export function branch(
   eitherWay(scope, [follow(yes), follow(no)]);
   const going = outcomes.filter(({ shell }) => shell.jump !== "exit" && shell.jump !== "return");
   for (const name of new Set(going.flatMap(({ locals }) => [...locals.keys()])))
-    scope.locals.set(name, merged(name, going.map(({ locals }) => locals.get(name))));
+    scope.locals.set(
+      name,
+      merged(
+        name,
+        going.map(({ locals }) => locals.get(name)),
+      ),
+    );
   return outputs.flat();
 }
 

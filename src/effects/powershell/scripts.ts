@@ -13,8 +13,19 @@ import { leaveUnread, MAX_SCRIPT_LENGTH } from "../unread.ts";
 import { asCall, noticeBuiltIn } from "../windows-shells.ts";
 import { bind, type Given } from "./parameters.ts";
 import { branch, forEach, inChildScope, type Scope } from "./scope.ts";
-import { collected, is, itemsOf, listOf, originsIn, type Script, type Stream, table, textOf } from "./values.ts";
-import { UNKNOWN, type Value } from "./values.ts";
+import {
+  collected,
+  is,
+  itemsOf,
+  listOf,
+  originsIn,
+  type Script,
+  type Stream,
+  table,
+  textOf,
+  UNKNOWN,
+  type Value,
+} from "./values.ts";
 
 export function compile(scope: Scope, typed: string, origins: readonly Origin[] = [], file?: string): Script {
   if (typed.length > MAX_SCRIPT_LENGTH) throw new PastLimit("longer than 1 MB");
@@ -47,7 +58,9 @@ export function runOn(scope: Scope, { block, source }: Script, item: Value): Str
 
 /** A block that was handed to something that is not known may run, on anything. */
 export const runMaybe = (scope: Scope, values: readonly Value[], item: Value = UNKNOWN): Stream =>
-  values.flatMap((value) => (is(value, "script") ? branch(scope, undefined, (inner) => runOn(inner, value, item)) : []));
+  values.flatMap((value) =>
+    is(value, "script") ? branch(scope, undefined, (inner) => runOn(inner, value, item)) : [],
+  );
 
 function setParameters(scope: Scope, { block }: Script, args: readonly Given[]): void {
   const declared = block.parameters.map(({ name, isSwitch }) => ({
@@ -56,13 +69,14 @@ function setParameters(scope: Scope, { block }: Script, args: readonly Given[]):
     isPositional: !isSwitch,
   }));
   const { named, rest } = bind(declared, args);
-  const valueOf = (head: Expression): Value =>
+  const evaluate = (head: Expression): Value =>
     collected(scope.run(scope, [{ kind: "pipeline", stages: [{ head, redirects: [] }], start: 0, end: 0 }]));
   const all = args.flatMap(({ parameter, value }) => [...(parameter ? [`-${parameter}`] : []), ...listOf(value)]);
   scope.locals.set("args", declared.length > 0 ? rest : all).set("psboundparameters", table(named));
   if (named.has("whatif")) scope.locals.set("whatifpreference", named.get("whatif") ?? false);
   for (const { name, isSwitch, isMandatory, initial } of block.parameters) {
-    const missing = (): Value => (initial ? valueOf(initial) : isMandatory ? hole(`$${name}`) : isSwitch ? false : null);
+    const missing = (): Value =>
+      initial ? evaluate(initial) : isMandatory ? hole(`$${name}`) : isSwitch ? false : null;
     scope.locals.set(name, named.get(name) ?? missing());
   }
 }

@@ -9,8 +9,19 @@ import { operate } from "./operators.ts";
 import { placed, runPipeline } from "./pipelines.ts";
 import { branch, forEach, goesOn, type Scope, setLocal, show } from "./scope.ts";
 import { runOn } from "./scripts.ts";
-import { collected, is, itemsOf, listOf, originsIn, type Stream, textOf, traced, truthOf } from "./values.ts";
-import { UNKNOWN, type Value } from "./values.ts";
+import {
+  collected,
+  is,
+  itemsOf,
+  listOf,
+  originsIn,
+  type Stream,
+  textOf,
+  traced,
+  truthOf,
+  UNKNOWN,
+  type Value,
+} from "./values.ts";
 
 type Node<Kind> = Extract<Statement, { kind: Kind }>;
 

@@ -42,7 +42,10 @@ export type Stream = readonly (Value | Flow)[];
 export const UNKNOWN = hole("a value");
 
 type Kinded = Traced | Item | Table | Script;
-export const is = <K extends Kinded["kind"]>(value: Value | undefined, kind: K): value is Extract<Kinded, { kind: K }> =>
+export const is = <K extends Kinded["kind"]>(
+  value: Value | undefined,
+  kind: K,
+): value is Extract<Kinded, { kind: K }> =>
   typeof value === "object" && value !== null && "kind" in value && value.kind === kind;
 const isFlow = (part: Value | Flow): part is Flow =>
   typeof part === "object" && part !== null && !Array.isArray(part) && !("kind" in part);
@@ -51,7 +54,11 @@ export const traced = (text: string, origins: readonly Origin[]): Value =>
   origins.length > 0 ? { kind: "traced", text, origins } : text;
 
 export function table(entries: Iterable<readonly [string, Value]>, type?: string): Table {
-  return { kind: "table", type, fields: new Map([...entries].map(([name, value]) => [name.toLowerCase(), { name, value }])) };
+  return {
+    kind: "table",
+    type,
+    fields: new Map([...entries].map(([name, value]) => [name.toLowerCase(), { name, value }])),
+  };
 }
 export const fieldOf = ({ fields }: Table, name: string): Value | undefined => fields.get(name.toLowerCase())?.value;
 
@@ -90,7 +97,8 @@ export function derived(text: string, ...from: readonly (Value | undefined)[]): 
 }
 
 /** Something that is not known, and may show what `from` holds. */
-export const unknownFrom = (...from: readonly (Value | Stream | undefined)[]): Value => traced(UNKNOWN, originsIn(...from));
+export const unknownFrom = (...from: readonly (Value | Stream | undefined)[]): Value =>
+  traced(UNKNOWN, originsIn(...from));
 
 /** Undefined where it is not known. */
 export function truthOf(value: Value | undefined): boolean | undefined {

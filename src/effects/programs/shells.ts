@@ -28,6 +28,8 @@ export function runScript(call: Call, operand: string, args: readonly string[]):
     .split(/\s+/)
     .map((word) => basename(word))
     .filter((word) => word !== "env" && !word.startsWith("-"));
+  if (/\.ps1$/i.test(operand)) return start(call, ["pwsh", operand, ...args]);
+  if (/\.(cmd|bat)$/i.test(operand)) return start(call, ["cmd", "/c", operand, ...args]);
   if (program && !SHELLS.split(" ").includes(program)) return start(call, [program, operand, ...args]);
   return /^\.(py|[cm]?[jt]s|rb|pl)$/.test(extname(operand)) && !program
     ? runCode(call, { file: operand }, args)

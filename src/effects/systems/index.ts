@@ -78,7 +78,7 @@ export const FAMILIES: readonly Family[] = [
     tools: machineTools,
     names: `ssh autossh mkfs mkfs.ext2 mkfs.ext3 mkfs.ext4 mkfs.xfs mkfs.btrfs mkfs.vfat mkfs.fat mkfs.exfat mkfs.ntfs mkfs.f2fs
       mke2fs mkswap blkdiscard wipefs fdisk sfdisk gdisk sgdisk cfdisk parted lvremove vgremove pvremove lvreduce pvcreate
-      format-volume clear-disk remove-partition initialize-disk diskpart reg stop-service set-service set-executionpolicy set-mppreference bcdedit
+      format format.com format-volume clear-disk remove-partition initialize-disk diskpart reg stop-service set-service set-executionpolicy set-mppreference bcdedit
       diskutil zfs zpool btrfs cryptsetup mdadm nvme hdparm
       tmutil vssadmin lsblk blkid findmnt dmesg smartctl journalctl mount umount swapoff swapon systemctl service rc-service
       launchctl pm2 supervisorctl shutdown reboot poweroff halt stop-computer restart-computer crontab useradd adduser usermod

@@ -116,6 +116,11 @@ export function machineTools(): readonly Tool[] {
       dryRun: "-t|--test|-WhatIf|-whatif",
     },
     {
+      ...base,
+      names: "format format.com",
+      judge: ({ operands }) => ({ does: operands.some((one) => /^\/?[a-z]:[\\/]?$/i.test(one)) ? "destroy" : "local" }),
+    },
+    {
       ...reads,
       names: "diskutil",
       destroy: "erase*|zeroDisk|randomDisk|secureErase|partitionDisk|reformat, apfs delete*|erase*",

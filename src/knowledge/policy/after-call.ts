@@ -63,6 +63,7 @@ export const exceptionsTo = (host: Host, policy: Policy): ReadonlySet<string> =>
 export function hidesChanges(effect: Effect): boolean {
   switch (effect.kind) {
     case "run": {
+      if (effect.isBuiltIn) return false;
       // A project's own script may be named like a program: `bin/test`.
       const isScript = effect.chain.some(({ text }) => text.includes(`/${effect.program}`));
       const program = effect.known && !isScript ? programNamed(effect.program) : undefined;

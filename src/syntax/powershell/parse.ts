@@ -243,7 +243,8 @@ class Parser extends ExpressionParser {
     for (this.space(); !this.peek(END_OF_COMMAND); this.space()) {
       // After `--%`, the rest of the line goes to the program as it is.
       const verbatim = this.take(/--%([^\n|]*)/y)?.[1];
-      for (const word of verbatim?.match(/(?:"[^"]*"|\S)+/g) ?? []) args.push({ value: literal(word.replaceAll('"', "")) });
+      for (const word of verbatim?.match(/(?:"[^"]*"|\S)+/g) ?? [])
+        args.push({ value: literal(word.replaceAll('"', "")) });
       if (verbatim === undefined && !this.redirect(redirects)) args.push(this.argument());
     }
     return { head, args, redirects, isDotted: operator === "." };

@@ -4,7 +4,18 @@ import { located } from "../items.ts";
 import type { Bound } from "../parameters.ts";
 import type { Scope } from "../scope.ts";
 import { runOn } from "../scripts.ts";
-import { collected, fieldOf, is, itemsOf, listOf, type Stream, textOf, textsOf, truthOf, type Value } from "../values.ts";
+import {
+  collected,
+  fieldOf,
+  is,
+  itemsOf,
+  listOf,
+  type Stream,
+  textOf,
+  textsOf,
+  truthOf,
+  type Value,
+} from "../values.ts";
 
 /** One invocation of a cmdlet. Parameters are named in lower case. */
 export interface CmdletCall extends Bound {

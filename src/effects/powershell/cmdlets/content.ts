@@ -8,8 +8,21 @@ import { isKnown, isWhollyUnknown } from "../../unknown.ts";
 import { save, wholeText } from "../items.ts";
 import { escapeRegex, regexOf } from "../operators.ts";
 import { setLocal } from "../scope.ts";
-import { collected, flowOf, is, numberOf, originsIn, type Stream, table, textOf, textsOf, traced } from "../values.ts";
-import { UNKNOWN, unknownFrom, type Value } from "../values.ts";
+import {
+  collected,
+  flowOf,
+  is,
+  numberOf,
+  originsIn,
+  type Stream,
+  table,
+  textOf,
+  textsOf,
+  traced,
+  UNKNOWN,
+  unknownFrom,
+  type Value,
+} from "../values.ts";
 import { type Cmdlet, type CmdletCall, chosenFiles, givenPaths, isOtherStore, PATHS } from "./cmdlet.ts";
 import { changeStored, storedItems } from "./stores.ts";
 
@@ -26,8 +39,14 @@ function getContent(call: CmdletCall): Stream {
   if (paths.length > MANY_FILES) return [unknownFrom([readAll(scope, paths)])];
   const [head, tail] = [numberOf(named.get("totalcount")), numberOf(named.get("tail"))];
   const part = ({ text, origins }: Flow): Flow =>
-    flow(() => (isWhollyUnknown(text()) ? text() : fromLines(linesOf(text()).slice(-tail || 0, head || undefined))), origins);
-  return [...storedItems(call, true), ...paths.map((path) => (call.on("raw") ? wholeText(scope, path) : part(read(scope, path))))];
+    flow(
+      () => (isWhollyUnknown(text()) ? text() : fromLines(linesOf(text()).slice(-tail || 0, head || undefined))),
+      origins,
+    );
+  return [
+    ...storedItems(call, true),
+    ...paths.map((path) => (call.on("raw") ? wholeText(scope, path) : part(read(scope, path)))),
+  ];
 }
 
 function selectString(call: CmdletCall): Stream {
@@ -36,16 +55,24 @@ function selectString(call: CmdletCall): Stream {
     regexOf(call.on("simplematch") ? escapeRegex(pattern) : pattern, call.on("casesensitive") ? "" : "i"),
   );
   const passes = (line: string): boolean =>
-    regexes.includes(undefined) || line.length > MAX_LINE || !isKnown(line) || regexes.some((regex) => regex?.test(line)) !== call.on("notmatch");
+    regexes.includes(undefined) ||
+    line.length > MAX_LINE ||
+    !isKnown(line) ||
+    regexes.some((regex) => regex?.test(line)) !== call.on("notmatch");
   // The real text is searched, since the values of a settings file are holes here.
   const isFoundIn = (path: string): boolean => {
     const text = isKnown(path) && scope.world.disk.isUntouched(path) ? readText(scope.world.host, path) : undefined;
     return text === undefined || text.split(/\r?\n/).some((line) => line !== "" && passes(line));
   };
   const match = (path: string, line: Value): Value =>
-    call.on("raw") ? line : table(Object.entries({ Path: path, Filename: basename(path), Line: line, Value: line }), "match");
+    call.on("raw")
+      ? line
+      : table(Object.entries({ Path: path, Filename: basename(path), Line: line, Value: line }), "match");
   const piped = named.has("path") || named.has("literalpath") ? undefined : call.items();
-  const paths = plainFiles(call, piped?.filter((item) => is(item, "item")));
+  const paths = plainFiles(
+    call,
+    piped?.filter((item) => is(item, "item")),
+  );
   const lines = (piped ?? []).filter((item) => !is(item, "item") && passes(textOf(item)));
   const inFiles =
     paths.length > MANY_FILES
@@ -82,7 +109,12 @@ export const content: readonly Cmdlet[] = [
   {
     names: "Import-Csv ipcsv, Import-Clixml, Import-PowerShellDataFile, Format-Hex fhx, Select-Xml",
     takes: `${PATHS} Delimiter= Header= Encoding= XPath= Count=`,
-    run: (call) => [unknownFrom(call.input, plainFiles(call, givenPaths(call, { piped: false })).map((path) => read(call.scope, path)))],
+    run: (call) => [
+      unknownFrom(
+        call.input,
+        plainFiles(call, givenPaths(call, { piped: false })).map((path) => read(call.scope, path)),
+      ),
+    ],
   },
   {
     names: "Select-String sls",
@@ -108,7 +140,8 @@ export const content: readonly Cmdlet[] = [
     names: "Tee-Object tee",
     takes: `${OUTPUT} Variable=`,
     run(call) {
-      if (call.named.has("variable")) setLocal(call.scope, call.text("variable").toLowerCase(), collected(call.stream()));
+      if (call.named.has("variable"))
+        setLocal(call.scope, call.text("variable").toLowerCase(), collected(call.stream()));
       else writeFiles(call, flowOf(call.stream()), call.on("append"));
       return call.stream();
     },

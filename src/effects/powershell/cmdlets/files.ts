@@ -7,8 +7,17 @@ import { isOutOfSight, startProgram } from "../../windows-shells.ts";
 import { temporaryFile } from "../dotnet.ts";
 import { childrenOf, itemAt, located } from "../items.ts";
 import { collected, originsIn, type Stream, textOf } from "../values.ts";
-import { type Cmdlet, type CmdletCall, chosenFiles, filesOf, givenPaths, isOtherStore, namesTest } from "./cmdlet.ts";
-import { PATHS, selection } from "./cmdlet.ts";
+import {
+  type Cmdlet,
+  type CmdletCall,
+  chosenFiles,
+  filesOf,
+  givenPaths,
+  isOtherStore,
+  namesTest,
+  PATHS,
+  selection,
+} from "./cmdlet.ts";
 import { changeStored } from "./stores.ts";
 
 /** A full folder without `-Recurse` counts too: PowerShell then asks, and its default answer is yes. */

@@ -26,7 +26,9 @@ function isMeantForProgram(scope: Scope, name: string, parameters: Declared[], a
   if (!ALSO_PROGRAMS.test(name)) return false;
   const { named, strange, rest } = bind(parameters, args);
   if (args.some(({ parameter = "" }) => /^[A-Z][a-z]{2}/.test(parameter))) return false;
-  const hasUnixOption = args.some(({ parameter, value }) => /^[fin]$/.test(parameter ?? "") || (!parameter && /^--/.test(textOf(value))));
+  const hasUnixOption = args.some(
+    ({ parameter, value }) => /^[fin]$/.test(parameter ?? "") || (!parameter && /^--/.test(textOf(value))),
+  );
   if (strange.length > 0 || rest.length > 0 || hasUnixOption || /^(curl|wget)$/.test(name)) return true;
   // The program `rmdir` removes only empty folders.
   return !isOnWindows(scope) && /^(rmdir|diff)$/.test(name) && !named.has("recurse");
@@ -40,5 +42,7 @@ export function cmdletFor(
 ): (Cmdlet & { name: string; parameters: Declared[] }) | undefined {
   const cmdlet = byName().get(typed.toLowerCase());
   const parameters = declare(cmdlet?.takes ?? "");
-  return cmdlet && !isMeantForProgram(scope, typed.toLowerCase(), parameters, args) ? { ...cmdlet, parameters } : undefined;
+  return cmdlet && !isMeantForProgram(scope, typed.toLowerCase(), parameters, args)
+    ? { ...cmdlet, parameters }
+    : undefined;
 }

@@ -8,8 +8,17 @@ import { changeFolder, homeOf, isHidden, isOutOfSight, popFolder, pushFolder } f
 import { childrenOf, exists, extensionOf, itemAt, located, stemOf } from "../items.ts";
 import { getVariable } from "../scope.ts";
 import { fromTruth, type Item, is, numberOf, type Stream, textOf, textsOf, UNKNOWN } from "../values.ts";
-import { type Cmdlet, type CmdletCall, chosenFiles, filesOf, givenPaths, isOtherStore, namesTest } from "./cmdlet.ts";
-import { PATHS, selection } from "./cmdlet.ts";
+import {
+  type Cmdlet,
+  type CmdletCall,
+  chosenFiles,
+  filesOf,
+  givenPaths,
+  isOtherStore,
+  namesTest,
+  PATHS,
+  selection,
+} from "./cmdlet.ts";
 import { storedItems } from "./stores.ts";
 
 function listChildren(call: CmdletCall): Stream {
@@ -25,7 +34,9 @@ function listChildren(call: CmdletCall): Stream {
   const onlyFolders = call.on("directory") || /^d/i.test(attributes);
   const isWanted = ({ path, isFolder }: Item): boolean =>
     isOutOfSight(scope, path) ||
-    (isSelected(path) && !(isFolder ? onlyFiles : onlyFolders) && (!call.on("hidden") || isHidden(scope, basename(path))));
+    (isSelected(path) &&
+      !(isFolder ? onlyFiles : onlyFolders) &&
+      (!call.on("hidden") || isHidden(scope, basename(path))));
   const found = given.flatMap((value) => {
     if (isOtherStore(textOf(value))) return [];
     const path = located(scope, textOf(value));
@@ -68,7 +79,8 @@ function splitPath(call: CmdletCall): Stream {
     if (call.on("leaf")) return basename(path);
     if (call.on("leafbase")) return stemOf(path);
     if (call.on("extension")) return extensionOf(path);
-    if (call.on("qualifier") || call.on("noqualifier") || call.on("isabsolute") || !isKnown(basename(path))) return UNKNOWN;
+    if (call.on("qualifier") || call.on("noqualifier") || call.on("isabsolute") || !isKnown(basename(path)))
+      return UNKNOWN;
     return path.includes("/") ? dirname(path) : "";
   });
 }
@@ -89,7 +101,8 @@ export const listing: readonly Cmdlet[] = [
   {
     names: "Resolve-Path rvpa, Convert-Path cvpa",
     takes: `${PATHS} Relative RelativeBasePath=`,
-    run: (call) => existing(call).map((item) => (call.on("relative") ? `./${relative(call.scope.shell.cwd, item.path)}` : item)),
+    run: (call) =>
+      existing(call).map((item) => (call.on("relative") ? `./${relative(call.scope.shell.cwd, item.path)}` : item)),
   },
   { names: "Test-Path", takes: `${PATHS} PathType,Type= IsValid NewerThan= OlderThan=`, run: testPath },
   {
@@ -106,7 +119,11 @@ export const listing: readonly Cmdlet[] = [
     run: splitPath,
   },
   { names: "Get-Location gl pwd", run: ({ scope }) => [getVariable(scope, "pwd")] },
-  { names: "Set-Location sl cd chdir", takes: `${PATHS} PassThru`, run: (call) => setLocation(call, homeOf(call.scope)) },
+  {
+    names: "Set-Location sl cd chdir",
+    takes: `${PATHS} PassThru`,
+    run: (call) => setLocation(call, homeOf(call.scope)),
+  },
   {
     names: "Push-Location pushd",
     takes: `${PATHS} StackName=`,

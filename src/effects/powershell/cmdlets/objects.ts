@@ -9,8 +9,24 @@ import { callMethod, propertyOf, setField } from "../members.ts";
 import { joinedBy, operate, order } from "../operators.ts";
 import { forEach, type Scope } from "../scope.ts";
 import { runOn } from "../scripts.ts";
-import { collected, derived, flowOf, is, isUnknown, listOf, numberOf, originsIn, type Stream } from "../values.ts";
-import { table, textOf, traced, truthOf, UNKNOWN, unknownFrom, type Value } from "../values.ts";
+import {
+  collected,
+  derived,
+  flowOf,
+  is,
+  isUnknown,
+  listOf,
+  numberOf,
+  originsIn,
+  type Stream,
+  table,
+  textOf,
+  traced,
+  truthOf,
+  UNKNOWN,
+  unknownFrom,
+  type Value,
+} from "../values.ts";
 import type { Cmdlet, CmdletCall } from "./cmdlet.ts";
 
 const COMPARISONS = "eq ne gt ge lt le like notlike match notmatch contains notcontains in notin"
@@ -20,7 +36,8 @@ const COMPARISONS = "eq ne gt ge lt le like notlike match notmatch contains notc
 /** A property by its name, a script block, or `@{ Name = …; Expression = … }`. */
 function column(scope: Scope, item: Value, wanted: Value): [string, Value] {
   if (is(wanted, "script")) return [textOf(wanted), collected(runOn(scope, wanted, item))];
-  if (!is(wanted, "table")) return [textOf(wanted), /[*?]/.test(textOf(wanted)) ? item : propertyOf(scope, item, textOf(wanted))];
+  if (!is(wanted, "table"))
+    return [textOf(wanted), /[*?]/.test(textOf(wanted)) ? item : propertyOf(scope, item, textOf(wanted))];
   const field = (start: RegExp): Value => [...wanted.fields].find(([key]) => start.test(key))?.[1].value ?? null;
   return [textOf(field(/^[nl]/)), column(scope, item, field(/^e/))[1]];
 }
@@ -45,12 +62,16 @@ function forEachObject(call: CmdletCall): Stream {
   const [first = null] = given;
   if (!is(first, "script")) {
     const memberOf = (item: Value): Value =>
-      (rest.length === 0 ? propertyOf(scope, item, textOf(first)) : null) ?? callMethod(scope, item, textOf(first), rest);
+      (rest.length === 0 ? propertyOf(scope, item, textOf(first)) : null) ??
+      callMethod(scope, item, textOf(first), rest);
     const isMethod = /^(delete|trim|tostring)$/i.test(textOf(first));
-    return call.items().flatMap((item) => listOf(isMethod ? callMethod(scope, item, textOf(first), rest) : memberOf(item)));
+    return call
+      .items()
+      .flatMap((item) => listOf(isMethod ? callMethod(scope, item, textOf(first), rest) : memberOf(item)));
   }
   const [begin, process, end] = given.length > 1 ? given : [named.get("begin"), first, named.get("end")];
-  const run = (script: Value | undefined, item: Value = null): Stream => (is(script, "script") ? runOn(scope, script, item) : []);
+  const run = (script: Value | undefined, item: Value = null): Stream =>
+    is(script, "script") ? runOn(scope, script, item) : [];
   return [...run(begin), ...forEach(scope, call.items(), (item) => run(process, item)), ...run(end)];
 }
 
@@ -63,11 +84,14 @@ function narrowedTo(call: CmdletCall, items: readonly Value[]): Stream {
 
 function select(call: CmdletCall): Stream {
   const { scope, named } = call;
-  const [first = 0, last = 0, skip = 0, skipLast = 0] = ["first", "last", "skip", "skiplast"].map((name) => numberOf(named.get(name)));
+  const [first = 0, last = 0, skip = 0, skipLast = 0] = ["first", "last", "skip", "skiplast"].map((name) =>
+    numberOf(named.get(name)),
+  );
   const all = call.items();
   const isSure = !all.some(isUnknown) && !Number.isNaN(first + last + skip + skipLast);
   const kept = isSure ? all.slice(skip, all.length - skipLast).slice(-last, first || undefined) : all;
-  const items = named.has("index") && isSure ? listOf(named.get("index")).flatMap((at) => listOf(all[numberOf(at)])) : kept;
+  const items =
+    named.has("index") && isSure ? listOf(named.get("index")).flatMap((at) => listOf(all[numberOf(at)])) : kept;
   if (!named.has("expandproperty")) return narrowedTo(call, items);
   return items.flatMap((item) => listOf(propertyOf(scope, item, call.text("expandproperty"))));
 }
@@ -87,7 +111,11 @@ function sort(call: CmdletCall): Stream {
 function fromJson(data: unknown, origins: readonly Origin[]): Value {
   if (Array.isArray(data)) return data.map((one) => fromJson(one, origins));
   if (isRecord(data)) return table(Object.entries(data).map(([name, one]) => [name, fromJson(one, origins)]));
-  return typeof data === "number" || typeof data === "boolean" ? data : data === null ? null : traced(String(data), origins);
+  return typeof data === "number" || typeof data === "boolean"
+    ? data
+    : data === null
+      ? null
+      : traced(String(data), origins);
 }
 
 function convertFromJson(call: CmdletCall): Stream {
@@ -150,7 +178,8 @@ export const objects: readonly Cmdlet[] = [
     names: "Add-Member",
     takes: "MemberType,Type# Name,NotePropertyName# Value,NotePropertyValue# InputObject= PassThru Force",
     run(call) {
-      for (const item of call.items()) if (is(item, "table")) setField(item, call.text("name"), call.named.get("value") ?? null);
+      for (const item of call.items())
+        if (is(item, "table")) setField(item, call.text("name"), call.named.get("value") ?? null);
       return call.on("passthru") ? call.stream() : [];
     },
   },
@@ -158,7 +187,8 @@ export const objects: readonly Cmdlet[] = [
     names: "New-Object",
     takes: "TypeName,ComObject# ArgumentList,Args# Property=",
     run: (call) => [
-      call.named.get("property") ?? callStatic(call.scope, call.text("typename"), "new", listOf(call.named.get("argumentlist"))),
+      call.named.get("property") ??
+        callStatic(call.scope, call.text("typename"), "new", listOf(call.named.get("argumentlist"))),
     ],
   },
 ];

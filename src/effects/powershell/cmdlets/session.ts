@@ -9,7 +9,18 @@ import { startProgram } from "../../windows-shells.ts";
 import { located } from "../items.ts";
 import { getVariable, setLocal, show } from "../scope.ts";
 import { invoke, runFile, scriptOf } from "../scripts.ts";
-import { flowOf, is, listOf, originsIn, type Stream, textOf, textsOf, traced, UNKNOWN, unknownFrom } from "../values.ts";
+import {
+  flowOf,
+  is,
+  listOf,
+  originsIn,
+  type Stream,
+  textOf,
+  textsOf,
+  traced,
+  UNKNOWN,
+  unknownFrom,
+} from "../values.ts";
 import type { Cmdlet, CmdletCall } from "./cmdlet.ts";
 
 function request(call: CmdletCall): Stream {
@@ -20,8 +31,11 @@ function request(call: CmdletCall): Stream {
   const body = call.stream("body");
   if (flowOf(body).text().trim().includes("\n")) reveal(scope, { origins: originsIn(body) });
   const form = named.get("form");
-  for (const { value } of is(form, "table") ? form.fields.values() : []) if (is(value, "item")) reveal(scope, read(scope, value.path));
-  const response = address.startsWith("file:") ? read(scope, located(scope, address.replace(/^file:\/*(?=\/)/, ""))) : contact(scope, address);
+  for (const { value } of is(form, "table") ? form.fields.values() : [])
+    if (is(value, "item")) reveal(scope, read(scope, value.path));
+  const response = address.startsWith("file:")
+    ? read(scope, located(scope, address.replace(/^file:\/*(?=\/)/, "")))
+    : contact(scope, address);
   if (!named.has("outfile")) return [unknownFrom([response])];
   write(scope, destination(scope, address, located(scope, call.text("outfile"))), response);
   return [];
@@ -29,12 +43,21 @@ function request(call: CmdletCall): Stream {
 
 function startProcess(call: CmdletCall): void {
   const { named } = call;
-  const path = (name: string): string | undefined => (named.has(name) ? located(call.scope, call.text(name)) : undefined);
+  const path = (name: string): string | undefined =>
+    named.has(name) ? located(call.scope, call.text(name)) : undefined;
   const scope = inFolder(subshell(call.scope), path("workingdirectory"));
-  const [program, input, output] = [call.text("filepath"), path("redirectstandardinput"), path("redirectstandardoutput")];
+  const [program, input, output] = [
+    call.text("filepath"),
+    path("redirectstandardinput"),
+    path("redirectstandardoutput"),
+  ];
   // An address opens in the browser.
   if (/^\w\w+:/.test(program)) return;
-  const context = { ...scope, stdin: input ? read(scope, input) : scope.stdin, carried: originsIn(named.get("argumentlist")) };
+  const context = {
+    ...scope,
+    stdin: input ? read(scope, input) : scope.stdin,
+    carried: originsIn(named.get("argumentlist")),
+  };
   const printed = startProgram(context, [program, ...cmdWords(textsOf(named.get("argumentlist")).join(" "))]);
   if (output) write(scope, output, printed);
   else show(scope, [printed]);
@@ -57,7 +80,8 @@ export const session: readonly Cmdlet[] = [
     run: (call) => [...call.stream(), ...call.rest.flatMap(listOf)],
   },
   {
-    names: "Write-Host, Write-Warning, Write-Error, Write-Information, Write-Verbose, Write-Debug, Out-Host oh, Out-Default",
+    names:
+      "Write-Host, Write-Warning, Write-Error, Write-Information, Write-Verbose, Write-Debug, Out-Host oh, Out-Default",
     takes: "Object,Message,MessageData,InputObject= ForegroundColor= BackgroundColor= Separator= NoNewline",
     run: (call) => show(call.scope, [...call.stream("object"), ...call.rest]),
   },
@@ -71,14 +95,16 @@ export const session: readonly Cmdlet[] = [
   },
   {
     names: "Invoke-Command icm, Start-Job sajb, Start-ThreadJob, Measure-Command",
-    takes: "ScriptBlock,Command,Expression# ArgumentList,Args= FilePath= ComputerName,Cn,HostName= Session= Credential= Name=",
+    takes:
+      "ScriptBlock,Command,Expression# ArgumentList,Args= FilePath= ComputerName,Cn,HostName= Session= Credential= Name=",
     run: invokeCommand,
   },
   {
     names: "Import-Module ipmo",
     takes: "Name#",
     run(call) {
-      if (/\.psm?1$/i.test(call.text("name"))) runFile(call.scope, located(call.scope, call.text("name")), { isDotted: true });
+      if (/\.psm?1$/i.test(call.text("name")))
+        runFile(call.scope, located(call.scope, call.text("name")), { isDotted: true });
     },
   },
   {
@@ -120,7 +146,10 @@ export const session: readonly Cmdlet[] = [
     takes: "AsPlainText",
     run: ({ scope, on }) => [traced(UNKNOWN, on("asplaintext") ? [storedSecret(scope, "-AsPlainText")] : [])],
   },
-  { names: "Out-Null, Start-Sleep sleep, Set-StrictMode, Clear-Host cls clear, Write-Progress, Add-Type", run: () => [] },
+  {
+    names: "Out-Null, Start-Sleep sleep, Set-StrictMode, Clear-Host cls clear, Write-Progress, Add-Type",
+    run: () => [],
+  },
   // These touch no file, and print nothing of their input.
   {
     names: `Get-Date, Get-Command gcm, Get-Process gps ps, Get-Service gsv, Get-Help, Get-Member gm, Get-Module, Get-Alias,
