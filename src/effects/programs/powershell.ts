@@ -19,3 +19,4 @@ export const examples: Examples = {
   "cmd //c rd //s //q docs": ["delete docs/**"],
   "mkdir empty; robocopy empty docs /MIR": ["create empty", "delete docs/c.md"],
 };
+export { runPowerShell } from "../powershell/run.lazy.ts";
