@@ -4,7 +4,7 @@ import { hole, isKnown } from "../unknown.ts";
 import { pathOf, variableOf } from "../windows-shells.ts";
 
 /** The value of `%~dp0`, `%~nxf` and their like. `letters` is undefined without the `~`. */
-export function modified(context: Context, value: string, letters: string | undefined): string {
+function modified(context: Context, value: string, letters: string | undefined): string {
   if (letters === undefined) return value;
   const bare = value.replace(/^"|"$/g, "");
   if (letters === "" || bare === "") return bare;

@@ -37,7 +37,7 @@ export function cmdCall(context: Context, typed: readonly string[]): CmdCall {
   return { context, words, operands: words.filter((word) => !isSwitch(word)), switches: lower, has };
 }
 
-export const matcherOf = (pattern: string): ((name: string) => boolean) =>
+const matcherOf = (pattern: string): ((name: string) => boolean) =>
   nameMatcher(pattern === "*.*" ? "*" : pattern, { brackets: false });
 
 export const pathsOf = (context: Context, typed: string): string[] =>

@@ -37,7 +37,7 @@ export function regexOf(pattern: string, flags: string): RegExp | undefined {
 }
 
 /** The groups of a match, by number and by name, as in `$Matches`. */
-export const groupsOf = (found: RegExpMatchArray, subject: Value): Table =>
+const groupsOf = (found: RegExpMatchArray, subject: Value): Table =>
   table(
     [...found.entries(), ...Object.entries(found.groups ?? {})].map(([key, text]) => [
       String(key),
