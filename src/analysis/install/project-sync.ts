@@ -12,10 +12,11 @@ import { withEdits } from "./edits.ts";
 import type { Choices } from "./files/record.ts";
 import { remoteDefaultBranch } from "./init/facts.ts";
 import type { GuardFiles } from "./locks/launcher.ts";
+import { gapNotices, instructionGap } from "./one-source.ts";
 import { type Pinning, type PinPlan, planPin } from "./pin-parents.ts";
 import { combined, noticesOnly, type Plan } from "./plan.ts";
 import { agentEdits } from "./policy-agents.ts";
-import { planEditsThenSync } from "./sync.ts";
+import { lockedAgents, planEditsThenSync, withoutLocks } from "./sync.ts";
 
 /** One team's mistake does not keep the rest of a monorepo from its locks. */
 function subfolderPin(host: Host, file: string, pinning: Pinning): PinPlan {
@@ -58,5 +59,9 @@ export function planProjectSync(host: Host, folder: string, guard: GuardFiles, r
   const ofBranch = check ? [] : branchEdits(withEdits(pinned, ofAgents), policy);
   const edits = [...pinEdits, ...[...ofAgents, ...ofBranch].slice(-1)];
   const plan = planEditsThenSync(host, policy.root, edits, guard, { sandbox, mcp, workflow, guardPackage });
-  return combined(plan, noticesOnly(pins.flatMap(({ notices }) => notices)));
+  const bare = withoutLocks(host, policy.root);
+  const gap = check
+    ? undefined
+    : instructionGap(bare, policy.root, [...new Set([...lockedAgents(bare, policy), ...(add ?? [])])]);
+  return combined(plan, noticesOnly([...pins.flatMap(({ notices }) => notices), ...gapNotices(gap)]));
 }

@@ -85,6 +85,9 @@ export async function askAbout({ agents, offers }: Proposal, root: string, mode:
   };
 }
 
+export const confirmSharing = (gap: string): Promise<boolean> =>
+  answered(confirm({ message: printableLine(`${gap} Move them to AGENTS.md, where every agent loads them?`) }));
+
 export async function confirmChanges(lines: readonly string[]): Promise<void> {
   log.message(lines.join("\n"));
   if (!(await answered(confirm({ message: "Write these? `cerrojo uninstall` takes the locks out again." })))) leave();

@@ -2,14 +2,14 @@ import { readText } from "../../../host/host.ts";
 import { basename, join } from "../../../host/paths.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
 import { startOf } from "../../../syntax/formats/place.ts";
+import { ownText } from "../../install/files/marked.ts";
 import { about, type Claim, defineCheck } from "../check.ts";
 import { isDotfilesRepository } from "../dotfiles.ts";
 import type { Project } from "../project.ts";
 
 const TEAM_FILES = ["AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md"];
 
-/** What is left of a file without its import lines and headings. */
-const ownText = (text = ""): string => text.replace(/^[ \t]*(?:@\S+|#.*)[ \t\r]*$/gm, "").trim();
+const BLOCK = "<!-- cerrojo:begin -->\n\n- Never force-push.\n\n<!-- cerrojo:end -->\n";
 
 function claimFor(project: Project, agent: Agent, team: readonly string[]): Claim | undefined {
   const { host, root, show } = project;
@@ -43,6 +43,10 @@ function claimFor(project: Project, agent: Agent, team: readonly string[]): Clai
   }
   if (agent.scopedRules?.(project.session).length || skipped.some(({ reason }) => reason === "misplaced"))
     return undefined;
+  if (loaded.some(({ text }) => text.includes("cerrojo:begin"))) {
+    const message = `${agent.title} gets cerrojo's rules and none of the project's own instructions: it never reads ${name}.`;
+    return { at: startOf(path), message, fix: "run `cerrojo init --share-instructions`." };
+  }
   const message = `${agent.title} is set up here, but it starts with no instructions: it never reads ${name}.`;
   return { at: startOf(path), message, fix };
 }
@@ -68,6 +72,7 @@ export const agentMissesInstructions = defineCheck({
   },
   quiet: {
     "an agent that is not in use": { "AGENTS.md": "Use pnpm." },
+    "only cerrojo's block": { "AGENTS.md": BLOCK, ".gemini/settings.json": "{}" },
     imported: { "AGENTS.md": "Use pnpm.", "GEMINI.md": "@./AGENTS.md\r\n" },
     "named in the settings": {
       "AGENTS.md": "Use pnpm.",

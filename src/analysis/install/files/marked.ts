@@ -63,3 +63,10 @@ export function withoutInserted(text: string, span: Span): string {
   if (span.start === 0) return text.slice(span.end).replace(/^\r?\n/, "");
   return replaced(text, { start: breakBefore(text, span.start), end: span.end }, "");
 }
+
+/** What people wrote in a file of instructions, without its import lines and headings. */
+export const ownText = (text = ""): string =>
+  text
+    .replace(/<!-- cerrojo:begin\b[\s\S]*?<!-- cerrojo:end -->/, "")
+    .replace(/^[ \t]*(?:@\S+|#.*)[ \t\r]*$/gm, "")
+    .trim();

@@ -10,8 +10,9 @@ import { lineEnding } from "../../../syntax/formats/text-edit.ts";
 import { withEdits } from "../edits.ts";
 import { appended } from "../files/marked.ts";
 import type { GuardFiles } from "../locks/launcher.ts";
+import { gapNotices, instructionGap } from "../one-source.ts";
 import { combined, noticesOnly, type Plan } from "../plan.ts";
-import { planEditsThenSync } from "../sync.ts";
+import { lockedAgents, planEditsThenSync, withoutLocks } from "../sync.ts";
 import { stockFacts } from "./facts.ts";
 import { withPacks } from "./packs.ts";
 import { productionOffer } from "./production-offer.ts";
@@ -22,6 +23,8 @@ export interface Answers {
   readonly agents: readonly Agent[];
   readonly rules: readonly RuleDraft[];
   readonly mode: Policy["mode"];
+  /** Moves the project's instructions to the file that every agent loads. */
+  readonly shareInstructions?: boolean;
 }
 
 function planRules(
@@ -30,21 +33,34 @@ function planRules(
   edits: readonly FileEdit[],
   rules: readonly RuleDraft[],
   guard: GuardFiles,
+  sharesInstructions = false,
 ): Plan {
-  const plan = planEditsThenSync(host, root, edits, guard);
-  const policy = requirePolicy(withEdits(host, edits), root);
-  return combined(plan, noticesOnly(refusedTaskNotices(host, policy, rules)));
+  const edited = withEdits(host, edits);
+  const policy = requirePolicy(edited, root);
+  const bare = withoutLocks(edited, root);
+  const gap = instructionGap(bare, root, lockedAgents(bare, policy));
+  const moves = sharesInstructions ? gap?.edits : undefined;
+  const plan = planEditsThenSync(host, root, [...edits, ...(moves ?? [])], guard);
+  return combined(plan, noticesOnly([...refusedTaskNotices(host, policy, rules), ...(moves ? [] : gapNotices(gap))]));
 }
 
 /** The first instructions and the policy, and then all that `sync` makes of them. */
-export function planInit(host: Host, root: string, { agents, rules, mode }: Answers, guard: GuardFiles): Plan {
+export function planInit(host: Host, root: string, answers: Answers, guard: GuardFiles): Plan {
+  const { agents, rules, mode, shareInstructions } = answers;
   const text = policyToToml({
     agents: agents.map(({ name }) => name),
     mode,
     ...withPacks(rules, stockFacts(host, root)),
   });
   const policy: FileEdit = { kind: "write", path: join(root, POLICY_FILE), text };
-  const plan = planRules(host, root, [...starterInstructions(host, root, agents), policy], rules, guard);
+  const plan = planRules(
+    host,
+    root,
+    [...starterInstructions(host, root, agents), policy],
+    rules,
+    guard,
+    shareInstructions,
+  );
   return combined(plan, noticesOnly(productionOffer(host, root)));
 }
 
@@ -54,10 +70,11 @@ export function planAdditions(
   { file, root }: Policy,
   rules: readonly RuleDraft[],
   guard: GuardFiles,
+  sharesInstructions?: boolean,
 ): Plan {
   const before = readText(host, file) ?? "";
   const added = rules.map((rule) => ruleToToml(rule).trimEnd().replaceAll("\n", lineEnding(before)));
   const edits: FileEdit[] =
     rules.length > 0 ? [{ kind: "write", path: file, text: added.reduce(appended, before) }] : [];
-  return planRules(host, root, edits, rules, guard);
+  return planRules(host, root, edits, rules, guard, sharesInstructions);
 }

@@ -4,13 +4,15 @@ import type { Offer } from "../../../analysis/adopt/offers.ts";
 import { planUserSync } from "../../../analysis/install/elsewhere.ts";
 import { planAdditions, planInit } from "../../../analysis/install/init/plan.ts";
 import { ownOffers, propose } from "../../../analysis/install/init/proposal.ts";
+import { describeGap, instructionGap } from "../../../analysis/install/one-source.ts";
 import { unguardedInSubfolder, userSyncCommand } from "../../../analysis/install/open-ways.ts";
 import { editsOf } from "../../../analysis/install/plan.ts";
-import { withoutLocks } from "../../../analysis/install/sync.ts";
+import { lockedAgents, withoutLocks } from "../../../analysis/install/sync.ts";
 import type { Host } from "../../../host/host.ts";
 import { diskHost } from "../../../host/machine/disk.ts";
 import { isInside } from "../../../host/paths.ts";
 import { UserError } from "../../../host/user-error.ts";
+import type { Agent } from "../../../knowledge/agents/agent.ts";
 import { agentsNamed, agents as allAgents } from "../../../knowledge/agents/all.ts";
 import { policyFiles, requirePolicy } from "../../../knowledge/policy/load.ts";
 import { POLICY_FILE } from "../../../knowledge/policy/policy.ts";
@@ -28,6 +30,7 @@ interface InitOptions {
   readonly agent?: string;
   readonly watch?: boolean;
   readonly adopt?: boolean;
+  readonly shareInstructions?: boolean;
   /** False with `--no-user`. */
   readonly user: boolean;
 }
@@ -63,6 +66,19 @@ async function guardSubfolders(root: string, { yes, dryRun, user }: InitOptions)
   }
 }
 
+/** `bare` shows the project without what `sync` wrote. */
+async function wantsSharing(
+  bare: Host,
+  root: string,
+  agents: readonly Agent[],
+  options: InitOptions,
+  asks: boolean,
+): Promise<boolean> {
+  if (options.shareInstructions) return true;
+  const gap = asks ? instructionGap(bare, root, agents) : undefined;
+  return gap?.edits !== undefined && (await import("../init-questions.ts")).confirmSharing(describeGap(gap));
+}
+
 /** It keeps the rules that are there, so running it again also finishes a run that was cut short. */
 async function extend(host: Host, folder: string, options: InitOptions): Promise<void> {
   const { yes, dryRun, adopt, agent, watch } = options;
@@ -70,13 +86,15 @@ async function extend(host: Host, folder: string, options: InitOptions): Promise
   if (watch) throw new UserError(`${POLICY_FILE} exists. Set \`mode = "watch"\` there, then run \`cerrojo sync\`.`);
   const policy = requirePolicy(host, folder);
   const asks = !yes && !dryRun && !adopt && hasTerminal();
-  const offers = asks || adopt ? ownOffers(withoutLocks(host, policy.root), policy.root, policy.rules) : [];
+  const bare = withoutLocks(host, policy.root);
+  const offers = asks || adopt ? ownOffers(bare, policy.root, policy.rules) : [];
   const rules = asks
     ? await (await import("../init-questions.ts")).chooseOwnRules(offers, policy.root)
     : beyondDoubt(host, policy.root, offers).map(({ rule }) => rule);
   previewInterruptions(host, policy.root, rules);
+  const shares = await wantsSharing(bare, policy.root, lockedAgents(bare, policy), options, asks);
   print(`${POLICY_FILE} exists, and ${rules.length > 0 ? `gains ${plural(rules.length, "rule")}` : "stays as it is"}.`);
-  carryOut(host, planAdditions(host, policy, rules, guardFiles()), { dryRun });
+  carryOut(host, planAdditions(host, policy, rules, guardFiles(), shares), { dryRun });
   await guardSubfolders(policy.root, options);
 }
 
@@ -109,7 +127,8 @@ async function init(options: InitOptions): Promise<void> {
   const questions = asks ? await import("../init-questions.ts") : undefined;
   const rules = proposal.offers.filter(isTaken).map(({ rule }) => rule);
   const answers = (await questions?.askAbout(proposal, root, mode)) ?? { agents: proposal.agents, rules, mode };
-  const plan = planInit(host, root, answers, guardFiles());
+  const shareInstructions = await wantsSharing(host, root, answers.agents, options, asks);
+  const plan = planInit(host, root, { ...answers, shareInstructions }, guardFiles());
   previewInterruptions(host, root, answers.rules);
   await questions?.confirmChanges(changeLines(host, editsOf(plan)));
   carryOut(host, plan, { dryRun, quiet: asks });
@@ -133,6 +152,7 @@ export function configure(command: Command): void {
     .option("--dry-run", "show the diff of --yes, and write nothing")
     .option("--agent <names>", "these agents, separated by commas, in place of those found here")
     .option("--adopt", "also lock the prohibitions of your instructions and deny rules")
+    .option("--share-instructions", "move your instructions to AGENTS.md, where every agent loads them")
     .option("--watch", "only log what would have been stopped")
     .option("--no-user", "leave your home folder alone, so that a start in a subfolder stays unguarded")
     .action(init);

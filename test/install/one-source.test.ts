@@ -1,0 +1,53 @@
+import { expect, test } from "vitest";
+import { instructionGap } from "../../src/analysis/install/one-source.ts";
+import { agentNamed } from "../../src/knowledge/agents/all.ts";
+import { scratch } from "../support/scratch.ts";
+import { ALL_AGENTS } from "./support.ts";
+
+const OWN = "# Shop\r\n\r\nUse pnpm, never npm.\r\n";
+const loads = (repo, agent, words) =>
+  agentNamed(agent)
+    .context(repo.session())
+    .start.some(({ text }) => text.includes(words));
+
+test("agents that miss the project's instructions are reported, and one option gives all the same", () => {
+  const repo = scratch({ "CLAUDE.md": OWN });
+  const missing = () =>
+    JSON.parse(repo.cerrojo(["check", "--json"]).stdout).findings.filter(({ code }) =>
+      /instructions|agents-md/.test(code),
+    );
+  expect(repo.cerrojo(["init", "--yes", "--no-user", "--agent", ALL_AGENTS.join()]).stdout).toContain(
+    "--share-instructions",
+  );
+  expect(
+    missing()
+      .map(({ message }) => message)
+      .join(),
+  ).toMatch(/Codex.*Gemini|Gemini.*Codex/);
+  expect(repo.cerrojo(["init", "--yes", "--no-user", "--share-instructions"]).status).toBe(0);
+  for (const agent of ALL_AGENTS)
+    expect([loads(repo, agent, "Use pnpm"), loads(repo, agent, "Enforced rules")], agent).toEqual([true, true]);
+  expect([missing(), repo.cerrojo(["sync", "--check"]).status]).toEqual([[], 0]);
+  repo.cerrojo(["uninstall"]);
+  expect([repo.read("AGENTS.md"), repo.read("CLAUDE.md")]).toEqual([OWN, "@./AGENTS.md\r\n"]);
+});
+
+test("init shares them at once", () => {
+  const repo = scratch({ ".claude/CLAUDE.md": OWN });
+  const { stdout } = repo.cerrojo(["init", "--yes", "--no-user", "--agent", "claude,codex", "--share-instructions"]);
+  expect(stdout).not.toContain("none of the instructions");
+  expect(["claude", "codex"].map((agent) => loads(repo, agent, "Use pnpm"))).toEqual([true, true]);
+});
+
+test.each([
+  ["two sources", { "CLAUDE.md": OWN, "GEMINI.md": "Be brief." }, "by hand"],
+  ["an import that depends on its folder", { ".claude/CLAUDE.md": `${OWN}@style.md` }, "by hand"],
+  ["an import that Codex does not follow", { "CLAUDE.md": OWN, "AGENTS.md": "@CLAUDE.md\n" }, OWN],
+  ["a link", { "CLAUDE.md": OWN, "AGENTS.md": { link: "CLAUDE.md" } }, "no gap"],
+  ["a file for each", { "CLAUDE.md": OWN, "AGENTS.md": "Be brief." }, "no gap"],
+  ["no instructions", {}, "no gap"],
+])("%s", (_name, files, expected) => {
+  const repo = scratch(files);
+  const gap = instructionGap(repo.host(), repo.root, ["claude", "codex"].map(agentNamed));
+  expect(gap ? (gap.edits?.[0].text ?? "by hand") : "no gap").toBe(expected);
+});
