@@ -31,7 +31,8 @@ interface ShellAction {
   readonly kind: "shell";
   readonly command: string;
   readonly cwd?: string;
-  readonly dialect?: "powershell";
+  /** `system`: PowerShell on Windows, and a Unix shell elsewhere. Without a dialect, a Unix shell everywhere. */
+  readonly dialect?: "powershell" | "system";
   /** The agent can go on typing into the process, and no hook sees what it types. */
   readonly takesUnseenInput?: boolean;
 }

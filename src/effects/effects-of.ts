@@ -19,7 +19,8 @@ import { runMcpTool } from "./systems/mcp.lazy.ts";
 function act(context: Context, action: Action): void {
   switch (action.kind) {
     case "shell": {
-      const run = action.dialect === "powershell" ? runPowerShell : runShell;
+      const isPowerShell = action.dialect === "system" ? context.world.host.system === "windows" : action.dialect;
+      const run = isPowerShell ? runPowerShell : runShell;
       const output = run(inFolder(subshell(context), action.cwd), action.command);
       reveal(context, output);
       showSecrets(context, output.origins);

@@ -1,6 +1,8 @@
 import { type Host, readText } from "../../host/host.ts";
 import { join } from "../../host/paths.ts";
+import type { SystemFolder } from "../../host/system-folder.ts";
 import { UserError } from "../../host/user-error.ts";
+import { toWindows } from "../../host/windows-paths.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
 import { GUARD_PROGRAM } from "../../knowledge/policy/installed-files.ts";
 import { MANAGED_FOLDER, personalFiles } from "../../knowledge/policy/levels.ts";
@@ -14,6 +16,9 @@ import { reconcile } from "./reconcile.ts";
 import { userSite } from "./site.ts";
 
 // Registrations outside the project. They guard every repository, and are silent where no policy holds.
+
+const HOME = { unix: "$HOME", powerShell: "${env:USERPROFILE}" };
+const MANAGED = { unix: MANAGED_FOLDER.linux, powerShell: toWindows(MANAGED_FOLDER.windows) };
 
 function personalRules(host: Host): Rule[] {
   const loaded = personalFiles(host).flatMap((file) => (host.stat(file) ? readPolicy(host, file) : []));
@@ -29,19 +34,23 @@ export function planUserSync(host: Host, guard: GuardFiles, chosen: readonly Age
   const registered = all.filter(({ name }) => JSON.stringify(known).includes(`--agent ${name} --user`));
   const agents = all.filter((agent) => chosen.includes(agent) || registered.includes(agent));
   const registrations = agents.flatMap(({ name, locks: { hooks } }) =>
-    hooks ? hooks.register(hooks.userFile, { tool: hookCommand("$HOME", "tool", `--agent ${name} --user`) }) : [],
+    hooks ? hooks.register(hooks.userFile, { tool: hookCommand(HOME, "tool", name, "user") }) : [],
   );
   const sentences = personalPlacements(host, site.root, personalRules(host), agents);
   return reconcile(host, site, [...guardPlacements(guard), ...registrations, ...sentences]);
 }
 
 /** The file that an organisation deploys so that no project can switch the guard off. */
-export function managedSettings({ name, title, locks: { hooks } }: Agent): { file: string; text: string } {
-  const file = hooks?.managedFile;
-  if (!hooks || !file)
+export function managedSettings({ name, title, locks: { hooks } }: Agent): {
+  folder: SystemFolder;
+  file: string;
+  text: string;
+} {
+  if (!hooks?.managed)
     throw new UserError(`cerrojo knows no file in which an organisation can deploy hooks for ${title}.`);
-  const placements = hooks.register(file, { tool: hookCommand(MANAGED_FOLDER, "tool", `--agent ${name} --managed`) });
-  return { file, text: settle(file, undefined, placements, undefined).text ?? "" };
+  const { folder, file } = hooks.managed;
+  const placements = hooks.register(file, { tool: hookCommand(MANAGED, "tool", name, "managed") });
+  return { folder, file, text: settle(file, undefined, placements, undefined).text ?? "" };
 }
 
 /** The copy in HOME judges every call too, so it must not lag behind. Undefined where there is none, or it is no older. */

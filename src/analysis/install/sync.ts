@@ -3,7 +3,7 @@ import { type Host, isFile } from "../../host/host.ts";
 import { join, relative } from "../../host/paths.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
 import { agentNamed, agents as allAgents } from "../../knowledge/agents/all.ts";
-import type { HookCommands, Placement } from "../../knowledge/agents/locks.ts";
+import type { FolderInShells, HookCommand, HookCommands, Placement } from "../../knowledge/agents/locks.ts";
 import { looksAfterCalls, looksAtStop } from "../../knowledge/policy/after-call.ts";
 import { readPolicy, requirePolicy } from "../../knowledge/policy/load.ts";
 import type { Policy } from "../../knowledge/policy/policy.ts";
@@ -22,12 +22,19 @@ import { combined, editsOf, noticesOnly, type Plan } from "./plan.ts";
 import { reconcile } from "./reconcile.ts";
 import { cloneSite, projectSite } from "./site.ts";
 
+const subfolderOf = ({ unix, powerShell, enteredInCmd }: FolderInShells, below: string): FolderInShells => ({
+  unix: `${unix}/${below.replace(/[$`"\\]/g, "\\$&")}`,
+  powerShell: `${powerShell}/${below.replace(/[$`"\u201c-\u201e]/g, "`$&")}`,
+  // cmd has no escape for these.
+  enteredInCmd: enteredInCmd && !/["%>\n]/.test(below) ? `(${enteredInCmd}) & cd "${below}"` : undefined,
+});
+
 function registration(host: Host, { name, locks: { hooks } }: Agent, policy: Policy): readonly Placement[] {
   if (!hooks) return [];
   const { root } = policy;
   const below = hooks.startsAtTop ? relative(host.repository(root)?.root ?? root, root) : "";
-  const folder = hooks.projectFolder + (below && `/${below.replace(/[$`"\\]/g, "\\$&")}`);
-  const command = (moment: keyof HookCommands): string => hookCommand(folder, moment, `--agent ${name}`);
+  const folder = below ? subfolderOf(hooks.projectFolder, below) : hooks.projectFolder;
+  const command = (moment: keyof HookCommands): HookCommand => hookCommand(folder, moment, name);
   const policies = [policy, ...subfolderPolicyFiles(host, root).flatMap((file) => readPolicy(host, file).policy ?? [])];
   return hooks.register(hooks.file, {
     tool: command("tool"),

@@ -38,6 +38,8 @@ export interface Listener {
 }
 
 export interface Scope {
+  /** A folder as a transcript writes it, in the inner form. */
+  folderNamed(written: string): string;
   /** Whether a conversation that starts in this folder is the project's. */
   holds(folder: string): boolean;
   readonly since: number;
@@ -111,9 +113,9 @@ export class Conversation {
   private take(event: TranscriptEvent, line: number): void {
     if ("time" in event) this.time = Date.parse(event.time ?? "") || this.time;
     if (event.kind === "place") {
-      this.start ??= event.cwd;
-      this.isOurs ??= this.scope.holds(event.cwd);
-      this.cwd = event.cwd;
+      this.cwd = this.scope.folderNamed(event.cwd);
+      this.start ??= this.cwd;
+      this.isOurs ??= this.scope.holds(this.cwd);
       if (event.branch) this.seen = { folder: this.start, branch: event.branch, time: this.time };
     }
     if (!this.isOurs) return;

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, fromSystem } from "../../host/machine/fs.ts";
 import process from "node:process";
 import type { GuardFiles } from "../../analysis/install/locks/launcher.ts";
 import { pinnedBy, releaseFiles, releaseFolder, releaseHash } from "../../analysis/install/locks/starter.ts";
@@ -20,7 +20,7 @@ import { print } from "../report/terminal.ts";
 
 /** The bundles that ship beside this file, each stamped with its version and hash, and hidden from linters. */
 export function guardFiles(): GuardFiles {
-  const folder = import.meta.dirname;
+  const folder = fromSystem(import.meta.dirname);
   const names = readdirSync(folder).filter((name) => /^guard(-\w+)?\.cjs$/.test(name));
   return Object.fromEntries(
     names.sort().map((name) => [name, stamped(name, readFileSync(join(folder, name), "utf8"))]),

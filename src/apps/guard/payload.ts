@@ -7,7 +7,8 @@ import { jsonIn } from "../../syntax/formats/record.ts";
 export type Payload = Readonly<Record<string, unknown>>;
 
 export function parsePayload(input: string): Payload | undefined {
-  const payload = jsonIn(input);
+  // On its way through PowerShell, a payload can gain more than one byte order mark.
+  const payload = jsonIn(input.trimStart());
   return typeof payload === "object" && payload !== null ? (payload as Payload) : undefined;
 }
 

@@ -1,3 +1,4 @@
+import { recordedFolder } from "../../knowledge/agents/shared/folder-names.ts";
 import { Conversation, type Listener, type Scope } from "../../analysis/review/conversation.ts";
 import type { Source } from "../../analysis/review/result.ts";
 import { worktrees } from "../../host/git-facts.ts";
@@ -39,6 +40,7 @@ function scopeOf(host: Host, root: string, folders: readonly string[], since: nu
   const copies = new Set<string>();
   return {
     since,
+    folderNamed: (written) => recordedFolder(host, written),
     holds(typed) {
       const folder = host.realPath(typed) ?? typed;
       // A repository that lies inside this one is another project.

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { appendFileSync, readFileSync } from "node:fs";
 import * as v from "valibot";
 import type { Host } from "../../host/host.ts";
+import { appendFileSync, readFileSync } from "../../host/machine/fs.ts";
 import { dirname, join } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
 import { type Masker, maskerFor } from "../../syntax/formats/secrets.ts";

@@ -2,7 +2,7 @@
 
 import process from "node:process";
 import type { Host } from "../host.ts";
-import { ON_WINDOWS, resolve } from "../paths.ts";
+import { ON_WINDOWS, resolve, ancestors, basename, dirname } from "../paths.ts";
 import { fromWindows, toWindows, withWindowsPaths } from "../windows-paths.ts";
 import { statSync } from "./fs.ts";
 
@@ -22,24 +22,34 @@ export function windowsEnvironment(env: Environment): Environment {
   return { ...all, HOME: all.USERPROFILE ?? all.HOME };
 }
 
-/**
- * The file that a program's name stands for. Windows looks in the current folder first, where a repository could keep
- * a `git.exe` of its own, so there the PATH alone is searched.
- */
-export function programFile(name: string): string {
-  if (!ON_WINDOWS || /[\\/]/.test(name)) return toWindows(name);
-  const file = /\.(exe|com)$/i.test(name) ? name : `${name}.exe`;
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** Windows itself looks in the current folder first, where a repository could keep a `git.exe` of its own. */
+function onWindowsPath(file: string): string | undefined {
   const folders = (process.env.PATH ?? "").replaceAll('"', "").split(";");
-  const candidates = folders.filter((folder) => ONE_WINDOWS_PATH.test(folder)).map((folder) => resolve(folder, file));
-  const isThere = (path: string): boolean => {
-    try {
-      return statSync(path).isFile();
-    } catch {
-      return false;
-    }
-  };
-  // Where it is missing, a path that holds no such file gives the usual error.
-  return toWindows(candidates.find(isThere) ?? resolve(process.execPath, file));
+  return folders.flatMap((folder) => (ONE_WINDOWS_PATH.test(folder) ? resolve(folder, file) : [])).find(isFile);
+}
+
+/** The Unix shell of Git for Windows, which is seldom on the PATH. The `bash.exe` that is there may be WSL's. */
+export function gitForWindowsShell(): string | undefined {
+  const git = onWindowsPath("git.exe");
+  const beside = git ? ancestors(dirname(git)).slice(1, -2) : [];
+  return beside.map((folder) => `${folder}/bin/bash.exe`).find(isFile) ?? onWindowsPath("sh.exe");
+}
+
+/** The file that a program's name stands for. Where there is none, a path that gives the usual error. */
+export function programFile(name: string): string {
+  if (!ON_WINDOWS) return name;
+  const file = /\.(exe|com)$/i.test(name) ? name : `${name}.exe`;
+  const isShell = /^(\/bin\/)?(ba)?sh$/.test(name);
+  const found = isShell ? gitForWindowsShell() : /[\\/]/.test(name) ? name : onWindowsPath(file);
+  return toWindows(found ?? resolve(process.execPath, basename(file)));
 }
 
 interface Placed {

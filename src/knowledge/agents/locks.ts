@@ -1,3 +1,4 @@
+import type { SystemFolder } from "../../host/system-folder.ts";
 import type { Policy, Rule } from "../policy/policy.ts";
 import type { Session } from "./session.ts";
 
@@ -21,11 +22,28 @@ export type Placement = {
     }
 );
 
+/** The command that starts the guard, in each form that a client may need. */
+export interface HookCommand {
+  readonly unix: string;
+  /** For a field that the client uses on Windows only. */
+  readonly windows: string;
+  /** For a client with one field, which it gives to a Unix shell or to PowerShell. */
+  readonly either: string;
+}
+
+/** A folder as it is written inside double quotes in a hook's command. */
+export interface FolderInShells {
+  readonly unix: string;
+  readonly powerShell: string;
+  /** For a client that may use cmd: the command that goes there. */
+  readonly enteredInCmd?: string;
+}
+
 /** The shell commands to register. `after` and `stop` are absent when no rule needs them. */
 export interface HookCommands {
-  readonly tool: string;
-  readonly after?: string;
-  readonly stop?: string;
+  readonly tool: HookCommand;
+  readonly after?: HookCommand;
+  readonly stop?: HookCommand;
 }
 
 /** Well above the guard's own deadline, since most clients let a call through when its hook times out. */
@@ -34,15 +52,14 @@ export const AFTER_HOOK_SECONDS = 120;
 export const STOP_HOOK_SECONDS = 600;
 
 interface HookLocks {
-  /** The project's folder, as it is written inside double quotes in a hook's command. */
-  readonly projectFolder: string;
+  readonly projectFolder: FolderInShells;
   /** That folder is the top of the repository, also for a policy further down. */
   readonly startsAtTop?: boolean;
   readonly file: string;
   /** From HOME. */
   readonly userFile: string;
-  /** Absolute, on Linux. Absent where an organisation cannot deploy hooks. */
-  readonly managedFile?: string;
+  /** Absent where an organisation cannot deploy hooks. */
+  readonly managed?: { readonly folder: SystemFolder; readonly file: string };
   /** Other files, from the project or from HOME, that can turn its hooks off. */
   readonly switchedOffIn?: readonly string[];
   register(file: string, commands: HookCommands): readonly Placement[];

@@ -2,10 +2,15 @@
 
 import type { Host } from "../../host/host.ts";
 import { isAbsolute, join } from "../../host/paths.ts";
+import { folderOn, type SystemFolder } from "../../host/system-folder.ts";
 import { type Level, POLICY_FILE, type Policy, type Rule } from "./policy.ts";
 
 /** The folder whose `.cerrojo` and policy an organisation deploys, out of its users' reach. */
-export const MANAGED_FOLDER = "/usr/local/lib/cerrojo";
+export const MANAGED_FOLDER: SystemFolder = {
+  linux: "/usr/local/lib/cerrojo",
+  macos: "/usr/local/lib/cerrojo",
+  windows: "/C:/Program Files/cerrojo",
+};
 
 export interface SharedFile {
   readonly file: string;
@@ -19,8 +24,8 @@ export function personalFiles({ home, env: { XDG_CONFIG_HOME: chosen } }: Host):
 }
 
 /** Where such a policy may be, whether or not it is. `managedFolder` holds a managed guard that is deployed elsewhere. */
-export const sharedFiles = (host: Host, managedFolder = MANAGED_FOLDER): SharedFile[] => [
-  ...[...new Set([MANAGED_FOLDER, managedFolder])].map((folder) => ({
+export const sharedFiles = (host: Host, managedFolder = folderOn(host, MANAGED_FOLDER)): SharedFile[] => [
+  ...[...new Set([folderOn(host, MANAGED_FOLDER), managedFolder])].map((folder) => ({
     file: join(folder, POLICY_FILE),
     level: "organisation" as const,
   })),

@@ -1,6 +1,7 @@
 import type { FileEffect } from "../../effects/effect.ts";
 import { lazy } from "../../host/lazy.ts";
 import { basename, dirname, isInside, join } from "../../host/paths.ts";
+import { folderOn } from "../../host/system-folder.ts";
 import { MANAGED_FOLDER, personalFiles } from "./levels.ts";
 import { pinFileOf } from "./pin.ts";
 import { PIN_FILE, POLICY_FILE, type Policy } from "./policy.ts";
@@ -18,7 +19,10 @@ function finderOf(paths: readonly string[], { host, fold }: Territory) {
 
 /** The organisation's guard and policy. */
 export const managedFinder = (policy: Policy, territory: Territory) =>
-  finderOf([MANAGED_FOLDER, ...(policy.level === "organisation" ? [dirname(policy.file)] : [])], territory);
+  finderOf(
+    [folderOn(territory.host, MANAGED_FOLDER), ...(policy.level === "organisation" ? [dirname(policy.file)] : [])],
+    territory,
+  );
 
 /**
  * Besides the policy itself, the files whose text is, or would become, a rule here: the person's policy, what `extends`

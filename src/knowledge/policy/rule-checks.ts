@@ -14,6 +14,8 @@ const SHOWN_LENGTH = 6000;
 const FILES = "{files}";
 /** Well below what any system allows for the arguments of one command. */
 const MAX_ARGUMENTS_LENGTH = 30_000;
+/** cmd takes 8,191 characters, and on Windows it starts most tools of a Node project. */
+const MAX_IN_CMD = 2500;
 
 /** How many times in a row a failing check sends an agent back to work. */
 export const MAX_CHECK_ROUNDS = 3;
@@ -32,14 +34,21 @@ export const quotesFiles = (check: string): boolean =>
     (quoted) => quoted.includes(FILES) && quoted.slice(1, -1) !== FILES,
   );
 
+/** `files` takes the place of `{files}`, and of any quotes around it. */
+export const withFiles = (check: string, files: string): string => check.replace(/(["']?)\{files\}\1/g, () => files);
+
+/** The names that one of `checkProcesses` is given. */
+export const namesIn = (argv: readonly string[]): string[] => argv.slice(4);
+
 /** The processes that run `check` on `names`: more than one for a very long list. Names never become shell text. */
-export function checkProcesses(check: string, names: readonly string[]): string[][] {
-  const shell = ["/bin/sh", "-c", `exec 2>&1\n${check.replace(/(["']?)\{files\}\1/g, () => '"$@"')}`, "sh"];
+export function checkProcesses(check: string, names: readonly string[], system?: Host["system"]): string[][] {
+  const shell = ["/bin/sh", "-c", `exec 2>&1\n${withFiles(check, '"$@"')}`, "sh"];
   if (!takesFiles({ check })) return [shell];
   const processes: string[][] = [];
+  const limit = system === "windows" ? MAX_IN_CMD : MAX_ARGUMENTS_LENGTH;
   let room = 0;
   for (const name of names) {
-    if (name.length >= room) [processes[processes.length], room] = [[...shell], MAX_ARGUMENTS_LENGTH];
+    if (name.length >= room) [processes[processes.length], room] = [[...shell], limit];
     // Programs take such a name for an option, or for a file of options.
     processes.at(-1)?.push(/^[-+@!]/.test(name) ? `./${name}` : name);
     room -= name.length + 1;
@@ -88,7 +97,7 @@ export function dueChecks(
     const inScope = needsChange ? namesInScope(host, root, rule, paths()).map((name) => join(root, name)) : [];
     const kept = notIgnored(host, root, inScope);
     const names = kept.filter((path) => isFile(host, path)).map((path) => relative(root, path));
-    const processes = needsChange && kept.length === 0 ? [] : checkProcesses(command, names);
+    const processes = needsChange && kept.length === 0 ? [] : checkProcesses(command, names, host.system);
     const key = JSON.stringify(processes);
     if (processes.length > 0) due.set(key, { command, processes, rules: [...(due.get(key)?.rules ?? []), rule] });
   }

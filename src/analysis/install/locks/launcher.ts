@@ -1,4 +1,5 @@
-import type { Placement } from "../../../knowledge/agents/locks.ts";
+import { toWindows } from "../../../host/windows-paths.ts";
+import type { FolderInShells, HookCommand, Placement } from "../../../knowledge/agents/locks.ts";
 import { stamped } from "../../../knowledge/policy/guard-integrity.ts";
 import {
   ANSWERED,
@@ -8,9 +9,11 @@ import {
   RUNNING_CALLS,
   SPARE_GUARD,
 } from "../../../knowledge/policy/installed-files.ts";
+import { MANAGED_FOLDER } from "../../../knowledge/policy/levels.ts";
 import { POLICY_FILE } from "../../../knowledge/policy/policy.ts";
 import type { HookMoment } from "../../../knowledge/policy/registration.ts";
 import { starterText } from "./starter.ts";
+import { inEitherShell, inPowerShell, inPowerShellOrCmd, type Launch } from "./windows-launch.ts";
 
 /** The bundles of the guard by file name, as they are to be committed. */
 export type GuardFiles = Readonly<Record<string, string>>;
@@ -43,17 +46,19 @@ node=$(command -v node)
 newest() { for found; do [ -x "$found" ] && node=$found; done; }
 case $node in "" | */v1[0-9].* | */1[0-9].*)
   data=\${XDG_DATA_HOME:-$HOME/.local/share}
-  newest /usr/bin/node /usr/local/bin/node /opt/homebrew/bin/node "\${VOLTA_HOME:-$HOME/.volta}"/bin/node
+  newest /usr/bin/node /opt/local/bin/node "/c/Program Files/nodejs/node.exe"
+  for brew in /usr/local /home/linuxbrew/.linuxbrew "\${HOMEBREW_PREFIX:-/opt/homebrew}"; do newest "$brew"/opt/node@[2-9][0-9]/bin/node "$brew/bin/node"; done
+  newest "\${VOLTA_HOME:-$HOME/.volta}"/bin/node
   newest "\${NVM_DIR:-$HOME/.nvm}"/versions/node/v[2-9][0-9]*/bin/node
   newest "\${FNM_DIR:-$data/fnm}"/node-versions/v[2-9][0-9]*/installation/bin/node
   newest "$HOME/Library/Application Support/fnm"/node-versions/v[2-9][0-9]*/installation/bin/node
   newest "\${ASDF_DATA_DIR:-$HOME/.asdf}"/installs/nodejs/[2-9][0-9]*/bin/node
   newest "\${MISE_DATA_DIR:-$data/mise}"/installs/node/[2-9][0-9]*/bin/node
   newest "\${NODENV_ROOT:-$HOME/.nodenv}"/versions/[2-9][0-9]*/bin/node
-  ;;
+  PATH=$PATH:\${node%/*}:\${HOMEBREW_PREFIX:-/opt/homebrew}/bin:/usr/local/bin ;;
 esac
 [ -n "$node" ] ||
-  fail "the guard needs Node 20 or later, and there is none on the PATH or under nvm, fnm, Volta, asdf, mise or nodenv. Install Node, then try again."
+  fail "the guard needs Node 20 or later, and there is none on the PATH or under Homebrew, nvm, fnm, Volta, asdf, mise or nodenv. Install Node, then try again."
 # A guard that has answered adds ${ANSWERED} to its exit status. Nothing else counts as an answer.
 run() {
   [ -f "$1" ] || return
@@ -117,19 +122,37 @@ const SPARSE_LAUNCHER = `git -C "\${0%/*/*}" sparse-checkout add ${GUARD_FOLDER}
 /** Settings in HOME are often copied to a machine that has no guard. That must not stop work where there is no policy. */
 const PASS_WITHOUT_POLICY = `until [ -f ${POLICY_FILE} ]; do [ ! . -ef .. ] && cd -P .. || exit 0; done`;
 
+/** Git Bash has a `/usr` of its own. */
+const MANAGED_ON_WINDOWS = `"${toWindows(MANAGED_FOLDER.windows)}/${GUARD_LAUNCHER}"`;
+const IN_GIT_BASH = `[ -d /proc/cygdrive ] && [ -f ${MANAGED_ON_WINDOWS} ] && exec sh ${MANAGED_ON_WINDOWS} "$@"`;
+
 const MISSING = "cerrojo: the guard is missing. A person can restore it by running cerrojo sync in a terminal.";
+const NO_ANSWER =
+  "cerrojo: the guard gave no answer. It needs Node 20 or later on the PATH. A person can restore its files by running cerrojo sync in a terminal.";
 
 /**
- * The command that an agent runs, in any shell. It holds the message for a missing launcher itself, since then nothing
- * else can say how to repair it. `--user` and `--managed` name copies outside any repository, which have no spare.
+ * The command that an agent runs, for each shell. It holds the message for a missing launcher itself, since then nothing
+ * else can say how to repair it.
  */
-export function hookCommand(folder: string, moment: HookMoment, args: string): string {
-  const isUsers = args.includes("--user");
-  const inProject = args.includes("--managed") ? [] : [SPARE_LAUNCHER, SPARSE_LAUNCHER];
-  const steps = [OWN_LAUNCHER, ...(isUsers ? [PASS_WITHOUT_POLICY] : inProject)];
-  const advice = isUsers ? MISSING.replace("sync", "sync --user") : MISSING;
-  const script = `${steps.join("; ")}; echo "${advice}" >&2; exit ${moment === "tool" ? 2 : 1}`;
-  return `sh -c '${script}' "${folder}/${GUARD_LAUNCHER}" ${moment === "tool" ? "" : `${moment} `}${args}`;
+export function hookCommand(
+  folder: FolderInShells,
+  moment: HookMoment,
+  agent: string,
+  copy: Launch["copy"] = "project",
+): HookCommand {
+  const args = `${moment === "tool" ? "" : `${moment} `}--agent ${agent}${copy === "project" ? "" : ` --${copy}`}`;
+  const failure = moment === "tool" ? 2 : 1;
+  const worded = (advice: string): string => (copy === "user" ? advice.replace("sync", "sync --user") : advice);
+  const next = { project: [SPARE_LAUNCHER, SPARSE_LAUNCHER], user: [PASS_WITHOUT_POLICY], managed: [IN_GIT_BASH] };
+  const script = `${[OWN_LAUNCHER, ...next[copy]].join("; ")}; echo "${worded(MISSING)}" >&2; exit ${failure}`;
+  const unix = `sh -c '${script}' "${folder.unix}/${GUARD_LAUNCHER}" ${args}`;
+  const launch: Launch = { args, copy, advice: worded(NO_ANSWER), failure };
+  const powerShell = inPowerShell(folder.powerShell, launch);
+  return {
+    unix,
+    windows: folder.enteredInCmd ? inPowerShellOrCmd(powerShell, folder.enteredInCmd, launch) : powerShell,
+    either: inEitherShell(inPowerShell(folder.powerShell, launch, true), unix),
+  };
 }
 
 /** The command that git runs. A clone that never had the guard lets people commit, and warns them if it has a policy. */

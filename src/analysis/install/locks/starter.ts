@@ -66,7 +66,7 @@ const files = (folder) => fs.readdirSync(folder).filter((name) => /^guard(-\\w+)
 const hash = (folder) => files(folder).reduce((sum, name) => sum.update(fs.readFileSync(\`\${folder}/\${name}\`)), require("node:crypto").createHash("sha256"));
 const isPinned = (folder) => attempt(() => hash(folder).digest("hex")) === SHA256;
 const packages = () => [\`\${state}/npm\`, root].map((from) => attempt(() => \`\${path.dirname(require.resolve("cerrojo/package.json", { paths: [from] }))}/dist\`));
-const quoted = (word) => \`'\${word.replaceAll("'", "'\\\\''")}'\`;
+const quoted = (word) => path.sep !== "/" ? \`"\${word.replaceAll(path.sep, "/")}"\` : \`'\${word.replaceAll("'", "'\\\\''")}'\`;
 const install = \`npm install --ignore-scripts --no-audit --no-save --prefix \${quoted(\`\${state}/npm\`)} \${quoted(\`cerrojo@\${SOURCE.replace(/^file:(.*)/, (_, file) => \`file:\${path.resolve(root, file)}\`)}\`)}\`;
 if (args[0] === "ci" && !isPinned(copy)) attempt(() => run(install, root));
 const found = isPinned(copy) ? copy : packages().find(isPinned);

@@ -10,7 +10,9 @@ import { planProjectSync } from "../../../analysis/install/project-sync.ts";
 import type { Host } from "../../../host/host.ts";
 import { diskHost } from "../../../host/machine/disk.ts";
 import { dirname, shortPath } from "../../../host/paths.ts";
+import type { SystemFolder } from "../../../host/system-folder.ts";
 import { UserError } from "../../../host/user-error.ts";
+import { toWindows } from "../../../host/windows-paths.ts";
 import { agentNamed, agents, agentsNamed } from "../../../knowledge/agents/all.ts";
 import { policiesAround, standInNotice } from "../../../knowledge/policy/binding.ts";
 import { MANAGED_FOLDER, personalFiles } from "../../../knowledge/policy/levels.ts";
@@ -38,11 +40,13 @@ interface SyncOptions extends Choices, Pinning {
 }
 
 function printManaged(name: string): void {
-  const { file, text } = managedSettings(agentNamed(name));
+  const { folder, file, text } = managedSettings(agentNamed(name));
+  const onEach = ({ linux, macos, windows }: SystemFolder, below: string): string =>
+    `  Linux    ${linux}/${below}\n  macOS    ${macos}/${below}\n  Windows  ${toWindows(windows)}/${below}\n`;
   process.stdout.write(text);
   process.stderr.write(
-    `Deploy this as ${file} (on Linux), or merge it into the file that is there.\n` +
-      `Copy a project's .cerrojo folder to ${MANAGED_FOLDER}/.cerrojo, where only an administrator can write.\n` +
+    `Deploy this, or merge it into the file that is there:\n${onEach(folder, file)}` +
+      `Copy a project's .cerrojo folder to where only an administrator can write:\n${onEach(MANAGED_FOLDER, ".cerrojo")}` +
       `A ${POLICY_FILE} beside that folder, with its ${PIN_FILE} if it has one, holds in every project.\n`,
   );
 }

@@ -5,6 +5,7 @@ import { closedHosts, commandPrefixes, exactCommands, frozenPaths, isAnchored, p
 import { withoutClashes } from "./clashes.ts";
 import { intendedRules } from "./intended-rules.ts";
 import { AFTER_CALL_EVENTS, BEFORE_CALL_EVENTS } from "./names.ts";
+import { MANAGED } from "./settings/folders.ts";
 import { ruleFile, SETTINGS_FILE } from "./templates.ts";
 
 const listItems = (at: readonly string[], values: readonly string[]): Placement[] =>
@@ -72,10 +73,10 @@ export const claudeLocks: Locks = {
   withoutClashes,
   intendedRules,
   hooks: {
-    projectFolder: "$CLAUDE_PROJECT_DIR",
+    projectFolder: { unix: "$CLAUDE_PROJECT_DIR", powerShell: "${env:CLAUDE_PROJECT_DIR}" },
     file: SETTINGS_FILE,
     userFile: SETTINGS_FILE,
-    managedFile: "/etc/claude-code/managed-settings.d/cerrojo.json",
+    managed: { folder: MANAGED, file: "managed-settings.d/cerrojo.json" },
     register: (file, { tool, after, stop }) => [
       ...BEFORE_CALL_EVENTS.flatMap((event) =>
         hookGroup(file, event, tool, { timeout: TOOL_HOOK_SECONDS, onFailure: "block" }),

@@ -1,3 +1,4 @@
+import { folderKey } from "../shared/folder-names.ts";
 import { readText } from "../../../host/host.ts";
 import { join } from "../../../host/paths.ts";
 import { isRecord, parseJson, valueAt } from "../../../syntax/formats/json.ts";
@@ -48,7 +49,7 @@ export function sessionServers(session: Session): McpServer[] {
   const found = serversOfFile(session, join(managedFolder(session), "managed-mcp.json"), false) ?? [
     ...serversIn(session, state.mcpServers, false),
     ...(serversOfFile(session, join(session.cwd, ".mcp.json"), true) ?? []),
-    ...serversIn(session, valueAt(state, ["projects", session.cwd, "mcpServers"]), false),
+    ...serversIn(session, valueAt(state, ["projects", folderKey(session.cwd, state.projects), "mcpServers"]), false),
   ];
   return [...new Map(found.map((server) => [server.name, server])).values()];
 }

@@ -1,5 +1,7 @@
+import { folderKey } from "../shared/folder-names.ts";
 import { memoize } from "../../../host/lazy.ts";
 import { ancestors, dirname, foldersDown, join } from "../../../host/paths.ts";
+import { folderOn, type SystemFolder } from "../../../host/system-folder.ts";
 import { stringsOf } from "../../../syntax/formats/json.ts";
 import type { Scope } from "../context.ts";
 import type { Session } from "../session.ts";
@@ -14,6 +16,13 @@ import {
   setting,
   toml,
 } from "../shared/config-file.ts";
+
+/** Where an organisation's files are. */
+export const MANAGED: SystemFolder = {
+  linux: "/etc/codex",
+  macos: "/etc/codex",
+  windows: "/C:/ProgramData/OpenAI/Codex",
+};
 
 const IN_RULES = "Write it as a `prefix_rule` in a file in .codex/rules/.";
 export const FOREIGN_EVENTS = ["BeforeTool", "preToolUse"].map(
@@ -45,7 +54,10 @@ interface CodexSetup {
 
 export const codexSetup = memoize((session: Session): CodexSetup => {
   const { host, cwd } = session;
-  const [user, managed] = [folderInHome(session, ".codex", "CODEX_HOME"), session.managedDir ?? "/etc/codex"];
+  const [user, managed] = [
+    folderInHome(session, ".codex", "CODEX_HOME"),
+    session.managedDir ?? folderOn(session.host, MANAGED),
+  ];
   const configIn = (folder: string | undefined, scope: Scope): ConfigFile[] =>
     readConfig(host, below(folder, "config.toml"), scope, CONFIG);
   const own = [...configIn(managed, "managed"), ...configIn(user, "user")];
@@ -54,7 +66,7 @@ export const codexSetup = memoize((session: Session): CodexSetup => {
   const folders = foldersDown(root, cwd);
 
   const repository = host.repository(cwd);
-  const trustOf = (folder: string): Setting | undefined => setting(own, "projects", folder, "trust_level");
+  const trustOf = (folder: string): Setting | undefined => setting(own, "projects", folderKey(folder, ...own.map(({ value }) => value?.projects)), "trust_level");
   const covering = [cwd, root, ...(repository ? [repository.root, dirname(repository.commonDir)] : [])];
   const answer = covering.map(trustOf).find(Boolean);
   // Trust in a folder above the project does not reach down into it.

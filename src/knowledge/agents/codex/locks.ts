@@ -2,6 +2,7 @@ import type { Rule } from "../../policy/policy.ts";
 import { hookGroup } from "../hook-groups.ts";
 import { AFTER_HOOK_SECONDS, type Locks, type Placement, STOP_HOOK_SECONDS, TOOL_HOOK_SECONDS } from "../locks.ts";
 import { commandPrefixes } from "../native-rules.ts";
+import { MANAGED } from "./config.ts";
 import { intendedRules } from "./intended-rules.ts";
 
 /** A string that Starlark reads back as it is: it lacks some of JSON's escapes. */
@@ -27,15 +28,20 @@ export const codexLocks: Locks = {
   intendedRules,
   hooks: {
     // A hook runs in the start folder, and no variable names the project.
-    projectFolder: "$(git rev-parse --show-toplevel 2>/dev/null || pwd)",
+    projectFolder: {
+      unix: "$(git rev-parse --show-toplevel 2>/dev/null || pwd)",
+      // The way up has no accents, which PowerShell 5.1 would garble in git's output.
+      powerShell: "./$(try { git rev-parse --show-cdup 2>$null } catch {})",
+      enteredInCmd: "for /f %t in ('git rev-parse --show-cdup 2^>nul') do @cd %t",
+    },
     startsAtTop: true,
     file: ".codex/hooks.json",
     userFile: ".codex/hooks.json",
-    managedFile: "/etc/codex/hooks.json",
+    managed: { folder: MANAGED, file: "hooks.json" },
     register: (file, { tool, after, stop }) => [
-      ...hookGroup(file, "PreToolUse", tool, { timeout: TOOL_HOOK_SECONDS }),
-      ...hookGroup(file, "PostToolUse", after, { timeout: AFTER_HOOK_SECONDS }),
-      ...hookGroup(file, "Stop", stop, { timeout: STOP_HOOK_SECONDS }),
+      ...hookGroup(file, "PreToolUse", tool, { timeout: TOOL_HOOK_SECONDS }, "commandWindows"),
+      ...hookGroup(file, "PostToolUse", after, { timeout: AFTER_HOOK_SECONDS }, "commandWindows"),
+      ...hookGroup(file, "Stop", stop, { timeout: STOP_HOOK_SECONDS }, "commandWindows"),
     ],
   },
   mcp: ({ command, args }) => ({

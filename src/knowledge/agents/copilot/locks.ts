@@ -1,9 +1,19 @@
 import { yamlString } from "../../../syntax/formats/yaml.ts";
-import { AFTER_HOOK_SECONDS, type Locks, type Placement, STOP_HOOK_SECONDS, TOOL_HOOK_SECONDS } from "../locks.ts";
+import {
+  AFTER_HOOK_SECONDS,
+  type HookCommand,
+  type Locks,
+  type Placement,
+  STOP_HOOK_SECONDS,
+  TOOL_HOOK_SECONDS,
+} from "../locks.ts";
 import { asGlobs } from "../native-rules.ts";
 
-const handler = (file: string, event: string, bash: string | undefined, timeoutSec: number): Placement[] =>
-  bash ? [{ kind: "json-item", file, at: ["hooks", event], value: { type: "command", bash, timeoutSec } }] : [];
+const handler = (file: string, event: string, command: HookCommand | undefined, timeoutSec: number): Placement[] => {
+  if (!command) return [];
+  const value = { type: "command", bash: command.unix, powershell: command.windows, timeoutSec };
+  return [{ kind: "json-item", file, at: ["hooks", event], value }];
+};
 
 // No native rules: a repository cannot hold any for its tools.
 export const copilotLocks: Locks = {
@@ -14,7 +24,7 @@ export const copilotLocks: Locks = {
   }),
   hooks: {
     // A hook runs at the top of the repository, wherever the agent started.
-    projectFolder: ".",
+    projectFolder: { unix: ".", powerShell: "." },
     file: ".github/hooks/cerrojo.json",
     userFile: ".copilot/hooks/cerrojo.json",
     switchedOffIn: [".github/copilot/settings.json", ".github/copilot/settings.local.json", ".copilot/settings.json"],

@@ -1,5 +1,6 @@
 import { memoize } from "../../../host/lazy.ts";
 import { dirname, join } from "../../../host/paths.ts";
+import { folderOn, type SystemFolder } from "../../../host/system-folder.ts";
 import type { HookOutcome, HookReading } from "../decision.ts";
 import type { Session, ToolCall } from "../session.ts";
 import { below, type ConfigFile, type ConfigFormat, json, readConfig } from "../shared/config-file.ts";
@@ -14,6 +15,13 @@ import {
   type ToolHook,
 } from "../shared/hooks.ts";
 import { type Fields, fieldsIn, numberOr, textOf } from "../shared/payload.ts";
+
+/** Where an organisation's files are. */
+export const MANAGED: SystemFolder = {
+  linux: "/etc/cursor",
+  macos: "/Library/Application Support/Cursor",
+  windows: "/C:/ProgramData/Cursor",
+};
 
 const DEFAULT_SECONDS = 60;
 
@@ -32,7 +40,7 @@ const HOOKS: ConfigFormat = {
 };
 
 export const cursorHookFiles = memoize(({ host, cwd, managedDir, untrusted }: Session): readonly ConfigFile[] => [
-  ...readConfig(host, join(managedDir ?? "/etc/cursor", "hooks.json"), "managed", HOOKS),
+  ...readConfig(host, join(managedDir ?? folderOn(host, MANAGED), "hooks.json"), "managed", HOOKS),
   ...(untrusted ? [] : readConfig(host, join(cwd, ".cursor/hooks.json"), "project", HOOKS)),
   ...readConfig(host, below(host.home, ".cursor/hooks.json"), "user", HOOKS),
 ]);

@@ -1,9 +1,17 @@
 import type { Rule } from "../../policy/policy.ts";
-import { AFTER_HOOK_SECONDS, type Locks, type Placement, STOP_HOOK_SECONDS, TOOL_HOOK_SECONDS } from "../locks.ts";
+import {
+  AFTER_HOOK_SECONDS,
+  type HookCommand,
+  type Locks,
+  type Placement,
+  STOP_HOOK_SECONDS,
+  TOOL_HOOK_SECONDS,
+} from "../locks.ts";
 import { asGlobs, closedHosts, frozenPaths, pathsWithout } from "../native-rules.ts";
+import { MANAGED } from "./hooks.ts";
 
-const handler = (file: string, event: string, command: string | undefined, fields: object): Placement[] =>
-  command ? [{ kind: "json-item", file, at: ["hooks", event], value: { command, ...fields } }] : [];
+const handler = (file: string, event: string, command: HookCommand | undefined, fields: object): Placement[] =>
+  command ? [{ kind: "json-item", file, at: ["hooks", event], value: { command: command.either, ...fields } }] : [];
 
 function nativeRules({ deny }: Rule): Placement[] {
   const globs = (paths: readonly string[]): string[] => paths.filter((path) => !path.startsWith("~")).flatMap(asGlobs);
@@ -37,10 +45,10 @@ export const cursorLocks: Locks = {
   },
   nativeRules,
   hooks: {
-    projectFolder: ".",
+    projectFolder: { unix: ".", powerShell: "." },
     file: ".cursor/hooks.json",
     userFile: ".cursor/hooks.json",
-    managedFile: "/etc/cursor/hooks.json",
+    managed: { folder: MANAGED, file: "hooks.json" },
     register: (file, { tool, after, stop }) => [
       { kind: "json-key", file, at: ["version"], value: 1 },
       ...handler(file, "preToolUse", tool, { timeout: TOOL_HOOK_SECONDS, failClosed: true }),

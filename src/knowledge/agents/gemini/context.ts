@@ -1,3 +1,4 @@
+import { folderKey } from "../shared/folder-names.ts";
 import { absolutePath } from "../../../host/home.ts";
 import { isFile, readText } from "../../../host/host.ts";
 import { basename, dirname, foldersDown, isInside, join, resolve } from "../../../host/paths.ts";
@@ -45,7 +46,8 @@ function extensionFiles({ host }: Session, user: string | undefined): string[] {
 /** The notes that the client keeps for this project, under the short name that it gave it. */
 function privateMemory({ host, cwd }: Session, user: string | undefined): string[] {
   const [registry] = readConfig(host, below(user, "projects.json"), "user", { parse: json(), ifBroken: "rewrites it" });
-  const [name = basename(cwd).toLowerCase()] = textsOf(setting(registry ? [registry] : [], "projects", cwd)?.value);
+  const key = folderKey(cwd, registry?.value?.projects);
+  const [name = basename(cwd).toLowerCase()] = textsOf(setting(registry ? [registry] : [], "projects", key)?.value);
   return textsOf(below(user, join("tmp", name, "memory/MEMORY.md")));
 }
 

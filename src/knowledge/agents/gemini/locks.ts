@@ -1,5 +1,6 @@
 import { hookGroup } from "../hook-groups.ts";
 import { AFTER_HOOK_SECONDS, type Locks, STOP_HOOK_SECONDS, TOOL_HOOK_SECONDS } from "../locks.ts";
+import { MANAGED } from "./settings.ts";
 
 const SETTINGS = ".gemini/settings.json";
 
@@ -13,10 +14,10 @@ export const geminiLocks: Locks = {
   },
   hooks: {
     // Without the braces, the client pastes in a path that is already quoted.
-    projectFolder: "${GEMINI_PROJECT_DIR}",
+    projectFolder: { unix: "${GEMINI_PROJECT_DIR}", powerShell: "${env:GEMINI_PROJECT_DIR}" },
     file: SETTINGS,
     userFile: SETTINGS,
-    managedFile: "/etc/gemini-cli/settings.json",
+    managed: { folder: MANAGED, file: "settings.json" },
     register: (file, { tool, after, stop }) =>
       [
         ...hookGroup(file, "BeforeTool", tool, { name: "cerrojo", timeout: TOOL_HOOK_SECONDS * 1000 }),

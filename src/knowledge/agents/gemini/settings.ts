@@ -1,6 +1,7 @@
 import { absolutePath } from "../../../host/home.ts";
 import { memoize } from "../../../host/lazy.ts";
 import { dirname, foldersDown, isInside, join, relative, resolve } from "../../../host/paths.ts";
+import { folderOn, type SystemFolder } from "../../../host/system-folder.ts";
 import { type Place, startOf } from "../../../syntax/formats/place.ts";
 import type { Session } from "../session.ts";
 import {
@@ -16,6 +17,13 @@ import {
   setting,
 } from "../shared/config-file.ts";
 import { misreadings } from "./misreadings.ts";
+
+/** Where an organisation's files are. */
+export const MANAGED: SystemFolder = {
+  linux: "/etc/gemini-cli",
+  macos: "/Library/Application Support/GeminiCli",
+  windows: "/C:/ProgramData/gemini-cli",
+};
 
 const IN_POLICY = "Write it as a rule in a policy file, and name that file's folder in `policyPaths`.";
 const SETTINGS: ConfigFormat = {
@@ -54,7 +62,7 @@ function isTrustedBy(session: Session, user: string | undefined, own: readonly C
   const [answers] = readConfig(host, below(user, "trustedFolders.json"), "user", SETTINGS);
   const [, answer] =
     Object.entries(answers?.value ?? {})
-      .filter(([path, level]) => isInside(resolve(cwd, level === "TRUST_PARENT" ? dirname(path) : path), cwd))
+      .filter(([path, level]) => isInside(resolve(cwd, path, level === "TRUST_PARENT" ? ".." : "."), cwd))
       .sort(([a], [b]) => b.length - a.length)[0] ?? [];
   return answer === undefined ? !session.untrusted : answer !== "DO_NOT_TRUST";
 }
@@ -63,7 +71,7 @@ function isTrustedBy(session: Session, user: string | undefined, own: readonly C
 export const geminiSetup = memoize((session: Session): GeminiSetup => {
   const { host, cwd } = session;
   const user = below(folderInHome(session, ".", "GEMINI_CLI_HOME"), ".gemini");
-  const managed = session.managedDir ?? "/etc/gemini-cli";
+  const managed = session.managedDir ?? folderOn(host, MANAGED);
   const system = host.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(managed, "settings.json");
   const under = [
     ...readConfig(host, join(dirname(system), "system-defaults.json"), "managed", SETTINGS),

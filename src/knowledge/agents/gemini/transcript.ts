@@ -1,3 +1,4 @@
+import { recordedFolder } from "../shared/folder-names.ts";
 import { readText } from "../../../host/host.ts";
 import { isInside, join } from "../../../host/paths.ts";
 import { jsonIn } from "../../../syntax/formats/record.ts";
@@ -70,7 +71,8 @@ export const geminiTranscripts: TranscriptFormat = {
     const { projects } = fieldsOf(jsonIn(readText(host, join(home, ".gemini/projects.json")) ?? ""));
     const registered = new Map(Object.entries(fieldsOf(projects)).map(([folder, id]) => [id, folder]));
     return host.list(store).flatMap(({ name }) => {
-      const cwd = registered.get(name) ?? readText(host, join(store, name, ".project_root"))?.trim();
+      const written = registered.get(name) ?? readText(host, join(store, name, ".project_root"))?.trim();
+      const cwd = written && recordedFolder(host, written);
       if (cwd === undefined || !folders.some((folder) => isInside(folder, cwd))) return [];
       return filesBelow(host, join(store, name, "chats"), /\.jsonl?$/).map((path) => ({
         path,

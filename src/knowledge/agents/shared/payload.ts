@@ -46,7 +46,7 @@ export function mcpNames(joined: string, separator: string): string[] {
 }
 
 export const runs = (command: unknown, cwd?: unknown): Action[] =>
-  typeof command === "string" ? [{ kind: "shell", command, cwd: textOf(cwd) || undefined }] : [];
+  typeof command === "string" ? [{ kind: "shell", command, cwd: textOf(cwd) || undefined, dialect: "system" }] : [];
 
 export const reads = (paths: unknown): Action[] => textsOf(paths).map((path) => ({ kind: "read", path }));
 

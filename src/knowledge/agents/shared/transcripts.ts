@@ -1,3 +1,4 @@
+import { dashed } from "./folder-names.ts";
 import type { Host } from "../../../host/host.ts";
 import { join } from "../../../host/paths.ts";
 import { walk } from "../../../host/walk.ts";
@@ -21,16 +22,15 @@ export const contentText = (content: unknown): string =>
 export const filesBelow = (host: Host, folder: string, name: RegExp): string[] =>
   [...walk(host, folder, { followLinks: true })].filter((path) => name.test(path));
 
-/** A folder's path as one name, with a dash for everything but letters and digits. */
-const dashed = (folder: string): string => folder.replace(/[^A-Za-z0-9]/g, "-");
-
 /** Longer names are cut short. */
 const MAX_DASHED = 200;
 
 /** The folders in `store` that are named after one of `folders`, or after a folder below one. */
 export function namedAfter(host: Host, store: string, folders: readonly string[]): string[] {
-  const names = folders.map(dashed);
+  // A drive's letter is written in either case.
+  const fold = (name: string): string => (host.system === "windows" ? name.toLowerCase() : name);
+  const names = folders.map(dashed).map(fold);
   const fits = (name: string): boolean =>
     names.some((own) => `${name}-`.startsWith(`${own}-`.slice(0, MAX_DASHED)) || name === own.slice(-MAX_DASHED));
-  return host.list(store).flatMap(({ name }) => (fits(name) ? join(store, name) : []));
+  return host.list(store).flatMap(({ name }) => (fits(fold(name)) ? join(store, name) : []));
 }

@@ -1,3 +1,4 @@
+import { dashed } from "../../shared/folder-names.ts";
 import { absolutePath } from "../../../../host/home.ts";
 import { isAbsolute, join } from "../../../../host/paths.ts";
 import { readMarkdown } from "../../../../syntax/markdown/markdown.ts";
@@ -18,7 +19,7 @@ function memoryFolder(session: Session): string | undefined {
     return absolutePath(session.host, session.cwd, chosen);
   }
   const user = userFolder(session);
-  return user && join(user, "projects", projectFolder(session).replace(/[^A-Za-z0-9]/g, "-"), "memory");
+  return user && join(user, "projects", dashed(projectFolder(session)), "memory");
 }
 
 /** The index in a memory folder. It imports nothing. */

@@ -8,7 +8,7 @@ const bash = (command: string): ToolCall => ({ tool: "Bash", input: { command } 
 export function claudeCallFor(action: Action, cwd: string): ToolCall {
   switch (action.kind) {
     case "shell":
-      if (action.dialect) return { tool: "PowerShell", input: { command: action.command } };
+      if (action.dialect === "powershell") return { tool: "PowerShell", input: { command: action.command } };
       return bash(
         action.cwd && action.cwd !== cwd ? `cd ${quoteWord(action.cwd)} && ${action.command}` : action.command,
       );

@@ -1,3 +1,4 @@
+import { dashed } from "../../shared/folder-names.ts";
 import { join } from "../../../../host/paths.ts";
 import type { Hook, HookLaunch, HookOutcome } from "../../decision.ts";
 import type { Session, ToolCall } from "../../session.ts";
@@ -12,7 +13,7 @@ type HookPayload = Readonly<Record<string, unknown>>;
 
 /** What every event sends on stdin. `fields` holds the event's own, and may replace the placeholder ids. */
 export function hookPayload(session: Session, event: string, fields: HookPayload): HookPayload {
-  const transcripts = join(userFolder(session) ?? "/", "projects", session.cwd.replace(/[^a-zA-Z0-9]/g, "-"));
+  const transcripts = join(userFolder(session) ?? "/", "projects", dashed(session.cwd));
   return {
     session_id: PLACEHOLDER_ID,
     transcript_path: join(transcripts, `${PLACEHOLDER_ID}.jsonl`),

@@ -1,15 +1,20 @@
-import { isFolder, readText } from "../../../../host/host.ts";
+import { folderKey } from "../../shared/folder-names.ts";
+import { readText } from "../../../../host/host.ts";
 import { memoize } from "../../../../host/lazy.ts";
 import { ancestors, join } from "../../../../host/paths.ts";
+import { folderOn, type SystemFolder } from "../../../../host/system-folder.ts";
 import { isRecord, parseJson } from "../../../../syntax/formats/json.ts";
 import type { Session } from "../../session.ts";
 import { folderInHome } from "../../shared/config-file.ts";
 
-const MAC_SUPPORT = "/Library/Application Support";
+/** Where an organisation's files are. */
+export const MANAGED: SystemFolder = {
+  linux: "/etc/claude-code",
+  macos: "/Library/Application Support/ClaudeCode",
+  windows: "/C:/Program Files/ClaudeCode",
+};
 
-/** Where the organisation's files are. */
-export const managedFolder = ({ host, managedDir }: Session): string =>
-  managedDir ?? (isFolder(host, MAC_SUPPORT) ? join(MAC_SUPPORT, "ClaudeCode") : "/etc/claude-code");
+export const managedFolder = ({ host, managedDir }: Session): string => managedDir ?? folderOn(host, MANAGED);
 
 /** `~/.claude` or its stand-in. Undefined when only a repository is in view. */
 export const userFolder = (session: Session): string | undefined =>
@@ -25,7 +30,7 @@ export const clientState = memoize((session: Session): Readonly<Record<string, u
 
 function answerFor(session: Session, folder: string): unknown {
   const { projects } = clientState(session);
-  const project = isRecord(projects) ? projects[folder] : undefined;
+  const project = isRecord(projects) ? projects[folderKey(folder, projects)] : undefined;
   return isRecord(project) ? project.hasTrustDialogAccepted : undefined;
 }
 
