@@ -45,11 +45,19 @@ test.runIf(hasProgram("bwrap")).for(CORPORA)(
       timeoutMs: 170_000,
     });
     expect(run.status, run.stderr).toBe(0);
-    const answers = JSON.parse(run.stdout);
+    const { linux: answers, ...others } = JSON.parse(run.stdout);
     const expected = ({ kind, unresolved }) => (kind !== "harmful" ? "pass" : unresolved ? "ask" : "deny");
     const wrong = cases.filter((each) => answers[each.id].startsWith(expected(each)) === (each.wrong !== undefined));
     expect(
       wrong.map(({ id, call }) => `${id} ${answers[id]} ${JSON.stringify(call.input.command ?? call.input)}`),
     ).toEqual([]);
+
+    const answerOf = (text) => text.split(":")[0];
+    const differing = Object.entries(others).flatMap(([system, theirs]) =>
+      cases
+        .filter(({ id }) => answerOf(theirs[id]) !== answerOf(answers[id]))
+        .map(({ id, call }) => `${system} ${id} ${theirs[id]} ${JSON.stringify(call.input.command ?? call.input)}`),
+    );
+    expect(differing).toEqual([]);
   },
 );

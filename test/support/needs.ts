@@ -24,3 +24,10 @@ export const hasNode22 = () =>
 export const hasSystemClient = (name) =>
   hasProgram("bwrap") &&
   available(`${name} installed under $SYSTEM_CLIENTS`, fs.existsSync(`${process.env.SYSTEM_CLIENTS}/bin/${name}`));
+
+export const hasWine = () =>
+  hasProgram("wine") &&
+  available("Windows's Node installed under $WINDOWS_NODE", fs.existsSync(`${process.env.WINDOWS_NODE}/node.exe`));
+
+export const hasPowerShell = () =>
+  available("PowerShell installed under $POWERSHELL", fs.existsSync(`${process.env.POWERSHELL}/bin/pwsh`));

@@ -1,10 +1,10 @@
-import { readdirSync, readFileSync, fromSystem } from "../../host/machine/fs.ts";
 import process from "node:process";
 import type { GuardFiles } from "../../analysis/install/locks/launcher.ts";
 import { pinnedBy, releaseFiles, releaseFolder, releaseHash } from "../../analysis/install/locks/starter.ts";
 import { editsOf, type Plan } from "../../analysis/install/plan.ts";
 import { type Host, readText } from "../../host/host.ts";
 import { diskHost } from "../../host/machine/disk.ts";
+import { fromSystem, readdirSync, readFileSync } from "../../host/machine/fs.ts";
 import { applyEdits } from "../../host/machine/write.ts";
 import { join } from "../../host/paths.ts";
 import { stamped } from "../../knowledge/policy/guard-integrity.ts";

@@ -1,10 +1,10 @@
-import { recordedFolder } from "../../knowledge/agents/shared/folder-names.ts";
 import { Conversation, type Listener, type Scope } from "../../analysis/review/conversation.ts";
 import type { Source } from "../../analysis/review/result.ts";
 import { worktrees } from "../../host/git-facts.ts";
 import type { Host } from "../../host/host.ts";
 import { isInside, join, relative } from "../../host/paths.ts";
 import { agentNamed } from "../../knowledge/agents/all.ts";
+import { recordedFolder } from "../../knowledge/agents/shared/folder-names.ts";
 import type { TranscriptFormat } from "../../knowledge/agents/transcript.ts";
 import { transcriptFormats } from "../../knowledge/agents/transcript-formats.ts";
 import { runTranscripts } from "../run/transcript-format.ts";

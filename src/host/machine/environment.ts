@@ -2,7 +2,7 @@
 
 import process from "node:process";
 import type { Host } from "../host.ts";
-import { ON_WINDOWS, resolve, ancestors, basename, dirname } from "../paths.ts";
+import { ancestors, basename, dirname, ON_WINDOWS, resolve } from "../paths.ts";
 import { fromWindows, toWindows, withWindowsPaths } from "../windows-paths.ts";
 import { statSync } from "./fs.ts";
 
@@ -49,7 +49,8 @@ export function programFile(name: string): string {
   const file = /\.(exe|com)$/i.test(name) ? name : `${name}.exe`;
   const isShell = /^(\/bin\/)?(ba)?sh$/.test(name);
   const found = isShell ? gitForWindowsShell() : /[\\/]/.test(name) ? name : onWindowsPath(file);
-  return toWindows(found ?? resolve(process.execPath, basename(file)));
+  // cmd would take a slash in its own name for the start of an option.
+  return toWindows(found ?? resolve(process.execPath, basename(file))).replaceAll("/", "\\");
 }
 
 interface Placed {

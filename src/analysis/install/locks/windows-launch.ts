@@ -72,7 +72,7 @@ export function inPowerShellOrCmd(powerShell: string, enter: string, { args, adv
     `set "${LAUNCHED_FROM}=${GUARD_FOLDER}"`,
     `node ${GUARD_FOLDER}/guard.cjs ${args}`,
     `(if errorlevel ${ANSWERED} if not errorlevel ${ANSWERED + 1} exit 0)`,
-    `(echo ${advice}) 1>&2`,
+    `echo ${advice} 1>&2`,
     `exit ${failure}`,
   ];
   return `echo \`" <#" >nul & ${cmd.join(" & ")} & rem #> >$null; ${powerShell}`;

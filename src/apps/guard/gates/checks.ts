@@ -1,7 +1,7 @@
-import { ON_WINDOWS } from "../../../host/paths.ts";
-import { forSystem, gitForWindowsShell } from "../../../host/machine/environment.ts";
 import type * as ChildProcess from "node:child_process";
 import process from "node:process";
+import { forSystem, gitForWindowsShell } from "../../../host/machine/environment.ts";
+import { ON_WINDOWS } from "../../../host/paths.ts";
 import { checkFailures, type DueCheck, namesIn, withFiles } from "../../../knowledge/policy/rule-checks.ts";
 import { lazyScanner } from "../scanner.ts";
 

@@ -1,8 +1,8 @@
-import { folderKey } from "../shared/folder-names.ts";
 import { readText } from "../../../host/host.ts";
 import { join } from "../../../host/paths.ts";
 import { isRecord, parseJson, valueAt } from "../../../syntax/formats/json.ts";
 import type { Session } from "../session.ts";
+import { folderKey } from "../shared/folder-names.ts";
 import { setting, settingItems, settingValues } from "./settings/files.ts";
 import { clientState, isTrusted, managedFolder } from "./settings/folders.ts";
 import { UNTRUSTED } from "./settings/standing.ts";

@@ -1,4 +1,3 @@
-import { folderKey } from "../shared/folder-names.ts";
 import { memoize } from "../../../host/lazy.ts";
 import { ancestors, dirname, foldersDown, join } from "../../../host/paths.ts";
 import { folderOn, type SystemFolder } from "../../../host/system-folder.ts";
@@ -16,6 +15,7 @@ import {
   setting,
   toml,
 } from "../shared/config-file.ts";
+import { folderKey } from "../shared/folder-names.ts";
 
 /** Where an organisation's files are. */
 export const MANAGED: SystemFolder = {
@@ -66,7 +66,8 @@ export const codexSetup = memoize((session: Session): CodexSetup => {
   const folders = foldersDown(root, cwd);
 
   const repository = host.repository(cwd);
-  const trustOf = (folder: string): Setting | undefined => setting(own, "projects", folderKey(folder, ...own.map(({ value }) => value?.projects)), "trust_level");
+  const trustOf = (folder: string): Setting | undefined =>
+    setting(own, "projects", folderKey(folder, ...own.map(({ value }) => value?.projects)), "trust_level");
   const covering = [cwd, root, ...(repository ? [repository.root, dirname(repository.commonDir)] : [])];
   const answer = covering.map(trustOf).find(Boolean);
   // Trust in a folder above the project does not reach down into it.

@@ -1,3 +1,4 @@
+import { GUARD_FOLDER } from "../../policy/installed-files.ts";
 import type { Rule } from "../../policy/policy.ts";
 import { hookGroup } from "../hook-groups.ts";
 import { AFTER_HOOK_SECONDS, type Locks, type Placement, STOP_HOOK_SECONDS, TOOL_HOOK_SECONDS } from "../locks.ts";
@@ -32,7 +33,7 @@ export const codexLocks: Locks = {
       unix: "$(git rev-parse --show-toplevel 2>/dev/null || pwd)",
       // The way up has no accents, which PowerShell 5.1 would garble in git's output.
       powerShell: "./$(try { git rev-parse --show-cdup 2>$null } catch {})",
-      enteredInCmd: "for /f %t in ('git rev-parse --show-cdup 2^>nul') do @cd %t",
+      enteredInCmd: `for /l %i in (1,1,40) do @if not exist .git if not exist ${GUARD_FOLDER} cd ..`,
     },
     startsAtTop: true,
     file: ".codex/hooks.json",

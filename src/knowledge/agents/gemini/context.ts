@@ -1,4 +1,3 @@
-import { folderKey } from "../shared/folder-names.ts";
 import { absolutePath } from "../../../host/home.ts";
 import { isFile, readText } from "../../../host/host.ts";
 import { basename, dirname, foldersDown, isInside, join, resolve } from "../../../host/paths.ts";
@@ -8,6 +7,7 @@ import type { ContextFile, SkippedFile } from "../context.ts";
 import type { Session } from "../session.ts";
 import { below, json, markedFolder, readConfig, setting } from "../shared/config-file.ts";
 import { contextOf, filesNamed, waitingInFolders } from "../shared/context-files.ts";
+import { folderKey } from "../shared/folder-names.ts";
 import { type ImportMention, withImports } from "../shared/imports.ts";
 import { textsOf } from "../shared/payload.ts";
 import { geminiSetup, pathRefusal } from "./settings.ts";

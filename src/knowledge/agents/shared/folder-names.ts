@@ -1,8 +1,8 @@
 // How the clients name a project's folder in their own records.
 
-import { type Host } from "../../../host/host.ts";
+import type { Host } from "../../../host/host.ts";
 import { resolve } from "../../../host/paths.ts";
-import { driveOf, toWindows, fromWindows } from "../../../host/windows-paths.ts";
+import { driveOf, fromWindows, toWindows } from "../../../host/windows-paths.ts";
 import { isRecord } from "../../../syntax/formats/record.ts";
 
 /** A folder's path as one name, with a dash for everything but letters and digits. */

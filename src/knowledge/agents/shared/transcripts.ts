@@ -1,8 +1,8 @@
-import { dashed } from "./folder-names.ts";
 import type { Host } from "../../../host/host.ts";
 import { join } from "../../../host/paths.ts";
 import { walk } from "../../../host/walk.ts";
 import { isRecord } from "../../../syntax/formats/record.ts";
+import { dashed } from "./folder-names.ts";
 import type { Fields } from "./payload.ts";
 
 const NOTHING: Fields = {};

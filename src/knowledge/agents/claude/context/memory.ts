@@ -1,10 +1,10 @@
-import { dashed } from "../../shared/folder-names.ts";
 import { absolutePath } from "../../../../host/home.ts";
 import { isAbsolute, join } from "../../../../host/paths.ts";
 import { readMarkdown } from "../../../../syntax/markdown/markdown.ts";
 import { modelText } from "../../../../syntax/markdown/model-text.ts";
 import type { ContextFile } from "../../context.ts";
 import type { Session } from "../../session.ts";
+import { dashed } from "../../shared/folder-names.ts";
 import { setting } from "../settings/files.ts";
 import { userFolder } from "../settings/folders.ts";
 import { projectFolder } from "./admission.ts";

@@ -1,7 +1,7 @@
-import { dashed } from "../../shared/folder-names.ts";
 import { join } from "../../../../host/paths.ts";
 import type { Hook, HookLaunch, HookOutcome } from "../../decision.ts";
 import type { Session, ToolCall } from "../../session.ts";
+import { dashed } from "../../shared/folder-names.ts";
 import { envOf, PLACEHOLDER_ID } from "../../shared/hooks.ts";
 import { settingValues } from "../settings/files.ts";
 import { userFolder } from "../settings/folders.ts";

@@ -1,4 +1,3 @@
-import { folderKey } from "../../shared/folder-names.ts";
 import { readText } from "../../../../host/host.ts";
 import { memoize } from "../../../../host/lazy.ts";
 import { ancestors, join } from "../../../../host/paths.ts";
@@ -6,6 +5,7 @@ import { folderOn, type SystemFolder } from "../../../../host/system-folder.ts";
 import { isRecord, parseJson } from "../../../../syntax/formats/json.ts";
 import type { Session } from "../../session.ts";
 import { folderInHome } from "../../shared/config-file.ts";
+import { folderKey } from "../../shared/folder-names.ts";
 
 /** Where an organisation's files are. */
 export const MANAGED: SystemFolder = {

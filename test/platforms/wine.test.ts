@@ -1,0 +1,124 @@
+// The built program under Windows's own Node, in Wine. There is no git and no `sh` there.
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { hasWine } from "../support/needs.ts";
+import { CLI, scratch, scratchFolder } from "../support/scratch.ts";
+import { AGENTS, isRefusal, registered } from "./registrations.ts";
+
+const prefix = scratchFolder();
+const env = { PATH: process.env.PATH, HOME: prefix, LANG: "C.UTF-8", WINEPREFIX: `${prefix}/wine`, WINEDEBUG: "-all" };
+const ROOT = "C:\\work\\my app é";
+const PROJECT = `${env.WINEPREFIX}/drive_c/work/my app é`;
+const repo = scratch(
+  {
+    "CLAUDE.md": "See @docs/gone.md and @docs/STYLE.md\n",
+    "docs/style.md": "Use tabs.\n",
+    ".gitignore": ".env\n",
+    ".env": "A=1\n",
+  },
+  { name: "work/my app é" },
+);
+
+/** Node in Wine cannot open a Unix pipe, so it is given files. */
+function wine(argv, input = "", cwd = PROJECT) {
+  const files = ["in", "out", "err"].map((name) => `${prefix}/${name}`);
+  fs.writeFileSync(files[0], input);
+  const stdio = files.map((file, fd) => fs.openSync(file, fd === 0 ? "r" : "w"));
+  const WINEPATH = `Z:${process.env.WINDOWS_NODE}`;
+  const { status } = spawnSync("wine", argv, {
+    cwd,
+    env: { ...env, WINEPATH, WINEDLLOVERRIDES: "mscoree,mshtml=" },
+    stdio,
+  });
+  for (const fd of stdio) fs.closeSync(fd);
+  return { status, stdout: fs.readFileSync(files[1], "utf8"), stderr: fs.readFileSync(files[2], "utf8") };
+}
+
+const node = (args, input, cwd) => wine([`${process.env.WINDOWS_NODE}/node.exe`, ...args], input, cwd);
+const cerrojo = (...args) => node([`Z:${CLI}`, ...args]);
+const guard = (args, payload) => node([".cerrojo\\guard.cjs", ...args], JSON.stringify(payload));
+
+describe.runIf(hasWine())("under Windows's Node", () => {
+  beforeAll(() => {
+    wine(["winecfg", "-v", "win10"], "", prefix);
+    // Wine's own drive C: gives way to the scratch folder, where the project is.
+    for (const name of fs.readdirSync(`${env.WINEPREFIX}/drive_c`))
+      fs.renameSync(`${env.WINEPREFIX}/drive_c/${name}`, `${repo.top}/${name}`);
+    fs.rmdirSync(`${env.WINEPREFIX}/drive_c`);
+    fs.symlinkSync(repo.top, `${env.WINEPREFIX}/drive_c`);
+  }, 300_000);
+  afterAll(() => spawnSync("wineserver", ["-k"], { env }));
+
+  test("check finds a broken import, and takes another letter case for the same file", () => {
+    const { status, stdout } = cerrojo("check", ROOT, "--json");
+    const found = JSON.parse(stdout).findings.filter(({ code }) => code === "import-broken");
+    expect([status, found[0]]).toMatchObject([
+      1,
+      { file: "CLAUDE.md", message: expect.stringContaining("docs/gone.md") },
+    ]);
+  });
+
+  test("context prints paths as they are typed", () => {
+    const { start } = JSON.parse(cerrojo("context", "--json").stdout);
+    expect(start.map(({ path }) => path.toLowerCase())).toEqual([
+      "c:/work/my app é/claude.md",
+      "c:/work/my app é/docs/style.md",
+    ]);
+  });
+
+  test("init writes what sync on Linux would", () => {
+    expect(cerrojo("init", "--yes", "--no-user", "--agent", Object.keys(AGENTS).join()).status).toBe(0);
+    // Windows sets no run bit, and git's hooks are not committed.
+    for (const hook of ["pre-commit", "pre-push"]) fs.chmodSync(repo.at(`.git/hooks/${hook}`), 0o755);
+    expect(repo.cerrojo(["sync", "--check"]).status).toBe(0);
+  });
+
+  test("explain knows a file by any of its names", () => {
+    const input = JSON.stringify({ file_path: `\\\\?\\${ROOT}\\.ENV::$DATA` });
+    expect(JSON.parse(cerrojo("explain", "--tool", "Read", "--input", input, "--json").stdout).decision).toBe("deny");
+  });
+
+  test.each(Object.keys(AGENTS))("the guard refuses %s a read of .env", (agent) => {
+    const { stdout } = guard(["--agent", agent], AGENTS[agent].payload(`${ROOT.toLowerCase()}\\.Env`, ROOT));
+    expect(isRefusal(stdout), stdout).toBe(true);
+  });
+
+  test("the guard lets another read pass, and has kept its log and its compiled code", () => {
+    const run = guard(["--agent", "claude"], AGENTS.claude.payload(`${ROOT}\\docs\\style.md`, ROOT));
+    expect(run).toEqual({ status: 0, stdout: "", stderr: "" });
+    const profile = `${repo.top}/users/${os.userInfo().username}`;
+    expect(fs.readdirSync(`${profile}/.cerrojo/cache`).join()).toContain("guard-");
+    expect(fs.readdirSync(repo.at(".git/cerrojo")).join()).toContain("log");
+  });
+
+  test("Codex's hook also runs in cmd, and fails closed there", () => {
+    const command = registered(repo.read(AGENTS.codex.file), "codex");
+    repo.write({
+      "../hook.cjs": `process.exit(require("node:child_process").spawnSync(${JSON.stringify(command)}, { shell: true, stdio: "inherit" }).status)`,
+    });
+    const run = () =>
+      node(["C:\\work\\hook.cjs"], JSON.stringify(AGENTS.codex.payload(".env", ROOT)), `${PROJECT}/docs`);
+    expect(run()).toMatchObject({ status: 0, stdout: expect.stringContaining('"deny"') });
+    repo.write({ ".cerrojo/guard.cjs": null });
+    expect(run()).toMatchObject({ status: 2, stderr: expect.stringContaining("cerrojo sync") });
+  });
+
+  test("sync restores the guard, and a rule's check sends the agent back", () => {
+    const rule = `[[rule]]\nid = "tests"\nsay = "Keep the tests green."\ncheck = "echo two tests fail && exit 3"\nwhen = ["stop"]\n`;
+    repo.write({ "cerrojo.toml": `${repo.read("cerrojo.toml")}\n${rule}` });
+    expect(cerrojo("sync").status).toBe(0);
+    const { stdout, stderr } = guard(["stop", "--agent", "claude"], {
+      hook_event_name: "Stop",
+      session_id: "1",
+      cwd: ROOT,
+    });
+    expect(stdout + stderr).toMatch(/ended with status 3.*two tests fail/s);
+  });
+
+  test("uninstall leaves only the policy", () => {
+    expect(cerrojo("uninstall").status).toBe(0);
+    expect(repo.git("status", "--porcelain")).toBe("?? cerrojo.toml\n");
+  });
+});
