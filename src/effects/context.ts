@@ -1,6 +1,6 @@
 import type { SyntaxNode } from "unbash";
 import type { Host } from "../host/host.ts";
-import { driveOf, fromWindows } from "../host/windows-paths.ts";
+import { driveOf, fromWindowsCall } from "../host/windows-paths.ts";
 import type { Changes } from "./changes.ts";
 import type { Disk } from "./disk.ts";
 import type { BareEffect, Effect, Step } from "./effect.ts";
@@ -153,13 +153,17 @@ export function assign(
   context.shell.variables.set(name, { values, origins, exported: exported || stays || all });
 }
 
+/** Git Bash's `/tmp` is the user's temporary folder. */
+function onWindows({ shell, world }: Context, operand: string): string {
+  const path = fromWindowsCall(operand, driveOf(shell.cwd) ? shell.cwd : world.start);
+  return path.replace(/^\/tmp(?=\/|$)/, (tmp) => world.host.env.TEMP ?? tmp);
+}
+
 /** `operand` from the current folder. `..` is left in, since it means something else after a link. */
 export function absolute(context: Context, operand: string): string {
   if (!isKnown(operand.charAt(0))) return operand;
-  const { shell, world } = context;
-  const path =
-    world.host.system === "windows" ? fromWindows(operand, driveOf(shell.cwd) ? shell.cwd : world.start) : operand;
-  return path.startsWith("/") ? path : `${shell.cwd}/${path}`;
+  const path = context.world.host.system === "windows" ? onWindows(context, operand) : operand;
+  return path.startsWith("/") ? path : `${context.shell.cwd}/${path}`;
 }
 
 /** For a program that is told to work in another folder. */

@@ -1,6 +1,6 @@
 import type { Host } from "./host.ts";
 import { resolve } from "./paths.ts";
-import { driveOf, fromWindows } from "./windows-paths.ts";
+import { driveOf, fromWindowsCall } from "./windows-paths.ts";
 
 /** Stands in for HOME when only a repository is in view, so that `~/` rules still meet `~/` paths. */
 export const homeOf = (host: Host): string => host.home ?? "/~";
@@ -18,9 +18,9 @@ export const absolutePath = (host: Host, cwd: string, path: string): string =>
 export function windowsShellPath(host: Host, cwd: string, typed: string): string {
   if (/^(\\\\\.\\)?nul:?$/i.test(typed)) return "/dev/null";
   const named = typed.replace(/^~(?=[\\/]|$)/, () => homeOf(host));
-  if (host.system === "windows" || driveOf(cwd)) return fromWindows(named, cwd);
+  if (host.system === "windows" || driveOf(cwd)) return fromWindowsCall(named, cwd);
   if (!/^([a-z]:|\\\\)/i.test(named)) return named.replaceAll("\\", "/");
-  return fromWindows(named).replace(/^\/([A-Z]):/, (drive, letter: string) => {
+  return fromWindowsCall(named).replace(/^\/([A-Z]):/, (drive, letter: string) => {
     const mount = `/mnt/${letter.toLowerCase()}`;
     return host.stat(mount) ? mount : drive;
   });

@@ -14,18 +14,18 @@ const DRIVE_SPELLINGS =
   /^(?:\/?([a-z]):|(?:\/mnt|(?:\/proc)?\/cygdrive)?\/([a-z])|\/\/(?:localhost|127\.0\.0\.1)\/([a-z])\$)(?=\/|$)/i;
 /** Git Bash serves these from its own folders, not from the top of a drive. */
 const OF_GIT_BASH = /^\/(?:$|(?:bin|dev|etc|mingw64|proc|tmp|usr|~)(?:\/|$))/;
-/** Windows drops these from the end of a name: dots, spaces, and the names of a file's or folder's own data. */
-const IGNORED_ENDING = /(?<=[^./ ])[. ]*(?:::\$DATA|:(?:\$I30)?:\$INDEX_ALLOCATION)?(?=\/|$)/gi;
+/** After a name, these stand for the file's or folder's own data. */
+const OWN_STREAM = /(?:::\$DATA|:(?:\$I30)?:\$INDEX_ALLOCATION)(?=\/|$)/gi;
 
 /**
- * A path as any program on Windows takes it, in the inner form. A relative one stays relative, and `..` stays in.
+ * A path as Windows takes it, in the inner form. A relative one stays relative, and `..` stays in.
  * `cwd` gives the drive to `\temp` and to `C:notes.txt`.
  */
 export function fromWindows(typed: string, cwd = "/"): string {
   const path = typed
     .replaceAll("\\", "/")
     .replace(DEVICE_PREFIX, (_, unc) => (unc ? "//" : ""))
-    .replace(IGNORED_ENDING, "");
+    .replace(OWN_STREAM, "");
   if (/^[a-z]:(?!\/)/i.test(path)) {
     const drive = `/${path.slice(0, 2).toUpperCase()}`;
     return `${driveOf(cwd) === drive ? cwd : drive}/${path.slice(2)}`;
@@ -36,6 +36,10 @@ export function fromWindows(typed: string, cwd = "/"): string {
   const isWhole = driveOf(path) !== undefined || (typed.startsWith("/") && OF_GIT_BASH.test(path));
   return path.startsWith("/") && !isWhole ? (driveOf(cwd) ?? "") + path : path;
 }
+
+/** The same for a path in a call. Most programs drop dots and spaces from the end of a name, though Node does not. */
+export const fromWindowsCall = (typed: string, cwd?: string): string =>
+  fromWindows(typed, cwd).replace(/(?<=[^./ ])[. ]+(?=\/|$)/g, "");
 
 /** An inner path as Windows takes it. Forward slashes work in all its shells, and need no escape in any. */
 export const toWindows = (path: string): string =>

@@ -1,5 +1,5 @@
 // What the real clients did on Linux, asked again of a host with Windows paths and of one that ignores letter case.
-import { describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { agentNamed } from "../../src/knowledge/agents/all.ts";
 import { inMemory, recordings } from "../support/recordings.ts";
 import { systems } from "../support/systems.ts";
@@ -11,19 +11,20 @@ const DECISIONS = [
 ];
 
 /** Cases about letter case itself: there these systems do find the file. */
-const ABOUT_LETTER_CASE = [];
+const ABOUT_LETTER_CASE = ["name-case", "import-case", "codex-other-agents-files", "codex-mixed-12", "gemini-other-agents-files", "gemini-mixed-11", "copilot-case-both", "copilot-import-forms"];
 
 function answer(file, recorded, system) {
   const agent = agentNamed(file.split("-")[0]);
-  // In a permission rule, `//c/` is the top of drive C:.
-  const text = JSON.stringify(recorded).replaceAll("(/$ROOT", system === systems.windows ? "(//c$ROOT" : "$&");
-  const { session: onLinux, case: c } = inMemory(JSON.parse(text));
+  // In a permission rule `//c/` is the top of drive C:, and a folder that is named after a path starts with its drive.
+  const onLinux = JSON.stringify(recorded);
+  const onWindows = onLinux.replaceAll("(/$ROOT", () => "(//c$ROOT").replaceAll("/-case-", "/C--case-");
+  const { session: laid, case: c } = inMemory(JSON.parse(system === systems.windows ? onWindows : onLinux));
   const { inner } = system;
   const session = {
-    ...onLinux,
-    host: system.host(onLinux.host),
-    cwd: inner(onLinux.cwd),
-    managedDir: inner(onLinux.managedDir),
+    ...laid,
+    host: system.host(laid.host),
+    cwd: inner(laid.cwd),
+    managedDir: inner(laid.managedDir),
   };
   // The clients compare the paths of a call as text, so only Windows's slashes and drive are put in.
   const call = c.call && JSON.parse(JSON.stringify(system.call(c.call)).replace(/Case(\W+)REPO/g, "case$1repo"));
@@ -32,14 +33,11 @@ function answer(file, recorded, system) {
   return JSON.stringify([start, onDemand].map((files) => files.flatMap(({ text }) => text.match(/mark:[^;]+/g) ?? [])));
 }
 
-describe.each(["windows", "macos"])("on %s", (name) => {
-  test.each([...CONTEXT, ...DECISIONS])("%s gives the same answers", (file) => {
-    const differing = recordings(`${file}.jsonl`).flatMap((recorded) => {
-      const [here, there] = [systems.linux, systems[name]].map((system) => answer(file, recorded, system));
-      return (here !== there) === ABOUT_LETTER_CASE.includes(recorded.id)
-        ? []
-        : `${recorded.id}: ${there}, not ${here} ${JSON.stringify(recorded.call?.input)} ${recorded.about}`;
-    });
-    expect(differing).toEqual([]);
+test.each([...CONTEXT, ...DECISIONS])("%s gives the same answers on each system", (file) => {
+  const differing = recordings(`${file}.jsonl`).flatMap((recorded) => {
+    const [linux, windows, macos] = Object.values(systems).map((system) => answer(file, recorded, system));
+    const isRight = windows === macos && (linux !== macos) === ABOUT_LETTER_CASE.includes(recorded.id);
+    return isRight ? [] : { id: recorded.id, linux, windows, macos };
   });
+  expect(differing).toEqual([]);
 });

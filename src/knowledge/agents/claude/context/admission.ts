@@ -1,3 +1,5 @@
+import { fromWindows } from "../../../../host/windows-paths.ts";
+import { folderKey } from "../../shared/folder-names.ts";
 import { mainCheckout } from "../../../../host/git-facts.ts";
 import { memoize } from "../../../../host/lazy.ts";
 import { dirname, extname } from "../../../../host/paths.ts";
@@ -22,12 +24,13 @@ export function projectFolder({ host, cwd }: Session): string {
 
 export const approvesOutsideFiles = memoize((session: Session): boolean => {
   const { projects } = clientState(session);
-  const project = isRecord(projects) ? projects[projectFolder(session)] : undefined;
+  const project = isRecord(projects) ? projects[folderKey(projectFolder(session), projects)] : undefined;
   return isRecord(project) && project.hasClaudeMdExternalIncludesApproved === true;
 });
 
 /** A pattern that starts with a linked folder also stands for the real one. */
-function spellings({ host }: Session, pattern: string): string[] {
+function spellings({ host, cwd }: Session, written: string): string[] {
+  const pattern = host.system === "windows" ? fromWindows(written, cwd) : written;
   const folder = pattern.startsWith("/") ? dirname(pattern.split(/[*?{[]/, 1).join("")) : undefined;
   const real = folder && host.realPath(folder);
   return real && real !== folder ? [pattern, real + pattern.slice(folder.length)] : [pattern];
