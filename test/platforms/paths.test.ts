@@ -31,7 +31,9 @@ describe("from a folder on a Windows drive", () => {
     ".env . ",
     "..\\app.\\.env::$DATA",
     "..\\app::$INDEX_ALLOCATION\\.env",
-  ])("%s is one file", (typed) => expect(resolve(CWD, windowsShellPath(windows, CWD, typed))).toBe("/C:/work/app/.env"));
+  ])("%s is one file", (typed) =>
+    expect(resolve(CWD, windowsShellPath(windows, CWD, typed))).toBe("/C:/work/app/.env"),
+  );
 
   test.each([
     ["D:\\", "/D:"],

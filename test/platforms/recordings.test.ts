@@ -11,7 +11,16 @@ const DECISIONS = [
 ];
 
 /** Cases about letter case itself: there these systems do find the file. */
-const ABOUT_LETTER_CASE = ["name-case", "import-case", "codex-other-agents-files", "codex-mixed-12", "gemini-other-agents-files", "gemini-mixed-11", "copilot-case-both", "copilot-import-forms"];
+const ABOUT_LETTER_CASE = [
+  "name-case",
+  "import-case",
+  "codex-other-agents-files",
+  "codex-mixed-12",
+  "gemini-other-agents-files",
+  "gemini-mixed-11",
+  "copilot-case-both",
+  "copilot-import-forms",
+];
 
 function answer(file, recorded, system) {
   const agent = agentNamed(file.split("-")[0]);

@@ -6,7 +6,10 @@ import { scratch } from "../support/scratch.ts";
 import { AGENTS, isRefusal, registered } from "./registrations.ts";
 
 const onWindows = process.platform === "win32";
-const repo = scratch({ "CLAUDE.md": "See @docs/gone.md\n", ".gitignore": ".env\n", ".env": "A=1\n" }, { name: "my app" });
+const repo = scratch(
+  { "CLAUDE.md": "See @docs/gone.md\n", ".gitignore": ".env\n", ".env": "A=1\n" },
+  { name: "my app" },
+);
 const { SystemRoot, PATHEXT } = process.env;
 const env = { ...repo.env, ...(onWindows && { SystemRoot, PATHEXT, USERPROFILE: repo.home }) };
 const cerrojo = (...args) => repo.cerrojo(args, { env });

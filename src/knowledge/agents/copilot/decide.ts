@@ -19,6 +19,7 @@ import {
   note,
   type Ruling,
 } from "../shared/decision.ts";
+import { folderKey } from "../shared/folder-names.ts";
 import { type Fields, textsOf } from "../shared/payload.ts";
 import { copilotHooks } from "./hooks.ts";
 import { copilotProtocol } from "./protocol.ts";
@@ -36,8 +37,8 @@ export const copilotOwnFiles = (session: Session): ConfigFile[] =>
 
 /** An approval that the user once chose to keep for this project. */
 function saved(session: Session, covers: (approval: Fields) => boolean): Ruling | undefined {
-  const path = ["locations", copilotFolders(session).root, "tool_approvals"];
   const [file] = userFile(session, "permissions-config.json");
+  const path = ["locations", folderKey(copilotFolders(session).root, file?.value?.locations), "tool_approvals"];
   const index = [valueAt(file?.value, path)].flat().findIndex((approval) => isRecord(approval) && covers(approval));
   if (!file || index === -1) return undefined;
   return bySetting("allow", "a saved approval", "A saved approval covers it.", placeIn(file, [...path, index]));

@@ -1,12 +1,12 @@
-import { fromWindows } from "../../../../host/windows-paths.ts";
-import { folderKey } from "../../shared/folder-names.ts";
 import { mainCheckout } from "../../../../host/git-facts.ts";
 import { memoize } from "../../../../host/lazy.ts";
 import { dirname, extname } from "../../../../host/paths.ts";
+import { fromWindows } from "../../../../host/windows-paths.ts";
 import { globMatcher } from "../../../../syntax/formats/glob.ts";
 import { isRecord } from "../../../../syntax/formats/json.ts";
 import type { Scope, SkippedFile } from "../../context.ts";
 import type { Session } from "../../session.ts";
+import { folderKey } from "../../shared/folder-names.ts";
 import { readDeniedBy } from "../permissions/paths.ts";
 import { settingItems } from "../settings/files.ts";
 import { clientState } from "../settings/folders.ts";
