@@ -258,7 +258,7 @@ describe("policies for every project", () => {
     expect([told(), repo.read("~/.codex/AGENTS.md")]).toEqual([[], "Mine.\n"]);
   });
 
-  test("the guard's cache of long policies notices a change of one letter", () => {
+  test("the guard's cache of policies notices a change of one letter", () => {
     const long = (program) =>
       policyWith({ a: `deny = [{ effect = "run", commands = ["${program}"] }]` }, "#".repeat(2000));
     const repo = scratch({ [PERSONAL]: long("aa") });

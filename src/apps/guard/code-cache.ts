@@ -1,3 +1,4 @@
+import { isAscii } from "node:buffer";
 import { lstatSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { Script } from "node:vm";
 import { ifPossible, replaceFile } from "./private-files.ts";
@@ -71,7 +72,8 @@ export function loadCached(
   const file = `${folder}/guard-${process.version}-${process.arch}-${length}`;
   const cached = folder === undefined ? undefined : ifPossible(() => readCached(file, [alongWith, source]));
   if (!cached) verify();
-  const wrapped = `(function(module,require){"use strict";${source.toString()}\n})`;
+  // Latin-1 is copied, where UTF-8 has to be decoded.
+  const wrapped = `(function(module,require){"use strict";${source.toString(isAscii(source) ? "latin1" : "utf8")}\n})`;
   const script = new Script(wrapped, { filename: program, cachedData: cached?.code });
   const module = { exports: {} };
   script.runInThisContext()(module, load);

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { type Host, readText } from "../../host/host.ts";
 import { appendFileSync, rmSync } from "../../host/machine/fs.ts";
 import { dirname, join } from "../../host/paths.ts";
@@ -8,7 +7,17 @@ import { makePrivateFolder } from "./private-files.ts";
 
 const KEPT_MS = 14 * 24 * 3_600_000;
 
-export const digest = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 24);
+/** Tells texts apart by 64 bits. It is no cryptographic hash: loading `node:crypto` would slow every call by a tenth. */
+export function digest(text: string): string {
+  let high = text.length;
+  let low = 1;
+  for (let at = 0; at < text.length; at++) {
+    const unit = text.charCodeAt(at);
+    high = Math.imul(high ^ (high >>> 15) ^ unit, 0x9e3779b1);
+    low = Math.imul(low ^ (low >>> 13) ^ unit, 0x85ebca6b) + high;
+  }
+  return [high, low].map((half) => (half >>> 0).toString(16).padStart(8, "0")).join("");
+}
 
 /** The folder for what the guard remembers of one conversation. Undefined when the payload names none. */
 export function conversationFolder(

@@ -5,7 +5,8 @@ import { ifPossible, replaceFile } from "./private-files.ts";
 /** Only tells files apart. What a file is for is decided by comparing the whole text. */
 function sampleOf(text: string): number {
   let sum = 0;
-  for (let at = 0; at < text.length; at += 61) sum = (sum * 31 + text.charCodeAt(at)) >>> 0;
+  const step = 1 + (text.length >> 9);
+  for (let at = 0; at < text.length; at += step) sum = (sum * 31 + text.charCodeAt(at)) >>> 0;
   return sum;
 }
 

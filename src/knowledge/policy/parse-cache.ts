@@ -1,11 +1,8 @@
-/** Holds what long texts parsed to, from one start of the program to the next. Values are plain JSON. */
+/** Holds what texts parsed to, from one start of the program to the next. Values are plain JSON. */
 export interface ParseCache {
   get(text: string): unknown;
   set(text: string, value: unknown): void;
 }
-
-/** Below this, parsing costs less than opening a file. */
-const WORTH_KEEPING = 1500;
 
 let cache: ParseCache | undefined;
 
@@ -16,7 +13,7 @@ export function keepParsedIn(chosen: ParseCache | undefined): void {
 
 /** What `parse` makes of `text`. It gives undefined for a text with errors, which is never kept. */
 export function parsedOnce<T>(kind: "policy" | "pin", text: string, parse: () => T | undefined): T | undefined {
-  if (!cache || text.length < WORTH_KEEPING) return parse();
+  if (!cache) return parse();
   const known = cache.get(kind + text) as T | undefined;
   const value = known ?? parse();
   if (known === undefined && value !== undefined) cache.set(kind + text, value);

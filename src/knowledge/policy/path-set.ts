@@ -44,21 +44,34 @@ function baseOf(line: string): string {
   return parts.slice(0, wild === -1 ? undefined : wild).join("/");
 }
 
+/** `join`, which is slow, is needed only for a `.` or `..`. */
+const below = (top: string, base: string): string =>
+  base === "" ? top : top === "/" || /(^|\/)\.\.?(\/|$)/.test(base) ? join(top, base) : `${top}/${base}`;
+
+/** Where a guarded name leads, if it is not to itself. Many rules name the same file. */
+const targetIn = memoize(({ host, fold }: Territory) =>
+  memoize((named: string): string | undefined => {
+    const real = host.stat(named) && host.realPath(named);
+    return real && fold(real) !== named ? fold(real) : undefined;
+  }),
+);
+
 /** Gitignore lines that start from each of some folders. Paths given to the result have been through `fold`. */
-function linesFrom(lines: readonly string[], tops: () => readonly string[], { host, fold }: Territory, far = false) {
+function linesFrom(lines: readonly string[], tops: () => readonly string[], territory: Territory, far = false) {
   const positive = lines.filter((line) => !line.startsWith("!"));
   const literals = [...new Set(positive.map(literalOf))];
   const matcher = lazy(() => gitignoreMatcher(lines));
   const floating = lazy(() => gitignoreMatcher(lines.filter((line) => floats(line.replace(/^!/, "")))));
   const basesOf = (some: readonly string[]): string[] =>
-    some.flatMap((line) => tops().map((top) => join(top, baseOf(line))));
+    some.map(baseOf).flatMap((base) => tops().map((top) => below(top, base)));
   const anchored = lazy(() => basesOf(positive.filter((line) => !floats(line))));
   const bases = lazy(() => basesOf(positive));
   // A guarded name may be a link, and its target is then the same file.
   const links = lazy(() =>
-    bases()
-      .map((named) => ({ named, real: fold((host.stat(named) && host.realPath(named)) ?? named) }))
-      .filter(({ named, real }) => named !== real && !tops().includes(named)),
+    bases().flatMap((named) => {
+      const real = tops().includes(named) ? undefined : targetIn(territory)(named);
+      return real === undefined ? [] : { named, real };
+    }),
   );
   const fits = (path: string): boolean => {
     // Most paths are ruled out here, before any pattern is compiled.
