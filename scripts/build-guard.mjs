@@ -2,23 +2,25 @@ import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { bundle } from "./bundle.mjs";
-import { lazyModules, withoutManuals } from "./guard-plugins.mjs";
-import { joinedChunks, SHARED } from "./guard-shared.mjs";
+import { joinedChunks } from "./guard-chunks.mjs";
+import { forwarders, laterFiles, withoutManuals } from "./guard-plugins.mjs";
 
 const PARTS = {
   "guard-hook": "src/apps/guard/hook.ts",
   "guard-secrets": "src/syntax/formats/secrets.ts",
-  "guard-yaml": "src/syntax/formats/yaml.ts",
-  "guard-lazy": "lazy-modules",
   "guard-gates": "src/apps/guard/gates/main.ts",
 };
 
-/** Importing `node:process` as a module copies each of its properties, on every start. */
-const globalProcess = {
-  name: "global-process",
+/** Importing one of Node's modules as a whole copies each of its properties, on every start. */
+const uncopiedModules = {
+  name: "uncopied-modules",
   setup(build) {
     build.onResolve({ filter: /^node:process$/ }, ({ path }) => ({ path, namespace: "global" }));
     build.onLoad({ filter: /./, namespace: "global" }, () => ({ contents: "export default process" }));
+    build.onLoad({ filter: /machine.fs\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace('import fs from "node:fs"', 'const fs = require("node:fs")'),
+      loader: "ts",
+    }));
   },
 };
 
@@ -36,20 +38,22 @@ const protocolsAlone = {
   },
 };
 
-/** Only a Taskfile and a pnpm workspace need the YAML parser. */
-const yamlOnDemand = {
-  name: "yaml-on-demand",
+/** These fill tables when they load, which the bundler keeps even where nothing reads them. */
+const droppedIfUnused = {
+  name: "dropped-if-unused",
   setup(build) {
-    build.onResolve({ filter: /formats\/yaml\.ts$/ }, ({ path, kind }) =>
-      kind === "entry-point" ? undefined : { path, namespace: "later" },
-    );
-    build.onLoad({ filter: /./, namespace: "later" }, () => ({
-      contents: 'export const parseYaml = (text) => require("./guard-yaml.cjs").parseYaml(text);',
+    build.onResolve({ filter: /\/string-intern(\.js)?$/ }, ({ resolveDir }) => ({
+      path: `${resolveDir}/string-intern.js`,
+      sideEffects: false,
     }));
   },
 };
 
 const sha256 = (text) => createHash("sha256").update(text).digest("hex");
+
+/** One other character would double the source in memory. esbuild leaves them only in regular expressions. */
+const inAscii = (code) =>
+  code.replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
 /**
  * The bundles are committed, so no tool of a repository may find anything to mend in them. Without template literals
@@ -59,7 +63,7 @@ const buildEntries = (entryPoints, options) =>
   build({
     ...bundle,
     entryPoints,
-    plugins: [globalProcess, protocolsAlone, yamlOnDemand, lazyModules, withoutManuals],
+    plugins: [uncopiedModules],
     outdir: "dist",
     outExtension: { ".js": ".cjs" },
     external: ["./guard-*.cjs"],
@@ -72,9 +76,13 @@ const buildEntries = (entryPoints, options) =>
 /** The guard starts on every tool call, so each part that only some calls need is a CommonJS file of its own. */
 export async function buildGuard() {
   const inMemory = { format: "esm", splitting: true, write: false, outExtension: {}, banner: {}, footer: {} };
-  const parts = await buildEntries(PARTS, inMemory);
-  const names = [...Object.keys(PARTS), SHARED];
+  const later = laterFiles();
+  const entries = { ...PARTS, ...Object.fromEntries(later.map(({ entry, file }) => [entry, `src/${file}`])) };
+  const plugins = [uncopiedModules, protocolsAlone, droppedIfUnused, forwarders(later), withoutManuals];
+  const parts = await buildEntries(entries, { ...inMemory, plugins });
+  const names = [...new Set([...Object.keys(PARTS), ...later.map(({ bundle }) => bundle)])];
   await buildEntries(Object.fromEntries(names.map((name) => [name, name])), { plugins: [joinedChunks(parts)] });
+  for (const file of names.map((name) => `dist/${name}.cjs`)) writeFileSync(file, inAscii(readFileSync(file, "utf8")));
   const hashes = names.map((name) => [`${name}.cjs`, sha256(readFileSync(`dist/${name}.cjs`))]);
   const OWN_HASH = "OWN-HASH";
   const define = { GUARD_HASHES: JSON.stringify({ ...Object.fromEntries(hashes), "guard.cjs": OWN_HASH }) };

@@ -9,13 +9,13 @@ import { CLI, scratch } from "../support/scratch.ts";
 const built = (name) => fs.readFileSync(path.join(path.dirname(CLI), name), "utf8");
 
 test.each(Object.entries(effects))("the guard holds nothing of the manual of %s", (_, { manual }) => {
-  const guard = built("guard-hook.cjs") + built("guard-shared.cjs") + built("guard-gates.cjs");
+  const guard = built("guard-hook.cjs") + built("guard-shell.cjs") + built("guard-gates.cjs");
   for (const text of [`summary:${JSON.stringify(manual.summary)}`, ...(manual.notes ?? []), "import os; os.system("])
     expect(guard.includes(text), text).toBe(false);
 });
 
 test("a lazy module is outside the guard's main file, and works when a call needs it", () => {
-  expect((built("guard-hook.cjs") + built("guard-shared.cjs")).includes("parent_directory")).toBe(false);
+  expect((built("guard-hook.cjs") + built("guard-shell.cjs")).includes("parent_directory")).toBe(false);
   expect(built("guard-lazy.cjs").includes("parent_directory")).toBe(true);
   const repo = scratch({
     "cerrojo.toml": policyWith({ "keep-notes": 'deny = [{ effect = "delete", paths = ["notes/**"] }]' }),
@@ -24,6 +24,22 @@ test("a lazy module is outside the guard's main file, and works when a call need
   });
   const options = { cwd: repo.root, env: repo.env, encoding: "utf8", input: payloadOf("just tidy", repo.root) };
   expect(answerIn(spawnSync(process.execPath, [CLI, "guard"], options)).reason).toContain("justfile:2 → rm -r notes");
+});
+
+test("a call on one file loads neither the shell nor Node's large modules", () => {
+  const repo = scratch({ "cerrojo.toml": 'version = 1\nuse = ["secrets", "git", "machine"]\n', "a.js": "a" });
+  repo.write({ "~/list.cjs": 'process.on("exit", () => require("fs").writeSync(2, `${process.moduleLoadList}`));' });
+  const run = (call) => {
+    const options = { cwd: repo.root, env: repo.env, encoding: "utf8", input: payloadOf(call, repo.root) };
+    return spawnSync(process.execPath, ["-r", repo.at("~/list.cjs"), CLI, "guard"], options);
+  };
+  const edit = ["Edit", { file_path: repo.at("a.js"), old_string: "a", new_string: "b" }];
+  run(edit);
+  expect(fs.readdirSync(repo.at("~/.cerrojo/cache")).filter((name) => name.startsWith("guard-"))).toHaveLength(1);
+  expect(built("guard-hook.cjs").length).toBeLessThan(256 * 1024);
+  const { stderr } = run(edit);
+  expect(stderr).toContain("NativeModule fs,");
+  expect(stderr).not.toMatch(/NativeModule (crypto|child_process),/);
 });
 
 test("no code is in two bundles", () => {

@@ -3,7 +3,7 @@ import { lstatSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs"
 import { Script } from "node:vm";
 import { ifPossible, replaceFile } from "./private-files.ts";
 
-const KEPT_FILES = 20;
+const KEPT_FILES = 40;
 const NEWLINE = 10;
 const WRITABLE_BY_OTHERS = 0o022;
 

@@ -6,9 +6,9 @@ import { entryFor, start } from "../follow.ts";
 import { withEnvFiles } from "../interpreter/script-files.ts";
 import type { Call, Examples, Program } from "../program.ts";
 import { noticeInteractive } from "../run-effect.ts";
+import { namesOnly } from "./filters.ts";
 import { runTask } from "./packages.ts";
 import { perlSubstitution } from "./sed.ts";
-import { namesOnly } from "./text-tools.ts";
 
 /** The code of `-e` or the like, or else a script, or else standard input. */
 function interpret(call: Call, inline: readonly string[], prints = false): Result {

@@ -13,7 +13,7 @@ import { ignoreRules } from "../git/ignored.ts";
 import type { Call, Examples, Program } from "../program.ts";
 import { withListedLines } from "../secrets.ts";
 import { hole, isKnown } from "../unknown.ts";
-import { filtered, namesOnly } from "./text-tools.ts";
+import { filtered, namesOnly } from "./filters.ts";
 
 export const GREP_OPTIONS = `-e,--regexp= -f,--file= -A,--after-context= -B,--before-context= -C,--context= -m,--max-count=
   -l,--files-with-matches,--name-only --files-without-match -c,--count -q,--quiet,--silent -v,--invert-match

@@ -1,37 +1,15 @@
-import { readText } from "../../host/host.ts";
 import { basename } from "../../host/paths.ts";
 import { wildcard } from "../../syntax/shell/patterns.ts";
 import { reveal } from "../context.ts";
-import { isDotenv } from "../disk.ts";
 import { destination, kindOf, read, readAll, write } from "../files.ts";
-import { type Flow, flow, fromLines, linesOf, narrowed, originsOf, type Result, SILENT, unknownFlow } from "../flow.ts";
+import { flow, fromLines, originsOf, type Result, SILENT, unknownFlow } from "../flow.ts";
 import type { Call, Examples, Program } from "../program.ts";
-import { withListedLines, withoutSecrets } from "../secrets.ts";
-import { hole, isKnown, isWhollyUnknown } from "../unknown.ts";
+import { withoutSecrets } from "../secrets.ts";
+import { hole, isKnown } from "../unknown.ts";
 import { dumpVariables, unescaped } from "./builtins.ts";
+import { filtered, namesOnly } from "./filters.ts";
 
-/** `input` with `change` made to its lines. Undefined from `change` means that the result is not known. */
-export function filtered(input: Flow, change: (lines: string[]) => readonly string[] | undefined): Flow {
-  return flow(() => {
-    const text = input.text();
-    const lines = isWhollyUnknown(text.trim()) ? undefined : change(linesOf(text));
-    return lines ? fromLines(lines) : hole("output");
-  }, input.origins);
-}
-
-/** For a filter that keeps what stands before `separator`: of a file that holds only settings, it shows the names. */
-export function namesOnly({ world }: Call, input: Flow, separator = "="): Flow {
-  const isSetting = (line: string): boolean =>
-    /^(#|$|\[.*\]$|[{}],?$|---$)/.test(line) ||
-    (line.includes(separator) && /^(export )?"?[\w.-]+"? *$/.test(line.split(separator, 1)[0] ?? ""));
-  const showsMore = (path: string): boolean =>
-    !(
-      readText(world.host, path)
-        ?.split("\n")
-        .every((line) => isSetting(line.trim())) ?? isDotenv(path)
-    );
-  return { ...input, origins: withListedLines(narrowed(input.origins, showsMore), () => separator !== "=") };
-}
+export { filtered, namesOnly };
 
 function ends(call: Call): Result {
   const count = call.options.value("-n") ?? call.args.find((arg) => /^-\d+$/.test(arg))?.slice(1) ?? "10";
