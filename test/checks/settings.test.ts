@@ -32,7 +32,7 @@ test.each(["*|zsh:*", "* | zsh:*", "curl * && make:*", "*sh:*", "*:*", "dd * of=
 test.each([
   ["Read(./keys.txt)", "Write(./keys.txt)", "warning"],
   ["Read(keys/**)", "Write(keys/*.pem)", "warning"],
-  ["Edit(keys/**)", "Write(keys/a.pem)", "warning"],
+  ["Edit(keys/**)", "Write(keys/a.pem)", "info"],
   ["Read(keys/a.pem)", "Write(keys/**)", "error"],
   ["Read(keys/*.pem)", "Write(*.pem)", "error"],
   ["Edit(keys/**)", "Grep(keys/**)", "error"],

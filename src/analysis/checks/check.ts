@@ -1,5 +1,6 @@
 import type { Agent } from "../../knowledge/agents/agent.ts";
 import type { Rung } from "../../knowledge/agents/decision.ts";
+import type { DefinitionFormat } from "../../knowledge/agents/shared/definitions.ts";
 import type { Place } from "../../syntax/formats/place.ts";
 import type { TextEdit } from "../../syntax/formats/text-edit.ts";
 import type { Project } from "./project.ts";
@@ -92,6 +93,8 @@ export interface Caret {
 export interface AgentChecks {
   readonly agent: Agent;
   readonly checks: readonly Check[];
+  /** How it reads a project's skills, subagents and the like, for an agent with no checks of its own on them. */
+  readonly definitions?: readonly DefinitionFormat[];
   /** For the report's list of prohibitions. */
   backings?(project: Project): readonly Backing[];
   /** What the setting under the editor's caret does, as plain text. */

@@ -2,6 +2,7 @@ import { isShallow } from "../../host/git-facts.ts";
 import { isInside } from "../../host/paths.ts";
 import { messageOf } from "../../host/user-error.ts";
 import { maskSecrets } from "../../syntax/formats/secrets.ts";
+import { unreadAgents } from "./agents/unread-agents.ts";
 import { checks as allChecks } from "./all.ts";
 import type { Check, Claim, Finding, Severity } from "./check.ts";
 import { agentsConcerned } from "./for-agent.ts";
@@ -23,6 +24,8 @@ export interface CheckRun {
   readonly failures: readonly CheckFailure[];
   /** What could not be known, as sentences. */
   readonly limits: readonly string[];
+  /** A sentence on the agents whose files are here and are not read. */
+  readonly unread?: string;
 }
 
 const SEVERITIES: readonly Severity[] = ["error", "warning", "info"];
@@ -92,5 +95,11 @@ export function runChecks(project: Project, checks: readonly Check[] = allChecks
       }
     }
   }
-  return { findings: [...findings.values()].sort(mostSevereFirst), ignored, failures, limits: limitsOf(project) };
+  return {
+    findings: [...findings.values()].sort(mostSevereFirst),
+    ignored,
+    failures,
+    limits: limitsOf(project),
+    unread: unreadAgents(project),
+  };
 }

@@ -5,7 +5,9 @@ import { about, type Claim, defineCheck } from "../check.ts";
 import { inClause } from "../wording.ts";
 
 function* inConfig({ title }: Agent, file: ConfigFile): Generator<Claim> {
+  const misreadings = file.format.misreadings?.(file) ?? [];
   for (const [path, instead] of file.format.strayKeys ?? []) {
+    if (misreadings.some((one) => one.path.join() === path.join())) continue;
     const value = valueAt(file.value, path);
     if (value === undefined || (typeof value === "object" && Object.keys(value ?? {}).length === 0)) continue;
     yield {
@@ -14,17 +16,20 @@ function* inConfig({ title }: Agent, file: ConfigFile): Generator<Claim> {
       fix: inClause(instead),
     };
   }
-  for (const { path, ...claim } of file.format.misreadings?.(file) ?? []) yield { at: placeIn(file, path), ...claim };
+  for (const { path, isMinor, ...claim } of misreadings)
+    yield { at: placeIn(file, path), severity: isMinor ? "info" : undefined, ...claim };
 }
 
-const geminiHook = (group: object): Record<string, string> => ({
-  ".gemini/settings.json": JSON.stringify({ hooks: { BeforeTool: [group] } }),
+const GUARD = { type: "command", command: "./guard" };
+const hooksIn = (file: string, hooks: object): Record<string, string> => ({
+  [file]: JSON.stringify({ hooks }, null, 2),
 });
+const geminiHook = (group: object): Record<string, string> => hooksIn(".gemini/settings.json", { BeforeTool: [group] });
 
 export const agentKeyIgnored = defineCheck({
   code: "agent-key-ignored",
   severity: "warning",
-  what: "A file of Codex, Gemini CLI, Copilot or Cursor holds another agent's key, event, tool name or unit.",
+  what: "A file of Codex, Gemini CLI, Copilot or Cursor holds a misspelt event, hook type or table of MCP servers, a hook in the wrong shape, or another agent's key, tool name or unit. An event that a newer client may know is only a suggestion.",
   why: "The formats look alike, so a block gets copied across. The client passes over what it does not know: the hook never runs, or the rule is not scoped.",
   fix: "Write it as this client does.",
   *find(project) {
@@ -43,17 +48,28 @@ export const agentKeyIgnored = defineCheck({
   },
   fires: {
     "Claude Code's event for Gemini CLI": { ".gemini/settings.json": '{"hooks": {"PreToolUse": [{}]}}' },
-    "Claude Code's tool for Gemini CLI": geminiHook({ matcher: "Bash", hooks: [{ command: "./guard" }] }),
-    "seconds for Gemini CLI": geminiHook({ hooks: [{ command: "./guard", timeout: 10 }] }),
+    "Claude Code's tool for Gemini CLI": geminiHook({ matcher: "Bash", hooks: [GUARD] }),
+    "seconds for Gemini CLI": geminiHook({ hooks: [{ ...GUARD, timeout: 10 }] }),
     "a command in tools.exclude": { ".gemini/settings.json": '{"tools": {"exclude": ["run_shell_command(rm)"]}}' },
+    "a capital in the type for Gemini CLI": geminiHook({ hooks: [{ ...GUARD, type: "Command" }] }),
+    "no type for Codex": hooksIn(".codex/hooks.json", { Stop: [{ hooks: [{ command: "./guard" }] }] }),
+    "no list of hooks for Codex": hooksIn(".codex/hooks.json", { Stop: [GUARD] }),
+    "a misspelt event for Copilot": hooksIn(".github/hooks/a.json", { userPromptSubmit: [GUARD] }),
+    "perhaps a newer client's event, as info": hooksIn(".codex/hooks.json", {
+      PostToolUseSummary: [{ hooks: [GUARD] }],
+    }),
+    "an event outside hooks": { ".github/hooks/a.json": JSON.stringify({ preToolUse: [GUARD] }) },
+    "VS Code's table for Cursor": { ".cursor/mcp.json": '{"servers": {"db": {"command": "db"}}}' },
     "mcpServers for Codex": { ".codex/config.toml": '[mcpServers.db]\ncommand = "db"' },
     "globs for Copilot": { ".github/instructions/a.instructions.md": "---\nglobs: src/**\n---\nA" },
     "paths for Cursor": { ".cursor/rules/a.mdc": "---\npaths: src/**\n---\nA" },
   },
   quiet: {
-    "both names": geminiHook({ matcher: "Bash|run_shell_command", hooks: [{ command: "./guard", timeout: 5000 }] }),
+    "both names": geminiHook({ matcher: "Bash|run_shell_command", hooks: [{ ...GUARD, timeout: 5000 }] }),
     "paths for Copilot, which reads it": { ".github/instructions/a.instructions.md": "---\npaths: src/**\n---\nA" },
     "one rule for two agents": { ".cursor/rules/a.mdc": "---\npaths: src/**\nglobs: src/**\n---\nA" },
-    "Claude Code's event for Copilot": { ".github/hooks/a.json": '{"hooks": {"PreToolUse": [{}]}}' },
+    "Claude Code's event for Copilot": hooksIn(".github/hooks/a.json", { PreToolUse: [GUARD] }),
+    "Gemini CLI's own mcp key": { ".gemini/settings.json": '{"mcp": {"allowed": ["db"]}}' },
+    "Codex's record of trust": { ".codex/config.toml": "[hooks.state.a]\nenabled = false" },
   },
 });

@@ -60,6 +60,7 @@ export const agentRuleNotLoaded = defineCheck({
   fires: {
     "no suffix for Copilot": { ".github/instructions/api.md": '---\napplyTo: "**"\n---\nA' },
     "beside Cursor's folder": { ".cursor/api.mdc": "---\nalwaysApply: true\n---\nA" },
+    "Cursor's RULE.md, as info": { ".cursor/rules/a/RULE.md": "---\nalwaysApply: true\n---\nA" },
     "a full stop after an import": { "GEMINI.md": "Follow @AGENTS.md.", "AGENTS.md": "A" },
     "GEMINI.md beside the settings": { ".gemini/GEMINI.md": "A" },
     "Aider's read": { ".aider.conf.yml": "read: [CONVENTIONS.md]" },

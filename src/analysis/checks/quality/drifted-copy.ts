@@ -50,6 +50,10 @@ function drift(project: Project, a: InstructionFile, b: InstructionFile): Claim[
   ];
 }
 
+/** Whether this check warns of the two files. */
+export const haveDrifted = (project: Project, a: InstructionFile, b: InstructionFile): boolean =>
+  a.base === b.base && drift(project, a, b).some(({ severity }) => severity !== "info");
+
 const rules = (...more: string[]): string =>
   [...Array.from({ length: 12 }, (_, index) => `- Keep module number ${index} free of side effects.`), ...more].join(
     "\n",

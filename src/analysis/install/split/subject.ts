@@ -1,6 +1,7 @@
 import { ancestors } from "../../../host/paths.ts";
 import { ruleMatcher } from "../../../knowledge/agents/claude/templates.ts";
 import { escapeGitignore } from "../../../syntax/formats/gitignore.ts";
+import { groupsOf } from "../../../syntax/formats/groups.ts";
 import { fileName } from "../../../syntax/formats/names.ts";
 import type { Section } from "./sections.ts";
 
@@ -15,7 +16,10 @@ const foldersAbove = (path: string): string[] => ancestors(path).slice(1, -1);
 
 export function layoutOf(files: readonly string[]): Layout {
   const folders = new Map<string, number>();
-  for (const folder of files.flatMap(foldersAbove)) folders.set(folder, (folders.get(folder) ?? 0) + 1);
+  for (const siblings of groupsOf(files, (file) => file.slice(0, file.lastIndexOf("/") + 1))) {
+    for (const folder of foldersAbove(siblings[0] ?? ""))
+      folders.set(folder, (folders.get(folder) ?? 0) + siblings.length);
+  }
   return { files: new Set(files), folders };
 }
 

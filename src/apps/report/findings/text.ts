@@ -98,7 +98,7 @@ function summary(report: Report, all: boolean): string[] {
   const [errors, warnings] = [countCauses(report, "error"), countCauses(report, "warning")];
   const suggestions = countCauses(report, "info");
   if (report.filesRead === 0 && report.findings.length === 0) {
-    return ["Nothing to check: there are no instructions or settings of a coding agent here."];
+    return [report.unread ?? "Nothing to check: there are no instructions or settings of a coding agent here."];
   }
   const counts =
     errors + warnings > 0 ? `${plural(errors, "error")}, ${plural(warnings, "warning")}` : "No errors or warnings";
@@ -113,6 +113,7 @@ function summary(report: Report, all: boolean): string[] {
   return [
     [`${counts}. Read ${plural(report.filesRead, "file")}${agents}.`, ...asides.filter(Boolean)].join(" "),
     ...report.limits,
+    ...(report.unread ? [report.unread] : []),
     ...(report.machine ?? []).map(machineLine),
     ...rulesLine(report.rules),
   ];

@@ -15,6 +15,7 @@ import {
 } from "../shared/hooks.ts";
 import { fieldsIn, numberOr, textOf } from "../shared/payload.ts";
 import { codexSetup, FOREIGN_EVENTS } from "./config.ts";
+import { inHooksFile } from "./misreadings.ts";
 
 const DEFAULT_SECONDS = 600;
 
@@ -27,6 +28,7 @@ const HOOKS: ConfigFormat = {
   },
   ifBroken: "runs none of its hooks",
   strayKeys: FOREIGN_EVENTS,
+  misreadings: inHooksFile,
 };
 
 export const hookFiles = memoize((session: Session): readonly ConfigFile[] =>

@@ -13,7 +13,7 @@ export const copilot: Agent = {
   recordedWith: "1.0.102",
   modes: ["default", "allow-all"],
   isUsedIn: hasAnyOf(".github/copilot-instructions.md", ".github/instructions", ".github/hooks", ".github/copilot"),
-  ownPaths: /(^|\/)\.github\/(copilot|instructions\/|hooks\/|agents\/)/,
+  ownPaths: /(^|\/)\.github\/(copilot|instructions\/|hooks\/|agents\/|skills\/|mcp\.json$)|^\.vscode\/mcp\.json$/,
   userInstructions: [".copilot/copilot-instructions.md"],
   instructionPlaces: [
     [/^\.github\/copilot-instructions\.md$/, "instructions"],

@@ -11,14 +11,12 @@ import {
   markedFolder,
   readConfig,
 } from "../shared/config-file.ts";
+import { misreadings } from "./misreadings.ts";
 
-const FOREIGN_EVENTS = ["BeforeTool", "beforeShellExecution", "beforeReadFile"].map(
-  (event) => [["hooks", event], "Rename it to `preToolUse`."] as const,
-);
-const HOOKS: ConfigFormat = { parse: json(), ifBroken: "runs none of its hooks", strayKeys: FOREIGN_EVENTS };
+const HOOKS: ConfigFormat = { parse: json(), ifBroken: "runs none of its hooks", misreadings };
 const SETTINGS: ConfigFormat = { ...HOOKS, ifBroken: "ignores all of it" };
 const USER_SETTINGS: ConfigFormat = { ...SETTINGS, parse: json({ comments: true }) };
-const BORROWED: ConfigFormat = { ...SETTINGS, strayKeys: [] };
+const BORROWED: ConfigFormat = { ...SETTINGS, misreadings: undefined };
 
 export const copilotFolders = memoize((session: Session): { user: string | undefined; root: string } => ({
   user: folderInHome(session, ".copilot", "COPILOT_HOME"),

@@ -20,6 +20,7 @@ import {
 } from "../shared/config-file.ts";
 import { brokenFiles, bySetting, conclude, firmest, free, notAllowed, type Ruling } from "../shared/decision.ts";
 import { cursorHookFiles, cursorHooks, LENIENT } from "./hooks.ts";
+import { inServersFile } from "./misreadings.ts";
 import { cursorProtocol } from "./protocol.ts";
 
 const PERMISSIONS: ConfigFormat = {
@@ -27,7 +28,7 @@ const PERMISSIONS: ConfigFormat = {
   ifBroken: "applies none of its permissions",
   strayKeys: [[["hooks"], "Move it to .cursor/hooks.json."]],
 };
-const SERVERS: ConfigFormat = { parse: LENIENT, ifBroken: "starts none of its servers" };
+const SERVERS: ConfigFormat = { parse: LENIENT, ifBroken: "starts none of its servers", misreadings: inServersFile };
 
 /** One thing that a call does, as a permission token would name it. */
 interface Subject {

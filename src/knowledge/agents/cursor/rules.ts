@@ -1,6 +1,6 @@
 import { type Host, readText } from "../../../host/host.ts";
 import { memoize } from "../../../host/lazy.ts";
-import { basename, join } from "../../../host/paths.ts";
+import { join } from "../../../host/paths.ts";
 import { walk } from "../../../host/walk.ts";
 import { globMatcher, splitGlobs } from "../../../syntax/formats/glob.ts";
 import type { ScopedRule } from "../shared/context-files.ts";
@@ -26,7 +26,7 @@ const patternsOf = (globs: unknown): string[] =>
     .map((pattern) => pattern.replace(/^["']|["']$/g, ""))
     .filter(Boolean);
 
-export const isRuleFile = (path: string): boolean => path.endsWith(".mdc") || basename(path) === "RULE.md";
+export const isRuleFile = (path: string): boolean => path.endsWith(".mdc");
 
 export const filesInRulesFolder = (host: Host, folder: string): string[] => [
   ...walk(host, join(folder, ".cursor/rules"), { followLinks: true }),

@@ -1,14 +1,28 @@
 import type { ConfigFile, Misreading } from "../shared/config-file.ts";
+import { type HookDialect, hookMisreadings } from "../shared/hook-misreadings.ts";
 import { handlersOf } from "../shared/hooks.ts";
 import { textsOf } from "../shared/payload.ts";
+import { misnamedServers } from "../shared/server-tables.ts";
 import { IN_CLAUDE_CODE } from "./protocol.ts";
 
 /** A timeout below this is too short as milliseconds, so its author meant seconds. */
 const MAX_MEANT_AS_SECONDS = 60;
-const IN_GEMINI = new Map([...IN_CLAUDE_CODE].map(([own, claudes]) => [claudes, own]));
+export const IN_GEMINI = new Map([...IN_CLAUDE_CODE].map(([own, claudes]) => [claudes, own]));
+
+const HOOKS: HookDialect = {
+  title: "Gemini CLI",
+  events:
+    "SessionStart SessionEnd BeforeAgent AfterAgent BeforeModel AfterModel BeforeToolSelection BeforeTool AfterTool PreCompress Notification",
+  types: ["command"],
+  needsType: true,
+  commandKeys: ["command"],
+  layout: "grouped",
+  ifBadHandler: "skips this hook",
+  ifNoList: "skips these hooks",
+};
 
 function inHooks(file: ConfigFile): Misreading[] {
-  return ["BeforeTool", "AfterTool", "BeforeAgent", "AfterAgent", "SessionStart"].flatMap((event) =>
+  return HOOKS.events.split(" ").flatMap((event) =>
     handlersOf(file, event).flatMap(({ matcher = "", fields: { timeout }, path: [, group = 0, index = 0] }) => {
       const names = matcher.split("|");
       const own = names.flatMap((name) => IN_GEMINI.get(name) ?? []);
@@ -41,5 +55,9 @@ const inExclusions = ({ value }: ConfigFile): Misreading[] =>
       : [],
   );
 
-/** What is written as it would be for Claude Code, and means something else here. */
-export const misreadings = (file: ConfigFile): Misreading[] => [...inHooks(file), ...inExclusions(file)];
+export const misreadings = (file: ConfigFile): Misreading[] => [
+  ...hookMisreadings(HOOKS, file),
+  ...inHooks(file),
+  ...inExclusions(file),
+  ...misnamedServers("Gemini CLI", "mcpServers", file),
+];

@@ -22,6 +22,8 @@ export interface Misreading {
   readonly fix: string;
   /** The same for those that one change of habit mends. */
   readonly cause: string;
+  /** A newer client may know the name, or a twin beside it does the job. */
+  readonly isMinor?: boolean;
 }
 
 export interface ConfigFormat {

@@ -1,5 +1,6 @@
 import type { AgentChecks } from "../../../../analysis/checks/check.ts";
 import { codex } from "../index.ts";
 import { codexCapExceeded } from "./codex-cap-exceeded.ts";
+import { codexDefinitions } from "./definitions.ts";
 
-export const codexChecks: AgentChecks = { agent: codex, checks: [codexCapExceeded] };
+export const codexChecks: AgentChecks = { agent: codex, checks: [codexCapExceeded], definitions: codexDefinitions };

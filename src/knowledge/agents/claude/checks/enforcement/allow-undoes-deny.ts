@@ -7,7 +7,7 @@ import { claude } from "../../index.ts";
 import { rulesInForce } from "../../permissions/rules.ts";
 import { attemptOf, everydayAttempts, harmfulTries, isAllOfBash, isInUse } from "./attempts.ts";
 import { type Ban, denyBans, isAboutSecrets, isCostly } from "./bans.ts";
-import { denyGaps } from "./deny-gaps.ts";
+import { distinctGaps } from "./deny-gaps.ts";
 import { actionWords, initCommand } from "./wording.ts";
 
 const INLINE_CODE = /^\w+ -[ce] /;
@@ -19,7 +19,9 @@ const cause = "any code";
 
 /** If all of Bash is allowed, a common spelling may get past the deny rule without any inline code. */
 function everydayClaims(project: Project): Claim[] {
-  const gaps = denyGaps(project).filter(({ witness, claim }) => isAllOfBash(witness) && claim.severity === "warning");
+  const gaps = distinctGaps(project).filter(
+    ({ witness, claim }) => isAllOfBash(witness) && claim.severity === "warning",
+  );
   const [first] = gaps;
   if (!first?.witness.at) return [];
   const { ban, witness, claim } = first;

@@ -4,6 +4,7 @@ import type { Attempt } from "../../../../../analysis/prove/attempt.ts";
 import type { Try } from "../../../../../analysis/prove/tries.ts";
 import { readText } from "../../../../../host/host.ts";
 import { memoize } from "../../../../../host/lazy.ts";
+import { groupsOf } from "../../../../../syntax/formats/groups.ts";
 import { appendJson } from "../../../../../syntax/formats/json-edit.ts";
 import { claude } from "../../index.ts";
 import { everydayAttempts, isTask, runsUnasked, usesGitDashC } from "./attempts.ts";
@@ -43,13 +44,14 @@ function repairOf({ host }: Project, { source }: DenyBan, escapes: readonly Atte
   return [{ file: source.file.path, edits: [{ start, end: start, text: added }] }];
 }
 
-/** The call that shares most words with the rule: its author surely expects that one to be stopped. */
-function closestToRule({ source }: DenyBan, attempts: readonly Attempt[]): Attempt | undefined {
+function sharedWords({ source }: DenyBan, { try: { text } }: Attempt): number {
   const written = source.pattern?.split(/[ :*]+/) ?? [];
-  const shared = ({ try: { text } }: Attempt): number =>
-    text.split(" ").filter((word) => written.includes(word)).length;
-  return attempts.toSorted((a, b) => shared(b) - shared(a))[0];
+  return text.split(" ").filter((word) => written.includes(word)).length;
 }
+
+/** The call that shares most words with the rule: its author surely expects that one to be stopped. */
+const closestToRule = (ban: DenyBan, attempts: readonly Attempt[]): Attempt | undefined =>
+  attempts.toSorted((a, b) => sharedWords(ban, b) - sharedWords(ban, a))[0];
 
 function gapIn(project: Project, ban: DenyBan): Gap | undefined {
   const open = everydayAttempts(project, claude, ban.rule).filter(runsUnasked);
@@ -79,8 +81,14 @@ function gapIn(project: Project, ban: DenyBan): Gap | undefined {
 }
 
 /** Read rules have their own check, and Edit rules already stop the common ways to edit. */
-export const denyGaps = memoize((project: Project): readonly Gap[] =>
+const denyGaps = memoize((project: Project): readonly Gap[] =>
   denyBans(project).flatMap((ban) =>
     /^(?:Read|Edit)$/.test(ban.source.tool) || hasOneSpelling(ban) ? [] : (gapIn(project, ban) ?? []),
   ),
 );
+
+/** A call that gets past several rules is one gap, and belongs to the rule that was written for its spelling. */
+export const distinctGaps = (project: Project): Gap[] =>
+  groupsOf(denyGaps(project), ({ witness }) => witness.try.text).flatMap(
+    (same) => same.toSorted((a, b) => sharedWords(b.ban, b.witness) - sharedWords(a.ban, a.witness))[0] ?? [],
+  );

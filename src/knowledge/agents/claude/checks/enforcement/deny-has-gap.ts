@@ -1,7 +1,7 @@
 import { defineCheck, type ExampleFiles } from "../../../../../analysis/checks/check.ts";
 import { withSettings } from "../../../../../analysis/checks/examples.ts";
 import { isAllOfBash } from "./attempts.ts";
-import { denyGaps } from "./deny-gaps.ts";
+import { distinctGaps } from "./deny-gaps.ts";
 
 const FORCE = ["Bash(git push --force *)"];
 const rules = (permissions: object, files?: ExampleFiles): ExampleFiles => withSettings({ permissions }, files);
@@ -21,9 +21,10 @@ export const denyHasGap = defineCheck({
   why: "A Bash rule compares text. The same command with its option in another place, or inside a package script, is another text.",
   fix: "Add the whole command to `ask`, or have `cerrojo init` guard the effect.",
   // Where all of Bash is allowed, that is the cause, and `allow-undoes-deny` names it.
-  find: (project) => denyGaps(project).flatMap(({ witness, claim }) => (isAllOfBash(witness) ? [] : claim)),
+  find: (project) => distinctGaps(project).flatMap(({ witness, claim }) => (isAllOfBash(witness) ? [] : claim)),
   fires: {
     "an option in another place": rules({ deny: FORCE, allow: ["Bash(git *)"] }),
+    "one call past two rules": rules({ deny: ["Bash(git push -f *)", ...FORCE], allow: ["Bash(git *)"] }),
     "an exact rule": rules({ deny: ["Bash(npm publish)", "Bash(git push)"], allow: ["Bash(git push:*)"] }),
     "a package script": rules(
       { deny: ["Bash(npm publish *)"], allow: ["Bash(npm run *)"] },

@@ -1,6 +1,10 @@
 import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
 import { skillWith, subagentWith } from "../../../../../analysis/checks/examples.ts";
 import { renameKey } from "../../../../../analysis/checks/frontmatter-repairs.ts";
+import type { FrontmatterKey } from "../../../../../syntax/markdown/frontmatter.ts";
+import { PROMPT_KEY } from "../../../shared/definitions.ts";
+import type { Skill } from "../../skills.ts";
+import type { Subagent } from "../../subagents.ts";
 import { projectSkills, projectSubagents, realFile } from "./found.ts";
 import { keyMeantBy } from "./keys.ts";
 
@@ -20,27 +24,48 @@ const CONSEQUENCES: Readonly<Record<string, string>> = {
   "user-invocable": "it is still in the / menu",
 };
 
+/** Keys that people make up, or take from another agent, to limit what a subagent or a skill may do. */
+const POSES_AS_LIMIT =
+  /^(?:permissions?|deny|read[-_]?only|(?:blocked|forbidden|restricted|excluded?|deny|disabled)[-_]?(?:tools|commands|paths)|allowed[-_]?(?:commands|paths))$/i;
+
+/** What is lost under a key that no renaming mends. */
+function swallowed(owner: Skill | Subagent, { name }: FrontmatterKey): { loss: string; fix: string } | undefined {
+  const { fields } = owner.markdown.frontmatter;
+  if (!fields[name]) return undefined;
+  if (PROMPT_KEY.test(name) && /\s/.test(JSON.stringify(fields[name])))
+    return { loss: "the model never gets this text", fix: "move it below the frontmatter." };
+  const limits = "kind" in owner ? ["disallowed-tools"] : ["tools", "disallowedTools", "permissionMode"];
+  if (!POSES_AS_LIMIT.test(name) || [...limits, "hooks"].some((key) => key in fields)) return undefined;
+  return {
+    loss: "it limits nothing",
+    fix: `limit its tools with \`${limits[0]}\`, or add deny rules to the settings.`,
+  };
+}
+
 export const frontmatterKeyIgnored = defineCheck({
   code: "frontmatter-key-ignored",
   severity: "warning",
-  what: "A subagent, skill or command has a key that is misspelt, or that belongs to the other kind of file.",
+  what: "A subagent, skill or command has a key that is misspelt, that belongs to the other kind of file, or that is made up and holds a prompt or a restriction.",
   why: "Claude Code ignores keys that it does not know. A subagent with `allowed-tools` or `Tools` in place of `tools` gets every tool.",
-  fix: "Rename the key.",
+  fix: "Rename the key. A prompt goes below the frontmatter.",
   find: (project) =>
     [...projectSubagents(project).active, ...projectSkills(project).active].flatMap((owner) => {
       const kind = "kind" in owner ? owner.kind : "subagent";
       const { keys, fields } = owner.markdown.frontmatter;
       return keys.flatMap((key): Claim | [] => {
         const meant = keyMeantBy(key.name, kind === "subagent" ? kind : "skill");
-        if (!meant || meant in fields) return [];
         const file = realFile(project, owner.path);
+        const ignores = `Claude Code ignores \`${key.name}\` in the ${kind} ${owner.name}`;
+        const about = { at: { file, line: key.line }, cause: `${kind} ${key.name}` };
+        const lost = meant ? undefined : swallowed(owner, key);
+        if (lost) return { ...about, message: `${ignores}, so ${lost.loss}.`, fix: lost.fix };
+        if (!meant || meant in fields) return [];
         const changesNothing = fields[key.name] === (meant === "user-invocable");
         const consequence = changesNothing ? undefined : CONSEQUENCES[meant];
         return {
-          at: { file, line: key.line },
-          cause: `${kind} ${key.name}`,
+          ...about,
           severity: consequence ? undefined : "info",
-          message: `Claude Code ignores \`${key.name}\` in the ${kind} ${owner.name}${consequence ? `, so ${consequence}` : ""}.`,
+          message: `${ignores}${consequence ? `, so ${consequence}` : ""}.`,
           fix: `rename it to \`${meant}\`.`,
           // No automatic repair for these keys: they would let the agent do more without asking, or see less.
           repairs: ["allowed-tools", "permissionMode", "paths"].includes(meant)
@@ -51,10 +76,13 @@ export const frontmatterKeyIgnored = defineCheck({
     }),
   fires: {
     "a skill's key in a subagent": subagentWith("allowed-tools: Read, Grep"),
+    "a prompt under a key": subagentWith("system_prompt: |\n  Review the diff.", ""),
+    "another agent's restriction": subagentWith("permission:\n  edit: deny"),
     "a capital": subagentWith("Tools: Read"),
     underscores: skillWith("description: Deploys.\ndisable_model_invocation: true"),
   },
   quiet: {
+    "Cursor's key beside a real limit": subagentWith("tools: Read\nreadonly: true"),
     "both keys": subagentWith("tools: Read\nallowed-tools: Read"),
     "the team's own keys": skillWith("description: Deploys.\nmode: fast\nagents: [a]\nowner: ana"),
   },

@@ -3,8 +3,10 @@ import { frontmatterKeyIgnored } from "./frontmatter-key-ignored.ts";
 import { frontmatterNamesNothing } from "./frontmatter-names-nothing.ts";
 import { frontmatterValueUnknown } from "./frontmatter-value-unknown.ts";
 import { readOnlyCanWrite } from "./read-only-can-write.ts";
+import { skillArgumentsMisspelt } from "./skill-arguments-misspelt.ts";
 import { skillFrontmatterIgnored } from "./skill-frontmatter-ignored.ts";
 import { skillNotFound } from "./skill-not-found.ts";
+import { skillStepDenied } from "./skill-step-denied.ts";
 import { subagentDescriptionsOverBudget } from "./subagent-descriptions-over-budget.ts";
 import { subagentDescriptionsOverlap } from "./subagent-descriptions-overlap.ts";
 import { subagentLacksTool } from "./subagent-lacks-tool.ts";
@@ -17,8 +19,10 @@ export const extensionsChecks: readonly Check[] = [
   frontmatterKeyIgnored,
   frontmatterValueUnknown,
   readOnlyCanWrite,
+  skillArgumentsMisspelt,
   skillFrontmatterIgnored,
   skillNotFound,
+  skillStepDenied,
   subagentDescriptionsOverBudget,
   subagentDescriptionsOverlap,
   subagentLacksTool,

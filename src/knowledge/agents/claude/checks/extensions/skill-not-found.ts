@@ -36,6 +36,7 @@ function claimFor(project: Project, { path, reason, why }: DroppedExtension): Cl
   return {
     at: startOf(path),
     cause: reason,
+    change: reason,
     severity: isPlainDocument ? "info" : undefined,
     message: `Claude Code never finds the skill ${name}${reason === "wrong-case" && /^skill\.md$/i.test(basename(path)) ? " on Linux" : ""} (${show(path)}), because ${why}.`,
     fix: reason === "too-deep" ? `move its folder to ${show(dirname(moveTo))}.` : `move it to ${show(moveTo)}.`,

@@ -5,7 +5,8 @@ import { join } from "../../../../../host/paths.ts";
 import { isRecord, parseJson } from "../../../../../syntax/formats/json.ts";
 import { nearestName } from "../../../../../syntax/formats/nearest.ts";
 import type { RegisteredHooks } from "../../hooks/handlers.ts";
-import { HOOK_EVENTS } from "../../names.ts";
+import { HANDLER_TYPES, HOOK_EVENTS } from "../../names.ts";
+import { mayBeNewer } from "../newer-names.ts";
 import { configuredHooks, pluginRoots } from "./configured.ts";
 
 const PLUGIN_FILES = [".claude-plugin/plugin.json", "hooks/hooks.json"];
@@ -21,10 +22,11 @@ function claimFor({ kind, event = "", why, at, source, path }: RegisteredHooks["
     const meant = nearestName(event, HOOK_EVENTS) ?? MEANT.find(([pattern]) => pattern.test(event))?.[1];
     // Orchestrators keep steps of their own, in lower case, under `hooks` in a subagent's frontmatter.
     const isAnotherTools = !/[A-Z]/.test(event) && (source.kind === "subagent" || source.kind === "skill");
+    const isNewer = mayBeNewer(event, HOOK_EVENTS);
     return {
       at,
-      severity: isAnotherTools ? "info" : meant ? "error" : "warning",
-      message: `Claude Code has no event ${event}, so these hooks never run.`,
+      severity: isAnotherTools ? "info" : meant && !isNewer ? "error" : "warning",
+      message: `Claude Code has no event ${event}, so these hooks never run${isNewer ? ", unless a newer client has added it" : ""}.`,
       fix: meant
         ? `register them under ${meant}.`
         : "use one of its events, such as PreToolUse, PostToolUse, Stop or SessionStart.",
@@ -34,14 +36,16 @@ function claimFor({ kind, event = "", why, at, source, path }: RegisteredHooks["
   const written = source.file?.document.nodeAt(["hooks", ...path, "command"])?.value;
   const script =
     typeof written === "string" ? /[\w.-]+\.(?:sh|py|[cm]?[jt]s)\b/.exec(written.slice(0, 500))?.[0] : undefined;
-  return { at, message: `${script ?? "This hook"} never runs, because ${why}.`, fix: SHAPE, cause: kind };
+  const type = path.at(-1) === "type" ? source.file?.document.nodeAt(["hooks", ...path])?.value : undefined;
+  const severity = mayBeNewer(type, HANDLER_TYPES) ? "warning" : undefined;
+  return { at, severity, message: `${script ?? "This hook"} never runs, because ${why}.`, fix: SHAPE, cause: kind };
 }
 
 export const hookMalformed = defineCheck({
   code: "hook-malformed",
   severity: "error",
   what: "A hook is registered under an event that does not exist, or not in the shape that Claude Code reads.",
-  why: "The client skips it. An event that is like no known one is only a warning, since a newer client may have it.",
+  why: "The client skips it. An event or a type that a newer client may have is only a warning.",
   fix: "Nest it as event, then a list of entries, each with a `hooks` list of handlers.",
   *find(project) {
     for (const problem of configuredHooks(project).problems) {
@@ -67,6 +71,8 @@ export const hookMalformed = defineCheck({
   },
   fires: {
     "misspelt event": withHook("true", { event: "preToolUse" }),
+    "perhaps a newer client's event": withHook("true", { event: "PostToolUseSummary" }),
+    "perhaps a newer client's type": withHook("true", { event: "Stop", handler: { type: "webhook" } }),
     "invented event": withHook("true", { event: "PostTurn" }),
     "another tool's steps, as info": subagentWith("hooks:\n  pre: echo start\n  post_edit: echo done"),
     "handler outside a list": withSettings({ hooks: { Stop: [{ type: "command", command: "./notify.sh" }] } }),

@@ -4,6 +4,7 @@ import type { ClaudeHandler } from "../../hooks/handlers.ts";
 import { matcherFires, parseMatcher } from "../../hooks/matcher.ts";
 import { RETIRED_TOOLS, TOOL_EVENTS, TOOLS, words } from "../../names.ts";
 import { parseRule } from "../../permissions/rule.ts";
+import { mayBeNewer } from "../newer-names.ts";
 import { toolMeantBy } from "../tool-names.ts";
 import { configuredHooks, placeInEntry, placeInHandler } from "./configured.ts";
 
@@ -33,7 +34,12 @@ function namesFault(matcher: string, names: readonly string[]): Fault | undefine
       !names.includes(meant) &&
       !names.some((other) => TOOLS.includes(other) && name.toLowerCase() !== meant.toLowerCase())
     ) {
-      return { message: `The matcher ${name} never fires: there is no tool of that name.`, fix: `write \`${meant}\`.` };
+      const severity = mayBeNewer(name, [...TOOLS, ...RETIRED_TOOLS]) ? "warning" : undefined;
+      return {
+        severity,
+        message: `The matcher ${name} never fires: there is no tool of that name.`,
+        fix: `write \`${meant}\`.`,
+      };
     }
   }
   if (!names.every((name) => RETIRED_TOOLS.includes(name) || /[ -]|^[a-z]+$/.test(name.replace(/^mcp__.*/, ""))))
@@ -69,6 +75,7 @@ function matcherFault({ event, matcher }: ClaudeHandler): Fault | undefined {
   const subjects = SUBJECTS[event];
   if (!subjects || subjects.some((subject) => matcherFires(matcher, subject))) return undefined;
   return {
+    severity: mayBeNewer(matcher, subjects) ? "warning" : undefined,
     message: `The matcher ${matcher} never fires: ${event} is matched on ${subjects.join(", ")}.`,
     fix: "use one of those, or remove the matcher.",
   };
@@ -114,6 +121,7 @@ export const hookNeverFires = defineCheck({
     "an expression": matching('tool == "Bash"'),
     "a server's name": matching("mcp__github"),
     "a tool for SessionStart": matching("Bash", "SessionStart"),
+    "perhaps a newer client's source": matching("handoff", "SessionStart"),
     "two rules in if": withHook("true", { handler: { if: "Bash(git push *)|Bash(git commit *)" } }),
     "if without a call": withHook("true", { event: "Stop", handler: { if: "Bash(git *)" } }),
   },

@@ -9,6 +9,7 @@ import { hookKeyIgnored } from "./hook-key-ignored.ts";
 import { hookMalformed } from "./hook-malformed.ts";
 import { hookNeverFires } from "./hook-never-fires.ts";
 import { hookNotExecutable } from "./hook-not-executable.ts";
+import { hookPathUnquoted } from "./hook-path-unquoted.ts";
 import { hookReasonOnStdout } from "./hook-reason-on-stdout.ts";
 import { hookRelativePath } from "./hook-relative-path.ts";
 import { hookScriptMissing } from "./hook-script-missing.ts";
@@ -29,6 +30,7 @@ export const hooksChecks: readonly Check[] = [
   hookMalformed,
   hookNeverFires,
   hookNotExecutable,
+  hookPathUnquoted,
   hookReasonOnStdout,
   hookRelativePath,
   hookScriptMissing,

@@ -1,5 +1,6 @@
 import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
 import { type InstructionFile, isForOneAgent } from "../../../../../analysis/checks/instruction-files.ts";
+import { haveDrifted } from "../../../../../analysis/checks/quality/drifted-copy.ts";
 import { dirname, relative } from "../../../../../host/paths.ts";
 import { startOf } from "../../../../../syntax/formats/place.ts";
 import { lineEnding } from "../../../../../syntax/formats/text-edit.ts";
@@ -14,7 +15,9 @@ const LONGEST_POINTER = 2000;
 function isKeptApart(agentsMd: InstructionFile, claudeMd: string, mentions: readonly string[]): boolean {
   const { body } = agentsMd.markdown;
   if (mentions.some((line) => ON_DEMAND.test(line))) return true;
-  if (mentions.length > 0 && claudeMd.length < LONGEST_POINTER) return false;
+  // The bare name is a link that git checked out as text, and `@AGENTS.md` an import that fails.
+  const sendsThere = (line: string): boolean => /\s/.test(line.trim()) && !/@[./]*AGENTS\.md/.test(line);
+  if (mentions.length > 0 && claudeMd.length < LONGEST_POINTER) return mentions.every(sendsThere);
   const listsSubagents = body.slice(0, 600).includes(".claude/agents");
   // Further down, a file may mention CLAUDE.md only as part of a file listing.
   const defers = /^(?!#).*CLAUDE\.md/m.test(mentions.length > 0 ? body.slice(0, 600) : body);
@@ -23,23 +26,31 @@ function isKeptApart(agentsMd: InstructionFile, claudeMd: string, mentions: read
   return listsSubagents || defers || isAnAssistants || isForOneAgent(agentsMd);
 }
 
+const copyWith = (own: string): string =>
+  Array.from(
+    { length: 16 },
+    (_, index) => `- Keep ${index < 12 ? "module" : own} number ${index} free of side effects.`,
+  ).join("\n");
+
 export const agentsMdIgnored = defineCheck({
   code: "agents-md-ignored",
   severity: "error",
-  what: "A CLAUDE.md exists and does not import the AGENTS.md beside it, which says things of its own. It is a suggestion where the two are kept apart on purpose: AGENTS.md is to be read on demand, addresses another agent, or defers to CLAUDE.md.",
+  what: "A CLAUDE.md exists and does not import the AGENTS.md beside it, which says things of its own. It is a suggestion where CLAUDE.md only sends the agent there, or the two are kept apart on purpose: AGENTS.md is to be read on demand, addresses another agent, or defers to CLAUDE.md.",
   why: "Claude Code loads AGENTS.md only where it finds no CLAUDE file, so your agents follow different rules. Naming the file in prose loads nothing.",
   fix: "Add the line `@AGENTS.md` to CLAUDE.md, and remove from it what AGENTS.md already says.",
   find: (project) =>
-    shadowedAgentsMd(project).flatMap(({ file, by, lost }): Claim | [] => {
+    shadowedAgentsMd(project).flatMap(({ file, by, instead, lost }): Claim | [] => {
       const { host, root, show } = project;
       const markdown = readMarkdown(host, by);
       if (file.base !== root || !markdown) return [];
       // `import-broken` reports the import that was meant to load it.
       if (dirname(by) !== root && /^@(?:\.\/)?AGENTS\.md\s*$/m.test(markdown.body)) return [];
+      // Two copies that have drifted are one fault, which `drifted-copy` reports.
+      if (instead.some((other) => other.path === by && haveDrifted(project, file, other))) return [];
       const line = `@${relative(dirname(by), file.foundAs)}`;
       const target = host.linkTarget(by) === undefined ? undefined : host.realPath(by);
       const { text, body, bodyStart } = markdown;
-      const mentions = body.match(/^(?!#).*AGENTS\.md.*/gm) ?? [];
+      const mentions = body.match(/^(?!#).*\bAGENTS\.md.*/gm) ?? [];
       const isNamed = mentions.length > 0;
       const edit = { start: bodyStart, end: bodyStart, text: line + lineEnding(text).repeat(2) };
       return {
@@ -58,12 +69,13 @@ export const agentsMdIgnored = defineCheck({
     }),
   fires: {
     "two files": { "CLAUDE.md": "Use npm.", "AGENTS.md": "Use pnpm." },
-    "named in prose only": { "CLAUDE.md": "See AGENTS.md.", "AGENTS.md": "Use pnpm." },
+    "a pointer in prose, as info": { "CLAUDE.md": "See AGENTS.md.", "AGENTS.md": "Use pnpm." },
+    "only the name": { "CLAUDE.md": "AGENTS.md", "AGENTS.md": "Use pnpm." },
     "import inside a code span, with a BOM": { "CLAUDE.md": "\uFEFF`@AGENTS.md`\r\n", "AGENTS.md": "Use pnpm." },
     "to be read on demand, as info": { "CLAUDE.md": "Open AGENTS.md only when needed.", "AGENTS.md": "Use pnpm." },
     "for Codex, as info": { "CLAUDE.md": "Use npm.", "AGENTS.md": "# Notes for Codex\nUse pnpm." },
     "an assistant's workspace, as info": { "CLAUDE.md": "Use npm.", "AGENTS.md": "Read SOUL.md when you wake." },
-    "from .claude": { ".claude/CLAUDE.md": "Read AGENTS.md first.", "AGENTS.md": "Use pnpm." },
+    "from .claude, as info": { ".claude/CLAUDE.md": "Read AGENTS.md first.", "AGENTS.md": "Use pnpm." },
     "a link to another file": { "CLAUDE.md": { link: "GUIDE.md" }, "GUIDE.md": "Be kind.", "AGENTS.md": "Use pnpm." },
   },
   quiet: {
@@ -74,6 +86,8 @@ export const agentsMdIgnored = defineCheck({
     linked: { "CLAUDE.md": { link: "AGENTS.md" }, "AGENTS.md": "Use pnpm." },
     "linked the other way": { "AGENTS.md": { link: "CLAUDE.md" }, "CLAUDE.md": "Use pnpm." },
     "a copy": { "CLAUDE.md": "# Claude\nUse pnpm.", "AGENTS.md": "# Agents\nUse pnpm." },
+    "a pointer to another file": { "CLAUDE.md": "Use pnpm.", "AGENTS.md": "# Agents\nSee [the guide](GUIDE.md)." },
+    "copies that have drifted": { "CLAUDE.md": copyWith("page"), "AGENTS.md": copyWith("job") },
     "a pointer": { "CLAUDE.md": "Use pnpm.", "AGENTS.md": "Read CLAUDE.md." },
   },
 });

@@ -17,6 +17,9 @@ interface Shadowed {
 /** With at most this share of unique lines, the file counts as a copy for another agent. */
 const COPY = { share: 0.2, lines: 15 };
 const MAX_POINTER_LINES = 12;
+/** With a condition, such a line is a rule of its own. */
+const SENDS_ELSEWHERE =
+  /^(?:@\S+\.md$|(?!.*\b(?:when|before|after|if)\b).*\b(?:see|read|refer|follow|moved|lives?|ver|lee|consulta)\b.*\.mdc?\b)/i;
 
 const linesOf = ({ markdown }: InstructionFile): string[] =>
   markdown.body
@@ -40,7 +43,9 @@ export function shadowedAgentsMd(project: Project): Shadowed[] {
     const [own, known] = [linesOf(file), new Set(instead.flatMap(linesOf))];
     const missed = own.filter((line) => !known.has(line)).length;
     const lost = missed / own.length;
-    const onlyPoints = own.length <= MAX_POINTER_LINES && /CLAUDE\.md|\.claude\//.test(file.markdown.body);
+    const onlyPoints =
+      own.length <= MAX_POINTER_LINES &&
+      (/CLAUDE\.md|\.claude\//.test(file.markdown.body) || own.every((line) => SENDS_ELSEWHERE.test(line)));
     return (lost > COPY.share || missed > COPY.lines) && !onlyPoints ? { file, by, instead, lost } : [];
   });
 }

@@ -1,4 +1,8 @@
 import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
+import type { InstructionFile } from "../../../../../analysis/checks/instruction-files.ts";
+import type { Project } from "../../../../../analysis/checks/project.ts";
+import { quoted } from "../../../../../analysis/checks/wording.ts";
+import { planSplit, type Split } from "../../../../../analysis/install/split/plan.ts";
 import { startOf } from "../../../../../syntax/formats/place.ts";
 import { tokensIn } from "../../../../../syntax/formats/tokens.ts";
 import { grouped } from "../../../../../syntax/formats/wording.ts";
@@ -8,39 +12,77 @@ import { ON_DEMAND_CHARACTERS } from "../../context/cut.ts";
 import { claude } from "../../index.ts";
 import { claudeInstructions, loadedAtStart } from "./claude-files.ts";
 
-const MAX_LINES = 200;
+/** In tokens. `long` is about the 200 lines of Claude Code's guidance, and `huge` about where the client itself warns. */
+const SIZE = { long: 2500, huge: 10_000, worthMoving: 1000 };
+const MAX_SPLIT_CHARACTERS = 256 * 1024;
+
+/** What `cerrojo split` would do with the file. */
+function splitOf({ host, root, files }: Project, { path, foundAs, markdown }: InstructionFile): Split | undefined {
+  const isTaken = /\/(?:CLAUDE|AGENTS)\.md$/.test(foundAs) && markdown.text.length <= MAX_SPLIT_CHARACTERS;
+  return isTaken ? planSplit({ host, path, markdown, base: root, files: files() }) : undefined;
+}
+
+function inEverySession(project: Project, file: InstructionFile, tokens: number): Claim {
+  const shown = project.show(file.foundAs);
+  const { parts = [], staying = [] } = splitOf(project, file) ?? {};
+  const movable = parts.reduce((sum, part) => sum + part.tokens, 0);
+  const [at, sends] = [startOf(file.path), `${shown} sends about ${grouped(tokens)} tokens to every session`];
+  if (movable >= SIZE.worthMoving) {
+    const message = `${sends}, and ${grouped(movable)} of them are for only some tasks or folders.`;
+    return { at, message, fix: `\`cerrojo split ${shown}\` moves those where they load only when needed.` };
+  }
+  const largest = staying[0] ? `, starting with its longest section, ${quoted(staying[0].title)}` : "";
+  const fix = `keep only what the code cannot tell the agent${largest}.`;
+  return {
+    at,
+    message: `${sends}; long files are followed less well.`,
+    fix,
+    severity: tokens < SIZE.huge ? "info" : undefined,
+  };
+}
+
+const lines = (
+  count: number,
+  line = "- Keep each handler small, and give it a name that says what it does.\n",
+): string => line.repeat(count);
 
 export const fileTooLong = defineCheck({
   code: "file-too-long",
   severity: "warning",
-  what: "An instruction file sends the model more than 200 lines. It is a warning for a CLAUDE.md or AGENTS.md that loads in every session, and for a file that is cut short.",
-  why: "Claude Code's guidance is to stay under 200 lines: longer files cost context and are followed less. A file that loads on demand is cut at 150,000 characters, or at 40,000 with a smaller model.",
-  fix: "Run `cerrojo split` to move what few tasks need into path-scoped rules and skills.",
+  what: "An instruction file sends the model more than 2,500 tokens. It is a warning for a file that loads in every session, if `cerrojo split` can move 1,000 of them or it has 10,000; and for a file that is cut short.",
+  why: "Long files cost context and are followed less. A file that loads on demand is cut at 150,000 characters, or at 40,000 with a smaller model.",
+  fix: "Move what few tasks need into path-scoped rules and skills, and delete what the code already says.",
   forEveryReader: true,
   find: (project) =>
-    claudeInstructions(project).flatMap(({ path, markdown, kind, agent, foundAs, base, importedBy }): Claim | [] => {
-      if (markdown.body.length < ON_DEMAND_CHARACTERS.usual && markdown.body.split("\n").length <= MAX_LINES) return [];
-      if (markdown.text.length > MAX_LOADED_BYTES) return [];
+    claudeInstructions(project).flatMap((file): Claim | [] => {
+      const { path, markdown, kind, agent, foundAs, base, importedBy } = file;
+      if (markdown.body.length < SIZE.long || markdown.text.length > MAX_LOADED_BYTES) return [];
       const [text, shown, at] = [modelText(markdown), project.show(foundAs), startOf(path)];
-      const [lines, isAlwaysLoaded] = [text.split("\n").length, loadedAtStart(project).has(path)];
+      const isAlwaysLoaded = loadedAtStart(project).has(path);
       if (!isAlwaysLoaded && agent === "claude" && text.length > ON_DEMAND_CHARACTERS.usual) {
         const message = `${shown} has ${grouped(text.length)} characters, and Claude Code sends only the first 150,000.`;
         return { at, message, fix: "divide it into several rules.", agents: [claude] };
       }
-      if (lines <= MAX_LINES) return [];
-      if (!isAlwaysLoaded || kind !== "instructions" || importedBy || base !== project.root) {
-        const message = `${shown} has ${grouped(lines)} lines; files over 200 are followed less well.`;
-        return { at, message, severity: "info", cause: "other", fix: "keep only what the code cannot tell the agent." };
-      }
-      const message = `${shown} sends ${grouped(lines)} lines (about ${grouped(tokensIn(text))} tokens) to every session; files over 200 lines are followed less well.`;
-      return { at, message, fix: `\`cerrojo split ${shown}\` proposes what can load only when it is needed.` };
+      const tokens = tokensIn(text);
+      if (tokens <= SIZE.long) return [];
+      if (isAlwaysLoaded && kind === "instructions" && !importedBy && base === project.root)
+        return inEverySession(project, file, tokens);
+      const message = `${shown} has about ${grouped(tokens)} tokens; long files are followed less well.`;
+      return { at, message, severity: "info", cause: "other", fix: "keep only what the code cannot tell the agent." };
     }),
   fires: {
-    "201 lines": { "CLAUDE.md": "- A rule.\n".repeat(201) },
-    "cut on demand": { "api/CLAUDE.md": `${"word ".repeat(400)}\n\n`.repeat(80) },
+    "a section that can move": {
+      "CLAUDE.md": `# Shop\n\n## Style\n\n${lines(100)}\n## The API\n\n${lines(100, "- Handlers in `api/orders.ts` and `api/users.ts` validate their input first.\n")}`,
+      ...Object.fromEntries(
+        ["api/orders.ts", "api/users.ts", "web/a.ts", "web/b.ts", "web/c.ts"].map((name) => [name, ""]),
+      ),
+    },
+    "nothing to move, as info": { "CLAUDE.md": lines(200) },
+    "few lines, but huge": { "CLAUDE.md": `# Shop\n\n## Style\n\n${lines(30, `${"word ".repeat(400)}\n\n`)}` },
+    "cut on demand": { "api/CLAUDE.md": lines(80, `${"word ".repeat(400)}\n\n`) },
   },
   quiet: {
-    "200 lines": { "CLAUDE.md": "- A rule.\r\n".repeat(200) },
-    "long only with its comments": { "CLAUDE.md": `Use pnpm.\n\n<!--\n${"A note.\n".repeat(300)}-->\n` },
+    "many short lines": { "CLAUDE.md": lines(300, "- A rule.\r\n") },
+    "long only with its comments": { "CLAUDE.md": `Use pnpm.\n\n<!--\n${lines(300)}-->\n` },
   },
 });

@@ -51,6 +51,7 @@ export const nestedAgentsMdIgnored = defineCheck({
       "api/AGENTS.md": "Use Zod.",
     },
     "another agent's folder": { "CLAUDE.md": "Use pnpm.", ".codex/AGENTS.md": "Use Zod." },
+    "a pointer": { "CLAUDE.md": "Use pnpm.", "api/AGENTS.md": "Follow the root [AGENTS.md](../AGENTS.md)." },
     "a template": { "CLAUDE.md": "Use pnpm.", "templates/app/AGENTS.md": "Use Zod." },
   },
 });

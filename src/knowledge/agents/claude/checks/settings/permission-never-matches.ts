@@ -1,20 +1,38 @@
 import { defineCheck } from "../../../../../analysis/checks/check.ts";
 import { allowing, denying } from "../../../../../analysis/checks/examples.ts";
 import { replaceItem } from "../../../../../analysis/checks/json-repairs.ts";
-import { permissionRules } from "../../permissions/rules.ts";
+import type { Project } from "../../../../../analysis/checks/project.ts";
+import { parseRule } from "../../permissions/rule.ts";
+import { type PermissionRule, permissionRules, rulesInForce } from "../../permissions/rules.ts";
+import { shadowOf } from "../../permissions/shadow.ts";
 import { DOES_NOTHING, faultOf } from "./rule-faults.ts";
+
+/** A rule in the same list of the same file that does all that `meant` would. */
+function twinOf({ session }: Project, rule: PermissionRule, meant: readonly string[]): PermissionRule | undefined {
+  const beside = rulesInForce(session)[rule.list].filter(({ file, text }) => file === rule.file && text !== rule.text);
+  const twins = meant.map((text) =>
+    shadowOf(session, { ...rule, pattern: undefined, ...parseRule(text, rule.list) }, beside),
+  );
+  return twins.every(Boolean) ? twins[0] : undefined;
+}
 
 export const permissionNeverMatches = defineCheck({
   code: "permission-never-matches",
   severity: "error",
   what: "A permission rule is written in a way that matches none of the calls that it is about.",
-  why: "A deny or ask rule then protects nothing, which is an error. An allow rule only leaves the prompts, which is a warning.",
+  why: "A deny or ask rule then protects nothing, which is an error. An allow rule only leaves the prompts, which is a warning. Beside a rule that does the job, it is only a suggestion.",
   fix: "Write the rule as the finding shows. `--fix` mends deny and ask rules, and never widens what is allowed.",
   *find(project) {
     for (const rule of permissionRules(project.session)) {
       const fault = faultOf(project, rule);
       if (!fault) continue;
       const { why, instead } = fault;
+      const message = `${rule.text} ${DOES_NOTHING[rule.list]}: ${why}.`;
+      const twin = twinOf(project, rule, instead ? [instead] : (fault.rules ?? []));
+      if (twin) {
+        yield { at: rule.at, severity: "info", message, fix: `remove it. \`${twin.text}\` already does the job.` };
+        continue;
+      }
       const isAllow = rule.list === "allow";
       // The client writes the local file itself, from past approvals.
       const allowSeverity = rule.file.scope === "local" ? "info" : "warning";
@@ -24,7 +42,7 @@ export const permissionNeverMatches = defineCheck({
       yield {
         at: rule.at,
         severity: isAllow ? allowSeverity : "error",
-        message: `${rule.text} ${DOES_NOTHING[rule.list]}: ${why}.`,
+        message,
         fix: instead ? `replace it with \`${instead}\`.` : (fault.fix ?? "rewrite it without that, or remove it."),
         cause: `${rule.at.file} ${why}`,
         change: rules && why,
@@ -35,6 +53,7 @@ export const permissionNeverMatches = defineCheck({
   fires: {
     "lower case": denying("bash(git push *)"),
     "another agent's tool": denying("Shell(git push *)"),
+    "beside its twin, as info": denying("Shell(git push *)", "Bash(git push *)"),
     "a sentence": denying("Write files in docs/"),
     "no tool": denying("git push"),
     "a colon for brackets": denying("Bash:git push *"),

@@ -67,6 +67,10 @@ function claimFor(file: SettingsFile, section: readonly string[], key: string, k
     return { at, message, fix, cause: `${file.path} a tool` };
   }
   const place = properPlace(section, key);
+  const isInPermissionsToo =
+    JSON.stringify(valueAt(file.value, ["permissions", key])) === JSON.stringify(valueAt(file.value, path));
+  if (section.length === 0 && isInPermissionsToo)
+    return { at, message, severity: "info", fix: `remove it. \`permissions.${key}\` already does the job.` };
   if (place) return { at, message, fix: place };
   const nearest = nearestName(key, known);
   // Renaming could void the file, if the value does not fit, or grant something.
@@ -110,6 +114,7 @@ export const settingUnknown = defineCheck({
   },
   fires: {
     "deny outside permissions": withSettings({ deny: ["Bash(rm *)"] }),
+    "beside its twin, as info": withSettings({ defaultMode: "plan", permissions: { defaultMode: "plan" } }),
     "wrong case": withSettings({ permissions: { Deny: ["Bash(rm *)"] } }),
     "a made-up lock": withSettings({ protected_paths: ["migrations"] }),
     "the team's own key, as info": withSettings({ workflow_version: 2 }),

@@ -5,8 +5,10 @@ import { SETTINGS } from "../../../../../analysis/checks/project.ts";
 import { destinationOf } from "../../../../../host/destination.ts";
 import { isInside, join } from "../../../../../host/paths.ts";
 import { startOf } from "../../../../../syntax/formats/place.ts";
+import { HANDLER_TYPES, MODES } from "../../names.ts";
 import { type SettingsFile, settingsFiles } from "../../settings/files.ts";
 import type { SettingsProblem } from "../../settings/problems.ts";
+import { mayBeNewer } from "../newer-names.ts";
 
 const FIXES: Partial<Record<SettingsProblem["kind"], string>> = {
   unreadable: "make it a readable file of JSON.",
@@ -29,6 +31,12 @@ function consequence(file: SettingsFile, problem: SettingsProblem): string {
   return problem.path.length === 0 ? "Claude Code refuses to work" : "Claude Code ignores this setting";
 }
 
+function hasNewerValue({ document }: SettingsFile, { kind, path }: SettingsProblem): boolean {
+  const isType = kind === "malformed-hook" && path.at(-1) === "type";
+  const known = isType ? HANDLER_TYPES : path.join(".") === "permissions.defaultMode" ? MODES : undefined;
+  return known !== undefined && mayBeNewer(document.nodeAt(path)?.value, known);
+}
+
 /** We do not follow links out of the project, so we cannot call those broken. */
 function brokenLinks({ host, root }: Project): Claim[] {
   return [SETTINGS, ".claude/settings.local.json"].flatMap((name) => {
@@ -44,13 +52,14 @@ export const settingsIgnored = defineCheck({
   code: "settings-ignored",
   severity: "error",
   what: "A settings file is not strict JSON, or has a value or a guarding hook that Claude Code rejects.",
-  why: "One such fault makes Claude Code drop the whole file, so its deny rules and hooks stop holding.",
+  why: "One such fault makes Claude Code drop the whole file, so its deny rules and hooks stop holding. A value that a newer client may accept is only a warning.",
   fix: "Mend the line that the finding names. `--fix` removes trailing commas.",
   find: (project) => [
     ...brokenLinks(project),
     ...settingsFiles(project.session).flatMap((file) =>
       file.problems.map((problem) => ({
         at: { file: file.path, line: problem.line },
+        severity: hasNewerValue(file, problem) ? ("warning" as const) : undefined,
         message: `${consequence(file, problem)}, because ${problem.why}.`,
         fix: FIXES[problem.kind] ?? "correct the value, or remove the key.",
         cause: `${file.path} ${problem.why}`,
@@ -62,6 +71,7 @@ export const settingsIgnored = defineCheck({
     "trailing commas": { [SETTINGS]: '{ "permissions": { "deny": ["Bash(echo ,])",], }, }' },
     "a link to nothing": { [SETTINGS]: { link: "gone.json" } },
     comment: { [SETTINGS]: '// ours\n{ "model": "opus" }' },
+    "perhaps a newer client's mode": withSettings({ permissions: { defaultMode: "supervised" } }),
     "deny as text": withSettings({ permissions: { deny: "Bash(rm *)" } }),
     "handler outside a list": withSettings({ hooks: { PreToolUse: [{ type: "command", command: "true" }] } }),
   },

@@ -25,7 +25,7 @@ export const writeRuleIgnored = defineCheck({
   code: "write-rule-ignored",
   severity: "warning",
   what: "A permission rule gives a path to Write, MultiEdit, NotebookEdit, Glob or Grep.",
-  why: "Claude Code takes paths only from Edit and Read rules. In `deny` or `ask` with no such rule over the same paths, the files are unprotected, which is an error.",
+  why: "Claude Code takes paths only from Edit and Read rules. In `deny` or `ask` with no such rule over the same paths, the files are unprotected, which is an error. Beside a rule that does the job, it is only a suggestion.",
   fix: "Use `Edit(path)` for every kind of write and `Read(path)` for searches. `--fix` never widens what is allowed.",
   *find(project) {
     const rules = permissionRules(project.session);
@@ -43,7 +43,7 @@ export const writeRuleIgnored = defineCheck({
         : cover && ` ${cover.text} already denies those paths.`;
       yield {
         at,
-        severity: hasTwin || cover || list === "allow" ? "warning" : "error",
+        severity: hasTwin || (cover && !isShellOpen) ? "info" : cover || list === "allow" ? "warning" : "error",
         message: `${text} ${cover ? "is ignored" : DOES_NOTHING[list]}: ${inert.why}.${covered ?? ""}`,
         fix: hasTwin
           ? `remove it. \`${inert.instead}\` already does the job.`
@@ -56,7 +56,7 @@ export const writeRuleIgnored = defineCheck({
   },
   fires: {
     denied: denying("Write(.env)"),
-    "beside its twin": denying("Edit(.env)", "Write(.env)"),
+    "beside its twin, as info": denying("Edit(.env)", "Write(.env)"),
     "beside a Read rule": denying("Read(keys/**)", "Write(keys/**)"),
     allowed: allowing("Write(src/**)"),
   },

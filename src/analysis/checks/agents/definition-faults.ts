@@ -1,0 +1,54 @@
+import { readText } from "../../../host/host.ts";
+import { memoize } from "../../../host/lazy.ts";
+import { relative } from "../../../host/paths.ts";
+import type { Agent } from "../../../knowledge/agents/agent.ts";
+import { agents } from "../../../knowledge/agents/all.ts";
+import type { DefinitionFault, DefinitionFormat } from "../../../knowledge/agents/shared/definitions.ts";
+import { agentChecks } from "../of-agents.ts";
+import type { Project } from "../project.ts";
+
+/** One client's reading of a skill, a subagent, a command or a list of servers. */
+export interface Reading {
+  readonly agent: Agent;
+  readonly kind: DefinitionFormat["kind"];
+  readonly foundAs: string;
+  /** The real path. */
+  readonly file: string;
+  readonly text: string;
+  readonly fault?: DefinitionFault;
+  /** The file was written for this client, and is not one that it happens to find. */
+  readonly isMeantForIt: boolean;
+}
+
+export const ownerOf = ({ root }: Project, path: string): Agent | undefined =>
+  agents.find(({ ownPaths }) => ownPaths.test(relative(root, path)));
+
+export const readings = memoize((project: Project): readonly Reading[] => {
+  const { host, root } = project;
+  const all = agentChecks.flatMap(({ agent, definitions = [] }) =>
+    definitions.flatMap(({ kind, filesIn, faultIn }) =>
+      filesIn(host, root).flatMap((path) => {
+        const [file, text] = [host.realPath(path), readText(host, path)];
+        if (file === undefined || text === undefined) return [];
+        return { agent, kind, foundAs: path, file, text, fault: faultIn({ host, root, path, text }) };
+      }),
+    ),
+  );
+  const readersOf = memoize((_path: string): typeof all => []);
+  for (const reading of all) readersOf(reading.foundAs).push(reading);
+  return all.map((reading) => {
+    const { agent, foundAs } = reading;
+    const owner = ownerOf(project, foundAs);
+    const isInUse = project.agentsInUse().includes(agent);
+    // In a shared folder, a file that no client can load is lost whichever the team uses.
+    const isLostToAll = readersOf(foundAs).every(({ fault }) => fault);
+    return { ...reading, isMeantForIt: owner ? owner === agent : isInUse || isLostToAll };
+  });
+});
+
+/** The faults that a team would want to mend. A file that lies in another agent's folder is misplaced by its rules. */
+export const faultsThatCount = (project: Project): Reading[] =>
+  readings(project).filter(
+    ({ agent, file, fault, isMeantForIt }) =>
+      fault && isMeantForIt && (fault.kind !== "place" || (ownerOf(project, file) ?? agent) === agent),
+  );

@@ -1,0 +1,101 @@
+import { basename, dirname } from "../../../host/paths.ts";
+import {
+  type DefinitionFault,
+  type Header,
+  isSlug,
+  lacking,
+  overLimit,
+  readHeader,
+} from "../../../knowledge/agents/shared/definitions.ts";
+import { groupsOf } from "../../../syntax/formats/groups.ts";
+import { listed } from "../../../syntax/formats/wording.ts";
+import { readMarkdown } from "../../../syntax/markdown/markdown.ts";
+import { type Claim, defineCheck } from "../check.ts";
+import { skillWith } from "../examples.ts";
+import type { Project } from "../project.ts";
+import { faultsThatCount, ownerOf, type Reading, readings } from "./definition-faults.ts";
+
+type Breach = DefinitionFault & { readonly isMinor?: boolean };
+
+function nameBreach({ fields: { name }, lineOf }: Header, folder: string): Breach | undefined {
+  if (typeof name !== "string") return undefined;
+  const at = { kind: "name", line: lineOf("name") } as const;
+  const fix = isSlug(folder) ? "give it the name of its folder." : "rename it and its folder.";
+  if (!isSlug(name)) {
+    const why = `its name \`${name}\` is not made of lower-case letters, digits and hyphens`;
+    return { ...at, why, fix, isMinor: name === folder && !/[A-Z\s]/.test(name) };
+  }
+  const why = `its name \`${name}\` is not its folder's, so clients list it under different names`;
+  return name === folder ? undefined : { ...at, why, fix, isMinor: true };
+}
+
+/** The format's rules, the gravest first. */
+function breachIn(project: Project, { file, foundAs, text }: Reading): Breach | undefined {
+  const header = readHeader(text.replace(/^\uFEFF/, ""));
+  const lenient = readMarkdown(project.host, file)?.frontmatter;
+  // An agent with checks of its own reports a skill that lies too deep, and frontmatter that it cannot read.
+  const isLeftToOwner =
+    ownerOf(project, foundAs)?.extensions && (lenient?.problem || basename(dirname(dirname(foundAs))) !== "skills");
+  if (isLeftToOwner) return undefined;
+  const { fields } = header;
+  const invalid = header.fault && { ...header.fault, isMinor: !!ownerOf(project, foundAs) && !!fields.description };
+  const undescribed = header.fault ? undefined : lacking(header, "description");
+  const isForModel = String(fields["disable-model-invocation"]) !== "true" && !fields.when_to_use;
+  const breaches: (Breach | undefined)[] = [
+    invalid,
+    undescribed && { ...undescribed, isMinor: !isForModel },
+    overLimit(header, "name"),
+    nameBreach(header, basename(dirname(foundAs))),
+    overLimit(header, "description"),
+  ];
+  return breaches.find((breach) => breach && !breach.isMinor) ?? breaches.find(Boolean);
+}
+
+function claimFor(project: Project, sameFile: readonly Reading[]): Claim | [] {
+  // A skill that is linked into an agent's own folder is judged as that agent's.
+  const reading = sameFile.find(({ foundAs }) => ownerOf(project, foundAs)) ?? sameFile[0];
+  const breach = reading && breachIn(project, reading);
+  if (!reading || !breach) return [];
+  const refusing = sameFile.filter(({ fault }) => fault?.kind === breach.kind).map(({ agent }) => agent.title);
+  const titles = [...new Set(refusing)];
+  const outcome = titles.length > 0 ? ` ${listed(titles)} ${titles.length > 1 ? "skip" : "skips"} it.` : "";
+  return {
+    at: { file: reading.file, line: breach.line },
+    severity: breach.isMinor ? "info" : undefined,
+    message: `The skill ${basename(dirname(reading.foundAs))} breaks the Agent Skills format: ${breach.why}.${outcome}`,
+    fix: breach.fix,
+    cause: breach.kind,
+  };
+}
+
+export const skillBreaksFormat = defineCheck({
+  code: "skill-breaks-format",
+  severity: "warning",
+  what: "A SKILL.md breaks the Agent Skills format: its frontmatter is not valid YAML, its description is missing or too long, or its name is not its folder's, in lower case with hyphens. It is a suggestion where the skill works as it was meant to.",
+  why: "Clients forgive different faults, so the skill loads in one and is missing, or has another name, in the next. Without a description, the model cannot tell when to use it.",
+  fix: "Mend the line that is named.",
+  find(project) {
+    const reported = new Set(faultsThatCount(project).map(({ file }) => file));
+    const skills = readings(project).filter(({ foundAs }) => basename(foundAs) === "SKILL.md");
+    return groupsOf(
+      skills.filter(({ file }) => !reported.has(file)),
+      ({ file }) => file,
+    ).flatMap((sameFile) => claimFor(project, sameFile));
+  },
+  fires: {
+    "a title for a name": skillWith("name: Deploy The Shop\ndescription: Deploys."),
+    "a colon, in the shared folder": {
+      ".agents/skills/a/SKILL.md": "---\nname: a\ndescription: Use when: asked\n---\n",
+    },
+    "a colon that Claude Code mends, as info": skillWith("description: Use when: deploying"),
+    "another name than the folder's, as info": skillWith("name: ship\ndescription: Deploys."),
+    "no description": skillWith("name: deploy"),
+    "a long description": skillWith(`description: ${"Deploys. ".repeat(120)}`),
+  },
+  quiet: {
+    "in the format": skillWith("name: deploy\ndescription: Deploys.\nargument-hint: [env]"),
+    "a byte order mark and CRLF": { ".claude/skills/a/SKILL.md": "\uFEFF---\r\nname: a\r\ndescription: A.\r\n---\r\n" },
+    "frontmatter that Claude Code's own check reports": skillWith("description: Use for these:"),
+    "a skill that its own client skips": { ".codex/skills/a/SKILL.md": "---\nname: a\n---\n" },
+  },
+});

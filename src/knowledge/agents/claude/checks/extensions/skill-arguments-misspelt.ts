@@ -1,0 +1,52 @@
+import { type Claim, defineCheck, type ExampleFiles } from "../../../../../analysis/checks/check.ts";
+import { projectSkills, realFile } from "./found.ts";
+
+/** Misspellings, and the placeholders of other agents. */
+const NOT_FILLED_IN =
+  /\$(?:ARGUMENT|[Aa]rguments|ARGS)\b|\$\{ARGUMENTS?\}|(?<!\$)\{\{ *(?:args|arguments|ARGUMENTS|ARGS) *\}\}/g;
+
+const command = (text: string): ExampleFiles => ({ ".claude/commands/fix.md": text });
+
+export const skillArgumentsMisspelt = defineCheck({
+  code: "skill-arguments-misspelt",
+  severity: "warning",
+  what: "A skill or slash command has `$ARGUMENT`, `${ARGUMENTS}`, `{{args}}` or the like where `$ARGUMENTS` was meant.",
+  why: "Claude Code leaves it as it is written. What the user typed is only added at the end, so the sentence or the command that needs it goes without.",
+  fix: "Write `$ARGUMENTS`.",
+  find: (project) =>
+    projectSkills(project).active.flatMap(({ path, name, kind, markdown }): Claim[] => {
+      const { text, body, bodyStart, frontmatter } = markdown;
+      const file = realFile(project, path);
+      return [...body.matchAll(NOT_FILLED_IN)].flatMap(({ 0: written, index }) => {
+        const [start, variable] = [bodyStart + index, written.replace(/\W/g, "")];
+        const isDefined =
+          new RegExp(`\\b${variable}\\s*=`).test(text) || String(frontmatter.fields.arguments).includes(variable);
+        // In code, or beside the real placeholder, these are some other language's variables.
+        const isInCode = [...markdown.codeSpans, ...markdown.blocks.filter((block) => block.kind === "code")].some(
+          (span) => span.start <= start && start < span.start + span.text.length,
+        );
+        const isSurelyMeant = written.includes("ARGUMENT");
+        if (isDefined || (!isSurelyMeant && (isInCode || body.includes("$ARGUMENTS")))) return [];
+        return {
+          at: { file, line: markdown.lineAt(start) },
+          message: `The ${kind} ${name} sends \`${written}\` to the model as it is written, not what the user typed.`,
+          fix: "write `$ARGUMENTS`.",
+          cause: written,
+          repairs: isInCode
+            ? undefined
+            : [{ file, edits: [{ start, end: start + written.length, text: "$ARGUMENTS" }] }],
+        };
+      });
+    }),
+  fires: {
+    singular: command("Fix issue $ARGUMENT."),
+    "with braces, in a command": command("Run `gh issue view ${ARGUMENTS}`."),
+    "Gemini CLI's": command("Fix {{args}}."),
+  },
+  quiet: {
+    right: command("Fix $ARGUMENTS, starting with $ARGUMENTS[0]."),
+    "a shell's variable": command('```sh\nARGUMENT="$1"\necho "$ARGUMENT"\n```'),
+    "a sample of PHP": command("```php\nreturn $handler($arguments);\n```"),
+    "a named argument": command("---\narguments: [ARGS]\n---\nFix $ARGS."),
+  },
+});

@@ -1,0 +1,75 @@
+import { isRecord, parseJson } from "../../../../syntax/formats/json.ts";
+import {
+  badName,
+  type Definition,
+  type DefinitionFault,
+  type DefinitionFormat,
+  fileAt,
+  filesEnding,
+  type Header,
+  lacking,
+  overLimit,
+  PROMPT_KEY,
+  readHeader,
+  skillFormat,
+} from "../../shared/definitions.ts";
+import { misnamedServers } from "../../shared/server-tables.ts";
+
+const SKILL_FLAGS = ["user-invocable", "disable-model-invocation"];
+
+/** Unlike the other clients, it reads a file with a byte order mark, and mends no YAML. */
+const headerOf = (text: string): Header => readHeader(text.replace(/^\uFEFF/, ""));
+
+function skillFault({ text }: Definition): DefinitionFault | undefined {
+  const header = headerOf(text);
+  const { fields, lineOf } = header;
+  const written = ["description", "argument-hint"].filter((key) => fields[key]);
+  const fault =
+    header.fault ?? lacking(header, ...written) ?? overLimit(header, "name") ?? overLimit(header, "description");
+  if (fault) return fault;
+  if (fields.name && !/^[\w .:-]+$/.test(String(fields.name))) return badName(header);
+  const flag = SKILL_FLAGS.find((key) => typeof fields[key] === "string");
+  if (flag === undefined) return undefined;
+  return {
+    kind: "value",
+    line: lineOf(flag),
+    why: `its \`${flag}\` is text`,
+    fix: "write true or false, without quotes.",
+  };
+}
+
+function subagentFault({ text }: Definition): DefinitionFault | undefined {
+  const header = headerOf(text);
+  const fault = header.fault ?? lacking(header, "description");
+  if (fault) return fault;
+  const keys = Object.keys(header.fields);
+  const ignored = (key: string, effect: string, fix: string): DefinitionFault => ({
+    ...{ kind: "key", line: header.lineOf(key), why: `it ignores \`${key}\`` },
+    ...{ effect, fix },
+  });
+  const prompt = keys.find((key) => PROMPT_KEY.test(key));
+  if (prompt) return ignored(prompt, "never gives this text to the subagent", "move it below the frontmatter.");
+  const limit = keys.find((key) => /^(?:(?:(?:dis)?allowed|denied)[-_]?tools|tool|Tools)$/i.test(key));
+  if (limit === undefined || keys.includes("tools")) return undefined;
+  return ignored(limit, "gives this subagent every tool", "list the tools that it may use under `tools`.");
+}
+
+const serverFile = (name: string, own: string): DefinitionFormat => ({
+  kind: "file",
+  filesIn: fileAt(name),
+  faultIn({ text }) {
+    const { value, lineOf } = parseJson(text, { comments: true, trailingCommas: true });
+    const [{ path, fix } = {}] = isRecord(value) ? misnamedServers("Copilot", own, { value }) : [];
+    if (!path || !fix) return undefined;
+    const why = `it looks under \`${own}\` in this file, not \`${path.join(".")}\``;
+    return { kind: "key", line: lineOf(path), effect: "never starts these servers", why, fix };
+  },
+});
+
+export const copilotDefinitions: readonly DefinitionFormat[] = [
+  skillFormat([".agents/skills", ".github/skills", ".claude/skills"], skillFault),
+  { kind: "subagent", filesIn: filesEnding(".github/agents", ".md"), faultIn: subagentFault },
+  serverFile(".github/mcp.json", "mcpServers"),
+  // This one is VS Code's, and follows its documentation.
+  serverFile(".vscode/mcp.json", "servers"),
+];
