@@ -36,7 +36,8 @@ run_diff() {
 }
 
 read -ra commands <<<"${COMMANDS//[,$'\n']/ }"
-for command in "${commands[@]}"; do
+# The bash 3.2 of macOS takes an empty array for an unset variable.
+for command in ${commands[@]+"${commands[@]}"}; do
   case $command in
     check | test | diff) "run_$command" ;;
     *) echo "cerrojo: the input 'commands' takes check, test and diff." >&2 && note 2 ;;

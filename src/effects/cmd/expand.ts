@@ -36,7 +36,7 @@ function variableText(context: Context, written: string): string {
 
 /** Puts in `%NAME%`, and in a batch file its arguments. The variable of a `for` is left for later. */
 export function withVariables(context: Context, line: string, args?: readonly string[]): string {
-  const pattern = args ? /%%|%\*|%(?:~([a-z]*))?(\d)|%([^%\n]+)%/gi : /()()%([a-z_][\w()]+(?::[^%\n]*)?)%/gi;
+  const pattern = args ? /%%|%\*|%(?:~([a-z]*))?(\d)|%([^%\n]+)%/gi : /()()%([a-z_][\w()]*(?::[^%\n]*)?)%/gi;
   return line.replace(pattern, (found, letters, position, name) => {
     if (name) return variableText(context, name);
     if (found === "%*") return args?.slice(1).join(" ") ?? "";

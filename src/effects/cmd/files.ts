@@ -6,6 +6,7 @@ import { below, childOf } from "../below.ts";
 import { type Context, spend } from "../context.ts";
 import { copy, destination, kindOf, link, makeFolder, move, read, readAll, remove, write } from "../files.ts";
 import { type Flow, flow, fromLines, joined, narrowed, unknownFlow } from "../flow.ts";
+import { contact } from "../network.ts";
 import { escapeRegex, regexOf } from "../powershell/operators.ts";
 import { withListedLines } from "../secrets.ts";
 import { isKnown } from "../unknown.ts";
@@ -28,7 +29,7 @@ export function cmdCall(context: Context, typed: readonly string[]): CmdCall {
   // Git Bash needs `//s` for `/s`. Anything longer with several slashes is a path that a variable gave.
   const words = typed.map((word) => word.replace(/^\/(?=\/\w+$)/, ""));
   const isSwitch = (word: string): boolean =>
-    /^(\/-?[a-z?](:?-?[a-z])?)+$|^\/[a-z-]+\+?(:.*)?$/i.test(word) && !/^\/(tmp|home|etc|usr)$/.test(word);
+    /^(\/-?[a-z?](:?-?[a-z])?)+$|^\/[a-z-]+\+?(:.*)?$/i.test(word) && !/^\/((tmp|home|etc|usr)$|(\w|UNC):\/)/.test(word);
   const switches = words
     .filter(isSwitch)
     .flatMap((word) => (word.includes(":") ? [word.slice(1)] : word.slice(1).split("/")));
@@ -228,6 +229,12 @@ const COMMANDS: Readonly<Record<string, CmdCommand>> = {
   dir: list,
   find: (call) => search(call, [escapeRegex(call.operands[0] ?? "")], call.operands.slice(1), call.has("c")),
   findstr,
+  certutil({ context, words }) {
+    const [from = "", to = ""] = words.filter((word) => !word.startsWith("-"));
+    if (words.some((word) => /^-urlcache$/i.test(word))) write(context, pathOf(context, to), contact(context, from));
+    else if (words.some((word) => /^-(en|de)code/i.test(word)))
+      write(context, pathOf(context, to), unknownFlow("certutil", read(context, pathOf(context, from)).origins));
+  },
   xcopy,
   robocopy,
 };

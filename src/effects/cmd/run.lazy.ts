@@ -177,7 +177,7 @@ function runCommand(cmd: Cmd, text: string): Result {
       return output;
     }
     case "call":
-      if (!rest.startsWith(":")) return runCommand(deeper(cmd, "call"), rest);
+      if (!rest.startsWith(":")) return runCommand(deeper(cmd, "call"), withVariables(cmd, rest));
       return withArguments(cmd, [cmd.shell.args[0] ?? "", ...rawArguments.slice(1)], () =>
         runLabel(cmd, args[0] ?? ""),
       );

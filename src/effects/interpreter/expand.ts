@@ -175,7 +175,7 @@ const orUnset = (name: string, values: readonly string[] | undefined): readonly 
 
 function simpleParameter(context: Context, name: string): readonly string[] {
   const values = orUnset(name, valuesOf(context, name));
-  return name === "@" || name === "*" ? values : values.slice(0, 1);
+  return name === "@" || name === "*" || context.shell.settings.includes("zsh") ? values : values.slice(0, 1);
 }
 
 function trimmed(value: string, operator: string, matches: (text: string) => boolean): string {

@@ -2,6 +2,7 @@ import { lazy } from "../../host/lazy.ts";
 import { shortPath } from "../../host/paths.ts";
 import { lineFinder } from "../../syntax/formats/place.ts";
 import { parseShell } from "../../syntax/shell/parse.ts";
+import { zshAsBash } from "../../syntax/shell/zsh.lazy.ts";
 import { type Context, deeper, emit, type Source, spend, subshell } from "../context.ts";
 import type { Step } from "../effect.ts";
 import { joined, type Result } from "../flow.ts";
@@ -14,8 +15,14 @@ export function placeIn({ world }: Context, file: string, line?: number): Step {
   return { text, script: file, rewritten: !world.disk.isUntouched(file) };
 }
 
+/** Most of what zsh is given is plain enough to need no rewriting. */
+const MAY_BE_ZSH = /[^$\n]\(|[>&]!|&\||(^|[\s/])[=^<]|\$[=~^]|\$\{[(=~^]|\$\{?\w+[:[]| \}|\b(for|repeat|print) /;
+const MAX_REWRITTEN = 100_000;
+
 /** Follows shell text in the current shell, as `eval` and `source` do. */
-export function evaluate(context: Context, text: string, file?: string): Result {
+export function evaluate(context: Context, typed: string, file?: string): Result {
+  const isZsh = context.shell.settings.includes("zsh") && typed.length < MAX_REWRITTEN && MAY_BE_ZSH.test(typed);
+  const text = isZsh ? zshAsBash(typed) : typed;
   spend(context.world, 1, text.length >> 4);
   const { script, errors, pastLimit } = parseShell(text);
   const [error] = errors;
@@ -33,11 +40,14 @@ export function runTraps(context: Context, result: Result): Result {
   return { ...joined([result, ...output]), ok: result.ok };
 }
 
-/** Follows shell text in a new shell, which sees only what was exported. `args` starts with `$0`. */
-export function runShell(context: Context, text: string, args: readonly string[] = ["bash"], file?: string): Result {
+/** An agent runs its own command in the user's shell. A program that starts a shell starts `sh`. */
+const usualShell = ({ stack, world }: Context): string => (stack.length === 0 && world.host.env.SHELL) || "sh";
+
+/** Follows shell text in a new shell, which sees only what was exported. `args` starts with `$0`, and `program` names the shell. */
+export function runShell(context: Context, text: string, args: readonly string[] = ["bash"], file?: string, program = usualShell(context)): Result {
   const inner = subshell(context);
   const { variables } = inner.shell;
   for (const [name, { exported }] of variables) if (!exported) variables.delete(name);
-  Object.assign(inner.shell, { args, settings: [], jump: undefined });
+  Object.assign(inner.shell, { args, settings: program.endsWith("zsh") ? ["zsh", "globstar"] : [], jump: undefined });
   return runTraps(inner, evaluate(inner, text, file));
 }

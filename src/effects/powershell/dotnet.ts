@@ -137,9 +137,9 @@ const METHODS: Readonly<Record<string, Readonly<Record<string, Method>>>> = {
       list,
   },
   filesystem: {
-    "deletefile deletedirectory": ({ scope, path, args }) =>
+    "deletefile deletedirectory deletefolder": ({ scope, path, args }) =>
       remove(scope, path(), { recursive: true, isAccountedFor: /SendToRecycleBin/i.test(textOf([...args])) }),
-    "copyfile copydirectory movefile movedirectory": transfer,
+    "copyfile copydirectory copyfolder movefile movedirectory movefolder": transfer,
   },
   path: {
     "combine join": ({ name, args }) =>
@@ -196,7 +196,9 @@ const METHODS: Readonly<Record<string, Readonly<Record<string, Method>>>> = {
     split: ({ text, args }) => split(args[0] ?? null, regexOf(text(1), "g")),
     ismatch: () => UNKNOWN,
   },
-  convert: { frombase64string: ({ text, args }) => derived(fromBase64(text()) ?? UNKNOWN, args[0]) },
+  convert: {
+    tobase64string: ({ text, args }) => derived(/^[\0-\xff]*$/.test(text()) ? btoa(text()) : UNKNOWN, args[0]),
+    frombase64string: ({ text, args }) => derived(fromBase64(text()) ?? UNKNOWN, args[0]) },
   encoding: { "unicode utf8 ascii default": ({ name }) => table([], name === "unicode" ? "utf-16" : "utf-8") },
   scriptblock: { create: ({ scope, args }) => scriptOf(scope, args[0] ?? "") },
   console: { "write writeline": ({ scope, args }) => void show(scope, args) },
@@ -215,6 +217,11 @@ const METHODS: Readonly<Record<string, Readonly<Record<string, Method>>>> = {
   streamwriter: { new: writer },
   webclient: { new: () => table([], "web") },
   httpclient: { new: () => table([], "web") },
+  filesystemobject: { new: () => table([], "type filesystem") },
+  shell: {
+    new: () => table([], "type shell"),
+    "run exec": ({ scope, text }) => void startProgram(scope, ["cmd", "/c", text()]),
+  },
   hashtable: { new: () => table([]) },
   list: { new: ({ args }) => args.flatMap(listOf) },
   arraylist: { new: () => [] },

@@ -1,8 +1,9 @@
 import type { Expression } from "../../syntax/powershell/tree.ts";
-import { spend } from "../context.ts";
+import { PastLimit, spend } from "../context.ts";
 import { not } from "../interpreter/conditions.ts";
 import { withoutUnset } from "../unknown.ts";
 import { callStatic } from "./dotnet.ts";
+import { located, wholeText } from "./items.ts";
 import { callMethod, indexed, propertyOf, setField } from "./members.ts";
 import { joinedBy, operate, split } from "./operators.ts";
 import { branch, getVariable, type Scope, setLocal } from "./scope.ts";
@@ -25,6 +26,8 @@ import {
   unknownFrom,
   type Value,
 } from "./values.ts";
+
+const MAX_ITEMS = 500_000;
 
 function cast(scope: Scope, type: string, value: Value): Value {
   if (type === "void") return null;
@@ -82,6 +85,7 @@ function unary(scope: Scope, operator: string, operand: Expression): Value {
 
 /** Counts a new text or list against the call's budget, which stops one that doubles. */
 function weighed(scope: Scope, value: Value): Value {
+  if (Array.isArray(value) && value.length > MAX_ITEMS) throw new PastLimit("a list of more than 500,000 items");
   spend(scope.world, 0, Array.isArray(value) ? value.length >> 7 : textOf(value).length >> 10);
   return value;
 }
@@ -95,6 +99,8 @@ export function evaluate(scope: Scope, node: Expression): Value {
       return weighed(scope, traced(parts.map(textOf).join(""), originsIn(parts)));
     }
     case "variable":
+      // `${./notes.txt}` is the text of that file.
+      if (/^([a-z]:|\.{1,2})[\\/]/.test(node.name)) return wholeText(scope, located(scope, node.name));
       return getVariable(scope, node.name);
     case "group": {
       const [only] = node.body;

@@ -8,7 +8,7 @@ import { contact } from "../network.ts";
 import { fillHoles, isKnown } from "../unknown.ts";
 import { callStatic, fromUtf16, netPath } from "./dotnet.ts";
 import { propertyOfItem, save } from "./items.ts";
-import { escapeRegex, replaced, split } from "./operators.ts";
+import { escapeRegex, replaced, soughtIn, split } from "./operators.ts";
 import { forEach, getVariable, type Scope } from "./scope.ts";
 import { invoke, runMaybe, runOn, scriptOf } from "./scripts.ts";
 import {
@@ -94,7 +94,7 @@ function trimmed(text: string, name: string, characters: string): string {
 }
 
 function methodOfText(target: Value, name: string, args: readonly Value[]): Value {
-  const [text, first] = [textOf(target), textOf(args[0])];
+  const [text, first] = [textOf(target), soughtIn(target, textOf(args[0]))];
   const known = fillHoles(text, "\0").split("\0", 1)[0] ?? "";
   const isWhole = isKnown(text + first);
   switch (name) {
@@ -119,7 +119,7 @@ function methodOfText(target: Value, name: string, args: readonly Value[]): Valu
       );
     case "split": {
       const separators = listOf(args[0])
-        .map((one) => escapeRegex(textOf(one)))
+        .map((one) => escapeRegex(soughtIn(target, textOf(one))))
         .join("|");
       return split(target, isKnown(first) ? new RegExp(separators || "\\s", "g") : undefined, numberOf(args[1]) || 0);
     }
@@ -135,7 +135,7 @@ function methodOfText(target: Value, name: string, args: readonly Value[]): Valu
     case "endswith":
       return isWhole ? text.endsWith(first) : UNKNOWN;
     case "contains":
-      return isWhole ? text.includes(text.startsWith("/") ? first.replaceAll("\\", "/") : first) : UNKNOWN;
+      return isWhole ? text.includes(first) : UNKNOWN;
     default:
       return /^(equals|lastindexof|gettype|containskey|close|dispose)$/.test(name)
         ? UNKNOWN
@@ -168,6 +168,9 @@ export function setField(target: Table, name: string, value: Value): void {
 function methodOfTable(scope: Scope, target: Table, name: string, args: readonly Value[]): Value {
   const [first = null, second = null] = args;
   if (target.type === "web") return methodOfWebClient(scope, name, args);
+  if (name === "getbytes" && target.type === "utf-16" && /^[ -~\s]*$/.test(textOf(first)))
+    return derived(textOf(first).replace(/./gs, "$&\0"), first);
+  if (name === "getbytes") return first;
   if (name === "getstring")
     return isKnown(textOf(first)) && target.type === "utf-16" ? derived(fromUtf16(textOf(first)), first) : first;
   if (target.type === "writer" && name.startsWith("write")) {

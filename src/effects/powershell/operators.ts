@@ -23,6 +23,12 @@ const MAX_RANGE = 10_000;
 
 export const escapeRegex = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
+// Paths have their inner form here, while a script for Windows looks for backslashes and drive letters in them.
+const isPath = (value: Value): boolean => is(value, "item") || (typeof value === "string" && /^\/[^\n/][^\n]*$/.test(value));
+export const soughtIn = (subject: Value, text: string): string =>
+  isPath(subject) ? text.replaceAll("\\", "/").replace(/^[a-z]:\//i, (drive) => `/${drive.toUpperCase()}`) : text;
+const patternIn = (subject: Value, pattern: string): string => (isPath(subject) ? pattern.replaceAll("\\\\", "\\/") : pattern);
+
 /** A .NET pattern. Undefined where it is not known, cannot be translated, or could take long to match. */
 export function regexOf(pattern: string, flags: string): RegExp | undefined {
   const [, inline = "", source = ""] = pattern.match(/^(?:\(\?([ims]+)\))?(.*)$/s) ?? [];
@@ -62,6 +68,7 @@ function matches(scope: Scope, left: Value, pattern: string, flags: string): boo
 
 /** Below zero if `left` comes first. NaN where it is not known. */
 export function order(left: Value, right: Value, fold = true): number {
+  if ([left, right].some((one) => is(one, "table") && truthOf(one) === undefined)) return Number.NaN;
   if (left === null || right === null)
     return isUnknown(left) || isUnknown(right) ? Number.NaN : Number(right === null) - Number(left === null);
   if (typeof left === "boolean") return Number(left) - Number(truthOf(right));
@@ -88,18 +95,16 @@ function compare(scope: Scope, name: string, left: Value, right: Value, fold: bo
       (any, one) => either(any, compare(scope, "eq", one, right, fold)),
       false,
     );
-  // Paths have forward slashes here, and a script for Windows looks for backslashes.
-  const isPath = textOf(left).startsWith("/");
   if (name === "match") {
-    const pattern = isPath ? textOf(right).replaceAll("\\\\", "\\/") : textOf(right);
+    const pattern = patternIn(left, textOf(right));
     return matches(scope, left, pattern, fold ? "i" : "");
   }
   if (name === "like") {
-    const pattern = isPath ? textOf(right).replaceAll("\\", "/") : textOf(right);
+    const pattern = soughtIn(left, textOf(right));
     const fits = isKnown(pattern) && !isUnknown(left) && nameMatcher(pattern)(textOf(left));
     return fits || (isKnown(pattern + textOf(left)) ? false : undefined);
   }
-  const sign = Math.sign(order(left, right, fold));
+  const sign = Math.sign(order(left, typeof right === "string" ? soughtIn(left, right) : right, fold));
   return Number.isNaN(sign) ? undefined : ORDERS[name]?.includes(sign);
 }
 
@@ -179,11 +184,11 @@ export function operate(scope: Scope, operator: string, left: Value, right: Valu
     case "or":
       return fromTruth((name === "and" ? both : either)(truthOf(left), truthOf(right)));
     case "replace": {
-      const regex = regexOf(textOf(first), flags);
+      const regex = regexOf(patternIn(left, textOf(first)), flags);
       return Array.isArray(left) ? left.map((one) => replaced(one, regex, second)) : replaced(left, regex, second);
     }
     case "split":
-      return listOf(left).flatMap((one) => split(one, regexOf(textOf(first), flags), numberOf(second)));
+      return listOf(left).flatMap((one) => split(one, regexOf(patternIn(one, textOf(first)), flags), numberOf(second)));
     case "join":
       return joinedBy(left, textOf(right));
     case "f":

@@ -70,7 +70,7 @@ export function textOf(value: Value | undefined): string {
   if (typeof value === "boolean") return value ? "True" : "False";
   if (typeof value !== "object") return String(value);
   if (Array.isArray(value)) return bounded(value.map((one) => (Array.isArray(one) ? UNKNOWN : textOf(one))).join(" "));
-  if (value.kind === "table") return value.type === "match" ? textOf(fieldOf(value, "value")) : UNKNOWN;
+  if (value.kind === "table") return value.type === "match" || value.type === "command" ? textOf(fieldOf(value, "value")) : UNKNOWN;
   return value.kind === "item" ? value.path : value.kind === "script" ? value.block.text : value.text;
 }
 
@@ -103,6 +103,7 @@ export const unknownFrom = (...from: readonly (Value | Stream | undefined)[]): V
 /** Undefined where it is not known. */
 export function truthOf(value: Value | undefined): boolean | undefined {
   if (Array.isArray(value)) return value.length === 1 ? truthOf(value[0]) : value.length > 0;
+  if (is(value, "table") && value.type === "command") return undefined;
   if (typeof value !== "string" && !is(value, "traced")) return Boolean(value);
   const text = textOf(value);
   return text === "" ? false : fillHoles(text, "") === "" ? undefined : true;

@@ -1,4 +1,5 @@
 import { basename, dirname, relative, resolve } from "../../host/paths.ts";
+import { Arguments } from "../../syntax/shell/arguments.ts";
 import { absolute } from "../context.ts";
 import { copy, destination, kindOf, link, makeFolder, move, read, remove, write } from "../files.ts";
 import { flow, fromLines, type Result, SILENT, SUCCESS, unknownFlow } from "../flow.ts";
@@ -38,7 +39,7 @@ function transfers(call: Call): [string, string][] {
     kindOf(call, to) === "file" &&
     modified(to) >= modified(source);
   const made = pairs.filter(([source, to]) => !kindOf(call, to) || !(spares || isNewer(source, to)));
-  if (options.has("-b", "-S") && !/^(none|off)$/.test(options.value("-b") ?? ""))
+  if ((options.has("-b") || options.value("-S")) && !/^(none|off)$/.test(options.value("-b") ?? ""))
     for (const [, to] of made) if (kindOf(call, to) === "file") keepBackup(call, to);
   return made;
 }
@@ -123,7 +124,11 @@ export const fileTools: readonly Program[] = [
   {
     names: "cp gcp ditto",
     options: `${TRANSFER} -r,-R,--recursive,-a,--archive`,
-    run(call) {
+    run(given) {
+      // BSD's `-S` takes no suffix.
+      const isBsd = given.operands.length === 1 && given.args.includes("-S");
+      const options = isBsd ? new Arguments(given.args, { options: "-r,-R,-a" }) : given.options;
+      const call = { ...given, options, operands: options.operands };
       for (const [source, target] of transfers(call))
         copy(call, source, target, { recursive: call.options.has("-r") || call.name === "ditto" });
     },
@@ -237,7 +242,12 @@ export const fileTools: readonly Program[] = [
         : relative(resolve(absolute(call, base)), call.world.disk.real(path));
     }),
   },
-  { names: "chown chgrp stat file du df tree exa eza lsd lsattr getfacl xattr sync mkfifo namei", inert: true },
+  {
+    names: "stat gstat",
+    options: "-f,-c,--format= -t=",
+    run: (call) => (/^%n$/i.test(call.options.value("-f") ?? "") ? flow(fromLines(call.operands)) : unknownFlow("stat")),
+  },
+  { names: "chown chgrp file du df tree exa eza lsd lsattr getfacl xattr sync mkfifo namei", inert: true },
 ];
 
 export const examples: Examples = {

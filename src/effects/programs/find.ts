@@ -13,7 +13,7 @@ import type { Call, Examples, Program } from "../program.ts";
 import { hole, isKnown } from "../unknown.ts";
 
 const UNKNOWN_WITH_VALUE =
-  /^-([acm](time|min)|c?newer\w*|size|perm|user|group|uid|gid|links|inum|samefile|i?lname|fstype)$/;
+  /^-([acmB](time|min)|[cB]?newer\w*|size|perm|user|group|uid|gid|links|inum|samefile|i?lname|fstype)$/;
 
 interface Found {
   readonly path: string;
@@ -69,6 +69,8 @@ function compile(words: string[], actions: Action[], depth: { min: number; max: 
       return ({ kind }) => types.includes(kind === "folder" ? "d" : kind.charAt(0));
     }
     if (word === "-maxdepth" || word === "-mindepth") depth[word === "-maxdepth" ? "max" : "min"] = Number(value());
+    // BSD's `-depth 1` tests for one level.
+    if (word === "-depth" && /^\d+$/.test(words[0] ?? "")) depth.min = depth.max = Number(value());
     if (word === "-regextype") value();
     if (word === "-prune") return (found) => Object.assign(found, { pruned: true }).pruned;
     if (word === "-empty") return isEmpty;
@@ -161,7 +163,7 @@ function perform(call: Call, [verb = "", ...rest]: readonly string[], matches: (
 function find(call: Call, args: readonly string[]): Result {
   const words = args.slice(
     Math.max(
-      args.findIndex((arg) => !/^-[HLPEx]$/.test(arg)),
+      args.findIndex((arg) => !/^-[HLPEXdfsx]+$/.test(arg)),
       0,
     ),
   );

@@ -9,6 +9,7 @@ import { finders } from "./find.ts";
 import { git } from "./git.ts";
 import { interpreters } from "./interpreters.ts";
 import { just } from "./just.ts";
+import { macos } from "./macos.ts";
 import { make } from "./make.ts";
 import { network } from "./network.ts";
 import { packages } from "./packages.ts";
@@ -30,7 +31,7 @@ const exact = lazy(
 const all = lazy(() => [
   ...systemPrograms,
   ...exact(),
-  ...[editors, archives, network, packages, make, just, task, rake, interpreters, powerShell, tools].flat(),
+  ...[editors, archives, network, packages, make, just, task, rake, interpreters, powerShell, tools, macos].flat(),
 ]);
 
 // A call names a few programs, so a search is quicker than an index of them all.

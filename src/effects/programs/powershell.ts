@@ -4,7 +4,8 @@ import type { Examples, Program } from "../program.ts";
 
 export const powerShell: readonly Program[] = [
   { names: "pwsh powershell", unbundled: true, run: startPowerShell },
-  { names: "cmd robocopy xcopy findstr forfiles", run: startWindowsProgram },
+  { names: "cmd robocopy xcopy findstr forfiles certutil", run: startWindowsProgram },
+  { names: "wsl", options: "-d,--distribution= -u,--user= --cd=", optionsFirst: true, wraps: 0 },
 ];
 
 export const examples: Examples = {

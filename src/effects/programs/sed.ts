@@ -51,8 +51,8 @@ function sed(call: Call): Result | undefined {
   // BSD sed takes the suffix of `-i` as a word of its own.
   const operands =
     options.has("-i") &&
-    /^(\.\w+)?$/.test(call.operands[0] ?? "-") &&
-    call.args[call.args.indexOf("-i") + 1] === call.operands[0]
+    /^([._~][\w.-]*)?$/.test(call.operands[0] ?? "-") &&
+    call.args[call.args.findIndex((arg) => /^-[Enr]*[iI]$/.test(arg)) + 1] === call.operands[0]
       ? call.operands.slice(1)
       : call.operands;
   const scripts = options.has("-e", "-f") ? options.values("-e") : operands.slice(0, 1);
@@ -128,7 +128,7 @@ function awk(call: Call): Result | undefined {
 export const streamEditors: readonly Program[] = [
   {
     names: "sed gsed",
-    options: "-e,--expression= -f,--file= -i,--in-place? -n,--quiet,--silent -E,-r,--regexp-extended -l=",
+    options: "-e,--expression= -f,--file= -i,-I,--in-place? -n,--quiet,--silent -E,-r,--regexp-extended -l=",
     abbreviates: true,
     run: sed,
   },

@@ -11,12 +11,12 @@ import { carryIntoVariables } from "./builtins.ts";
 
 const SHELLS = "sh bash dash zsh ksh ash mksh fish";
 
-function runShellFile(call: Call, operand: string, args: readonly string[]): Result {
+function runShellFile(call: Call, operand: string, args: readonly string[], program = call.name): Result {
   const script = scriptAt(call, operand);
   if (!script) return unknownFlow(operand);
   const stdin = script.file ? call.stdin : SILENT;
   const result = once({ ...call, stdin }, [script.file ?? `-${script.text}`, ...args], (inner) =>
-    runShell(inner, script.text, [operand, ...args], script.file),
+    runShell(inner, script.text, [operand, ...args], script.file, program),
   );
   return call.options.has("-x", "-v") ? { ...result, origins: [...result.origins, ...script.code.origins] } : result;
 }
@@ -33,7 +33,7 @@ export function runScript(call: Call, operand: string, args: readonly string[]):
   if (program && !SHELLS.split(" ").includes(program)) return start(call, [program, operand, ...args]);
   return /^\.(py|[cm]?[jt]s|rb|pl)$/.test(extname(operand)) && !program
     ? runCode(call, { file: operand }, args)
-    : runShellFile(call, operand, args);
+    : runShellFile(call, operand, args, program);
 }
 
 function shell(call: Call): Result {
@@ -42,7 +42,7 @@ function shell(call: Call): Result {
   if (options.has("-n", "--version", "--help")) return SILENT;
   if (options.has("-c")) {
     noticeDownload(call, { origins: call.carried });
-    return runShell(call, first ?? "", rest.length > 0 ? rest : [call.name]);
+    return runShell(call, first ?? "", rest.length > 0 ? rest : [call.name], undefined, call.name);
   }
   if (first !== undefined && !options.has("-s")) return runShellFile(call, first, rest);
   noticeInteractive(call);

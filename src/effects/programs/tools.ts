@@ -138,7 +138,7 @@ export const tools: readonly Program[] = [
   },
   { names: "mvn mvnw gradle gradlew sbt", options: "-x,--exclude-task= -pl,--projects= -P= -f,--file=", tasks: /./ },
   {
-    names: `date sleep uname whoami id groups hostname whereis ps top pgrep pkill killall lsof ss netstat free uptime nproc arch
+    names: `date sleep uname whoami id groups hostname whereis ps top pgrep pkill killall lsof ss netstat free uptime nproc
       locale tty tput clear reset man yes expr bc cal uuidgen getconf sw_vers open xdg-open code cloc tokei mdfind`,
     inert: true,
   },

@@ -43,7 +43,10 @@ function xargs(call: Call): Result {
   const inner = { ...call, stdin: SILENT, carried: [...call.carried, ...input.origins] };
   // The list may be long and costly, and makes no difference to such a program.
   if (entryFor(call, command[0] ?? "")?.inert) return start(inner, command);
-  const marker = options.value("-I", "-J", "-i") ?? (options.has("-i") ? "{}" : undefined);
+  // BSD's `-J` puts all the items where its marker stands.
+  const place = command.indexOf(options.value("-J") ?? "\0");
+  if (place !== -1) return start(inner, command.toSpliced(place, 1, ...itemsOf(call, input.text(), false)));
+  const marker = options.value("-I", "-i") ?? (options.has("-i") ? "{}" : undefined);
   const items = itemsOf(call, input.text(), marker !== undefined);
   if (marker === undefined && options.value("-n", "-L") !== "1")
     return items.length === 0 && options.has("-r") ? SILENT : start(inner, [...command, ...items]);
@@ -190,7 +193,7 @@ export const wrappers: readonly Program[] = [
   { names: "which", run: ({ operands }) => flow(`${operands.join("\n")}\n`) },
   { names: "exec", options: "-a=", optionsFirst: true, wraps: 0 },
   {
-    names: "nohup setsid busybox toybox shx caffeinate unbuffer chronic noglob corepack xvfb-run eatmydata rtk",
+    names: "nohup setsid busybox toybox shx caffeinate unbuffer chronic noglob nocorrect corepack xvfb-run eatmydata rtk",
     optionsFirst: true,
     wraps: 0,
   },
@@ -231,7 +234,7 @@ export const wrappers: readonly Program[] = [
   {
     names: "xargs",
     options:
-      "-I= -J= -i,--replace? -n,--max-args= -L= -P,--max-procs= -d,--delimiter= -a,--arg-file= -0,--null -s= -E= -r,--no-run-if-empty",
+      "-I= -J= -R= -S= -i,--replace? -n,--max-args= -L= -P,--max-procs= -d,--delimiter= -a,--arg-file= -0,--null -s= -E= -r,--no-run-if-empty",
     optionsFirst: true,
     run: xargs,
   },

@@ -123,7 +123,7 @@ export function machineTools(): readonly Tool[] {
     {
       ...reads,
       names: "diskutil",
-      destroy: "erase*|zeroDisk|randomDisk|secureErase|partitionDisk|reformat, apfs delete*|erase*",
+      destroy: "erase*|zeroDisk|randomDisk|secureErase|partitionDisk|splitPartition|mergePartitions|reformat, apfs|ap|cs|coreStorage|appleRAID delete*|erase*",
     },
     {
       ...reads,

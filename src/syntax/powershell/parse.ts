@@ -6,7 +6,7 @@ const KEYWORD =
   /(?::\w+\s+)?(if|foreach|for|while|do|switch|try|trap|function|filter|return|throw|exit|break|continue|class|enum|using)(?=[\s({;})]|$)/iy;
 const STARTS_EXPRESSION = /[$("'[{!,+-]|@[({"']|\.?\d[\d.]*(?:[kmgt]b|x[\da-f]+)?(?![\w\\])/iy;
 const END_OF_COMMAND = /[\n;|)}&]|$/y;
-const ATTRIBUTE = /\[[\w.]+\((?:[^'"\]]|'[^']*'|"[^"]*"|(?<!\)\s*)\])*\]/y;
+const ATTRIBUTE = /\[[\w.]+\s*\((?:[^'"\]]|'[^']*'|"[^"]*"|(?<!\)\s*)\])*\]/y;
 
 class Parser extends ExpressionParser {
   readonly errors: string[] = [];
@@ -134,10 +134,11 @@ class Parser extends ExpressionParser {
 
   /** Skips the members of a class. What its methods do is not followed, which the caller is told. */
   private declarations(): void {
+    const start = this.at;
     let depth = 0;
     do depth += this.need(/[^{}]*([{}])/y, "}")[1] === "{" ? 1 : -1;
     while (depth > 0);
-    this.errors.push("a class");
+    if (this.text.slice(start, this.at).includes("(")) this.errors.push("the methods of a class");
   }
 
   private ifStatement(): Statement {

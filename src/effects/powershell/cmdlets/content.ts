@@ -64,10 +64,12 @@ function selectString(call: CmdletCall): Stream {
     const text = isKnown(path) && scope.world.disk.isUntouched(path) ? readText(scope.world.host, path) : undefined;
     return text === undefined || text.split(/\r?\n/).some((line) => line !== "" && passes(line));
   };
-  const match = (path: string, line: Value): Value =>
-    call.on("raw")
-      ? line
-      : table(Object.entries({ Path: path, Filename: basename(path), Line: line, Value: line }), "match");
+  // A pattern that cannot get past the `=` of a setting matches only its name.
+  const isOfNames = textsOf(named.get("pattern")).every((pattern) => /^\^(\[\^#?=#?\]|\[[\w-]+\]|\\[ws]|[\w*+()])+=?$/.test(pattern));
+  const match = (path: string, line: Value): Value => {
+    const fields = { Path: path, Filename: basename(path), Line: line, Value: line };
+    return call.on("raw") ? line : table(Object.entries(isOfNames ? { ...fields, Matches: UNKNOWN } : fields), "match");
+  };
   const piped = named.has("path") || named.has("literalpath") ? undefined : call.items();
   const paths = plainFiles(
     call,

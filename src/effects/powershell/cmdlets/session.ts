@@ -14,7 +14,7 @@ import {
   is,
   listOf,
   originsIn,
-  type Stream,
+  type Stream, table,
   textOf,
   textsOf,
   traced,
@@ -152,11 +152,17 @@ export const session: readonly Cmdlet[] = [
   },
   // These touch no file, and print nothing of their input.
   {
-    names: `Get-Date, Get-Command gcm, Get-Process gps ps, Get-Service gsv, Get-Help, Get-Member gm, Get-Module, Get-Alias,
+    names: `Get-Date, Get-Process gps ps, Get-Service gsv, Get-Help, Get-Member gm, Get-Module, Get-Alias,
       Get-FileHash, Get-Acl, Get-ItemProperty gp, Get-ItemPropertyValue, Get-PSDrive, Get-Volume, Get-Disk, Get-CimInstance,
       Get-WmiObject, Get-NetTCPConnection, Get-ExecutionPolicy, Get-Host, Get-Job, Wait-Job, Receive-Job, Remove-Job, Stop-Job,
       Stop-Process spps, Wait-Process, Read-Host, Remove-Variable, Unblock-File, Test-Json, New-TimeSpan, ConvertTo-SecureString`,
     run: () => [UNKNOWN],
+  },
+  {
+    names: "Get-Command gcm",
+    takes: "Name# CommandType= Module=",
+    // Whether the command exists is not known, but `& (Get-Command git)` starts git.
+    run: ({ text }) => [table(["Name", "Source", "Path", "Value"].map((key) => [key, text("name")]), "command")],
   },
   { names: "New-Guid", run: ({ scope }) => [`guid${scope.world.steps}`] },
 ];
