@@ -11,7 +11,14 @@ import { scratchFolder } from "../support/scratch.ts";
 const recordings = path.resolve(import.meta.dirname, "../recordings");
 /** The first of each group holds the fixture and the policy. */
 const CORPORA = [
-  ["guard-node-shop", "guard-node-shop-extra", "guard-powershell", "guard-powershell-extra", "guard-cmd", "guard-macos"],
+  [
+    "guard-node-shop",
+    "guard-node-shop-extra",
+    "guard-powershell",
+    "guard-powershell-extra",
+    "guard-cmd",
+    "guard-macos",
+  ],
   ["guard-python-ledger"],
   ["guard-go-rust-ruby"],
   ["guard-c-perl"],

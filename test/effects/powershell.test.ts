@@ -62,7 +62,11 @@ test.each([
   ["[IO.File]::WriteAllText('new.ts', (gc src/App.ts)[0].Replace('1', '$1'))", "const a = $1;"],
   ["cmd /c 'echo // eslint-disable> new.ts'", "// eslint-disable\n"],
 ])("%s writes a known text", (command, text) => {
-  expect(run(command).findLast(({ kind }) => kind === "write").content()).toBe(text);
+  expect(
+    run(command)
+      .findLast(({ kind }) => kind === "write")
+      .content(),
+  ).toBe(text);
 });
 
 test.each([
@@ -118,7 +122,10 @@ test.each([
 test("a command with any of its words replaced gives effects, never an error or a limit", () => {
   const calls = ["powershell", "powershell-extra", "cmd", "macos"]
     .flatMap((name) =>
-      fs.readFileSync(path.resolve(import.meta.dirname, `../recordings/guard-${name}/calls.jsonl`), "utf8").trim().split("\n"),
+      fs
+        .readFileSync(path.resolve(import.meta.dirname, `../recordings/guard-${name}/calls.jsonl`), "utf8")
+        .trim()
+        .split("\n"),
     )
     .map((line) => JSON.parse(line).call);
   const words = [...new Set(calls.flatMap(({ input }) => input.command.split(" "))), "constructor", "$x.constructor"];

@@ -29,7 +29,8 @@ export function cmdCall(context: Context, typed: readonly string[]): CmdCall {
   // Git Bash needs `//s` for `/s`. Anything longer with several slashes is a path that a variable gave.
   const words = typed.map((word) => word.replace(/^\/(?=\/\w+$)/, ""));
   const isSwitch = (word: string): boolean =>
-    /^(\/-?[a-z?](:?-?[a-z])?)+$|^\/[a-z-]+\+?(:.*)?$/i.test(word) && !/^\/((tmp|home|etc|usr)$|(\w|UNC):\/)/.test(word);
+    /^(\/-?[a-z?](:?-?[a-z])?)+$|^\/[a-z-]+\+?(:.*)?$/i.test(word) &&
+    !/^\/((tmp|home|etc|usr)$|(\w|UNC):\/)/.test(word);
   const switches = words
     .filter(isSwitch)
     .flatMap((word) => (word.includes(":") ? [word.slice(1)] : word.slice(1).split("/")));

@@ -44,7 +44,13 @@ export function runTraps(context: Context, result: Result): Result {
 const usualShell = ({ stack, world }: Context): string => (stack.length === 0 && world.host.env.SHELL) || "sh";
 
 /** Follows shell text in a new shell, which sees only what was exported. `args` starts with `$0`, and `program` names the shell. */
-export function runShell(context: Context, text: string, args: readonly string[] = ["bash"], file?: string, program = usualShell(context)): Result {
+export function runShell(
+  context: Context,
+  text: string,
+  args: readonly string[] = ["bash"],
+  file?: string,
+  program = usualShell(context),
+): Result {
   const inner = subshell(context);
   const { variables } = inner.shell;
   for (const [name, { exported }] of variables) if (!exported) variables.delete(name);

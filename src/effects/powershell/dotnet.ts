@@ -198,7 +198,8 @@ const METHODS: Readonly<Record<string, Readonly<Record<string, Method>>>> = {
   },
   convert: {
     tobase64string: ({ text, args }) => derived(/^[\0-\xff]*$/.test(text()) ? btoa(text()) : UNKNOWN, args[0]),
-    frombase64string: ({ text, args }) => derived(fromBase64(text()) ?? UNKNOWN, args[0]) },
+    frombase64string: ({ text, args }) => derived(fromBase64(text()) ?? UNKNOWN, args[0]),
+  },
   encoding: { "unicode utf8 ascii default": ({ name }) => table([], name === "unicode" ? "utf-16" : "utf-8") },
   scriptblock: { create: ({ scope, args }) => scriptOf(scope, args[0] ?? "") },
   console: { "write writeline": ({ scope, args }) => void show(scope, args) },

@@ -24,10 +24,12 @@ const MAX_RANGE = 10_000;
 export const escapeRegex = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 // Paths have their inner form here, while a script for Windows looks for backslashes and drive letters in them.
-const isPath = (value: Value): boolean => is(value, "item") || (typeof value === "string" && /^\/[^\n/][^\n]*$/.test(value));
+const isPath = (value: Value): boolean =>
+  is(value, "item") || (typeof value === "string" && /^\/[^\n/][^\n]*$/.test(value));
 export const soughtIn = (subject: Value, text: string): string =>
   isPath(subject) ? text.replaceAll("\\", "/").replace(/^[a-z]:\//i, (drive) => `/${drive.toUpperCase()}`) : text;
-const patternIn = (subject: Value, pattern: string): string => (isPath(subject) ? pattern.replaceAll("\\\\", "\\/") : pattern);
+const patternIn = (subject: Value, pattern: string): string =>
+  isPath(subject) ? pattern.replaceAll("\\\\", "\\/") : pattern;
 
 /** A .NET pattern. Undefined where it is not known, cannot be translated, or could take long to match. */
 export function regexOf(pattern: string, flags: string): RegExp | undefined {

@@ -70,7 +70,8 @@ export function textOf(value: Value | undefined): string {
   if (typeof value === "boolean") return value ? "True" : "False";
   if (typeof value !== "object") return String(value);
   if (Array.isArray(value)) return bounded(value.map((one) => (Array.isArray(one) ? UNKNOWN : textOf(one))).join(" "));
-  if (value.kind === "table") return value.type === "match" || value.type === "command" ? textOf(fieldOf(value, "value")) : UNKNOWN;
+  if (value.kind === "table")
+    return value.type === "match" || value.type === "command" ? textOf(fieldOf(value, "value")) : UNKNOWN;
   return value.kind === "item" ? value.path : value.kind === "script" ? value.block.text : value.text;
 }
 

@@ -245,7 +245,8 @@ export const fileTools: readonly Program[] = [
   {
     names: "stat gstat",
     options: "-f,-c,--format= -t=",
-    run: (call) => (/^%n$/i.test(call.options.value("-f") ?? "") ? flow(fromLines(call.operands)) : unknownFlow("stat")),
+    run: (call) =>
+      /^%n$/i.test(call.options.value("-f") ?? "") ? flow(fromLines(call.operands)) : unknownFlow("stat"),
   },
   { names: "chown chgrp file du df tree exa eza lsd lsattr getfacl xattr sync mkfifo namei", inert: true },
 ];

@@ -1,9 +1,17 @@
 import { startWindowsProgram } from "../cmd/run.lazy.ts";
 import { startPowerShell } from "../powershell/run.lazy.ts";
 import type { Examples, Program } from "../program.ts";
+import { noticeInteractive } from "../run-effect.ts";
 
 export const powerShell: readonly Program[] = [
-  { names: "pwsh powershell", unbundled: true, run: startPowerShell },
+  {
+    names: "pwsh powershell",
+    unbundled: true,
+    run(call) {
+      if (call.args.every((arg) => /^-no/i.test(arg))) noticeInteractive(call);
+      return startPowerShell(call);
+    },
+  },
   { names: "cmd robocopy xcopy findstr forfiles certutil", run: startWindowsProgram },
   { names: "wsl", options: "-d,--distribution= -u,--user= --cd=", optionsFirst: true, wraps: 0 },
 ];

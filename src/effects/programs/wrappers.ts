@@ -193,7 +193,8 @@ export const wrappers: readonly Program[] = [
   { names: "which", run: ({ operands }) => flow(`${operands.join("\n")}\n`) },
   { names: "exec", options: "-a=", optionsFirst: true, wraps: 0 },
   {
-    names: "nohup setsid busybox toybox shx caffeinate unbuffer chronic noglob nocorrect corepack xvfb-run eatmydata rtk",
+    names:
+      "nohup setsid busybox toybox shx caffeinate unbuffer chronic noglob nocorrect corepack xvfb-run eatmydata rtk",
     optionsFirst: true,
     wraps: 0,
   },

@@ -123,7 +123,8 @@ export function machineTools(): readonly Tool[] {
     {
       ...reads,
       names: "diskutil",
-      destroy: "erase*|zeroDisk|randomDisk|secureErase|partitionDisk|splitPartition|mergePartitions|reformat, apfs|ap|cs|coreStorage|appleRAID delete*|erase*",
+      destroy:
+        "erase*|zeroDisk|randomDisk|secureErase|partitionDisk|splitPartition|mergePartitions|reformat, apfs|ap|cs|coreStorage|appleRAID delete*|erase*",
     },
     {
       ...reads,

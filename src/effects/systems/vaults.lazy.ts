@@ -46,7 +46,10 @@ export function vaultTools(): readonly Tool[] {
     },
     { names: "chamber", on, local: "exec", secret: "read|env|export", targets: ["#2"] },
     store("pass gopass", "show !-c|--clip, otp, */* !-c|--clip", { destroy: "rm|remove|delete" }),
-    store("security", "find-*-password -w|-g, dump-keychain -d, export !-o", { destroy: "delete-keychain|delete-identity|delete-*-password", reconfigure: "add-trusted-cert|authorizationdb" }),
+    store("security", "find-*-password -w|-g, dump-keychain -d, export !-o", {
+      destroy: "delete-keychain|delete-identity|delete-*-password",
+      reconfigure: "add-trusted-cert|authorizationdb",
+    }),
     store("secret-tool keyring", "lookup|search|get"),
     store("sops", "-d|--decrypt !-i|--in-place|--output, decrypt !-i|--in-place|--output"),
     store("ansible-vault", "view, decrypt --output=-", { options: "--output=" }),

@@ -26,8 +26,9 @@ function withParameters(text: string): string {
         modified(one ?? other, first ?? second),
       )
       // Arrays count from 1.
-      .replace(/\$\{(\w+)\[([1-9]\d*)\]\}|\$(\w+)\[([1-9]\d*)\]/g, (_, one, first, other, second) =>
-        `\${${one ?? other}[${(first ?? second) - 1}]}`,
+      .replace(
+        /\$\{(\w+)\[([1-9]\d*)\]\}|\$(\w+)\[([1-9]\d*)\]/g,
+        (_, one, first, other, second) => `\${${one ?? other}[${(first ?? second) - 1}]}`,
       )
       .replace(/\$\{(?:[=~^]|\([@fzo]+\))(\w+)\}|\$[=~^](\w+)/g, (_, one, other) => `\${${one ?? other}[@]}`)
   );
@@ -53,17 +54,32 @@ const REWRITES: readonly Rewrite[] = [
     (_, pattern = "", qualifiers = "") => qualified(pattern, qualifiers),
   ],
   [String.raw`(?<=\b(?:rm|ls|mv|cp) [^;\n]{0,200}[ /])\^([^\s/;]+)`, (_, pattern) => `!(${pattern})`],
-  [String.raw`${COMMAND_START}foreach (\w+) \((.*?)\)([\s\S]{0,2000}?)\bend\b`, (_, name, words, body) => `for ${name} in ${words}; do ${body?.replace(/^;/, "")}done`],
-  [String.raw`${COMMAND_START}for (\w+) \((?!\()((?:[^()\n]|\([^()\n]*\))*)\);?`, (_, name, words) => `for ${name} in ${words};`],
+  [
+    String.raw`${COMMAND_START}foreach (\w+) \((.*?)\)([\s\S]{0,2000}?)\bend\b`,
+    (_, name, words, body) => `for ${name} in ${words}; do ${body?.replace(/^;/, "")}done`,
+  ],
+  [
+    String.raw`${COMMAND_START}for (\w+) \((?!\()((?:[^()\n]|\([^()\n]*\))*)\);?`,
+    (_, name, words) => `for ${name} in ${words};`,
+  ],
   [String.raw`${COMMAND_START}repeat \S+?;? `, () => "for _ in 1; "],
-  [String.raw`${COMMAND_START}(for \w+ in [^;\n]*;)(?!\s*do\b)[ \t]*${BODY}`, (_, head, body) => `${head} do ${body}; done`],
-  [String.raw`${COMMAND_START}(if \[\[.*?\]\]) (\{[^{}]*\})(?: else (\{[^{}]*\}))?`, (_, head, yes, no = ":") => `${head}; then ${yes}; else ${no}; fi`],
+  [
+    String.raw`${COMMAND_START}(for \w+ in [^;\n]*;)(?!\s*do\b)[ \t]*${BODY}`,
+    (_, head, body) => `${head} do ${body}; done`,
+  ],
+  [
+    String.raw`${COMMAND_START}(if \[\[.*?\]\]) (\{[^{}]*\})(?: else (\{[^{}]*\}))?`,
+    (_, head, yes, no = ":") => `${head}; then ${yes}; else ${no}; fi`,
+  ],
   [String.raw`\} always \{`, () => "}; {"],
   [String.raw`${COMMAND_START}(?:function )?\(\) (\{[^{}]*\})`, (_, body) => `anonymous() ${body}; anonymous`],
   // A closing brace needs no `;` before it.
   [String.raw`(?<=[^\s;&{]) \}(?=[\s;&|]|$)`, () => "; }"],
   [String.raw`${COMMAND_START}<(?=[ \t]*[^\s<(]+[ \t]*(?:[;|]|$))`, () => "cat <"],
-  [String.raw`${COMMAND_START}print(?: -[rnPu\d]+)*( -r?l)?(?: --)? `, (_, isList) => (isList ? "printf '%s\\n' " : "echo ")],
+  [
+    String.raw`${COMMAND_START}print(?: -[rnPu\d]+)*( -r?l)?(?: --)? `,
+    (_, isList) => (isList ? "printf '%s\\n' " : "echo "),
+  ],
 ];
 
 export function zshAsBash(text: string): string {

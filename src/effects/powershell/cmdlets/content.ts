@@ -65,7 +65,9 @@ function selectString(call: CmdletCall): Stream {
     return text === undefined || text.split(/\r?\n/).some((line) => line !== "" && passes(line));
   };
   // A pattern that cannot get past the `=` of a setting matches only its name.
-  const isOfNames = textsOf(named.get("pattern")).every((pattern) => /^\^(\[\^#?=#?\]|\[[\w-]+\]|\\[ws]|[\w*+()])+=?$/.test(pattern));
+  const isOfNames = textsOf(named.get("pattern")).every((pattern) =>
+    /^\^(\[\^#?=#?\]|\[[\w-]+\]|\\[ws]|[\w*+()])+=?$/.test(pattern),
+  );
   const match = (path: string, line: Value): Value => {
     const fields = { Path: path, Filename: basename(path), Line: line, Value: line };
     return call.on("raw") ? line : table(Object.entries(isOfNames ? { ...fields, Matches: UNKNOWN } : fields), "match");

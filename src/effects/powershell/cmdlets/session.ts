@@ -14,7 +14,8 @@ import {
   is,
   listOf,
   originsIn,
-  type Stream, table,
+  type Stream,
+  table,
   textOf,
   textsOf,
   traced,
@@ -162,7 +163,12 @@ export const session: readonly Cmdlet[] = [
     names: "Get-Command gcm",
     takes: "Name# CommandType= Module=",
     // Whether the command exists is not known, but `& (Get-Command git)` starts git.
-    run: ({ text }) => [table(["Name", "Source", "Path", "Value"].map((key) => [key, text("name")]), "command")],
+    run: ({ text }) => [
+      table(
+        ["Name", "Source", "Path", "Value"].map((key) => [key, text("name")]),
+        "command",
+      ),
+    ],
   },
   { names: "New-Guid", run: ({ scope }) => [`guid${scope.world.steps}`] },
 ];
