@@ -25,9 +25,11 @@ export function pathOf(context: Context, typed: string): string {
   return isKnown(path) ? resolve(path) : path;
 }
 
-/** A path of a Windows drive that is judged on another system, where nothing can be listed. */
-export const isOutOfSight = (context: Context, path: string): boolean =>
-  !isKnown(path) || (driveOf(path) !== undefined && !isOnWindows(context));
+/** The path is not known, or is on a drive or a network share that cannot be listed from here. */
+export function isOutOfSight({ world }: Context, path: string): boolean {
+  const drive = driveOf(path);
+  return !isKnown(path) || (drive !== undefined && !world.host.stat(drive));
+}
 
 /** Wildcards ignore letter case, and a backslash in one is plain text. */
 export function nameMatcher(pattern: string, { brackets = true } = {}): (name: string) => boolean {

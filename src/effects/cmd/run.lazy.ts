@@ -59,7 +59,9 @@ function runLines(cmd: Cmd, from: number): Result {
   for (const { text, start } of batch.lines.slice(from)) {
     if (shell.jump) break;
     const placed = batch.file ? withStep(cmd, placeIn(cmd, batch.file, batch.lineAt(start))) : cmd;
-    const line = { ...withStep(placed, text), carried: [] };
+    // A batch file that was started by its name is in the chain already.
+    const isShown = placed.chain.at(-1)?.text.replaceAll("\\", "/") === text;
+    const line = { ...(isShown ? placed : withStep(placed, text)), carried: [] };
     const expanded = withVariables(line, text, batch.file ? shell.args : undefined);
     spend(cmd.world, 0, expanded.length >> 4);
     output.push(runNode(line, parseCmdLine(expanded)));

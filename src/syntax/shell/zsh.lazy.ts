@@ -45,7 +45,7 @@ type Rewrite = readonly [pattern: string, replacement: (found: string, ...groups
 const REWRITES: readonly Rewrite[] = [
   [String.raw`\$\{\([@f]+\)(\uedff\d+\uedff)\}`, (_, text) => `$(echo ${text})`],
   [String.raw`(?<!\S)=\(`, () => "<("],
-  [String.raw`${COMMAND_START}=(?=[a-z])`, () => ""],
+  [`${COMMAND_START}=(?=[a-z])`, () => ""],
   ["(>>?)!(?= )", (_, arrows) => (arrows === ">" ? ">|" : ">>")],
   [String.raw`&[!|](?=\s|$)`, () => "&"],
   [String.raw`<\d*-\d*>`, () => "[0-9]*"],
