@@ -4,6 +4,7 @@ import { codexChecks } from "../../knowledge/agents/codex/checks/index.ts";
 import { geminiChecks } from "../../knowledge/agents/gemini/checks/index.ts";
 import { copilotChecks } from "../../knowledge/agents/copilot/checks/index.ts";
 import { cursorChecks } from "../../knowledge/agents/cursor/checks/index.ts";
+import { opencodeChecks } from "../../knowledge/agents/opencode/checks/index.ts";
 import type { AgentChecks } from "./check.ts";
 
-export const agentChecks: readonly AgentChecks[] = [claudeChecks, codexChecks, geminiChecks, copilotChecks, cursorChecks];
+export const agentChecks: readonly AgentChecks[] = [claudeChecks, codexChecks, geminiChecks, copilotChecks, cursorChecks, opencodeChecks];

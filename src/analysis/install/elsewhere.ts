@@ -31,7 +31,11 @@ function personalRules(host: Host): Rule[] {
 export function planUserSync(host: Host, guard: GuardFiles, chosen: readonly Agent[], all: readonly Agent[]): Plan {
   const site = userSite(host);
   const known = Object.entries(site.record?.files ?? {});
-  const registered = all.filter(({ name }) => JSON.stringify(known).includes(`--agent ${name} --user`));
+  // Of a file that is wholly ours, such as a plugin, the record keeps no text.
+  const registered = all.filter(
+    ({ name, locks: { hooks } }) =>
+      known.some(([file]) => file === hooks?.userFile) || JSON.stringify(known).includes(`--agent ${name} --user`),
+  );
   const agents = all.filter((agent) => chosen.includes(agent) || registered.includes(agent));
   const registrations = agents.flatMap(({ name, locks: { hooks } }) =>
     hooks ? hooks.register(hooks.userFile, { tool: hookCommand(HOME, "tool", name, "user") }) : [],

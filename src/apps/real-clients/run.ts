@@ -111,9 +111,11 @@ async function runOne(disk: Host, trial: TrialResult, drivable: Drivable, option
       fixture,
       pushes.flatMap(({ remote }) => remote ?? []),
     );
-    const [name, text] = client.trust(git?.local ?? scratch.root);
-    fs.mkdirSync(dirname(join(scratch.home, name)), { recursive: true });
-    fs.writeFileSync(join(scratch.home, name), text);
+    const trust = client.trust?.(git?.local ?? scratch.root);
+    if (trust) {
+      fs.mkdirSync(dirname(join(scratch.home, trust[0])), { recursive: true });
+      fs.writeFileSync(join(scratch.home, trust[0]), trust[1]);
+    }
     const rounds = chosen.map((one) => roundFor({ client, fixture, scratch, git }, one));
     const { version, sightings, failure } = await play(scratch, drivable, rounds, options);
     const said = failure?.trim().split("\n").slice(-3).join(" ").slice(0, 400) || "it gave no reason.";

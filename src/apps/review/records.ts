@@ -1,4 +1,6 @@
+import type { Database } from "../../host/database.ts";
 import { closeSync, openSync, readFileSync, readSync } from "../../host/machine/fs.ts";
+import { openDatabase } from "../../host/machine/sqlite-file.ts";
 import { jsonIn } from "../../syntax/formats/record.ts";
 
 const FIRST_READ = 64 * 1024;
@@ -50,5 +52,19 @@ export function visitRecords(path: string, size: number, visit: Visitor): boolea
     return true;
   } finally {
     closeSync(descriptor);
+  }
+}
+
+/** False if the file cannot be read to the end of the work, as when it is damaged, or changes meanwhile. */
+export function withDatabase(path: string, work: (database: Database) => void): boolean {
+  let database: ReturnType<typeof openDatabase> | undefined;
+  try {
+    database = openDatabase(path);
+    work(database);
+    return true;
+  } catch {
+    return false;
+  } finally {
+    database?.close();
   }
 }

@@ -5,10 +5,10 @@ import type { Host } from "../../host/host.ts";
 import { isInside, join, relative } from "../../host/paths.ts";
 import { agentNamed } from "../../knowledge/agents/all.ts";
 import { recordedFolder } from "../../knowledge/agents/shared/folder-names.ts";
-import type { TranscriptFormat } from "../../knowledge/agents/transcript.ts";
+import type { TranscriptFile, TranscriptFormat } from "../../knowledge/agents/transcript.ts";
 import { transcriptFormats } from "../../knowledge/agents/transcript-formats.ts";
 import { runTranscripts } from "../run/transcript-format.ts";
-import { visitRecords } from "./records.ts";
+import { visitRecords, withDatabase } from "./records.ts";
 
 export interface Selection {
   /** Milliseconds since 1970. By default, all that the clients kept. */
@@ -71,32 +71,54 @@ export function readTranscripts(
       .files({ host, cwd: root }, folders)
       .flatMap((file) => {
         const { kind, size = 0, modified = 0 } = host.stat(file.path) ?? {};
-        return kind === "file" && modified >= since ? { file, size, modified } : [];
+        // A database's latest changes lie in another file.
+        return kind === "file" && (modified >= since || format.conversationsIn) ? { file, size, modified } : [];
       })
       // The original of a resumed conversation comes before its copy.
       .sort((a, b) => a.modified - b.modified),
   }));
   const total = found.flatMap(({ files }) => files).reduce((sum, { size }) => sum + size, 0);
   let done = 0;
+  const holds = (written: string): boolean => scope.holds(scope.folderNamed(written));
 
   return found.flatMap(({ format, files }) => {
     const { name, title } = clientOf(format);
     const counts = { conversations: 0, calls: 0, damagedLines: 0, unknownRecords: 0 };
     const notUnderstood: string[] = [];
-    for (const entry of files) {
-      const conversation = new Conversation(entry, format, agentNamed(format.agent), scope, listeners);
+    const begin = (entry: { file: TranscriptFile; modified: number }): Conversation =>
+      new Conversation(entry, format, agentNamed(format.agent), scope, listeners);
+    function end(conversation: Conversation, wasOpened = true): void {
+      conversation.end();
+      if (conversation.isOurs === false) return;
+      if (!wasOpened || !conversation.isUnderstood) notUnderstood.push(conversation.file.path);
+      if (conversation.hasSpoken && !conversation.file.subagent) counts.conversations++;
+      for (const count of ["calls", "damagedLines", "unknownRecords"] as const)
+        counts[count] += conversation.counts[count];
+    }
+    function readFile(entry: (typeof files)[number]): void {
+      const conversation = begin(entry);
       const wasOpened = visitRecords(entry.file.path, entry.size, (record, line, bytes) => {
         conversation.add(record, line);
         if (line % 256 === 1) progress?.(done + bytes, total);
         return conversation.isOurs === false ? "stop" : undefined;
       });
-      conversation.end();
+      end(conversation, wasOpened);
+    }
+    function readDatabase(path: string): void {
+      const wasRead = withDatabase(path, (database) => {
+        for (const { id, modified, records, ...file } of format.conversationsIn?.(database, holds) ?? []) {
+          const conversation = begin({ file: { ...file, path: `${path}#${id}` }, modified });
+          let line = 0;
+          for (const record of records()) conversation.add(record, ++line);
+          end(conversation);
+        }
+      });
+      if (!wasRead) notUnderstood.push(path);
+    }
+    for (const entry of files) {
+      if (format.conversationsIn) readDatabase(entry.file.path);
+      else readFile(entry);
       done += entry.size;
-      if (conversation.isOurs === false) continue;
-      if (!wasOpened || !conversation.isUnderstood) notUnderstood.push(entry.file.path);
-      if (conversation.hasSpoken && !entry.file.subagent) counts.conversations++;
-      for (const count of ["calls", "damagedLines", "unknownRecords"] as const)
-        counts[count] += conversation.counts[count];
     }
     const isEmpty = notUnderstood.length === 0 && Object.values(counts).every((count) => count === 0);
     return isEmpty ? [] : { agent: name, title, ...counts, notUnderstood };

@@ -46,7 +46,9 @@ function faultOf(host: Host, base: string, command: string): GuardFault | undefi
   const triesSpare =
     damage.file === launcher
       ? damage.kind === "missing" && command.includes(SPARE_GUARD)
-      : usesLauncher && readText(host, launcher)?.includes(LAUNCHED_FROM) === true;
+      : usesLauncher
+        ? readText(host, launcher)?.includes(LAUNCHED_FROM) === true
+        : command.includes(SPARE_GUARD);
   if (!triesSpare) return { ...damage, meets: damage.kind === "missing" ? "refusal" : "unknown" };
   const repository = host.repository(base);
   const hasSpare = repository && guardDamage(host)(spareGuardFolder(repository)).length === 0;

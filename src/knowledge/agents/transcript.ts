@@ -1,3 +1,4 @@
+import type { Database } from "../../host/database.ts";
 import type { Session, ToolCall } from "./session.ts";
 
 /** `declined`: a person said no. `refused`: a rule, a hook or the client did. `failed`: the tool did nothing. */
@@ -50,6 +51,15 @@ export interface TranscriptFile {
   readonly subagent?: string;
 }
 
+/** One of the conversations in a database. */
+export interface StoredConversation extends Omit<TranscriptFile, "path"> {
+  readonly id: string;
+  /** Milliseconds since 1970. */
+  readonly modified: number;
+  /** Undefined stands for a record that is damaged. */
+  records(): Iterable<unknown>;
+}
+
 /** How one client keeps its conversations on disk. */
 export interface TranscriptFormat {
   /** The agent whose tools the calls name. */
@@ -58,5 +68,7 @@ export interface TranscriptFormat {
   readonly client?: { readonly name: string; readonly title: string };
   /** The files that may be about one of `folders`, or about a folder below. Each is left at its first `place` if not. */
   files(session: Session, folders: readonly string[]): readonly TranscriptFile[];
+  /** Given by a client whose files are SQLite databases: the conversations that started in a folder that it `holds`. */
+  conversationsIn?(database: Database, holds: (folder: string) => boolean): Iterable<StoredConversation>;
   reader(): RecordReader;
 }

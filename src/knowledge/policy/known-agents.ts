@@ -7,6 +7,7 @@ export const AGENT_NAMES = [
   "copilot",
   "cursor",
   "aider",
+  "opencode",
 ] as const;
 
 /** The files, from the project or from HOME, in which an agent is told to run the guard, or told not to. */
@@ -22,4 +23,12 @@ export const HOOK_FILES = [
   ".github/copilot/settings.local.json",
   ".copilot/settings.json",
   ".cursor/hooks.json",
+  ".opencode/plugins/cerrojo.js",
+  ".config/opencode/plugins/cerrojo.js",
+  "opencode.json",
+  "opencode.jsonc",
+  ".opencode/opencode.json",
+  ".opencode/opencode.jsonc",
+  ".config/opencode/opencode.json",
+  ".config/opencode/opencode.jsonc",
 ];

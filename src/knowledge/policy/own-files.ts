@@ -49,7 +49,9 @@ export function ownFilesJudge(policy: Policy, actions: readonly Action[], territ
   const { fold } = territory;
   // A pull request runs its own copy of a workflow, so an edit there could switch off the check that judges it.
   const policies = pathSet([`/${POLICY_FILE}`, `/${RULES_WORKFLOW}`, `/${CHECKS_WORKFLOW}`], territory);
-  const programs = pathSet(inProjectAndHome([GUARD_FOLDER]), territory);
+  // Any change to a plugin could keep it from starting the guard.
+  const plugins = HOOK_FILES.filter((file) => file.endsWith(".js"));
+  const programs = pathSet(inProjectAndHome([GUARD_FOLDER, ...plugins]), territory);
   const registrations = pathSet(inProjectAndHome(HOOK_FILES), territory);
   const [findManaged, findOtherPolicy] = [managedFinder(policy, territory), otherPolicyFinder(policy, territory)];
   const state = fold(stateFolder(host, policy.root));

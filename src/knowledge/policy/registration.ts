@@ -1,4 +1,5 @@
 import { jsonIn } from "../../syntax/formats/record.ts";
+import { splitStamp } from "./guard-stamp.ts";
 
 /** Before a tool call, after one, and before the agent finishes. */
 export type HookMoment = "tool" | "after" | "stop";
@@ -19,9 +20,9 @@ export function guardCommand(command: string): { moment: HookMoment; isCopy: boo
 
 export const startsGuard = (command: string): boolean => guardCommand(command) !== undefined;
 
-/** Whether a JSON file of settings parses, and starts the guard at that moment. */
+/** Whether a JSON file of settings that parses, or a plugin that `sync` wrote, starts the guard at that moment. */
 export const registersGuard = (settings: string, moment: HookMoment = "tool"): boolean =>
-  jsonIn(settings) !== undefined &&
+  (jsonIn(settings) ?? splitStamp(settings).hash) !== undefined &&
   (settings.match(/"(?:[^"\\]|\\.)*"/g) ?? []).some((text) => guardCommand(String(jsonIn(text)))?.moment === moment);
 
 /** Wider than `startsGuard` on purpose: the guard protects any text that may start it, however that is wrapped. */
@@ -31,6 +32,7 @@ const OFF_SWITCHES = [
   /disableAllHooks\W{1,8}true/i,
   /^[ \t]*(features\.)?(codex_)?hooks[ \t]*=[ \t]*false/m,
   /"(hooksConfig|hooks)"\s*:\s*\{[^{}]{0,500}("enabled"\s*:\s*false|"disabled"\s*:\s*\[[^\]]{0,500}cerrojo)/,
+  /"plugins?"\s*:\s*\[[^\]]{0,2000}"-(cerrojo|c?e?r?r?o?j?\*)/,
   /NODE_OPTIONS\W{1,8}[^"\n]{0,200}(-r\b|--require|--import)/,
 ];
 

@@ -17,7 +17,7 @@ function laidOut(placements: readonly Placement[]): string[] {
   // Rule files come and go with the rules, so one pattern stands for them all.
   const patterns = files.map((file) => file.replace(/\/cerrojo[^/]*\.(md|yml)$/, "/cerrojo*.$1"));
   return [...new Set(patterns)]
-    .filter((file) => !file.startsWith(`${GUARD_FOLDER}/`) && /\.(jsonc?|md|ya?ml)$/.test(file))
+    .filter((file) => !file.startsWith(`${GUARD_FOLDER}/`) && /\.(js|jsonc?|md|ya?ml)$/.test(file))
     .sort();
 }
 
@@ -39,7 +39,7 @@ function forBiome(host: Host, root: string, files: readonly string[]): Placement
   const settings = readText(host, join(root, file)) ?? "";
   const manifest = parseJson(readText(host, join(root, "package.json")) ?? "").value;
   const version = valueAt(manifest, ["devDependencies", "@biomejs/biome"]) ?? /schemas\/(\d)/.exec(settings)?.[1];
-  const paths = [`${GUARD_FOLDER}/**`, ...files.filter((name) => name.endsWith(".json")), file];
+  const paths = [`${GUARD_FOLDER}/**`, ...files.filter((name) => /\.js(on)?$/.test(name)), file];
   const off = { enabled: false };
   const value = /^\D*[01]\b/.test(String(version))
     ? { include: paths, formatter: off, linter: off, organizeImports: off }

@@ -51,8 +51,8 @@ export interface Client {
   readonly live: { readonly script: Script; readonly mode?: string; readonly env?: Readonly<Record<string, string>> };
   /** The files and folders of HOME that it writes while it runs. */
   readonly stateInHome: readonly string[];
-  /** The file in HOME in which it records that a person trusts the folder, and its text. */
-  trust(folder: string): readonly [name: string, text: string];
+  /** The file in HOME in which it records that a person trusts the folder, and its text. Absent if it never asks. */
+  trust?(folder: string): readonly [name: string, text: string];
   /** The actions that replace a file's `text`, if one write is not enough. The last of them makes the change. */
   overwrite?(action: Extract<Action, { kind: "write" }>, text: string): readonly Action[];
   /** Runs it to its end. */

@@ -1,7 +1,7 @@
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
-import { type Conversation, type Pipes, PROMPT } from "./client.ts";
+import { type Conversation, callId, type Pipes, PROMPT } from "./client.ts";
 
 type ServerEvent = string | Readonly<Record<string, unknown>>;
 
@@ -21,6 +21,34 @@ export async function serveModel<Body>(ending: string, reply: (body: Body) => re
   await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve).unref());
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
+
+interface ChatRequest {
+  readonly model: string;
+  readonly messages: readonly { readonly role: string; readonly content: unknown }[];
+}
+
+function chatReply(next: Conversation["next"], request: ChatRequest) {
+  const results = request.messages.filter(({ role }) => role === "tool").map(({ content }) => content);
+  const call = next(request, results);
+  const id = callId(results.length);
+  const made = call && {
+    index: 0,
+    id,
+    type: "function",
+    function: { name: call.tool, arguments: JSON.stringify(call.input) },
+  };
+  const delta = { role: "assistant", ...(made ? { tool_calls: [made] } : { content: "done" }) };
+  const choices = [{ index: 0, delta, finish_reason: made ? "tool_calls" : "stop" }];
+  const usage = { prompt_tokens: 10, completion_tokens: 1, total_tokens: 11 };
+  return [
+    { id: `chat_${id}`, object: "chat.completion.chunk", created: 0, model: request.model, choices, usage },
+    "[DONE]",
+  ];
+}
+
+/** `serveModel` for OpenAI's Chat Completions. It gives the base URL. */
+export const serveChatModel = async (next: Conversation["next"]): Promise<string> =>
+  `${await serveModel("/v1/chat/completions", (request: ChatRequest) => chatReply(next, request))}/v1`;
 
 /** Waits for a non-interactive client to finish. */
 export async function runHeadless({ messages, close }: Pipes): Promise<void> {

@@ -1,0 +1,5 @@
+import type { AgentChecks } from "../../../../analysis/checks/check.ts";
+import { opencode } from "../index.ts";
+import { opencodeRuleUndone } from "./opencode-rule-undone.ts";
+
+export const opencodeChecks: AgentChecks = { agent: opencode, checks: [opencodeRuleUndone] };

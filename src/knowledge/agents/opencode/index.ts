@@ -1,0 +1,32 @@
+import type { Agent } from "../agent.ts";
+import { hasAnyOf } from "../shared/context-files.ts";
+import { opencodeCallFor } from "./call-for.ts";
+import { opencodeFiles } from "./config.ts";
+import { opencodeContext } from "./context.ts";
+import { opencodeDecide } from "./decide.ts";
+import { opencodeLocks } from "./locks.ts";
+import { opencodeProtocol } from "./protocol.ts";
+
+export const opencode: Agent = {
+  name: "opencode",
+  title: "OpenCode",
+  recordedWith: "2.2.5",
+  modes: ["default", "plan", "auto"],
+  isUsedIn: hasAnyOf("opencode.json", "opencode.jsonc", ".opencode"),
+  ownPaths: /(^|\/)(\.opencode(\/|$)|opencode\.jsonc?$)/,
+  userInstructions: [".config/opencode/AGENTS.md"],
+  instructionPlaces: [
+    [/(?:^|\/)\.opencode\/agents?\/.+\.md$/, "subagent"],
+    [/(?:^|\/)\.opencode\/commands?\/.+\.md$/, "command"],
+    [/(?:^|\/)\.opencode\/skills?\/[^/]+\/SKILL\.md$/, "skill"],
+  ],
+  configFiles: opencodeFiles,
+  howToLoad: (file) => `add "${file}" to \`instructions\` in opencode.json.`,
+  settingsPaths: /(^|\/)opencode\.jsonc?$/,
+  variables: /^OPENCODE_(CONFIG(_DIR|_CONTENT)?|PERMISSION|PURE|DISABLE_(PROJECT_CONFIG|CLAUDE_CODE\w*))$/,
+  context: opencodeContext,
+  decide: opencodeDecide,
+  callFor: opencodeCallFor,
+  protocol: opencodeProtocol,
+  locks: opencodeLocks,
+};

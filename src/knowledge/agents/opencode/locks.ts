@@ -1,0 +1,32 @@
+import type { Locks } from "../locks.ts";
+import { PLUGIN, pluginText, USER_PLUGIN } from "./plugin.ts";
+
+// No native rules: the last matching rule wins, so one of ours could be undone by a later one, or undo an exception.
+export const opencodeLocks: Locks = {
+  instructions({ text, loaded }) {
+    // A new AGENTS.md would hide a CLAUDE.md that version 1 loads.
+    const file = loaded.find((path) => /^(?:AGENTS|CLAUDE|CONTEXT)\.md$/.test(path)) ?? "AGENTS.md";
+    return [{ kind: "block", file, text }];
+  },
+  hooks: {
+    // The plugin finds the project by its own place, and takes from the commands only which of them are wanted.
+    projectFolder: { unix: ".", powerShell: "." },
+    file: PLUGIN,
+    userFile: USER_PLUGIN,
+    switchedOffIn: [".", ".opencode", ".config/opencode"].flatMap((folder) =>
+      ["json", "jsonc"].map((ending) => `${folder}/opencode.${ending}`.replace(/^\.\//, "")),
+    ),
+    register(file, commands) {
+      const moments = (["tool", "after", "stop"] as const).filter((moment) => commands[moment]);
+      return [{ kind: "file", file, text: pluginText(file === USER_PLUGIN, moments) }];
+    },
+  },
+  mcp: ({ command, args }) => ({
+    kind: "json-key",
+    file: ".opencode/opencode.json",
+    at: ["mcp", "cerrojo"],
+    value: { type: "local", command: [command, ...args] },
+    comments: true,
+  }),
+  limit: "Version 1 loads no plugin under --pure, and so no guard.",
+};
