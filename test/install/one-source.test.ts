@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { instructionGap } from "../../src/analysis/install/one-source.ts";
 import { agentNamed } from "../../src/knowledge/agents/all.ts";
 import { scratch } from "../support/scratch.ts";
-import { ALL_AGENTS } from "./support.ts";
+import { ALL_AGENTS, policyOf, RULES, sync } from "./support.ts";
 
 const OWN = "# Shop\r\n\r\nUse pnpm, never npm.\r\n";
 const loads = (repo, agent, words) =>
@@ -50,4 +50,12 @@ test.each([
   const repo = scratch(files);
   const gap = instructionGap(repo.host(), repo.root, ["claude", "codex"].map(agentNamed));
   expect(gap ? (gap.edits?.[0].text ?? "by hand") : "no gap").toBe(expected);
+});
+
+test("an agent that imports AGENTS.md goes on loading it once people write there", () => {
+  const repo = scratch({ "cerrojo.toml": policyOf(RULES, ["claude", "gemini"]), "CLAUDE.md": OWN, "GEMINI.md": OWN });
+  sync(repo);
+  repo.write({ "AGENTS.md": `Run the linter.\n\n${repo.read("AGENTS.md")}` });
+  sync(repo);
+  expect(["claude", "gemini"].map((agent) => loads(repo, agent, "Run the linter"))).toEqual([true, true]);
 });

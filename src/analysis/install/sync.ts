@@ -93,7 +93,7 @@ export function planSync(host: Host, policy: Policy, guard: GuardFiles, given: C
   const placements = [
     ...guardPlacements(guard, source),
     ...committedPlacements(source),
-    ...instructionPlacements(bare, policy, agents),
+    ...instructionPlacements(bare, host, policy, agents),
     ...agents.flatMap((agent) => agentPlacements(bare, agent, policy, choices)),
     ...gitHooks.project,
     ...workflows,

@@ -15,6 +15,7 @@ import { updateLastGood } from "./remember.ts";
 import { cannotJudge, respond } from "./respond.ts";
 import { lazyScanner } from "./scanner.ts";
 import { MAX_PAYLOAD_MB, readPayload, writeAll } from "./stdio.ts";
+import { letUsersGuardStepAside } from "./step-aside.ts";
 
 /** Together they stay below the hook's timeout, after which most clients let a call through. */
 const INPUT_DEADLINE_MS = 3000;
@@ -49,6 +50,7 @@ function answer(args: readonly string[], copy: GuardCopy, did: (kind: string) =>
   const isShared = args.includes("--user") || args.includes("--managed");
   const ownProject = isShared ? undefined : projectOf(host, copy);
   if (ownProject) ifPossible(() => setUpOnce(host, ownProject, copy));
+  if (ownProject) ifPossible(() => letUsersGuardStepAside(host, ownProject, registered));
   return respond(input, {
     ...{ registered, host, did, scanner: lazyScanner, deadlineMs: DEADLINE_MS },
     // The agent may have removed the folder that it stood in.

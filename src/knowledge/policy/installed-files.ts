@@ -7,6 +7,10 @@ export const GUARD_PROGRAM = `${GUARD_FOLDER}/guard.cjs`;
 export const SPARE_GUARD = "cerrojo/guard";
 /** The variable in which the launcher tells the program which folder the hook names. */
 export const LAUNCHED_FROM = "CERROJO_LAUNCHED_FROM";
+/** The variable in which the launcher passes the id of the process that started the hook. */
+export const CLIENT_PROCESS = "CERROJO_CLIENT";
+/** From HOME: a note for each client that runs a project's guard, which holds the path of the settings that register it. */
+export const STEP_ASIDE = `${GUARD_FOLDER}/cache/clients`;
 /** Under the launcher the program adds this to its exit status, so that one that is cut short cannot exit with "pass". */
 export const ANSWERED = 80;
 /** The log, exceptions and caches of this clone. */

@@ -164,8 +164,8 @@ function untold(host: Host, policy: Policy, agents: readonly Agent[]): Policy {
   return { ...policy, rules: policy.rules.filter((rule) => !isTold(rule)) };
 }
 
-/** The rules as sentences, where each agent will load them. `host` shows the project without our earlier placements. */
-export function instructionPlacements(host: Host, whole: Policy, agents: readonly Agent[]): Placement[] {
+/** The rules as sentences, where each agent will load them. `host` shows the project without our earlier placements, and `now` with them. */
+export function instructionPlacements(host: Host, now: Host, whole: Policy, agents: readonly Agent[]): Placement[] {
   const policy = untold(host, whole, agents);
   const { root } = policy;
   const text = sharedText(policy, agents);
@@ -184,7 +184,9 @@ export function instructionPlacements(host: Host, whole: Policy, agents: readonl
     if (loads(world, agent).includes(real)) return [];
     const loaded = loadedAtStart(world, root, agent).filter(({ kind }) => kind === "instructions");
     const names = loaded.map(({ path }) => relative(root, path));
-    return ownPlacements(world, root, agent, { shared, holdsOnlyRules: !exists && !displaced[0], text, loaded: names });
+    // An import that an earlier run wrote stays, or the agent would lose what people have added to the file since.
+    const holdsOnlyRules = (!exists && !displaced[0]) || loads(now, agent).includes(real);
+    return ownPlacements(world, root, agent, { shared, holdsOnlyRules, text, loaded: names });
   });
   return [
     { kind: "block", file: shared, text },

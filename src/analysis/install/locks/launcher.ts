@@ -3,11 +3,13 @@ import type { FolderInShells, HookCommand, Placement } from "../../../knowledge/
 import { stamped } from "../../../knowledge/policy/guard-integrity.ts";
 import {
   ANSWERED,
+  CLIENT_PROCESS,
   GUARD_FOLDER,
   GUARD_LAUNCHER,
   LAUNCHED_FROM,
   RUNNING_CALLS,
   SPARE_GUARD,
+  STEP_ASIDE,
 } from "../../../knowledge/policy/installed-files.ts";
 import { MANAGED_FOLDER } from "../../../knowledge/policy/levels.ts";
 import { POLICY_FILE } from "../../../knowledge/policy/policy.ts";
@@ -62,7 +64,7 @@ esac
 # A guard that has answered adds ${ANSWERED} to its exit status. Nothing else counts as an answer.
 run() {
   [ -f "$1" ] || return
-  answer=$(${LAUNCHED_FROM}=$here "$node" "$@")
+  answer=$(${LAUNCHED_FROM}=$here ${CLIENT_PROCESS}=$PPID "$node" "$@")
   status=$(($? - ${ANSWERED}))
   case $status in [012]) ;; *) return ;; esac
   [ -z "$answer" ] || printf '%s\\n' "$answer"
@@ -126,6 +128,13 @@ const PASS_WITHOUT_POLICY = `until [ -f ${POLICY_FILE} ]; do [ ! . -ef .. ] && c
 const MANAGED_ON_WINDOWS = `"${toWindows(MANAGED_FOLDER.windows)}/${GUARD_LAUNCHER}"`;
 const IN_GIT_BASH = `[ -d /proc/cygdrive ] && [ -f ${MANAGED_ON_WINDOWS} ] && exec sh ${MANAGED_ON_WINDOWS} "$@"`;
 
+/**
+ * Skips the user's guard, without starting Node, while the project's answers this client: see `letUsersGuardStepAside`.
+ * The note counts once, and not if the settings or the process are newer than it. Cursor needs an answer in JSON.
+ * The names are unusual because Gemini CLI replaces any variable that is set.
+ */
+const PASS_BESIDE_PROJECTS = `cerrojo_note="$HOME/${STEP_ASIDE}/$2-$PPID"; [ -s "$cerrojo_note" ] && read -r cerrojo_file <"$cerrojo_note" && [ -f "$cerrojo_file" ] && [ "$cerrojo_note" -nt "$cerrojo_file" ] && [ ! /proc/$PPID -nt "$cerrojo_note" ] && true >"$cerrojo_note" && { cat >/dev/null; echo {}; exit 0; }`;
+
 const MISSING = "cerrojo: the guard is missing. A person can restore it by running cerrojo sync in a terminal.";
 const NO_ANSWER =
   "cerrojo: the guard gave no answer. It needs Node 20 or later on the PATH. A person can restore its files by running cerrojo sync in a terminal.";
@@ -144,7 +153,7 @@ export function hookCommand(
   const failure = moment === "tool" ? 2 : 1;
   const worded = (advice: string): string => (copy === "user" ? advice.replace("sync", "sync --user") : advice);
   const next = { project: [SPARE_LAUNCHER, SPARSE_LAUNCHER], user: [PASS_WITHOUT_POLICY], managed: [IN_GIT_BASH] };
-  const script = `${[OWN_LAUNCHER, ...next[copy]].join("; ")}; echo "${worded(MISSING)}" >&2; exit ${failure}`;
+  const script = `${[...(copy === "user" ? [PASS_BESIDE_PROJECTS] : []), OWN_LAUNCHER, ...next[copy]].join("; ")}; echo "${worded(MISSING)}" >&2; exit ${failure}`;
   const unix = `sh -c '${script}' "${folder.unix}/${GUARD_LAUNCHER}" ${args}`;
   const launch: Launch = { args, copy, advice: worded(NO_ANSWER), failure };
   const powerShell = inPowerShell(folder.powerShell, launch);
