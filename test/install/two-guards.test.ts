@@ -6,7 +6,7 @@ import { policyOf, RULES, shell } from "./support.ts";
 const hookIn = (text) => JSON.parse(text).hooks.PreToolUse.at(-1).hooks[0].command;
 
 test("the user's guard steps aside only while the same client runs the project's, which holds personal rules", () => {
-  const personal = policyWith({ mine: 'deny = [{ effect = "run", command = "make" }]' });
+  const personal = policyWith({ mine: 'deny = [{ effect = "push" }]' });
   const repo = scratch({
     "app/a.txt": "a",
     "cerrojo.toml": policyOf(RULES),
@@ -14,13 +14,11 @@ test("the user's guard steps aside only while the same client runs the project's
   });
   for (const args of [["sync"], ["sync", "--user"]]) expect(repo.cerrojo(args)).toMatchObject({ status: 0 });
   const [USER, PROJECT] = ["~/", ""].map((folder) => hookIn(repo.read(`${folder}.claude/settings.json`)));
-  repo.write({ "~/call.json": payloadOf("make", repo.root) });
-  /** One shell stands for one client. */
-  function client(...steps) {
-    const run = (hook) => `eval "$${hook}" <~/call.json >~/answer; grep -c "Rule mine" ~/answer`;
-    const script = steps.map((step) => (/^[A-Z]+$/.test(step) ? run(step) : step)).join("; ");
-    return shell(repo, script, { USER, PROJECT, CLAUDE_PROJECT_DIR: repo.root }).stdout.replaceAll("\n", "");
-  }
-  expect(client("USER", "PROJECT", "USER", "USER", "PROJECT")).toBe("11011");
-  expect(client("USER", "PROJECT", "touch .claude/settings.json", "USER")).toBe("111");
+  const refuses = (hook) =>
+    shell(repo, hook, { CLAUDE_PROJECT_DIR: repo.root }, payloadOf("git push origin x", repo.root)).stdout.includes(
+      "Rule mine",
+    );
+  expect([USER, PROJECT, USER, USER, PROJECT].map(refuses)).toEqual([true, true, false, true, true]);
+  shell(repo, "touch .claude/settings.json");
+  expect(refuses(USER)).toBe(true);
 });

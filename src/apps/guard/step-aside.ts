@@ -5,7 +5,7 @@ import type { GuardProtocol } from "../../knowledge/agents/protocol.ts";
 import { CLIENT_PROCESS, GUARD_LAUNCHER, STEP_ASIDE } from "../../knowledge/policy/installed-files.ts";
 import { replaceFile } from "./private-files.ts";
 
-const KEPT_MS = 24 * 3_600_000;
+const KEPT_MS = 10 * 60_000;
 
 /**
  * The project's guard judges by the personal policy too, so the user's need not start beside it. But no file shows

@@ -30,6 +30,9 @@ const spareFolder = (project: string): string =>
 const crlfProof = (script: string): string =>
   script.replace(/^(?!#)(.*)\n/gm, (_, line: string) => (line ? `${line} #\n` : "#\n"));
 
+/** The process that started the hook. Debian's `sh -c` stays between the two, where other shells give way. */
+const FIND_CLIENT = `cerrojo_client=$PPID; [ -r /proc/$PPID/stat ] && read -r _ cerrojo_name _ cerrojo_up _ </proc/$PPID/stat && [ "$cerrojo_name" = "(sh)" ] && cerrojo_client=$cerrojo_up`;
+
 // Several clients let a call through on any status but 2, so every failure becomes 2. At the stop moment a 2 would keep
 // the agent going for ever, so there, and after a call, it is 1.
 // It has no `#!` line: hooks start it with `sh`, so it needs no run bit.
@@ -61,10 +64,11 @@ case $node in "" | */v1[0-9].* | */1[0-9].*)
 esac
 [ -n "$node" ] ||
   fail "the guard needs Node 20 or later, and there is none on the PATH or under Homebrew, nvm, fnm, Volta, asdf, mise or nodenv. Install Node, then try again."
+${FIND_CLIENT}
 # A guard that has answered adds ${ANSWERED} to its exit status. Nothing else counts as an answer.
 run() {
   [ -f "$1" ] || return
-  answer=$(${LAUNCHED_FROM}=$here ${CLIENT_PROCESS}=$PPID "$node" "$@")
+  answer=$(${LAUNCHED_FROM}=$here ${CLIENT_PROCESS}=$cerrojo_client "$node" "$@")
   status=$(($? - ${ANSWERED}))
   case $status in [012]) ;; *) return ;; esac
   [ -z "$answer" ] || printf '%s\\n' "$answer"
@@ -133,7 +137,7 @@ const IN_GIT_BASH = `[ -d /proc/cygdrive ] && [ -f ${MANAGED_ON_WINDOWS} ] && ex
  * The note counts once, and not if the settings or the process are newer than it. Cursor needs an answer in JSON.
  * The names are unusual because Gemini CLI replaces any variable that is set.
  */
-const PASS_BESIDE_PROJECTS = `cerrojo_note="$HOME/${STEP_ASIDE}/$2-$PPID"; [ -s "$cerrojo_note" ] && read -r cerrojo_file <"$cerrojo_note" && [ -f "$cerrojo_file" ] && [ "$cerrojo_note" -nt "$cerrojo_file" ] && [ ! /proc/$PPID -nt "$cerrojo_note" ] && true >"$cerrojo_note" && { cat >/dev/null; echo {}; exit 0; }`;
+const PASS_BESIDE_PROJECTS = `${FIND_CLIENT}; cerrojo_note="$HOME/${STEP_ASIDE}/$2-$cerrojo_client"; [ -s "$cerrojo_note" ] && read -r cerrojo_file <"$cerrojo_note" && [ -f "$cerrojo_file" ] && [ "$cerrojo_note" -nt "$cerrojo_file" ] && [ ! "/proc/$cerrojo_client" -nt "$cerrojo_note" ] && true >"$cerrojo_note" && { cat >/dev/null; echo {}; exit 0; }`;
 
 const MISSING = "cerrojo: the guard is missing. A person can restore it by running cerrojo sync in a terminal.";
 const NO_ANSWER =
