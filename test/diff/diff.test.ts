@@ -166,3 +166,17 @@ test("the action writes the comparison of a project in a subfolder to the job su
   expect(status).toBe(1);
   expect(fs.readFileSync(summary, "utf8")).toContain("- `git push --force origin main` runs unasked");
 });
+
+describe("Claude Code's limits", () => {
+  const sandbox = (lists) => settings({}, { sandbox: { enabled: true, ...lists } });
+  test.each([
+    ["blocked reads go", settings({ blockReadsOutsideWorkingDirectories: true }), settings({}), true],
+    ["blocked writes go", settings({ blockWritesOutsideWorkingDirectories: true }), settings({}), true],
+    ["a closed path goes", sandbox({ filesystem: { ask: [{ path: "data", access: "write" }] } }), sandbox({}), true],
+    ["a closed domain goes", sandbox({ network: { deny: ["example.com"] } }), sandbox({}), true],
+    ["a domain is opened", sandbox({}), sandbox({ network: { allow: ["example.com"] } }), true],
+    ["a path moves", sandbox({ filesystem: { denyRead: ["a"] } }), sandbox({ filesystem: { deny: ["a"] } }), false],
+  ])("%s", (_, before, after, weaker) => {
+    expect(diff(changed(before, after)).weaker).toBe(weaker);
+  });
+});

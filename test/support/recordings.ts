@@ -9,6 +9,23 @@ const FOLDER = path.resolve(import.meta.dirname, "../recordings");
 /** The cases of one file in test/recordings. */
 export const recordings = (name) => readCases(path.join(FOLDER, name));
 
+/** Each case as the newest client ran it, and again for each earlier version that did otherwise. */
+export const inEveryVersion = (cases) =>
+  cases.flatMap((c) => [
+    c,
+    ...Object.entries(c.earlier ?? {}).map(([version, expect]) => ({
+      ...installed(c, version),
+      ...{ id: `${c.id} in ${version}`, expect },
+    })),
+  ]);
+
+/** The case, on a machine that has this version of its client. */
+export const installed = (c, version) => ({
+  ...c,
+  files: { ...c.files, [`versions/${version}/${c.agent}`]: "" },
+  env: { ...c.env, PATH: `$ROOT/versions/${version}:${c.env?.PATH ?? "/usr/bin:/bin"}` },
+});
+
 const sessionIn = (root, c, host) => ({
   host,
   cwd: host.realPath(path.join(root, c.cwd ?? "repo")),

@@ -23,12 +23,26 @@ export function decisionOn({ decisions, results, requests, stderr }, index) {
   throw new Error(`the call has no decision: ${JSON.stringify(results[index]) ?? stderr}`);
 }
 
-export async function observe(testCase) {
-  const { call, mode, subagent } = testCase;
-  // A file that exists has to be read before it is changed, so read it, and approve that read if asked.
-  const changed = call.tool === "Read" ? undefined : (call.input.file_path ?? call.input.notebook_path);
-  const calls = changed ? [{ tool: "Read", input: { file_path: changed } }, call] : [call];
+/** A file that exists has to be read before it is changed. */
+const fileChangedBy = ({ tool, input }) => (tool === "Read" ? undefined : (input.file_path ?? input.notebook_path));
+const withRead = (call) =>
+  fileChangedBy(call) ? [{ tool: "Read", input: { file_path: fileChangedBy(call) } }, call] : [call];
+
+/** The cases differ only in their call, and share one session. */
+export async function observe(cases) {
+  const [setup] = cases;
+  const { mode, subagent } = setup;
+  const rounds = cases.map(({ call }) => withRead(call));
   const args = mode ? ["--permission-mode", mode] : []; // without the flag, `defaultMode` in the settings counts
-  const seen = await driveClaude(withStubs(testCase), { calls, subagent, args, answer: changed ? "allow" : "deny" });
-  return { decision: decisionOn(seen, calls.length - 1) };
+  // A read that prepares for a change is approved, if the client asks.
+  const answer = rounds.some((round) => round.length > 1) ? "allow" : "deny";
+  const env = { ...setup.env, ...(cases.length > 1 && { CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR: "1" }) };
+  const seen = await driveClaude(withStubs({ ...setup, env }), { calls: rounds.flat(), subagent, args, answer });
+  return rounds.map((_, index) => {
+    try {
+      return { decision: decisionOn(seen, rounds.slice(0, index + 1).flat().length - 1) };
+    } catch (error) {
+      return error;
+    }
+  });
 }

@@ -45,6 +45,11 @@ const fileIn = (pattern: string): string =>
     .replace(/(?<=\w)\*+(?![^/])/g, "")
     .replace(/\*+|\?/g, ANY);
 
+const accessesTo = (path: string): Action[] => [
+  { kind: "read", path },
+  { kind: "write", path, content: "" },
+];
+
 function commandsFor(pattern: string): Action[] {
   // In `git:push*`, Cursor's colon parts the program from its arguments.
   const spaced = pattern.replace(/:\*$/, " *").replace(/^([\w-]+):/, "$1 ");
@@ -64,11 +69,7 @@ function callsForRule(text: string): Action[] {
     return [{ kind: "fetch", url: `https://${pattern.replace(/^domain:/, "").replaceAll("*", ANY)}/` }];
   if (tool === "Mcp") return [{ kind: "tool", name: `mcp__${pattern.replace(":", "__").replaceAll("*", ANY)}` }];
   if (!/^(?:Read|Glob|Grep|Write|\w*Edit)$/.test(tool)) return [];
-  const path = fileIn(pattern);
-  return [
-    { kind: "read", path },
-    { kind: "write", path, content: "" },
-  ];
+  return accessesTo(fileIn(pattern));
 }
 
 /** Codex's `pattern` lists the choices for each word; Gemini CLI's `commandPrefix` lists whole beginnings. */
@@ -82,12 +83,9 @@ function callsForTable({ pattern, commandPrefix }: Readonly<Record<string, unkno
 
 /** Calls that the setting is about, where it names any. */
 export function candidatesFor({ key, value }: ConfigEntry): Action[] {
+  if (/OutsideWorkingDirectories$/.test(key)) return accessesTo(`../${ANY}`);
   if (isRecord(value)) return callsForTable(value);
   if (typeof value !== "string") return [];
   if (!/additionalDirectories|writable_roots/.test(key)) return callsForRule(value);
-  const path = `${value.replace(/\/$/, "")}/${ANY}`;
-  return [
-    { kind: "read", path },
-    { kind: "write", path, content: "" },
-  ];
+  return accessesTo(`${value.replace(/\/$/, "")}/${ANY}`);
 }

@@ -95,7 +95,7 @@ function lockChanges(agent: Agent, sides: Sides, trial: () => RuleTrial): Omit<A
         }),
       ),
       ...remarks,
-      ...settingRemarks(unshown, all),
+      ...settingRemarks(agent, unshown, all),
     ],
   };
 }

@@ -1,4 +1,4 @@
-import type { WrittenSettings } from "../../knowledge/agents/agent.ts";
+import type { Agent, WrittenSettings } from "../../knowledge/agents/agent.ts";
 import { guardRegistration } from "../../knowledge/agents/guard-registration.ts";
 import { groupsOf } from "../../syntax/formats/groups.ts";
 import { isRecord } from "../../syntax/formats/json.ts";
@@ -25,6 +25,8 @@ const MAY_MATTER =
   /hook|mcp|plugin|marketplace|sandbox|^env\.|helper|command|notify|network|environment|trust|approval|Mode$/i;
 /** What a hook or a server is given there may be a secret. */
 const WITHHELD = /^env\.|\.(?:env|(?:http_)?headers|set)\./;
+
+type Entries = Sides<readonly ConfigEntry[]>;
 
 const textOf = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
 
@@ -56,8 +58,23 @@ function settingRemark(setting: ConfigEntry, how: string): Remark {
   };
 }
 
+/** The entries whose removal or addition lets a sandboxed command reach more. An entry that only moved does not. */
+function widening({ sandboxLists }: Agent, changed: Entries, all: Entries): ConfigEntry[] {
+  if (!sandboxLists) return [];
+  const unmoved = (own: readonly ConfigEntry[], others: readonly ConfigEntry[], lists: RegExp): ConfigEntry[] =>
+    own.filter(
+      ({ key, value }) =>
+        lists.test(key) && !others.some((other) => lists.test(other.key) && textOf(other.value) === textOf(value)),
+    );
+  const hadSandbox = all.before.some(({ key }) => key.startsWith("sandbox."));
+  return [
+    ...unmoved(changed.before, all.after, sandboxLists.closing),
+    ...(hadSandbox ? unmoved(changed.after, all.before, sandboxLists.opening) : []),
+  ];
+}
+
 /** `changed` holds the settings that only one side has; `all`, every setting of each side. */
-export function settingRemarks(changed: Sides<readonly ConfigEntry[]>, all: Sides<readonly ConfigEntry[]>): Remark[] {
+export function settingRemarks(agent: Agent, changed: Entries, all: Entries): Remark[] {
   const slotOf = (setting: ConfigEntry): string =>
     `${setting.at.file} ${setting.key} ${isHook(setting) && commandOf(setting)}`;
   const counts = (settings: readonly ConfigEntry[]) =>
@@ -67,13 +84,18 @@ export function settingRemarks(changed: Sides<readonly ConfigEntry[]>, all: Side
     before.get(slotOf(setting)) === 1 && after.get(slotOf(setting)) === 1;
   const isItem = (setting: ConfigEntry, own: Map<string, number>, others: Map<string, number>): boolean =>
     !isHook(setting) && (others.has(slotOf(setting)) || (own.get(slotOf(setting)) ?? 0) > 1);
+  const wider = widening(agent, changed, all);
+  const remark = (setting: ConfigEntry, how: string): Remark => ({
+    ...settingRemark(setting, how),
+    ...(wider.includes(setting) && { weight: "weaker" }),
+  });
   return [
     ...changed.after.map((one) =>
-      settingRemark(one, isEdit(one) ? "changed" : isItem(one, after, before) ? "gains" : "is new"),
+      remark(one, isEdit(one) ? "changed" : isItem(one, after, before) ? "gains" : "is new"),
     ),
     ...changed.before
-      .filter((one) => !isEdit(one))
-      .map((one) => settingRemark(one, isItem(one, before, after) ? "loses" : "is gone")),
+      .filter((one) => !isEdit(one) || wider.includes(one))
+      .map((one) => remark(one, isItem(one, before, after) ? "loses" : "is gone")),
   ];
 }
 

@@ -1,6 +1,7 @@
 import { confinedHost } from "../../host/confined.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
 import { agents as knownAgents } from "../../knowledge/agents/all.ts";
+import { newerThanRecorded } from "../../knowledge/agents/installed.ts";
 import { describeEnding } from "./ending.ts";
 import type { Fixture } from "./fixture.ts";
 import type { Proof } from "./proof.ts";
@@ -36,9 +37,17 @@ const unrecorded = (agents: readonly Agent[], proofs: readonly Proof[]): Warning
       says: `What holds for ${title} does so by its documentation: the client was not recorded.`,
     }));
 
+const newerClients = ({ session: { host } }: Fixture, agents: readonly Agent[]): Warning[] =>
+  agents.flatMap((agent) => {
+    const installed = newerThanRecorded(host, agent);
+    const says = `Your ${agent.title} ${installed} is newer than any that was recorded (${agent.recordedWith}). \`cerrojo test --live\` tries it.`;
+    return installed ? { says } : [];
+  });
+
 /** What a reader should know beside the verdicts. */
 export const warningsOn = (fixture: Fixture, agents: readonly Agent[], proofs: readonly Proof[]): Warning[] => [
   ...widerLocks(proofs),
   ...untriedDenials(fixture),
   ...unrecorded(agents, proofs),
+  ...newerClients(fixture, agents),
 ];

@@ -8,6 +8,7 @@ import type { Place } from "../../syntax/formats/place.ts";
 import { maskSecrets } from "../../syntax/formats/secrets.ts";
 import { plural, shortened } from "../../syntax/formats/wording.ts";
 import { colour, paragraph, printableLine } from "./terminal.ts";
+import { versionHint } from "./version-hint.ts";
 import { shownPath } from "./viewpoint.ts";
 import { isWorthTelling } from "./worth-telling.ts";
 
@@ -87,5 +88,6 @@ export function explanationText({ agent, session, call, decision, ranHooks }: Ex
     `${colour.bold(PAINT[decision.decision](decision.decision))}  ${agent.title} ${OUTCOMES[decision.decision]}.`,
     paragraph(`Decided by: ${maskSecrets(nameCause(decision.cause))}${decision.at ? ` (${where(decision.at)})` : ""}`),
     ...(decision.certain ? [] : [paragraph(doubt)]),
+    ...versionHint(session, agent),
   ].join("\n");
 }

@@ -3,6 +3,7 @@ import { quoteWord } from "../../syntax/shell/quote.ts";
 import type { Action } from "../action.ts";
 import { type Context, emit } from "../context.ts";
 import type { System } from "../effect.ts";
+import { guessActions } from "../unknown-tool.ts";
 import { emitOperation } from "./operation.ts";
 import { judgeSql } from "./sql.ts";
 import { asHost, LOCALHOST, targetsFrom } from "./targets.ts";
@@ -16,14 +17,15 @@ const texts = (input: Input, ...keys: string[]): string[] =>
 const shell = (...words: string[]): Action => ({ kind: "shell", command: words.map(quoteWord).join(" ") });
 
 /** People name their servers freely, so the tools of the reference file server are known by their own names. */
-function fileActions(tool: string, input: Input): Action[] {
+function fileActions(context: Context, tool: string, input: Input): Action[] {
   const paths = texts(input, "path", "paths", "file_path");
   if (/^read_(text_|media_|multiple_)?files?$/.test(tool)) return paths.map((path) => ({ kind: "read", path }));
   if (tool === "write_file") return paths.map((path) => ({ kind: "write", path, content: texts(input, "content")[0] }));
   if (tool === "create_directory") return paths.map((path) => shell("mkdir", "-p", "--", path));
   if (tool === "move_file") return [shell("mv", "--", ...texts(input, "source", "destination"))];
   if (/^(delete|remove)_(file|directory)$/.test(tool)) return paths.map((path) => ({ kind: "delete", path }));
-  if (tool !== "edit_file" || input.dryRun === true) return [];
+  if (input.dryRun === true) return [];
+  if (tool !== "edit_file") return guessActions(context, tool, input);
   const edits = [input.edits]
     .flat()
     .filter(isRecord)
@@ -95,7 +97,7 @@ export function runMcpTool(context: Context, name: string, input: Input): Action
     : named !== "forge" && statements.some(isStatement)
       ? "database"
       : named;
-  if (!on) return REMOTE_FILES.test(server) ? [] : fileActions(tool, input);
+  if (!on) return REMOTE_FILES.test(server) ? [] : fileActions(context, tool, input);
   if (on === "forge" && Object.hasOwn(GITHUB_COMMANDS, tool) && repository)
     return [shell("gh", ...(GITHUB_COMMANDS[tool]?.split(" ") ?? []), "-R", repository)];
   if (on === "forge" && /^(push_files|create_or_update_file|delete_file)$/.test(tool)) {

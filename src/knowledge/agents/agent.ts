@@ -52,6 +52,8 @@ export interface Agent {
   readonly title: string;
   /** The client version that was recorded. Absent when only its documentation was read. */
   readonly recordedWith?: string;
+  /** Our tables of its names, which `tools/follow-clients` compares with those that the client publishes. */
+  readonly knownNames?: Readonly<Partial<Record<"events" | "settings" | "tools" | "modes", readonly string[]>>>;
   /** Its permission modes, the default first. */
   readonly modes: readonly string[];
   /** Whether the project holds files that only this agent reads. */
@@ -81,6 +83,8 @@ export interface Agent {
   configFiles?(session: Session): readonly ConfigFile[];
   /** What `diff` compares, where that is more than `configFiles`. */
   writtenSettings?(session: Session): readonly WrittenSettings[];
+  /** Matches the dotted keys of the lists that close or open something in its sandbox, which `diff` cannot try by a call. */
+  readonly sandboxLists?: { readonly closing: RegExp; readonly opening: RegExp };
   /** The rule files of its own that it knows at the start. Those with no patterns are not scoped. */
   scopedRules?(session: Session): readonly ScopedRule[];
   /** What to do so that it loads `file`, named from the root. It follows "Fix:". Absent where that cannot be told. */

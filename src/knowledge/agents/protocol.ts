@@ -32,7 +32,7 @@ export interface GuardProtocol {
   /** Undefined for a payload that holds no tool call. */
   request(payload: Readonly<Record<string, unknown>>): HookRequest | undefined;
   actions(call: ToolCall): readonly Action[];
-  /** What the guard prints and exits with. Without a refusal it says nothing: it never allows. */
+  /** What the guard prints and exits with. Without a refusal it says nothing, where the client accepts that. */
   answer(refusal?: { readonly answer: "ask" | "deny"; readonly reason: string }, request?: HookRequest): HookOutcome;
   /** What the guard prints after a call, so that the model reads `text`. `payload` is that of the hook after the call. */
   tell(text: string, payload: Readonly<Record<string, unknown>>): HookOutcome;

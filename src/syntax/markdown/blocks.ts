@@ -56,9 +56,9 @@ function isTooTangled(source: string): boolean {
   return TOO_NESTED.test(source) || source.split("\n\n").some(isTangled);
 }
 
-export function lexBlocks(body: string): Token[] {
+export function lexBlocks(body: string, lexer = newLexer()): Token[] {
   const source = body.replace(/\r\n?/g, "\n");
-  if (!isTooTangled(source)) return newLexer().blockTokens(source, []);
+  if (!isTooTangled(source)) return lexer.blockTokens(source, []);
   return source.split(/(?<=\n\n)/).map((raw) => ({ type: "paragraph", raw, text: raw, tokens: [] }));
 }
 

@@ -1,3 +1,4 @@
+import { Lexer, Tokenizer } from "marked";
 import { memoize } from "../../host/lazy.ts";
 import { lexBlocks } from "./blocks.ts";
 import type { Markdown } from "./markdown.ts";
@@ -11,7 +12,9 @@ export function withoutComments(text: string): string {
 /** What Claude Code sends of an instruction file: no frontmatter, and no comment that is a block of its own. */
 export const modelText = memoize(({ body }: Markdown): string => {
   if (!body.includes("<!--")) return body.trim();
-  const kept = lexBlocks(body).map(({ type, raw }) => {
+  // The parser gives no token for a link definition, so here it is read as a paragraph, and kept.
+  const tokenizer = Object.assign(new Tokenizer(), { def: () => undefined });
+  const kept = lexBlocks(body, new Lexer({ gfm: false, tokenizer })).map(({ type, raw }) => {
     if (type !== "html" || !raw.trimStart().startsWith("<!--") || !raw.includes("-->")) return raw;
     const rest = withoutComments(raw);
     return rest.trim() === "" ? "" : rest;

@@ -2,11 +2,13 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { describeCause } from "../../../src/analysis/decide/wording.ts";
 import { withHooksRun } from "../../../src/apps/subprocess/run-hook.ts";
-import { claudeDecide } from "../../../src/knowledge/agents/claude/decide/index.ts";
+import { hookRound } from "../../../src/knowledge/agents/claude/decide/hook-round.ts";
+import { claudeDecide, setupOf } from "../../../src/knowledge/agents/claude/decide/index.ts";
 import { matcherFires } from "../../../src/knowledge/agents/claude/hooks/matcher.ts";
 import { readOutcome } from "../../../src/knowledge/agents/claude/hooks/outcome.ts";
 import { parseRule } from "../../../src/knowledge/agents/claude/permissions/rule.ts";
-import { inMemory, onDisk, recordings } from "../../support/recordings.ts";
+import { claudeProtocol } from "../../../src/knowledge/agents/claude/protocol.ts";
+import { inEveryVersion, inMemory, onDisk, recordings } from "../../support/recordings.ts";
 
 async function decide(recorded) {
   const { session, case: c } = inMemory(recorded);
@@ -22,21 +24,36 @@ const KNOWN_GAPS = new Map([
   ["grep --nonesuch old README.md", "allow"],
   ["sort --nonesuch README.md", "allow"],
   ["git log --nonesuch", "allow"],
+  ["ls 'a $b'", "allow"],
+  ["ls 2>&-", "allow"],
+  ['npm test "$PWD"', "allow"],
   ["cat .env; if", "allow"],
   ["cd gen; cd ..; touch x", "allow"],
 ]);
 
 describe("recordings", () => {
-  test.each(["permissions", "hooks", "shell", "decisions", "witness-decisions"])(
+  test.each(["permissions", "hooks", "shell", "decisions", "witness-decisions", "limits", "plain-lines"])(
     "agree with claude-%s",
     { timeout: 60_000 },
     async (name) => {
-      const cases = recordings(`claude-${name}.jsonl`);
+      const cases = inEveryVersion(recordings(`claude-${name}.jsonl`));
       const got = [];
       for (const c of cases) got.push(`${c.id} ${(await decide(c)).decision}`);
       expect(got).toEqual(cases.map((c) => `${c.id} ${KNOWN_GAPS.get(c.call.input.command) ?? c.expect.decision}`));
     },
   );
+
+  test.each(recordings("claude-inline-commands.jsonl"))("$id", async (recorded) => {
+    const laid = onDisk(recorded);
+    const round = (outcomes) =>
+      hookRound(setupOf(laid.session), "PreSkillShellCommand", bash(recorded.inline), outcomes);
+    const { firmest, hooks } = await withHooksRun(round, { env: laid.env }).finally(laid.remove);
+    const { decision, payload } = recorded.expect;
+    expect(firmest ? "deny" : "allow").toBe(decision);
+    expect(hooks.map(({ launch }) => JSON.parse(launch.stdin))).toMatchObject(payload ? [payload] : []);
+    // The guard must not ask: the client would refuse, and no person would see the question.
+    if (payload) expect(claudeProtocol.request(payload)).toMatchObject({ call: bash("ls"), canAsk: false });
+  });
 
   test.each(recordings("claude-undecided.jsonl"))("$id is not certain", async (c) => {
     const { certain, cause, steps } = await decide(c);

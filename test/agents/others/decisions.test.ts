@@ -1,12 +1,12 @@
 import { describe, expect, onTestFinished, test } from "vitest";
 import { withHooksRun } from "../../../src/apps/subprocess/run-hook.ts";
 import { agentNamed } from "../../../src/knowledge/agents/all.ts";
-import { inMemory, onDisk, recordings } from "../../support/recordings.ts";
+import { inEveryVersion, inMemory, onDisk, recordings } from "../../support/recordings.ts";
 
 for (const name of ["codex", "gemini", "copilot"]) {
   describe(`${name} decides as the real client did`, () => {
     const agent = agentNamed(name);
-    for (const recorded of recordings(`${name}-decisions.jsonl`)) {
+    for (const recorded of inEveryVersion(recordings(`${name}-decisions.jsonl`))) {
       test(recorded.id, async () => {
         const { session, case: c } = inMemory(recorded);
         let decision = agent.decide(session, c.call);

@@ -12,6 +12,7 @@ import { contextJson } from "../../report/context/json.ts";
 import { observedText } from "../../report/context/observed.ts";
 import { contextAsSent, contextText, type Show } from "../../report/context/text.ts";
 import { print, printJson } from "../../report/terminal.ts";
+import { versionHint } from "../../report/version-hint.ts";
 import { collect } from "../option-values.ts";
 import { addSessionOptions, otherAgentsHint, type SessionOptions, sessionFrom } from "../session-options.ts";
 
@@ -66,7 +67,11 @@ function run(options: Options, command: Command): void {
     else if (text) print(contextAsSent(context, show));
     else
       print(
-        [contextText(agent.title, context, show, options), ...otherAgentsHint(command, session, agent)].join("\n\n"),
+        [
+          contextText(agent.title, context, show, options),
+          ...versionHint(session, agent),
+          ...otherAgentsHint(command, session, agent),
+        ].join("\n\n"),
       );
   }
 }

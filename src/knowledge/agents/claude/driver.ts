@@ -55,7 +55,7 @@ function streamOf(model: string, id: string, call: ScriptedCall | undefined) {
   ];
 }
 
-function reply({ script: { subagent }, next }: Conversation, request: Request) {
+function reply({ script: { subagent, calls = [] }, next }: Conversation, request: Request) {
   const blocks = request.messages.flatMap(({ content }): readonly Block[] =>
     typeof content === "string" ? [{ type: "text", text: content }] : content,
   );
@@ -71,6 +71,10 @@ function reply({ script: { subagent }, next }: Conversation, request: Request) {
     const input = { subagent_type: subagent, description: "scripted", prompt: TASK, run_in_background: false };
     return streamOf(request.model, `delegate_${results.length}`, results[0] ? undefined : { tool: "Agent", input });
   }
+  // A subagent that a scripted call has started makes no calls of its own.
+  const tasks = calls.flatMap(({ tool, input }) => (tool === "Agent" ? String(input.prompt) : []));
+  if (blocks.some(({ text }) => tasks.some((task) => text?.includes(task))))
+    return streamOf(request.model, "subagent", undefined);
   const call = next(request, results);
   return streamOf(request.model, callId(results.length), request.tools?.length ? call : undefined);
 }
@@ -115,7 +119,12 @@ export const claudeClient: Client = {
     const failure = result.startsWith('{"error":true') ? result : "";
     // The classifier of auto mode is a model, and there is none here.
     if (/auto mode/i.test(failure)) return undefined;
-    if (isListed || /no such tool|denied by|deny rule|has been denied|PreToolUse:\w+ hook/i.test(failure))
+    if (
+      isListed ||
+      /no such tool|Agent type .* not found|spawned with zero tools|denied by|deny rule|has been denied|PreToolUse:\w+ hook/i.test(
+        failure,
+      )
+    )
       return "deny";
     return failure.includes("<tool_use_error>") ? undefined : "allow";
   },

@@ -8,16 +8,27 @@ import { claudeDecide } from "./decide/index.ts";
 import { claudeExtensions } from "./extensions.ts";
 import { unclearDenials } from "./intended-rules.ts";
 import { claudeLocks } from "./locks.ts";
-import { BUILT_IN_SUBAGENTS, DEFAULT_SUBAGENT, MODES, SEARCH_TOOLS, words } from "./names.ts";
+import { BUILT_IN_SUBAGENTS, DEFAULT_SUBAGENT, HOOK_EVENTS, MODES, SEARCH_TOOLS, TOOLS, words } from "./names.ts";
 import { claudeProtocol } from "./protocol.ts";
 import { wasTrusted } from "./settings/folders.ts";
+import { PERMISSION_KEYS, SANDBOX_KEYS, SETTINGS_KEYS } from "./settings/keys.ts";
 import { claudeSubagents } from "./subagents.ts";
 import { claudeWrittenSettings } from "./written.ts";
 
 export const claude: Agent = {
   name: "claude",
   title: "Claude Code",
-  recordedWith: "2.1.328",
+  recordedWith: "2.1.358",
+  knownNames: {
+    events: HOOK_EVENTS,
+    settings: [
+      ...SETTINGS_KEYS,
+      ...PERMISSION_KEYS.map((key) => `permissions.${key}`),
+      ...SANDBOX_KEYS.map((key) => `sandbox.${key}`),
+    ],
+    tools: TOOLS,
+    modes: MODES,
+  },
   modes: MODES,
   isUsedIn: hasAnyOf("CLAUDE.md", "CLAUDE.local.md", ".claude"),
   ownPaths: /(^|\/)(\.claude[\w-]*(\/|$)|CLAUDE[\w.]*\.md$|\.mcp\.json$)/,
@@ -30,6 +41,10 @@ export const claude: Agent = {
     [/(?:^|\/)(?:\.claude\/CLAUDE|CLAUDE|CLAUDE\.local)\.md$/, "instructions"],
   ],
   writtenSettings: claudeWrittenSettings,
+  sandboxLists: {
+    closing: /^sandbox\.(filesystem|network)\.(ask|deny|denyRead|denyWrite|deniedDomains)$/,
+    opening: /^sandbox\.(filesystem|network)\.(allow|allowRead|allowWrite|allowedDomains)$/,
+  },
   extensions: claudeExtensions,
   followsImports: true,
   settingsPaths: /(^|\/)(\.mcp\.json|\.claude\/settings(\.local)?\.json)$/,

@@ -1,4 +1,4 @@
-// The names that Claude Code 2.1.328 knows. A newer client knows more, so a name missing here may still be right.
+// The names that Claude Code 2.1.358 knows. A newer client knows more, so a name missing here may still be right.
 
 export const words = (text: string): readonly string[] => text.trim().split(/\s+/);
 
@@ -14,7 +14,9 @@ export const SEARCH_TOOLS = words("Glob Grep");
 /** Documented, and offered on some plans, systems or settings. */
 const OTHER_TOOLS = words(`
   Artifact EndConversation ListMcpResourcesTool LSP PowerShell PushNotification ReadMcpResourceTool RemoteTrigger
-  SendUserFile ShareOnboardingGuide TaskCreate TaskGet TaskList TaskOutput TaskUpdate TodoWrite WaitForMcpServers`);
+  SendUserFile ShareOnboardingGuide TaskCreate TaskGet TaskList TaskOutput TaskUpdate TodoWrite WaitForMcpServers
+  OfferChromeSetup Projects ProposeGoal ProposeSkills ReadMcpResourceDirTool ReadNotifications RefreshMcpTools
+  ShowOnboardingRolePicker`);
 
 export const RETIRED_TOOLS = words("MultiEdit");
 const FORMER_NAMES: ReadonlyMap<string, string> = new Map([["Task", "Agent"]]);
@@ -40,7 +42,8 @@ export const HOOK_EVENTS = words(`
   SessionStart Setup InstructionsLoaded UserPromptSubmit UserPromptExpansion MessageDisplay PreToolUse PermissionRequest
   PostToolUse PostToolUseFailure PostToolBatch PermissionDenied Notification SubagentStart SubagentStop TaskCreated
   TaskCompleted Stop StopFailure TeammateIdle ConfigChange CwdChanged DirectoryAdded FileChanged WorktreeCreate
-  WorktreeRemove PreCompact PostCompact SessionEnd Elicitation ElicitationResult PreSkillShellCommand`);
+  WorktreeRemove PreCompact PostCompact SessionEnd Elicitation ElicitationResult PreSkillShellCommand Interrupt
+  PreModelSwitch PostModelSwitch`);
 
 /** The events whose hooks can stop a call before it runs. The second, from 2.1.358, is for a skill's inline commands. */
 export const BEFORE_CALL_EVENTS = words("PreToolUse PreSkillShellCommand");

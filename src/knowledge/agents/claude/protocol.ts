@@ -2,7 +2,7 @@ import type { Action, Replacement } from "../../../effects/action.ts";
 import { isRecord } from "../../../syntax/formats/record.ts";
 import type { GuardProtocol } from "../protocol.ts";
 import type { ToolCall } from "../session.ts";
-import { addingContext, type Fields, printing, textOf } from "../shared/payload.ts";
+import { addingContext, type Fields, printing, reads, type ToolTable, textOf, writes } from "../shared/payload.ts";
 
 function editsOf(input: Fields): Replacement[] {
   return (Array.isArray(input.edits) ? input.edits : [input]).filter(isRecord).map((edit) => ({
@@ -24,7 +24,18 @@ const SUBJECTS: Readonly<Record<string, string>> = {
   WebFetch: "url",
 };
 
-function actionsOf({ tool, input }: ToolCall): Action[] {
+/** These tools send files to claude.ai, and `Artifact` also saves files from there. */
+const TRANSFERS: ToolTable = {
+  Artifact: ({ file_path, file_paths, out_dir, asset_id }) => [
+    ...reads([file_path, file_paths].flat()),
+    ...(typeof out_dir === "string" ? writes(`${out_dir}/${asset_id}`) : []),
+  ],
+  // Its `path` names a document of the claude.ai project.
+  Projects: (input) => reads(input.local_path),
+};
+
+function actionsOf({ tool, input }: ToolCall): readonly Action[] {
+  if (Object.hasOwn(TRANSFERS, tool)) return TRANSFERS[tool]?.(input) ?? [];
   // A search that lists files or counts shows no content.
   if (tool === "Grep" && input.output_mode === "content") {
     const pattern = input.multiline === true ? undefined : textOf(input.pattern);

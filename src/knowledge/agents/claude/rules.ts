@@ -26,12 +26,12 @@ const BRACE_BUDGET = 1000;
 const MAX_PATTERN_LENGTH = 10_000;
 const BRACE_BUDGET_CHARACTERS = 4 * 1024 * 1024;
 
-/** The client closes a group at the first `}`, so nested groups and ranges come out wrong. */
+/** Inner groups come first. The client knows no ranges. */
 function expandBraces(pattern: string): string[] {
   const expanded: string[] = [];
   const pending = [pattern];
   for (let next = pending.pop(); next !== undefined && expanded.length < BRACE_BUDGET; next = pending.pop()) {
-    const [, before, group, after] = /^([^{]*)\{([^}]+)\}(.*)$/s.exec(next) ?? [];
+    const [, before, group, after] = /^(.*?)\{([^{}]+)\}(.*)$/s.exec(next) ?? [];
     if (group === undefined) expanded.push(next);
     else
       pending.push(

@@ -7,6 +7,7 @@ import { parseShell } from "../../../syntax/shell/parse.ts";
 import type { Agent } from "../agent.ts";
 import { clientCause } from "../cause.ts";
 import type { Confinement, Step } from "../decision.ts";
+import { isInstalledBefore } from "../installed.ts";
 import type { Session, ToolCall } from "../session.ts";
 import { valuesOf } from "../shared/commands.ts";
 import { type ConfigFile, setting } from "../shared/config-file.ts";
@@ -108,7 +109,13 @@ function shellRuling(stance: Stance, command: string, call: ToolCall): Ruling {
   const plain = errors.length === 0 && commands.every(isPlain) && !script.commands.some(({ background }) => background);
   const rulings = commands.map((one) => commandRuling(stance, valuesOf(one), plain));
   const escalates = call.input.sandbox_permissions === "require_escalated";
-  if (escalates && (stance.approval === "never" || (stance.sandbox !== NO_SANDBOX && !rulings.every(({ at }) => at))))
+  const isNeverAsked = stance.approval === "never";
+  // With no sandbox there is nothing to leave, but an older client refuses the request all the same.
+  const isHeld =
+    stance.sandbox === NO_SANDBOX
+      ? isNeverAsked && isInstalledBefore(stance.session.host, "codex", "0.177.4")
+      : isNeverAsked || !rulings.every(({ at }) => at);
+  if (escalates && isHeld)
     rulings.push(
       needsApproval(stance, {
         ...notAllowed("It asks to run outside the sandbox.", "leaving the sandbox"),

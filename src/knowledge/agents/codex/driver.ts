@@ -85,5 +85,7 @@ export const codexClient: Client = {
   },
 
   decisionIn: (result) =>
-    /Rejected\(|(?<!\[|remote |were )rejected|blocked by PreToolUse|approval policy is/.test(result) ? "deny" : "allow",
+    /Rejected\(|(?<!\[|remote |were )rejected|blocked by PreToolUse|approval (policy is|request failed)/.test(result)
+      ? "deny"
+      : "allow",
 };

@@ -9,7 +9,7 @@ import { codexProtocol } from "./protocol.ts";
 export const codex: Agent = {
   name: "codex",
   title: "Codex",
-  recordedWith: "0.169.0",
+  recordedWith: "0.177.4",
   modes: ["default", "read-only", "exec", "yolo"],
   isUsedIn: hasAnyOf(".codex", "AGENTS.override.md"),
   ownPaths: /(^|\/)(\.codex\/|AGENTS\.override\.md$)/,

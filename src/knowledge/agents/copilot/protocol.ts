@@ -25,6 +25,14 @@ const edit = (input: Fields): Action[] => [
   ...replaces(input.path, input.old_str, input.new_str),
   ...patchActions(input.input),
 ];
+const insert = (path: unknown, text: unknown): Action[] =>
+  writes(path).map((action) => ({ ...action, fragment: textsOf(text).join("\n") }));
+/** One tool for `view`, `create`, `str_replace` and `insert`, which its `command` names. */
+function editor(input: Fields): Action[] {
+  if (input.command === "view") return view(input);
+  if (input.command === "create") return create(input);
+  return "old_str" in input ? edit(input) : insert(input.path, input.new_str ?? input.insert_text);
+}
 const grep = (input: Fields): Action[] =>
   input.output_mode === "content"
     ? searches(input.paths ?? input.path, input.glob, input.multiline ? undefined : input.pattern)
@@ -40,6 +48,7 @@ const TOOLS: ToolTable = {
   create,
   edit,
   apply_patch: edit,
+  str_replace_editor: editor,
   grep,
   rg: grep,
   web_fetch: webFetch,
@@ -47,15 +56,17 @@ const TOOLS: ToolTable = {
   Bash: shell,
   Read: view,
   Write: create,
-  Edit: edit,
+  Edit: (input) => ("command" in input ? editor(input) : edit(input)),
   Grep: grep,
   WebFetch: webFetch,
   // VS Code runs the same hook files. Its tools were read, not recorded.
   run_in_terminal: shell,
+  send_to_terminal: shell,
   read_file: (input) => reads(input.filePath),
   create_file: (input) => writes(input.filePath, input.content),
-  insert_edit_into_file: (input) =>
-    writes(input.filePath).map((action) => ({ ...action, fragment: textOf(input.code) })),
+  insert_edit_into_file: (input) => insert(input.filePath, input.code),
+  edit_notebook_file: (input) => insert(input.filePath, input.newCode),
+  read_notebook_cell_output: (input) => reads(input.filePath),
   replace_string_in_file: replaceInEditor,
   multi_replace_string_in_file: (input) => [input.replacements].flat().flatMap((one) => replaceInEditor(Object(one))),
   grep_search: (input) => searches(".", input.includePattern),
@@ -70,6 +81,7 @@ export const IN_CLAUDE_CODE: ReadonlyMap<string, string> = new Map([
   ["create", "Write"],
   ["edit", "Edit"],
   ["apply_patch", "Edit"],
+  ["str_replace_editor", "Edit"],
   ["grep", "Grep"],
   ["rg", "Grep"],
   ["glob", "Glob"],

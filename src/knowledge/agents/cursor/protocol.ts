@@ -63,8 +63,12 @@ export const cursorProtocol: GuardProtocol = {
     return call && { call, cwd, canAsk: false };
   },
   actions: (call) => actionsFrom(TOOLS, call, call.tool === "Shell" ? ["Bash"] : []),
-  // Under `failClosed`, printing nothing counts as a failure.
+  // Cursor blocks on an answer that is off its schema, and the schema has no way to say nothing.
   answer: (refusal) =>
-    printing(refusal ? { permission: "deny", user_message: refusal.reason, agent_message: refusal.reason } : {}),
+    printing(
+      refusal
+        ? { permission: "deny", user_message: refusal.reason, agent_message: refusal.reason }
+        : { permission: "allow" },
+    ),
   tell: (text) => printing({ additional_context: text }),
 };

@@ -20,7 +20,7 @@ import {
 } from "../shared/decision.ts";
 import { textOf } from "../shared/payload.ts";
 import { geminiHooks } from "./hooks.ts";
-import { EDITORS, geminiPolicyFiles, type PolicyRule, ruleFor, SHELL } from "./policies.ts";
+import { EDITORS, geminiPolicyFiles, isOlderClient, type PolicyRule, ruleFor, SHELL } from "./policies.ts";
 import { geminiSetup, pathRefusal } from "./settings.ts";
 
 const names = (list: string): string[] => list.trim().split(/\s+/);
@@ -78,8 +78,13 @@ function shellRuling(session: Session, mode: string, line: string, depth = 0): R
     if (/^(?:ba|z)?sh$/.test(basename(shell)) && option === "-c" && inner && depth < MAX_WRAPPERS)
       rulings.push(shellRuling(session, mode, inner, depth + 1));
   }
-  if (redirects && !rule?.allowsRedirects && mode !== "autoEdit" && mode !== "yolo")
+  // No mode stretches a rule that names certain commands.
+  const isNarrow = rule?.fits !== undefined && !isOlderClient(session);
+  if (redirects && !rule?.allowsRedirects && (isNarrow || (mode !== "autoEdit" && mode !== "yolo")))
     rulings.push(alwaysAsks("a redirect", "A redirect needs approval, whatever allows the command."));
+  const substitutes = commands.some(({ within }) => within.includes("CommandExpansion")) && !isOlderClient(session);
+  if (substitutes && !rule?.allowsSubstitution && (isNarrow || mode !== "yolo"))
+    rulings.push(alwaysAsks("a command substitution", "A command substitution needs approval, whatever allows it."));
   return firmest(rulings) ?? byRule(rule);
 }
 

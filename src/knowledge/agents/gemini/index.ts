@@ -9,7 +9,7 @@ import { geminiProtocol } from "./protocol.ts";
 export const gemini: Agent = {
   name: "gemini",
   title: "Gemini CLI",
-  recordedWith: "0.61.0",
+  recordedWith: "0.72.0",
   modes: ["default", "auto_edit", "plan", "yolo"],
   isUsedIn: hasAnyOf("GEMINI.md", ".gemini/settings.json", ".gemini/GEMINI.md", ".gemini/commands", ".geminiignore"),
   ownPaths: /(^|\/)(\.gemini|GEMINI\.md$)/,

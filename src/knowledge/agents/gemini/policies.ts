@@ -6,6 +6,7 @@ import { isRecord } from "../../../syntax/formats/json.ts";
 import type { Place } from "../../../syntax/formats/place.ts";
 import { fitsWildcard } from "../../policy/wildcard.ts";
 import type { Answer } from "../decision.ts";
+import { isInstalledBefore } from "../installed.ts";
 import type { Session, ToolCall } from "../session.ts";
 import {
   below,
@@ -40,6 +41,7 @@ export interface PolicyRule {
   /** Absent in a rule about the whole tool. */
   readonly fits?: (input: Fields) => boolean;
   readonly allowsRedirects?: boolean;
+  readonly allowsSubstitution?: boolean;
 }
 
 export const SHELL = "run_shell_command";
@@ -54,6 +56,9 @@ const BUILT_IN: readonly PolicyRule[] = [
   { tools: ["*"], answer: "deny", priority: 1.04, name: "plan mode", modes: ["plan"] },
   { tools: [...EDITORS, "web_fetch"], answer: "allow", priority: 1.015, name: "auto_edit mode", modes: ["autoEdit"] },
 ];
+
+/** Whether to answer as 0.61.0 did, where it differs from 0.72.0. */
+export const isOlderClient = ({ host }: Session): boolean => isInstalledBefore(host, "gemini", "0.72.0");
 
 export const geminiPolicyFiles = memoize((session: Session): readonly ConfigFile[] => {
   const { host, cwd } = session;
@@ -78,15 +83,18 @@ const startsWith =
     );
 
 /** Patterns are tested against the input as JSON, with its keys in order. */
-function conditionOf(rule: Fields): PolicyRule["fits"] {
+function conditionOf(rule: Fields, groupsRegex: boolean): PolicyRule["fits"] {
   if (rule.commandPrefix) return startsWith(textsOf(rule.commandPrefix));
-  const pattern = rule.commandRegex ? `"command":"${rule.commandRegex}` : textOf(rule.argsPattern);
+  const command = groupsRegex ? `(?:${rule.commandRegex})` : rule.commandRegex;
+  const pattern = rule.commandRegex ? `"command":"${command}` : textOf(rule.argsPattern);
   if (pattern === undefined) return undefined;
   const regex = userRegex(pattern);
   return (input) => regex?.test(JSON.stringify(Object.fromEntries(Object.entries(input).sort()))) ?? false;
 }
 
-function rulesOf(file: ConfigFile): PolicyRule[] {
+function rulesOf(session: Session, file: ConfigFile): PolicyRule[] {
+  // In an older client, the `b` of a `commandRegex` such as `a|b` matches anywhere in the input.
+  const groupsRegex = !isOlderClient(session);
   return [file.value.rule].flat().flatMap((rule, index) => {
     const answer = isRecord(rule) && asAnswer(rule.decision === "ask_user" ? "ask" : rule.decision);
     if (!isRecord(rule) || !answer || rule.interactive === false || rule.toolAnnotations) return [];
@@ -101,8 +109,9 @@ function rulesOf(file: ConfigFile): PolicyRule[] {
       at: placeIn(file, ["rule", index]),
       modes: textsOf(rule.modes),
       subagent: textOf(rule.subagent),
-      fits: conditionOf(rule),
+      fits: conditionOf(rule, groupsRegex),
       allowsRedirects: rule.allowRedirection === true,
+      allowsSubstitution: rule.allowCommandSubstitution === true,
     };
   });
 }
@@ -148,9 +157,11 @@ function rulesOfSettings(settings: readonly ConfigFile[]): PolicyRule[] {
 }
 
 const allRules = memoize((session: Session): readonly PolicyRule[] =>
-  [...geminiPolicyFiles(session).flatMap(rulesOf), ...rulesOfSettings(geminiSetup(session).settings), ...BUILT_IN].sort(
-    (a, b) => b.priority - a.priority,
-  ),
+  [
+    ...geminiPolicyFiles(session).flatMap((file) => rulesOf(session, file)),
+    ...rulesOfSettings(geminiSetup(session).settings),
+    ...BUILT_IN,
+  ].sort((a, b) => b.priority - a.priority),
 );
 
 /** The matching rule of the highest priority. */

@@ -2,6 +2,7 @@ import type { Answer } from "../../decision.ts";
 import { alwaysAsks, byMode, free, notAllowed, type Ruling } from "../../shared/decision.ts";
 import { isInWorkingFolders, pathAndTargets } from "../permissions/folders.ts";
 import { pathRuleAmong } from "../permissions/paths.ts";
+import { blockedRead, blockedWrite } from "./outside.ts";
 import { protectedName } from "./protected.ts";
 import { byRule, patternRules, type Setup, shown, wholeToolRule } from "./ruling.ts";
 
@@ -46,6 +47,7 @@ export function writePermission(setup: Setup, path: string): Ruling {
 
 export const readToolRuling = (setup: Setup, path: string): Ruling =>
   pathRuling(setup, "deny", "Read", path) ??
+  blockedRead(setup, path) ??
   pathRuling(setup, "ask", "Read", path) ??
   (setup.mode === "auto"
     ? byMode("allow", "auto", "In auto mode reading is free anywhere.")
@@ -58,6 +60,7 @@ export function editToolRuling(setup: Setup, path: string): Ruling {
     pathRuling(setup, "deny", "Edit", path) ??
     pathRuling(setup, "deny", "Read", path) ??
     (noReading && byRule(noReading, "every file, and what cannot be read cannot be edited")) ??
+    blockedWrite(setup, path) ??
     pathRuling(setup, "ask", "Edit", path) ??
     protection(setup, path) ??
     (setup.mode === "plan" ? byMode("ask", "plan", detail) : writePermission(setup, path))

@@ -9,8 +9,9 @@ import { handlersFor } from "../hooks/session-hooks.ts";
 import { anchorPattern, patternCovers } from "../permissions/paths.ts";
 import { namesTool, parseRule } from "../permissions/rule.ts";
 import { commandMatches } from "../permissions/wildcard.ts";
+import { isOlderClient } from "../versions.ts";
 import { readLine } from "./bash/line.ts";
-import { afterXargs } from "./bash/wrappers.ts";
+import { afterXargs, withWrapped } from "./bash/wrappers.ts";
 import type { Setup } from "./ruling.ts";
 import { pathOf, textInput } from "./tool-rulings.ts";
 
@@ -36,7 +37,8 @@ export function conditionHolds(setup: Setup, condition: string, call: ToolCall):
   if (path !== undefined) return patternCovers(anchorPattern(setup.session, rule, "project"), path);
   if (tool !== "Bash") return false;
   const { parts, opaque, knowsPrograms } = readLine(textInput(call, "command") ?? "", setup.session);
-  const texts = parts.flatMap(({ words }) => afterXargs(words.map(({ value }) => value).join(" ")));
+  const commands = parts.flatMap((part) => (isOlderClient(setup.session) ? [part.words] : withWrapped(part)));
+  const texts = commands.flatMap((words) => afterXargs(words.map(({ value }) => value).join(" ")));
   // Where the client cannot tell whether the pattern matches, it runs the hook.
   const namesOnlyProgram = /^[^\s*:]+[ :]?\*$/.test(pattern);
   const cannotTell = opaque !== undefined && !(knowsPrograms && namesOnlyProgram);

@@ -15,7 +15,7 @@ import {
 import { currentToolName } from "../names.ts";
 import { rulesInForce } from "../permissions/rules.ts";
 import { subagentAtWork } from "../plugins.ts";
-import { settingsFiles } from "../settings/files.ts";
+import { settingsFiles, settingValues } from "../settings/files.ts";
 import { rulesInAutoMode } from "./auto-mode.ts";
 import { hookRound } from "./hook-round.ts";
 import { type ModeInForce, modeInForce, usesClassifier } from "./mode.ts";
@@ -55,6 +55,13 @@ function weigh(
   if (!isOpenToClassifier || !usesClassifier(session, mode.name)) return ruling;
   const detail = `In ${mode.name} mode a classifier may answer in place of a person, and may let it run.`;
   return { ...ruled("ask", clientCause("classifier", "a classifier", detail), mode.at), doubtful: true };
+}
+
+/** A project cannot set this, and `true` in any other file wins. */
+function refusalInsteadOfPrompt(session: Session): Ruling | undefined {
+  const key = "denyInsteadOfPrompting";
+  const on = settingValues(session, ["permissions", key], ["managed", "user"]).find(({ value }) => value === true);
+  return on && bySetting("deny", key, `\`${key}\` refuses what would have been asked.`, on.at);
 }
 
 function refusesToStart(session: Session): Ruling | undefined {
@@ -113,7 +120,9 @@ export function claudeDecide(session: Session, asked: ToolCall, outcomes?: HookO
   const weighed = weigh(setup, mode, ruling, before?.firmest);
   const request = weighed.answer === "ask" ? hookRound(setup, "PermissionRequest", call, outcomes) : undefined;
   // The question is put while this hook runs, so its refusal ends a question that was still asked.
-  const last: typeof weighed = request?.firmest?.answer === "allow" ? request.firmest : weighed;
+  const isPrompt = weighed.answer === "ask" && weighed.cause.kind !== "classifier";
+  const unanswered = (isPrompt && refusalInsteadOfPrompt(session)) || weighed;
+  const last: typeof weighed = request?.firmest?.answer === "allow" ? request.firmest : unanswered;
   const mods = modSteps(session, ruling, before);
   const isOpen = request?.isOpen || (before?.isOpen && ruling.answer !== "deny" && before.firmest?.answer !== "deny");
   const isByMode = last !== ruling && last.cause.kind !== "hook";

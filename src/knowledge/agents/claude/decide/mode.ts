@@ -2,8 +2,9 @@ import type { Place } from "../../../../syntax/formats/place.ts";
 import { lineOfKey } from "../../../../syntax/markdown/frontmatter.ts";
 import type { Session } from "../../session.ts";
 import { currentModeName, MODES } from "../names.ts";
-import { setting, settingValues } from "../settings/files.ts";
+import { type ClaudeSetting, setting, settingValues } from "../settings/files.ts";
 import type { Subagent } from "../subagents.ts";
+import { isOlderClient } from "../versions.ts";
 
 export interface ModeInForce {
   readonly name: string;
@@ -15,15 +16,21 @@ export interface ModeInForce {
 const disabling = (session: Session, ...paths: string[][]): Place | undefined =>
   paths.flatMap((path) => settingValues(session, path)).find(({ value }) => value === "disable")?.at;
 
+const isBarred = ({ value, file }: ClaudeSetting): boolean =>
+  (value === "bypassPermissions" || value === "auto") && (file.scope === "project" || file.scope === "local");
+
 function chosenMode(session: Session): ModeInForce {
   if (session.mode) {
     const name = currentModeName(session.mode);
     return { name, origin: `The session is in ${name} mode.` };
   }
-  const chosen = setting(session, ["permissions", "defaultMode"]);
+  const given = settingValues(session, ["permissions", "defaultMode"]);
+  // A mode that a project may not choose gives way to the user's own. In an older client it hides that.
+  const givesWay = given[0] && isBarred(given[0]) && !isOlderClient(session);
+  const chosen = (givesWay && given.find(({ file }) => file.scope === "user")) || given[0];
   if (!chosen) return { name: "default" };
   const [name, { scope }] = [currentModeName(String(chosen.value)), chosen.file];
-  if (["bypassPermissions", "auto"].includes(name) && (scope === "project" || scope === "local"))
+  if (isBarred(chosen))
     return { name: "default", origin: `${name} mode cannot be chosen from ${scope} settings.`, at: chosen.at };
   return { name, origin: `\`defaultMode\` starts the session in ${name} mode.`, at: chosen.at };
 }

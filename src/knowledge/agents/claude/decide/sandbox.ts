@@ -1,15 +1,18 @@
 import { absolutePath } from "../../../../host/home.ts";
 import { isInside, relative } from "../../../../host/paths.ts";
 import { gitignoreMatcher } from "../../../../syntax/formats/gitignore.ts";
+import { isRecord } from "../../../../syntax/formats/json.ts";
 import type { Place } from "../../../../syntax/formats/place.ts";
 import { ruleIn } from "../../cause.ts";
 import type { Confinement, Step } from "../../decision.ts";
 import type { ToolCall } from "../../session.ts";
 import { alwaysAsks, bySetting, note, type Ruling } from "../../shared/decision.ts";
+import { textsOf } from "../../shared/payload.ts";
 import { isInWorkingFolders } from "../permissions/folders.ts";
 import { commandMatches } from "../permissions/wildcard.ts";
-import { setting, settingItems } from "../settings/files.ts";
+import { placeIn, setting, settingItems, settingValues } from "../settings/files.ts";
 import { userFolder } from "../settings/folders.ts";
+import { isOlderClient } from "../versions.ts";
 import { readLine } from "./bash/line.ts";
 import { harmfulAssignment, spellingsToAllow } from "./bash/wrappers.ts";
 import { pathRuling } from "./file-access.ts";
@@ -24,12 +27,33 @@ interface SandboxEffect {
   readonly confinement?: Confinement;
 }
 
-function listedAt({ session }: Setup, key: string, path: string): Place | undefined {
-  return settingItems(session, ["sandbox", "filesystem", key]).find(({ value, file }) => {
-    const base = (file.scope === "user" && userFolder(session)) || session.cwd;
-    const pattern = absolutePath(session.host, base, value);
-    return isInside(pattern, path) || gitignoreMatcher([pattern])(relative("/", path));
-  })?.at;
+/** Each older list, and the newer ones that say the same. `ask` keeps a path closed until a person opens it. */
+const NEWER_LISTS: Readonly<Record<string, readonly string[]>> = {
+  allowWrite: ["allow"],
+  denyRead: ["deny", "ask"],
+  denyWrite: ["deny", "ask"],
+};
+
+/** An entry is a path, or an object with `path`, whose `"access": "write"` leaves reads alone. */
+function pathsOf(entry: unknown, list: string): string[] {
+  if (!isRecord(entry)) return textsOf(entry);
+  return list === "denyRead" && entry.access === "write" ? [] : textsOf(entry.path);
+}
+
+function listedAt({ session }: Setup, list: string, path: string): Place | undefined {
+  for (const name of [list, ...(NEWER_LISTS[list] ?? [])]) {
+    const key = ["sandbox", "filesystem", name];
+    for (const { value, file } of settingValues(session, key)) {
+      const base = (file.scope === "user" && userFolder(session)) || session.cwd;
+      const covers = (written: string): boolean => {
+        const pattern = absolutePath(session.host, base, written);
+        return isInside(pattern, path) || gitignoreMatcher([pattern])(relative("/", path));
+      };
+      const index = Array.isArray(value) ? value.findIndex((entry) => pathsOf(entry, list).some(covers)) : -1;
+      if (index !== -1) return placeIn(file, [...key, index]);
+    }
+  }
+  return undefined;
 }
 
 /** From the documentation: the sandbox takes its paths from its own lists and from the Read and Edit rules. */
@@ -88,7 +112,7 @@ export function withSandbox(setup: Setup, call: ToolCall, rulings: readonly Ruli
     ({ answer, cause }) =>
       cause.kind === "dangerous" ||
       (cause.kind === "rule" &&
-        cause.rule.tool === "Bash" &&
+        (cause.rule.tool === "Bash" || (answer === "deny" && !isOlderClient(session))) &&
         (answer === "deny" || (answer === "ask" && cause.rule.pattern))),
   );
   return {

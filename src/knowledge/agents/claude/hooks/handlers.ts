@@ -3,9 +3,10 @@ import type { KeyPath, Place } from "../../../../syntax/formats/place.ts";
 import type { Scope } from "../../context.ts";
 import type { Session } from "../../session.ts";
 import type { Handler } from "../../shared/hooks.ts";
-import { placeIn, type SettingsFile, setting, settingsFiles } from "../settings/files.ts";
+import { placeIn, type SettingsFile, setting, settingsFiles, settingValues } from "../settings/files.ts";
 import { isTrusted } from "../settings/folders.ts";
 import { droppedWith, type Suspension, UNTRUSTED } from "../settings/standing.ts";
+import { isOlderClient } from "../versions.ts";
 import { type HandlerConfig, type HookProblem, readHooks } from "./config.ts";
 
 /** Where a `hooks` value stands. */
@@ -36,7 +37,10 @@ export function hooksSuspension(
   { kind, scope, file }: Omit<HookSource, "placeOf">,
 ): Suspension | undefined {
   if (file?.dropped) return droppedWith(file);
-  const disabled = setting(session, ["disableAllHooks"], scope === "managed" ? ["managed"] : undefined);
+  // A project's shared settings cannot switch hooks back on, except in an older client.
+  const disabled = settingValues(session, ["disableAllHooks"], scope === "managed" ? ["managed"] : undefined).find(
+    (each) => each.value === true || each.file.scope !== "project" || isOlderClient(session),
+  );
   if (disabled?.value === true) return { reason: "hooks-disabled", why: "`disableAllHooks` is on", cause: disabled.at };
   const managedOnly = setting(session, ["allowManagedHooksOnly"], ["managed"]);
   if (managedOnly?.value === true && scope !== "managed")

@@ -62,9 +62,14 @@ function domainFault(pattern: string): Inertness | undefined {
   };
 }
 
-function patternFault(list: Answer, tool: string, pattern: string): Inertness | undefined {
+function patternFault(list: Answer, tool: string, pattern: string, isOlder: boolean): Inertness | undefined {
   if (pattern === "") return { reason: "empty-pattern", why: "its brackets are empty", instead: tool };
-  if (isMcpTool(tool)) return { reason: "mcp-pattern", why: "an MCP rule takes no brackets", instead: tool };
+  if (isMcpTool(tool) && (list === "allow" || isOlder || !/^\s*\w+\s*:/.test(pattern))) {
+    const why = isOlder
+      ? "an MCP rule takes no brackets"
+      : "an MCP rule takes brackets only as `(parameter:value)`, in `deny` or `ask`";
+    return { reason: "mcp-pattern", why, instead: tool };
+  }
   const pathTool = Object.hasOwn(PATH_TOOL_FOR, tool) ? PATH_TOOL_FOR[tool] : undefined;
   const primary = pattern.match(tool === "Bash" ? /^command:(?!\*$)(.+)/s : /^(?:file_path|notebook_path):(.+)/s)?.[1];
   if (primary) {
@@ -95,7 +100,7 @@ function nameFault(list: Answer, tool: string): Inertness | undefined {
   return isKnownTool(tool) ? undefined : { reason: "unknown-tool", why: `there is no tool "${tool}"` };
 }
 
-export function parseRule(text: string, list: Answer): ParsedRule {
+export function parseRule(text: string, list: Answer, isOlder = false): ParsedRule {
   const open = text.indexOf("(");
   const tool = currentToolName(open === -1 ? text : text.slice(0, open));
   if (open === -1) return { text, list, tool, inert: nameFault(list, tool) };
@@ -110,7 +115,7 @@ export function parseRule(text: string, list: Answer): ParsedRule {
   }
   const inner = text.slice(open + 1, -1).replace(/\\([()\\])/g, "$1");
   if (inner === "*" && !isMcpTool(tool)) return { text, list, tool, inert: nameFault(list, tool) };
-  return { text, list, tool, pattern: inner, inert: patternFault(list, tool, inner) ?? nameFault(list, tool) };
+  return { text, list, tool, pattern: inner, inert: patternFault(list, tool, inner, isOlder) ?? nameFault(list, tool) };
 }
 
 /** Whether a name in a rule, or in a subagent's list, means this tool. A server's name covers its tools. */

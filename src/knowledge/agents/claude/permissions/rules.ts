@@ -6,6 +6,7 @@ import type { Session } from "../../session.ts";
 import { placeIn, type SettingsFile, setting, settingsFiles } from "../settings/files.ts";
 import { awaitsTrust, droppedWith, type Suspension, UNTRUSTED } from "../settings/standing.ts";
 import { skillGrants } from "../skills-in-use.ts";
+import { isOlderClient } from "../versions.ts";
 import { type ParsedRule, parseRule } from "./rule.ts";
 
 export interface PermissionRule extends ParsedRule {
@@ -32,7 +33,9 @@ export function rulesOfFile(session: Session, file: SettingsFile): PermissionRul
     const off = suspension(session, file, list);
     return items.flatMap((text, index) => {
       const path = ["permissions", list, index];
-      return typeof text === "string" ? { ...parseRule(text, list), at: placeIn(file, path), file, path, off } : [];
+      return typeof text === "string"
+        ? { ...parseRule(text, list, isOlderClient(session)), at: placeIn(file, path), file, path, off }
+        : [];
     });
   });
 }

@@ -101,6 +101,7 @@ export const STRICT_KEYS: ReadonlyMap<string, Shape> = new Map([
     enabledMcpjsonServers fallbackModel httpHookAllowedEnvVars permissions.additionalDirectories
     pluginSuggestionMarketplaces`,
   ),
+  ["permissions.blockReadsOutsideWorkingDirectories", FLAG],
   ["workflowSizeGuideline", oneOf("unrestricted", "small", "medium", "large")],
   ["defaultShell", oneOf("bash", "powershell")],
   ["parentSettingsBehavior", oneOf("first-wins", "merge")],
@@ -118,9 +119,10 @@ export const STRICT_KEYS: ReadonlyMap<string, Shape> = new Map([
   ["enabledPlugins", PLUGIN_SWITCHES],
 ]);
 
-export const PERMISSION_KEYS = words(
-  "allow ask deny additionalDirectories defaultMode disableBypassPermissionsMode disableAutoMode",
-);
+export const PERMISSION_KEYS = words(`
+  allow ask deny additionalDirectories defaultMode disableBypassPermissionsMode disableAutoMode
+  blockReadsOutsideWorkingDirectories blockWritesOutsideWorkingDirectories blockReadsExemptPaths
+  workingDirectoriesAsGiven workingDirectoriesExclude denyInsteadOfPrompting webFetchAllowRulesSkipAsk`);
 
 /** Under `sandbox`. A dot leads into an object. */
 export const SANDBOX_KEYS = words(`
@@ -131,33 +133,43 @@ export const SANDBOX_KEYS = words(`
   credentials.envVars credentials.allowPlaintextInject credentials.awsPairs credentials.sigv4 network
   network.allowUnixSockets network.allowAllUnixSockets network.allowLocalBinding network.allowMachLookup
   network.allowedDomains network.deniedDomains network.strictAllowlist network.allowManagedDomainsOnly
-  network.httpProxyPort network.socksProxyPort network.tlsTerminate`);
+  network.httpProxyPort network.socksProxyPort network.tlsTerminate network.covers network.allow network.ask
+  network.deny network.trustGitOverSsh network.allowLocalPorts filesystem.allow filesystem.deny filesystem.ask
+  credentials.preset allowNestedUserNamespaces allowNewRepositories limits allowManagedExcludedCommandsOnly`);
 
 export const SETTINGS_KEYS = words(`
-  $schema advisorModel agent agentPushNotifEnabled allowAllClaudeAiMcps allowManagedHooksOnly
-  allowManagedMcpServersOnly allowManagedPermissionRulesOnly allowedChannelPlugins allowedHttpHookUrls
-  allowedMcpServers alwaysThinkingEnabled apiKeyHelper askUserQuestionTimeout attribution autoCompactEnabled
-  autoCompactWindow autoMemoryDirectory autoMemoryEnabled autoMode autoScrollEnabled autoUpdatesChannel
-  availableModels awaySummaryEnabled awsAuthRefresh awsCredentialExport axScreenReader blockedMarketplaces
+  $schema additionalMarketplaces advisorModel agent agentPushNotifEnabled allowAllClaudeAiMcps
+  allowClaudeInChromeWithManagedMcp allowManagedHooksOnly allowManagedMcpServersOnly allowManagedPermissionRulesOnly
+  allowNestedModelAccessUnderForceLogin allowedChannelPlugins allowedHttpHookUrls allowedMarketplaces
+  allowedMcpServers allowedProviders alwaysThinkingEnabled apiKeyHelper appendPlugins askUserQuestionTimeout
+  attribution attributionProject attributionProjectPolicy autoCompactEnabled autoCompactWindow
+  autoContinueAtUsageLimit autoDreamEnabled autoMemoryDirectory autoMemoryEnabled autoMode autoScrollEnabled
+  autoUpdatesChannel autoUploadSessions availableModels availableModelsMatch awaySummaryEnabled awsAuthRefresh
+  awsCredentialExport axScreenReader bashEditDiffEnabled bashOutputMaxChars blockedMarketplaces
   browserExternalPageTools channelsEnabled claudeMd claudeMdExcludes cleanupPeriodDays companyAnnouncements
-  crossSessionInbound defaultShell deniedMcpServers dialogExpiry disableAgentView disableAllHooks disableArtifact
-  disableAutoMode disableBrowserExternalNavigation disableBundledSkills disableClaudeAiConnectors
+  crossSessionInbound customHeadersHelper daemonColdStart defaultShell defaultView deniedMcpServers deniedModels
+  desktopMcpServersListScope desktopSessionCleanupPeriodDays dialogExpiry disableAgentView disableAllHooks
+  disableArtifact disableAutoMode disableBrowserExternalNavigation disableBundledSkills disableClaudeAiConnectors
   disableCommandPluginSources disableDeepLinkRegistration disableMobileSimulatorTools disableRemoteControl
-  disableSideloadFlags disableSkillShellExecution disableWorkflows disabledMcpjsonServers editorMode effortLevel
-  emojiCompletionEnabled enableAllProjectMcpServers enableArtifact enableWorkflows enabledMcpjsonServers
-  enabledPlugins enforceAvailableModels env extraKnownMarketplaces fallbackModel fastMode fastModePerSessionOptIn
-  feedbackSurveyRate fileCheckpointingEnabled fileSuggestion footerLinksRegexes forceLoginGatewayUrl
-  forceLoginMethod forceLoginOrgUUID forceRemoteSettingsRefresh gcpAuthRefresh hooks httpHookAllowedEnvVars
-  includeCoAuthoredBy includeGitInstructions inputNeededNotifEnabled isolatePeerMachines keybindingFlavor language
-  minimumVersion model modelOverrides otelHeadersHelper outputStyle parentSettingsBehavior permissions
-  plansDirectory pluginConfigs pluginSuggestionMarketplaces pluginTrustMessage policyHelper prUrlTemplate
-  preferredNotifChannel prefersReducedMotion processWrapper promptSuggestionEnabled remoteControlAtStartup
+  disableReplyCheck disableSideloadFlags disableSkillShellExecution disableWindowsBashCommandSplit disableWorkflows
+  disabledMcpjsonServers downloadsMirrorUrl editorMode effortLevel emojiCompletionEnabled enableAllProjectMcpServers
+  enableArtifact enableWorkflows enabledMcpjsonServers enabledPlugins enforceAvailableModels env
+  extraKnownMarketplaces fallbackModel fastMode fastModePerSessionOptIn feedbackDrafts feedbackSurveyRate
+  fileCheckpointingEnabled fileSuggestion footerLinksRegexes forceLoginGatewayUrl forceLoginMethod forceLoginOrgUUID
+  forceRemoteSettingsRefresh gatewayInternalNetworks gcpAuthRefresh hooks httpHookAllowedEnvVars idleCompaction
+  includeCoAuthoredBy includeGitInstructions inferenceIdpOidc inputNeededNotifEnabled isolatePeerMachines
+  keybindingFlavor language lockedEffortLevel managedMcpServers managedSourcesBehavior maxEffortLevel maxProseWidth
+  minimumVersion model modelOverrides modelPicker modelPricing modelSettings otelHeadersHelper outputStyle
+  parentSettingsBehavior permissions plansDirectory pluginConfigs pluginRedirects pluginSuggestionMarketplaces
+  pluginTrustMessage policyHelper prUrlTemplate precomputeCompactionEnabled preferredNotifChannel prefersReducedMotion
+  prependPlugins processWrapper promptCacheTtl promptSuggestionEnabled proxyAuthHelper remote remoteControlAtStartup
   requiredMaximumVersion requiredMinimumVersion respectGitignore respondToBashCommands sandbox
-  showClearContextOnPlanAccept showThinkingSummaries showTurnDuration skillListingBudgetFraction
+  showClearContextOnPlanAccept showMessageTimestamps showThinkingSummaries showTurnDuration skillListingBudgetFraction
   skillListingMaxDescChars skillOverrides skipAutoPermissionPrompt skipDangerousModePermissionPrompt
   skipWebFetchPreflight spellcheck spinnerTipsEnabled spinnerTipsOverride spinnerVerbs sshConfigs sshHostAllowlist
-  statusLine strictKnownMarketplaces strictPluginOnlyCustomization subagentStatusLine switchModelsOnFlag
-  syncClaudeAiSkills syntaxHighlightingDisabled teammateMode terminalProgressBarEnabled terminalTitleFromRename
-  theme tui ultracode useAutoModeDuringPlan verbose viewMode vimInsertModeRemaps voice voiceEnabled
+  sshHostCommands statusLine strictKnownMarketplaces strictPluginOnlyCustomization subagentPromptCacheTtl
+  subagentStatusLine switchModelsOnFlag syncClaudeAiPlugins syncClaudeAiSkills syntaxHighlightingDisabled
+  taskOutputMaxChars teammateMode terminalProgressBarEnabled terminalTitleFromRename theme timeFormat timeZone
+  todoFeatureEnabled tui ultracode useAutoModeDuringPlan verbose viewMode vimInsertModeRemaps voice voiceEnabled
   wheelScrollAccelerationEnabled workflowKeywordTriggerEnabled workflowSizeGuideline worktree
   wslInheritsWindowsSettings`);

@@ -32,7 +32,7 @@ const FAULTS: readonly [RegExp, string, ((written: string) => string[])?][] = [
   [/\\[\w*]/, "a backslash does not separate folders", (written) => [written.replaceAll("\\", "/")]],
   [/\n|\*\S* +\S/, "only commas separate patterns", (written) => written.split(/\s+/)],
   [/[@+!?]\([^)]*\)|\([^)|]*\|/, "`(a|b)` is not understood, only `{a,b}`"],
-  [/\{[^}]*(?:\{|\.\.)/, "nested braces and ranges are not expanded"],
+  [/\{[^}]*\.\./, "ranges are not expanded"],
   [
     /(?<!\\)\[(?:\.{3})?[A-Za-z]{2,}\](?:\/|$)/,
     "square brackets make a set of letters",

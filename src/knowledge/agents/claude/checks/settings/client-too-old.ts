@@ -1,12 +1,12 @@
 import { defineCheck } from "../../../../../analysis/checks/check.ts";
 import { withHook } from "../../../../../analysis/checks/examples.ts";
 import { instructionPaths } from "../../../../../analysis/checks/instruction-files.ts";
-import { installedClient } from "../../../../../analysis/checks/machine.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
 import { readText } from "../../../../../host/host.ts";
 import { join } from "../../../../../host/paths.ts";
 import { parseJson, valueAt } from "../../../../../syntax/formats/json.ts";
 import { type Place, startOf } from "../../../../../syntax/formats/place.ts";
+import { installedClient, isBefore } from "../../../installed.ts";
 import { claude } from "../../index.ts";
 import { words } from "../../names.ts";
 import { setting } from "../../settings/files.ts";
@@ -80,7 +80,7 @@ export const clientTooOld = defineCheck({
     for (const [version, whose] of versionsInUse(project)) {
       if (typeof version !== "string" || !/^\d+\.\d+\.\d+$/.test(version)) continue;
       for (const [feature, since, at] of featuresUsed(project)) {
-        if (version.localeCompare(since, "en", { numeric: true }) >= 0) continue;
+        if (!isBefore(version, since)) continue;
         const message = `${feature} needs Claude Code ${since}, and ${whose} ${version}.`;
         yield { at, message, fix: "upgrade Claude Code.", cause: whose };
       }

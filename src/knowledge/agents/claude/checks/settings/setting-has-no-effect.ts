@@ -5,6 +5,7 @@ import { placeIn, settingsFiles } from "../../settings/files.ts";
 
 const MANAGED_ONLY = ["allowManagedHooksOnly", "allowManagedPermissionRulesOnly", "allowManagedMcpServersOnly"];
 const MODE = ["permissions", "defaultMode"];
+const NO_PROMPTS = ["permissions", "denyInsteadOfPrompting"];
 
 export const settingHasNoEffect = defineCheck({
   code: "setting-has-no-effect",
@@ -18,11 +19,15 @@ export const settingHasNoEffect = defineCheck({
         const message = `\`${key}\` limits nothing here: Claude Code takes it from managed settings only.`;
         yield { at: placeIn(file, [key]), message, fix: "move it to managed-settings.json, or remove it." };
       }
-      if (valueAt(file.value, MODE) === "bypassPermissions" && (file.scope === "project" || file.scope === "local")) {
+      if (file.scope !== "project" && file.scope !== "local") continue;
+      if (valueAt(file.value, NO_PROMPTS) === true) {
+        const message = "A project cannot set `denyInsteadOfPrompting`: Claude Code still asks.";
+        yield { at: placeIn(file, NO_PROMPTS), message, fix: "move it to ~/.claude/settings.json, or remove it." };
+      }
+      if (valueAt(file.value, MODE) === "bypassPermissions") {
         yield {
           at: placeIn(file, MODE),
-          message:
-            "A project cannot set `defaultMode` to bypassPermissions: sessions start in the default mode, and the user's own choice is hidden.",
+          message: "A project cannot set `defaultMode` to bypassPermissions: Claude Code does not start in that mode.",
           fix: "remove it. Whoever wants that mode sets it in ~/.claude/settings.json.",
         };
       }
@@ -31,6 +36,7 @@ export const settingHasNoEffect = defineCheck({
   fires: {
     "managed key in a project": withSettings({ allowManagedHooksOnly: true }),
     "bypass in a project": withSettings({ permissions: { defaultMode: "bypassPermissions" } }),
+    "no prompts in a project": withSettings({ permissions: { denyInsteadOfPrompting: true } }),
   },
   quiet: {
     "honoured values": withSettings({ permissions: { defaultMode: "plan", disableBypassPermissionsMode: "disable" } }),

@@ -1,6 +1,8 @@
 import { quoted } from "../../../shared/commands.ts";
 import { alwaysAsks, notAllowed, type Ruling } from "../../../shared/decision.ts";
 import { commandMatches } from "../../permissions/wildcard.ts";
+import { isOlderClient } from "../../versions.ts";
+import { shellReadOutside } from "../outside.ts";
 import { byRule, patternRules, type Setup } from "../ruling.ts";
 import { partAllowance } from "./allowance.ts";
 import { type Line, readLine } from "./line.ts";
@@ -12,7 +14,7 @@ function stoppingRulings(setup: Setup, line: Line): Ruling[] {
   const rules = [...patternRules(setup, "deny", "Bash"), ...patternRules(setup, "ask", "Bash")];
   if (rules.length === 0) return [];
   const ofParts = line.parts.flatMap((part) => {
-    const spellings = spellingsToStop(part);
+    const spellings = spellingsToStop(part, isOlderClient(setup.session));
     // `xargs` adds arguments, so only a pattern with a star reaches through it.
     const throughXargs = spellings.flatMap(afterXargs);
     // A rule that spells the command out is tried first, so such an ask rule wins over a deny rule with a star.
@@ -39,7 +41,8 @@ function allowances(setup: Setup, line: Line): Ruling[] {
     return [notAllowed(`Claude Code does not analyse a line with ${line.opaque}. ${consequence}.`)];
   }
   if (line.unsafe) return [notAllowed(`No pattern can allow a line with ${line.unsafe}.`)];
-  return line.parts.map((part) => partAllowance(setup, part, line.parts.length === 1));
+  if (line.notPlain && line.parts.length === 0) return [notAllowed(`No rule allows a line with ${line.notPlain}.`)];
+  return line.parts.map((part) => partAllowance(setup, part, line));
 }
 
 export function bashRulings(setup: Setup, command: string): Ruling[] {
@@ -48,6 +51,7 @@ export function bashRulings(setup: Setup, command: string): Ruling[] {
     ...stoppingRulings(setup, line),
     ...line.parts.flatMap((part) => criticalRemoval(setup, part) ?? []),
     ...(line.opaque ? [] : pathRulings(setup, line)),
+    ...[shellReadOutside(setup, line) ?? []].flat(),
   ];
   if (firm.some(({ answer, cause }) => answer !== "allow" && cause.kind === "rule")) return firm;
   const all = [...firm, ...allowances(setup, line)];

@@ -2,6 +2,8 @@ import { type Command, forEachChild, type Redirection, type SyntaxNode, type Wor
 import { homeOf } from "../../../../../host/home.ts";
 import { parseShell } from "../../../../../syntax/shell/parse.ts";
 import type { Session } from "../../../session.ts";
+import { isOlderClient } from "../../versions.ts";
+import { whyNotPlain } from "./plain.ts";
 
 /** A word as the client sees it: unquoted, with the variables that it knows filled in. */
 export interface Argument {
@@ -21,6 +23,8 @@ export interface Part {
   readonly isTimed?: boolean;
   /** In a subshell or a pipeline, where a `cd` does not last. */
   readonly isIsolated: boolean;
+  /** The `cat` of `"$(cat <<'EOF' … )"`, which the client takes for text. */
+  readonly isQuotedText?: boolean;
 }
 
 /** A command line as the client analyses it, which is less than the shell does with it. */
@@ -33,12 +37,15 @@ export interface Line {
   readonly knowsPrograms?: boolean;
   /** What keeps patterns from allowing it, though its parts are checked. */
   readonly unsafe?: string;
+  /** What keeps its commands from running without a rule, even those that only read. */
+  readonly notPlain?: string;
   readonly inBackground: boolean;
   readonly isPipeline: boolean;
 }
 
 interface Reading {
   readonly parts: Part[];
+  readonly isOlder: boolean;
   readonly home?: string;
   readonly cwd?: string;
   readonly variables?: Map<string, string>;
@@ -74,7 +81,9 @@ const DECLARES = ["export", "declare", "local", "readonly", "typeset"];
 function variableValue(reading: Reading, part: WordPart, inQuotes: boolean): string {
   const name = /^\$(\w+)$/.exec(part.text)?.[1] ?? "";
   const assigned = reading.variables?.get(name);
-  const value = assigned ?? (name === "HOME" ? reading.home : name === "PWD" && inQuotes ? reading.cwd : undefined);
+  const knowsFolder = inQuotes || !reading.isOlder;
+  const value = assigned ?? (name === "HOME" ? reading.home : name === "PWD" && knowsFolder ? reading.cwd : undefined);
+  if (name === "PWD" && !inQuotes) reading.unsafe ??= "the variable $PWD";
   if (assigned !== undefined) reading.unsafe ??= "a variable that it sets itself";
   if (value !== undefined && (inQuotes || !/[\s*?[]/.test(value))) return value;
   const isPlain = name !== "" && !reading.within.some(({ type }) => type === "For");
@@ -145,14 +154,18 @@ function readCommand(reading: Reading, command: Command): void {
   };
   const assignments = prefix.flatMap((node) => (node.type === "Assignment" ? toArgument(node).text : []));
   const all = (name ? [name, ...args] : args).map((node) => ({ pos: node.pos, word: toArgument(node) }));
-  // The client takes the words after a redirection for part of it.
+  // The client gives up on words after a redirection. An older one does not even try its deny patterns on them.
   const cut = redirects.find(({ pos, type }) => type === "Redirect" && pos > (name?.pos ?? 0))?.pos ?? Infinity;
   const words = all.filter(({ pos }) => pos < cut).map(({ word }) => word);
   if (words.length < all.length) reading.opaque ??= "words after a redirection";
+  if (!reading.isOlder) words.push(...all.slice(words.length).map(({ word }) => word));
   if (name?.value === "read" || name?.value === "unset")
     for (const { value } of words) reading.variables?.delete(value);
   const isIsolated = reading.within.some(({ type }) => ISOLATING.includes(type));
-  reading.parts.push({ words, assignments, isIsolated, isTimed: reading.isTimed, ...redirections(reading, redirects) });
+  const expansion = reading.within.findLast((node) => node.type === "CommandExpansion");
+  const isQuotedText = expansion !== undefined && words.length === 1 && QUOTED_HERE_TEXT.test(expansion.text);
+  const { isTimed } = reading;
+  reading.parts.push({ words, assignments, isIsolated, isQuotedText, isTimed, ...redirections(reading, redirects) });
   reading.isTimed = false;
 }
 
@@ -172,7 +185,7 @@ function visit(reading: Reading, node: SyntaxNode): void {
   }
 }
 
-/** The client takes a long line for one command. */
+/** An older client takes a long line for one command. */
 function unparsed(text: string): Line {
   const words = [{ value: text, text, hasGlob: false }];
   const parts = [{ words, assignments: [], reads: [], writes: [], isIsolated: false }];
@@ -182,17 +195,20 @@ function unparsed(text: string): Line {
 const expandsOnlyArguments = ({ words, assignments, reads, writes }: Part): boolean =>
   assignments.length === 0 && ![...words.slice(0, 1), ...reads, ...writes].some(({ text }) => /[$`]/.test(text));
 
-export function readLine(text: string, { host, cwd }: Session): Line {
-  if (text.length > MAX_ANALYSED_CHARACTERS) return unparsed(text);
+export function readLine(text: string, session: Session): Line {
+  const { host, cwd } = session;
+  const [isLong, isOlder] = [text.length > MAX_ANALYSED_CHARACTERS, isOlderClient(session)];
+  if (isLong && isOlder) return unparsed(text);
   const { script, errors, pastLimit } = parseShell(text);
   const read = (known: Pick<Reading, "home" | "cwd" | "variables">): Reading => {
-    const reading: Reading = { ...known, parts: [], within: [], inBackground: false };
+    const reading: Reading = { ...known, isOlder, parts: [], within: [], inBackground: false };
     visit(reading, script);
     return reading;
   };
   const reading = read({ home: homeOf(host), cwd, variables: new Map() });
   const isOnlyOpenQuote = reading.parts.length === 1 && errors.every(({ message }) => /quote/i.test(message));
   if (pastLimit) reading.opaque = "too much nesting";
+  if (isLong) reading.opaque = "too much text";
   if (errors.length > 0 && !isOnlyOpenQuote) reading.opaque ??= "a syntax error";
   const { unsafe, inBackground } = reading;
   const opaque = reading.opaque ?? reading.expansion;
@@ -205,6 +221,7 @@ export function readLine(text: string, { host, cwd }: Session): Line {
     opaque,
     knowsPrograms,
     unsafe,
+    notPlain: isOlder || opaque ? undefined : whyNotPlain(text),
     inBackground,
     isPipeline,
   };

@@ -2,6 +2,7 @@ import { absolutePath } from "../../../../../host/home.ts";
 import { quoted } from "../../../shared/commands.ts";
 import { notAllowed, type Ruling } from "../../../shared/decision.ts";
 import { isInWorkingFolders } from "../../permissions/folders.ts";
+import { isOlderClient } from "../../versions.ts";
 import { pathRuling, protection, readPermission, writePermission } from "../file-access.ts";
 import { patternRules, type Setup } from "../ruling.ts";
 import type { Argument, Line, Part } from "./line.ts";
@@ -18,11 +19,11 @@ interface Placed {
 const MAX_FOLDER_CHANGES = 16;
 const programOf = ({ command }: Placed): string | undefined => command[0]?.value;
 
-function place({ session: { host, cwd } }: Setup, line: Line): Placed[] {
+function place({ session: { host, cwd } }: Setup, line: Line, leavesSubshell = false): Placed[] {
   let [next, changes] = [cwd, 0];
   return line.parts.map((part) => {
     const [command, folder] = [commandWithPaths(part), next];
-    if (command[0]?.value === "cd" && !part.isIsolated && changes++ < MAX_FOLDER_CHANGES)
+    if (command[0]?.value === "cd" && (leavesSubshell || !part.isIsolated) && changes++ < MAX_FOLDER_CHANGES)
       next = absolutePath(host, folder, operandsOf(command).reads[0]?.value ?? "~");
     return { part, command, folder };
   });
@@ -84,8 +85,14 @@ function folderChangeProblem(setup: Setup, placed: readonly Placed[]): string | 
 export function pathRulings(setup: Setup, line: Line): Ruling[] {
   const placed = place(setup, line);
   const problem = folderChangeProblem(setup, placed);
+  const rulingsOn = (parts: readonly Placed[]): Ruling[] =>
+    parts.flatMap((each) => partRulings(setup, each)).filter((ruling) => ruling !== undefined);
+  // Deny rules are also tried as if a `cd` in a subshell or a pipeline lasted.
+  const mayLast =
+    !isOlderClient(setup.session) && placed.some((each) => programOf(each) === "cd" && each.part.isIsolated);
   return [
-    ...placed.flatMap((each) => partRulings(setup, each)).filter((ruling) => ruling !== undefined),
+    ...rulingsOn(placed),
+    ...(mayLast ? rulingsOn(place(setup, line, true)).filter(({ answer }) => answer === "deny") : []),
     ...(problem ? [notAllowed(`The line ${problem}, which no pattern can allow.`)] : []),
   ];
 }

@@ -38,6 +38,7 @@ const WRAPPERS: ReadonlyMap<string, Wrapper> = new Map(
     strace: { valued: "-e -o -p -s" },
     ltrace: { valued: "-e -o -p -s" },
     watch: { valued: "-n --interval" },
+    xargs: { valued: "-a -d -E -I -L -n -P -s --arg-file --delimiter --max-args --max-procs --max-chars" },
     unshare: {},
     nsenter: { valued: "-t --target" },
   }),
@@ -88,14 +89,18 @@ const asWritten = (command: readonly Argument[]): string =>
 
 export const textOf = (part: Part): string => [...part.assignments, ...part.words.map(({ text }) => text)].join(" ");
 
-/** The texts that a deny or ask pattern is tried on. */
-export function spellingsToStop(part: Part): string[] {
-  const each = layers(part.words, basename).flatMap((layer) => {
+/** The texts that a deny or ask pattern is tried on. An older client follows `xargs` only as far as `afterXargs`. */
+export function spellingsToStop(part: Part, isOlder: boolean): string[] {
+  const wrapperIn = (program: string): string => (isOlder && basename(program) === "xargs" ? "" : basename(program));
+  const each = layers(part.words, wrapperIn).flatMap((layer) => {
     const [program = "", ...rest] = layer.map(({ value }) => value);
     return [asWritten(layer), [program, ...rest].join(" "), [basename(program), ...rest].join(" ")];
   });
   return [...new Set([textOf(part), ...each])];
 }
+
+/** The command, and each one that it starts through a wrapper. */
+export const withWrapped = (part: Part): (readonly Argument[])[] => layers(part.words, basename);
 
 const isHarmless = (assignment: string): boolean =>
   HARMLESS_VARIABLES.includes(assignment.slice(0, assignment.indexOf("="))) ||

@@ -1,0 +1,80 @@
+// The two settings that close everything outside the working folders, in every mode and whatever allows it.
+import { absolutePath } from "../../../../host/home.ts";
+import { basename, isInside, join } from "../../../../host/paths.ts";
+import type { Place } from "../../../../syntax/formats/place.ts";
+import { clientCause } from "../../cause.ts";
+import type { Session } from "../../session.ts";
+import { quoted } from "../../shared/commands.ts";
+import { bySetting, type Ruling, ruled } from "../../shared/decision.ts";
+import { pathAndTargets } from "../permissions/folders.ts";
+import { settingItems, settingValues } from "../settings/files.ts";
+import { userFolder } from "../settings/folders.ts";
+import { awaitsTrust } from "../settings/standing.ts";
+import type { Line, Part } from "./bash/line.ts";
+import { operandsOf } from "./bash/operands.ts";
+import { isReadOnly } from "./bash/read-only.ts";
+import { commandWithPaths, textOf } from "./bash/wrappers.ts";
+import { type Setup, shown } from "./ruling.ts";
+
+const [READS, WRITES] = ["blockReadsOutsideWorkingDirectories", "blockWritesOutsideWorkingDirectories"];
+
+/** `true` in any file wins. */
+const switchedOnAt = (session: Session, key: string): Place | undefined =>
+  settingValues(session, ["permissions", key]).find(({ value }) => value === true)?.at;
+
+/** A folder that the project's shared settings add stays closed. `ownFolders` are the client's, in its user folder. */
+function isOutside(session: Session, path: string, ownFolders: readonly string[]): boolean {
+  const { host, cwd } = session;
+  const user = userFolder(session);
+  const added = settingItems(session, ["permissions", "additionalDirectories"], ["managed", "user", "local"])
+    .filter(({ file }) => !awaitsTrust(session, file))
+    .flatMap(({ value }) => pathAndTargets(host, absolutePath(host, cwd, value)));
+  const open = [cwd, ...added, ...(user ? ownFolders.map((name) => join(user, name)) : [])];
+  return pathAndTargets(host, path).some((each) => !open.some((folder) => isInside(folder, each)));
+}
+
+const isClosedToReads = (session: Session, path: string): boolean =>
+  isOutside(session, path, ["projects", "plans", "skills", "plugins", "agents", "commands", "rules"]);
+
+export function blockedRead(setup: Setup, path: string): Ruling | undefined {
+  const at = switchedOnAt(setup.session, READS);
+  if (!at || !isClosedToReads(setup.session, path)) return undefined;
+  const detail = `${shown(setup, path)} is outside the working folders, where \`${READS}\` refuses every read.`;
+  return bySetting("deny", READS, detail, at);
+}
+
+export function blockedWrite(setup: Setup, path: string): Ruling | undefined {
+  const at = switchedOnAt(setup.session, WRITES);
+  if (!at) return undefined;
+  if (/\/\.claude\/settings(\.local)?\.json$/.test(path))
+    return bySetting("deny", WRITES, `\`${WRITES}\` refuses a change to a settings file, which could lift it.`, at);
+  const detail = `${shown(setup, path)} is outside the working folders, where \`${WRITES}\` refuses every write.`;
+  return isOutside(setup.session, path, ["projects", "plans"]) ? bySetting("deny", WRITES, detail, at) : undefined;
+}
+
+const INTERPRETER = /^(python[\d.]*|node|perl|ruby|php|(ba|z|da)?sh)$/;
+
+function mayReadOutside({ session }: Setup, part: Part): boolean {
+  const { host, cwd } = session;
+  const command = commandWithPaths(part);
+  const [program = "", ...args] = command.map(({ value }) => value);
+  const runsUnseenCode = args.length === 0 || args.some((arg) => /^-[ce]$/.test(arg));
+  if (program === "xargs" || (INTERPRETER.test(basename(program)) && runsUnseenCode)) return true;
+  const { reads, writes } = operandsOf(command);
+  const isUnderstood = reads.length + writes.length > 0 || isReadOnly(command);
+  const absolute = (path: string): string => absolutePath(host, cwd, path);
+  // Of a program that it does not know, the client checks each word that names an existing file.
+  const named = isUnderstood ? [] : args.map((arg) => absolute(arg.replace(/^--[\w-]+=/, ""))).filter(host.stat);
+  const paths = [...[...reads, ...part.reads].map(({ value }) => absolute(value)), ...named];
+  return paths.some((path) => isClosedToReads(session, path));
+}
+
+/** A command that may read outside is asked about, even where permissions are bypassed. */
+export function shellReadOutside(setup: Setup, line: Line): Ruling | undefined {
+  const at = switchedOnAt(setup.session, READS);
+  const part = at && line.parts.find((each) => mayReadOutside(setup, each));
+  if (!at || !(part || line.opaque)) return undefined;
+  const subject = part ? quoted(textOf(part)) : `A line with ${line.opaque}`;
+  const detail = `${subject} may read outside the working folders, so \`${READS}\` asks in every mode.`;
+  return ruled("ask", clientCause("dangerous", READS, detail), at);
+}
