@@ -37,6 +37,14 @@ interface ShellAction {
   readonly takesUnseenInput?: boolean;
 }
 
+interface ToolAction {
+  readonly kind: "tool";
+  readonly name: string;
+  readonly input?: Readonly<Record<string, unknown>>;
+  /** No table says what this tool does, so that is guessed from its input. */
+  readonly isUnknown?: boolean;
+}
+
 /** What a tool call asks for, in no agent's vocabulary. Paths are absolute, or relative to the call's folder. */
 export type Action =
   | ShellAction
@@ -45,7 +53,7 @@ export type Action =
   | WriteAction
   | { readonly kind: "delete"; readonly path: string }
   | { readonly kind: "fetch"; readonly url: string }
-  | { readonly kind: "tool"; readonly name: string; readonly input?: Readonly<Record<string, unknown>> };
+  | ToolAction;
 
 function replaced(text: string, { old, new: next, all }: Replacement): string | undefined {
   // A hunk with no old lines goes at the end.

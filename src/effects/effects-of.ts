@@ -15,6 +15,7 @@ import { searchTool } from "./programs/search.ts";
 import { showSecrets } from "./secrets.ts";
 import { start } from "./start.ts";
 import { runMcpTool } from "./systems/mcp.lazy.ts";
+import { guessActions } from "./unknown-tool.lazy.ts";
 
 function act(context: Context, action: Action): void {
   switch (action.kind) {
@@ -45,6 +46,8 @@ function act(context: Context, action: Action): void {
       emit(context, action);
       if (action.input && action.name.startsWith("mcp__"))
         for (const meant of runMcpTool(context, action.name, action.input)) act(context, meant);
+      else if (action.input && action.isUnknown)
+        for (const meant of guessActions(context, action.name, action.input)) act(context, meant);
   }
 }
 

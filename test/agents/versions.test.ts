@@ -13,7 +13,10 @@ test("a client that is newer than any recorded is named, and gets the newest ans
   expect(hintFor("2.1.99")).toContain("for your Claude Code 2.1.99");
   expect(hintFor(claude.recordedWith)).toBe("");
   const call = { tool: "Bash", input: { command: "ls\npwd" } };
-  expect(["2.1.99", "2.1.1000"].map((each) => claude.decide(sessionWith(each), call).decision)).toEqual(["allow", "ask"]);
+  expect(["2.1.99", "2.1.1000"].map((each) => claude.decide(sessionWith(each), call).decision)).toEqual([
+    "allow",
+    "ask",
+  ]);
 });
 
 test("CI installs the versions that were recorded", () => {

@@ -53,7 +53,9 @@ export function usualVerdict(policy: Policy, actions: readonly Action[], host: H
 /** Agents differ only in their tools' names, their terminals and whether they can ask, so most verdicts serve all. */
 function rememberedVerdict(policy: Policy, actions: readonly Action[], context: JudgeContext): Verdict {
   const common = actions
-    .filter(({ kind }) => kind !== "tool" || namesTools(policy))
+    .filter(
+      (action) => action.kind !== "tool" || action.isUnknown || action.name.startsWith("mcp__") || namesTools(policy),
+    )
     .map((action) => (action.kind === "shell" ? { ...action, takesUnseenInput: undefined } : action));
   const verdict = usualVerdict(policy, common, context.host, context.cwd);
   if (verdict.effects.some((effect) => effect.kind === "run" && effect.interactive))

@@ -3,7 +3,7 @@ import { quoteWord } from "../../syntax/shell/quote.ts";
 import type { Action } from "../action.ts";
 import { type Context, emit } from "../context.ts";
 import type { System } from "../effect.ts";
-import { guessActions } from "../unknown-tool.ts";
+import { guessActions } from "../unknown-tool.lazy.ts";
 import { emitOperation } from "./operation.ts";
 import { judgeSql } from "./sql.ts";
 import { asHost, LOCALHOST, targetsFrom } from "./targets.ts";

@@ -56,10 +56,10 @@ export function bodyStartOf(text: string): number {
   return after + (/^\s*/.exec(text.slice(after))?.[0].length ?? 0);
 }
 
-/** Repairs YAML as Claude Code does after a parse error. Line numbers stay, and a line that ends in CR is left alone. */
+/** Repairs YAML as Claude Code does after a parse error. Line numbers stay. */
 function repaired(yaml: string): string {
   const mend = (line: string): string => {
-    const [, key, value = ""] = /^([a-zA-Z_-]+):\s+(\S.*)$/.exec(line) ?? [];
+    const [, key, value = ""] = /^([a-zA-Z_-]+):\s+(\S.*)\r?$/.exec(line) ?? [];
     const isLeftAlone = /^(".*"|'.*')$/.test(value) || (/^\[.*\]$/.test(value) && !("error" in parseYaml(value)));
     if (key && !isLeftAlone && /[{}[\]*&#!|>%@`]|: /.test(value)) return `${key}: ${yamlString(value)}`;
     return line.replace(/^\t+/, (tabs) => "  ".repeat(tabs.length));

@@ -127,3 +127,25 @@ describe("Codex", () => {
     expect(decide("codex", session, run("make")).confinement).toBeUndefined();
   });
 });
+
+test("Copilot runs an organisation's hooks in an untrusted folder, and with `disableAllHooks`", () => {
+  const files = {
+    "managed/policy.d/a.json": JSON.stringify({ version: 1, hooks: { preToolUse: [{ bash: "./guard" }] } }),
+    "home/.copilot/settings.json": JSON.stringify({ disableAllHooks: true }),
+  };
+  expect(decide("copilot", inMemory({ files, trusted: false }).session, run("ls")).hooks).toMatchObject([
+    { command: "./guard" },
+  ]);
+});
+
+test("Cursor blocks on a hook's answer that is off its schema", () => {
+  const session = sessionWith({ ".cursor/hooks.json": JSON.stringify({ hooks: { preToolUse: [{ command: "a" }] } }) });
+  const read = { kind: "read", path: "a.md" };
+  const [{ id }] = decide("cursor", session, read).hooks;
+  const answerTo = (stdout) => decide("cursor", session, read, new Map([[id, { status: 0, stdout, stderr: "" }]]));
+  expect(["{}", "ok", '{"permission":"allow"}'].map((text) => answerTo(text).decision)).toEqual([
+    "deny",
+    "deny",
+    "allow",
+  ]);
+});

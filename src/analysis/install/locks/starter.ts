@@ -80,7 +80,7 @@ else {
   const input = call?.tool_input ?? call?.toolArgs ?? call;
   const reason = \`cerrojo: this clone has no guard with the hash that the project pins, so it can judge nothing. Run exactly this line to install it:\\n\${install}\`;
   const denial = { permissionDecision: "deny", permissionDecisionReason: reason };
-  const answer = attempt(() => (typeof input === "string" ? JSON.parse(input) : input).command.trim()) === install ? {} : args.includes("copilot") && { ...denial, hookSpecificOutput: { hookEventName: "PreToolUse", ...denial } };
+  const answer = attempt(() => (typeof input === "string" ? JSON.parse(input) : input).command.trim()) === install ? (args.includes("cursor") ? { permission: "allow" } : {}) : args.includes("copilot") && { ...denial, hookSpecificOutput: { hookEventName: "PreToolUse", ...denial } };
   answer ? console.log(JSON.stringify(answer)) : console.error(reason);
   process.exitCode = (process.env.${LAUNCHED_FROM} ? ${ANSWERED} : 0) + (answer ? 0 : ({ stop: 1, after: 1, "pre-commit": 0, "pre-push": 0 }[args[0]] ?? 2));
 }

@@ -2,7 +2,16 @@ import type { Action, Replacement } from "../../../effects/action.ts";
 import { isRecord } from "../../../syntax/formats/record.ts";
 import type { GuardProtocol } from "../protocol.ts";
 import type { ToolCall } from "../session.ts";
-import { addingContext, type Fields, printing, reads, type ToolTable, textOf, writes } from "../shared/payload.ts";
+import {
+  addingContext,
+  type Fields,
+  printing,
+  reads,
+  type ToolTable,
+  textOf,
+  unknownTool,
+  writes,
+} from "../shared/payload.ts";
 
 function editsOf(input: Fields): Replacement[] {
   return (Array.isArray(input.edits) ? input.edits : [input]).filter(isRecord).map((edit) => ({
@@ -33,6 +42,9 @@ const TRANSFERS: ToolTable = {
   // Its `path` names a document of the claude.ai project.
   Projects: (input) => reads(input.local_path),
 };
+
+const isDescribed = (tool: string): boolean =>
+  Object.hasOwn(SUBJECTS, tool) || Object.hasOwn(TRANSFERS, tool) || /^(Grep$|Monitor$|mcp__)/.test(tool);
 
 function actionsOf({ tool, input }: ToolCall): readonly Action[] {
   if (Object.hasOwn(TRANSFERS, tool)) return TRANSFERS[tool]?.(input) ?? [];
@@ -83,7 +95,10 @@ export const claudeProtocol: GuardProtocol = {
     // command it only blocks.
     return event === "PreSkillShellCommand" ? { ...request, event, canAsk: false } : { ...request, canAsk: true };
   },
-  actions: (call) => [{ kind: "tool", name: call.tool, input: call.input }, ...actionsOf(call)],
+  actions: (call) =>
+    isDescribed(call.tool)
+      ? [{ kind: "tool", name: call.tool, input: call.input }, ...actionsOf(call)]
+      : [unknownTool(call)],
   answer: (refusal, request) =>
     printing(
       refusal && {

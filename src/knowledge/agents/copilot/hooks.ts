@@ -1,8 +1,9 @@
-import { dirname, resolve } from "../../../host/paths.ts";
+import { dirname, join, resolve } from "../../../host/paths.ts";
+import { folderOn, type SystemFolder } from "../../../host/system-folder.ts";
 import { valueAt } from "../../../syntax/formats/json.ts";
 import type { HookOutcome, HookReading } from "../decision.ts";
 import type { Session, ToolCall } from "../session.ts";
-import { setting } from "../shared/config-file.ts";
+import { type ConfigFile, filesIn, json, readConfig, setting } from "../shared/config-file.ts";
 import { asAnswer } from "../shared/decision.ts";
 import {
   envOf,
@@ -18,6 +19,13 @@ import {
 import { type Fields, fieldsIn, numberOr, textOf } from "../shared/payload.ts";
 import { IN_CLAUDE_CODE } from "./protocol.ts";
 import { copilotFiles, copilotFolders } from "./settings.ts";
+
+/** Where an organisation's files are. */
+const MANAGED: SystemFolder = {
+  linux: "/etc/github-copilot",
+  macos: "/etc/github-copilot",
+  windows: "/C:/ProgramData/GitHub/Copilot",
+};
 
 const DEFAULT_SECONDS = 30;
 
@@ -44,6 +52,12 @@ function payloadFor(handler: FileHandler, cwd: string, { tool, input }: ToolCall
   return { ...about, tool_name: IN_CLAUDE_CODE.get(tool) ?? tool, tool_input: args };
 }
 
+/** From the documentation: an organisation's hooks run first, in any folder, and `disableAllHooks` leaves them on. */
+const policyFiles = ({ host, managedDir }: Session): ConfigFile[] =>
+  filesIn(host, join(managedDir ?? folderOn(host, MANAGED), "policy.d"), ".json").flatMap((path) =>
+    readConfig(host, path, "managed", { parse: json(), ifBroken: "runs none of its hooks" }),
+  );
+
 export function copilotHooks(session: Session, call: ToolCall): ToolHook[] {
   const { root } = copilotFolders(session);
   const files = copilotFiles(session);
@@ -53,7 +67,7 @@ export function copilotHooks(session: Session, call: ToolCall): ToolHook[] {
     call.tool,
     (isClaudeStyle(handler) && IN_CLAUDE_CODE.get(call.tool)) || call.tool,
   ];
-  return files
+  return [...policyFiles(session), ...files]
     .flatMap((file) => [...handlersOf(file, "preToolUse"), ...handlersOf(file, "PreToolUse")])
     .filter((handler) => matcherSelects(handler.matcher, namesFor(handler), true))
     .map((handler) => {
@@ -65,7 +79,8 @@ export function copilotHooks(session: Session, call: ToolCall): ToolHook[] {
         timeoutMs: numberOr(timeoutSec ?? timeout, DEFAULT_SECONDS) * 1000,
         payload: payloadFor(handler, session.cwd, call),
       });
-      const off = allOff || handler.file.value.disableAllHooks === true ? "`disableAllHooks` is set" : undefined;
+      const isOff = handler.file.scope !== "managed" && (allOff || handler.file.value.disableAllHooks === true);
+      const off = isOff ? "`disableAllHooks` is set" : undefined;
       return { ...hook, off, read: (outcome) => read(handler, outcome) };
     });
 }

@@ -27,6 +27,7 @@ export const copilotLocks: Locks = {
     projectFolder: { unix: ".", powerShell: "." },
     file: ".github/hooks/cerrojo.json",
     userFile: ".copilot/hooks/cerrojo.json",
+    managedFile: "/etc/github-copilot/policy.d/cerrojo.json",
     switchedOffIn: [".github/copilot/settings.json", ".github/copilot/settings.local.json", ".copilot/settings.json"],
     register: (file, { tool, after, stop }) => [
       { kind: "json-key", file, at: ["version"], value: 1 },

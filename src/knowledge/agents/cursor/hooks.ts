@@ -48,6 +48,9 @@ export const cursorHookFiles = memoize(({ host, cwd, managedDir, untrusted }: Se
 function read({ fields, path }: FileHandler, outcome: HookOutcome): HookReading {
   if (outcome.status === 2) return { answer: "deny", reason: outcome.stderr };
   const printed = fieldsIn(outcome.stdout);
+  const isOffSchema = outcome.stdout.trim() !== "" && asAnswer(printed?.permission) === undefined;
+  if (outcome.status === 0 && isOffSchema)
+    return { failure: "its answer is not JSON with a `permission`", answer: "deny", failsClosed: true };
   const failure = failureOf(outcome) ?? (printed ? undefined : "it printed no JSON");
   if (failure) return fields.failClosed === true ? { failure, answer: "deny", failsClosed: true } : { failure };
   const answer = asAnswer(printed?.permission);

@@ -96,13 +96,13 @@ export const geminiContext: Agent["context"] = (session, { touch = [] } = {}) =>
   const flat = setting(settings, "context", "importFormat")?.value === "flat";
   const own = load(named(textsOf(user)), { scope: "user", why: "your own file" }, flat);
   const above = isTrusted ? workspace.flatMap((folder) => foldersDown(rootOf(folder), folder)) : [];
-  // A request holds the conversation, with the first two of these, and then the system instruction.
+  // The model gets the system instruction, with the first three of these, and then the conversation.
   const start = [
-    ...load(unseen(extensionFiles(session, user)), { scope: "user", why: "from an extension" }, flat),
-    ...load(named(above).sort(), { scope: "project", why: "in or above the start folder" }, flat),
     ...systemPrompt(session),
     ...own,
     ...load(unseen(privateMemory(session, user)), { scope: "local", why: "its notes on this project" }, flat),
+    ...load(unseen(extensionFiles(session, user)), { scope: "user", why: "from an extension" }, flat),
+    ...load(named(above).sort(), { scope: "project", why: "in or above the start folder" }, flat),
   ];
   const onDemand = touch.flatMap((file) => {
     const path = resolve(cwd, file);

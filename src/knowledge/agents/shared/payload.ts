@@ -30,10 +30,19 @@ export function fieldsIn(text: string): Fields | undefined {
   }
 }
 
+/** Most tools that no table lists, such as a to-do list, name no command and no file, and need no closer look. */
+export const unknownTool = ({ tool: name, input }: ToolCall): Action => ({
+  ...{ kind: "tool", name, input },
+  ...(Object.keys(input).some((key) => /command|cmd|path|file|folder/i.test(key)) && { isUnknown: true }),
+});
+
 /** `names` are the tool's names in Claude Code, so that one `tool` rule of a policy holds for every agent. */
 export function actionsFrom(table: ToolTable, { tool, input }: ToolCall, names: readonly string[] = []): Action[] {
-  const asked = Object.hasOwn(table, tool) ? (table[tool]?.(input) ?? []) : [];
-  return [...[...new Set([tool, ...names])].map((name) => ({ kind: "tool", name, input }) as const), ...asked];
+  const named = [...new Set([tool, ...names])].map((name) => ({ kind: "tool", name, input }) as const);
+  if (Object.hasOwn(table, tool)) return [...named, ...(table[tool]?.(input) ?? [])];
+  // An MCP tool is judged under its name in Claude Code.
+  const isMcp = named.some(({ name }) => name.startsWith("mcp__"));
+  return isMcp ? named : [unknownTool({ tool, input }), ...named.slice(1)];
 }
 
 /** Every `mcp__server__tool` that `joined` may stand for: both names can hold the separator. */

@@ -1,6 +1,15 @@
 import { isFile } from "../../../../host/host.ts";
 import { memoize } from "../../../../host/lazy.ts";
-import { ancestors, dirname, foldersDown, isInside, join, relative, shortPath } from "../../../../host/paths.ts";
+import {
+  ancestors,
+  basename,
+  dirname,
+  foldersDown,
+  isInside,
+  join,
+  relative,
+  shortPath,
+} from "../../../../host/paths.ts";
 import type { ContextFile, Scope, SkippedFile } from "../../context.ts";
 import type { Session } from "../../session.ts";
 import { isInWorkingFolders } from "../permissions/folders.ts";
@@ -81,15 +90,16 @@ export function contextOnDemand(
 ): { files: ContextFile[]; skipped: SkippedFile[] } {
   const files: ContextFile[] = [];
   const skipped: SkippedFile[] = [];
-  // By the path under which it was found, so a file that is linked from two folders arrives twice.
-  const known = new Set(atStart.map(({ path }) => path));
+  // By its name in its real folder, so a file that is linked from two folders arrives twice.
+  const keyOf = (path: string): string => join(session.host.realPath(dirname(path)) ?? dirname(path), basename(path));
+  const known = new Set(atStart.map(({ path }) => keyOf(path)));
   for (const read of instructionsAreOff(session) ? [] : touched) {
     const path = triggerPath(session, read);
     if (path === undefined) continue;
-    known.add(path);
+    known.add(keyOf(path));
     const deliver = (file: ContextFile): void => {
-      if (known.has(file.path)) return;
-      known.add(file.path);
+      if (known.has(keyOf(file.path))) return;
+      known.add(keyOf(file.path));
       const shown = shortPath(read, session.cwd, session.host.home);
       const why = file.patterns ? `its paths match ${shown}` : `${shown} is in its folder`;
       files.push(file.kind === "import" ? file : { ...file, why });

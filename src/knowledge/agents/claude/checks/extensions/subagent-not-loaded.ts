@@ -64,12 +64,12 @@ export const subagentNotLoaded = defineCheck({
     "no frontmatter": { ".claude/agents/reviewer.md": "# Reviewer\nYou review code." },
     "shared notes, as info": { ".claude/agents/team-context.md": "# Context\nTests use Vitest." },
     "examples on their own lines": subagentWith("description: Use it.\n\n<example>\nContext: a change\n</example>"),
-    "a colon, with CRLF": { ".claude/agents/a.md": "---\r\nname: a\r\ndescription: Use when: done\r\n---\r\nReview." },
     "a handler with no group": subagentWith("hooks:\n  PreToolUse:\n    - type: command\n      command: ./check.sh"),
     "a list named hooks, in metadata": subagentWith("related:\n  hooks: [lint]"),
     "one name twice": { ...subagentWith(""), ".claude/agents/b.md": "---\nname: reviewer\ndescription: B\n---\n" },
   },
   quiet: {
+    "a colon, with CRLF": { ".claude/agents/a.md": "---\r\nname: a\r\ndescription: Use when: done\r\n---\r\nReview." },
     "a colon that the client mends": subagentWith("description: Use when: done"),
     "a sound hook": subagentWith("hooks:\n  PreToolUse:\n    - hooks:\n        - {type: command, command: 'true'}"),
     "another tool's hooks": subagentWith("hooks:\n  pre: echo start"),
