@@ -21,7 +21,7 @@ import { IN_CLAUDE_CODE } from "./protocol.ts";
 import { copilotFiles, copilotFolders } from "./settings.ts";
 
 /** Where an organisation's files are. */
-const MANAGED: SystemFolder = {
+export const MANAGED: SystemFolder = {
   linux: "/etc/github-copilot",
   macos: "/etc/github-copilot",
   windows: "/C:/ProgramData/GitHub/Copilot",

@@ -8,6 +8,7 @@ import {
   TOOL_HOOK_SECONDS,
 } from "../locks.ts";
 import { asGlobs } from "../native-rules.ts";
+import { MANAGED } from "./hooks.ts";
 
 const handler = (file: string, event: string, command: HookCommand | undefined, timeoutSec: number): Placement[] => {
   if (!command) return [];
@@ -27,7 +28,7 @@ export const copilotLocks: Locks = {
     projectFolder: { unix: ".", powerShell: "." },
     file: ".github/hooks/cerrojo.json",
     userFile: ".copilot/hooks/cerrojo.json",
-    managedFile: "/etc/github-copilot/policy.d/cerrojo.json",
+    managed: { folder: MANAGED, file: "policy.d/cerrojo.json" },
     switchedOffIn: [".github/copilot/settings.json", ".github/copilot/settings.local.json", ".copilot/settings.json"],
     register: (file, { tool, after, stop }) => [
       { kind: "json-key", file, at: ["version"], value: 1 },

@@ -6,6 +6,7 @@ import { modelText } from "../../../../syntax/markdown/model-text.ts";
 import type { ContextFile, Scope, SkippedFile } from "../../context.ts";
 import type { Session } from "../../session.ts";
 import { filesAmongRules, type PathScope, pathScopeOf } from "../rules.ts";
+import { isOlderClient } from "../versions.ts";
 import { denialOf, exclusionOf, type Refusal, refusalOf } from "./admission.ts";
 
 /** One round of loading: the start, or what one read brings. Within it, a real file is looked at once. */
@@ -23,6 +24,8 @@ export interface Loaded extends ContextFile {
 
 type Origin = Pick<ContextFile, "kind" | "scope" | "why" | "importedAt">;
 
+/** An older client takes it for part of an import's path. */
+export const FINAL_PUNCTUATION = /(?<=\w)[.,:;!?)]{1,4}$/;
 export const MAX_IMPORT_HOPS = 4;
 const OUTSIDE: Refusal = {
   reason: "outside",
@@ -40,8 +43,9 @@ const mayReach = (round: Round, realPath: string, scope: Scope): boolean =>
 function loadImports(round: Round, importer: Loaded, realPath: string, hops: number): Loaded[] {
   const { host } = round.session;
   return importsIn(importer.markdown).flatMap(({ target, line }) => {
-    const path = importTarget(host, dirname(realPath), target);
-    if (path === undefined) return [];
+    const written = importTarget(host, dirname(realPath), target);
+    if (written === undefined) return [];
+    const path = host.stat(written) || isOlderClient(round.session) ? written : written.replace(FINAL_PUNCTUATION, "");
     const [real, importedAt] = [host.realPath(path), { file: importer.path, line }];
     if (real === undefined) {
       // Most other words after an `@` are user names and package names.

@@ -5,6 +5,7 @@ import { treeOf } from "../../../../../analysis/checks/stale/tree.ts";
 import { isFile } from "../../../../../host/host.ts";
 import { basename, dirname, join, relative } from "../../../../../host/paths.ts";
 import { isLoadableType } from "../../context/import-target.ts";
+import { FINAL_PUNCTUATION } from "../../context/loader.ts";
 import { loadedAtStart, usesClaude } from "./claude-files.ts";
 import { type WrittenImport, writtenImports } from "./written-imports.ts";
 
@@ -46,13 +47,15 @@ function misses(project: Project, found: WrittenImport, [meant, because]: [strin
   const text = `${/^[\w.-]/.test(path) ? "" : "./"}${path}${glued && ` ${glued}`}`;
   const isProse = meant.endsWith(".md");
   // An `@path` to source code is usually a hint about where to look, which works without loading.
-  const isHarmless = !isProse || loadedAtStart(project).has(project.host.realPath(meant) ?? meant);
+  const isOnlyInOlder = found.path.replace(FINAL_PUNCTUATION, "") === meant;
+  const isLoaded = !isOnlyInOlder && loadedAtStart(project).has(project.host.realPath(meant) ?? meant);
+  const isHarmless = !isProse || isLoaded;
   return {
     at: { file: file.path, line },
-    severity: isHarmless ? "info" : undefined,
+    severity: isHarmless ? "info" : isOnlyInOlder ? "warning" : undefined,
     cause: because,
     change: because,
-    message: `\`@${written}\` does not load ${project.show(meant)}, because ${because}.`,
+    message: `\`@${written}\` does not load ${project.show(meant)}${isOnlyInOlder ? " in Claude Code 2.1.328 and older" : ""}, because ${because}.`,
     fix: `write \`@${text}\`.`,
     repairs: isHarmless ? undefined : [{ file: file.path, edits: [{ start, end, text }] }],
   };
@@ -71,7 +74,7 @@ export const importBroken = defineCheck({
   code: "import-broken",
   severity: "error",
   what: "An `@path` import leads to no file.",
-  why: "Claude Code skips it without a word. The path starts from the importing file's folder and runs to the next space, so a comma or full stop after it breaks it too.",
+  why: "Claude Code skips it without a word. The path starts from the importing file's folder and runs to the next space, so in older versions a comma or full stop after it breaks it too.",
   fix: "Correct the path, and leave a space or a line break after it.",
   forEveryReader: true,
   *find(project) {
