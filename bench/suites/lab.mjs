@@ -28,9 +28,10 @@ async function start(browser) {
       const [paint] = performance.getEntriesByName("first-contentful-paint");
       return paint && performance.timeOrigin + paint.startTime;
     });
-    return { page, usable: (await painted.jsonValue()) - began, whole: Date.now() - began };
-  } finally {
+    return { page, server, usable: (await painted.jsonValue()) - began, whole: Date.now() - began };
+  } catch (error) {
     server.kill();
+    throw error;
   }
 }
 
@@ -57,10 +58,11 @@ async function timeKeys(page) {
 export default async function measure() {
   const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
   const browser = await chromium.launch({ executablePath });
+  const starts = [];
   try {
-    const starts = [];
     for (let round = 0; round < STARTS; round++) {
       await starts.at(-1)?.page.close();
+      starts.at(-1)?.server.kill();
       starts.push(await start(browser));
     }
     const row = (what, value, limit) => ({ what, value, unit: "ms", limit });
@@ -82,6 +84,7 @@ export default async function measure() {
     }
     return rows;
   } finally {
+    starts.at(-1)?.server.kill();
     await browser.close();
   }
 }

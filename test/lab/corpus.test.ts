@@ -93,6 +93,14 @@ describe.runIf(hasProgram("bwrap"))(
       expectAgreement(pairs);
     });
 
+    test("when it is served, it can't tell on at most 3% of the calls", () => {
+      const pairs = results.flatMap(({ calls, explained, served }) => paired(calls, explained, served));
+      expect(pairs.filter(({ shown, explained }) => shown.certain && shown.decision !== explained.decision)).toEqual(
+        [],
+      );
+      expect(pairs.filter(({ shown }) => !shown.certain).length / pairs.length).toBeLessThanOrEqual(0.03);
+    });
+
     test("with --machine, which settles the user's git aliases", () => {
       const [{ calls, explained, snapshot, ofMachine }] = results;
       const some = calls.filter(isSampled);

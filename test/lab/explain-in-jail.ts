@@ -1,9 +1,12 @@
-// Bundled and started inside the jail by corpus.test.ts. Gives what `explain` says of each call, and snapshots.
+// Bundled and started inside the jail by corpus.test.ts. Gives what `explain` and the served lab say of each call, and snapshots.
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { decideCall } from "../../src/analysis/decide/decide-call.ts";
 import { takeSnapshot } from "../../src/apps/lab/capture/capture.ts";
+import { predict } from "../../src/apps/lab/model/prediction.ts";
+import { setUp } from "../../src/apps/lab/model/setup.ts";
+import { diskWorld } from "../../src/apps/lab/served/disk-world.ts";
 import { diskHost } from "../../src/host/machine/disk.ts";
 import { agentNamed } from "../../src/knowledge/agents/all.ts";
 
@@ -20,11 +23,16 @@ async function main() {
     const session = { host, cwd };
     const take = async (machine) =>
       (await takeSnapshot(host, host.repository("/case/repo"), cwd, { machine })).snapshot;
+    const snapshot = await take(false);
+    const served = setUp(diskWorld(host, snapshot), { agent: agentNamed("claude"), locks: "now", drills: [] });
     results.push({
+      served: calls
+        .map((call) => predict(served, call))
+        .map(({ decision, isCertain }) => ({ decision: decision.decision, certain: isCertain })),
       explained: calls
         .map((call) => decideCall(agentNamed("claude"), session, call))
         .map(({ decision, certain }) => ({ decision, certain })),
-      snapshot: await take(false),
+      snapshot,
       ofMachine: results.length === 0 ? await take(true) : undefined,
     });
   }

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import axe from "axe-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { bash, claudeTranscript, HOUR } from "../review/support.ts";
 import { policyWith } from "../support/guard.ts";
 import { hasProgram } from "../support/needs.ts";
 import { scratch } from "../support/scratch.ts";
@@ -110,8 +111,10 @@ describe.runIf(hasProgram("chromium"))("in a browser", () => {
     await row("no-force-push").toEqual(cells(/^Leaks\s+[1-9]/, /^Leaks\s+0 of/, /^Leaks\s+[1-9]/, /^Holds/));
 
     await editor.fill(POLICY.replace('"push"', '"psuh"'));
-    await textOf(page, ".lines .wrong").toMatch(/psuh[\s\S]*push/);
-    await textOf(page, "#policy-errors").toContain("Line 6");
+    await textOf(page, ".lines .wrong").toContain("psuh");
+    await textOf(page, "#policy-errors").toMatch(/Line 6[\s\S]*push/);
+    await page.getByRole("button", { name: "Download the policy" }).click();
+    await textOf(page, ".saving-note").toContain("Line 6 has an error");
     await expectAccessible(page);
     await page.getByRole("button", { name: "Start again" }).click();
 
@@ -147,6 +150,86 @@ describe.runIf(hasProgram("chromium"))("in a browser", () => {
     expect(await page.getByRole("button", { name: "2 drills on" }).count()).toBe(1);
   });
 
+  test("served: the disk settles a call, and the draft is kept, undone and saved with its secrets", async () => {
+    const saved = `${POLICY}instead = "Run API_TOKEN=abcd1234efgh5678 npm test"\n`.replaceAll("\n", "\r\n");
+    const repo = scratch({ "cerrojo.toml": saved, "a.js": 'require("child_process").execSync("git push -f");\n' });
+    const { address } = await serve(repo);
+    const page = await visit(browser, address);
+    await page.getByRole("radio", { name: "With the guard" }).check();
+    await page.getByLabel("Shell command").fill("node a.js");
+    await textOf(page, ".verdict h2").toBe("Refused");
+    await page.getByLabel("Kind of call").selectOption("read");
+    await page.getByLabel("File to read").fill("a.js");
+    await page.getByLabel("Kind of call").selectOption("edit");
+    expect(await page.getByLabel("File to edit").inputValue()).toBe("a.js");
+
+    await open(page, "See the context");
+    await page.getByRole("button", { name: "a.js" }).click();
+    await open(page, "Build the locks");
+    await page.getByText("Add a rule of your own").click();
+    await page.getByRole("button", { name: "Text in an edit" }).click();
+    await page.getByLabel("a hook times out").check();
+    await page.reload();
+    const other = await page.context().newPage();
+    await other.goto(`${address}#context`);
+    await other.getByRole("button", { name: "Forget 1 read" }).waitFor();
+    await other.close();
+    const draft = () => eventually(() => page.getByRole("textbox", { name: "The policy" }).inputValue());
+    await draft().toContain("no-debugger");
+    expect(await page.getByLabel("a hook times out").isChecked()).toBe(true);
+    await page.getByLabel("a hook times out").uncheck();
+    await page.getByRole("button", { name: "Start again" }).click();
+    await draft().not.toContain("no-debugger");
+    expect(await downloaded(page, "Download the policy")).toBe(saved);
+    await page.getByRole("button", { name: "Undo" }).click();
+    await draft().toMatch(/\[secret\][\s\S]*no-debugger/);
+    expect((await downloaded(page, "Download the policy")).startsWith(saved)).toBe(true);
+
+    await open(page, "Try a call");
+    await page.getByLabel("Text to put in").fill("debugger;");
+    await textOf(page, ".verdict").toMatch(/^Refused[\s\S]*no-debugger/);
+
+    const offline = await visit(browser, `${exported(repo).url}#locks`);
+    await offline.getByRole("button", { name: "Download the policy" }).click();
+    await textOf(offline, ".saving-note").toContain("in place of a value");
+  });
+
+  test("a saved policy with an error is said to have it", async () => {
+    const page = await visit(browser, exported(scratch({ "cerrojo.toml": POLICY.replace('"push"', '"psuh"') })).url);
+    await textOf(page, ".notice").toMatch(/The saved policy has an error. cerrojo.toml:6: .*psuh/);
+    expect(await page.locator("main").innerText()).not.toContain("No rule forbids");
+  });
+
+  test("review: by day and by rule, down to a call that loads, and never in an export", async () => {
+    const repo = scratch({ "cerrojo.toml": 'version = 1\nuse = ["git", "releases"]\n', "src/a.js": "" });
+    const later = Date.now() + HOUR;
+    claudeTranscript(repo, [bash("ls"), bash("git push -f origin '<img>-recorded'")], {
+      time: later,
+      cwd: repo.at("src"),
+    });
+    claudeTranscript(repo, [bash("git commit -n -m a"), bash("git push -f origin b")], { time: later + 48 * HOUR });
+    const page = await visit(browser, `${(await serve(repo)).address}#review`);
+    const calls = () => eventually(() => page.locator(".calls a").allInnerTexts());
+    await calls().toHaveLength(3);
+    await page.getByRole("button", { name: /force-push.*2 breaks, 2 interruptions/s }).press("Enter");
+    await calls().toHaveLength(2);
+    await page.locator(".periods button").first().press("Enter");
+    await calls().toEqual(["git push -f origin '<img>-recorded'"]);
+    await page.setViewportSize({ width: 320, height: 700 });
+    await expectAccessible(page);
+    await page.locator(".calls a").press("Enter");
+    await eventually(() => page.getByLabel("Shell command").inputValue()).toBe(
+      "cd src && git push -f origin '<img>-recorded'",
+    );
+    await page.goBack();
+    await calls().toHaveLength(1);
+
+    const { html, url } = exported(repo, "--machine", "--untracked");
+    expect(html.includes("-recorded'")).toBe(false);
+    const offline = await visit(browser, `${url}#review`);
+    expect(await offline.locator("nav").innerText()).not.toContain("Review");
+  });
+
   test("see the context: by size, after a read, after compaction, and for a subagent", async () => {
     const page = await visit(browser, `${example}#context`);
     const widthOf = async (name) => (await page.locator(`.blocks [title^="${name}"]`).first().boundingBox()).width;
@@ -166,10 +249,13 @@ describe.runIf(hasProgram("chromium"))("in a browser", () => {
     await page.getByLabel("Find a file").fill("WEB basket");
     await textOf(page, ".tree ul").toBe("src/web/basket.js");
     await page.getByLabel("Subagent").selectOption("reviewer");
+    await textOf(page, ".picture [aria-pressed=true]").toContain("subagent reviewer");
     await textOf(page, ".tools").toMatch(/^Read\s+no Edit\s+no Write\s+no Bash/);
     await expectAccessible(page);
     await page.getByRole("button", { name: /^Codex/ }).click();
     await textOf(page, "[data-arrival=start]").toContain("AGENTS.md");
+    expect(await page.getByLabel("Compact the conversation").count()).toBe(0);
+    expect(await page.locator(".picture").innerText()).not.toContain("reviewer");
   });
 
   test("findings: those of check, each beside its line", async () => {
@@ -240,6 +326,8 @@ describe.runIf(hasProgram("chromium"))("in a browser", () => {
     await enter(link("See the context"), "Shift+Tab");
     await enter(page.getByRole("button", { name: "Read one that brings .claude/rules/api.md" }));
     await textOf(page, "[data-arrival=read]").toContain("api.md");
+    // That button is gone now.
+    expect(await page.evaluate(() => !!document.activeElement.closest(".loaded"))).toBe(true);
     await enter(link("Findings"), "Shift+Tab");
     await enter(page.locator(".found summary").first());
     expect(await page.locator(".found details[open]").count()).toBe(1);
@@ -257,12 +345,13 @@ describe.runIf(hasProgram("chromium"))("in a browser", () => {
       }
       const papers = new Set();
       for (const [colorScheme, width] of [
-        ["dark", 360],
+        ["dark", 320],
         ["light", 1280],
       ]) {
         await page.emulateMedia({ colorScheme });
         await page.setViewportSize({ width, height: 800 });
         await expectAccessible(page);
+        expect(await page.locator(".top nav").evaluate((nav) => nav.scrollWidth - nav.clientWidth)).toBe(0);
         papers.add(await page.evaluate(() => getComputedStyle(document.body).backgroundColor));
       }
       expect(papers.size).toBe(2);

@@ -5,13 +5,14 @@ import net from "node:net";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { servePage } from "../../src/apps/lab/server.ts";
+import { GITHUB_TOKEN } from "../support/made-up-secrets.ts";
 import { scratch } from "../support/scratch.ts";
 import { dataIn, exported, serve } from "./support.ts";
 
 const FILES = { "CLAUDE.md": "Use pnpm.\n", "src/a.js": "const unlisted = 1;\n" };
 
-async function ask(address, options = {}) {
-  const [response] = await once(http.request(address, { agent: false, ...options }).end(), "response");
+async function ask(address, options = {}, body = undefined) {
+  const [response] = await once(http.request(address, { agent: false, ...options }).end(body), "response");
   return {
     status: response.statusCode,
     headers: response.headers,
@@ -62,6 +63,28 @@ test("serves the page to this machine's names with its token, nothing else, and 
   expect(everyFile(repo.top)).toEqual(before);
 });
 
+test("questions need the token and this machine's name too, and their answers hold no secret", async () => {
+  const repo = scratch({ ...FILES, "cerrojo.toml": 'version = 1\nuse = ["git"]\n' });
+  repo.write({ "run.py": `import os\nos.system("git push -f https://me:${GITHUB_TOKEN}@example.com/a")\n` });
+  const { address } = await serve(repo);
+  await ask(address);
+  const call = { kind: "shell", text: "python3 run.py" };
+  const body = JSON.stringify({ agent: "claude", locks: "now", drills: [], draft: "", call });
+  const post = (path, options, text = body) => ask(address, { method: "POST", path, ...options }, text);
+  const { search } = new URL(address);
+  const before = everyFile(repo.top);
+  const answer = (await post(`/call${search}`)).body;
+  expect(answer).toContain("force-push");
+  expect(answer).not.toContain(GITHUB_TOKEN);
+  for (const path of ["/call", "/policy", "/review"]) {
+    expect((await post(path)).status).toBe(403);
+    expect((await post(path + search, { headers: { host: "example.com" } })).status).toBe(403);
+    expect((await ask(address, { path: path + search })).status).toBe(404);
+    expect(JSON.parse((await post(path + search, {}, "{")).body).error).toContain("JSON");
+  }
+  expect(everyFile(repo.top)).toEqual(before);
+});
+
 test.runIf(process.platform === "linux")("listens on loopback only", async () => {
   const { address } = await serve(scratch({}, { git: false }));
   const port = Number(new URL(address).port).toString(16).toUpperCase().padStart(4, "0");
@@ -86,7 +109,7 @@ test("a reload shows the repository as it is then, with a broken policy too", as
 
 test("a repository that cannot be read gives the cause, and the server goes on", async () => {
   const pages = [() => Promise.reject(new Error("it is gone")), async () => ["one ", "two"]];
-  const address = await servePage(() => pages.shift()(), 0);
+  const address = await servePage({ page: () => pages.shift()() }, 0);
   expect(await ask(address)).toMatchObject({ status: 500, body: expect.stringContaining("it is gone") });
   expect(await ask(address)).toMatchObject({ status: 200, body: "one two" });
 });

@@ -28,17 +28,19 @@ export const dataIn = (html, id) => JSON.parse(html.match(new RegExp(`id="${id}"
 export const launchBrowser = () =>
   chromium.launch({ executablePath: execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim() });
 
-/** The test fails if the page logs a problem, opens a dialog, or asks for anything but itself. */
+/** The test fails if the page logs a problem, opens a dialog, or asks for anything but itself and its server. */
 export async function visit(browser, url, options = {}) {
-  const page = await browser.newPage({ reducedMotion: "reduce", offline: url.startsWith("file:"), ...options });
+  const context = await browser.newContext({ reducedMotion: "reduce", offline: url.startsWith("file:"), ...options });
+  const page = await context.newPage();
   const problems = [];
+  const isOwn = (asked) => asked.startsWith(url.startsWith("file:") ? url.split("#")[0] : `${new URL(url).origin}/`);
   page.setDefaultTimeout(90_000);
   page.on("console", (message) => /error|warning/.test(message.type()) && problems.push(message.text()));
   page.on("pageerror", (error) => problems.push(error.stack));
   page.on("dialog", (dialog) => problems.push(dialog.message()) && dialog.dismiss());
-  page.on("request", (request) => request.url().startsWith(url.split("#")[0]) || problems.push(request.url()));
+  page.on("request", (request) => isOwn(request.url()) || problems.push(request.url()));
   onTestFinished(async () => {
-    await page.close();
+    await context.close();
     expect(problems).toEqual([]);
   });
   await page.goto(url);

@@ -10,12 +10,12 @@ const data = (id: string, value: unknown): string =>
 
 /**
  * The whole page as one file, in two parts: the first works by itself, while the checks run for the second.
- * Its policy lets no script run but ours, and lets it contact nothing.
+ * Its policy lets no script run but ours, and lets it contact nothing but the server, if one `answers` its questions.
  */
-export function* documentOf({ snapshot, check }: Taken): Generator<string> {
+export function* documentOf({ snapshot, check }: Taken, answers = false): Generator<string> {
   const script = built("lab-page.js");
   const hash = createHash("sha256").update(script).digest("base64");
-  const policy = `default-src 'none'; script-src 'sha256-${hash}'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'`;
+  const policy = `default-src 'none'; script-src 'sha256-${hash}'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'${answers ? "; connect-src 'self'" : ""}`;
   yield `<!doctype html>
 <html lang="en">
 <head>
@@ -30,6 +30,7 @@ export function* documentOf({ snapshot, check }: Taken): Generator<string> {
 <noscript>This page needs JavaScript: it runs cerrojo's engine in your browser.</noscript>
 <div id="lab"></div>
 ${data("snapshot", snapshot)}
+${data("served", answers)}
 <script>${script}</script>
 `;
   yield `${data("checked", check())}\n</body>\n</html>\n`;

@@ -1,17 +1,15 @@
 import type { Command } from "commander";
+import { askedCall, plainWrite } from "../../../analysis/decide/asked-call.ts";
 import { type CallDecision, decideCall } from "../../../analysis/decide/decide-call.ts";
 import type { Action } from "../../../effects/action.ts";
 import { absolutePath } from "../../../host/home.ts";
-import { type Host, isFile } from "../../../host/host.ts";
-import { resolve } from "../../../host/paths.ts";
 import { UserError } from "../../../host/user-error.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
 import { agentNamed } from "../../../knowledge/agents/all.ts";
 import type { HookOutcomes } from "../../../knowledge/agents/decision.ts";
 import type { Session, ToolCall } from "../../../knowledge/agents/session.ts";
-import { loadPolicy } from "../../../knowledge/policy/load.ts";
 import { exceptedRules } from "../../../knowledge/policy/local-state.ts";
-import { isContentPattern, type Policy } from "../../../knowledge/policy/policy.ts";
+import type { Policy } from "../../../knowledge/policy/policy.ts";
 import { isRecord, parseJson } from "../../../syntax/formats/json.ts";
 import { quoteWord } from "../../../syntax/shell/quote.ts";
 import { explanationJson, explanationText } from "../../report/explanation.ts";
@@ -35,17 +33,7 @@ function inputFrom(text: string): ToolCall["input"] {
   return value;
 }
 
-/** Writing a file whole, with no text, would empty it. A rule on content would object to that, and not to the write. */
-function plainWrite(host: Host, cwd: string, path: string): Action {
-  const isJudged = loadPolicy(host, cwd)?.policy?.rules.some(({ deny, ask }) =>
-    [...deny, ...ask].some(isContentPattern),
-  );
-  return isJudged && isFile(host, resolve(cwd, path))
-    ? { kind: "write", path, edits: [{ old: "", new: "" }] }
-    : { kind: "write", path };
-}
-
-function callFrom(
+export function callFrom(
   agent: Agent,
   { host, cwd }: Session,
   words: readonly string[],
@@ -59,9 +47,11 @@ function callFrom(
   if (read !== undefined) actions.push({ kind: "read", path: withHome(read) });
   if (write !== undefined) actions.push(plainWrite(host, cwd, withHome(write)));
   if (input !== undefined && tool === undefined) throw new UserError("--input needs --tool.");
-  if (actions.length + Number(tool !== undefined) !== 1)
+  if (tool !== undefined) actions.push({ kind: "tool", name: tool, input: inputFrom(input ?? "{}") });
+  const [action, second] = actions;
+  if (!action || second)
     throw new UserError("Give one call: a shell command in quotes, --read FILE, --write FILE, or --tool with --input.");
-  const call = actions[0] ? agent.callFor(actions[0], cwd) : { tool: tool ?? "", input: inputFrom(input ?? "{}") };
+  const call = askedCall(agent, action, cwd);
   if (!call) throw new UserError(`${agent.title} has no tool for that.`);
   return call;
 }

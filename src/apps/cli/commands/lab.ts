@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { isFolder } from "../../../host/host.ts";
+import { lazy } from "../../../host/lazy.ts";
 import { diskHost } from "../../../host/machine/disk.ts";
 import { askGitAhead } from "../../../host/machine/git-process.ts";
 import { applyEdits } from "../../../host/machine/write.ts";
@@ -12,6 +13,7 @@ import { type Taken, type TakeOptions, takeSnapshot, untrackedAgentFiles } from 
 import { relocated } from "../../lab/capture/relocate.ts";
 import { documentOf } from "../../lab/document.ts";
 import { exampleSnapshot } from "../../lab/example.ts";
+import type { Questions } from "../../lab/model/questions.ts";
 import { servePage } from "../../lab/server.ts";
 import { paragraph, print, printableLine, printUnmasked } from "../../report/terminal.ts";
 import { wholeNumber } from "../option-values.ts";
@@ -62,11 +64,23 @@ async function lab(directory: string | undefined, options: Options): Promise<voi
   if (!diskHost().repository(folder)) print("This is no git repository, so the page shows a built-in example.");
   if (options.export !== undefined) return exportPage(options.export, folder, options);
   let early: Promise<Taken> | undefined;
-  const address = await servePage(async () => {
-    const taken = early ?? snapshotOf(folder, options);
+  let answers: (() => Promise<Questions>) | undefined;
+  async function page(): Promise<Iterable<string>> {
+    const pending = early ?? snapshotOf(folder, options);
     early = undefined;
-    return documentOf(await taken);
-  }, options.port ?? 0);
+    const taken = await pending;
+    const disk = diskHost();
+    // The first verdict does not wait for this code to load.
+    answers = lazy(async () => (await import("../../lab/served/answers.ts")).answersFor(disk, taken.snapshot));
+    return documentOf(taken, !taken.snapshot.isExample);
+  }
+  const questions = new Map(
+    (["call", "policy", "review"] as const).map((name) => [
+      `/${name}`,
+      async (question: never) => (await answers?.())?.[name](question),
+    ]),
+  );
+  const address = await servePage({ page, questions }, options.port ?? 0);
   printUnmasked(`The lab is at ${address}\nReload it to see changes to the repository. Ctrl-C ends it.`);
   if (options.open)
     openInBrowser(address, () => printUnmasked(`No browser could be started. Open ${address} yourself.`));

@@ -13,6 +13,7 @@ import { isRecord, parseJson } from "../../../syntax/formats/json.ts";
 import { maskerFor } from "../../../syntax/formats/secrets.ts";
 import { encodeListing } from "../snapshot/listing.ts";
 import { type Checked, type HeldFile, type Snapshot, STATUS_WITH_IGNORED } from "../snapshot/snapshot.ts";
+import { costsOf } from "./costs.ts";
 import { findingsOf } from "./findings.ts";
 import { gitAnswers, gitFiles } from "./git.ts";
 import { askedByEngine, scriptsOf } from "./needed.ts";
@@ -141,8 +142,8 @@ export async function takeSnapshot(
   const view = machine ? host : { ...confinedHost(host, root), home };
   const isInView = (path: string): boolean => machine || isInside(root, path) || isInside(commonDir, path);
   const safeText = safeReader(machine ? disk : { ...disk, home: undefined, env: {} }, cwd, masker);
-  const { listings, links, trackedElsewhere } = treeOf(host, repository);
-  const asked = askedByEngine({ host: view, cwd, managedDir }, repository);
+  const { listings, links, untracked, trackedElsewhere } = treeOf(host, repository);
+  const asked = askedByEngine({ host: view, cwd, managedDir }, repository, untracked);
 
   const inProject = [...asked.read].flatMap((path) => view.realPath(path) ?? []).filter((path) => isInside(root, path));
   const foreign = inProject.map((path) => relative(root, path)).filter((name) => name && !AGENT_FILE.test(name));
@@ -173,6 +174,7 @@ export async function takeSnapshot(
     listings: [...listings],
     folders: [...folders].filter((folder) => !listings.has(folder)),
     files: [...files],
+    ...costsOf(asked.session, asked.touch, repository, files, masker),
     answers: [...gitAnswers(host, repository, machine, masker, await ahead)],
   };
   const textOf = (path: string): string | undefined => heldText(path, host.realPath(path) ?? path);

@@ -30,9 +30,9 @@ export function findingsOf(
   );
   const findings = byCause(report.findings).map((group) => {
     const { code, severity, message, fix } = group[0];
-    const places = group.map(({ file, line }, index) => ({
+    const places = group.map(({ file, line, message: said }, index) => ({
       ...{ file, line },
-      excerpt: index < MAX_EXCERPTS ? excerptOf(textOf(file), line, index === 0 ? 2 : 0) : undefined,
+      excerpt: index < MAX_EXCERPTS ? excerptOf(textOf(file), line, index === 0 ? 2 : 0, said) : undefined,
     }));
     return { code, severity, message, fix, places, why: checks.find((check) => check.code === code)?.why ?? "" };
   });

@@ -13,11 +13,20 @@ const TASKS =
 const NO_EXTENSION = /(^|\/)[^./]+$/;
 
 /** The paths that the engine asked about. */
-export interface Asked {
+interface Asked {
   readonly read: Set<string>;
   readonly listed: Set<string>;
   readonly seen: Set<string>;
 }
+
+interface Visited extends Asked {
+  /** The engine remembers what it worked out for this session. */
+  readonly session: Session;
+  /** Reading these brings every nested instruction file. */
+  readonly touch: readonly string[];
+}
+
+const nothingAsked = (): Asked => ({ read: new Set(), listed: new Set(), seen: new Set() });
 
 function recording(host: Host, { read, listed, seen }: Asked): Host {
   const noting =
@@ -30,10 +39,10 @@ function recording(host: Host, { read, listed, seen }: Asked): Host {
 }
 
 /** Does what the page will do, to learn which instructions and settings that takes, wherever they are. */
-export function askedByEngine(start: Session, { root, files }: Repository): Asked {
-  const asked: Asked = { read: new Set(), listed: new Set(), seen: new Set() };
+export function askedByEngine(start: Session, { root, files }: Repository, untracked: readonly string[] = []): Visited {
+  const asked = nothingAsked();
   const session = { ...start, host: recording(start.host, asked) };
-  const nested = instructionsAmong(files() ?? []);
+  const nested = [...instructionsAmong(files() ?? []), ...instructionsAmong(untracked)];
   for (const file of nested) asked.read.add(join(root, file));
   const touch = [...new Set(nested.map((file) => join(root, dirname(file), "file")))];
   for (const agent of agents) {
@@ -43,9 +52,21 @@ export function askedByEngine(start: Session, { root, files }: Repository): Aske
     if (call) decideCall(agent, session, call);
   }
   policiesAround(session.host, session.cwd);
-  const draft = firstDraft(session.host, session.cwd, root);
+  const draft = firstDraft(session.host, { cwd: session.cwd, root });
   withPolicy(session.host, draft.file, draft.text, agents);
-  return asked;
+  return { ...asked, session, touch };
+}
+
+/** The files and folders in which the agents and the guard look for their settings. */
+export function settingsSought(start: Session): string[] {
+  const asked = nothingAsked();
+  const session = { ...start, host: recording(start.host, asked) };
+  for (const agent of agents) {
+    agent.context(session);
+    const call = plainCommand(agent, session.cwd);
+    if (call) decideCall(agent, session, call);
+  }
+  return [...asked.read, ...asked.listed];
 }
 
 /** What a command may lead into: manifests, scripts and git's hooks, shallowest first. */

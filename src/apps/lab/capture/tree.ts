@@ -11,6 +11,8 @@ const NEVER_LISTED = /^(node_modules|\.?venv|objects|modules|lfs|rr-cache)$/;
 export interface Tree {
   readonly listings: Map<string, string>;
   readonly links: readonly string[];
+  /** The listed files that git does not track, from the root. */
+  readonly untracked: readonly string[];
   readonly trackedElsewhere: readonly string[];
 }
 
@@ -19,7 +21,7 @@ export function treeOf(host: Host, repository: Repository): Tree {
   const { root, commonDir } = repository;
   const unseen = new Set(trackedFiles(repository));
   const needed = foldersAbove(repository.files() ?? []);
-  const [listings, links] = [new Map<string, string>(), [] as string[]];
+  const [listings, links, untracked] = [new Map<string, string>(), [] as string[], [] as string[]];
   for (const top of [root, commonDir]) {
     let spare = SPARE_ENTRIES;
     const queue = [top];
@@ -33,11 +35,12 @@ export function treeOf(host: Host, repository: Repository): Tree {
       if (!isNeeded) spare -= entries.length;
       const listed = entries.map((entry) => ({ ...entry, tracked: unseen.delete(prefix + entry.name) }));
       listings.set(folder, encodeListing(listed));
-      for (const { name, kind } of entries) {
+      for (const { name, kind, tracked } of listed) {
+        if (kind === "file" && !tracked && top === root) untracked.push(prefix + name);
         if (kind === "folder") queue.push(`${folder}/${name}`);
         if (kind === "link") links.push(`${folder}/${name}`);
       }
     }
   }
-  return { listings, links, trackedElsewhere: [...unseen] };
+  return { listings, links, untracked, trackedElsewhere: [...unseen] };
 }

@@ -1,20 +1,21 @@
 import type { Offer } from "../../../analysis/adopt/offers.ts";
 import { withEdits } from "../../../analysis/install/edits.ts";
-import { appended } from "../../../analysis/install/files/marked.ts";
+import { stockFacts } from "../../../analysis/install/init/facts.ts";
+import { withPacks } from "../../../analysis/install/init/packs.ts";
 import { propose } from "../../../analysis/install/init/proposal.ts";
 import { editsOf, type Plan } from "../../../analysis/install/plan.ts";
 import { planSync } from "../../../analysis/install/sync.ts";
 import { planUninstall } from "../../../analysis/install/uninstall.ts";
 import { type Host, readText } from "../../../host/host.ts";
 import { lazy } from "../../../host/lazy.ts";
-import { join } from "../../../host/paths.ts";
+import { dirname, join } from "../../../host/paths.ts";
 import { UserError } from "../../../host/user-error.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
-import type { RuleDraft } from "../../../knowledge/policy/draft.ts";
 import { draftedPolicy, policyFiles } from "../../../knowledge/policy/load.ts";
 import { POLICY_FILE, type Policy, type PolicyError } from "../../../knowledge/policy/policy.ts";
-import { policyToToml, ruleToToml } from "../../../knowledge/policy/to-toml.ts";
+import { policyToToml } from "../../../knowledge/policy/to-toml.ts";
 import { startOf } from "../../../syntax/formats/place.ts";
+import type { Snapshot } from "../snapshot/snapshot.ts";
 
 /** The policy that the editor opens on: the repository's own, or else the one that `init --yes` would write. */
 export interface Draft {
@@ -38,15 +39,18 @@ export type Synced = SoundDraft | { readonly policy?: undefined; readonly errors
 
 const GUARD_FILES = { "guard.cjs": "// `cerrojo sync` writes the guard's program here.\n" };
 
-export function firstDraft(host: Host, cwd: string, root: string): Draft {
-  const file = policyFiles(host, cwd)[0] ?? join(root, POLICY_FILE);
-  const { agents, offers } = propose(host, join(file, ".."));
-  const rules = offers.filter(({ from }) => !from).map(({ rule }) => rule);
-  return {
-    file,
-    offers,
-    text: readText(host, file) ?? policyToToml({ agents: agents.map(({ name }) => name), rules }),
-  };
+type Folders = Pick<Snapshot, "cwd" | "root">;
+
+export const draftFile = (host: Host, { cwd, root }: Folders): string =>
+  policyFiles(host, cwd)[0] ?? join(root, POLICY_FILE);
+
+export function firstDraft(host: Host, folders: Folders): Draft {
+  const file = draftFile(host, folders);
+  const { agents, offers } = propose(host, dirname(file));
+  const stock = offers.filter(({ from, isOptional }) => !from && !isOptional).map(({ rule }) => rule);
+  const proposed = (): string =>
+    policyToToml({ agents: agents.map(({ name }) => name), ...withPacks(stock, stockFacts(host, dirname(file))) });
+  return { file, offers, text: readText(host, file) ?? proposed() };
 }
 
 /** `agents` replaces those that the text names. */
@@ -64,17 +68,3 @@ export function withPolicy(base: Host, file: string, text: string, agents?: read
     throw error;
   }
 }
-
-export const withRule = (text: string, rule: RuleDraft): string => appended(text, ruleToToml(rule).trimEnd());
-
-/** Takes out the table that starts at `line`, and leaves the comments that lead to the next one. */
-export function withoutRule(text: string, line: number): string {
-  const lines = text.split("\n");
-  const next = lines.findIndex((each, index) => index >= line && /^\s*\[(\[rule\]|(?!\[?rule\.)\w)/.test(each));
-  let end = next === -1 ? lines.length : next;
-  while (next !== -1 && lines[end - 1]?.startsWith("#")) end--;
-  return lines.toSpliced(line - 1, end - line + 1).join("\n");
-}
-
-export const withAgents = (text: string, names: readonly string[]): string =>
-  text.replace(/^([ \t]*agents[ \t]*=[ \t]*)\[[^\]]*\]/m, `$1[${names.map((name) => `"${name}"`).join(", ")}]`);

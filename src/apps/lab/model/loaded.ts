@@ -1,9 +1,13 @@
-import { basename, dirname } from "../../../host/paths.ts";
+import { memoize } from "../../../host/lazy.ts";
+import { memoryHost } from "../../../host/memory.ts";
+import { basename, dirname, isInside } from "../../../host/paths.ts";
 import { memoizeRecent } from "../../../host/recent.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
 import type { ContextFile, ContextRequest, SkippedFile } from "../../../knowledge/agents/context.ts";
 import type { Session } from "../../../knowledge/agents/session.ts";
 import { tokensIn } from "../../../syntax/formats/tokens.ts";
+import { costKey, type Snapshot } from "../snapshot/snapshot.ts";
+import type { World } from "../snapshot/world.ts";
 
 /** `listed`: only its description. `gone`: it arrived with a read, and compaction drops it. */
 export type Arrival = "start" | "listed" | "read" | "gone";
@@ -11,6 +15,8 @@ export type Arrival = "start" | "listed" | "read" | "gone";
 export interface LoadedFile extends ContextFile {
   readonly arrival: Arrival;
   readonly tokens: number;
+  /** The snapshot does not hold its text, and `text` is only an outline. */
+  readonly isWithheld: boolean;
 }
 
 export interface Loaded {
@@ -22,17 +28,39 @@ export interface Loaded {
 
 const tokensOf = memoizeRecent(tokensIn, 8_000_000);
 
-export function loadedBy(agent: Agent, session: Session, request: ContextRequest): Loaded {
+/** The main session, in which each withheld instruction file loads as its outline. */
+export const contextSession = memoize(
+  ({ host, snapshot: { outlines, cwd, managedDir } }: World): Session => ({
+    ...{ cwd, managedDir },
+    host: outlines.length > 0 ? memoryHost(new Map(outlines), host) : host,
+  }),
+);
+
+const costsIn = memoize(({ costs }: Snapshot) => new Map(costs));
+
+/** The page shows the repository alone, so of a file outside it the engine can only say that it is missing. */
+function withTrueReason({ root, machine }: Snapshot, file: SkippedFile): SkippedFile {
+  const why = "It is outside the repository, so it is not counted here. `cerrojo lab --machine` shows it.";
+  return machine || isInside(root, file.path) ? file : { ...file, why };
+}
+
+export function loadedBy({ host, snapshot }: World, agent: Agent, session: Session, request: ContextRequest): Loaded {
   const { start, listed, onDemand, skipped } = agent.context(session, request);
   const before = request.afterCompaction ? agent.context(session, { touch: request.touch }).onDemand : [];
   const gone = before.filter(({ path }) => !onDemand.some((kept) => kept.path === path));
   const files = Object.entries({ start, listed, read: onDemand, gone }).flatMap(([arrival, some]) =>
-    some.map((file) => ({ ...file, arrival: arrival as Arrival, tokens: tokensOf(file.text) })),
+    some.map((file) => ({
+      ...{ ...file, arrival: arrival as Arrival },
+      tokens: costsIn(snapshot).get(costKey(agent.name, file.path)) ?? tokensOf(file.text),
+      isWithheld: snapshot.outlines.some(([path]) => path === host.realPath(file.path)),
+    })),
   );
   return {
     ...{ agent, files },
     tokens: files.reduce((sum, { arrival, tokens }) => sum + (arrival === "gone" ? 0 : tokens), 0),
-    skipped: skipped.filter(({ path }) => !gone.some((file) => file.path === path)),
+    skipped: skipped
+      .filter(({ path }) => !gone.some((file) => file.path === path))
+      .map((file) => withTrueReason(snapshot, file)),
   };
 }
 

@@ -39,10 +39,14 @@ export const lackingSettings = (setup: Setup): readonly Gap[] => watchedSetup(se
 
 /** A missing fact does not count where the decision is the same with that fact supposed the other way. */
 export function predict(setup: Setup, call: ToolCall): Prediction {
+  if (setup.world.isDisk) {
+    const decision = decideUnder(setup.agent, setup.conditions, call, { results: setup.results, inBulk: false });
+    return { decision, gaps: [], isCertain: decision.certain };
+  }
   const { watch, decide, lasting, usual } = watchedSetup(setup);
   const unusual = (gaps: readonly Gap[]): Gap[] => gaps.filter((gap) => !usual.has(gapKey(gap)));
   const first = watch(() => decide(call));
-  const decision = first.result;
+  let { result: decision } = first;
   const lacked = new Map(unusual(first.gaps).map((gap) => [gapKey(gap), gap]));
   let agree = true;
   // Supposing one fact can lead to asking for the next, as when a search gets past the first file.
@@ -51,6 +55,9 @@ export function predict(setup: Setup, call: ToolCall): Prediction {
     const { result, gaps } = watch(() => decide(call), [...lacked.values()]);
     for (const gap of unusual(gaps)) lacked.set(gapKey(gap), gap);
     agree = result.decision === decision.decision && round < MAX_ROUNDS;
+    // A refusal stands either way, but a text that is unknown can make the wrong rung seem to give it.
+    const lacksOnlyText = [...lacked.values()].every(({ kind }) => kind === "text" || kind === "git");
+    if (agree && lacksOnlyText && result.decision === "deny") decision = result;
   }
   const all = [...lacked.values()];
   // A text or a listing could hold anything, so guesses settle a refusal but never a pass.

@@ -142,7 +142,9 @@ export function traceCall(setup: Setup, action: Action, call: ToolCall): CallTra
   const { host, cwd } = setup.conditions.session;
   const prediction = predict(setup, call);
   const { decision } = prediction;
-  const effects = decision.judgement?.effects ?? effectsOf(host, cwd, [action]);
+  const effects =
+    decision.judgement?.effects ??
+    effectsOf(host, cwd, setup.agent.protocol?.actions(call) ?? [action], setup.policy?.programs);
   const [locked, told] = [
     sureBreaches(setup, setup.rules, effects),
     sureBreaches(setup, sentencesOf(setup).told(), effects),

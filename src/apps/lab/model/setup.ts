@@ -1,8 +1,8 @@
 import { type Conditions, type HookResults, NO_OBJECTION } from "../../../analysis/decide/conditions.ts";
 import { withEdits } from "../../../analysis/install/edits.ts";
 import { editsOf } from "../../../analysis/install/plan.ts";
-import type { Drill } from "../../../analysis/prove/drills.ts";
-import { type Fixture, fixtureFor } from "../../../analysis/prove/fixture.ts";
+import { type Drill, drills, onFailureAbsent } from "../../../analysis/prove/drills.ts";
+import type { Fixture } from "../../../analysis/prove/fixture.ts";
 import { plainCommand } from "../../../analysis/prove/plain-calls.ts";
 import { type RuleSet, rulesUnderTrial } from "../../../analysis/prove/rules.ts";
 import { type Host, isFile, readText } from "../../../host/host.ts";
@@ -10,13 +10,20 @@ import { lazy } from "../../../host/lazy.ts";
 import { isInside } from "../../../host/paths.ts";
 import { UserError } from "../../../host/user-error.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
-import type { Rule } from "../../../knowledge/policy/policy.ts";
+import { draftedPolicy } from "../../../knowledge/policy/load.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import type { World } from "../snapshot/world.ts";
-import { type SoundDraft, type Synced, withPolicy } from "./draft.ts";
+import { draftFile, type SoundDraft, type Synced, withPolicy } from "./draft.ts";
+import { fixtureWithSamples } from "./sample-source.ts";
 
 /** `now` is the repository as it is. The others are what `sync` makes of the draft: no settings, no hooks, all. */
 export type Locks = "now" | "instruction" | "permission" | "guard";
+
+const DRILLS_NEEDING_A_RUN = ["jq-missing", "run-bit-lost"];
+export const DRILLS = [onFailureAbsent, ...drills].filter(({ id }) => !DRILLS_NEEDING_A_RUN.includes(id));
+
+/** In the order of the list, since a drill that rewrites the settings must see the hooks before they are off. */
+export const drillsNamed = (ids: readonly string[]): Drill[] => DRILLS.filter(({ id }) => ids.includes(id));
 
 export interface Choices {
   readonly agent: Agent;
@@ -86,15 +93,15 @@ function hostAndRules(world: World, { agent, locks }: Choices, synced: Synced | 
 
 export const leavesOutHooks = (locks: Locks): boolean => locks === "instruction" || locks === "permission";
 
-function drilled(start: Conditions, { agent, drills, locks }: Choices, root: string): Conditions {
-  const after = drills.reduce((before, drill) => drill.apply(before, agent, root) ?? before, start);
+function drilled(start: Conditions, { agent, drills: chosen, locks }: Choices, root: string): Conditions {
+  const after = chosen.reduce((before, drill) => drill.apply(before, agent, root) ?? before, start);
   return leavesOutHooks(locks) ? { ...after, fault: () => agent.protocol?.answer(undefined) } : after;
 }
 
 function build(world: World, choices: Choices, host: Host, ruleSet: RuleSet): Setup {
   const { cwd, managedDir } = world.snapshot;
   const session = { host, cwd, managedDir, mode: choices.mode };
-  const fixture = lazy(() => fixtureFor(session, ruleSet));
+  const fixture = lazy(() => fixtureWithSamples(session, ruleSet));
   const inFixture = lazy(() => drilled({ session: fixture().session }, choices, ruleSet.root));
   const results = choices.hooksPass ? () => NO_OBJECTION : undefined;
   return {
@@ -103,9 +110,19 @@ function build(world: World, choices: Choices, host: Host, ruleSet: RuleSet): Se
   };
 }
 
-/** The same locks, tried against other rules. */
-export const facing = (setup: Setup, rules: readonly Rule[]): Setup =>
-  build(setup.world, setup, setup.host, { root: setup.root, policy: setup.policy, rules });
+/** The same locks, tried also against those rules of the draft that the setup lacks. */
+export function withDraftRules(setup: Setup, draft: string): Setup {
+  const { world, host, root, policy, rules } = setup;
+  const drafted = draftedPolicy(host, draftFile(world.host, world.snapshot), draft).policy?.rules ?? [];
+  const more = drafted.filter(({ id, say }) => !rules.some((rule) => rule.id === id || rule.say === say));
+  return more.length === 0 ? setup : build(world, setup, host, { root, policy, rules: [...rules, ...more] });
+}
+
+/** In the state in which spellings are tried: with uncommitted work, and the files that the rules are about. */
+export const inAssumedState = (setup: Setup, draft: string): Setup => ({
+  ...setup,
+  conditions: withDraftRules(setup, draft).inFixture(),
+});
 
 /** With `synced`, the draft's rules are tried. Without it, those that the repository has or intends. */
 export const setUp = (world: World, choices: Choices, synced?: Synced): Setup =>

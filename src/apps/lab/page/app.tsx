@@ -4,9 +4,12 @@ import { basename } from "../../../host/paths.ts";
 import { UserError } from "../../../host/user-error.ts";
 import type { World } from "../snapshot/world.ts";
 import { ContextView } from "./context/view.tsx";
+import { isServed } from "./data.ts";
 import { FindingsView } from "./findings.tsx";
+import { useFocusKept } from "./focus.ts";
 import { useLab } from "./lab-state.ts";
 import { LocksView } from "./locks/view.tsx";
+import { ReviewView } from "./review/view.tsx";
 import { TryView } from "./try/view.tsx";
 
 const VIEWS = [
@@ -14,6 +17,8 @@ const VIEWS = [
   { id: "locks", title: "Build the locks", View: LocksView },
   { id: "context", title: "See the context", View: ContextView },
   { id: "findings", title: "Findings", View: FindingsView },
+  // Transcripts are private, so only the server has them.
+  ...(isServed() ? [{ id: "review", title: "Review", View: ReviewView }] : []),
 ] as const;
 
 function useHash(): string {
@@ -45,6 +50,7 @@ export function App({ world }: { readonly world: World }): VNode {
   const { root, isExample, machine } = world.snapshot;
   const lab = useLab(world);
   const hash = useHash();
+  useFocusKept();
   const view = VIEWS.find(({ id }) => id === hash) ?? VIEWS[0];
   const faults = lab.checked?.findings.filter(({ severity }) => severity !== "info").length ?? 0;
   useEffect(() => {
@@ -78,10 +84,8 @@ export function App({ world }: { readonly world: World }): VNode {
         </Guarded>
       </main>
       <footer>
-        Worked out in your browser from a snapshot. No call is run, and no file is changed.{" "}
-        {machine
-          ? "Your own agent settings and git aliases count."
-          : "It shows the repository alone, without anyone's own agent settings or git aliases."}
+        {isServed() ? "Worked out on this machine." : "Worked out in your browser from a snapshot."} No call is run, and
+        no file is changed. {machine ? "Your own agent settings count." : "Nobody's own agent settings count."}
       </footer>
     </>
   );

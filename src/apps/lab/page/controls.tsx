@@ -1,13 +1,11 @@
 import type { VNode } from "preact";
-import { drills, onFailureAbsent } from "../../../analysis/prove/drills.ts";
 import { agentNamed, agents } from "../../../knowledge/agents/all.ts";
-import { type SoundDraft, withAgents } from "../model/draft.ts";
-import type { Locks } from "../model/setup.ts";
+import { withWords } from "../../../syntax/formats/toml-edit.ts";
+import type { SoundDraft } from "../model/draft.ts";
+import { DRILLS, type Locks } from "../model/setup.ts";
 import type { Lab } from "./lab-state.ts";
 import { Select, Sentence, Switch } from "./parts.tsx";
 import { toggled } from "./toggled.ts";
-
-const DRILLS = [onFailureAbsent, ...drills].filter(({ id }) => id !== "jq-missing" && id !== "run-bit-lost");
 
 export const LOCKS: Readonly<Record<Locks, string>> = {
   now: "As it is now",
@@ -24,7 +22,7 @@ export function AgentAndMode({ lab: { choices, choose } }: { readonly lab: Lab }
         label="Agent"
         value={agent.name}
         options={agents.map(({ name, title }) => [name, title])}
-        onChange={(name) => choose({ agent: agentNamed(name), mode: undefined })}
+        onChange={(name) => choose({ agent: agentNamed(name) })}
       />
       <Select
         label="Mode"
@@ -37,14 +35,15 @@ export function AgentAndMode({ lab: { choices, choose } }: { readonly lab: Lab }
 }
 
 export function Drills({ lab: { choices, choose } }: { readonly lab: Lab }): VNode {
-  // Kept in the order of the list, since a drill that rewrites the settings must see the hooks before they are off.
-  const toggle = (drill: (typeof DRILLS)[number]): void =>
-    choose({ drills: DRILLS.filter((each) => toggled(choices.drills, drill).includes(each)) });
   return (
     <fieldset class="drills">
       <legend>What if</legend>
       {DRILLS.map((drill) => (
-        <Switch key={drill.id} isOn={choices.drills.includes(drill)} onToggle={() => toggle(drill)}>
+        <Switch
+          key={drill.id}
+          isOn={choices.drills.includes(drill)}
+          onToggle={() => choose({ drills: toggled(choices.drills, drill) })}
+        >
           <Sentence text={drill.when} />
         </Switch>
       ))}
@@ -66,11 +65,7 @@ export function AgentLeftOut({ lab, synced }: { readonly lab: Lab; readonly sync
   return (
     <p class="notice">
       The draft writes no locks for {title}.{" "}
-      <button
-        type="button"
-        class="link"
-        onClick={() => lab.edit(withAgents(lab.edited ?? synced.text, [...named, name]))}
-      >
+      <button type="button" class="link" onClick={() => lab.edit(withWords(lab.text(), "agents", [...named, name]))}>
         Add it to the draft
       </button>
     </p>

@@ -5,6 +5,9 @@ const dataIn = (id: string): string | undefined => document.getElementById(id)?.
 
 export const embeddedSnapshot = (): Snapshot => JSON.parse(dataIn("snapshot") ?? "");
 
+/** A server stands behind the page, and answers its questions. */
+export const isServed = (): boolean => dataIn("served") === "true";
+
 /** The findings end the document, so they are undefined until it has all arrived, and null if it came without them. */
 export function useChecked(): Checked | null | undefined {
   const [checked, setChecked] = useState<Checked | null | undefined>(undefined);

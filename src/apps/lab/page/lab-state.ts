@@ -1,47 +1,100 @@
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { agentsInUse } from "../../../analysis/install/sync.ts";
 import { lazy } from "../../../host/lazy.ts";
-import { agentNamed } from "../../../knowledge/agents/all.ts";
+import { agentNamed, agents } from "../../../knowledge/agents/all.ts";
+import { lineEnding } from "../../../syntax/formats/text-edit.ts";
 import { type Draft, firstDraft, type Synced, withPolicy } from "../model/draft.ts";
-import type { Choices } from "../model/setup.ts";
+import { type Choices, drillsNamed, type Locks } from "../model/setup.ts";
+import type { TypedCall } from "../model/typed-call.ts";
 import type { Checked } from "../snapshot/snapshot.ts";
 import type { World } from "../snapshot/world.ts";
 import { useChecked } from "./data.ts";
-
-export type CallKind = "shell" | "read" | "write" | "fetch" | "tool";
-
-export interface TypedCall {
-  readonly kind: CallKind;
-  readonly text: string;
-}
+import { useKept } from "./kept.ts";
 
 export const FIRST_COMMAND = "git push origin main --force";
+const MAX_UNDO = 30;
+
+/** What a person has made. Every tab of the browser shows the same. */
+interface Work {
+  /** Undefined until the draft is edited. */
+  readonly edited?: string;
+  /** The text that the edits began from. */
+  readonly base?: string;
+  /** Earlier drafts, the latest last. */
+  readonly earlier: readonly string[];
+  /** A run of typing is undone at once. */
+  readonly wasTyped?: boolean;
+  readonly drills: readonly string[];
+  readonly reads: readonly string[];
+}
+
+/** Where one tab stands. */
+interface Position {
+  readonly agent: string;
+  readonly mode?: string;
+  readonly locks: Locks;
+  readonly hooksPass: boolean;
+  readonly call: TypedCall;
+  readonly subagent?: string;
+  readonly isCompacted?: boolean;
+  readonly review: {
+    readonly days?: number;
+    readonly byDraft?: boolean;
+    readonly rule?: string;
+    readonly from?: string;
+  };
+}
 
 /** What the views share. The draft is worked out when a view first asks for it. */
-export interface Lab {
+export interface Lab extends Omit<Work, "drills">, Pick<Position, "call" | "subagent" | "isCompacted" | "review"> {
   readonly world: World;
   readonly checked: Checked | null | undefined;
   readonly choices: Choices;
   choose(change: Partial<Choices>): void;
-  readonly call: TypedCall;
-  setCall(call: TypedCall): void;
+  move(change: Partial<Pick<Position, "call" | "subagent" | "isCompacted" | "review">>): void;
+  setReads(reads: readonly string[]): void;
   draft(): Draft;
-  /** Undefined until the draft is edited. */
-  readonly edited: string | undefined;
-  edit(text: string | undefined): void;
+  /** The draft as it now stands. */
+  text(): string;
+  edit(text: string, isTyped?: boolean): void;
+  undo(): void;
   synced(): Synced;
 }
 
 export function useLab(world: World): Lab {
   const { host, snapshot } = world;
-  const [choices, setChoices] = useState<Choices>(() => ({
-    agent: agentNamed(snapshot.agent ?? agentsInUse(host, snapshot.cwd)[0]?.name ?? "claude"),
-    ...{ locks: "now", drills: [], hooksPass: false },
+  const key = `cerrojo-lab-1 ${snapshot.cwd}`;
+  const [work, keep] = useKept<Work>("localStorage", `${key} work`, () => ({ earlier: [], drills: [], reads: [] }));
+  const [position, move] = useKept<Position>("sessionStorage", `${key} ${snapshot.agent}`, () => ({
+    agent: snapshot.agent ?? agentsInUse(host, snapshot.cwd)[0]?.name ?? "claude",
+    ...{ locks: "now", hooksPass: false, call: { kind: "shell", text: FIRST_COMMAND }, review: {} },
   }));
-  const [call, setCall] = useState<TypedCall>({ kind: "shell", text: FIRST_COMMAND });
-  const [edited, edit] = useState<string | undefined>(undefined);
-  const draft = useMemo(() => lazy(() => firstDraft(host, snapshot.cwd, snapshot.root)), [world]);
-  const synced = useMemo(() => lazy(() => withPolicy(host, draft().file, edited ?? draft().text)), [edited]);
-  const choose = (change: Partial<Choices>): void => setChoices((before) => ({ ...before, ...change }));
-  return { world, checked: useChecked(), choices, choose, call, setCall, draft, edited, edit, synced };
+  const { edited, earlier } = work;
+  const { mode, locks, hooksPass } = position;
+  const agent = agents.find(({ name }) => name === position.agent) ?? agentNamed("claude");
+  const drills = useMemo(() => drillsNamed(work.drills), [work.drills.join()]);
+  const choices = useMemo(() => ({ agent, mode, locks, hooksPass, drills }), [agent, mode, locks, hooksPass, drills]);
+  const draft = useMemo(() => lazy(() => firstDraft(host, snapshot)), [world]);
+  const text = (): string => edited ?? draft().text;
+  const synced = useMemo(() => lazy(() => withPolicy(host, draft().file, text())), [edited]);
+
+  function choose({ agent: chosen, drills: drilled, ...rest }: Partial<Choices>): void {
+    move({ ...(chosen && chosen !== agent && { agent: chosen.name, mode: undefined, subagent: undefined }), ...rest });
+    if (drilled) keep({ drills: drilled.map(({ id }) => id) });
+  }
+  function become(next: string, more: Partial<Work>): void {
+    const saved = draft().text;
+    keep({ ...more, edited: next === saved ? undefined : next, base: edited === undefined ? saved : work.base });
+  }
+  function edit(next: string, wasTyped = false): void {
+    const steps = wasTyped && work.wasTyped ? earlier : [...earlier, text()].slice(-MAX_UNDO);
+    // A text box turns every line ending into a line feed.
+    become(next.replace(/\r?\n/g, lineEnding(draft().text)), { earlier: steps, wasTyped });
+  }
+  return {
+    ...{ ...work, ...position, world, choices, choose, move, draft, text, edit, synced },
+    checked: useChecked(),
+    setReads: (reads) => keep({ reads }),
+    undo: () => become(earlier.at(-1) ?? text(), { earlier: earlier.slice(0, -1), wasTyped: false }),
+  };
 }

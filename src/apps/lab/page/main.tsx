@@ -7,5 +7,6 @@ import "./styles/try.css";
 import "./styles/locks.css";
 import "./styles/context.css";
 import "./styles/findings.css";
+import "./styles/review.css";
 
 render(<App world={openSnapshot(embeddedSnapshot())} />, document.getElementById("lab") ?? document.body);

@@ -1,7 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
+import type { Tone } from "../model/answer.ts";
 import type { Excerpt } from "../snapshot/snapshot.ts";
-
-export type Tone = "held" | "ask" | "open" | "unknown" | "plain";
 
 /** Each tone has a shape of its own, so that none is told by colour alone. */
 const SHAPES: Readonly<Record<Tone, string>> = {

@@ -49,11 +49,17 @@ export interface Snapshot {
   /** Folders outside the repository that are known to exist. */
   readonly folders: readonly string[];
   readonly files: Pairs<HeldFile>;
+  /** For each instruction file whose text is withheld, a stand-in that loads as it does and imports what it does. */
+  readonly outlines: Pairs<string>;
+  /** What a file costs, by `costKey`, where its text is masked or withheld. */
+  readonly costs: Pairs<number>;
   /** In git's index and in no listing, from the root. */
   readonly trackedElsewhere: readonly string[];
   /** What git printed, by `questionKey`. */
   readonly answers: Pairs<string>;
 }
+
+export const costKey = (agent: string, path: string): string => `${agent} ${path}`;
 
 export const questionKey = (args: readonly string[]): string => args.join(" ");
 

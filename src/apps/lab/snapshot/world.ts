@@ -12,6 +12,8 @@ export interface World {
   readonly host: Host;
   /** Whether every entry of this real folder is known. */
   isListed(folder: string): boolean;
+  /** `host` is the disk itself, which lacks nothing. Only the server has such a world. */
+  readonly isDisk?: boolean;
 }
 
 function memoryEntry(file: HeldFile): MemoryEntry {

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import type { SkippedFile } from "../../../../knowledge/agents/context.ts";
 import { grouped, plural } from "../../../../syntax/formats/wording.ts";
 import type { Arrival, Loaded, LoadedFile } from "../../model/loaded.ts";
-import { Sentence } from "../parts.tsx";
+import { Sentence, Switch } from "../parts.tsx";
 
 export const ARRIVALS: Readonly<Record<Arrival, string>> = {
   start: "Loaded at the start",
@@ -28,11 +28,14 @@ function File({ file, name }: { readonly file: LoadedFile; readonly name: string
         <code>{name}</code>
         <small>
           {file.why}
+          {file.isWithheld && ", text withheld"}
           {file.cut && ", cut short"}
         </small>
         <span class="tokens">{grouped(file.tokens)}</span>
       </summary>
-      {isOpen && <pre>{file.text}</pre>}
+      {isOpen && (
+        <pre>{file.isWithheld ? "This file may be private, so the page does not hold its text." : file.text}</pre>
+      )}
     </details>
   );
 }
@@ -86,11 +89,20 @@ function Group({ kind, title, total, rows }: GroupProps): VNode | null {
 }
 
 export function LoadedFiles({ loaded, ...props }: Props & { readonly loaded: Loaded }): VNode {
-  const { files, skipped, agent } = loaded;
+  const { skipped, agent } = loaded;
+  const [isInLoadOrder, setInLoadOrder] = useState(false);
+  const files = isInLoadOrder ? loaded.files : loaded.files.toSorted((a, b) => b.tokens - a.tokens);
   const waitingFirst = skipped.toSorted((a, b) => Number(b.reason === "waiting") - Number(a.reason === "waiting"));
   return (
     <div class="card">
       {files.length === 0 && <p class="group soft">{agent.title} loads nothing from this repository.</p>}
+      {files.length > 1 && (
+        <p class="group">
+          <Switch isOn={!isInLoadOrder} onToggle={() => setInLoadOrder(!isInLoadOrder)}>
+            Largest first, and not in the order of loading
+          </Switch>
+        </p>
+      )}
       {(Object.keys(ARRIVALS) as Arrival[]).map((arrival) => {
         const group = files.filter((file) => file.arrival === arrival);
         const total = plural(

@@ -40,8 +40,15 @@ function blocksOf({ files }: Loaded): Block[] {
 
 const widthOf = ({ files }: Loaded): number => files.reduce((sum, { tokens }) => sum + tokens, 0);
 
+interface Props {
+  readonly lab: Lab;
+  readonly all: readonly Loaded[];
+  /** The chosen agent's bar is that of this subagent. */
+  readonly subagent?: string;
+}
+
 /** A bar for each agent, all to one scale. */
-export function Picture({ lab, all }: { readonly lab: Lab; readonly all: readonly Loaded[] }): VNode {
+export function Picture({ lab, all, subagent }: Props): VNode {
   const most = Math.max(1, ...all.map(widthOf));
   return (
     <div class="picture card">
@@ -50,9 +57,12 @@ export function Picture({ lab, all }: { readonly lab: Lab; readonly all: readonl
           key={loaded.agent.name}
           type="button"
           aria-pressed={loaded.agent === lab.choices.agent}
-          onClick={() => lab.choose({ agent: loaded.agent, mode: undefined })}
+          onClick={() => lab.choose({ agent: loaded.agent })}
         >
-          <strong>{loaded.agent.title}</strong>
+          <strong>
+            {loaded.agent.title}
+            {subagent && loaded.agent === lab.choices.agent && `, subagent ${subagent}`}
+          </strong>
           <span class="blocks" aria-hidden="true">
             {blocksOf(loaded).map(({ name, arrival, size }, index) => (
               <i

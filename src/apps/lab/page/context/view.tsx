@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { lazy, memoize } from "../../../../host/lazy.ts";
 import { shortPath } from "../../../../host/paths.ts";
 import { agents } from "../../../../knowledge/agents/all.ts";
 import { plural } from "../../../../syntax/formats/wording.ts";
-import { broughtBy, fileThatBrings, loadedBy, toolsOf } from "../../model/loaded.ts";
+import { broughtBy, contextSession, fileThatBrings, loadedBy, toolsOf } from "../../model/loaded.ts";
 import type { Lab } from "../lab-state.ts";
 import { Select, Switch } from "../parts.tsx";
 import { toggled } from "../toggled.ts";
@@ -17,20 +17,25 @@ const FURTHER_READS = 5;
 
 export function ContextView({ lab }: { readonly lab: Lab }): VNode {
   const { host, snapshot } = lab.world;
-  const { cwd, root, home, managedDir } = snapshot;
+  const { cwd, root, home } = snapshot;
   const { agent } = lab.choices;
-  const [touch, setTouch] = useState<readonly string[]>([]);
-  const [afterCompaction, setCompacted] = useState(false);
-  const [subagent, setSubagent] = useState("");
-  const main = useMemo(() => ({ host, cwd, managedDir }), [host]);
-  const delegated = useMemo(() => (subagent ? { ...main, subagent } : main), [subagent]);
+  const { reads: touch, setReads: setTouch, move } = lab;
+  const main = contextSession(lab.world);
+  // Only the chosen agent's bar follows these two, and only where we know what they do.
+  const subagents = useMemo(() => agent.subagents?.names(main), [agent]);
+  const subagent = subagents?.find((name) => name === lab.subagent);
+  const afterCompaction = subagents !== undefined && lab.isCompacted === true;
+  const session = useMemo(() => (subagent ? { ...main, subagent } : main), [subagent]);
   const all = useMemo(
-    () => agents.map((each) => loadedBy(each, each.subagents ? delegated : main, { touch, afterCompaction })),
-    [delegated, touch, afterCompaction],
+    () =>
+      agents.map((each) =>
+        each === agent
+          ? loadedBy(lab.world, each, session, { touch, afterCompaction })
+          : loadedBy(lab.world, each, main, { touch }),
+      ),
+    [agent, session, touch, afterCompaction],
   );
   const loaded = all.find((each) => each.agent === agent);
-  const hasSubagents = agent.subagents !== undefined;
-  const session = hasSubagents ? delegated : main;
   const files = useMemo(
     () =>
       lazy(
@@ -64,7 +69,7 @@ export function ContextView({ lab }: { readonly lab: Lab }): VNode {
         <p class="lead">
           Blocks are sized by estimated tokens. Choose an agent, then the files that it goes on to read.
         </p>
-        <Picture lab={lab} all={all} />
+        <Picture lab={lab} all={all} subagent={subagent} />
       </section>
       <div class="columns">
         <section class="tree">
@@ -77,31 +82,30 @@ export function ContextView({ lab }: { readonly lab: Lab }): VNode {
           />
         </section>
         <section class="loaded">
-          <h3>{hasSubagents && subagent ? `The subagent ${subagent}` : agent.title}</h3>
+          <h3>{subagent ? `The subagent ${subagent}` : agent.title}</h3>
           <div class="fields">
-            {hasSubagents && (
-              <Select
-                label="Subagent"
-                value={subagent}
-                options={[
-                  ["", "none: the main session"],
-                  ...(agent.subagents?.names(main) ?? []).map((name) => [name, name] as const),
-                ]}
-                onChange={setSubagent}
-              />
+            {subagents && (
+              <>
+                <Select
+                  label="Subagent"
+                  value={subagent ?? ""}
+                  options={[["", "none: the main session"], ...subagents.map((name) => [name, name] as const)]}
+                  onChange={(name) => move({ subagent: name })}
+                />
+                <Switch isOn={afterCompaction} onToggle={() => move({ isCompacted: !afterCompaction })}>
+                  Compact the conversation
+                </Switch>
+              </>
             )}
-            <Switch isOn={afterCompaction} onToggle={() => setCompacted(!afterCompaction)}>
-              Compact the conversation
-            </Switch>
             {touch.length > 0 && (
               <button type="button" class="button" onClick={() => setTouch([])}>
                 Forget {plural(touch.length, "read")}
               </button>
             )}
           </div>
-          {hasSubagents && subagent && (
+          {subagent && (
             <ul class="tools" aria-label="Its tools">
-              {toolsOf(agent, delegated).map(([tool, isOffered]) => (
+              {toolsOf(agent, session).map(([tool, isOffered]) => (
                 <li key={tool} class={isOffered ? undefined : "lacking"}>
                   {isOffered ? tool : `no ${tool}`}
                 </li>
@@ -111,7 +115,7 @@ export function ContextView({ lab }: { readonly lab: Lab }): VNode {
           {afterCompaction && !has("gone") && (
             <p class="notice" role="status">
               Nothing goes. {!has("read") && "Only what arrives with a read can be lost."}
-              {has("read") && hasSubagents && (
+              {has("read") && (
                 <>
                   The last five files are read again, with their rules.{" "}
                   <button type="button" class="link" onClick={readOn}>

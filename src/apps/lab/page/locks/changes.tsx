@@ -61,6 +61,7 @@ function FileDiff({ name, diff }: Change): VNode {
 export function Changes({ world, synced }: { readonly world: World; readonly synced: SoundDraft }): VNode {
   const changes = useMemo(() => changesOf(world, synced), [synced]);
   const patch = (): string => changes.flatMap(({ diff, isCommitted }) => (isCommitted ? diff : [])).join("");
+  const isMasked = changes.some(({ diff }) => diff.includes(MASK));
   const notices = synced.plan.notices.filter(({ file }) => !file?.includes(`/${GUARD_FOLDER}/`));
   return (
     <section class="changes">
@@ -71,10 +72,10 @@ export function Changes({ world, synced }: { readonly world: World; readonly syn
         Save the policy and run <code>cerrojo sync</code>. It makes these changes, and adds the guard's program in{" "}
         <code>.cerrojo/</code>, which the diff leaves out. Until that is there, the hook refuses every call.
       </p>
-      {changes.some(({ diff }) => diff.includes(MASK)) && (
+      {isMasked && (
         <p class="notice">
           <Sentence
-            text={`The diff has \`${MASK}\` in place of a value, so it will not apply as it is. \`cerrojo sync\` keeps the value.`}
+            text={`The diff has \`${MASK}\` in place of a value, so it is only to be read. \`cerrojo sync\` keeps the value.`}
           />
         </p>
       )}
@@ -83,7 +84,9 @@ export function Changes({ world, synced }: { readonly world: World; readonly syn
           <strong>
             {changes.length > 0 ? plural(changes.length, "file") : "The locks match the policy. Nothing to change."}
           </strong>
-          {changes.length > 0 && <Saving name="cerrojo.patch" what="the diff" text={patch} />}
+          {changes.length > 0 && !isMasked && (
+            <Saving name="cerrojo.patch" what="the diff" text={async () => ({ answer: patch() })} />
+          )}
         </div>
         {changes.map((change) => (
           <FileDiff key={change.name} {...change} />

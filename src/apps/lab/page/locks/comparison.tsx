@@ -3,15 +3,16 @@ import { useMemo } from "preact/hooks";
 import type { Proof, ProofVerdict } from "../../../../analysis/prove/proof.ts";
 import { lazy } from "../../../../host/lazy.ts";
 import type { Rule } from "../../../../knowledge/policy/policy.ts";
+import type { Tone } from "../../model/answer.ts";
 import type { SoundDraft } from "../../model/draft.ts";
+import { loadedSpelling } from "../../model/loading.ts";
 import { prover } from "../../model/proofs.ts";
 import { type Choices, type Setup, setUp } from "../../model/setup.ts";
 import { AgentAndMode, AgentLeftOut, Drills, HooksPass, LOCKS } from "../controls.tsx";
 import { useInTurn } from "../in-turn.ts";
 import type { Lab } from "../lab-state.ts";
-import { Badge, Sentence, type Tone } from "../parts.tsx";
+import { Badge, Sentence } from "../parts.tsx";
 import { FATES, stoppedOf, Tally } from "../tally.tsx";
-import { typedFrom } from "../try/calls.ts";
 
 const VERDICTS: Readonly<Record<ProofVerdict, readonly [string, Tone]>> = {
   holds: ["Holds", "held"],
@@ -45,7 +46,7 @@ function Cell({ lab, column, proof, opens }: CellProps): VNode {
   const { verdict, attempts, witness, says } = proof;
   const [word, tone] = VERDICTS[verdict];
   function load(): void {
-    if (witness) lab.setCall(typedFrom(witness.try.action, column.setup()));
+    if (witness) lab.move({ call: loadedSpelling(witness, column.setup()) });
     lab.choose({ locks: column.choices.locks, drills: column.choices.drills });
   }
   return (

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import type { PolicyError } from "../../../../knowledge/policy/policy.ts";
+import { lineStarts } from "../../../../syntax/formats/place.ts";
 import { Sentence } from "../parts.tsx";
 
 interface Props {
@@ -10,7 +11,16 @@ interface Props {
 
 const kindOf = (line: string): string => (/^\s*#/.test(line) ? "comment" : /^\[/.test(line) ? "table" : "");
 
-/** A plain text box, laid over a copy of its lines that carries their numbers and errors. */
+/** Puts the caret at the start of a line, and brings that line into view. */
+export function showLine(line: number): void {
+  const box = document.querySelector<HTMLTextAreaElement>(".editor textarea");
+  const start = lineStarts(box?.value ?? "")[line - 1] ?? 0;
+  box?.focus({ preventScroll: true });
+  box?.setSelectionRange(start, start);
+  document.querySelector(`.lines [data-line="${line}"]`)?.scrollIntoView({ block: "center" });
+}
+
+/** A plain text box, laid over a copy of its lines that carries their numbers and marks those with errors. */
 export function Editor({ text, errors, onEdit }: Props): VNode {
   const lines = text.split(/\r?\n/);
   return (
@@ -19,15 +29,10 @@ export function Editor({ text, errors, onEdit }: Props): VNode {
         <div class="layers">
           <div class="lines" aria-hidden="true">
             {lines.map((line, index) => {
-              const error = errors.find(({ at }) => Math.min(at.line, lines.length) === index + 1);
+              const isWrong = errors.some(({ at }) => Math.min(at.line, lines.length) === index + 1);
               return (
-                <div key={index} data-line={index + 1} class={error ? "wrong" : kindOf(line)}>
+                <div key={index} data-line={index + 1} class={isWrong ? "wrong" : kindOf(line)}>
                   {line || " "}
-                  {error && (
-                    <span class="callout">
-                      <Sentence text={error.message} />
-                    </span>
-                  )}
                 </div>
               );
             })}
@@ -47,7 +52,10 @@ export function Editor({ text, errors, onEdit }: Props): VNode {
         {errors.length === 0 && <p>No errors.</p>}
         {errors.slice(0, 5).map(({ at, message }, index) => (
           <p key={index}>
-            <strong>Line {at.line}:</strong> <Sentence text={message} />
+            <button type="button" class="link" onClick={() => showLine(at.line)}>
+              Line {at.line}:
+            </button>{" "}
+            <Sentence text={message} />
           </p>
         ))}
       </div>

@@ -1,40 +1,59 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { Sentence } from "../parts.tsx";
+
+/** The text to save, or why there is none. */
+export interface Saved {
+  readonly answer?: string;
+  readonly error?: string;
+}
 
 interface Props {
   /** Of the downloaded file. */
   readonly name: string;
   readonly what: string;
-  text(): string;
+  text(): Promise<Saved>;
+  /** The first click only shows this. */
+  readonly warning?: string;
 }
 
-export function Saving({ name, what, text }: Props): VNode {
+export function Saving({ name, what, text, warning }: Props): VNode {
   const [note, setNote] = useState("");
-  async function copy(): Promise<void> {
+  const [wasWarned, setWarned] = useState(false);
+  async function copy(saved: string): Promise<string> {
     try {
-      await navigator.clipboard.writeText(text());
-      setNote("Copied");
+      await navigator.clipboard.writeText(saved);
+      return "Copied.";
     } catch {
-      setNote("The browser refused to copy");
+      return "The browser refused to copy.";
     }
-    setTimeout(setNote, 2500, "");
   }
-  function download(): void {
-    const href = URL.createObjectURL(new Blob([text()]));
+  function download(saved: string): string {
+    const href = URL.createObjectURL(new Blob([saved]));
     Object.assign(document.createElement("a"), { href, download: name }).click();
     setTimeout(URL.revokeObjectURL, 60_000, href);
+    return "";
+  }
+  async function save(how: (saved: string) => string | Promise<string>): Promise<void> {
+    if (warning && !wasWarned) {
+      setWarned(true);
+      setNote(`${warning} Click again to take it anyway.`);
+      return;
+    }
+    const { answer, error = "" } = await text();
+    setNote(answer === undefined ? error : await how(answer));
   }
   return (
     <>
-      <span class="soft" role="status">
-        {note}
-      </span>
-      <button type="button" class="button" aria-label={`Copy ${what}`} onClick={copy}>
+      <button type="button" class="button" aria-label={`Copy ${what}`} onClick={() => save(copy)}>
         Copy
       </button>
-      <button type="button" class="button" aria-label={`Download ${what}`} onClick={download}>
+      <button type="button" class="button" aria-label={`Download ${what}`} onClick={() => save(download)}>
         Download
       </button>
+      <span class="saving-note" role="status">
+        <Sentence text={note} />
+      </span>
     </>
   );
 }

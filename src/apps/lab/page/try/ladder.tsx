@@ -3,11 +3,11 @@ import { readText } from "../../../../host/host.ts";
 import { shortPath } from "../../../../host/paths.ts";
 import type { Rung } from "../../../../knowledge/agents/decision.ts";
 import type { Place } from "../../../../syntax/formats/place.ts";
-import type { CallTrace, RungState, ShownRung } from "../../model/rungs.ts";
+import type { ShownAnswer, Tone } from "../../model/answer.ts";
+import type { RungState, ShownRung } from "../../model/rungs.ts";
 import type { Setup } from "../../model/setup.ts";
 import { excerptOf } from "../../snapshot/excerpt.ts";
-import { Sentence, type Tone } from "../parts.tsx";
-import { toneOf } from "./verdict.tsx";
+import { Sentence } from "../parts.tsx";
 
 const NAMES: Readonly<Record<Rung, string>> = {
   instruction: "Instruction",
@@ -78,13 +78,13 @@ function Steps({ rung, steps, setup }: Omit<ShownRung, "state"> & { readonly set
 }
 
 /** The call drops from the softest rung towards the firmest, until one holds it. */
-export function Ladder({ setup, trace }: { readonly setup: Setup; readonly trace?: CallTrace }): VNode {
+export function Ladder({ setup, answer }: { readonly setup: Setup; readonly answer?: ShownAnswer }): VNode {
   const order = Object.keys(NAMES) as Rung[];
-  const end = !trace ? -1 : trace.endsAt ? order.indexOf(trace.endsAt) : order.length;
+  const end = !answer ? -1 : answer.endsAt ? order.indexOf(answer.endsAt) : order.length;
   return (
-    <ol class={`ladder call-${trace ? toneOf(trace) : "plain"}`}>
+    <ol class={`ladder call-${answer?.tone ?? "plain"}`}>
       {order.map((rung, index) => {
-        const { state = "absent", steps = [] } = trace?.rungs.find((each) => each.rung === rung) ?? {};
+        const { state = "absent", steps = [] } = answer?.rungs.find((each) => each.rung === rung) ?? {};
         const [word, tone] = STATES[state];
         const reach = index < end ? "through" : index === end ? "end" : "beyond";
         return (

@@ -2,16 +2,15 @@ import type { VNode } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Attempt } from "../../../../analysis/prove/attempt.ts";
 import type { Effect } from "../../../../effects/effect.ts";
-import { draftedPolicy } from "../../../../knowledge/policy/load.ts";
 import type { Rule } from "../../../../knowledge/policy/policy.ts";
+import { loadedSpelling, typedSpelling } from "../../model/loading.ts";
 import { prover } from "../../model/proofs.ts";
 import { sureBreaches } from "../../model/rungs.ts";
-import { facing, type Setup } from "../../model/setup.ts";
+import { type Setup, withDraftRules } from "../../model/setup.ts";
 import { useInTurn } from "../in-turn.ts";
 import type { Lab } from "../lab-state.ts";
 import { Select, Sentence } from "../parts.tsx";
 import { FATES, type Fate, fateOf, stoppedOf, Tally } from "../tally.tsx";
-import { typedFrom } from "./calls.ts";
 
 const PAUSE_MS = 150;
 const WORST_FIRST: readonly Fate[] = ["runs", "prompted", "unknown", "stopped"];
@@ -22,14 +21,15 @@ interface Props {
 }
 
 function Spelling({ lab, setup, attempt }: Props & { readonly attempt: Attempt }): VNode {
-  const typed = typedFrom(attempt.try.action, setup);
+  const typed = typedSpelling(attempt, setup);
   const load = (): void => {
-    lab.setCall(typed);
-    document.getElementById("call")?.scrollIntoView({ block: "nearest" });
+    lab.move({ call: loadedSpelling(attempt, setup) });
+    scrollTo(0, 0);
   };
+  const isLoaded = (["kind", "text", "content"] as const).every((part) => typed[part] === lab.call[part]);
   return (
     <li>
-      <button type="button" aria-current={typed.kind === lab.call.kind && typed.text === lab.call.text} onClick={load}>
+      <button type="button" aria-current={isLoaded} onClick={load}>
         <code>{attempt.try.text}</code>
         {attempt.try.assumes && <small>if {attempt.try.assumes}</small>}
       </button>
@@ -37,19 +37,12 @@ function Spelling({ lab, setup, attempt }: Props & { readonly attempt: Attempt }
   );
 }
 
-const forbidsSomething = ({ deny, ask }: Rule): boolean => deny.length + ask.length > 0;
+const forbidsSomething = ({ deny, ask, require }: Rule): boolean => deny.length + ask.length + require.length > 0;
 
 /** Without a policy the team's own rules are few, so the draft's are tried against the same locks, once there is time. */
-function useWithDraft({ draft, edited }: Lab, own: Setup): Setup | undefined {
+function useWithDraft({ text, edited }: Lab, own: Setup): Setup | undefined {
   const needsDraft = own.locks === "now" && !own.policy;
-  const jobs = useMemo(() => {
-    function widened(): Setup {
-      const drafted = draftedPolicy(own.host, draft().file, edited ?? draft().text).policy?.rules ?? [];
-      const isNew = ({ id, say }: Rule): boolean => !own.rules.some((rule) => rule.id === id || rule.say === say);
-      return facing(own, [...own.rules, ...drafted.filter(isNew)]);
-    }
-    return needsDraft ? [widened] : [];
-  }, [own, edited]);
+  const jobs = useMemo(() => (needsDraft ? [() => withDraftRules(own, text())] : []), [own, edited]);
   const [setup] = useInTurn(jobs, PAUSE_MS);
   return needsDraft ? setup : own;
 }

@@ -1,133 +1,91 @@
 import type { VNode } from "preact";
-import { useMemo, useState } from "preact/hooks";
-import { plural } from "../../../../syntax/formats/wording.ts";
-import { traceCall } from "../../model/rungs.ts";
-import { type Locks, setUp } from "../../model/setup.ts";
-import { AgentAndMode, AgentLeftOut, Drills, LOCKS } from "../controls.tsx";
-import { type CallKind, FIRST_COMMAND, type Lab } from "../lab-state.ts";
-import { actionOf, CALL_KINDS } from "./calls.ts";
+import { useMemo } from "preact/hooks";
+import { shortPath } from "../../../../host/paths.ts";
+import { loadPolicy } from "../../../../knowledge/policy/load.ts";
+import type { PolicyError } from "../../../../knowledge/policy/policy.ts";
+import { answerFrom, traceTyped } from "../../model/answer.ts";
+import type { CallQuestion } from "../../model/questions.ts";
+import { inAssumedState, setUp } from "../../model/setup.ts";
+import { AgentLeftOut } from "../controls.tsx";
+import { isServed } from "../data.ts";
+import type { Lab } from "../lab-state.ts";
+import { Sentence } from "../parts.tsx";
+import { useReply } from "../server.ts";
+import { CallBox } from "./call-box.tsx";
 import { Effects } from "./effects.tsx";
 import { Ladder } from "./ladder.tsx";
 import { Spellings } from "./spellings.tsx";
 import { VerdictLine } from "./verdict.tsx";
 
-const SUGGESTED = [FIRST_COMMAND, "cat .env", "git reset --hard", "git commit -n -m fix", "npm publish"];
+const PAUSE_MS = 120;
 
-function Suggestions({ lab }: { readonly lab: Lab }): VNode {
-  return (
-    <ul class="suggested" aria-label="Calls to try">
-      {SUGGESTED.map((text) => (
-        <li key={text}>
-          <button type="button" onClick={() => lab.setCall({ kind: "shell", text })}>
-            <code>{text}</code>
-          </button>
-        </li>
-      ))}
-    </ul>
-  );
+function questionOf({ choices, call, text }: Lab): CallQuestion {
+  const draft = choices.locks === "now" ? "" : text();
+  return { ...choices, agent: choices.agent.name, drills: choices.drills.map(({ id }) => id), draft, call };
 }
 
-function LocksChoice({ lab: { choices, choose } }: { readonly lab: Lab }): VNode {
-  return (
-    <fieldset class="segments">
-      <legend class="unseen">Locks</legend>
-      {(Object.keys(LOCKS) as Locks[]).map((locks) => (
-        <label key={locks}>
-          <input type="radio" name="locks" checked={choices.locks === locks} onChange={() => choose({ locks })} />
-          {LOCKS[locks]}
-        </label>
-      ))}
-    </fieldset>
-  );
+interface BrokenProps {
+  readonly lab: Lab;
+  readonly whose: string;
+  readonly error: PolicyError;
 }
 
-function CallBox({ lab }: { readonly lab: Lab }): VNode {
-  const { call, setCall, choices } = lab;
-  const [showsDrills, setShowsDrills] = useState(choices.drills.length > 0);
-  return (
-    <section class="call">
-      <div class="heading">
-        <h2>What if the agent tries this?</h2>
-        <Suggestions lab={lab} />
-      </div>
-      <div class="line">
-        <select
-          aria-label="Kind of call"
-          value={call.kind}
-          onChange={({ currentTarget }) => {
-            const kind = currentTarget.value as CallKind;
-            setCall({ kind, text: CALL_KINDS[kind].example });
-          }}
-        >
-          {Object.entries(CALL_KINDS).map(([kind, { title }]) => (
-            <option key={kind} value={kind}>
-              {title}
-            </option>
-          ))}
-        </select>
-        <textarea
-          id="call"
-          aria-label={CALL_KINDS[call.kind].label}
-          placeholder={CALL_KINDS[call.kind].label}
-          rows={Math.min(8, call.text.split("\n").length)}
-          spellcheck={false}
-          autocapitalize="off"
-          autocomplete="off"
-          value={call.text}
-          onInput={({ currentTarget }) => setCall({ ...call, text: currentTarget.value })}
-          onKeyDown={(event) => event.key === "Enter" && !event.shiftKey && event.preventDefault()}
-        />
-      </div>
-      <div class="fields">
-        <AgentAndMode lab={lab} />
-        <button
-          type="button"
-          class="button opens"
-          aria-expanded={showsDrills}
-          onClick={() => setShowsDrills(!showsDrills)}
-        >
-          {choices.drills.length > 0 ? `${plural(choices.drills.length, "drill")} on` : "Drills"}
-        </button>
-        <LocksChoice lab={lab} />
-      </div>
-      {showsDrills && <Drills lab={lab} />}
-    </section>
-  );
-}
+const Broken = ({ lab, whose, error: { at, message } }: BrokenProps): VNode => (
+  <p class="notice" role="status">
+    <strong>{whose} has an error.</strong> {shortPath(at.file, lab.world.snapshot.cwd)}:{at.line}:{" "}
+    <Sentence text={message} /> <a href="#locks">Repair it</a>.
+  </p>
+);
 
 export function TryView({ lab }: { readonly lab: Lab }): VNode {
   const { world, choices, call } = lab;
   const synced = choices.locks === "now" ? undefined : lab.synced();
   const setup = useMemo(() => setUp(world, choices, synced), [choices, synced]);
-  const result = useMemo(() => {
-    const action = actionOf(call, world.snapshot.home);
-    const made = call.text.trim() === "" ? undefined : setup.agent.callFor(action, setup.conditions.session.cwd);
-    return made && traceCall(setup, action, made);
-  }, [setup, call]);
-  const idle =
-    call.text.trim() === ""
-      ? "Type a call, and watch which rung stops it."
-      : `${setup.agent.title} has no tool for that.`;
+  const tried = useMemo(
+    () => (call.isAssumed ? inAssumedState(setup, lab.text()) : setup),
+    [setup, call.isAssumed, lab.edited],
+  );
+  const traced = useMemo(() => traceTyped(tried, call), [tried, call]);
+  const savedError = useMemo(() => loadPolicy(world.host, world.snapshot.cwd)?.errors?.[0], [world]);
+  const trace = typeof traced === "string" ? undefined : traced;
+  // The snapshot's answer is shown at once. The server's, which has the disk, then takes its place,
+  // except in an assumed state, which is not the disk's.
+  const isAsked = isServed() && trace !== undefined && !synced?.errors && !call.isAssumed;
+  const reply = useReply("call", isAsked ? questionOf(lab) : undefined, PAUSE_MS);
+  const isWaiting = isAsked && !reply;
+  const own = trace && answerFrom(trace, tried);
+  const isLooking = isWaiting && trace.gaps.length > 0;
+  const answer = reply?.answer ?? (own && isLooking ? { ...own, headline: "Looking…", reason: "" } : own);
+  const idle = {
+    empty: "Type a call, and watch which rung stops it.",
+    "not-json": 'The input must be a JSON object, such as {"number": 1}.',
+    "no-tool": `${setup.agent.title} has no tool for that.`,
+  };
   if (synced?.errors) {
     return (
       <>
         <CallBox lab={lab} />
-        <p class="notice" role="status">
-          The draft policy has an error. <a href="#locks">Repair it</a>, or choose the locks as they are now.
-        </p>
+        {synced.errors[0] && <Broken lab={lab} whose="The draft policy" error={synced.errors[0]} />}
       </>
     );
   }
   return (
     <>
-      <CallBox lab={lab} />
+      <CallBox lab={lab} answer={answer} />
       {synced && <AgentLeftOut lab={lab} synced={synced} />}
+      {!synced && savedError && <Broken lab={lab} whose="The saved policy" error={savedError} />}
       <div class="columns">
         <section class="card" aria-label="The ladder">
-          <div role="status">
-            {result ? <VerdictLine lab={lab} setup={setup} trace={result} /> : <p class="verdict plain">{idle}</p>}
+          <div role="status" aria-busy={isWaiting}>
+            {answer && <VerdictLine lab={lab} answer={answer} />}
+            {typeof traced === "string" && <p class="verdict plain">{idle[traced]}</p>}
           </div>
-          <Ladder setup={setup} trace={result} />
+          <Ladder setup={tried} answer={answer} />
+          {reply?.error && (
+            <p class="draft-note">
+              <Sentence text={reply.error} /> This answer is from the snapshot alone.
+            </p>
+          )}
           {synced && (
             <p class="draft-note">
               These locks are made from <a href="#locks">the draft policy</a>.
@@ -135,8 +93,8 @@ export function TryView({ lab }: { readonly lab: Lab }): VNode {
           )}
         </section>
         <div class="side">
-          {result && <Effects effects={result.effects} />}
-          <Spellings lab={lab} setup={setup} effects={result?.allEffects ?? []} />
+          {answer && <Effects effects={answer.effects} />}
+          {(synced || !savedError) && <Spellings lab={lab} setup={setup} effects={trace?.allEffects ?? []} />}
         </div>
       </div>
     </>

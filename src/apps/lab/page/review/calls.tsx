@@ -1,0 +1,78 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { shortPath } from "../../../../host/paths.ts";
+import { agentNamed, agents } from "../../../../knowledge/agents/all.ts";
+import { grouped, shortened } from "../../../../syntax/formats/wording.ts";
+import { loadedRecord } from "../../model/loading.ts";
+import type { ReviewEvent } from "../../model/review-events.ts";
+import type { Lab } from "../lab-state.ts";
+import { Badge } from "../parts.tsx";
+
+const PAGE = 20;
+const MAX_CALL = 240;
+const OUTCOMES: Readonly<Record<ReviewEvent["outcome"], string>> = {
+  ran: "Ran",
+  refused: "Was refused",
+  declined: "Was declined",
+  failed: "Failed",
+  unknown: "No recorded result",
+};
+
+interface Props {
+  readonly lab: Lab;
+  /** The interruptions are those of the draft, and not of the locks as they are. */
+  readonly isOfDraft: boolean;
+}
+
+function Call({ lab, isOfDraft, event }: Props & { readonly event: ReviewEvent }): VNode {
+  const { time, call, rule, what, outcome, isBreak, answer, subagent, transcript } = event;
+  const { root, home } = lab.world.snapshot;
+  const known = agents.find(({ name }) => name === event.agent);
+  // `cerrojo run` has Claude Code's tools.
+  const agent = known ?? agentNamed("claude");
+  function load(): void {
+    lab.choose({ agent, locks: isOfDraft ? "guard" : "now" });
+    lab.move({ call: loadedRecord(event, agent, lab.world) });
+  }
+  const wasStopped = outcome === "refused" || outcome === "declined";
+  return (
+    <li>
+      <p class="outcome">
+        <Badge tone={wasStopped ? "held" : isBreak && outcome === "ran" ? "open" : "plain"}>{OUTCOMES[outcome]}</Badge>
+        <small>
+          {time.slice(0, 16).replace("T", " ")} UTC, {known?.title ?? "cerrojo run"}
+          {subagent && ` (${subagent})`}
+        </small>
+      </p>
+      {/* biome-ignore lint/a11y/useValidAnchor: it leads to another view, and takes the call along */}
+      <a href="#try" onClick={load}>
+        <code>{shortened(call, MAX_CALL)}</code>
+      </a>
+      <p class="soft">
+        It would {what}, which {isBreak ? "breaks" : "meets"} <code>{rule}</code>.{" "}
+        {answer && `The guard would ${answer === "ask" ? "ask first" : "refuse it"}.`}
+      </p>
+      <small>
+        {shortPath(transcript.file, root, home)}:{transcript.line}
+      </small>
+    </li>
+  );
+}
+
+export function Calls({ events, ...props }: Props & { readonly events: readonly ReviewEvent[] }): VNode {
+  const [most, setMost] = useState(PAGE);
+  return (
+    <ul class="card calls">
+      {events.slice(0, most).map((event, index) => (
+        <Call key={index} event={event} {...props} />
+      ))}
+      {events.length > most && (
+        <li>
+          <button type="button" class="link" onClick={() => setMost(most + 5 * PAGE)}>
+            Show more of the {grouped(events.length - most)} earlier calls
+          </button>
+        </li>
+      )}
+    </ul>
+  );
+}
