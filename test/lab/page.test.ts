@@ -244,6 +244,8 @@ describe.runIf(hasProgram("chromium"))("in a browser", () => {
 
     await page.getByLabel("Compact the conversation").check();
     await page.getByRole("button", { name: "Read five others first" }).click();
+    await textOf(page, "[data-arrival=gone]").toMatch(/billing\/CLAUDE\.md[\s\S]*api\.md/);
+    await page.getByLabel("Sort by size").uncheck();
     await textOf(page, "[data-arrival=gone]").toMatch(/api\.md[\s\S]*billing\/CLAUDE\.md/);
 
     await page.getByLabel("Find a file").fill("WEB basket");

@@ -108,9 +108,13 @@ test("a reload shows the repository as it is then, with a broken policy too", as
 });
 
 test("a repository that cannot be read gives the cause, and the server goes on", async () => {
-  const pages = [() => Promise.reject(new Error("it is gone")), async () => ["one ", "two"]];
+  async function* failing() {
+    yield "<body>";
+    throw new Error("<it> is gone");
+  }
+  const pages = [failing, () => ["one ", "two"]];
   const address = await servePage({ page: () => pages.shift()() }, 0);
-  expect(await ask(address)).toMatchObject({ status: 500, body: expect.stringContaining("it is gone") });
+  expect(await ask(address)).toMatchObject({ body: expect.stringContaining("&lt;it> is gone") });
   expect(await ask(address)).toMatchObject({ status: 200, body: "one two" });
 });
 

@@ -8,15 +8,17 @@ const built = (name: string): string => readFileSync(join(import.meta.dirname, n
 const data = (id: string, value: unknown): string =>
   `<script type="application/json" id="${id}">${JSON.stringify(value).replaceAll("<", "\\u003c")}</script>`;
 
+const START = 'dispatchEvent(new Event("snapshot"))';
+const allowed = (script: string): string => `'sha256-${createHash("sha256").update(script).digest("base64")}'`;
+
 /**
- * The whole page as one file, in two parts: the first works by itself, while the checks run for the second.
- * Its policy lets no script run but ours, and lets it contact nothing but the server, if one `answers` its questions.
+ * The start of the page, which the browser can load while the snapshot is taken. Its policy lets no script run but ours,
+ * and lets it contact nothing but the server, if one `answers` its questions.
  */
-export function* documentOf({ snapshot, check }: Taken, answers = false): Generator<string> {
+export function programOf(answers: boolean): string {
   const script = built("lab-page.js");
-  const hash = createHash("sha256").update(script).digest("base64");
-  const policy = `default-src 'none'; script-src 'sha256-${hash}'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'${answers ? "; connect-src 'self'" : ""}`;
-  yield `<!doctype html>
+  const policy = `default-src 'none'; script-src ${allowed(script)} ${allowed(START)}; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'${answers ? "; connect-src 'self'" : ""}`;
+  return `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -29,9 +31,13 @@ export function* documentOf({ snapshot, check }: Taken, answers = false): Genera
 <body>
 <noscript>This page needs JavaScript: it runs cerrojo's engine in your browser.</noscript>
 <div id="lab"></div>
-${data("snapshot", snapshot)}
 ${data("served", answers)}
 <script>${script}</script>
 `;
+}
+
+/** The rest of the page, in two parts: the first works by itself, while the checks run for the second. */
+export function* dataOf({ snapshot, check }: Taken): Generator<string> {
+  yield `${data("snapshot", snapshot)}\n<script>${START}</script>\n`;
   yield `${data("checked", check())}\n</body>\n</html>\n`;
 }

@@ -17,7 +17,7 @@ const HEADERS = {
 
 export interface Site {
   /** Made afresh for each visit. */
-  page(): Promise<Iterable<string>>;
+  page(): AsyncIterable<string>;
   /** By path. Each takes and gives JSON, and changes nothing. */
   readonly questions?: ReadonlyMap<string, (question: never) => Promise<unknown>>;
 }
@@ -60,16 +60,16 @@ async function respond(site: Site, token: string, request: IncomingMessage, resp
   const refusal = refusalOf(request, token, answer !== undefined);
   if (refusal) return void head(refusal[0], "text/plain").end(refusal[1]);
   if (answer) return void head(200, "application/json").end(await replyTo(request, answer));
+  head(200, "text/html");
   try {
-    for (const part of await site.page()) {
-      if (!response.headersSent) head(200, "text/html");
+    for await (const part of site.page()) {
       // Working out the next part holds up this process, so this one has to be on its way first.
       await new Promise((sent) => response.write(part, sent));
     }
     response.end();
   } catch (error) {
-    if (response.headersSent) response.end();
-    else head(500, "text/plain").end(`cerrojo could not read the repository: ${messageOf(error)}`);
+    const cause = messageOf(error).replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+    response.end(`<p class="notice" role="alert">cerrojo could not read the repository: ${cause}</p>`);
   }
 }
 

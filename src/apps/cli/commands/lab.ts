@@ -1,3 +1,4 @@
+import { setTimeout as wait } from "node:timers/promises";
 import { type Command, InvalidArgumentError } from "commander";
 import { isFolder } from "../../../host/host.ts";
 import { lazy } from "../../../host/lazy.ts";
@@ -11,7 +12,7 @@ import { listed } from "../../../syntax/formats/wording.ts";
 import { openInBrowser } from "../../lab/browser.ts";
 import { type Taken, type TakeOptions, takeSnapshot, untrackedAgentFiles } from "../../lab/capture/capture.ts";
 import { relocated } from "../../lab/capture/relocate.ts";
-import { documentOf } from "../../lab/document.ts";
+import { dataOf, programOf } from "../../lab/document.ts";
 import { exampleSnapshot } from "../../lab/example.ts";
 import type { Questions } from "../../lab/model/questions.ts";
 import { servePage } from "../../lab/server.ts";
@@ -28,12 +29,19 @@ interface Options extends TakeOptions {
 }
 
 const EARLY_SNAPSHOT_MS = 5000;
+const PAUSE_MS = 5;
 const MAX_NAMED = 10;
 
 async function snapshotOf(folder: string, { machine, managedDir, agent, trackedOnly }: Options): Promise<Taken> {
   const host = diskHost();
   const repository = host.repository(folder);
-  const options = { machine, trackedOnly, managedDir: managedDir && resolve(managedDir), askAhead: askGitAhead };
+  const options = {
+    machine,
+    trackedOnly,
+    managedDir: managedDir && resolve(managedDir),
+    askAhead: askGitAhead,
+    pause: () => wait(PAUSE_MS),
+  };
   const { snapshot, check } = await (repository ? takeSnapshot(host, repository, folder, options) : exampleSnapshot());
   return { snapshot: { ...snapshot, agent }, check };
 }
@@ -44,7 +52,7 @@ async function exportPage(name: string, folder: string, options: Options): Promi
   if (host.stat(path)?.size && !/\.html?$/i.test(path))
     throw new UserError(`${name} exists and is no HTML file, so it is left alone. Name a file such as lab.html.`);
   const taken = await snapshotOf(folder, { ...options, trackedOnly: !options.untracked });
-  const text = [...documentOf(relocated(taken))].join("");
+  const text = [programOf(false), ...dataOf(relocated(taken))].join("");
   const destination = host.realPath(path) ?? path;
   applyEdits([{ kind: "write", path: destination, text }], dirname(destination));
   print(`Wrote ${printableLine(name)}, which works offline.`);
@@ -61,18 +69,20 @@ async function exportPage(name: string, folder: string, options: Options): Promi
 
 async function lab(directory: string | undefined, options: Options): Promise<void> {
   const folder = existingFolder(diskHost(), directory);
-  if (!diskHost().repository(folder)) print("This is no git repository, so the page shows a built-in example.");
+  const isExample = !diskHost().repository(folder);
+  if (isExample) print("This is no git repository, so the page shows a built-in example.");
   if (options.export !== undefined) return exportPage(options.export, folder, options);
   let early: Promise<Taken> | undefined;
   let answers: (() => Promise<Questions>) | undefined;
-  async function page(): Promise<Iterable<string>> {
-    const pending = early ?? snapshotOf(folder, options);
+  async function* page(): AsyncGenerator<string> {
+    const pending = early;
     early = undefined;
-    const taken = await pending;
+    yield programOf(!isExample);
+    const taken = await (pending ?? snapshotOf(folder, options));
     const disk = diskHost();
     // The first verdict does not wait for this code to load.
     answers = lazy(async () => (await import("../../lab/served/answers.ts")).answersFor(disk, taken.snapshot));
-    return documentOf(taken, !taken.snapshot.isExample);
+    yield* dataOf(taken);
   }
   const questions = new Map(
     (["call", "policy", "review"] as const).map((name) => [
@@ -86,8 +96,8 @@ async function lab(directory: string | undefined, options: Options): Promise<voi
     openInBrowser(address, () => printUnmasked(`No browser could be started. Open ${address} yourself.`));
   // The first snapshot is taken while the browser starts. If it fails, the visit is told why.
   early = snapshotOf(folder, options);
-  early.catch(() => {});
-  setTimeout(() => (early = undefined), EARLY_SNAPSHOT_MS);
+  const expire = (): unknown => setTimeout(() => (early = undefined), EARLY_SNAPSHOT_MS);
+  early.then(expire, expire);
 }
 
 function portNumber(typed: string): number {

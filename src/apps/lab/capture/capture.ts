@@ -29,6 +29,8 @@ export interface TakeOptions {
   readonly trackedOnly?: boolean;
   /** Asks git without waiting for it. */
   askAhead?(root: string, question: readonly string[]): Promise<string | undefined>;
+  /** Called between the long steps, so that a server can answer a visit meanwhile. */
+  pause?(): Promise<unknown>;
 }
 
 export interface Taken {
@@ -142,9 +144,12 @@ export async function takeSnapshot(
   const view = machine ? host : { ...confinedHost(host, root), home };
   const isInView = (path: string): boolean => machine || isInside(root, path) || isInside(commonDir, path);
   const safeText = safeReader(machine ? disk : { ...disk, home: undefined, env: {} }, cwd, masker);
+  await options.pause?.();
   const { listings, links, untracked, trackedElsewhere } = treeOf(host, repository);
+  await options.pause?.();
   const asked = askedByEngine({ host: view, cwd, managedDir }, repository, untracked);
 
+  await options.pause?.();
   const inProject = [...asked.read].flatMap((path) => view.realPath(path) ?? []).filter((path) => isInside(root, path));
   const foreign = inProject.map((path) => relative(root, path)).filter((name) => name && !AGENT_FILE.test(name));
   const ignored = ignoredAmong(repository, foreign);

@@ -13,12 +13,12 @@ import { ReviewView } from "./review/view.tsx";
 import { TryView } from "./try/view.tsx";
 
 const VIEWS = [
-  { id: "try", title: "Try a call", View: TryView },
-  { id: "locks", title: "Build the locks", View: LocksView },
-  { id: "context", title: "See the context", View: ContextView },
-  { id: "findings", title: "Findings", View: FindingsView },
+  { id: "try", title: "Try a call", short: "Try", View: TryView },
+  { id: "locks", title: "Build the locks", short: "Locks", View: LocksView },
+  { id: "context", title: "See the context", short: "Context", View: ContextView },
+  { id: "findings", title: "Findings", short: "Findings", View: FindingsView },
   // Transcripts are private, so only the server has them.
-  ...(isServed() ? [{ id: "review", title: "Review", View: ReviewView }] : []),
+  ...(isServed() ? [{ id: "review", title: "Review", short: "Review", View: ReviewView }] : []),
 ] as const;
 
 function useHash(): string {
@@ -71,9 +71,9 @@ export function App({ world }: { readonly world: World }): VNode {
           </span>
         </h1>
         <nav aria-label="Views">
-          {VIEWS.map(({ id, title }) => (
-            <a key={id} href={`#${id}`} aria-current={id === view.id ? "page" : undefined}>
-              {title} {id === "findings" && faults > 0 && <span class="count">{faults}</span>}
+          {VIEWS.map(({ id, title, short }) => (
+            <a key={id} href={`#${id}`} data-short={short} aria-current={id === view.id ? "page" : undefined}>
+              <span>{title}</span> {id === "findings" && faults > 0 && <span class="count">{faults}</span>}
             </a>
           ))}
         </nav>

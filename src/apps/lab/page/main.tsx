@@ -9,4 +9,7 @@ import "./styles/context.css";
 import "./styles/findings.css";
 import "./styles/review.css";
 
-render(<App world={openSnapshot(embeddedSnapshot())} />, document.getElementById("lab") ?? document.body);
+// The snapshot follows this script in the document.
+addEventListener("snapshot", () =>
+  render(<App world={openSnapshot(embeddedSnapshot())} />, document.getElementById("lab") ?? document.body),
+);

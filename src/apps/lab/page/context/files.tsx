@@ -99,7 +99,7 @@ export function LoadedFiles({ loaded, ...props }: Props & { readonly loaded: Loa
       {files.length > 1 && (
         <p class="group">
           <Switch isOn={!isInLoadOrder} onToggle={() => setInLoadOrder(!isInLoadOrder)}>
-            Largest first, and not in the order of loading
+            Sort by size
           </Switch>
         </p>
       )}

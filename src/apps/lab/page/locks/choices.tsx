@@ -13,6 +13,8 @@ interface Props {
   readonly lab: Lab;
   /** Undefined while the draft has an error, and then nothing can be ticked. */
   readonly policy?: Policy;
+  /** The last draft that had no error, whose ticks stay meanwhile. */
+  readonly lastSound?: Policy;
 }
 
 function Tick({ isOn, onToggle }: { readonly isOn: boolean; readonly onToggle?: () => void }): VNode {
@@ -46,7 +48,7 @@ export function Packs({ lab, policy }: Props): VNode {
   );
 }
 
-export function Offers({ lab, policy }: Props): VNode {
+export function Offers({ lab, policy, lastSound }: Props): VNode {
   const { file, offers, text: original } = lab.draft();
   const rows = useMemo((): { rule: RuleDraft; note?: string }[] => {
     const saved = draftedPolicy(lab.world.host, file, original).policy?.rules ?? [];
@@ -60,7 +62,7 @@ export function Offers({ lab, policy }: Props): VNode {
     <fieldset class="offers">
       <legend class="unseen">Rules</legend>
       {rows.map(({ rule, note }) => {
-        const present = policy?.rules.find(({ id }) => id === rule.id);
+        const present = (policy ?? lastSound)?.rules.find(({ id }) => id === rule.id);
         return (
           // biome-ignore lint/a11y/noLabelWithoutControl: `Tick` is an input
           <label key={rule.id}>

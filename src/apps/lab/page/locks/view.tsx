@@ -57,7 +57,7 @@ export function LocksView({ lab }: { readonly lab: Lab }): VNode {
         )}
         <Packs lab={lab} policy={policy} />
         <div class="drafting">
-          <Offers lab={lab} policy={policy} />
+          <Offers lab={lab} policy={policy} lastSound={shown?.policy} />
           <div class="card">
             <div class="bar-of-tools">
               <code>{POLICY_FILE}</code>

@@ -18,14 +18,18 @@ const OUTCOMES: Readonly<Record<ReviewEvent["outcome"], string>> = {
   unknown: "No recorded result",
 };
 
+type OneCall = readonly [ReviewEvent, ...ReviewEvent[]];
+
 interface Props {
   readonly lab: Lab;
   /** The interruptions are those of the draft, and not of the locks as they are. */
   readonly isOfDraft: boolean;
 }
 
-function Call({ lab, isOfDraft, event }: Props & { readonly event: ReviewEvent }): VNode {
-  const { time, call, rule, what, outcome, isBreak, answer, subagent, transcript } = event;
+function Call({ lab, isOfDraft, events }: Props & { readonly events: OneCall }): VNode {
+  const [event] = events;
+  const isBreak = events.some((one) => one.isBreak);
+  const { time, call, outcome, subagent, transcript } = event;
   const { root, home } = lab.world.snapshot;
   const known = agents.find(({ name }) => name === event.agent);
   // `cerrojo run` has Claude Code's tools.
@@ -48,10 +52,12 @@ function Call({ lab, isOfDraft, event }: Props & { readonly event: ReviewEvent }
       <a href="#try" onClick={load}>
         <code>{shortened(call, MAX_CALL)}</code>
       </a>
-      <p class="soft">
-        It would {what}, which {isBreak ? "breaks" : "meets"} <code>{rule}</code>.{" "}
-        {answer && `The guard would ${answer === "ask" ? "ask first" : "refuse it"}.`}
-      </p>
+      {events.map(({ rule, what, isBreak: breaks, answer }) => (
+        <p key={rule} class="soft">
+          {breaks ? "Breaks" : "Meets"} <code>{rule}</code>: {what}.{" "}
+          {answer && `The guard would ${answer === "ask" ? "ask first" : "refuse it"}.`}
+        </p>
+      ))}
       <small>
         {shortPath(transcript.file, root, home)}:{transcript.line}
       </small>
@@ -59,17 +65,17 @@ function Call({ lab, isOfDraft, event }: Props & { readonly event: ReviewEvent }
   );
 }
 
-export function Calls({ events, ...props }: Props & { readonly events: readonly ReviewEvent[] }): VNode {
+export function Calls({ calls, ...props }: Props & { readonly calls: readonly OneCall[] }): VNode {
   const [most, setMost] = useState(PAGE);
   return (
     <ul class="card calls">
-      {events.slice(0, most).map((event, index) => (
-        <Call key={index} event={event} {...props} />
+      {calls.slice(0, most).map((events, index) => (
+        <Call key={index} events={events} {...props} />
       ))}
-      {events.length > most && (
+      {calls.length > most && (
         <li>
           <button type="button" class="link" onClick={() => setMost(most + 5 * PAGE)}>
-            Show more of the {grouped(events.length - most)} earlier calls
+            Show more of the {grouped(calls.length - most)} earlier calls
           </button>
         </li>
       )}

@@ -3,7 +3,7 @@ import { useMemo } from "preact/hooks";
 import type { Review } from "../../../../analysis/review/result.ts";
 import { grouped, listed, plural } from "../../../../syntax/formats/wording.ts";
 import type { ShownReview } from "../../model/questions.ts";
-import { eventsOf, periodsOf } from "../../model/review-events.ts";
+import { byCall, eventsOf, periodsOf } from "../../model/review-events.ts";
 import type { Lab } from "../lab-state.ts";
 import { Select, Sentence, Switch } from "../parts.tsx";
 import { useReply } from "../server.ts";
@@ -16,11 +16,12 @@ const SUBJECTS: Readonly<Record<Review["basis"], string>> = {
   proposal: "The rules of `cerrojo init --adopt`",
 };
 
-function summaryOf({ calls, conversations, sources, basis, broken, interruptions, cantTell }: Review): string {
+function summaryOf({ calls, conversations, sources, basis, broken, interruptions }: Review): string {
+  const { stopped, cantTell } = interruptions;
   const clients = listed(sources.filter((one) => one.calls > 0).map(({ title }) => title));
   return [
     `${plural(calls, "call")} in ${plural(conversations, "conversation")} with ${clients}, and ${plural(broken.length, "break")} of a rule.`,
-    `${SUBJECTS[basis]} would have interrupted ${plural(interruptions.stopped.length, "call")}.`,
+    `${SUBJECTS[basis]} would have interrupted ${plural(stopped.length, "call")}.`,
     cantTell.length > 0
       ? `For ${grouped(cantTell.length)} more, we can't tell, since it depends on how things stood then.`
       : "",
@@ -34,7 +35,7 @@ function Found({ lab, review, advice }: ShownReview & { readonly lab: Lab }): VN
   const ofRule = all.filter((event) => !rule || event.rule === rule);
   const { periods, length } = periodsOf(review, ofRule);
   const period = periods.find(({ from, events }) => from === lab.review.from && events.length > 0);
-  const shown = period?.events ?? ofRule;
+  const shown = byCall(period?.events ?? ofRule);
   return (
     <>
       <section class="summary">
@@ -60,7 +61,7 @@ function Found({ lab, review, advice }: ShownReview & { readonly lab: Lab }): VN
                 {rule && ` under ${rule}`}
                 {period && ` ${length === 1 ? "on" : `in ${length} days from`} ${period.from}`}. Click one to try it.
               </h3>
-              <Calls lab={lab} events={shown} isOfDraft={review.basis !== "policy"} />
+              <Calls lab={lab} calls={shown} isOfDraft={review.basis !== "policy"} />
             </section>
           </div>
         </>
