@@ -7,7 +7,7 @@ import { agentNamed } from "../../src/knowledge/agents/all.ts";
 import { recordings } from "../support/recordings.ts";
 import { scratch } from "../support/scratch.ts";
 
-const cases = recordings("setups.jsonl").filter(({ agent }) => agent !== "claude");
+const cases = recordings("setups.jsonl");
 const open = (repo, agent) => openProject(repo.host(), repo.root, { agent: agent && agentNamed(agent) });
 
 /** Gemini CLI's subagents were recorded in HOME, where they need no consent. */
@@ -31,7 +31,7 @@ test.each(cases.filter(({ id }) => /skill|subagents/.test(id)))("$id: what loads
   expect(tried.filter((name) => loading.includes(name))).toEqual(tried.filter(isOffered));
 });
 
-test.each(cases.filter(({ id }) => /hook(?!-in-toml)/.test(id)))("$id: the lines that do nothing", (recorded) => {
+test.each(cases.filter(({ id }) => /hook|names/.test(id)))("$id: the lines that do nothing", (recorded) => {
   const project = projectOf(recorded);
   const claims = Array.from(
     agentKeyIgnored.find(project),

@@ -1,4 +1,5 @@
 // Which instruction files the real Codex, Gemini or Copilot client gives the model: the `expect` of a context case.
+import { observe as observeSetup } from "./observe-setup.mjs";
 import { driveOther } from "./others.mjs";
 
 const READ = {
@@ -15,6 +16,7 @@ const marks = (value, kind = "mark") =>
  * `cut` is there only when a file that ends in `end:<its path>;` arrived without that ending.
  */
 export async function observe(testCase) {
+  if (testCase.setup) return observeSetup(testCase);
   const calls = (testCase.touch ?? []).map((file) => READ[testCase.agent](`$ROOT/${file}`));
   const args = testCase.agent === "copilot" ? ["--allow-all-paths"] : [];
   // `gemini -p` refuses an untrusted folder outright, so an editor's session stands in for it there.

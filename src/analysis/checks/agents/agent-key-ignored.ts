@@ -55,10 +55,13 @@ export const agentKeyIgnored = defineCheck({
     "no type for Codex": hooksIn(".codex/hooks.json", { Stop: [{ hooks: [{ command: "./guard" }] }] }),
     "no list of hooks for Codex": hooksIn(".codex/hooks.json", { Stop: [GUARD] }),
     "a misspelt event for Copilot": hooksIn(".github/hooks/a.json", { userPromptSubmit: [GUARD] }),
+    "a misspelt event for Cursor": hooksIn(".cursor/hooks.json", { afterFileEdits: [GUARD] }),
     "perhaps a newer client's event, as info": hooksIn(".codex/hooks.json", {
       PostToolUseSummary: [{ hooks: [GUARD] }],
     }),
+    "beside a twin that runs, as info": hooksIn(".cursor/hooks.json", { Stop: [GUARD], stop: [GUARD] }),
     "an event outside hooks": { ".github/hooks/a.json": JSON.stringify({ preToolUse: [GUARD] }) },
+    "mcp.servers for Codex": { ".codex/config.toml": '[mcp.servers.db]\ncommand = "db"' },
     "VS Code's table for Cursor": { ".cursor/mcp.json": '{"servers": {"db": {"command": "db"}}}' },
     "mcpServers for Codex": { ".codex/config.toml": '[mcpServers.db]\ncommand = "db"' },
     "globs for Copilot": { ".github/instructions/a.instructions.md": "---\nglobs: src/**\n---\nA" },

@@ -16,6 +16,7 @@ import {
   toml,
 } from "../shared/config-file.ts";
 import { folderKey } from "../shared/folder-names.ts";
+import { inConfigFile } from "./misreadings.ts";
 
 /** Where an organisation's files are. */
 export const MANAGED: SystemFolder = {
@@ -25,18 +26,14 @@ export const MANAGED: SystemFolder = {
 };
 
 const IN_RULES = "Write it as a `prefix_rule` in a file in .codex/rules/.";
-export const FOREIGN_EVENTS = ["BeforeTool", "preToolUse"].map(
-  (event) => [["hooks", event], "Rename it to `PreToolUse`."] as const,
-);
 const CONFIG: ConfigFormat = {
   parse: toml,
   ifBroken: "does not start",
+  misreadings: inConfigFile,
   strayKeys: [
-    [["mcpServers"], "Rename it to `mcp_servers`."],
     [["permissions", "deny"], IN_RULES],
     [["permissions", "allow"], IN_RULES],
     [["permissions", "ask"], IN_RULES],
-    ...FOREIGN_EVENTS,
   ],
 };
 

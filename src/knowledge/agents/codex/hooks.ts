@@ -14,7 +14,7 @@ import {
   type ToolHook,
 } from "../shared/hooks.ts";
 import { fieldsIn, numberOr, textOf } from "../shared/payload.ts";
-import { codexSetup, FOREIGN_EVENTS } from "./config.ts";
+import { codexSetup } from "./config.ts";
 import { inHooksFile } from "./misreadings.ts";
 
 const DEFAULT_SECONDS = 600;
@@ -27,7 +27,6 @@ const HOOKS: ConfigFormat = {
     return { ...parsed, error: { line: parsed.lineOf([stray]), cause: `the key "${stray}", which Codex rejects` } };
   },
   ifBroken: "runs none of its hooks",
-  strayKeys: FOREIGN_EVENTS,
   misreadings: inHooksFile,
 };
 

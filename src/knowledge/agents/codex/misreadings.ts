@@ -1,5 +1,6 @@
 import type { ConfigFile, Misreading } from "../shared/config-file.ts";
 import { type HookDialect, hookMisreadings } from "../shared/hook-misreadings.ts";
+import { misnamedServers } from "../shared/server-tables.ts";
 
 const dialect = (ifBroken: string): HookDialect => ({
   title: "Codex",
@@ -15,3 +16,8 @@ const dialect = (ifBroken: string): HookDialect => ({
 
 export const inHooksFile = (file: ConfigFile): Misreading[] =>
   hookMisreadings(dialect("runs none of this file's hooks"), file);
+
+export const inConfigFile = (file: ConfigFile): Misreading[] => [
+  ...hookMisreadings(dialect("does not start"), file),
+  ...misnamedServers("Codex", "mcp_servers", file),
+];

@@ -32,14 +32,7 @@ const SETTINGS: ConfigFormat = {
   misreadings,
   strayKeys: [
     [["permissions"], IN_POLICY],
-    [["mcp_servers"], "Rename it to `mcpServers`."],
     [["contextFileName"], 'Write it as `"context": { "fileName": … }`.'],
-    [["hooks", "PreToolUse"], "Rename it to `BeforeTool`."],
-    [["hooks", "preToolUse"], "Rename it to `BeforeTool`."],
-    [["hooks", "PostToolUse"], "Rename it to `AfterTool`."],
-    [["hooks", "UserPromptSubmit"], "Rename it to `BeforeAgent`."],
-    [["hooks", "Stop"], "Rename it to `AfterAgent`."],
-    [["hooks", "PreCompact"], "Rename it to `PreCompress`."],
   ],
 };
 
