@@ -13,113 +13,117 @@ interface CommandEntry {
   load(): Promise<CommandModule>;
 }
 
-const [SEE, LOCK, PROVE, WRITE, CONNECT] = ["See:", "Lock:", "Prove:", "Write:", "Connect:"];
+const LOOP = "Start here, in this order:";
+const LOOK = "Look closer:";
+const MAINTAIN = "Maintain the locks:";
+const WRITE = "Write:";
+const CONNECT = "Connect:";
 
 export const commandTable: readonly CommandEntry[] = [
   {
     name: "check",
-    group: SEE,
+    group: LOOP,
     summary: "Find what is broken, stale or only looks enforced",
     example: "cerrojo check",
     load: () => import("./commands/check.ts"),
   },
   {
     name: "review",
-    group: SEE,
+    group: LOOP,
     summary: "Show what your agents really did, and which rules they broke",
     example: "cerrojo review --since 7d",
     load: () => import("./commands/review.ts"),
   },
   {
-    name: "context",
-    group: SEE,
-    summary: "Show what an agent loads, and what it skips",
-    example: "cerrojo context --touch src/api/orders.ts",
-    load: () => import("./commands/context.ts"),
-  },
-  {
-    name: "explain",
-    group: SEE,
-    summary: "Show what happens to a call, and which line decides",
-    example: "cerrojo explain 'git push -f'",
-    load: () => import("./commands/explain.ts"),
-  },
-  {
-    name: "lab",
-    group: SEE,
-    summary: "Try calls and locks in a browser",
-    example: "cerrojo lab --export locks.html",
-    load: () => import("./commands/lab.ts"),
-  },
-  {
     name: "init",
-    group: LOCK,
+    group: LOOP,
     summary: "Propose a policy for this repository",
     example: "cerrojo init --yes",
     load: () => import("./commands/init.ts"),
   },
   {
     name: "adopt",
-    group: LOCK,
+    group: LOOP,
     summary: "Turn the rules that you wrote into locks, with evidence",
     example: "cerrojo adopt",
     load: () => import("./commands/adopt.ts"),
   },
   {
-    name: "sync",
-    group: LOCK,
-    summary: "Write the policy into every lock",
-    example: "cerrojo sync --dry-run",
-    load: () => import("./commands/sync.ts"),
-  },
-  {
-    name: "uninstall",
-    group: LOCK,
-    summary: "Remove what sync wrote",
-    example: "cerrojo uninstall --dry-run",
-    load: () => import("./commands/uninstall.ts"),
-  },
-  {
-    name: "guard",
-    group: LOCK,
-    summary: "Judge one tool call (agents run this as a hook)",
-    example: "cerrojo guard --agent codex < payload.json",
-    load: () => import("./commands/guard.ts"),
-  },
-  {
-    name: "log",
-    group: LOCK,
-    summary: "Show what the guard stopped",
-    example: "cerrojo log",
-    load: () => import("./commands/log.ts"),
-  },
-  {
-    name: "allow",
-    group: LOCK,
-    summary: "Make an exception to a rule for a while",
-    example: "cerrojo allow no-force-push --for 10m",
-    load: () => import("./commands/allow.ts"),
-  },
-  {
-    name: "undo",
-    group: LOCK,
-    summary: "Bring back files that an agent deleted or replaced",
-    example: "cerrojo undo last",
-    load: () => import("./commands/undo.ts"),
-  },
-  {
     name: "test",
-    group: PROVE,
+    group: LOOP,
     summary: "Prove that the rules hold, or show what gets through",
     example: "cerrojo test --live",
     load: () => import("./commands/test.ts"),
   },
   {
+    name: "guard",
+    group: LOOP,
+    summary: "Judge one tool call (agents run this as a hook)",
+    example: "cerrojo guard --agent codex < payload.json",
+    load: () => import("./commands/guard.ts"),
+  },
+  {
+    name: "undo",
+    group: LOOP,
+    summary: "Bring back files that an agent deleted or replaced",
+    example: "cerrojo undo last",
+    load: () => import("./commands/undo.ts"),
+  },
+  {
+    name: "context",
+    group: LOOK,
+    summary: "Show what an agent loads, and what it skips",
+    example: "cerrojo context --touch src/api/orders.ts",
+    load: () => import("./commands/context.ts"),
+  },
+  {
+    name: "explain",
+    group: LOOK,
+    summary: "Show what happens to a call, and which line decides",
+    example: "cerrojo explain 'git push -f'",
+    load: () => import("./commands/explain.ts"),
+  },
+  {
     name: "diff",
-    group: PROVE,
+    group: LOOK,
     summary: "Show what a change lets the agent do",
     example: "cerrojo diff main --fail-on-weaker",
     load: () => import("./commands/diff.ts"),
+  },
+  {
+    name: "log",
+    group: LOOK,
+    summary: "Show what the guard stopped",
+    example: "cerrojo log",
+    load: () => import("./commands/log.ts"),
+  },
+  {
+    name: "lab",
+    group: LOOK,
+    summary: "Try calls and locks in a browser",
+    example: "cerrojo lab --export locks.html",
+    load: () => import("./commands/lab.ts"),
+  },
+  {
+    name: "sync",
+    group: MAINTAIN,
+    summary: "Write the policy into every lock",
+    example: "cerrojo sync --dry-run",
+    load: () => import("./commands/sync.ts"),
+  },
+  {
+    name: "allow",
+    group: MAINTAIN,
+    summary: "Make an exception to a rule for a while",
+    example: "cerrojo allow no-force-push --for 10m",
+    load: () => import("./commands/allow.ts"),
+  },
+  {
+    name: "uninstall",
+    group: MAINTAIN,
+    summary: "Remove what sync wrote",
+    example: "cerrojo uninstall --dry-run",
+    load: () => import("./commands/uninstall.ts"),
   },
   {
     name: "new",
