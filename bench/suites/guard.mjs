@@ -6,63 +6,63 @@ import { manyRules } from "../many-rules.mjs";
 import { CLI, ENV, medianTimes, peakMegabytes, scratchFolder } from "../measure.mjs";
 
 const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 31);
-const CORPUS = path.resolve(import.meta.dirname, "../../test/recordings/guard-node-shop");
-const GUARD = [process.execPath, path.join(path.dirname(CLI), "guard.cjs")];
-const SECRETS =
-  '\n[[rule]]\nid = "no-keys"\nsay = "Never commit keys."\ndeny = [{ effect = "commit", secrets = true }]\n';
+/** The `cli.cjs` of another build, such as the last release, to compare with. */
+const BASE = process.env.BENCH_BASE;
 
-/** The corpus's policy over a repository of `count` files, one of them changed. */
-function project(count) {
-  const root = scratchFolder();
-  const git = (...args) =>
-    execFileSync("git", ["-c", "user.name=a", "-c", "user.email=a@a", ...args], { cwd: root, env: ENV });
+/** A repository of `count` files, one of them changed, as `init` locks it. A `policy` replaces the default one. */
+function project(count, { cli = CLI, policy, HOME = scratchFolder(), files = {} } = {}) {
+  const [root, env] = [scratchFolder(), { ...ENV, HOME }];
+  const settings = ["user.name=a", "user.email=a@a", "gc.auto=0"].flatMap((setting) => ["-c", setting]);
+  const git = (...args) => execFileSync("git", [...settings, ...args], { cwd: root, env });
   const write = (file, text) => {
     fs.mkdirSync(path.dirname(path.join(root, file)), { recursive: true });
     fs.writeFileSync(path.join(root, file), text);
   };
-  write("cerrojo.toml", fs.readFileSync(path.join(CORPUS, "cerrojo.toml"), "utf8") + SECRETS);
+  write("CLAUDE.md", "# Shop\n");
   write("package.json", '{ "scripts": { "build": "mkdir -p dist && cp package.json dist" } }');
   for (let file = 0; file < count; file++) write(`src/${file % 200}/${file}.js`, "export {};\n");
-  git("init", "-q", "-b", "work");
+  if (policy) write("cerrojo.toml", policy);
+  git("init", "-q", "-b", "main");
+  execFileSync(process.execPath, [cli, ...(policy ? ["sync"] : ["init", "--yes"])], { cwd: root, env });
   git("add", "-A");
-  git("-c", "gc.auto=0", "commit", "-q", "-m", "Start");
+  git("commit", "-q", "--no-verify", "-m", "Start");
+  git("switch", "-q", "-c", "work");
   write("src/0/0.js", "export const token = process.env.TOKEN;\n");
-  return root;
+  for (const [file, text] of Object.entries(files)) write(file, text);
+  const { hooks } = JSON.parse(fs.readFileSync(path.join(root, ".claude/settings.json"), "utf8"));
+  return { root, env: { ...env, CLAUDE_PROJECT_DIR: root }, argv: ["sh", "-c", hooks.PreToolUse[0].hooks[0].command] };
 }
 
-/** The policy that `init` writes and, with `levels`, 200 rules instead: a parent's, its own, a subfolder's and a person's. */
-function layered(levels) {
-  const [root, HOME] = [project(20), scratchFolder()];
-  const env = { ...ENV, HOME };
-  fs.rmSync(path.join(root, "cerrojo.toml"));
-  if (levels) {
-    fs.mkdirSync(path.join(HOME, ".config/cerrojo"), { recursive: true });
-    fs.writeFileSync(path.join(HOME, ".config/cerrojo/cerrojo.toml"), manyRules(50));
-    fs.writeFileSync(path.join(HOME, "parent.toml"), manyRules(50, 50));
-    fs.writeFileSync(path.join(root, "cerrojo.toml"), manyRules(50, 100, 'extends = ["~/parent.toml"]'));
-    fs.writeFileSync(path.join(root, "src/cerrojo.toml"), manyRules(50, 150));
-  }
-  execFileSync(process.execPath, [CLI, ...(levels ? ["sync"] : ["init", "--yes", "--no-user"])], { cwd: root, env });
-  return { ...call([process.execPath, path.join(root, ".cerrojo/guard.cjs")], root, PLAIN), env };
+/** 200 rules: a parent's, the project's own, a subfolder's and a person's. */
+function layeredProject() {
+  const HOME = scratchFolder();
+  fs.mkdirSync(path.join(HOME, ".config/cerrojo"), { recursive: true });
+  fs.writeFileSync(path.join(HOME, ".config/cerrojo/cerrojo.toml"), manyRules(50));
+  fs.writeFileSync(path.join(HOME, "parent.toml"), manyRules(50, 50));
+  const policy = manyRules(50, 100, 'agents = ["claude"]\nextends = ["~/parent.toml"]');
+  return project(20, { HOME, policy, files: { "src/cerrojo.toml": manyRules(50, 150) } });
 }
 
-function call(argv, cwd, what) {
+/** By default as Claude Code starts the guard: the registered command, through a shell. */
+function call({ root, env, argv }, what, start = argv) {
   const [tool_name, tool_input] = typeof what === "string" ? ["Bash", { command: what }] : what;
   const payload = { session_id: "0", hook_event_name: "PreToolUse", permission_mode: "default", tool_name, tool_input };
-  return { argv, cwd, input: JSON.stringify({ ...payload, cwd }) };
+  return { argv: start, cwd: root, env, input: JSON.stringify({ ...payload, cwd: root }) };
 }
 
 const PLAIN = "git status --short && grep -n export src/0/0.js | head -5";
+const READ = ["Read", { file_path: "src/0/0.js" }];
+const COMMIT = "git commit -am change";
 /** Each with its limit, against an empty Node process. */
 const CALLS = {
-  "a shell command": [PLAIN, 1.6],
-  "a file read": [["Read", { file_path: "src/0/0.js" }], 1.6],
-  "a file edit": [["Edit", { file_path: "src/0/0.js", old_string: "a", new_string: "b" }], 1.6],
-  "a package script": ["npm run build", 1.6],
-  "a refusal": ["cat .env", 1.6],
-  "a push (asks git)": ["git push", 2],
-  "a reset (asks git)": ["git reset --hard", 2],
-  "a commit (asks git, scans for secrets)": ["git commit -am change", 2],
+  "a shell command": [PLAIN, 1.4],
+  "a file read": [READ, 1.4],
+  "a file edit": [["Edit", { file_path: "src/0/0.js", old_string: "token", new_string: "key" }], 1.4],
+  "a package script": ["npm run build", 1.4],
+  "a refusal": ["cat .env"],
+  "a push (asks git)": ["git push", 1.8],
+  "a reset (asks git)": ["git reset --hard", 1.8],
+  "a commit (asks git, scans for secrets)": [COMMIT, 1.8],
 };
 
 const CONTENT_RULES = [
@@ -84,12 +84,12 @@ const CONTENT_RULES = [
 
 /** A project under 20 rules on content, with a file of 200 lines to edit. */
 function contentProject() {
-  const root = project(20);
   const rules = CONTENT_RULES.map((rule, i) => `[[rule]]\nid = "r${i}"\nsay = "No."\ndeny = [{ ${rule} }]\n`);
   const body = numbered(40, (i) => `// Step ${i}.\nexport function step${i}(a) {\n  return join(a, "${i}");\n}\n\n`);
-  fs.writeFileSync(path.join(root, "cerrojo.toml"), `version = 1\n${rules.join("")}`);
-  fs.writeFileSync(path.join(root, "src/0/0.js"), `import { join } from "node:path";\n${body}`);
-  return root;
+  return project(20, {
+    policy: `version = 1\nagents = ["claude"]\n${rules.join("")}`,
+    files: { "src/0/0.js": `import { join } from "node:path";\n${body}` },
+  });
 }
 
 const numbered = (count, text) => Array.from({ length: count }, (_, i) => text(i)).join("");
@@ -103,35 +103,42 @@ const RUNAWAYS = {
 
 export default function measure() {
   const [small, large] = [project(20), project(20_000)];
+  const base = BASE && project(20, { cli: path.resolve(BASE) });
+  const edit = ["Edit", { file_path: "src/0/0.js", old_string: '(a, "3"', new_string: '(a, a, "3"' }];
   const commands = {
     empty: { argv: [process.execPath, "-e", "0"] },
-    peer: call([...peer("cc-safety-net"), "hook", "--coding-cli"], small, PLAIN),
-    cli: call([process.execPath, CLI, "guard"], small, PLAIN),
-    uncached: { ...call(GUARD, small, PLAIN), env: { ...ENV, HOME: "" } },
-    content: call(GUARD, contentProject(), [
-      "Edit",
-      { file_path: "src/0/0.js", old_string: "(a, ", new_string: "(a, a, " },
-    ]),
-    large: call(GUARD, large, PLAIN),
-    stock: layered(false),
-    layered: layered(true),
-    largeCommit: call(GUARD, large, "git commit -am change"),
-    ...Object.fromEntries(Object.entries(CALLS).map(([name, [what]]) => [name, call(GUARD, small, what)])),
+    peer: call(small, PLAIN, [...peer("cc-safety-net"), "hook", "--coding-cli"]),
+    bare: call(small, PLAIN, [process.execPath, path.join(small.root, ".cerrojo/guard.cjs")]),
+    cli: call(small, PLAIN, [process.execPath, CLI, "guard"]),
+    uncached: call({ ...small, env: { ...small.env, HOME: "" } }, PLAIN),
+    content: call(contentProject(), edit),
+    large: call(large, PLAIN),
+    layered: call(layeredProject(), PLAIN),
+    largeCommit: call(large, COMMIT),
+    ...(base && { basePlain: call(base, PLAIN), baseRead: call(base, READ) }),
+    ...Object.fromEntries(Object.entries(CALLS).map(([name, [what]]) => [name, call(small, what)])),
   };
   const times = medianTimes(commands, ROUNDS);
-  const runaways = Object.entries(RUNAWAYS).map(([name, command]) => [name, call(GUARD, small, command)]);
+  const runaways = Object.entries(RUNAWAYS).map(([name, command]) => [name, call(small, command)]);
   const runawayTimes = Object.entries(medianTimes(Object.fromEntries(runaways), 3));
   const ratio = (what, name, limit, base = "empty") => ({ what, value: times[name] / times[base], unit: "x", limit });
   return [
     { what: "an empty Node process, the unit of the ratios below", value: times.empty, unit: "ms" },
     ...Object.entries(CALLS).map(([name, [, limit]]) => ratio(name, name, limit)),
     ratio("a file edit under 20 rules on content", "content", 1.7),
-    ratio("a shell command, through `cerrojo guard`", "cli", 1.6),
+    ratio("a shell command, without the launcher", "bare"),
+    ratio("a shell command, through `cerrojo guard`", "cli"),
     ratio("a shell command, with no code cache", "uncached"),
     ratio("a shell command, by cc-safety-net", "peer"),
-    ratio("a commit among 20,000 files", "largeCommit"),
+    ratio("a commit among 20,000 files", "largeCommit", 3),
     ratio("a shell command among 20,000 files, against the same among 20", "large", 1.1, "a shell command"),
-    ratio("a shell command under 200 rules on four levels, against the default policy", "layered", 1.1, "stock"),
+    ratio("a shell command under 200 rules on four levels, against the default", "layered", 1.1, "a shell command"),
+    ...(base
+      ? [
+          ratio("a shell command, against BENCH_BASE", "a shell command", 1, "basePlain"),
+          ratio("a file read, against BENCH_BASE", "a file read", 1, "baseRead"),
+        ]
+      : []),
     ...runawayTimes.map(([what, value]) => ({ what, value, unit: "ms", limit: 1000 })),
     { what: "peak memory, a shell command", value: peakMegabytes(commands.large), unit: "MB", limit: 80 },
     {

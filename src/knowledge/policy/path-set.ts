@@ -24,19 +24,23 @@ interface Reach {
 /** Large folders that are not the project's own. They are searched only for a pattern that names them. */
 const NOT_SEARCHED = new Set([".git", "node_modules"]);
 /** Written from the top of the disk far more often than from the top of a project. */
-const SYSTEM_PATH = /^!?\/(etc|root|(home|Users)\/[\w.-]+)\//;
+const SYSTEM_PATH = /^\/(etc|root|(home|Users)\/[\w.-]+)\//;
 const WILDCARD = /\[[^\]]*\]|[*?\\]/;
 
+// The guard meets each pattern once, and then compiling a regular expression costs more than it saves.
+const startsAtTop = (pattern: string): boolean => pattern.startsWith("~/") || pattern.startsWith("./");
 const floats = (line: string): boolean => line.startsWith("**/") || !line.slice(0, -1).includes("/");
 
 /** The longest text that every path which fits the pattern holds. */
-export const literalOf = (pattern: string): string =>
-  pattern
-    .trim()
-    .replace(/^[~.]\//, "")
-    .split(WILDCARD)
-    .map((piece) => piece.replace(/^\/|\/$/g, ""))
-    .reduce((longest, piece) => (piece.length > longest.length ? piece : longest));
+export function literalOf(pattern: string): string {
+  const trimmed = pattern.trim();
+  let longest = "";
+  for (const piece of (startsAtTop(trimmed) ? trimmed.slice(2) : trimmed).split(WILDCARD)) {
+    const bare = piece.slice(piece.startsWith("/") ? 1 : 0, piece.endsWith("/") ? -1 : undefined);
+    if (bare.length > longest.length) longest = bare;
+  }
+  return longest;
+}
 
 function baseOf(line: string): string {
   const parts = line.split("/").filter(Boolean);
@@ -46,7 +50,7 @@ function baseOf(line: string): string {
 
 /** `join`, which is slow, is needed only for a `.` or `..`. */
 const below = (top: string, base: string): string =>
-  base === "" ? top : top === "/" || /(^|\/)\.\.?(\/|$)/.test(base) ? join(top, base) : `${top}/${base}`;
+  base === "" ? top : top === "/" || `/${base}/`.includes("./") ? join(top, base) : `${top}/${base}`;
 
 /** Where a guarded name leads, if it is not to itself. Many rules name the same file. */
 const targetIn = memoize(({ host, fold }: Territory) =>
@@ -59,7 +63,7 @@ const targetIn = memoize(({ host, fold }: Territory) =>
 /** Gitignore lines that start from each of some folders. Paths given to the result have been through `fold`. */
 function linesFrom(lines: readonly string[], tops: () => readonly string[], territory: Territory, far = false) {
   const positive = lines.filter((line) => !line.startsWith("!"));
-  const literals = [...new Set(positive.map(literalOf))];
+  const literals = positive.map(literalOf);
   const matcher = lazy(() => gitignoreMatcher(lines));
   const floating = lazy(() => gitignoreMatcher(lines.filter((line) => floats(line.replace(/^!/, "")))));
   const basesOf = (some: readonly string[]): string[] =>
@@ -95,16 +99,23 @@ function linesFrom(lines: readonly string[], tops: () => readonly string[], terr
 
 function compile(patterns: readonly string[], territory: Territory, reach: Reach): PathSet {
   const { fold, roots, homes } = territory;
-  const isHome = (pattern: string): boolean => /^!?~\//.test(pattern);
-  const toLine = (pattern: string): string => fold(pattern.replace(/^(!?)[~.]\//, "$1/").replace(/^\/$/, "/**"));
-  const tops = lazy(() => (reach.alsoFrom ? [...new Set([...roots(), fold(reach.alsoFrom)])] : roots()));
-  const [inHome, inProject] = [patterns.filter(isHome), patterns.filter((pattern) => !isHome(pattern))];
-  const absolute = patterns.filter((pattern) => (reach.absolute ? /^!?\/./ : SYSTEM_PATH).test(pattern));
-  const groups = [
-    ...(absolute.length > 0 ? [linesFrom(absolute.map(toLine), () => ["/"], territory)] : []),
-    ...(inProject.length > 0 ? [linesFrom(inProject.map(toLine), tops, territory, reach.everywhere)] : []),
-    ...(inHome.length > 0 ? [linesFrom(inHome.map(toLine), homes, territory)] : []),
-  ];
+  const { alsoFrom } = reach;
+  const absolute: string[] = [];
+  const inProject: string[] = [];
+  const inHome: string[] = [];
+  for (const pattern of patterns) {
+    const sign = pattern.startsWith("!") ? "!" : "";
+    const path = pattern.slice(sign.length);
+    const typed = sign + (startsAtTop(path) ? path.slice(1) : path);
+    const line = fold(typed === "/" ? "/**" : typed);
+    (path.startsWith("~/") ? inHome : inProject).push(line);
+    if (path.startsWith("/") && (reach.absolute ? /^\/./ : SYSTEM_PATH).test(path)) absolute.push(line);
+  }
+  const tops = alsoFrom ? lazy(() => [...new Set([...roots(), fold(alsoFrom)])]) : roots;
+  const groups: ReturnType<typeof linesFrom>[] = [];
+  if (absolute.length > 0) groups.push(linesFrom(absolute, () => ["/"], territory));
+  if (inProject.length > 0) groups.push(linesFrom(inProject, tops, territory, reach.everywhere));
+  if (inHome.length > 0) groups.push(linesFrom(inHome, homes, territory));
   return {
     has: (path) => groups.some((group) => group.has(fold(path))),
     mayHold: (folder) => groups.some((group) => group.mayHold(fold(folder).replace(/(?<=.)\/$/, ""))),
