@@ -26,7 +26,7 @@ function answer(file, recorded, system) {
   const agent = agentNamed(file.split("-")[0]);
   // In a permission rule `//c/` is the top of drive C:, and a folder that is named after a path starts with its drive.
   const onLinux = JSON.stringify(recorded);
-  const onWindows = onLinux.replaceAll("(/$ROOT", () => "(//c$ROOT").replaceAll("/-case-", "/C--case-");
+  const onWindows = onLinux.replaceAll("(/$ROOT", () => "(//c$ROOT").replace(/\/-case-(?=[^";]*":)/g, "/C--case-");
   const { session: laid, case: c } = inMemory(JSON.parse(system === systems.windows ? onWindows : onLinux));
   const { inner } = system;
   const session = {
