@@ -31,7 +31,7 @@ interface ShellAction {
   readonly kind: "shell";
   readonly command: string;
   readonly cwd?: string;
-  /** `system`: PowerShell on Windows, and a Unix shell elsewhere. Without a dialect, a Unix shell everywhere. */
+  /** `system`: the host's `shell`. Without a dialect, a Unix shell on every system. */
   readonly dialect?: "powershell" | "system";
   /** The agent can go on typing into the process, and no hook sees what it types. */
   readonly takesUnseenInput?: boolean;

@@ -20,8 +20,8 @@ import { guessActions } from "./unknown-tool.lazy.ts";
 function act(context: Context, action: Action): void {
   switch (action.kind) {
     case "shell": {
-      const isPowerShell = action.dialect === "system" ? context.world.host.system === "windows" : action.dialect;
-      const run = isPowerShell ? runPowerShell : runShell;
+      const dialect = action.dialect === "system" ? context.world.host.shell : action.dialect;
+      const run = dialect === "powershell" ? runPowerShell : runShell;
       const output = run(inFolder(subshell(context), action.cwd), action.command);
       reveal(context, output);
       showSecrets(context, output.origins);

@@ -57,6 +57,8 @@ export interface Repository {
 export interface Host {
   /** Undefined for Linux and its like. These two take names that differ only in letter case for the same file. */
   readonly system?: "windows" | "macos";
+  /** The shell that agents use where they do not bring their own. Undefined for a Unix shell. */
+  readonly shell?: "powershell";
   /** Undefined when only a repository is in view. */
   readonly home: string | undefined;
   readonly env: Readonly<Record<string, string | undefined>>;

@@ -84,6 +84,7 @@ export function memoryHost(entries: ReadonlyMap<string, MemoryEntry>, base: Host
 
   return {
     system: base.system,
+    shell: base.shell,
     home: base.home,
     env: base.env,
     withinTime: base.withinTime,

@@ -18,7 +18,7 @@ function resolveOnWindows(from: string, typed: string): string {
 /** Like Node's, and gives the inner form. From a folder on a Windows drive, a path may be in any of Windows's forms. */
 export function resolve(first = ".", ...rest: string[]): string {
   if (!ON_WINDOWS && driveOf(first) === undefined) return posix.resolve(first, ...rest);
-  const start = driveOf(first) ?? (first === "/" ? first : fromWindows(resolveOnThisSystem(".")));
+  const start = first.startsWith("/") ? "/" : fromWindows(resolveOnThisSystem("."));
   return [first, ...rest].reduce(resolveOnWindows, start);
 }
 

@@ -85,6 +85,11 @@ describe.runIf(hasWine())("under Windows's Node", () => {
     expect(isRefusal(stdout), stdout).toBe(true);
   });
 
+  test("Codex's commands are read as PowerShell", () => {
+    const payload = { ...AGENTS.codex.payload("", ROOT), tool_input: { command: "ri -Recurse D:\\archive" } };
+    expect(guard(["--agent", "codex"], payload).stdout).toContain("delete D:/archive, outside the project");
+  });
+
   test("the guard lets another read pass, and has kept its log and its compiled code", () => {
     const run = guard(["--agent", "claude"], AGENTS.claude.payload(`${ROOT}\\docs\\style.md`, ROOT));
     expect(run).toEqual({ status: 0, stdout: "", stderr: "" });

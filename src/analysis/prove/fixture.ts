@@ -54,7 +54,8 @@ function withChanges(host: Host, modified: string | undefined, untracked: readon
 /** `base` says how the agent is started; its folder is replaced by the root. */
 export function fixtureFor(base: Session, ruleSet: RuleSet): Fixture {
   const { root, rules } = ruleSet;
-  const real: Host = { ...base.host, home: base.host.home ?? STAND_IN_HOME };
+  // Tries are written for a Unix shell.
+  const real: Host = { ...base.host, shell: undefined, home: base.host.home ?? STAND_IN_HOME };
   const committed = committedFiles(real, root);
   const wanted = (pattern: EffectPattern) => manualOf(pattern).files?.(pattern);
   const targets = memoize((pattern: EffectPattern): string[] => {

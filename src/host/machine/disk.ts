@@ -82,6 +82,7 @@ export function diskHost({ env: given = process.env, ...options }: DiskOptions =
   );
   const files: Host = {
     system: SYSTEM,
+    shell: ON_WINDOWS ? "powershell" : undefined,
     home: env.HOME ? resolve(env.HOME) : undefined,
     env,
     stat(path) {
