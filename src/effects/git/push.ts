@@ -1,5 +1,4 @@
-import { resolve } from "../../host/paths.ts";
-import { emit } from "../context.ts";
+import { absolute, emit } from "../context.ts";
 import { contact, isRemote } from "../network.ts";
 import { hole, isKnown, readable, unresolved } from "../unknown.ts";
 import { hasRef, refsUnder } from "./checkout.ts";
@@ -114,7 +113,7 @@ function push(git: GitCall): void {
     "origin";
   // A repository that this call made is nobody else's.
   const url = checkout.shared.config.get(`remote.${remote}.url`)?.at(-1) ?? remote;
-  if (remote === "." || git.world.checkouts.get(resolve(git.shell.cwd, url))?.state === "new") return;
+  if (remote === "." || git.world.checkouts.get(git.world.disk.real(absolute(git, url)))?.state === "new") return;
   const refspecs = words.flatMap((word, i) =>
     word === "tag" && words[i + 1] ? [] : words[i - 1] === "tag" ? `refs/tags/${word}` : word,
   );

@@ -1,5 +1,5 @@
 import { readText } from "../../host/host.ts";
-import { basename, relative, resolve } from "../../host/paths.ts";
+import { basename, relative } from "../../host/paths.ts";
 import { gitignoreMatcher } from "../../syntax/formats/gitignore.ts";
 import { Arguments } from "../../syntax/shell/arguments.ts";
 import { expandBraces } from "../../syntax/shell/braces.ts";
@@ -146,7 +146,7 @@ function ripgrep(call: Call): Result {
   const isPlain = (path: string, end = ""): boolean =>
     (showsHidden || !basename(path).startsWith(".")) && !ignored?.(relative(root ?? "/", path) + end);
   const given = operandFiles(call);
-  const named = given.map((file) => resolve(absolute(call, file)));
+  const named = given.map((file) => world.disk.real(absolute(call, file)));
   const isInIgnored = named.some((path) => ignored?.(`${relative(root ?? "/", path)}/`));
   const reach: Reach = {
     recursive: true,
