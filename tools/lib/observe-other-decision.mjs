@@ -13,6 +13,7 @@ const SCRIPTS = {
   gemini: (c) => ({ args: ["--approval-mode", c.mode ?? "default"], answer: hasHooks(c) ? undefined : "deny" }),
   // An editor's session asks about every command, so `-p` stands in for the terminal: it says when it would ask.
   copilot: (c) => ({ args: c.mode === "allow-all" ? ["--allow-all"] : [] }),
+  opencode: (c) => ({ args: { auto: ["--auto"], plan: ["--agent", "plan"] }[c.mode] }),
 };
 
 /** The cases differ only in their call, and share one session. */

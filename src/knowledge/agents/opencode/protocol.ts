@@ -33,6 +33,9 @@ const TOOLS: ToolTable = {
       : replaces(fileOf(input), input.oldString, input.newString, input.replaceAll),
   apply_patch: (input) => patchActions(input.patchText),
   patch: (input) => patchActions(input.patchText),
+  // These have a `path` or a `command`, and neither show a file's text nor run anything.
+  glob: () => [],
+  task: () => [],
   webfetch: (input) => fetches(input.url),
   // A script's calls of tools come here one by one, but its `fetch` does not.
   execute: (input) => fetches(textOf(input.code)?.match(/(?<=\bfetch\(\s{0,9}["'`])https?:[^"'`]+/g)),
