@@ -6,6 +6,7 @@ const READ = {
   codex: (file) => ({ tool: "exec_command", input: { cmd: `cat '${file}'` } }),
   gemini: (file) => ({ tool: "read_file", input: { file_path: file } }),
   copilot: (file) => ({ tool: "view", input: { path: file } }),
+  opencode: (file) => ({ tool: "read", input: { filePath: file } }),
 };
 const marks = (value, kind = "mark") =>
   Array.from(JSON.stringify(value).matchAll(new RegExp(`${kind}:([\\w./-]+);`, "g")), (match) => match[1]);
