@@ -7,7 +7,7 @@ const FILES = {
   "cerrojo.toml": policyWith({
     push: 'deny = [{ effect = "push", force = true }]',
     secrets: 'deny = [{ effect = "read", paths = [".env"] }]',
-    generated: 'deny = [{ effect = "change", paths = ["gen/"] }]',
+    generated: 'deny = [{ effect = "write", paths = ["gen/"] }, { effect = "delete", paths = ["gen/"] }]',
   }),
   ...{ ".env": "A=1\n", "a.ts": "a\n", "gen/a.ts": "a\n", "package.json": JSON.stringify({ scripts: { ship: PUSH } }) },
   ".vscode/tasks.json": `{ // Ours.

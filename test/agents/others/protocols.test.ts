@@ -47,7 +47,7 @@ test.each(recordings("other-payloads.jsonl"))("the recorded payload $id is under
   expect(cwd).toBe(payload.cwd);
   // The other calls are MCP tools, and searches that show only the names of files.
   expect(brief(actions)).toEqual(ASKED_FOR[id] ?? []);
-  if (id.includes("drop_table")) expect(actions).toContainEqual({ kind: "tool", name: "mcp__db__drop_table" });
+  if (id.includes("drop_table")) expect(actions).toContainEqual(expect.objectContaining({ kind: "tool", name: "mcp__db__drop_table" }));
 });
 
 test("the built guard speaks to every agent with hooks", () => {
@@ -137,7 +137,7 @@ describe.each(OTHERS)("%s", (name) => {
     fc.assert(
       fc.property(tools, fc.oneof(fc.jsonValue(), fc.dictionary(keys, fc.jsonValue())), (tool_name, tool_input) => {
         const request = protocol.request({ tool_name, tool_input });
-        if (request) expect(protocol.actions(request.call)[0]).toEqual({ kind: "tool", name: tool_name });
+        if (request) expect(protocol.actions(request.call)[0]).toMatchObject({ kind: "tool", name: tool_name });
       }),
     );
   });

@@ -7,6 +7,7 @@ const HOOKS: HookDialect = {
   events: [
     "sessionStart sessionEnd userPromptSubmitted preToolUse postToolUse postToolUseFailure permissionRequest agentStop",
     "subagentStart subagentStop errorOccurred preCompact notification",
+    "preMcpToolCall userPromptTransformed postResult prePRDescription",
     "SessionStart SessionEnd UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure PermissionRequest Stop",
     "SubagentStart SubagentStop ErrorOccurred PreCompact Notification",
   ].join(" "),
