@@ -47,7 +47,8 @@ test.each(recordings("other-payloads.jsonl"))("the recorded payload $id is under
   expect(cwd).toBe(payload.cwd);
   // The other calls are MCP tools, and searches that show only the names of files.
   expect(brief(actions)).toEqual(ASKED_FOR[id] ?? []);
-  if (id.includes("drop_table")) expect(actions).toContainEqual(expect.objectContaining({ kind: "tool", name: "mcp__db__drop_table" }));
+  if (id.includes("drop_table"))
+    expect(actions).toContainEqual(expect.objectContaining({ kind: "tool", name: "mcp__db__drop_table" }));
 });
 
 test("the built guard speaks to every agent with hooks", () => {
