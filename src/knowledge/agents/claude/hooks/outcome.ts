@@ -3,6 +3,7 @@ import type { HookOutcome, HookReading } from "../../decision.ts";
 import { asAnswer } from "../../shared/decision.ts";
 import { failureOf } from "../../shared/hooks.ts";
 import type { Fields } from "../../shared/payload.ts";
+import { BEFORE_CALL_EVENTS } from "../names.ts";
 import { FLAG, OBJECT, oneOf, type Shape, TEXT } from "../settings/keys.ts";
 import type { HandlerConfig } from "./config.ts";
 
@@ -34,7 +35,7 @@ function wrongField(fields: Fields, shapes: Readonly<Record<string, Shape>>): st
 
 function specificAnswer(event: string, specific: Fields): HookReading {
   const fields = event === "PermissionRequest" && isRecord(specific.decision) ? specific.decision : specific;
-  const answer = event === "PreToolUse" ? fields.permissionDecision : fields.behavior;
+  const answer = BEFORE_CALL_EVENTS.includes(event) ? fields.permissionDecision : fields.behavior;
   return {
     answer: asAnswer(answer),
     reason: filledText(fields.permissionDecisionReason ?? fields.message),

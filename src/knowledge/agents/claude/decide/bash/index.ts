@@ -41,7 +41,9 @@ function allowances(setup: Setup, line: Line): Ruling[] {
     return [notAllowed(`Claude Code does not analyse a line with ${line.opaque}. ${consequence}.`)];
   }
   if (line.unsafe) return [notAllowed(`No pattern can allow a line with ${line.unsafe}.`)];
-  if (line.notPlain && line.parts.length === 0) return [notAllowed(`No rule allows a line with ${line.notPlain}.`)];
+  // A test in `[[ ]]` has no simple command. Nor has a lone comment, which does run.
+  if (line.notPlain && line.parts.length === 0 && line.text.includes("[["))
+    return [notAllowed(`No rule allows a line with ${line.notPlain}.`)];
   return line.parts.map((part) => partAllowance(setup, part, line));
 }
 
