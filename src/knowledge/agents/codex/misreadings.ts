@@ -5,7 +5,7 @@ import { misnamedServers } from "../shared/server-tables.ts";
 const dialect = (ifBroken: string): HookDialect => ({
   title: "Codex",
   events:
-    "SessionStart UserPromptSubmit PreToolUse PermissionRequest PostToolUse PreCompact PostCompact SubagentStart SubagentStop Stop SessionEnd",
+    "SessionStart UserPromptSubmit PreToolUse PermissionRequest PostToolUse PreCompact PostCompact SubagentStart SubagentStop Stop SessionEnd Interrupt PreModelRequest PostModelRequest",
   types: ["command", "prompt", "agent", "mcp_tool"],
   needsType: true,
   commandKeys: ["command"],
