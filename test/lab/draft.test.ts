@@ -105,7 +105,8 @@ describe("a mask is not saved in place of its value", () => {
 });
 
 test("the first draft is the policy that `init --yes` writes", async () => {
-  const repo = scratch({ "CLAUDE.md": "Be brief.\n" });
+  const repo = scratch({ "CLAUDE.md": "Be brief.\n", ".gitignore": "*.pem\n" });
+  repo.write({ "site.pem": "x" });
   const { host, snapshot } = await worldOf(repo);
   expect(repo.cerrojo(["init", "--yes"]).status).toBe(0);
   expect(firstDraft(host, snapshot).text).toBe(repo.read("cerrojo.toml"));

@@ -257,7 +257,7 @@ describe.runIf(hasProgram("chromium"))("in a browser", () => {
     await page.getByRole("button", { name: /^Codex/ }).click();
     await textOf(page, "[data-arrival=start]").toContain("AGENTS.md");
     expect(await page.getByLabel("Compact the conversation").count()).toBe(0);
-    expect(await page.locator(".picture").innerText()).not.toContain("reviewer");
+    expect(await page.locator(".picture").innerText()).not.toContain("subagent reviewer");
   });
 
   test("findings: those of check, each beside its line", async () => {

@@ -1,9 +1,9 @@
 import { STAND_IN_HOME } from "../../../analysis/prove/fixture.ts";
 import { confinedHost } from "../../../host/confined.ts";
 import { entryOf } from "../../../host/destination.ts";
-import { committedText, ignoredAmong } from "../../../host/git-facts.ts";
+import { committedText, ignoredAmong, records } from "../../../host/git-facts.ts";
 import { type Host, isFile, type Repository } from "../../../host/host.ts";
-import { ancestors, basename, dirname, isInside, relative, resolve } from "../../../host/paths.ts";
+import { ancestors, basename, dirname, isInside, join, relative, resolve } from "../../../host/paths.ts";
 import { UserError } from "../../../host/user-error.ts";
 import { agents } from "../../../knowledge/agents/all.ts";
 import { type BindingPolicy, bindingPolicies } from "../../../knowledge/policy/binding.ts";
@@ -12,7 +12,7 @@ import { lastGoodFile, readLastGood } from "../../../knowledge/policy/last-good.
 import { isRecord, parseJson } from "../../../syntax/formats/json.ts";
 import { maskerFor } from "../../../syntax/formats/secrets.ts";
 import { encodeListing } from "../snapshot/listing.ts";
-import { type Checked, type HeldFile, type Snapshot, STATUS_WITH_IGNORED } from "../snapshot/snapshot.ts";
+import { type Checked, type HeldFile, questionKey, type Snapshot, STATUS_WITH_IGNORED } from "../snapshot/snapshot.ts";
 import { costsOf } from "./costs.ts";
 import { findingsOf } from "./findings.ts";
 import { gitAnswers, gitFiles } from "./git.ts";
@@ -38,6 +38,7 @@ export interface Taken {
   check(): Checked;
 }
 
+const MAX_SIZED = 1000;
 const MAX_SCRIPT_BYTES = 200_000;
 const MAX_BYTES_OF_SCRIPTS = 1_500_000;
 const isUsedVariable = (name: string): boolean =>
@@ -172,6 +173,10 @@ export async function takeSnapshot(
     keep(folder);
     listings.set(real, encodeListing(view.list(real).map((entry) => ({ ...entry, tracked: false }))));
   }
+  const answers = gitAnswers(host, repository, machine, masker, await ahead);
+  // Whether deleting an uncommitted file loses work depends on its size.
+  for (const line of records(answers.get(questionKey(STATUS_WITH_IGNORED)))?.slice(0, MAX_SIZED) ?? [])
+    if (!line.endsWith("/")) keep(join(root, line.slice(3)));
   const variables = Object.entries(host.env).filter(([name]) => machine && isUsedVariable(name));
   const snapshot: Snapshot = {
     ...{ version: 1, isExample: false, machine, root, cwd, home, gitDir, commonDir, managedDir, trackedElsewhere },
@@ -180,7 +185,7 @@ export async function takeSnapshot(
     folders: [...folders].filter((folder) => !listings.has(folder)),
     files: [...files],
     ...costsOf(asked.session, asked.touch, repository, files, masker),
-    answers: [...gitAnswers(host, repository, machine, masker, await ahead)],
+    answers: [...answers],
   };
   const textOf = (path: string): string | undefined => heldText(path, host.realPath(path) ?? path);
   return { snapshot, check: () => masker.data(findingsOf(host, cwd, { machine, managedDir }, textOf)) };

@@ -1,3 +1,4 @@
+import { secretFiles } from "../../../analysis/install/init/secret-files.ts";
 import { effectsOf } from "../../../effects/effects-of.ts";
 import { hooksPathIn } from "../../../effects/git/config-text.ts";
 import { PATCH, patchedFiles } from "../../../effects/patch.ts";
@@ -73,6 +74,8 @@ export function gitAnswers(
     return givesNames ? ask(args) : repository.git(args, input);
   };
   const noting = { ...repository, git };
+  // The first draft protects the ignored files whose names look secret.
+  secretFiles({ ...host, repository: () => noting }, repository.root);
   for (const command of DISCARDING) {
     const effects = effectsOf({ ...host, repository: () => noting }, repository.root, [{ kind: "shell", command }]);
     for (const effect of effects) if (effect.kind === "discard-work") effect.lost();

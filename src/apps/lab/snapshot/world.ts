@@ -36,7 +36,10 @@ export function openSnapshot(snapshot: Snapshot): World {
       : path === "/dev/null"
         ? "other"
         : entriesOf(dirname(path)).get(basename(path))?.kind;
-    return kind === undefined || kind === "link" ? undefined : { kind, size: 0, executable: kind === "folder" };
+    // The size is not known, and the engine takes an empty file for one that nobody would miss.
+    return kind === undefined || kind === "link"
+      ? undefined
+      : { kind, size: Number(kind === "file"), executable: kind === "folder" };
   }
   const tree: Host = {
     ...emptyHost,
