@@ -80,6 +80,9 @@ export async function buildGuard() {
   const entries = { ...PARTS, ...Object.fromEntries(later.map(({ entry, file }) => [entry, `src/${file}`])) };
   const plugins = [uncopiedModules, protocolsAlone, droppedIfUnused, forwarders(later), withoutManuals];
   const parts = await buildEntries(entries, { ...inMemory, plugins });
+  for (const file of Object.keys(parts.metafile.inputs).filter((input) => input.startsWith("src/")))
+    if (/^export let /m.test(readFileSync(file, "utf8")))
+      throw new Error(`${file} has an \`export let\`, whose changes the guard's other bundles would not see.`);
   const names = [...new Set([...Object.keys(PARTS), ...later.map(({ bundle }) => bundle)])];
   await buildEntries(Object.fromEntries(names.map((name) => [name, name])), { plugins: [joinedChunks(parts)] });
   for (const file of names.map((name) => `dist/${name}.cjs`)) writeFileSync(file, inAscii(readFileSync(file, "utf8")));

@@ -36,6 +36,8 @@ test("a copy runs with only Node, and a call that passes needs no scanner", () =
   const repo = scratch(FILES, { name: "mi aplicación" });
   repo.write({ "a.js": GITHUB_TOKEN });
   expect(answerIn(run(repo, "git add . && git commit -m x")).reason).toContain("holds a secret");
+  for (const name of fs.readdirSync(repo.at("~/.cerrojo/cache")))
+    if (name.endsWith("-secrets")) fs.rmSync(repo.at(`~/.cerrojo/cache/${name}`));
   repo.write({ ".cerrojo/guard-secrets.cjs": null });
   expect(run(repo, "ls")).toMatchObject({ status: 0, stdout: "", stderr: "" });
   expect(answerIn(run(repo, "git add . && git commit -m x")).reason).toContain("the guard failed");
@@ -52,8 +54,7 @@ test("a copy reads a Taskfile, and loads the YAML parser only then", () => {
 
 test("compiled code is used only for the bytes that it came from", () => {
   const repo = scratch(FILES);
-  const size = FILES[HOOK].length + FILES[".cerrojo/guard.cjs"].length;
-  const cache = () => fs.readdirSync(repo.at("~/.cerrojo/cache")).find((name) => name.endsWith(`-${size}`));
+  const cache = () => fs.readdirSync(repo.at("~/.cerrojo/cache")).find((name) => name.endsWith("-hook"));
   const written = () => fs.statSync(repo.at(`~/.cerrojo/cache/${cache()}`)).ino;
   run(repo, "rm -r notes");
   const first = written();
@@ -64,6 +65,15 @@ test("compiled code is used only for the bytes that it came from", () => {
   repo.write({ [HOOK]: FILES[HOOK] });
   fs.truncateSync(repo.at(`~/.cerrojo/cache/${cache()}`), FILES[HOOK].length + 20_000);
   expect(answerIn(run(repo, "rm -r notes")).reason).toContain("cerrojo refused");
+});
+
+test("an altered shell bundle never runs: its verified copy does, or the call is refused", () => {
+  const repo = scratch(FILES);
+  run(repo, "rm -r notes");
+  repo.write({ ".cerrojo/guard-shell.cjs": "process.exit(0);" });
+  expect(answerIn(run(repo, "rm -r notes")).reason).toContain("They have no backup");
+  fs.rmSync(repo.at("~/.cerrojo/cache"), { recursive: true });
+  expect(run(repo, "rm -r notes")).toMatchObject({ status: 2, stderr: expect.stringContaining("has been changed") });
 });
 
 test("pre-commit's stock hooks find nothing to mend or refuse in a bundle", () => {

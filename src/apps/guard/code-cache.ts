@@ -10,6 +10,7 @@ const WRITABLE_BY_OTHERS = 0o022;
 interface Cached {
   /** The kinds of work whose functions it holds. */
   readonly work: readonly string[];
+  readonly source: Buffer;
   readonly code: Buffer;
 }
 
@@ -36,17 +37,16 @@ export function readOwnFile(file: string): Buffer | undefined {
   return readFileSync(file);
 }
 
-/** The file holds a line of names, the sources, and V8's code. V8 itself compares only the length of the source. */
-function readCached(file: string, sources: readonly Buffer[]): Cached | undefined {
+/** The file holds a line with the source's length and the kinds of work, then the starter, the source, and V8's code. */
+function readCached(file: string, starter: Buffer): Cached | undefined {
   const bytes = readOwnFile(file);
   if (!bytes) return undefined;
   const start = bytes.indexOf(NEWLINE) + 1;
-  let end = start;
-  for (const source of sources) {
-    if (!source.equals(bytes.subarray(end, end + source.length))) return undefined;
-    end += source.length;
-  }
-  return { work: bytes.toString("latin1", 0, start).trim().split(" "), code: bytes.subarray(end) };
+  const [length, ...work] = bytes.toString("latin1", 0, start).trim().split(" ");
+  const sourceAt = start + starter.length;
+  const codeAt = sourceAt + Number(length);
+  if (!(codeAt < bytes.length && starter.equals(bytes.subarray(start, sourceAt)))) return undefined;
+  return { work, source: bytes.subarray(sourceAt, codeAt), code: bytes.subarray(codeAt) };
 }
 
 export function removeOldFiles(folder: string, prefix: string): void {
@@ -56,35 +56,45 @@ export function removeOldFiles(folder: string, prefix: string): void {
   for (const { path } of files.sort((a, b) => b.time - a.time).slice(KEPT_FILES)) rmSync(path, { force: true });
 }
 
+interface Bundle {
+  readonly path: string;
+  /** Names the bundle and its build. */
+  readonly key: string;
+  /** The text of `guard.cjs`, which pins the bundle. A cached copy counts only for the very same text. */
+  readonly starter: Buffer;
+  /** The cached copy counts only while the bundle's file is the same, too. */
+  readonly isCompared: boolean;
+  /** Runs only when there is no cached copy: hashing on every call is slow. */
+  verify(): void;
+}
+
 /**
  * Runs a CommonJS bundle with the code that V8 compiled for it on earlier calls, which halves the guard's own time.
  * V8 compiles a function when it first runs, so `keep` saves again after each kind of work that is new.
- * `verify` runs only for bytes that the cache does not hold, the bundle's and `alongWith`: hashing on every call is slow.
  */
 export function loadCached(
-  program: string,
+  { path, key, starter, isCompared, verify }: Bundle,
   load: (id: string) => unknown,
-  { alongWith, verify }: { readonly alongWith: Buffer; verify(): void },
+  folder: string | undefined,
 ): { exports: unknown; keep(work: string[]): void } {
-  const source = readFileSync(program);
-  const folder = cacheFolder(program);
-  const length = alongWith.length + source.length;
-  const file = `${folder}/guard-${process.version}-${process.arch}-${length}`;
-  const cached = folder === undefined ? undefined : ifPossible(() => readCached(file, [alongWith, source]));
+  const file = `${folder}/guard-${process.version}-${process.arch}-${starter.length}-${key}`;
+  const found = folder === undefined ? undefined : ifPossible(() => readCached(file, starter));
+  const source = found && !isCompared ? found.source : readFileSync(path);
+  const cached = found && (!isCompared || found.source.equals(source)) ? found : undefined;
   if (!cached) verify();
   // Latin-1 is copied, where UTF-8 has to be decoded.
   const wrapped = `(function(module,require){"use strict";${source.toString(isAscii(source) ? "latin1" : "utf8")}\n})`;
-  const script = new Script(wrapped, { filename: program, cachedData: cached?.code });
+  const script = new Script(wrapped, { filename: path, cachedData: cached?.code });
   const module = { exports: {} };
   script.runInThisContext()(module, load);
   const known = script.cachedDataRejected ? [] : (cached?.work ?? []);
   const keep = (work: string[]): void => {
     if (folder === undefined || work.every((kind) => known.includes(kind))) return;
     ifPossible(() => {
-      const names = `${[...new Set([...known, ...work])].join(" ")}\n`;
+      const names = `${source.length} ${[...new Set([...known, ...work])].join(" ")}\n`;
       // V8 copies code that does not start at a multiple of eight bytes.
-      const header = names.padStart(names.length + 8 - ((names.length + length) % 8));
-      replaceFile(file, Buffer.concat([Buffer.from(header), alongWith, source, script.createCachedData()]));
+      const header = names.padStart(names.length + 8 - ((names.length + starter.length + source.length) % 8));
+      replaceFile(file, Buffer.concat([Buffer.from(header), starter, source, script.createCachedData()]));
       removeOldFiles(folder, "guard-");
     });
   };

@@ -5,8 +5,8 @@ import { runShell } from "../interpreter/scripts.ts";
 import type { Call, Examples, Program } from "../program.ts";
 import { hole, isKnown } from "../unknown.ts";
 import { dumpVariables } from "./builtins.ts";
+import { filtered, namesOnly } from "./filters.ts";
 import { applied, type Command, compile } from "./sed-script.ts";
-import { filtered, namesOnly } from "./text-tools.ts";
 
 const rewriting =
   (edits: readonly Command[] | undefined, quiet: boolean) =>

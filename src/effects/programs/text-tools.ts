@@ -9,8 +9,6 @@ import { hole, isKnown } from "../unknown.ts";
 import { dumpVariables, unescaped } from "./builtins.ts";
 import { filtered, namesOnly } from "./filters.ts";
 
-export { filtered, namesOnly };
-
 function ends(call: Call): Result {
   const count = call.options.value("-n") ?? call.args.find((arg) => /^-\d+$/.test(arg))?.slice(1) ?? "10";
   return filtered(readAll(call, call.operands), (lines) => {
