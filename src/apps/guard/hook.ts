@@ -23,7 +23,7 @@ const DEADLINE_MS = 12_000;
 const GIT_DEADLINE_MS = 8000;
 
 /** `--user` and `--managed` mark a copy that serves every project, and so is silent where there is no policy. */
-const ARGUMENTS = /^(?: --user| --managed| --agent[ =](\S+))*$/;
+const ARGUMENTS = /^(?: --user| --managed)*(?: --agent[ =](\S+))?(?: --user| --managed)*$/;
 
 /** Once for each release of the guard in each worktree: saves the spare guard, and adds git's hooks. */
 function setUpOnce(host: Host, root: string, { hash }: GuardCopy): void {
