@@ -161,11 +161,13 @@ function skippedLines({ sources }: Review): string[] {
   return skipped.length > 0 ? [colour.dim(`Skipped ${listed(skipped)}.`)] : [];
 }
 
-function nothingFound({ since, sources }: Review, view: View): string {
+const usualNext = (basis: Review["basis"]): string => (basis === "proposal" ? "cerrojo init" : "cerrojo test");
+
+function nothingFound({ basis, since, sources }: Review, view: View): string {
   const warnings = notUnderstoodLines(view, sources);
-  if (warnings.length > 0) return [...warnings, "Next: cerrojo check"].join("\n\n");
+  if (warnings.length > 0) return [...warnings, `Next: ${usualNext(basis)}`].join("\n\n");
   return since === undefined
-    ? "No agent has left a transcript of this project on this machine.\n\nNext: cerrojo check"
+    ? `No agent has left a transcript of this project on this machine.\n\nNext: ${usualNext(basis)}`
     : `No agent has left a transcript of this project since ${localTime(since)}.\n\nNext: cerrojo review`;
 }
 
@@ -179,7 +181,6 @@ export function reviewReport(review: Review, view: View): string {
     4,
     (group) => brokenRule(view, review, group),
   );
-  const usual = review.basis === "proposal" ? "cerrojo init" : "cerrojo test";
   // Where one sentence needs a lock, `--adopt` also writes the stock rules.
   const commands = advice.flatMap(({ command }) => command ?? []);
   const next =
@@ -204,6 +205,6 @@ export function reviewReport(review: Review, view: View): string {
     ...section("What the guard's answers led to", guardLines(view, review)),
     ...section("Harmless calls that you keep approving", allowanceLines(view, review)),
     ...section("Never used", unusedLines(view, review)),
-    [...closing, `Next: ${printableLine(next ?? usual)}`].join("\n"),
+    [...closing, `Next: ${printableLine(next ?? usualNext(review.basis))}`].join("\n"),
   ].join("\n\n");
 }
