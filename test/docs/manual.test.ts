@@ -35,7 +35,9 @@ const typed = (repo, line, definition = CERROJO) =>
 
 const escaped = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
-test.runIf(hasProgram("bwrap")).each(["README.md", "docs/start.md"])("%s shows what the commands print", (page) => {
+const WALKED = ["README.md", "docs/start.md"];
+
+test.runIf(hasProgram("bwrap") && hasProgram("jq")).each(WALKED)("%s shows what the commands print", (page) => {
   const repo = shop();
   const steps = blocksOf(page, "console").flatMap((block) => block.split(/^\$ /m).slice(1));
   expect(steps).not.toEqual([]);
@@ -46,8 +48,8 @@ test.runIf(hasProgram("bwrap")).each(["README.md", "docs/start.md"])("%s shows w
 });
 
 describe("the commands on the other pages", () => {
-  /** They serve until they are stopped, or need a person, a client or a model. Their own tests run them. */
-  const ONLY_PARSED = /^cerrojo (allow|init\s*(#|$)|guard|mcp|lsp|run|lab(?!.* --export)|test.* --live)/;
+  /** They serve until they are stopped, or need a person, a client, a model or a copy. Their own tests run them. */
+  const ONLY_PARSED = /^cerrojo (allow|init\s*(#|$)|guard|mcp|lsp|run|undo|lab(?!.* --export)|test.* --live)/;
   const commandsOf = (page) => blocksOf(page, "sh").flatMap((block) => block.match(/^cerrojo .*[^\\]$/gm) ?? []);
 
   async function parse(repo, line) {
@@ -58,7 +60,8 @@ describe("the commands on the other pages", () => {
     await program.parseAsync(words, { from: "user" });
   }
 
-  test.each(PAGES.filter((page) => commandsOf(page).length > 0))("%s", async (page) => {
+  // test/install/teams-guide.test.ts runs that guide, on repositories of its own.
+  test.each(PAGES.filter((page) => page !== "docs/teams.md" && commandsOf(page).length > 0))("%s", async (page) => {
     const repo = shop();
     repo.cerrojo(["init", "--yes"]);
     repo.commit();
