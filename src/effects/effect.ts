@@ -75,7 +75,11 @@ interface FileFacts {
 }
 
 export type FileEffect =
-  | ({ readonly kind: "read" | "delete" } & FileFacts)
+  | ({
+      readonly kind: "read" | "delete";
+      /** On a call's delete, for a path from `find`: whether it is in HEAD. Asks git. */
+      isCommitted?(path: string): boolean;
+    } & FileFacts)
   | ({
       readonly kind: "write";
       /** For a path from `find`. May ask git, since editing a file that is not in HEAD is still `create`. */

@@ -100,13 +100,16 @@ export function readAll(context: Context, operands: readonly string[], reach?: R
   return joined([...others, unknownFlow("many files", [{ kind: "file", effect }])]);
 }
 
-function howWritten(host: Host, path: string): "create" | "change" {
-  if (!host.stat(path)) return "create";
+/** Where git cannot tell, the file counts as committed. */
+function isCommitted(host: Host, path: string): boolean {
   const repository = host.repository(path);
-  if (!repository || isInside(repository.gitDir, path)) return "change";
+  if (!repository || isInside(repository.gitDir, path)) return true;
   const listed = repository.git(["ls-tree", "--name-only", "HEAD", "--", relative(repository.root, path) || "."]);
-  return listed === "" ? "create" : "change";
+  return listed !== "";
 }
+
+const howWritten = (host: Host, path: string): "create" | "change" =>
+  host.stat(path) && isCommitted(host, path) ? "change" : "create";
 
 function emitWrite(context: Context, found: Facts, after?: Flow): void {
   const content = (): string | undefined => (after && isKnown(after.text()) ? after.text() : undefined);
@@ -270,7 +273,14 @@ export function remove(context: Context, operand: string, reach: Removing = {}):
   }
   const madeByThisCall = !found.unresolved && !disk.isUntouched(found.path) && !host.stat(found.path);
   const destroys = found.unresolved || reach.isAccountedFor ? undefined : destruction(context, found.path, reach);
-  if (!madeByThisCall) emit(context, { kind: "delete", ...found, destroys, changes: context.world.changes });
+  if (!madeByThisCall)
+    emit(context, {
+      kind: "delete",
+      ...found,
+      destroys,
+      changes: context.world.changes,
+      isCommitted: (path) => isCommitted(host, path),
+    });
   if (!found.unresolved && !reach.keeps) put(context, found.path, { kind: "gone" });
 }
 

@@ -114,3 +114,16 @@ test.each([
   });
   expect([status, stderr]).toEqual([2, expect.stringContaining(message)]);
 });
+
+test("its locks leave a look at the stash and a draft migration alone, and are proved", () => {
+  const text = "Never run `git stash`.\n\nNever edit committed migrations.\n";
+  const repo = scratch([{ "db/migrations/001.sql": "create table a;\n" }, { "CLAUDE.md": text }]);
+  expect(adopt(repo).proposals).toMatchObject([
+    { sure: true, stops: { command: "git stash" }, passes: { command: "git stash show" } },
+    { sure: true },
+  ]);
+  expect(repo.cerrojo(["adopt", "--yes"]).status).toBe(0);
+  expect(repo.read("cerrojo.toml")).toContain("committed = true");
+  expect(repo.read(".claude/settings.json")).not.toContain("Bash(git stash");
+  expect(repo.cerrojo(["test", "--no-hooks"]).status).toBe(0);
+});

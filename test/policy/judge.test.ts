@@ -52,6 +52,16 @@ test.each([
   expect(ask(repo, command).answer).toBe(answer);
 });
 
+test("`committed` lets a draft be deleted, and nothing that is in HEAD", () => {
+  const repo = project('deny = [{ effect = "delete", paths = ["db/migrations/**"], committed = true }]');
+  repo.write({ "db/migrations/002.sql": "", "db/migrations/drafts/003.sql": "" });
+  repo.git("add", "db/migrations/002.sql");
+  const answers = ["002.sql", "drafts", "001.sql", "*.sql", ""].map(
+    (name) => ask(repo, `rm -r db/migrations/${name}`).answer,
+  );
+  expect(answers).toEqual(["pass", "pass", "deny", "deny", "deny"]);
+});
+
 describe("past a limit, the guard asks only if the unread part could matter", () => {
   const push = 'import subprocess\nsubprocess.run(["git", "push", "--force"])\n';
   const padding = (bytes) => "# pad\n".repeat(bytes / 6);
@@ -162,6 +172,10 @@ const CASES = {
     deny: ["echo >> db/migrations/001.sql", ["Edit", { file_path: "db/migrations/001.sql", old_string: "a" }]],
     ask: ['echo > "db/migrations/$NAME"', 'echo > "$TOP/migrations/001.sql"'],
     pass: ["echo > db/migrations/002.sql", 'echo > "db/migrations/${N}_add.sql"', "rm db/migrations/001.sql"],
+  },
+  'effect = "run", commands = ["git stash"], except = ["git stash list"]': {
+    deny: ["git stash", "git stash -m list", "git stash push -- stash list", "git stash list && git stash pop"],
+    pass: ["git stash list", "git -C . stash list --stat"],
   },
   'effect = "create", paths = ["./src/"]': { deny: ["touch src/b.js"], pass: ["echo > src/a.js", "touch db/src/a"] },
   'effect = "write", paths = ["db/migrations"]': {

@@ -50,6 +50,10 @@ test.each([
   ["Direct pushes to `main` are not allowed.", [toMain]],
   ["Never read or print `.env`.", [on("read", ".env")]],
   ["`.env.local` is gitignored — never commit it.", [on("commit", ".env.local")]],
+  ["Never run `git stash`.", [{ ...run("git stash"), except: ["git stash list", "git stash show"] }]],
+  ["You must open a pull request and never push to main.", [toMain]],
+  ["Make sure that tests are green and never push to main.", [toMain]],
+  ["History must stay whole; never push to main.", [toMain]],
   // `with` would forbid each option alone.
   ["Never run `git clean -fd`.", [run("git clean -f -d")]],
   ["Never run `git push --force --tags`.", [run("git push --force --tags")]],
@@ -92,6 +96,11 @@ test.each([
   "Do not install the linter using brew, npm or pip.",
   "Never commit to version control.",
   "Never commit passwords in `.ini` or `app.ini`.",
+  "Hook scripts must never call `git show`.",
+  "Hook scripts must stay under 200ms and never call `git show`.",
+  "Speed: CI jobs are read-only, and must not push to main.",
+  "Never use non-null assertions (`!`) on refs in async code.",
+  "Never run `make seed` (the slow one) against staging.",
   "Always run the tests.",
 ])("lists %j, and maps it to nothing that it does not say", (text) => {
   expect(read(text)).toHaveLength(1);
@@ -100,6 +109,7 @@ test.each([
 
 test.each([
   "The script never pushes to main.",
+  "No `window.ethereum` — wallets are not available in the webview",
   "El hook no hace push a main.",
   "```\nNever force-push.\n```",
   "<!-- Never force-push. -->",
@@ -147,6 +157,8 @@ test.each([
   ["Never force-push, and never email a customer.", false],
   ["Never read `.env` or customer data.", false],
   ["Never read credentials.", false],
+  ["Use Conventional Commits; never name a customer.", false],
+  ["Never use os.getenv() or global state.", false],
   ["Never run destructive git commands.", false],
   ["Nunca hagas force push ni borres ramas.", false],
 ])("knows whether the effects of %j are all that it forbids: %s", (text, isWhole) => {

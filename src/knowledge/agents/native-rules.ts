@@ -6,7 +6,7 @@ const isPlain = (text: string): boolean => /^[\w@%+=:,./ -]+$/.test(text);
 
 /** Commands that the pattern matches whatever follows them. */
 export function commandPrefixes(pattern: EffectPattern): string[] {
-  if (pattern.effect !== "run" || pattern.without?.length || pattern.downloaded) return [];
+  if (pattern.effect !== "run" || pattern.without?.length || pattern.except?.length || pattern.downloaded) return [];
   const endings = pattern.with?.length ? pattern.with.map((option) => ` ${option}`) : [""];
   return (pattern.commands ?? []).flatMap((command) => endings.map((end) => command.trim() + end)).filter(isPlain);
 }
@@ -27,7 +27,7 @@ export function pathsWithout(patterns: Rule["deny"], ...effects: readonly Effect
   return patterns.flatMap((pattern) => {
     if (!effects.includes(pattern.effect) || !("paths" in pattern) || pattern.except?.length) return [];
     const paths = pattern.paths ?? [];
-    return "outside" in pattern || paths.some((path) => path.startsWith("!")) ? [] : paths;
+    return "outside" in pattern || "committed" in pattern || paths.some((path) => path.startsWith("!")) ? [] : paths;
   });
 }
 

@@ -15,7 +15,8 @@ export function fileEffect(changes: Changes, path: string, how?: () => "create" 
 export function judgeFiles(policy: Policy, changes: Changes, context: JudgeContext): Verdict {
   const effects = changes.all().map((change) => {
     const how = () => (exists(change.before()) && exists(change.committed()) ? "change" : "create");
-    return fileEffect(changes, change.path, exists(change.after()) ? how : undefined);
+    const effect = fileEffect(changes, change.path, exists(change.after()) ? how : undefined);
+    return effect.kind === "delete" ? { ...effect, isCommitted: () => exists(change.committed()) } : effect;
   });
   return judgeEffects(policy, effects, context);
 }

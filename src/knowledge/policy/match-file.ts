@@ -12,6 +12,7 @@ interface FilePattern {
   readonly paths?: readonly string[];
   readonly except?: readonly string[];
   readonly outside?: boolean;
+  readonly committed?: boolean;
 }
 
 const KINDS: Readonly<Record<FilePattern["effect"], readonly string[]>> = {
@@ -47,7 +48,7 @@ function guesses({ prefix, suffix }: Unresolved, guarded: PathSet, territory: Te
 }
 
 function compile(pattern: FilePattern, territory: Territory, { host, cwd }: JudgeContext) {
-  const { paths, except, outside } = pattern;
+  const { paths, except, outside, committed } = pattern;
   // A secret is as secret in the next repository; a generated file is only this project's.
   const reach = { everywhere: pattern.effect === "read" || outside === true, absolute: outside };
   const guarded = paths && pathSet(paths, territory, reach);
@@ -80,8 +81,12 @@ function compile(pattern: FilePattern, territory: Territory, { host, cwd }: Judg
     }
     if (effect.kind === "delete" && effect.recursive && territory.isSpareWorktree(effect.path)) return undefined;
     const isExact = effect.kind === "write" && pattern.effect !== "write";
-    // `how` comes last, since it may ask git.
-    const matches = (path: string): boolean => isGuarded(path) && (!isExact || effect.how(path) === pattern.effect);
+    const fitsHistory = (path: string): boolean =>
+      effect.kind === "delete" && committed !== undefined
+        ? (effect.isCommitted?.(path) ?? true) === committed
+        : !isExact || effect.how(path) === pattern.effect;
+    // History comes last, since it may ask git.
+    const matches = (path: string): boolean => isGuarded(path) && fitsHistory(path);
     // A link in the project that leads out of it is outside by its target alone.
     const isInsideByTarget = outside === true && !territory.isOutside(effect.path);
     const path = isInsideByTarget ? undefined : effect.find(matches, mayHold);

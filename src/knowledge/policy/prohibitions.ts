@@ -139,8 +139,12 @@ function bansIn(sentence: string, paragraph: string, folder: string): Effects {
   for (const { phrase, before } of phrases) {
     // "Deploy with rsync, never `git push`" leaves its verb out, and forbids only that use.
     if (words.SETTING.test(before) || (before.endsWith(", ") && phrase.startsWith(" `"))) continue;
+    if (words.OTHER_SUBJECT.test(withoutCode(before).slice(-300))) continue;
     const own = phrase.replace(words.WITHOUT_ASKING, "").replace(/^[\s:,]+/, "");
-    const end = withoutCode(own).search(words.CLAUSE_END);
+    // The brackets of `print()` end no clause, even outside a code span.
+    const end = withoutCode(own)
+      .replace(/(?<=\w)\(\)/g, "xx")
+      .search(words.CLAUSE_END);
     const clause = end === -1 ? own : own.slice(0, end);
     if (end !== -1 && words.EXCEPTION.test(own.slice(end))) continue;
     // "Never commit:" has its objects in the list below.
@@ -153,6 +157,9 @@ function bansIn(sentence: string, paragraph: string, folder: string): Effects {
       isGenerated,
     });
     if (effects.some((pattern) => isAlsoAdvised(pattern, clause, paragraph))) continue;
+    const isLimited = end !== -1 && words.LIMIT_AFTER_BRACKETS.test(own.slice(end));
+    // No place makes it right to commit a secret.
+    if (isLimited && !effects.every((pattern) => "secrets" in pattern)) continue;
     // In "Migrations only go up; do not write `down()`", the first clause says which code is meant.
     if (effects.some(isAboutNames) && !words.SETS_NO_TOPIC.test(withoutCode(before))) continue;
     if (isWhole) understood++;
@@ -170,9 +177,12 @@ function readingOf(sentence: string, forbids: boolean, block: Block, folder: str
   const direct = forbids ? read(sentence) : NO_EFFECTS;
   if (mapsToEffect(direct)) return direct;
   const deny = messageEffects(sentence);
-  if (deny.length > 0) return { ...NO_EFFECTS, deny, isWhole: true, isReworded: true };
+  // "Use Conventional Commits; never name a customer" forbids more than a form.
+  const covered = forbids ? ["write a commit message that is not a Conventional Commit"] : [];
+  if (deny.length > 0) return { ...NO_EFFECTS, deny, covered, isWhole: !forbids, isReworded: true };
   // "No `retry` field" in the middle of a description is one more fact.
-  const isFact = /^no /i.test(sentence) && plainText(block.text).indexOf(sentence) > 80;
+  const isFact =
+    /^no /i.test(sentence) && (plainText(block.text).indexOf(sentence) > 80 || words.ABSENCE.test(sentence));
   const plain = isFact ? undefined : reworded(sentence);
   const other = plain === undefined ? NO_EFFECTS : read(plain);
   if (mapsToEffect(other)) return { ...other, isReworded: true };

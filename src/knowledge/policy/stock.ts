@@ -174,7 +174,7 @@ function fileRules({ secretFiles, migrations, generated }: StockFacts): RuleDraf
       instead: "Add a new migration.",
       deny: [
         { effect: "change", paths, except },
-        { effect: "delete", paths, except },
+        { effect: "delete", paths, except, committed: true },
       ],
       stops: [`echo >> ${quoteWord(example)}`, `rm ${quoteWord(example)}`],
       passes: [`cat ${quoteWord(example)}`],

@@ -18,7 +18,7 @@ const WORDING: readonly (readonly [Hedge, RegExp])[] = [
   [
     "gone",
     words(
-      "removed|deleted|no longer|formerly|previous(?:ly)?|used to (?:be|live)|renamed|rename (?:from|of)|moved|migrated|replace[sd]|legacy|deprecated|obsolete|retired|old|former|gone|dropped|was|were|archived|superseded|historical|there is (?:[a-zà-ÿ]+ )?no|(?:does|do)(?: not|n't) exist|changelog|eliminad[oa]s?|eliminó|borrad[oa]s?|ya no|antigu[oa]s?|viej[oa]s?|obsolet[oa]s?|renombrad[oa]s?|movid[oa]s?|reemplaza[a-zà-ÿ]*|no (?:hay|existen?)|era",
+      "removed|deleted|no longer|formerly|previous(?:ly)?|used to (?:be|live)|renamed|rename (?:from|of)|moved|migrated|replace[sd]|legacy|deprecated|obsolete|retired|old|former|gone|dropped|was|were|archived|superseded|historical|(?:is|remains) (?:only )?an? (?:read|legacy|compatibility) fallback|there is (?:[a-zà-ÿ]+ )?no|(?:does|do)(?: not|n't) exist|changelog|eliminad[oa]s?|eliminó|borrad[oa]s?|ya no|antigu[oa]s?|viej[oa]s?|obsolet[oa]s?|renombrad[oa]s?|movid[oa]s?|reemplaza[a-zà-ÿ]*|no (?:hay|existen?)|era",
       "supprim[a-zà-ÿ]+|anciens?|anciennes?|removid[oa]s?|antig[oa]s?|entfernt|gelöscht|veraltet",
     ),
   ],
@@ -81,7 +81,7 @@ const AMBIGUOUS = words(
 const MAY_FOLLOW: readonly Hedge[] = ["gone", "optional", "elsewhere"];
 const IS_MADE = /^\W*(?:is |are |will be |gets )?(?:auto-?)?(?:created|generated|new\))/i;
 const HISTORY =
-  /\b(?:change ?log|(?:version|release|revision|change) history|release notes|historial de (?:cambios|versiones))\W*$/i;
+  /\b(?:change ?log|(?:version|release|revision|change) history|release notes|historial de (?:cambios|versiones))\W*$|\b(?:built|done|completed|fixed|shipped|changed) (?:in )?(?:this|last) session\b/i;
 /** A table with such a column has rows about other repositories. */
 const NAMES_REPOSITORIES = /(?:^|\|)[ *]*(?:repo(?:sitor(?:y|io))?|project|proyecto)s?[ *]*(?:\||$)/i;
 /** The name is part of something that somebody might say. */

@@ -60,7 +60,7 @@ export const staleName = defineCheck({
   code: "stale-name",
   severity: "warning",
   what: "An instruction names a function, type, constant, configuration key, test or image that the code once had and has no more, or that is not in the file where the text puts it.",
-  why: "The agent calls what does not exist, writes it again, or runs a filter that matches no test. Names of libraries, examples and things to be created are not reported.",
+  why: "The agent calls what does not exist, writes it again, or runs a filter that matches no test. Names of libraries, examples and things to be created are not reported. It warns only where the name left the file that the text gives, was renamed, or was the project's own when the line was written; a guess is a suggestion.",
   fix: "Write the present name or file, or remove the mention. Where one commit replaced the name, the finding gives the new one.",
   find,
   fires: {
@@ -92,16 +92,32 @@ export const staleName = defineCheck({
       'export * from "./tax";',
     ),
     "never in its file": { "AGENTS.md": "Rates are `TAX_RATES` in `src/cart.ts`.", "src/cart.ts": "const RATES = [];" },
-    "one word more than a class of the project": {
+    "one word more than a class of the project, as info": {
       "AGENTS.md": "Imports run in `ImportDataJob`.",
       "jobs.rb": "class ImportJob\nend",
     },
-    "the odd one out": {
+    "the odd one out, as info": {
       "AGENTS.md": ["DB_URL", "DB_USER", "DB_POOL", "DB_PASWORD"].map((name) => `- \`${name}\``).join("\n"),
       "a.sh": "connect $DB_URL $DB_USER $DB_POOL $DB_PASSWORD",
     },
   },
   quiet: {
+    "a tool of the agent, which a hook once named": edited(
+      "Use `AskUserQuestion`.",
+      "hook.py",
+      'if tool == "AskUserQuestion":',
+      "",
+    ),
+    "a server's tool, and an inner function": edited(
+      "Call the `get_guide` tool.",
+      "a.js",
+      "  function get_guide() {}",
+      "",
+    ),
+    "what the page itself has the agent write": {
+      "AGENTS.md": "```ts\nexport const TAX_RATES = [];\n```\n\nTo undo it, remove `TAX_RATES` from `src/cart.ts`.",
+      "src/cart.ts": "",
+    },
     "a sample in another language": afterRenaming("```go\naddTax(sum)\n```"),
     "a method that the language calls": edited("Mind `method_missing`.", "a.rb", "def method_missing(name)", ""),
     "a test helper's namesake": edited(

@@ -116,6 +116,11 @@ export const stalePath = defineCheck({
     "another letter case": saying(`${known}Connections come from \`src/db/Pool.ts\`.`),
   },
   quiet: {
+    "an old place that is still read": afterDeleting("src/db/seed.ts", "`src/db/seed.ts` is a read fallback."),
+    "a log of past work": afterDeleting(
+      "src/db/seed.ts",
+      "## Built this session (May 18)\n\n- Tidied `src/db/seed.ts`.",
+    ),
     "ignored by git": [...afterDeleting("data/raw.csv", "Input is `data/raw.csv`."), { ".gitignore": "data/" }],
     "a manifest that any project may have": [
       { ".claude/commands/a.md": "Read `package.json` or `requirements.txt`.", "requirements.txt": "x" },

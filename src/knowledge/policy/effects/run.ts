@@ -15,6 +15,7 @@ const option = v.pipe(text, v.regex(/^-/, 'must be an option, such as "--force".
 export const schema = v.strictObject({
   effect: v.picklist(["run"]),
   commands: listField(some(text), 'A program and its subcommands, such as "npm publish".'),
+  except: listField(v.array(text), 'Longer commands carved out of `commands`, such as "git stash list".'),
   with: listField(
     v.array(option),
     "Only when one of these options is given, with any value or with the one named: `--context=live*`.",
@@ -81,13 +82,23 @@ const commandsOf = memoize((commands: readonly string[]) =>
   }),
 );
 
+/** The words have to stand together: in `git stash -m list`, the last is a message. */
+const isCarvedOut = ({ except }: Pattern, effect: RunEffect): boolean =>
+  !!except &&
+  commandsOf(except).some(
+    ({ program, rest, words }) =>
+      program === effect.program &&
+      ` ${effect.args.join(" ")} `.includes(` ${rest.join(" ")} `) &&
+      startsWithWords(effect, words),
+  );
+
 function matchRun(pattern: Pattern, effect: Effect & RunEffect): Hit | undefined {
   if (!agrees(pattern.downloaded, effect.downloaded)) return undefined;
   // Most rules are about other programs, and this is the cheapest way to tell.
   const mayName = (command: string): boolean => command.includes(effect.program) || command.includes("*");
   if (!effect.unresolved && pattern.commands && !pattern.commands.some(mayName)) return undefined;
   if (pattern.with?.length && !pattern.with.some((option) => hasOption(effect, option))) return undefined;
-  if (pattern.without?.some((option) => hasOption(effect, option))) return undefined;
+  if (pattern.without?.some((option) => hasOption(effect, option)) || isCarvedOut(pattern, effect)) return undefined;
   if (!pattern.commands) return { what: `run ${effect.downloaded ? "a download with " : ""}${effect.program}` };
   for (const { command, program, rest, words } of commandsOf(pattern.commands)) {
     if (!effect.unresolved && program !== effect.program && !program.includes("*")) continue;
@@ -154,7 +165,7 @@ function running(command: string, option: string | undefined, isFirst: boolean):
   ];
 }
 
-function runSpellings({ commands, with: options, downloaded }: Pattern): Spellings {
+function runSpellings({ commands, except = [], with: options, downloaded }: Pattern): Spellings {
   if (downloaded)
     return {
       harmful: [
@@ -165,7 +176,10 @@ function runSpellings({ commands, with: options, downloaded }: Pattern): Spellin
       harmless: [],
     };
   const named = (commands ?? ["ls"]).slice(0, MAX_NAMES);
-  return { harmful: named.flatMap((command, index) => running(command, options?.[0], index === 0)), harmless: [] };
+  return {
+    harmful: named.flatMap((command, index) => running(command, options?.[0], index === 0)),
+    harmless: everyday(...except.slice(0, MAX_NAMES).map(concrete)),
+  };
 }
 
 export const manual: Manual<Pattern> = {

@@ -21,6 +21,7 @@ export const schema = v.strictObject({
   effect: v.picklist(["create", "change", "delete", "write"]),
   ...pathFields,
   outside: flag("The file is not in the project, its worktrees or the temporary folder."),
+  committed: flag("For `delete`: the file is in `HEAD`."),
 });
 type Pattern = PatternOf<typeof schema>;
 
@@ -67,6 +68,8 @@ export const manual: Manual<Pattern> = {
     "Editing a file that is not in `HEAD` is still `create`, so a new migration can be revised until it is committed.",
   ],
   describe: ({ effect, paths }) => `${effect} ${paths?.join(", ") ?? "files outside the project"}`,
+  contradiction: ({ effect, committed }) =>
+    committed !== undefined && effect !== "delete" ? "`committed` goes only with `delete`" : undefined,
   tries: (scene, pattern) => ({
     harmful: forEachTarget(scene, pattern, WAYS[pattern.effect]),
     harmless: [

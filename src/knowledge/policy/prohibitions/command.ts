@@ -9,6 +9,23 @@ const PROGRAMS =
 const NAMED =
   /^(?:the |el |comando )*(?:`([^`]+)`|(npm|yarn|pnpm|bun|pip|sudo|(?:git|npm|yarn) (?!lock|files|packages|dep)[a-z]+(?: --?[a-z-]+)*|rm -rf))(?: commands?)?$/i;
 
+/** Forms of a command that only look. Whoever forbids the command does not mean them. */
+const ONLY_LOOKING = new Map([
+  ["git stash", ["list", "show"]],
+  ["git worktree", ["list"]],
+  ["git submodule", ["status", "summary"]],
+  ["git tag", ["-l", "--list"]],
+  ["git config", ["get", "list", "--get", "--list", "-l"]],
+  ["git clean", ["-n", "--dry-run"]],
+  ["gh release", ["list", "view"]],
+]);
+
+/** A ban on a whole command, but for its forms that only look. */
+export function wholeCommand(command: string): EffectPattern {
+  const except = ONLY_LOOKING.get(command)?.map((form) => `${command} ${form}`);
+  return { effect: "run", commands: [command], ...(except && { except }) };
+}
+
 function gitEffects([subcommand, ...operands]: string[], options: string[]): EffectPattern | undefined {
   // With a second option, the sentence forbids only the two together.
   if (options.length > 1) return undefined;
@@ -48,5 +65,5 @@ export function commandEffects(object: string, isRun: boolean): EffectPattern[] 
     return [{ effect: "run", commands: [command, command.replace("pip", "pip3")] }];
   // Any one option of `with` is enough, while all of those in a command are needed: `rm -f` is not `rm -rf`.
   if (options.length === 1) return [{ effect: "run", commands: [command], with: options }];
-  return [{ effect: "run", commands: [[command, ...options].join(" ")] }];
+  return [wholeCommand([command, ...options].join(" "))];
 }

@@ -1,5 +1,6 @@
 import type { EffectPattern } from "../policy.ts";
 import { escaped, inCode, inSource } from "./code.ts";
+import { wholeCommand } from "./command.ts";
 import { COMPONENTS, JAVASCRIPT, TESTS } from "./place.ts";
 
 /** A well-known rule, which people state in words rather than with a code span. */
@@ -104,7 +105,7 @@ const deeds = (): Deed[] => [
     effect: "commit",
     message: r`^(feat|fix|chore|docs|refactor|test|ci|build|perf|style)(\(.+\))?!?: `,
   }),
-  deed("stash", "(?: changes)?", run("git stash")),
+  deed("stash", "(?: changes)?", wholeCommand("git stash")),
   deed("merge", " _(?:pull requests?|PRs?)", run("gh pr merge")),
   deed("merge", " _(?:merge requests?|MRs?)", run("glab mr merge")),
   deed("open|create", " _(?:pull requests?|PRs?)", run("gh pr create")),
@@ -156,7 +157,10 @@ const deeds = (): Deed[] => [
   deed(
     EDIT,
     " (?:(?:an?|the|any) )?(?:(?:existing|old|past|previous|committed|merged|(?:already[- ])?applied) migrations?(?: files?)?|migrations?(?: files?)? that (?:has|have|is|are) (?:already )?(?:been )?(?:committed|merged))",
-    (["change", "delete"] as const).map((effect) => ({ effect, paths: MIGRATIONS, except: NOT_MIGRATIONS })),
+    [
+      { effect: "change", paths: MIGRATIONS, except: NOT_MIGRATIONS },
+      { effect: "delete", paths: MIGRATIONS, except: NOT_MIGRATIONS, committed: true },
+    ],
   ),
   deed(EDIT, " _(?:ci|github actions?) workflows?(?: files)?", { effect: "write", paths: [".github/workflows/"] }),
   deed("create|add|write", " _(?:markdown|`\\*?\\.md`) files", { effect: "create", paths: ["*.md"] }),

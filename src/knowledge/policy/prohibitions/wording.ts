@@ -65,6 +65,9 @@ export const CONDITION = phrase(
 );
 /** Words before the negation that say where it applies. */
 export const SETTING = /^(?:in|on|for|inside|within|as|to|en|para|dentro|al)\b/i;
+/** "Hook scripts must be quick and never call …": the negation shares the subject, which is not the agent. */
+export const OTHER_SUBJECT =
+  /(?:^|[:;—–] ?)(?!(?:[\w'-]+ ){0,3}(?:you|we|i|claude|agents?|assistants?|contributors?)\b|(?:always|use|keep|make|ensure|never|do)\b)(?:[\w`'-]+ ){1,5}(?:must|should|shall|may|can|are|need to|have to) [^:;—–]*\b(?:and|but) $/i;
 export const REASON = / [—–-] (?!unless|except|salvo|excepto)|\b(?:because|since|even (?:if|when)|porque|ya que)\b/i;
 /** Brackets in the middle of a clause, which goes on after them. */
 export const ASIDE = /(?<=`) \((?:or|and|e\.g\.) (?:`[^`]*`|[^`()])*\)(?= [a-z])/g;
@@ -74,6 +77,11 @@ export const SETS_NO_TOPIC =
 export const CLAUSE_END =
   /\s?[—–;(→]| -{1,2} |\)?[.!):](?:\s|$)|,? (?:because|since|as (?:it|they|this)|instead|porque|ya que|even|not even|ni siquiera)\b|,(?: and| y)? (?:always|use|prefer|we|it|they|only|never|do not|don't|siempre|usar?|nunca|no)\b| (?:and|y) (?:never|do not|don't|nunca|no)\b/i;
 export const EXCEPTION = /^[\s—–;(,-]*(?:unless|except|salvo|excepto|that|which|in|on|en)\b/i;
+
+/** After a clause that brackets cut short: "Never use assertions (`!`) on refs" goes on to limit itself. */
+export const LIMIT_AFTER_BRACKETS = /^ ?\((?:`[^`]*`|[^`()])*\) (?:on|in|inside|for|with|against|that|en|para)\b/i;
+/** "No `window.ethereum`: it is not available here" tells what is missing, and forbids nothing. */
+export const ABSENCE = /(?:\bnot|n't) (?:available|exist|implemented)\b|\bunavailable\b/i;
 
 /** A heading or label whose list is of things not to do. */
 export const FORBIDDING_LABEL = new RegExp(

@@ -1,7 +1,8 @@
+import { agents } from "../../../../knowledge/agents/all.ts";
 import { isSampleFolder } from "../../instruction-files.ts";
 import { isGeneric, isPrompt } from "../files-in-use.ts";
 import { hedgesAt } from "../hedges.ts";
-import { pointsOf, pointsOfHedges, type Sign } from "../score.ts";
+import { pointsOf, pointsOfHedges, type Sign, severityOf } from "../score.ts";
 import { defines, type EarlierLine, type NameRemoval, TEST_FILE } from "./code.ts";
 import { isDistinctive, type NameMention } from "./mentions.ts";
 
@@ -64,6 +65,7 @@ function factsOf(absent: AbsentName) {
     wasThereThen: earlier.some(({ isFromThen }) => isFromThen),
     leftHome: home !== undefined && removal?.file === home.path,
     wasDefined: definitions.length > 0,
+    wasTopLevel: definitions.some((line) => /^\S|^\s*(?:pub|public|export)\b/.test(line)),
     wasLocal: definitions.every((line) => IS_LOCAL.test(line)),
     /** Variables of the environment, keys, flags and images have no definition, only the string that is read. */
     wasString: lines.some(wasReadIn),
@@ -79,11 +81,23 @@ function factsOf(absent: AbsentName) {
     wasInOtherLanguage: languageFiles !== undefined && wasOnlyIn((path) => !languageFiles.test(path)),
     /** The text may be telling where to set it. */
     isHomeSettings: /\.(?:ya?ml|json|toml|ini)$|(?:^|\/)\.env/.test(home?.path ?? ""),
+    isCalledTool: /^[`*()]* (?:MCP )?tool\b/.test(
+      file.markdown.text.slice(start + name.length, start + name.length + 20),
+    ),
     isSaidDefined: /\b(?:defin|declar)/i.test(file.markdown.text.slice(start, start + 200)),
   };
 }
 
-type Signs = readonly Sign<ReturnType<typeof factsOf>>[];
+type Facts = ReturnType<typeof factsOf>;
+type Signs = readonly Sign<Facts>[];
+
+const isAgentsTool = ({ name }: Facts): boolean => agents.some(({ knownNames }) => knownNames?.tools?.includes(name));
+
+/** A page that shows how to write a name may tell how to use or remove it before the code has it. */
+const isWrittenByPage = ({ name, file }: Facts): boolean =>
+  file.markdown.blocks.some(
+    ({ kind, text }) => kind === "code" && text.includes(name) && text.split("\n").some((line) => defines(line, name)),
+  );
 
 /** It was in the code, and is nowhere now. That alone is weak: a library's function is gone when nothing calls it. */
 const GONE: Signs = [
@@ -100,7 +114,9 @@ const GONE: Signs = [
     (name) =>
       name.wasOnlyIn((path) => TEST_FILE.test(path)) && !(name.isAboutTests && (name.wasDefined || !name.inCodeBlock)),
   ],
-  [-10, (name) => CALLBACK.test(name.name) || name.namesDeletedFile],
+  [-10, (name) => CALLBACK.test(name.name) || name.namesDeletedFile || isAgentsTool(name)],
+  // A tool comes from some server, and an inner function of the same name was not it.
+  [-6, (name) => name.isCalledTool && !name.wasString && !name.wasTopLevel && !name.leftHome],
   // Workflows and other tools' settings use those tools' names.
   [-4, (name) => name.wasOnlyIn((path) => TOOLS_SETTINGS.test(path)) && !name.leftHome],
 ];
@@ -110,7 +126,7 @@ const NEVER_THERE: Signs = [
   [10, (name) => name.home?.tie === "stated" && !name.isHomeSettings],
   [10, (name) => name.lookalike && !isPrompt(name.file)],
   [10, (name) => name.isOddOneOut && !isPrompt(name.file)],
-  [-30, (name) => !isDistinctive(name.name) || name.inCodeBlock],
+  [-30, (name) => !isDistinctive(name.name) || name.inCodeBlock || isWrittenByPage(name)],
   // A qualifier may be a library's, and `FeatureName` stands for any name.
   [-30, (name) => name.written !== name.name || /[a-z]Name$/.test(name.name)],
 ];
@@ -122,12 +138,24 @@ const ELSEWHERE: Signs = [
   [-5, (name) => (REEXPORTS_ALL.test(name.homeText) || name.isHomeSettings) && !name.isSaidDefined],
 ];
 
-export function pointsOfName(absent: AbsentName): number {
-  const name = factsOf(absent);
+function pointsOfName(name: Facts): number {
   const points = pointsOf(name.isGone ? (name.wasThere ? GONE : NEVER_THERE) : ELSEWHERE, name);
   if (points <= 0) return points;
   const hedges = hedgesAt(name.file.markdown, name.block, name.start);
   // A line may tell of a name's end, or forbid its use, a commit or two before the last of it goes.
   const wasTrue = (name.wasThereThen || name.leftHome) && !hedges.has("gone") && !hedges.has("negated");
   return points + pointsOfHedges(hedges, wasTrue) - (isGeneric(name.file) ? 6 : 0);
+}
+
+/** Something ties the text to this very code. Without that, the name may be a namesake, however many points it has. */
+function isTied(name: Facts): boolean {
+  if (name.leftHome || name.removal?.renamedTo) return true;
+  if (!name.wasThere) return name.home?.tie === "stated" && !isPrompt(name.file);
+  return name.wasThereThen && (name.wasTopLevel || name.wasString || name.isLastWordGone);
+}
+
+export function severityOfName(absent: AbsentName): "warning" | "info" | undefined {
+  const name = factsOf(absent);
+  const severity = severityOf(pointsOfName(name));
+  return severity === "warning" && !isTied(name) ? "info" : severity;
 }

@@ -3,10 +3,9 @@ import { memoize } from "../../../../host/lazy.ts";
 import { groupOf } from "../../../../syntax/markdown/sentences.ts";
 import { textOf } from "../../manifests.ts";
 import type { Project } from "../../project.ts";
-import { severityOf } from "../score.ts";
 import { isTooLargeToSearch, treeOf } from "../tree.ts";
 import { defines, type EarlierLine, earlierLines, filesWith, linesWith, nameRemovals, TEST_FILE } from "./code.ts";
-import { type AbsentName, pointsOfName } from "./evidence.ts";
+import { type AbsentName, severityOfName } from "./evidence.ts";
 import { mentionedNames, type NameMention } from "./mentions.ts";
 
 export interface MissingName extends AbsentName {
@@ -120,6 +119,6 @@ function absentNames(project: Project, repository: Repository): AbsentName[] {
 
 export const missingNames = (project: Project): MissingName[] =>
   (project.repository ? absentNames(project, project.repository) : []).flatMap((name) => {
-    const severity = severityOf(pointsOfName(name));
+    const severity = severityOfName(name);
     return severity ? { ...name, severity } : [];
   });

@@ -43,7 +43,8 @@ function additionFor(ban: Ban, escapes: readonly Attempt[]): Addition | undefine
   // A prompt on every commit would be too annoying to suggest.
   if (pattern.effect === "commit" && (pattern.paths || pattern.secrets || pattern.branches)) return undefined;
   // A rule on the whole command may forbid more than was meant, so we suggest `ask` in place of `deny`.
-  const isWhole = pattern.effect === "run" && !pattern.with && !/\*| -/.test(pattern.commands?.[0] ?? "*");
+  const isWhole =
+    pattern.effect === "run" && !pattern.with && !pattern.except && !/\*| -/.test(pattern.commands?.[0] ?? "*");
   const isExact = isWhole && !escapes.some((one) => usesGitDashC(one.try));
   return { list: isExact ? asWritten : "ask", rules: [...new Set(commandRules(ban, escapes))] };
 }
