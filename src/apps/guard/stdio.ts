@@ -1,6 +1,5 @@
 import { fstatSync, readSync, writeSync } from "node:fs";
 import { withTypedPaths } from "../../host/machine/environment.ts";
-import { nodeBinding } from "../../host/machine/internals.ts";
 import { ifPossible } from "./private-files.ts";
 
 export const MAX_PAYLOAD_MB = 32;
@@ -9,13 +8,17 @@ const CHUNK_BYTES = 64 * 1024;
 const wouldBlock = (error: unknown): boolean => (error as NodeJS.ErrnoException).code === "EAGAIN";
 const pause = (): unknown => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
 
+/** The released lines of Node on which the handle is known to work. */
+const HAS_PIPE_HANDLE = /^v2[024]\./;
+
 /**
  * A blocking read cannot be given a deadline. `process.stdin` unblocks the pipe, but loading it costs a fifth of Node's
  * whole start, so the same handle is opened directly where Node still offers it.
  */
 function unblockInput(): void {
-  const pipes = nodeBinding<{ Pipe: new (type: 0) => { open(fd: 0): number } }>("pipe_wrap");
-  if (ifPossible(() => pipes && new pipes.Pipe(0).open(0)) === undefined) ifPossible(() => process.stdin);
+  const internals = process as unknown as { binding(name: string): { Pipe: new (type: 0) => { open(fd: 0): number } } };
+  const open = (): number => new (internals.binding("pipe_wrap").Pipe)(0).open(0);
+  if (!HAS_PIPE_HANDLE.test(process.version) || ifPossible(open) === undefined) ifPossible(() => process.stdin);
 }
 
 /** Standard input: all of it, or what came before the deadline. Undefined past the limit. */

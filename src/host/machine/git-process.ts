@@ -1,7 +1,10 @@
+import type * as ChildProcess from "node:child_process";
 import process from "node:process";
 import { ON_WINDOWS } from "../paths.ts";
 import { forSystem } from "./environment.ts";
-import { childProcess, type Finished, type RunOptions, runToEnd } from "./run-to-end.ts";
+
+// Loaded on first use: this module brings in Node's streams and sockets, and most calls of the guard start no git.
+const childProcess = (): typeof ChildProcess => require("node:child_process");
 
 type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -11,6 +14,13 @@ export interface GitOptions {
   readonly timeoutMs?: number;
   /** The index that git named to a hook: `commit -a` and `commit FILE` use a temporary one. */
   readonly indexFile?: string;
+}
+
+export interface GitResult {
+  /** Null when git is missing or ran out of time. */
+  readonly status: number | null;
+  readonly stdout: Buffer;
+  readonly stderr: string;
 }
 
 /** Each of these would let a repository's configuration start a program. */
@@ -52,7 +62,8 @@ function readsWorkingFiles([command = "", ...rest]: readonly string[]): boolean 
   return !UNFILTERED.test(command);
 }
 
-type Invocation = [program: string, args: string[], options: RunOptions];
+type Limits = Pick<ChildProcess.ExecFileOptions, "killSignal" | "maxBuffer">;
+type Invocation = [program: string, args: string[], options: ChildProcess.CommonOptions & Limits];
 
 /** The one way in which git is started: with filters, textconv, fsmonitor, hooks, the pager and the network off. */
 function invocation(folder: string, args: readonly string[], options: GitOptions): Invocation {
@@ -76,8 +87,15 @@ function invocation(folder: string, args: readonly string[], options: GitOptions
   });
 }
 
-export const runGit = (folder: string, args: readonly string[], options: GitOptions = {}): Finished =>
-  runToEnd(...invocation(folder, args, options), options.input ?? "");
+export function runGit(folder: string, args: readonly string[], options: GitOptions = {}): GitResult {
+  const [program, argv, how] = invocation(folder, args, options);
+  const run = childProcess().spawnSync(program, argv, { ...how, input: options.input ?? "" });
+  return {
+    status: run.status,
+    stdout: run.stdout ?? Buffer.alloc(0),
+    stderr: String(run.stderr ?? run.error),
+  };
+}
 
 /** Runs git in the background, and resolves to its output. Undefined if it fails. */
 export function askGitAhead(folder: string, args: readonly string[]): Promise<string | undefined> {
