@@ -5,9 +5,7 @@ import { about, type Claim, defineCheck } from "../check.ts";
 import { inClause } from "../wording.ts";
 
 function* inConfig({ title }: Agent, file: ConfigFile): Generator<Claim> {
-  const misreadings = file.format.misreadings?.(file) ?? [];
   for (const [path, instead] of file.format.strayKeys ?? []) {
-    if (misreadings.some((one) => one.path.join() === path.join())) continue;
     const value = valueAt(file.value, path);
     if (value === undefined || (typeof value === "object" && Object.keys(value ?? {}).length === 0)) continue;
     yield {
@@ -16,7 +14,7 @@ function* inConfig({ title }: Agent, file: ConfigFile): Generator<Claim> {
       fix: inClause(instead),
     };
   }
-  for (const { path, isMinor, ...claim } of misreadings)
+  for (const { path, isMinor, ...claim } of file.format.misreadings?.(file) ?? [])
     yield { at: placeIn(file, path), severity: isMinor ? "info" : undefined, ...claim };
 }
 

@@ -44,7 +44,7 @@ function add({ host, root, policy }: Site, rules: readonly RuleDraft[], dryRun?:
     : planInit(host, root, { agents: agentsInUse(host, root), rules, mode: "enforce" }, guardFiles());
   print("");
   carryOut(host, plan, { dryRun });
-  if (!dryRun) print(`\nAdded ${plural(rules.length, "rule")}. Prove them with \`cerrojo test\`, then commit.`);
+  if (!dryRun) print(`\nAdded ${plural(rules.length, "rule")}. Next, run \`cerrojo test\`, then commit.`);
 }
 
 async function choose(site: Site, proposals: readonly Evidence[], ticked: readonly Evidence[]): Promise<void> {

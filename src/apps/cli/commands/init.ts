@@ -141,9 +141,7 @@ async function init(options: InitOptions): Promise<void> {
     );
   const titles = listed(answers.agents.map(({ title }) => title));
   if (!dryRun)
-    print(
-      `\nWrote ${plural(answers.rules.length, "rule")} for ${titles}. Prove them with \`cerrojo test\`, then commit.`,
-    );
+    print(`\nWrote ${plural(answers.rules.length, "rule")} for ${titles}. Next, run \`cerrojo test\`, then commit.`);
 }
 
 export function configure(command: Command): void {

@@ -20,7 +20,7 @@ import {
 } from "../shared/config-file.ts";
 import { brokenFiles, bySetting, conclude, firmest, free, notAllowed, type Ruling } from "../shared/decision.ts";
 import { cursorHookFiles, cursorHooks, LENIENT } from "./hooks.ts";
-import { inHooksFile, inServersFile } from "./misreadings.ts";
+import { inServersFile } from "./misreadings.ts";
 import { cursorProtocol } from "./protocol.ts";
 
 const PERMISSIONS: ConfigFormat = {
@@ -104,7 +104,7 @@ function rulingFor(session: Session, call: ToolCall): Ruling {
 
 export const cursorFiles = (session: Session): ConfigFile[] => [
   ...permissionFiles(session),
-  ...cursorHookFiles(session).map((file) => ({ ...file, format: { ...file.format, misreadings: inHooksFile } })),
+  ...cursorHookFiles(session),
   ...readConfig(session.host, join(session.cwd, ".cursor/mcp.json"), "project", SERVERS),
 ];
 

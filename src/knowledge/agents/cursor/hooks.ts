@@ -15,6 +15,7 @@ import {
   type ToolHook,
 } from "../shared/hooks.ts";
 import { type Fields, fieldsIn, numberOr, textOf } from "../shared/payload.ts";
+import { inHooksFile } from "./misreadings.ts";
 
 /** Where an organisation's files are. */
 export const MANAGED: SystemFolder = {
@@ -31,12 +32,8 @@ export const LENIENT = json({ comments: true, trailingCommas: true, byteOrderMar
 const HOOKS: ConfigFormat = {
   parse: LENIENT,
   ifBroken: "runs none of its hooks",
-  strayKeys: [
-    [["hooks", "PreToolUse"], "Rename it to `preToolUse`, and list the commands directly under it."],
-    [["hooks", "PostToolUse"], "Rename it to `postToolUse`, and list the commands directly under it."],
-    [["hooks", "BeforeTool"], "Rename it to `preToolUse`, and list the commands directly under it."],
-    [["permissions"], "Move it to .cursor/cli.json."],
-  ],
+  strayKeys: [[["permissions"], "Move it to .cursor/cli.json."]],
+  misreadings: inHooksFile,
 };
 
 export const cursorHookFiles = memoize(({ host, cwd, managedDir, untrusted }: Session): readonly ConfigFile[] => [
