@@ -1,13 +1,13 @@
 import { isInside } from "../../host/paths.ts";
 import { Arguments } from "../../syntax/shell/arguments.ts";
-import { absolute, inFolder, reveal } from "../context.ts";
+import { absolute, environment, inFolder, reveal } from "../context.ts";
 import { kindOf, read, write } from "../files.ts";
-import { joined, type Result, unknownFlow } from "../flow.ts";
+import { joined, type Result, SILENT, unknownFlow } from "../flow.ts";
 import { start } from "../follow.ts";
 import { skipHooks } from "../git/hooks.ts";
 import { withEnvFiles } from "../interpreter/script-files.ts";
 import type { Call, Examples, Program } from "../program.ts";
-import { withoutSecrets } from "../secrets.ts";
+import { wholeEnvironment, withoutSecrets } from "../secrets.ts";
 import { dumpVariables } from "./builtins.ts";
 
 const CONTAINER = `-v,--volume= --mount= -e,--env= --env-file= -w,--workdir= --name= -p,--publish= -u,--user= --network,--net=
@@ -46,6 +46,10 @@ function docker(call: Call): Result {
   const options = new Arguments(rest, { options: CONTAINER });
   const [first = "", second = ""] = options.operands;
   if (verb === "run") return runContainer(call, rest);
+  // An image, whose name has a tag or a slash, holds none of the secrets that a container is started with.
+  const asksForVariables = rest.some((word) => /\.Config(\.Env\b|\s*\}\})/.test(word));
+  if (verb === "inspect" && asksForVariables && options.operands.some((name) => !/[:/]|\{\{/.test(name)))
+    return unknownFlow(call.name, [wholeEnvironment(call)]);
   if (verb === "cp" && second.includes(":")) reveal(call, read(call, first, { recursive: true }));
   else if (verb === "cp") write(call, second);
   // The resolved configuration holds the values of the settings file.
@@ -65,6 +69,17 @@ function cloudCopy(call: Call): Result {
   const [source = "", target = ""] = at === -1 ? [] : call.operands.slice(at + 1);
   if (target.includes(":")) reveal(call, read(call, source, { recursive: true }));
   else if (target && target !== "-") write(call, target);
+  return unknownFlow(call.name);
+}
+
+/** Makes a key. It replaces one only if its input answers the question that it asks first. */
+function sshKeygen(call: Call): Result {
+  const { options } = call;
+  const makesKey = options.given.every(({ spellings }) => spellings.some((name) => /^-[abCfmNOqtvwZo]$/.test(name)));
+  const type = options.value("-t")?.replace("-", "_") ?? "ed25519";
+  const key = options.value("-f") ?? `${environment(call, "HOME")}/.ssh/id_${type}`;
+  if (makesKey && (call.stdin !== SILENT || !kindOf(call, key)))
+    for (const file of [key, `${key}.pub`]) write(call, file);
   return unknownFlow(call.name);
 }
 
@@ -89,6 +104,7 @@ export const tools: readonly Program[] = [
     grammarOf: () => ({ options: CONTAINER }),
     run: docker,
   },
+  { names: "ssh-keygen", options: "-a= -b= -C= -f= -m= -N= -O= -t= -w= -Z=", run: sshKeygen },
   { names: "cmake", run: cmake },
   { names: "aws gsutil gcloud rclone", options: "--profile= --region= --project=", run: cloudCopy },
   {

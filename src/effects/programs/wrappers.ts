@@ -1,5 +1,5 @@
 import { Arguments } from "../../syntax/shell/arguments.ts";
-import { type Context, inFolder, subshell } from "../context.ts";
+import { assign, type Context, inFolder, subshell } from "../context.ts";
 import { read } from "../files.ts";
 import { type Flow, flow, joined, linesOf, type Result, SILENT, unknownFlow } from "../flow.ts";
 import { entryFor, start } from "../follow.ts";
@@ -129,7 +129,8 @@ export const wrappers: readonly Program[] = [
     options: "-u,--unset= -C,--chdir= -S,--split-string=",
     optionsFirst: true,
     run(call) {
-      const inner = inFolder(call, call.options.value("-C"));
+      const inner = subshell(inFolder(call, call.options.value("-C")));
+      for (const name of call.options.values("-u")) assign(inner, name, []);
       const split = call.options.value("-S");
       return split === undefined
         ? startWith(

@@ -6,6 +6,18 @@ import type { Tool, ToolCall } from "./tool.ts";
 
 const textOf = (value: unknown): string | undefined => (typeof value === "string" && value) || undefined;
 
+/** The namespace of each resource in the files that kubectl is given. Undefined for one that names none. */
+function namespacesInManifests(call: ToolCall): (string | undefined)[] {
+  const texts = [
+    ...call.options.values("--filename").map((file) => (file === "-" ? call.stdin.text() : settingsIn(call, file))),
+    ...call.options.values("--kustomize").map((folder) => settingsIn(call, `${folder}/kustomization.yaml`)),
+  ];
+  return texts
+    .flatMap((text) => text?.split(/^---.*/m).filter((part) => /^[^#\n]*\w/m.test(part)) ?? [""])
+    .map((part) => Object(Object(parseYaml(part)).value))
+    .map((resource) => textOf(resource.metadata?.namespace ?? resource.namespace));
+}
+
 /** The context, its cluster and the namespace. Of several files in KUBECONFIG, the first to set a value wins. */
 const inKubeconfig =
   (contextSources = "--context", namespaceSources = "-n") =>
@@ -30,7 +42,9 @@ const inKubeconfig =
       : (firstOf(call, `${namespaceSources} @kube-namespace`) ?? textOf(context.namespace));
     // A tunnel to a real cluster also listens on this machine, so that address says nothing.
     const address = /\/\/(localhost|127\.|0\.0\.0\.0)/.test(server ?? "") && name ? undefined : server;
-    return [name ?? address ?? hole("the current context"), cluster, address, namespace];
+    const written = call.options.has("-n") ? [] : namespacesInManifests(call);
+    const namespaces = written.length > 0 ? written.map((own) => own ?? namespace) : [namespace];
+    return [name ?? address ?? hole("the current context"), cluster, address, ...namespaces];
   };
 
 const KUBE = "-n,--namespace= --context,--kube-context= --kubeconfig= -A,--all-namespaces";

@@ -3,6 +3,7 @@ import { absolute, type Context, environment } from "../context.ts";
 import { isDotenv } from "../disk.ts";
 import type { Targets } from "../effect.ts";
 import { nearest } from "../files.ts";
+import type { Origin } from "../flow.ts";
 import { hole, isKnown, readable, replaceHoles } from "../unknown.ts";
 import type { Tool, ToolCall } from "./tool.ts";
 
@@ -33,19 +34,33 @@ export function settingOf(text: string | undefined, key: string): string | undef
 export const sectionOf = (text: string | undefined, name: string): string | undefined =>
   text?.split(/^[ \t]*\[/m).find((section) => section.startsWith(`${name}]`));
 
+/** A value in `.env` text, with the variables that it names filled in. The depth ends a circle of them. */
+function dotenvValue(context: Context, text: string | undefined, name: string, depth = 3): string | undefined {
+  return settingOf(text, name)?.replace(/\$\{(\w+)(?::?-([^}]*))?\}|\$([A-Z_]\w*)/g, (_, braced, fallback, bare) => {
+    const inner = braced ?? bare;
+    const written = depth > 0 ? dotenvValue(context, text, inner, depth - 1) : undefined;
+    return written || environment(context, inner) || fallback || hole("a variable in a settings file");
+  });
+}
+
 /** A variable of the environment or else, as frameworks load it, of `.env`. */
 const variableOrDotenv = (context: Context, name: string): string | undefined =>
-  environment(context, name) || settingOf(settingsIn(context, ".env"), name);
+  environment(context, name) || dotenvValue(context, settingsIn(context, ".env"), name);
 
 /** Puts back the values that came from a `.env` file. Their unknown text is labelled with the variable's name. */
 export function withDotenvValues(call: ToolCall, value: string): string {
   if (isKnown(value)) return value;
   const origins = [...call.carried, ...[...call.shell.variables.values()].flatMap(({ origins }) => origins)];
-  const files = new Set(origins.flatMap((origin) => (origin.kind === "file" ? origin.effect.path : [])));
-  const texts = [...files].filter(isDotenv).map((file) => settingsIn(call, file));
+  const textsOf = (some: readonly Origin[]): (string | undefined)[] =>
+    [...new Set(some.flatMap((origin) => (origin.kind === "file" ? origin.effect.path : [])))]
+      .filter(isDotenv)
+      .map((file) => settingsIn(call, file));
   return replaceHoles(value, (label) => {
     const name = label.match(/[A-Z][A-Z\d_]+/)?.[0];
-    return name && texts.map((text) => settingOf(text, name)).findLast(Boolean);
+    if (!name) return undefined;
+    // Of several files that have the variable, the one that set it last wins.
+    const texts = [...textsOf(origins), ...textsOf(call.shell.variables.get(name)?.origins ?? [])];
+    return texts.map((text) => dotenvValue(call, text, name)).findLast(Boolean);
   });
 }
 
