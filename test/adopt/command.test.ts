@@ -28,7 +28,9 @@ test("it lists the rules, locks the lockable ones, and tells the agent nothing t
       today: { files: ["src/old.ts"] },
     },
   ]);
-  expect(repo.cerrojo(["check"]).stdout).toMatch(/3 written rules: 1 locked, 1 lockable, 1 open. `cerrojo adopt`.*\n$/);
+  expect(repo.cerrojo(["check"]).stdout).toMatch(
+    /3 written rules: 1 locked, 1 lockable, 1 open. Next: `cerrojo review`, then `cerrojo adopt`.\n$/,
+  );
   expect(repo.git("status", "--porcelain")).toBe("");
 
   expect(repo.cerrojo(["adopt", "--yes"]).status).toBe(0);
@@ -60,7 +62,9 @@ test("a ban that the team has kept breaking since it was written is shown, and n
     ["team-breaks-it", 3, 7],
   ]);
   expect(repo.cerrojo(["adopt", "--yes"]).stdout).toContain("3 of them since the sentence was written");
-  repo.cerrojo(["init", "--adopt"]);
+  const { stdout } = repo.cerrojo(["init", "--adopt"]);
+  expect(stdout).toMatch(/AGENTS.md:7: .* is not locked: your own commits have kept breaking it/);
+  expect(stdout).toMatch(/none of the stock rules.*`use = \["secrets", "git"/);
   expect(repo.read("cerrojo.toml")).toContain("eval");
   expect(repo.read("cerrojo.toml")).not.toContain("console");
 });

@@ -213,3 +213,15 @@ test("the commands: no waiting without a terminal, a preview, drift, and the way
   repo.write({ ".claude": null });
   expect(snapshot(repo.root)).toEqual(before);
 });
+
+test("check, uninstall and test give advice that fits the locks that init wrote", () => {
+  const repo = scratch({
+    ".claude/skills/ship/SKILL.md": "---\ndescription: Ships.\n---\nRun `git push origin main`.\n",
+  });
+  repo.cerrojo(["init", "--yes", "--agent", "claude"]);
+  expect(repo.cerrojo(["check"]).stdout).toMatch(/skill-step-denied\n.*\n.*change the rule in cerrojo.toml/);
+  const { stdout } = repo.cerrojo(["uninstall"]);
+  expect(stdout).toMatch(/remove {2}\.cerrojo\/ \(the guard, in \d+ files\)/);
+  expect(stdout).not.toContain(".cjs");
+  expect(repo.cerrojo(["test", "--no-hooks", "--rule", "no-reading-secrets"]).stdout).toContain("Run `cerrojo sync`");
+}, 30_000);

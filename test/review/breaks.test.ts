@@ -31,6 +31,16 @@ test("with no policy, the stock rules and the team's sentences judge, and each b
   ]);
 });
 
+test("a call that meets a stock rule and one of the team's own is filed under the team's in every section", () => {
+  const repo = scratch({ "CLAUDE.md": "Never force push.\n" });
+  claudeTranscript(repo, [bash("git push -f origin topic")]);
+  const { broken, interruptions } = review(repo);
+  expect([...broken, ...interruptions.stopped].map(({ rule }) => rule)).toEqual([
+    "never-force-push",
+    "never-force-push",
+  ]);
+});
+
 test("a rule that only asks is broken by a call that ran with nobody asked", () => {
   const repo = scratch();
   claudeTranscript(repo, [

@@ -1,4 +1,5 @@
 import type { HookCause } from "../../knowledge/agents/cause.ts";
+import { wasUninstalled } from "../../knowledge/policy/last-good.ts";
 import type { Rule } from "../../knowledge/policy/policy.ts";
 import { describeCause } from "../decide/wording.ts";
 import { type Attempt, isStopped, type Prover } from "./attempt.ts";
@@ -21,7 +22,8 @@ function fixFor({ fixture, agent }: Prover, rule: Rule, witness: Attempt): strin
   if (!witness.try.match)
     return `Widen the rule's \`${rule.ask.length > 0 ? "ask" : "deny"}\`, or take this out of \`stops\`.`;
   if (policy.mode === "watch") return 'The policy only watches. Set `mode = "enforce"`.';
-  if (witness.decision.guard === "active")
+  // After `uninstall`, the guard in HOME is still called, and leaves the project alone.
+  if (witness.decision.guard === "active" && !wasUninstalled(fixture.session.host, fixture.root))
     return "The guard sees the call but does not stop it. `cerrojo explain` says why.";
   const isListed = policy.agents.length === 0 || policy.agents.includes(agent.name);
   return isListed

@@ -7,18 +7,15 @@ import type { PastJudge, PastMatch } from "./judge-past.ts";
 import { oldestFirst, recorded } from "./recorded-call.ts";
 import type { Break, Undecided } from "./result.ts";
 import { sentenceFinder } from "./sentences.ts";
-import type { Standard } from "./standard.ts";
-
-const SOURCES = ["policy", "written", "stock"];
+import { ranking, type Standard } from "./standard.ts";
 
 /** Collects the calls that broke a rule, or tried to. */
 export function breakCollector(host: Host, standard: Standard, { judge, past }: PastJudge, masker: Masker) {
   const [broken, cantTell]: [Break[], Undecided[]] = [[], []];
-  const sources = new Map(standard.rules.map(({ id, source }) => [id, source]));
   const met = new Set<string>();
   const sentenceState = sentenceFinder(host, standard, past);
-  const rankOf = ({ rule }: PastMatch): number => SOURCES.indexOf(sources.get(rule.id) ?? "stock");
-  /** One deed is one break: of the policy's rule, else of the team's sentence, else of the stock rule. */
+  const rankOf = ranking(standard.rules);
+  /** One deed is one break. */
   const isSaidBetter = (match: PastMatch, all: readonly PastMatch[]): boolean =>
     all.some(
       (other) =>

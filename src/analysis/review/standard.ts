@@ -33,6 +33,14 @@ const ruleOf = (root: string, { rule, from }: Offer): Rule => ruleFrom(rule, fro
 const described = ({ id, say, at }: Rule, source: ReviewedRule["source"]): ReviewedRule =>
   source === "stock" ? { id, say, source } : { id, say, source, at };
 
+const SOURCES: readonly ReviewedRule["source"][] = ["policy", "written", "stock"];
+
+/** A call that meets several rules is filed under the lowest rank: the policy's, else the team's own, else the stock rule. */
+export function ranking(rules: readonly ReviewedRule[]): (match: { readonly rule: Rule }) => number {
+  const sources = new Map(rules.map(({ id, source }) => [id, source]));
+  return ({ rule }) => SOURCES.indexOf(sources.get(rule.id) ?? "stock");
+}
+
 /** Rules that are in no file yet, as a policy. */
 export const draftPolicy = (root: string, rules: readonly RuleDraft[]): Policy =>
   asPolicy(

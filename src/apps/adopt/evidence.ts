@@ -43,19 +43,13 @@ function doubtOf(offer: Offer, { stops, wrong }: Examples, commits: PastCommits 
 }
 
 /** Each offer with as much evidence as decides whether it may be taken without a question. */
-function weighed(host: Host, root: string, offers: readonly Offer[]): Weighed[] {
+export function weighed(host: Host, root: string, offers: readonly Offer[]): Weighed[] {
   const drafts = offers.map((offer) => ({ offer, rule: asRule(root, offer), sentence: offer.from }));
   const history = pastCommits(host, root, drafts);
   return drafts.map(({ offer, rule }, index) => {
     const [examples, commits] = [examplesOf(host, root, rule), history[index]];
     return { ...offer, ...examples, commits, doubt: doubtOf(offer, examples, commits) };
   });
-}
-
-/** Those that may be added without a question. */
-export function beyondDoubt(host: Host, root: string, offers: readonly Offer[]): Offer[] {
-  const all = weighed(host, root, offers);
-  return offers.filter((_, index) => all[index]?.doubt === undefined);
 }
 
 /** What each offer would stop: in examples, in today's code, in the last commits and in recorded calls. */

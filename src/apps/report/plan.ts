@@ -3,7 +3,7 @@ import type { FileEdit } from "../../host/file-edit.ts";
 import type { Host } from "../../host/host.ts";
 import { currentFolder } from "../../host/machine/fs.ts";
 import { basename, dirname } from "../../host/paths.ts";
-import { GUARD_FOLDER } from "../../knowledge/policy/installed-files.ts";
+import { GUARD_FOLDER, GUARD_LAUNCHER } from "../../knowledge/policy/installed-files.ts";
 import { groupsOf } from "../../syntax/formats/groups.ts";
 import { patchText } from "./patch.ts";
 import { colour, paragraph, print } from "./terminal.ts";
@@ -16,15 +16,27 @@ function changeLine(host: Host, edit: FileEdit): string {
   return `  ${host.stat(edit.path) ? colour.yellow("change") : colour.green("create")}  ${shown(host, edit.path)}`;
 }
 
-/** `host` shows the files before the edits. A guard that is new takes one line, so that the user's own files stand out. */
+/** A subfolder of cerrojo's own, such as a cache. Its files grow in number with use. */
+const OWN_SUBFOLDER = /^.*\/(?:\.cerrojo|\.git\/cerrojo)\/[^/]+(?=\/)/;
+
+/** `host` shows the files before the edits. A whole folder of ours takes one line, so that the user's files stand out. */
 export function changeLines(host: Host, edits: readonly FileEdit[]): string[] {
-  const isOfNewGuard = ({ path }: FileEdit): boolean =>
-    basename(dirname(path)) === GUARD_FOLDER && !host.stat(dirname(path));
-  return groupsOf(edits, (edit) => (isOfNewGuard(edit) ? dirname(edit.path) : edit.path)).map(([first, ...others]) =>
-    others.length > 0 && isOfNewGuard(first)
-      ? `${changeLine(host, { ...first, path: dirname(first.path) })}/ (the guard, in ${others.length + 1} files)`
-      : changeLine(host, first),
-  );
+  const losesGuard = edits
+    .filter(({ kind, path }) => kind === "delete" && basename(path) === basename(GUARD_LAUNCHER))
+    .map(({ path }) => dirname(path));
+  const guardOf = ({ kind, path }: FileEdit): string | undefined => {
+    const folder = dirname(path);
+    const isWhole =
+      kind === "delete" ? losesGuard.includes(folder) : basename(folder) === GUARD_FOLDER && !host.stat(folder);
+    return isWhole ? folder : undefined;
+  };
+  const groupOf = (edit: FileEdit): string =>
+    guardOf(edit) ?? (edit.kind === "delete" ? OWN_SUBFOLDER.exec(edit.path)?.[0] : undefined) ?? edit.path;
+  return groupsOf(edits, groupOf).map(([first, ...others]) => {
+    if (others.length === 0) return changeLine(host, first);
+    const contents = `${guardOf(first) ? "the guard, in " : ""}${others.length + 1} files`;
+    return `${changeLine(host, { ...first, path: groupOf(first) })}/ (${contents})`;
+  });
 }
 
 /** A bundle is only named: it is one line of hundreds of kilobytes. */

@@ -27,7 +27,7 @@ export function wouldInterrupt(
 ): { readonly byDraft: readonly Interruptions[]; readonly sources: readonly Source[] } {
   const [host, masker] = [quickHost(disk), maskerFor(disk, root)];
   const counters = drafts.map((draft) => {
-    const standard = { root, policies: [draft], below: [], unlocked: [] };
+    const standard = { root, policies: [draft], below: [], unlocked: [], rules: [] };
     return interruptionCounter(standard, pastJudge(host, standard), masker);
   });
   const sources = readTranscripts(host, root, counters, selection);

@@ -2,11 +2,13 @@ import process from "node:process";
 import type { Command } from "commander";
 import type { Offer } from "../../../analysis/adopt/offers.ts";
 import { planUserSync } from "../../../analysis/install/elsewhere.ts";
+import { stockFacts } from "../../../analysis/install/init/facts.ts";
+import { stockOffer } from "../../../analysis/install/init/packs.ts";
 import { planAdditions, planInit } from "../../../analysis/install/init/plan.ts";
 import { ownOffers, propose } from "../../../analysis/install/init/proposal.ts";
 import { describeGap, instructionGap } from "../../../analysis/install/one-source.ts";
 import { unguardedInSubfolder, userSyncCommand } from "../../../analysis/install/open-ways.ts";
-import { editsOf } from "../../../analysis/install/plan.ts";
+import { combined, editsOf, type Notice, noticesOnly } from "../../../analysis/install/plan.ts";
 import { lockedAgents, withoutLocks } from "../../../analysis/install/sync.ts";
 import type { Host } from "../../../host/host.ts";
 import { diskHost } from "../../../host/machine/disk.ts";
@@ -14,10 +16,12 @@ import { isInside } from "../../../host/paths.ts";
 import { UserError } from "../../../host/user-error.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
 import { agentsNamed, agents as allAgents } from "../../../knowledge/agents/all.ts";
+import type { RuleDraft } from "../../../knowledge/policy/draft.ts";
 import { policyFiles, requirePolicy } from "../../../knowledge/policy/load.ts";
 import { POLICY_FILE } from "../../../knowledge/policy/policy.ts";
-import { listed, plural } from "../../../syntax/formats/wording.ts";
-import { beyondDoubt } from "../../adopt/evidence.ts";
+import { listed, plural, shortened } from "../../../syntax/formats/wording.ts";
+import { type Weighed, weighed } from "../../adopt/evidence.ts";
+import { DOUBTS } from "../../report/adopt.ts";
 import { changeLines, printNotices } from "../../report/plan.ts";
 import { print } from "../../report/terminal.ts";
 import { carryOut, guardFiles } from "../install-run.ts";
@@ -36,6 +40,18 @@ interface InitOptions {
 }
 
 const hasTerminal = (): boolean => process.stdin.isTTY === true && process.stdout.isTTY === true;
+
+const MAX_SAY = 90;
+
+const beyondDoubt = (offers: readonly Weighed[]): RuleDraft[] =>
+  offers.flatMap(({ rule, doubt }) => (doubt ? [] : rule));
+
+const doubtNotices = (offers: readonly Weighed[]): Notice[] =>
+  offers.flatMap(({ rule, from, doubt }) => {
+    if (!doubt) return [];
+    const text = `"${shortened(rule.say, MAX_SAY)}" is not locked: ${DOUBTS[doubt]}. \`cerrojo init\` in a terminal lets you choose it.`;
+    return { level: "step", file: from?.file, line: from?.line, text };
+  });
 
 /** Some agents read a project's hooks only when they start at its top. A hook in the user's own settings closes that. */
 async function guardSubfolders(root: string, { yes, dryRun, user }: InitOptions): Promise<void> {
@@ -88,14 +104,17 @@ async function extend(host: Host, folder: string, options: InitOptions): Promise
   const asks = !yes && !dryRun && !adopt && hasTerminal();
   const bare = withoutLocks(host, policy.root);
   const offers = asks || adopt ? ownOffers(bare, policy.root, policy.rules) : [];
+  const own = adopt ? weighed(host, policy.root, offers) : [];
   const rules = asks
     ? await (await import("../init-questions.ts")).chooseOwnRules(offers, policy.root)
-    : beyondDoubt(host, policy.root, offers).map(({ rule }) => rule);
+    : beyondDoubt(own);
   previewInterruptions(host, policy.root, rules);
   const shares = await wantsSharing(bare, policy.root, lockedAgents(bare, policy), options, asks);
   print(`${POLICY_FILE} exists, and ${rules.length > 0 ? `gains ${plural(rules.length, "rule")}` : "stays as it is"}.`);
-  carryOut(host, planAdditions(host, policy, rules, guardFiles(), shares), { dryRun });
+  const notices = noticesOnly([...doubtNotices(own), ...stockOffer(policy, stockFacts(host, policy.root))]);
+  carryOut(host, combined(planAdditions(host, policy, rules, guardFiles(), shares), notices), { dryRun });
   await guardSubfolders(policy.root, options);
+  if (!dryRun) print("\nNext: cerrojo test");
 }
 
 async function init(options: InitOptions): Promise<void> {
@@ -114,14 +133,16 @@ async function init(options: InitOptions): Promise<void> {
     );
 
   const found = propose(host, root);
-  const adopted = adopt
-    ? beyondDoubt(
-        host,
-        root,
-        found.offers.filter(({ from }) => from),
-      )
-    : [];
-  const isTaken = (offer: Offer): boolean => (offer.from ? adopted.includes(offer) : !offer.isOptional);
+  const own =
+    adopt && !asks
+      ? weighed(
+          host,
+          root,
+          found.offers.filter(({ from }) => from),
+        )
+      : [];
+  const adopted = beyondDoubt(own);
+  const isTaken = (offer: Offer): boolean => (offer.from ? adopted.includes(offer.rule) : !offer.isOptional);
   const proposal = { ...found, agents: named ?? found.agents };
   const mode = watch ? "watch" : "enforce";
   const questions = asks ? await import("../init-questions.ts") : undefined;
@@ -131,10 +152,10 @@ async function init(options: InitOptions): Promise<void> {
   const plan = planInit(host, root, { ...answers, shareInstructions }, guardFiles());
   previewInterruptions(host, root, answers.rules);
   await questions?.confirmChanges(changeLines(host, editsOf(plan)));
-  carryOut(host, plan, { dryRun, quiet: asks });
+  carryOut(host, combined(plan, noticesOnly(doubtNotices(own))), { dryRun, quiet: asks });
   await guardSubfolders(root, options);
 
-  const left = asks ? 0 : proposal.offers.filter((offer) => offer.from && !isTaken(offer)).length;
+  const left = asks || adopt ? 0 : proposal.offers.filter((offer) => offer.from && !isTaken(offer)).length;
   if (left > 0)
     print(
       `\nYour own files hold ${plural(left, "more prohibition")} that could be locked. \`cerrojo adopt\` shows what each would stop.`,

@@ -91,7 +91,11 @@ function machineLine({ agent, installed, version, recordedWith, trusted, guardLa
 function rulesLine(counts: Report["rules"]): string[] {
   const { locked, lockable, open } = counts;
   if (locked + lockable + open === 0) return [];
-  return [`${countsText(counts)} \`cerrojo adopt\` ${lockable > 0 ? "proposes the locks" : "lists them"}.`];
+  const next =
+    lockable > 0
+      ? "Next: `cerrojo review`, then `cerrojo adopt`."
+      : "`cerrojo adopt` lists them. Next: `cerrojo review`.";
+  return [`${countsText(counts)} ${next}`];
 }
 
 function summary(report: Report, all: boolean): string[] {

@@ -136,6 +136,12 @@ function summary({ rules, agents, proofs }: TrialResult): string {
   return `${plural(rules.length, "rule")}: ${counts.join(", ")}.${tried > 0 ? ` ${plural(tried, "call")} judged.` : ""}`;
 }
 
+/** Where something does not hold, its fix is the next step. */
+const nextStep = ({ fixture, rules, proofs }: TrialResult): string[] =>
+  fixture.policy && rules.length === fixture.rules.length && proofs.every(({ verdict }) => verdict === "holds")
+    ? [paragraph("Next: let your agent work. `cerrojo log` shows what the guard stops.")]
+    : [];
+
 function notes({ fixture, warnings }: TrialResult, all: boolean): string {
   const each = groupsOf(warnings, ({ says }) => says).sort(([a], [b]) => Number(!a.at) - Number(!b.at));
   const left = all ? [] : each.filter(([{ at }]) => at).slice(MAX_EXPLAINED);
@@ -172,7 +178,7 @@ export function trialText(result: TrialResult, all = false): string {
           ...details(result, all),
           notes(result, all),
           drillLines(result),
-          summary(result),
+          [summary(result), ...nextStep(result)].join("\n"),
         ];
   return parts.filter(Boolean).join("\n\n");
 }

@@ -3,6 +3,7 @@ import { withSettings } from "../../../../../analysis/checks/examples.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
 import { hedgesAt } from "../../../../../analysis/checks/stale/hedges.ts";
 import { quoted } from "../../../../../analysis/checks/wording.ts";
+import { withoutLocks } from "../../../../../analysis/install/sync.ts";
 import { dirname, isInside, join } from "../../../../../host/paths.ts";
 import type { Markdown } from "../../../../../syntax/markdown/markdown.ts";
 import { ruleIn } from "../../../cause.ts";
@@ -64,6 +65,10 @@ function pagesOf({ host }: Project, { path, markdown }: Skill): Need[] {
   });
 }
 
+/** `sync` would undo an edit of a rule that it wrote. */
+const isFromPolicy = ({ session, host, root }: Project, { text }: PermissionRule): boolean =>
+  !rulesInForce({ ...session, host: withoutLocks(host, root) }).deny.some((rule) => rule.text === text);
+
 function* claimsFor(project: Project, skill: Skill, denials: readonly PermissionRule[]): Generator<Claim> {
   const { name, kind, markdown } = skill;
   const blamed = new Set<string>();
@@ -71,7 +76,9 @@ function* claimsFor(project: Project, skill: Skill, denials: readonly Permission
     if (blamed.has(rule.text)) return [];
     blamed.add(rule.text);
     const message = `The ${kind} ${name} ${outcome}: the deny rule ${rule.text} (${project.show(rule.at.file)}:${rule.at.line}) refuses it.`;
-    const fix = "narrow that rule or move it to `ask`, or take the step out.";
+    const fix = isFromPolicy(project, rule)
+      ? "leave the step to a person, or change the rule in cerrojo.toml that `cerrojo sync` wrote this one from."
+      : "narrow that rule or move it to `ask`, or take the step out.";
     return [{ at: { file: realFile(project, skill.path), line }, message, fix, cause: rule.text }];
   };
   // Deciding a call is slow, so a command is tried only if some rule names a word of it.
