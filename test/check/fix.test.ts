@@ -62,7 +62,9 @@ test("repairs change the reported rules and no other byte, and a second run find
 test("many neighbouring rules are removed in one run", () => {
   const names = Array.from({ length: 40 }, (_, index) => `f${index}`);
   const kept = names.map((name) => `Edit(${name})`);
-  const { edits, repaired } = plan(worldOf(denying(...kept, ...names.map((name) => `Write(${name})`))));
+  const world = worldOf(denying(...kept, ...names.map((name) => `Write(${name})`)));
+  // An idle rule beside its twin is a suggestion, which `--fix --all` repairs.
+  const { edits, repaired } = planRepairs(world, open, () => true);
   expect(edits[0].text).toBe(denying(...kept)[SETTINGS]);
   expect(repaired.map(({ at }) => at.line)).toEqual(names.map((_, index) => 44 + index));
 });

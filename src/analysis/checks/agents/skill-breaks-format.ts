@@ -23,7 +23,9 @@ function nameBreach({ fields: { name }, lineOf }: Header, folder: string): Breac
   const fix = isSlug(folder) ? "give it the name of its folder." : "rename it and its folder.";
   if (!isSlug(name)) {
     const why = `its name \`${name}\` is not made of lower-case letters, digits and hyphens`;
-    return { ...at, why, fix, isMinor: name === folder && !/[A-Z\s]/.test(name) };
+    // Teams group their skills on purpose with names such as `team:deploy`.
+    const isDeliberate = name.split(":").every(isSlug) || (name === folder && !/[A-Z\s]/.test(name));
+    return { ...at, why, fix, isMinor: isDeliberate };
   }
   const why = `its name \`${name}\` is not its folder's, so clients list it under different names`;
   return name === folder ? undefined : { ...at, why, fix, isMinor: true };
@@ -89,6 +91,7 @@ export const skillBreaksFormat = defineCheck({
     },
     "a colon that Claude Code mends, as info": skillWith("description: Use when: deploying"),
     "another name than the folder's, as info": skillWith("name: ship\ndescription: Deploys."),
+    "a name with a prefix, as info": skillWith("name: team:deploy\ndescription: Deploys."),
     "no description": skillWith("name: deploy"),
     "a long description": skillWith(`description: ${"Deploys. ".repeat(120)}`),
   },
