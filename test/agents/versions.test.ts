@@ -21,7 +21,7 @@ test("a client that is newer than any recorded is named, and gets the newest ans
 
 test("CI installs the versions that were recorded", () => {
   const pinned = fs.readFileSync(".ci/clients.txt", "utf8").match(/[\d.]+$/gm);
-  expect(agents.map(({ recordedWith }) => recordedWith)).toEqual(expect.arrayContaining(pinned));
+  expect(pinned).toEqual(expect.arrayContaining(agents.flatMap(({ recordedWith }) => recordedWith ?? [])));
 });
 
 test("our tables hold every name that the clients publish", () => {

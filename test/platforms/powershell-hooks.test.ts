@@ -56,7 +56,11 @@ describe.runIf(hasPowerShell())("in PowerShell", () => {
 
   test.each(["gemini", "cursor"])("%s's hook lets another read pass", (agent) => {
     const run = runInPowerShell(agent, "src/a.md");
-    expect([run.status, run.stderr, run.stdout.trim()]).toEqual([0, "", agent === "cursor" ? '{"permission":"allow"}' : ""]);
+    expect([run.status, run.stderr, run.stdout.trim()]).toEqual([
+      0,
+      "",
+      agent === "cursor" ? '{"permission":"allow"}' : "",
+    ]);
   });
 
   test("the spare guard answers for one that is cut short", () => {

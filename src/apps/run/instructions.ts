@@ -1,4 +1,4 @@
-import { claude, setupOf, subagentNamed } from "../../knowledge/agents/claude/runtime.ts";
+import { claude, deliveryKey, setupOf, subagentNamed } from "../../knowledge/agents/claude/runtime.ts";
 import type { AgentContext, ContextFile } from "../../knowledge/agents/context.ts";
 import type { Session } from "../../knowledge/agents/session.ts";
 import { BUILT_INS } from "./built-ins.ts";
@@ -83,16 +83,16 @@ export class Instructions {
 
   /** For a resumed conversation, which holds these files already. */
   assumeSent(paths: readonly string[]): void {
-    for (const path of paths) this.sent.add(path);
+    for (const path of paths) this.sent.add(deliveryKey(this.session, path));
   }
 
   /** The instruction files that touching `path` loads, less those that the agent already has. */
   touch(path: string): { files: ContextFile[]; text: string } {
     if (this.touched.has(path)) return { files: [], text: "" };
     this.touched.add(path);
-    this.sent.add(path);
+    this.assumeSent([path]);
     const { onDemand, listed } = this.context([path]);
-    const files = onDemand.filter((file) => !this.sent.has(file.path));
+    const files = onDemand.filter((file) => !this.sent.has(deliveryKey(this.session, file.path)));
     const skills = listed.filter((file) => !this.listed.has(file.path + file.why));
     this.assumeSent(files.map((file) => file.path));
     for (const file of skills) this.listed.set(file.path + file.why, file);

@@ -1,5 +1,7 @@
 // `cerrojo run` reads Claude Code's files and follows its rules on purpose. This is all that it may use of this folder,
 // and the linter lets no other code import it.
+
+export { deliveryKey } from "./context/on-demand.ts";
 export { memoryFolderOf, roleOf } from "./context/subagent.ts";
 export { filesTouchedBy } from "./context/triggers.ts";
 export { conditionHolds } from "./decide/hook-round.ts";

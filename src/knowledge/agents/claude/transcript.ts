@@ -9,9 +9,9 @@ import { userFolder } from "./settings/folders.ts";
 
 /** Records that hold no call, or a copy of one. */
 const BOOKKEEPING = new Set(
-  words(`agent-color agent-name agent-setting ai-title api-request api-request-blob api-request-shape atis-latch
-    cost-state custom-title file-history-snapshot last-prompt mode permission-mode pr-link progress queue-operation
-    summary tag tools-used worktree-state`),
+  words(`agent-color agent-name agent-setting ai-title api-request api-request-blob api-request-route
+    api-request-shape atis-latch call-started cost-state custom-title file-history-snapshot last-prompt mode
+    permission-mode pr-link progress queue-operation summary tag tools-used worktree-state`),
 );
 
 // Older versions tell how a call ended only in the words that the model is sent.

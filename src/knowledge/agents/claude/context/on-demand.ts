@@ -82,6 +82,10 @@ function claudeFilesFor(round: Round, path: string, found: Map<string, Loaded>):
   ];
 }
 
+/** A file is sent once for each name in a real folder, so one that is linked from two folders arrives twice. */
+export const deliveryKey = ({ host }: Session, path: string): string =>
+  join(host.realPath(dirname(path)) ?? dirname(path), basename(path));
+
 /** What arrives as the agent reads `touched`, in order, when it already has `atStart`. */
 export function contextOnDemand(
   session: Session,
@@ -90,8 +94,7 @@ export function contextOnDemand(
 ): { files: ContextFile[]; skipped: SkippedFile[] } {
   const files: ContextFile[] = [];
   const skipped: SkippedFile[] = [];
-  // By its name in its real folder, so a file that is linked from two folders arrives twice.
-  const keyOf = (path: string): string => join(session.host.realPath(dirname(path)) ?? dirname(path), basename(path));
+  const keyOf = (path: string): string => deliveryKey(session, path);
   const known = new Set(atStart.map(({ path }) => keyOf(path)));
   for (const read of instructionsAreOff(session) ? [] : touched) {
     const path = triggerPath(session, read);
