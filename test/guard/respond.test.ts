@@ -73,10 +73,10 @@ describe("under a broken policy", () => {
 test("the policy binds after cd, and below an emptier one", () => {
   const repo = scratch({ ...POLICY, "sub/cerrojo.toml": "version = 1\n" });
   const host = { ...repo.host(), env: { CLAUDE_PROJECT_DIR: repo.root } };
-  const elsewhere = `git -C ${repo.root} push -f origin x`;
-  expect(ask(repo, elsewhere, { from: repo.home }).answer).toBe("pass");
-  expect(ask(repo, elsewhere, { from: repo.home, host }).answer).toBe("deny");
-  expect(ask(repo, elsewhere, { from: repo.home, ownProject: repo.root }).answer).toBe("deny");
+  expect(ask(repo, FORCE, { from: repo.home }).answer).toBe("pass");
+  expect(ask(repo, FORCE, { from: repo.home, host }).answer).toBe("deny");
+  expect(ask(repo, FORCE, { from: repo.home, ownProject: repo.root }).answer).toBe("deny");
+  expect(ask(repo, `git -C ${repo.root} push -f origin x`, { from: repo.home }).answer).toBe("deny");
   expect(ask(repo, FORCE, { from: repo.at("sub") }).answer).toBe("deny");
 });
 
