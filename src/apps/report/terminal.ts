@@ -64,3 +64,6 @@ export function printJson(value: unknown, indent = 2): void {
 
 /** Something that went wrong beside the answer, which still goes to stdout. */
 export const warn = (text: string): void => void process.stderr.write(`cerrojo: ${inertInCi(printableLine(text))}\n`);
+
+/** Whether a person can be asked a question. */
+export const hasTerminal = (): boolean => process.stdin.isTTY === true && process.stdout.isTTY === true;

@@ -17,7 +17,7 @@ import { plural } from "../../../syntax/formats/wording.ts";
 import { type Evidence, evidenceFor } from "../../adopt/evidence.ts";
 import { adoptJson, adoptText, evidenceJson, evidenceText } from "../../report/adopt.ts";
 import { withProgressBar } from "../../report/review/progress-bar.ts";
-import { paragraph, print, printable, printJson } from "../../report/terminal.ts";
+import { hasTerminal, paragraph, print, printable, printJson } from "../../report/terminal.ts";
 import { carryOut, guardFiles } from "../install-run.ts";
 import { existingFolder } from "../session-options.ts";
 
@@ -29,8 +29,6 @@ interface AdoptOptions {
   readonly prompt?: boolean;
   readonly draft?: string;
 }
-
-const hasTerminal = (): boolean => process.stdin.isTTY === true && process.stdout.isTTY === true;
 
 function add({ host, root, policy }: Site, rules: readonly RuleDraft[], dryRun?: boolean): void {
   if (rules.length === 0) {

@@ -1,4 +1,3 @@
-import process from "node:process";
 import type { Command } from "commander";
 import type { Offer } from "../../../analysis/adopt/offers.ts";
 import { planUserSync } from "../../../analysis/install/elsewhere.ts";
@@ -23,7 +22,7 @@ import { listed, plural, shortened } from "../../../syntax/formats/wording.ts";
 import { type Weighed, weighed } from "../../adopt/evidence.ts";
 import { DOUBTS } from "../../report/adopt.ts";
 import { changeLines, printNotices } from "../../report/plan.ts";
-import { print } from "../../report/terminal.ts";
+import { hasTerminal, print } from "../../report/terminal.ts";
 import { carryOut, guardFiles } from "../install-run.ts";
 import { previewInterruptions } from "../interruption-preview.ts";
 import { existingFolder } from "../session-options.ts";
@@ -38,8 +37,6 @@ interface InitOptions {
   /** False with `--no-user`. */
   readonly user: boolean;
 }
-
-const hasTerminal = (): boolean => process.stdin.isTTY === true && process.stdout.isTTY === true;
 
 const MAX_SAY = 90;
 
