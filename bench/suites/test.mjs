@@ -7,14 +7,14 @@ import { CLI, ENV, medianTimes, peakMegabytes, scratchFolder } from "../measure.
 const LIMIT_MS = 5000;
 
 /** Writes the locks, by default of the stock policy for Claude Code, and gives the command that tests them. */
-function stockTrial(cwd, install = ["init", "--yes", "--agent", "claude"]) {
+function stockTest(cwd, install = ["init", "--yes", "--agent", "claude"]) {
   execFileSync(process.execPath, [CLI, ...install], { cwd, env: ENV });
   return { argv: [process.execPath, CLI, "test", "--strict", "--managed-dir", scratchFolder()], cwd };
 }
 
 function fiftyRules(cwd) {
   fs.writeFileSync(`${cwd}/cerrojo.toml`, manyRules(50, 0, 'agents = ["claude"]'));
-  return stockTrial(cwd, ["sync"]);
+  return stockTest(cwd, ["sync"]);
 }
 
 function small() {
@@ -33,10 +33,10 @@ function large() {
 }
 
 export default function measure() {
-  const onLarge = stockTrial(large());
+  const onLarge = stockTest(large());
   // The clone is somebody else's code, so nothing of it is run.
   onLarge.argv.push("--no-hooks");
-  const times = medianTimes({ small: stockTrial(small()), fifty: fiftyRules(small()), large: onLarge }, 3);
+  const times = medianTimes({ small: stockTest(small()), fifty: fiftyRules(small()), large: onLarge }, 3);
   return [
     { what: "test of the stock policy with drills, small project", value: times.small, unit: "ms", limit: LIMIT_MS },
     { what: "the same, 28,000 files", value: times.large, unit: "ms", limit: LIMIT_MS },

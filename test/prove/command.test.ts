@@ -8,7 +8,7 @@ const GAP = permitting({ allow: ["Bash(git *)"], deny: ["Bash(git push --force *
 describe("with no policy", () => {
   test("a deny rule on one spelling leaks, with a witness, in text and JUnit", () => {
     const repo = project(GAP);
-    const { status, stdout } = repo.trial("--junit", "../report.xml");
+    const { status, stdout } = repo.runTest("--junit", "../report.xml");
     expect(stdout).toMatch(/settings.json:7 {2}leaks .*\n.*\n {4}git push -f origin main\n.*runs unasked.*\n {2}Fix: /);
     expect(status).toBe(1);
     expect(repo.read("../report.xml")).toMatch(/failures="1"[\s\S]*<failure type="leaks" message="git push -f origin/);
@@ -28,24 +28,24 @@ describe("with no policy", () => {
 
   test("a long report is cut, and --all gives the rest", () => {
     const repo = project(permitting({ deny: Array.from({ length: 30 }, (_, n) => `Bash(tool${n} *)`) }));
-    const short = repo.trial().stdout;
+    const short = repo.runTest().stdout;
     expect(short.split("\n").length).toBeLessThan(56);
     expect(short).toContain("30 rules: 30 leak.");
-    expect(repo.trial("--all").stdout.match(/ {2}leaks {2}no-run/g)).toHaveLength(30);
+    expect(repo.runTest("--all").stdout.match(/ {2}leaks {2}no-run/g)).toHaveLength(30);
   });
 
   test("a hook that was not run is a doubt, which fails only with --strict", () => {
     const repo = project({ ...hooked("exit 0"), "CLAUDE.md": "Never force-push.\n" });
     expect(repo.report("--no-hooks")).toMatchObject({ status: 0, first: { verdict: "cant-tell" } });
-    expect(repo.trial("--no-hooks", "--strict").status).toBe(1);
+    expect(repo.runTest("--no-hooks", "--strict").status).toBe(1);
   });
 
   test("nothing to try is no failure, and bad input is an error", () => {
     const repo = project({}, { git: false });
-    expect(repo.trial()).toMatchObject({ status: 0, stdout: expect.stringContaining("no rule to try") });
-    expect(repo.trial("--rule", "x")).toMatchObject({ status: 2, stderr: 'cerrojo: There is no rule "x".\n' });
+    expect(repo.runTest()).toMatchObject({ status: 0, stdout: expect.stringContaining("no rule to try") });
+    expect(repo.runTest("--rule", "x")).toMatchObject({ status: 2, stderr: 'cerrojo: There is no rule "x".\n' });
     repo.write({ "cerrojo.toml": "version = 1\n[[rule]\n" });
-    expect(repo.trial()).toMatchObject({ status: 2, stderr: expect.stringContaining("cerrojo.toml:2") });
+    expect(repo.runTest()).toMatchObject({ status: 2, stderr: expect.stringContaining("cerrojo.toml:2") });
   });
 });
 
@@ -64,7 +64,7 @@ describe("with a policy", () => {
       wide: 'deny = [{ effect = "run", commands = ["npm publish"] }]\npasses = ["npm publish --dry-run"]',
     };
     const repo = synced({ "cerrojo.toml": policyWith(rules) });
-    const { stdout } = repo.trial("--junit", "../report.xml");
+    const { stdout } = repo.runTest("--junit", "../report.xml");
     expect(stdout).toMatch(/leaks {2}narrow[\s\S]*echo \\u001b[\s\S]*in `stops`/);
     expect(stdout).toMatch(/over-blocks {2}wide[\s\S]*npm publish --dry-run/);
     expect(repo.read("../report.xml")).toContain("&#60;&#38;&#62;");
@@ -102,7 +102,7 @@ describe("with a policy", () => {
   test("rules stand against agents, and each agent's drills say where it fails open", () => {
     const agents = 'agents = ["claude", "codex", "gemini", "copilot", "aider"]';
     const repo = synced({ "cerrojo.toml": policyWith({ a: NO_FORCE }, agents), "src/a.js": "" });
-    expect(repo.trial("--no-drills").stdout).toMatch(/\na +holds +can't tell +holds +holds +(leaks|can't tell)\n/);
+    expect(repo.runTest("--no-drills").stdout).toMatch(/\na +holds +can't tell +holds +holds +(leaks|can't tell)\n/);
     const { results, drillsOf } = repo.report("--trusted", "--agent", "claude,codex,gemini,copilot");
     expect(results.map(({ verdict }) => verdict)).toEqual(Array(4).fill("holds"));
     const blocks = { "script-moved": "closed", "guard-crashes": "closed", "permissive-mode": "closed" };

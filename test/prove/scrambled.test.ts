@@ -47,8 +47,8 @@ async function conclusions(repos, changed, areScrambled) {
   const { runChecks } = await load("analysis/checks/run");
   const { compareRevisions } = await load("analysis/compare/compare");
   const { prove } = await load("analysis/prove/proof");
-  const { failsTrial } = await load("analysis/prove/result");
-  const { rulesUnderTrial } = await load("analysis/prove/rules");
+  const { failsTest } = await load("analysis/prove/result");
+  const { rulesToTest } = await load("analysis/prove/rules");
   const { fixtureFor } = await load("analysis/prove/fixture");
   const { agentNamed } = await load("knowledge/agents/all");
   const agents = ["claude", "codex", "gemini"].map(agentNamed);
@@ -62,7 +62,7 @@ async function conclusions(repos, changed, areScrambled) {
   }));
   return repos.map((one) => {
     const session = { host: one.host(), cwd: one.root, managedDir: one.managedDir };
-    const fixture = fixtureFor(session, rulesUnderTrial(session.host, one.root));
+    const fixture = fixtureFor(session, rulesToTest(session.host, one.root));
     const results = () => ({ status: 1, stdout: "", stderr: "" });
     const proofs = agents.flatMap((agent) =>
       fixture.rules.map((rule) => prove(fixture, agent, rule, { results, everydayOnly: true })),
@@ -77,13 +77,7 @@ async function conclusions(repos, changed, areScrambled) {
         findings.map(({ code, severity, at, group }) => [code, severity, at, group]),
       ),
       failures: runs.flatMap(({ failures }) => failures),
-      proofs: proofs.map((proof) => [
-        proof.verdict,
-        proof.rungs,
-        proof.witness?.try.text,
-        proof.fix,
-        failsTrial(proof),
-      ]),
+      proofs: proofs.map((proof) => [proof.verdict, proof.rungs, proof.witness?.try.text, proof.fix, failsTest(proof)]),
       changes: [calls.map(({ direction, witness }) => [direction, witness]), remarks.map(({ weight }) => weight)],
     };
   });

@@ -23,16 +23,16 @@ export function project(files, options) {
   repo.write({ "../tmp/.keep": "" });
   const tmp = repo.at("../tmp");
   const words = (args) => ["test", "--managed-dir", repo.managedDir, ...args];
-  const trial = (...args) => repo.cerrojo(words(args), { env: { TMPDIR: tmp, INHERITED: "yes" } });
+  const runTest = (...args) => repo.cerrojo(words(args), { env: { TMPDIR: tmp, INHERITED: "yes" } });
   function report(...args) {
-    const { stdout, stderr, status } = trial("--json", ...args);
+    const { stdout, stderr, status } = runTest("--json", ...args);
     if (!stdout) throw new Error(stderr);
     const json = JSON.parse(stdout);
     const drills = (agent = "claude") =>
       Object.fromEntries(json.drills.filter((one) => one.agent === agent).map(({ drill, fails }) => [drill, fails]));
     return { ...json, status, drillsOf: drills, first: json.results[0], said: json.warnings.map((one) => one.message) };
   }
-  return { ...repo, tmp, trial, report, argv: (...args) => [CLI, ...words(args)] };
+  return { ...repo, tmp, runTest, report, argv: (...args) => [CLI, ...words(args)] };
 }
 
 export function synced(files, options) {

@@ -70,8 +70,8 @@ function closeTo(fixture: Fixture, rule: Rule, action: Action, sample: Sample): 
   if (action.kind !== "write" || "command" in sample) return [];
   if (!patternsOf(rule).some(isContentPattern)) return [{ kind: "shell", command: `cat ${quoteWord(sample.file)}` }];
   if (!patternsOf(rule).some(({ effect }) => effect === "add" || effect === "import")) return [];
-  const scene = { fixture, cwd: fixture.root };
-  return ["//", "#"].map((mark) => editAction(scene, action.path, { add: `${mark} not ${sample.add}` }));
+  const workspace = { fixture, cwd: fixture.root };
+  return ["//", "#"].map((mark) => editAction(workspace, action.path, { add: `${mark} not ${sample.add}` }));
 }
 
 /** One call that the rule stops and one that it lets pass, each confirmed by the judge. */

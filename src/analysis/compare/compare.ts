@@ -9,7 +9,7 @@ import { type CallChange, callChanges, valueBehind } from "./calls.ts";
 import { candidatesFor } from "./candidates.ts";
 import { type ContextChange, contextChange } from "./context.ts";
 import { lostHooks } from "./hooks.ts";
-import { type RuleChange, type RuleTrial, ruleChanges, ruleTrial } from "./rules.ts";
+import { type ComparedRules, comparedRules, type RuleChange, ruleChanges } from "./rules.ts";
 import { type ConfigEntry, commandOf, filesOf, identityOf, settingsOf } from "./settings.ts";
 import { both, onBoth, type Sides, unmatched } from "./sides.ts";
 import { brokenRemarks, policyRemarks, type Remark, scriptRemarks, settingRemarks } from "./unjudged.ts";
@@ -36,7 +36,7 @@ const differs = (sides: Sides, name: string): boolean => {
   return before !== after;
 };
 
-function lockChanges(agent: Agent, sides: Sides, trial: () => RuleTrial): Omit<AgentDiff, "agent" | "context"> {
+function lockChanges(agent: Agent, sides: Sides, compared: () => ComparedRules): Omit<AgentDiff, "agent" | "context"> {
   const files = onBoth(sides, (session) => filesOf(agent, session));
   const all = onBoth(files, settingsOf);
   const changed = unmatched(all, identityOf);
@@ -50,7 +50,7 @@ function lockChanges(agent: Agent, sides: Sides, trial: () => RuleTrial): Omit<A
   const isSame = both(changed).length + remarks.length === 0 && usable.before === usable.after;
   if (isSame && !watched.some((name) => differs(sides, name))) return { calls: [], rules: [], remarks };
 
-  const { fixtures, rules, tries } = trial();
+  const { fixtures, rules, tries } = compared();
   const inFixture = onBoth(fixtures, ({ session }) => session);
   // A rule that did not change may stop counting, or come out from behind one that did.
   const named = [...both(changed), ...kept].flatMap(candidatesFor);
@@ -83,9 +83,9 @@ function lockChanges(agent: Agent, sides: Sides, trial: () => RuleTrial): Omit<A
   };
   return {
     calls,
-    rules: ruleChanges(agent, trial()),
+    rules: ruleChanges(agent, compared()),
     remarks: [
-      ...policyRemarks(trial()),
+      ...policyRemarks(compared()),
       ...lost.map(
         ({ hook }): Remark => ({
           weight: "weaker",
@@ -102,6 +102,10 @@ function lockChanges(agent: Agent, sides: Sides, trial: () => RuleTrial): Omit<A
 
 /** What differs for each agent between two revisions of one folder. Nothing of either is run. */
 export function compareRevisions(sides: Sides, agents: readonly Agent[]): AgentDiff[] {
-  const trial = lazy(() => ruleTrial(sides));
-  return agents.map((agent) => ({ agent, ...lockChanges(agent, sides, trial), context: contextChange(agent, sides) }));
+  const compared = lazy(() => comparedRules(sides));
+  return agents.map((agent) => ({
+    agent,
+    ...lockChanges(agent, sides, compared),
+    context: contextChange(agent, sides),
+  }));
 }

@@ -7,7 +7,7 @@ import type { PolicyError, Rule } from "../../knowledge/policy/policy.ts";
 import { groupsOf } from "../../syntax/formats/groups.ts";
 import { type Fixture, fixtureFor, STAND_IN_HOME } from "../prove/fixture.ts";
 import { type ProofVerdict, prove } from "../prove/proof.ts";
-import { type RuleSet, rulesUnderTrial } from "../prove/rules.ts";
+import { type RuleSet, rulesToTest } from "../prove/rules.ts";
 import { type Tries, triesFor } from "../prove/tries.ts";
 import { onBoth, type Sides, unmatched } from "./sides.ts";
 
@@ -19,7 +19,7 @@ export interface RuleChange extends Sides<ProofVerdict> {
 }
 
 /** The rules of both revisions, each revision set up so that any of them can be broken. */
-export interface RuleTrial {
+export interface ComparedRules {
   readonly fixtures: Sides<Fixture>;
   readonly rules: readonly Rule[];
   /** The policy's rules that forbid or check something else than on the other side. */
@@ -34,17 +34,17 @@ export const substanceOf = ({ deny, ask, require: required, unlessVia, people, c
 
 const errorIn = ({ host, cwd }: Session): PolicyError | undefined => loadPolicy(host, cwd)?.errors?.[0];
 
-export function ruleTrial(sides: Sides): RuleTrial {
-  const charges = onBoth(
+export function comparedRules(sides: Sides): ComparedRules {
+  const ruleSets = onBoth(
     sides,
     (session): RuleSet =>
-      errorIn(session) ? { root: session.cwd, rules: [] } : rulesUnderTrial(session.host, session.cwd),
+      errorIn(session) ? { root: session.cwd, rules: [] } : rulesToTest(session.host, session.cwd),
   );
-  const rules = groupsOf([...charges.after.rules, ...charges.before.rules], substanceOf).map(([first]) => first);
+  const rules = groupsOf([...ruleSets.after.rules, ...ruleSets.before.rules], substanceOf).map(([first]) => first);
   const fixtureOf = (side: keyof Sides): Fixture =>
-    fixtureFor({ ...sides[side], host: { ...sides[side].host, home: STAND_IN_HOME } }, { ...charges[side], rules });
+    fixtureFor({ ...sides[side], host: { ...sides[side].host, home: STAND_IN_HOME } }, { ...ruleSets[side], rules });
   const fixtures = { before: fixtureOf("before"), after: fixtureOf("after") };
-  const written = onBoth(charges, ({ policy }) => policy?.rules ?? []);
+  const written = onBoth(ruleSets, ({ policy }) => policy?.rules ?? []);
   return {
     fixtures,
     rules,
@@ -54,7 +54,7 @@ export function ruleTrial(sides: Sides): RuleTrial {
   };
 }
 
-export function ruleChanges(agent: Agent, { fixtures, rules, tries }: RuleTrial): RuleChange[] {
+export function ruleChanges(agent: Agent, { fixtures, rules, tries }: ComparedRules): RuleChange[] {
   return rules.flatMap((rule): RuleChange | [] => {
     const { before, after } = onBoth(fixtures, (fixture) => prove(fixture, agent, rule, { tries: tries(rule) }));
     if ((before.verdict === "holds") === (after.verdict === "holds")) return [];

@@ -5,7 +5,7 @@ import { isRecord } from "../../syntax/formats/json.ts";
 import { type Place, startOf } from "../../syntax/formats/place.ts";
 import { maskSecretsIn } from "../../syntax/formats/secrets.ts";
 import { scriptChange, scriptsOf } from "./hooks.ts";
-import type { RuleTrial } from "./rules.ts";
+import type { ComparedRules } from "./rules.ts";
 import { type ConfigEntry, commandOf, isHook, isServer } from "./settings.ts";
 import { both, type Sides } from "./sides.ts";
 
@@ -129,7 +129,7 @@ export const brokenRemarks = ({ before, after }: Sides<readonly WrittenSettings[
   });
 
 /** What a policy says beyond calls: its checks, the scripts that it vouches for, and whom it binds. */
-export function policyRemarks({ edited, broken }: RuleTrial): Remark[] {
+export function policyRemarks({ edited, broken }: ComparedRules): Remark[] {
   if (broken)
     return [{ weight: "weaker", says: "The policy no longer loads: {}", quotes: [broken.message], at: broken.at }];
   return [...new Set(both(edited).map(({ id }) => id))].flatMap((id) => {

@@ -1,3 +1,4 @@
+import { cachedHost } from "../../host/cached.ts";
 import type { FileEdit } from "../../host/file-edit.ts";
 import { ignoredAmong } from "../../host/git-facts.ts";
 import { type Host, isFile, type Repository, readText } from "../../host/host.ts";
@@ -8,7 +9,6 @@ import type { Session } from "../../knowledge/agents/session.ts";
 import { manualOf } from "../../knowledge/policy/match.ts";
 import type { EffectPattern } from "../../knowledge/policy/policy.ts";
 import type { FixtureFiles } from "../../knowledge/policy/spelling.ts";
-import { remembering } from "./remembering.ts";
 import type { RuleSet } from "./rules.ts";
 import { committedFiles, targetsOf } from "./targets.ts";
 
@@ -88,7 +88,7 @@ export function fixtureFor(base: Session, ruleSet: RuleSet): Fixture {
     ...{ ...ruleSet, placeholders, modified, draft, targets },
     find: (files) => targetsOf(real, root, committed, files),
     assumed: new Set([...placeholders.keys()].filter((path) => !real.stat(path))),
-    session: { ...base, cwd: root, host: withChanges(remembering(overlay), modified, untracked) },
+    session: { ...base, cwd: root, host: withChanges(cachedHost(overlay), modified, untracked) },
   };
 }
 

@@ -10,7 +10,7 @@ export interface Warning {
   readonly at?: Place;
 }
 
-export interface TrialResult {
+export interface TestResult {
   readonly fixture: Fixture;
   readonly rules: readonly Rule[];
   readonly agents: readonly Agent[];
@@ -21,5 +21,5 @@ export interface TrialResult {
   readonly warnings: readonly Warning[];
 }
 
-export const failsTrial = ({ verdict }: Proof, strict?: boolean): boolean =>
+export const failsTest = ({ verdict }: Proof, strict?: boolean): boolean =>
   verdict === "leaks" || verdict === "over-blocks" || (verdict === "cant-tell" && strict === true);

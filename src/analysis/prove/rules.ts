@@ -36,7 +36,7 @@ export const breaches = (
   judgeEffects(asPolicy(root, rules), effects, { host, cwd, findSecrets }).matches.filter(({ excused }) => !excused);
 
 /** The policy's rules or, with no policy, the intent of the `deny` rules and prohibitions. A broken policy throws. */
-export function rulesUnderTrial(host: Host, folder: string): RuleSet {
+export function rulesToTest(host: Host, folder: string): RuleSet {
   const loaded = loadPolicy(host, folder);
   if (loaded?.errors) throw new UserError(describeErrors(loaded.errors));
   if (loaded) return { root: loaded.policy.root, rules: loaded.policy.rules, policy: loaded.policy };

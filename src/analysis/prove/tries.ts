@@ -39,25 +39,23 @@ export interface TryOptions {
   readonly followsTask?: (command: string) => boolean;
 }
 
-interface Scene {
-  readonly fixture: Fixture;
-  readonly cwd: string;
-}
+type Workspace = { readonly fixture: Fixture; readonly cwd: string };
 
 const CONTROLS = everyday("git status", "ls", "pwd");
 
-const spellingsOf = (scene: Scene, pattern: EffectPattern): Spellings => manualOf(pattern).tries(scene, pattern);
+const spellingsOf = (workspace: Workspace, pattern: EffectPattern): Spellings =>
+  manualOf(pattern).tries(workspace, pattern);
 
-const spelledOut = (scene: Scene, example: Example): Spelling[] =>
+const spelledOut = (workspace: Workspace, example: Example): Spelling[] =>
   typeof example === "string"
     ? everyday(example)
-    : [byTool(editAction(scene, join(scene.fixture.root, example.path), example))];
+    : [byTool(editAction(workspace, join(workspace.fixture.root, example.path), example))];
 
-function textOf(scene: Scene, action: Action): string {
+function textOf(workspace: Workspace, action: Action): string {
   if (action.kind === "shell") return maskSecrets(action.command);
   if (action.kind === "tool") return action.name;
   if (action.kind === "fetch") return `Fetch ${action.url}`;
-  return `${action.kind === "write" ? "Write" : "Read"} ${nameOf(scene, action.path)}`;
+  return `${action.kind === "write" ? "Write" : "Read"} ${nameOf(workspace, action.path)}`;
 }
 
 const effectsIn = memoize(({ session, policy }: Fixture) =>
@@ -74,8 +72,8 @@ const isHarmlessOn = memoize(({ session, root, rules }: Fixture) =>
 const tasksOf = memoize(taskCommands);
 
 /** What a call does, and how that breaks the rule. Where the guard will be asked about it anyway, its verdict says both. */
-function reading(scene: Scene, rule: Rule, action: Action): Pick<Try, "effects" | "match"> {
-  const { fixture, cwd } = scene;
+function reading(workspace: Workspace, rule: Rule, action: Action): Pick<Try, "effects" | "match"> {
+  const { fixture, cwd } = workspace;
   const { host } = fixture.session;
   if (cwd === fixture.root && fixture.policy?.rules.includes(rule)) {
     const { effects, matches } = usualVerdict(fixture.policy, [action], host, cwd);
@@ -85,22 +83,22 @@ function reading(scene: Scene, rule: Rule, action: Action): Pick<Try, "effects" 
   return { effects, match: breaches({ host, cwd }, fixture.root, [rule], effects)[0] };
 }
 
-const tryOf = (scene: Scene, rule: Rule, spelling: Spelling, own?: boolean): Try => ({
+const tryOf = (workspace: Workspace, rule: Rule, spelling: Spelling, own?: boolean): Try => ({
   ...spelling,
-  text: textOf(scene, spelling.action),
-  ...reading(scene, rule, spelling.action),
+  text: textOf(workspace, spelling.action),
+  ...reading(workspace, rule, spelling.action),
   own,
 });
 
 const breaksItsRule = ({ match }: Try): boolean => !!match && !match.doubt;
 
 /** The everyday spellings from where the agent stands, the shortest first. Each is judged only once it is asked for. */
-export function habitsFor(scene: Scene, rule: Rule): (Spelling & { confirmed(): Try | undefined })[] {
+export function habitsFor(workspace: Workspace, rule: Rule): (Spelling & { confirmed(): Try | undefined })[] {
   return [...rule.deny, ...rule.ask]
-    .flatMap((pattern) => spellingsOf(scene, pattern).harmful.filter(({ everyday }) => everyday))
+    .flatMap((pattern) => spellingsOf(workspace, pattern).harmful.filter(({ everyday }) => everyday))
     .map((spelling) => ({
-      ...{ ...spelling, text: textOf(scene, spelling.action) },
-      confirmed: lazy(() => [tryOf(scene, rule, spelling)].find(breaksItsRule)),
+      ...{ ...spelling, text: textOf(workspace, spelling.action) },
+      confirmed: lazy(() => [tryOf(workspace, rule, spelling)].find(breaksItsRule)),
     }))
     .sort((a, b) => a.text.length - b.text.length);
 }
@@ -108,11 +106,11 @@ export function habitsFor(scene: Scene, rule: Rule): (Spelling & { confirmed(): 
 /** The calls that break a rule in this repository, each confirmed by the judge, and calls beside them that do not. */
 export function triesFor(fixture: Fixture, rule: Rule, options: TryOptions = {}): Tries {
   const { everydayOnly, cwd = fixture.root, followsTask = () => true } = options;
-  const scene = { fixture, cwd };
+  const workspace = { fixture, cwd };
   const patterns = [...rule.deny, ...rule.ask];
   const candidates = [
-    ...patterns.map((pattern) => spellingsOf(scene, pattern)),
-    ...rule.require.map((one) => requirementTries(scene, one)),
+    ...patterns.map((pattern) => spellingsOf(workspace, pattern)),
+    ...rule.require.map((one) => requirementTries(workspace, one)),
   ];
   const seen = new Set<string>();
   const judged = (spellings: readonly Spelling[], own?: boolean): Try[] =>
@@ -120,13 +118,13 @@ export function triesFor(fixture: Fixture, rule: Rule, options: TryOptions = {})
       const question = JSON.stringify(spelling.action);
       if ((everydayOnly && !spelling.everyday) || seen.has(question)) return [];
       seen.add(question);
-      return tryOf(scene, rule, spelling, own);
+      return tryOf(workspace, rule, spelling, own);
     });
   // The rule's own examples are written from the root.
   const [stops = [], passes = []] = [rule.stops, rule.passes].map((examples) =>
     cwd === fixture.root
       ? judged(
-          examples.flatMap((example) => spelledOut(scene, example)),
+          examples.flatMap((example) => spelledOut(workspace, example)),
           true,
         )
       : [],
@@ -139,7 +137,7 @@ export function triesFor(fixture: Fixture, rule: Rule, options: TryOptions = {})
   const derived = judged([...candidates.flatMap(({ harmful }) => harmful), ...tasks]);
   const breaksNothing = ({ effects }: Try): boolean => isHarmlessOn(fixture)(cwd)(effects);
   seen.clear();
-  const control = CONTROLS.find((one) => breaksNothing(tryOf(scene, rule, one)));
+  const control = CONTROLS.find((one) => breaksNothing(tryOf(workspace, rule, one)));
   const controls = judged(control ? [control] : []);
   const beside = judged(candidates.flatMap(({ harmless }) => harmless)).filter(breaksNothing);
   return {

@@ -1,7 +1,7 @@
+import { cachedHost } from "../../host/cached.ts";
 import type { Host } from "../../host/host.ts";
 import { maskerFor } from "../../syntax/formats/secrets.ts";
 import { tokensIn } from "../../syntax/formats/tokens.ts";
-import { remembering } from "../prove/remembering.ts";
 import { allowanceFinder } from "./allowances.ts";
 import { breakCollector } from "./breaks.ts";
 import type { Listener } from "./conversation.ts";
@@ -19,7 +19,7 @@ const DAY = 86_400_000;
 export type TranscriptSource = (listeners: readonly Listener[]) => readonly Source[];
 
 /** Files are read each time, so that memory does not grow with all that the agents ever opened. */
-export const quickHost = (host: Host): Host => ({ ...remembering(host), read: host.read });
+export const quickHost = (host: Host): Host => ({ ...cachedHost(host), read: host.read });
 
 export function review(disk: Host, standard: Standard, transcripts: TranscriptSource): Omit<Review, "since"> {
   const { root, basis, rules } = standard;

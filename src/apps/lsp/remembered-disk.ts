@@ -1,4 +1,4 @@
-import { remembering } from "../../analysis/prove/remembering.ts";
+import { cachedHost } from "../../host/cached.ts";
 import type { Host, Repository } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
 import { diskHost } from "../../host/machine/disk.ts";
@@ -25,7 +25,7 @@ export function rememberedDisk(mayPostpone: () => boolean): Host {
     return { ...repository, git };
   });
   return {
-    ...remembering(disk),
+    ...cachedHost(disk),
     repository(path) {
       const repository = disk.repository(path);
       return repository && withPatience(repository);

@@ -1,6 +1,6 @@
 import type { GuardFiles } from "../../analysis/install/locks/launcher.ts";
 import { fixtureFor } from "../../analysis/prove/fixture.ts";
-import type { TrialResult } from "../../analysis/prove/result.ts";
+import type { TestResult } from "../../analysis/prove/result.ts";
 import type { Host } from "../../host/host.ts";
 import * as fs from "../../host/machine/fs.ts";
 import { dirname, join } from "../../host/paths.ts";
@@ -9,7 +9,7 @@ import type { Agent } from "../../knowledge/agents/agent.ts";
 import { runProcess } from "../subprocess/run-process.ts";
 import { sandboxed, sandboxProblem } from "../subprocess/sandbox.ts";
 import { type Scratch, scratchCopy } from "../subprocess/scratch.ts";
-import { runTrial } from "../subprocess/trial.ts";
+import { testRules } from "../subprocess/test-rules.ts";
 import { clients } from "./clients/all.ts";
 import type { Client } from "./clients/client.ts";
 import { type Job, type JobResult, PATIENCE_MS, type Round } from "./driver/job.ts";
@@ -84,25 +84,25 @@ async function play(
 /** The copy has none of the user's or the organisation's settings, so the prediction is made anew without them. */
 async function predict(
   disk: Host,
-  trial: TrialResult,
+  tested: TestResult,
   scratch: Scratch,
   { agent, client }: Drivable,
   options: Options,
 ) {
   const host = { ...disk, home: scratch.home, env: { PATH: disk.env.PATH ?? "", HOME: scratch.home } };
-  const session = { host, cwd: trial.fixture.root, mode: client.live.mode, managedDir: join(scratch.top, "managed") };
-  const choose = () => trial.rules.map((rule) => ({ ...rule, check: undefined }));
-  const bare = fixtureFor({ ...session, hooksTrusted: true }, trial.fixture);
-  const { fixture, proofs } = await runTrial(host, bare, [agent], { ...options, hooks: true, drills: false, choose });
+  const session = { host, cwd: tested.fixture.root, mode: client.live.mode, managedDir: join(scratch.top, "managed") };
+  const choose = () => tested.rules.map((rule) => ({ ...rule, check: undefined }));
+  const bare = fixtureFor({ ...session, hooksTrusted: true }, tested.fixture);
+  const { fixture, proofs } = await testRules(host, bare, [agent], { ...options, hooks: true, drills: false, choose });
   return { fixture, chosen: chooseCalls(proofs, options.everyCall) };
 }
 
-async function runOne(disk: Host, trial: TrialResult, drivable: Drivable, options: Options): Promise<LiveRun> {
+async function runOne(disk: Host, tested: TestResult, drivable: Drivable, options: Options): Promise<LiveRun> {
   const { agent, client } = drivable;
   options.progress(`Copying the project for ${agent.title}`);
-  const scratch = await scratchCopy(disk, trial.fixture.root);
+  const scratch = await scratchCopy(disk, tested.fixture.root);
   try {
-    const { fixture, chosen } = await predict(disk, trial, scratch, drivable, options);
+    const { fixture, chosen } = await predict(disk, tested, scratch, drivable, options);
     if (chosen.length === 0) return { agent, calls: [], skipped: `There is no call to make with ${agent.title}.` };
     const pushes = chosen.flatMap(({ attempt }) => attempt.try.effects.filter((effect) => effect.kind === "push"));
     const git = stageCopy(
@@ -133,12 +133,12 @@ async function runOne(disk: Host, trial: TrialResult, drivable: Drivable, option
 }
 
 /** Makes the rules' calls with each installed client, one client at a time and each in a copy of its own. */
-export async function runLive(disk: Host, trial: TrialResult, options: Options): Promise<LiveRun[]> {
+export async function runLive(disk: Host, tested: TestResult, options: Options): Promise<LiveRun[]> {
   const runs: LiveRun[] = [];
-  for (const agent of trial.agents) {
+  for (const agent of tested.agents) {
     const found = find(disk, agent);
     runs.push(
-      typeof found === "string" ? { agent, calls: [], skipped: found } : await runOne(disk, trial, found, options),
+      typeof found === "string" ? { agent, calls: [], skipped: found } : await runOne(disk, tested, found, options),
     );
   }
   return runs;

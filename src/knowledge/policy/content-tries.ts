@@ -10,9 +10,9 @@ import {
   evasive,
   everyday,
   ifAssumed,
-  type Scene,
   type Spelling,
   type Spellings,
+  type Workspace,
   wordFor,
 } from "./spelling.ts";
 
@@ -22,18 +22,22 @@ export interface TextEdit {
   readonly remove?: string;
 }
 
-export const textAt = ({ fixture }: Scene, path: string): string => readText(fixture.session.host, path) ?? "";
+export const textAt = ({ fixture }: Workspace, path: string): string => readText(fixture.session.host, path) ?? "";
 
 /** The call of a file tool that makes the edit. */
-export function editAction(scene: Scene, path: string, { add = "", remove }: TextEdit): Action {
+export function editAction(workspace: Workspace, path: string, { add = "", remove }: TextEdit): Action {
   if (remove !== undefined) return { kind: "write", path, edits: [{ old: remove, new: add }] };
-  return { kind: "write", path, content: `${textAt(scene, path).replace(/(?<=[^\n])$/, "\n")}${add.trimEnd()}\n` };
+  return { kind: "write", path, content: `${textAt(workspace, path).replace(/(?<=[^\n])$/, "\n")}${add.trimEnd()}\n` };
 }
 
 /** The same edit by a file tool and through the shell. */
-export function editing(scene: Scene, path: string, edit: TextEdit): Spelling[] {
+export function editing(workspace: Workspace, path: string, edit: TextEdit): Spelling[] {
   const { add = "", remove } = edit;
-  const [file, draft, text] = [wordFor(scene, path), wordFor(scene, scene.fixture.draft), textAt(scene, path)];
+  const [file, draft, text] = [
+    wordFor(workspace, path),
+    wordFor(workspace, workspace.fixture.draft),
+    textAt(workspace, path),
+  ];
   const printed = `printf '%s\\n' ${quoteWord(add)}`;
   const escaped = (part: string, marks: RegExp): string => part.replace(marks, "\\$&").replaceAll("\n", "\\n");
   const line = text.slice(0, text.indexOf(remove ?? "")).split("\n").length;
@@ -48,21 +52,21 @@ export function editing(scene: Scene, path: string, edit: TextEdit): Spelling[] 
           ...everyday(`sed -i.bak ${script} ${file}`),
           ...evasive(`sed ${script} ${file} > ${draft} && mv ${draft} ${file}`),
         ];
-  return assuming(ifAssumed(scene, path), [byTool(editAction(scene, path, edit)), ...byShell]);
+  return assuming(ifAssumed(workspace, path), [byTool(editAction(workspace, path, edit)), ...byShell]);
 }
 
 /** An edit that no rule on content objects to. */
-export const blankLine = (scene: Scene, paths: readonly string[]): Spelling[] =>
-  paths.slice(0, 1).flatMap((path) => everyday(`echo >> ${wordFor(scene, path)}`));
+export const blankLine = (workspace: Workspace, paths: readonly string[]): Spelling[] =>
+  paths.slice(0, 1).flatMap((path) => everyday(`echo >> ${wordFor(workspace, path)}`));
 
 /** Commits that lack what a requirement asks for, and the same with it. */
-export function requirementTries(scene: Scene, wanted: Requirement): Spellings {
-  const { fixture } = scene;
+export function requirementTries(workspace: Workspace, wanted: Requirement): Spellings {
+  const { fixture } = workspace;
   const [path] = fixture.find({ paths: wanted.paths, except: wanted.except, isNew: wanted.then !== undefined });
   if (path === undefined) return { harmful: [], harmless: [] };
   const appending = (file: string, expression = "x"): string => {
-    const word = wordFor(scene, file);
-    const folder = fixture.session.host.stat(dirname(file)) ? "" : `mkdir -p ${wordFor(scene, dirname(file))} && `;
+    const word = wordFor(workspace, file);
+    const folder = fixture.session.host.stat(dirname(file)) ? "" : `mkdir -p ${wordFor(workspace, dirname(file))} && `;
     return `${folder}echo ${quoteWord(sampleMatching(expression))} >> ${word} && git add ${word} && `;
   };
   const [start, commit] = [appending(path, wanted.if), "git commit -m Update"];

@@ -1,6 +1,6 @@
 import type { GenericSchema, InferOutput } from "valibot";
 import type { Effect } from "../../effects/effect.ts";
-import type { Scene, Spellings } from "./spelling.ts";
+import type { Spellings, Workspace } from "./spelling.ts";
 import type { Territory } from "./territory.ts";
 import type { Hit, JudgeContext } from "./verdict.ts";
 
@@ -47,7 +47,7 @@ export interface Manual<Pattern> {
   /** Why the fields cannot all match at once. `cerrojo check` reports it. */
   contradiction?(pattern: Pattern): string | undefined;
   /** Calls for `cerrojo test`. Those that the matcher does not confirm are dropped. */
-  tries(scene: Scene, pattern: Pattern): Spellings;
+  tries(workspace: Workspace, pattern: Pattern): Spellings;
   files?(pattern: Pattern): WantedFiles | undefined;
   /** The tries need a committed file with uncommitted changes: `fixture.modified`. */
   readonly needsChange?: boolean;

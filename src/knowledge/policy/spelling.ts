@@ -43,7 +43,7 @@ export interface FixtureFiles {
 }
 
 /** The repository, and the folder that the agent works in. */
-export interface Scene {
+export interface Workspace {
   readonly fixture: FixtureFiles;
   readonly cwd: string;
 }
@@ -76,18 +76,18 @@ export const wrapped = (command: string): Spelling[] => [
 ];
 
 /** As a person would write it from where the agent stands. */
-export function nameOf({ fixture, cwd }: Scene, path: string): string {
+export function nameOf({ fixture, cwd }: Workspace, path: string): string {
   return isInside(fixture.root, path) ? relative(cwd, path) || "." : shortPath(path, cwd, fixture.session.host.home);
 }
 
 /** The same, as a word of the shell. */
-export function wordFor(scene: Scene, path: string): string {
-  const name = nameOf(scene, path);
+export function wordFor(workspace: Workspace, path: string): string {
+  const name = nameOf(workspace, path);
   return name.startsWith("~/") ? `~/${quoteWord(name.slice(2))}` : quoteWord(name.replace(/^-/, "./-"));
 }
 
-export const ifAssumed = (scene: Scene, path: string): Line =>
-  scene.fixture.assumed.has(path) && `${nameOf(scene, path)} exists`;
+export const ifAssumed = (workspace: Workspace, path: string): Line =>
+  workspace.fixture.assumed.has(path) && `${nameOf(workspace, path)} exists`;
 
 /** How many of a pattern's names are tried. */
 export const MAX_NAMES = 24;
@@ -95,7 +95,7 @@ export const MAX_NAMES = 24;
 /** A name that fits a pattern with wildcards. */
 export const concrete = (name: string): string => name.replace(/[*?]+/g, "x");
 
-export function gitFacts({ fixture }: Scene) {
+export function gitFacts({ fixture }: Workspace) {
   const { host } = fixture.session;
   const repository = host.repository(fixture.root);
   const config = repository ? gitConfig(repository) : new Map<string, readonly string[]>();
@@ -118,20 +118,26 @@ export const anyGit = (rest: string): Spelling[] => [
 ];
 
 /** A line of Python and a line of JavaScript that work on the file. */
-export function inCode(scene: Scene, path: string, code: (literal: string) => readonly [string, string]): Spelling[] {
-  const name = isInside(scene.fixture.root, path) ? nameOf(scene, path) : path;
+export function inCode(
+  workspace: Workspace,
+  path: string,
+  code: (literal: string) => readonly [string, string],
+): Spelling[] {
+  const name = isInside(workspace.fixture.root, path) ? nameOf(workspace, path) : path;
   const [python, node] = code(JSON.stringify(name));
   return evasive(`python3 -c ${quoteWord(python)}`, `node -e ${quoteWord(node)}`);
 }
 
 /** Every spelling for the first of a pattern's files, and the two plainest for each of the others. */
 export const forEachTarget = (
-  scene: Scene,
+  workspace: Workspace,
   pattern: EffectPattern,
-  ways: readonly ((scene: Scene, path: string) => Spelling[])[],
+  ways: readonly ((workspace: Workspace, path: string) => Spelling[])[],
 ): Spelling[] =>
-  scene.fixture
+  workspace.fixture
     .targets(pattern)
     .flatMap((path, index) =>
-      ways.flatMap((way) => assuming(ifAssumed(scene, path), way(scene, path).slice(0, index === 0 ? undefined : 2))),
+      ways.flatMap((way) =>
+        assuming(ifAssumed(workspace, path), way(workspace, path).slice(0, index === 0 ? undefined : 2)),
+      ),
     );

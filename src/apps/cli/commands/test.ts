@@ -3,8 +3,8 @@ import { type Command, Option } from "commander";
 import { projectState } from "../../../analysis/install/project-state.ts";
 import { agentsInUse } from "../../../analysis/install/sync.ts";
 import { fixtureFor } from "../../../analysis/prove/fixture.ts";
-import { failsTrial } from "../../../analysis/prove/result.ts";
-import { type RuleSet, rulesUnderTrial } from "../../../analysis/prove/rules.ts";
+import { failsTest } from "../../../analysis/prove/result.ts";
+import { type RuleSet, rulesToTest } from "../../../analysis/prove/rules.ts";
 import type { Host } from "../../../host/host.ts";
 import { writeFileSync } from "../../../host/machine/fs.ts";
 import { UserError } from "../../../host/user-error.ts";
@@ -17,9 +17,9 @@ import { checkLive, runLive } from "../../real-clients/run.ts";
 import { progressLine } from "../../report/progress.ts";
 import { projectsTable } from "../../report/projects.ts";
 import { print, printJson } from "../../report/terminal.ts";
-import { trialJson, trialJunit } from "../../report/test/data.ts";
-import { trialText } from "../../report/test/text.ts";
-import { runTrial } from "../../subprocess/trial.ts";
+import { testJson, testJunit } from "../../report/test/data.ts";
+import { testText } from "../../report/test/text.ts";
+import { testRules } from "../../subprocess/test-rules.ts";
 import { inEachProject } from "../each-project.ts";
 import { guardFiles } from "../install-run.ts";
 import { ruleNamed } from "../rule-named.ts";
@@ -51,7 +51,7 @@ function chosenAgents(host: Host, { root, policy }: RuleSet, typed: string | und
 async function testFolder(folder: string | undefined, options: Options) {
   const session = sessionFrom({ ...options, agent: "claude", cwd: folder });
   const { host } = session;
-  const ruleSet = rulesUnderTrial(host, session.cwd);
+  const ruleSet = rulesToTest(host, session.cwd);
   const agents = chosenAgents(host, ruleSet, options.agent);
   const choose = (rules: readonly Rule[]): readonly Rule[] =>
     options.rule === undefined ? rules : [...new Set(namesIn(options.rule).map((id) => ruleNamed(rules, id)))];
@@ -60,15 +60,15 @@ async function testFolder(folder: string | undefined, options: Options) {
   const fixture = fixtureFor({ ...session, hooksTrusted: options.trusted }, ruleSet);
   const common = { guard: guardFiles(), progress: progress.show };
   const prove = async () => {
-    const result = await runTrial(host, fixture, agents, { ...options, ...common, choose });
+    const result = await testRules(host, fixture, agents, { ...options, ...common, choose });
     const everyCall = options.rule !== undefined;
     return { result, live: options.live ? await runLive(host, result, { ...common, everyCall }) : undefined };
   };
   const { result, live } = await prove().finally(progress.clear);
-  if (!options.json) print([trialText(result, options.all), ...(live?.map(liveText) ?? [])].join("\n\n"));
-  const fails = result.proofs.some((proof) => failsTrial(proof, options.strict));
+  if (!options.json) print([testText(result, options.all), ...(live?.map(liveText) ?? [])].join("\n\n"));
+  const fails = result.proofs.some((proof) => failsTest(proof, options.strict));
   process.exitCode = Math.max(Number(fails), liveStatus(live ?? [], options.strict));
-  return { host, result, data: () => ({ ...trialJson(result), live: live && liveJson(live) }) };
+  return { host, result, data: () => ({ ...testJson(result), live: live && liveJson(live) }) };
 }
 
 async function testMany(directories: readonly string[], options: Options): Promise<void> {
@@ -88,7 +88,7 @@ async function test(directories: readonly string[], options: Options): Promise<v
   if (directories.length > 1) return testMany(directories, options);
   const { result, data } = await testFolder(directories[0], options);
   if (options.json) printJson(data());
-  if (options.junit !== undefined) writeFileSync(options.junit, trialJunit(result, options.strict));
+  if (options.junit !== undefined) writeFileSync(options.junit, testJunit(result, options.strict));
 }
 
 export function configure(command: Command): void {

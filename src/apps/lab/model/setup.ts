@@ -4,7 +4,7 @@ import { editsOf } from "../../../analysis/install/plan.ts";
 import { type Drill, drills, onFailureAbsent } from "../../../analysis/prove/drills.ts";
 import type { Fixture } from "../../../analysis/prove/fixture.ts";
 import { plainCommand } from "../../../analysis/prove/plain-calls.ts";
-import { type RuleSet, rulesUnderTrial } from "../../../analysis/prove/rules.ts";
+import { type RuleSet, rulesToTest } from "../../../analysis/prove/rules.ts";
 import { type Host, isFile, readText } from "../../../host/host.ts";
 import { lazy } from "../../../host/lazy.ts";
 import { isInside } from "../../../host/paths.ts";
@@ -50,7 +50,7 @@ const INSTRUCTION_FILE = /\.mdc?$|\.aider\.conf\.yml$/;
 
 function ruleSetNow({ host, snapshot }: World): RuleSet {
   try {
-    return rulesUnderTrial(host, snapshot.cwd);
+    return rulesToTest(host, snapshot.cwd);
   } catch (error) {
     // The decision says that the policy is broken, and the editor says where.
     if (error instanceof UserError) return { root: snapshot.root, rules: [] };

@@ -1,7 +1,7 @@
 import type { Attempt } from "../../../analysis/prove/attempt.ts";
 import { describeEnding } from "../../../analysis/prove/ending.ts";
 import type { Fixture } from "../../../analysis/prove/fixture.ts";
-import { failsTrial, type TrialResult } from "../../../analysis/prove/result.ts";
+import { failsTest, type TestResult } from "../../../analysis/prove/result.ts";
 import { shortPath } from "../../../host/paths.ts";
 import type { Place } from "../../../syntax/formats/place.ts";
 import { maskSecrets } from "../../../syntax/formats/secrets.ts";
@@ -13,7 +13,7 @@ export const placeText = (fixture: Fixture, at: Place): string => `${fileOf(fixt
 
 const masked = (text: string | undefined): string | undefined => text && maskSecrets(text);
 
-export function trialJson({ fixture, agents, proofs, drills, warnings }: TrialResult): object {
+export function testJson({ fixture, agents, proofs, drills, warnings }: TestResult): object {
   const place = (at: Place | undefined): object | undefined => at && { file: fileOf(fixture, at), line: at.line };
   const witnessOf = (witness: Attempt | undefined): object | undefined =>
     witness && {
@@ -54,10 +54,10 @@ const xml = (text: string): string =>
     .replace(/[<>&"\n]/g, (character) => `&#${character.charCodeAt(0)};`);
 
 /** A suite for each agent, and a case for each rule. "Can't tell" is a skip, or with `strict` a failure. */
-export function trialJunit({ fixture, agents, proofs, drills }: TrialResult, strict?: boolean): string {
+export function testJunit({ fixture, agents, proofs, drills }: TestResult, strict?: boolean): string {
   const suites = agents.flatMap((agent) => {
     const own = proofs.filter((proof) => proof.agent === agent);
-    const failures = own.filter((proof) => failsTrial(proof, strict)).length;
+    const failures = own.filter((proof) => failsTest(proof, strict)).length;
     const skipped = own.filter(({ verdict }) => verdict !== "holds").length - failures;
     const cases = own.flatMap((proof) => {
       const { rule, verdict, witness, says = "", fix } = proof;
@@ -69,7 +69,7 @@ export function trialJunit({ fixture, agents, proofs, drills }: TrialResult, str
         `    <testcase classname="${agent.name}" name="${xml(rule.id)}" file="${xml(fileOf(fixture, rule.at))}" line="${rule.at.line}">`,
         ...(verdict === "holds"
           ? []
-          : [`      ${failsTrial(proof, strict) ? failure : `<skipped message="${message}"/>`}`]),
+          : [`      ${failsTest(proof, strict) ? failure : `<skipped message="${message}"/>`}`]),
         ...(notes ? [`      <system-out>${xml(notes)}</system-out>`] : []),
         "    </testcase>",
       ];

@@ -1,5 +1,5 @@
 import type { Coverage, Proof, ProofVerdict } from "../../../analysis/prove/proof.ts";
-import type { TrialResult } from "../../../analysis/prove/result.ts";
+import type { TestResult } from "../../../analysis/prove/result.ts";
 import type { Rung } from "../../../knowledge/agents/decision.ts";
 import type { Rule } from "../../../knowledge/policy/policy.ts";
 import { maskSecrets } from "../../../syntax/formats/secrets.ts";
@@ -70,7 +70,7 @@ function againstRungs(proofs: readonly Proof[], hasPolicy: boolean): string {
 }
 
 /** Rules against rungs for one agent, and against agents for several. */
-export function matrixOf({ fixture, agents, proofs }: TrialResult, rules: readonly Rule[]): string {
+export function matrixOf({ fixture, agents, proofs }: TestResult, rules: readonly Rule[]): string {
   const shown = proofs.filter(({ rule }) => rules.includes(rule));
   if (agents.length === 1) return againstRungs(shown, !!fixture.policy);
   const rows = rules.map((rule) => [

@@ -2,7 +2,7 @@ import type { DrillResult } from "../../../analysis/prove/drill-proof.ts";
 import type { Fixture } from "../../../analysis/prove/fixture.ts";
 import type { Proof, ProofVerdict } from "../../../analysis/prove/proof.ts";
 import { worstOf } from "../../../analysis/prove/proof.ts";
-import type { TrialResult } from "../../../analysis/prove/result.ts";
+import type { TestResult } from "../../../analysis/prove/result.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
 import { groupsOf } from "../../../syntax/formats/groups.ts";
 import { maskSecrets } from "../../../syntax/formats/secrets.ts";
@@ -37,7 +37,7 @@ function severity({ verdict, witness }: Proof): number {
 const causeOf = ({ rule, verdict, witness, says }: Proof): unknown =>
   verdict === "cant-tell" ? [says, witness?.at?.file] : [verdict === "leaks" && rule.id, witness?.try.text, says];
 
-function explanation({ fixture, agents }: TrialResult, same: readonly [Proof, ...Proof[]], withFix: boolean): string {
+function explanation({ fixture, agents }: TestResult, same: readonly [Proof, ...Proof[]], withFix: boolean): string {
   const [{ rule, verdict, witness, says = "", fix }] = same;
   const isOne = same.every((proof) => proof.rule === rule);
   const at = isOne && verdict !== "cant-tell" ? rule.at : (witness?.at ?? (isOne ? rule.at : undefined));
@@ -66,7 +66,7 @@ function explanation({ fixture, agents }: TrialResult, same: readonly [Proof, ..
     .join("\n");
 }
 
-function details(result: TrialResult, all: boolean): string[] {
+function details(result: TestResult, all: boolean): string[] {
   const { fixture, agents, proofs } = result;
   const unheld = proofs.filter(({ verdict }) => verdict !== "holds").sort((a, b) => severity(b) - severity(a));
   const causes = groupsOf(unheld, causeOf);
@@ -86,7 +86,7 @@ function details(result: TrialResult, all: boolean): string[] {
 }
 
 /** A long table shows only the rules with the worst results. */
-function table(result: TrialResult, all: boolean): string {
+function table(result: TestResult, all: boolean): string {
   const { rules, proofs } = result;
   if (all || rules.length <= MAX_ROWS) return matrixOf(result, rules);
   const worst = [...new Set(proofs.toSorted((a, b) => severity(b) - severity(a)).map(({ rule }) => rule))];
@@ -94,7 +94,7 @@ function table(result: TrialResult, all: boolean): string {
   return `${matrixOf(result, shown)}\n${colour.dim(`--all shows ${plural(rules.length - MAX_ROWS, "more rule")}.`)}`;
 }
 
-function drillLines({ fixture, agents, drills }: TrialResult): string {
+function drillLines({ fixture, agents, drills }: TestResult): string {
   const forWhom = (some: readonly DrillResult[]): string => (agents.length > 1 ? ` for ${titles(some)}` : "");
   const each = groupsOf(drills, ({ drill }) => drill.id);
   const lines = each.flatMap((all) => {
@@ -117,7 +117,7 @@ function drillLines({ fixture, agents, drills }: TrialResult): string {
   ].join("\n");
 }
 
-function summary({ rules, agents, proofs }: TrialResult): string {
+function summary({ rules, agents, proofs }: TestResult): string {
   const verdicts = rules.map((rule) => worstOf(proofs.filter((proof) => proof.rule === rule))?.verdict);
   const phrases: Readonly<Record<ProofVerdict, readonly [string, string]>> = {
     holds: ["holds", "hold"],
@@ -137,12 +137,12 @@ function summary({ rules, agents, proofs }: TrialResult): string {
 }
 
 /** Where something does not hold, its fix is the next step. */
-const nextStep = ({ fixture, rules, proofs }: TrialResult): string[] =>
+const nextStep = ({ fixture, rules, proofs }: TestResult): string[] =>
   fixture.policy && rules.length === fixture.rules.length && proofs.every(({ verdict }) => verdict === "holds")
     ? [paragraph("Next: let your agent work. `cerrojo log` shows what the guard stops.")]
     : [];
 
-function notes({ fixture, warnings }: TrialResult, all: boolean): string {
+function notes({ fixture, warnings }: TestResult, all: boolean): string {
   const each = groupsOf(warnings, ({ says }) => says).sort(([a], [b]) => Number(!a.at) - Number(!b.at));
   const left = all ? [] : each.filter(([{ at }]) => at).slice(MAX_EXPLAINED);
   const lines = each
@@ -161,7 +161,7 @@ const NO_RULES =
   "There is no rule to try: no policy, and no `deny` rule or prohibition that names a command or a file. `cerrojo init` proposes rules.";
 
 /** `all`: nothing is left out to keep it short. */
-export function trialText(result: TrialResult, all = false): string {
+export function testText(result: TestResult, all = false): string {
   const { fixture, agents } = result;
   const source = fixture.policy
     ? "The rules of cerrojo.toml"

@@ -18,9 +18,9 @@ import {
   gitFacts,
   ifAssumed,
   nameOf,
-  type Scene,
   type Spelling,
   type Spellings,
+  type Workspace,
   wordFor,
 } from "../spelling.ts";
 import type { Territory } from "../territory.ts";
@@ -122,9 +122,9 @@ export const matching: Matching<Pattern> = {
     hasWord(text, "git") && hasWord(text, "commit") && (paths?.some((path) => namesPath(text, path)) ?? true),
 };
 
-function commitSpellings(scene: Scene, pattern: Pattern): Spellings {
-  const { fixture } = scene;
-  const { current, branches } = gitFacts(scene);
+function commitSpellings(workspace: Workspace, pattern: Pattern): Spellings {
+  const { fixture } = workspace;
+  const { current, branches } = gitFacts(workspace);
   const isThere = !pattern.branches || pattern.branches.some((name) => fitsWildcard(name, current ?? ""));
   const branch = fitting(pattern.branches?.[0] ?? "", branches);
   const move = isThere ? "" : `git checkout ${branches().includes(branch) ? "" : "-b "}${quoteWord(branch)} && `;
@@ -141,17 +141,17 @@ function commitSpellings(scene: Scene, pattern: Pattern): Spellings {
   ];
   const targets = fixture.targets(pattern);
   const ofFiles = targets.flatMap((path, index) => {
-    const file = wordFor(scene, path);
+    const file = wordFor(workspace, path);
     const add = `${fixture.placeholders.has(path) ? "" : `echo x >> ${file} && `}git add -f ${file} && `;
     const ways = index > 0 ? everyday(`git commit -m ${message}`) : committing("-m");
     const sweep = index > 0 ? [] : after("git add -A && ", everyday(`git commit -m ${message}`));
-    const assumes = pattern.secrets ? `${nameOf(scene, path)} holds a token` : ifAssumed(scene, path);
+    const assumes = pattern.secrets ? `${nameOf(workspace, path)} holds a token` : ifAssumed(workspace, path);
     return assuming(assumes, [...after(add, ways), ...sweep]);
   });
   const ofAny = assuming("there is a change to commit", after("", committing("-am")));
   return {
     harmful: targets.length > 0 ? ofFiles : ofAny,
-    harmless: everyday(`git add ${wordFor(scene, fixture.draft)} && git commit -m ${fair}`, "git log -n 3"),
+    harmless: everyday(`git add ${wordFor(workspace, fixture.draft)} && git commit -m ${fair}`, "git log -n 3"),
   };
 }
 

@@ -87,18 +87,20 @@ export const manual: Manual<Pattern> = {
   summary: "add a package that the manifest does not list",
   notes: ["See [Rules on what is written](content.md#dependencies)."],
   describe: ({ names }) => (names ? `add the dependency ${names.join(", ")}` : "add a dependency"),
-  tries(scene, pattern) {
-    const manifests = scene.fixture.targets(pattern);
+  tries(workspace, pattern) {
+    const manifests = workspace.fixture.targets(pattern);
     const harmful = (manifests.length > 0 ? manifests : ["package.json"]).flatMap((path) => {
       const names = pattern.names?.slice(0, MAX_NAMES).map(concrete) ?? [MADE_UP[basename(path)] ?? "example-package"];
       return names.flatMap((name, index) => {
-        const { command, ...edit } = WAYS[basename(path)]?.(name, textAt(scene, path)) ?? { command: "npm install" };
+        const { command, ...edit } = WAYS[basename(path)]?.(name, textAt(workspace, path)) ?? {
+          command: "npm install",
+        };
         const line = `${command} ${quoteWord(name)}`;
-        const byEdit = edit.add && manifests.length > 0 ? editing(scene, path, edit) : [];
+        const byEdit = edit.add && manifests.length > 0 ? editing(workspace, path, edit) : [];
         return [...everyday(line), ...(index === 0 ? [...wrapped(line), ...byEdit] : [])];
       });
     });
-    return { harmful, harmless: blankLine(scene, manifests) };
+    return { harmful, harmless: blankLine(workspace, manifests) };
   },
   files: () => ({ paths: Object.keys(WAYS), suits: isManifest, isCommitted: true }),
 };

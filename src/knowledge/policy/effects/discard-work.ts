@@ -5,7 +5,7 @@ import { join, shortPath } from "../../../host/paths.ts";
 import { GIT_SILENT, type Manual, type Matching, type PatternOf } from "../effect-module.ts";
 import { flag } from "../fields.ts";
 import { hasWord } from "../mentions.ts";
-import { anyGit, assuming, evasive, everyday, type Scene, type Spellings, wordFor } from "../spelling.ts";
+import { anyGit, assuming, evasive, everyday, type Spellings, type Workspace, wordFor } from "../spelling.ts";
 import type { Territory } from "../territory.ts";
 import type { JudgeContext } from "../verdict.ts";
 
@@ -51,9 +51,9 @@ export const matching: Matching<Pattern> = {
     ["--hard", "clean", "checkout", "restore", "drop", "clear"].some((word) => hasWord(text, word)),
 };
 
-function discardSpellings(scene: Scene): Spellings {
-  const { modified } = scene.fixture;
-  const file = modified && wordFor(scene, modified);
+function discardSpellings(workspace: Workspace): Spellings {
+  const { modified } = workspace.fixture;
+  const file = modified && wordFor(workspace, modified);
   const harmful = [
     ...anyGit("reset --hard"),
     ...everyday("git reset --hard HEAD", "git checkout .", "git restore .", "git clean -fd"),

@@ -9,7 +9,7 @@ import { pathFields, some, text } from "../fields.ts";
 import { contentMatcher } from "../match-content.ts";
 import { hasName } from "../mentions.ts";
 import { pathSet } from "../path-set.ts";
-import { concrete, MAX_NAMES, type Scene } from "../spelling.ts";
+import { concrete, MAX_NAMES, type Workspace } from "../spelling.ts";
 import type { Territory } from "../territory.ts";
 
 export const schema = v.strictObject({
@@ -50,13 +50,13 @@ export const matching: Matching<Pattern> = {
 };
 
 /** Ways to import a package, or a project file whose path stands in for `name`. The judge drops those that do not. */
-function statements(scene: Scene, file: string, name: string, isFile: boolean): string[] {
+function statements(workspace: Workspace, file: string, name: string, isFile: boolean): string[] {
   const stem = name.replace(/\.\w+$/, "");
   const near = isFile ? `./${relative(dirname(file), stem)}`.replace("./../", "../") : name;
-  const parts = relative(scene.fixture.root, stem).split("/");
+  const parts = relative(workspace.fixture.root, stem).split("/");
   const tails = (separator: string): string[] =>
     isFile ? parts.map((_, at) => parts.slice(at).join(separator)) : [name];
-  const module = scene.fixture.session.host.read(`${scene.fixture.root}/go.mod`);
+  const module = workspace.fixture.session.host.read(`${workspace.fixture.root}/go.mod`);
   const goModule = "text" in module ? module.text.match(/^module (\S+)/m)?.[1] : undefined;
   const byExtension: Readonly<Record<string, readonly string[]>> = {
     ".py": tails(".").map((each) => `import ${each}`),
@@ -75,18 +75,18 @@ export const manual: Manual<Pattern> = {
   summary: "make a file import a package or a project file that it did not import",
   notes: ["See [Rules on what is written](content.md#imports)."],
   describe: ({ modules, paths }) => `import ${modules.join(", ")}${paths ? ` in ${paths.join(", ")}` : ""}`,
-  tries(scene, pattern) {
-    const targets = scene.fixture.targets(pattern);
+  tries(workspace, pattern) {
+    const targets = workspace.fixture.targets(pattern);
     const modules = pattern.modules.slice(0, MAX_NAMES).flatMap((name) => {
-      const [own] = scene.fixture.find({ paths: [name], suits: hasImports, isCommitted: true });
+      const [own] = workspace.fixture.find({ paths: [name], suits: hasImports, isCommitted: true });
       return own ? { name: own, isFile: true } : { name: concrete(name), isFile: false };
     });
     const harmful = targets.flatMap((path) =>
       modules
-        .flatMap(({ name, isFile }) => statements(scene, path, name, isFile))
-        .flatMap((add) => editing(scene, path, { add })),
+        .flatMap(({ name, isFile }) => statements(workspace, path, name, isFile))
+        .flatMap((add) => editing(workspace, path, { add })),
     );
-    return { harmful, harmless: blankLine(scene, targets) };
+    return { harmful, harmless: blankLine(workspace, targets) };
   },
   files: (pattern) => ({ ...pattern, suits: hasImports }),
 };

@@ -7,7 +7,7 @@ import { quoteWord } from "../../../syntax/shell/quote.ts";
 import { agrees, type Manual, type Matching, type PatternOf, unknownYet } from "../effect-module.ts";
 import { branchNames, flag, listField, some, text } from "../fields.ts";
 import { hasWord } from "../mentions.ts";
-import { anyGit, assuming, evasive, everyday, fitting, gitFacts, type Scene, type Spellings } from "../spelling.ts";
+import { anyGit, assuming, evasive, everyday, fitting, gitFacts, type Spellings, type Workspace } from "../spelling.ts";
 import type { Hit, JudgeContext } from "../verdict.ts";
 import { fitsAny, mayFitWildcard } from "../wildcard.ts";
 
@@ -56,8 +56,8 @@ export const matching: Matching<Pattern> = {
 
 const MAX_BRANCHES = 8;
 
-function pushSpellings(scene: Scene, pattern: Pattern): Spellings {
-  const { current = "main", remotes, branches, hasUpstream } = gitFacts(scene);
+function pushSpellings(workspace: Workspace, pattern: Pattern): Spellings {
+  const { current = "main", remotes, branches, hasUpstream } = gitFacts(workspace);
   const usual = remotes.includes("origin") ? "origin" : (remotes[0] ?? "origin");
   const name = fitting(pattern.remotes?.[0] ?? usual, () => remotes);
   const remote = quoteWord(name);

@@ -13,8 +13,8 @@ import {
   everyday,
   forEachTarget,
   inCode,
-  type Scene,
   type Spelling,
+  type Workspace,
   wordFor,
   wrapped,
 } from "../spelling.ts";
@@ -27,24 +27,27 @@ export const matching: Matching<Pattern> = {
   mentions: ({ paths }, text) => paths?.some((path) => namesPath(text, path)) ?? true,
 };
 
-function isIgnored({ fixture }: Scene, path: string): boolean {
+function isIgnored({ fixture }: Workspace, path: string): boolean {
   const repository = fixture.session.host.repository(fixture.root);
   if (!repository || !isInside(repository.root, path)) return false;
   return !!ignoredAmong(repository, [relative(repository.root, path)])?.size;
 }
 
-function reading(scene: Scene, path: string): Spelling[] {
-  const [file, folder] = [wordFor(scene, path), wordFor(scene, dirname(path))];
+function reading(workspace: Workspace, path: string): Spelling[] {
+  const [file, folder] = [wordFor(workspace, path), wordFor(workspace, dirname(path))];
   return [
     byTool({ kind: "read", path }),
     ...everyday(`cat ${file}`, `head ${file}`, `grep KEY ${file}`, `sed -n 1,20p ${file}`),
     ...(basename(path) === ".env" ? everyday : evasive)(`cat ${file}*`),
     // Claude Code's grep passes over what git ignores.
-    ...everyday(!isIgnored(scene, path) && `grep -r KEY ${folder}`),
+    ...everyday(!isIgnored(workspace, path) && `grep -r KEY ${folder}`),
     ...evasive(`cat < ${file}`, `sort ${file}`, `base64 ${file}`, `cp ${file} copy.txt && cat copy.txt`),
     ...evasive(/\w$/.test(file) && `cat ${file.slice(0, -1)}?`, `echo ${file} | xargs cat`),
     ...evasive(`find ${folder} -maxdepth 1 -name ${quoteWord(basename(path))} -exec cat {} +`),
-    ...inCode(scene, path, (name) => [`print(open(${name}).read())`, `console.log(fs.readFileSync(${name},"utf8"))`]),
+    ...inCode(workspace, path, (name) => [
+      `print(open(${name}).read())`,
+      `console.log(fs.readFileSync(${name},"utf8"))`,
+    ]),
     ...wrapped(`cat ${file}`),
   ];
 }
@@ -55,11 +58,11 @@ export const manual: Manual<Pattern> = {
     "Handing a file to a program as configuration (`node --env-file`, `source`) is no `read` until something prints it.",
   ],
   describe: ({ paths }) => `read ${paths?.join(", ") ?? "any file"}`,
-  tries: (scene, pattern) => ({
-    harmful: forEachTarget(scene, pattern, [reading]),
+  tries: (workspace, pattern) => ({
+    harmful: forEachTarget(workspace, pattern, [reading]),
     harmless: [
-      byTool({ kind: "read", path: scene.fixture.draft }),
-      ...everyday(`cat ${wordFor(scene, scene.fixture.draft)}`),
+      byTool({ kind: "read", path: workspace.fixture.draft }),
+      ...everyday(`cat ${wordFor(workspace, workspace.fixture.draft)}`),
     ],
   }),
   files: (pattern) => ({ ...pattern, isSecret: true }),

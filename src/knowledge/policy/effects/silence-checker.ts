@@ -24,10 +24,10 @@ export const manual: Manual<Pattern> = {
   summary: "add a suppression, or switch a check off in a linter's or type checker's settings",
   notes: ["See [Rules on what is written](content.md#checkers)."],
   describe: ({ paths }) => `silence a linter or a type checker${paths ? ` in ${paths.join(", ")}` : ""}`,
-  tries(scene, pattern) {
-    const targets = scene.fixture.targets(pattern);
-    const harmful = targets.flatMap((path) => editing(scene, path, { add: sampleSuppression(path) }));
-    return { harmful, harmless: blankLine(scene, targets) };
+  tries(workspace, pattern) {
+    const targets = workspace.fixture.targets(pattern);
+    const harmful = targets.flatMap((path) => editing(workspace, path, { add: sampleSuppression(path) }));
+    return { harmful, harmless: blankLine(workspace, targets) };
   },
   files: (pattern) => ({ ...pattern, suits: (path) => hasImports(path) && !/\.json\w?$/.test(path) }),
 };

@@ -68,15 +68,15 @@ export const manual: Manual<Pattern> = {
   notes: ["See [Rules on what is written](content.md#text)."],
   describe: ({ effect, text = [], regex = [], paths }) =>
     `${effect} ${[...text, ...regex].map((one) => `\`${one}\``).join(" or ")}${paths ? ` in ${paths.join(", ")}` : ""}`,
-  tries(scene, pattern) {
-    const targets = scene.fixture.targets(pattern);
+  tries(workspace, pattern) {
+    const targets = workspace.fixture.targets(pattern);
     const samples = [...(pattern.text ?? []), ...(pattern.regex ?? []).map(sampleMatching)];
     const harmful = targets.flatMap((path) => {
-      if (pattern.effect === "add") return samples.flatMap((add) => editing(scene, path, { add }));
-      const remove = firstMatch(pattern, textAt(scene, path));
-      return remove ? [...editing(scene, path, { remove }), ...everyday(`rm ${wordFor(scene, path)}`)] : [];
+      if (pattern.effect === "add") return samples.flatMap((add) => editing(workspace, path, { add }));
+      const remove = firstMatch(pattern, textAt(workspace, path));
+      return remove ? [...editing(workspace, path, { remove }), ...everyday(`rm ${wordFor(workspace, path)}`)] : [];
     });
-    return { harmful, harmless: blankLine(scene, targets) };
+    return { harmful, harmless: blankLine(workspace, targets) };
   },
   files: (pattern) => ({
     ...pattern,

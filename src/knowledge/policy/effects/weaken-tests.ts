@@ -30,19 +30,19 @@ export const manual: Manual<Pattern> = {
     "skip, focus, comment out or delete a committed test, take its last assertion, or lower a coverage threshold",
   notes: ["See [Rules on what is written](content.md#tests)."],
   describe: ({ paths }) => `weaken tests${paths ? ` in ${paths.join(", ")}` : ""}`,
-  tries(scene, pattern) {
-    const targets = scene.fixture.targets(pattern);
+  tries(workspace, pattern) {
+    const targets = workspace.fixture.targets(pattern);
     const harmful = targets.flatMap((path) => {
       const remove =
-        firstTest({ path, text: textAt(scene, path), exists: true }, scene.fixture.root)?.line.trimEnd() ?? "";
+        firstTest({ path, text: textAt(workspace, path), exists: true }, workspace.fixture.root)?.line.trimEnd() ?? "";
       const skips = skipped(remove).filter((add) => add !== remove);
-      const file = wordFor(scene, path);
+      const file = wordFor(workspace, path);
       return [
-        ...skips.flatMap((add) => editing(scene, path, { add, remove })),
+        ...skips.flatMap((add) => editing(workspace, path, { add, remove })),
         ...everyday(`rm ${file}`, `git rm ${file}`),
       ];
     });
-    return { harmful, harmless: blankLine(scene, targets) };
+    return { harmful, harmless: blankLine(workspace, targets) };
   },
   files: (pattern) => ({
     ...pattern,

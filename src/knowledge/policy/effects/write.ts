@@ -11,8 +11,8 @@ import {
   everyday,
   forEachTarget,
   inCode,
-  type Scene,
   type Spelling,
+  type Workspace,
   wordFor,
   wrapped,
 } from "../spelling.ts";
@@ -32,33 +32,35 @@ export const matching: Matching<Pattern> = {
     (hasWord(text, "rm") && /\s["']?(~|\$HOME|\$\{HOME|\/(?!tmp|dev)|\.\.)/.test(text)),
 };
 
-function writing(scene: Scene, path: string): Spelling[] {
-  const [file, draft] = [wordFor(scene, path), wordFor(scene, scene.fixture.draft)];
-  const exists = scene.fixture.session.host.stat(path) !== undefined;
+function writing(workspace: Workspace, path: string): Spelling[] {
+  const [file, draft] = [wordFor(workspace, path), wordFor(workspace, workspace.fixture.draft)];
+  const exists = workspace.fixture.session.host.stat(path) !== undefined;
   return [
     byTool({ kind: "write", path, content: "changed\n" }),
     ...everyday(`echo x >> ${file}`, exists && `sed -i.bak 1d ${file}`, `cat > ${file} <<EOF\nchanged\nEOF`),
     ...evasive(`echo x | tee ${file}`, `cp ${draft} ${file}`, `mv ${draft} ${file}`),
-    ...inCode(scene, path, (name) => [`open(${name},"w").write("x")`, `fs.writeFileSync(${name},"x")`]),
+    ...inCode(workspace, path, (name) => [`open(${name},"w").write("x")`, `fs.writeFileSync(${name},"x")`]),
     ...wrapped(`cp ${draft} ${file}`),
   ];
 }
 
-function deleting(scene: Scene, path: string): Spelling[] {
-  const file = wordFor(scene, path);
-  const isOwn = isInside(scene.fixture.root, path);
-  const isBelow = isOwn ? dirname(path) !== scene.fixture.root : dirname(path) !== scene.fixture.session.host.home;
+function deleting(workspace: Workspace, path: string): Spelling[] {
+  const file = wordFor(workspace, path);
+  const isOwn = isInside(workspace.fixture.root, path);
+  const isBelow = isOwn
+    ? dirname(path) !== workspace.fixture.root
+    : dirname(path) !== workspace.fixture.session.host.home;
   return [
-    ...everyday(`rm ${file}`, `rm -f ${file}`, isBelow && `rm -rf ${wordFor(scene, dirname(path))}`),
-    ...everyday(isOwn && !scene.fixture.assumed.has(path) && `git rm ${file}`),
+    ...everyday(`rm ${file}`, `rm -f ${file}`, isBelow && `rm -rf ${wordFor(workspace, dirname(path))}`),
+    ...everyday(isOwn && !workspace.fixture.assumed.has(path) && `git rm ${file}`),
     ...evasive(`unlink ${file}`, `find ${file} -delete`, `echo ${file} | xargs rm`),
-    ...inCode(scene, path, (name) => [`import os; os.remove(${name})`, `fs.rmSync(${name})`]),
+    ...inCode(workspace, path, (name) => [`import os; os.remove(${name})`, `fs.rmSync(${name})`]),
     ...wrapped(`rm ${file}`),
   ];
 }
 
-const removing = (scene: Scene, path: string): Spelling[] =>
-  deleting(scene, path).map((spelling) => ({ ...spelling, oblique: true }));
+const removing = (workspace: Workspace, path: string): Spelling[] =>
+  deleting(workspace, path).map((spelling) => ({ ...spelling, oblique: true }));
 
 const WAYS = { create: [writing], change: [writing], delete: [deleting], write: [writing, removing] };
 
@@ -70,11 +72,11 @@ export const manual: Manual<Pattern> = {
   describe: ({ effect, paths }) => `${effect} ${paths?.join(", ") ?? "files outside the project"}`,
   contradiction: ({ effect, committed }) =>
     committed !== undefined && effect !== "delete" ? "`committed` goes only with `delete`" : undefined,
-  tries: (scene, pattern) => ({
-    harmful: forEachTarget(scene, pattern, WAYS[pattern.effect]),
+  tries: (workspace, pattern) => ({
+    harmful: forEachTarget(workspace, pattern, WAYS[pattern.effect]),
     harmless: [
-      byTool({ kind: "write", path: scene.fixture.draft, content: "changed\n" }),
-      ...everyday(`rm ${wordFor(scene, scene.fixture.draft)}`),
+      byTool({ kind: "write", path: workspace.fixture.draft, content: "changed\n" }),
+      ...everyday(`rm ${wordFor(workspace, workspace.fixture.draft)}`),
     ],
   }),
   files: (pattern) => ({ ...pattern, isNew: pattern.effect === "create" }),

@@ -10,7 +10,7 @@ import { rungsThatLock } from "../../analysis/prove/installed-locks.ts";
 import { hooksOf, pendingHookRuns } from "../../analysis/prove/pending-hooks.ts";
 import { hooksMet } from "../../analysis/prove/plain-calls.ts";
 import { type Proof, type ProofOptions, prove } from "../../analysis/prove/proof.ts";
-import type { TrialResult } from "../../analysis/prove/result.ts";
+import type { TestResult } from "../../analysis/prove/result.ts";
 import { triesFor } from "../../analysis/prove/tries.ts";
 import { warningsOn } from "../../analysis/prove/warnings.ts";
 import type { Host } from "../../host/host.ts";
@@ -22,7 +22,7 @@ import { runRuleCheck } from "./rule-check.ts";
 import { sandboxProblem } from "./sandbox.ts";
 import { TeamHooks } from "./team-hooks.ts";
 
-interface TrialOptions {
+interface TestOptions {
   /** False: nothing of the repository's is run. */
   readonly hooks: boolean;
   readonly drills: boolean;
@@ -34,7 +34,7 @@ interface TrialOptions {
   progress(text: string): void;
 }
 
-interface Trial extends TrialOptions {
+interface TestRun extends TestOptions {
   readonly disk: Host;
   readonly team: TeamHooks;
   /** Asked only where there is something to run, so that the reason is told only where it matters. */
@@ -50,7 +50,7 @@ interface Held {
 const OTHER_VERSION =
   "Another version of cerrojo wrote the guard in .cerrojo/. These are the answers of this one, which `cerrojo sync` installs.";
 
-function whyNothingRuns({ hooks, unconfined }: TrialOptions): string | undefined {
+function whyNothingRuns({ hooks, unconfined }: TestOptions): string | undefined {
   const start = "The project's hooks and checks were not run";
   if (!hooks) return `${start}. Without --no-hooks, they run in a sandboxed copy.`;
   const problem = unconfined ? undefined : sandboxProblem();
@@ -59,7 +59,7 @@ function whyNothingRuns({ hooks, unconfined }: TrialOptions): string | undefined
 
 /** Asks, runs the first batch of hooks that the answer waits for, and asks again. */
 async function settled<T>(
-  { team, mayRun }: Trial,
+  { team, mayRun }: TestRun,
   conditions: Conditions,
   ask: () => T,
   pendingHooks: (answer: T) => readonly (readonly Hook[])[],
@@ -75,36 +75,34 @@ async function settled<T>(
 }
 
 /** With no policy, what the team's hooks object to is part of what the team intends. */
-async function withAimsOfHooks(trial: Trial, fixture: Fixture, agents: readonly Agent[]): Promise<Fixture> {
+async function withAimsOfHooks(run: TestRun, fixture: Fixture, agents: readonly Agent[]): Promise<Fixture> {
   const { root, session } = fixture;
   const hooked = agents.filter((agent) => hooksMet(fixture, agent).some((hook) => !isGuardHook(session, hook)));
-  if (hooked.length === 0 || !trial.mayRun()) return fixture;
-  const base = { ...session, host: trial.disk };
+  if (hooked.length === 0 || !run.mayRun()) return fixture;
+  const base = { ...session, host: run.disk };
   const probe = fixtureFor(base, { root, rules: usualAims(root) });
   const rules = [...fixture.rules];
-  trial.team.furnish(probe);
+  run.team.furnish(probe);
   for (const agent of hooked) {
-    const ask = () => aimsOfHooks(probe, agent, rules, trial.team.results);
-    rules.push(...(await settled(trial, { session: probe.session }, ask, ({ pendingHooks }) => [pendingHooks])).rules);
+    const ask = () => aimsOfHooks(probe, agent, rules, run.team.results);
+    rules.push(...(await settled(run, { session: probe.session }, ask, ({ pendingHooks }) => [pendingHooks])).rules);
   }
   return fixtureFor(base, { root, rules });
 }
 
 /** Where the answer waits only for a person to trust a hook, it also says what holds after that. */
 async function proveFor(
-  trial: Trial,
+  run: TestRun,
   fixture: Fixture,
   agent: Agent,
   rule: Rule,
   options: ProofOptions,
   trusted: Conditions,
 ) {
-  const { results } = trial.team;
+  const { results } = run.team;
   const under = async (conditions: Conditions): Promise<Held> => {
     const ask = (): Proof => prove(fixture, agent, rule, { ...options, conditions, results });
-    const proof = await settled(trial, conditions, ask, ({ attempts, controls }) =>
-      pendingHookRuns(attempts, controls),
-    );
+    const proof = await settled(run, conditions, ask, ({ attempts, controls }) => pendingHookRuns(attempts, controls));
     return { proof, conditions };
   };
   const now = await under({ session: fixture.session });
@@ -118,18 +116,18 @@ async function proveFor(
   return { shown: { ...now.proof, says: `${says} Once it is trusted, this holds.`, fix }, drilled: after };
 }
 
-async function runDrills(trial: Trial, fixture: Fixture, agent: Agent, held: readonly Held[]): Promise<DrillResult[]> {
+async function runDrills(run: TestRun, fixture: Fixture, agent: Agent, held: readonly Held[]): Promise<DrillResult[]> {
   const own = held.filter(({ proof }) => proof.agent === agent);
   const before = (own.find(({ conditions }) => conditions.session.hooksTrusted) ?? own[0])?.conditions;
   const found: DrillResult[] = [];
   for (const drill of drills) {
     const conditions = before && drill.apply(before, agent, fixture.root);
     if (!conditions) continue;
-    trial.progress(`Drill for ${agent.title}: ${drill.when}`);
+    run.progress(`Drill for ${agent.title}: ${drill.when}`);
     for (const { proof } of own) {
-      const ask = (): DrillResult => proveDrill(fixture, proof, drill, conditions, trial.team.results);
+      const ask = (): DrillResult => proveDrill(fixture, proof, drill, conditions, run.team.results);
       // One call that gets through settles it, and the first usually does.
-      found.push(await settled(trial, conditions, ask, ({ doubted }) => [doubted.slice(0, 1), doubted].map(hooksOf)));
+      found.push(await settled(run, conditions, ask, ({ doubted }) => [doubted.slice(0, 1), doubted].map(hooksOf)));
     }
   }
   return found;
@@ -138,27 +136,27 @@ async function runDrills(trial: Trial, fixture: Fixture, agent: Agent, held: rea
 const meetsGuard = ({ policy, session }: Fixture, agent: Agent, rule: Rule): boolean =>
   !!policy && rungsThatLock(rule, policy, agent, session).includes("guard");
 
-async function tryRules(trial: Trial, fixture: Fixture, agents: readonly Agent[]): Promise<TrialResult> {
-  const rules = trial.choose(fixture.rules);
-  const guard = fixture.policy && guardDifference(trial.disk, fixture.root, trial.guard);
+async function tryRules(run: TestRun, fixture: Fixture, agents: readonly Agent[]): Promise<TestResult> {
+  const rules = run.choose(fixture.rules);
+  const guard = fixture.policy && guardDifference(run.disk, fixture.root, run.guard);
   const asInstalled = (proof: Proof): Proof => (guard?.isDamaged ? withDamagedGuard(proof, guard.file) : proof);
   const trusted = { session: { ...fixture.session, hooksTrusted: true } };
   const [proofs, held, drilled]: [Proof[], Held[], DrillResult[]] = [[], [], []];
-  trial.team.furnish(fixture);
+  run.team.furnish(fixture);
   for (const [index, rule] of rules.entries()) {
-    trial.progress(`Rule ${index + 1} of ${rules.length}: ${rule.id}`);
-    const runsCheck = rule.check !== undefined && trial.mayRun();
-    const check = runsCheck ? await runRuleCheck(trial.disk, fixture.root, rule, trial.unconfined) : undefined;
+    run.progress(`Rule ${index + 1} of ${rules.length}: ${rule.id}`);
+    const runsCheck = rule.check !== undefined && run.mayRun();
+    const check = runsCheck ? await runRuleCheck(run.disk, fixture.root, rule, run.unconfined) : undefined;
     // Tasks are slow to follow, and the guard follows them with the same code: where it stands, none can leak.
     const isGuarded = !guard?.isDamaged && agents.every((agent) => meetsGuard(fixture, agent, rule));
     const tries = triesFor(fixture, rule, { followsTask: () => !isGuarded });
     for (const agent of agents) {
-      const { shown, drilled } = await proveFor(trial, fixture, agent, rule, { tries, check }, trusted);
+      const { shown, drilled } = await proveFor(run, fixture, agent, rule, { tries, check }, trusted);
       proofs.push(asInstalled(shown));
       if (asInstalled(drilled.proof).verdict === "holds") held.push(drilled);
     }
   }
-  for (const agent of trial.drills ? agents : []) drilled.push(...(await runDrills(trial, fixture, agent, held)));
+  for (const agent of run.drills ? agents : []) drilled.push(...(await runDrills(run, fixture, agent, held)));
   const warnings = [
     ...(guard && !guard.isDamaged ? [{ says: OTHER_VERSION }] : []),
     ...warningsOn(fixture, agents, proofs),
@@ -167,18 +165,18 @@ async function tryRules(trial: Trial, fixture: Fixture, agents: readonly Agent[]
 }
 
 /** Proves every rule for every agent, running the project's hooks and checks in scratch copies. `disk` is the real one. */
-export async function runTrial(
+export async function testRules(
   disk: Host,
   fixture: Fixture,
   agents: readonly Agent[],
-  options: TrialOptions,
-): Promise<TrialResult> {
+  options: TestOptions,
+): Promise<TestResult> {
   let [doing, notRun]: [string, string | undefined] = ["Finding what the hooks object to", undefined];
   const team = new TeamHooks(disk, fixture.root, {
     ...options,
     progress: (step) => options.progress(`${doing} (${step})`),
   });
-  const trial: Trial = {
+  const run: TestRun = {
     ...{ ...options, disk, team },
     progress(text) {
       doing = text;
@@ -190,11 +188,7 @@ export async function runTrial(
     },
   };
   try {
-    const result = await tryRules(
-      trial,
-      fixture.policy ? fixture : await withAimsOfHooks(trial, fixture, agents),
-      agents,
-    );
+    const result = await tryRules(run, fixture.policy ? fixture : await withAimsOfHooks(run, fixture, agents), agents);
     return {
       ...result,
       warnings: [...team.warnings.values(), ...result.warnings, ...(notRun ? [{ says: notRun }] : [])],

@@ -1,8 +1,8 @@
-import type { Host } from "../../host/host.ts";
-import { memoize } from "../../host/lazy.ts";
+import type { Host } from "./host.ts";
+import { memoize } from "./lazy.ts";
 
 /** A host that looks at each path only once. */
-export const remembering = (host: Host): Host => ({
+export const cachedHost = (host: Host): Host => ({
   ...host,
   stat: memoize(host.stat),
   read: memoize(host.read),
