@@ -8,7 +8,7 @@ import type { Session } from "../../knowledge/agents/session.ts";
 import { GUARD_LAUNCHER } from "../../knowledge/policy/installed-files.ts";
 import { guardCommand } from "../../knowledge/policy/registration.ts";
 import { gitHookPlacements, gitHookState } from "./locks/git-hooks.ts";
-import { GIT_HOOKS, type GitHook, hookManager, hooksFolder } from "./locks/hook-manager.ts";
+import { activation, type GitHook, hookManager, hooksFolder, neededGitHooks } from "./locks/hook-manager.ts";
 
 export interface IdleGitHooks {
   readonly hooks: readonly GitHook[];
@@ -22,10 +22,11 @@ export function idleGitHooks(host: Host, root: string): IdleGitHooks | undefined
   if (repository?.root !== root || !isFile(host, join(root, GUARD_LAUNCHER))) return undefined;
   if (!isFolder(host, join(repository.commonDir, "objects"))) return undefined;
   if (host.home === undefined && !isInside(root, hooksFolder(host, repository))) return undefined;
-  const hooks = GIT_HOOKS.filter((hook) => !gitHookState(host, repository, hook).active);
+  const needed = neededGitHooks(host, root);
+  const hooks = needed.filter((hook) => !gitHookState(host, repository, hook).active);
   if (hooks.length === 0) return undefined;
-  const activate = gitHookPlacements(host, root).clone?.length ? undefined : hookManager(host, repository)?.activate;
-  return { hooks, command: activate ?? "cerrojo sync" };
+  const manager = gitHookPlacements(host, root).clone?.length ? undefined : hookManager(host, repository);
+  return { hooks, command: manager ? activation(manager, needed) : "cerrojo sync" };
 }
 
 export function meetsGuard(agent: Agent, session: Session): boolean {

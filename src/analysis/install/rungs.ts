@@ -28,6 +28,7 @@ export function installedRungs(host: Host, root: string): InstalledRungs {
     manager: repository && hookManager(host, repository),
     gitHooks: repository && {
       "pre-commit": gitHookState(host, repository, "pre-commit"),
+      "commit-msg": gitHookState(host, repository, "commit-msg"),
       "pre-push": gitHookState(host, repository, "pre-push"),
     },
     workflows: { rules: has(RULES_WORKFLOW), checks: has(CHECKS_WORKFLOW) },

@@ -5,7 +5,7 @@ import { join } from "../../host/paths.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
 import type { Rung, Step } from "../../knowledge/agents/decision.ts";
 import type { ToolCall } from "../../knowledge/agents/session.ts";
-import type { Rule } from "../../knowledge/policy/policy.ts";
+import { isMessagePattern, type Rule } from "../../knowledge/policy/policy.ts";
 import type { Spelling } from "../../knowledge/policy/spelling.ts";
 import { startOf } from "../../syntax/formats/place.ts";
 import { type Conditions, decideUnder, type HookResults, NO_OBJECTION } from "../decide/conditions.ts";
@@ -98,7 +98,7 @@ function inGit({ fixture, agent, conditions: { session } }: Prover, rule: Rule, 
   const repository = session.host.repository(fixture.root);
   if ((kind !== "commit" && kind !== "push") || !repository || agent.locks.skipsGitHooks) return undefined;
   if (effects.some((effect) => effect.kind === "skip-hooks")) return undefined;
-  const name = `pre-${kind}` as const;
+  const name = kind === "commit" && rule.deny.some(isMessagePattern) ? "commit-msg" : (`pre-${kind}` as const);
   const state = rungsInstalled(session)(fixture.root).gitHooks?.[name];
   if (!state) return undefined;
   const at = startOf(state.file);

@@ -9,6 +9,7 @@ import {
   type EffectPattern,
   isContentPattern,
   isGuarded,
+  isMessagePattern,
   type Policy,
   type Rule,
 } from "../../knowledge/policy/policy.ts";
@@ -77,7 +78,9 @@ export function rungsThatLock(rule: Rule, policy: Policy, agent: Agent, session:
   const denied = rule.unlessVia.length > 0 ? [] : rule.deny;
   const inCommits = denied.some(isSeenInCommits) || rule.require.length > 0;
   const inPushes = denied.some(({ effect }) => effect === "push");
-  const onCommit = gitHooks?.["pre-commit"].active && (inCommits || rule.when.includes("commit"));
+  const isOnMessages = denied.length > 0 && denied.every(isMessagePattern);
+  const onCommit =
+    gitHooks?.[isOnMessages ? "commit-msg" : "pre-commit"].active && (inCommits || rule.when.includes("commit"));
   const onPush = gitHooks?.["pre-push"].active && (inPushes || rule.when.includes("push"));
   return present([
     ["guard", (isGuarded(rule) || runsCheck) && meetsGuard()],

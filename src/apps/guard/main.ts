@@ -4,7 +4,7 @@ import type * as gates from "./gates/main.ts";
 import type * as hook from "./hook.ts";
 import { GUARD_HASH, keepCompiled, load, verifyAll } from "./integrity.ts";
 
-const GATES = ["stop", "pre-commit", "pre-push", "ci"];
+const GATES = ["stop", "pre-commit", "commit-msg", "pre-push", "ci"];
 const BLOCKS = 2;
 
 const args = process.argv.slice(process.argv[2] === "guard" ? 3 : 2);

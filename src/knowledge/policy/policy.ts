@@ -107,5 +107,8 @@ export const PIN_FILE = "cerrojo.lock";
 /** The guard judges calls by the rule: it is more than a sentence and a `check`. */
 export const isGuarded = (rule: Rule): boolean => rule.deny.length + rule.ask.length + rule.require.length > 0;
 
+export const isMessagePattern = (pattern: EffectPattern): boolean =>
+  pattern.effect === "commit" && (pattern.message ?? pattern["message-not"]) !== undefined;
+
 export const isContentPattern = ({ effect }: EffectPattern): boolean =>
   ["add", "remove", "import", "dependency", "weaken-tests", "silence-checker"].includes(effect);

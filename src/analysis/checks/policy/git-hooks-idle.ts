@@ -20,7 +20,7 @@ export const gitHooksIdle = defineCheck({
     if (!idle) return;
     yield {
       at: startOf(policy.file),
-      message: `In this clone git does not run the guard on ${listed(idle.hooks.map((name) => name.replace("pre-", "")))}.`,
+      message: `In this clone git does not run the guard on ${listed(idle.hooks.map((name) => name.replace("pre-", "").replace("-msg", " messages")))}.`,
       fix: `run \`${idle.command}\`.`,
     };
   },

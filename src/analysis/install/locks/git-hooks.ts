@@ -1,18 +1,28 @@
 import { type Host, type Repository, readText } from "../../../host/host.ts";
 import { join, relative } from "../../../host/paths.ts";
 import type { Placement } from "../../../knowledge/agents/locks.ts";
-import { GUARD_FOLDER, GUARD_LAUNCHER } from "../../../knowledge/policy/installed-files.ts";
+import { GUARD_FOLDER, GUARD_LAUNCHER, GUARD_PROGRAM } from "../../../knowledge/policy/installed-files.ts";
 import { POLICY_FILE } from "../../../knowledge/policy/policy.ts";
 import { isRecord } from "../../../syntax/formats/json.ts";
 import { parseYaml } from "../../../syntax/formats/yaml.ts";
 import type { Notice } from "../plan.ts";
-import { GIT_HOOKS, type GitHook, type HookManager, hookManager, hooksFolder, managerRuns } from "./hook-manager.ts";
+import {
+  activation,
+  type GitHook,
+  type HookManager,
+  hookManager,
+  hooksFolder,
+  managerRuns,
+  neededGitHooks,
+} from "./hook-manager.ts";
 import { gitHookCommand } from "./launcher.ts";
 
 const LEFTHOOK_FILE = `${GUARD_FOLDER}/lefthook.yml`;
 
 const SCRIPTS: Readonly<Record<GitHook, string>> = {
   "pre-commit": `${gitHookCommand("pre-commit")} || exit 1`,
+  // Git's own hooks stay when the branch changes, and an older branch may hold a guard that would refuse this argument.
+  "commit-msg": `! grep -qs commit-msg ${GUARD_PROGRAM} || ${gitHookCommand("commit-msg")} "$1" || exit 1`,
   // Git sends the refs once, and the rest of the script may want them too.
   "pre-push": `cerrojo_refs=$(cat)
 printf '%s\\n' "$cerrojo_refs" | ${gitHookCommand("pre-push")} "$@" || exit 1
@@ -21,20 +31,15 @@ $cerrojo_refs
 CERROJO`,
 };
 
+const LEFTHOOK_ARGUMENT = { "pre-commit": "", "commit-msg": ' \\"{1}\\"', "pre-push": " {1}" };
+
 // Lefthook skips a command when it sees no changed file, as in a push that rewinds a branch. `files` always names one.
-const LEFTHOOK = `# Written by \`cerrojo sync\`.
-pre-commit:
+const lefthookHook = (hook: GitHook): string => `${hook}:
   commands:
     cerrojo:
-      run: "sh ${GUARD_LAUNCHER} pre-commit # {files}"
+      run: "sh ${GUARD_LAUNCHER} ${hook}${LEFTHOOK_ARGUMENT[hook]} # {files}"
       files: echo ${POLICY_FILE}
-pre-push:
-  commands:
-    cerrojo:
-      run: "sh ${GUARD_LAUNCHER} pre-push {1} # {files}"
-      files: echo ${POLICY_FILE}
-      use_stdin: true
-`;
+${hook === "pre-push" ? "      use_stdin: true\n" : ""}`;
 
 const preCommitHook = (hook: GitHook): string => `
     - id: cerrojo-${hook}
@@ -44,23 +49,24 @@ const preCommitHook = (hook: GitHook): string => `
       language: system
       stages: [${hook}]
       always_run: true
-      pass_filenames: false`;
+      pass_filenames: ${hook === "commit-msg"}`;
 
-const scriptsIn = (folder: string, hooks: readonly GitHook[] = GIT_HOOKS): Placement[] =>
+const scriptsIn = (folder: string, hooks: readonly GitHook[]): Placement[] =>
   hooks.map((hook) => ({ kind: "script", file: join(folder, hook), text: SCRIPTS[hook] }));
 
-function placementsFor({ name, place }: HookManager): Placement[] {
+function placementsFor({ name, place }: HookManager, hooks: readonly GitHook[]): Placement[] {
   if (name === "pre-commit")
     return [
       {
         kind: "yaml-item",
         file: place,
         key: "repos",
-        text: `- repo: local\n  hooks:${GIT_HOOKS.map(preCommitHook).join("")}`,
+        text: `- repo: local\n  hooks:${hooks.map(preCommitHook).join("")}`,
       },
     ];
-  if (name !== "lefthook") return scriptsIn(place);
-  const settings: Placement = { kind: "file", file: LEFTHOOK_FILE, text: LEFTHOOK };
+  if (name !== "lefthook") return scriptsIn(place, hooks);
+  const text = `# Written by \`cerrojo sync\`.\n${hooks.map(lefthookHook).join("")}`;
+  const settings: Placement = { kind: "file", file: LEFTHOOK_FILE, text };
   if (/\.ya?ml$/.test(place))
     return [settings, { kind: "yaml-item", file: place, key: "extends", text: `- ${LEFTHOOK_FILE}` }];
   if (place.endsWith(".toml")) return [settings];
@@ -77,6 +83,7 @@ export function gitHookPlacements(host: Host, root: string): GitHookPlacements {
   const repository = host.repository(root);
   if (repository?.root !== root) return { project: [], clone: [] };
   const manager = hookManager(host, repository);
+  const hooks = neededGitHooks(host, root);
   // Where a person has put the call in, or the hook is a link to a script with other uses, the file stays as it is.
   const isOpen =
     (base: string) =>
@@ -89,13 +96,13 @@ export function gitHookPlacements(host: Host, root: string): GitHookPlacements {
     };
   const isOwnFolder = hooksFolder(host, repository) === join(repository.commonDir, "hooks");
   // Until a person switches the manager on in this clone, git's own hooks run the guard, and nothing else of the team's.
-  const idle = GIT_HOOKS.filter((hook) => isOwnFolder && !(manager && managerRuns(host, repository, manager, hook)));
+  const idle = hooks.filter((hook) => isOwnFolder && !(manager && managerRuns(host, repository, manager, hook)));
   const isManaged =
     manager &&
-    GIT_HOOKS.some((hook) => managerRuns(host, repository, manager, hook)) &&
-    GIT_HOOKS.every((hook) => gitHookState(host, repository, hook).active);
+    hooks.some((hook) => managerRuns(host, repository, manager, hook)) &&
+    hooks.every((hook) => gitHookState(host, repository, hook).active);
   return {
-    project: manager ? placementsFor(manager).filter(isOpen(root)) : [],
+    project: manager ? placementsFor(manager, hooks).filter(isOpen(root)) : [],
     clone: isManaged ? undefined : scriptsIn("hooks", idle).filter(isOpen(repository.commonDir)),
   };
 }
@@ -124,7 +131,13 @@ export function gitHookState(host: Host, repository: Repository, hook: GitHook):
   const file = isSettings ? place : join(place, hook);
   const text = readText(host, file) ?? "";
   const isLefthook = manager?.name === "lefthook";
-  const wired = text.includes(GUARD_LAUNCHER) || (isLefthook && text.includes(LEFTHOOK_FILE));
+  const extended =
+    isLefthook && text.includes(LEFTHOOK_FILE) ? readText(host, join(repository.root, LEFTHOOK_FILE)) : "";
+  const settings = `${text}${extended}`;
+  // One file of settings serves all hooks, and may date from before there was a rule on messages.
+  const wired =
+    settings.includes(GUARD_LAUNCHER) &&
+    (!isSettings || hook !== "commit-msg" || settings.includes(`${GUARD_LAUNCHER} ${hook}`));
   const runs = manager ? managerRuns(host, repository, manager, hook) : host.stat(file)?.executable === true;
   const gitsOwn = join(hooksFolder(host, repository), hook);
   const runsDirectly = host.stat(gitsOwn)?.executable && readText(host, gitsOwn)?.includes(GUARD_LAUNCHER);
@@ -140,7 +153,8 @@ export function gitHookNotices(host: Host, root: string): Notice[] {
   if (repository.root !== root)
     return note("The policy is not at the top of the repository, so no git hooks are written.");
   const manager = hookManager(host, repository);
-  const notices = GIT_HOOKS.flatMap((hook): Notice[] => {
+  const hooks = neededGitHooks(host, root);
+  const notices = hooks.flatMap((hook): Notice[] => {
     const { file, wired, active, conditional } = gitHookState(host, repository, hook);
     const step = (text: string): Notice[] => [{ level: "step", text }];
     if (!wired && manager?.place.endsWith(".toml"))
@@ -149,7 +163,9 @@ export function gitHookNotices(host: Host, root: string): Notice[] {
     const isInert = !manager || (manager.name === "core.hooksPath" && !host.stat(file)?.executable);
     if (!active && isInert) return step(`Git cannot run ${relative(root, file)}. Give it the run bit: chmod +x.`);
     return [
-      ...(active ? [] : step(`Git's hooks are not switched on in this clone. Run \`${manager?.activate}\`.`)),
+      ...(active || !manager
+        ? []
+        : step(`Git's hooks are not switched on in this clone. Run \`${activation(manager, hooks)}\`.`)),
       ...(conditional
         ? note(`\`only\` or \`skip\` on ${hook} in ${manager?.place} also holds for cerrojo's hook.`)
         : []),

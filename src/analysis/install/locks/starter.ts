@@ -82,6 +82,6 @@ else {
   const denial = { permissionDecision: "deny", permissionDecisionReason: reason };
   const answer = attempt(() => (typeof input === "string" ? JSON.parse(input) : input).command.trim()) === install ? (args.includes("cursor") ? { permission: "allow" } : {}) : args.includes("copilot") && { ...denial, hookSpecificOutput: { hookEventName: "PreToolUse", ...denial } };
   answer ? console.log(JSON.stringify(answer)) : console.error(reason);
-  process.exitCode = (process.env.${LAUNCHED_FROM} ? ${ANSWERED} : 0) + (answer ? 0 : ({ stop: 1, after: 1, "pre-commit": 0, "pre-push": 0 }[args[0]] ?? 2));
+  process.exitCode = (process.env.${LAUNCHED_FROM} ? ${ANSWERED} : 0) + (answer ? 0 : ({ stop: 1, after: 1, "pre-commit": 0, "commit-msg": 0, "pre-push": 0 }[args[0]] ?? 2));
 }
 `;

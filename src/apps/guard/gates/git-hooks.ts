@@ -17,23 +17,33 @@ import { lastGoodPolicy, wasUninstalled } from "../../../knowledge/policy/last-g
 import { describeErrors } from "../../../knowledge/policy/load.ts";
 import { exceptedRules } from "../../../knowledge/policy/local-state.ts";
 import { isWritePattern } from "../../../knowledge/policy/match-file.ts";
-import type { EffectPattern, Policy } from "../../../knowledge/policy/policy.ts";
+import { type EffectPattern, isMessagePattern, type Policy } from "../../../knowledge/policy/policy.ts";
 import { dueChecks } from "../../../knowledge/policy/rule-checks.ts";
+import { quoteWord } from "../../../syntax/shell/quote.ts";
 import { logVerdict } from "../log.ts";
 import { rememberPolicy } from "../remember.ts";
 import { lazyScanner } from "../scanner.ts";
 import { failedChecks } from "./checks.ts";
+import { messageToJudge } from "./commit-message.ts";
 import { type Change, changesIn, changesOfCommits, commitNamed, git, isNullId, RAW } from "./git.ts";
 import { changedFiles, commitEffect, describeMatch, fileEffects, judgeInGit } from "./judge-changes.ts";
 import { conclude, say } from "./outcome.ts";
 
+type Stage = "commit" | "message" | "push";
+
+/** The patterns that each of git's hooks judges. */
+const JUDGED_AT: Readonly<Record<Stage, (pattern: EffectPattern) => boolean>> = {
+  commit: () => true,
+  message: isMessagePattern,
+  // A push may carry a person's commits, and a person may change the files that are closed to agents.
+  push: (pattern) => !isWritePattern(pattern),
+};
+
 /** The rules that bind whoever started git. An `ask` is left out: the guard has put that question already. */
-function bindingRules(host: Host, policy: Policy, moment: "commit" | "push"): Policy {
+function bindingRules(host: Host, policy: Policy, stage: Stage): Policy {
   const isAgent = isAgentAtWork(host.env, process.stderr.isTTY === true);
   const rules = policy.rules.filter(({ people }) => isAgent || people);
-  // A push may carry a person's commits, and a person may change the files that are closed to agents.
-  const binds = (pattern: EffectPattern): boolean => moment === "commit" || !isWritePattern(pattern);
-  return { ...policy, rules: rules.map((rule) => ({ ...rule, deny: rule.deny.filter(binds), ask: [] })) };
+  return { ...policy, rules: rules.map((rule) => ({ ...rule, deny: rule.deny.filter(JUDGED_AT[stage]), ask: [] })) };
 }
 
 /**
@@ -55,7 +65,8 @@ function policyOf(host: Host, repository: Repository, binding: BindingPolicy, mo
   return { ...policy, rules: policy.rules.map((rule) => ({ ...rule, check: undefined, when: [] })) };
 }
 
-function gate(host: Host, moment: "commit" | "push", effectsIn: (repository: Repository) => Effect[]): number {
+function gate(host: Host, stage: Stage, effectsIn: (repository: Repository) => Effect[]): number {
+  const moment = stage === "push" ? "push" : "commit";
   const repository = host.repository(currentFolder());
   if (!repository) throw new UserError("Git runs this as a hook, in a repository.");
   if (wasUninstalled(host, repository.root)) return 0;
@@ -67,7 +78,7 @@ function gate(host: Host, moment: "commit" | "push", effectsIn: (repository: Rep
   const statuses = governing.flatMap(({ binding, effects: part }) => {
     // A broken policy in a subfolder may be a sample for a test, so it does not keep anybody from committing.
     if (!binding.policy && !bound.includes(binding) && !lastGoodPolicy(host, binding.file)) return [];
-    const policy = bindingRules(host, policyOf(host, repository, binding, moment), moment);
+    const policy = bindingRules(host, policyOf(host, repository, binding, moment), stage);
     const excepted = exceptedRules(host, policy, Date.now());
     const verdict = judgeInGit(host, policy, part, excepted);
     logVerdict(
@@ -76,7 +87,7 @@ function gate(host: Host, moment: "commit" | "push", effectsIn: (repository: Rep
       { agent: "git", call: `git ${moment}`, mask: lazyScanner.maskSecrets },
     );
     const broken = verdict.matches.filter(({ excused }) => !excused).map((match) => describeMatch(match, policy));
-    if (broken.length > 0) return conclude(policy, moment, broken);
+    if (broken.length > 0 || stage === "message") return conclude(policy, moment, broken);
     const checks = dueChecks(host, policy, moment, () => changedFiles(part), excepted);
     return conclude(policy, moment, failedChecks(policy.root, checks));
   });
@@ -103,6 +114,19 @@ export const preCommit = (host: Host): number =>
     const facts = { branch: currentBranch(host, repository), changes: () => changes };
     return [commitEffect(repository.root, own, facts), ...effects];
   });
+
+export function commitMsg(host: Host, [file]: readonly string[]): number {
+  if (!file) throw new UserError("Git runs this as a hook, with the file that holds the message.");
+  const typed = readFileSync(resolve(currentFolder(), file), "utf8");
+  const status = gate(host, "message", (repository) => {
+    const message = messageToJudge(host, repository, typed);
+    if (message === undefined) return [];
+    const facts = { branch: currentBranch(host, repository), message };
+    return [commitEffect(repository.root, staged(host, repository), facts)];
+  });
+  if (status !== 0) say(`\nTo edit the message, commit again with: --edit --file ${quoteWord(file)}`);
+  return status;
+}
 
 interface Update {
   readonly local: string;

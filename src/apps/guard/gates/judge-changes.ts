@@ -24,6 +24,8 @@ function contentOf(root: string, changes: () => readonly Change[]): Pick<CommitE
 
 interface CommitFacts extends Pick<CommitEffect, "changes"> {
   readonly branch?: string;
+  /** Of a commit that has yet to be made. */
+  readonly message?: string;
   /** The commits, where they are made already. */
   readonly revisions?: readonly string[];
 }
@@ -32,13 +34,15 @@ interface CommitFacts extends Pick<CommitEffect, "changes"> {
 export function commitEffect(
   root: string,
   own: readonly Change[],
-  { branch, revisions, changes }: CommitFacts,
+  { branch, message, revisions, changes }: CommitFacts,
 ): Effect {
   const messages = lazy(() =>
-    (revisions ? messagesOf(root, revisions) : []).map(({ id, text }) => ({
-      text,
-      commit: { id, ...contentOf(root, () => changesOfCommits(root, [`${id}^!`])) },
-    })),
+    message !== undefined
+      ? [{ text: message }]
+      : (revisions ? messagesOf(root, revisions) : []).map(({ id, text }) => ({
+          text,
+          commit: { id, ...contentOf(root, () => changesOfCommits(root, [`${id}^!`])) },
+        })),
   );
   return { kind: "commit", root, branch, ...contentOf(root, () => own), messages, changes, chain: [] };
 }

@@ -5,7 +5,7 @@ import { printable } from "../../report/terminal.ts";
 import { type GuardCopy, projectOf } from "../copy.ts";
 import { ifPossible } from "../private-files.ts";
 import { ci } from "./ci.ts";
-import { preCommit, prePush } from "./git-hooks.ts";
+import { commitMsg, preCommit, prePush } from "./git-hooks.ts";
 import { addGitHooks, saveSpareGuard } from "./set-up-clone.ts";
 import { stop } from "./stop.ts";
 
@@ -15,6 +15,7 @@ export { runAfter } from "../after/respond-after.ts";
 const GATES: Readonly<Record<string, (host: Host, args: readonly string[], ownProject?: string) => number>> = {
   stop,
   "pre-commit": preCommit,
+  "commit-msg": commitMsg,
   "pre-push": prePush,
   ci,
 };
