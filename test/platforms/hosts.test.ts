@@ -5,6 +5,7 @@ import { worktrees } from "../../src/host/git-facts.ts";
 import { onKnownDrives } from "../../src/host/known-drives.ts";
 import { windowsEnvironment } from "../../src/host/machine/environment.ts";
 import { memoryHost } from "../../src/host/memory.ts";
+import { installedClient } from "../../src/knowledge/agents/installed.ts";
 import { folderKey } from "../../src/knowledge/agents/shared/folder-names.ts";
 import { namedAfter } from "../../src/knowledge/agents/shared/transcripts.ts";
 import { systems } from "../support/systems.ts";
@@ -48,6 +49,36 @@ test("a client's own records name a folder in Windows's ways", () => {
     system: "windows",
   };
   expect(namedAfter(host, "/C:/store", ["/C:/Work/App"])).toEqual(["/C:/store/c--Work-App"]);
+});
+
+test.each([
+  [
+    "npm's shim",
+    {
+      "/C:/my tools/codex": "#!/bin/sh",
+      "/C:/my tools/codex.cmd": '"%_prog%"  "%dp0%\\node_modules\\@openai\\codex\\bin\\codex.js" %*\r\n',
+    },
+    { path: "/C:/my tools/node_modules/@openai/codex/bin/codex.js", version: "0.169.0" },
+  ],
+  [
+    "pnpm's shim",
+    { "/D:/bin/codex.cmd": 'node  "%~dp0\\..\\global\\node_modules\\codex\\cli.js" %*\r\n' },
+    { path: "/D:/global/node_modules/codex/cli.js" },
+  ],
+  ["a program before a shim", { "/D:/bin/codex.cmd": "", "/D:/bin/codex.exe": "" }, { path: "/D:/bin/codex.exe" }],
+  ["nothing in a relative folder", { "/C:/app/bin/codex.exe": "", "/bin/codex.exe": "" }, undefined],
+])("on Windows's PATH, a client is found: %s", (_, files, found) => {
+  const packages = {
+    "/C:/my tools/node_modules/@openai/codex/bin/codex.js": "",
+    "/C:/my tools/node_modules/@openai/codex/package.json": '{"version": "0.169.0"}',
+    "/D:/global/node_modules/codex/cli.js": "",
+  };
+  const host = {
+    ...holding({ ...packages, ...files }),
+    system: "windows",
+    env: { PATH: 'bin;"C:\\my tools\\";;d:\\bin' },
+  };
+  expect(installedClient(host, { name: "codex" })).toEqual(found);
 });
 
 test.each(["windows", "macos"])("on %s, a file is the same in any letter case and Unicode form", (name) => {

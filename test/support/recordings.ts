@@ -23,6 +23,7 @@ export const inEveryVersion = (cases) =>
 export const installed = (c, version) => ({
   ...c,
   files: { ...c.files, [`versions/${version}/${c.agent}`]: "" },
+  exec: [...(c.exec ?? []), `versions/${version}/${c.agent}`],
   env: { ...c.env, PATH: `$ROOT/versions/${version}:${c.env?.PATH ?? "/usr/bin:/bin"}` },
 });
 

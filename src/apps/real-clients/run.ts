@@ -6,6 +6,7 @@ import * as fs from "../../host/machine/fs.ts";
 import { dirname, join } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
+import { type InstalledClient, installedClient } from "../../knowledge/agents/installed.ts";
 import { runProcess } from "../subprocess/run-process.ts";
 import { sandboxed, sandboxProblem } from "../subprocess/sandbox.ts";
 import { type Scratch, scratchCopy } from "../subprocess/scratch.ts";
@@ -13,7 +14,6 @@ import { testRules } from "../subprocess/test-rules.ts";
 import { clients } from "./clients/all.ts";
 import type { Client } from "./clients/client.ts";
 import { type Job, type JobResult, PATIENCE_MS, type Round } from "./driver/job.ts";
-import { type Installed, installedProgram } from "./installed.ts";
 import type { LiveRun } from "./result.ts";
 import { chooseCalls, roundFor } from "./rounds.ts";
 import { stageCopy } from "./staging.ts";
@@ -28,7 +28,7 @@ interface Options {
 interface Drivable {
   readonly agent: Agent;
   readonly client: Client;
-  readonly installed: Installed;
+  readonly installed: InstalledClient;
 }
 
 /** What any program may keep in HOME while it runs. */
@@ -38,7 +38,7 @@ const OFFLINE_SHELL = { SHELL: "/bin/bash", npm_config_offline: "true" };
 function find(disk: Host, agent: Agent): Drivable | string {
   const client = clients.find(({ name }) => name === agent.name);
   if (!client) return `${agent.title} cannot be run against a scripted model.`;
-  const installed = installedProgram(disk, client.name);
+  const installed = installedClient(disk, client);
   return installed
     ? { agent, client, installed }
     : `${agent.title} is not installed: there is no \`${client.name}\` on the PATH.`;
@@ -62,7 +62,7 @@ async function play(
   const at = (name: string): string => join(scratch.top, name);
   const state = [...client.stateInHome, ...CACHES].map((name) => join(scratch.home, name));
   const job: Job = {
-    ...{ program: installed.program, rounds, progressFile: at("progress") },
+    ...{ program: installed.path, rounds, progressFile: at("progress") },
     restore: [[at("project"), at("remote.git"), scratch.home], state, at("untouched")],
   };
   const driver = join(dirname(__filename), "live-driver.cjs");
@@ -71,7 +71,9 @@ async function play(
     ...{ cwd: scratch.root, env: { ...scratch.env, ...OFFLINE_SHELL, ...client.live.env } },
     ...{ stdin: JSON.stringify(job), timeoutMs: (rounds.length + 2) * PATIENCE_MS },
   };
-  const readable = [...(scratch.sandbox.readable ?? []), installed.files, driver];
+  // A client from npm needs the packages beside it.
+  const clientFiles = /^.*?\/node_modules(?=\/)/.exec(installed.path)?.[0] ?? installed.path;
+  const readable = [...(scratch.sandbox.readable ?? []), clientFiles, driver];
   const ticker = setInterval(() => {
     const done = fs.lstatSync(job.progressFile, { throwIfNoEntry: false })?.size ?? 0;
     options.progress(`${agent.title}, live: ${done} of ${rounds.length} calls`);

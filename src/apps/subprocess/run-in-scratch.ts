@@ -1,7 +1,11 @@
 import os from "node:os";
+import { delimiter } from "node:path";
 import process from "node:process";
+import { SYSTEM } from "../../host/machine/environment.ts";
 import * as fs from "../../host/machine/fs.ts";
-import { basename, isInside, join, resolve } from "../../host/paths.ts";
+import { basename, isInside, join, ON_WINDOWS, resolve } from "../../host/paths.ts";
+import { pathFolders, programNames } from "../../host/search-path.ts";
+import { toWindows } from "../../host/windows-paths.ts";
 import type { HookLaunch } from "../../knowledge/agents/decision.ts";
 import { type ProcessRun, runProcess } from "./run-process.ts";
 import { programFolders, sandboxed } from "./sandbox.ts";
@@ -25,25 +29,28 @@ const NO_NETWORK =
   /ENOTFOUND|EAI_AGAIN|ENETUNREACH|could not resolve|name resolution|network is unreachable|dns error/i;
 const UNCONFINED = "`--unconfined` runs it without one";
 
-const pathFolders = (): string[] =>
-  (process.env.PATH ?? "").split(":").filter((folder) => folder.startsWith("/") && fs.existsSync(folder));
+const MACHINE = { system: SYSTEM, env: process.env };
+const usersFolders = (): string[] => pathFolders(MACHINE).filter((folder) => fs.existsSync(folder));
 
 /** The user's own programs, such as a `jq` in ~/bin. They come after the system's, since a shim may not work here. */
 const sharedFolders = ({ moved, home }: Scratch): string[] =>
-  pathFolders()
+  usersFolders()
     .map((folder) => fs.realpathSync(folder))
     .filter((folder) => !isInside(folder, os.homedir()) && !isInside(folder, home))
     .filter((folder) => moved(folder) === folder || isInside(home, moved(folder)));
 
-/** A folder of links to every other program. */
-function folderWithout(program: string, folders: readonly string[], { top }: Scratch): string {
+/** A folder of links to every other program. On Windows, where links need a privilege, the program's folders are left out. */
+function foldersWithout(program: string, folders: readonly string[], { top }: Scratch): string[] {
+  const holdsIt = (folder: string): boolean =>
+    programNames(MACHINE, program).some((name) => fs.existsSync(join(folder, name)));
+  if (ON_WINDOWS) return folders.filter((folder) => !holdsIt(folder));
   const links = join(top, `without-${program}`);
-  if (fs.lstatSync(links, { throwIfNoEntry: false })) return links;
+  if (fs.lstatSync(links, { throwIfNoEntry: false })) return [links];
   fs.mkdirSync(links);
   const all = folders.flatMap((folder) => fs.readdirSync(folder).map((name) => join(folder, name)));
   const firsts = new Map(all.toReversed().map((path) => [basename(path), path]));
   for (const [name, path] of firsts) if (name !== program) fs.symlinkSync(path, join(links, name));
-  return links;
+  return [links];
 }
 
 function missingResource(scratch: Scratch, cwd: string, printed: string, options: RunOptions): string | undefined {
@@ -57,7 +64,7 @@ function missingResource(scratch: Scratch, cwd: string, printed: string, options
       return `${original}, which is not in the copy: that has neither what git ignores nor your HOME`;
   }
   const program = printed.match(/([\w.+-]{1,100})['’]?: (?:command not found|not found|No such file)/)?.[1];
-  const isHidden = program && program !== without && pathFolders().some((one) => fs.existsSync(join(one, program)));
+  const isHidden = program && program !== without && usersFolders().some((one) => fs.existsSync(join(one, program)));
   return isHidden && !unconfined ? `${program}, which the sandbox hides. ${UNCONFINED}` : undefined;
 }
 
@@ -65,8 +72,8 @@ function missingResource(scratch: Scratch, cwd: string, printed: string, options
 export async function runInScratch(scratch: Scratch, launch: HookLaunch, options: RunOptions): Promise<ScratchRun> {
   const { unconfined, without } = options;
   const shared = sharedFolders(scratch).filter((folder) => !programFolders().includes(folder));
-  const folders = unconfined ? pathFolders() : [...programFolders(), ...shared];
-  const PATH = without ? folderWithout(without, folders, scratch) : folders.join(":");
+  const folders = unconfined ? usersFolders() : [...programFolders(), ...shared];
+  const PATH = (without ? foldersWithout(without, folders, scratch) : folders).map(toWindows).join(delimiter);
   const own = { ...launch, env: { PATH, LANG: "C.UTF-8", ...launch.env, ...scratch.env } };
   const sandbox = { ...scratch.sandbox, readable: [...(scratch.sandbox.readable ?? []), ...shared] };
   const run = await runProcess(unconfined ? own : sandboxed(own, sandbox), { env: {} });

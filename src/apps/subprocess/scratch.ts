@@ -6,9 +6,10 @@ import { type Host, isFolder, type Repository } from "../../host/host.ts";
 import * as fs from "../../host/machine/fs.ts";
 import { runGit } from "../../host/machine/git-process.ts";
 import { applyEdits } from "../../host/machine/write.ts";
-import { basename, dirname, isInside, join, relative } from "../../host/paths.ts";
+import { basename, dirname, isInside, join, ON_WINDOWS, relative } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
 import { walk } from "../../host/walk.ts";
+import { toWindows } from "../../host/windows-paths.ts";
 import { agents } from "../../knowledge/agents/all.ts";
 import { pathMover } from "./path-mover.ts";
 import type { Sandbox } from "./sandbox.ts";
@@ -65,7 +66,8 @@ function linkEntries(host: Host, from: string, to: string): void {
   fs.mkdirSync(to);
   for (const { name, kind } of host.list(from).filter(({ name }) => !/^\.(cache|vite|tmp)/.test(name))) {
     if (kind === "folder" && name.startsWith("@")) linkEntries(host, join(from, name), join(to, name));
-    else fs.symlinkSync(host.linkTarget(join(from, name)) ?? join(from, name), join(to, name));
+    // On Windows only a junction needs no privilege. Other systems ignore the type.
+    else fs.symlinkSync(host.linkTarget(join(from, name)) ?? join(from, name), join(to, name), "junction");
   }
 }
 
@@ -86,7 +88,7 @@ function copyRepository(host: Host, repository: Repository, target: string, top:
   const objects = join(repository.commonDir, "objects");
   const config = gitConfig(repository);
   git("init", "-q", "--template=", `--object-format=${config.get("extensions.objectformat")?.[0] ?? "sha1"}`);
-  write("objects/info/alternates", `${objects}\n`);
+  write("objects/info/alternates", `${toWindows(objects)}\n`);
   write("packed-refs", repository.git(["for-each-ref", "--format=%(objectname) %(refname)"]) ?? "");
   const branch = currentBranch(host, repository);
   write("HEAD", branch ? `ref: refs/heads/${branch}\n` : (repository.git(["rev-parse", "HEAD"]) ?? ""));
@@ -119,7 +121,12 @@ export async function scratchCopy(host: Host, root: string): Promise<Scratch> {
 
   const moves = new Map([...(host.home && host.home !== "/" ? [[host.home, home] as const] : []), [source, target]]);
   return {
-    ...{ top, root: copiedRoot, home, env: { HOME: home, TMPDIR: tmp } },
+    ...{
+      top,
+      root: copiedRoot,
+      home,
+      env: { HOME: home, TMPDIR: tmp, ...(ON_WINDOWS && { USERPROFILE: home, TEMP: tmp }) },
+    },
     sandbox: { writable: [top], readable },
     moved: pathMover(moves),
     restored: (text) => text.replaceAll(target, () => source).replaceAll(home, () => host.home ?? home),

@@ -1,18 +1,27 @@
 import { type Host, readText } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
-import { isAbsolute, join } from "../../host/paths.ts";
+import { dirname, join, resolve } from "../../host/paths.ts";
+import { findProgram } from "../../host/search-path.ts";
 import { parseJson, valueAt } from "../../syntax/formats/json.ts";
 import type { Agent } from "./agent.ts";
 
 export interface InstalledClient {
+  /** With links and shims followed. */
   readonly path: string;
   readonly version?: string;
 }
 
+/** On Windows, npm, pnpm and Yarn write a batch file in place of a link. It names the program from its own folder. */
+const SHIM_TARGET = /"%(?:dp0%|~dp0)\\([^"]+)"\s+%\*/;
+
+function throughShim(host: Host, file: string): string {
+  const target = file.endsWith(".cmd") ? SHIM_TARGET.exec(readText(host, file) ?? "")?.[1] : undefined;
+  return target ? resolve(dirname(file), target) : file;
+}
+
 function findClient(host: Host, name: string): InstalledClient | undefined {
-  const folders = (host.env.PATH ?? "").split(":").filter((folder) => isAbsolute(folder));
-  const found = folders.map((folder) => join(folder, name)).find((path) => host.stat(path)?.kind === "file");
-  const path = found && host.realPath(found);
+  const found = findProgram(host, name);
+  const path = found && host.realPath(throughShim(host, found));
   if (!path) return undefined;
   const packageFolder = /^.*\/node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0];
   const version = packageFolder

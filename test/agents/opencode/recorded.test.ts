@@ -10,7 +10,8 @@ const marks = (files) => files.flatMap(({ text }) => Array.from(text.matchAll(/m
 function installed(c) {
   const program = opencodeProgram(c.generation, "npm");
   const links = { ...c.links, "bin/opencode": `../${program}` };
-  return inMemory({ ...c, links, files: { ...c.files, [program]: "" }, env: { PATH: "/case/bin" } });
+  const exec = [...(c.exec ?? []), program];
+  return inMemory({ ...c, links, exec, files: { ...c.files, [program]: "" }, env: { PATH: "/case/bin" } });
 }
 
 describe("OpenCode decides as the real client did", () => {
