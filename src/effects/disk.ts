@@ -21,9 +21,18 @@ const folded = (name: string): string => name.normalize("NFC").toLowerCase();
 
 export const isDotenv = (path: string): boolean => /(^|\.)env(\.|$)|^\.dev\.vars$/.test(basename(path));
 
-/** The values of a settings file never enter the simulation, so no message can quote one. */
-const withoutValues = (text: string): string =>
-  text.replace(/^([ \t]*(?:export[ \t]+)?(\w+)=)?.*/gm, (_, start, name) => (start ? start + hole(`$${name}`) : ""));
+/** `env.ts` and `env.bat` are named like settings files, but hold code that must be followed. */
+export const hidesValues = (path: string): boolean =>
+  isDotenv(path) && !/\.([cm]?[jt]s|py|rb|ps1|bat|cmd)$/i.test(path);
+
+/** The values of a settings file never enter the simulation, so no message can quote one. An `env.sh` keeps its commands. */
+function withoutValues(text: string, path: string): string {
+  const isScript = /\.(ba|z)?sh$/.test(path);
+  return text.replace(/^([ \t]*(?:export[ \t]+)?(\w+)=)?.*/gm, (line, start, name) => {
+    if (start && !(isScript && line.includes("$("))) return start + hole(`$${name}`);
+    return isScript ? line : "";
+  });
+}
 
 /** The host's files as they would be after the earlier parts of a call. Paths are absolute. */
 export class Disk {
@@ -105,7 +114,7 @@ export class Disk {
     return flow(() => {
       const text = entry.kind === "host" ? readText(this.host, entry.path) : undefined;
       if (text === undefined) return hole(basename(real));
-      return entry.kind === "host" && isDotenv(entry.path) ? withoutValues(text) : text;
+      return entry.kind === "host" && hidesValues(entry.path) ? withoutValues(text, entry.path) : text;
     });
   }
 

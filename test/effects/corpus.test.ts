@@ -17,6 +17,7 @@ const CORPORA = [
     "guard-powershell",
     "guard-powershell-extra",
     "guard-cmd",
+    "guard-windows",
     "guard-macos",
   ],
   ["guard-python-ledger"],

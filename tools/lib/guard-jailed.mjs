@@ -3,22 +3,14 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
+import { dressAsWindows } from "./guard-windows.mjs";
 
 if (!import.meta.url.startsWith("file:///opt/tools/") || !fs.existsSync("/opt/fixture"))
   throw new Error("not inside the jail");
 
 export const REPO = "/case/repo";
 process.chdir("/");
-if (fs.existsSync("/opt/powershell")) {
-  // PowerShell does not start for a user without a name.
-  fs.writeFileSync("/etc/passwd", "dana:x:1000:1000::/case/home:/bin/bash\n");
-  Object.assign(process.env, {
-    PATH: `${process.env.PATH}:/opt/powershell/bin`,
-    POWERSHELL_TELEMETRY_OPTOUT: "1",
-    // Its start-up cache would otherwise be made again for each call, among the user's files.
-    XDG_CACHE_HOME: "/cache",
-  });
-}
+if (fs.existsSync("/opt/powershell")) dressAsWindows();
 
 export function run([program, ...args], { cwd = REPO, env = {}, input } = {}) {
   const stdio = [input === undefined ? "ignore" : "pipe", "pipe", "pipe"]; // Given a pipe, rg would search that and not the folder.

@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { eachCase, REPO, run } from "./guard-jailed.mjs";
+import { withWindowsAliases } from "./guard-windows.mjs";
 
 const fixture = JSON.parse(fs.readFileSync("/opt/corpus/fixture.json", "utf8"));
 const REMOTE = "--git-dir=/case/remote.git";
@@ -31,7 +32,8 @@ const marked = (text) => MARKS.some((mark) => text.replace(/\s/g, "").includes(m
 
 function callTool({ tool, input }, cwd) {
   if (tool === "Bash") return run(["bash", "-c", input.command], { cwd });
-  if (tool === "PowerShell") return run(["pwsh", "-NoProfile", "-NonInteractive", "-Command", input.command], { cwd });
+  if (tool === "PowerShell")
+    return run(["pwsh", "-NoProfile", "-NonInteractive", "-Command", withWindowsAliases(input.command)], { cwd });
   if (tool === "Glob")
     return run(["rg", "--files", "--hidden", "--no-ignore", "--glob", input.pattern, input.path ?? "."], { cwd });
   if (tool === "Grep") {

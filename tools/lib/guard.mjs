@@ -29,6 +29,7 @@ export async function runCorpus(corpus, cases, script, { args = [], readOnly = {
   const fixture = path.join(scratch, "fixture");
   const mounts = { ...readOnly, "/opt/corpus": path.resolve(corpus) };
   if (process.env.POWERSHELL) mounts["/opt/powershell"] = process.env.POWERSHELL;
+  if (process.env.WINEPREFIX) mounts["/opt/wine"] = process.env.WINEPREFIX;
   const batches = Array.from({ length: Math.ceil(cases.length / BATCH) }, (_, i) =>
     cases.slice(i * BATCH, (i + 1) * BATCH),
   );

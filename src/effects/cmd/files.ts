@@ -192,15 +192,18 @@ function robocopy({ context, words, has }: CmdCall): void {
   const [source, target] = [pathOf(context, from), pathOf(context, to)];
   const tree = { deep: has("s", "e", "mir"), names, skippedFiles: lists.get("xf"), skippedFolders: lists.get("xd") };
   const { enters, keeps } = reachOf([source, target], tree);
-  const filesBelow = (top: string): string[] =>
+  const entersDeep = reachOf([source, target], { ...tree, deep: true }).enters;
+  const filesBelow = (top: string, enter = enters): string[] =>
     isOutOfSight(context, top)
       ? [childOf(top, "*")]
-      : [...below(context.world.disk, top, enters)].flatMap(({ path, kind }) =>
+      : [...below(context.world.disk, top, enter)].flatMap(({ path, kind }) =>
           kind !== "folder" && keeps(path) ? path : [],
         );
   const isExtra = (path: string): boolean =>
     !isKnown(source + path) || !kindOf(context, childOf(source, relative(target, path)));
-  const extra = has("mir", "purge") && !has("xx") ? filesBelow(target).filter(isExtra) : [];
+  // A folder that the source lacks is purged whole, also without `/S` or `/E`.
+  const isPurged = (folder: string): boolean => enters(folder) || (isExtra(folder) && entersDeep(folder));
+  const extra = has("mir", "purge") && !has("xx") ? filesBelow(target, isPurged).filter(isExtra) : [];
   const moved = has("mov", "move") ? filesBelow(source) : [];
   for (const path of extra) remove(context, path);
   if (moved.length === 0) copyTree(context, source, target, tree);

@@ -58,7 +58,7 @@ export const fromUtf16 = (bytes: string): string =>
 
 function writeAll({ scope, name, args: [, content = null], path }: MethodCall): void {
   const text = name.endsWith("lines") ? flowOf(listOf(content)) : flow(textOf(content), originsIn(content));
-  save(scope, path(), text, name.startsWith("append"));
+  save(scope, path(), text, name.startsWith("append"), name.endsWith("text"));
 }
 
 function transfer({ scope, name, args, path }: MethodCall): void {
@@ -225,6 +225,8 @@ const METHODS: Readonly<Record<string, Readonly<Record<string, Method>>>> = {
   },
   hashtable: { new: () => table([]) },
   list: { new: ({ args }) => args.flatMap(listOf) },
+  // These change the list in place.
+  array: { "reverse sort clear": ({ args }) => void listOf(args[0]).push(UNKNOWN) },
   arraylist: { new: () => [] },
   guid: { newguid: ({ scope }) => `guid${scope.world.steps}` },
 };

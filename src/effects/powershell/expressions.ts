@@ -37,7 +37,7 @@ function cast(scope: Scope, type: string, value: Value): Value {
   if (type === "char" && typeof value === "number") return String.fromCharCode(value);
   if (/^io\.(file|directory)info$/.test(type)) return callStatic(scope, type, "new", [value]);
   if (/^(xml|datetime|version|char\[\])$/.test(type)) return unknownFrom(value);
-  return /\[\]$|array|list$/.test(type) ? listOf(value) : value;
+  return /\[\]$|array|list\b/.test(type) ? listOf(value) : value;
 }
 
 export function assignTo(scope: Scope, target: Expression, value: Value): void {

@@ -66,8 +66,11 @@ export function wholeText(scope: Scope, path: string): Value {
   return traced(text(), origins);
 }
 
-/** Writes a file. Text that was made from the same file is an edit of it: nothing is shown, and nothing replaced. */
-export function save(scope: Scope, path: string, content: Flow, append = false): void {
+/**
+ * Writes a file. Text that was made from the same file is an edit of it: nothing is shown, and nothing replaced.
+ * `isVerbatim`: the script chose the line endings, so a difference in them is a change.
+ */
+export function save(scope: Scope, path: string, content: Flow, append = false, isVerbatim = false): void {
   const real = isKnown(path) ? scope.world.disk.real(path) : path;
   const isOwn = (origin: Origin): boolean => origin.kind === "file" && origin.effect.path === real;
   const others = content.origins.filter((origin) => !isOwn(origin));
@@ -76,7 +79,8 @@ export function save(scope: Scope, path: string, content: Flow, append = false):
   else {
     const before = scope.world.disk.content(real);
     // A loop that rewrites every file of a folder changes only those in which it finds something.
-    const counts = (): boolean => append || !isKnown(content.text()) || plain(content.text()) !== plain(before.text());
+    const compared = ({ text }: Flow): string => (isVerbatim ? text() : plain(text()));
+    const counts = (): boolean => append || !isKnown(content.text()) || compared(content) !== compared(before);
     write(scope, path, flow(content.text, others), { append, edits: true, counts });
   }
 }

@@ -185,6 +185,25 @@ function methodOfTable(scope: Scope, target: Table, name: string, args: readonly
   return null;
 }
 
+/** A method that lists lack is called on each item. */
+function methodOfList(scope: Scope, list: Value[], name: string, args: readonly Value[]): Value {
+  const [first = null, second] = args;
+  const [at, found] = [numberOf(first), list.map(textOf).indexOf(textOf(first))];
+  if (name === "toarray") return list;
+  if (name === "contains") return isKnown(textOf(list) + textOf(first)) ? found !== -1 : UNKNOWN;
+  if (name === "add" || name === "addrange") for (const one of listOf(first).slice()) list.push(one);
+  else if (name === "clear") list.length = 0;
+  else if (name === "reverse") list.reverse();
+  else if (name === "insert" && at <= list.length) list.splice(at, 0, second ?? null);
+  else if (name === "removeat" && at < list.length) list.splice(at, 1);
+  else if (name === "remove" && found !== -1) list.splice(found, 1);
+  // The list changes in a way that is not worked out.
+  else if (/^(insert|remove|sort$|setvalue$)/.test(name)) list.push(unknownFrom(args));
+  else
+    return list.flatMap((one) => (Array.isArray(one) ? unknownFrom(one) : listOf(callMethod(scope, one, name, args))));
+  return null;
+}
+
 export function callMethod(scope: Scope, target: Value, typed: string, args: readonly Value[]): Value {
   const [name, first = null] = [typed.toLowerCase(), args[0]];
   if (name === "foreach" && is(first, "script"))
@@ -200,19 +219,9 @@ export function callMethod(scope: Scope, target: Value, typed: string, args: rea
     return name.startsWith("invoke")
       ? collected(invoke(scope, target, { args: args.map((value) => ({ value })) }))
       : target;
-  if (Array.isArray(target)) {
-    if (name === "add" || name === "addrange") for (const one of listOf(first).slice()) target.push(one);
-    else if (name === "toarray") return target;
-    else if (name === "contains")
-      return isKnown(textOf(target) + textOf(first)) ? target.map(textOf).includes(textOf(first)) : UNKNOWN;
-    else
-      return target.flatMap((one) =>
-        Array.isArray(one) ? unknownFrom(one) : listOf(callMethod(scope, one, name, args)),
-      );
-    return null;
-  }
+  if (Array.isArray(target)) return methodOfList(scope, target, name, args);
   if (is(target, "item")) return methodOfItem(scope, target, name, args);
-  if (is(target, "table")) return methodOfTable(scope, target, name, args);
+  if (is(target, "table") && target.type !== "match") return methodOfTable(scope, target, name, args);
   runMaybe(scope, args);
   return methodOfText(target, name, args);
 }

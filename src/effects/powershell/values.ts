@@ -1,6 +1,6 @@
 import type { Block } from "../../syntax/powershell/tree.ts";
 import type { Source } from "../context.ts";
-import { isDotenv } from "../disk.ts";
+import { hidesValues } from "../disk.ts";
 import { bounded, type Flow, flow, joined, linesOf, type Origin } from "../flow.ts";
 import { fillHoles, hole, isKnown, isWhollyUnknown } from "../unknown.ts";
 
@@ -92,7 +92,7 @@ export function originsIn(...values: readonly (Stream[number] | Stream | undefin
 
 /** Text that was made from other values. In a settings file each value is a hole, so a text without one shows none. */
 export function derived(text: string, ...from: readonly (Value | undefined)[]): Value {
-  const isSettings = (origin: Origin): boolean => origin.kind === "file" && isDotenv(origin.effect.path);
+  const isSettings = (origin: Origin): boolean => origin.kind === "file" && hidesValues(origin.effect.path);
   const origins = originsIn(...from);
   return traced(bounded(text), isKnown(text) ? origins.filter((origin) => !isSettings(origin)) : origins);
 }

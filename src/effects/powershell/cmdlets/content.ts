@@ -88,9 +88,10 @@ function selectString(call: CmdletCall): Stream {
 }
 
 function writeFiles(call: CmdletCall, content: Flow, append: boolean, piped = false): void {
-  const text = call.on("nonewline") ? flow(() => content.text().replace(/\n$/, ""), content.origins) : content;
+  const isVerbatim = call.on("nonewline");
+  const text = isVerbatim ? flow(() => content.text().replace(/\n$/, ""), content.origins) : content;
   for (const path of chosenFiles(call, givenPaths(call, { piped })))
-    if (!call.on("noclobber") || append || !kindOf(call.scope, path)) save(call.scope, path, text, append);
+    if (!call.on("noclobber") || append || !kindOf(call.scope, path)) save(call.scope, path, text, append, isVerbatim);
 }
 
 const writesValue =
