@@ -1,4 +1,5 @@
 import type { Repository } from "./host.ts";
+import { memoize } from "./lazy.ts";
 import { basename, dirname } from "./paths.ts";
 
 /** The last commit that deleted or moved a file, or anything in a folder. */
@@ -31,30 +32,32 @@ const NEARLY_UNCHANGED = 90;
 /** Bounds the comparison of contents in one commit. Past it, git still pairs files of equal content or name. */
 const RENAME_LIMIT = 200;
 
-/** Git compares every pathspec with every entry of a tree, so past this many they cost more than they save. */
-const MAX_PATHSPECS = 60;
+/**
+ * Git compares every pathspec with every entry of a tree, so past a few they cost more than they save. Without any, one
+ * walk also answers all later questions. But the whole history of a large repository is slow, so there more pay off.
+ */
+const MOST_PATHSPECS = { usual: 4, large: 60 };
+const LARGE_REPOSITORY_FILES = 15_000;
 
 /** Keeps git from opening unrelated trees. Many paths are cut down to the folders that hold them, or to none. */
-function pathspecs(paths: readonly string[], depth = 8): string[] {
-  const cut = new Set(paths.map((path) => path.split("/", depth).join("/")));
+function foldersHolding(paths: readonly string[], depth = 8): string[] {
+  const cut = [...new Set(paths.map((path) => path.split("/", depth).join("/")))];
+  return cut.length <= MOST_PATHSPECS.large ? cut : foldersHolding(cut, depth - 1);
+}
+
+function pathspecs(repository: Repository, paths: readonly string[]): string[] {
+  const isLarge = (repository.files()?.length ?? 0) > LARGE_REPOSITORY_FILES;
+  if (!isLarge && paths.length > MOST_PATHSPECS.usual) return [];
+  // Git opens every tree for a name that looks like a pattern, such as `[id]`, so the folder above it is given.
+  const plain = foldersHolding(paths.map((path) => path.replace(/\/[^/]*[*?[].*/, "")));
   // A leading colon would be read as pathspec magic.
-  if (cut.size <= MAX_PATHSPECS) return [...cut].filter((path) => path !== "" && !path.startsWith(":"));
-  return pathspecs([...cut], depth - 1);
+  return plain.filter((path) => path !== "" && !path.startsWith(":"));
 }
 
 function lastDeletions(repository: Repository, paths: ReadonlySet<string>): Map<string, Deletion> {
-  const log = repository.git([
-    "log",
-    "--full-history",
-    "--no-renames",
-    "--no-follow",
-    "--diff-filter=D",
-    "--name-only",
-    "-z",
-    "--format=%x01%H %cs",
-    "--",
-    ...pathspecs([...paths]),
-  ]);
+  const options = ["--full-history", "--no-renames", "--no-follow", "--diff-filter=D", "--name-only", "-z"];
+  const where = pathspecs(repository, [...paths]);
+  const log = repository.git(["log", ...options, "--format=%x01%H %cs", "--", ...where], "", "slow");
   const deletions = new Map<string, Deletion>();
   for (const entry of log?.split("\x01").slice(1) ?? []) {
     const [header = "", ...files] = entry.split(/\0\n?/).filter(Boolean);
@@ -146,27 +149,29 @@ export interface LineChange extends Pick<Removal, "commit" | "date"> {
 export function lineChanges(repository: Repository, files: readonly string[], pattern?: string): LineChange[] {
   if (files.length === 0) return [];
   const options = ["--no-renames", "--no-follow", "--no-prefix", "-p", "-U0", "--format=%x01%H %cs"];
-  const log = repository.git([
-    "log",
-    ...options,
-    ...(pattern ? [`-G${pattern}`] : ["--diff-filter=AM"]),
-    "--",
-    ...files,
-  ]);
-  return (log?.split("\x01").slice(1) ?? []).flatMap((entry) => {
-    const [commit = "", date = ""] = entry.split(/[ \n]/, 2);
-    return entry
-      .split("\ndiff --git ")
+  const filter = pattern ? `-G${pattern}` : "--diff-filter=AM";
+  return changesIn(repository)(repository.git(["log", ...options, filter, "--", ...files], "", "slow") ?? "");
+}
+
+/** Remembered, like `listsIn`, since a check runs again after each answer that it waited for. */
+const changesIn = memoize((_: Repository) =>
+  memoize((log: string): LineChange[] =>
+    log
+      .split("\x01")
       .slice(1)
-      .map((patch) => {
-        const lines = patch.slice(patch.indexOf("\n@@")).split("\n");
-        const marked = (sign: string): string[] =>
-          lines.filter((line) => line[0] === sign).map((line) => line.slice(1));
-        // The first line names the file twice.
-        const file = patch.slice(0, patch.indexOf("\n") / 2);
-        return { commit, date, file, removed: marked("-"), added: marked("+") };
-      });
-  });
+      .flatMap((entry) => {
+        const [commit = "", date = ""] = entry.split(/[ \n]/, 2);
+        const patches = entry.split("\ndiff --git ").slice(1);
+        return patches.map((patch) => ({ commit, date, ...linesOf(patch) }));
+      }),
+  ),
+);
+
+function linesOf(patch: string): Omit<LineChange, "commit" | "date"> {
+  const lines = patch.slice(patch.indexOf("\n@@")).split("\n");
+  const marked = (sign: string): string[] => lines.filter((line) => line[0] === sign).map((line) => line.slice(1));
+  // The first line names the file twice.
+  return { file: patch.slice(0, patch.indexOf("\n") / 2), removed: marked("-"), added: marked("+") };
 }
 
 /** A file that differs between an earlier commit and HEAD. */
@@ -179,29 +184,33 @@ export interface ChangedFile {
 
 const CHANGE_SINCE: Readonly<Record<string, ChangedFile["change"]>> = { A: "deleted", D: "added" };
 
+const listsIn = memoize((_: Repository) =>
+  memoize((output: string) => {
+    const lists = new Map<string, ChangedFile[]>();
+    let files: ChangedFile[] = [];
+    const fields = output.split("\0");
+    for (let at = 0; at < fields.length; at++) {
+      const field = fields[at] ?? "";
+      if (field.startsWith(":")) {
+        // The field is `:MODE MODE BLOB BLOB X`.
+        const blob = field.slice(field.indexOf(" ", ":100644 100644 ".length) + 1, -2);
+        files.push({ path: fields[++at] ?? "", change: CHANGE_SINCE[field.slice(-1)] ?? "changed", blob });
+      } else {
+        files = [];
+        lists.set(field, files);
+      }
+    }
+    return lists;
+  }),
+);
+
 /** For each of `commits` (full ids), how the files have changed since. */
-export function changesSince(repository: Repository, commits: readonly string[]): Map<string, ChangedFile[]> {
-  const changes = new Map<string, ChangedFile[]>();
+export function changesSince(repository: Repository, commits: readonly string[]): ReadonlyMap<string, ChangedFile[]> {
   const head = commits.length > 0 && repository.git(["rev-parse", "HEAD"])?.trim();
-  if (!head) return changes;
+  if (!head) return new Map();
   // Git takes HEAD for each commit's parent, and so reports the changes backwards.
   const pairs = commits.map((commit) => `${commit} ${head}\n`).join("");
-  const fields = repository.git(["diff-tree", "--stdin", "-r", "-z", "--no-renames"], pairs)?.split("\0") ?? [];
-  let files: ChangedFile[] = [];
-  for (let at = 0; at < fields.length; at++) {
-    const field = fields[at] ?? "";
-    if (field.startsWith(":")) {
-      files.push({
-        path: fields[++at] ?? "",
-        change: CHANGE_SINCE[field.slice(-1)] ?? "changed",
-        blob: field.split(" ")[3] ?? "",
-      });
-    } else {
-      files = [];
-      changes.set(field, files);
-    }
-  }
-  return changes;
+  return listsIn(repository)(repository.git(["diff-tree", "--stdin", "-r", "-z", "--no-renames"], pairs, "slow") ?? "");
 }
 
 /** In bytes. A blob that this clone lacks is left out. */

@@ -46,13 +46,26 @@ export interface Repository {
   readonly commonDir: string;
   /** Tracked files, and untracked ones that are not ignored, relative to `root`. Undefined when unknown. */
   files(): readonly string[] | undefined;
-  /** What git prints, run in `root` and remembered. Undefined when git fails or this host cannot know. */
-  git(args: readonly [GitQuestion, ...string[]], input?: string): string | undefined;
+  /**
+   * What git prints, run in `root` and remembered. Undefined when git fails or this host cannot know.
+   * A `slow` question may throw `AnswerPending`, which the caller must let through.
+   */
+  git(args: readonly [GitQuestion, ...string[]], input?: string, pace?: "slow"): string | undefined;
+}
+
+/** Git is working on a slow question in the background. The app does other work, and runs the caller again later. */
+export class AnswerPending extends Error {
+  readonly arrival: Promise<unknown>;
+
+  constructor(arrival: Promise<unknown>) {
+    super("git has not answered yet");
+    this.arrival = arrival;
+  }
 }
 
 /**
  * The engine's only access to files, git and the environment. Paths are absolute, and in one form on every system
- * (windows-paths.ts). No method throws.
+ * (windows-paths.ts). No method throws, except as `Repository.git` says.
  */
 export interface Host {
   /** Undefined for Linux and its like. These two take names that differ only in letter case for the same file. */

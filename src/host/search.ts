@@ -1,4 +1,5 @@
 import type { Repository } from "./host.ts";
+import { memoize } from "./lazy.ts";
 
 /** Where a search looks: the working files that match pathspecs, or stored versions of files, by their object ids. */
 export type SearchScope = { readonly pathspecs: readonly string[] } | { readonly blobs: readonly string[] };
@@ -11,50 +12,73 @@ export interface SearchHit {
 
 /** Git's expression engines and the system's command line both limit how long a pattern may be. */
 const WORDS_PER_SEARCH = 800;
-/** Makes PCRE pass over a line that is only a comment. */
-const SKIP_COMMENTS = String.raw`^[ \t]*(?://|#[ \t]|/\*|\*[ \t]|--[ \t]|;;).*(*SKIP)(*FAIL)|`;
+const COMMENT = String.raw`^[ \t]*(?://|#[ \t]|/\*|\*[ \t]|--[ \t]|;;)`;
+const IS_COMMENT = new RegExp(COMMENT);
+/** Makes PCRE go on after what it has just matched, and report nothing. */
+const PASS_OVER = "(*SKIP)(*FAIL)";
+/** With fewer words, PCRE jumps to their first letters, which it cannot do while it also passes over text. */
+const MANY_WORDS = 20;
 
-/** Grouped by first letter, so that the engine does not try every word at every position. Longer words come first. */
+/** A tree of common beginnings, so that the engine does not try every word at every position. The longest word wins. */
 function anyOf(words: readonly string[]): string {
+  if (words.length === 1) return words.join("").replaceAll(".", "[.]");
   const endings = new Map<string, string[]>();
-  for (const word of words.toSorted((a, b) => b.length - a.length)) {
-    const first = word.charAt(0);
-    endings.set(first, [...(endings.get(first) ?? []), word.slice(1).replaceAll(".", "[.]")]);
+  for (const word of words.filter(Boolean)) {
+    if (!endings.get(word.charAt(0))?.push(word.slice(1))) endings.set(word.charAt(0), [word.slice(1)]);
   }
-  return `(${Array.from(endings, ([first, rest]) => `${first}(${rest.join("|")})`).join("|")})`;
+  const branches = Array.from(endings, ([first, rest]) => first.replace(".", "[.]") + anyOf(rest));
+  if (branches.length > 0 && words.includes("")) return `(${branches.join("|")})?`;
+  return branches.length > 1 ? `(${branches.join("|")})` : branches.join("");
 }
 
+type Shown = "word" | "line";
+
+/** Each file's name and its hits, one to a line, with an empty line between files. */
 function search(
   repository: Repository,
   words: readonly string[],
   scope: SearchScope,
-  print: string,
+  shown: Shown,
 ): string | undefined {
+  const print = ["-z", "-H", "--heading", "--break", ...(shown === "word" ? ["--only-matching"] : [])];
   const where = "blobs" in scope ? scope.blobs : ["--untracked", "--", ...scope.pathspecs];
-  const grep = (...how: string[]) => repository.git(["grep", "-I", "-z", "-H", print, ...how, ...where]);
+  const grep = (...how: string[]) => repository.git(["grep", "-I", ...print, ...how, ...where], "", "slow");
   const pattern = anyOf(words);
+  const wanted = `\\b${pattern.replaceAll("(", "(?:")}\\b`;
+  const isPlain = shown === "line" && words.length < MANY_WORDS;
   // Some builds of git lack PCRE. The other engine is slower, and also finds words in comments.
-  return grep("-P", "-e", `${SKIP_COMMENTS}\\b${pattern.replaceAll("(", "(?:")}\\b`) ?? grep("-E", "-w", "-e", pattern);
+  return (
+    grep("-P", "-e", isPlain ? wanted : `${COMMENT}.*${PASS_OVER}|${wanted}|\\w+${PASS_OVER}`) ??
+    grep("-E", "-w", "-e", pattern)
+  );
 }
+
+/** Remembered, since a check runs again after each answer that it waited for. */
+const hitsIn = memoize((_: Repository) =>
+  memoize((output: string): SearchHit[] =>
+    output.split("\n\n").flatMap((file) => {
+      const [source = "", ...texts] = file.split("\n");
+      return [...new Set(texts)].filter((text) => text && !IS_COMMENT.test(text)).map((text) => ({ source, text }));
+    }),
+  ),
+);
 
 /**
  * Finds whole `words` (two or more of letters, digits and `_.:-`) outside comments. `shown` says whether the text of a
- * hit is the word or its whole line. Undefined when git cannot say.
+ * hit is the word or its whole line; each text is given once for a file. Undefined when git cannot say.
  */
 export function searchWords(
   repository: Repository,
   words: Iterable<string>,
   scope: SearchScope,
-  shown: "word" | "line",
+  shown: Shown,
 ): SearchHit[] | undefined {
   const all = "blobs" in scope && scope.blobs.length === 0 ? [] : [...new Set(words)];
-  const hits: SearchHit[] = [];
+  const found: SearchHit[][] = [];
   for (let from = 0; from < all.length; from += WORDS_PER_SEARCH) {
-    const print = shown === "word" ? "--only-matching" : "--no-heading";
-    const output = search(repository, all.slice(from, from + WORDS_PER_SEARCH), scope, print);
+    const output = search(repository, all.slice(from, from + WORDS_PER_SEARCH), scope, shown);
     if (output === undefined) return undefined;
-    for (const { 1: source = "", 2: text = "" } of output.matchAll(/([^\0]*)\0([^\n]*)\n/g))
-      hits.push({ source, text });
+    found.push(hitsIn(repository)(output));
   }
-  return hits;
+  return found.flat();
 }

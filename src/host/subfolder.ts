@@ -9,14 +9,14 @@ function narrowed(whole: Repository, folder: string): Repository {
     paths.filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length));
   const listed = (output: string | undefined): string | undefined =>
     output && within(output.split("\0")).join("\0").concat("\0");
-  const git: Repository["git"] = ([command, ...rest], input = "") => {
+  const git: Repository["git"] = ([command, ...rest], input = "", pace) => {
     const dashes = rest.includes("--") ? rest.indexOf("--") : rest.length;
     const args = rest.map((arg, index) => (index > dashes ? prefix + arg : arg));
     switch (command) {
       case "log":
       case "diff":
       case "diff-tree":
-        return whole.git([command, `--relative=${prefix}`, ...args], input);
+        return whole.git([command, `--relative=${prefix}`, ...args], input, pace);
       case "ls-files":
         return listed(whole.git([command, ...args]));
       case "check-ignore":
@@ -31,8 +31,9 @@ function narrowed(whole: Repository, folder: string): Repository {
           : undefined;
       case "grep": {
         // Code outside the folder is searched too, and keeps its path from the top.
-        const lines = whole.git([command, ...rest])?.split("\n");
-        return lines?.map((line) => (line.startsWith(prefix) ? line.slice(prefix.length) : line)).join("\n");
+        // With `--break --heading`, a file's name starts the output or follows an empty line.
+        const found = whole.git([command, ...rest], input, pace)?.split("\n\n");
+        return found?.map((file) => (file.startsWith(prefix) ? file.slice(prefix.length) : file)).join("\n\n");
       }
       case "ls-tree":
       case "status":

@@ -58,3 +58,10 @@ test("a folder that was emptied bit by bit, or of placeholders, has not moved wh
     lib: { movedTo: "src", movedWhole: true },
   });
 });
+
+test("a large repository is asked by pathspec, also for a name that looks like a pattern", () => {
+  const repo = scratch([{ "app/[id]/page.ts": "one\n", "app/kept.ts": "" }, { "app/[id]/page.ts": null }]);
+  const large = { ...repo.host().repository(repo.root), files: () => Array(20_000).fill("x") };
+  const asked = ["app/[id]/page.ts", ...Array.from({ length: 500 }, (_, i) => `missing/${i}.ts`)];
+  expect([...removalsOf(large, asked).keys()]).toEqual(["app/[id]/page.ts"]);
+});

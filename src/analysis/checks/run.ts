@@ -1,4 +1,6 @@
 import { isShallow } from "../../host/git-facts.ts";
+import { AnswerPending } from "../../host/host.ts";
+import { memoize } from "../../host/lazy.ts";
 import { isInside } from "../../host/paths.ts";
 import { messageOf } from "../../host/user-error.ts";
 import { maskSecrets } from "../../syntax/formats/secrets.ts";
@@ -9,6 +11,7 @@ import { agentsConcerned } from "./for-agent.ts";
 import { ignoresOf } from "./ignores.ts";
 import { policyOf } from "./policy/project-policy.ts";
 import type { Project } from "./project.ts";
+import { staleChecks } from "./stale/index.ts";
 
 export interface CheckFailure {
   readonly code: string;
@@ -53,15 +56,28 @@ const masked = (claim: Claim): Claim => ({
   fix: maskSecrets(claim.fix),
 });
 
-function claimsOf(check: Check, project: Project, failures: CheckFailure[]): Claim[] {
-  const claims: Claim[] = [];
-  try {
-    for (const claim of check.find(project)) claims.push(masked(claim));
-  } catch (error) {
-    failures.push({ code: check.code, message: maskSecrets(messageOf(error)) });
-  }
-  return claims;
+interface Outcome {
+  readonly claims: readonly Claim[];
+  readonly failure?: CheckFailure;
 }
+
+const outcomesIn = memoize((project: Project) =>
+  memoize((check: Check): Outcome => {
+    const claims: Claim[] = [];
+    if (check.machine && !project.machine) return { claims };
+    try {
+      for (const claim of check.find(project)) claims.push(masked(claim));
+      return { claims };
+    } catch (error) {
+      if (error instanceof AnswerPending) throw error;
+      return { claims, failure: { code: check.code, message: maskSecrets(messageOf(error)) } };
+    }
+  }),
+);
+
+/** The work of `runChecks`, one check at a time, for an app to do ahead. Those that keep git busy come first. */
+export const stepsOfChecks = (project: Project): (() => unknown)[] =>
+  Array.from(new Set([...staleChecks, ...allChecks]), (check) => () => outcomesIn(project)(check));
 
 export function runChecks(project: Project, checks: readonly Check[] = allChecks): CheckRun {
   const isIgnored = ignoresOf(project, policyOf(project)?.policy);
@@ -71,8 +87,10 @@ export function runChecks(project: Project, checks: readonly Check[] = allChecks
   const groups = new Map<string, number>();
   const failures: CheckFailure[] = [];
   let ignored = 0;
-  for (const check of checks.filter(({ machine }) => project.machine || !machine)) {
-    for (const { also = [], cause, change, ...claim } of claimsOf(check, project, failures)) {
+  for (const check of checks) {
+    const { claims, failure } = outcomesIn(project)(check);
+    if (failure) failures.push(failure);
+    for (const { also = [], cause, change, ...claim } of claims) {
       const { code } = check;
       const severity = claim.severity ?? check.severity;
       const agentsAt = (file: string) => agentsConcerned(project, check, claim, file);

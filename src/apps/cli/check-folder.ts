@@ -1,7 +1,9 @@
+import { writtenRules } from "../../analysis/adopt/written-rules.ts";
 import type { Finding } from "../../analysis/checks/check.ts";
 import { openProject, type Project } from "../../analysis/checks/project.ts";
-import { runChecks } from "../../analysis/checks/run.ts";
+import { runChecks, stepsOfChecks } from "../../analysis/checks/run.ts";
 import { type Host, readText } from "../../host/host.ts";
+import { type BackgroundGit, backgroundGit } from "../../host/machine/background-git.ts";
 import { diskHost } from "../../host/machine/disk.ts";
 import { dirname, resolve } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
@@ -51,14 +53,16 @@ async function againstBaseline(report: Report, name: string, { updateBaseline }:
 }
 
 /** Repairs if asked to, then checks what is there. */
-export async function checkFolder(directory: string, options: CheckOptions, ahead?: Host): Promise<Report> {
+export async function checkFolder(directory: string, options: CheckOptions, ahead?: BackgroundGit): Promise<Report> {
   const { machine, managedDir, baseline } = options;
   const agent = options.agent === undefined ? undefined : agentNamed(options.agent);
   const folder = existingFolder(diskHost(), directory);
   const open = (world: Host): Project =>
     openProject(world, folder, { agent, machine, managedDir: managedDir && resolve(managedDir) });
   const repairs = options.fix ? await repair(open, options) : {};
-  const project = open(ahead ?? diskHost());
+  const { host, runAll } = ahead ?? (await backgroundGit(folder));
+  const project = open(host);
+  await runAll([...stepsOfChecks(project), () => writtenRules(project)]);
   const report = { ...reportOf(directory, project, runChecks(project)), ...repairs };
   for (const { code, message } of report.failures) {
     warn(

@@ -1,6 +1,6 @@
 import process from "node:process";
 import { checks } from "../../analysis/checks/all.ts";
-import type { Host } from "../../host/host.ts";
+import type { BackgroundGit } from "../../host/machine/background-git.ts";
 import { currentFolder } from "../../host/machine/fs.ts";
 import { messageOf, UserError } from "../../host/user-error.ts";
 import { agentNamed } from "../../knowledge/agents/all.ts";
@@ -59,8 +59,12 @@ function rejectMisuse(directories: readonly string[], { agent, fix, dryRun, base
   if (baseline !== undefined && directories.length > 1) throw new UserError("A baseline is for one folder.");
 }
 
-/** `ahead` is a host that has started on the one folder that is named. */
-export async function checkFolders(directories: readonly string[], options: Options, ahead?: Host): Promise<void> {
+/** `ahead` has started on the one folder that is named. */
+export async function checkFolders(
+  directories: readonly string[],
+  options: Options,
+  ahead?: BackgroundGit,
+): Promise<void> {
   rejectMisuse(directories, options);
   const outcomes: (Report | FailedFolder)[] = [];
   if (directories.length <= 1) outcomes.push(await checkFolder(directories[0] ?? ".", options, ahead));

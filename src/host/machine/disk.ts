@@ -19,7 +19,7 @@ import {
   type Stats,
   statSync,
 } from "./fs.ts";
-import { askGitAhead, type GitOptions, runGit } from "./git-process.ts";
+import { type GitOptions, type GitResult, runGit } from "./git-process.ts";
 
 function attempt<T>(action: () => T): T | undefined {
   try {
@@ -40,29 +40,33 @@ function read(path: string): FileContent {
   return attempt(() => ({ text: readFileSync(path, "utf8") })) ?? { problem: "unreadable" };
 }
 
-const LIST_FILES = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate"] as const;
+export const LIST_FILES = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate"] as const;
 
 interface DiskOptions extends Omit<GitOptions, "input"> {
-  /** Git's list of one repository's files, if it was fetched ahead of time. */
-  readonly listing?: { readonly root: string; readonly output: string | undefined };
+  /** Asked first. Git is started only for a question that this leaves unanswered. */
+  readonly answerAhead?: (root: string, args: readonly string[], input: string, pace?: "slow") => GitResult | undefined;
 }
 
-function repositoryAt(host: Host, root: string, { listing, ...options }: DiskOptions): Repository | undefined {
+function repositoryAt(host: Host, root: string, { answerAhead, ...options }: DiskOptions): Repository | undefined {
   const dotGit = join(root, ".git");
   const pointer = readText(host, dotGit)?.match(/^gitdir: (.+)/)?.[1];
   const gitDir = pointer ? resolve(root, pointer) : dotGit;
   if (!host.stat(join(gitDir, "HEAD"))) return undefined;
-  const ask = memoize((question: string): string | undefined => {
-    const [args, input] = JSON.parse(question) as [string[], string];
-    const { status, stdout } = runGit(root, args, { ...options, input });
-    const foundNothing = status === 1 && ["check-ignore", "config", "grep"].includes(args[0] ?? "");
-    return status === 0 || foundNothing ? stdout.toString() : undefined;
-  });
-  const git: Repository["git"] = (args, input = "") => ask(JSON.stringify([args, input]));
-  const files = lazy(() => {
-    const listed = listing?.root === root ? listing.output : git(LIST_FILES);
-    return listed?.split("\0").filter((file) => file !== "" && !file.endsWith("/"));
-  });
+  const answers = new Map<string, string | undefined>();
+  const git: Repository["git"] = (args, input = "", pace) => {
+    const question = JSON.stringify([args, input]);
+    if (!answers.has(question)) {
+      const { status, stdout } = answerAhead?.(root, args, input, pace) ?? runGit(root, args, { ...options, input });
+      const foundNothing = status === 1 && ["check-ignore", "config", "grep"].includes(args[0]);
+      answers.set(question, status === 0 || foundNothing ? stdout.toString() : undefined);
+    }
+    return answers.get(question);
+  };
+  const files = lazy(() =>
+    git(LIST_FILES)
+      ?.split("\0")
+      .filter((file) => file !== "" && !file.endsWith("/")),
+  );
   return {
     root,
     gitDir,
@@ -112,10 +116,4 @@ export function diskHost({ env: given = process.env, ...options }: DiskOptions =
     ? onKnownDrives(files, [attempt(currentFolder), ...process.argv, ...Object.values(env)])
     : files;
   return host;
-}
-
-/** A disk host with the repository's file list fetched in the background, since that is slow in a large one. */
-export async function diskHostListing(path: string): Promise<Host> {
-  const root = diskHost().repository(attempt(() => realpathSync(path)) ?? path)?.root;
-  return diskHost({ listing: root === undefined ? undefined : { root, output: await askGitAhead(root, LIST_FILES) } });
 }

@@ -97,11 +97,19 @@ export function runGit(folder: string, args: readonly string[], options: GitOpti
   };
 }
 
-/** Runs git in the background, and resolves to its output. Undefined if it fails. */
-export function askGitAhead(folder: string, args: readonly string[]): Promise<string | undefined> {
-  return new Promise((resolve) => {
-    childProcess().execFile(...invocation(folder, args, {}), (error, stdout) =>
-      resolve(error ? undefined : String(stdout)),
+export function runGitInBackground(folder: string, args: readonly string[], input = ""): Promise<GitResult> {
+  const [program, argv, how] = invocation(folder, args, {});
+  return new Promise<GitResult>((resolve) => {
+    const child = childProcess().execFile(program, argv, { ...how, encoding: "buffer" }, (_, stdout, stderr) =>
+      resolve({ status: child.pid === undefined ? null : child.exitCode, stdout, stderr: String(stderr) }),
     );
-  });
+    // Git may end without reading its input.
+    child.stdin?.on("error", () => {}).end(input);
+  }).catch((error) => ({ status: null, stdout: Buffer.alloc(0), stderr: String(error) }));
+}
+
+/** Runs git in the background, and resolves to its output. Undefined if it fails. */
+export async function askGitAhead(folder: string, args: readonly string[]): Promise<string | undefined> {
+  const { status, stdout } = await runGitInBackground(folder, args);
+  return status === 0 ? stdout.toString() : undefined;
 }

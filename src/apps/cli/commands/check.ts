@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { diskHostListing } from "../../../host/machine/disk.ts";
+import { backgroundGit } from "../../../host/machine/background-git.ts";
 import { print } from "../../report/terminal.ts";
 import type { Options } from "../check-folders.ts";
 
@@ -8,7 +8,7 @@ const FORMATS: readonly Options["format"][] = ["text", "json", "sarif", "github"
 async function run(directories: readonly string[], options: Options): Promise<void> {
   // Git lists the files while the checks load: the two take about as long.
   const isOneReading = directories.length <= 1 && !options.fix && options.explain === undefined;
-  const ahead = isOneReading ? diskHostListing(directories[0] ?? ".") : undefined;
+  const ahead = isOneReading ? backgroundGit(directories[0] ?? ".") : undefined;
   const { checkFolders, explanation } = await import("../check-folders.ts");
   if (options.explain === undefined) await checkFolders(directories, options, await ahead);
   else print(explanation(options.explain));

@@ -120,7 +120,7 @@ export const absentPaths = memoize((project: Project): readonly Located[] => {
   return all.filter(({ exists, readings }) => !exists && readings.length > 0);
 });
 
-export function suspectPaths(project: Project): Suspect[] {
+export const suspectPaths = memoize((project: Project): readonly Suspect[] => {
   const mentions = absentPaths(project).filter(
     (mention) =>
       couldBeStale(mention) &&
@@ -140,4 +140,4 @@ export function suspectPaths(project: Project): Suspect[] {
     return isHopeless || GENERATED.test(formerly ?? "") ? [] : { mention, formerly };
   });
   return withoutIgnored(project, withoutProgramsOwn(project, suspects));
-}
+});
