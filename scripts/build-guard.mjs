@@ -1,30 +1,22 @@
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { build } from "esbuild";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { build, transform } from "esbuild";
 import { bundle } from "./bundle.mjs";
-import { joinedChunks } from "./guard-chunks.mjs";
-import { forwarders, laterFiles, withoutManuals } from "./guard-plugins.mjs";
+import { bundlesOf } from "./guard-bundles.mjs";
+import { unitsOf } from "./guard-units.mjs";
 
-const PARTS = {
-  "guard-hook": "src/apps/guard/hook.ts",
-  "guard-secrets": "src/syntax/formats/secrets.ts",
-  "guard-gates": "src/apps/guard/gates/main.ts",
-};
-
-/** Importing one of Node's modules as a whole copies each of its properties, on every start. */
-const uncopiedModules = {
-  name: "uncopied-modules",
+/** An effect's `manual` is for people. With nothing to export it, the bundler drops it and all that only it uses. */
+const withoutManuals = {
+  name: "without-manuals",
   setup(build) {
-    build.onResolve({ filter: /^node:process$/ }, ({ path }) => ({ path, namespace: "global" }));
-    build.onLoad({ filter: /./, namespace: "global" }, () => ({ contents: "export default process" }));
-    build.onLoad({ filter: /machine.fs\.ts$/ }, ({ path }) => ({
-      contents: readFileSync(path, "utf8").replace('import fs from "node:fs"', 'const fs = require("node:fs")'),
+    build.onLoad({ filter: /policy[\\/]effects[\\/][\w-]+\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace(/^export const manual\b/m, "const manual"),
       loader: "ts",
     }));
   },
 };
 
-/** `src/knowledge/agents/NAME/protocol.ts` exports `NAMEProtocol`. The rest of an agent would only slow the guard's start. */
+/** `src/knowledge/agents/NAME/protocol.ts` exports `NAMEProtocol`. The guard needs nothing else of an agent. */
 const protocolsAlone = {
   name: "protocols-alone",
   setup(build) {
@@ -32,19 +24,8 @@ const protocolsAlone = {
       existsSync(`src/knowledge/agents/${name}/protocol.ts`),
     );
     const imports = names.map((name) => `import { ${name}Protocol as ${name} } from "./${name}/protocol.ts";`);
-    build.onLoad({ filter: /agents\/protocols\.ts$/ }, () => ({
+    build.onLoad({ filter: /agents[\\/]protocols\.ts$/ }, () => ({
       contents: `${imports.join("")}export const protocols = [${names}];`,
-    }));
-  },
-};
-
-/** These fill tables when they load, which the bundler keeps even where nothing reads them. */
-const droppedIfUnused = {
-  name: "dropped-if-unused",
-  setup(build) {
-    build.onResolve({ filter: /\/string-intern(\.js)?$/ }, ({ resolveDir }) => ({
-      path: `${resolveDir}/string-intern.js`,
-      sideEffects: false,
     }));
   },
 };
@@ -56,41 +37,63 @@ const inAscii = (code) =>
   code.replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
 /**
- * The bundles are committed, so no tool of a repository may find anything to mend in them. Without template literals
- * no string holds a raw line break, and Prettier leaves alone the one block that holds the code.
+ * The guard's files are committed, so no tool of a repository may find anything to mend in them. Without template
+ * literals no string holds a raw line break, and Prettier leaves alone the one block that holds the code.
  */
-const buildEntries = (entryPoints, options) =>
-  build({
-    ...bundle,
-    entryPoints,
-    plugins: [uncopiedModules],
-    outdir: "dist",
-    outExtension: { ".js": ".cjs" },
-    external: ["./guard-*.cjs"],
-    supported: { "template-literal": false },
-    banner: { js: "// prettier-ignore\n{" },
-    footer: { js: "}" },
-    ...options,
-  });
+const FOR_COMMIT = { minify: true, target: bundle.target, supported: { "template-literal": false } };
+const asCommitted = (code) => `// prettier-ignore\n{${inAscii(code.trimEnd())}}\n`;
 
-/** The guard starts on every tool call, so each part that only some calls need is a CommonJS file of its own. */
-export async function buildGuard() {
-  const inMemory = { format: "esm", splitting: true, write: false, outExtension: {}, banner: {}, footer: {} };
-  const later = laterFiles();
-  const entries = { ...PARTS, ...Object.fromEntries(later.map(({ entry, file }) => [entry, `src/${file}`])) };
-  const plugins = [uncopiedModules, protocolsAlone, droppedIfUnused, forwarders(later), withoutManuals];
-  const parts = await buildEntries(entries, { ...inMemory, plugins });
-  for (const file of Object.keys(parts.metafile.inputs).filter((input) => input.startsWith("src/")))
-    if (/^export let /m.test(readFileSync(file, "utf8")))
-      throw new Error(`${file} has an \`export let\`, whose changes the guard's other bundles would not see.`);
-  const names = [...new Set([...Object.keys(PARTS), ...later.map(({ bundle }) => bundle)])];
-  await buildEntries(Object.fromEntries(names.map((name) => [name, name])), { plugins: [joinedChunks(parts)] });
-  for (const file of names.map((name) => `dist/${name}.cjs`)) writeFileSync(file, inAscii(readFileSync(file, "utf8")));
-  const hashes = names.map((name) => [`${name}.cjs`, sha256(readFileSync(`dist/${name}.cjs`))]);
+/** A script whose value is a function, which gives the units. It ends with any licence `notices` that concern them. */
+async function bundleText(units, numberOf, notices) {
+  const list = units.map((unit) => unit.text(numberOf)).join(",\n");
+  const source = `bundle = function ($code, $value, require) { "use strict"; return [${list}]; }`;
+  const { code } = await transform(source, { ...FOR_COMMIT, format: "iife" });
+  const isConcerned = units.some(({ file }) => file !== "" && notices.includes(file.split("node_modules/").at(-1)));
+  return asCommitted(`let bundle;${code.trimEnd()}bundle`) + (isConcerned ? notices : "");
+}
+
+/** `guard.cjs`, which pins the bundles by their hashes, and itself by that of its text with the hash left out. */
+async function starterText({ hashes, ...facts }) {
   const OWN_HASH = "OWN-HASH";
-  const define = { GUARD_HASHES: JSON.stringify({ ...Object.fromEntries(hashes), "guard.cjs": OWN_HASH }) };
-  await buildEntries({ guard: "src/apps/guard/main.ts" }, { define });
-  const starter = readFileSync("dist/guard.cjs", "utf8");
-  writeFileSync("dist/guard.cjs", starter.replace(OWN_HASH, sha256(starter.replace(OWN_HASH, ""))));
-  return parts;
+  const { outputFiles } = await build({
+    ...bundle,
+    ...FOR_COMMIT,
+    entryPoints: ["src/apps/guard/main.ts"],
+    write: false,
+    define: { GUARD_BUILD: JSON.stringify({ ...facts, hashes: { ...hashes, "guard.cjs": OWN_HASH } }) },
+  });
+  const text = asCommitted(outputFiles[0].text);
+  return text.replace(OWN_HASH, sha256(text.replace(OWN_HASH, "")));
+}
+
+/** The guard starts on every tool call, so it is built to read and to run as little of itself as the call needs. */
+export async function buildGuard() {
+  const whole = await build({
+    ...bundle,
+    entryPoints: ["src/apps/guard/entries.ts"],
+    format: "esm",
+    minify: false,
+    write: false,
+    plugins: [protocolsAlone, withoutManuals],
+  });
+  const { text: program } = whole.outputFiles[0];
+  const [notices = ""] = /^\/\*! Bundled license information:.*/ms.exec(program) ?? [];
+  const units = unitsOf(program);
+  const unitNamed = (name) => units.find(({ names }) => names.includes(name));
+  const bundles = bundlesOf(units, unitNamed("runHook"));
+  const numbers = new Map(bundles.flatMap((one) => one.units).map((unit, number) => [unit, number]));
+  const numberOf = (unit) => numbers.get(unit);
+
+  mkdirSync("dist", { recursive: true });
+  const hashes = {};
+  for (const { name, units } of bundles) {
+    const text = await bundleText(units, numberOf, notices);
+    writeFileSync(`dist/${name}`, text);
+    hashes[name] = sha256(text);
+  }
+  const [{ exports }] = Object.values(whole.metafile.outputs);
+  const entries = Object.fromEntries(exports.map((name) => [name, numberOf(unitNamed(name))]));
+  const firstUnits = [...bundles.map(({ units }) => numberOf(units[0])), numbers.size];
+  writeFileSync("dist/guard.cjs", await starterText({ hashes, entries, firstUnits }));
+  return whole;
 }

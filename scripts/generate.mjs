@@ -35,5 +35,5 @@ const code = await exportsOf(
 keep("schema/cerrojo.schema.json", `${JSON.stringify(code.policyJsonSchema(), null, 2)}\n`);
 keep("docs/checks.md", checksPage(code.checks));
 keep("docs/commands.md", await commandsPage(code.commandTable, code.programFor));
-const effects = await exportsOf("effects", "knowledge/policy/effects/all");
-keep("docs/policy-effects.md", effectsPage(Object.values(effects)));
+const { effectModules } = await exportsOf("effects", "knowledge/policy/match");
+keep("docs/policy-effects.md", effectsPage(effectModules));

@@ -14,7 +14,6 @@ export async function exportsOf(name, ...sources) {
     ...bundle,
     stdin,
     banner,
-    external: ["./guard-*.cjs"],
     format: "esm",
     packages: "external",
     minify: false,

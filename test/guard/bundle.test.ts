@@ -32,6 +32,9 @@ const run = (repo, call) =>
     input: payloadOf(call, repo.root),
   });
 
+const cached = (repo, bundle) =>
+  fs.readdirSync(repo.at("~/.cerrojo/cache")).find((name) => name.endsWith(`-${bundle}`));
+
 test("a copy runs with only Node, and a call that passes needs no scanner", () => {
   const repo = scratch(FILES, { name: "mi aplicación" });
   repo.write({ "a.js": GITHUB_TOKEN });
@@ -48,13 +51,14 @@ test("a copy runs with only Node, and a call that passes needs no scanner", () =
 test("a copy reads a Taskfile, and loads the YAML parser only then", () => {
   const repo = scratch({ ...FILES, "Taskfile.yml": "tasks:\n  tidy: rm -r notes\n" });
   expect(answerIn(run(repo, "task tidy")).reason).toContain("task tidy → Taskfile.yml:2 → rm -r notes");
-  repo.write({ ".cerrojo/guard-yaml.cjs": null });
+  repo.write({ ".cerrojo/guard-parsers.cjs": null });
+  fs.rmSync(repo.at(`~/.cerrojo/cache/${cached(repo, "parsers")}`));
   expect(run(repo, "make tidy")).toMatchObject({ status: 0, stdout: "", stderr: "" });
 });
 
 test("compiled code is used only for the bytes that it came from", () => {
   const repo = scratch(FILES);
-  const cache = () => fs.readdirSync(repo.at("~/.cerrojo/cache")).find((name) => name.endsWith("-hook"));
+  const cache = () => cached(repo, "hook");
   const written = () => fs.statSync(repo.at(`~/.cerrojo/cache/${cache()}`)).ino;
   run(repo, "rm -r notes");
   const first = written();

@@ -34,8 +34,12 @@ test("a call on one file loads neither the shell nor Node's large modules", () =
     return spawnSync(process.execPath, ["-r", repo.at("~/list.cjs"), CLI, "guard"], options);
   };
   const edit = ["Edit", { file_path: repo.at("a.js"), old_string: "a", new_string: "b" }];
+  const cached = () => fs.readdirSync(repo.at("~/.cerrojo/cache")).filter((name) => name.startsWith("guard-"));
+  // The first call parses the policy.
   run(edit);
-  expect(fs.readdirSync(repo.at("~/.cerrojo/cache")).filter((name) => name.startsWith("guard-"))).toHaveLength(1);
+  for (const name of cached()) fs.rmSync(repo.at(`~/.cerrojo/cache/${name}`));
+  run(edit);
+  expect(cached()).toEqual([expect.stringMatching(/-hook$/)]);
   expect(built("guard-hook.cjs").length).toBeLessThan(256 * 1024);
   const { stderr } = run(edit);
   expect(stderr).toContain("NativeModule fs,");

@@ -1,4 +1,4 @@
-import * as effects from "../../knowledge/policy/effects/all.ts";
+import { effectModules } from "../../knowledge/policy/match.ts";
 import type { Project } from "../checks/project.ts";
 import type { Standing } from "./standing.ts";
 
@@ -6,7 +6,7 @@ import type { Standing } from "./standing.ts";
 const MAX_SENTENCES = 100;
 
 const effectLines = (): string[] =>
-  Object.values(effects).map(({ schema: { entries }, manual }) => {
+  effectModules.map(({ schema: { entries }, manual }) => {
     const fields = Object.keys(entries).filter((name) => name !== "effect");
     return `- ${entries.effect.options.join(", ")} (${fields.join(", ") || "no fields"}): ${manual.summary}`;
   });

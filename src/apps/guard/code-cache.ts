@@ -1,4 +1,3 @@
-import { isAscii } from "node:buffer";
 import { lstatSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { Script } from "node:vm";
 import { ifPossible, replaceFile } from "./private-files.ts";
@@ -69,24 +68,20 @@ interface Bundle {
 }
 
 /**
- * Runs a CommonJS bundle with the code that V8 compiled for it on earlier calls, which halves the guard's own time.
+ * Runs a bundle with the code that V8 compiled for it on earlier calls, which halves the guard's own time.
  * V8 compiles a function when it first runs, so `keep` saves again after each kind of work that is new.
  */
 export function loadCached(
   { path, key, starter, isCompared, verify }: Bundle,
-  load: (id: string) => unknown,
   folder: string | undefined,
-): { exports: unknown; keep(work: string[]): void } {
+): { value: unknown; keep(work: string[]): void } {
   const file = `${folder}/guard-${process.version}-${process.arch}-${starter.length}-${key}`;
   const found = folder === undefined ? undefined : ifPossible(() => readCached(file, starter));
   const source = found && !isCompared ? found.source : readFileSync(path);
   const cached = found && (!isCompared || found.source.equals(source)) ? found : undefined;
   if (!cached) verify();
-  // Latin-1 is copied, where UTF-8 has to be decoded.
-  const wrapped = `(function(module,require){"use strict";${source.toString(isAscii(source) ? "latin1" : "utf8")}\n})`;
-  const script = new Script(wrapped, { filename: path, cachedData: cached?.code });
-  const module = { exports: {} };
-  script.runInThisContext()(module, load);
+  // A bundle is ASCII. Latin-1 is copied, where UTF-8 has to be decoded.
+  const script = new Script(source.toString("latin1"), { filename: path, cachedData: cached?.code });
   const known = script.cachedDataRejected ? [] : (cached?.work ?? []);
   const keep = (work: string[]): void => {
     if (folder === undefined || work.every((kind) => known.includes(kind))) return;
@@ -98,5 +93,5 @@ export function loadCached(
       removeOldFiles(folder, "guard-");
     });
   };
-  return { exports: module.exports, keep };
+  return { value: script.runInThisContext(), keep };
 }

@@ -8,11 +8,11 @@ import { GUARD_LAUNCHER } from "../../knowledge/policy/installed-files.ts";
 import { readLastGood, spareGuardFolder } from "../../knowledge/policy/last-good.ts";
 import { keepParsedIn } from "../../knowledge/policy/parse-cache.ts";
 import { type GuardCopy, projectOf } from "./copy.ts";
-import type * as gates from "./gates/main.ts";
+import { setUpClone } from "./gates/main.ts";
 import { policyCache } from "./policy-cache.ts";
 import { ifPossible } from "./private-files.ts";
 import { updateLastGood } from "./remember.ts";
-import { cannotJudge, respond } from "./respond.ts";
+import { cannotJudge, type GuardRun, respond } from "./respond.ts";
 import { lazyScanner } from "./scanner.ts";
 import { MAX_PAYLOAD_MB, readPayload, writeAll } from "./stdio.ts";
 import { letUsersGuardStepAside } from "./step-aside.ts";
@@ -30,11 +30,11 @@ function setUpOnce(host: Host, root: string, { hash }: GuardCopy): void {
   const repository = host.repository(root);
   if (!repository || !isFile(host, join(root, GUARD_LAUNCHER))) return;
   if (readLastGood(host, repository).guard === hash && host.stat(spareGuardFolder(repository))) return;
-  (require("./guard-gates.cjs") as typeof gates).setUpClone(root);
+  setUpClone(root);
   updateLastGood(host, repository, { guard: hash });
 }
 
-function answer(args: readonly string[], copy: GuardCopy, did: (kind: string) => void): HookOutcome {
+function answer(args: readonly string[], copy: GuardCopy, run: Pick<GuardRun, "did" | "requireWhole">): HookOutcome {
   const [usage, agent = "claude"] = ARGUMENTS.exec(["", ...args].join(" ")) ?? [];
   const registered = protocols.find((protocol) => protocol.agent === agent.toLowerCase());
   if (usage === undefined || !registered) {
@@ -52,7 +52,7 @@ function answer(args: readonly string[], copy: GuardCopy, did: (kind: string) =>
   if (ownProject) ifPossible(() => setUpOnce(host, ownProject, copy));
   if (ownProject) ifPossible(() => letUsersGuardStepAside(host, ownProject, registered));
   return respond(input, {
-    ...{ registered, host, did, scanner: lazyScanner, deadlineMs: DEADLINE_MS },
+    ...{ ...run, registered, host, scanner: lazyScanner, deadlineMs: DEADLINE_MS },
     // The agent may have removed the folder that it stood in.
     cwd: ifPossible(currentFolder) ?? "/",
     ownProject,
@@ -63,11 +63,15 @@ function answer(args: readonly string[], copy: GuardCopy, did: (kind: string) =>
 }
 
 /** Answers one call. `work` names the kinds of work that the call took. */
-export function runHook(args: readonly string[], copy: GuardCopy): { status: number; work: string[] } {
+export function runHook(
+  args: readonly string[],
+  copy: GuardCopy,
+  requireWhole: () => void,
+): { status: number; work: string[] } {
   // No stack is ever shown, and each missing file would collect one.
   Error.stackTraceLimit = 0;
   const work = new Set<string>();
-  const { status, stdout, stderr } = answer(args, copy, (kind) => work.add(kind));
+  const { status, stdout, stderr } = answer(args, copy, { did: (kind) => work.add(kind), requireWhole });
   writeAll(1, stdout);
   writeAll(2, stderr);
   return { status: status ?? 2, work: [...work] };

@@ -1,8 +1,8 @@
 import { writeSync } from "node:fs";
 import { ANSWERED, LAUNCHED_FROM } from "../../knowledge/policy/installed-files.ts";
-import type * as gates from "./gates/main.ts";
-import type * as hook from "./hook.ts";
-import { GUARD_HASH, keepCompiled, load, verifyAll } from "./integrity.ts";
+import { GUARD_HASH } from "./build-facts.ts";
+import { keepCompiled, requireWhole, verifyAll } from "./integrity.ts";
+import { entry } from "./units.ts";
 
 const GATES = ["stop", "pre-commit", "commit-msg", "pre-push", "ci"];
 const BLOCKS = 2;
@@ -17,12 +17,10 @@ const exitStatus = (status: number): number => (launchedFrom === undefined ? sta
 try {
   if (GATES.includes(args[0] ?? "")) {
     verifyAll();
-    process.exitCode = exitStatus((load("./guard-gates.cjs") as typeof gates).runGate(args, copy));
+    process.exitCode = exitStatus(entry("runGate")(args, copy));
   } else {
     const { status, work } =
-      args[0] === "after"
-        ? (load("./guard-gates.cjs") as typeof gates).runAfter(args, copy)
-        : (load("./guard-hook.cjs") as typeof hook).runHook(args, copy);
+      args[0] === "after" ? entry("runAfter")(args, copy) : entry("runHook")(args, copy, requireWhole);
     keepCompiled(work);
     // All is written, and tearing down the heap would take a millisecond more.
     process.exit(exitStatus(status));

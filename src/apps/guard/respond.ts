@@ -42,6 +42,8 @@ export interface GuardRun {
   readonly deadlineMs: number;
   /** Told of each kind of work that the call took. */
   readonly did?: (kind: string) => void;
+  /** Throws if a part of the guard was needed and could not be loaded. */
+  readonly requireWhole?: () => void;
 }
 
 const CHECK_REGISTRATION =
@@ -132,8 +134,10 @@ export function respond(input: string, run: GuardRun): HookOutcome {
   let sender = run.registered;
   try {
     sender = senderOf(payload, run.registered);
+    const outcome = withDeadline(run.deadlineMs, () => decide(payload, sender, run));
+    run.requireWhole?.();
     return (
-      withDeadline(run.deadlineMs, () => decide(payload, sender, run)) ??
+      outcome ??
       cannotJudge(
         sender,
         `the guard did not finish judging it within ${run.deadlineMs / 1000} s`,

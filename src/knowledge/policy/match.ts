@@ -1,4 +1,3 @@
-import { memoize } from "../../host/lazy.ts";
 import type { EffectModule, Manual, Matcher } from "./effect-module.ts";
 import * as effects from "./effects/all.ts";
 import type { EffectPattern } from "./policy.ts";
@@ -7,10 +6,11 @@ import type { JudgeContext } from "./verdict.ts";
 
 export type { Matcher };
 
-const moduleNamed = memoize((name: string) => {
-  const modules: readonly EffectModule<never>[] = Object.values(effects);
-  return modules.find(({ schema }) => schema.entries.effect.options.includes(name)) as EffectModule<EffectPattern>;
-});
+const byName: Readonly<Record<EffectPattern["effect"], EffectModule<never>>> = effects;
+const moduleNamed = (name: EffectPattern["effect"]) => byName[name] as EffectModule<EffectPattern>;
+
+/** Some modules serve several effects, and stand here once. */
+export const effectModules = [...new Set(Object.values(effects))];
 
 /** Not available in the guard. */
 export const manualOf = ({ effect }: EffectPattern): Manual<EffectPattern> => moduleNamed(effect).manual;

@@ -1,7 +1,7 @@
 import * as v from "valibot";
-import * as effects from "./effects/all.ts";
 import { field, flag, patterns, some, text } from "./fields.ts";
 import { AGENT_NAMES } from "./known-agents.ts";
+import { effectModules } from "./match.ts";
 import { PACK_NAMES } from "./packs.ts";
 import { programSchema } from "./programs.ts";
 import { requirementSchema } from "./requirement.ts";
@@ -9,7 +9,7 @@ import { requirementSchema } from "./requirement.ts";
 const texts = v.array(text);
 const pattern = v.variant(
   "effect",
-  Object.values(effects).map(({ schema }) => schema),
+  effectModules.map(({ schema }) => schema),
 );
 
 const edit = v.strictObject({

@@ -1,17 +1,21 @@
-// One line for each effect that a rule can name. See "Add an effect" in CONTRIBUTING.md.
+// One line for each effect that a rule can name, under that name. See "Add an effect" in CONTRIBUTING.md.
 export * as commit from "./commit.ts";
 export * as dependency from "./dependency.ts";
-export * as discardWork from "./discard-work.ts";
+export * as "discard-work" from "./discard-work.ts";
 export * as fetch from "./fetch.ts";
-export * as imports from "./import.ts";
+export * as import from "./import.ts";
 export * as operate from "./operate.ts";
 export * as push from "./push.ts";
 export * as read from "./read.ts";
-export * as revealSecret from "./reveal-secret.ts";
+export * as "reveal-secret" from "./reveal-secret.ts";
 export * as run from "./run.ts";
-export * as silenceChecker from "./silence-checker.ts";
-export * as skipHooks from "./skip-hooks.ts";
-export * as text from "./text.ts";
+export * as "silence-checker" from "./silence-checker.ts";
+export * as "skip-hooks" from "./skip-hooks.ts";
+export * as add from "./text.ts";
+export * as remove from "./text.ts";
 export * as tool from "./tool.ts";
-export * as weakenTests from "./weaken-tests.ts";
+export * as "weaken-tests" from "./weaken-tests.ts";
+export * as create from "./write.ts";
+export * as change from "./write.ts";
+export * as delete from "./write.ts";
 export * as write from "./write.ts";
