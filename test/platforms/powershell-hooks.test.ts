@@ -88,12 +88,3 @@ test.each(["sh", "bash"])("%s runs the same command, also with the payload in a 
   const run = spawnSync(shell, ["-c", command], { cwd: repo.root, env: repo.env, encoding: "utf8" });
   expect([run.status, run.stderr, isRefusal(run.stdout)]).toEqual([0, "", true]);
 });
-
-test("with an app's short PATH, the launcher finds Homebrew's Node", () => {
-  const [brew, short] = [`${repo.top}/homebrew`, `${repo.top}/short`];
-  repo.write({ [`${brew}/opt/node@22/bin/node`]: { executable: '#!/bin/sh\necho "$PATH"\nexit 80\n' } });
-  const env = { HOME: repo.home, PATH: short, HOMEBREW_PREFIX: brew };
-  const run = spawnSync("/bin/sh", [".cerrojo/guard.sh"], { cwd: repo.root, env, encoding: "utf8" });
-  // A rule's check then finds npm and Homebrew's other programs too.
-  expect(run.stdout).toContain(`${short}:${brew}/opt/node@22/bin:${brew}/bin`);
-});

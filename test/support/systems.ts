@@ -79,7 +79,7 @@ export const systems = {
     ),
   },
   macos: {
-    host: (host) => ignoringCase(host, "macos"),
+    host: (host) => ({ ...ignoringCase(host, "macos"), env: { ...host.env, SHELL: "/bin/zsh" } }),
     inner: (file) => file,
     call: respelled((file) => file.replace(/^\/case\/repo/, "/Case/REPO")),
   },

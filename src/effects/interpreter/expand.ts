@@ -3,7 +3,7 @@ import { expandBraces } from "../../syntax/shell/braces.ts";
 import { parseShell } from "../../syntax/shell/parse.ts";
 import { escapeWildcards, hasWildcard, wildcard } from "../../syntax/shell/patterns.ts";
 import { assign, type Context, lookUp, PastLimit, spend, subshell } from "../context.ts";
-import { read } from "../files.ts";
+import { kindOf, read } from "../files.ts";
 import { bounded, type Flow, SILENT, unknownFlow } from "../flow.ts";
 import { runNode } from "../follow.ts";
 import { originsOfVariable } from "../secrets.ts";
@@ -31,6 +31,15 @@ function spread(values: readonly string[], quoted: boolean, joins: boolean): Pie
   return values.flatMap((text, i): Piece[] => (i === 0 ? [{ text, as }] : [{ as: "break" }, { text, as }]));
 }
 
+/** zsh takes the value of a variable as it is, though an empty one still makes no word. */
+function spreadVariable(context: Context, values: readonly string[], quoted: boolean, joins: boolean): Piece[] {
+  const { settings } = context.shell;
+  if (quoted || joins || !settings.includes("zsh")) return spread(values, quoted, joins);
+  const isWhole = (value: string): boolean =>
+    settings.includes("nosplit") || (value.includes(" ") && kindOf(context, value) !== undefined);
+  return spread(values.filter(Boolean), values.every(isWhole), false);
+}
+
 function piecesOf(context: Context, part: WordPart, quoted: boolean): Piece[] {
   switch (part.type) {
     case "Literal":
@@ -42,9 +51,14 @@ function piecesOf(context: Context, part: WordPart, quoted: boolean): Piece[] {
       if (part.parts.length === 0) return [{ text: "", as: "quoted" }];
       return part.parts.flatMap((child) => piecesOf(context, child, true));
     case "SimpleExpansion":
-      return spread(simpleParameter(context, part.text.slice(1)), quoted, part.text === "$*");
+      return spreadVariable(context, simpleParameter(context, part.text.slice(1)), quoted, part.text === "$*");
     case "ParameterExpansion":
-      return spread(parameter(context, part), quoted, part.parameter === "*" || part.index?.text === "*");
+      return spreadVariable(
+        context,
+        parameter(context, part),
+        quoted,
+        part.parameter === "*" || part.index?.text === "*",
+      );
     case "CommandExpansion": {
       const output = substitute(context, part.script);
       for (const origin of output.origins) context.carried.push(origin);
@@ -205,6 +219,12 @@ function transformed(context: Context, value: string, operation: ParameterOperat
   return undefined;
 }
 
+/** zsh counts from 1, takes a range as `2,-1`, and gives a whole array for its bare name. */
+function zshElements(values: readonly string[], index: string | undefined): readonly string[] {
+  const [from = 1, to = index === undefined ? -1 : from] = index?.split(",").map(Number) ?? [];
+  return values.slice(from > 0 ? from - 1 : from, to < 0 ? values.length + to + 1 : Math.max(to, 1));
+}
+
 function parameter(context: Context, part: ParameterExpansionPart): readonly string[] {
   const { operation, prefix, parameter: name } = part;
   const index = part.index ? expandText(context, part.index) : name === "@" || name === "*" ? "@" : "0";
@@ -213,8 +233,11 @@ function parameter(context: Context, part: ParameterExpansionPart): readonly str
   const hides = prefix === "#" || (operation?.type === "Default" && operation.operator.endsWith("+"));
   const target = prefix === "!" ? (valuesOf(context, name)?.[0] ?? "") : name;
   const all = valuesOf(hides ? { ...context, carried: [] } : context, target);
-  const values = many ? (all ?? []) : all && [all.at(Number(index)) ?? ""];
-  if (!many && !/^-?\d+$/.test(index)) return [hole(part.text)];
+  const isZshIndex = context.shell.settings.includes("zsh") && /^-?\d+(,-?\d+)?$/.test(index);
+  const chosen = (list: readonly string[]): readonly string[] =>
+    isZshIndex ? zshElements(list, part.index && index) : [list.at(Number(index)) ?? ""];
+  const values = many ? (all ?? []) : all && chosen(all);
+  if (!many && !isZshIndex && !/^-?\d+$/.test(index)) return [hole(part.text)];
   if (prefix === "#") {
     const text = values?.join("") ?? "";
     return [isKnown(text) ? String(many ? values?.length : text.length) : hole(part.text)];

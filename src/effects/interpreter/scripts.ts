@@ -16,7 +16,8 @@ export function placeIn({ world }: Context, file: string, line?: number): Step {
 }
 
 /** Most of what zsh is given is plain enough to need no rewriting. */
-const MAY_BE_ZSH = /[^$\n]\(|[>&]!|&\||(^|[\s/])[=^<]|\$[=~^]|\$\{[(=~^]|\$\{?\w+[:[]| \}|\b(for|repeat|print) /;
+const MAY_BE_ZSH =
+  /[^$\n]\(|[>&]!|&\||(^|[\s/])[=^<]|\$[=~^]|\$\{[(=~^]|\$\{?\w+[:[]| \}|\S~|\b(for|repeat|print|setopt|zargs|zf_\w+) /;
 const MAX_REWRITTEN = 100_000;
 
 /** Follows shell text in the current shell, as `eval` and `source` do. */
@@ -49,11 +50,14 @@ export function runShell(
   text: string,
   args: readonly string[] = ["bash"],
   file?: string,
-  program = usualShell(context),
+  program?: string,
 ): Result {
   const inner = subshell(context);
   const { variables } = inner.shell;
   for (const [name, { exported }] of variables) if (!exported) variables.delete(name);
-  Object.assign(inner.shell, { args, settings: program.endsWith("zsh") ? ["zsh", "globstar"] : [], jump: undefined });
+  // Some agents use bash whatever the user's shell is, so only a zsh that was named is sure not to split variables.
+  const settings = (program ?? usualShell(context)).endsWith("zsh") ? ["zsh", "globstar"] : [];
+  if (program?.endsWith("zsh")) settings.push("nosplit");
+  Object.assign(inner.shell, { args, settings, jump: undefined });
   return runTraps(inner, evaluate(inner, text, file));
 }

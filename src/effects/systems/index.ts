@@ -76,7 +76,8 @@ export const FAMILIES: readonly Family[] = [
   },
   {
     tools: machineTools,
-    names: `ssh autossh mkfs mkfs.ext2 mkfs.ext3 mkfs.ext4 mkfs.xfs mkfs.btrfs mkfs.vfat mkfs.fat mkfs.exfat mkfs.ntfs mkfs.f2fs
+    names: `ssh autossh newfs_apfs newfs_hfs newfs_msdos newfs_exfat
+      mkfs mkfs.ext2 mkfs.ext3 mkfs.ext4 mkfs.xfs mkfs.btrfs mkfs.vfat mkfs.fat mkfs.exfat mkfs.ntfs mkfs.f2fs
       mke2fs mkswap blkdiscard wipefs fdisk sfdisk gdisk sgdisk cfdisk parted lvremove vgremove pvremove lvreduce pvcreate
       format format.com format-volume clear-disk remove-partition initialize-disk diskpart reg stop-service set-service set-executionpolicy set-mppreference bcdedit
       diskutil zfs zpool btrfs cryptsetup mdadm nvme hdparm

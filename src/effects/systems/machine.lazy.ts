@@ -88,7 +88,7 @@ export function machineTools(): readonly Tool[] {
     {
       ...destroys,
       names:
-        "mkfs mkfs.ext2 mkfs.ext3 mkfs.ext4 mkfs.xfs mkfs.btrfs mkfs.vfat mkfs.fat mkfs.exfat mkfs.ntfs mkfs.f2fs mke2fs mkswap blkdiscard",
+        "mkfs mkfs.ext2 mkfs.ext3 mkfs.ext4 mkfs.xfs mkfs.btrfs mkfs.vfat mkfs.fat mkfs.exfat mkfs.ntfs mkfs.f2fs mke2fs mkswap blkdiscard newfs_apfs newfs_hfs newfs_msdos newfs_exfat",
       dryRun: "-n -F, -N",
       judge: unlessImage,
     },
@@ -123,8 +123,12 @@ export function machineTools(): readonly Tool[] {
     {
       ...reads,
       names: "diskutil",
-      destroy:
-        "erase*|zeroDisk|randomDisk|secureErase|partitionDisk|splitPartition|mergePartitions|reformat, apfs|ap|cs|coreStorage|appleRAID delete*|erase*",
+      destroy: [
+        "erase*|zeroDisk|randomDisk|secureErase|partitionDisk|splitPartition|mergePartitions|reformat",
+        "apfs|ap|cs|coreStorage|appleRAID delete*|erase*",
+      ]
+        .map((verbs) => `${verbs}, quiet ${verbs}`)
+        .join(", "),
     },
     {
       ...reads,
