@@ -56,6 +56,7 @@ function withEntries(repository: Repository, entries: ReadonlyMap<string, Memory
 /** `base` as it would be with `entries` (by real path) laid over it: unsaved text, planned edits, a drill, a snapshot. */
 export function memoryHost(entries: ReadonlyMap<string, MemoryEntry>, base: Host = emptyHost): Host {
   const folders = foldersOf(entries);
+  const foldersWithLosses = new Set([...entries].flatMap(([path, entry]) => (entry === null ? dirname(path) : [])));
   const targetAt = (path: string): string | undefined => {
     const entry = entries.get(path);
     if (entry === undefined) return base.linkTarget(path);
@@ -118,6 +119,7 @@ export function memoryHost(entries: ReadonlyMap<string, MemoryEntry>, base: Host
       const real = realPath(folder);
       if (real === undefined) return [];
       const own = folders.get(real);
+      if (!own && !foldersWithLosses.has(real)) return base.list(real);
       const kept = base.list(real).filter(({ name }) => !own?.has(name) && entries.get(join(real, name)) !== null);
       return [...kept, ...(own?.values() ?? [])].sort((a, b) => (a.name < b.name ? -1 : 1));
     },

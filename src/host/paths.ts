@@ -1,7 +1,37 @@
 import { posix, resolve as resolveOnThisSystem, sep } from "node:path";
 import { driveOf, fromWindows, toWindows } from "./windows-paths.ts";
 
-export const { basename, dirname, extname, isAbsolute, join, normalize, relative } = posix;
+export const { extname, isAbsolute, normalize } = posix;
+
+// Nearly every path here is normalised already, and walking a large folder handles each many times. So these functions
+// give Node's answers, but call Node, or its slower stand-in in a browser, only for the other paths.
+
+/** Empty, or with `//`, `.`, `..` or a slash at the end. */
+const NEEDS_NORMALISING = /\/\/|(?:^|\/)\.\.?(?:\/|$)|(?:^|\/)$/;
+
+export function dirname(path: string): string {
+  const slash = path.lastIndexOf("/");
+  return slash > 1 && slash < path.length - 1 ? path.slice(0, slash) : posix.dirname(path);
+}
+
+export const basename = (path: string, suffix?: string): string =>
+  suffix || path.endsWith("/") ? posix.basename(path, suffix) : path.slice(path.lastIndexOf("/") + 1);
+
+export function join(...parts: string[]): string {
+  const joined = parts.join("/");
+  return parts[0] === "" || NEEDS_NORMALISING.test(joined) ? posix.join(...parts) : joined;
+}
+
+export function relative(from: string, to: string): string {
+  const isBelow = from !== "" && to[from.length] === "/" && to.startsWith(from) && !NEEDS_NORMALISING.test(to);
+  return isBelow ? to.slice(from.length + 1) : posix.relative(from, to);
+}
+
+function resolveOnUnix(parts: string[]): string {
+  const start = parts.findLastIndex((part) => part.startsWith("/"));
+  const joined = parts.slice(start).join("/");
+  return start === -1 || NEEDS_NORMALISING.test(joined) ? posix.resolve(...parts) : joined;
+}
 
 /** This process runs on Windows. The pure layers ask `host.system` instead. */
 export const ON_WINDOWS = sep === "\\";
@@ -17,7 +47,7 @@ function resolveOnWindows(from: string, typed: string): string {
 
 /** Like Node's, and gives the inner form. From a folder on a Windows drive, a path may be in any of Windows's forms. */
 export function resolve(first = ".", ...rest: string[]): string {
-  if (!ON_WINDOWS && driveOf(first) === undefined) return posix.resolve(first, ...rest);
+  if (!ON_WINDOWS && driveOf(first) === undefined) return resolveOnUnix([first, ...rest]);
   const start = first.startsWith("/") ? "/" : fromWindows(resolveOnThisSystem("."));
   return [first, ...rest].reduce(resolveOnWindows, start);
 }

@@ -123,7 +123,9 @@ test("a rule of each kind can be added, holds with the guard, and its spellings 
     }),
   );
   const { file, text: first, offers } = firstDraft(world.host, world.snapshot);
-  const optional = offers.filter(({ isOptional }) => isOptional).map(({ rule }) => rule);
+  const optional = offers()
+    .filter(({ isOptional }) => isOptional)
+    .map(({ rule }) => rule);
   const added = [...STARTER_RULES, ...optional];
   const text = added.reduce(withRule, first);
   const synced = withPolicy(world.host, file, text);

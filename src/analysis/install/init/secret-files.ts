@@ -12,6 +12,8 @@ const ALWAYS_SECRET = [
   "*.tfstate.backup",
   ".vault_pass*",
 ];
+/** Rules out most of a large repository quickly: a path must hold the last plain part of one of the patterns. */
+const MAY_BE_ALWAYS_SECRET = new RegExp(ALWAYS_SECRET.map((pattern) => pattern.match(/[^*]+/g)?.at(-1)).join("|"));
 /** Secret where the team keeps them out of git. A committed one is a certificate or a test's fixture. */
 const SECRET_IF_IGNORED = [
   ...[
@@ -41,7 +43,8 @@ export function secretFiles(host: Host, root: string): StockFacts["secretFiles"]
   const ignored = (listed?.split("\0") ?? []).filter(
     (file) => /[^/]$/.test(file) && !/^\.env(\.|$)/.test(basename(file)),
   );
-  const present = [...ignored, ...(repository.files() ?? [])].filter(gitignoreMatcher(ALWAYS_SECRET));
+  const likely = [...ignored, ...(repository.files() ?? [])].filter((file) => MAY_BE_ALWAYS_SECRET.test(file));
+  const present = likely.filter(gitignoreMatcher(ALWAYS_SECRET));
   const kept = ignored.filter(gitignoreMatcher(SECRET_IF_IGNORED)).filter((file) => !present.includes(file));
   const [example] = [...present, ...kept];
   const paths = [

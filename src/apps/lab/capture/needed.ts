@@ -1,4 +1,5 @@
-import { instructionsAmong } from "../../../analysis/checks/instruction-files.ts";
+import { instructionFiles, instructionsAmong } from "../../../analysis/checks/instruction-files.ts";
+import { openProject } from "../../../analysis/checks/project.ts";
 import { decideCall } from "../../../analysis/decide/decide-call.ts";
 import { plainCommand } from "../../../analysis/prove/plain-calls.ts";
 import type { Host, Repository } from "../../../host/host.ts";
@@ -54,6 +55,10 @@ export function askedByEngine(start: Session, { root, files }: Repository, untra
   policiesAround(session.host, session.cwd);
   const draft = firstDraft(session.host, { cwd: session.cwd, root });
   withPolicy(session.host, draft.file, draft.text, agents);
+  // The page takes its offers from these files. Reading their sentences here as well would delay the first verdict.
+  const project = openProject(session.host, dirname(draft.file));
+  instructionFiles(project);
+  for (const { locks } of agents) locks.intendedRules?.(project.session);
   return { ...asked, session, touch };
 }
 

@@ -4,7 +4,7 @@ import { stockFacts } from "../../../analysis/install/init/facts.ts";
 import { withPacks } from "../../../analysis/install/init/packs.ts";
 import { propose } from "../../../analysis/install/init/proposal.ts";
 import { editsOf, type Plan } from "../../../analysis/install/plan.ts";
-import { planSync } from "../../../analysis/install/sync.ts";
+import { agentsInUse, planSync } from "../../../analysis/install/sync.ts";
 import { planUninstall } from "../../../analysis/install/uninstall.ts";
 import { type Host, readText } from "../../../host/host.ts";
 import { lazy } from "../../../host/lazy.ts";
@@ -13,6 +13,7 @@ import { UserError } from "../../../host/user-error.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
 import { draftedPolicy, policyFiles } from "../../../knowledge/policy/load.ts";
 import { POLICY_FILE, type Policy, type PolicyError } from "../../../knowledge/policy/policy.ts";
+import { stockRules } from "../../../knowledge/policy/stock.ts";
 import { policyToToml } from "../../../knowledge/policy/to-toml.ts";
 import { startOf } from "../../../syntax/formats/place.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
@@ -21,7 +22,8 @@ import type { Snapshot } from "../snapshot/snapshot.ts";
 export interface Draft {
   readonly file: string;
   readonly text: string;
-  readonly offers: readonly Offer[];
+  /** Reading the rules of the instructions is slow, so it waits until they are shown. */
+  offers(): readonly Offer[];
 }
 
 /** The repository as it would be with a policy saved and `sync` run. */
@@ -46,11 +48,13 @@ export const draftFile = (host: Host, { cwd, root }: Folders): string =>
 
 export function firstDraft(host: Host, folders: Folders): Draft {
   const file = draftFile(host, folders);
-  const { agents, offers } = propose(host, dirname(file));
-  const stock = offers.filter(({ from, isOptional }) => !from && !isOptional).map(({ rule }) => rule);
-  const proposed = (): string =>
-    policyToToml({ agents: agents.map(({ name }) => name), ...withPacks(stock, stockFacts(host, dirname(file))) });
-  return { file, offers, text: readText(host, file) ?? proposed() };
+  const root = dirname(file);
+  function proposed(): string {
+    const facts = stockFacts(host, root);
+    const agents = agentsInUse(host, root).map(({ name }) => name);
+    return policyToToml({ agents, ...withPacks(stockRules(facts), facts) });
+  }
+  return { file, text: readText(host, file) ?? proposed(), offers: lazy(() => propose(host, root).offers) };
 }
 
 /** `agents` replaces those that the text names. */

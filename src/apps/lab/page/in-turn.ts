@@ -1,18 +1,27 @@
 import { useEffect, useState } from "preact/hooks";
 
-/** The results of `jobs` so far. They are done one at a time after a pause, so that typing never waits for them all. */
+/** The results of `jobs` so far. They are done one at a time, and only in a pause of the typing, so that no key waits. */
 export function useInTurn<Result>(jobs: readonly (() => Result)[], pauseMs: number): readonly Result[] {
   const [done, setDone] = useState({ jobs, results: [] as Result[] });
   useEffect(() => {
-    let timer = setTimeout(next, pauseMs, []);
-    function next(before: Result[]): void {
-      const job = jobs[before.length];
+    let results: Result[] = [];
+    let timer = setTimeout(next, pauseMs);
+    function next(): void {
+      const job = jobs[results.length];
       if (!job) return;
-      const results = [...before, job()];
+      results = [...results, job()];
       setDone({ jobs, results });
-      timer = setTimeout(next, 0, results);
+      timer = setTimeout(next, 0);
     }
-    return () => clearTimeout(timer);
+    function postpone(): void {
+      clearTimeout(timer);
+      timer = setTimeout(next, pauseMs);
+    }
+    addEventListener("input", postpone);
+    return () => {
+      clearTimeout(timer);
+      removeEventListener("input", postpone);
+    };
   }, [jobs]);
   return done.jobs === jobs ? done.results : [];
 }

@@ -52,10 +52,10 @@ export function Offers({ lab, policy, lastSound }: Props): VNode {
   const { file, offers, text: original } = lab.draft();
   const rows = useMemo((): { rule: RuleDraft; note?: string }[] => {
     const saved = draftedPolicy(lab.world.host, file, original).policy?.rules ?? [];
-    const own = saved.filter(({ id }) => !offers.some(({ rule }) => rule.id === id));
+    const own = saved.filter(({ id }) => !offers().some(({ rule }) => rule.id === id));
     return [
       ...own.map((rule) => ({ rule, note: `From ${rule.origin ?? "your policy"}.` })),
-      ...offers.map(({ rule, from }) => ({ rule, note: from ? "From your own files." : rule.because })),
+      ...offers().map(({ rule, from }) => ({ rule, note: from ? "From your own files." : rule.because })),
     ];
   }, [original]);
   return (
