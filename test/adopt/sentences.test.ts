@@ -152,7 +152,7 @@ test.each([
 });
 
 test.each([
-  ["Never commit `.env` or customer data.", "Never commit .env."],
+  ["Never commit `.env` or customer data.", "Never commit `.env`."],
   ["Never use `eval()` or clever tricks.", "Never use `eval()`."],
   ["Do not change dependencies without approval.", "Ask before you add a dependency."],
 ])("a rule that holds a part of %j says only %j", (quote, say) => {

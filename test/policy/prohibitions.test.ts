@@ -46,7 +46,10 @@ test.each([
   ["Nunca commit/push directo a `main`.", [{ effect: "commit", branches: ["main"] }, toMain]],
   ["Nunca hagas `git push --force` a `main`.", [{ ...force, branches: ["main"] }]],
   ["Never rebase, force-push, or touch `main`.", [{ ...force, branches: ["main"] }]],
-  ["Never run `git push` to `main`, `master`, or `release/*` branches.", [{ ...toMain, branches: ["main", "master"] }]],
+  [
+    "Never run `git push` to `main`, `master`, or `release/*` branches.",
+    [{ ...toMain, branches: ["main", "master", "release/*"] }],
+  ],
   ["Direct pushes to `main` are not allowed.", [toMain]],
   ["Never read or print `.env`.", [on("read", ".env")]],
   ["`.env.local` is gitignored — never commit it.", [on("commit", ".env.local")]],
@@ -152,7 +155,8 @@ test.each([
   ["Never force-push, because others build on it.", true],
   ["Never commit or push to main or develop.", true],
   ["Never commit secrets or customer data.", false],
-  ["Never force-push or delete branches.", false],
+  ["Never force-push or delete branches.", true],
+  ["Never force-push or rewrite history.", false],
   ["Never rebase, force-push, or touch `main`.", false],
   ["Never force-push, and never email a customer.", false],
   ["Never read `.env` or customer data.", false],
@@ -160,7 +164,7 @@ test.each([
   ["Use Conventional Commits; never name a customer.", false],
   ["Never use os.getenv() or global state.", false],
   ["Never run destructive git commands.", false],
-  ["Nunca hagas force push ni borres ramas.", false],
+  ["Nunca hagas force push ni borres ramas.", true],
 ])("knows whether the effects of %j are all that it forbids: %s", (text, isWhole) => {
   expect(read(text).filter(mapsToEffect)).toMatchObject([{ isWhole }]);
 });

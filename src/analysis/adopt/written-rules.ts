@@ -3,6 +3,7 @@ import { join, relative } from "../../host/paths.ts";
 import { type RuleDraft, slug } from "../../knowledge/policy/draft.ts";
 import { literalOf } from "../../knowledge/policy/path-set.ts";
 import { type EffectPattern, isContentPattern } from "../../knowledge/policy/policy.ts";
+import { isWellKnown } from "../../knowledge/policy/prohibitions/code.ts";
 import { limitedTo } from "../../knowledge/policy/prohibitions/place.ts";
 import { type Directive, directivesIn, mapsToEffect } from "../../knowledge/policy/prohibitions.ts";
 import { gitignoreMatcher } from "../../syntax/formats/gitignore.ts";
@@ -43,16 +44,8 @@ function reachOf(file: InstructionFile, folder: string): string[] {
 
 const isAboutCode = (pattern: EffectPattern): boolean => isContentPattern(pattern) && pattern.effect !== "dependency";
 
-/** "Never commit secrets or customer data" is locked for the secrets alone, and its rule says no more than that. */
-function promiseOf({ sentence, isWhole, covered, ask }: Directive): string {
-  // A long sentence usually gives other orders beside its ban.
-  const saysMore = sentence.split(";").length > 2 && covered.length > 0;
-  if (isWhole && !saysMore) return sentence;
-  return `${ask.length > 0 ? "Ask before you" : "Never"} ${covered.join(", or ")}.`;
-}
-
 function draftOf(directive: Directive, from: string, patterns: Pick<RuleDraft, "deny" | "ask">): RuleDraft {
-  const say = promiseOf(directive);
+  const say = directive.promise ?? directive.sentence;
   const words = slug(say).split("-").filter(Boolean);
   const id = (words.length > 1 ? words : ["no", ...words]).slice(0, 5).join("-");
   const quote = say === directive.sentence ? undefined : directive.sentence;
@@ -74,9 +67,10 @@ function namesKnownFiles({ host, root, files }: Project, pattern: EffectPattern,
 function ruleOf(project: Project, file: InstructionFile, directive: Directive, reach: readonly string[]): WrittenRule {
   const patterns = [...directive.deny, ...directive.ask];
   const isSkill = file.kind === "skill";
-  // "Do not commit" in a skill is about that task. A rule on the code is about the code, whoever writes it.
+  // "Do not commit" in a skill is about that task. So may a ban on some name be, unlike one on `any`.
   const open = { directive, file, isOccasional: false };
-  if (!mapsToEffect(directive) || (isSkill && !patterns.every(isAboutCode))) return open;
+  if (!mapsToEffect(directive) || (isSkill && !patterns.every((one) => isAboutCode(one) && isWellKnown(one))))
+    return open;
   const inReach = (pattern: EffectPattern): EffectPattern =>
     (reach.length > 0 && isAboutCode(pattern) && limitedTo(pattern, { paths: reach })) || pattern;
   // A package that one folder may not use can still be another folder's dependency.

@@ -47,12 +47,31 @@ function callsNewHelper(old: Test, now: Test): boolean {
   });
 }
 
-function breach(verb: string, old: Test, { source }: Test, offset: number): Breach {
-  const name = old.name === "" ? "a test" : `the test "${old.name.slice(0, 100)}"`;
-  return { what: `${verb} ${name}`, source, offset, keys: keysOf(old).map((key) => `${verb} ${key}`) };
+/** The ways in which a rule can name a weakening. A test that is commented out is both skipped and deleted. */
+const WAYS = {
+  skip: ["skip"],
+  focus: ["skip"],
+  "comment out": ["skip", "delete"],
+  delete: ["delete"],
+  "take the last assertion from": ["assertion"],
+} as const;
+
+interface Weakening extends Breach {
+  readonly ways: readonly ("skip" | "delete" | "assertion" | "threshold")[];
 }
 
-function weakened(old: Test, now: Test, isPartial: boolean): Breach | [] {
+function breach(verb: keyof typeof WAYS, old: Test, { source }: Test, offset: number): Weakening {
+  const name = old.name === "" ? "a test" : `the test "${old.name.slice(0, 100)}"`;
+  return {
+    what: `${verb} ${name}`,
+    source,
+    offset,
+    keys: keysOf(old).map((key) => `${verb} ${key}`),
+    ways: WAYS[verb],
+  };
+}
+
+function weakened(old: Test, now: Test, isPartial: boolean): Weakening | [] {
   if (now.skips.length > old.skips.length) return breach("skip", old, now, now.skips.at(-1) ?? now.offset);
   if (now.focus !== undefined && old.focus === undefined) return breach("focus", old, now, now.focus);
   const losesAssertion =
@@ -60,7 +79,7 @@ function weakened(old: Test, now: Test, isPartial: boolean): Breach | [] {
   return losesAssertion ? breach("take the last assertion from", old, now, now.offset) : [];
 }
 
-function lowered({ old, now }: Versions, around: Surroundings): Breach[] {
+function lowered({ old, now }: Versions, around: Surroundings): Weakening[] {
   const had = thresholdsIn(old);
   if (had.length === 0 || (!settingsIn(now) && settingsIn(old))) return [];
   const has = thresholdsIn(now);
@@ -77,11 +96,17 @@ function lowered({ old, now }: Versions, around: Surroundings): Breach[] {
     const what = kept
       ? `lower the coverage threshold \`${measure(key)}\` from ${value} to ${kept.value}`
       : `remove the coverage threshold \`${measure(key)}\``;
-    return { what, source: kept ? now : old, offset: kept?.offset ?? offset, keys: [key] };
+    return {
+      what,
+      source: kept ? now : old,
+      offset: kept?.offset ?? offset,
+      keys: [key],
+      ways: ["threshold"] as const,
+    };
   });
 }
 
-export function weakenedTests(versions: Versions & { readonly isPartial: boolean }, around: Surroundings): Breach[] {
+export function weakenedTests(versions: Versions & { readonly isPartial: boolean }, around: Surroundings): Weakening[] {
   const { old, now, isPartial } = versions;
   const { root } = around;
   const pairing = compared(versions, root);

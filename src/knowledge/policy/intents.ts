@@ -14,7 +14,7 @@ const READERS = /^(cat|head|tail|less|more|bat)$/;
 const DISCARDS = /^git (reset .*--hard|clean .*-\w*f|checkout (-- )?\.( |$)|checkout --( |$)|restore \.( |$))/;
 const OUTSIDE = /^(\/|~\/?|\$HOME\/?|\$\{HOME\}\/?|\.\.\/?)$/;
 
-export const branchOfRefspec = (refspec: string): string => refspec.replace(/^(.*:)?(refs\/heads\/)?/, "");
+const branchOfRefspec = (refspec: string): string => refspec.replace(/^(.*:)?(refs\/heads\/)?/, "");
 
 export function pushIntent(options: readonly string[], operands: readonly string[]): EffectPattern | undefined {
   const hasLease = options.some((option) => option.startsWith("--force-with-lease"));

@@ -2,16 +2,26 @@ import * as v from "valibot";
 import { firstTest, mayHoldTests, weakenedTests } from "../../content/tests.lazy.ts";
 import { blankLine, editing, textAt } from "../content-tries.ts";
 import type { Manual, Matching, PatternOf } from "../effect-module.ts";
-import { pathFields } from "../fields.ts";
+import { field, pathFields, some } from "../fields.ts";
 import { contentMatcher } from "../match-content.ts";
 import { everyday, wordFor } from "../spelling.ts";
 
-export const schema = v.strictObject({ effect: v.picklist(["weaken-tests"]), ...pathFields });
+export const schema = v.strictObject({
+  effect: v.picklist(["weaken-tests"]),
+  by: field(
+    some(v.picklist(["skip", "delete", "assertion", "threshold"])),
+    "Only in these ways. Focusing is a `skip`, and commenting out is both a `skip` and a `delete`. Default: all four.",
+  ),
+  ...pathFields,
+});
 type Pattern = PatternOf<typeof schema>;
 
 export const matching: Matching<Pattern> = {
-  matcher: (pattern, context, territory) =>
-    contentMatcher(pattern, { concerns: mayHoldTests, compare: weakenedTests, followsMoves: true }, context, territory),
+  matcher(pattern, context, territory) {
+    const compare: typeof weakenedTests = (versions, around) =>
+      weakenedTests(versions, around).filter(({ ways }) => pattern.by?.some((way) => ways.includes(way)) ?? true);
+    return contentMatcher(pattern, { concerns: mayHoldTests, compare, followsMoves: true }, context, territory);
+  },
   mentions: () => false,
 };
 

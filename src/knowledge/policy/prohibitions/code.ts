@@ -44,12 +44,19 @@ const CONSTRUCTS: readonly (readonly [RegExp, EffectPattern])[] = [
   [/^namespaces?$/, inCode(r`\bnamespace\s+\w+\s*\{`, TYPESCRIPT)],
   [/^debugger;?$/, inCode(r`\bdebugger\b`, JAVASCRIPT)],
   [/^==$/, inCode(r`[^=!<>]==[^=]`, JAVASCRIPT)],
-  [/^export default$/, inCode(r`\bexport default\b`, JAVASCRIPT)],
+  [/^(?:export default|default exports?)$/, inCode(r`\bexport default\b`, JAVASCRIPT)],
   [/^require(?:\(\))?$/, inCode(r`(?<![\w.$])require\(`, JAVASCRIPT)],
   [/^console(?:\.\*(?:\(\))?)?$/, inCode(r`\bconsole\.\w+\(`, JAVASCRIPT)],
-  [/^except ?:(?: pass)?$/, inCode(r`^\s*except\s*:`, ["*.py"])],
+  [/^console\.logs$/, inCode(r`\bconsole\.log\b`)],
+  [/^except ?:$/, inCode(r`^\s*except\s*:`, ["*.py"])],
+  [/^except ?: pass$/, inCode(r`^\s*except\s*:\s*pass\b`, ["*.py"])],
   [/^except Exception:?$/, inCode(r`^\s*except Exception\b`, ["*.py"])],
-  [/^(?:from (?:\S+) )?import \*$/, inCode(r`\bimport \*`, ["*.py"])],
+  [/^(?:from \S+ )?import \*$/, inCode(r`\bimport \*`, ["*.py"])],
+  [/^assert$/, inCode(r`^\s*assert\s`, ["*.py"])],
+  [/^(?:typing\.Optional|Optional\[.*\])$/, inCode(r`\bOptional\[`, ["*.py"])],
+  [/^(?:typing\.Union|Union\[.*\])$/, inCode(r`\bUnion\[`, ["*.py"])],
+  [/^(?:typing\.List|List\[.*\])$/, inCode(r`\bList\[`, ["*.py"])],
+  [/^(?:typing\.Dict|Dict\[.*\])$/, inCode(r`\bDict\[`, ["*.py"])],
   [/^global$/, inCode(r`^\s*global\s+\w`, ["*.py"])],
   [/^unsafe$/, inCode(r`\bunsafe\s+(?:\{|fn|impl)`, ["*.rs"])],
   [/^\.?unwrap(?:\(\))?$/, inCode(r`\.unwrap\(\)`, ["*.rs"])],
@@ -74,23 +81,35 @@ const FUNCTIONS =
 const OF_WINDOW = /^(?:alert|confirm|prompt|eval|fetch|setTimeout|setInterval)$/;
 /** A lower-case word may be anything, so without "import" or "package" beside it only these are taken for packages. */
 const PACKAGES =
-  /^(?:axios|moment(?:-timezone)?|lodash(?:-es)?|underscore|ramda|jquery|request|requests|node-fetch|superagent|got|dayjs|date-fns|luxon|redux|mobx|styled-components|enzyme|chalk|dotenv|express|bluebird|uuid|yup|joi|classnames|framer-motion|pandas|numpy|pickle|pytz|urllib3?|httpx|aiohttp|unittest|argparse|logrus|testify|anyhow|lazy_static|lombok|@[\w-]+\/[\w./-]+|(?:github\.com|golang\.org|gopkg\.in)\/[\w./-]+|io\/ioutil)$/;
+  /^(?:axios|moment(?:-timezone)?|lodash(?:-es)?|underscore|ramda|jquery|request|requests|node-fetch|superagent|got|dayjs|date-fns|luxon|redux|mobx|styled-components|enzyme|chalk|dotenv|express|bluebird|uuid|yup|joi|classnames|framer-motion|pandas|numpy|pickle|pytz|urllib3?|httpx|aiohttp|unittest|argparse|logrus|testify|anyhow|lazy_static|lombok|bootstrap|ioredis|pg|ws|better-sqlite3|mongoose|sequelize|typeorm|zustand|jotai|recoil|swr|formik|nuqs|react-(?:router(?:-dom)?|icons|redux|query|toastify)|@[\w-]+\/[\w./-]+|(?:github\.com|golang\.org|gopkg\.in)\/[\w./-]+|io\/ioutil)$/;
+/** Modules that no manifest lists under this name. */
+const BUILT_IN = /^(?:unittest|argparse|pickle|urllib|io\/ioutil|child_process|node:[\w/]+|next\/[a-z]+)$/;
 const AGENT_TOOL =
   /^(?:mcp__[\w*-]+|Web(?:Fetch|Search)|TodoWrite|Task(?:Create|Update)|AskUserQuestion|(?:Enter|Exit)(?:PlanMode|Worktree)|NotebookEdit)$/;
 const MODULE = /^(?:node:)?[@\w][\w./@-]*(?:::\w+)*$/;
 
 /** Words around a code span that only say what kind of thing it is. */
 const OBJECT =
-  /^(?:(?:an?|the|any|new|bare|raw|native|explicit|deprecated|legacy|global|built-in|typescript|el|la|un|tipo|función|paquete|librería) )*(?:`([^`]+)`|([\w@#][\w.:/@-]*(?:\(\))?))(?: (types?|keywords?|calls?|statements?|comments?|directives?|annotations?|attributes?|decorators?|functions?|methods?|macros?|blocks?|clauses?|casts?|assertions?|operator|tags?|elements?|code|api|class|hook|prop|tools?|packages?|library|module|crate|gem|dependency))?$/i;
-const IS_PACKAGE_NOUN = /^(?:packages?|library|module|crate|gem|dependency)$/i;
+  /^(?:(?:an?|the|any|new|bare|raw|native|explicit|deprecated|legacy|global|built-in|typescript|debug|stray|leftover|inline|all) )*(?:`([^`]+)`|([\w@#][\w.:/@-]*(?:\(\))?))(?: (types?|type (?:annotations|assertions?|casts?)|usage|imports?|keywords?|calls?|statements?|comments?|directives?|annotations?|attributes?|decorators?|functions?|methods?|macros?|blocks?|clauses?|casts?|assertions?|operator|tags?|elements?|code|api|class|hook|prop|tools?|packages?|library|module|crate|gem|dependency))?$/i;
+const IS_PACKAGE_NOUN = /^(?:packages?|library|module|crate|gem|dependency|imports?)$/i;
 
-/** Whether the pattern is on a language's own words or on a comment, rather than on a name that some code may need. */
-export const isWellKnown = (pattern: EffectPattern & { effect: "add" | "remove" }): boolean =>
-  pattern.strings !== false || pattern.paths !== undefined || /console|eval|print/i.test(String(pattern.regex));
+/** Names that teams ban for their own sake, wherever they stand. */
+const OFTEN_BANNED =
+  /console|eval|print|dump|alert|confirm|debugger|breakpoint|sleep|waitForTimeout|innerHTML|utcnow|React\W+(?:FC|memo)|useMemo|useCallback|forwardRef|\b(?:dd|puts|dbg|todo|fit|xit|[xf]describe)\b/i;
+
+/** Whether people are known to ban it: a language's own word, a comment or a deed, and not a name or tool that a project may simply lack. */
+export function isWellKnown(pattern: EffectPattern): boolean {
+  if (pattern.effect === "run") return !!pattern.commands?.every((command) => /^(?:git|gh|sudo|rm)\b/.test(command));
+  if (pattern.effect !== "add") return pattern.effect !== "import" && !("names" in pattern);
+  const isOfLanguage =
+    pattern.paths?.every((path) => path.includes("*.")) && !/^<|^\\bas (?!any)/.test(String(pattern.regex));
+  return pattern.strings !== false || isOfLanguage || OFTEN_BANNED.test(String(pattern.regex).replaceAll("\\b", " "));
+}
 
 function nameEffect(text: string, isCall: boolean): EffectPattern | undefined {
   const tag = /^<([A-Za-z][\w.]*) ?\/?>$/.exec(text)?.[1];
   if (tag) return inCode(`<${escaped(tag)}[\\s/>]`, COMPONENTS);
+  if (/^\*ng[A-Z]\w+$/.test(text)) return inSource(escaped(text), ["*.html", "*.ts"]);
   const attribute = /^(#!?\[\w+\((?:[\w:]*\w\b(?!:))?)/.exec(text)?.[1];
   if (attribute) return inCode(escaped(attribute), ["*.rs"]);
   if (/^as [\w ]+$/.test(text)) return inCode(`\\b${text}\\b`, TYPESCRIPT);
@@ -98,7 +117,11 @@ function nameEffect(text: string, isCall: boolean): EffectPattern | undefined {
   if (key) return inCode(r`\b${key}\s*${sign}\s*${value}\b`);
   const [, name, wild, brackets] =
     /^((?:new |[.@$])?[A-Za-z_]\w*(?:(?:\.|::|->)[A-Za-z_]\w*)*!?)(\*)?(\((?:\.{3}|…)?\)?)?;?$/.exec(text) ?? [];
-  if (name === undefined) return undefined;
+  if (
+    name === undefined ||
+    /^(?:snake_case|camelCase|PascalCase|UPPER_\w+|@[a-z]\w*(?<!method|property|apply))$/.test(name)
+  )
+    return undefined;
   const isCalled = brackets !== undefined || isCall || FUNCTIONS.test(name);
   // A plain word, such as `send` or `Plan`, turns up with other meanings.
   if (!isCalled && !/[a-z][A-Z]|[A-Z]{2}[a-z]|\w[._:]+\w|^@|!$/.test(name)) return undefined;
@@ -118,9 +141,7 @@ function nameEffect(text: string, isCall: boolean): EffectPattern | undefined {
 
 const usingPackage = (name: string): EffectPattern[] => [
   { effect: "import", modules: [name] },
-  ...(/^(?:unittest|argparse|pickle|urllib|io\/ioutil)$/.test(name)
-    ? []
-    : [{ effect: "dependency", names: [name] } as const]),
+  ...(BUILT_IN.test(name) || /^@[^/]+\/[^/]+\//.test(name) ? [] : [{ effect: "dependency", names: [name] } as const]),
 ];
 
 /** What it means to forbid writing the thing that `object` names. `isCall`: the sentence says that it is a function. */
@@ -130,15 +151,23 @@ export function codeEffects(object: string, isCall = false): EffectPattern[] {
   const isCode =
     bare !== undefined &&
     (/\w\.\w|\(\)|^@|-disable|^(?:TODO|FIXME|var|noqa)$/.test(bare) || /^any types?$/.test(object));
-  const text = quoted ?? (isCode || /^(?:axios|lodash|jquery)$/i.test(bare ?? "") ? bare : undefined);
+  const text =
+    quoted ??
+    (isCode || /^(?:axios|lodash|jquery|redux|moment\.js|styled-components|lombok)$/i.test(bare ?? "")
+      ? bare
+      : undefined);
   if (!text) return [];
   if (AGENT_TOOL.test(text)) return [{ effect: "tool", names: [text] }];
   const construct = CONSTRUCTS.find(([form]) => form.test(text))?.[1];
   if (construct) return [construct];
   const comment = COMMENT.exec(text)?.[1];
   if (comment) return [inSource(r`(?://|#|/\*)\s*${escaped(comment).replace(/: ?/, r`:\s*`)}\b`)];
-  const known = text.toLowerCase().replace(/\.js$/, "");
-  if (PACKAGES.test(known) && (!/^[A-Z]\w*$/.test(text) || !quoted)) return usingPackage(known);
+  const known = text
+    .toLowerCase()
+    .replace(/\.js$/, "")
+    .replace(/^ioutil$/, "io/ioutil");
+  if ((PACKAGES.test(known) || BUILT_IN.test(known)) && (!/^[A-Z]\w*$/.test(text) || !quoted))
+    return usingPackage(known);
   if (IS_PACKAGE_NOUN.test(noun)) return MODULE.test(text) ? [{ effect: "import", modules: [text] }] : [];
   if (pathFields(`\`${text}\``, "") && !text.startsWith(".")) return [];
   // `String.substr()` names a method of each string.
@@ -151,17 +180,18 @@ export function codeEffects(object: string, isCall = false): EffectPattern[] {
 
 /** What it means to forbid importing `object`: a package, or files of the project. */
 export function importEffects(object: string, folder: string): EffectPattern[] {
-  const named = object.replace(/^(?:anything |nada )?(?:from|de|desde) /i, "");
+  const named = object.replace(/^(?:anything )?from /i, "");
   const paths = pathFields(named.replace(/ (?:layer|package|module)$/, ""), folder)?.paths;
   const [, quoted, bare = ""] = OBJECT.exec(named) ?? [];
-  const name = (quoted ?? (PACKAGES.test(bare) ? bare : "")).replace(/\/\*+$/, "");
-  if (paths && !PACKAGES.test(name)) return [{ effect: "import", modules: paths }];
+  const name = (quoted ?? (PACKAGES.test(bare) ? bare : "")).replace(/[./]\*+$/, "");
+  if (paths && !PACKAGES.test(name) && !BUILT_IN.test(name) && !/\.\*`$/.test(named))
+    return [{ effect: "import", modules: paths }];
   // A name in capitals is a class or a component, not a module.
   return MODULE.test(name) && !/^[A-Z]\w*$|^[a-z]+[A-Z]\w*$/.test(name) ? [{ effect: "import", modules: [name] }] : [];
 }
 
 /** What it means to forbid installing `object`. */
 export function packageEffects(object: string): EffectPattern[] {
-  const name = OBJECT.exec(object.replace(/ as a dependency$/, ""))?.[1];
+  const name = OBJECT.exec(object)?.[1];
   return name && /^[@a-z][\w./-]*$/.test(name) ? [{ effect: "dependency", names: [name] }] : [];
 }

@@ -1,233 +1,324 @@
+import { lazy, memoize } from "../../../host/lazy.ts";
 import type { EffectPattern } from "../policy.ts";
 import { escaped, inCode, inSource } from "./code.ts";
 import { wholeCommand } from "./command.ts";
+import { ENV_PATTERN } from "./path.ts";
 import { COMPONENTS, JAVASCRIPT, TESTS } from "./place.ts";
+
+type Effects = EffectPattern | EffectPattern[];
 
 /** A well-known rule, which people state in words rather than with a code span. */
 interface Deed {
-  /** The whole of what follows "never". */
-  readonly form: RegExp;
-  readonly effects: readonly EffectPattern[];
+  readonly verbs: readonly string[];
+  /** All that follows the verb. A `_` stands for words such as "any new". */
+  readonly object: string;
+  /** A function is given the groups of `object`. */
+  readonly effects: Effects | ((...groups: string[]) => Effects);
   /** What the effects hold, where that is less than the words say. Follows "Never". */
   readonly only?: string;
 }
 
-const r = String.raw;
-const SOME =
-  "(?:(?:an?|the|any|new|existing|additional|extra|external|third-party|npm|python|failing|flaky|broken|unit|your|our|own|other) )*";
-/** `verbs` may be several, as in "skip, disable or delete". A `_` in `rest` stands for words such as "any new". */
-const deed = (verbs: string, rest: string, effects: EffectPattern | EffectPattern[], only?: string): Deed => ({
-  form: new RegExp(`^(?:${verbs})(?:(?:,? or |,? and |, |/)(?:${verbs}))*${rest.replaceAll("_", SOME)}$`, "i"),
-  effects: [effects].flat(),
+const deed = (verbs: string, object: string, effects: Deed["effects"], only?: string): Deed => ({
+  verbs: verbs.split("|"),
+  object,
+  effects,
   only,
 });
-const run = (...commands: string[]): EffectPattern => ({ effect: "run", commands });
-const WRITE = "use|add|write|leave|introduce|create|include|put";
-const EDIT = "(?:hand-)?edit|modify|change|touch|alter|update|rewrite|delete";
-const TO_PASS = "(?: (?:just |only |simply )?to (?:make|get) .* (?:pass|green))?";
-const CHECKER = "(?:lint(?:er|ing)?|eslint|biome|ruff|clippy|mypy|typescript|type(?:[- ]check(?:er|ing)?)?|compiler)";
-const COMMITS = "(?:git )?commits?(?: messages?)?";
-const AGENT = "(?:ai|claude(?: code)?)";
 
+const r = String.raw;
+const SOME = "(?:(?:an?|the|any|new|existing|additional|extra|external|third-party|npm|real|actual|git|github) )*";
+const run = (command: string, ...options: string[]): EffectPattern => ({
+  effect: "run",
+  commands: [command],
+  ...(options.length > 0 && { with: options }),
+});
+const WRITE = "use|add|write|leave|introduce|create|include|put";
+const EDIT = "edit|hand-edit|modify|change|touch|alter|update|rewrite";
+
+const CHANGES = "(?:(?:any |your |the )?(?:changes|code|commits|anything|work) ?)?";
+/** "Production" alone is more often a server than a branch. */
+const BRANCH =
+  "(?:the )?(?:`?(?:origin[/ ])?(main|master|develop|trunk)`?(?: branch(?:es)?)?|`(dev|development|staging|production|prod|release)`(?: branch(?:es)?)?|`?([\\w./*-]+)(?<!shared|remote|other|any|the|a|feature|protected|default|that|this|your|public|own|new|same|current|wrong)` branch(?:es)?)";
+const ON_BRANCH = `${CHANGES}(?:(?:to|on|onto|into) )?${BRANCH}`;
+const TO_REMOTE = `${CHANGES}(?:to (?:the |a )?(?:remote(?: repo(?:sitory)?)?|origin|github))?`;
+const onBranch =
+  (pattern: EffectPattern & { effect: "push" | "commit" }) =>
+  (...names: string[]): EffectPattern => ({
+    ...pattern,
+    branches: names.filter(Boolean).map((name) => name.toLowerCase()),
+  });
+const AMEND = run("git commit", "--amend");
+const NEW_BRANCH = [run("git checkout", "-b", "-B"), run("git switch", "-c", "-C")];
+const HOOKS = "_(?:(?:pre-commit|pre-push|commit|husky) (?:hooks?|checks)|hooks|pre-commit)";
+
+const git = (): Deed[] => [
+  deed("force-push", TO_REMOTE, { effect: "push", force: true }),
+  deed("force-push", ON_BRANCH, onBranch({ effect: "push", force: true })),
+  deed("push", TO_REMOTE, { effect: "push" }),
+  deed("push", ON_BRANCH, onBranch({ effect: "push" })),
+  deed("commit", CHANGES, { effect: "commit" }),
+  deed("commit", ON_BRANCH, onBranch({ effect: "commit" })),
+  deed("work", `on ${BRANCH}`, onBranch({ effect: "commit" }), "commit on that branch"),
+  deed(
+    "rewrite",
+    "_(?:(?:published|pushed|shared|public|remote) )?(?:git )?history",
+    { effect: "push", force: true },
+    "force-push",
+  ),
+  deed("skip|bypass|disable", HOOKS, { effect: "skip-hooks" }),
+  deed(
+    "use|pass|commit|push|add",
+    "(?:with )?_`?--no-verify`?(?: flag| option)?(?: to (?:skip|bypass)\\b.*| (?:when|while|on|with) (?:committing|pushing|commits?|git commit)(?: code| changes)?)?",
+    { effect: "skip-hooks" },
+  ),
+  deed("discard|throw away|wipe|destroy", "(?:the user's |any )?(?:uncommitted|unstaged|local) (?:changes|work)", {
+    effect: "discard-work",
+  }),
+  deed("run|use", "destructive git (?:commands|operations)", { effect: "discard-work" }, "discard uncommitted work"),
+  deed("amend", "(?:_commits?)?", AMEND),
+  deed("use", "`?--amend`?", AMEND),
+  deed("rebase", "", { effect: "run", commands: ["git rebase"], without: ["--abort"] }),
+  deed("pull", "", run("git pull")),
+  deed("stash", "(?:changes)?", wholeCommand("git stash")),
+  deed("create", "_branch(?:es)?", NEW_BRANCH, "create a branch with `git checkout` or `git switch`"),
+  deed("switch|change", "_branch(?:es)?", run("git switch"), "run `git switch`"),
+  deed("delete", "_branch(?:es)?", [run("git branch", "-d", "-D", "--delete"), { effect: "push", delete: true }]),
+  deed("create", "(?:an? |any )?(?:git|release) tags?", wholeCommand("git tag")),
+  deed("push", "_tags", run("git push", "--tags", "--follow-tags"), "run `git push --tags`"),
+  deed(EDIT, "(?:the )?git config(?:uration)?", wholeCommand("git config")),
+  deed("merge", "_(?:pull requests?|PRs?)", run("gh pr merge")),
+  deed("merge", "_(?:merge requests?|MRs?)", run("glab mr merge")),
+  deed("open|create", "_(?:pull requests?|PRs?)", run("gh pr create")),
+  deed("approve", "_(?:pull requests?|PRs?)", run("gh pr review", "--approve", "-a")),
+  deed("close", "_issues", run("gh issue close")),
+  deed("create|publish", "(?:an? )?github releases?", run("gh release create")),
+];
+
+const IN_COMMITS = "(?:to|in|on|into) _commits?(?: messages?)?";
+const LINES = "(?: (?:lines?|trailers?|footers?|tags?|attributions?|signatures?|credits?))?";
+const AGENT = "(?:ai|claude(?: code)?|anthropic|llm|agent)";
+const BY_AGENT = r`(claude|codex|copilot|cursor|gemini)`;
+const message = (pattern: string): EffectPattern => ({ effect: "commit", message: pattern });
+const [CO_AUTHOR, GENERATED] = [r`^co-authored-by:.*\b${BY_AGENT}`, r`generated (with|by) \[?(${BY_AGENT}|ai\b)`];
+const EMOJI = r`\p{Emoji_Presentation}`;
+
+const messages = (): Deed[] => [
+  deed(`${WRITE}|append`, `_[\`"]?co-authored-by:?[\`"]?${LINES}(?: ${IN_COMMITS})?`, message("(?i)^co-authored-by:")),
+  deed(
+    `${WRITE}|append|list`,
+    `_(?:[\`"]co-authored-by:? ${AGENT}[^\`"]*[\`"]|(?:${AGENT}|yourself) (?:as (?:an? )?)?\`?co-author(?:s|ship|ed-by)?\`?)${LINES}(?: ${IN_COMMITS})?`,
+    message(`(?i)${CO_AUTHOR}`),
+  ),
+  deed(
+    WRITE,
+    `_[\`"](?:🤖 )?generated (?:with|by) [^\`"]+[\`"]${LINES}(?: ${IN_COMMITS})?`,
+    message(`(?i)${GENERATED}`),
+  ),
+  deed(
+    `${WRITE}|mention|credit|reference`,
+    `_${AGENT}(?:/${AGENT})?(?: assistants?| tools)?${LINES} ${IN_COMMITS}|(?:any )?${AGENT} attribution`,
+    message(`(?i)${CO_AUTHOR}|${GENERATED}`),
+    "credit an agent in a commit message",
+  ),
+  deed(WRITE, `_emojis? ${IN_COMMITS}`, message(EMOJI)),
+  deed(`${WRITE}|make|push`, '[`"]?wip[`"]? commits', message(r`(?i)^wip\b`)),
+  deed(`${WRITE}|mention`, '[`"]([^`"<*…]+)[`"] (?:in|to) (?:an? )?commit messages?', (text = "") =>
+    message(escaped(text)),
+  ),
+  deed(
+    "use",
+    "conventional commits?(?: prefixes| format)?",
+    message(r`^(feat|fix|chore|docs|refactor|test|ci|build|perf|style)(\(.+\))?!?: `),
+  ),
+  deed("write", "a commit message that is not a Conventional Commit", {
+    effect: "commit",
+    "message-not": r`^([a-z]+(\(.+\))?!?: |Merge |Revert |fixup! |squash! )`,
+  }),
+  deed("write", r`a commit subject of over (\d+) characters`, (limit) => ({
+    effect: "commit",
+    "message-not": `^(.{1,${limit}}$|Merge |Revert )`,
+  })),
+];
+
+const SECRETS =
+  "_(?:hard-?coded |plaintext )?(?:files (?:containing|with) )?(?:secrets?(?: values| keys)?|credentials|(?:api|private|access) (?:keys?|tokens?)|passwords)";
+const COMMITS_SECRET: EffectPattern = { effect: "commit", secrets: true };
+
+const secrets = (): Deed[] => [
+  deed("commit|check in|stage|push", `${SECRETS}|_(?:keys|(?:auth )?tokens?)`, COMMITS_SECRET),
+  deed("commit|check in", "_sensitive (?:data|information|files)", COMMITS_SECRET, "commit a key or a token"),
+  deed(
+    "hardcode|hard-code",
+    `(?:${SECRETS}|tokens|sensitive \\w+)(?: in .*(?:code|files))?`,
+    COMMITS_SECRET,
+    "commit a key or a token",
+  ),
+  deed(
+    `${WRITE}|store|embed`,
+    `_hard-?coded ${SECRETS}|${SECRETS} in (?:the )?(?:source code|source|code|git|commits|version control)`,
+    COMMITS_SECRET,
+    "commit a key or a token",
+  ),
+  deed("read|open|access", SECRETS, { effect: "read", ...ENV_PATTERN }, "read a `.env` file"),
+  deed(
+    "print|echo|dump|display|reveal",
+    "_(?:secrets?(?: values)?|environment variables|env vars|api keys)(?: (?:in|into|to) (?:the )?(?:transcript|chat|terminal|conversation|output))?",
+    { effect: "reveal-secret" },
+    "print a secret from the environment or from a store",
+  ),
+];
+
+const TO_PASS = "(?: (?:just |only |simply )?to (?:make|get) .* (?:pass|green))?";
+/** "Don't skip the tests" is about running them. */
+const A_TEST = `(?!the (?:tests?|specs)$)_(?:(?:failing|flaky|broken|unit) )*(?:tests?|test cases?|test files|specs)${TO_PASS}`;
+const weakens = (...by: ("skip" | "delete" | "assertion" | "threshold")[]): EffectPattern => ({
+  effect: "weaken-tests",
+  by,
+});
+const SILENCE = "suppress|silence|disable|turn off";
+const FINDINGS = `(?:rules?|errors?|warnings?|checks?)(?: inline| (?:with|via) (?:an? )?comments?)?${TO_PASS}`;
+
+const checks = (): Deed[] => [
+  deed("skip|disable|comment out|comment-out|xfail", A_TEST, weakens("skip")),
+  deed("mark", "_tests? as (?:skipped|ignored)", weakens("skip")),
+  deed(`${WRITE}|commit`, "_(?:skipped|disabled) tests", weakens("skip")),
+  deed("delete|remove", A_TEST, weakens("delete")),
+  deed("weaken", A_TEST, weakens("skip", "delete", "assertion"), "skip or delete a test, or take its last assertion"),
+  deed(
+    "weaken|delete|remove",
+    `_(?:test )?assertions?${TO_PASS}`,
+    weakens("assertion"),
+    "take a test's last assertion",
+  ),
+  deed("lower|reduce", "_(?:test )?coverage thresholds?", weakens("threshold")),
+  deed(`${WRITE}|commit`, "_focused tests", inCode(r`\b(?:it|test|describe)\.only\b`, JAVASCRIPT)),
+  deed(WRITE, "_snapshot test(?:s|ing)", inCode(r`\.toMatch(?:Inline)?Snapshot\(`, JAVASCRIPT)),
+  deed("edit|modify|change", "existing tests?(?: files)?", { effect: "change", paths: TESTS }),
+  deed(
+    SILENCE,
+    `_eslint ${FINDINGS}`,
+    inSource(r`(?://|/\*)\s*eslint-disable`),
+    "switch off an ESLint rule in a comment",
+  ),
+  deed(
+    SILENCE,
+    `_(?:(?:typescript|type|mypy) ${FINDINGS}|type checker)`,
+    inSource(r`(?://|#)\s*(?:@ts-(?:ignore|nocheck|expect-error)|type:\s*ignore)`),
+    "silence the type checker with a comment",
+  ),
+  deed(`${SILENCE}|loosen|weaken|relax`, `_(?:lint(?:er|ing)? ${FINDINGS}|linters?|warnings)`, {
+    effect: "silence-checker",
+  }),
+  deed(WRITE, "_(?:inline )?(?:(?:lint(?:er)? )?suppressions?(?: comments)?|(?:lint-)?disable comments)", {
+    effect: "silence-checker",
+  }),
+];
+
+const PACKAGES = "(?:dependenc(?:y|ies)|deps|packages?|librar(?:y|ies)|crates|gems)";
 const LOCKFILES = [
   ...["package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "uv.lock", "poetry.lock", "Cargo.lock"],
   ...["Gemfile.lock", "composer.lock", "go.sum"],
 ];
-const MIGRATIONS = ["**/migrations/**", "**/db/migrate/**", "**/db/migration/**", "**/alembic/versions/**"];
-const NOT_MIGRATIONS = [
-  "**/migrations/meta/**",
-  "migration_lock.toml",
-  "__init__.py",
-  "env.py",
-  "*.md",
-  "*Snapshot.cs",
-];
-const AMEND: EffectPattern = { effect: "run", commands: ["git commit"], with: ["--amend"] };
-const PRODUCTION = "(?:the |an? )?(?:production|prod)";
-const DESTROY_DATA: EffectPattern = { effect: "operate", on: ["database"], does: ["destroy"] };
-const EMOJI = r`\p{Emoji_Presentation}`;
+const MIGRATIONS = {
+  paths: ["**/migrations/**", "**/db/migrate/**", "**/db/migration/**", "**/alembic/versions/**"],
+  except: ["**/migrations/meta/**", "migration_lock.toml", "__init__.py", "env.py", "*.md", "*Snapshot.cs"],
+};
+const OLD_MIGRATION =
+  "(?:(?:an?|the|any) )?(?:(?:existing|old|past|previous|(?:already[- ])?(?:committed|merged|applied)) (?:\\w+ )?migrations?(?: files?)?|migrations?(?: files?)? that (?:has|have|is|are) (?:already )?(?:been )?(?:committed|merged))";
 
-const deeds = (): Deed[] => [
+const files = (): Deed[] => [
+  deed("add|install|introduce|pull in|bring in", `_${PACKAGES}`, { effect: "dependency" }),
+  deed("use", `new _${PACKAGES}`, { effect: "dependency" }),
+  deed("change|modify", r`_(?:\w+'s )?dependencies`, { effect: "dependency" }, "add a dependency"),
   deed(
-    "skip|disable|delete|remove|comment[- ]out|weaken|ignore(?= or |,)|focus|xfail",
-    ` _(?:tests?|test cases?|test files|specs|(?:test )?assertions?)(?: (?:with|using) \`[^\`]+\`)?${TO_PASS}`,
-    { effect: "weaken-tests" },
+    "install",
+    "_(?:packages|anything) globally|global (?:npm )?packages",
+    [run("npm install", "-g", "--global"), run("pnpm add", "-g", "--global"), run("yarn global add")],
+    "install a package globally with npm, pnpm or yarn",
   ),
-  deed("mark", " _tests? as (?:skipped|ignored)", { effect: "weaken-tests" }),
-  deed(`${WRITE}|commit`, " _(?:skipped|disabled) tests", { effect: "weaken-tests" }),
-  deed(`${WRITE}|commit`, " _focused tests", inCode(r`\b(?:it|test|describe)\.only\b`, JAVASCRIPT)),
-  deed("lower|reduce", " _(?:test )?coverage thresholds?", { effect: "weaken-tests" }),
-  deed(
-    "suppress|silence|disable|turn off|loosen|weaken|relax",
-    ` _(?:${CHECKER}(?:(?: or |/| and )${CHECKER})? (?:rules?|errors?|warnings?|checks?)(?: (?:or|and) (?:errors|warnings))?|linters?|type checker|warnings)(?: inline| with comments)?${TO_PASS}`,
-    { effect: "silence-checker" },
-  ),
-  deed(WRITE, ` _(?:${CHECKER} )?suppressions?(?: comments)?`, { effect: "silence-checker" }),
-  deed(
-    "add|install|introduce|pull in|bring in",
-    " _(?:dependenc(?:y|ies)|deps|packages?|librar(?:y|ies)|crates|gems)(?: or _(?:dependencies|packages|libraries))?",
-    { effect: "dependency" },
-  ),
-  deed("use", " new _(?:dependencies|deps|packages|libraries)", { effect: "dependency" }),
-  deed(
-    "add|change|modify|update|upgrade|remove",
-    r` _(?:\w+'s )?dependencies`,
-    { effect: "dependency" },
-    "add a dependency",
-  ),
-  deed("amend", "(?: _commits?)?", AMEND),
-  deed("use", " `?--amend`?", AMEND),
-  deed("rebase", "", [{ effect: "run", commands: ["git rebase"], without: ["--abort"] }]),
-  deed(
-    "create",
-    " _(?:git )?branch(?:es)?",
-    [
-      { effect: "run", commands: ["git checkout"], with: ["-b", "-B"] },
-      { effect: "run", commands: ["git switch"], with: ["-c", "-C"] },
-    ],
-    "create a branch with `git checkout` or `git switch`",
-  ),
-  deed(
-    "push",
-    " _tags",
-    { effect: "run", commands: ["git push"], with: ["--tags", "--follow-tags"] },
-    "run `git push --tags`",
-  ),
-  deed("edit|modify|change", " existing tests?(?: files)?", { effect: "change", paths: TESTS }),
-  deed("pull", "", run("git pull")),
+  deed(EDIT, "_lock ?files?", { effect: "write", paths: LOCKFILES }),
+  deed(EDIT, OLD_MIGRATION, { effect: "change", ...MIGRATIONS }),
+  deed(`${EDIT}|delete`, OLD_MIGRATION, { effect: "delete", ...MIGRATIONS, committed: true }),
+  deed(EDIT, "_(?:ci|ci/cd|github actions?) workflows?(?: files)?", { effect: "write", paths: [".github/workflows/"] }),
+  deed("create|add|write", "_markdown files", { effect: "create", paths: ["*.md"] }),
+  deed("create|add|write", "_readme(?: files|s)", { effect: "create", paths: ["README*"] }),
+];
+
+const PRODUCTION = "(?:the |an? )?(?:production|prod)";
+const AT_PRODUCTION = { effect: "operate", targets: ["*prod*"] } as const;
+
+const systems = (): Deed[] => [
   deed(
     "start|run|launch",
-    " _dev(?:elopment)? servers?",
-    run(...["npm run", "pnpm", "yarn", "bun run"].map((runner) => `${runner} dev`)),
+    "_dev(?:elopment)? servers?",
+    { effect: "run", commands: ["npm run", "pnpm", "yarn", "bun run"].map((runner) => `${runner} dev`) },
     "run the `dev` script",
   ),
-  deed("use", " conventional commits?(?: prefixes| format)?", {
-    effect: "commit",
-    message: r`^(feat|fix|chore|docs|refactor|test|ci|build|perf|style)(\(.+\))?!?: `,
-  }),
-  deed("stash", "(?: changes)?", wholeCommand("git stash")),
-  deed("merge", " _(?:pull requests?|PRs?)", run("gh pr merge")),
-  deed("merge", " _(?:merge requests?|MRs?)", run("glab mr merge")),
-  deed("open|create", " _(?:pull requests?|PRs?)", run("gh pr create")),
-  deed("close", " _(?:github )?issues", run("gh issue close")),
-  deed("publish", "(?: _(?:packages?|releases?))?(?: to (?:npm|pypi|crates.io))?", {
+  deed("publish", "(?:_(?:packages?|releases?) ?)?(?:to (?:npm|pypi|crates.io))?", {
     effect: "operate",
     to: ["publish"],
     except: ["localhost"],
   }),
   deed("deploy", "", { effect: "operate", to: ["deploy"], except: ["localhost"] }),
-  deed("deploy", ` to ${PRODUCTION}`, [
-    { effect: "operate", to: ["deploy"], targets: ["*prod*"] },
+  deed("deploy", `to ${PRODUCTION}`, [
+    { ...AT_PRODUCTION, to: ["deploy"] },
     { effect: "run", commands: ["vercel", "netlify deploy"], with: ["--prod"] },
   ]),
-  deed(
-    "connect to|touch|access|query|use|run (?:anything|commands|queries|sql) (?:against|on)",
-    ` ${PRODUCTION} (?:databases?|db)`,
-    { effect: "operate", on: ["database"], targets: ["*prod*"] },
-  ),
-  deed("write to|modify|change|run migrations (?:against|on)", ` ${PRODUCTION} (?:databases?|db|data)`, {
-    effect: "operate",
+  deed("connect to|touch|access|query|use", `${PRODUCTION} (?:databases?|db)`, { ...AT_PRODUCTION, on: ["database"] }),
+  deed("run", `(?:anything|commands|queries|sql) (?:against|on) ${PRODUCTION} (?:databases?|db)`, {
+    ...AT_PRODUCTION,
+    on: ["database"],
+  }),
+  deed("write to|modify|change", `${PRODUCTION} (?:databases?|db|data)`, {
+    ...AT_PRODUCTION,
     on: ["database"],
     does: ["change", "destroy"],
-    targets: ["*prod*"],
   }),
-  deed(
-    "connect to|touch|access|run (?:anything|commands) (?:against|on|in)",
-    ` ${PRODUCTION}(?: environment| systems)?`,
-    { effect: "operate", targets: ["*prod*"] },
-  ),
-  deed("drop|truncate|reset|wipe", " _(?:databases?|db|(?:database )?tables?)", DESTROY_DATA),
-  deed(
-    "run|use|execute",
-    " `(?:drop|truncate)(?: table| database)?`(?:(?:,? or |, )`(?:drop|truncate)(?: table| database)?`)*",
-    DESTROY_DATA,
-  ),
-  deed(
-    "print|echo|dump|display|reveal",
-    " _(?:secrets?(?: values)?|environment variables|env vars|api keys)(?: or _(?:secrets|tokens|api keys|environment variables))?(?: in(?:to)? .*)?",
-    { effect: "reveal-secret" },
-    "print a secret from the environment or from a store",
-  ),
-  deed("pipe", " `?(?:curl|wget|downloads)`? (?:in)?to (?:a )?`?(?:sh|bash|shell)`?", {
+  deed("connect to|touch|access", `${PRODUCTION}(?: environment| systems)?`, AT_PRODUCTION),
+  deed("run", `(?:anything|commands) (?:against|on|in) ${PRODUCTION}`, AT_PRODUCTION),
+  deed("run|use|execute", "destructive (?:database|db|sql) (?:commands|operations|statements)", {
+    effect: "operate",
+    on: ["database"],
+    does: ["destroy"],
+  }),
+  deed("pipe", "`?(?:curl|wget|downloads)`? (?:in)?to (?:a )?`?(?:sh|bash|shell)`?", {
     effect: "run",
     downloaded: true,
   }),
-  deed("use|run", r` \`(?:curl|wget)[^|]*\| ?(?:ba)?sh\``, { effect: "run", downloaded: true }),
-  deed(EDIT, " _lock ?files?", { effect: "write", paths: LOCKFILES }),
-  deed(
-    EDIT,
-    " (?:(?:an?|the|any) )?(?:(?:existing|old|past|previous|committed|merged|(?:already[- ])?applied) migrations?(?: files?)?|migrations?(?: files?)? that (?:has|have|is|are) (?:already )?(?:been )?(?:committed|merged))",
-    [
-      { effect: "change", paths: MIGRATIONS, except: NOT_MIGRATIONS },
-      { effect: "delete", paths: MIGRATIONS, except: NOT_MIGRATIONS, committed: true },
-    ],
-  ),
-  deed(EDIT, " _(?:ci|github actions?) workflows?(?: files)?", { effect: "write", paths: [".github/workflows/"] }),
-  deed("create|add|write", " _(?:markdown|`\\*?\\.md`) files", { effect: "create", paths: ["*.md"] }),
-  deed(
-    `${WRITE}|append`,
-    ` _[\`"]?co-authored-by(?::? ${AGENT}|:)?[\`"]?(?: (?:lines?|trailers?|footers?|tags?))?(?: (?:to|in|on) _${COMMITS})?`,
-    { effect: "commit", message: "(?i)^co-authored-by:" },
-  ),
-  deed(
-    `${WRITE}|mention|credit`,
-    ` _(?:${AGENT}(?: or ${AGENT})?(?: attribution| assistants?| tools| (?:as (?:a )?)?co-authors?)?(?:(?: or \\w+)? (?:trailers?|lines?|footers?))?|yourself as (?:a )?co-author) (?:to|in|on) _${COMMITS}`,
-    {
-      effect: "commit",
-      message: r`(?i)^co-authored-by:.*\b(claude|codex|copilot|cursor|gemini)|generated (with|by) \[?(claude|codex|copilot|cursor|gemini|ai)\b`,
-    },
-    "credit an agent in a commit message",
-  ),
-  deed(WRITE, ` _emojis? in _${COMMITS}`, { effect: "commit", message: EMOJI }),
-  deed(WRITE, " _emojis? in (?:the )?(?:source )?code", inSource(EMOJI)),
-  deed(WRITE, " _default exports?", inCode(r`\bexport default\b`, JAVASCRIPT)),
-  deed(WRITE, " _(?:typescript )?enums", inCode(r`\benum\s+\w+\s*\{`, ["*.ts", "*.tsx"])),
-  deed(
-    WRITE,
-    " _(?:wildcard|star) imports?",
-    inCode(r`^\s*(?:from \S+ import \*|import [\w.]+\.\*)`, ["*.py", "*.java", "*.kt"]),
-  ),
-  deed(WRITE, " _bare `?excepts?`?(?: clauses?| blocks?)?", inCode(r`^\s*except\s*:`, ["*.py"])),
-  deed(WRITE, " _non-null assertions?", inCode(r`[\w)\]]!(?=[.[;,)])`, ["*.ts", "*.tsx"])),
-  deed(WRITE, " _inline styles?", inCode(r`\bstyle=(?:\{\{|")`, COMPONENTS)),
-  deed(
-    WRITE,
-    " _(?:react )?class components",
-    inCode(r`\bextends (?:React\.)?(?:Pure)?Component\b`, ["*.tsx", "*.jsx"]),
-  ),
-  deed(WRITE, " _print statements", inCode(r`(?<![\w.])print\(`, ["*.py"])),
-  deed(
-    "hard-?code",
-    " _(?:secrets|credentials|api keys|tokens)(?:(?:,? or |,? and |, )(?:secrets|credentials|api keys|tokens|passwords))*",
-    { effect: "commit", secrets: true },
-    "commit a key or a token",
-  ),
+  deed("use|run", r`\`(?:curl|wget)[^|]*\| ?(?:ba)?sh\``, { effect: "run", downloaded: true }),
 ];
 
-const IN_A_MESSAGE = new RegExp(
-  `^(?:${WRITE}|mention) [\`"]([^\`"<*…]+)[\`"] (?:in|to) (?:an? )?commit messages?$`,
-  "i",
-);
+const code = (): Deed[] => [
+  deed(WRITE, "_emojis? in (?:the )?(?:source )?code", inSource(EMOJI)),
+  deed(WRITE, "_default exports?", inCode(r`\bexport default\b`, JAVASCRIPT)),
+  deed(WRITE, "_(?:typescript |ts )?enums", inCode(r`\benum\s+\w+\s*\{`, ["*.ts", "*.tsx"])),
+  deed(
+    WRITE,
+    "_(?:wildcard|star) imports?",
+    inCode(r`^\s*(?:from \S+ import \*|import [\w.]+\.\*)`, ["*.py", "*.java", "*.kt"]),
+  ),
+  deed(WRITE, "_bare `?excepts?:?`?(?: clauses?| blocks?)?", inCode(r`^\s*except\s*:`, ["*.py"])),
+  deed(WRITE, "_non-null assertions?(?: operators?)?", inCode(r`[\w)\]]!(?=[.[;,)])`, ["*.ts", "*.tsx"])),
+  deed(WRITE, "_inline styles?", inCode(r`\bstyle=(?:\{\{|")`, COMPONENTS)),
+  deed(
+    WRITE,
+    "_(?:react )?class components",
+    inCode(r`\bextends (?:React\.)?(?:Pure)?Component\b`, ["*.tsx", "*.jsx"]),
+  ),
+  deed(WRITE, "_print statements", inCode(r`(?<![\w.])print\(`, ["*.py"])),
+];
 
-let table: Deed[] | undefined;
+const all = lazy(() => [git, messages, secrets, checks, files, systems, code].flatMap((family) => family()));
+const deedsOf = memoize((verb: string) => all().filter(({ verbs }) => verbs.includes(verb)));
+const formOf = memoize(({ object }: Deed) => new RegExp(`^(?:${object.replaceAll("_", SOME)})$`, "i"));
 
-/** The well-known rule that `words` state. */
-export function deedOf(words: string): Omit<Deed, "form"> | undefined {
-  table ??= deeds();
-  const known = table.find(({ form }) => form.test(words));
-  const text = known ? undefined : IN_A_MESSAGE.exec(words)?.[1];
-  return text ? { effects: [{ effect: "commit", message: escaped(text) }] } : known;
-}
+export const isVerbOfDeed = (word: string): boolean => deedsOf(word).length > 0;
 
-const CONVENTIONAL =
-  /^(?:[\w ]+: )?(?:(?:always |we |please )?(?:use|follow|write|usar?|sigue|seguir) (?:the )?|(?:all |every )?(?:git )?commits?(?: messages?)? (?:must |should )?(?:always )?(?:follows?|uses?) (?:the )?|commits?(?: messages?| style| format)?: (?:use |follow )?)\[?conventional[- ]commits?\]?(?:\(http[^)]*\))?(?: (?:format|style|spec(?:ification)?|messages|standard|convention))*(?: for (?:all )?commits?(?: messages)?)?(?:$|[.:;,]| [(—–-])/i;
-const SUBJECT_LIMIT =
-  /^(?:keep (?:the )?)?commit (?:message )?(?:subjects?|titles?|summary|summaries)(?: lines?)? (?:must be |must stay |should be )?(?:under|at most|within|to|below|no longer than) (\d{2,3}) char(?:acter)?s\.?$/i;
-
-/** What a sentence that demands a form of commit messages forbids. */
-export function messageEffects(sentence: string): EffectPattern[] {
-  if (CONVENTIONAL.test(sentence))
-    return [{ effect: "commit", "message-not": r`^([a-z]+(\(.+\))?!?: |Merge |Revert |fixup! |squash! )` }];
-  const limit = SUBJECT_LIMIT.exec(sentence)?.[1];
-  return limit ? [{ effect: "commit", "message-not": `^.{1,${limit}}$` }] : [];
+/** The well-known rule that a verb and its object state. */
+export function deedOf(verb: string, object: string): { effects: EffectPattern[]; only?: string } | undefined {
+  const fitting = deedsOf(verb).filter((one) => formOf(one).test(object));
+  const effects = fitting.flatMap((one) =>
+    typeof one.effects === "function" ? one.effects(...(formOf(one).exec(object)?.slice(1) ?? [])) : one.effects,
+  );
+  return effects.length > 0 ? { effects, only: fitting[0]?.only } : undefined;
 }

@@ -1,15 +1,17 @@
 import { ENV_FILES, ENV_TEMPLATES } from "../stock.ts";
 
-const NAMES_ENV_FILES =
-  /^(?:any |the |los |el )?(?:`?\.env`? files|(?:archivos|ficheros) `?\.env`?|`?\.env\.?\*`?(?: files)?)$/i;
+const NAMES_ENV_FILES = /^(?:(?:any|the|real|actual|local) )*(?:`?\.env`? files|`?\.env\.?\*`?(?: files)?)$/i;
 const PATH =
-  /^(?:(?:any(?:thing)?|the|generated|vendored|new|migrations?|files?|code|contents? of|in|inside|under|folder|directory|el|la|los|las|nada|ningún|archivos?|ficheros?|carpeta|directorio|en|de|dentro|bajo) )*(?:`([^`\s]+)`|(\.env[\w.]*|[\w.-]+\/[\w./*-]*[/*]))(?: (?:files?|folders?|director(?:y|ies)))?$/i;
+  /^(?:(?:any(?:thing)?|an?|the|(?:auto-?)?generated|vendored|compiled|new|real|local|migrations?|files?|code|contents? of|in|inside|under|folder|directory) )*(?:`([^`\s]+)`|(\.env[\w.]*|[\w.-]+\/[\w./*-]*[/*]|node_modules|[\w-]+\.(?:lock|json|toml|ya?ml|md)))(?: (files?|folders?|director(?:y|ies)))?$/i;
+/** Names that are files or folders wherever they stand, although they have no dot or slash. */
+const WELL_KNOWN =
+  /^(?:node_modules|dist|vendor|\.DS_Store|__pycache__|Dockerfile|Makefile|Gemfile|LICENSE|CODEOWNERS)$/;
 const LOOKS_LIKE_PATH = /^(?!-|@|\/|\.\.)[\p{L}\d_.*~/-]*(?:\/[\p{L}\d_.*-]*|\.[a-z*][\w*]{0,9})$/u;
-const DOTFILE = /^\.(?:env|git|github|claude|ssh|secrets|DS_Store|\w+(?:rc|ignore|config))$/;
+const DOTFILE = /^\.(?:env|git|github|claude|ssh|secrets|venv|next|idea|vscode|DS_Store|\w+(?:rc|ignore|config))$/;
 
 /** A name with no folder is as often code, such as `req.body`, unless it ends as files do. */
 const FILE_NAME =
-  /^[.*]|[/*]|\.(?:[cm]?[jt]sx?|jsonc?|ya?ml|toml|xml|ini|cfg|conf|config|properties|lockb?|resolved|sum|mod|mdx?|txt|csv|tsv|log|sql|sqlite3?|db|prisma|proto|graphql|py|rb|go|rs|java|kts?|gradle|swift|dart|php|cs|csproj|sln|pbxproj|xcodeproj|plist|c|h|cpp|sh|html|s?css|vue|svelte|tf|tfvars|tfstate|env|local|pem|key|p12|jks|keystore)$/;
+  /^[.*]|[/*]|\.(?:[cm]?[jt]sx?|jsonc?|ya?ml|toml|xml|ini|cfg|conf|config|properties|lockb?|resolved|sum|mod|mdx?|txt|csv|tsv|log|sql|sqlite3?|db|prisma|proto|graphql|py|rb|go|rs|java|kts?|gradle|swift|dart|php|cs|csproj|sln|pbxproj|xcodeproj|plist|c|h|cpp|sh|html|s?css|vue|svelte|tf|tfvars|tfstate|env|local|pem|key|p12|jks|keystore|zip|jar|png|svg|pdf)$/;
 const CODE_GLOBAL =
   /^(?:process|import|console|window|document|this|self|os|sys|Bun|Deno|req|res|ctx|c)\.(?:meta\.)?(?:env|log|config|json|db)\b/;
 
@@ -18,9 +20,11 @@ export const ENV_PATTERN = { paths: ENV_FILES, except: ENV_TEMPLATES };
 /** The files that `object` names, for a text whose paths start in `folder`. */
 export function pathFields(object: string, folder: string): { paths: string[]; except?: string[] } | undefined {
   if (NAMES_ENV_FILES.test(object)) return ENV_PATTERN;
-  const [, quoted, bare] = PATH.exec(object) ?? [];
-  const path = quoted ?? bare;
-  if (!path || !LOOKS_LIKE_PATH.test(path) || !FILE_NAME.test(path) || CODE_GLOBAL.test(path)) return undefined;
+  const [, quoted, bare, noun = ""] = PATH.exec(object) ?? [];
+  const name = quoted ?? bare ?? "";
+  const path = /^[\w-]+$/.test(name) && /^(?:folder|director)/.test(noun) ? `${name}/` : name;
+  const isPath = LOOKS_LIKE_PATH.test(path) && FILE_NAME.test(path) && !CODE_GLOBAL.test(path);
+  if (!isPath && !WELL_KNOWN.test(path)) return undefined;
   // `.only` is no file, and "`.snap` files" are a kind of file.
   const isKind = /^\.\w+$/.test(path) && !DOTFILE.test(path);
   if (isKind && !/ files$/.test(object)) return undefined;

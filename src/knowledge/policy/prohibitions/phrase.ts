@@ -1,248 +1,252 @@
-import { maskSecrets } from "../../../syntax/formats/secrets.ts";
-import { manualOf } from "../match.ts";
+import { memoize } from "../../../host/lazy.ts";
 import type { EffectPattern } from "../policy.ts";
-import { codeEffects, importEffects, packageEffects } from "./code.ts";
+import { hideCode, SUCH_AS, showCode, spansIn } from "./clauses.ts";
+import { codeEffects, importEffects, isWellKnown, packageEffects } from "./code.ts";
 import { commandEffects } from "./command.ts";
-import { deedOf } from "./deeds.ts";
-import { ENV_PATTERN, pathFields } from "./path.ts";
+import { deedOf, isVerbOfDeed } from "./deeds.ts";
+import { pathFields } from "./path.ts";
 import { limitedTo, withoutEndingPlace } from "./place.ts";
+import { CONDITION } from "./wording.ts";
 
-interface PhraseContext {
-  /** Where paths start. */
-  readonly folder: string;
-  /** The prohibition opens its sentence. */
-  readonly opens: boolean;
-  /** The object of a verb that has none. */
-  readonly subject?: string;
-  /** The sentence calls its subject generated, which leaves no doubt of what "it" is. */
-  readonly isGenerated: boolean;
+/** One thing that a clause forbids. */
+export interface Act {
+  readonly effects: readonly EffectPattern[];
+  /** What the effects hold, as it would follow "Never". */
+  readonly words: string;
+  /** The clause forbids more of this thing than the effects hold. */
+  readonly isPart?: boolean;
 }
 
-type Verb = "write" | "delete" | "read" | "commit" | "run" | "use" | "create" | "add" | "call" | "import" | "install";
+interface Setting {
+  /** Where paths start. */
+  readonly folder: string;
+  /** Nothing stands before the ban, so a verb with no object means all of it: "Never commit". */
+  readonly isAlone: boolean;
+  /** What a verb with no object is about. `fitsPronoun`: there is no doubt that "it" means that too. */
+  readonly subject?: { readonly spans: readonly string[]; readonly fitsPronoun: boolean };
+}
 
-const VERBS: readonly (readonly [Verb, RegExp])[] = [
+type ObjectReader = (object: string, folder: string) => EffectPattern[];
+
+const onFiles =
+  (effect: "write" | "create" | "delete" | "read" | "commit"): ObjectReader =>
+  (object, folder) => {
+    const existing = /^(?:an? |the |any )?existing (?:\w+ )?(?:files? )?(?=in |under |`)/i.exec(object)?.[0] ?? "";
+    const fields = pathFields(object.slice(existing.length), folder);
+    // Whoever forbids editing migrations still wants new ones.
+    const sparesNew = effect === "write" && (existing !== "" || /migrat\w+\/(?:\*.*)?`/.test(object));
+    return fields ? [{ effect: sparesNew ? "change" : effect, ...fields }] : [];
+  };
+const texts: ObjectReader = (object) => codeEffects(object).filter(({ effect }) => effect === "add");
+const kindsOfFile: ObjectReader = (object, folder) =>
+  /\bfiles?\b/.test(object) ? onFiles("create")(object, folder) : [];
+
+/** Verbs whose object is a path, a command or a name. The first reader that understands the object decides. */
+const VERBS: readonly (readonly [RegExp, ...ObjectReader[]])[] = [
+  [/^(?:edit|hand-edit|modify|change|touch|overwrite|alter|update|write (?:to|into))$/, onFiles("write")],
   [
-    "write",
-    /^(?:(?:hand-)?edit(?:ed|ar|es)?|modif(?:y|ied|icar|iques)|changed?|touch|overwrite|alter|write (?:to|in|into)|tocar|toques|cambi(?:ar|es)|sobre?escrib(?:ir|as))(?: |$)/i,
+    /^(?:delete|remove)$/,
+    onFiles("delete"),
+    (object) =>
+      /`@/.test(object) ? texts(object, "").map((one) => ({ ...one, effect: "remove" }) as EffectPattern) : [],
   ],
-  ["delete", /^(?:deleted?|remove|borr(?:ar|es)|elimin(?:ar|es))(?: |$)/i],
-  ["read", /^(?:read|open|cat|print|access|leer|leas|mostrar|muestres|abr(?:ir|as)|acced(?:er|as) a)(?: |$)/i],
-  [
-    "commit",
-    /^(?:commit(?:ted|ear|ees)?|comitear|check in|stage|sub(?:ir|as)|versionar|(?:hacer|hagas) commits? de)(?: |$)/i,
-  ],
-  ["run", /^(?:run|execute|ejecut(?:ar|es)|corr(?:er|as)|lan(?:zar|ces))(?: |$)/i],
-  [
-    "use",
-    /^(?:use|pass|do|set|(?:suppress|silence) [\w ]+ (?:with|using)|us(?:ar|es)|utili(?:zar|ces)|hacer|hagas)(?: |$)/i,
-  ],
-  ["create", /^(?:create|crear|crees|(?:add|put|write)(?= (?:new )?files ))(?: new)?(?: |$)/i],
-  ["add", /^(?:add|write|leave|introduce|include|añad(?:ir|as)|agreg(?:ar|ues)|escrib(?:ir|as)|dej(?:ar|es))(?: |$)/i],
-  ["call", /^(?:call|invoke|llam(?:ar|es)(?: a)?)(?: |$)/i],
-  ["import", /^import(?:ar|es)?(?: |$)/i],
-  ["install", /^(?:install|instal(?:ar|es))(?: |$)/i],
+  [/^(?:read|open|cat|print|view|access)$/, onFiles("read")],
+  [/^(?:access|read|assign to)$/, (object) => (/^`(?:\w+Storage|\.?innerHTML)`/.test(object) ? texts(object, "") : [])],
+  [/^(?:commit|check in|stage|push)$/, onFiles("commit"), (object) => texts(object, "").filter(isWellKnown)],
+  [/^(?:run|execute)$/, (object) => commandEffects(object, true)],
+  [/^(?:use|pass|do|set)$/, (object) => commandEffects(object, false), (object) => codeEffects(object)],
+  [/^(?:add|write|leave|introduce|include|put)$/, kindsOfFile, (object) => codeEffects(object)],
+  [/^create$/, onFiles("create")],
+  [/^(?:call|invoke)$/, (object) => codeEffects(object, true)],
+  [/^(?:import|depend on)$/, importEffects],
+  [/^install$/, packageEffects],
 ];
+
+const readersOf = memoize((verb: string) => VERBS.flatMap(([form, ...readers]) => (form.test(verb) ? readers : [])));
+const isVerb = (word: string): boolean => readersOf(word).length > 0 || isVerbOfDeed(word);
+
+const PHRASAL =
+  /^(?:comment(?:ed|ing)?[- ]+out|turn(?:ing)? off|(?:pull|bring|check)(?:ed|ing)?-? in|writ(?:e|ing) (?:to|into)|(?:connect|assign)(?:ing)? to|depend on|throw away|\S+)/i;
+
+/** The verb that opens `words`, in its plain form: "using" and the "used-" of a passive are "use". */
+function verbIn(words: string): { readonly verb: string; readonly object: string; readonly isKnown: boolean } {
+  const written = PHRASAL.exec(words)?.[0] ?? "";
+  const lower = written.toLowerCase();
+  const [, stem = lower, particle = ""] = /^([a-z-]+?)(?:ing|ed-)( \w+)?$/.exec(lower) ?? [];
+  const forms = [stem, `${stem}e`, stem.slice(0, -1), `${stem.slice(0, -1)}y`].slice(0, stem === lower ? 1 : 4);
+  const verb = forms.map((form) => form + particle).find(isVerb);
+  return { verb: verb ?? lower, object: words.slice(written.length).trim(), isKnown: verb !== undefined };
+}
 
 /** Words that change nothing of what is forbidden. */
 const FILLER =
-  /(`[^`]*`)|(?:^| )(?:directly|direct|straight|manually|by hand|ever|yourself(?! as)|at all|anywhere(?! in)|for (?:debugging|logging)|under any circumstances?|for any reason|(?:in)?to (?:git|version control|source control|(?:the|this) repo(?:sitory)?)|in (?:this|the) (?:repo(?:sitory)?|project)|directamente|directos?|manualmente|a mano|bajo ning[uú]na? [a-zà-ÿ]+|(?:al|en el) repo(?:sitorio)?|(?:a|en) git|en este (?:repo(?:sitorio)?|proyecto))(?= |,|$)/gi;
-const CONJUNCTION = /(`[^`]*`)|,? (?:or|and|nor|ni|o|y|u|\/) |, |(?<=`)\/(?=`)/gi;
-const QUALIFIER =
-  /(?:^| )(?:in|on|for|to|with|using|via|against|from|that|which|as|at|inside|within|into|outside|across|where|en|para|con|contra|desde|que|sobre)(?: |$)/i;
+  /(?:^|,? )(?:directly|direct|straight|manually|by hand|ever|yourself(?! as)|at all|either|anywhere(?! (?:in|except|outside))|here|for (?:debugging|logging|output|new code)|under any circumstances?|for any reason|(?:in)?to (?:git|version control|source control|(?:the|this) repo(?:sitory)?)|in (?:this|the) (?:repo(?:sitory)?|project))(?= |,|$)/gi;
+/** "Never push directly" leaves out where to, and "never commit to git" leaves out what. */
+const LEAVES_OUT = /\b(?:direct(?:ly)?|straight|(?:in)?to (?:git|(?:version|source) control|(?:the|this) repo))/i;
 
-const BRANCH = "`?(?:origin[/ ])?(main|master|develop|dev|trunk|staging|production|prod|release)`?";
-const BRANCHES = new RegExp(`^(?:the |la rama |las ramas |rama )?${BRANCH}(?:/${BRANCH})?(?: branch(?:es)?)?$`, "i");
-const ACT = "(?:(?:do|use|make|run|hacer|hagas|usar|uses|ejecutar|ejecutes) (?:an? |un )?)?";
-const FORCE_PUSH = new RegExp(
-  `^${ACT}(?:force[- ]?push(?:es|ing)?|push (?:with )?\`?(?:--force|-f)\`?|push forzado|(?:forzar|fuerces) (?:el |un )?push|\`?git push (?:--force|-f)\`?)(?: (?:to|on|a|en|sobre) (.+))?$`,
-  "i",
-);
-const PUSH = new RegExp(
-  `^${ACT}(?:\`?(?:git )?push\`?(?:es|ear|ees)?)(?: (?:changes|code|commits|cambios))?(?: (?:to|on|a|al|en) (.+))?$`,
-  "i",
-);
-const COMMIT = new RegExp(
-  `^${ACT}(?:commit(?:s|ear|ees)?|work(?= on ))(?: (?:changes|code|cambios))?(?: (?:to|on|a|en|sobre) (.+))?$`,
-  "i",
-);
-const COMMIT_OR_PUSH = /\b(commits?|push)\/(push|pull)/i;
-const DIRECTLY = /\b(?:direct(?:ly|amente|os?)?|straight)\b/i;
-const INTO_REPOSITORY = /\b(?:(?:in)?to (?:git|(?:version|source) control|(?:the|this) repo)|al repo|a git)/i;
-const SKIP_HOOKS =
-  /^(?:(?:skip|bypass|disable|salt(?:ar|es|arse|arte)|omit(?:ir|as)|desactiv(?:ar|es)) (?:the |los |el )?(?:(?:git |pre-commit |pre-push |commit )hooks?|hooks(?: de (?:git|pre-commit))?|pre-commit(?: checks)?)(?: (?:with|using|via|con) `?--no-verify`?)?|(?:(?:use|pass|usar|uses|commit with|push with) )?(?:the )?`?--no-verify`?(?: flag)?(?: (?:to (?:skip|bypass)\b|para saltar).*)?)$/i;
-const DISCARD =
-  /^(?:(?:discard|throw away|wipe|destroy) (?:the user's |any )?(?:uncommitted|unstaged|local) (?:changes|work)|descart(?:ar|es) (?:los )?cambios (?:locales|no commiteados|pendientes)|(?:run|use) destructive git (?:commands|operations))$/i;
-const SECRETS =
-  /^(?:any |real |the |los |las )?(?:files (?:containing|with) )?(?:secrets?|credentials|(?:api|private|secret) keys|passwords|secretos|credenciales|contraseñas|claves(?: de api| privadas)?)(?: reales)?$/i;
-/** These mean secrets after "commit". "Never print tokens" is about something else. */
-const SECRETS_IN_A_COMMIT = /^(?:any |los |las )?(?:keys|(?:access |api |auth )?tokens)$/i;
-/** Discarding work stands for these, but is only one of them. */
-const WIDER_THAN_ITS_EFFECT = /destructive git/i;
-const PACKAGE_MANAGER = /^`?(?:npm|yarn|pnpm|bun|pip|poetry)`?$/;
-const PRONOUN = /^(?:it|them|(?:this|that|these|those)(?: files?| folder| directory)?)$/i;
+/** A command that goes on to name its branch: "run `git push` to `main`". */
+const spelled = (...commands: string[]): RegExp =>
+  new RegExp(
+    `^(?:use|run|do) (?:${commands.map((command) => hideCode(`\`${command}\``)).join("|")})(?= (?:to|on) )`,
+    "i",
+  );
 
-function objectEffects(verb: Verb, object: string, { folder }: PhraseContext): EffectPattern[] {
-  if (verb === "run") return commandEffects(object, true);
-  if (verb === "import") return importEffects(object, folder);
-  if (verb === "install" || (verb === "add" && object.endsWith(" as a dependency"))) return packageEffects(object);
-  if (verb === "use" || verb === "add" || verb === "call") {
-    const command = commandEffects(object, false);
-    return command.length > 0 ? command : codeEffects(object, verb === "call");
-  }
-  if (SECRETS.test(object) || (verb === "commit" && SECRETS_IN_A_COMMIT.test(object))) {
-    if (verb === "commit") return [{ effect: "commit", secrets: true }];
-    return verb === "read" ? [{ effect: "read", ...ENV_PATTERN }] : [];
-  }
-  const existing = verb === "write" && /^(?:an? |the )?existing (?:\w+ )?(?:files? )?(?=in |under )/i.exec(object)?.[0];
-  const fields = pathFields(existing ? object.slice(existing.length) : object, folder);
-  if (fields) return [{ effect: existing ? "change" : verb, ...fields }];
-  const texts = codeEffects(object).filter((pattern) => pattern.effect === "add" || pattern.effect === "remove");
-  if (verb === "delete" && /^(?:an? |the )?`@/.test(object))
-    return texts.map((pattern) => ({ ...pattern, effect: "remove" }));
-  return verb === "commit" ? texts : [];
-}
-
-const branchesIn = (text: string): string[] | undefined =>
-  BRANCHES.exec(text)
-    ?.slice(1)
-    .filter(Boolean)
-    .map((name) => name.toLowerCase());
-
-/** "commit or push to main or develop": acts, then the branches that all of them share. */
-function branchEffects(parts: readonly string[]): EffectPattern[] | undefined {
-  const effects: (EffectPattern & { effect: "push" | "commit" })[] = [];
-  const branches: string[] = [];
-  for (const part of parts) {
-    const [forced, pushed] = [FORCE_PUSH.exec(part), PUSH.exec(part)];
-    const act = forced ?? pushed ?? COMMIT.exec(part);
-    if (act) effects.push(forced ? { effect: "push", force: true } : { effect: pushed ? "push" : "commit" });
-    const target = act ? act[1] : part;
-    if (target === undefined || /^(?:the )?(?:remote|remoto|origin|github)$/i.test(target)) continue;
-    const named = branchesIn(target);
-    if (!named) return undefined;
-    branches.push(...named);
-  }
-  if (effects.length === 0) return undefined;
-  return branches.length === 0 ? effects : effects.map((effect) => ({ ...effect, branches }));
-}
-
-function wholeEffects(part: string): EffectPattern[] | undefined {
-  if (SKIP_HOOKS.test(part)) return [{ effect: "skip-hooks" }];
-  if (DISCARD.test(part)) return [{ effect: "discard-work" }];
-  // A lone "commit" or "push" in a list shares the object of the next verb.
-  return /^(?:commit\w*|push\w*)$/i.test(part) ? undefined : branchEffects([part]);
-}
-
-interface Reading {
-  readonly effects: readonly EffectPattern[];
-  /** False when the clause forbids something more, for which there is no effect. */
-  readonly isWhole: boolean;
-  /** What the effects hold, in words that follow "Never". */
-  readonly covered: readonly string[];
-}
-
-const NOT_UNDERSTOOD: Reading = { effects: [], isWhole: false, covered: [] };
-
-export const distinct = (effects: readonly EffectPattern[]): EffectPattern[] => [
-  ...new Map(effects.map((effect) => [JSON.stringify(effect), effect])).values(),
+/** Other wordings, each put as the one that the tables know. */
+const SYNONYMS: readonly (readonly [RegExp, string])[] = [
+  [spelled("git push --force", "git push -f"), "force-push"],
+  [spelled("git push"), "push"],
+  [spelled("git commit"), "commit"],
+  [/\bforce[- ]?push(?:es|ing|ed-)?|\bpush (?:with )?--force\b/gi, "force-push"],
+  [
+    /^(?:use|do|make|run|create|perform) (?:an? |any )?(?:git )?(force-push|push|commit|rebase|amend)(?:e?s)?(?=$|,| (?:or|to|on|and) )/i,
+    "$1",
+  ],
+  [/(?<=^(?:commit|push|force-push) (?:or|and) )(push|commit)e?s\b/i, "$1"],
+  [/^add (.+) as an? (?:dev )?dependency$/i, "install $1"],
+  [/^git (commit|push)\b(?! -)/i, "$1"],
+  [/^auto-?(commit|push)$/i, "$1"],
+  [
+    /\b(commit|push|open|main|master|npm|yarn|pnpm)\/(?=(?:push|pull|create|main|master|develop|npm|yarn|pnpm|bun)\b)/gi,
+    "$1 or ",
+  ],
+  [/^(?:suppress|silence|disable|bypass|skip) [\w ]+ (?:with|using|via) (?=`|--)/i, "use "],
+  [
+    / (?:once|after) (?:(?:it|they)(?: is| are|'s|'re| has been| have been) )?(?:committed|merged)$/i,
+    " that is committed",
+  ],
+  [/^(edit|modify|change) (.*?)((?:in |under )?`[^`]+`) that is committed$/i, "$1 existing $3"],
 ];
+const CONJUNCTION = /(,? (?:or|and|nor|and\/or|\/) |, |(?<=`)\/(?=`))/i;
+const PLACE_WORD = /(?:^| )(?:in|on|for|against|inside|within|outside|across|at)(?: |$)/i;
+const QUALIFIER =
+  /(?:^| )(?:to|with|using|via|from|that|which|as|into|where|like)(?: |$)|` \w+ \w|^(?:npm|yarn|pnpm) \w/i;
+const PRONOUN =
+  /^(?:it|them|(?:this|that|these|those)(?: files?| folder| directory)?|(?:an? )?(existing) (?:ones?|files?))$/i;
 
-function described(pattern: EffectPattern): string {
-  if (pattern.effect === "commit" && pattern.branches) return `commit on ${pattern.branches.join(" or ")}`;
-  return manualOf(pattern)
-    .describe(pattern)
-    .replace(/^write /, "edit ");
+/** Verbs that share their objects, as in "edit or delete `a` or `b`". */
+interface Group {
+  readonly verbs: string[];
+  readonly objects: string[];
 }
 
-const withoutFiller = (clause: string): string =>
-  clause.replace(FILLER, "$1").replace(COMMIT_OR_PUSH, "$1 or $2").trim();
-
-/** What a clause such as "edit or delete `dist/`" forbids. Only wording that is understood to its end counts. */
-export function forbiddenEffects(clause: string, setting: PhraseContext): Reading {
-  // A rule made of it would copy the secret into the policy and into tries, away from the option that marks it.
-  if (maskSecrets(clause) !== clause) return NOT_UNDERSTOOD;
-  const plain = withoutFiller(clause);
-  const placed = deedOf(plain) ? undefined : withoutEndingPlace(plain, setting.folder);
-  const there = placed && readClause(placed.rest, setting);
-  const limited = there?.effects.flatMap((pattern) => limitedTo(pattern, placed?.where ?? {}) ?? []) ?? [];
-  const isAboutCode = limited.some(({ effect }) => ["add", "import", "silence-checker"].includes(effect));
-  if (!placed || !there || !isAboutCode) return readClause(clause, setting);
-  return { ...there, effects: limited, covered: there.covered.map((deed) => deed + plain.slice(placed.rest.length)) };
-}
-
-function readClause(clause: string, setting: PhraseContext): Reading {
-  const plain = withoutFiller(clause);
-  const deed = deedOf(plain);
-  if (deed) return { effects: deed.effects, isWhole: !deed.only, covered: [deed.only ?? plain] };
-  const parts = plain.replace(CONJUNCTION, (_, code) => code ?? "\n").split("\n");
-  const isBareVerb = setting.subject !== undefined && !plain.includes(" ");
-  const onBranches = isBareVerb ? undefined : branchEffects(parts);
-  // "Never push directly" leaves out where to, and "never commit to git" leaves out what.
-  const isPartial = DIRECTLY.test(clause) || INTO_REPOSITORY.test(clause);
-  if (isPartial && onBranches?.some((effect) => Object.keys(effect).length === 1)) return NOT_UNDERSTOOD;
-  // "Keep it local, never commit" speaks of some file, not of every commit.
-  if (onBranches && !setting.opens && !plain.includes(" ")) return NOT_UNDERSTOOD;
-  if (onBranches) return { effects: onBranches, isWhole: !/^work\b/i.test(plain), covered: onBranches.map(described) };
-
-  // In "rebase, force-push or touch `main`" the branch is the object of each verb.
-  const shared = branchesIn(parts.at(-1)?.replace(/^\p{L}+ (?:to |on |into |a |en )?/u, "") ?? "");
-  const onShared = (effect: EffectPattern): EffectPattern =>
-    shared && effect.effect === "push" ? { branches: shared, ...effect } : effect;
-  const effects: EffectPattern[] = [];
-  const covered: string[] = [];
-  const isListOfVerbs = parts.length > 1 && parts.every((part) => /^\p{L}+$/u.test(part)) && !setting.subject;
-  let verbs: Verb[] =
-    setting.opens || plain.startsWith("bare `except") || parts.every((part) => PACKAGE_MANAGER.test(part))
-      ? ["use"]
-      : [];
-  let awaitingObject = false;
-  let isWhole = !WIDER_THAN_ITS_EFFECT.test(plain);
-  for (const [index, part] of parts.entries()) {
-    const isLast = index === parts.length - 1;
-    // In "push to `main`, `master` or a release branch", what follows the first is no command.
-    const [last, more] = [effects.at(-1), branchesIn(part)];
-    if (more && (last?.effect === "push" || last?.effect === "commit") && last.branches) {
-      effects.splice(-1, 1, { ...last, branches: [...last.branches, ...more] });
-      continue;
-    }
-    // "Rebase" in "rebase or force-push `main`" is about that branch, which a command cannot be limited to.
-    const known = part.includes(" ") || isListOfVerbs ? deedOf(part) : undefined;
-    const whole = known?.effects ?? (isListOfVerbs ? branchEffects([part]) : wholeEffects(part))?.map(onShared);
-    const [verb, pattern] = VERBS.find(([, form]) => form.test(part)) ?? [];
-    if (verb) verbs = awaitingObject ? [...verbs, verb] : [verb];
-    const named = pattern ? part.replace(pattern, "") : part;
-    const object =
-      isLast && (named === "" || (setting.isGenerated && PRONOUN.test(named))) ? (setting.subject ?? named) : named;
-    awaitingObject = object === "";
-    const each = whole
-      ? [whole]
-      : object.split(/(?<=`), /).flatMap((one) => verbs.map((v) => objectEffects(v, one, setting)));
-    const own = each.flat();
-    const isUnderstood = each.length > 0 && each.every((found) => found.length > 0);
-    // Secrets are not only in `.env` files.
-    const readsAnySecret = verbs.includes("read") && SECRETS.test(object);
-    if (readsAnySecret || known?.only || !(isUnderstood || (awaitingObject && !isLast))) isWhole = false;
-    // "`a` or `b` in production" limits both.
-    if (
-      own.length === 0 &&
-      isLast &&
-      !verb &&
-      (QUALIFIER.test(object) || /` \w+ \w|^(?:npm|yarn|pnpm) \w/.test(object))
-    )
-      return NOT_UNDERSTOOD;
-    // An unknown verb must not inherit the one before it, and in "install it with brew or npm", npm follows "with".
-    const hasOwnVerb = !verb && (/^\p{L}+ .*`/u.test(part) || (index === 0 && /^\p{L}+ /u.test(part)));
-    if (own.length === 0 && (hasOwnVerb || QUALIFIER.test(object) || /\b(?:like|such as) `/.test(object))) verbs = [];
-    // "Bare `cargo build`" is allowed with some option, which the sentence may not name.
-    if (/\b(?:bare|plain|raw) `/i.test(plain) && own.some(({ effect }) => effect !== "add")) return NOT_UNDERSTOOD;
-    effects.push(...own);
-    if (known) covered.push(known.only ?? part);
-    else
-      covered.push(
-        ...own.map((pattern) =>
-          "regex" in pattern ? `${pattern.effect === "add" ? "use" : "remove"} ${object}` : described(pattern),
-        ),
-      );
+function groupsIn(words: string): Group[] {
+  const pieces = words.split(CONJUNCTION);
+  const groups: Group[] = [];
+  for (let index = 0; index < pieces.length; index += 2) {
+    const [piece = "", last] = [pieces[index], groups.at(-1)];
+    const { verb, object, isKnown } = verbIn(piece);
+    const needsObject = last?.objects.length === 0;
+    // In "Never edit `a`, edit `b`", the second verb is an order.
+    const staysNegative = pieces.slice(index - 1).some((joint, at) => at % 2 === 0 && /or\b|\//.test(joint));
+    if (last && isKnown && !needsObject && !staysNegative) break;
+    if (last && !isKnown && (!needsObject || piece.startsWith("`"))) last.objects.push(piece);
+    else if (last && needsObject)
+      groups.splice(-1, 1, { verbs: [...last.verbs, verb], objects: object ? [object] : [] });
+    else groups.push({ verbs: [verb], objects: object ? [object] : [] });
   }
-  return { effects: distinct(effects), isWhole, covered };
+  return groups;
+}
+
+/** Nouns whose examples are all forbidden. In "the version (`package.json`)", the brackets say where it is. */
+const HAS_EXAMPLES =
+  /^(?:(?:any|the|these|other|all|auto-?generated|generated|build|compiled|vendored|sensitive|secret|local|env|environment|config|temporary|lock|destructive|dangerous|git|native|browser|debug|disable|suppression|protected|to) ?)*(?:files?|folders?|director(?:y|ies)|outputs?|artifacts|code|secrets|credentials|commands|operations|package managers|dialogs|statements|comments|branch(?:es)?)$/i;
+
+function actOf(verb: string, object: string, folder: string): Act[] {
+  const [head = "", examples = ""] = object.split(SUCH_AS);
+  // "Assertions (`!`) on refs" goes on to limit itself.
+  if (examples && !examples.endsWith("`")) return [];
+  const [named, words] = [showCode(head), showCode(`${verb} ${head}`).trim()];
+  const deed = deedOf(verb, named);
+  const effects =
+    deed?.effects ??
+    readersOf(verb).reduce<EffectPattern[]>((found, read) => (found[0] ? found : read(named, folder)), []);
+  const own = effects.length > 0 ? [{ effects, words: deed?.only ?? words, isPart: deed?.only !== undefined }] : [];
+  if (!HAS_EXAMPLES.test(head)) return own;
+  const each = spansIn(examples).flatMap((span) => actOf(verb, /^to /i.test(head) ? `to ${span}` : span, folder));
+  const sure = each.filter((act) => act.effects.every((one) => one.effect !== "add" || isWellKnown(one)));
+  return [...own, ...sure.map((act) => ({ ...act, isPart: own.length === 0 }))];
+}
+
+const isGitDeed = ({ effects }: Act): boolean =>
+  effects.every((one) => ["run", "push", "skip-hooks", "discard-work"].includes(one.effect) && !("branches" in one));
+
+interface Acts {
+  readonly acts: readonly Act[];
+  /** They hold all that the words forbid. */
+  readonly isWhole: boolean;
+}
+
+function objectsOf({ objects }: Group, { subject, isAlone }: Setting): readonly string[] {
+  const pronoun = objects.length === 1 && subject?.fitsPronoun ? PRONOUN.exec(objects[0] ?? "") : null;
+  if (objects.length > 0 && !pronoun) return objects;
+  return subject?.spans.map((span) => (pronoun?.[1] ? `existing ${span}` : span)) ?? (isAlone ? [""] : []);
+}
+
+/** `unknown` are the objects that no verb of the group understands. */
+function actsOfGroup(group: Group, setting: Setting): Acts & { readonly unknown: readonly string[] } {
+  const { verbs } = group;
+  const objects = objectsOf(group, setting);
+  const rows = objects.map((object) => verbs.map((verb) => actOf(verb, object, setting.folder)));
+  // In "push or open a pull request", the first verb needs no object.
+  const [first = []] = rows;
+  if (group.objects.length > 0 && first.at(-1)?.some(isGitDeed))
+    rows[0] = first.map((acts, at) => (acts.length > 0 ? acts : actOf(verbs[at] ?? "", "", setting.folder)));
+  const unknown = objects.filter((_, at) => rows[at]?.flat().length === 0);
+  // Words that we don't know may limit the objects before them ("`a` or `b` with a key"), and take those after them.
+  const isOpenEnded = (object: string): boolean =>
+    QUALIFIER.test(object.replace(SUCH_AS, "")) ||
+    PLACE_WORD.test(object) ||
+    /^(?!an? |the |any )[^`]+ `/.test(object.replace(SUCH_AS, ""));
+  const end = objects.findIndex((object) => unknown.includes(object) && isOpenEnded(object));
+  const limitsEarlier = end !== -1 && (!verbs.includes("commit") || /`|\bto\b/.test(objects[end] ?? ""));
+  const acts = limitsEarlier ? [] : rows.slice(0, end === -1 ? undefined : end).flat(2);
+  const isWhole = rows.length > 0 && rows.flat().every((some) => some.length > 0 && !some.some(({ isPart }) => isPart));
+  return { acts, isWhole, unknown };
+}
+
+function actsOfClause(words: string, setting: Setting): Acts {
+  const groups = groupsIn(words);
+  const each = groups.map((group) => actsOfGroup(group, setting));
+  const isWhole = each.every((one) => one.isWhole);
+  // A place at the end, or a condition anywhere, may limit every verb.
+  const endsInPlace = groups.length > 1 && each.at(-1)?.unknown.some((object) => PLACE_WORD.test(object));
+  const isLimited = endsInPlace || (CONDITION.test(words) && !(isWhole && /no-verify/.test(showCode(words))));
+  // In "fix it by renaming it or adding `x`", the later verbs belong to the first object.
+  const last = each.findIndex(({ unknown }) => unknown.some((object) => /\b(?:by|to|that|which) /.test(object)));
+  const acts = each.slice(0, last === -1 ? undefined : last + 1).flatMap((one) => one.acts);
+  return { acts: isLimited ? [] : acts, isWhole };
+}
+
+/** What a deed such as "edit or delete `dist/`" forbids. Its code is hidden. */
+export function actsIn(deed: string, setting: Setting): Acts {
+  const plain = SYNONYMS.reduce((text, [form, same]) => text.replace(form, same), deed.replace(FILLER, "").trim());
+  const own = { ...setting, isAlone: setting.isAlone && !LEAVES_OUT.test(deed) };
+  const placed = withoutEndingPlace(plain, setting.folder);
+  if (!placed) return actsOfClause(plain, own);
+  // Some file has to read the environment, so that is banned only where the sentence names a place.
+  const readsEnvironment = /^(?:read|access) `(?:process\.env|os\.(?:environ|getenv)|import\.meta\.env)/i.test(
+    showCode(plain),
+  );
+  const rest = readsEnvironment ? placed.rest.replace(/^\w+/, "use") : placed.rest;
+  const there = actsOfClause(rest, { ...own, isAlone: false });
+  const acts = there.acts.flatMap((act) => {
+    const effects = act.effects.flatMap((pattern) => limitedTo(pattern, placed.where) ?? []);
+    return effects.length > 0 ? { ...act, effects, words: act.words + showCode(plain.slice(placed.rest.length)) } : [];
+  });
+  return acts.length > 0
+    ? { acts, isWhole: there.isWhole && acts.length === there.acts.length }
+    : actsOfClause(plain, own);
+}
+
+/** Each pattern once. Those that differ only in their branches, or in how they weaken tests, become one. */
+export function joined(patterns: readonly EffectPattern[]): EffectPattern[] {
+  const byRest = new Map<string, EffectPattern>();
+  for (const pattern of patterns) {
+    const list = "branches" in pattern ? "branches" : "by";
+    const items: string[] | undefined = Reflect.get(pattern, list);
+    const key = JSON.stringify({ ...pattern, [list]: items && [] });
+    const earlier: string[] = Reflect.get(byRest.get(key) ?? {}, list) ?? [];
+    byRest.set(key, items ? { ...pattern, [list]: [...new Set([...earlier, ...items])] } : pattern);
+  }
+  return [...byRest.values()];
 }

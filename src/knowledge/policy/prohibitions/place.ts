@@ -1,4 +1,5 @@
 import type { EffectPattern } from "../policy.ts";
+import { SUCH_AS, showCode } from "./clauses.ts";
 import { pathFields } from "./path.ts";
 
 /** The files that a sentence is about: "in tests", "outside `src/config/`". */
@@ -13,15 +14,15 @@ export const TESTS = [
 ];
 export const TYPESCRIPT = ["*.ts", "*.tsx", "*.mts", "*.cts", "*.vue", "*.svelte"];
 export const JAVASCRIPT = [...TYPESCRIPT, "*.js", "*.jsx", "*.mjs", "*.cjs"];
-export const COMPONENTS = ["*.tsx", "*.jsx", "*.vue", "*.svelte"];
+export const COMPONENTS = ["*.tsx", "*.jsx", "*.vue", "*.svelte", "*.component.ts", "*.component.html"];
 
 const NAMED_PLACES: readonly (readonly [RegExp, Where])[] = [
-  [/^(?:(?:unit|integration|e2e) )?(?:tests?|specs?|pruebas)$/i, { paths: TESTS }],
+  [/^(?:(?:unit|integration|e2e) )?(?:tests?|specs?)$/i, { paths: TESTS }],
   [
-    /^(?:production|prod|library|application|app|non-test|shipped|runtime|(?:código de )?producción)$/i,
+    /^(?:production|prod|library|application|app|non-test|shipped|runtime)$/i,
     { except: [...TESTS, "scripts/", "examples/"] },
   ],
-  [/^(?:(?:react|ui|vue) )?(?:componente?s?|jsx)$/i, { paths: COMPONENTS }],
+  [/^(?:(?:react|ui|vue) )?(?:components?|jsx)$/i, { paths: COMPONENTS }],
   [/^(?:typescript|ts)$/i, { paths: TYPESCRIPT }],
   [/^(?:javascript|js)$/i, { paths: JAVASCRIPT }],
   [/^python$/i, { paths: ["*.py"] }],
@@ -34,61 +35,57 @@ const NAMED_PLACES: readonly (readonly [RegExp, Where])[] = [
   [/^(?:css|stylesheets)$/i, { paths: ["*.css", "*.scss"] }],
   [/^scripts$/i, { paths: ["scripts/"] }],
   [/^migrations?$/i, { paths: ["migrations/", "migrate/"] }],
-  [/^(?:code|codebase|code base|new|committed|source|código|repo|repository|project)$/i, {}],
+  [/^(?:code|codebase|code base|new|committed|source|repo|repository|project)$/i, {}],
 ];
 
-/** The files that `words` name, as they follow "in". */
-function whereOf(words: string, folder: string): Where | undefined {
-  const name = words.replace(/^(?:(?:the|any|all|our|this|los|las|el|la) )+/i, "");
-  const bare = name.replace(/ (?:code|files?|modules?|layer|package|folder|directory)$/i, "");
-  const named = NAMED_PLACES.find(([form]) => form.test(bare))?.[1];
-  if (named) return named;
-  const each = bare
-    .split(/,? (?:or|and|y|o) |, /)
-    .map((one) => (pathFields(one, folder) ?? pathFields(name, folder))?.paths);
-  return each.every((paths) => paths !== undefined) ? { paths: each.flat() } : undefined;
+/** The files that `words` name, as they follow "in". Code is hidden in all the text that this file is given. */
+export function whereOf(words: string, folder: string): Where | undefined {
+  // "The UI (`src/ui/`)" is that folder.
+  const name = (words.split(SUCH_AS)[1]?.replaceAll("``", "`, `") ?? words).replace(
+    /^(?:(?:the|an?|any|all|our|this) )+/i,
+    "",
+  );
+  const each = name.split(/,? (?:or|and) |, /).map((one) => {
+    const bare = one.replace(/ (?:code|files?|modules?|layer|package|folder|directory)$/i, "");
+    const paths = (pathFields(showCode(bare), folder) ?? pathFields(showCode(one), folder))?.paths;
+    return NAMED_PLACES.find(([form]) => form.test(bare))?.[1] ?? (paths && { paths });
+  });
+  if (each.length === 1) return each[0];
+  return each.every((where) => where?.paths) ? { paths: each.flatMap((where) => where?.paths ?? []) } : undefined;
 }
 
-const IN = "(?:anywhere )?(?:in|inside(?: of)?|within|under|from within|en|dentro de)";
-const ENDING = new RegExp(`^(.+) ${IN} ((?:\`[^\`]*\`|[^\`])+)$`, "i");
-const OPENING = new RegExp(`^${IN} ([^,:]+)[,:] (.+)$`, "i");
-const EXCEPTED =
-  /[,;]? \(?(?:except|outside|other than|excepto|salvo|fuera)(?: (?:in|inside|for|of|en|de))? ((?:`[^`]*`|[^`,;.()—])+)\)?/i;
-const ALLOWED_IN_TESTS =
-  /\b(?:fine|ok|okay|allowed|acceptable|permitted) in (?:unit )?tests?\b|\btests? (?:code |files )?(?:may|can|(?:is|are) exempt)\b/i;
-
-const combined = (a: Where, b: Where): Where => {
+export const combined = (a: Where, b: Where): Where => {
   const [paths, except] = [b.paths ?? a.paths, [...(a.except ?? []), ...(b.except ?? [])]];
   return { ...(paths && { paths }), ...(except.length > 0 && { except: [...new Set(except)] }) };
 };
 
-interface Placed {
-  readonly rest: string;
-  readonly where: Where;
+const OUTSIDE = "(?:anywhere )?(?:except|outside|other than)(?: (?:in|inside|for|of))?";
+const FINE = "(?:fine|ok|okay|allowed|acceptable|permitted|exempt)";
+const EXCEPTED = new RegExp(
+  `^(?:${OUTSIDE}|(?:(?:it|this|that|they)(?: is| are|'s) )?(?:only )?${FINE} (?:only )?in) (.+?)\\.?$|^(.+?) (?:(?:is |are )?${FINE}(?: to use .*)?|(?:may|can) use .*)\\.?$`,
+  "i",
+);
+
+/** The files that an exception such as "except in tests" or "`scripts/` is exempt" spares. */
+export function exceptedIn(clause: string, folder: string): Where | undefined {
+  const [, after, before] = EXCEPTED.exec(clause) ?? [];
+  const except = whereOf(after ?? before ?? "", folder)?.paths;
+  return except && { except };
 }
 
-/** Takes "in tests" off the end of a clause. */
-export function withoutEndingPlace(clause: string, folder: string): Placed | undefined {
-  const [, rest, words] = ENDING.exec(clause) ?? [];
-  const where = words === undefined ? undefined : whereOf(words, folder);
-  return rest && where ? { rest, where } : undefined;
-}
+const ENDINGS = [
+  new RegExp(`^(.+?) ${OUTSIDE} (.+)$`, "i"),
+  /^(.+) (?:(?:anywhere )?(?:in|inside(?: of)?|within|under)|from within) (.+)$/i,
+] as const;
 
-/** Takes "In tests," and "except in `scripts/`" out of a sentence. */
-export function withoutPlaces(sentence: string, folder: string): Placed | undefined {
-  const [, opening, after = sentence] = OPENING.exec(sentence) ?? [];
-  const [exception = "", excepted] = EXCEPTED.exec(after) ?? [];
-  const inside = opening === undefined ? {} : whereOf(opening, folder);
-  const except = excepted === undefined ? [] : whereOf(excepted.trim(), folder)?.paths;
-  if (!inside || !except || (opening === undefined && excepted === undefined)) return undefined;
-  return { rest: after.replace(exception, ""), where: combined(inside, { except }) };
-}
-
-/** What the heading and the rest of the paragraph say about where a rule on code holds. */
-export function whereFromContext(paragraph: string, heading: string): Where {
-  if (ALLOWED_IN_TESTS.test(paragraph)) return { except: TESTS };
-  const isAboutTests = /\b(?:tests?|testing|pruebas)\b/i.test(heading) && !/&|,|\/| and | y /.test(heading);
-  return isAboutTests ? { paths: TESTS } : {};
+/** Takes "in tests" and "outside `scripts/`" off the end of a clause. */
+export function withoutEndingPlace(clause: string, folder: string): { rest: string; where: Where } | undefined {
+  const [, main = clause, outside] = ENDINGS[0].exec(clause) ?? [];
+  const except = outside === undefined ? [] : whereOf(outside, folder)?.paths;
+  const [, rest, inside] = ENDINGS[1].exec(main) ?? [];
+  const where = inside === undefined ? undefined : whereOf(inside, folder);
+  if (!except || (!where && outside === undefined)) return undefined;
+  return { rest: (where && rest) ?? main, where: combined(where ?? {}, { except }) };
 }
 
 const isExtension = (pattern: string): boolean => /^\*\.\w+$/.test(pattern);
@@ -98,6 +95,8 @@ const floats = (pattern: string): boolean => !pattern.slice(0, -1).includes("/")
 /** The files that are both in `places` and in `own`. Gitignore patterns have no "and", so two become one. */
 function within(places: readonly string[], own: readonly string[] | undefined): readonly string[] {
   if (!own || places === TESTS) return places;
+  if (own === TESTS) return own;
+  if ([...places, ...own].every(isExtension)) return own.filter((pattern) => places.includes(pattern));
   const both = places.flatMap((place) => {
     const folder = /^(.*?[^*/])\/(?:\*\*(?:\/\*)?)?$|^([^*.]+)$/.exec(place)?.slice(1).join("");
     if (folder === undefined) return own.every(isExtension) ? place : own;
@@ -123,14 +122,18 @@ export function limitedTo(pattern: EffectPattern, { paths, except }: Where): Eff
     case "silence-checker":
     case "weaken-tests": {
       const { except: _, ...rest } = pattern;
-      return { ...rest, ...tidy(combined(pattern, { paths: paths && within(paths, pattern.paths), except })) };
+      const where = tidy(combined(pattern, { paths: paths && within(paths, pattern.paths), except }));
+      return where.paths?.length === 0 ? undefined : { ...rest, ...where };
     }
     case "write":
     case "create":
     case "change":
     case "delete":
     case "read":
-      return paths ? undefined : { ...pattern, ...combined(pattern, { except }) };
+    case "commit":
+      if (!pattern.paths || (paths && !(pattern.paths.every(floats) && paths.every((one) => one.endsWith("/")))))
+        return undefined;
+      return { ...pattern, ...combined(pattern, { paths: paths && within(paths, pattern.paths), except }) };
     default:
       return undefined;
   }

@@ -1,0 +1,131 @@
+import { type Clause, SPAN, SPANS } from "./clauses.ts";
+import { translated } from "./languages.ts";
+import { ADDRESSEE, ASKING } from "./wording.ts";
+
+/** A clause that forbids something, however it is worded. */
+export interface Ban {
+  /** In English, as it would follow "Never". */
+  readonly deed: string;
+  /** "No `retry` field" may be a fact, so this wording counts only for what people are known to ban. */
+  readonly mayBeFact?: boolean;
+  /** It has no verb, and leans on the clause before it: "Use `a`, not `b`". */
+  readonly isContrast?: boolean;
+}
+
+const form = (source: string): RegExp => new RegExp(`^(?:${source})$`, "i");
+const NEVER = "(?:(?:must|should|may|shall|can|will) ?(?:not|never)|mustn't|shouldn't|can't)(?: ever)?";
+const FORBIDDEN = "(?:strictly |absolutely )?(?:forbidden|prohibited|banned|disallowed|not (?:allowed|permitted))";
+const APPROVAL = "(?:[\\w']+ ){0,3}(?:approval|permission|confirmation|sign-off)";
+const WHEN_ASKED = String.raw`(?:when|if|after|once|on|upon|with) (?:[\w']+ ){0,4}?(?:ask(?:s|ed)?|request(?:s|ed)?|told|tells?|says?|instruct(?:s|ed)|approv(?:al|e[sd])|permission|confirm\w*)\b.*`;
+const CODE_IN = "(?:(?:the |all |any )?(?:code|files?|modules?|classes|anything|everything) (?:in|under|inside) )?";
+const CONVENTIONAL =
+  "(?:the )?(?:existing )?conventional[- ]commits?(?: (?:format|style|spec(?:ification)?|messages?|standards?|conventions?|prefixes))*";
+
+/** A deed that starts with a thing has left out "use". */
+const withVerb = (words: string): string =>
+  /^(?:[`-]|(?:npm|yarn|pnpm|bun|pip|bare|raw|direct|an?|any|the)\b)/i.test(words) ? `use ${words}` : words;
+/** After "avoid" or "no", only a word in -ing is a verb. */
+const fromNoun = (words: string): string =>
+  /^(?!existing|string)(?:\w+ly )?[a-z-]+ing\b|^force[- ]push/i.test(words) ? words : `use ${words}`;
+const unasked = (deed: string): string => `${deed} without asking`;
+
+/** The first form that fits a clause gives its deed. */
+const FORMS: readonly (readonly [RegExp, (...parts: string[]) => string])[] = [
+  [form(`${ADDRESSEE}(?:${NEVER}|(?:never|do not|don'?t)(?:,? ever,?)?|(?:are|is) not allowed to) (.+)`), withVerb],
+  [form(`(?:it is )?${FORBIDDEN} (?:to )?(.+)`), withVerb],
+  [form("(?:please )?(?:avoid|refrain from) (.+)"), fromNoun],
+  [form(`leave (${SPANS}) (?:alone|untouched)`), (paths) => `edit ${paths}`],
+  [
+    form("(?:always )?remove (?:all |any )?(.+) before (?:you )?(?:commit(?:ting)?|merging|pushing)"),
+    (things) => `commit ${things}`,
+  ],
+
+  [
+    form(
+      `${ADDRESSEE}(?:must |always )*(?:ask|check|confirm|(?:get|wait for) ${APPROVAL})(?: (?:with|from|me|us|the|user|first|for ${APPROVAL}))* before (?:you )?(.+)`,
+    ),
+    (deed) => unasked(withVerb(deed)),
+  ],
+  [form(`only (.+?) ${WHEN_ASKED}|(.+?) only ${WHEN_ASKED}`), (first, second) => unasked(first ?? second)],
+  [
+    form(`(?:any |all )?(?:changes|edits) to (.+) (?:needs?|requires?) ${APPROVAL}`),
+    (paths) => unasked(`edit ${paths}`),
+  ],
+  [form(`(.+) (?:needs?|requires?) ${APPROVAL}`), (deed) => unasked(fromNoun(deed))],
+
+  [
+    form(`(?:commit messages?|commits) ${NEVER} (?:contain|include|mention|have) (.+)`),
+    (what) => `include ${what} in commit messages`,
+  ],
+  [
+    form(`${CODE_IN}(.+?) ${NEVER} be ((?:\\w+ly )?[\\w-]+(?:(?:,? or|,) [\\w-]+)*)( .+)?`),
+    (things, verbs, rest = "") => `${verbs.replace(/(?<=ed)\b/g, "-")} ${things}${rest}`,
+  ],
+  [form(`${CODE_IN}(.+?) ${NEVER} (.+)`), (place, deed) => `${deed} in ${place}`],
+  [form(`(${SPAN}) (?:does not|never) imports? (.+)`), (place, what) => `import ${what} in ${place}`],
+  [
+    form(`(?:nothing|no code|no file) (?:in|under) (${SPAN}) (?:may|should|can) (.+)`),
+    (place, deed) => `${deed} in ${place}`,
+  ],
+  [
+    form(`only ${CODE_IN}(${SPANS}) (?:may|can|should|is allowed to) ((?:import|use|call|read|access) .+)`),
+    (place, deed) => `${deed} outside ${place}`,
+  ],
+  [
+    form(`(?:(?:the )?use of )?(.+?) (?:(?:is|are) |(?<=\` ))${FORBIDDEN}( .+)?`),
+    (things, rest = "") => fromNoun(things + rest),
+  ],
+  [
+    form(`${CODE_IN}(?:the )?(${SPANS})(?: folder| directory)? (?:is|are) (?:read-only|off[- ]limits)`),
+    (paths) => `edit ${paths}`,
+  ],
+
+  [
+    form(
+      `(?:${ADDRESSEE}(?:always |must )?(?:use|follow|write|usar?|sigue|seguir) |(?:this (?:project|repo(?:sitory)?)|(?:all |every )?(?:git )?commits?(?: messages?)?(?: and PR titles)?) (?:must |should |always )*(?:follows?|uses?|enforces) )${CONVENTIONAL}(?: for (?:all |every )?(?:git )?commits?(?: messages)?)?(?: such as .*| with .*\\b(?:scopes?|types?|prefix).*)?|(?!conventional-)${CONVENTIONAL}(?: only| (?:is |are )?(?:required|enforced|mandatory))?(?: such as .*)?`,
+    ),
+    () => "write a commit message that is not a Conventional Commit",
+  ],
+  [
+    form(
+      "(?:keep )?(?:the )?(?:commit (?:message )?(?:subject|title|summary)s?(?: lines?)?|subject lines?) (?:must be |must stay |should be )?(?:under|at most|within|to|below|no longer than|max(?:imum)?|≤|<=) ?(\\d{2,3}) char(?:acter)?s",
+    ),
+    (limit) => `write a commit subject of over ${limit} characters`,
+  ],
+];
+
+const CHOOSING = /^(?:(?:always|only|we|must|please|this (?:project|repo(?:sitory)?)) )*(use|run|call|edit|import)s? /i;
+/** After "Use `a` for dates", a "not `b`" is about dates alone. */
+const PURPOSE =
+  / (?:for(?! (?:package management|dependencies|everything|all commands)$)|in|on|when|if|to|with|as|inside|where|by) /i;
+const CONTRAST = form("(?:not|instead of|rather than) (.+)");
+const NO = form("no (?!need\\b|longer\\b)(.+)");
+const VERBLESS = form("never ((?:`|npm|yarn|pnpm|bun|pip).*)");
+
+/** Whether the clause says to use one thing, for every purpose. */
+export const isChoice = (text: string): boolean => CHOOSING.test(text) && !PURPOSE.test(text);
+
+/** Lets most clauses skip the table. */
+const MAY_FIT =
+  /n't|\b(?:not|never|cannot|dont|no|nothing|avoid|refrain|leave|before|only|needs?|requires?|banned|limits|subject|commit)\b|forbid|prohibit|disallow|conventional/i;
+
+export function banIn(clause: Clause, before: Clause | undefined): Ban | undefined {
+  // "Fix lint errors; don't suppress them."
+  const fixed = before && /^(?:always )?fix (?:the )?(.+)/i.exec(before.text)?.[1];
+  const text = fixed
+    ? clause.text.replace(/^(?:instead of|rather than)/, "avoid").replace(/\bthem$/, fixed)
+    : clause.text;
+  const verb = before && CHOOSING.exec(before.text)?.[1];
+  const other = (CONTRAST.exec(text) ?? VERBLESS.exec(text))?.[1];
+  if (other && verb) return { deed: `${verb} ${other}`, isContrast: true };
+  const english = translated(text);
+  if (english) return english;
+  const things = NO.exec(text)?.[1];
+  if (things && !/ (?:may|should|can) /.test(things))
+    return { deed: fromNoun(things), mayBeFact: !ASKING.test(things) };
+  for (const [shape, deed] of MAY_FIT.test(text) ? FORMS : []) {
+    const parts = shape.exec(text);
+    if (parts) return { deed: deed(...parts.slice(1)), isContrast: other !== undefined && before !== undefined };
+  }
+  return undefined;
+}

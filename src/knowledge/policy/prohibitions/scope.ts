@@ -1,0 +1,109 @@
+import { type EffectPattern, isContentPattern } from "../policy.ts";
+import { hideCode, showCode, spansIn } from "./clauses.ts";
+import { isWellKnown } from "./code.ts";
+import { pathFields } from "./path.ts";
+import { COMPONENTS, exceptedIn, limitedTo, TESTS, type Where, whereOf } from "./place.ts";
+
+/** What stands around a sentence. */
+export interface Surroundings {
+  /** Where paths start. */
+  readonly folder: string;
+  readonly paragraph: string;
+  /** The sentences before it in its paragraph, with their code hidden. */
+  readonly earlier: string;
+  /** The sentences after it in its paragraph, and the items below it. */
+  readonly later: readonly string[];
+  /** The sentence beside it that says what to do in its place. */
+  readonly advice?: string;
+  /** The lines that introduce its list, then its headings: the nearest first. */
+  readonly titles: readonly string[];
+}
+
+interface Scene extends Surroundings {
+  /** The clauses before the ban. */
+  readonly topics: readonly string[];
+  /** The text says what to use instead. */
+  readonly hasOtherWay: boolean;
+  readonly deed: string;
+}
+
+/** Limits what stands under it to some occasions or to one role, or makes it a sample. */
+const OCCASION =
+  /^(?:if|when(?! in doubt)|while|during|after|in|on|si|cuando|mientras|durante|en)\b|^(?:before|antes)\b(?!.*(?:commit|push|merg|PR))|\b(?:examples?|ejemplos?|(?:plan|review|read-only|autonomous) mode|modo [a-zà-ÿ]+|(?:phase|step|stage) \d+|role|sub-?agents?|reviewers?|teammates?|recent changes|active technologies)\b/i;
+/** Names one part of the code. A name that is banned there may be needed elsewhere. */
+const PART =
+  /\b(?:handlers?|controllers?|components?|services?|hooks?|scripts?|workers?|middlewares?|migrations?|routes?|endpoints?|resolvers?|reducers?|stores|repositor(?:y (?:layer|pattern|classes)|ies)|models|entities|views|viewmodels?|pages|templates|(?:server|edge|direct|lambda|pure) (?:actions|functions)|plugins|adapters|layers?|domain|jobs|stories|widgets|benchmarks|renderer|main process|\w+Main)\b|组件|控制器|层|層|コンポーネント|컴포넌트|레이어|계층/i;
+/** One side of a project. Its language's own words, such as `any`, mean nothing on the other side. */
+const SIDE = /\b(?:front-?end|back-?end|server|client|cli|mobile)\b|[前后]端|프론트|백엔드/i;
+/** Rules below it are about all of the code. */
+const GENERAL =
+  /rule|regla|regra|regel|règle|convention|convenci|style|estilo|standard|guideline|instruction|principle|practice|pattern|quality|constraint|boundar|important|critical|general|never|don'?t|do not|avoid|forbidden|prohibi|gotcha|pitfall|notes?\b|warning|cod(?:e|ing)\b|security|logging|test|type|javascript|python|rust|\bgo\b|java|kotlin|ruby|php|\.md$|[\u3040-\ud7af]/i;
+const RULE_WORDS = / ?\b(?:rules?|conventions?|guidelines?|standards?|style|specific|(?:best )?practices|patterns)\b/gi;
+/** Programs that run commands by themselves. A ban among their rules is not about what the agent types. */
+const AUTOMATION = /\b(?:(?:hook|shell|ci) scripts?|dockerfiles?|github actions|ci jobs?)\b/i;
+const EXCEPTION_NEARBY =
+  /^(?:the )?(?:(?:sole|only|one) )?exceptions?\b|^(?:unless|except)\b|\b(?:(?:sole|only|one) exception|(?:it|this|that|they|`)(?: is| are|'s) (?:only )?(?:fine|ok|okay|acceptable|allowed|permitted) (?:in|for|when|if|only)|tests? (?:code |files )?(?:may|(?:is|are) exempt)|if (?:you (?:really |absolutely )?must|(?:truly |absolutely )?(?:unavoidable|necessary)))|^(?:例外|예외|ただし|단,|excep[cç]|ausnahme)/i;
+
+export const isAboutNames = ({ effect }: EffectPattern): boolean => effect === "add" || effect === "import";
+export const isOccasion = (title: string): boolean => OCCASION.test(title);
+
+const namesFiles = (text: string): boolean => spansIn(text).some((span) => pathFields(span, ""));
+
+/** The files that a title such as "Testing rules" or "Python" is about. */
+function filesOf(title: string, folder: string): Where | undefined {
+  if (/\b(?:tests?|testing|pruebas|testes)\b|测试|テスト|테스트/i.test(title) && !/&|,|\/| and | y |与|和/.test(title))
+    return { paths: TESTS };
+  const where = whereOf(
+    hideCode(
+      title
+        .replace(RULE_WORDS, "")
+        .replace(/^[\d. ]+|:$/g, "")
+        .trim(),
+    ),
+    folder,
+  );
+  return where?.paths && where;
+}
+
+/** A rule on code, for the files that the text around it is about. Undefined if those cannot be told. */
+function forItsFiles(pattern: EffectPattern, scene: Scene): EffectPattern | undefined {
+  const { topics, titles, earlier, folder, deed } = scene;
+  if (/ (?:in|under|inside|outside|anywhere) /i.test(`${deed} `)) return pattern;
+  const isCommon = isWellKnown(pattern);
+  const isOfOneLanguage = isCommon && "paths" in pattern;
+  const isLongTopic = topics.some((topic) => topic.split(" ").length > 4);
+  if (
+    !isCommon &&
+    (isLongTopic || PART.test(earlier) || namesFiles(showCode(/^(?:the )?`[^`]+`/i.exec(earlier)?.[0] ?? "")))
+  )
+    return undefined;
+  let limited: EffectPattern | undefined = pattern;
+  for (const title of [...topics, ...titles]) {
+    const where = filesOf(title, folder);
+    // A chapter on testing also covers linters and coverage, which concern all of the code.
+    if (where?.paths === TESTS && isCommon && title !== titles[0] && !topics.includes(title)) continue;
+    if (where?.paths === COMPONENTS && !isCommon) return undefined;
+    if (where) limited = limited && limitedTo(limited, where);
+    else if (PART.test(title) || (!isOfOneLanguage && (SIDE.test(title) || namesFiles(title)))) return undefined;
+  }
+  // Under a heading of its own, a project's name may be banned for that subject alone.
+  const nearest = titles.slice(0, titles[0]?.endsWith(":") ? 2 : 1);
+  const isTopic = nearest.length > 0 && !nearest.some((title) => GENERAL.test(title));
+  const isDistinct = scene.hasOtherWay && !/`[a-z]+\(/.test(showCode(deed));
+  return isTopic && !isCommon && pattern.effect === "add" && !isDistinct ? undefined : limited;
+}
+
+/** The pattern as the text around its ban limits it. Undefined if no pattern can say that limit. */
+export function inScope(pattern: EffectPattern, scene: Scene): EffectPattern | undefined {
+  const { topics, titles, earlier, later, folder, deed } = scene;
+  if ("secrets" in pattern) return pattern;
+  const above = [...topics, ...titles.slice(0, 2)];
+  if (pattern.effect === "run" && !/^run/i.test(deed) && [earlier, ...above].some((text) => AUTOMATION.test(text)))
+    return undefined;
+  if ("message-not" in pattern && above.some((text) => /^(?:PR|pull request)s?\b(?!.*commit)|titles?\b/i.test(text)))
+    return undefined;
+  const exception = later.find((text) => EXCEPTION_NEARBY.test(text));
+  const excepted = exception === undefined ? {} : exceptedIn(hideCode(exception), folder);
+  const spared = excepted && limitedTo(pattern, excepted);
+  return spared && isContentPattern(spared) && isAboutNames(spared) ? forItsFiles(spared, scene) : spared;
+}
