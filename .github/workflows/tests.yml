@@ -39,12 +39,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        include:
-          - system: macos-latest
-            tests: test
-          # Most other tests set up their cases with a Unix shell.
-          - system: windows-latest
-            tests: test/platforms/this-system.test.ts
+        system: [macos-latest, windows-latest]
     runs-on: ${{ matrix.system }}
     timeout-minutes: 40
     steps:
@@ -57,7 +52,8 @@ jobs:
         with:
           name: dist
           path: dist
-      - run: npx vitest run ${{ matrix.tests }}
+      # test/support/portable.ts chooses the files that this system can run.
+      - run: npx vitest run
         env:
-          # So that tests which need bubblewrap or Wine skip.
+          # So that tests which need a browser or a real client skip.
           CI: ""

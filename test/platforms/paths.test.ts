@@ -49,13 +49,15 @@ describe("from a folder on a Windows drive", () => {
   ])("%s is %s", (typed, inner) => expect(absolutePath(windows, CWD, typed)).toBe(inner));
 });
 
-test("on Linux those spellings are ordinary names", () => {
+const offWindows = test.skipIf(process.platform === "win32");
+
+offWindows("on Linux those spellings are ordinary names", () => {
   for (const name of ["C:\\a", ".env.", "a::$DATA", "~\\a"])
     expect(absolutePath(linux, "/app", name)).toBe(`/app/${name}`);
   expect(resolve("/app", "/c/a")).toBe("/c/a");
 });
 
-test.each([
+offWindows.each([
   ["D:\\archive\\*.jpg", "/D:/archive/*.jpg"],
   ["E:\\photo.jpg", "/mnt/e/photo.jpg"],
   ["..\\docs", "../docs"],

@@ -1,5 +1,6 @@
 // A teammate's first day, with this system's own git and shell. It is written to run on Linux, macOS and Windows.
 import { spawnSync } from "node:child_process";
+import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { scratch } from "../support/scratch.ts";
@@ -17,6 +18,21 @@ const run = ([program, ...args], more) => spawnSync(program, args, { cwd: repo.r
 
 test("check finds what is broken", () => {
   expect(cerrojo("check")).toMatchObject({ status: 1, stdout: expect.stringContaining("CLAUDE.md:1") });
+});
+
+test("test runs the team's hook in the system's sandbox, or not at all", () => {
+  // In hex, since `test` moves any path of the project into its copy.
+  const mark = Buffer.from(repo.at("mark")).toString("hex");
+  const hooks = [
+    { type: "command", command: "node", args: ["-e", `fs.writeFileSync(Buffer.from("${mark}", "hex"), "")`] },
+  ];
+  repo.write({ ".claude/settings.json": JSON.stringify({ hooks: { PreToolUse: [{ matcher: "Read", hooks }] } }) });
+  cerrojo("test", "--no-drills");
+  expect(fs.existsSync(repo.at("mark"))).toBe(false);
+  // The same hook does leave its mark where nothing confines it.
+  cerrojo("explain", "--run-hooks", "--tool", "Read", "--input", '{"file_path": ".env"}');
+  expect(fs.existsSync(repo.at("mark"))).toBe(true);
+  repo.write({ ".claude": null, mark: null });
 });
 
 test("init writes the locks, which git then lets in", () => {

@@ -1,10 +1,11 @@
 import fs from "node:fs";
-import path from "node:path";
+import { posix as path } from "node:path";
+import { fileURLToPath } from "node:url";
 import { diskHost } from "../../src/host/machine/disk.ts";
 import { emptyHost, memoryHost } from "../../src/host/memory.ts";
 import { layOut, readCases, rooted } from "../../tools/lib/cases.mjs";
 
-const FOLDER = path.resolve(import.meta.dirname, "../recordings");
+const FOLDER = fileURLToPath(new URL("../recordings", import.meta.url));
 
 /** The cases of one file in test/recordings. */
 export const recordings = (name) => readCases(path.join(FOLDER, name));

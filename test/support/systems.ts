@@ -1,5 +1,5 @@
 // A Linux host dressed as each system's, so that one set of cases can be asked of all three.
-import path from "node:path";
+import { posix as path } from "node:path";
 import { memoize } from "../../src/host/lazy.ts";
 
 /** `host`, taking names that differ only in letter case or Unicode form for the same. */
