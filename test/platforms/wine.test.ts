@@ -3,7 +3,8 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { hasWine } from "../support/needs.ts";
+import { LAUNCHED_FROM } from "../../src/knowledge/policy/installed-files.ts";
+import { hasWindowsBash, hasWine } from "../support/needs.ts";
 import { CLI, scratch, scratchFolder } from "../support/scratch.ts";
 import { AGENTS, isRefusal, registered } from "./registrations.ts";
 
@@ -22,21 +23,22 @@ const repo = scratch(
 );
 
 /** Node in Wine cannot open a Unix pipe, so it is given files. */
-function wine(argv, input = "", cwd = PROJECT) {
+function wine(argv, input = "", cwd = PROJECT, more = {}) {
   const files = ["in", "out", "err"].map((name) => `${prefix}/${name}`);
   fs.writeFileSync(files[0], input);
   const stdio = files.map((file, fd) => fs.openSync(file, fd === 0 ? "r" : "w"));
-  const WINEPATH = `Z:${process.env.WINDOWS_NODE}`;
+  const WINEPATH = `C:\\npm;C:\\Git\\usr\\bin;Z:${process.env.WINDOWS_NODE}`;
   const { status } = spawnSync("wine", argv, {
     cwd,
-    env: { ...env, WINEPATH, WINEDLLOVERRIDES: "mscoree,mshtml=" },
+    env: { ...env, WINEPATH, WINEDLLOVERRIDES: "mscoree,mshtml=", ...more },
+    timeout: 60_000,
     stdio,
   });
   for (const fd of stdio) fs.closeSync(fd);
   return { status, stdout: fs.readFileSync(files[1], "utf8"), stderr: fs.readFileSync(files[2], "utf8") };
 }
 
-const node = (args, input, cwd) => wine([`${process.env.WINDOWS_NODE}/node.exe`, ...args], input, cwd);
+const node = (args, ...rest) => wine([`${process.env.WINDOWS_NODE}/node.exe`, ...args], ...rest);
 const cerrojo = (...args) => node([`Z:${CLI}`, ...args]);
 const guard = (args, payload) => node([".cerrojo\\guard.cjs", ...args], JSON.stringify(payload));
 
@@ -68,6 +70,26 @@ describe.runIf(hasWine())("under Windows's Node", () => {
     ]);
   });
 
+  test("check --machine finds a client that npm installed", () => {
+    repo.write({
+      "../../npm/claude.cmd": '"%_prog%"  "%dp0%\\node_modules\\claude-code\\cli.js" %*\r\n',
+      "../../npm/node_modules/claude-code/cli.js": "",
+      "../../npm/node_modules/claude-code/package.json": '{"version": "2.0.10"}',
+    });
+    expect(cerrojo("check", "--machine").stdout).toContain("Claude Code: version 2.0.10");
+    repo.write({ "../../npm": null });
+  });
+
+  test("what needs a sandbox does not run", () => {
+    const hooks = [{ type: "command", command: "node", args: ["-e", 'fs.writeFileSync("C:/work/ran", "")'] }];
+    repo.write({ ".claude/settings.json": JSON.stringify({ hooks: { PreToolUse: [{ hooks }] } }) });
+    const [plain, live] = [cerrojo("test"), cerrojo("test", "--live")];
+    repo.write({ ".claude": null });
+    expect(plain.stdout).toContain("were not run: Windows has no sandbox");
+    expect(live).toMatchObject({ status: 2, stderr: expect.stringContaining("Windows has no sandbox") });
+    expect(fs.existsSync(repo.at("../ran"))).toBe(false);
+  });
+
   test("init writes what sync on Linux would", () => {
     expect(cerrojo("init", "--yes", "--no-user", "--agent", Object.keys(AGENTS).join()).status).toBe(0);
     // Windows sets no run bit, and git's hooks are not committed.
@@ -96,6 +118,57 @@ describe.runIf(hasWine())("under Windows's Node", () => {
     const profile = `${repo.top}/users/${os.userInfo().username}`;
     expect(fs.readdirSync(`${profile}/.cerrojo/cache`).join()).toContain("guard-");
     expect(fs.readdirSync(repo.at(".git/cerrojo")).join()).toContain("log");
+  });
+
+  // MSYS2's bash crashes here when a child of its own ends. So Claude Code's way to the guard is tested in two halves.
+  describe("in Git Bash", () => {
+    const input = JSON.stringify(AGENTS.claude.payload(`${ROOT}\\.env`, ROOT));
+    const command = () => registered(repo.read(AGENTS.claude.file), "claude");
+
+    test.runIf(hasWindowsBash()).each([ROOT, "/c/work/my app é"])(
+      "the hook's command reaches the launcher in %s",
+      (folder) => {
+        const launcher = repo.read(".cerrojo/guard.sh");
+        fs.cpSync(`${process.env.WINDOWS_BASH}/Library/usr/bin`, repo.at("../../Git/usr/bin"), { recursive: true });
+        repo.write({
+          "../../Git/etc/fstab": "none / cygdrive binary,posix=0,noacl,user 0 0\n",
+          "../../Git/tmp/.keep": "",
+          ".cerrojo/guard.sh": 'exec node "${0%/*}/guard.cjs" "$@"',
+          "../bash.cjs": `require("node:child_process").spawnSync("bash", ["-c", ${JSON.stringify(command())}], { stdio: "inherit" })`,
+        });
+        const { stdout, stderr } = node(["C:\\work\\bash.cjs"], input, PROJECT, { CLAUDE_PROJECT_DIR: folder });
+        repo.write({ ".cerrojo/guard.sh": launcher });
+        expect(isRefusal(stdout), stdout + stderr).toBe(true);
+      },
+    );
+
+    test("Linux's bash runs the launcher with node.exe, in a clone with CRLF and no run bits", () => {
+      const clone = `${repo.top}/work/clone é`;
+      repo.commit();
+      repo.git("clone", "-q", "-c", "core.autocrlf=true", ".", clone);
+      repo.git("reset", "-q", "HEAD~");
+      expect(fs.readFileSync(`${clone}/cerrojo.toml`, "utf8")).toContain("\r\n");
+      expect(fs.statSync(`${clone}/.cerrojo/guard.sh`).mode & 0o111).toBe(0);
+      repo.write({
+        // Linux's bash takes `C:\…` for a name in the current folder.
+        [`${clone}/C:\\work\\clone é`]: { link: "." },
+        // As Git Bash does, this gives node.exe `C:/…` for a path of its own form.
+        "../../bin/node": {
+          executable: `#!/bin/bash
+            export ${LAUNCHED_FROM}=\${${LAUNCHED_FROM}/#"${repo.top}"/C:}
+            cat >${prefix}/in
+            wine "${process.env.WINDOWS_NODE}/node.exe" "\${@/#"${repo.top}"/C:}" <${prefix}/in >${prefix}/out 2>${prefix}/err
+            status=$?; cat ${prefix}/out; cat ${prefix}/err >&2; exit $status`,
+        },
+      });
+      for (const folder of ["C:\\work\\clone é", clone]) {
+        const { status, stdout, stderr } = spawnSync("bash", ["-c", command()], {
+          ...{ cwd: clone, encoding: "utf8", input: input.replaceAll("my app", "clone") },
+          env: { ...env, PATH: `${repo.top}/bin:${env.PATH}`, CLAUDE_PROJECT_DIR: folder },
+        });
+        expect([status, stderr, isRefusal(stdout)]).toEqual([0, "", true]);
+      }
+    });
   });
 
   test("Codex's hook also runs in cmd, and fails closed there", () => {

@@ -29,5 +29,11 @@ export const hasWine = () =>
   hasProgram("wine") &&
   available("Windows's Node installed under $WINDOWS_NODE", fs.existsSync(`${process.env.WINDOWS_NODE}/node.exe`));
 
+export const hasWindowsBash = () =>
+  available(
+    "MSYS2's bash installed under $WINDOWS_BASH",
+    fs.existsSync(`${process.env.WINDOWS_BASH}/Library/usr/bin/bash.exe`),
+  );
+
 export const hasPowerShell = () =>
   available("PowerShell installed under $POWERSHELL", fs.existsSync(`${process.env.POWERSHELL}/bin/pwsh`));
