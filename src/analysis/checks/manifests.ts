@@ -33,7 +33,7 @@ export function concerns({ root }: Project, base: string, file: string): boolean
   return isInside(folder, base) || isInside(base, folder);
 }
 
-const PACKAGE_JSON = /(?:^|\/)package\.json$/;
+export const PACKAGE_JSON = /(?:^|\/)package\.json$/;
 
 export const manifestsOf: (project: Project) => readonly Manifest[] = memoize((project: Project) =>
   filesNamed(project, PACKAGE_JSON).map((file) => {

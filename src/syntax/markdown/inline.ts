@@ -7,7 +7,7 @@ export interface CodeSpan extends Span {
   readonly block: Block;
 }
 
-/** An inline link or image. `start` and `end` enclose the target as it is written. */
+/** An inline link or image, or the definition of a reference. `start` and `end` enclose the target as it is written. */
 export interface Link extends Span {
   readonly target: string;
   readonly label: string;
@@ -25,6 +25,9 @@ export interface Inlines {
 const MAX_INLINE = 1000;
 /** A `[text](` that turns out to be no link is slow to refute. */
 const MAX_FALSE_STARTS = 100;
+
+/** `[guide]: docs/guide.md`, but no footnote and no remark such as `[Note]: later.` */
+const DEFINITION = /^\[([^\]^\n]+)\]: +<?([^\s<>]*\w[./]\w[^\s<>]*)>?(?: +["'(].*)?\r?(?:\n|$)/d;
 
 const tokenizer = new Tokenizer();
 // The lexer hands the tokenizer its rules. A link's label is scanned in place, so it need not be lexed.
@@ -47,7 +50,12 @@ export function parseInlines(blocks: readonly Block[], lineAt: (offset: number) 
     for (let mark = marks.exec(text); mark; mark = marks.exec(text)) {
       const { 0: opener, index } = mark;
       const rest = text.slice(index, index + MAX_INLINE);
-      if (opener === "<!--" && lastClose > index) {
+      const definition = opener === "[" && (index === 0 || text[index - 1] === "\n") && DEFINITION.exec(rest);
+      if (definition) {
+        const [, label = "", target = ""] = definition;
+        const from = index + (definition.indices?.[2]?.[0] ?? 0);
+        found.links.push({ ...span(from, target.length), target, label, image: false, block });
+      } else if (opener === "<!--" && lastClose > index) {
         marks.lastIndex = text.indexOf("-->", index) + 3;
         found.comments.push(span(index, marks.lastIndex - index));
       } else if (opener.startsWith("`")) {

@@ -3,6 +3,7 @@ import { memoize } from "../../../host/lazy.ts";
 import { groupOf } from "../../../syntax/markdown/sentences.ts";
 import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
 import type { Project } from "../project.ts";
+import { causedBy, placeOf } from "../stale/paths/claim.ts";
 import { definedNames, type NamedExtension, SUPPORTS, undefinedExtensions } from "./named-extensions.ts";
 
 /** What git knows of the files that would define the names which nothing defines now. */
@@ -35,13 +36,12 @@ function claimsOf(project: Project, named: NamedExtension): Claim[] {
   const edits = [{ start, end: start + name.length, text: renamedTo ?? "" }];
   return [
     {
-      at: { file: file.path, line: file.markdown.lineAt(start) },
+      at: placeOf(named),
       message: `${subject} is gone: ${removed} was ${renamedTo ? "renamed" : "deleted"} in ${removal.commit} (${removal.date}).`,
-      cause: renamedTo ? name : removal.commit,
       fix: renamedTo
         ? `write \`${kind === "command" ? "/" : ""}${renamedTo}\`.`
         : `remove the mention, or add ${removed}.`,
-      repairs: renamedTo && removal.movedWhole ? [{ file: file.path, edits }] : undefined,
+      ...causedBy(removal, renamedTo && removal.movedWhole ? [{ file: file.path, edits }] : undefined),
     },
   ];
 }

@@ -82,6 +82,8 @@ export const undefinedExtensions = memoize((project: Project): readonly NamedExt
       SUPPORTS.some(({ builtIn }) => builtIn.includes(name))
     )
       return true;
+    // Some clients call a skill by the name in its frontmatter.
+    if (filesInUse(project).some(({ markdown }) => markdown.frontmatter.fields.name === name)) return true;
     // A file that is there but does not load is another finding; so is one in a plugin, or for another agent.
     const namesakes = treeOf(project).withStemOf(name.slice(name.lastIndexOf(":") + 1));
     return namesakes.some((path) => /(?:^|\/)(?:skills|commands?|agents?|prompts)\//.test(path));

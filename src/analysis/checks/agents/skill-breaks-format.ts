@@ -17,6 +17,9 @@ import { faultsThatCount, ownerOf, type Reading, readings } from "./definition-f
 
 type Breach = DefinitionFault & { readonly isMinor?: boolean };
 
+/** A client that accepts a long description still shows the model only this many characters of it. */
+const CUT_BY_LENIENT_CLIENTS = 1536;
+
 function nameBreach({ fields: { name }, lineOf }: Header, folder: string): Breach | undefined {
   if (typeof name !== "string") return undefined;
   const at = { kind: "name", line: lineOf("name") } as const;
@@ -24,7 +27,7 @@ function nameBreach({ fields: { name }, lineOf }: Header, folder: string): Breac
   if (!isSlug(name)) {
     const why = `its name \`${name}\` is not made of lower-case letters, digits and hyphens`;
     // Teams group their skills on purpose with names such as `team:deploy`.
-    const isDeliberate = name.split(":").every(isSlug) || (name === folder && !/[A-Z\s]/.test(name));
+    const isDeliberate = name.split(":").every(isSlug) || (name === folder && !/\s/.test(name));
     return { ...at, why, fix, isMinor: isDeliberate };
   }
   const why = `its name \`${name}\` is not its folder's, so clients list it under different names`;
@@ -43,12 +46,16 @@ function breachIn(project: Project, { file, foundAs, text }: Reading): Breach | 
   const invalid = header.fault && { ...header.fault, isMinor: !!ownerOf(project, foundAs) && !!fields.description };
   const undescribed = header.fault ? undefined : lacking(header, "description");
   const isForModel = String(fields["disable-model-invocation"]) !== "true" && !fields.when_to_use;
+  const tooLong = (key: "name" | "description"): Breach | undefined => {
+    const fault = overLimit(header, key);
+    return fault && { ...fault, isMinor: String(fields[key]).length <= CUT_BY_LENIENT_CLIENTS };
+  };
   const breaches: (Breach | undefined)[] = [
     invalid,
     undescribed && { ...undescribed, isMinor: !isForModel },
-    overLimit(header, "name"),
+    tooLong("name"),
     nameBreach(header, basename(dirname(foundAs))),
-    overLimit(header, "description"),
+    tooLong("description"),
   ];
   return breaches.find((breach) => breach && !breach.isMinor) ?? breaches.find(Boolean);
 }
@@ -58,22 +65,24 @@ function claimFor(project: Project, sameFile: readonly Reading[]): Claim | [] {
   const reading = sameFile.find(({ foundAs }) => ownerOf(project, foundAs)) ?? sameFile[0];
   const breach = reading && breachIn(project, reading);
   if (!reading || !breach) return [];
-  const refusing = sameFile.filter(({ fault }) => fault?.kind === breach.kind).map(({ agent }) => agent.title);
-  const titles = [...new Set(refusing)];
+  const refusing = sameFile.filter(({ fault }) => fault?.kind === breach.kind).map(({ agent }) => agent);
+  const titles = [...new Set(refusing.map(({ title }) => title))];
+  const isFelt = breach.kind === "length" && refusing.some((agent) => project.agentsInUse().includes(agent));
   const outcome = titles.length > 0 ? ` ${listed(titles)} ${titles.length > 1 ? "skip" : "skips"} it.` : "";
   return {
     at: { file: reading.file, line: breach.line },
-    severity: breach.isMinor ? "info" : undefined,
+    severity: breach.isMinor && !isFelt ? "info" : undefined,
     message: `The skill ${basename(dirname(reading.foundAs))} breaks the Agent Skills format: ${breach.why}.${outcome}`,
     fix: breach.fix,
     cause: breach.kind,
+    change: breach.kind,
   };
 }
 
 export const skillBreaksFormat = defineCheck({
   code: "skill-breaks-format",
   severity: "warning",
-  what: "A SKILL.md breaks the Agent Skills format: its frontmatter is not valid YAML, its description is missing or too long, or its name is not its folder's, in lower case with hyphens. It is a suggestion where the skill works as it was meant to.",
+  what: "A SKILL.md breaks the Agent Skills format: its frontmatter is not valid YAML, its description is missing or too long, or its name is not its folder's, in lower case with hyphens. It is a suggestion where the skill works as it was meant to in the clients that the project uses.",
   why: "Clients forgive different faults, so the skill loads in one and is missing, or has another name, in the next. Without a description, the model cannot tell when to use it.",
   fix: "Mend the line that is named.",
   find(project) {
@@ -93,7 +102,12 @@ export const skillBreaksFormat = defineCheck({
     "another name than the folder's, as info": skillWith("name: ship\ndescription: Deploys."),
     "a name with a prefix, as info": skillWith("name: team:deploy\ndescription: Deploys."),
     "no description": skillWith("name: deploy"),
-    "a long description": skillWith(`description: ${"Deploys. ".repeat(120)}`),
+    "a long description that no client in use minds, as info": skillWith(`description: ${"Deploys. ".repeat(120)}`),
+    "a long description, beside Copilot's files": {
+      ...skillWith(`name: deploy\ndescription: ${"Deploys. ".repeat(120)}`),
+      ".github/copilot-instructions.md": "Use pnpm.",
+    },
+    "a description that is cut short": skillWith(`description: ${"Deploys. ".repeat(200)}`),
   },
   quiet: {
     "in the format": skillWith("name: deploy\ndescription: Deploys.\nargument-hint: [env]"),

@@ -4,7 +4,7 @@ import type { InstructionFile } from "../instruction-files.ts";
 import { concerns, filesNamed, type Manifest, manifestsOf } from "../manifests.ts";
 import type { Project } from "../project.ts";
 import { type Hedge, hedgesAt } from "../stale/hedges.ts";
-import { taskCall } from "../stale/tasks/calls.ts";
+import { taskCalls } from "../stale/tasks/calls.ts";
 import { isBelow, nameOf, parentOf } from "../stale/tree.ts";
 import { writtenCommands } from "../stale/written-commands.ts";
 import { standingFiles } from "../standing-files.ts";
@@ -85,8 +85,8 @@ function wrongManager(project: Project, file: InstructionFile): Claim[] {
 function* deniedScripts(project: Project, { markdown, path, base }: InstructionFile): Generator<Claim> {
   for (const command of writtenCommands(markdown)) {
     const start = command.words[0]?.start ?? 0;
-    const call = SAYS_ABSENT.test(markdown.text.slice(Math.max(0, start - 40), start)) ? taskCall(command) : undefined;
-    if (call?.runner !== "package") continue;
+    const [call] = SAYS_ABSENT.test(markdown.text.slice(Math.max(0, start - 40), start)) ? taskCalls(command) : [];
+    if (call?.runner.kindOfFile !== "package.json") continue;
     const own = manifestsOf(project).find(({ file }) => file === join(relative(project.root, base), "package.json"));
     // "There is no `npm test` in the worker" is about another package.
     const isElsewhere = /^[^`]*`(?: script)? (?:in|for|en|para) (?!this|the (?:root|repo)|este)/.test(

@@ -44,8 +44,13 @@ function drift(project: Project, a: InstructionFile, b: InstructionFile): Claim[
       at: { file: ahead.path, line: first.line },
       message: `${name} and ${other} are copies that have drifted: ${shared} lines are the same, ${extra.length} only here and ${lacking.length} only there. The first: ${quoted(first.text)}.`,
       fix: "keep the text in AGENTS.md, and have the other file import it or link to it.",
-      // Lines that only one file has may be meant for its agent alone.
-      severity: lacking.length === 0 || [a, b].every(isForOneAgent) ? "info" : undefined,
+      // Lines that only one file has, or that name an agent, may be meant for that agent alone.
+      severity:
+        lacking.length === 0 ||
+        extra.every(({ text }) => text.search(AGENT_NAMES) !== -1) ||
+        [a, b].every(isForOneAgent)
+          ? "info"
+          : undefined,
     },
   ];
 }

@@ -11,40 +11,43 @@ export interface Declared {
   readonly isOwn?: boolean;
 }
 
-/** For each kind of file, patterns whose groups are `name` and `range`. A third entry names what the file does not. */
+/** For each name of a file, patterns whose groups are `name` and `range`. A third entry names what the file does not. */
 const READERS: readonly (readonly [file: RegExp, declaration: RegExp, name?: string])[] = [
-  [/(?:^|\/)go\.mod$/, /^(?<name>go) (?<range>\d[\d.]*)/gm],
-  [/(?:^|\/)go\.mod$/, /^(?:require |\t)\S*?(?<name>[\w.-]+)(?:\/v\d+)? v(?<range>[1-9][\d.]*|0\.[1-9][\d.]*)\s*$/gm],
-  [/(?:^|\/)\.(?:nvmrc|node-version)$/, /^\s*v?(?<range>\d[\d.]*)/g, "node"],
-  [/(?:^|\/)\.ruby-version$/, /(?<range>\d[\d.]*)/g, "ruby"],
-  [/(?:^|\/)Gemfile\.lock$/, /^ {4}(?<name>[\w-]+) \((?<range>\d[\d.]*)/gm],
-  [/(?:^|\/)composer\.json$/, /"(?:(?=laravel\/framework")(?<name>laravel)\/framework)": ?"(?<range>[^"]+)"/g],
-  [/(?:^|\/)composer\.json$/, /"(?:[\w-]+\/(?!framework"|laravel"))?(?<name>[\w-]+)": ?"(?<range>[\^~]\d[\d.]*)"/g],
-  [/(?:^|\/)pyproject\.toml$/, /^requires-(?<name>python) ?= ?["']>= ?(?<range>\d[\d.]*)/gm],
-  [
-    /(?:^|\/)(?:pyproject\.toml|requirements\.txt)$/,
-    /^[ \t]*"?(?<name>[\w.-]+)(?:\[[\w,]+\])?[=>~]=(?<range>\d[\d.]*)/gm,
-  ],
-  [
-    /(?:^|\/)(?:Cargo|libs\.versions)\.toml$/,
-    /^(?!version)(?<name>[\w-]+) = (?:\{ version = )?"(?<range>\d+\.[\d.]*)"/gm,
-  ],
-  [/(?:^|\/)rust-toolchain\.toml$/, /^channel = "(?<range>\d[\d.]*)"/gm, "rust"],
-  [/(?:^|\/)pubspec\.yaml$/, /^ {2}(?<name>\w+): (?<range>\^?\d[\d.]*)/gm],
-  [/\.(?:csproj|props)$/, /Include="(?<name>[\w.]+)" Version="(?<range>\d[\d.]*)"/g],
-  [/\.(?:csproj|props)$/, /<TargetFramework>net(?<range>\d+\.\d)/g, ".net"],
-  [/(?:^|\/)Dockerfile$/, /^FROM (?<name>(?!node:|python:|ruby:|php:|rust:)[\w-]+):(?<range>\d[\d.]*)/gm],
-  [/(?:^|\/)package\.json$/, /"packageManager": ?"(?<name>\w+)@(?<range>\d[\d.]*)/g],
+  [/go\.mod$/, /^(?<name>go) (?<range>\d[\d.]*)/gm],
+  [/go\.mod$/, /^(?:require |\t)\S*?(?<name>[\w.-]+)(?:\/v\d+)? v(?<range>[1-9][\d.]*|0\.[1-9][\d.]*)\s*$/gm],
+  [/\.(?:nvmrc|node-version)$/, /^\s*v?(?<range>\d[\d.]*)/g, "node"],
+  [/\.ruby-version$/, /(?<range>\d[\d.]*)/g, "ruby"],
+  [/(?:\.tool-versions|\.?mise\.toml)$/, /^(?!min_)(?<name>\w+)(?: = "| +)(?<range>\d[\d.]*)/gm],
+  [/pom\.xml$/, /<(?<name>[\w-]+)\.version>(?<range>\d[\d.]*)/g],
+  [/(?:docker-)?compose\.ya?ml$/, /^\s+image: ["']?(?<name>(?!node:|python:)[\w-]+):(?<range>\d[\d.]*)/gm],
+  [/package\.json$/, /"engines": ?\{[^}]*"(?<name>node)": ?"(?<range>>= ?\d[\d.]*)"/g],
+  [/\.python-version$/, /^(?<range>\d[\d.]*)/g, "python"],
+  [/build\.gradle(?:\.kts)?$/, /\b(?<name>kotlin)(?:\("\w+"\)|\.\w+['"]\)?) version ['"](?<range>\d[\d.]*)/g],
+  [/Gemfile\.lock$/, /^ {4}(?<name>[\w-]+) \((?<range>\d[\d.]*)/gm],
+  [/composer\.json$/, /"(?:(?=laravel\/framework")(?<name>laravel)\/framework)": ?"(?<range>[^"]+)"/g],
+  [/composer\.json$/, /"(?:[\w-]+\/(?!framework"|laravel"))?(?<name>[\w-]+)": ?"(?<range>[\^~]\d[\d.]*)"/g],
+  [/pyproject\.toml$/, /^requires-(?<name>python) ?= ?["'](?<range>>= ?\d[\d.]*)/gm],
+  [/(?:pyproject\.toml|requirements\.txt)$/, /^[ \t]*"?(?<name>[\w.-]+)(?:\[[\w,]+\])?[=>~]=(?<range>\d[\d.]*)/gm],
+  [/(?:Cargo|libs\.versions)\.toml$/, /^(?!version)(?<name>[\w-]+) = (?:\{ version = )?"(?<range>\d+\.[\d.]*)"/gm],
+  [/rust-toolchain\.toml$/, /^channel = "(?<range>\d[\d.]*)"/gm, "rust"],
+  [/pubspec\.yaml$/, /^ {2}(?<name>\w+): (?<range>\^?\d[\d.]*)/gm],
+  [/[^/]+\.(?:csproj|props)$/, /Include="(?<name>[\w.]+)" Version="(?<range>\d[\d.]*)"/g],
+  [/[^/]+\.(?:csproj|props)$/, /<TargetFramework>net(?<range>\d+\.\d)/g, ".net"],
+  [/Dockerfile$/, /^FROM (?<name>(?!node:|python:|ruby:|php:|rust:)[\w-]+):(?<range>\d[\d.]*)/gm],
+  [/package\.json$/, /"packageManager": ?"(?<name>\w+)@(?<range>\d[\d.]*)/g],
 ];
-const OWN_MANIFEST = /^(?:package\.json|pyproject\.toml|Cargo\.toml|pubspec\.yaml|composer\.json)$/;
+const OWN_MANIFEST =
+  /^(?:package\.json|pyproject\.toml|Cargo\.toml|pubspec\.yaml|composer\.json|Directory\.Build\.props)$/;
 const ownField = (field: string): RegExp =>
-  new RegExp(`^(?:[ \\t]{0,4}"${field}":|${field} ?[=:]) ?"?([\\w@/.-]+)`, "m");
+  new RegExp(`(?:^[ \\t]{0,4}"${field}":|^${field} ?[=:]|<${field}>) ?"?([\\w@/.-]+)`, "im");
 
 /** Prose names these otherwise than their manifests do. */
 const PACKAGE_NAMES: Readonly<Record<string, string>> = {
   angular: "@angular/core",
   nestjs: "@nestjs/core",
   nextjs: "next",
+  nodejs: "node",
+  postgresql: "postgres",
   playwright: "@playwright/test",
   tailwind: "tailwindcss",
   "tanstack query": "@tanstack/react-query",
@@ -65,7 +68,7 @@ function ownVersions(project: Project): Declared[] {
   });
 }
 
-const MANIFEST = new RegExp(READERS.map(([file]) => file.source).join("|"));
+const MANIFEST = new RegExp(`(?:^|/)(?:${READERS.map(([file]) => file.source).join("|")})`);
 
 export const declaredVersions = memoize((project: Project) => {
   const inPackages = manifestsOf(project).flatMap(({ file, dependencies }) =>

@@ -72,7 +72,7 @@ const NEGATED =
   /(?<![a-zà-ÿ])(?:never|not|no|don't|avoids?|instead|rather than|nunca|jamás|ni|sin|evitar?|en (?:vez|lugar) de)(?![a-zà-ÿ])(?:[^;—–]{0,80}|\s*[—–]\s*`?)$/i;
 /** What stands before one of these is about something else: "never guess; read `a`", "don't log, use `b`". */
 const NEW_CLAUSE =
-  /^.*(?:[;|]|[—–](?!\s*`?$)| - |[,:(] *(?:use|see|read|call|run|prefer|follow|check|edit|update|always|only|but|then|usa|ver|lee)\b|\b(?:unless|without|because|until|forget|skip|bypass)\b)/is;
+  /^.*(?:[;|]|: (?=(?:[a-z]+ ){3})|[—–](?!\s*`?$)| - |[,:(] *(?:use|see|read|call|run|prefer|follow|check|edit|update|always|only|but|so|then|usa|ver|lee)\b|\b(?:unless|without|because|until|forget|skip|bypass)\b)/is;
 /** These describe a file that exists at least as often as they excuse one that does not. */
 const AMBIGUOUS = words(
   "legacy|deprecated|old|was|were|previous|replaces|could|might|usually|typically|good|correct|antigu[oa]s?",
@@ -81,7 +81,7 @@ const AMBIGUOUS = words(
 const MAY_FOLLOW: readonly Hedge[] = ["gone", "optional", "elsewhere"];
 const IS_MADE = /^\W*(?:is |are |will be |gets )?(?:auto-?)?(?:created|generated|new\))/i;
 const HISTORY =
-  /\b(?:change ?log|(?:version|release|revision|change) history|release notes|historial de (?:cambios|versiones))\W*$|\b(?:built|done|completed|fixed|shipped|changed) (?:in )?(?:this|last) session\b/i;
+  /\b(?:change ?log|(?:version|release|revision|change) history|release notes|historial de (?:cambios|versiones))\W*$|\b(?:built|done|completed|fixed|shipped|changed) (?:in )?(?:this|last) session\b|\((?:completed|finished|done)\b[^)]*\b20\d\d\)/i;
 /** A table with such a column has rows about other repositories. */
 const NAMES_REPOSITORIES = /(?:^|\|)[ *]*(?:repo(?:sitor(?:y|io))?|project|proyecto)s?[ *]*(?:\||$)/i;
 /** The name is part of something that somebody might say. */

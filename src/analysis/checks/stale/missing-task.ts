@@ -3,11 +3,13 @@ import { memoize } from "../../../host/lazy.ts";
 import { nearestName } from "../../../syntax/formats/nearest.ts";
 import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
 import type { InstructionFile } from "../instruction-files.ts";
+import { filesNamed } from "../manifests.ts";
 import type { Project } from "../project.ts";
 import { filesInUse, isGeneric } from "./files-in-use.ts";
 import { hedgesAt } from "./hedges.ts";
+import { causedBy, placeOf } from "./paths/claim.ts";
 import { pointsOfHedges, severityOf } from "./score.ts";
-import { type TaskCall, taskCall } from "./tasks/calls.ts";
+import { type TaskCall, taskCalls } from "./tasks/calls.ts";
 import { definedTasks } from "./tasks/defined.ts";
 import { librariesRun } from "./tasks/dotnet.ts";
 import { type TaskRemoval, taskRemovals } from "./tasks/renames.ts";
@@ -21,21 +23,14 @@ interface Call extends TaskCall {
   readonly needsHistory: boolean;
 }
 
-const NOUNS = { package: "script", make: "target", just: "recipe" } as const;
-
 function callsIn(project: Project, file: InstructionFile): Call[] {
-  if (!/\b(?:p?npm|yarn|bun|make|just) /.test(file.markdown.text)) return [];
-  return writtenCommands(file.markdown).flatMap((command) => {
-    const call = taskCall(command);
-    const tasks = call && definedTasks(project, call.runner);
-    if (!call || !tasks) return [];
-    return {
-      ...call,
-      file,
-      isKnown: tasks.has(call.name.value),
-      needsHistory: call.mayBeProgram || tasks.files.length === 0,
-    };
-  });
+  return writtenCommands(file.markdown)
+    .flatMap(taskCalls)
+    .flatMap((call) => {
+      const tasks = definedTasks(project, call.runner);
+      const needsHistory = call.mayBeProgram || filesNamed(project, call.runner.files).length === 0;
+      return tasks ? { ...call, file, isKnown: tasks.has(call.name.value), needsHistory } : [];
+    });
 }
 
 const isExcused = (project: Project, { file, command }: Call): boolean =>
@@ -75,20 +70,20 @@ function claimOf(project: Project, { file, runner, name, text }: Call, removal: 
   const tasks = definedTasks(project, runner);
   const renamedTo = removal?.renamedTo && tasks?.has(removal.renamedTo) ? removal.renamedTo : undefined;
   const meant = renamedTo ?? nearestName(name.value, tasks?.names ?? []);
-  const noun = NOUNS[runner];
+  const { noun, kindOfFile } = runner;
   const reason = removal
     ? `the ${noun} ${name.value} was ${renamedTo ? "renamed" : "removed"} in ${cited(removal)}`
-    : `no ${tasks?.kindOfFile} in the repository has a ${noun} ${name.value}`;
+    : `no ${kindOfFile} in the repository has a ${noun} ${name.value}`;
   const edit = renamedTo && { start: name.start, end: name.start + name.value.length, text: renamedTo };
+  const isInPlace = file.markdown.text.startsWith(name.value, name.start);
   return {
-    at: { file: file.path, line: file.markdown.lineAt(name.start) },
+    at: placeOf({ file, start: name.start }),
     message: `\`${text}\` fails: ${reason}.`,
-    cause: `${runner} ${name.value}`,
+    cause: `${kindOfFile} ${name.value}`,
     fix: meant
       ? `write \`${text.slice(0, -name.value.length)}${meant}\`.`
       : `name a ${noun} that exists, or add this one.`,
-    repairs:
-      edit && file.markdown.text.startsWith(name.value, name.start) ? [{ file: file.path, edits: [edit] }] : undefined,
+    ...causedBy(removal, edit && isInPlace ? [{ file: file.path, edits: [edit] }] : undefined),
   };
 }
 
@@ -101,21 +96,16 @@ const saying = (text: string): ExampleFiles => ({
 export const missingTask = defineCheck({
   code: "missing-task",
   severity: "warning",
-  what: "An instruction runs a package script, make target or just recipe that no package.json, Makefile or justfile of the repository defines. Or it runs a .NET project that is a library.",
+  what: "An instruction runs a package script, make target or just recipe that no package.json, Makefile or justfile of the repository defines. Or git shows that it runs a removed task of Task, Composer, Deno, mise or Rake, or a removed Compose service. Or it runs a .NET project that is a library.",
   why: "The command fails, and the agent guesses another or skips the step.",
   fix: "Write the present name. `--fix` does it where git shows the script renamed.",
   find(project) {
     const calls = filesInUse(project).flatMap((file) => callsIn(project, file));
     const unknown = calls.filter((call) => !call.isKnown && !isExcused(project, call));
     const isGrounded = groundedBy(calls.filter(({ needsHistory }) => !needsHistory));
-    // The file at the root may have been deleted with all its tasks.
-    const files = unknown
-      .flatMap(({ runner }) => definedTasks(project, runner) ?? [])
-      .flatMap((tasks) => [tasks.kindOfFile, ...tasks.files]);
-    const names = new Set(unknown.map(({ name }) => name.value));
-    const removals = project.repository && taskRemovals(project.repository, [...new Set(files)], [...names]);
+    const removalOf = taskRemovals(project, unknown);
     const missing = unknown.flatMap((call) => {
-      const removal = removals?.get(`${call.runner} ${call.name.value}`);
+      const removal = removalOf(call);
       const isReported = severityOf(pointsOfCall(call, removal !== undefined, isGrounded(call.file))) === "warning";
       return isReported ? claimOf(project, call, removal) : [];
     });

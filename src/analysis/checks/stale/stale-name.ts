@@ -1,48 +1,43 @@
 import { cited } from "../../../host/history.ts";
 import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
+import { textOf } from "../manifests.ts";
 import type { Project } from "../project.ts";
-import { defines, linesWith } from "./names/code.ts";
+import { isDefinedIn } from "./names/code.ts";
 import { type MissingName, missingNames } from "./names/missing.ts";
+import { causedBy, placeOf } from "./paths/claim.ts";
 
-/** `definitionOf` gives the file that defines a name today. */
-function claimOf(missing: MissingName, definitionOf: (name: string) => string | undefined): Claim {
-  const { name, written, file, start, home, removal, foundIn, severity } = missing;
-  const at = { file: file.path, line: file.markdown.lineAt(start) };
-  const common = { at, severity, cause: removal?.commit ?? name };
+/** A name that more files have is too common to say which of them is meant. */
+const MOST_FILES = 40;
+
+function wordingOf(project: Project, missing: MissingName): Pick<Claim, "message" | "fix"> {
+  const { name, written, home, removal, foundIn, lookalike } = missing;
   if (removal && foundIn.length > 0) {
-    const now = definitionOf(name);
+    const now = foundIn.length <= MOST_FILES ? foundIn.filter((path) => isDefinedIn(textOf(project, path), name)) : [];
     return {
-      ...common,
       message: `\`${written}\` left ${removal.file} in ${cited(removal)}, so the agent looks for it in the wrong file.`,
-      fix: now ? `name ${now}, which defines it now.` : "name the file that has it now.",
+      fix: now.length === 1 ? `name ${now[0]}, which defines it now.` : "name the file that has it now.",
     };
   }
   const subject = written === name ? `\`${name}\`` : `\`${name}\`, in \`${written}\`,`;
   if (!removal) {
     const place = home ? `${home.path}, or anywhere else in the code` : "the code";
-    const fix = missing.lookalike
-      ? `write \`${missing.lookalike}\`, if that is the one meant.`
+    const fix = lookalike
+      ? `write \`${lookalike}\`, if that is the one meant.`
       : "correct the name, or remove the mention.";
-    return { ...common, message: `${subject} is not in ${place}.`, fix };
+    return { message: `${subject} is not in ${place}.`, fix };
   }
+  const { file, renamedTo } = removal;
   return {
-    ...common,
-    message: `${subject} is no longer in the code: it left ${removal.file} in ${cited(removal)}.`,
-    fix: removal.renamedTo
-      ? `write \`${removal.renamedTo}\`, if that is what replaced it.`
+    message: `${subject} is no longer in the code: it left ${file} in ${cited(removal)}.`,
+    fix: renamedTo
+      ? `write \`${renamedTo}\`, if that is what replaced it.`
       : "remove the mention, or name what replaced it.",
   };
 }
 
-function find(project: Project): Claim[] {
-  const missing = missingNames(project);
-  const moved = missing.filter(({ foundIn }) => foundIn.length > 0).map(({ name }) => name);
-  const lines = project.repository ? linesWith(project.repository, moved) : [];
-  function definitionOf(name: string): string | undefined {
-    const files = new Set(lines.filter(({ text }) => defines(text, name)).map(({ source }) => source));
-    return files.size === 1 ? [...files][0] : undefined;
-  }
-  return missing.map((one) => claimOf(one, definitionOf));
+function claimOf(project: Project, missing: MissingName): Claim {
+  const { name, severity, removal } = missing;
+  return { at: placeOf(missing), severity, cause: name, ...causedBy(removal), ...wordingOf(project, missing) };
 }
 
 const edited = (text: string, path: string, before: string, after: string, more: ExampleFiles = {}): ExampleFiles[] => [
@@ -60,9 +55,9 @@ export const staleName = defineCheck({
   code: "stale-name",
   severity: "warning",
   what: "An instruction names a function, type, constant, configuration key, test or image that the code once had and has no more, or that is not in the file where the text puts it.",
-  why: "The agent calls what does not exist, writes it again, or runs a filter that matches no test. Names of libraries, examples and things to be created are not reported. It warns only where the name left the file that the text gives, was renamed, or was the project's own when the line was written; a guess is a suggestion.",
+  why: "The agent calls what does not exist, writes it again, or runs a filter that matches no test. Names of libraries, examples and things to be created are not reported. It warns where the project itself defined or read the name, or the name left the file that the text gives. An example, or a guess, is a suggestion.",
   fix: "Write the present name or file, or remove the mention. Where one commit replaced the name, the finding gives the new one.",
-  find,
+  find: (project) => missingNames(project).map((missing) => claimOf(project, missing)),
   fires: {
     "a renamed function": afterRenaming("Prices go through `addTax()`."),
     "beside a prohibition of something else": afterRenaming("Don't round by hand; call `cart.addTax(sum)`."),
@@ -72,12 +67,7 @@ export const staleName = defineCheck({
     }),
     "in bold": afterRenaming("- **addTax**: adds the tax"),
     "a call in a sample": edited("```rust\nlog::shout(text);\n```", "src/log.rs", "pub fn shout(text: &str) {}", ""),
-    "a variable of the environment": edited(
-      "Set `SHOP_TOKEN`.",
-      "a.py",
-      'os.getenv("SHOP_TOKEN")',
-      'os.getenv("API_KEY")',
-    ),
+    "a variable of the environment": edited("Set `SHOP_TOKEN`.", "a.py", 'getenv("SHOP_TOKEN")', 'getenv("API_KEY")'),
     "a key of plain words": edited("Set `mail.sender`.", "a.js", "send(mail.sender);", "send(mail.from);"),
     "a test filter": edited("```sh\ngo test -run TestRefunds\n```", "a_test.go", "func TestRefunds(t *T) {}", ""),
     "an image": edited(
@@ -92,40 +82,21 @@ export const staleName = defineCheck({
       'export * from "./tax";',
     ),
     "never in its file": { "AGENTS.md": "Rates are `TAX_RATES` in `src/cart.ts`.", "src/cart.ts": "const RATES = [];" },
-    "one word more than a class of the project, as info": {
+    "one word more than a class of the project": {
       "AGENTS.md": "Imports run in `ImportDataJob`.",
-      "jobs.rb": "class ImportJob\nend",
-    },
-    "the odd one out, as info": {
-      "AGENTS.md": ["DB_URL", "DB_USER", "DB_POOL", "DB_PASWORD"].map((name) => `- \`${name}\``).join("\n"),
-      "a.sh": "connect $DB_URL $DB_USER $DB_POOL $DB_PASSWORD",
+      "import_job.rb": "class ImportJob\nend",
     },
   },
   quiet: {
-    "a tool of the agent, which a hook once named": edited(
-      "Use `AskUserQuestion`.",
-      "hook.py",
-      'if tool == "AskUserQuestion":',
-      "",
-    ),
-    "a server's tool, and an inner function": edited(
-      "Call the `get_guide` tool.",
-      "a.js",
-      "  function get_guide() {}",
-      "",
-    ),
+    "the agent's tool, once in a hook": edited("Use `AskUserQuestion`.", "a.py", 'if tool == "AskUserQuestion":', ""),
+    "a server's tool, and an inner function": edited("Call the `get_guide` tool.", "a.py", "  def get_guide():", ""),
     "what the page itself has the agent write": {
       "AGENTS.md": "```ts\nexport const TAX_RATES = [];\n```\n\nTo undo it, remove `TAX_RATES` from `src/cart.ts`.",
       "src/cart.ts": "",
     },
     "a sample in another language": afterRenaming("```go\naddTax(sum)\n```"),
     "a method that the language calls": edited("Mind `method_missing`.", "a.rb", "def method_missing(name)", ""),
-    "a test helper's namesake": edited(
-      "Use the editor's `create_file` tool.",
-      "tests/a.rb",
-      "def create_file(name)",
-      "",
-    ),
+    "a test helper's namesake": edited("Use the editor's `create_file` tool.", "tests/a.rb", "def create_file", ""),
     "a phrase in a command": edited('```sh\nkeys add --name "OpenShop key"\n```', "a.ts", "class OpenShop {}", ""),
     "a value for another program": edited("`tar --format gnu-long`", "a.js", 'run("tar", "--format", "gnu-long");', ""),
     "a browser's object": edited(

@@ -1,82 +1,22 @@
-import { type ChangedFile, cited, lineChanges } from "../../../host/history.ts";
+import type { ChangedFile } from "../../../host/history.ts";
 import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
-import type { InstructionFile } from "../instruction-files.ts";
 import { textOf } from "../manifests.ts";
 import type { Project } from "../project.ts";
 import { filesInUse } from "./files-in-use.ts";
 import { hedgesAt } from "./hedges.ts";
-import { linesWith, wordPattern } from "./names/code.ts";
-import { isDistinctive, mentionedNames, type NameMention } from "./names/mentions.ts";
+import { changedSettings } from "./names/values.ts";
+import { placeOf } from "./paths/claim.ts";
 import { type Located, locatedIn } from "./paths/locate.ts";
 import { pointsOfHedges } from "./score.ts";
-import { isBelow, isTooLargeToSearch, nameOf, parentOf, treeOf } from "./tree.ts";
+import { isBelow, nameOf, parentOf, treeOf } from "./tree.ts";
 import { changesSinceWritten } from "./when-written.ts";
 
-const VALUE = String.raw`(\d[\d_]*(?:\.\d+)?(?![\w.]*\d)|"[^"\n]{1,80}"|'[^'\n]{1,80}')`;
-/** After a name: `LIMIT = 5`, `LIMIT` (5), `LIMIT` defaults to 5. */
-const STATED_VALUE = new RegExp(
-  `^(?: = |\`\\** ?(?:= |\\(| is |\\| |: )?(?:(?:[^\`\\n|.]{0,60}\\b)?(?:defaults? to|default:?|currently|set to) )?[\`*]*)${VALUE}`,
-  "i",
-);
-/** After a name in code, which may have a type: `LIMIT: u32 = 5;`, `"limit": 5,`. */
-const ASSIGNED_VALUE = new RegExp(`^["']?(?:(?::[^=]{1,40}|\\s+\\w+)?\\s*:?=|:)\\s*${VALUE}\\s*[;,]?\\s*(?:$|//|#)`);
 const COUNT =
   /(?<![\w.,~+<>≤-])(?<!(?:least|most|over|about|than|to|max|first|last|top) )(\d{1,4}) (?:[A-Za-z-]+ ){0,2}?([a-z]+)s\b/g;
 const LINE_NUMBER = /^(?::|#L|`?,? \(?lines? ~?)(\d{2,5})\b/;
 
-const plain = (value: string): string => value.replace(/^["']|["']$|(?<=\d)_/g, "");
-const placeOf = ({ file, start }: { file: InstructionFile; start: number }) => ({
-  file: file.path,
-  line: file.markdown.lineAt(start),
-});
-const isMeant = ({ file, block, start }: NameMention | Located, wasReal: boolean): boolean =>
+const isMeant = ({ file, block, start }: Located, wasReal: boolean): boolean =>
   pointsOfHedges(hedgesAt(file.markdown, block, start), wasReal) > -6;
-
-function assignedIn(line: string, name: string): string | undefined {
-  const at = line.length <= 400 ? line.search(wordPattern(name)) : -1;
-  const value = at === -1 ? undefined : ASSIGNED_VALUE.exec(line.slice(at + name.length))?.[1];
-  return value && plain(value);
-}
-
-/** A constant or key that the code gave the quoted value once, and gives it nowhere today. */
-function* changedConstants(project: Project): Generator<Claim> {
-  const { repository } = project;
-  const quoted = mentionedNames(project).flatMap((mention) => {
-    const { file, start, name, block, home } = mention;
-    const value = STATED_VALUE.exec(
-      file.markdown.text.slice(start + name.length, Math.min(block.end, start + 200)),
-    )?.[1];
-    return value && isDistinctive(name) && (home || !isTooLargeToSearch(project))
-      ? { ...mention, value: plain(value) }
-      : [];
-  });
-  if (!repository || quoted.length === 0) return;
-  const lines = linesWith(
-    repository,
-    quoted.map(({ name }) => name),
-  );
-  const contradicted = quoted.flatMap((mention) => {
-    const assigned = lines.flatMap(({ source, text }) => {
-      const now = assignedIn(text, mention.name);
-      return now === undefined || (mention.home && source !== mention.home.path) ? [] : { source, now };
-    });
-    return assigned.length > 3 || assigned.some(({ now }) => now === mention.value)
-      ? []
-      : assigned.map((one) => ({ ...mention, ...one }));
-  });
-  const pattern = [...new Set(contradicted.map(({ name }) => name))].join("|");
-  const changes = lineChanges(repository, [...new Set(contradicted.map(({ source }) => source))], pattern);
-  for (const one of contradicted) {
-    const { name, value, source, now, home } = one;
-    const change = changes.find(
-      ({ file, removed }) => file === source && removed.some((line) => assignedIn(line, name) === value),
-    );
-    // Without history, the text may be in another unit, or be telling the agent what to set.
-    if (!change || !isMeant(one, true)) continue;
-    const message = `This gives \`${name}\` as ${value}, but ${home?.path ?? source} has ${now}: it changed in ${cited(change)}.`;
-    yield { at: placeOf(one), message, cause: name, fix: `write ${now}, or leave the value out.` };
-  }
-}
 
 /** The ways to count what a folder holds: its files, those of one extension, with and without subfolders, its entries. */
 function countsOf(folder: string, files: readonly string[]): Map<string, number> {
@@ -103,10 +43,8 @@ function* changedCounts(project: Project, paths: readonly Located[]): Generator<
     const folder = readings.find(treeOf(project).isFolder);
     if (!folder) return [];
     const at = start - block.start;
-    const around =
-      block.text
-        .slice(Math.max(block.text.lastIndexOf("\n", at) + 1, at - 60), at + written.length + 60)
-        .split("\n")[0] ?? "";
+    const from = Math.max(block.text.lastIndexOf("\n", at) + 1, at - 60);
+    const [around = ""] = block.text.slice(from, at + written.length + 60).split("\n");
     return Array.from(around.matchAll(COUNT))
       .filter(({ 2: noun = "" }) => noun === "file" || nameOf(folder).toLowerCase().startsWith(noun))
       .map(({ 0: said, 1: count }) => ({ ...mention, folder, said, count: Number(count) }));
@@ -128,12 +66,8 @@ function* changedCounts(project: Project, paths: readonly Located[]): Generator<
     const now = Math.min(...counts);
     // A count that is off by a little misleads nobody.
     const severity = Math.abs(now - count) * 10 < count ? "info" : undefined;
-    yield {
-      at: placeOf(one),
-      message: `This says ${said}, but ${folder}/ now has ${now}.`,
-      severity,
-      fix: `write ${now}, or leave the count out.`,
-    };
+    const message = `This says ${said}, but ${folder}/ now has ${now}.`;
+    yield { at: placeOf(one), message, severity, fix: `write ${now}, or leave the count out.` };
   }
 }
 
@@ -166,7 +100,7 @@ export const staleValue = defineCheck({
   fix: "Write the present value, or leave it out: the agent can read it where it is set.",
   *find(project) {
     const paths = filesInUse(project).flatMap((file) => locatedIn(project, file).filter(({ exists }) => exists));
-    yield* changedConstants(project);
+    yield* changedSettings(project);
     yield* changedCounts(project, paths);
     yield* linesPastTheEnd(project, paths);
   },

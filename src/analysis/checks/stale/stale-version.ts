@@ -28,12 +28,12 @@ const ENDS_THE_NAME =
 /** What a project's tools and manual are built with is not the stack that it describes. */
 const BESIDE_THE_PRODUCT = /^(?:tools|tooling|scripts|docs?)\//;
 /** A release of these is its first two numbers. */
-const MINOR_IS_A_RELEASE = /^(?:go|python|ruby|php|rust|kotlin)$/;
+const MINOR_IS_A_RELEASE = /^(?:go|python|ruby|php|rust|kotlin|elixir|zig)$/;
 
 /** The first number in which `range` differs from `stated`, if it is higher there: 0 for the major version. */
 function newerAt(stated: string, range: string): number | undefined {
-  // A range that admits several releases is never newer.
-  const declared = /^[\^~]?(\d+(?:\.\d+)*)(?:[-.][\w.-]*)?$/.exec(range)?.[1]?.split(".").map(Number) ?? [];
+  // A choice of several ranges is never newer.
+  const declared = /^(?:[\^~]|>= ?)?(\d+(?:\.\d+)*)(?:[-.][\w.-]*)?$/.exec(range)?.[1]?.split(".").map(Number) ?? [];
   const numbers = stated.split(".").map(Number);
   const at = numbers.findIndex((number, index) => number !== declared[index]);
   return (declared[at] ?? -1) > (numbers[at] ?? Infinity) ? at : undefined;
@@ -74,8 +74,7 @@ function* outdatedIn(project: Project, file: InstructionFile, { block, start, en
   const text = markdown.text.slice(from, Math.min(end, from + 1000));
   for (const { 0: said, 1: version = "", 2: orLater, index } of text.matchAll(VERSION)) {
     const lead = text.slice(0, index);
-    // A floor such as "Go 1.21+" takes in the release in use.
-    if (from + index < start || orLater || !ENDS_THE_NAME.test(text.slice(index + said.length))) continue;
+    if (from + index < start || !ENDS_THE_NAME.test(text.slice(index + said.length))) continue;
     if (
       OTHER_VERSIONS.test(
         lead.replace(/\b(?:built|based|running|written) (?:on|in)\b/i, "").replace(/^[^:]{0,30}:/, ""),
@@ -83,12 +82,13 @@ function* outdatedIn(project: Project, file: InstructionFile, { block, start, en
     )
       continue;
     // As in "`os.Root` (Go 1.24)", the release that brought it.
-    if (/`[^`(]{0,20}\([\w.]+ $/.test(lead)) continue;
+    if (/(?:`[^`(]{0,20}|^\W*(?:Use|Prefer) [^(]*)\([\w.]+ $/.test(lead)) continue;
     const [name, all] = declaredFor(project, file, lead, version);
     const steps = all.map(({ range }) => newerAt(version, range));
     const declared = all.find((one) => !BESIDE_THE_PRODUCT.test(relative(base, join(project.root, one.file))));
-    if (!declared || steps.includes(undefined)) continue;
-    if (pointsOfHedges(hedgesAt(markdown, block, from + index), false) <= -7) continue;
+    // A floor such as "Go 1.21+" takes in the release in use, so only a higher floor contradicts it.
+    if (!declared || steps.includes(undefined) || (orLater && !declared.range.startsWith(">="))) continue;
+    if (pointsOfHedges(hedgesAt(markdown, block, from + index), declared.isOwn === true) <= -7) continue;
     const step = steps[all.indexOf(declared)] ?? 0;
     const numbers = version.split(".").length;
     // "React 19.0" is right enough for 19.1. Whoever writes all three numbers means them, though a patch changes little.

@@ -51,7 +51,12 @@ function findingsText(report: Report, all: boolean): string[] {
       paragraph(first.message, "  "),
       paragraph(`Fix: ${first.fix}`, "  "),
     ];
-    if (others.length > 0) lines.push(colour.dim(paragraph(otherPlaces(report, first, others, all), "  ")));
+    // With `--all`, a place that has a message or fix of its own gets a line of its own.
+    const isSpelledOut = ({ message, fix }: ReportedFinding) => all && (message !== first.message || fix !== first.fix);
+    const [spelledOut, alike] = [others.filter(isSpelledOut), others.filter((other) => !isSpelledOut(other))];
+    if (alike.length > 0) lines.push(colour.dim(paragraph(otherPlaces(report, first, alike, all), "  ")));
+    for (const other of spelledOut)
+      lines.push(paragraph(`${pathFromHere(report, other)}:${other.line}: ${other.message} Fix: ${other.fix}`, "  "));
     blocks.push(lines.join("\n"));
   }
   const cut = all ? [] : [...causesOf].filter(([, count]) => count > MOST_CAUSES_PER_CODE);

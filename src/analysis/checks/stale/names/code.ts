@@ -1,34 +1,15 @@
 import { blobSizes, type ChangedFile, type LineChange, lineChanges } from "../../../../host/history.ts";
 import type { Repository } from "../../../../host/host.ts";
 import { memoize } from "../../../../host/lazy.ts";
-import { type SearchHit, searchWords } from "../../../../host/search.ts";
+import { searchWords } from "../../../../host/search.ts";
 import type { Project } from "../../project.ts";
 import { changesSinceWritten } from "../when-written.ts";
 
 // Searches of the project's code, as it is and as it was.
 
 /** Prose, records and generated files, which go on naming what the code has dropped. */
-const NOT_CODE = [
-  "md",
-  "mdc",
-  "mdx",
-  "rst",
-  "txt",
-  "lock",
-  "sum",
-  "snap",
-  "svg",
-  "map",
-  "min.js",
-  "csv",
-  "jsonl",
-  "log",
-  "patch",
-  "diff",
-  "cast",
-  "ipynb",
-  "po",
-];
+const NOT_CODE =
+  "md mdc mdx rst txt lock sum snap svg map min.js csv jsonl log patch diff cast ipynb po cursorrules".split(" ");
 const NOT_CODE_FILE = new RegExp(`\\.(?:${NOT_CODE.join("|")}|png|jpe?g|gif|webp|ico|pdf|woff2?)$|-lock\\.\\w+$`);
 const ALL_CODE = { pathspecs: [...NOT_CODE.map((extension) => `:!*.${extension}`), ":!*-lock.*"] };
 /** Limits on the earlier versions that one run reads. */
@@ -38,29 +19,34 @@ export const TEST_FILE = /(?:^|\/)(?:tests?|__tests__|specs?|e2e|benches)\/|[._-
 
 export const wordPattern = memoize((name: string) => new RegExp(`(?<!\\w)${name.replaceAll(".", "\\.")}(?!\\w)`));
 
-/** Whether a line of code, in any common language, gives `name` its meaning rather than using it. */
+const IMPORT = /^\s*(?:import|use|from|using|require)\b|= (?:await import|require)\(/;
+/** The text before and after a name, in each way that common languages define one. */
+const DEFINITIONS: readonly (readonly [before: RegExp, after: RegExp])[] = [
+  [
+    /\b(?:fn|func|fun|def[np]?|define|function\*?|class|struct|enum|trait|interface|protocol|type|record|object|actor|(?:def)?module|mod|macro_rules!|const|static|case|TABLE|VIEW|EXISTS|^(?:var|let|val))\s+(?:\([^)]*\) |self\.)?$/,
+    /^/,
+  ],
+  // A method or field after its modifiers and type.
+  [/^\s*(?:public|private|protected|internal|pub|export|async|override)\b[^=(]*\s\$?$/, /^\s*[(:=;{<]/],
+  // A function of C.
+  [/^\w[\w ]* \**$/, /^\([^;]*[){,]\s*$/],
+  // A test with a title, and a constant in a block of Go.
+  [/^\s*(?:test|it|describe|bench\w*)\(["'`]$|^\t$/, /^(?:["'`],|\s*$)/],
+  // A key, variable, method or Go field that opens its line.
+  [/^\s*(?:- |--|["']|# ?)?$/, /^["']?\??(?:\s*[:=](?![:=])|(?:<.*>)?\(.*\)(?::.*)? \{\s*$|\s+[\w*[].*`)/],
+];
+
+/** Whether a line of code gives `name` its meaning rather than using it. */
 export function defines(line: string, name: string): boolean {
-  const at = line.search(wordPattern(name));
-  if (
-    at === -1 ||
-    line.length > 400 ||
-    /^\s*(?:import|use|from|using|require)\b|= (?:await import|require)\(/.test(line)
-  )
-    return false;
-  const [before, after] = [line.slice(0, at), line.slice(at + name.length)];
-  if (
-    /\b(?:fn|func|fun|def|defn|function\*?|class|struct|enum|trait|interface|protocol|type|record|object|actor|module|mod|macro_rules!|const|static|case)\s+(?:\([^)]*\) |self\.)?$/.test(
-      before,
-    )
-  )
-    return true;
-  // A method or field after its modifiers and type; a key or variable that opens its line.
-  if (/^\s*(?:public|private|protected|internal|pub|export|async|override)\b[^=(]*\s\$?$/.test(before))
-    return /^\s*[(:=;{<]/.test(after);
-  return (
-    /^\s*(?:- |["']|# ?)?$/.test(before) && /^["']?\??(?:\s*[:=](?![:=])|\(.*\)(?::.*)? \{$|\s+[\w*[].*`)/.test(after)
+  const at = line.length > 400 ? -1 : line.search(wordPattern(name));
+  if (at === -1 || IMPORT.test(line)) return false;
+  return DEFINITIONS.some(
+    ([before, after]) => before.test(line.slice(0, at)) && after.test(line.slice(at + name.length)),
   );
 }
+
+export const isDefinedIn = (text: string, name: string): boolean =>
+  text.split("\n").some((line) => line.includes(name) && defines(line, name));
 
 /** The files that have each of `names` today. Undefined when git cannot say. */
 export function filesWith(
@@ -76,15 +62,11 @@ export function filesWith(
   return hits && files;
 }
 
-/** The lines of today's code that have any of `names`. */
-export const linesWith = (repository: Repository, names: readonly string[]): SearchHit[] =>
-  searchWords(repository, names, ALL_CODE, "line") ?? [];
-
 /** A line that had a name, in an earlier version of a file. */
 export interface EarlierLine {
   readonly path: string;
   readonly text: string;
-  /** That version is the one that stood when a line that names it was last written. */
+  /** That version stood when the instructions first, or last, came to name it. */
   readonly isFromThen: boolean;
 }
 
@@ -127,7 +109,7 @@ export function earlierLines(
       .map(({ source, text }) => ({
         path: paths.get(source) ?? "",
         text,
-        isFromThen: blobsOf(changesSince(name).at(-1) ?? []).has(source),
+        isFromThen: changesSince(name).some((changes) => blobsOf(changes).has(source)),
       })),
   );
 }

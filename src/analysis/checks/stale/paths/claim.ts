@@ -1,11 +1,22 @@
 import { cited } from "../../../../host/history.ts";
 import { dirname, join, relative } from "../../../../host/paths.ts";
+import type { Place } from "../../../../syntax/formats/place.ts";
 import type { TextEdit } from "../../../../syntax/formats/text-edit.ts";
-import type { Claim } from "../../check.ts";
+import type { Claim, Repair } from "../../check.ts";
 import type { Project } from "../../project.ts";
 import { isBelow, nameOf, parentOf, treeOf } from "../tree.ts";
+import type { Located } from "./locate.ts";
 import type { MentionKind } from "./mentions.ts";
 import { type MissingPath, missingPaths } from "./missing.ts";
+
+export function placeOf({ file, start }: Pick<Located, "file" | "start">): Place {
+  return { file: file.path, line: file.markdown.lineAt(start) };
+}
+
+/** What one commit left stale is one finding, or two if `--fix` can mend a part of it. */
+export function causedBy(removal: { commit: string } | undefined, repairs?: readonly Repair[]): Partial<Claim> {
+  return removal ? { cause: removal.commit.slice(0, 7), change: repairs ? "repair" : "review", repairs } : { repairs };
+}
 
 const OUTCOMES: Partial<Record<MentionKind, string>> = {
   link: "so this link leads nowhere",
@@ -40,34 +51,30 @@ const outermostMissing = (project: Project, path: string): string =>
 function claimOf(project: Project, missing: MissingPath): Claim {
   const { mention, path, removal, now, severity } = missing;
   const { file, written, start, kind, fromAbove } = mention;
-  const at = { file: file.path, line: file.markdown.lineAt(start) };
+  const at = placeOf(mention);
   const outcome = OUTCOMES[kind] ?? "so the agent will not find it";
   const unknown = fromAbove === undefined ? "is not in the repository" : "starts from the wrong folder";
   const witness = removal ? `was ${removal.movedTo === undefined ? "deleted" : "moved"} in ${cited(removal)}` : unknown;
   const subject = kind === "drawn" || mention.within ? path : written;
   const message = `${subject} ${witness}, ${outcome}.`;
-  const folder = parentOf(path);
   if (now === undefined) {
-    // Files that one commit deleted, or that lack the same folder, are one mistake.
-    const cause = removal?.commit ?? outermostMissing(project, path);
     const fix = removal ? "remove the mention, or name what replaced it." : "correct the path, or remove the mention.";
-    return { at, message, cause, severity, fix };
+    // Files that lack the same folder are one mistake, and so are those that a skill was copied without.
+    const cause = file.kind === "skill" && kind === "link" ? file.path : outermostMissing(project, path);
+    return { at, message, severity, fix, cause, ...causedBy(removal) };
   }
   const text = kind === "drawn" ? now : respelt(project, missing, now);
-  const isCertain = now === fromAbove || (now === removal?.movedTo && removal.movedWhole);
+  const isSameFile = now === fromAbove || now.toLowerCase() === path.toLowerCase();
+  const isCertain = isSameFile || (now === removal?.movedTo && removal.movedWhole);
   const isInPlace = kind !== "drawn" && mention.after.length === 0 && file.markdown.text.startsWith(written, start);
   const edits = [...labelEdits(missing, text, now), { start, end: start + written.length, text }];
-  // So are files that one commit moved, and links that all climb to the wrong folder.
-  const move = removal?.commit ?? (now === fromAbove ? "../" : `${folder} to ${parentOf(now)}`);
-  return {
-    at,
-    message,
-    cause: move,
-    change: removal || nameOf(now) === nameOf(path) ? String(isCertain) : undefined,
-    severity,
-    fix: isCertain ? `write \`${text}\`.` : `write \`${text}\`, if that is the one meant.`,
-    repairs: isCertain && isInPlace && /^[\p{L}\d_./%-]+$/u.test(text) ? [{ file: file.path, edits }] : undefined,
-  };
+  const isSafe = isCertain && isInPlace && /^[\p{L}\d_./%-]+$/u.test(text);
+  const fix = isCertain ? `write \`${text}\`.` : `write \`${text}\`, if that is the one meant.`;
+  // So are links that all climb to the wrong folder, and files that all lie in the same other one.
+  const cause = now === fromAbove ? "../" : `${parentOf(path)} to ${parentOf(now)}`;
+  const change = nameOf(now) === nameOf(path) ? String(isCertain) : undefined;
+  const repairs = isSafe ? [{ file: file.path, edits }] : undefined;
+  return { at, message, severity, fix, cause, change, ...causedBy(removal, repairs) };
 }
 
 export const claimsOfKind = (project: Project, isWanted: (kind: MentionKind) => boolean): Claim[] =>

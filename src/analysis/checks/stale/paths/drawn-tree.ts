@@ -5,7 +5,7 @@ const ENTRY =
 
 /** The paths in a diagram of folders, each joined to the entries that it is drawn under. */
 export function drawnPaths({ kind, text, start }: Block): { text: string; start: number }[] {
-  if (kind !== "code" || !/[├└]─|^[\w.-]+\/[ \t\r]*\n {2}[\w.]/m.test(text)) return [];
+  if (kind !== "code" || !/[├└]─|^[| ]*[|`]-- \w|^[\w.-]+\/[ \t\r]*\n {2}[\w.]/m.test(text)) return [];
   const paths: { text: string; start: number }[] = [];
   const open: { column: number; path: string }[] = [];
   for (const { 0: line, index } of text.matchAll(/^.+/gm)) {

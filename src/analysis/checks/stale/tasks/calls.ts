@@ -1,15 +1,14 @@
 import type { WrittenCommand, WrittenWord } from "../written-commands.ts";
+import { RUNNERS, type Runner } from "./defined.ts";
 
-export type Runner = "package" | "make" | "just";
-
-/** A command that starts a package script, a make target or a just recipe. */
+/** A command that starts a package script, a make target or the like. */
 export interface TaskCall {
   readonly runner: Runner;
   readonly name: WrittenWord;
   /** As far as the name: `npm run build`. */
   readonly text: string;
   readonly command: WrittenCommand;
-  /** As in `bun run x` or `yarn x`, where the name may as well be a program's. */
+  /** As in `bun run x` or `composer x`, where the name may as well be a program's or a subcommand. */
   readonly mayBeProgram: boolean;
 }
 
@@ -42,19 +41,27 @@ function packageScript([program, ...args]: readonly WrittenWord[]): { name?: Wri
   };
 }
 
-function firstTarget([, ...args]: readonly WrittenWord[]): WrittenWord | undefined {
-  if (args.some(({ value }) => /^(?:-[fCdg]|--(?:just|make)?file|--directory)/.test(value))) return undefined;
-  const target = args.find(({ value }) => !/^-|=|^\d+$/.test(value));
-  return target && !ENGLISH.test(target.value) && !target.value.includes(".") ? target : undefined;
+function namesCalled(runner: Runner, words: readonly WrittenWord[], taken: string): readonly WrittenWord[] {
+  if (words.some(({ value }) => /^(?:-[fCg]|--(?:just|make|task)?file|--directory)/.test(value))) return [];
+  const operands = words.slice(taken.trim().split(" ").length).filter(({ value }) => !/^-|=|^\d+$/.test(value));
+  const names = operands.slice(0, runner.takesSeveral ? 4 : 1);
+  return names.some(({ value }) => ENGLISH.test(value) || value.includes(".")) ? [] : names;
 }
 
-export function taskCall(command: WrittenCommand): TaskCall | undefined {
+export function taskCalls(command: WrittenCommand): TaskCall[] {
   const { words } = command;
-  const program = words[0]?.value ?? "";
-  const runner = /^(?:p?npm|yarn|bun)$/.test(program) ? "package" : program;
-  if (runner !== "package" && runner !== "make" && runner !== "just") return undefined;
-  const { name, mayBeProgram = false } = runner === "package" ? packageScript(words) : { name: firstTarget(words) };
-  if (!name || !PLAIN_NAME.test(name.value) || STAND_IN.test(name.value)) return undefined;
-  const text = words.slice(0, words.indexOf(name) + 1).map(({ value }) => value);
-  return { runner, name, text: text.join(" "), command, mayBeProgram };
+  const values = words.map(({ value }) => value);
+  const line = values.join(" ");
+  return RUNNERS.flatMap((runner) => {
+    const taken = runner.call.exec(line)?.[0];
+    if (taken === undefined) return [];
+    const script = runner.kindOfFile === "package.json" ? packageScript(words) : undefined;
+    const names = script ? [script.name ?? []].flat() : namesCalled(runner, words, taken);
+    return names
+      .filter(({ value }) => PLAIN_NAME.test(value) && !STAND_IN.test(value))
+      .map((name, index) => {
+        const text = values.slice(0, words.indexOf(name) + 1).join(" ");
+        return { runner, name, text, command, mayBeProgram: script?.mayBeProgram ?? (index > 0 || !runner.read) };
+      });
+  });
 }

@@ -1,61 +1,103 @@
 import { parseJustfile } from "../../../../effects/programs/justfile.lazy.ts";
 import { memoize } from "../../../../host/lazy.ts";
 import { makeTargets } from "../../../../syntax/formats/makefile.ts";
-import { filesNamed, manifestsOf, textOf } from "../../manifests.ts";
+import { filesNamed, manifestsOf, PACKAGE_JSON, textOf } from "../../manifests.ts";
 import type { Project } from "../../project.ts";
-import type { Runner } from "./calls.ts";
+import { treeOf } from "../tree.ts";
 
 /** The tasks of one runner, from every workspace: prose seldom says which folder a command is run in. */
 interface Tasks {
-  readonly kindOfFile: string;
-  readonly files: readonly string[];
   readonly names: readonly string[];
   has(name: string): boolean;
 }
 
-// Of bounded length, so that only the end of each path is looked at.
-const MAKEFILE = /(?:(?:^|\/)(?:GNU)?[Mm]akefile[\w.]{0,30}|[^/]\.(?:mk|make))$/;
-const JUSTFILE = /(?:(?:^|\/)\.?[Jj]ustfile|[^/]\.just)$/;
+export interface Runner {
+  /** The words before a task's name. */
+  readonly call: RegExp;
+  readonly noun: string;
+  readonly kindOfFile: string;
+  readonly files: RegExp;
+  readonly takesSeveral?: boolean;
+  /** Undefined where the tasks cannot all be known. Without this, only history shows that a task is missing. */
+  read?(project: Project, texts: readonly string[]): Tasks | undefined;
+}
+
 /** These write the Makefile, so its targets are in no file that we can read. */
 const MAKE_GENERATOR = /(?:^|\/)(?:CMakeLists\.txt|Makefile\.(?:am|in|PL)|configure)$/;
 /** A target that is computed, or comes from a file outside the repository, could have any name. */
 const OPEN_MAKEFILE =
   /^(?:-?include\s(?!\s*\S*\.env)[^\n]*[$/]|(?:%|\.DEFAULT|\$[({](?!\w*(?:BIN|DIR)\b)[^\n:=]{0,200})\s*:(?!=))|\$\(eval/m;
+/** `"build": "tsc",` in JSON; `build: deps` in a Makefile or justfile; `  build:` in YAML; `[tasks.build]`; `task :build`. */
+const DEFINITION =
+  /^\s*"([^"]+)"\s*:\s*(?:"(.*)",?\s*$|[[{])|^(?:\[tasks\."?|\s*task [:"'])([\w:.-]+)|^ +["']?([\w:.*-]+)["']?:(?:\s|$)|^@?([\w.-]+)(?:[^:=]*:(?!=)| = )/;
 
-function packageScripts(project: Project): Tasks {
+/** The tasks that these lines define, each with its command where the line has it. */
+export function definitions(lines: readonly string[]): Map<string, string | undefined> {
+  const matches = lines.map((line) => DEFINITION.exec(line.slice(0, 2000))).filter((match) => match !== null);
+  return new Map(matches.map(([, script, body, ...others]) => [script ?? others.find(Boolean) ?? "", body]));
+}
+
+function isOneOf(patterns: readonly string[], wildcard: string): (name: string) => boolean {
+  const parts = patterns.map((pattern) => pattern.split(wildcard));
+  return (name) =>
+    parts.some(([start = "", end]) =>
+      end === undefined ? name === start : name.startsWith(start) && name.endsWith(end),
+    );
+}
+
+function scripts(project: Project): Tasks {
   const manifests = manifestsOf(project);
   const names = new Set(manifests.flatMap(({ scripts }) => Object.keys(scripts)));
   const has = (name: string): boolean =>
     names.has(name) || manifests.some(({ dependencies }) => Object.hasOwn(dependencies, name));
-  return { kindOfFile: "package.json", files: manifests.map(({ file }) => file), names: [...names], has };
+  return { names: [...names], has };
 }
 
-function makeTasks(project: Project): Tasks | undefined {
-  const files = filesNamed(project, MAKEFILE);
-  const texts = files.map((file) => textOf(project, file));
+function makeTasks(project: Project, texts: readonly string[]): Tasks | undefined {
   if (filesNamed(project, MAKE_GENERATOR).length > 0 || texts.some((text) => OPEN_MAKEFILE.test(text)))
     return undefined;
   const names = texts.flatMap(makeTargets);
-  const fitsPattern = (name: string, target: string): boolean => {
-    const [before = "", after] = target.split("%");
-    return after === undefined ? name === target : name.startsWith(before) && name.endsWith(after);
-  };
-  return { kindOfFile: "Makefile", files, names, has: (name) => names.some((target) => fitsPattern(name, target)) };
+  return { names, has: isOneOf(names, "%") };
 }
 
-function justRecipes(project: Project): Tasks {
-  const files = filesNamed(project, JUSTFILE);
-  const texts = files.map((file) => textOf(project, file));
+function justRecipes(_project: Project, texts: readonly string[]): Tasks {
   const parsed = texts.map((text) => parseJustfile("justfile", text));
   const names = parsed.flatMap(({ recipes, aliases }) => [...recipes.keys(), ...aliases.keys()]);
   const has = (name: string): boolean =>
     names.includes(name) || parsed.some(({ modules }) => modules.has(name.split(":")[0] ?? ""));
-  return { kindOfFile: "justfile", files, names, has };
+  return { names, has };
 }
 
-const READERS = { package: packageScripts, make: makeTasks, just: justRecipes };
+/** A task may also stand in an included file, without its prefix, or be a file itself. */
+function anyKeys(project: Project, texts: readonly string[]): Tasks {
+  const isKey = isOneOf([...definitions(texts.flatMap((text) => text.split("\n"))).keys()], "*");
+  const { withStemOf } = treeOf(project);
+  const isThere = (name: string) => isKey(name) || withStemOf(name).some((path) => path.includes("tasks/"));
+  return { names: [], has: (name) => isThere(name) || isThere(name.slice(name.lastIndexOf(":") + 1)) };
+}
 
-const tasksOf = memoize((project: Project) => memoize((runner: Runner) => READERS[runner](project)));
+// Of bounded length, so that only the end of each path is looked at.
+const MAKEFILE = /(?:(?:^|\/)(?:GNU)?[Mm]akefile[\w.]{0,30}|[^/]\.(?:mk|make))$/;
+const JUSTFILE = /(?:(?:^|\/)\.?[Jj]ustfile|[^/]\.just)$/;
+const COMPOSE = /^docker[ -]compose (?:up|run|exec|logs|restart|build) /;
 
-/** Undefined where the tasks cannot all be known. */
+export const RUNNERS: readonly Runner[] = [
+  { call: /^(?:p?npm|yarn|bun) /, noun: "script", kindOfFile: "package.json", files: PACKAGE_JSON, read: scripts },
+  { call: /^make /, noun: "target", kindOfFile: "Makefile", files: MAKEFILE, takesSeveral: true, read: makeTasks },
+  { call: /^just /, noun: "recipe", kindOfFile: "justfile", files: JUSTFILE, read: justRecipes },
+  { call: /^task /, noun: "task", kindOfFile: "Taskfile.yml", files: /[Tt]ask[\w./-]{0,40}\.ya?ml$/ },
+  { call: /^composer (?:run\S* )?/, noun: "script", kindOfFile: "composer.json", files: /composer\.json$/ },
+  { call: /^deno task /, noun: "task", kindOfFile: "deno.json", files: /(?:deno\.jsonc?|package\.json)$/ },
+  { call: /^mise run /, noun: "task", kindOfFile: "mise.toml", files: /(?:mise|tasks)[\w./-]{0,40}\.toml$/ },
+  { call: /^(?:bundle exec )?rake /, noun: "task", kindOfFile: "Rakefile", files: /(?:Rakefile|\.rake)$/ },
+  { call: COMPOSE, noun: "service", kindOfFile: "compose.yaml", files: /compose[\w.-]{0,30}\.ya?ml$/ },
+];
+
+const tasksOf = memoize((project: Project) =>
+  memoize(({ files, read = anyKeys }: Runner) => {
+    const texts = filesNamed(project, files).map((file) => textOf(project, file));
+    return read(project, texts);
+  }),
+);
+
 export const definedTasks = (project: Project, runner: Runner): Tasks | undefined => tasksOf(project)(runner);

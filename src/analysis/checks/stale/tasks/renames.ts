@@ -1,37 +1,35 @@
 import { type LineChange, lineChanges } from "../../../../host/history.ts";
-import type { Repository } from "../../../../host/host.ts";
+import { filesNamed } from "../../manifests.ts";
+import type { Project } from "../../project.ts";
+import type { TaskCall } from "./calls.ts";
+import { definitions } from "./defined.ts";
 
 export interface TaskRemoval extends Pick<LineChange, "commit" | "date"> {
   /** The task that the same commit added with the same command. */
   readonly renamedTo?: string;
 }
 
-/** `"build": "tsc",` in a package.json; `build: deps` or `build target:` in a Makefile or justfile. */
-const DEFINITION = /^\s*"([^"]+)"\s*:\s*"(.*)",?\s*$|^@?([\w.-]+)[^:=]*:(?!=)/;
-
-function definitions(lines: readonly string[]): Map<string, string | undefined> {
-  const matches = lines.map((line) => DEFINITION.exec(line.slice(0, 2000))).filter((match) => match !== null);
-  return new Map(matches.map(([, script, body, target]) => [script ?? target ?? "", body]));
-}
-
-/** The commit that took each of `names` out of `files`, by runner and name, as in `make lint`. Starts git once. */
+/** Finds the commit that took a task out of its runner's files, for many of them in one walk of the history. */
 export function taskRemovals(
-  repository: Repository,
-  files: readonly string[],
-  names: readonly string[],
-): Map<string, TaskRemoval> {
-  const removals = new Map<string, TaskRemoval>();
-  if (names.length === 0) return removals;
-  const anyName = `(${names.map((name) => name.replaceAll(".", "[.]")).join("|")})`;
-  for (const { commit, date, file, ...lines } of lineChanges(repository, files, `^([ \t]*"|@)?${anyName}[": ]`)) {
-    const runner = file.endsWith(".json") ? "package" : /just(?:file)?$/i.test(file) ? "just" : "make";
-    const [removed, added] = [definitions(lines.removed), definitions(lines.added)];
-    for (const name of names.filter(
-      (one) => removed.has(one) && !added.has(one) && !removals.has(`${runner} ${one}`),
-    )) {
-      const heirs = [...added].filter(([other, body]) => body && body === removed.get(name) && !removed.has(other));
-      removals.set(`${runner} ${name}`, { commit, date, renamedTo: heirs.length === 1 ? heirs[0]?.[0] : undefined });
-    }
-  }
-  return removals;
+  project: Project,
+  calls: readonly TaskCall[],
+): (call: TaskCall) => TaskRemoval | undefined {
+  // The file at the root may have been deleted with all its tasks.
+  const files = new Set(calls.flatMap(({ runner }) => [runner.kindOfFile, ...filesNamed(project, runner.files)]));
+  const names = [...new Set(calls.map(({ name }) => name.value.replaceAll(".", "[.]")))];
+  const pattern = `^([ \t]*(task [:']?)?"?|@|.tasks."?)(${names.join("|")})([]"': ]|$)`;
+  const changes = (project.repository ? lineChanges(project.repository, [...files], pattern) : []).map((change) => ({
+    ...change,
+    removed: definitions(change.removed),
+    added: definitions(change.added),
+  }));
+  return ({ runner, name: { value: name } }) => {
+    const last = changes.find(
+      ({ file, removed, added }) => runner.files.test(file) && removed.has(name) && !added.has(name),
+    );
+    if (!last) return undefined;
+    const { commit, date, removed, added } = last;
+    const heirs = [...added].filter(([other, body]) => body && body === removed.get(name) && !removed.has(other));
+    return { commit, date, renamedTo: heirs.length === 1 ? heirs[0]?.[0] : undefined };
+  };
 }

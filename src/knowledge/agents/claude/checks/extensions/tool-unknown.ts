@@ -2,8 +2,9 @@ import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts
 import { skillWith, subagentWith } from "../../../../../analysis/checks/examples.ts";
 import { inCode } from "../../../../../analysis/checks/wording.ts";
 import { nameList } from "../../extension-folders.ts";
-import { isKnownTool } from "../../names.ts";
+import { isKnownTool, TOOLS } from "../../names.ts";
 import { toolOfEntry } from "../../subagent-tools.ts";
+import { mayBeNewer } from "../newer-names.ts";
 import { FORMER_TOOLS, toolMeantBy } from "../tool-names.ts";
 import { placeOfKey, projectSkills, projectSubagents } from "./found.ts";
 
@@ -34,10 +35,15 @@ export const toolUnknown = defineCheck({
       const cannotStart = key === "tools" && wrong.length === names.length;
       const effect = { tools: "does not get", disallowedTools: "loses no tool by" }[key] ?? "gets no approval from";
       const right = wrong.map((name) => faultOf(name)?.meant);
+      // Beside the tools that they were meant for, or in place of a retired one, they cost nothing.
+      const isIdle = wrong.every(
+        (name, index) => names.includes(right[index] ?? "") || FORMER_TOOLS.includes(name.toUpperCase()),
+      );
+      const isError = cannotStart && !wrong.some((name) => mayBeNewer(name, TOOLS));
       return {
         at: placeOfKey(project, owner, key),
         cause: key,
-        severity: cannotStart ? "error" : undefined,
+        severity: isError ? "error" : isIdle && !cannotStart ? "info" : undefined,
         message: `Claude Code has no tool ${wrong.map(inCode).join(", ")}, so ${owner.name} ${cannotStart ? `has no \`${key}\` and cannot start` : `${effect} ${wrong.length === 1 ? "it" : "them"}`}.`,
         fix: right.every(Boolean)
           ? `write \`${[...new Set(right)].join(", ")}\`.`
@@ -47,6 +53,7 @@ export const toolUnknown = defineCheck({
   },
   fires: {
     "lower case": subagentWith("tools: read, grep"),
+    "beside the tool that was meant, as info": subagentWith("tools: Edit, Update, ls"),
     "a program": subagentWith("tools: Read, docker"),
     "another agent's": skillWith("allowed-tools: [read_file]"),
   },

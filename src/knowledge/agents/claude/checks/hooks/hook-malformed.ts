@@ -25,12 +25,13 @@ function claimFor({ kind, event = "", why, at, source, path }: RegisteredHooks["
     const isNewer = mayBeNewer(event, HOOK_EVENTS);
     return {
       at,
-      severity: isAnotherTools ? "info" : meant && !isNewer ? "error" : "warning",
+      severity: isAnotherTools || (isNewer && !meant) ? "info" : meant && !isNewer ? "error" : "warning",
       message: `Claude Code has no event ${event}, so these hooks never run${isNewer ? ", unless a newer client has added it" : ""}.`,
       fix: meant
         ? `register them under ${meant}.`
         : "use one of its events, such as PreToolUse, PostToolUse, Stop or SessionStart.",
       cause: `unknown in ${source.kind}`,
+      change: "rename the events",
     };
   }
   const written = source.file?.document.nodeAt(["hooks", ...path, "command"])?.value;
@@ -45,7 +46,7 @@ export const hookMalformed = defineCheck({
   code: "hook-malformed",
   severity: "error",
   what: "A hook is registered under an event that does not exist, or not in the shape that Claude Code reads.",
-  why: "The client skips it. An event or a type that a newer client may have is only a warning.",
+  why: "The client skips it. An event or a type that a newer client may have is never an error.",
   fix: "Nest it as event, then a list of entries, each with a `hooks` list of handlers.",
   *find(project) {
     for (const problem of configuredHooks(project).problems) {

@@ -2,9 +2,11 @@ import { defineCheck } from "../../../../../analysis/checks/check.ts";
 import { allowing, denying } from "../../../../../analysis/checks/examples.ts";
 import { replaceItem } from "../../../../../analysis/checks/json-repairs.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
+import { TOOLS } from "../../names.ts";
 import { parseRule } from "../../permissions/rule.ts";
 import { type PermissionRule, permissionRules, rulesInForce } from "../../permissions/rules.ts";
 import { shadowOf } from "../../permissions/shadow.ts";
+import { mayBeNewer } from "../newer-names.ts";
 import { DOES_NOTHING, faultOf } from "./rule-faults.ts";
 
 /** A rule in the same list of the same file that does all that `meant` would. */
@@ -39,9 +41,10 @@ export const permissionNeverMatches = defineCheck({
       // No automatic repair if the new rule would cover more than the old one names.
       const keepsPattern = instead?.endsWith(")") && !instead.startsWith("WebFetch") && !rule.text.endsWith(" :*)");
       const rules = instead && keepsPattern ? [instead] : fault.rules;
+      const isNewer = rule.inert?.reason === "unknown-tool" && instead !== undefined && mayBeNewer(rule.tool, TOOLS);
       yield {
         at: rule.at,
-        severity: isAllow ? allowSeverity : "error",
+        severity: isAllow ? allowSeverity : isNewer ? "warning" : "error",
         message,
         fix: instead ? `replace it with \`${instead}\`.` : (fault.fix ?? "rewrite it without that, or remove it."),
         cause: `${rule.at.file} ${why}`,

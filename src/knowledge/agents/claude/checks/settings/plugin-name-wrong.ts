@@ -31,7 +31,7 @@ export const pluginNameWrong = defineCheck({
           };
         } else if (isMarketplace(plugin) && !isMarketplace(marketplace) && !/marketplace|plugins/.test(marketplace)) {
           const message = `${key} enables nothing: plugin and marketplace are swapped.`;
-          yield { at, message, fix: `write \`${marketplace}@${plugin}\`.`, cause: file.path };
+          yield { at, message, fix: `write \`${marketplace}@${plugin}\`.`, cause: file.path, change: "swap them" };
         }
       }
     }

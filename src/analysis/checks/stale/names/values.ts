@@ -1,0 +1,95 @@
+import { cited, lineChanges } from "../../../../host/history.ts";
+import { memoize } from "../../../../host/lazy.ts";
+import { isProse } from "../../../../syntax/markdown/sentences.ts";
+import type { Claim } from "../../check.ts";
+import type { InstructionFile } from "../../instruction-files.ts";
+import { filesNamed, textOf } from "../../manifests.ts";
+import type { Project } from "../../project.ts";
+import { hedgesAt } from "../hedges.ts";
+import { locatedIn } from "../paths/locate.ts";
+import { pagesAboutProject } from "../paths/tallies.ts";
+import { pointsOfHedges } from "../score.ts";
+import { TEST_FILE } from "./code.ts";
+import { codeFileOf, pathsByBlock } from "./mentions.ts";
+import { filesOfNames } from "./missing.ts";
+
+/** `const LIMIT: u32 = 5;`, `"limit": 5,` or `mode = "fast"`. */
+const ASSIGNMENT =
+  /^[^=:(\n#/]{0,40}?([A-Za-z][\w-]{3,})["']?(?:(?::[^=\n]{1,40}|[ \t]+(?:u?int|float|string|bool)\d*)?[ \t]*:?=|:)[ \t]*(\d[\d_]*(?:\.\d+)?|true|false|"[^"\n]{1,80}"|'[^'\n]{1,80}')[ \t]*[;,]?[ \t]*(?:\r?$|\/\/|#)/gim;
+const QUOTED_VALUE =
+  /(?<![\w.#~<>≤≥/-])(?:\d[\d_,]*\d|\d)(?:\.\d+)?(?![\w.-]*\d|[+/])|\b(?:true|false)\b|(?<=(?:=|:|\bis|\bto|default) [`"']{1,2})[\w./-]{2,80}(?=[`"'])/gi;
+const KEY = /(?<=[`*])[A-Za-z]\w{3,}(?=[`*:= ])/g;
+/** As in "Line length: 88" and "port 5173". */
+const KEY_IN_WORDS = /\b(?:([a-z]+)[ _-])?([a-z]+)[\s:=*`]+(?:(?:of|is|to) )?$/i;
+const SETTINGS_AT_TOP = /^(?!.*lock|package\.json)[^/]+\.(?:toml|ya?ml|json|cfg|ini|config\.[cm]?[jt]s)$/;
+/** A value belongs to a name at most this many characters before or after it. */
+const [NAME_BEFORE, NAME_AFTER] = [80, 30];
+/** Limits on what is read for one name. */
+const [MOST_FILES, MOST_CHARACTERS] = [12, 200_000];
+
+const squeezed = (key: string): string => key.toLowerCase().replace(/[^a-z\d]/g, "");
+const plain = (value: string): string =>
+  value.replace(/^["']|["']$|(?<=\d)[_,]/g, "").replace(/^(?:True|False)$/, squeezed);
+
+const assignmentsIn = (text: string) =>
+  Array.from(text.matchAll(ASSIGNMENT), ({ 1: key = "", 2: value = "" }) => ({ key, value: plain(value) }));
+
+/** Each value in a page's prose, with every key that it may be the value of and the files that may set that key. */
+function* quotedValues(project: Project, file: InstructionFile) {
+  const pathsOf = pathsByBlock(locatedIn(project, file));
+  for (const block of file.markdown.blocks.filter(isProse)) {
+    const found = [...block.text.slice(0, 2000).matchAll(QUOTED_VALUE)];
+    const values = found.map(([value]) => plain(value));
+    for (const { 0: value, index } of found) {
+      const quoted = { file, block, values, value: plain(value), start: block.start + index };
+      const named = pathsOf(block).flatMap((path) => codeFileOf(project, path) ?? []);
+      const before = block.text.slice(Math.max(0, index - NAME_BEFORE), index);
+      for (const key of (before + block.text.slice(index, index + value.length + NAME_AFTER)).match(KEY) ?? []) {
+        const files = [...named, ...(filesOfNames(project)?.(key) ?? [])].filter((path) => !TEST_FILE.test(path));
+        if (files.length <= MOST_FILES) yield { ...quoted, key, files };
+      }
+      const [, first = "", last] = (/^\d+$/.test(value) && KEY_IN_WORDS.exec(before.slice(-40))) || [];
+      const files = [...named, ...filesNamed(project, SETTINGS_AT_TOP)];
+      if (last) for (const key of [first + last, last]) yield { ...quoted, key, files };
+    }
+  }
+}
+
+/** The quoted values that the code gives their key nowhere today. */
+const contradictedValues = memoize((project: Project) => {
+  const settingsOf = memoize((source: string) => {
+    const ofKey = memoize((_key: string): { key: string; value: string; source: string }[] => []);
+    const text = textOf(project, source).slice(0, MOST_CHARACTERS);
+    for (const one of assignmentsIn(text)) ofKey(squeezed(one.key)).push({ ...one, source });
+    return ofKey;
+  });
+  return pagesAboutProject(project)
+    .flatMap((file) => [...quotedValues(project, file)])
+    .flatMap((quoted) => {
+      const today = [...new Set(quoted.files)].flatMap((path) => settingsOf(path)(squeezed(quoted.key)));
+      // The text may give seconds where the code has milliseconds.
+      const agrees = today.some(({ value }) => quoted.values.some((said) => value === said || value === `${said}000`));
+      return agrees || today.length > 3 ? [] : today.map((now) => ({ ...quoted, now }));
+    });
+});
+
+/** A constant or key that had the quoted value once, and has another today. */
+export function* changedSettings(project: Project): Generator<Claim> {
+  if (!project.repository) return;
+  const contradicted = contradictedValues(project);
+  const pattern = [...new Set(contradicted.map(({ now }) => now.key))].join("|");
+  const changes = lineChanges(project.repository, [...new Set(contradicted.map(({ now }) => now.source))], pattern);
+  for (const { file, block, start, value, now } of contradicted) {
+    const hadValue = (line: string): boolean =>
+      assignmentsIn(line).some((one) => one.key === now.key && one.value === value);
+    // Without history, the text may be telling the agent what to set.
+    const change = changes.find(({ file: source, removed }) => source === now.source && removed.some(hadValue));
+    if (!change || pointsOfHedges(hedgesAt(file.markdown, block, start), true) < 0) continue;
+    yield {
+      at: { file: file.path, line: file.markdown.lineAt(start) },
+      message: `This gives \`${now.key}\` as ${value}, but ${now.source} has ${now.value}: it changed in ${cited(change)}.`,
+      cause: now.key,
+      fix: `write ${now.value}, or leave the value out.`,
+    };
+  }
+}
