@@ -42,7 +42,38 @@ test("it lists the rules, locks the lockable ones, and tells the agent nothing t
   // Codex does not read CLAUDE.md, so it has to be told.
   repo.cerrojo(["sync", "--agent", "codex"]);
   expect(repo.read("AGENTS.md")).toContain("Never use `console.log`.");
+  expect(repo.read("CLAUDE.md")).toBe(text);
   expect(adopt(repo).rules).toHaveLength(3);
+});
+
+test.each([
+  [{ "CLAUDE.md": NO_LOG }],
+  [{ "CLAUDE.md": NO_LOG, "AGENTS.md": "Be kind.\n" }],
+  [{ "AGENTS.md": NO_LOG, "CLAUDE.md": "Be kind.\n" }],
+])("with %j, each agent is told an adopted rule and a stock one once", (files) => {
+  const repo = scratch(files);
+  repo.cerrojo(["init", "--yes", "--adopt", "--no-user", "--agent", "claude,codex,gemini"]);
+  for (const agent of ["claude", "codex"]) {
+    const told = repo.cerrojo(["context", "--agent", agent, "--text"]).stdout;
+    expect([told.match(/Never use `console/g), told.match(/Never force-push/g)].map((all) => all?.length)).toEqual([
+      1, 1,
+    ]);
+  }
+  expect(repo.cerrojo(["sync", "--check"]).status).toBe(0);
+});
+
+test("the call that passes lies close to the one that is stopped", () => {
+  const repo = scratch({ "AGENTS.md": "Never run `git rebase`.\n\nNever amend a commit.\n\nNever merge PRs.\n" });
+  expect(adopt(repo).proposals.map(({ passes }) => passes.command)).toEqual([
+    "git merge main",
+    'git commit -am "fix: mend a typo"',
+    "gh pr view 1",
+  ]);
+});
+
+test("with nothing to propose, it names the next step", () => {
+  const repo = scratch({ "AGENTS.md": "Never be rude.\n" });
+  expect(repo.cerrojo(["adopt"]).stdout).toMatch(/Next: `cerrojo init`.*\n$/);
 });
 
 test("a ban that the team has kept breaking since it was written is shown, and not taken", () => {

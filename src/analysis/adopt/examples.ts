@@ -15,6 +15,7 @@ import { type Fixture, fixtureFor } from "../prove/fixture.ts";
 import { breaches } from "../prove/rules.ts";
 import { triesFor } from "../prove/tries.ts";
 import { patternsOf } from "./covers.ts";
+import { neighboursOf } from "./neighbours.ts";
 
 /** A command, or the line that an edit adds to a file. */
 export type Sample = { readonly command: string } | { readonly file: string; readonly add?: string };
@@ -65,9 +66,10 @@ function aimed(host: Host, root: string, rule: Rule): Rule {
     : { ...rule, deny: rule.deny.map(aim), ask: rule.ask.map(aim) };
 }
 
-/** Calls that lie close to a stopped edit: the same text in a comment, or a look at the file. */
+/** Calls that lie close to a stopped one: a like command, the same text in a comment, or a look at the file. */
 function closeTo(fixture: Fixture, rule: Rule, action: Action, sample: Sample): Action[] {
-  if (action.kind !== "write" || "command" in sample) return [];
+  if ("command" in sample) return neighboursOf(sample.command).map((command) => ({ kind: "shell", command }));
+  if (action.kind !== "write") return [];
   if (!patternsOf(rule).some(isContentPattern)) return [{ kind: "shell", command: `cat ${quoteWord(sample.file)}` }];
   if (!patternsOf(rule).some(({ effect }) => effect === "add" || effect === "import")) return [];
   const workspace = { fixture, cwd: fixture.root };

@@ -1,12 +1,13 @@
 import { listedChanges, MISSING } from "../../effects/changes.ts";
 import { trackedFiles } from "../../host/git-facts.ts";
-import type { Host, Repository } from "../../host/host.ts";
+import type { FileContent, Host, Repository } from "../../host/host.ts";
 import { lazy, memoize } from "../../host/lazy.ts";
 import { isInside, join, relative } from "../../host/paths.ts";
 import { fileEffect } from "../../knowledge/policy/judge-files.ts";
 import { matcherOf } from "../../knowledge/policy/match.ts";
 import { pathSet } from "../../knowledge/policy/path-set.ts";
 import type { EffectPattern, Rule } from "../../knowledge/policy/policy.ts";
+import { search } from "../../knowledge/policy/search.ts";
 import { territoryOf } from "../../knowledge/policy/territory.ts";
 import { findSecrets } from "../../syntax/formats/secrets.ts";
 import { patternsOf } from "./covers.ts";
@@ -32,6 +33,20 @@ export function withNothingIgnored(host: Host): Host {
 const isSeenInText = ({ effect }: EffectPattern): boolean => ["add", "import", "silence-checker"].includes(effect);
 
 /**
+ * Whether a file with this text can break the pattern at all. Telling code from comments and resolving imports cost
+ * far more than this search, and most files fail it.
+ */
+export function mayBreak(host: Host, pattern: EffectPattern, content: FileContent): boolean {
+  if (!("text" in content)) return true;
+  const { text } = content;
+  if (pattern.effect === "add")
+    return !!pattern.text || !!pattern.regex?.some((one) => search(host, one, text).length > 0);
+  if (pattern.effect !== "import") return true;
+  // A file of the project may be imported under any name. A package is named, in some languages with `_` for `-`.
+  return pattern.modules.some((name) => !/^[\w-]+$/.test(name) || text.includes(name.split("-", 1)[0] ?? ""));
+}
+
+/**
  * For each rule, the tracked files that hold what it forbids, from the root. They block no edit, since only what a
  * change adds counts. Undefined for a rule that is not about what files hold.
  */
@@ -46,13 +61,13 @@ export function matchesToday(world: Host, root: string, rules: readonly Rule[]):
       }
       if (!isSeenInText(pattern)) return [];
       // A matcher reports once, so each file gets its own.
-      return ({ effect }: ReturnType<typeof asNew>) =>
-        !!matcherOf(pattern, territory, { host, cwd: root, findSecrets })(effect);
+      return ({ effect, content }: ReturnType<typeof asNew>) =>
+        mayBreak(host, pattern, content()) && !!matcherOf(pattern, territory, { host, cwd: root, findSecrets })(effect);
     }),
   );
   function asNew(path: string) {
     const change = { path, before: () => MISSING, committed: () => MISSING, after: lazy(() => host.read(path)) };
-    return { path, effect: fileEffect(listedChanges(host, [change]), path, () => "create") };
+    return { path, content: change.after, effect: fileEffect(listedChanges(host, [change]), path, () => "create") };
   }
   const found = tests.map((some) => (some.length > 0 && repository ? ([] as string[]) : undefined));
   if (!repository || found.every((files) => files === undefined)) return found;

@@ -1,6 +1,6 @@
-import { withNothingIgnored } from "../../analysis/adopt/today.ts";
+import { mayBreak, withNothingIgnored } from "../../analysis/adopt/today.ts";
 import { breaches } from "../../analysis/prove/rules.ts";
-import { listedChanges } from "../../effects/changes.ts";
+import { listedChanges, UNKNOWN } from "../../effects/changes.ts";
 import type { Effect } from "../../effects/effect.ts";
 import type { Host, Repository } from "../../host/host.ts";
 import { lazy } from "../../host/lazy.ts";
@@ -74,7 +74,11 @@ function sinceWritten(repository: Repository, { file, line }: Place): (commit: s
   return (commit) => later.has(commit);
 }
 
-function* effectsOfCommits(host: Host, top: string, commits: readonly Commit[]): Generator<[Commit, Effect[]]> {
+function* effectsOfCommits(
+  host: Host,
+  top: string,
+  commits: readonly Commit[],
+): Generator<[Commit, (rule: Rule) => Effect[]]> {
   for (let start = 0; start < commits.length; start += COMMITS_AT_ONCE) {
     const batch = commits.slice(start, start + COMMITS_AT_ONCE);
     const all = batch.flatMap(({ changes }) => changes);
@@ -84,7 +88,8 @@ function* effectsOfCommits(host: Host, top: string, commits: readonly Commit[]):
     for (const commit of batch) {
       const [from, to] = [offset, offset + commit.changes.length];
       offset = to;
-      const changes = listedChanges(host, files.slice(from, to));
+      const own = files.slice(from, to);
+      const changes = listedChanges(host, own);
       const kept = commit.changes.filter(({ how }) => how !== "delete");
       const committing: Effect = {
         ...{ kind: "commit", root: top, branch: undefined, chain: [] },
@@ -99,7 +104,10 @@ function* effectsOfCommits(host: Host, top: string, commits: readonly Commit[]):
       const writes = commit.changes.map(({ path, how }) =>
         fileEffect(changes, join(top, path), how === "delete" ? undefined : () => how),
       );
-      yield [commit, [committing, ...writes]];
+      const concerns = ({ deny, ask, require }: Rule, at: number): boolean =>
+        require.length > 0 ||
+        [...deny, ...ask].some((one) => !isContentPattern(one) || mayBreak(host, one, own[at]?.after() ?? UNKNOWN));
+      yield [commit, (rule) => [committing, ...writes.filter((_, at) => concerns(rule, at))]];
     }
   }
 }
@@ -123,9 +131,11 @@ export function pastCommits(
   if (!repository || judged.length === 0) return drafts.map(() => undefined);
   const commits = lastCommits(repository);
   const hits = new Map(judged.map((rule) => [rule, [] as [Commit, string][]]));
-  for (const [commit, effects] of effectsOfCommits(host, repository.root, commits))
-    for (const { rule, what, doubt } of breaches({ host, cwd: root }, root, judged, effects))
-      if (!doubt) hits.get(rule)?.push([commit, what]);
+  for (const [commit, effectsFor] of effectsOfCommits(host, repository.root, commits))
+    for (const rule of judged) {
+      const hit = breaches({ host, cwd: root }, root, [rule], effectsFor(rule)).find(({ doubt }) => !doubt);
+      if (hit) hits.get(rule)?.push([commit, hit.what]);
+    }
   return drafts.map(({ sentence }, index) => {
     const rule = rules[index];
     const own = rule && hits.get(rule);

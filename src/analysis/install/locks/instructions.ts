@@ -150,16 +150,16 @@ function withoutRivalImports(host: Host, root: string, placements: readonly Plac
 }
 
 /**
- * Without the rules that the team's own files state already. Such a rule stays only where one agent is told it at the
- * start and another is not.
+ * The policy without the rules that the team's own files state to all of `listeners`. A sentence that none of the
+ * policy's `agents` loads at the start, such as one in a subfolder, reaches them when it matters.
  */
-function untold(host: Host, policy: Policy, agents: readonly Agent[]): Policy {
+function untold(host: Host, policy: Policy, agents: readonly Agent[], listeners = agents): Policy {
   const isTold = ({ from, at }: Rule): boolean => {
     // The sentence of an inherited rule stands in another repository.
     const file = from === undefined || at.file !== policy.file ? undefined : host.realPath(join(policy.root, from));
     const loads = (agent: Agent): boolean =>
       loadedAtStart(host, policy.root, agent).some(({ path }) => host.realPath(path) === file);
-    return file !== undefined && (agents.every(loads) || !agents.some(loads));
+    return file !== undefined && (listeners.every(loads) || !agents.some(loads));
   };
   return { ...policy, rules: policy.rules.filter((rule) => !isTold(rule)) };
 }
@@ -168,7 +168,8 @@ function untold(host: Host, policy: Policy, agents: readonly Agent[]): Policy {
 export function instructionPlacements(host: Host, now: Host, whole: Policy, agents: readonly Agent[]): Placement[] {
   const policy = untold(host, whole, agents);
   const { root } = policy;
-  const text = sharedText(policy, agents);
+  const textFor = (listeners: readonly Agent[]) => sharedText(untold(host, whole, agents, listeners), agents);
+  const text = textFor(agents);
   if (text === undefined) return scopedPlacements(policy, agents);
   const exists = host.stat(join(root, SHARED_INSTRUCTIONS)) !== undefined;
   const isEmpty = (host.stat(join(root, SHARED_INSTRUCTIONS))?.size ?? 0) === 0;
@@ -180,17 +181,30 @@ export function instructionPlacements(host: Host, now: Host, whole: Policy, agen
     : [];
   const [shared, world] = displaced[0] ? [displaced[0], host] : [SHARED_INSTRUCTIONS, withShared];
   const real = relative(root, world.realPath(join(root, shared)) ?? shared);
-  const own = agents.flatMap((agent) => {
-    if (loads(world, agent).includes(real)) return [];
+  const isNew = !exists && !displaced[0];
+  const ways = agents.map((agent) => {
+    if (loads(world, agent).includes(real)) return { agent, placements: [], readsShared: true };
     const loaded = loadedAtStart(world, root, agent).filter(({ kind }) => kind === "instructions");
     const names = loaded.map(({ path }) => relative(root, path));
+    const own = textFor([agent]);
     // An import that an earlier run wrote stays, or the agent would lose what people have added to the file since.
-    const holdsOnlyRules = (!exists && !displaced[0]) || loads(now, agent).includes(real);
-    return ownPlacements(world, root, agent, { shared, holdsOnlyRules, text, loaded: names });
+    const holdsOnlyRules = isNew ? own === text : loads(now, agent).includes(real);
+    if (own === undefined && !holdsOnlyRules) return { agent, placements: [], readsShared: false };
+    const placements = ownPlacements(world, root, agent, { shared, holdsOnlyRules, text: own ?? text, loaded: names });
+    return { agent, placements, readsShared: !placements.some((one) => one.kind === "block" && one.text === own) };
   });
+  const readers = ways.filter(({ readsShared }) => readsShared).map(({ agent }) => agent);
+  // An agent that is about to import the shared file will find the team's own sentences there too.
+  const elsewhere = { ...whole, rules: whole.rules.filter(({ from, at }) => from !== real || at.file !== whole.file) };
+  const common = sharedText(untold(host, elsewhere, agents, readers.length > 0 ? readers : agents), agents);
   return [
-    { kind: "block", file: shared, text },
-    ...withoutRivalImports(host, root, own, text),
+    ...(common === undefined ? [] : [{ kind: "block", file: shared, text: common } as const]),
+    ...withoutRivalImports(
+      host,
+      root,
+      ways.flatMap(({ placements }) => placements),
+      text,
+    ),
     ...scopedPlacements(policy, agents),
   ];
 }
@@ -201,8 +215,8 @@ export const loadsRules = (host: Host, root: string, agent: Agent): boolean =>
 
 /** `host` shows the project after the edits. */
 export function instructionNotices(host: Host, policy: Policy, agents: readonly Agent[]): Notice[] {
-  if (sharedText(untold(host, policy, agents), agents) === undefined) return [];
   return agents
+    .filter((agent) => sharedText(untold(host, policy, agents, [agent]), agents) !== undefined)
     .filter((agent) => !loadsRules(host, policy.root, agent))
     .map((agent) => ({
       level: "note",

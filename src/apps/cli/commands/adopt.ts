@@ -4,7 +4,7 @@ import { type Command, Option } from "commander";
 import { draftOffers, type Site, siteOf } from "../../../analysis/adopt/drafts.ts";
 import { sentenceOffers } from "../../../analysis/adopt/offers.ts";
 import { draftingPrompt } from "../../../analysis/adopt/prompt.ts";
-import { standings } from "../../../analysis/adopt/standing.ts";
+import { type Standing, standings } from "../../../analysis/adopt/standing.ts";
 import { openProject } from "../../../analysis/checks/project.ts";
 import { planAdditions, planInit } from "../../../analysis/install/init/plan.ts";
 import { agentsInUse } from "../../../analysis/install/sync.ts";
@@ -66,6 +66,15 @@ async function tryDrafts(site: Site, name: string, { json }: AdoptOptions): Prom
   print("\nNothing was written. A person accepts a draft, by running this command in a terminal.");
 }
 
+/** What to do when there is nothing to propose. */
+function nextStep({ policy }: Site, written: readonly Standing[]): string {
+  if (!policy) return "Nothing to propose. Next: `cerrojo init` locks the usual disasters.";
+  const isUnsynced = written.some(({ state, rules }) => state === "lockable" && rules.length > 0);
+  return isUnsynced && policy.mode === "enforce"
+    ? "Nothing to propose. Next: `cerrojo sync` installs the locks of your policy."
+    : "Nothing to propose. Next: `cerrojo test` shows whether your locks hold.";
+}
+
 async function adopt(options: AdoptOptions): Promise<void> {
   const site = siteOf(diskHost(), existingFolder(diskHost()));
   if (options.draft !== undefined) return tryDrafts(site, options.draft, options);
@@ -88,7 +97,8 @@ async function adopt(options: AdoptOptions): Promise<void> {
       options.dryRun,
     );
   if (proposals.length > 0 && hasTerminal()) return choose(site, proposals, sure);
-  if (proposals.length > 0)
+  if (proposals.length === 0) print(paragraph(nextStep(site, written)));
+  else
     print(
       paragraph(
         `\`cerrojo adopt --yes\` adds ${sure.length} of ${plural(proposals.length, "proposal")}. In a terminal, you choose.`,
