@@ -80,7 +80,8 @@ export async function buildGuard() {
   const [notices = ""] = /^\/\*! Bundled license information:.*/ms.exec(program) ?? [];
   const units = unitsOf(program);
   const unitNamed = (name) => units.find(({ names }) => names.includes(name));
-  const bundles = bundlesOf(units, unitNamed("runHook"));
+  const [{ exports }] = Object.values(whole.metafile.outputs);
+  const bundles = bundlesOf(units, exports.map(unitNamed));
   const numbers = new Map(bundles.flatMap((one) => one.units).map((unit, number) => [unit, number]));
   const numberOf = (unit) => numbers.get(unit);
 
@@ -91,7 +92,6 @@ export async function buildGuard() {
     writeFileSync(`dist/${name}`, text);
     hashes[name] = sha256(text);
   }
-  const [{ exports }] = Object.values(whole.metafile.outputs);
   const entries = Object.fromEntries(exports.map((name) => [name, numberOf(unitNamed(name))]));
   const firstUnits = [...bundles.map(({ units }) => numberOf(units[0])), numbers.size];
   writeFileSync("dist/guard.cjs", await starterText({ hashes, entries, firstUnits }));

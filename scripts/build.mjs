@@ -20,6 +20,17 @@ function writeLibraryTypes() {
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "src/library.ts", ...options]);
 }
 
+/** To `import` it makes Node compute each of its properties, which opens standard input and loads what that needs. */
+const globalProcess = {
+  name: "global-process",
+  setup(build) {
+    build.onResolve({ filter: /^node:process$/ }, ({ path, importer }) =>
+      importer.endsWith(".ts") ? { path, namespace: "global" } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: "global" }, () => ({ contents: "export default process" }));
+  },
+};
+
 rmSync("dist", { recursive: true, force: true });
 
 const results = await Promise.all([
@@ -36,6 +47,7 @@ const results = await Promise.all([
     outdir: "dist",
     format: "esm",
     splitting: true,
+    plugins: [globalProcess],
     chunkNames: "[name]-[hash]",
     banner: {
       js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',

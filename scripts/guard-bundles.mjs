@@ -3,20 +3,28 @@
 
 const HOOK = "guard-hook";
 
-/** The files of each bundle but the hook's. The first match counts. */
+/** The files that each bundle holds, but for the hook's. The first match counts. */
 const FILES = {
-  "guard-content": /^src\/knowledge\/content\/.*\.lazy\.ts/,
-  "guard-lazy": /\.lazy\.ts$|^src\/effects\/code\/run-code\.ts/,
-  "guard-shell": /^src\/effects\/(interpreter\/|programs\/(?!search\.ts)|start\.ts)/,
-  "guard-secrets": /^src\/syntax\/formats\/(secrets\.ts|masking\/)|node_modules\/@secretlint\//,
-  "guard-parsers":
-    /^src\/syntax\/formats\/(yaml|toml|json)\.ts|^src\/knowledge\/policy\/schema|node_modules\/valibot\//,
-  "guard-gates": /^src\/apps\/guard\/(gates\/|after\/respond-after\.ts)/,
+  "guard-content": [
+    /knowledge\/content\//,
+    /knowledge\/policy\/(match-content|content-scope|versions|requirement)\.ts/,
+    /node_modules\/ignore\//,
+  ],
+  "guard-lazy": [/\.lazy\.ts/, /effects\/code\/run-code\.ts/],
+  "guard-git": [
+    /host\/machine\/git-(process|filters)\.ts/,
+    /effects\/git\/(branches|commit|discard|merge|push|restore|stash|submodules)/,
+    /effects\/loss\/(survivors|unsaved|worth)\.ts/,
+  ],
+  "guard-shell": [/effects\/(interpreter\/|programs\/(?!search\.ts)|start\.ts)/, /unbash\//],
+  "guard-secrets": [/syntax\/formats\/(secrets\.ts|masking\/)/, /@secretlint\//],
+  "guard-parsers": [/syntax\/formats\/(yaml|toml|json)\.ts/, /knowledge\/policy\/(schema|fields)/, /valibot\//],
+  "guard-gates": [/apps\/guard\/(gates\/|after\/respond-after\.ts)/],
 };
 /** Few calls need these, so they take only the units that no other bundle uses. */
-const RARE = ["guard-parsers", "guard-lazy", "guard-gates"];
+const RARE = ["guard-git", "guard-parsers", "guard-lazy", "guard-gates"];
 
-const bundleNaming = ({ file }) => Object.keys(FILES).find((name) => FILES[name].test(file));
+const bundleNaming = ({ file }) => Object.keys(FILES).find((name) => FILES[name].some((path) => path.test(file)));
 
 /** `roots`, and all that they use short of another bundle's files. */
 function reachedFrom(roots) {
@@ -26,9 +34,10 @@ function reachedFrom(roots) {
 }
 
 /** The units of each bundle. A unit of any other file goes with those that use it, or to the hook if several bundles do. */
-export function bundlesOf(units, hookEntry) {
+export function bundlesOf(units, entries) {
   const names = [HOOK, ...Object.keys(FILES)];
-  const rootsOf = (name) => (name === HOOK ? [hookEntry] : units.filter((unit) => bundleNaming(unit) === name));
+  const rootsOf = (name) =>
+    name === HOOK ? entries.filter((unit) => !bundleNaming(unit)) : units.filter((unit) => bundleNaming(unit) === name);
   const reach = new Map(names.map((name) => [name, reachedFrom(rootsOf(name))]));
   function homeOf(unit) {
     const users = names.filter((name) => reach.get(name).has(unit));

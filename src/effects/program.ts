@@ -45,3 +45,12 @@ export interface Program extends Grammar {
 
 /** Commands, and their effects other than `run`, in the project that test/effects/examples.test.ts makes. */
 export type Examples = Readonly<Record<string, readonly string[]>>;
+
+/** Whether `name` is one of the words of an entry's `names`. */
+export function listsName(names: string, name: string): boolean {
+  const isEdge = (at: number): boolean => names.charAt(at).trim() === "";
+  if (name === "" || name.includes(" ") || name.includes("\n")) return false;
+  for (let at = names.indexOf(name); at !== -1; at = names.indexOf(name, at + 1))
+    if (isEdge(at - 1) && isEdge(at + name.length)) return true;
+  return false;
+}

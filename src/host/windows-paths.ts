@@ -5,7 +5,7 @@
 const DRIVE = /^\/(?:[A-Z]:|UNC:(?:\/[^/]+){0,2})(?=\/|$)/;
 
 /** The drive or network share that an inner path is on. Undefined for a path of Linux or macOS. */
-export const driveOf = (path: string): string | undefined => DRIVE.exec(path)?.[0];
+export const driveOf = (path: string): string | undefined => (path.includes(":") ? DRIVE.exec(path)?.[0] : undefined);
 
 /** `\\?\` and `\\.\`, and `\??\`, switch off some of Windows's parsing. They name the same file. */
 const DEVICE_PREFIX = /^\/(?:\/[?.]|\?\?)\/(unc\/)?/i;

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { describeChain, describeEffect } from "../../src/effects/describe.ts";
 import { effectsOf } from "../../src/effects/effects-of.ts";
+import { FAMILIES } from "../../src/effects/programs/index.ts";
 import { scratch } from "../support/scratch.ts";
 
 const families = import.meta.glob("../../src/effects/programs/*.ts", { eager: true });
@@ -35,6 +36,11 @@ function described(host, cwd, command) {
     .filter(counts)
     .map((effect) => describeEffect(effect, cwd));
 }
+
+test("no program has two entries, since the search stops at the first", () => {
+  const names = FAMILIES.slice(0, -1).flatMap((family) => family().flatMap(({ names }) => names.trim().split(/\s+/)));
+  expect(names.filter((name, at) => names.indexOf(name) !== at)).toEqual([]);
+});
 
 test.each(Object.entries(families).filter(([, family]) => family.examples))("the examples of %s", (_, { examples }) => {
   const repo = project();

@@ -1,7 +1,6 @@
 import process from "node:process";
 import { CommanderError } from "commander";
 import { messageOf, UserError } from "../../host/user-error.ts";
-import { inertInCi, printable } from "../report/terminal.ts";
 import { commandTable } from "./command-table.ts";
 import { programFor } from "./program.ts";
 
@@ -19,7 +18,7 @@ async function main(args: readonly string[]): Promise<void> {
   else await (await programFor(words)).parseAsync(words, { from: "user" });
 }
 
-function fail(error: unknown): void {
+async function fail(error: unknown): Promise<void> {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : COULD_NOT_RUN;
     return;
@@ -28,8 +27,9 @@ function fail(error: unknown): void {
   const message = messageOf(error);
   const isExpected = error instanceof UserError || (error instanceof Error && "syscall" in error);
   const advice = isExpected ? "" : "\nThis is a fault in cerrojo. CERROJO_DEBUG=1 prints the details for a report.";
-  process.stderr.write(inertInCi(`cerrojo: ${printable(message)}${advice}\n`));
   process.exitCode = COULD_NOT_RUN;
+  const { inertInCi, printable } = await import("../report/terminal.ts");
+  process.stderr.write(inertInCi(`cerrojo: ${printable(message)}${advice}\n`));
 }
 
 // A reader such as `head` may leave early.

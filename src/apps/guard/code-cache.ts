@@ -1,58 +1,21 @@
-import { lstatSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+// A file of this cache holds a text, and then the code that V8 compiled for a bundle. The text is its own length, the
+// kinds of work that the code covers and a line break, then `guard.cjs`, then the verified bundle.
+//
+// This is part of `guard.cjs`, which V8 compiles on every call, as it does each function of Node's that is used here.
+import { closeSync, openSync, readFileSync, readSync } from "node:fs";
 import { Script } from "node:vm";
-import { ifPossible, replaceFile } from "./private-files.ts";
+import { isOwnFile } from "./cache-folder.ts";
 
-const KEPT_FILES = 40;
-const NEWLINE = 10;
-const WRITABLE_BY_OTHERS = 0o022;
+const LENGTH_DIGITS = 8;
+/** Every file is read into the same memory, since the first touch of a page costs more than filling it. */
+const room = Buffer.alloc(4 * 1024 * 1024);
 
-interface Cached {
-  /** The kinds of work whose functions it holds. */
-  readonly work: readonly string[];
-  readonly source: Buffer;
-  readonly code: Buffer;
-}
-
-/**
- * Compiled code is as good as a program, so it is kept only where planting it is no easier than replacing the guard:
- * in HOME, out of any repository's reach, in the folder that the guard refuses to let an agent write, and only for a
- * guard that this user owns. An organisation's or the system's copy never uses it.
- */
-export function cacheFolder(program: string): string | undefined {
-  // Windows has no owner and mode to compare. There, only its user can write a profile, and Program Files is shared.
-  if (process.platform === "win32") {
-    const { USERPROFILE: profile, ProgramFiles: shared = "?" } = process.env;
-    return profile && !program.toLowerCase().startsWith(shared.toLowerCase()) ? `${profile}/.cerrojo/cache` : undefined;
-  }
-  const home: string | undefined = process.env.HOME ?? ifPossible(() => require("node:os").homedir());
-  return home?.startsWith("/") && statSync(program).uid === process.getuid?.() ? `${home}/.cerrojo/cache` : undefined;
-}
-
-/** Undefined for a file that somebody else could have written. */
-export function readOwnFile(file: string): Buffer | undefined {
-  const info = lstatSync(file, { throwIfNoEntry: false });
-  if (!info?.isFile()) return undefined;
-  if (process.getuid && (info.uid !== process.getuid() || info.mode & WRITABLE_BY_OTHERS)) return undefined;
-  return readFileSync(file);
-}
-
-/** The file holds a line with the source's length and the kinds of work, then the starter, the source, and V8's code. */
-function readCached(file: string, starter: Buffer): Cached | undefined {
-  const bytes = readOwnFile(file);
-  if (!bytes) return undefined;
-  const start = bytes.indexOf(NEWLINE) + 1;
-  const [length, ...work] = bytes.toString("latin1", 0, start).trim().split(" ");
-  const sourceAt = start + starter.length;
-  const codeAt = sourceAt + Number(length);
-  if (!(codeAt < bytes.length && starter.equals(bytes.subarray(start, sourceAt)))) return undefined;
-  return { work, source: bytes.subarray(sourceAt, codeAt), code: bytes.subarray(codeAt) };
-}
-
-export function removeOldFiles(folder: string, prefix: string): void {
-  const files = readdirSync(folder)
-    .filter((name) => name.startsWith(prefix))
-    .map((name) => ({ path: `${folder}/${name}`, time: statSync(`${folder}/${name}`).mtimeMs }));
-  for (const { path } of files.sort((a, b) => b.time - a.time).slice(KEPT_FILES)) rmSync(path, { force: true });
+/** Gives the offset in `room` at which the file ends. */
+function readTo(offset: number, file: string): number {
+  const descriptor = openSync(file, "r");
+  const length = readSync(descriptor, room, offset, room.length - offset, 0);
+  closeSync(descriptor);
+  return offset + length;
 }
 
 interface Bundle {
@@ -60,38 +23,68 @@ interface Bundle {
   /** Names the bundle and its build. */
   readonly key: string;
   /** The text of `guard.cjs`, which pins the bundle. A cached copy counts only for the very same text. */
-  readonly starter: Buffer;
+  readonly starter: string;
   /** The cached copy counts only while the bundle's file is the same, too. */
   readonly isCompared: boolean;
   /** Runs only when there is no cached copy: hashing on every call is slow. */
   verify(): void;
 }
 
-/**
- * Runs a bundle with the code that V8 compiled for it on earlier calls, which halves the guard's own time.
- * V8 compiles a function when it first runs, so `keep` saves again after each kind of work that is new.
- */
-export function loadCached(
-  { path, key, starter, isCompared, verify }: Bundle,
-  folder: string | undefined,
-): { value: unknown; keep(work: string[]): void } {
-  const file = `${folder}/guard-${process.version}-${process.arch}-${starter.length}-${key}`;
-  const found = folder === undefined ? undefined : ifPossible(() => readCached(file, starter));
-  const source = found && !isCompared ? found.source : readFileSync(path);
-  const cached = found && (!isCompared || found.source.equals(source)) ? found : undefined;
-  if (!cached) verify();
-  // A bundle is ASCII. Latin-1 is copied, where UTF-8 has to be decoded.
-  const script = new Script(source.toString("latin1"), { filename: path, cachedData: cached?.code });
+interface Cached {
+  readonly work: readonly string[];
+  readonly source: string;
+  /** Good until the next file is read. */
+  readonly code: Buffer;
+}
+
+function readCached(file: string, { path, starter, isCompared }: Bundle): Cached | undefined {
+  try {
+    if (!isOwnFile(file)) return undefined;
+    const end = readTo(0, file);
+    const codeAt = Number(room.toString("latin1", 0, LENGTH_DIGITS));
+    // The guard is ASCII. Latin-1 is copied, where UTF-8 has to be decoded.
+    const text = room.toString("latin1", 0, codeAt);
+    const starterAt = text.indexOf("\n") + 1;
+    const sourceAt = starterAt + starter.length;
+    if (!(codeAt < end && text.slice(starterAt, sourceAt) === starter)) return undefined;
+    if (isCompared && !room.subarray(end, readTo(end, path)).equals(room.subarray(sourceAt, codeAt))) return undefined;
+    const work = text.slice(LENGTH_DIGITS, starterAt).trim().split(" ");
+    return { work, source: text.slice(sourceAt), code: room.subarray(codeAt, end) };
+  } catch {
+    return undefined;
+  }
+}
+
+function contentOf(work: readonly string[], texts: string, script: Script): Buffer {
+  const rest = `${[...new Set(work)].join(" ")}\n${texts}`;
+  // V8 copies code that does not start at a multiple of eight bytes.
+  const length = Math.ceil((LENGTH_DIGITS + rest.length) / 8) * 8;
+  const text = String(length).padEnd(length - rest.length) + rest;
+  return Buffer.concat([Buffer.from(text, "latin1"), script.createCachedData()]);
+}
+
+export type Save = (folder: string, name: string, content: () => Buffer) => void;
+
+export interface LoadedBundle {
+  readonly value: unknown;
+  /** V8 compiles a function when it first runs, so this saves the code again after each kind of work that is new. */
+  keep(work: readonly string[], save: Save): void;
+}
+
+/** Runs a bundle with the code that V8 compiled for it on earlier calls, which halves the guard's own time. */
+export function loadCached(bundle: Bundle, folder: string | undefined): LoadedBundle {
+  const { path, key, starter } = bundle;
+  const name = `guard-${process.version}-${process.arch}-${starter.length}-${key}`;
+  const cached = folder === undefined ? undefined : readCached(`${folder}/${name}`, bundle);
+  const source = cached?.source ?? readFileSync(path, "latin1");
+  if (!cached) bundle.verify();
+  const script = new Script(source, { filename: path, cachedData: cached?.code });
   const known = script.cachedDataRejected ? [] : (cached?.work ?? []);
-  const keep = (work: string[]): void => {
-    if (folder === undefined || work.every((kind) => known.includes(kind))) return;
-    ifPossible(() => {
-      const names = `${source.length} ${[...new Set([...known, ...work])].join(" ")}\n`;
-      // V8 copies code that does not start at a multiple of eight bytes.
-      const header = names.padStart(names.length + 8 - ((names.length + starter.length + source.length) % 8));
-      replaceFile(file, Buffer.concat([Buffer.from(header), starter, source, script.createCachedData()]));
-      removeOldFiles(folder, "guard-");
-    });
+  return {
+    value: script.runInThisContext(),
+    keep(work, save) {
+      if (folder !== undefined && work.some((kind) => !known.includes(kind)))
+        save(folder, name, () => contentOf([...known, ...work], starter + source, script));
+    },
   };
-  return { value: script.runInThisContext(), keep };
 }

@@ -44,7 +44,10 @@ export function openConversation(host: Host, folder: string): void {
 /** Adds a line to one of a conversation's files. */
 export function addRecord(host: Host, folder: string, name: string, record: object): void {
   openConversation(host, folder);
-  appendFileSync(join(folder, name), `${JSON.stringify({ version: 1, ...record })}\n`, { mode: 0o600 });
+  appendFileSync(join(folder, name), `${JSON.stringify({ version: 1, ...record })}\n`, {
+    encoding: "utf8",
+    mode: 0o600,
+  });
 }
 
 /** Oldest first. Lines that are cut short, or of another version, are left out. */

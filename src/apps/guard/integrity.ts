@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { splitStamp } from "../../knowledge/policy/guard-stamp.ts";
 import { BUILD, GUARD_HASH } from "./build-facts.ts";
-import { cacheFolder, loadCached } from "./code-cache.ts";
+import { cacheFolder } from "./cache-folder.ts";
+import { type LoadedBundle, loadCached, type Save } from "./code-cache.ts";
 
 let isVerified = false;
 
@@ -16,9 +17,9 @@ export function verifyAll(): void {
   isVerified = true;
 }
 
-const starter = readFileSync(__filename);
+const starter = readFileSync(__filename, "utf8");
 const folder = cacheFolder(__filename);
-const loaded: ReturnType<typeof loadCached>[] = [];
+const loaded: LoadedBundle[] = [];
 let failure: unknown;
 
 /**
@@ -35,6 +36,7 @@ export function loadBundle(index: number): unknown {
     loaded.push(one);
     return one.value;
   } catch (error) {
+    // A full stack says nothing about the bundle.
     if (!(error instanceof RangeError)) failure = error;
     throw error;
   }
@@ -46,6 +48,6 @@ export function requireWhole(): void {
 }
 
 /** Saves the compiled code of the bundles that ran. `work` names the kinds of work that the call took. */
-export function keepCompiled(work: string[]): void {
-  for (const { keep } of loaded) keep(work);
+export function keepCompiled(work: string[], save: Save): void {
+  for (const { keep } of loaded) keep(work, save);
 }

@@ -21,7 +21,7 @@ try {
   } else {
     const { status, work } =
       args[0] === "after" ? entry("runAfter")(args, copy) : entry("runHook")(args, copy, requireWhole);
-    keepCompiled(work);
+    keepCompiled(work, entry("saveInCache"));
     // All is written, and tearing down the heap would take a millisecond more.
     process.exit(exitStatus(status));
   }

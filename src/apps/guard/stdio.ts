@@ -3,13 +3,13 @@ import { withTypedPaths } from "../../host/machine/environment.ts";
 import { ifPossible } from "./private-files.ts";
 
 export const MAX_PAYLOAD_MB = 32;
-const CHUNK_BYTES = 64 * 1024;
+const MAX_PAYLOAD_BYTES = MAX_PAYLOAD_MB * 1024 * 1024;
 
 const wouldBlock = (error: unknown): boolean => (error as NodeJS.ErrnoException).code === "EAGAIN";
 const pause = (): unknown => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
 
 /** The released lines of Node on which the handle is known to work. */
-const HAS_PIPE_HANDLE = /^v2[024]\./;
+const WITH_PIPE_HANDLE = ["v20.", "v22.", "v24."];
 
 /**
  * A blocking read cannot be given a deadline. `process.stdin` unblocks the pipe, but loading it costs a fifth of Node's
@@ -18,19 +18,20 @@ const HAS_PIPE_HANDLE = /^v2[024]\./;
 function unblockInput(): void {
   const internals = process as unknown as { binding(name: string): { Pipe: new (type: 0) => { open(fd: 0): number } } };
   const open = (): number => new (internals.binding("pipe_wrap").Pipe)(0).open(0);
-  if (!HAS_PIPE_HANDLE.test(process.version) || ifPossible(open) === undefined) ifPossible(() => process.stdin);
+  if (!WITH_PIPE_HANDLE.includes(process.version.slice(0, 4)) || ifPossible(open) === undefined)
+    ifPossible(() => process.stdin);
 }
 
 /** Standard input: all of it, or what came before the deadline. Undefined past the limit. */
 export function readPayload(deadlineMs: number): string | undefined {
   unblockInput();
   const end = Date.now() + deadlineMs;
-  const chunks: Buffer[] = [];
-  for (let size = 0; size <= MAX_PAYLOAD_MB * 1024 * 1024; ) {
-    const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+  let bytes = Buffer.alloc(64 * 1024);
+  for (let size = 0; size <= MAX_PAYLOAD_BYTES; ) {
+    if (size === bytes.length) bytes = Buffer.concat([bytes], 2 * size);
     let length = 0;
     try {
-      length = readSync(0, chunk, 0, CHUNK_BYTES, null);
+      length = readSync(0, bytes, size, bytes.length - size, null);
     } catch (error) {
       const isTerminal = !wouldBlock(error) || fstatSync(0).isCharacterDevice();
       if (!isTerminal && Date.now() < end) {
@@ -38,14 +39,14 @@ export function readPayload(deadlineMs: number): string | undefined {
         continue;
       }
     }
-    if (length === 0) return Buffer.concat(chunks).toString();
-    chunks.push(chunk.subarray(0, length));
+    if (length === 0) return bytes.toString("utf8", 0, size);
     size += length;
   }
   return undefined;
 }
 
 export function writeAll(fd: number, text: string): void {
+  if (text === "") return;
   const bytes = Buffer.from(withTypedPaths(text));
   for (let written = 0; written < bytes.length; ) {
     try {

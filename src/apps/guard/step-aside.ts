@@ -1,5 +1,5 @@
 import { type Host, isFile } from "../../host/host.ts";
-import { rmSync } from "../../host/machine/fs.ts";
+import { rmSync, writeFileSync } from "../../host/machine/fs.ts";
 import { dirname, join } from "../../host/paths.ts";
 import type { GuardProtocol } from "../../knowledge/agents/protocol.ts";
 import { CLIENT_PROCESS, GUARD_LAUNCHER, STEP_ASIDE } from "../../knowledge/policy/installed-files.ts";
@@ -7,19 +7,27 @@ import { replaceFile } from "./private-files.ts";
 
 const KEPT_MS = 10 * 60_000;
 
+function removeOldNotes(host: Host, folder: string): void {
+  for (const { name } of host.list(folder)) {
+    const note = join(folder, name);
+    if (Date.now() - (host.stat(note)?.modified ?? 0) > KEPT_MS) rmSync(note, { force: true });
+  }
+}
+
 /**
  * The project's guard judges by the personal policy too, so the user's need not start beside it. But no file shows
  * that a client runs the project's hooks: it may not trust them, or may have dropped the settings. So the project's
  * guard leaves a note for its client's process, and the user's hook uses that note up to skip the next call.
  */
 export function letUsersGuardStepAside(host: Host, project: string, { agent, registration }: GuardProtocol): void {
-  const client = host.env[CLIENT_PROCESS] ?? "";
-  if (!host.home || !/^[1-9]\d+$|^[2-9]$/.test(client) || !isFile(host, join(host.home, GUARD_LAUNCHER))) return;
+  const client = Number(host.env[CLIENT_PROCESS]);
+  if (!host.home || !(Number.isInteger(client) && client > 1) || !isFile(host, join(host.home, GUARD_LAUNCHER))) return;
   const note = join(host.home, STEP_ASIDE, `${agent}-${client}`);
-  if (!host.stat(note))
-    for (const { name } of host.list(dirname(note))) {
-      const other = join(dirname(note), name);
-      if (Date.now() - (host.stat(other)?.modified ?? 0) > KEPT_MS) rmSync(other, { force: true });
-    }
-  replaceFile(note, `${join(project, registration?.[0] ?? "")}\n`);
+  const line = `${join(project, registration?.[0] ?? "")}\n`;
+  // In place, because ext4 writes a replaced file to the disk at once. Only the first line is ever read.
+  if (host.stat(note)) writeFileSync(note, line, { encoding: "utf8", flag: "r+" });
+  else {
+    removeOldNotes(host, dirname(note));
+    replaceFile(note, line);
+  }
 }

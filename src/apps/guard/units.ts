@@ -35,4 +35,4 @@ function value(unit: number): unknown {
 }
 
 export const entry = <Name extends keyof Entries>(name: Name): Entries[Name] =>
-  load(BUILD.entries[name]) as Entries[Name];
+  code(BUILD.entries[name]) as Entries[Name];

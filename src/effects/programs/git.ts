@@ -48,11 +48,21 @@ const running: Subcommands = {
   },
 };
 
-function subcommandNamed(name: string): Subcommand | undefined {
-  return [querying, committing, pushing, restoring, branching, merging, stashing, submodules, running].find((table) =>
-    Object.hasOwn(table, name),
-  )?.[name];
-}
+/** The guard builds a table when the search gets to it, so the most used come first. */
+const TABLES = [
+  () => querying,
+  () => committing,
+  () => pushing,
+  () => restoring,
+  () => branching,
+  () => merging,
+  () => stashing,
+  () => submodules,
+  () => running,
+];
+
+const subcommandNamed = (name: string): Subcommand | undefined =>
+  TABLES.find((table) => Object.hasOwn(table(), name))?.()[name];
 
 function overridesOf(call: Call): Map<string, string[]> {
   const variable = (name: string): string => environment(call, name) ?? "";

@@ -1,5 +1,5 @@
-import { lazy, memoize } from "../../host/lazy.ts";
-import type { Program } from "../program.ts";
+import { memoize } from "../../host/lazy.ts";
+import { listsName, type Program } from "../program.ts";
 import { systemPrograms } from "../systems/index.ts";
 import { archives } from "./archives.ts";
 import { builtins } from "./builtins.ts";
@@ -23,24 +23,53 @@ import { textTools } from "./text-tools.ts";
 import { tools } from "./tools.ts";
 import { wrappers } from "./wrappers.ts";
 
-/** These programs report every file that they write, or else mark the disk as uncertain themselves. */
-const exact = lazy(
-  () => new Set([builtins, shells, wrappers, fileTools, textTools, search, finders, streamEditors, git].flat()),
-);
+type Family = () => readonly Program[];
 
-const all = lazy(() => [
-  ...systemPrograms,
-  ...exact(),
-  ...[editors, archives, network, packages, make, just, task, rake, interpreters, powerShell, tools, macos].flat(),
-]);
+/** These programs report every file that they write, or else mark the disk as uncertain themselves. */
+const EXACT: readonly Family[] = [
+  () => git,
+  () => fileTools,
+  () => textTools,
+  () => search,
+  () => builtins,
+  () => finders,
+  () => streamEditors,
+  () => wrappers,
+  () => shells,
+];
+
+/**
+ * The guard builds a family's table when the search gets to it, so the most used come first. A name is in one family
+ * only, but for the last, which makes a program known by name.
+ */
+export const FAMILIES: readonly Family[] = [
+  ...EXACT,
+  () => packages,
+  () => interpreters,
+  () => tools,
+  () => make,
+  () => network,
+  () => editors,
+  () => archives,
+  () => just,
+  () => task,
+  () => rake,
+  () => powerShell,
+  () => macos,
+  () => systemPrograms,
+];
 
 // A call names a few programs, so a search is quicker than an index of them all.
-const byName = memoize((name: string) =>
-  all().findLast(({ names }) => names.includes(name) && names.split(/\s+/).includes(name)),
-);
+const byName = memoize((name: string): Program | undefined => {
+  for (const family of FAMILIES) {
+    const program = family().find(({ names }) => listsName(names, name));
+    if (program) return program;
+  }
+  return undefined;
+});
 
 /** `python3.12` is `python3`. */
 export const programNamed = (name: string): Program | undefined =>
   byName(name) ?? byName(name.replace(/(?<=\d)\.\d+$/, ""));
 
-export const isFollowedExactly = (program: Program): boolean => exact().has(program);
+export const isFollowedExactly = (program: Program): boolean => EXACT.some((family) => family().includes(program));

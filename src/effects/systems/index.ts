@@ -1,5 +1,5 @@
 import { type Origin, originsOf } from "../flow.ts";
-import type { Call, Program } from "../program.ts";
+import { type Call, listsName, type Program } from "../program.ts";
 import { cloudTools } from "./clouds.lazy.ts";
 import { clusterTools } from "./clusters.lazy.ts";
 import { containerTools } from "./containers.lazy.ts";
@@ -109,21 +109,21 @@ export const FAMILIES: readonly Family[] = [
   },
 ];
 
-const lists = (names: string, name: string): boolean => names.includes(name) && names.split(/\s+/).includes(name);
-
 /** Scripts that frameworks put in a project. Any other script is what its text says, whatever its name. */
 export const isLauncher = (name: string): boolean => /^(manage\.py|setup\.py|artisan|console|rails|rake)$/.test(name);
 
 /** The descriptions of a program that the policy gives. */
-export const describedTools = ({ world, name }: Call): Tool[] => world.tools.filter(({ names }) => lists(names, name));
+export const describedTools = ({ world, name }: Call): Tool[] =>
+  world.tools.filter(({ names }) => listsName(names, name));
 
 export function builtInTools(call: Call): Tool[] {
   // PowerShell's commands come in any letter case.
   const name = call.name.toLowerCase();
   return FAMILIES.filter(
     ({ names, seldom }) =>
-      lists(names, name) || (seldom && lists(seldom.names, name) && call.args.some((arg) => seldom.when.test(arg))),
-  ).flatMap(({ tools }) => tools().filter(({ names }) => lists(names, name)));
+      listsName(names, name) ||
+      (seldom && listsName(seldom.names, name) && call.args.some((arg) => seldom.when.test(arg))),
+  ).flatMap(({ tools }) => tools().filter(({ names }) => listsName(names, name)));
 }
 
 /** Records what the call does to systems. Gives the secrets, and the files of other machines, that it prints. */

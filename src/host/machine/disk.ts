@@ -49,6 +49,8 @@ interface DiskOptions extends Omit<GitOptions, "input"> {
 
 function repositoryAt(host: Host, root: string, { answerAhead, ...options }: DiskOptions): Repository | undefined {
   const dotGit = join(root, ".git");
+  // Asked first, since `stat` throws below a file, and an exception is slow.
+  if (!existsSync(dotGit)) return undefined;
   const pointer = readText(host, dotGit)?.match(/^gitdir: (.+)/)?.[1];
   const gitDir = pointer ? resolve(root, pointer) : dotGit;
   if (!host.stat(join(gitDir, "HEAD"))) return undefined;

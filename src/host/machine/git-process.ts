@@ -2,6 +2,7 @@ import type * as ChildProcess from "node:child_process";
 import process from "node:process";
 import { ON_WINDOWS } from "../paths.ts";
 import { forSystem } from "./environment.ts";
+import { LFS_KEYS, mayHaveOtherFilters } from "./git-filters.ts";
 
 // Loaded on first use: this module brings in Node's streams and sockets, and most calls of the guard start no git.
 const childProcess = (): typeof ChildProcess => require("node:child_process");
@@ -48,14 +49,17 @@ const KEPT_VARIABLES = /^(PATH|HOME|XDG_CONFIG_HOME|TMPDIR|GIT_CONFIG_(GLOBAL|SY
 const KEPT_ON_WINDOWS = /^(PATH|PATHEXT|SYSTEMROOT|USERPROFILE|HOMEDRIVE|HOMEPATH|APPDATA|PROGRAMDATA|TE?MP)$/i;
 const isKept = (name: string): boolean => KEPT_VARIABLES.test(name) || (ON_WINDOWS && KEPT_ON_WINDOWS.test(name));
 
-function filtersOff(folder: string, options: GitOptions): [string, string][] {
-  const listed = runGit(folder, ["config", "-z", "--name-only", "--get-regexp", "^filter\\."], {
-    ...options,
-    input: "",
-  });
-  const keys = listed.stdout.toString().split("\0").filter(Boolean);
-  return keys.map((key) => [key, key.endsWith(".required") ? "false" : ""]);
+function filterKeys(folder: string, options: GitOptions): readonly string[] {
+  if (!mayHaveOtherFilters(folder, options.env ?? process.env)) return LFS_KEYS;
+  const question = ["config", "-z", "--name-only", "--get-regexp", "^filter\\."];
+  return runGit(folder, question, { ...options, input: "" })
+    .stdout.toString()
+    .split("\0")
+    .filter(Boolean);
 }
+
+const filtersOff = (folder: string, options: GitOptions): [string, string][] =>
+  filterKeys(folder, options).map((key) => [key, key.endsWith(".required") ? "false" : ""]);
 
 function readsWorkingFiles([command = "", ...rest]: readonly string[]): boolean {
   if (command === "ls-files") return rest.some((arg) => /^(-[a-z]*m|--modified|--eol)/.test(arg));

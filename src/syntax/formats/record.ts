@@ -4,8 +4,10 @@ export const isRecord = (value: unknown): value is Record<string, unknown> =>
 
 /** Undefined for text that is not JSON. For a file that people edit, `parseJson` also says what is wrong. */
 export function jsonIn(text: string): unknown {
+  // Callers pass this for a missing file, and an exception is slow.
+  if (text === "") return undefined;
   try {
-    return JSON.parse(text.replace(/^\uFEFF/, ""));
+    return JSON.parse(text.startsWith("\uFEFF") ? text.slice(1) : text);
   } catch {
     return undefined;
   }
