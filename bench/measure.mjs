@@ -26,7 +26,7 @@ function run({ argv: [program, ...args], statuses = [0], ...options }) {
 /** Median milliseconds of each named command `{ argv, cwd, input, statuses }`. They take turns, so noise hits all alike. */
 export function medianTimes(commands, rounds) {
   const times = Object.fromEntries(Object.keys(commands).map((name) => [name, []]));
-  for (let round = 0; round <= rounds; round++) {
+  for (let round = 0; round <= Number(process.env.BENCH_ROUNDS ?? rounds); round++) {
     for (const [name, command] of Object.entries(commands)) {
       const start = performance.now();
       run(command);

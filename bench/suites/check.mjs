@@ -68,18 +68,34 @@ function againstPeers() {
   ];
 }
 
-export default function measure() {
-  const [small, large] = [generated(30), generated(300)];
+/** A repository with `count` each of written prohibitions, permission rules and scoped rules. */
+function withRules(count) {
+  const root = generated(1);
+  const numbers = Array.from({ length: count }, (_, n) => n);
+  const sentences = numbers.map((n) => (n % 2 ? `- Never edit \`gen${n}/\`.` : `- Never run \`tool${n} deploy\`.`));
+  fs.writeFileSync(path.join(root, "CLAUDE.md"), `# Shop\n\n${sentences.join("\n")}\n`);
+  const deny = numbers.map((n) => (n % 2 ? `Read(private${n}/**)` : `Bash(tool${n} deploy *)`));
+  fs.writeFileSync(path.join(root, ".claude/settings.json"), JSON.stringify({ permissions: { deny } }, null, 2));
+  fs.mkdirSync(path.join(root, ".claude/rules"), { recursive: true });
+  for (const n of numbers) {
+    const text = `---\npaths: ["packages/p0/src/m${n % 99}.ts"]\n---\nKeep handler ${n} small.\n`;
+    fs.writeFileSync(path.join(root, `.claude/rules/r${n}.md`), text);
+  }
+  return root;
+}
+
+function growth(what, small, large) {
   const times = medianTimes({ small: check(small), large: check(large) }, 5);
+  return { what, value: times.large / times.small, unit: "x", limit: 10 };
+}
+
+// Each part takes up to a minute, so its rows are given as soon as they are known.
+export default function* measure() {
+  yield* againstPeers();
+  const small = generated(30);
+  yield growth("30,000 files against 3,000", small, generated(300));
+  yield growth("300 rules of each of three kinds against 30", withRules(30), withRules(300));
   const hundred = check(...Array.from({ length: 100 }, (_, index) => (index % 10 === 0 ? largeRepository() : small)));
-  return [
-    ...againstPeers(),
-    { what: "30,000 files against 3,000", value: times.large / times.small, unit: "x", limit: 10 },
-    {
-      what: "100 folders, ten of them of 28,000 files: peak memory",
-      value: peakMegabytes(hundred),
-      unit: "MB",
-      limit: 300,
-    },
-  ];
+  const what = "100 folders, ten of them of 28,000 files: peak memory";
+  yield { what, value: peakMegabytes(hundred), unit: "MB", limit: 300 };
 }
