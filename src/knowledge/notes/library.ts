@@ -85,6 +85,7 @@ export class Library {
         });
       }
     }
+    if (seen.size === this.#entries.size) return;
     for (const file of this.#entries.keys()) if (!seen.has(file)) this.#replace(file);
   }
 
