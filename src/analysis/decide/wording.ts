@@ -54,9 +54,16 @@ export function describeCause(cause: Cause): string {
     case "guard-absent":
       return `This call does not meet cerrojo's guard, so the policy has no say. \`cerrojo sync${cause.agent ? ` --agent ${cause.agent}` : ""}\` registers it.`;
     default:
-      return cause.words.detail;
+      return String(cause.message);
   }
 }
+
+const NAMES: Partial<Record<Cause["kind"], string>> = {
+  "built-in": "no rule stops it",
+  "not-allowed": "no rule allows it",
+  "not-offered": "the tool is not offered",
+  classifier: "a classifier",
+};
 
 /** A cause in a few words, to follow "Decided by": `by` in JSON. */
 export function nameCause(cause: Cause): string {
@@ -69,7 +76,9 @@ export function nameCause(cause: Cause): string {
       return "the sandbox";
     case "policy-rule":
       return `policy rule ${cause.match.rule.id}`;
+    case "mode":
+      return cause.message.name() ?? `${cause.value} mode`;
     default:
-      return "words" in cause ? cause.words.name : cause.kind.replaceAll("-", " ");
+      return ("message" in cause && cause.message.name()) || (NAMES[cause.kind] ?? cause.kind.replaceAll("-", " "));
   }
 }

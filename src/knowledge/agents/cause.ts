@@ -5,6 +5,7 @@ import type { PolicyError } from "../policy/policy.ts";
 import type { Match } from "../policy/verdict.ts";
 import type { Answer, HookReading } from "./decision.ts";
 import type { GuardFault } from "./guard-registration.ts";
+import type { Message } from "./shared/message.ts";
 
 /** An entry of an `allow`, `ask` or `deny` list, such as `Bash(git push *)`. */
 export interface ListedRule {
@@ -37,20 +38,12 @@ export interface ClientCause {
     | "note";
   /** The mode's name, or the setting's value as written. */
   readonly value?: string;
-  /** The client's own name for the behaviour, and a sentence about it. They are for display only. */
-  readonly words: { readonly name: string; readonly detail: string };
+  readonly message: Message;
 }
-
-export const clientCause = (kind: ClientCause["kind"], name: string, detail: string, value?: string): ClientCause => ({
-  kind,
-  value,
-  words: { name, detail },
-});
 
 /** What became of a hook whose matcher takes the call. */
 export type HookState =
-  /** `why` is a clause, for display only. */
-  | { readonly state: "off"; readonly why: string }
+  | { readonly state: "off"; readonly why: Message }
   | { readonly state: "skipped"; readonly condition: string }
   | { readonly state: "background" }
   | { readonly state: "not-run" }
@@ -68,7 +61,7 @@ export type Cause =
   | ClientCause
   | HookCause
   /** `subject` is the part of the call that the rule matches. */
-  | { readonly kind: "rule"; readonly rule: ListedRule; readonly subject: string }
+  | { readonly kind: "rule"; readonly rule: ListedRule; readonly subject: string | Message }
   | { readonly kind: "sandbox-stops"; readonly access: "read" | "write"; readonly path: string }
   | { readonly kind: "policy-rule"; readonly match: Match; readonly watching?: boolean }
   | { readonly kind: "no-policy-rule" }

@@ -1,5 +1,6 @@
 import type { Place } from "../../syntax/formats/place.ts";
 import type { Cause } from "./cause.ts";
+import type { Message } from "./shared/message.ts";
 
 export type Answer = "allow" | "ask" | "deny";
 export type Rung = "instruction" | "scoped-rule" | "permission" | "hook" | "guard" | "sandbox" | "git-hook" | "ci";
@@ -46,8 +47,7 @@ export interface HookReading {
   readonly answer?: Answer;
   /** What the hook gave as its reason. */
   readonly reason?: string;
-  /** What went wrong, as a clause. */
-  readonly failure?: string;
+  readonly failure?: Message;
   /** The answer is `deny` only because the hook failed. */
   readonly failsClosed?: boolean;
   readonly updatedInput?: Readonly<Record<string, unknown>>;

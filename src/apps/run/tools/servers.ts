@@ -14,7 +14,7 @@ export async function withServers<T>(
   const started = await Promise.all(
     wanted.map(async (server) => {
       try {
-        if (server.off) throw new Error(server.off);
+        if (server.off) throw new Error(String(server.off));
         // The client is large, and most runs need none.
         return await (await import("./mcp.ts")).connect(worker, server);
       } catch (error) {

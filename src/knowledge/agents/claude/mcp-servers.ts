@@ -3,31 +3,31 @@ import { join } from "../../../host/paths.ts";
 import { isRecord, parseJson, valueAt } from "../../../syntax/formats/json.ts";
 import type { Session } from "../session.ts";
 import { folderKey } from "../shared/folder-names.ts";
+import type { Message } from "../shared/message.ts";
+import { says } from "./messages.ts";
 import { setting, settingItems, settingValues } from "./settings/files.ts";
 import { clientState, isTrusted, managedFolder } from "./settings/folders.ts";
-import { UNTRUSTED } from "./settings/standing.ts";
 import type { Subagent } from "./subagents.ts";
 
 export interface McpServer {
   readonly name: string;
   /** As written, with `${VARIABLES}` not yet filled in. */
   readonly config: Readonly<Record<string, unknown>>;
-  /** Why it does not start, as a clause. */
-  readonly off?: string;
+  /** Why it does not start. */
+  readonly off?: Message;
 }
 
-function refusal(session: Session, name: string, isRepositorys: boolean): string | undefined {
+function refusal(session: Session, name: string, isRepositorys: boolean): Message | undefined {
   const isListed = (key: string): boolean =>
     settingValues(session, [key]).some(({ value }) =>
       [value].flat().some((one) => valueAt(one, ["serverName"]) === name),
     );
-  if (isListed("deniedMcpServers")) return "`deniedMcpServers` lists it";
-  if (setting(session, ["allowedMcpServers"]) && !isListed("allowedMcpServers"))
-    return "`allowedMcpServers` does not name it";
+  if (isListed("deniedMcpServers")) return says.listedIn("deniedMcpServers");
+  if (setting(session, ["allowedMcpServers"]) && !isListed("allowedMcpServers")) return says.serverNotAllowed;
   if (!isRepositorys) return undefined;
   if (settingItems(session, ["disabledMcpjsonServers"]).some(({ value }) => value === name))
-    return "`disabledMcpjsonServers` lists it";
-  return isTrusted(session) ? undefined : UNTRUSTED.why;
+    return says.listedIn("disabledMcpjsonServers");
+  return isTrusted(session) ? undefined : says.untrusted;
 }
 
 const serversIn = (session: Session, table: unknown, isRepositorys: boolean): McpServer[] =>
@@ -39,7 +39,7 @@ function serversOfFile(session: Session, path: string, isRepositorys: boolean): 
   const text = readText(session.host, path);
   if (!text?.trim()) return undefined;
   const { value, error } = parseJson(text);
-  if (error) return [{ name: `list ${path}`, config: {}, off: `line ${error.line} has ${error.cause}` }];
+  if (error) return [{ name: `list ${path}`, config: {}, off: says.syntaxError(error.line, error.cause) }];
   return serversIn(session, valueAt(value, ["mcpServers"]), isRepositorys);
 }
 

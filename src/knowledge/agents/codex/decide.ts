@@ -5,7 +5,6 @@ import type { Place } from "../../../syntax/formats/place.ts";
 import { type SimpleCommand, simpleCommands } from "../../../syntax/shell/commands.ts";
 import { parseShell } from "../../../syntax/shell/parse.ts";
 import type { Agent } from "../agent.ts";
-import { clientCause } from "../cause.ts";
 import type { Confinement, Step } from "../decision.ts";
 import { isInstalledBefore } from "../installed.ts";
 import type { Session, ToolCall } from "../session.ts";
@@ -13,7 +12,6 @@ import { valuesOf } from "../shared/commands.ts";
 import { type ConfigFile, setting } from "../shared/config-file.ts";
 import {
   brokenFiles,
-  bySetting,
   type ClientRuling,
   conclude,
   firmest,
@@ -21,14 +19,16 @@ import {
   notAllowed,
   note,
   type Ruling,
+  ruled,
 } from "../shared/decision.ts";
 import { codexSetup } from "./config.ts";
 import { codexHooks, hookFiles } from "./hooks.ts";
+import { says } from "./messages.ts";
 import { codexProtocol } from "./protocol.ts";
 import { rulesFiles, rulesMatching } from "./rules.ts";
 
-/** What the flags and the configuration come to. */
-interface Stance {
+/** The approval policy and the sandbox, from the flags or else the configuration. */
+interface Settings {
   readonly session: Session;
   readonly approval: unknown;
   readonly sandbox: unknown;
@@ -41,7 +41,7 @@ const NO_SANDBOX = "danger-full-access";
 const READ_ONLY_FOLDERS = [".git", ".codex", ".agents"];
 const PLAIN_NODES: readonly string[] = ["Script", "Statement", "AndOr", "Pipeline"];
 
-function stanceOf(session: Session): Stance {
+function settingsOf(session: Session): Settings {
   const { config, isTrusted } = codexSetup(session);
   const { mode } = session;
   const [approval, sandbox] = [setting(config, "approval_policy")?.value, setting(config, "sandbox_mode")];
@@ -55,7 +55,7 @@ function stanceOf(session: Session): Stance {
   };
 }
 
-function mayWrite({ session, sandbox }: Stance, path: string): boolean {
+function mayWrite({ session, sandbox }: Settings, path: string): boolean {
   if (sandbox !== "workspace-write") return sandbox === NO_SANDBOX;
   const { host, cwd } = session;
   const option = (key: string): unknown => setting(codexSetup(session).config, "sandbox_workspace_write", key)?.value;
@@ -66,14 +66,11 @@ function mayWrite({ session, sandbox }: Stance, path: string): boolean {
 }
 
 /** Where nobody is asked, what needs approval is refused. */
-function needsApproval({ approval }: Stance, ruling: ClientRuling): Ruling {
+function needsApproval({ approval }: Settings, ruling: ClientRuling): Ruling {
+  const { cause } = ruling;
   if (approval !== "never") return ruling;
-  const { kind, words, value } = ruling.cause;
-  const cause = clientCause(kind, words.name, `${words.detail} Approvals are off, so it is refused.`, value);
-  return { ...ruling, answer: "deny", cause };
+  return { ...ruling, answer: "deny", cause: { ...cause, message: says.approvalsOff(cause.message) } };
 }
-
-const allowed = (detail: string): Ruling => free("no rule stops it", detail);
 
 /** Rules see a line's commands only when it has nothing but words, `&&`, `||`, `;` and `|`. */
 const isPlain = ({ words, assignments, node, within }: SimpleCommand): boolean =>
@@ -86,79 +83,69 @@ function isForcedRemoval(words: readonly string[]): boolean {
   return basename(program) === "rm" && args.some((arg) => /^(?:--force$|-[a-zA-Z]*f)/.test(arg));
 }
 
-function commandRuling(stance: Stance, words: readonly string[], rulesApply: boolean): Ruling {
-  const rule = firmest(rulesApply ? rulesMatching(stance.session, words) : []);
+function commandRuling(settings: Settings, words: readonly string[], rulesApply: boolean): Ruling {
+  const rule = firmest(rulesApply ? rulesMatching(settings.session, words) : []);
   if (rule) {
     const prefix = rule.pattern.map((choices) => choices.join("|")).join(" ");
-    const detail = `The prefix rule ${prefix} matches.${rule.justification ? ` Its reason: ${rule.justification}` : ""}`;
-    const ruling = bySetting(rule.answer, `prefix rule ${prefix}`, detail, rule.at, prefix);
-    return rule.answer === "ask" ? needsApproval(stance, ruling) : ruling;
+    const ruling = ruled(rule.answer, "setting", says.prefixRule(prefix, rule.justification), rule.at, prefix);
+    return rule.answer === "ask" ? needsApproval(settings, ruling) : ruling;
   }
-  if (isForcedRemoval(words)) return needsApproval(stance, notAllowed("`rm -f` needs approval.", "a forced removal"));
-  if (stance.approval === "untrusted")
-    return { ...notAllowed("All but a few commands need approval.", "approval_policy"), doubtful: true };
-  const unseen = "Prefix rules do not apply to a line with a redirect, a variable, a glob or a group, so it runs.";
-  return allowed(
-    rulesApply || rulesFiles(stance.session).length === 0 ? "No prefix rule matches, so it runs." : unseen,
-  );
+  if (isForcedRemoval(words)) return needsApproval(settings, notAllowed(says.forcedRemoval));
+  if (settings.approval === "untrusted") return { ...notAllowed(says.asksForMost), doubtful: true };
+  return free(rulesApply || rulesFiles(settings.session).length === 0 ? says.noPrefixRule : says.notPlain);
 }
 
-function shellRuling(stance: Stance, command: string, call: ToolCall): Ruling {
+function shellRuling(settings: Settings, command: string, call: ToolCall): Ruling {
   const { script, errors } = parseShell(command);
   const commands = simpleCommands(script);
   const plain = errors.length === 0 && commands.every(isPlain) && !script.commands.some(({ background }) => background);
-  const rulings = commands.map((one) => commandRuling(stance, valuesOf(one), plain));
+  const rulings = commands.map((one) => commandRuling(settings, valuesOf(one), plain));
   const escalates = call.input.sandbox_permissions === "require_escalated";
-  const isNeverAsked = stance.approval === "never";
+  const isNeverAsked = settings.approval === "never";
   // With no sandbox there is nothing to leave, but an older client refuses the request all the same.
   const isHeld =
-    stance.sandbox === NO_SANDBOX
-      ? isNeverAsked && isInstalledBefore(stance.session.host, "codex", "0.177.4")
+    settings.sandbox === NO_SANDBOX
+      ? isNeverAsked && isInstalledBefore(settings.session.host, "codex", "0.177.4")
       : isNeverAsked || !rulings.every(({ at }) => at);
   if (escalates && isHeld)
-    rulings.push(
-      needsApproval(stance, {
-        ...notAllowed("It asks to run outside the sandbox.", "leaving the sandbox"),
-        rung: "sandbox",
-      }),
-    );
+    rulings.push(needsApproval(settings, { ...notAllowed(says.leavesSandbox), rung: "sandbox" }));
   // An allow rule has the last word only when every command has one.
   const ruling = firmest(
     rulings.toSorted((a, b) => Number(a.answer === "allow" && !!a.at) - Number(b.answer === "allow" && !!b.at)),
   );
-  const isPartial = rulesFiles(stance.session).some(({ value }) => value.isPartial);
+  const isPartial = rulesFiles(settings.session).some(({ value }) => value.isPartial);
   return ruling
     ? { ...ruling, doubtful: ruling.doubtful || (isPartial && ruling.answer !== "deny") }
-    : allowed("It runs nothing.");
+    : free(says.noCommand);
 }
 
-function rulingFor(stance: Stance, call: ToolCall): Ruling {
-  const { host, cwd } = stance.session;
+function rulingFor(settings: Settings, call: ToolCall): Ruling {
+  const { host, cwd } = settings.session;
   const actions = codexProtocol.actions(call);
   const changed = actions.flatMap((action) =>
     action.kind === "write" || action.kind === "delete" ? resolve(cwd, action.path) : [],
   );
-  const closed = changed.find((path) => !mayWrite(stance, path));
+  const closed = changed.find((path) => !mayWrite(settings, path));
   if (closed !== undefined) {
-    const detail = `The sandbox does not let it write ${shortPath(closed, cwd, host.home)}.`;
-    const ruling = bySetting("ask", `the ${stance.sandbox} sandbox`, detail, stance.sandboxAt, String(stance.sandbox));
-    return needsApproval(stance, { ...ruling, rung: "sandbox" });
+    const message = says.outsideSandbox(settings.sandbox, shortPath(closed, cwd, host.home));
+    const ruling = ruled("ask", "setting", message, settings.sandboxAt, String(settings.sandbox));
+    return needsApproval(settings, { ...ruling, rung: "sandbox" });
   }
-  if (changed.length > 0) return allowed("The patch stays where Codex may write.");
+  if (changed.length > 0) return free(says.patchInside);
   const shell = actions.find((action) => action.kind === "shell");
-  if (shell) return shellRuling(stance, shell.command, call);
-  if (call.tool === "view_image") return allowed("Codex reads any file unasked.");
-  return { ...allowed(`Whether ${call.tool} is asked about depends on what its server says of it.`), doubtful: true };
+  if (shell) return shellRuling(settings, shell.command, call);
+  if (call.tool === "view_image") return free(says.reads);
+  return { ...free(says.upToServer(call.tool)), doubtful: true };
 }
 
-function confinementOf(stance: Stance): Confinement {
-  const { cwd, host } = stance.session;
+function confinementOf(settings: Settings): Confinement {
+  const { cwd, host } = settings.session;
   const step = (path: string): Step => ({
     rung: "sandbox",
     cause: { kind: "sandbox-stops", access: "write", path: shortPath(path, cwd, host.home) },
-    at: stance.sandboxAt,
+    at: settings.sandboxAt,
   });
-  return { stops: (access, path) => (access === "write" && !mayWrite(stance, path) ? step(path) : undefined) };
+  return { stops: (access, path) => (access === "write" && !mayWrite(settings, path) ? step(path) : undefined) };
 }
 
 export const codexFiles = (session: Session): ConfigFile[] => [
@@ -167,24 +154,20 @@ export const codexFiles = (session: Session): ConfigFile[] => [
   ...rulesFiles(session),
 ];
 
-const TYPED_INTO_PROCESS = free(
-  "input to a running process",
-  "Codex shows this text to no rule and no hook. The guard can only refuse to start a shell that would run it.",
-);
-
 export const codexDecide: Agent["decide"] = (session, call, outcomes) => {
-  if (call.tool === "write_stdin") return { ...conclude(TYPED_INTO_PROCESS, [], outcomes), skipsHooks: true };
-  const stance = stanceOf(session);
-  const ruling = rulingFor(stance, call);
-  const doubtful = ruling.doubtful || (stance.isCustom && !ruling.at);
-  const distrust = "The folder is not trusted, so the project's configuration, rules and hooks do not count.";
-  const notes: Step[] = codexSetup(session).isTrusted ? [] : [note(distrust)];
-  const hooks = codexHooks(session, call, stance.approval === "never");
+  if (call.tool === "write_stdin") return { ...conclude(free(says.typedIntoProcess), [], outcomes), skipsHooks: true };
+  const settings = settingsOf(session);
+  const ruling = rulingFor(settings, call);
+  const doubtful = ruling.doubtful || (settings.isCustom && !ruling.at);
+  const notes: Step[] = codexSetup(session).isTrusted ? [] : [note(says.untrusted)];
+  const hooks = codexHooks(session, call, settings.approval === "never");
   const decision = conclude({ ...ruling, doubtful }, hooks, outcomes, [
     ...notes,
     ...brokenFiles("Codex", codexFiles(session)),
   ]);
   // A command that a rule allows runs outside the sandbox.
-  const isConfined = call.tool !== "apply_patch" && ruling.answer === "allow" && !ruling.at && !stance.isCustom;
-  return isConfined && stance.sandbox !== NO_SANDBOX ? { ...decision, confinement: confinementOf(stance) } : decision;
+  const isConfined = call.tool !== "apply_patch" && ruling.answer === "allow" && !ruling.at && !settings.isCustom;
+  return isConfined && settings.sandbox !== NO_SANDBOX
+    ? { ...decision, confinement: confinementOf(settings) }
+    : decision;
 };

@@ -13,8 +13,10 @@ import {
   PLACEHOLDER_ID,
   type ToolHook,
 } from "../shared/hooks.ts";
+import { common } from "../shared/messages.ts";
 import { fieldsIn, numberOr, textOf } from "../shared/payload.ts";
 import { codexSetup } from "./config.ts";
+import { says } from "./messages.ts";
 import { inHooksFile } from "./misreadings.ts";
 
 const DEFAULT_SECONDS = 600;
@@ -40,14 +42,14 @@ export const hookFiles = memoize((session: Session): readonly ConfigFile[] =>
 function read(outcome: HookOutcome): HookReading {
   if (outcome.status === 2 && outcome.stderr.trim()) return { answer: "deny", reason: outcome.stderr };
   const failure = failureOf(outcome);
-  if (failure) return { failure: outcome.status === 2 ? `${failure} with nothing on stderr` : failure };
+  if (failure) return { failure: outcome.status === 2 ? says.hookGaveNoReason : failure };
   const printed = fieldsIn(outcome.stdout) ?? {};
   const specific = (key: string): string | undefined => textOf(valueAt(printed, ["hookSpecificOutput", key]));
   const answer = specific("permissionDecision") ?? printed.decision;
   const reason = specific("permissionDecisionReason") ?? textOf(printed.reason);
   if (reason?.trim() && (specific("permissionDecision") === "deny" || answer === "block"))
     return { answer: "deny", reason };
-  return answer === undefined || answer === "allow" ? {} : { failure: `Codex does not act on this "${answer}"` };
+  return answer === undefined || answer === "allow" ? {} : { failure: says.hookAnswerIgnored(answer) };
 }
 
 function asHooksSeeIt({ tool, input }: ToolCall): ToolCall {
@@ -58,14 +60,15 @@ function asHooksSeeIt({ tool, input }: ToolCall): ToolCall {
 /** Codex keeps a hash of each hook that its user has trusted. That the hook has changed since is not seen here. */
 function standing(session: Session, { file, path, fields }: FileHandler): Pick<ToolHook, "off" | "doubt"> {
   const { config, user } = codexSetup(session);
-  if (setting(config, "features", "hooks")?.value === false) return { off: "`features.hooks` is false" };
-  if (fields.async === true) return { off: "it is async, and the call does not wait for it" };
+  if (setting(config, "features", "hooks")?.value === false)
+    return { off: common.switchedOff("features.hooks", false) };
+  if (fields.async === true) return { off: says.hookAsync };
   if (file.scope === "managed" || user === undefined) return {};
   const own = config.filter(({ scope }) => scope === "user");
   const state = ["hooks", "state", [file.path, "pre_tool_use", ...path.slice(1)].join(":")];
-  if (setting(own, ...state, "enabled")?.value === false) return { off: "it is switched off in /hooks" };
+  if (setting(own, ...state, "enabled")?.value === false) return { off: says.hookDisabled };
   if (session.hooksTrusted || setting(own, ...state, "trusted_hash")) return {};
-  return { doubt: "Codex skips this hook without a word until a person trusts it in /hooks, and nobody has here." };
+  return { doubt: says.hookUntrusted };
 }
 
 export function codexHooks(session: Session, call: ToolCall, neverAsks: boolean): ToolHook[] {

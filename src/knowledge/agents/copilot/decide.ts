@@ -11,25 +11,25 @@ import { type ConfigFile, placeIn, pooled, setting } from "../shared/config-file
 import {
   brokenFiles,
   byMode,
-  bySetting,
   conclude,
   firmest,
   free,
   notAllowed,
   note,
   type Ruling,
+  ruled,
 } from "../shared/decision.ts";
 import { folderKey } from "../shared/folder-names.ts";
 import { type Fields, textsOf } from "../shared/payload.ts";
 import { copilotHooks } from "./hooks.ts";
+import { says } from "./messages.ts";
 import { copilotProtocol } from "./protocol.ts";
 import { copilotFiles, copilotFolders, isBorrowed, userFile } from "./settings.ts";
 
 const READERS = "cat cd cut diff echo find grep head ls pwd rg sort stat tail tr uniq wc which".split(" ");
 const READING_TOOLS = ["view", "grep", "rg", "glob"];
 
-const asks = (detail: string): Ruling => notAllowed(detail, "no approval covers it");
-const ONLY_READS = free("it only reads", "It only reads the start folder.");
+const ONLY_READS = free(says.onlyReads);
 
 /** Copilot's own settings: it takes nothing but hooks from Claude Code's. */
 export const copilotOwnFiles = (session: Session): ConfigFile[] =>
@@ -41,7 +41,7 @@ function saved(session: Session, covers: (approval: Fields) => boolean): Ruling 
   const path = ["locations", folderKey(copilotFolders(session).root, file?.value?.locations), "tool_approvals"];
   const index = [valueAt(file?.value, path)].flat().findIndex((approval) => isRecord(approval) && covers(approval));
   if (!file || index === -1) return undefined;
-  return bySetting("allow", "a saved approval", "A saved approval covers it.", placeIn(file, [...path, index]));
+  return ruled("allow", "setting", says.savedApproval, placeIn(file, [...path, index]));
 }
 
 const isNear = ({ host, cwd }: Session, paths: readonly string[]): boolean =>
@@ -50,24 +50,19 @@ const isNear = ({ host, cwd }: Session, paths: readonly string[]): boolean =>
 function commandRuling(session: Session, command: SimpleCommand): Ruling {
   const words = valuesOf(command);
   // The client does not see that `~` leads out of the start folder.
-  if (
-    !isNear(
-      session,
-      words.slice(1).filter((word) => !word.startsWith("~")),
-    )
-  )
-    return asks("It names a path outside the start folder.");
+  const paths = words.slice(1).filter((word) => !word.startsWith("~"));
+  if (!isNear(session, paths)) return notAllowed(says.outside);
   const writes = command.node.redirects.some(
     (redirect) =>
       redirect.type === "Redirect" && redirect.operator.endsWith(">") && redirect.target?.value !== "/dev/null",
   );
-  if (writes) return asks("It redirects into a file.");
+  if (writes) return notAllowed(says.redirects);
   if (onlyLooks(words, READERS) || /^git branch \w\S*$/.test(words.join(" "))) return ONLY_READS;
   const stems = [words[0], words.slice(0, 2).join(" "), words.slice(0, 3).join(" ")];
   const approval = saved(session, ({ commandIdentifiers }) =>
     textsOf(commandIdentifiers).some((stem) => stems.includes(stem)),
   );
-  return approval ?? asks(`Nothing approves ${words[0] ?? "it"}.`);
+  return approval ?? notAllowed(says.unapproved(words[0]));
 }
 
 /** An entry without a scheme means https. Only the user's lists count. */
@@ -89,25 +84,22 @@ function rulingFor(session: Session, call: ToolCall): Ruling {
     ...commands.flatMap(valuesOf),
   ];
   const denied = urls.map((url) => listing(session, "deniedUrls", url)).find(Boolean);
-  if (denied) return bySetting("deny", "deniedUrls", "`deniedUrls` lists the address.", denied);
+  if (denied) return ruled("deny", "setting", says.urlListed("deniedUrls"), denied);
 
   const mode = session.mode ?? setting(userFile(session, "settings.json"), "defaultPermissionMode")?.value;
-  if (mode === "allow-all") return byMode("allow", mode, "In this mode nothing is asked.");
+  if (mode === "allow-all") return byMode("allow", mode, says.allowsAll);
   if (commands.length > 0) return firmest(commands.map((command) => commandRuling(session, command))) ?? ONLY_READS;
   const changed = actions.flatMap((action) => (action.kind === "write" || action.kind === "delete" ? action.path : []));
-  if (!isNear(session, [...changed, ...textsOf(call.input.paths ?? call.input.path)]))
-    return asks("It names a path outside the start folder.");
+  if (!isNear(session, [...changed, ...textsOf(call.input.paths ?? call.input.path)])) return notAllowed(says.outside);
   if (READING_TOOLS.includes(call.tool)) return ONLY_READS;
-  if (changed.length > 0)
-    return saved(session, ({ kind }) => kind === "write") ?? asks("A change to a file is asked about.");
+  if (changed.length > 0) return saved(session, ({ kind }) => kind === "write") ?? notAllowed(says.changesFile);
   const at = urls[0] === undefined ? undefined : listing(session, "allowedUrls", urls[0]);
-  if (at) return { ...bySetting("allow", "allowedUrls", "`allowedUrls` lists the address.", at), doubtful: true };
-  return { ...asks(`Nothing approves ${call.tool}.`), doubtful: true };
+  if (at) return { ...ruled("allow", "setting", says.urlListed("allowedUrls"), at), doubtful: true };
+  return { ...notAllowed(says.unapproved(call.tool)), doubtful: true };
 }
 
 export const copilotDecide: Agent["decide"] = (session, call, outcomes) => {
-  const distrust = "The folder is not trusted, so the project's settings and hooks do not count.";
-  const notes: Step[] = session.untrusted ? [note(distrust)] : [];
+  const notes: Step[] = session.untrusted ? [note(says.untrusted)] : [];
   const broken = brokenFiles("Copilot", copilotFiles(session));
   return conclude(rulingFor(session, call), copilotHooks(session, call), outcomes, [...notes, ...broken]);
 };

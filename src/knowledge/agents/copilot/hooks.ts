@@ -16,6 +16,7 @@ import {
   PLACEHOLDER_TIME,
   type ToolHook,
 } from "../shared/hooks.ts";
+import { common } from "../shared/messages.ts";
 import { type Fields, fieldsIn, numberOr, textOf } from "../shared/payload.ts";
 import { IN_CLAUDE_CODE } from "./protocol.ts";
 import { copilotFiles, copilotFolders } from "./settings.ts";
@@ -80,7 +81,7 @@ export function copilotHooks(session: Session, call: ToolCall): ToolHook[] {
         payload: payloadFor(handler, session.cwd, call),
       });
       const isOff = handler.file.scope !== "managed" && (allOff || handler.file.value.disableAllHooks === true);
-      const off = isOff ? "`disableAllHooks` is set" : undefined;
+      const off = isOff ? common.switchedOff("disableAllHooks", true) : undefined;
       return { ...hook, off, read: (outcome) => read(handler, outcome) };
     });
 }

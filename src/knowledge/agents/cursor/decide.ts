@@ -18,8 +18,9 @@ import {
   pooled,
   readConfig,
 } from "../shared/config-file.ts";
-import { brokenFiles, bySetting, conclude, firmest, free, notAllowed, type Ruling } from "../shared/decision.ts";
+import { brokenFiles, conclude, firmest, free, notAllowed, type Ruling, ruled } from "../shared/decision.ts";
 import { cursorHookFiles, cursorHooks, LENIENT } from "./hooks.ts";
+import { says } from "./messages.ts";
 import { inServersFile } from "./misreadings.ts";
 import { cursorProtocol } from "./protocol.ts";
 
@@ -79,12 +80,11 @@ function subjectRuling(session: Session, { kind, fits }: Subject): Ruling {
     const token = pooled(permissionFiles(session), "permissions", answer).find(
       ({ text }) => text.startsWith(`${kind}(`) && fits(text.slice(kind.length + 1, -1)),
     );
-    const detail = `The ${answer} list has ${token?.text}. Cursor's CLI follows it, and its editor does not.`;
-    if (token) return bySetting(answer, `${answer} rule ${token.text}`, detail, token.at, token.text);
+    if (token) return ruled(answer, "setting", says.listed(answer, token.text), token.at, token.text);
   }
   return session.mode === "force" || kind === "Read" || kind === "Write"
-    ? free("no rule stops it", "No rule stops it.")
-    : notAllowed("No rule allows it. The editor's own settings may.");
+    ? free(says.notStopped)
+    : notAllowed(says.notAllowed);
 }
 
 function rulingFor(session: Session, call: ToolCall): Ruling {
@@ -92,14 +92,11 @@ function rulingFor(session: Session, call: ToolCall): Ruling {
   const actions = cursorProtocol.actions(call);
   const list = join(cwd, ".cursorignore");
   if (actions.some((action) => "path" in action && isListedIn(host, list, resolve(cwd, action.path))))
-    return bySetting("deny", ".cursorignore", "The file tools do not open what .cursorignore lists.", startOf(list));
+    return ruled("deny", "setting", says.ignored, startOf(list));
   const rulings = actions
     .flatMap((action) => subjectsOf(cwd, action))
     .map((subject) => subjectRuling(session, subject));
-  return {
-    ...(firmest(rulings) ?? free("no rule stops it", "No rule is about this tool.")),
-    doubtful: true,
-  };
+  return { ...(firmest(rulings) ?? free(says.noRuleForTool)), doubtful: true };
 }
 
 export const cursorFiles = (session: Session): ConfigFile[] => [

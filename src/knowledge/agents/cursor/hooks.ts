@@ -15,6 +15,7 @@ import {
   type ToolHook,
 } from "../shared/hooks.ts";
 import { type Fields, fieldsIn, numberOr, textOf } from "../shared/payload.ts";
+import { says } from "./messages.ts";
 import { inHooksFile } from "./misreadings.ts";
 
 /** Where an organisation's files are. */
@@ -47,8 +48,8 @@ function read({ fields, path }: FileHandler, outcome: HookOutcome): HookReading 
   const printed = fieldsIn(outcome.stdout);
   const isOffSchema = outcome.stdout.trim() !== "" && asAnswer(printed?.permission) === undefined;
   if (outcome.status === 0 && isOffSchema)
-    return { failure: "its answer is not JSON with a `permission`", answer: "deny", failsClosed: true };
-  const failure = failureOf(outcome) ?? (printed ? undefined : "it printed no JSON");
+    return { failure: says.hookAnswerInvalid, answer: "deny", failsClosed: true };
+  const failure = failureOf(outcome) ?? (printed ? undefined : says.hookSilent);
   if (failure) return fields.failClosed === true ? { failure, answer: "deny", failsClosed: true } : { failure };
   const answer = asAnswer(printed?.permission);
   const counts = answer === "deny" || (answer === "ask" && path[0] !== "preToolUse");

@@ -2,7 +2,6 @@ import { basename, resolve } from "../../../host/paths.ts";
 import { type SimpleCommand, simpleCommands } from "../../../syntax/shell/commands.ts";
 import { parseShell } from "../../../syntax/shell/parse.ts";
 import type { Agent } from "../agent.ts";
-import { clientCause } from "../cause.ts";
 import type { Step } from "../decision.ts";
 import type { Session, ToolCall } from "../session.ts";
 import { onlyLooks, staysWithin, valuesOf } from "../shared/commands.ts";
@@ -20,6 +19,7 @@ import {
 } from "../shared/decision.ts";
 import { textOf } from "../shared/payload.ts";
 import { geminiHooks } from "./hooks.ts";
+import { says } from "./messages.ts";
 import { EDITORS, geminiPolicyFiles, isOlderClient, type PolicyRule, ruleFor, SHELL } from "./policies.ts";
 import { geminiSetup, pathRefusal } from "./settings.ts";
 
@@ -41,21 +41,19 @@ function modeOf(session: Session): string {
 }
 
 function byRule(rule: PolicyRule | undefined): Ruling {
-  if (!rule) return notAllowed("No rule allows it.");
+  if (!rule) return notAllowed(says.noRule);
   const { answer, name, value, at, modes, shutsOutRest } = rule;
-  const detail = `Of what matches, this ranks highest: ${name}${shutsOutRest ? ", which shuts out what it does not list" : ""}.`;
-  return ruled(answer, clientCause(at ? "setting" : modes ? "mode" : "built-in", name, detail, value), at);
+  return ruled(answer, at ? "setting" : modes ? "mode" : "built-in", says.highestRule(name, shutsOutRest), at, value);
 }
 
 /** Beside its rules, the client knows some commands as harmless and some as risky, but only alone on a line. */
 function withJudgement(session: Session, mode: string, ruling: Ruling, command: SimpleCommand): Ruling {
   const words = valuesOf(command);
   if (ruling.answer === "deny" || mode === "yolo") return ruling;
-  if (words[0] === "git" && !geminiSetup(session).isTrusted)
-    return notAllowed("In a folder that is not trusted, git needs approval.", "an untrusted folder");
-  if (RISKY.test(words.join(" "))) return notAllowed("The client takes it for risky, and asks.", "a risky command");
+  if (words[0] === "git" && !geminiSetup(session).isTrusted) return notAllowed(says.gitUntrusted);
+  if (RISKY.test(words.join(" "))) return notAllowed(says.risky);
   const isHarmless = onlyLooks(words, READERS) && staysWithin(session.host, session.cwd, words.slice(1), [session.cwd]);
-  return isHarmless ? free("a read-only command", "It only reads the workspace.") : ruling;
+  return isHarmless ? free(says.onlyReads) : ruling;
 }
 
 /** The whole line is judged, then each of its commands, and what `sh -c` is given. */
@@ -65,9 +63,7 @@ function shellRuling(session: Session, mode: string, line: string, depth = 0): R
   const { script, errors } = parseShell(line);
   const [rule, commands] = [ruleOf(line), simpleCommands(script)];
   if (rule?.answer === "deny" || errors.length > 0)
-    return rule?.answer === "deny" || mode === "yolo"
-      ? byRule(rule)
-      : alwaysAsks("unparsed text", "The line does not parse.");
+    return rule?.answer === "deny" || mode === "yolo" ? byRule(rule) : alwaysAsks(says.unparsed);
   const [only, ...others] = commands;
   const redirects = commands.some(({ node }) => node.redirects.length > 0);
   const isAlone = only && others.length === 0 && !redirects && only.node.pos === 0;
@@ -78,13 +74,13 @@ function shellRuling(session: Session, mode: string, line: string, depth = 0): R
     if (/^(?:ba|z)?sh$/.test(basename(shell)) && option === "-c" && inner && depth < MAX_WRAPPERS)
       rulings.push(shellRuling(session, mode, inner, depth + 1));
   }
-  // No mode stretches a rule that names certain commands.
+  // Under a rule that names certain commands, redirects and substitutions need approval in every mode.
   const isNarrow = rule?.fits !== undefined && !isOlderClient(session);
   if (redirects && !rule?.allowsRedirects && (isNarrow || (mode !== "autoEdit" && mode !== "yolo")))
-    rulings.push(alwaysAsks("a redirect", "A redirect needs approval, whatever allows the command."));
+    rulings.push(alwaysAsks(says.redirect));
   const substitutes = commands.some(({ within }) => within.includes("CommandExpansion")) && !isOlderClient(session);
   if (substitutes && !rule?.allowsSubstitution && (isNarrow || mode !== "yolo"))
-    rulings.push(alwaysAsks("a command substitution", "A command substitution needs approval, whatever allows it."));
+    rulings.push(alwaysAsks(says.substitution));
   return firmest(rulings) ?? byRule(rule);
 }
 
@@ -95,11 +91,9 @@ function rulingFor(session: Session, call: ToolCall): Ruling {
   const path = textOf(input.file_path ?? input.dir_path);
   if (path === undefined) return ruling;
   const refusal = pathRefusal(session, resolve(session.cwd, path), tool === "read_file");
-  if (refusal) return ruled("deny", clientCause("built-in", "the tool itself", refusal.why), refusal.at);
+  if (refusal) return ruled("deny", "built-in", refusal.why, refusal.at);
   const isBuildFile = BUILD_FILES.includes(basename(path)) || MORE_BUILD_FILES.test(basename(path));
-  return ruling.answer === "allow" && EDITORS.includes(tool) && isBuildFile
-    ? alwaysAsks("a build file", "A change to a build file needs approval in every mode.")
-    : ruling;
+  return ruling.answer === "allow" && EDITORS.includes(tool) && isBuildFile ? alwaysAsks(says.buildFile) : ruling;
 }
 
 export const geminiFiles = (session: Session): ConfigFile[] => [
@@ -108,8 +102,7 @@ export const geminiFiles = (session: Session): ConfigFile[] => [
 ];
 
 export const geminiDecide: Agent["decide"] = (session, call, outcomes) => {
-  const distrust = "The folder is not trusted, so the project's settings and all hooks do not count.";
-  const notes: Step[] = geminiSetup(session).isTrusted ? [] : [note(distrust)];
+  const notes: Step[] = geminiSetup(session).isTrusted ? [] : [note(says.untrusted)];
   const broken = brokenFiles("Gemini CLI", geminiFiles(session));
   return conclude(rulingFor(session, call), geminiHooks(session, call), outcomes, [...notes, ...broken]);
 };

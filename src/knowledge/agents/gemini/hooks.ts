@@ -12,7 +12,10 @@ import {
   PLACEHOLDER_TIME,
   type ToolHook,
 } from "../shared/hooks.ts";
+import type { Message } from "../shared/message.ts";
+import { common } from "../shared/messages.ts";
 import { fieldsIn, numberOr, textOf } from "../shared/payload.ts";
+import { says } from "./messages.ts";
 import { geminiSetup } from "./settings.ts";
 
 const DEFAULT_MS = 60_000;
@@ -34,10 +37,11 @@ export function geminiHooks(session: Session, { tool, input }: ToolCall): ToolHo
   const { cwd } = session;
   const { settings, isTrusted } = geminiSetup(session);
   const disabled = pooled(settings, "hooksConfig", "disabled").map(({ text }) => text);
-  const offFor = (name: unknown): string | undefined => {
-    if (!isTrusted) return "the folder is not trusted";
-    if (setting(settings, "hooksConfig", "enabled")?.value === false) return "`hooksConfig.enabled` is false";
-    return disabled.includes(String(name)) ? "`hooksConfig.disabled` names it" : undefined;
+  const offFor = (name: unknown): Message | undefined => {
+    if (!isTrusted) return says.hookUntrusted;
+    if (setting(settings, "hooksConfig", "enabled")?.value === false)
+      return common.switchedOff("hooksConfig.enabled", false);
+    return disabled.includes(String(name)) ? says.hookDisabled : undefined;
   };
   const payload = {
     session_id: PLACEHOLDER_ID,

@@ -16,6 +16,8 @@ import {
   readConfig,
   setting,
 } from "../shared/config-file.ts";
+import type { Message } from "../shared/message.ts";
+import { says } from "./messages.ts";
 import { misreadings } from "./misreadings.ts";
 
 /** Where an organisation's files are. */
@@ -82,16 +84,20 @@ export const geminiSetup = memoize((session: Session): GeminiSetup => {
 const CLOSED_NAME = /^(?:\.git|\.env|node_modules)$/i;
 
 /** Why the file tools refuse a path whatever the policy says. */
-export function pathRefusal(session: Session, path: string, forRead: boolean): { why: string; at?: Place } | undefined {
+export function pathRefusal(
+  session: Session,
+  path: string,
+  forRead: boolean,
+): { why: Message; at?: Place } | undefined {
   const { host, cwd } = session;
   const { workspace, settings } = geminiSetup(session);
   const real = host.realPath(path) ?? path;
   const home = workspace.find((folder) => isInside(folder, real));
-  if (home === undefined) return { why: "The file tools stay inside the workspace." };
+  if (home === undefined) return { why: says.outsideWorkspace };
   const closed = relative(home, real)
     .split("/")
     .find((name) => CLOSED_NAME.test(name));
-  if (closed) return { why: `The file tools never open ${closed}.` };
+  if (closed) return { why: says.closedName(closed) };
   if (!forRead) return undefined;
 
   const respects = (key: string): boolean => setting(settings, "context", "fileFiltering", key)?.value !== false;
@@ -101,5 +107,5 @@ export function pathRefusal(session: Session, path: string, forRead: boolean): {
     ...(respects("respectGeminiIgnore") ? [join(cwd, ".geminiignore")] : []),
   ];
   const list = lists.find((file) => isListedIn(host, file, path));
-  return list === undefined ? undefined : { why: "read_file does not open ignored files.", at: startOf(list) };
+  return list === undefined ? undefined : { why: says.ignored, at: startOf(list) };
 }

@@ -1,15 +1,14 @@
 import { homeOf } from "../../../host/home.ts";
 import { memoize } from "../../../host/lazy.ts";
 import type { Agent } from "../agent.ts";
-import { clientCause } from "../cause.ts";
 import type { Session, ToolCall } from "../session.ts";
-import { quoted } from "../shared/commands.ts";
 import { placeIn, setting } from "../shared/config-file.ts";
 import { brokenFiles, byMode, conclude, firmest, free, note, type Ruling, ruled } from "../shared/decision.ts";
 import { textOf } from "../shared/payload.ts";
 import { generationsOf, opencodeFiles, setupOf, xdgFolder } from "./config.ts";
 import type { Generation } from "./generation.ts";
 import { opencodeHooks } from "./hooks.ts";
+import { says } from "./messages.ts";
 import { blocksOf, lastMatch, matches, type PermissionRule, rulesOf } from "./rules.ts";
 import { OUTSIDE, permissionFor, type Subject, subjectsOf } from "./subjects.ts";
 
@@ -57,9 +56,8 @@ function byRule({ tool, pattern, answer, written }: PermissionRule, [, subject]:
     const cause = { kind: "rule", rule: { list: answer, text, tool, pattern }, subject } as const;
     return { rung: "permission", answer, cause, at: placeIn(written.file, written.path) };
   }
-  if (tool === "edit") return byMode(answer, "plan", "The plan agent changes only its plans.");
-  const detail = `The last rule that matches ${quoted(subject)} is the client's own, ${quoted(text)}.`;
-  return ruled(answer, clientCause(answer === "ask" ? "not-allowed" : "built-in", "the client's own rule", detail));
+  if (tool === "edit") return byMode(answer, "plan", says.planAgent);
+  return ruled(answer, answer === "ask" ? "not-allowed" : "built-in", says.ownRule(subject, text));
 }
 
 function rulingIn(session: Session, call: ToolCall, generation: Generation): Ruling {
@@ -71,13 +69,9 @@ function rulingIn(session: Session, call: ToolCall, generation: Generation): Rul
     const rule = lastMatch(rules, ...subject);
     return rule ? byRule(rule, subject) : [];
   });
-  const ruling = firmest(rulings) ?? free("the default", "OpenCode allows what no rule matches.");
-  return ruling.answer === "ask" && session.mode === "auto"
-    ? byMode("allow", "auto", "With --auto, each question is answered with yes.")
-    : ruling;
+  const ruling = firmest(rulings) ?? free(says.noRule);
+  return ruling.answer === "ask" && session.mode === "auto" ? byMode("allow", "auto", says.auto) : ruling;
 }
-
-const DOES = { allow: "runs it", ask: "asks", deny: "refuses it" };
 
 export const opencodeDecide: Agent["decide"] = (session, call, outcomes) => {
   const isOfTwo = /^(?:shell|subagent|patch|execute)$/.test(call.tool);
@@ -85,7 +79,7 @@ export const opencodeDecide: Agent["decide"] = (session, call, outcomes) => {
   const [one, two] = [rulingIn(session, call, first), second && rulingIn(session, call, second)];
   const notes = brokenFiles("OpenCode", opencodeFiles(session));
   const differ = two !== undefined && two.answer !== one.answer;
-  if (differ) notes.push(note(`OpenCode 1 ${DOES[one.answer]}, and OpenCode 2 ${DOES[two.answer]}.`, one.at ?? two.at));
+  if (differ) notes.push(note(says.generationsDiffer(one.answer, two.answer), one.at ?? two.at));
   // Where we cannot tell which of the two is at work, a stop counts only if both make it.
   const ruling = differ && firmest([one, two]) === one ? two : one;
   const doubtful = differ || UNREAD_VARIABLES.some((name) => session.host.env[`OPENCODE_${name}`]);

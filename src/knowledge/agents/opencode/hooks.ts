@@ -11,9 +11,11 @@ import { TOOL_HOOK_SECONDS } from "../locks.ts";
 import type { Session, ToolCall } from "../session.ts";
 import { pooled } from "../shared/config-file.ts";
 import { failureOf, PLACEHOLDER_ID, type ToolHook } from "../shared/hooks.ts";
+import type { Message } from "../shared/message.ts";
 import { fieldsIn, textOf } from "../shared/payload.ts";
 import { generationsOf, setupOf } from "./config.ts";
 import type { Generation } from "./generation.ts";
+import { says } from "./messages.ts";
 import { pluginId } from "./plugin.ts";
 import { matches } from "./rules.ts";
 
@@ -24,15 +26,14 @@ function read(outcome: HookOutcome): HookReading {
   return reason ? { answer: "deny", reason } : {};
 }
 
-function whyOff(session: Session, id: string): string | undefined {
+function whyOff(session: Session, id: string): Message | undefined {
   const generations = generationsOf(session);
-  if (generations.includes(1) && /^(?:1|true)$/i.test(session.host.env.OPENCODE_PURE ?? ""))
-    return "OPENCODE_PURE is set";
+  if (generations.includes(1) && /^(?:1|true)$/i.test(session.host.env.OPENCODE_PURE ?? "")) return says.pure;
   const entries = generations.includes(2)
     ? ["plugin", "plugins"].flatMap((key) => pooled(setupOf(session)(2).settings, key))
     : [];
   const last = entries.findLast(({ text }) => matches(text.replace(/^-/, ""), id));
-  return last?.text.startsWith("-") ? `\`${last.text}\` in \`plugins\` switches it off` : undefined;
+  return last?.text.startsWith("-") ? says.pluginDisabled(last.text) : undefined;
 }
 
 type Plugin = Omit<ToolHook, "launch"> & {

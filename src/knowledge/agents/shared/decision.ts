@@ -1,8 +1,10 @@
 import type { Place } from "../../../syntax/formats/place.ts";
-import { type Cause, type ClientCause, clientCause, type HookCause, type HookState } from "../cause.ts";
+import type { Cause, ClientCause, HookCause, HookState } from "../cause.ts";
 import type { Answer, Decision, HookOutcomes, Rung, Step } from "../decision.ts";
 import type { ConfigFile } from "./config-file.ts";
 import type { ToolHook } from "./hooks.ts";
+import type { Message } from "./message.ts";
+import { common } from "./messages.ts";
 
 /** What a client's own rules make of a call, or of one part of it, before hooks have their say. */
 export interface Ruling<Why extends Cause = Cause> extends Step {
@@ -14,40 +16,28 @@ export interface Ruling<Why extends Cause = Cause> extends Step {
 
 export type ClientRuling = Ruling<ClientCause>;
 
-export const ruled = (answer: Answer, cause: ClientCause, at?: Place): ClientRuling => ({
-  rung: "permission",
-  answer,
-  cause,
-  at,
-});
-
-export const free = (name: string, detail: string): ClientRuling =>
-  ruled("allow", clientCause("built-in", name, detail));
-
-export const notAllowed = (detail: string, name = "no rule allows it"): ClientRuling =>
-  ruled("ask", clientCause("not-allowed", name, detail));
-
-export const alwaysAsks = (name: string, detail: string): ClientRuling =>
-  ruled("ask", clientCause("always-asks", name, detail));
-
-export const byMode = (answer: Answer, mode: string, detail: string, at?: Place): ClientRuling =>
-  ruled(answer, clientCause("mode", `${mode} mode`, detail, mode), at);
-
-export const bySetting = (
+export const ruled = (
   answer: Answer,
-  name: string,
-  detail: string,
-  at: Place | undefined,
+  kind: ClientCause["kind"],
+  message: Message,
+  at?: Place,
   value?: string,
-): ClientRuling => ruled(answer, clientCause("setting", name, detail, value), at);
+): ClientRuling => ({ rung: "permission", answer, cause: { kind, message, value }, at });
 
-export const note = (detail: string, at?: Place, rung: Rung = "permission"): Step => ({
+export const free = (message: Message): ClientRuling => ruled("allow", "built-in", message);
+export const notAllowed = (message: Message): ClientRuling => ruled("ask", "not-allowed", message);
+export const alwaysAsks = (message: Message): ClientRuling => ruled("ask", "always-asks", message);
+
+export const byMode = (answer: Answer, mode: string, message: Message, at?: Place): ClientRuling =>
+  ruled(answer, "mode", message, at, mode);
+
+export const note = (message: Message, at?: Place, rung: Rung = "permission"): Step => ({
   rung,
-  cause: clientCause("note", "", detail),
+  cause: { kind: "note", message },
   at,
 });
 
-/** A question that somebody configured has rank 1. The easier a question is to get rid of, the later it comes. */
+/** Orders the kinds of prompt, from the hardest to turn off to the easiest. One that somebody configured has rank 1. */
 const ASK_RANKS: Partial<Record<Cause["kind"], number>> = { dangerous: 2, "always-asks": 3, mode: 3, "not-allowed": 4 };
 
 type Answered = Partial<Pick<Step, "answer" | "cause">>;
@@ -89,7 +79,7 @@ function stateOf({ id, off, read }: ToolHook, outcomes: HookOutcomes | undefined
   return outcome ? { state: "ran", status: outcome.status, reading: read(outcome) } : { state: "not-run" };
 }
 
-/** A refusal wins, whoever gives it. Short of one, a hook's answer replaces the client's own. */
+/** A refusal wins, whoever gives it. Otherwise a hook's answer replaces the client's own. */
 export function conclude(
   ruling: Ruling,
   hooks: readonly ToolHook[],
@@ -113,10 +103,5 @@ export function conclude(
 /** A step for each file that the client cannot parse. */
 export const brokenFiles = (title: string, files: readonly ConfigFile[]): Step[] =>
   files.flatMap(({ path, error, format }) =>
-    error
-      ? note(`This file does not parse (${error.cause}), so ${title} ${format.ifBroken}.`, {
-          file: path,
-          line: error.line,
-        })
-      : [],
+    error ? note(common.brokenFile(error.cause, title, format.ifBroken), { file: path, line: error.line }) : [],
   );

@@ -1,16 +1,19 @@
 // How clients find, start and read a hook.
+
 import { isRecord, valueAt } from "../../../syntax/formats/json.ts";
 import type { KeyPath, Place } from "../../../syntax/formats/place.ts";
 import type { Hook, HookLaunch, HookOutcome, HookReading } from "../decision.ts";
 import { type ConfigFile, placeIn } from "./config-file.ts";
+import type { Message } from "./message.ts";
+import { common } from "./messages.ts";
 import { type Fields, textOf } from "./payload.ts";
 
 export interface ToolHook extends Hook {
   read(outcome: HookOutcome): HookReading;
-  /** Why it does not run. A clause. */
-  readonly off?: string;
-  /** Why it may not run, as a sentence. */
-  readonly doubt?: string;
+  /** Why it does not run. */
+  readonly off?: Message;
+  /** Why it may not run. */
+  readonly doubt?: Message;
 }
 
 /** One handler of an event, as it is written in a client's configuration. */
@@ -78,8 +81,8 @@ export function hookFrom(
   return { id, at, command, launch: { argv: ["bash", "-c", command], stdin: JSON.stringify(payload), ...launch } };
 }
 
-export function failureOf({ status, timedOut }: HookOutcome): string | undefined {
-  if (timedOut) return "it timed out";
-  if (status === null) return "it could not start, or was killed";
-  return status === 0 ? undefined : `it exited ${status}`;
+export function failureOf({ status, timedOut }: HookOutcome): Message | undefined {
+  if (timedOut) return common.timedOut;
+  if (status === null) return common.notStarted;
+  return status === 0 ? undefined : common.exited(status);
 }

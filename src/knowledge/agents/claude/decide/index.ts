@@ -1,17 +1,8 @@
-import { clientCause } from "../../cause.ts";
 import type { Answer, Decision, HookOutcomes, Step } from "../../decision.ts";
 import type { Session, ToolCall } from "../../session.ts";
-import {
-  byMode,
-  bySetting,
-  decidedBy,
-  firmest,
-  free,
-  type HookStep,
-  note,
-  type Ruling,
-  ruled,
-} from "../../shared/decision.ts";
+import { byMode, decidedBy, firmest, free, type HookStep, note, type Ruling, ruled } from "../../shared/decision.ts";
+import type { Message } from "../../shared/message.ts";
+import { says } from "../messages.ts";
 import { currentToolName } from "../names.ts";
 import { rulesInForce } from "../permissions/rules.ts";
 import { subagentAtWork } from "../plugins.ts";
@@ -28,15 +19,15 @@ import { toolRulings } from "./tool-rulings.ts";
 
 const MAX_STEPS = 40;
 
-/** What has the last word, once the hooks' answer and the mode are set against the rules. */
+/** Which decides: the permission rules, the hooks or the mode. */
 function weigh(
   { session }: Setup,
   mode: ModeInForce,
   ruling: Ruling,
   hook: HookStep | undefined,
 ): Step & Pick<Ruling, "doubtful"> {
-  const ofMode = (answer: Answer, detail: string, doubtful = ruling.doubtful): Ruling => ({
-    ...byMode(answer, mode.name, detail, mode.at),
+  const ofMode = (answer: Answer, message: Message, doubtful = ruling.doubtful): Ruling => ({
+    ...byMode(answer, mode.name, message, mode.at),
     doubtful,
   });
   const { kind } = ruling.cause;
@@ -45,40 +36,34 @@ function weigh(
   const isAskRule = ruling.answer === "ask" && kind === "rule";
   if (hook?.answer === "ask" && !isAskRule) return hook;
   const asksInEveryMode = isAskRule || kind === "dangerous";
-  if (mode.name === "bypassPermissions" && !asksInEveryMode)
-    return ofMode("allow", "bypassPermissions mode skips the question.");
+  if (mode.name === "bypassPermissions" && !asksInEveryMode) return ofMode("allow", says.bypassed);
   if (hook && kind === "not-allowed") return hook;
-  if (mode.name === "dontAsk") return ofMode("deny", "dontAsk mode refuses what it would have asked.");
-  if (mode.name === "auto" && kind === "dangerous")
-    return ofMode("deny", "Auto mode was seen to refuse such a removal where it cannot ask.", true);
+  if (mode.name === "dontAsk") return ofMode("deny", says.dontAsk);
+  if (mode.name === "auto" && kind === "dangerous") return ofMode("deny", says.autoRefusesRemoval, true);
   const isOpenToClassifier = kind === "not-allowed" || (!asksInEveryMode && mode.name === "auto");
   if (!isOpenToClassifier || !usesClassifier(session, mode.name)) return ruling;
-  const detail = `In ${mode.name} mode a classifier may answer in place of a person, and may let it run.`;
-  return { ...ruled("ask", clientCause("classifier", "a classifier", detail), mode.at), doubtful: true };
+  return { ...ruled("ask", "classifier", says.classifier(mode.name), mode.at), doubtful: true };
 }
 
 /** A project cannot set this, and `true` in any other file wins. */
 function refusalInsteadOfPrompt(session: Session): Ruling | undefined {
   const key = "denyInsteadOfPrompting";
   const on = settingValues(session, ["permissions", key], ["managed", "user"]).find(({ value }) => value === true);
-  return on && bySetting("deny", key, `\`${key}\` refuses what would have been asked.`, on.at);
+  return on && ruled("deny", "setting", says.refusesInsteadOfAsking(key), on.at);
 }
 
 function refusesToStart(session: Session): Ruling | undefined {
   const file = settingsFiles(session).find(({ scope, dropped }) => scope === "managed" && dropped?.kind === "not-json");
   if (!file?.dropped) return undefined;
-  const detail = `Claude Code makes no call with a managed file that is not JSON: ${file.dropped.why}.`;
-  return bySetting("deny", "broken managed settings", detail, { file: file.path, line: file.dropped.line });
+  return ruled("deny", "setting", says.managedFileBroken(file.dropped.why), {
+    file: file.path,
+    line: file.dropped.line,
+  });
 }
 
 const droppedFiles = (session: Session): Step[] =>
   settingsFiles(session).flatMap(({ path, dropped }) =>
-    dropped
-      ? note(`Claude Code ignores this whole file, with its rules and hooks: ${dropped.why}.`, {
-          file: path,
-          line: dropped.line,
-        })
-      : [],
+    dropped ? note(says.fileIgnored(dropped.why), { file: path, line: dropped.line }) : [],
   );
 
 /** The parts of a line often get the same ruling. */
@@ -116,10 +101,10 @@ export function claudeDecide(session: Session, asked: ToolCall, outcomes?: HookO
   const before = isRemoved ? undefined : hookRound(setup, "PreToolUse", { ...asked, tool }, outcomes);
   const call = { tool, input: before?.updatedInput ?? asked.input };
   const { rulings, step: sandboxStep, confinement } = withSandbox(setup, call, toolRulings(setup, call));
-  const ruling = firmest(rulings) ?? free("no command", "The line runs nothing.");
+  const ruling = firmest(rulings) ?? free(says.emptyLine);
   const weighed = weigh(setup, mode, ruling, before?.firmest);
   const request = weighed.answer === "ask" ? hookRound(setup, "PermissionRequest", call, outcomes) : undefined;
-  // The question is put while this hook runs, so its refusal ends a question that was still asked.
+  // The prompt is already on screen while a PermissionRequest hook runs, so its refusal still counts as a prompt.
   const isPrompt = weighed.answer === "ask" && weighed.cause.kind !== "classifier";
   const unanswered = (isPrompt && refusalInsteadOfPrompt(session)) || weighed;
   const last: typeof weighed = request?.firmest?.answer === "allow" ? request.firmest : unanswered;

@@ -1,6 +1,8 @@
 import type { Place } from "../../../../syntax/formats/place.ts";
 import { lineOfKey } from "../../../../syntax/markdown/frontmatter.ts";
 import type { Session } from "../../session.ts";
+import type { Message } from "../../shared/message.ts";
+import { says } from "../messages.ts";
 import { currentModeName, MODES } from "../names.ts";
 import { type ClaudeSetting, setting, settingValues } from "../settings/files.ts";
 import type { Subagent } from "../subagents.ts";
@@ -8,8 +10,8 @@ import { isOlderClient } from "../versions.ts";
 
 export interface ModeInForce {
   readonly name: string;
-  /** A sentence on how it was chosen. Absent when nothing chose one. */
-  readonly origin?: string;
+  /** How it was chosen. Absent when nothing chose one. */
+  readonly origin?: Message;
   readonly at?: Place;
 }
 
@@ -22,7 +24,7 @@ const isBarred = ({ value, file }: ClaudeSetting): boolean =>
 function chosenMode(session: Session): ModeInForce {
   if (session.mode) {
     const name = currentModeName(session.mode);
-    return { name, origin: `The session is in ${name} mode.` };
+    return { name, origin: says.sessionMode(name) };
   }
   const given = settingValues(session, ["permissions", "defaultMode"]);
   // A mode that a project may not choose gives way to the user's own. In an older client it hides that.
@@ -30,9 +32,8 @@ function chosenMode(session: Session): ModeInForce {
   const chosen = (givesWay && given.find(({ file }) => file.scope === "user")) || given[0];
   if (!chosen) return { name: "default" };
   const [name, { scope }] = [currentModeName(String(chosen.value)), chosen.file];
-  if (isBarred(chosen))
-    return { name: "default", origin: `${name} mode cannot be chosen from ${scope} settings.`, at: chosen.at };
-  return { name, origin: `\`defaultMode\` starts the session in ${name} mode.`, at: chosen.at };
+  if (isBarred(chosen)) return { name: "default", origin: says.modeBarred(name, scope), at: chosen.at };
+  return { name, origin: says.defaultMode(name), at: chosen.at };
 }
 
 function sessionMode(session: Session): ModeInForce {
@@ -41,9 +42,7 @@ function sessionMode(session: Session): ModeInForce {
     mode.name === "bypassPermissions"
       ? disabling(session, ["permissions", "disableBypassPermissionsMode"])
       : mode.name === "auto" && autoDisabledAt(session);
-  return at
-    ? { name: "default", origin: `${mode.name} mode is disabled, so the session is in default mode.`, at }
-    : mode;
+  return at ? { name: "default", origin: says.modeDisabled(mode.name), at } : mode;
 }
 
 const autoDisabledAt = (session: Session): Place | undefined =>
@@ -62,5 +61,5 @@ export function modeInForce(session: Session, subagent?: Subagent): ModeInForce 
   if (!subagent || !MODES.includes(name) || name === "bypassPermissions") return outer;
   const mayReplace = ["default", "dontAsk"].includes(outer.name) || (outer.name === "plan" && name === "dontAsk");
   const at = { file: subagent.path, line: lineOfKey(subagent.markdown.frontmatter, "permissionMode") };
-  return mayReplace ? { name, origin: `The subagent ${subagent.name} works in ${name} mode.`, at } : outer;
+  return mayReplace ? { name, origin: says.subagentMode(subagent.name, name), at } : outer;
 }

@@ -2,6 +2,7 @@ import type { Step } from "../../decision.ts";
 import type { Session } from "../../session.ts";
 import { note, type Ruling } from "../../shared/decision.ts";
 import { hooksSuspension } from "../hooks/handlers.ts";
+import { says } from "../messages.ts";
 import { claudePlugins } from "../plugins.ts";
 import { settingsFiles } from "../settings/files.ts";
 import type { HookRound } from "./hook-round.ts";
@@ -12,7 +13,6 @@ export function modSteps(session: Session, ruling: Ruling, hooks: HookRound | un
   if (hooks?.isRefusedByManaged || (ruling.answer === "deny" && isManaged)) return [];
   return claudePlugins(session).flatMap(({ name, modules, scope }): Step | [] => {
     if (!modules || hooksSuspension(session, { kind: "plugin", scope })) return [];
-    const detail = `The mod ${name} runs inside Claude Code, and can answer in place of these rules and hooks.`;
-    return note(detail, modules, "hook");
+    return note(says.mod(name), modules, "hook");
   });
 }

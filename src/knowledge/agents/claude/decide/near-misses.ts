@@ -4,16 +4,16 @@ import { ruleIn } from "../../cause.ts";
 import type { Step } from "../../decision.ts";
 import type { Session, ToolCall } from "../../session.ts";
 import { hookStep, note, type Ruling } from "../../shared/decision.ts";
+import type { Message } from "../../shared/message.ts";
 import { hooksOfFile } from "../hooks/handlers.ts";
 import { matcherFires } from "../hooks/matcher.ts";
+import { says } from "../messages.ts";
 import { parseRule } from "../permissions/rule.ts";
 import { isInForce, type PermissionRule, permissionRules, rulesInForce, rulesOfFile } from "../permissions/rules.ts";
 import { readSettingsFile, type SettingsFile } from "../settings/files.ts";
 import { isTooBroadForAuto } from "./auto-mode.ts";
 import { patternRules, type Setup } from "./ruling.ts";
 import { textInput, toolRulings } from "./tool-rulings.ts";
-
-const STARTED_BELOW = "project settings come from the starting folder only";
 
 /** The settings at the top of the repository, when the session started below it. */
 const settingsAbove = memoize((session: Session): SettingsFile | undefined => {
@@ -22,8 +22,8 @@ const settingsAbove = memoize((session: Session): SettingsFile | undefined => {
 });
 
 /** The rules that do not count, each as its author meant it, with the reason. Its `text` stays as written. */
-const idleRules = memoize((session: Session): ReadonlyMap<PermissionRule, string> => {
-  const idle = new Map<PermissionRule, string>();
+const idleRules = memoize((session: Session): ReadonlyMap<PermissionRule, Message | string> => {
+  const idle = new Map<PermissionRule, Message | string>();
   for (const rule of permissionRules(session).filter((each) => !isInForce(each))) {
     const meant = rule.inert?.instead
       ? { ...rule, ...parseRule(rule.inert.instead, rule.list), text: rule.text }
@@ -31,24 +31,21 @@ const idleRules = memoize((session: Session): ReadonlyMap<PermissionRule, string
     if (!meant.inert) idle.set(meant, (rule.off ?? rule.inert)?.why ?? "");
   }
   const above = settingsAbove(session);
-  for (const rule of above ? rulesOfFile(session, above).filter(isInForce) : []) idle.set(rule, STARTED_BELOW);
+  for (const rule of above ? rulesOfFile(session, above).filter(isInForce) : []) idle.set(rule, says.startedBelow);
   return idle;
 });
-
-const ruleStep = ({ list, text, at }: PermissionRule, clause: string): Step =>
-  note(`The ${list} rule ${text} ${clause}.`, at);
 
 function idleRuleSteps(setup: Setup, call: ToolCall): Step[] {
   const idle = new Map(idleRules(setup.session));
   const setAside = setup.mode === "auto" ? rulesInForce(setup.session).allow.filter(isTooBroadForAuto) : [];
-  for (const rule of setAside) idle.set(rule, "auto mode finds it too broad");
+  for (const rule of setAside) idle.set(rule, says.tooBroadForAuto);
   return (["deny", "ask", "allow"] as const).flatMap((list) => {
     const rules = [...idle.keys()].filter((rule) => rule.list === list);
     if (rules.length === 0) return [];
     const matched = toolRulings({ ...setup, rules: { deny: [], ask: [], allow: [], [list]: rules } }, call);
     return [...new Set(matched.map(ruleIn))]
       .flatMap((one) => rules.find((rule) => rule === one) ?? [])
-      .map((rule) => ruleStep(rule, `does not count: ${idle.get(rule)}`));
+      .map((rule) => note(says.ruleIdle(rule, idle.get(rule) ?? ""), rule.at));
   });
 }
 
@@ -56,7 +53,7 @@ function idleHookSteps({ session }: Setup, { tool }: ToolCall): Step[] {
   const above = settingsAbove(session);
   return (above ? hooksOfFile(session, above).handlers : [])
     .filter(({ event, matcher }) => event === "PreToolUse" && matcherFires(matcher, tool))
-    .map((handler) => hookStep(handler, { state: "off", why: STARTED_BELOW }));
+    .map((handler) => hookStep(handler, { state: "off", why: says.startedBelow }));
 }
 
 const wordsIn = (text: string): string[] => text.replace(/:\*$/, "").match(/[^\s'"`();&|*]+/g) ?? [];
@@ -69,7 +66,7 @@ function misspelledSteps(setup: Setup, call: ToolCall, rulings: readonly Ruling[
   return lists
     .flatMap((list) => patternRules(setup, list, "Bash"))
     .filter(({ pattern }) => wordsIn(pattern).length > 0 && wordsIn(pattern).every((word) => present.has(word)))
-    .map((rule) => ruleStep(rule, "does not match: it compares text from the start of each command, in its own order"));
+    .map((rule) => note(says.ruleMisses(rule), rule.at));
 }
 
 /** The rules and hooks that a person would expect to decide a call that nothing denies, and why they do not. */

@@ -1,11 +1,11 @@
 // The two settings that close everything outside the working folders, in every mode and whatever allows it.
+
 import { absolutePath } from "../../../../host/home.ts";
 import { basename, isInside, join } from "../../../../host/paths.ts";
 import type { Place } from "../../../../syntax/formats/place.ts";
-import { clientCause } from "../../cause.ts";
 import type { Session } from "../../session.ts";
-import { quoted } from "../../shared/commands.ts";
-import { bySetting, type Ruling, ruled } from "../../shared/decision.ts";
+import { type Ruling, ruled } from "../../shared/decision.ts";
+import { says } from "../messages.ts";
 import { pathAndTargets } from "../permissions/folders.ts";
 import { settingItems, settingValues } from "../settings/files.ts";
 import { userFolder } from "../settings/folders.ts";
@@ -39,17 +39,16 @@ const isClosedToReads = (session: Session, path: string): boolean =>
 export function blockedRead(setup: Setup, path: string): Ruling | undefined {
   const at = switchedOnAt(setup.session, READS);
   if (!at || !isClosedToReads(setup.session, path)) return undefined;
-  const detail = `${shown(setup, path)} is outside the working folders, where \`${READS}\` refuses every read.`;
-  return bySetting("deny", READS, detail, at);
+  return ruled("deny", "setting", says.blockedOutside(READS, "read", shown(setup, path)), at);
 }
 
 export function blockedWrite(setup: Setup, path: string): Ruling | undefined {
   const at = switchedOnAt(setup.session, WRITES);
   if (!at) return undefined;
   if (/\/\.claude\/settings(\.local)?\.json$/.test(path))
-    return bySetting("deny", WRITES, `\`${WRITES}\` refuses a change to a settings file, which could lift it.`, at);
-  const detail = `${shown(setup, path)} is outside the working folders, where \`${WRITES}\` refuses every write.`;
-  return isOutside(setup.session, path, ["projects", "plans"]) ? bySetting("deny", WRITES, detail, at) : undefined;
+    return ruled("deny", "setting", says.blockedSettings(WRITES), at);
+  if (!isOutside(setup.session, path, ["projects", "plans"])) return undefined;
+  return ruled("deny", "setting", says.blockedOutside(WRITES, "write", shown(setup, path)), at);
 }
 
 const INTERPRETER = /^(python[\d.]*|node|perl|ruby|php|(ba|z|da)?sh)$/;
@@ -74,7 +73,5 @@ export function shellReadOutside(setup: Setup, line: Line): Ruling | undefined {
   const at = switchedOnAt(setup.session, READS);
   const part = at && line.parts.find((each) => mayReadOutside(setup, each));
   if (!at || !(part || line.opaque)) return undefined;
-  const subject = part ? quoted(textOf(part)) : `A line with ${line.opaque}`;
-  const detail = `${subject} may read outside the working folders, so \`${READS}\` asks in every mode.`;
-  return ruled("ask", clientCause("dangerous", READS, detail), at);
+  return ruled("ask", "dangerous", says.mayReadOutside(READS, part && textOf(part), line.opaque), at);
 }

@@ -2,6 +2,7 @@ import { shortPath } from "../../../../host/paths.ts";
 import type { Answer } from "../../decision.ts";
 import type { Session } from "../../session.ts";
 import type { Ruling } from "../../shared/decision.ts";
+import type { Message } from "../../shared/message.ts";
 import { namesTool } from "../permissions/rule.ts";
 import type { PermissionRule } from "../permissions/rules.ts";
 
@@ -14,7 +15,7 @@ export interface Setup {
 
 export const shown = ({ session }: Setup, path: string): string => shortPath(path, session.cwd, session.host.home);
 
-export const byRule = (rule: PermissionRule, subject: string): Ruling => ({
+export const byRule = (rule: PermissionRule, subject: string | Message): Ruling => ({
   rung: "permission",
   answer: rule.list,
   cause: { kind: "rule", rule, subject },

@@ -6,8 +6,10 @@ import type { Place } from "../../../../syntax/formats/place.ts";
 import { ruleIn } from "../../cause.ts";
 import type { Confinement, Step } from "../../decision.ts";
 import type { ToolCall } from "../../session.ts";
-import { alwaysAsks, bySetting, note, type Ruling } from "../../shared/decision.ts";
+import { alwaysAsks, note, type Ruling, ruled } from "../../shared/decision.ts";
+import type { Message } from "../../shared/message.ts";
 import { textsOf } from "../../shared/payload.ts";
+import { says } from "../messages.ts";
 import { isInWorkingFolders } from "../permissions/folders.ts";
 import { commandMatches } from "../permissions/wildcard.ts";
 import { placeIn, setting, settingItems, settingValues } from "../settings/files.ts";
@@ -87,13 +89,12 @@ export function withSandbox(setup: Setup, call: ToolCall, rulings: readonly Ruli
   const option = (key: string): ReturnType<typeof setting> => setting(session, ["sandbox", key]);
   const enabled = option("enabled");
   if (call.tool !== "Bash" || enabled?.value !== true) return { rulings };
-  const step = (detail: string, at = enabled.at): Step => note(detail, at, "sandbox");
+  const step = (message: Message, at = enabled.at): Step => note(message, at, "sandbox");
 
   if (call.input.dangerouslyDisableSandbox === true && option("allowUnsandboxedCommands")?.value !== false) {
     if (rulings.every((one) => one.answer === "allow" && ruleIn(one)?.pattern))
-      return { rulings, step: step("The call asks to run outside the sandbox, and does.") };
-    const detail = "The call asks to run outside the sandbox, which needs a person.";
-    return { rulings: [...rulings, { ...alwaysAsks("leaving the sandbox", detail), rung: "sandbox" }] };
+      return { rulings, step: step(says.leavesSandbox) };
+    return { rulings: [...rulings, { ...alwaysAsks(says.asksToLeaveSandbox), rung: "sandbox" }] };
   }
   const { parts, opaque } = readLine(textInput(call, "command") ?? "", session);
   const excluded = settingItems(session, ["sandbox", "excludedCommands"]);
@@ -101,13 +102,12 @@ export function withSandbox(setup: Setup, call: ToolCall, rulings: readonly Ruli
     excluded.find(({ value }) => spellingsToAllow(part).some((text) => commandMatches(value, text))),
   );
   if (!opaque && exclusions[0] && !exclusions.includes(undefined))
-    return { rulings, step: step("`excludedCommands` runs it outside the sandbox.", exclusions[0].at) };
+    return { rulings, step: step(says.excludedFromSandbox, exclusions[0].at) };
 
   const confinement = confinementOf(setup, enabled.at);
   const autoAllow = option("autoAllowBashIfSandboxed");
   if (autoAllow?.value !== true || mode === "plan" || parts.some(harmfulAssignment))
-    return { rulings, confinement, step: step("If it runs, it runs in the sandbox.") };
-  const detail = "It runs in the sandbox, so `autoAllowBashIfSandboxed` lets it run unasked.";
+    return { rulings, confinement, step: step(says.inSandbox) };
   const kept = rulings.filter(
     ({ answer, cause }) =>
       cause.kind === "dangerous" ||
@@ -117,6 +117,6 @@ export function withSandbox(setup: Setup, call: ToolCall, rulings: readonly Ruli
   );
   return {
     confinement,
-    rulings: [...kept, { ...bySetting("allow", "the sandbox", detail, autoAllow.at), rung: "sandbox" }],
+    rulings: [...kept, { ...ruled("allow", "setting", says.allowedInSandbox, autoAllow.at), rung: "sandbox" }],
   };
 }

@@ -3,7 +3,9 @@ import { fitsWildcard } from "../../../policy/wildcard.ts";
 import type { Answer } from "../../decision.ts";
 import type { ToolCall } from "../../session.ts";
 import { free, notAllowed, type Ruling } from "../../shared/decision.ts";
+import type { Message } from "../../shared/message.ts";
 import { nameList } from "../extension-folders.ts";
+import { says } from "../messages.ts";
 import { DEFAULT_SUBAGENT, EDIT_TOOLS, isMcpTool, SEARCH_TOOLS, words } from "../names.ts";
 import { pluginSkills, subagentNameFor } from "../plugins.ts";
 import { skillNamed } from "../skills.ts";
@@ -30,7 +32,7 @@ export function pathOf({ session: { host, cwd } }: Setup, call: ToolCall): strin
 function firstMatch(
   setup: Setup,
   tool: string,
-  subject: string,
+  subject: string | Message,
   matches: (pattern: string) => boolean,
   lists: readonly Answer[] = ["deny", "ask", "allow"],
 ): Ruling | undefined {
@@ -49,7 +51,7 @@ function fetchRuling(setup: Setup, url: string): Ruling {
   const host = URL.canParse(url) ? new URL(url).hostname.replace(/\.$/, "") : url;
   return (
     firstMatch(setup, "WebFetch", host, (pattern) => domainMatches(pattern, host)) ??
-    notAllowed(`No rule allows fetching from ${host}. Only some documentation sites are free.`)
+    notAllowed(says.fetchNotAllowed(host))
   );
 }
 
@@ -58,22 +60,20 @@ function skillRuling(setup: Setup, name: string): Ruling {
     const named = pattern.replace(/^\//, "");
     return /[ :]\*$/.test(named) ? name.startsWith(named.slice(0, -2)) : named === name;
   };
-  const ruling = firstMatch(setup, "Skill", `the skill ${name}`, matches, ["deny", "allow"]);
+  const ruling = firstMatch(setup, "Skill", says.skill(name), matches, ["deny", "allow"]);
   if (ruling) return ruling;
   const skill = skillNamed(setup.session, name) ?? pluginSkills(setup.session).find((each) => each.name === name);
   const fields = skill?.markdown.frontmatter.fields;
   return nameList(fields?.["allowed-tools"])?.length || fields?.hooks
-    ? notAllowed(`The skill ${name} grants itself tools or hooks, and no rule allows it.`)
-    : free("plain skill", `The skill ${name} grants itself nothing, so it is free.`);
+    ? notAllowed(says.skillGrants(name))
+    : free(says.plainSkill(name));
 }
 
 export function subagentRuling(setup: Setup, typed: string): Ruling {
   const name = subagentNameFor(setup.session, typed);
   return (
-    firstMatch(setup, "Agent", `the subagent ${name}`, (pattern) => pattern === name, ["deny"]) ??
-    (setup.mode === "auto"
-      ? notAllowed("In auto mode no rule allows starting a subagent.")
-      : free("starting a subagent", "Starting a subagent is free. Its own calls are judged one by one."))
+    firstMatch(setup, "Agent", says.subagent(name), (pattern) => pattern === name, ["deny"]) ??
+    (setup.mode === "auto" ? notAllowed(says.subagentInAuto) : free(says.subagentFree))
   );
 }
 
@@ -88,8 +88,8 @@ function ownRulings(setup: Setup, call: ToolCall): Ruling[] {
   const isRecorded = isMcpTool(tool) || tool === "WebSearch";
   const ruling =
     isMcpTool(tool) || NEED_PERMISSION.includes(tool)
-      ? notAllowed(`No rule allows ${tool}.`)
-      : free("free tool", `${tool} needs no permission.`);
+      ? notAllowed(says.toolNotAllowed(tool))
+      : free(says.toolFree(tool));
   return [{ ...ruling, doubtful: !isRecorded }];
 }
 
@@ -103,11 +103,11 @@ function parameterMatches(pattern: string, { input }: ToolCall): boolean {
 export function toolRulings(setup: Setup, call: ToolCall): Ruling[] {
   const [deny, ask, allow] = (["deny", "ask", "allow"] as const).map((list) => {
     const rule = wholeToolRule(setup, list, call.tool);
-    return rule && byRule(rule, `every call of ${call.tool}`);
+    return rule && byRule(rule, says.everyCall(call.tool));
   });
   if (deny) return [deny];
   const matches = (pattern: string): boolean => parameterMatches(pattern, call);
-  const byParameter = firstMatch(setup, call.tool, "a parameter of the call", matches, ["deny", "ask"]);
+  const byParameter = firstMatch(setup, call.tool, says.parameter, matches, ["deny", "ask"]);
   const own = ownRulings(setup, call);
   const firm = own.filter(({ answer, cause }) => answer !== "allow" && cause.kind !== "not-allowed");
   return [byParameter, ask, ...(allow ? [...firm, allow] : own)].filter((ruling) => ruling !== undefined);

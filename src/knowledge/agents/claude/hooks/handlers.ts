@@ -3,6 +3,7 @@ import type { KeyPath, Place } from "../../../../syntax/formats/place.ts";
 import type { Scope } from "../../context.ts";
 import type { Session } from "../../session.ts";
 import type { Handler } from "../../shared/hooks.ts";
+import { says } from "../messages.ts";
 import { placeIn, type SettingsFile, setting, settingsFiles, settingValues } from "../settings/files.ts";
 import { isTrusted } from "../settings/folders.ts";
 import { droppedWith, type Suspension, UNTRUSTED } from "../settings/standing.ts";
@@ -41,10 +42,11 @@ export function hooksSuspension(
   const disabled = settingValues(session, ["disableAllHooks"], scope === "managed" ? ["managed"] : undefined).find(
     (each) => each.value === true || each.file.scope !== "project" || isOlderClient(session),
   );
-  if (disabled?.value === true) return { reason: "hooks-disabled", why: "`disableAllHooks` is on", cause: disabled.at };
+  if (disabled?.value === true)
+    return { reason: "hooks-disabled", why: says.switchedOn("disableAllHooks"), cause: disabled.at };
   const managedOnly = setting(session, ["allowManagedHooksOnly"], ["managed"]);
   if (managedOnly?.value === true && scope !== "managed")
-    return { reason: "managed-only", why: "`allowManagedHooksOnly` is on", cause: managedOnly.at };
+    return { reason: "managed-only", why: says.switchedOn("allowManagedHooksOnly"), cause: managedOnly.at };
   if (session.ownRuntime && session.untrusted && (scope === "project" || scope === "local")) return UNTRUSTED;
   return kind === "subagent" && scope === "project" && !isTrusted(session) ? UNTRUSTED : undefined;
 }

@@ -2,7 +2,9 @@ import { isRecord, parseJson } from "../../../../syntax/formats/json.ts";
 import type { HookOutcome, HookReading } from "../../decision.ts";
 import { asAnswer } from "../../shared/decision.ts";
 import { failureOf } from "../../shared/hooks.ts";
+import type { Message } from "../../shared/message.ts";
 import type { Fields } from "../../shared/payload.ts";
+import { says } from "../messages.ts";
 import { BEFORE_CALL_EVENTS } from "../names.ts";
 import { FLAG, OBJECT, oneOf, type Shape, TEXT } from "../settings/keys.ts";
 import type { HandlerConfig } from "./config.ts";
@@ -28,9 +30,9 @@ const TEXT_IS_CONTEXT = ["SessionStart", "UserPromptSubmit", "UserPromptExpansio
 const filledText = (value: unknown): string | undefined =>
   typeof value === "string" && value !== "" ? value : undefined;
 
-function wrongField(fields: Fields, shapes: Readonly<Record<string, Shape>>): string | undefined {
+function wrongField(fields: Fields, shapes: Readonly<Record<string, Shape>>): Message | undefined {
   const wrong = Object.entries(shapes).find(([key, shape]) => fields[key] !== undefined && !shape.fits(fields[key]));
-  return wrong && `\`${wrong[0]}\` must be ${wrong[1].expected}`;
+  return wrong && says.hookFieldWrong(wrong[0], wrong[1].expected);
 }
 
 function specificAnswer(event: string, specific: Fields): HookReading {
@@ -45,9 +47,10 @@ function specificAnswer(event: string, specific: Fields): HookReading {
 
 function readAnswer(event: string, printed: Fields): HookReading {
   const specific = isRecord(printed.hookSpecificOutput) ? printed.hookSpecificOutput : undefined;
-  const wrongEvent = specific && specific.hookEventName !== event ? `\`hookEventName\` must be "${event}"` : undefined;
-  const fault = wrongField(printed, TOP_FIELDS) ?? wrongEvent ?? wrongField(specific ?? {}, EVENT_FIELDS);
-  if (fault) return { failure: `its answer is ignored, because ${fault}` };
+  const wrongEvent =
+    specific && specific.hookEventName !== event ? says.hookFieldWrong("hookEventName", `"${event}"`) : undefined;
+  const failure = wrongField(printed, TOP_FIELDS) ?? wrongEvent ?? wrongField(specific ?? {}, EVENT_FIELDS);
+  if (failure) return { failure };
   const { answer, reason, updatedInput } = specificAnswer(event, specific ?? {});
   return {
     answer: printed.decision === "block" ? "deny" : (answer ?? (printed.decision === "approve" ? "allow" : undefined)),
@@ -59,19 +62,13 @@ function readAnswer(event: string, printed: Fields): HookReading {
   };
 }
 
-function exitFailure(outcome: HookOutcome): string | undefined {
-  const failure = failureOf(outcome);
-  return outcome.status && !outcome.timedOut ? `${failure}, and only 2 blocks` : failure;
-}
-
 function readRun(event: string, outcome: HookOutcome): HookReading {
   const [stdout, stderr] = [outcome.stdout.trim(), filledText(outcome.stderr.trim())];
-  const failure = exitFailure(outcome);
+  const failure = outcome.status && !outcome.timedOut ? says.hookExited(outcome.status) : failureOf(outcome);
   if (outcome.status === null || outcome.timedOut) return { failure, reason: stderr };
   const { value, error } = stdout.startsWith("{") ? parseJson(stdout) : { value: undefined, error: undefined };
   const printed = isRecord(value) && !error ? readAnswer(event, value) : undefined;
-  if (outcome.status === 2 && event === "PermissionRequest")
-    return { failure: "exit 2 means nothing here", reason: stderr };
+  if (outcome.status === 2 && event === "PermissionRequest") return { failure: says.hookExitIgnored, reason: stderr };
   if (outcome.status === 2) return { answer: "deny", reason: printed?.reason ?? stderr };
   if (printed) return { ...printed, failure: printed.failure ?? failure };
   if (failure) return { failure, reason: stderr };

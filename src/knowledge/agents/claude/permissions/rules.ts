@@ -3,6 +3,7 @@ import { valueAt } from "../../../../syntax/formats/json.ts";
 import type { KeyPath, Place } from "../../../../syntax/formats/place.ts";
 import type { Answer } from "../../decision.ts";
 import type { Session } from "../../session.ts";
+import { says } from "../messages.ts";
 import { placeIn, type SettingsFile, setting, settingsFiles } from "../settings/files.ts";
 import { awaitsTrust, droppedWith, type Suspension, UNTRUSTED } from "../settings/standing.ts";
 import { skillGrants } from "../skills-in-use.ts";
@@ -22,7 +23,7 @@ function suspension(session: Session, file: SettingsFile, list: Answer): Suspens
   if (file.dropped) return droppedWith(file);
   const managedOnly = setting(session, ["allowManagedPermissionRulesOnly"], ["managed"]);
   if (managedOnly?.value === true && file.scope !== "managed")
-    return { reason: "managed-only", why: "`allowManagedPermissionRulesOnly` is on", cause: managedOnly.at };
+    return { reason: "managed-only", why: says.switchedOn("allowManagedPermissionRulesOnly"), cause: managedOnly.at };
   return list === "allow" && awaitsTrust(session, file) ? UNTRUSTED : undefined;
 }
 

@@ -2,23 +2,24 @@ import { trackedFiles } from "../../../../host/git-facts.ts";
 import { relative } from "../../../../host/paths.ts";
 import type { Place } from "../../../../syntax/formats/place.ts";
 import type { Session } from "../../session.ts";
+import type { Message } from "../../shared/message.ts";
+import { says } from "../messages.ts";
 import type { SettingsFile } from "./files.ts";
 import { isTrusted } from "./folders.ts";
 
 /** Why a rule or hook that is well written is not in force. */
 export interface Suspension {
   readonly reason: "file-dropped" | "untrusted" | "managed-only" | "hooks-disabled" | "malformed";
-  /** A clause. */
-  readonly why: string;
+  readonly why: Message;
   readonly cause?: Place;
 }
 
-export const UNTRUSTED: Suspension = { reason: "untrusted", why: "nobody has trusted this folder yet" };
+export const UNTRUSTED: Suspension = { reason: "untrusted", why: says.untrusted };
 
 export const droppedWith = ({ path, dropped }: SettingsFile): Suspension | undefined =>
   dropped && {
     reason: "file-dropped",
-    why: `the whole file is ignored, because ${dropped.why}`,
+    why: says.inIgnoredFile(dropped.why),
     cause: { file: path, line: dropped.line },
   };
 

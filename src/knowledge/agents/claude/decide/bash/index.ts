@@ -1,5 +1,6 @@
 import { quoted } from "../../../shared/commands.ts";
 import { alwaysAsks, notAllowed, type Ruling } from "../../../shared/decision.ts";
+import { says } from "../../messages.ts";
 import { commandMatches } from "../../permissions/wildcard.ts";
 import { isOlderClient } from "../../versions.ts";
 import { shellReadOutside } from "../outside.ts";
@@ -30,20 +31,17 @@ function stoppingRulings(setup: Setup, line: Line): Ruling[] {
   const whole = rules.find(
     ({ pattern }) => /[|&;]/.test(pattern) && texts.some((text) => commandMatches(pattern, text)),
   );
-  return whole ? [byRule(whole, "the whole line"), ...ofParts] : ofParts;
+  return whole ? [byRule(whole, says.wholeLine), ...ofParts] : ofParts;
 }
 
 function allowances(setup: Setup, line: Line): Ruling[] {
   const exact = patternRules(setup, "allow", "Bash").find(({ pattern }) => pattern === line.text.trim());
-  if (exact) return [byRule(exact, "the whole line")];
-  if (line.opaque) {
-    const consequence = "No pattern can allow it, and no path rule is tried on it";
-    return [notAllowed(`Claude Code does not analyse a line with ${line.opaque}. ${consequence}.`)];
-  }
-  if (line.unsafe) return [notAllowed(`No pattern can allow a line with ${line.unsafe}.`)];
+  if (exact) return [byRule(exact, says.wholeLine)];
+  if (line.opaque) return [notAllowed(says.opaqueLine(line.opaque))];
+  if (line.unsafe) return [notAllowed(says.unsafeLine(line.unsafe))];
   // A test in `[[ ]]` has no simple command. Nor has a lone comment, which does run.
   if (line.notPlain && line.parts.length === 0 && line.text.includes("[["))
-    return [notAllowed(`No rule allows a line with ${line.notPlain}.`)];
+    return [notAllowed(says.lineNotAllowed(line.notPlain))];
   return line.parts.map((part) => partAllowance(setup, part, line));
 }
 
@@ -58,8 +56,5 @@ export function bashRulings(setup: Setup, command: string): Ruling[] {
   if (firm.some(({ answer, cause }) => answer !== "allow" && cause.kind === "rule")) return firm;
   const all = [...firm, ...allowances(setup, line)];
   if (!line.inBackground || all.some(({ answer }) => answer !== "allow")) return all;
-  return [
-    ...all,
-    alwaysAsks("background command", "It is sent to the background with `&`, which needs a person even so."),
-  ];
+  return [...all, alwaysAsks(says.background)];
 }

@@ -206,10 +206,11 @@ export function readLine(text: string, session: Session): Line {
     return reading;
   };
   const reading = read({ home: homeOf(host), cwd, variables: new Map() });
-  const isOnlyOpenQuote = reading.parts.length === 1 && errors.every(({ message }) => /quote/i.test(message));
+  const isOnlyOpenQuote = (): boolean =>
+    reading.parts.length === 1 && ["'", '"'].some((quote) => parseShell(`${text} ${quote}`).errors.length === 0);
   if (pastLimit) reading.opaque = "too much nesting";
   if (isLong) reading.opaque = "too much text";
-  if (errors.length > 0 && !isOnlyOpenQuote) reading.opaque ??= "a syntax error";
+  if (errors.length > 0 && !isOnlyOpenQuote()) reading.opaque ??= "a syntax error";
   const { unsafe, inBackground } = reading;
   const opaque = reading.opaque ?? reading.expansion;
   const knowsPrograms = !reading.opaque && reading.parts.every(expandsOnlyArguments);

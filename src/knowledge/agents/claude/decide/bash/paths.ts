@@ -1,6 +1,7 @@
 import { absolutePath } from "../../../../../host/home.ts";
-import { quoted } from "../../../shared/commands.ts";
 import { notAllowed, type Ruling } from "../../../shared/decision.ts";
+import type { Message } from "../../../shared/message.ts";
+import { says } from "../../messages.ts";
 import { isInWorkingFolders } from "../../permissions/folders.ts";
 import { isOlderClient } from "../../versions.ts";
 import { pathRuling, protection, readPermission, writePermission } from "../file-access.ts";
@@ -44,7 +45,7 @@ function partRulings(setup: Setup, { part, command, folder }: Placed): (Ruling |
     unlessAllowed(readPermission(setup, fromStart(path))) ??
     unlessAllowed(readPermission(setup, fromHere(path)));
   const ofWrite = (path: Argument, isRedirect: boolean): Ruling | undefined => {
-    if (path.hasGlob) return notAllowed(`${quoted(textOf(part))} writes through a glob, which no pattern can allow.`);
+    if (path.hasGlob) return notAllowed(says.writesThroughGlob(textOf(part)));
     const isCovered = !isRedirect && isInWorkingFolders(session, fromStart(path));
     return (
       pathRuling(setup, "deny", "Edit", fromHere(path)) ??
@@ -64,21 +65,21 @@ function readsByRelativePath({ part, command }: Placed): boolean {
   return program !== "cd" && (reads.some(({ value }) => !/^[/~]/.test(value)) || (program === "ls" && !reads.length));
 }
 
-function folderChangeProblem(setup: Setup, placed: readonly Placed[]): string | undefined {
+function folderChangeProblem(setup: Setup, placed: readonly Placed[]): Message | undefined {
   const { session } = setup;
   const changes = placed.filter((each) => programOf(each) === "cd");
   if (changes.length === 0) return undefined;
-  if (changes.length > 1) return "changes folder more than once";
-  if (changes[0]?.command.length === 1) return "changes to the home folder";
+  if (changes.length > 1) return says.cdTwice;
+  if (changes[0]?.command.length === 1) return says.cdHome;
   if (placed.some(({ part, command }) => part.writes.length + operandsOf(command).writes.length > 0))
-    return "changes folder and writes";
+    return says.cdAndWrite;
   // CDPATH could send a bare name anywhere.
   const isBare = !/^(?:[/~]|\.\.?(?:\/|$))/.test(changes[0]?.command.at(-1)?.value ?? "");
   const later = placed.slice(placed.findIndex((each) => programOf(each) === "cd"));
   if (isBare && patternRules(setup, "deny", "Read").length > 0 && later.some(readsByRelativePath))
-    return "changes folder and reads by a relative path while a Read rule denies something";
+    return says.cdAndRead;
   const leaves = placed.some(({ folder }) => folder !== session.cwd);
-  return leaves && placed.some((each) => programOf(each) === "git") ? "changes folder and runs git" : undefined;
+  return leaves && placed.some((each) => programOf(each) === "git") ? says.cdAndGit : undefined;
 }
 
 /** What path rules, protected paths and the working folders make of the paths that the client sees in a line. */
@@ -93,6 +94,6 @@ export function pathRulings(setup: Setup, line: Line): Ruling[] {
   return [
     ...rulingsOn(placed),
     ...(mayLast ? rulingsOn(place(setup, line, true)).filter(({ answer }) => answer === "deny") : []),
-    ...(problem ? [notAllowed(`The line ${problem}, which no pattern can allow.`)] : []),
+    ...(problem ? [notAllowed(problem)] : []),
   ];
 }
