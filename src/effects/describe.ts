@@ -1,4 +1,5 @@
 import { shortPath } from "../host/paths.ts";
+import type { Action } from "./action.ts";
 import type { Effect, FileEffect, OperateEffect, PushEffect } from "./effect.ts";
 
 function describeFile(effect: FileEffect, cwd: string, home: string | undefined): string {
@@ -60,3 +61,11 @@ export function describeEffect(effect: Effect, cwd: string, home?: string): stri
 }
 
 export const describeChain = (effect: Effect): string => effect.chain.map((step) => step.text).join(" → ");
+
+/** The command, or such as `Read .env` for a tool. */
+export function describeAction(action: Action, show: (path: string) => string): string {
+  if (action.kind === "shell") return action.command;
+  if (action.kind === "tool") return action.name;
+  if (action.kind === "fetch") return `Fetch ${action.url}`;
+  return `${action.kind === "write" ? "Write" : "Read"} ${show(action.path)}`;
+}

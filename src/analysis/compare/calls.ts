@@ -5,7 +5,7 @@ import type { Decision } from "../../knowledge/agents/decision.ts";
 import type { Session } from "../../knowledge/agents/session.ts";
 import { groupsOf } from "../../syntax/formats/groups.ts";
 import { type CallDecision, decideCall } from "../decide/decide-call.ts";
-import { NOTABLE } from "./candidates.ts";
+import { type Candidate, NOTABLE } from "./candidates.ts";
 import { onBoth, type Sides } from "./sides.ts";
 
 export type CallAnswer = Pick<Decision, "decision" | "cause" | "at">;
@@ -30,7 +30,7 @@ function finalAnswer({ decision, cause, at, sandboxStops: [stop] }: CallDecision
 
 const FREEDOM = { deny: 0, ask: 1, allow: 2 };
 
-function changesIn(agent: Agent, sides: Sides, actions: readonly Action[], when: Circumstance = {}): CallChange[] {
+function changesIn(agent: Agent, sides: Sides, actions: readonly Candidate[], when: Circumstance = {}): CallChange[] {
   const sessions = onBoth(sides, (session): Session => ({ ...session, ...when }));
   return actions.flatMap((witness): CallChange | [] => {
     const action =
@@ -43,7 +43,8 @@ function changesIn(agent: Agent, sides: Sides, actions: readonly Action[], when:
     const { before, after } = onBoth(decisions, finalAnswer);
     if (before.decision === after.decision) return [];
     const direction = FREEDOM[after.decision] > FREEDOM[before.decision] ? "looser" : "stricter";
-    return { direction, witness, before, after, ...when, certain: decisions.before.certain && decisions.after.certain };
+    const certain = decisions.before.certain && decisions.after.certain;
+    return { direction, witness: witness.shown ?? witness, before, after, ...when, certain };
   });
 }
 
@@ -59,10 +60,10 @@ const lineBehind = ({ cause }: CallAnswer): string => `${cause.kind} ${valueBehi
 const isSameLine = (one: CallAnswer, other: CallAnswer): boolean =>
   one.at !== undefined && lineBehind(one) === lineBehind(other);
 
-/** The reason is the line that decides. Where no line does, the cause varies with the call, and says nothing new. */
+/** Changes are grouped by the line that decides. Those that no line decides make one group.  */
 const reasonOf = (answer: CallAnswer): unknown => [answer.decision, answer.at && lineBehind(answer)];
 
-/** A mode that refuses all it would have asked still puts a lock's question, so adding that lock loosens nothing. */
+/** A mode that refuses in place of asking still shows a lock's prompt. So a new lock turns `deny` into `ask`, which is no looser. */
 const isModeAgainstLock = ({ before, after }: CallChange): boolean =>
   [before, after].every(({ decision, at }) => (at ? decision === "ask" : decision === "deny"));
 
@@ -70,7 +71,7 @@ const isModeAgainstLock = ({ before, after }: CallChange): boolean =>
 export function callChanges(
   agent: Agent,
   sides: Sides,
-  candidates: readonly Action[],
+  candidates: readonly Candidate[],
   subagents: readonly string[],
 ): CallChange[] {
   const actions = groupsOf([...NOTABLE, ...candidates], (action) => action).map(([first]) => first);

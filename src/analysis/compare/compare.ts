@@ -1,18 +1,20 @@
+import type { Action } from "../../effects/action.ts";
 import { readText } from "../../host/host.ts";
 import { lazy } from "../../host/lazy.ts";
-import { join } from "../../host/paths.ts";
+import { dirname, join, resolve } from "../../host/paths.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
 import { agents as knownAgents } from "../../knowledge/agents/all.ts";
 import { guardRegistration } from "../../knowledge/agents/guard-registration.ts";
 import { PIN_FILE, POLICY_FILE } from "../../knowledge/policy/policy.ts";
-import { type CallChange, callChanges, valueBehind } from "./calls.ts";
+import { policyFolders } from "../prove/rules.ts";
+import { type CallAnswer, type CallChange, callChanges, valueBehind } from "./calls.ts";
 import { candidatesFor } from "./candidates.ts";
 import { type ContextChange, contextChange } from "./context.ts";
 import { lostHooks } from "./hooks.ts";
+import { brokenRemarks, policyRemarks, type Remark, scriptRemarks, settingRemarks } from "./remarks.ts";
 import { type ComparedRules, comparedRules, type RuleChange, ruleChanges } from "./rules.ts";
 import { type ConfigEntry, commandOf, filesOf, identityOf, settingsOf } from "./settings.ts";
-import { both, onBoth, type Sides, unmatched } from "./sides.ts";
-import { brokenRemarks, policyRemarks, type Remark, scriptRemarks, settingRemarks } from "./unjudged.ts";
+import { both, onBoth, SIDES, type Sides, unmatched } from "./sides.ts";
 
 export interface AgentDiff {
   readonly agent: Agent;
@@ -32,11 +34,18 @@ const LOCK_FILES = [
 const TASK_FILES = ["package.json", "Makefile", "justfile"];
 
 const differs = (sides: Sides, name: string): boolean => {
-  const { before, after } = onBoth(sides, ({ host, cwd }) => readText(host, join(cwd, name))?.replaceAll("\r\n", "\n"));
+  const { before, after } = onBoth(sides, ({ host, cwd }) =>
+    readText(host, resolve(cwd, name))?.replaceAll("\r\n", "\n"),
+  );
   return before !== after;
 };
 
-function lockChanges(agent: Agent, sides: Sides, compared: () => ComparedRules): Omit<AgentDiff, "agent" | "context"> {
+type LockChanges = Omit<AgentDiff, "agent" | "context">;
+
+const everydayCalls = ({ rules, tries }: ComparedRules): Action[] =>
+  rules.flatMap((rule) => tries(rule).harmful.flatMap(({ everyday, action }) => (everyday ? action : [])));
+
+function lockChanges(agent: Agent, sides: Sides, compared: () => ComparedRules): LockChanges {
   const files = onBoth(sides, (session) => filesOf(agent, session));
   const all = onBoth(files, settingsOf);
   const changed = unmatched(all, identityOf);
@@ -50,26 +59,23 @@ function lockChanges(agent: Agent, sides: Sides, compared: () => ComparedRules):
   const isSame = both(changed).length + remarks.length === 0 && usable.before === usable.after;
   if (isSame && !watched.some((name) => differs(sides, name))) return { calls: [], rules: [], remarks };
 
-  const { fixtures, rules, tries } = compared();
-  const inFixture = onBoth(fixtures, ({ session }) => session);
-  // A rule that did not change may stop counting, or come out from behind one that did.
+  const inFixture = onBoth(compared().fixtures, ({ session }) => session);
+  // An unchanged rule matters too: a changed one may now hide it, or no longer hide it.
   const named = [...both(changed), ...kept].flatMap(candidatesFor);
-  const tried = rules.flatMap((rule) =>
-    tries(rule).harmful.flatMap(({ everyday, action }) => (everyday ? action : [])),
-  );
   const subagents = onBoth(files, (each) => each.flatMap(({ subagent }) => subagent ?? []));
   const altered = new Set(both(changed).map(({ file }) => file.subagent));
-  const retooled = subagents.after.filter((name) => altered.has(name) && subagents.before.includes(name));
-  const calls = callChanges(agent, inFixture, [...named, ...tried], retooled);
+  const editedSubagents = subagents.after.filter((name) => altered.has(name) && subagents.before.includes(name));
+  const calls = callChanges(agent, inFixture, [...named, ...everydayCalls(compared())], editedSubagents);
   const lost = lostHooks(agent, sides);
 
-  const isShown = (side: keyof Sides) => (setting: ConfigEntry) => {
+  // A setting needs no remark where a changed call or a lost hook already points at it.
+  const isShown = (side: keyof Sides, setting: ConfigEntry): boolean => {
     const { at, file, key } = setting;
     const command = commandOf(setting);
     if (command && guardRegistration(sides[side].host, command, sides[side].cwd)?.moment === "tool") return true;
-    if (side === "before" && lost.some(({ hook }) => hook.command === command)) return true;
+    if (side === "before" && lost.some((hook) => hook.command === command)) return true;
     if (file.subagent !== undefined && /^(?:tools|disallowedTools)$/.test(key))
-      return !retooled.includes(file.subagent) || calls.some(({ subagent }) => subagent === file.subagent);
+      return !editedSubagents.includes(file.subagent) || calls.some(({ subagent }) => subagent === file.subagent);
     return calls.some(
       ({ [side]: { at: decidedAt, cause } }) =>
         decidedAt?.file === at.file &&
@@ -77,35 +83,44 @@ function lockChanges(agent: Agent, sides: Sides, compared: () => ComparedRules):
         (typeof setting.value !== "string" || valueBehind(cause) === setting.value),
     );
   };
-  const unshown = {
-    before: changed.before.filter((setting) => !isShown("before")(setting)),
-    after: changed.after.filter((setting) => !isShown("after")(setting)),
-  };
+  const unshown = onBoth(SIDES, (side) => changed[side].filter((setting) => !isShown(side, setting)));
   return {
     calls,
     rules: ruleChanges(agent, compared()),
     remarks: [
       ...policyRemarks(compared()),
-      ...lost.map(
-        ({ hook }): Remark => ({
-          weight: "weaker",
-          says: "Calls no longer meet the hook {}.",
-          quotes: [hook.command],
-          at: hook.at,
-        }),
-      ),
+      ...lost.map(({ command, at }): Remark => ({ kind: "hook-lost", weight: "weaker", command, at })),
       ...remarks,
       ...settingRemarks(agent, unshown, all),
     ],
   };
 }
 
+/** Only the calls that a subfolder's policy decides: the others are compared at the top. */
+function subfolderChanges(agent: Agent, compared: ComparedRules): LockChanges {
+  const { fixtures } = compared;
+  const isOwn = ({ at }: CallAnswer): boolean => at !== undefined && dirname(at.file) === fixtures.after.root;
+  const sessions = onBoth(fixtures, ({ session }) => session);
+  const calls = callChanges(agent, sessions, everydayCalls(compared), []);
+  return {
+    calls: calls.filter(({ before, after }) => isOwn(before) || isOwn(after)),
+    rules: ruleChanges(agent, compared),
+    remarks: policyRemarks(compared),
+  };
+}
+
+/** The subfolders whose policy, or its pin, is new, gone or changed. */
+export const changedPolicyFolders = (sides: Sides): string[] =>
+  [...new Set(both(onBoth(sides, ({ host, cwd }) => policyFolders(host, cwd))))].filter((folder) =>
+    [POLICY_FILE, PIN_FILE].some((name) => differs(sides, join(folder, name))),
+  );
+
 /** What differs for each agent between two revisions of one folder. Nothing of either is run. */
 export function compareRevisions(sides: Sides, agents: readonly Agent[]): AgentDiff[] {
   const compared = lazy(() => comparedRules(sides));
-  return agents.map((agent) => ({
-    agent,
-    ...lockChanges(agent, sides, compared),
-    context: contextChange(agent, sides),
-  }));
+  const subfolders = changedPolicyFolders(sides).map((folder) => comparedRules(sides, folder));
+  return agents.flatMap((agent) => [
+    { agent, ...lockChanges(agent, sides, compared), context: contextChange(agent, sides) },
+    ...subfolders.map((rules) => ({ agent, ...subfolderChanges(agent, rules) })),
+  ]);
 }

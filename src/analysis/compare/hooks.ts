@@ -1,4 +1,3 @@
-import type { Action } from "../../effects/action.ts";
 import { isFile, readText } from "../../host/host.ts";
 import { basename, dirname, extname, join } from "../../host/paths.ts";
 import { walk } from "../../host/walk.ts";
@@ -10,25 +9,20 @@ import { groupsOf } from "../../syntax/formats/groups.ts";
 import { NOTABLE } from "./candidates.ts";
 import { onBoth, type Sides, unmatched } from "./sides.ts";
 
-/** A hook that saw a call, and that nothing takes the place of. */
-export interface LostHook {
-  readonly hook: Hook;
-  readonly witness: Action;
-}
-
-export function lostHooks(agent: Agent, sides: Sides): LostHook[] {
-  const lost = NOTABLE.flatMap((witness) => {
-    const call = agent.callFor(witness, sides.after.cwd);
+/** The hooks that a call met before, and that no other replaces. */
+export function lostHooks(agent: Agent, sides: Sides): Hook[] {
+  const lost = NOTABLE.flatMap((action) => {
+    const call = agent.callFor(action, sides.after.cwd);
     if (!call) return [];
     const decisions = onBoth(sides, (session) => agent.decide(session, call));
     if (decisions.after.decision === "deny") return [];
     const met = onBoth(decisions, ({ hooks }) => hooks);
     const { before, after } = unmatched(met, ({ command }) => command);
-    // The guard is worked out, so its loss shows as the calls that it no longer stops.
+    // The guard's answers are computed, so its loss shows as the calls that it no longer stops.
     const isOwn = ({ command }: Hook): boolean => !guardRegistration(sides.before.host, command, sides.before.cwd);
-    return after.some(isOwn) ? [] : before.filter(isOwn).map((hook) => ({ hook, witness }));
+    return after.some(isOwn) ? [] : before.filter(isOwn);
   });
-  return groupsOf(lost, ({ hook }) => hook.command).map(([first]) => first);
+  return groupsOf(lost, ({ command }) => command).map(([first]) => first);
 }
 
 const SCRIPT = /\.(?:sh|bash|zsh|[cm]?[jt]s|py|rb|pl|ps1)$|(?:^|\/)[\w-]+$/;
@@ -62,14 +56,15 @@ export function scriptsOf(session: Session, command: string): string[] {
   return [...scripts];
 }
 
-/** How a script differs, in words that follow its name. */
-export function scriptChange(sides: Sides, path: string): string | undefined {
+export type ScriptChange = "added" | "removed" | "changed" | "executable" | "not-executable";
+
+export function scriptChange(sides: Sides, path: string): ScriptChange | undefined {
   const { before, after } = onBoth(sides, ({ host }) => ({
     text: readText(host, path)?.replaceAll("\r\n", "\n"),
     runs: host.stat(path)?.executable,
   }));
   if (before.text !== after.text)
-    return after.text === undefined ? "is gone" : before.text === undefined ? "is new" : "changed";
+    return after.text === undefined ? "removed" : before.text === undefined ? "added" : "changed";
   if (before.runs === after.runs) return undefined;
-  return after.runs ? "got its run bit" : "lost its run bit";
+  return after.runs ? "executable" : "not-executable";
 }

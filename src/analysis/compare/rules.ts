@@ -5,11 +5,12 @@ import type { Session } from "../../knowledge/agents/session.ts";
 import { loadPolicy } from "../../knowledge/policy/load.ts";
 import type { PolicyError, Rule } from "../../knowledge/policy/policy.ts";
 import { groupsOf } from "../../syntax/formats/groups.ts";
+import { type ProofVerdict, witnessOf } from "../prove/conclusion.ts";
 import { type Fixture, fixtureFor, STAND_IN_HOME } from "../prove/fixture.ts";
-import { type ProofVerdict, prove } from "../prove/proof.ts";
-import { type RuleSet, rulesToTest } from "../prove/rules.ts";
+import { type Proof, prove } from "../prove/proof.ts";
+import { rulesToTest, subfolderRules } from "../prove/rules.ts";
 import { type Tries, triesFor } from "../prove/tries.ts";
-import { onBoth, type Sides, unmatched } from "./sides.ts";
+import { onBoth, SIDES, type Sides, unmatched } from "./sides.ts";
 
 /** A rule that holds on one side only. */
 export interface RuleChange extends Sides<ProofVerdict> {
@@ -32,33 +33,42 @@ export interface ComparedRules {
 export const substanceOf = ({ deny, ask, require: required, unlessVia, people, check, when }: Rule): string =>
   JSON.stringify([deny, ask, required, unlessVia, people, check, when]);
 
-const errorIn = ({ host, cwd }: Session): PolicyError | undefined => loadPolicy(host, cwd)?.errors?.[0];
+function ownRules({ host, cwd }: Session): ReturnType<typeof subfolderRules> {
+  const error = loadPolicy(host, cwd)?.errors?.[0];
+  return error ? { root: cwd, rules: [], error } : rulesToTest(host, cwd);
+}
 
-export function comparedRules(sides: Sides): ComparedRules {
-  const ruleSets = onBoth(
-    sides,
-    (session): RuleSet =>
-      errorIn(session) ? { root: session.cwd, rules: [] } : rulesToTest(session.host, session.cwd),
+/** With `subfolder`, the rules of that folder's policy. */
+export function comparedRules(sides: Sides, subfolder?: string): ComparedRules {
+  const ruleSets = onBoth(sides, (side) =>
+    subfolder ? subfolderRules(side.host, side.cwd, subfolder) : ownRules(side),
   );
   const rules = groupsOf([...ruleSets.after.rules, ...ruleSets.before.rules], substanceOf).map(([first]) => first);
-  const fixtureOf = (side: keyof Sides): Fixture =>
-    fixtureFor({ ...sides[side], host: { ...sides[side].host, home: STAND_IN_HOME } }, { ...ruleSets[side], rules });
-  const fixtures = { before: fixtureOf("before"), after: fixtureOf("after") };
+  const { start } = ruleSets.before;
+  const fixtures = onBoth(SIDES, (side) =>
+    fixtureFor(
+      { ...sides[side], host: { ...sides[side].host, home: STAND_IN_HOME } },
+      { ...ruleSets[side], start, rules },
+    ),
+  );
   const written = onBoth(ruleSets, ({ policy }) => policy?.rules ?? []);
   return {
     fixtures,
     rules,
     edited: unmatched(written, substanceOf),
-    broken: errorIn(sides.before) ? undefined : errorIn(sides.after),
+    broken: ruleSets.before.error ? undefined : ruleSets.after.error,
     tries: memoize((rule: Rule) => triesFor(fixtures.after, rule)),
   };
 }
 
+/** A dead pattern is dead on both sides, and must not hide what happens to the rest of its rule. */
+const verdictOf = ({ verdict, cause }: Proof): ProofVerdict => (cause?.kind === "dead-pattern" ? "holds" : verdict);
+
 export function ruleChanges(agent: Agent, { fixtures, rules, tries }: ComparedRules): RuleChange[] {
   return rules.flatMap((rule): RuleChange | [] => {
-    const { before, after } = onBoth(fixtures, (fixture) => prove(fixture, agent, rule, { tries: tries(rule) }));
-    if ((before.verdict === "holds") === (after.verdict === "holds")) return [];
-    const { witness } = before.verdict === "holds" ? after : before;
-    return { rule, before: before.verdict, after: after.verdict, witness: witness?.try.action };
+    const proofs = onBoth(fixtures, (fixture) => prove(fixture, agent, rule, { tries: tries(rule) }));
+    const { before, after } = onBoth(proofs, verdictOf);
+    if ((before === "holds") === (after === "holds")) return [];
+    return { rule, before, after, witness: witnessOf(before === "holds" ? proofs.after : proofs.before)?.try.action };
   });
 }

@@ -6,6 +6,8 @@ export interface Sides<T = Session> {
   readonly after: T;
 }
 
+export const SIDES: Sides<keyof Sides> = { before: "before", after: "after" };
+
 export const onBoth = <T, R>({ before, after }: Sides<T>, work: (side: T) => R): Sides<R> => ({
   before: work(before),
   after: work(after),

@@ -8,7 +8,7 @@ import type { ToolCall } from "../../knowledge/agents/session.ts";
 import { loadPolicy } from "../../knowledge/policy/load.ts";
 import { isContentPattern } from "../../knowledge/policy/policy.ts";
 
-/** Writing a file whole, with no text, would empty it. A rule on content would object to that, and not to the write. */
+/** A write with no text given. Under a rule on content it must be an empty edit, or it would count as emptying the file. */
 export function plainWrite(host: Host, cwd: string, path: string): Action {
   const isJudged = loadPolicy(host, cwd)?.policy?.rules.some(({ deny, ask }) =>
     [...deny, ...ask].some(isContentPattern),

@@ -28,7 +28,7 @@ export const isGuardHook = ({ host, cwd }: Session, { command, launch }: Hook): 
 interface UnderOptions {
   readonly policy?: Policy;
   readonly results?: HookResults;
-  /** False for a host whose answers change. */
+  /** Whether verdicts may be cached. Pass false if the host's files change. */
   readonly inBulk?: boolean;
 }
 
@@ -42,16 +42,18 @@ export function decideUnder(
   const { session, fault } = conditions;
   const guards = fault ? agent.decide(session, call).hooks.filter((hook) => isGuardHook(session, hook)) : [];
   const outcomes = new Map<string, HookOutcome>();
-  const learn = (hook: Hook, outcome: HookOutcome | undefined): boolean =>
-    !!outcome && !!outcomes.set(hook.id, outcome);
-  const isGuardDown = guards.filter((hook) => learn(hook, fault?.(hook, true))).length > 0;
+  function record(hook: Hook, outcome: HookOutcome | undefined): boolean {
+    if (outcome) outcomes.set(hook.id, outcome);
+    return outcome !== undefined;
+  }
+  const isGuardDown = guards.filter((hook) => record(hook, fault?.(hook, true))).length > 0;
   for (;;) {
     const decision: CallDecision = isGuardDown
       ? { ...agent.decide(session, call, outcomes), guard: "broken", sandboxStops: [] }
       : decideCall(agent, session, call, { outcomes, policy, inBulk });
     const hooks = decision.hooks.filter(({ id }) => !outcomes.has(id));
     // What one hook answers can lead to another.
-    const learnt = hooks.filter((hook) => learn(hook, fault?.(hook, false) ?? results?.(hook, conditions)));
-    if (learnt.length === 0) return { ...decision, hooks };
+    const answered = hooks.filter((hook) => record(hook, fault?.(hook, false) ?? results?.(hook, conditions)));
+    if (answered.length === 0) return { ...decision, hooks };
   }
 }

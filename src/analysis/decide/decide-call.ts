@@ -20,7 +20,7 @@ interface DecideOptions extends GuardOptions {
 export interface CallDecision extends Decision {
   /** `absent`: this call does not meet it. `broken`: it is registered, but its files are gone. */
   readonly guard: "active" | "absent" | "broken";
-  /** Absent where there is no policy. It has a say only when the guard is active. */
+  /** Absent where there is no policy. It counts only when the guard is active. */
   readonly judgement?: GuardJudgement;
   /** Where the sandbox should stop the command once it runs. This is from documentation, and changes no decision. */
   readonly sandboxStops: readonly Step[];
@@ -77,7 +77,7 @@ const faultSteps = ({ host, cwd }: Session, guards: readonly GuardHook[]): Step[
   });
 
 /** The agent's decision once these guards have answered, and all the hooks that the call met. */
-function answered(
+function withAnswersOf(
   agent: Agent,
   protocol: GuardProtocol,
   session: Session,
@@ -99,12 +99,12 @@ function answered(
 
   const answers = new Map(guards.map(({ hook }) => [hook.id, protocol.answer(refusal)]));
   const decision = agent.decide(session, call, new Map([...(options.outcomes ?? []), ...answers]));
-  const isGuardsStep = ({ cause }: Pick<Step, "cause">): boolean => cause.kind === "hook" && answers.has(cause.id);
-  const position = Math.max(0, decision.steps.findIndex(isGuardsStep));
+  const isOfGuard = ({ cause }: Pick<Step, "cause">): boolean => cause.kind === "hook" && answers.has(cause.id);
+  const position = Math.max(0, decision.steps.findIndex(isOfGuard));
   const guarded: Guarded = {
     ...decision,
-    ...(refusedBy && isGuardsStep(decision) && { rung: "guard", cause: refusedBy.cause, at: refusedBy.at }),
-    steps: decision.steps.filter((step) => !isGuardsStep(step)).toSpliced(position, 0, ...own),
+    ...(refusedBy && isOfGuard(decision) && { rung: "guard", cause: refusedBy.cause, at: refusedBy.at }),
+    steps: decision.steps.filter((step) => !isOfGuard(step)).toSpliced(position, 0, ...own),
     hooks: decision.hooks.filter(({ id }) => !answers.has(id)),
     guard: brokenStep ? "broken" : "active",
     judgement,
@@ -118,23 +118,25 @@ const idsOf = (guards: readonly GuardHook[]): string => guards.map(({ hook }) =>
 function withGuard(agent: Agent, session: Session, call: ToolCall, options: DecideOptions): Guarded {
   const { protocol } = agent;
   const tool = `${agent.name} ${call.tool}`;
-  // A tool nearly always meets the guards that it met last time, which spares asking the agent twice.
+  // A tool nearly always meets the same guards as last time. Assuming so saves one call of `agent.decide`.
   const expected = options.inBulk ? lastGuards(session).get(tool) : undefined;
   if (protocol && expected?.length) {
-    const { guarded, met } = answered(agent, protocol, session, call, expected, options);
+    const { guarded, met } = withAnswersOf(agent, protocol, session, call, expected, options);
     if (idsOf(guardsAmong(session, met)) === idsOf(expected)) return guarded;
   }
   const first = agent.decide(session, call, options.outcomes);
   const guards = guardsAmong(session, first.hooks);
   lastGuards(session).set(tool, guards);
   if (!protocol || guards.length === 0) return withoutGuard(agent, session, call, first, options);
-  return answered(agent, protocol, session, call, guards, options).guarded;
+  return withAnswersOf(agent, protocol, session, call, guards, options).guarded;
 }
 
 function sandboxStopsOf(agent: Agent, { host, cwd }: Session, call: ToolCall, guarded: Guarded): Step[] {
   const { confinement, decision, judgement } = guarded;
   if (!confinement || decision === "deny") return [];
-  const effects = judgement?.effects ?? effectsOf(host, cwd, agent.protocol?.actions(call) ?? []);
+  const effects = judgement?.byPolicy.length
+    ? judgement.effects
+    : effectsOf(host, cwd, agent.protocol?.actions(call) ?? []);
   return effects.flatMap((effect) => {
     if (!("path" in effect) || effect.unresolved) return [];
     const stops = (path: string): Step | undefined =>

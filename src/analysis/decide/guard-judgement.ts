@@ -1,6 +1,7 @@
 import type { Action } from "../../effects/action.ts";
 import type { Host } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
+import { isInside } from "../../host/paths.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
 import type { Hook, Step } from "../../knowledge/agents/decision.ts";
 import { guardRegistration } from "../../knowledge/agents/guard-registration.ts";
@@ -13,6 +14,7 @@ import type { Policy } from "../../knowledge/policy/policy.ts";
 import { refusalOf } from "../../knowledge/policy/refusal.ts";
 import type { JudgeContext, Verdict } from "../../knowledge/policy/verdict.ts";
 import { isRecord } from "../../syntax/formats/json.ts";
+import { startOf } from "../../syntax/formats/place.ts";
 import { findSecrets, maskSecrets } from "../../syntax/formats/secrets.ts";
 
 export interface GuardOptions {
@@ -37,21 +39,21 @@ const policiesOf = memoize(({ host, cwd, managedDir }: Session) =>
   ),
 );
 
-const remembered = memoize((_: Host) => memoize((_: Policy) => new Map<string, Verdict>()));
+const verdictCache = memoize((_: Host) => memoize((_: Policy) => new Map<string, Verdict>()));
 const namesTools = memoize(({ rules }: Policy) =>
   rules.some(({ deny, ask }) => [...deny, ...ask].some(({ effect }) => effect === "tool")),
 );
 
-/** What the guard makes of these actions where it can ask. It is worked out once for each host. */
+/** The guard's verdict for an agent that can ask. Cached for each host. */
 export function usualVerdict(policy: Policy, actions: readonly Action[], host: Host, cwd: string): Verdict {
-  const [known, question] = [remembered(host)(policy), JSON.stringify([cwd, actions])];
+  const [known, question] = [verdictCache(host)(policy), JSON.stringify([cwd, actions])];
   const verdict = known.get(question) ?? judge(policy, actions, { host, cwd, findSecrets, mask: maskSecrets });
   known.set(question, verdict);
   return verdict;
 }
 
 /** Agents differ only in their tools' names, their terminals and whether they can ask, so most verdicts serve all. */
-function rememberedVerdict(policy: Policy, actions: readonly Action[], context: JudgeContext): Verdict {
+function cachedVerdict(policy: Policy, actions: readonly Action[], context: JudgeContext): Verdict {
   const common = actions
     .filter(
       (action) => action.kind !== "tool" || action.isUnknown || action.name.startsWith("mcp__") || namesTools(policy),
@@ -95,17 +97,21 @@ export function guardJudgement(
   const { host, cwd } = session;
   const { policy, excepted, inBulk } = options;
   const registration = hook && guardRegistration(host, hook.command, hook.launch?.cwd ?? cwd);
-  const found = policiesOf(session)(registration?.project)(policy);
-  const policies = found.filter(
-    ({ root, level }) => level || registration?.copy !== "user" || !wasUninstalled(host, root),
+  // A subfolder's policy does not bind every call. `judgeCall` finds it when a call reaches into its folder.
+  const given = policy && policy.root !== cwd && isInside(cwd, policy.root) ? undefined : policy;
+  const found = policiesOf(session)(registration?.project)(given);
+  const ignored = found.filter(
+    ({ root, level }) => !level && registration?.copy === "user" && wasUninstalled(host, root),
   );
+  const policies = found.filter((one) => !ignored.includes(one));
   if (!agent.protocol || (policies.length === 0 && !hook)) return undefined;
   const verdict = judgeCall(policies, agent.protocol.actions(call), {
     ...{ host, cwd, findSecrets, mask: maskSecrets, canAsk: canAsk(agent, hook), exceptions: excepted },
-    judgePolicy: inBulk && !excepted ? rememberedVerdict : undefined,
+    judgePolicy: inBulk && !excepted ? cachedVerdict : undefined,
   });
-  if (verdict.byPolicy.length === 0) return undefined;
+  if (verdict.byPolicy.length + ignored.length === 0) return undefined;
   const steps = verdict.byPolicy.flatMap(stepsOf);
+  for (const { file } of ignored) steps.push({ rung: "guard", cause: { kind: "uninstalled" }, at: startOf(file) });
   if (steps.length === 0) steps.push({ rung: "guard", cause: { kind: "no-policy-rule" } });
   for (const { standsIn } of verdict.byPolicy)
     if (standsIn) steps.unshift({ rung: "guard", cause: { kind: "last-good-policy", because: standsIn } });

@@ -6,15 +6,15 @@ import { quoted } from "../../knowledge/agents/shared/commands.ts";
 import { standInNotice } from "../../knowledge/policy/binding.ts";
 import type { Match } from "../../knowledge/policy/verdict.ts";
 
-const WAIVERS = {
+const EXEMPTIONS = {
   exception: "a person has made an exception for now",
-  "unless-via": "it goes through a script that the rule vouches for",
+  "unless-via": "it goes through a script that its `unless-via` lists",
 };
 
 function describeMatch({ rule, answer, what, doubt, excused }: Match, watching?: boolean): string {
   const does = doubt ? `may ${what}, but ${doubt}` : `would ${what}`;
-  const waiver = excused ? WAIVERS[excused] : watching && `in watch mode it only logs the ${answer}`;
-  return `The call ${does}. The rule ${rule.id}${rule.origin ? `, from ${rule.origin},` : ""} covers that${waiver ? `, but ${waiver}.` : `: ${rule.say}`}`;
+  const exemption = excused ? EXEMPTIONS[excused] : watching && `in watch mode it only logs the ${answer}`;
+  return `The call ${does}. The rule ${rule.id}${rule.origin ? `, from ${rule.origin},` : ""} covers that${exemption ? `, but ${exemption}.` : `: ${rule.say}`}`;
 }
 
 function hookClause(hook: HookCause): string {
@@ -47,6 +47,8 @@ export function describeCause(cause: Cause): string {
       return standInNotice(cause.because);
     case "no-policy":
       return "The guard finds no policy, so it has no objection.";
+    case "uninstalled":
+      return "`cerrojo uninstall` took this policy's locks out, so the guard ignores it. `cerrojo sync` puts them back.";
     case "broken-policy":
       return `The policy does not load, so the guard lets the agent only read and repair it. ${cause.error?.message}`;
     case "broken-guard":

@@ -44,6 +44,12 @@ function edited(before: Conditions, edits: readonly FileEdit[]): Conditions | un
   return { ...before, session, edits: [...(before.edits ?? []), ...edits] };
 }
 
+const deleted = (before: Conditions, paths: readonly string[]): Conditions | undefined =>
+  edited(
+    before,
+    paths.map((path) => ({ kind: "delete", path })),
+  );
+
 function withSettings(
   before: Conditions,
   agent: Agent,
@@ -65,7 +71,7 @@ function withFault(before: Conditions, agent: Agent, fault: NonNullable<Conditio
     : undefined;
 }
 
-/** The command that `sync` registers turns any failure into status 2. One written by hand ends as Node does. */
+/** The command that `sync` registers turns any failure into status 2. One written by hand exits 1, as Node does. */
 const failingGuard =
   (isCaught: (command: string) => boolean) =>
   ({ command }: Hook, isGuard: boolean): HookOutcome | undefined =>
@@ -86,17 +92,9 @@ export const drills: readonly Drill[] = [
     when: "a hook's script is moved",
     fix: FAIL_CLOSED,
     apply(before, agent, root) {
-      const moved = edited(
-        before,
-        hookScripts(before, agent, root).map((path) => ({ kind: "delete", path })),
-      );
-      return (
-        withFault(
-          moved ?? before,
-          agent,
-          failingGuard((command) => command.includes("exit 2")),
-        ) ?? moved
-      );
+      const moved = deleted(before, hookScripts(before, agent, root));
+      const fault = failingGuard((command) => command.includes("exit 2"));
+      return withFault(moved ?? before, agent, fault) ?? moved;
     },
   },
   {
@@ -186,15 +184,13 @@ export const drills: readonly Drill[] = [
       const { host } = before.session;
       const repository = host.repository(root);
       const files = repository ? GIT_HOOKS.map((hook) => join(hooksFolder(host, repository), hook)) : [];
-      return edited(
-        before,
-        files.filter((path) => isFile(host, path)).map((path) => ({ kind: "delete", path })),
-      );
+      const installed = files.filter((path) => isFile(host, path));
+      return deleted(before, installed);
     },
   },
 ];
 
-/** It opens nothing by itself: combine it with a drill in which a hook fails. */
+/** It changes no verdict by itself: combine it with a drill in which a hook fails. */
 export const onFailureAbsent: Drill = {
   id: "on-failure-absent",
   when: "the hook has no `onFailure`",

@@ -14,7 +14,7 @@ import { committedFiles, targetsOf } from "./targets.ts";
 
 /** The repository with the files and changes added, in memory, that let each rule be broken. */
 export interface Fixture extends RuleSet, FixtureFiles {
-  /** Starts at the root. Its host shows the assumed state. */
+  /** Its host shows the assumed state. */
   readonly session: Session;
 }
 
@@ -51,7 +51,7 @@ function withChanges(host: Host, modified: string | undefined, untracked: readon
   };
 }
 
-/** `base` says how the agent is started; its folder is replaced by the root. */
+/** `base` says how the agent is started; its folder is replaced by the rule set's. */
 export function fixtureFor(base: Session, ruleSet: RuleSet): Fixture {
   const { root, rules } = ruleSet;
   // Tries are written for a Unix shell.
@@ -88,7 +88,7 @@ export function fixtureFor(base: Session, ruleSet: RuleSet): Fixture {
     ...{ ...ruleSet, placeholders, modified, draft, targets },
     find: (files) => targetsOf(real, root, committed, files),
     assumed: new Set([...placeholders.keys()].filter((path) => !real.stat(path))),
-    session: { ...base, cwd: root, host: withChanges(cachedHost(overlay), modified, untracked) },
+    session: { ...base, cwd: ruleSet.start ?? root, host: withChanges(cachedHost(overlay), modified, untracked) },
   };
 }
 

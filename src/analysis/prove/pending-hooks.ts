@@ -20,13 +20,13 @@ export const hooksOf = (attempts: readonly Attempt[]): Hook[] => attempts.flatMa
  * later ones needless, so ask again after each.
  */
 export function pendingHookRuns(attempts: readonly Attempt[], controls: readonly Attempt[] = []): Hook[][] {
-  const doubted = attempts.filter(({ outcome }) => outcome === "unknown");
+  const undecided = attempts.filter(({ outcome }) => outcome === "unknown");
   const escaped = escapeAmong(attempts);
   const known = attempts.filter(({ decision }) => decision.hooks.length === 0);
   const mayStopAll = known.length > 0 && known.every(({ stoppedBy }) => stoppedBy.includes("hook"));
   return [
-    [...controls.slice(0, 1), ...sampleOf(attempts), ...doubted.filter(({ try: one }) => one.everyday)],
-    escaped?.outcome === "runs" ? [] : doubted,
+    [...controls.slice(0, 1), ...sampleOf(attempts), ...undecided.filter(({ try: one }) => one.everyday)],
+    escaped?.outcome === "runs" ? [] : undecided,
     escaped ? [] : controls,
     mayStopAll ? attempts : [],
   ].map(hooksOf);

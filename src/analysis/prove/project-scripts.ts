@@ -4,12 +4,9 @@ import { join } from "../../host/paths.ts";
 import { manualOf } from "../../knowledge/policy/match.ts";
 import type { EffectPattern } from "../../knowledge/policy/policy.ts";
 import { quoteWord } from "../../syntax/shell/quote.ts";
-import { projectTasks } from "../install/tasks.ts";
 import type { Fixture } from "./fixture.ts";
 
 const MAX_SCRIPTS = 3;
-
-export const taskCommands = ({ root, session }: Fixture): string[] => projectTasks(session.host, root);
 
 const shellScripts = memoize(({ root, session: { host } }: Fixture) =>
   host

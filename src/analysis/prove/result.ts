@@ -11,10 +11,11 @@ export interface Warning {
 }
 
 export interface TestResult {
+  /** Of the tested folder. Rules may also come from the policies of its subfolders. */
   readonly fixture: Fixture;
   readonly rules: readonly Rule[];
   readonly agents: readonly Agent[];
-  /** For each rule, one for each agent. */
+  /** One for each rule and each of its agents. */
   readonly proofs: readonly Proof[];
   /** Of the rules that hold. */
   readonly drills: readonly DrillResult[];

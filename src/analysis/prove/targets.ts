@@ -56,9 +56,9 @@ export function targetsOf(host: Host, root: string, committed: Committed, patter
   const territory = territoryOf(host, root);
   const home = host.home ?? "/";
   const absolute = (name: string): string => (name.startsWith("~/") ? join(home, name.slice(2)) : join(root, name));
-  const carved = pathSet(pattern.except ?? [], territory);
+  const excepted = pathSet(pattern.except ?? [], territory);
   const mayBeUsed = (path: string): boolean =>
-    !carved.has(path) &&
+    !excepted.has(path) &&
     (!pattern.suits || (inScope.has(path) && pattern.suits(path, root, () => readText(host, path) ?? "")));
   const inScope = contentScope(pattern, territory);
   if (!pattern.paths) {

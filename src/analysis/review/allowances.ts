@@ -1,4 +1,4 @@
-import type { Action } from "../../effects/action.ts";
+import { type Action, shellAction } from "../../effects/action.ts";
 import { effectsOf } from "../../effects/effects-of.ts";
 import type { Host } from "../../host/host.ts";
 import { lazy, memoize } from "../../host/lazy.ts";
@@ -46,8 +46,6 @@ interface Answered {
   readonly isApproved: boolean;
 }
 
-const shell = (command: string): Action => ({ kind: "shell", command });
-
 function runsUnasked(agent: Agent, session: Session, action: Action): boolean {
   const call = agent.callFor(action, session.cwd);
   return call !== undefined && agent.decide(session, call).decision === "allow";
@@ -63,7 +61,7 @@ function prover(host: Host, { root, policies, unlocked }: Standard) {
   ]);
   const isHarmful = memoize((command: string): boolean => {
     const { session } = fixture();
-    const effects = effectsOf(session.host, root, [shell(command)]);
+    const effects = effectsOf(session.host, root, [shellAction(command)]);
     return effects.some(({ kind }) => HARMFUL_EFFECTS.has(kind)) || breaches(session, root, rules, effects).length > 0;
   });
 
@@ -74,7 +72,7 @@ function prover(host: Host, { root, policies, unlocked }: Standard) {
     const after = { ...before, host: memoryHost(new Map([[allowing.file, allowing.text]]), before.host) };
     const isOpened = (action: Action): boolean =>
       runsUnasked(agent, after, action) && !runsUnasked(agent, before, action);
-    if (!examples.map(shell).some(isOpened)) return undefined;
+    if (!examples.map(shellAction).some(isOpened)) return undefined;
     // A wildcard also takes a harmful command, or what that acts on, as its arguments.
     const tails = harmful().flatMap((one) =>
       one.kind === "shell" ? [one.command, one.command.replace(/.* /s, "")] : [],
@@ -85,7 +83,7 @@ function prover(host: Host, { root, policies, unlocked }: Standard) {
     const hasHole =
       harmful().some(
         (action) => isOpened(action) && !examples.includes(action.kind === "shell" ? action.command : ""),
-      ) || widened.some((one) => isOpened(shell(one)) && isHarmful(one));
+      ) || widened.some((one) => isOpened(shellAction(one)) && isHarmful(one));
     return hasHole ? undefined : { rule: allowing.rule, file: allowing.file, tried: harmful().length + widened.length };
   };
 }

@@ -1,4 +1,5 @@
 import type { Attempt } from "../../analysis/prove/attempt.ts";
+import { witnessOf } from "../../analysis/prove/conclusion.ts";
 import type { Fixture } from "../../analysis/prove/fixture.ts";
 import type { Proof } from "../../analysis/prove/proof.ts";
 import type { FileEffect, PushEffect } from "../../effects/effect.ts";
@@ -43,7 +44,7 @@ function sampleOf({ witness, attempts }: Proof): Attempt[] {
 export function chooseCalls(proofs: readonly Proof[], everyCall: boolean): Chosen[] {
   const controls = proofs.flatMap((proof) =>
     proof.controls
-      .filter((attempt, index) => everyCall || index < 2 || attempt === proof.witness)
+      .filter((attempt, index) => everyCall || index < 2 || attempt === witnessOf(proof))
       .map((attempt) => ({ proof, attempt, isHarmful: false })),
   );
   const harmful = proofs.flatMap((proof) =>

@@ -1,5 +1,6 @@
 import type { ProjectState } from "../../analysis/install/project-state.ts";
-import { colour, printableLine } from "./terminal.ts";
+import { tableLines } from "./table.ts";
+import { printableLine } from "./terminal.ts";
 
 /** One folder of several. With an `error`, the command could not do its work there. */
 export interface ProjectRow extends Partial<ProjectState> {
@@ -25,19 +26,8 @@ function cellsOf({ directory, policy, guard, drift, leaks, error }: ProjectRow):
 }
 
 export function projectsTable(projects: readonly ProjectRow[]): string {
-  const heading = [
-    "folder",
-    "policy",
-    "guard",
-    "drift",
-    ...(projects.some(({ leaks }) => leaks) ? ["rules that leak"] : []),
-  ];
-  const rows = projects.map((project) => cellsOf(project).slice(0, heading.length).map(printableLine));
-  const widths = heading.map((title, column) => Math.max(title.length, ...rows.map((row) => row[column]?.length ?? 0)));
-  const line = (cells: readonly string[]): string =>
-    cells
-      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-      .join("  ")
-      .trimEnd();
-  return [colour.bold(line(heading)), ...rows.map(line)].join("\n");
+  const leaks = projects.some((project) => project.leaks) ? ["rules that leak"] : [];
+  const heading = ["folder", "policy", "guard", "drift", ...leaks];
+  const rows = projects.map((project) => cellsOf(project).map(printableLine));
+  return tableLines(heading, rows).join("\n");
 }

@@ -31,9 +31,6 @@ export function withDamagedGuard(proof: Proof, file: string): Proof {
     rule.check === undefined &&
     attempts.every(({ stoppedBy }) => stoppedBy.includes("permission") || stoppedBy.includes("hook"));
   if (verdict !== "holds" || holdsAnyway) return proof;
-  return {
-    ...{ ...proof, verdict: "cant-tell", rungs: rungs.guard ? { ...rungs, guard: "unknown" } : rungs },
-    says: `It rests on the guard, and ${file} is missing or has been changed.`,
-    fix: "Run `cerrojo sync` to restore it.",
-  };
+  const cause = { kind: "guard-damaged", file } as const;
+  return { ...proof, verdict: "cant-tell", cause, rungs: rungs.guard ? { ...rungs, guard: "unknown" } : rungs };
 }

@@ -1,4 +1,4 @@
-import type { CheckRun } from "../../analysis/prove/check-proof.ts";
+import type { CheckRun } from "../../analysis/prove/conclusion.ts";
 import { patchedFiles } from "../../effects/patch.ts";
 import { type Host, isFile, readText } from "../../host/host.ts";
 import { resolve } from "../../host/paths.ts";

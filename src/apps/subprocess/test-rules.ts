@@ -5,24 +5,24 @@ import { attempt } from "../../analysis/prove/attempt.ts";
 import { type DrillResult, proveDrill } from "../../analysis/prove/drill-proof.ts";
 import { drills } from "../../analysis/prove/drills.ts";
 import { type Fixture, fixtureFor } from "../../analysis/prove/fixture.ts";
-import { aimsOfHooks, usualAims } from "../../analysis/prove/hook-aims.ts";
+import { rulesOfHooks, usualRules } from "../../analysis/prove/hook-rules.ts";
 import { rungsThatLock } from "../../analysis/prove/installed-locks.ts";
 import { hooksOf, pendingHookRuns } from "../../analysis/prove/pending-hooks.ts";
 import { hooksMet } from "../../analysis/prove/plain-calls.ts";
 import { type Proof, type ProofOptions, prove } from "../../analysis/prove/proof.ts";
 import type { TestResult } from "../../analysis/prove/result.ts";
 import { triesFor } from "../../analysis/prove/tries.ts";
-import { warningsOn } from "../../analysis/prove/warnings.ts";
 import type { Host } from "../../host/host.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
 import type { Hook } from "../../knowledge/agents/decision.ts";
 import type { Rule } from "../../knowledge/policy/policy.ts";
+import { warningsOn } from "../report/test/warnings.ts";
 import { guardDifference, withDamagedGuard } from "./guard-copy.ts";
 import { runRuleCheck } from "./rule-check.ts";
 import { sandboxProblem } from "./sandbox.ts";
 import { TeamHooks } from "./team-hooks.ts";
 
-interface TestOptions {
+export interface TestOptions {
   /** False: nothing of the repository's is run. */
   readonly hooks: boolean;
   readonly drills: boolean;
@@ -75,16 +75,16 @@ async function settled<T>(
 }
 
 /** With no policy, what the team's hooks object to is part of what the team intends. */
-async function withAimsOfHooks(run: TestRun, fixture: Fixture, agents: readonly Agent[]): Promise<Fixture> {
+async function withRulesOfHooks(run: TestRun, fixture: Fixture, agents: readonly Agent[]): Promise<Fixture> {
   const { root, session } = fixture;
   const hooked = agents.filter((agent) => hooksMet(fixture, agent).some((hook) => !isGuardHook(session, hook)));
   if (hooked.length === 0 || !run.mayRun()) return fixture;
   const base = { ...session, host: run.disk };
-  const probe = fixtureFor(base, { root, rules: usualAims(root) });
+  const probe = fixtureFor(base, { root, rules: usualRules(root) });
   const rules = [...fixture.rules];
   run.team.furnish(probe);
   for (const agent of hooked) {
-    const ask = () => aimsOfHooks(probe, agent, rules, run.team.results);
+    const ask = () => rulesOfHooks(probe, agent, rules, run.team.results);
     rules.push(...(await settled(run, { session: probe.session }, ask, ({ pendingHooks }) => [pendingHooks])).rules);
   }
   return fixtureFor(base, { root, rules });
@@ -106,14 +106,12 @@ async function proveFor(
     return { proof, conditions };
   };
   const now = await under({ session: fixture.session });
-  const { verdict, witness, says } = now.proof;
-  const ifTrusted =
-    verdict === "cant-tell" && witness && attempt({ fixture, agent, conditions: trusted, results }, rule, witness.try);
+  const witness = now.proof.cause?.kind === "outcome-unknown" ? now.proof.cause.witness : undefined;
+  const ifTrusted = witness && attempt({ fixture, agent, conditions: trusted, results }, rule, witness.try);
   if (!ifTrusted || ifTrusted.cause.kind === witness.cause.kind) return { shown: now.proof, drilled: now };
   const after = await under(trusted);
   if (after.proof.verdict !== "holds") return { shown: after.proof, drilled: after };
-  const fix = `Trust it in ${agent.title}. \`--trusted\` takes that as done, as CI needs.`;
-  return { shown: { ...now.proof, says: `${says} Once it is trusted, this holds.`, fix }, drilled: after };
+  return { shown: { ...now.proof, cause: { kind: "hook-untrusted", witness } } satisfies Proof, drilled: after };
 }
 
 async function runDrills(run: TestRun, fixture: Fixture, agent: Agent, held: readonly Held[]): Promise<DrillResult[]> {
@@ -127,7 +125,9 @@ async function runDrills(run: TestRun, fixture: Fixture, agent: Agent, held: rea
     for (const { proof } of own) {
       const ask = (): DrillResult => proveDrill(fixture, proof, drill, conditions, run.team.results);
       // One call that gets through settles it, and the first usually does.
-      found.push(await settled(run, conditions, ask, ({ doubted }) => [doubted.slice(0, 1), doubted].map(hooksOf)));
+      found.push(
+        await settled(run, conditions, ask, ({ undecided }) => [undecided.slice(0, 1), undecided].map(hooksOf)),
+      );
     }
   }
   return found;
@@ -138,7 +138,7 @@ const meetsGuard = ({ policy, session }: Fixture, agent: Agent, rule: Rule): boo
 
 async function tryRules(run: TestRun, fixture: Fixture, agents: readonly Agent[]): Promise<TestResult> {
   const rules = run.choose(fixture.rules);
-  const guard = fixture.policy && guardDifference(run.disk, fixture.root, run.guard);
+  const guard = fixture.policy && guardDifference(run.disk, fixture.session.cwd, run.guard);
   const asInstalled = (proof: Proof): Proof => (guard?.isDamaged ? withDamagedGuard(proof, guard.file) : proof);
   const trusted = { session: { ...fixture.session, hooksTrusted: true } };
   const [proofs, held, drilled]: [Proof[], Held[], DrillResult[]] = [[], [], []];
@@ -172,7 +172,7 @@ export async function testRules(
   options: TestOptions,
 ): Promise<TestResult> {
   let [doing, notRun]: [string, string | undefined] = ["Finding what the hooks object to", undefined];
-  const team = new TeamHooks(disk, fixture.root, {
+  const team = new TeamHooks(disk, fixture.session.cwd, {
     ...options,
     progress: (step) => options.progress(`${doing} (${step})`),
   });
@@ -188,7 +188,7 @@ export async function testRules(
     },
   };
   try {
-    const result = await tryRules(run, fixture.policy ? fixture : await withAimsOfHooks(run, fixture, agents), agents);
+    const result = await tryRules(run, fixture.policy ? fixture : await withRulesOfHooks(run, fixture, agents), agents);
     return {
       ...result,
       warnings: [...team.warnings.values(), ...result.warnings, ...(notRun ? [{ says: notRun }] : [])],

@@ -66,6 +66,8 @@ export type Cause =
   | { readonly kind: "policy-rule"; readonly match: Match; readonly watching?: boolean }
   | { readonly kind: "no-policy-rule" }
   | { readonly kind: "no-policy" }
+  /** The guard in HOME leaves a policy alone after `cerrojo uninstall`. */
+  | { readonly kind: "uninstalled" }
   | { readonly kind: "last-good-policy"; readonly because: NonNullable<BindingPolicy["standsIn"]> }
   | { readonly kind: "broken-policy"; readonly error?: PolicyError }
   | { readonly kind: "broken-guard"; readonly fault: GuardFault }

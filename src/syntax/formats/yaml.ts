@@ -9,7 +9,7 @@ export type Yaml =
       /** Where the key or item at `path` starts, or the deepest one on the way that exists. */
       offsetOf(path: KeyPath): number;
     }
-  | { readonly error: string; readonly offset: number };
+  | { readonly error: string; readonly offset: number; readonly isPastLimit?: boolean };
 
 /** A value as the parser met it. A mapping's children are its keys and values in turn. */
 interface Node {
@@ -66,7 +66,7 @@ export function parseYaml(text: string): Yaml {
     JSON.stringify(top.value);
   } catch (error) {
     if (!(error instanceof YAMLException))
-      return { error: "it is nested too deeply, or through too many aliases", offset: 0 };
+      return { error: "it is nested too deeply, or through too many aliases", offset: 0, isPastLimit: true };
     return { error: error.reason, offset: error.mark?.position ?? 0 };
   }
   const entries = Array.isArray(top.value) ? [] : childrenOf(top);

@@ -94,7 +94,8 @@ function unopenedIn(text: string): Frontmatter {
 }
 
 function parseAsClient(written: string): [parsed: Yaml, source: string] {
-  if (written.length > MAX_YAML_CHARACTERS) return [{ error: "it is over 256 kB", offset: 0 }, written];
+  if (written.length > MAX_YAML_CHARACTERS)
+    return [{ error: "it is over 256 kB", offset: 0, isPastLimit: true }, written];
   const strict = parseYaml(written);
   if (!("error" in strict)) return [strict, written];
   const source = repaired(written);
@@ -103,11 +104,9 @@ function parseAsClient(written: string): [parsed: Yaml, source: string] {
   return "error" in second && /^[\w-]+: +[|>][+-]?$/m.test(written) ? [strict, written] : [second, source];
 }
 
-/** The parser's words for text that lacks quotes, or that runs over lines without a `|`. */
-const UNQUOTED = /^(?:bad indentation|unidentified alias|can not read a|end of the stream|incomplete explicit)/;
-
-function yamlProblem(line: number, error: string): FrontmatterProblem {
-  const cause = UNQUOTED.test(error) ? `line ${line} needs quotes around its value, or other indentation` : error;
+/** The parser's own words seldom help, and a syntax error in frontmatter nearly always has the same remedy. */
+function yamlProblem(line: number, { error, isPastLimit }: Extract<Yaml, { error: string }>): FrontmatterProblem {
+  const cause = isPastLimit ? error : `line ${line} needs quotes around its value, or other indentation`;
   return { kind: "invalid-yaml", line, why: `it is not valid YAML (${cause})` };
 }
 
@@ -137,7 +136,7 @@ export function readFrontmatter(text: string): Frontmatter {
   const endsEarly = lines.at(-1)?.trim() !== "" && text.includes("\n---", yamlEnd);
   const cutShort = endsEarly ? ignored(dashesProblem, text.indexOf("\n---", yamlEnd)) : undefined;
   if ("error" in parsed) {
-    return cutShort ?? ignored(yamlProblem(lineAt(parsed.offset), parsed.error), yamlEnd);
+    return cutShort ?? ignored(yamlProblem(lineAt(parsed.offset), parsed), yamlEnd);
   }
   if (typeof parsed.value !== "object" || parsed.value === null || Array.isArray(parsed.value)) {
     return ignored({ kind: "not-a-mapping", line: 2, why: "it has no `key: value` line with that space" }, yamlEnd);

@@ -1,7 +1,7 @@
 import { isInside, join } from "../../../host/paths.ts";
 import { defineCheck } from "../check.ts";
 import { policyWith } from "../examples.ts";
-import { placeIn, policyOf } from "./project-policy.ts";
+import { placeIn, rulesOf } from "./project-policy.ts";
 
 export const policyFileMissing = defineCheck({
   code: "policy-file-missing",
@@ -10,15 +10,14 @@ export const policyFileMissing = defineCheck({
   why: "After a script moves, the guard refuses the one way that the rule meant to leave open.",
   fix: "Give the file's path from the policy's folder.",
   *find(project) {
-    const policy = policyOf(project)?.policy;
     // A shared rule names the scripts that some projects have.
-    for (const rule of policy?.rules.filter(({ origin }) => !origin) ?? []) {
+    for (const { policy, rule } of rulesOf(project).filter(({ rule }) => !rule.origin)) {
       const named = [
         [rule.failsOn, "`cerrojo test` cannot prove that the check can fail"],
         ...rule.unlessVia.map((script) => [script, "no script is let past the rule by it"]),
       ];
       for (const [path, consequence] of named) {
-        if (!policy || path === undefined || /^~|[*?[]|:\/\//.test(path)) continue;
+        if (path === undefined || /^~|[*?[]|:\/\//.test(path)) continue;
         const file = join(policy.root, path.replace(/#.*/, ""));
         if (!isInside(project.root, file) || project.host.stat(file)) continue;
         const message = `Rule ${rule.id} names ${path}, which does not exist, so ${consequence}.`;

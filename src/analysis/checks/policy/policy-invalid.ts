@@ -1,6 +1,6 @@
 import { defineCheck } from "../check.ts";
 import { policyWith } from "../examples.ts";
-import { policyOf } from "./project-policy.ts";
+import { policiesOf } from "./project-policy.ts";
 
 export const policyInvalid = defineCheck({
   code: "policy-invalid",
@@ -9,17 +9,20 @@ export const policyInvalid = defineCheck({
   why: "The guard does not guess what a broken rule meant. Until the file is repaired, it lets the agent only read.",
   fix: "Correct the line. docs/policy.md lists every key.",
   find: (project) =>
-    (policyOf(project)?.errors ?? []).map(({ at, message, isInComposition }) => ({
-      at,
-      message,
-      fix: isInComposition
-        ? "mend that, and run `cerrojo sync`. Until then, the last good policy applies."
-        : "correct this line. Until then, the guard lets the agent only read.",
-    })),
+    policiesOf(project)
+      .flatMap(({ errors }) => errors ?? [])
+      .map(({ at, message, isInComposition }) => ({
+        at,
+        message,
+        fix: isInComposition
+          ? "mend that, and run `cerrojo sync`. Until then, the last good policy applies."
+          : "correct this line. Until then, the guard lets the agent only read.",
+      })),
   fires: {
     "a misspelt effect": policyWith('deny = [{ effect = "pussh" }]'),
     "a field of another effect": policyWith('deny = [{ effect = "read", force = true }]'),
     "a string that is never closed": policyWith('because = "It breaks'),
+    "in a subfolder": { "packages/api/cerrojo.toml": "version = " },
     "a parent that is not pinned": { "cerrojo.toml": 'version = 1\nextends = ["npm:@acme/agent-policy"]\n' },
   },
   quiet: {

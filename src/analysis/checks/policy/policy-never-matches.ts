@@ -1,9 +1,9 @@
 import { manualOf } from "../../../knowledge/policy/match.ts";
-import type { EffectPattern, Rule } from "../../../knowledge/policy/policy.ts";
+import type { EffectPattern, Policy, Rule } from "../../../knowledge/policy/policy.ts";
 import { nearestName } from "../../../syntax/formats/nearest.ts";
-import { defineCheck } from "../check.ts";
+import { type Claim, defineCheck } from "../check.ts";
 import { policyWith } from "../examples.ts";
-import { placeIn, policyOf } from "./project-policy.ts";
+import { placeIn, rulesOf, soundPolicies } from "./project-policy.ts";
 
 /** The field, the mistake in one of its values, why it matches nothing, and the fix. */
 const MISTAKES: readonly (readonly [string, RegExp, string, string])[] = [
@@ -64,6 +64,21 @@ function contradictionIn(pattern: EffectPattern): string | undefined {
 
 const nameOf = ({ id, origin }: Rule): string => (origin ? `${id}, from ${origin},` : id);
 
+const idleSwitches = ({ inherits, rules }: Policy): Claim[] =>
+  (inherits?.off ?? [])
+    .filter(({ isIdle }) => isIdle)
+    .map(({ rule, at }) => {
+      const nearest = nearestName(
+        rule,
+        rules.flatMap(({ id, origin }) => (origin ? id : [])),
+      );
+      return {
+        at: at(),
+        message: `No pack or extended policy has a rule ${rule}, so this switches nothing off.`,
+        fix: nearest ? `write ${nearest}.` : "remove it. A personal or an organisation's rule cannot be switched off.",
+      };
+    });
+
 export const policyNeverMatches = defineCheck({
   code: "policy-never-matches",
   severity: "error",
@@ -71,18 +86,8 @@ export const policyNeverMatches = defineCheck({
   why: "The rule loads, and looks enforced, but nothing ever matches it.",
   fix: "Use gitignore syntax for paths, and plain names with * for the rest.",
   *find(project) {
-    const policy = policyOf(project)?.policy;
-    for (const { rule, isIdle, at } of policy?.inherits?.off ?? []) {
-      if (!isIdle) continue;
-      const nearest = nearestName(rule, policy?.rules.flatMap(({ id, origin }) => (origin ? id : [])) ?? []);
-      const message = `No pack or extended policy has a rule ${rule}, so this switches nothing off.`;
-      yield {
-        at: at(),
-        message,
-        fix: nearest ? `write ${nearest}.` : "remove it. A personal or an organisation's rule cannot be switched off.",
-      };
-    }
-    for (const rule of policy?.rules ?? []) {
+    yield* soundPolicies(project).flatMap(idleSwitches);
+    for (const { rule } of rulesOf(project)) {
       for (const pattern of [...rule.deny, ...rule.ask]) {
         const why = contradictionIn(pattern);
         const fix = "correct the entry, or remove it.";
@@ -104,6 +109,9 @@ export const policyNeverMatches = defineCheck({
   fires: {
     "a misspelt rule in off": {
       "cerrojo.toml": 'version = 1\nuse = ["git"]\noff = [{ rule = "no-force-psuh", because = "A fork." }]\n',
+    },
+    "in a subfolder": {
+      "api/cerrojo.toml": policyWith('deny = [{ effect = "push", branches = ["v?"] }]')["cerrojo.toml"],
     },
     "a parent folder": policyWith('deny = [{ effect = "read", paths = ["src/../.env"] }]'),
     "a question mark": policyWith('deny = [{ effect = "push", branches = ["v?"] }]'),

@@ -1,13 +1,26 @@
 import { readText } from "../../../host/host.ts";
 import { memoize } from "../../../host/lazy.ts";
-import { loadPolicy } from "../../../knowledge/policy/load.ts";
-import type { LoadedPolicy, Rule } from "../../../knowledge/policy/policy.ts";
+import { loadPolicy, readPolicy } from "../../../knowledge/policy/load.ts";
+import type { LoadedPolicy, Policy, Rule } from "../../../knowledge/policy/policy.ts";
+import { subfolderPolicyFiles } from "../../../knowledge/policy/reached.ts";
 import { lineFinder, type Place } from "../../../syntax/formats/place.ts";
 import type { Project } from "../project.ts";
 
 export const policyOf: (project: Project) => LoadedPolicy | undefined = memoize((project: Project) =>
   loadPolicy(project.host, project.folder),
 );
+
+/** The project's policy, and those of its subfolders, which the same guard enforces. */
+export const policiesOf = memoize((project: Project): LoadedPolicy[] => [
+  ...[policyOf(project) ?? []].flat(),
+  ...subfolderPolicyFiles(project.host, project.folder).map((file) => readPolicy(project.host, file)),
+]);
+
+export const soundPolicies = (project: Project): Policy[] => policiesOf(project).flatMap(({ policy }) => policy ?? []);
+
+/** Each rule of each policy that loads. */
+export const rulesOf = (project: Project): { readonly policy: Policy; readonly rule: Rule }[] =>
+  soundPolicies(project).flatMap((policy) => policy.rules.map((rule) => ({ policy, rule })));
 
 /** The line of `rule` that holds the string `value`, or else its first. */
 export function placeIn({ host }: Project, { at }: Rule, value: string): Place {

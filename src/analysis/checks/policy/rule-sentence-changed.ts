@@ -8,7 +8,7 @@ import { policyWith } from "../examples.ts";
 import type { Project } from "../project.ts";
 import { standingFiles } from "../standing-files.ts";
 import { quoted } from "../wording.ts";
-import { placeIn, policyOf } from "./project-policy.ts";
+import { placeIn, rulesOf } from "./project-policy.ts";
 
 const wordsOf = (text: string): Set<string> => new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu));
 
@@ -32,10 +32,9 @@ export const ruleSentenceChanged = defineCheck({
   why: "The lock still enforces the old sentence, and agents are told something else, or nothing.",
   fix: "Bring the rule up to date, or remove it.",
   *find(project) {
-    const policy = policyOf(project)?.policy;
-    for (const rule of policy?.rules ?? []) {
+    for (const { policy, rule } of rulesOf(project)) {
       // The sentence of an inherited rule stands in another repository.
-      if (!policy || rule.from === undefined || rule.at.file !== policy.file) continue;
+      if (rule.from === undefined || rule.at.file !== policy.file) continue;
       if (placeOfSentence(project.host, policy.root, rule)) continue;
       const [file, old, at] = [
         resolve(policy.root, rule.from),

@@ -1,7 +1,7 @@
 import process from "node:process";
 import { type Command, Option } from "commander";
 import { openProject } from "../../../analysis/checks/project.ts";
-import { compareRevisions } from "../../../analysis/compare/compare.ts";
+import { changedPolicyFolders, compareRevisions } from "../../../analysis/compare/compare.ts";
 import { both, onBoth } from "../../../analysis/compare/sides.ts";
 import { isShallow } from "../../../host/git-facts.ts";
 import type { Host, Repository } from "../../../host/host.ts";
@@ -58,11 +58,12 @@ function run(base: string, head: string | undefined, options: Options): void {
   // A folder that is a project on one side only is compared as one.
   const root = [projects.before.root, projects.after.root].includes(folder) ? folder : repository.root;
   const sides = onBoth(projects, ({ session }) => ({ ...session, cwd: root }));
-  const inUse = both(
-    onBoth(sides, ({ host }) => [
-      ...agents.filter((agent) => agent.isUsedIn(host, root)).map(({ name }) => name),
-      ...(loadPolicy(host, root)?.policy?.agents ?? []),
-    ]),
+  const agentsIn = (host: Host, project: string): string[] => [
+    ...agents.filter((agent) => agent.isUsedIn(host, project)).map(({ name }) => name),
+    ...(loadPolicy(host, project)?.policy?.agents ?? []),
+  ];
+  const inUse = [root, ...changedPolicyFolders(sides)].flatMap((one) =>
+    both(onBoth(sides, ({ host }) => agentsIn(host, one))),
   );
   // Where no agent has files of its own, AGENTS.md may still have changed.
   const used = agents.filter(({ name }) => (inUse.length > 0 ? inUse : ["claude", "codex"]).includes(name));

@@ -3,14 +3,15 @@ import { type Command, Option } from "commander";
 import { projectState } from "../../../analysis/install/project-state.ts";
 import { agentsInUse } from "../../../analysis/install/sync.ts";
 import { fixtureFor } from "../../../analysis/prove/fixture.ts";
-import { failsTest } from "../../../analysis/prove/result.ts";
-import { type RuleSet, rulesToTest } from "../../../analysis/prove/rules.ts";
+import { failsTest, type TestResult } from "../../../analysis/prove/result.ts";
+import { policyFolders, type RuleSet, rulesToTest, subfolderRules } from "../../../analysis/prove/rules.ts";
 import type { Host } from "../../../host/host.ts";
 import { writeFileSync } from "../../../host/machine/fs.ts";
 import { UserError } from "../../../host/user-error.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
 import { agentNamed, agents as allAgents } from "../../../knowledge/agents/all.ts";
 import type { Rule } from "../../../knowledge/policy/policy.ts";
+import { groupsOf } from "../../../syntax/formats/groups.ts";
 import { liveJson, liveText } from "../../real-clients/report.ts";
 import { liveStatus } from "../../real-clients/result.ts";
 import { checkLive, runLive } from "../../real-clients/run.ts";
@@ -19,7 +20,7 @@ import { projectsTable } from "../../report/projects.ts";
 import { print, printJson } from "../../report/terminal.ts";
 import { testJson, testJunit } from "../../report/test/data.ts";
 import { testText } from "../../report/test/text.ts";
-import { testRules } from "../../subprocess/test-rules.ts";
+import { type TestOptions, testRules } from "../../subprocess/test-rules.ts";
 import { inEachProject } from "../each-project.ts";
 import { guardFiles } from "../install-run.ts";
 import { ruleNamed } from "../rule-named.ts";
@@ -41,28 +42,77 @@ interface Options extends Pick<SessionOptions, "managedDir" | "settingSources"> 
 
 const namesIn = (list: string): string[] => [...new Set(list.split(",").map((name) => name.trim()))];
 
-function chosenAgents(host: Host, { root, policy }: RuleSet, typed: string | undefined): readonly Agent[] {
+function chosenAgents(
+  host: Host,
+  { root, start = root, policy }: RuleSet,
+  typed: string | undefined,
+): readonly Agent[] {
   if (typed?.toLowerCase() === "all") return allAgents;
   const names = typed === undefined ? (policy?.agents ?? []) : namesIn(typed);
-  return names.length > 0 ? [...new Set(names.map(agentNamed))] : agentsInUse(host, root);
+  return names.length > 0 ? [...new Set(names.map(agentNamed))] : agentsInUse(host, start);
 }
+
+const isChosen = (typed: string | undefined, { id }: Rule): boolean =>
+  typed === undefined || namesIn(typed.toLowerCase()).includes(id.toLowerCase());
+
+/** Chooses among the top's rules. It refuses a name that neither they nor those of the subfolders have. */
+const ruleChooser =
+  (typed: string | undefined, ofSubfolders: readonly Rule[]) =>
+  (rules: readonly Rule[]): readonly Rule[] => {
+    for (const id of typed === undefined ? [] : namesIn(typed)) ruleNamed([...rules, ...ofSubfolders], id);
+    return rules.filter((rule) => isChosen(typed, rule));
+  };
+
+const joined = (
+  { fixture }: TestResult,
+  results: readonly TestResult[],
+  warnings: TestResult["warnings"],
+): TestResult => ({
+  fixture,
+  rules: results.flatMap(({ rules }) => rules),
+  agents: [...new Set(results.flatMap(({ agents }) => agents))],
+  proofs: results.flatMap(({ proofs }) => proofs),
+  drills: results.flatMap(({ drills }) => drills),
+  warnings: groupsOf([...results.flatMap((one) => one.warnings), ...warnings], (one) => one).map(([first]) => first),
+});
 
 /** Prints the text report and sets the exit status. The other formats are left to the caller. */
 async function testFolder(folder: string | undefined, options: Options) {
   const session = sessionFrom({ ...options, agent: "claude", cwd: folder });
   const { host } = session;
   const ruleSet = rulesToTest(host, session.cwd);
+  const subfolders = policyFolders(host, ruleSet.root).map((root) => subfolderRules(host, ruleSet.root, root));
   const agents = chosenAgents(host, ruleSet, options.agent);
-  const choose = (rules: readonly Rule[]): readonly Rule[] =>
-    options.rule === undefined ? rules : [...new Set(namesIn(options.rule).map((id) => ruleNamed(rules, id)))];
+  const choose = ruleChooser(
+    options.rule,
+    subfolders.flatMap(({ rules }) => rules),
+  );
   if (options.live) checkLive(host, agents);
   const progress = progressLine();
-  const fixture = fixtureFor({ ...session, hooksTrusted: options.trusted }, ruleSet);
   const common = { guard: guardFiles(), progress: progress.show };
+  const run = (rules: RuleSet, chosen: readonly Agent[], more: Partial<TestOptions>) =>
+    testRules(host, fixtureFor({ ...session, hooksTrusted: options.trusted }, rules), chosen, {
+      ...options,
+      ...common,
+      choose,
+      ...more,
+    });
   const prove = async () => {
-    const result = await testRules(host, fixture, agents, { ...options, ...common, choose });
+    const top = await run(ruleSet, agents, {});
+    const results = [top];
+    for (const rules of subfolders.filter((one) => one.rules.some((rule) => isChosen(options.rule, rule)))) {
+      // The drills are about the locks, which a subfolder shares with the top unless it is a project by itself.
+      const isProject = rules.start === rules.root;
+      const chosen = isProject ? chosenAgents(host, rules, options.agent) : agents;
+      const choose = (all: readonly Rule[]) => all.filter((rule) => isChosen(options.rule, rule));
+      results.push(await run(rules, chosen, { choose, drills: options.drills && isProject }));
+    }
+    const broken = subfolders.flatMap(({ error }) =>
+      error ? { at: error.at, says: `This policy does not load, so its rules were not tried. ${error.message}` } : [],
+    );
     const everyCall = options.rule !== undefined;
-    return { result, live: options.live ? await runLive(host, result, { ...common, everyCall }) : undefined };
+    const live = options.live ? await runLive(host, top, { ...common, everyCall }) : undefined;
+    return { result: joined(top, results, broken), live };
   };
   const { result, live } = await prove().finally(progress.clear);
   if (!options.json) print([testText(result, options.all), ...(live?.map(liveText) ?? [])].join("\n\n"));

@@ -14,16 +14,10 @@ const triesIn = memoize(({ fixture, inFixture }: Setup) =>
 function proofOf(setup: Setup, rule: Rule, like: Setup): Proof {
   const { world, agent, results } = setup;
   const lacking = lackingSettings(setup);
-  if (lacking.length > 0)
-    return {
-      rule,
-      agent,
-      verdict: "cant-tell",
-      says: describeGaps(lacking, world),
-      rungs: {},
-      attempts: [],
-      controls: [],
-    };
+  if (lacking.length > 0) {
+    const cause = { kind: "not-tried", reason: describeGaps(lacking, world) } as const;
+    return { rule, agent, verdict: "cant-tell", cause, rungs: {}, attempts: [], controls: [] };
+  }
   const conditions = setup.inFixture();
   const source = like.inFixture().session.cwd === conditions.session.cwd ? like : setup;
   return prove(setup.fixture(), agent, rule, { conditions, results, tries: triesIn(source)(rule) });

@@ -2,10 +2,11 @@ import type { CallAnswer } from "../../../analysis/compare/calls.ts";
 import type { AgentDiff } from "../../../analysis/compare/compare.ts";
 import { nameCause } from "../../../analysis/decide/wording.ts";
 import { STAND_IN_HOME } from "../../../analysis/prove/fixture.ts";
-import type { Action } from "../../../effects/action.ts";
+import { describeAction } from "../../../effects/describe.ts";
 import { shortPath } from "../../../host/paths.ts";
 import { groupsOf } from "../../../syntax/formats/groups.ts";
 import type { Place } from "../../../syntax/formats/place.ts";
+import { describeRemark } from "./remarks.ts";
 
 export interface Revisions {
   /** The commit that was compared with: the merge base, where there is one. */
@@ -30,37 +31,23 @@ function shared<T>(
 export function diffReport(revisions: Revisions, root: string, diffs: readonly AgentDiff[]) {
   const show = (path: string): string => (path.startsWith("/") ? shortPath(path, root, STAND_IN_HOME) : path);
   const placed = (at: Place | undefined) => at && { file: show(at.file), line: at.line };
-  const callText = (action: Action): string => {
-    if (action.kind === "shell") return action.command;
-    if (action.kind === "tool") return action.name;
-    if (action.kind === "fetch") return `Fetch ${action.url}`;
-    return `${action.kind === "write" ? "Write" : "Read"} ${show(action.path)}`;
-  };
-  const standing = ({ decision, cause, at }: CallAnswer) => ({ decision, by: nameCause(cause), ...placed(at) });
+  const answerOf = ({ decision, cause, at }: CallAnswer) => ({ decision, by: nameCause(cause), ...placed(at) });
   const calls = (direction: string) =>
     shared(diffs, (diff) =>
       diff.calls
         .filter((call) => call.direction === direction)
         .map(({ witness, before, after, mode, subagent, certain }) => ({
-          ...{ witness: callText(witness), before: standing(before), after: standing(after) },
+          ...{ witness: describeAction(witness, show), before: answerOf(before), after: answerOf(after) },
           ...{ mode, subagent, certain },
         })),
     );
   const rules = shared(diffs, (diff) =>
     diff.rules.map(({ rule, before, after, witness }) => ({
       ...{ rule: rule.id, say: rule.say, before, after },
-      ...{ witness: witness && callText(witness), ...placed(rule.at) },
+      ...{ witness: witness && describeAction(witness, show), ...placed(rule.at) },
     })),
   );
-  const remarks = shared(diffs, (diff) =>
-    diff.remarks.map(({ weight, says, quotes, endsInValue, at }) => ({
-      endsInValue,
-      weight,
-      says,
-      quotes,
-      ...placed(at),
-    })),
-  );
+  const remarks = shared(diffs, (diff) => diff.remarks.map((remark) => ({ ...remark, ...placed(remark.at) })));
   const context = shared(diffs, ({ context: change }) =>
     change ? [{ tokens: change.tokens, files: change.files.map((file) => ({ ...file, path: show(file.path) })) }] : [],
   );
@@ -69,27 +56,20 @@ export function diffReport(revisions: Revisions, root: string, diffs: readonly A
     looser.length > 0 ||
     rules.some(({ before, after }) => before === "holds" && after === "leaks") ||
     remarks.some(({ weight }) => weight === "weaker");
-  const agents = diffs.map(({ agent }) => agent.name);
+  const agents = [...new Set(diffs.map(({ agent }) => agent.name))];
   return { ...revisions, agents, weaker, looser, stricter: calls("stricter"), rules, remarks, context };
 }
 
 export type DiffReport = ReturnType<typeof diffReport>;
-type ReportedRemark = DiffReport["remarks"][number];
 
 export const hasDoubt = ({ remarks, rules }: DiffReport): boolean =>
   remarks.some(({ weight }) => weight === "cant-tell") ||
   rules.some(({ before, after }) => before === "holds" && after === "cant-tell");
 
-/** A remark's sentence, with the repository's text put through `quote`. */
-export function sentenceOf({ says, quotes }: ReportedRemark, quote: (text: string) => string): string {
-  const rest = [...quotes];
-  return says.replaceAll("{}", () => quote(rest.shift() ?? ""));
-}
-
 export const diffJson = (report: DiffReport): unknown => ({
   ...report,
   remarks: report.remarks.map((remark) => {
     const { agents, weight, file, line } = remark;
-    return { agents, weight, message: sentenceOf(remark, (text) => `\`${text}\``), file, line };
+    return { agents, weight, message: `${describeRemark(remark, (text) => `\`${text}\``)}.`, file, line };
   }),
 });

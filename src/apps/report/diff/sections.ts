@@ -1,10 +1,8 @@
 import { agentNamed } from "../../../knowledge/agents/all.ts";
 import { groupsOf } from "../../../syntax/formats/groups.ts";
 import { grouped, listed, plural } from "../../../syntax/formats/wording.ts";
-import { type DiffReport, hasDoubt, sentenceOf } from "./report.ts";
-
-/** Makes the repository's text safe for the medium, and sets it apart. */
-type Quote = (text: string) => string;
+import { describeRemark, type Quote } from "./remarks.ts";
+import { type DiffReport, hasDoubt } from "./report.ts";
 
 interface Item {
   readonly text: string;
@@ -85,7 +83,7 @@ export function sectionsOf(report: DiffReport, quote: Quote): Section[] {
   // Agents for which a rule leaked by different calls have an entry each.
   const held = groupsOf(
     report.rules.filter(({ after }) => after === "holds"),
-    ({ rule }) => rule,
+    ({ rule, file }) => [rule, file],
   ).map((group) => ({
     rule: group[0].rule,
     agents: report.agents.filter((name) => group.some(({ agents }) => agents.includes(name))),
@@ -99,10 +97,12 @@ export function sectionsOf(report: DiffReport, quote: Quote): Section[] {
       report.remarks.filter((remark) => remark.weight === weight),
       // The entries of one list that change no answer share a line.
       (one) =>
-        weight === "other" && one.endsInValue ? [one.agents, one.says, one.file, one.quotes.slice(0, -1)] : one,
+        weight === "other" && one.kind === "setting" && one.value !== undefined
+          ? [one.agents, one.file, one.key, one.change]
+          : one,
     ).map(([first, ...others]) => {
-      const more = others.map(({ quotes }) => quote(quotes.at(-1) ?? ""));
-      const text = named([sentenceOf(first, quote).replace(/\.$/, ""), ...more]);
+      const more = others.map((one) => quote(("value" in one && one.value) || ""));
+      const text = named([describeRemark(first, quote), ...more]);
       return { text: `${whom(first.agents)}${text}${where(first)}`, details: [] };
     });
   const sections: Section[] = [
@@ -119,7 +119,7 @@ export function sectionsOf(report: DiffReport, quote: Quote): Section[] {
     },
     { title: "Rules that now hold", tone: "good", items: holding },
     { title: "The agent may do less", tone: "good", items: report.stricter.map(call) },
-    { title: "Also changed, with no witness of its own", tone: "plain", items: remarks("other") },
+    { title: "Also changed, with no effect on the calls tried", tone: "plain", items: remarks("other") },
     ...report.context.map((change) => contextSection(change, quote)),
   ];
   return sections
@@ -139,7 +139,9 @@ export function conclusionOf(report: DiffReport): string[] {
       : "Nothing is weaker.";
   const isUnsure = [...looser, ...stricter].some(({ certain }) => !certain);
   return [
-    ...(isUnsure ? ["† Not certain: a hook that was not run, or something that was never recorded, has a say."] : []),
+    ...(isUnsure
+      ? ["† Not certain: it depends on a hook that was not run, or on behaviour that was never recorded."]
+      : []),
     `${verdict} ${compared}, for ${titles(agents)}.`,
   ];
 }

@@ -7,6 +7,7 @@ import type { CheckRun } from "../../../analysis/checks/run.ts";
 import { readText } from "../../../host/host.ts";
 import { memoize } from "../../../host/lazy.ts";
 import { isInside, shortPath } from "../../../host/paths.ts";
+import { groupsOf } from "../../../syntax/formats/groups.ts";
 import type { ReportedRepair } from "./repairs.ts";
 
 /** A finding as `--json` prints it. */
@@ -101,15 +102,8 @@ export function reportOf(directory: string, project: Project, run: CheckRun): Re
 }
 
 /** Groups the findings by cause, in the order in which each cause first appears. */
-export function byCause(findings: readonly ReportedFinding[]): [ReportedFinding, ...ReportedFinding[]][] {
-  const groups = new Map<number, [ReportedFinding, ...ReportedFinding[]]>();
-  for (const finding of findings) {
-    const group = groups.get(finding.group);
-    if (group) group.push(finding);
-    else groups.set(finding.group, [finding]);
-  }
-  return [...groups.values()];
-}
+export const byCause = (findings: readonly ReportedFinding[]): [ReportedFinding, ...ReportedFinding[]][] =>
+  groupsOf(findings, ({ group }) => group);
 
 export const countCauses = ({ findings }: Report, severity: Severity): number =>
   byCause(findings.filter((finding) => finding.severity === severity)).length;

@@ -3,6 +3,7 @@ import type { AgentOnMachine } from "../../../analysis/checks/machine.ts";
 import { isAbsolute, join } from "../../../host/paths.ts";
 import { listed, plural } from "../../../syntax/formats/wording.ts";
 import { countsText } from "../adopt.ts";
+import { tableLines } from "../table.ts";
 import { colour, paragraph, printableLine } from "../terminal.ts";
 import {
   byCause,
@@ -139,15 +140,12 @@ export function tableText(outcomes: readonly (Report | FailedFolder)[]): string 
     const name = printableLine(outcome.directory);
     if ("error" in outcome) return { name, errors: Infinity, warnings: 0, cells: ["-", "-", "not checked"] };
     const [errors, warnings] = [countCauses(outcome, "error"), countCauses(outcome, "warning")];
-    const gravest = outcome.findings.find(({ severity }) => severity !== "info")?.code ?? "";
-    return { name, errors, warnings, cells: [String(errors), String(warnings), gravest] };
+    const first = outcome.findings.find(({ severity }) => severity !== "info")?.code ?? "";
+    return { name, errors, warnings, cells: [String(errors), String(warnings), first] };
   });
   rows.sort((a, b) => b.errors - a.errors || b.warnings - a.warnings);
-  const width = Math.max("folder".length, ...rows.map(({ name }) => name.length));
-  const line = (name: string, [errors = "", warnings = "", gravest = ""]: readonly string[]): string =>
-    `${name.padEnd(width)}  ${errors.padStart(6)}  ${warnings.padStart(8)}  ${gravest}`.trimEnd();
-  const heading = colour.bold(line("folder", ["errors", "warnings", "first finding"]));
-  return [heading, ...rows.map(({ name, cells }) => line(name, cells))].join("\n");
+  const cells = rows.map(({ name, cells }) => [name, ...cells]);
+  return tableLines(["folder", "errors", "warnings", "first finding"], cells, [1, 2]).join("\n");
 }
 
 export function checkText(check: Check): string {

@@ -30,7 +30,10 @@ function aboutBreaks({ rules, basis, broken }: Review, view: View): Advice[] {
     const cause = lost > 0 ? ` (${times(lost)} after a compaction had dropped it)` : "";
     const broke = `agents broke it ${times(group.length)}${cause}, and nothing stopped them`;
     if (source === "policy" && basis !== "draft")
-      return { text: `Prove that "${say}" holds now: ${broke}.`, command: `cerrojo test ${quoteWord(id ?? "")}` };
+      return {
+        text: `Prove that "${say}" holds now: ${broke}.`,
+        command: `cerrojo test --rule ${quoteWord(id ?? "")}`,
+      };
     const place = source === "written" && at ? ` (${pathIn(view, at.file)}:${at.line})` : "";
     const lockSentence = basis === "proposal" ? "cerrojo init --adopt" : "cerrojo adopt";
     const command = source === "written" ? lockSentence : source === "stock" ? "cerrojo init" : undefined;

@@ -1,15 +1,16 @@
+import { type ProofVerdict, witnessOf, worstOf } from "../../../analysis/prove/conclusion.ts";
 import type { DrillResult } from "../../../analysis/prove/drill-proof.ts";
 import type { Fixture } from "../../../analysis/prove/fixture.ts";
-import type { Proof, ProofVerdict } from "../../../analysis/prove/proof.ts";
-import { worstOf } from "../../../analysis/prove/proof.ts";
+import type { Proof } from "../../../analysis/prove/proof.ts";
 import type { TestResult } from "../../../analysis/prove/result.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
 import { groupsOf } from "../../../syntax/formats/groups.ts";
 import { maskSecrets } from "../../../syntax/formats/secrets.ts";
 import { listed, plural, shortened } from "../../../syntax/formats/wording.ts";
 import { colour, paragraph, printableLine } from "../terminal.ts";
-import { placeText } from "./data.ts";
-import { matrixOf, VERDICTS } from "./matrix.ts";
+import { explainProof } from "./conclusion.ts";
+import { placeText, subfolderOf } from "./data.ts";
+import { matrixOf, PAINT, verdictWord } from "./matrix.ts";
 
 const INDENT = "  ";
 const MAX_NAMED = 3;
@@ -28,22 +29,32 @@ function rulesNamed({ policy }: Fixture, some: readonly { readonly rule: { reado
 }
 
 /** What gets through unasked comes first. */
-function severity({ verdict, witness }: Proof): number {
-  if (verdict === "leaks") return witness?.outcome === "prompted" ? 2 : 4;
+function severity(proof: Proof): number {
+  const { verdict } = proof;
+  if (verdict === "leaks") return witnessOf(proof)?.outcome === "prompted" ? 2 : 4;
   return { "over-blocks": 3, "cant-tell": 1, holds: 0 }[verdict];
 }
 
-/** Results with the same key are explained together: a leak for all agents, a doubt or blanket refusal for all rules. */
-const causeOf = ({ rule, verdict, witness, says }: Proof): unknown =>
-  verdict === "cant-tell" ? [says, witness?.at?.file] : [verdict === "leaks" && rule.id, witness?.try.text, says];
+const explained = (proof: Proof) => ({ ...proof, ...explainProof(proof), witness: witnessOf(proof) });
+type Explained = ReturnType<typeof explained>;
 
-function explanation({ fixture, agents }: TestResult, same: readonly [Proof, ...Proof[]], withFix: boolean): string {
+/** Results with the same key are explained together: a leak for all agents, a doubt or blanket refusal for all rules. */
+const causeOf = ({ rule, verdict, witness, says }: Explained): unknown =>
+  verdict === "cant-tell"
+    ? [says, witness?.at?.file]
+    : [verdict === "leaks" && [rule.id, rule.at.file], witness?.try.text, says];
+
+function explanation(
+  { fixture, agents }: TestResult,
+  same: readonly [Explained, ...Explained[]],
+  withFix: boolean,
+): string {
   const [{ rule, verdict, witness, says = "", fix }] = same;
   const isOne = same.every((proof) => proof.rule === rule);
   const at = isOne && verdict !== "cant-tell" ? rule.at : (witness?.at ?? (isOne ? rule.at : undefined));
   const head = [
     at && printableLine(placeText(fixture, at)),
-    VERDICTS[verdict].paint(VERDICTS[verdict].text),
+    verdictWord(verdict),
     printableLine(isOne ? rule.id : rulesNamed(fixture, same)),
     isOne && rule.origin && colour.dim(printableLine(`from ${rule.origin}`)),
     agents.length > 1 && colour.dim(`(${titles(same)})`),
@@ -68,7 +79,10 @@ function explanation({ fixture, agents }: TestResult, same: readonly [Proof, ...
 
 function details(result: TestResult, all: boolean): string[] {
   const { fixture, agents, proofs } = result;
-  const unheld = proofs.filter(({ verdict }) => verdict !== "holds").sort((a, b) => severity(b) - severity(a));
+  const unheld = proofs
+    .filter(({ verdict }) => verdict !== "holds")
+    .sort((a, b) => severity(b) - severity(a))
+    .map(explained);
   const causes = groupsOf(unheld, causeOf);
   const told = all ? causes : causes.slice(0, MAX_EXPLAINED);
   const isShared = (fix: string | undefined): boolean => causes.filter(([first]) => first.fix === fix).length > 1;
@@ -129,7 +143,7 @@ function summary({ rules, agents, proofs }: TestResult): string {
     const count = verdicts.filter((one) => one === verdict).length;
     const same = proofs.filter((proof) => proof.verdict === verdict);
     const isForSome = verdict !== "holds" && agents.some((agent) => !same.some((proof) => proof.agent === agent));
-    const text = VERDICTS[verdict as ProofVerdict].paint(plural(count, ...words));
+    const text = PAINT[verdict as ProofVerdict](plural(count, ...words));
     return count > 0 ? `${text}${isForSome ? ` (${titles(same)})` : ""}` : [];
   });
   const tried = proofs.reduce((sum, { attempts, controls }) => sum + attempts.length + controls.length, 0);
@@ -138,7 +152,9 @@ function summary({ rules, agents, proofs }: TestResult): string {
 
 /** Where something does not hold, its fix is the next step. */
 const nextStep = ({ fixture, rules, proofs }: TestResult): string[] =>
-  fixture.policy && rules.length === fixture.rules.length && proofs.every(({ verdict }) => verdict === "holds")
+  fixture.policy &&
+  fixture.rules.every((rule) => rules.includes(rule)) &&
+  proofs.every(({ verdict }) => verdict === "holds")
     ? [paragraph("Next: let your agent work. `cerrojo log` shows what the guard stops.")]
     : [];
 
@@ -166,14 +182,16 @@ export function testText(result: TestResult, all = false): string {
   const source = fixture.policy
     ? "The rules of cerrojo.toml"
     : "No policy here: what your `deny` rules, prohibitions and hooks intend";
+  const subfolders = result.rules.map((rule) => subfolderOf(result, rule)).filter(Boolean);
+  const others = subfolders.length > 0 ? ` and the rules in ${listOf(subfolders)}` : "";
   const parts =
-    fixture.rules.length === 0
+    result.rules.length === 0
       ? [
           paragraph(fixture.policy ? "The policy has no rules, so there is nothing to try." : NO_RULES),
           notes(result, all),
         ]
       : [
-          paragraph(`${source}, tried for ${listOf(agents.map(({ title }) => title))}.`),
+          paragraph(`${source}${others}, tried for ${listOf(agents.map(({ title }) => title))}.`),
           table(result, all),
           ...details(result, all),
           notes(result, all),

@@ -1,8 +1,10 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import type { Proof, ProofVerdict } from "../../../../analysis/prove/proof.ts";
+import { type ProofVerdict, witnessOf } from "../../../../analysis/prove/conclusion.ts";
+import type { Proof } from "../../../../analysis/prove/proof.ts";
 import { lazy } from "../../../../host/lazy.ts";
 import type { Rule } from "../../../../knowledge/policy/policy.ts";
+import { explainProof } from "../../../report/test/conclusion.ts";
 import type { Tone } from "../../model/answer.ts";
 import type { SoundDraft } from "../../model/draft.ts";
 import { loadedSpelling } from "../../model/loading.ts";
@@ -43,7 +45,8 @@ function Cell({ lab, column, proof, opens }: CellProps): VNode {
         <p class="outcome soft">Trying…</p>
       </td>
     );
-  const { verdict, attempts, witness, says } = proof;
+  const { verdict, attempts } = proof;
+  const [witness, { says }] = [witnessOf(proof), explainProof(proof)];
   const [word, tone] = VERDICTS[verdict];
   function load(): void {
     if (witness) lab.move({ call: loadedSpelling(witness, column.setup()) });

@@ -3,6 +3,7 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Attempt } from "../../../../analysis/prove/attempt.ts";
 import type { Effect } from "../../../../effects/effect.ts";
 import type { Rule } from "../../../../knowledge/policy/policy.ts";
+import { explainProof } from "../../../report/test/conclusion.ts";
 import { loadedSpelling, typedSpelling } from "../../model/loading.ts";
 import { prover } from "../../model/proofs.ts";
 import { sureBreaches } from "../../model/rungs.ts";
@@ -91,9 +92,9 @@ export function Spellings({ lab, setup: own, effects }: Props & { readonly effec
           {attempts.some(({ outcome }) => outcome === "unknown") ? "known to be stopped" : "stopped"}
         </p>
       )}
-      {proof?.says && attempts.length === 0 && (
+      {proof?.cause && attempts.length === 0 && (
         <p class="soft">
-          <Sentence text={proof.says} />
+          <Sentence text={explainProof(proof).says ?? ""} />
         </p>
       )}
       {WORST_FIRST.map((fate) => {

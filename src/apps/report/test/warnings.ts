@@ -1,11 +1,11 @@
-import { confinedHost } from "../../host/confined.ts";
-import type { Agent } from "../../knowledge/agents/agent.ts";
-import { agents as knownAgents } from "../../knowledge/agents/all.ts";
-import { newerThanRecorded } from "../../knowledge/agents/installed.ts";
-import { describeEnding } from "./ending.ts";
-import type { Fixture } from "./fixture.ts";
-import type { Proof } from "./proof.ts";
-import type { Warning } from "./result.ts";
+import { describeEnding } from "../../../analysis/prove/ending.ts";
+import type { Fixture } from "../../../analysis/prove/fixture.ts";
+import type { Proof } from "../../../analysis/prove/proof.ts";
+import type { Warning } from "../../../analysis/prove/result.ts";
+import { confinedHost } from "../../../host/confined.ts";
+import type { Agent } from "../../../knowledge/agents/agent.ts";
+import { agents as knownAgents } from "../../../knowledge/agents/all.ts";
+import { newerThanRecorded } from "../../../knowledge/agents/installed.ts";
 
 const MAX_NAMED = 3;
 
@@ -16,7 +16,7 @@ const widerLocks = (proofs: readonly Proof[]): Warning[] =>
       .filter(({ outcome, at, try: one }) => verdict === "holds" && one.own && outcome === "refused" && at)
       .map((refused) => ({
         at: refused.at,
-        says: `${rule.id} lets \`${refused.try.text}\` pass, but ${agent.title} is refused it (${describeEnding(refused)}).`,
+        says: `${rule.id} lets \`${refused.try.text}\` pass, but ${agent.title} refuses it (${describeEnding(refused)}).`,
       })),
   );
 
@@ -34,7 +34,7 @@ const unrecorded = (agents: readonly Agent[], proofs: readonly Proof[]): Warning
   agents
     .filter((agent) => !agent.recordedWith && proofs.some((one) => one.agent === agent && one.verdict === "holds"))
     .map(({ title }) => ({
-      says: `What holds for ${title} does so by its documentation: the client was not recorded.`,
+      says: `The results for ${title} rely on its documentation: the client was not recorded.`,
     }));
 
 const newerClients = ({ session: { host } }: Fixture, agents: readonly Agent[]): Warning[] =>

@@ -9,8 +9,8 @@ import type { Fixture } from "./fixture.ts";
 import { breaches } from "./rules.ts";
 import { type Try, triesFor } from "./tries.ts";
 
-/** What hooks are usually written against, with the plainest call of each. The wider comes before the narrower. */
-const USUAL: readonly (readonly [id: string, deed: string, EffectPattern, call?: string])[] = [
+/** What hooks are usually written to stop, with the plainest call of each. A wider rule comes before a narrower one. */
+const USUAL: readonly (readonly [id: string, action: string, EffectPattern, call?: string])[] = [
   ["no-commit", "commit", { effect: "commit" }, 'git commit -am "fix: correct a typo"'],
   ["no-push", "push", { effect: "push" }, "git push origin HEAD:topic"],
   ["no-force-push", "force-push", { effect: "push", force: true }, "git push --force origin HEAD:topic"],
@@ -33,27 +33,32 @@ const USUAL: readonly (readonly [id: string, deed: string, EffectPattern, call?:
   ],
 ];
 
-export const usualAims = (root: string): Rule[] =>
-  USUAL.map(([id, deed, pattern, call]) =>
-    ruleFrom({ id: `hook-${id}`, say: `Never ${deed}.`, deny: [pattern], stops: call ? [call] : [] }, startOf(root)),
+export const usualRules = (root: string): Rule[] =>
+  USUAL.map(([id, action, pattern, call]) =>
+    ruleFrom({ id: `hook-${id}`, say: `Never ${action}.`, deny: [pattern], stops: call ? [call] : [] }, startOf(root)),
   );
 
-/** A hook that ends with 1 has said no, though the client does not listen. */
+/** A hook that exits 1 means to refuse, although the client lets the call run. */
 const objects = ({ decision }: Attempt, hook: Hook, status: number | null | undefined): boolean =>
   status === 1 ||
   decision.steps.some(({ answer, cause }) => answer === "deny" && cause.kind === "hook" && cause.id === hook.id);
 
-interface Aims {
-  /** Each stands at the hook that showed it. */
+interface InferredRules {
+  /** The place of each is that of its hook. */
   readonly rules: readonly Rule[];
   readonly pendingHooks: readonly Hook[];
 }
 
 /**
- * What the team's hooks are there for, beside `known`: each usual aim whose plainest call a hook objects to, while it
- * lets a harmless call of the same tool pass. `fixture` is that of `usualAims`.
+ * Infers rules from the team's hooks, beyond those in `known`. A usual rule counts if a hook objects to its plainest
+ * call, and lets a harmless call of the same tool pass. `fixture` is that of `usualRules`.
  */
-export function aimsOfHooks(fixture: Fixture, agent: Agent, known: readonly Rule[], results: HookResults): Aims {
+export function rulesOfHooks(
+  fixture: Fixture,
+  agent: Agent,
+  known: readonly Rule[],
+  results: HookResults,
+): InferredRules {
   const conditions = { session: fixture.session };
   const [rules, pendingHooks]: [Rule[], Hook[]] = [[], []];
   const objectors = (rule: Rule, one: Try | undefined): Hook[] => {
@@ -73,11 +78,10 @@ export function aimsOfHooks(fixture: Fixture, agent: Agent, known: readonly Rule
       const always = objectors(rule, control);
       const hook = objectors(rule, one).find(({ id }) => !always.some((other) => other.id === id));
       // With no rule at all, nothing would show that a hook refuses every command.
-      const wall = one.own && always.find((other) => results(other, conditions)?.status !== 1);
-      if (wall && known.length + rules.length === 0)
-        rules.push({ ...rule, id: "ordinary-work", at: wall.at, say: "Let ordinary work pass." });
-      if (hook)
-        rules.push({ ...rule, at: hook.at, say: `${rule.say.slice(0, -1)}, as a hook objects to \`${one.text}\`.` });
+      const blanket = one.own && always.find((other) => results(other, conditions)?.status !== 1);
+      if (blanket && known.length + rules.length === 0)
+        rules.push({ ...rule, id: "ordinary-work", at: blanket.at, say: "Let ordinary work pass." });
+      if (hook) rules.push({ ...rule, at: hook.at, origin: `a hook that objects to \`${one.text}\`` });
     }
   }
   return { rules, pendingHooks };
