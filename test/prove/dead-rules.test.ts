@@ -22,3 +22,17 @@ test("a policy further up counts, as it does for the guard, and what it forbids 
   repo.write({ "../cerrojo.toml": "version = " });
   expect(verdicts(repo.report("--no-hooks"))).toEqual({ inner: "over-blocks" });
 });
+
+test("a rule does not hold while one of its entries stops nothing", () => {
+  const push = '{ effect = "push", force = true }';
+  const rules = {
+    half: `deny = [${push}, { effect = "read", paths = ["a.txt"], except = ["a.txt"] }]`,
+    whole: `deny = [${push}]\nask = [{ effect = "push" }, { effect = "read", paths = ["b.txt"] }]`,
+  };
+  const report = synced({ "cerrojo.toml": policyWith(rules, 'agents = ["claude"]') }).report(
+    "--no-hooks",
+    "--no-drills",
+  );
+  expect(verdicts(report)).toEqual({ half: "cant-tell", whole: "holds" });
+  expect(report.first.message).toContain("read a.txt");
+});

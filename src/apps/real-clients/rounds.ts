@@ -34,7 +34,8 @@ const SHORTEST_MARK = 8;
 const canBeMade = ({ try: { action } }: Attempt): boolean => action.kind !== "tool" && action.kind !== "fetch";
 
 /** Order: the call that the report shows, one call for each deciding rule or hook, then the common spellings. */
-function sampleOf({ witness, attempts }: Proof): Attempt[] {
+function sampleOf(proof: Proof): Attempt[] {
+  const [{ attempts }, witness] = [proof, witnessOf(proof)];
   const firsts = new Map(attempts.toReversed().map((one) => [`${one.outcome} ${one.at?.file} ${one.at?.line}`, one]));
   const wanted = [...attempts.filter((one) => one === witness), ...firsts.values()];
   return [...new Set([...wanted, ...attempts.filter((one) => one.try.everyday), ...attempts])].slice(0, PER_RULE);
