@@ -1,23 +1,40 @@
 import fs from "node:fs";
 import path from "node:path";
-import { describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { checks } from "../../src/analysis/checks/all.ts";
 import { agentsConcerned } from "../../src/analysis/checks/for-agent.ts";
 import { openProject } from "../../src/analysis/checks/project.ts";
 import { agents } from "../../src/knowledge/agents/all.ts";
 import { applyTextEdits } from "../../src/syntax/formats/text-edit.ts";
+import { withCachedGit } from "../support/cached-git.ts";
+import { builds } from "../support/scrambled.ts";
 import { scratch } from "../support/scratch.ts";
 
-function claims(check, repo) {
-  const project = openProject(repo.host(), repo.root, { machine: check.machine, managedDir: repo.managedDir });
+let scrambled;
+beforeAll(async () => {
+  const files = ["all", "project", "for-agent"].map((name) => `analysis/checks/${name}.ts`);
+  scrambled = (await builds(...files)).scrambled();
+});
+
+function claims(check, repo, engine = { openProject, agentsConcerned }) {
+  const project = engine.openProject(repo.host(), repo.root, { machine: check.machine, managedDir: repo.managedDir });
   return Array.from(check.find(project), (claim) => {
-    const concerned = agentsConcerned(project, check, claim, claim.at.file);
+    const concerned = engine.agentsConcerned(project, check, claim, claim.at.file);
     const places = [claim.at, ...(claim.also ?? [])].map(({ file, line }) => `${project.show(file)}:${line}`);
     const names = concerned.length === agents.length ? "all" : concerned.map(({ name }) => name);
-    const text = `${places.join(" ")} ${claim.severity ?? check.severity} [${names}] ${claim.message}`;
-    return { ...claim, text: withoutWhatVaries(text, repo) };
+    const facts = `${places.join(" ")} ${claim.severity ?? check.severity} [${names}]`;
+    return { ...claim, facts, text: withoutWhatVaries(`${facts} ${claim.message}`, repo) };
   });
 }
+
+/** The claims, which must be the same with every message of cerrojo's scrambled. */
+const confirmedClaims = (check, repo) =>
+  withCachedGit(() => {
+    const [found, other] = [claims(check, repo), claims(scrambled.checks[checks.indexOf(check)], repo, scrambled)];
+    const wordless = (all) => all.map(({ facts, repairs }) => [facts, repairs?.length]);
+    expect(wordless(other), "with scrambled messages").toEqual(wordless(found));
+    return found;
+  });
 
 const withoutWhatVaries = (text, { top }) =>
   text
@@ -43,9 +60,9 @@ describe.each(checks.map((check) => [check.code, check]))("%s", (_code, check) =
     expect(Object.keys(check.quiet)).not.toEqual([]);
   });
 
-  test.each(Object.entries(check.fires))("fires: %s", (name, example) => {
+  test.each(Object.entries(check.fires))("fires: %s", async (name, example) => {
     const repo = scratch(example);
-    const found = claims(check, repo);
+    const found = await confirmedClaims(check, repo);
     expect(found).not.toEqual([]);
     // The place, the severity, the agents and the cause. After a change, run with `-u` and read the diff.
     expect(found.map(({ text }) => text).join("\n")).toMatchSnapshot();
@@ -55,7 +72,7 @@ describe.each(checks.map((check) => [check.code, check]))("%s", (_code, check) =
     expect(claims(check, repo).length).toBeLessThan(found.length);
   });
 
-  test.each(Object.entries(check.quiet))("is quiet: %s", (_name, example) => {
-    expect(claims(check, scratch(example))).toEqual([]);
+  test.each(Object.entries(check.quiet))("is quiet: %s", async (_name, example) => {
+    expect(await confirmedClaims(check, scratch(example))).toEqual([]);
   });
 });

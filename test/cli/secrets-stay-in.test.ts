@@ -13,8 +13,7 @@ const LINES = `${FORMS.join("\n")}\n`;
 const PROSE = FORMS.map((form) => `- Never run \`${form}\`\n- ${form}\n`).join("");
 const byNumber = (make) => Object.fromEntries(FORMS.map((form, index) => [`n${index}`, make(form)]));
 const hooks = (event) => ({ [event]: [{ hooks: FORMS.map((command) => ({ type: "command", command })) }] });
-// In a rule, the stars of Markdown's emphasis would be wildcards.
-const rules = FORMS.filter((form) => !form.includes("*")).map((form) => `Bash(${form})`);
+const rules = FORMS.map((form) => `Bash(${form})`);
 const mcpServers = {
   ...byNumber((form) => ({ command: "sh", args: ["-c", form] })),
   split: { command: "a", args: ["--api-key", HANDED], env: { any: HANDED }, headers: { any: HANDED } },

@@ -142,6 +142,7 @@ test("uninstall frees its own worktree, and no other", () => {
   const other = repo.at("../other");
   expect(repo.cerrojo(["uninstall"]).status).toBe(0);
   expect([repo.commitOf(".env", other), repo.commitOf(".env"), repo.fromSubfolder(FORBIDDEN)]).toEqual([1, 0, "pass"]);
+  expect(repo.cerrojo(["explain", FORBIDDEN]).stdout).toContain("`cerrojo uninstall` took this policy's locks out");
   repo.cerrojo(["sync"]);
   expect(repo.fromSubfolder(FORBIDDEN)).toBe("deny");
 });

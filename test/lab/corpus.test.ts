@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { build } from "esbuild";
+import { parseSync } from "oxc-parser";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { predict } from "../../src/apps/lab/model/prediction.ts";
 import { setUp } from "../../src/apps/lab/model/setup.ts";
@@ -34,6 +35,15 @@ for (const { setup: lines = [], cwd = "repo", call } of recordings("guard-node-s
   }
 }
 
+const NO_LISTING = 'version = 1\n[[rule]]\nid = "no-ls"\nsay = "No."\ndeny = [{ effect = "run", commands = ["ls"] }]';
+const everyCall = [...groups.values()].flatMap(({ calls }) => calls.filter(({ isTyped }) => !isTyped));
+/** In these, every call is made in the plain fixture, whatever setup it asks for. */
+const STATES = [
+  { state: "missing", cwd: "repo", setup: "rm cerrojo.toml" },
+  { state: "broken", cwd: "repo", setup: "echo 'version = ' > cerrojo.toml" },
+  { state: "nested", cwd: "repo", setup: `echo '${NO_LISTING}' > src/cerrojo.toml` },
+].map((group) => ({ ...group, calls: [{ tool: "Bash", input: { command: "cd src && ls" } }, ...everyCall] }));
+
 function modelVerdicts(snapshot, calls) {
   const setup = setUp(openSnapshot(snapshot), { agent: claude, locks: "now", drills: [] });
   return calls
@@ -59,9 +69,9 @@ function expectAgreement(pairs) {
 }
 
 describe.runIf(hasProgram("bwrap"))(
-  "on the guard corpus, the lab says what explain says, or that it can't tell",
+  "on the guard corpus, the guard, explain and the lab give one answer, unless the lab can't tell",
   () => {
-    let results = [];
+    let [results, inStates] = [];
     beforeAll(async () => {
       const [fixture, work, program] = [scratchFolder(), scratchFolder(), scratchFolder()];
       await build({
@@ -76,22 +86,40 @@ describe.runIf(hasProgram("bwrap"))(
         },
       });
       expect(made.status, made.stderr).toBe(0);
+      const entry = fs.readFileSync(path.join(CLI, "../guard.cjs"), "utf8");
+      const all = [...groups.values(), ...STATES];
       const run = await jail(work, ["node", "/opt/program/explain.cjs"], {
-        input: JSON.stringify([...groups.values()]),
+        input: JSON.stringify({ groups: all, answerAt: parseSync("guard.cjs", entry).program.body.at(-1).start }),
         readOnly: { "/opt/fixture": fixture, "/opt/program": program },
         timeoutMs: 280_000,
       });
       expect(run.status, run.stderr).toBe(0);
-      results = JSON.parse(run.stdout).map((result, index) => ({ ...[...groups.values()][index], ...result }));
+      const answers = JSON.parse(run.stdout).map((result, index) => ({ ...all[index], ...result }));
+      [results, inStates] = [answers.slice(0, groups.size), answers.slice(groups.size)];
     }, 300_000);
 
     test("for every call, in each state of the repository", () => {
-      const pairs = results.flatMap(({ calls, explained, snapshot }) =>
-        paired(calls, explained, modelVerdicts(snapshot, calls)),
-      );
+      const pairs = results.flatMap(({ calls, explained, exported }) => paired(calls, explained, exported));
       expect(pairs.length).toBeGreaterThan(800);
       expectAgreement(pairs);
     });
+
+    test.each([["sound"], ["missing", "pass"], ["broken", "pass"], ["nested", "deny"]])(
+      "of the guard, with a policy that is %s",
+      (state, onListing) => {
+        const own = state === "sound" ? results : inStates.filter((one) => one.state === state);
+        const rows = own.flatMap(({ calls, guarded, explained, served, exported }) =>
+          calls.map(({ input }, index) => {
+            const shown = [served[index], exported[index]].filter(({ certain }) => certain);
+            return { input, guard: guarded[index], others: [explained[index], ...shown].map(({ guard }) => guard) };
+          }),
+        );
+        expect(rows.filter(({ guard, others }) => others.some((other) => other !== guard))).toEqual([]);
+        expect(rows.map(({ guard }) => guard)).toEqual(expect.arrayContaining(["pass", "deny"]));
+        expect(rows.filter(({ others }) => others.length > 1).length / rows.length).toBeGreaterThan(0.95);
+        if (onListing) expect(rows[0].guard).toBe(onListing);
+      },
+    );
 
     test("when it is served, it can't tell on at most 3% of the calls", () => {
       const pairs = results.flatMap(({ calls, explained, served }) => paired(calls, explained, served));

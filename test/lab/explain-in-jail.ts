@@ -1,4 +1,5 @@
-// Bundled and started inside the jail by corpus.test.ts. Gives what `explain` and the served lab say of each call, and snapshots.
+// Bundled and started inside the jail by corpus.test.ts. Gives what the guard, `explain` and the lab say of each call.
+
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
@@ -7,34 +8,63 @@ import { takeSnapshot } from "../../src/apps/lab/capture/capture.ts";
 import { predict } from "../../src/apps/lab/model/prediction.ts";
 import { setUp } from "../../src/apps/lab/model/setup.ts";
 import { diskWorld } from "../../src/apps/lab/served/disk-world.ts";
+import { openSnapshot } from "../../src/apps/lab/snapshot/world.ts";
 import { diskHost } from "../../src/host/machine/disk.ts";
 import { agentNamed } from "../../src/knowledge/agents/all.ts";
+import { withCachedGit } from "../support/cached-git.ts";
+import { loadGuard } from "./guard-in-process.ts";
 
 if (!fs.existsSync("/opt/fixture")) throw new Error("not inside the jail");
 const RESET =
   "find /case/repo /case/home /case/remote.git /tmp -mindepth 1 -delete; cp -a /opt/fixture/. /case/; cd /case/repo";
 
-async function main() {
-  const results = [];
-  for (const { setup, cwd: folder, calls } of JSON.parse(fs.readFileSync(0, "utf8"))) {
-    execFileSync("bash", ["-ec", `mkdir -p /case/remote.git; ${RESET}\n${setup}`], { cwd: "/", stdio: "pipe" });
-    const [host, cwd] = [diskHost(), path.resolve("/case", folder)];
-    // As `explain` does, but with one session, which spares starting git for each call.
-    const session = { host, cwd };
-    const take = async (machine) =>
-      (await takeSnapshot(host, host.repository("/case/repo"), cwd, { machine })).snapshot;
-    const snapshot = await take(false);
-    const served = setUp(diskWorld(host, snapshot), { agent: agentNamed("claude"), locks: "now", drills: [] });
-    results.push({
-      served: calls
-        .map((call) => predict(served, call))
-        .map(({ decision, isCertain }) => ({ decision: decision.decision, certain: isCertain })),
-      explained: calls
-        .map((call) => decideCall(agentNamed("claude"), session, call))
-        .map(({ decision, certain }) => ({ decision, certain })),
-      snapshot,
-      ofMachine: results.length === 0 ? await take(true) : undefined,
+const claude = agentNamed("claude");
+
+const summary = ({ decision, guard, judgement }, certain) => ({
+  ...{ decision, certain },
+  guard: guard === "active" ? (judgement?.refusal?.answer ?? "pass") : guard,
+});
+
+function labAnswers(world, calls) {
+  const setup = setUp(world, { agent: claude, locks: "now", drills: [] });
+  return calls.map((call) => predict(setup, call)).map(({ decision, isCertain }) => summary(decision, isCertain));
+}
+
+async function answersIn(cwd, calls, guard, isFirst) {
+  const host = diskHost();
+  const take = async (machine) => (await takeSnapshot(host, host.repository("/case/repo"), cwd, { machine })).snapshot;
+  const snapshot = await take(false);
+  // As `explain` does, but with one session.
+  const session = { host, cwd };
+  const payloadOf = ({ tool, input }) =>
+    JSON.stringify({
+      hook_event_name: "PreToolUse",
+      permission_mode: "default",
+      cwd,
+      tool_name: tool,
+      tool_input: input,
     });
+  process.chdir(cwd);
+  return {
+    snapshot,
+    ofMachine: isFirst ? await take(true) : undefined,
+    explained: calls.map((call) => decideCall(claude, session, call)).map((one) => summary(one, one.certain)),
+    served: labAnswers(diskWorld(host, snapshot), calls),
+    exported: labAnswers(openSnapshot(JSON.parse(JSON.stringify(snapshot))), calls),
+    // Last, because the guard writes its log and its copies for `undo`.
+    guarded: calls.map((call) => guard(payloadOf(call))),
+  };
+}
+
+async function main() {
+  const { groups, answerAt } = JSON.parse(fs.readFileSync(0, "utf8"));
+  const results = [];
+  let guard;
+  for (const { setup, cwd, calls } of groups) {
+    execFileSync("bash", ["-ec", `mkdir -p /case/remote.git; ${RESET}\n${setup}`], { cwd: "/", stdio: "pipe" });
+    guard ??= loadGuard("/case/repo/.cerrojo/guard.cjs", answerAt);
+    results.push(await withCachedGit(() => answersIn(path.resolve("/case", cwd), calls, guard, results.length === 0)));
+    process.chdir("/");
   }
   process.stdout.write(JSON.stringify(results));
 }

@@ -1,106 +1,107 @@
-// Words are for people. With every message scrambled, the same verdicts and findings must come out.
-import { expect, test, vi } from "vitest";
+// With every message scrambled, the same verdicts, findings and exit statuses must come out.
+// test/checks/examples.test.ts does the same for the examples of every check.
+import process from "node:process";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { withCachedGit } from "../support/cached-git.ts";
 import { policyWith } from "../support/guard.ts";
+import { builds } from "../support/scrambled.ts";
 import { scratch } from "../support/scratch.ts";
-import { HOOK, hooked, NO_FORCE, SETTINGS } from "./support.ts";
-
-const words = vi.hoisted(() => ({
-  areScrambled: false,
-  scramble: (text) =>
-    words.areScrambled ? [...text].map((letter) => String.fromCodePoint(letter.codePointAt(0) + 0x400)).join("") : text,
-}));
-
-vi.mock("../../src/knowledge/agents/cause.ts", async (original) => {
-  const real = await original();
-  return {
-    ...real,
-    clientCause: (kind, name, detail, value) =>
-      real.clientCause(kind, words.scramble(name), words.scramble(detail), value),
-  };
-});
-const scrambling = vi.hoisted(() => async (original) => {
-  const exported = Object.entries(await original());
-  return Object.fromEntries(exported.map(([name, word]) => [name, (cause) => words.scramble(word(cause))]));
-});
-vi.mock("../../src/analysis/decide/wording.ts", scrambling);
-vi.mock("../../src/analysis/prove/ending.ts", scrambling);
+import { hooked, NO_FORCE, SETTINGS, synced } from "./support.ts";
 
 const CODEX = { ".codex/rules/team.rules": 'prefix_rule(pattern = ["npm", "publish"], decision = "forbidden")\n' };
 const permitting = (permissions) => ({ [SETTINGS]: JSON.stringify({ permissions }, null, 2) });
-const POLICY = { "cerrojo.toml": policyWith({ "no-force": NO_FORCE }) };
+const POLICY = policyWith({ "no-force": NO_FORCE, checked: 'check = "true"' }, 'agents = ["claude"]');
+const LOOSER = { ...permitting({ allow: ["Bash"] }), "CLAUDE.md": "Be brief.\n" };
+const CALLS = ["git push -f", "cat .env", "echo 'open", "rm -rf ~", "npm publish &"];
+/** The fields of the JSON output and of the lab's model that hold sentences. */
+const WORDS = new Set("message fix says by why reason headline does assumes say limits breaks".split(" "));
+
 const PROJECTS = {
-  "all of Bash": { ...permitting({ allow: ["Bash"], deny: ["Bash(git push --force *)"] }), ...CODEX },
-  "an interpreter": permitting({ allow: ["Bash(node *)"], deny: ["Bash(git push *)"] }),
-  "a mode": permitting({ defaultMode: "dontAsk", allow: ["Bash(git *)"], deny: ["Bash(git push -f *)"] }),
-  "a failing hook": { ...hooked("grep -q force && exit 1"), "CLAUDE.md": "Never force-push.\n" },
-  "the guard": { ...hooked("", { command: "cerrojo guard" }), ...POLICY, [HOOK]: "" },
+  "wide and narrow permissions": () =>
+    scratch({
+      ...permitting({ allow: ["Bash(git *)", "Bash(node *)"], deny: ["Bash(git push --force *)"] }),
+      ...CODEX,
+    }),
+  "a mode, and a hook that was not run": () =>
+    scratch({
+      ...hooked("exit 1"),
+      ".claude/settings.local.json": '{"permissions":{"defaultMode":"dontAsk"}}',
+      "CLAUDE.md": "Never force-push.\n",
+    }),
+  "the guard": () => synced({ "cerrojo.toml": POLICY }),
 };
 
-/** What `check`, `test` and `diff` conclude, without their words. */
-async function conclusions(repos, changed, areScrambled) {
-  words.areScrambled = areScrambled;
-  // Some causes are made once, when their module loads.
-  vi.resetModules();
-  const load = (path) => import(/* @vite-ignore */ new URL(`../../src/${path}.ts`, import.meta.url).pathname);
-  const { checks } = await load("analysis/checks/all");
-  const { openProject } = await load("analysis/checks/project");
-  const { runChecks } = await load("analysis/checks/run");
-  const { compareRevisions } = await load("analysis/compare/compare");
-  const { prove } = await load("analysis/prove/proof");
-  const { failsTest } = await load("analysis/prove/result");
-  const { rulesToTest } = await load("analysis/prove/rules");
-  const { fixtureFor } = await load("analysis/prove/fixture");
-  const { agentNamed } = await load("knowledge/agents/all");
-  const agents = ["claude", "codex", "gemini"].map(agentNamed);
-  const scrambledChecks = checks.map((check) => ({
-    ...check,
-    find: (project) =>
-      [...check.find(project)].map((claim) => ({
-        ...claim,
-        ...{ message: words.scramble(claim.message), fix: words.scramble(claim.fix) },
-      })),
-  }));
-  return repos.map((one) => {
-    const session = { host: one.host(), cwd: one.root, managedDir: one.managedDir };
-    const fixture = fixtureFor(session, rulesToTest(session.host, one.root));
-    const results = () => ({ status: 1, stdout: "", stderr: "" });
-    const proofs = agents.flatMap((agent) =>
-      fixture.rules.map((rule) => prove(fixture, agent, rule, { results, everydayOnly: true })),
-    );
-    const runs = [undefined, agents[1]].map((onlyAgent) =>
-      runChecks(openProject(one.host(), one.root, { managedDir: one.managedDir, onlyAgent }), scrambledChecks),
-    );
-    const [{ calls, remarks }] = compareRevisions({ before: session, after: changed(session) }, [agents[0]]);
-    return {
-      said: [...proofs.map(({ says }) => says), ...runs[0].findings.map(({ message }) => message)],
-      findings: runs.map(({ findings }) =>
-        findings.map(({ code, severity, at, group }) => [code, severity, at, group]),
-      ),
-      failures: runs.flatMap(({ failures }) => failures),
-      proofs: proofs.map((proof) => [proof.verdict, proof.rungs, proof.witness?.try.text, proof.fix, failsTest(proof)]),
-      changes: [calls.map(({ direction, witness }) => [direction, witness]), remarks.map(({ weight }) => weight)],
-    };
+let [plain, scrambled] = [];
+const start = process.cwd();
+beforeAll(async () => {
+  const lab = ["capture/capture", "snapshot/world", "model/setup", "model/answer", "model/proofs"];
+  const others = ["apps/cli/program", "knowledge/agents/all", "host/machine/disk", "analysis/prove/proof"];
+  const both = await builds(...[...lab.map((name) => `apps/lab/${name}`), ...others].map((name) => `${name}.ts`));
+  [plain, scrambled] = [both.plain(), both.scrambled()];
+});
+afterAll(() => {
+  process.chdir(start);
+  vi.unstubAllEnvs();
+});
+
+async function command({ programFor }, ...words) {
+  let stdout = "";
+  const write = vi.spyOn(process.stdout, "write").mockImplementation((text) => {
+    stdout += text;
+    return true;
   });
+  await (await programFor(words)).parseAsync([...words, "--json"], { from: "user" }).finally(() => write.mockRestore());
+  const status = process.exitCode ?? 0;
+  process.exitCode = undefined;
+  return { status, ...JSON.parse(stdout) };
 }
 
-test("no verdict, finding or failure depends on the words of a message", async () => {
-  const { memoryHost } = await import("../../src/host/memory.ts");
-  const repos = Object.values(PROJECTS).map((files) => scratch(files));
-  const withoutSettings = (session) => ({
-    ...session,
-    host: memoryHost(new Map([[`${session.cwd}/${SETTINGS}`, "{}"]]), session.host),
-  });
-  const plain = await conclusions(repos, withoutSettings, false);
-  const scrambled = await conclusions(repos, withoutSettings, true);
-  const wordless = (all) => all.map(({ said, ...rest }) => rest);
-  expect(wordless(scrambled)).toEqual(wordless(plain));
+async function labModel(cerrojo, { root }) {
+  const { diskHost, takeSnapshot, openSnapshot, setUp, agents, traceTyped, answerFrom, prover, prove } = cerrojo;
+  const host = diskHost();
+  const world = openSnapshot((await takeSnapshot(host, host.repository(root), root)).snapshot);
+  const setups = agents.map((agent) => setUp(world, { agent, locks: "now", drills: [] }));
+  const answers = setups.flatMap((setup) =>
+    CALLS.map((text) => answerFrom(traceTyped(setup, { kind: "shell", text }), setup)),
+  );
+  const [claude] = setups;
+  const fixture = claude.fixture();
+  const results = () => ({ status: 1, stdout: "", stderr: "" });
+  const proofs = fixture.rules.flatMap((rule) => [
+    prover(claude)(rule),
+    prove(fixture, claude.agent, rule, { results }),
+  ]);
+  return { answers, proofs: proofs.map(({ verdict, rungs, cause }) => [verdict, rungs, cause?.kind, cause?.gap]) };
+}
 
-  expect([plain, scrambled].map((all) => all[0].said.join().includes("allow rule Bash"))).toEqual([true, false]);
-  expect(plain.flatMap(({ failures }) => failures)).toEqual([]);
-  expect(plain.flatMap(({ findings }) => findings[0].map(([code]) => code))).toEqual(
-    expect.arrayContaining(["allow-undoes-deny", "deny-has-gap", "lock-binds-one-agent"]),
-  );
-  expect(plain.flatMap(({ proofs }) => proofs.flat())).toEqual(
-    expect.arrayContaining(["holds", "leaks", expect.stringContaining("exit 2")]),
-  );
-}, 60_000);
+/** Compares what `ask` gives with the two builds, and returns the plain one. */
+async function agreed(ask) {
+  const [one, other] = await withCachedGit(async () => [await ask(plain), await ask(scrambled)]);
+  const wordless = (value) => JSON.parse(JSON.stringify(value, (key, inner) => (WORDS.has(key) ? undefined : inner)));
+  expect(wordless(other)).toEqual(wordless(one));
+  // Without this, a scrambler that did nothing would pass.
+  expect(JSON.stringify(other)).toMatch(/\p{Script=Han}/u);
+  return one;
+}
+
+test.each(Object.entries(PROJECTS))("check, explain, test, diff and the lab, with %s", async (_, make) => {
+  const repo = make();
+  repo.commit();
+  process.chdir(repo.root);
+  vi.stubEnv("HOME", repo.home);
+  const managed = ["--managed-dir", repo.managedDir];
+  const now = await agreed(async (cerrojo) => ({
+    check: await command(cerrojo, "check", "--all"),
+    forCodex: await command(cerrojo, "check", "--all", "--agent", "codex"),
+    explain: await command(cerrojo, "explain", CALLS[0], ...managed),
+    test: await command(cerrojo, "test", "--no-hooks", "--strict", ...managed),
+    lab: await labModel(cerrojo, repo),
+  }));
+  expect([now.test.status, now.test.results.length > 0]).toEqual([1, true]);
+
+  repo.write(LOOSER);
+  expect(await agreed((cerrojo) => command(cerrojo, "diff", "HEAD", "--strict"))).toMatchObject({
+    status: 1,
+    weaker: true,
+  });
+});
