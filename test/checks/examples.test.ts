@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { beforeAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { checks } from "../../src/analysis/checks/all.ts";
 import { agentsConcerned } from "../../src/analysis/checks/for-agent.ts";
 import { openProject } from "../../src/analysis/checks/project.ts";
@@ -10,11 +10,8 @@ import { withCachedGit } from "../support/cached-git.ts";
 import { builds } from "../support/scrambled.ts";
 import { scratch } from "../support/scratch.ts";
 
-let scrambled;
-beforeAll(async () => {
-  const files = ["all", "project", "for-agent"].map((name) => `analysis/checks/${name}.ts`);
-  scrambled = (await builds(...files)).scrambled();
-});
+const FILES = ["all", "project", "for-agent"].map((name) => `analysis/checks/${name}.ts`);
+const scrambled = (await builds(...FILES)).scrambled();
 
 function claims(check, repo, engine = { openProject, agentsConcerned }) {
   const project = engine.openProject(repo.host(), repo.root, { machine: check.machine, managedDir: repo.managedDir });

@@ -2,7 +2,6 @@ import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { build } from "esbuild";
-import { parseSync } from "oxc-parser";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { predict } from "../../src/apps/lab/model/prediction.ts";
 import { setUp } from "../../src/apps/lab/model/setup.ts";
@@ -86,10 +85,9 @@ describe.runIf(hasProgram("bwrap"))(
         },
       });
       expect(made.status, made.stderr).toBe(0);
-      const entry = fs.readFileSync(path.join(CLI, "../guard.cjs"), "utf8");
       const all = [...groups.values(), ...STATES];
       const run = await jail(work, ["node", "/opt/program/explain.cjs"], {
-        input: JSON.stringify({ groups: all, answerAt: parseSync("guard.cjs", entry).program.body.at(-1).start }),
+        input: JSON.stringify(all),
         readOnly: { "/opt/fixture": fixture, "/opt/program": program },
         timeoutMs: 280_000,
       });

@@ -9,6 +9,7 @@ import { predict } from "../../src/apps/lab/model/prediction.ts";
 import { setUp } from "../../src/apps/lab/model/setup.ts";
 import { diskWorld } from "../../src/apps/lab/served/disk-world.ts";
 import { openSnapshot } from "../../src/apps/lab/snapshot/world.ts";
+import { lazy } from "../../src/host/lazy.ts";
 import { diskHost } from "../../src/host/machine/disk.ts";
 import { agentNamed } from "../../src/knowledge/agents/all.ts";
 import { withCachedGit } from "../support/cached-git.ts";
@@ -57,13 +58,15 @@ async function answersIn(cwd, calls, guard, isFirst) {
 }
 
 async function main() {
-  const { groups, answerAt } = JSON.parse(fs.readFileSync(0, "utf8"));
+  const groups = JSON.parse(fs.readFileSync(0, "utf8"));
   const results = [];
-  let guard;
+  const guard = lazy(() => loadGuard("/case/repo/.cerrojo/guard.cjs"));
   for (const { setup, cwd, calls } of groups) {
     execFileSync("bash", ["-ec", `mkdir -p /case/remote.git; ${RESET}\n${setup}`], { cwd: "/", stdio: "pipe" });
-    guard ??= loadGuard("/case/repo/.cerrojo/guard.cjs", answerAt);
-    results.push(await withCachedGit(() => answersIn(path.resolve("/case", cwd), calls, guard, results.length === 0)));
+
+    results.push(
+      await withCachedGit(() => answersIn(path.resolve("/case", cwd), calls, guard(), results.length === 0)),
+    );
     process.chdir("/");
   }
   process.stdout.write(JSON.stringify(results));

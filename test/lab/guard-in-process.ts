@@ -3,9 +3,10 @@ import fs from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 
-/** The entry file ends in one `try` statement, which answers a call. `answerAt` is its offset. */
-export function loadGuard(file, answerAt) {
+export function loadGuard(file) {
   const code = fs.readFileSync(file, "utf8");
+  // The entry file ends in one `try` statement, which answers a call. That becomes a function.
+  const answerAt = code.lastIndexOf("try{");
   const body = `${code.slice(0, answerAt)};return () => {${code.slice(answerAt)}\n}`.replace(/^#!.*/, "");
   let [input, stdout] = [Buffer.alloc(0), ""];
   const { readSync, writeSync } = fs;
@@ -33,7 +34,7 @@ export function loadGuard(file, answerAt) {
   const answer = new Function(...Object.keys(scope), body)(...Object.values(scope));
   return (payload) => {
     const { exit } = process;
-    let status;
+    let status = -1;
     [input, stdout] = [Buffer.from(payload), ""];
     Object.assign(fs, streams);
     process.exit = (code) => {

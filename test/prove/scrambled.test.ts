@@ -80,7 +80,7 @@ async function agreed(ask) {
   const wordless = (value) => JSON.parse(JSON.stringify(value, (key, inner) => (WORDS.has(key) ? undefined : inner)));
   expect(wordless(other)).toEqual(wordless(one));
   // Without this, a scrambler that did nothing would pass.
-  expect(JSON.stringify(other)).toMatch(/\p{Script=Han}/u);
+  expect(other).not.toEqual(one);
   return one;
 }
 
