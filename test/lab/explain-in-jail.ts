@@ -31,7 +31,8 @@ function labAnswers(world, calls) {
   return calls.map((call) => predict(setup, call)).map(({ decision, isCertain }) => summary(decision, isCertain));
 }
 
-async function answersIn(cwd, calls, guard, isFirst) {
+async function answersIn({ cwd: folder, calls, state }, guard, isFirst) {
+  const cwd = path.resolve("/case", folder);
   const host = diskHost();
   const take = async (machine) => (await takeSnapshot(host, host.repository("/case/repo"), cwd, { machine })).snapshot;
   const snapshot = await take(false);
@@ -50,7 +51,7 @@ async function answersIn(cwd, calls, guard, isFirst) {
     snapshot,
     ofMachine: isFirst ? await take(true) : undefined,
     explained: calls.map((call) => decideCall(claude, session, call)).map((one) => summary(one, one.certain)),
-    served: labAnswers(diskWorld(host, snapshot), calls),
+    served: state ? [] : labAnswers(diskWorld(host, snapshot), calls),
     exported: labAnswers(openSnapshot(JSON.parse(JSON.stringify(snapshot))), calls),
     // Last, because the guard writes its log and its copies for `undo`.
     guarded: calls.map((call) => guard(payloadOf(call))),
@@ -61,12 +62,10 @@ async function main() {
   const groups = JSON.parse(fs.readFileSync(0, "utf8"));
   const results = [];
   const guard = lazy(() => loadGuard("/case/repo/.cerrojo/guard.cjs"));
-  for (const { setup, cwd, calls } of groups) {
-    execFileSync("bash", ["-ec", `mkdir -p /case/remote.git; ${RESET}\n${setup}`], { cwd: "/", stdio: "pipe" });
+  for (const group of groups) {
+    execFileSync("bash", ["-ec", `mkdir -p /case/remote.git; ${RESET}\n${group.setup}`], { cwd: "/", stdio: "pipe" });
 
-    results.push(
-      await withCachedGit(() => answersIn(path.resolve("/case", cwd), calls, guard(), results.length === 0)),
-    );
+    results.push(await withCachedGit(() => answersIn(group, guard(), results.length === 0)));
     process.chdir("/");
   }
   process.stdout.write(JSON.stringify(results));

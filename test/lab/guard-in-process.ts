@@ -1,7 +1,9 @@
 // Answers many calls with a project's bundled guard, which is loaded once. It takes over this process's standard streams.
+
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
+import { Script } from "node:vm";
 
 export function loadGuard(file) {
   const code = fs.readFileSync(file, "utf8");
@@ -30,6 +32,8 @@ export function loadGuard(file) {
     __filename: file,
     __dirname: path.dirname(file),
   };
+  // The guard would save its compiled code after every call. It goes on without, as where it has no cache folder.
+  Script.prototype.createCachedData = undefined;
   process.argv = [process.execPath, file];
   const answer = new Function(...Object.keys(scope), body)(...Object.values(scope));
   return (payload) => {

@@ -10,7 +10,7 @@ const SOURCE = path.resolve(import.meta.dirname, "../../src");
 /** Two words, one of which only prose has. */
 const PROSE = /(?:^| )(?:an?|the|it|its|is|are|has|does|no|not|so|that|this|which|would) \S|^[A-Z][a-z]+ [a-z]/;
 /** Here English is data: the language that prohibitions are read in, and text that is written into a project's files. */
-const DATA = /^src\/(?:knowledge\/policy\/(?:prohibitions|stock)|analysis\/install\/locks\/)/;
+const DATA = /^src\/(?:knowledge\/policy\/(?:prohibitions|stock|guard-stamp)|analysis\/install\/locks\/)/;
 const ALPHABET = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 const TAKES_DATA = /^(?:RegExp|words|names)\d*$/;
 
