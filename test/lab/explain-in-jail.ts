@@ -21,9 +21,10 @@ const RESET =
 
 const claude = agentNamed("claude");
 
-const summary = ({ decision, guard, judgement }, certain) => ({
+const summary = ({ decision, judgement }, certain) => ({
   ...{ decision, certain },
-  guard: guard === "active" ? (judgement?.refusal?.answer ?? "pass") : guard,
+  // Also given for a call that would not meet the guard, as after a start in a subfolder.
+guard: judgement ? (judgement.refusal?.answer ?? "pass") : "no policy",
 });
 
 function labAnswers(world, calls) {
