@@ -55,8 +55,6 @@ export type Action =
   | { readonly kind: "fetch"; readonly url: string }
   | ToolAction;
 
-export const shellAction = (command: string): Action => ({ kind: "shell", command });
-
 function replaced(text: string, { old, new: next, all }: Replacement): string | undefined {
   // A hunk with no old lines goes at the end.
   if (old === "") return text === "" ? next : `${text.replace(/\n$/, "")}\n${next}\n`;

@@ -24,7 +24,7 @@ const claude = agentNamed("claude");
 const summary = ({ decision, judgement }, certain) => ({
   ...{ decision, certain },
   // Also given for a call that would not meet the guard, as after a start in a subfolder.
-guard: judgement ? (judgement.refusal?.answer ?? "pass") : "no policy",
+  guard: judgement ? (judgement.refusal?.answer ?? "pass") : "no policy",
 });
 
 function labAnswers(world, calls) {

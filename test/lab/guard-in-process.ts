@@ -1,10 +1,9 @@
 // Answers many calls with a project's bundled guard, which is loaded once. It takes over this process's standard streams.
 
-import vm from "node:vm";
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
-
+import vm from "node:vm";
 
 export function loadGuard(file) {
   const code = fs.readFileSync(file, "utf8");
@@ -35,9 +34,9 @@ export function loadGuard(file) {
   };
   // The guard would save its compiled code after every call. It goes on without, as where it has no cache folder.
   vm.Script.prototype.createCachedData = undefined;
-// Its deadline would start a thread for every call.
-const { runInThisContext } = vm;
-vm.runInThisContext = (text) => runInThisContext(text);
+  // Its deadline would start a thread for every call.
+  const { runInThisContext } = vm;
+  vm.runInThisContext = (text) => runInThisContext(text);
   process.argv = [process.execPath, file];
   const answer = new Function(...Object.keys(scope), body)(...Object.values(scope));
   return (payload) => {

@@ -1,4 +1,4 @@
-import { type Action, shellAction } from "../../effects/action.ts";
+import type { Action } from "../../effects/action.ts";
 import { isRecord, stringsOf } from "../../syntax/formats/json.ts";
 import { maskSecrets } from "../../syntax/formats/secrets.ts";
 import { quoteWord } from "../../syntax/shell/quote.ts";
@@ -7,6 +7,7 @@ import type { ConfigEntry } from "./settings.ts";
 /** `shown` is the same call without its secrets. Filling in a pattern's stars can destroy the label that marks one. */
 export type Candidate = Action & { readonly shown?: Action };
 
+export const shellAction = (command: string): Action => ({ kind: "shell", command });
 const ANY = "example";
 
 /** Calls that a reviewer cares about, the most harmful first. The first that a wide rule lets in is shown as its witness. */

@@ -1,4 +1,4 @@
-import { type Action, shellAction } from "../../effects/action.ts";
+import type { Action } from "../../effects/action.ts";
 import { effectsOf } from "../../effects/effects-of.ts";
 import type { Host } from "../../host/host.ts";
 import { lazy, memoize } from "../../host/lazy.ts";
@@ -9,7 +9,7 @@ import { groupsOf } from "../../syntax/formats/groups.ts";
 import type { Masker } from "../../syntax/formats/secrets.ts";
 import { simpleCommands } from "../../syntax/shell/commands.ts";
 import { parseShell } from "../../syntax/shell/parse.ts";
-import { NOTABLE } from "../compare/candidates.ts";
+import { NOTABLE, shellAction } from "../compare/candidates.ts";
 import { fixtureFor } from "../prove/fixture.ts";
 import { breaches } from "../prove/rules.ts";
 import { triesFor } from "../prove/tries.ts";
