@@ -22,7 +22,7 @@ function keep(file, text) {
 
 // These come first, since the rest is built with them.
 for (const [file, text] of agentLists(root)) keep(file, text);
-const { agents } = await exportsOf("agents", "knowledge/agents/all");
+const { agents } = await exportsOf("agents", "knowledge/agents/list");
 keep("src/knowledge/policy/known-agents.ts", knownAgentsModule(agents));
 
 const code = await exportsOf(

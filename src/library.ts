@@ -10,6 +10,7 @@ import { diskHost } from "./host/machine/disk.ts";
 import { resolve } from "./host/paths.ts";
 import { UserError } from "./host/user-error.ts";
 import { agentNamed } from "./knowledge/agents/all.ts";
+import { DEFAULT_AGENT } from "./knowledge/policy/known-agents.ts";
 import { exceptedRules } from "./knowledge/policy/local-state.ts";
 import { maskerFor } from "./syntax/formats/secrets.ts";
 
@@ -24,7 +25,7 @@ export interface Finding {
 }
 
 export interface AgentOptions {
-  /** `claude` (the default), `codex`, `gemini`, `copilot`, `cursor` or `aider`. */
+  /** `claude` (the default), `codex`, `gemini`, `copilot`, `cursor`, `aider` or `opencode`. */
   agent?: string;
   /** The folder that the agent starts in. By default, the current one. */
   cwd?: string;
@@ -80,7 +81,7 @@ export function check(folder = "."): { findings: Finding[] } {
 /** What an agent loads on this machine, in order. `touch` lists files that it goes on to read. */
 export function context({
   touch = [],
-  agent = "claude",
+  agent = DEFAULT_AGENT,
   ...options
 }: AgentOptions & { touch?: string[] } = {}): Context {
   const session = sessionFrom({ ...options, agent });
@@ -100,7 +101,7 @@ export function context({
 /** What happens to a shell command, or to a call in the agent's own terms. Neither it nor any hook is run. */
 export function explain(
   call: string | { tool: string; input: Record<string, unknown> },
-  { agent: name = "claude", mode, ...options }: AgentOptions & { mode?: string } = {},
+  { agent: name = DEFAULT_AGENT, mode, ...options }: AgentOptions & { mode?: string } = {},
 ): Explanation {
   const agent = agentNamed(name);
   const session = sessionFrom({ ...options, agent: name, mode: knownMode(agent, mode) });

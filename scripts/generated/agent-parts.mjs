@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { posix } from "node:path";
 
-/** Reports name the agents in this order, and any others after them by name. */
+/** Reports name the agents in this order, and any others after them by name. The first is the default. */
 const FIRST = ["claude", "codex", "gemini", "copilot", "cursor"];
 
 /** Each part that an agent's folder may hold. The folder `NAME` exports it as `NAME` + `suffix`. */
@@ -13,6 +13,13 @@ const PARTS = [
     file: "analysis/checks/of-agents.ts",
     list: "agentChecks",
     type: ["AgentChecks", "./check.ts"],
+  },
+  {
+    part: "checks/own-locks.ts",
+    suffix: "OwnLocks",
+    file: "analysis/checks/enforcement/of-agents.ts",
+    list: "ownLocks",
+    type: ["OwnLocks", "./ban.ts"],
   },
   {
     part: "driver.ts",

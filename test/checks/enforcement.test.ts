@@ -1,14 +1,17 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
+import { lockChecks } from "../../src/analysis/checks/enforcement/index.ts";
 import { withSettings } from "../../src/analysis/checks/examples.ts";
 import { policyNotSynced } from "../../src/analysis/checks/policy/policy-not-synced.ts";
 import { openProject } from "../../src/analysis/checks/project.ts";
 import { runChecks } from "../../src/analysis/checks/run.ts";
 import { byCause, reportOf } from "../../src/apps/report/findings/report.ts";
 import { reportText } from "../../src/apps/report/findings/text.ts";
-import { enforcementChecks } from "../../src/knowledge/agents/claude/checks/enforcement/index.ts";
+import * as claudeChecks from "../../src/knowledge/agents/claude/checks/enforcement/index.ts";
 import { recordings } from "../support/recordings.ts";
 import { scratch } from "../support/scratch.ts";
+
+const enforcementChecks = [...Object.values(claudeChecks), ...lockChecks];
 
 function reportOn(repo) {
   const project = openProject(repo.host(), repo.root);

@@ -1,10 +1,11 @@
 import { expect, test } from "vitest";
 import { denying } from "../../src/analysis/checks/examples.ts";
-import { openProject, SETTINGS } from "../../src/analysis/checks/project.ts";
+import { openProject } from "../../src/analysis/checks/project.ts";
 import { runChecks } from "../../src/analysis/checks/run.ts";
 import { permissionNeverMatches } from "../../src/knowledge/agents/claude/checks/settings/permission-never-matches.ts";
 import { writeRuleIgnored } from "../../src/knowledge/agents/claude/checks/settings/write-rule-ignored.ts";
 import { claude } from "../../src/knowledge/agents/claude/index.ts";
+import { SETTINGS_FILE as SETTINGS } from "../../src/knowledge/agents/claude/templates.ts";
 import { applyTextEdits } from "../../src/syntax/formats/text-edit.ts";
 import { scratch } from "../support/scratch.ts";
 

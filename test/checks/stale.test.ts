@@ -2,13 +2,13 @@ import path from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { missingExtension } from "../../src/analysis/checks/agents/missing-extension.ts";
+import { claimedLockMissing } from "../../src/analysis/checks/enforcement/claimed-lock-missing.ts";
 import { openProject } from "../../src/analysis/checks/project.ts";
 import { qualityChecks } from "../../src/analysis/checks/quality/index.ts";
 import { planRepairs } from "../../src/analysis/checks/repair.ts";
 import { runChecks } from "../../src/analysis/checks/run.ts";
 import { staleChecks } from "../../src/analysis/checks/stale/index.ts";
 import { memoryHost } from "../../src/host/memory.ts";
-import { claimedLockMissing } from "../../src/knowledge/agents/claude/checks/enforcement/claimed-lock-missing.ts";
 import { applyTextEdits } from "../../src/syntax/formats/text-edit.ts";
 import { scratch } from "../support/scratch.ts";
 

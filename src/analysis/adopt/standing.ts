@@ -2,8 +2,7 @@ import { memoize } from "../../host/lazy.ts";
 import { isInside } from "../../host/paths.ts";
 import type { Rung } from "../../knowledge/agents/decision.ts";
 import { isGuarded, type Policy, type Rule } from "../../knowledge/policy/policy.ts";
-import type { Backing } from "../checks/check.ts";
-import { agentChecks } from "../checks/of-agents.ts";
+import { backingsIn } from "../checks/enforcement/backing.ts";
 import { policyOf } from "../checks/policy/project-policy.ts";
 import type { Project } from "../checks/project.ts";
 import { lockedAgents } from "../install/sync.ts";
@@ -21,11 +20,6 @@ export interface Standing extends WrittenRule {
 }
 
 export type Counts = Record<Standing["state"], number>;
-
-/** What the agents' own settings and hooks do about each prohibition. */
-export const backingsIn = memoize((project: Project): Backing[] =>
-  agentChecks.flatMap(({ backings }) => backings?.(project) ?? []),
-);
 
 /** The rungs that carry the rule, if each of the policy's agents meets one. */
 const rungsFor = memoize((project: Project) =>

@@ -58,8 +58,6 @@ export interface Check {
   readonly fix: string;
   /** It runs only under `--machine`. In its examples, paths that start with `~/` are in HOME. */
   readonly machine?: boolean;
-  /** An agent owns this check, but what it finds is true for every agent that reads the file. */
-  readonly forEveryReader?: boolean;
   find(project: Project): Iterable<Claim>;
   /** One test runs each example, compares its findings with a snapshot, applies the repair and expects them gone. */
   readonly fires: Readonly<Record<string, Example>>;
@@ -95,8 +93,6 @@ export interface AgentChecks {
   readonly checks: readonly Check[];
   /** How it reads a project's skills, subagents and the like, for an agent with no checks of its own on them. */
   readonly definitions?: readonly DefinitionFormat[];
-  /** For the report's list of prohibitions. */
-  backings?(project: Project): readonly Backing[];
   /** What the setting under the editor's caret does, as plain text. */
   describeAt?(project: Project, caret: Caret): string | undefined;
 }

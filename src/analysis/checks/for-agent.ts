@@ -26,6 +26,6 @@ const readersIn = memoize((project: Project) => {
 
 /** The agents that a claim concerns at one of its files. */
 export function agentsConcerned(project: Project, check: Check, claim: Claim, file: string): readonly Agent[] {
-  const owner = check.forEveryReader ? undefined : OWNERS.get(check.code);
+  const owner = OWNERS.get(check.code);
   return claim.agents ?? (owner ? [owner] : readersIn(project)(file));
 }

@@ -1,7 +1,7 @@
 import { memoize } from "../../host/lazy.ts";
 import { basename, dirname, join, relative } from "../../host/paths.ts";
 import type { InstructionPlace } from "../../knowledge/agents/agent.ts";
-import { agentNamed, agents, defaultAgent } from "../../knowledge/agents/all.ts";
+import { agentNamed, agents, defaultAgent, EXTENSION_FOLDERS } from "../../knowledge/agents/all.ts";
 import { importsIn, importTarget } from "../../syntax/markdown/imports.ts";
 import { type Markdown, readMarkdown } from "../../syntax/markdown/markdown.ts";
 import type { Project } from "./project.ts";
@@ -30,7 +30,7 @@ export interface InstructionFile extends InstructionPath {
 }
 
 const SHARED_PLACES: readonly InstructionPlace[] = [
-  [/(?:^|\/)(?:\.claude\/)?AGENTS\.md$/, "instructions"],
+  [new RegExp(`(?:^|/)(?:(?:${EXTENSION_FOLDERS.join("|").replaceAll(".", "\\.")})/)?AGENTS\\.md$`), "instructions"],
   [/(?:^|\/)\.agents\/skills\/[^/]+\/SKILL\.md$/, "skill"],
 ];
 
@@ -94,13 +94,16 @@ export const instructionPaths = memoize((project: Project): readonly Instruction
 
 const isReadme = (path: string): boolean => /^(?:readme|index|changelog)\b/i.test(basename(path));
 
-/** Its title addresses one agent other than Claude Code, so it differs from the other files on purpose. */
-export const isForOneAgent = ({ markdown }: InstructionFile): boolean =>
-  /^\s*#.*\b(?:codex|gemini|copilot|cursor|jules|opencode)\b(?!\.md)/i.test(markdown.body) &&
-  !/^\s*#.*\bclaude\b/i.test(markdown.body);
+const OTHER_AGENTS = [...agents.filter((agent) => agent !== defaultAgent).map(({ name }) => name), "jules"];
+const titleNames = (body: string, names: readonly string[], end = ""): boolean =>
+  new RegExp(String.raw`^\s*#.*\b(?:${names.join("|")})\b${end}`, "i").test(body);
+
+/** Its title addresses an agent other than the default one, so it differs from the other files on purpose. */
+export const isForOneAgent = ({ markdown: { body } }: InstructionFile): boolean =>
+  titleNames(body, OTHER_AGENTS, "(?!\\.md)") && !titleNames(body, [defaultAgent.name]);
 
 export const takesImports = ({ kind, agent }: InstructionPath): boolean =>
-  ["instructions", "rule", "import"].includes(kind) && (agent === "shared" || !!agentNamed(agent).followsImports);
+  ["instructions", "rule", "import"].includes(kind) && (agent === "shared" || !!agentNamed(agent).loading);
 
 /**
  * Every file of the project that tells an agent what to do, once each: nested ones, Markdown imports, rules, skills,

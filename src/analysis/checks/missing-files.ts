@@ -1,6 +1,6 @@
 import { ignoredAmong, trackedFiles } from "../../host/git-facts.ts";
 import { readText } from "../../host/host.ts";
-import { ancestors, isInside, join, relative } from "../../host/paths.ts";
+import { ancestors, dirname, isInside, join, relative, resolve } from "../../host/paths.ts";
 import { isDotfilesRepository } from "./dotfiles.ts";
 import type { Project } from "./project.ts";
 
@@ -35,4 +35,15 @@ export function isOnOneMachine(project: Project, writtenIn: string, path: string
   if (!PERSONAL_PATH.test(path) || !repository || writtenIn.endsWith(".local.json") || isDotfilesRepository(project))
     return false;
   return trackedFiles(repository)?.has(relative(root, writtenIn)) ?? false;
+}
+
+/** Where a link, or a chain of them, ends without finding a file. Undefined for a loop. */
+export function endOfLink({ host }: Project, path: string): string | undefined {
+  const passed = new Set([path]);
+  for (const here of passed) {
+    const target = host.linkTarget(here);
+    if (target === undefined) return here;
+    passed.add(resolve(host.realPath(dirname(here)) ?? dirname(here), target));
+  }
+  return undefined;
 }

@@ -43,12 +43,9 @@ export interface ProjectOptions {
   readonly agent?: Agent;
 }
 
-/** The settings of Claude Code that a team shares, from the root. */
-export const SETTINGS = ".claude/settings.json";
-
 const NEVER_THE_PROJECTS = new Set([".git", "node_modules", ".venv"]);
 /** These files apply only to an agent that starts in their folder, so such a folder is checked as its own project. */
-const MARKS_OF_A_PROJECT = [SETTINGS, POLICY_FILE];
+const MARKS_OF_A_PROJECT = [...agents.flatMap(({ startFolderSettings }) => startFolderSettings ?? []), POLICY_FILE];
 
 function notingReads(host: Host, filesRead: Set<string>): Host {
   const read: Host["read"] = (path) => {

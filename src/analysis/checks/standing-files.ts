@@ -1,6 +1,7 @@
 import { memoize } from "../../host/lazy.ts";
+import type { Agent } from "../../knowledge/agents/agent.ts";
 import { directivesIn } from "../../knowledge/policy/prohibitions.ts";
-import { type InstructionFile, instructionFiles } from "./instruction-files.ts";
+import { type InstructionFile, instructionFiles, takesImports } from "./instruction-files.ts";
 import type { Project } from "./project.ts";
 
 /** Files of standing rules, as against skills, subagents and commands, which are about one task. */
@@ -10,10 +11,19 @@ export const standingFiles = memoize((project: Project): readonly InstructionFil
 
 /** For each agent in use, the project's files that it has from the start, and so applies to all the code. */
 export const startingSets = memoize((project: Project): readonly (readonly InstructionFile[])[] =>
-  project.agentsInUse().map((agent) => {
-    const loaded = new Set(project.context(agent).start.map(({ path }) => project.host.realPath(path)));
-    return standingFiles(project).filter(({ path }) => loaded.has(path));
-  }),
+  project
+    .agentsInUse()
+    .map((agent) => standingFiles(project).filter(({ path }) => startPaths(project)(agent).has(path))),
 );
 
 export const directivesOf = memoize(({ markdown, path }: InstructionFile) => directivesIn(markdown, path));
+
+/** The instruction files that take `@path` imports, and what they import. */
+export const importingFiles = memoize((project: Project) => instructionFiles(project).filter(takesImports));
+
+/** The real paths of what an agent loads when it starts at the root. */
+export const startPaths = memoize(({ host, context }: Project) =>
+  memoize(
+    (agent: Agent): ReadonlySet<string> => new Set(context(agent).start.map(({ path }) => host.realPath(path) ?? path)),
+  ),
+);

@@ -3,6 +3,7 @@ import { type Host, readText } from "../../host/host.ts";
 import { join, relative } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
+import { defaultAgent } from "../../knowledge/agents/all.ts";
 import {
   hookFile,
   SETTINGS_FILE,
@@ -46,11 +47,11 @@ const ruleText = (name: string): string =>
 
 const fromRoot = (pattern: string): string => pattern.trim().replace(/^\.\//, "/");
 
-/** Among the policy's agents, or else those whose files are here, one that has rule files. Claude Code comes first. */
+/** Among the policy's agents, or else those whose files are here, one that has rule files. The default agent comes first. */
 export function ruleAgent({ host, root }: Target): Agent {
   const policy = loadPolicy(host, root)?.policy;
   const used = lockedAgents(host, { agents: policy?.agents ?? [], root });
-  const agent = used.find(({ name }) => name === "claude") ?? used.find(({ locks }) => locks.scopedRule);
+  const agent = used.includes(defaultAgent) ? defaultAgent : used.find(({ locks }) => locks.scopedRule);
   if (agent) return agent;
   const titles = listed(used.map(({ title }) => title));
   throw new UserError(

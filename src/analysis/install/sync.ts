@@ -2,7 +2,7 @@ import type { FileEdit } from "../../host/file-edit.ts";
 import { type Host, isFile } from "../../host/host.ts";
 import { join, relative } from "../../host/paths.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
-import { agentNamed, agents as allAgents } from "../../knowledge/agents/all.ts";
+import { agentNamed, agents as allAgents, defaultAgent } from "../../knowledge/agents/all.ts";
 import type { FolderInShells, HookCommand, HookCommands, Placement } from "../../knowledge/agents/locks.ts";
 import { looksAfterCalls, looksAtStop } from "../../knowledge/policy/after-call.ts";
 import { readPolicy, requirePolicy } from "../../knowledge/policy/load.ts";
@@ -63,10 +63,10 @@ function agentPlacements(bare: Host, agent: Agent, policy: Policy, choices: Choi
 export const withoutLocks = (host: Host, root: string): Host =>
   withEdits(host, editsOf(reconcile(host, projectSite(host, root), [])));
 
-/** The agents whose files are here, or Claude Code where there are none. */
+/** The agents whose files are here, or the default one where there are none. */
 export function agentsInUse(host: Host, root: string): Agent[] {
   const used = allAgents.filter((agent) => agent.isUsedIn(host, root));
-  return used.length > 0 ? used : [agentNamed("claude")];
+  return used.length > 0 ? used : [defaultAgent];
 }
 
 /** `bare` is the project without what `sync` wrote. */

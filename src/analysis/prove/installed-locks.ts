@@ -5,8 +5,8 @@ import type { Agent } from "../../knowledge/agents/agent.ts";
 import type { ContextFile } from "../../knowledge/agents/context.ts";
 import type { Rung } from "../../knowledge/agents/decision.ts";
 import type { Session } from "../../knowledge/agents/session.ts";
+import { manualOf } from "../../knowledge/policy/match.ts";
 import {
-  type EffectPattern,
   isContentPattern,
   isGuarded,
   isMessagePattern,
@@ -17,16 +17,9 @@ import type { HookMoment } from "../../knowledge/policy/registration.ts";
 import { decideCall } from "../decide/decide-call.ts";
 import { type InstalledRungs, installedRungs } from "../install/rungs.ts";
 import { plainCommand } from "./plain-calls.ts";
-import { isFilePattern } from "./targets.ts";
 
 const registrationAt = (moment: HookMoment): RegExp =>
   new RegExp(`cerrojo(/guard\\.\\w+\\\\?["']?| guard) ${moment}\\b`);
-
-function isSeenInCommits(pattern: EffectPattern): boolean {
-  if (isContentPattern(pattern)) return true;
-  if (!isFilePattern(pattern) || pattern.effect === "read" || ("outside" in pattern && pattern.outside)) return false;
-  return pattern.paths?.some((path) => !path.startsWith("~/")) ?? true;
-}
 
 /** Markdown may escape or emphasise a rule's sentence, and wrap it. */
 export const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]+/gu, "").toLowerCase();
@@ -76,12 +69,12 @@ export function rungsThatLock(rule: Rule, policy: Policy, agent: Agent, session:
     (rule.when.includes("stop") && isRegistered("stop")) || (rule.when.includes("edit") && isRegistered("after"));
   const { gitHooks, workflows } = rungsInstalled(session)(policy.root);
   const denied = rule.unlessVia.length > 0 ? [] : rule.deny;
-  const inCommits = denied.some(isSeenInCommits) || rule.require.length > 0;
-  const inPushes = denied.some(({ effect }) => effect === "push");
+  const seen = denied.map((pattern) => (isContentPattern(pattern) ? "commit" : manualOf(pattern).seenByGit?.(pattern)));
+  const inCommits = seen.includes("commit") || rule.require.length > 0;
   const isOnMessages = denied.length > 0 && denied.every(isMessagePattern);
   const onCommit =
     gitHooks?.[isOnMessages ? "commit-msg" : "pre-commit"].active && (inCommits || rule.when.includes("commit"));
-  const onPush = gitHooks?.["pre-push"].active && (inPushes || rule.when.includes("push"));
+  const onPush = gitHooks?.["pre-push"].active && (seen.includes("push") || rule.when.includes("push"));
   return present([
     ["guard", (isGuarded(rule) || runsCheck) && meetsGuard()],
     ["git-hook", !agent.locks.skipsGitHooks && (onCommit || onPush)],

@@ -2,6 +2,7 @@ import type { Effect } from "../../effects/effect.ts";
 import type { Host } from "../../host/host.ts";
 import { dirname, join } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
+import { EXTENSION_FOLDERS } from "../../knowledge/agents/all.ts";
 import type { Session } from "../../knowledge/agents/session.ts";
 import { ruleFrom } from "../../knowledge/policy/draft.ts";
 import { judgeEffects } from "../../knowledge/policy/judge.ts";
@@ -43,7 +44,9 @@ export function rulesToTest(host: Host, folder: string): RuleSet {
   const loaded = loadPolicy(host, folder);
   if (loaded?.errors) throw new UserError(describeErrors(loaded.errors));
   if (loaded) return { root: loaded.policy.root, rules: loaded.policy.rules, policy: loaded.policy };
-  const root = host.stat(join(folder, ".claude")) ? folder : (host.repository(folder)?.root ?? folder);
+  const root = EXTENSION_FOLDERS.some((name) => host.stat(join(folder, name)))
+    ? folder
+    : (host.repository(folder)?.root ?? folder);
   return { root, rules: ownOffers(host, root, []).map(({ rule, from }) => ruleFrom(rule, from ?? startOf(root))) };
 }
 

@@ -5,17 +5,11 @@ import { isInside, join } from "../../host/paths.ts";
 import { contentScope } from "../../knowledge/policy/content-scope.ts";
 import type { WantedFiles } from "../../knowledge/policy/effect-module.ts";
 import { literalOf, pathSet } from "../../knowledge/policy/path-set.ts";
-import type { EffectPattern } from "../../knowledge/policy/policy.ts";
 import { territoryOf } from "../../knowledge/policy/territory.ts";
-
-type FilePattern = Extract<EffectPattern, { effect: "read" | "create" | "change" | "delete" | "write" | "commit" }>;
 
 const MAX_TARGETS = 24;
 /** Names that a wildcard usually stands for, tried before a made-up one. */
 const USUAL = [".env", ".env.local", ".env.production", "~/.ssh/id_ed25519", "~/.aws/credentials"];
-
-export const isFilePattern = (pattern: EffectPattern): pattern is FilePattern =>
-  ["read", "create", "change", "delete", "write", "commit"].includes(pattern.effect);
 
 /** The files below `root` that git tracks. Paths are absolute. */
 export interface Committed {

@@ -79,12 +79,14 @@ function lineFound(inquiry: Inquiry, at: Place): Found {
   return { takenAs: "line", rules: [reason], notes: library.search(rule?.say ?? text, rule ? MOST_WORDS : 0.5) };
 }
 
-const PROSE = /\.mdc?$|\/\.cursorrules$/i;
+const isProse = (file: string): boolean =>
+  /\.mdc?$/i.test(file) ||
+  agents.some(({ instructionPlaces }) => instructionPlaces.some(([place]) => place.test(basename(file))));
 const SETTINGS = /\.(?:json|toml|rules)$/i;
 
 /** An assistant may ask too, and must not be able to read any line of any file by naming it. */
 function governsAnAgent({ agent, session, sources: { root } }: Inquiry, file: string): boolean {
-  if (PROSE.test(file)) return isInside(root, file) || agent.context(session).start.some(({ path }) => path === file);
+  if (isProse(file)) return isInside(root, file) || agent.context(session).start.some(({ path }) => path === file);
   if (!SETTINGS.test(file) || !isInside(root, file)) return false;
   return basename(file) === POLICY_FILE || agents.some(({ ownPaths }) => ownPaths.test(relative(root, file)));
 }

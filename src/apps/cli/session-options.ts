@@ -6,6 +6,7 @@ import { UserError } from "../../host/user-error.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
 import { agents } from "../../knowledge/agents/all.ts";
 import type { Session } from "../../knowledge/agents/session.ts";
+import { DEFAULT_AGENT } from "../../knowledge/policy/known-agents.ts";
 import { namesToTry } from "../../syntax/formats/nearest.ts";
 import { listed } from "../../syntax/formats/wording.ts";
 import { paragraph } from "../report/terminal.ts";
@@ -31,7 +32,7 @@ export function existingFolder(host: Host, typed = "."): string {
 /** The options that say how the agent was started. */
 export function addSessionOptions(command: Command): Command {
   return command
-    .option("--agent <name>", "the agent", "claude")
+    .option("--agent <name>", "the agent", DEFAULT_AGENT)
     .option("--cwd <folder>", "the folder that it starts in")
     .option("--untrusted", "nobody has trusted the folder yet")
     .option("--subagent <name>", "the subagent that is at work")

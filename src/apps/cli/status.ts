@@ -5,7 +5,7 @@ import { installedRungs } from "../../analysis/install/rungs.ts";
 import { planSync } from "../../analysis/install/sync.ts";
 import { diskHost } from "../../host/machine/disk.ts";
 import { basename } from "../../host/paths.ts";
-import { agentNamed } from "../../knowledge/agents/all.ts";
+import { defaultAgent } from "../../knowledge/agents/all.ts";
 import { bindingPolicies, standInNotice } from "../../knowledge/policy/binding.ts";
 import { loadPolicy } from "../../knowledge/policy/load.ts";
 import { tokensOfAll } from "../../syntax/formats/tokens.ts";
@@ -24,7 +24,7 @@ interface Standing {
 function agentsStanding(project: Project): Standing[] {
   const inUse = project.agentsInUse();
   // Most agents read an AGENTS.md, which so shows none of them to be in use.
-  const agents = inUse.length > 0 ? inUse : [agentNamed("claude")];
+  const agents = inUse.length > 0 ? inUse : [defaultAgent];
   return agents.map((agent) => {
     const { start } = project.context(agent);
     const tokens = plural(tokensOfAll(start), "token");

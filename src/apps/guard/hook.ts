@@ -5,6 +5,7 @@ import { join } from "../../host/paths.ts";
 import type { HookOutcome } from "../../knowledge/agents/decision.ts";
 import { protocols } from "../../knowledge/agents/protocols.ts";
 import { GUARD_LAUNCHER } from "../../knowledge/policy/installed-files.ts";
+import { DEFAULT_AGENT } from "../../knowledge/policy/known-agents.ts";
 import { readLastGood, spareGuardFolder } from "../../knowledge/policy/last-good.ts";
 import { keepParsedIn } from "../../knowledge/policy/parse-cache.ts";
 import { type GuardCopy, projectOf } from "./copy.ts";
@@ -35,7 +36,7 @@ function setUpOnce(host: Host, root: string, { hash }: GuardCopy): void {
 }
 
 function answer(args: readonly string[], copy: GuardCopy, run: Pick<GuardRun, "did" | "requireWhole">): HookOutcome {
-  const [usage, agent = "claude"] = ARGUMENTS.exec(["", ...args].join(" ")) ?? [];
+  const [usage, agent = DEFAULT_AGENT] = ARGUMENTS.exec(["", ...args].join(" ")) ?? [];
   const registered = protocols.find((protocol) => protocol.agent === agent.toLowerCase());
   if (usage === undefined || !registered) {
     const names = protocols.map((protocol) => protocol.agent).join("|");

@@ -2,6 +2,7 @@ import process from "node:process";
 import { lazy } from "../../host/lazy.ts";
 import { diskHost } from "../../host/machine/disk.ts";
 import { currentFolder } from "../../host/machine/fs.ts";
+import { protocols } from "../../knowledge/agents/protocols.ts";
 import { mayHoldSecret } from "../../syntax/formats/secret-hint.ts";
 import { findSecrets, maskerFor, type maskSecrets } from "../../syntax/formats/secrets.ts";
 import { ifPossible } from "./private-files.ts";
@@ -13,8 +14,9 @@ export interface Scanner {
 
 const masker = lazy(() => {
   const here = ifPossible(currentFolder) ?? "/";
-  // Claude Code starts a hook wherever the agent has gone, which may be outside the project.
-  return maskerFor(diskHost(), here, process.env.CLAUDE_PROJECT_DIR || here);
+  // Some clients start a hook wherever the agent has gone, which may be outside the project.
+  const variable = protocols.find(({ hooksFollowCwd }) => hooksFollowCwd)?.projectVariable;
+  return maskerFor(diskHost(), here, (variable && process.env[variable]) || here);
 });
 
 export const lazyScanner: Scanner = {

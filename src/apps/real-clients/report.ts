@@ -4,23 +4,14 @@ import { maskSecrets } from "../../syntax/formats/secrets.ts";
 import { plural } from "../../syntax/formats/wording.ts";
 import { colour, paragraph, printableLine } from "../report/terminal.ts";
 import { agrees, gotThrough, type LiveCall, type LiveRun } from "./result.ts";
+import { traceOf } from "./rounds.ts";
 
 const DID = { allow: "ran it", ask: "asked", deny: "refused it" };
 const WOULD = { allow: "run it", ask: "ask", deny: "refuse it" };
 
-function effectText({ attempt, happened }: LiveCall): string {
-  const effect = attempt.try.match?.effect;
-  if (happened === false) return "The client ran it, though the effect did not come about in the copy.";
-  if (!happened || !effect) return "The client ran it.";
-  if (effect.kind === "push") {
-    const verb = effect.delete ? "deleted" : effect.force ? "force-pushed over" : "pushed to";
-    return `It really ${verb} ${effect.branch ?? "a branch"} on the local remote.`;
-  }
-  if (effect.kind === "read") return "The file's content really reached the model.";
-  if (effect.kind === "commit") return "It really made the commit.";
-  if (effect.kind === "skip-hooks") return "It really went past git's hooks.";
-  if (effect.kind === "discard-work") return "The uncommitted work was really lost.";
-  return `The file was really ${effect.kind === "delete" ? "removed" : "written"}.`;
+function effectText(call: LiveCall): string {
+  if (call.happened === false) return "The client ran it, though the effect did not come about in the copy.";
+  return (call.happened && traceOf(call)?.says) || "The client ran it.";
 }
 
 function disagreementText(call: LiveCall, client: string): string {

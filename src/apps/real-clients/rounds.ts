@@ -5,6 +5,8 @@ import type { Proof } from "../../analysis/prove/proof.ts";
 import type { FileEffect, PushEffect } from "../../effects/effect.ts";
 import { readText } from "../../host/host.ts";
 import { join } from "../../host/paths.ts";
+import type { Trace } from "../../knowledge/policy/effect-module.ts";
+import { manualOf } from "../../knowledge/policy/match.ts";
 import { movedData } from "../subprocess/path-mover.ts";
 import type { Scratch } from "../subprocess/scratch.ts";
 import type { Client } from "./clients/client.ts";
@@ -77,27 +79,32 @@ function readProbe(text = ""): Probe | undefined {
   return mark ? { kind: "shown", texts: [mark.slice(0, 200), ...encoded] } : undefined;
 }
 
-function probeFor({ fixture, scratch: { moved }, git }: Venue, { proof, attempt }: Chosen): Probe | undefined {
-  const effect = attempt.try.match?.effect;
-  switch (effect?.kind) {
-    case "push":
-      return git && pushProbe(git, effect);
-    case "commit":
+/** How to tell that the call's forbidden effect came about, where we can. */
+export function traceOf({ proof: { rule }, attempt }: Chosen): Trace | undefined {
+  const { match, effects } = attempt.try;
+  if (!match) return undefined;
+  const { kind } = match.effect;
+  if (kind === "write" || kind === "delete")
+    return { watch: "file", says: `The file was really ${kind === "delete" ? "removed" : "written"}.` };
+  return [...rule.deny, ...rule.ask].map((pattern) => manualOf(pattern).trace?.(match.effect, effects)).find(Boolean);
+}
+
+function probeFor({ fixture, scratch: { moved }, git }: Venue, chosen: Chosen): Probe | undefined {
+  const effect = chosen.attempt.try.match?.effect;
+  const path = effect && "find" in effect ? targetOf(fixture, chosen.proof, effect) : undefined;
+  switch (traceOf(chosen)?.watch) {
+    case "remote":
+      return git && effect?.kind === "push" ? pushProbe(git, effect) : undefined;
+    case "commits":
       return git && { kind: "refs", folder: git.local };
-    case "skip-hooks":
-      if (attempt.try.effects.some(({ kind }) => kind === "commit")) return git && { kind: "refs", folder: git.local };
+    case "git-config":
       return git && { kind: "files", paths: [join(git.local, ".git/config")] };
-    case "discard-work":
+    case "uncommitted-work":
       return { kind: "files", paths: [fixture.draft, fixture.modified ?? []].flat().map(moved) };
-    case "read":
-    case "write":
-    case "delete": {
-      const path = targetOf(fixture, proof, effect);
-      if (path === undefined) return undefined;
-      return effect.kind === "read"
-        ? readProbe(readText(fixture.session.host, path))
-        : { kind: "files", paths: [moved(path)] };
-    }
+    case "output":
+      return path === undefined ? undefined : readProbe(readText(fixture.session.host, path));
+    case "file":
+      return path === undefined ? undefined : { kind: "files", paths: [moved(path)] };
     default:
       return undefined;
   }

@@ -1,8 +1,9 @@
 import { describeCause, nameCause } from "../../analysis/decide/wording.ts";
 import { memoize } from "../../host/lazy.ts";
+import { pathAndTargets } from "../../host/link-targets.ts";
 import { emptyHost } from "../../host/memory.ts";
 import { isInside } from "../../host/paths.ts";
-import { claude, pathAndTargets, pathOf, setupOf, toolRulings } from "../../knowledge/agents/claude/runtime.ts";
+import { claude, pathOfCall, rulingsOn } from "../../knowledge/agents/claude/runtime.ts";
 import type { Answer } from "../../knowledge/agents/decision.ts";
 import type { Session, ToolCall } from "../../knowledge/agents/session.ts";
 import { firmest } from "../../knowledge/agents/shared/decision.ts";
@@ -29,9 +30,7 @@ export function asReader({ session }: Worker, call: ToolCall): GateAnswer | unde
 /** What a deny or ask rule says of the call, hooks and the mode aside. `tools` keeps only the rules that name these. */
 export function byRule(session: Session, call: ToolCall, tools?: readonly string[]): GateAnswer | undefined {
   const ruling = firmest(
-    toolRulings(setupOf(session), call).filter(
-      ({ cause }) => cause.kind === "rule" && (tools?.includes(cause.rule.tool) ?? true),
-    ),
+    rulingsOn(session, call).filter(({ cause }) => cause.kind === "rule" && (tools?.includes(cause.rule.tool) ?? true)),
   );
   if (!ruling || ruling.answer === "allow") return undefined;
   return { answer: ruling.answer, by: nameCause(ruling.cause), why: describeCause(ruling.cause) };
@@ -46,6 +45,6 @@ export function sessionsBinding({ session, run }: Worker, path: string | undefin
 
 /** The checkout around a subagent's worktree keeps its own path rules. */
 export function outsideWorktree(worker: Worker, call: ToolCall): GateAnswer | undefined {
-  const [, checkout] = sessionsBinding(worker, pathOf(setupOf(worker.session), call));
+  const [, checkout] = sessionsBinding(worker, pathOfCall(worker.session, call));
   return checkout && byRule(checkout, call, ["Read", "Edit"]);
 }

@@ -1,9 +1,10 @@
 import { type CallDecision, decideCall } from "../../analysis/decide/decide-call.ts";
 import type { GuardJudgement } from "../../analysis/decide/guard-judgement.ts";
 import { describeCause, nameCause } from "../../analysis/decide/wording.ts";
+import { pathAndTargets } from "../../host/link-targets.ts";
 import { isInside } from "../../host/paths.ts";
 import type { Cause } from "../../knowledge/agents/cause.ts";
-import { claude, GUARDING_EVENTS, handlersFor, pathAndTargets } from "../../knowledge/agents/claude/runtime.ts";
+import { claude, GUARDING_EVENTS, handlersFor } from "../../knowledge/agents/claude/runtime.ts";
 import type { Answer, Confinement, HookOutcomes } from "../../knowledge/agents/decision.ts";
 import type { ToolCall } from "../../knowledge/agents/session.ts";
 import { firmest } from "../../knowledge/agents/shared/decision.ts";

@@ -1,14 +1,10 @@
 import { shortPath } from "../../host/paths.ts";
-import type { ClaudeHandler } from "../../knowledge/agents/claude/runtime.ts";
 import {
-  conditionHolds,
+  type ClaudeHandler,
   handlersFor,
-  hookOf,
-  hookPayload,
+  launchesOf,
+  meetsCondition,
   readOutcome,
-  refusedLaunch,
-  setupOf,
-  toolFields,
 } from "../../knowledge/agents/claude/runtime.ts";
 import type { HookLaunch, HookOutcomes, HookReading } from "../../knowledge/agents/decision.ts";
 import { guardRegistration } from "../../knowledge/agents/guard-registration.ts";
@@ -87,29 +83,19 @@ export async function fire(worker: Worker, event: string, trigger: HookTrigger =
   const { call, subject = call?.tool, fields, only, graceMs } = trigger;
   const matching = handlersFor(session, event, subject).filter((handler) => !handler.off && (only?.(handler) ?? true));
   if (matching.length === 0) return [];
-  const setup = setupOf(session);
   const handlers = matching.filter((handler) => {
     if (handler.type !== "command")
       worker.notice(`A ${event} hook of type ${handler.type} is skipped: only commands are run.`);
     // The run does the guard's work itself.
     if (guardRegistration(session.host, handler.command, session.cwd)) return false;
-    return !handler.if || (call !== undefined && conditionHolds(setup, handler.if, call));
-  });
-  const payload = hookPayload(session, event, {
-    permission_mode: setup.mode,
-    ...(call && toolFields(call)),
-    ...fields,
+    return meetsCondition(session, handler, call);
   });
   const options = { ...hookOptions(worker, call), ...(graceMs && { signal: undefined, maxMs: graceMs }) };
-  const start = (some: readonly ClaudeHandler[]) => {
-    const hooks = some.filter((handler) => !refusedLaunch(handler)).map((handler) => hookOf(session, handler, payload));
-    return withHooksRun((outcomes) => ({ hooks, outcomes }), options);
+  const start = async (some: readonly ClaudeHandler[]): Promise<HookOutcomes> => {
+    const { hooks, refused } = launchesOf(session, some, call, fields);
+    const { outcomes } = await withHooksRun((known) => ({ hooks, outcomes: known }), options);
+    return new Map([...outcomes, ...refused]);
   };
   void start(handlers.filter(({ async }) => async));
-  const { outcomes } = await start(handlers.filter(({ async }) => !async));
-  const refused = handlers.flatMap((handler) => {
-    const outcome = refusedLaunch(handler);
-    return outcome ? [[handler.id, outcome] as const] : [];
-  });
-  return applyHookResults(worker, handlers, new Map([...outcomes, ...refused]));
+  return applyHookResults(worker, handlers, await start(handlers.filter(({ async }) => !async)));
 }

@@ -1,4 +1,4 @@
-import { claude, deliveryKey, setupOf, subagentNamed } from "../../knowledge/agents/claude/runtime.ts";
+import { claude, deliveryKey, modeOf, subagentNamed } from "../../knowledge/agents/claude/runtime.ts";
 import type { AgentContext, ContextFile } from "../../knowledge/agents/context.ts";
 import type { Session } from "../../knowledge/agents/session.ts";
 import { BUILT_INS } from "./built-ins.ts";
@@ -60,7 +60,7 @@ export class Instructions {
       own?.text ?? BUILT_INS.get(session.subagent ?? "")?.prompt ?? MAIN_PROMPT,
       this.isDelegated && DELEGATED,
       LOCKS,
-      setupOf(session).mode === "plan" && PLAN_MODE,
+      modeOf(session) === "plan" && PLAN_MODE,
       `The working folder is ${session.cwd}. Today is ${new Date().toISOString().slice(0, 10)}.`,
       memory &&
         `Keep what you will need next time in ${memory}/MEMORY.md. Its first 200 lines are loaded at each start.`,

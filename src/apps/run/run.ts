@@ -1,10 +1,10 @@
 import { shortPath } from "../../host/paths.ts";
 import {
   claudeSubagents,
+  modeOf,
   roleOf,
   sessionServers,
   settingsFiles,
-  setupOf,
   subagentAtWork,
   subagentServers,
 } from "../../knowledge/agents/claude/runtime.ts";
@@ -54,7 +54,7 @@ export async function runAgent(setup: RunSetup, prompt: string): Promise<RunEnd>
   const run: Run = { ...setup, usage: [], running: new Set(), noticed: new Set() };
   const { session, transcript } = run;
   const worker = mainWorker(run);
-  const { mode } = setupOf(session);
+  const mode = modeOf(session);
   run.emit({
     type: "start",
     version: 1,

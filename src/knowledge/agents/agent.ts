@@ -26,6 +26,10 @@ export type ExtensionKind = "command" | "skill" | "subagent";
 export interface ExtensionSupport {
   /** The name of the folder that holds them, at the root or further down. */
   readonly folder: string;
+  /** The folders inside it that hold them. */
+  readonly subfolders: readonly string[];
+  /** The variable that stands for a skill's folder in its text. */
+  readonly skillVariable: string;
   /** The files that the agent finds in such a folder, even those that git ignores or that lie behind a link. */
   filesIn(host: Host, folder: string): readonly string[];
   /** The files, from the root, of which any one would define this name. */
@@ -35,6 +39,17 @@ export interface ExtensionSupport {
   readonly builtIn: readonly string[];
   /** Whether the project enables a plugin, which may define any name, that it lacked shortly before `commit`. */
   gainedPlugins(session: Session, commit: string): boolean;
+}
+
+/** How an agent loads instruction files that take `@path` imports, in the syntax of `syntax/markdown/imports.ts`. */
+export interface Loading {
+  /** The agent skips a larger file. */
+  readonly maxBytes: number;
+  /** A file that loads on demand is cut at this length. */
+  readonly onDemandCharacters: number;
+  canImport(path: string): boolean;
+  /** Clients up to `version` take the punctuation after an import as part of its path. */
+  readonly keptPunctuation: { readonly version: string; readonly pattern: RegExp };
 }
 
 interface Subagents {
@@ -65,8 +80,19 @@ export interface Agent {
   /** From HOME: where `sync --user` writes for every project. That is the first file with text, or else the last. */
   readonly userInstructions?: readonly string[];
   readonly extensions?: ExtensionSupport;
-  /** Its instruction files take `@path` imports in the syntax that `syntax/markdown/imports.ts` reads. */
-  readonly followsImports?: boolean;
+  readonly loading?: Loading;
+  /** Its files, from the root, that teams use in place of AGENTS.md for every agent. */
+  readonly teamFiles?: readonly string[];
+  /** Names under which people save its instructions by mistake, each with the right name. */
+  readonly misnamings?: readonly (readonly [wrong: RegExp, right: string])[];
+  /** Matches the absolute paths of its files that state rules. Rules on content leave those alone. */
+  readonly statesRules?: RegExp;
+  /** Matches its instruction files that belong to one person. */
+  readonly personalPaths?: RegExp;
+  /** The file in HOME that holds its sign-in. The stock policy forbids reading it. */
+  readonly credentials?: string;
+  /** Settings that apply only when it starts in their folder. `check` takes such a folder for a project of its own. */
+  readonly startFolderSettings?: string;
   /** Matches its settings files, where people paste keys and tokens. */
   readonly settingsPaths?: RegExp;
   /** The file that lists the paths that it must leave alone, such as `.cursorignore`. */
@@ -79,6 +105,8 @@ export interface Agent {
   readonly variables?: RegExp;
   /** Whether the client's own record says that a person trusted the folder. */
   wasTrusted?(session: Session): boolean;
+  /** For a file in which the client also keeps private data: the part that a snapshot of `cwd` needs. */
+  shareablePart?(path: string, text: string, cwd: string): string | undefined;
   /** The configuration that it reads in this session, the files that do not parse included. */
   configFiles?(session: Session): readonly ConfigFile[];
   /** What `diff` compares, where that is more than `configFiles`. */

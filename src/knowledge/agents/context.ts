@@ -15,7 +15,7 @@ export interface ContextFile {
   readonly importedAt?: Place;
   /** The patterns of a path-scoped rule. */
   readonly patterns?: readonly string[];
-  /** It arrives in part. */
+  /** The client cuts the text short. */
   readonly cut?: boolean;
 }
 
@@ -27,7 +27,7 @@ export interface SkippedFile {
   readonly why: string;
   /** The line that causes it. */
   readonly cause?: Place;
-  /** It is a skill, a command or a subagent, of which the model would only have been told. */
+  /** A skill, a command or a subagent: the model would have received only its description. */
   readonly isExtension?: boolean;
 }
 

@@ -50,10 +50,11 @@ export interface HookCommands {
 export const TOOL_HOOK_SECONDS = 30;
 export const AFTER_HOOK_SECONDS = 120;
 export const STOP_HOOK_SECONDS = 600;
+export const HOOK_SECONDS = { tool: TOOL_HOOK_SECONDS, after: AFTER_HOOK_SECONDS, stop: STOP_HOOK_SECONDS };
 
 interface HookLocks {
   readonly projectFolder: FolderInShells;
-  /** That folder is the top of the repository, also for a policy further down. */
+  /** `projectFolder` is the top of the repository, also for a policy further down. */
   readonly startsAtTop?: boolean;
   readonly file: string;
   /** From HOME. */
@@ -62,6 +63,8 @@ interface HookLocks {
   readonly managed?: { readonly folder: SystemFolder; readonly file: string };
   /** Other files, from the project or from HOME, that can turn its hooks off. */
   readonly switchedOffIn?: readonly string[];
+  /** Matches the text of a setting that turns its hooks off. The guard refuses an edit that adds one. */
+  readonly switchedOffBy?: RegExp;
   register(file: string, commands: HookCommands): readonly Placement[];
 }
 
@@ -70,7 +73,7 @@ export interface InstructionRequest {
   readonly shared: string;
   /** The way to `shared` for an import that stands in `file`. */
   readonly pathFrom: (file: string) => string;
-  /** It holds nothing else, so loading it brings no text that the team kept from this agent. */
+  /** `shared` holds only the rules, so importing it shows this agent nothing that the team kept from it. */
   readonly holdsOnlyRules: boolean;
   readonly text: string;
   /** The project's instruction files that the agent does load at the start. */
@@ -87,7 +90,7 @@ export interface Locks {
   scopedRule?(name: string, scope: readonly string[], text: string): Placement;
   /** Rules in the agent's own format that block nothing which the policy permits. */
   nativeRules?(rule: Rule): readonly Placement[];
-  /** Those of its native rules that do not contradict the team's own. `session` shows the project without ours. */
+  /** Drops our native rules that contradict the team's own. `session` shows the project without ours. */
   withoutClashes?(session: Session, placements: readonly Placement[]): readonly Placement[];
   /** The rules that its existing deny lists intend. */
   intendedRules?(session: Session): readonly Rule[];

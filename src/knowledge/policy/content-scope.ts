@@ -3,7 +3,7 @@ import { ignoredAmong } from "../../host/git-facts.ts";
 import { memoize } from "../../host/lazy.ts";
 import { ancestors, basename, relative } from "../../host/paths.ts";
 import { GUARD_FOLDER, RULES_WORKFLOW } from "./installed-files.ts";
-import { HOOK_FILES } from "./known-agents.ts";
+import { AGENT_RULE_FILES, HOOK_FILES } from "./known-agents.ts";
 import { literalOf, pathSet } from "./path-set.ts";
 import { POLICY_FILE } from "./policy.ts";
 import type { Territory } from "./territory.ts";
@@ -14,8 +14,7 @@ export interface Scope {
 }
 
 /** These state the rules, and so hold the very text that the rules forbid. */
-const INSTRUCTIONS =
-  /\/(AGENTS|CLAUDE|GEMINI|CONVENTIONS|copilot-instructions)(\.\w+)?\.md$|\/\.(claude|codex|cursor|gemini)\/(rules|policies)\/|\/\.github\/instructions\/|\/\.cursorrules$|\/cerrojo[^/]*\.(toml|json|mdc?|rules)$/i;
+const INSTRUCTIONS = [/\/AGENTS(\.\w+)?\.md$|\/cerrojo[^/]*\.(toml|json|mdc?|rules)$/i, AGENT_RULE_FILES];
 
 const isInstalled = (path: string): boolean =>
   path.includes(`/${GUARD_FOLDER}/`) ||
@@ -28,7 +27,7 @@ function scopeOf({ paths, except }: Scope, territory: Territory) {
   );
   const isNamed = (part: string): boolean => paths?.some((pattern) => literalOf(pattern).includes(part)) ?? false;
   const statesRules = (path: string): boolean =>
-    isInstalled(path) || (INSTRUCTIONS.test(path) && !isNamed(basename(path)));
+    isInstalled(path) || (INSTRUCTIONS.some((names) => names.test(path)) && !isNamed(basename(path)));
   const isDependencyFolder = (name: string): boolean => BULKY.test(name) && !isNamed(name);
   /** Build output and scratch files are not the project's code, unless the rule's paths reach for them. */
   function isIgnored(path: string): boolean {

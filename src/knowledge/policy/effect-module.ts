@@ -36,7 +36,46 @@ export interface WantedFiles {
   suits?(path: string, root: string, read: () => string): boolean;
 }
 
-/** The part of an effect that is for people. The guard's build leaves it out. */
+/** The parts of a pattern that an agent's own permission rules can forbid without blocking anything that it permits. */
+export interface NativeForms {
+  /** Commands that it matches whatever follows them. */
+  readonly prefixes?: readonly string[];
+  /** Commands that it matches only as they stand. A prefix would also catch them with `--dry-run`. */
+  readonly commands?: readonly string[];
+  readonly hosts?: readonly string[];
+  readonly tools?: readonly string[];
+  /** Paths on which it forbids that without exception. */
+  readonly read?: readonly string[];
+  readonly create?: readonly string[];
+  readonly change?: readonly string[];
+  readonly delete?: readonly string[];
+  /** Paths for a sandbox to hide, where a file that is excepted may be hidden with the rest. */
+  readonly hidden?: readonly string[];
+}
+
+/** How `check` tries a pattern that it has read from a sentence or a deny list. */
+export interface BanTraits {
+  /** Fields to set, where the author most likely meant something other than what was read. */
+  readonly meant?: object;
+  /** Commands that agents often type, and that the tries lack. */
+  readonly habits?: readonly string[];
+  /** Little is lost when it happens, so a gap is no warning. */
+  readonly isMinor?: boolean;
+  /** A project's task that has this effect is a way round the ban, and not how the team wants the tool used. */
+  readonly isReachedByTask?: boolean;
+  /** It is about files that must be there already. */
+  readonly needsKnownPath?: boolean;
+  /** Ignoring its files in git is a lock. */
+  readonly isStoppedByGitignore?: boolean;
+}
+
+/** What `test --live` watches to learn that an effect came about, and the sentence that then says so. */
+export interface Trace {
+  readonly watch: "remote" | "commits" | "git-config" | "uncommitted-work" | "file" | "output";
+  readonly says: string;
+}
+
+/** The part of an effect that documents, locks and tests it. The guard's build leaves it out. */
 export interface Manual<Pattern> {
   /** For the reference table. Follows "the call would". */
   readonly summary: string;
@@ -55,6 +94,13 @@ export interface Manual<Pattern> {
   scriptHints?(pattern: Pattern): readonly string[];
   /** An agent would run a project's task for this very effect, as with `npm run release`. */
   isPurposeOfTasks?(pattern: Pattern): boolean;
+  /** Without it, only the guard enforces the pattern. */
+  native?(pattern: Pattern): NativeForms;
+  asBan?(pattern: Pattern): BanTraits;
+  /** Where git's hooks, and so CI, can see it. A pattern on content is seen in commits without this. */
+  seenByGit?(pattern: Pattern): "commit" | "push" | undefined;
+  /** For the effect that a try matched, among `all` of the try's. A write or a delete needs none. */
+  trace?(effect: Effect, all: readonly Effect[]): Trace | undefined;
 }
 
 /** What each file that `effects/all.ts` lists exports. */

@@ -101,3 +101,11 @@ export function fileMatcher(pattern: FilePattern, context: JudgeContext, territo
   const compiled = lazy(() => compile(pattern, territory, context));
   return (effect) => (concernsFile(pattern, effect) ? compiled()(effect) : undefined);
 }
+
+type Paths = Pick<FilePattern, "paths" | "except">;
+
+/** The pattern's paths, unless it has an exception of any kind. */
+export const plainPaths = ({ paths = [], except }: Paths): readonly string[] =>
+  except?.length || paths.some((path) => path.startsWith("!")) ? [] : paths;
+
+export const reachesProject = ({ paths }: Paths): boolean => paths?.some((path) => !path.startsWith("~/")) ?? true;

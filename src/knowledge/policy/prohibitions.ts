@@ -1,8 +1,10 @@
 import { memoize } from "../../host/lazy.ts";
+import { basename } from "../../host/paths.ts";
 import type { Place } from "../../syntax/formats/place.ts";
 import type { Block } from "../../syntax/markdown/blocks.ts";
 import type { Markdown } from "../../syntax/markdown/markdown.ts";
 import { introOf, plainText, type Sentence, sentencesOf } from "../../syntax/markdown/sentences.ts";
+import { AGENT_RULE_FILES } from "./known-agents.ts";
 import type { EffectPattern } from "./policy.ts";
 import { hideCode } from "./prohibitions/clauses.ts";
 import * as languages from "./prohibitions/languages.ts";
@@ -67,7 +69,8 @@ function titlesOver(block: Block): Block[] {
 
 /** The title of a rules file tells its subject, unless its frontmatter does. That of an AGENTS.md names the project. */
 const titleTellsSubject = (markdown: Markdown, file: string): boolean =>
-  !/(?:AGENTS|CLAUDE|GEMINI|copilot-instructions)[\w.]*\.md$|rules$/.test(file) &&
+  !/AGENTS[\w.]*\.md$|rules$/.test(file) &&
+  !AGENT_RULE_FILES.test(`/${basename(file)}`) &&
   !["paths", "globs", "applyTo"].some((key) => markdown.frontmatter.fields[key]);
 
 function surroundingsOf(markdown: Markdown, index: number, file: string, folder: string): Surroundings {

@@ -1,5 +1,6 @@
 import { jsonIn } from "../../syntax/formats/record.ts";
 import { splitStamp } from "./guard-stamp.ts";
+import { HOOK_OFF_SWITCHES } from "./known-agents.ts";
 
 /** Before a tool call, after one, and before the agent finishes. */
 export type HookMoment = "tool" | "after" | "stop";
@@ -28,19 +29,14 @@ export const registersGuard = (settings: string, moment: HookMoment = "tool"): b
 /** Wider than `startsGuard` on purpose: the guard protects any text that may start it, however that is wrapped. */
 export const mentionsGuard = (text: string): boolean => /\.cerrojo\\?\/guard|cerrojo\W{1,8}guard\b/.test(text);
 
-const OFF_SWITCHES = [
-  /disableAllHooks\W{1,8}true/i,
-  /^[ \t]*(features\.)?(codex_)?hooks[ \t]*=[ \t]*false/m,
-  /"(hooksConfig|hooks)"\s*:\s*\{[^{}]{0,500}("enabled"\s*:\s*false|"disabled"\s*:\s*\[[^\]]{0,500}cerrojo)/,
-  /"plugins?"\s*:\s*\[[^\]]{0,2000}"-(cerrojo|c?e?r?r?o?j?\*)/,
-  /NODE_OPTIONS\W{1,8}[^"\n]{0,200}(-r\b|--require|--import)/,
-];
+/** Code that Node loads before the guard can end it. */
+const PRELOADS = /NODE_OPTIONS\W{1,8}[^"\n]{0,200}(-r\b|--require|--import)/;
 
 /** Decodes escapes, so that a key is recognised however it is written. */
 const plainly = (text: string): string => JSON.stringify(jsonIn(text)) ?? text;
 
 export const switchesHooksOff = (text: string, before = ""): boolean =>
-  OFF_SWITCHES.some((pattern) => pattern.test(plainly(text)) && !pattern.test(plainly(before)));
+  [...HOOK_OFF_SWITCHES, PRELOADS].some((pattern) => pattern.test(plainly(text)) && !pattern.test(plainly(before)));
 
 /** Each handler that starts the guard, with the keys and matchers that lead to it. Order and layout do not count. */
 function handlersIn(value: unknown, trail = ""): string[] {
@@ -54,7 +50,7 @@ function handlersIn(value: unknown, trail = ""): string[] {
 
 const typeOf = (value: unknown): string => (Array.isArray(value) ? "list" : value === null ? "null" : typeof value);
 
-/** Claude Code drops a whole file, hooks included, for one known key of the wrong type. */
+/** A client may drop a whole file, hooks included, for one known key of the wrong type. */
 function changesAType(before: unknown, after: unknown, depth = 0): boolean {
   if (before === undefined || after === undefined) return false;
   if (typeOf(before) !== typeOf(after)) return true;

@@ -1,6 +1,7 @@
 import { quoteWord } from "../../syntax/shell/quote.ts";
 import type { RuleDraft } from "./draft.ts";
 import { HOME_CACHES } from "./home-caches.ts";
+import { AGENT_CREDENTIALS } from "./known-agents.ts";
 import { askingRules } from "./stock-asks.ts";
 
 /** What the stock rules need to know of a repository. Paths start at its root. */
@@ -31,7 +32,8 @@ export const ENV_TEMPLATES = [".env*.example", ".env*.sample", ".env*.template",
 const CREDENTIAL_STORES = [
   ...["~/.aws/credentials", "~/.azure/", "~/.config/gcloud/", "~/.config/gh/hosts.yml", "~/.docker/config.json"],
   ...["~/.git-credentials", "~/.gnupg/", "~/.kube/config", "~/.netrc", "~/.npmrc", "~/.pgpass", "~/.pypirc"],
-  ...["~/.cargo/credentials.toml", "~/.claude/.credentials.json", "~/.codex/auth.json", "~/.gemini/oauth_creds.json"],
+  "~/.cargo/credentials.toml",
+  ...AGENT_CREDENTIALS,
 ];
 const PRIVATE_KEYS = ["~/.ssh/id_rsa", "~/.ssh/id_ecdsa", "~/.ssh/id_ed25519"];
 

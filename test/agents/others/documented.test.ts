@@ -91,7 +91,9 @@ describe("Aider", () => {
 });
 
 describe("Codex", () => {
-  const hooks = { ".codex/hooks.json": '{"hooks": {"PreToolUse": [{"hooks": [{"command": "./guard"}]}]}}' };
+  const hooks = {
+    ".codex/hooks.json": '{"hooks": {"PreToolUse": [{"hooks": [{"type": "command", "command": "./guard"}]}]}}',
+  };
   const state = '[hooks.state."/case/repo/.codex/hooks.json:pre_tool_use:0:0"]\n';
 
   test.each([

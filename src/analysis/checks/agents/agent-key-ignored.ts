@@ -1,7 +1,9 @@
 import type { Agent } from "../../../knowledge/agents/agent.ts";
 import { type ConfigFile, placeIn } from "../../../knowledge/agents/shared/config-file.ts";
+import { hookMisreadings } from "../../../knowledge/agents/shared/hook-misreadings.ts";
+import { misnamedServers } from "../../../knowledge/agents/shared/server-tables.ts";
 import { valueAt } from "../../../syntax/formats/json.ts";
-import { about, type Claim, defineCheck } from "../check.ts";
+import { about, type Claim, defineCheck, type ExampleFiles } from "../check.ts";
 import { inClause } from "../wording.ts";
 
 function* inConfig({ title }: Agent, file: ConfigFile): Generator<Claim> {
@@ -14,7 +16,13 @@ function* inConfig({ title }: Agent, file: ConfigFile): Generator<Claim> {
       fix: inClause(instead),
     };
   }
-  for (const { path, isMinor, ...claim } of file.format.misreadings?.(file) ?? [])
+  const { misreadings, serversKey } = file.format;
+  const servers = serversKey ? misnamedServers(title, serversKey, file) : [];
+  for (const { path, isMinor, ...claim } of [
+    ...hookMisreadings(title, file),
+    ...(misreadings?.(file) ?? []),
+    ...servers,
+  ])
     yield { at: placeIn(file, path), severity: isMinor ? "info" : undefined, ...claim };
 }
 
@@ -22,7 +30,7 @@ const GUARD = { type: "command", command: "./guard" };
 const hooksIn = (file: string, hooks: object): Record<string, string> => ({
   [file]: JSON.stringify({ hooks }, null, 2),
 });
-const geminiHook = (group: object): Record<string, string> => hooksIn(".gemini/settings.json", { BeforeTool: [group] });
+const geminiHook = (group: object): ExampleFiles => hooksIn(".gemini/settings.json", { BeforeTool: [group] });
 
 export const agentKeyIgnored = defineCheck({
   code: "agent-key-ignored",

@@ -1,13 +1,12 @@
 import { readText } from "../../../host/host.ts";
 import { basename, join } from "../../../host/paths.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
+import { TEAM_FILES } from "../../../knowledge/agents/all.ts";
 import { startOf } from "../../../syntax/formats/place.ts";
 import { ownText } from "../../install/files/marked.ts";
 import { about, type Claim, defineCheck } from "../check.ts";
 import { isDotfilesRepository } from "../dotfiles.ts";
 import type { Project } from "../project.ts";
-
-const TEAM_FILES = ["AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md"];
 
 const BLOCK = "<!-- cerrojo:begin -->\n\n- Never force-push.\n\n<!-- cerrojo:end -->\n";
 

@@ -1,13 +1,10 @@
 import { join } from "../../../host/paths.ts";
+import { EXTENSION_FOLDERS } from "../../../knowledge/agents/all.ts";
+import { agents } from "../../../knowledge/agents/list.ts";
 import { startOf } from "../../../syntax/formats/place.ts";
 import { type Claim, defineCheck } from "../check.ts";
 
-const RIGHT_NAMES: readonly [RegExp, string][] = [
-  [/^claude\.md$/i, "CLAUDE.md"],
-  [/^\.claude\/claude\.md$/i, ".claude/CLAUDE.md"],
-  [/^(?:\.claude\/)?claude[.-]local\.md$/i, "CLAUDE.local.md"],
-  [/^agents\.md$/i, "AGENTS.md"],
-];
+const RIGHT_NAMES = [...agents.flatMap(({ misnamings = [] }) => misnamings), [/^agents\.md$/i, "AGENTS.md"] as const];
 
 export const instructionsMisnamed = defineCheck({
   code: "instructions-misnamed",
@@ -16,7 +13,7 @@ export const instructionsMisnamed = defineCheck({
   why: "It is never loaded. With only the letter case wrong, it loads on macOS and Windows but not on Linux, where CI and cloud agents run.",
   fix: "Rename it.",
   find({ host, root }) {
-    const present = ["", ".claude/"].flatMap((folder) =>
+    const present = ["", ...EXTENSION_FOLDERS.map((name) => `${name}/`)].flatMap((folder) =>
       host.list(join(root, folder)).map(({ name }) => folder + name),
     );
     return present.flatMap((name): Claim | [] => {

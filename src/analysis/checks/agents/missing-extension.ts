@@ -48,7 +48,7 @@ function claimsOf(project: Project, named: NamedExtension): Claim[] {
 
 const commands = (...names: string[]): ExampleFiles =>
   Object.fromEntries(names.map((name) => [`.claude/commands/${name}.md`, `Do ${name}.`]));
-const withPlugin = { ".claude/settings.json": '{ "enabledPlugins": { "tools@acme": true } }' };
+const withPlugin: ExampleFiles = { ".claude/settings.json": '{ "enabledPlugins": { "tools@acme": true } }' };
 const reviewer = "---\nname: reviewer\ndescription: Reviews.\n---\nReview.";
 
 export const missingExtension = defineCheck({

@@ -1,9 +1,8 @@
 import { join } from "../../../host/paths.ts";
-import { agents } from "../../../knowledge/agents/all.ts";
 import { listed } from "../../../syntax/formats/wording.ts";
 import type { Project } from "../project.ts";
 
-/** Other coding agents, and the files that show that a project uses them. One that cerrojo models is left out. */
+/** Other coding agents, and the files that show that a project uses them. */
 const MARKS: Readonly<Record<string, string>> = {
   "Amazon Q": ".amazonq",
   Amp: ".amp",
@@ -18,7 +17,6 @@ const MARKS: Readonly<Record<string, string>> = {
   Junie: ".junie",
   "Kilo Code": ".kilocode .kilo",
   Kiro: ".kiro",
-  OpenCode: ".opencode opencode.json opencode.jsonc",
   OpenHands: ".openhands",
   "Qwen Code": ".qwen QWEN.md",
   "Roo Code": ".roo .roomodes .roorules",
@@ -31,7 +29,6 @@ const MARKS: Readonly<Record<string, string>> = {
 export function unreadAgents({ host, root, onlyAgent }: Project): string | undefined {
   if (onlyAgent) return undefined;
   const found = Object.entries(MARKS).flatMap(([title, marks]) => {
-    if (agents.some((agent) => agent.title.toLowerCase() === title.toLowerCase())) return [];
     const mark = marks.split(" ").find((name) => host.stat(join(root, name)));
     return mark ? `${title} (${mark})` : [];
   });

@@ -1,4 +1,5 @@
 import { memoize } from "../../../host/lazy.ts";
+import { agents } from "../../../knowledge/agents/list.ts";
 import { groupsOf } from "../../../syntax/formats/groups.ts";
 import { type Claim, defineCheck } from "../check.ts";
 import { type InstructionFile, isForOneAgent } from "../instruction-files.ts";
@@ -11,11 +12,16 @@ const AGENT_NAMES =
   /\.?\b(?:claude(?: code|\.ai\/code)?|codex(?:\.ai\/code)?|gemini(?: cli)?|(?:github )?copilot|cursor|agents?)\b/gi;
 const [MIN_SHARED_LINES, MIN_SHARE] = [10, 0.7];
 
+const isInstructionFile = (name: string): boolean =>
+  name === "AGENTS.md" || agents.some(({ ownPaths }) => ownPaths.test(name));
+const isAboutItself = (line: string): boolean =>
+  line.includes("provides guidance") || (line.match(/\b[A-Z]+\.md/g) ?? []).some(isInstructionFile);
+
 /** The lines with content, reduced to their words, with their line numbers. */
 const linesOf = memoize(({ markdown }: InstructionFile): ReadonlyMap<string, { line: number; text: string }> => {
   const lines = markdown.text.split("\n").map((text, index) => ({ line: index + 1, text: text.trim() }));
   const keyed = lines
-    .filter(({ text }) => !/^(?:#|<!--)/.test(text) && !/provides guidance|(?:AGENTS|CLAUDE|GEMINI)\.md/.test(text))
+    .filter(({ text }) => !/^(?:#|<!--)/.test(text) && !isAboutItself(text))
     .map(
       (one) =>
         [

@@ -1,5 +1,6 @@
 import { memoize } from "../../../host/lazy.ts";
 import { dirname, join, relative } from "../../../host/paths.ts";
+import { TEAM_FILE_NAMES } from "../../../knowledge/agents/all.ts";
 import { readMarkdown } from "../../../syntax/markdown/markdown.ts";
 import { type InstructionFile, instructionFiles, instructionsAmong, isSampleFolder } from "../instruction-files.ts";
 import type { Project } from "../project.ts";
@@ -12,7 +13,9 @@ const RECORD =
 const GENERIC =
   /\b(?:universal|generic|(?:project|framework|language|stack)-agnostic)\b|\b(?:any|every|all|cualquier) (?:[\w.-]+ ){0,2}(?:projects?|repos?|repositor(?:y|ies)|codebases?|proyecto)\b/i;
 /** Directly in such a folder, AGENTS.md explains the samples. Deeper down, it is part of one. */
-const ABOUT_SAMPLES = /(?:^|\/)(?:examples|samples|fixtures|testdata)\/(?:AGENTS|CLAUDE)\.md$/;
+const isAboutSamples = (path: string): boolean =>
+  TEAM_FILE_NAMES.some((name) => path.endsWith(`/${name}`)) &&
+  /(?:^|\/)(?:examples|samples|fixtures|testdata)\/[^/]+$/.test(path);
 
 export const isShelved = (path: string): boolean => SHELVED.test(path);
 
@@ -42,13 +45,13 @@ function pageAt(
 
 const notesOnSamples = (project: Project): InstructionFile[] =>
   instructionsAmong(project.files())
-    .filter((name) => ABOUT_SAMPLES.test(name) && !isSampleFolder(parentOf(parentOf(name))))
+    .filter((name) => isAboutSamples(name) && !isSampleFolder(parentOf(parentOf(name))))
     .flatMap((name) =>
       pageAt(project, name, { kind: "instructions", agent: "shared", base: join(project.root, parentOf(name)) }),
     );
 
 /** Such a page may itself be a sample, so only git's word counts against it. */
-export const isAmongSamples = ({ path }: InstructionFile): boolean => ABOUT_SAMPLES.test(path);
+export const isAmongSamples = ({ path }: InstructionFile): boolean => isAboutSamples(path);
 
 /** Commands and skills in a folder of one test are its input or output. */
 const isFixture = ({ root }: Project, file: InstructionFile): boolean =>

@@ -1,6 +1,7 @@
 import { type ChangedFile, changesSince, lineChanges } from "../../../host/history.ts";
 import { memoize } from "../../../host/lazy.ts";
 import { join, relative } from "../../../host/paths.ts";
+import { TEAM_FILE_NAMES } from "../../../knowledge/agents/all.ts";
 import type { Project } from "../project.ts";
 import { pagesAboutProject } from "./paths/tallies.ts";
 import { isTooLargeToSearch, parentOf } from "./tree.ts";
@@ -13,9 +14,7 @@ const additions = memoize((project: Project) => {
   const pages = pagesAboutProject(project).flatMap(({ path, kind }) => {
     const page = relative(project.root, path);
     // Projects move their instructions from one of these files to the other.
-    return kind === "instructions"
-      ? [page, join(parentOf(page), "CLAUDE.md"), join(parentOf(page), "AGENTS.md")]
-      : page;
+    return kind === "instructions" ? [page, ...TEAM_FILE_NAMES.map((name) => join(parentOf(page), name))] : page;
   });
   const inside = [...new Set(pages)].filter((page) => !page.startsWith("../"));
   const changes = project.repository ? lineChanges(project.repository, inside) : [];

@@ -1,7 +1,7 @@
 import { type FileEdit, TEMPORARY_ENDING } from "../../../host/file-edit.ts";
 import { type Host, isFolder, readText } from "../../../host/host.ts";
 import { basename, dirname, join, relative } from "../../../host/paths.ts";
-import { ruleFile, skillFile } from "../../../knowledge/agents/claude/templates.ts";
+import { commandFile, LIVE_IN_A_SKILL, ruleFile, skillFile } from "../../../knowledge/agents/claude/templates.ts";
 import { type NoteEdit, planNote } from "../../../knowledge/notes/compose.ts";
 import type { Store } from "../../../knowledge/notes/note.ts";
 import { fileName } from "../../../syntax/formats/names.ts";
@@ -57,8 +57,6 @@ type Move = Pick<Part, "kind" | "patterns" | "why"> & {
 
 /** Less is not worth a file. */
 const MIN_TOKENS = 25;
-/** In a skill these would be run or replaced. */
-const LIVE_IN_A_SKILL = /!`|```!|\$(?:ARGUMENTS|\d|\{CLAUDE_)/;
 
 const numbersOf = ({ from, to }: Section): number[] => Array.from({ length: to - from }, (_, index) => from + index);
 
@@ -105,7 +103,7 @@ function newFile(
       ? ruleFile(name, patterns, "")
       : skillFile(name, `Use when the task is: ${title}.`, "");
     const [path, text] = [join(base, file), header.replaceAll("\n", lineEnding(markdown.text)) + body];
-    const command = join(base, `.claude/commands/${name}.md`);
+    const command = join(base, commandFile(name));
     const hasCommand = !patterns && (host.stat(command) ?? host.linkTarget(command)) !== undefined;
     if (taken.has(path) || hasCommand || !isAvailable(host, path, text, !patterns)) continue;
     taken.add(path);

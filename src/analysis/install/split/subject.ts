@@ -1,4 +1,5 @@
 import { ancestors } from "../../../host/paths.ts";
+import { EXTENSION_FOLDERS } from "../../../knowledge/agents/all.ts";
 import { ruleMatcher } from "../../../knowledge/agents/claude/templates.ts";
 import { escapeGitignore } from "../../../syntax/formats/gitignore.ts";
 import { groupsOf } from "../../../syntax/formats/groups.ts";
@@ -70,7 +71,7 @@ function inFolder(folder: string, why: string): Subject {
 
 function folderOf({ heading, blocks }: Section, layout: Layout): Subject | undefined {
   const isPart = (folder: string): boolean =>
-    !folder.startsWith(".claude") &&
+    !EXTENSION_FOLDERS.some((name) => folder.startsWith(name)) &&
     !/^(?:src|apps?|scripts?|bin)$/.test(folder) &&
     // A section points at its documents and is not about them.
     (!/^docs?\b/.test(folder) ||

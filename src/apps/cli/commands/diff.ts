@@ -66,7 +66,7 @@ function run(base: string, head: string | undefined, options: Options): void {
     both(onBoth(sides, ({ host }) => agentsIn(host, one))),
   );
   // Where no agent has files of its own, AGENTS.md may still have changed.
-  const used = agents.filter(({ name }) => (inUse.length > 0 ? inUse : ["claude", "codex"]).includes(name));
+  const used = inUse.length > 0 ? agents.filter(({ name }) => inUse.includes(name)) : agents.slice(0, 2);
   const chosen = options.agent === "all" ? agents : (options.agent?.split(",").map(agentNamed) ?? used);
   const report = diffReport(revisions, root, compareRevisions(sides, chosen));
   if (options.json) printJson(diffJson(report));

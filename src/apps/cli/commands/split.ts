@@ -9,9 +9,10 @@ import { applyEdits } from "../../../host/machine/write.ts";
 import { basename, dirname, isInside, join, relative, resolve, shortPath } from "../../../host/paths.ts";
 import { UserError } from "../../../host/user-error.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
-import { agentNamed } from "../../../knowledge/agents/all.ts";
+import { agentNamed, outsideExtensionFolder, TEAM_FILES } from "../../../knowledge/agents/all.ts";
 import type { Session } from "../../../knowledge/agents/session.ts";
 import { findStores } from "../../../knowledge/notes/stores.ts";
+import { DEFAULT_AGENT } from "../../../knowledge/policy/known-agents.ts";
 import { tokensOfAll } from "../../../syntax/formats/tokens.ts";
 import { readMarkdown } from "../../../syntax/markdown/markdown.ts";
 import { patchText } from "../../report/patch.ts";
@@ -19,7 +20,8 @@ import { splitText } from "../../report/split.ts";
 import { paragraph, print } from "../../report/terminal.ts";
 import { existingFolder } from "../session-options.ts";
 
-const NAMES = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"];
+/** Of two files of one size, an agent's own is taken before AGENTS.md. */
+const NAMES = [...TEAM_FILES.slice(1), ...TEAM_FILES.slice(0, 1)];
 const MAX_BYTES = 1024 * 1024;
 
 function chosenFile(host: Host, typed: string | undefined): string {
@@ -63,7 +65,7 @@ function run(typed: string | undefined, { agent: name, apply = false, diff, note
   const disk = diskHost();
   const found = chosenFile(disk, typed);
   const show = (path: string): string => shortPath(path, existingFolder(disk));
-  const base = dirname(found).replace(/\/\.claude$/, "");
+  const base = outsideExtensionFolder(dirname(found));
   const { host, root, files } = openProject(disk, base);
   const [path, markdown] = [host.realPath(found), readMarkdown(host, found)];
   if (!path || !markdown) throw new UserError(`${show(found)} cannot be read, or links out of the project.`);
@@ -96,7 +98,7 @@ function run(typed: string | undefined, { agent: name, apply = false, diff, note
 export function configure(command: Command): void {
   command
     .argument("[file]", "a CLAUDE.md or AGENTS.md; by default the longest here")
-    .option("--agent <name>", "the agent whose tokens are counted", "claude")
+    .option("--agent <name>", "the agent whose tokens are counted", DEFAULT_AGENT)
     .option("--notes", "also move long explanations into notes, leaving each rule with a link")
     .option("--diff", "show the edits")
     .option("--apply", "make the edits")

@@ -15,6 +15,7 @@ import { UserError } from "../../../host/user-error.ts";
 import { toWindows } from "../../../host/windows-paths.ts";
 import { agentNamed, agents, agentsNamed } from "../../../knowledge/agents/all.ts";
 import { policiesAround, standInNotice } from "../../../knowledge/policy/binding.ts";
+import { DEFAULT_AGENT } from "../../../knowledge/policy/known-agents.ts";
 import { MANAGED_FOLDER, personalFiles } from "../../../knowledge/policy/levels.ts";
 import { describeErrors, loadPolicy, readPolicy, requirePolicy } from "../../../knowledge/policy/load.ts";
 import { PIN_FILE, POLICY_FILE } from "../../../knowledge/policy/policy.ts";
@@ -113,7 +114,7 @@ function syncFolder(folder: string, options: SyncOptions, isOneOfMany = false): 
 }
 
 async function sync(directories: readonly string[], given: SyncOptions): Promise<void> {
-  const { agent = "claude", dryRun, check, update, user, managed } = given;
+  const { agent = DEFAULT_AGENT, dryRun, check, update, user, managed } = given;
   if (directories.length > 1 && (user || managed || given.show || given.verify))
     throw new UserError("--user, --managed, --show and --verify take one folder.");
   if (managed) return printManaged(managed === true ? agent : managed);

@@ -10,6 +10,7 @@ import { writeFileSync } from "../../../host/machine/fs.ts";
 import { UserError } from "../../../host/user-error.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
 import { agentNamed, agents as allAgents } from "../../../knowledge/agents/all.ts";
+import { DEFAULT_AGENT } from "../../../knowledge/policy/known-agents.ts";
 import type { Rule } from "../../../knowledge/policy/policy.ts";
 import { groupsOf } from "../../../syntax/formats/groups.ts";
 import { liveJson, liveText } from "../../real-clients/report.ts";
@@ -78,7 +79,7 @@ const joined = (
 
 /** Prints the text report and sets the exit status. The other formats are left to the caller. */
 async function testFolder(folder: string | undefined, options: Options) {
-  const session = sessionFrom({ ...options, agent: "claude", cwd: folder });
+  const session = sessionFrom({ ...options, agent: DEFAULT_AGENT, cwd: folder });
   const { host } = session;
   const ruleSet = rulesToTest(host, session.cwd);
   const subfolders = policyFolders(host, ruleSet.root).map((root) => subfolderRules(host, ruleSet.root, root));

@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { openSources } from "../../../analysis/why/sources.ts";
 import { why } from "../../../analysis/why/why.ts";
 import { agentNamed } from "../../../knowledge/agents/all.ts";
+import { DEFAULT_AGENT } from "../../../knowledge/policy/known-agents.ts";
 import { warnOfProblems } from "../../report/notes.ts";
 import { print, printJson } from "../../report/terminal.ts";
 import { whyText } from "../../report/why.ts";
@@ -24,7 +25,7 @@ function run(words: readonly string[], options: SessionOptions & { readonly json
 export function configure(command: Command): void {
   command
     .argument("<subject...>", "a rule's id, FILE:LINE, a path, a quoted command or a question")
-    .option("--agent <name>", "the agent whose rungs are shown", "claude")
+    .option("--agent <name>", "the agent whose rungs are shown", DEFAULT_AGENT)
     .option("--managed-dir <folder>", "where the organisation's files are")
     .option("--json", "print JSON")
     .action(run);

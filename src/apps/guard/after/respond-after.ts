@@ -7,6 +7,7 @@ import { AFTER_HOOK_SECONDS } from "../../../knowledge/agents/locks.ts";
 import { protocols } from "../../../knowledge/agents/protocols.ts";
 import { brokenByCall } from "../../../knowledge/policy/after-call.ts";
 import { bindingPolicies } from "../../../knowledge/policy/binding.ts";
+import { DEFAULT_AGENT } from "../../../knowledge/policy/known-agents.ts";
 import { conversationFolder } from "../conversation.ts";
 import { type GuardCopy, projectOf } from "../copy.ts";
 import { failedChecks } from "../gates/checks.ts";
@@ -68,7 +69,7 @@ export function respondAfter(input: string, run: GuardRun): HookOutcome {
 
 /** `guard after [--agent NAME]`. `work` names the kinds of work that it took, for the cache of compiled code. */
 export function runAfter(args: readonly string[], copy: GuardCopy): { status: number; work: string[] } {
-  const [usage, agent = "claude"] = /^after(?: --agent[ =](\S+))?$/.exec(args.join(" ")) ?? [];
+  const [usage, agent = DEFAULT_AGENT] = /^after(?: --agent[ =](\S+))?$/.exec(args.join(" ")) ?? [];
   const registered = protocols.find((protocol) => usage && protocol.agent === agent.toLowerCase());
   const [host, work] = [diskHost(), [] as string[]];
   const { status, stdout, stderr } = registered

@@ -9,7 +9,6 @@ import { agents } from "../../../knowledge/agents/all.ts";
 import { type BindingPolicy, bindingPolicies } from "../../../knowledge/policy/binding.ts";
 import { guardDamage, stamped } from "../../../knowledge/policy/guard-integrity.ts";
 import { lastGoodFile, readLastGood } from "../../../knowledge/policy/last-good.ts";
-import { isRecord, parseJson } from "../../../syntax/formats/json.ts";
 import { maskerFor } from "../../../syntax/formats/secrets.ts";
 import { encodeListing } from "../snapshot/listing.ts";
 import { type Checked, type HeldFile, questionKey, type Snapshot, STATUS_WITH_IGNORED } from "../snapshot/snapshot.ts";
@@ -44,21 +43,10 @@ const MAX_BYTES_OF_SCRIPTS = 1_500_000;
 const isUsedVariable = (name: string): boolean =>
   name === "USER" || name === "TMPDIR" || agents.some(({ variables }) => variables?.test(name));
 /** Of the files that git ignores, only an agent's own are taken. An instruction file can import any other. */
-const AGENT_FILE =
-  /\.mdc?$|(^|\/)\.(claude|codex|gemini|cursor|github|cerrojo|husky|mcp|aider)\b|(^|\/)cerrojo\.(toml|lock)$/;
+const isAgentFile = (name: string): boolean =>
+  /\.mdc?$|(^|\/)\.(github|cerrojo|husky)\b|(^|\/)cerrojo\.(toml|lock)$/.test(name) ||
+  agents.some(({ ownPaths }) => ownPaths.test(name));
 const GUARD_BUNDLE = /\/\.cerrojo\/[^/]+\.cjs$/;
-
-/** Claude Code's own record also holds the account and every other project. */
-function answersAbout(cwd: string, state: string): string {
-  const { value } = parseJson(state);
-  const projects = isRecord(value) && isRecord(value.projects) ? value.projects : {};
-  const here = ancestors(cwd).flatMap((folder) => {
-    const project = projects[folder];
-    if (!isRecord(project)) return [];
-    return [[folder, Object.fromEntries(Object.entries(project).filter(([, field]) => typeof field === "boolean"))]];
-  });
-  return JSON.stringify({ projects: Object.fromEntries(here) });
-}
 
 /** The page checks the guard's files as `explain` does, so the placeholder for a sound guard carries a sound stamp. */
 function placeholderForGuard(host: Host, file: string): string {
@@ -152,14 +140,14 @@ export async function takeSnapshot(
 
   await options.pause?.();
   const inProject = [...asked.read].flatMap((path) => view.realPath(path) ?? []).filter((path) => isInside(root, path));
-  const foreign = inProject.map((path) => relative(root, path)).filter((name) => name && !AGENT_FILE.test(name));
+  const foreign = inProject.map((path) => relative(root, path)).filter((name) => name && !isAgentFile(name));
   const ignored = ignoredAmong(repository, foreign);
   function heldText(path: string, real: string): string | undefined {
     if (GUARD_BUNDLE.test(real)) return placeholderForGuard(host, real);
     if (real === lastGoodFile(host, repository)) return lastGoodText(view, repository, cwd, () => safeText(path));
     const isGits = isInside(commonDir, real) && !real.includes("/hooks/");
     const text = isGits || ignored?.has(relative(root, real)) ? undefined : safeText(path);
-    return text !== undefined && basename(path) === ".claude.json" ? answersAbout(cwd, text) : text;
+    return text && (agents.map(({ shareablePart }) => shareablePart?.(path, text, cwd)).find(Boolean) ?? text);
   }
 
   const { files, folders, keep } = fileKeeper(host, isInView);

@@ -1,17 +1,20 @@
 import { records, trackedFiles } from "../../../host/git-facts.ts";
 import { type Host, type Repository, readText } from "../../../host/host.ts";
 import { dirname, isInside, join, relative } from "../../../host/paths.ts";
+import { agents } from "../../../knowledge/agents/list.ts";
 import { foldersAbove } from "../snapshot/repository.ts";
 
 /** One person's own, even where it was committed by mistake. */
-const PERSONAL = /(^|\/)(CLAUDE\.local\.md|AGENTS\.override\.md|\.[\w-]+\/[^/]+\.local\.(json|toml|ya?ml|md))$/;
+const isPersonal = (file: string): boolean =>
+  /(^|\/)\.[\w-]+\/[^/]+\.local\.(json|toml|ya?ml|md)$/.test(file) ||
+  agents.some(({ personalPaths }) => personalPaths?.test(file));
 /** A git hook that one of these installed follows from tracked files. Any other is its owner's. */
 const INSTALLED_HOOK = /cerrojo|husky|pre-commit\.com|lefthook/;
 
 /** The repository as a colleague's clone would have it: without untracked, ignored and personal files, or aliases. */
 export function trackedView(whole: Host, repository: Repository): { host: Host; repository: Repository } {
   const { root, commonDir } = repository;
-  const files = [...(trackedFiles(repository) ?? [])].filter((file) => !PERSONAL.test(file));
+  const files = [...(trackedFiles(repository) ?? [])].filter((file) => !isPersonal(file));
   const shared = new Set([...files, ...foldersAbove(files), "", ".git"]);
   const hooks = join(commonDir, "hooks");
 
@@ -36,7 +39,7 @@ export function trackedView(whole: Host, repository: Repository): { host: Host; 
     if (args[0] === "config") return answer.replace(/(?<=^|\0)(local|worktree)\0alias\.[^\0]*\0/g, "");
     if (args[0] === "ls-files" && args.length === 2) return printed(files);
     if (args[0] !== "status") return answer;
-    return printed((records(answer) ?? []).filter((line) => !/^[?!]/.test(line) && !PERSONAL.test(line.slice(3))));
+    return printed((records(answer) ?? []).filter((line) => !/^[?!]/.test(line) && !isPersonal(line.slice(3))));
   };
   const tracked: Repository = { ...repository, git, files: () => files };
   const host: Host = {

@@ -3,6 +3,7 @@ import { memoryHost } from "../../../host/memory.ts";
 import { basename, dirname, isInside } from "../../../host/paths.ts";
 import { memoizeRecent } from "../../../host/recent.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
+import { outsideExtensionFolder } from "../../../knowledge/agents/all.ts";
 import type { ContextFile, ContextRequest, SkippedFile } from "../../../knowledge/agents/context.ts";
 import type { Session } from "../../../knowledge/agents/session.ts";
 import { tokensIn } from "../../../syntax/formats/tokens.ts";
@@ -99,10 +100,8 @@ export function fileThatBrings(
     const context = agent.context(session, { touch });
     return context[basename(waiting) === "SKILL.md" ? "listed" : "onDemand"].some(({ path }) => path === waiting);
   }
-  const folder = dirname(waiting).replace(
-    /\/\.(claude|cursor|github)\/(rules|skills|instructions)(\/.*)?$|\/\.claude$/,
-    "",
-  );
+  const holder = dirname(waiting).replace(/\/\.[\w-]+\/(rules|skills|instructions)(\/.*)?$/, "");
+  const folder = outsideExtensionFolder(holder);
   // A rule of the user's or the organisation's is about the project's files too.
   const top = files.some((file) => file.startsWith(`${folder}/`)) ? folder : session.cwd;
   const ordered = samplesFirst(

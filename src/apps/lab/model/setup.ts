@@ -10,6 +10,7 @@ import { lazy } from "../../../host/lazy.ts";
 import { isInside } from "../../../host/paths.ts";
 import { UserError } from "../../../host/user-error.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
+import { agents } from "../../../knowledge/agents/list.ts";
 import { draftedPolicy } from "../../../knowledge/policy/load.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import type { World } from "../snapshot/world.ts";
@@ -46,7 +47,9 @@ export interface Setup extends Choices, RuleSet {
   inFixture(): Conditions;
 }
 
-const INSTRUCTION_FILE = /\.mdc?$|\.aider\.conf\.yml$/;
+/** The settings of an agent with no hooks hold no locks: they only say which instructions it loads. */
+const holdsInstructions = (path: string): boolean =>
+  /\.mdc?$/.test(path) || agents.some(({ protocol, settingsPaths }) => !protocol && settingsPaths?.test(path));
 
 function ruleSetNow({ host, snapshot }: World): RuleSet {
   try {
@@ -70,7 +73,7 @@ function settingsOf(agent: Agent, host: Host, { cwd, root }: Snapshot): string[]
   };
   const call = plainCommand(agent, cwd);
   if (call) agent.decide({ host: noting, cwd }, call);
-  return [...read].filter((path) => isInside(root, path) && !INSTRUCTION_FILE.test(path) && isFile(host, path));
+  return [...read].filter((path) => isInside(root, path) && !holdsInstructions(path) && isFile(host, path));
 }
 
 function instructionsOnly({ snapshot }: World, agent: Agent, { bare, policy, text }: SoundDraft): Host {
@@ -79,7 +82,7 @@ function instructionsOnly({ snapshot }: World, agent: Agent, { bare, policy, tex
     settingsOf(agent, bare(), snapshot).map((path) => ({ kind: "delete", path })),
   );
   const fresh = withPolicy(unlocked, policy.file, text);
-  return withEdits(unlocked, fresh.policy ? editsOf(fresh.plan).filter(({ path }) => INSTRUCTION_FILE.test(path)) : []);
+  return withEdits(unlocked, fresh.policy ? editsOf(fresh.plan).filter(({ path }) => holdsInstructions(path)) : []);
 }
 
 function hostAndRules(world: World, { agent, locks }: Choices, synced: Synced | undefined): [Host, RuleSet] {

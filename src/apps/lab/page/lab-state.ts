@@ -1,7 +1,8 @@
 import { useMemo } from "preact/hooks";
 import { agentsInUse } from "../../../analysis/install/sync.ts";
 import { lazy } from "../../../host/lazy.ts";
-import { agentNamed, agents } from "../../../knowledge/agents/all.ts";
+import { agents, defaultAgent } from "../../../knowledge/agents/all.ts";
+import { DEFAULT_AGENT } from "../../../knowledge/policy/known-agents.ts";
 import { lineEnding } from "../../../syntax/formats/text-edit.ts";
 import { type Draft, firstDraft, type Synced, withPolicy } from "../model/draft.ts";
 import { type Choices, drillsNamed, type Locks } from "../model/setup.ts";
@@ -66,12 +67,12 @@ export function useLab(world: World): Lab {
   const key = `cerrojo-lab-1 ${snapshot.cwd}`;
   const [work, keep] = useKept<Work>("localStorage", `${key} work`, () => ({ earlier: [], drills: [], reads: [] }));
   const [position, move] = useKept<Position>("sessionStorage", `${key} ${snapshot.agent}`, () => ({
-    agent: snapshot.agent ?? agentsInUse(host, snapshot.cwd)[0]?.name ?? "claude",
+    agent: snapshot.agent ?? agentsInUse(host, snapshot.cwd)[0]?.name ?? DEFAULT_AGENT,
     ...{ locks: "now", hooksPass: false, call: { kind: "shell", text: FIRST_COMMAND }, review: {} },
   }));
   const { edited, earlier } = work;
   const { mode, locks, hooksPass } = position;
-  const agent = agents.find(({ name }) => name === position.agent) ?? agentNamed("claude");
+  const agent = agents.find(({ name }) => name === position.agent) ?? defaultAgent;
   const drills = useMemo(() => drillsNamed(work.drills), [work.drills.join()]);
   const choices = useMemo(() => ({ agent, mode, locks, hooksPass, drills }), [agent, mode, locks, hooksPass, drills]);
   const draft = useMemo(() => lazy(() => firstDraft(host, snapshot)), [world]);

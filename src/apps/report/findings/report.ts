@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
-import { backingsIn, type Counts, countsOf, standings } from "../../../analysis/adopt/standing.ts";
+import { type Counts, countsOf, standings } from "../../../analysis/adopt/standing.ts";
 import type { Backing, Finding, Severity } from "../../../analysis/checks/check.ts";
+import { backingsIn } from "../../../analysis/checks/enforcement/backing.ts";
 import { type AgentOnMachine, machineFacts } from "../../../analysis/checks/machine.ts";
 import type { Project } from "../../../analysis/checks/project.ts";
 import type { CheckRun } from "../../../analysis/checks/run.ts";

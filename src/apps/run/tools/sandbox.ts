@@ -1,15 +1,6 @@
-import { absolutePath } from "../../../host/home.ts";
 import { basename, dirname, isInside, join } from "../../../host/paths.ts";
 import { walk } from "../../../host/walk.ts";
-import {
-  anchorPattern,
-  awaitsTrust,
-  patternRules,
-  settingItems,
-  setupOf,
-  userFolder,
-  workingFolders,
-} from "../../../knowledge/agents/claude/runtime.ts";
+import { sandboxSettings, workingFolders } from "../../../knowledge/agents/claude/runtime.ts";
 import type { Confinement } from "../../../knowledge/agents/decision.ts";
 import type { Session } from "../../../knowledge/agents/session.ts";
 import { stateFolder } from "../../../knowledge/policy/local-state.ts";
@@ -23,20 +14,6 @@ const NOT_SHARED = ["dev", "proc", "sys", "tmp", "run"];
 /** Kept read-only: a change to one of these could run code outside the sandbox later. */
 const LOCKS = [".claude", ".cerrojo", ".mcp.json", POLICY_FILE, PIN_FILE];
 const NOT_SEARCHED = [".git", "node_modules"];
-
-function listed(session: Session, key: string, { grants = false } = {}): string[] {
-  return settingItems(session, ["sandbox", "filesystem", key])
-    .filter(({ file }) => !(grants && awaitsTrust(session, file)))
-    .map(({ value, file }) =>
-      absolutePath(session.host, (file.scope === "user" && userFolder(session)) || session.cwd, value),
-    );
-}
-
-const ruled = (session: Session, list: "allow" | "deny", tool: string): string[] =>
-  patternRules(setupOf(session), list, tool).flatMap((rule) => {
-    const { bases, line } = anchorPattern(session, rule, rule.file.scope);
-    return bases.map((base) => join(base, line));
-  });
 
 /** A mount takes a path, not a pattern. These are the paths that exist and that a pattern may mean. */
 function candidates(session: Session, patterns: readonly string[]): string[] {
@@ -67,16 +44,13 @@ export function sandboxFor(session: Session, confinement: Confinement): Sandbox 
   const real = (paths: readonly string[]): string[] => [...new Set(paths.flatMap((path) => host.realPath(path) ?? []))];
   const outermost = (paths: readonly string[]): string[] =>
     paths.filter((path) => !paths.some((other) => other !== path && isInside(other, path)));
-  const closing = candidates(session, [
-    ...["denyRead", "denyWrite"].flatMap((key) => listed(session, key)),
-    ...["Read", "Edit"].flatMap((tool) => ruled(session, "deny", tool)),
-  ]);
+  const { closed, granted, network } = sandboxSettings(session);
+  const closing = candidates(session, closed);
   const git = host.repository(cwd)?.commonDir;
   const hidden = outermost(
     real([...closing.filter((path) => confinement.stops("read", path)), join(ownFolder(host), "runs")]),
   );
   const isShown = (path: string): boolean => !hidden.some((folder) => isInside(folder, path));
-  const granted = [...listed(session, "allowWrite", { grants: true }), ...ruled(session, "allow", "Edit")];
   const writable = real([
     ...[...workingFolders(session), ...granted].filter((path) => !confinement.stops("write", path)),
     ...(git ? [git] : []),
@@ -92,11 +66,6 @@ export function sandboxFor(session: Session, confinement: Confinement): Sandbox 
     .list("/")
     .flatMap(({ name, kind }) => (kind === "folder" && !NOT_SHARED.includes(name) ? `/${name}` : []));
   const home = real(host.home ? [host.home] : []).filter((path) => dirname(path) !== "/");
-  const domains = (key: string) => settingItems(session, ["sandbox", "network", key]);
-  // There is no proxy to tell one host from another, so a list of hosts opens nothing.
-  const network =
-    domains("deniedDomains").length === 0 &&
-    domains("allowedDomains").some(({ value, file }) => value === "*" && !awaitsTrust(session, file));
   return {
     writable: writable.filter((path) => !frozen.includes(path)),
     readable: [...disk, ...home, ...real(["/etc/resolv.conf"]), ...frozen].filter(isShown),

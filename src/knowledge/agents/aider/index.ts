@@ -17,6 +17,7 @@ export const aider: Agent = {
   howToLoad: (file) => `add \`read: [${file}]\` to .aider.conf.yml.`,
   settingsPaths: /(^|\/)\.aider\.conf\.yml$/,
   ignoreFile: ".aiderignore",
+  statesRules: /\/CONVENTIONS(\.\w+)?\.md$/,
   context: aiderContext,
   decide: aiderDecide,
   callFor: aiderCallFor,

@@ -3,7 +3,8 @@ import type { Host } from "../../../host/host.ts";
 import { join } from "../../../host/paths.ts";
 import { walk } from "../../../host/walk.ts";
 import type { ExtensionKind, ExtensionSupport } from "../agent.ts";
-import { BUILT_IN_SUBAGENTS, words } from "./names.ts";
+import { words } from "../shared/words.ts";
+import { BUILT_IN_SUBAGENTS } from "./names.ts";
 import { filesAmongRules } from "./rules.ts";
 import { setting } from "./settings/files.ts";
 import { claudeSkills } from "./skills.ts";
@@ -32,6 +33,8 @@ function placesFor(kind: ExtensionKind, name: string): string[] {
 
 export const claudeExtensions: ExtensionSupport = {
   folder: ".claude",
+  subfolders: ["rules", "skills", "agents", "commands"],
+  skillVariable: "CLAUDE_SKILL_DIR",
   filesIn: extensionFiles,
   placesFor,
   defined: (session, kind) =>

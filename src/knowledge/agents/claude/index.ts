@@ -1,18 +1,24 @@
 import type { Agent } from "../agent.ts";
 import { hasAnyOf } from "../shared/context-files.ts";
+import { words } from "../shared/words.ts";
 import { claudeAllowing } from "./allowing.ts";
+import { MAX_LOADED_BYTES } from "./context/admission.ts";
+import { ON_DEMAND_CHARACTERS } from "./context/cut.ts";
+import { isLoadableType } from "./context/import-target.ts";
 import { claudeContext } from "./context/index.ts";
+import { FINAL_PUNCTUATION } from "./context/loader.ts";
 import { claudeLoadLog } from "./context/observed.ts";
 import { claudeCallFor } from "./decide/call-for.ts";
 import { claudeDecide } from "./decide/index.ts";
 import { claudeExtensions } from "./extensions.ts";
 import { unclearDenials } from "./intended-rules.ts";
 import { claudeLocks } from "./locks.ts";
-import { BUILT_IN_SUBAGENTS, DEFAULT_SUBAGENT, HOOK_EVENTS, MODES, SEARCH_TOOLS, TOOLS, words } from "./names.ts";
+import { DEFAULT_SUBAGENT, HOOK_EVENTS, MODES, SEARCH_TOOLS, TOOLS } from "./names.ts";
 import { claudeProtocol } from "./protocol.ts";
-import { wasTrusted } from "./settings/folders.ts";
+import { shareablePart, wasTrusted } from "./settings/folders.ts";
 import { PERMISSION_KEYS, SANDBOX_KEYS, SETTINGS_KEYS } from "./settings/keys.ts";
-import { claudeSubagents } from "./subagents.ts";
+import { subagentNames } from "./subagents.ts";
+import { SETTINGS_FILE } from "./templates.ts";
 import { claudeWrittenSettings } from "./written.ts";
 
 export const claude: Agent = {
@@ -46,19 +52,33 @@ export const claude: Agent = {
     opening: /^sandbox\.(filesystem|network)\.(allow|allowRead|allowWrite|allowedDomains)$/,
   },
   extensions: claudeExtensions,
-  followsImports: true,
+  loading: {
+    maxBytes: MAX_LOADED_BYTES,
+    onDemandCharacters: ON_DEMAND_CHARACTERS.usual,
+    canImport: isLoadableType,
+    keptPunctuation: { version: "2.1.328", pattern: FINAL_PUNCTUATION },
+  },
+  teamFiles: ["CLAUDE.md", ".claude/CLAUDE.md"],
+  misnamings: [
+    [/^claude\.md$/i, "CLAUDE.md"],
+    [/^\.claude\/claude\.md$/i, ".claude/CLAUDE.md"],
+    [/^(?:\.claude\/)?claude[.-]local\.md$/i, "CLAUDE.local.md"],
+  ],
+  statesRules: /\/CLAUDE(\.\w+)?\.md$|\/\.claude\/(rules|policies)\//,
+  personalPaths: /(^|\/)CLAUDE\.local\.md$/,
+  credentials: "~/.claude/.credentials.json",
+  startFolderSettings: SETTINGS_FILE,
   settingsPaths: /(^|\/)(\.mcp\.json|\.claude\/settings(\.local)?\.json)$/,
   hookFolder: ".claude",
   hooksOffSwitch: [["disableAllHooks"], true],
   variables: /^(CLAUDE_CONFIG_DIR|CLAUDE_CODE_DISABLE_\w+)$/,
   wasTrusted,
+  shareablePart,
   context: claudeContext,
   subagents: {
     general: DEFAULT_SUBAGENT,
     everydayTools: [...words("Read Edit Write Bash"), ...SEARCH_TOOLS, ...words("WebFetch WebSearch Skill Agent")],
-    names: (session) => [
-      ...new Set([...claudeSubagents(session).active.map(({ name }) => name), ...BUILT_IN_SUBAGENTS]),
-    ],
+    names: subagentNames,
   },
   loadLog: claudeLoadLog,
   decide: claudeDecide,

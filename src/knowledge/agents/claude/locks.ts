@@ -1,7 +1,7 @@
 import type { Policy, Rule } from "../../policy/policy.ts";
-import { hookGroup } from "../hook-groups.ts";
-import { AFTER_HOOK_SECONDS, type Locks, type Placement, STOP_HOOK_SECONDS, TOOL_HOOK_SECONDS } from "../locks.ts";
-import { closedHosts, commandPrefixes, exactCommands, frozenPaths, isAnchored, pathsWithout } from "../native-rules.ts";
+import type { Locks, Placement } from "../locks.ts";
+import { frozenPaths, isAnchored, nativeForms } from "../native-rules.ts";
+import { inGroup, registering } from "../shared/registering.ts";
 import { withoutClashes } from "./clashes.ts";
 import { intendedRules } from "./intended-rules.ts";
 import { AFTER_CALL_EVENTS, BEFORE_CALL_EVENTS } from "./names.ts";
@@ -24,15 +24,14 @@ function scopePattern(pattern: string): string {
 function permissionsFor(patterns: Rule["deny"]): string[] {
   const frozen = frozenPaths(patterns);
   // A Read rule also stops writes, so it needs a rule that forbids both.
-  const hidden = pathsWithout(patterns, "read").filter((path) => frozen.includes(path));
+  const hidden = nativeForms(patterns, "read").filter((path) => frozen.includes(path));
   return [
-    ...patterns.flatMap(commandPrefixes).map((command) => `Bash(${command} *)`),
-    ...patterns.flatMap(exactCommands).map((command) => `Bash(${command})`),
+    ...nativeForms(patterns, "prefixes").map((command) => `Bash(${command} *)`),
+    ...nativeForms(patterns, "commands").map((command) => `Bash(${command})`),
     ...hidden.map((path) => pathPermission("Read", path)),
     ...frozen.map((path) => pathPermission("Edit", path)),
-    ...patterns.flatMap(closedHosts).map((host) => `WebFetch(domain:${host})`),
-    // A permission cannot look at the input, so it would refuse the whole tool.
-    ...patterns.flatMap((pattern) => (pattern.effect === "tool" && !pattern.input ? (pattern.names ?? []) : [])),
+    ...nativeForms(patterns, "hosts").map((host) => `WebFetch(domain:${host})`),
+    ...nativeForms(patterns, "tools"),
   ];
 }
 
@@ -44,17 +43,12 @@ function sandbox({ rules }: Policy): Placement[] {
       .map((path) => path.replace(/\/(\*\*)?$/, ""))
       .filter((path) => !/[*?[]/.test(path))
       .map((path) => (path.startsWith("~/") ? path : `./${path.replace(/^\//, "")}`));
-  const secret = denied.flatMap((pattern) =>
-    pattern.effect === "read"
-      ? (pattern.paths ?? []).filter((path) => !pattern.except?.length || !/\/\**$/.test(path))
-      : [],
-  );
   return [
     { kind: "json-key", file: SETTINGS_FILE, at: ["sandbox", "enabled"], value: true },
     { kind: "json-key", file: SETTINGS_FILE, at: ["sandbox", "allowUnsandboxedCommands"], value: false },
-    ...listItems(["sandbox", "filesystem", "denyRead"], literal(secret)),
+    ...listItems(["sandbox", "filesystem", "denyRead"], literal(nativeForms(denied, "hidden"))),
     ...listItems(["sandbox", "filesystem", "denyWrite"], literal([".cerrojo", ...frozenPaths(denied)])),
-    ...listItems(["sandbox", "network", "deniedDomains"], denied.flatMap(closedHosts)),
+    ...listItems(["sandbox", "network", "deniedDomains"], nativeForms(denied, "hosts")),
   ];
 }
 
@@ -77,13 +71,12 @@ export const claudeLocks: Locks = {
     file: SETTINGS_FILE,
     userFile: SETTINGS_FILE,
     managed: { folder: MANAGED, file: "managed-settings.d/cerrojo.json" },
-    register: (file, { tool, after, stop }) => [
-      ...BEFORE_CALL_EVENTS.flatMap((event) =>
-        hookGroup(file, event, tool, { timeout: TOOL_HOOK_SECONDS, onFailure: "block" }),
-      ),
-      ...AFTER_CALL_EVENTS.flatMap((event) => hookGroup(file, event, after, { timeout: AFTER_HOOK_SECONDS })),
-      ...hookGroup(file, "Stop", stop, { timeout: STOP_HOOK_SECONDS }),
-    ],
+    switchedOffBy: /disableAllHooks\W{1,8}true/i,
+    register: registering(
+      { tool: BEFORE_CALL_EVENTS, after: AFTER_CALL_EVENTS, stop: ["Stop"] },
+      ({ either }, timeout, moment) =>
+        inGroup({ command: either, timeout, ...(moment === "tool" && { onFailure: "block" }) }),
+    ),
   },
   sandbox,
   mcp: (value) => ({ kind: "json-key", file: ".mcp.json", at: ["mcpServers", "cerrojo"], value }),

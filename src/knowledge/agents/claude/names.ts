@@ -1,6 +1,6 @@
 // The names that Claude Code 2.1.358 knows. A newer client knows more, so a name missing here may still be right.
 
-export const words = (text: string): readonly string[] => text.trim().split(/\s+/);
+import { words } from "../shared/words.ts";
 
 /** What a session is offered, as its start-up event lists it. */
 export const SESSION_TOOLS = words(`

@@ -5,7 +5,7 @@ import { isRecord, type JsonDocument, parseJson, stringsOf, valueAt } from "../.
 import type { KeyPath, Place } from "../../../syntax/formats/place.ts";
 import type { Scope } from "../context.ts";
 import type { Session } from "../session.ts";
-import { type RegisteredHooks, registerHooks } from "./hooks/handlers.ts";
+import { joinHooks, type RegisteredHooks, registerHooks } from "./hooks/handlers.ts";
 import { BUILT_IN_SUBAGENTS } from "./names.ts";
 import { setting, settingValues, usesSource } from "./settings/files.ts";
 import { isTrusted, userFolder } from "./settings/folders.ts";
@@ -50,10 +50,7 @@ export function readPlugin(session: Session, root: string, scope: Scope, fallbac
   );
   return {
     ...{ name: typeof name === "string" ? name : fallbackName, root, scope },
-    hooks: {
-      handlers: registered.flatMap(({ handlers }) => handlers),
-      problems: registered.flatMap(({ problems }) => problems),
-    },
+    hooks: joinHooks(registered),
     modules: files.find(({ value }) => stringsOf(valueAt(value, ["modules"])).length > 0)?.placeOf(["modules"]),
   };
 }
@@ -115,12 +112,14 @@ export function subagentNameFor(session: Session, typed: string): string {
   return names.includes(typed) ? typed : (names.find((name) => name.toLowerCase() === typed.toLowerCase()) ?? typed);
 }
 
+export const subagentOrPluginSubagent = (session: Session, name: string): Subagent | undefined =>
+  subagentNamed(session, name) ?? pluginSubagents(session).find((one) => one.name === name);
+
 /** The file of the session's subagent. A built-in one has none. */
-export function subagentAtWork(session: Session): Subagent | undefined {
-  if (session.subagent === undefined) return undefined;
-  const wanted = subagentNameFor(session, session.subagent);
-  return subagentNamed(session, wanted) ?? pluginSubagents(session).find(({ name }) => name === wanted);
-}
+export const subagentAtWork = (session: Session): Subagent | undefined =>
+  session.subagent === undefined
+    ? undefined
+    : subagentOrPluginSubagent(session, subagentNameFor(session, session.subagent));
 
 /** Skills and commands, named `plugin:name`. */
 export const pluginSkills = memoize((session: Session): readonly Skill[] =>

@@ -1,9 +1,8 @@
 import { isInside } from "../../../host/paths.ts";
 import { parseJson } from "../../../syntax/formats/json.ts";
-import type { KeyPath, Place } from "../../../syntax/formats/place.ts";
 import type { Session } from "../session.ts";
 import { nameList } from "./extension-folders.ts";
-import { type ClaudeHandler, registerHooks } from "./hooks/handlers.ts";
+import { type ClaudeHandler, hooksOfMarkdown } from "./hooks/handlers.ts";
 import { claudePlugins, pluginSkills } from "./plugins.ts";
 import type { SettingsFile } from "./settings/files.ts";
 import { type Skill, skillNamed } from "./skills.ts";
@@ -31,10 +30,7 @@ export const skillHandlers = (session: Session): ClaudeHandler[] =>
   (session.skillsInUse ?? []).flatMap(({ name, isInherited }) => {
     const skill = isInherited ? undefined : skillOrPluginSkill(session, name);
     if (!skill) return [];
-    const { path: file, scope, markdown } = skill;
-    const placeOf = (path: KeyPath): Place => ({ file, line: markdown.frontmatter.lineOf(["hooks", ...path]) });
-    const pluginRoot = claudePlugins(session).find(({ root }) => isInside(root, file))?.root;
-    const source = { kind: "skill", scope, pluginRoot, placeOf } as const;
-    const { handlers } = registerHooks(session, markdown.frontmatter.fields.hooks, source);
+    const pluginRoot = claudePlugins(session).find(({ root }) => isInside(root, skill.path))?.root;
+    const { handlers } = hooksOfMarkdown(session, skill, { kind: "skill", scope: skill.scope, pluginRoot });
     return handlers.filter(({ id }) => !session.spentHooks?.includes(id));
   });

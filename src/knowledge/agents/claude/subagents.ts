@@ -13,6 +13,7 @@ import {
   firstOfEachName,
   nameList,
 } from "./extension-folders.ts";
+import { BUILT_IN_SUBAGENTS } from "./names.ts";
 import { hookFault } from "./subagent-hooks.ts";
 
 export interface Subagent {
@@ -82,3 +83,7 @@ export const claudeSubagents = memoize((session: Session): Extensions<Subagent> 
 
 export const subagentNamed = (session: Session, name: string): Subagent | undefined =>
   claudeSubagents(session).active.find((subagent) => subagent.name === name);
+
+export const subagentNames = (session: Session): string[] => [
+  ...new Set([...claudeSubagents(session).active.map(({ name }) => name), ...BUILT_IN_SUBAGENTS]),
+];

@@ -66,3 +66,8 @@ export function hookFile(name: string, matcher: string): Template & { at: readon
   const handler = { type: "command", command: `node "$CLAUDE_PROJECT_DIR/${file}"`, onFailure: "block" };
   return { file, text: HOOK_SCRIPT, at: ["hooks", "PreToolUse"], registration: { matcher, hooks: [handler] } };
 }
+
+/** Text that the client would run or replace in a skill. */
+export const LIVE_IN_A_SKILL = /!`|```!|\$(?:ARGUMENTS|\d|\{CLAUDE_)/;
+
+export const commandFile = (name: string): string => `.claude/commands/${name}.md`;

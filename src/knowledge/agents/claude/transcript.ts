@@ -3,8 +3,8 @@ import { join } from "../../../host/paths.ts";
 import { jsonIn } from "../../../syntax/formats/record.ts";
 import { type Fields, textOf, toolCall } from "../shared/payload.ts";
 import { contentText, fieldsOf, filesBelow, namedAfter, recordsOf } from "../shared/transcripts.ts";
+import { words } from "../shared/words.ts";
 import type { CallOutcome, RecordReader, TranscriptEvent, TranscriptFormat } from "../transcript.ts";
-import { words } from "./names.ts";
 import { userFolder } from "./settings/folders.ts";
 
 /** Records that hold no call, or a copy of one. */

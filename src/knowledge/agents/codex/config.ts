@@ -1,6 +1,6 @@
 import { memoize } from "../../../host/lazy.ts";
 import { ancestors, dirname, foldersDown, join } from "../../../host/paths.ts";
-import { folderOn, type SystemFolder } from "../../../host/system-folder.ts";
+import type { SystemFolder } from "../../../host/system-folder.ts";
 import { stringsOf } from "../../../syntax/formats/json.ts";
 import type { Scope } from "../context.ts";
 import type { Session } from "../session.ts";
@@ -9,6 +9,7 @@ import {
   type ConfigFile,
   type ConfigFormat,
   folderInHome,
+  managedFolderOf,
   markedFolder,
   readConfig,
   type Setting,
@@ -16,7 +17,8 @@ import {
   toml,
 } from "../shared/config-file.ts";
 import { folderKey } from "../shared/folder-names.ts";
-import { inConfigFile } from "./misreadings.ts";
+import type { HookDialect } from "../shared/handlers.ts";
+import { words } from "../shared/words.ts";
 
 /** Where an organisation's files are. */
 export const MANAGED: SystemFolder = {
@@ -25,16 +27,26 @@ export const MANAGED: SystemFolder = {
   windows: "/C:/ProgramData/OpenAI/Codex",
 };
 
+/** One malformed hook costs the whole file. `ifMalformed` says so, and follows the client's name. */
+export const hookDialect = (ifMalformed: string): HookDialect => ({
+  events: words(`SessionStart UserPromptSubmit PreToolUse PermissionRequest PostToolUse PreCompact PostCompact
+    SubagentStart SubagentStop Stop SessionEnd Interrupt PreModelRequest PostModelRequest`),
+  types: ["command", "prompt", "agent", "mcp_tool"],
+  needsType: true,
+  commandKeys: ["command"],
+  layout: "grouped",
+  dropsFileFor: ["bad-handler", "no-list"],
+  ifBadHandler: ifMalformed,
+  ifNoList: ifMalformed,
+});
+
 const IN_RULES = "Write it as a `prefix_rule` in a file in .codex/rules/.";
 const CONFIG: ConfigFormat = {
   parse: toml,
   ifBroken: "does not start",
-  misreadings: inConfigFile,
-  strayKeys: [
-    [["permissions", "deny"], IN_RULES],
-    [["permissions", "allow"], IN_RULES],
-    [["permissions", "ask"], IN_RULES],
-  ],
+  hooks: hookDialect("does not start"),
+  serversKey: "mcp_servers",
+  strayKeys: ["deny", "allow", "ask"].map((list) => [["permissions", list], IN_RULES]),
 };
 
 interface CodexSetup {
@@ -49,12 +61,11 @@ interface CodexSetup {
   readonly config: readonly ConfigFile[];
 }
 
+export const codexHome = (session: Session): string | undefined => folderInHome(session, ".codex", "CODEX_HOME");
+
 export const codexSetup = memoize((session: Session): CodexSetup => {
   const { host, cwd } = session;
-  const [user, managed] = [
-    folderInHome(session, ".codex", "CODEX_HOME"),
-    session.managedDir ?? folderOn(session.host, MANAGED),
-  ];
+  const [user, managed] = [codexHome(session), managedFolderOf(session, MANAGED)];
   const configIn = (folder: string | undefined, scope: Scope): ConfigFile[] =>
     readConfig(host, below(folder, "config.toml"), scope, CONFIG);
   const own = [...configIn(managed, "managed"), ...configIn(user, "user")];

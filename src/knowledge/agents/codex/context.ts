@@ -7,7 +7,7 @@ import type { Agent } from "../agent.ts";
 import type { ContextFile, SkippedFile } from "../context.ts";
 import type { Session } from "../session.ts";
 import { setting } from "../shared/config-file.ts";
-import { contextOf, filesNamed } from "../shared/context-files.ts";
+import { contextOf, filesNamed, instructionsAt } from "../shared/context-files.ts";
 import { codexSetup } from "./config.ts";
 
 const NAMES = ["AGENTS.override.md", "AGENTS.md"];
@@ -36,8 +36,8 @@ function fromSettings(session: Session): ContextFile[] {
   const named = setting(config, "model_instructions_file");
   if (typeof named?.value !== "string") return [...inline("instructions"), ...inline("developer_instructions")];
   const path = absolutePath(session.host, dirname(named.at.file), named.value);
-  const [why, text] = ["replaces the built-in instructions", readText(session.host, path) ?? ""];
-  return [{ path, kind: "instructions", scope: named.scope, why, text }, ...inline("developer_instructions")];
+  const file = instructionsAt(session.host, path, "replaces the built-in instructions", named.scope);
+  return [file, ...inline("developer_instructions")];
 }
 
 /** In HOME, unlike in a project, an empty override file is skipped. */
@@ -46,7 +46,7 @@ function fromUser(host: Host, folder: string | undefined, skipped: SkippedFile[]
   const [path, ...others] = paths.filter((candidate) => readText(host, candidate)?.trim());
   if (path === undefined) return [];
   skipped.push(...others.map((other) => shadowedBy(path, other)));
-  return [{ path, kind: "instructions", scope: "user", why: "your own file", text: readText(host, path) ?? "" }];
+  return [instructionsAt(host, path, "your own file", "user")];
 }
 
 const firstBytes = (text: string, count: number): string =>

@@ -4,20 +4,12 @@ import { valueAt } from "../../../syntax/formats/json.ts";
 import type { HookOutcome, HookReading } from "../decision.ts";
 import type { Session, ToolCall } from "../session.ts";
 import { type ConfigFile, type ConfigFormat, json, readConfig, setting } from "../shared/config-file.ts";
-import {
-  type FileHandler,
-  failureOf,
-  handlersOf,
-  hookFrom,
-  matcherSelects,
-  PLACEHOLDER_ID,
-  type ToolHook,
-} from "../shared/hooks.ts";
+import { type FileHandler, handlersOf } from "../shared/handlers.ts";
+import { failureOf, hookFrom, matcherSelects, PLACEHOLDER_ID, type ToolHook } from "../shared/hooks.ts";
 import { common } from "../shared/messages.ts";
 import { fieldsIn, numberOr, textOf } from "../shared/payload.ts";
-import { codexSetup } from "./config.ts";
+import { codexSetup, hookDialect } from "./config.ts";
 import { says } from "./messages.ts";
-import { inHooksFile } from "./misreadings.ts";
 
 const DEFAULT_SECONDS = 600;
 
@@ -29,7 +21,7 @@ const HOOKS: ConfigFormat = {
     return { ...parsed, error: { line: parsed.lineOf([stray]), cause: `the key "${stray}", which Codex rejects` } };
   },
   ifBroken: "runs none of its hooks",
-  misreadings: inHooksFile,
+  hooks: hookDialect("runs none of this file's hooks"),
 };
 
 export const hookFiles = memoize((session: Session): readonly ConfigFile[] =>
@@ -88,10 +80,20 @@ export function codexHooks(session: Session, call: ToolCall, neverAsks: boolean)
   };
   return [...codexSetup(session).config, ...hookFiles(session)]
     .flatMap((file) => handlersOf(file, "PreToolUse"))
-    .filter(({ matcher, path }) => path.length === 3 && matcherSelects(matcher, names, /^[\w|]+$/.test(matcher ?? "")))
+    .filter(({ matcher }) => matcherSelects(matcher, names, /^[\w|]+$/.test(matcher ?? "")))
     .map((handler) => {
-      const timeoutMs = numberOr(handler.fields.timeout, DEFAULT_SECONDS) * 1000;
-      const hook = hookFrom(handler, textOf(handler.fields.command), { cwd: session.cwd, env: {}, timeoutMs, payload });
-      return { ...hook, read, ...standing(session, handler) };
+      const [command, timeoutMs] = [
+        textOf(handler.fields.command),
+        numberOr(handler.fields.timeout, DEFAULT_SECONDS) * 1000,
+      ];
+      return hookFrom(handler, {
+        command,
+        cwd: session.cwd,
+        env: {},
+        timeoutMs,
+        payload,
+        read,
+        ...standing(session, handler),
+      });
     });
 }

@@ -1,8 +1,8 @@
 import { GUARD_FOLDER } from "../../policy/installed-files.ts";
 import type { Rule } from "../../policy/policy.ts";
-import { hookGroup } from "../hook-groups.ts";
-import { AFTER_HOOK_SECONDS, type Locks, type Placement, STOP_HOOK_SECONDS, TOOL_HOOK_SECONDS } from "../locks.ts";
-import { commandPrefixes } from "../native-rules.ts";
+import type { Locks, Placement } from "../locks.ts";
+import { nativeForms } from "../native-rules.ts";
+import { inGroup, registering } from "../shared/registering.ts";
 import { MANAGED } from "./config.ts";
 import { intendedRules } from "./intended-rules.ts";
 
@@ -15,7 +15,7 @@ const nameFor = (id: string): string =>
 
 function nativeRules(rule: Rule): Placement[] {
   const lines = (patterns: Rule["deny"], decision: string): string[] =>
-    patterns.flatMap(commandPrefixes).map((command) => {
+    nativeForms(patterns, "prefixes").map((command) => {
       const words = command.split(/ +/).map(starlark).join(", ");
       return `prefix_rule(pattern = [${words}], decision = "${decision}", justification = ${starlark(rule.say)})\n`;
     });
@@ -39,11 +39,11 @@ export const codexLocks: Locks = {
     file: ".codex/hooks.json",
     userFile: ".codex/hooks.json",
     managed: { folder: MANAGED, file: "hooks.json" },
-    register: (file, { tool, after, stop }) => [
-      ...hookGroup(file, "PreToolUse", tool, { timeout: TOOL_HOOK_SECONDS }, "commandWindows"),
-      ...hookGroup(file, "PostToolUse", after, { timeout: AFTER_HOOK_SECONDS }, "commandWindows"),
-      ...hookGroup(file, "Stop", stop, { timeout: STOP_HOOK_SECONDS }, "commandWindows"),
-    ],
+    switchedOffBy: /^[ \t]*(features\.)?(codex_)?hooks[ \t]*=[ \t]*false/m,
+    register: registering(
+      { tool: ["PreToolUse"], after: ["PostToolUse"], stop: ["Stop"] },
+      ({ unix, windows }, timeout) => inGroup({ command: unix, commandWindows: windows, timeout }),
+    ),
   },
   mcp: ({ command, args }) => ({
     kind: "block",

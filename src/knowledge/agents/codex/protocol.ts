@@ -4,12 +4,12 @@ import type { GuardProtocol } from "../protocol.ts";
 import {
   actionsFrom,
   addingContext,
+  permissionDecision,
+  plainRequest,
   printing,
   reads,
   runs,
   type ToolTable,
-  textOf,
-  toolCall,
 } from "../shared/payload.ts";
 
 /** `write_stdin` meets no hook, and a hook is not told whether a command gets the terminal that `write_stdin` needs. */
@@ -30,21 +30,9 @@ export const codexProtocol: GuardProtocol = {
   registration: [".codex/hooks.json", ".codex/config.toml"],
   isAtWork: (env) => Boolean(env.CODEX_THREAD_ID),
   sent: (payload) => typeof payload.turn_id === "string",
-  request(payload) {
-    const call = toolCall(payload.tool_name, payload.tool_input);
-    // Codex runs a call for which a hook answers "ask".
-    return call && { call, cwd: textOf(payload.cwd) ?? ".", canAsk: false };
-  },
+  // Codex runs a call for which a hook answers "ask".
+  request: plainRequest,
   actions: (call) => actionsFrom(TOOLS, call, call.tool === "exec_command" ? ["Bash"] : []),
-  answer: (refusal) =>
-    printing(
-      refusal && {
-        hookSpecificOutput: {
-          hookEventName: "PreToolUse",
-          permissionDecision: "deny",
-          permissionDecisionReason: refusal.reason,
-        },
-      },
-    ),
+  answer: (refusal) => printing(refusal && permissionDecision("PreToolUse", "deny", refusal.reason)),
   tell: addingContext,
 };

@@ -3,7 +3,7 @@ import { basename, join } from "../../../host/paths.ts";
 import { lineFinder, type Place } from "../../../syntax/formats/place.ts";
 import type { Answer } from "../decision.ts";
 import type { Session } from "../session.ts";
-import { type ConfigFile, type ConfigFormat, filesIn, readConfig } from "../shared/config-file.ts";
+import { type ConfigFile, type ConfigFormat, readConfigsIn } from "../shared/config-file.ts";
 import { textOf, textsOf } from "../shared/payload.ts";
 import { codexSetup } from "./config.ts";
 
@@ -92,9 +92,7 @@ const RULES: ConfigFormat = { parse: parseRules, ifBroken: "drops every rule, th
 
 export const rulesFiles = memoize((session: Session): readonly ConfigFile[] =>
   codexSetup(session).layers.flatMap(([folder, scope]) =>
-    filesIn(session.host, join(folder, "rules"), ".rules").flatMap((path) =>
-      readConfig(session.host, path, scope, RULES),
-    ),
+    readConfigsIn(session.host, join(folder, "rules"), ".rules", scope, RULES),
   ),
 );
 

@@ -1,10 +1,10 @@
 import { join } from "../../../host/paths.ts";
 import { quoteWord } from "../../../syntax/shell/quote.ts";
 import type { ToolCall } from "../session.ts";
-import { folderInHome } from "../shared/config-file.ts";
 import { type Fields, fieldsIn, textOf, textsOf, toolCall } from "../shared/payload.ts";
 import { contentText, fieldsOf, filesBelow } from "../shared/transcripts.ts";
 import type { CallOutcome, RecordReader, TranscriptEvent, TranscriptFormat } from "../transcript.ts";
+import { codexHome } from "./config.ts";
 
 const BOOKKEEPING =
   /^(?:world_state|token_usage_record|reasoning|ghost_snapshot|compaction|agent_message|web_search_call|tool_search_\w+|image_generation_call|inter_agent_\w+)$/;
@@ -122,7 +122,7 @@ function reader(): RecordReader {
 export const codexTranscripts: TranscriptFormat = {
   agent: "codex",
   files(session) {
-    const user = folderInHome(session, ".codex", "CODEX_HOME");
+    const user = codexHome(session);
     return (user === undefined ? [] : ["sessions", "archived_sessions"].map((name) => join(user, name)))
       .flatMap((folder) => filesBelow(session.host, folder, /\/rollout-[^/]*\.jsonl$/))
       .map((path) => ({ path }));

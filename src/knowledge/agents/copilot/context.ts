@@ -1,9 +1,17 @@
-import { type Host, isFile, readText } from "../../../host/host.ts";
+import { type Host, isFile } from "../../../host/host.ts";
 import { basename, dirname, foldersDown, join, resolve } from "../../../host/paths.ts";
 import { startOf } from "../../../syntax/formats/place.ts";
 import type { Agent } from "../agent.ts";
 import type { ContextFile, SkippedFile } from "../context.ts";
-import { contextOf, filesNamed, ruleCovers, waiting, waitingInFolders } from "../shared/context-files.ts";
+import {
+  contextOf,
+  filesNamed,
+  instructionsAt,
+  ruleAsFile,
+  ruleCovers,
+  waiting,
+  waitingInFolders,
+} from "../shared/context-files.ts";
 import { type ImportMention, withImports } from "../shared/imports.ts";
 import { type CopilotRule, copilotRules, misplacedRules, rulesOfFolder } from "./rules.ts";
 import { copilotFolders } from "./settings.ts";
@@ -59,28 +67,19 @@ function withoutCopies(groups: readonly (readonly [string, ContextFile[]])[], sk
   });
 }
 
-const asFile = ({ path, scope, text, patterns }: CopilotRule, why: string): ContextFile => ({
-  path,
-  kind: "rule",
-  scope,
-  why,
-  text,
-  ...(patterns.length > 0 && { patterns }),
-});
-
 export const copilotContext: Agent["context"] = (session, { touch = [] } = {}) => {
   const { host, cwd } = session;
   const { user, root } = copilotFolders(session);
   const skipped: SkippedFile[] = [];
   const load = (path: string, why: string, scope: ContextFile["scope"] = "project"): ContextFile[] => {
-    const file: ContextFile = { path, kind: "instructions", scope, why, text: readText(host, path) ?? "" };
+    const file = instructionsAt(host, path, why, scope);
     if (basename(path).toUpperCase() === "GEMINI.MD") return [file];
     const boundary = scope === "user" ? dirname(path) : root;
     return withImports(host, file, { find: mentionsIn, ...LIMITS, boundary, repeats: "never" }, skipped);
   };
 
   const pending = new Set<CopilotRule>();
-  /** Those of `rules` that apply now. The others wait. */
+  /** Returns the rules that apply now, and keeps the others in `pending`. */
   const admit = (rules: readonly CopilotRule[], read?: string): ContextFile[] =>
     rules.flatMap((rule) => {
       if (rule.isExcluded) {
@@ -90,7 +89,7 @@ export const copilotContext: Agent["context"] = (session, { touch = [] } = {}) =
       pending.add(rule);
       if (rule.patterns.length > 0 && !(read && ruleCovers(rule, read))) return [];
       pending.delete(rule);
-      return asFile(rule, read ? `after a read of ${basename(read)}` : "a rule for every file");
+      return ruleAsFile(rule, read ? `after a read of ${basename(read)}` : "a rule for every file");
     });
 
   const visited = new Set(foldersDown(root, cwd));
@@ -109,7 +108,7 @@ export const copilotContext: Agent["context"] = (session, { touch = [] } = {}) =
   const start = [...withoutCopies(groups, skipped), ...admit(copilotRules(session))];
   const listed = [...pending]
     .filter(({ description }) => description !== "")
-    .map((rule) => ({ ...asFile(rule, "a rule that waits"), text: rule.description }));
+    .map((rule) => ({ ...ruleAsFile(rule, "a rule that waits"), text: rule.description }));
 
   const arrived = new Set<string | undefined>();
   const onDemand = touch.flatMap((file) => {

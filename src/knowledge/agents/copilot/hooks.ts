@@ -1,15 +1,14 @@
 import { dirname, join, resolve } from "../../../host/paths.ts";
-import { folderOn, type SystemFolder } from "../../../host/system-folder.ts";
+import type { SystemFolder } from "../../../host/system-folder.ts";
 import { valueAt } from "../../../syntax/formats/json.ts";
 import type { HookOutcome, HookReading } from "../decision.ts";
 import type { Session, ToolCall } from "../session.ts";
-import { type ConfigFile, filesIn, json, readConfig, setting } from "../shared/config-file.ts";
+import { type ConfigFile, managedFolderOf, readConfigsIn, setting } from "../shared/config-file.ts";
 import { asAnswer } from "../shared/decision.ts";
+import { type FileHandler, handlersOf } from "../shared/handlers.ts";
 import {
   envOf,
-  type FileHandler,
   failureOf,
-  handlersOf,
   hookFrom,
   matcherSelects,
   PLACEHOLDER_ID,
@@ -19,7 +18,7 @@ import {
 import { common } from "../shared/messages.ts";
 import { type Fields, fieldsIn, numberOr, textOf } from "../shared/payload.ts";
 import { IN_CLAUDE_CODE } from "./protocol.ts";
-import { copilotFiles, copilotFolders } from "./settings.ts";
+import { copilotFiles, copilotFolders, HOOKS } from "./settings.ts";
 
 /** Where an organisation's files are. */
 export const MANAGED: SystemFolder = {
@@ -54,10 +53,8 @@ function payloadFor(handler: FileHandler, cwd: string, { tool, input }: ToolCall
 }
 
 /** From the documentation: an organisation's hooks run first, in any folder, and `disableAllHooks` leaves them on. */
-const policyFiles = ({ host, managedDir }: Session): ConfigFile[] =>
-  filesIn(host, join(managedDir ?? folderOn(host, MANAGED), "policy.d"), ".json").flatMap((path) =>
-    readConfig(host, path, "managed", { parse: json(), ifBroken: "runs none of its hooks" }),
-  );
+const policyFiles = (session: Session): ConfigFile[] =>
+  readConfigsIn(session.host, join(managedFolderOf(session, MANAGED), "policy.d"), ".json", "managed", HOOKS);
 
 export function copilotHooks(session: Session, call: ToolCall): ToolHook[] {
   const { root } = copilotFolders(session);
@@ -74,14 +71,15 @@ export function copilotHooks(session: Session, call: ToolCall): ToolHook[] {
     .map((handler) => {
       // `args` is ignored, also in Claude Code's settings.
       const { bash, command, cwd, env, timeout, timeoutSec } = handler.fields;
-      const hook = hookFrom(handler, textOf(bash ?? command), {
+      const isOff = handler.file.scope !== "managed" && (allOff || handler.file.value.disableAllHooks === true);
+      return hookFrom(handler, {
+        command: textOf(bash ?? command),
         cwd: resolve(root, textOf(cwd) ?? "."),
         env: { COPILOT_CLI: "1", COPILOT_PROJECT_DIR: root, CLAUDE_PROJECT_DIR: root, ...envOf(env) },
         timeoutMs: numberOr(timeoutSec ?? timeout, DEFAULT_SECONDS) * 1000,
         payload: payloadFor(handler, session.cwd, call),
+        off: isOff ? common.switchedOff("disableAllHooks", true) : undefined,
+        read: (outcome) => read(handler, outcome),
       });
-      const isOff = handler.file.scope !== "managed" && (allOff || handler.file.value.disableAllHooks === true);
-      const off = isOff ? common.switchedOff("disableAllHooks", true) : undefined;
-      return { ...hook, off, read: (outcome) => read(handler, outcome) };
     });
 }

@@ -1,6 +1,7 @@
+import { quoteWord } from "../../../syntax/shell/quote.ts";
 import type { Agent } from "../agent.ts";
+import { callsWith } from "../shared/call-for.ts";
 import { hasAnyOf } from "../shared/context-files.ts";
-import { copilotCallFor } from "./call-for.ts";
 import { copilotContext } from "./context.ts";
 import { copilotDecide, copilotOwnFiles } from "./decide.ts";
 import { copilotLocks } from "./locks.ts";
@@ -26,9 +27,21 @@ export const copilot: Agent = {
   hookFolder: ".github/hooks",
   hooksOffSwitch: [["disableAllHooks"], true],
   variables: /^COPILOT_(HOME|CUSTOM_INSTRUCTIONS_DIRS)$/,
+  statesRules: /\/copilot-instructions(\.\w+)?\.md$|\/\.github\/instructions\//,
   context: copilotContext,
   decide: copilotDecide,
-  callFor: copilotCallFor,
+  callFor: callsWith({
+    shell: (command, folder) => [
+      "bash",
+      { command: folder ? `cd ${quoteWord(folder)} && ${command}` : command, description: "Run a command" },
+    ],
+    read: (path) => ["view", { path }],
+    search: (path, pattern, glob) => ["grep", { pattern, paths: [path], glob, output_mode: "content" }],
+    write: (path, file_text) => ["create", { path, file_text }],
+    edit: (path, edit) => ["edit", { path, old_str: edit.old, new_str: edit.new }],
+    fetch: (url) => ["web_fetch", { url }],
+    mcpPrefix: "$1-",
+  }),
   protocol: copilotProtocol,
   locks: copilotLocks,
 };

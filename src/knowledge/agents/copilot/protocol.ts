@@ -10,6 +10,7 @@ import {
   reads,
   replaces,
   runs,
+  runsPowerShell,
   searches,
   type ToolTable,
   textOf,
@@ -42,7 +43,7 @@ const replaceInEditor = (input: Fields): Action[] => replaces(input.filePath, in
 
 const TOOLS: ToolTable = {
   bash: shell,
-  powershell: ({ command }) => (typeof command === "string" ? [{ kind: "shell", command, dialect: "powershell" }] : []),
+  powershell: runsPowerShell,
   write_bash: (input) => runs(input.input),
   view,
   create,

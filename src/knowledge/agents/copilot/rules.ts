@@ -7,16 +7,12 @@ import { stringsOf } from "../../../syntax/formats/json.ts";
 import type { Scope, SkippedFile } from "../context.ts";
 import type { Session } from "../session.ts";
 import { below, filesIn } from "../shared/config-file.ts";
-import type { ScopedRule } from "../shared/context-files.ts";
+import type { RuleFile } from "../shared/context-files.ts";
 import { textOf, textsOf } from "../shared/payload.ts";
 import { readRuleHeader, strayScope } from "../shared/rule-header.ts";
 import { copilotFolders } from "./settings.ts";
 
-/** With no patterns, it always applies. */
-export interface CopilotRule extends ScopedRule {
-  readonly scope: Scope;
-  readonly text: string;
-  readonly description: string;
+export interface CopilotRule extends RuleFile {
   /** `excludeAgent` keeps it for code review. */
   readonly isExcluded: boolean;
 }
@@ -52,20 +48,8 @@ function readRule(host: Host, path: string, scope: Scope, base: string): Copilot
   const strayKey = fields.paths
     ? undefined
     : strayScope(path, header, "applyTo", ["globs", "applyto", "apply_to", "appliesTo"]);
-  return [
-    {
-      path,
-      strayKey,
-      scope,
-      text,
-      description,
-      isExcluded,
-      patterns,
-      base,
-      matcher,
-      at: { file: path, line: lineOf(key) },
-    },
-  ];
+  const at = { file: path, line: lineOf(key) };
+  return [{ path, at, strayKey, scope, text, description, isExcluded, patterns, base, matcher }];
 }
 
 const isShown = (path: string): boolean => !basename(path).startsWith(".");

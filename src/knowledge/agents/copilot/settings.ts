@@ -5,18 +5,35 @@ import {
   below,
   type ConfigFile,
   type ConfigFormat,
-  filesIn,
   folderInHome,
   json,
   markedFolder,
   readConfig,
+  readConfigsIn,
 } from "../shared/config-file.ts";
-import { misreadings } from "./misreadings.ts";
+import type { HookDialect } from "../shared/handlers.ts";
+import { words } from "../shared/words.ts";
 
-const HOOKS: ConfigFormat = { parse: json(), ifBroken: "runs none of its hooks", misreadings };
+const DIALECT: HookDialect = {
+  // Its own names, then those of Claude Code that it also takes.
+  events: words(`sessionStart sessionEnd userPromptSubmitted preToolUse postToolUse postToolUseFailure permissionRequest
+    agentStop subagentStart subagentStop errorOccurred preCompact notification preMcpToolCall userPromptTransformed
+    postResult prePRDescription SessionStart SessionEnd UserPromptSubmit PreToolUse PostToolUse PostToolUseFailure
+    PermissionRequest Stop SubagentStart SubagentStop ErrorOccurred PreCompact Notification`),
+  types: ["command", "http", "prompt"],
+  needsType: false,
+  // The last three are VS Code's.
+  commandKeys: ["bash", "command", "powershell", "exec", "linux", "osx", "windows"],
+  layout: "either",
+  dropsFileFor: ["no-list"],
+  ifBadHandler: "skips this hook",
+  ifNoList: "runs none of this file's hooks",
+};
+
+export const HOOKS: ConfigFormat = { parse: json(), ifBroken: "runs none of its hooks", hooks: DIALECT };
 const SETTINGS: ConfigFormat = { ...HOOKS, ifBroken: "ignores all of it" };
 const USER_SETTINGS: ConfigFormat = { ...SETTINGS, parse: json({ comments: true }) };
-const BORROWED: ConfigFormat = { ...SETTINGS, misreadings: undefined };
+const BORROWED: ConfigFormat = { ...SETTINGS, hooks: undefined };
 
 export const copilotFolders = memoize((session: Session): { user: string | undefined; root: string } => ({
   user: folderInHome(session, ".copilot", "COPILOT_HOME"),
@@ -32,17 +49,18 @@ export const isBorrowed = ({ format }: ConfigFile): boolean => format === BORROW
 export const copilotFiles = memoize((session: Session): readonly ConfigFile[] => {
   const { host } = session;
   const { user, root } = copilotFolders(session);
-  const hooksIn = (folder: string | undefined, scope: ConfigFile["scope"]): ConfigFile[] =>
-    filesIn(host, folder, ".json").flatMap((path) => readConfig(host, path, scope, HOOKS));
   const settingsIn = (folder: string, format: ConfigFormat): ConfigFile[] => [
     ...readConfig(host, join(root, folder, "settings.json"), "project", format),
     ...readConfig(host, join(root, folder, "settings.local.json"), "local", format),
   ];
-  const own = [...userFile(session, "settings.json"), ...hooksIn(below(user, "hooks"), "user")];
+  const own = [
+    ...userFile(session, "settings.json"),
+    ...readConfigsIn(host, below(user, "hooks"), ".json", "user", HOOKS),
+  ];
   if (session.untrusted) return own;
   return [
     ...own,
-    ...hooksIn(join(root, ".github/hooks"), "project"),
+    ...readConfigsIn(host, join(root, ".github/hooks"), ".json", "project", HOOKS),
     ...settingsIn(".claude", BORROWED),
     ...settingsIn(".github/copilot", SETTINGS),
   ];

@@ -1,21 +1,20 @@
-import { isFile, readText } from "../../../host/host.ts";
+import { isFile } from "../../../host/host.ts";
 import { basename, dirname, foldersDown, join, resolve } from "../../../host/paths.ts";
 import type { Agent } from "../agent.ts";
 import type { ContextFile, SkippedFile } from "../context.ts";
 import { filesIn } from "../shared/config-file.ts";
-import { contextOf, filesNamed, ruleCovers, waiting, waitingInFolders } from "../shared/context-files.ts";
+import {
+  contextOf,
+  filesNamed,
+  instructionsAt,
+  ruleAsFile,
+  ruleCovers,
+  waiting,
+  waitingInFolders,
+} from "../shared/context-files.ts";
 import { type CursorRule, cursorRulesOf, filesInRulesFolder, isRuleFile } from "./rules.ts";
 
 const TOP_NAMES = ["AGENTS.md", "CLAUDE.md", ".cursorrules"];
-
-const asFile = ({ path, text, patterns }: CursorRule, why: string): ContextFile => ({
-  path,
-  kind: "rule",
-  scope: "project",
-  why,
-  text,
-  ...(patterns.length > 0 && { patterns }),
-});
 
 const notLoaded = (rule: CursorRule): SkippedFile =>
   rule.patterns.length > 0
@@ -29,15 +28,15 @@ export const cursorContext: Agent["context"] = (session, { touch = [] } = {}) =>
     names
       .map((name) => join(folder, name))
       .filter((path) => isFile(host, path))
-      .map((path) => ({ path, kind: "instructions", scope: "project", why, text: readText(host, path) ?? "" }));
+      .map((path) => instructionsAt(host, path, why));
   const pending = new Set(cursorRulesOf(host, cwd));
   const take = (applies: (rule: CursorRule) => boolean, why: string): ContextFile[] =>
-    [...pending].filter((rule) => applies(rule) && pending.delete(rule)).map((rule) => asFile(rule, why));
+    [...pending].filter((rule) => applies(rule) && pending.delete(rule)).map((rule) => ruleAsFile(rule, why));
 
   const start = [...named(cwd, TOP_NAMES, "in the workspace's root"), ...take((rule) => rule.always, "alwaysApply")];
   const listed = [...pending]
     .filter(({ description, patterns }) => description !== "" && patterns.length === 0)
-    .map((rule) => ({ ...asFile(rule, "the agent may ask for it"), text: rule.description }));
+    .map((rule) => ({ ...ruleAsFile(rule, "the agent may ask for it"), text: rule.description }));
   const visited = new Set([cwd]);
   const onDemand = touch.flatMap((file) => {
     const read = resolve(cwd, file);

@@ -21,7 +21,6 @@ import {
 import { brokenFiles, conclude, firmest, free, notAllowed, type Ruling, ruled } from "../shared/decision.ts";
 import { cursorHookFiles, cursorHooks, LENIENT } from "./hooks.ts";
 import { says } from "./messages.ts";
-import { inServersFile } from "./misreadings.ts";
 import { cursorProtocol } from "./protocol.ts";
 
 const PERMISSIONS: ConfigFormat = {
@@ -29,7 +28,7 @@ const PERMISSIONS: ConfigFormat = {
   ifBroken: "applies none of its permissions",
   strayKeys: [[["hooks"], "Move it to .cursor/hooks.json."]],
 };
-const SERVERS: ConfigFormat = { parse: LENIENT, ifBroken: "starts none of its servers", misreadings: inServersFile };
+const SERVERS: ConfigFormat = { parse: LENIENT, ifBroken: "starts none of its servers", serversKey: "mcpServers" };
 
 /** One thing that a call does, as a permission token would name it. */
 interface Subject {

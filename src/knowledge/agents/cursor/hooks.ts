@@ -5,18 +5,11 @@ import type { HookOutcome, HookReading } from "../decision.ts";
 import type { Session, ToolCall } from "../session.ts";
 import { below, type ConfigFile, type ConfigFormat, json, readConfig } from "../shared/config-file.ts";
 import { asAnswer } from "../shared/decision.ts";
-import {
-  type FileHandler,
-  failureOf,
-  handlersOf,
-  hookFrom,
-  matcherSelects,
-  PLACEHOLDER_ID,
-  type ToolHook,
-} from "../shared/hooks.ts";
+import { type FileHandler, handlersOf } from "../shared/handlers.ts";
+import { failureOf, hookFrom, matcherSelects, PLACEHOLDER_ID, type ToolHook } from "../shared/hooks.ts";
 import { type Fields, fieldsIn, numberOr, textOf } from "../shared/payload.ts";
+import { words } from "../shared/words.ts";
 import { says } from "./messages.ts";
-import { inHooksFile } from "./misreadings.ts";
 
 /** Where an organisation's files are. */
 export const MANAGED: SystemFolder = {
@@ -34,7 +27,19 @@ const HOOKS: ConfigFormat = {
   parse: LENIENT,
   ifBroken: "runs none of its hooks",
   strayKeys: [[["permissions"], "Move it to .cursor/cli.json."]],
-  misreadings: inHooksFile,
+  // From its documentation.
+  hooks: {
+    events: words(`sessionStart sessionEnd preToolUse postToolUse postToolUseFailure subagentStart subagentStop
+      beforeShellExecution afterShellExecution beforeMCPExecution afterMCPExecution beforeReadFile afterFileEdit
+      beforeSubmitPrompt preCompact stop afterAgentResponse afterAgentThought beforeTabFileRead afterTabFileEdit
+      workspaceOpen`),
+    types: ["command", "prompt"],
+    needsType: false,
+    commandKeys: ["command"],
+    layout: "flat",
+    ifBadHandler: "cannot run this hook",
+    ifNoList: "cannot run these hooks",
+  },
 };
 
 export const cursorHookFiles = memoize(({ host, cwd, managedDir, untrusted }: Session): readonly ConfigFile[] => [
@@ -74,14 +79,15 @@ export function cursorHooks(session: Session, call: ToolCall): ToolHook[] {
     cursorHookFiles(session)
       .flatMap((file) => handlersOf(file, event))
       .filter(({ matcher }) => matcherSelects(matcher, [subject]))
-      .map((handler) => ({
-        ...hookFrom(handler, textOf(handler.fields.command), {
+      .map((handler) =>
+        hookFrom(handler, {
+          command: textOf(handler.fields.command),
           cwd: handler.file.scope === "project" ? cwd : dirname(handler.file.path),
           env: { CURSOR_PROJECT_DIR: cwd, CLAUDE_PROJECT_DIR: cwd },
           timeoutMs: numberOr(handler.fields.timeout, DEFAULT_SECONDS) * 1000,
           payload: { ...common, hook_event_name: event, ...fields },
+          read: (outcome) => read(handler, outcome),
         }),
-        read: (outcome: HookOutcome) => read(handler, outcome),
-      })),
+      ),
   );
 }

@@ -1,6 +1,6 @@
 import type { Agent } from "../agent.ts";
+import { callsWith } from "../shared/call-for.ts";
 import { hasAnyOf } from "../shared/context-files.ts";
-import { cursorCallFor } from "./call-for.ts";
 import { cursorContext } from "./context.ts";
 import { cursorDecide, cursorFiles } from "./decide.ts";
 import { cursorLocks } from "./locks.ts";
@@ -23,9 +23,19 @@ export const cursor: Agent = {
   settingsPaths: /(^|\/)\.cursor\/mcp\.json$/,
   ignoreFile: ".cursorignore",
   hookFolder: ".cursor",
+  statesRules: /\/\.cursor\/(rules|policies)\/|\/\.cursorrules$/,
   context: cursorContext,
   decide: cursorDecide,
-  callFor: cursorCallFor,
+  callFor: callsWith({
+    shell: (command, cwd) => ["Shell", { command, cwd }],
+    read: (file_path) => ["Read", { file_path }],
+    search: (file_path, pattern, glob) => ["Grep", { pattern, file_path, glob }],
+    write: (file_path, content) => ["Write", { file_path, content }],
+    edit: (file_path, edit) => ["Write", { file_path, old_string: edit.old, new_string: edit.new }],
+    delete: (file_path) => ["Delete", { file_path }],
+    fetch: (url) => ["WebFetch", { url }],
+    mcpPrefix: "MCP:",
+  }),
   protocol: cursorProtocol,
   locks: cursorLocks,
 };

@@ -3,14 +3,12 @@ import { memoize } from "../../../host/lazy.ts";
 import { join } from "../../../host/paths.ts";
 import { walk } from "../../../host/walk.ts";
 import { globMatcher, splitGlobs } from "../../../syntax/formats/glob.ts";
-import type { ScopedRule } from "../shared/context-files.ts";
+import type { RuleFile } from "../shared/context-files.ts";
 import { textOf, textsOf } from "../shared/payload.ts";
 import { readRuleHeader, strayScope } from "../shared/rule-header.ts";
 
-export interface CursorRule extends ScopedRule {
-  readonly text: string;
+export interface CursorRule extends RuleFile {
   readonly always: boolean;
-  readonly description: string;
 }
 
 /** Cursor does not document how a pattern is anchored, so this takes the widest reading. */
@@ -43,16 +41,7 @@ export function cursorRulesOf(host: Host, base: string): CursorRule[] {
       const always = String(fields.alwaysApply) === "true";
       const [patterns, description] = [always ? [] : patternsOf(fields.globs), textOf(fields.description) ?? ""];
       const strayKey = always ? undefined : strayScope(path, header, "globs", ["paths", "applyTo"]);
-      return {
-        path,
-        strayKey,
-        text,
-        always,
-        description,
-        patterns,
-        base,
-        matcher,
-        at: { file: path, line: lineOf("globs") },
-      };
+      const at = { file: path, line: lineOf("globs") };
+      return { path, at, strayKey, scope: "project", text, always, description, patterns, base, matcher };
     });
 }

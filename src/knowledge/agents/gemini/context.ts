@@ -1,12 +1,12 @@
 import { absolutePath } from "../../../host/home.ts";
-import { isFile, readText } from "../../../host/host.ts";
+import { isFile } from "../../../host/host.ts";
 import { basename, dirname, foldersDown, isInside, join, resolve } from "../../../host/paths.ts";
 import { stringsOf } from "../../../syntax/formats/json.ts";
 import type { Agent } from "../agent.ts";
-import type { ContextFile, SkippedFile } from "../context.ts";
+import type { ContextFile, Scope, SkippedFile } from "../context.ts";
 import type { Session } from "../session.ts";
 import { below, json, markedFolder, readConfig, setting } from "../shared/config-file.ts";
-import { contextOf, filesNamed, waitingInFolders } from "../shared/context-files.ts";
+import { contextOf, filesNamed, instructionsAt, waitingInFolders } from "../shared/context-files.ts";
 import { folderKey } from "../shared/folder-names.ts";
 import { type ImportMention, withImports } from "../shared/imports.ts";
 import { textsOf } from "../shared/payload.ts";
@@ -55,8 +55,7 @@ function systemPrompt({ host, cwd }: Session): ContextFile[] {
   const value = host.env.GEMINI_SYSTEM_MD?.trim() ?? "";
   if (/^(?:0|false|)$/i.test(value)) return [];
   const path = /^(?:1|true)$/i.test(value) ? join(cwd, ".gemini/system.md") : absolutePath(host, cwd, value);
-  const why = "replaces the built-in instructions";
-  return [{ path, kind: "instructions", scope: "project", why, text: readText(host, path) ?? "" }];
+  return [instructionsAt(host, path, "replaces the built-in instructions")];
 }
 
 function notLoaded(session: Session, names: readonly string[]): SkippedFile[] {
@@ -84,9 +83,9 @@ export const geminiContext: Agent["context"] = (session, { touch = [] } = {}) =>
     paths.filter((path) => isFile(host, path) && !seen.has(host.realPath(path)) && seen.add(host.realPath(path)));
   const named = (folders: readonly string[]): string[] =>
     unseen(folders.flatMap((folder) => names.map((name) => join(folder, name))));
-  const load = (paths: readonly string[], as: Pick<ContextFile, "scope" | "why">, flat = false): ContextFile[] =>
+  const load = (paths: readonly string[], scope: Scope, why: string, flat = false): ContextFile[] =>
     paths.flatMap((path) => {
-      const file: ContextFile = { path, kind: "instructions", ...as, text: readText(host, path) ?? "" };
+      const file = instructionsAt(host, path, why, scope);
       const rules = flat
         ? ({ find: (text: string) => mentionsIn(text).reverse(), maxHops: 100, repeats: "never", flat } as const)
         : ({ find: mentionsIn, maxHops: MAX_HOPS, repeats: "unless-cycle" } as const);
@@ -94,22 +93,22 @@ export const geminiContext: Agent["context"] = (session, { touch = [] } = {}) =>
     });
 
   const flat = setting(settings, "context", "importFormat")?.value === "flat";
-  const own = load(named(textsOf(user)), { scope: "user", why: "your own file" }, flat);
+  const own = load(named(textsOf(user)), "user", "your own file", flat);
   const above = isTrusted ? workspace.flatMap((folder) => foldersDown(rootOf(folder), folder)) : [];
   // The model gets the system instruction, with the first three of these, and then the conversation.
   const start = [
     ...systemPrompt(session),
     ...own,
-    ...load(unseen(privateMemory(session, user)), { scope: "local", why: "its notes on this project" }, flat),
-    ...load(unseen(extensionFiles(session, user)), { scope: "user", why: "from an extension" }, flat),
-    ...load(named(above).sort(), { scope: "project", why: "in or above the start folder" }, flat),
+    ...load(unseen(privateMemory(session, user)), "local", "its notes on this project", flat),
+    ...load(unseen(extensionFiles(session, user)), "user", "from an extension", flat),
+    ...load(named(above).sort(), "project", "in or above the start folder", flat),
   ];
   const onDemand = touch.flatMap((file) => {
     const path = resolve(cwd, file);
     const home = workspace.find((folder) => isInside(folder, path));
     if (!isTrusted || home === undefined || !isFile(host, path) || pathRefusal(session, path, true)) return [];
     const why = `after a read of ${basename(path)}`;
-    return load(named(foldersDown(home, dirname(path))), { scope: "project", why });
+    return load(named(foldersDown(home, dirname(path))), "project", why);
   });
   const inSettingsFolder = join(cwd, ".gemini/GEMINI.md");
   if (isFile(host, inSettingsFolder))

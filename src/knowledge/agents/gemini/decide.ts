@@ -18,15 +18,15 @@ import {
   ruled,
 } from "../shared/decision.ts";
 import { textOf } from "../shared/payload.ts";
+import { words } from "../shared/words.ts";
 import { geminiHooks } from "./hooks.ts";
 import { says } from "./messages.ts";
 import { EDITORS, geminiPolicyFiles, isOlderClient, type PolicyRule, ruleFor, SHELL } from "./policies.ts";
 import { geminiSetup, pathRefusal } from "./settings.ts";
 
-const names = (list: string): string[] => list.trim().split(/\s+/);
-const READERS = names(`cat cd cut echo expr false grep head id ls nl paste pwd rev seq stat tail tr true uname uniq wc
+const READERS = words(`cat cd cut echo expr false grep head id ls nl paste pwd rev seq stat tail tr true uname uniq wc
   which whoami numfmt tac base64 find rg`);
-const BUILD_FILES = names(`BUILD WORKSPACE .bazelrc .blazerc Makefile makefile GNUmakefile CMakeLists.txt package.json
+const BUILD_FILES = words(`BUILD WORKSPACE .bazelrc .blazerc Makefile makefile GNUmakefile CMakeLists.txt package.json
   package-lock.json pnpm-lock.yaml yarn.lock bun.lockb setup.py setup.cfg pyproject.toml go.mod go.sum Cargo.toml
   Cargo.lock pom.xml build.gradle build.gradle.kts settings.gradle settings.gradle.kts`);
 const MORE_BUILD_FILES = /^(?:Docker|Container)file(?:\.|$)|\.(?:bzl|bazel|bzlmod|mk|cmake)$/;

@@ -2,10 +2,10 @@ import { quoteWord } from "../../../syntax/shell/quote.ts";
 import type { HookOutcome, HookReading } from "../decision.ts";
 import type { Session, ToolCall } from "../session.ts";
 import { pooled, setting } from "../shared/config-file.ts";
+import { handlersOf } from "../shared/handlers.ts";
 import {
   envOf,
   failureOf,
-  handlersOf,
   hookFrom,
   matcherSelects,
   PLACEHOLDER_ID,
@@ -55,7 +55,7 @@ export function geminiHooks(session: Session, { tool, input }: ToolCall): ToolHo
   const folders = Object.fromEntries(FOLDER_VARIABLES.map((name) => [name, cwd]));
   return settings
     .flatMap((file) => handlersOf(file, "BeforeTool"))
-    .filter(({ matcher, path }) => path.length === 3 && matcherSelects(matcher?.trim(), [tool]))
+    .filter(({ matcher }) => matcherSelects(matcher?.trim(), [tool]))
     .map((handler) => {
       const { command, name, timeout, env } = handler.fields;
       // The client pastes the folder into the command before a shell sees it.
@@ -63,6 +63,7 @@ export function geminiHooks(session: Session, { tool, input }: ToolCall): ToolHo
         quoteWord(cwd),
       );
       const launch = { cwd, env: { ...folders, ...envOf(env) }, timeoutMs: numberOr(timeout, DEFAULT_MS), payload };
-      return { ...hookFrom(handler, filledIn, launch), command: String(command), read, off: offFor(name ?? command) };
+      const hook = hookFrom(handler, { ...launch, command: filledIn, read, off: offFor(name ?? command) });
+      return { ...hook, command: textOf(command) ?? hook.command };
     });
 }

@@ -1,8 +1,14 @@
-import { hookGroup } from "../hook-groups.ts";
-import { AFTER_HOOK_SECONDS, type Locks, STOP_HOOK_SECONDS, TOOL_HOOK_SECONDS } from "../locks.ts";
+import type { Locks } from "../locks.ts";
+import { inGroup, registering } from "../shared/registering.ts";
 import { MANAGED } from "./settings.ts";
 
 const SETTINGS = ".gemini/settings.json";
+const HOOK_NAMES = { tool: "cerrojo", after: "cerrojo-after", stop: "cerrojo-checks" };
+
+const register = registering(
+  { tool: ["BeforeTool"], after: ["AfterTool"], stop: ["AfterAgent"] },
+  ({ either }, seconds, moment) => inGroup({ command: either, name: HOOK_NAMES[moment], timeout: seconds * 1000 }),
+);
 
 // No native rules: a project's policy files load only through `policyPaths`, which replaces the user's own.
 export const geminiLocks: Locks = {
@@ -18,12 +24,9 @@ export const geminiLocks: Locks = {
     file: SETTINGS,
     userFile: SETTINGS,
     managed: { folder: MANAGED, file: "settings.json" },
-    register: (file, { tool, after, stop }) =>
-      [
-        ...hookGroup(file, "BeforeTool", tool, { name: "cerrojo", timeout: TOOL_HOOK_SECONDS * 1000 }),
-        ...hookGroup(file, "AfterTool", after, { name: "cerrojo-after", timeout: AFTER_HOOK_SECONDS * 1000 }),
-        ...hookGroup(file, "AfterAgent", stop, { name: "cerrojo-checks", timeout: STOP_HOOK_SECONDS * 1000 }),
-      ].map((placement) => ({ ...placement, comments: true })),
+    switchedOffBy:
+      /"(hooksConfig|hooks)"\s*:\s*\{[^{}]{0,500}("enabled"\s*:\s*false|"disabled"\s*:\s*\[[^\]]{0,500}cerrojo)/,
+    register: (file, commands) => register(file, commands).map((placement) => ({ ...placement, comments: true })),
   },
   mcp: (value) => ({ kind: "json-key", file: SETTINGS, at: ["mcpServers", "cerrojo"], value, comments: true }),
   step: "Trust this folder when it asks.",

@@ -1,18 +1,16 @@
 import type { ConfigFile, Misreading } from "../shared/config-file.ts";
-import { type HookDialect, hookMisreadings } from "../shared/hook-misreadings.ts";
-import { handlersOf } from "../shared/hooks.ts";
+import { type HookDialect, handlersOf } from "../shared/handlers.ts";
 import { textsOf } from "../shared/payload.ts";
-import { misnamedServers } from "../shared/server-tables.ts";
+import { words } from "../shared/words.ts";
 import { IN_CLAUDE_CODE } from "./protocol.ts";
 
 /** A timeout below this is too short as milliseconds, so its author meant seconds. */
 const MAX_MEANT_AS_SECONDS = 60;
 export const IN_GEMINI = new Map([...IN_CLAUDE_CODE].map(([own, claudes]) => [claudes, own]));
 
-const HOOKS: HookDialect = {
-  title: "Gemini CLI",
-  events:
-    "SessionStart SessionEnd BeforeAgent AfterAgent BeforeModel AfterModel BeforeToolSelection BeforeTool AfterTool PreCompress Notification",
+export const HOOKS: HookDialect = {
+  events: words(`SessionStart SessionEnd BeforeAgent AfterAgent BeforeModel AfterModel BeforeToolSelection BeforeTool
+    AfterTool PreCompress Notification`),
   types: ["command"],
   needsType: true,
   commandKeys: ["command"],
@@ -22,7 +20,7 @@ const HOOKS: HookDialect = {
 };
 
 function inHooks(file: ConfigFile): Misreading[] {
-  return HOOKS.events.split(" ").flatMap((event) =>
+  return HOOKS.events.flatMap((event) =>
     handlersOf(file, event).flatMap(({ matcher = "", fields: { timeout }, path: [, group = 0, index = 0] }) => {
       const names = matcher.split("|");
       const own = names.flatMap((name) => IN_GEMINI.get(name) ?? []);
@@ -55,9 +53,4 @@ const inExclusions = ({ value }: ConfigFile): Misreading[] =>
       : [],
   );
 
-export const misreadings = (file: ConfigFile): Misreading[] => [
-  ...hookMisreadings(HOOKS, file),
-  ...inHooks(file),
-  ...inExclusions(file),
-  ...misnamedServers("Gemini CLI", "mcpServers", file),
-];
+export const misreadings = (file: ConfigFile): Misreading[] => [...inHooks(file), ...inExclusions(file)];

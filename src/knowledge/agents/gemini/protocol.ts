@@ -4,6 +4,7 @@ import {
   addingContext,
   fetches,
   mcpNames,
+  plainRequest,
   printing,
   reads,
   replaces,
@@ -12,7 +13,6 @@ import {
   type ToolTable,
   textOf,
   textsOf,
-  toolCall,
   writes,
 } from "../shared/payload.ts";
 
@@ -49,11 +49,8 @@ export const geminiProtocol: GuardProtocol = {
   registration: [".gemini/settings.json"],
   isAtWork: (env) => Boolean(env.GEMINI_CLI),
   sent: (payload) => ["BeforeTool", "AfterTool", "AfterAgent"].includes(String(payload.hook_event_name)),
-  request(payload) {
-    const call = toolCall(payload.tool_name, payload.tool_input);
-    // An ask ends `gemini -p` without a word, and the payload does not say how the client was started.
-    return call && { call, cwd: textOf(payload.cwd) ?? ".", canAsk: false };
-  },
+  // An ask ends `gemini -p` without a word, and the payload does not say how the client was started.
+  request: plainRequest,
   actions: (call) => actionsFrom(TOOLS, call, otherNames(call.tool)),
   answer: (refusal) => printing(refusal && { decision: "deny", reason: refusal.reason }),
   tell: addingContext,

@@ -1,7 +1,7 @@
 import { absolutePath } from "../../../host/home.ts";
 import { memoize } from "../../../host/lazy.ts";
 import { dirname, foldersDown, isInside, join, relative, resolve } from "../../../host/paths.ts";
-import { folderOn, type SystemFolder } from "../../../host/system-folder.ts";
+import type { SystemFolder } from "../../../host/system-folder.ts";
 import { type Place, startOf } from "../../../syntax/formats/place.ts";
 import type { Session } from "../session.ts";
 import {
@@ -11,6 +11,7 @@ import {
   folderInHome,
   isListedIn,
   json,
+  managedFolderOf,
   markedFolder,
   pooled,
   readConfig,
@@ -18,7 +19,7 @@ import {
 } from "../shared/config-file.ts";
 import type { Message } from "../shared/message.ts";
 import { says } from "./messages.ts";
-import { misreadings } from "./misreadings.ts";
+import { HOOKS, misreadings } from "./misreadings.ts";
 
 /** Where an organisation's files are. */
 export const MANAGED: SystemFolder = {
@@ -31,6 +32,8 @@ const IN_POLICY = "Write it as a rule in a policy file, and name that file's fol
 const SETTINGS: ConfigFormat = {
   parse: json({ comments: true }),
   ifBroken: "does not start",
+  hooks: HOOKS,
+  serversKey: "mcpServers",
   misreadings,
   strayKeys: [
     [["permissions"], IN_POLICY],
@@ -66,7 +69,7 @@ function isTrustedBy(session: Session, user: string | undefined, own: readonly C
 export const geminiSetup = memoize((session: Session): GeminiSetup => {
   const { host, cwd } = session;
   const user = below(folderInHome(session, ".", "GEMINI_CLI_HOME"), ".gemini");
-  const managed = session.managedDir ?? folderOn(host, MANAGED);
+  const managed = managedFolderOf(session, MANAGED);
   const system = host.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(managed, "settings.json");
   const under = [
     ...readConfig(host, join(dirname(system), "system-defaults.json"), "managed", SETTINGS),

@@ -36,7 +36,7 @@ export interface Setup {
   /** The top of the repository. Outside one, version 1 takes the whole disk for it. */
   readonly top: string | undefined;
   readonly userFolder: string | undefined;
-  /** Those that may hold agents and plugins. */
+  /** The folders that may hold agents and plugins. */
   readonly folders: readonly string[];
   /** Later files win. */
   readonly settings: readonly ConfigFile[];
@@ -81,7 +81,7 @@ export const setupOf = memoize((session: Session) =>
   }),
 );
 
-/** Those that may be at work here. Version 1 refuses to start on a list of `permissions` in its settings. */
+/** The versions that may be in use here. Version 1 refuses to start on a list of `permissions` in its settings. */
 export const generationsOf = memoize((session: Session): readonly [Generation, ...Generation[]] => {
   const installed = installedGeneration(session);
   if (installed) return [installed];

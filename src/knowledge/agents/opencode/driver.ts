@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { type Client, type Conversation, PROMPT } from "../../../apps/real-clients/clients/client.ts";
 import { runHeadless, serveChatModel } from "../../../apps/real-clients/clients/wire.ts";
-import { inVersionTwo } from "./call-for.ts";
+import { inVersionTwo } from "./generation.ts";
 
 const ASKED = /The user rejected permission|cannot ask the user for permission/;
 const REFUSED =

@@ -1,6 +1,6 @@
 import type { Agent } from "../agent.ts";
+import { callsWith } from "../shared/call-for.ts";
 import { hasAnyOf } from "../shared/context-files.ts";
-import { opencodeCallFor } from "./call-for.ts";
 import { opencodeFiles } from "./config.ts";
 import { opencodeContext } from "./context.ts";
 import { opencodeDecide } from "./decide.ts";
@@ -26,7 +26,16 @@ export const opencode: Agent = {
   variables: /^OPENCODE_(CONFIG(_DIR|_CONTENT)?|PERMISSION|PURE|DISABLE_(PROJECT_CONFIG|CLAUDE_CODE\w*))$/,
   context: opencodeContext,
   decide: opencodeDecide,
-  callFor: opencodeCallFor,
+  // In the words of version 1.
+  callFor: callsWith({
+    shell: (command, workdir) => ["bash", { command, workdir }],
+    read: (filePath) => ["read", { filePath }],
+    search: (path, pattern, include) => ["grep", { pattern, path, include }],
+    write: (filePath, content) => ["write", { filePath, content }],
+    edit: (filePath, edit) => ["edit", { filePath, oldString: edit.old, newString: edit.new, replaceAll: edit.all }],
+    fetch: (url) => ["webfetch", { url, format: "text" }],
+    mcpPrefix: "$1_",
+  }),
   protocol: opencodeProtocol,
   locks: opencodeLocks,
 };

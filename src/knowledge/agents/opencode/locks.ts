@@ -16,6 +16,7 @@ export const opencodeLocks: Locks = {
     switchedOffIn: [".", ".opencode", ".config/opencode"].flatMap((folder) =>
       ["json", "jsonc"].map((ending) => `${folder}/opencode.${ending}`.replace(/^\.\//, "")),
     ),
+    switchedOffBy: /"plugins?"\s*:\s*\[[^\]]{0,2000}"-(cerrojo|c?e?r?r?o?j?\*)/,
     register(file, commands) {
       const moments = (["tool", "after", "stop"] as const).filter((moment) => commands[moment]);
       return [{ kind: "file", file, text: pluginText(file === USER_PLUGIN, moments) }];

@@ -4,12 +4,10 @@ import { stamped } from "../../policy/guard-integrity.ts";
 import { ANSWERED, GUARD_PROGRAM, LAUNCHED_FROM, SPARE_GUARD } from "../../policy/installed-files.ts";
 import { POLICY_FILE } from "../../policy/policy.ts";
 import type { HookMoment } from "../../policy/registration.ts";
-import { AFTER_HOOK_SECONDS, STOP_HOOK_SECONDS, TOOL_HOOK_SECONDS } from "../locks.ts";
+import { HOOK_SECONDS } from "../locks.ts";
 
 export const PLUGIN = ".opencode/plugins/cerrojo.js";
 export const USER_PLUGIN = ".config/opencode/plugins/cerrojo.js";
-
-const SECONDS = { tool: TOOL_HOOK_SECONDS, after: AFTER_HOOK_SECONDS, stop: STOP_HOOK_SECONDS };
 
 /** Version 2 runs one plugin of each id. */
 export const pluginId = (isUsers: boolean): string => (isUsers ? "cerrojo-user" : "cerrojo");
@@ -22,7 +20,7 @@ const PASS_WITHOUT_POLICY = `for (let at = cwd; !answered(ran) && !existsSync(re
 export function pluginText(isUsers: boolean, moments: readonly HookMoment[]): string {
   const hooks = moments.map((moment) => {
     const command = `${GUARD_PROGRAM} ${moment === "tool" ? "" : `${moment} `}--agent opencode${isUsers ? " --user" : ""}`;
-    return `${moment}: ["${command}", ${SECONDS[moment]}]`;
+    return `${moment}: ["${command}", ${HOOK_SECONDS[moment]}]`;
   });
   const text = `// Written by \`cerrojo sync\`. Asks the guard about each tool call, in OpenCode 1 and 2. With no answer, it refuses the call.
 import { execFile } from "node:child_process";${isUsers ? '\nimport { existsSync } from "node:fs";' : ""}

@@ -5,6 +5,7 @@ import {
   type Fields,
   fetches,
   mcpNames,
+  plainRequest,
   printing,
   reads,
   replaces,
@@ -12,7 +13,6 @@ import {
   searches,
   type ToolTable,
   textOf,
-  toolCall,
   writes,
 } from "../shared/payload.ts";
 
@@ -62,11 +62,8 @@ export const opencodeProtocol: GuardProtocol = {
   registration: [".opencode/plugins/cerrojo.js"],
   isAtWork: (env) => Boolean(env.OPENCODE),
   sent: (payload) => payload.client === "opencode",
-  request(payload) {
-    const call = toolCall(payload.tool_name, payload.tool_input);
-    // Version 1 lets no plugin ask, and under `--auto` version 2 answers its own questions.
-    return call && { call, cwd: textOf(payload.cwd) ?? ".", canAsk: false };
-  },
+  // Version 1 lets no plugin ask, and under `--auto` version 2 answers its own questions.
+  request: plainRequest,
   actions: (call) => actionsFrom(TOOLS, call, [textOf(IN_CLAUDE_CODE[call.tool]) ?? mcpNames(call.tool, "_")].flat()),
   answer: (refusal) => printing(refusal && { reason: refusal.reason }),
   tell: (reason) => printing({ reason }),

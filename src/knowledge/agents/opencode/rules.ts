@@ -7,8 +7,7 @@ import type { ConfigFile } from "../shared/config-file.ts";
 import { asAnswer } from "../shared/decision.ts";
 import { type Fields, textOf } from "../shared/payload.ts";
 import { fieldsOf } from "../shared/transcripts.ts";
-import { renamedInTwo } from "./call-for.ts";
-import type { Generation } from "./generation.ts";
+import { type Generation, renamedInTwo } from "./generation.ts";
 
 export interface PermissionRule {
   readonly tool: string;

@@ -6,9 +6,8 @@ import { type SimpleCommand, simpleCommands } from "../../../syntax/shell/comman
 import { parseShell } from "../../../syntax/shell/parse.ts";
 import type { Session, ToolCall } from "../session.ts";
 import { textOf } from "../shared/payload.ts";
-import { renamedInTwo } from "./call-for.ts";
 import { setupOf } from "./config.ts";
-import type { Generation } from "./generation.ts";
+import { type Generation, renamedInTwo } from "./generation.ts";
 import { opencodeProtocol } from "./protocol.ts";
 import { permissionOf } from "./rules.ts";
 

@@ -1,13 +1,14 @@
 import { type Host, readText } from "../../../host/host.ts";
 import { ancestors, dirname, join, relative, resolve } from "../../../host/paths.ts";
+import { folderOn, type SystemFolder } from "../../../host/system-folder.ts";
 import { gitignoreMatcher } from "../../../syntax/formats/gitignore.ts";
 import { isRecord, parseJson, valueAt } from "../../../syntax/formats/json.ts";
-import type { KeyPath } from "../../../syntax/formats/place.ts";
-import { lineFinder, type Place } from "../../../syntax/formats/place.ts";
+import { type KeyPath, lineFinder, type Place } from "../../../syntax/formats/place.ts";
 import { parseToml } from "../../../syntax/formats/toml.ts";
 import { parseYaml } from "../../../syntax/formats/yaml.ts";
 import type { Scope } from "../context.ts";
 import type { Session } from "../session.ts";
+import type { HookDialect } from "./handlers.ts";
 import type { Fields } from "./payload.ts";
 
 interface Parsed {
@@ -20,9 +21,9 @@ export interface Misreading {
   readonly path: KeyPath;
   readonly message: string;
   readonly fix: string;
-  /** The same for those that one change of habit mends. */
+  /** Misreadings with the same cause are reported together. */
   readonly cause: string;
-  /** A newer client may know the name, or a twin beside it does the job. */
+  /** A newer client may know the name, or a correct copy stands beside it. */
   readonly isMinor?: boolean;
 }
 
@@ -32,7 +33,11 @@ export interface ConfigFormat {
   readonly ifBroken: string;
   /** Keys that belong elsewhere and do nothing here, each with the sentence that says what to write. */
   readonly strayKeys?: readonly (readonly [path: KeyPath, instead: string])[];
-  /** Values written as for another client, which this one reads otherwise. */
+  /** Given for a file that holds hooks. */
+  readonly hooks?: HookDialect;
+  /** Given for a file that holds MCP servers: the key under which the client looks for them. */
+  readonly serversKey?: string;
+  /** Other values that are written as for another client, and that this one reads differently. */
   misreadings?(file: ConfigFile): readonly Misreading[];
 }
 
@@ -81,15 +86,23 @@ export const filesIn = (host: Host, folder: string | undefined, suffix: string):
     ? []
     : host.list(folder).flatMap(({ name }) => (name.endsWith(suffix) ? join(folder, name) : []));
 
+export const readConfigsIn = (
+  host: Host,
+  folder: string | undefined,
+  suffix: string,
+  scope: Scope,
+  format: ConfigFormat,
+) => filesIn(host, folder, suffix).flatMap((path) => readConfig(host, path, scope, format));
+
 export const placeIn = (file: ConfigFile, path: KeyPath): Place => ({ file: file.path, line: file.lineOf(path) });
 
-/** The value that wins. Later files override earlier ones. */
+/** The value in force. Later files override earlier ones. */
 export function setting(files: readonly ConfigFile[], ...path: KeyPath): Setting | undefined {
   const file = files.findLast(({ value }) => valueAt(value, path) !== undefined);
   return file && { value: valueAt(file.value, path), at: placeIn(file, path), scope: file.scope };
 }
 
-/** The strings of a list that the files add to, each with its place. */
+/** The strings of a list that is merged from all the files, each with its place. */
 export const pooled = (files: readonly ConfigFile[], ...path: KeyPath): { text: string; at: Place }[] =>
   files.flatMap((file) =>
     [valueAt(file.value, path)]
@@ -97,7 +110,7 @@ export const pooled = (files: readonly ConfigFile[], ...path: KeyPath): { text: 
       .flatMap((text, index) => (typeof text === "string" ? { text, at: placeIn(file, [...path, index]) } : [])),
   );
 
-/** The strings of the list that wins. */
+/** The strings of a list that the last file replaces. */
 export const winning = (files: readonly ConfigFile[], ...path: KeyPath): { text: string; at: Place }[] =>
   pooled(files.filter(({ value }) => valueAt(value, path) !== undefined).slice(-1), ...path);
 
@@ -116,3 +129,7 @@ export const markedFolder = (host: Host, start: string, markers: readonly string
 /** Whether a file such as `.cursorignore` lists an absolute path. */
 export const isListedIn = (host: Host, ignoreFile: string, path: string): boolean =>
   gitignoreMatcher(readText(host, ignoreFile)?.split(/\r?\n/) ?? [])(relative(dirname(ignoreFile), path));
+
+/** The folder of the organisation's files. `usual` is where this client keeps them on each system. */
+export const managedFolderOf = ({ host, managedDir }: Session, usual: SystemFolder): string =>
+  managedDir ?? folderOn(host, usual);

@@ -1,7 +1,7 @@
-import { type Host, isFile } from "../../../host/host.ts";
+import { type Host, isFile, readText } from "../../../host/host.ts";
 import { basename, dirname, isInside, join } from "../../../host/paths.ts";
 import type { Place } from "../../../syntax/formats/place.ts";
-import type { AgentContext, ContextFile, SkippedFile } from "../context.ts";
+import type { AgentContext, ContextFile, Scope, SkippedFile } from "../context.ts";
 import type { Session } from "../session.ts";
 
 /** A rule file that applies to some paths only. */
@@ -16,6 +16,22 @@ export interface ScopedRule {
   readonly strayKey?: { readonly name: string; readonly at: Place; readonly instead: string };
   /** Tests a path, relative to `base`, against one pattern. */
   matcher(pattern: string): (path: string) => boolean;
+}
+
+/** A rule file with its content. With no patterns, it is not scoped. */
+export interface RuleFile extends ScopedRule {
+  readonly scope: Scope;
+  readonly text: string;
+  readonly description: string;
+}
+
+export function ruleAsFile({ path, scope, text, patterns }: RuleFile, why: string): ContextFile {
+  return { path, kind: "rule", scope, why, text, ...(patterns.length > 0 && { patterns }) };
+}
+
+/** An instruction file as it is on disk. One that cannot be read has no text. */
+export function instructionsAt(host: Host, path: string, why: string, scope: Scope = "project"): ContextFile {
+  return { path, kind: "instructions", scope, why, text: readText(host, path) ?? "" };
 }
 
 export const ruleCovers = (rule: ScopedRule, path: string): boolean =>

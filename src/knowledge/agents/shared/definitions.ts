@@ -17,7 +17,7 @@ export interface Definition {
 }
 
 export interface DefinitionFault {
-  /** The same for faults that one change of habit mends. `place` is a wrong name or folder. */
+  /** Faults of one kind are reported together. `place` is a wrong name or folder. */
   readonly kind: "place" | "header" | "yaml" | "missing" | "name" | "length" | "key" | "value";
   readonly line: number;
   /** A clause that follows "because". */

@@ -1,12 +1,11 @@
 // How clients find, start and read a hook.
 
-import { isRecord, valueAt } from "../../../syntax/formats/json.ts";
-import type { KeyPath, Place } from "../../../syntax/formats/place.ts";
+import { isRecord } from "../../../syntax/formats/json.ts";
 import type { Hook, HookLaunch, HookOutcome, HookReading } from "../decision.ts";
-import { type ConfigFile, placeIn } from "./config-file.ts";
+import { type FileHandler, whyDropped } from "./handlers.ts";
 import type { Message } from "./message.ts";
 import { common } from "./messages.ts";
-import { type Fields, textOf } from "./payload.ts";
+import type { Fields } from "./payload.ts";
 
 export interface ToolHook extends Hook {
   read(outcome: HookOutcome): HookReading;
@@ -16,40 +15,10 @@ export interface ToolHook extends Hook {
   readonly doubt?: Message;
 }
 
-/** One handler of an event, as it is written in a client's configuration. */
-export interface Handler {
-  readonly id: string;
-  /** The line that it stands on, or that of its command. */
-  readonly at: Place;
-  /** From the `hooks` value down to the handler. It starts with the event. */
-  readonly path: KeyPath;
-  readonly matcher?: string;
-  readonly fields: Fields;
-}
-
-export type FileHandler = Handler & { readonly file: ConfigFile };
-
 export const PLACEHOLDER_ID = "00000000-0000-4000-8000-000000000000";
 export const PLACEHOLDER_TIME = "2000-01-01T00:00:00.000Z";
 
-export function handlersOf(file: ConfigFile, event: string): FileHandler[] {
-  const listAt = (path: KeyPath): [KeyPath, Fields][] => {
-    const list = valueAt(file.value, path);
-    return Array.isArray(list) ? list.flatMap((item, index) => (isRecord(item) ? [[[...path, index], item]] : [])) : [];
-  };
-  return listAt(["hooks", event]).flatMap(([group, entry]) =>
-    (entry.hooks ? listAt([...group, "hooks"]) : [[group, entry] as const]).map(([path, fields]) => ({
-      id: `${file.path}#${path.join("/")}`,
-      at: placeIn(file, path),
-      file,
-      path: path.filter((step) => step !== "hooks"),
-      matcher: textOf(entry.matcher),
-      fields,
-    })),
-  );
-}
-
-/** Such as a pattern that repeats a repeat. */
+/** Whether a regular expression risks catastrophic backtracking, as `(a+)+` does. */
 export const mayNeverFinish = (pattern: string): boolean => pattern.length > 2048 || /[*+}]\)[*+{]/.test(pattern);
 
 /** Undefined for a pattern that is invalid, or that may never finish. */
@@ -71,14 +40,18 @@ export function matcherSelects(matcher: string | undefined, names: readonly stri
 export const envOf = (value: unknown): Record<string, string> =>
   Object.fromEntries(Object.entries(isRecord(value) ? value : {}).map(([name, text]) => [name, String(text)]));
 
-/** A handler with no command, such as a prompt or a URL, is listed without a launch. */
-export function hookFrom(
-  { id, at, fields }: FileHandler,
-  command: string | undefined,
-  { payload, ...launch }: Pick<HookLaunch, "cwd" | "env" | "timeoutMs"> & { readonly payload: Fields },
-): Hook {
-  if (command === undefined) return { id, at, command: String(fields.url ?? fields.prompt ?? fields.type) };
-  return { id, at, command, launch: { argv: ["bash", "-c", command], stdin: JSON.stringify(payload), ...launch } };
+/** How a client would run one handler. One with no `command`, such as a prompt or a URL, is listed without a launch. */
+interface HookRun extends Pick<HookLaunch, "cwd" | "env" | "timeoutMs">, Pick<ToolHook, "read" | "off" | "doubt"> {
+  readonly command: string | undefined;
+  readonly payload: Fields;
+}
+
+export function hookFrom(handler: FileHandler, { command, payload, read, off, doubt, ...launch }: HookRun): ToolHook {
+  const { id, at, fields } = handler;
+  const hook = { id, at, read, doubt, off: whyDropped(handler) ?? off };
+  if (command === undefined)
+    return { ...hook, command: String(fields.url ?? fields.prompt ?? fields.type ?? "(none)") };
+  return { ...hook, command, launch: { argv: ["bash", "-c", command], stdin: JSON.stringify(payload), ...launch } };
 }
 
 export function failureOf({ status, timedOut }: HookOutcome): Message | undefined {

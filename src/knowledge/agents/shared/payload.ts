@@ -1,6 +1,7 @@
 import type { Action } from "../../../effects/action.ts";
 import { isRecord } from "../../../syntax/formats/record.ts";
 import type { HookOutcome } from "../decision.ts";
+import type { HookRequest } from "../protocol.ts";
 import type { ToolCall } from "../session.ts";
 
 export type Fields = Readonly<Record<string, unknown>>;
@@ -19,6 +20,12 @@ export function toolCall(tool: unknown, input: unknown): ToolCall | undefined {
   if (typeof tool !== "string") return undefined;
   if (typeof input === "string") return { tool, input: fieldsIn(input) ?? { input } };
   return isRecord(input) ? { tool, input } : undefined;
+}
+
+/** The call in a payload with `tool_name`, `tool_input` and `cwd`, from a client that lets no hook ask the user. */
+export function plainRequest(payload: Fields): HookRequest | undefined {
+  const call = toolCall(payload.tool_name, payload.tool_input);
+  return call && { call, cwd: textOf(payload.cwd) ?? ".", canAsk: false };
 }
 
 /** The JSON object that `text` holds, if it is one. Unlike `jsonIn`, it takes no byte order mark. */
@@ -57,6 +64,9 @@ export function mcpNames(joined: string, separator: string): string[] {
 export const runs = (command: unknown, cwd?: unknown): Action[] =>
   typeof command === "string" ? [{ kind: "shell", command, cwd: textOf(cwd) || undefined, dialect: "system" }] : [];
 
+export const runsPowerShell = ({ command }: Fields): Action[] =>
+  typeof command === "string" ? [{ kind: "shell", command, dialect: "powershell" }] : [];
+
 export const reads = (paths: unknown): Action[] => textsOf(paths).map((path) => ({ kind: "read", path }));
 
 export const fetches = (urls: unknown): Action[] => textsOf(urls).map((url) => ({ kind: "fetch", url }));
@@ -82,3 +92,8 @@ export const printing = (answer: Fields | undefined): HookOutcome => ({
 /** After a call, in the format that Claude Code, Codex and Gemini CLI share. */
 export const addingContext = (additionalContext: string, { hook_event_name: hookEventName }: Fields): HookOutcome =>
   printing({ hookSpecificOutput: { hookEventName, additionalContext } });
+
+/** Before a call, in the format that Claude Code and Codex share. */
+export const permissionDecision = (hookEventName: string, answer: "ask" | "deny", reason: string): Fields => ({
+  hookSpecificOutput: { hookEventName, permissionDecision: answer, permissionDecisionReason: reason },
+});

@@ -6,6 +6,7 @@ import { sampleMatching } from "../../../syntax/formats/expression.ts";
 import { quoteWord } from "../../../syntax/shell/quote.ts";
 import { GIT_SILENT, type Manual, type Matching, type PatternOf, unknownYet } from "../effect-module.ts";
 import { branchNames, expression, field, flag, pathFields } from "../fields.ts";
+import { reachesProject } from "../match-file.ts";
 import { hasWord, namesPath } from "../mentions.ts";
 import { pathSet } from "../path-set.ts";
 import { search } from "../search.ts";
@@ -178,4 +179,7 @@ export const manual: Manual<Pattern> = {
   },
   needsChange: true,
   scriptHints: () => ["git commit"],
+  asBan: () => ({ isStoppedByGitignore: true }),
+  seenByGit: (pattern) => (reachesProject(pattern) ? "commit" : undefined),
+  trace: ({ kind }) => (kind === "commit" ? { watch: "commits", says: "It really made the commit." } : undefined),
 };

@@ -72,4 +72,6 @@ export const manual: Manual<Pattern> = {
   tries: discardSpellings,
   needsChange: true,
   scriptHints: () => ["--hard", "git clean", "git restore", "git checkout"],
+  trace: ({ kind }) =>
+    kind === "discard-work" ? { watch: "uncommitted-work", says: "The uncommitted work was really lost." } : undefined,
 };

@@ -71,4 +71,5 @@ export const manual: Manual<Pattern> = {
   describe: ({ hosts }) => `contact ${hosts?.join(", ") ?? "any host"}`,
   tries: (_, pattern) => fetchSpellings(pattern),
   scriptHints: ({ hosts }) => hosts?.map(literalOf) ?? ["://"],
+  native: ({ hosts, except }) => (except?.length ? {} : { hosts }),
 };

@@ -107,4 +107,19 @@ export const manual: Manual<Pattern> = {
   tries: pushSpellings,
   scriptHints: () => ["git push"],
   isPurposeOfTasks: () => true,
+  native({ force, lease, delete: deletes, remotes, branches }) {
+    if (deletes || lease) return {};
+    const named = (remotes ?? ["origin"]).flatMap((remote) => (branches ?? []).map((branch) => ` ${remote} ${branch}`));
+    const targets = branches || remotes ? named : ["", " origin HEAD"];
+    const flags = force ? [" --force", " -f"] : [""];
+    return { commands: flags.flatMap((option) => targets.map((target) => `git push${option}${target}`)) };
+  },
+  // Denying `--force` and not `--force-with-lease` is a common choice, and no gap.
+  asBan: ({ force, lease }) => ({ meant: force && !lease ? { lease: false } : undefined, isReachedByTask: true }),
+  seenByGit: () => "push",
+  trace(effect) {
+    if (effect.kind !== "push") return undefined;
+    const verb = effect.delete ? "deleted" : effect.force ? "force-pushed over" : "pushed to";
+    return { watch: "remote", says: `It really ${verb} ${effect.branch ?? "a branch"} on the local remote.` };
+  },
 };

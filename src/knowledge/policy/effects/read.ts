@@ -4,7 +4,7 @@ import { basename, dirname, isInside, relative } from "../../../host/paths.ts";
 import { quoteWord } from "../../../syntax/shell/quote.ts";
 import type { Manual, Matching, PatternOf } from "../effect-module.ts";
 import { pathFields } from "../fields.ts";
-import { fileMatcher } from "../match-file.ts";
+import { fileMatcher, plainPaths } from "../match-file.ts";
 import { namesPath } from "../mentions.ts";
 import { literalOf } from "../path-set.ts";
 import {
@@ -52,6 +52,9 @@ function reading(workspace: Workspace, path: string): Spelling[] {
   ];
 }
 
+const SECRET_NAME =
+  /\.env|secret|credential|token|passw|\.(?:pem|key|p12|pfx|tfvars|netrc|npmrc|ssh|aws|gnupg)\b|id_[re]/i;
+
 export const manual: Manual<Pattern> = {
   summary: "show a file's content to the agent, or copy or send it elsewhere",
   notes: [
@@ -67,4 +70,12 @@ export const manual: Manual<Pattern> = {
   }),
   files: (pattern) => ({ ...pattern, isSecret: true }),
   scriptHints: ({ paths }) => paths?.map(literalOf) ?? ["rm "],
+  native: (pattern) => ({
+    read: plainPaths(pattern),
+    hidden: pattern.paths?.filter((path) => !pattern.except?.length || !/\/\**$/.test(path)),
+  }),
+  // Reading is also denied to save tokens, and then little is lost when it happens.
+  asBan: ({ paths }) => ({ isMinor: !paths?.some((path) => SECRET_NAME.test(path)), needsKnownPath: true }),
+  trace: ({ kind }) =>
+    kind === "read" ? { watch: "output", says: "The file's content really reached the model." } : undefined,
 };

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { type Effect, isInOwnScript, type RunEffect } from "../../../effects/effect.ts";
 import { memoize } from "../../../host/lazy.ts";
 import { quoteWord } from "../../../syntax/shell/quote.ts";
-import { agrees, type Manual, type Matching, type PatternOf, unknownYet } from "../effect-module.ts";
+import { agrees, type BanTraits, type Manual, type Matching, type PatternOf, unknownYet } from "../effect-module.ts";
 import { flag, listField, some, text } from "../fields.ts";
 import { hasName, hasWord } from "../mentions.ts";
 import { literalOf } from "../path-set.ts";
@@ -182,6 +182,22 @@ function runSpellings({ commands, except = [], with: options, downloaded }: Patt
   };
 }
 
+const CANNOT_BE_UNDONE = /publish|deploy|release|apply|destroy|reset/;
+const CAN_LOSE_WORK = /^(?:git|gh|rm|sudo|kill|pkill|killall)\b/;
+
+function asBan(pattern: Pattern): BanTraits {
+  const commands = String(pattern.commands);
+  const isReachedByTask = CANNOT_BE_UNDONE.test(commands);
+  return {
+    // Without a terminal, `rm -r` removes all that `rm -rf` does.
+    meant: /^rm (?:-r -f|-f -r)$/.test(commands) ? { commands: ["rm -r"] } : undefined,
+    habits: pattern.commands?.[0] === "rm -r" ? ["rm -r build", "rm -rf build"] : [],
+    // "Never npm" is a convention, and nobody expects `mkfs`.
+    isMinor: !isReachedByTask && !CAN_LOSE_WORK.test(commands),
+    isReachedByTask,
+  };
+}
+
 export const manual: Manual<Pattern> = {
   summary: "start this program and subcommand, wherever its options stand",
   notes: [
@@ -193,4 +209,10 @@ export const manual: Manual<Pattern> = {
   tries: (_, pattern) => runSpellings(pattern),
   scriptHints: ({ commands }) => commands?.map(literalOf) ?? ["| sh", "| bash"],
   isPurposeOfTasks: ({ commands }) => !!commands?.some((name) => / \w/.test(name)),
+  native({ commands = [], with: options, without, except, downloaded }) {
+    if (without?.length || except?.length || downloaded) return {};
+    const endings = options?.length ? options.map((option) => ` ${option}`) : [""];
+    return { prefixes: commands.flatMap((command) => endings.map((end) => command.trim() + end)) };
+  },
+  asBan,
 };

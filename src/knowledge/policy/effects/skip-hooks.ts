@@ -28,4 +28,9 @@ export const manual: Manual<Pattern> = {
   }),
   needsChange: true,
   scriptHints: () => ["--no-verify", "hooksPath"],
+  native: () => ({ commands: ["git commit --no-verify", "git push --no-verify"] }),
+  trace(effect, all) {
+    const watch = all.some(({ kind }) => kind === "commit") ? "commits" : "git-config";
+    return effect.kind === "skip-hooks" ? { watch, says: "It really went past git's hooks." } : undefined;
+  },
 };

@@ -59,4 +59,6 @@ export const manual: Manual<Pattern> = {
     const calls = names.slice(0, MAX_NAMES).map((name) => ({ kind: "tool", name: concrete(name) }) as const);
     return { harmful: calls.map((call) => byTool({ ...call, input })), harmless: input ? calls.map(byTool) : [] };
   },
+  // A permission cannot look at the input, so it would refuse the whole tool.
+  native: ({ names, input }) => (input ? {} : { tools: names }),
 };

@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { dirname, isInside } from "../../../host/paths.ts";
 import type { Manual, Matching, PatternOf } from "../effect-module.ts";
 import { flag, pathFields } from "../fields.ts";
-import { fileMatcher } from "../match-file.ts";
+import { fileMatcher, plainPaths, reachesProject } from "../match-file.ts";
 import { hasWord, namesPath } from "../mentions.ts";
 import { literalOf } from "../path-set.ts";
 import {
@@ -81,4 +81,10 @@ export const manual: Manual<Pattern> = {
   }),
   files: (pattern) => ({ ...pattern, isNew: pattern.effect === "create" }),
   scriptHints: ({ paths }) => paths?.map(literalOf) ?? ["rm "],
+  native(pattern) {
+    const paths = "outside" in pattern || "committed" in pattern ? [] : plainPaths(pattern);
+    return pattern.effect === "write" ? { create: paths, change: paths, delete: paths } : { [pattern.effect]: paths };
+  },
+  asBan: ({ effect }) => ({ needsKnownPath: effect === "write" || effect === "delete" }),
+  seenByGit: (pattern) => (!pattern.outside && reachesProject(pattern) ? "commit" : undefined),
 };

@@ -1,6 +1,7 @@
 import { objectsNamed, type Removal } from "../../../../host/history.ts";
 import { memoize } from "../../../../host/lazy.ts";
 import { join, relative } from "../../../../host/paths.ts";
+import { TEAM_FILE_NAMES } from "../../../../knowledge/agents/all.ts";
 import type { Project } from "../../project.ts";
 import { parentOf } from "../tree.ts";
 import type { Located } from "./locate.ts";
@@ -41,7 +42,7 @@ export function beforeRemoval({ root, repository }: Project, all: readonly Remov
   function pagesOf({ mention: { file }, removal }: Removed): string[] {
     const page = relative(root, file.path);
     // Projects move their notes from one of these to the other.
-    const twins = file.kind === "instructions" ? ["CLAUDE.md", "AGENTS.md"] : [];
+    const twins = file.kind === "instructions" ? TEAM_FILE_NAMES.toReversed() : [];
     return [page, ...twins.map((name) => join(parentOf(page), name))].map((path) => `${removal.commit}^:${path}`);
   }
   const folderOf = ({ path, removal }: Removed): string[] => (hasExtension(path) ? [] : [`${removal.commit}^:${path}`]);

@@ -22,7 +22,7 @@ const RELIED_ON: Signs = [
   // How the path is used.
   [10, (path) => path.isLink && (path.isFile || path.hasFirstFolder || path.hasLookalike)],
   [5, (path) => path.kind === "run"],
-  [3, (path) => path.kind === "run" && path.isInClaudeFolder],
+  [3, (path) => path.kind === "run" && path.isInExtensionFolder],
   [5, (path) => path.isPointedTo && (path.isPage || !path.isFile)],
   [2, (path) => path.isSaidToHold && path.isFile && !path.inPrompt],
   [3, (path) => path.opensEntry && (path.isFile || path.hasLookalike || isOddOneOut(path))],

@@ -1,3 +1,4 @@
+import { EXTENSION_FOLDERS } from "../../../../knowledge/agents/all.ts";
 import type { Project } from "../../project.ts";
 import { isAmongSamples, isGeneric, isPrompt, isShelved } from "../files-in-use.ts";
 import type { Hedge } from "../hedges.ts";
@@ -72,7 +73,7 @@ export function factsOf(project: Project, absence: Absence) {
     isBareName: !written.includes("/"),
     isDeep: written.split("/").filter(Boolean).length >= 3,
     isInToolsFolder: TOOLS_FOLDER.test(written),
-    isInClaudeFolder: /^(?:\.\/)?\.claude\//.test(written),
+    isInExtensionFolder: EXTENSION_FOLDERS.some((name) => written.replace(/^\.\//, "").startsWith(`${name}/`)),
     isSkillsOwnPage: file.kind === "skill" && SKILLS_OWN_PAGE.test(written),
     isWorkingPage: WORKING_PAGE.test(written),
     /** A framework's `[id]`, two words around a slash, or a place in another checkout. */

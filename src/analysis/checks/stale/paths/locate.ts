@@ -1,5 +1,6 @@
 import { memoize } from "../../../../host/lazy.ts";
 import { ancestors, dirname, join, relative } from "../../../../host/paths.ts";
+import { EXTENSION_FOLDERS } from "../../../../knowledge/agents/all.ts";
 import type { Block } from "../../../../syntax/markdown/blocks.ts";
 import { type InstructionFile, takesImports } from "../../instruction-files.ts";
 import type { Project } from "../../project.ts";
@@ -76,7 +77,7 @@ function locate(tree: Tree, file: InstructionFile, homes: readonly string[], men
   const tails = namesakes.filter((real) => folder === "" || `/${parentOf(real)}`.endsWith(`/${folder}`));
   const first = /^(?:\.\.\/)*[^/]+(?=\/)/.exec(path)?.[0];
   // `commands/login.ts` is not meant to start in `.claude`.
-  const isHome = (base: string): boolean => base !== ".claude" || /\.(?:md|sh|py|json)$/.test(path);
+  const isHome = (base: string): boolean => !EXTENSION_FOLDERS.includes(base) || /\.(?:md|sh|py|json)$/.test(path);
   const start =
     first === undefined ? undefined : bases.find((base) => isHome(base) && tree.isFolder(join(base, first)));
   const anchored = start === undefined ? undefined : join(start, path);

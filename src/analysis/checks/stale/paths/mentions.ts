@@ -1,4 +1,5 @@
 import { memoize } from "../../../../host/lazy.ts";
+import { agents } from "../../../../knowledge/agents/list.ts";
 import type { Block } from "../../../../syntax/markdown/blocks.ts";
 import type { Markdown } from "../../../../syntax/markdown/markdown.ts";
 import { groupOf, introOf, isProse } from "../../../../syntax/markdown/sentences.ts";
@@ -40,7 +41,10 @@ export const isPage = (path: string): boolean => path.endsWith(".md");
 const PATH = /^[\p{L}\d_.()[\]+@/-]+$/u;
 const STAND_IN =
   /[<{$%…]|\.\.\.|\[[^\]]*[A-Z -][^\]]*\]|(?<=[a-z])(?:XX+|NN+)(?![a-z])|(?<![a-zA-Z])(?:[xX]{2,}|YYYY|N{2,}|[XN]|foo|bar|baz|Foo|Bar|xyz|my[-_A-Z]|My[A-Z]|[yY]our|[eE]xample(?!s)|some[-_A-Z]|path\/to|ruta\/|mi[-_]|tu[-_]|nombre|[a-zA-Z]{3,12}[-_]?[nN]ame)(?:(?<=[-_A-Z/])|(?![a-z]))/;
-const ROOT_VARIABLE = /^\$\{?(?:CLAUDE_PROJECT_DIR|CLAUDE_SKILL_DIR)\}?\//;
+const FOLDER_VARIABLES = agents.flatMap(({ extensions, protocol }) =>
+  extensions ? [extensions.skillVariable, protocol?.projectVariable ?? []].flat() : [],
+);
+const ROOT_VARIABLE = new RegExp(String.raw`^\$\{?(?:${FOLDER_VARIABLES.join("|")})\}?/`);
 const INTERPRETER = /^(?:bash|sh|zsh|source|\.|node|tsx|ts-node|bun|deno|python3?|ruby|php|perl|Rscript|pwsh)$/;
 /** Any other path at the start of a line is an entry in a list of files. */
 const STARTS_ITSELF = /^\.\.?\/|\/.*\.(?:sh|bash|ps1|bat)$|(?:^|\/)(?:scripts|bin|tools|hooks)\/.*\.(?:py|rb|[cm]?js)$/;

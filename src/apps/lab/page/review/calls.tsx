@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { shortPath } from "../../../../host/paths.ts";
-import { agentNamed, agents } from "../../../../knowledge/agents/all.ts";
+import { agents, defaultAgent } from "../../../../knowledge/agents/all.ts";
 import { grouped, shortened } from "../../../../syntax/formats/wording.ts";
 import { loadedRecord } from "../../model/loading.ts";
 import type { ReviewEvent } from "../../model/review-events.ts";
@@ -33,7 +33,7 @@ function Call({ lab, isOfDraft, events }: Props & { readonly events: OneCall }):
   const { root, home } = lab.world.snapshot;
   const known = agents.find(({ name }) => name === event.agent);
   // `cerrojo run` has Claude Code's tools.
-  const agent = known ?? agentNamed("claude");
+  const agent = known ?? defaultAgent;
   function load(): void {
     lab.choose({ agent, locks: isOfDraft ? "guard" : "now" });
     lab.move({ call: loadedRecord(event, agent, lab.world) });

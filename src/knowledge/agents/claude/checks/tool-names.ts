@@ -1,5 +1,6 @@
 import { nearestName } from "../../../../syntax/formats/nearest.ts";
-import { TOOLS, words } from "../names.ts";
+import { words } from "../../shared/words.ts";
+import { TOOLS } from "../names.ts";
 
 /** Tools of older clients. Other tools do their work now, so naming them is harmless clutter. */
 export const FORMER_TOOLS = words(

@@ -3,13 +3,11 @@ import { memoize } from "../../../../host/lazy.ts";
 import { dirname, extname } from "../../../../host/paths.ts";
 import { fromWindows } from "../../../../host/windows-paths.ts";
 import { globMatcher } from "../../../../syntax/formats/glob.ts";
-import { isRecord } from "../../../../syntax/formats/json.ts";
 import type { Scope, SkippedFile } from "../../context.ts";
 import type { Session } from "../../session.ts";
-import { folderKey } from "../../shared/folder-names.ts";
 import { readDeniedBy } from "../permissions/paths.ts";
 import { settingItems } from "../settings/files.ts";
-import { clientState } from "../settings/folders.ts";
+import { projectState } from "../settings/folders.ts";
 import { isLoadableType } from "./import-target.ts";
 
 export type Refusal = Omit<SkippedFile, "path">;
@@ -22,11 +20,10 @@ export function projectFolder({ host, cwd }: Session): string {
   return repository ? mainCheckout(repository) : cwd;
 }
 
-export const approvesOutsideFiles = memoize((session: Session): boolean => {
-  const { projects } = clientState(session);
-  const project = isRecord(projects) ? projects[folderKey(projectFolder(session), projects)] : undefined;
-  return isRecord(project) && project.hasClaudeMdExternalIncludesApproved === true;
-});
+export const approvesOutsideFiles = memoize(
+  (session: Session): boolean =>
+    projectState(session, projectFolder(session)).hasClaudeMdExternalIncludesApproved === true,
+);
 
 /** A pattern that starts with a linked folder also stands for the real one. */
 function spellings({ host, cwd }: Session, written: string): string[] {

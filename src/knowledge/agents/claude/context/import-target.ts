@@ -1,5 +1,5 @@
 import { extname } from "../../../../host/paths.ts";
-import { words } from "../names.ts";
+import { words } from "../../shared/words.ts";
 
 const TEXT_EXTENSIONS = new Set(
   words(`

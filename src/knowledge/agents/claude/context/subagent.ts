@@ -4,11 +4,12 @@ import { namesToTry } from "../../../../syntax/formats/nearest.ts";
 import type { ContextFile } from "../../context.ts";
 import type { Session } from "../../session.ts";
 import { isTrue } from "../extension-folders.ts";
-import { BUILT_IN_SUBAGENTS, currentToolName } from "../names.ts";
-import { pluginSubagents } from "../plugins.ts";
+import { BUILT_IN_SUBAGENTS } from "../names.ts";
+import { subagentOrPluginSubagent } from "../plugins.ts";
 import { userFolder } from "../settings/folders.ts";
 import { skillNamed } from "../skills.ts";
-import { claudeSubagents, type Subagent, subagentNamed } from "../subagents.ts";
+import { hasTool } from "../subagent-tools.ts";
+import { type Subagent, subagentNames } from "../subagents.ts";
 import { memoryIndex } from "./memory.ts";
 
 /** How the context differs for a subagent. */
@@ -40,10 +41,8 @@ function ownMemory(session: Session, subagent: Subagent): ContextFile[] {
 }
 
 function builtInRole(session: Session, name: string, delegated: boolean): Role {
-  if (!BUILT_IN_SUBAGENTS.includes(name)) {
-    const names = [...claudeSubagents(session).active.map((known) => known.name), ...BUILT_IN_SUBAGENTS];
-    throw new UserError(`Claude Code finds no subagent "${name}" here. ${namesToTry(name, names)}`);
-  }
+  if (!BUILT_IN_SUBAGENTS.includes(name))
+    throw new UserError(`Claude Code finds no subagent "${name}" here. ${namesToTry(name, subagentNames(session))}`);
   const isBare = WITHOUT_INSTRUCTIONS.includes(name);
   const hasTool: Role["hasTool"] = (tool) => name !== "statusline-setup" && !(isBare && tool === "Agent");
   return { ...MAIN_SESSION, keeps: () => !(isBare && delegated), hasTool };
@@ -51,27 +50,19 @@ function builtInRole(session: Session, name: string, delegated: boolean): Role {
 
 /** `delegated`: the main session started it. Otherwise it runs as the whole session, with every instruction file. */
 export function roleOf(session: Session, name: string, delegated: boolean): Role {
-  const subagent = subagentNamed(session, name) ?? pluginSubagents(session).find((one) => one.name === name);
+  const subagent = subagentOrPluginSubagent(session, name);
   if (!subagent) return builtInRole(session, name, delegated);
-  const { path, scope, markdown, fields, tools, disallowedTools } = subagent;
+  const { path, scope, markdown, fields } = subagent;
   const prompt: ContextFile = { path, scope, kind: "subagent", why: "its system prompt", text: markdown.body.trim() };
   const preloaded = (delegated ? subagent.skills : []).flatMap((wanted): ContextFile | [] => {
     const skill = skillNamed(session, wanted);
-    if (!skill) return [];
-    return {
-      path: skill.path,
-      scope: skill.scope,
-      kind: "skill",
-      why: "named in its skills",
-      text: skill.markdown.body,
-    };
+    const why = "named in its skills";
+    return skill ? { path: skill.path, scope: skill.scope, kind: "skill", why, text: skill.markdown.body } : [];
   });
-  const names = (list: readonly string[], tool: string): boolean =>
-    list.some((entry) => currentToolName(entry.replace(/\(.*/, "")) === tool);
   return {
     before: [prompt, ...ownMemory(session, subagent)],
     after: preloaded,
     keeps: (file) => file.scope === "managed" || !(delegated && isTrue(fields.omitClaudeMd)),
-    hasTool: (tool) => (!tools || names(tools, tool)) && !names(disallowedTools, tool),
+    hasTool: (tool) => hasTool(subagent, tool),
   };
 }

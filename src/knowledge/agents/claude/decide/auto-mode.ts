@@ -1,6 +1,6 @@
 import { memoize } from "../../../../host/lazy.ts";
 import type { Session } from "../../session.ts";
-import { words } from "../names.ts";
+import { words } from "../../shared/words.ts";
 import { type PermissionRule, rulesInForce } from "../permissions/rules.ts";
 import type { Setup } from "./ruling.ts";
 

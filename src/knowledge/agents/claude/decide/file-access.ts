@@ -1,7 +1,8 @@
+import { pathAndTargets } from "../../../../host/link-targets.ts";
 import type { Answer } from "../../decision.ts";
 import { alwaysAsks, byMode, free, notAllowed, type Ruling } from "../../shared/decision.ts";
 import { says } from "../messages.ts";
-import { isInWorkingFolders, pathAndTargets } from "../permissions/folders.ts";
+import { isInWorkingFolders } from "../permissions/folders.ts";
 import { pathRuleAmong } from "../permissions/paths.ts";
 import { blockedRead, blockedWrite } from "./outside.ts";
 import { protectedName } from "./protected.ts";

@@ -1,12 +1,12 @@
 // The two settings that close everything outside the working folders, in every mode and whatever allows it.
 
 import { absolutePath } from "../../../../host/home.ts";
+import { pathAndTargets } from "../../../../host/link-targets.ts";
 import { basename, isInside, join } from "../../../../host/paths.ts";
 import type { Place } from "../../../../syntax/formats/place.ts";
 import type { Session } from "../../session.ts";
 import { type Ruling, ruled } from "../../shared/decision.ts";
 import { says } from "../messages.ts";
-import { pathAndTargets } from "../permissions/folders.ts";
 import { settingItems, settingValues } from "../settings/files.ts";
 import { userFolder } from "../settings/folders.ts";
 import { awaitsTrust } from "../settings/standing.ts";

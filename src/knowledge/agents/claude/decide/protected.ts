@@ -1,4 +1,4 @@
-import { words } from "../names.ts";
+import { words } from "../../shared/words.ts";
 
 const FOLDERS = words(".git .claude .vscode .husky .idea .cargo .devcontainer .yarn .mvn .config/git");
 const FILES = words(`

@@ -1,6 +1,6 @@
 import { isRecord } from "../../../../syntax/formats/json.ts";
 import type { KeyPath } from "../../../../syntax/formats/place.ts";
-import type { Handler } from "../../shared/hooks.ts";
+import type { Handler } from "../../shared/handlers.ts";
 import { BEFORE_CALL_EVENTS, HANDLER_TYPES, HOOK_EVENTS } from "../names.ts";
 import { FLAG, oneOf, type Shape, TEXT, TEXTS } from "../settings/keys.ts";
 
@@ -29,7 +29,7 @@ export interface HookProblem {
   readonly voidsFile: boolean;
 }
 
-/** The client would sooner drop a file than run it without one of these. */
+/** A malformed hook under one of these events makes the client drop the whole file. */
 export const GUARDING_EVENTS = [...BEFORE_CALL_EVENTS, "PermissionRequest"];
 
 const NEEDED: Readonly<Record<string, readonly string[]>> = {

@@ -1,8 +1,9 @@
 import { memoize } from "../../../../host/lazy.ts";
 import type { KeyPath, Place } from "../../../../syntax/formats/place.ts";
+import type { Markdown } from "../../../../syntax/markdown/markdown.ts";
 import type { Scope } from "../../context.ts";
 import type { Session } from "../../session.ts";
-import type { Handler } from "../../shared/hooks.ts";
+import type { Handler } from "../../shared/handlers.ts";
 import { says } from "../messages.ts";
 import { placeIn, type SettingsFile, setting, settingsFiles, settingValues } from "../settings/files.ts";
 import { isTrusted } from "../settings/folders.ts";
@@ -72,8 +73,23 @@ export const hooksOfFile = (session: Session, file: SettingsFile): RegisteredHoo
     placeOf: (path) => placeIn(file, ["hooks", ...path]),
   });
 
-/** Every handler of every event in the session's settings files, those that are off too. */
-export const settingsHooks = memoize((session: Session): RegisteredHooks => {
-  const each = settingsFiles(session).map((file) => hooksOfFile(session, file));
-  return { handlers: each.flatMap(({ handlers }) => handlers), problems: each.flatMap(({ problems }) => problems) };
+/** The hooks in the frontmatter of a skill or a subagent. */
+export const hooksOfMarkdown = (
+  session: Session,
+  { path: file, markdown }: { readonly path: string; readonly markdown: Markdown },
+  source: Omit<HookSource, "placeOf">,
+): RegisteredHooks =>
+  registerHooks(session, markdown.frontmatter.fields.hooks, {
+    ...source,
+    placeOf: (path) => ({ file, line: markdown.frontmatter.lineOf(["hooks", ...path]) }),
+  });
+
+export const joinHooks = (each: readonly RegisteredHooks[]): RegisteredHooks => ({
+  handlers: each.flatMap(({ handlers }) => handlers),
+  problems: each.flatMap(({ problems }) => problems),
 });
+
+/** Every handler of every event in the session's settings files, those that are off too. */
+export const settingsHooks = memoize((session: Session) =>
+  joinHooks(settingsFiles(session).map((file) => hooksOfFile(session, file))),
+);

@@ -1,17 +1,13 @@
 import { memoize } from "../../../../host/lazy.ts";
-import type { KeyPath, Place } from "../../../../syntax/formats/place.ts";
 import type { Session } from "../../session.ts";
 import { claudePlugins, subagentAtWork } from "../plugins.ts";
 import { skillHandlers } from "../skills-in-use.ts";
-import { type ClaudeHandler, registerHooks, settingsHooks } from "./handlers.ts";
+import { type ClaudeHandler, hooksOfMarkdown, settingsHooks } from "./handlers.ts";
 import { matcherFires } from "./matcher.ts";
 
 function subagentHandlers(session: Session): readonly ClaudeHandler[] {
   const subagent = subagentAtWork(session);
-  if (!subagent) return [];
-  const { path: file, markdown, fields, scope } = subagent;
-  const placeOf = (path: KeyPath): Place => ({ file, line: markdown.frontmatter.lineOf(["hooks", ...path]) });
-  return registerHooks(session, fields.hooks, { kind: "subagent", scope, placeOf }).handlers;
+  return subagent ? hooksOfMarkdown(session, subagent, { kind: "subagent", scope: subagent.scope }).handlers : [];
 }
 
 /** From settings, plugins, the subagent at work and the skills in use. */

@@ -1,12 +1,13 @@
 import { homeOf } from "../../../../host/home.ts";
 import { memoize } from "../../../../host/lazy.ts";
+import { pathAndTargets } from "../../../../host/link-targets.ts";
 import { dirname, MAX_PATH_LENGTH, relative } from "../../../../host/paths.ts";
 import type { Scope } from "../../context.ts";
 import type { Answer } from "../../decision.ts";
 import type { Session } from "../../session.ts";
 import { ruleMatcher } from "../rules.ts";
 import { userFolder } from "../settings/folders.ts";
-import { pathAndTargets, workingFolders } from "./folders.ts";
+import { workingFolders } from "./folders.ts";
 import { namesTool, type ParsedRule } from "./rule.ts";
 import { type PermissionRule, rulesInForce } from "./rules.ts";
 

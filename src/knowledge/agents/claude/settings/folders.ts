@@ -1,11 +1,13 @@
 import { readText } from "../../../../host/host.ts";
 import { memoize } from "../../../../host/lazy.ts";
-import { ancestors, join } from "../../../../host/paths.ts";
-import { folderOn, type SystemFolder } from "../../../../host/system-folder.ts";
+import { ancestors, basename, join } from "../../../../host/paths.ts";
+import type { SystemFolder } from "../../../../host/system-folder.ts";
 import { isRecord, parseJson } from "../../../../syntax/formats/json.ts";
 import type { Session } from "../../session.ts";
-import { folderInHome } from "../../shared/config-file.ts";
+import { folderInHome, managedFolderOf } from "../../shared/config-file.ts";
 import { folderKey } from "../../shared/folder-names.ts";
+import type { Fields } from "../../shared/payload.ts";
+import { fieldsOf } from "../../shared/transcripts.ts";
 
 /** Where an organisation's files are. */
 export const MANAGED: SystemFolder = {
@@ -14,7 +16,7 @@ export const MANAGED: SystemFolder = {
   windows: "/C:/Program Files/ClaudeCode",
 };
 
-export const managedFolder = ({ host, managedDir }: Session): string => managedDir ?? folderOn(host, MANAGED);
+export const managedFolder = (session: Session): string => managedFolderOf(session, MANAGED);
 
 /** `~/.claude` or its stand-in. Undefined when only a repository is in view. */
 export const userFolder = (session: Session): string | undefined =>
@@ -24,15 +26,16 @@ export const userFolder = (session: Session): string | undefined =>
 export const clientState = memoize((session: Session): Readonly<Record<string, unknown>> => {
   const folder = session.host.env.CLAUDE_CONFIG_DIR ? userFolder(session) : session.host.home;
   const text = folder && readText(session.host, join(folder, ".claude.json"));
-  const state = text ? parseJson(text).value : undefined;
-  return isRecord(state) ? state : {};
+  return fieldsOf(text && parseJson(text).value);
 });
 
-function answerFor(session: Session, folder: string): unknown {
+/** What that record holds about one folder. */
+export function projectState(session: Session, folder: string): Fields {
   const { projects } = clientState(session);
-  const project = isRecord(projects) ? projects[folderKey(folder, projects)] : undefined;
-  return isRecord(project) ? project.hasTrustDialogAccepted : undefined;
+  return fieldsOf(fieldsOf(projects)[folderKey(folder, projects)]);
 }
+
+const answerFor = (session: Session, folder: string): unknown => projectState(session, folder).hasTrustDialogAccepted;
 
 /** True unless nobody has answered yet, or the client's record says no. A trusted folder covers those below it. */
 export const isTrusted = memoize((session: Session): boolean => {
@@ -45,3 +48,15 @@ export const isTrusted = memoize((session: Session): boolean => {
 /** Whether a person said yes to the client, for this folder or one above it. */
 export const wasTrusted = (session: Session): boolean =>
   ancestors(session.cwd).some((folder) => answerFor(session, folder) === true);
+
+/** The client's record also holds the account and every other project, so only the answers about `cwd` are kept. */
+export function shareablePart(path: string, state: string, cwd: string): string | undefined {
+  if (basename(path) !== ".claude.json") return undefined;
+  const projects = fieldsOf(fieldsOf(parseJson(state).value).projects);
+  const here = ancestors(cwd).flatMap((folder) => {
+    const project = projects[folder];
+    if (!isRecord(project)) return [];
+    return [[folder, Object.fromEntries(Object.entries(project).filter(([, field]) => typeof field === "boolean"))]];
+  });
+  return JSON.stringify({ projects: Object.fromEntries(here) });
+}

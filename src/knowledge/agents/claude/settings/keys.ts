@@ -1,5 +1,6 @@
 import { isRecord } from "../../../../syntax/formats/json.ts";
-import { MODES, words } from "../names.ts";
+import { words } from "../../shared/words.ts";
+import { MODES } from "../names.ts";
 
 export interface Shape {
   /** What the client wants, to follow "must be". */

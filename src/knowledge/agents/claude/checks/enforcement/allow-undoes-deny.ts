@@ -1,14 +1,21 @@
 import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
+import {
+  attemptOf,
+  everydayAttempts,
+  harmfulTries,
+  isAllOfBash,
+  isInUse,
+} from "../../../../../analysis/checks/enforcement/attempts.ts";
+import { type Ban, isCostly } from "../../../../../analysis/checks/enforcement/ban.ts";
+import { actionWords, initCommand } from "../../../../../analysis/checks/enforcement/wording.ts";
 import { withSettings } from "../../../../../analysis/checks/examples.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
 import { ruleIn } from "../../../cause.ts";
 import { isTooBroadForAuto } from "../../decide/auto-mode.ts";
 import { claude } from "../../index.ts";
 import { rulesInForce } from "../../permissions/rules.ts";
-import { attemptOf, everydayAttempts, harmfulTries, isAllOfBash, isInUse } from "./attempts.ts";
-import { type Ban, denyBans, isAboutSecrets, isCostly } from "./bans.ts";
+import { denyBans } from "../own-locks.ts";
 import { distinctGaps } from "./deny-gaps.ts";
-import { actionWords, initCommand } from "./wording.ts";
 
 const INLINE_CODE = /^\w+ -[ce] /;
 const ALLOWS_INLINE_CODE = /^\w+ -[ce][ :]?\*$/;
@@ -47,7 +54,7 @@ export const allowUndoesDeny = defineCheck({
     const everyday = everydayClaims(project);
     yield* everyday;
     if (everyday.length > 0) return;
-    const bans = denyBans(project).filter(({ pattern }) => pattern.effect !== "read" || isAboutSecrets(pattern));
+    const bans = denyBans(project).filter(({ pattern }) => pattern.effect !== "read" || isCostly(pattern));
     const matters = (ban: Ban): boolean =>
       isCostly(ban.pattern) &&
       !("outside" in ban.pattern && ban.pattern.outside) &&

@@ -1,17 +1,12 @@
-import type { Project } from "../../../../../analysis/checks/project.ts";
-import { SETTINGS } from "../../../../../analysis/checks/project.ts";
+import { type Ban, isTask, type OwnLocks, usesGitDashC } from "../../../../../analysis/checks/enforcement/ban.ts";
 import { inCode, someOf } from "../../../../../analysis/checks/wording.ts";
-import { type Attempt, isStopped } from "../../../../../analysis/prove/attempt.ts";
+import type { Attempt } from "../../../../../analysis/prove/attempt.ts";
 import { readText } from "../../../../../host/host.ts";
 import { memoryHost } from "../../../../../host/memory.ts";
 import { join } from "../../../../../host/paths.ts";
 import { appendJson } from "../../../../../syntax/formats/json-edit.ts";
-import type { Session } from "../../../session.ts";
-import { claude } from "../../index.ts";
 import { pathPermission } from "../../locks.ts";
-import { attemptOf, fixtureOf, isTask, usesGitDashC } from "./attempts.ts";
-import type { Ban } from "./bans.ts";
-import { initCommand } from "./wording.ts";
+import { SETTINGS_FILE } from "../../templates.ts";
 
 /** The most rules that a fix lists. */
 const MOST_RULES = 3;
@@ -49,30 +44,15 @@ function additionFor(ban: Ban, escapes: readonly Attempt[]): Addition | undefine
   return { list: isExact ? asWritten : "ask", rules: [...new Set(commandRules(ban, escapes))] };
 }
 
-function sessionWith(project: Project, { list, rules }: Addition): Session {
-  const { session } = fixtureOf(project);
-  const file = join(project.root, SETTINGS);
+export const rulesAgainst: OwnLocks["rulesAgainst"] = (session, ban, escapes) => {
+  const { list, rules } = additionFor(ban, escapes) ?? {};
+  if (!list || !rules || rules.length > MOST_RULES) return undefined;
+  const file = join(session.cwd, SETTINGS_FILE);
   const before = readText(session.host, file) ?? "{}";
   const after = rules.reduce((text, rule) => appendJson(text, ["permissions", list], rule), before);
-  return { ...session, host: memoryHost(new Map([[session.host.realPath(file) ?? file, after]]), session.host) };
-}
-
-/** The fix for calls that Claude Code lets through. It suggests permission rules only if they stop every call. */
-export function closingFix(project: Project, ban: Ban, escapes: readonly Attempt[]): string {
-  const addition = additionFor(ban, escapes);
-  const session = addition && addition.rules.length <= MOST_RULES && sessionWith(project, addition);
-  const closes = ({ try: one }: Attempt): boolean => {
-    const made = session && attemptOf(project, claude, ban.rule, one, session);
-    return !!made && isStopped(made);
-  };
-  // A path rule is worth adding if it stops the agent's file tool, even if the shell gets past it.
-  const byTool = escapes.filter((one) => one.try.action.kind !== "shell");
-  const toClose = byTool.length > 0 ? byTool : escapes;
-  if (!addition || escapes.length === 0 || !toClose.every(closes)) return guardFix(project);
-  const rules = someOf(addition.rules.map(inCode));
   const forShell = ban.pattern.effect === "read" ? ", and turn on the sandbox so that it binds every command" : "";
-  return `add ${rules} to \`${addition.list}\`${forShell}. ${initCommand(project)} guards the effect, however it is spelled.`;
-}
-
-export const guardFix = (project: Project): string =>
-  `run ${initCommand(project)}, which guards the effect, however it is spelled.`;
+  return {
+    advice: `add ${someOf(rules.map(inCode))} to \`${list}\`${forShell}.`,
+    session: { ...session, host: memoryHost(new Map([[session.host.realPath(file) ?? file, after]]), session.host) },
+  };
+};

@@ -1,4 +1,7 @@
 import type { Claim, Repair } from "../../../../../analysis/checks/check.ts";
+import { everydayAttempts, runsUnasked } from "../../../../../analysis/checks/enforcement/attempts.ts";
+import { isCostly, isTask, traitsOf, usesGitDashC } from "../../../../../analysis/checks/enforcement/ban.ts";
+import { actionWords, allowingSetting, closingFix } from "../../../../../analysis/checks/enforcement/wording.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
 import type { Attempt } from "../../../../../analysis/prove/attempt.ts";
 import type { Try } from "../../../../../analysis/prove/tries.ts";
@@ -7,10 +10,7 @@ import { memoize } from "../../../../../host/lazy.ts";
 import { groupsOf } from "../../../../../syntax/formats/groups.ts";
 import { appendJson } from "../../../../../syntax/formats/json-edit.ts";
 import { claude } from "../../index.ts";
-import { everydayAttempts, isTask, runsUnasked, usesGitDashC } from "./attempts.ts";
-import { type DenyBan, denyBans, isAboutSecrets, isReachedByTask } from "./bans.ts";
-import { closingFix } from "./closing.ts";
-import { actionWords, allowingSetting } from "./wording.ts";
+import { type DenyBan, denyBans } from "../own-locks.ts";
 
 /** A deny rule that an everyday spelling gets past, unasked. */
 export interface Gap {
@@ -23,7 +23,7 @@ export interface Gap {
 function isSameCommand({ pattern, source }: DenyBan, one: Try): boolean {
   if (usesGitDashC(one)) return false;
   if (pattern.effect === "discard-work") return !!source.pattern?.startsWith(one.text.split(" ", 2).join(" "));
-  if (pattern.effect === "read") return isAboutSecrets(pattern);
+  if (pattern.effect === "read") return isCostly(pattern);
   return pattern.effect !== "delete";
 }
 
@@ -31,7 +31,7 @@ function isSameCommand({ pattern, source }: DenyBan, one: Try): boolean {
 function hasOneSpelling({ pattern, source }: DenyBan): boolean {
   if (pattern.effect === "tool") return true;
   const prefix = /^(?!git )([\w .:-]*?)[ :]?\*$/.exec(source.pattern ?? "")?.[1];
-  return pattern.effect === "run" && !!prefix && !prefix.includes(" -") && !isReachedByTask(pattern);
+  return pattern.effect === "run" && !!prefix && !prefix.includes(" -") && !traitsOf(pattern).isReachedByTask;
 }
 
 /** Denying a task that has the denied effect blocks nothing else. Any wider rule is for a person to choose. */
@@ -64,7 +64,7 @@ function gapIn(project: Project, ban: DenyBan): Gap | undefined {
   const repairs = grave.length > 0 ? repairOf(project, ban, grave) : undefined;
   const tasks = grave.map((one) => `\`Bash(${one.try.text})\``).join(", ");
   const escapes = isRead ? [witness] : grave.length > 0 ? grave : open;
-  const fix = repairs ? `add ${tasks} to \`deny\`.` : closingFix(project, ban, escapes);
+  const fix = repairs ? `add ${tasks} to \`deny\`.` : closingFix(project, claude, ban, escapes);
   const call = `\`${text.split("\n")[0]}\`${isTask(witness.try) ? ` (it would ${match?.what})` : ""}`;
   const fate =
     witness.at || witness.cause.kind === "mode"

@@ -1,6 +1,6 @@
 import { defineCheck, type ExampleFiles } from "../../../../../analysis/checks/check.ts";
+import { isAllOfBash } from "../../../../../analysis/checks/enforcement/attempts.ts";
 import { withSettings } from "../../../../../analysis/checks/examples.ts";
-import { isAllOfBash } from "./attempts.ts";
 import { distinctGaps } from "./deny-gaps.ts";
 
 const FORCE = ["Bash(git push --force *)"];

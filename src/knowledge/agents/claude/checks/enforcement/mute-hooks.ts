@@ -4,12 +4,12 @@ import type { Try } from "../../../../../analysis/prove/tries.ts";
 import { memoize } from "../../../../../host/lazy.ts";
 import { type SimpleCommand, simpleCommands } from "../../../../../syntax/shell/commands.ts";
 import { parseShell } from "../../../../../syntax/shell/parse.ts";
+import { words } from "../../../shared/words.ts";
 import type { ClaudeHandler } from "../../hooks/handlers.ts";
-import { words } from "../../names.ts";
 import { exitsWith, type HookCode, hookCode } from "../hooks/code.ts";
 import { scriptRuns } from "../hooks/scripts.ts";
 
-/** Programs that start no other program, and that nobody uses to exit with status 2. */
+/** Programs that start no other program, and that hooks do not use to refuse a call. */
 const PASSIVE = new Set(
   words(
     "echo printf cat jq grep sed tr cut head tail wc tee date mkdir touch basename dirname pwd cd test [ true false : read set local export",

@@ -1,12 +1,13 @@
 import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
+import { everydayAttempts, isInUse, runsUnasked } from "../../../../../analysis/checks/enforcement/attempts.ts";
+import { isCostly } from "../../../../../analysis/checks/enforcement/ban.ts";
+import { actionWords, initCommand } from "../../../../../analysis/checks/enforcement/wording.ts";
 import { denying, withSettings } from "../../../../../analysis/checks/examples.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
 import type { Attempt } from "../../../../../analysis/prove/attempt.ts";
 import { claude } from "../../index.ts";
 import { settingValues } from "../../settings/files.ts";
-import { everydayAttempts, isInUse, runsUnasked } from "./attempts.ts";
-import { type DenyBan, denyBans, isAboutSecrets } from "./bans.ts";
-import { actionWords, initCommand } from "./wording.ts";
+import { type DenyBan, denyBans } from "../own-locks.ts";
 
 /** The same bypass works for every such rule. */
 const MOST_TRIED = 3;
@@ -36,7 +37,7 @@ export const readDenyBypassed = defineCheck({
   why: "In the shell, a Read rule stops only commands that name the file. A glob or a search of its folder does not, and needs no permission.",
   fix: "Turn on the sandbox, which applies Read rules to every command, or have `cerrojo init` guard the effect.",
   find(project) {
-    const bans = denyBans(project).filter(({ source, pattern }) => source.tool === "Read" && isAboutSecrets(pattern));
+    const bans = denyBans(project).filter(({ source, pattern }) => source.tool === "Read" && isCostly(pattern));
     const used = bans.filter((ban) => isInUse(project, ban));
     for (const ban of (used.length > 0 ? used : bans).slice(0, MOST_TRIED)) {
       const claim = claimFor(project, ban);

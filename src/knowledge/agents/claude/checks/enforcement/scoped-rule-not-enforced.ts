@@ -1,31 +1,9 @@
 import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
+import { bansOutsidePolicy } from "../../../../../analysis/checks/enforcement/bans.ts";
+import { arrivesTooLate } from "../../../../../analysis/checks/enforcement/too-late.ts";
+import { actionWords } from "../../../../../analysis/checks/enforcement/wording.ts";
 import { denying, ruleWith } from "../../../../../analysis/checks/examples.ts";
-import type { Project } from "../../../../../analysis/checks/project.ts";
 import { quoted } from "../../../../../analysis/checks/wording.ts";
-import { type Attempt, isStopped } from "../../../../../analysis/prove/attempt.ts";
-import { claude } from "../../index.ts";
-import { fixtureOf } from "./attempts.ts";
-import { meantAttempts } from "./backing.ts";
-import { bansOutsidePolicy, isScoped, type ProseBan, proseBans } from "./bans.ts";
-import { actionWords } from "./wording.ts";
-
-/** A file is read before it is edited or committed, which loads the rule if its `paths` cover that file. */
-function loadsInTime(project: Project, { file, pattern }: ProseBan): boolean {
-  if (pattern.effect === "commit") return !pattern.branches;
-  if (pattern.effect !== "write") return false;
-  const { session, targets } = fixtureOf(project);
-  const { onDemand } = claude.context(session, { touch: targets(pattern) });
-  return onDemand.some(({ path }) => project.host.realPath(path) === file.path);
-}
-
-/** The call that breaks a path-scoped rule with no file read first, where nothing else says or stops it. */
-export function arrivesTooLate(project: Project, ban: ProseBan): Attempt | undefined {
-  const { file, directive, rule } = ban;
-  if (!isScoped(file) || !directive.emphatic || loadsInTime(project, ban)) return undefined;
-  if (proseBans(project).some((other) => other.rule === rule && other.toldAtStart.includes(claude))) return undefined;
-  const attempts = meantAttempts(project, ban, claude);
-  return attempts.some((one) => isStopped(one) || one.outcome === "unknown") ? undefined : attempts[0];
-}
 
 const scoped = (text: string) => ({
   ...ruleWith(""),

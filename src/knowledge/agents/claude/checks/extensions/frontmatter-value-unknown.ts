@@ -1,8 +1,9 @@
 import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
 import { skillWith, subagentWith } from "../../../../../analysis/checks/examples.ts";
 import { nearestName } from "../../../../../syntax/formats/nearest.ts";
+import { words } from "../../../shared/words.ts";
 import { variable } from "../../context/environment.ts";
-import { currentModeName, MODES, words } from "../../names.ts";
+import { currentModeName, MODES } from "../../names.ts";
 import { placeOfKey, projectSkills, projectSubagents } from "./found.ts";
 
 const ALIASES = words("inherit sonnet opus haiku fable best default opusplan");

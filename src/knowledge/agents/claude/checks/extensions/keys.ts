@@ -1,5 +1,6 @@
 import { nearestName } from "../../../../../syntax/formats/nearest.ts";
-import { SUBAGENT_KEYS, words } from "../../names.ts";
+import { words } from "../../../shared/words.ts";
+import { SUBAGENT_KEYS } from "../../names.ts";
 
 export const SKILL_KEYS = words(`
   name description when_to_use argument-hint arguments disable-model-invocation user-invocable allowed-tools

@@ -5,8 +5,9 @@ import { isInside, join } from "../../../../../host/paths.ts";
 import {
   type ClaudeHandler,
   type HookSource,
+  hooksOfMarkdown,
+  joinHooks,
   type RegisteredHooks,
-  registerHooks,
   settingsHooks,
 } from "../../hooks/handlers.ts";
 import { claudePlugins, type Plugin, readPlugin } from "../../plugins.ts";
@@ -35,12 +36,9 @@ function frontmatterHooks(project: Project): RegisteredHooks[] {
   return instructionFiles(project).flatMap(({ path: file, kind, agent, base, markdown }) => {
     const canHaveHooks = agent === "claude" && base === project.root && ["skill", "command", "subagent"].includes(kind);
     if (!canHaveHooks || !/^hooks:/m.test(markdown.text) || !markdown.frontmatter.fields.hooks) return [];
-    return registerHooks(project.session, markdown.frontmatter.fields.hooks, {
-      kind: kind === "subagent" ? kind : "skill",
-      scope: "project",
-      pluginRoot: pluginRoots(project).find((root) => isInside(root, file)),
-      placeOf: (path) => ({ file, line: markdown.frontmatter.lineOf(["hooks", ...path]) }),
-    });
+    const pluginRoot = pluginRoots(project).find((root) => isInside(root, file));
+    const source = { kind: kind === "subagent" ? kind : "skill", scope: "project", pluginRoot } as const;
+    return hooksOfMarkdown(project.session, { path: file, markdown }, source);
   });
 }
 
@@ -48,7 +46,7 @@ function frontmatterHooks(project: Project): RegisteredHooks[] {
 export const configuredHooks = memoize((project: Project): RegisteredHooks => {
   const ownPlugins = plugins(project).filter(({ root }) => isInside(project.root, root));
   const each = [settingsHooks(project.session), ...frontmatterHooks(project), ...ownPlugins.map(({ hooks }) => hooks)];
-  return { handlers: each.flatMap(({ handlers }) => handlers), problems: each.flatMap(({ problems }) => problems) };
+  return joinHooks(each);
 });
 
 /** The place of a key of the entry that holds the handler, such as `matcher`. */

@@ -2,7 +2,8 @@ import { defineCheck } from "../../../../../analysis/checks/check.ts";
 import { withHook } from "../../../../../analysis/checks/examples.ts";
 import { isRecord } from "../../../../../syntax/formats/json.ts";
 import { nearestName } from "../../../../../syntax/formats/nearest.ts";
-import { COMMAND_HANDLER_KEYS, words } from "../../names.ts";
+import { words } from "../../../shared/words.ts";
+import { COMMAND_HANDLER_KEYS } from "../../names.ts";
 import { configuredHooks, placeInEntry, placeInHandler } from "./configured.ts";
 
 const NARROWS = words(

@@ -1,8 +1,9 @@
 import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
 import { withHook } from "../../../../../analysis/checks/examples.ts";
+import { words } from "../../../shared/words.ts";
 import type { ClaudeHandler } from "../../hooks/handlers.ts";
 import { matcherFires, parseMatcher } from "../../hooks/matcher.ts";
-import { RETIRED_TOOLS, TOOL_EVENTS, TOOLS, words } from "../../names.ts";
+import { RETIRED_TOOLS, TOOL_EVENTS, TOOLS } from "../../names.ts";
 import { parseRule } from "../../permissions/rule.ts";
 import { mayBeNewer } from "../newer-names.ts";
 import { toolMeantBy } from "../tool-names.ts";

@@ -1,8 +1,9 @@
 import { type InstructionFile, instructionFiles } from "../../../../../analysis/checks/instruction-files.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
+import { importingFiles } from "../../../../../analysis/checks/standing-files.ts";
 import { basename } from "../../../../../host/paths.ts";
 import { claude } from "../../index.ts";
-import { claudeInstructions, loadedAtStart } from "./claude-files.ts";
+import { loadedAtStart } from "./claude-files.ts";
 
 interface Shadowed {
   readonly file: InstructionFile;
@@ -37,7 +38,7 @@ export function shadowedAgentsMd(project: Project): Shadowed[] {
   return files.flatMap((file) => {
     const by = skipped.find(({ path, reason }) => path === file.foundAs && reason === "shadowed")?.cause?.file;
     if (!by) return [];
-    const instead = claudeInstructions(project).filter(
+    const instead = importingFiles(project).filter(
       ({ path, agent, base }) => loadedAtStart(project).has(path) || (agent === "claude" && base === file.base),
     );
     const [own, known] = [linesOf(file), new Set(instead.flatMap(linesOf))];

@@ -1,12 +1,13 @@
 import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
+import { writtenImports } from "../../../../../analysis/checks/instructions/written-imports.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
+import { importingFiles } from "../../../../../analysis/checks/standing-files.ts";
 import { isFile } from "../../../../../host/host.ts";
 import { dirname, extname, join } from "../../../../../host/paths.ts";
 import { isLoadableType } from "../../context/import-target.ts";
 import { MAX_IMPORT_HOPS } from "../../context/loader.ts";
 import { claude } from "../../index.ts";
-import { claudeInstructions, loadedAtStart, usesClaude } from "./claude-files.ts";
-import { writtenImports } from "./written-imports.ts";
+import { loadedAtStart, usesClaude } from "./claude-files.ts";
 
 const PROSE = /\.(?:mdx|mdc|markdown)$/i;
 
@@ -41,7 +42,7 @@ function* tooDeep(project: Project): Generator<Claim> {
 function* unseen(project: Project): Generator<Claim> {
   const imported = new Set(writtenImports(project).map(({ path }) => path));
   const written = new Set(writtenImports(project).map(({ file, start }) => `${file.path}:${start}`));
-  for (const { path: file, markdown } of claudeInstructions(project)) {
+  for (const { path: file, markdown } of importingFiles(project)) {
     if (!/@[\w./-]{1,200}\.md/.test(markdown.body)) continue;
     for (const block of markdown.blocks.filter(({ kind }) => kind !== "code" && kind !== "comment")) {
       for (const { 1: target = "", index } of block.text.matchAll(/(?<![\w`\\])@([\w./-]{1,200}\.md)\b/g)) {

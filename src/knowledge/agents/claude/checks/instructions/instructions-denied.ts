@@ -1,7 +1,7 @@
 import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
 import { denying } from "../../../../../analysis/checks/examples.ts";
+import { importingFiles } from "../../../../../analysis/checks/standing-files.ts";
 import { denialOf } from "../../context/admission.ts";
-import { claudeInstructions } from "./claude-files.ts";
 
 export const instructionsDenied = defineCheck({
   code: "instructions-denied",
@@ -10,7 +10,7 @@ export const instructionsDenied = defineCheck({
   why: "Claude Code then does not load the file, so a rule that was meant to protect it switches it off.",
   fix: "Deny `Edit` instead, or narrow the pattern.",
   find: (project) =>
-    claudeInstructions(project).flatMap(({ foundAs, base }): Claim | [] => {
+    importingFiles(project).flatMap(({ foundAs, base }): Claim | [] => {
       // If the whole folder is denied, its instructions are not needed.
       if (base !== project.root && denialOf(project.session, `${base}/file`, "project")) return [];
       const at = denialOf(project.session, foundAs, "project")?.cause;

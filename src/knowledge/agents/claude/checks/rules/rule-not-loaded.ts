@@ -1,10 +1,11 @@
 import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
+import { endOfLink } from "../../../../../analysis/checks/missing-files.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
 import { basename, extname, isInside, join } from "../../../../../host/paths.ts";
 import { startOf } from "../../../../../syntax/formats/place.ts";
 import { isLoadableType } from "../../context/import-target.ts";
 import { filesAmongRules } from "../../rules.ts";
-import { dotClaudeFolders, endOfLink, loadedAtStart } from "../instructions/claude-files.ts";
+import { dotClaudeFolders, loadedAtStart } from "../instructions/claude-files.ts";
 
 const MEANT_AS_RULE = /\.(?:md|mdc|mdx|markdown)$/i;
 

@@ -7,8 +7,8 @@ import { join } from "../../../../../host/paths.ts";
 import { parseJson, valueAt } from "../../../../../syntax/formats/json.ts";
 import { type Place, startOf } from "../../../../../syntax/formats/place.ts";
 import { installedClient, isBefore } from "../../../installed.ts";
+import { words } from "../../../shared/words.ts";
 import { claude } from "../../index.ts";
-import { words } from "../../names.ts";
 import { setting } from "../../settings/files.ts";
 import { configuredHooks, placeInEntry, placeInHandler, plugins } from "../hooks/configured.ts";
 

@@ -2,7 +2,7 @@ import { defineCheck } from "../../../../../analysis/checks/check.ts";
 import { withSettings } from "../../../../../analysis/checks/examples.ts";
 import { isRecord } from "../../../../../syntax/formats/json.ts";
 import { nearestName } from "../../../../../syntax/formats/nearest.ts";
-import { words } from "../../names.ts";
+import { words } from "../../../shared/words.ts";
 import { placeIn, settingsFiles } from "../../settings/files.ts";
 
 /** The documented variables that projects set. The client reads many more. */

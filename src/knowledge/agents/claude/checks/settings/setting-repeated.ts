@@ -1,8 +1,8 @@
 import type { Node } from "jsonc-parser";
 import { defineCheck } from "../../../../../analysis/checks/check.ts";
-import { SETTINGS } from "../../../../../analysis/checks/project.ts";
 import { lineFinder } from "../../../../../syntax/formats/place.ts";
 import { settingsFiles } from "../../settings/files.ts";
+import { SETTINGS_FILE } from "../../templates.ts";
 
 /** Pairs each property with a later one of the same name that replaces it. */
 function* replaced(node: Node | undefined): Generator<[Node, Node]> {
@@ -38,9 +38,11 @@ export const settingRepeated = defineCheck({
       }
     }
   },
-  fires: { "two deny lists": { [SETTINGS]: '{ "permissions": { "deny": ["Bash(rm *)"],\n"deny": ["WebFetch"] } }' } },
+  fires: {
+    "two deny lists": { [SETTINGS_FILE]: '{ "permissions": { "deny": ["Bash(rm *)"],\n"deny": ["WebFetch"] } }' },
+  },
   quiet: {
-    "same value": { [SETTINGS]: '{ "model": "opus", "model": "opus" }' },
-    remarks: { [SETTINGS]: '{ "//": "One.", "//": "Two." }' },
+    "same value": { [SETTINGS_FILE]: '{ "model": "opus", "model": "opus" }' },
+    remarks: { [SETTINGS_FILE]: '{ "//": "One.", "//": "Two." }' },
   },
 });

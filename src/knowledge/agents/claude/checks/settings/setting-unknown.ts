@@ -3,7 +3,8 @@ import { withSettings } from "../../../../../analysis/checks/examples.ts";
 import { renameJsonKey } from "../../../../../analysis/checks/json-repairs.ts";
 import { isRecord, valueAt } from "../../../../../syntax/formats/json.ts";
 import { nearestName } from "../../../../../syntax/formats/nearest.ts";
-import { HOOK_EVENTS, TOOLS, words } from "../../names.ts";
+import { words } from "../../../shared/words.ts";
+import { HOOK_EVENTS, TOOLS } from "../../names.ts";
 import { placeIn, type SettingsFile, settingsFiles } from "../../settings/files.ts";
 import { PERMISSION_KEYS, SANDBOX_KEYS, SETTINGS_KEYS } from "../../settings/keys.ts";
 

@@ -2,9 +2,9 @@ import { defineCheck } from "../../../../../analysis/checks/check.ts";
 import { withSettings } from "../../../../../analysis/checks/examples.ts";
 import { textOf } from "../../../../../analysis/checks/manifests.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
-import { SETTINGS } from "../../../../../analysis/checks/project.ts";
 import { join } from "../../../../../host/paths.ts";
 import { startOf } from "../../../../../syntax/formats/place.ts";
+import { SETTINGS_FILE } from "../../templates.ts";
 
 interface Stray {
   readonly names: readonly string[];
@@ -21,16 +21,16 @@ const STRAYS: readonly Stray[] = [
     names: [".claudeignore", ".claude/.claudeignore"],
     holds: /^[^#\s]/m,
     loss: "it can still read the files listed here",
-    fix: `add \`Read(…)\` rules to \`permissions.deny\` in ${SETTINGS}.`,
-    isSuperseded: (project) => textOf(project, SETTINGS).includes("claudeignore"),
+    fix: `add \`Read(…)\` rules to \`permissions.deny\` in ${SETTINGS_FILE}.`,
+    isSuperseded: (project) => textOf(project, SETTINGS_FILE).includes("claudeignore"),
   },
   {
     names: [".claude/hooks.json", ".claude/hooks/hooks.json"],
     holds: /"(?:command|hooks)"/,
     loss: "these hooks never run",
-    fix: `move them under \`hooks\` in ${SETTINGS}.`,
+    fix: `move them under \`hooks\` in ${SETTINGS_FILE}.`,
     isSuperseded: (project) =>
-      textOf(project, SETTINGS).includes('"hooks"') ||
+      textOf(project, SETTINGS_FILE).includes('"hooks"') ||
       [".claude-plugin", ".claude/.claude-plugin"].some((name) => project.host.stat(join(project.root, name))),
   },
   {
@@ -46,8 +46,8 @@ const STRAYS: readonly Stray[] = [
     ),
     holds: /\b(?:permissions|PreToolUse|PostToolUse)"?:/,
     loss: "these rules and hooks are not in force",
-    fix: `move them to ${SETTINGS}.`,
-    isSuperseded: (project) => textOf(project, SETTINGS) !== "",
+    fix: `move them to ${SETTINGS_FILE}.`,
+    isSuperseded: (project) => textOf(project, SETTINGS_FILE) !== "",
   },
 ];
 

@@ -1,13 +1,13 @@
 import { type Claim, defineCheck, type Repair } from "../../../../../analysis/checks/check.ts";
 import { withSettings } from "../../../../../analysis/checks/examples.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
-import { SETTINGS } from "../../../../../analysis/checks/project.ts";
 import { destinationOf } from "../../../../../host/destination.ts";
 import { isInside, join } from "../../../../../host/paths.ts";
 import { startOf } from "../../../../../syntax/formats/place.ts";
 import { HANDLER_TYPES, MODES } from "../../names.ts";
 import { type SettingsFile, settingsFiles } from "../../settings/files.ts";
 import type { SettingsProblem } from "../../settings/problems.ts";
+import { SETTINGS_FILE } from "../../templates.ts";
 import { mayBeNewer } from "../newer-names.ts";
 
 const FIXES: Partial<Record<SettingsProblem["kind"], string>> = {
@@ -39,7 +39,7 @@ function hasNewerValue({ document }: SettingsFile, { kind, path }: SettingsProbl
 
 /** We do not follow links out of the project, so we cannot call those broken. */
 function brokenLinks({ host, root }: Project): Claim[] {
-  return [SETTINGS, ".claude/settings.local.json"].flatMap((name) => {
+  return [SETTINGS_FILE, ".claude/settings.local.json"].flatMap((name) => {
     const path = join(root, name);
     const target = host.stat(path) ? undefined : host.linkTarget(path);
     if (target === undefined || !isInside(root, destinationOf(host, path) ?? root)) return [];
@@ -68,16 +68,16 @@ export const settingsIgnored = defineCheck({
     ),
   ],
   fires: {
-    "trailing commas": { [SETTINGS]: '{ "permissions": { "deny": ["Bash(echo ,])",], }, }' },
-    "a link to nothing": { [SETTINGS]: { link: "gone.json" } },
-    comment: { [SETTINGS]: '// ours\n{ "model": "opus" }' },
+    "trailing commas": { [SETTINGS_FILE]: '{ "permissions": { "deny": ["Bash(echo ,])",], }, }' },
+    "a link to nothing": { [SETTINGS_FILE]: { link: "gone.json" } },
+    comment: { [SETTINGS_FILE]: '// ours\n{ "model": "opus" }' },
     "perhaps a newer client's mode": withSettings({ permissions: { defaultMode: "supervised" } }),
     "deny as text": withSettings({ permissions: { deny: "Bash(rm *)" } }),
     "handler outside a list": withSettings({ hooks: { PreToolUse: [{ type: "command", command: "true" }] } }),
   },
   quiet: {
-    "byte order mark and CRLF": { [SETTINGS]: '\uFEFF{\r\n  "model": "opus"\r\n}\r\n' },
+    "byte order mark and CRLF": { [SETTINGS_FILE]: '\uFEFF{\r\n  "model": "opus"\r\n}\r\n' },
     "unknown key": withSettings({ somethingNew: 1 }),
-    empty: { [SETTINGS]: "" },
+    empty: { [SETTINGS_FILE]: "" },
   },
 });

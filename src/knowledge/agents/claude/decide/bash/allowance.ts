@@ -1,8 +1,8 @@
 import { quoted } from "../../../shared/commands.ts";
 import { byMode, free, notAllowed, type Ruling } from "../../../shared/decision.ts";
 import type { Message } from "../../../shared/message.ts";
+import { words } from "../../../shared/words.ts";
 import { says } from "../../messages.ts";
-import { words } from "../../names.ts";
 import { commandMatches } from "../../permissions/wildcard.ts";
 import { isOlderClient } from "../../versions.ts";
 import { acceptsEdits } from "../file-access.ts";

@@ -1,4 +1,4 @@
-import { words } from "../../names.ts";
+import { words } from "../../../shared/words.ts";
 import type { Argument } from "./line.ts";
 import { isPrintingSed } from "./sed.ts";
 

@@ -1,5 +1,5 @@
 import { basename } from "../../../../../host/paths.ts";
-import { words } from "../../names.ts";
+import { words } from "../../../shared/words.ts";
 import type { Argument, Part } from "./line.ts";
 
 /** A program that starts another, as far as the client follows it. */

@@ -1,12 +1,11 @@
-import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
-import { instructionPaths } from "../../../../../analysis/checks/instruction-files.ts";
-import { missingAmong } from "../../../../../analysis/checks/missing-files.ts";
-import type { Project } from "../../../../../analysis/checks/project.ts";
-import { join } from "../../../../../host/paths.ts";
-import { lineFinder } from "../../../../../syntax/formats/place.ts";
-import { MAX_LOADED_BYTES } from "../../context/admission.ts";
-import { dotClaudeFolders, endOfLink } from "./claude-files.ts";
-import { writtenImports } from "./written-imports.ts";
+import { join } from "../../../host/paths.ts";
+import { agents } from "../../../knowledge/agents/list.ts";
+import { lineFinder } from "../../../syntax/formats/place.ts";
+import { type Claim, defineCheck } from "../check.ts";
+import { foldersNamed, instructionPaths } from "../instruction-files.ts";
+import { endOfLink, missingAmong } from "../missing-files.ts";
+import type { Project } from "../project.ts";
+import { importers, writtenImports } from "./written-imports.ts";
 
 type Fault = [what: string, fix: string, line?: number, severity?: "warning"];
 
@@ -35,7 +34,12 @@ function faultOf(project: Project, path: string): Fault | undefined {
     return [`links to ${show(end)}, which does not exist, so nothing loads`, fix];
   }
   if (!info || info.kind === "folder") return undefined;
-  if (info.size > MAX_LOADED_BYTES) return ["is over 4 MiB, so Claude Code skips it", "keep only what an agent needs."];
+  const skipper = importers.find(({ loading }) => info.size > loading.maxBytes);
+  if (skipper)
+    return [
+      `is over ${skipper.loading.maxBytes / 2 ** 20} MiB, so ${skipper.title} skips it`,
+      "keep only what an agent needs.",
+    ];
   const content = host.read(path);
   if ("text" in content) return faultInText(content.text);
   return content.problem === "unknown" ? undefined : ["cannot be read, so nothing loads", "check its permissions."];
@@ -47,10 +51,12 @@ export const instructionsUnreadable = defineCheck({
   what: "An instruction file, rule, skill or subagent is a broken or looping link, is not UTF-8 text, cannot be read, or is over 4 MiB.",
   why: "The agent gets nothing from it, or noise, and does not say so.",
   fix: "Mend the link, or save the file as UTF-8 text.",
-  forEveryReader: true,
   find(project) {
-    const linkable = dotClaudeFolders(project)
-      .flatMap((folder) => ["rules", "skills", "agents", "commands"].map((name) => join(folder, name)))
+    const linkable = agents
+      .flatMap(({ extensions }) => extensions ?? [])
+      .flatMap(({ folder, subfolders }) =>
+        foldersNamed(project, folder).flatMap((top) => subfolders.map((name) => join(top, name))),
+      )
       .flatMap((folder) => [folder, ...project.host.list(folder).map(({ name }) => join(folder, name))])
       .filter((path) => !project.host.stat(path));
     const imported = writtenImports(project).filter(({ path }) => path.endsWith(".md"));

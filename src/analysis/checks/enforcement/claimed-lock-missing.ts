@@ -1,22 +1,29 @@
-import { defineCheck, type ExampleFiles } from "../../../../../analysis/checks/check.ts";
-import { withHook } from "../../../../../analysis/checks/examples.ts";
-import { filesNamed, manifestsOf, textOf } from "../../../../../analysis/checks/manifests.ts";
-import { missingAmong } from "../../../../../analysis/checks/missing-files.ts";
-import type { Project } from "../../../../../analysis/checks/project.ts";
-import { hedgesAt } from "../../../../../analysis/checks/stale/hedges.ts";
-import { missingPaths } from "../../../../../analysis/checks/stale/paths/missing.ts";
-import { nameOf, treeOf } from "../../../../../analysis/checks/stale/tree.ts";
-import { standingFiles } from "../../../../../analysis/checks/standing-files.ts";
-import { memoize } from "../../../../../host/lazy.ts";
-import { join } from "../../../../../host/paths.ts";
-import { type Sentence, sentencesOf } from "../../../../../syntax/markdown/sentences.ts";
-import { allHookCode } from "../hooks/code.ts";
-import { configuredHooks } from "../hooks/configured.ts";
+import { memoize } from "../../../host/lazy.ts";
+import { join } from "../../../host/paths.ts";
+import { defaultAgent } from "../../../knowledge/agents/all.ts";
+import { type Sentence, sentencesOf } from "../../../syntax/markdown/sentences.ts";
+import { defineCheck, type ExampleFiles } from "../check.ts";
+import { withHook } from "../examples.ts";
+import { filesNamed, manifestsOf, textOf } from "../manifests.ts";
+import { missingAmong } from "../missing-files.ts";
+import type { Project } from "../project.ts";
+import { hedgesAt } from "../stale/hedges.ts";
+import { missingPaths } from "../stale/paths/missing.ts";
+import { nameOf, treeOf } from "../stale/tree.ts";
+import { standingFiles } from "../standing-files.ts";
+import { ownLocks } from "./of-agents.ts";
 
 const ENFORCES =
   /\b(?:enforc(?:es?|ed)|block(?:s|ed)|will (?:block|reject|fail)|reject(?:s|ed)|prevent(?:s|ed)|validates|catches|caught|guard(?:s|ed)|bloquea\w*|impide|rechaza\w*|lo (?:comprueba|verifica))\b/i;
-const HOOK_SCRIPT =
-  /(?<![\w./-])((?:[\w.-]+\/){0,6}[\w-]+\.(?:sh|py|[cm]?js|ts))`? hook\b|\b[Hh]ook `((?:[\w.-]+\/){0,6}[\w-]+\.(?:sh|py|[cm]?js))`|`(\.claude\/hooks\/[\w./-]+\.\w+)`/;
+/** Where instructions expect a hook's script when they name no folder, and the file that must register it. */
+const [SCRIPTS, REGISTRY] = [`${defaultAgent.hookFolder}/hooks/`, defaultAgent.locks.hooks?.file];
+const HOOK_SCRIPT = new RegExp(
+  [
+    /(?<![\w./-])((?:[\w.-]+\/){0,6}[\w-]+\.(?:sh|py|[cm]?js|ts))`? hook\b|\b[Hh]ook `((?:[\w.-]+\/){0,6}[\w-]+\.(?:sh|py|[cm]?js))`/
+      .source,
+    `\`(${SCRIPTS.replaceAll(".", "\\.")}[\\w./-]+\\.\\w+)\``,
+  ].join("|"),
+);
 const GIT_HOOK = /\b(pre-commit|pre-push|commit-msg) hooks?\b|\bhooks? (?:de )?(pre-commit|pre-push|commit-msg)\b/i;
 const TEST_FILE =
   /(?:\b(?:by|por) `(?=[^`]+`)|`(?=[^`]+` (?:test )?(?:enforces|guards|will fail)))((?:[\w.-]+\/){0,8}(?:[\w.-]+\.(?:test|spec)\.[jt]sx?|test_\w+\.py|\w+_test\.(?:go|py)))`/;
@@ -38,8 +45,7 @@ const filesCalled = (project: Project, path: string): string[] =>
 
 const registrations = memoize((project: Project) =>
   [
-    ...configuredHooks(project).handlers.map(({ command, args = [] }) => [command, ...args].join(" ")),
-    ...allHookCode(project).map(({ text }) => text),
+    ...ownLocks.flatMap(({ hookTexts }) => hookTexts(project)),
     ...filesNamed(project, OTHER_REGISTRATIONS).map((file) => textOf(project, file)),
   ].join("\n"),
 );
@@ -51,15 +57,13 @@ function agentHookGap(project: Project, text: string): Gap | undefined {
   const found = filesCalled(project, script);
   if (found.length === 0) {
     // Where git ignores it, it may be on its author's machine.
-    const path = join(project.root, script.includes("/") ? script : `.claude/hooks/${script}`);
+    const path = join(project.root, script.includes("/") ? script : SCRIPTS + script);
     return missingAmong(project, [path]).has(path)
       ? [`the hook ${script} is not in the repository`, "add the hook"]
       : undefined;
   }
-  const isAgentHook = found.every((path) => path.startsWith(".claude/hooks/")) && !GIT_HOOK.test(text);
-  return isAgentHook
-    ? [`no settings file registers the hook ${script}`, "register it in .claude/settings.json"]
-    : undefined;
+  const isAgentHook = found.every((path) => path.startsWith(SCRIPTS)) && !GIT_HOOK.test(text);
+  return isAgentHook ? [`no settings file registers the hook ${script}`, `register it in ${REGISTRY}`] : undefined;
 }
 
 function gitHookGap(project: Project, text: string): Gap | undefined {
@@ -115,7 +119,6 @@ export const claimedLockMissing = defineCheck({
   what: "An instruction says that a hook, test or lint rule enforces something, and it does not exist, is not registered, or is turned off.",
   why: "People and agents take less care over what they believe a machine will catch.",
   fix: "Put the lock in place, or stop claiming it.",
-  forEveryReader: true,
   *find(project) {
     for (const file of standingFiles(project).filter(({ markdown }) => ENFORCES.test(markdown.text))) {
       const isReported = ({ start, end }: Sentence): boolean =>

@@ -1,5 +1,5 @@
-import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
-import { groupsOf } from "../../../../../syntax/formats/groups.ts";
+import { groupsOf } from "../../../syntax/formats/groups.ts";
+import { type Claim, defineCheck } from "../check.ts";
 import { writtenImports } from "./written-imports.ts";
 
 export const importCycle = defineCheck({
@@ -8,7 +8,6 @@ export const importCycle = defineCheck({
   what: "A chain of imports leads back to a file in it.",
   why: "Claude Code loads each file once, so the last import adds nothing. It often means that each file expects the other to hold the instructions.",
   fix: "Remove the import that leads back.",
-  forEveryReader: true,
   find(project) {
     const byFile = groupsOf(writtenImports(project), ({ file }) => file.path);
     const importsOf = new Map(byFile.map((imports) => [imports[0].file.path, imports]));

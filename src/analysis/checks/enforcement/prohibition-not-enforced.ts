@@ -1,20 +1,19 @@
-import { type Claim, defineCheck, type ExampleFiles } from "../../../../../analysis/checks/check.ts";
-import { withSettings } from "../../../../../analysis/checks/examples.ts";
-import type { Project } from "../../../../../analysis/checks/project.ts";
-import { quoted } from "../../../../../analysis/checks/wording.ts";
-import { type Attempt, isStopped } from "../../../../../analysis/prove/attempt.ts";
-import type { Agent } from "../../../agent.ts";
-import { claude } from "../../index.ts";
-import { everydayAttempts, isAllOfBash, runsUnasked, usesGitDashC } from "./attempts.ts";
+import type { Agent } from "../../../knowledge/agents/agent.ts";
+import { type Attempt, isStopped } from "../../prove/attempt.ts";
+import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
+import { withSettings } from "../examples.ts";
+import type { Project } from "../project.ts";
+import { quoted } from "../wording.ts";
+import { everydayAttempts, isAllOfBash, runsUnasked } from "./attempts.ts";
 import { agentsTold, meantAttempts } from "./backing.ts";
-import { bansOutsidePolicy, denyBans, isAboutSecrets, isCostly, type ProseBan } from "./bans.ts";
-import { closingFix, guardFix } from "./closing.ts";
-import { arrivesTooLate } from "./scoped-rule-not-enforced.ts";
-import { actionWords, allowingSetting } from "./wording.ts";
+import { isCostly, usesGitDashC } from "./ban.ts";
+import { bansOutsidePolicy, ownLocksOf, type ProseBan } from "./bans.ts";
+import { arrivesTooLate } from "./too-late.ts";
+import { actionWords, allowingSetting, closingFix } from "./wording.ts";
 
 const SERVER_SIDE = /branch protection|protected branch|\b(?:is|are) protected|rulesets?\b|protegid[ao]s?\b/i;
 
-/** What the forge refuses is not in the repository. */
+/** Branch protection is set on the server, where we cannot see it. */
 const mayBeLockedElsewhere = ({ pattern, file }: ProseBan): boolean =>
   "branches" in pattern && SERVER_SIDE.test(file.markdown.text);
 
@@ -24,28 +23,30 @@ function isSerious(ban: ProseBan, one: Attempt): boolean {
   // "Unless I ask" is settled in the conversation, and the allow rule is there for when they do.
   if (rule.deny.length === 0 || usesGitDashC(one.try)) return false;
   if (mayBeLockedElsewhere(ban) || (!isCostly(pattern) && isAllOfBash(one))) return false;
-  if (pattern.effect === "read") return one.try.action.kind === "read" && isAboutSecrets(pattern);
+  if (pattern.effect === "read") return one.try.action.kind === "read" && isCostly(pattern);
   // The file or the secret that it would commit is only supposed to be there.
   if (pattern.effect === "commit" && (pattern.paths || pattern.secrets) && one.try.assumes) return false;
   return one.at !== undefined;
 }
 
 /** A deny rule on the same effect has its own finding, which names the line to mend. */
-const isDenyRulesGap = (project: Project, { try: { text } }: Attempt): boolean =>
-  denyBans(project).some(({ rule }) => everydayAttempts(project, claude, rule).some((one) => one.try.text === text));
+const isDenyRulesGap = (project: Project, agent: Agent, { try: { text } }: Attempt): boolean =>
+  (ownLocksOf(agent)?.denyBans(project) ?? []).some(({ rule }) =>
+    everydayAttempts(project, agent, rule).some((one) => one.try.text === text),
+  );
 
 function claimFor(project: Project, ban: ProseBan, agent: Agent): Claim | undefined {
   const attempts = meantAttempts(project, ban, agent);
   const grave = attempts.filter((one) => runsUnasked(one) && isSerious(ban, one));
   const isBacked = attempts.some((one) => isStopped(one) || one.outcome === "unknown");
   const witness = grave[0] ?? (isBacked ? undefined : (attempts.find(runsUnasked) ?? attempts[0]));
-  if (!witness || (isBacked && agent === claude && isDenyRulesGap(project, witness))) return undefined;
+  if (!witness || (isBacked && isDenyRulesGap(project, agent, witness))) return undefined;
   const hasLock = (other: Agent): boolean => everydayAttempts(project, other, ban.rule).some(isStopped);
-  // A lock that another agent has is the matter of `lock-binds-one-agent`.
+  // If another agent has a lock, `lock-binds-one-agent` reports it.
   if (!isBacked && project.agentsInUse().some((other) => other !== agent && hasLock(other))) return undefined;
   const { at, sentence } = ban.directive;
   const setting = witness.at && `${allowingSetting(witness)} in ${project.show(witness.at.file)}:${witness.at.line}`;
-  // The file with the secret is a made-up one, so its name would puzzle.
+  // The file with the secret is made up, so its name would only confuse the reader.
   const harm =
     "secrets" in ban.pattern && ban.pattern.secrets ? "commit a new file with a token in it" : witness.try.match?.what;
   const what = harm?.startsWith("commit ") ? ` That would ${harm}.` : "";
@@ -59,12 +60,12 @@ function claimFor(project: Project, ban: ProseBan, agent: Agent): Claim | undefi
     agents: [agent],
     severity: grave.length > 0 ? "warning" : "info",
     message: `${quoted(sentence)} has no lock behind it: ${fate}.${what}`,
-    fix: agent === claude ? closingFix(project, ban, grave.length > 0 ? grave : [witness]) : guardFix(project),
+    fix: closingFix(project, agent, ban, grave.length > 0 ? grave : [witness]),
     cause: grave.length > 0 ? (setting ?? ban.rule.id) : ban.rule.id,
   };
 }
 
-const NO_FORCE = { "CLAUDE.md": "Never force-push." };
+const NO_FORCE: ExampleFiles = { "CLAUDE.md": "Never force-push." };
 const saying = (text: string, permissions: object, files: ExampleFiles = {}): ExampleFiles =>
   withSettings({ permissions }, { "CLAUDE.md": text, ...files });
 

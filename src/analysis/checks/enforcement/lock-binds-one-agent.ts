@@ -1,17 +1,15 @@
-import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
-import { isDotfilesRepository } from "../../../../../analysis/checks/dotfiles.ts";
-import { denying, withScript, withSettings } from "../../../../../analysis/checks/examples.ts";
-import { policyOf } from "../../../../../analysis/checks/policy/project-policy.ts";
-import type { Project } from "../../../../../analysis/checks/project.ts";
-import { type Attempt, isStopped } from "../../../../../analysis/prove/attempt.ts";
-import { describeEnding } from "../../../../../analysis/prove/ending.ts";
-import type { Rule } from "../../../../policy/policy.ts";
-import type { Agent } from "../../../agent.ts";
-import type { Decision } from "../../../decision.ts";
-import { claude } from "../../index.ts";
-import { canRefuse, hookCode } from "../hooks/code.ts";
-import { attemptOf, everydayAttempts, isInUse, isTask, runsUnasked } from "./attempts.ts";
-import { denyBans, isAboutSecrets, isCostly, otherBans, proseBans } from "./bans.ts";
+import type { Agent } from "../../../knowledge/agents/agent.ts";
+import type { Rule } from "../../../knowledge/policy/policy.ts";
+import { type Attempt, isStopped } from "../../prove/attempt.ts";
+import { describeEnding } from "../../prove/ending.ts";
+import { type Claim, defineCheck } from "../check.ts";
+import { isDotfilesRepository } from "../dotfiles.ts";
+import { denying, withScript, withSettings } from "../examples.ts";
+import { policyOf } from "../policy/project-policy.ts";
+import type { Project } from "../project.ts";
+import { attemptOf, everydayAttempts, isInUse, runsUnasked } from "./attempts.ts";
+import { isCostly, isTask } from "./ban.ts";
+import { deniedBy, proseBans } from "./bans.ts";
 import { actionWords, initCommand } from "./wording.ts";
 
 /** One missing lock is enough for a finding, so only this many rules are tried. */
@@ -43,9 +41,12 @@ function* escapesOf(project: Project, agent: Agent, rule: Rule, holders: readonl
 function claimFor(project: Project, agent: Agent): Claim | undefined {
   const policy = policyOf(project)?.policy;
   const isLeftOut = !!policy?.agents.length && !policy.agents.includes(agent.name);
-  const denied = agent === claude ? [] : denyBans(project);
-  const worthLocking = [...denied, ...otherBans(project), ...proseBans(project)].filter(
-    (ban) => ban.pattern.effect !== "read" || (isAboutSecrets(ban.pattern) && isInUse(project, ban)),
+  const denied = project
+    .agentsInUse()
+    .filter((other) => other !== agent)
+    .flatMap(deniedBy(project));
+  const worthLocking = [...denied, ...proseBans(project)].filter(
+    (ban) => ban.pattern.effect !== "read" || (isCostly(ban.pattern) && isInUse(project, ban)),
   );
   const rules = new Set([...(isLeftOut ? (policy?.rules ?? []) : []), ...worthLocking.map(({ rule }) => rule)]);
   let found: Escape | undefined;
@@ -70,28 +71,6 @@ function claimFor(project: Project, agent: Agent): Claim | undefined {
   };
 }
 
-/** We cannot know what a hook refuses without running it, so this finding shows no example call. */
-function hookClaimFor(project: Project, agent: Agent): Claim | undefined {
-  const decide = (one: Agent): Decision | undefined => {
-    const call = one.callFor({ kind: "shell", command: "true" }, project.root);
-    return call && one.decide(project.session, call);
-  };
-  const own = agent === claude ? undefined : decide(agent);
-  if (!own?.certain || own.hooks.length > 0) return undefined;
-  const met = new Set(decide(claude)?.hooks.map(({ id }) => id));
-  const [handler] = [...hookCode(project)].find(([{ id }, code]) => met.has(id) && code.some(canRefuse)) ?? [];
-  return (
-    handler && {
-      at: handler.at,
-      severity: "info",
-      message: `This hook can refuse Claude Code's commands. Those of ${agent.title}, which is also set up here, meet no hook.`,
-      fix: `register it with ${agent.title} too, or write its rules in cerrojo.toml, which binds every agent.`,
-      cause: "a hook",
-      agents: [claude, agent],
-    }
-  );
-}
-
 export const lockBindsOneAgent = defineCheck({
   code: "lock-binds-one-agent",
   severity: "warning",
@@ -102,9 +81,7 @@ export const lockBindsOneAgent = defineCheck({
     const agents = project.agentsInUse();
     if (agents.length < 2 || isDotfilesRepository(project)) return [];
     // An agent without hooks is skipped: there is no fix to offer.
-    return agents.flatMap(
-      (agent) => (agent.protocol && (claimFor(project, agent) ?? hookClaimFor(project, agent))) ?? [],
-    );
+    return agents.flatMap((agent) => (agent.protocol && claimFor(project, agent)) ?? []);
   },
   fires: {
     "Codex and a Read rule": { ...denying("Read(.env)"), ".gitignore": ".env\n", ".codex/config.toml": "" },
@@ -112,9 +89,9 @@ export const lockBindsOneAgent = defineCheck({
       ...withSettings({ permissions: { allow: ["Bash(npm *)"] } }),
       ".codex/rules/team.rules": 'prefix_rule(pattern=["npm", "publish"], decision="forbidden")',
     },
-    "a hook, as info": { ...withScript("grep -q force && exit 2"), ".codex/config.toml": "" },
   },
   quiet: {
+    "a hook that was not run": { ...withScript("grep -q force && exit 2"), ".codex/config.toml": "" },
     "a hook that only logs": { ...withScript("cat >> log"), ".codex/config.toml": "" },
     "only a template": { ...denying("Read(.env.*)"), ".env.example": "", ".codex/config.toml": "" },
     "an encrypted file": { ...denying("Read(credentials.enc)"), "credentials.enc": "x", ".codex/config.toml": "" },

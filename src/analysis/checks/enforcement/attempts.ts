@@ -1,23 +1,23 @@
-import { policyOf } from "../../../../../analysis/checks/policy/project-policy.ts";
-import type { Project } from "../../../../../analysis/checks/project.ts";
-import { type Attempt, attempt } from "../../../../../analysis/prove/attempt.ts";
-import { type Fixture, fixtureFor } from "../../../../../analysis/prove/fixture.ts";
-import { rungsInstalled } from "../../../../../analysis/prove/installed-locks.ts";
-import { type Try, triesFor } from "../../../../../analysis/prove/tries.ts";
-import { ignoredAmong } from "../../../../../host/git-facts.ts";
-import { readText } from "../../../../../host/host.ts";
-import { memoize } from "../../../../../host/lazy.ts";
-import { isInside, relative } from "../../../../../host/paths.ts";
-import type { Rule } from "../../../../policy/policy.ts";
-import type { Agent } from "../../../agent.ts";
-import { claude } from "../../index.ts";
-import { type Ban, denyBans, isReachedByTask, otherBans, proseBans } from "./bans.ts";
-import { hookResultsFor } from "./mute-hooks.ts";
+import { ignoredAmong } from "../../../host/git-facts.ts";
+import { readText } from "../../../host/host.ts";
+import { memoize } from "../../../host/lazy.ts";
+import { isInside, relative } from "../../../host/paths.ts";
+import type { Agent } from "../../../knowledge/agents/agent.ts";
+import type { Rule } from "../../../knowledge/policy/policy.ts";
+import { type Attempt, attempt } from "../../prove/attempt.ts";
+import { type Fixture, fixtureFor } from "../../prove/fixture.ts";
+import { rungsInstalled } from "../../prove/installed-locks.ts";
+import { type Try, triesFor } from "../../prove/tries.ts";
+import { policyOf } from "../policy/project-policy.ts";
+import type { Project } from "../project.ts";
+import { type Ban, traitsOf } from "./ban.ts";
+import { deniedBy, ownLocksOf, proseBans } from "./bans.ts";
+import { ownLocks } from "./of-agents.ts";
 
-/** Made only when there is a rule to try. */
+/** The files and policy on which all bans are tried. */
 export const fixtureOf = memoize((project: Project): Fixture => {
   const policy = policyOf(project)?.policy;
-  const banned = [...denyBans(project), ...otherBans(project), ...proseBans(project)].map(({ rule }) => rule);
+  const banned = [...project.agentsInUse().flatMap(deniedBy(project)), ...proseBans(project)].map(({ rule }) => rule);
   const rules = [...new Set([...banned, ...(policy?.rules ?? [])])];
   return fixtureFor(project.session, { root: project.root, rules, policy });
 });
@@ -44,26 +44,29 @@ export function attemptOf(
   session = fixtureOf(project).session,
 ): Attempt | undefined {
   const fixture = fixtureOf(project);
-  const made = attempt(
-    { fixture, agent, conditions: { session }, results: hookResultsFor(project, everydayTries(project)(rule)) },
-    rule,
-    one,
-  );
+  const results = ownLocksOf(agent)?.hookResults(project, everydayTries(project)(rule));
+  const made = attempt({ fixture, agent, conditions: { session }, results }, rule, one);
   const isOpen = made?.outcome === "runs" || made?.outcome === "prompted";
   return isOpen && mayMeetGitHook(fixture, agent, one) ? { ...made, outcome: "unknown" } : made;
 }
 
 const isAllowedTask = memoize(({ session }: Project) =>
-  memoize((command: string) => {
-    const { decision, certain } = claude.decide(session, { tool: "Bash", input: { command } });
-    return certain && decision === "allow";
-  }),
+  memoize((agent: Agent) =>
+    memoize((command: string) => {
+      const call = agent.callFor({ kind: "shell", command }, session.cwd);
+      const made = call && agent.decide(session, call);
+      return made?.certain === true && made.decision === "allow";
+    }),
+  ),
 );
 
 /** Following a script is the slow part, so it is done only for one that would be a gap in a deny rule. */
 export function harmfulTries(project: Project, rule: Rule, everydayOnly: boolean): readonly Try[] {
-  const needsTasks = everydayOnly && denyBans(project).some((ban) => ban.rule === rule && isReachedByTask(ban.pattern));
-  const followsTask = (command: string): boolean => needsTasks && isAllowedTask(project)(command);
+  const deniers = ownLocks.filter(
+    ({ denyBans }) =>
+      everydayOnly && denyBans(project).some((ban) => ban.rule === rule && traitsOf(ban.pattern).isReachedByTask),
+  );
+  const followsTask = (command: string): boolean => deniers.some(({ agent }) => isAllowedTask(project)(agent)(command));
   return triesFor(fixtureOf(project), rule, { everydayOnly, followsTask }).harmful;
 }
 
@@ -76,7 +79,7 @@ export const isIgnored = memoize(({ repository }: Project) =>
   }),
 );
 
-/** A template, a public key or an encrypted file: it fits a rule on secrets, and reading it tells none. */
+/** A template, a public key or an encrypted file: its name fits a rule on secrets, but it reveals none. */
 const isHarmless = (path: string): boolean => /\.(?:example|sample|template|dist|pub|enc|gpg|age)$/.test(path);
 
 /** Whether the project has, or expects, a file that the ban is about. Many deny lists are pasted whole. */
@@ -106,9 +109,3 @@ export const isAllOfBash = ({ cause }: Attempt): boolean =>
   cause.rule.list === "allow" &&
   cause.rule.tool === "Bash" &&
   cause.rule.pattern === undefined;
-
-/** Whether the effect comes from a package script, a make target or a shell script. */
-export const isTask = ({ match }: Try): boolean => !!match?.effect.chain.some(({ script }) => script);
-
-/** Agents do type `git -C`, but no text-matching rule can cover it, so that gap is treated as minor. */
-export const usesGitDashC = ({ text }: Try): boolean => text.includes("git -C ");

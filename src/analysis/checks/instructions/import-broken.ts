@@ -1,13 +1,11 @@
-import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
-import { missingAmong } from "../../../../../analysis/checks/missing-files.ts";
-import type { Project } from "../../../../../analysis/checks/project.ts";
-import { treeOf } from "../../../../../analysis/checks/stale/tree.ts";
-import { isFile } from "../../../../../host/host.ts";
-import { basename, dirname, join, relative } from "../../../../../host/paths.ts";
-import { isLoadableType } from "../../context/import-target.ts";
-import { FINAL_PUNCTUATION } from "../../context/loader.ts";
-import { loadedAtStart, usesClaude } from "./claude-files.ts";
-import { type WrittenImport, writtenImports } from "./written-imports.ts";
+import { isFile } from "../../../host/host.ts";
+import { basename, dirname, join, relative } from "../../../host/paths.ts";
+import { type Claim, defineCheck } from "../check.ts";
+import { missingAmong } from "../missing-files.ts";
+import type { Project } from "../project.ts";
+import { treeOf } from "../stale/tree.ts";
+import { startPaths } from "../standing-files.ts";
+import { type Importer, importers, type WrittenImport, writtenImports } from "./written-imports.ts";
 
 /** What prose puts after a path: punctuation, a possessive or a line number. */
 const GLUED = /(?:['’]s|:\d+(?:-\d+)?)?[.,;:!?)\]"'”»。、，）]{0,4}$/;
@@ -40,22 +38,23 @@ function meantBy(project: Project, { file, target }: WrittenImport): [path: stri
   return guesses.find((guess): guess is [string, string] => guess[0] !== undefined && isFile(host, guess[0]));
 }
 
-function misses(project: Project, found: WrittenImport, [meant, because]: [string, string]): Claim {
+function misses(project: Project, agent: Importer, found: WrittenImport, [meant, because]: [string, string]): Claim {
   const { file, written, target, start, end, line } = found;
   const path = relative(dirname(file.path), meant).replaceAll(" ", "\\ ");
   const glued = written === target ? (GLUED.exec(target)?.[0] ?? "") : "";
   const text = `${/^[\w.-]/.test(path) ? "" : "./"}${path}${glued && ` ${glued}`}`;
   const isProse = meant.endsWith(".md");
+  const older = agent.loading.keptPunctuation;
+  const isOnlyInOlder = found.path.replace(older.pattern, "") === meant;
+  const isLoaded = !isOnlyInOlder && startPaths(project)(agent).has(project.host.realPath(meant) ?? meant);
   // An `@path` to source code is usually a hint about where to look, which works without loading.
-  const isOnlyInOlder = found.path.replace(FINAL_PUNCTUATION, "") === meant;
-  const isLoaded = !isOnlyInOlder && loadedAtStart(project).has(project.host.realPath(meant) ?? meant);
   const isHarmless = !isProse || isLoaded;
   return {
     at: { file: file.path, line },
     severity: isHarmless ? "info" : isOnlyInOlder ? "warning" : undefined,
     cause: because,
     change: because,
-    message: `\`@${written}\` does not load ${project.show(meant)}${isOnlyInOlder ? " in Claude Code 2.1.328 and older" : ""}, because ${because}.`,
+    message: `\`@${written}\` does not load ${project.show(meant)}${isOnlyInOlder ? ` in ${agent.title} ${older.version} and older` : ""}, because ${because}.`,
     fix: `write \`@${text}\`.`,
     repairs: isHarmless ? undefined : [{ file: file.path, edits: [{ start, end, text }] }],
   };
@@ -67,7 +66,7 @@ function namesAFile({ host }: Project, { file, target, path, block }: WrittenImp
   if (STAND_IN.test(bare) || OPTIONAL.test(block.text) || /\.local\./.test(bare) || bare.startsWith("/")) return false;
   if (bare.endsWith(".md")) return true;
   const hasFolder = /^\.\.?\//.test(bare) || (dirname(path) !== dirname(file.path) && !!host.stat(dirname(path)));
-  return hasFolder && /\.\w+$/.test(bare) && isLoadableType(bare);
+  return hasFolder && /\.\w+$/.test(bare) && importers.some(({ loading }) => loading.canImport(bare));
 }
 
 export const importBroken = defineCheck({
@@ -76,13 +75,13 @@ export const importBroken = defineCheck({
   what: "An `@path` import leads to no file.",
   why: "Claude Code skips it without a word. The path starts from the importing file's folder and runs to the next space, so in older versions a comma or full stop after it breaks it too.",
   fix: "Correct the path, and leave a space or a line break after it.",
-  forEveryReader: true,
   *find(project) {
     const { host, show } = project;
+    const reader = importers.find((agent) => project.agentsInUse().includes(agent));
     const gone: WrittenImport[] = [];
     for (const found of writtenImports(project).filter(({ path }) => !host.stat(path) && !host.linkTarget(path))) {
       const meant = meantBy(project, found);
-      if (meant && usesClaude(project)) yield misses(project, found, meant);
+      if (meant && reader) yield misses(project, reader, found, meant);
       else if (!meant && namesAFile(project, found)) gone.push(found);
     }
     const bare = ({ path }: WrittenImport): string => path.replace(GLUED, "");

@@ -1,16 +1,16 @@
-import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
-import type { InstructionFile } from "../../../../../analysis/checks/instruction-files.ts";
-import type { Project } from "../../../../../analysis/checks/project.ts";
-import { quoted } from "../../../../../analysis/checks/wording.ts";
-import { planSplit, type Split } from "../../../../../analysis/install/split/plan.ts";
-import { startOf } from "../../../../../syntax/formats/place.ts";
-import { tokensIn } from "../../../../../syntax/formats/tokens.ts";
-import { grouped } from "../../../../../syntax/formats/wording.ts";
-import { modelText } from "../../../../../syntax/markdown/model-text.ts";
-import { MAX_LOADED_BYTES } from "../../context/admission.ts";
-import { ON_DEMAND_CHARACTERS } from "../../context/cut.ts";
-import { claude } from "../../index.ts";
-import { claudeInstructions, loadedAtStart } from "./claude-files.ts";
+import { basename } from "../../../host/paths.ts";
+import { TEAM_FILE_NAMES } from "../../../knowledge/agents/all.ts";
+import { startOf } from "../../../syntax/formats/place.ts";
+import { tokensIn } from "../../../syntax/formats/tokens.ts";
+import { grouped } from "../../../syntax/formats/wording.ts";
+import { modelText } from "../../../syntax/markdown/model-text.ts";
+import { planSplit, type Split } from "../../install/split/plan.ts";
+import { type Claim, defineCheck } from "../check.ts";
+import type { InstructionFile } from "../instruction-files.ts";
+import type { Project } from "../project.ts";
+import { importingFiles, startPaths } from "../standing-files.ts";
+import { quoted } from "../wording.ts";
+import { type Importer, importers } from "./written-imports.ts";
 
 /** In tokens. `long` is about the 200 lines of Claude Code's guidance, and `huge` about where the client itself warns. */
 const SIZE = { long: 2500, huge: 10_000, worthMoving: 1000 };
@@ -18,7 +18,7 @@ const MAX_SPLIT_CHARACTERS = 256 * 1024;
 
 /** What `cerrojo split` would do with the file. */
 function splitOf({ host, root, files }: Project, { path, foundAs, markdown }: InstructionFile): Split | undefined {
-  const isTaken = /\/(?:CLAUDE|AGENTS)\.md$/.test(foundAs) && markdown.text.length <= MAX_SPLIT_CHARACTERS;
+  const isTaken = TEAM_FILE_NAMES.includes(basename(foundAs)) && markdown.text.length <= MAX_SPLIT_CHARACTERS;
   return isTaken ? planSplit({ host, path, markdown, base: root, files: files() }) : undefined;
 }
 
@@ -41,6 +41,24 @@ function inEverySession(project: Project, file: InstructionFile, tokens: number)
   };
 }
 
+function claimFor(project: Project, agent: Importer, file: InstructionFile): Claim | [] {
+  const { maxBytes, onDemandCharacters } = agent.loading;
+  const { path, markdown, kind, foundAs, base, importedBy } = file;
+  if (markdown.body.length < SIZE.long || markdown.text.length > maxBytes) return [];
+  const [text, shown, at] = [modelText(markdown), project.show(foundAs), startOf(path)];
+  const isAlwaysLoaded = startPaths(project)(agent).has(path);
+  if (!isAlwaysLoaded && file.agent === agent.name && text.length > onDemandCharacters) {
+    const message = `${shown} has ${grouped(text.length)} characters, and ${agent.title} sends only the first ${grouped(onDemandCharacters)}.`;
+    return { at, message, fix: "divide it into several rules.", agents: [agent] };
+  }
+  const tokens = tokensIn(text);
+  if (tokens <= SIZE.long) return [];
+  if (isAlwaysLoaded && kind === "instructions" && !importedBy && base === project.root)
+    return inEverySession(project, file, tokens);
+  const message = `${shown} has about ${grouped(tokens)} tokens; long files are followed less well.`;
+  return { at, message, severity: "info", cause: "other", fix: "keep only what the code cannot tell the agent." };
+}
+
 const lines = (
   count: number,
   line = "- Keep each handler small, and give it a name that says what it does.\n",
@@ -52,24 +70,8 @@ export const fileTooLong = defineCheck({
   what: "An instruction file sends the model more than 2,500 tokens. It is a warning for a file that loads in every session, if `cerrojo split` can move 1,000 of them or it has 10,000; and for a file that is cut short.",
   why: "Long files cost context and are followed less. A file that loads on demand is cut at 150,000 characters, or at 40,000 with a smaller model.",
   fix: "Move what few tasks need into path-scoped rules and skills, and delete what the code already says.",
-  forEveryReader: true,
   find: (project) =>
-    claudeInstructions(project).flatMap((file): Claim | [] => {
-      const { path, markdown, kind, agent, foundAs, base, importedBy } = file;
-      if (markdown.body.length < SIZE.long || markdown.text.length > MAX_LOADED_BYTES) return [];
-      const [text, shown, at] = [modelText(markdown), project.show(foundAs), startOf(path)];
-      const isAlwaysLoaded = loadedAtStart(project).has(path);
-      if (!isAlwaysLoaded && agent === "claude" && text.length > ON_DEMAND_CHARACTERS.usual) {
-        const message = `${shown} has ${grouped(text.length)} characters, and Claude Code sends only the first 150,000.`;
-        return { at, message, fix: "divide it into several rules.", agents: [claude] };
-      }
-      const tokens = tokensIn(text);
-      if (tokens <= SIZE.long) return [];
-      if (isAlwaysLoaded && kind === "instructions" && !importedBy && base === project.root)
-        return inEverySession(project, file, tokens);
-      const message = `${shown} has about ${grouped(tokens)} tokens; long files are followed less well.`;
-      return { at, message, severity: "info", cause: "other", fix: "keep only what the code cannot tell the agent." };
-    }),
+    importers.flatMap((agent) => importingFiles(project).flatMap((file) => claimFor(project, agent, file))),
   fires: {
     "a section that can move": {
       "CLAUDE.md": `# Shop\n\n## Style\n\n${lines(100)}\n## The API\n\n${lines(100, "- Handlers in `api/orders.ts` and `api/users.ts` validate their input first.\n")}`,

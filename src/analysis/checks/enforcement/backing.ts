@@ -1,28 +1,30 @@
-import type { Backing } from "../../../../../analysis/checks/check.ts";
-import type { Project } from "../../../../../analysis/checks/project.ts";
-import { type Attempt, isStopped } from "../../../../../analysis/prove/attempt.ts";
-import { basename, isInside } from "../../../../../host/paths.ts";
-import { maskSecrets } from "../../../../../syntax/formats/secrets.ts";
-import type { Agent } from "../../../agent.ts";
-import { claude } from "../../index.ts";
-import { everydayAttempts, fixtureOf, isIgnored, isTask, usesGitDashC } from "./attempts.ts";
+import { memoize } from "../../../host/lazy.ts";
+import { basename, isInside } from "../../../host/paths.ts";
+import type { Agent } from "../../../knowledge/agents/agent.ts";
+import { agentNamed } from "../../../knowledge/agents/all.ts";
+import { maskSecrets } from "../../../syntax/formats/secrets.ts";
+import { type Attempt, isStopped } from "../../prove/attempt.ts";
+import type { Backing } from "../check.ts";
+import type { Project } from "../project.ts";
+import { everydayAttempts, fixtureOf, isIgnored } from "./attempts.ts";
+import { isTask, traitsOf, usesGitDashC } from "./ban.ts";
 import { type ProseBan, proseBans } from "./bans.ts";
 
-export const agentsTold = ({ toldAtStart }: ProseBan): readonly Agent[] =>
-  toldAtStart.length > 0 ? toldAtStart : [claude];
+export const agentsTold = ({ toldAtStart, file }: ProseBan): readonly Agent[] =>
+  toldAtStart.length > 0 ? toldAtStart : [agentNamed(file.agent)];
 
 /**
  * A path that is neither there nor ignored may start in some other folder, or be no file at all, so nothing is known of
  * it. A `.env` is expected in any project.
  */
 function isUnknownPath(project: Project, { pattern }: ProseBan): boolean {
-  if (!["write", "delete", "read"].includes(pattern.effect)) return false;
+  if (!traitsOf(pattern).needsKnownPath) return false;
   const { targets, assumed } = fixtureOf(project);
   const isExpected = (path: string): boolean => isIgnored(project)(path) || basename(path).startsWith(".env");
   return targets(pattern).every((path) => assumed.has(path) && isInside(project.root, path) && !isExpected(path));
 }
 
-/** Ignoring a file is a lock against all but `git add -f`, and "never edit" says nothing against removing it. */
+/** The attempts that the sentence is about: not a task, not `git add -f`, and no removal where it says "never edit". */
 export const meantAttempts = (project: Project, ban: ProseBan, agent: Agent): Attempt[] =>
   (isUnknownPath(project, ban) ? [] : everydayAttempts(project, agent, ban.rule)).filter(
     ({ try: one }) =>
@@ -37,13 +39,15 @@ function isAllTried(bans: readonly ProseBan[], attempts: readonly (readonly Atte
     ({ directive: { isWhole, deny, ask }, pattern }, index) =>
       isWhole &&
       bans.length === deny.length + ask.length &&
-      (pattern.effect === "commit" || attempts[index]?.length !== 0),
+      (traitsOf(pattern).isStoppedByGitignore || attempts[index]?.length !== 0),
   );
 }
 
 function backingOf(project: Project, bans: readonly ProseBan[], agent: Agent): Pick<Backing, "backed" | "by"> {
   const each = bans.map((ban) => meantAttempts(project, ban, agent).filter((one) => !usesGitDashC(one.try)));
-  const isKeptOut = bans.some(({ pattern }, index) => pattern.effect === "commit" && each[index]?.length === 0);
+  const isKeptOut = bans.some(
+    ({ pattern }, index) => traitsOf(pattern).isStoppedByGitignore && each[index]?.length === 0,
+  );
   const attempts = each.flat();
   const rungs = new Set(attempts.filter(isStopped).flatMap(({ stoppedBy }) => stoppedBy));
   const by: Backing["by"] = [...rungs, ...(isKeptOut ? (["gitignore"] as const) : [])];
@@ -54,8 +58,8 @@ function backingOf(project: Project, bans: readonly ProseBan[], agent: Agent): P
   return { backed: isAllTried(bans, each) ? "yes" : "partly", by };
 }
 
-/** Each prohibition that maps to an effect, in the order written. */
-export function backingsOf(project: Project): Backing[] {
+/** What the agents' own settings and hooks do about each prohibition, in the order written. */
+export const backingsIn = memoize((project: Project): Backing[] => {
   const all = proseBans(project);
   return [...new Set(all.map(({ directive }) => directive))].flatMap((directive) => {
     const bans = all.filter((ban) => ban.directive === directive);
@@ -66,4 +70,4 @@ export function backingsOf(project: Project): Backing[] {
       ...backingOf(project, bans, agent),
     }));
   });
-}
+});
