@@ -21,6 +21,15 @@ const additions = memoize((project: Project) => {
   return changes.map(({ commit, added }) => ({ commit, text: added.join("\n") }));
 });
 
+/** The first and the last commit that added a text to the instructions. */
+const commitsThatWrote = memoize((project: Project) =>
+  memoize((text: string): string[] => {
+    const has = (addition: { text: string }): boolean => addition.text.includes(text);
+    const first = additions(project).findLast(has);
+    return first ? [...new Set([first.commit, (additions(project).find(has) ?? first).commit])] : [];
+  }),
+);
+
 /**
  * How the files have changed since the instructions came to say each of `texts`: one list for the commit that first
  * wrote it, and one for the commit that last did. Empty where git cannot say, and in a very large repository.
@@ -28,12 +37,7 @@ const additions = memoize((project: Project) => {
 export function changesSinceWritten(project: Project, texts: Iterable<string>): (text: string) => ChangedFile[][] {
   const asked = new Set(texts);
   if (asked.size === 0 || !project.repository || isTooLargeToSearch(project)) return () => [];
-  const commitsOf = memoize((text: string): string[] => {
-    const has = (addition: { text: string }): boolean => addition.text.includes(text);
-    return [
-      ...new Set([additions(project).findLast(has), additions(project).find(has)].flatMap((one) => one?.commit ?? [])),
-    ];
-  });
+  const commitsOf = commitsThatWrote(project);
   const uses = new Map<string, number>();
   for (const commit of [...asked].flatMap(commitsOf)) uses.set(commit, (uses.get(commit) ?? 0) + 1);
   const mostUsed = [...uses].sort((a, b) => b[1] - a[1]).slice(0, MOST_COMMITS);

@@ -1,28 +1,35 @@
-import { ancestors } from "../../../host/paths.ts";
+import { memoize } from "../../../host/lazy.ts";
+import { ancestors, dirname } from "../../../host/paths.ts";
 import { EXTENSION_FOLDERS } from "../../../knowledge/agents/all.ts";
 import { ruleMatcher } from "../../../knowledge/agents/claude/templates.ts";
 import { escapeGitignore } from "../../../syntax/formats/gitignore.ts";
-import { groupsOf } from "../../../syntax/formats/groups.ts";
 import { fileName } from "../../../syntax/formats/names.ts";
 import type { Section } from "./sections.ts";
 
 /** The project below the instruction file's folder. Paths are relative to that folder. */
 export interface Layout {
-  readonly files: ReadonlySet<string>;
+  readonly files: readonly string[];
   /** How many files each folder holds, at any depth. */
   readonly folders: ReadonlyMap<string, number>;
+  /** The folders of the first two levels. */
+  readonly topFolders: readonly string[];
 }
 
 const foldersAbove = (path: string): string[] => ancestors(path).slice(1, -1);
+const isNearTheTop = (folder: string): boolean => /^[^/]*(?:\/[^/]*)?$/.test(folder);
 
-export function layoutOf(files: readonly string[]): Layout {
+/** Remembered by the list, which the language server keeps from one edit to the next. */
+export const layoutOf = memoize((files: readonly string[]): Layout => {
   const folders = new Map<string, number>();
-  for (const siblings of groupsOf(files, (file) => file.slice(0, file.lastIndexOf("/") + 1))) {
-    for (const folder of foldersAbove(siblings[0] ?? ""))
-      folders.set(folder, (folders.get(folder) ?? 0) + siblings.length);
+  // Git lists the files of a folder together, so they are counted in runs.
+  for (let start = 0, end = 0; start < files.length; start = end) {
+    const parent = dirname(files[start] ?? "");
+    while (end < files.length && dirname(files[end] ?? "") === parent) end++;
+    for (let folder = parent; folder !== "."; folder = dirname(folder))
+      folders.set(folder, (folders.get(folder) ?? 0) + end - start);
   }
-  return { files: new Set(files), folders };
-}
+  return { files, folders, topFolders: [...folders.keys()].filter(isNearTheTop) };
+});
 
 /** What any task may need, whichever folders it names. */
 const GENERAL =
@@ -45,11 +52,10 @@ export function isProcedure({ heading, blocks, children }: Section): boolean {
 }
 
 /** The folders that a text names, or in which the files that it names lie. */
-function foldersNamed(text: string, { files, folders }: Layout): string[] {
+function foldersNamed(text: string, { folders }: Layout): string[] {
   return (text.match(/[\p{L}\d_.@-]{1,200}(?:\/[\p{L}\d_.@-]{0,200}){1,20}/gu) ?? []).flatMap((word) => {
     const path = word.replace(/^\.\//, "").replace(/[./]+$/, "");
-    if (folders.has(path)) return path;
-    return files.has(path) || path.includes("/") ? (foldersAbove(path).find((above) => folders.has(above)) ?? []) : [];
+    return [path, ...foldersAbove(path)].find((folder) => folders.has(folder)) ?? [];
   });
 }
 
@@ -76,7 +82,7 @@ function folderOf({ heading, blocks }: Section, layout: Layout): Subject | undef
     // A section points at its documents and is not about them.
     (!/^docs?\b/.test(folder) ||
       /\bdocs?\/|writing doc|\bdoc\w* (?:style|conventions|guidelines)/i.test(heading.text)) &&
-    (layout.folders.get(folder) ?? 0) < layout.files.size * MOST_OF_THE_PROJECT;
+    (layout.folders.get(folder) ?? 0) < layout.files.length * MOST_OF_THE_PROJECT;
   const [inHeading, another] = foldersNamed(heading.text, layout);
   if (inHeading && !another && isPart(inHeading)) return inFolder(inHeading, "its heading names that folder");
   if (GENERAL.test(heading.text)) return undefined;
@@ -87,11 +93,10 @@ function folderOf({ heading, blocks }: Section, layout: Layout): Subject | undef
   const isNamesake = (folder: string): boolean => words.includes(fileName(folder.slice(folder.lastIndexOf("/") + 1)));
   const candidates = [...new Set(mentions.flatMap((path) => [path, ...foldersAbove(path)]))].filter(isPart);
   const agreed = candidates.filter((folder) => share(folder) >= AGREEMENT).sort((a, b) => b.length - a.length);
-  const folder =
-    agreed.find(isNamesake) ?? (mentions.length >= 2 ? agreed.find((one) => one.split("/").length <= 2) : undefined);
+  const folder = agreed.find(isNamesake) ?? (mentions.length >= 2 ? agreed.find(isNearTheTop) : undefined);
   if (folder) return inFolder(folder, "the paths that it names lie there");
   if (mentions.length > 0 || words.length > 2) return undefined;
-  const namesakes = [...layout.folders.keys()].filter((one) => one.split("/").length <= 2 && isNamesake(one));
+  const namesakes = layout.topFolders.filter(isNamesake);
   const [namesake] = namesakes.length === 1 ? namesakes.filter(isPart) : [];
   return namesake ? inFolder(namesake, "its heading names that folder") : undefined;
 }
@@ -122,7 +127,7 @@ function kindOf({ heading, blocks }: Section, { files }: Layout): Subject | unde
     givesCommands || GENERAL.test(heading.text) ? undefined : KINDS.find(([words]) => words.test(heading.text))?.[1];
   const patterns = all?.split(" ").filter((pattern) => {
     const [piece, matches] = [pattern.split("*").sort((a, b) => b.length - a.length)[0] ?? "", ruleMatcher([pattern])];
-    return [...files].some((file) => file.includes(piece) && matches(file));
+    return files.some((file) => file.includes(piece) && matches(file));
   });
   return patterns?.length ? { patterns, why: "its heading names that kind of file" } : undefined;
 }
