@@ -5,6 +5,7 @@ import { agentKeyIgnored } from "./agent-key-ignored.ts";
 import { agentMissesInstructions } from "./agent-misses-instructions.ts";
 import { agentRuleMatchesNothing } from "./agent-rule-matches-nothing.ts";
 import { agentRuleNotLoaded } from "./agent-rule-not-loaded.ts";
+import { hookMissesSystem } from "./hook-misses-system.ts";
 import { instructionsMisnamed } from "./instructions-misnamed.ts";
 import { missingExtension } from "./missing-extension.ts";
 import { skillBreaksFormat } from "./skill-breaks-format.ts";
@@ -16,6 +17,7 @@ export const agentsChecks: readonly Check[] = [
   agentMissesInstructions,
   agentRuleMatchesNothing,
   agentRuleNotLoaded,
+  hookMissesSystem,
   instructionsMisnamed,
   missingExtension,
   skillBreaksFormat,

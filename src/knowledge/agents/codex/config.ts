@@ -34,6 +34,7 @@ export const hookDialect = (ifMalformed: string): HookDialect => ({
   types: ["command", "prompt", "agent", "mcp_tool"],
   needsType: true,
   commandKeys: ["command"],
+  systemKeys: { unix: ["command"], windows: ["commandWindows", "command_windows", "command"] },
   layout: "grouped",
   dropsFileFor: ["bad-handler", "no-list"],
   ifBadHandler: ifMalformed,

@@ -82,12 +82,9 @@ export function codexHooks(session: Session, call: ToolCall, neverAsks: boolean)
     .flatMap((file) => handlersOf(file, "PreToolUse"))
     .filter(({ matcher }) => matcherSelects(matcher, names, /^[\w|]+$/.test(matcher ?? "")))
     .map((handler) => {
-      const [command, timeoutMs] = [
-        textOf(handler.fields.command),
-        numberOr(handler.fields.timeout, DEFAULT_SECONDS) * 1000,
-      ];
+      const timeoutMs = numberOr(handler.fields.timeout, DEFAULT_SECONDS) * 1000;
       return hookFrom(handler, {
-        command,
+        host: session.host,
         cwd: session.cwd,
         env: {},
         timeoutMs,

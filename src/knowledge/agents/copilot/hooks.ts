@@ -70,10 +70,10 @@ export function copilotHooks(session: Session, call: ToolCall): ToolHook[] {
     .filter((handler) => matcherSelects(handler.matcher, namesFor(handler), true))
     .map((handler) => {
       // `args` is ignored, also in Claude Code's settings.
-      const { bash, command, cwd, env, timeout, timeoutSec } = handler.fields;
+      const { cwd, env, timeout, timeoutSec } = handler.fields;
       const isOff = handler.file.scope !== "managed" && (allOff || handler.file.value.disableAllHooks === true);
       return hookFrom(handler, {
-        command: textOf(bash ?? command),
+        host: session.host,
         cwd: resolve(root, textOf(cwd) ?? "."),
         env: { COPILOT_CLI: "1", COPILOT_PROJECT_DIR: root, CLAUDE_PROJECT_DIR: root, ...envOf(env) },
         timeoutMs: numberOr(timeoutSec ?? timeout, DEFAULT_SECONDS) * 1000,

@@ -24,6 +24,7 @@ const DIALECT: HookDialect = {
   needsType: false,
   // The last three are VS Code's.
   commandKeys: ["bash", "command", "powershell", "exec", "linux", "osx", "windows"],
+  systemKeys: { unix: ["bash", "command"], windows: ["powershell", "command"] },
   layout: "either",
   dropsFileFor: ["no-list"],
   ifBadHandler: "skips this hook",

@@ -81,7 +81,7 @@ export function cursorHooks(session: Session, call: ToolCall): ToolHook[] {
       .filter(({ matcher }) => matcherSelects(matcher, [subject]))
       .map((handler) =>
         hookFrom(handler, {
-          command: textOf(handler.fields.command),
+          host: session.host,
           cwd: handler.file.scope === "project" ? cwd : dirname(handler.file.path),
           env: { CURSOR_PROJECT_DIR: cwd, CLAUDE_PROJECT_DIR: cwd },
           timeoutMs: numberOr(handler.fields.timeout, DEFAULT_SECONDS) * 1000,

@@ -1,3 +1,4 @@
+import { toWindows } from "../../../host/windows-paths.ts";
 import { quoteWord } from "../../../syntax/shell/quote.ts";
 import type { HookOutcome, HookReading } from "../decision.ts";
 import type { Session, ToolCall } from "../session.ts";
@@ -53,17 +54,14 @@ export function geminiHooks(session: Session, { tool, input }: ToolCall): ToolHo
     tool_input: input,
   };
   const folders = Object.fromEntries(FOLDER_VARIABLES.map((name) => [name, cwd]));
+  const fillIn = (command: string): string =>
+    command.replace(new RegExp(`\\$(?:${FOLDER_VARIABLES.join("|")})`, "g"), () => quoteWord(toWindows(cwd)));
   return settings
     .flatMap((file) => handlersOf(file, "BeforeTool"))
     .filter(({ matcher }) => matcherSelects(matcher?.trim(), [tool]))
     .map((handler) => {
       const { command, name, timeout, env } = handler.fields;
-      // The client pastes the folder into the command before a shell sees it.
-      const filledIn = textOf(command)?.replace(new RegExp(`\\$(?:${FOLDER_VARIABLES.join("|")})`, "g"), () =>
-        quoteWord(cwd),
-      );
       const launch = { cwd, env: { ...folders, ...envOf(env) }, timeoutMs: numberOr(timeout, DEFAULT_MS), payload };
-      const hook = hookFrom(handler, { ...launch, command: filledIn, read, off: offFor(name ?? command) });
-      return { ...hook, command: textOf(command) ?? hook.command };
+      return hookFrom(handler, { ...launch, host: session.host, fillIn, read, off: offFor(name ?? command) });
     });
 }

@@ -14,6 +14,7 @@ export const HOOKS: HookDialect = {
   types: ["command"],
   needsType: true,
   commandKeys: ["command"],
+  systemKeys: { unix: ["command"], windows: ["command"] },
   layout: "grouped",
   ifBadHandler: "skips this hook",
   ifNoList: "skips these hooks",

@@ -18,6 +18,8 @@ export interface HookDialect {
   readonly needsType: boolean;
   /** A command handler needs one of these. */
   readonly commandKeys: readonly string[];
+  /** The keys whose command it runs on each system, in order of preference. Absent where that is not known. */
+  readonly systemKeys?: { readonly unix: readonly string[]; readonly windows: readonly string[] };
   /** Whether an event's handlers stand in each entry's `hooks` list, or directly under the event. */
   readonly layout: "grouped" | "flat" | "either";
   /** The faults for which it drops every hook of the file, and not just the faulty ones. */

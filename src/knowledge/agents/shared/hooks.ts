@@ -1,8 +1,10 @@
 // How clients find, start and read a hook.
 
+import type { Host } from "../../../host/host.ts";
 import { isRecord } from "../../../syntax/formats/json.ts";
 import type { Hook, HookLaunch, HookOutcome, HookReading } from "../decision.ts";
 import { type FileHandler, whyDropped } from "./handlers.ts";
+import { commandOn, hookSystemOf, inHookShell, lacksCommandOn, SYSTEM_TITLES } from "./hook-systems.ts";
 import type { Message } from "./message.ts";
 import { common } from "./messages.ts";
 import type { Fields } from "./payload.ts";
@@ -40,18 +42,27 @@ export function matcherSelects(matcher: string | undefined, names: readonly stri
 export const envOf = (value: unknown): Record<string, string> =>
   Object.fromEntries(Object.entries(isRecord(value) ? value : {}).map(([name, text]) => [name, String(text)]));
 
-/** How a client would run one handler. One with no `command`, such as a prompt or a URL, is listed without a launch. */
+/** How a client would run one handler. One with no command, such as a prompt or a URL, is listed without a launch. */
 interface HookRun extends Pick<HookLaunch, "cwd" | "env" | "timeoutMs">, Pick<ToolHook, "read" | "off" | "doubt"> {
-  readonly command: string | undefined;
+  readonly host: Host;
+  /** What the client puts into the command before a shell sees it. */
+  fillIn?(command: string): string;
   readonly payload: Fields;
 }
 
-export function hookFrom(handler: FileHandler, { command, payload, read, off, doubt, ...launch }: HookRun): ToolHook {
+export function hookFrom(
+  handler: FileHandler,
+  { host, fillIn, payload, read, off, doubt, ...launch }: HookRun,
+): ToolHook {
   const { id, at, fields } = handler;
-  const hook = { id, at, read, doubt, off: whyDropped(handler) ?? off };
+  const system = hookSystemOf(host);
+  const command = commandOn(handler, system);
+  const notHere = lacksCommandOn(handler, system) ? common.noCommandOn(SYSTEM_TITLES[system]) : undefined;
+  const hook = { id, at, read, doubt, off: whyDropped(handler) ?? notHere ?? off };
   if (command === undefined)
     return { ...hook, command: String(fields.url ?? fields.prompt ?? fields.type ?? "(none)") };
-  return { ...hook, command, launch: { argv: ["bash", "-c", command], stdin: JSON.stringify(payload), ...launch } };
+  const argv = inHookShell(host, fillIn?.(command) ?? command);
+  return { ...hook, command, launch: { argv, stdin: JSON.stringify(payload), ...launch } };
 }
 
 export function failureOf({ status, timedOut }: HookOutcome): Message | undefined {

@@ -9,6 +9,7 @@ export const common = defineMessages({
   exited: (status: number) => `it exited ${status}`,
   // Why a hook does not run.
   switchedOff: (key: string, value: boolean) => `\`${key}\` is ${value}`,
+  noCommandOn: (system: string) => `it has no command for ${system}`,
   hookDropped: (why: string) => `the client drops it, since ${why}`,
   fileDropped: (line: number) => `the client drops this file's hooks, since line ${line} is malformed`,
 });
