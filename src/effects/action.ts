@@ -1,3 +1,4 @@
+import { type CellEdit, withCellEdited } from "../syntax/source/notebook.lazy.ts";
 import { withHunks } from "./hunks.ts";
 
 export interface Replacement {
@@ -14,6 +15,7 @@ export interface WriteAction {
   readonly edits?: readonly Replacement[];
   /** The file whose text the edits start from, where it moves to `path`. */
   readonly from?: string;
+  readonly cell?: CellEdit;
   /** The tool adds this text, and does not say where, or what else it changes. */
   readonly fragment?: string;
 }
@@ -64,7 +66,8 @@ function replaced(text: string, { old, new: next, all }: Replacement): string | 
 }
 
 /** What the file would hold. Undefined when the action does not say. */
-export function textAfter(before: string, { content, edits }: WriteAction): string | undefined {
+export function textAfter(before: string, { content, edits, cell }: WriteAction): string | undefined {
+  if (cell) return withCellEdited(before, cell);
   if (!edits) return content;
   let text: string | undefined = edits.some(({ old }) => old.includes("\r")) ? before : before.replaceAll("\r\n", "\n");
   for (const edit of edits) text = text === undefined ? undefined : replaced(text, edit);

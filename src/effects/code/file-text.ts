@@ -1,10 +1,14 @@
 // Agents often edit a file with a few lines of Python or JavaScript: read it, replace a part, and write it back.
+import { posixRegex } from "../../syntax/shell/patterns.ts";
 import { absolute } from "../context.ts";
 import { write } from "../files.ts";
 import { flow } from "../flow.ts";
 import { isKnown } from "../unknown.ts";
 import { type Invocation, invoke, type Machine } from "./library.ts";
 import { textOf, type Value } from "./values.ts";
+
+/** A pattern with several repeats could take long on more. */
+const MAX_SEARCHED = 20_000;
 
 // To the rest of the reader these values are unknown, so that a file's text is never taken for a path or a command.
 const texts = new WeakMap<Value, string>();
@@ -23,6 +27,16 @@ function replaced(text: string, { name, args }: Invocation, isPython: boolean): 
   return isAll ? text.replaceAll(old, () => next) : text.replace(old, () => next);
 }
 
+/** Python's `re.sub`, for a pattern that means the same in JavaScript and a replacement without escapes. */
+function substituted({ args, named }: Invocation): string | undefined {
+  const [text, [pattern, next]] = [texts.get(args[2] ?? []), args.map(textOf)];
+  const isPlain = args.length === 3 && named.size === 0 && next !== undefined && !next.includes("\\");
+  const expression = isPlain && pattern && isKnown(pattern) ? posixRegex(pattern, "extended", "g") : undefined;
+  return expression && text !== undefined && text.length <= MAX_SEARCHED
+    ? text.replace(expression, () => next ?? "")
+    : undefined;
+}
+
 /** `invoke`, which also follows a file's text through inline code. */
 export function invokeWithText(machine: Machine, invocation: Invocation): Value {
   if (machine.isProgram) return invoke(machine, invocation);
@@ -33,6 +47,7 @@ export function invokeWithText(machine: Machine, invocation: Invocation): Value 
     path !== undefined && isKnown(absolute(call, path)) ? call.world.disk.text(absolute(call, path)) : undefined;
   if (own !== undefined && /^replace(All)?$/.test(name))
     return remembered(texts, replaced(own, invocation, call.name.startsWith("py")));
+  if (invocation.path === "re.sub" && texts.has(args[2] ?? [])) return remembered(texts, substituted(invocation));
   if (handle && name === "read" && args.length === 0) return remembered(texts, textIn(handle.path));
   if (handle && name === "write" && first.length <= 1) {
     // Other text may be written in ways that are not followed, so only an edited file counts as the whole of it.

@@ -4,6 +4,7 @@ import { join } from "../../host/paths.ts";
 import { type Changes, headReader, listedChanges, MISSING, UNKNOWN } from "../changes.ts";
 import type { CommitEffect } from "../effect.ts";
 import { read } from "../files.ts";
+import { isKnown } from "../unknown.ts";
 import type { GitCall } from "./git-call.ts";
 import type { Version } from "./work-tree.ts";
 
@@ -11,6 +12,13 @@ import type { Version } from "./work-tree.ts";
 export function messagesOf(git: GitCall): CommitEffect["messages"] {
   const { options } = git;
   const files = options.values("-F").map((file) => read(git, file));
+  const reused = options.value("-C");
+  // An earlier part of the call may move `HEAD`.
+  if (reused && isKnown(reused) && !/HEAD|@|^-/.test(reused))
+    return () => {
+      const text = git.checkout.repository.git(["log", "-1", "--format=%B", reused, "--"]);
+      return text ? [{ text }] : [];
+    };
   if (files.length + options.values("-m").length === 0 || options.has("--fixup", "--squash")) return undefined;
   return () => {
     const trailers = options.values("--trailer").map((trailer) => trailer.replace(/\s*[=:]\s*/, ": "));

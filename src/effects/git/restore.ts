@@ -274,7 +274,7 @@ export const restoring: Subcommands = {
       const target = git.operands.at(-1) ?? "";
       for (const source of git.options.has("-n") ? [] : git.operands.slice(0, -1)) {
         const to = destination(git, source, target);
-        const spec = pathspec(git, [absolute(git, to)]);
+        const spec = pathspec(git, [absolute(git, source), absolute(git, to)]);
         move(git, source, to);
         record(git, (tree) => {
           for (const [, file] of tree.matching(spec))

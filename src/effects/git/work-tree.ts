@@ -1,4 +1,4 @@
-import { ignoredAmong, records } from "../../host/git-facts.ts";
+import { ignoredAmong, records, trackedFiles } from "../../host/git-facts.ts";
 import { readText } from "../../host/host.ts";
 import { basename, isInside, join, relative } from "../../host/paths.ts";
 import { below } from "../below.ts";
@@ -149,6 +149,7 @@ export class WorkTree {
       this.addBelow(name, undefined, entry.path);
       return;
     }
+    if (entry.kind === "gone") this.addUnchanged(name);
     const file = this.files.get(name);
     if (entry.kind === "gone" && host.stat(path)?.kind !== "file") {
       for (const [other, each] of this.files) if (other.startsWith(`${name}/`)) this.removeFromDisk(other, each);
@@ -159,6 +160,15 @@ export class WorkTree {
       const tracked = host.stat(path) && !ignoredAmong(this.checkout.repository, [name])?.has(name);
       this.files.set(name, { unstaged: entry, untracked: !tracked, precious: false });
     }
+  }
+
+  /** Lists the tracked files at or below `name` that are as committed, so that their deletion can be noted. */
+  private addUnchanged(name: string): void {
+    const kind = this.checkout.state === "real" && this.world.host.stat(join(this.root, name))?.kind;
+    const tracked = (kind && trackedFiles(this.checkout.repository)) || new Set<string>();
+    const names = kind === "folder" ? [...tracked].filter((each) => each.startsWith(`${name}/`)) : [name];
+    for (const each of names)
+      if (tracked.has(each) && !this.files.has(each)) this.files.set(each, { untracked: false, precious: false });
   }
 
   private removeFromDisk(name: string, file: Pending): void {

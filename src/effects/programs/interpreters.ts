@@ -6,9 +6,10 @@ import { entryFor, start } from "../follow.ts";
 import { withEnvFiles } from "../interpreter/script-files.ts";
 import type { Call, Examples, Program } from "../program.ts";
 import { noticeInteractive } from "../run-effect.ts";
+import { perlAsSed } from "./as-sed.ts";
 import { namesOnly } from "./filters.ts";
 import { runTask } from "./packages.ts";
-import { perlSubstitution } from "./sed.ts";
+import { perlSubstitution, rewritingAs } from "./sed.ts";
 
 /** The code of `-e` or the like, or else a script, or else standard input. */
 function interpret(call: Call, inline: readonly string[], prints = false): Result {
@@ -53,8 +54,11 @@ function perl(call: Call): Result {
   const inline = options.values("-e");
   const files = operands.slice(inline.length > 0 ? 0 : 1);
   if (options.has("-c", "-v")) return SILENT;
-  if (options.has("-i"))
-    editEach(call, files, options.has("-p") ? perlSubstitution(inline.join(";"), options.has("-0")) : undefined);
+  if (options.has("-i")) {
+    const [script, isLineWise] = [inline.join(";"), options.has("-n") && !options.has("-0", "-l")];
+    const filters = isLineWise ? rewritingAs(perlAsSed(script)) : undefined;
+    editEach(call, files, options.has("-p") ? perlSubstitution(script, options.has("-0")) : filters);
+  }
   const filters = !options.has("-i") && (options.has("-n", "-p") || /<>|ARGF/.test(inline.join()));
   const input = filters ? readAll(call, files) : SILENT;
   return joined([

@@ -7,7 +7,7 @@ interface Cycle {
   readonly number: number;
   readonly isLast: boolean;
   readonly before: string[];
-  readonly after: string[];
+  after: string[];
   /** It is too long to follow. */
   readonly isLost?: boolean;
 }
@@ -22,7 +22,7 @@ const MAX_LINE = 20_000;
 const MAX_LINE_FOR_REPEATS = 1000;
 const ADDRESS = String.raw`\d+|\$|\/(?:\\.|[^\\/\n])*\/I?`;
 const COMMAND = new RegExp(
-  String.raw`^(?:(${ADDRESS})(?:,(${ADDRESS}|\+\d+))?)?\s*(!?)\s*(?:([dp{}])|s(.)((?:\\.|(?!\5)[^\\\n])*)\5((?:\\[^]|(?!\5)[^\\\n])*)\5([gIip\d]*)|([iac])[ \t]*(?:\\\n?)?((?:\\[^]|[^\\\n])*))[\s;]*`,
+  String.raw`^(?:(${ADDRESS})(?:,(${ADDRESS}|\+\d+))?)?\s*(!?)\s*(?:([dp{}])|s(.)((?:\\.|(?!\5)[^\\\n])*)\5((?:\\[^]|(?!\5)[^\\\n])*)\5([gIip\d]*)|([iacr])[ \t]*(?:\\\n?)?((?:\\[^]|[^\\\n])*))[\s;]*`,
 );
 
 const unescaped = (letter: string): string => (letter === "n" ? "\n" : letter === "t" ? "\t" : letter);
@@ -69,8 +69,15 @@ function substitution(from: string, to: string, flags: string, dialect: Dialect)
   };
 }
 
-/** The common commands of sed: `s`, `d`, `p`, `i`, `a`, `c` and blocks, at lines, patterns and ranges. Undefined for any other script. */
-export function compile(script: string, dialect: Dialect): Command[] | undefined {
+/**
+ * The common commands of sed: `s`, `d`, `p`, `i`, `a`, `c`, `r` and blocks, at lines, patterns and ranges. Undefined for
+ * any other script. `linesIn` reads a file for `r`.
+ */
+export function compile(
+  script: string,
+  dialect: Dialect,
+  linesIn?: (file: string) => readonly string[],
+): Command[] | undefined {
   if (script.length > MAX_SCRIPT || !isKnown(script)) return undefined;
   const longest = /[*+{].*[*+{]/s.test(script) ? MAX_LINE_FOR_REPEATS : MAX_LINE;
   const blocks: Command[][] = [[]];
@@ -96,6 +103,7 @@ export function compile(script: string, dialect: Dialect): Command[] | undefined
       if (simple === "p") cycle.before.push(cycle.text ?? "");
       if (adds === "i" || (adds === "c" && place !== "yes")) cycle.before.push(added);
       if (adds === "a") cycle.after.push(added);
+      if (adds === "r") cycle.after = cycle.after.concat(linesIn?.(added) ?? []);
       if (simple === "d" || adds === "c") cycle.text = undefined;
       replaces(cycle, open);
       for (const command of inner) command(cycle, open);

@@ -1,9 +1,10 @@
 import { posixRegex } from "../../syntax/shell/patterns.ts";
-import { edit, editEach, read, readAll, write } from "../files.ts";
-import { fromLines, joined, linesOf, type Result, SILENT, unknownFlow } from "../flow.ts";
+import { editEach, read, readAll, write } from "../files.ts";
+import { type Flow, fromLines, joined, linesOf, originsOf, type Result, SILENT, unknownFlow } from "../flow.ts";
 import { runShell } from "../interpreter/scripts.ts";
 import type { Call, Examples, Program } from "../program.ts";
 import { hole, isKnown } from "../unknown.ts";
+import { awkAsSed } from "./as-sed.ts";
 import { dumpVariables } from "./builtins.ts";
 import { filtered, namesOnly } from "./filters.ts";
 import { applied, type Command, compile } from "./sed-script.ts";
@@ -46,6 +47,12 @@ export function perlSubstitution(script: string, whole: boolean): ((text: string
   };
 }
 
+const READS_FILE = /^[ \t]*(?:\d+|\$|\/(?:\\.|[^\\/\n])*\/)? *r +\S|[;{] *r +\S/m;
+
+/** For a program of awk's or Perl's, as `as-sed.ts` translates it. */
+export const rewritingAs = (script: string | undefined): ((text: string) => string) | undefined =>
+  script === undefined ? undefined : rewriting(compile(script, "extended"), true);
+
 function sed(call: Call): Result | undefined {
   const { options } = call;
   // BSD sed takes the suffix of `-i` as a word of its own.
@@ -58,17 +65,21 @@ function sed(call: Call): Result | undefined {
   const scripts = options.has("-e", "-f") ? options.values("-e") : operands.slice(0, 1);
   const files = operands.slice(options.has("-e", "-f") ? 0 : 1);
   const script = scripts.join("\n");
-  const edits = options.has("-f") ? undefined : compile(script, options.has("-E") ? "extended" : "basic");
-  const extra = edits ? [] : [...script.matchAll(/(?:^|[;\n/\d$])\s?([rw]) +([^\n;]+)$/gm)];
+  const inserted = new Map<string, Flow>();
+  const linesIn = (file: string): string[] => linesOf(inserted.get(file)?.text() ?? hole("a file"));
+  const edits = options.has("-f") ? undefined : compile(script, options.has("-E") ? "extended" : "basic", linesIn);
+  const isPlain = edits && !READS_FILE.test(script);
+  const extra = isPlain ? [] : [...script.matchAll(/(?:^|[;\n/\d$])\s?([rw]) +([^\n;]+)$/gm)];
+  for (const [, verb, file = ""] of extra)
+    if (verb === "r") inserted.set(file, file === "/dev/stdin" ? call.stdin : read(call, file));
   for (const [, verb, file = ""] of extra) if (verb === "w") write(call, file, readAll(call, files));
-  const input = joined([
-    readAll(call, files),
-    ...extra.flatMap(([, verb, file = ""]) => (verb === "r" ? read(call, file) : [])),
-  ]);
+  const own = readAll(call, files);
+  const input = { ...own, origins: originsOf([own, ...inserted.values()]) };
   if (options.has("-n") && /^\$?=$/.test(script)) return unknownFlow("a line number");
   if (!options.has("-i")) {
     const samples = applied(edits, ["NAME=\0", "OTHER_NAME=a\0b"], options.has("-n"));
-    const hidesValues = samples?.length === 2 && !samples.join().includes("\0") && !/^\s*[\d/]/.test(script);
+    const hidesValues =
+      inserted.size === 0 && samples?.length === 2 && !samples.join().includes("\0") && !/^\s*[\d/]/.test(script);
     return filtered(hidesValues ? namesOnly(call, input) : input, (lines) => applied(edits, lines, options.has("-n")));
   }
   editEach(call, files, options.has("-z", "--null-data") ? undefined : rewriting(edits, options.has("-n")));
@@ -83,7 +94,7 @@ function awk(call: Call): Result | undefined {
   const script = options.has("-f") ? "" : (call.operands[0] ?? "");
   const files = call.operands.slice(options.has("-f") ? 0 : 1).filter((operand) => !/^\w+=/.test(operand));
   if (options.value("-i") === "inplace") {
-    for (const file of files) edit(call, file, undefined, { recursive: false });
+    editEach(call, files, rewritingAs(awkAsSed(script)));
     return undefined;
   }
   const input = joined([
@@ -116,11 +127,15 @@ function awk(call: Call): Result | undefined {
     (printed ?? "").replace(/"([^"]*)"|\$(\w+)|(,)| /g, (_, text, field, comma) =>
       field ? column(line, field) : (text ?? (comma ? " " : "")),
     );
+  const byLines = (lines: string[]): string[] | undefined => {
+    const asSed = awkAsSed(script);
+    return asSed === undefined ? undefined : applied(compile(asSed, "extended"), lines, true);
+  };
   return joined([
     ...ran,
     script.includes("ENVIRON") ? dumpVariables(call) : SILENT,
     filtered(isNames ? namesOnly(call, input, separator) : input, (lines) =>
-      printed && test ? lines.filter((line) => test.test(line)).map(output) : undefined,
+      printed && test ? lines.filter((line) => test.test(line)).map(output) : byLines(lines),
     ),
   ]);
 }
@@ -138,6 +153,8 @@ export const streamEditors: readonly Program[] = [
 export const examples: Examples = {
   "sed -n 1p .env": ["read .env"],
   "sed 's/=.*/=…/' .env": [],
+  "sed '1r .env' b.md": ["read b.md", "read .env"],
+  "sed -n '1{s/a/b/;r .env\n}' b.md": ["read b.md", "read .env"],
   "sed -i s/a/b/ .env b.md": ["create .env", "change b.md"],
   "sed -i '' -e s/a/b/ b.md": ["change b.md"],
   "rm $(echo a.md | sed s/a/b/)": ["delete b.md"],

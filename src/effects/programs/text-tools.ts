@@ -8,6 +8,7 @@ import { withoutSecrets } from "../secrets.ts";
 import { hole, isKnown } from "../unknown.ts";
 import { dumpVariables, unescaped } from "./builtins.ts";
 import { filtered, namesOnly } from "./filters.ts";
+import { editedByJq } from "./jq-edits.ts";
 
 function ends(call: Call): Result {
   const count = call.options.value("-n") ?? call.args.find((arg) => /^-\d+$/.test(arg))?.slice(1) ?? "10";
@@ -92,9 +93,17 @@ function jq(call: Call): Result {
     ) ||
     (call.name === "yq" && options.has("-i", "--inplace"));
   const variables = /(^|[^.\w"])(env|\$ENV)\b/.test(words[0] ?? "") ? dumpVariables(call) : SILENT;
-  const origins = showsKeys ? [] : originsOf([readAll(call, [...files, ...loaded]), variables]);
+  const input = showsKeys ? SILENT : readAll(call, [...files, ...loaded]);
+  const origins = showsKeys ? [] : originsOf([input, variables]);
   const showsNoValues = /\|\s*(keys(\[\])?|length)$|^\.(items\[\]\.)?metadata\b[^,]*$/.test(words[0] ?? "");
-  return unknownFlow(call.name, showsNoValues ? withoutSecrets(origins) : origins);
+  const given = args.flatMap((arg, i): [string, string][] => {
+    const [name = "", value = ""] = args.slice(i + 1);
+    return arg === "--arg" ? [[name, JSON.stringify(value)]] : arg === "--argjson" ? [[name, value]] : [];
+  });
+  const edits = call.name !== "yq" && /=|del\(/.test(words[0] ?? "") && !options.has("-f", "-n", "-s", "-R", "-c");
+  const edited = (): string => editedByJq(input.text(), words[0] ?? "", new Map(given)) ?? hole(call.name);
+  const shown = showsNoValues ? withoutSecrets(origins) : origins;
+  return edits ? flow(edited, shown) : unknownFlow(call.name, shown);
 }
 
 export const textTools: readonly Program[] = [

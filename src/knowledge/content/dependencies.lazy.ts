@@ -89,7 +89,9 @@ const MANIFEST_EDITS: Readonly<Record<string, RegExp>> = {
 };
 
 function requestOf({ program, args }: Pick<RunEffect, "program" | "args">, manager: Manager) {
-  const options = new Arguments(args, { options: manager.options });
+  // Go's long options have one dash, and would be read as a bundle of letters.
+  const spelled = program === "go" ? args.map((arg) => arg.replace(/^-(?=\w\w)/, "--")) : args;
+  const options = new Arguments(spelled, { options: manager.options });
   const { operands } = options;
   if (options.has("--dry-run", "--help", "-h", ...(manager.unless?.split(" ") ?? []))) return undefined;
   const count = [0, 1, 2, 3].find((length) => manager.adds.test(operands.slice(0, length).join(" ")));

@@ -113,8 +113,10 @@ export function weakenedTests(versions: Versions & { readonly isPartial: boolean
   const { lost, gained, pairs } = pairing;
   if (lost.size > 0 && !isPartial) {
     const others = around.others((path) => frameworkOf(path, root) !== undefined);
-    pairing.findAmong(new Set(others.flatMap((other) => [...compared(other, root).gained])));
+    const elsewhere = others.flatMap((other) => [...compared(other, root).gained]);
+    pairing.findAmong(new Set(elsewhere));
     pairing.findRewritten();
+    pairing.findSpread(elsewhere);
   }
   const [bystander] = pairs.keys();
   const focused = [...gained].find(({ focus }) => focus !== undefined);

@@ -4,6 +4,7 @@ import { fillHoles, isKnown } from "../../effects/unknown.ts";
 import type { FileContent } from "../../host/host.ts";
 import { lazy, memoize } from "../../host/lazy.ts";
 import { basename, extname } from "../../host/paths.ts";
+import { withPlainCode } from "../../syntax/source/notebook.lazy.ts";
 import { likeness, type Source } from "../content/source.ts";
 
 const MAX_TEXT_LENGTH = 4 * 1024 * 1024;
@@ -24,7 +25,7 @@ function sourceOf(path: string, content: FileContent): Source | "too-large" | un
   if (content.text.slice(0, BINARY_PROBE).includes("\0")) return { path, text: "", exists: true };
   if (content.text.length > MAX_TEXT_LENGTH) return "too-large";
   const text = fillHoles(content.text, "…").replace(/^\uFEFF/, "");
-  return { path, text: text.replaceAll("\r\n", "\n"), exists: true };
+  return { path, text: (path.endsWith(".ipynb") ? withPlainCode(text) : text).replaceAll("\r\n", "\n"), exists: true };
 }
 
 type Moment = "before" | "committed" | "after";

@@ -7,6 +7,8 @@ export interface Language {
   readonly strings: readonly string[];
   /** Backticks hold a template, whose `${…}` parts are code. */
   readonly hasTemplates?: boolean;
+  /** A block comment may hold others. */
+  readonly nestsComments?: boolean;
   /** A long string that starts a file or a block documents it. */
   readonly hasDocstrings?: boolean;
   /** One line or more in which each `yes` is in a comment, and no `no` is. */
@@ -44,7 +46,7 @@ export const LANGUAGES: readonly Language[] = [
     example: "<!-- yes --><p>It's no</p>\n<script>no // yes\n</script>",
   },
   {
-    ...{ name: "python", files: "py pyi pyw bzl", comments: [HASH], hasDocstrings: true },
+    ...{ name: "python", files: "py pyi pyw bzl ipynb", comments: [HASH], hasDocstrings: true },
     strings: [...ESCAPED_TRIPLES, DOUBLE, SINGLE],
     example: 'def f():\n    """yes"""\n    return "#" + """\n# no""" + no  # yes',
   },
@@ -57,13 +59,13 @@ export const LANGUAGES: readonly Language[] = [
     example: 'f("""\n// no""", \'"\'); /** yes */',
   },
   {
-    ...{ name: "kotlin", files: "kt kts", ...C_LIKE, strings: [TRIPLE, DOUBLE, CHARACTER] },
+    ...{ name: "kotlin", files: "kt kts", ...C_LIKE, nestsComments: true, strings: [TRIPLE, DOUBLE, CHARACTER] },
     example: 'f("""/* no""") // yes',
   },
   {
-    ...{ name: "rust", files: "rs", ...C_LIKE },
+    ...{ name: "rust", files: "rs", ...C_LIKE, nestsComments: true },
     strings: [raw`(?<=\b[bc]?r)(?<hashes>#*)"${until(raw`"\k<hashes>`)}`, LONG_DOUBLE, CHARACTER],
-    example: 'fn f<\'a>(no: &\'a str) { g(r#"" // no"#) } /// yes',
+    example: 'fn f<\'a>(no: &\'a str) { g(r#"" // no"#) } /* /* yes */ yes */ no /// yes',
   },
   {
     ...{ name: "ruby", files: "rb rake gemspec ru Gemfile Rakefile .simplecov" },
@@ -90,13 +92,27 @@ export const LANGUAGES: readonly Language[] = [
     ...{ name: "c", files: "c h cc cpp cxx hpp m mm scala zig proto sol prisma", ...C_LIKE },
     example: "f('\"', no); /* yes */",
   },
-  { name: "swift", files: "swift", ...C_LIKE, strings: [TRIPLE, DOUBLE], example: 'f("// no") // yes' },
+  {
+    ...{ name: "elixir", files: "ex exs", comments: [raw`(?<!\?)#(?!\{).*`], strings: [TRIPLE, DOUBLE] },
+    example: 'f("""\n# no\n""", ?#, no) # yes',
+  },
+  {
+    name: "swift",
+    files: "swift",
+    ...C_LIKE,
+    nestsComments: true,
+    strings: [TRIPLE, DOUBLE],
+    example: 'f("// no") // yes',
+  },
   {
     ...{ name: "dart", files: "dart gradle groovy", ...C_LIKE, strings: [...ESCAPED_TRIPLES, DOUBLE, SINGLE] },
     example: "f('// no') // yes",
   },
   { name: "css", files: "css", comments: [BLOCK], strings: [DOUBLE, SINGLE], example: "url(//no) /* yes */" },
-  { name: "css", files: "scss less sass", ...C_LIKE, strings: [DOUBLE, SINGLE], example: "url(http://no) // yes" },
+  {
+    ...{ name: "css", files: "scss less sass", ...C_LIKE, strings: [DOUBLE, SINGLE, raw`(?<=\burl)\([^"'\n)]*\)`] },
+    example: "url(//no) // yes",
+  },
   { name: "sql", files: "sql", comments: ["--.*", BLOCK], strings: ["'[^']*'"], example: "'it''s -- no' -- yes" },
   {
     ...{ name: "lua", files: "lua hs elm", comments: [raw`--\[\[${until(raw`\]\]`)}`, "--.*"], strings: [DOUBLE] },
@@ -108,7 +124,7 @@ export const LANGUAGES: readonly Language[] = [
   },
   {
     name: "shell",
-    files: "sh bash zsh fish ps1 pl pm r ex exs yml yaml toml mk graphql gql env Makefile Dockerfile justfile Pipfile",
+    files: "sh bash zsh fish ps1 pl pm r yml yaml toml mk graphql gql env Makefile Dockerfile justfile Pipfile",
     ...{ comments: [HASH_AFTER_SPACE], strings: [DOUBLE, SINGLE] },
     example: "echo $# a#no ' # no' # yes",
   },

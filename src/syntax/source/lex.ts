@@ -30,6 +30,17 @@ const TEMPLATE_PART = /.[^`\\$]*(?:(?:\\.|\$(?!\{))[^`\\$]*)*(?:`|\$\{)?/sy;
 const blank = (text: string): string => text.replace(/[^\n]+/g, (line) => " ".repeat(line.length));
 const hollow = (text: string): string => (text.length > 2 ? text[0] + blank(text.slice(1, -1)) + text.slice(-1) : text);
 
+function pastNestedComment(text: string, start: number): number {
+  const marks = /\/\*|\*\//g;
+  marks.lastIndex = start;
+  let depth = 0;
+  for (let mark = marks.exec(text); mark; mark = marks.exec(text)) {
+    depth += mark[0] === "/*" ? 1 : -1;
+    if (depth === 0) return marks.lastIndex;
+  }
+  return text.length;
+}
+
 export const lex = memoize(({ path, text }: { readonly path: string; readonly text: string }): Lexed => {
   const language = languageOf(path);
   if (!language) return { uncommented: text, code: text, comments: [] };
@@ -49,6 +60,10 @@ export const lex = memoize(({ path, text }: { readonly path: string; readonly te
       found = TEMPLATE_PART.exec(text)?.[0] ?? found;
       scanner.lastIndex = match.index + found.length;
       if (found.endsWith("${")) braces.push(true);
+    }
+    if (language.nestsComments && found.startsWith("/*")) {
+      scanner.lastIndex = pastNestedComment(text, match.index);
+      found = text.slice(match.index, scanner.lastIndex);
     }
     const between = text.slice(done, match.index);
     const isComment = match.groups?.comment !== undefined;

@@ -67,8 +67,11 @@ function actionsOf({ tool, input }: ToolCall): readonly Action[] {
       return [{ kind: "fetch", url: subject }];
     case "Write":
       return [{ kind: "write", path: subject, content: textOf(input.content) }];
-    case "NotebookEdit":
-      return [{ kind: "write", path: subject, fragment: textOf(input.new_source) }];
+    case "NotebookEdit": {
+      const [source = "", id, type] = [input.new_source, input.cell_id, input.cell_type].map(textOf);
+      const cell = { id, type, source, mode: textOf(input.edit_mode) ?? "replace" };
+      return [{ kind: "write", path: subject, cell, fragment: source }];
+    }
     default:
       return [{ kind: "write", path: subject, edits: editsOf(input) }];
   }

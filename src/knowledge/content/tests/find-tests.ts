@@ -15,6 +15,8 @@ export interface Test {
   readonly skips: readonly number[];
   readonly focus?: number;
   readonly asserts: boolean;
+  /** For a test that runs once for each row of a table: its head, with the rows that stand there. */
+  readonly table?: string;
   /** Those of its name and its body, to tell a renamed test from a new one. */
   words(): ReadonlySet<string>;
 }
@@ -22,6 +24,8 @@ export interface Test {
 interface Block {
   readonly name: string;
   readonly isSuite: boolean;
+  /** Where its annotations start. */
+  readonly top: number;
   readonly start: number;
   /** The table of a test that runs once for each row. */
   readonly rows: string;
@@ -95,7 +99,7 @@ function blockAt(source: Source, form: BlockForm, match: RegExpExecArray): Block
     form.end === "call" ? pastBracket(code, open) : (form.end === "braces" ? endOfBraces : endOfIndented)(code, after);
   const body = code.slice(inside, end);
   // `test.skip(isSlow, "why")` and `test.skip()` have no body of their own: they skip the block that holds them.
-  if (form.end === "call" && !quoted && !/=>|\{/.test(body)) return [];
+  if (form.end === "call" && !quoted && !/=>|\bfunc(tion)?\b|\) *(async *)?\{/.test(body)) return [];
   const options =
     form.end === "call"
       ? `${body.match(/^\s*,\s*\{[^{}]*\}/)?.[0] ?? ""} ${body.slice(-200).match(/\}\s*,[^{}]*$/)?.[0] ?? ""} ${from(/(?:\s*->\w+\([^;]*)?/y, code, end)?.[0]}`
@@ -104,6 +108,7 @@ function blockAt(source: Source, form: BlockForm, match: RegExpExecArray): Block
   return {
     name,
     isSuite: form.isSuite === true,
+    top,
     start,
     rows: uncommented.slice(after, open),
     inside,
@@ -114,6 +119,11 @@ function blockAt(source: Source, form: BlockForm, match: RegExpExecArray): Block
 
 /** A `return` before anything else. In JavaScript a value after it may be the assertion itself. */
 const RETURNS_AT_ONCE = /^[^{\n]*(?:\{[^{}\n]*\}[^{\n]*)?[{:\n]\s*(?:if \(?[tT]rue\)?:?\s*)?return[ \t]*;?[ \t]*\n/;
+
+/** In a test's head, and in its body. */
+const HAS_ROWS =
+  /\.(each|for)\b|\$\{|[pP]aramet(e?ri[zs]ed?|ers)|Theory|Test_?Case|DataRow|[dD]ata_?Provider|#\[case|arguments:/;
+const HAS_LOOP = /^\s*for(each)?\b|\.(forEach|each)\b/m;
 
 /** Every test has these, so they say nothing of which test it is. */
 const COMMON_WORDS =
@@ -152,10 +162,12 @@ export const testsIn = memoize((framework: Framework) =>
         ...(RETURNS_AT_ONCE.test(bare.slice(0, MAX_HEAD)) ? [block.start] : []),
       ].concat(ofFile);
       const annotations = block.head.slice(0, Math.max(0, block.head.indexOf(code.slice(block.start, block.inside))));
+      const head = source.text.slice(block.top, block.inside);
       return {
         ...{ name: block.name, source, offset: block.start, body, code: bare, skips },
         focus: open.find(({ head }) => framework.focus?.test(head))?.start,
         asserts: (annotations + bare).replace(ALWAYS_TRUE, "").search(framework.assertion) !== -1,
+        table: HAS_ROWS.test(head) || HAS_LOOP.test(bare) ? head : undefined,
         words: lazy(() => wordsIn(`${block.name} ${block.rows} ${body}`)),
       };
     });

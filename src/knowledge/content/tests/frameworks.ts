@@ -218,6 +218,30 @@ export const FRAMEWORKS: readonly Framework[] = [
     assertion: /\b(?:expect|verify|fail|check)\w*/g,
     example: ["a_test.dart", "test('runs', () { expect(a, 1); });\ntest('skipped', () { expect(a, 1); }, skip: true);"],
   },
+  {
+    languages: ["elixir"],
+    files: /_test\.exs$/,
+    blocks: [
+      { start: /^[ \t]*test(?= ")/gm, end: "indent" },
+      { start: /^[ \t]*describe(?= ")/gm, end: "indent", isSuite: true },
+    ],
+    skip: /@tag (?::skip\b|skip:(?!\s*false))/,
+    skipCall: /@(?:module|describe)tag (?::skip\b|skip:(?!\s*false))/g,
+    assertion: /\b(?:assert|refute|flunk)\w*/g,
+    example: [
+      "a_test.exs",
+      'test "runs" do\n  assert a\nend\n@tag :skip\ntest "skipped" do\nend\ntest "empty" do\nend',
+    ],
+  },
+  {
+    languages: ["c"],
+    files: /test[^.]*\.(cc|cpp|cxx)$/i,
+    blocks: [{ start: /^[ \t]*(?:TYPED_)?TEST(?:_[FP])?\(\s*\w+,\s*(?:DISABLED_)?(?<name>\w+)\s*\)/gm, end: "braces" }],
+    skip: /\bDISABLED_/,
+    skipCall: /\bGTEST_SKIP\(/g,
+    assertion: /\b(?:EXPECT|ASSERT)_\w+|\b(?:FAIL|ADD_FAILURE)\(/g,
+    example: ["a_test.cc", "TEST(A, Runs) { EXPECT_EQ(a, 1); }\nTEST_F(A, DISABLED_Skipped) {}\nTEST(A, Empty) {}"],
+  },
 ];
 
 /** An assertion that holds whatever the code does, such as `assert True`, or an `expect` with no matcher. */
