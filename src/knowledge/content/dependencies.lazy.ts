@@ -49,6 +49,21 @@ function isAmong(listed: readonly string[], name: string, ecosystem: Ecosystem):
   return listed.includes(spelled) || (TOOLCHAIN[ecosystem]?.test(spelled) ?? false);
 }
 
+/** The manifests near the top of a project, with the name that each gives its package. */
+function packagesBelow(top: string, ecosystem: Ecosystem, files: Files): { path: string; declared: string }[] {
+  const enters = (folder: string): boolean =>
+    !BULKY.test(basename(folder)) && relative(top, folder).split("/").length < MAX_WORKSPACE_DEPTH;
+  return [...below(files, top, enters)]
+    .filter(({ path }) => manifestOf(path)?.ecosystem === ecosystem)
+    .map(({ path }) => ({ path, declared: files.text(path)?.match(/\bname"?\s*[:=]\s*"([^"]+)"/)?.[1] ?? "" }));
+}
+
+/** npm links a workspace by its name alone, so its version does not show that it is part of the repository. */
+const workspaceNames = (root: string, ecosystem: Ecosystem, files: Files): string[] =>
+  ecosystem === "npm" && files.text(join(root, "package.json"))?.includes('"workspaces"')
+    ? packagesBelow(root, ecosystem, files).flatMap(({ path, declared }) => (isManifest(path) ? declared : []))
+    : [];
+
 export function newDependencies({ old, now }: Versions, counts: PackageFilter, around: Surroundings): Breach[] {
   const manifest = manifestOf(now.path);
   if (!manifest || isGenerated(relative(around.root, now.path))) return [];
@@ -74,6 +89,7 @@ export function newDependencies({ old, now }: Versions, counts: PackageFilter, a
       const kept = dirname(other.old.path) === folder ? [] : namesIn(other.now);
       return namesIn(other.old).filter((name) => !kept.includes(name));
     }),
+    ...workspaceNames(around.root, ecosystem, around.disk),
     // A project may name its own extras.
     spelling(ecosystem)(now.text.match(/^name\s*=\s*"(.*)"/m)?.[1] ?? ""),
   ];
@@ -111,11 +127,7 @@ function requestOf({ program, args }: Pick<RunEffect, "program" | "args">, manag
 }
 
 function workspaceFolders(top: string, selectors: readonly string[], ecosystem: Ecosystem, files: Files): string[] {
-  const enters = (folder: string): boolean =>
-    !BULKY.test(basename(folder)) && relative(top, folder).split("/").length < MAX_WORKSPACE_DEPTH;
-  return [...below(files, top, enters)].flatMap(({ path }) => {
-    if (manifestOf(path)?.ecosystem !== ecosystem) return [];
-    const declared = files.text(path)?.match(/\bname"?\s*[:=]\s*"([^"]+)"/)?.[1] ?? "";
+  return packagesBelow(top, ecosystem, files).flatMap(({ path, declared }) => {
     const names = [declared, basename(declared), relative(top, dirname(path))];
     const fits = (selector: string): boolean =>
       names.some((name) => fitsWildcard(selector.replace(/^\.\/|\.\.\.|\/$/g, ""), name));
@@ -142,7 +154,8 @@ export function packagesAdded(run: RunEffect, counts: PackageFilter, host: Host,
         : [];
     const listed = (chosen.length > 0 ? chosen : nearest)
       .flatMap((folder) => manifestsIn(folder, ecosystem, files))
-      .flatMap((path) => namesIn(sourceAt(path, files)));
+      .flatMap((path) => namesIn(sourceAt(path, files)))
+      .concat(workspaceNames(root, ecosystem, files));
     return request.names.filter((name) => !isAmong(listed, name, ecosystem) && counts(name, spelling(ecosystem)));
   });
 }

@@ -63,7 +63,8 @@ function endOfIndented(code: string, offset: number): number {
   const indent = from(/[ \t]*/y, code, code.lastIndexOf("\n", offset) + 1)?.[0].length ?? 0;
   // What is left of a long string is its closing quote, wherever that stands.
   return (
-    from(new RegExp(String.raw`\n[ \t]{0,${indent}}(?![\s)\]"']|[A-Z]$)`, "gm"), code, offset)?.index ?? code.length
+    from(new RegExp(String.raw`\n[ \t]{0,${indent}}(?![\s)\]"']|[A-Z]$|rescue\b|ensure$)`, "gm"), code, offset)
+      ?.index ?? code.length
   );
 }
 
@@ -122,7 +123,7 @@ const RETURNS_AT_ONCE = /^[^{\n]*(?:\{[^{}\n]*\}[^{\n]*)?[{:\n]\s*(?:if \(?[tT]r
 
 /** In a test's head, and in its body. */
 const HAS_ROWS =
-  /\.(each|for)\b|\$\{|[pP]aramet(e?ri[zs]ed?|ers)|Theory|Test_?Case|DataRow|[dD]ata_?Provider|#\[case|arguments:/;
+  /\.(each|for)\b|[$#]\{|[pP]aramet(e?ri[zs]ed?|ers)|Theory|Test_?Case|DataRow|[dD]ata_?Provider|#\[case|arguments:/;
 const HAS_LOOP = /^\s*for(each)?\b|\.(forEach|each)\b/m;
 
 /** Every test has these, so they say nothing of which test it is. */

@@ -58,6 +58,9 @@ const share = <T>(items: readonly T[], fits: (item: T) => boolean): number =>
 const sharedCalls = (old: Test, now: Test): number =>
   callsOf(old).length === 0 || !now.asserts ? 0 : share(callsOf(old), (name) => callsOf(now).includes(name));
 
+const sharesSubject = (old: Test, now: Test): boolean =>
+  now.asserts && [...old.words()].filter((word) => /\D/.test(word) && now.words().has(word)).length >= 2;
+
 /** The rows may stand anywhere in the file. A test's name is often the label of its row. */
 function isRowOf(old: Test, now: Test): boolean {
   if (now.table === undefined || sharedCalls(old, now) < RENAMED) return false;
@@ -128,16 +131,25 @@ export class Pairing {
       now.asserts ? [...old.words()].filter((word) => now.words().has(word)).length : 0,
     );
     this.findReplaced();
+    // A test that only held subtests lives on in one that has become a test of its own.
+    for (const old of this.lost) {
+      const isInside = ({ offset }: Test): boolean => old.offset < offset && offset < old.offset + old.body.length;
+      this.join(
+        old,
+        [...this.pairs].find(([inner, now]) => isInside(inner) && inner.name !== now.name)?.[1],
+        this.gained,
+      );
+    }
   }
 
-  /** A new test that stands in a lost one's place, with some of its calls or its name, is that test. A table may be several. */
+  /** A new test that stands in a lost one's place, with some of its calls or its words, is that test. A table may be several. */
   private findReplaced(): void {
     const kept = [...this.pairs].filter(([old, now]) => old.name === now.name && this.own.includes(now));
     const placeOf = memoize(
       (test: Test) => kept.filter((pair) => pair[this.lost.has(test) ? 0 : 1].offset < test.offset).length,
     );
     const scoreOf = (old: Test, now: Test): number =>
-      placeOf(old) === placeOf(now) ? Math.max(sharedCalls(old, now), likenessOfNames(old, now)) : 0;
+      placeOf(old) === placeOf(now) ? Math.max(sharedCalls(old, now), sharesSubject(old, now) ? SOME_CALLS : 0) : 0;
     this.joinBest(this.gained, SOME_CALLS, scoreOf);
     const tables = this.own.filter((now) => now.table !== undefined && !kept.some((pair) => pair[1] === now));
     for (const old of this.lost.size * tables.length > MAX_PAIRS ? [] : this.lost)
