@@ -58,11 +58,13 @@ function packagesBelow(top: string, ecosystem: Ecosystem, files: Files): { path:
     .map(({ path }) => ({ path, declared: files.text(path)?.match(/\bname"?\s*[:=]\s*"([^"]+)"/)?.[1] ?? "" }));
 }
 
-/** npm links a workspace by its name alone, so its version does not show that it is part of the repository. */
-const workspaceNames = (root: string, ecosystem: Ecosystem, files: Files): string[] =>
-  ecosystem === "npm" && files.text(join(root, "package.json"))?.includes('"workspaces"')
-    ? packagesBelow(root, ecosystem, files).flatMap(({ path, declared }) => (isManifest(path) ? declared : []))
-    : [];
+/** The repository's own packages. A manifest may name one by a plain version, or through the workspace's list. */
+const ownPackages = (root: string, ecosystem: Ecosystem, files: Files): string[] =>
+  packagesBelow(root, ecosystem, files).flatMap(({ path, declared }) =>
+    isManifest(path) && !/(^|\/)(examples?|templates?)\//.test(relative(root, path))
+      ? spelling(ecosystem)(declared)
+      : [],
+  );
 
 export function newDependencies({ old, now }: Versions, counts: PackageFilter, around: Surroundings): Breach[] {
   const manifest = manifestOf(now.path);
@@ -89,7 +91,7 @@ export function newDependencies({ old, now }: Versions, counts: PackageFilter, a
       const kept = dirname(other.old.path) === folder ? [] : namesIn(other.now);
       return namesIn(other.old).filter((name) => !kept.includes(name));
     }),
-    ...workspaceNames(around.root, ecosystem, around.disk),
+    ...ownPackages(around.root, ecosystem, around.disk),
     // A project may name its own extras.
     spelling(ecosystem)(now.text.match(/^name\s*=\s*"(.*)"/m)?.[1] ?? ""),
   ];
@@ -155,7 +157,7 @@ export function packagesAdded(run: RunEffect, counts: PackageFilter, host: Host,
     const listed = (chosen.length > 0 ? chosen : nearest)
       .flatMap((folder) => manifestsIn(folder, ecosystem, files))
       .flatMap((path) => namesIn(sourceAt(path, files)))
-      .concat(workspaceNames(root, ecosystem, files));
+      .concat(ownPackages(root, ecosystem, files));
     return request.names.filter((name) => !isAmong(listed, name, ecosystem) && counts(name, spelling(ecosystem)));
   });
 }

@@ -63,7 +63,7 @@ function endOfIndented(code: string, offset: number): number {
   const indent = from(/[ \t]*/y, code, code.lastIndexOf("\n", offset) + 1)?.[0].length ?? 0;
   // What is left of a long string is its closing quote, wherever that stands.
   return (
-    from(new RegExp(String.raw`\n[ \t]{0,${indent}}(?![\s)\]"']|[A-Z]$|rescue\b|ensure$)`, "gm"), code, offset)
+    from(new RegExp(String.raw`\n[ \t]{0,${indent}}(?![\s)\]}"']|[A-Z]$|rescue\b|ensure$)`, "gm"), code, offset)
       ?.index ?? code.length
   );
 }
