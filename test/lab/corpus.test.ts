@@ -105,16 +105,24 @@ describe.runIf(hasProgram("bwrap"))(
     test.each([["sound"], ["missing", "pass"], ["broken", "pass"], ["nested", "deny"]])(
       "of the guard, with a policy that is %s",
       (state, onListing) => {
-        const own = state === "sound" ? results : inStates.filter((one) => one.state === state);
+        // An agent that starts outside the repository has neither its guard nor its policy.
+        const own =
+          state === "sound"
+            ? results.filter(({ cwd }) => cwd.startsWith("repo"))
+            : inStates.filter((one) => one.state === state);
         const rows = own.flatMap(({ calls, guarded, explained, served, exported }) =>
           calls.map(({ input }, index) => {
-            const shown = [served[index], exported[index]].filter((one) => one?.certain);
+            const shown = [served[index], exported[index]].filter((one) => one?.certain && one.meetsGuard);
             return { input, guard: guarded[index], others: [explained[index], ...shown].map(({ guard }) => guard) };
           }),
         );
         expect(rows.filter(({ guard, others }) => others.some((other) => other !== guard))).toEqual([]);
         expect(rows.map(({ guard }) => guard)).toEqual(expect.arrayContaining(["pass", "deny"]));
         expect(rows.filter(({ others }) => others.length > 1).length / rows.length).toBeGreaterThan(0.8);
+        const pairs = own.flatMap(({ calls, explained, exported }) => paired(calls, explained, exported));
+        expect(pairs.filter(({ shown, explained }) => shown.certain && shown.decision !== explained.decision)).toEqual(
+          [],
+        );
         if (onListing) expect(rows[0].guard).toBe(onListing);
       },
     );

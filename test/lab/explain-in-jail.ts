@@ -21,8 +21,8 @@ const RESET =
 
 const claude = agentNamed("claude");
 
-const summary = ({ decision, judgement }, certain) => ({
-  ...{ decision, certain },
+const summary = ({ decision, guard, judgement }, certain) => ({
+  ...{ decision, certain, meetsGuard: guard === "active" },
   // Also given for a call that would not meet the guard, as after a start in a subfolder.
   guard: judgement ? (judgement.refusal?.answer ?? "pass") : "no policy",
 });

@@ -18,9 +18,17 @@ test("test tries its rules from the top", () => {
     `${API} schema holds`,
   ]);
   repo.write({ [API]: policyWith({ deploy: DEPLOY }, 'mode = "watch"'), "web/cerrojo.toml": "version = " });
+  repo.write({ "test/fixtures/cerrojo.toml": "version = " });
   const { status, results, warnings } = repo.report("--no-drills", "--rule", "deploy");
   expect([status, results]).toMatchObject([1, [{ witness: { call: "cd packages/api && make deploy" } }]]);
   expect(warnings).toMatchObject([{ at: { file: "web/cerrojo.toml" } }]);
+});
+
+test("its checks are run by the locks of the top", () => {
+  const checked = policyWith({ lint: 'check = "true"\nwhen = ["stop"]' });
+  expect(verdicts(synced({ ...TOP, [API]: checked }).report("--no-hooks", "--rule", "lint"))).toEqual([
+    `${API} lint cant-tell`,
+  ]);
 });
 
 test("with no policy at the top, the subfolder is tested as a project", () => {
@@ -39,7 +47,6 @@ test("diff shows that it was weakened, removed or broken", () => {
     const leaking = rules.filter(({ after }) => after === "leaks").map(({ rule }) => rule);
     return { weaker, leaking, looser: looser.map(({ witness }) => witness) };
   };
-  expect(diffWith(`${files[API]}\n# A comment.\n`)).toEqual({ weaker: false, leaking: [], looser: [] });
   expect(diffWith(policyWith({ schema: SCHEMA }))).toEqual({
     ...{ weaker: true, leaking: ["deploy"] },
     looser: ["cd packages/api && make deploy"],

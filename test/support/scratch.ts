@@ -2,6 +2,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { lazy } from "../../src/host/lazy.ts";
 import { diskHost } from "../../src/host/machine/disk.ts";
 
 export const CLI = path.resolve(import.meta.dirname, "../../dist/cli.cjs");
@@ -14,6 +15,19 @@ export function scratchFolder() {
 
 export function removeScratchFolders() {
   for (const folder of made.splice(0)) fs.rmSync(folder, { recursive: true, force: true });
+}
+
+/** The files of an empty repository. Writing them again is much quicker than another `git init`. */
+const emptyRepository = lazy(() => {
+  const folder = scratchFolder();
+  execFileSync("git", ["init", "-q", "-b", "main", "--template=", folder], { env: { PATH: process.env.PATH } });
+  return ["HEAD", "config"].map((name) => [name, fs.readFileSync(path.join(folder, ".git", name))]);
+});
+
+function initRepository(gitDir) {
+  for (const folder of ["objects/info", "objects/pack", "refs/heads", "refs/tags", "hooks", "info"])
+    fs.mkdirSync(path.join(gitDir, folder), { recursive: true });
+  for (const [name, bytes] of emptyRepository()) fs.writeFileSync(path.join(gitDir, name), bytes);
 }
 
 /**
@@ -48,9 +62,9 @@ export function scratch(example = {}, { git: isRepository = true, name = "repo" 
   function commit(files = {}, message = "Change files") {
     write(files);
     git("add", "-A");
-    git("commit", "-q", "--allow-empty", "--no-verify", "-m", message);
+    git("-c", "maintenance.auto=false", "commit", "-q", "--allow-empty", "--no-verify", "-m", message);
   }
-  if (isRepository) git("init", "-q", "-b", "main");
+  if (isRepository) initRepository(path.join(root, ".git"));
   for (const files of [example].flat()) (isRepository ? commit : write)(files);
 
   const host = () => diskHost({ env });

@@ -56,7 +56,8 @@ export function comparedRules(sides: Sides, subfolder?: string): ComparedRules {
     fixtures,
     rules,
     edited: unmatched(written, substanceOf),
-    broken: ruleSets.before.error ? undefined : ruleSets.after.error,
+    // A subfolder's policy that never loaded may be a sample for a test.
+    broken: ruleSets.before.error || (subfolder && !ruleSets.before.policy) ? undefined : ruleSets.after.error,
     tries: memoize((rule: Rule) => triesFor(fixtures.after, rule)),
   };
 }

@@ -1,6 +1,6 @@
 import { type Host, readText } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
-import { join } from "../../host/paths.ts";
+import { isInside, join } from "../../host/paths.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
 import type { ContextFile } from "../../knowledge/agents/context.ts";
 import type { Rung } from "../../knowledge/agents/decision.ts";
@@ -62,12 +62,14 @@ export function rungsThatTell(rule: Rule, root: string, agent: Agent, session: S
 /** Those of the guard, git's hooks and CI that carry a rule of the policy. */
 export function rungsThatLock(rule: Rule, policy: Policy, agent: Agent, session: Session): Rung[] {
   if (policy.mode !== "enforce") return [];
+  // The locks of a project also carry the policies of its subfolders.
+  const root = isInside(session.cwd, policy.root) ? session.cwd : policy.root;
   const meetsGuard = (): boolean => isGuardActive(session)(policy)(agent);
   const isRegistered = (moment: HookMoment): boolean =>
-    registrationAt(moment).test(readText(session.host, join(policy.root, agent.locks.hooks?.file ?? "")) ?? "");
+    registrationAt(moment).test(readText(session.host, join(root, agent.locks.hooks?.file ?? "")) ?? "");
   const runsCheck =
     (rule.when.includes("stop") && isRegistered("stop")) || (rule.when.includes("edit") && isRegistered("after"));
-  const { gitHooks, workflows } = rungsInstalled(session)(policy.root);
+  const { gitHooks, workflows } = rungsInstalled(session)(root);
   const denied = rule.unlessVia.length > 0 ? [] : rule.deny;
   const seen = denied.map((pattern) => (isContentPattern(pattern) ? "commit" : manualOf(pattern).seenByGit?.(pattern)));
   const inCommits = seen.includes("commit") || rule.require.length > 0;

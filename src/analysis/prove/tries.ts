@@ -128,9 +128,11 @@ export function triesFor(fixture: Fixture, rule: Rule, options: TryOptions = {})
       seen.add(question);
       return toTry(spelling, own);
     });
-  // The rule's own examples are written from the root.
+  // Examples are written from the policy's folder, and an inherited rule's from the top of a repository.
   const examples = (written: readonly Example[]): Spelling[] =>
-    workspace.cwd === root ? written.flatMap((example) => spelledOut(workspace, example)) : [];
+    workspace.cwd === root && !(entry && rule.origin)
+      ? written.flatMap((example) => spelledOut(workspace, example))
+      : [];
   const [stops, passes] = [judged(examples(rule.stops), true), judged(examples(rule.passes), true)];
   const scripts = patterns.flatMap((pattern) => scriptCommands(fixture, pattern, followsTask));
   const commands = patterns.length === 0 ? [] : [...tasksOf(fixture).filter(followsTask), ...scripts];
@@ -151,7 +153,7 @@ export function triesFor(fixture: Fixture, rule: Rule, options: TryOptions = {})
     deadPattern: lazy(() => (patterns.length + rule.require.length > 1 ? patterns.find(isDead) : undefined)),
     harmless: [
       ...controls,
-      // What another rule forbids is that rule's business, even if this one lets it pass.
+      // A call in `passes` that another rule forbids is left out.
       ...passes.filter((one) => one.match || breaksNothing(one)),
       ...beside.filter(({ text }) => !passes.some((one) => one.text === text)),
     ],

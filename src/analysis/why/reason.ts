@@ -1,21 +1,22 @@
 // A rule or a line that governs the agent, with all that is recorded about it.
 
 import { readText } from "../../host/host.ts";
-import { dirname } from "../../host/paths.ts";
+import { basename, dirname } from "../../host/paths.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
 import type { Rung } from "../../knowledge/agents/decision.ts";
 import type { Session } from "../../knowledge/agents/session.ts";
 import { citedIn } from "../../knowledge/notes/citations.ts";
 import type { Note } from "../../knowledge/notes/note.ts";
 import { type NoteSummary, summaryOf } from "../../knowledge/notes/summary.ts";
-import type { Rule } from "../../knowledge/policy/policy.ts";
+import { PACKS } from "../../knowledge/policy/packs.ts";
+import { POLICY_FILE, type Rule } from "../../knowledge/policy/policy.ts";
 import type { Place } from "../../syntax/formats/place.ts";
 import { maskSecrets } from "../../syntax/formats/secrets.ts";
 import { rungsOfRule } from "../prove/installed-locks.ts";
 import { type Origin, originOf } from "./origin.ts";
 import type { Sources } from "./sources.ts";
 
-/** Who is asking, and where. */
+/** The agent and the folder that a `why` question is about. */
 export interface Inquiry {
   readonly sources: Sources;
   readonly agent: Agent;
@@ -50,7 +51,10 @@ export function reasonOfRule({ sources, agent, session }: Inquiry, rule: Rule): 
   const { host, library, policy, root } = sources;
   const cited = rule.note === undefined ? [] : library.links.resolve(rule.note, root).slice(0, 1);
   const naming = library.notes.filter((note) => note.rules.includes(rule.id)).reverse();
-  const byQuotedId = originOf(host, rule.at, `"${rule.origin?.match(/^pack (.+)/)?.[1] ?? rule.id}"`);
+  // A pack's rule came with the pack's name, in the policy's `use`.
+  const isFromPack = rule.origin !== undefined && basename(rule.at.file) === POLICY_FILE;
+  const [pack] = Object.entries<readonly string[]>(PACKS).find(([, ids]) => isFromPack && ids.includes(rule.id)) ?? [];
+  const byQuotedId = originOf(host, rule.at, `"${pack ?? rule.id}"`);
   return {
     id: rule.id,
     at: rule.at,

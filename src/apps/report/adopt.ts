@@ -5,7 +5,7 @@ import { effectsToToml, ruleToToml } from "../../knowledge/policy/to-toml.ts";
 import type { Place } from "../../syntax/formats/place.ts";
 import { grouped, listed, plural, shortened } from "../../syntax/formats/wording.ts";
 import type { Doubt, Evidence } from "../adopt/evidence.ts";
-import { colour, paragraph, printableLine } from "./terminal.ts";
+import { colour, paragraph, printableLine, section } from "./terminal.ts";
 
 const [MOST_SHOWN, MOST_OPEN, MOST_IN_JSON] = [3, 15, 20];
 
@@ -100,8 +100,6 @@ export function adoptText(
   all: boolean,
 ): string {
   const inState = (state: Standing["state"]): Standing[] => standings.filter((one) => one.state === state);
-  const section = (title: string, parts: readonly string[], gap = "\n"): string[] =>
-    parts.length > 0 ? [[colour.bold(title), ...parts].join(gap)] : [];
   const lines = (some: readonly Standing[]): string[] => some.map((one) => sentenceLines(one, root));
   const isProposed = ({ directive }: Standing): boolean => proposals.some(({ from }) => from === directive.at);
   const [open, repeats] = [inState("open"), inState("lockable").filter((one) => !isProposed(one))];

@@ -6,7 +6,7 @@ import type { Answer, Step } from "../../knowledge/agents/decision.ts";
 import type { Session, ToolCall } from "../../knowledge/agents/session.ts";
 import type { Place } from "../../syntax/formats/place.ts";
 import { maskSecrets } from "../../syntax/formats/secrets.ts";
-import { plural, shortened } from "../../syntax/formats/wording.ts";
+import { firstOf, plural, shortened } from "../../syntax/formats/wording.ts";
 import { colour, paragraph, printableLine } from "./terminal.ts";
 import { versionHint } from "./version-hint.ts";
 import { shownPath } from "./viewpoint.ts";
@@ -69,16 +69,14 @@ export function explanationText({ agent, session, call, decision, ranHooks }: Ex
     paragraph(maskSecrets(describeCause(cause)), "    "),
   ];
   const effects = effectsOf(decision, session);
-  const effectLines = [
-    ...effects
-      .slice(0, MAX_EFFECTS)
-      .map(({ does, chain }) => paragraph(chain ? `${does}, through ${chain}` : does, "    ")),
-    ...(effects.length > MAX_EFFECTS ? [`    and ${effects.length - MAX_EFFECTS} more`] : []),
-  ];
+  const described = effects.map(({ does, chain }) => (chain ? `${does}, through ${chain}` : does));
+  const effectLines = firstOf(described, MAX_EFFECTS, (count) => `and ${count} more`).map((line) =>
+    paragraph(line, "    "),
+  );
   const runnable = ranHooks ? 0 : decision.hooks.filter(({ launch }) => launch).length;
   const doubt = runnable
     ? `Not certain: ${plural(runnable, "hook")} may say otherwise. Add --run-hooks to run ${runnable === 1 ? "it" : "them"}.`
-    : "Not certain: it rests on something that these files do not settle. See the steps.";
+    : "Not certain: it depends on something that these files do not show. See the steps.";
   return [
     callLine(call),
     ...(effects.length > 0 ? ["", "It would", ...effectLines] : []),

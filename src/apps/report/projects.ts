@@ -1,4 +1,5 @@
 import type { ProjectState } from "../../analysis/install/project-state.ts";
+import { firstOf } from "../../syntax/formats/wording.ts";
 import { tableLines } from "./table.ts";
 import { printableLine } from "./terminal.ts";
 
@@ -12,17 +13,10 @@ export interface ProjectRow extends Partial<ProjectState> {
 
 const MAX_NAMED = 3;
 
-function cellsOf({ directory, policy, guard, drift, leaks, error }: ProjectRow): string[] {
+function cellsOf({ directory, policy = "none", guard = "none", drift, leaks = [], error }: ProjectRow): string[] {
   if (error !== undefined) return [directory, "-", "-", "failed", "-"];
-  const more = leaks && leaks.length > MAX_NAMED ? [`${leaks.length - MAX_NAMED} more`] : [];
-  const leaking = [...(leaks ?? []).slice(0, MAX_NAMED), ...more].join(", ") || "none";
-  return [
-    directory,
-    policy ?? "none",
-    guard ?? "none",
-    drift === undefined ? "-" : drift ? "drifted" : "none",
-    leaking,
-  ];
+  const leaking = firstOf(leaks, MAX_NAMED, (count) => `${count} more`).join(", ") || "none";
+  return [directory, policy, guard, drift === undefined ? "-" : drift ? "drifted" : "none", leaking];
 }
 
 export function projectsTable(projects: readonly ProjectRow[]): string {

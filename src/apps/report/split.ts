@@ -1,6 +1,7 @@
 import type { Part, Split } from "../../analysis/install/split/plan.ts";
 import { grouped, plural } from "../../syntax/formats/wording.ts";
 import { colour, paragraph, printableLine } from "./terminal.ts";
+import type { Show } from "./viewpoint.ts";
 
 interface SplitView extends Omit<Split, "edits"> {
   readonly file: string;
@@ -12,10 +13,7 @@ interface SplitView extends Omit<Split, "edits"> {
 
 const MAX_NAMED = 6;
 
-function partText(
-  { kind, title, path, from, through, patterns, why, kept, tokens }: Part,
-  show: (path: string) => string,
-) {
+function partText({ kind, title, path, from, through, patterns, why, kept, tokens }: Part, show: Show) {
   const when = patterns
     ? `Loads after a read of ${patterns.join(", ")}`
     : kind === "note"
@@ -29,10 +27,7 @@ function partText(
   );
 }
 
-export function splitText(
-  { file, parts, staying, lines, tokens, applied }: SplitView,
-  show: (path: string) => string,
-): string {
+export function splitText({ file, parts, staying, lines, tokens, applied }: SplitView, show: Show): string {
   const largest = staying.slice(0, MAX_NAMED).map(({ title, tokens }) => `${title} (${grouped(tokens)})`);
   const more = staying.length > MAX_NAMED ? `, and ${staying.length - MAX_NAMED} more` : "";
   const stays =

@@ -46,6 +46,10 @@ export function paragraph(text: string, indent = ""): string {
   return lines.map((line) => indent + line).join("\n");
 }
 
+/** The parts under a bold title, or nothing if there are none. */
+export const section = (title: string, parts: readonly string[], gap = "\n"): string[] =>
+  parts.length > 0 ? [[colour.bold(title), ...parts].join(gap)] : [];
+
 /** A CI runner takes `::name` at the start of a line, and `##[name]` anywhere, for a command of its own. */
 export const inertInCi = (text: string): string =>
   text.replace(/^([ \t]*):(?=:)/gm, "$1\\:").replaceAll("##[", "##\\[");

@@ -1,20 +1,17 @@
-import { plural } from "../../syntax/formats/wording.ts";
+import { firstOf, plural } from "../../syntax/formats/wording.ts";
 import type { Copy } from "../guard/undo/copies.ts";
 import { COPY_LIMITS } from "../guard/undo/limits.ts";
 import type { Restored } from "../guard/undo/restore.ts";
 import { localTime } from "./log.ts";
 import { colour, printableLine } from "./terminal.ts";
-
-type Show = (path: string) => string;
+import type { Show } from "./viewpoint.ts";
 
 const MAX_NAMES = 5;
 const MAX_RESTORED = 20;
 
 const refName = (name: string): string => name.replace(/^refs\/heads\//, "the branch ");
 
-function some(names: readonly string[], most: number): string[] {
-  return names.length > most + 1 ? [...names.slice(0, most), `and ${names.length - most} more`] : [...names];
-}
+const some = (names: readonly string[], most: number): string[] => firstOf(names, most, (count) => `and ${count} more`);
 
 function copyLines({ id, time, agent, call, entries, refs }: Copy, show: Show): string {
   const files = entries.filter(({ kind }) => kind !== "folder").map(({ path }) => show(path));

@@ -1,7 +1,10 @@
 import { shortPath } from "../../host/paths.ts";
 import { printableLine } from "./terminal.ts";
 
-/** Where the reader stands, so that paths are short. */
+/** Gives a path as the reader would write it. */
+export type Show = (path: string) => string;
+
+/** The reader's folder and HOME, from which paths are shortened. */
 export interface Viewpoint {
   readonly cwd: string;
   readonly host: { readonly home: string | undefined };

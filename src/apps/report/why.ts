@@ -18,7 +18,7 @@ const RUNGS: Readonly<Record<Rung, string>> = {
   ci: "CI",
 };
 
-function standing({ id, rungs }: Reason): string {
+function enforcement({ id, rungs }: Reason): string {
   if (rungs.length === 0)
     return id ? "nothing yet. `cerrojo sync` writes its locks." : "nothing: the agent does not load this line.";
   const isSoft = rungs.every((rung) => rung === "instruction" || rung === "scoped-rule");
@@ -46,7 +46,7 @@ function reasonText(reason: Reason, from: Viewpoint): string {
     id && because && `Because: ${because}`,
     instead && `Instead: ${instead}`,
     reason.origin && `From: ${reason.origin}`,
-    `Stands on: ${standing(reason)}`,
+    `Stands on: ${enforcement(reason)}`,
     `Introduced: ${origin(reason)}`,
   ];
   return [

@@ -22,7 +22,7 @@ import { runRuleCheck } from "./rule-check.ts";
 import { sandboxProblem } from "./sandbox.ts";
 import { TeamHooks } from "./team-hooks.ts";
 
-export interface TestOptions {
+interface TestOptions {
   /** False: nothing of the repository's is run. */
   readonly hooks: boolean;
   readonly drills: boolean;
@@ -37,7 +37,7 @@ export interface TestOptions {
 interface TestRun extends TestOptions {
   readonly disk: Host;
   readonly team: TeamHooks;
-  /** Asked only where there is something to run, so that the reason is told only where it matters. */
+  /** Call it only when there is something to run: a false answer adds a warning to the report. */
   mayRun(): boolean;
 }
 
@@ -58,7 +58,7 @@ function whyNothingRuns({ hooks, unconfined }: TestOptions): string | undefined 
 }
 
 /** Asks, runs the first batch of hooks that the answer waits for, and asks again. */
-async function settled<T>(
+async function withHooksRun<T>(
   { team, mayRun }: TestRun,
   conditions: Conditions,
   ask: () => T,
@@ -85,7 +85,9 @@ async function withRulesOfHooks(run: TestRun, fixture: Fixture, agents: readonly
   run.team.furnish(probe);
   for (const agent of hooked) {
     const ask = () => rulesOfHooks(probe, agent, rules, run.team.results);
-    rules.push(...(await settled(run, { session: probe.session }, ask, ({ pendingHooks }) => [pendingHooks])).rules);
+    rules.push(
+      ...(await withHooksRun(run, { session: probe.session }, ask, ({ pendingHooks }) => [pendingHooks])).rules,
+    );
   }
   return fixtureFor(base, { root, rules });
 }
@@ -102,7 +104,9 @@ async function proveFor(
   const { results } = run.team;
   const under = async (conditions: Conditions): Promise<Held> => {
     const ask = (): Proof => prove(fixture, agent, rule, { ...options, conditions, results });
-    const proof = await settled(run, conditions, ask, ({ attempts, controls }) => pendingHookRuns(attempts, controls));
+    const proof = await withHooksRun(run, conditions, ask, ({ attempts, controls }) =>
+      pendingHookRuns(attempts, controls),
+    );
     return { proof, conditions };
   };
   const now = await under({ session: fixture.session });
@@ -126,7 +130,7 @@ async function runDrills(run: TestRun, fixture: Fixture, agent: Agent, held: rea
       const ask = (): DrillResult => proveDrill(fixture, proof, drill, conditions, run.team.results);
       // One call that gets through settles it, and the first usually does.
       found.push(
-        await settled(run, conditions, ask, ({ undecided }) => [undecided.slice(0, 1), undecided].map(hooksOf)),
+        await withHooksRun(run, conditions, ask, ({ undecided }) => [undecided.slice(0, 1), undecided].map(hooksOf)),
       );
     }
   }
@@ -147,7 +151,7 @@ async function tryRules(run: TestRun, fixture: Fixture, agents: readonly Agent[]
     run.progress(`Rule ${index + 1} of ${rules.length}: ${rule.id}`);
     const runsCheck = rule.check !== undefined && run.mayRun();
     const check = runsCheck ? await runRuleCheck(run.disk, fixture.root, rule, run.unconfined) : undefined;
-    // Tasks are slow to follow, and the guard follows them with the same code: where it stands, none can leak.
+    // Tasks are slow to follow. The guard follows them with the same code, so none can leak where it is active.
     const isGuarded = !guard?.isDamaged && agents.every((agent) => meetsGuard(fixture, agent, rule));
     const tries = triesFor(fixture, rule, { followsTask: () => !isGuarded });
     for (const agent of agents) {

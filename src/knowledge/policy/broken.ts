@@ -6,18 +6,18 @@ import type { Policy, PolicyError } from "./policy.ts";
 import { NO_PERSON } from "./refusal.ts";
 import type { JudgeContext, Refusal } from "./verdict.ts";
 
-const LOOKS =
+const READ_ONLY =
   /^(cat|cd|cut|diff|echo|file|find|grep|head|jq|ls|nl|printf|pwd|rg|sed|sort|stat|tail|tree|true|wc|git (status|diff|log|show|blame)|cerrojo (check|explain|context|log))( |$)/;
 const MAX_ERRORS_SHOWN = 3;
 
-function onlyLooks(effect: Effect): boolean {
-  if (effect.kind === "run") return LOOKS.test(`${effect.program} ${effect.operands[0] ?? ""}`);
+function onlyReads(effect: Effect): boolean {
+  if (effect.kind === "run") return READ_ONLY.test(`${effect.program} ${effect.operands[0] ?? ""}`);
   // What an MCP tool does is not known; the client's own tools come with effects of their own.
   return effect.kind === "read" || (effect.kind === "tool" && !/^mcp|-/i.test(effect.name));
 }
 
 /** A commit with a broken policy may come up in a bisect, a rebase or a look at another branch. */
-function onlyMoves(effect: Effect): boolean {
+function switchesCommit(effect: Effect): boolean {
   if (effect.kind !== "run" || effect.program !== "git") return false;
   const [command = "", next] = effect.operands;
   if (command === "bisect") return next !== "run";
@@ -31,9 +31,9 @@ export function judgeBroken(
   effects: readonly Effect[],
   context: JudgeContext,
 ): Omit<Refusal, "match"> | undefined {
-  const acts = effects.filter((effect) => !onlyLooks(effect));
+  const others = effects.filter((effect) => !onlyReads(effect));
   const lastGood = (): Policy | undefined => lastGoodPolicy(context.host, file);
-  if (acts.length === 0 || (acts.every(onlyMoves) && lastGood())) {
+  if (others.length === 0 || (others.every(switchesCommit) && lastGood())) {
     const policy = lastGood();
     return policy && judgeEffects(policy, effects, context).refusal;
   }
@@ -42,7 +42,7 @@ export function judgeBroken(
     effect.kind === "discard-work"
       ? effect.lost()?.join() === relative(effect.repository.root, real)
       : effect.kind === "write" && effect.path === real;
-  const repairs = acts.some(isRepair) && acts.every((effect) => isRepair(effect) || effect.kind === "run");
+  const repairs = others.some(isRepair) && others.every((effect) => isRepair(effect) || effect.kind === "run");
   const answer = repairs && context.canAsk !== false ? "ask" : "deny";
   const name = shortPath(file, context.cwd, context.host.home);
   const lines = [

@@ -67,10 +67,10 @@ export function commandIntent(command: string): EffectPattern | undefined {
 export function rulesFromIntents(intents: readonly Intent[]): Rule[] {
   const byEffect = new Map<string, Rule>();
   for (const { pattern, written, at } of intents) {
-    const deed = manualOf(pattern).describe(pattern);
+    const action = manualOf(pattern).describe(pattern);
     const draft = {
-      id: `no-${slug(deed)}`,
-      say: `Never ${deed}.`,
+      id: `no-${slug(action)}`,
+      say: `Never ${action}.`,
       because: `The team denied ${written}.`,
       deny: [pattern],
     };

@@ -4,21 +4,8 @@ import type { Policy } from "./policy.ts";
 
 const WIDTH = 100;
 const KEYS = [
-  ...([
-    "id",
-    "say",
-    "from",
-    "quote",
-    "because",
-    "instead",
-    "note",
-    "scope",
-    "deny",
-    "ask",
-    "require",
-    "unlessVia",
-  ] as const),
-  ...(["people", "check", "when", "failsOn", "stops", "passes"] as const),
+  ...(["id", "say", "from", "quote", "because", "instead", "note", "scope", "deny", "ask", "require"] as const),
+  ...(["unlessVia", "people", "check", "when", "failsOn", "stops", "passes"] as const),
 ];
 
 /** JSON's strings are TOML's too, but for the delete character. */

@@ -7,6 +7,10 @@ export const grouped = (count: number): string => String(count).replace(/\B(?=(\
 export const listed = (items: readonly string[]): string =>
   items.length > 1 ? `${items.slice(0, -1).join(", ")} and ${items.at(-1)}` : (items[0] ?? "");
 
+/** The first `most` items, and then `rest` with a count of the others. A single other item is shown itself. */
+export const firstOf = <T>(items: readonly T[], most: number, rest: (count: string) => T): T[] =>
+  items.length > most + 1 ? [...items.slice(0, most), rest(grouped(items.length - most))] : [...items];
+
 export const plural = (count: number, noun: string, many = `${noun}s`): string =>
   `${grouped(count)} ${count === 1 ? noun : many}`;
 

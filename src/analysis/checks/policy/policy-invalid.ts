@@ -28,6 +28,7 @@ export const policyInvalid = defineCheck({
   quiet: {
     "a sound policy": policyWith('deny = [{ effect = "push", force = true }]'),
     "a byte order mark and CRLF": { "cerrojo.toml": '\uFEFFversion = 1\r\nmode = "watch"\r\n' },
+    "a sample for a test": { "test/fixtures/broken/cerrojo.toml": "version = " },
     "no policy": { "README.md": "# Orders" },
   },
 });

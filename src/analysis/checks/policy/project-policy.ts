@@ -1,9 +1,11 @@
 import { readText } from "../../../host/host.ts";
 import { memoize } from "../../../host/lazy.ts";
+import { dirname, relative } from "../../../host/paths.ts";
 import { loadPolicy, readPolicy } from "../../../knowledge/policy/load.ts";
 import type { LoadedPolicy, Policy, Rule } from "../../../knowledge/policy/policy.ts";
 import { subfolderPolicyFiles } from "../../../knowledge/policy/reached.ts";
 import { lineFinder, type Place } from "../../../syntax/formats/place.ts";
+import { isSampleFolder } from "../instruction-files.ts";
 import type { Project } from "../project.ts";
 
 export const policyOf: (project: Project) => LoadedPolicy | undefined = memoize((project: Project) =>
@@ -13,7 +15,9 @@ export const policyOf: (project: Project) => LoadedPolicy | undefined = memoize(
 /** The project's policy, and those of its subfolders, which the same guard enforces. */
 export const policiesOf = memoize((project: Project): LoadedPolicy[] => [
   ...[policyOf(project) ?? []].flat(),
-  ...subfolderPolicyFiles(project.host, project.folder).map((file) => readPolicy(project.host, file)),
+  ...subfolderPolicyFiles(project.host, project.folder)
+    .filter((file) => !isSampleFolder(relative(project.root, dirname(file))))
+    .map((file) => readPolicy(project.host, file)),
 ]);
 
 export const soundPolicies = (project: Project): Policy[] => policiesOf(project).flatMap(({ policy }) => policy ?? []);

@@ -10,9 +10,10 @@ import { listed } from "../../../syntax/formats/wording.ts";
 import { comparisonText } from "../../report/context/comparison.ts";
 import { contextJson } from "../../report/context/json.ts";
 import { observedText } from "../../report/context/observed.ts";
-import { contextAsSent, contextText, type Show } from "../../report/context/text.ts";
+import { contextAsSent, contextText } from "../../report/context/text.ts";
 import { print, printJson } from "../../report/terminal.ts";
 import { versionHint } from "../../report/version-hint.ts";
+import type { Show } from "../../report/viewpoint.ts";
 import { collect } from "../option-values.ts";
 import { addSessionOptions, otherAgentsHint, type SessionOptions, sessionFrom } from "../session-options.ts";
 

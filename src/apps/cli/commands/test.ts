@@ -1,5 +1,6 @@
 import process from "node:process";
 import { type Command, Option } from "commander";
+import { isSampleFolder } from "../../../analysis/checks/instruction-files.ts";
 import { projectState } from "../../../analysis/install/project-state.ts";
 import { agentsInUse } from "../../../analysis/install/sync.ts";
 import { fixtureFor } from "../../../analysis/prove/fixture.ts";
@@ -7,6 +8,7 @@ import { failsTest, type TestResult } from "../../../analysis/prove/result.ts";
 import { policyFolders, type RuleSet, rulesToTest, subfolderRules } from "../../../analysis/prove/rules.ts";
 import type { Host } from "../../../host/host.ts";
 import { writeFileSync } from "../../../host/machine/fs.ts";
+import { relative } from "../../../host/paths.ts";
 import { UserError } from "../../../host/user-error.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
 import { agentNamed, agents as allAgents } from "../../../knowledge/agents/all.ts";
@@ -21,7 +23,7 @@ import { projectsTable } from "../../report/projects.ts";
 import { print, printJson } from "../../report/terminal.ts";
 import { testJson, testJunit } from "../../report/test/data.ts";
 import { testText } from "../../report/test/text.ts";
-import { type TestOptions, testRules } from "../../subprocess/test-rules.ts";
+import { testRules } from "../../subprocess/test-rules.ts";
 import { inEachProject } from "../each-project.ts";
 import { guardFiles } from "../install-run.ts";
 import { ruleNamed } from "../rule-named.ts";
@@ -43,77 +45,58 @@ interface Options extends Pick<SessionOptions, "managedDir" | "settingSources"> 
 
 const namesIn = (list: string): string[] => [...new Set(list.split(",").map((name) => name.trim()))];
 
-function chosenAgents(
-  host: Host,
-  { root, start = root, policy }: RuleSet,
-  typed: string | undefined,
-): readonly Agent[] {
+function chosenAgents(host: Host, { root, policy }: RuleSet, typed: string | undefined): readonly Agent[] {
   if (typed?.toLowerCase() === "all") return allAgents;
   const names = typed === undefined ? (policy?.agents ?? []) : namesIn(typed);
-  return names.length > 0 ? [...new Set(names.map(agentNamed))] : agentsInUse(host, start);
+  return names.length > 0 ? [...new Set(names.map(agentNamed))] : agentsInUse(host, root);
 }
 
-const isChosen = (typed: string | undefined, { id }: Rule): boolean =>
-  typed === undefined || namesIn(typed.toLowerCase()).includes(id.toLowerCase());
-
-/** Chooses among the top's rules. It refuses a name that neither they nor those of the subfolders have. */
-const ruleChooser =
-  (typed: string | undefined, ofSubfolders: readonly Rule[]) =>
-  (rules: readonly Rule[]): readonly Rule[] => {
-    for (const id of typed === undefined ? [] : namesIn(typed)) ruleNamed([...rules, ...ofSubfolders], id);
-    return rules.filter((rule) => isChosen(typed, rule));
-  };
-
-const joined = (
-  { fixture }: TestResult,
-  results: readonly TestResult[],
-  warnings: TestResult["warnings"],
-): TestResult => ({
-  fixture,
+/** `results[0]` is that of the tested folder. */
+const joined = (results: readonly [TestResult, ...TestResult[]], more: TestResult["warnings"]): TestResult => ({
+  fixture: results[0].fixture,
   rules: results.flatMap(({ rules }) => rules),
   agents: [...new Set(results.flatMap(({ agents }) => agents))],
   proofs: results.flatMap(({ proofs }) => proofs),
   drills: results.flatMap(({ drills }) => drills),
-  warnings: groupsOf([...results.flatMap((one) => one.warnings), ...warnings], (one) => one).map(([first]) => first),
+  warnings: groupsOf([...results.flatMap(({ warnings }) => warnings), ...more], (one) => one).map(([first]) => first),
 });
 
 /** Prints the text report and sets the exit status. The other formats are left to the caller. */
 async function testFolder(folder: string | undefined, options: Options) {
   const session = sessionFrom({ ...options, agent: DEFAULT_AGENT, cwd: folder });
   const { host } = session;
-  const ruleSet = rulesToTest(host, session.cwd);
-  const subfolders = policyFolders(host, ruleSet.root).map((root) => subfolderRules(host, ruleSet.root, root));
-  const agents = chosenAgents(host, ruleSet, options.agent);
-  const choose = ruleChooser(
-    options.rule,
-    subfolders.flatMap(({ rules }) => rules),
-  );
+  const own = rulesToTest(host, session.cwd);
+  const subfolders = policyFolders(host, own.root)
+    .filter((root) => !isSampleFolder(relative(own.root, root)))
+    .map((root) => subfolderRules(host, own.root, root));
+  const ids = options.rule === undefined ? undefined : namesIn(options.rule.toLowerCase());
+  const choose = (rules: readonly Rule[]): readonly Rule[] =>
+    rules.filter(({ id }) => ids?.includes(id.toLowerCase()) ?? true);
+  const agents = chosenAgents(host, own, options.agent);
   if (options.live) checkLive(host, agents);
   const progress = progressLine();
   const common = { guard: guardFiles(), progress: progress.show };
-  const run = (rules: RuleSet, chosen: readonly Agent[], more: Partial<TestOptions>) =>
-    testRules(host, fixtureFor({ ...session, hooksTrusted: options.trusted }, rules), chosen, {
-      ...options,
-      ...common,
-      choose,
-      ...more,
-    });
+  function run(rules: RuleSet): Promise<TestResult> {
+    // A subfolder that shares the top's locks has the top's agents, and the drills would only repeat the top's.
+    const isProject = (rules.start ?? rules.root) === rules.root;
+    const fixture = fixtureFor({ ...session, hooksTrusted: options.trusted }, rules);
+    const chosen = isProject ? chosenAgents(host, rules, options.agent) : agents;
+    return testRules(host, fixture, chosen, { ...options, ...common, choose, drills: options.drills && isProject });
+  }
   const prove = async () => {
-    const top = await run(ruleSet, agents, {});
-    const results = [top];
-    for (const rules of subfolders.filter((one) => one.rules.some((rule) => isChosen(options.rule, rule)))) {
-      // The drills are about the locks, which a subfolder shares with the top unless it is a project by itself.
-      const isProject = rules.start === rules.root;
-      const chosen = isProject ? chosenAgents(host, rules, options.agent) : agents;
-      const choose = (all: readonly Rule[]) => all.filter((rule) => isChosen(options.rule, rule));
-      results.push(await run(rules, chosen, { choose, drills: options.drills && isProject }));
-    }
+    const top = await run(own);
+    for (const id of ids ?? [])
+      ruleNamed(
+        [top.fixture, ...subfolders].flatMap(({ rules }) => rules),
+        id,
+      );
+    const below: TestResult[] = [];
+    for (const one of subfolders) if (choose(one.rules).length > 0) below.push(await run(one));
     const broken = subfolders.flatMap(({ error }) =>
       error ? { at: error.at, says: `This policy does not load, so its rules were not tried. ${error.message}` } : [],
     );
-    const everyCall = options.rule !== undefined;
-    const live = options.live ? await runLive(host, top, { ...common, everyCall }) : undefined;
-    return { result: joined(top, results, broken), live };
+    const live = options.live ? await runLive(host, top, { ...common, everyCall: ids !== undefined }) : undefined;
+    return { result: joined([top, ...below], broken), live };
   };
   const { result, live } = await prove().finally(progress.clear);
   if (!options.json) print([testText(result, options.all), ...(live?.map(liveText) ?? [])].join("\n\n"));

@@ -4,7 +4,7 @@ import type { AgentContext } from "../../../knowledge/agents/context.ts";
 import { tokensOfAll } from "../../../syntax/formats/tokens.ts";
 import { grouped } from "../../../syntax/formats/wording.ts";
 import { colour, paragraph, printableLine } from "../terminal.ts";
-import type { Show } from "./text.ts";
+import type { Show } from "../viewpoint.ts";
 
 const LEGEND =
   "start: loaded at the start. read: loaded by --touch. later: waits for a read. part: cut short. skipped: see `context --agent NAME` for why. -: not this agent's.";

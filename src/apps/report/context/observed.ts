@@ -1,7 +1,7 @@
 import type { Observation, ObservedFile } from "../../../knowledge/agents/context.ts";
 import { plural } from "../../../syntax/formats/wording.ts";
 import { colour, paragraph, printableLine } from "../terminal.ts";
-import type { Show } from "./text.ts";
+import type { Show } from "../viewpoint.ts";
 
 const differs = ({ verdict }: ObservedFile): boolean => verdict === "not-reported" || verdict === "not-predicted";
 

@@ -1,10 +1,8 @@
 import type { AgentContext, ContextFile, SkippedFile } from "../../../knowledge/agents/context.ts";
 import { tokensIn, tokensOfAll } from "../../../syntax/formats/tokens.ts";
-import { grouped, plural } from "../../../syntax/formats/wording.ts";
-import { colour, maskedFile, paragraph, printable, printableLine } from "../terminal.ts";
-
-/** A path as the reader would write it. */
-export type Show = (path: string) => string;
+import { firstOf, grouped, plural } from "../../../syntax/formats/wording.ts";
+import { colour, maskedFile, paragraph, printable, printableLine, section } from "../terminal.ts";
+import type { Show } from "../viewpoint.ts";
 
 const MAX_PATH_COLUMN = 48;
 /** Of a longer list, only the first are shown without --all. */
@@ -12,10 +10,8 @@ const MAX_ROWS = 10;
 
 const aboutTokens = (count: number): string => `about ${plural(count, "token")}`;
 
-function firstRows(rows: readonly string[], all: boolean): string[] {
-  if (all || rows.length <= MAX_ROWS + 1) return [...rows];
-  return [...rows.slice(0, MAX_ROWS), colour.dim(`  and ${rows.length - MAX_ROWS} more (--all lists them)`)];
-}
+const firstRows = (rows: readonly string[], all: boolean): string[] =>
+  firstOf(rows, all ? Infinity : MAX_ROWS, (count) => colour.dim(`  and ${count} more (--all lists them)`));
 
 function fileRows(files: readonly ContextFile[], show: Show): string[] {
   const names = files.map(({ path, kind }) => (kind === "import" ? "  " : "") + printableLine(show(path)));
@@ -33,9 +29,6 @@ function skippedRows(skipped: readonly SkippedFile[], show: Show): string[] {
     return `  ${printableLine(show(path))}\n${colour.dim(paragraph(why + place, "    "))}`;
   });
 }
-
-const section = (title: string, rows: readonly string[]): string[] =>
-  rows.length === 0 ? [] : [[colour.bold(title), ...rows].join("\n")];
 
 interface Asked {
   readonly all?: boolean;

@@ -1,6 +1,6 @@
 import { agentNamed } from "../../../knowledge/agents/all.ts";
 import { groupsOf } from "../../../syntax/formats/groups.ts";
-import { grouped, listed, plural } from "../../../syntax/formats/wording.ts";
+import { firstOf, grouped, listed, plural } from "../../../syntax/formats/wording.ts";
 import { describeRemark, type Quote } from "./remarks.ts";
 import { type DiffReport, hasDoubt } from "./report.ts";
 
@@ -29,15 +29,9 @@ const LOADS = { start: "at the start", listed: "as a description", "on-demand": 
 const signed = (value: number): string => `${value < 0 ? "-" : "+"}${grouped(Math.abs(value))}`;
 const titles = (names: readonly string[]): string => names.map((name) => agentNamed(name).title).join(", ");
 
-function capped(items: readonly Item[]): readonly Item[] {
-  const more = { text: `And ${grouped(items.length - MAX_ITEMS)} more, which --json lists.`, details: [] };
-  return items.length > MAX_ITEMS + 1 ? [...items.slice(0, MAX_ITEMS), more] : items;
-}
-
-const named = (names: readonly string[]): string =>
-  listed(
-    names.length > MAX_ITEMS + 1 ? [...names.slice(0, MAX_ITEMS), `${grouped(names.length - MAX_ITEMS)} more`] : names,
-  );
+const capped = (items: readonly Item[]): Item[] =>
+  firstOf(items, MAX_ITEMS, (count) => ({ text: `And ${count} more, which --json lists.`, details: [] }));
+const named = (names: readonly string[]): string => listed(firstOf(names, MAX_ITEMS, (count) => `${count} more`));
 
 function contextSection({ tokens, files, agents }: DiffReport["context"][number], quote: Quote): Section {
   const growth = ({ before, after }: (typeof files)[number]): number => (after?.tokens ?? 0) - (before?.tokens ?? 0);
@@ -61,7 +55,7 @@ function contextSection({ tokens, files, agents }: DiffReport["context"][number]
   return { title: `Context of ${titles(agents)}: ${total}`, tone: "plain", items };
 }
 
-/** What a reviewer should see, the gravest first. Empty sections are left out. */
+/** What a reviewer should see, the most serious first. Empty sections are left out. */
 export function sectionsOf(report: DiffReport, quote: Quote): Section[] {
   const where = ({ file, line }: Placed): string => (file ? ` (${quote(`${file}:${line}`)})` : "");
   const whom = (agents: readonly string[]): string =>

@@ -4,7 +4,7 @@ import { isAbsolute, join } from "../../../host/paths.ts";
 import { listed, plural } from "../../../syntax/formats/wording.ts";
 import { countsText } from "../adopt.ts";
 import { tableLines } from "../table.ts";
-import { colour, paragraph, printableLine } from "../terminal.ts";
+import { colour, paragraph, printableLine, section } from "../terminal.ts";
 import {
   byCause,
   countCauses,
@@ -81,7 +81,7 @@ function prohibitionsText(report: Report): string[] {
     paragraph(heading, "  "),
     paragraph(agents.join(" "), "    "),
   ]);
-  return lines.length > 0 ? [[colour.bold("What backs each prohibition"), ...lines].join("\n")] : [];
+  return section("What backs each prohibition", lines);
 }
 
 function machineLine({ agent, installed, version, recordedWith, trusted, guardLastCalled }: AgentOnMachine): string {

@@ -1,7 +1,7 @@
 import type { Break, RecordedCall, Review, SentenceState, Sequel, Unknown } from "../../../analysis/review/result.ts";
 import { grouped, listed, plural } from "../../../syntax/formats/wording.ts";
 import { localTime } from "../log.ts";
-import { colour, paragraph, printableLine } from "../terminal.ts";
+import { colour, paragraph, printableLine, section } from "../terminal.ts";
 import { adviceFrom } from "./advice.ts";
 import {
   byCount,
@@ -48,9 +48,6 @@ const SUBJECTS: Readonly<Record<Review["basis"], string>> = {
   draft: "The draft",
   proposal: "The rules of `cerrojo init --adopt`",
 };
-
-const section = (title: string, lines: readonly string[]): string[] =>
-  lines.length > 0 ? [[colour.bold(title), ...lines].join("\n")] : [];
 
 const located = (view: View, call: RecordedCall, label: string): string[] => [
   `  ${callLine(view, call, label)}`,

@@ -4,7 +4,7 @@ import { describeEnding } from "../../../analysis/prove/ending.ts";
 import type { Fixture } from "../../../analysis/prove/fixture.ts";
 import { failsTest, type TestResult } from "../../../analysis/prove/result.ts";
 import { basename, dirname, relative, shortPath } from "../../../host/paths.ts";
-import { POLICY_FILE, type Rule } from "../../../knowledge/policy/policy.ts";
+import { PIN_FILE, POLICY_FILE, type Rule } from "../../../knowledge/policy/policy.ts";
 import type { Place } from "../../../syntax/formats/place.ts";
 import { maskSecrets } from "../../../syntax/formats/secrets.ts";
 import { printable } from "../terminal.ts";
@@ -16,7 +16,7 @@ export const placeText = (fixture: Fixture, at: Place): string => `${fileOf(fixt
 
 /** The folder of the rule's policy. Empty unless that lies below the tested folder. */
 export const subfolderOf = ({ fixture }: TestResult, { at }: Rule): string =>
-  basename(at.file) === POLICY_FILE ? relative(fixture.root, dirname(at.file)) : "";
+  [POLICY_FILE, PIN_FILE].includes(basename(at.file)) ? relative(fixture.root, dirname(at.file)) : "";
 
 const masked = (text: string | undefined): string | undefined => text && maskSecrets(text);
 

@@ -28,7 +28,7 @@ function rulesNamed({ policy }: Fixture, some: readonly { readonly rule: { reado
   return ids.length > MAX_NAMED || !policy ? plural(ids.length, "rule") : listOf(ids);
 }
 
-/** What gets through unasked comes first. */
+/** A call that runs without a prompt is the worst. */
 function severity(proof: Proof): number {
   const { verdict } = proof;
   if (verdict === "leaks") return witnessOf(proof)?.outcome === "prompted" ? 2 : 4;
@@ -79,22 +79,22 @@ function explanation(
 
 function details(result: TestResult, all: boolean): string[] {
   const { fixture, agents, proofs } = result;
-  const unheld = proofs
+  const failing = proofs
     .filter(({ verdict }) => verdict !== "holds")
     .sort((a, b) => severity(b) - severity(a))
     .map(explained);
-  const causes = groupsOf(unheld, causeOf);
-  const told = all ? causes : causes.slice(0, MAX_EXPLAINED);
+  const causes = groupsOf(failing, causeOf);
+  const shown = all ? causes : causes.slice(0, MAX_EXPLAINED);
   const isShared = (fix: string | undefined): boolean => causes.filter(([first]) => first.fix === fix).length > 1;
   const shared = groupsOf(
-    unheld.filter(({ fix }) => fix && isShared(fix)),
+    failing.filter(({ fix }) => fix && isShared(fix)),
     ({ fix }) => fix,
   );
   const forWhom = (same: readonly Proof[]): string => (agents.length > 1 ? ` (${titles(same)})` : "");
   const fixes = shared.map((same) => paragraph(`Fix for ${rulesNamed(fixture, same)}${forWhom(same)}: ${same[0].fix}`));
   return [
-    ...told.map((same) => explanation(result, same, !isShared(same[0].fix))),
-    told.length < causes.length ? colour.dim(`--all shows ${causes.length - told.length} more.`) : "",
+    ...shown.map((same) => explanation(result, same, !isShared(same[0].fix))),
+    shown.length < causes.length ? colour.dim(`--all shows ${causes.length - shown.length} more.`) : "",
     fixes.join("\n"),
   ];
 }
