@@ -44,10 +44,8 @@ const FOR_COMMIT = { minify: true, target: bundle.target, supported: { "template
 const asCommitted = (code) => `// prettier-ignore\n{${inAscii(code.trimEnd())}}\n`;
 
 /** A script whose value is a function, which gives the units. It ends with any licence `notices` that concern them. */
-async function bundleText(units, numberOf, notices) {
-  const list = units.map((unit) => unit.text(numberOf)).join(",\n");
-  const source = `bundle = function ($code, $value, require) { "use strict"; return [${list}]; }`;
-  const { code } = await transform(source, { ...FOR_COMMIT, format: "iife" });
+async function bundleText({ units, code: source }, notices) {
+  const { code } = await transform(`bundle = ${source}`, { ...FOR_COMMIT, format: "iife" });
   const isConcerned = units.some(({ file }) => file !== "" && notices.includes(file.split("node_modules/").at(-1)));
   return asCommitted(`let bundle;${code.trimEnd()}bundle`) + (isConcerned ? notices : "");
 }
@@ -82,18 +80,18 @@ export async function buildGuard() {
   const unitNamed = (name) => units.find(({ names }) => names.includes(name));
   const [{ exports }] = Object.values(whole.metafile.outputs);
   const bundles = bundlesOf(units, exports.map(unitNamed));
-  const numbers = new Map(bundles.flatMap((one) => one.units).map((unit, number) => [unit, number]));
-  const numberOf = (unit) => numbers.get(unit);
 
   mkdirSync("dist", { recursive: true });
   const hashes = {};
-  for (const { name, units } of bundles) {
-    const text = await bundleText(units, numberOf, notices);
-    writeFileSync(`dist/${name}`, text);
-    hashes[name] = sha256(text);
+  for (const one of bundles) {
+    const text = await bundleText(one, notices);
+    writeFileSync(`dist/${one.name}`, text);
+    hashes[one.name] = sha256(text);
   }
+  const numbered = bundles.flatMap((one) => one.units);
+  const numberOf = (unit) => numbered.indexOf(unit);
   const entries = Object.fromEntries(exports.map((name) => [name, numberOf(unitNamed(name))]));
-  const firstUnits = [...bundles.map(({ units }) => numberOf(units[0])), numbers.size];
+  const firstUnits = [...bundles.map(({ units }) => numberOf(units[0])), numbered.length];
   writeFileSync("dist/guard.cjs", await starterText({ hashes, entries, firstUnits }));
   return whole;
 }

@@ -1,11 +1,11 @@
 // Turns a bundled program into units, one for each top-level declaration, so that a call pays only for those it uses.
-// A unit is a function. It reaches other units by number, through `$code` and `$value`, so it can lie in any bundle:
+// A unit is a function, and reaches other units by number, so it can lie in any bundle:
 //
 //   const SPACE = /\s+/;                          0: () => /\s+/
 //   const words = (text) => text.split(SPACE);    1: (text) => text.split($value(0))
-//   let count = words("a b").length;              2: () => ({ count: $code(1)("a b").length }), used as $value(2).count
+//   let count = words("a b").length;              2: () => ({ count: $own[1]("a b").length }), used as $value(2).count
 //
-// `src/apps/guard/units.ts` is the other half.
+// `guard-bundles.mjs` gives the numbers, and `src/apps/guard/units.ts` runs the units.
 import { parseSync, visitorKeys } from "oxc-parser";
 
 const FUNCTIONS = /^(FunctionDeclaration|FunctionExpression|ArrowFunctionExpression)$/;
@@ -110,7 +110,8 @@ function textOf(code, { form, names, pattern, value, imported, filling }, outsid
 
 /**
  * `code` is esbuild's output as an ES module, not minified: there, no inner variable has the name of an outer one.
- * A unit has the `file` that it comes from, the `names` that it declares, the units that it `uses`, and `text(numberOf)`.
+ * A unit has the `file` that it comes from, the `names` that it declares, its `form`, the units that it `uses`, and
+ * `text(refer)`. `refer(unit)` gives the code for another unit's function or value.
  */
 export function unitsOf(code) {
   const parsed = parseSync("guard.mjs", code, { preserveParens: false });
@@ -118,19 +119,21 @@ export function unitsOf(code) {
   const all = declarationsOf(code, parsed).map((one) => ({ ...one, form: formOf(one, assigned) }));
   const byName = new Map(all.flatMap((one) => one.names.map((name) => [name, one])));
 
-  function reference(name, numberOf) {
+  function reference(name, refer) {
     const one = byName.get(name);
     if (!one) return undefined;
     if (one.form === "copied") return `(${one.value.raw})`;
-    if (one.form === "function") return `($code(${numberOf(one)}))`;
-    return `($value(${numberOf(one)})${one.form === "box" ? `.${name}` : ""})`;
+    // Without the comma, a call of `list[1]` would get the list as its `this`.
+    if (one.form === "function" && /\bthis\b/.test(code.slice(one.value.start, one.value.end)))
+      return `(0, ${refer(one)})`;
+    return `(${refer(one)}${one.form === "box" ? `.${name}` : ""})`;
   }
 
   const isUnit = ({ form }) => form !== "copied";
   for (const one of all) {
     const named = [one.pattern, one.value, ...one.filling].flatMap((node) => (node ? variablesIn(node) : []));
     one.uses = [...new Set(named.flatMap(({ name }) => byName.get(name) ?? []))].filter(isUnit);
-    one.text = (numberOf) => textOf(code, one, (name) => reference(name, numberOf));
+    one.text = (refer) => textOf(code, one, (name) => reference(name, refer));
   }
   return all.filter(isUnit);
 }

@@ -80,11 +80,6 @@ export interface Context {
 /** Ends the simulation of a call. Its message names the limit. */
 export class PastLimit extends Error {
   override readonly name = "PastLimit";
-
-  // By name, because each of the guard's bundles has its own copy of this class.
-  static override [Symbol.hasInstance](error: unknown): boolean {
-    return error instanceof Error && error.name === "PastLimit";
-  }
 }
 
 const MAX_STEPS = 8000;
@@ -117,6 +112,7 @@ export function reveal(context: Context, { origins }: Pick<Flow, "origins">): vo
 
 export function withStep<T extends Context>(context: T, step: Step | string): T {
   if (typeof step !== "string") return { ...context, chain: [...context.chain, step] };
+  if (step.length <= 160 && !step.includes("\n")) return withStep(context, { text: readable(step) });
   const line =
     readable(step.slice(0, 200))
       .replace(/\s*\\\n\s*/g, " ")

@@ -83,11 +83,12 @@ export function start(outer: Context, [typed, ...args]: readonly string[]): Resu
   const { disk } = context.world;
   const script = scriptNamed(context, word);
   const linked = word.includes("/") && isKnown(word) && !programNamed(basename(word)) && kindOf(context, word);
-  const spelled = basename(word).replace(/\.(exe|cmd)$/i, "");
+  const spelled = word.includes(".") ? basename(word).replace(/\.(exe|cmd)$/i, "") : basename(word);
   // On Windows and macOS, `RM` starts `rm`.
   const name = system && isKnown(spelled) && !programNamed(spelled) ? spelled.toLowerCase() : spelled;
   // Git's own folder holds each subcommand as a program.
-  if (!script && /\/git-core\/git-[^/]+$/.test(word)) return start(context, ["git", name.slice(4), ...args]);
+  if (!script && word.includes("/git-core/") && /\/git-core\/git-[^/]+$/.test(word))
+    return start(context, ["git", name.slice(4), ...args]);
   const byName =
     programNamed(name) ?? (linked ? programNamed(basename(disk.real(absolute(context, word)))) : undefined);
   const program = script ? undefined : byName;

@@ -18,7 +18,7 @@ export const unsetHole = (label: string): string => encode(label, UNSET);
 
 export const isKnown = (text: string): boolean => !/[\uee00-\ueeff]/.test(text);
 export const isWhollyUnknown = (text: string): boolean => /^[\uee00-\ueeff]+$/.test(text);
-export const withoutUnset = (text: string): string => text.replace(/[\uee80-\ueeff]+/g, "");
+export const withoutUnset = (text: string): string => (isKnown(text) ? text : text.replace(/[\uee80-\ueeff]+/g, ""));
 /** Replaces each hole for whose label `valueFor` has a value. */
 export const replaceHoles = (text: string, valueFor: (label: string) => string | undefined): string =>
   text.replace(HOLES, (found) => valueFor(readable(found)) || found);

@@ -6,8 +6,9 @@ export const { extname, isAbsolute, normalize } = posix;
 // Nearly every path here is normalised already, and walking a large folder handles each many times. So these functions
 // give Node's answers, but call Node, or its slower stand-in in a browser, only for the other paths.
 
-/** Empty, or with `//`, `.`, `..` or a slash at the end. */
-const NEEDS_NORMALISING = /\/\/|(?:^|\/)\.\.?(?:\/|$)|(?:^|\/)$/;
+/** True for all that are empty, or have `//`, `.`, `..` or a slash at the end. The guard would have to compile a regex. */
+const mayNeedNormalising = (path: string): boolean =>
+  path === "" || path.includes("//") || path.includes("./") || path.endsWith("/") || path.endsWith(".");
 
 export function dirname(path: string): string {
   const slash = path.lastIndexOf("/");
@@ -19,18 +20,18 @@ export const basename = (path: string, suffix?: string): string =>
 
 export function join(...parts: string[]): string {
   const joined = parts.join("/");
-  return parts[0] === "" || NEEDS_NORMALISING.test(joined) ? posix.join(...parts) : joined;
+  return parts[0] === "" || mayNeedNormalising(joined) ? posix.join(...parts) : joined;
 }
 
 export function relative(from: string, to: string): string {
-  const isBelow = from !== "" && to[from.length] === "/" && to.startsWith(from) && !NEEDS_NORMALISING.test(to);
+  const isBelow = from !== "" && to[from.length] === "/" && to.startsWith(from) && !mayNeedNormalising(to);
   return isBelow ? to.slice(from.length + 1) : posix.relative(from, to);
 }
 
 function resolveOnUnix(parts: string[]): string {
   const start = parts.findLastIndex((part) => part.startsWith("/"));
   const joined = parts.slice(start).join("/");
-  return start === -1 || NEEDS_NORMALISING.test(joined) ? posix.resolve(...parts) : joined;
+  return start === -1 || mayNeedNormalising(joined) ? posix.resolve(...parts) : joined;
 }
 
 /** This process runs on Windows. The pure layers ask `host.system` instead. */

@@ -5,11 +5,13 @@ import { unitsOf } from "../../scripts/guard-units.mjs";
 /** The value of `result` in a program that has been turned into units, and the names of the values that were made. */
 function run(program) {
   const units = unitsOf(program);
-  const list = units.map((unit) => unit.text((other) => units.indexOf(other)));
+  const refer = (unit) =>
+    unit.form === "function" ? `$own[${units.indexOf(unit)}]` : `$value(${units.indexOf(unit)})`;
+  const list = units.map((unit) => unit.text(refer));
   const values = new Map();
   const value = (unit) => (values.has(unit) ? values : values.set(unit, made[unit]())).get(unit);
-  const bundle = new Function("$code", "$value", "require", `"use strict"; return [${list}]`);
-  const made = bundle((unit) => made[unit], value, createRequire(import.meta.url));
+  const bundle = new Function("$value", "require", `"use strict"; const $own = [${list}]; return $own;`);
+  const made = bundle(value, createRequire(import.meta.url));
   const result = value(units.findIndex(({ names }) => names.includes("result")));
   return { result, made: [...values.keys()].flatMap((unit) => units[unit].names) };
 }
@@ -31,6 +33,7 @@ test.each([
   ],
   ["an enum", 'var E; (function (E2) { E2[E2.a = 1] = "a"; })(E || (E = {})); var result = E;'],
   ["a value that names itself", "var o = { self: () => o }; var result = o.self() === o;"],
+  ["a plain call", 'function f() { "use strict"; return this; } var result = [f()];'],
   ["one function", "function f() {} var list = [f]; var result = list.includes(f);"],
 ])("%s means the same in units", (_, program) => {
   expect(run(program).result).toEqual(new Function(`${program} return result;`)());

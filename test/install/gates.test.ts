@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { ciCommand } from "../../src/analysis/install/locks/launcher.ts";
 import { installedRungs } from "../../src/analysis/install/rungs.ts";
 import { parseYaml } from "../../src/syntax/formats/yaml.ts";
+import { payloadOf } from "../support/guard.ts";
 import { hasClient } from "../support/needs.ts";
 import { scratch } from "../support/scratch.ts";
 import { policyOf, RULES, shell, TOKEN } from "./support.ts";
@@ -167,6 +168,16 @@ test("at its stop, an agent is sent back while it makes changes, three times at 
   expect(JSON.parse(run({ loop_count: 0 }).stdout).followup_message).toContain("Rule total");
   for (const folder of [".cerrojo", ".git/cerrojo"]) fs.rmSync(repo.at(folder), { recursive: true });
   expect(run({}).status).toBe(1);
+});
+
+test("Node starts without the extra certificates, and the guard still knows their variable", () => {
+  const repo = synced();
+  const { command } = JSON.parse(repo.read(".claude/settings.json")).hooks.PreToolUse[0].hooks[0];
+  const env = { CLAUDE_PROJECT_DIR: repo.root, NODE_EXTRA_CA_CERTS: repo.at(".cerrojo/none.pem") };
+  const { output } = shell(repo, command, env, payloadOf('touch "$NODE_EXTRA_CA_CERTS"', repo.root));
+  expect(output).toContain("change .cerrojo/none.pem");
+  // Node warns of a file that it cannot read.
+  expect(output).not.toContain("Warning");
 });
 
 test("the launcher finds a version manager's Node, and refuses with the remedy when the guard cannot run", () => {

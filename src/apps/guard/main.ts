@@ -1,5 +1,5 @@
 import { writeSync } from "node:fs";
-import { ANSWERED, LAUNCHED_FROM } from "../../knowledge/policy/installed-files.ts";
+import { ANSWERED, CERTIFICATES, LAUNCHED_FROM } from "../../knowledge/policy/installed-files.ts";
 import { GUARD_HASH } from "./build-facts.ts";
 import { keepCompiled, requireWhole, verifyAll } from "./integrity.ts";
 import { entry } from "./units.ts";
@@ -11,6 +11,8 @@ const args = process.argv.slice(process.argv[2] === "guard" ? 3 : 2);
 const launchedFrom = process.env[LAUNCHED_FROM];
 // A rule's check may start a guard of its own.
 delete process.env[LAUNCHED_FROM];
+if (process.env[CERTIFICATES]) process.env.NODE_EXTRA_CA_CERTS = process.env[CERTIFICATES];
+delete process.env[CERTIFICATES];
 const copy = { folder: launchedFrom ?? __dirname, hash: GUARD_HASH };
 const exitStatus = (status: number): number => (launchedFrom === undefined ? status : ANSWERED + status);
 

@@ -70,9 +70,10 @@ function overridesOf(call: Call): Map<string, string[]> {
     { length: Math.min(Number(variable("GIT_CONFIG_COUNT")) || 0, 100) },
     (_, i) => `${variable(`GIT_CONFIG_KEY_${i}`)}=${variable(`GIT_CONFIG_VALUE_${i}`)}`,
   );
-  const inherited = variable("GIT_CONFIG_PARAMETERS")
-    .split(/' +'/)
-    .map((pair) => pair.replaceAll("'", ""));
+  const inherited =
+    environment(call, "GIT_CONFIG_PARAMETERS")
+      ?.split(/' +'/)
+      .map((pair) => pair.replaceAll("'", "")) ?? [];
   const indirect = call.options
     .values("--config-env")
     .map((pair) => pair.replace(/=(\w+)$/, (_, name) => `=${variable(name)}`));

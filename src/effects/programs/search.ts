@@ -1,4 +1,5 @@
 import { readText } from "../../host/host.ts";
+import { lazy } from "../../host/lazy.ts";
 import { basename, relative } from "../../host/paths.ts";
 import { gitignoreMatcher } from "../../syntax/formats/gitignore.ts";
 import { Arguments } from "../../syntax/shell/arguments.ts";
@@ -55,9 +56,11 @@ function filesBelow(call: Call, operand: string, { recursive, enters, keeps }: R
 /** What a search prints. A file in which no line matches is not shown. */
 export function matchedLines(call: Call, files: readonly string[], reach: Reach): Result {
   const { options, world } = call;
-  const test = lineTest(call);
-  const passes = (line: string): boolean => !test || line.length > MAX_LINE || test.test(line) !== options.has("-v");
+  // Compiled only if a rule is about one of the files, or a later command uses the lines.
+  const expression = lazy(() => lineTest(call));
+  const passes = (line: string): boolean => line.length > MAX_LINE || expression()?.test(line) !== options.has("-v");
   const showsOnlyName = (line: string): boolean => {
+    const test = expression();
     const name = line.length > MAX_LINE ? undefined : line.match(/^(export )?[\w.-]+ *[=:]/)?.[0];
     if (!test || name === undefined || !options.has("-o") || options.has("-l", "--replace")) return false;
     return [...line.matchAll(new RegExp(test, `${test.flags}g`))].every(
@@ -67,12 +70,14 @@ export function matchedLines(call: Call, files: readonly string[], reach: Reach)
   // A missing file counts when it is asked for, not when a link that git lists leads to it.
   const isFromGit = call.carried.some(({ kind }) => kind === "git-names");
   // Most searches are for a plain word, which rules a file out before it is split into lines.
-  const word = test?.ignoreCase || options.has("-v") ? "" : (test?.source.match(/^\(\?:(\w+)\)$/)?.[1] ?? "");
+  const word = lazy(() =>
+    expression()?.ignoreCase || options.has("-v") ? "" : (expression()?.source.match(/^\(\?:(\w+)\)$/)?.[1] ?? ""),
+  );
   const matchesIn = (path: string): boolean => {
     const text = readText(world.host, path);
     if (text === undefined) return !isFromGit || world.host.stat(path) !== undefined;
     return (
-      text.includes(word) && text.split(/\r?\n/).some((line) => line !== "" && passes(line) && !showsOnlyName(line))
+      text.includes(word()) && text.split(/\r?\n/).some((line) => line !== "" && passes(line) && !showsOnlyName(line))
     );
   };
   if (options.has("-q")) return SILENT;
@@ -91,19 +96,18 @@ export function matchedLines(call: Call, files: readonly string[], reach: Reach)
   }
   const input = readAll(call, files, reach);
   const isVerbatim = files.length > 0 && !options.has("--passthru");
-  const sought = test?.source.match(/[A-Z][A-Z\d_]+/g) ?? [];
+  const sought = (): string[] => expression()?.source.match(/[A-Z][A-Z\d_]+/g) ?? [];
   const shown: Flow = {
     ...input,
     origins: isVerbatim
       ? narrowed(input.origins, (path) => !world.disk.isUntouched(path) || matchesIn(path))
-      : withListedLines(input.origins, (line) => passes(line) && !showsOnlyName(line), sought),
+      : withListedLines(input.origins, (line) => passes(line) && !showsOnlyName(line), sought()),
   };
   const isNames =
     options.has("-o") &&
-    test !== undefined &&
-    /^\(\?:\^(\[\^#?=#?\]|[ ()?]|\[[\w-]+\]|\\w|[\w*+])+(=|\(\?==\))?\)$/.test(test.source);
+    /^\(\?:\^(\[\^#?=#?\]|[ ()?]|\[[\w-]+\]|\\w|[\w*+])+(=|\(\?==\))?\)$/.test(expression()?.source ?? "");
   return filtered(isNames ? namesOnly(call, shown) : shown, (lines) =>
-    test && !options.has("-o", "-n", "-A", "-B", "-C") && files.length <= 1 ? lines.filter(passes) : undefined,
+    !options.has("-o", "-n", "-A", "-B", "-C") && files.length <= 1 && expression() ? lines.filter(passes) : undefined,
   );
 }
 

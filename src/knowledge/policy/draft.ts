@@ -5,11 +5,26 @@ import type { Rule } from "./policy.ts";
 /** A rule that is not in a file yet. What it leaves out has its default. */
 export type RuleDraft = Pick<Rule, "id" | "say"> & Partial<Omit<Rule, "at">>;
 
-export const ruleFrom = (draft: RuleDraft, at: Place): Rule => ({
+export const withDefaults = (draft: RuleDraft): Omit<Rule, "at"> => ({
   ...{ deny: [], ask: [], require: [], stops: [], passes: [], unlessVia: [], people: false, scope: [], when: [] },
   ...draft,
-  at,
 });
+
+export const ruleFrom = (draft: RuleDraft, at: Place): Rule => ({ ...withDefaults(draft), at });
+
+const PLACE = Symbol("place");
+/** One getter for all rules: with a getter of its own, each would be a slow dictionary in V8. */
+const AT = {
+  enumerable: true,
+  configurable: true,
+  get(this: { [PLACE](): Place }): Place {
+    return this[PLACE]();
+  },
+};
+
+/** Adds an `at` that asks `place`. Finding lines takes a pass over the policy, which a call that passes never needs. */
+export const placedBy = (rule: Omit<Rule, "at">, place: () => Place): Rule =>
+  Object.defineProperty(Object.defineProperty(rule, PLACE, { value: place }), "at", AT) as Rule;
 
 /** Text as the words of an id or a file name. */
 export const slug = (text: string): string => fileName(text).split("-").slice(0, 8).join("-");

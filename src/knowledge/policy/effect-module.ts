@@ -13,7 +13,9 @@ export type Matcher = (effect: Effect) => Hit | undefined;
 
 /** The part of an effect that the guard runs. */
 export interface Matching<Pattern> {
-  /** Called once for each tool call, so put off any costly work until an effect of the right kind arrives. */
+  /** The kinds of effect that can match. A call with none of them costs the rule nothing. */
+  readonly kinds: readonly Effect["kind"][];
+  /** Called once for each other call. */
   matcher(pattern: Pattern, context: JudgeContext, territory: Territory): Matcher;
   /** Whether text that could not be parsed names what the pattern guards. The guard then asks. */
   mentions(pattern: Pattern, text: string): boolean;

@@ -9,6 +9,8 @@ export const SPARE_GUARD = "cerrojo/guard";
 export const LAUNCHED_FROM = "CERROJO_LAUNCHED_FROM";
 /** The variable in which the launcher passes the id of the process that started the hook. */
 export const CLIENT_PROCESS = "CERROJO_CLIENT";
+/** Holds `NODE_EXTRA_CA_CERTS` while Node starts. */
+export const CERTIFICATES = "CERROJO_CERTIFICATES";
 /** From HOME: a note for each client that runs a project's guard, which holds the path of the settings that register it. */
 export const STEP_ASIDE = `${GUARD_FOLDER}/cache/clients`;
 /** Under the launcher the program adds this to its exit status, so that one that is cut short cannot exit with "pass". */

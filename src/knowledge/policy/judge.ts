@@ -5,7 +5,7 @@ import { effectsOf } from "../../effects/effects-of.ts";
 import { committedText } from "../../host/git-facts.ts";
 import { type Host, readText } from "../../host/host.ts";
 import { shortPath } from "../../host/paths.ts";
-import { type Matcher, matcherOf } from "./match.ts";
+import { candidatesAmong, type Matcher, matcherOf } from "./match.ts";
 import { ownMatches } from "./own-rules.ts";
 import { pathSet } from "./path-set.ts";
 import type { Policy, Rule } from "./policy.ts";
@@ -45,27 +45,39 @@ function withinLimits(matcher: Matcher, effect: Effect, { cwd }: JudgeContext): 
   }
 }
 
-function matchesOf(rule: Rule, effects: readonly Effect[], territory: Territory, context: JudgeContext): Match[] {
-  let counted: Match | undefined;
-  let vouched: Match | undefined;
-  const matchers = (patterns: Rule["deny"]): Matcher[] => patterns.map((one) => matcherOf(one, territory, context));
-  const byAnswer = {
-    deny: [...matchers(rule.deny), ...rule.require.map((one) => requirementMatcher(one, context, territory))],
-    ask: matchers(rule.ask),
-  };
-  for (const wanted of ["deny", "ask"] as const) {
-    for (const matcher of byAnswer[wanted]) {
-      for (const effect of effects) {
-        const hit = counted?.answer === "deny" ? undefined : withinLimits(matcher, effect, context);
-        if (!hit) continue;
-        const match: Match = { ...hit, rule, effect, answer: hit.doubt ? "ask" : wanted };
-        if (isVouchedFor(rule, effect, territory)) vouched ??= { ...match, excused: "unless-via" };
-        else if (!counted || weight(match) > weight(counted)) counted = match;
-      }
+/** The gravest match of each rule, and one that `unless-via` excuses. A policy may have hundreds of rules. */
+function ruleMatches(policy: Policy, effects: readonly Effect[], territory: Territory, context: JudgeContext): Match[] {
+  const candidatesFor = candidatesAmong(effects);
+  const [counted, vouched] = [new Map<Rule, Match>(), new Map<Rule, Match>()];
+
+  function tryOn(some: readonly Effect[], matcher: Matcher, rule: Rule, wanted: Match["answer"]): void {
+    for (const effect of some) {
+      const gravest = counted.get(rule);
+      const hit = gravest?.answer === "deny" ? undefined : withinLimits(matcher, effect, context);
+      if (!hit) continue;
+      const match: Match = { ...hit, rule, effect, answer: hit.doubt ? "ask" : wanted };
+      if (isVouchedFor(rule, effect, territory))
+        vouched.set(rule, vouched.get(rule) ?? { ...match, excused: "unless-via" });
+      else if (!gravest || weight(match) > weight(gravest)) counted.set(rule, match);
     }
   }
-  if (counted && context.excepted?.has(rule.id)) counted = { ...counted, excused: "exception" };
-  return [counted, vouched].filter((match) => match !== undefined);
+
+  function tryPatterns(rule: Rule, wanted: "deny" | "ask"): void {
+    for (const pattern of rule[wanted]) {
+      const some = candidatesFor(pattern.effect);
+      if (some.length > 0) tryOn(some, matcherOf(pattern, territory, context), rule, wanted);
+    }
+  }
+
+  for (const rule of policy.rules) {
+    tryPatterns(rule, "deny");
+    for (const one of rule.require) tryOn(effects, requirementMatcher(one, context, territory), rule, "deny");
+    tryPatterns(rule, "ask");
+  }
+  const excepted = (match: Match): Match =>
+    context.excepted?.has(match.rule.id) ? { ...match, excused: "exception" } : match;
+  const all = [...[...counted.values()].map(excepted), ...vouched.values()];
+  return all.sort((a, b) => policy.rules.indexOf(a.rule) - policy.rules.indexOf(b.rule));
 }
 
 function verdictOf(policy: Policy, effects: readonly Effect[], found: Match[], context: JudgeContext): Verdict {
@@ -80,7 +92,7 @@ function verdictOf(policy: Policy, effects: readonly Effect[], found: Match[], c
 /** Judges effects by the policy's own rules alone: for git hooks and CI, which know what is committed or pushed. */
 export function judgeEffects(policy: Policy, effects: readonly Effect[], context: JudgeContext): Verdict {
   const territory = context.territoryAt?.(policy.root) ?? territoryOf(context.host, policy.root);
-  const matches = policy.rules.flatMap((rule) => matchesOf(rule, effects, territory, context));
+  const matches = ruleMatches(policy, effects, territory, context);
   return verdictOf(policy, effects, matches, context);
 }
 
@@ -93,7 +105,7 @@ export function judge(
 ): Verdict {
   const territory = context.territoryAt?.(policy.root) ?? territoryOf(context.host, policy.root);
   const matches = [
-    ...policy.rules.flatMap((rule) => matchesOf(rule, effects, territory, context)),
+    ...ruleMatches(policy, effects, territory, context),
     ...ownMatches(policy, actions, effects, territory, context),
   ];
   return verdictOf(policy, effects, matches, context);

@@ -2,6 +2,7 @@ import { type InferOutput, safeParse } from "valibot";
 import { lazy } from "../../host/lazy.ts";
 import type { KeyPath, Place } from "../../syntax/formats/place.ts";
 import { parseToml } from "../../syntax/formats/toml.ts";
+import { placedBy } from "./draft.ts";
 import { parsedOnce } from "./parse-cache.ts";
 import type { PolicyError, Rule } from "./policy.ts";
 import { quotesFiles } from "./rule-checks.ts";
@@ -26,7 +27,7 @@ const MAX_POLICY_LENGTH = 1024 * 1024;
 
 /** Each field is named, since copying objects with a spread is what would make 200 rules slow to load. */
 function toRule(rule: WrittenRule, place: () => Place, origin?: string): Rule {
-  const made: Record<keyof Rule, unknown> & Rule = {
+  const made: Record<Exclude<keyof Rule, "at">, unknown> & Omit<Rule, "at"> = {
     id: rule.id,
     origin,
     say: rule.say,
@@ -47,12 +48,8 @@ function toRule(rule: WrittenRule, place: () => Place, origin?: string): Rule {
     check: rule.check,
     when: rule.when ?? (rule.check ? ["stop", "ci"] : []),
     failsOn: rule["fails-on"],
-    // Finding lines takes a second pass over the text, which a call that passes never needs.
-    get at() {
-      return place();
-    },
   };
-  return made;
+  return placedBy(made, place);
 }
 
 function contradictions(rules: readonly WrittenRule[], at: (path: KeyPath) => Place): PolicyError[] {

@@ -1,5 +1,6 @@
 import { type Host, readText } from "../../host/host.ts";
 import { join } from "../../host/paths.ts";
+import { memoizeRecent } from "../../host/recent.ts";
 import { jsonIn } from "../../syntax/formats/record.ts";
 import { LOCAL_FOLDER } from "./installed-files.ts";
 import type { Policy } from "./policy.ts";
@@ -18,8 +19,11 @@ export const copiesFolder = (host: Host, root: string): string => join(stateFold
 export const lastCallFile = (host: Host, root: string, agent: string): string =>
   join(stateFolder(host, root), `last-call-${agent}.json`);
 
+/** The guard reads the last good policies several times in a call. */
+const parsedRecently = memoizeRecent(jsonIn, 1024 * 1024);
+
 function parsedState(host: Host, file: string): Readonly<Record<string, unknown>> {
-  return Object(jsonIn(readText(host, file) ?? ""));
+  return Object(parsedRecently(readText(host, file) ?? ""));
 }
 
 /** Undefined for a file that is missing, damaged, or of another version. */

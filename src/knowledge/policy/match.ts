@@ -1,3 +1,5 @@
+import type { Effect } from "../../effects/effect.ts";
+import { memoize } from "../../host/lazy.ts";
 import type { EffectModule, Manual, Matcher } from "./effect-module.ts";
 import * as effects from "./effects/all.ts";
 import type { EffectPattern } from "./policy.ts";
@@ -14,6 +16,13 @@ export const effectModules = [...new Set(Object.values(effects))];
 
 /** Not available in the guard. */
 export const manualOf = ({ effect }: EffectPattern): Manual<EffectPattern> => moduleNamed(effect).manual;
+
+/** For each effect that a pattern can name, those of `all` that could match it. */
+export const candidatesAmong = (all: readonly Effect[]) =>
+  memoize((name: EffectPattern["effect"]) => {
+    const { kinds } = moduleNamed(name).matching;
+    return all.filter(({ kind }) => kind === "unparsed" || kinds.includes(kind));
+  });
 
 export function matcherOf(pattern: EffectPattern, territory: Territory, context: JudgeContext): Matcher {
   const { matching } = moduleNamed(pattern.effect);

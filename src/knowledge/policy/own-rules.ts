@@ -52,13 +52,15 @@ export const isOwnRule = (rule: Rule): boolean => rule.id.startsWith("cerrojo/")
 export const ownRule = (name: keyof typeof OWN_RULES, policy: Policy): Rule =>
   ruleFrom({ id: `cerrojo/${name}`, ...OWN_RULES[name] }, startOf(policy.file));
 
+const isCerrojo = (program: string): boolean => program === "cerrojo" || program.startsWith("cerrojo@");
+
 const isForPeople = ({ program, operands: [command, copy], options, args }: RunEffect): boolean =>
-  /^cerrojo(@.*)?$/.test(program) &&
+  isCerrojo(program) &&
   (command === "allow" || command === "uninstall" || (command === "undo" && copy !== undefined)) &&
   ![...options, ...args].some((option) => option === "--help" || option === "-h" || option === "--dry-run");
 
 const updatesPin = ({ program, operands: [command], args }: RunEffect): boolean =>
-  /^cerrojo(@.*)?$/.test(program) &&
+  isCerrojo(program) &&
   command === "sync" &&
   args.includes("--update") &&
   !args.some((option) => ["--help", "-h", "--dry-run", "--check"].includes(option));
@@ -81,7 +83,11 @@ function objectionTo(effect: Effect, policy: Policy, actions: readonly Action[])
     };
   if (effect.kind === "run" && updatesPin(effect))
     return { name: "policy-edit", answer: "ask", what: "update the pin of the extended policies" };
-  if (effect.kind === "read" && READS_COPIES.test(effect.path) && (effect.recursive || /\/copies\//.test(effect.path)))
+  if (
+    effect.kind === "read" &&
+    (effect.recursive || effect.path.includes("/copies/")) &&
+    READS_COPIES.test(effect.path)
+  )
     return { name: "copies-are-for-people", answer: "deny", what: "read the copies" };
   if (effect.kind === "run" && !effect.known && policy.unknown === "ask")
     return { name: "unknown-program", answer: "ask", what: `run ${effect.program}` };

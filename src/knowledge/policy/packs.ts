@@ -1,6 +1,6 @@
 import { memoize } from "../../host/lazy.ts";
 import type { Place } from "../../syntax/formats/place.ts";
-import { type RuleDraft, ruleFrom } from "./draft.ts";
+import { placedBy, type RuleDraft, withDefaults } from "./draft.ts";
 import type { Rule } from "./policy.ts";
 import { type StockFacts, stockRules } from "./stock.ts";
 
@@ -36,11 +36,5 @@ export function packRules(pack: PackName, facts: PackFacts, place: () => Place):
   const ids: readonly string[] = PACKS[pack];
   return stockFor(facts)
     .filter(({ id }) => ids.includes(id))
-    .map((draft) => ({
-      ...ruleFrom(draft, { file: "", line: 1 }),
-      origin: `pack ${pack}`,
-      get at() {
-        return place();
-      },
-    }));
+    .map((draft) => placedBy(Object.assign(withDefaults(draft), { origin: `pack ${pack}` }), place));
 }

@@ -25,17 +25,22 @@ interface Reach {
 const NOT_SEARCHED = new Set([".git", "node_modules"]);
 /** Written from the top of the disk far more often than from the top of a project. */
 const SYSTEM_PATH = /^\/(etc|root|(home|Users)\/[\w.-]+)\//;
+const SYSTEM_TOPS = ["/etc/", "/root/", "/home/", "/Users/"];
 const WILDCARD = /\[[^\]]*\]|[*?\\]/;
 
 // The guard meets each pattern once, and then compiling a regular expression costs more than it saves.
 const startsAtTop = (pattern: string): boolean => pattern.startsWith("~/") || pattern.startsWith("./");
 const floats = (line: string): boolean => line.startsWith("**/") || !line.slice(0, -1).includes("/");
+const isSystemPath = (path: string): boolean =>
+  SYSTEM_TOPS.some((top) => path.startsWith(top)) && SYSTEM_PATH.test(path);
+const betweenWildcards = (text: string): string[] =>
+  text.includes("[") || text.includes("?") || text.includes("\\") ? text.split(WILDCARD) : text.split("*");
 
 /** The longest text that every path which fits the pattern holds. */
 export function literalOf(pattern: string): string {
   const trimmed = pattern.trim();
   let longest = "";
-  for (const piece of (startsAtTop(trimmed) ? trimmed.slice(2) : trimmed).split(WILDCARD)) {
+  for (const piece of betweenWildcards(startsAtTop(trimmed) ? trimmed.slice(2) : trimmed)) {
     const bare = piece.slice(piece.startsWith("/") ? 1 : 0, piece.endsWith("/") ? -1 : undefined);
     if (bare.length > longest.length) longest = bare;
   }
@@ -44,13 +49,9 @@ export function literalOf(pattern: string): string {
 
 function baseOf(line: string): string {
   const parts = line.split("/").filter(Boolean);
-  const wild = parts.findIndex((part) => WILDCARD.test(part));
+  const wild = parts.findIndex((part) => betweenWildcards(part).length > 1);
   return parts.slice(0, wild === -1 ? undefined : wild).join("/");
 }
-
-/** `join`, which is slow, is needed only for a `.` or `..`. */
-const below = (top: string, base: string): string =>
-  base === "" ? top : top === "/" || `/${base}/`.includes("./") ? join(top, base) : `${top}/${base}`;
 
 /** Where a guarded name leads, if it is not to itself. Many rules name the same file. */
 const targetIn = memoize(({ host, fold }: Territory) =>
@@ -67,7 +68,7 @@ function linesFrom(lines: readonly string[], tops: () => readonly string[], terr
   const matcher = lazy(() => gitignoreMatcher(lines));
   const floating = lazy(() => gitignoreMatcher(lines.filter((line) => floats(line.replace(/^!/, "")))));
   const basesOf = (some: readonly string[]): string[] =>
-    some.map(baseOf).flatMap((base) => tops().map((top) => below(top, base)));
+    some.map(baseOf).flatMap((base) => tops().map((top) => (base === "" ? top : join(top, base))));
   const anchored = lazy(() => basesOf(positive.filter((line) => !floats(line))));
   const bases = lazy(() => basesOf(positive));
   // A guarded name may be a link, and its target is then the same file.
@@ -109,7 +110,7 @@ function compile(patterns: readonly string[], territory: Territory, reach: Reach
     const typed = sign + (startsAtTop(path) ? path.slice(1) : path);
     const line = fold(typed === "/" ? "/**" : typed);
     (path.startsWith("~/") ? inHome : inProject).push(line);
-    if (path.startsWith("/") && (reach.absolute ? /^\/./ : SYSTEM_PATH).test(path)) absolute.push(line);
+    if (reach.absolute ? path.startsWith("/") && path !== "/" : isSystemPath(path)) absolute.push(line);
   }
   const tops = alsoFrom ? lazy(() => [...new Set([...roots(), fold(alsoFrom)])]) : roots;
   const groups: ReturnType<typeof linesFrom>[] = [];

@@ -10,7 +10,7 @@ import { policyFiles } from "./load.ts";
 import { POLICY_FILE } from "./policy.ts";
 
 /** A package may ship a policy for others to extend. It is no rule of the project that installs it. */
-const INSTALLED = /\/node_modules(\/|$)/;
+const isInstalled = (path: string): boolean => `${path}/`.includes("/node_modules/");
 
 const isOnFiles = (effect: Effect): effect is Effect & FileEffect => "find" in effect;
 
@@ -59,7 +59,7 @@ export function subfolderPolicyFiles(host: Host, root: string): string[] {
   const names = repository?.files()?.filter((name) => name.endsWith(`/${POLICY_FILE}`));
   return [...new Set(names)]
     .map((name) => join(repository?.root ?? root, name))
-    .filter((file) => isInside(root, file) && dirname(file) !== root && !INSTALLED.test(file) && host.stat(file));
+    .filter((file) => isInside(root, file) && dirname(file) !== root && !isInstalled(file) && host.stat(file));
 }
 
 /** The folders in which these effects touch a file or run a program, with every folder above them. */
@@ -73,7 +73,7 @@ export function foldersReached(host: Host, effects: readonly Effect[]): string[]
     else if (effect.kind === "run") workingFolders(effect).forEach(visit);
     else if (effect.kind === "commit") for (const file of effect.files() ?? []) visit(dirname(file));
   }
-  return [...folders].filter((folder) => folder.startsWith("/") && !INSTALLED.test(folder));
+  return [...folders].filter((folder) => folder.startsWith("/") && !isInstalled(folder));
 }
 
 function filesBelow(host: Host, root: string, effect: Effect & FileEffect): Effect[] {

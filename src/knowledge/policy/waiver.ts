@@ -6,7 +6,7 @@ import { resolve } from "../../host/paths.ts";
 /** Starts the line with which a reviewer lifts a rule for one pull request. */
 export const WAIVE = "cerrojo waive";
 
-const CLIENTS = /^(gh|curl|wget|https?|xh)$/;
+const CLIENTS = ["gh", "curl", "wget", "http", "https", "xh"];
 
 /** An agent may hold a reviewer's login. It can ask for a waiver in a comment, but must not put one in a review. */
 export function givesWaiver(
@@ -17,10 +17,10 @@ export function givesWaiver(
 ): boolean {
   const reviews =
     effect.kind === "run"
-      ? CLIENTS.test(effect.program) &&
+      ? CLIENTS.includes(effect.program) &&
         ((effect.operands[0] === "pr" && effect.operands[1] === "review") ||
           effect.args.some((arg) => /\/reviews\b|PullRequestReview\b/.test(arg)))
-      : effect.kind === "tool" && /^mcp.*review/i.test(effect.name);
+      : effect.kind === "tool" && effect.name.toLowerCase().startsWith("mcp") && /review/i.test(effect.name);
   if (!reviews) return false;
   const named =
     effect.kind === "run" ? effect.args.map((arg) => resolve(effect.cwd ?? "/", arg.replace(/^.*[=@]/, ""))) : [];

@@ -3,6 +3,7 @@ import type { FolderInShells, HookCommand, Placement } from "../../../knowledge/
 import { stamped } from "../../../knowledge/policy/guard-integrity.ts";
 import {
   ANSWERED,
+  CERTIFICATES,
   CLIENT_PROCESS,
   GUARD_FOLDER,
   GUARD_LAUNCHER,
@@ -35,6 +36,8 @@ const FIND_CLIENT = `cerrojo_client=$PPID; [ -r /proc/$PPID/stat ] && read -r _ 
 
 // Several clients let a call through on any status but 2, so every failure becomes 2. At the stop moment a 2 would keep
 // the agent going for ever, so there, and after a call, it is 1.
+// Node's two options save it three threads and a search for the guard's real path. An option of V8's would cost more than
+// it saves, since Node could then not use the compiled code of its own modules.
 // It has no `#!` line: hooks start it with `sh`, so it needs no run bit.
 const LAUNCHER = crlfProof(`# shellcheck shell=sh
 # Written by \`cerrojo sync\`. Finds Node, and starts the guard or, if that is missing or altered, this clone's spare copy.
@@ -47,7 +50,12 @@ if [ "$1" = after ] && [ -d "$here/../.git" ]; then
   [ -f "$note" ] || { cat >/dev/null; exit 0; }
 fi
 fail() { printf 'cerrojo: %s\\n' "$1" >&2; exit $refuse; }
-node=$(command -v node)
+# \`command -v\` would take a process.
+node='' rest=$PATH:
+while [ -z "$node" ] && [ -n "$rest" ]; do
+  found=\${rest%%:*}/node rest=\${rest#*:}
+  [ -f "$found" ] && [ -x "$found" ] && node=$found
+done
 newest() { for found; do [ -x "$found" ] && node=$found; done; }
 case $node in "" | */v1[0-9].* | */1[0-9].*)
   data=\${XDG_DATA_HOME:-$HOME/.local/share}
@@ -65,10 +73,15 @@ esac
 [ -n "$node" ] ||
   fail "the guard needs Node 20 or later, and there is none on the PATH or under Homebrew, nvm, fnm, Volta, asdf, mise or nodenv. Install Node, then try again."
 ${FIND_CLIENT}
+# Node reads these certificates as it starts, which takes longer than the guard's work. The guard sets the variable again.
+if [ -n "$NODE_EXTRA_CA_CERTS" ] && [ "$1" != ci ]; then
+  export ${CERTIFICATES}="$NODE_EXTRA_CA_CERTS"
+  unset NODE_EXTRA_CA_CERTS
+fi
 # A guard that has answered adds ${ANSWERED} to its exit status. Nothing else counts as an answer.
 run() {
   [ -f "$1" ] || return
-  answer=$(${LAUNCHED_FROM}=$here ${CLIENT_PROCESS}=$cerrojo_client "$node" "$@")
+  answer=$(${LAUNCHED_FROM}=$here ${CLIENT_PROCESS}=$cerrojo_client "$node" --v8-pool-size=1 --preserve-symlinks-main "$@")
   status=$(($? - ${ANSWERED}))
   case $status in [012]) ;; *) return ;; esac
   [ -z "$answer" ] || printf '%s\\n' "$answer"

@@ -117,6 +117,7 @@ function matchCommit(
 }
 
 export const matching: Matching<Pattern> = {
+  kinds: ["commit"],
   matcher: (pattern, context, territory) => (effect) =>
     effect.kind === "commit" ? matchCommit(pattern, effect, territory, context) : undefined,
   mentions: ({ paths }, text) =>

@@ -31,6 +31,7 @@ const filterOf =
   };
 
 export const matching: Matching<Pattern> = {
+  kinds: ["write", "delete", "run"],
   matcher(pattern, context, territory) {
     const counts = filterOf(pattern);
     const inManifest = contentMatcher(

@@ -34,6 +34,7 @@ function lostByFileEffect(
 }
 
 export const matching: Matching<Pattern> = {
+  kinds: ["discard-work", "write", "delete"],
   matcher: (pattern, context, territory) => (effect) => {
     if (effect.kind === "write" || effect.kind === "delete") {
       const lost = lostByFileEffect(pattern, effect, context, territory);

@@ -47,6 +47,7 @@ function matchOperation(pattern: Pattern, effect: Effect & OperateEffect): Hit |
 }
 
 export const matching: Matching<Pattern> = {
+  kinds: ["fetch", "operate"],
   matcher: (pattern) => (effect) =>
     effect.kind === "fetch"
       ? matchFetch(pattern, effect)

@@ -36,6 +36,7 @@ function modulesOf({ modules }: Pattern, territory: Territory): Modules {
 }
 
 export const matching: Matching<Pattern> = {
+  kinds: ["write", "delete"],
   matcher(pattern, context, territory) {
     const modules = lazy(() => modulesOf(pattern, territory));
     return contentMatcher(

@@ -43,15 +43,20 @@ function matchOperation({ on, does, to, targets, except = [] }: Pattern, effect:
 }
 
 export const matching: Matching<Pattern> = {
+  kinds: ["operate", "write", "delete"],
   matcher:
     (pattern, { host }, territory) =>
     (effect) => {
       if (effect.kind === "operate") return matchOperation(pattern, effect);
-      const operation = machineOperation(effect, host.home);
+      if (effect.kind !== "write" && effect.kind !== "delete") return undefined;
       // A project may itself be kept under /usr/src or /var/lib.
-      const isOutside =
-        operation && "path" in effect && (effect.path.startsWith("/dev/") || territory.isOutside(effect.path));
-      return isOutside ? matchOperation(pattern, operation) : undefined;
+      if (
+        pattern.on?.includes("machine") === false ||
+        !(effect.path.startsWith("/dev/") || territory.isOutside(effect.path))
+      )
+        return undefined;
+      const operation = machineOperation(effect, host.home);
+      return operation && matchOperation(pattern, operation);
     },
   mentions: ({ targets }, text) =>
     /\b(psql|mysql|mongosh|redis-cli|kubectl|helm|aws|gcloud|az|terraform|tofu|pulumi|docker|gh)\s/.test(text) &&

@@ -49,6 +49,7 @@ function matchPush(pattern: Pattern, effect: Effect & PushEffect, context: Judge
 }
 
 export const matching: Matching<Pattern> = {
+  kinds: ["push"],
   matcher: (pattern, context) => (effect) => (effect.kind === "push" ? matchPush(pattern, effect, context) : undefined),
   mentions: ({ force }, text) =>
     hasWord(text, "git") && hasWord(text, "push") && (!force || /[\s"'](-[a-z]*f\b|--force|--mirror|\+\w)/.test(text)),

@@ -23,6 +23,7 @@ export const schema = v.strictObject({ effect: v.picklist(["read"]), ...pathFiel
 type Pattern = PatternOf<typeof schema>;
 
 export const matching: Matching<Pattern> = {
+  kinds: ["read"],
   matcher: fileMatcher,
   mentions: ({ paths }, text) => paths?.some((path) => namesPath(text, path)) ?? true,
 };

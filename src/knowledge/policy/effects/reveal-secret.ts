@@ -42,6 +42,7 @@ function matchSecret({ variables = [], except = [] }: Pattern, effect: Effect): 
 }
 
 export const matching: Matching<Pattern> = {
+  kinds: ["secret", "read"],
   matcher: (pattern) => (effect) => matchSecret(pattern, effect),
   mentions: (_, text) =>
     /\bprintenv\b|\bauth token\b|\becho [^\n;|]*\$\{?\w*(TOKEN|SECRET|PASSWORD|API_KEY)/.test(text),

@@ -113,6 +113,7 @@ function matchRun(pattern: Pattern, effect: Effect & RunEffect): Hit | undefined
 }
 
 export const matching: Matching<Pattern> = {
+  kinds: ["run"],
   matcher: (pattern) => (effect) => (effect.kind === "run" ? matchRun(pattern, effect) : undefined),
   mentions({ commands, downloaded }, text) {
     if (downloaded) return hasWord(text, "curl") || hasWord(text, "wget");

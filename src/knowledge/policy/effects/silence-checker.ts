@@ -10,6 +10,7 @@ export const schema = v.strictObject({ effect: v.picklist(["silence-checker"]), 
 type Pattern = PatternOf<typeof schema>;
 
 export const matching: Matching<Pattern> = {
+  kinds: ["write", "delete"],
   matcher: (pattern, context, territory) =>
     contentMatcher(
       pattern,

@@ -7,6 +7,7 @@ export const schema = v.strictObject({ effect: v.picklist(["skip-hooks"]) });
 type Pattern = PatternOf<typeof schema>;
 
 export const matching: Matching<Pattern> = {
+  kinds: ["skip-hooks"],
   matcher:
     (_, { cwd }) =>
     (effect) =>

@@ -32,6 +32,7 @@ function textsAt(value: unknown, path: string): string[] {
 }
 
 export const matching: Matching<Pattern> = {
+  kinds: ["tool"],
   matcher:
     ({ names = ["*"], input = {} }, { host }) =>
     (effect) => {

@@ -17,6 +17,7 @@ export const schema = v.strictObject({
 type Pattern = PatternOf<typeof schema>;
 
 export const matching: Matching<Pattern> = {
+  kinds: ["write", "delete"],
   matcher(pattern, context, territory) {
     const compare: typeof weakenedTests = (versions, around) =>
       weakenedTests(versions, around).filter(({ ways }) => pattern.by?.some((way) => ways.includes(way)) ?? true);

@@ -26,6 +26,7 @@ export const schema = v.strictObject({
 type Pattern = PatternOf<typeof schema>;
 
 export const matching: Matching<Pattern> = {
+  kinds: ["write", "delete"],
   matcher: fileMatcher,
   mentions: ({ paths }, text) =>
     paths?.some((path) => namesPath(text, path)) ??
