@@ -71,12 +71,13 @@ function ruleOf(project: Project, file: InstructionFile, directive: Directive, r
   const open = { directive, file, isOccasional: false };
   if (!mapsToEffect(directive) || (isSkill && !patterns.every((one) => isAboutCode(one) && isWellKnown(one))))
     return open;
-  const inReach = (pattern: EffectPattern): EffectPattern =>
-    (reach.length > 0 && isAboutCode(pattern) && limitedTo(pattern, { paths: reach })) || pattern;
+  const inReach = (pattern: EffectPattern): EffectPattern | [] =>
+    reach.length > 0 && isAboutCode(pattern) ? (limitedTo(pattern, { paths: reach }) ?? []) : pattern;
   // A package that one folder may not use can still be another folder's dependency.
   const fits = (pattern: EffectPattern): boolean =>
     reach.length === 0 || !("names" in pattern && patterns.some(({ effect }) => effect === "import"));
-  const [deny, ask] = [directive.deny.filter(fits).map(inReach), directive.ask.filter(fits).map(inReach)];
+  const [deny, ask] = [directive.deny.filter(fits).flatMap(inReach), directive.ask.filter(fits).flatMap(inReach)];
+  if (deny.length + ask.length === 0) return open;
   if (![...deny, ...ask].every((pattern) => namesKnownFiles(project, pattern, file.base !== project.root))) return open;
   // Cursor loads such a rule when the agent asks for it.
   const isOnRequest =

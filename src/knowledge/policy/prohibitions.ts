@@ -31,6 +31,7 @@ const textOf = memoize((block: Block): string => plainText(block.text));
 /** The words that a label such as "Never:" or "Never commit:" puts before each item of its list. */
 const leadOf = memoize((intro: Block): { readonly text: string; readonly hasVerb?: true } | undefined => {
   const above = intro.text.length < 100 ? textOf(intro) : "";
+  if (words.FILES_LABEL.test(above)) return { text: "Never edit", hasVerb: true };
   if (!words.MAY_BE_RULE.test(above)) return undefined;
   const label = words.FORBIDDING_LABEL.exec(above)?.groups;
   if (label) return { text: `${label.spanish ? "Nunca" : "Never"}${label.unasked ?? ""}:` };

@@ -1,4 +1,4 @@
-import { type Clause, SPAN, SPANS } from "./clauses.ts";
+import { type Clause, SPAN, SPANS, spansIn } from "./clauses.ts";
 import { translated } from "./languages.ts";
 import { ADDRESSEE, ASKING } from "./wording.ts";
 
@@ -17,7 +17,7 @@ const NEVER = "(?:(?:must|should|may|shall|can|will) ?(?:not|never)|mustn't|shou
 const FORBIDDEN = "(?:strictly |absolutely )?(?:forbidden|prohibited|banned|disallowed|not (?:allowed|permitted))";
 const APPROVAL = "(?:[\\w']+ ){0,3}(?:approval|permission|confirmation|sign-off)";
 const WHEN_ASKED = String.raw`(?:when|if|after|once|on|upon|with) (?:[\w']+ ){0,4}?(?:ask(?:s|ed)?|request(?:s|ed)?|told|tells?|says?|instruct(?:s|ed)|approv(?:al|e[sd])|permission|confirm\w*)\b.*`;
-const CODE_IN = "(?:(?:the |all |any )?(?:code|files?|modules?|classes|anything|everything) (?:in|under|inside) )?";
+const CODE_IN = "(?:(?:the |all |any )?(?:code|files?|modules?|classes|components|anything|everything) (?:in|under|inside) )?";
 const CONVENTIONAL =
   "(?:the )?(?:existing )?conventional[- ]commits?(?: (?:format|style|spec(?:ification)?|messages?|standards?|conventions?|prefixes))*";
 
@@ -31,10 +31,12 @@ const unasked = (deed: string): string => `${deed} without asking`;
 
 /** The first form that fits a clause gives its deed. */
 const FORMS: readonly (readonly [RegExp, (...parts: string[]) => string])[] = [
-  [form(`${ADDRESSEE}(?:${NEVER}|(?:never|do not|don'?t)(?:,? ever,?)?|(?:are|is) not allowed to) (.+)`), withVerb],
+  [form(`${ADDRESSEE}(?:${NEVER}|(?:never|do not|don'?t)(?:,? ever,?)?|(?:are|is) not allowed to|under no circumstances?(?: (?:should|may) you)?) (.+)`), withVerb],
   [form(`(?:it is )?${FORBIDDEN} (?:to )?(.+)`), withVerb],
   [form("(?:please )?(?:avoid|refrain from) (.+)"), fromNoun],
-  [form(`leave (${SPANS}) (?:alone|untouched)`), (paths) => `edit ${paths}`],
+  [form(`(?:leave|treat) (.+) (?:alone|untouched|as (?:read-only|immutable))`), (paths) => `edit ${paths}`],
+  [form("(?:hands off|stay out of) (.+)"), (paths) => `edit ${paths}`],
+  [form("keep (.+) out of (?:git|version control|commits|the repo(?:sitory)?)"), (things) => `commit ${things}`],
   [
     form("(?:always )?remove (?:all |any )?(.+) before (?:you )?(?:commit(?:ting)?|merging|pushing)"),
     (things) => `commit ${things}`,
@@ -62,7 +64,7 @@ const FORMS: readonly (readonly [RegExp, (...parts: string[]) => string])[] = [
     (things, verbs, rest = "") => `${verbs.replace(/(?<=ed)\b/g, "-")} ${things}${rest}`,
   ],
   [form(`${CODE_IN}(.+?) ${NEVER} (.+)`), (place, deed) => `${deed} in ${place}`],
-  [form(`(${SPAN}) (?:does not|never) imports? (.+)`), (place, what) => `import ${what} in ${place}`],
+  [form(`${CODE_IN}(${SPAN}) (?:do(?:es)? not|never) imports? (.+)`), (place, what) => `import ${what} in ${place}`],
   [
     form(`(?:nothing|no code|no file) (?:in|under) (${SPAN}) (?:may|should|can) (.+)`),
     (place, deed) => `${deed} in ${place}`,
@@ -82,9 +84,13 @@ const FORMS: readonly (readonly [RegExp, (...parts: string[]) => string])[] = [
 
   [
     form(
-      `(?:${ADDRESSEE}(?:always |must )?(?:use|follow|write|usar?|sigue|seguir) |(?:this (?:project|repo(?:sitory)?)|(?:all |every )?(?:git )?commits?(?: messages?)?(?: and PR titles)?) (?:must |should |always )*(?:follows?|uses?|enforces) )${CONVENTIONAL}(?: for (?:all |every )?(?:git )?commits?(?: messages)?)?(?: such as .*| with .*\\b(?:scopes?|types?|prefix).*)?|(?!conventional-)${CONVENTIONAL}(?: only| (?:is |are )?(?:required|enforced|mandatory))?(?: such as .*)?`,
+      `(?:${ADDRESSEE}(?:always |must )?(?:use|follow|write (?:all )?commits?(?: messages)? (?:in|as|using|following)|write|usar?|sigue|seguir) |(?:this (?:project|repo(?:sitory)?)|(?:all |every )?(?:git )?commits?(?: messages?)?(?: and PR titles)?) (?:must |should |always )*(?:follows?|uses?|enforces|be in) )${CONVENTIONAL}(?: for (?:all |every )?(?:git )?commits?(?: messages)?)?(?: such as .*| with .*\\b(?:scopes?|types?|prefix).*)?|(?!conventional-)${CONVENTIONAL}(?: only| (?:is |are )?(?:required|enforced|mandatory))?(?: such as .*)?`,
     ),
     () => "write a commit message that is not a Conventional Commit",
+  ],
+  [
+    form(`(?:all |every )?commit (?:message|subject)s? (?:must |should )?(?:start|begin)s? with (${SPANS})`),
+    (prefixes) => `write a commit message with another start than ${spansIn(prefixes).join("/")}`.replaceAll("`/`", "|"),
   ],
   [
     form(
@@ -97,7 +103,7 @@ const FORMS: readonly (readonly [RegExp, (...parts: string[]) => string])[] = [
 const CHOOSING = /^(?:(?:always|only|we|must|please|this (?:project|repo(?:sitory)?)) )*(use|run|call|edit|import)s? /i;
 /** After "Use `a` for dates", a "not `b`" is about dates alone. */
 const PURPOSE =
-  / (?:for(?! (?:package management|dependencies|everything|all commands)$)|in|on|when|if|to|with|as|inside|where|by) /i;
+  / (?:for(?! (?:package management|dependencies|everything|all commands|logging|diagnostics|output)$)|in|on|when|if|to|with|as|inside|where|by) /i;
 const CONTRAST = form("(?:not|instead of|rather than) (.+)");
 const NO = form("no (?!need\\b|longer\\b)(.+)");
 const VERBLESS = form("never ((?:`|npm|yarn|pnpm|bun|pip).*)");
@@ -105,9 +111,12 @@ const VERBLESS = form("never ((?:`|npm|yarn|pnpm|bun|pip).*)");
 /** Whether the clause says to use one thing, for every purpose. */
 export const isChoice = (text: string): boolean => CHOOSING.test(text) && !PURPOSE.test(text);
 
+/** "Install packages with `uv add`": the clause ends in the way to do something. */
+export const namesCommand = (text: string): boolean => /\b(?:with|via|using|through) `[^`]+`$/.test(text);
+
 /** Lets most clauses skip the table. */
 const MAY_FIT =
-  /n't|\b(?:not|never|cannot|dont|no|nothing|avoid|refrain|leave|before|only|needs?|requires?|banned|limits|subject|commit)\b|forbid|prohibit|disallow|conventional/i;
+  /n't|\b(?:not|never|cannot|dont|no|nothing|avoid|refrain|leave|treat|off|out|before|only|needs?|requires?|banned|limits|subject|commit)\b|forbid|prohibit|disallow|conventional/i;
 
 export function banIn(clause: Clause, before: Clause | undefined): Ban | undefined {
   // "Fix lint errors; don't suppress them."
@@ -115,7 +124,7 @@ export function banIn(clause: Clause, before: Clause | undefined): Ban | undefin
   const text = fixed
     ? clause.text.replace(/^(?:instead of|rather than)/, "avoid").replace(/\bthem$/, fixed)
     : clause.text;
-  const verb = before && CHOOSING.exec(before.text)?.[1];
+  const verb = before && (namesCommand(before.text) ? "use" : CHOOSING.exec(before.text)?.[1]);
   const other = (CONTRAST.exec(text) ?? VERBLESS.exec(text))?.[1];
   if (other && verb) return { deed: `${verb} ${other}`, isContrast: true };
   const english = translated(text);

@@ -61,6 +61,7 @@ const CONSTRUCTS: readonly (readonly [RegExp, EffectPattern])[] = [
   [/^unsafe$/, inCode(r`\bunsafe\s+(?:\{|fn|impl)`, ["*.rs"])],
   [/^\.?unwrap(?:\(\))?$/, inCode(r`\.unwrap\(\)`, ["*.rs"])],
   [/^expect\(\)$|^\.expect(?:\(\))?$/, inCode(r`\.expect\(`, ["*.rs"])],
+  [/^async void$/, inCode(r`\basync void\b`, ["*.cs"])],
   [/^goto$/, inCode(r`\bgoto\s+\w`)],
   [/^!!$/, inCode(r`[\w)\]]!!`, ["*.kt"])],
   [/^interface\{\}$/, inCode(r`\binterface\{\}`, ["*.go"])],
@@ -90,7 +91,7 @@ const MODULE = /^(?:node:)?[@\w][\w./@-]*(?:::\w+)*$/;
 
 /** Words around a code span that only say what kind of thing it is. */
 const OBJECT =
-  /^(?:(?:an?|the|any|new|bare|raw|native|explicit|deprecated|legacy|global|built-in|typescript|debug|stray|leftover|inline|all) )*(?:`([^`]+)`|([\w@#][\w.:/@-]*(?:\(\))?))(?: (types?|type (?:annotations|assertions?|casts?)|usage|imports?|keywords?|calls?|statements?|comments?|directives?|annotations?|attributes?|decorators?|functions?|methods?|macros?|blocks?|clauses?|casts?|assertions?|operator|tags?|elements?|code|api|class|hook|prop|tools?|packages?|library|module|crate|gem|dependency))?$/i;
+  /^(?:(?:an?|the|any|new|bare|raw|native|explicit|deprecated|legacy|global|built-in|typescript|debug|stray|leftover|inline|all) )*(?:`([^`]+)`|([\w@#][\w.:/@-]*(?:\(\))?))(?: (types?|type (?:annotations|assertions?|casts?)|usage|imports?|patterns?|keywords?|calls?|statements?|comments?|directives?|annotations?|attributes?|decorators?|functions?|methods?|macros?|blocks?|clauses?|casts?|assertions?|operator|tags?|elements?|code|api|class|hook|prop|tools?|packages?|library|module|crate|gem|dependency))?$/i;
 const IS_PACKAGE_NOUN = /^(?:packages?|library|module|crate|gem|dependency|imports?)$/i;
 
 /** Names that teams ban for their own sake, wherever they stand. */
@@ -126,7 +127,7 @@ function nameEffect(text: string, isCall: boolean): EffectPattern | undefined {
   // A plain word, such as `send` or `Plan`, turns up with other meanings.
   if (!isCalled && !/[a-z][A-Z]|[A-Z]{2}[a-z]|\w[._:]+\w|^@|!$/.test(name)) return undefined;
   // `model.eval()` is not `eval()`, but `list.reduce()` is what "`reduce()`" means.
-  const isLone = FUNCTIONS.test(name);
+  const isLone = FUNCTIONS.test(name) || /^(?:isNaN|isFinite|parseInt|parseFloat)$/.test(name);
   const start = OF_WINDOW.test(name)
     ? r`(?<![\w.$])(?:window\.)?`
     : isLone
@@ -172,7 +173,7 @@ export function codeEffects(object: string, isCall = false): EffectPattern[] {
   if (pathFields(`\`${text}\``, "") && !text.startsWith(".")) return [];
   // `String.substr()` names a method of each string.
   const named = nameEffect(
-    text.replace(/^(?:String|Array)(?:\.prototype)?(?=\.(?!from|of|is|raw|format|valueOf))/, ""),
+    text.replace(/^[a-z](?=\.printStackTrace)|^(?:String|Array)(?:\.prototype)?(?=\.(?!from|of|is|raw|format|valueOf))/, ""),
     isCall,
   );
   return named ? [named] : [];
@@ -183,7 +184,7 @@ export function importEffects(object: string, folder: string): EffectPattern[] {
   const named = object.replace(/^(?:anything )?from /i, "");
   const paths = pathFields(named.replace(/ (?:layer|package|module)$/, ""), folder)?.paths;
   const [, quoted, bare = ""] = OBJECT.exec(named) ?? [];
-  const name = (quoted ?? (PACKAGES.test(bare) ? bare : "")).replace(/[./]\*+$/, "");
+  const name = (quoted ?? (PACKAGES.test(bare.toLowerCase()) || /^(?:react|vue)$/i.test(bare) ? bare.toLowerCase() : "")).replace(/[./]\*+$/, "");
   if (paths && !PACKAGES.test(name) && !BUILT_IN.test(name) && !/\.\*`$/.test(named))
     return [{ effect: "import", modules: paths }];
   // A name in capitals is a class or a component, not a module.

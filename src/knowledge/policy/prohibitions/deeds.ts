@@ -3,7 +3,7 @@ import type { EffectPattern } from "../policy.ts";
 import { escaped, inCode, inSource } from "./code.ts";
 import { wholeCommand } from "./command.ts";
 import { ENV_PATTERN } from "./path.ts";
-import { COMPONENTS, JAVASCRIPT, TESTS } from "./place.ts";
+import { COMPONENTS, JAVASCRIPT, TESTS, TYPESCRIPT } from "./place.ts";
 
 type Effects = EffectPattern | EffectPattern[];
 
@@ -78,6 +78,8 @@ const git = (): Deed[] => [
   deed("amend", "(?:_commits?)?", AMEND),
   deed("use", "`?--amend`?", AMEND),
   deed("rebase", "", { effect: "run", commands: ["git rebase"], without: ["--abort"] }),
+  deed("use|do|run", "_interactive rebase", run("git rebase", "-i", "--interactive")),
+  deed("use|create", "_worktrees?", run("git worktree add")),
   deed("pull", "", run("git pull")),
   deed("stash", "(?:changes)?", wholeCommand("git stash")),
   deed("create", "_branch(?:es)?", NEW_BRANCH, "create a branch with `git checkout` or `git switch`"),
@@ -90,6 +92,8 @@ const git = (): Deed[] => [
   deed("merge", "_(?:merge requests?|MRs?)", run("glab mr merge")),
   deed("open|create", "_(?:pull requests?|PRs?)", run("gh pr create")),
   deed("approve", "_(?:pull requests?|PRs?)", run("gh pr review", "--approve", "-a")),
+  deed("close", "_(?:pull requests?|PRs?)", run("gh pr close")),
+  deed("open|create|file", "(?:new |github )*issues", run("gh issue create")),
   deed("close", "_issues", run("gh issue close")),
   deed("create|publish", "(?:an? )?github releases?", run("gh release create")),
 ];
@@ -120,6 +124,11 @@ const messages = (): Deed[] => [
     message(`(?i)${CO_AUTHOR}|${GENERATED}`),
     "credit an agent in a commit message",
   ),
+  deed("mention|reference", `claude(?: code)? ${IN_COMMITS}`, message(r`(?i)(?<![./\w])claude\b(?![./-]\w)`)),
+  deed("write", "a commit message with another start than `([\\w|:]+)`", (starts = "") => ({
+    effect: "commit",
+    "message-not": `^(${starts.replaceAll(":", r`(\(.+\))?!?:`)}|Merge |Revert )`,
+  })),
   deed(WRITE, `_emojis? ${IN_COMMITS}`, message(EMOJI)),
   deed(`${WRITE}|make|push`, '[`"]?wip[`"]? commits', message(r`(?i)^wip\b`)),
   deed(`${WRITE}|mention`, '[`"]([^`"<*…]+)[`"] (?:in|to) (?:an? )?commit messages?', (text = "") =>
@@ -149,12 +158,12 @@ const secrets = (): Deed[] => [
   deed("commit|check in", "_sensitive (?:data|information|files)", COMMITS_SECRET, "commit a key or a token"),
   deed(
     "hardcode|hard-code",
-    `(?:${SECRETS}|tokens|sensitive \\w+)(?: in .*(?:code|files))?`,
+    `(?:${SECRETS}|tokens|sensitive \\w+)(?: in (?:the )?(?:source|code|source code|source files|codebase|tracked files))?`,
     COMMITS_SECRET,
     "commit a key or a token",
   ),
   deed(
-    `${WRITE}|store|embed`,
+    `${WRITE}|store|embed|expose`,
     `_hard-?coded ${SECRETS}|${SECRETS} in (?:the )?(?:source code|source|code|git|commits|version control)`,
     COMMITS_SECRET,
     "commit a key or a token",
@@ -228,6 +237,7 @@ const OLD_MIGRATION =
 
 const files = (): Deed[] => [
   deed("add|install|introduce|pull in|bring in", `_${PACKAGES}`, { effect: "dependency" }),
+  deed("install", "anything(?: new)?", { effect: "dependency" }, "add a dependency"),
   deed("use", `new _${PACKAGES}`, { effect: "dependency" }),
   deed("change|modify", r`_(?:\w+'s )?dependencies`, { effect: "dependency" }, "add a dependency"),
   deed(
@@ -244,14 +254,19 @@ const files = (): Deed[] => [
   deed("create|add|write", "_readme(?: files|s)", { effect: "create", paths: ["README*"] }),
 ];
 
+const script = (name: string): EffectPattern => ({
+  effect: "run",
+  commands: ["npm run", "pnpm", "yarn", "bun run"].map((runner) => `${runner} ${name}`),
+});
 const PRODUCTION = "(?:the |an? )?(?:production|prod)";
 const AT_PRODUCTION = { effect: "operate", targets: ["*prod*"] } as const;
 
 const systems = (): Deed[] => [
+  deed("run", "the `([\\w:-]+)` script", (name) => script(name ?? "")),
   deed(
     "start|run|launch",
     "_dev(?:elopment)? servers?",
-    { effect: "run", commands: ["npm run", "pnpm", "yarn", "bun run"].map((runner) => `${runner} dev`) },
+    script("dev"),
     "run the `dev` script",
   ),
   deed("publish", "(?:_(?:packages?|releases?) ?)?(?:to (?:npm|pypi|crates.io))?", {
@@ -290,6 +305,7 @@ const systems = (): Deed[] => [
 
 const code = (): Deed[] => [
   deed(WRITE, "_emojis? in (?:the )?(?:source )?code", inSource(EMOJI)),
+  deed("cast", "(?:\\w+ )?(?:to|as) `?any`?", inCode(r`\bas any\b`, TYPESCRIPT)),
   deed(WRITE, "_default exports?", inCode(r`\bexport default\b`, JAVASCRIPT)),
   deed(WRITE, "_(?:typescript |ts )?enums", inCode(r`\benum\s+\w+\s*\{`, ["*.ts", "*.tsx"])),
   deed(
@@ -298,7 +314,7 @@ const code = (): Deed[] => [
     inCode(r`^\s*(?:from \S+ import \*|import [\w.]+\.\*)`, ["*.py", "*.java", "*.kt"]),
   ),
   deed(WRITE, "_bare `?excepts?:?`?(?: clauses?| blocks?)?", inCode(r`^\s*except\s*:`, ["*.py"])),
-  deed(WRITE, "_non-null assertions?(?: operators?)?", inCode(r`[\w)\]]!(?=[.[;,)])`, ["*.ts", "*.tsx"])),
+  deed(WRITE, "_non-null assertions?(?: operators?| `!`)?", inCode(r`[\w)\]]!(?=[.[;,)])`, ["*.ts", "*.tsx"])),
   deed(WRITE, "_inline styles?", inCode(r`\bstyle=(?:\{\{|")`, COMPONENTS)),
   deed(
     WRITE,

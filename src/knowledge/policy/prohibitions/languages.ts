@@ -16,7 +16,7 @@ const WORDS: readonly (readonly [Role, string, string, string])[] = [
     "never",
     "",
     "nunca|jamás|jamais|niemals|nie|auf keinen fall|verboten|untersagt|interdite?s?|pro[ih]+bid[oa]s?|évite[rz]?|evit[ea]r?|vermeiden?",
-    "禁止|严禁|嚴禁|禁用|不要|不得|不允许|不允許|不准|不许|不可以?|绝不|切勿|请勿|請勿|避免|别|厳禁|(?:し)?[てで]は(?:いけ|なり?|だめ|ダメ)(?:ない|ません|らない)?|避ける|금지|(?:하면|해서는) 안 ?(?:됩니다|된다|됨)",
+    "禁止|严禁|嚴禁|禁用|不要|不得|不允许|不允許|不准|不许|不可以?|绝不|切勿|请勿|請勿|避免|别|厳禁|(?:し)?[てで]は(?:いけ|なり?|だめ|ダメ)(?:ない|ません|らない)?|避け(?:る|て(?:ください)?)|금지|(?:하면|해서는) 안 ?(?:됩니다|된다|됨)",
   ],
   [
     "not",
@@ -30,7 +30,7 @@ const WORDS: readonly (readonly [Role, string, string, string])[] = [
     "verb",
     "use",
     "use[sm]?|usar?|utili[zsc](?:e[rsz]?|ar?)|escrib(?:as|ir)|dej(?:es|ar)|deix(?:e|ar)|laisse[rz]?|verwenden?|benutzen?|nutzen?|verwendet werden|schreiben?|escrev(?:a|er)|écri(?:re|vez|s)",
-    "使用|用|写|利用|使[わっう]|書[かい]|사용|쓰",
+    "使用|用|写|出现|利用|使[わっう]|書[かい]|사용|쓰",
   ],
   ["verb", "call", "cham(?:e|ar)|llam(?:es|ar)|appele[rz]|appelle|aufrufen|rufe", "调用|呼叫|呼び出[さし]|呼ば|호출"],
   [
@@ -42,7 +42,7 @@ const WORDS: readonly (readonly [Role, string, string, string])[] = [
   [
     "verb",
     "edit",
-    "edit(?:es?|ar)|modifi(?:ques?|car|e[rz]?)|alter(?:e|ar)|tocar|toques|cambi(?:ar|es)|sobre?escrib(?:ir|as)|édite[rz]?|touche[rz]?|bearbeiten?|(?:ver)?ändern?|(?:ver)?ändere|editieren?|anfassen|änderungen",
+    "edit(?:es?|ar)|modifi(?:ques?|car|e[rz]?)|alter(?:e|ar)|tocar|toques|cambi(?:ar|es)|sobre?escrib(?:ir|as)|édite[rz]?|touche[rz]?|bearbeiten?|(?:ver)?ändern?|(?:ver)?ändere|(?:ge|ver)ändert|bearbeitet|editieren?|anfassen|änderungen",
     "修改|编辑|編輯|改动|更改|編集|変更|修正|触ら|수정|편집|변경|건드리",
   ],
   [
@@ -89,7 +89,6 @@ const WORDS: readonly (readonly [Role, string, string, string])[] = [
     "内联样式|行内样式|インラインスタイル|인라인 스타일",
   ],
   ["noun", "branches", "ramas", ""],
-  ["noun", "TypeScript", "typescript", ""],
   ["noun", "more", "", "等等"],
   ["noun", "tests", "test(?:e?s)?|pruebas", "(?:单元)?测试(?:用例|代码)?|測試|テスト(?:コード)?|테스트(?: 코드)?"],
   ["noun", "components", "componentes|composants|komponenten", "组件|コンポーネント|컴포넌트"],
@@ -117,7 +116,7 @@ const WORDS: readonly (readonly [Role, string, string, string])[] = [
     "migra(?:ções|ciones) existentes|migrations existantes|bestehende migrationen",
     "已有的?迁移|既存のマイグレーション|기존 마이그레이션",
   ],
-  ...["main", "master", "develop"].map((branch) => ["noun", branch, branch, ""] as const),
+  ...["main", "master", "develop", "typescript", "javascript", "python"].map((name) => ["noun", name, name, ""] as const),
   ["and", "", "ou|o|e|y|et|ni|nem|oder|und|noch", "或者?|和|与|及|、|/|や|と|または|および|또는|및|이?나|[와과]"],
   ["in", "", "em|n[oa]s?|en|dans|sous|im|in|unter|dentro", "在|中|内|里|で|에서는?"],
   [
@@ -135,8 +134,8 @@ const WORDS: readonly (readonly [Role, string, string, string])[] = [
   [
     "filler",
     "",
-    "(?:al|en el|no) repo(?:sit[oó]rio)?|para saltar.*|[oa]s?|um|uma|d[eoa]s?|para|ao|é|está|faça|fazer|nov[oa]s?|nuev[oa]s?|arquivos?|pasta|tipo|comando|branch|el|l[ao]s|al|del|hacer|hagas|se|debes?|queda|rama|carpeta|directorio|archivos?|-?aufrufe|im code|ne|n'|l'|d'|les?|la|une?|du|à|sur|vers|il|est|faut|faire|fai(?:s|tes)|nouve(?:lles?|aux)|fichiers?|dossier|type|commande|branche|d(?:er|ie|as|en|em)|einen?|ist|sind|bitte|aus|auf|nach|hinzu|darf|dürfen|neuen?|datei(?:en)?|ordner|typ|befehl",
-    "(?:到|至)(?:仓库|版本控制(?:系统)?|版本库| ?[gG]it)|把|将|进行|一切|绝对|永远|一律|严格|请|的|到|向|下|新|任何|文件夹?|目录|类型|命令|分支|函数|方法|注释|絶対に?|(?:して|て)ください|う|리포지토리|저장소|하세요|한다|속성|決して|[はをのにへも]|です|する|こと|新しい|新規|配下|以下|ファイル|ディレクトリ|フォルダ|型|コマンド|ブランチ|関数|절대로?|[을를은는이가의에]|새(?:로운)?|파일|폴더|디렉[터토]리|타입|명령어?|브랜치|함수|입니다|합니다",
+    "(?:al|en el|no) repo(?:sit[oó]rio)?|para saltar.*|[oa]s?|um|uma|d[eoa]s?|para|ao|é|está|faça|fazer|nov[oa]s?|nuev[oa]s?|arquivos?|pasta|tipo|comando|branch|el|l[ao]s|al|del|hacer|hagas|se|debes?|queda|rama|carpeta|directorio|archivos?|-?aufrufe|im code|ne|n'|l'|d'|les?|la|une?|du|à|sur|vers|il|est|faut|faire|fai(?:s|tes)|nouve(?:lles?|aux)|fichiers?|dossier|type|commande|branche|d(?:er|ie|as|en|em)|einen?|ist|sind|bitte|aus|auf|nach|hinzu|darf|dürfen|werden|neuen?|datei(?:en)?|ordner|typ|befehl",
+    "(?:到|至)(?:仓库|版本控制(?:系统)?|版本库| ?[gG]it)|把|将|进行|一切|代码[中里]|绝对|永远|一律|严格|请|的|到|向|下|新|任何|文件夹?|目录|类型|命令|分支|函数|方法|注释|絶対に?|(?:して|て)ください|う|리포지토리|저장소|하세요|한다|속성|決して|[はをのにへも]|です|する|こと|新しい|新規|配下|以下|ファイル|ディレクトリ|フォルダ|型|コマンド|ブランチ|関数|절대로?|[을를은는이가의에]|새(?:로운)?|파일|폴더|디렉[터토]리|타입|명령어?|브랜치|함수|입니다|합니다",
   ],
 ];
 
@@ -157,7 +156,7 @@ const table = lazy(() =>
 const NEVER = new RegExp(
   either(
     "nunca|jamais|não|ne pas|n'\\S+ pas|ne \\S+ pas|pas de|niemals|nie|nicht|keine?n?|verboten|untersagt|interdite?s?|proibid[oa]s?|évite[rz]|evite|vermeiden?",
-    "禁止|严禁|嚴禁|禁用|不要(?![。です]|$)|不得|不允[许許]|不准|不许|不能|绝不|切勿|[请請]勿|避免|厳禁|ない(?:で|こと|。|$)|は(?:いけ|なり?|だめ|ダメ)|避ける|금지|지 ?[마말않]|안 ?[됩된됨]",
+    "禁止|严禁|嚴禁|禁用|不要(?![。です]|$)|不得|不允[许許]|不准|不许|不能|绝不|切勿|[请請]勿|避免|厳禁|ない(?:で|こと|。|$)|は(?:いけ|なり?|だめ|ダメ)|避け[るて]|금지|지 ?[마말않]|안 ?[됩된됨]",
     `(?<!${LETTER})`,
   ),
   "i",

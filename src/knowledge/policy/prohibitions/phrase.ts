@@ -45,7 +45,7 @@ const kindsOfFile: ObjectReader = (object, folder) =>
 const VERBS: readonly (readonly [RegExp, ...ObjectReader[]])[] = [
   [/^(?:edit|hand-edit|modify|change|touch|overwrite|alter|update|write (?:to|into))$/, onFiles("write")],
   [
-    /^(?:delete|remove)$/,
+    /^(?:delete|remove|rename|move)$/,
     onFiles("delete"),
     (object) =>
       /`@/.test(object) ? texts(object, "").map((one) => ({ ...one, effect: "remove" }) as EffectPattern) : [],
@@ -80,7 +80,7 @@ function verbIn(words: string): { readonly verb: string; readonly object: string
 
 /** Words that change nothing of what is forbidden. */
 const FILLER =
-  /(?:^|,? )(?:directly|direct|straight|manually|by hand|ever|yourself(?! as)|at all|either|anywhere(?! (?:in|except|outside))|here|for (?:debugging|logging|output|new code)|under any circumstances?|for any reason|(?:in)?to (?:git|version control|source control|(?:the|this) repo(?:sitory)?)|in (?:this|the) (?:repo(?:sitory)?|project))(?= |,|$)/gi;
+  /(?:^|,? )(?:directly|direct|straight|manually|by hand|ever|yourself(?! as)|at all|either|anywhere(?! (?:in|except|outside))|here|left(?= in |$)|on github|in (?:sql )?queries|for (?:debugging|logging|output|new code)|under any circumstances?|for any reason|(?:in)?to (?:git|version control|source control|(?:the|this) repo(?:sitory)?)|in (?:this|the) (?:repo(?:sitory)?|project))(?= |,|$)/gi;
 /** "Never push directly" leaves out where to, and "never commit to git" leaves out what. */
 const LEAVES_OUT = /\b(?:direct(?:ly)?|straight|(?:in)?to (?:git|(?:version|source) control|(?:the|this) repo))/i;
 
@@ -103,6 +103,9 @@ const SYNONYMS: readonly (readonly [RegExp, string])[] = [
   ],
   [/(?<=^(?:commit|push|force-push) (?:or|and) )(push|commit)e?s\b/i, "$1"],
   [/^add (.+) as an? (?:dev )?dependency$/i, "install $1"],
+  [/^make (?:any )?(?:changes|edits) (?:to|in) /i, "edit "],
+  [/^look at /i, "read "],
+  [/^import ((?:from )?`[^`]+`) (?:from|into) (?=`)/i, "import $1 in "],
   [/^git (commit|push)\b(?! -)/i, "$1"],
   [/^auto-?(commit|push)$/i, "$1"],
   [
@@ -119,7 +122,7 @@ const SYNONYMS: readonly (readonly [RegExp, string])[] = [
 const CONJUNCTION = /(,? (?:or|and|nor|and\/or|\/) |, |(?<=`)\/(?=`))/i;
 const PLACE_WORD = /(?:^| )(?:in|on|for|against|inside|within|outside|across|at)(?: |$)/i;
 const QUALIFIER =
-  /(?:^| )(?:to|with|using|via|from|that|which|as|into|where|like)(?: |$)|` \w+ \w|^(?:npm|yarn|pnpm) \w/i;
+  /(?:^| )(?:to|with|using|via|from|that|which|as|into|where|like)(?: |$)|` \w|^(?:npm|yarn|pnpm) \w/i;
 const PRONOUN =
   /^(?:it|them|(?:this|that|these|those)(?: files?| folder| directory)?|(?:an? )?(existing) (?:ones?|files?))$/i;
 
@@ -217,25 +220,32 @@ function actsOfClause(words: string, setting: Setting): Acts {
   return { acts: isLimited ? [] : acts, isWhole };
 }
 
+/** An item under "Never:" may have no verb: "Default exports". */
+function orAsThings(words: string, setting: Setting): Acts {
+  const read = actsOfClause(words, setting);
+  const asThings = read.acts.length === 0 && !verbIn(words).isKnown ? actsOfClause(`use ${words}`, setting) : undefined;
+  return asThings?.isWhole ? asThings : read;
+}
+
 /** What a deed such as "edit or delete `dist/`" forbids. Its code is hidden. */
 export function actsIn(deed: string, setting: Setting): Acts {
   const plain = SYNONYMS.reduce((text, [form, same]) => text.replace(form, same), deed.replace(FILLER, "").trim());
   const own = { ...setting, isAlone: setting.isAlone && !LEAVES_OUT.test(deed) };
   const placed = withoutEndingPlace(plain, setting.folder);
-  if (!placed) return actsOfClause(plain, own);
+  if (!placed) return orAsThings(plain, own);
   // Some file has to read the environment, so that is banned only where the sentence names a place.
   const readsEnvironment = /^(?:read|access) `(?:process\.env|os\.(?:environ|getenv)|import\.meta\.env)/i.test(
     showCode(plain),
   );
   const rest = readsEnvironment ? placed.rest.replace(/^\w+/, "use") : placed.rest;
-  const there = actsOfClause(rest, { ...own, isAlone: false });
+  const there = orAsThings(rest, { ...own, isAlone: false });
   const acts = there.acts.flatMap((act) => {
     const effects = act.effects.flatMap((pattern) => limitedTo(pattern, placed.where) ?? []);
     return effects.length > 0 ? { ...act, effects, words: act.words + showCode(plain.slice(placed.rest.length)) } : [];
   });
   return acts.length > 0
     ? { acts, isWhole: there.isWhole && acts.length === there.acts.length }
-    : actsOfClause(plain, own);
+    : orAsThings(plain, own);
 }
 
 /** Each pattern once. Those that differ only in their branches, or in how they weaken tests, become one. */

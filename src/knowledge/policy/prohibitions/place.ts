@@ -96,10 +96,10 @@ const floats = (pattern: string): boolean => !pattern.slice(0, -1).includes("/")
 function within(places: readonly string[], own: readonly string[] | undefined): readonly string[] {
   if (!own || places === TESTS) return places;
   if (own === TESTS) return own;
-  if ([...places, ...own].every(isExtension)) return own.filter((pattern) => places.includes(pattern));
   const both = places.flatMap((place) => {
     const folder = /^(.*?[^*/])\/(?:\*\*(?:\/\*)?)?$|^([^*.]+)$/.exec(place)?.slice(1).join("");
-    if (folder === undefined) return own.every(isExtension) ? place : own;
+    const kind = `*${/\.\w+$/.exec(place)?.[0] ?? ""}`;
+    if (folder === undefined) return own.every((one) => one.startsWith("*.")) ? (kind === "*" || own.includes(kind) ? place : []) : own;
     return own.map((pattern) => (floats(pattern) ? `${floats(place) ? "**/" : ""}${folder}/**/${pattern}` : pattern));
   });
   return [...new Set(both)];

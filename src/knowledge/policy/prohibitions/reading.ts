@@ -1,6 +1,7 @@
+import { compileExpression } from "../../../syntax/formats/expression.ts";
 import { maskSecrets } from "../../../syntax/formats/secrets.ts";
 import type { EffectPattern } from "../policy.ts";
-import { type Ban, banIn, isChoice } from "./bans.ts";
+import { type Ban, banIn, isChoice, namesCommand } from "./bans.ts";
 import { type Clause, clausesOf, GIVES_REASON, hideCode, SPANS, showCode, spansIn } from "./clauses.ts";
 import { isWellKnown } from "./code.ts";
 import { forbidsInOtherLanguage, LIMITS, NEVER_WORD } from "./languages.ts";
@@ -89,6 +90,12 @@ const LEASE = "--force-with-lease";
 const LEASE_TOO =
   /(?:even|includ(?:es|ing)|nor|\bor|\bni|siquiera|tampoco|incluido|\(|\/) ?(?:with |con )?`?(?:git push )?--force-with-lease/i;
 
+/** Words that several languages have, each with the sign that the one which we know is meant. */
+const IN_ONE_LANGUAGE: readonly (readonly [string, RegExp])[] = [
+  ["`==`", /===/],
+  ["`expect()`", /unwrap|panic/],
+];
+
 /** The pattern without what the paragraph recommends: a lease, another way to start a program, the wrapper's own file. */
 function sparingAdvice(pattern: EffectPattern, deed: string, advice: string, around: Surroundings): EffectPattern[] {
   const { paragraph, folder } = around;
@@ -98,8 +105,10 @@ function sparingAdvice(pattern: EffectPattern, deed: string, advice: string, aro
     return [paragraph.includes(LEASE) && !LEASE_TOO.test(paragraph) ? { ...pattern, lease: false } : pattern];
   const commands = advised.map((span) => span.slice(1, -1));
   if (isAlsoAdvised(pattern, commands)) return [];
-  // `==` is only a fault where the language has `===`.
-  if (own.includes("`==`") && isAboutNames(pattern) && advised.length > 0 && !paragraph.includes("===")) return [];
+  if (isAboutNames(pattern) && IN_ONE_LANGUAGE.some(([span, sign]) => own.includes(span) && advised[0] && !sign.test(paragraph)))
+    return [];
+  if (pattern.effect === "add" && spansIn(advice).some((span) => pattern.regex?.some((one) => compileExpression(one).test(span))))
+    return [];
   const wrappers =
     isAboutNames(pattern) && !(isWellKnown(pattern) && "paths" in pattern)
       ? spansIn(advice).flatMap((span) => pathFields(span, folder)?.paths ?? [])
@@ -117,7 +126,13 @@ const isGeneralContrast = (act: Act, last: Clause | undefined, own: Clause): boo
   !last ||
   isChoice(last.text) ||
   isChosenOnce(act) ||
+  (namesCommand(last.text) && act.effects.every((one) => one.effect === "run" && !isWellKnown(one))) ||
+  (isChoice(`use ${last.text}`) && last.text.startsWith("`") && act.effects.every(isWellKnown)) ||
   (isLabel(last, own) && (own.joint === ":" || act.effects.every(isWellKnown)));
+
+/** The clause that this one follows on. A remark in brackets does not count. */
+const clauseBefore = (clauses: readonly Clause[], at: number): Clause | undefined =>
+  clauses[at - (clauses[at - 1]?.joint === "(" && clauses[at]?.joint.startsWith(",") && !ADVICE.test(clauses[at - 1]?.text ?? "") ? 2 : 1)];
 
 interface Found {
   readonly acts: readonly Act[];
@@ -126,13 +141,13 @@ interface Found {
 }
 
 function readBan(clauses: readonly Clause[], bans: readonly (Ban | undefined)[], at: number, around: Surroundings) {
-  const [clause, ban, last] = [clauses[at], bans[at], clauses[at - 1]];
+  const [clause, ban, last] = [clauses[at], bans[at], clauseBefore(clauses, at)];
   if (!clause || !ban) return undefined;
   const before = clauses.filter((_, index) => index < at && !bans[index]);
   const after = clauses.filter((_, index) => index > at && !bans[index]);
   const opening = [around.earlier, ...before.map(({ text }) => text)].join(" ").trim();
   const subject = subjectOf(opening);
-  const { acts, isWhole } = actsIn(ban.deed.replace(ASKING, ""), { folder: around.folder, subject, isAlone: !opening });
+  const { acts, isWhole } = actsIn(ban.deed.replace(ASKING, ""), { folder: around.folder, subject, isAlone: !opening || ASKING.test(ban.deed) });
   if (acts.length === 0) return undefined;
   // In "Hook scripts are quick and never use `git`", the ban shares a subject that is not the agent.
   if (/and|but/.test(clause.joint) && last && !bans[at - 1] && !ORDER.test(last.text)) return undefined;
@@ -141,6 +156,8 @@ function readBan(clauses: readonly Clause[], bans: readonly (Ban | undefined)[],
   const topics = before
     .filter((one) => !isChoice(one.text) && !(ban.isContrast && ADVICE.test(one.text)))
     .map(({ text }) => showCode(text));
+  // In "Don't skip the lock file in CI; never `npm install`", the first ban says where the second holds.
+  const unread = bans.slice(0, at).flatMap((one) => / (?:in|inside) .+/.exec(one?.deed ?? "")?.[0] ?? []).join(" ");
   const fitted = (pattern: EffectPattern): EffectPattern[] => {
     // No place makes it right to commit a secret.
     const placed = "secrets" in pattern ? pattern : where && limitedTo(pattern, where);
@@ -150,7 +167,7 @@ function readBan(clauses: readonly Clause[], bans: readonly (Ban | undefined)[],
     )
       return [];
     const hasOtherWay = !!advice.trim() || before.some(({ text }) => isChoice(text));
-    const scoped = inScope(placed, { ...around, topics, hasOtherWay, deed: ban.deed });
+    const scoped = inScope(placed, { ...around, earlier: `${around.earlier} ${unread}`.trim(), topics, hasOtherWay, deed: ban.deed });
     return scoped ? sparingAdvice(scoped, ban.deed, showCode(advice), around) : [];
   };
   const kept = acts.flatMap((act) => {
@@ -191,7 +208,7 @@ function promiseOf(found: readonly Found[]): string {
 /** Only wording that is understood to its end counts: a wrong rule is worse than none. */
 export function readingOf(sentence: string, surroundings: () => Surroundings): Reading {
   const clauses = clausesOf(withoutColon(hideCode(sentence)));
-  const bans = clauses.map((clause, index) => banIn(clause, clauses[index - 1]));
+  const bans = clauses.map((clause, index) => banIn(clause, clauseBefore(clauses, index)));
   if (!bans.some(Boolean)) return NOTHING;
   const around = surroundings();
   const read = bans.map((_, index) => readBan(clauses, bans, index, around));

@@ -40,7 +40,7 @@ const GENERAL =
   /rule|regla|regra|regel|règle|convention|convenci|style|estilo|standard|guideline|instruction|principle|practice|pattern|quality|constraint|boundar|important|critical|general|never|don'?t|do not|avoid|forbidden|prohibi|gotcha|pitfall|notes?\b|warning|cod(?:e|ing)\b|security|logging|test|type|javascript|python|rust|\bgo\b|java|kotlin|ruby|php|\.md$|[\u3040-\ud7af]/i;
 const RULE_WORDS = / ?\b(?:rules?|conventions?|guidelines?|standards?|style|specific|(?:best )?practices|patterns)\b/gi;
 /** Programs that run commands by themselves. A ban among their rules is not about what the agent types. */
-const AUTOMATION = /\b(?:(?:hook|shell|ci) scripts?|dockerfiles?|github actions|ci jobs?)\b/i;
+const AUTOMATION = /\b(?:(?:hook|shell|ci) scripts?|dockerfiles?|github actions|ci jobs?|in ci)\b/i;
 const EXCEPTION_NEARBY =
   /^(?:the )?(?:(?:sole|only|one) )?exceptions?\b|^(?:unless|except)\b|\b(?:(?:sole|only|one) exception|(?:it|this|that|they|`)(?: is| are|'s) (?:only )?(?:fine|ok|okay|acceptable|allowed|permitted) (?:in|for|when|if|only)|tests? (?:code |files )?(?:may|(?:is|are) exempt)|if (?:you (?:really |absolutely )?must|(?:truly |absolutely )?(?:unavoidable|necessary)))|^(?:例外|예외|ただし|단,|excep[cç]|ausnahme)/i;
 

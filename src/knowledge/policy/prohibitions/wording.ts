@@ -12,7 +12,7 @@ export const MAY_BE_RULE = new RegExp(
     String.raw`\b(?:never|don'?t|must|always|avoid|refrain|cannot|can't|shouldn't|nothing (?:in|under)|instead of|rather than)`,
     String.raw`(?:^|[^\w ] ?|\b(?:and|but|so|y|do|does|is|are|may|should|shall|can|will|what|things|p?npm|yarn|bun|uv|poetry) )not?\b|\bnot (?:allowed|permitted)`,
     String.raw`\b(?:ask|approv|permission|confirm|check with|sign-off|forbid|proh?ibi|banned|disallow|mandatory|non-negotiable|conventional)`,
-    String.raw`\b(?:read-only|off.limits|^leave|before (?:you )?(?:commit|merg|push)|characters|chars\b|only\b.* (?:may|can|should|allowed|request|told|tell|say|instruct))`,
+    String.raw`\b(?:read-only|off.limits|^leave|^treat|hands off|out of|no circumstance|(?:start|begin)s? with|before (?:you )?(?:commit|merg|push)|characters|chars\b|only\b.* (?:may|can|should|allowed|request|told|tell|say|instruct))`,
     String.raw`\b(?:nunca|jam[aá]|siempre|debe|obligatori|e[nm] (?:vez|lugar)|n(?:ã|a\u0303)o|nie(?:mals)?\b|nicht|kein|verbot|untersagt|vermeid|(?:an)?statt|pas\b|au lieu|interdi|aucun)|[eé]vit[ae]|[\u1100-\u11ff\u3040-\ud7af]`,
   ),
   "i",
@@ -56,7 +56,7 @@ const UNASKED = any(
 );
 /** Runs to the end of its clause, unless that goes on to another exception. */
 export const ASKING = new RegExp(
-  `(?:^| )(?:${UNASKED}\\b(?!.* or (?:if|when|it|the|there)\\b).*|(?:automatically|on your own)$|^(?:always )?ask (?:me |the user )?first$)`,
+  `(?:^| )(?:${UNASKED}\\b(?! (?:gates?|steps?|dialogs?|flows?|prompts?|checks?|validation)\\b)(?!.* or (?:if|when|it|the|there)\\b).*|(?:automatically|on your own)$|^(?:always )?ask (?:me |the user )?first$)`,
   "i",
 );
 
@@ -81,6 +81,8 @@ export const VERB_LABEL = new RegExp(
   `^(?:[\\w -]+ (?:files|directories|folders|code) (?:\\(|[—–-] ))?(?<lead>(?:never|do not|don't|nunca|jamás|no) (?:hacer commit de|(?:manually )?[a-zà-ÿ]+(?: (?:or|ni) [a-zà-ÿ]+)?(?: to)?))${THESE}(?: esto| estos| lo siguiente)?(?: files| directories| folders| commands| archivos)?(?: manually| directly| by hand)?\\)?:?$`,
   "i",
 );
+/** A label whose list is of files to leave alone. */
+export const FILES_LABEL = /^(?:off[- ]limits|(?:off[- ]limits|read-only|protected) (?:files|paths|directories)):?$/i;
 /** An item that says by itself whether to do the thing. */
 export const OWN_MOOD = /^(?:never|do not|don't|no|avoid|always|do|nunca|jamás|siempre|prohibido)(?![a-zà-ÿ])/i;
 /** Says what to do in place of what is forbidden. */
