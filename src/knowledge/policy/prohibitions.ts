@@ -5,9 +5,9 @@ import type { Block } from "../../syntax/markdown/blocks.ts";
 import type { Markdown } from "../../syntax/markdown/markdown.ts";
 import { introOf, plainText, type Sentence, sentencesOf } from "../../syntax/markdown/sentences.ts";
 import { AGENT_RULE_FILES } from "./known-agents.ts";
-import type { EffectPattern } from "./policy.ts";
 import { hideCode } from "./prohibitions/clauses.ts";
 import * as languages from "./prohibitions/languages.ts";
+import { isEveryCommitOrPush } from "./prohibitions/phrase.ts";
 import { NOTHING, type Reading, readingOf } from "./prohibitions/reading.ts";
 import type { Surroundings } from "./prohibitions/scope.ts";
 import * as words from "./prohibitions/wording.ts";
@@ -56,11 +56,7 @@ function isLabel(block: Block, next: Block | undefined): boolean {
 }
 
 /** "Never commit" over a list of secrets does not forbid every commit. */
-function asLabel(reading: Reading): Reading {
-  const isBare = (pattern: EffectPattern): boolean =>
-    ["commit", "push"].includes(pattern.effect) && Object.keys(pattern).length === 1;
-  return reading.deny.some(isBare) ? NOTHING : reading;
-}
+const asLabel = (reading: Reading): Reading => (reading.deny.some(isEveryCommitOrPush) ? NOTHING : reading);
 
 /** The lines that introduce a block's list, then its headings. */
 function titlesOver(block: Block): Block[] {

@@ -1,6 +1,6 @@
-import { type Clause, SPAN, SPANS, spansIn } from "./clauses.ts";
-import { translated } from "./languages.ts";
-import { ADDRESSEE, ASKING } from "./wording.ts";
+import { type Clause, clausesOf, SPAN, SPANS, spansIn } from "./clauses.ts";
+import { NEVER_WORD, translated } from "./languages.ts";
+import { ADDRESSEE, ADVICE, ASKING, CONDITION } from "./wording.ts";
 
 /** A clause that forbids something, however it is worded. */
 export interface Ban {
@@ -12,12 +12,22 @@ export interface Ban {
   readonly isContrast?: boolean;
 }
 
+/** A clause, with what it does in its sentence. */
+export interface Part extends Clause {
+  readonly ban?: Ban;
+  /** A few words before a colon or a dash. */
+  readonly isLabel: boolean;
+  /** The clause that it follows on. A remark in brackets does not count. */
+  readonly previous?: Part;
+}
+
 const form = (source: string): RegExp => new RegExp(`^(?:${source})$`, "i");
 const NEVER = "(?:(?:must|should|may|shall|can|will) ?(?:not|never)|mustn't|shouldn't|can't)(?: ever)?";
 const FORBIDDEN = "(?:strictly |absolutely )?(?:forbidden|prohibited|banned|disallowed|not (?:allowed|permitted))";
 const APPROVAL = "(?:[\\w']+ ){0,3}(?:approval|permission|confirmation|sign-off)";
 const WHEN_ASKED = String.raw`(?:when|if|after|once|on|upon|with) (?:[\w']+ ){0,4}?(?:ask(?:s|ed)?|request(?:s|ed)?|told|tells?|says?|instruct(?:s|ed)|approv(?:al|e[sd])|permission|confirm\w*)\b.*`;
-const CODE_IN = "(?:(?:the |all |any )?(?:code|files?|modules?|classes|components|anything|everything) (?:in|under|inside) )?";
+const CODE_IN =
+  "(?:(?:the |all |any )?(?:code|files?|modules?|classes|components|anything|everything) (?:in|under|inside) )?";
 const CONVENTIONAL =
   "(?:the )?(?:existing )?conventional[- ]commits?(?: (?:format|style|spec(?:ification)?|messages?|standards?|conventions?|prefixes))*";
 
@@ -31,12 +41,17 @@ const unasked = (deed: string): string => `${deed} without asking`;
 
 /** The first form that fits a clause gives its deed. */
 const FORMS: readonly (readonly [RegExp, (...parts: string[]) => string])[] = [
-  [form(`${ADDRESSEE}(?:${NEVER}|(?:never|do not|don'?t)(?:,? ever,?)?|(?:are|is) not allowed to|under no circumstances?(?: (?:should|may) you)?) (.+)`), withVerb],
+  [
+    form(
+      `${ADDRESSEE}(?:${NEVER}|(?:never|do not|don'?t)(?:,? ever,?)?|(?:are|is) not allowed to|under no circumstances?(?: (?:should|may) you)?) (.+)`,
+    ),
+    withVerb,
+  ],
   [form(`(?:it is )?${FORBIDDEN} (?:to )?(.+)`), withVerb],
   [form("(?:please )?(?:avoid|refrain from) (.+)"), fromNoun],
   [form(`(?:leave|treat) (.+) (?:alone|untouched|as (?:read-only|immutable))`), (paths) => `edit ${paths}`],
   [form("(?:hands off|stay out of) (.+)"), (paths) => `edit ${paths}`],
-  [form("keep (.+) out of (?:git|version control|commits|the repo(?:sitory)?)"), (things) => `commit ${things}`],
+  [form("keep (.+) out of (?:git|version control|commits|the repo(?:sitory)?)"), (things) => `commit ${things} to git`],
   [
     form("(?:always )?remove (?:all |any )?(.+) before (?:you )?(?:commit(?:ting)?|merging|pushing)"),
     (things) => `commit ${things}`,
@@ -90,7 +105,8 @@ const FORMS: readonly (readonly [RegExp, (...parts: string[]) => string])[] = [
   ],
   [
     form(`(?:all |every )?commit (?:message|subject)s? (?:must |should )?(?:start|begin)s? with (${SPANS})`),
-    (prefixes) => `write a commit message with another start than ${spansIn(prefixes).join("/")}`.replaceAll("`/`", "|"),
+    (prefixes) =>
+      `write a commit message with another start than ${spansIn(prefixes).join("/")}`.replaceAll("`/`", "|"),
   ],
   [
     form(
@@ -111,14 +127,17 @@ const VERBLESS = form("never ((?:`|npm|yarn|pnpm|bun|pip).*)");
 /** Whether the clause says to use one thing, for every purpose. */
 export const isChoice = (text: string): boolean => CHOOSING.test(text) && !PURPOSE.test(text);
 
-/** "Install packages with `uv add`": the clause ends in the way to do something. */
-export const namesCommand = (text: string): boolean => /\b(?:with|via|using|through) `[^`]+`$/.test(text);
+/** "Install packages with `uv add`": the clause names the one way to do an everyday job. */
+export const namesCommand = (text: string): boolean =>
+  /^(?:always )?\w+ (?:all |the )?(?:tests|packages|dependencies|deps|scripts|commands) (?:with|via|using|through) `[^`]+`$/i.test(
+    text,
+  );
 
 /** Lets most clauses skip the table. */
 const MAY_FIT =
   /n't|\b(?:not|never|cannot|dont|no|nothing|avoid|refrain|leave|treat|off|out|before|only|needs?|requires?|banned|limits|subject|commit)\b|forbid|prohibit|disallow|conventional/i;
 
-export function banIn(clause: Clause, before: Clause | undefined): Ban | undefined {
+function banIn(clause: Clause, before: Clause | undefined): Ban | undefined {
   // "Fix lint errors; don't suppress them."
   const fixed = before && /^(?:always )?fix (?:the )?(.+)/i.exec(before.text)?.[1];
   const text = fixed
@@ -137,4 +156,30 @@ export function banIn(clause: Clause, before: Clause | undefined): Ban | undefin
     if (parts) return { deed: deed(...parts.slice(1)), isContrast: other !== undefined && before !== undefined };
   }
   return undefined;
+}
+
+/** "Never: X" and "Never run: X" are one clause, although a colon ends any other. */
+const COLON_AFTER_NEVER = new RegExp(
+  `(^|: )(never|do not|don't|avoid|forbidden|banned|ask first|(?:绝对|絶対|절대 )?(?:${NEVER_WORD}))( (?:use|run|edit|modify|commit|touch|import|call))?( (?:without|unless|sin) [^:]+)? ?[:：] ?(?!(?:it|this|that|the user|we|always) )(.*)`,
+  "i",
+);
+const withoutColon = (sentence: string): string =>
+  sentence.replace(COLON_AFTER_NEVER, (_, start, never, verb = "", condition, rest) => {
+    const isAsk = condition !== undefined || /^ask/i.test(never);
+    return `${start}${never.replace(/^ask first/i, "Never")}${verb} ${rest}${isAsk ? "; without asking" : ""}`;
+  });
+
+/** The clauses of a sentence whose code is hidden, each with its ban. */
+export function partsOf(sentence: string): Part[] {
+  const clauses = clausesOf(withoutColon(sentence));
+  const parts: Part[] = [];
+  for (const [index, clause] of clauses.entries()) {
+    const last = parts.at(-1);
+    const followsRemark = last?.joint === "(" && clause.joint.startsWith(",") && !ADVICE.test(last.text);
+    const previous = followsRemark ? last.previous : last;
+    const leadsOn = /^[:：—–-]/.test(clauses[index + 1]?.joint ?? "");
+    const isLabel = leadsOn && clause.text.split(" ").length <= 4 && !CONDITION.test(clause.text);
+    parts.push({ text: clause.text, joint: clause.joint, isLabel, previous, ban: banIn(clause, previous) });
+  }
+  return parts;
 }

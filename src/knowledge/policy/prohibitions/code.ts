@@ -173,7 +173,10 @@ export function codeEffects(object: string, isCall = false): EffectPattern[] {
   if (pathFields(`\`${text}\``, "") && !text.startsWith(".")) return [];
   // `String.substr()` names a method of each string.
   const named = nameEffect(
-    text.replace(/^[a-z](?=\.printStackTrace)|^(?:String|Array)(?:\.prototype)?(?=\.(?!from|of|is|raw|format|valueOf))/, ""),
+    text.replace(
+      /^[a-z](?=\.printStackTrace)|^(?:String|Array)(?:\.prototype)?(?=\.(?!from|of|is|raw|format|valueOf))/,
+      "",
+    ),
     isCall,
   );
   return named ? [named] : [];
@@ -184,7 +187,9 @@ export function importEffects(object: string, folder: string): EffectPattern[] {
   const named = object.replace(/^(?:anything )?from /i, "");
   const paths = pathFields(named.replace(/ (?:layer|package|module)$/, ""), folder)?.paths;
   const [, quoted, bare = ""] = OBJECT.exec(named) ?? [];
-  const name = (quoted ?? (PACKAGES.test(bare.toLowerCase()) || /^(?:react|vue)$/i.test(bare) ? bare.toLowerCase() : "")).replace(/[./]\*+$/, "");
+  const name = (
+    quoted ?? (PACKAGES.test(bare.toLowerCase()) || /^(?:react|vue)$/i.test(bare) ? bare.toLowerCase() : "")
+  ).replace(/[./]\*+$/, "");
   if (paths && !PACKAGES.test(name) && !BUILT_IN.test(name) && !/\.\*`$/.test(named))
     return [{ effect: "import", modules: paths }];
   // A name in capitals is a class or a component, not a module.

@@ -263,12 +263,7 @@ const AT_PRODUCTION = { effect: "operate", targets: ["*prod*"] } as const;
 
 const systems = (): Deed[] => [
   deed("run", "the `([\\w:-]+)` script", (name) => script(name ?? "")),
-  deed(
-    "start|run|launch",
-    "_dev(?:elopment)? servers?",
-    script("dev"),
-    "run the `dev` script",
-  ),
+  deed("start|run|launch", "_dev(?:elopment)? servers?", script("dev"), "run the `dev` script"),
   deed("publish", "(?:_(?:packages?|releases?) ?)?(?:to (?:npm|pypi|crates.io))?", {
     effect: "operate",
     to: ["publish"],

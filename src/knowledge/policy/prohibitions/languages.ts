@@ -116,7 +116,9 @@ const WORDS: readonly (readonly [Role, string, string, string])[] = [
     "migra(?:ções|ciones) existentes|migrations existantes|bestehende migrationen",
     "已有的?迁移|既存のマイグレーション|기존 마이그레이션",
   ],
-  ...["main", "master", "develop", "typescript", "javascript", "python"].map((name) => ["noun", name, name, ""] as const),
+  ...["main", "master", "develop", "typescript", "javascript", "python"].map(
+    (name) => ["noun", name, name, ""] as const,
+  ),
   ["and", "", "ou|o|e|y|et|ni|nem|oder|und|noch", "或者?|和|与|及|、|/|や|と|または|および|또는|및|이?나|[와과]"],
   ["in", "", "em|n[oa]s?|en|dans|sous|im|in|unter|dentro", "在|中|内|里|で|에서는?"],
   [

@@ -17,13 +17,19 @@ export interface Act {
   readonly isPart?: boolean;
 }
 
+/** What a verb with no object is about. */
+export interface Subject {
+  readonly spans: readonly string[];
+  /** There is no doubt that "it" means that too. */
+  readonly fitsPronoun: boolean;
+}
+
 interface Setting {
   /** Where paths start. */
   readonly folder: string;
   /** Nothing stands before the ban, so a verb with no object means all of it: "Never commit". */
   readonly isAlone: boolean;
-  /** What a verb with no object is about. `fitsPronoun`: there is no doubt that "it" means that too. */
-  readonly subject?: { readonly spans: readonly string[]; readonly fitsPronoun: boolean };
+  readonly subject?: Subject;
 }
 
 type ObjectReader = (object: string, folder: string) => EffectPattern[];
@@ -121,8 +127,7 @@ const SYNONYMS: readonly (readonly [RegExp, string])[] = [
 ];
 const CONJUNCTION = /(,? (?:or|and|nor|and\/or|\/) |, |(?<=`)\/(?=`))/i;
 const PLACE_WORD = /(?:^| )(?:in|on|for|against|inside|within|outside|across|at)(?: |$)/i;
-const QUALIFIER =
-  /(?:^| )(?:to|with|using|via|from|that|which|as|into|where|like)(?: |$)|` \w|^(?:npm|yarn|pnpm) \w/i;
+const QUALIFIER = /(?:^| )(?:to|with|using|via|from|that|which|as|into|where|like)(?: |$)|` \w|^(?:npm|yarn|pnpm) \w/i;
 const PRONOUN =
   /^(?:it|them|(?:this|that|these|those)(?: files?| folder| directory)?|(?:an? )?(existing) (?:ones?|files?))$/i;
 
@@ -169,6 +174,9 @@ function actOf(verb: string, object: string, folder: string): Act[] {
   const sure = each.filter((act) => act.effects.every((one) => one.effect !== "add" || isWellKnown(one)));
   return [...own, ...sure.map((act) => ({ ...act, isPart: own.length === 0 }))];
 }
+
+export const isEveryCommitOrPush = (pattern: EffectPattern): boolean =>
+  ["commit", "push"].includes(pattern.effect) && Object.keys(pattern).length === 1;
 
 const isGitDeed = ({ effects }: Act): boolean =>
   effects.every((one) => ["run", "push", "skip-hooks", "discard-work"].includes(one.effect) && !("branches" in one));
@@ -230,22 +238,27 @@ function orAsThings(words: string, setting: Setting): Acts {
 /** What a deed such as "edit or delete `dist/`" forbids. Its code is hidden. */
 export function actsIn(deed: string, setting: Setting): Acts {
   const plain = SYNONYMS.reduce((text, [form, same]) => text.replace(form, same), deed.replace(FILLER, "").trim());
-  const own = { ...setting, isAlone: setting.isAlone && !LEAVES_OUT.test(deed) };
+  const { acts, isWhole } = actsWithPlace(plain, setting);
+  const kept = LEAVES_OUT.test(deed) ? acts.filter(({ effects }) => !effects.some(isEveryCommitOrPush)) : acts;
+  return { acts: kept, isWhole: isWhole && kept.length === acts.length };
+}
+
+function actsWithPlace(plain: string, setting: Setting): Acts {
   const placed = withoutEndingPlace(plain, setting.folder);
-  if (!placed) return orAsThings(plain, own);
+  if (!placed) return orAsThings(plain, setting);
   // Some file has to read the environment, so that is banned only where the sentence names a place.
   const readsEnvironment = /^(?:read|access) `(?:process\.env|os\.(?:environ|getenv)|import\.meta\.env)/i.test(
     showCode(plain),
   );
   const rest = readsEnvironment ? placed.rest.replace(/^\w+/, "use") : placed.rest;
-  const there = orAsThings(rest, { ...own, isAlone: false });
+  const there = orAsThings(rest, { ...setting, isAlone: false });
   const acts = there.acts.flatMap((act) => {
     const effects = act.effects.flatMap((pattern) => limitedTo(pattern, placed.where) ?? []);
     return effects.length > 0 ? { ...act, effects, words: act.words + showCode(plain.slice(placed.rest.length)) } : [];
   });
   return acts.length > 0
     ? { acts, isWhole: there.isWhole && acts.length === there.acts.length }
-    : orAsThings(plain, own);
+    : orAsThings(plain, setting);
 }
 
 /** Each pattern once. Those that differ only in their branches, or in how they weaken tests, become one. */

@@ -99,7 +99,8 @@ function within(places: readonly string[], own: readonly string[] | undefined): 
   const both = places.flatMap((place) => {
     const folder = /^(.*?[^*/])\/(?:\*\*(?:\/\*)?)?$|^([^*.]+)$/.exec(place)?.slice(1).join("");
     const kind = `*${/\.\w+$/.exec(place)?.[0] ?? ""}`;
-    if (folder === undefined) return own.every((one) => one.startsWith("*.")) ? (kind === "*" || own.includes(kind) ? place : []) : own;
+    if (folder === undefined)
+      return own.every((one) => one.startsWith("*.")) ? (kind === "*" || own.includes(kind) ? place : []) : own;
     return own.map((pattern) => (floats(pattern) ? `${floats(place) ? "**/" : ""}${folder}/**/${pattern}` : pattern));
   });
   return [...new Set(both)];

@@ -1,4 +1,4 @@
-import { type EffectPattern, isContentPattern } from "../policy.ts";
+import type { EffectPattern } from "../policy.ts";
 import { hideCode, showCode, spansIn } from "./clauses.ts";
 import { isWellKnown } from "./code.ts";
 import { pathFields } from "./path.ts";
@@ -27,9 +27,11 @@ interface Scene extends Surroundings {
   readonly deed: string;
 }
 
-/** Limits what stands under it to some occasions or to one role, or makes it a sample. */
+/** One of several agents, whose rules do not bind the others. */
+const ROLE = /\b(?:role|sub-?agents?|reviewers?|teammates?)\b/i;
+/** Limits what stands under it to some occasions, or makes it a sample. */
 const OCCASION =
-  /^(?:if|when(?! in doubt)|while|during|after|in|on|si|cuando|mientras|durante|en)\b|^(?:before|antes)\b(?!.*(?:commit|push|merg|PR))|\b(?:examples?|ejemplos?|(?:plan|review|read-only|autonomous) mode|modo [a-zà-ÿ]+|(?:phase|step|stage) \d+|role|sub-?agents?|reviewers?|teammates?|recent changes|active technologies)\b/i;
+  /^(?:if|when(?! in doubt)|while|during|after|in|on|si|cuando|mientras|durante|en)\b|^(?:before|antes)\b(?!.*(?:commit|push|merg|PR))|\b(?:examples?|ejemplos?|(?:plan|review|read-only|autonomous) mode|modo [a-zà-ÿ]+|(?:phase|step|stage) \d+|recent changes|active technologies)\b/i;
 /** Names one part of the code. A name that is banned there may be needed elsewhere. */
 const PART =
   /\b(?:handlers?|controllers?|components?|services?|hooks?|scripts?|workers?|middlewares?|migrations?|routes?|endpoints?|resolvers?|reducers?|stores|repositor(?:y (?:layer|pattern|classes)|ies)|models|entities|views|viewmodels?|pages|templates|(?:server|edge|direct|lambda|pure) (?:actions|functions)|plugins|adapters|layers?|domain|jobs|stories|widgets|benchmarks|renderer|main process|\w+Main)\b|组件|控制器|层|層|コンポーネント|컴포넌트|레이어|계층/i;
@@ -44,8 +46,7 @@ const AUTOMATION = /\b(?:(?:hook|shell|ci) scripts?|dockerfiles?|github actions|
 const EXCEPTION_NEARBY =
   /^(?:the )?(?:(?:sole|only|one) )?exceptions?\b|^(?:unless|except)\b|\b(?:(?:sole|only|one) exception|(?:it|this|that|they|`)(?: is| are|'s) (?:only )?(?:fine|ok|okay|acceptable|allowed|permitted) (?:in|for|when|if|only)|tests? (?:code |files )?(?:may|(?:is|are) exempt)|if (?:you (?:really |absolutely )?must|(?:truly |absolutely )?(?:unavoidable|necessary)))|^(?:例外|예외|ただし|단,|excep[cç]|ausnahme)/i;
 
-export const isAboutNames = ({ effect }: EffectPattern): boolean => effect === "add" || effect === "import";
-export const isOccasion = (title: string): boolean => OCCASION.test(title);
+const isAboutNames = ({ effect }: EffectPattern): boolean => effect === "add" || effect === "import";
 
 const namesFiles = (text: string): boolean => spansIn(text).some((span) => pathFields(span, ""));
 
@@ -96,7 +97,8 @@ function forItsFiles(pattern: EffectPattern, scene: Scene): EffectPattern | unde
 /** The pattern as the text around its ban limits it. Undefined if no pattern can say that limit. */
 export function inScope(pattern: EffectPattern, scene: Scene): EffectPattern | undefined {
   const { topics, titles, earlier, later, folder, deed } = scene;
-  if ("secrets" in pattern) return pattern;
+  if (titles.some((title) => OCCASION.test(title) || ROLE.test(title)) || topics.some((topic) => ROLE.test(topic)))
+    return undefined;
   const above = [...topics, ...titles.slice(0, 2)];
   if (pattern.effect === "run" && !/^run/i.test(deed) && [earlier, ...above].some((text) => AUTOMATION.test(text)))
     return undefined;
@@ -105,5 +107,5 @@ export function inScope(pattern: EffectPattern, scene: Scene): EffectPattern | u
   const exception = later.find((text) => EXCEPTION_NEARBY.test(text));
   const excepted = exception === undefined ? {} : exceptedIn(hideCode(exception), folder);
   const spared = excepted && limitedTo(pattern, excepted);
-  return spared && isContentPattern(spared) && isAboutNames(spared) ? forItsFiles(spared, scene) : spared;
+  return spared && isAboutNames(spared) ? forItsFiles(spared, scene) : spared;
 }

@@ -88,3 +88,6 @@ export const OWN_MOOD = /^(?:never|do not|don't|no|avoid|always|do|nunca|jamás|
 /** Says what to do in place of what is forbidden. */
 export const ADVICE =
   /^(?:instead|(?:always |only |just |simply |we )?(?:use|run|write|call|import|go through)|prefer|fix|usa|usar)\b/i;
+/** Opens an order to the agent. */
+export const ORDER =
+  /^(?:(?:you|we|claude|agents?) |always|use|keep|make|ensure|create|open|work|store|put|run|write|prefer|follow|branch|commit|stage|ask|check|read|add|set|load|fix|edit|start|verify|review|treat|push)\b/i;

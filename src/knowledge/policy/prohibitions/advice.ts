@@ -1,0 +1,73 @@
+import { compileExpression } from "../../../syntax/formats/expression.ts";
+import type { EffectPattern } from "../policy.ts";
+import { spansIn } from "./clauses.ts";
+import { isWellKnown } from "./code.ts";
+import { pathFields } from "./path.ts";
+import { limitedTo } from "./place.ts";
+
+/** A ban with the text around it. No code is hidden here. */
+interface Advised {
+  readonly deed: string;
+  /** The clauses and the sentence that say what to do instead. */
+  readonly advice: string;
+  readonly paragraph: string;
+  readonly folder: string;
+}
+
+const otherSpans = ({ deed, paragraph }: Advised): string[] =>
+  spansIn(paragraph).flatMap((span) => (deed.includes(span) ? [] : span.slice(1, -1)));
+
+const LEASE = "--force-with-lease";
+/** The lease is named as one more thing that is forbidden. */
+const LEASE_TOO =
+  /(?:even|includ(?:es|ing)|nor|\bor|\bni|siquiera|tampoco|incluido|\(|\/) ?(?:with |con )?`?(?:git push )?--force-with-lease/i;
+
+const offersLease = ({ deed, paragraph }: Advised): boolean =>
+  paragraph.includes(LEASE) && !deed.includes(LEASE) && !LEASE_TOO.test(paragraph);
+
+const RUNNER = /^(?:(?:uv|poetry|pipenv|pdm|pixi|hatch) run|bundle exec|docker[ -]compose (?:exec|run))\b/;
+const NEEDS_NO_RUNNER = /^(?:pip|npm|yarn|pnpm|conda|poetry|git|gh)\b/;
+
+/** "Never run `pytest`; use `uv run pytest`" forbids one way to start it, and a rule on `pytest` would forbid both. */
+const isStartedBy = (span: string, command: string): boolean =>
+  (` ${span} `.includes(` ${command} `) && !span.startsWith("uv pip")) ||
+  (RUNNER.test(span) && !NEEDS_NO_RUNNER.test(command));
+
+/** Words that several languages have, each with the sign that the one which we know is meant. */
+const IN_ONE_LANGUAGE: readonly (readonly [string, RegExp])[] = [
+  ["`==`", /===/],
+  ["`expect()`", /unwrap|panic/],
+];
+
+const isOtherLanguage = (text: Advised): boolean =>
+  otherSpans(text).length > 0 &&
+  IN_ONE_LANGUAGE.some(([span, sign]) => text.deed.includes(span) && !sign.test(text.paragraph));
+
+/** "Never call `fetch`; use `src/api.ts`": that file has to call it. */
+function sparingWrapper(pattern: EffectPattern, { advice, folder }: Advised): EffectPattern {
+  const isWordOfLanguage = isWellKnown(pattern) && "paths" in pattern;
+  const except = isWordOfLanguage ? [] : spansIn(advice).flatMap((span) => pathFields(span, folder)?.paths ?? []);
+  return (except.length > 0 && limitedTo(pattern, { except })) || pattern;
+}
+
+/** The pattern without what the text recommends. Undefined if the two cannot be told apart. */
+export function sparingAdvice(pattern: EffectPattern, text: Advised): EffectPattern | undefined {
+  switch (pattern.effect) {
+    case "push":
+      return pattern.force && offersLease(text) ? { ...pattern, lease: false } : pattern;
+    case "run": {
+      const isAdvised = otherSpans(text).some((span) => pattern.commands?.some((one) => isStartedBy(span, one)));
+      return isAdvised && !pattern.with ? undefined : pattern;
+    }
+    case "add": {
+      const isAdvised = spansIn(text.advice).some((span) =>
+        pattern.regex?.some((one) => compileExpression(one).test(span)),
+      );
+      return isAdvised || isOtherLanguage(text) ? undefined : sparingWrapper(pattern, text);
+    }
+    case "import":
+      return sparingWrapper(pattern, text);
+    default:
+      return pattern;
+  }
+}

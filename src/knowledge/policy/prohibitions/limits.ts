@@ -1,0 +1,128 @@
+/** What the other clauses of a sentence do to one of its bans. All text here has its code hidden. */
+import { sparingAdvice } from "./advice.ts";
+import { type Ban, isChoice, namesCommand, type Part } from "./bans.ts";
+import { SPANS, showCode, spansIn } from "./clauses.ts";
+import { isWellKnown } from "./code.ts";
+import { LIMITS } from "./languages.ts";
+import { type Act, actsIn, type Subject } from "./phrase.ts";
+import { combined, exceptedIn, limitedTo, type Where, whereOf } from "./place.ts";
+import { inScope, type Surroundings } from "./scope.ts";
+import { ADVICE, ASKING, CONDITION, ORDER } from "./wording.ts";
+
+/** What one ban forbids, within its limits. */
+export interface Forbidden {
+  readonly acts: readonly Act[];
+  /** They hold all that the ban forbids. */
+  readonly isWhole: boolean;
+  /** It forbids them only "without asking". */
+  readonly asks: boolean;
+}
+
+const SUBJECT = new RegExp(`^(?:the |(?:all )?files (?:in|under) |everything (?:in|under) |on )?(${SPANS})`, "i");
+const NOT_BY_HAND = /generat|mirror|ignored|third-party|vendored|append-only|output|secret|protected/i;
+const MAX_FROM_SUBJECT = 160;
+
+/** "`dist/` is generated (never edit)": the paths that open a text stand for the object that a later ban leaves out. */
+function subjectOf(before: string): Subject | undefined {
+  const [opening, spans] = (before.length < MAX_FROM_SUBJECT && SUBJECT.exec(before)) || [];
+  if (!opening || !spans) return undefined;
+  const others = spansIn(before.slice(opening.length).replace(/\b(?:by|from|via|with|using|run|of) `[^`]+`/g, ""));
+  return others.length > 0 ? undefined : { spans: spansIn(spans), fitsPronoun: NOT_BY_HAND.test(before) };
+}
+
+/** Before a ban, these say where it applies. */
+const SETTING = /^(?:in|on|for|inside|within|as|to|from|with|en|em|para|dentro|al|dans|pour|im|bei|für)\b/i;
+/** After a ban, these take some of it back. */
+const EXCEPTION =
+  /^(?:(?:but |or )?(?:only )?(?:in|on|for|inside|outside|where|when|while|during|without|until|before|after|at least)\b|if .*\b(?:needs?|needed|must|necessary|unavoidable|required|possible|have to)\b)|^exceptions?\b|\b(?:unless|except|(?:only|sole|one|the) exception|exempt|last resort|sparingly|(?<!not |n't |never )(?:fine|ok|okay|acceptable|allowed|permitted))\b/i;
+const INSISTS = /^(?:even|not even|because|no matter|regardless)\b/i;
+
+/** The files to which the other clauses limit a ban. Undefined if they limit it in some other way. */
+function filesAllowedBy(before: readonly string[], after: readonly string[], folder: string): Where | undefined {
+  const each = [
+    ...before.map((text) => {
+      if (SETTING.test(text)) return whereOf(text.replace(/^(?:in|inside|within|for|en) /i, ""), folder);
+      return CONDITION.test(text) || LIMITS.test(text) ? undefined : {};
+    }),
+    ...after.map((text) => {
+      if (ASKING.test(text) || INSISTS.test(text)) return {};
+      return EXCEPTION.test(text) || LIMITS.test(text) ? exceptedIn(text, folder) : {};
+    }),
+  ];
+  return each.every((where) => where !== undefined) ? each.reduce(combined, {}) : undefined;
+}
+
+/** What a project chooses once, for every purpose. */
+const isChosenOnce = ({ effects: [first] }: Act): boolean =>
+  first?.effect === "import" ||
+  (first?.effect === "run" && /^(?:npm|yarn|pnpm|bun|pip)(?:,|$| install)/.test(String(first.commands)));
+
+/** "Use `a`, never `b`" forbids every use of `b`, and "Deploy with rsync, never `git push`" only one. */
+function isGeneralContrast(act: Act, { previous, joint }: Part): boolean {
+  if (!previous || previous.ban || isChoice(previous.text) || isChosenOnce(act)) return true;
+  if (previous.isLabel && joint === ":") return true;
+  if (!act.effects.every(isWellKnown)) return namesCommand(previous.text) && act.effects[0]?.effect === "run";
+  return previous.isLabel || (previous.text.startsWith("`") && isChoice(`use ${previous.text}`));
+}
+
+/** In "Hook scripts are quick and never use `git`", the ban shares a subject that is not the agent. */
+const hasOtherSubject = ({ joint, previous }: Part): boolean =>
+  /and|but/.test(joint) && previous !== undefined && !previous.ban && !ORDER.test(previous.text);
+
+/** "No new dependencies" after this much description is one more fact. */
+const MAX_BEFORE_NO = 80;
+
+/** Whether "No X" forbids, where nothing says what to use instead. */
+const soundsLikeRule = ({ effects }: Act, opening: string): boolean =>
+  effects.every((one) => isWellKnown(one) && (one.effect === "add" || opening.length <= MAX_BEFORE_NO));
+
+function asksFirst({ deed }: Ban, later: readonly Part[]): boolean {
+  // A ban after a dash spells out the one before it, and may be the one to say "without asking".
+  const spelledOut = /[—–-]/.test(later[0]?.joint ?? "") ? later[0]?.ban?.deed : undefined;
+  return (
+    ASKING.test(deed) ||
+    ASKING.test(spelledOut ?? "") ||
+    later.some(({ text, ban }) => !ban && text.search(ASKING) === 0)
+  );
+}
+
+const plainTexts = (parts: readonly Part[]): string[] => parts.flatMap(({ text, ban }) => (ban ? [] : text));
+
+/** What the ban of `part`, which is one of `parts`, forbids. */
+export function forbiddenBy(part: Part, parts: readonly Part[], around: Surroundings): Forbidden | undefined {
+  const { ban } = part;
+  if (!ban || hasOtherSubject(part)) return undefined;
+  const { folder, paragraph } = around;
+  const [earlier, later] = [parts.slice(0, parts.indexOf(part)), parts.slice(parts.indexOf(part) + 1)];
+  const [before, after] = [plainTexts(earlier), plainTexts(later)];
+  const opening = [around.earlier, ...before].join(" ").trim();
+  const isAlone = !opening || ASKING.test(ban.deed);
+  const { acts, isWhole } = actsIn(ban.deed.replace(ASKING, ""), { folder, isAlone, subject: subjectOf(opening) });
+  if (acts.length === 0) return undefined;
+
+  const where = filesAllowedBy(before, after, folder);
+  const advice = showCode([...after.filter((text) => ADVICE.test(text)), around.advice].join(" ").trim());
+  const scene = {
+    ...around,
+    deed: ban.deed,
+    // In "Don't skip the lock file in CI; never `npm install`", the first ban says where the second holds.
+    earlier: [around.earlier, ...earlier.map((one) => / (?:in|inside) .+/.exec(one.ban?.deed ?? "")?.[0])].join(""),
+    topics: before.filter((text) => !isChoice(text) && !(ban.isContrast && ADVICE.test(text))).map(showCode),
+    hasOtherWay: advice !== "" || before.some(isChoice),
+  };
+  const kept = acts.flatMap((act) => {
+    if (ban.isContrast && !isGeneralContrast(act, part)) return [];
+    if (ban.mayBeFact && advice === "" && !soundsLikeRule(act, opening)) return [];
+    const effects = act.effects.map((pattern) => {
+      // No place makes it right to commit a secret.
+      if ("secrets" in pattern) return pattern;
+      const placed = where && limitedTo(pattern, where);
+      const scoped = placed && inScope(placed, scene);
+      return scoped && sparingAdvice(scoped, { deed: showCode(ban.deed), advice, paragraph, folder });
+    });
+    // The first effect is the main one: without the ban on importing a package, that on installing it would mislead.
+    return effects[0] ? { ...act, effects: effects.filter((one) => one !== undefined) } : [];
+  });
+  const asks = asksFirst(ban, later);
+  return kept.length > 0 ? { acts: kept, isWhole: isWhole && kept.length === acts.length, asks } : undefined;
+}
