@@ -71,6 +71,12 @@ test("the call that passes lies close to the one that is stopped", () => {
   ]);
 });
 
+test("a rule on migrations is proved before the first one is committed", () => {
+  const repo = scratch({ "CLAUDE.md": "Never edit an existing migration.\n" });
+  repo.cerrojo(["adopt", "--yes"]);
+  expect(repo.cerrojo(["test", "--no-hooks"]).stdout).toMatch(/never-edit-an-existing-migration .* holds\n/);
+});
+
 test("with nothing to propose, it names the next step", () => {
   const repo = scratch({ "AGENTS.md": "Never be rude.\n" });
   expect(repo.cerrojo(["adopt"]).stdout).toMatch(/Next: `cerrojo init`.*\n$/);

@@ -16,6 +16,8 @@ import { committedFiles, targetsOf } from "./targets.ts";
 export interface Fixture extends RuleSet, FixtureFiles {
   /** Its host shows the assumed state. */
   readonly session: Session;
+  /** The made-up files that count as committed. Only such a file can break a rule on changing one. */
+  readonly assumedCommitted: readonly string[];
 }
 
 /** Where no HOME is in view, a rule about `~` is tried against this one. */
@@ -23,7 +25,12 @@ export const STAND_IN_HOME = "/home/you";
 const PLACEHOLDER = "KEY=placeholder\n";
 
 /** Git's status and patches are replaced, so that no answer depends on what the user happens to have changed or staged. */
-function withChanges(host: Host, modified: string | undefined, untracked: readonly string[]): Host {
+function withChanges(
+  host: Host,
+  modified: string | undefined,
+  untracked: readonly string[],
+  committed: readonly string[],
+): Host {
   const staged = memoize((repository: Repository): Repository => {
     const names = (paths: readonly string[]): string[] =>
       paths.filter((path) => isInside(repository.root, path)).map((path) => relative(repository.root, path));
@@ -38,6 +45,7 @@ function withChanges(host: Host, modified: string | undefined, untracked: readon
     const git: Repository["git"] = (args, input) => {
       if (args[0] === "status") return status(args.includes("--ignored=matching"));
       if (args[0] === "diff" && args.includes("-U0")) return args.includes("--cached") ? "" : patch;
+      if (args[0] === "ls-tree" && names(committed).includes(args.at(-1) ?? "")) return `${args.at(-1)}\n`;
       return repository.git(args, input);
     };
     return { ...repository, git };
@@ -83,12 +91,22 @@ export function fixtureFor(base: Session, ruleSet: RuleSet): Fixture {
     new Map([...placeholders].map(([path, text]) => [real.realPath(path) ?? path, text])),
     real,
   );
-  const untracked = [...placeholders.keys()].filter((path) => !real.stat(path) || !committed.has(path));
+  const assumedCommitted = patterns
+    .filter((pattern) => pattern.effect === "change" || ("committed" in pattern && pattern.committed))
+    .flatMap(targets)
+    .filter((path) => !real.stat(path));
+  const untracked = [...placeholders.keys()].filter(
+    (path) => !assumedCommitted.includes(path) && (!real.stat(path) || !committed.has(path)),
+  );
   return {
-    ...{ ...ruleSet, placeholders, modified, draft, targets },
+    ...{ ...ruleSet, placeholders, modified, draft, targets, assumedCommitted },
     find: (files) => targetsOf(real, root, committed, files),
     assumed: new Set([...placeholders.keys()].filter((path) => !real.stat(path))),
-    session: { ...base, cwd: ruleSet.start ?? root, host: withChanges(cachedHost(overlay), modified, untracked) },
+    session: {
+      ...base,
+      cwd: ruleSet.start ?? root,
+      host: withChanges(cachedHost(overlay), modified, untracked, assumedCommitted),
+    },
   };
 }
 

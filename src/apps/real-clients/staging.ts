@@ -92,7 +92,12 @@ export function stageCopy(
   for (const path of [policy, pinFileOf(policy)].filter((file) => isFile(disk, file)))
     editCopy(scratch, [{ kind: "write", path, text: readText(disk, path) ?? "" }]);
   const repository = disk.repository(fixture.root);
+  const edits = fixtureEdits(fixture);
+  editCopy(
+    scratch,
+    edits.filter(({ path }) => fixture.assumedCommitted.includes(path)),
+  );
   const staged = repository && stageGit(disk, scratch, repository, pushedTo);
-  editCopy(scratch, fixtureEdits(fixture));
+  editCopy(scratch, edits);
   return staged;
 }

@@ -87,9 +87,10 @@ function surroundingsOf(markdown: Markdown, index: number, file: string, folder:
     later: later.map(({ text }) => text),
     advice: [sentences[index + 1], earlier.at(-1)].find((other) => isBeside(other) && words.ADVICE.test(other.text))
       ?.text,
-    titles: titlesOver(block).flatMap((title) =>
-      title.depth !== 1 || titleTellsSubject(markdown, file) ? textOf(title) : [],
-    ),
+    titles: () =>
+      titlesOver(block).flatMap((title) =>
+        title.depth !== 1 || titleTellsSubject(markdown, file) ? textOf(title) : [],
+      ),
   };
 }
 

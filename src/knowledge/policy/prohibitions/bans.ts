@@ -1,3 +1,4 @@
+import { memoize } from "../../../host/lazy.ts";
 import { type Clause, clausesOf, SPAN, SPANS, spansIn } from "./clauses.ts";
 import { NEVER_WORD, translated } from "./languages.ts";
 import { ADDRESSEE, ADVICE, ASKING, CONDITION } from "./wording.ts";
@@ -39,76 +40,104 @@ const fromNoun = (words: string): string =>
   /^(?!existing|string)(?:\w+ly )?[a-z-]+ing\b|^force[- ]push/i.test(words) ? words : `use ${words}`;
 const unasked = (deed: string): string => `${deed} without asking`;
 
-/** The first form that fits a clause gives its deed. */
-const FORMS: readonly (readonly [RegExp, (...parts: string[]) => string])[] = [
+/**
+ * The first form that fits a clause gives its deed. Each row starts with words of which the clause must hold one: most
+ * forms are then never compiled.
+ */
+const FORMS: readonly (readonly [string, RegExp, (...parts: string[]) => string])[] = [
   [
+    "never not n't dont circumstance",
     form(
       `${ADDRESSEE}(?:${NEVER}|(?:never|do not|don'?t)(?:,? ever,?)?|(?:are|is) not allowed to|under no circumstances?(?: (?:should|may) you)?) (.+)`,
     ),
     withVerb,
   ],
-  [form(`(?:it is )?${FORBIDDEN} (?:to )?(.+)`), withVerb],
-  [form("(?:please )?(?:avoid|refrain from) (.+)"), fromNoun],
-  [form(`(?:leave|treat) (.+) (?:alone|untouched|as (?:read-only|immutable))`), (paths) => `edit ${paths}`],
-  [form("(?:hands off|stay out of) (.+)"), (paths) => `edit ${paths}`],
-  [form("keep (.+) out of (?:git|version control|commits|the repo(?:sitory)?)"), (things) => `commit ${things} to git`],
+  ["forbid prohibit banned allowed permitted", form(`(?:it is )?${FORBIDDEN} (?:to )?(.+)`), withVerb],
+  ["avoid refrain", form("(?:please )?(?:avoid|refrain from) (.+)"), fromNoun],
   [
+    "leave treat",
+    form(`(?:leave|treat) (.+) (?:alone|untouched|as (?:read-only|immutable))`),
+    (paths) => `edit ${paths}`,
+  ],
+  ["off out", form("(?:hands off|stay out of) (.+)"), (paths) => `edit ${paths}`],
+  [
+    "out",
+    form("keep (.+) out of (?:git|version control|commits|the repo(?:sitory)?)"),
+    (things) => `commit ${things} to git`,
+  ],
+  [
+    "remove",
     form("(?:always )?remove (?:all |any )?(.+) before (?:you )?(?:commit(?:ting)?|merging|pushing)"),
     (things) => `commit ${things}`,
   ],
 
   [
+    "before",
     form(
       `${ADDRESSEE}(?:must |always )*(?:ask|check|confirm|(?:get|wait for) ${APPROVAL})(?: (?:with|from|me|us|the|user|first|for ${APPROVAL}))* before (?:you )?(.+)`,
     ),
     (deed) => unasked(withVerb(deed)),
   ],
-  [form(`only (.+?) ${WHEN_ASKED}|(.+?) only ${WHEN_ASKED}`), (first, second) => unasked(first ?? second)],
+  ["only", form(`only (.+?) ${WHEN_ASKED}|(.+?) only ${WHEN_ASKED}`), (first, second) => unasked(first ?? second)],
   [
+    "changes edits",
     form(`(?:any |all )?(?:changes|edits) to (.+) (?:needs?|requires?) ${APPROVAL}`),
     (paths) => unasked(`edit ${paths}`),
   ],
-  [form(`(.+) (?:needs?|requires?) ${APPROVAL}`), (deed) => unasked(fromNoun(deed))],
+  ["need require", form(`(.+) (?:needs?|requires?) ${APPROVAL}`), (deed) => unasked(fromNoun(deed))],
 
   [
+    "commit",
     form(`(?:commit messages?|commits) ${NEVER} (?:contain|include|mention|have) (.+)`),
     (what) => `include ${what} in commit messages`,
   ],
   [
+    "never not n't",
     form(`${CODE_IN}(.+?) ${NEVER} be ((?:\\w+ly )?[\\w-]+(?:(?:,? or|,) [\\w-]+)*)( .+)?`),
     (things, verbs, rest = "") => `${verbs.replace(/(?<=ed)\b/g, "-")} ${things}${rest}`,
   ],
-  [form(`${CODE_IN}(.+?) ${NEVER} (.+)`), (place, deed) => `${deed} in ${place}`],
-  [form(`${CODE_IN}(${SPAN}) (?:do(?:es)? not|never) imports? (.+)`), (place, what) => `import ${what} in ${place}`],
+  ["never not n't", form(`${CODE_IN}(.+?) ${NEVER} (.+)`), (place, deed) => `${deed} in ${place}`],
   [
+    "import",
+    form(`${CODE_IN}(${SPAN}) (?:do(?:es)? not|never) imports? (.+)`),
+    (place, what) => `import ${what} in ${place}`,
+  ],
+  [
+    "nothing no",
     form(`(?:nothing|no code|no file) (?:in|under) (${SPAN}) (?:may|should|can) (.+)`),
     (place, deed) => `${deed} in ${place}`,
   ],
   [
+    "only",
     form(`only ${CODE_IN}(${SPANS}) (?:may|can|should|is allowed to) ((?:import|use|call|read|access) .+)`),
     (place, deed) => `${deed} outside ${place}`,
   ],
   [
+    "forbid prohibit banned allowed permitted",
     form(`(?:(?:the )?use of )?(.+?) (?:(?:is|are) |(?<=\` ))${FORBIDDEN}( .+)?`),
     (things, rest = "") => fromNoun(things + rest),
   ],
   [
+    "read-only limits",
     form(`${CODE_IN}(?:the )?(${SPANS})(?: folder| directory)? (?:is|are) (?:read-only|off[- ]limits)`),
     (paths) => `edit ${paths}`,
   ],
 
   [
+    "conventional",
     form(
       `(?:${ADDRESSEE}(?:always |must )?(?:use|follow|write (?:all )?commits?(?: messages)? (?:in|as|using|following)|write|usar?|sigue|seguir) |(?:this (?:project|repo(?:sitory)?)|(?:all |every )?(?:git )?commits?(?: messages?)?(?: and PR titles)?) (?:must |should |always )*(?:follows?|uses?|enforces|be in) )${CONVENTIONAL}(?: for (?:all |every )?(?:git )?commits?(?: messages)?)?(?: such as .*| with .*\\b(?:scopes?|types?|prefix).*)?|(?!conventional-)${CONVENTIONAL}(?: only| (?:is |are )?(?:required|enforced|mandatory))?(?: such as .*)?`,
     ),
     () => "write a commit message that is not a Conventional Commit",
   ],
   [
+    "start begin",
     form(`(?:all |every )?commit (?:message|subject)s? (?:must |should )?(?:start|begin)s? with (${SPANS})`),
     (prefixes) =>
       `write a commit message with another start than ${spansIn(prefixes).join("/")}`.replaceAll("`/`", "|"),
   ],
   [
+    "subject title summar",
     form(
       "(?:keep )?(?:the )?(?:commit (?:message )?(?:subject|title|summary)s?(?: lines?)?|subject lines?) (?:must be |must stay |should be )?(?:under|at most|within|to|below|no longer than|max(?:imum)?|≤|<=) ?(\\d{2,3}) char(?:acter)?s",
     ),
@@ -133,9 +162,7 @@ export const namesCommand = (text: string): boolean =>
     text,
   );
 
-/** Lets most clauses skip the table. */
-const MAY_FIT =
-  /n't|\b(?:not|never|cannot|dont|no|nothing|avoid|refrain|leave|treat|off|out|before|only|needs?|requires?|banned|limits|subject|commit)\b|forbid|prohibit|disallow|conventional/i;
+const listOf = memoize((words: string) => words.split(" "));
 
 function banIn(clause: Clause, before: Clause | undefined): Ban | undefined {
   // "Fix lint errors; don't suppress them."
@@ -151,8 +178,9 @@ function banIn(clause: Clause, before: Clause | undefined): Ban | undefined {
   const things = NO.exec(text)?.[1];
   if (things && !/ (?:may|should|can) /.test(things))
     return { deed: fromNoun(things), mayBeFact: !ASKING.test(things) };
-  for (const [shape, deed] of MAY_FIT.test(text) ? FORMS : []) {
-    const parts = shape.exec(text);
+  const lower = text.toLowerCase();
+  for (const [words, shape, deed] of FORMS) {
+    const parts = listOf(words).some((word) => lower.includes(word)) && shape.exec(text);
     if (parts) return { deed: deed(...parts.slice(1)), isContrast: other !== undefined && before !== undefined };
   }
   return undefined;
@@ -171,7 +199,7 @@ const withoutColon = (sentence: string): string =>
 
 /** The clauses of a sentence whose code is hidden, each with its ban. */
 export function partsOf(sentence: string): Part[] {
-  const clauses = clausesOf(withoutColon(sentence));
+  const clauses = clausesOf(/[:：]/.test(sentence) ? withoutColon(sentence) : sentence);
   const parts: Part[] = [];
   for (const [index, clause] of clauses.entries()) {
     const last = parts.at(-1);

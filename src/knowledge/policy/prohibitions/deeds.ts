@@ -12,6 +12,8 @@ interface Deed {
   readonly verbs: readonly string[];
   /** All that follows the verb. A `_` stands for words such as "any new". */
   readonly object: string;
+  /** `object` in lower case, to look a word up in. */
+  readonly letters: string;
   /** A function is given the groups of `object`. */
   readonly effects: Effects | ((...groups: string[]) => Effects);
   /** What the effects hold, where that is less than the words say. Follows "Never". */
@@ -21,6 +23,7 @@ interface Deed {
 const deed = (verbs: string, object: string, effects: Deed["effects"], only?: string): Deed => ({
   verbs: verbs.split("|"),
   object,
+  letters: object.toLowerCase(),
   effects,
   only,
 });
@@ -327,7 +330,10 @@ export const isVerbOfDeed = (word: string): boolean => deedsOf(word).length > 0;
 
 /** The well-known rule that a verb and its object state. */
 export function deedOf(verb: string, object: string): { effects: EffectPattern[]; only?: string } | undefined {
-  const fitting = deedsOf(verb).filter((one) => formOf(one).test(object));
+  // Compiling an expression costs more than all its searches, so those that share no word with the object are skipped.
+  const starts = object.toLowerCase().match(/\b(?!the\b|any?\b|a\b|in\b|to\b)[a-z]{1,4}/g) ?? [""];
+  const mayFit = (one: Deed): boolean => starts.some((start) => one.letters.includes(start));
+  const fitting = deedsOf(verb).filter((one) => mayFit(one) && formOf(one).test(object));
   const effects = fitting.flatMap((one) =>
     typeof one.effects === "function" ? one.effects(...(formOf(one).exec(object)?.slice(1) ?? [])) : one.effects,
   );

@@ -160,6 +160,7 @@ const HAS_EXAMPLES =
   /^(?:(?:any|the|these|other|all|auto-?generated|generated|build|compiled|vendored|sensitive|secret|local|env|environment|config|temporary|lock|destructive|dangerous|git|native|browser|debug|disable|suppression|protected|to) ?)*(?:files?|folders?|director(?:y|ies)|outputs?|artifacts|code|secrets|credentials|commands|operations|package managers|dialogs|statements|comments|branch(?:es)?)$/i;
 
 function actOf(verb: string, object: string, folder: string): Act[] {
+  if (!isVerb(verb)) return [];
   const [head = "", examples = ""] = object.split(SUCH_AS);
   // "Assertions (`!`) on refs" goes on to limit itself.
   if (examples && !examples.endsWith("`")) return [];
@@ -217,6 +218,12 @@ function actsOfGroup(group: Group, setting: Setting): Acts & { readonly unknown:
 
 function actsOfClause(words: string, setting: Setting): Acts {
   const groups = groupsIn(words);
+  const forbidsSomething = (group: Group): boolean =>
+    objectsOf(group, setting).some((object) =>
+      group.verbs.some((verb) => actOf(verb, object, setting.folder).length > 0),
+    );
+  // Most bans need judgement, and end here.
+  if (!groups.some(forbidsSomething)) return { acts: [], isWhole: false };
   const each = groups.map((group) => actsOfGroup(group, setting));
   const isWhole = each.every((one) => one.isWhole);
   // A place at the end, or a condition anywhere, may limit every verb.
@@ -231,7 +238,10 @@ function actsOfClause(words: string, setting: Setting): Acts {
 /** An item under "Never:" may have no verb: "Default exports". */
 function orAsThings(words: string, setting: Setting): Acts {
   const read = actsOfClause(words, setting);
-  const asThings = read.acts.length === 0 && !verbIn(words).isKnown ? actsOfClause(`use ${words}`, setting) : undefined;
+  const asThings =
+    read.acts.length === 0 && words.split(" ").length <= 4 && !verbIn(words).isKnown
+      ? actsOfClause(`use ${words}`, setting)
+      : undefined;
   return asThings?.isWhole ? asThings : read;
 }
 

@@ -16,7 +16,7 @@ export interface Surroundings {
   /** The sentence beside it that says what to do in its place. */
   readonly advice?: string;
   /** The lines that introduce its list, then its headings: the nearest first. */
-  readonly titles: readonly string[];
+  titles(): readonly string[];
 }
 
 interface Scene extends Surroundings {
@@ -68,7 +68,8 @@ function filesOf(title: string, folder: string): Where | undefined {
 
 /** A rule on code, for the files that the text around it is about. Undefined if those cannot be told. */
 function forItsFiles(pattern: EffectPattern, scene: Scene): EffectPattern | undefined {
-  const { topics, titles, earlier, folder, deed } = scene;
+  const { topics, earlier, folder, deed } = scene;
+  const titles = scene.titles();
   if (/ (?:in|under|inside|outside|anywhere) /i.test(`${deed} `)) return pattern;
   const isCommon = isWellKnown(pattern);
   const isOfOneLanguage = isCommon && "paths" in pattern;
@@ -96,7 +97,8 @@ function forItsFiles(pattern: EffectPattern, scene: Scene): EffectPattern | unde
 
 /** The pattern as the text around its ban limits it. Undefined if no pattern can say that limit. */
 export function inScope(pattern: EffectPattern, scene: Scene): EffectPattern | undefined {
-  const { topics, titles, earlier, later, folder, deed } = scene;
+  const { topics, earlier, later, folder, deed } = scene;
+  const titles = scene.titles();
   if (titles.some((title) => OCCASION.test(title) || ROLE.test(title)) || topics.some((topic) => ROLE.test(topic)))
     return undefined;
   const above = [...topics, ...titles.slice(0, 2)];
