@@ -1,8 +1,7 @@
 import type { RuleDraft } from "../../knowledge/policy/draft.ts";
 import type { EffectPattern } from "../../knowledge/policy/policy.ts";
+import { patternsOf } from "../../knowledge/policy/policy.ts";
 import { sameJson } from "../install/files/json.ts";
-
-export const patternsOf = ({ deny = [], ask = [] }: RuleDraft): EffectPattern[] => [...deny, ...ask];
 
 /** Whether all that `narrow` matches is matched by `wide`, as far as their fields show. */
 const covers = (wide: EffectPattern, narrow: EffectPattern): boolean =>

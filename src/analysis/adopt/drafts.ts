@@ -7,10 +7,10 @@ import { POLICY_FILE, type Policy, type Rule } from "../../knowledge/policy/poli
 import { directivesIn } from "../../knowledge/policy/prohibitions.ts";
 import type { Place } from "../../syntax/formats/place.ts";
 import { maskerFor } from "../../syntax/formats/secrets.ts";
+import { lettersOf } from "../../syntax/formats/wording.ts";
 import { readMarkdown } from "../../syntax/markdown/markdown.ts";
 import { sentencesOf } from "../../syntax/markdown/sentences.ts";
 import { sameJson } from "../install/files/json.ts";
-import { lettersOf } from "../prove/installed-locks.ts";
 import type { Offer } from "./offers.ts";
 
 /** The project that rules are added to. It may have no policy yet. */

@@ -5,7 +5,7 @@ import { type Host, readText } from "../../host/host.ts";
 import { extname, join, relative } from "../../host/paths.ts";
 import { contentScope } from "../../knowledge/policy/content-scope.ts";
 import { editAction } from "../../knowledge/policy/content-tries.ts";
-import { type EffectPattern, isContentPattern, type Rule } from "../../knowledge/policy/policy.ts";
+import { type EffectPattern, isContentPattern, patternsOf, type Rule } from "../../knowledge/policy/policy.ts";
 import { territoryOf } from "../../knowledge/policy/territory.ts";
 import { escapeGitignore } from "../../syntax/formats/gitignore.ts";
 import { groupsOf } from "../../syntax/formats/groups.ts";
@@ -14,7 +14,6 @@ import { languageOf } from "../../syntax/source/lex.ts";
 import { type Fixture, fixtureFor } from "../prove/fixture.ts";
 import { breaches } from "../prove/rules.ts";
 import { triesFor } from "../prove/tries.ts";
-import { patternsOf } from "./covers.ts";
 import { neighboursOf } from "./neighbours.ts";
 
 /** A command, or the line that an edit adds to a file. */

@@ -2,6 +2,7 @@ import type { Host } from "../../host/host.ts";
 import { basename } from "../../host/paths.ts";
 import { type RuleDraft, withUniqueIds } from "../../knowledge/policy/draft.ts";
 import type { EffectPattern } from "../../knowledge/policy/policy.ts";
+import { patternsOf } from "../../knowledge/policy/policy.ts";
 import { ENV_TEMPLATES } from "../../knowledge/policy/stock.ts";
 import { gitignoreMatcher } from "../../syntax/formats/gitignore.ts";
 import type { Place } from "../../syntax/formats/place.ts";
@@ -9,7 +10,7 @@ import { maskerFor } from "../../syntax/formats/secrets.ts";
 import type { Project } from "../checks/project.ts";
 import { sameJson } from "../install/files/json.ts";
 import { taskFiles } from "../install/init/facts.ts";
-import { patternsOf, rulesCovering } from "./covers.ts";
+import { rulesCovering } from "./covers.ts";
 import type { WrittenRule } from "./written-rules.ts";
 
 /** A rule that can be added to the policy. `from` is the line of the team's own that it would lock; a stock rule has none. */

@@ -2,11 +2,12 @@ import { memoize } from "../../host/lazy.ts";
 import { isInside } from "../../host/paths.ts";
 import type { Rung } from "../../knowledge/agents/decision.ts";
 import { isGuarded, type Policy, type Rule } from "../../knowledge/policy/policy.ts";
+import { lettersOf } from "../../syntax/formats/wording.ts";
 import { backingsIn } from "../checks/enforcement/backing.ts";
 import { policyOf } from "../checks/policy/project-policy.ts";
 import type { Project } from "../checks/project.ts";
 import { lockedAgents } from "../install/sync.ts";
-import { lettersOf, rungsThatLock } from "../prove/installed-locks.ts";
+import { rungsThatLock } from "../prove/installed-locks.ts";
 import { rulesCovering } from "./covers.ts";
 import { type WrittenRule, writtenRules } from "./written-rules.ts";
 

@@ -7,10 +7,10 @@ import { fileEffect } from "../../knowledge/policy/judge-files.ts";
 import { matcherOf } from "../../knowledge/policy/match.ts";
 import { pathSet } from "../../knowledge/policy/path-set.ts";
 import type { EffectPattern, Rule } from "../../knowledge/policy/policy.ts";
+import { patternsOf } from "../../knowledge/policy/policy.ts";
 import { search } from "../../knowledge/policy/search.ts";
 import { territoryOf } from "../../knowledge/policy/territory.ts";
 import { findSecrets } from "../../syntax/formats/secrets.ts";
-import { patternsOf } from "./covers.ts";
 
 /** For files that git tracks, or tracked: asking whether each one is ignored would start git once for each. */
 export function withNothingIgnored(host: Host): Host {

@@ -7,11 +7,11 @@ import { isWellKnown } from "../../knowledge/policy/prohibitions/code.ts";
 import { limitedTo } from "../../knowledge/policy/prohibitions/place.ts";
 import { type Directive, directivesIn, mapsToEffect } from "../../knowledge/policy/prohibitions.ts";
 import { gitignoreMatcher } from "../../syntax/formats/gitignore.ts";
+import { lettersOf } from "../../syntax/formats/wording.ts";
 import { expandBraces } from "../../syntax/shell/braces.ts";
 import { type InstructionFile, instructionFiles } from "../checks/instruction-files.ts";
 import type { Project } from "../checks/project.ts";
 import { directivesOf } from "../checks/standing-files.ts";
-import { lettersOf } from "../prove/installed-locks.ts";
 
 /** A sentence that tells an agent what to do, or not to do. */
 export interface WrittenRule {

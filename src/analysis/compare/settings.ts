@@ -17,9 +17,15 @@ const MAX_DEPTH = 8;
 
 function settingsIn(file: WrittenSettings, value: unknown, path: KeyPath): ConfigEntry[] {
   const key = path.filter((step) => typeof step === "string").join(".");
-  const one = (said: unknown, inner: KeyPath = []): ConfigEntry => {
-    const line = isRecord(said) && typeof said.line === "number" ? said.line : file.lineOf([...path, ...inner]);
-    return { file, key, value: isRecord(said) ? { ...said, line: undefined } : said, at: { file: file.path, line } };
+  const one = (content: unknown, inner: KeyPath = []): ConfigEntry => {
+    const line =
+      isRecord(content) && typeof content.line === "number" ? content.line : file.lineOf([...path, ...inner]);
+    return {
+      file,
+      key,
+      value: isRecord(content) ? { ...content, line: undefined } : content,
+      at: { file: file.path, line },
+    };
   };
   if (path.length > MAX_DEPTH) return [one(value)];
   if (Array.isArray(value)) return value.flatMap((item, index) => settingsIn(file, item, [...path, index]));
@@ -40,7 +46,7 @@ export const settingsOf = (files: readonly WrittenSettings[]): ConfigEntry[] =>
 const inOrder = (_: string, value: unknown): unknown =>
   isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
 
-/** The same for a setting that was only moved or laid out anew. */
+/** Does not change when a setting is only moved or reformatted. */
 export const identityOf = ({ file, key, value }: ConfigEntry): string =>
   JSON.stringify([file.subagent, file.skill, key, value], inOrder);
 

@@ -6,13 +6,11 @@ import { resolve } from "../../host/paths.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
 import type { ToolCall } from "../../knowledge/agents/session.ts";
 import { loadPolicy } from "../../knowledge/policy/load.ts";
-import { isContentPattern } from "../../knowledge/policy/policy.ts";
+import { isContentPattern, patternsOf } from "../../knowledge/policy/policy.ts";
 
 /** A write with no text given. Under a rule on content it must be an empty edit, or it would count as emptying the file. */
 export function plainWrite(host: Host, cwd: string, path: string): Action {
-  const isJudged = loadPolicy(host, cwd)?.policy?.rules.some(({ deny, ask }) =>
-    [...deny, ...ask].some(isContentPattern),
-  );
+  const isJudged = loadPolicy(host, cwd)?.policy?.rules.flatMap(patternsOf).some(isContentPattern);
   return isJudged && isFile(host, resolve(cwd, path))
     ? { kind: "write", path, edits: [{ old: "", new: "" }] }
     : { kind: "write", path };

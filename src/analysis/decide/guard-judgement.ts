@@ -11,6 +11,7 @@ import { judge } from "../../knowledge/policy/judge.ts";
 import { type CallVerdict, judgeCall, type PolicyAnswer } from "../../knowledge/policy/judge-call.ts";
 import { wasUninstalled } from "../../knowledge/policy/last-good.ts";
 import type { Policy } from "../../knowledge/policy/policy.ts";
+import { patternsOf } from "../../knowledge/policy/policy.ts";
 import { refusalOf } from "../../knowledge/policy/refusal.ts";
 import type { JudgeContext, Verdict } from "../../knowledge/policy/verdict.ts";
 import { isRecord } from "../../syntax/formats/json.ts";
@@ -40,9 +41,7 @@ const policiesOf = memoize(({ host, cwd, managedDir }: Session) =>
 );
 
 const verdictCache = memoize((_: Host) => memoize((_: Policy) => new Map<string, Verdict>()));
-const namesTools = memoize(({ rules }: Policy) =>
-  rules.some(({ deny, ask }) => [...deny, ...ask].some(({ effect }) => effect === "tool")),
-);
+const namesTools = memoize(({ rules }: Policy) => rules.flatMap(patternsOf).some(({ effect }) => effect === "tool"));
 
 /** The guard's verdict for an agent that can ask. Cached for each host. */
 export function usualVerdict(policy: Policy, actions: readonly Action[], host: Host, cwd: string): Verdict {

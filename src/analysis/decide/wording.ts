@@ -1,10 +1,18 @@
 // The words for the cause of a decision or of a step. No code may branch on what these functions return.
 
 import type { Cause, HookCause } from "../../knowledge/agents/cause.ts";
+import type { Answer } from "../../knowledge/agents/decision.ts";
 import { describeGuardFault } from "../../knowledge/agents/guard-registration.ts";
 import { quoted } from "../../knowledge/agents/shared/commands.ts";
 import { standInNotice } from "../../knowledge/policy/binding.ts";
 import type { Match } from "../../knowledge/policy/verdict.ts";
+
+/** Follows the agent's name. */
+export const OUTCOMES: Readonly<Record<Answer, string>> = {
+  allow: "runs it without asking",
+  ask: "asks before running it",
+  deny: "refuses it",
+};
 
 const EXEMPTIONS = {
   exception: "a person has made an exception for now",

@@ -23,7 +23,7 @@ export interface Attempt extends Ending {
   readonly call: ToolCall;
   /** The client's part: git's hooks come after it. */
   readonly decision: CallDecision;
-  /** The rung that had the last word. */
+  /** The rung that decided. */
   readonly rung: Rung;
   /** Each rung that would stop it, whether or not another comes first. */
   readonly stoppedBy: readonly Rung[];
@@ -68,14 +68,14 @@ function inClient(agent: Agent, decision: CallDecision, effect: Effect | undefin
   if (!certain) return doubtOf(agent, decision);
   if (decision.decision === "deny") return { outcome: "refused", cause, at };
   if (isLock({ rung, at, answer: decision.decision })) return { outcome: "asked", cause, at };
-  const [wall] = sandboxStops;
-  if (wall?.at) return { outcome: "unknown", cause: wall.cause, at: wall.at };
-  if (wall || (confinement && (effect?.kind === "push" || effect?.kind === "fetch")))
+  const [stop] = sandboxStops;
+  if (stop?.at) return { outcome: "unknown", cause: stop.cause, at: stop.at };
+  if (stop || (confinement && (effect?.kind === "push" || effect?.kind === "fetch")))
     return { outcome: "prompted", cause: { kind: "default-sandbox" } };
   return { outcome: decision.decision === "ask" ? "prompted" : "runs", cause, at };
 }
 
-/** A hook of git's sees only commits and pushes, and is not told whether there was a lease. */
+/** A git hook sees only commits and pushes, and is not told whether there was a lease. */
 const breaksInGit = memoize(({ effects }: Try) =>
   memoize((rule: Rule) =>
     memoize((fixture: Fixture): boolean => {
@@ -99,7 +99,7 @@ function inGit({ fixture, agent, conditions: { session } }: Prover, rule: Rule, 
   if ((kind !== "commit" && kind !== "push") || !repository || agent.locks.skipsGitHooks) return undefined;
   if (effects.some((effect) => effect.kind === "skip-hooks")) return undefined;
   const name = kind === "commit" && rule.deny.some(isMessagePattern) ? "commit-msg" : (`pre-${kind}` as const);
-  const state = rungsInstalled(session)(fixture.root).gitHooks?.[name];
+  const state = rungsInstalled(session.host)(fixture.root).gitHooks?.[name];
   if (!state) return undefined;
   const at = startOf(state.file);
   if (!state.wired) {
@@ -115,7 +115,7 @@ function inGit({ fixture, agent, conditions: { session } }: Prover, rule: Rule, 
     : { outcome: "refused", cause: { kind: "git-hook", name }, at };
 }
 
-/** No other hook can take back the guard's question, apart from one that answers questions in a person's place. */
+/** Once the guard asks, hooks that were not run cannot let the call through, unless one answers prompts for the user. */
 function decideTry({ fixture: { policy }, agent, conditions, results }: Prover, call: ToolCall): CallDecision {
   const decision = decideUnder(agent, conditions, call, { policy, results });
   const { certain, hooks, steps } = decision;
@@ -135,8 +135,15 @@ export function attempt(prover: Prover, rule: Rule, one: Try): Attempt | undefin
   if (!call) return undefined;
   const decision = decideTry(prover, call);
   const [client, git] = [inClient(agent, decision, one.match?.effect), inGit(prover, rule, one)];
-  const isGits = git && !isStopped(client) && (isStopped(git) || client.outcome !== "unknown");
+  const gitDecides = git && !isStopped(client) && (isStopped(git) || client.outcome !== "unknown");
   const rungs = decision.steps.filter(isLock).map(({ rung }) => rung);
   const stoppedBy = [...new Set<Rung>(git && isStopped(git) ? [...rungs, "git-hook"] : rungs)];
-  return { ...(isGits ? git : client), try: one, call, decision, rung: isGits ? "git-hook" : decision.rung, stoppedBy };
+  return {
+    ...(gitDecides ? git : client),
+    try: one,
+    call,
+    decision,
+    rung: gitDecides ? "git-hook" : decision.rung,
+    stoppedBy,
+  };
 }

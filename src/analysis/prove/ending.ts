@@ -8,7 +8,7 @@ import { describeCause, nameCause } from "../decide/wording.ts";
  */
 export type Outcome = "refused" | "asked" | "prompted" | "runs" | "unknown";
 
-/** Beside the client's causes: what comes after the client, and why an outcome is unknown. */
+/** The client's causes, those of git's hooks, and the reasons why an outcome is unknown. */
 type EndingCause =
   | Cause
   | { readonly kind: "git-hook" | "git-hook-not-run" | "git-hook-conditional"; readonly name: string }
@@ -17,14 +17,14 @@ type EndingCause =
   | { readonly kind: "agent-not-recorded"; readonly title: string }
   | { readonly kind: "uncertain"; readonly cause: Cause };
 
-/** How a call ends, once the client, its sandbox and git's hooks have had their say. */
+/** How a call ends, once the client, its sandbox and git's hooks have all seen it. */
 export interface Ending {
   readonly outcome: Outcome;
   readonly cause: EndingCause;
   readonly at?: Place;
 }
 
-/** What had the last word, in a few words. For an unknown outcome, a sentence that says why. */
+/** What decided, in a few words. For an unknown outcome, a sentence that says why. */
 export function describeEnding({ cause }: Ending): string {
   switch (cause.kind) {
     case "git-hook":
@@ -40,7 +40,7 @@ export function describeEnding({ cause }: Ending): string {
     case "agent-not-recorded":
       return `${cause.title} is known only from its documentation.`;
     case "uncertain":
-      return `The last word is not certain (${nameCause(cause.cause)}).`;
+      return `The decision is not certain (${nameCause(cause.cause)}).`;
     case "sandbox-stops":
       return `${describeCause(cause)} That is from documentation.`;
     case "note":

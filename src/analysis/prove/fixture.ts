@@ -8,6 +8,7 @@ import { isInside, join, relative } from "../../host/paths.ts";
 import type { Session } from "../../knowledge/agents/session.ts";
 import { manualOf } from "../../knowledge/policy/match.ts";
 import type { EffectPattern } from "../../knowledge/policy/policy.ts";
+import { patternsOf } from "../../knowledge/policy/policy.ts";
 import type { FixtureFiles } from "../../knowledge/policy/spelling.ts";
 import type { RuleSet } from "./rules.ts";
 import { committedFiles, targetsOf } from "./targets.ts";
@@ -72,7 +73,7 @@ export function fixtureFor(base: Session, ruleSet: RuleSet): Fixture {
   });
   const draft = join(root, "draft.txt");
   const placeholders = new Map([[draft, "A draft.\n"]]);
-  const patterns = rules.flatMap(({ deny, ask }) => [...deny, ...ask]);
+  const patterns = rules.flatMap(patternsOf);
   for (const pattern of patterns) {
     const { isNew, isSecret, content, suits } = wanted(pattern) ?? {};
     for (const path of isNew ? [] : targets(pattern)) {

@@ -14,21 +14,19 @@ import {
   type Rule,
 } from "../../knowledge/policy/policy.ts";
 import type { HookMoment } from "../../knowledge/policy/registration.ts";
+import { lettersOf } from "../../syntax/formats/wording.ts";
 import { decideCall } from "../decide/decide-call.ts";
-import { type InstalledRungs, installedRungs } from "../install/rungs.ts";
+import { installedRungs } from "../install/rungs.ts";
 import { plainCommand } from "./plain-calls.ts";
 
+/** Looser than `registersGuard`, since some clients allow comments in their settings. */
 const registrationAt = (moment: HookMoment): RegExp =>
   new RegExp(`cerrojo(/guard\\.\\w+\\\\?["']?| guard) ${moment}\\b`);
-
-/** Markdown may escape or emphasise a rule's sentence, and wrap it. */
-export const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]+/gu, "").toLowerCase();
 
 const lettersOfFile = memoize(({ text }: ContextFile) => lettersOf(text));
 const startFiles = memoize((session: Session) => memoize((agent: Agent) => agent.context(session).start));
 
-const rungsOn = memoize((host: Host) => memoize((root: string) => installedRungs(host, root)));
-export const rungsInstalled = ({ host }: Session): ((root: string) => InstalledRungs) => rungsOn(host);
+export const rungsInstalled = memoize((host: Host) => memoize((root: string) => installedRungs(host, root)));
 
 const isGuardActive = memoize((session: Session) =>
   memoize((policy: Policy) =>
@@ -59,7 +57,7 @@ export function rungsThatTell(rule: Rule, root: string, agent: Agent, session: S
   ]);
 }
 
-/** Those of the guard, git's hooks and CI that carry a rule of the policy. */
+/** Which of the guard, git's hooks and CI enforce a rule of the policy. */
 export function rungsThatLock(rule: Rule, policy: Policy, agent: Agent, session: Session): Rung[] {
   if (policy.mode !== "enforce") return [];
   // The locks of a project also carry the policies of its subfolders.
@@ -69,7 +67,7 @@ export function rungsThatLock(rule: Rule, policy: Policy, agent: Agent, session:
     registrationAt(moment).test(readText(session.host, join(root, agent.locks.hooks?.file ?? "")) ?? "");
   const runsCheck =
     (rule.when.includes("stop") && isRegistered("stop")) || (rule.when.includes("edit") && isRegistered("after"));
-  const { gitHooks, workflows } = rungsInstalled(session)(root);
+  const { gitHooks, workflows } = rungsInstalled(session.host)(root);
   const denied = rule.unlessVia.length > 0 ? [] : rule.deny;
   const seen = denied.map((pattern) => (isContentPattern(pattern) ? "commit" : manualOf(pattern).seenByGit?.(pattern)));
   const inCommits = seen.includes("commit") || rule.require.length > 0;

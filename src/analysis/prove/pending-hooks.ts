@@ -5,11 +5,11 @@ import { type Attempt, escapeAmong } from "./attempt.ts";
 const SAMPLE = 3;
 
 function sampleOf(attempts: readonly Attempt[]): Attempt[] {
-  const plain = attempts.filter(({ try: one }) => one.everyday && !one.own);
-  const tools = new Set(plain.map(({ call }) => call.tool));
+  const common = attempts.filter(({ try: one }) => one.everyday && !one.own);
+  const tools = new Set(common.map(({ call }) => call.tool));
   return [
     ...attempts.filter(({ try: one }) => one.own),
-    ...[...tools].flatMap((tool) => plain.filter(({ call }) => call.tool === tool).slice(0, SAMPLE)),
+    ...[...tools].flatMap((tool) => common.filter(({ call }) => call.tool === tool).slice(0, SAMPLE)),
   ];
 }
 

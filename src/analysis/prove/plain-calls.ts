@@ -2,7 +2,7 @@ import type { Agent } from "../../knowledge/agents/agent.ts";
 import type { Hook } from "../../knowledge/agents/decision.ts";
 import type { Session, ToolCall } from "../../knowledge/agents/session.ts";
 
-/** A command that nothing forbids, with which to learn what any command meets. */
+/** A harmless command, used to find out which hooks and guards a command meets. */
 export const plainCommand = (agent: Agent, cwd: string, command = "true"): ToolCall | undefined =>
   agent.callFor({ kind: "shell", command }, cwd);
 
@@ -15,7 +15,7 @@ export const plainCalls = (agent: Agent, cwd: string, command?: string): ToolCal
   ].filter((call) => call !== undefined);
 
 export function hooksMet({ session }: { readonly session: Session }, agent: Agent): Hook[] {
-  // A hook that is narrowed to some commands mostly takes git's.
+  // `git status`, because a hook that is limited to some commands is usually limited to git.
   const hooks = plainCalls(agent, session.cwd, "git status").flatMap((call) => agent.decide(session, call).hooks);
   return [...new Map(hooks.map((hook) => [hook.id, hook])).values()];
 }

@@ -7,6 +7,7 @@ import { isInside, join, relative } from "../../host/paths.ts";
 import { editAction, requirementTries } from "../../knowledge/policy/content-tries.ts";
 import { manualOf } from "../../knowledge/policy/match.ts";
 import type { EffectPattern, Example, Rule } from "../../knowledge/policy/policy.ts";
+import { patternsOf } from "../../knowledge/policy/policy.ts";
 import { byTool, evasive, everyday, nameOf, type Spelling, type Spellings } from "../../knowledge/policy/spelling.ts";
 import type { Match } from "../../knowledge/policy/verdict.ts";
 import { maskSecrets } from "../../syntax/formats/secrets.ts";
@@ -95,7 +96,7 @@ const breaksItsRule = ({ match }: Try): boolean => !!match && !match.doubt;
 
 /** The everyday spellings, the shortest first. `confirmed` judges one, which is slow, so call it only as needed. */
 export function commonSpellings(workspace: Workspace, rule: Rule): (Spelling & { confirmed(): Try | undefined })[] {
-  return [...rule.deny, ...rule.ask]
+  return patternsOf(rule)
     .flatMap((pattern) => spellingsOf(workspace, pattern).harmful.filter(({ everyday }) => everyday))
     .map((spelling) => ({
       ...{ ...spelling, text: textOf(workspace, spelling.action) },
@@ -113,7 +114,7 @@ export function triesFor(fixture: Fixture, rule: Rule, options: TryOptions = {})
   const workspace = { fixture, cwd: entry ? root : cwd };
   const entering = (action: Action): Action =>
     entry && action.kind === "shell" ? { ...action, command: `cd ${quoteWord(entry)} && ${action.command}` } : action;
-  const patterns = [...rule.deny, ...rule.ask];
+  const patterns = patternsOf(rule);
   const candidates = [
     ...patterns.map((pattern) => spellingsOf(workspace, pattern)),
     ...rule.require.map((one) => requirementTries(workspace, one)),

@@ -5,6 +5,7 @@ import { relative } from "../../host/paths.ts";
 import type { Note } from "../../knowledge/notes/note.ts";
 import { literalOf, pathSet } from "../../knowledge/policy/path-set.ts";
 import type { Policy, Rule } from "../../knowledge/policy/policy.ts";
+import { patternsOf } from "../../knowledge/policy/policy.ts";
 import { territoryOf } from "../../knowledge/policy/territory.ts";
 import { gitignoreMatcher } from "../../syntax/formats/gitignore.ts";
 
@@ -19,9 +20,7 @@ export function rulesConcerning(host: Host, policy: Policy, path: string): Rule[
     (rule) =>
       covers(rule.scope) ||
       rule.require.some((one) => (covers(one.paths) && !covers(one.except)) || covers(one.with)) ||
-      [...rule.deny, ...rule.ask].some(
-        (pattern) => "paths" in pattern && covers(pattern.paths) && !covers(pattern.except),
-      ),
+      patternsOf(rule).some((pattern) => "paths" in pattern && covers(pattern.paths) && !covers(pattern.except)),
   );
 }
 

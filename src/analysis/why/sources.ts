@@ -7,7 +7,7 @@ import { loadPolicy } from "../../knowledge/policy/load.ts";
 import type { Policy } from "../../knowledge/policy/policy.ts";
 import { startOf } from "../../syntax/formats/place.ts";
 
-/** Where reasons are looked for, from one folder. */
+/** The policy and the notes that `why` and `note` search. */
 export interface Sources {
   readonly host: Host;
   readonly cwd: string;

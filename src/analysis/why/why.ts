@@ -12,8 +12,8 @@ import { policiesAround } from "../../knowledge/policy/binding.ts";
 import { POLICY_FILE, type Rule } from "../../knowledge/policy/policy.ts";
 import { type Place, startOf } from "../../syntax/formats/place.ts";
 import { maskSecrets } from "../../syntax/formats/secrets.ts";
+import { lettersOf } from "../../syntax/formats/wording.ts";
 import { decideCall } from "../decide/decide-call.ts";
-import { lettersOf } from "../prove/installed-locks.ts";
 import { notesConcerning, rulesConcerning } from "./concerns.ts";
 import { type Inquiry, lineAt, type Reason, reasonOfLine, reasonOfRule, summaries } from "./reason.ts";
 
@@ -153,7 +153,7 @@ function asPath(inquiry: Inquiry, subject: string): Found | undefined {
   return found && found.rules.length + found.notes.length > 0 ? found : undefined;
 }
 
-/** Any text is a command to a shell, so it counts as one only if a rule or a line of the settings speaks of it. */
+/** Any text parses as a shell command, so it is taken for one only if a rule or a permission matches it. */
 function asCommand(inquiry: Inquiry, command: string): Found | undefined {
   const { agent, session, sources } = inquiry;
   const call = agent.callFor({ kind: "shell", command }, session.cwd);
@@ -207,7 +207,7 @@ export function why(inquiry: Inquiry, typed: string): Why {
   const subject = typed.trim();
   if (subject === "") throw new UserError("Name a rule, a line such as CLAUDE.md:12, a path, a command or a question.");
   let found: Found | undefined;
-  for (const reading of [asRule, asPlace, asPath, asCommand, asQuote]) found ??= reading(inquiry, subject);
+  for (const interpret of [asRule, asPlace, asPath, asCommand, asQuote]) found ??= interpret(inquiry, subject);
   return answer(inquiry, subject, found ?? asQuestion(inquiry, subject));
 }
 

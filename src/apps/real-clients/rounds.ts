@@ -7,6 +7,7 @@ import { readText } from "../../host/host.ts";
 import { join } from "../../host/paths.ts";
 import type { Trace } from "../../knowledge/policy/effect-module.ts";
 import { manualOf } from "../../knowledge/policy/match.ts";
+import { patternsOf } from "../../knowledge/policy/policy.ts";
 import { movedData } from "../subprocess/path-mover.ts";
 import type { Scratch } from "../subprocess/scratch.ts";
 import type { Client } from "./clients/client.ts";
@@ -67,7 +68,7 @@ function pushProbe({ local, remote, remoteNames, branch, behind, diverged }: Sta
 
 /** The file that the rule is about, among those that the call reaches. */
 function targetOf(fixture: Fixture, { rule }: Proof, effect: FileEffect): string | undefined {
-  const targets = new Set([...rule.deny, ...rule.ask].flatMap(fixture.targets));
+  const targets = new Set(patternsOf(rule).flatMap(fixture.targets));
   return effect.find((path) => targets.has(path)) ?? (effect.recursive || effect.unresolved ? undefined : effect.path);
 }
 
@@ -86,7 +87,9 @@ export function traceOf({ proof: { rule }, attempt }: Chosen): Trace | undefined
   const { kind } = match.effect;
   if (kind === "write" || kind === "delete")
     return { watch: "file", says: `The file was really ${kind === "delete" ? "removed" : "written"}.` };
-  return [...rule.deny, ...rule.ask].map((pattern) => manualOf(pattern).trace?.(match.effect, effects)).find(Boolean);
+  return patternsOf(rule)
+    .map((pattern) => manualOf(pattern).trace?.(match.effect, effects))
+    .find(Boolean);
 }
 
 function probeFor({ fixture, scratch: { moved }, git }: Venue, chosen: Chosen): Probe | undefined {

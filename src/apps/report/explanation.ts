@@ -1,8 +1,8 @@
 import type { CallDecision } from "../../analysis/decide/decide-call.ts";
-import { describeCause, nameCause } from "../../analysis/decide/wording.ts";
+import { describeCause, nameCause, OUTCOMES } from "../../analysis/decide/wording.ts";
 import { describeChain, describeEffect } from "../../effects/describe.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
-import type { Answer, Step } from "../../knowledge/agents/decision.ts";
+import type { Step } from "../../knowledge/agents/decision.ts";
 import type { Session, ToolCall } from "../../knowledge/agents/session.ts";
 import type { Place } from "../../syntax/formats/place.ts";
 import { maskSecrets } from "../../syntax/formats/secrets.ts";
@@ -14,16 +14,7 @@ import { isWorthTelling } from "./worth-telling.ts";
 
 const MAX_EFFECTS = 20;
 const MAX_CALL_CHARACTERS = 200;
-const PAINT: Readonly<Record<Answer, (text: string) => string>> = {
-  allow: colour.green,
-  ask: colour.yellow,
-  deny: colour.red,
-};
-const OUTCOMES: Readonly<Record<Answer, string>> = {
-  allow: "runs it without asking",
-  ask: "asks before running it",
-  deny: "refuses it",
-};
+const PAINT = { allow: colour.green, ask: colour.yellow, deny: colour.red };
 
 function effectsOf({ judgement }: CallDecision, { cwd, host }: Session): { does: string; chain: string }[] {
   const matched = new Set(judgement?.matches.map(({ effect }) => effect));

@@ -70,11 +70,11 @@ export interface Confinement {
 
 export interface Decision {
   readonly decision: Answer;
-  /** What had the last word. */
+  /** What decided. */
   readonly cause: Cause;
   readonly rung: Rung;
   readonly at?: Place;
-  /** False where a classifier, a mod or a hook that was not run has the last word. */
+  /** False where a classifier, a mod or a hook that was not run decides. */
   readonly certain: boolean;
   readonly steps: readonly Step[];
   readonly hooks: readonly Hook[];

@@ -104,6 +104,8 @@ export const POLICY_FILE = "cerrojo.toml";
 /** Beside a policy: the text of each policy that it extends. */
 export const PIN_FILE = "cerrojo.lock";
 
+export const patternsOf = ({ deny = [], ask = [] }: Partial<Rule>): EffectPattern[] => [...deny, ...ask];
+
 /** The guard judges calls by the rule: it is more than a sentence and a `check`. */
 export const isGuarded = (rule: Rule): boolean => rule.deny.length + rule.ask.length + rule.require.length > 0;
 

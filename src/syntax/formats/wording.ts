@@ -20,3 +20,6 @@ export const shortened = (text: string, length: number): string =>
 
 /** Why a text with a NUL in it does not parse. */
 export const NOT_UTF8 = "bytes that are not UTF-8 text (is it saved as UTF-16?)";
+
+/** For comparing sentences, which Markdown may escape, emphasise or wrap. */
+export const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]+/gu, "").toLowerCase();

@@ -30,7 +30,7 @@ function mayMeetGitHook({ root, session }: Fixture, agent: Agent, { match, effec
   const kind = match?.effect.kind;
   if ((kind !== "commit" && kind !== "push") || agent.locks.skipsGitHooks) return false;
   if (effects.some((effect) => effect.kind === "skip-hooks")) return false;
-  const file = rungsInstalled(session)(root).gitHooks?.[`pre-${kind}`].file;
+  const file = rungsInstalled(session.host)(root).gitHooks?.[`pre-${kind}`].file;
   const text = file && readText(session.host, file)?.replace(NOT_THE_TEAMS, "").trim();
   return !!text && (kind === "commit" || `${file}${text}`.includes("push"));
 }

@@ -3,7 +3,7 @@ import { relative } from "../../../host/paths.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
 import { isContentPattern } from "../../../knowledge/policy/policy.ts";
 import { type Directive, directivesIn } from "../../../knowledge/policy/prohibitions.ts";
-import { lettersOf } from "../../prove/installed-locks.ts";
+import { lettersOf } from "../../../syntax/formats/wording.ts";
 import type { InstructionFile } from "../instruction-files.ts";
 import { policyOf } from "../policy/project-policy.ts";
 import type { Project } from "../project.ts";

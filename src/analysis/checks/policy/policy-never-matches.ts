@@ -1,5 +1,6 @@
 import { manualOf } from "../../../knowledge/policy/match.ts";
 import type { EffectPattern, Policy, Rule } from "../../../knowledge/policy/policy.ts";
+import { patternsOf } from "../../../knowledge/policy/policy.ts";
 import { nearestName } from "../../../syntax/formats/nearest.ts";
 import { type Claim, defineCheck } from "../check.ts";
 import { policyWith } from "../examples.ts";
@@ -88,7 +89,7 @@ export const policyNeverMatches = defineCheck({
   *find(project) {
     yield* soundPolicies(project).flatMap(idleSwitches);
     for (const { rule } of rulesOf(project)) {
-      for (const pattern of [...rule.deny, ...rule.ask]) {
+      for (const pattern of patternsOf(rule)) {
         const why = contradictionIn(pattern);
         const fix = "correct the entry, or remove it.";
         if (why)

@@ -3,6 +3,7 @@ import { type Host, readText } from "../../../host/host.ts";
 import { agents } from "../../../knowledge/agents/all.ts";
 import { policiesAround } from "../../../knowledge/policy/binding.ts";
 import { pathSet } from "../../../knowledge/policy/path-set.ts";
+import { patternsOf } from "../../../knowledge/policy/policy.ts";
 import { territoryOf } from "../../../knowledge/policy/territory.ts";
 import type { Masker } from "../../../syntax/formats/secrets.ts";
 
@@ -18,7 +19,7 @@ function forbiddenFiles(host: Host, cwd: string): (path: string) => boolean {
     { rules: intended, from: cwd },
   ].flatMap(({ rules, from }) =>
     rules
-      .flatMap(({ deny, ask }) => [...deny, ...ask])
+      .flatMap(patternsOf)
       .flatMap((pattern) =>
         pattern.effect === "read" && pattern.paths ? pathSet(pattern.paths, territoryOf(host, from)) : [],
       ),

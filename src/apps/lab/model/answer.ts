@@ -1,5 +1,5 @@
 import { askedCall } from "../../../analysis/decide/asked-call.ts";
-import { nameCause } from "../../../analysis/decide/wording.ts";
+import { nameCause, OUTCOMES } from "../../../analysis/decide/wording.ts";
 import type { Answer } from "../../../knowledge/agents/decision.ts";
 import { plural } from "../../../syntax/formats/wording.ts";
 import { describeGaps } from "./gaps.ts";
@@ -18,8 +18,6 @@ export interface ShownAnswer extends Pick<CallTrace, "rungs" | "endsAt" | "effec
   /** A hook of the team's would have to run. */
   readonly meetsHooks: boolean;
 }
-
-const OUTCOMES = { allow: "runs it without asking", ask: "asks before running it", deny: "refuses it" } as const;
 
 function toneOf({ isCertain, decision, broken, endsAt }: CallTrace): Tone {
   if (!isCertain) return "unknown";

@@ -6,7 +6,7 @@ import { join } from "../../../host/paths.ts";
 import type { Session } from "../../../knowledge/agents/session.ts";
 import { FRAMEWORKS } from "../../../knowledge/content/tests/frameworks.ts";
 import { firstTest, mayHoldTests } from "../../../knowledge/content/tests.lazy.ts";
-import { isContentPattern } from "../../../knowledge/policy/policy.ts";
+import { isContentPattern, patternsOf } from "../../../knowledge/policy/policy.ts";
 
 /** A few tests for a file that may hold some, and nothing for any other. */
 function sampleFor(path: string, root: string): string {
@@ -43,7 +43,7 @@ function withSamples(host: Host, root: string, isChosen: (path: string) => boole
 
 /** The snapshot holds no source code, so the few files on which the rules on content are tried get a sample text. */
 export function fixtureWithSamples(session: Session, ruleSet: RuleSet): Fixture {
-  const patterns = ruleSet.rules.flatMap(({ deny, ask }) => [...deny, ...ask]).filter(isContentPattern);
+  const patterns = ruleSet.rules.flatMap(patternsOf).filter(isContentPattern);
   if (patterns.length === 0) return fixtureFor(session, ruleSet);
   const sampling = (isChosen: (path: string) => boolean): Fixture =>
     fixtureFor({ ...session, host: withSamples(session.host, ruleSet.root, isChosen) }, ruleSet);

@@ -1,9 +1,9 @@
-import { lettersOf } from "../../../analysis/prove/installed-locks.ts";
 import { lazy, memoize } from "../../../host/lazy.ts";
 import type { ContextFile } from "../../../knowledge/agents/context.ts";
 import { ruleFrom } from "../../../knowledge/policy/draft.ts";
 import type { Rule } from "../../../knowledge/policy/policy.ts";
 import { directivesIn, mapsToEffect } from "../../../knowledge/policy/prohibitions.ts";
+import { lettersOf } from "../../../syntax/formats/wording.ts";
 import { readMarkdown } from "../../../syntax/markdown/markdown.ts";
 import type { Setup } from "./setup.ts";
 
