@@ -1,3 +1,4 @@
+import { memoize } from "../../host/lazy.ts";
 import { type Origin, originsOf } from "../flow.ts";
 import { type Call, listsName, type Program } from "../program.ts";
 import { cloudTools } from "./clouds.lazy.ts";
@@ -116,14 +117,17 @@ export const isLauncher = (name: string): boolean => /^(manage\.py|setup\.py|art
 export const describedTools = ({ world, name }: Call): Tool[] =>
   world.tools.filter(({ names }) => listsName(names, name));
 
+/** Remembered, since a long script names the same few programs many times. */
+const familiesNaming = memoize((name: string) =>
+  FAMILIES.filter(({ names, seldom }) => listsName(names, name) || listsName(seldom?.names ?? "", name)),
+);
+
 export function builtInTools(call: Call): Tool[] {
   // PowerShell's commands come in any letter case.
   const name = call.name.toLowerCase();
-  return FAMILIES.filter(
-    ({ names, seldom }) =>
-      listsName(names, name) ||
-      (seldom && listsName(seldom.names, name) && call.args.some((arg) => seldom.when.test(arg))),
-  ).flatMap(({ tools }) => tools().filter(({ names }) => listsName(names, name)));
+  return familiesNaming(name)
+    .filter(({ names, seldom }) => listsName(names, name) || call.args.some((arg) => seldom?.when.test(arg)))
+    .flatMap(({ tools }) => tools().filter(({ names }) => listsName(names, name)));
 }
 
 /** Records what the call does to systems. Gives the secrets, and the files of other machines, that it prints. */
