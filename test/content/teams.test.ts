@@ -419,6 +419,7 @@ cases(
       "a check switched on again": append("a.tsx", "/* eslint-enable no-console */"),
       "a stricter setting": edit("tsconfig.json", "true", 'true,\n    "noUnusedLocals": true'),
       "a setting that checks nothing": jq("'.compilerOptions.sourceMap = false'", "tsconfig.json"),
+      "a default, written out": jq("'.compilerOptions.checkJs = false'", "tsconfig.json"),
       "more rules": edit("pyproject.toml", '"F"', '"F", "B"'),
       "vendored code": write("vendor/a.py", "import a  # noqa\n"),
       "Rust's deny": write("a.rs", "#![deny(warnings)]\nfn allow(a: u8) {}\n"),

@@ -16,8 +16,9 @@ const RULES = {
   "no-utcnow": 'instead = "Use now(UTC)."\ndeny = [{ effect = "add", text = ["utcnow("], paths = ["*.py"] }]',
   frozen: 'deny = [{ effect = "write", paths = ["contract/**", ".env"] }]',
 };
+const SETTINGS = ".claude/settings.json";
 const FILES = {
-  ".claude/settings.json": JSON.stringify({
+  [SETTINGS]: JSON.stringify({
     hooks: { PostToolUse: [{ hooks: [{ command: "cerrojo guard after" }] }] },
   }),
   "a.py": "old = utcnow()\n",
@@ -47,11 +48,12 @@ function talk(rules = RULES, files = {}, top = "") {
       return found && { ...found, git };
     },
   });
-  function call(command, really = command, { cwd = repo.root, ...more } = {}) {
+  function call(command, really = command, { cwd = repo.root, meanwhile, ...more } = {}) {
     const fields = { ...payload, cwd, tool_input: { command }, ...more };
     const before = JSON.stringify({ ...fields, hook_event_name: "PreToolUse" });
     const { answer } = answerIn(respondIn(repo, before, { looksAfter: true, host: counting() }));
     if (answer === "deny") return "refused";
+    meanwhile?.();
     sh(really, cwd);
     const registered = protocols.find(({ agent }) => agent === "claude");
     const after = JSON.stringify({ ...fields, hook_event_name: "PostToolUse" });
@@ -78,6 +80,44 @@ function talk(rules = RULES, files = {}, top = "") {
         .join("\n"),
   };
 }
+
+describe("the guard's own files, after a call that it could not read", () => {
+  const hooks = { PreToolUse: [{ hooks: [{ command: "cerrojo guard" }] }], ...JSON.parse(FILES[SETTINGS]).hooks };
+  const own = { ".cerrojo/guard.cjs": "a", [SETTINGS]: JSON.stringify({ model: "a", hooks }) };
+  test.each([
+    ["sed -i s/utcnow/other/ cerrojo.toml", /policy-edit.*change cerrojo\.toml/s],
+    [`sed -i '1a mode = "watch"' cerrojo.toml`, /policy-edit/],
+    ["echo b > .cerrojo/guard.cjs", /guard-is-for-people.*change \.cerrojo\/guard\.cjs/s],
+    [`sed -i s/PreToolUse/Other/ ${SETTINGS}`, /guard-is-for-people/],
+    [`sed -i 's/"a"/"b"/' ${SETTINGS}; sed -i 's/ = /=/' cerrojo.toml`, /^$/],
+  ])("%s", (really, told) => expect(talk(RULES, own).opaque(really)).toMatch(told));
+
+  test("`sync` may change them, and so may a call that a person approved", () => {
+    const { call } = talk(RULES, own);
+    expect(call("npx cerrojo sync", "echo b > .cerrojo/guard.cjs")).toBe("");
+    expect(call("some-tool; echo '# a' >> cerrojo.toml", "echo '# a' >> cerrojo.toml")).toBe("");
+  });
+});
+
+describe("somebody else's change during a call", () => {
+  test("is left out if another conversation made it", () => {
+    const { repo, sh, opaque } = talk({ asked: 'ask = [{ effect = "write", paths = ["b.py"] }]' });
+    const other = { hook_event_name: "PreToolUse", session_id: "two", cwd: repo.root, tool_name: "Write" };
+    const meanwhile = () => {
+      sh("sleep 0.02");
+      respondIn(repo, JSON.stringify({ ...other, tool_input: { file_path: "b.py", content: "y = 2\n" } }));
+    };
+    expect(opaque("echo 'y = 2' > b.py", { meanwhile })).toBe("");
+    expect(opaque("echo 'y = 3' > b.py", { meanwhile })).toContain("Rule asked");
+  });
+
+  test("cannot be ruled out in a long call, and the agent is told so", () => {
+    const meanwhile = () => vi.setSystemTime(Date.now() + 60_000);
+    const told = talk().opaque(ADD, { meanwhile });
+    vi.useRealTimers();
+    expect(told).toMatch(/or somebody else's edit.*for 6\d s.*Take back only what your call did/s);
+  });
+});
 
 describe("after a call that the guard could not read", () => {
   test("the agent is told the file, the line and what to do, and nothing is undone", () => {

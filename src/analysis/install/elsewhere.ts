@@ -4,6 +4,7 @@ import type { SystemFolder } from "../../host/system-folder.ts";
 import { UserError } from "../../host/user-error.ts";
 import { toWindows } from "../../host/windows-paths.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
+import type { FolderInShells, HookCommands } from "../../knowledge/agents/locks.ts";
 import { GUARD_PROGRAM } from "../../knowledge/policy/installed-files.ts";
 import { MANAGED_FOLDER, personalFiles } from "../../knowledge/policy/levels.ts";
 import { describeErrors, readPolicy } from "../../knowledge/policy/load.ts";
@@ -19,6 +20,13 @@ import { userSite } from "./site.ts";
 
 const HOME = { unix: "$HOME", powerShell: "${env:USERPROFILE}" };
 const MANAGED = { unix: MANAGED_FOLDER.linux, powerShell: toWindows(MANAGED_FOLDER.windows) };
+
+/** No policy is at hand to say which moments are needed, so all are registered. */
+const commandsOf = (folder: FolderInShells, agent: string, copy: "user" | "managed"): HookCommands => ({
+  tool: hookCommand(folder, "tool", agent, copy),
+  after: hookCommand(folder, "after", agent, copy),
+  stop: hookCommand(folder, "stop", agent, copy),
+});
 
 function personalRules(host: Host): Rule[] {
   const loaded = personalFiles(host).flatMap((file) => (host.stat(file) ? readPolicy(host, file) : []));
@@ -38,7 +46,7 @@ export function planUserSync(host: Host, guard: GuardFiles, chosen: readonly Age
   );
   const agents = all.filter((agent) => chosen.includes(agent) || registered.includes(agent));
   const registrations = agents.flatMap(({ name, locks: { hooks } }) =>
-    hooks ? hooks.register(hooks.userFile, { tool: hookCommand(HOME, "tool", name, "user") }) : [],
+    hooks ? hooks.register(hooks.userFile, commandsOf(HOME, name, "user")) : [],
   );
   const sentences = personalPlacements(host, site.root, personalRules(host), agents);
   return reconcile(host, site, [...guardPlacements(guard), ...registrations, ...sentences]);
@@ -53,7 +61,7 @@ export function managedSettings({ name, title, locks: { hooks } }: Agent): {
   if (!hooks?.managed)
     throw new UserError(`cerrojo knows no file in which an organisation can deploy hooks for ${title}.`);
   const { folder, file } = hooks.managed;
-  const placements = hooks.register(file, { tool: hookCommand(MANAGED, "tool", name, "managed") });
+  const placements = hooks.register(file, commandsOf(MANAGED, name, "managed"));
   return { folder, file, text: settle(file, undefined, placements, undefined).text ?? "" };
 }
 

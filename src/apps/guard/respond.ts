@@ -5,6 +5,7 @@ import { dirname, join, resolve } from "../../host/paths.ts";
 import type { HookOutcome } from "../../knowledge/agents/decision.ts";
 import type { GuardProtocol } from "../../knowledge/agents/protocol.ts";
 import { protocols } from "../../knowledge/agents/protocols.ts";
+import { looksAfterCalls } from "../../knowledge/policy/after-call.ts";
 import { type BindingPolicy, bindingPolicies, standInNotice, stateRootOf } from "../../knowledge/policy/binding.ts";
 import { GUARD_LAUNCHER } from "../../knowledge/policy/installed-files.ts";
 import { judgeCall } from "../../knowledge/policy/judge-call.ts";
@@ -36,7 +37,7 @@ export interface GuardRun {
   readonly isUsersCopy?: boolean;
   /** The folder that holds this copy, if it is an organisation's. Its policy lies there too. */
   readonly managedFolder?: string;
-  /** Hooks after a call are registered for a project's own copy only. */
+  /** A project's own copy, whose hook after a call is registered only if the policy needs it. */
   readonly looksAfter?: boolean;
   readonly scanner: Scanner;
   readonly deadlineMs: number;
@@ -110,11 +111,14 @@ function decide(payload: Payload, sender: GuardProtocol, run: GuardRun): HookOut
     verdict = withWayBack(verdict, context, call, conversation);
   }
   const refusal = approval ? approval.answer(verdict) : verdict.refusal;
-  if (run.looksAfter && conversation !== undefined && refusal?.answer !== "deny") {
-    const place = { conversation, id: callId(payload, request) };
+  const isShared = run.isUsersCopy === true || run.managedFolder !== undefined;
+  if ((run.looksAfter || isShared) && conversation !== undefined && refusal?.answer !== "deny") {
+    const place = { conversation, id: callId(payload, request), isShared };
     const willLook = (): boolean =>
-      policies.some(({ root }) =>
-        run.registered.registration?.some((own) => registersGuard(readText(host, join(root, own)) ?? "", "after")),
+      policies.some(({ root, policy }) =>
+        isShared
+          ? policy && looksAfterCalls(policy)
+          : run.registered.registration?.some((own) => registersGuard(readText(host, join(root, own)) ?? "", "after")),
       );
     if (ifPossible(() => noteStart(host, place, cwd, verdict, willLook))) run.did?.("note-start");
   }

@@ -14,6 +14,7 @@ import { fileEffect } from "./judge-files.ts";
 import { placeOfRule } from "./levels.ts";
 import { exceptedRules } from "./local-state.ts";
 import { isWritePattern } from "./match-file.ts";
+import type { Breach } from "./own-changes.ts";
 import { pathSet } from "./path-set.ts";
 import { type EffectPattern, isContentPattern, type Policy, type Rule } from "./policy.ts";
 import { adviceOf } from "./refusal.ts";
@@ -121,7 +122,7 @@ export function worthCopying(host: Host, policies: readonly Policy[]): (path: st
 }
 
 /** `subject` did it: "The call", "Your work". */
-export function describeBreach({ rule, what, answer }: Match, policy: Policy, subject: string): string {
+export function describeBreach({ rule, what, answer }: Breach, policy: Policy, subject: string): string {
   return [
     `Rule ${rule.id} (${placeOfRule(rule, policy, (file) => shortPath(file, policy.root))}): ${rule.say}`,
     `${subject} had this effect: ${what}.`,
@@ -130,6 +131,10 @@ export function describeBreach({ rule, what, answer }: Match, policy: Policy, su
     ...adviceOf(rule),
   ].join("\n");
 }
+
+/** For a call in whose time somebody else may have changed the files. */
+export const describeUnsureBreach = (breach: Breach, policy: Policy, seconds: number): string =>
+  `${describeBreach(breach, policy, "The call, or somebody else's edit,")}\nThe call ran or waited for ${seconds} s, and the guard cannot tell who changed the file in that time. Take back only what your call did.`;
 
 const report = (head: string, broken: readonly string[]): string =>
   [

@@ -87,6 +87,10 @@ export function bindingPolicies(
   return [...(given ? [{ file: given.file, root: given.root, policy: given }] : []), ...others, ...shared];
 }
 
+/** What the user's or the managed guard judges by after a call. It leaves a project alone once its locks are uninstalled. */
+export const policiesOfSharedGuard = (host: Host, folders: readonly string[]): BindingPolicy[] =>
+  bindingPolicies(host, folders).filter(({ level, root }) => level || !wasUninstalled(host, root));
+
 /** The folder whose state holds a policy's log. A shared policy leaves no files in a project that has no repository. */
 export const stateRootOf = (host: Host, { root, level }: Pick<BindingPolicy, "root" | "level">): string =>
   level && !host.repository(root) ? (host.home ?? root) : root;

@@ -45,9 +45,14 @@ const LAUNCHER = crlfProof(`# shellcheck shell=sh
 case $0 in */*) here=\${0%/*} ;; *) here=. ;; esac
 case $1 in stop | after) refuse=1 ;; *) refuse=2 ;; esac
 # After a call there is work only if the guard left a note before it.
-if [ "$1" = after ] && [ -d "$here/../.git" ]; then
-  for note in "$here/../.git/${RUNNING_CALLS}"/*.json; do break; done
-  [ -f "$note" ] || { cat >/dev/null; exit 0; }
+if [ "$1" = after ]; then
+  top=$here/.. kind=json
+  case $4 in --user | --managed)
+    top=$PWD kind=shared
+    until [ -e "$top/.git" ] || [ "$top" = "\${top%/*}" ]; do top=\${top%/*}; done ;;
+  esac
+  for note in "$top/.git/${RUNNING_CALLS}"/*."$kind"; do break; done
+  [ -f "$note" ] || [ -f "$top/.git" ] || { [ "$kind" = json ] && [ ! -d "$top/.git" ]; } || { cat >/dev/null; exit 0; }
 fi
 fail() { printf 'cerrojo: %s\\n' "$1" >&2; exit $refuse; }
 # \`command -v\` would take a process.
@@ -170,7 +175,7 @@ export function hookCommand(
   const failure = moment === "tool" ? 2 : 1;
   const worded = (advice: string): string => (copy === "user" ? advice.replace("sync", "sync --user") : advice);
   const next = { project: [SPARE_LAUNCHER, SPARSE_LAUNCHER], user: [PASS_WITHOUT_POLICY], managed: [IN_GIT_BASH] };
-  const script = `${[...(copy === "user" ? [PASS_BESIDE_PROJECTS] : []), OWN_LAUNCHER, ...next[copy]].join("; ")}; echo "${worded(MISSING)}" >&2; exit ${failure}`;
+  const script = `${[...(copy === "user" && moment === "tool" ? [PASS_BESIDE_PROJECTS] : []), OWN_LAUNCHER, ...next[copy]].join("; ")}; echo "${worded(MISSING)}" >&2; exit ${failure}`;
   const unix = `sh -c '${script}' "${folder.unix}/${GUARD_LAUNCHER}" ${args}`;
   const launch: Launch = { args, copy, advice: worded(NO_ANSWER), failure };
   const powerShell = inPowerShell(folder.powerShell, launch);

@@ -5,20 +5,30 @@ import type { Host } from "../../../host/host.ts";
 import { lazy } from "../../../host/lazy.ts";
 import { unlinkSync } from "../../../host/machine/fs.ts";
 import { isInside, join } from "../../../host/paths.ts";
-import { describeBreach, exceptionsTo, policiesBelow, worthCopying } from "../../../knowledge/policy/after-call.ts";
+import {
+  describeBreach,
+  describeUnsureBreach,
+  exceptionsTo,
+  policiesBelow,
+  worthCopying,
+} from "../../../knowledge/policy/after-call.ts";
 import type { BindingPolicy } from "../../../knowledge/policy/binding.ts";
 import { judgeFiles } from "../../../knowledge/policy/judge-files.ts";
 import { readState } from "../../../knowledge/policy/local-state.ts";
+import { type Breach, ownBreaches } from "../../../knowledge/policy/own-changes.ts";
 import type { Policy } from "../../../knowledge/policy/policy.ts";
 import { type DueCheck, dueChecks } from "../../../knowledge/policy/rule-checks.ts";
 import { appendToLog, type LoggedCall } from "../log.ts";
 import { ifPossible } from "../private-files.ts";
-import { noteResults } from "../undo/own-work.ts";
+import { noteResults, writtenByOthers } from "../undo/own-work.ts";
 import { type CallPlace, type CallStart, startFile } from "./before-call.ts";
 import { changesOfCall } from "./call-changes.ts";
-import { readTurn, recordChanges, recordReport } from "./turn.ts";
+import { projectLooks, readTurn, recordChanges, recordReport } from "./turn.ts";
 import { stampOf, statusOf, type Version, versionKeeper, versionReader } from "./versions.ts";
 import { policyIn, workTreeOf } from "./work-tree.ts";
+
+/** In this time a person may well have saved a file: while they were asked about the call, or while it ran. */
+const LONG_CALL_SECONDS = 10;
 
 /** What one policy makes of the agent's work so far. */
 export interface Findings {
@@ -56,9 +66,13 @@ export function judgeEndedCall(
   const noted = statusOf(startFile(call))?.ctimeMs;
   // Two registrations may run this at once. The one that removes the note answers.
   if (!start || !ifPossible(() => remove(startFile(call)))) return [];
+  if (call.isShared && projectLooks(host, conversation)) return [];
   const began = Math.max(Number(noted), call.began ?? 0);
   const { root } = start;
-  const { base, files, earlier, ignored } = changesOfCall(host, conversation, start, began);
+  const seconds = Math.round((Date.now() - began) / 1000);
+  const { base, earlier, ignored, ...changed } = changesOfCall(host, conversation, start, began);
+  const isOthers = writtenByOthers(host, conversation, began);
+  const files = changed.files.filter(({ name }) => !isOthers(join(root, name)));
   if (files.length === 0) return [];
 
   const names = files.map(({ name }) => name);
@@ -96,18 +110,25 @@ export function judgeEndedCall(
     const changes = listedChanges(host, inside, () => earlier.map((name) => changeOf(name)));
     const { matches } = judgeFiles({ ...policy, rules }, changes, { host, cwd: applied.root, findSecrets: () => [] });
     const found = matches.filter(({ doubt }) => !doubt);
-    for (const { rule, what } of found)
+    const own = start.guardsOwnFiles && policy === binding[0] ? ownBreaches(applied, inside) : [];
+    for (const { rule, what } of [...own, ...found])
       appendToLog(host, policy.root, call, { outcome: "found", rule: rule.id, what, chain: [] });
-    if (policy.mode === "watch") return [];
-    // This lets the agent take the change back with `git restore`.
-    if (found.length > 0) noteResults(host, conversation, judged);
+    const isLong = seconds >= LONG_CALL_SECONDS;
+    const describe = (breach: Breach): string =>
+      isLong ? describeUnsureBreach(breach, policy, seconds) : describeBreach(breach, policy, "The call");
+    // The call may itself have switched the policy to watching.
+    if (policy.mode === "watch")
+      return own.length > 0 ? { policy: applied, broken: own.map(describe), checks: [] } : [];
+    // This lets the agent take the change back with `git restore`, which must not destroy a person's edit.
+    if (found.length > 0 && !isLong) noteResults(host, conversation, judged);
     // Only a person can settle an ask, and the files do not show that the right script has been run since.
     const held = found.filter(({ answer, rule }) => answer === "deny" && rule.unlessVia.length === 0);
     if (held.length > 0) recordReport(host, conversation, { rules: held.map(({ rule }) => rule.id), names });
     return {
       policy: applied,
-      broken: found.map((match) => describeBreach(match, policy, "The call")),
-      checks: dueChecks(host, applied, "edit", () => paths, excepted),
+      broken: [...own, ...found].map(describe),
+      // A shared guard also serves repositories that nobody has trusted, so it runs none of their commands.
+      checks: call.isShared ? [] : dueChecks(host, applied, "edit", () => paths, excepted),
     };
   });
 }

@@ -15,12 +15,14 @@ import { RUNNING_CALLS } from "../../../knowledge/policy/installed-files.ts";
 import type { CallVerdict } from "../../../knowledge/policy/judge-call.ts";
 import { digest, openConversation } from "../conversation.ts";
 import { replaceFile } from "../private-files.ts";
-import { hasReports } from "./turn.ts";
+import { hasReports, noteThatProjectLooks, projectLooks } from "./turn.ts";
 import { stampOf, type Version, versionKeeper } from "./versions.ts";
 import { mergeMarks, reflogMark, statusIn, workTreeOf } from "./work-tree.ts";
 
 /** No hook follows a call that a person declines, so its note is dropped after this long. */
 const LONGEST_WAIT_MS = 3_600_000;
+
+const OWN_FILE_RULES = /^cerrojo\/(policy-edit|guard-is-for-people)$/;
 
 export interface CallStart {
   readonly version: 1;
@@ -32,6 +34,8 @@ export interface CallStart {
   readonly reflog: number;
   readonly merges: readonly string[];
   readonly waived: readonly string[];
+  /** The project's policy was enforced, and nobody has allowed the call to change it or the guard. */
+  readonly guardsOwnFiles?: boolean;
 }
 
 /** One call of a conversation. `id` is the same before the call and after it. */
@@ -39,19 +43,21 @@ export interface CallPlace {
   /** The conversation's folder. */
   readonly conversation: string;
   readonly id: string;
+  /** The guard is the user's or the managed one. */
+  readonly isShared?: boolean;
 }
 
 /** The launcher starts no guard after a call while this folder is empty. */
 const runningFolder = (conversation: string): string => join(dirname(dirname(conversation)), basename(RUNNING_CALLS));
 
-export const startFile = ({ conversation, id }: CallPlace): string =>
-  join(runningFolder(conversation), `${basename(conversation)}-${digest(id)}.json`);
+export const startFile = ({ conversation, id, isShared }: CallPlace): string =>
+  join(runningFolder(conversation), `${basename(conversation)}-${digest(id)}.${isShared ? "shared" : "json"}`);
 
 /** Drops the notes of calls that never ended: all old ones and, with `own`, this conversation's. */
 export function dropStarts(host: Host, conversation: string, { own = false } = {}): void {
   for (const { name } of host.list(runningFolder(conversation))) {
     const file = join(runningFolder(conversation), name);
-    const isOld = name.endsWith(".json") && Date.now() - (host.stat(file)?.modified ?? 0) > LONGEST_WAIT_MS;
+    const isOld = /\.(json|shared)$/.test(name) && Date.now() - (host.stat(file)?.modified ?? 0) > LONGEST_WAIT_MS;
     if (isOld || (own && name.startsWith(basename(conversation)))) rmSync(file, { force: true });
   }
 }
@@ -59,6 +65,8 @@ export function dropStarts(host: Host, conversation: string, { own = false } = {
 /** What goes into a stash, or comes out of one, may be anyone's work. */
 const usesStash = (effect: Effect): boolean =>
   effect.kind === "run" && effect.program === "git" && /^stash(?! list| show)/.test(effect.operands.join(" "));
+
+const runsCerrojo = (effect: Effect): boolean => effect.kind === "run" && /^cerrojo(@|$)/.test(effect.program);
 
 /**
  * For a call that may go ahead. `willLook` says whether anything will look after it, and is asked only if there would be
@@ -87,11 +95,14 @@ export function noteStart(
   const isHidden = effects.some(hidesChanges);
   if ((!isHidden && named.length === 0) || !willLook()) return false;
   const repository = host.repository(root);
+  // The launcher looks for a shared guard's notes in git's folder alone.
+  if (place.isShared && (!repository || projectLooks(host, place.conversation))) return false;
   const status = repository && isHidden ? statusIn(repository) : undefined;
   const names = status?.uncommitted ?? [...new Set(named)];
   if (!status && names.length === 0) return false;
 
   openConversation(host, place.conversation);
+  if (!place.isShared) noteThatProjectLooks(host, place.conversation);
   const below = policiesBelow(
     host,
     byPolicy,
@@ -110,6 +121,10 @@ export function noteStart(
       ...(status?.ignored ?? []).map((name) => [name, stampOf(join(root, name))] as const),
     ],
     waived: byPolicy.flatMap(({ policy, matches }) => (policy ? waivedRules(host, policy, effects, matches) : [])),
+    guardsOwnFiles:
+      policies[0].mode === "enforce" &&
+      !effects.some(runsCerrojo) &&
+      !byPolicy.some(({ matches }) => matches.some(({ rule }) => OWN_FILE_RULES.test(rule.id))),
   };
   dropStarts(host, place.conversation);
   replaceFile(startFile(place), JSON.stringify(start));

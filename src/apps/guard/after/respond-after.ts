@@ -6,7 +6,7 @@ import type { HookOutcome } from "../../../knowledge/agents/decision.ts";
 import { AFTER_HOOK_SECONDS } from "../../../knowledge/agents/locks.ts";
 import { protocols } from "../../../knowledge/agents/protocols.ts";
 import { brokenByCall } from "../../../knowledge/policy/after-call.ts";
-import { bindingPolicies } from "../../../knowledge/policy/binding.ts";
+import { bindingPolicies, policiesOfSharedGuard } from "../../../knowledge/policy/binding.ts";
 import { DEFAULT_AGENT } from "../../../knowledge/policy/known-agents.ts";
 import { conversationFolder } from "../conversation.ts";
 import { type GuardCopy, projectOf } from "../copy.ts";
@@ -29,19 +29,23 @@ const unjudged = (cause: string): HookOutcome => ({
   stderr: `cerrojo did not judge what that call changed, because ${cause}.\n`,
 });
 
-function answer(input: string, run: GuardRun): HookOutcome {
-  const { host, ownProject, scanner } = run;
+/** `isShared`: the guard is the user's or the managed one. */
+type AfterRun = GuardRun & { readonly isShared?: boolean };
+
+function answer(input: string, run: AfterRun): HookOutcome {
+  const { host, ownProject, scanner, isShared } = run;
   const payload = parsePayload(input);
   const sender = payload && senderOf(payload, run.registered);
   const request = payload && sender?.request(payload);
   if (!payload || !sender || !request) return unjudged("its payload holds no whole tool call");
   const cwd = resolve(run.cwd, request.cwd);
   const call = {
-    ...{ id: callId(payload, request), agent: sender.agent, mask: scanner.maskSecrets },
+    ...{ id: callId(payload, request), agent: sender.agent, mask: scanner.maskSecrets, isShared },
     call: summaryOf(request.call.tool, sender.actions(request.call)),
     began: request.tookMs && Date.now() - process.uptime() * 1000 - request.tookMs - HOOK_DELAY_MS,
   };
-  const policiesIn = (tree: string) => bindingPolicies(host, [cwd, tree], ownProject);
+  const policiesIn = (tree: string) =>
+    isShared ? policiesOfSharedGuard(host, [cwd, tree]) : bindingPolicies(host, [cwd, tree], ownProject);
   // The call may have moved the agent to another folder.
   const conversations = new Set(
     [cwd, ownProject ?? run.cwd].flatMap((one) => conversationFolder(host, one, payload) ?? []),
@@ -59,7 +63,7 @@ function answer(input: string, run: GuardRun): HookOutcome {
 }
 
 /** The guard's whole answer to the hook that runs after a tool. */
-export function respondAfter(input: string, run: GuardRun): HookOutcome {
+export function respondAfter(input: string, run: AfterRun): HookOutcome {
   try {
     return answer(input, run);
   } catch (error) {
@@ -67,14 +71,16 @@ export function respondAfter(input: string, run: GuardRun): HookOutcome {
   }
 }
 
-/** `guard after [--agent NAME]`. `work` names the kinds of work that it took, for the cache of compiled code. */
+/** `guard after [--agent NAME] [--user|--managed]`. `work` names the kinds of work that it took, for the cache of compiled code. */
 export function runAfter(args: readonly string[], copy: GuardCopy): { status: number; work: string[] } {
-  const [usage, agent = DEFAULT_AGENT] = /^after(?: --agent[ =](\S+))?$/.exec(args.join(" ")) ?? [];
+  const [usage, agent = DEFAULT_AGENT, shared] =
+    /^after(?: --agent[ =](\S+))?( --user| --managed)?$/.exec(args.join(" ")) ?? [];
   const registered = protocols.find((protocol) => usage && protocol.agent === agent.toLowerCase());
   const [host, work] = [diskHost(), [] as string[]];
   const { status, stdout, stderr } = registered
     ? respondAfter(readPayload(INPUT_DEADLINE_MS) ?? "", {
-        ...{ registered, host, scanner: lazyScanner, deadlineMs: DEADLINE_MS, ownProject: projectOf(host, copy) },
+        ...{ registered, host, scanner: lazyScanner, deadlineMs: DEADLINE_MS, isShared: Boolean(shared) },
+        ownProject: shared ? undefined : projectOf(host, copy),
         // The call may have removed the folder that the agent stood in.
         cwd: ifPossible(currentFolder) ?? "/",
         did: (kind) => work.push(kind),

@@ -9,6 +9,16 @@ import { copiesIn, isSameVersion, type Version } from "./versions.ts";
 const CHANGES = "changes.jsonl";
 const REPORTS = "reports.jsonl";
 
+/** This file shows that the project's own guard looks after the calls, so that the user's and the managed one need not. */
+const PROJECT_LOOKS = "project-looks";
+
+export const projectLooks = (host: Host, conversation: string): boolean =>
+  host.stat(join(conversation, PROJECT_LOOKS)) !== undefined;
+
+export function noteThatProjectLooks(host: Host, conversation: string): void {
+  if (!projectLooks(host, conversation)) addRecord(host, conversation, PROJECT_LOOKS, {});
+}
+
 /** A change to one file that was all the agent's. */
 export interface Edit {
   readonly name: string;
@@ -58,6 +68,6 @@ export function readTurn(host: Host, conversation: string, root: string): Turn {
 }
 
 export function forgetTurn(conversation: string): void {
-  for (const path of [join(conversation, CHANGES), join(conversation, REPORTS), copiesIn(conversation)])
-    rmSync(path, { recursive: true, force: true });
+  const files = [CHANGES, REPORTS, PROJECT_LOOKS].map((name) => join(conversation, name));
+  for (const path of [...files, copiesIn(conversation)]) rmSync(path, { recursive: true, force: true });
 }

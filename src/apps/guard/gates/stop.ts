@@ -6,13 +6,14 @@ import { currentFolder, readFileSync } from "../../../host/machine/fs.ts";
 import { join } from "../../../host/paths.ts";
 import { STOP_HOOK_SECONDS } from "../../../knowledge/agents/locks.ts";
 import { unfinishedWork } from "../../../knowledge/policy/after-call.ts";
-import { bindingPolicies } from "../../../knowledge/policy/binding.ts";
+import { bindingPolicies, policiesOfSharedGuard } from "../../../knowledge/policy/binding.ts";
 import { requirePolicy } from "../../../knowledge/policy/load.ts";
 import { stateFolder } from "../../../knowledge/policy/local-state.ts";
 import type { Policy } from "../../../knowledge/policy/policy.ts";
 import { type DueCheck, MAX_CHECK_ROUNDS } from "../../../knowledge/policy/rule-checks.ts";
 import { isRecord, parseJson } from "../../../syntax/formats/json.ts";
 import { endTurn, judgeFinishedWork } from "../after/finished-work.ts";
+import { projectLooks } from "../after/turn.ts";
 import { conversationFolder } from "../conversation.ts";
 import { ifPossible, replaceFile } from "../private-files.ts";
 import { lazyScanner } from "../scanner.ts";
@@ -53,23 +54,26 @@ function answer(value: object): number {
 }
 
 /** Sends the agent back while a rule is broken: at most three times, and not again if it changed nothing. */
-export function stop(host: Host, _args: readonly string[], ownProject?: string): number {
+export function stop(host: Host, args: readonly string[], holder?: string): number {
+  const isShared = args.includes("--user") || args.includes("--managed");
+  const ownProject = isShared ? undefined : holder;
   const payload = objectIn(process.stdin.isTTY ? undefined : readFileSync(0, "utf8"));
   // The committed copy belongs to one policy, wherever the agent has moved to.
   const folder = ownProject ?? currentFolder();
-  const bound = bindingPolicies(host, [folder], ownProject);
+  const bound = isShared ? policiesOfSharedGuard(host, [folder]) : bindingPolicies(host, [folder], ownProject);
   // The checks of a policy that this commit does not have were not written for it.
   if (bound.some(({ standsIn }) => standsIn) || payload.status === "aborted") return answer({});
-  const own = requirePolicy(host, folder);
-  const conversation = conversationFolder(host, own.root, payload);
+  const conversation = conversationFolder(host, isShared ? folder : requirePolicy(host, folder).root, payload);
+  if (isShared && (!conversation || bound.length === 0 || projectLooks(host, conversation))) return answer({});
   const finish = (value: object): number => {
     if (conversation) ifPossible(() => endTurn(host, conversation));
     return answer(value);
   };
   const cwd = typeof payload.cwd === "string" ? payload.cwd : folder;
-  const findings = judgeFinishedWork(host, bound, cwd, conversation).filter(
-    ({ broken, checks }) => broken.length + checks.length > 0,
-  );
+  const findings = judgeFinishedWork(host, bound, cwd, conversation)
+    // A shared guard also serves repositories that nobody has trusted, so it runs none of their commands.
+    .map((found) => (isShared ? { ...found, checks: [] } : found))
+    .filter(({ broken, checks }) => broken.length + checks.length > 0);
   const { policy } = findings[0] ?? {};
   if (!policy) return finish({});
   const checks = findings.flatMap((one) => one.checks);

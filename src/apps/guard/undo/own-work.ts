@@ -7,7 +7,7 @@ import { committedText } from "../../../host/git-facts.ts";
 import { type Host, readText } from "../../../host/host.ts";
 import { lazy, memoize } from "../../../host/lazy.ts";
 import { rmSync, writeFileSync } from "../../../host/machine/fs.ts";
-import { join, resolve } from "../../../host/paths.ts";
+import { dirname, join, resolve } from "../../../host/paths.ts";
 import { addRecord, digest, readRecords } from "../conversation.ts";
 
 const WRITES = "writes.jsonl";
@@ -70,6 +70,19 @@ export function ownWork(host: Host, folder: string): (path: string) => boolean {
       return clean.includes(held) || (isOwn && follows);
     }, false);
   });
+}
+
+/** Tests whether a file holds just what another conversation in this clone has written to it since `time`. */
+export function writtenByOthers(host: Host, folder: string, time: number): (path: string) => boolean {
+  const writes = lazy(() =>
+    host
+      .list(dirname(folder))
+      .map(({ name }) => join(dirname(folder), name))
+      .filter((other) => other !== folder && (host.stat(join(other, WRITES))?.modified ?? 0) >= time)
+      .flatMap((other) => readRecords<CallRecord>(host, other, WRITES))
+      .flatMap((call) => (call.time >= time ? (call.writes ?? []) : [])),
+  );
+  return (path) => writes().some(({ file, leaves }) => file === digest(path) && leaves === look(host, path).held);
 }
 
 const RUNS_CODE = /^(python[\d.]*|node|deno|bun|tsx|ruby|perl|php|go|cargo|java|npx|uv|[gc]?cc|g\+\+|clang|sqlite3)$/;

@@ -31,7 +31,7 @@ export const CHECKER_SETTINGS: readonly CheckerSettings[] = [
   {
     files: /\/([jt]sconfig[\w.-]*\.json|deno\.jsonc?)$/,
     off: pattern(
-      `^compilerOptions>(${TS_CHECKS}=false|(noCheck|allowUnreachableCode|suppress\\w+Errors|noStrictGenericChecks)=true)$|^lint>rules>exclude=`,
+      `^compilerOptions>((?!checkJs)${TS_CHECKS}=false|(noCheck|allowUnreachableCode|suppress\\w+Errors|noStrictGenericChecks)=true)$|^lint>rules>exclude=`,
     ),
     on: pattern(`^compilerOptions>${TS_CHECKS}=true$`),
     covers: /^(extends=|references>|compilerOptions>strict=true)/,
