@@ -119,10 +119,25 @@ for (const [name, client] of Object.entries(clients)) {
       const firstWith = (text) => sent.findIndex((request) => request.includes(text));
       const told = firstWith("that call left a rule broken");
       expect(told).toBe(firstWith("node tool.cjs"));
-      expect(sent[told]).toContain(`The call had this effect: add \`drop\`, at ${MIGRATION}:1`);
+      expect(sent[told]).toContain(`had this effect: add \`drop\`, at ${MIGRATION}:1`);
       expect(firstWith("the work is not finished")).toBe(told + 1);
       expect(sent.join()).not.toContain("by-a-person.sql:1");
     },
     120_000,
   );
 }
+
+test.skipIf(!hasClient("claude"))(
+  "Claude Code hears of it from the user's guard when it starts in a subfolder",
+  async () => {
+    const { trust, script, shell: run } = clients.claude;
+    const repo = scratch({ ...OPAQUE, [MIGRATION]: "create\n", "cerrojo.toml": policyOf(NO_DROP) }, { name: FOLDER });
+    repo.write(trust);
+    for (const args of [["sync"], ["sync", "--user"]]) expect(repo.cerrojo(args).status).toBe(0);
+    repo.commit();
+    const calls = [run("(cd .. && node tool.cjs)")];
+    const { requests } = await drive(repo.top, "claude", { ...script, calls }, { cwd: `${ROOT}/db` });
+    expect(JSON.stringify(requests)).toMatch(/that call left a rule broken.*the work is not finished/);
+  },
+  120_000,
+);
