@@ -127,7 +127,7 @@ function laterRungs(setup: Setup, action: Action, effects: readonly Effect[], br
   const [atCommit, inCi] = [carriedBy("git-hook"), carriedBy("ci")];
   const isGits = effects.some(({ kind }) => kind === "commit" || kind === "push");
   const gitHook = inGit
-    ? plain("git-hook", "stops", `Git's pre-${inGit.effect.kind} hook refuses it, by the rule ${inGit.rule.id}.`)
+    ? plain("git-hook", "stops", `Git's hook refuses the ${inGit.effect.kind}, by the rule ${inGit.rule.id}.`)
     : atCommit && !isGits
       ? plain("git-hook", "later", `Git would refuse to commit the result, by the rule ${atCommit.rule.id}.`)
       : plain("git-hook", "absent", isGits ? "No git hook of cerrojo's refuses it." : "It neither commits nor pushes.");
