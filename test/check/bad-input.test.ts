@@ -2,8 +2,7 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { denying, RUN_SCRIPT, SCRIPT, withHook } from "../../src/analysis/checks/examples.ts";
-import { SETTINGS } from "../../src/analysis/checks/project.ts";
+import { denying, RUN_SCRIPT, SCRIPT, SETTINGS, withHook } from "../../src/analysis/checks/examples.ts";
 import { CLI, scratch } from "../support/scratch.ts";
 
 /** Each repository also has this fault, to show that the other files are still checked. */

@@ -1,8 +1,16 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { allowing, denying, RUN_SCRIPT, SCRIPT, withHook, withScript } from "../../src/analysis/checks/examples.ts";
-import { openProject, SETTINGS } from "../../src/analysis/checks/project.ts";
+import {
+  allowing,
+  denying,
+  RUN_SCRIPT,
+  SCRIPT,
+  SETTINGS,
+  withHook,
+  withScript,
+} from "../../src/analysis/checks/examples.ts";
+import { openProject } from "../../src/analysis/checks/project.ts";
 import { runChecks } from "../../src/analysis/checks/run.ts";
 import { settingsIgnored } from "../../src/knowledge/agents/claude/checks/settings/settings-ignored.ts";
 import { scratch } from "../support/scratch.ts";

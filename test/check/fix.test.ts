@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { denying, RUN_SCRIPT, SCRIPT, withHook } from "../../src/analysis/checks/examples.ts";
-import { openProject, SETTINGS } from "../../src/analysis/checks/project.ts";
+import { denying, RUN_SCRIPT, SCRIPT, SETTINGS, withHook } from "../../src/analysis/checks/examples.ts";
+import { openProject } from "../../src/analysis/checks/project.ts";
 import { editsFor, planRepairs } from "../../src/analysis/checks/repair.ts";
 import { runChecks } from "../../src/analysis/checks/run.ts";
 import { withEdits } from "../../src/analysis/install/edits.ts";
@@ -101,4 +101,50 @@ test("a file that is not UTF-8, or is the user's, is left alone", () => {
   const openHere = (world) => openProject(world, repo.root, options);
   expect(runChecks(openHere(repo.host())).findings.filter(({ code }) => code === "write-rule-ignored")).toHaveLength(2);
   expect(planRepairs(repo.host(), openHere, () => true).edits).toEqual([]);
+});
+
+test("of sixteen broken links of mixed causes, --fix mends those with one outcome, and check reports the rest", () => {
+  const skill = ".claude/skills/ship/SKILL.md";
+  /** The page, the link as written, and the link afterwards if it can be mended. */
+  const links = [
+    ["CLAUDE.md", "[a](docs/setup.md)", "[a](guide/setup.md)"],
+    ["CLAUDE.md", '[b](docs/setup.md#linux "Setup")', '[b](guide/setup.md#linux "Setup")'],
+    ["CLAUDE.md", "[c][c]\n\n[c]: docs/setup.md", "[c][c]\n\n[c]: guide/setup.md"],
+    ["CLAUDE.md", "[d](docs/api/)", "[d](guide/api/)"],
+    ["CLAUDE.md", "[e](docs/first%20steps.md)", "[e](guide/first%20steps.md)"],
+    ["CLAUDE.md", "[f](<docs/first steps.md>)", "[f](<guide/first%20steps.md>)"],
+    ["CLAUDE.md", "![g](docs/flow.png)", "![g](guide/flow.png)"],
+    ["CLAUDE.md", "| h |\n|-|\n| [h](/docs/twice.md) |", "| h |\n|-|\n| [h](/manual/twice.md) |"],
+    ["CLAUDE.md", "[i](docs/Style.md)", "[i](docs/style.md)"],
+    [skill, "[j](../../docs/style.md)", "[j](../../../docs/style.md)"],
+    [skill, "[k](../../../../docs/style.md)", "[k](../../../docs/style.md)"],
+    [skill, "[l](../../docs/setup.md)", "[l](../../../guide/setup.md)"],
+    [".cursor/rules/a.mdc", "[m](mdc:docs/setup.md)", "[m](mdc:guide/setup.md)"],
+    ["CLAUDE.md", "[n](docs/deleted.md)"],
+    ["CLAUDE.md", "[o](docs/rewritten.md)"],
+    [skill, "[p](references/never.md)"],
+  ];
+  const pages = (textOf) => {
+    const texts = { [skill]: "---\nname: ship\ndescription: Ships.\n---\n" };
+    for (const link of links) texts[link[0]] = `${texts[link[0]] ?? ""}\n${textOf(link)}\n`;
+    return texts;
+  };
+  const moved = ["setup.md", "api/orders.md", "first steps.md", "flow.png", "twice.md"];
+  const inFolder = (folder, content) => Object.fromEntries(moved.map((name) => [`${folder}/${name}`, content(name)]));
+  const steps = (from) => Array.from({ length: 10 }, (_, step) => `Step ${from + step} of the release.\n`).join("");
+  const repo = scratch([
+    { ...pages(([, link]) => link), ...inFolder("docs", String), "docs/style.md": "Style" },
+    { "docs/deleted.md": "Old", "docs/rewritten.md": steps(10) },
+    { ...inFolder("docs", () => null), ...inFolder("guide", String) },
+    { "guide/twice.md": null, "manual/twice.md": "twice.md" },
+    { "docs/deleted.md": null, "docs/rewritten.md": null, "docs/release.md": steps(13) },
+  ]);
+  const reported = (...more) =>
+    JSON.parse(repo.cerrojo(["check", "--json", ...more]).stdout)
+      .findings.filter(({ code, severity }) => /link|path/.test(code) && severity === "warning")
+      .map(({ message }) => message.split(" ")[0]);
+  expect(reported()).toHaveLength(16);
+  expect(reported("--fix")).toEqual(["references/never.md", "docs/deleted.md", "docs/rewritten.md"]);
+  const expected = pages(([, link, mended = link]) => mended);
+  expect(Object.fromEntries(Object.keys(expected).map((page) => [page, repo.read(page)]))).toEqual(expected);
 });

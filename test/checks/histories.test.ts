@@ -12,14 +12,7 @@ const cases = fs
   .map((line) => JSON.parse(line));
 
 /** Cases that `check` still gets wrong. Take one off the list when it starts to pass. */
-const MISSED = [
-  "path-backslashes",
-  "path-python-module",
-  "path-braces",
-  "path-copilot-prompt",
-  "command-cursor-deleted",
-  "command-gemini-deleted",
-];
+const MISSED = ["path-python-module", "path-braces"];
 
 test.each(cases)("$id", ({ id, commits, file, subject, want }) => {
   const repo = scratch(commits);

@@ -27,7 +27,7 @@ export interface Claim {
   readonly also?: readonly Place[];
   /** The text report groups a check's claims by this key. By default, it is the message. */
   readonly cause?: string;
-  /** Claims with different fixes are not grouped, unless they share this key: one change, worded for each place. */
+  /** Claims with different fixes, or of different checks, are grouped only if they share this key too. */
   readonly change?: string;
   /** Overrides the check's severity for this claim. */
   readonly severity?: Severity;

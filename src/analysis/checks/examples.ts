@@ -2,7 +2,7 @@ import type { ExampleFiles } from "./check.ts";
 
 // The tiny repositories from which checks build their examples.
 
-const SETTINGS = ".claude/settings.json";
+export const SETTINGS = ".claude/settings.json";
 
 export const withSettings = (value: unknown, files: ExampleFiles = {}): ExampleFiles => ({
   [SETTINGS]: JSON.stringify(value, null, 2),

@@ -77,6 +77,8 @@ export interface Agent {
   readonly ownPaths: RegExp;
   /** Where its own instructions lie. Each pattern matches what follows the folder that they are about. */
   readonly instructionPlaces: readonly InstructionPlace[];
+  /** For an agent without `extensions`: the file, from the root, that would define a slash command. */
+  commandFile?(name: string): string;
   /** From HOME: where `sync --user` writes for every project. That is the first file with text, or else the last. */
   readonly userInstructions?: readonly string[];
   readonly extensions?: ExtensionSupport;

@@ -1,4 +1,4 @@
-import { Lexer, type MarkedToken, type Token } from "marked";
+import { Lexer, type MarkedToken, type Token, Tokenizer } from "marked";
 
 /** A stretch of a file's text, as the host reads it: offsets count a BOM and every CR. Lines count from 1. */
 export interface Span {
@@ -60,6 +60,16 @@ export function lexBlocks(body: string, lexer = newLexer()): Token[] {
   const source = body.replace(/\r\n?/g, "\n");
   if (!isTooTangled(source)) return lexer.blockTokens(source, []);
   return source.split(/(?<=\n\n)/).map((raw) => ({ type: "paragraph", raw, text: raw, tokens: [] }));
+}
+
+/** `[guide]: docs/guide.md`, but no address, no footnote and no remark such as `[Note]: later.` */
+export const LINK_TO_FILE = /^\[([^\]^\n]+)\]: +<?([^\s<>:@]*\w[./]\w[^\s<>]*)>?(?: +["'(].*)?\r?(?:\n|$)/d;
+
+/** The parser gives no token for a link definition. One that leads to a file is kept, as a paragraph. */
+class KeepingLinksToFiles extends Tokenizer {
+  override def(source: string) {
+    return LINK_TO_FILE.test(source) ? undefined : super.def(source);
+  }
 }
 
 type Writable<T> = { -readonly [K in keyof T]: T[K] };
@@ -131,6 +141,6 @@ export function parseBlocks(text: string, bodyStart: number, lineAt: (offset: nu
     }
   }
 
-  visit(lexBlocks(text.slice(bodyStart)), false);
+  visit(lexBlocks(text.slice(bodyStart), new Lexer({ gfm: false, tokenizer: new KeepingLinksToFiles() })), false);
   return blocks;
 }

@@ -1,5 +1,5 @@
 import { Lexer, Tokenizer } from "marked";
-import type { Block, Span } from "./blocks.ts";
+import { type Block, LINK_TO_FILE, type Span } from "./blocks.ts";
 
 /** `start` and `end` enclose `text`, without the backticks. */
 export interface CodeSpan extends Span {
@@ -26,9 +26,6 @@ const MAX_INLINE = 1000;
 /** A `[text](` that turns out to be no link is slow to refute. */
 const MAX_FALSE_STARTS = 100;
 
-/** `[guide]: docs/guide.md`, but no footnote and no remark such as `[Note]: later.` */
-const DEFINITION = /^\[([^\]^\n]+)\]: +<?([^\s<>]*\w[./]\w[^\s<>]*)>?(?: +["'(].*)?\r?(?:\n|$)/d;
-
 const tokenizer = new Tokenizer();
 // The lexer hands the tokenizer its rules. A link's label is scanned in place, so it need not be lexed.
 new Lexer({ gfm: false, tokenizer }).inlineTokens = () => [];
@@ -50,7 +47,7 @@ export function parseInlines(blocks: readonly Block[], lineAt: (offset: number) 
     for (let mark = marks.exec(text); mark; mark = marks.exec(text)) {
       const { 0: opener, index } = mark;
       const rest = text.slice(index, index + MAX_INLINE);
-      const definition = opener === "[" && (index === 0 || text[index - 1] === "\n") && DEFINITION.exec(rest);
+      const definition = opener === "[" && (index === 0 || text[index - 1] === "\n") && LINK_TO_FILE.exec(rest);
       if (definition) {
         const [, label = "", target = ""] = definition;
         const from = index + (definition.indices?.[2]?.[0] ?? 0);

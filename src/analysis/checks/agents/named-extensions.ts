@@ -1,5 +1,5 @@
 import { memoize } from "../../../host/lazy.ts";
-import type { ExtensionKind } from "../../../knowledge/agents/agent.ts";
+import type { Agent, ExtensionKind } from "../../../knowledge/agents/agent.ts";
 import { agentNamed, agents } from "../../../knowledge/agents/all.ts";
 import type { Block } from "../../../syntax/markdown/blocks.ts";
 import { isProse } from "../../../syntax/markdown/sentences.ts";
@@ -40,6 +40,11 @@ const FORMS: readonly (readonly [ExtensionKind, RegExp])[] = [
 /** A cheap first test, which rules out most text. */
 const MAY_NAME = /(?:^|[`* ])\/[a-z]|[`*] (?:skill|sub|agent)|(?:kill:?|gente?) [`*]|subagent_type|@agent-/;
 
+const placesOf = (kind: ExtensionKind, name: string): string[] => [
+  ...SUPPORTS.flatMap(({ placesFor }) => placesFor(kind, name)),
+  ...agents.flatMap((agent) => (kind === "command" && agent.commandFile?.(name)) || []),
+];
+
 function namedIn(file: InstructionFile): NamedExtension[] {
   if (!MAY_NAME.test(file.markdown.text)) return [];
   return file.markdown.blocks
@@ -55,7 +60,7 @@ function namedIn(file: InstructionFile): NamedExtension[] {
             file,
             block,
             start,
-            definedAt: SUPPORTS.flatMap(({ placesFor }) => placesFor(kind, name)),
+            definedAt: placesOf(kind, name),
           };
         }),
       ),
@@ -68,9 +73,11 @@ export const definedNames = memoize(({ session }: Project): Record<ExtensionKind
   return { command: of("command"), skill: of("skill"), subagent: of("subagent") };
 });
 
+const hasCommands = (agent: Agent): boolean => Boolean(agent.extensions ?? agent.commandFile);
+
 const namedExtensions = memoize((project: Project): readonly NamedExtension[] =>
   filesInUse(project)
-    .filter(({ agent, base }) => (agent === "shared" || agentNamed(agent).extensions) && base === project.root)
+    .filter(({ agent, base }) => base === project.root && (agent === "shared" || hasCommands(agentNamed(agent))))
     .flatMap(namedIn),
 );
 

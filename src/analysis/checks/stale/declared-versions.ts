@@ -76,11 +76,7 @@ export const declaredVersions = memoize((project: Project) => {
   );
   const inOthers = filesNamed(project, MANIFEST).flatMap((file) =>
     READERS.filter(([kind]) => kind.test(file)).flatMap(([, declaration, name = ""]) =>
-      Array.from(textOf(project, file).matchAll(declaration), ({ groups }) => ({
-        name: groups?.name ?? name,
-        range: groups?.range ?? "",
-        file,
-      })),
+      Array.from(textOf(project, file).matchAll(declaration), ({ groups }) => ({ name, range: "", ...groups, file })),
     ),
   );
   const own = ownVersions(project);

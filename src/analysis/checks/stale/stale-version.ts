@@ -45,9 +45,8 @@ function declaredFor(project: Project, file: InstructionFile, lead: string, vers
   const isFull = version.split(".").length === 3;
   if (OWN_VERSION.test(lead)) {
     // A manifest that is only there for tools has a version of its own, such as 0.0.0.
-    const alike = own.filter(
-      ({ range }) => own.length === 1 || Number.parseInt(range, 10) === Number.parseInt(version, 10),
-    );
+    const major = Number.parseInt(version, 10);
+    const alike = own.filter(({ range }) => own.length === 1 || Number.parseInt(range, 10) === major);
     return ["version", isFull && file.base === project.root ? alike : []];
   }
   // "Shop is a web app (v2.4.1)".
@@ -59,12 +58,8 @@ function declaredFor(project: Project, file: InstructionFile, lead: string, vers
     ? [first && `${first} ${last}`, last.replaceAll("`", ""), NAME_OF_ENTRY.exec(lead)?.[1], subject]
     : [];
   const name = names.find((one) => one && named(packageKey(one)).length > 0) ?? "";
-  return [
-    name,
-    name
-      ? named(packageKey(name)).filter((one) => concerns(project, file.base, one.file) && (isFull || !one.isOwn))
-      : [],
-  ];
+  const all = name ? named(packageKey(name)) : [];
+  return [name, all.filter((one) => concerns(project, file.base, one.file) && (isFull || !one.isOwn))];
 }
 
 function* outdatedIn(project: Project, file: InstructionFile, { block, start, end }: Sentence): Generator<Claim> {
@@ -75,12 +70,8 @@ function* outdatedIn(project: Project, file: InstructionFile, { block, start, en
   for (const { 0: said, 1: version = "", 2: orLater, index } of text.matchAll(VERSION)) {
     const lead = text.slice(0, index);
     if (from + index < start || !ENDS_THE_NAME.test(text.slice(index + said.length))) continue;
-    if (
-      OTHER_VERSIONS.test(
-        lead.replace(/\b(?:built|based|running|written) (?:on|in)\b/i, "").replace(/^[^:]{0,30}:/, ""),
-      )
-    )
-      continue;
+    const wording = lead.replace(/\b(?:built|based|running|written) (?:on|in)\b/i, "").replace(/^[^:]{0,30}:/, "");
+    if (OTHER_VERSIONS.test(wording)) continue;
     // As in "`os.Root` (Go 1.24)", the release that brought it.
     if (/(?:`[^`(]{0,20}|^\W*(?:Use|Prefer) [^(]*)\([\w.]+ $/.test(lead)) continue;
     const [name, all] = declaredFor(project, file, lead, version);

@@ -19,7 +19,9 @@ export const copilot: Agent = {
   instructionPlaces: [
     [/^\.github\/copilot-instructions\.md$/, "instructions"],
     [/^\.github\/instructions\/.+\.instructions\.md$/, "rule"],
+    [/^\.github\/prompts\/[^/]+\.prompt\.md$/, "command"],
   ],
+  commandFile: (name) => `.github/prompts/${name}.prompt.md`,
   configFiles: copilotOwnFiles,
   scopedRules: (session) => copilotRules(session).filter(({ path }) => !path.includes("/.claude/")),
   howToLoad: (file) => `put the line \`@../${file}\` in .github/copilot-instructions.md.`,

@@ -18,6 +18,7 @@ export const cursor: Agent = {
     [/(?:^|\/)\.cursor\/commands\/.+\.md$/, "command"],
     [/^\.cursorrules$/, "instructions"],
   ],
+  commandFile: (name) => `.cursor/commands/${name}.md`,
   configFiles: cursorFiles,
   scopedRules: ({ host, cwd }) => cursorRulesOf(host, cwd),
   settingsPaths: /(^|\/)\.cursor\/mcp\.json$/,

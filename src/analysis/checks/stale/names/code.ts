@@ -77,14 +77,10 @@ export function earlierLines(
   names: readonly string[],
 ): (name: string) => EarlierLine[] {
   const changesSince = changesSinceWritten(project, names);
-  const blobsOf = memoize(
-    (changes: readonly ChangedFile[]) =>
-      new Map(
-        changes
-          .filter(({ path, change }) => change !== "added" && !NOT_CODE_FILE.test(path))
-          .map(({ blob, path }) => [blob, path]),
-      ),
-  );
+  const blobsOf = memoize((changes: readonly ChangedFile[]) => {
+    const code = changes.filter(({ path, change }) => change !== "added" && !NOT_CODE_FILE.test(path));
+    return new Map(code.map(({ blob, path }) => [blob, path]));
+  });
   const paths = new Map([...new Set(names.flatMap(changesSince))].flatMap((changes) => [...blobsOf(changes)]));
   // Past the limits, one version of every file is worth more than many of a few, and source more than tests.
   const versions = memoize((_path: string) => ({ seen: 0 }));
@@ -92,10 +88,8 @@ export function earlierLines(
     blob,
     rank: ++versions(path).seen * (TEST_FILE.test(path) ? 4 : 1),
   }));
-  const wanted = ranked
-    .sort((a, b) => a.rank - b.rank)
-    .slice(0, MOST_BLOBS)
-    .map(({ blob }) => blob);
+  ranked.sort((a, b) => a.rank - b.rank);
+  const wanted = ranked.slice(0, MOST_BLOBS).map(({ blob }) => blob);
   let bytes = 0;
   const blobs = [...blobSizes(repository, wanted)].flatMap(([blob, size]) => {
     if (size > LARGEST_BLOB) return [];
@@ -123,19 +117,18 @@ export interface NameRemoval extends LineChange {
 function replacementIn({ removed, added }: LineChange, name: string): string | undefined {
   const lines = removed.filter((line) => line.length <= 400 && wordPattern(name).test(line));
   const definitions = lines.filter((line) => defines(line, name));
+  const fresh = added.filter((line) => !removed.includes(line));
   const words = (definitions.length > 0 ? definitions : lines).slice(0, 20).flatMap((line) => {
     const at = line.search(wordPattern(name));
     const [before, after] = [line.slice(0, at), line.slice(at + name.length)];
-    const alike = added.filter(
-      (other) => other.startsWith(before) && other.endsWith(after) && !removed.includes(other),
-    );
+    const alike = fresh.filter((other) => other.startsWith(before) && other.endsWith(after));
     return alike.map((other) => other.slice(before.length, other.length - after.length));
   });
   // A word that the removed lines had too is a neighbour, not a new name.
-  const fresh = new Set(
-    words.filter((word) => /^\w[\w.-]*$/.test(word) && !removed.some((line) => wordPattern(word).test(line))),
-  );
-  return fresh.size === 1 ? [...fresh][0] : undefined;
+  const isNew = (word: string): boolean =>
+    /^\w[\w.-]*$/.test(word) && !removed.some((one) => wordPattern(word).test(one));
+  const [heir, other] = new Set(words.filter(isNew));
+  return other ? undefined : heir;
 }
 
 /** Finds the last commit that took a name out of a file, for many pairs of them in one walk of the history. */
@@ -146,9 +139,8 @@ export function nameRemovals(
   const pattern = [...new Set(pairs.map(({ name }) => name.replaceAll(".", "[.]")))].join("|");
   const changes = lineChanges(repository, [...new Set(pairs.map(({ path }) => path))], pattern);
   return (name, path) => {
-    const last = changes.find(
-      ({ file, removed }) => file === path && removed.some((line) => wordPattern(name).test(line)),
-    );
+    const hasName = (line: string): boolean => wordPattern(name).test(line);
+    const last = changes.find(({ file, removed }) => file === path && removed.some(hasName));
     return last && { ...last, renamedTo: replacementIn(last, name) };
   };
 }

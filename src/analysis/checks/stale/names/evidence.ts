@@ -77,9 +77,8 @@ function factsOf(absent: AbsentName) {
     wasString: lines.some(wasReadIn),
     wasOnlyIn,
     isVariable,
-    isAboutTests: [file.path.split("/").slice(-2).join(), block.heading?.text, block.text].some((text) =>
-      ABOUT_TESTS.test(text ?? ""),
-    ),
+    wasOnlyInTests: wasOnlyIn((path) => TEST_FILE.test(path)),
+    isAboutTests: ABOUT_TESTS.test([...file.path.split("/").slice(-2), block.heading?.text, block.text].join()),
     /** The page names the deleted file too, and may be one that brings it back. */
     namesDeletedFile: absent.isFileGone && removal !== undefined && file.markdown.text.includes(removal.file),
     inCodeBlock: block.kind === "code",
@@ -122,11 +121,7 @@ const GONE: Signs = [
   [-3, (name) => name.inPrompt && name.form === "plain" && name.written === name.name],
   [-4, (name) => name.inSample && name.isAmongStrangers],
   [-4, (name) => name.wasOnlyIn(isSampleFolder) && !name.isAboutTests],
-  [
-    -6,
-    (name) =>
-      name.wasOnlyIn((path) => TEST_FILE.test(path)) && !(name.isAboutTests && (name.wasDefined || !name.inCodeBlock)),
-  ],
+  [-6, (name) => name.wasOnlyInTests && !(name.isAboutTests && (name.wasDefined || !name.inCodeBlock))],
   [-10, (name) => CALLBACK.test(name.name) || (name.namesDeletedFile && name.inPrompt) || isAgentsTool(name)],
   // A tool comes from some server, and an inner function of the same name was not it.
   [-6, (name) => name.isCalledTool && !name.wasString && !name.wasTopLevel && !name.leftHome],

@@ -28,7 +28,7 @@ export interface NameMention {
 
 interface Home {
   readonly path: string;
-  /** `defined`: "`a` is defined in `b.ts`". `stated`: "`a` in `b.ts`". `listed`: the only file that its block names. */
+  /** `defined`: "`a` is defined in `b.ts`". `stated`: "`a` in `b.ts`". `listed`: any looser tie. */
   readonly tie: "defined" | "stated" | "listed";
 }
 
@@ -38,7 +38,7 @@ const QUALIFIED = /(?<![\w$<{[~]|\w[-.])[A-Za-z_]\w*(?:(?:::|\.|-)[A-Za-z_]\w*)*
 export const CAPITALISED = /^[A-Z][a-z]+$/;
 /** What surrounds a name and would hide it: a test's file, an image's or package's owner, an arity, a tag's brackets. */
 const AROUND_NAME =
-  /[\w./-]+\.\w+::|(?<![\w./-])(?:(?:[\w-]+(?:\.[a-z]+)+(?:\/[\w-]+)*|@[\w-]+)\/(?![\w-]+[/.])|[\w-]+\/(?=[\w-]+:[a-z]))|\/\d$|^<(?=[A-Z][a-z]+[A-Z])|(?<=^<[A-Z]\w+)>$/g;
+  /(?<![\w./-])(?:[\w./-]{1,200}\.\w+::|(?:[\w-]+(?:\.[a-z]+)+(?:\/[\w-]+)*|@[\w-]+)\/(?![\w-]+[/.])|[\w-]+\/(?=[\w-]+:[a-z]))|\/\d$|^<(?=[A-Z][a-z]+[A-Z])|(?<=^<[A-Z]\w+)>$/g;
 /** No word of a language looks like this: camelCase, snake_case, or PascalCase of several words. */
 export const isDistinctive = (name: string): boolean => /[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|[a-zA-Z\d]_[a-zA-Z]/.test(name);
 const STAND_IN =
@@ -104,10 +104,10 @@ export function codeFileOf(project: Project, { readings, tails, cut }: Located):
 
 /** For `output::notice`: the one file of a module `output`. */
 function moduleOf(project: Project, { name, written }: Found): Home | undefined {
-  const module = new RegExp(`\\b([a-z_]+)::${name}$`).exec(written)?.[1];
+  const module = written.endsWith(`::${name}`) ? written.match(/\b[a-z_]+(?=::\w+$)/)?.[0] : undefined;
   const files = (module ? treeOf(project).withStemOf(module) : []).map((path) => path.replace(/(?<!\.rs)$/, "/mod.rs"));
   const [path, other] = files.filter(treeOf(project).isFile);
-  return path && !other ? { path, tie: "stated" } : undefined;
+  return path && !other ? { path, tie: "listed" } : undefined;
 }
 
 /** `paths` are those of the name's own paragraph, list item or row. */
@@ -129,7 +129,8 @@ function homeOf(project: Project, { name, start, block }: Found, paths: readonly
 /** The paths in each paragraph, list item or row of a page, in their order. */
 export const pathsByBlock = memoize((paths: readonly Located[]) => {
   const pathsOf = memoize((_: Block): Located[] => []);
-  for (const path of paths.toSorted((a, b) => a.start - b.start)) if (!path.isVague) pathsOf(path.block).push(path);
+  const inProse = paths.filter(({ block, isVague }) => isProse(block) && !isVague);
+  for (const path of inProse.sort((a, b) => a.start - b.start)) pathsOf(path.block).push(path);
   return pathsOf;
 });
 
@@ -145,17 +146,12 @@ function namesIn(project: Project, file: InstructionFile): NameMention[] {
   });
   const inSamples = blocks.flatMap(namesInBlock);
   const declared = new Set(Array.from(inSamples.length > 0 ? text.matchAll(DECLARES) : [], ({ 1: name }) => name));
-  const inText = [...inSpans, ...inProse].map((one) => ({ ...one, home: homeOf(project, one, pathsOf(one.block)) }));
   // A task has a check of its own.
-  const tasks = new Set(
-    writtenCommands(file.markdown)
-      .flatMap(taskCalls)
-      .map(({ name }) => name.start),
-  );
-  const all: Omit<NameMention, "file">[] = [...inText, ...inSamples.filter(({ name }) => !declared.has(name))];
-  return all
+  const calls = writtenCommands(file.markdown).flatMap(taskCalls);
+  const tasks = new Set(calls.map(({ name }) => name.start));
+  return [...inSpans, ...inProse, ...inSamples.filter(({ name }) => !declared.has(name))]
     .filter(({ start }) => !tasks.has(start))
-    .map((one) => ({ ...one, file, home: one.home ?? moduleOf(project, one) }));
+    .map((one) => ({ ...one, file, home: homeOf(project, one, pathsOf(one.block)) ?? moduleOf(project, one) }));
 }
 
 export const mentionedNames = memoize((project: Project): readonly NameMention[] =>

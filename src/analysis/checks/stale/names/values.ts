@@ -25,7 +25,7 @@ const SETTINGS_AT_TOP = /^(?!.*lock|package\.json)[^/]+\.(?:toml|ya?ml|json|cfg|
 /** A value belongs to a name at most this many characters before or after it. */
 const [NAME_BEFORE, NAME_AFTER] = [80, 30];
 /** Limits on what is read for one name. */
-const [MOST_FILES, MOST_CHARACTERS] = [12, 200_000];
+const [MOST_FILES, MOST_CHARACTERS] = [12, 1_000_000];
 
 const squeezed = (key: string): string => key.toLowerCase().replace(/[^a-z\d]/g, "");
 const plain = (value: string): string =>
@@ -59,8 +59,9 @@ function* quotedValues(project: Project, file: InstructionFile) {
 const contradictedValues = memoize((project: Project) => {
   const settingsOf = memoize((source: string) => {
     const ofKey = memoize((_key: string): { key: string; value: string; source: string }[] => []);
-    const text = textOf(project, source).slice(0, MOST_CHARACTERS);
-    for (const one of assignmentsIn(text)) ofKey(squeezed(one.key)).push({ ...one, source });
+    const text = textOf(project, source);
+    const all = text.length <= MOST_CHARACTERS ? assignmentsIn(text) : [];
+    for (const one of all) ofKey(squeezed(one.key)).push({ ...one, source });
     return ofKey;
   });
   return pagesAboutProject(project)

@@ -18,16 +18,6 @@ export interface Removed {
 /** `data` is what a program leaves behind, `pages` is Markdown, and `source` is any other file of a project. */
 export type Content = "data" | "pages" | "source";
 
-/** The repository just before each removal. */
-export interface BeforeRemoval {
-  /** The page already had this very line, which therefore spoke of a real file. False where git cannot say. */
-  hadLine(removed: Removed): boolean;
-  /** The page already named the path, perhaps in other words. */
-  hadPath(removed: Removed): boolean;
-  /** What the file was, or the folder held. `source` where git cannot say. */
-  contentOf(removed: Removed): Content;
-}
-
 const SUBFOLDER_MODE = "40000 ";
 
 const squeezed = (text: string): string => text.replace(/\s+/g, " ").trim();
@@ -37,8 +27,8 @@ function lineOf({ file: { markdown }, start }: Located): string {
   return markdown.text.slice(markdown.text.lastIndexOf("\n", start) + 1, end === -1 ? undefined : end);
 }
 
-/** Starts git once, and not at all when nothing was removed. */
-export function beforeRemoval({ root, repository }: Project, all: readonly Removed[]): BeforeRemoval {
+/** The repository just before each removal. Starts git once, and not at all when nothing was removed. */
+export function beforeRemoval({ root, repository }: Project, all: readonly Removed[]) {
   function pagesOf({ mention: { file }, removal }: Removed): string[] {
     const page = relative(root, file.path);
     // Projects move their notes from one of these to the other.
@@ -51,9 +41,12 @@ export function beforeRemoval({ root, repository }: Project, all: readonly Remov
   const textOf = memoize((name: string) => squeezed(objects.get(name) ?? ""));
   const said = (one: Removed, text: string): boolean => pagesOf(one).some((name) => textOf(name).includes(text));
   return {
-    hadLine: (one) => said(one, squeezed(lineOf(one.mention))),
-    hadPath: (one) => said(one, one.mention.written),
-    contentOf(one) {
+    /** The page already had this very line, which therefore spoke of a real file. False where git cannot say. */
+    hadLine: (one: Removed) => said(one, squeezed(lineOf(one.mention))),
+    /** The page already named the path, perhaps in other words. */
+    hadPath: (one: Removed) => said(one, one.mention.written),
+    /** What the file was, or the folder held. `source` where git cannot say. */
+    contentOf(one: Removed): Content {
       if (hasExtension(one.path)) return isPage(one.path) ? "pages" : "source";
       const listing = objects.get(folderOf(one)[0] ?? "") ?? "";
       const entries = listing.split("\0");

@@ -115,11 +115,14 @@ const NO_LOSS: Signs = [
   [-6, (path) => path.inSkill && path.kind === "drawn" && !path.siblingsExist(1)],
 ];
 
+/** A diagram with several files to fill in, such as `[name].tool.ts`, shows how to lay out some project. */
+const MODEL_LAYOUT = /(?:\[[a-z-]+\][-.][\w-]+\.\w[^[]*){2}/;
+
 /** Signs that the text means some other place. */
 const MEANT_ELSEWHERE: Signs = [
   [-30, (path) => path.readsFromPackage],
   [-6, (path) => path.inGenericPage && !path.isLink && !path.isSkillsOwnPage],
-  [-6, (path) => path.inGenericPage && path.kind === "drawn"],
+  [-6, (path) => path.kind === "drawn" && (path.inGenericPage || MODEL_LAYOUT.test(path.mention.block.text))],
 ];
 
 /** A link leads somewhere whether the sentence has the agent write there or calls the target old. */

@@ -84,7 +84,9 @@ function locate(tree: Tree, file: InstructionFile, homes: readonly string[], men
   // A package's own notes do not mean another package's `src/`.
   const own = start ? tails.filter((real) => isBelow(start, real)) : tails;
   const inPackages = anchored === undefined && tails.length === 0 ? inPackagesWith(tree, path) : [];
-  return { ...found, readings: [...readings, ...inPackages], exists, anchored, tails: own };
+  // A link may climb to the wrong folder, and its target have moved as well.
+  const fromRoot = kind === "link" && tail !== path && folder !== "" && readings.length > 0 ? [tail] : [];
+  return { ...found, readings: [...readings, ...inPackages, ...fromRoot], exists, anchored, tails: own };
 }
 
 /** A diagram often starts with the project's name, which is no folder. Then most entries under it exist without it. */
@@ -113,9 +115,8 @@ export const locatedIn = (project: Project, file: InstructionFile): readonly Loc
 
 const locator = memoize((project: Project) =>
   memoize((file: InstructionFile): Located[] => {
-    const [own = "", linked = "", base = ""] = [dirname(file.path), dirname(file.foundAs), file.base].map((at) =>
-      relative(project.root, at),
-    );
+    const folders = [dirname(file.path), dirname(file.foundAs), file.base];
+    const [own = "", linked = "", base = ""] = folders.map((at) => relative(project.root, at));
     const isNested = file.kind === "instructions" || file.kind === "skill";
     // Imports have a check of their own.
     const isImport = ({ start }: Mention): boolean => file.markdown.text[start - 1] === "@" && takesImports(file);

@@ -40,7 +40,7 @@ export const isPage = (path: string): boolean => path.endsWith(".md");
 
 const PATH = /^[\p{L}\d_.()[\]+@/-]+$/u;
 const STAND_IN =
-  /[<{$%…]|\.\.\.|\[[^\]]*[A-Z -][^\]]*\]|(?<=[a-z])(?:XX+|NN+)(?![a-z])|(?<![a-zA-Z])(?:[xX]{2,}|YYYY|N{2,}|[XN]|foo|bar|baz|Foo|Bar|xyz|my[-_A-Z]|My[A-Z]|[yY]our|[eE]xample(?!s)|some[-_A-Z]|path\/to|ruta\/|mi[-_]|tu[-_]|nombre|[a-zA-Z]{3,12}[-_]?[nN]ame)(?:(?<=[-_A-Z/])|(?![a-z]))/;
+  /[<{$…]|%(?![\dA-F]{2})|\.\.\.|\[[^\]]*[A-Z -][^\]]*\]|(?<=[a-z])(?:XX+|NN+)(?![a-z])|(?<![a-zA-Z])(?:[xX]{2,}|YYYY|N{2,}|[XN]|foo|bar|baz|Foo|Bar|xyz|my[-_A-Z]|My[A-Z]|[yY]our|[eE]xample(?!s)|some[-_A-Z]|path\/to|ruta\/|mi[-_]|tu[-_]|nombre|[a-zA-Z]{3,12}[-_]?[nN]ame)(?:(?<=[-_A-Z/])|(?![a-z]))/;
 const FOLDER_VARIABLES = agents.flatMap(({ extensions, protocol }) =>
   extensions ? [extensions.skillVariable, protocol?.projectVariable ?? []].flat() : [],
 );
@@ -69,7 +69,8 @@ type Found = Pick<Mention, "kind" | "start" | "block" | "isVague"> & {
 function mention({ text, start, after = [], ...rest }: Found): Mention[] {
   if (text.length > 300) return [];
   const prefix = ROOT_VARIABLE.exec(text)?.[0].length ?? 0;
-  const whole = text.slice(prefix).replace(/(?:::?[\w:,()~+–-]+|#.*)$/, "");
+  const slashed = /^\w[\w.-]*(?:\\[\w.-]+)+\.\w+$/.test(text) ? text.replaceAll("\\", "/") : text;
+  const whole = slashed.slice(prefix).replace(/(?:::?[\w:,()~+–-]+|#.*)$/, "");
   const [wildcard, standIn] = [whole.search(/[*?]/), whole.search(STAND_IN)];
   const at = Math.min(...[wildcard, standIn].filter((index) => index !== -1));
   const cut = at === Infinity ? undefined : at === standIn ? "stand-in" : "wildcard";
@@ -147,7 +148,7 @@ export const mentionsIn = memoize((markdown: Markdown): readonly Mention[] => {
   const inCommands = writtenCommands(markdown)
     .flatMap(inCommand)
     .filter(({ kind, start }) => kind !== "operand" || !drawnAt.has(start));
-  const taken = new Set([...drawnAt, ...inCommands.map(({ start }) => start)]);
+  const taken = new Set([...drawnAt, ...[...inCommands, ...links].map(({ start }) => start)]);
   const elsewhere = new Set(
     writtenCommands(markdown)
       .filter(runsElsewhere)

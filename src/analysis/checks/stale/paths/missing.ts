@@ -40,16 +40,10 @@ function removalsAmong(project: Project, suspects: readonly Suspect[]): Map<stri
     movedTo === undefined || treeOf(project).has(movedTo) ? [] : movedTo,
   );
   const later = removalsOf(repository, movedOn);
-  return new Map(
-    removals.map(([path, first]) => {
-      const next = later.get(first.movedTo ?? "");
-      // A file that was moved and then deleted is cited for its deletion.
-      return [
-        path,
-        next ? { ...next, movedWhole: first.movedWhole && next.movedWhole, repeated: first.repeated } : first,
-      ];
-    }),
-  );
+  // A file that was moved and then deleted is cited for its deletion.
+  const lastOf = (first: Removal, next = later.get(first.movedTo ?? "")): Removal =>
+    next ? { ...next, movedWhole: first.movedWhole && next.movedWhole, repeated: first.repeated } : first;
+  return new Map(removals.map(([path, first]) => [path, lastOf(first)]));
 }
 
 /** What a diagram draws inside a missing folder is part of the same mistake. */
@@ -85,11 +79,7 @@ export const missingPaths: (project: Project) => readonly MissingPath[] = memoiz
     const named = wasNamed || before.hadPath(one) ? "path" : "nothing";
     return { ...one.removal, pageHad: before.hadLine(one) ? "line" : named, content: before.contentOf(one) };
   }
-  const made = new Set(
-    absentPaths(project)
-      .filter(isMade)
-      .flatMap(({ readings }) => readings),
-  );
+  const made = new Set(absentPaths(project).flatMap((mention) => (isMade(mention) ? mention.readings : [])));
   const filled = new Set(absentPaths(project).flatMap(({ cut, readings }) => (cut === "stand-in" ? readings : [])));
   const missing = suspects.flatMap(({ mention, formerly }): MissingPath[] => {
     const known = removed.get(mention);

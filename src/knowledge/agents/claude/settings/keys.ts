@@ -3,6 +3,8 @@ import { words } from "../../shared/words.ts";
 import { MODES } from "../names.ts";
 
 export interface Shape {
+  /** The words that it accepts, if it is a choice among some. */
+  readonly choices?: readonly string[];
   /** What the client wants, to follow "must be". */
   readonly expected: string;
   fits(value: unknown): boolean;
@@ -20,6 +22,7 @@ export const TEXTS: Shape = {
 export const oneOf = (...values: readonly string[]): Shape => ({
   expected: `one of ${values.map((value) => `"${value}"`).join(", ")}`,
   fits: (value) => values.includes(value as string),
+  choices: values,
 });
 
 const orNull = (shape: Shape): Shape => ({ ...shape, fits: (value) => value === null || shape.fits(value) });

@@ -4,8 +4,9 @@ import type { Project } from "../../../../../analysis/checks/project.ts";
 import { destinationOf } from "../../../../../host/destination.ts";
 import { isInside, join } from "../../../../../host/paths.ts";
 import { startOf } from "../../../../../syntax/formats/place.ts";
-import { HANDLER_TYPES, MODES } from "../../names.ts";
+import { HANDLER_TYPES } from "../../names.ts";
 import { type SettingsFile, settingsFiles } from "../../settings/files.ts";
+import { STRICT_KEYS } from "../../settings/keys.ts";
 import type { SettingsProblem } from "../../settings/problems.ts";
 import { SETTINGS_FILE } from "../../templates.ts";
 import { mayBeNewer } from "../newer-names.ts";
@@ -33,7 +34,7 @@ function consequence(file: SettingsFile, problem: SettingsProblem): string {
 
 function hasNewerValue({ document }: SettingsFile, { kind, path }: SettingsProblem): boolean {
   const isType = kind === "malformed-hook" && path.at(-1) === "type";
-  const known = isType ? HANDLER_TYPES : path.join(".") === "permissions.defaultMode" ? MODES : undefined;
+  const known = isType ? HANDLER_TYPES : STRICT_KEYS.get(path.join("."))?.choices;
   return known !== undefined && mayBeNewer(document.nodeAt(path)?.value, known);
 }
 
@@ -72,6 +73,7 @@ export const settingsIgnored = defineCheck({
     "a link to nothing": { [SETTINGS_FILE]: { link: "gone.json" } },
     comment: { [SETTINGS_FILE]: '// ours\n{ "model": "opus" }' },
     "perhaps a newer client's mode": withSettings({ permissions: { defaultMode: "supervised" } }),
+    "perhaps a newer client's shell": withSettings({ defaultShell: "nushell" }),
     "deny as text": withSettings({ permissions: { deny: "Bash(rm *)" } }),
     "handler outside a list": withSettings({ hooks: { PreToolUse: [{ type: "command", command: "true" }] } }),
   },
