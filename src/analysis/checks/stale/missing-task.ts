@@ -39,9 +39,8 @@ const isExcused = (project: Project, { file, command }: Call): boolean =>
 /** `isGrounded`: the other calls of its file show that it was written for this project. */
 function pointsOfCall({ file, command, name, needsHistory }: Call, wasRemoved: boolean, isGrounded: boolean): number {
   // A task that writes or creates something still has to exist.
-  const hedges = [...hedgesAt(file.markdown, command.block, name.start)].filter(
-    ([hedge]) => hedge !== "created" && hedge !== "written",
-  );
+  const all = hedgesAt(file.markdown, command.block, name.start);
+  const hedges = [...all].filter(([hedge]) => hedge !== "created" && hedge !== "written");
   const evidence = wasRemoved ? 17 : isGrounded && !needsHistory ? 14 : 0;
   return evidence + pointsOfHedges(hedges, false) - (isGeneric(file) ? 8 : 0);
 }

@@ -49,10 +49,8 @@ function* changedCounts(project: Project, paths: readonly Located[]): Generator<
       .filter(({ 2: noun = "" }) => noun === "file" || nameOf(folder).toLowerCase().startsWith(noun))
       .map(({ 0: said, 1: count }) => ({ ...mention, folder, said, count: Number(count) }));
   });
-  const changesSince = changesSinceWritten(
-    project,
-    stated.map(({ said }) => said),
-  );
+  const texts = stated.map(({ said }) => said);
+  const changesSince = changesSinceWritten(project, texts);
   for (const one of stated) {
     const { folder, said, count } = one;
     const changes = changesSince(said)[0];

@@ -23,17 +23,18 @@ const IMPORT = /^\s*(?:import|use|from|using|require)\b|= (?:await import|requir
 /** The text before and after a name, in each way that common languages define one. */
 const DEFINITIONS: readonly (readonly [before: RegExp, after: RegExp])[] = [
   [
-    /\b(?:fn|func|fun|def[np]?|define|function\*?|class|struct|enum|trait|interface|protocol|type|record|object|actor|(?:def)?module|mod|macro_rules!|const|static|case|TABLE|VIEW|EXISTS|^(?:var|let|val))\s+(?:\([^)]*\) |self\.)?$/,
+    /\b(?:fn|func|fun|def[np]?|define|function\*?|class|struct|enum|trait|interface|protocol|type|record|object|actor|(?:def)?module|mod|macro_rules!|const|static|case|TABLE|VIEW|EXISTS|^(?:var|let|val))\s+(?:\([^)]*\) |[\w<>]+\.)?$/,
     /^/,
   ],
   // A method or field after its modifiers and type.
   [/^\s*(?:public|private|protected|internal|pub|export|async|override)\b[^=(]*\s\$?$/, /^\s*[(:=;{<]/],
-  // A function of C.
+  // A function or method after its type.
   [/^\w[\w ]* \**$/, /^\([^;]*[){,]\s*$/],
+  [/^\s+(?:void|int|bool\w*|[A-Z][\w<>[\]?]*) $/, /^\([^;]*\{\s*$/],
   // A test with a title, and a constant in a block of Go.
   [/^\s*(?:test|it|describe|bench\w*)\(["'`]$|^\t$/, /^(?:["'`],|\s*$)/],
   // A key, variable, method or Go field that opens its line.
-  [/^\s*(?:- |--|["']|# ?)?$/, /^["']?\??(?:\s*[:=](?![:=])|(?:<.*>)?\(.*\)(?::.*)? \{\s*$|\s+[\w*[].*`)/],
+  [/^\s*(?:- |--|["']|# ?)?$/, /^["']?\??(?:\s*\??[:=](?![:=])|(?:<.*>)?\(.*\)(?::.*)? \{\s*$|\s+[\w*[].*`)/],
 ];
 
 /** Whether a line of code gives `name` its meaning rather than using it. */

@@ -33,7 +33,7 @@ interface Home {
 }
 
 /** An identifier, with the qualifiers before it. */
-const QUALIFIED = /(?<![\w$<{[~]|\w[-.])[A-Za-z_]\w*(?:(?:::|\.|-)[A-Za-z_]\w*)*(?![\w*>}{-])/g;
+const QUALIFIED = /(?<![\w$<{[]|\B~|\w[-.])[A-Za-z_]\w*(?:(?:::|\.|-)[A-Za-z_]\w*)*(?![\w*>}{-])/g;
 /** Only history makes more of it than a word of the trade. */
 export const CAPITALISED = /^[A-Z][a-z]+$/;
 /** What surrounds a name and would hide it: a test's file, an image's or package's owner, an arity, a tag's brackets. */

@@ -16,6 +16,8 @@ import { filesOfNames } from "./missing.ts";
 /** `const LIMIT: u32 = 5;`, `"limit": 5,` or `mode = "fast"`. */
 const ASSIGNMENT =
   /^[^=:(\n#/]{0,40}?([A-Za-z][\w-]{3,})["']?(?:(?::[^=\n]{1,40}|[ \t]+(?:u?int|float|string|bool)\d*)?[ \t]*:?=|:)[ \t]*(\d[\d_]*(?:\.\d+)?|true|false|"[^"\n]{1,80}"|'[^'\n]{1,80}')[ \t]*[;,]?[ \t]*(?:\r?$|\/\/|#)/gim;
+/** `getenv("LIMIT", 5)` or `env.LIMIT ?? "5"`. */
+const DEFAULT_OF_VARIABLE = /(?:env\w*(?:\.\w+)?\(["']|env\.)(\w{4,})(?:["'], |["')]* [|?]{2} )["']?(\d+)\b/gi;
 const QUOTED_VALUE =
   /(?<![\w.#~<>≤≥/-])(?:\d[\d_,]*\d|\d)(?:\.\d+)?(?![\w.-]*\d|[+/])|\b(?:true|false)\b|(?<=(?:=|:|\bis|\bto|default) [`"']{1,2})[\w./-]{2,80}(?=[`"'])/gi;
 const KEY = /(?<=[`*])[A-Za-z]\w{3,}(?=[`*:= ])/g;
@@ -31,8 +33,10 @@ const squeezed = (key: string): string => key.toLowerCase().replace(/[^a-z\d]/g,
 const plain = (value: string): string =>
   value.replace(/^["']|["']$|(?<=\d)[_,]/g, "").replace(/^(?:True|False)$/, squeezed);
 
-const assignmentsIn = (text: string) =>
-  Array.from(text.matchAll(ASSIGNMENT), ({ 1: key = "", 2: value = "" }) => ({ key, value: plain(value) }));
+function assignmentsIn(text: string): { key: string; value: string }[] {
+  const found = [...text.matchAll(ASSIGNMENT), ...text.matchAll(DEFAULT_OF_VARIABLE)];
+  return found.map(([, key = "", value = ""]) => ({ key, value: plain(value) }));
+}
 
 /** Each value in a page's prose, with every key that it may be the value of and the files that may set that key. */
 function* quotedValues(project: Project, file: InstructionFile) {

@@ -59,9 +59,8 @@ function locate(tree: Tree, file: InstructionFile, homes: readonly string[], men
   const path = join(within, (kind === "link" ? decoded(written) : written).normalize()).replace(/\/$/, "");
   const entered = [...after, ...(after.length > 1 ? [join(...after)] : [])].reverse();
   const bases = [...entered.flatMap((folder) => homes.map((home) => join(home, folder))), ...homes];
-  const readings = [...new Set(bases.map((base) => join(base, path)))].filter(
-    (to) => !/^(?:\.\.?(?:\/|$)|\/)/.test(to),
-  );
+  const places = new Set(bases.map((base) => join(base, path)));
+  const readings = [...places].filter((to) => !/^(?:\.\.?(?:\/|$)|\/)/.test(to));
   const found = { ...mention, file, readings, tails: [] };
   if (readings.some(tree.has)) return { ...found, exists: true };
 

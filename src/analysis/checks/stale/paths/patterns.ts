@@ -31,10 +31,8 @@ export function* emptiedPatterns(project: Project): Generator<Claim> {
         folders.some((folder) => isBelow(folder, path) && matches(path.slice(folder.length + 1)));
       return project.files().some(fits) ? [] : { mention, pattern, fits };
     });
-  const changesSince = changesSinceWritten(
-    project,
-    empty.map(({ pattern }) => pattern),
-  );
+  const patterns = empty.map(({ pattern }) => pattern);
+  const changesSince = changesSinceWritten(project, patterns);
   for (const { mention, pattern, fits } of empty) {
     const former = changesSince(pattern)
       .at(-1)

@@ -43,8 +43,6 @@ export function isAboutProject(project: Project, file: InstructionFile): boolean
 /** The pages whose paths and names are checked: the instructions, and the other pages of skills written for this project. */
 export const pagesAboutProject = memoize((project: Project): readonly InstructionFile[] => {
   const supporting = isTooLargeToSearch(project) ? [] : supportingPages(project);
-  return [
-    ...filesInUse(project),
-    ...supporting.filter(({ skill }) => isAboutProject(project, skill)).map(({ page }) => page),
-  ];
+  const own = supporting.filter(({ skill }) => isAboutProject(project, skill));
+  return [...filesInUse(project), ...own.map(({ page }) => page)];
 });
