@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { LAUNCHED_FROM } from "../../src/knowledge/policy/installed-files.ts";
+import { LAUNCHED_FROM, SPARE_GUARD } from "../../src/knowledge/policy/installed-files.ts";
 import { hasWindowsBash, hasWine } from "../support/needs.ts";
 import { CLI, scratch, scratchFolder } from "../support/scratch.ts";
 import { AGENTS, isRefusal, registered } from "./registrations.ts";
@@ -171,16 +171,46 @@ describe.runIf(hasWine())("under Windows's Node", () => {
     });
   });
 
-  test("Codex's hook also runs in cmd, and fails closed there", () => {
-    const command = registered(repo.read(AGENTS.codex.file), "codex");
-    repo.write({
-      "../hook.cjs": `process.exit(require("node:child_process").spawnSync(${JSON.stringify(command)}, { shell: true, stdio: "inherit" }).status)`,
+  describe("Codex's hooks in cmd", () => {
+    const inCmd = (settings, file, cwd = `${PROJECT}/docs`) => {
+      const command = JSON.stringify(registered(settings, "codex"));
+      repo.write({
+        "../hook.cjs": `process.exit(require("node:child_process").spawnSync(${command}, { shell: true, stdio: "inherit" }).status)`,
+      });
+      return node(["C:\\work\\hook.cjs"], JSON.stringify(AGENTS.codex.payload(file, ROOT)), cwd);
+    };
+    const REFUSED = { status: 0, stdout: expect.stringContaining('"deny"') };
+    const NO_ANSWER = { status: 2, stderr: expect.stringContaining("cerrojo sync") };
+
+    test("the user's refuses, and without its guard fails closed wherever there is a policy", () => {
+      const profile = `${repo.top}/users/${os.userInfo().username}`;
+      expect(cerrojo("sync", "--user").status).toBe(0);
+      const settings = fs.readFileSync(`${profile}/${AGENTS.codex.file}`, "utf8");
+      expect(inCmd(settings, ".env")).toMatchObject(REFUSED);
+      expect(inCmd(settings, "CLAUDE.md")).toEqual({ status: 0, stdout: "", stderr: "" });
+      fs.renameSync(`${profile}/.cerrojo/guard.cjs`, `${profile}/aside`);
+      expect(inCmd(settings, "CLAUDE.md")).toMatchObject(NO_ANSWER);
+      expect(inCmd(settings, "CLAUDE.md", `${repo.top}/work`).status).toBe(0);
+      fs.renameSync(`${profile}/aside`, `${profile}/.cerrojo/guard.cjs`);
     });
-    const run = () =>
-      node(["C:\\work\\hook.cjs"], JSON.stringify(AGENTS.codex.payload(".env", ROOT)), `${PROJECT}/docs`);
-    expect(run()).toMatchObject({ status: 0, stdout: expect.stringContaining('"deny"') });
-    repo.write({ ".cerrojo/guard.cjs": null });
-    expect(run()).toMatchObject({ status: 2, stderr: expect.stringContaining("cerrojo sync") });
+
+    test("an organisation's fails closed until its guard is deployed", () => {
+      const printed = repo.cerrojo(["sync", "--managed", "codex"]).stdout;
+      const settings = printed.slice(printed.indexOf("{"), printed.lastIndexOf("}") + 1);
+      expect(inCmd(settings, "CLAUDE.md")).toMatchObject(NO_ANSWER);
+      fs.cpSync(repo.at(".cerrojo"), `${repo.top}/Program Files/cerrojo/.cerrojo`, { recursive: true });
+      expect(inCmd(settings, ".env")).toMatchObject(REFUSED);
+    });
+
+    test("the project's passes over a node.cmd of the repository's, has a spare, and fails closed", () => {
+      const settings = repo.read(AGENTS.codex.file);
+      repo.write({ "node.cmd": "@exit 80\r\n" });
+      expect(inCmd(settings, ".env")).toMatchObject(REFUSED);
+      repo.write({ "node.cmd": null, ".cerrojo/guard.cjs": null });
+      expect(inCmd(settings, ".env")).toMatchObject(REFUSED);
+      repo.write({ [`.git/${SPARE_GUARD}`]: null });
+      expect(inCmd(settings, "CLAUDE.md")).toMatchObject(NO_ANSWER);
+    });
   });
 
   test("sync restores the guard, and a rule's check sends the agent back", () => {

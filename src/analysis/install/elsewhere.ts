@@ -18,15 +18,19 @@ import { userSite } from "./site.ts";
 
 // Registrations outside the project. They guard every repository, and are silent where no policy holds.
 
-const HOME = { unix: "$HOME", powerShell: "${env:USERPROFILE}" };
-const MANAGED = { unix: MANAGED_FOLDER.linux, powerShell: toWindows(MANAGED_FOLDER.windows) };
+const HOME = { unix: "$HOME", powerShell: "${env:USERPROFILE}", cmd: { folder: "%USERPROFILE%" } };
+const ON_DRIVE = toWindows(MANAGED_FOLDER.windows);
+const MANAGED = { unix: MANAGED_FOLDER.linux, powerShell: ON_DRIVE, cmd: { folder: ON_DRIVE } };
 
 /** No policy is at hand to say which moments are needed, so all are registered. */
-const commandsOf = (folder: FolderInShells, agent: string, copy: "user" | "managed"): HookCommands => ({
-  tool: hookCommand(folder, "tool", agent, copy),
-  after: hookCommand(folder, "after", agent, copy),
-  stop: hookCommand(folder, "stop", agent, copy),
-});
+function commandsOf(place: FolderInShells, { name, locks }: Agent, copy: "user" | "managed"): HookCommands {
+  const folder = locks.hooks?.projectFolder.cmd ? place : { ...place, cmd: undefined };
+  return {
+    tool: hookCommand(folder, "tool", name, copy),
+    after: hookCommand(folder, "after", name, copy),
+    stop: hookCommand(folder, "stop", name, copy),
+  };
+}
 
 function personalRules(host: Host): Rule[] {
   const loaded = personalFiles(host).flatMap((file) => (host.stat(file) ? readPolicy(host, file) : []));
@@ -45,23 +49,24 @@ export function planUserSync(host: Host, guard: GuardFiles, chosen: readonly Age
       known.some(([file]) => file === hooks?.userFile) || JSON.stringify(known).includes(`--agent ${name} --user`),
   );
   const agents = all.filter((agent) => chosen.includes(agent) || registered.includes(agent));
-  const registrations = agents.flatMap(({ name, locks: { hooks } }) =>
-    hooks ? hooks.register(hooks.userFile, commandsOf(HOME, name, "user")) : [],
+  const registrations = agents.flatMap(
+    (agent) => agent.locks.hooks?.register(agent.locks.hooks.userFile, commandsOf(HOME, agent, "user")) ?? [],
   );
   const sentences = personalPlacements(host, site.root, personalRules(host), agents);
   return reconcile(host, site, [...guardPlacements(guard), ...registrations, ...sentences]);
 }
 
 /** The file that an organisation deploys so that no project can switch the guard off. */
-export function managedSettings({ name, title, locks: { hooks } }: Agent): {
+export function managedSettings(agent: Agent): {
   folder: SystemFolder;
   file: string;
   text: string;
 } {
+  const { hooks } = agent.locks;
   if (!hooks?.managed)
-    throw new UserError(`cerrojo knows no file in which an organisation can deploy hooks for ${title}.`);
+    throw new UserError(`cerrojo knows no file in which an organisation can deploy hooks for ${agent.title}.`);
   const { folder, file } = hooks.managed;
-  const placements = hooks.register(file, commandsOf(MANAGED, name, "managed"));
+  const placements = hooks.register(file, commandsOf(MANAGED, agent, "managed"));
   return { folder, file, text: settle(file, undefined, placements, undefined).text ?? "" };
 }
 

@@ -22,11 +22,11 @@ import { combined, editsOf, noticesOnly, type Plan } from "./plan.ts";
 import { reconcile } from "./reconcile.ts";
 import { cloneSite, projectSite } from "./site.ts";
 
-const subfolderOf = ({ unix, powerShell, enteredInCmd }: FolderInShells, below: string): FolderInShells => ({
+const subfolderOf = ({ unix, powerShell, cmd }: FolderInShells, below: string): FolderInShells => ({
   unix: `${unix}/${below.replace(/[$`"\\]/g, "\\$&")}`,
   powerShell: `${powerShell}/${below.replace(/[$`"\u201c-\u201e]/g, "`$&")}`,
-  // cmd has no escape for these.
-  enteredInCmd: enteredInCmd && !/["%>\n]/.test(below) ? `(${enteredInCmd}) & cd "${below}"` : undefined,
+  // cmd has no escape for these, and no folder on Windows can have them in its name.
+  cmd: cmd && { ...cmd, folder: `${cmd.folder}/${below.replace(/[">\n]/g, "_")}` },
 });
 
 function registration(host: Host, { name, locks: { hooks } }: Agent, policy: Policy): readonly Placement[] {

@@ -3,6 +3,7 @@
 import process from "node:process";
 import type { Host } from "../host.ts";
 import { ancestors, basename, dirname, ON_WINDOWS, resolve } from "../paths.ts";
+import { pathFolders } from "../search-path.ts";
 import { fromWindows, toWindows, withWindowsPaths } from "../windows-paths.ts";
 import { statSync } from "./fs.ts";
 
@@ -31,10 +32,10 @@ function isFile(path: string): boolean {
 }
 
 /** Windows itself looks in the current folder first, where a repository could keep a `git.exe` of its own. */
-function onWindowsPath(file: string): string | undefined {
-  const folders = (process.env.PATH ?? "").replaceAll('"', "").split(";");
-  return folders.flatMap((folder) => (ONE_WINDOWS_PATH.test(folder) ? resolve(folder, file) : [])).find(isFile);
-}
+const onWindowsPath = (file: string): string | undefined =>
+  pathFolders({ system: "windows", env: process.env })
+    .map((folder) => resolve(folder, file))
+    .find(isFile);
 
 /** The Unix shell of Git for Windows, which is seldom on the PATH. The `bash.exe` that is there may be WSL's. */
 export function gitForWindowsShell(): string | undefined {

@@ -35,8 +35,14 @@ export interface HookCommand {
 export interface FolderInShells {
   readonly unix: string;
   readonly powerShell: string;
-  /** For a client that may use cmd: the command that goes there. */
-  readonly enteredInCmd?: string;
+  /** Only for a client that may use cmd. */
+  readonly cmd?: FolderInCmd;
+}
+
+export interface FolderInCmd {
+  /** A command that goes to the place from which `folder` is counted. */
+  readonly enter?: string;
+  readonly folder: string;
 }
 
 /** The shell commands to register. `after` and `stop` are absent when no rule needs them. */

@@ -181,7 +181,7 @@ export function hookCommand(
   const powerShell = inPowerShell(folder.powerShell, launch);
   return {
     unix,
-    windows: folder.enteredInCmd ? inPowerShellOrCmd(powerShell, folder.enteredInCmd, launch) : powerShell,
+    windows: folder.cmd ? inPowerShellOrCmd(powerShell, folder.cmd, launch) : powerShell,
     either: inEitherShell(inPowerShell(folder.powerShell, launch, true), unix),
   };
 }

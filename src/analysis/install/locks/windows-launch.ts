@@ -1,6 +1,7 @@
 // How a hook starts the guard on Windows, where there may be no `sh`. The steps stand in the hook's command itself,
 // since Windows by default refuses to run a PowerShell script from a file.
 
+import type { FolderInCmd } from "../../../knowledge/agents/locks.ts";
 import { ANSWERED, GUARD_FOLDER, LAUNCHED_FROM, SPARE_GUARD } from "../../../knowledge/policy/installed-files.ts";
 import { POLICY_FILE } from "../../../knowledge/policy/policy.ts";
 
@@ -62,18 +63,36 @@ export function inPowerShell(folder: string, { args, copy, advice, failure }: La
 export const inEitherShell = (powerShell: string, unix: string): string =>
   `set cerrojo\\''; ${powerShell}; \\'\\'; ${unix}`;
 
-/**
- * One command for PowerShell or cmd. To PowerShell, all from `<#` to `#>` is a comment; cmd sees the first in quotes,
- * and the rest after `rem`. `enter` takes cmd to the project.
- */
-export function inPowerShellOrCmd(powerShell: string, enter: string, { args, advice, failure }: Launch): string {
-  const cmd = [
-    `(${enter})`,
-    `set "${LAUNCHED_FROM}=${GUARD_FOLDER}"`,
-    `node ${GUARD_FOLDER}/guard.cjs ${args}`,
-    `(if errorlevel ${ANSWERED} if not errorlevel ${ANSWERED + 1} exit 0)`,
+/** cmd would first look for `node` in the current folder, where a repository can keep a `node.cmd`. This looks on the PATH only. */
+const startInCmd = (file: string, args: string): string =>
+  `(if exist "${file}" for %n in (node.exe) do @"%~$PATH:n" "${file}" ${args})`;
+
+/** `errorlevel N` is true for N and above. */
+const EXIT_IF_ANSWERED = [0, 1, 2].map(
+  (status) => `(if errorlevel ${ANSWERED + status} if not errorlevel ${ANSWERED + status + 1} exit ${status})`,
+);
+
+/** The same steps as `inPowerShell`. The spare guard is found only where `.git` is a folder. */
+function inCmd({ enter, folder }: FolderInCmd, { args, copy, advice, failure }: Launch): string {
+  const start = (place: string): string[] => [startInCmd(`${place}/guard.cjs`, args), ...EXIT_IF_ANSWERED];
+  const next = {
+    project: start(`.git/${SPARE_GUARD}`),
+    user: [`(for /l %i in (1,1,40) do @if not exist ${POLICY_FILE} cd ..)`, `(if not exist ${POLICY_FILE} exit 0)`],
+    managed: [],
+  };
+  return [
+    `set "${LAUNCHED_FROM}=${folder}/${GUARD_FOLDER}"`,
+    ...(enter ? [`(${enter})`] : []),
+    ...start(`${folder}/${GUARD_FOLDER}`),
+    ...next[copy],
     `echo ${advice} 1>&2`,
     `exit ${failure}`,
-  ];
-  return `echo \`" <#" >nul & ${cmd.join(" & ")} & rem #> >$null; ${powerShell}`;
+  ].join(" & ");
 }
+
+/**
+ * One command for PowerShell or cmd. To PowerShell, all from `<#` to `#>` is a comment; cmd sees the first in quotes,
+ * and the rest after `rem`.
+ */
+export const inPowerShellOrCmd = (powerShell: string, folder: FolderInCmd, launch: Launch): string =>
+  `echo \`" <#" >nul & ${inCmd(folder, launch)} & rem #> >$null; ${powerShell}`;

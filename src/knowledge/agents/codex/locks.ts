@@ -33,7 +33,7 @@ export const codexLocks: Locks = {
       unix: "$(git rev-parse --show-toplevel 2>/dev/null || pwd)",
       // The way up has no accents, which PowerShell 5.1 would garble in git's output.
       powerShell: "./$(try { git rev-parse --show-cdup 2>$null } catch {})",
-      enteredInCmd: `for /l %i in (1,1,40) do @if not exist .git if not exist ${GUARD_FOLDER} cd ..`,
+      cmd: { enter: `for /l %i in (1,1,40) do @if not exist .git if not exist ${GUARD_FOLDER} cd ..`, folder: "." },
     },
     startsAtTop: true,
     file: ".codex/hooks.json",
