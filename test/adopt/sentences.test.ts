@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { writtenRules } from "../../src/analysis/adopt/written-rules.ts";
 import { openProject } from "../../src/analysis/checks/project.ts";
@@ -14,7 +15,15 @@ const repo = scratch({
   "src/sum.test.ts": TEST,
   "db/migrations/001.sql": "create table a (id int);\n",
   "vendor/a.js": "",
+  "README.md": "# Kiln\n",
+  "src/ui/card.tsx": "export const Card = () => null;\n",
+  "src/domain/order.ts": "export const total = 1;\n",
+  "src/order.test.ts": TEST,
+  "db/changes/001.sql": "create table a (id int);\n",
+  "vendor/lib/x.js": "1;\n",
+  "secrets/prod.key": "k\n",
 });
+repo.git("switch", "-c", "work");
 
 function rulesOf(files) {
   const laid = Object.entries(typeof files === "string" ? { "AGENTS.md": files } : files);
@@ -157,4 +166,37 @@ test.each([
   ["Do not change dependencies without approval.", "Ask before you add a dependency."],
 ])("a rule that holds a part of %j says only %j", (quote, say) => {
   expect(rulesOf(quote)).toMatchObject([{ say, quote }]);
+});
+
+/** Each line is a sentence, a call that breaks it and one that does not. A call is a command, or `FILE: TEXT`. */
+function casesIn(name) {
+  const lines = readFileSync(new URL(`sentences/${name}.txt`, import.meta.url), "utf8")
+    .trim()
+    .split("\n");
+  return lines.map((line) => {
+    const [sentence, ...calls] = line.replaceAll("\\n", "\n").split(" ¦ ");
+    return [sentence, ...calls.map((call) => /^([\w./-]+): (.*)$/s.exec(call)?.slice(1) ?? call)];
+  });
+}
+
+test.each(casesIn("locked"))("%j is locked", (text, harmful, harmless) => {
+  const rules = rulesOf(text);
+  expect([answer(rules, harmful) !== "pass", answer(rules, harmless)]).toEqual([true, "pass"]);
+});
+
+// A machine could decide these. Move a line to locked.txt when the reader learns it.
+test.each(casesIn("missed"))("%j is not understood yet, and stops nothing harmless", (text, harmful, harmless) => {
+  const rules = rulesOf(text);
+  expect([answer(rules, harmful), answer(rules, harmless)]).toEqual(["pass", "pass"]);
+});
+
+test.each(casesIn("no-rule"))("%j forbids less than any lock would", (text) => {
+  expect(rulesOf(text)).toEqual([]);
+});
+
+test("the paths of a nested file are not put below its folder twice, nor guessed", () => {
+  const files = { "web/a.ts": "", "web/lib/store.ts": "" };
+  const [rule] = rulesOf({ ...files, "web/AGENTS.md": "Never use `localStorage` outside `web/lib/store.ts`." });
+  expect(rule.deny[0].except).toContain("web/lib/store.ts");
+  expect(rulesOf({ ...files, "web/AGENTS.md": "Never import from `apps/api`." })).toEqual([]);
 });

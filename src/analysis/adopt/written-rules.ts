@@ -56,12 +56,17 @@ function draftOf(directive: Directive, from: string, patterns: Pick<RuleDraft, "
  * Whether the files that a ban names can be told. A nested file's paths may start at its folder, at the root or
  * in some other project. And a ban on a link would also forbid the file behind it, to which the sentence sends the agent.
  */
-function namesKnownFiles({ host, root, files }: Project, pattern: EffectPattern, isNested: boolean): boolean {
+function namesKnownFiles({ host, root, files }: Project, pattern: EffectPattern, folder: string): boolean {
+  const exists = (paths: readonly string[]): boolean => {
+    const [literals, matches] = [paths.map(literalOf), gitignoreMatcher(paths)];
+    return files().some((name) => literals.some((part) => name.includes(part)) && matches(name));
+  };
+  const isOwn = (path: string): boolean => folder !== "" && path.startsWith(`${folder}/`);
+  const others = [...("modules" in pattern ? pattern.modules : []), ...(("except" in pattern && pattern.except) || [])];
+  if (others.some((path) => isOwn(path) && !exists([path, `${path}.*`]))) return false;
   if ((pattern.effect !== "write" && pattern.effect !== "add") || !pattern.paths) return true;
   if (pattern.paths.some((path) => host.linkTarget(join(root, path)) !== undefined)) return false;
-  const literals = pattern.paths.map(literalOf);
-  const matches = gitignoreMatcher(pattern.paths);
-  return !isNested || files().some((name) => literals.some((part) => name.includes(part)) && matches(name));
+  return folder === "" || exists(pattern.paths);
 }
 
 function ruleOf(project: Project, file: InstructionFile, directive: Directive, reach: readonly string[]): WrittenRule {
@@ -78,7 +83,8 @@ function ruleOf(project: Project, file: InstructionFile, directive: Directive, r
     reach.length === 0 || !("names" in pattern && patterns.some(({ effect }) => effect === "import"));
   const [deny, ask] = [directive.deny.filter(fits).flatMap(inReach), directive.ask.filter(fits).flatMap(inReach)];
   if (deny.length + ask.length === 0) return open;
-  if (![...deny, ...ask].every((pattern) => namesKnownFiles(project, pattern, file.base !== project.root))) return open;
+  if (![...deny, ...ask].every((pattern) => namesKnownFiles(project, pattern, relative(project.root, file.base))))
+    return open;
   // Cursor loads such a rule when the agent asks for it.
   const isOnRequest =
     reach.length === 0 && file.kind === "rule" && file.markdown.frontmatter.fields.alwaysApply === false;

@@ -48,9 +48,9 @@ function leadFor({ text, block, start }: Sentence): ReturnType<typeof leadOf> {
   return lead && !words.OWN_MOOD.test(text) && !languages.forbidsInOtherLanguage(hideCode(text)) ? lead : undefined;
 }
 
-/** Whether the block is a heading, or introduces a list, a table or code. What it is about stands below it. */
+/** Whether the block is a heading or a row, or introduces a list, a table or code. What it is about then follows it. */
 function isLabel(block: Block, next: Block | undefined): boolean {
-  if (block.kind === "heading" || (next && introOf(next) === block)) return true;
+  if (block.kind === "heading" || block.kind === "row" || (next && introOf(next) === block)) return true;
   const leadsOn = next !== undefined && next.kind !== "paragraph" && next.kind !== "heading";
   return leadsOn && block.kind === "paragraph" && !/[.!][*_]*$/.test(block.text);
 }

@@ -26,7 +26,7 @@ const offersLease = ({ deed, paragraph }: Advised): boolean =>
   paragraph.includes(LEASE) && !deed.includes(LEASE) && !LEASE_TOO.test(paragraph);
 
 const RUNNER = /^(?:(?:uv|poetry|pipenv|pdm|pixi|hatch) run|bundle exec|docker[ -]compose (?:exec|run))\b/;
-const NEEDS_NO_RUNNER = /^(?:pip|npm|yarn|pnpm|conda|poetry|git|gh)\b/;
+const NEEDS_NO_RUNNER = /^(?:pip3?|npm|yarn|pnpm|conda|poetry|git|gh)\b/;
 
 /** "Never run `pytest`; use `uv run pytest`" forbids one way to start it, and a rule on `pytest` would forbid both. */
 const isStartedBy = (span: string, command: string): boolean =>
@@ -43,10 +43,15 @@ const isOtherLanguage = (text: Advised): boolean =>
   otherSpans(text).length > 0 &&
   IN_ONE_LANGUAGE.some(([span, sign]) => text.deed.includes(span) && !sign.test(text.paragraph));
 
+/** A team's own variant of Conventional Commits, with something before the type. */
+const OTHER_FORM = /gitmoji|emoji prefix|`(?:\[[^\]]+\]|<emoji>|<ticket>|[A-Z]+-\d+|\p{Emoji_Presentation}):? [<\w]/u;
+
 /** "Never call `fetch`; use `src/api.ts`": that file has to call it. */
 function sparingWrapper(pattern: EffectPattern, { advice, folder }: Advised): EffectPattern {
+  // `async/await` and `next/image` are no files.
+  const files = spansIn(advice).filter((span) => /\.\w+`$|\/`$|^`(?:src|lib|apps?|packages|internal)\//.test(span));
   const isWordOfLanguage = isWellKnown(pattern) && "paths" in pattern;
-  const except = isWordOfLanguage ? [] : spansIn(advice).flatMap((span) => pathFields(span, folder)?.paths ?? []);
+  const except = isWordOfLanguage ? [] : files.flatMap((span) => pathFields(span, folder)?.paths ?? []);
   return (except.length > 0 && limitedTo(pattern, { except })) || pattern;
 }
 
@@ -65,6 +70,8 @@ export function sparingAdvice(pattern: EffectPattern, text: Advised): EffectPatt
       );
       return isAdvised || isOtherLanguage(text) ? undefined : sparingWrapper(pattern, text);
     }
+    case "commit":
+      return pattern["message-not"] && OTHER_FORM.test(text.paragraph) ? undefined : pattern;
     case "import":
       return sparingWrapper(pattern, text);
     default:

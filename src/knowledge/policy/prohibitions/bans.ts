@@ -1,7 +1,7 @@
 import { memoize } from "../../../host/lazy.ts";
 import { type Clause, clausesOf, SPAN, SPANS, spansIn } from "./clauses.ts";
 import { NEVER_WORD, translated } from "./languages.ts";
-import { ADDRESSEE, ADVICE, ASKING, CONDITION } from "./wording.ts";
+import { ADDRESSEE, ADVICE, ASKING, BY_A_PERSON, CONDITION } from "./wording.ts";
 
 /** A clause that forbids something, however it is worded. */
 export interface Ban {
@@ -23,10 +23,12 @@ export interface Part extends Clause {
 }
 
 const form = (source: string): RegExp => new RegExp(`^(?:${source})$`, "i");
-const NEVER = "(?:(?:must|should|may|shall|can|will) ?(?:not|never)|mustn't|shouldn't|can't)(?: ever)?";
+const MUST_NOT = "(?:(?:must|should|may|shall|will) (?:not|never)|mustn't|shouldn't)(?: ever)?";
+/** Said of some code, "cannot" forbids. Said to the agent, it reports a fault. */
+const NEVER = `(?:${MUST_NOT}|can ?(?:not|never)|can't)`;
 const FORBIDDEN = "(?:strictly |absolutely )?(?:forbidden|prohibited|banned|disallowed|not (?:allowed|permitted))";
 const APPROVAL = "(?:[\\w']+ ){0,3}(?:approval|permission|confirmation|sign-off)";
-const WHEN_ASKED = String.raw`(?:when|if|after|once|on|upon|with) (?:[\w']+ ){0,4}?(?:ask(?:s|ed)?|request(?:s|ed)?|told|tells?|says?|instruct(?:s|ed)|approv(?:al|e[sd])|permission|confirm\w*)\b.*`;
+const WHEN_ASKED = String.raw`(?:when|if|after|once|on|upon|with) ${BY_A_PERSON}(?:ask(?:s|ed)?|request(?:s|ed)?|told|tells?|says?|instruct(?:s|ed)|approv(?:al|e[sd])|permission|confirm\w*)\b.*`;
 const CODE_IN =
   "(?:(?:the |all |any )?(?:code|files?|modules?|classes|components|anything|everything) (?:in|under|inside) )?";
 const CONVENTIONAL =
@@ -48,7 +50,7 @@ const FORMS: readonly (readonly [string, RegExp, (...parts: string[]) => string]
   [
     "never not n't dont circumstance",
     form(
-      `${ADDRESSEE}(?:${NEVER}|(?:never|do not|don'?t)(?:,? ever,?)?|(?:are|is) not allowed to|under no circumstances?(?: (?:should|may) you)?) (.+)`,
+      `${ADDRESSEE}(?:${MUST_NOT}|(?:never|do not|don'?t)(?:,? ever,?)?|(?:are|is) not allowed to|under no circumstances?(?: (?:should|may) you)?) (.+)`,
     ),
     withVerb,
   ],
@@ -74,7 +76,7 @@ const FORMS: readonly (readonly [string, RegExp, (...parts: string[]) => string]
   [
     "before",
     form(
-      `${ADDRESSEE}(?:must |always )*(?:ask|check|confirm|(?:get|wait for) ${APPROVAL})(?: (?:with|from|me|us|the|user|first|for ${APPROVAL}))* before (?:you )?(.+)`,
+      `${ADDRESSEE}(?:must |always )*(?:ask|check with|confirm|(?:get|wait for) ${APPROVAL})(?: (?:with|from|me|us|the|user|first|for ${APPROVAL}))* before (?:you )?(.+)`,
     ),
     (deed) => unasked(withVerb(deed)),
   ],
@@ -126,7 +128,7 @@ const FORMS: readonly (readonly [string, RegExp, (...parts: string[]) => string]
   [
     "conventional",
     form(
-      `(?:${ADDRESSEE}(?:always |must )?(?:use|follow|write (?:all )?commits?(?: messages)? (?:in|as|using|following)|write|usar?|sigue|seguir) |(?:this (?:project|repo(?:sitory)?)|(?:all |every )?(?:git )?commits?(?: messages?)?(?: and PR titles)?) (?:must |should |always )*(?:follows?|uses?|enforces|be in) )${CONVENTIONAL}(?: for (?:all |every )?(?:git )?commits?(?: messages)?)?(?: such as .*| with .*\\b(?:scopes?|types?|prefix).*)?|(?!conventional-)${CONVENTIONAL}(?: only| (?:is |are )?(?:required|enforced|mandatory))?(?: such as .*)?`,
+      `(?:${ADDRESSEE}(?:always |must )?(?:use|follow|write (?:all )?commits?(?: messages)? (?:in|as|using|following)|write|usar?|sigue|seguir) |(?:this (?:project|repo(?:sitory)?)|(?:all |every )?(?:git )?commits?(?: messages?)?(?: and PR titles)?) (?:must |should |always )*(?:follows?|uses?|enforces|be in) )${CONVENTIONAL}(?: for (?:all |every )?(?:git )?commits?(?: messages)?)?(?: such as .*| with .*\\b(?:scopes?|types?).*)?|(?!conventional-)${CONVENTIONAL}(?: only| (?:is |are )?(?:required|enforced|mandatory))?(?: such as .*)?`,
     ),
     () => "write a commit message that is not a Conventional Commit",
   ],

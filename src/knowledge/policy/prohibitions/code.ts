@@ -61,6 +61,7 @@ const CONSTRUCTS: readonly (readonly [RegExp, EffectPattern])[] = [
   [/^unsafe$/, inCode(r`\bunsafe\s+(?:\{|fn|impl)`, ["*.rs"])],
   [/^\.?unwrap(?:\(\))?$/, inCode(r`\.unwrap\(\)`, ["*.rs"])],
   [/^expect\(\)$|^\.expect(?:\(\))?$/, inCode(r`\.expect\(`, ["*.rs"])],
+  [/^export \*(?: from.*)?$/, inCode(r`\bexport \* from\b`, JAVASCRIPT)],
   [/^async void$/, inCode(r`\basync void\b`, ["*.cs"])],
   [/^goto$/, inCode(r`\bgoto\s+\w`)],
   [/^!!$/, inCode(r`[\w)\]]!!`, ["*.kt"])],
@@ -87,7 +88,7 @@ const PACKAGES =
 const BUILT_IN = /^(?:unittest|argparse|pickle|urllib|io\/ioutil|child_process|node:[\w/]+|next\/[a-z]+)$/;
 const AGENT_TOOL =
   /^(?:mcp__[\w*-]+|Web(?:Fetch|Search)|TodoWrite|Task(?:Create|Update)|AskUserQuestion|(?:Enter|Exit)(?:PlanMode|Worktree)|NotebookEdit)$/;
-const MODULE = /^(?:node:)?[@\w][\w./@-]*(?:::\w+)*$/;
+const MODULE = /^(?:node:)?[@\w][\w./@-]*(?:::\w+)*(?<!\.)$/;
 
 /** Words around a code span that only say what kind of thing it is. */
 const OBJECT =
@@ -96,7 +97,7 @@ const IS_PACKAGE_NOUN = /^(?:packages?|library|module|crate|gem|dependency|impor
 
 /** Names that teams ban for their own sake, wherever they stand. */
 const OFTEN_BANNED =
-  /console|eval|print|dump|alert|confirm|debugger|breakpoint|sleep|waitForTimeout|innerHTML|utcnow|React\W+(?:FC|memo)|useMemo|useCallback|forwardRef|\b(?:dd|puts|dbg|todo|fit|xit|[xf]describe)\b/i;
+  /console|eval|print|dump|alert|confirm|debugger|breakpoint|sleep|waitForTimeout|innerHTML|utcnow|React\W+(?:FC|memo)|useMemo|useCallback|forwardRef|\b(?:dd|panic|puts|dbg|todo|fit|xit|[xf]describe)\b/i;
 
 /** Whether people are known to ban it: a language's own word, a comment or a deed, and not a name or tool that a project may simply lack. */
 export function isWellKnown(pattern: EffectPattern): boolean {
@@ -107,7 +108,7 @@ export function isWellKnown(pattern: EffectPattern): boolean {
   return pattern.strings !== false || isOfLanguage || OFTEN_BANNED.test(String(pattern.regex).replaceAll("\\b", " "));
 }
 
-function nameEffect(text: string, isCall: boolean): EffectPattern | undefined {
+function nameEffect(text: string): EffectPattern | undefined {
   const tag = /^<([A-Za-z][\w.]*) ?\/?>$/.exec(text)?.[1];
   if (tag) return inCode(`<${escaped(tag)}[\\s/>]`, COMPONENTS);
   if (/^\*ng[A-Z]\w+$/.test(text)) return inSource(escaped(text), ["*.html", "*.ts"]);
@@ -123,7 +124,7 @@ function nameEffect(text: string, isCall: boolean): EffectPattern | undefined {
     /^(?:snake_case|camelCase|PascalCase|UPPER_\w+|@[a-z]\w*(?<!method|property|apply))$/.test(name)
   )
     return undefined;
-  const isCalled = brackets !== undefined || isCall || FUNCTIONS.test(name);
+  const isCalled = brackets !== undefined || FUNCTIONS.test(name);
   // A plain word, such as `send` or `Plan`, turns up with other meanings.
   if (!isCalled && !/[a-z][A-Z]|[A-Z]{2}[a-z]|\w[._:]+\w|^@|!$/.test(name)) return undefined;
   // `model.eval()` is not `eval()`, but `list.reduce()` is what "`reduce()`" means.
@@ -145,8 +146,8 @@ const usingPackage = (name: string): EffectPattern[] => [
   ...(BUILT_IN.test(name) || /^@[^/]+\/[^/]+\//.test(name) ? [] : [{ effect: "dependency", names: [name] } as const]),
 ];
 
-/** What it means to forbid writing the thing that `object` names. `isCall`: the sentence says that it is a function. */
-export function codeEffects(object: string, isCall = false): EffectPattern[] {
+/** What it means to forbid writing the thing that `object` names. */
+export function codeEffects(object: string): EffectPattern[] {
   const [, quoted, bare, noun = ""] = OBJECT.exec(object) ?? [];
   // Without backticks, only what cannot be an ordinary word counts.
   const isCode =
@@ -174,10 +175,9 @@ export function codeEffects(object: string, isCall = false): EffectPattern[] {
   // `String.substr()` names a method of each string.
   const named = nameEffect(
     text.replace(
-      /^[a-z](?=\.printStackTrace)|^(?:String|Array)(?:\.prototype)?(?=\.(?!from|of|is|raw|format|valueOf))/,
+      /^[a-z](?=\.printStackTrace)|^Promise(?=\.then|\.catch)|^(?:String|Array)(?:\.prototype)?(?=\.(?!from|of|is|raw|format|valueOf))/,
       "",
     ),
-    isCall,
   );
   return named ? [named] : [];
 }

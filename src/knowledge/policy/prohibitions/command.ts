@@ -10,7 +10,7 @@ const PROGRAMS =
 const ALSO_CODE =
   /^(?:go|make|just|bundle|find|kill|pytest|jest|vitest|aws|prisma|supabase|firebase|expo|rails|flutter|docker|pod|alembic)$/;
 const NAMED =
-  /^(?:the |any )?(?:`([^`]+)`|(npm|yarn|pnpm|bun|pip|sudo|(?:git (?:add|stash|reset|rebase|clean|checkout|restore|merge|pull|push|commit)|(?:npm|yarn|pip) (?:install|add|publish))(?: --?[a-z-]+)*|rm -rf))(?: (?:cli )?commands?)?(?: with (?:the )?`(-[\w-]+)`(?: flag| option)?)?$/i;
+  /^(?:the |any |(?:bare|raw|plain) (?=`?pip))?(?:`([^`]+)`|(npm|yarn|pnpm|bun|pip|sudo|(?:git (?:add|stash|reset|rebase|clean|checkout|restore|merge|pull|push|commit)|(?:npm|yarn|pip) (?:install|add|publish))(?: --?[a-z-]+)*|rm -rf))(?: (?:cli )?commands?)?(?: with (?:the )?`(-[\w-]+)`(?: flag| option)?)?$/i;
 
 /** Forms of a command that only look. Whoever forbids the command does not mean them. */
 const ONLY_LOOKING = new Map([

@@ -83,6 +83,7 @@ const git = (): Deed[] => [
   deed("rebase", "", { effect: "run", commands: ["git rebase"], without: ["--abort"] }),
   deed("use|do|run", "_interactive rebase", run("git rebase", "-i", "--interactive")),
   deed("use|create", "_worktrees?", run("git worktree add")),
+  deed("cherry-pick", "(?:commits)?", run("git cherry-pick")),
   deed("pull", "", run("git pull")),
   deed("stash", "(?:changes)?", wholeCommand("git stash")),
   deed("create", "_branch(?:es)?", NEW_BRANCH, "create a branch with `git checkout` or `git switch`"),
@@ -127,6 +128,17 @@ const messages = (): Deed[] => [
     message(`(?i)${CO_AUTHOR}|${GENERATED}`),
     "credit an agent in a commit message",
   ),
+  deed(
+    "include|add|make|create",
+    `co-authored ${AGENT} commits|${AGENT} co-authored commits`,
+    message(`(?i)${CO_AUTHOR}`),
+  ),
+  deed(
+    "sign|co-author|attribute",
+    `_commits (?:as|with|to) (?:${AGENT}|yourself)`,
+    message(`(?i)${CO_AUTHOR}`),
+    "credit an agent as a co-author",
+  ),
   deed("mention|reference", `claude(?: code)? ${IN_COMMITS}`, message(r`(?i)(?<![./\w])claude\b(?![./-]\w)`)),
   deed("write", "a commit message with another start than `([\\w|:]+)`", (starts = "") => ({
     effect: "commit",
@@ -161,7 +173,7 @@ const secrets = (): Deed[] => [
   deed("commit|check in", "_sensitive (?:data|information|files)", COMMITS_SECRET, "commit a key or a token"),
   deed(
     "hardcode|hard-code",
-    `(?:${SECRETS}|tokens|sensitive \\w+)(?: in (?:the )?(?:source|code|source code|source files|codebase|tracked files))?`,
+    `(?:${SECRETS}|sensitive \\w+)(?: in (?:the )?(?:source|code|source code|source files|codebase|tracked files))?`,
     COMMITS_SECRET,
     "commit a key or a token",
   ),
@@ -191,6 +203,8 @@ const SILENCE = "suppress|silence|disable|turn off";
 const FINDINGS = `(?:rules?|errors?|warnings?|checks?)(?: inline| (?:with|via) (?:an? )?comments?)?${TO_PASS}`;
 
 const checks = (): Deed[] => [
+  // This may also mean to always run them.
+  deed("skip", "tests", weakens("skip"), "mark a test as skipped"),
   deed("skip|disable|comment out|comment-out|xfail", A_TEST, weakens("skip")),
   deed("mark", "_tests? as (?:skipped|ignored)", weakens("skip")),
   deed(`${WRITE}|commit`, "_(?:skipped|disabled) tests", weakens("skip")),
@@ -304,6 +318,12 @@ const systems = (): Deed[] => [
 const code = (): Deed[] => [
   deed(WRITE, "_emojis? in (?:the )?(?:source )?code", inSource(EMOJI)),
   deed("cast", "(?:\\w+ )?(?:to|as) `?any`?", inCode(r`\bas any\b`, TYPESCRIPT)),
+  deed(
+    "catch",
+    "(?:bare |generic |broad )?`Exception`",
+    inCode(r`^\s*except Exception\b|\bcatch \(Exception\b`, ["*.py", "*.java", "*.cs"]),
+  ),
+  deed(WRITE, "typescript namespaces", inCode(r`\bnamespace\s+\w+\s*\{`, TYPESCRIPT)),
   deed(WRITE, "_default exports?", inCode(r`\bexport default\b`, JAVASCRIPT)),
   deed(WRITE, "_(?:typescript |ts )?enums", inCode(r`\benum\s+\w+\s*\{`, ["*.ts", "*.tsx"])),
   deed(

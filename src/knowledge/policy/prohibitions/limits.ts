@@ -35,10 +35,14 @@ const SETTING = /^(?:in|on|for|inside|within|as|to|from|with|en|em|para|dentro|a
 /** After a ban, these take some of it back. */
 const EXCEPTION =
   /^(?:(?:but |or )?(?:only )?(?:in|on|for|inside|outside|where|when|while|during|without|until|before|after|at least)\b|if .*\b(?:needs?|needed|must|necessary|unavoidable|required|possible|have to)\b)|^exceptions?\b|\b(?:unless|except|(?:only|sole|one|the) exception|exempt|last resort|sparingly|(?<!not |n't |never )(?:fine|ok|okay|acceptable|allowed|permitted))\b/i;
+/** Before or after a ban, these make it a preference. */
+const HEDGE =
+  /^(?:generally|ideally|usually|normally|preferably|by default|as a rule|optional|preferred|recommended|encouraged|warn|warn(?:ing)? (?:level|only))$|\b(?:where(?:ver)? (?:possible|practical)|excepted|aside$|apart from|needs? (?:it|them)$)/i;
 const INSISTS = /^(?:even|not even|because|no matter|regardless)\b/i;
 
 /** The files to which the other clauses limit a ban. Undefined if they limit it in some other way. */
 function filesAllowedBy(before: readonly string[], after: readonly string[], folder: string): Where | undefined {
+  if ([...before, ...after].some((text) => HEDGE.test(text))) return undefined;
   const each = [
     ...before.map((text) => {
       if (SETTING.test(text)) return whereOf(text.replace(/^(?:in|inside|within|for|en) /i, ""), folder);
@@ -59,6 +63,9 @@ const isChosenOnce = ({ effects: [first] }: Act): boolean =>
 
 /** "Use `a`, never `b`" forbids every use of `b`, and "Deploy with rsync, never `git push`" only one. */
 function isGeneralContrast(act: Act, { previous, joint }: Part): boolean {
+  // "Use `userId`, not `user_id`" is an example of how to name things.
+  if (/`(?!use[A-Z])\w+`$/.test(act.words) && act.effects[0]?.effect === "add" && !isWellKnown(act.effects[0]))
+    return false;
   if (!previous || previous.ban || isChoice(previous.text) || isChosenOnce(act)) return true;
   if (previous.isLabel && joint === ":") return true;
   if (!act.effects.every(isWellKnown)) return namesCommand(previous.text) && act.effects[0]?.effect === "run";
@@ -73,8 +80,10 @@ const hasOtherSubject = ({ joint, previous }: Part): boolean =>
 const MAX_BEFORE_NO = 80;
 
 /** Whether "No X" forbids, where nothing says what to use instead. */
-const soundsLikeRule = ({ effects }: Act, opening: string): boolean =>
-  effects.every((one) => isWellKnown(one) && (one.effect === "add" || opening.length <= MAX_BEFORE_NO));
+const soundsLikeRule = ({ effects }: Act, opening: string, earlier: readonly Part[]): boolean =>
+  effects.every(isWellKnown) &&
+  (effects[0]?.effect === "add" ||
+    (opening.length <= MAX_BEFORE_NO && earlier.every(({ isLabel, ban }) => isLabel || ban)));
 
 function asksFirst({ deed }: Ban, later: readonly Part[]): boolean {
   // A ban after a dash spells out the one before it, and may be the one to say "without asking".
@@ -107,12 +116,14 @@ export function forbiddenBy(part: Part, parts: readonly Part[], around: Surround
     deed: ban.deed,
     // In "Don't skip the lock file in CI; never `npm install`", the first ban says where the second holds.
     earlier: [around.earlier, ...earlier.map((one) => / (?:in|inside) .+/.exec(one.ban?.deed ?? "")?.[0])].join(""),
-    topics: before.filter((text) => !isChoice(text) && !(ban.isContrast && ADVICE.test(text))).map(showCode),
+    topics: before
+      .filter((text) => !isChoice(text) && !namesCommand(text) && !(ban.isContrast && ADVICE.test(text)))
+      .map(showCode),
     hasOtherWay: advice !== "" || before.some(isChoice),
   };
   const kept = acts.flatMap((act) => {
     if (ban.isContrast && !isGeneralContrast(act, part)) return [];
-    if (ban.mayBeFact && advice === "" && !soundsLikeRule(act, opening)) return [];
+    if (ban.mayBeFact && advice === "" && !soundsLikeRule(act, opening, earlier)) return [];
     const effects = act.effects.map((pattern) => {
       // No place makes it right to commit a secret.
       if ("secrets" in pattern) return pattern;

@@ -28,9 +28,12 @@ export function pathFields(object: string, folder: string): { paths: string[]; e
   // `.only` is no file, and "`.snap` files" are a kind of file.
   const isKind = /^\.\w+$/.test(path) && !DOTFILE.test(path);
   if (isKind && !/ files$/.test(object)) return undefined;
+  // "Generated `.sql` files" are only some of their kind.
+  if (/^\*?\.\w+$/.test(path) && !DOTFILE.test(path) && /generated|compiled|vendored|migration|local/i.test(object))
+    return undefined;
   if (path.startsWith("~/")) return { paths: [path] };
   const pattern = isKind ? `*${path}` : path.replace(/^\.\/(?=.*\/.)/, "").replace(/^\.\//, "/");
-  if (folder === "") return { paths: [pattern] };
+  if (folder === "" || pattern.startsWith(`${folder}/`)) return { paths: [pattern] };
   // A lone name matches at any depth, but only below the folder that the text is about.
   return { paths: [`${folder}/${/\/./.test(pattern) ? "" : "**/"}${pattern.replace(/^\//, "")}`] };
 }

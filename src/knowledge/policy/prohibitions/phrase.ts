@@ -44,6 +44,9 @@ const onFiles =
     return fields ? [{ effect: sparesNew ? "change" : effect, ...fields }] : [];
   };
 const texts: ObjectReader = (object) => codeEffects(object).filter(({ effect }) => effect === "add");
+/** To "write `Invoice`" or "add `Invoice`" is as often to store one. */
+const writtenCode: ObjectReader = (object) =>
+  /`[A-Z]\w+`/.test(object) ? codeEffects(object).filter(isWellKnown) : codeEffects(object);
 const kindsOfFile: ObjectReader = (object, folder) =>
   /\bfiles?\b/.test(object) ? onFiles("create")(object, folder) : [];
 
@@ -60,10 +63,10 @@ const VERBS: readonly (readonly [RegExp, ...ObjectReader[]])[] = [
   [/^(?:access|read|assign to)$/, (object) => (/^`(?:\w+Storage|\.?innerHTML)`/.test(object) ? texts(object, "") : [])],
   [/^(?:commit|check in|stage|push)$/, onFiles("commit"), (object) => texts(object, "").filter(isWellKnown)],
   [/^(?:run|execute)$/, (object) => commandEffects(object, true)],
-  [/^(?:use|pass|do|set)$/, (object) => commandEffects(object, false), (object) => codeEffects(object)],
-  [/^(?:add|write|leave|introduce|include|put)$/, kindsOfFile, (object) => codeEffects(object)],
+  [/^(?:use|pass|do|set)$/, (object) => commandEffects(object, false), codeEffects],
+  [/^(?:add|write|leave|introduce|include|put)$/, kindsOfFile, writtenCode],
   [/^create$/, onFiles("create")],
-  [/^(?:call|invoke)$/, (object) => codeEffects(object, true)],
+  [/^(?:call|invoke)$/, codeEffects],
   [/^(?:import|depend on)$/, importEffects],
   [/^install$/, packageEffects],
 ];
@@ -86,7 +89,7 @@ function verbIn(words: string): { readonly verb: string; readonly object: string
 
 /** Words that change nothing of what is forbidden. */
 const FILLER =
-  /(?:^|,? )(?:directly|direct|straight|manually|by hand|ever|yourself(?! as)|at all|either|anywhere(?! (?:in|except|outside))|here|left(?= in |$)|on github|in (?:sql )?queries|for (?:debugging|logging|output|new code)|under any circumstances?|for any reason|(?:in)?to (?:git|version control|source control|(?:the|this) repo(?:sitory)?)|in (?:this|the) (?:repo(?:sitory)?|project))(?= |,|$)/gi;
+  /(?:^|,? )(?:directly|direct|straight|manually|by hand|ever|yourself(?! as)|at all|either|anywhere(?! (?:in|except|outside))|here|automatically|anything(?<=` anything)$|left(?= in |$)|on github|in (?:sql )?queries|for (?:debugging|logging|output|new code)|under any circumstances?|for any reason|(?:in)?to (?:git|version control|source control|(?:the|this) repo(?:sitory)?)|in (?:this|the) (?:repo(?:sitory)?|project))(?= |,|$)/gi;
 /** "Never push directly" leaves out where to, and "never commit to git" leaves out what. */
 const LEAVES_OUT = /\b(?:direct(?:ly)?|straight|(?:in)?to (?:git|(?:version|source) control|(?:the|this) repo))/i;
 
@@ -118,11 +121,12 @@ const SYNONYMS: readonly (readonly [RegExp, string])[] = [
     /\b(commit|push|open|main|master|npm|yarn|pnpm)\/(?=(?:push|pull|create|main|master|develop|npm|yarn|pnpm|bun)\b)/gi,
     "$1 or ",
   ],
-  [/^(?:suppress|silence|disable|bypass|skip) [\w ]+ (?:with|using|via) (?=`|--)/i, "use "],
+  [/^(?:suppress|silence|disable|bypass|skip|mark) [\w ]+ (?:with|using|via) (?=`|--)/i, "use "],
   [
     / (?:once|after) (?:(?:it|they)(?: is| are|'s|'re| has been| have been) )?(?:committed|merged)$/i,
     " that is committed",
   ],
+  [/ that (?:already )?exists?(?: already)?$/i, " that is committed"],
   [/^(edit|modify|change) (.*?)((?:in |under )?`[^`]+`) that is committed$/i, "$1 existing $3"],
 ];
 const CONJUNCTION = /(,? (?:or|and|nor|and\/or|\/) |, |(?<=`)\/(?=`))/i;

@@ -3,6 +3,7 @@ import { hideCode, showCode, spansIn } from "./clauses.ts";
 import { isWellKnown } from "./code.ts";
 import { pathFields } from "./path.ts";
 import { COMPONENTS, exceptedIn, limitedTo, TESTS, type Where, whereOf } from "./place.ts";
+import { ADVICE, OWN_MOOD } from "./wording.ts";
 
 /** What stands around a sentence. */
 export interface Surroundings {
@@ -31,7 +32,7 @@ interface Scene extends Surroundings {
 const ROLE = /\b(?:role|sub-?agents?|reviewers?|teammates?)\b/i;
 /** Limits what stands under it to some occasions, or makes it a sample. */
 const OCCASION =
-  /^(?:if|when(?! in doubt)|while|during|after|in|on|si|cuando|mientras|durante|en)\b|^(?:before|antes)\b(?!.*(?:commit|push|merg|PR))|\b(?:examples?|ejemplos?|(?:plan|review|read-only|autonomous) mode|modo [a-zà-ÿ]+|(?:phase|step|stage) \d+|recent changes|active technologies)\b/i;
+  /^(?:if|when(?! in doubt)|while|during|after|in|on|si|cuando|mientras|durante|en)\b|^(?:before|antes)\b(?!.*(?:commit|push|merg|PR))|\b(?:examples?|ejemplos?|(?:plan|review|read-only|autonomous) mode|modo [a-zà-ÿ]+|(?:phase|step|stage) \d+|recent changes|statistics|troubleshooting|highlights|active technologies)\b/i;
 /** Names one part of the code. A name that is banned there may be needed elsewhere. */
 const PART =
   /\b(?:handlers?|controllers?|components?|services?|hooks?|scripts?|workers?|middlewares?|migrations?|routes?|endpoints?|resolvers?|reducers?|stores|repositor(?:y (?:layer|pattern|classes)|ies)|models|entities|views|viewmodels?|pages|templates|(?:server|edge|direct|lambda|pure) (?:actions|functions)|plugins|adapters|layers?|domain|jobs|stories|widgets|benchmarks|renderer|main process|\w+Main)\b|组件|控制器|层|層|コンポーネント|컴포넌트|레이어|계층/i;
@@ -44,11 +45,24 @@ const RULE_WORDS = / ?\b(?:rules?|conventions?|guidelines?|standards?|style|spec
 /** Programs that run commands by themselves. A ban among their rules is not about what the agent types. */
 const AUTOMATION = /\b(?:(?:hook|shell|ci) scripts?|dockerfiles?|github actions|ci jobs?|in ci)\b/i;
 const EXCEPTION_NEARBY =
-  /^(?:the )?(?:(?:sole|only|one) )?exceptions?\b|^(?:unless|except)\b|\b(?:(?:sole|only|one) exception|(?:it|this|that|they|`)(?: is| are|'s) (?:only )?(?:fine|ok|okay|acceptable|allowed|permitted) (?:in|for|when|if|only)|tests? (?:code |files )?(?:may|(?:is|are) exempt)|if (?:you (?:really |absolutely )?must|(?:truly |absolutely )?(?:unavoidable|necessary)))|^(?:例外|예외|ただし|단,|excep[cç]|ausnahme)/i;
+  /^(?:the )?(?:(?:sole|only|one) )?exceptions?\b|^(?:\w+, )?(?:unless|except)\b|^(?:only use (?:it|them)|use (?:it|them) only|(?:if|when|where) (?:it is |it's )?(?:needed|necessary|required|unavoidable))\b|\b(?:(?:sole|only|one) exception|(?:it|this|that|they|`)(?: is| are|'s) (?:only )?(?:fine|ok|okay|acceptable|allowed|permitted) (?:in|for|when|if|only)|tests? (?:code |files )?(?:may|(?:is|are) exempt)|if (?:you (?:really |absolutely )?must|(?:truly |absolutely )?(?:unavoidable|necessary)))|^(?:例外|예외|ただし|단,|excep[cç]|ausnahme)/i;
 
 const isAboutNames = ({ effect }: EffectPattern): boolean => effect === "add" || effect === "import";
 
 const namesFiles = (text: string): boolean => spansIn(text).some((span) => pathFields(span, ""));
+
+/** More than a label: it may say which uses the ban after it is about. */
+const isStatement = (clause: string): boolean =>
+  clause.split(" ").length > 4 ||
+  /\b(?:is|are|must|should)\b|[\u3040-\ud7af].{8}/.test(hideCode(clause).replace(/`[^`]*`/g, "x"));
+
+/** Whether the sentences before a ban describe some code, to which it may be limited. */
+const setsTopic = (earlier: string): boolean =>
+  PART.test(earlier) ||
+  earlier
+    .split(/[.!。] ?/)
+    .some((one) => isStatement(one) && !ADVICE.test(one) && !OWN_MOOD.test(one) && !one.startsWith("`")) ||
+  namesFiles(showCode(/^(?:the )?`[^`]+`/i.exec(earlier)?.[0] ?? ""));
 
 /** The files that a title such as "Testing rules" or "Python" is about. */
 function filesOf(title: string, folder: string): Where | undefined {
@@ -73,12 +87,7 @@ function forItsFiles(pattern: EffectPattern, scene: Scene): EffectPattern | unde
   if (/ (?:in|under|inside|outside|anywhere) /i.test(`${deed} `)) return pattern;
   const isCommon = isWellKnown(pattern);
   const isOfOneLanguage = isCommon && "paths" in pattern;
-  const isLongTopic = topics.some((topic) => topic.split(" ").length > 4);
-  if (
-    !isCommon &&
-    (isLongTopic || PART.test(earlier) || namesFiles(showCode(/^(?:the )?`[^`]+`/i.exec(earlier)?.[0] ?? "")))
-  )
-    return undefined;
+  if (!isCommon && (topics.some(isStatement) || setsTopic(earlier))) return undefined;
   let limited: EffectPattern | undefined = pattern;
   for (const title of [...topics, ...titles]) {
     const where = filesOf(title, folder);
@@ -103,6 +112,13 @@ export function inScope(pattern: EffectPattern, scene: Scene): EffectPattern | u
     return undefined;
   const above = [...topics, ...titles.slice(0, 2)];
   if (pattern.effect === "run" && !/^run/i.test(deed) && [earlier, ...above].some((text) => AUTOMATION.test(text)))
+    return undefined;
+  // "Install the widgets with `npx`, and do not use `pnpm dlx`" is about the widgets.
+  if (
+    pattern.effect === "run" &&
+    !isWellKnown(pattern) &&
+    topics.some((topic) => isStatement(topic) && topic.includes("`"))
+  )
     return undefined;
   if ("message-not" in pattern && above.some((text) => /^(?:PR|pull request)s?\b(?!.*commit)|titles?\b/i.test(text)))
     return undefined;
