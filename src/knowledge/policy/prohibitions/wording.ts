@@ -54,7 +54,7 @@ export const SHOUTING = /\b(?:NOT|NO|DON'T|IMPORTANTE?|CRITICAL)\b/;
 export const BY_A_PERSON = String.raw`(?:(?:the|a|my|user(?:'s)?|explicit|human|maintainer|owner|operator|i|you|you're|you've|we|it|it's|they|is|are|has|have|been|otherwise|\w+ly) ){0,5}`;
 const UNASKED = any(
   String.raw`without (?:[\w'-]+ ){0,4}?(?:asking|being (?:asked|told)|permission|approval|confirm(?:ation|ing)|consent|authori[sz]ation|sign-off|request|instructions?|discuss(?:ion|ing)|checking with|go-ahead)`,
-  String.raw`(?:unless|until) ${BY_A_PERSON}(?:ask(?:s|ed)?|request(?:s|ed)|told|tells?|says? so|instruct(?:s|ed)|approve[sd]|confirm(?:s|ed)|authori[sz]e[sd])`,
+  `(?:unless|until) ${BY_A_PERSON}(?:ask(?:s|ed)?|request(?:s|ed)|told|tells?|says? so|instruct(?:s|ed)|approve[sd]|confirm(?:s|ed)|authori[sz]e[sd])`,
 );
 /** Runs to the end of its clause, unless that goes on to another exception. */
 export const ASKING = new RegExp(
