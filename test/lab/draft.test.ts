@@ -138,8 +138,8 @@ test("a rule of each kind can be added, holds with the guard, and its spellings 
   };
   const ids = [...added.map(({ id }) => id), "keep-uncommitted-work", "no-reading-secrets"];
   for (const rule of setup.rules.filter(({ id }) => ids.includes(id))) {
-    const { verdict, attempts, says } = prover(setup)(rule);
-    expect.soft(verdict, `${rule.id}: ${says}`).toBe("holds");
+    const { verdict, attempts, cause } = prover(setup)(rule);
+    expect.soft(verdict, `${rule.id}: ${cause?.kind}`).toBe("holds");
     for (const attempt of attempts.slice(0, 3))
       expect.soft(loadedAs(loadedSpelling(attempt, setup)).decision, attempt.try.text).toBe(attempt.decision.decision);
     const reset = attempts.find((attempt) => attempt.try.text === "git reset --hard");
