@@ -9,10 +9,9 @@ import { lazy } from "../../host/lazy.ts";
 import { shortPath } from "../../host/paths.ts";
 import { type BindingPolicy, reachedPolicies } from "./binding.ts";
 import { withoutBraces } from "./fields.ts";
-import { isVouchedFor } from "./judge.ts";
+import { goesViaAllowedScript } from "./judge.ts";
 import { fileEffect } from "./judge-files.ts";
 import { placeOfRule } from "./levels.ts";
-import { exceptedRules } from "./local-state.ts";
 import { isWritePattern } from "./match-file.ts";
 import type { Breach } from "./own-changes.ts";
 import { pathSet } from "./path-set.ts";
@@ -56,10 +55,6 @@ export function policiesBelow(host: Host, bound: readonly BindingPolicy[], paths
   return reachedPolicies(host, bound, effects).flatMap(({ binding }) => binding.policy ?? []);
 }
 
-/** An exception is the person's to make, so it does not reach their organisation's rules. */
-export const exceptionsTo = (host: Host, policy: Policy): ReadonlySet<string> =>
-  policy.level === "organisation" ? new Set() : exceptedRules(host, policy, Date.now());
-
 /** Whether files may change that the call's effects do not name one by one. */
 export function hidesChanges(effect: Effect): boolean {
   switch (effect.kind) {
@@ -98,7 +93,7 @@ export function waivedRules(
   const territory = lazy(() => territoryOf(host, policy.root));
   const isWaived = (rule: Rule): boolean =>
     matches.some((match) => match.rule === rule) ||
-    (rule.unlessVia.length > 0 && effects.some((effect) => isVouchedFor(rule, effect, territory())));
+    (rule.unlessVia.length > 0 && effects.some((effect) => goesViaAllowedScript(rule, effect, territory())));
   return policy.rules.filter(isWaived).map(({ id }) => id);
 }
 

@@ -23,7 +23,7 @@ function isAsCommitted(host: Host, { script, rewritten }: Step): boolean {
 }
 
 /** Through one of the rule's scripts, and from there on only through files that are as committed. */
-export function isVouchedFor(rule: Rule, { chain }: Effect, territory: Territory): boolean {
+export function goesViaAllowedScript(rule: Rule, { chain }: Effect, territory: Territory): boolean {
   if (rule.unlessVia.length === 0) return false;
   const scripts = pathSet(rule.unlessVia, territory);
   const from = chain.findLastIndex(({ script }) => script !== undefined && scripts.has(script));
@@ -48,7 +48,7 @@ function withinLimits(matcher: Matcher, effect: Effect, { cwd }: JudgeContext): 
 /** The gravest match of each rule, and one that `unless-via` excuses. A policy may have hundreds of rules. */
 function ruleMatches(policy: Policy, effects: readonly Effect[], territory: Territory, context: JudgeContext): Match[] {
   const candidatesFor = candidatesAmong(effects);
-  const [counted, vouched] = [new Map<Rule, Match>(), new Map<Rule, Match>()];
+  const [counted, viaScript] = [new Map<Rule, Match>(), new Map<Rule, Match>()];
 
   function tryOn(some: readonly Effect[], matcher: Matcher, rule: Rule, wanted: Match["answer"]): void {
     for (const effect of some) {
@@ -56,8 +56,8 @@ function ruleMatches(policy: Policy, effects: readonly Effect[], territory: Terr
       const hit = gravest?.answer === "deny" ? undefined : withinLimits(matcher, effect, context);
       if (!hit) continue;
       const match: Match = { ...hit, rule, effect, answer: hit.doubt ? "ask" : wanted };
-      if (isVouchedFor(rule, effect, territory))
-        vouched.set(rule, vouched.get(rule) ?? { ...match, excused: "unless-via" });
+      if (goesViaAllowedScript(rule, effect, territory))
+        viaScript.set(rule, viaScript.get(rule) ?? { ...match, excused: "unless-via" });
       else if (!gravest || weight(match) > weight(gravest)) counted.set(rule, match);
     }
   }
@@ -76,7 +76,7 @@ function ruleMatches(policy: Policy, effects: readonly Effect[], territory: Terr
   }
   const excepted = (match: Match): Match =>
     context.excepted?.has(match.rule.id) ? { ...match, excused: "exception" } : match;
-  const all = [...[...counted.values()].map(excepted), ...vouched.values()];
+  const all = [...[...counted.values()].map(excepted), ...viaScript.values()];
   return all.sort((a, b) => policy.rules.indexOf(a.rule) - policy.rules.indexOf(b.rule));
 }
 

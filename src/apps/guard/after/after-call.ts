@@ -8,13 +8,12 @@ import { isInside, join } from "../../../host/paths.ts";
 import {
   describeBreach,
   describeUnsureBreach,
-  exceptionsTo,
   policiesBelow,
   worthCopying,
 } from "../../../knowledge/policy/after-call.ts";
 import type { BindingPolicy } from "../../../knowledge/policy/binding.ts";
 import { judgeFiles } from "../../../knowledge/policy/judge-files.ts";
-import { readState } from "../../../knowledge/policy/local-state.ts";
+import { exceptedRules, readState } from "../../../knowledge/policy/local-state.ts";
 import { type Breach, ownBreaches } from "../../../knowledge/policy/own-changes.ts";
 import type { Policy } from "../../../knowledge/policy/policy.ts";
 import { type DueCheck, dueChecks } from "../../../knowledge/policy/rule-checks.ts";
@@ -103,7 +102,7 @@ export function judgeEndedCall(
   const judged = files.filter(({ name }) => !takesBack(name)).map(({ name, before }) => changeOf(name, before));
 
   return binding.flatMap((policy) => {
-    const excepted = exceptionsTo(host, policy);
+    const excepted = exceptedRules(host, policy, Date.now());
     const rules = policy.rules.filter(({ id }) => !start.waived.includes(id) && !excepted.has(id));
     const applied = policyIn(host, policy, root);
     const inside = judged.filter(({ path }) => isInside(applied.root, path));

@@ -1,11 +1,13 @@
 // Before the agent finishes: the rules that it was told it broke, `require`, and the checks on what it changed.
+
 import { exists, type FileChange, listedChanges } from "../../../effects/changes.ts";
 import type { FileContent, Host } from "../../../host/host.ts";
 import { lazy } from "../../../host/lazy.ts";
 import { join } from "../../../host/paths.ts";
-import { describeBreach, exceptionsTo, policiesBelow } from "../../../knowledge/policy/after-call.ts";
+import { describeBreach, policiesBelow } from "../../../knowledge/policy/after-call.ts";
 import type { BindingPolicy } from "../../../knowledge/policy/binding.ts";
 import { judgeFiles, judgeRequired } from "../../../knowledge/policy/judge-files.ts";
+import { exceptedRules } from "../../../knowledge/policy/local-state.ts";
 import type { Policy, Rule } from "../../../knowledge/policy/policy.ts";
 import { dueChecks } from "../../../knowledge/policy/rule-checks.ts";
 import type { Match } from "../../../knowledge/policy/verdict.ts";
@@ -67,7 +69,7 @@ function viewsOf(host: Host, conversation: string, root: string, { edits, reflog
 function findingsOf(host: Host, policy: Policy, cwd: string, conversation: string | undefined): Findings {
   const root = workTreeOf(host, policy, cwd);
   const applied = policyIn(host, policy, root);
-  const excepted = exceptionsTo(host, policy);
+  const excepted = exceptedRules(host, policy, Date.now());
   const checksOn = (names: () => readonly string[]) =>
     dueChecks(host, applied, "stop", () => names().map((name) => join(root, name)), excepted);
   if (!conversation) return { policy: applied, broken: [], checks: checksOn(() => uncommittedIn(host, root)) };
