@@ -20,14 +20,20 @@ function writeLibraryTypes() {
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "src/library.ts", ...options]);
 }
 
-/** To `import` it makes Node compute each of its properties, which opens standard input and loads what that needs. */
-const globalProcess = {
-  name: "global-process",
+/** Two of Node's modules that would slow the start of every command. */
+const lighterStart = {
+  name: "lighter-start",
   setup(build) {
-    build.onResolve({ filter: /^node:process$/ }, ({ path, importer }) =>
-      importer.endsWith(".ts") ? { path, namespace: "global" } : undefined,
+    const replaced = (path) => ({ path, namespace: "replaced" });
+    // An `import` of it computes each of its properties, which opens standard input.
+    build.onResolve({ filter: /^node:process$/ }, ({ importer }) =>
+      importer.endsWith(".ts") ? replaced("process") : undefined,
     );
-    build.onLoad({ filter: /./, namespace: "global" }, () => ({ contents: "export default process" }));
+    // Commander needs it only for subcommands that are programs of their own, and cerrojo has none.
+    build.onResolve({ filter: /^node:child_process$/ }, ({ importer }) =>
+      /node_modules.commander.lib/.test(importer) ? replaced("undefined") : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: "replaced" }, ({ path }) => ({ contents: `export default ${path}` }));
   },
 };
 
@@ -47,7 +53,7 @@ const results = await Promise.all([
     outdir: "dist",
     format: "esm",
     splitting: true,
-    plugins: [globalProcess],
+    plugins: [lighterStart],
     chunkNames: "[name]-[hash]",
     banner: {
       js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',

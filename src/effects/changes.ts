@@ -1,4 +1,4 @@
-import { committedText, records } from "../host/git-facts.ts";
+import { committedText, records, STATUS } from "../host/git-facts.ts";
 import { type FileContent, type Host, MAX_FILE_BYTES } from "../host/host.ts";
 import { lazy, memoize } from "../host/lazy.ts";
 import { basename, join, relative } from "../host/paths.ts";
@@ -54,7 +54,7 @@ export function headReader(host: Host): (path: string) => FileContent {
 function uncommitted(host: Host, folder: string): FileChange[] {
   const repository = host.repository(folder);
   const head = headReader(host);
-  return (records(repository?.git(["status", "--porcelain", "-z", "-uall", "--no-renames"])) ?? []).map((record) => {
+  return (records(repository?.git(STATUS.untracked)) ?? []).map((record) => {
     const path = join(repository?.root ?? folder, record.slice(3));
     const now = lazy(() => host.read(path));
     return { path, before: now, after: now, committed: () => head(path) };

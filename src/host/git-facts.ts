@@ -5,6 +5,13 @@ import { dirname, join, relative, resolve } from "./paths.ts";
 /** The records of an answer that git gave with `-z`. */
 export const records = (output: string | undefined): string[] | undefined => output?.split("\0").filter(Boolean);
 
+/** The questions for the uncommitted files. Each takes in those before it, and costs more. */
+export const STATUS = {
+  tracked: ["status", "--porcelain", "-z", "-uno", "--no-renames"],
+  untracked: ["status", "--porcelain", "-z", "-uall", "--no-renames"],
+  ignored: ["status", "--porcelain", "-z", "-uall", "--no-renames", "--ignored=matching"],
+} as const;
+
 /** Undefined on a detached HEAD. Read from the disk, without starting git. */
 export function currentBranch(host: Host, repository: Repository): string | undefined {
   return readText(host, join(repository.gitDir, "HEAD"))?.match(/^ref: refs\/heads\/(.+)/)?.[1];

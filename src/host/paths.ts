@@ -19,11 +19,12 @@ export const basename = (path: string, suffix?: string): string =>
   suffix || path.endsWith("/") ? posix.basename(path, suffix) : path.slice(path.lastIndexOf("/") + 1);
 
 export function join(...parts: string[]): string {
-  const joined = parts.join("/");
+  const joined = parts.join("/").slice(parts[0] === "/" && parts.length > 1 ? 1 : 0);
   return parts[0] === "" || mayNeedNormalising(joined) ? posix.join(...parts) : joined;
 }
 
 export function relative(from: string, to: string): string {
+  if (from === to) return "";
   const isBelow = from !== "" && to[from.length] === "/" && to.startsWith(from) && !mayNeedNormalising(to);
   return isBelow ? to.slice(from.length + 1) : posix.relative(from, to);
 }

@@ -80,6 +80,23 @@ test("an altered shell bundle never runs: its verified copy does, or the call is
   expect(run(repo, "rm -r notes")).toMatchObject({ status: 2, stderr: expect.stringContaining("has been changed") });
 });
 
+test("a bundle that cannot be loaded refuses the call, even where the error is caught", () => {
+  const repo = scratch({ ...FILES, ".cerrojo/guard.sh": "" });
+  expect(run(repo, "ls")).toMatchObject({ status: 0, stdout: "" });
+  // Setting the clone up again needs the gates, and its failures are otherwise ignored.
+  repo.write({
+    ".git/cerrojo": null,
+    ".cerrojo/guard-gates.cjs": "",
+    [`~/.cerrojo/cache/${cached(repo, "gates")}`]: null,
+  });
+  expect(answerIn(run(repo, "ls")).reason).toContain("guard-gates.cjs has been changed");
+});
+
+test("a payload larger than one read arrives whole", () => {
+  const command = `echo ${"é".repeat(100_000)}; rm -r notes`;
+  expect(answerIn(run(scratch(FILES), command)).reason).toContain("They have no backup");
+});
+
 test("pre-commit's stock hooks find nothing to mend or refuse in a bundle", () => {
   const FAULTS = /[ \t]$|\r|\n\n(?![\s\S])|[^\n](?![\s\S])|^#!|^(<{7}|={7}|>{7})|BEGIN ([A-Z]+ )*PRIVATE KEY/m;
   for (const [name, text] of Object.entries(FILES).filter(([name]) => name.endsWith(".cjs"))) {

@@ -69,7 +69,7 @@ export function commit(
   facts: { readonly isWhole?: boolean } & Pick<CommitEffect, "messages"> = {},
 ): void {
   const { branch, repository } = git.checkout;
-  const before = treeNow(git, git.checkout);
+  const before = treeNow(git, git.checkout, "tracked");
   const taken = lazy(() => {
     const tree = before();
     const touched = take(tree, all, only);

@@ -30,7 +30,8 @@ export function discard(
   taken?: () => string[],
 ): void {
   const { repository } = git.checkout;
-  const tree = lazy(treeNow(git, git.checkout, ignored));
+  const extent = ignored ? "ignored" : "untracked";
+  const tree = lazy(treeNow(git, git.checkout, extent));
   const dropped = lazy(() => drop(tree()));
   const lost = lazy(() => {
     const names = dropped().flatMap(({ name, isLost }) => (isLost ? name : []));
@@ -38,7 +39,7 @@ export function discard(
   });
   // An earlier command of the call may fail, so a copy also needs what this one would drop without it.
   const isFirst = git.world.history.length === 0;
-  const droppedIfAlone = (): Dropped[] => (isFirst ? [] : drop(new WorkTree(git.world, git.checkout, ignored)));
+  const droppedIfAlone = (): Dropped[] => (isFirst ? [] : drop(new WorkTree(git.world, git.checkout, extent)));
   emit(git, {
     ...{ kind: "discard-work", repository, linked: repository.gitDir !== repository.commonDir, lost },
     byName: Boolean(spec?.named?.length && !spec.named.includes("")),

@@ -44,7 +44,7 @@ function pending(
   keeps: (file: Pending, ignored: () => boolean) => unknown,
   withIgnored = false,
 ): () => string[] {
-  const now = treeNow(git, git.checkout, withIgnored);
+  const now = treeNow(git, git.checkout, withIgnored ? "ignored" : "untracked");
   return () => {
     const tree = now();
     return tree.matching(spec).flatMap(([path, file]) => (keeps(file, () => tree.isIgnored(path, file)) ? [path] : []));

@@ -1,4 +1,4 @@
-import { ignoredAmong, records, trackedFiles } from "../../host/git-facts.ts";
+import { ignoredAmong, records, STATUS, trackedFiles } from "../../host/git-facts.ts";
 import { readText } from "../../host/host.ts";
 import { basename, isInside, join, relative } from "../../host/paths.ts";
 import { below } from "../below.ts";
@@ -38,6 +38,8 @@ export interface Stash {
   applied?: boolean;
 }
 
+type Extent = keyof typeof STATUS;
+
 /** The uncommitted state of a work tree: what git says, and then what the call has done so far. */
 export class WorkTree {
   /** By path from the root. */
@@ -53,7 +55,7 @@ export class WorkTree {
   private readonly ignoreFiles = new Map<string, Entry>();
   private rules: ((path: string) => boolean) | undefined;
 
-  constructor(world: World, checkout: Checkout, withIgnored: boolean) {
+  constructor(world: World, checkout: Checkout, extent: Extent) {
     const { repository, state } = checkout;
     [this.world, this.checkout, this.root] = [world, checkout, repository.root];
     const log = readText(world.host, join(repository.commonDir, "logs/refs/stash")) ?? "";
@@ -64,8 +66,7 @@ export class WorkTree {
     if (state === "new") this.addBelow("", undefined);
     if (state === "unknown") this.known = false;
     if (state !== "real") return;
-    const ignored = withIgnored ? ["--ignored=matching"] : [];
-    const listed = records(repository.git(["status", "--porcelain", "-z", "-uall", "--no-renames", ...ignored]));
+    const listed = records(repository.git(STATUS[extent]));
     this.known = listed !== undefined;
     for (const record of listed ?? []) {
       const [index, disk, path] = [record[0], record[1], record.slice(3)];
@@ -178,14 +179,16 @@ export class WorkTree {
 }
 
 /** Gives, when it is asked, the work tree as it is at this point of the call. */
-export function treeNow({ world }: Context, checkout: Checkout, withIgnored = false): () => WorkTree {
+export function treeNow({ world }: Context, checkout: Checkout, extent: Extent = "untracked"): () => WorkTree {
   const { length } = world.history;
   return () => {
     const changes = world.history.slice(0, length);
     const touchesIgnored = changes.some((change) =>
       "path" in change ? /\/(\.gitignore|exclude)$/.test(change.path) : change.forces,
     );
-    const tree = new WorkTree(world, checkout, withIgnored || touchesIgnored);
+    // An earlier command may have added an untracked file.
+    const needed = extent === "tracked" && changes.length > 0 ? "untracked" : extent;
+    const tree = new WorkTree(world, checkout, touchesIgnored ? "ignored" : needed);
     for (const change of changes) {
       if ("path" in change) tree.applyFile(change.path, change.entry);
       else if (change.checkout === checkout) change.apply(tree);

@@ -1,4 +1,4 @@
-import { records, trackedFiles } from "../../host/git-facts.ts";
+import { records, STATUS, trackedFiles } from "../../host/git-facts.ts";
 import { type Host, type Repository, readText } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
 import { basename, join } from "../../host/paths.ts";
@@ -18,9 +18,7 @@ import {
 export type Standing = "saved" | "changed" | "untracked" | "ignored";
 
 const statusOf = memoize((repository: Repository) => {
-  const listed = records(
-    repository.git(["status", "--porcelain", "-z", "-uall", "--no-renames", "--ignored=matching"]),
-  );
+  const listed = records(repository.git(STATUS.ignored));
   const standing = ([index, disk]: string): Standing =>
     index === "?" ? "untracked" : index === "!" ? "ignored" : disk === " " ? "saved" : "changed";
   return listed && new Map(listed.map((record) => [record.slice(3), standing(record)]));

@@ -61,41 +61,76 @@ const targetIn = memoize(({ host, fold }: Territory) =>
   }),
 );
 
-/** Gitignore lines that start from each of some folders. Paths given to the result have been through `fold`. */
-function linesFrom(lines: readonly string[], tops: () => readonly string[], territory: Territory, far = false) {
-  const positive = lines.filter((line) => !line.startsWith("!"));
-  const literals = positive.map(literalOf);
-  const matcher = lazy(() => gitignoreMatcher(lines));
-  const floating = lazy(() => gitignoreMatcher(lines.filter((line) => floats(line.replace(/^!/, "")))));
-  const basesOf = (some: readonly string[]): string[] =>
-    some.map(baseOf).flatMap((base) => tops().map((top) => (base === "" ? top : join(top, base))));
-  const anchored = lazy(() => basesOf(positive.filter((line) => !floats(line))));
-  const bases = lazy(() => basesOf(positive));
-  // A guarded name may be a link, and its target is then the same file.
-  const links = lazy(() =>
-    bases().flatMap((named) => {
-      const real = tops().includes(named) ? undefined : targetIn(territory)(named);
+const touches = (folder: string, base: string): boolean => isInside(folder, base) || isInside(base, folder);
+
+/**
+ * Gitignore lines that start from each of some folders. Paths given to it have been through `fold`.
+ * A class, because the guard makes one for each rule on files, and closures would fill its memory.
+ */
+class Lines {
+  private readonly lines: readonly string[];
+  private readonly positive: readonly string[];
+  private readonly literals: readonly string[];
+  private readonly tops: () => readonly string[];
+  private readonly territory: Territory;
+  /** Lines with no folder in them also hold outside `tops`. */
+  private readonly far: boolean;
+  private matcher?: (path: string) => boolean;
+  private floating?: (path: string) => boolean;
+  private anchored?: readonly string[];
+  private linked?: readonly { readonly named: string; readonly real: string }[];
+
+  constructor(lines: readonly string[], tops: () => readonly string[], territory: Territory, far = false) {
+    this.lines = lines;
+    this.positive = lines.filter((line) => !line.startsWith("!"));
+    this.literals = this.positive.map(literalOf);
+    this.tops = tops;
+    this.territory = territory;
+    this.far = far;
+  }
+
+  bases(lines = this.positive): string[] {
+    return lines.map(baseOf).flatMap((base) => this.tops().map((top) => (base === "" ? top : join(top, base))));
+  }
+
+  /** A guarded name may be a link, and its target is then the same file. */
+  private links() {
+    this.linked ??= this.bases().flatMap((named) => {
+      const real = this.tops().includes(named) ? undefined : targetIn(this.territory)(named);
       return real === undefined ? [] : { named, real };
-    }),
-  );
-  const fits = (path: string): boolean => {
+    });
+    return this.linked;
+  }
+
+  private fits(path: string): boolean {
     // Most paths are ruled out here, before any pattern is compiled.
-    if (!literals.some((literal) => path.includes(literal))) return false;
-    const holders = tops().filter((top) => isInside(top, path));
-    if (holders.length === 0) return far && floating()(path.slice(1));
-    return holders.some((top) => matcher()(path.slice(top === "/" ? 1 : top.length + 1)));
-  };
-  const touches = (folder: string, base: string): boolean => isInside(folder, base) || isInside(base, folder);
-  const anyFloats = positive.some(floats);
-  return {
-    bases,
-    has: (path: string): boolean =>
-      fits(path) || links().some(({ named, real }) => isInside(real, path) && fits(named + path.slice(real.length))),
-    mayHold: (folder: string): boolean =>
-      (anyFloats && !NOT_SEARCHED.has(basename(folder)) && (far || tops().some((top) => touches(folder, top)))) ||
-      anchored().some((base) => touches(folder, base)) ||
-      links().some(({ real }) => touches(folder, real)),
-  };
+    if (!this.literals.some((literal) => path.includes(literal))) return false;
+    const holders = this.tops().filter((top) => isInside(top, path));
+    if (holders.length === 0) return this.far && this.fitsAnywhere(path);
+    this.matcher ??= gitignoreMatcher(this.lines);
+    return holders.some((top) => this.matcher?.(path.slice(top === "/" ? 1 : top.length + 1)));
+  }
+
+  private fitsAnywhere(path: string): boolean {
+    this.floating ??= gitignoreMatcher(this.lines.filter((line) => floats(line.replace(/^!/, ""))));
+    return this.floating(path.slice(1));
+  }
+
+  has(path: string): boolean {
+    return (
+      this.fits(path) ||
+      this.links().some(({ named, real }) => isInside(real, path) && this.fits(named + path.slice(real.length)))
+    );
+  }
+
+  mayHold(folder: string): boolean {
+    const isSearched = this.positive.some(floats) && !NOT_SEARCHED.has(basename(folder));
+    if (isSearched && (this.far || this.tops().some((top) => touches(folder, top)))) return true;
+    this.anchored ??= this.bases(this.positive.filter((line) => !floats(line)));
+    return (
+      this.anchored.some((base) => touches(folder, base)) || this.links().some(({ real }) => touches(folder, real))
+    );
+  }
 }
 
 function compile(patterns: readonly string[], territory: Territory, reach: Reach): PathSet {
@@ -113,10 +148,10 @@ function compile(patterns: readonly string[], territory: Territory, reach: Reach
     if (reach.absolute ? path.startsWith("/") && path !== "/" : isSystemPath(path)) absolute.push(line);
   }
   const tops = alsoFrom ? lazy(() => [...new Set([...roots(), fold(alsoFrom)])]) : roots;
-  const groups: ReturnType<typeof linesFrom>[] = [];
-  if (absolute.length > 0) groups.push(linesFrom(absolute, () => ["/"], territory));
-  if (inProject.length > 0) groups.push(linesFrom(inProject, tops, territory, reach.everywhere));
-  if (inHome.length > 0) groups.push(linesFrom(inHome, homes, territory));
+  const groups: Lines[] = [];
+  if (absolute.length > 0) groups.push(new Lines(absolute, () => ["/"], territory));
+  if (inProject.length > 0) groups.push(new Lines(inProject, tops, territory, reach.everywhere));
+  if (inHome.length > 0) groups.push(new Lines(inHome, homes, territory));
   return {
     has: (path) => groups.some((group) => group.has(fold(path))),
     mayHold: (folder) => groups.some((group) => group.mayHold(fold(folder).replace(/(?<=.)\/$/, ""))),

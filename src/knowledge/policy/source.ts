@@ -17,14 +17,15 @@ const GIT = /^git\+([^-#\s][^#]*)(?:#(\w[^:\s]*)?(?::(.+))?)?$/;
 
 const fileIn = (path: string): string => (/\.toml$/i.test(path) ? normalize(path) : join(path, POLICY_FILE));
 
+const atPath = (typed: string): Source => ({ kind: "path", file: fileIn(typed.replaceAll("\\", "/")) });
+
 function written(typed: string): Source | undefined {
+  if (!typed.includes(":") && !typed.toLowerCase().startsWith("git")) return atPath(typed);
   const [, name, range, inPackage = "."] = NPM.exec(typed) ?? [];
   if (name) return { kind: "npm", name, range, file: fileIn(inPackage) };
   const [, url, ref, inRepository = "."] = GIT.exec(typed) ?? [];
   if (url) return { kind: "git", url, ref, file: fileIn(inRepository) };
-  return /^(git\+|git@|[a-z]{2,}:)/i.test(typed)
-    ? undefined
-    : { kind: "path", file: fileIn(typed.replaceAll("\\", "/")) };
+  return /^(git\+|git@|[a-z]{2,}:)/i.test(typed) ? undefined : atPath(typed);
 }
 
 /** `from` is the extended policy in which `typed` stands. Undefined for what is none of the three kinds, or leaves its package. */

@@ -47,7 +47,7 @@ export function territoryOf(host: Host, root: string): Territory {
   });
   const roots = lazy(() => {
     const below = relative(checkouts()[0] ?? root, root);
-    return spellings([...new Set(checkouts())].map((checkout) => join(checkout, below)));
+    return spellings([...new Set(checkouts())].map((checkout) => (below ? join(checkout, below) : checkout)));
   });
   const homes = lazy(() => spellings(host.home === undefined ? [] : [host.home]));
   const projects = lazy(() => spellings(checkouts()));

@@ -1,7 +1,7 @@
 import { STAND_IN_HOME } from "../../../analysis/prove/fixture.ts";
 import { confinedHost } from "../../../host/confined.ts";
 import { entryOf } from "../../../host/destination.ts";
-import { committedText, ignoredAmong, records } from "../../../host/git-facts.ts";
+import { committedText, ignoredAmong, records, STATUS } from "../../../host/git-facts.ts";
 import { type Host, isFile, type Repository } from "../../../host/host.ts";
 import { ancestors, basename, dirname, isInside, join, relative, resolve } from "../../../host/paths.ts";
 import { UserError } from "../../../host/user-error.ts";
@@ -11,7 +11,7 @@ import { guardDamage, stamped } from "../../../knowledge/policy/guard-integrity.
 import { lastGoodFile, readLastGood } from "../../../knowledge/policy/last-good.ts";
 import { maskerFor } from "../../../syntax/formats/secrets.ts";
 import { encodeListing } from "../snapshot/listing.ts";
-import { type Checked, type HeldFile, questionKey, type Snapshot, STATUS_WITH_IGNORED } from "../snapshot/snapshot.ts";
+import { type Checked, type HeldFile, questionKey, type Snapshot } from "../snapshot/snapshot.ts";
 import { costsOf } from "./costs.ts";
 import { findingsOf } from "./findings.ts";
 import { gitAnswers, gitFiles } from "./git.ts";
@@ -129,7 +129,7 @@ export async function takeSnapshot(
   if (!machine && isInside(root, host.realPath(home) ?? home))
     throw new UserError(`The repository ${root} holds your home folder. Add --machine to put that on the page.`);
   // Git looks at every file for this, so it starts before the rest is read.
-  const ahead = options.trackedOnly ? undefined : options.askAhead?.(root, STATUS_WITH_IGNORED);
+  const ahead = options.trackedOnly ? undefined : options.askAhead?.(root, STATUS.ignored);
   const view = machine ? host : { ...confinedHost(host, root), home };
   const isInView = (path: string): boolean => machine || isInside(root, path) || isInside(commonDir, path);
   const safeText = safeReader(machine ? disk : { ...disk, home: undefined, env: {} }, cwd, masker);
@@ -163,7 +163,7 @@ export async function takeSnapshot(
   }
   const answers = gitAnswers(host, repository, machine, masker, await ahead);
   // Whether deleting an uncommitted file loses work depends on its size.
-  for (const line of records(answers.get(questionKey(STATUS_WITH_IGNORED)))?.slice(0, MAX_SIZED) ?? [])
+  for (const line of records(answers.get(questionKey(STATUS.ignored)))?.slice(0, MAX_SIZED) ?? [])
     if (!line.endsWith("/")) keep(join(root, line.slice(3)));
   const variables = Object.entries(host.env).filter(([name]) => machine && isUsedVariable(name));
   const snapshot: Snapshot = {

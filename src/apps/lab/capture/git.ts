@@ -2,11 +2,11 @@ import { secretFiles } from "../../../analysis/install/init/secret-files.ts";
 import { effectsOf } from "../../../effects/effects-of.ts";
 import { hooksPathIn } from "../../../effects/git/config-text.ts";
 import { PATCH, patchedFiles } from "../../../effects/patch.ts";
-import { records } from "../../../host/git-facts.ts";
+import { records, STATUS } from "../../../host/git-facts.ts";
 import { type Host, type Repository, readText } from "../../../host/host.ts";
 import { join } from "../../../host/paths.ts";
 import { findSecrets, type Masker } from "../../../syntax/formats/secrets.ts";
-import { questionKey, REFS, STATUS_WITH_IGNORED } from "../snapshot/snapshot.ts";
+import { questionKey, REFS } from "../snapshot/snapshot.ts";
 
 type Question = Parameters<Repository["git"]>[0];
 
@@ -45,7 +45,7 @@ function changesOf(repository: Repository, base: string, names: readonly string[
   return patch && emptied(patch);
 }
 
-/** Git's answers, of which none holds the content of a file. `ahead` is that to `STATUS_WITH_IGNORED`, if it is at hand. */
+/** Git's answers, of which none holds the content of a file. `ahead` is that to `STATUS.ignored`, if it is at hand. */
 export function gitAnswers(
   host: Host,
   repository: Repository,
@@ -55,12 +55,12 @@ export function gitAnswers(
 ): Map<string, string> {
   const answers = new Map<string, string>();
   function ask(question: Question, kept: (answer: string) => string | undefined = String): string | undefined {
-    const answer = (question === STATUS_WITH_IGNORED ? ahead : undefined) ?? repository.git(question);
+    const answer = (question === STATUS.ignored ? ahead : undefined) ?? repository.git(question);
     const text = answer === undefined ? undefined : kept(answer);
     if (text !== undefined) answers.set(questionKey(question), text);
     return answer;
   }
-  const status = ask(STATUS_WITH_IGNORED) ?? "";
+  const status = ask(STATUS.ignored) ?? "";
   ask(REFS);
   ask(CONFIG, (listed) => usedSettings(listed, machine, masker));
   for (const [base, code] of Object.entries({ "--cached": /^[^?! ]/, HEAD: /^[^?!]/ })) {

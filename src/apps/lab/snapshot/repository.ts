@@ -1,10 +1,10 @@
 import { ignoreRules } from "../../../effects/git/ignored.ts";
-import { records } from "../../../host/git-facts.ts";
+import { records, STATUS } from "../../../host/git-facts.ts";
 import { type Host, type Repository, readText } from "../../../host/host.ts";
 import { lazy } from "../../../host/lazy.ts";
 import { isInside, join } from "../../../host/paths.ts";
 import { decodeListing } from "./listing.ts";
-import { questionKey, REFS, type Snapshot, STATUS, STATUS_WITH_IGNORED } from "./snapshot.ts";
+import { questionKey, REFS, type Snapshot } from "./snapshot.ts";
 
 const printed = (names: Iterable<string>): string => Array.from(names, (name) => `${name}\0`).join("");
 
@@ -33,7 +33,7 @@ export function foldersAbove(files: Iterable<string>): Set<string> {
 export function snapshotRepository(snapshot: Snapshot, host: Host): Repository {
   const { root, gitDir, commonDir } = snapshot;
   const answers = new Map(snapshot.answers);
-  const status = records(answers.get(questionKey(STATUS_WITH_IGNORED)));
+  const status = records(answers.get(questionKey(STATUS.ignored)));
   const having = (code: RegExp): string[] => (status ?? []).flatMap((line) => (code.test(line) ? line.slice(3) : []));
   const tracked = lazy(() => new Set(trackedIn(snapshot)));
   const committed = lazy(() => {
@@ -50,7 +50,8 @@ export function snapshotRepository(snapshot: Snapshot, host: Host): Repository {
   function derived(args: readonly string[], input: string): string | undefined {
     const [key, last = ""] = [questionKey(args), args.at(-1)];
     if (key === "ls-files -z") return printed(tracked());
-    if (key === questionKey(STATUS)) return printed(status?.filter((line) => !line.startsWith("!!")) ?? []);
+    if (key === questionKey(STATUS.tracked)) return printed(status?.filter((line) => !/^[!?]/.test(line)) ?? []);
+    if (key === questionKey(STATUS.untracked)) return printed(status?.filter((line) => !line.startsWith("!!")) ?? []);
     if (key === "check-ignore -z --stdin") return printed(input.split("\0").filter(isIgnored));
     if (key === "ls-tree -r -d -z --name-only HEAD") return printed(committedFolders());
     if (key.startsWith("ls-tree --name-only HEAD -- "))

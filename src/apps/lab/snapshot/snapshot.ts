@@ -63,6 +63,4 @@ export const costKey = (agent: string, path: string): string => `${agent} ${path
 
 export const questionKey = (args: readonly string[]): string => args.join(" ");
 
-export const STATUS = ["status", "--porcelain", "-z", "-uall", "--no-renames"] as const;
-export const STATUS_WITH_IGNORED = [...STATUS, "--ignored=matching"] as const;
 export const REFS = ["for-each-ref", "--format=%(refname)"] as const;
