@@ -6,7 +6,7 @@ import { extname, join, relative } from "../../host/paths.ts";
 import { contentScope } from "../../knowledge/policy/content-scope.ts";
 import { editAction } from "../../knowledge/policy/content-tries.ts";
 import { type EffectPattern, isContentPattern, patternsOf, type Rule } from "../../knowledge/policy/policy.ts";
-import { territoryOf } from "../../knowledge/policy/territory.ts";
+import { ruleFoldersOf } from "../../knowledge/policy/rule-folders.ts";
 import { escapeGitignore } from "../../syntax/formats/gitignore.ts";
 import { groupsOf } from "../../syntax/formats/groups.ts";
 import { quoteWord } from "../../syntax/shell/quote.ts";
@@ -53,7 +53,7 @@ function aimed(host: Host, root: string, rule: Rule): Rule {
   const repository = host.repository(root);
   const aim = (pattern: EffectPattern): EffectPattern => {
     if (!repository || (pattern.effect !== "add" && pattern.effect !== "import")) return pattern;
-    const { has } = contentScope(pattern, territoryOf(host, root));
+    const { has } = contentScope(pattern, ruleFoldersOf(host, root));
     const file = typicalFile(
       [...(trackedFiles(repository) ?? [])].map((name) => join(repository.root, name)).filter(has),
     );

@@ -8,8 +8,8 @@ import { matcherOf } from "../../knowledge/policy/match.ts";
 import { pathSet } from "../../knowledge/policy/path-set.ts";
 import type { EffectPattern, Rule } from "../../knowledge/policy/policy.ts";
 import { patternsOf } from "../../knowledge/policy/policy.ts";
+import { ruleFoldersOf } from "../../knowledge/policy/rule-folders.ts";
 import { search } from "../../knowledge/policy/search.ts";
-import { territoryOf } from "../../knowledge/policy/territory.ts";
 import { findSecrets } from "../../syntax/formats/secrets.ts";
 
 /** For files that git tracks, or tracked: asking whether each one is ignored would start git once for each. */
@@ -52,17 +52,18 @@ export function mayBreak(host: Host, pattern: EffectPattern, content: FileConten
  */
 export function matchesToday(world: Host, root: string, rules: readonly Rule[]): (string[] | undefined)[] {
   const host = withNothingIgnored(world);
-  const [repository, territory] = [host.repository(root), territoryOf(host, root)];
+  const [repository, ruleFolders] = [host.repository(root), ruleFoldersOf(host, root)];
   const tests = rules.map((rule) =>
     patternsOf(rule).flatMap((pattern) => {
       if (pattern.effect === "commit" && pattern.paths && !pattern.secrets) {
-        const [named, carved] = [pathSet(pattern.paths, territory), pathSet(pattern.except ?? [], territory)];
+        const [named, carved] = [pathSet(pattern.paths, ruleFolders), pathSet(pattern.except ?? [], ruleFolders)];
         return ({ path }: ReturnType<typeof asNew>) => named.has(path) && !carved.has(path);
       }
       if (!isSeenInText(pattern)) return [];
       // A matcher reports once, so each file gets its own.
       return ({ effect, content }: ReturnType<typeof asNew>) =>
-        mayBreak(host, pattern, content()) && !!matcherOf(pattern, territory, { host, cwd: root, findSecrets })(effect);
+        mayBreak(host, pattern, content()) &&
+        !!matcherOf(pattern, ruleFolders, { host, cwd: root, findSecrets })(effect);
     }),
   );
   function asNew(path: string) {

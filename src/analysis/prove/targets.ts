@@ -5,7 +5,7 @@ import { isInside, join } from "../../host/paths.ts";
 import { contentScope } from "../../knowledge/policy/content-scope.ts";
 import type { WantedFiles } from "../../knowledge/policy/effect-module.ts";
 import { literalOf, pathSet } from "../../knowledge/policy/path-set.ts";
-import { territoryOf } from "../../knowledge/policy/territory.ts";
+import { ruleFoldersOf } from "../../knowledge/policy/rule-folders.ts";
 
 const MAX_TARGETS = 24;
 /** Names that a wildcard usually stands for, tried before a made-up one. */
@@ -47,23 +47,23 @@ const sampleOf = (pattern: string): string =>
 
 /** One file for each path of the pattern: the repository's own where it has one, or else a name that would fit. */
 export function targetsOf(host: Host, root: string, committed: Committed, pattern: WantedFiles): string[] {
-  const territory = territoryOf(host, root);
+  const ruleFolders = ruleFoldersOf(host, root);
   const home = host.home ?? "/";
   const absolute = (name: string): string => (name.startsWith("~/") ? join(home, name.slice(2)) : join(root, name));
-  const excepted = pathSet(pattern.except ?? [], territory);
+  const excepted = pathSet(pattern.except ?? [], ruleFolders);
   const mayBeUsed = (path: string): boolean =>
     !excepted.has(path) &&
     (!pattern.suits || (inScope.has(path) && pattern.suits(path, root, () => readText(host, path) ?? "")));
-  const inScope = contentScope(pattern, territory);
+  const inScope = contentScope(pattern, ruleFolders);
   if (!pattern.paths) {
     if (pattern.outside) return [join(home, "Documents/report.txt")];
     const own = committed.find((path) => mayBeUsed(path) && isFile(host, path));
     if (own && !pattern.isNew) return [own];
     return pattern.isCommitted ? [] : [join(root, pattern.suits ? "example.js" : "example.txt")];
   }
-  const all = pathSet(pattern.paths, territory);
+  const all = pathSet(pattern.paths, ruleFolders);
   const found = pattern.paths.slice(0, MAX_TARGETS).flatMap((line) => {
-    const [own, literal] = [pathSet([line], territory), literalOf(line)];
+    const [own, literal] = [pathSet([line], ruleFolders), literalOf(line)];
     const fits = (path: string): boolean => own.has(path) && all.has(path) && mayBeUsed(path);
     const exists = (path: string): boolean => fits(path) && isFile(host, path);
     const sample = absolute(sampleOf(line));

@@ -7,7 +7,7 @@ import { relative, resolve } from "../../host/paths.ts";
 import { judgeEffects } from "../../knowledge/policy/judge.ts";
 import { judgeCall } from "../../knowledge/policy/judge-call.ts";
 import type { Rule } from "../../knowledge/policy/policy.ts";
-import { territoryOf } from "../../knowledge/policy/territory.ts";
+import { ruleFoldersOf } from "../../knowledge/policy/rule-folders.ts";
 import type { Match } from "../../knowledge/policy/verdict.ts";
 import { findSecrets } from "../../syntax/formats/secrets.ts";
 import { asPolicy, breaches } from "../prove/rules.ts";
@@ -104,14 +104,14 @@ export function pastJudge(
   const past = new Past(host);
   const bindings = policies.map((policy) => ({ file: policy.file, root: policy.root, policy }));
   const files = new Set([...policies, ...below].map(({ file }) => file));
-  const territoryAt = memoize((folder: string) => territoryOf(past.host, folder));
+  const ruleFoldersAt = memoize((folder: string) => ruleFoldersOf(past.host, folder));
   const sentences = asPolicy(root, unlocked);
   /** Agents repeat themselves, and nearly all of their calls meet no rule. */
   const harmless = new Set<string>();
 
   function matchesAt(moment: Moment, { cwd, actions }: Exchange): Match[] {
     past.visit(moment);
-    const context = { host: past.host, cwd, findSecrets, territoryAt };
+    const context = { host: past.host, cwd, findSecrets, ruleFoldersAt };
     const { byPolicy, effects } = judgeCall(bindings, actions, context);
     // A call may reach into another project, whose rules are not under review.
     const matches = byPolicy.filter(({ file }) => files.has(file)).flatMap((answer) => answer.matches);

@@ -6,16 +6,16 @@ import type { Note } from "../../knowledge/notes/note.ts";
 import { literalOf, pathSet } from "../../knowledge/policy/path-set.ts";
 import type { Policy, Rule } from "../../knowledge/policy/policy.ts";
 import { patternsOf } from "../../knowledge/policy/policy.ts";
-import { territoryOf } from "../../knowledge/policy/territory.ts";
+import { ruleFoldersOf } from "../../knowledge/policy/rule-folders.ts";
 import { gitignoreMatcher } from "../../syntax/formats/gitignore.ts";
 
 /** A folder is also tried as a made-up file inside it, so that `src/**` matches `src`. */
 const spellings = (host: Host, path: string): string[] => (isFolder(host, path) ? [`${path}/`, `${path}/_`] : [path]);
 
 export function rulesConcerning(host: Host, policy: Policy, path: string): Rule[] {
-  const territory = territoryOf(host, policy.root);
+  const ruleFolders = ruleFoldersOf(host, policy.root);
   const covers = (patterns: readonly string[] = []): boolean =>
-    spellings(host, path).some(pathSet(patterns, territory).has);
+    spellings(host, path).some(pathSet(patterns, ruleFolders).has);
   return policy.rules.filter(
     (rule) =>
       covers(rule.scope) ||

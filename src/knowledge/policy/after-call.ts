@@ -18,7 +18,7 @@ import { pathSet } from "./path-set.ts";
 import { type EffectPattern, isContentPattern, type Policy, type Rule } from "./policy.ts";
 import { adviceOf } from "./refusal.ts";
 import { checkedAt, followsChanges } from "./rule-checks.ts";
-import { territoryOf } from "./territory.ts";
+import { ruleFoldersOf } from "./rule-folders.ts";
 import type { Match } from "./verdict.ts";
 
 /** Copilot drops more than 10 kB. */
@@ -90,10 +90,10 @@ export function waivedRules(
   effects: readonly Effect[],
   matches: readonly Match[],
 ): string[] {
-  const territory = lazy(() => territoryOf(host, policy.root));
+  const ruleFolders = lazy(() => ruleFoldersOf(host, policy.root));
   const isWaived = (rule: Rule): boolean =>
     matches.some((match) => match.rule === rule) ||
-    (rule.unlessVia.length > 0 && effects.some((effect) => goesViaAllowedScript(rule, effect, territory())));
+    (rule.unlessVia.length > 0 && effects.some((effect) => goesViaAllowedScript(rule, effect, ruleFolders())));
   return policy.rules.filter(isWaived).map(({ id }) => id);
 }
 
@@ -102,8 +102,8 @@ export function worthCopying(host: Host, policies: readonly Policy[]): (path: st
   const sets = (listsOf: (policy: Policy) => (readonly string[] | undefined)[]) =>
     lazy(() =>
       policies.flatMap((policy) => {
-        const territory = territoryOf(host, policy.root);
-        return listsOf(policy).map((paths) => (paths?.length ? pathSet(paths, territory) : undefined));
+        const ruleFolders = ruleFoldersOf(host, policy.root);
+        return listsOf(policy).map((paths) => (paths?.length ? pathSet(paths, ruleFolders) : undefined));
       }),
     );
   const watched = sets((policy) => [

@@ -6,7 +6,7 @@ import { GUARD_FOLDER, RULES_WORKFLOW } from "./installed-files.ts";
 import { AGENT_RULE_FILES, HOOK_FILES } from "./known-agents.ts";
 import { literalOf, pathSet } from "./path-set.ts";
 import { POLICY_FILE } from "./policy.ts";
-import type { Territory } from "./territory.ts";
+import type { RuleFolders } from "./rule-folders.ts";
 
 export interface Scope {
   readonly paths?: readonly string[];
@@ -20,10 +20,10 @@ const isInstalled = (path: string): boolean =>
   path.includes(`/${GUARD_FOLDER}/`) ||
   [POLICY_FILE, RULES_WORKFLOW, ...HOOK_FILES].some((name) => path.endsWith(`/${name}`));
 
-function scopeOf({ paths, except }: Scope, territory: Territory) {
-  const [guarded, carved] = [paths, except].map((some) => some && pathSet(some, territory));
+function scopeOf({ paths, except }: Scope, ruleFolders: RuleFolders) {
+  const [guarded, carved] = [paths, except].map((some) => some && pathSet(some, ruleFolders));
   const rootOf = memoize((path: string) =>
-    ancestors(path).find((above) => territory.roots().includes(territory.fold(above))),
+    ancestors(path).find((above) => ruleFolders.roots().includes(ruleFolders.fold(above))),
   );
   const isNamed = (part: string): boolean => paths?.some((pattern) => literalOf(pattern).includes(part)) ?? false;
   const statesRules = (path: string): boolean =>
@@ -31,7 +31,7 @@ function scopeOf({ paths, except }: Scope, territory: Territory) {
   const isDependencyFolder = (name: string): boolean => BULKY.test(name) && !isNamed(name);
   /** Build output and scratch files are not the project's code, unless the rule's paths reach for them. */
   function isIgnored(path: string): boolean {
-    const repository = territory.host.repository(path);
+    const repository = ruleFolders.host.repository(path);
     const name = repository && relative(repository.root, path);
     if (!repository || !name || (paths && (!isGenerated(name) || name.split("/").some(isNamed)))) return false;
     return Boolean(ignoredAmong(repository, [name])?.size);
@@ -51,8 +51,10 @@ function scopeOf({ paths, except }: Scope, territory: Territory) {
 }
 
 // Rules often have the same paths, and compiling those is much of what judging an edit costs.
-const scopes = memoize((territory: Territory) => memoize((scope: string) => scopeOf(JSON.parse(scope), territory)));
+const scopes = memoize((ruleFolders: RuleFolders) =>
+  memoize((scope: string) => scopeOf(JSON.parse(scope), ruleFolders)),
+);
 
 /** The files that a rule on content is about. */
-export const contentScope = ({ paths, except }: Scope, territory: Territory) =>
-  scopes(territory)(JSON.stringify({ paths, except }));
+export const contentScope = ({ paths, except }: Scope, ruleFolders: RuleFolders) =>
+  scopes(ruleFolders)(JSON.stringify({ paths, except }));

@@ -1,7 +1,7 @@
 import type { GenericSchema, InferOutput } from "valibot";
 import type { Effect } from "../../effects/effect.ts";
+import type { RuleFolders } from "./rule-folders.ts";
 import type { Spellings, Workspace } from "./spelling.ts";
-import type { Territory } from "./territory.ts";
 import type { Hit, JudgeContext } from "./verdict.ts";
 
 type Frozen<T> = { readonly [Key in keyof T]: Readonly<T[Key]> };
@@ -16,7 +16,7 @@ export interface Matching<Pattern> {
   /** The kinds of effect that can match. A call with none of them costs the rule nothing. */
   readonly kinds: readonly Effect["kind"][];
   /** Called once for each other call. */
-  matcher(pattern: Pattern, context: JudgeContext, territory: Territory): Matcher;
+  matcher(pattern: Pattern, context: JudgeContext, ruleFolders: RuleFolders): Matcher;
   /** Whether text that could not be parsed names what the pattern guards. The guard then asks. */
   mentions(pattern: Pattern, text: string): boolean;
 }

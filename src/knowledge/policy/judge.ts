@@ -11,7 +11,7 @@ import { pathSet } from "./path-set.ts";
 import type { Policy, Rule } from "./policy.ts";
 import { refusalOf } from "./refusal.ts";
 import { requirementMatcher } from "./requirement.ts";
-import { type Territory, territoryOf } from "./territory.ts";
+import { type RuleFolders, ruleFoldersOf } from "./rule-folders.ts";
 import type { Hit, JudgeContext, Match, Verdict } from "./verdict.ts";
 
 /** Compares content, since git's own answer can be told to assume that a file is unchanged. */
@@ -23,11 +23,11 @@ function isAsCommitted(host: Host, { script, rewritten }: Step): boolean {
 }
 
 /** Through one of the rule's scripts, and from there on only through files that are as committed. */
-export function goesViaAllowedScript(rule: Rule, { chain }: Effect, territory: Territory): boolean {
+export function goesViaAllowedScript(rule: Rule, { chain }: Effect, ruleFolders: RuleFolders): boolean {
   if (rule.unlessVia.length === 0) return false;
-  const scripts = pathSet(rule.unlessVia, territory);
+  const scripts = pathSet(rule.unlessVia, ruleFolders);
   const from = chain.findLastIndex(({ script }) => script !== undefined && scripts.has(script));
-  return from !== -1 && chain.slice(from).every((step) => isAsCommitted(territory.host, step));
+  return from !== -1 && chain.slice(from).every((step) => isAsCommitted(ruleFolders.host, step));
 }
 
 const weight = ({ excused, answer, doubt }: Match): number => (excused ? 0 : answer === "deny" ? 3 : doubt ? 1 : 2);
@@ -46,7 +46,12 @@ function withinLimits(matcher: Matcher, effect: Effect, { cwd }: JudgeContext): 
 }
 
 /** The gravest match of each rule, and one that `unless-via` excuses. A policy may have hundreds of rules. */
-function ruleMatches(policy: Policy, effects: readonly Effect[], territory: Territory, context: JudgeContext): Match[] {
+function ruleMatches(
+  policy: Policy,
+  effects: readonly Effect[],
+  ruleFolders: RuleFolders,
+  context: JudgeContext,
+): Match[] {
   const candidatesFor = candidatesAmong(effects);
   const [counted, viaScript] = [new Map<Rule, Match>(), new Map<Rule, Match>()];
 
@@ -56,7 +61,7 @@ function ruleMatches(policy: Policy, effects: readonly Effect[], territory: Terr
       const hit = gravest?.answer === "deny" ? undefined : withinLimits(matcher, effect, context);
       if (!hit) continue;
       const match: Match = { ...hit, rule, effect, answer: hit.doubt ? "ask" : wanted };
-      if (goesViaAllowedScript(rule, effect, territory))
+      if (goesViaAllowedScript(rule, effect, ruleFolders))
         viaScript.set(rule, viaScript.get(rule) ?? { ...match, excused: "unless-via" });
       else if (!gravest || weight(match) > weight(gravest)) counted.set(rule, match);
     }
@@ -65,13 +70,13 @@ function ruleMatches(policy: Policy, effects: readonly Effect[], territory: Terr
   function tryPatterns(rule: Rule, wanted: "deny" | "ask"): void {
     for (const pattern of rule[wanted]) {
       const some = candidatesFor(pattern.effect);
-      if (some.length > 0) tryOn(some, matcherOf(pattern, territory, context), rule, wanted);
+      if (some.length > 0) tryOn(some, matcherOf(pattern, ruleFolders, context), rule, wanted);
     }
   }
 
   for (const rule of policy.rules) {
     tryPatterns(rule, "deny");
-    for (const one of rule.require) tryOn(effects, requirementMatcher(one, context, territory), rule, "deny");
+    for (const one of rule.require) tryOn(effects, requirementMatcher(one, context, ruleFolders), rule, "deny");
     tryPatterns(rule, "ask");
   }
   const excepted = (match: Match): Match =>
@@ -91,8 +96,8 @@ function verdictOf(policy: Policy, effects: readonly Effect[], found: Match[], c
 
 /** Judges effects by the policy's own rules alone: for git hooks and CI, which know what is committed or pushed. */
 export function judgeEffects(policy: Policy, effects: readonly Effect[], context: JudgeContext): Verdict {
-  const territory = context.territoryAt?.(policy.root) ?? territoryOf(context.host, policy.root);
-  const matches = ruleMatches(policy, effects, territory, context);
+  const ruleFolders = context.ruleFoldersAt?.(policy.root) ?? ruleFoldersOf(context.host, policy.root);
+  const matches = ruleMatches(policy, effects, ruleFolders, context);
   return verdictOf(policy, effects, matches, context);
 }
 
@@ -103,10 +108,10 @@ export function judge(
   context: JudgeContext,
   effects: readonly Effect[] = effectsOf(context.host, context.cwd, actions, policy.programs),
 ): Verdict {
-  const territory = context.territoryAt?.(policy.root) ?? territoryOf(context.host, policy.root);
+  const ruleFolders = context.ruleFoldersAt?.(policy.root) ?? ruleFoldersOf(context.host, policy.root);
   const matches = [
-    ...ruleMatches(policy, effects, territory, context),
-    ...ownMatches(policy, actions, effects, territory, context),
+    ...ruleMatches(policy, effects, ruleFolders, context),
+    ...ownMatches(policy, actions, effects, ruleFolders, context),
   ];
   return verdictOf(policy, effects, matches, context);
 }

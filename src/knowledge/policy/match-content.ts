@@ -7,7 +7,7 @@ import { lineFinder } from "../../syntax/formats/place.ts";
 import { type Breach, lineAround, type Source, type Surroundings, type Versions } from "../content/source.ts";
 import { contentScope, type Scope } from "./content-scope.ts";
 import type { Matcher } from "./effect-module.ts";
-import type { Territory } from "./territory.ts";
+import type { RuleFolders } from "./rule-folders.ts";
 import type { Hit, JudgeContext } from "./verdict.ts";
 import { isPartial, lastVersion, movesIn, noSource, readable, versionOf } from "./versions.ts";
 
@@ -46,8 +46,8 @@ function surroundings(changes: Changes, own: readonly (FileChange | undefined)[]
 }
 
 /** Finds what a change does that the file had not done already, either just before it or in `HEAD`. */
-export function breachFinder(pattern: Scope, comparison: Comparison, territory: Territory) {
-  const scope = contentScope(pattern, territory);
+export function breachFinder(pattern: Scope, comparison: Comparison, ruleFolders: RuleFolders) {
+  const scope = contentScope(pattern, ruleFolders);
   const follows = (other: FileChange | undefined): FileChange | undefined =>
     other && (comparison.followsMoves || scope.has(other.path)) ? other : undefined;
 
@@ -108,9 +108,9 @@ export function contentMatcher(
   pattern: Scope,
   comparison: Comparison,
   context: JudgeContext,
-  territory: Territory,
+  ruleFolders: RuleFolders,
 ): Matcher {
-  const finder = lazy(() => breachFinder(pattern, comparison, territory));
+  const finder = lazy(() => breachFinder(pattern, comparison, ruleFolders));
   // A change of a thousand files is reported once. A hit inside a script may yet be excused, by `unless-via`.
   let isReported = false;
   return (effect) => {

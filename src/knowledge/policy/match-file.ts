@@ -4,7 +4,7 @@ import { ancestors, basename, dirname, join, shortPath } from "../../host/paths.
 import { type Matcher, unknownYet } from "./effect-module.ts";
 import { namesPath } from "./mentions.ts";
 import { type PathSet, pathSet } from "./path-set.ts";
-import type { Territory } from "./territory.ts";
+import type { RuleFolders } from "./rule-folders.ts";
 import type { Hit, JudgeContext } from "./verdict.ts";
 
 interface FilePattern {
@@ -30,8 +30,13 @@ const concernsFile = (pattern: FilePattern, effect: Effect): effect is Effect & 
   KINDS[pattern.effect].includes(effect.kind);
 
 /** Paths that an operand could turn out to be, given its known prefix and suffix, to be tested against `guarded`. */
-function guesses({ prefix, suffix }: Unresolved, guarded: PathSet, territory: Territory, mustExist: boolean): string[] {
-  const { host, fold, roots } = territory;
+function guesses(
+  { prefix, suffix }: Unresolved,
+  guarded: PathSet,
+  ruleFolders: RuleFolders,
+  mustExist: boolean,
+): string[] {
+  const { host, fold, roots } = ruleFolders;
   const folder = prefix.endsWith("/") ? prefix.slice(0, -1) : dirname(prefix);
   if (prefix === "" || (prefix.endsWith("/") && roots().includes(fold(folder)))) {
     if (suffix === "") return [];
@@ -47,18 +52,18 @@ function guesses({ prefix, suffix }: Unresolved, guarded: PathSet, territory: Te
   return isNewName ? existing : [...existing, `${prefix}x${suffix}`];
 }
 
-function compile(pattern: FilePattern, territory: Territory, { host, cwd }: JudgeContext) {
+function compile(pattern: FilePattern, ruleFolders: RuleFolders, { host, cwd }: JudgeContext) {
   const { paths, except, outside, committed } = pattern;
   // A secret is as secret in the next repository; a generated file is only this project's.
   const reach = { everywhere: pattern.effect === "read" || outside === true, absolute: outside };
-  const guarded = paths && pathSet(paths, territory, reach);
-  const carved = except && pathSet(except, territory, { everywhere: true, absolute: outside });
+  const guarded = paths && pathSet(paths, ruleFolders, reach);
+  const carved = except && pathSet(except, ruleFolders, { everywhere: true, absolute: outside });
   const isGuarded = (path: string): boolean =>
-    (outside === undefined || territory.isOutside(path) === outside) &&
+    (outside === undefined || ruleFolders.isOutside(path) === outside) &&
     (guarded?.has(path) ?? true) &&
     !carved?.has(path);
   const mayHold = (folder: string): boolean =>
-    (outside !== true || territory.isOutside(folder)) && (guarded?.mayHold(folder) ?? true);
+    (outside !== true || ruleFolders.isOutside(folder)) && (guarded?.mayHold(folder) ?? true);
 
   function couldApply(effect: Effect, unresolved: Unresolved): boolean {
     if (!guarded && unresolved.prefix !== "") return isGuarded(`${unresolved.prefix}x${unresolved.suffix}`);
@@ -66,7 +71,7 @@ function compile(pattern: FilePattern, territory: Territory, { host, cwd }: Judg
     if (!guarded)
       return outside !== true || !isInOwnScript(effect) || /home|~|cache|prefix|config/i.test(unresolved.text);
     const mustExist = pattern.effect !== "create" && pattern.effect !== "write";
-    if (guesses(unresolved, guarded, territory, mustExist).some(isGuarded)) return true;
+    if (guesses(unresolved, guarded, ruleFolders, mustExist).some(isGuarded)) return true;
     // Nothing is known of the name, but the command that computes it may give it away.
     const isBare = unresolved.suffix === "" && [cwd, ""].includes(unresolved.prefix.replace(/\/$/, ""));
     const source = `${unresolved.text} ${effect.chain[0]?.text ?? ""}`;
@@ -79,7 +84,7 @@ function compile(pattern: FilePattern, territory: Territory, { host, cwd }: Judg
       if (!couldApply(effect, effect.unresolved)) return undefined;
       return { what: `${effect.kind} ${text}`, doubt: unknownYet(text) };
     }
-    if (effect.kind === "delete" && effect.recursive && territory.isSpareWorktree(effect.path)) return undefined;
+    if (effect.kind === "delete" && effect.recursive && ruleFolders.isSpareWorktree(effect.path)) return undefined;
     const isExact = effect.kind === "write" && pattern.effect !== "write";
     const fitsHistory = (path: string): boolean =>
       effect.kind === "delete" && committed !== undefined
@@ -88,7 +93,7 @@ function compile(pattern: FilePattern, territory: Territory, { host, cwd }: Judg
     // History comes last, since it may ask git.
     const matches = (path: string): boolean => isGuarded(path) && fitsHistory(path);
     // A link in the project that leads out of it is outside by its target alone.
-    const isInsideByTarget = outside === true && !territory.isOutside(effect.path);
+    const isInsideByTarget = outside === true && !ruleFolders.isOutside(effect.path);
     const path = isInsideByTarget ? undefined : effect.find(matches, mayHold);
     if (path === undefined) return undefined;
     const shown = shortPath(path, cwd, host.home) || basename(path);
@@ -97,8 +102,8 @@ function compile(pattern: FilePattern, territory: Territory, { host, cwd }: Judg
 }
 
 /** Compiles the pattern's paths once for a call, and only if the call touches a file in that way. */
-export function fileMatcher(pattern: FilePattern, context: JudgeContext, territory: Territory): Matcher {
-  const compiled = lazy(() => compile(pattern, territory, context));
+export function fileMatcher(pattern: FilePattern, context: JudgeContext, ruleFolders: RuleFolders): Matcher {
+  const compiled = lazy(() => compile(pattern, ruleFolders, context));
   return (effect) => (concernsFile(pattern, effect) ? compiled()(effect) : undefined);
 }
 

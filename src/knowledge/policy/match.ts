@@ -3,7 +3,7 @@ import { memoize } from "../../host/lazy.ts";
 import type { EffectModule, Manual, Matcher } from "./effect-module.ts";
 import * as effects from "./effects/all.ts";
 import type { EffectPattern } from "./policy.ts";
-import type { Territory } from "./territory.ts";
+import type { RuleFolders } from "./rule-folders.ts";
 import type { JudgeContext } from "./verdict.ts";
 
 export type { Matcher };
@@ -24,9 +24,9 @@ export const candidatesAmong = (all: readonly Effect[]) =>
     return all.filter(({ kind }) => kind === "unparsed" || kinds.includes(kind));
   });
 
-export function matcherOf(pattern: EffectPattern, territory: Territory, context: JudgeContext): Matcher {
+export function matcherOf(pattern: EffectPattern, ruleFolders: RuleFolders, context: JudgeContext): Matcher {
   const { matching } = moduleNamed(pattern.effect);
-  const matcher = matching.matcher(pattern, context, territory);
+  const matcher = matching.matcher(pattern, context, ruleFolders);
   return (effect) => {
     if (effect.kind !== "unparsed") return matcher(effect);
     if (effect.pastLimit || !matching.mentions(pattern, effect.text)) return undefined;

@@ -9,7 +9,7 @@ import { type PathSet, pathSet } from "./path-set.ts";
 import { PIN_FILE, POLICY_FILE, type Policy } from "./policy.ts";
 import { managedFinder, otherPolicyFinder } from "./policy-files.ts";
 import { keepsGuard, mentionsGuard, switchesHooksOff } from "./registration.ts";
-import type { Territory } from "./territory.ts";
+import type { RuleFolders } from "./rule-folders.ts";
 import type { Hit, JudgeContext } from "./verdict.ts";
 
 /** A hit on one of the guard's own rules. */
@@ -30,12 +30,12 @@ const inProjectAndHome = (files: readonly string[]): string[] => files.flatMap((
 /** Git can swap the policy, the guard or its registration for another commit's, also as one file among many. */
 export function takenFromCommit(
   paths: readonly string[],
-  territory: Territory,
+  ruleFolders: RuleFolders,
   { host, cwd }: JudgeContext,
 ): Objection[] {
   const anywhere = [POLICY_FILE, PIN_FILE, GUARD_FOLDER];
-  const own = pathSet([...anywhere, `/${RULES_WORKFLOW}`, `/${CHECKS_WORKFLOW}`], territory);
-  const registrations = pathSet(inProjectAndHome(HOOK_FILES), territory);
+  const own = pathSet([...anywhere, `/${RULES_WORKFLOW}`, `/${CHECKS_WORKFLOW}`], ruleFolders);
+  const registrations = pathSet(inProjectAndHome(HOOK_FILES), ruleFolders);
   const path = paths.find(
     (one) => own.has(one) || (registrations.has(one) && mentionsGuard(readText(host, one) ?? "")),
   );
@@ -44,16 +44,21 @@ export function takenFromCommit(
 }
 
 /** Finds what a write or a delete would do to the guard's program, state, policy and registration. */
-export function ownFilesJudge(policy: Policy, actions: readonly Action[], territory: Territory, context: JudgeContext) {
+export function ownFilesJudge(
+  policy: Policy,
+  actions: readonly Action[],
+  ruleFolders: RuleFolders,
+  context: JudgeContext,
+) {
   const { host, cwd } = context;
-  const { fold } = territory;
+  const { fold } = ruleFolders;
   // A pull request runs its own copy of a workflow, so an edit there could switch off the check that judges it.
-  const policies = pathSet([`/${POLICY_FILE}`, `/${RULES_WORKFLOW}`, `/${CHECKS_WORKFLOW}`], territory);
+  const policies = pathSet([`/${POLICY_FILE}`, `/${RULES_WORKFLOW}`, `/${CHECKS_WORKFLOW}`], ruleFolders);
   // Any change to a plugin could keep it from starting the guard.
   const plugins = HOOK_FILES.filter((file) => file.endsWith(".js"));
-  const programs = pathSet(inProjectAndHome([GUARD_FOLDER, ...plugins]), territory);
-  const registrations = pathSet(inProjectAndHome(HOOK_FILES), territory);
-  const [findManaged, findOtherPolicy] = [managedFinder(policy, territory), otherPolicyFinder(policy, territory)];
+  const programs = pathSet(inProjectAndHome([GUARD_FOLDER, ...plugins]), ruleFolders);
+  const registrations = pathSet(inProjectAndHome(HOOK_FILES), ruleFolders);
+  const [findManaged, findOtherPolicy] = [managedFinder(policy, ruleFolders), otherPolicyFinder(policy, ruleFolders)];
   const state = fold(stateFolder(host, policy.root));
   const name = "guard-is-for-people";
 
@@ -94,8 +99,8 @@ export function ownFilesJudge(policy: Policy, actions: readonly Action[], territ
     const isWholeTree =
       effect.recursive &&
       (effect.kind === "write"
-        ? territory.roots().includes(fold(effect.path))
-        : territory.isSpareWorktree(effect.path));
+        ? ruleFolders.roots().includes(fold(effect.path))
+        : ruleFolders.isSpareWorktree(effect.path));
     if (isWholeTree) return [];
     const find = (set: PathSet, also = (_path: string) => true): string | undefined =>
       effect.find((path) => set.has(path) && also(path), set.mayHold);

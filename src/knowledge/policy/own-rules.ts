@@ -5,7 +5,7 @@ import { startOf } from "../../syntax/formats/place.ts";
 import { ruleFrom } from "./draft.ts";
 import { type Objection, ownFilesJudge, takenFromCommit } from "./own-files.ts";
 import type { Policy, Rule } from "./policy.ts";
-import type { Territory } from "./territory.ts";
+import type { RuleFolders } from "./rule-folders.ts";
 import type { JudgeContext, Match } from "./verdict.ts";
 import { givesWaiver } from "./waiver.ts";
 
@@ -103,13 +103,13 @@ export function ownMatches(
   policy: Policy,
   actions: readonly Action[],
   effects: readonly Effect[],
-  territory: Territory,
+  ruleFolders: RuleFolders,
   context: JudgeContext,
 ): Match[] {
-  const harmOf = lazy(() => ownFilesJudge(policy, actions, territory, context));
+  const harmOf = lazy(() => ownFilesJudge(policy, actions, ruleFolders, context));
   function objections(effect: Effect): Objection[] {
     if (effect.kind === "write" || effect.kind === "delete") return harmOf()(effect);
-    if (effect.kind === "discard-work" && effect.taken) return takenFromCommit(effect.taken(), territory, context);
+    if (effect.kind === "discard-work" && effect.taken) return takenFromCommit(effect.taken(), ruleFolders, context);
     if (givesWaiver(context.host, effect, effects, actions))
       return [{ name: "waivers-are-for-people", answer: "deny", what: "waive a rule in a review" }];
     return [objectionTo(effect, policy, actions) ?? []].flat();

@@ -1,7 +1,7 @@
 import { lazy, memoize } from "../../host/lazy.ts";
 import { basename, isInside, join } from "../../host/paths.ts";
 import { gitignoreMatcher } from "../../syntax/formats/gitignore.ts";
-import type { Territory } from "./territory.ts";
+import type { RuleFolders } from "./rule-folders.ts";
 
 /** The files that a list of a policy's path patterns names. Paths are absolute; a folder may end in `/`. */
 export interface PathSet {
@@ -54,7 +54,7 @@ function baseOf(line: string): string {
 }
 
 /** Where a guarded name leads, if it is not to itself. Many rules name the same file. */
-const targetIn = memoize(({ host, fold }: Territory) =>
+const targetIn = memoize(({ host, fold }: RuleFolders) =>
   memoize((named: string): string | undefined => {
     const real = host.stat(named) && host.realPath(named);
     return real && fold(real) !== named ? fold(real) : undefined;
@@ -72,7 +72,7 @@ class Lines {
   private readonly positive: readonly string[];
   private readonly literals: readonly string[];
   private readonly tops: () => readonly string[];
-  private readonly territory: Territory;
+  private readonly ruleFolders: RuleFolders;
   /** Lines with no folder in them also hold outside `tops`. */
   private readonly far: boolean;
   private matcher?: (path: string) => boolean;
@@ -80,12 +80,12 @@ class Lines {
   private anchored?: readonly string[];
   private linked?: readonly { readonly named: string; readonly real: string }[];
 
-  constructor(lines: readonly string[], tops: () => readonly string[], territory: Territory, far = false) {
+  constructor(lines: readonly string[], tops: () => readonly string[], ruleFolders: RuleFolders, far = false) {
     this.lines = lines;
     this.positive = lines.filter((line) => !line.startsWith("!"));
     this.literals = this.positive.map(literalOf);
     this.tops = tops;
-    this.territory = territory;
+    this.ruleFolders = ruleFolders;
     this.far = far;
   }
 
@@ -96,7 +96,7 @@ class Lines {
   /** A guarded name may be a link, and its target is then the same file. */
   private links() {
     this.linked ??= this.bases().flatMap((named) => {
-      const real = this.tops().includes(named) ? undefined : targetIn(this.territory)(named);
+      const real = this.tops().includes(named) ? undefined : targetIn(this.ruleFolders)(named);
       return real === undefined ? [] : { named, real };
     });
     return this.linked;
@@ -133,8 +133,8 @@ class Lines {
   }
 }
 
-function compile(patterns: readonly string[], territory: Territory, reach: Reach): PathSet {
-  const { fold, roots, homes } = territory;
+function compile(patterns: readonly string[], ruleFolders: RuleFolders, reach: Reach): PathSet {
+  const { fold, roots, homes } = ruleFolders;
   const { alsoFrom } = reach;
   const absolute: string[] = [];
   const inProject: string[] = [];
@@ -149,9 +149,9 @@ function compile(patterns: readonly string[], territory: Territory, reach: Reach
   }
   const tops = alsoFrom ? lazy(() => [...new Set([...roots(), fold(alsoFrom)])]) : roots;
   const groups: Lines[] = [];
-  if (absolute.length > 0) groups.push(new Lines(absolute, () => ["/"], territory));
-  if (inProject.length > 0) groups.push(new Lines(inProject, tops, territory, reach.everywhere));
-  if (inHome.length > 0) groups.push(new Lines(inHome, homes, territory));
+  if (absolute.length > 0) groups.push(new Lines(absolute, () => ["/"], ruleFolders));
+  if (inProject.length > 0) groups.push(new Lines(inProject, tops, ruleFolders, reach.everywhere));
+  if (inHome.length > 0) groups.push(new Lines(inHome, homes, ruleFolders));
   return {
     has: (path) => groups.some((group) => group.has(fold(path))),
     mayHold: (folder) => groups.some((group) => group.mayHold(fold(folder).replace(/(?<=.)\/$/, ""))),
@@ -159,12 +159,12 @@ function compile(patterns: readonly string[], territory: Territory, reach: Reach
   };
 }
 
-const compiledFor = memoize((_: Territory) => new Map<string, PathSet>());
+const compiledFor = memoize((_: RuleFolders) => new Map<string, PathSet>());
 
-export function pathSet(patterns: readonly string[], territory: Territory, reach: Reach = {}): PathSet {
-  const compiled = compiledFor(territory);
+export function pathSet(patterns: readonly string[], ruleFolders: RuleFolders, reach: Reach = {}): PathSet {
+  const compiled = compiledFor(ruleFolders);
   const key = `${reach.everywhere} ${reach.absolute} ${reach.alsoFrom}\0${patterns.join("\0")}`;
-  const set = compiled.get(key) ?? compile(patterns, territory, reach);
+  const set = compiled.get(key) ?? compile(patterns, ruleFolders, reach);
   compiled.set(key, set);
   return set;
 }

@@ -5,11 +5,11 @@ import { folderOn } from "../../host/system-folder.ts";
 import { MANAGED_FOLDER, personalFiles } from "./levels.ts";
 import { pinFileOf } from "./pin.ts";
 import { PIN_FILE, POLICY_FILE, type Policy } from "./policy.ts";
+import type { RuleFolders } from "./rule-folders.ts";
 import { pathOfSource, sourceOf } from "./source.ts";
-import type { Territory } from "./territory.ts";
 
 /** Finds the one of `paths`, or what lies below one, that an effect changes. A link counts as its target too. */
-function finderOf(paths: readonly string[], { host, fold }: Territory) {
+function finderOf(paths: readonly string[], { host, fold }: RuleFolders) {
   const real = (path: string): string[] => (host.stat(path) ? [path, host.realPath(path) ?? path] : [path]);
   const names = lazy(() => paths.flatMap(real).map(fold));
   const isOne = (path: string): boolean => names().some((name) => isInside(name, fold(path)));
@@ -18,10 +18,10 @@ function finderOf(paths: readonly string[], { host, fold }: Territory) {
 }
 
 /** The organisation's guard and policy. */
-export const managedFinder = (policy: Policy, territory: Territory) =>
+export const managedFinder = (policy: Policy, ruleFolders: RuleFolders) =>
   finderOf(
-    [folderOn(territory.host, MANAGED_FOLDER), ...(policy.level === "organisation" ? [dirname(policy.file)] : [])],
-    territory,
+    [folderOn(ruleFolders.host, MANAGED_FOLDER), ...(policy.level === "organisation" ? [dirname(policy.file)] : [])],
+    ruleFolders,
   );
 
 /**
@@ -29,14 +29,14 @@ export const managedFinder = (policy: Policy, territory: Territory) =>
  * names by a path, and a policy or pin in any folder of the project or above it. Even a new one counts, since a rule's
  * `check` is a command that the guard does not judge.
  */
-export function otherPolicyFinder(policy: Policy, territory: Territory) {
-  const { host, fold, roots } = territory;
+export function otherPolicyFinder(policy: Policy, ruleFolders: RuleFolders) {
+  const { host, fold, roots } = ruleFolders;
   const parents = (policy.inherits?.parents ?? []).flatMap(({ source }) => {
     const parsed = sourceOf(source);
     return parsed?.kind === "path" ? pathOfSource(host, parsed, dirname(policy.file)) : [];
   });
   const personal = personalFiles(host).flatMap((file) => [file, pinFileOf(file)]);
-  const findNamed = finderOf([...personal, ...parents, join(policy.root, PIN_FILE)], territory);
+  const findNamed = finderOf([...personal, ...parents, join(policy.root, PIN_FILE)], ruleFolders);
   const isNear = (path: string): boolean =>
     [POLICY_FILE, PIN_FILE].includes(fold(basename(path))) &&
     !path.includes("/node_modules/") &&

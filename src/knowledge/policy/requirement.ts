@@ -7,8 +7,8 @@ import type { Matcher, PatternOf } from "./effect-module.ts";
 import { expression, field, pathFields, pathList } from "./fields.ts";
 import { breachFinder, type Comparison, hitOf } from "./match-content.ts";
 import { pathSet } from "./path-set.ts";
+import type { RuleFolders } from "./rule-folders.ts";
 import { search } from "./search.ts";
-import type { Territory } from "./territory.ts";
 import type { Hit, JudgeContext } from "./verdict.ts";
 
 export const requirementSchema = v.pipe(
@@ -25,13 +25,18 @@ export type Requirement = PatternOf<typeof requirementSchema>;
 
 const isChanged = ({ before, after }: FileChange): boolean => JSON.stringify(before()) !== JSON.stringify(after());
 
-function unmet(wanted: Requirement, changes: Changes, context: JudgeContext, territory: Territory): Hit | undefined {
+function unmet(
+  wanted: Requirement,
+  changes: Changes,
+  context: JudgeContext,
+  ruleFolders: RuleFolders,
+): Hit | undefined {
   const { host, cwd } = context;
-  const companions = pathSet(wanted.with ?? [], territory);
+  const companions = pathSet(wanted.with ?? [], ruleFolders);
   const isAlone = wanted.with && !changes.all().some((change) => companions.has(change.path) && isChanged(change));
   const withoutCompanion = `without a change to ${wanted.with?.join(" or ")}`;
   if (isAlone && wanted.if === undefined) {
-    const scope = contentScope(wanted, territory);
+    const scope = contentScope(wanted, ruleFolders);
     const lone = changes.all().find((change) => scope.has(change.path) && isChanged(change));
     const verb = lone && exists(lone.after()) ? "change" : "delete";
     if (lone) return { what: `${verb} ${shortPath(lone.path, cwd, host.home)} ${withoutCompanion}` };
@@ -47,7 +52,7 @@ function unmet(wanted: Requirement, changes: Changes, context: JudgeContext, ter
     const what = `${done} ${lacks ? `with no match of \`${wanted.then}\` in that file` : withoutCompanion}`;
     return [{ what, source: now, offset: first.offset, keys: [""] }];
   };
-  const { find } = breachFinder(wanted, { compare }, territory);
+  const { find } = breachFinder(wanted, { compare }, ruleFolders);
   return hitOf(
     wanted.then === undefined && !isAlone ? [] : changes.all().flatMap((one) => find(changes, one)),
     context,
@@ -56,8 +61,8 @@ function unmet(wanted: Requirement, changes: Changes, context: JudgeContext, ter
 
 /** A requirement is about a whole change, so it meets only a commit, and never a single edit. */
 export const requirementMatcher =
-  (requirement: Requirement, context: JudgeContext, territory: Territory): Matcher =>
+  (requirement: Requirement, context: JudgeContext, ruleFolders: RuleFolders): Matcher =>
   (effect) => {
     const changes = effect.kind === "commit" ? effect.changes?.() : undefined;
-    return changes && unmet(requirement, changes, context, territory);
+    return changes && unmet(requirement, changes, context, ruleFolders);
   };

@@ -7,7 +7,7 @@ import { GUARD_FOLDER } from "./installed-files.ts";
 import { pathSet } from "./path-set.ts";
 import type { Moment, Policy, Rule } from "./policy.ts";
 import { adviceOf } from "./refusal.ts";
-import { territoryOf } from "./territory.ts";
+import { ruleFoldersOf } from "./rule-folders.ts";
 
 const SHOWN_LINES = 40;
 const SHOWN_LENGTH = 6000;
@@ -58,7 +58,7 @@ export function checkProcesses(check: string, names: readonly string[], system?:
 
 /** Those of the absolute `paths` that the rule's check is about, from the policy's folder `root`. */
 export function namesInScope(host: Host, root: string, { scope }: Rule, paths: readonly string[]): string[] {
-  const scoped = scope.length > 0 ? pathSet(scope.flatMap(withoutBraces), territoryOf(host, root)) : undefined;
+  const scoped = scope.length > 0 ? pathSet(scope.flatMap(withoutBraces), ruleFoldersOf(host, root)) : undefined;
   return paths
     .filter((path) => isInside(root, path) && !isInside(join(root, GUARD_FOLDER), path) && (scoped?.has(path) ?? true))
     .map((path) => relative(root, path))

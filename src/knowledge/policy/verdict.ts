@@ -2,7 +2,7 @@ import type { Effect } from "../../effects/effect.ts";
 import type { Host } from "../../host/host.ts";
 import type { SecretFinder } from "../../syntax/formats/secrets.ts";
 import type { Rule } from "./policy.ts";
-import type { Territory } from "./territory.ts";
+import type { RuleFolders } from "./rule-folders.ts";
 
 export interface JudgeContext {
   readonly host: Host;
@@ -16,8 +16,8 @@ export interface JudgeContext {
   readonly excepted?: ReadonlySet<string>;
   /** False where an ask may not reach a person: it becomes a deny. */
   readonly canAsk?: boolean;
-  /** Replaces `territoryOf`, for a caller that judges many calls on files that stay as they are. */
-  readonly territoryAt?: (root: string) => Territory;
+  /** Replaces `ruleFoldersOf`, for a caller that judges many calls on files that stay as they are. */
+  readonly ruleFoldersAt?: (root: string) => RuleFolders;
   /** Whether all that is uncommitted in a file came from the conversation that makes the call. */
   isOwnWork?(path: string): boolean;
 }

@@ -6,7 +6,7 @@ import type { Host } from "../../../host/host.ts";
 import { dirname, isInside, relative, shortPath } from "../../../host/paths.ts";
 import { HOME_CACHES } from "../../../knowledge/policy/home-caches.ts";
 import { copiesFolder, stateFolder } from "../../../knowledge/policy/local-state.ts";
-import { territoryOf } from "../../../knowledge/policy/territory.ts";
+import { ruleFoldersOf } from "../../../knowledge/policy/rule-folders.ts";
 import { ifPossible } from "../private-files.ts";
 import { clearOut, type KeptRef, type Store, writeCopy } from "./copies.ts";
 import { COPY_LIMITS } from "./limits.ts";
@@ -33,7 +33,7 @@ function refsOf(effect: Effect): KeptRef[] {
 
 /** What the call removes or replaces on the disk, with the effect that does it. */
 function filesAtRisk(host: Host, root: string, effects: readonly Effect[]): Map<string, Effect> {
-  const { isTemporary } = territoryOf(host, root);
+  const { isTemporary } = ruleFoldersOf(host, root);
   const isCache = (path: string): boolean =>
     !isInside(root, path) &&
     (path.split("/").some(isToolFolder) || HOME_CACHES.some((folder) => isInside(`${host.home}/${folder}`, path)));

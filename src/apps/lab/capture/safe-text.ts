@@ -4,7 +4,7 @@ import { agents } from "../../../knowledge/agents/all.ts";
 import { policiesAround } from "../../../knowledge/policy/binding.ts";
 import { pathSet } from "../../../knowledge/policy/path-set.ts";
 import { patternsOf } from "../../../knowledge/policy/policy.ts";
-import { territoryOf } from "../../../knowledge/policy/territory.ts";
+import { ruleFoldersOf } from "../../../knowledge/policy/rule-folders.ts";
 import type { Masker } from "../../../syntax/formats/secrets.ts";
 
 const SECRET_FILE =
@@ -21,7 +21,7 @@ function forbiddenFiles(host: Host, cwd: string): (path: string) => boolean {
     rules
       .flatMap(patternsOf)
       .flatMap((pattern) =>
-        pattern.effect === "read" && pattern.paths ? pathSet(pattern.paths, territoryOf(host, from)) : [],
+        pattern.effect === "read" && pattern.paths ? pathSet(pattern.paths, ruleFoldersOf(host, from)) : [],
       ),
   );
   return (path) => written.some((paths) => paths.has(path));

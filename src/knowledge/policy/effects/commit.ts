@@ -9,6 +9,7 @@ import { branchNames, expression, field, flag, pathFields } from "../fields.ts";
 import { reachesProject } from "../match-file.ts";
 import { hasWord, namesPath } from "../mentions.ts";
 import { pathSet } from "../path-set.ts";
+import type { RuleFolders } from "../rule-folders.ts";
 import { search } from "../search.ts";
 import {
   anyGit,
@@ -24,7 +25,6 @@ import {
   type Workspace,
   wordFor,
 } from "../spelling.ts";
-import type { Territory } from "../territory.ts";
 import type { Hit, JudgeContext } from "../verdict.ts";
 import { fitsAny, fitsWildcard, mayFitWildcard } from "../wildcard.ts";
 
@@ -42,11 +42,13 @@ function matchCommitted(
   { paths, except, secrets }: Pattern,
   effect: CommitEffect,
   where: string,
-  territory: Territory,
+  ruleFolders: RuleFolders,
   { host, cwd, findSecrets }: JudgeContext,
 ): Hit | undefined {
   if (!paths && !except && secrets === undefined) return { what: `commit${where}` };
-  const [guarded, carved] = [paths, except].map((some) => some && pathSet(some, territory, { alsoFrom: effect.root }));
+  const [guarded, carved] = [paths, except].map(
+    (some) => some && pathSet(some, ruleFolders, { alsoFrom: effect.root }),
+  );
   const isGuarded = (path: string): boolean => (guarded?.has(path) ?? true) && !carved?.has(path);
   const unsure = { what: `commit${where}`, doubt: `${GIT_SILENT} what would be committed` };
   const show = (path: string): string => shortPath(path, cwd, host.home);
@@ -103,13 +105,13 @@ function matchMessages(
 function matchCommit(
   pattern: Pattern,
   effect: CommitEffect,
-  territory: Territory,
+  ruleFolders: RuleFolders,
   context: JudgeContext,
 ): Hit | undefined {
   const { branches } = pattern;
   const { branch, unresolved } = effect;
   const on = (where: string): Hit | undefined =>
-    matchMessages(pattern, effect, context, (one) => matchCommitted(pattern, one, where, territory, context));
+    matchMessages(pattern, effect, context, (one) => matchCommitted(pattern, one, where, ruleFolders, context));
   if (!branches) return on("");
   if (!unresolved) return branch !== undefined && fitsAny(branches, branch) ? on(` on ${branch}`) : undefined;
   const hit = branches.some((name) => mayFitWildcard(name, unresolved)) ? on(" on a guarded branch") : undefined;
@@ -118,8 +120,8 @@ function matchCommit(
 
 export const matching: Matching<Pattern> = {
   kinds: ["commit"],
-  matcher: (pattern, context, territory) => (effect) =>
-    effect.kind === "commit" ? matchCommit(pattern, effect, territory, context) : undefined,
+  matcher: (pattern, context, ruleFolders) => (effect) =>
+    effect.kind === "commit" ? matchCommit(pattern, effect, ruleFolders, context) : undefined,
   mentions: ({ paths }, text) =>
     hasWord(text, "git") && hasWord(text, "commit") && (paths?.some((path) => namesPath(text, path)) ?? true),
 };

@@ -32,7 +32,7 @@ const filterOf =
 
 export const matching: Matching<Pattern> = {
   kinds: ["write", "delete", "run"],
-  matcher(pattern, context, territory) {
+  matcher(pattern, context, ruleFolders) {
     const counts = filterOf(pattern);
     const inManifest = contentMatcher(
       {},
@@ -42,12 +42,12 @@ export const matching: Matching<Pattern> = {
         compare: (versions, around) => newDependencies(versions, counts, around),
       },
       context,
-      territory,
+      ruleFolders,
     );
     return (effect) => {
       if (effect.kind !== "run") return inManifest(effect);
       if (effect.program !== "ni" && !effect.args.some((arg) => MAY_ADD.test(arg))) return undefined;
-      const root = contentScope({}, territory).rootOf(effect.cwd ?? context.cwd);
+      const root = contentScope({}, ruleFolders).rootOf(effect.cwd ?? context.cwd);
       const names = root === undefined ? [] : packagesAdded(effect, counts, context.host, root);
       // `pip install $TOOLS` may well name what is listed.
       const doubt = names.every((name) => name.includes("$"))

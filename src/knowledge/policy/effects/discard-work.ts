@@ -5,8 +5,8 @@ import { join, shortPath } from "../../../host/paths.ts";
 import { GIT_SILENT, type Manual, type Matching, type PatternOf } from "../effect-module.ts";
 import { flag } from "../fields.ts";
 import { hasWord } from "../mentions.ts";
+import type { RuleFolders } from "../rule-folders.ts";
 import { anyGit, assuming, evasive, everyday, type Spellings, type Workspace, wordFor } from "../spelling.ts";
-import type { Territory } from "../territory.ts";
 import type { JudgeContext } from "../verdict.ts";
 
 export const schema = v.strictObject({
@@ -19,10 +19,10 @@ function lostByFileEffect(
   { worktrees }: Pattern,
   effect: FileEffect,
   context: JudgeContext,
-  territory: Territory,
+  ruleFolders: RuleFolders,
 ): string[] {
   const { host, cwd, isOwnWork } = context;
-  if (!effect.destroys || territory.isTemporary(effect.path)) return [];
+  if (!effect.destroys || ruleFolders.isTemporary(effect.path)) return [];
   const counts = (path: string): boolean => {
     const repository = host.repository(path);
     return (worktrees !== false || repository?.gitDir === repository?.commonDir) && !isOwnWork?.(path);
@@ -35,9 +35,9 @@ function lostByFileEffect(
 
 export const matching: Matching<Pattern> = {
   kinds: ["discard-work", "write", "delete"],
-  matcher: (pattern, context, territory) => (effect) => {
+  matcher: (pattern, context, ruleFolders) => (effect) => {
     if (effect.kind === "write" || effect.kind === "delete") {
-      const lost = lostByFileEffect(pattern, effect, context, territory);
+      const lost = lostByFileEffect(pattern, effect, context, ruleFolders);
       return lost.length > 0 ? { what: describeLoss(lost) } : undefined;
     }
     if (effect.kind !== "discard-work" || (effect.linked && pattern.worktrees === false)) return undefined;

@@ -9,8 +9,8 @@ import { pathFields, some, text } from "../fields.ts";
 import { contentMatcher } from "../match-content.ts";
 import { hasName } from "../mentions.ts";
 import { pathSet } from "../path-set.ts";
+import type { RuleFolders } from "../rule-folders.ts";
 import { concrete, MAX_NAMES, type Workspace } from "../spelling.ts";
-import type { Territory } from "../territory.ts";
 
 export const schema = v.strictObject({
   effect: v.picklist(["import"]),
@@ -22,11 +22,11 @@ export const schema = v.strictObject({
 });
 type Pattern = PatternOf<typeof schema>;
 
-function modulesOf({ modules }: Pattern, territory: Territory): Modules {
+function modulesOf({ modules }: Pattern, ruleFolders: RuleFolders): Modules {
   // A bare name is a package or a folder at the top, never a folder of that name anywhere.
   const paths = pathSet(
     modules.map((name) => (/[/*]|\.[a-z]{1,3}$/.test(name) ? name : `/${name}`)),
-    territory,
+    ruleFolders,
   );
   return {
     names: modules,
@@ -37,13 +37,13 @@ function modulesOf({ modules }: Pattern, territory: Territory): Modules {
 
 export const matching: Matching<Pattern> = {
   kinds: ["write", "delete"],
-  matcher(pattern, context, territory) {
-    const modules = lazy(() => modulesOf(pattern, territory));
+  matcher(pattern, context, ruleFolders) {
+    const modules = lazy(() => modulesOf(pattern, ruleFolders));
     return contentMatcher(
       pattern,
       { concerns: hasImports, onlyGains: true, compare: (versions, around) => newImports(versions, modules(), around) },
       context,
-      territory,
+      ruleFolders,
     );
   },
   mentions: ({ modules }, text) =>

@@ -45,14 +45,14 @@ function matchOperation({ on, does, to, targets, except = [] }: Pattern, effect:
 export const matching: Matching<Pattern> = {
   kinds: ["operate", "write", "delete"],
   matcher:
-    (pattern, { host }, territory) =>
+    (pattern, { host }, ruleFolders) =>
     (effect) => {
       if (effect.kind === "operate") return matchOperation(pattern, effect);
       if (effect.kind !== "write" && effect.kind !== "delete") return undefined;
       // A project may itself be kept under /usr/src or /var/lib.
       if (
         pattern.on?.includes("machine") === false ||
-        !(effect.path.startsWith("/dev/") || territory.isOutside(effect.path))
+        !(effect.path.startsWith("/dev/") || ruleFolders.isOutside(effect.path))
       )
         return undefined;
       const operation = machineOperation(effect, host.home);

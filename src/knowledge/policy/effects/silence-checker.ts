@@ -11,12 +11,12 @@ type Pattern = PatternOf<typeof schema>;
 
 export const matching: Matching<Pattern> = {
   kinds: ["write", "delete"],
-  matcher: (pattern, context, territory) =>
+  matcher: (pattern, context, ruleFolders) =>
     contentMatcher(
       pattern,
       { concerns: mayHoldSuppressions, onlyGains: true, compare: silencedCheckers },
       context,
-      territory,
+      ruleFolders,
     ),
   mentions: (_, text) => /@ts-(ignore|nocheck)|eslint-disable|# ?(noqa|type: ignore)|\/\/nolint/.test(text),
 };

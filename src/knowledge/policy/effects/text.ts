@@ -56,8 +56,8 @@ const comparing = (pattern: Pattern, host: Host): Comparison => ({
 
 export const matching: Matching<Pattern> = {
   kinds: ["write", "delete"],
-  matcher: (pattern, context, territory) =>
-    contentMatcher(pattern, comparing(pattern, context.host), context, territory),
+  matcher: (pattern, context, ruleFolders) =>
+    contentMatcher(pattern, comparing(pattern, context.host), context, ruleFolders),
   mentions: ({ effect, text = [] }, unparsed) => effect === "add" && text.some((one) => unparsed.includes(one)),
 };
 

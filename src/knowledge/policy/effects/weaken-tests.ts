@@ -18,10 +18,10 @@ type Pattern = PatternOf<typeof schema>;
 
 export const matching: Matching<Pattern> = {
   kinds: ["write", "delete"],
-  matcher(pattern, context, territory) {
+  matcher(pattern, context, ruleFolders) {
     const compare: typeof weakenedTests = (versions, around) =>
       weakenedTests(versions, around).filter(({ ways }) => pattern.by?.some((way) => ways.includes(way)) ?? true);
-    return contentMatcher(pattern, { concerns: mayHoldTests, compare, followsMoves: true }, context, territory);
+    return contentMatcher(pattern, { concerns: mayHoldTests, compare, followsMoves: true }, context, ruleFolders);
   },
   mentions: () => false,
 };

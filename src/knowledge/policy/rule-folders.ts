@@ -7,7 +7,7 @@ import { POLICY_FILE } from "./policy.ts";
 import { composed } from "./wildcard.ts";
 
 /** The folders that a policy's paths start from on this machine. Every folder here has been through `fold`. */
-export interface Territory {
+export interface RuleFolders {
   readonly host: Host;
   /** One spelling for all the names that this disk takes for the same file. */
   fold(path: string): string;
@@ -30,7 +30,7 @@ function inLowerCase(path: string): string {
   return drive + path.slice(drive.length).toLowerCase();
 }
 
-export function territoryOf(host: Host, root: string): Territory {
+export function ruleFoldersOf(host: Host, root: string): RuleFolders {
   const ignoresCase = lazy(
     () => host.system === "windows" || [POLICY_FILE.toUpperCase(), ".GIT"].some((name) => host.stat(join(root, name))),
   );
