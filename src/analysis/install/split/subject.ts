@@ -1,5 +1,5 @@
 import { memoize } from "../../../host/lazy.ts";
-import { ancestors, dirname } from "../../../host/paths.ts";
+import { ancestors, basename, dirname } from "../../../host/paths.ts";
 import { EXTENSION_FOLDERS } from "../../../knowledge/agents/all.ts";
 import { ruleMatcher } from "../../../knowledge/agents/claude/templates.ts";
 import { escapeGitignore } from "../../../syntax/formats/gitignore.ts";
@@ -11,11 +11,12 @@ export interface Layout {
   readonly files: readonly string[];
   /** How many files each folder holds, at any depth. */
   readonly folders: ReadonlyMap<string, number>;
-  /** The folders of the first two levels. */
-  readonly topFolders: readonly string[];
+  /** The folders of the first two levels, each with its name as a heading would give it. */
+  readonly topFolders: readonly { readonly path: string; readonly word: string }[];
 }
 
 const foldersAbove = (path: string): string[] => ancestors(path).slice(1, -1);
+const wordFor = (folder: string): string => fileName(basename(folder));
 const isNearTheTop = (folder: string): boolean => /^[^/]*(?:\/[^/]*)?$/.test(folder);
 
 /** Remembered by the list, which the language server keeps from one edit to the next. */
@@ -28,7 +29,8 @@ export const layoutOf = memoize((files: readonly string[]): Layout => {
     for (let folder = parent; folder !== "."; folder = dirname(folder))
       folders.set(folder, (folders.get(folder) ?? 0) + end - start);
   }
-  return { files, folders, topFolders: [...folders.keys()].filter(isNearTheTop) };
+  const topFolders = [...folders.keys()].filter(isNearTheTop).map((path) => ({ path, word: wordFor(path) }));
+  return { files, folders, topFolders };
 });
 
 /** What any task may need, whichever folders it names. */
@@ -90,13 +92,13 @@ function folderOf({ heading, blocks }: Section, layout: Layout): Subject | undef
   const mentions = blocks.flatMap(({ text }) => foldersNamed(text, layout));
   const share = (folder: string): number => mentions.filter((path) => isWithin(folder, path)).length / mentions.length;
   const words = fileName(heading.text).split("-");
-  const isNamesake = (folder: string): boolean => words.includes(fileName(folder.slice(folder.lastIndexOf("/") + 1)));
+  const isNamesake = (folder: string): boolean => words.includes(wordFor(folder));
   const candidates = [...new Set(mentions.flatMap((path) => [path, ...foldersAbove(path)]))].filter(isPart);
   const agreed = candidates.filter((folder) => share(folder) >= AGREEMENT).sort((a, b) => b.length - a.length);
   const folder = agreed.find(isNamesake) ?? (mentions.length >= 2 ? agreed.find(isNearTheTop) : undefined);
   if (folder) return inFolder(folder, "the paths that it names lie there");
   if (mentions.length > 0 || words.length > 2) return undefined;
-  const namesakes = layout.topFolders.filter(isNamesake);
+  const namesakes = layout.topFolders.filter(({ word }) => words.includes(word)).map(({ path }) => path);
   const [namesake] = namesakes.length === 1 ? namesakes.filter(isPart) : [];
   return namesake ? inFolder(namesake, "its heading names that folder") : undefined;
 }
