@@ -1,7 +1,7 @@
 // A filter can be switched off only by name, and asking git for the names costs a process. Most machines have none but
 // that of git-lfs, and git's configuration files show when that is so.
 import { isAbsolute, ON_WINDOWS } from "../paths.ts";
-import { existsSync, lstatSync, readFileSync, statSync } from "./fs.ts";
+import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from "./fs.ts";
 
 type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -23,13 +23,21 @@ const isWholeRepository = (gitDir: string): boolean =>
   !lstatSync(`${gitDir}/HEAD`).isSymbolicLink() &&
   /^(ref: refs\/|[\da-f]{40}\n)/.test(textOf(`${gitDir}/HEAD`));
 
-/** The system's file is in `/etc`, or in the `etc` beside the folder that holds git. */
+/** The builds of git whose system file is known to be one of `SYSTEM_FILES`: the system's own, and Homebrew's. */
+const KNOWN_GIT = /^\/usr(\/local)?\/bin\/git$|^\/(usr\/local|opt\/homebrew)\/Cellar\/git\//;
+const SYSTEM_FILES = ["/etc/gitconfig", "/usr/local/etc/gitconfig", "/opt/homebrew/etc/gitconfig"];
+
+function isKnownGit({ PATH = "" }: Environment): boolean {
+  const folder = PATH.split(":").find((one) => !isAbsolute(one) || existsSync(`${one}/git`));
+  return folder !== undefined && isAbsolute(folder) && KNOWN_GIT.test(realpathSync(`${folder}/git`));
+}
+
 function configFiles(gitDir: string, env: Environment): string[] {
-  const { HOME, XDG_CONFIG_HOME, GIT_CONFIG_GLOBAL, GIT_CONFIG_SYSTEM, PATH = "" } = env;
+  const { HOME, XDG_CONFIG_HOME, GIT_CONFIG_GLOBAL, GIT_CONFIG_SYSTEM } = env;
   return [
     ...[`${gitDir}/config`, `${gitDir}/config.worktree`],
     ...[GIT_CONFIG_GLOBAL, `${HOME ?? "."}/.gitconfig`, `${XDG_CONFIG_HOME || `${HOME}/.config`}/git/config`],
-    ...[GIT_CONFIG_SYSTEM, "/etc/gitconfig", ...PATH.split(":").map((folder) => `${folder}/../etc/gitconfig`)],
+    ...[GIT_CONFIG_SYSTEM, ...SYSTEM_FILES],
   ].filter((file) => file !== undefined);
 }
 
@@ -38,7 +46,8 @@ export function mayHaveOtherFilters(folder: string, env: Environment): boolean {
   const mayDefineOne = (file: string): boolean =>
     !isAbsolute(file) || /\[\s*(filter|include)/i.test(textOf(file).replaceAll('[filter "lfs"]', " "));
   try {
-    return ON_WINDOWS || !isWholeRepository(`${folder}/.git`) || configFiles(`${folder}/.git`, env).some(mayDefineOne);
+    if (ON_WINDOWS || !isKnownGit(env) || !isWholeRepository(`${folder}/.git`)) return true;
+    return configFiles(`${folder}/.git`, env).some(mayDefineOne);
   } catch {
     return true;
   }
