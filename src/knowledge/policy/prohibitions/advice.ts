@@ -44,7 +44,8 @@ const isOtherLanguage = (text: Advised): boolean =>
   IN_ONE_LANGUAGE.some(([span, sign]) => text.deed.includes(span) && !sign.test(text.paragraph));
 
 /** A team's own variant of Conventional Commits, with something before the type. */
-const OTHER_FORM = /gitmoji|emoji prefix|`(?:\[[^\]]+\]|<emoji>|<ticket>|[A-Z]+-\d+|\p{Emoji_Presentation}):? [<\w]/u;
+const OTHER_FORM =
+  /gitmoji|emoji prefix|`(?:\[[^\]]+\]|<emoji>|<ticket>|[A-Z]+-\d+|\p{Emoji_Presentation}):? (?:<|\w+[:(])/u;
 
 /** "Never call `fetch`; use `src/api.ts`": that file has to call it. */
 function sparingWrapper(pattern: EffectPattern, { advice, folder }: Advised): EffectPattern {
