@@ -10,7 +10,7 @@ const FILES = {
     /knowledge\/policy\/(match-content|content-scope|versions|requirement)\.ts/,
     /node_modules\/ignore\//,
   ],
-  "guard-lazy": [/\.lazy\.ts/, /effects\/code\/run-code\.ts/],
+  "guard-lazy": [/\.lazy\.ts/, /effects\/code\/run-code\.ts/, /@exodus\/bytes\//],
   "guard-git": [
     /host\/machine\/git-(process|filters)\.ts/,
     /effects\/git\/(branches|commit|discard|merge|push|restore|stash|submodules)/,

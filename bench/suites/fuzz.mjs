@@ -1,4 +1,5 @@
-// The slowest of many seeded inputs. FUZZ_RUNS and FUZZ_SEED widen the search.
+// Seeded inputs for every parser, each at three sizes. FUZZ_RUNS and FUZZ_SEED widen the search, and FUZZ_ONLY, a
+// regular expression, picks targets by name.
 
 import { createRequire } from "node:module";
 import path from "node:path";
@@ -8,34 +9,48 @@ import fc from "fast-check";
 import { bundle } from "../../scripts/bundle.mjs";
 import { scratchFolder } from "../measure.mjs";
 
-const REPEATS = 10_000;
-const GIVE_UP_MS = 4000;
+const LENGTHS = [200, 2000, 20_000];
+const GIVE_UP_MS = 10_000;
+/** A shorter time is mostly noise, and says nothing about growth. */
+const FLOOR_MS = 10;
+/** Ten times the text takes ten times as long where time is linear, and a hundred times where it is quadratic. */
+const MAX_GROWTH = 30;
+
+function cpuTime(run) {
+  const before = process.cpuUsage();
+  vm.runInNewContext("run()", { run }, { timeout: GIVE_UP_MS });
+  return process.cpuUsage(before).user / 1000;
+}
 
 export default async function measure() {
   const outfile = path.join(scratchFolder(), "inputs.cjs");
-  await build({ ...bundle, minify: false, entryPoints: ["test/fuzz/inputs.ts"], outfile });
-  const { exercise, TARGET_NAMES, textsFor } = createRequire(import.meta.url)(outfile);
-  const options = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 150) };
-  let [slowest, crashes] = [0, 0];
-  for (const target of TARGET_NAMES) {
-    for (const text of fc.sample(textsFor(target, REPEATS), options)) {
-      const complain = (what) =>
-        console.error(`  ${target}: ${what}: ${JSON.stringify(text.slice(0, 120))}… (${text.length})`);
-      const before = process.cpuUsage();
+  const contents = 'export * from "./inputs.ts"; export * from "./shapes.ts";';
+  await build({ ...bundle, minify: false, stdin: { contents, resolveDir: "test/fuzz" }, outfile });
+  const { TARGETS, grown } = createRequire(import.meta.url)(outfile);
+  const options = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 100) };
+  const targets = TARGETS.filter(([name]) => name.match(process.env.FUZZ_ONLY ?? ""));
+  let [slowest, steepest, crashes] = [0, 0, 0];
+  for (const [name, inputs] of targets) {
+    for (const { shape, read } of fc.sample(inputs, { ...options, unbiased: true })) {
+      const complain = (what) => console.error(`  ${name}: ${what}: ${JSON.stringify(shape)}`);
+      const timeAt = (length) => cpuTime(() => read(grown(shape, length)));
       try {
-        vm.runInNewContext("run()", { run: () => exercise(target, text) }, { timeout: GIVE_UP_MS });
+        const [, middle, first] = LENGTHS.map(timeAt);
+        const base = Math.max(middle, FLOOR_MS);
+        // A collection of garbage can fall into one run, so a steep rise is measured again.
+        const taken = first > base * MAX_GROWTH ? Math.min(first, timeAt(LENGTHS[2])) : first;
+        if (taken > 1000 || taken > base * MAX_GROWTH) complain(`${Math.round(middle)}, then ${Math.round(taken)} ms`);
+        [slowest, steepest] = [Math.max(slowest, taken), Math.max(steepest, taken / base)];
       } catch (error) {
         crashes++;
         complain(error.message);
       }
-      const taken = process.cpuUsage(before).user / 1000;
-      if (taken > 1000) complain(`${Math.round(taken)} ms`);
-      slowest = Math.max(slowest, taken);
     }
   }
-  const inputs = `${(options.numRuns * TARGET_NAMES.length).toLocaleString("en")} inputs`;
+  const inputs = `${(options.numRuns * targets.length).toLocaleString("en")} inputs`;
   return [
     { what: `${inputs}: crashes and hangs`, value: crashes, unit: "", limit: 0 },
-    { what: `${inputs}: CPU time of the slowest, through every agent`, value: slowest, unit: "ms", limit: 1000 },
+    { what: `${inputs}: CPU time of the slowest, at 20 kB`, value: slowest, unit: "ms", limit: 1000 },
+    { what: `${inputs}: steepest rise in time, from 2 kB to 20 kB`, value: steepest, unit: "x", limit: MAX_GROWTH },
   ];
 }

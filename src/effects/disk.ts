@@ -1,6 +1,7 @@
-import { type FolderEntry, type Host, readText } from "../host/host.ts";
+import { type FolderEntry, type Host, readDecoded } from "../host/host.ts";
 import { memoize } from "../host/lazy.ts";
 import { basename, dirname, MAX_LINK_HOPS } from "../host/paths.ts";
+import { withoutMark } from "../host/text.ts";
 import { driveOf } from "../host/windows-paths.ts";
 import { childOf } from "./below.ts";
 import { PastLimit } from "./context.ts";
@@ -112,7 +113,7 @@ export class Disk {
     const entry = this.at(real);
     if (entry.kind === "file") return entry.content;
     return flow(() => {
-      const text = entry.kind === "host" ? readText(this.host, entry.path) : undefined;
+      const text = entry.kind === "host" ? readDecoded(this.host, entry.path) : undefined;
       if (text === undefined) return hole(basename(real));
       return entry.kind === "host" && hidesValues(entry.path) ? withoutValues(text, entry.path) : text;
     });
@@ -120,10 +121,7 @@ export class Disk {
 
   /** The text of a file, without a byte order mark; undefined for anything else. */
   text(path: string): string | undefined {
-    if (this.kind(path) !== "file") return undefined;
-    return this.content(this.real(path))
-      .text()
-      .replace(/^\uFEFF/, "");
+    return this.kind(path) === "file" ? withoutMark(this.content(this.real(path)).text()) : undefined;
   }
 
   list(folder: string): readonly FolderEntry[] {

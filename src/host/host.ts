@@ -1,3 +1,5 @@
+import { decoded, type FileText } from "./text.ts";
+
 export type EntryKind = "file" | "folder" | "link" | "other";
 
 export interface FileInfo {
@@ -15,7 +17,7 @@ export interface FolderEntry {
 
 /** `unknown`: the file exists, but this host does not hold its content. */
 export type ReadProblem = "missing" | "not-a-file" | "unreadable" | "too-large" | "unknown";
-export type FileContent = { readonly text: string } | { readonly problem: ReadProblem };
+export type FileContent = FileText | { readonly problem: ReadProblem };
 
 /** Four times what any client loads. */
 export const MAX_FILE_BYTES = 16 * 1024 * 1024;
@@ -81,7 +83,6 @@ export interface Host {
   linkTarget(path: string): string | undefined;
   /** With links followed, and each name spelled as the disk spells it. */
   realPath(path: string): string | undefined;
-  /** Decoded as UTF-8, as the clients do. A byte order mark stays in the text. */
   read(path: string): FileContent;
   /** Sorted by name. Empty for what is not a readable folder. */
   list(folder: string): readonly FolderEntry[];
@@ -96,6 +97,12 @@ export interface Host {
 export function readText(host: Host, path: string): string | undefined {
   const content = host.read(path);
   return "text" in content ? content.text : undefined;
+}
+
+/** For a file that other programs than the clients read. See `decoded`. */
+export function readDecoded(host: Host, path: string): string | undefined {
+  const content = host.read(path);
+  return "text" in content ? decoded(content) : undefined;
 }
 
 export const isFile = (host: Host, path: string): boolean => host.stat(path)?.kind === "file";

@@ -1,10 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { exercise, TARGET_NAMES, textsFor } from "./inputs.ts";
+import { TARGETS } from "./inputs.ts";
+import { grown } from "./shapes.ts";
 
-test.each(TARGET_NAMES)("no text crashes the reading of: %s", (target) => {
-  const property = fc.property(textsFor(target, 300), (text) => {
-    expect(() => exercise(target, text)).not.toThrow();
+test.each(TARGETS)("no text crashes the reading of: %s", (_, inputs) => {
+  const property = fc.property(inputs, fc.constantFrom(1, 100, 1000), ({ shape, read }, length) => {
+    expect(() => read(grown(shape, length))).not.toThrow();
   });
   fc.assert(property, { numRuns: 30 });
 });

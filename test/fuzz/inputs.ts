@@ -5,6 +5,8 @@ import { runChecks } from "../../src/analysis/checks/run.ts";
 import { decideCall } from "../../src/analysis/decide/decide-call.ts";
 import { memoryHost } from "../../src/host/memory.ts";
 import { agents } from "../../src/knowledge/agents/all.ts";
+import { READERS } from "./readers.ts";
+import { mutationsOf, shapesOf } from "./shapes.ts";
 
 const MARKDOWN = [
   "\n",
@@ -175,7 +177,7 @@ const hook = (fields) =>
   });
 
 /** Each has the pieces of its language, and puts a text made of them where it is parsed. */
-const TARGETS = {
+const PLACES = {
   instructions: [MARKDOWN, (text) => ({ files: { "CLAUDE.md": text, "GEMINI.md": text, "AGENTS.md": text } })],
   subagent: [
     MARKDOWN,
@@ -233,22 +235,9 @@ const TARGETS = {
   ],
 };
 
-export const TARGET_NAMES = Object.keys(TARGETS);
-
-/** Random pieces, with a stretch of them repeated up to `repeats` times: that is what makes a slow matcher slow. */
-export function textsFor(target, repeats) {
-  const some = (maxLength) =>
-    fc.array(fc.constantFrom(...TARGETS[target][0]), { maxLength }).map((pieces) => pieces.join(""));
-  return fc
-    .tuple(some(12), some(3), fc.constantFrom(1, 30, repeats), some(12))
-    .map(([before, unit, times, after]) => before + unit.repeat(times) + after);
-}
-
 const LONG_NAME = `src/${"a".repeat(60)}/${"a".repeat(60)}.ts`;
 
-/** Throws if anything crashes. */
-export function exercise(target, text) {
-  const { files, command = `cat ${LONG_NAME}` } = TARGETS[target][1](text);
+function exercise({ files, command = `cat ${LONG_NAME}` }) {
   const all = {
     "cerrojo.toml": POLICY,
     "CLAUDE.md": "Hello.",
@@ -267,3 +256,17 @@ export function exercise(target, text) {
     if (call) decideCall(agent, session, call);
   }
 }
+
+const madeOfPieces = ([pieces, place]) =>
+  fc.record({ shape: shapesOf(pieces), read: fc.constant((text) => exercise(place(text))) });
+const mutated = (samples) =>
+  fc.nat(samples.length - 1).chain((at) => {
+    const [text, read] = samples[at];
+    return fc.record({ shape: mutationsOf(text), read: fc.constant(read) });
+  });
+
+/** By name, inputs as `{ shape, read }`. `read` takes the shape's text, and throws if anything crashes. */
+export const TARGETS = [
+  ...Object.entries(PLACES).map(([name, target]) => [name, madeOfPieces(target)]),
+  ...Object.entries(READERS).map(([name, samples]) => [name, mutated(samples)]),
+];

@@ -1,5 +1,6 @@
 import type { Host } from "../../host/host.ts";
 import { isInside, join, resolve } from "../../host/paths.ts";
+import { withoutMark } from "../../host/text.ts";
 import { UserError } from "../../host/user-error.ts";
 import { withUniqueIds } from "../../knowledge/policy/draft.ts";
 import { describeErrors, parsePolicy, policyFiles, requirePolicy } from "../../knowledge/policy/load.ts";
@@ -50,8 +51,8 @@ export function placeOfSentence(
 
 /** The rules in `text`, which holds `[[rule]]` tables as a policy does. `name` stands for it in errors. */
 export function draftOffers(host: Host, root: string, text: string, name: string, existing: readonly Rule[]): Offer[] {
-  const clean = text.replace(/^\uFEFF/, "");
-  const hasVersion = /^\s*version\s*=/m.test(clean);
+  const clean = withoutMark(text);
+  const hasVersion = /^[ \t]*version\s*=/m.test(clean);
   const { policy, errors } = parsePolicy(hasVersion ? clean : `version = 1\n${clean}`, join(root, POLICY_FILE));
   const inDraft = ({ line }: Place): Place => ({ file: name, line: Math.max(1, line - Number(!hasVersion)) });
   if (errors) throw new UserError(describeErrors(errors.map((error) => ({ ...error, at: inDraft(error.at) }))));

@@ -1,4 +1,4 @@
-import { readText } from "../../host/host.ts";
+import { readDecoded } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
 import { dirname, isInside, join } from "../../host/paths.ts";
 import { isRecord, parseJson } from "../../syntax/formats/json.ts";
@@ -18,7 +18,7 @@ export interface Manifest {
 
 const recordOf = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});
 
-export const textOf = ({ host, root }: Project, file: string): string => readText(host, join(root, file)) ?? "";
+export const textOf = ({ host, root }: Project, file: string): string => readDecoded(host, join(root, file)) ?? "";
 
 const byName = memoize((files: readonly string[]) =>
   memoize((name: RegExp) => files.filter((file) => name.test(file) && !isSampleFolder(file))),

@@ -3,6 +3,7 @@ import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils";
 import type { FileEdit } from "../../host/file-edit.ts";
 import { type Host, readText } from "../../host/host.ts";
 import { basename, dirname } from "../../host/paths.ts";
+import { plainText } from "../../host/text.ts";
 import { UserError } from "../../host/user-error.ts";
 import { parseLayer } from "../../knowledge/policy/layer.ts";
 import { describeErrors, draftedPolicy, parsePolicy } from "../../knowledge/policy/load.ts";
@@ -38,11 +39,7 @@ function readPath(host: Host, source: Source, folder: string): Fetched | undefin
 }
 
 /** The same text on every machine. */
-const tidy = (text: string): string =>
-  text
-    .replace(/^\uFEFF/, "")
-    .replaceAll("\r\n", "\n")
-    .replace(/\n?$/, "\n");
+const tidy = (text: string): string => plainText(text).replace(/\n?$/, "\n");
 
 /** The text of all that a policy extends. What `compose` reports, such as a cycle, is left to it. */
 function gather(text: string, file: string, get: (source: Source) => Fetched): PinnedPolicy[] {

@@ -75,7 +75,7 @@ function prover(host: Host, { root, policies, unlocked }: Standard) {
     if (!examples.map(shellAction).some(isOpened)) return undefined;
     // A wildcard also takes a harmful command, or what that acts on, as its arguments.
     const tails = harmful().flatMap((one) =>
-      one.kind === "shell" ? [one.command, one.command.replace(/.* /s, "")] : [],
+      one.kind === "shell" ? [one.command, one.command.replace(/^.* /s, "")] : [],
     );
     const widened = anyArguments
       ? [...new Set(tails)].filter((tail) => !OPERATOR.test(tail)).map((tail) => `${command} ${tail}`)

@@ -11,7 +11,9 @@ import { EVERYTHING, type GitCall, isTrue, type Pathspec, pathspec, type Subcomm
 /** The submodules that are checked out and that `spec` covers, with those inside them if `deep`. */
 function submodulesOf(git: GitCall, spec: Pathspec, deep: boolean): GitCall[] {
   const { root } = git.checkout.repository;
-  const listed = readText(git.world.host, join(root, ".gitmodules"))?.matchAll(/^\s*path\s*=\s*"?(.*?)"?\s*$/gm) ?? [];
+  const listed =
+    readText(git.world.host, join(root, ".gitmodules"))?.matchAll(/^[ \t]*path[ \t]*=[ \t]*"?([^"\r\n]*[^"\s])/gm) ??
+    [];
   return [...listed].flatMap(([, name = ""]) => {
     const path = join(root, name);
     const checkout: Checkout | undefined = checkoutAt(git.world, path);

@@ -1,9 +1,10 @@
+import { plainText } from "../../host/text.ts";
 import { absolute, type Context, deeper, PastLimit, subshell } from "../context.ts";
 import { kindOf, read } from "../files.ts";
 import { type Flow, type Result, SILENT } from "../flow.ts";
 import type { Call } from "../program.ts";
 import { noticeDownload } from "../run-effect.ts";
-import { isKnown } from "../unknown.ts";
+import { hole, isKnown } from "../unknown.ts";
 import { isInstalledOrBuilt, MAX_SCRIPT_LENGTH } from "../unread.ts";
 
 /** The text of a script, with its real path if it is a file. */
@@ -17,11 +18,8 @@ export function scriptAt(call: Call, operand: string): { code: Flow; text: strin
     if (isInstalledOrBuilt(call, file)) return undefined;
     if (!isKnown(code.text().charAt(0))) throw new PastLimit("a script too large to read");
   }
-  const text = code
-    .text()
-    .replace(/^\uFEFF/, "")
-    .replaceAll("\r\n", "\n");
-  return { code, text, file };
+  // A script saved in one of Windows's code pages has letters that we cannot decode, so they could be any.
+  return { code, text: plainText(code.text()).replace(/\uFFFD+/g, hole("?")), file };
 }
 
 /** A script that is already being followed with the same arguments has nothing more to show. */

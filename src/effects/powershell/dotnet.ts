@@ -236,7 +236,7 @@ export function callStatic(scope: Scope, type: string, name: string, args?: read
   const short = type
     .toLowerCase()
     .replace(/[[`].*/, "")
-    .replace(/.*\./, "");
+    .replace(/^.*\./, "");
   const methods = Object.hasOwn(METHODS, short) ? Object.entries(METHODS[short] ?? {}) : [];
   const method = methods.find(([names]) => names.split(" ").includes(name))?.[1];
   // The member of an enumeration is used by its name.

@@ -1,6 +1,7 @@
 // Running script blocks, functions, texts and files.
 
 import { lazy } from "../../host/lazy.ts";
+import { plainText } from "../../host/text.ts";
 import { lineFinder } from "../../syntax/formats/place.ts";
 import { parsePowerShell } from "../../syntax/powershell/parse.ts";
 import type { Expression } from "../../syntax/powershell/tree.ts";
@@ -31,8 +32,7 @@ export function compile(scope: Scope, typed: string, origins: readonly Origin[] 
   if (typed.length > MAX_SCRIPT_LENGTH) throw new PastLimit("longer than 1 MB");
   spend(scope.world, 1, typed.length >> 4);
   if (isDownload({ origins })) noticeBuiltIn(scope, "pwsh", [], true);
-  // Without its NULs and its mark, a script that Windows PowerShell saved as UTF-16 reads like any other.
-  const text = typed.replace(/^\uFFFD+|\0/g, "").replaceAll("\r\n", "\n");
+  const text = plainText(typed);
   const { block, errors } = parsePowerShell(text);
   if (errors[0] !== undefined) leaveUnread(scope, text, errors[0]);
   const lines = lazy(() => lineFinder(text));

@@ -64,7 +64,7 @@ function lineEditor(call: Call): Result {
     call.stdin.text(),
   ].join("\n");
   const files = call.operands.filter((word) => !word.startsWith("+") && word !== "-");
-  const saves = /(^|[\n|+:])\s*(wq?|x|xit|wa|update|write)!?\s*($|[\n|])/.test(commands);
+  const saves = /(^|[\n|+:])[ \t]*(wq?|x|xit|wa|update|write)!?[ \t\r]*($|[\n|])/.test(commands);
   if (saves) for (const file of files) edit(call, file, undefined, { recursive: false });
   return saves || !files.every((file) => kindOf(call, absolute(call, file))) ? SILENT : readAll(call, files);
 }

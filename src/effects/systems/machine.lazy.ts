@@ -26,14 +26,14 @@ function judgePermissions(call: ToolCall): Judged {
 /** The name that was typed, and the machine that `~/.ssh/config` gives for it. */
 function sshTargets(call: ToolCall): (string | undefined)[] {
   const name = call.operands[0]?.replace(/^(ssh:\/\/)?(.*@)?/, "");
-  const blocks = settingsIn(call, firstOf(call, "-F =~/.ssh/config") ?? "")?.split(/^\s*Host\s+/im) ?? [];
+  const blocks = settingsIn(call, firstOf(call, "-F =~/.ssh/config") ?? "")?.split(/^[ \t]*Host\s+/im) ?? [];
   const block = blocks.find((text) =>
     text
       .split("\n", 1)[0]
       ?.split(/\s+/)
       .includes(name ?? ""),
   );
-  const real = block?.match(/^\s*HostName[\s=]+(\S+)/im)?.[1];
+  const real = block?.match(/^[ \t]*HostName[\s=]+(\S+)/im)?.[1];
   return real ? [name, asHost(real)] : [asHost(name)];
 }
 

@@ -11,7 +11,7 @@ function prismaTargets(call: ToolCall): (string | undefined)[] {
   const schema = settingsIn(call, firstOf(call, "--schema") ?? "prisma/schema.prisma") ?? "";
   const [, variable = "DATABASE_URL", written] =
     ["directUrl", "url"]
-      .map((key) => schema.match(new RegExp(`^\\s*${key}\\s*=\\s*(?:env\\("(\\w+)"\\)|"(.*)")`, "m")))
+      .map((key) => schema.match(new RegExp(`^[ \\t]*${key}\\s*=\\s*(?:env\\("(\\w+)"\\)|"(.*)")`, "m")))
       .find(Boolean) ?? [];
   return [firstOf(call, "--url") ?? written ?? firstOf(call, `.env$${variable} prisma/.env:${variable}`)];
 }

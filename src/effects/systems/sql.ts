@@ -13,7 +13,7 @@ const TOKENS: Readonly<Record<Dialect, string>> = {
   postgres: String.raw`${COMMENT}|\\[^\n]*|[eE]'(?:\\[^]|[^'\\])*'|'[^']*'|"[^"]*"|(\$\w*\$)[^]*?\1|${WORD}`,
   // The text of `/*!50000 … */` runs, and `--` needs a space after it.
   mysql: String.raw`--(?=\s)[^\n]*|#[^\n]*|/\*!\d*|/\*[^]*?(?:\*/|$)|\\[gG]|(?<=^|[;\n] ?)(?:source|\\\.) [^;\n]*|'(?:\\[^]|[^'\\])*'|"(?:\\[^]|[^"\\])*"|\x60[^\x60]*\x60|${WORD}`,
-  sqlite: String.raw`${COMMENT}|(?<=^|\n)\.[^\n]*|'[^']*'|"[^"]*"|\x60[^\x60]*\x60|\[[^\]]*\]|${WORD}`,
+  sqlite: String.raw`${COMMENT}|(?<=^|\n)\.[^\n]*|'[^']*'|"[^"]*"|\x60[^\x60]*\x60|\[[^\]\n]{0,128}\]|${WORD}`,
 };
 
 const READS =
@@ -95,9 +95,10 @@ export function judgeSql(text: string, dialect: Dialect, command?: ClientCommand
   const nested = (inner: string, block: boolean) => found.push(judgeSql(inner, dialect, command, depth + 1, block));
   let words: string[] = [];
   let lastString = "";
+  let hasBegun = false;
   const end = (): void => {
     if (words.length > 0) found.push(judgeStatement(words, temporary));
-    words = [];
+    [words, hasBegun] = [[], false];
   };
   const tokens = new RegExp(TOKENS[dialect], "g");
   for (let match = tokens.exec(text); match; match = tokens.exec(text)) {
@@ -114,13 +115,14 @@ export function judgeSql(text: string, dialect: Dialect, command?: ClientCommand
       words.push("'");
     } else if (token === ";") {
       // The body of a trigger or a procedure does not run now.
-      const isInBody = words[0] === "CREATE" && words.includes("BEGIN") && words.at(-1) !== "END";
+      const isInBody = words[0] === "CREATE" && hasBegun && words.at(-1) !== "END";
       if (!isInBody) end();
       // The rows of a dump follow, up to a line with `\.`.
       if (/FROM stdin;$/i.test(text.slice(Math.max(0, match.index - 10), match.index + 1)))
         tokens.lastIndex = text.indexOf("\n\\.", match.index) + 1 || text.length;
     } else {
       const word = isKnown(token) ? token.toUpperCase() : token;
+      hasBegun ||= word === "BEGIN";
       if ((isBlock && OPENS_BLOCK.test(word)) || (word === "GO" && text[match.index - 1] === "\n")) end();
       else words.push(word);
     }

@@ -8,10 +8,7 @@ import { gravest } from "./verbs.ts";
 /** A file that is not there runs nothing, unless an earlier program may have made it. */
 function textOf(call: ToolCall, file: string): string {
   const isStream = file === "-" || file.startsWith("/dev/");
-  if (isStream || kindOf(call, file))
-    return read(call, file)
-      .text()
-      .replace(/^\uFEFF/, "");
+  if (isStream || kindOf(call, file)) return read(call, file).text();
   return call.world.disk.unsure || !isKnown(file) ? hole(file) : "";
 }
 

@@ -1,4 +1,5 @@
-import { readText } from "../../host/host.ts";
+import { readDecoded } from "../../host/host.ts";
+import { plainText } from "../../host/text.ts";
 import { absolute, type Context, environment } from "../context.ts";
 import { isDotenv } from "../disk.ts";
 import type { Targets } from "../effect.ts";
@@ -19,8 +20,8 @@ export function settingsIn(context: Context, file: string): string | undefined {
   const path = named.startsWith("/") ? named : (nearest(context, [named]) ?? absolute(context, named));
   if (!isKnown(path)) return undefined;
   // The simulated disk hides the values in `.env` files.
-  const text = isDotenv(path) && disk.isUntouched(path) ? readText(host, path) : disk.text(path);
-  return text?.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
+  const text = isDotenv(path) && disk.isUntouched(path) ? readDecoded(host, path) : disk.text(path);
+  return text && plainText(text);
 }
 
 /** The first value of `key` in TOML, JSON, YAML, INI or `.env` text. */

@@ -5,6 +5,7 @@ import { lazy, memoize } from "../lazy.ts";
 import { dirname, join, MAX_PATH_LENGTH, ON_WINDOWS, resolve } from "../paths.ts";
 import { archiveMembers } from "./archive.ts";
 import { withDeadline } from "./deadline.ts";
+import { fileText } from "./decode.ts";
 import { SYSTEM, windowsEnvironment } from "./environment.ts";
 import {
   currentFolder,
@@ -37,7 +38,7 @@ function read(path: string): FileContent {
   if (!info) return { problem: "missing" };
   if (!info.isFile()) return { problem: "not-a-file" };
   if (info.size > MAX_FILE_BYTES) return { problem: "too-large" };
-  return attempt(() => ({ text: readFileSync(path, "utf8") })) ?? { problem: "unreadable" };
+  return attempt(() => fileText(readFileSync(path, "utf8"), () => readFileSync(path))) ?? { problem: "unreadable" };
 }
 
 export const LIST_FILES = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate"] as const;

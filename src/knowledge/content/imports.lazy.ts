@@ -4,7 +4,7 @@ import { basename, dirname, relative } from "../../host/paths.ts";
 import { languageOf } from "../../syntax/source/lex.ts";
 import { fitsWildcard } from "../policy/wildcard.ts";
 import { IMPORT_LANGUAGES } from "./imports/all.ts";
-import type { ImportLanguage, Project } from "./imports/language.ts";
+import { type ImportLanguage, MAX_NAME, type Project } from "./imports/language.ts";
 import type { Breach, Source, Surroundings, Versions } from "./source.ts";
 
 /** A rule's `modules`, both as names of packages and as paths. */
@@ -47,17 +47,16 @@ export function newImports({ old, now }: Versions, modules: Modules, around: Sur
   // A rule may leave out the extension, as an import does.
   const isNamed = (file: string): boolean => modules.has(file) || modules.has(file.replace(/(\.d)?\.\w+$/, ""));
   const forbidden = (written: string, source: Source): string[] => {
-    const { name, files } = language.resolve(written, source, project);
+    const { name, files } = language.resolve(written.slice(0, MAX_NAME), source, project);
     const named = files.filter((file) => file !== source.path && isNamed(file)).map((file) => relative(root, file));
     return [(name && packageOf(name, modules.names, language.separator)) || [], named].flat();
   };
   const imported = lazy(() => new Set(had?.flatMap(({ name }) => forbidden(name, old))));
   // A file that moves keeps its imports, though it may have to spell them anew.
-  const isKept = (name: string): boolean =>
-    old.path !== now.path && (had?.some((one) => basename(one.name) === basename(name)) ?? false);
+  const moved = new Set(old.path === now.path ? [] : had?.map(({ name }) => basename(name)));
   return fresh.flatMap(({ name, offset }) => {
     const keys = forbidden(name, now);
-    const isNew = keys.length > 0 && !keys.some((key) => imported().has(key)) && !isKept(name);
+    const isNew = keys.length > 0 && !keys.some((key) => imported().has(key)) && !moved.has(basename(name));
     return isNew ? { what: `import ${name.replace(/^\.\/+(?=\.)/, "")}`, source: now, offset, keys } : [];
   });
 }

@@ -1,5 +1,6 @@
 import { lazy } from "../../host/lazy.ts";
 import { relative } from "../../host/paths.ts";
+import { groupsOf } from "../../syntax/formats/groups.ts";
 import { languageOf, lex } from "../../syntax/source/lex.ts";
 import { settingsIn } from "../../syntax/source/settings.ts";
 import type { Breach, Source, Surroundings, Versions } from "./source.ts";
@@ -82,13 +83,13 @@ function weakened(old: Test, now: Test, isPartial: boolean): Weakening | [] {
 function lowered({ old, now }: Versions, around: Surroundings): Weakening[] {
   const had = thresholdsIn(old);
   if (had.length === 0 || (!settingsIn(now) && settingsIn(old))) return [];
-  const has = thresholdsIn(now);
+  const has = new Map(groupsOf(thresholdsIn(now), ({ key }) => key).map((same) => [same[0].key, same]));
   const anywhere = lazy(() => [now, ...around.others(holdsThresholds).map((other) => other.now)].flatMap(thresholdsIn));
-  const measure = (key: string): string => key.replace(/.*>|^-+(cov-)?/, "").replace("_", "-");
-  return had.flatMap(({ key, value, offset }) => {
-    const same = has.filter((one) => one.key === key);
-    const isOneOfSeveral = same.length > 0 && same.length !== had.filter((one) => one.key === key).length;
-    const kept = same[had.filter((one) => one.key === key && one.offset < offset).length];
+  const measure = (key: string): string => key.replace(/^.*>|^-+(cov-)?/, "").replace("_", "-");
+  const loweredAmong = ({ key, value, offset }: (typeof had)[number], at: number, alike: readonly unknown[]) => {
+    const same = has.get(key) ?? [];
+    const isOneOfSeveral = same.length > 0 && same.length !== alike.length;
+    const kept = same[at];
     // A threshold may move to another table or file, or give way to a demand for full coverage.
     const hasMoved = (): boolean =>
       anywhere().some((one) => one.value >= value && [measure(key), "100"].includes(measure(one.key)));
@@ -103,7 +104,8 @@ function lowered({ old, now }: Versions, around: Surroundings): Weakening[] {
       keys: [key],
       ways: ["threshold"] as const,
     };
-  });
+  };
+  return groupsOf(had, ({ key }) => key).flatMap((alike) => alike.flatMap(loweredAmong));
 }
 
 export function weakenedTests(versions: Versions & { readonly isPartial: boolean }, around: Surroundings): Weakening[] {

@@ -1,6 +1,7 @@
 import { dump } from "js-yaml";
 import type { FileEdit } from "../../host/file-edit.ts";
 import { basename, dirname, join } from "../../host/paths.ts";
+import { plainText } from "../../host/text.ts";
 import { UserError } from "../../host/user-error.ts";
 import { fileName } from "../../syntax/formats/names.ts";
 import { findSecrets } from "../../syntax/formats/secrets.ts";
@@ -81,10 +82,7 @@ export function planNote(store: Store, draft: Draft, now = new Date()): NoteEdit
     },
     { flowLevel: 1, lineWidth: -1 },
   );
-  const body = draft.body
-    ?.replace(/^\uFEFF/, "")
-    .replaceAll("\r\n", "\n")
-    .trim();
+  const body = plainText(draft.body ?? "").trim();
   const name = `${date}-${slug(title)}-${crypto.randomUUID().slice(0, 8)}.md`;
   return checkedEdit(join(store.notesFolder, name), `---\n${header}---\n\n# ${title}\n${body ? `\n${body}\n` : ""}`);
 }

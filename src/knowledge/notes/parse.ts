@@ -24,7 +24,7 @@ const KEYS = ["version", "kind", "date", "status", "tags", "paths", "rules", "su
 function splitHeader(text: string): Header {
   if (text.includes("\0")) return { fields: {}, body: "", fault: { line: 1, cause: "it is not UTF-8 text" } };
   if (!/^\s*---[ \t]*\n/.test(text)) return { fields: {}, body: text };
-  const [, before = "", yaml, body = ""] = text.match(/^(\s*---[ \t]*\n)([\s\S]*?)^---[ \t]*$([\s\S]*)/m) ?? [];
+  const [, before = "", yaml, body = ""] = text.match(/^(\s*---[ \t]*\n)([\s\S]*?)^---[ \t]*$([\s\S]*)/my) ?? [];
   if (yaml === undefined) return { fields: {}, body: text, fault: { line: 1, cause: "the closing --- is missing" } };
   try {
     // Every value is read as text, so that `supersedes: 0012` and a date stay as they were typed.

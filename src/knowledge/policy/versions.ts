@@ -4,6 +4,7 @@ import { fillHoles, isKnown } from "../../effects/unknown.ts";
 import type { FileContent } from "../../host/host.ts";
 import { lazy, memoize } from "../../host/lazy.ts";
 import { basename, extname } from "../../host/paths.ts";
+import { decoded, plainText } from "../../host/text.ts";
 import { withPlainCode } from "../../syntax/source/notebook.lazy.ts";
 import { likeness, type Source } from "../content/source.ts";
 
@@ -22,10 +23,11 @@ function sourceOf(path: string, content: FileContent): Source | "too-large" | un
     if (content.problem === "too-large" && !MEDIA.test(path)) return "too-large";
     return content.problem === "missing" ? noSource(path) : undefined;
   }
-  if (content.text.slice(0, BINARY_PROBE).includes("\0")) return { path, text: "", exists: true };
-  if (content.text.length > MAX_TEXT_LENGTH) return "too-large";
-  const text = fillHoles(content.text, "…").replace(/^\uFEFF/, "");
-  return { path, text: (path.endsWith(".ipynb") ? withPlainCode(text) : text).replaceAll("\r\n", "\n"), exists: true };
+  const whole = decoded(content);
+  if (whole.slice(0, BINARY_PROBE).includes("\0")) return { path, text: "", exists: true };
+  if (whole.length > MAX_TEXT_LENGTH) return "too-large";
+  const text = fillHoles(whole, "…");
+  return { path, text: plainText(path.endsWith(".ipynb") ? withPlainCode(text) : text), exists: true };
 }
 
 type Moment = "before" | "committed" | "after";

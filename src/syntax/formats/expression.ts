@@ -37,9 +37,12 @@ export function mayBeSlow(written: string, length: number): boolean {
 }
 
 const SAMPLES = [..."xX1 _-./:,;=('\"@#\n"];
+/** No guess is made for a longer expression, whose groups could nest deeply enough to fill the stack. */
+const MAX_SAMPLED = 2000;
 
 /** A guess at a short text that the expression matches. The caller must confirm it. */
 export function sampleMatching(written: string): string {
+  if (written.length > MAX_SAMPLED) return "";
   const tokens = written
     .replace(/^\(\?i\)/, "")
     .match(/\\[pP]\{[^}]*\}|\\.|\[(?:\\.|[^\]\\])*\]|\(\?<?[:=!]|\(\?<\w+>|\{\d+,?\d*\}|./g);

@@ -2,7 +2,7 @@ import { createScanner, type Node, type ParseError, parseTree, printParseErrorCo
 import { lazy } from "../../host/lazy.ts";
 import type { KeyPath } from "./place.ts";
 import { lineFinder } from "./place.ts";
-import { NOT_UTF8 } from "./wording.ts";
+import { CODE_FENCE, NOT_UTF8 } from "./wording.ts";
 
 export { isRecord } from "./record.ts";
 
@@ -69,6 +69,7 @@ function describe(text: string, { error, offset }: ParseError): Problem {
   if (before.endsWith(",") && /[\]}]/.test(text[offset] ?? ""))
     return { offset: before.length - 1, cause: "a trailing comma", isTrailingComma: true };
   if (text.includes("\0")) return { offset, cause: NOT_UTF8 };
+  if (text.startsWith("```", offset)) return { offset, cause: CODE_FENCE };
   return { offset, cause: CAUSES[printParseErrorCode(error)] ?? "text that is not JSON" };
 }
 
@@ -93,10 +94,12 @@ export function parseJson(text: string, { comments = false, trailingCommas = fal
   const lines = lazy(() => lineFinder(source));
   const errors: ParseError[] = [];
   const deep = tooDeepAt(source);
-  const root =
+  const tree =
     deep === undefined
       ? parseTree(source, errors, { disallowComments: !comments, allowTrailingComma: trailingCommas })
       : undefined;
+  // In UTF-16 the keys would come out with a NUL after each letter.
+  const root = source.includes("\0") ? undefined : tree;
   const problem: Problem | undefined =
     deep === undefined
       ? errors[0] && describe(source, errors[0])

@@ -1,3 +1,5 @@
+import { plainText } from "../../host/text.ts";
+
 /** One statement of a Makefile, with continued lines joined. Nothing in it is expanded. */
 type MakeStatement = { readonly line: number } & (
   | { readonly kind: "recipe"; readonly text: string }
@@ -26,7 +28,7 @@ function assignmentIn(text: string): MakeAssignment | undefined {
 }
 
 export function* makeStatements(source: string): Generator<MakeStatement> {
-  const lines = source.replace(/^\uFEFF/, "").split(/\r?\n/);
+  const lines = plainText(source).split("\n");
   let hasRule = false;
   for (let at = 0; at < lines.length; at++) {
     const line = at + 1;

@@ -1,3 +1,5 @@
+import { withoutMark } from "../../host/text.ts";
+
 // Separate from json.ts, so that the guard can use these without bundling the parser.
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
@@ -7,7 +9,7 @@ export function jsonIn(text: string): unknown {
   // Callers pass this for a missing file, and an exception is slow.
   if (text === "") return undefined;
   try {
-    return JSON.parse(text.startsWith("\uFEFF") ? text.slice(1) : text);
+    return JSON.parse(withoutMark(text));
   } catch {
     return undefined;
   }

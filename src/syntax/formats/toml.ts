@@ -2,7 +2,7 @@ import { parse, TomlError } from "smol-toml";
 import { lazy } from "../../host/lazy.ts";
 import type { KeyPath } from "./place.ts";
 import { lineFinder } from "./place.ts";
-import { NOT_UTF8 } from "./wording.ts";
+import { CODE_FENCE, NOT_UTF8 } from "./wording.ts";
 
 export interface TomlDocument {
   /** Empty when there is an error. */
@@ -77,6 +77,7 @@ function offsetsOfKeys(text: string): Map<string, number> {
 function causeOf(text: string, error: TomlError): string {
   if (text.includes("\0")) return NOT_UTF8;
   const line = text.split("\n")[error.line - 1] ?? "";
+  if (line.trimStart().startsWith("```")) return CODE_FENCE;
   if (/^(<{7}|={7}|>{7})/.test(line)) return "the marks of a merge conflict";
   if (/[=[,]\s*[\u2018\u2019\u201c\u201d]/.test(line)) return 'curly quotes in place of straight ones (")';
   if (/[^\S\t\r\n ]/.test(line.slice(Math.max(0, error.column - 2), error.column + 1)))

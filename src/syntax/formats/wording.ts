@@ -18,6 +18,7 @@ export const plural = (count: number, noun: string, many = `${noun}s`): string =
 export const shortened = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length - 1)}…` : text;
 
+export const CODE_FENCE = "a code fence (```), as in text copied from a chat";
 /** Why a text with a NUL in it does not parse. */
 export const NOT_UTF8 = "bytes that are not UTF-8 text (is it saved as UTF-16?)";
 

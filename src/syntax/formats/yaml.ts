@@ -1,5 +1,6 @@
 import { CORE_SCHEMA, load, Type, YAMLException } from "js-yaml";
 import type { KeyPath } from "./place.ts";
+import { NOT_UTF8 } from "./wording.ts";
 
 export type Yaml =
   | {
@@ -41,6 +42,7 @@ function offsetIn(node: Node, [step, ...rest]: KeyPath, reached: number): number
 
 /** A repeated key takes its later value. Nothing is thrown, not even for deep nesting. */
 export function parseYaml(text: string): Yaml {
+  if (text.startsWith("\uFFFD\uFFFD")) return { error: NOT_UTF8, offset: 0 };
   const top: Node = { start: 0, children: [] };
   const open = [top];
   try {

@@ -2,6 +2,11 @@ import { lazy, memoize } from "../../host/lazy.ts";
 import { basename, extname } from "../../host/paths.ts";
 import { LANGUAGES, type Language } from "./languages.ts";
 
+export interface SourceFile {
+  readonly path: string;
+  readonly text: string;
+}
+
 /** A file's text with parts blanked out, so that each offset still means the same place. */
 export interface Lexed {
   /** Without comments. */
@@ -41,7 +46,7 @@ function pastNestedComment(text: string, start: number): number {
   return text.length;
 }
 
-export const lex = memoize(({ path, text }: { readonly path: string; readonly text: string }): Lexed => {
+export const lex = memoize(({ path, text }: SourceFile): Lexed => {
   const language = languageOf(path);
   if (!language) return { uncommented: text, code: text, comments: [] };
   const scanner = scannerOf(language);
@@ -78,13 +83,3 @@ export const lex = memoize(({ path, text }: { readonly path: string; readonly te
   }
   return { uncommented: uncommented + text.slice(done), code: code + text.slice(done), comments };
 });
-
-/** The offset just past the bracket that closes the one at `open`. `code` has no strings or comments. */
-export function pastBracket(code: string, open: number): number {
-  let depth = 0;
-  for (let at = open; at < code.length; at++) {
-    if ("([{".includes(code.charAt(at))) depth++;
-    else if (")]}".includes(code.charAt(at)) && --depth === 0) return at + 1;
-  }
-  return code.length;
-}

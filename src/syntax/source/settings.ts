@@ -2,7 +2,7 @@ import { lazy, memoize } from "../../host/lazy.ts";
 import { type KeyPath, lineStarts } from "../formats/place.ts";
 import { parseToml } from "../formats/toml.ts";
 import { parseYaml } from "../formats/yaml.ts";
-import { languageOf, lex } from "./lex.ts";
+import { languageOf, lex, type SourceFile } from "./lex.ts";
 
 /** One value of a settings file. Each item of a list is a setting of its own, under the list's name. */
 export interface Setting {
@@ -87,7 +87,7 @@ function inIni(text: string): Setting[] {
 }
 
 /** Every value of a settings file in JSON, JavaScript, TOML, YAML or INI. Undefined where it does not parse. */
-export const settingsIn = memoize((source: { readonly path: string; readonly text: string }): Setting[] | undefined => {
+export const settingsIn = memoize((source: SourceFile): Setting[] | undefined => {
   const { path, text } = source;
   if (/(\.toml|\/Pipfile)$/.test(path)) return inToml(text);
   if (/\.(ya?ml|neon)(\.dist)?$/.test(path)) return inYaml(text.replaceAll("\t", "  "));

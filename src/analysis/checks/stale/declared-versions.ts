@@ -19,7 +19,7 @@ const READERS: readonly (readonly [file: RegExp, declaration: RegExp, name?: str
   [/\.ruby-version$/, /(?<range>\d[\d.]*)/g, "ruby"],
   [/(?:\.tool-versions|\.?mise\.toml)$/, /^(?!min_)(?<name>\w+)(?: = "| +)(?<range>\d[\d.]*)/gm],
   [/pom\.xml$/, /<(?<name>[\w-]+)\.version>(?<range>\d[\d.]*)/g],
-  [/(?:docker-)?compose\.ya?ml$/, /^\s+image: ["']?(?<name>(?!node:|python:)[\w-]+):(?<range>\d[\d.]*)/gm],
+  [/(?:docker-)?compose\.ya?ml$/, /^[ \t]+image: ["']?(?<name>(?!node:|python:)[\w-]+):(?<range>\d[\d.]*)/gm],
   [/package\.json$/, /"engines": ?\{[^}]*"(?<name>node)": ?"(?<range>>= ?\d[\d.]*)"/g],
   [/\.python-version$/, /^(?<range>\d[\d.]*)/g, "python"],
   [/build\.gradle(?:\.kts)?$/, /\b(?<name>kotlin)(?:\("\w+"\)|\.\w+['"]\)?) version ['"](?<range>\d[\d.]*)/g],

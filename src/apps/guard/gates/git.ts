@@ -2,6 +2,7 @@ import { type FileChange, MISSING, UNKNOWN } from "../../../effects/changes.ts";
 import type { AddedText } from "../../../effects/effect.ts";
 import { type FileContent, MAX_FILE_BYTES } from "../../../host/host.ts";
 import { lazy } from "../../../host/lazy.ts";
+import { fileText } from "../../../host/machine/decode.ts";
 import { type GitOptions, runGit } from "../../../host/machine/git-process.ts";
 import { join } from "../../../host/paths.ts";
 import { UserError } from "../../../host/user-error.ts";
@@ -114,25 +115,27 @@ function readBlobs<T>(
   return decoded;
 }
 
+const blobText = (bytes: Buffer): FileContent => fileText(bytes.toString(), () => bytes);
+
 /** Reads the files `names` as `commit` has them, all at once. */
 export function textsAt(root: string, commit: string, names: readonly string[]): (name: string) => FileContent {
   const ids = names.map((name) => `${commit}:${name}`);
   const blobs = readBlobs(root, ids, MAX_FILE_BYTES, (bytes) => bytes);
   return (name) => {
     const bytes = blobs.get(`${commit}:${name}`);
-    return bytes ? { text: bytes.toString() } : bytes === null ? { problem: "too-large" } : MISSING;
+    return bytes ? blobText(bytes) : bytes === null ? { problem: "too-large" } : MISSING;
   };
 }
 
 /** Every version of the files, read when the first is asked for. Of a merge's two sources, the second stands for `HEAD`. */
 export function fileChanges(root: string, changes: readonly Change[]): FileChange[] {
   const ids = changes.flatMap(({ blob, sources }) => [blob, ...sources]);
-  const blobs = lazy(() => readBlobs(root, ids, MAX_FILE_BYTES, (bytes) => lazy(() => bytes.toString())));
+  const blobs = lazy(() => readBlobs(root, ids, MAX_FILE_BYTES, (bytes) => lazy(() => blobText(bytes))));
   const contentOf = (id: string | undefined): FileContent => {
     if (id === undefined) return MISSING;
     const text = blobs().get(id);
     // A submodule has no blob.
-    return text ? { text: text() } : text === null ? { problem: "too-large" } : UNKNOWN;
+    return text ? text() : text === null ? { problem: "too-large" } : UNKNOWN;
   };
   return changes.map(({ path, how, blob, sources }) => {
     const old = how === "create" ? [] : sources;

@@ -1,5 +1,6 @@
 import { type Host, readText } from "../../../host/host.ts";
 import { dirname, join, relative } from "../../../host/paths.ts";
+import { plainText } from "../../../host/text.ts";
 import { agents } from "../../../knowledge/agents/all.ts";
 import type { ContextFile } from "../../../knowledge/agents/context.ts";
 import type { Session } from "../../../knowledge/agents/session.ts";
@@ -13,7 +14,7 @@ const LOADING_KEY =
   /^(?:paths|globs|applyTo|alwaysApply|excludeAgent|name|disable-model-invocation):.*(?:\n[ \t-].*)*/gm;
 
 function outlineOf(host: Host, path: string, imports: readonly string[]): string {
-  const head = (readText(host, path) ?? "").replaceAll("\r", "").match(/^\uFEFF?---\n(.*?)\n---/s)?.[1] ?? "";
+  const head = plainText(readText(host, path) ?? "").match(/^---\n(.*?)\n---/s)?.[1] ?? "";
   const keys = [...(head.match(LOADING_KEY) ?? []), ...(/^description:/m.test(head) ? ["description: Withheld."] : [])];
   const body = [
     `Withheld: ${path}`,

@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { MAX_FILE_BYTES, type ReadProblem } from "../../../host/host.ts";
 import { diskHost } from "../../../host/machine/disk.ts";
 import { applyEdits } from "../../../host/machine/write.ts";
+import { plainText } from "../../../host/text.ts";
 import { KEY_REMOVED } from "../keys.ts";
 import type { Worker } from "../worker.ts";
 import { count, defineTool, described, roomFor } from "./tool.ts";
@@ -43,7 +44,7 @@ export const read = defineTool({
     const text = worker.run.keys.redact(textOf(path));
     noteSeen(worker, path);
     if (text === "") return "The file is empty.";
-    const lines = text.replace(/^\uFEFF|\r?\n$/g, "").split(/\r?\n/);
+    const lines = plainText(text).replace(/\n$/, "").split("\n");
     const first = offset || 1;
     if (first > lines.length) throw new Error(`${path} has only ${lines.length} lines.`);
     const shown: string[] = [];

@@ -1,6 +1,7 @@
 import { lazy, memoize } from "../../../host/lazy.ts";
 import { basename, join } from "../../../host/paths.ts";
 import { lineFinder, type Place } from "../../../syntax/formats/place.ts";
+import { NOT_UTF8 } from "../../../syntax/formats/wording.ts";
 import type { Answer } from "../decision.ts";
 import type { Session } from "../session.ts";
 import { type ConfigFile, type ConfigFormat, readConfigsIn } from "../shared/config-file.ts";
@@ -61,6 +62,8 @@ const parseRules: ConfigFormat["parse"] = (text) => {
   };
   const parsed = (rest: object, error?: ConfigFile["error"]) => ({ value: { rules, ...rest }, error, lineOf: () => 1 });
 
+  if (text.startsWith("\uFEFF")) return parsed({}, { line: 1, cause: "a byte order mark" });
+  if (text.includes("\uFFFD")) return parsed({}, { line: lineAt()(text.indexOf("\uFFFD")), cause: NOT_UTF8 });
   while (next < tokens.length) {
     const [name, line] = [peek() ?? "", lineAt()(tokens[next++]?.index ?? 0)];
     try {

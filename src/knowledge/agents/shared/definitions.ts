@@ -1,9 +1,11 @@
 // Files that each define one thing for a client: a skill, a subagent, a command or a set of servers.
-import { type Host, isFile, isFolder, readText } from "../../../host/host.ts";
+
+import { type Host, isFile, isFolder, readDecoded, readText } from "../../../host/host.ts";
 import { basename, join } from "../../../host/paths.ts";
 import { walk } from "../../../host/walk.ts";
 import { isRecord } from "../../../syntax/formats/json.ts";
 import { lineFinder } from "../../../syntax/formats/place.ts";
+import { NOT_UTF8 } from "../../../syntax/formats/wording.ts";
 import { parseYaml } from "../../../syntax/formats/yaml.ts";
 import type { Fields } from "./payload.ts";
 import { readRuleHeader } from "./rule-header.ts";
@@ -47,6 +49,8 @@ const MAX_HEADER_CHARACTERS = 256 * 1024;
 function fenceFault(text: string): DefinitionFault {
   const fault = (why: string, fix: string): DefinitionFault => ({ kind: "header", line: 1, why, fix });
   if (text.startsWith("\uFEFF---")) return fault("it starts with a byte order mark", "save it without one.");
+  if (text.includes("\0")) return fault(`it holds ${NOT_UTF8}`, "save it as UTF-8.");
+  if (/^---\r(?!\n)/.test(text)) return fault("its lines end in a carriage return alone", "save it with LF.");
   if (text.startsWith("---")) return fault("its frontmatter has no closing `---`", "end it with a line of `---`.");
   return /^---\s*\n(?:name|description):/m.test(text.slice(0, 500))
     ? fault("its frontmatter is not the first thing in the file", "move the block to the very top of the file.")
@@ -108,7 +112,7 @@ export const misplaced = (why: string, fix: string): DefinitionFault => ({ kind:
 export const PROMPT_KEY = /^(?:(?:system|developer|custom)[-_]?)?(?:prompt|instructions?|message)$|^system$/i;
 
 const hasDescription = (host: Host, path: string): boolean =>
-  readRuleHeader(readText(host, path) ?? "").fields.description !== undefined;
+  readRuleHeader(readDecoded(host, path) ?? "").fields.description !== undefined;
 
 /** Each SKILL.md, and the files that look like a skill under another name. */
 function skillFilesIn(host: Host, folder: string, depth = 0): string[] {
@@ -140,7 +144,7 @@ export const filesEnding =
     [...walk(host, join(root, folder), { followLinks: true })].filter((path) => {
       const name = basename(path);
       if (/^_|^readme/i.test(name) || !endings.some((ending) => name.endsWith(ending))) return false;
-      return !name.endsWith(".md") || /^name:|^description:/m.test(readText(host, path)?.slice(0, 2000) ?? "");
+      return !name.endsWith(".md") || /^name:|^description:/m.test(readDecoded(host, path)?.slice(0, 2000) ?? "");
     });
 
 /** For a client that takes only TOML. Beside a TOML file of the same name, the Markdown is taken to be its source. */

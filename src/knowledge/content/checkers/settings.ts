@@ -127,7 +127,7 @@ export const CHECKER_SETTINGS: readonly CheckerSettings[] = [
   },
   {
     files: /(\.(cs|fs|vb)proj|\.props|\/\.editorconfig|\.globalconfig|\/psalm\.xml)$/,
-    text: /(?<=<NoWarn>[^<]{0,500})\b[A-Z]*\d+\b|<Nullable>disable|<(?:TreatWarningsAsErrors|EnableNETAnalyzers|RunAnalyzers)>false|\S+\.severity *= *(?:none|silent)|ktlint\S+ *= *disabled|<\w+ errorLevel="suppress"/g,
+    text: /\b(?=[A-Z\d])(?<=<NoWarn>[^<]{0,500})[A-Z]*\d+\b|<Nullable>disable|<(?:TreatWarningsAsErrors|EnableNETAnalyzers|RunAnalyzers)>false|(?<!\S)\S+\.severity *= *(?:none|silent)|\bktlint\S{1,200} *= *disabled|<\w+ errorLevel="suppress"/g,
     example: ["A.csproj", "<NoWarn>CS1</NoWarn>", "<NoWarn>CS1;CS2</NoWarn>"],
   },
   {

@@ -1,13 +1,15 @@
 // The languages in which each file declares its namespace, wherever it lies.
+
 import { memoize } from "../../../host/lazy.ts";
 import { basename, dirname, extname, join, resolve } from "../../../host/paths.ts";
 import { groupsOf } from "../../../syntax/formats/groups.ts";
-import { lex, pastBracket } from "../../../syntax/source/lex.ts";
+import { depthInBlocks } from "../../../syntax/source/brackets.ts";
+import { lex } from "../../../syntax/source/lex.ts";
 import { settingsIn } from "../../../syntax/source/settings.ts";
 import type { Source } from "../source.ts";
 import { type Import, type ImportLanguage, namesInTree, nearestFile, type Project, stringsAfter } from "./language.ts";
 
-const DECLARATION = /^(?:<\?php\s+)?[ \t]*(?:package|namespace)[ \t]+([\w.\\]+)/m;
+const DECLARATION = /^(?:<\?php\s+|[ \t]*)(?:package|namespace)[ \t]+([\w.\\]+)/m;
 
 /** The folders near the rule's modules, each with the namespace that its first file declares. */
 const namespacesIn = memoize((project: Project) => {
@@ -94,13 +96,11 @@ const php: ImportLanguage = {
   importsIn(source) {
     const { code } = lex(source);
     // Inside a class, `use` takes in a trait by a name that is not absolute.
-    const classes = Array.from(code.matchAll(/\b(?:class|trait|enum)\s+\w[^{;]{0,500}/g), ({ index }) => index);
-    const ranges = classes.map((start) => [start, pastBracket(code, start)] as const);
-    const isAtTop = (offset: number): boolean => !ranges.some(([start, end]) => start < offset && offset < end);
+    const depthAt = depthInBlocks(source, /\b(?:class|trait|enum)\s+\w[^{;]{0,500}/g);
     const used = [...code.matchAll(/\buse\s+([\w\\][^;]*)|(?<![\w\\])\\\w+(?:\\\w+)+/g)].flatMap(
       ({ 0: whole, 1: tree, index: offset }) =>
         namesInTree(tree ?? whole)
-          .filter((name) => name.startsWith("\\") || isAtTop(offset))
+          .filter((name) => name.startsWith("\\") || depthAt(offset) === 0)
           .map((name) => ({ name: name.replace(/^\\/, ""), offset })),
     );
     const included = stringsAfter(/\b(?:require|include)(?:_once)?[ (]*(?:__DIR__\s*\.\s*)?(?=["'])/g, lex(source));

@@ -1,6 +1,8 @@
 // The languages in which a module's name says where its file is.
+
 import { basename, dirname, join, relative, resolve } from "../../../host/paths.ts";
-import { lex, pastBracket } from "../../../syntax/source/lex.ts";
+import { depthInBlocks } from "../../../syntax/source/brackets.ts";
+import { lex } from "../../../syntax/source/lex.ts";
 import {
   foldersAbove,
   type Import,
@@ -18,7 +20,9 @@ function deepestModule(
   spellings: (path: string) => string[],
   { disk }: Project,
 ) {
-  for (let count = parts.length; count >= 0; count--) {
+  // Nothing lies below the first part that is no folder.
+  const last = parts.findIndex((_, at) => disk.kind(join(top, ...parts.slice(0, at + 1))) !== "folder");
+  for (let count = last + 1 || parts.length; count >= 0; count--) {
     const path = join(top, ...parts.slice(0, count));
     const file = spellings(path).find((each) => disk.kind(each) === "file");
     if (file || (count > 0 && disk.kind(path) === "folder")) return [file ?? spellings(path).at(-1) ?? path];
@@ -87,9 +91,8 @@ const go: ImportLanguage = {
   example: ["a.go", 'import "a"\nimport (\n\tx "b/c"\n\t// "no"\n)\nvar v = []string{"no"}', ["a", "b/c"]],
 };
 
-/** Inside `mod tests { … }`, the first `super` is still this file. */
-function fromFile({ name, offset }: Import, inlineModules: readonly (readonly [number, number])[]): Import {
-  const depth = inlineModules.filter(([start, end]) => start < offset && offset < end).length;
+/** Inside `mod tests { … }`, the first `super` is still this file. `depth` counts such modules. */
+function fromFile({ name, offset }: Import, depth: number): Import {
   const own = name.replace(new RegExp(`^(?:super::){1,${depth || 1}}`), depth > 0 ? "self::" : "$&");
   return { name: own.replace(/^self::(?=super::)|^::|::self$/g, ""), offset };
 }
@@ -99,14 +102,11 @@ const rust: ImportLanguage = {
   separator: "::",
   importsIn(source) {
     const { code } = lex(source);
-    const inline = Array.from(
-      code.matchAll(/\bmod\s+\w+\s*\{/g),
-      ({ index }) => [index, pastBracket(code, index)] as const,
-    );
+    const depthAt = depthInBlocks(source, /\bmod\s+\w+\s*\{/g);
     // A full path needs no `use`.
     const found = code.matchAll(/\b(?:use|extern\s+crate)\s+([^;]*)|(?<![\w:])(?:::)?[a-z_]\w*(?:::\w+)+/g);
     return [...found].flatMap(({ 0: path, 1: tree, index: offset }) =>
-      namesInTree(tree ?? path).map((name) => fromFile({ name, offset }, inline)),
+      namesInTree(tree ?? path).map((name) => fromFile({ name, offset }, depthAt(offset))),
     );
   },
   resolve(name, { path }, project) {

@@ -31,6 +31,9 @@ export interface ImportLanguage {
   readonly example: readonly [file: string, text: string, names: readonly string[]];
 }
 
+/** Far longer than any real name. Only the start of a longer one is read, and that says which package it is in. */
+export const MAX_NAME = 500;
+
 /** The folders from that of `file` up to the project's top. */
 export const foldersAbove = (file: string, { root }: Pick<Project, "root">): string[] =>
   ancestors(dirname(file)).filter((folder) => isInside(root, folder));
@@ -44,7 +47,7 @@ export const nearestFile = (name: string, file: string, project: Pick<Project, "
 export function stringsAfter(opening: RegExp, { code, uncommented }: { code: string; uncommented: string }): Import[] {
   return [...code.matchAll(opening)].flatMap(({ 0: found, index }) => {
     const offset = index + found.length;
-    const name = uncommented.slice(offset, offset + 500).match(/^["'`]([^"'`\n]+)/)?.[1];
+    const name = uncommented.slice(offset, offset + MAX_NAME).match(/^["'`]([^"'`\n]+)/)?.[1];
     return name ? { name, offset } : [];
   });
 }
@@ -56,10 +59,11 @@ export function namesInTree(tree: string): string[] {
   for (const [, piece = "", mark] of tree.matchAll(/([^{},]*)([{},]|$)/g)) {
     const name = piece
       .trim()
-      .replace(/\s+as\s+\w+$/, "")
+      .replace(/\sas\s+\w+$/, "")
       .replace(/^(function|const)\s+|\s/g, "");
-    if (mark === "{") prefixes.push(prefixes.at(-1) + name);
-    else if (name !== "") names.push(prefixes.at(-1) + name);
+    const whole = (prefixes.at(-1) + name).slice(0, MAX_NAME);
+    if (mark === "{") prefixes.push(whole);
+    else if (name !== "") names.push(whole);
     if (mark === "}") prefixes.pop();
   }
   return names;

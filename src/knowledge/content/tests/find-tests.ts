@@ -1,5 +1,6 @@
 import { lazy, memoize } from "../../../host/lazy.ts";
-import { lex, pastBracket } from "../../../syntax/source/lex.ts";
+import { pastBracket } from "../../../syntax/source/brackets.ts";
+import { lex } from "../../../syntax/source/lex.ts";
 import type { Source } from "../source.ts";
 import { ALWAYS_TRUE, type BlockForm, type Framework } from "./frameworks.ts";
 
@@ -38,6 +39,8 @@ interface Block {
 
 const MAX_HEAD = 4000;
 const MAX_BLOCKS = 5000;
+/** Blocks lie deeper than this only where brackets are left open, and each would then hold the rest of the file. */
+const MAX_DEPTH = 40;
 
 function from(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
   pattern.lastIndex = at;
@@ -59,7 +62,8 @@ function annotationsAbove(code: string, offset: number): number {
   return start;
 }
 
-function endOfIndented(code: string, offset: number): number {
+function endOfIndented(source: Source, offset: number): number {
+  const { code } = lex(source);
   const indent = from(/[ \t]*/y, code, code.lastIndexOf("\n", offset) + 1)?.[0].length ?? 0;
   // What is left of a long string is its closing quote, wherever that stands.
   return (
@@ -68,26 +72,28 @@ function endOfIndented(code: string, offset: number): number {
   );
 }
 
-function endOfBraces(code: string, offset: number): number {
+function endOfBraces(source: Source, offset: number): number {
+  const { code } = lex(source);
   const parameters = from(/\s*(?:<[^(\n]*>)?\(/y, code, offset);
-  const opener = from(/[{;=]/g, code, parameters ? pastBracket(code, offset) : offset);
-  if (opener?.[0] === "=") return endOfIndented(code, offset);
-  return opener?.[0] === "{" ? pastBracket(code, opener.index) : offset;
+  const opener = from(/[{;=]/g, code, parameters ? pastBracket(source, offset) : offset);
+  if (opener?.[0] === "=") return endOfIndented(source, offset);
+  return opener?.[0] === "{" ? pastBracket(source, opener.index) : offset;
 }
 
 /** The bracket of the last call in `it.each(table)("name", …)`. */
-function lastCall(code: string, offset: number): number {
+function lastCall(source: Source, offset: number): number {
+  const { code } = lex(source);
   const open = from(/\(/g, code, offset)?.index ?? offset;
-  const next = pastBracket(code, open);
+  const next = pastBracket(source, open);
   return from(/(?:\.\w+)*\(/y, code, next) && !/^\s*["'`]/.test(code.slice(open + 1, open + 80))
-    ? lastCall(code, next)
+    ? lastCall(source, next)
     : open;
 }
 
 function blockAt(source: Source, form: BlockForm, match: RegExpExecArray): Block | [] {
   const { code, uncommented } = lex(source);
   const [start, after] = [match.index + match[0].search(/\S/), match.index + match[0].length];
-  const open = form.end === "call" ? lastCall(code, after) : after;
+  const open = form.end === "call" ? lastCall(source, after) : after;
   const quoted = match.groups?.name ? null : from(/[\s(]*(["'`])[^"'`]*\1/y, code, open);
   const inside = open + (quoted?.[0].length ?? 0);
   const top = form.end === "call" ? start : annotationsAbove(code, start);
@@ -97,7 +103,9 @@ function blockAt(source: Source, form: BlockForm, match: RegExpExecArray): Block
     if (!source.path.endsWith(".php") || !form.marked.test(comment)) return [];
   }
   const end =
-    form.end === "call" ? pastBracket(code, open) : (form.end === "braces" ? endOfBraces : endOfIndented)(code, after);
+    form.end === "call"
+      ? pastBracket(source, open)
+      : (form.end === "braces" ? endOfBraces : endOfIndented)(source, after);
   const body = code.slice(inside, end);
   // `test.skip(isSlow, "why")` and `test.skip()` have no body of their own: they skip the block that holds them.
   if (form.end === "call" && !quoted && !/=>|\bfunc(tion)?\b|\) *(async *)?\{/.test(body)) return [];
@@ -124,7 +132,7 @@ const RETURNS_AT_ONCE = /^[^{\n]*(?:\{[^{}\n]*\}[^{\n]*)?[{:\n]\s*(?:if \(?[tT]r
 /** In a test's head, and in its body. */
 const HAS_ROWS =
   /\.(each|for)\b|[$#]\{|[pP]aramet(e?ri[zs]ed?|ers)|Theory|Test_?Case|DataRow|[dD]ata_?Provider|#\[case|arguments:/;
-const HAS_LOOP = /^\s*for(each)?\b|\.(forEach|each)\b/m;
+const HAS_LOOP = /^[ \t]*for(each)?\b|\.(forEach|each)\b/m;
 
 /** Every test has these, so they say nothing of which test it is. */
 const COMMON_WORDS =
@@ -154,7 +162,9 @@ export const testsIn = memoize((framework: Framework) =>
     const ofFile = framework.skipsFile?.exec(source.text)?.index ?? [];
     let open: Block[] = [];
     return blocks.flatMap((block) => {
-      open = [...open.filter((outer) => holds(outer, block.start)), block];
+      open = open.filter((outer) => holds(outer, block.start));
+      if (open.length === MAX_DEPTH) return [];
+      open.push(block);
       if (block.isSuite) return [];
       const [body, bare] = [uncommented.slice(block.inside, block.end), code.slice(block.inside, block.end)];
       const skips = [

@@ -39,7 +39,7 @@ const call = (names: string, modifiers: string): RegExp =>
 const MODIFIERS =
   "skip|only|todo|fixme|each|for|concurrent|sequential|serial|parallel|fails?|failing|skipIf|runIf|if|ignore|effect";
 const CLASS: BlockForm = {
-  start: /\b(?:class|object|struct|mod)\s+(?<name>\w+)(?=[^;\n]*\s*\{)/g,
+  start: /\b(?:class|object|struct|mod)\s+(?<name>\w+)\b(?=[^;\n{]{0,2000}(?:\n\s*)?\{)/g,
   end: "braces",
   isSuite: true,
 };

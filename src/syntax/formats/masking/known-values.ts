@@ -1,4 +1,4 @@
-import { type Host, readText } from "../../../host/host.ts";
+import { type Host, readDecoded } from "../../../host/host.ts";
 import { ancestors, isInside, join } from "../../../host/paths.ts";
 import { credentialsInAddresses } from "./addresses.ts";
 import { isHarmless, isIdentifier, looksRandom, signOfName } from "./signs.ts";
@@ -10,7 +10,7 @@ const NOT_THE_PROJECTS = /^(?:\.git|node_modules|vendor|\.?venv|dist|build|targe
 /** Deep enough for `apps/web/config/.env`, and few enough to list in some milliseconds. */
 const [MAX_DEPTH, MAX_FOLDERS] = [3, 500];
 const ASSIGNMENT =
-  /^\uFEFF?[ \t]*(?:#[ \t]*)?(?:export[ \t]+)?([\w.-]+)[ \t]*[=:][ \t]*(?:"((?:\\.|[^"\\]){0,10000})"|'([^']{0,10000})'|(.*))/gm;
+  /^[ \t]*(?:#[ \t]*)?(?:export[ \t]+)?([\w.-]+)[ \t]*[=:][ \t]*(?:"((?:\\.|[^"\\]){0,10000})"|'([^']{0,10000})'|(.*))/gm;
 /** What every tutorial has as its password. Masking it would also mask the database of that name. */
 const STOCK_VALUE = /^(?:[a-z]{1,11}|[A-Z][a-z]{1,10}|development|change[-_]?me.*|.*placeholder.*)$/;
 
@@ -63,8 +63,8 @@ function knownValues(host: Host, folder: string): KnownValue[] {
     return secretsOf(name, text, file !== undefined).map((value) => ({ value, name, file, isSure }));
   };
   const inFiles = dotenvFiles(host, folder).flatMap((file) =>
-    // Without its NULs, a file that PowerShell saved as UTF-16 reads like any other.
-    [...(readText(host, file) ?? "").replace(/[\0\uFFFD]/g, "").matchAll(ASSIGNMENT)].flatMap(
+    // PowerShell's `>>` adds UTF-16 to a file in UTF-8, with no mark. Without their NULs, those lines read like the rest.
+    [...(readDecoded(host, file) ?? "").replaceAll("\0", "").matchAll(ASSIGNMENT)].flatMap(
       ([, name = "", double, single, bare = ""]) =>
         valuesOf(name, double ?? single ?? bare.split(/\s#/, 1)[0]?.trim() ?? "", file),
     ),

@@ -28,7 +28,7 @@ export interface AbsentName extends NameMention {
   readonly isAmongStrangers: boolean;
 }
 
-const REEXPORTS_ALL = /^\s*(?:export \* from|pub\S* use .*\*;|from \S+ import \*)/m;
+const REEXPORTS_ALL = /^[ \t]*(?:export \* from|pub\S* use .*\*;|from \S+ import \*)/m;
 /** A project defines these for its language or framework to call, and they keep their meaning when it stops. */
 const CALLBACK =
   /^(?:__\w+__|method_missing|respond_to_missing|to_[a-z]+|toString|toJSON|hashCode|component[A-Z]\w+|get(?:ServerSide|Static|Initial)(?:Props|Paths)|generate(?:Metadata|StaticParams)|ngOn\w+|set[uU]p\w*|tear[dD]own\w*|on(?:Create|Start|Resume|Destroy)|viewDid\w+|ServeHTTP|(?:Unm|M)arshal[A-Z]+|TestMain)$/;

@@ -1,7 +1,6 @@
 import { forEachChild, type SyntaxNode } from "unbash";
 import { defineCheck } from "../../../../../analysis/checks/check.ts";
 import { RUN_SCRIPT, SCRIPT, withHook, withScript } from "../../../../../analysis/checks/examples.ts";
-import { readText } from "../../../../../host/host.ts";
 import { startOf } from "../../../../../syntax/formats/place.ts";
 import { parseShell } from "../../../../../syntax/shell/parse.ts";
 import { commandHandlers, scriptRuns } from "./scripts.ts";
@@ -17,7 +16,7 @@ function hasDoubleBrackets(node: SyntaxNode): boolean {
 export const hookShellFault = defineCheck({
   code: "hook-shell-fault",
   severity: "warning",
-  what: "A hook's command uses bash's `[[ … ]]`, or its script has Windows line endings.",
+  what: "A hook's command uses bash's `[[ … ]]`, or its script has Windows line endings or is saved as UTF-16.",
   why: "Commands run in `/bin/sh`, which is dash on Debian and Ubuntu and has no `[[`. A script with CRLF fails on Linux and macOS. Either way the hook's test is skipped.",
   fix: "Use `[ … ]` or `case`, or move the code to a bash script. Save scripts with LF, and keep them so in `.gitattributes`.",
   *find(project) {
@@ -30,11 +29,17 @@ export const hookShellFault = defineCheck({
       };
     }
     for (const { path, interpreter } of scriptRuns(project)) {
-      const text = (path && readText(project.host, path)) ?? "";
+      const content = path === undefined ? undefined : project.host.read(path);
+      if (!path || !content || !("text" in content)) continue;
+      const { text, utf16 } = content;
+      if (utf16 !== undefined && !/\.ps1$/i.test(path)) {
+        const message = `${project.show(path)} is saved as UTF-16, which only PowerShell can run, so this hook fails.`;
+        yield { at: startOf(path), severity: "error", message, fix: "save it as UTF-8." };
+      }
       const isBroken = interpreter
         ? /^(ba|z|da)?sh$/.test(interpreter) && /^(fi|done|esac)\r\n/m.test(text)
         : /^#![^\n]*\r\n/.test(text);
-      if (!path || !isBroken) continue;
+      if (!isBroken) continue;
       const edits = [...text.matchAll(/\r(?=\n)/g)].map(({ index }) => ({ start: index, end: index + 1, text: "" }));
       yield {
         at: startOf(path),

@@ -1,0 +1,15 @@
+export interface FileText {
+  /** Decoded as UTF-8, as the clients do. A byte order mark stays in the text. */
+  readonly text: string;
+  /** The real text of a file in UTF-16, as Windows PowerShell saves it. */
+  readonly utf16?: string;
+}
+
+/** `text` without its byte order mark. */
+export const withoutMark = (text: string): string => (text.startsWith("\uFEFF") ? text.slice(1) : text);
+
+/** The same text, whichever editor saved it: no byte order mark, and LF line ends. */
+export const plainText = (text: string): string => withoutMark(text).replaceAll("\r\n", "\n");
+
+/** A file's text as PowerShell, pip or a compiler reads it: decoded by its byte order mark, and without the mark. */
+export const decoded = ({ text, utf16 }: FileText): string => utf16 ?? withoutMark(text);

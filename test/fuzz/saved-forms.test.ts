@@ -1,0 +1,56 @@
+// A file as Windows and its editors save it gives the same result as a clean one, or a message that names the cause.
+import fs from "node:fs";
+import { expect, test } from "vitest";
+import { openProject } from "../../src/analysis/checks/project.ts";
+import { runChecks } from "../../src/analysis/checks/run.ts";
+import { ask } from "../support/guard.ts";
+import { scratch } from "../support/scratch.ts";
+import { CHECKED, KINDS } from "./kinds-of-file.ts";
+
+const crlf = (text) => text.replaceAll("\n", "\r\n");
+const utf16 = (text) => Buffer.from(`\uFEFF${crlf(text)}`, "utf16le");
+const FORMS = {
+  clean: (text) => text,
+  CRLF: crlf,
+  "a byte order mark": (text) => `\uFEFF${text}`,
+  "no last line end": (text) => text.trimEnd(),
+  "UTF-16": utf16,
+  "UTF-16, big-endian": (text) => utf16(text).swap16(),
+};
+
+function guardReading({ policy, file, files, command }) {
+  const project = { ...(policy && { "cerrojo.toml": policy }), "año/a": "x", "src/b": "", ...files };
+  const repo = scratch(project, { git: false, name: "Mi año (copy 2)" });
+  return (content) => {
+    repo.write({ [file]: content });
+    fs.chmodSync(repo.at(file), 0o755);
+    return ask(repo, command, { managedFolder: repo.managedDir });
+  };
+}
+
+test.each(Object.entries(KINDS))("the guard reads a file in every form: %s", (name, kind) => {
+  const answerTo = guardReading(kind);
+  for (const [form, saved] of Object.entries(FORMS)) {
+    const isUtf16 = form.startsWith("UTF-16");
+    const reason = expect.stringContaining(isUtf16 && name.endsWith("policy") ? "saved as UTF-16" : "No, señor.");
+    expect(answerTo(saved(kind.text)), form).toEqual({ answer: "deny", reason });
+    if (kind.harmless) expect(answerTo(saved(kind.harmless)).answer, form).toBe("pass");
+  }
+});
+
+test.each(["PowerShell script", "batch file"])("letters in a code page of Windows could be any: %s", (name) => {
+  const answerTo = guardReading(KINDS[name]);
+  expect(answerTo(Buffer.from(KINDS[name].text, "latin1")).answer).toBe("ask");
+  expect(answerTo(Buffer.from("echo mañana\r\n", "latin1")).answer).toBe("pass");
+});
+
+test.each(CHECKED)("check finds the same in every form, or names the cause: %s", (file, text, code, files, causes) => {
+  const repo = scratch(files, { git: false, name: "Mi año (copy 2)" });
+  for (const [form, saved] of Object.entries(FORMS)) {
+    repo.write({ [file]: saved(text) });
+    const { findings, failures } = runChecks(openProject(repo.host(), repo.root));
+    const cause = causes.find((one) => form.includes(one));
+    const found = cause ? findings.map(({ message }) => message) : findings.map((finding) => finding.code);
+    expect([failures, found], form).toEqual([[], [expect.stringContaining(cause ?? code)]]);
+  }
+});
