@@ -88,7 +88,7 @@ const [WIDE, MARK] = ["UTF-16", "byte order mark"];
 
 /** A file that `check` reads, its one finding, the other files, and the forms that its client cannot read. */
 export const CHECKED = [
-  ["CLAUDE.md", "# Guía\n\nRun `make tset`.\n", "missing-task", { Makefile: "test:\n" }, [WIDE]],
+  ["CLAUDE.md", "# Guía\n\nRun `make test` and `make tset`.\n", "missing-task", { Makefile: "test:\n\ta\n" }, [WIDE]],
   [".claude/rules/a.md", page('paths:\n  - "gone/**"'), "rule-paths-dead", {}, [WIDE]],
   [".cursor/rules/a.mdc", page("globs: gone/**"), "agent-rule-matches-nothing", {}, [WIDE]],
   [".gemini/agents/a.md", page("name: a"), "agent-file-ignored", {}, [WIDE, MARK]],

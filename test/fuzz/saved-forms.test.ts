@@ -44,6 +44,14 @@ test.each(["PowerShell script", "batch file"])("letters in a code page of Window
   expect(answerTo(Buffer.from("echo mañana\r\n", "latin1")).answer).toBe("pass");
 });
 
+test("a policy in Latin-1 is refused only where a pattern has lost a letter", () => {
+  const { policy, text } = KINDS["shell script"];
+  const answerTo = (command, saved) =>
+    guardReading({ file: "cerrojo.toml", files: { "a.sh": text }, command })(Buffer.from(saved, "latin1"));
+  expect(answerTo("bash a.sh", policy).reason).toContain("cerrojo.toml:6: `deny` holds a letter that is not UTF-8");
+  expect(answerTo("bash a.sh", KINDS.policy.text).answer).toBe("pass");
+});
+
 test.each(CHECKED)("check finds the same in every form, or names the cause: %s", (file, text, code, files, causes) => {
   const repo = scratch(files, { git: false, name: "Mi año (copy 2)" });
   for (const [form, saved] of Object.entries(FORMS)) {

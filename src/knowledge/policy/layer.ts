@@ -52,6 +52,20 @@ function toRule(rule: WrittenRule, place: () => Place, origin?: string): Rule {
   return placedBy(made, place);
 }
 
+/** A letter of a file in Latin-1 or the like, read as UTF-8. Alone, the character may be what a rule looks for. */
+const LOST_LETTER = /[A-Za-z]\uFFFD|\uFFFD[A-Za-z]/;
+
+/** A pattern with such a letter would match nothing, and the rule would only look enforced. */
+const undecodedPatterns = (rules: readonly WrittenRule[], at: (path: KeyPath) => Place): PolicyError[] =>
+  rules.flatMap((rule, index) =>
+    (["deny", "ask", "require"] as const)
+      .filter((key) => LOST_LETTER.test(JSON.stringify(rule[key] ?? [])))
+      .map((key) => ({
+        at: at(["rule", index, key]),
+        message: `\`${key}\` holds a letter that is not UTF-8, so it would match nothing. Save the file as UTF-8.`,
+      })),
+  );
+
 function contradictions(rules: readonly WrittenRule[], at: (path: KeyPath) => Place): PolicyError[] {
   const errors: PolicyError[] = [];
   const seen = new Map<string, number>();
@@ -86,8 +100,10 @@ export function parseLayer(text: string, placeOf: (line: number) => Place, origi
     const { value, error } = document();
     const { success, output, issues } = safeParse(policySchema, value, { abortPipeEarly: true });
     if (error) errors = [{ at: placeOf(error.line), message: `This is not TOML: ${error.cause}.` }];
-    else if (success) errors = contradictions(output.rule ?? [], at);
-    else errors = issues.map(describeIssue).map(({ path, message }) => ({ at: at(path), message }));
+    else if (success) {
+      const rules = output.rule ?? [];
+      errors = [...contradictions(rules, at), ...(text.includes("\uFFFD") ? undecodedPatterns(rules, at) : [])];
+    } else errors = issues.map(describeIssue).map(({ path, message }) => ({ at: at(path), message }));
     return success && errors.length === 0 ? output : undefined;
   });
   if (!written) return { errors: errors.sort((a, b) => a.at.line - b.at.line) };
