@@ -69,6 +69,7 @@ cases(
       "a line put first": "{ echo 'print(0)'; cat app/a.py; } > t && mv t app/a.py",
       "a move out of the exception": "git mv scripts/s.py app/s.py",
       "a copy of an old breach": "cp app/old.py app/new.py",
+      "JavaScript's replace with a regex": String.raw`node -e 'const s = fs.readFileSync("app/a.py", "utf8"); fs.writeFileSync("app/a.py", s.replace(/log(\()/g, "print$1"))'`,
       "Python's re.sub": `python3 - <<'END'\nimport re\ns = open("app/a.py").read()\nopen("app/a.py", "w").write(re.sub(r"log\\(", "print(", s))\nEND`,
     },
     pass: {

@@ -3,6 +3,7 @@ import { runShell } from "../interpreter/scripts.ts";
 import { withoutSecrets } from "../secrets.ts";
 import { hole } from "../unknown.ts";
 import { Outline, type Span } from "./blocks.ts";
+import { regexValue } from "./file-text.ts";
 import { type Binding, bare, type Given, Reader } from "./reader.ts";
 import { type Token, tokensOf } from "./tokens.ts";
 import {
@@ -219,6 +220,7 @@ export abstract class Expressions extends Reader {
         token.quote,
         this.hidden(() => this.term()),
       );
+    if (token.quote && this.peek() === ",") return regexValue(token.quote);
     if (text === "!") return fromTruth(not(truthOf(this.hidden(() => this.term()))));
     if (text === "typeof") return this.hidden(() => this.term()).slice(0, 0);
     if (text === "|" && this.peek(1) === "|")

@@ -12,6 +12,7 @@ const MAX_SEARCHED = 20_000;
 
 // To the rest of the reader these values are unknown, so that a file's text is never taken for a path or a command.
 const texts = new WeakMap<Value, string>();
+const regexes = new WeakMap<Value, RegExp>();
 const handles = new WeakMap<Value, { readonly path: string; readonly mode: string }>();
 
 function remembered<T>(facts: WeakMap<Value, T>, fact: T | undefined): Value {
@@ -20,8 +21,16 @@ function remembered<T>(facts: WeakMap<Value, T>, fact: T | undefined): Value {
   return value;
 }
 
+/** A `/pattern/flags` literal, as an argument. */
+export function regexValue(literal: string): Value {
+  const [, source = "", flags = ""] = literal.match(/^\/(.*)\/([gims]*)$/) ?? [];
+  return remembered(regexes, source ? posixRegex(source, "extended", flags) : undefined);
+}
+
 function replaced(text: string, { name, args }: Invocation, isPython: boolean): string | undefined {
   const [old, next, count] = args.map(textOf);
+  const regex = regexes.get(args[0] ?? []);
+  if (regex) return next !== undefined && text.length <= MAX_SEARCHED ? text.replace(regex, next) : undefined;
   if (!old || next === undefined || (args.length > 2 && count !== "1")) return undefined;
   const isAll = name === "replaceAll" || (isPython && count === undefined);
   return isAll ? text.replaceAll(old, () => next) : text.replace(old, () => next);

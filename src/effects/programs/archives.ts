@@ -101,10 +101,11 @@ function compress(call: Call): Result | undefined {
   if (options.has("-t", "-l")) return undefined;
   if (options.has("-c") || operands.length === 0) return unknownFlow(name, readAll(call, operands).origins);
   const expands = options.has("-d") || name.includes("un");
+  const extension = { bzip2: "bz2", xz: "xz", zstd: "zst" }[name] ?? "gz";
   for (const file of operands) {
     write(
       call,
-      expands ? file.replace(/\.\w+$/, "") : `${file}.${name.startsWith("g") ? "gz" : name}`,
+      expands ? file.replace(/\.\w+$/, "") : `${file}.${extension}`,
       unknownFlow(name, read(call, file).origins),
     );
     if (!options.has("-k") && !name.includes("zstd")) remove(call, file, { recursive: options.has("-r") });
@@ -184,6 +185,7 @@ export const examples: Examples = {
   "tar -C docs -cf - c.md | wc -c": [],
   "zip -qm out.zip b.md": ["read b.md", "create out.zip", "delete b.md"],
   "gzip b.md": ["read b.md", "create b.md.gz", "delete b.md"],
+  "zstd b.md": ["read b.md", "create b.md.zst"],
   "scp -P 22 .env me@example.com:": ["contact example.com", "read .env"],
   "mkdir e && rsync -a --delete e/ docs/": ["create e", "delete docs/**"],
   "rsync -an --delete e/ docs/": [],

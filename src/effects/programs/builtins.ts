@@ -67,8 +67,8 @@ function set(call: Call): Result {
   const { args, shell } = call;
   if (args.length === 0) return printEnvironment(call);
   for (const [index, arg] of args.entries()) {
-    if (arg === "allexport" || /^[-+]\w*a/.test(arg))
-      toggle(call, "allexport", (arg === "allexport" ? args[index - 1] : arg)?.[0] === "-");
+    if (arg === "allexport" || arg === "xtrace") toggle(call, arg, args[index - 1]?.[0] === "-");
+    if (/^[-+]\w*a/.test(arg)) toggle(call, "allexport", arg.startsWith("-"));
     if (/^[-+][a-z]*[xv][a-z]*$/.test(arg)) toggle(call, "xtrace", arg.startsWith("-"));
     if (arg !== "--" && (/^[-+]/.test(arg) || /^[-+]\w*o$/.test(args[index - 1] ?? ""))) continue;
     shell.args = [shell.args[0] ?? "", ...args.slice(arg === "--" ? index + 1 : index)];
@@ -261,6 +261,7 @@ export function carryIntoVariables(
 export const examples: Examples = {
   "cd docs && rm c.md": ["delete docs/c.md"],
   "cd missing && rm c.md": [],
+  'set -o xtrace; test "$API_TOKEN"': ["show $API_TOKEN"],
   "pushd docs; popd; rm b.md": ["delete b.md"],
   "[ -f b.md ] || rm a.md; exit; rm b.md": [],
   'set -- a.md b.md; shift; rm "$@"': ["delete b.md"],

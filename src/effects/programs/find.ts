@@ -197,14 +197,12 @@ function fd(call: Call): Result {
   const command = split === -1 ? [] : args.slice(split + 1);
   return find(call, [
     ...(roots.length > 0 ? roots : ["."]),
-    ...["-mindepth", "1", ...(options.has("-H", "-u") ? [] : ["!", "-name", ".*"])],
+    ...["-mindepth", "1", "-maxdepth", options.value("-d") ?? "Infinity"],
+    ...(options.has("-H", "-u") ? [] : ["!", "-name", ".*"]),
     ...(options.has("-g")
       ? ["-name", pattern]
       : ["-iregex", `.*${pattern.replace(/^\^/, "/")}${pattern.endsWith("$") ? "" : "[^/]*"}`]),
-    ...options
-      .values("-e")
-      .slice(0, 1)
-      .flatMap((extension) => ["-name", `*.${extension}`]),
+    ...(options.has("-e") ? ["-name", `*.@(${options.values("-e").join("|")})`] : []),
     ...options.values("-t").flatMap((type) => ["-type", type.charAt(0)]),
     ...options.values("-E").flatMap((name) => ["!", "-path", `*${name}*`]),
     ...(command.length > 0
@@ -224,5 +222,6 @@ export const examples: Examples = {
   "find docs -type f ! -mtime +7 -execdir rm {} \\;": ["delete docs/c.md"],
   "find . -name .env": [],
   "find docs -type f -print0 | xargs -0 cat": ["read docs/c.md"],
-  "fd -e md . docs -x rm": ["delete docs/c.md"],
+  "fd -e txt -e md . docs -x rm": ["delete docs/c.md"],
+  "fd -d 1 -g c.md -x rm": [],
 };

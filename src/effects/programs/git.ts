@@ -42,6 +42,16 @@ const running: Subcommands = {
       for (const command of git.options.values("-x")) runShell(git, command);
     },
   },
+  // filter-branch refuses to run over uncommitted work, and keeps the old commits under `refs/original`. What is left
+  // to follow are its filters, which are shell commands.
+  "filter-branch": {
+    options: "--tree-filter= --index-filter= --env-filter= --msg-filter= -d=",
+    run(git) {
+      const scratch = inFolder(git, `${git.options.value("-d") ?? ".git-rewrite"}/t`);
+      for (const { spellings, value } of git.options.given)
+        if (value && spellings[0]?.endsWith("-filter")) runShell(scratch, value);
+    },
+  },
   bisect: {
     optionsFirst: true,
     run: (git) => (git.operands[0] === "run" ? start(git, git.operands.slice(1)) : undefined),
@@ -157,6 +167,7 @@ export const examples: Examples = {
   "/usr/lib/git-core/git-push -f": ["force-push work to origin"],
   "git merge --no-ff main": ["commit on work"],
   "git merge main": [],
+  "git filter-branch --tree-filter 'rm ../../b.md' HEAD": ["delete b.md"],
   "git cherry-pick --abort": [],
   "git am < /dev/null": ["commit on work"],
   "git clone https://example.com/x.git": ["contact example.com", "create x"],

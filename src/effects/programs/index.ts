@@ -3,6 +3,7 @@ import { listsName, type Program } from "../program.ts";
 import { systemPrograms } from "../systems/index.ts";
 import { archives } from "./archives.ts";
 import { builtins } from "./builtins.ts";
+import { containers } from "./docker.ts";
 import { editors } from "./editors.ts";
 import { fileTools } from "./file-tools.ts";
 import { finders } from "./find.ts";
@@ -47,6 +48,7 @@ export const FAMILIES: readonly Family[] = [
   () => packages,
   () => interpreters,
   () => tools,
+  () => containers,
   () => make,
   () => network,
   () => editors,

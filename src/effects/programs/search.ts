@@ -18,7 +18,7 @@ import { filtered, namesOnly } from "./filters.ts";
 
 export const GREP_OPTIONS = `-e,--regexp= -f,--file= -A,--after-context= -B,--before-context= -C,--context= -m,--max-count=
   -l,--files-with-matches,--name-only --files-without-match -c,--count -q,--quiet,--silent -v,--invert-match
-  -i,--ignore-case -F,--fixed-strings -E,--extended-regexp -P,--perl-regexp -o,--only-matching -w,--word-regexp`;
+  -i,--ignore-case -F,--fixed-strings -E,--extended-regexp -P,--perl-regexp -o,--only-matching -w,--word-regexp -x,--line-regexp`;
 
 const MAX_LINE = 500;
 
@@ -38,7 +38,8 @@ function lineTest({ options, operands, name }: Call): RegExp | undefined {
   if (sources.includes(undefined) || sources.length > 100) return undefined;
   const source = sources.map((each) => `(?:${each})`).join("|");
   const ignoresCase = options.has("-i") || name === "ag" || (options.has("-S") && !/[A-Z]/.test(patterns.join("")));
-  return new RegExp(options.has("-w") ? `\\b(?:${source})\\b` : source, ignoresCase ? "i" : "");
+  const bounded = options.has("-x") ? `^(?:${source})$` : options.has("-w") ? `\\b(?:${source})\\b` : source;
+  return new RegExp(bounded, ignoresCase ? "i" : "");
 }
 
 function filesBelow(call: Call, operand: string, { recursive, enters, keeps }: Reach): string[] {
@@ -196,6 +197,7 @@ export const examples: Examples = {
   "grep .env b.md": [],
   "grep -rn TOKEN .": ["read ./**"],
   "grep -r TOKEN --exclude='.env*' --exclude-dir=.git": [],
+  "ls docs | grep -vx c | xargs -I{} rm docs/{}": ["delete docs/c.md"],
   "rg TOKEN": [],
   "rg -uu TOKEN": ["read ./**"],
   "grep -rl manual docs | xargs rm": ["delete docs/c.md"],

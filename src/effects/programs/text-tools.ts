@@ -4,7 +4,7 @@ import { reveal } from "../context.ts";
 import { destination, kindOf, read, readAll, write } from "../files.ts";
 import { flow, fromLines, originsOf, type Result, SILENT, unknownFlow } from "../flow.ts";
 import type { Call, Examples, Program } from "../program.ts";
-import { withoutSecrets } from "../secrets.ts";
+import { withListedLines, withoutSecrets } from "../secrets.ts";
 import { hole, isKnown } from "../unknown.ts";
 import { dumpVariables, unescaped } from "./builtins.ts";
 import { filtered, namesOnly } from "./filters.ts";
@@ -15,7 +15,7 @@ function ends(call: Call): Result {
   return filtered(readAll(call, call.operands), (lines) => {
     if (call.options.has("-c") || !/^[-+]?\d+$/.test(count)) return undefined;
     if (call.name === "head") return lines.slice(0, Number(count));
-    return lines.slice(count.startsWith("+") ? Number(count) - 1 : -Math.abs(Number(count)));
+    return lines.slice(count.startsWith("+") ? Number(count) - 1 : Math.max(0, lines.length - Math.abs(Number(count))));
   });
 }
 
@@ -82,27 +82,27 @@ function jq(call: Call): Result {
           : [],
     ),
   );
-  const words = args.filter((arg, i) => !taken.has(i) && !/^-./.test(arg) && !/^(e|eval)$/.test(arg));
+  const [filter = "", ...rest] = args.filter((arg, i) => !taken.has(i) && !/^-./.test(arg) && !/^(e|eval)$/.test(arg));
   const loaded = args.filter((_, i) => /^--(rawfile|slurpfile)$/.test(args[i - 2] ?? ""));
-  const files = words.slice(options.has("-f") ? 0 : 1);
-  if (call.name === "yq" && options.has("-i", "--inplace"))
-    for (const file of files) write(call, file, undefined, { edits: true });
+  const files = options.has("-f") && filter ? [filter, ...rest] : rest;
+  const isInPlace = call.name === "yq" && options.has("-i", "--inplace");
+  if (isInPlace) for (const file of files) write(call, file, undefined, { edits: true });
   const showsKeys =
-    /^(\. *\| *)?(keys(_unsorted)?(\[\]| *\| *(\.\[\]|length))?|length|empty|type|has\("[^"]*"\))$/.test(
-      words[0] ?? "",
-    ) ||
-    (call.name === "yq" && options.has("-i", "--inplace"));
-  const variables = /(^|[^.\w"])(env|\$ENV)\b/.test(words[0] ?? "") ? dumpVariables(call) : SILENT;
+    /^(\. *\| *)?(keys(_unsorted)?(\[\]| *\| *(\.\[\]|length))?|length|empty|type|has\("[^"]*"\))$/.test(filter) ||
+    isInPlace;
+  const variables = /(^|[^.\w"])(env|\$ENV)\b/.test(filter) ? dumpVariables(call) : SILENT;
   const input = showsKeys ? SILENT : readAll(call, [...files, ...loaded]);
   const origins = showsKeys ? [] : originsOf([input, variables]);
-  const showsNoValues = /\|\s*(keys(\[\])?|length)$|^\.(items\[\]\.)?metadata\b[^,]*$/.test(words[0] ?? "");
+  const showsNoValues = /\|\s*(keys(\[\])?|length)$|^\.(items\[\]\.)?metadata\b[^,]*$/.test(filter);
   const given = args.flatMap((arg, i): [string, string][] => {
     const [name = "", value = ""] = args.slice(i + 1);
     return arg === "--arg" ? [[name, JSON.stringify(value)]] : arg === "--argjson" ? [[name, value]] : [];
   });
-  const edits = call.name !== "yq" && /=|del\(/.test(words[0] ?? "") && !options.has("-f", "-n", "-s", "-R", "-c");
-  const edited = (): string => editedByJq(input.text(), words[0] ?? "", new Map(given)) ?? hole(call.name);
-  const shown = showsNoValues ? withoutSecrets(origins) : origins;
+  const edits = call.name !== "yq" && /=|del\(/.test(filter) && !options.has("-f", "-n", "-s", "-R", "-c");
+  const edited = (): string => editedByJq(input.text(), filter, new Map(given)) ?? hole(call.name);
+  // `docker inspect NAME | jq '.[0].State'` selects other fields than the container's variables.
+  const selectsOthers = /[.{]\s*[A-Z]/.test(filter) && !/\bEnv\b|\bConfig\b(?!\.)|del\(|\.\./.test(filter);
+  const shown = showsNoValues ? withoutSecrets(origins) : withListedLines(origins, () => !selectsOthers);
   return edits ? flow(edited, shown) : unknownFlow(call.name, shown);
 }
 

@@ -1,68 +1,11 @@
-import { isInside } from "../../host/paths.ts";
-import { Arguments } from "../../syntax/shell/arguments.ts";
+import { readText } from "../../host/host.ts";
 import { absolute, environment, inFolder, reveal } from "../context.ts";
 import { kindOf, read, write } from "../files.ts";
 import { joined, type Result, SILENT, unknownFlow } from "../flow.ts";
 import { start } from "../follow.ts";
 import { skipHooks } from "../git/hooks.ts";
-import { withEnvFiles } from "../interpreter/script-files.ts";
 import type { Call, Examples, Program } from "../program.ts";
-import { wholeEnvironment, withoutSecrets } from "../secrets.ts";
-import { dumpVariables } from "./builtins.ts";
-
-const CONTAINER = `-v,--volume= --mount= -e,--env= --env-file= -w,--workdir= --name= -p,--publish= -u,--user= --network,--net=
-  --entrypoint= --platform= -l,--label= -m,--memory= --cpus= -h,--hostname= --add-host= --restart= -f,--file= --profile=`;
-
-/** A container's command reaches this machine only through the folders that are mounted into it. */
-function runContainer(call: Call, args: readonly string[]): Result {
-  const options = new Arguments(args, { options: CONTAINER, optionsFirst: true });
-  const command = [...options.values("--entrypoint"), ...options.operands.slice(1)];
-  const bound = options
-    .values("--mount")
-    .map((mount) =>
-      [/(?:source|src)=([^,]*)/, /(?:target|dst|destination)=([^,]*)/].map((field) => mount.match(field)?.[1] ?? ""),
-    );
-  const mounts = [...options.values("-v").map((volume) => volume.split(":")), ...bound].filter(([source = ""]) =>
-    /^[./]/.test(source),
-  );
-  if (/^(env|printenv)$/.test(command[0] ?? "")) return dumpVariables(withEnvFiles(call, options.values("--env-file")));
-  if (mounts.length === 0) return unknownFlow(call.name, withoutSecrets(call.stdin.origins));
-  // The container's own files stand in a folder that does not exist.
-  const outside = (path: string): string => {
-    const [source, target = ""] = mounts.find(([, inside]) => inside && isInside(inside, path)) ?? [];
-    return source ? absolute(call, source) + path.slice(target.length) : `/tmp/container${path}`;
-  };
-  const words = command.map((word, i) =>
-    i === 0 ? word : word.replace(/(?<=^|[\s"'=>])\/(?!dev\/)[^\s"';|&]*/g, outside),
-  );
-  return start(inFolder(call, outside(options.value("-w") ?? "/")), words);
-}
-
-function docker(call: Call): Result {
-  const words = call.name.endsWith("compose")
-    ? ["compose", ...call.args]
-    : call.operands.slice(call.operands[0] === "container" ? 1 : 0);
-  const [verb, ...rest] = words;
-  const options = new Arguments(rest, { options: CONTAINER });
-  const [first = "", second = ""] = options.operands;
-  if (verb === "run") return runContainer(call, rest);
-  // An image, whose name has a tag or a slash, holds none of the secrets that a container is started with.
-  const asksForVariables = rest.some((word) => /\.Config(\.Env\b|\s*\}\})/.test(word));
-  if (verb === "inspect" && asksForVariables && options.operands.some((name) => !/[:/]|\{\{/.test(name)))
-    return unknownFlow(call.name, [wholeEnvironment(call)]);
-  if (verb === "cp" && second.includes(":")) reveal(call, read(call, first, { recursive: true }));
-  else if (verb === "cp") write(call, second);
-  // The resolved configuration holds the values of the settings file.
-  const showsSettings =
-    verb === "compose" &&
-    first === "config" &&
-    options.given.every(({ spellings }) => spellings.includes("-f") || spellings.includes("--env-file"));
-  const settings = options.value("--env-file") ?? ".env";
-  return unknownFlow(
-    call.name,
-    showsSettings && kindOf(call, settings) ? read(call, settings).origins : withoutSecrets(call.stdin.origins),
-  );
-}
+import { storedSecret } from "../secrets.ts";
 
 function cloudCopy(call: Call): Result {
   const at = call.operands.findIndex((operand) => /^(cp|sync|mv|copy|rsync)$/.test(operand));
@@ -72,7 +15,19 @@ function cloudCopy(call: Call): Result {
   return unknownFlow(call.name);
 }
 
-/** Makes a key. It replaces one only if its input answers the question that it asks first. */
+/** `vercel env pull` writes the project's variables to a file. With `--yes` it overwrites a file that it did not make. */
+function vercel(outer: Call): Result | undefined {
+  const [group, verb, file = ".env.local"] = outer.operands;
+  if (group !== "env" || verb !== "pull" || outer.options.has("--help", "-h")) return unknownFlow(outer.name);
+  if (/^\/dev\/(stdout|stderr|tty)$/.test(file))
+    return unknownFlow(outer.name, [storedSecret(outer, "vercel env pull")]);
+  const call = inFolder(outer, outer.options.value("--cwd"));
+  const isGenerated = readText(call.world.host, absolute(call, file))?.startsWith("# Created by Vercel CLI");
+  write(call, file, undefined, { edits: isGenerated || !call.options.has("-y") });
+  return undefined;
+}
+
+/** ssh-keygen asks before it replaces a key, so it does that only when an answer is piped in. */
 function sshKeygen(call: Call): Result {
   const { options } = call;
   const makesKey = options.given.every(({ spellings }) => spellings.some((name) => /^-[abCfmNOqtvwZo]$/.test(name)));
@@ -97,13 +52,7 @@ function cmake(call: Call): Result {
 }
 
 export const tools: readonly Program[] = [
-  {
-    names: "docker podman nerdctl docker-compose",
-    options: "-H,--host= --context=",
-    optionsFirst: true,
-    grammarOf: () => ({ options: CONTAINER }),
-    run: docker,
-  },
+  { names: "vercel vc", options: "-y,--yes -t,--token= -S,--scope= --cwd= --environment= --git-branch=", run: vercel },
   { names: "ssh-keygen", options: "-a= -b= -C= -f= -m= -N= -O= -t= -w= -Z=", run: sshKeygen },
   { names: "cmake", run: cmake },
   { names: "aws gsutil gcloud rclone", options: "--profile= --region= --project=", run: cloudCopy },
@@ -161,13 +110,6 @@ export const tools: readonly Program[] = [
 ];
 
 export const examples: Examples = {
-  'docker run --rm -v "$PWD:/app" -w /app alpine rm -r docs /etc': [
-    "change containers (docker run) at localhost",
-    "delete docs/**",
-    "delete /tmp/container/etc",
-  ],
-  "docker run --env-file .env app": ["change containers (docker run) at localhost"],
-  "docker compose config": ["read .env"],
   "aws s3 cp .env s3://bucket/": ["change the cloud (aws s3 cp) at default", "read .env"],
   "npx lefthook uninstall": ["skip git's hooks (lefthook uninstall)"],
   "cmake -E remove_directory docs && cmake --build build": ["delete docs/**"],

@@ -41,12 +41,12 @@ function xargs(call: Call): Result {
   const command = call.operands.length > 0 ? call.operands : ["echo"];
   const input = read(call, options.value("-a") ?? "-");
   const inner = { ...call, stdin: SILENT, carried: [...call.carried, ...input.origins] };
-  // The list may be long and costly, and makes no difference to such a program.
-  if (entryFor(call, command[0] ?? "")?.inert) return start(inner, command);
+  const marker = options.value("-I", "-i") ?? (options.has("-i") ? "{}" : undefined);
+  // Working out a long list is costly, and more operands change nothing for an inert program.
+  if (marker === undefined && entryFor(call, command[0] ?? "")?.inert) return start(inner, command);
   // BSD's `-J` puts all the items where its marker stands.
   const place = command.indexOf(options.value("-J") ?? "\0");
   if (place !== -1) return start(inner, command.toSpliced(place, 1, ...itemsOf(call, input.text(), false)));
-  const marker = options.value("-I", "-i") ?? (options.has("-i") ? "{}" : undefined);
   const items = itemsOf(call, input.text(), marker !== undefined);
   if (marker === undefined && options.value("-n", "-L") !== "1")
     return items.length === 0 && options.has("-r") ? SILENT : start(inner, [...command, ...items]);
@@ -194,12 +194,12 @@ export const wrappers: readonly Program[] = [
   { names: "which", run: ({ operands }) => flow(`${operands.join("\n")}\n`) },
   { names: "exec", options: "-a=", optionsFirst: true, wraps: 0 },
   {
-    names:
-      "nohup setsid busybox toybox shx caffeinate unbuffer chronic noglob nocorrect corepack xvfb-run eatmydata rtk",
+    names: "nohup setsid busybox toybox shx unbuffer chronic noglob nocorrect corepack xvfb-run eatmydata rtk",
     optionsFirst: true,
     wraps: 0,
   },
   { names: "nice ionice", options: "-n,--adjustment= -c,--class=", optionsFirst: true, wraps: 0 },
+  { names: "caffeinate", options: "-t= -w=", optionsFirst: true, wraps: 0 },
   { names: "time", options: "-f,--format= -o,--output=", optionsFirst: true, wraps: 0 },
   { names: "stdbuf strace ltrace", options: "-i= -o= -e= -s= -p=", optionsFirst: true, wraps: 0 },
   { names: "timeout gtimeout", options: "-s,--signal= -k,--kill-after=", optionsFirst: true, wraps: 1 },
@@ -215,8 +215,12 @@ export const wrappers: readonly Program[] = [
   },
   {
     names: "su runuser script nix-shell",
-    options: "-c,--command,--run= -s,--shell= -u=",
+    options: "-c,--command,--run= -s,--shell= -u,--user=",
     run(call) {
+      if (call.name === "runuser" && call.options.has("-u")) return start(call, call.operands);
+      // BSD's form is `script FILE COMMAND…`.
+      if (call.name === "script" && call.operands.length > 1)
+        return start(call, new Arguments(call.args, { optionsFirst: true }).operands.slice(1));
       if (!call.options.has("-c", "-u", "-h", "-V", "--help", "--version")) noticeInteractive(call);
       return runShell(call, call.options.value("-c") ?? "");
     },
@@ -277,6 +281,10 @@ export const examples: Examples = {
   "sudo -u root nice -n 5 timeout 9 env A=1 rm b.md": ["delete b.md"],
   "env -C docs rm c.md": ["delete docs/c.md"],
   "command -v rm b.md": [],
+  "runuser -u app -- caffeinate -t 60 script -q /dev/null rm -r docs": ["delete docs/**"],
+  "echo prod | xargs -I{} kubectl --context {} delete ns a": [
+    "destroy something in a cluster (kubectl delete) at prod",
+  ],
   "ls docs | xargs -I{} rm docs/{}": ["delete docs/c.md"],
   "echo b.md | xargs echo rm": [],
   "dotenv -- printenv TOKEN": ["read .env", "show $TOKEN"],

@@ -1,13 +1,11 @@
 import { Arguments } from "../../syntax/shell/arguments.ts";
+import { RUN_OPTIONS } from "../programs/docker.ts";
 import { isKnown, readable } from "../unknown.ts";
 import { asHost, firstOf, LOCALHOST, settingOf, settingsIn } from "./targets.ts";
 import type { Entry, Judged, Tool, ToolCall } from "./tool.ts";
 
 const GLOBAL = "-H,--host,--url= --context,--connection= -c= --config= --log-level=";
 const COMPOSE = "--file= -p,--project-name= --profile= --env-file= --project-directory= --progress= --ansi=";
-const INSIDE = `-e,--env= --env-file= -u,--user= -w,--workdir= --index= -v,--volume= --mount= --name= -p,--publish= --network,--net=
-  --entrypoint= --platform= -l,--label= -m,--memory= --cpus= -h,--hostname= --add-host= --restart= --link= --pull= --gpus=
-  --cap-add= --device= --shm-size= --tmpfs= --security-opt= --volumes-from= --ulimit= --health-cmd=`;
 
 /** The words after `docker`, with the value of compose's `-f` left out: elsewhere `-f` is `--force`. */
 function wordsOf({ name, operands, args }: ToolCall): readonly string[] {
@@ -22,9 +20,12 @@ function enters(call: ToolCall): Entry | undefined {
   const [first = "", second = ""] = wordsOf(call);
   const verb = /^(compose|container)$/.test(first) ? second : first;
   if (verb !== "exec" && verb !== "run") return undefined;
-  const inner = new Arguments(call.args.slice(call.args.indexOf(verb) + 1), { options: INSIDE, optionsFirst: true });
+  const inner = new Arguments(call.args.slice(call.args.indexOf(verb) + 1), {
+    options: RUN_OPTIONS,
+    optionsFirst: true,
+  });
   const isFresh = verb === "run" && first !== "compose";
-  // With a folder of this machine mounted, the entry in `programs/tools.ts` follows the command here.
+  // With a folder of this machine mounted, the entry in `programs/docker.ts` follows the command here.
   if (isFresh && inner.values("-v", "--mount").some((mount) => /^[./]|(source|src)=[./]/.test(mount))) return undefined;
   const command = [...inner.values("--entrypoint"), ...inner.operands.slice(1)].filter(
     (word, at) => at > 0 || word !== "--",

@@ -127,12 +127,12 @@ function withoutLikelyValues({ args, operands, options }: Call): string[] {
   return operands.filter((operand) => !unlisted.includes(args[args.indexOf(operand) - 1] ?? ""));
 }
 
-export const asksForHelp = ({ options, operands }: Call): boolean =>
+/** `-h` often means something else, such as a host or human-readable sizes, so it counts only as the last word. */
+export const asksForHelp = ({ args, options, operands }: Call): boolean =>
   operands[0] === "help" ||
   (operands.length === 0 && options.given.length === 1 && options.has("--version", "-version", "-V")) ||
-  options.given.some(
-    ({ spellings, value }) => value === undefined && spellings.some((name) => /^(--?help|-h|-\?)$/.test(name)),
-  );
+  options.has("--help", "-help", "-?") ||
+  (options.has("-h") && args.at(-1) === "-h");
 
 /** What the call does, by the tool's own handler, its phrases or the common verbs. */
 export function classify(tool: Tool, call: Call, own: Judged | undefined): Judged {
