@@ -5,7 +5,7 @@ import { bash, claudeTranscript, HOUR } from "../review/support.ts";
 import { policyWith } from "../support/guard.ts";
 import { hasProgram } from "../support/needs.ts";
 import { scratch } from "../support/scratch.ts";
-import { exported, launchBrowser, serve, verdictsOn, visit } from "./support.ts";
+import { dataIn, exported, launchBrowser, serve, verdictsOn, visit } from "./support.ts";
 
 const POLICY = policyWith({ "no-force-push": 'deny = [{ effect = "push", force = true }]' }, 'agents = ["claude"]');
 const VIEWS = ["Try a call", "Build the locks", "See the context", "Findings"];
@@ -189,7 +189,16 @@ describe.runIf(hasProgram("chromium"))("in a browser", () => {
     await page.getByLabel("Text to put in").fill("debugger;");
     await textOf(page, ".verdict").toMatch(/^Refused[\s\S]*no-debugger/);
 
-    const offline = await visit(browser, `${exported(repo).url}#locks`);
+    const restarted = await visit(browser, `${(await serve(repo)).address}#locks`);
+    await eventually(() => restarted.getByRole("textbox", { name: "The policy" }).inputValue()).toContain(
+      "no-debugger",
+    );
+    expect(await restarted.getByText("has changed since this draft began").count()).toBe(0);
+    expect((await downloaded(restarted, "Download the policy")).startsWith(saved)).toBe(true);
+
+    const { url, html } = exported(repo);
+    expect(dataIn(html, "draft")).toBeNull();
+    const offline = await visit(browser, `${url}#locks`);
     await offline.getByRole("button", { name: "Download the policy" }).click();
     await textOf(offline, ".saving-note").toContain("in place of a value");
   });

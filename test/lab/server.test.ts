@@ -76,7 +76,7 @@ test("questions need the token and this machine's name too, and their answers ho
   const answer = (await post(`/call${search}`)).body;
   expect(answer).toContain("force-push");
   expect(answer).not.toContain(GITHUB_TOKEN);
-  for (const path of ["/call", "/policy", "/review"]) {
+  for (const path of ["/call", "/keep", "/policy", "/review"]) {
     expect((await post(path)).status).toBe(403);
     expect((await post(path + search, { headers: { host: "example.com" } })).status).toBe(403);
     expect((await ask(address, { path: path + search })).status).toBe(404);

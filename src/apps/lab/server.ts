@@ -18,7 +18,7 @@ const HEADERS = {
 export interface Site {
   /** Made afresh for each visit. */
   page(): AsyncIterable<string>;
-  /** By path. Each takes and gives JSON, and changes nothing. */
+  /** By path. Each takes and gives JSON. */
   readonly questions?: ReadonlyMap<string, (question: never) => Promise<unknown>>;
 }
 

@@ -15,6 +15,7 @@ import { relocated } from "../../lab/capture/relocate.ts";
 import { dataOf, programOf } from "../../lab/document.ts";
 import { exampleSnapshot } from "../../lab/example.ts";
 import type { Questions } from "../../lab/model/questions.ts";
+import { keptDraft } from "../../lab/served/kept-draft.ts";
 import { servePage } from "../../lab/server.ts";
 import { paragraph, print, printableLine, printUnmasked } from "../../report/terminal.ts";
 import { wholeNumber } from "../option-values.ts";
@@ -82,10 +83,10 @@ async function lab(directory: string | undefined, options: Options): Promise<voi
     const disk = diskHost();
     // The first verdict does not wait for this code to load.
     answers = lazy(async () => (await import("../../lab/served/answers.ts")).answersFor(disk, taken.snapshot));
-    yield* dataOf(taken);
+    yield* dataOf(taken, isExample ? undefined : keptDraft(disk, taken.snapshot.cwd));
   }
   const questions = new Map(
-    (["call", "policy", "review"] as const).map((name) => [
+    (["call", "keep", "policy", "review"] as const).map((name) => [
       `/${name}`,
       async (question: never) => (await answers?.())?.[name](question),
     ]),

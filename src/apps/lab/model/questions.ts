@@ -22,7 +22,18 @@ export interface ShownReview {
   readonly advice: readonly Advice[];
 }
 
+export interface KeptDraft {
+  /** Undefined until the draft is edited. */
+  readonly edited?: string;
+  /** The text that the edits began from. */
+  readonly base?: string;
+  /** In milliseconds. Of the browser's draft and the server's, the later one counts. */
+  readonly editedAt: number;
+}
+
 export interface Questions {
+  /** Stores the draft for the next start. */
+  keep(draft: KeptDraft): void;
   /** Null where there is no call to judge. */
   call(question: CallQuestion): ShownAnswer | null;
   /** The draft with the values that the page has only as masks. It goes into a file, and is never shown. */

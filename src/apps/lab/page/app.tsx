@@ -85,7 +85,8 @@ export function App({ world }: { readonly world: World }): VNode {
       </main>
       <footer>
         {isServed() ? "Worked out on this machine." : "Worked out in your browser from a snapshot."} No call is run, and
-        no file is changed. {machine ? "Your own agent settings count." : "Nobody's own agent settings count."}
+        no file of the project is changed.{" "}
+        {machine ? "Your own agent settings count." : "Your own agent settings are left out."}
       </footer>
     </>
   );

@@ -1,9 +1,13 @@
 import { useEffect, useState } from "preact/hooks";
+import type { KeptDraft } from "../model/questions.ts";
 import type { Checked, Snapshot } from "../snapshot/snapshot.ts";
 
 const dataIn = (id: string): string | undefined => document.getElementById(id)?.textContent ?? undefined;
 
 export const embeddedSnapshot = (): Snapshot => JSON.parse(dataIn("snapshot") ?? "");
+
+/** What the server kept of an earlier visit, perhaps on another port. */
+export const embeddedDraft = (): KeptDraft | null => JSON.parse(dataIn("draft") ?? "null");
 
 /** A server stands behind the page, and answers its questions. */
 export const isServed = (): boolean => dataIn("served") === "true";

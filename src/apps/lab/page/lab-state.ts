@@ -5,22 +5,21 @@ import { agents, defaultAgent } from "../../../knowledge/agents/all.ts";
 import { DEFAULT_AGENT } from "../../../knowledge/policy/known-agents.ts";
 import { lineEnding } from "../../../syntax/formats/text-edit.ts";
 import { type Draft, firstDraft, type Synced, withPolicy } from "../model/draft.ts";
+import type { KeptDraft } from "../model/questions.ts";
 import { type Choices, drillsNamed, type Locks } from "../model/setup.ts";
 import type { TypedCall } from "../model/typed-call.ts";
 import type { Checked } from "../snapshot/snapshot.ts";
 import type { World } from "../snapshot/world.ts";
-import { useChecked } from "./data.ts";
+import { embeddedDraft, isServed, useChecked } from "./data.ts";
 import { useKept } from "./kept.ts";
+import { useReply } from "./server.ts";
 
 export const FIRST_COMMAND = "git push origin main --force";
 const MAX_UNDO = 30;
+const KEEP_AFTER_MS = 200;
 
 /** What a person has made. Every tab of the browser shows the same. */
-interface Work {
-  /** Undefined until the draft is edited. */
-  readonly edited?: string;
-  /** The text that the edits began from. */
-  readonly base?: string;
+interface Work extends KeptDraft {
   /** Earlier drafts, the latest last. */
   readonly earlier: readonly string[];
   /** A run of typing is undone at once. */
@@ -62,10 +61,21 @@ export interface Lab extends Omit<Work, "drills">, Pick<Position, "call" | "suba
   synced(): Synced;
 }
 
+/** The browser keeps all of the work, but only for this port. The server keeps the draft. */
+function useWork(key: string): readonly [Work, (change: Partial<Work>) => void] {
+  const [local, keep] = useKept<Work>("localStorage", key, () => ({ earlier: [], drills: [], reads: [], editedAt: 0 }));
+  const served = useMemo(embeddedDraft, []);
+  const { edited, base, editedAt } = local;
+  const isUnsent = isServed() && editedAt > (served?.editedAt ?? 0);
+  useReply("keep", isUnsent ? { edited, base, editedAt } : undefined, KEEP_AFTER_MS);
+  const isBehind = served !== null && served.editedAt > editedAt;
+  return [isBehind ? { ...local, edited: served.edited, base: served.base } : local, keep];
+}
+
 export function useLab(world: World): Lab {
   const { host, snapshot } = world;
   const key = `cerrojo-lab-1 ${snapshot.cwd}`;
-  const [work, keep] = useKept<Work>("localStorage", `${key} work`, () => ({ earlier: [], drills: [], reads: [] }));
+  const [work, keep] = useWork(`${key} work`);
   const [position, move] = useKept<Position>("sessionStorage", `${key} ${snapshot.agent}`, () => ({
     agent: snapshot.agent ?? agentsInUse(host, snapshot.cwd)[0]?.name ?? DEFAULT_AGENT,
     ...{ locks: "now", hooksPass: false, call: { kind: "shell", text: FIRST_COMMAND }, review: {} },
@@ -85,7 +95,12 @@ export function useLab(world: World): Lab {
   }
   function become(next: string, more: Partial<Work>): void {
     const saved = draft().text;
-    keep({ ...more, edited: next === saved ? undefined : next, base: edited === undefined ? saved : work.base });
+    keep({
+      ...more,
+      editedAt: Date.now(),
+      edited: next === saved ? undefined : next,
+      base: edited === undefined ? saved : work.base,
+    });
   }
   function edit(next: string, wasTyped = false): void {
     const steps = wasTyped && work.wasTyped ? earlier : [...earlier, text()].slice(-MAX_UNDO);

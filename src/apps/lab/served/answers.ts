@@ -13,11 +13,12 @@ import type { CallQuestion, Questions } from "../model/questions.ts";
 import { drillsNamed, type Setup, setUp } from "../model/setup.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import { diskWorld } from "./disk-world.ts";
+import { keepDraft } from "./kept-draft.ts";
 import { unmasked } from "./unmask.ts";
 
 const DAY_MS = 86_400_000;
 
-/** Answers the page that was given `snapshot`. Nothing is run but git, and nothing is written. */
+/** Answers the page that was given `snapshot`. Nothing is run but git, and nothing is written but the draft. */
 export function answersFor(disk: Host, snapshot: Snapshot): Questions {
   const masker = maskerFor(disk, snapshot.cwd);
   const world = lazy(() => diskWorld(disk, snapshot));
@@ -41,6 +42,8 @@ export function answersFor(disk: Host, snapshot: Snapshot): Questions {
       const trace = traceTyped(last.setup, question.call);
       return typeof trace === "string" ? null : masker.data(answerFrom(trace, last.setup));
     },
+    keep: (draft) =>
+      keepDraft(disk, snapshot.cwd, { ...draft, edited: draft.edited && masker.file(draft.edited, file) }),
     policy: ({ draft }) => withValues(draft),
     review({ days, draft }) {
       const drafted = draft === undefined ? undefined : draftedPolicy(disk, file, withValues(draft));

@@ -69,8 +69,8 @@ export function Changes({ world, synced }: { readonly world: World; readonly syn
         <b>3</b> Write them
       </h2>
       <p class="lead">
-        Save the policy and run <code>cerrojo sync</code>. It makes these changes, and adds the guard's program in{" "}
-        <code>.cerrojo/</code>, which the diff leaves out. Until that is there, the hook refuses every call.
+        Save the policy and run <code>cerrojo sync</code>. It makes these changes. Do not apply them by hand: they leave
+        out the guard's program, without which the hook refuses every call.
       </p>
       {isMasked && (
         <p class="notice">

@@ -47,7 +47,7 @@ export function LocksView({ lab }: { readonly lab: Lab }): VNode {
           {isFile(lab.world.host, file)
             ? "This draft starts from your policy."
             : "There is no policy yet, so this draft starts from the stock rules."}{" "}
-          Tick a pack or a rule, or edit the text. This browser keeps the draft.
+          Tick a pack or a rule, or edit the text. The draft is kept for your next visit.
         </p>
         {isEdited && lab.base !== original && (
           <p class="notice">
