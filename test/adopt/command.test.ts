@@ -29,7 +29,7 @@ test("it lists the rules, locks the lockable ones, and tells the agent nothing t
     },
   ]);
   expect(repo.cerrojo(["check"]).stdout).toMatch(
-    /3 written rules: 1 locked, 1 lockable, 1 open. Next: `cerrojo review`, then `cerrojo adopt`.\n$/,
+    /3 written rules: 1 locked, 1 lockable, 1 open. `cerrojo adopt` lists them.\nNext: `cerrojo review`.*\n$/,
   );
   expect(repo.git("status", "--porcelain")).toBe("");
 
@@ -101,9 +101,22 @@ test("a ban that the team has kept breaking since it was written is shown, and n
   expect(repo.cerrojo(["adopt", "--yes"]).stdout).toContain("3 of them since the sentence was written");
   const { stdout } = repo.cerrojo(["init", "--adopt"]);
   expect(stdout).toMatch(/AGENTS.md:7: .* is not locked: your own commits have kept breaking it/);
-  expect(stdout).toMatch(/none of the stock rules.*`use = \["secrets", "git"/);
+  expect(stdout).toMatch(/none of the stock rules/);
   expect(repo.read("cerrojo.toml")).toContain("eval");
   expect(repo.read("cerrojo.toml")).not.toContain("console");
+});
+
+test("init adds the stock rules to a policy that adopt has just started, and leaves a committed one alone", () => {
+  const repo = scratch({
+    "AGENTS.md": `${NO_LOG}\nNo force push.\n\nDo not add a dependency without the approval of a lead.\n`,
+  });
+  expect(repo.cerrojo(["adopt", "--yes"]).stdout).toMatch(/Next: `cerrojo init`.*\n$/);
+  const adopted = repo.read("cerrojo.toml");
+  expect(repo.cerrojo(["init", "--yes", "--no-user"]).stdout).toMatch(/gains \d\d rules/);
+  expect(repo.read("cerrojo.toml")).toMatch(/^use = \["secrets", "git"[\s\S]*console\.log/m);
+  expect(repo.cerrojo(["explain", "cat .env"]).stdout).toContain("policy rule no-reading-secrets");
+  repo.commit({ "cerrojo.toml": adopted });
+  expect(repo.cerrojo(["init", "--yes", "--no-user"]).stdout).toContain("stays as it is");
 });
 
 test("it says which recorded calls a proposal would have stopped", () => {

@@ -22,9 +22,9 @@ test("alone, it says where the repository stands", () => {
   const repo = scratch(SHADOWED);
   expect(repo.cerrojo([]).stdout).toMatch(/1 error[\s\S]*Next: `cerrojo check`[\s\S]*Then: `cerrojo init`/);
   repo.cerrojo(["init", "--yes"]);
-  expect(repo.cerrojo([]).stdout).toMatch(/locks are in step[\s\S]*`cerrojo test`/);
+  expect(repo.cerrojo([]).stdout).toMatch(/locks match it[\s\S]*`cerrojo test`/);
   repo.write({ "cerrojo.toml": `${repo.read("cerrojo.toml")}\n[[rule]]\nid = "x"\nsay = "Be brief."\n` });
-  expect(repo.cerrojo([]).stdout).toMatch(/out of step[\s\S]*`cerrojo sync`/);
+  expect(repo.cerrojo([]).stdout).toMatch(/have drifted[\s\S]*`cerrojo sync`/);
 });
 
 function inBash(repo, script) {
@@ -69,7 +69,14 @@ test("with only an AGENTS.md, it says what an agent would start with", () => {
 });
 
 test("a missing argument is answered with an example", () => {
-  expect(scratch().cerrojo(["diff"]).stderr).toContain("Example: cerrojo diff");
+  expect(scratch().cerrojo(["allow"]).stderr).toContain("Example: cerrojo allow");
+});
+
+test("diff alone compares with HEAD, but a gate in CI has to name its base", () => {
+  const repo = scratch({ ".claude/settings.json": '{ "permissions": { "deny": ["Bash(git push *)"] } }' });
+  repo.write({ ".claude/settings.json": "{}" });
+  expect(repo.cerrojo(["diff"]).stdout).toContain("The agent may do more");
+  expect(repo.cerrojo(["diff", "--fail-on-weaker"]).status).toBe(2);
 });
 
 test.each([[["context"]], [["explain", "ls"]]])("%j names the agent in use, where it answers for another", (args) => {

@@ -25,7 +25,7 @@ test("secrets reach neither the refusal nor the log, and the terminal gets no co
   const repo = project();
   const { reason } = ask(repo, `API_KEY=hunter2 git push -f https://${GITHUB_TOKEN}@git.example/a x # \x1b[2J`);
   const shown = repo.cerrojo(["log"]).stdout;
-  expect(shown).toMatch(/claude {2}denied {2}no-force-push\n {2}API_KEY=\[secret\] git push/);
+  expect(shown).toMatch(/claude {2}refused {2}no-force-push\n {2}API_KEY=\[secret\] git push/);
   for (const text of [reason, shown, repo.read(".git/cerrojo/log.jsonl")])
     for (const hidden of [GITHUB_TOKEN, "hunter2", "\x1b"]) expect(text).not.toContain(hidden);
   expect(JSON.parse(repo.cerrojo(["log", "--json"]).stdout).entries).toMatchObject([{ version: 1, outcome: "deny" }]);

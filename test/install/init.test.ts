@@ -225,3 +225,9 @@ test("check, uninstall and test give advice that fits the locks that init wrote"
   expect(stdout).not.toContain(".cjs");
   expect(repo.cerrojo(["test", "--no-hooks", "--rule", "no-reading-secrets"]).stdout).toContain("Run `cerrojo sync`");
 }, 30_000);
+
+test("init names a skill whose step the new locks refuse", () => {
+  const skill = "---\ndescription: Release.\n---\nRun `git push origin main`.\n";
+  const repo = scratch({ "CLAUDE.md": "Hello.\n", ".claude/skills/release/SKILL.md": skill });
+  expect(repo.cerrojo(["init", "--yes", "--no-user"]).stdout).toMatch(/SKILL.md:4: The skill release cannot run/);
+});

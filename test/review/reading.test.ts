@@ -114,7 +114,7 @@ test("the command leads with what to do, ends with the next command, keeps text 
   expect(stdout).toMatch(/^2 calls in 1 conversation.*\n\nMost worth doing\n {2}1\. Lock "Never run `make nuke`/);
   expect(stdout).toContain("make nuke # \\u001b[2J\\n::error::x");
   expect(stdout).toContain("would have interrupted 2 of 2 recorded calls");
-  expect(stdout).toMatch(/\nNext: cerrojo (init --)?adopt\n$/);
+  expect(stdout).toMatch(/\nNext: `cerrojo (init --)?adopt`.*\n$/);
 
   repo.write({ "../draft.toml": policy({ "no-make": 'ask = [{ effect = "run", commands = ["make"] }]' }) });
   const drafted = JSON.parse(repo.cerrojo(["review", "--json", "--policy", "../draft.toml"]).stdout);

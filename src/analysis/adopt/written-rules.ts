@@ -44,10 +44,15 @@ function reachOf(file: InstructionFile, folder: string): string[] {
 
 const isAboutCode = (pattern: EffectPattern): boolean => isContentPattern(pattern) && pattern.effect !== "dependency";
 
+const MAX_ID_WORDS = 5;
+/** A long id leaves these out first. The "s" is what remains of a possessive. */
+const FILLER = /^(an?|the|your?|s)$/;
+
 function draftOf(directive: Directive, from: string, patterns: Pick<RuleDraft, "deny" | "ask">): RuleDraft {
   const say = directive.promise ?? directive.sentence;
-  const words = slug(say).split("-").filter(Boolean);
-  const id = (words.length > 1 ? words : ["no", ...words]).slice(0, 5).join("-");
+  const all = slug(say).split("-").filter(Boolean);
+  const words = all.length > MAX_ID_WORDS ? all.filter((word) => !FILLER.test(word)) : all;
+  const id = (words.length > 1 ? words : ["no", ...words]).slice(0, MAX_ID_WORDS).join("-");
   const quote = say === directive.sentence ? undefined : directive.sentence;
   return { id: id === "no" ? "rule" : id, say, instead: directive.instead, from, quote, ...patterns };
 }

@@ -8,6 +8,7 @@ import { namesToTry } from "../../syntax/formats/nearest.ts";
 import { githubAnnotations, gitlabCodeQuality, placedFrom, sarif } from "../report/findings/pull-request.ts";
 import type { FailedFolder, Report } from "../report/findings/report.ts";
 import { checkText, reportText, tableText } from "../report/findings/text.ts";
+import { nextLine } from "../report/next-step.ts";
 import { colour, maskedData, print, printableLine, printJson, warn } from "../report/terminal.ts";
 import { type CheckOptions, checkFolder } from "./check-folder.ts";
 
@@ -41,7 +42,7 @@ function printOutcomes(outcomes: readonly (Report | FailedFolder)[], { format, a
   const reports = outcomes.filter((outcome) => "findings" in outcome);
   const only = outcomes.length === 1 ? reports[0] : undefined;
   const findings = placedFrom(currentFolder(), reports, all);
-  if (format === "text") print(only ? reportText(only, all) : tableText(outcomes));
+  if (format === "text") print(only ? `${reportText(only, all)}\n${nextLine("cerrojo review")}` : tableText(outcomes));
   else if (format === "json") printJson(only ?? { directories: outcomes });
   else if (format === "github") process.stdout.write(githubAnnotations(maskedData(findings)));
   else printJson(format === "sarif" ? sarif(findings) : gitlabCodeQuality(findings));

@@ -121,7 +121,7 @@ export const commandTable: readonly CommandEntry[] = [
   {
     name: "uninstall",
     group: MAINTAIN,
-    summary: "Remove what sync wrote",
+    summary: "Take the locks out again",
     example: "cerrojo uninstall --dry-run",
     load: () => import("./commands/uninstall.ts"),
   },

@@ -8,12 +8,12 @@ import { agents as allAgents } from "../../knowledge/agents/all.ts";
 import type { RuleDraft } from "../../knowledge/policy/draft.ts";
 import type { Policy } from "../../knowledge/policy/policy.ts";
 import { effectsToToml } from "../../knowledge/policy/to-toml.ts";
-import { shortened } from "../../syntax/formats/wording.ts";
+import { plural, shortened } from "../../syntax/formats/wording.ts";
 import type { Weighed } from "../adopt/evidence.ts";
 import { DOUBTS } from "../report/adopt.ts";
 import { printableLine } from "../report/terminal.ts";
 
-const MAX_LABEL = 90;
+const MAX_LABEL = 120;
 
 function leave(): never {
   cancel("Nothing was written.");
@@ -38,6 +38,25 @@ async function chooseRules(message: string, offers: readonly Offer[], root: stri
   const initialValues = offers.flatMap(({ from, isOptional }, index) => (from || isOptional ? [] : index));
   const chosen = await answered(multiselect({ message, options, initialValues, required: false }));
   return offers.filter((_, index) => chosen.includes(index)).map(({ rule }) => rule);
+}
+
+/** Most people take them all, and the list would fill the screen twice: as a question and as its answer. */
+export async function chooseStock(offers: readonly Offer[], root: string, isExpected: boolean): Promise<RuleDraft[]> {
+  if (offers.length === 0) return [];
+  const usual = offers.filter(({ isOptional }) => !isOptional).map(({ rule }) => rule);
+  const options = [
+    {
+      value: "all",
+      label: `All ${plural(usual.length, "stock rule")}`,
+      hint: "no force-push, no reading .env, ask before deploying, …",
+    },
+    { value: "some", label: "Show them, and let me choose" },
+    { value: "none", label: "None" },
+  ];
+  const message = "Which rules against the usual disasters?";
+  const choice = await answered(select({ message, options, initialValue: isExpected ? "all" : "none" }));
+  if (choice === "some") return chooseRules("Which rules should hold?", offers, root);
+  return choice === "all" ? usual : [];
 }
 
 export const chooseOwnRules = (offers: readonly Offer[], root: string): Promise<RuleDraft[]> =>
@@ -65,10 +84,10 @@ export async function askAbout({ agents, offers }: Proposal, root: string, mode:
       initialValues: agents.map(({ name }) => name),
     }),
   );
-  const stock = await chooseRules(
-    "Which rules should hold?",
+  const stock = await chooseStock(
     offers.filter(({ from }) => !from),
     root,
+    true,
   );
   const own = await chooseOwnRules(
     offers.filter(({ from }) => from),

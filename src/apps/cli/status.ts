@@ -11,6 +11,7 @@ import { loadPolicy } from "../../knowledge/policy/load.ts";
 import { tokensOfAll } from "../../syntax/formats/tokens.ts";
 import { listed, plural } from "../../syntax/formats/wording.ts";
 import { countCauses, reportOf } from "../report/findings/report.ts";
+import { describeStep } from "../report/next-step.ts";
 import { colour, paragraph, print, printableLine } from "../report/terminal.ts";
 import { guardFiles } from "./install-run.ts";
 import { existingFolder } from "./session-options.ts";
@@ -40,7 +41,7 @@ function findingsStanding(project: Project): Standing {
   const counts = [errors > 0 ? plural(errors, "error") : [], warnings > 0 ? plural(warnings, "warning") : []];
   return {
     says: `${listed(counts.flat())}.`,
-    next: "`cerrojo check` shows each finding, with its fix.",
+    next: describeStep("cerrojo check"),
   };
 }
 
@@ -49,19 +50,19 @@ function policyStanding({ root }: Project): Standing {
   const loaded = loadPolicy(host, root);
   const standsIn = bindingPolicies(host, [root]).find((binding) => binding.standsIn)?.standsIn;
   if (standsIn) return { says: standInNotice(standsIn) };
-  if (!loaded) return { says: "No policy.", next: "`cerrojo init` proposes rules and locks them." };
+  if (!loaded) return { says: "No policy.", next: describeStep("cerrojo init") };
   const { policy } = loaded;
   if (!policy) return { says: "The policy does not load.", next: "repair cerrojo.toml." };
   const rules = `${plural(policy.rules.length, "rule")} in the policy`;
   if (!installedRungs(host, policy.root).guard)
-    return { says: `${rules}, with no locks yet.`, next: "`cerrojo sync` writes the locks." };
+    return { says: `${rules}, with no locks yet.`, next: describeStep("cerrojo sync") };
   if (
     planSync(host, policy, guardFiles(), {}).changes.some(({ scope, edits }) => scope !== "clone" && edits.length > 0)
   ) {
-    return { says: `${rules}, and the locks are out of step.`, next: "`cerrojo sync` brings the locks up to date." };
+    return { says: `${rules}, and the locks have drifted from it.`, next: describeStep("cerrojo sync") };
   }
-  const state = policy.mode === "watch" ? "watched but not enforced" : "and the locks are in step";
-  return { says: `${rules}, ${state}.`, next: "`cerrojo test` proves that the rules hold." };
+  const state = policy.mode === "watch" ? "watched but not enforced" : "and the locks match it";
+  return { says: `${rules}, ${state}.`, next: describeStep("cerrojo test") };
 }
 
 /** What the committed locks leave open in this clone and on this machine. */

@@ -7,7 +7,7 @@ import { grouped, listed, plural, shortened } from "../../syntax/formats/wording
 import type { Doubt, Evidence } from "../adopt/evidence.ts";
 import { colour, paragraph, printableLine, section } from "./terminal.ts";
 
-const [MOST_SHOWN, MOST_OPEN, MOST_IN_JSON] = [3, 15, 20];
+const [MOST_SHOWN, MOST_OPEN, MOST_IN_JSON] = [3, 5, 20];
 
 export const DOUBTS: Readonly<Record<Doubt, string>> = {
   "team-breaks-it": "your own commits have kept breaking it since the sentence was written",

@@ -12,7 +12,7 @@ export function exceptionReport(rule: Rule, until: number, native: readonly stri
   if (native.length > 0)
     lines.push(
       "",
-      paragraph("These rules of the agents' own still apply:"),
+      paragraph("The agents' own permission rules still apply:"),
       ...native.map((one) => `  ${printableLine(one)}`),
     );
   return lines.join("\n");

@@ -14,10 +14,10 @@ interface LogView {
 }
 
 const OUTCOMES: Readonly<Record<LogEntry["outcome"], string>> = {
-  deny: colour.red("denied"),
+  deny: colour.red("refused"),
   ask: colour.yellow("asked"),
   found: colour.yellow("found after"),
-  "would-deny": colour.cyan("would deny"),
+  "would-deny": colour.cyan("would refuse"),
   "would-ask": colour.cyan("would ask"),
   excepted: colour.green("let through by an exception"),
 };
@@ -51,7 +51,10 @@ export function logReport({ entries, earlier, others, exceptions, calls, now }: 
     ...[...exceptions].map(([rule, end]) => `Exception: ${printableLine(rule)}, until ${localTime(end)}.`),
     callers.length > 0
       ? `The guard was last called by ${callers.join(", ")}.`
-      : "No agent has called the guard in this clone yet. `cerrojo sync` registers it.",
+      : "No agent has called the guard in this clone yet. If one has worked here, `cerrojo test` shows why.",
+    ...(entries.some(({ outcome }) => outcome === "deny")
+      ? ["If a rule was in the way, `cerrojo allow RULE` makes an exception for a while."]
+      : []),
   ];
   return [...entries.map(entryLines), footer.join("\n")].join("\n\n");
 }

@@ -49,7 +49,7 @@ export function ruleToToml(rule: RuleDraft): string {
   return `[[rule]]\n${lines.join("")}`;
 }
 
-const listToToml = (key: string, items: unknown): string => `${key} = ${folded(items, "", key.length + 3)}`;
+export const listToToml = (key: string, items: unknown): string => `${key} = ${folded(items, "", key.length + 3)}`;
 
 /** `settings` are further top-level keys. Those without a value are left out. */
 export function policyToToml(policy: {

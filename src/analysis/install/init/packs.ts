@@ -3,7 +3,6 @@ import { PACK_NAMES, PACKS } from "../../../knowledge/policy/packs.ts";
 import type { Policy } from "../../../knowledge/policy/policy.ts";
 import { type StockFacts, stockRules } from "../../../knowledge/policy/stock.ts";
 import { sameJson } from "../files/json.ts";
-import type { Notice } from "../plan.ts";
 
 /** The chosen rules as a short policy: the packs that hold them, what was left out of those, and the rest in full. */
 export function withPacks(chosen: readonly RuleDraft[], facts: StockFacts) {
@@ -23,11 +22,9 @@ export function withPacks(chosen: readonly RuleDraft[], facts: StockFacts) {
   };
 }
 
-/** `adopt` before `init` writes a policy of the team's sentences alone, and `init` then keeps it as it is. */
-export function stockOffer({ inherits, rules }: Policy, facts: StockFacts): Notice[] {
+/** The stock rules, for a policy that has none and extends nothing, such as one that `adopt` wrote before `init`. */
+export function missingStock({ inherits, rules }: Policy, facts: StockFacts): RuleDraft[] {
   const stock = stockRules(facts);
-  if (inherits || rules.some((rule) => stock.some(({ id }) => id === rule.id))) return [];
-  const packs = withPacks(stock, facts).settings.use.map((pack) => `"${pack}"`);
-  const text = `The policy has none of the stock rules against the usual disasters. To add them, put \`use = [${packs.join(", ")}]\` at its top, and run \`cerrojo sync\`.`;
-  return [{ level: "step", text }];
+  const hasStock = rules.some((rule) => !rule.from && stock.some(({ id }) => id === rule.id));
+  return inherits || hasStock ? [] : stock.filter(({ id }) => !rules.some((rule) => rule.id === id));
 }

@@ -5,8 +5,9 @@ import type { Agent } from "../../../knowledge/agents/agent.ts";
 import type { RuleDraft } from "../../../knowledge/policy/draft.ts";
 import { requirePolicy } from "../../../knowledge/policy/load.ts";
 import { POLICY_FILE, type Policy } from "../../../knowledge/policy/policy.ts";
-import { policyToToml, ruleToToml } from "../../../knowledge/policy/to-toml.ts";
+import { listToToml, policyToToml, ruleToToml } from "../../../knowledge/policy/to-toml.ts";
 import { lineEnding } from "../../../syntax/formats/text-edit.ts";
+import { withValue } from "../../../syntax/formats/toml-edit.ts";
 import { withEdits } from "../edits.ts";
 import { appended } from "../files/marked.ts";
 import type { GuardFiles } from "../locks/launcher.ts";
@@ -64,17 +65,33 @@ export function planInit(host: Host, root: string, answers: Answers, guard: Guar
   return combined(plan, noticesOnly(productionOffer(host, root)));
 }
 
-/** More rules at the end of a policy that exists, and then the same. */
+/** The policy's text with these top-level lists, except those that it has already. */
+function withSettings(text: string, settings: Readonly<Record<string, readonly unknown[] | undefined>>): string {
+  const lacks = (key: string): boolean => withValue(text, key, undefined) === text;
+  // Each goes in below the first line, so the last goes in first.
+  return Object.entries(settings).reduceRight(
+    (edited, [key, value]) =>
+      value?.length && lacks(key)
+        ? withValue(edited, key, listToToml(key, value).replaceAll("\n", lineEnding(text)))
+        : edited,
+    text,
+  );
+}
+
+/** More rules for a policy that exists, and then the same. `stock` rules are written as the packs that hold them. */
 export function planAdditions(
   host: Host,
   { file, root }: Policy,
   rules: readonly RuleDraft[],
   guard: GuardFiles,
-  sharesInstructions?: boolean,
+  { stock = [], sharesInstructions = false }: { stock?: readonly RuleDraft[]; sharesInstructions?: boolean } = {},
 ): Plan {
   const before = readText(host, file) ?? "";
-  const added = rules.map((rule) => ruleToToml(rule).trimEnd().replaceAll("\n", lineEnding(before)));
-  const edits: FileEdit[] =
-    rules.length > 0 ? [{ kind: "write", path: file, text: added.reduce(appended, before) }] : [];
-  return planRules(host, root, edits, rules, guard, sharesInstructions);
+  const packed = stock.length > 0 ? withPacks(stock, stockFacts(host, root)) : { rules: [], settings: {} };
+  const added = [...packed.rules, ...rules].map((rule) =>
+    ruleToToml(rule).trimEnd().replaceAll("\n", lineEnding(before)),
+  );
+  const text = added.reduce(appended, withSettings(before, packed.settings));
+  const edits: FileEdit[] = text === before ? [] : [{ kind: "write", path: file, text }];
+  return planRules(host, root, edits, [...stock, ...rules], guard, sharesInstructions);
 }

@@ -16,6 +16,7 @@ import type { RuleDraft } from "../../../knowledge/policy/draft.ts";
 import { plural } from "../../../syntax/formats/wording.ts";
 import { type Evidence, evidenceFor } from "../../adopt/evidence.ts";
 import { adoptJson, adoptText, evidenceJson, evidenceText } from "../../report/adopt.ts";
+import { nextLine } from "../../report/next-step.ts";
 import { withProgressBar } from "../../report/review/progress-bar.ts";
 import { hasTerminal, paragraph, print, printable, printJson } from "../../report/terminal.ts";
 import { carryOut, guardFiles } from "../install-run.ts";
@@ -42,7 +43,8 @@ function add({ host, root, policy }: Site, rules: readonly RuleDraft[], dryRun?:
     : planInit(host, root, { agents: agentsInUse(host, root), rules, mode: "enforce" }, guardFiles());
   print("");
   carryOut(host, plan, { dryRun });
-  if (!dryRun) print(`\nAdded ${plural(rules.length, "rule")}. Next, run \`cerrojo test\`, then commit.`);
+  const next = policy ? nextLine("cerrojo test", "Then commit.") : nextLine("cerrojo init");
+  if (!dryRun) print(`\nAdded ${plural(rules.length, "rule")}.\n${next}`);
 }
 
 async function choose(site: Site, proposals: readonly Evidence[], ticked: readonly Evidence[]): Promise<void> {
@@ -68,11 +70,9 @@ async function tryDrafts(site: Site, name: string, { json }: AdoptOptions): Prom
 
 /** What to do when there is nothing to propose. */
 function nextStep({ policy }: Site, written: readonly Standing[]): string {
-  if (!policy) return "Nothing to propose. Next: `cerrojo init` locks the usual disasters.";
+  if (!policy) return "cerrojo init";
   const isUnsynced = written.some(({ state, rules }) => state === "lockable" && rules.length > 0);
-  return isUnsynced && policy.mode === "enforce"
-    ? "Nothing to propose. Next: `cerrojo sync` installs the locks of your policy."
-    : "Nothing to propose. Next: `cerrojo test` shows whether your locks hold.";
+  return isUnsynced && policy.mode === "enforce" ? "cerrojo sync" : "cerrojo test";
 }
 
 async function adopt(options: AdoptOptions): Promise<void> {
@@ -97,11 +97,11 @@ async function adopt(options: AdoptOptions): Promise<void> {
       options.dryRun,
     );
   if (proposals.length > 0 && hasTerminal()) return choose(site, proposals, sure);
-  if (proposals.length === 0) print(paragraph(nextStep(site, written)));
+  if (proposals.length === 0) print(nextLine(nextStep(site, written)));
   else
     print(
       paragraph(
-        `\`cerrojo adopt --yes\` adds ${sure.length} of ${plural(proposals.length, "proposal")}. In a terminal, you choose.`,
+        `Next: \`cerrojo adopt --yes\` adds ${sure.length} of ${plural(proposals.length, "proposal")}. In a terminal, you choose.`,
       ),
     );
 }

@@ -45,7 +45,7 @@ function approveOnce(host: Host, folder: string, code: string, options: { for: s
 
 export function configure(command: Command): void {
   command
-    .argument("<rule>", "the rule's id or, with --once, the code that a refusal gave")
+    .argument("<rule-or-code>", "the rule's id or, with --once, the code that a refusal gave")
     .option("--once", "approve the one call that was refused with this code")
     .option("--for <time>", "how long it lasts, up to 24h", "10m")
     .option("--end", "end the exception now")

@@ -45,7 +45,11 @@ function revisionsFrom(
   return { base: fork ?? base, head };
 }
 
-function run(base: string, head: string | undefined, options: Options): void {
+function run(given: string | undefined, head: string | undefined, options: Options): void {
+  // In CI, a variable that is empty would otherwise compare the checkout with itself, and pass.
+  if (given === undefined && (options.failOnWeaker || options.strict))
+    throw new UserError("--fail-on-weaker and --strict need a base, as in `cerrojo diff main --fail-on-weaker`.");
+  const base = given ?? "HEAD";
   const world = diskHost();
   const folder = existingFolder(world);
   const repository = world.repository(folder);
@@ -77,7 +81,7 @@ function run(base: string, head: string | undefined, options: Options): void {
 
 export function configure(command: Command): void {
   command
-    .argument("<base>", "the branch, tag or commit to compare with")
+    .argument("[base]", "the branch, tag or commit to compare with (default: HEAD)")
     .argument("[head]", "the revision that holds the change (default: the working tree)")
     .option("--agent <names>", "only these agents, or all (default: those in use)")
     .option("--no-merge-base", "compare with the base itself, not with where the change left it")

@@ -1,14 +1,18 @@
 import type { Command } from "commander";
 import type { Offer } from "../../../analysis/adopt/offers.ts";
+import { checks as allChecks } from "../../../analysis/checks/all.ts";
+import { openProject } from "../../../analysis/checks/project.ts";
+import { runChecks } from "../../../analysis/checks/run.ts";
 import { planUserSync } from "../../../analysis/install/elsewhere.ts";
 import { stockFacts } from "../../../analysis/install/init/facts.ts";
-import { stockOffer } from "../../../analysis/install/init/packs.ts";
+import { missingStock } from "../../../analysis/install/init/packs.ts";
 import { planAdditions, planInit } from "../../../analysis/install/init/plan.ts";
 import { ownOffers, propose } from "../../../analysis/install/init/proposal.ts";
 import { describeGap, instructionGap } from "../../../analysis/install/one-source.ts";
 import { unguardedInSubfolder, userSyncCommand } from "../../../analysis/install/open-ways.ts";
 import { combined, editsOf, type Notice, noticesOnly } from "../../../analysis/install/plan.ts";
 import { lockedAgents, withoutLocks } from "../../../analysis/install/sync.ts";
+import { committedText } from "../../../host/git-facts.ts";
 import type { Host } from "../../../host/host.ts";
 import { diskHost } from "../../../host/machine/disk.ts";
 import { isInside } from "../../../host/paths.ts";
@@ -17,12 +21,13 @@ import type { Agent } from "../../../knowledge/agents/agent.ts";
 import { agentsNamed, agents as allAgents } from "../../../knowledge/agents/all.ts";
 import type { RuleDraft } from "../../../knowledge/policy/draft.ts";
 import { policyFiles, requirePolicy } from "../../../knowledge/policy/load.ts";
-import { POLICY_FILE } from "../../../knowledge/policy/policy.ts";
+import { POLICY_FILE, type Policy } from "../../../knowledge/policy/policy.ts";
 import { listed, plural, shortened } from "../../../syntax/formats/wording.ts";
 import { type Weighed, weighed } from "../../adopt/evidence.ts";
 import { DOUBTS } from "../../report/adopt.ts";
+import { nextLine } from "../../report/next-step.ts";
 import { changeLines, printNotices } from "../../report/plan.ts";
-import { hasTerminal, print } from "../../report/terminal.ts";
+import { hasTerminal, paragraph, print } from "../../report/terminal.ts";
 import { carryOut, guardFiles } from "../install-run.ts";
 import { previewInterruptions } from "../interruption-preview.ts";
 import { existingFolder } from "../session-options.ts";
@@ -92,6 +97,31 @@ async function wantsSharing(
   return gap?.edits !== undefined && (await import("../init-questions.ts")).confirmSharing(describeGap(gap));
 }
 
+/** The new locks may refuse a step of one of the team's skills, which `check` would otherwise be the first to say. */
+function warnOfDeniedSkills(root: string): void {
+  const host = diskHost();
+  const checks = allChecks.filter(({ code }) => code === "skill-step-denied");
+  const { findings } = runChecks(openProject(host, root), checks);
+  printNotices(
+    host,
+    findings.map(({ at: { file, line }, message, fix }) => ({
+      level: "step",
+      file,
+      line,
+      text: `${message} Fix: ${fix}`,
+    })),
+  );
+}
+
+/** A policy that `adopt` has just started. One that a person wrote or committed may lack the stock rules on purpose. */
+const isJustAdopted = (host: Host, { file, root, rules }: Policy): boolean =>
+  rules.length > 0 && rules.every(({ from }) => from) && committedText(host.repository(root), file) === undefined;
+
+const STOCK_LEFT_OUT: Notice = {
+  level: "note",
+  text: "The policy has none of the stock rules against the usual disasters. `cerrojo init` in a terminal offers them.",
+};
+
 /** It keeps the rules that are there, so running it again also finishes a run that was cut short. */
 async function extend(host: Host, folder: string, options: InitOptions): Promise<void> {
   const { yes, dryRun, adopt, agent, watch } = options;
@@ -102,16 +132,29 @@ async function extend(host: Host, folder: string, options: InitOptions): Promise
   const bare = withoutLocks(host, policy.root);
   const offers = asks || adopt ? ownOffers(bare, policy.root, policy.rules) : [];
   const own = adopt ? weighed(host, policy.root, offers) : [];
-  const rules = asks
-    ? await (await import("../init-questions.ts")).chooseOwnRules(offers, policy.root)
-    : beyondDoubt(own);
-  previewInterruptions(host, policy.root, rules);
-  const shares = await wantsSharing(bare, policy.root, lockedAgents(bare, policy), options, asks);
-  print(`${POLICY_FILE} exists, and ${rules.length > 0 ? `gains ${plural(rules.length, "rule")}` : "stays as it is"}.`);
-  const notices = noticesOnly([...doubtNotices(own), ...stockOffer(policy, stockFacts(host, policy.root))]);
-  carryOut(host, combined(planAdditions(host, policy, rules, guardFiles(), shares), notices), { dryRun });
+  const questions = asks ? await import("../init-questions.ts") : undefined;
+  const missing = missingStock(policy, stockFacts(host, policy.root));
+  const isExpected = missing.length > 0 && isJustAdopted(host, policy);
+  const chosen = await questions?.chooseStock(
+    missing.map((rule) => ({ rule })),
+    policy.root,
+    isExpected,
+  );
+  const stock = chosen ?? ((yes || dryRun) && isExpected ? missing : []);
+  const rules = (await questions?.chooseOwnRules(offers, policy.root)) ?? beyondDoubt(own);
+  const gained = stock.length + rules.length;
+  previewInterruptions(host, policy.root, [...stock, ...rules]);
+  const sharesInstructions = await wantsSharing(bare, policy.root, lockedAgents(bare, policy), options, asks);
+  print(`${POLICY_FILE} exists, and ${gained > 0 ? `gains ${plural(gained, "rule")}` : "stays as it is"}.`);
+  const notices = noticesOnly([
+    ...doubtNotices(own),
+    ...(!asks && missing.length > stock.length ? [STOCK_LEFT_OUT] : []),
+  ]);
+  const plan = planAdditions(host, policy, rules, guardFiles(), { stock, sharesInstructions });
+  carryOut(host, combined(plan, notices), { dryRun });
+  if (!dryRun && gained > 0) warnOfDeniedSkills(policy.root);
   await guardSubfolders(policy.root, options);
-  if (!dryRun) print("\nNext: cerrojo test");
+  if (!dryRun) print(`\n${nextLine("cerrojo test", gained > 0 ? "Then commit." : "")}`);
 }
 
 async function init(options: InitOptions): Promise<void> {
@@ -150,16 +193,15 @@ async function init(options: InitOptions): Promise<void> {
   previewInterruptions(host, root, answers.rules);
   await questions?.confirmChanges(changeLines(host, editsOf(plan)));
   carryOut(host, combined(plan, noticesOnly(doubtNotices(own))), { dryRun, quiet: asks });
+  if (!dryRun) warnOfDeniedSkills(root);
   await guardSubfolders(root, options);
 
   const left = asks || adopt ? 0 : proposal.offers.filter((offer) => offer.from && !isTaken(offer)).length;
-  if (left > 0)
-    print(
-      `\nYour own files hold ${plural(left, "more prohibition")} that could be locked. \`cerrojo adopt\` shows what each would stop.`,
-    );
+  if (dryRun) return;
   const titles = listed(answers.agents.map(({ title }) => title));
-  if (!dryRun)
-    print(`\nWrote ${plural(answers.rules.length, "rule")} for ${titles}. Next, run \`cerrojo test\`, then commit.`);
+  const more = left > 0 ? ` Your own files hold ${plural(left, "more rule")} that could be locked.` : "";
+  print(`\n${paragraph(`Wrote ${plural(answers.rules.length, "rule")} for ${titles}.${more}`)}`);
+  print(left > 0 ? nextLine("cerrojo adopt") : nextLine("cerrojo test", "Then commit."));
 }
 
 export function configure(command: Command): void {

@@ -20,6 +20,7 @@ import { MANAGED_FOLDER, personalFiles } from "../../../knowledge/policy/levels.
 import { describeErrors, loadPolicy, readPolicy, requirePolicy } from "../../../knowledge/policy/load.ts";
 import { PIN_FILE, POLICY_FILE } from "../../../knowledge/policy/policy.ts";
 import { effectivePolicyText } from "../../report/effective-policy.ts";
+import { nextLine } from "../../report/next-step.ts";
 import { changeLines, printNotices } from "../../report/plan.ts";
 import { projectsTable } from "../../report/projects.ts";
 import { print, warn } from "../../report/terminal.ts";
@@ -121,7 +122,8 @@ async function sync(directories: readonly string[], given: SyncOptions): Promise
   if (given.show) return show(existingFolder(diskHost(), directories[0]));
   if (given.verify) return verifyGuard(diskHost(), existingFolder(diskHost(), directories[0]));
   const options = { ...given, fetch: check && !update ? undefined : policyFetcher(diskHost()) };
-  if (directories.length <= 1) syncFolder(existingFolder(diskHost(), directories[0]), options);
+  const isOne = directories.length <= 1;
+  if (isOne) syncFolder(existingFolder(diskHost(), directories[0]), options);
   else {
     const rows = await inEachProject(directories, (directory) => {
       const folder = existingFolder(diskHost(), directory);
@@ -132,6 +134,7 @@ async function sync(directories: readonly string[], given: SyncOptions): Promise
   }
   const upgrade = check || dryRun ? undefined : planUserUpgrade(diskHost(), guardFiles(), agents);
   if (upgrade) carryOut(diskHost(), upgrade);
+  if (isOne && !check && !dryRun && !user && !process.exitCode) print(`\n${nextLine("cerrojo test")}`);
 }
 
 export function configure(command: Command): void {

@@ -44,7 +44,7 @@ function uninstallAll({ dryRun, user }: Options): void {
   if (!user && host.home && root === host.realPath(host.home))
     throw new UserError("This is your home folder. `cerrojo uninstall --user` removes the guard that is kept here.");
   const plan = user ? planUserUninstall(host) : planUninstall(host, root);
-  if (editsOf(plan).length + plan.notices.length === 0) print("Nothing that sync wrote is here.");
+  if (editsOf(plan).length + plan.notices.length === 0) print("cerrojo has no locks here, so nothing was removed.");
   carryOut(host, plan, { dryRun });
   if (!dryRun && !user && editsOf(plan).length > 0 && isFile(host, join(root, POLICY_FILE)))
     print(`\n${POLICY_FILE} is yours, so it stays. \`cerrojo sync\` puts the locks back.`);

@@ -21,6 +21,8 @@ interface Placed {
 }
 
 const MAX_ITEMS = 25;
+/** Good news needs no review, and one `init` brings dozens of items. */
+const MAX_GOOD_ITEMS = 5;
 const ANSWERS = { allow: "runs unasked", ask: "is asked about", deny: "is refused" };
 const PAST_ANSWERS = { allow: "ran unasked", ask: "was asked about", deny: "was refused" };
 const VERDICTS = { holds: "holds", leaks: "leaks", "over-blocks": "stops harmless calls", "cant-tell": "may not hold" };
@@ -29,8 +31,8 @@ const LOADS = { start: "at the start", listed: "as a description", "on-demand": 
 const signed = (value: number): string => `${value < 0 ? "-" : "+"}${grouped(Math.abs(value))}`;
 const titles = (names: readonly string[]): string => names.map((name) => agentNamed(name).title).join(", ");
 
-const capped = (items: readonly Item[]): Item[] =>
-  firstOf(items, MAX_ITEMS, (count) => ({ text: `And ${count} more, which --json lists.`, details: [] }));
+const capped = (items: readonly Item[], most = MAX_ITEMS): Item[] =>
+  firstOf(items, most, (count) => ({ text: `And ${count} more, which --json lists.`, details: [] }));
 const named = (names: readonly string[]): string => listed(firstOf(names, MAX_ITEMS, (count) => `${count} more`));
 
 function contextSection({ tokens, files, agents }: DiffReport["context"][number], quote: Quote): Section {
@@ -118,7 +120,10 @@ export function sectionsOf(report: DiffReport, quote: Quote): Section[] {
   ];
   return sections
     .filter(({ items }) => items.length > 0)
-    .map((section) => ({ ...section, items: capped(section.items) }));
+    .map((section) => ({
+      ...section,
+      items: capped(section.items, section.tone === "good" ? MAX_GOOD_ITEMS : MAX_ITEMS),
+    }));
 }
 
 /** The lines that end the report. */

@@ -96,12 +96,7 @@ function machineLine({ agent, installed, version, recordedWith, trusted, guardLa
 
 function rulesLine(counts: Report["rules"]): string[] {
   const { locked, lockable, open } = counts;
-  if (locked + lockable + open === 0) return [];
-  const next =
-    lockable > 0
-      ? "Next: `cerrojo review`, then `cerrojo adopt`."
-      : "`cerrojo adopt` lists them. Next: `cerrojo review`.";
-  return [`${countsText(counts)} ${next}`];
+  return locked + lockable + open > 0 ? [`${countsText(counts)} \`cerrojo adopt\` lists them.`] : [];
 }
 
 function summary(report: Report, all: boolean): string[] {

@@ -1,6 +1,7 @@
 import type { Break, RecordedCall, Review, SentenceState, Sequel, Unknown } from "../../../analysis/review/result.ts";
 import { grouped, listed, plural } from "../../../syntax/formats/wording.ts";
 import { localTime } from "../log.ts";
+import { nextLine } from "../next-step.ts";
 import { colour, paragraph, printableLine, section } from "../terminal.ts";
 import { adviceFrom } from "./advice.ts";
 import {
@@ -162,10 +163,10 @@ const usualNext = (basis: Review["basis"]): string => (basis === "proposal" ? "c
 
 function nothingFound({ basis, since, sources }: Review, view: View): string {
   const warnings = notUnderstoodLines(view, sources);
-  if (warnings.length > 0) return [...warnings, `Next: ${usualNext(basis)}`].join("\n\n");
+  if (warnings.length > 0) return [...warnings, nextLine(usualNext(basis))].join("\n\n");
   return since === undefined
-    ? `No agent has left a transcript of this project on this machine.\n\nNext: ${usualNext(basis)}`
-    : `No agent has left a transcript of this project since ${localTime(since)}.\n\nNext: cerrojo review`;
+    ? `No agent has left a transcript of this project on this machine.\n\n${nextLine(usualNext(basis))}`
+    : `No agent has left a transcript of this project since ${localTime(since)}.\n\n${nextLine("cerrojo review")}`;
 }
 
 export function reviewReport(review: Review, view: View): string {
@@ -202,6 +203,6 @@ export function reviewReport(review: Review, view: View): string {
     ...section("What the guard's answers led to", guardLines(view, review)),
     ...section("Harmless calls that you keep approving", allowanceLines(view, review)),
     ...section("Never used", unusedLines(view, review)),
-    [...closing, `Next: ${printableLine(next ?? usualNext(review.basis))}`].join("\n"),
+    [...closing, nextLine(next ?? usualNext(review.basis))].join("\n"),
   ].join("\n\n");
 }

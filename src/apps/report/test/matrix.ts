@@ -72,5 +72,5 @@ export function matrixOf(result: TestResult, rules: readonly Rule[]): string {
       .map((proof) => (proof ? verdictWord(proof.verdict) : NOTHING)),
   ]);
   const table = tableLines(["rule", ...agents.map(({ name }) => name)], rows);
-  return [...table, colour.dim("--agent NAME shows one agent's rungs.")].join("\n");
+  return [...table, colour.dim("--agent NAME shows which kinds of lock hold each rule.")].join("\n");
 }

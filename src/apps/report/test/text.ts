@@ -7,6 +7,7 @@ import type { Agent } from "../../../knowledge/agents/agent.ts";
 import { groupsOf } from "../../../syntax/formats/groups.ts";
 import { maskSecrets } from "../../../syntax/formats/secrets.ts";
 import { listed, plural, shortened } from "../../../syntax/formats/wording.ts";
+import { nextLine } from "../next-step.ts";
 import { colour, paragraph, printableLine } from "../terminal.ts";
 import { explainProof } from "./conclusion.ts";
 import { placeText, subfolderOf } from "./data.ts";
@@ -137,7 +138,7 @@ function summary({ rules, agents, proofs }: TestResult): string {
     holds: ["holds", "hold"],
     leaks: ["leaks", "leak"],
     "over-blocks": ["over-blocks", "over-block"],
-    "cant-tell": ["undecided", "undecided"],
+    "cant-tell": ["can't tell", "can't tell"],
   };
   const counts = Object.entries(phrases).flatMap(([verdict, words]) => {
     const count = verdicts.filter((one) => one === verdict).length;
@@ -150,13 +151,14 @@ function summary({ rules, agents, proofs }: TestResult): string {
   return `${plural(rules.length, "rule")}: ${counts.join(", ")}.${tried > 0 ? ` ${plural(tried, "call")} judged.` : ""}`;
 }
 
-/** Where something does not hold, its fix is the next step. */
-const nextStep = ({ fixture, rules, proofs }: TestResult): string[] =>
-  fixture.policy &&
-  fixture.rules.every((rule) => rules.includes(rule)) &&
-  proofs.every(({ verdict }) => verdict === "holds")
-    ? [paragraph("Next: let your agent work. `cerrojo log` shows what the guard stops.")]
-    : [];
+function nextStep({ fixture, rules, proofs }: TestResult): string[] {
+  if (!fixture.policy) return [nextLine("cerrojo init --adopt")];
+  const failing = proofs.filter(({ verdict }) => verdict !== "holds");
+  if (failing.some((proof) => explainProof(proof).fix))
+    return [paragraph("Next: apply the fixes above, and run `cerrojo test` again.")];
+  const allHold = failing.length === 0 && fixture.rules.every((rule) => rules.includes(rule));
+  return allHold ? [paragraph("Next: let your agent work. `cerrojo log` shows what the guard stops.")] : [];
+}
 
 function notes({ fixture, warnings }: TestResult, all: boolean): string {
   const each = groupsOf(warnings, ({ says }) => says).sort(([a], [b]) => Number(!a.at) - Number(!b.at));

@@ -80,5 +80,5 @@ export const claudeLocks: Locks = {
   },
   sandbox,
   mcp: (value) => ({ kind: "json-key", file: ".mcp.json", at: ["mcpServers", "cerrojo"], value }),
-  limit: "Started in a subfolder, it reads no settings from the root. Each teammate closes that with `cerrojo init`.",
+  limit: "Have each teammate run `cerrojo init` once, or a start in a subfolder leaves theirs unguarded.",
 };
