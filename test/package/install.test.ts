@@ -23,8 +23,8 @@ function npm(node, args, cwd) {
 }
 
 const manifest = JSON.parse(fs.readFileSync(`${ROOT}/package.json`, "utf8"));
-/** Half of what an install from git would unpack, and the build uses none of them. */
-const TEST_TOOLS = ["@biomejs/biome", "axe-core", "knip", "playwright-core", "vite", "vitest"];
+/** A third of what an install from git would unpack, and the build uses none of them. */
+const TEST_TOOLS = ["@biomejs/biome", "axe-core", "knip", "playwright-core", "vitest"];
 
 const SOURCES = {
   tarball: lazy(() => {

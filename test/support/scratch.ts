@@ -27,6 +27,8 @@ const emptyRepository = lazy(() => {
 function initRepository(gitDir) {
   for (const folder of ["objects/info", "objects/pack", "refs/heads", "refs/tags", "hooks", "info"])
     fs.mkdirSync(path.join(gitDir, folder), { recursive: true });
+  // As after `git init`. A folder that an uninstall leaves empty is removed.
+  fs.writeFileSync(path.join(gitDir, "hooks/update.sample"), "");
   for (const [name, bytes] of emptyRepository()) fs.writeFileSync(path.join(gitDir, name), bytes);
 }
 
