@@ -1,5 +1,6 @@
 import type { SyntaxNode } from "unbash";
 import type { Host } from "../host/host.ts";
+import { MAX_PATH_LENGTH } from "../host/paths.ts";
 import { driveOf, fromWindowsCall } from "../host/windows-paths.ts";
 import type { Changes } from "./changes.ts";
 import type { Disk } from "./disk.ts";
@@ -160,6 +161,14 @@ export function absolute(context: Context, operand: string): string {
   if (!isKnown(operand.charAt(0))) return operand;
   const path = context.world.host.system === "windows" ? onWindows(context, operand) : operand;
   return path.startsWith("/") ? path : `${context.shell.cwd}/${path}`;
+}
+
+/** Where `operand` leads on the simulated disk, with links followed. */
+export const realPath = (context: Context, operand: string, followLast = true): string =>
+  context.world.disk.real(absolute(context, operand).slice(0, MAX_PATH_LENGTH), followLast);
+
+export function pushFolder({ shell }: Context): void {
+  shell.folders = [shell.cwd, ...shell.folders];
 }
 
 /** For a program that is told to work in another folder. */

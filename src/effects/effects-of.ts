@@ -4,13 +4,13 @@ import { plannedChanges } from "./changes.ts";
 import { type Context, emit, inFolder, PastLimit, reveal, subshell, type World } from "./context.ts";
 import { Disk } from "./disk.ts";
 import type { Effect } from "./effect.ts";
-import { read, remove, writeByTool } from "./files.ts";
+import { applyFileAction } from "./files.ts";
 import { SILENT } from "./flow.ts";
 import { runNode } from "./interpreter/nodes.ts";
 import { runShell } from "./interpreter/scripts.ts";
 import { contact } from "./network.ts";
+import { runPowerShell } from "./powershell/run.lazy.ts";
 import { programNamed } from "./programs/index.ts";
-import { runPowerShell } from "./programs/powershell.ts";
 import { searchTool } from "./programs/search.ts";
 import { showSecrets } from "./secrets.ts";
 import { start } from "./start.ts";
@@ -27,17 +27,14 @@ function act(context: Context, action: Action): void {
       showSecrets(context, output.origins);
       break;
     }
-    case "read":
-      reveal(context, read(context, action.path));
-      break;
+
     case "search":
       reveal(context, searchTool(context, action));
       break;
+    case "read":
     case "write":
-      writeByTool(context, action);
-      break;
     case "delete":
-      remove(context, action.path, { recursive: true });
+      applyFileAction(context, action);
       break;
     case "fetch":
       contact(context, action.url);

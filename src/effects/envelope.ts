@@ -1,5 +1,7 @@
 import type { Action, Replacement } from "./action.ts";
 
+export type FileAction = Extract<Action, { kind: "read" | "write" | "delete" }>;
+
 interface Section {
   readonly verb: string;
   readonly path: string;
@@ -38,7 +40,7 @@ function editsOf(lines: readonly string[]): Replacement[] {
   return hunks.filter((hunk) => hunk.length > 0).map((hunk) => ({ old: side(hunk, " -"), new: side(hunk, " +") }));
 }
 
-function actionsOf({ verb, path, movedTo, lines }: Section): Action[] {
+function actionsOf({ verb, path, movedTo, lines }: Section): FileAction[] {
   if (verb === "Delete File") return [{ kind: "delete", path }];
   if (verb === "Add File") return [{ kind: "write", path, content: lines.length > 0 ? `${side(lines, "+")}\n` : "" }];
   if (movedTo === undefined || movedTo === path) return [{ kind: "write", path, edits: editsOf(lines) }];
@@ -50,7 +52,7 @@ function actionsOf({ verb, path, movedTo, lines }: Section): Action[] {
 }
 
 /** What a patch in the `apply_patch` format of Codex and Copilot does, file by file. */
-export const patchActions = (patch: unknown): Action[] =>
+export const patchActions = (patch: unknown): FileAction[] =>
   typeof patch === "string" ? sectionsOf(patch).flatMap(actionsOf) : [];
 
 const marked = (mark: string, text = ""): string[] =>

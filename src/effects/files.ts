@@ -1,11 +1,13 @@
+import { isInHead } from "../host/git-facts.ts";
 import { type Host, readText } from "../host/host.ts";
 import { lazy } from "../host/lazy.ts";
 import { ancestors, basename, isInside, join, MAX_PATH_LENGTH, normalize, relative, resolve } from "../host/paths.ts";
 import { textAfter, type WriteAction } from "./action.ts";
 import { below } from "./below.ts";
-import { absolute, type Context, emit, reveal, spend } from "./context.ts";
+import { absolute, type Context, emit, realPath, reveal, spend } from "./context.ts";
 import type { Entry } from "./disk.ts";
 import { type FileEffect, isInOwnScript } from "./effect.ts";
+import type { FileAction } from "./envelope.ts";
 import { type Flow, flow, joined, SILENT, unknownFlow } from "./flow.ts";
 import { noticeFileChange } from "./git/file-changes.ts";
 import { type Destroying, destruction } from "./loss/destruction.ts";
@@ -100,12 +102,9 @@ export function readAll(context: Context, operands: readonly string[], reach?: R
   return joined([...others, unknownFlow("many files", [{ kind: "file", effect }])]);
 }
 
-/** Where git cannot tell, the file counts as committed. */
 function isCommitted(host: Host, path: string): boolean {
   const repository = host.repository(path);
-  if (!repository || isInside(repository.gitDir, path)) return true;
-  const listed = repository.git(["ls-tree", "--name-only", "HEAD", "--", relative(repository.root, path) || "."]);
-  return listed !== "";
+  return !repository || isInside(repository.gitDir, path) || isInHead(repository, relative(repository.root, path));
 }
 
 const howWritten = (host: Host, path: string): "create" | "change" =>
@@ -219,11 +218,17 @@ export function edit(
   }
 }
 
-/** What a file tool does. */
-export function writeByTool(context: Context, action: WriteAction): void {
+/** What one of an agent's file tools does. */
+export function applyFileAction(context: Context, action: FileAction): void {
+  if (action.kind === "read") reveal(context, read(context, action.path));
+  else if (action.kind === "write") writeByTool(context, action);
+  else remove(context, action.path, { recursive: true });
+}
+
+function writeByTool(context: Context, action: WriteAction): void {
   const moved = action.from === undefined ? undefined : read(context, action.from);
   const unknown = hole("edited text") + (action.fragment === undefined ? "" : `\n${action.fragment}`);
-  const from = action.from && context.world.disk.real(absolute(context, action.from));
+  const from = action.from && realPath(context, action.from);
   edit(context, action.path, (before) => textAfter(moved?.text() ?? before, action) ?? unknown, {
     recursive: false,
     from,
@@ -253,7 +258,7 @@ export function editEach(context: Context, operands: readonly string[], change?:
       edit(context, operand, change, { recursive: false });
       continue;
     }
-    const before = disk.content(disk.real(absolute(context, operand)));
+    const before = disk.content(realPath(context, operand));
     const after = flow(() => change(before.text()));
     write(context, operand, after, { edits: true, counts: () => differs(before.text(), after.text()) });
   }
@@ -303,6 +308,21 @@ export function link(context: Context, target: string, operand: string): void {
 export const kindOf = (context: Context, operand: string): string | undefined =>
   isKnown(absolute(context, operand)) ? context.world.disk.kind(absolute(context, operand)) : undefined;
 
+/** What lies below a folder on the simulated disk, counted against the call's budget. */
+export function entriesBelow({ world }: Context, folder: string, enter: (folder: string) => boolean) {
+  const entries = [...below(world.disk, folder, (path) => path === folder || enter(path))];
+  spend(world, 0, 1 + (entries.length >> 2));
+  return entries;
+}
+
+/** The real path and the text of a task runner's file, counted against the call's budget. Empty if it is missing. */
+export function loadTaskFile(context: Context, operand: string): { file: string; text: string } {
+  const file = realPath(context, operand);
+  const text = context.world.disk.text(file) ?? "";
+  spend(context.world, 1, text.length >> 5);
+  return { file, text };
+}
+
 /** The first file of one of these names, in the current folder or above it. */
 export function nearest(context: Context, names: readonly string[]): string | undefined {
   return (isKnown(context.shell.cwd) ? ancestors(context.shell.cwd) : [])
@@ -320,7 +340,7 @@ export function copy(context: Context, source: string, target: string, reach: Re
   const isFolder = kindOf(context, source) === "folder";
   if (isFolder && !reach.recursive) return;
   const content = read(context, source, reach);
-  const from = disk.real(absolute(context, source).slice(0, MAX_PATH_LENGTH));
+  const from = realPath(context, source);
   const entry = disk.at(from);
   if (kindOf(context, source) && entry.kind === "host" && !DEVICE.test(target)) {
     reveal(context, content);
@@ -349,8 +369,8 @@ export function copy(context: Context, source: string, target: string, reach: Re
 
 export function move(context: Context, source: string, target: string): void {
   const { disk } = context.world;
-  const from = disk.real(absolute(context, source).slice(0, MAX_PATH_LENGTH), false);
-  if (from === disk.real(absolute(context, target).slice(0, MAX_PATH_LENGTH), false)) return;
+  const from = realPath(context, source, false);
+  if (from === realPath(context, target, false)) return;
   const linked = disk.linkTarget(from);
   if (linked === undefined) copy(context, source, target, { recursive: true });
   else link(context, linked, target);

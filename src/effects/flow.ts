@@ -53,6 +53,8 @@ export function joined(flows: readonly Flow[]): Flow {
 }
 
 export const linesOf = (text: string): string[] => (text === "" ? [] : text.replace(/\n$/, "").split("\n"));
+/** The items of a list that is separated by line breaks or by NULs, as `find -print0` gives it. */
+export const recordsOf = ({ text }: Flow): string[] => linesOf(text().replaceAll("\0", "\n"));
 export const fromLines = (lines: readonly string[], end = "\n"): string => lines.map((line) => line + end).join("");
 
 /** The same origins, counting only the files that `keeps`. It is asked last, once a rule has matched the path. */

@@ -2,6 +2,8 @@ import { type Context, emit } from "./context.ts";
 import { type Flow, unknownFlow } from "./flow.ts";
 import { readable, unresolved } from "./unknown.ts";
 
+export const SSH_OPTIONS = "-p= -i= -o= -l= -F= -J= -L= -R= -D= -b= -c= -E= -W= -S= -O= -m= -w= -M?";
+
 /** Whether an operand of git, scp or rsync names another machine: a URL, or `host:path`. */
 export const isRemote = (operand: string): boolean => /^(?!file:)[^/:]{2,}:/.test(operand);
 

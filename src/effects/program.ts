@@ -1,4 +1,4 @@
-import type { Arguments, Grammar } from "../syntax/shell/arguments.ts";
+import { Arguments, type Grammar } from "../syntax/shell/arguments.ts";
 import type { Context } from "./context.ts";
 import type { Result } from "./flow.ts";
 
@@ -29,8 +29,7 @@ export interface Program extends Grammar {
   readonly extensions?: string;
   /** …and not those that this file, in the current folder, names in gitignore syntax. */
   readonly ignoreFile?: string;
-  /** The program is a wrapper: the command that it starts follows this many operands. */
-  readonly wraps?: number;
+
   /** The program prints nothing of its input, and touches no file that its arguments name. */
   readonly inert?: boolean;
   /** Subcommands that mean the same, joined by commas: `install,i,add remove,rm`. */
@@ -41,6 +40,14 @@ export interface Program extends Grammar {
   /** Custom handler. Returns the program's output, if any. */
   // biome-ignore lint/suspicious/noConfusingVoidType: most programs print nothing, and so return nothing
   run?(call: Call): Result | void;
+}
+
+/** A call of `name`, with `args` read by `grammar`. */
+export function callOf(context: Context, name: string, args: readonly string[] = [], grammar: Grammar = {}): Call {
+  const options = new Arguments(args, grammar);
+  // Not a spread: one that adds fields is many times slower, and this runs for every command.
+  const { world, shell, chain, source, stdin, carried, stack } = context;
+  return { world, shell, chain, source, stdin, carried, stack, name, args, options, operands: options.operands };
 }
 
 /** Commands, and their effects other than `run`, in the project that test/effects/examples.test.ts makes. */

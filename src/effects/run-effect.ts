@@ -1,5 +1,6 @@
 import { Arguments } from "../syntax/shell/arguments.ts";
 import { emit } from "./context.ts";
+import type { RunEffect } from "./effect.ts";
 import { type Flow, isDownload, SILENT } from "./flow.ts";
 import type { Call, Program } from "./program.ts";
 import { isKnown, readable, unresolved } from "./unknown.ts";
@@ -10,13 +11,9 @@ function readingsOf({ synonyms, tasks }: Program, [first = "", ...rest]: readonl
   return groups?.find((names) => names.includes(first))?.map((name) => [name, ...rest]);
 }
 
-export function emitRun(
-  call: Call,
-  program: Program | undefined,
-  known: boolean,
-  downloaded: boolean,
-  interactive?: true,
-): void {
+type RunFacts = Pick<RunEffect, "known" | "downloaded" | "interactive">;
+
+export function emitRun(call: Call, program: Program | undefined, { known, downloaded, interactive }: RunFacts): void {
   const [first, ...rest] = call.operands;
   const nested = program?.optionsFirst && first !== undefined;
   const inner = nested ? new Arguments(rest, program.grammarOf?.(first) ?? {}) : undefined;
@@ -40,10 +37,10 @@ export function emitRun(
 
 /** Notes that the program runs `code` from the network. */
 export function noticeDownload(call: Call, code: Pick<Flow, "origins">): void {
-  if (isDownload(code)) emitRun(call, undefined, true, true);
+  if (isDownload(code)) emitRun(call, undefined, { known: true, downloaded: true });
 }
 
 /** Notes that the program takes its code from standard input, if nothing is piped or redirected there. */
 export function noticeInteractive(call: Call): void {
-  if (call.stdin === SILENT) emitRun(call, undefined, true, false, true);
+  if (call.stdin === SILENT) emitRun(call, undefined, { known: true, downloaded: false, interactive: true });
 }

@@ -1,13 +1,13 @@
 import { lazy } from "../host/lazy.ts";
 import { basename, extname, relative } from "../host/paths.ts";
 import { gitignoreMatcher } from "../syntax/formats/gitignore.ts";
-import { Arguments } from "../syntax/shell/arguments.ts";
-import { absolute, type Context, deeper, reveal } from "./context.ts";
+import { absolute, type Context, deeper, realPath, reveal } from "./context.ts";
 import { edit, kindOf, type Reach, read, remove, write } from "./files.ts";
 import { type Flow, isDownload, joined, originsOf, type Result, SILENT, unknownFlow } from "./flow.ts";
 import { globbed } from "./interpreter/glob.ts";
 import { contact } from "./network.ts";
 import type { Call, Program, Role } from "./program.ts";
+import { callOf } from "./program.ts";
 import { isFollowedExactly, programNamed } from "./programs/index.ts";
 import { runScript } from "./programs/shells.ts";
 import { emitRun } from "./run-effect.ts";
@@ -54,7 +54,7 @@ function runProgram(call: Call, program: Program): Result {
     ),
     ...(roles ? call.operands.map((operand, i) => apply(call, program, roles[i] ?? roles.at(-1), operand)) : []),
   ];
-  if (program.wraps !== undefined) return start(call, call.operands.slice(program.wraps));
+
   const input = roles?.includes("show") ? call.stdin.origins : withoutSecrets(call.stdin.origins);
   if (!program.run) return unknownFlow(call.name, program.inert ? [] : originsOf([{ origins: input }, ...shown]));
   const result = program.run(call) ?? SILENT;
@@ -63,11 +63,10 @@ function runProgram(call: Call, program: Program): Result {
 
 /** The script that a command names, unless it is an installed program. */
 function scriptNamed(context: Context, word: string): string | undefined {
-  const { disk } = context.world;
   const path = context.shell.variables.get("PATH")?.values[0];
   const candidates = word.includes("/") ? [word] : (path?.split(":").map((folder) => `${folder}/${word}`) ?? []);
   const found = candidates.find((candidate) => kindOf(context, candidate) === "file");
-  const real = found && disk.real(absolute(context, found));
+  const real = found && realPath(context, found);
   const inProject = real?.startsWith(`${context.world.start}/`)
     ? real.slice(context.world.start.length).replace(/^\/s?bin\//, "/")
     : real;
@@ -80,7 +79,7 @@ export function start(outer: Context, [typed, ...args]: readonly string[]): Resu
   const { system } = outer.world.host;
   const word = system === "windows" ? typed.replaceAll("\\", "/") : typed;
   const context = deeper(outer, "program");
-  const { disk } = context.world;
+  const { world, carried } = context;
   const script = scriptNamed(context, word);
   const linked = word.includes("/") && isKnown(word) && !programNamed(basename(word)) && kindOf(context, word);
   const spelled = word.includes(".") ? basename(word).replace(/\.(exe|cmd)$/i, "") : basename(word);
@@ -89,46 +88,28 @@ export function start(outer: Context, [typed, ...args]: readonly string[]): Resu
   // Git's own folder holds each subcommand as a program.
   if (!script && word.includes("/git-core/") && /\/git-core\/git-[^/]+$/.test(word))
     return start(context, ["git", name.slice(4), ...args]);
-  const byName =
-    programNamed(name) ?? (linked ? programNamed(basename(disk.real(absolute(context, word)))) : undefined);
+  const byName = programNamed(name) ?? (linked ? programNamed(basename(realPath(context, word))) : undefined);
   const program = script ? undefined : byName;
-  const options = new Arguments(args, program ?? {});
-  // Not a spread: one that adds fields is many times slower, and this runs for every command.
-  const { world, shell, chain, source, stdin, carried, stack } = context;
-  const call: Call = {
-    world,
-    shell,
-    chain,
-    source,
-    stdin,
-    carried,
-    stack,
-    name,
-    args,
-    options,
-    operands: options.operands,
-  };
+  const call = callOf(context, name, args, program);
   const followed = script !== undefined && isFollowable(call, script);
   const described = describedTools(call);
   const isModelled = byName !== undefined || described.length > 0;
   const tools = [...described, ...(followed && !isLauncher(name) ? [] : builtInTools(call))];
-  if (script) {
-    emitRun(call, byName?.tasks && byName, followed || isModelled, isDownload(read(call, script)));
-  } else emitRun(call, program, isModelled, !isKnown(word) && isDownload({ origins: context.carried }));
+  if (script)
+    emitRun(call, byName?.tasks && byName, {
+      known: followed || isModelled,
+      downloaded: isDownload(read(call, script)),
+    });
+  else emitRun(call, program, { known: isModelled, downloaded: !isKnown(word) && isDownload({ origins: carried }) });
   const shown = tools.length > 0 ? operate(call, tools) : [];
   const result =
     script && followed
       ? runScript(call, script, args)
       : byName
-        ? runProgram(script ? { ...call, ...reparsed(args, byName) } : call, byName)
+        ? runProgram(script ? callOf(call, name, args, byName) : call, byName)
         : unknownFlow(name, withoutSecrets(context.stdin.origins));
-  if (!followed && (!byName || !isFollowedExactly(byName))) disk.unsure = true;
+  if (!followed && (!byName || !isFollowedExactly(byName))) world.disk.unsure = true;
   return shown.length > 0 ? { ...result, origins: [...result.origins, ...shown] } : result;
-}
-
-function reparsed(args: readonly string[], program: Program): Pick<Call, "options" | "operands"> {
-  const options = new Arguments(args, program);
-  return { options, operands: options.operands };
 }
 
 function isFollowable(context: Context, script: string): boolean {

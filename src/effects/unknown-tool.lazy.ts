@@ -24,11 +24,11 @@ function textsAt(input: Input, name: RegExp): string[] {
     .flatMap(([, value]) => [value].flat().filter((item) => typeof item === "string"));
 }
 
-const inWords = (name: string): string =>
-  name
-    .replace(/([a-z])([A-Z])/g, "$1 $2")
-    .replace(/[^a-z0-9]+/gi, " ")
-    .toLowerCase();
+/** `deleteFile` and `delete_file` both give `delete file`. */
+export function inWords(name: string): string {
+  const spaced = name.replace(/([a-z])([A-Z])/g, "$1 $2");
+  return spaced.replace(/[^a-z0-9]+/gi, " ").toLowerCase();
+}
 
 /** A `command` that is a list is the words of one command. Otherwise it is shell text, which `args` may follow. */
 function commandIn(input: Input): string {

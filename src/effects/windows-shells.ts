@@ -2,26 +2,32 @@
 
 import { basename, dirname, resolve } from "../host/paths.ts";
 import { driveOf, fromWindows } from "../host/windows-paths.ts";
-import { Arguments } from "../syntax/shell/arguments.ts";
 import { wildcard } from "../syntax/shell/patterns.ts";
 import { childOf } from "./below.ts";
 import { absolute, assign, type Context, emit, lookUp, spend } from "./context.ts";
 import { kindOf } from "./files.ts";
 import type { Origin, Result } from "./flow.ts";
 import { start } from "./follow.ts";
-import type { Call } from "./program.ts";
 import { originsOfVariable } from "./secrets.ts";
 import { hole, isKnown, readable, unsetHole, withoutUnset } from "./unknown.ts";
 
 export const isOnWindows = ({ world }: Context): boolean => world.host.system === "windows";
 export const homeOf = ({ world }: Context): string => world.host.home ?? hole("$HOME");
 
-/** The absolute, inner form of a typed path. A drive letter is another disk on any system. */
+/** A path on a Windows drive, seen from another system. WSL mounts the drives under `/mnt`. */
+function mountedPath({ world, shell }: Context, typed: string): string {
+  return fromWindows(typed, shell.cwd).replace(/^\/([A-Z]):/, (drive, letter: string) => {
+    const mount = `/mnt/${letter.toLowerCase()}`;
+    return world.host.stat(mount) ? mount : drive;
+  });
+}
+
+/** A typed path as an absolute path in our own form (see `host/windows-paths.ts`). */
 export function pathOf(context: Context, typed: string): string {
   const slashed = typed.replaceAll("\\", "/");
-  if (/^nul:?$/i.test(slashed)) return "/dev/null";
-  const isWindows = /^(\/?[a-z]:|\\\\)/i.test(typed) && !isOnWindows(context);
-  const path = absolute(context, isWindows ? fromWindows(typed, context.shell.cwd) : slashed);
+  if (/^(\/\/\.\/)?nul:?$/i.test(slashed)) return "/dev/null";
+  const isOnDrive = /^(\/?[a-z]:|\\\\)/i.test(typed) && !isOnWindows(context);
+  const path = absolute(context, isOnDrive ? mountedPath(context, typed) : slashed);
   return isKnown(path) ? resolve(path) : path;
 }
 
@@ -37,6 +43,10 @@ export function nameMatcher(pattern: string, { brackets = true } = {}): (name: s
   const matches = wildcard(pattern.toLowerCase().replace(brackets ? /[\\(]/g : /[\\([]/g, "\\$&"));
   return (name) => matches(name.toLowerCase());
 }
+
+/** The wildcards of Windows itself, which have no brackets, and in which `*.*` matches every name. */
+export const dosMatcher = (pattern: string): ((name: string) => boolean) =>
+  nameMatcher(pattern === "*.*" ? "*" : pattern, { brackets: false });
 
 /** Windows hides git's folder, and other systems every name that starts with a dot. */
 export const isHidden = (context: Context, name: string): boolean =>
@@ -123,10 +133,6 @@ export function changeFolder(context: Context, path: string): void {
   context.shell.variables.delete("PWD");
 }
 
-export function pushFolder(context: Context): void {
-  context.shell.folders = [context.shell.cwd, ...context.shell.folders];
-}
-
 export function popFolder(context: Context): void {
   const [last, ...rest] = context.shell.folders;
   if (last !== undefined) Object.assign(context.shell, { cwd: last, folders: rest });
@@ -169,12 +175,3 @@ export function noticeBuiltIn(context: Context, program: string, typed: readonly
     downloaded,
   });
 }
-
-/** For the helpers that programs use. */
-export const asCall = (context: Context, name: string): Call => ({
-  ...context,
-  name,
-  args: [],
-  options: new Arguments([], {}),
-  operands: [],
-});

@@ -62,6 +62,10 @@ export function ignoredAmong(repository: Repository, paths: readonly string[]): 
   return ignored && new Set(ignored);
 }
 
+/** `name` is relative to the root. True also where git cannot tell. */
+export const isInHead = (repository: Repository, name: string): boolean =>
+  repository.git(["ls-tree", "--name-only", "HEAD", "--", name || "."]) !== "";
+
 /** What `commit` holds at the absolute path `file`. */
 export const committedText = (repository: Repository | undefined, file: string, commit = "HEAD"): string | undefined =>
   repository?.git(["cat-file", "blob", `${commit}:${relative(repository.root, file)}`]);

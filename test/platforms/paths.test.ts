@@ -1,9 +1,11 @@
 import { describe, expect, test } from "vitest";
-import { absolutePath, windowsShellPath } from "../../src/host/home.ts";
+import { located } from "../../src/effects/powershell/items.ts";
+import { absolutePath } from "../../src/host/home.ts";
 import { memoryHost } from "../../src/host/memory.ts";
 import { resolve, shortPath } from "../../src/host/paths.ts";
 import { toWindows, withWindowsPaths } from "../../src/host/windows-paths.ts";
 
+const inPowerShell = (host, cwd, typed) => located({ world: { host, start: cwd }, shell: { cwd } }, typed);
 const CWD = "/C:/work/app";
 const linux = { ...memoryHost(new Map([["/mnt/e/photo.jpg", ""]])), home: "/home/ana" };
 const windows = { ...linux, system: "windows", home: "/C:/Users/ana" };
@@ -31,9 +33,7 @@ describe("from a folder on a Windows drive", () => {
     ".env . ",
     "..\\app.\\.env::$DATA",
     "..\\app::$INDEX_ALLOCATION\\.env",
-  ])("%s is one file", (typed) =>
-    expect(resolve(CWD, windowsShellPath(windows, CWD, typed))).toBe("/C:/work/app/.env"),
-  );
+  ])("%s is one file", (typed) => expect(resolve(CWD, inPowerShell(windows, CWD, typed))).toBe("/C:/work/app/.env"));
 
   test.each([
     ["D:\\", "/D:"],
@@ -60,13 +60,11 @@ offWindows("on Linux those spellings are ordinary names", () => {
 offWindows.each([
   ["D:\\archive\\*.jpg", "/D:/archive/*.jpg"],
   ["E:\\photo.jpg", "/mnt/e/photo.jpg"],
-  ["..\\docs", "../docs"],
+  ["..\\docs", "/docs"],
   ["~\\.ssh", "/home/ana/.ssh"],
   ["/c/a", "/c/a"],
   ["NUL", "/dev/null"],
-])("PowerShell's %s, seen from Linux, is %s", (typed, inner) =>
-  expect(windowsShellPath(linux, "/app", typed)).toBe(inner),
-);
+])("PowerShell's %s, seen from Linux, is %s", (typed, inner) => expect(inPowerShell(linux, "/app", typed)).toBe(inner));
 
 test("paths are printed as a person would type them", () => {
   expect(["/C:", "/D:/a", "/UNC:/nas/team/a", "/tmp"].map(toWindows)).toEqual(["C:/", "D:/a", "//nas/team/a", "/tmp"]);

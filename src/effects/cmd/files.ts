@@ -2,15 +2,28 @@
 
 import { readText } from "../../host/host.ts";
 import { basename, dirname, relative } from "../../host/paths.ts";
-import { below, childOf } from "../below.ts";
-import { type Context, spend } from "../context.ts";
-import { copy, destination, kindOf, link, makeFolder, move, read, readAll, remove, write } from "../files.ts";
+import { childOf } from "../below.ts";
+import type { Context } from "../context.ts";
+import {
+  copy,
+  destination,
+  entriesBelow,
+  kindOf,
+  link,
+  makeFolder,
+  move,
+  read,
+  readAll,
+  remove,
+  write,
+} from "../files.ts";
 import { type Flow, flow, fromLines, joined, narrowed, unknownFlow } from "../flow.ts";
 import { contact } from "../network.ts";
 import { escapeRegex, regexOf } from "../powershell/operators.ts";
+import { MAX_SEARCHED_LINE } from "../programs/filters.ts";
 import { withListedLines } from "../secrets.ts";
 import { isKnown } from "../unknown.ts";
-import { expandPath, isOutOfSight, nameMatcher, pathOf, readingsOf } from "../windows-shells.ts";
+import { dosMatcher, expandPath, isOutOfSight, pathOf, readingsOf } from "../windows-shells.ts";
 
 /** One invocation, with its `/switches` taken apart. */
 export interface CmdCall {
@@ -39,9 +52,6 @@ export function cmdCall(context: Context, typed: readonly string[]): CmdCall {
   return { context, words, operands: words.filter((word) => !isSwitch(word)), switches: lower, has };
 }
 
-const matcherOf = (pattern: string): ((name: string) => boolean) =>
-  nameMatcher(pattern === "*.*" ? "*" : pattern, { brackets: false });
-
 export const pathsOf = (context: Context, typed: string): string[] =>
   readingsOf(typed).flatMap((one) =>
     expandPath(context, pathOf(context, one.replace(/\*\.\*$/, "*")), {
@@ -57,13 +67,8 @@ export function entriesOf(context: Context, typed: string, deep: boolean): { pat
     if (isOutOfSight(context, path)) return [{ path, isFolder: false }];
     const [folder, pattern] = kindOf(context, path) === "folder" ? [path, "*"] : [dirname(path), basename(path)];
     if (!deep && !/[*?]/.test(pattern)) return [{ path, isFolder: false }];
-    const [matches, enter] = [
-      matcherOf(pattern),
-      (one: string) => one === folder || (deep && basename(one) !== ".git"),
-    ];
-    const all = [...below(context.world.disk, folder, enter)];
-    spend(context.world, 0, 1 + (all.length >> 2));
-    return all
+    const matches = dosMatcher(pattern);
+    return entriesBelow(context, folder, (one) => deep && basename(one) !== ".git")
       .filter((entry) => matches(basename(entry.path)) && basename(entry.path) !== ".git")
       .map((entry) => ({ path: entry.path, isFolder: entry.kind === "folder" }));
   });
@@ -124,7 +129,9 @@ function search(call: CmdCall, patterns: readonly string[], files: readonly stri
   if (namesOnly) return unknownFlow("a search");
   const regexes = patterns.map((pattern) => regexOf(pattern.replace(/\\[<>]/g, "\\b"), has("i") ? "i" : ""));
   const passes = (line: string): boolean =>
-    line.length > 500 || regexes.includes(undefined) || regexes.some((regex) => regex?.test(line)) !== has("v");
+    line.length > MAX_SEARCHED_LINE ||
+    regexes.includes(undefined) ||
+    regexes.some((regex) => regex?.test(line)) !== has("v");
   const isFoundIn = (path: string): boolean => readText(context.world.host, path)?.split("\n").some(passes) ?? true;
   const paths = filesOf(call, files);
   const { origins } = files.length > 0 && paths.length === 0 ? flow("") : readAll(context, paths);
@@ -165,7 +172,7 @@ interface Tree {
 /** Which files and folders of a tree a copy takes, by their names. */
 function reachOf(tops: readonly string[], { deep, names, skippedFiles = [], skippedFolders = [] }: Tree) {
   const any = (patterns: readonly string[]): ((path: string) => boolean) => {
-    const matchers = patterns.map((pattern) => matcherOf(basename(pattern.replaceAll("\\", "/"))));
+    const matchers = patterns.map((pattern) => dosMatcher(basename(pattern.replaceAll("\\", "/"))));
     return (path) => matchers.some((matches) => matches(basename(path)));
   };
   const [isNamed, isSkipped, isLeft] = [any(names.length > 0 ? names : ["*"]), any(skippedFiles), any(skippedFolders)];
@@ -196,9 +203,7 @@ function robocopy({ context, words, has }: CmdCall): void {
   const filesBelow = (top: string, enter = enters): string[] =>
     isOutOfSight(context, top)
       ? [childOf(top, "*")]
-      : [...below(context.world.disk, top, enter)].flatMap(({ path, kind }) =>
-          kind !== "folder" && keeps(path) ? path : [],
-        );
+      : entriesBelow(context, top, enter).flatMap(({ path, kind }) => (kind !== "folder" && keeps(path) ? path : []));
   const isExtra = (path: string): boolean =>
     !isKnown(source + path) || !kindOf(context, childOf(source, relative(target, path)));
   // A folder that the source lacks is purged whole, also without `/S` or `/E`.

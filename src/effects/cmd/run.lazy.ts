@@ -2,7 +2,17 @@ import { lazy } from "../../host/lazy.ts";
 import { basename, dirname } from "../../host/paths.ts";
 import { type CmdNode, type CmdRedirect, cmdLines, cmdWords, parseCmdLine } from "../../syntax/cmd/parse.ts";
 import { lineFinder } from "../../syntax/formats/place.ts";
-import { type Context, deeper, inFolder, lookUp, PastLimit, spend, subshell, withStep } from "../context.ts";
+import {
+  type Context,
+  deeper,
+  inFolder,
+  lookUp,
+  PastLimit,
+  pushFolder,
+  spend,
+  subshell,
+  withStep,
+} from "../context.ts";
 import { kindOf, read, write } from "../files.ts";
 import { type Flow, flow, joined, type Result, SILENT, unknownFlow } from "../flow.ts";
 import { eitherWay } from "../interpreter/branches.ts";
@@ -11,18 +21,17 @@ import { once, scriptAt } from "../interpreter/script-files.ts";
 import { placeIn } from "../interpreter/scripts.ts";
 import { derived, originsIn, traced } from "../powershell/values.ts";
 import type { Call } from "../program.ts";
+import { callOf } from "../program.ts";
 import { noticeDownload } from "../run-effect.ts";
 import { wholeEnvironment, withListedLines } from "../secrets.ts";
 import { hole, isKnown, withoutUnset } from "../unknown.ts";
 import { MAX_SCRIPT_LENGTH } from "../unread.ts";
 import {
-  asCall,
   changeFolder,
   isOutOfSight,
   noticeBuiltIn,
   pathOf,
   popFolder,
-  pushFolder,
   setVariable,
   startProgram,
 } from "../windows-shells.ts";
@@ -192,7 +201,7 @@ function runCommand(cmd: Cmd, text: string): Result {
     return builtIn(call) ?? SILENT;
   }
   const file = batchFileNamed(cmd, typed);
-  const script = file && scriptAt(asCall(cmd, "cmd"), file);
+  const script = file && scriptAt(callOf(cmd, "cmd"), file);
   if (!file || !script) return startProgram(cmd, [typed, ...args]);
   return once(cmd, [file, ...args], (inner) =>
     withArguments(inner, [file, ...rawArguments], () => runText(inner, script.text, script.file)),
@@ -216,12 +225,8 @@ function holds(cmd: Cmd, { test, operands, ignoresCase }: Extract<CmdNode, { kin
   const [left = "", right = ""] = operands.map((operand) => withLateVariables(cmd, operand, cmd.loops));
   if (test === "defined") return lookUp(cmd, left.toUpperCase()) !== undefined;
   if (test === "exist") {
-    const paths = pathsOf(
-      cmd,
-      cmdWords(left)
-        .join(" ")
-        .replace(/[\\/]nul$/i, ""),
-    );
+    const typed = cmdWords(left).join(" ");
+    const paths = pathsOf(cmd, typed.replace(/[\\/]nul$/i, ""));
     const isUnsure = cmd.world.disk.unsure || paths.some((path) => isOutOfSight(cmd, path));
     return paths.some((path) => kindOf(cmd, path)) || (isUnsure ? undefined : false);
   }
@@ -233,24 +238,14 @@ function holds(cmd: Cmd, { test, operands, ignoresCase }: Extract<CmdNode, { kin
 function runFor(cmd: Cmd, node: Extract<CmdNode, { kind: "for" }>): Result {
   const set = withLateVariables(cmd, node.set, cmd.loops);
   const { rounds, origins } = roundsOf(cmd, node, set, (command) => runText(subshell(cmd), command));
-  const output: Flow[] = [];
-  forEachItem(
-    cmd,
-    rounds.map((values) => values.join("\0")),
-    (round) => {
-      const values = round
-        .split("\0")
-        .map((value, at) => [String.fromCharCode(node.variable.charCodeAt(0) + at), value] as const);
-      output.push(
-        runNode(
-          { ...cmd, loops: new Map([...cmd.loops, ...values]), carried: [...cmd.carried, ...origins] },
-          node.body,
-        ),
-      );
-      return !cmd.shell.jump;
-    },
-  );
-  return joined(output);
+  const runRound = (round: string): Result => {
+    const first = node.variable.charCodeAt(0);
+    const values = round.split("\0").map((value, at) => [String.fromCharCode(first + at), value] as const);
+    const loops = new Map([...cmd.loops, ...values]);
+    return runNode({ ...cmd, loops, carried: [...cmd.carried, ...origins] }, node.body);
+  };
+  const items = rounds.map((values) => values.join("\0"));
+  return forEachItem(cmd, items, runRound, () => !cmd.shell.jump);
 }
 
 function runNode(cmd: Cmd, node: CmdNode | undefined): Result {
@@ -306,29 +301,15 @@ function startCmd(call: Call): Result {
 function forfiles(call: Call): Result {
   const option = (name: string): string | undefined =>
     call.args.find((_, at) => call.args[at - 1]?.toLowerCase().replace(/^-|^\/\//, "/") === name);
-  const found = entriesOf(
-    call,
-    `${option("/p") ?? "."}/${option("/m") ?? "*"}`,
-    call.args.some((arg) => /^[-/]+s$/i.test(arg)),
-  );
-  const output: Flow[] = [];
-  forEachItem(
-    call,
-    found.map(({ path }) => path),
-    (path) => {
-      const command = (option("/c") ?? "").replace(
-        /@(path|file|relpath)/gi,
-        (_, name) => `"${/^path/i.test(name) ? path : basename(path)}"`,
-      );
-      output.push(
-        runText(
-          inFolder(subshell(call), dirname(path)),
-          command.replace(/^cmd\s+\/c\s+/i, "").replace(/@isdir/gi, kindOf(call, path) === "folder" ? "TRUE" : "FALSE"),
-        ),
-      );
-    },
-  );
-  return joined(output);
+  const isDeep = call.args.some((arg) => /^[-/]+s$/i.test(arg));
+  const paths = entriesOf(call, `${option("/p") ?? "."}/${option("/m") ?? "*"}`, isDeep).map(({ path }) => path);
+  return forEachItem(call, paths, (path) => {
+    const command = (option("/c") ?? "")
+      .replace(/@(path|file|relpath)/gi, (_, name) => `"${/^path/i.test(name) ? path : basename(path)}"`)
+      .replace(/^cmd\s+\/c\s+/i, "")
+      .replace(/@isdir/gi, kindOf(call, path) === "folder" ? "TRUE" : "FALSE");
+    return runText(inFolder(subshell(call), dirname(path)), command);
+  });
 }
 
 /** `cmd`, and the programs that come with Windows. */

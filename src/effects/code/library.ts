@@ -1,7 +1,6 @@
 import { dirname, extname } from "../../host/paths.ts";
-import { below } from "../below.ts";
-import { absolute, assign, inFolder, lookUp, spend, subshell } from "../context.ts";
-import { copy, destination, kindOf, move, read, remove, write } from "../files.ts";
+import { absolute, assign, inFolder, lookUp, realPath, subshell } from "../context.ts";
+import { copy, destination, entriesBelow, kindOf, move, read, remove, write } from "../files.ts";
 import { type Flow, flow, type Origin } from "../flow.ts";
 import { start } from "../follow.ts";
 import { glob } from "../interpreter/glob.ts";
@@ -56,10 +55,7 @@ export interface Machine {
 function listed({ call }: Machine, folders: Value, deep: boolean): Value {
   return folders.filter(isKnown).flatMap((folder) => {
     const path = absolute(call, folder);
-    const entries = [
-      ...below(call.world.disk, path, (each) => each === path || (deep && !/\/(node_modules|\.git)$/.test(each))),
-    ];
-    spend(call.world, 0, entries.length >> 2);
+    const entries = entriesBelow(call, path, (each) => deep && !/\/(node_modules|\.git)$/.test(each));
     return entries.flatMap((entry) => (deep && entry.kind === "folder" ? [] : entry.path.slice(path.length + 1)));
   });
 }
@@ -168,7 +164,7 @@ function execute(machine: Machine, { name, args, named }: Invocation): void {
 }
 
 function load({ call, touched, loaded }: Machine, file: string): void {
-  loaded.add(call.world.disk.real(absolute(call, file)));
+  loaded.add(realPath(call, file));
   touched.push(...read(call, file).origins);
 }
 
@@ -179,7 +175,7 @@ function store(
   append: boolean,
   inPlace = false,
 ): void {
-  const path = call.world.disk.real(absolute(call, file));
+  const path = realPath(call, file);
   written.add(path);
   // Code that reads a file and then writes it is editing it.
   const edits =

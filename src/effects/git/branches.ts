@@ -1,12 +1,12 @@
 import { worktrees } from "../../host/git-facts.ts";
 import { basename } from "../../host/paths.ts";
-import { wildcard } from "../../syntax/shell/patterns.ts";
-import { absolute } from "../context.ts";
+import { anyWildcard } from "../../syntax/shell/patterns.ts";
+import { absolute, realPath } from "../context.ts";
 import { makeFolder, read } from "../files.ts";
 import { flow, fromLines, type Result, unknownFlow } from "../flow.ts";
 import { contact, isRemote } from "../network.ts";
 import { hole, isKnown } from "../unknown.ts";
-import { checkoutAt, hasRef, imagineCheckout, refsUnder, switchTo } from "./checkout.ts";
+import { type Checkout, checkoutAt, hasRef, imagineCheckout, refsUnder, switchTo } from "./checkout.ts";
 import { configKey } from "./config-text.ts";
 import { dropAll } from "./discard.ts";
 import { EVERYTHING, type GitCall, type Subcommands, setting } from "./git-call.ts";
@@ -31,6 +31,9 @@ export function createBranch(git: GitCall, name: string, start: string | undefin
     track(git, name, start);
 }
 
+const namesUnder = (checkout: Checkout, prefix: string): string[] =>
+  refsUnder(checkout, prefix).map((ref) => ref.slice(prefix.length));
+
 function branch(git: GitCall): Result | undefined {
   const { options, operands, checkout } = git;
   const [first, second] = operands;
@@ -38,11 +41,8 @@ function branch(git: GitCall): Result | undefined {
   if (options.has("--show-current")) return answer(checkout.branch ?? "");
   const isForced = options.has("-f") || git.args.some((arg) => /^-[a-z]*[DM][a-z]*$/.test(arg));
   // Without force, git itself refuses to drop a branch that is not merged.
-  if (isForced && options.has("-d") && !options.has("-r"))
-    dropBranches(
-      git,
-      operands.filter((name) => name !== checkout.branch),
-    );
+  const others = operands.filter((name) => name !== checkout.branch);
+  if (isForced && options.has("-d") && !options.has("-r")) dropBranches(git, others);
   const target = second ?? first;
   if (isForced && options.has("-m") && target && target !== (second ? first : checkout.branch))
     dropBranches(git, [target]);
@@ -51,18 +51,11 @@ function branch(git: GitCall): Result | undefined {
     if (second === undefined || first === checkout.branch) switchTo(checkout, second ?? first);
   } else if (first && !options.has("-d", "-l", "-r", "-a", "--contains", "--merged", "--no-merged"))
     createBranch(git, first, second);
-  else if (options.given.length === (options.has("-l") ? 2 : 1) && options.value("--format") === "%(refname:short)") {
-    const isListed = (name: string): boolean => !first || operands.some((pattern) => wildcard(pattern)(name));
-    return flow(() =>
-      fromLines(
-        refsUnder(checkout, "refs/heads/")
-          .map((ref) => ref.slice(11))
-          .filter(isListed),
-      ),
-    );
-  } else if (git.args.length === 0) {
+  else if (options.given.length === (options.has("-l") ? 2 : 1) && options.value("--format") === "%(refname:short)")
+    return flow(() => fromLines(namesUnder(checkout, "refs/heads/").filter(anyWildcard(first ? operands : ["*"]))));
+  else if (git.args.length === 0) {
     const line = (name: string): string => `${name === checkout.branch ? "*" : " "} ${name}`;
-    return flow(() => fromLines(refsUnder(checkout, "refs/heads/").map((ref) => line(ref.slice(11)))));
+    return flow(() => fromLines(namesUnder(checkout, "refs/heads/").map(line)));
   } else return unknownFlow("git branch");
   return undefined;
 }
@@ -97,7 +90,7 @@ function config(git: GitCall): Result | undefined {
 }
 
 function imagine(git: GitCall, folder: string, state: "clean" | "new", name: string | undefined, linked = false): void {
-  const root = git.world.disk.real(absolute(git, folder));
+  const root = realPath(git, folder);
   if (checkoutAt(git.world, root)?.repository.root === root) return;
   makeFolder(git, folder);
   git.world.checkouts.set(root, imagineCheckout(root, state, name, linked ? git.checkout : undefined));
@@ -106,17 +99,11 @@ function imagine(git: GitCall, folder: string, state: "clean" | "new", name: str
 function worktree(git: GitCall): void {
   const { options, world } = git;
   const [verb, folder = "", start] = git.operands;
-  if (verb === "add")
-    imagine(
-      git,
-      folder,
-      "clean",
-      options.has("--detach") ? undefined : (options.value("-b", "-B") ?? start ?? basename(folder)),
-      true,
-    );
+  const name = options.has("--detach") ? undefined : (options.value("-b", "-B") ?? start ?? basename(folder));
+  if (verb === "add") imagine(git, folder, "clean", name, true);
   if (verb !== "remove") return;
   const named = worktrees(world.host, git.checkout.repository).find((path) => path.endsWith(`/${folder}`));
-  const root = named ?? world.disk.real(absolute(git, folder));
+  const root = named ?? realPath(git, folder);
   const checkout = checkoutAt(world, root);
   if (checkout?.repository.root === root) dropAll({ ...git, checkout }, EVERYTHING, options.has("-f"));
 }
@@ -141,8 +128,7 @@ export const branching: Subcommands = {
     run({ options, operands: [name], checkout }) {
       if (name && !options.has("-l")) checkout.shared.refs.set(`refs/tags/${name}`, !options.has("-d"));
       const isPlainList = !name && !options.has("--format", "-n");
-      const names = (): string[] => refsUnder(checkout, "refs/tags/").map((ref) => ref.slice("refs/tags/".length));
-      return isPlainList ? flow(() => fromLines(names())) : unknownFlow("git tag");
+      return isPlainList ? flow(() => fromLines(namesUnder(checkout, "refs/tags/"))) : unknownFlow("git tag");
     },
   },
   describe: {

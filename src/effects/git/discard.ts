@@ -41,7 +41,10 @@ export function discard(
   const isFirst = git.world.history.length === 0;
   const droppedIfAlone = (): Dropped[] => (isFirst ? [] : drop(new WorkTree(git.world, git.checkout, extent)));
   emit(git, {
-    ...{ kind: "discard-work", repository, linked: repository.gitDir !== repository.commonDir, lost },
+    kind: "discard-work",
+    repository,
+    linked: repository.gitDir !== repository.commonDir,
+    lost,
     byName: Boolean(spec?.named?.length && !spec.named.includes("")),
     files: () =>
       [...dropped(), ...droppedIfAlone()].flatMap(({ files = [] }) => files.map((name) => join(repository.root, name))),
@@ -54,7 +57,8 @@ export function discard(
 const holdsWork = (version: Pending["staged"]): boolean => version !== undefined && version.kind !== "gone";
 
 const droppedFile = (name: string, { precious }: Pending, isWork = true): Dropped => ({
-  ...{ name, files: [name] },
+  name,
+  files: [name],
   isLost: precious && isWork,
 });
 

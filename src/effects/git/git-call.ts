@@ -2,7 +2,7 @@ import { isInside, relative, resolve } from "../../host/paths.ts";
 import type { Grammar } from "../../syntax/shell/arguments.ts";
 import { hasWildcard, wildcard } from "../../syntax/shell/patterns.ts";
 import { read } from "../files.ts";
-import { linesOf, type Result } from "../flow.ts";
+import { type Result, recordsOf } from "../flow.ts";
 import type { Call } from "../program.ts";
 import { fillHoles, isKnown } from "../unknown.ts";
 import { type Checkout, configValues } from "./checkout.ts";
@@ -27,6 +27,9 @@ export const settings = (git: GitCall, key: string): readonly string[] => [
 ];
 export const setting = (git: GitCall, key: string): string | undefined =>
   git.overrides.get(key)?.at(-1) ?? settings(git, key).at(-1);
+/** An absolute path as git names it. */
+export const fromRoot = (git: GitCall, path: string): string => relative(git.checkout.repository.root, path);
+
 export const isTrue = (value: string | undefined): boolean => /^(true|yes|on|1)$/i.test(value ?? "");
 
 /** Tests paths from the top of the work tree. A folder that git lists as a whole ends in `/`. */
@@ -73,5 +76,5 @@ export function pathspec(git: GitCall, given: readonly string[]): Pathspec {
 /** The operands, with those of `--pathspec-from-file` or `--stdin`. */
 export function withListed(git: GitCall, operands: readonly string[]): readonly string[] {
   const file = git.options.has("--stdin") ? "-" : git.options.value("--pathspec-from-file");
-  return file === undefined ? operands : [...operands, ...linesOf(read(git, file).text().replaceAll("\0", "\n"))];
+  return file === undefined ? operands : [...operands, ...recordsOf(read(git, file))];
 }

@@ -64,7 +64,9 @@ export function dropBranches(git: GitCall, names: readonly string[], { keepsLog 
     !wasDeletedUpstream(git, name) &&
     !isMergedByContent(repository, `refs/heads/${name}`, others);
   emit(git, {
-    ...{ kind: "discard-work", repository, linked: false },
+    kind: "discard-work",
+    repository,
+    linked: false,
     lost: lazy(() => (keepsLog ? [] : unmerged()).filter(isLost).map((name) => `the branch ${name}`)),
     refs: () => unmerged().map((name) => `refs/heads/${name}`),
   });

@@ -1,4 +1,4 @@
-import { absolute, emit } from "../context.ts";
+import { emit, realPath } from "../context.ts";
 import { contact, isRemote } from "../network.ts";
 import { hole, isKnown, readable, unresolved } from "../unknown.ts";
 import { hasRef, refsUnder } from "./checkout.ts";
@@ -57,19 +57,11 @@ function updatesOf(git: GitCall, remote: string, refspec: string, configured = f
   }
   const isHead = /^(HEAD|@)$/i.test(source);
   const local = isHead ? git.checkout.branch && HEADS + git.checkout.branch : fullName(git, source);
-  if (target)
-    return [
-      {
-        ref: fullName(
-          git,
-          target,
-          local?.startsWith("refs/tags/") && !hasRef(git.world, git.checkout, `refs/remotes/${remote}/${target}`)
-            ? "refs/tags/"
-            : HEADS,
-        ),
-        force,
-      },
-    ];
+  if (target) {
+    const isTag =
+      local?.startsWith("refs/tags/") && !hasRef(git.world, git.checkout, `refs/remotes/${remote}/${target}`);
+    return [{ ref: fullName(git, target, isTag ? "refs/tags/" : HEADS), force }];
+  }
   if (!local) return [];
   for (const mapping of configured ? [] : settings(git, `remote.${remote}.push`)) {
     const [from = "", to = from] = mapping.replace(/^\+/, "").split(":");
@@ -113,7 +105,7 @@ function push(git: GitCall): void {
     "origin";
   // A repository that this call made is nobody else's.
   const url = checkout.shared.config.get(`remote.${remote}.url`)?.at(-1) ?? remote;
-  if (remote === "." || git.world.checkouts.get(git.world.disk.real(absolute(git, url)))?.state === "new") return;
+  if (remote === "." || git.world.checkouts.get(realPath(git, url))?.state === "new") return;
   const refspecs = words.flatMap((word, i) =>
     word === "tag" && words[i + 1] ? [] : words[i - 1] === "tag" ? `refs/tags/${word}` : word,
   );

@@ -3,12 +3,22 @@ import { readText } from "../../host/host.ts";
 import { join, relative, resolve } from "../../host/paths.ts";
 import { reveal } from "../context.ts";
 import { kindOf, read, readAll, write } from "../files.ts";
-import { type Flow, flow, fromLines, joined, narrowed, type Origin, type Result, unknownFlow } from "../flow.ts";
+import {
+  type Flow,
+  flow,
+  fromLines,
+  joined,
+  narrowed,
+  type Origin,
+  originsOf,
+  type Result,
+  unknownFlow,
+} from "../flow.ts";
 import { GREP_OPTIONS, matchedLines } from "../programs/search.ts";
 import { hole, isKnown } from "../unknown.ts";
 import { answer } from "./branches.ts";
 import { refsUnder, switchTo } from "./checkout.ts";
-import { type GitCall, type Pathspec, pathspec, type Subcommands, setting } from "./git-call.ts";
+import { EVERYTHING, fromRoot, type GitCall, type Pathspec, pathspec, type Subcommands, setting } from "./git-call.ts";
 import { hooksFolder } from "./hooks.ts";
 import { type Pending, treeNow } from "./work-tree.ts";
 
@@ -28,7 +38,7 @@ const NO_CONTENT = [
 
 const covering = (git: GitCall, kind: "git-names" | "git-content" | "git-diff", spec: Pathspec): Origin => ({
   kind,
-  covers: (path) => spec(relative(git.checkout.repository.root, path)),
+  covers: (path) => spec(fromRoot(git, path)),
 });
 
 function names(git: GitCall, list: () => readonly string[] | undefined, origins: Origin[] = []): Flow {
@@ -109,11 +119,7 @@ const pathsOf = ({ options, operands, ...git }: GitCall): string[] =>
 /** Content is shown only of the files that git knows. */
 function shownIfTracked(git: GitCall, paths: readonly string[]): Origin[] {
   const { repository } = git.checkout;
-  const staged = pending(
-    git,
-    () => true,
-    (file) => file.staged,
-  );
+  const staged = pending(git, EVERYTHING, (file) => file.staged);
   const isTracked = (path: string): boolean => {
     const name = relative(repository.root, path);
     return (
@@ -122,10 +128,7 @@ function shownIfTracked(git: GitCall, paths: readonly string[]): Origin[] {
       Boolean(repository.git(["rev-list", "-1", "--all", "--", name]))
     );
   };
-  return narrowed(
-    paths.flatMap((path) => read(git, path).origins),
-    isTracked,
-  );
+  return narrowed(originsOf(paths.map((path) => read(git, path))), isTracked);
 }
 
 function diff(git: GitCall): Result | undefined {
@@ -141,7 +144,7 @@ function diff(git: GitCall): Result | undefined {
       spec,
       (file) => !file.untracked && (cached ? file.staged : file.unstaged || (revisions.length > 0 && file.staged)),
     );
-    const isPlain = revisions.every((revision) => isKnown(revision));
+    const isPlain = revisions.every(isKnown);
     const asked = (): string[] | undefined =>
       isPlain
         ? records(git.checkout.repository.git(["diff", "--name-only", "-z", ...revisions, "--"]))?.filter(spec)

@@ -1,10 +1,11 @@
-import { records } from "../../host/git-facts.ts";
+import { isInHead, records } from "../../host/git-facts.ts";
 import { lazy } from "../../host/lazy.ts";
-import { dirname, join, relative } from "../../host/paths.ts";
+import { dirname, join } from "../../host/paths.ts";
 import { gitignoreMatcher } from "../../syntax/formats/gitignore.ts";
 import { absolute } from "../context.ts";
 import { destination, edit, kindOf, move, remove } from "../files.ts";
 import { flow } from "../flow.ts";
+import { trackedFolders } from "../loss/unsaved.ts";
 import { PATCH, patchedFiles } from "../patch.ts";
 import { hole, isKnown } from "../unknown.ts";
 import { createBranch } from "./branches.ts";
@@ -12,6 +13,7 @@ import { hasRef, previousBranch, switchTo } from "./checkout.ts";
 import { discard, dropUntracked, revertFiles } from "./discard.ts";
 import {
   EVERYTHING,
+  fromRoot,
   type GitCall,
   type Pathspec,
   pathspec,
@@ -24,8 +26,6 @@ import { type Pending, record } from "./work-tree.ts";
 
 const RESOLVING = ["--ours", "--theirs", "-m", "--conflict"];
 
-const fromRoot = (git: GitCall, path: string): string => relative(git.checkout.repository.root, path);
-
 /** Puts files back to a commit, in the index and on the disk. */
 function resetHard(git: GitCall): void {
   revertFiles(git, EVERYTHING, { staged: true });
@@ -36,7 +36,7 @@ function unstage(git: GitCall, spec: Pathspec): void {
   record(git, (tree) => {
     for (const [path, file] of tree.matching(spec)) {
       if (!file.staged) continue;
-      const isNew = tree.checkout.repository.git(["ls-tree", "--name-only", "HEAD", "--", path]) === "";
+      const isNew = !isInHead(tree.checkout.repository, path);
       const unstaged = file.unstaged ?? { kind: "host", path: join(tree.root, path) };
       Object.assign(file, { staged: undefined, unstaged, untracked: isNew, ignored: undefined });
     }
@@ -153,13 +153,14 @@ function clean(git: GitCall): void {
   const spec = pathspec(git, operands.length > 0 ? operands : ["."]);
   const excluded = gitignoreMatcher(options.values("-e"));
   const { repository } = checkout;
-  const trackedFolders = lazy(
-    () => new Set(records(repository.git(["ls-tree", "-r", "-d", "-z", "--name-only", "HEAD"]))),
-  );
+
   const entersFolders = options.has("-d") || operands.length > 0;
   const here = fromRoot(git, git.shell.cwd) || ".";
   const chooses = (path: string, ignored: boolean): boolean => {
-    if (!entersFolders && (path.endsWith("/") || (dirname(path) !== here && !trackedFolders().has(dirname(path)))))
+    if (
+      !entersFolders &&
+      (path.endsWith("/") || (dirname(path) !== here && !trackedFolders(repository).has(dirname(path))))
+    )
       return false;
     return options.has("-X") ? ignored || excluded(path) : !excluded(path) && (!ignored || options.has("-x"));
   };

@@ -60,7 +60,8 @@ function apply(tree: WorkTree, index: number, drops: boolean): void {
 function dropStashes(git: GitCall, index = 0, count = Infinity): void {
   discard(git, (tree) =>
     tree.stashes.splice(index, count).map((stash) => ({
-      ...{ name: stash.name, isLost: isLost(tree, stash) },
+      name: stash.name,
+      isLost: isLost(tree, stash),
       // One that this call made holds what is on the disk now.
       ...(stash.files ? { files: stash.applied ? [] : [...stash.files.keys()] } : { ref: stash.name }),
     })),

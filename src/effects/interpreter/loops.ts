@@ -1,6 +1,6 @@
 import type { CompoundList, For, Select, While } from "unbash";
 import { assign, type Context, isNearBudget, spend } from "../context.ts";
-import { type Flow, flow, joined, linesOf, type Result, SILENT, status } from "../flow.ts";
+import { type Flow, flow, joined, type Result, recordsOf, SILENT } from "../flow.ts";
 import { runNode } from "../follow.ts";
 import { hole } from "../unknown.ts";
 import { eitherWay } from "./branches.ts";
@@ -17,49 +17,62 @@ function summary(items: readonly string[]): string {
   return prefix + hole("…");
 }
 
-/** Visits each item. When there are too many, the rest become one unknown item. `false` from `visit` stops it. */
-export function forEachItem(context: Context, items: readonly string[], visit: (item: string) => unknown): void {
+/** After one round of a loop: clears its `break` or `continue`, and says whether another round follows. */
+export function continuesLoop({ shell }: Context): boolean {
+  const { jump } = shell;
+  if (jump === "break" || jump === "continue") shell.jump = undefined;
+  return jump === undefined || jump === "continue";
+}
+
+/** Visits the items while `goesOn`, and joins the output. When there are too many, the rest become one unknown item. */
+export function forEachItem(
+  context: Context,
+  items: readonly string[],
+  // biome-ignore lint/suspicious/noConfusingVoidType: a visit may print nothing
+  visit: (item: string) => Flow | void,
+  goesOn = () => true,
+): Result {
+  const output: Flow[] = [];
   for (const [index, item] of items.entries()) {
     spend(context.world, 1);
     const last = index < items.length - 1 && isNearBudget(context.world);
-    if (visit(last ? summary(items.slice(index)) : item) === false || last) return;
+    output.push(visit(last ? summary(items.slice(index)) : item) ?? SILENT);
+    if (!goesOn() || last) break;
   }
-}
-
-/** Runs the body once. Returns whether the loop continues. */
-function round(context: Context, body: CompoundList, output: Flow[]): boolean {
-  output.push(runNode(context, body));
-  const { jump } = context.shell;
-  if (jump === "break" || jump === "continue") context.shell.jump = undefined;
-  return jump === undefined || jump === "continue";
+  return joined(output);
 }
 
 export function runFor(context: Context, node: For | Select): Result {
   const words = { ...context, carried: [] };
   const items = node.wordlist?.flatMap((word) => expandWord(words, word)) ?? context.shell.args.slice(1);
-  const output: Flow[] = [];
-  forEachItem(context, items, (item) => {
+  const round = (item: string): Result => {
     assign(context, node.name.value, [item], { origins: words.carried });
-    return round(context, node.body, output);
-  });
-  return joined(output);
+    return runNode(context, node.body);
+  };
+  return forEachItem(context, items, round, () => continuesLoop(context));
 }
 
+/** For a loop that runs an unknown number of times: its body may run, or not. */
 export function runOnce(context: Context, body: CompoundList): Result {
-  const output: Flow[] = [];
-  eitherWay(context, [(inner) => status(round(inner, body, output)), () => SILENT]);
-  return joined(output);
+  let output = SILENT;
+  const round = (inner: Context): Result => {
+    output = runNode(inner, body);
+    continuesLoop(inner);
+    return SILENT;
+  };
+  eitherWay(context, [round, () => SILENT]);
+  return joined([output]);
 }
 
 export function runWhile(context: Context, node: While): Result {
   const output: Flow[] = [];
   const clause = context.source.text.slice(node.clause.pos, Math.min(node.clause.end, node.clause.pos + 200));
   if (/^(IFS=\S*\s+)?read\b/.test(clause)) {
-    forEachItem(context, linesOf(context.stdin.text().replaceAll("\0", "\n")), (line) => {
+    const round = (line: string): Result => {
       runNode({ ...context, stdin: flow(line, context.stdin.origins) }, node.clause);
-      return round({ ...context, stdin: SILENT }, node.body, output);
-    });
-    return joined(output);
+      return runNode({ ...context, stdin: SILENT }, node.body);
+    };
+    return forEachItem(context, recordsOf(context.stdin), round, () => continuesLoop(context));
   }
   const state = (): string =>
     JSON.stringify([context.shell.args, [...context.shell.variables.values()].map(({ values }) => values)]);
@@ -78,7 +91,9 @@ export function runWhile(context: Context, node: While): Result {
     const goes = node.kind === "until" ? not(test.ok) : test.ok;
     if (goes === undefined || (goes && isNearBudget(context.world)))
       return joined([...output, runOnce(context, node.body)]);
-    if (!goes || !round(context, node.body, output)) break;
+    if (!goes) break;
+    output.push(runNode(context, node.body));
+    if (!continuesLoop(context)) break;
   }
   return joined(output);
 }

@@ -1,5 +1,5 @@
 import { plainText } from "../../host/text.ts";
-import { absolute, type Context, deeper, PastLimit, subshell } from "../context.ts";
+import { type Context, deeper, PastLimit, realPath, subshell } from "../context.ts";
 import { kindOf, read } from "../files.ts";
 import { type Flow, type Result, SILENT } from "../flow.ts";
 import type { Call } from "../program.ts";
@@ -13,7 +13,7 @@ export function scriptAt(call: Call, operand: string): { code: Flow; text: strin
   noticeDownload(call, code);
   const isStream = operand === "-" || operand.startsWith("/dev/");
   if (!isStream && kindOf(call, operand) !== "file") return undefined;
-  const file = isStream ? undefined : call.world.disk.real(absolute(call, operand));
+  const file = isStream ? undefined : realPath(call, operand);
   if (file && (call.world.host.stat(file)?.size ?? 0) > MAX_SCRIPT_LENGTH) {
     if (isInstalledOrBuilt(call, file)) return undefined;
     if (!isKnown(code.text().charAt(0))) throw new PastLimit("a script too large to read");

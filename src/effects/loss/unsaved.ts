@@ -35,7 +35,7 @@ export function standingOf(repository: Repository, name: string): Standing | und
 }
 
 const ignoredIn = memoize((host: Host) => memoize((root: string) => ignoreRules(root, (file) => readText(host, file))));
-const trackedFolders = memoize(
+export const trackedFolders = memoize(
   (repository: Repository) => new Set([...(trackedFiles(repository) ?? [])].flatMap(foldersOf)),
 );
 

@@ -5,8 +5,10 @@ import { cmdWords } from "../../syntax/cmd/parse.ts";
 import { reveal } from "../context.ts";
 import { copy, kindOf, makeFolder, move, read, remove, write } from "../files.ts";
 import { flow } from "../flow.ts";
+import { not } from "../interpreter/conditions.ts";
+import { fromBase64 } from "../programs/filters.ts";
 import { isKnown } from "../unknown.ts";
-import { homeOf, nameMatcher, pathOf, startProgram } from "../windows-shells.ts";
+import { dosMatcher, homeOf, pathOf, startProgram } from "../windows-shells.ts";
 import { environmentEntries } from "./environment.ts";
 import { childrenOf, exists, extensionOf, itemAt, save, stemOf, wholeText } from "./items.ts";
 import { escapeRegex, formatted, joinedBy, regexOf, replaced, split } from "./operators.ts";
@@ -43,15 +45,6 @@ type Method = (call: MethodCall) => Value | void;
 export const netPath = (scope: Scope, value: Value | undefined): string =>
   pathOf({ ...scope, shell: { ...scope.shell, cwd: scope.processFolder } }, textOf(value));
 
-/** Base64 as the bytes that it stands for, one to a character. */
-export function fromBase64(text: string): string | undefined {
-  try {
-    return atob(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** The bytes of UTF-16, one to a character, as text. */
 export const fromUtf16 = (bytes: string): string =>
   new TextDecoder("utf-16le").decode(Uint8Array.from(bytes, (character) => character.charCodeAt(0)));
@@ -68,7 +61,7 @@ function transfer({ scope, name, args, path }: MethodCall): void {
 }
 
 function list({ scope, name, args, path, text }: MethodCall): Value {
-  const matches = nameMatcher(args.length > 1 && text(1) !== "*.*" ? text(1) : "*", { brackets: false });
+  const matches = dosMatcher(args.length > 1 ? text(1) : "*");
   const isWanted = (isFolder: boolean): boolean =>
     /entries|infos/.test(name) || isFolder === name.endsWith("directories");
   const found = childrenOf(scope, path(), /^(all|1)/i.test(text(2)) ? Infinity : 0);
@@ -180,10 +173,7 @@ const METHODS: Readonly<Record<string, Readonly<Record<string, Method>>>> = {
     newline: () => "\n",
   },
   string: {
-    "isnullorempty isnullorwhitespace": ({ text }) => {
-      const isFilled = truthOf(text().trim());
-      return fromTruth(isFilled === undefined ? undefined : !isFilled);
-    },
+    "isnullorempty isnullorwhitespace": ({ text }) => fromTruth(not(truthOf(text().trim()))),
     join: ({ text, args }) => joinedBy(args.slice(1).flatMap(listOf), text()),
     concat: ({ args }) => joinedBy(args.flatMap(listOf), ""),
     format: ({ args: [template = null, ...values] }) => formatted(template, values.flatMap(listOf)),

@@ -1,9 +1,8 @@
 // Files and folders as PowerShell names, lists, reads and writes them.
 
 import { basename, dirname, extname } from "../../host/paths.ts";
-import { below, childOf } from "../below.ts";
-import { spend } from "../context.ts";
-import { kindOf, read, write } from "../files.ts";
+import { childOf } from "../below.ts";
+import { entriesBelow, kindOf, read, write } from "../files.ts";
 import { type Flow, flow, type Origin } from "../flow.ts";
 import { isKnown } from "../unknown.ts";
 import { homeOf, isOutOfSight, pathOf } from "../windows-shells.ts";
@@ -30,10 +29,8 @@ export const itemAt = (scope: Scope, path: string): Item => ({
 export function childrenOf(scope: Scope, folder: string, depth: number, hides?: (name: string) => boolean): Item[] {
   if (isOutOfSight(scope, folder)) return [{ kind: "item", path: childOf(folder, "*"), isFolder: false }];
   const isShown = (path: string): boolean => !hides?.(basename(path));
-  const enter = (path: string): boolean =>
-    path === folder || (isShown(path) && path.slice(folder.length + 1).split("/").length <= depth);
-  const found = [...below(scope.world.disk, folder, enter)].filter(({ path }) => isShown(path));
-  spend(scope.world, 0, 1 + (found.length >> 2));
+  const enter = (path: string): boolean => isShown(path) && path.slice(folder.length + 1).split("/").length <= depth;
+  const found = entriesBelow(scope, folder, enter).filter(({ path }) => isShown(path));
   return found.map(({ path, kind }) => ({ kind: "item", path, isFolder: kind === "folder" }));
 }
 

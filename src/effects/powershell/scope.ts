@@ -3,6 +3,7 @@ import type { Statement } from "../../syntax/powershell/tree.ts";
 import { type Context, isNearBudget, reveal, spend } from "../context.ts";
 import { SILENT } from "../flow.ts";
 import { eitherWay } from "../interpreter/branches.ts";
+import { continuesLoop } from "../interpreter/loops.ts";
 import { showSecrets } from "../secrets.ts";
 import { hole, unsetHole } from "../unknown.ts";
 import { homeOf, isOnWindows, setVariable, variableOf } from "../windows-shells.ts";
@@ -93,14 +94,10 @@ export function branch(
   };
   eitherWay(scope, [follow(yes), follow(no)]);
   const going = outcomes.filter(({ shell }) => shell.jump !== "exit" && shell.jump !== "return");
-  for (const name of new Set(going.flatMap(({ locals }) => [...locals.keys()])))
-    scope.locals.set(
-      name,
-      merged(
-        name,
-        going.map(({ locals }) => locals.get(name)),
-      ),
-    );
+  for (const name of new Set(going.flatMap(({ locals }) => [...locals.keys()]))) {
+    const versions = going.map(({ locals }) => locals.get(name));
+    scope.locals.set(name, merged(name, versions));
+  }
   return outputs.flat();
 }
 
@@ -111,7 +108,7 @@ export function forEach(scope: Scope, items: readonly Value[], visit: (item: Val
     spend(scope.world, 0, 1);
     const isLast = at < items.length - 1 && isNearBudget(scope.world);
     outputs.push(visit(isLast ? standIn(items.slice(at)) : item));
-    if (!goesOn(scope) || isLast) break;
+    if (!continuesLoop(scope) || isLast) break;
   }
   return outputs.flat();
 }
@@ -121,13 +118,6 @@ function standIn(items: readonly Value[]): Value {
   let folder = items[0]?.path ?? "/";
   for (const { path } of items) while (folder !== "/" && !path.startsWith(`${folder}/`)) folder = dirname(folder);
   return { kind: "item", path: `${folder}/${hole("…")}`, isFolder: false };
-}
-
-/** After one round of a loop: takes its `break` or `continue`, and says whether there is another round. */
-export function goesOn({ shell }: Scope): boolean {
-  const { jump } = shell;
-  if (jump === "break" || jump === "continue") shell.jump = undefined;
-  return jump === undefined || jump === "continue";
 }
 
 /** The values reach the agent, whatever pipeline they are in. */

@@ -9,9 +9,10 @@ import { deeper, PastLimit, spend } from "../context.ts";
 import { isDownload, type Origin } from "../flow.ts";
 import { scriptAt } from "../interpreter/script-files.ts";
 import { placeIn } from "../interpreter/scripts.ts";
+import { callOf } from "../program.ts";
 import { hole } from "../unknown.ts";
 import { leaveUnread, MAX_SCRIPT_LENGTH } from "../unread.ts";
-import { asCall, noticeBuiltIn } from "../windows-shells.ts";
+import { noticeBuiltIn } from "../windows-shells.ts";
 import { bind, type Given } from "./parameters.ts";
 import { branch, forEach, inChildScope, type Scope } from "./scope.ts";
 import {
@@ -111,7 +112,7 @@ export function invoke(outer: Scope, script: Script, { args = [], input, isDotte
 
 /** Runs a `.ps1` file. Its `exit` ends only that script. */
 export function runFile(scope: Scope, path: string, how: Invoking): Stream {
-  const found = scriptAt(asCall(scope, "pwsh"), path);
+  const found = scriptAt(callOf(scope, "pwsh"), path);
   if (!found?.file) return [UNKNOWN];
   const callers = ["pscommandpath", "myinvocation"].map((name) => [name, scope.locals.get(name)] as const);
   const command = table(["Path", "Definition", "Source"].map((name) => [name, found.file ?? ""]));

@@ -2,12 +2,13 @@ import type { Statement } from "../../syntax/powershell/tree.ts";
 import { isNearBudget, spend } from "../context.ts";
 import { read } from "../files.ts";
 import { either, not } from "../interpreter/conditions.ts";
+import { continuesLoop } from "../interpreter/loops.ts";
 import { hole } from "../unknown.ts";
 import { assignTo, evaluate, update } from "./expressions.ts";
 import { located } from "./items.ts";
 import { operate } from "./operators.ts";
 import { placed, runPipeline } from "./pipelines.ts";
-import { branch, forEach, goesOn, type Scope, setLocal, show } from "./scope.ts";
+import { branch, forEach, type Scope, setLocal, show } from "./scope.ts";
 import { runOn } from "./scripts.ts";
 import {
   collected,
@@ -39,23 +40,23 @@ function runLoop(scope: Scope, node: Node<"loop">): Stream {
   const before = new Map(scope.locals);
   // One that waits, with no test or a constant one, would do the same in every round.
   const limit = node.step.length > 0 ? MAX_ROUNDS : 32;
-  for (let rounds = 0; goesOn(scope); rounds++) {
+  for (let rounds = 0; continuesLoop(scope); rounds++) {
     spend(scope.world, 0, 4);
     const test = node.goesOn ? holds(scope, node.test) : not(holds(scope, node.test));
     if (test === false) break;
     if (test === undefined || rounds === limit || isNearBudget(scope.world)) {
       // One more round, in which whatever the loop changes is not known, stands for all the rest.
       if (test === undefined) outputs.push(branch(scope, undefined, following([...node.body, ...node.step])));
-      goesOn(scope);
+      continuesLoop(scope);
       for (const [name, value] of scope.locals)
         if (before.has(name) && before.get(name) !== value && !Array.isArray(value))
           scope.locals.set(name, traced(hole(`$${name}`), originsIn(value)));
       outputs.push(branch(scope, undefined, following(node.body)));
-      goesOn(scope);
+      continuesLoop(scope);
       break;
     }
     outputs.push(runStatements(scope, node.body));
-    if (!goesOn(scope)) break;
+    if (!continuesLoop(scope)) break;
     runStatements(scope, node.step);
   }
   return outputs.flat();

@@ -1,9 +1,9 @@
 import { basename } from "../../host/paths.ts";
 import { Arguments } from "../../syntax/shell/arguments.ts";
-import { wildcard } from "../../syntax/shell/patterns.ts";
-import { absolute, inFolder, reveal } from "../context.ts";
+import { anyWildcard } from "../../syntax/shell/patterns.ts";
+import { absolute, inFolder, realPath, reveal } from "../context.ts";
 import { copy, kindOf, makeFolder, type Reach, read, readAll, remove, write } from "../files.ts";
-import { linesOf, type Result, unknownFlow } from "../flow.ts";
+import { type Result, recordsOf, unknownFlow } from "../flow.ts";
 import { forEachItem } from "../interpreter/loops.ts";
 import { contact, isRemote } from "../network.ts";
 import type { Call, Examples, Program } from "../program.ts";
@@ -15,18 +15,18 @@ const TAR = `-f,--file= -C,--directory= --exclude= -X,--exclude-from= -T,--files
 
 /** Everything below a folder, but for what `patterns` name. */
 function except(patterns: readonly string[]): Reach {
-  const matchers = patterns.map((pattern) => wildcard(`*/${pattern.replace(/^\.?\/|\/$/g, "")}`));
-  const keeps = (path: string): boolean => !matchers.some((matches) => matches(path));
+  const isExcluded = anyWildcard(patterns.map((pattern) => `*/${pattern.replace(/^\.?\/|\/$/g, "")}`));
+  const keeps = (path: string): boolean => !isExcluded(path);
   return { recursive: true, keeps, enters: keeps };
 }
 
 const linesIn = (call: Call, files: readonly string[]): string[] =>
-  files.flatMap((file) => linesOf(read(call, file).text().replaceAll("\0", "\n"))).filter((line) => /^[^#]/.test(line));
+  files.flatMap((file) => recordsOf(read(call, file))).filter((line) => /^[^#]/.test(line));
 
 /** Undefined for an archive that comes down a pipe, or that this call makes. */
 function membersOf(call: Call, archive: string): readonly string[] | undefined {
   if (archive === "-" || kindOf(call, archive) !== "file") return undefined;
-  const entry = call.world.disk.at(call.world.disk.real(absolute(call, archive)));
+  const entry = call.world.disk.at(realPath(call, archive));
   return entry.kind === "host" ? call.world.host.members?.(entry.path) : undefined;
 }
 
@@ -37,10 +37,8 @@ function extract(
   asked: readonly string[],
   landing: (member: string) => string,
 ): void {
-  const matchers = asked.flatMap((name) => [wildcard(name), wildcard(`${name.replace(/\/$/, "")}/*`)]);
-  const chosen = members?.filter(
-    (name) => !name.endsWith("/") && (asked.length === 0 || matchers.some((matches) => matches(name))),
-  );
+  const isAsked = anyWildcard(asked.flatMap((name) => [name, `${name.replace(/\/$/, "")}/*`]));
+  const chosen = members?.filter((name) => !name.endsWith("/") && (asked.length === 0 || isAsked(name)));
   if (!chosen && asked.length === 0) write(call, `./${hole("…")}`);
   forEachItem(call, (chosen ?? asked).map(landing).filter(Boolean), (name) => write(call, name));
 }
@@ -135,7 +133,7 @@ function synchronise(call: Call): void {
     if (isRemote(source)) write(call, to, contact(call, source));
     else if (isRemote(target)) reveal(call, read(call, source, reach));
     else {
-      const folder = call.world.disk.real(absolute(call, to));
+      const folder = realPath(call, to);
       const missing = (path: string): boolean =>
         !call.world.host.stat(absolute(call, source) + path.slice(folder.length)) && (reach.keeps?.(path) ?? true);
       if (call.args.some((arg) => arg.startsWith("--del")) && kindOf(call, to) === "folder")

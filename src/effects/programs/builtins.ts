@@ -1,6 +1,17 @@
 import { resolve } from "../../host/paths.ts";
-import { absolute, assign, type Context, lookUp } from "../context.ts";
-import { flow, fromLines, linesOf, originsOf, type Result, SILENT, SUCCESS, status, unknownFlow } from "../flow.ts";
+import { absolute, assign, type Context, lookUp, pushFolder } from "../context.ts";
+import {
+  flow,
+  fromLines,
+  linesOf,
+  originsOf,
+  type Result,
+  recordsOf,
+  SILENT,
+  SUCCESS,
+  status,
+  unknownFlow,
+} from "../flow.ts";
 import { assignWords } from "../interpreter/command.ts";
 import { testWords } from "../interpreter/conditions.ts";
 import { splitAt } from "../interpreter/expand.ts";
@@ -144,7 +155,7 @@ export const builtins: readonly Program[] = [
   {
     names: "pushd",
     run(call) {
-      call.shell.folders = [call.shell.cwd, ...call.shell.folders];
+      pushFolder(call);
       return changeFolder(call, call.operands[0] ?? call.shell.folders[1]);
     },
   },
@@ -188,8 +199,7 @@ export const builtins: readonly Program[] = [
   {
     names: "mapfile readarray",
     options: "-d= -n= -s= -u=",
-    run: (call) =>
-      assign(call, call.operands[0] ?? "MAPFILE", linesOf(call.stdin.text().replaceAll("\0", "\n")), call.stdin),
+    run: (call) => assign(call, call.operands[0] ?? "MAPFILE", recordsOf(call.stdin), call.stdin),
   },
   { names: "getopts", run: getopts },
   {

@@ -1,7 +1,7 @@
 import { join, relative } from "../../host/paths.ts";
-import { absolute, inFolder, reveal } from "../context.ts";
+import { absolute, inFolder } from "../context.ts";
 import { patchActions } from "../envelope.ts";
-import { edit, kindOf, move, read, readAll, remove, write, writeByTool } from "../files.ts";
+import { applyFileAction, edit, kindOf, move, readAll, remove, write } from "../files.ts";
 import { type Flow, type Result, SILENT } from "../flow.ts";
 import { checkoutAt } from "../git/checkout.ts";
 import { revertFiles } from "../git/discard.ts";
@@ -48,13 +48,9 @@ export function applyPatch(call: Call, files: readonly string[], strip: number, 
   }
 }
 
-/** The envelope that Codex uses for edits. */
+/** The `apply_patch` command of Codex. */
 function applyEnvelope(call: Call): void {
-  for (const action of patchActions(call.operands[0] ?? call.stdin.text())) {
-    if (action.kind === "read") reveal(call, read(call, action.path));
-    if (action.kind === "write") writeByTool(call, action);
-    if (action.kind === "delete") remove(call, action.path);
-  }
+  for (const action of patchActions(call.operands[0] ?? call.stdin.text())) applyFileAction(call, action);
 }
 
 function lineEditor(call: Call): Result {

@@ -1,11 +1,11 @@
 import { basename, dirname, relative, resolve } from "../../host/paths.ts";
-import { Arguments } from "../../syntax/shell/arguments.ts";
-import { absolute } from "../context.ts";
+import { absolute, realPath } from "../context.ts";
 import { copy, destination, kindOf, link, makeFolder, move, read, remove, write } from "../files.ts";
 import { flow, fromLines, type Result, SILENT, SUCCESS, unknownFlow } from "../flow.ts";
 import { hooksAt } from "../git/file-changes.ts";
 import { skipHooks } from "../git/hooks.ts";
 import type { Call, Examples, Program } from "../program.ts";
+import { callOf } from "../program.ts";
 import { hole, isKnown } from "../unknown.ts";
 
 const TRANSFER =
@@ -13,7 +13,7 @@ const TRANSFER =
 
 function keepBackup(call: Call, operand: string): void {
   const { disk } = call.world;
-  const path = disk.real(absolute(call, operand));
+  const path = realPath(call, operand);
   disk.copy(path, path + (call.options.value("-S") ?? "~"));
 }
 
@@ -79,7 +79,7 @@ function changeMode(call: Call): void {
     ? Number(mode.padStart(3, "0").at(-3)) % 2 === 0
     : /(^|,)[ugoa]*(-[rw]*x|=[rw]*($|,))/.test(mode) && !/^[go]+[-=][rwx]*$/.test(mode);
   for (const file of stopsRunning ? files : []) {
-    const [hook] = hooksAt(call, call.world.disk.real(absolute(call, file)));
+    const [hook] = hooksAt(call, realPath(call, file));
     if (hook) skipHooks(call, `makes ${basename(hook)} not executable`);
   }
 }
@@ -127,8 +127,7 @@ export const fileTools: readonly Program[] = [
     run(given) {
       // BSD's `-S` takes no suffix.
       const isBsd = given.operands.length === 1 && given.args.includes("-S");
-      const options = isBsd ? new Arguments(given.args, { options: "-r,-R,-a" }) : given.options;
-      const call = { ...given, options, operands: options.operands };
+      const call = isBsd ? callOf(given, given.name, given.args, { options: "-r,-R,-a" }) : given;
       for (const [source, target] of transfers(call))
         copy(call, source, target, { recursive: call.options.has("-r") || call.name === "ditto" });
     },

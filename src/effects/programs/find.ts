@@ -147,26 +147,16 @@ function perform(call: Call, [verb = "", ...rest]: readonly string[], matches: (
   const takesMany = rest.at(-1) === "+" || (command.at(-1) === "{}" && /^(rm|cat|grep|sed)$/.test(command[0] ?? ""));
   if (takesMany && !verb.endsWith("dir"))
     return paths().length > 0 ? start(call, [...command.slice(0, -1), ...paths()]) : SILENT;
-  const output: Flow[] = [];
-  forEachItem(call, paths(), (path) => {
+  return forEachItem(call, paths(), (path) => {
     const [inner, name] = verb.endsWith("dir") ? [inFolder(call, dirname(path)), `./${basename(path)}`] : [call, path];
-    output.push(
-      start(
-        inner,
-        command.map((word) => word.split("{}").join(name)),
-      ),
-    );
+    const words = command.map((word) => word.split("{}").join(name));
+    return start(inner, words);
   });
-  return joined(output);
 }
 
 function find(call: Call, args: readonly string[]): Result {
-  const words = args.slice(
-    Math.max(
-      args.findIndex((arg) => !/^-[HLPEXdfsx]+$/.test(arg)),
-      0,
-    ),
-  );
+  const afterOptions = args.findIndex((arg) => !/^-[HLPEXdfsx]+$/.test(arg));
+  const words = args.slice(Math.max(afterOptions, 0));
   const first = words.findIndex((word) => /^(-.|[(!]$)/.test(word));
   const given = words.splice(0, first === -1 ? words.length : first);
   const roots = given.length > 0 ? given : ["."];

@@ -2,7 +2,7 @@ import { dirname } from "../../host/paths.ts";
 import { Arguments } from "../../syntax/shell/arguments.ts";
 import { simpleCommands } from "../../syntax/shell/commands.ts";
 import { parseShell } from "../../syntax/shell/parse.ts";
-import { absolute, environment, inFolder, withStep } from "../context.ts";
+import { environment, inFolder, realPath, withStep } from "../context.ts";
 import { type Result, SILENT, unknownFlow } from "../flow.ts";
 import { start } from "../follow.ts";
 import { branching } from "../git/branches.ts";
@@ -98,7 +98,7 @@ function overridesOf(call: Call): Map<string, string[]> {
 function checkoutOf(call: Call): Checkout {
   const { world, shell, options } = call;
   const gitDir = options.value("--git-dir") ?? environment(call, "GIT_DIR");
-  const folder = gitDir ? dirname(world.disk.real(absolute(call, gitDir))) : shell.cwd;
+  const folder = gitDir ? dirname(realPath(call, gitDir)) : shell.cwd;
   return checkoutAt(world, folder) ?? imagineCheckout(folder, isKnown(folder) ? "clean" : "unknown", hole("HEAD"));
 }
 

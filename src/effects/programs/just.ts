@@ -1,8 +1,8 @@
 import { memoize } from "../../host/lazy.ts";
 import { basename, dirname, resolve } from "../../host/paths.ts";
 import { runCode } from "../code/run-code.ts";
-import { absolute, assign, environment, inFolder, spend, subshell, withStep } from "../context.ts";
-import { kindOf, nearest } from "../files.ts";
+import { absolute, assign, environment, inFolder, subshell, withStep } from "../context.ts";
+import { kindOf, loadTaskFile, nearest } from "../files.ts";
 import { bounded, joined, type Result, SILENT, unknownFlow } from "../flow.ts";
 import { once, withEnvFiles } from "../interpreter/script-files.ts";
 import { placeIn, runShell } from "../interpreter/scripts.ts";
@@ -20,11 +20,9 @@ interface Module extends Justfile {
 }
 
 function withImports(call: Call, path: string, seen = new Set<string>()): Justfile {
-  const file = call.world.disk.real(path);
-  const text = seen.has(file) ? "" : (call.world.disk.text(file) ?? "");
+  const { file, text } = loadTaskFile(call, path);
+  const own = parseJustfile(file, seen.has(file) ? "" : text);
   seen.add(file);
-  spend(call.world, 1, text.length >> 5);
-  const own = parseJustfile(file, text);
   for (const name of own.imports) {
     const other = withImports(call, resolve(dirname(file), name), seen);
     for (const table of ["recipes", "aliases", "variables", "modules"] as const)
@@ -77,16 +75,8 @@ function runLines(call: Call, { lines, file, attributes }: Recipe, scope: Scope,
   const output: Result[] = [];
   for (let first = 0, last = 0; first < expanded.length; first = ++last) {
     while (expanded[last]?.endsWith("\\")) last++;
-    output.push(
-      runShell(
-        at(first),
-        expanded
-          .slice(first, last + 1)
-          .join("\n")
-          .replace(/^[\s@-]+/, ""),
-        args,
-      ),
-    );
+    const command = expanded.slice(first, last + 1).join("\n");
+    output.push(runShell(at(first), command.replace(/^[\s@-]+/, ""), args));
   }
   return joined(output);
 }

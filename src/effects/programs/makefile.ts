@@ -1,7 +1,7 @@
 import { basename, dirname } from "../../host/paths.ts";
 import { type MakeAssignment, makeStatements } from "../../syntax/formats/makefile.ts";
 import { wildcard } from "../../syntax/shell/patterns.ts";
-import { absolute, type Context, lookUp, PastLimit, spend } from "../context.ts";
+import { absolute, type Context, lookUp, PastLimit, realPath, spend } from "../context.ts";
 import { read } from "../files.ts";
 import { bounded, type Origin } from "../flow.ts";
 import { glob } from "../interpreter/glob.ts";
@@ -64,17 +64,10 @@ export class Makefile {
     const variable = this.variables.get(name);
     const fixed = (Object.hasOwn(local, name) ? local[name] : undefined) ?? this.given.get(name);
     if (fixed !== undefined || this.expanding.has(name)) return fixed ?? "";
-    if (!variable)
-      return (
-        lookUp(this.context, name)?.values[0] ??
-        new Map([
-          ["MAKE", "make"],
-          ["RM", "rm -f"],
-          ["CC", "cc"],
-          ["CURDIR", this.context.shell.cwd],
-        ]).get(name) ??
-        ""
-      );
+    if (!variable) {
+      const builtIn: Record<string, string> = { MAKE: "make", RM: "rm -f", CC: "cc", CURDIR: this.context.shell.cwd };
+      return lookUp(this.context, name)?.values[0] ?? (Object.hasOwn(builtIn, name) ? builtIn[name] : "") ?? "";
+    }
     this.carried.push(...variable.origins);
     this.expanding.add(name);
     const value = this.expand(variable.text, local);
@@ -159,7 +152,7 @@ export class Makefile {
 
   /** `given` is text that is in no file. */
   load(operand: string, given?: string): void {
-    const file = this.context.world.disk.real(absolute(this.context, operand));
+    const file = realPath(this.context, operand);
     const source = given ?? this.context.world.disk.text(file);
     if (source === undefined || this.loaded.has(file)) return;
     this.loaded.add(file);

@@ -4,7 +4,7 @@ import { read, write } from "../files.ts";
 import { type Flow, joined, type Result, unknownFlow } from "../flow.ts";
 import { start } from "../follow.ts";
 import { checkoutAt, switchTo } from "../git/checkout.ts";
-import { contact } from "../network.ts";
+import { contact, SSH_OPTIONS } from "../network.ts";
 import type { Call, Examples, Program } from "../program.ts";
 import { hole } from "../unknown.ts";
 
@@ -58,8 +58,6 @@ function wget(call: Call): Result | undefined {
     write(call, output ?? `${options.value("-P") ?? "."}/${nameOf(url)}`, responses[i]);
   return undefined;
 }
-
-export const SSH_OPTIONS = "-p= -i= -o= -l= -F= -J= -L= -R= -D= -b= -c= -E= -W= -S= -O= -m= -w= -M?";
 
 function connect(call: Call): Result {
   reveal(call, call.stdin);

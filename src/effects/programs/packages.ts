@@ -1,13 +1,13 @@
-import { ancestors, basename, dirname, join } from "../../host/paths.ts";
+import { basename, dirname, join } from "../../host/paths.ts";
 import { packageScripts } from "../../syntax/formats/package-scripts.ts";
 import { isRecord, jsonIn } from "../../syntax/formats/record.ts";
 import { parseYaml } from "../../syntax/formats/yaml.ts";
 import { Arguments } from "../../syntax/shell/arguments.ts";
-import { wildcard } from "../../syntax/shell/patterns.ts";
+import { anyWildcard } from "../../syntax/shell/patterns.ts";
 import { quoteWord } from "../../syntax/shell/quote.ts";
 import { runCode } from "../code/run-code.ts";
 import { type Context, emit, inFolder, withStep } from "../context.ts";
-import { kindOf, write } from "../files.ts";
+import { kindOf, nearest, write } from "../files.ts";
 import { flow, joined, type Result, unknownFlow } from "../flow.ts";
 import { entryFor, start } from "../follow.ts";
 import { skipHooks } from "../git/hooks.ts";
@@ -15,7 +15,6 @@ import { glob } from "../interpreter/glob.ts";
 import { once, withEnvFiles } from "../interpreter/script-files.ts";
 import { placeIn, runShell } from "../interpreter/scripts.ts";
 import type { Call, Examples, Program } from "../program.ts";
-import { isKnown } from "../unknown.ts";
 
 interface Manifest {
   readonly file: string;
@@ -33,7 +32,9 @@ const UV = `--directory= --project= --env-file= -p,--python= -w,--with= --with-r
 const INSTALL = ["preinstall", "install", "postinstall", "prepare"];
 /** The scripts that a command of the package manager runs by itself. */
 const LIFECYCLES: Readonly<Record<string, readonly string[]>> = {
-  ...{ install: INSTALL, i: INSTALL, ci: INSTALL },
+  install: INSTALL,
+  i: INSTALL,
+  ci: INSTALL,
   pack: ["prepack", "prepare", "postpack"],
   publish: ["prepublishOnly", "prepack", "prepare", "postpack", "publish", "postpublish"],
   version: ["preversion", "version", "postversion"],
@@ -53,12 +54,9 @@ function manifestIn({ world }: Context, folder: string, name = "package.json"): 
   };
 }
 
-function nearestManifest(context: Context, name?: string): Manifest | undefined {
-  for (const folder of isKnown(context.shell.cwd) ? ancestors(context.shell.cwd) : []) {
-    const manifest = manifestIn(context, folder, name);
-    if (manifest) return manifest;
-  }
-  return undefined;
+function nearestManifest(context: Context, name = "package.json"): Manifest | undefined {
+  const file = nearest(context, [name]);
+  return file === undefined ? undefined : manifestIn(context, dirname(file), name);
 }
 
 function workspaces(context: Context, root: Manifest, selectors: readonly string[]): Manifest[] {
@@ -69,11 +67,11 @@ function workspaces(context: Context, root: Manifest, selectors: readonly string
   const folders = [root.workspaces ?? [], listed ?? []]
     .flat()
     .flatMap((pattern) => glob(context, join(top, String(pattern).replace("**", "*")), []));
-  const matchers = selectors.map((selector) => wildcard(selector.replace(/^\.\/|\.\.\.|\/$/g, "")));
+  const isSelected = anyWildcard(selectors.map((selector) => selector.replace(/^\.\/|\.\.\.|\/$/g, "")));
   return folders.flatMap((folder) => {
     const manifest = manifestIn(context, folder);
     const names = [String(manifest?.name), basename(String(manifest?.name)), folder.slice(top.length + 1)];
-    return manifest && (matchers.length === 0 || matchers.some((matches) => names.some(matches))) ? [manifest] : [];
+    return manifest && (selectors.length === 0 || names.some(isSelected)) ? [manifest] : [];
   });
 }
 
@@ -186,12 +184,10 @@ function manage(outer: Call): Result {
 function runNamed(call: Call, patterns: readonly string[], inWorkspaces = false): Result {
   const root = nearestManifest(call);
   const manifests = root ? (inWorkspaces ? workspaces(call, root, call.options.values("--filter")) : [root]) : [];
-  const matchers = patterns.map(wildcard);
+
   return joined(
     manifests.flatMap((manifest) =>
-      [...manifest.scripts.keys()]
-        .filter((name) => matchers.some((matches) => matches(name)))
-        .map((name) => runScript(call, manifest, name, [])),
+      [...manifest.scripts.keys()].filter(anyWildcard(patterns)).map((name) => runScript(call, manifest, name, [])),
     ),
   );
 }
@@ -202,14 +198,8 @@ export function runTask(call: Call, file: string, [name = "", ...args]: readonly
   // Deno allows comments.
   if (manifest && jsonIn(manifest.text) === undefined)
     emit(call, { kind: "unparsed", text: manifest.text, reason: `${file} is not plain JSON`, pastLimit: false });
-  return manifest
-    ? runScript(
-        call,
-        manifest,
-        name,
-        args.filter((arg) => arg !== "--"),
-      )
-    : unknownFlow(name);
+  const passed = args.filter((arg) => arg !== "--");
+  return manifest ? runScript(call, manifest, name, passed) : unknownFlow(name);
 }
 
 export const packages: readonly Program[] = [

@@ -2,6 +2,7 @@ import { startWindowsProgram } from "../cmd/run.lazy.ts";
 import { startPowerShell } from "../powershell/run.lazy.ts";
 import type { Examples, Program } from "../program.ts";
 import { noticeInteractive } from "../run-effect.ts";
+import { wrapper } from "./wrappers.ts";
 
 export const powerShell: readonly Program[] = [
   {
@@ -13,7 +14,7 @@ export const powerShell: readonly Program[] = [
     },
   },
   { names: "cmd robocopy xcopy findstr forfiles certutil", run: startWindowsProgram },
-  { names: "wsl", options: "-d,--distribution= -u,--user= --cd=", optionsFirst: true, wraps: 0 },
+  wrapper("wsl", "-d,--distribution= -u,--user= --cd="),
 ];
 
 export const examples: Examples = {
@@ -28,4 +29,3 @@ export const examples: Examples = {
   "cmd //c rd //s //q docs": ["delete docs/**"],
   "mkdir empty; robocopy empty docs /MIR": ["create empty", "delete docs/c.md"],
 };
-export { runPowerShell } from "../powershell/run.lazy.ts";

@@ -1,7 +1,7 @@
 import { dirname } from "../../host/paths.ts";
 import { runCode } from "../code/run-code.ts";
-import { assign, inFolder, spend, subshell } from "../context.ts";
-import { nearest } from "../files.ts";
+import { assign, inFolder, subshell } from "../context.ts";
+import { loadTaskFile, nearest } from "../files.ts";
 import { joined, type Result, unknownFlow } from "../flow.ts";
 import { glob } from "../interpreter/glob.ts";
 import type { Call, Examples, Program } from "../program.ts";
@@ -15,7 +15,7 @@ interface Task {
 }
 
 /** Blocks are told by their indentation. */
-function tasksIn(file: string, text: string): Task[] {
+function tasksIn({ file, text }: { file: string; text: string }): Task[] {
   const tasks: Task[] = [];
   const open: { indent: number; namespace?: string; body?: string[] }[] = [];
   for (const line of text.split(/\r?\n/)) {
@@ -43,7 +43,7 @@ function tasksIn(file: string, text: string): Task[] {
 }
 
 function run(outer: Call): Result {
-  const { options, operands, world } = outer;
+  const { options, operands } = outer;
   const rakefile = options.value("-f") ?? nearest(outer, ["Rakefile", "rakefile", "Rakefile.rb"]);
   if (rakefile === undefined || options.has("-n", "-T", "-D", "-P", "-W", "--help")) return unknownFlow("rake");
   const call = subshell(inFolder({ ...outer, name: "ruby" }, dirname(rakefile)));
@@ -53,12 +53,7 @@ function run(outer: Call): Result {
       glob(call, `${call.shell.cwd}/${pattern}`, ["globstar"]),
     ),
   ];
-  const tasks = files.flatMap((path) => {
-    const file = world.disk.real(path.startsWith("/") ? path : `${outer.shell.cwd}/${path}`);
-    const text = world.disk.text(file) ?? "";
-    spend(world, 1, text.length >> 5);
-    return tasksIn(file, text);
-  });
+  const tasks = files.flatMap((path) => tasksIn(loadTaskFile(outer, path)));
   for (const [name = "", value] of operands.map((word) => word.split(/=(.*)/s)))
     if (value !== undefined) assign(call, name, [value], { exported: true });
   const done = new Set<Task>();

@@ -2,25 +2,23 @@ import { readText } from "../../host/host.ts";
 import { lazy } from "../../host/lazy.ts";
 import { basename, relative } from "../../host/paths.ts";
 import { gitignoreMatcher } from "../../syntax/formats/gitignore.ts";
-import { Arguments } from "../../syntax/shell/arguments.ts";
 import { expandBraces } from "../../syntax/shell/braces.ts";
-import { posixRegex, wildcard } from "../../syntax/shell/patterns.ts";
+import { posixRegex } from "../../syntax/shell/patterns.ts";
 import type { SearchAction } from "../action.ts";
 import { below } from "../below.ts";
-import { absolute, type Context, spend } from "../context.ts";
+import { absolute, type Context, realPath, spend } from "../context.ts";
 import { kindOf, type Reach, readAll } from "../files.ts";
 import { type Flow, flow, fromLines, narrowed, type Result, SILENT, unknownFlow } from "../flow.ts";
 import { ignoreRules } from "../git/ignored.ts";
 import type { Call, Examples, Program } from "../program.ts";
+import { callOf } from "../program.ts";
 import { withListedLines } from "../secrets.ts";
 import { hole, isKnown } from "../unknown.ts";
-import { filtered, namesOnly } from "./filters.ts";
+import { filtered, MAX_SEARCHED_LINE, nameAmong, namesOnly } from "./filters.ts";
 
 export const GREP_OPTIONS = `-e,--regexp= -f,--file= -A,--after-context= -B,--before-context= -C,--context= -m,--max-count=
   -l,--files-with-matches,--name-only --files-without-match -c,--count -q,--quiet,--silent -v,--invert-match
   -i,--ignore-case -F,--fixed-strings -E,--extended-regexp -P,--perl-regexp -o,--only-matching -w,--word-regexp -x,--line-regexp`;
-
-const MAX_LINE = 500;
 
 /** Undefined where the pattern is not understood. */
 function lineTest({ options, operands, name }: Call): RegExp | undefined {
@@ -44,7 +42,7 @@ function lineTest({ options, operands, name }: Call): RegExp | undefined {
 
 function filesBelow(call: Call, operand: string, { recursive, enters, keeps }: Reach): string[] {
   if (kindOf(call, operand) !== "folder") return [operand];
-  const folder = call.world.disk.real(absolute(call, operand));
+  const folder = realPath(call, operand);
   const enter = (path: string): boolean =>
     path === folder || (!/^(\.git|node_modules)$/.test(basename(path)) && (enters?.(path) ?? true));
   const entries = recursive ? [...below(call.world.disk, folder, enter)] : [];
@@ -59,10 +57,11 @@ export function matchedLines(call: Call, files: readonly string[], reach: Reach)
   const { options, world } = call;
   // Compiled only if a rule is about one of the files, or a later command uses the lines.
   const expression = lazy(() => lineTest(call));
-  const passes = (line: string): boolean => line.length > MAX_LINE || expression()?.test(line) !== options.has("-v");
+  const passes = (line: string): boolean =>
+    line.length > MAX_SEARCHED_LINE || expression()?.test(line) !== options.has("-v");
   const showsOnlyName = (line: string): boolean => {
     const test = expression();
-    const name = line.length > MAX_LINE ? undefined : line.match(/^(export )?[\w.-]+ *[=:]/)?.[0];
+    const name = line.length > MAX_SEARCHED_LINE ? undefined : line.match(/^(export )?[\w.-]+ *[=:]/)?.[0];
     if (!test || name === undefined || !options.has("-o") || options.has("-l", "--replace")) return false;
     return [...line.matchAll(new RegExp(test, `${test.flags}g`))].every(
       (found) => !found[0] || found.index + found[0].length <= name.length,
@@ -117,10 +116,8 @@ const operandFiles = ({ options, operands }: Call): readonly string[] =>
 
 function grep(call: Call): Result {
   const { options } = call;
-  const named = (option: string): ((path: string) => boolean) => {
-    const matchers = options.values(option).map((pattern) => wildcard(pattern.replace(/^\.\/|\/$/g, "")));
-    return (path) => matchers.some((matches) => matches(basename(path)));
-  };
+  const named = (option: string): ((path: string) => boolean) =>
+    nameAmong(options.values(option).map((pattern) => pattern.replace(/^\.\/|\/$/g, "")));
   const [included, excluded, skipped] = [named("--include"), named("--exclude"), named("--exclude-dir")];
   const keeps = (path: string): boolean => !excluded(path) && (!options.has("--include") || included(path));
   const recursive = options.has("-r") || options.value("-d") === "recurse" || call.name === "rgrep";
@@ -151,7 +148,7 @@ function ripgrep(call: Call): Result {
   const isPlain = (path: string, end = ""): boolean =>
     (showsHidden || !basename(path).startsWith(".")) && !ignored?.(relative(root ?? "/", path) + end);
   const given = operandFiles(call);
-  const named = given.map((file) => world.disk.real(absolute(call, file)));
+  const named = given.map((file) => realPath(call, file));
   const isInIgnored = named.some((path) => ignored?.(`${relative(root ?? "/", path)}/`));
   const reach: Reach = {
     recursive: true,
@@ -177,8 +174,7 @@ const RIPGREP: Program = {
 export function searchTool(context: Context, { path, glob, pattern = "" }: SearchAction): Flow {
   const globs = glob?.split(/\s+|,(?![^{]*\})/).flatMap((each) => ["-g", each]) ?? [];
   const args = ["--hidden", "-i", "-g", "!.git", ...globs, "-e", pattern, "--", path];
-  const options = new Arguments(args, RIPGREP);
-  return ripgrep({ ...context, name: "rg", args, options, operands: options.operands });
+  return ripgrep(callOf(context, "rg", args, RIPGREP));
 }
 
 export const search: readonly Program[] = [

@@ -3,8 +3,8 @@ import { dirname, resolve } from "../../host/paths.ts";
 import { lineFinder } from "../../syntax/formats/place.ts";
 import { parseYaml } from "../../syntax/formats/yaml.ts";
 import { quoteWord } from "../../syntax/shell/quote.ts";
-import { absolute, assign, emit, environment, inFolder, spend, subshell, withStep } from "../context.ts";
-import { kindOf, nearest } from "../files.ts";
+import { absolute, assign, emit, environment, inFolder, subshell, withStep } from "../context.ts";
+import { kindOf, loadTaskFile, nearest } from "../files.ts";
 import { bounded, joined, type Result, SILENT, unknownFlow } from "../flow.ts";
 import { once, withEnvFiles } from "../interpreter/script-files.ts";
 import { placeIn, runShell } from "../interpreter/scripts.ts";
@@ -84,9 +84,7 @@ function load(
 ): Taskfile | undefined {
   const found = [path, ...NAMES.map((name) => `${path}/${name}`)].find((each) => kindOf(call, each) === "file");
   if (found === undefined) return undefined;
-  const file = call.world.disk.real(found);
-  const text = call.world.disk.text(file) ?? "";
-  spend(call.world, 1, text.length >> 5);
+  const { file, text } = loadTaskFile(call, found);
   const yaml = parseYaml(text);
   if ("error" in yaml) {
     emit(call, { kind: "unparsed", text, reason: yaml.error, pastLimit: false });
@@ -132,15 +130,8 @@ function runTask(outer: Call, taskfile: Taskfile, wanted: string, given: Fields)
   const passed = withVariables(placed, { TASK: name, ...given }, taskfile.variables);
   const variables = withVariables(placed, task.vars, passed);
   const settings = [...listOf(taskfile.fields.dotenv), ...listOf(task.dotenv)].map((each) => expand(each, variables));
-  const call = subshell(
-    inFolder(
-      withEnvFiles(
-        placed,
-        settings.filter((each) => kindOf(placed, each)),
-      ),
-      expand(task.dir, variables),
-    ),
-  );
+  const envFiles = settings.filter((each) => kindOf(placed, each));
+  const call = subshell(inFolder(withEnvFiles(placed, envFiles), expand(task.dir, variables)));
   const declared = { ...fieldsOf(taskfile.fields.env), ...fieldsOf(task.env) };
   const exported = withVariables(call, declared, variables);
   for (const key of Object.keys(declared))

@@ -1,5 +1,3 @@
-import { basename } from "../../host/paths.ts";
-import { wildcard } from "../../syntax/shell/patterns.ts";
 import { reveal } from "../context.ts";
 import { destination, kindOf, read, readAll, write } from "../files.ts";
 import { flow, fromLines, originsOf, type Result, SILENT, unknownFlow } from "../flow.ts";
@@ -7,7 +5,7 @@ import type { Call, Examples, Program } from "../program.ts";
 import { withListedLines, withoutSecrets } from "../secrets.ts";
 import { hole, isKnown } from "../unknown.ts";
 import { dumpVariables, unescaped } from "./builtins.ts";
-import { filtered, namesOnly } from "./filters.ts";
+import { filtered, fromBase64, nameAmong, namesOnly } from "./filters.ts";
 import { editedByJq } from "./jq-edits.ts";
 
 function ends(call: Call): Result {
@@ -58,11 +56,6 @@ function translate({ options, operands, stdin }: Call): Result {
       )
       .join("");
   }, stdin.origins);
-}
-
-function decoded(text: string): string {
-  const bare = text.replace(/\s/g, "");
-  return /^[A-Za-z0-9+/]*={0,2}$/.test(bare) && bare.length % 4 === 0 ? atob(bare) : hole("decoded text");
 }
 
 function sequence({ args }: Call): Result {
@@ -150,7 +143,10 @@ export const textTools: readonly Program[] = [
     options: "-d,-D,--decode -w,--wrap= -i,--input=",
     run(call) {
       const input = readAll(call, [...call.operands, ...call.options.values("-i")]);
-      return flow(() => (call.options.has("-d") ? decoded(input.text()) : hole("base64")), input.origins);
+      return flow(
+        () => (call.options.has("-d") ? (fromBase64(input.text()) ?? hole("decoded text")) : hole("base64")),
+        input.origins,
+      );
     },
   },
   {
@@ -158,8 +154,8 @@ export const textTools: readonly Program[] = [
     options: "-q,--brief -r,--recursive -x,--exclude= -U= -I= -L,--label=",
     run(call) {
       const [first = "", second = ""] = call.operands;
-      const excluded = call.options.values("-x").map(wildcard);
-      const enters = (path: string): boolean => !excluded.some((matches) => matches(basename(path)));
+      const isExcluded = nameAmong(call.options.values("-x"));
+      const enters = (path: string): boolean => !isExcluded(path);
       const files =
         call.operands.length === 2 && kindOf(call, first) === "file"
           ? [first, destination(call, first, second)]

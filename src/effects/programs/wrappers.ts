@@ -1,7 +1,7 @@
 import { Arguments } from "../../syntax/shell/arguments.ts";
 import { assign, type Context, inFolder, subshell } from "../context.ts";
 import { read } from "../files.ts";
-import { type Flow, flow, joined, linesOf, type Result, SILENT, unknownFlow } from "../flow.ts";
+import { flow, joined, linesOf, type Result, SILENT, unknownFlow } from "../flow.ts";
 import { entryFor, start } from "../follow.ts";
 import { assignWords } from "../interpreter/command.ts";
 import { forEachItem } from "../interpreter/loops.ts";
@@ -50,27 +50,26 @@ function xargs(call: Call): Result {
   const items = itemsOf(call, input.text(), marker !== undefined);
   if (marker === undefined && options.value("-n", "-L") !== "1")
     return items.length === 0 && options.has("-r") ? SILENT : start(inner, [...command, ...items]);
-  const output: Flow[] = [];
-  forEachItem(call, items, (item) =>
-    output.push(start(inner, marker ? command.map((word) => word.split(marker).join(item)) : [...command, item])),
+  return forEachItem(call, items, (item) =>
+    start(inner, marker ? command.map((word) => word.split(marker).join(item)) : [...command, item]),
   );
-  return joined(output);
 }
 
 function parallel(call: Call): Result {
   const split = call.operands.indexOf(":::");
   const command = (split === -1 ? call.operands : call.operands.slice(0, split)).join(" ");
-  const output: Flow[] = [];
-  forEachItem(call, split === -1 ? linesOf(call.stdin.text()) : call.operands.slice(split + 1), (item) =>
-    output.push(
-      runShell(
-        { ...call, stdin: SILENT },
-        command.includes("{}") ? command.split("{}").join(item) : `${command} ${item}`,
-      ),
-    ),
-  );
-  return joined(output);
+  const items = split === -1 ? linesOf(call.stdin.text()) : call.operands.slice(split + 1);
+  const template = command.includes("{}") ? command : `${command} {}`;
+  return forEachItem(call, items, (item) => runShell({ ...call, stdin: SILENT }, template.split("{}").join(item)));
 }
+
+/** A program that starts the command that follows its options and `skipped` operands. */
+export const wrapper = (names: string, options = "", skipped = 0): Program => ({
+  names,
+  options,
+  optionsFirst: true,
+  run: (call) => start(call, call.operands.slice(skipped)),
+});
 
 /** A program whose subcommand `verb` starts the command that follows its options. */
 function runner(names: string, verb: string, options: string): Program {
@@ -178,13 +177,8 @@ export const wrappers: readonly Program[] = [
         ? unknownFlow(call.name)
         : start(call, call.operands.slice(call.options.dashes)),
   },
-  {
-    names: "sshpass pkexec proxychains proxychains4 torsocks run0 winpty",
-    options: "-p= -f= -u,--user=",
-    optionsFirst: true,
-    wraps: 0,
-  },
-  { names: "gosu su-exec envchain", optionsFirst: true, wraps: 1 },
+  wrapper("sshpass pkexec proxychains proxychains4 torsocks run0 winpty", "-p= -f= -u,--user="),
+  wrapper("gosu su-exec envchain taskset chrt", "", 1),
   { names: "cross-env", optionsFirst: true, run: (call) => startWith(call, call.operands) },
   {
     names: "command builtin",
@@ -192,18 +186,13 @@ export const wrappers: readonly Program[] = [
     run: (call) => (call.options.has("-v", "-V") ? flow(`${call.operands[0]}\n`) : start(call, call.operands)),
   },
   { names: "which", run: ({ operands }) => flow(`${operands.join("\n")}\n`) },
-  { names: "exec", options: "-a=", optionsFirst: true, wraps: 0 },
-  {
-    names: "nohup setsid busybox toybox shx unbuffer chronic noglob nocorrect corepack xvfb-run eatmydata rtk",
-    optionsFirst: true,
-    wraps: 0,
-  },
-  { names: "nice ionice", options: "-n,--adjustment= -c,--class=", optionsFirst: true, wraps: 0 },
-  { names: "caffeinate", options: "-t= -w=", optionsFirst: true, wraps: 0 },
-  { names: "time", options: "-f,--format= -o,--output=", optionsFirst: true, wraps: 0 },
-  { names: "stdbuf strace ltrace", options: "-i= -o= -e= -s= -p=", optionsFirst: true, wraps: 0 },
-  { names: "timeout gtimeout", options: "-s,--signal= -k,--kill-after=", optionsFirst: true, wraps: 1 },
-  { names: "taskset chrt", optionsFirst: true, wraps: 1 },
+  wrapper("exec", "-a="),
+  wrapper("nohup setsid busybox toybox shx unbuffer chronic noglob nocorrect corepack xvfb-run eatmydata rtk"),
+  wrapper("nice ionice", "-n,--adjustment= -c,--class="),
+  wrapper("caffeinate", "-t= -w="),
+  wrapper("time", "-f,--format= -o,--output="),
+  wrapper("stdbuf strace ltrace", "-i= -o= -e= -s= -p="),
+  wrapper("timeout gtimeout", "-s,--signal= -k,--kill-after=", 1),
   {
     names: "flock",
     options: "-w,--timeout= -E= -c,--command=",

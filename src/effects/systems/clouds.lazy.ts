@@ -2,9 +2,9 @@ import { jsonIn } from "../../syntax/formats/record.ts";
 import { hole } from "../unknown.ts";
 import { given, judgeInput } from "./statements.ts";
 import { firstOf, sectionOf, settingOf, settingsIn } from "./targets.ts";
-import type { Entry, Judged, Tool, ToolCall } from "./tool.ts";
+import type { Judged, Tool, ToolCall } from "./tool.ts";
+import { shellLine } from "./tool.ts";
 
-const shell = (text: string | undefined): Entry | undefined => (text ? { command: ["sh", "-c", text] } : undefined);
 const sql = (call: ToolCall, texts: readonly string[]): Judged => ({
   ...judgeInput(call, texts, "mysql"),
   on: "database",
@@ -75,7 +75,7 @@ export function cloudTools(): readonly Tool[] {
       judge: (call) =>
         call.options.has("--sql") && call.operands[0] !== "logs" ? sql(call, call.options.values("--sql")) : undefined,
       enters: ({ operands, options }) =>
-        operands[1] === "execute-command" ? shell(options.value("--command")) : undefined,
+        operands[1] === "execute-command" ? shellLine(options.value("--command")) : undefined,
       moreTargets: awsTargets,
     },
     {
@@ -98,7 +98,7 @@ export function cloudTools(): readonly Tool[] {
         "config set project|core/project": "gcloud-project",
         "config configurations activate": "gcloud-configuration",
       },
-      enters: ({ operands, options }) => (operands[1] === "ssh" ? shell(options.value("--command")) : undefined),
+      enters: ({ operands, options }) => (operands[1] === "ssh" ? shellLine(options.value("--command")) : undefined),
       moreTargets: gcloudTargets,
     },
     {

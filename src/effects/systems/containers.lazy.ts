@@ -3,6 +3,7 @@ import { RUN_OPTIONS } from "../programs/docker.ts";
 import { isKnown, readable } from "../unknown.ts";
 import { asHost, firstOf, LOCALHOST, settingOf, settingsIn } from "./targets.ts";
 import type { Entry, Judged, Tool, ToolCall } from "./tool.ts";
+import { shellLine } from "./tool.ts";
 
 const GLOBAL = "-H,--host,--url= --context,--connection= -c= --config= --log-level=";
 const COMPOSE = "--file= -p,--project-name= --profile= --env-file= --project-directory= --progress= --ansi=";
@@ -120,7 +121,7 @@ export function containerTools(): readonly Tool[] {
       read: "ssh|ssh-config|global-status|shell|exec|dom*",
       destroy: "undefine|vol-delete|vol-wipe|pool-delete|factory-reset",
       enters({ operands, options }) {
-        if (operands[0] === "ssh" && options.has("-c")) return { command: ["sh", "-c", options.value("-c") ?? ""] };
+        if (operands[0] === "ssh" && options.has("-c")) return shellLine(options.value("-c"));
         return options.dashes === undefined ? undefined : { command: operands.slice(options.dashes) };
       },
       targets: ["host =localhost"],

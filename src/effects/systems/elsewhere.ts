@@ -1,10 +1,12 @@
 import { emptyHost } from "../../host/memory.ts";
 import { assign, type Context, emit } from "../context.ts";
 import type { Effect, OperateEffect, RunEffect, System, Targets } from "../effect.ts";
+import type { Origin } from "../flow.ts";
 import { start } from "../follow.ts";
 import { withoutSecrets } from "../secrets.ts";
 import { machineOperation } from "./system-files.ts";
-import type { Entry, Shown } from "./tool.ts";
+import { isLoopback } from "./targets.ts";
+import type { Entry } from "./tool.ts";
 
 const HOME = "/home/elsewhere";
 /** Where images keep what they must not lose. */
@@ -42,17 +44,16 @@ function seenFromOutside(effect: Effect, on: System, { isFresh }: Entry): Operat
 
 /** Over there, `localhost` is the place that was entered. */
 function within(outer: Targets, inner: Targets | undefined): Targets {
-  const isLocal = (name: string): boolean => /^(localhost|127\.[\d.]+|::1)$/.test(name);
   const staysInside = !inner || inner.hosts.length === 0;
   const names = [
-    ...outer.names.filter((name) => staysInside || !isLocal(name)),
-    ...(inner?.names.filter((name) => !isLocal(name)) ?? []),
+    ...outer.names.filter((name) => staysInside || !isLoopback(name)),
+    ...(inner?.names.filter((name) => !isLoopback(name)) ?? []),
   ];
   return { names, hosts: outer.hosts, unknown: outer.unknown ?? inner?.unknown };
 }
 
 /** Follows a command that runs in a container or on another machine, whose files and variables we cannot see. */
-export function followElsewhere(context: Context, on: System, entry: Entry, targets: () => Targets): Shown {
+export function followElsewhere(context: Context, on: System, entry: Entry, targets: () => Targets): Origin[] {
   const outer = context.world;
   const world = outer.interpreter.newWorld({ ...emptyHost, home: HOME }, HOME, outer.tools);
   Object.assign(world, { steps: outer.steps, work: outer.work });
@@ -72,5 +73,5 @@ export function followElsewhere(context: Context, on: System, entry: Entry, targ
         { ...operation, targets: () => within(targets(), operation.targets?.()) },
       );
   }
-  return { origins: entry.isFresh ? withoutSecrets(origins) : origins };
+  return entry.isFresh ? withoutSecrets(origins) : [...origins];
 }

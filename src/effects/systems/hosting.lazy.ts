@@ -2,6 +2,7 @@ import { gitConfig } from "../../host/git-facts.ts";
 import { given, judgeInput } from "./statements.ts";
 import { firstOf, LOCALHOST, settingsIn } from "./targets.ts";
 import type { Judged, Tool, ToolCall } from "./tool.ts";
+import { shellLine } from "./tool.ts";
 import { fittingPhrase } from "./verbs.ts";
 
 /** For a platform whose `phrases` open a SQL shell. `inline` finds the statements on the command line. */
@@ -47,7 +48,7 @@ export function hostingTools(): readonly Tool[] {
       destroy: "pg:reset|pg:backups:restore|pg:copy|pg:push",
       judge: sqlShell("pg:psql|psql"),
       enters: ({ operands: [verb = "", ...rest] }) =>
-        /^run(:detached)?$/.test(verb) ? { command: ["sh", "-c", rest.join(" ")] } : undefined,
+        /^run(:detached)?$/.test(verb) ? shellLine(rest.join(" ")) : undefined,
       moreTargets: (call) => [herokuApp(call)],
     },
     {
@@ -59,8 +60,7 @@ export function hostingTools(): readonly Tool[] {
       secret: "auth token, tokens create",
       deploy: "launch, secrets set|unset|import",
       judge: sqlShell("postgres|pg|mpg connect"),
-      enters: ({ operands, options }) =>
-        operands[0] === "ssh" && options.has("-C") ? { command: ["sh", "-c", options.value("-C") ?? ""] } : undefined,
+      enters: ({ operands, options }) => (operands[0] === "ssh" ? shellLine(options.value("-C")) : undefined),
       moreTargets: (call) => [firstOf(call, `-a $FLY_APP ${firstOf(call, "-c =fly.toml")}:app`)],
     },
     {

@@ -1,5 +1,5 @@
 import { memoize } from "../../host/lazy.ts";
-import { type Origin, originsOf } from "../flow.ts";
+import type { Origin } from "../flow.ts";
 import { type Call, listsName, type Program } from "../program.ts";
 import { cloudTools } from "./clouds.lazy.ts";
 import { clusterTools } from "./clusters.lazy.ts";
@@ -131,8 +131,7 @@ export function builtInTools(call: Call): Tool[] {
 }
 
 /** Records what the call does to systems. Gives the secrets, and the files of other machines, that it prints. */
-export const operate = (call: Call, tools: readonly Tool[]): Origin[] =>
-  originsOf(tools.map((tool) => runTool(call, tool)));
+export const operate = (call: Call, tools: readonly Tool[]): Origin[] => tools.flatMap((tool) => runTool(call, tool));
 
 /** An entry for each of those programs, so that it is known by name. A fuller entry elsewhere wins. */
 export const systemPrograms: readonly Program[] = FAMILIES.map(({ names }) => ({ names, inert: true }));

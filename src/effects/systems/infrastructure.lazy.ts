@@ -1,6 +1,7 @@
 import { inFolder } from "../context.ts";
 import { firstOf } from "./targets.ts";
 import type { Tool, ToolCall } from "./tool.ts";
+import { shellLine } from "./tool.ts";
 
 const stem = (file: string | undefined): string | undefined => file?.replace(/^.*\/|(\.auto)?\.\w+$/g, "");
 
@@ -109,8 +110,8 @@ export function infrastructureTools(): readonly Tool[] {
       otherwise: "deploy",
       dryRun: "--check|--list-hosts",
       enters: ({ options }) =>
-        /(shell|command|raw)$/.test(options.value("-m") ?? "command") && options.has("-a") && !options.has("--check")
-          ? { command: ["sh", "-c", options.value("-a") ?? ""] }
+        /(shell|command|raw)$/.test(options.value("-m") ?? "command") && !options.has("--check")
+          ? shellLine(options.value("-a"))
           : undefined,
       targets: ["#1", "-l"],
       moreTargets: inventories,

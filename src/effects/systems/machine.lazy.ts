@@ -1,9 +1,11 @@
 import { resolve } from "../../host/paths.ts";
 import { absolute } from "../context.ts";
+import { SSH_OPTIONS } from "../network.ts";
 import { isKnown } from "../unknown.ts";
 import { isDisk, isSystemFile } from "./system-files.ts";
 import { asHost, firstOf, settingsIn } from "./targets.ts";
 import type { Judged, Tool, ToolCall } from "./tool.ts";
+import { shellLine } from "./tool.ts";
 
 /** Formatting an image in a file harms no disk. */
 const unlessImage = ({ operands }: ToolCall): Judged | undefined =>
@@ -27,12 +29,8 @@ function judgePermissions(call: ToolCall): Judged {
 function sshTargets(call: ToolCall): (string | undefined)[] {
   const name = call.operands[0]?.replace(/^(ssh:\/\/)?(.*@)?/, "");
   const blocks = settingsIn(call, firstOf(call, "-F =~/.ssh/config") ?? "")?.split(/^[ \t]*Host\s+/im) ?? [];
-  const block = blocks.find((text) =>
-    text
-      .split("\n", 1)[0]
-      ?.split(/\s+/)
-      .includes(name ?? ""),
-  );
+  const hostsOf = (text: string): string[] => text.split("\n", 1)[0]?.split(/\s+/) ?? [];
+  const block = blocks.find((text) => hostsOf(text).includes(name ?? ""));
   const real = block?.match(/^[ \t]*HostName[\s=]+(\S+)/im)?.[1];
   return real ? [name, asHost(real)] : [asHost(name)];
 }
@@ -73,14 +71,14 @@ export function machineTools(): readonly Tool[] {
     {
       names: "ssh autossh",
       on: "machine",
-      options: "-p= -i= -o= -l= -F= -J= -L= -R= -D= -b= -c= -E= -W= -S= -O= -m= -w= -M?",
+      options: SSH_OPTIONS,
       optionsFirst: true,
       local: "$, -G",
       otherwise: "read",
       enters({ operands: [, ...rest], stdin }) {
         // Options may also follow the name of the machine.
         const first = rest.findIndex((word, at) => !word.startsWith("-") && !/^-[piolFJLRD]$/.test(rest[at - 1] ?? ""));
-        if (first !== -1) return { command: ["sh", "-c", rest.slice(first).join(" ")] };
+        if (first !== -1) return shellLine(rest.slice(first).join(" "));
         return stdin.text() === "" ? undefined : { command: ["sh"] };
       },
       moreTargets: sshTargets,

@@ -3,7 +3,7 @@ import { quoteWord } from "../../syntax/shell/quote.ts";
 import type { Action } from "../action.ts";
 import { type Context, emit } from "../context.ts";
 import type { System } from "../effect.ts";
-import { guessActions } from "../unknown-tool.lazy.ts";
+import { guessActions, inWords } from "../unknown-tool.lazy.ts";
 import { emitOperation } from "./operation.ts";
 import { judgeSql } from "./sql.ts";
 import { asHost, LOCALHOST, targetsFrom } from "./targets.ts";
@@ -69,10 +69,7 @@ const PLACES = [
 ];
 
 function judgeByName(tool: string, on: System): Judged {
-  const words = tool
-    .replace(/([a-z])([A-Z])/g, "$1_$2")
-    .toLowerCase()
-    .split(/[-_]/);
+  const words = inWords(tool).split(" ");
   if (on === "database" && words[0] === "reset") return { does: "destroy" };
   const {
     does = /^(aggregate|generate|resolve|docs?|documentation|schema)$/.test(words[0] ?? "") ? "read" : "change",

@@ -119,12 +119,8 @@ export function migrationTools(): readonly Tool[] {
       judge(call) {
         const [verb = ""] = call.operands;
         if (verb.startsWith("shell")) return snippets(call, call.options.values("-c"));
-        return verb === "dbshell"
-          ? sql(
-              call,
-              call.operands.slice(1).filter((word) => !word.startsWith("-")),
-            )
-          : undefined;
+        const statements = call.operands.slice(1).filter((word) => !word.startsWith("-"));
+        return verb === "dbshell" ? sql(call, statements) : undefined;
       },
       targets: [ADDRESS, "--settings $DJANGO_SETTINGS_MODULE", "--database"],
     },

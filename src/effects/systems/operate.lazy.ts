@@ -1,12 +1,13 @@
 import { lazy } from "../../host/lazy.ts";
 import { Arguments } from "../../syntax/shell/arguments.ts";
 import { subshell } from "../context.ts";
+import type { Origin } from "../flow.ts";
 import type { Call } from "../program.ts";
 import { storedSecret } from "../secrets.ts";
 import { followElsewhere } from "./elsewhere.ts";
 import { emitOperation } from "./operation.ts";
 import { targetsOf } from "./targets.ts";
-import type { Shown, Tool, ToolCall } from "./tool.ts";
+import type { Tool, ToolCall } from "./tool.ts";
 import { asksForHelp, classify, fittingPhrase } from "./verbs.ts";
 
 /** With its own copy of the variables, since targets are worked out later, when a rule asks. */
@@ -19,10 +20,10 @@ function toolCall(outer: Call, tool: Tool): ToolCall {
 }
 
 /** Records what one call of `tool` does to its system. Gives the origins of what it prints. */
-export function runTool(outer: Call, tool: Tool): Shown {
+export function runTool(outer: Call, tool: Tool): Origin[] {
   const call = toolCall(outer, tool);
   const entry = tool.enters?.(call);
-  if (!entry && asksForHelp(call)) return { origins: [] };
+  if (!entry && asksForHelp(call)) return [];
   for (const [phrase, key] of Object.entries(tool.selects ?? {})) {
     const found = fittingPhrase(phrase, call);
     const name = found && (call.operands[found.words.length] ?? call.options.given.at(-1)?.value);
@@ -33,5 +34,5 @@ export function runTool(outer: Call, tool: Tool): Shown {
   const command = [call.name, judged.words].filter(Boolean).join(" ");
   emitOperation(call, tool.on, judged, command, targets);
   if (entry) return followElsewhere(call, tool.on, entry, targets);
-  return { origins: judged.does === "secret" ? [storedSecret(call, command)] : [] };
+  return judged.does === "secret" ? [storedSecret(call, command)] : [];
 }

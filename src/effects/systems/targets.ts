@@ -112,7 +112,7 @@ export function partsOf(value: string): { hosts: string[]; database?: string } |
   return { hosts, database: isWeb || /^\d*$/.test(path) ? undefined : path };
 }
 
-const isLoopback = (host: string): boolean => /^(localhost|127\.[\d.]+|::1|0\.0\.0\.0)$/.test(host);
+export const isLoopback = (host: string): boolean => /^(localhost|127\.[\d.]+|::1|0\.0\.0\.0)$/.test(host);
 
 /** Names and addresses as targets. With none at all, the target is not known. */
 export function targetsFrom(values: readonly (string | undefined)[]): Targets {

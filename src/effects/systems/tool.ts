@@ -1,6 +1,5 @@
 import type { Grammar } from "../../syntax/shell/arguments.ts";
 import type { System } from "../effect.ts";
-import type { Flow } from "../flow.ts";
 import type { Call } from "../program.ts";
 
 /**
@@ -73,4 +72,6 @@ export interface Entry {
   readonly isFresh?: boolean;
 }
 
-export type Shown = Pick<Flow, "origins">;
+/** A line for the shell of the other system. */
+export const shellLine = (text: string | undefined): Entry | undefined =>
+  text ? { command: ["sh", "-c", text] } : undefined;

@@ -1,4 +1,4 @@
-import { memoize } from "../../host/lazy.ts";
+import { lazy } from "../../host/lazy.ts";
 import { wildcard } from "../../syntax/shell/patterns.ts";
 import type { Call } from "../program.ts";
 import { CLASSES, type Judged, type Tool, type VerbClass } from "./tool.ts";
@@ -31,13 +31,12 @@ const COMMON_VERBS: readonly (readonly [VerbClass, string])[] = [
 /** These nouns are reads when they stand alone, as in `fly logs`, but not in `gcloud logging logs delete`. */
 const REPORTS = /^(logs?|status|info|history|events|top|ps|whoami|stats|metrics|usage|outputs?|open|browse|doctor)$/;
 
-const verbTable = memoize(
-  (table: typeof COMMON_VERBS) =>
-    new Map(table.flatMap(([does, verbs]) => verbs.split(/\s+/).map((verb) => [verb, does] as const))),
+const verbTable = lazy(
+  () => new Map(COMMON_VERBS.flatMap(([does, verbs]) => verbs.split(/\s+/).map((verb) => [verb, does] as const))),
 );
 
 function classOfVerb(word: string): VerbClass | undefined {
-  const verbs = verbTable(COMMON_VERBS);
+  const verbs = verbTable();
   const [first, second] = word.split("-");
   return verbs.get(word) ?? (second ? (verbs.get(`${first}-${second}-`) ?? verbs.get(`${first}-`)) : undefined);
 }
@@ -98,10 +97,8 @@ export function fittingPhrase(
     const flags = parts.filter((part) => /^!?-/.test(part));
     const length = parts.filter((part) => part !== "..").length;
     if (best && best.length >= length) continue;
-    const found = taken(
-      parts.filter((part) => !flags.includes(part)),
-      words,
-    );
+    const patterns = parts.filter((part) => !flags.includes(part));
+    const found = taken(patterns, words);
     if (found && flags.every((flag) => hasOption(call, flag.replace(/^!/, "")) !== flag.startsWith("!")))
       best = { length, words: [...found, ...flags.flatMap((flag) => flag.match(/^-[\w-]+/) ?? [])] };
   }

@@ -59,6 +59,12 @@ export function wildcard(pattern: string): Matcher {
   return operator === "!" ? (text) => frame(text) && !any(text) : any;
 }
 
+/** Matches what any of the shell patterns does. */
+export function anyWildcard(patterns: readonly string[]): Matcher {
+  const matchers = patterns.map(wildcard);
+  return (text) => matchers.some((matches) => matches(text));
+}
+
 export type RegexDialect = "basic" | "extended" | "fixed";
 
 /** A pattern of grep or sed. Undefined where it cannot be translated, or could take long to match. */

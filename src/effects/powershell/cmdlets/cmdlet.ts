@@ -1,5 +1,5 @@
 import { basename } from "../../../host/paths.ts";
-import { expandPath, isHidden, nameMatcher, readingsOf } from "../../windows-shells.ts";
+import { dosMatcher, expandPath, isHidden, nameMatcher, readingsOf } from "../../windows-shells.ts";
 import { located } from "../items.ts";
 import type { Bound } from "../parameters.ts";
 import type { Scope } from "../scope.ts";
@@ -64,9 +64,8 @@ export function cmdletCall(scope: Scope, bound: Bound, input?: Stream): CmdletCa
 export const PATHS = "Path# LiteralPath,PSPath,LP= Force Filter= Include= Exclude= Credential= Stream=";
 
 export function namesTest({ named }: CmdletCall, name: string): ((path: string) => boolean) | undefined {
-  // A filter is Windows's own wildcard, in which `*.*` is every name.
-  const patterns = textsOf(named.get(name)).map((one) => (name === "filter" && one === "*.*" ? "*" : one));
-  const matchers = patterns.filter(Boolean).map((pattern) => nameMatcher(pattern, { brackets: name !== "filter" }));
+  const patterns = textsOf(named.get(name)).filter(Boolean);
+  const matchers = patterns.map((pattern) => (name === "filter" ? dosMatcher(pattern) : nameMatcher(pattern)));
   return matchers.length > 0 ? (path) => matchers.some((matches) => matches(basename(path))) : undefined;
 }
 

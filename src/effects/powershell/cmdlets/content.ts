@@ -4,6 +4,7 @@ import { readText } from "../../../host/host.ts";
 import { basename } from "../../../host/paths.ts";
 import { kindOf, read, readAll } from "../../files.ts";
 import { type Flow, flow, fromLines, linesOf, narrowed, unknownFlow } from "../../flow.ts";
+import { MAX_SEARCHED_LINE } from "../../programs/filters.ts";
 import { isKnown, isWhollyUnknown } from "../../unknown.ts";
 import { save, wholeText } from "../items.ts";
 import { escapeRegex, regexOf } from "../operators.ts";
@@ -28,7 +29,6 @@ import { changeStored, storedItems } from "./stores.ts";
 
 /** Past this, files are not opened until a rule asks about one of them. */
 const MANY_FILES = 200;
-const MAX_LINE = 500;
 
 const plainFiles = (call: CmdletCall, values?: readonly Value[]): string[] =>
   chosenFiles(call, values).filter((path) => kindOf(call.scope, path) !== "folder");
@@ -56,7 +56,7 @@ function selectString(call: CmdletCall): Stream {
   );
   const passes = (line: string): boolean =>
     regexes.includes(undefined) ||
-    line.length > MAX_LINE ||
+    line.length > MAX_SEARCHED_LINE ||
     !isKnown(line) ||
     regexes.some((regex) => regex?.test(line)) !== call.on("notmatch");
   // The real text is searched, since the values of a settings file are holes here.

@@ -1,10 +1,11 @@
 // Cmdlets that find files, and that take paths apart.
 
 import { basename, dirname, relative } from "../../../host/paths.ts";
+import { pushFolder } from "../../context.ts";
 import { kindOf } from "../../files.ts";
 import { either } from "../../interpreter/conditions.ts";
 import { isKnown } from "../../unknown.ts";
-import { changeFolder, homeOf, isHidden, isOutOfSight, popFolder, pushFolder } from "../../windows-shells.ts";
+import { changeFolder, homeOf, isHidden, isOutOfSight, popFolder } from "../../windows-shells.ts";
 import { childrenOf, exists, extensionOf, itemAt, located, stemOf } from "../items.ts";
 import { getVariable } from "../scope.ts";
 import { fromTruth, type Item, is, numberOf, type Stream, textOf, textsOf, UNKNOWN } from "../values.ts";

@@ -1,6 +1,6 @@
 // Cmdlets that filter, order and convert what goes through a pipeline.
 
-import { isRecord } from "../../../syntax/formats/record.ts";
+import { isRecord, jsonIn } from "../../../syntax/formats/record.ts";
 import { isNearBudget, spend } from "../../context.ts";
 import type { Origin } from "../../flow.ts";
 import { isKnown } from "../../unknown.ts";
@@ -120,11 +120,8 @@ function fromJson(data: unknown, origins: readonly Origin[]): Value {
 
 function convertFromJson(call: CmdletCall): Stream {
   const { text, origins } = flowOf(call.stream());
-  try {
-    return listOf(fromJson(JSON.parse(text()), origins));
-  } catch {
-    return [traced(UNKNOWN, origins)];
-  }
+  const data = jsonIn(text());
+  return data === undefined ? [traced(UNKNOWN, origins)] : listOf(fromJson(data, origins));
 }
 
 function convertFromStringData(call: CmdletCall): Stream {
