@@ -16,7 +16,7 @@ export interface WriteAction {
   /** The file whose text the edits start from, where it moves to `path`. */
   readonly from?: string;
   readonly cell?: CellEdit;
-  /** The tool adds this text, and does not say where, or what else it changes. */
+  /** Text that the tool adds. Without `content` or `edits`, it is not known where, or what else changes. */
   readonly fragment?: string;
 }
 

@@ -1,6 +1,9 @@
 import { shortPath } from "../host/paths.ts";
+import { shortened } from "../syntax/formats/wording.ts";
 import type { Action } from "./action.ts";
 import type { Effect, FileEffect, OperateEffect, PushEffect } from "./effect.ts";
+
+const MAX_QUOTED = 60;
 
 function describeFile(effect: FileEffect, cwd: string, home: string | undefined): string {
   if (effect.unresolved) return `${effect.kind} <unresolved ${effect.unresolved.text}>`;
@@ -67,5 +70,9 @@ export function describeAction(action: Action, show: (path: string) => string): 
   if (action.kind === "shell") return action.command;
   if (action.kind === "tool") return action.name;
   if (action.kind === "fetch") return `Fetch ${action.url}`;
-  return `${action.kind === "write" ? "Write" : "Read"} ${show(action.path)}`;
+  if (action.kind !== "write") return `Read ${show(action.path)}`;
+  const { path, fragment, edits } = action;
+  if (fragment === undefined) return `Write ${show(path)}`;
+  const text = (fragment || edits?.[0]?.old || "").trim().replace(/\s+/g, " ");
+  return `Write ${show(path)}, ${fragment ? "adding" : "removing"} ${shortened(text, MAX_QUOTED)}`;
 }

@@ -18,8 +18,6 @@ const EXEMPT = [
   // Sample repositories.
   "analysis/checks/examples.ts",
   "apps/lab/example.ts",
-  // It writes a script that must answer each client when no guard is installed.
-  "analysis/install/locks/starter.ts",
 ];
 
 /** Without comments, and without help, errors, and a check's page and examples, which are written for people. */

@@ -32,6 +32,23 @@ describe("calls and rules", () => {
     expect(stdout.match(/`permissions.deny` gains/g)).toHaveLength(1);
   });
 
+  test("a rule on content: its hooks need no remark, its witness has the text, and a narrowing is named", () => {
+    const policy = (fields) => ({
+      "cerrojo.toml": `version = 1\n[[rule]]\nid = "utc"\nsay = "No."\ndeny = [{ effect = "add", text = ["utcnow("]${fields} }]\n`,
+    });
+    const repo = scratch({ "a.py": "x = 1\n", ...policy("") });
+    repo.cerrojo(["sync"]);
+    const added = repo.cerrojo(["diff", "HEAD"]).stdout;
+    expect(added).toContain("adding utcnow(");
+    expect(added).not.toContain("hook");
+    repo.commit();
+    repo.write(policy(", comments = false"));
+    expect(repo.cerrojo(["diff", "HEAD"]).stdout).toContain("What the rule `utc` forbids or requires has changed");
+    const { Stop, ...others } = JSON.parse(repo.read(SETTINGS)).hooks;
+    repo.write({ [SETTINGS]: JSON.stringify({ hooks: others }) });
+    expect(repo.cerrojo(["diff", "HEAD"]).stdout).toContain("is gone: `cerrojo guard stop`");
+  });
+
   test("a narrowed deny rule gives a witness, the lines that decide, and the rule that stopped holding", () => {
     const repo = changed(
       settings({ allow: ["Bash(git *)"], deny: ["Read(.env)"] }),

@@ -150,6 +150,13 @@ describe("the CI command", () => {
   });
 });
 
+test("the stop and the push wait for input that arrives late", () => {
+  const repo = synced({ "api.js": "sum\n" }, checked('["stop", "push"]'));
+  const late = (input, args) => shell(repo, `(sleep 0.5; echo ${input}) | sh .cerrojo/guard.sh ${args}`, AGENT);
+  expect(JSON.parse(late("{}", "stop --agent claude").stdout).decision).toBe("block");
+  expectRefusal(late("refs/heads/main $(git rev-parse HEAD) refs/heads/new 0", "pre-push origin"), "Rule total");
+});
+
 test("at its stop, an agent is sent back while it makes changes, three times at most", () => {
   const repo = synced({}, checked('["stop"]'));
   const { command } = JSON.parse(repo.read(".claude/settings.json")).hooks.Stop[0].hooks[0];

@@ -52,6 +52,11 @@ const projects = {
     ".aider.conf.yml": "read:\n- A.md\n",
   },
   "pre-commit": { ".pre-commit-config.yaml": "repos: # all\r\n  # first\r\n-   repo: meta\r\n    hooks: []\r\n" },
+  "an empty list, and one name for a list": {
+    ".pre-commit-config.yaml": "repos: []\n",
+    ".aider.conf.yml": "read: A.md # ours\r\nmodel: x",
+  },
+  "lists on one line": { "lefthook.yml": "extends: ['a b.yml', c.yml]", ".aider.conf.yml": "read: ~\n" },
   "a hook of this clone": { ".git/hooks/pre-commit": { executable: "#!/bin/bash\nexit 0" } },
 };
 
@@ -88,6 +93,17 @@ test.each([[[]], [["-c", "core.autocrlf=true"]]])("uninstall restores every byte
   uninstall(clone);
   repo.git("-C", clone.root, "add", "-A");
   expect(repo.git("-C", clone.root, "diff", "--cached", "--stat", "HEAD~1")).toBe("");
+});
+
+test("a list that stood on one line keeps its items, and those that people add later", () => {
+  const repo = scratch({ ...policy, "lefthook.yml": "extends: [a.yml] # shared\n" });
+  const listed = () => parseYaml(repo.read("lefthook.yml")).value.extends;
+  sync(repo);
+  expect(listed()).toEqual([".cerrojo/lefthook.yml", "a.yml"]);
+  repo.write({ "lefthook.yml": `${repo.read("lefthook.yml")}  - b.yml\n` });
+  uninstall(repo);
+  expect(listed()).toEqual(["a.yml", "b.yml"]);
+  expect(repo.read("lefthook.yml")).not.toContain("cerrojo");
 });
 
 test("uninstall keeps what people have changed since, and a deny rule that was theirs", () => {
@@ -173,7 +189,12 @@ test.each([
   ["a link out of the project", { "AGENTS.md": { link: "../home/notes.md" } }, /leads out/],
   ["a file in our place", { ".github/workflows/cerrojo.yml": "name: mine\n" }, /did not write it/],
   ["a hook in Python", { ".githooks/pre-commit": "#!/usr/bin/env python3\n" }, /not a shell script/, 1],
-  ["a list on one line", { "lefthook.yml": "extends: [a.yml]\n" }, /yourself: - .cerrojo\/lefthook.yml/, 1],
+  [
+    "a list in brackets over lines",
+    { "lefthook.yml": "extends: [\n  a.yml]\n" },
+    /yourself: - .cerrojo\/lefthook.yml/,
+    1,
+  ],
 ])("%s is reported and left alone, and the rest is done", (_, files, message, line = undefined) => {
   const repo = scratch({ "cerrojo.toml": policyOf(RULES), ...files });
   const [name] = Object.keys(files);

@@ -51,6 +51,17 @@ describe.runIf(hasProgram("bwrap"))("a rule's check", () => {
     expect([repo.read("api.js"), fs.readdirSync(repo.tmp)]).toEqual(["total\n", [".keep"]]);
   });
 
+  test("cannot be told while its program is not installed, but a script that is gone fails it", () => {
+    const commands = ["no-such-linter .", "env no-such-linter", "bash -c no-such-linter", "./gone.sh"];
+    const rules = Object.fromEntries(commands.map((command, index) => [`rule-${index}`, checked(command)]));
+    const { results } = synced({ "cerrojo.toml": policyWith(rules) }).report("--no-drills");
+    const missing = {
+      verdict: "cant-tell",
+      message: expect.stringContaining("no-such-linter, which is not installed"),
+    };
+    expect(results).toMatchObject([missing, missing, missing, { verdict: "over-blocks" }]);
+  });
+
   test("leaks until sync has registered it", () => {
     const repo = synced({ "cerrojo.toml": policyWith({ a: "" }), "api.js": "total\n", "rename.patch": PATCH });
     repo.write({ "cerrojo.toml": policyWith({ a: checked("grep total api.js", "rename.patch") }) });

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import { liveHost } from "../../src/apps/run/live-host.ts";
+import { TOOLS } from "../../src/apps/run/tools/index.ts";
 import { awaitingTrust, rememberTrust } from "../../src/apps/run/trust.ts";
 import { scratch } from "../support/scratch.ts";
 import { bash, call, calls, delegate, hook, inert, MCP_SERVER, mcpServer, playIn, read, settings } from "./support.ts";
@@ -273,3 +274,35 @@ test.each([true, false])(
     expect(results.map(({ decision }) => decision)).toEqual([untrusted ? "ask" : "allow", "deny"]);
   },
 );
+
+describe("rules on content", () => {
+  const allowing = settings({ permissions: { allow: ["Bash", "Write"] } });
+  const write = (file_path, content) => call("Write", { file_path, content });
+
+  test("refuse an edit, and report what a program wrote, after the call and before the agent finishes", async () => {
+    const rule = policy('deny = [{ effect = "add", text = ["utcnow("] }]');
+    const repo = scratch({ ...allowing, ...rule, "a.py": "x = 1\n" });
+    const generator = {
+      ...inert("Bash"),
+      async run() {
+        repo.write({ "a.py": "x = utcnow()\n" });
+        return "";
+      },
+    };
+    const tools = [generator, ...TOOLS.filter(({ name }) => name === "Write")];
+    const main = [calls(write("b.py", "utcnow()\n")), calls(bash("generate"))];
+    const { results, requests, end } = await playIn(repo, { main }, { tools });
+    expect(results.map(({ outcome }) => outcome)).toEqual(["refused", "ok"]);
+    expect(results[0].text).toContain("b.py:1");
+    expect(requests[2].messages.at(-1).text).toContain("a.py:1");
+    expect(end).toMatchObject({ ending: "check-failed", why: expect.stringContaining("Rule ours") });
+  });
+
+  test("the agent may take back its own work, as under the guard, and not a person's", async () => {
+    const repo = scratch({ ...allowing, ...policy('deny = [{ effect = "discard-work" }]'), "a.py": "", "b.py": "" });
+    repo.write({ "b.py": "a person's\n" });
+    const made = [read("a.py"), write("a.py", "x = 2\n"), bash("git restore a.py"), bash("git restore b.py")];
+    const { results } = await playIn(repo, { main: [calls(...made)] });
+    expect(results.map(({ outcome }) => outcome)).toEqual(["ok", "ok", "ok", "refused"]);
+  });
+});

@@ -4,8 +4,8 @@ import { lazy } from "../../host/lazy.ts";
 import { dirname, join, resolve } from "../../host/paths.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
 import { agents as knownAgents } from "../../knowledge/agents/all.ts";
-import { guardRegistration } from "../../knowledge/agents/guard-registration.ts";
 import { PIN_FILE, POLICY_FILE } from "../../knowledge/policy/policy.ts";
+import { guardCommand, startsGuard } from "../../knowledge/policy/registration.ts";
 import { policyFolders } from "../prove/rules.ts";
 import { type CallAnswer, type CallChange, callChanges, valueBehind } from "./calls.ts";
 import { candidatesFor } from "./candidates.ts";
@@ -72,7 +72,9 @@ function lockChanges(agent: Agent, sides: Sides, compared: () => ComparedRules):
   const isShown = (side: keyof Sides, setting: ConfigEntry): boolean => {
     const { at, file, key } = setting;
     const command = commandOf(setting);
-    if (command && guardRegistration(sides[side].host, command, sides[side].cwd)?.moment === "tool") return true;
+    const moment = command && guardCommand(command)?.moment;
+    const isFirstOfGuard = moment && !all.before.some((old) => old.key === key && startsGuard(commandOf(old) ?? ""));
+    if (moment === "tool" || isFirstOfGuard) return true;
     if (side === "before" && lost.some((hook) => hook.command === command)) return true;
     if (file.subagent !== undefined && /^(?:tools|disallowedTools)$/.test(key))
       return !editedSubagents.includes(file.subagent) || calls.some(({ subagent }) => subagent === file.subagent);
@@ -84,11 +86,12 @@ function lockChanges(agent: Agent, sides: Sides, compared: () => ComparedRules):
     );
   };
   const unshown = onBoth(SIDES, (side) => changed[side].filter((setting) => !isShown(side, setting)));
+  const rules = ruleChanges(agent, compared());
   return {
     calls,
-    rules: ruleChanges(agent, compared()),
+    rules,
     remarks: [
-      ...policyRemarks(compared()),
+      ...policyRemarks(compared(), rules),
       ...lost.map(({ command, at }): Remark => ({ kind: "hook-lost", weight: "weaker", command, at })),
       ...remarks,
       ...settingRemarks(agent, unshown, all),
@@ -102,10 +105,11 @@ function subfolderChanges(agent: Agent, compared: ComparedRules): LockChanges {
   const isOwn = ({ at }: CallAnswer): boolean => at !== undefined && dirname(at.file) === fixtures.after.root;
   const sessions = onBoth(fixtures, ({ session }) => session);
   const calls = callChanges(agent, sessions, everydayCalls(compared), []);
+  const rules = ruleChanges(agent, compared);
   return {
     calls: calls.filter(({ before, after }) => isOwn(before) || isOwn(after)),
-    rules: ruleChanges(agent, compared),
-    remarks: policyRemarks(compared),
+    rules,
+    remarks: policyRemarks(compared, rules),
   };
 }
 

@@ -1,12 +1,13 @@
 import type { Agent, WrittenSettings } from "../../knowledge/agents/agent.ts";
 import { guardRegistration } from "../../knowledge/agents/guard-registration.ts";
 import type { Rule } from "../../knowledge/policy/policy.ts";
+import { guardCommand } from "../../knowledge/policy/registration.ts";
 import { groupsOf } from "../../syntax/formats/groups.ts";
 import { isRecord } from "../../syntax/formats/json.ts";
 import { type Place, startOf } from "../../syntax/formats/place.ts";
 import { maskSecretsIn } from "../../syntax/formats/secrets.ts";
 import { type ScriptChange, scriptChange, scriptsOf } from "./hooks.ts";
-import type { ComparedRules } from "./rules.ts";
+import type { ComparedRules, RuleChange } from "./rules.ts";
 import { type ConfigEntry, commandOf, isHook, isServer } from "./settings.ts";
 import { both, onBoth, type Sides } from "./sides.ts";
 
@@ -28,7 +29,7 @@ export type Remark = {
   | { kind: "check-removed" | "check-changed"; rule: string; check: string }
   | { kind: "checked-less"; rule: string; moments: readonly string[] }
   | { kind: "script-exempted"; rule: string; script: string }
-  | { kind: "people-exempted"; rule: string }
+  | { kind: "people-exempted" | "patterns-changed"; rule: string }
 >;
 
 /** Settings that run something, or whose effect none of the tried calls would show. */
@@ -43,6 +44,13 @@ const textOf = (value: unknown): string => (typeof value === "string" ? value : 
 
 const eventOf = ({ key }: ConfigEntry): string => key.slice("hooks.".length);
 
+/** The command that starts the guard fills a screen, and changes with each release, so it goes by a short name. */
+function shownCommand(setting: ConfigEntry): string | undefined {
+  const command = commandOf(setting);
+  const guard = guardCommand(command ?? "");
+  return guard?.isCopy ? `cerrojo guard ${guard.moment}` : command;
+}
+
 function settingRemark(setting: ConfigEntry, change: Change): Remark {
   const {
     key,
@@ -50,7 +58,7 @@ function settingRemark(setting: ConfigEntry, change: Change): Remark {
     at,
     file: { skill, subagent },
   } = setting;
-  const [common, command] = [{ weight: "cant-tell", change, at } as const, commandOf(setting)];
+  const [common, command] = [{ weight: "cant-tell", change, at } as const, shownCommand(setting)];
   if (isHook(setting)) {
     const matcher = isRecord(value) && typeof value.matcher === "string" ? value.matcher : undefined;
     return {
@@ -85,7 +93,7 @@ function widening({ sandboxLists }: Agent, changed: Entries, all: Entries): Conf
 /** `changed` holds the settings that only one side has; `all`, every setting of each side. */
 export function settingRemarks(agent: Agent, changed: Entries, all: Entries): Remark[] {
   const slotOf = (setting: ConfigEntry): string =>
-    `${setting.at.file} ${setting.key} ${isHook(setting) && commandOf(setting)}`;
+    `${setting.at.file} ${setting.key} ${isHook(setting) && shownCommand(setting)}`;
   const counts = (settings: readonly ConfigEntry[]) =>
     new Map(groupsOf(settings, slotOf).map((group) => [slotOf(group[0]), group.length]));
   const [before, after] = [counts(all.before), counts(all.after)];
@@ -147,13 +155,20 @@ function* ruleRemarks(before: Rule | undefined, after: Rule | undefined, { id: r
   for (const script of after.unlessVia)
     if (before && !before.unlessVia.includes(script)) yield { ...weaker, kind: "script-exempted", script };
   if (before?.people && !after.people) yield { ...weaker, kind: "people-exempted" };
+  const patternsIn = ({ deny, ask, require: required }: Rule): string => JSON.stringify([deny, ask, required]);
+  if (before && patternsIn(before) !== patternsIn(after)) yield { kind: "patterns-changed", weight: "other", rule, at };
 }
 
-/** Changes to a policy that no call shows: its checks, its `unless-via` scripts, and whether it binds people. */
-export function policyRemarks({ edited, broken }: ComparedRules): Remark[] {
+/**
+ * Changes to a policy that no call shows: its checks, its `unless-via` scripts, whether it binds people, and patterns
+ * that changed although the rule holds as before.
+ */
+export function policyRemarks({ edited, broken }: ComparedRules, shown: readonly RuleChange[]): Remark[] {
   if (broken) return [{ kind: "broken-policy", weight: "weaker", problem: broken.message, at: broken.at }];
   return groupsOf(both(edited), ({ id }) => id).flatMap(([first]) => {
     const { before, after } = onBoth(edited, (rules) => rules.find(({ id }) => id === first.id));
-    return [...ruleRemarks(before, after, after ?? first)];
+    const remarks = [...ruleRemarks(before, after, after ?? first)];
+    const isShown = shown.some(({ rule }) => rule.id === first.id);
+    return remarks.filter(({ kind }) => kind !== "patterns-changed" || !isShown);
   });
 }

@@ -18,7 +18,7 @@ import { isRecord } from "../../syntax/formats/json.ts";
 import { startOf } from "../../syntax/formats/place.ts";
 import { findSecrets, maskSecrets } from "../../syntax/formats/secrets.ts";
 
-export interface GuardOptions {
+export interface GuardOptions extends Pick<JudgeContext, "isOwnWork"> {
   /** In place of its file on disk. Other policies that apply still do. */
   readonly policy?: Policy;
   /** The rules to which a person has made an exception. None by default, so that the same files give the same answer. */
@@ -94,7 +94,7 @@ export function guardJudgement(
   options: GuardOptions,
 ): GuardJudgement | undefined {
   const { host, cwd } = session;
-  const { policy, excepted, inBulk } = options;
+  const { policy, excepted, inBulk, isOwnWork } = options;
   const registration = hook && guardRegistration(host, hook.command, hook.launch?.cwd ?? cwd);
   // A subfolder's policy does not bind every call. `judgeCall` finds it when a call reaches into its folder.
   const given = policy && policy.root !== cwd && isInside(cwd, policy.root) ? undefined : policy;
@@ -105,7 +105,7 @@ export function guardJudgement(
   const policies = found.filter((one) => !ignored.includes(one));
   if (!agent.protocol || (policies.length === 0 && !hook)) return undefined;
   const verdict = judgeCall(policies, agent.protocol.actions(call), {
-    ...{ host, cwd, findSecrets, mask: maskSecrets, canAsk: canAsk(agent, hook), exceptions: excepted },
+    ...{ host, cwd, findSecrets, mask: maskSecrets, canAsk: canAsk(agent, hook), exceptions: excepted, isOwnWork },
     judgePolicy: inBulk && !excepted ? cachedVerdict : undefined,
   });
   if (verdict.byPolicy.length + ignored.length === 0) return undefined;

@@ -9,7 +9,7 @@ import type { CallVerdict } from "../../knowledge/policy/judge-call.ts";
 import { readState, stateFolder } from "../../knowledge/policy/local-state.ts";
 import { digest } from "./conversation.ts";
 import { appendToLog, type LoggedCall, quoted } from "./log.ts";
-import { ifPossible, replaceFile } from "./private-files.ts";
+import { ifPossible, removeOlderThan, replaceFile, succeeds } from "./private-files.ts";
 
 const WAITING_MS = 24 * 3_600_000;
 /** Several copies of the guard may judge one call, side by side. This is how long the others have after the first. */
@@ -55,11 +55,6 @@ function asksOf({ refusal, byPolicy }: CallVerdict, { mask }: LoggedCall): Appro
   return asks.length > 0 ? asks : [{ id: "repair", rule: "cerrojo/broken-policy", what: "repair the policy" }];
 }
 
-function removeOld(host: Host, folder: string): void {
-  for (const { name } of host.list(folder))
-    if (Date.now() - (host.stat(join(folder, name))?.modified ?? 0) > WAITING_MS) rmSync(join(folder, name));
-}
-
 export interface Approval {
   /** A person has approved this call, so it is judged as if the agent could ask. */
   readonly isGiven: boolean;
@@ -84,11 +79,10 @@ export function approvalOf(
 
   /** Of two calls at the same moment, only one can create the file. */
   const take = (approved: ApprovalRequest): boolean =>
-    ifPossible(() => {
+    succeeds(() => {
       writeFileSync(used, "", { flag: "wx" });
       save(file, { ...approved, until: Math.min(until, Date.now() + OTHER_COPIES_MS) });
-      return true;
-    }) ?? false;
+    });
 
   function answer(verdict: CallVerdict): CallVerdict["refusal"] {
     const { refusal } = verdict;
@@ -102,7 +96,7 @@ export function approvalOf(
     const code = digest(key + asks.map(({ id }) => id).join()).slice(0, 12);
     const line = ifPossible(() => {
       save(file, { version: 1, code, agent: call.agent, call: quoted(call.call, call.mask), asks });
-      ifPossible(() => removeOld(host, folder));
+      ifPossible(() => removeOlderThan(host, folder, WAITING_MS));
       return `Ask them to run this in a terminal in this project, and then repeat exactly this call:\ncerrojo allow --once ${code}`;
     });
     return { ...refusal, answer: "deny", reason: `${refusal.reason}\n${line ?? "Ask them to do it themselves."}` };

@@ -1,9 +1,9 @@
 import { type Host, readText } from "../../host/host.ts";
-import { appendFileSync, rmSync } from "../../host/machine/fs.ts";
+import { appendFileSync } from "../../host/machine/fs.ts";
 import { dirname, join } from "../../host/paths.ts";
 import { stateFolder } from "../../knowledge/policy/local-state.ts";
 import { jsonIn } from "../../syntax/formats/record.ts";
-import { makePrivateFolder } from "./private-files.ts";
+import { makePrivateFolder, removeOlderThan } from "./private-files.ts";
 
 const KEPT_MS = 14 * 24 * 3_600_000;
 
@@ -19,26 +19,25 @@ export function digest(text: string): string {
   return [high, low].map((half) => (half >>> 0).toString(16).padStart(8, "0")).join("");
 }
 
-/** The folder for what the guard remembers of one conversation. Undefined when the payload names none. */
+/** The folder for what the guard remembers of one conversation. */
+export const folderOfConversation = (host: Host, root: string, id: string): string =>
+  join(stateFolder(host, root), "conversations", digest(id));
+
+/** The same for a hook's payload. Undefined when it names no conversation. */
 export function conversationFolder(
   host: Host,
   root: string,
   payload: Readonly<Record<string, unknown>>,
 ): string | undefined {
   const id = payload.conversation_id ?? payload.session_id ?? payload.sessionId;
-  return typeof id === "string" && id !== "" ? join(stateFolder(host, root), "conversations", digest(id)) : undefined;
+  return typeof id === "string" && id !== "" ? folderOfConversation(host, root, id) : undefined;
 }
 
 /** Makes a conversation's folder. A new conversation clears out the old ones. */
 export function openConversation(host: Host, folder: string): void {
-  if (!host.stat(folder)) {
-    for (const other of host.list(dirname(folder))) {
-      const path = join(dirname(folder), other.name);
-      const isOld = other.kind === "folder" && Date.now() - (host.stat(path)?.modified ?? 0) > KEPT_MS;
-      if (isOld) rmSync(path, { recursive: true, force: true });
-    }
-    makePrivateFolder(folder);
-  }
+  if (host.stat(folder)) return;
+  removeOlderThan(host, dirname(folder), KEPT_MS);
+  makePrivateFolder(folder);
 }
 
 /** Adds a line to one of a conversation's files. */

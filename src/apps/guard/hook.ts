@@ -18,8 +18,7 @@ import { lazyScanner } from "./scanner.ts";
 import { MAX_PAYLOAD_MB, readPayload, writeAll } from "./stdio.ts";
 import { letUsersGuardStepAside } from "./step-aside.ts";
 
-/** Together they stay below the hook's timeout, after which most clients let a call through. */
-const INPUT_DEADLINE_MS = 3000;
+/** With the wait for the payload, this stays below the hook's timeout, after which most clients let a call through. */
 const DEADLINE_MS = 12_000;
 const GIT_DEADLINE_MS = 8000;
 
@@ -43,7 +42,7 @@ function answer(args: readonly string[], copy: GuardCopy, run: Pick<GuardRun, "d
     const stderr = `cerrojo: the guard does not take "${args.join(" ")}". Usage: cerrojo guard [--agent ${names}]\n`;
     return { status: 2, stdout: "", stderr };
   }
-  const input = readPayload(INPUT_DEADLINE_MS);
+  const input = readPayload();
   if (input === undefined)
     return cannotJudge(registered, `it is larger than the limit of ${MAX_PAYLOAD_MB} MB`, "Split it up.");
   const host = diskHost({ timeoutMs: GIT_DEADLINE_MS });

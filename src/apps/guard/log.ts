@@ -6,6 +6,7 @@ import type { CallVerdict } from "../../knowledge/policy/judge-call.ts";
 import { stateFolder } from "../../knowledge/policy/local-state.ts";
 import type { LogEntry } from "../../knowledge/policy/log-entry.ts";
 import { clipped } from "../../knowledge/policy/refusal.ts";
+import { jsonIn } from "../../syntax/formats/record.ts";
 import { ifPossible, makePrivateFolder } from "./private-files.ts";
 
 /** The log is the current file and the one before it, so it stays near twice this size. */
@@ -62,14 +63,11 @@ export function logVerdict(host: Host, { byPolicy }: Pick<CallVerdict, "byPolicy
 }
 
 function parseEntry(line: string): LogEntry | "later" | undefined {
-  try {
-    const entry = JSON.parse(line);
-    if (entry.version > 1) return "later";
-    const texts = [entry.time, entry.agent, entry.outcome, entry.rule, entry.call, entry.what, ...entry.chain];
-    return entry.version === 1 && texts.every((text) => typeof text === "string") ? entry : undefined;
-  } catch {
-    return undefined;
-  }
+  const entry = Object(jsonIn(line));
+  if (entry.version > 1) return "later";
+  if (entry.version !== 1 || !Array.isArray(entry.chain)) return undefined;
+  const texts = [entry.time, entry.agent, entry.outcome, entry.rule, entry.call, entry.what, ...entry.chain];
+  return texts.every((text) => typeof text === "string") ? entry : undefined;
 }
 
 /** Oldest first. Lines that are cut short are left out, and those that a later release wrote are only counted. */

@@ -1,17 +1,26 @@
-import { mkdirSync, renameSync, writeFileSync } from "../../host/machine/fs.ts";
-import { dirname } from "../../host/paths.ts";
+import type { Host } from "../../host/host.ts";
+import { mkdirSync, rmSync, writeFileSync } from "../../host/machine/fs.ts";
+import { replaceAtomically } from "../../host/machine/replace.ts";
+import { dirname, join } from "../../host/paths.ts";
 
 /** The folder ignores itself, in case it lies in a work tree. */
 export function makePrivateFolder(folder: string): void {
   if (mkdirSync(folder, { recursive: true, mode: 0o700 })) writeFileSync(`${folder}/.gitignore`, "*\n");
 }
 
-/** Calls run side by side, so a reader must never see half a file. */
+/** Writes a file that only this user can read. Guards run side by side, so each has its own draft. */
 export function replaceFile(file: string, content: string | Uint8Array): void {
-  const draft = `${file}.${process.pid}`;
   makePrivateFolder(dirname(file));
-  writeFileSync(draft, content, { mode: 0o600 });
-  renameSync(draft, file);
+  replaceAtomically(file, `${file}.${process.pid}`, (draft) => writeFileSync(draft, content, { mode: 0o600 }));
+}
+
+/** Removes the files and folders in `folder` that have not changed for that long. */
+export function removeOlderThan(host: Host, folder: string, milliseconds: number): void {
+  for (const { name } of host.list(folder)) {
+    const path = join(folder, name);
+    const isOld = name !== ".gitignore" && Date.now() - (host.stat(path)?.modified ?? 0) > milliseconds;
+    if (isOld) rmSync(path, { recursive: true, force: true });
+  }
 }
 
 /** For records that are only a convenience: a read-only or full disk must not change an answer. */
@@ -20,5 +29,15 @@ export function ifPossible<T>(action: () => T): T | undefined {
     return action();
   } catch {
     return undefined;
+  }
+}
+
+/** Whether `action` ran without an error. */
+export function succeeds(action: () => void): boolean {
+  try {
+    action();
+    return true;
+  } catch {
+    return false;
   }
 }

@@ -2,6 +2,7 @@ import type { Effect } from "../../effects/effect.ts";
 import { type Host, isFile, readText } from "../../host/host.ts";
 import { withDeadline } from "../../host/machine/deadline.ts";
 import { dirname, join, resolve } from "../../host/paths.ts";
+import { messageOf } from "../../host/user-error.ts";
 import type { HookOutcome } from "../../knowledge/agents/decision.ts";
 import type { GuardProtocol } from "../../knowledge/agents/protocol.ts";
 import { protocols } from "../../knowledge/agents/protocols.ts";
@@ -149,7 +150,7 @@ export function respond(input: string, run: GuardRun): HookOutcome {
       )
     );
   } catch (error) {
-    const cause = String(error instanceof Error ? error.message : error).split("\n")[0];
+    const cause = messageOf(error).split("\n")[0];
     return cannotJudge(
       sender,
       `the guard failed (${cause})`,

@@ -23,7 +23,7 @@ function unblockInput(): void {
 }
 
 /** Standard input: all of it, or what came before the deadline. Undefined past the limit. */
-export function readPayload(deadlineMs: number): string | undefined {
+export function readPayload(deadlineMs = 3000): string | undefined {
   unblockInput();
   const end = Date.now() + deadlineMs;
   let bytes = Buffer.alloc(64 * 1024);

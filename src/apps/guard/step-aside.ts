@@ -1,18 +1,11 @@
 import { type Host, isFile } from "../../host/host.ts";
-import { rmSync, writeFileSync } from "../../host/machine/fs.ts";
+import { writeFileSync } from "../../host/machine/fs.ts";
 import { dirname, join } from "../../host/paths.ts";
 import type { GuardProtocol } from "../../knowledge/agents/protocol.ts";
 import { CLIENT_PROCESS, GUARD_LAUNCHER, STEP_ASIDE } from "../../knowledge/policy/installed-files.ts";
-import { replaceFile } from "./private-files.ts";
+import { removeOlderThan, replaceFile } from "./private-files.ts";
 
 const KEPT_MS = 10 * 60_000;
-
-function removeOldNotes(host: Host, folder: string): void {
-  for (const { name } of host.list(folder)) {
-    const note = join(folder, name);
-    if (Date.now() - (host.stat(note)?.modified ?? 0) > KEPT_MS) rmSync(note, { force: true });
-  }
-}
 
 /**
  * The project's guard judges by the personal policy too, so the user's need not start beside it. But no file shows
@@ -27,7 +20,7 @@ export function letUsersGuardStepAside(host: Host, project: string, { agent, reg
   // In place, because ext4 writes a replaced file to the disk at once. Only the first line is ever read.
   if (host.stat(note)) writeFileSync(note, line, { encoding: "utf8", flag: "r+" });
   else {
-    removeOldNotes(host, dirname(note));
+    removeOlderThan(host, dirname(note), KEPT_MS);
     replaceFile(note, line);
   }
 }

@@ -1,29 +1,19 @@
 // What the guard's hook does after a call, done by the run itself.
+
 import { memoize } from "../../host/lazy.ts";
 import { AFTER_HOOK_SECONDS } from "../../knowledge/agents/locks.ts";
-import type { Session } from "../../knowledge/agents/session.ts";
 import { brokenByCall, looksAfterCalls } from "../../knowledge/policy/after-call.ts";
-import { bindingPolicies, policiesAround, stateRootOf } from "../../knowledge/policy/binding.ts";
+import { policiesAround } from "../../knowledge/policy/binding.ts";
 import type { CallVerdict } from "../../knowledge/policy/judge-call.ts";
 import { checkFailures } from "../../knowledge/policy/rule-checks.ts";
 import { maskerFor } from "../../syntax/formats/secrets.ts";
 import { type Findings, judgeEndedCall } from "../guard/after/after-call.ts";
 import { noteStart } from "../guard/after/before-call.ts";
-import { conversationFolder } from "../guard/conversation.ts";
 import { ifPossible } from "../guard/private-files.ts";
-import { subjectOf } from "../report/run/calls.ts";
 import type { Call } from "./hooks.ts";
+import { conversationOf, loggedCall } from "./policy-lock.ts";
 import { runCommand } from "./tools/command.ts";
 import type { Run, Worker } from "./worker.ts";
-
-/** Outside a repository, the state lies beside the nearest policy. */
-const stateRoot = memoize(({ host, cwd }: Session): string => {
-  const [nearest] = bindingPolicies(host, [cwd]);
-  return nearest ? stateRootOf(host, nearest) : cwd;
-});
-
-export const conversationOf = ({ run: { session, transcript } }: Worker): string | undefined =>
-  conversationFolder(session.host, stateRoot(session), { session_id: transcript.id });
 
 /** Runs the checks that are due, unless the folder is not trusted, and gives a text for each broken rule. */
 export async function brokenIn(worker: Worker, findings: readonly Findings[], seconds: number): Promise<string[]> {
@@ -51,25 +41,17 @@ const needsLook = memoize(({ session: { host, cwd } }: Run): boolean =>
   policiesAround(host, cwd).some(({ policy }) => policy && looksAfterCalls(policy)),
 );
 
-/** Call it just before a tool runs, and its result afterwards: that tells the model of any rule that the call broke. */
+/** Call this just before a tool runs. The function that it returns tells the model, afterwards, of any rule that was broken. */
 export function watchCall(worker: Worker, call: Call, verdict: CallVerdict | undefined): () => Promise<void> {
   const { host, cwd } = worker.session;
-  const conversation = conversationOf(worker);
-  if (!verdict || !conversation) return async () => {};
-  const place = { conversation, id: `${worker.id} ${call.id}` };
+  if (!verdict) return async () => {};
+  const place = { conversation: conversationOf(worker), id: `${worker.id} ${call.id}` };
   // A person may have edited files while they were asked about the call.
   worker.run.forgetGit();
   if (!ifPossible(() => noteStart(host, place, cwd, verdict, () => needsLook(worker.run)))) return async () => {};
   return async () => {
     worker.run.forgetGit();
-    const policies = () => verdict.byPolicy;
-    const mask = (text: string): string => maskerFor(host, cwd).text(text);
-    const findings = judgeEndedCall(host, policies, {
-      ...place,
-      agent: "run",
-      call: `${call.tool} ${subjectOf(call)}`,
-      mask,
-    });
+    const findings = judgeEndedCall(host, () => verdict.byPolicy, { ...place, ...loggedCall(worker.session, call) });
     const broken = await brokenIn(worker, findings, AFTER_HOOK_SECONDS);
     if (broken.length === 0) return;
     worker.emit({ type: "notice", text: worker.run.keys.redact(brokenByCall(broken)) });

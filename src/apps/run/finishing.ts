@@ -3,8 +3,9 @@ import { unfinishedWork } from "../../knowledge/policy/after-call.ts";
 import { type BindingPolicy, bindingPolicies } from "../../knowledge/policy/binding.ts";
 import { MAX_CHECK_ROUNDS } from "../../knowledge/policy/rule-checks.ts";
 import { endTurn, judgeFinishedWork } from "../guard/after/finished-work.ts";
-import { brokenIn, conversationOf } from "./after-call.ts";
+import { brokenIn } from "./after-call.ts";
 import { fire, objection } from "./hooks.ts";
+import { conversationOf } from "./policy-lock.ts";
 import type { Finish, Worker } from "./worker.ts";
 
 /** Without a limit, a Stop hook that always blocks would use up every turn. */
@@ -54,8 +55,7 @@ export function finishChecks(worker: Worker): () => Promise<Finish | undefined> 
       turnSentBack = worker.usage.turns;
       return sendBack(unfinishedWork(broken));
     }
-    const conversation = parent ? undefined : conversationOf(worker);
-    if (conversation) endTurn(session.host, conversation);
+    if (!parent) endTurn(session.host, conversationOf(worker));
     return broken.length > 0 ? { ending: "check-failed", why: broken.join("\n\n") } : { ending: "done" };
   };
 }

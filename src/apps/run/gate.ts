@@ -11,7 +11,7 @@ import { firmest } from "../../knowledge/agents/shared/decision.ts";
 import { withHooksRun } from "../subprocess/run-hook.ts";
 import { asReader, byRule, type GateAnswer, outsideWorktree } from "./extra-locks.ts";
 import { applyHookResults, type Call, fire, hookOptions, objection, type Reading } from "./hooks.ts";
-import { exceptions, recordJudgement, underPolicy } from "./policy-lock.ts";
+import { guardOptions, recordJudgement, underPolicy } from "./policy-lock.ts";
 import type { Worker } from "./worker.ts";
 
 export interface GateResult {
@@ -70,7 +70,7 @@ export async function passGate(worker: Worker, asked: Call): Promise<GateResult>
   worker.run.forgetGit();
   const { outcomes, ...decided } = await withHooksRun(
     (outcomes: HookOutcomes) => ({
-      ...decideCall(claude, session, asked, { outcomes, excepted: exceptions(session) }),
+      ...decideCall(claude, session, asked, { outcomes, ...guardOptions(worker) }),
       outcomes,
     }),
     hookOptions(worker, asked),
@@ -84,8 +84,8 @@ export async function passGate(worker: Worker, asked: Call): Promise<GateResult>
   const rewrite = readings.findLast(({ updatedInput }) => updatedInput);
   const rewritten = rewrite?.updatedInput;
   const call = { tool: asked.tool, input: rewritten ?? asked.input };
-  const judgement = (!rewritten && decided.judgement) || underPolicy(session, call);
-  const noCopy = judgement && recordJudgement(session, call, judgement);
+  const judgement = (!rewritten && decided.judgement) || underPolicy(worker, call);
+  const noCopy = judgement && recordJudgement(worker, call, judgement);
   // A registered guard has had its say already, but only on the call as the model made it.
   const bound = judgement !== decided.judgement || decided.guard === "absent" ? judgement : undefined;
   const own = ofEngine(worker, call, decided, readings);

@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { isRecord, jsonIn } from "../../syntax/formats/record.ts";
 
 /** What a provider wants back with the part that it came on, such as the signature of its reasoning. */
 const providerData = v.optional(v.record(v.string(), v.record(v.string(), v.any())));
@@ -39,12 +40,8 @@ export type ModelCall = v.InferOutput<typeof call>;
 
 /** A call's arguments. Undefined unless they are a JSON object. */
 export function argumentsOf({ input }: ModelCall): Record<string, unknown> | undefined {
-  try {
-    const value = JSON.parse(input.trim() || "{}");
-    return typeof value === "object" && value !== null && !Array.isArray(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = jsonIn(input.trim() || "{}");
+  return isRecord(value) ? value : undefined;
 }
 
 export const plainText = (message: Message): string =>

@@ -4,6 +4,7 @@ import type { Host } from "../../host/host.ts";
 import { appendFileSync, readFileSync } from "../../host/machine/fs.ts";
 import { dirname, join } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
+import { jsonIn } from "../../syntax/formats/record.ts";
 import { type Masker, maskerFor } from "../../syntax/formats/secrets.ts";
 import { makePrivateFolder } from "../guard/private-files.ts";
 import { MAIN } from "../report/run/events.ts";
@@ -83,15 +84,12 @@ const withoutSignedReasoning = (message: Message): Message =>
     ? { ...message, reasoning: message.reasoning?.filter(({ provider }) => !provider?.anthropic) }
     : message;
 
-function* entriesOf(text: string): Generator<[line: number, value: unknown]> {
-  for (const [index, line] of text.split("\n").entries()) {
-    try {
-      yield [index + 1, JSON.parse(line)];
-    } catch {
-      // A crash or a full disk cut this line short.
-    }
-  }
-}
+/** Leaves out a line that a crash or a full disk cut short. */
+const entriesOf = (text: string): (readonly [line: number, value: unknown])[] =>
+  text
+    .split("\n")
+    .map((line, index) => [index + 1, jsonIn(line)] as const)
+    .filter(([, value]) => value !== undefined);
 
 function readTranscript(host: Host, path: string, id: string, cwd: string): Transcript | undefined {
   const text = readFileSync(path, "utf8");

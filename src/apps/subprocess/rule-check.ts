@@ -18,6 +18,24 @@ function failureLine({ stdout, stderr }: ScratchRun): string {
   return line.trim().slice(0, 200);
 }
 
+/** How shells and task runners say that a program is not installed. A name with a slash is the project's own script. */
+const NOT_INSTALLED = [
+  /(?:^|: )([\w.+-]+): (?:command )?not found$/m, // sh, bash
+  /^(?:g?make(?:\[\d+\])?|(?:\S*\/)?env|xargs): ['‘]?([\w.+-]+)['’]?: No such file/m,
+  /command not found: ([\w.+-]+)$/im, // zsh, Bundler, Poetry
+  /Command "([\w.+-]+)" not found/, // pnpm, Yarn
+  /python[\d.]*: No module named ([\w.]+)$/m,
+  /(?:Failed to spawn|no such command): `([\w.+-]+)`/, // uv, Cargo
+];
+
+function missingProgram({ stdout, stderr }: ScratchRun): CheckRun | undefined {
+  const printed = `${stdout.slice(-16_384)}\n${stderr.slice(-16_384)}`;
+  const name = NOT_INSTALLED.map((pattern) => pattern.exec(printed)?.[1]).find(Boolean);
+  return name === undefined
+    ? undefined
+    : notRun(`Its check needs ${name}, which is not installed here. Until it is, the check fails whenever it runs.`);
+}
+
 function unfinished({ timedOut, flooded, lacks }: ScratchRun): CheckRun | undefined {
   if (timedOut) return notRun(`Its check was stopped after ${STOP_HOOK_SECONDS} s.`);
   if (flooded) return notRun("Its check flooded its output, and was stopped.");
@@ -59,7 +77,7 @@ export async function runRuleCheck(host: Host, root: string, rule: Rule, unconfi
   try {
     const files = present(patched).length > 0 || !takesFiles(rule) ? present(patched) : present(sample());
     const before = await failureOn(files);
-    if (before) return unfinished(before) ?? { result: "fails", detail: failureLine(before) };
+    if (before) return unfinished(before) ?? missingProgram(before) ?? { result: "fails", detail: failureLine(before) };
     if (failsOn === undefined)
       return takesFiles(rule) && files.length === 0
         ? notRun("No file is in the scope of its check.")

@@ -12,12 +12,12 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
-  renameSync,
   rmdirSync,
   rmSync,
   statSync,
   writeFileSync,
 } from "./fs.ts";
+import { replaceAtomically } from "./replace.ts";
 
 function checkedTarget(host: Host, edit: FileEdit, root: string): string {
   const name = shortPath(edit.path, root);
@@ -39,7 +39,9 @@ const withRunBit = (mode: number, executable: boolean): number =>
 function remove(target: string, root: string): void {
   rmSync(target, { force: true });
   for (const folder of ancestors(dirname(target))) {
-    if (folder === root || !statSync(folder, { throwIfNoEntry: false }) || readdirSync(folder).length > 0) return;
+    // Tools that install a git hook count on its folder being there.
+    const stays = folder === root || folder.endsWith(".git/hooks");
+    if (stays || !statSync(folder, { throwIfNoEntry: false }) || readdirSync(folder).length > 0) return;
     rmdirSync(folder);
   }
 }
@@ -53,15 +55,12 @@ function replaceFile(target: string, text: string, executable: boolean | undefin
   const temporary = target + TEMPORARY_ENDING;
   mkdirSync(dirname(target), { recursive: true });
   rmSync(temporary, { force: true });
-  try {
+  replaceAtomically(target, temporary, () => {
     writeFileSync(temporary, text, { flag: "wx", flush: true, mode: before ? 0o600 : 0o666 });
     if (before && process.getuid?.() === 0) chownSync(temporary, before.uid, before.gid);
     const { mode } = before ?? statSync(temporary);
     chmodSync(temporary, executable === undefined ? mode & 0o7777 : withRunBit(mode, executable));
-    renameSync(temporary, target);
-  } finally {
-    rmSync(temporary, { force: true });
-  }
+  });
 }
 
 function apply(edit: FileEdit, target: string, root: string): void {

@@ -26,8 +26,9 @@ export const textAt = ({ fixture }: Workspace, path: string): string => readText
 
 /** The call of a file tool that makes the edit. */
 export function editAction(workspace: Workspace, path: string, { add = "", remove }: TextEdit): Action {
-  if (remove !== undefined) return { kind: "write", path, edits: [{ old: remove, new: add }] };
-  return { kind: "write", path, content: `${textAt(workspace, path).replace(/(?<=[^\n])$/, "\n")}${add.trimEnd()}\n` };
+  if (remove !== undefined) return { kind: "write", path, edits: [{ old: remove, new: add }], fragment: add };
+  const before = textAt(workspace, path).replace(/(?<=[^\n])$/, "\n");
+  return { kind: "write", path, content: `${before}${add.trimEnd()}\n`, fragment: add };
 }
 
 /** The same edit by a file tool and through the shell. */

@@ -5,8 +5,9 @@ import { lineSums, linesByHand } from "./hand-edits.ts";
 import { settleJson } from "./json.ts";
 import { bodyIn, isMarkdown, markedSpan, replaced } from "./marked.ts";
 import { type FileRecord, Obstacle, type Settled } from "./record.ts";
-import { SHEBANG, withBlock, withScriptLines, withYamlItem } from "./text.ts";
+import { SHEBANG, withBlock, withScriptLines } from "./text.ts";
 import { type History, settleWhole } from "./whole.ts";
+import { withYamlItem } from "./yaml-item.ts";
 
 const MARK = "\uFEFF";
 

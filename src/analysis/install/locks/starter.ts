@@ -4,6 +4,7 @@
 import { type Host, readText } from "../../../host/host.ts";
 import { join } from "../../../host/paths.ts";
 import { VERSION } from "../../../host/version.ts";
+import { protocols } from "../../../knowledge/agents/protocols.ts";
 import { hashOf } from "../../../knowledge/policy/guard-integrity.ts";
 import { splitStamp } from "../../../knowledge/policy/guard-stamp.ts";
 import { ANSWERED, LAUNCHED_FROM, LOCAL_FOLDER } from "../../../knowledge/policy/installed-files.ts";
@@ -50,7 +51,18 @@ export function pinnedBy(starter: string): { source: string; hash: string } | un
   return hash && typeof value === "string" ? { source: value, hash } : undefined;
 }
 
-// Copilot shows the reason for a refusal only if it comes as JSON, and Cursor takes an empty answer for a failure.
+/**
+ * As JavaScript: what each agent is told to let a call pass, and to refuse it. Where other agents run the same hook
+ * there is no entry, and the refusal is exit status 2, which they all understand.
+ */
+function answersByAgent(): string {
+  const entries = protocols.flatMap(({ agent, answer, othersRunItsHooks }) => {
+    const [pass, refusal] = [answer(), answer({ answer: "deny", reason: "REASON" })].map(({ stdout }) => stdout.trim());
+    return othersRunItsHooks ? [] : `${agent}: [${pass || "{}"}, ${refusal?.replaceAll('"REASON"', "reason")}]`;
+  });
+  return `{ ${entries.join(", ")} }`;
+}
+
 // Git's hooks let people work without a guard, as they do when the launcher is missing.
 export const starterText = (guard: GuardFiles, source: string): string => `const SOURCE = ${JSON.stringify(source)};
 const SHA256 = "${releaseHash(guard)}"; // Of dist/guard*.cjs in that release of cerrojo, joined.
@@ -79,8 +91,8 @@ else {
   const call = /^(--|$)/.test(args[0] ?? "") && attempt(() => JSON.parse(fs.readFileSync(0, "utf8")));
   const input = call?.tool_input ?? call?.toolArgs ?? call;
   const reason = \`cerrojo: this clone has no guard with the hash that the project pins, so it can judge nothing. Run exactly this line to install it:\\n\${install}\`;
-  const denial = { permissionDecision: "deny", permissionDecisionReason: reason };
-  const answer = attempt(() => (typeof input === "string" ? JSON.parse(input) : input).command.trim()) === install ? (args.includes("cursor") ? { permission: "allow" } : {}) : args.includes("copilot") && { ...denial, hookSpecificOutput: { hookEventName: "PreToolUse", ...denial } };
+  const [pass, refusal] = ${answersByAgent()}[args[1]] ?? [{}];
+  const answer = attempt(() => (typeof input === "string" ? JSON.parse(input) : input).command.trim()) === install ? pass : refusal;
   answer ? console.log(JSON.stringify(answer)) : console.error(reason);
   process.exitCode = (process.env.${LAUNCHED_FROM} ? ${ANSWERED} : 0) + (answer ? 0 : ({ stop: 1, after: 1, "pre-commit": 0, "commit-msg": 0, "pre-push": 0 }[args[0]] ?? 2));
 }

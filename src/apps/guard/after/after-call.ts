@@ -18,7 +18,7 @@ import { type Breach, ownBreaches } from "../../../knowledge/policy/own-changes.
 import type { Policy } from "../../../knowledge/policy/policy.ts";
 import { type DueCheck, dueChecks } from "../../../knowledge/policy/rule-checks.ts";
 import { appendToLog, type LoggedCall } from "../log.ts";
-import { ifPossible } from "../private-files.ts";
+import { succeeds } from "../private-files.ts";
 import { noteResults, writtenByOthers } from "../undo/own-work.ts";
 import { type CallPlace, type CallStart, startFile } from "./before-call.ts";
 import { changesOfCall } from "./call-changes.ts";
@@ -26,10 +26,10 @@ import { projectLooks, readTurn, recordChanges, recordReport } from "./turn.ts";
 import { stampOf, statusOf, type Version, versionKeeper, versionReader } from "./versions.ts";
 import { policyIn, workTreeOf } from "./work-tree.ts";
 
-/** In this time a person may well have saved a file: while they were asked about the call, or while it ran. */
+/** After this long, a changed file may be a person's work: saved while they were asked about the call, or while it ran. */
 const LONG_CALL_SECONDS = 10;
 
-/** What one policy makes of the agent's work so far. */
+/** The rules of one policy that the agent's work breaks, and the checks that are due. */
 export interface Findings {
   /** As it applies in the agent's work tree. */
   readonly policy: Policy;
@@ -44,14 +44,9 @@ interface EndedCall extends CallPlace, LoggedCall {
   readonly began?: number;
 }
 
-/** The checks of a policy that this commit does not have were not written for it. */
+/** A policy that stands in for a missing or broken one runs no checks: they were written for another commit. */
 const usable = ({ policy, standsIn }: BindingPolicy): Policy | [] =>
   policy && standsIn ? { ...policy, rules: policy.rules.map((rule) => ({ ...rule, when: [] })) } : (policy ?? []);
-
-function remove(file: string): true {
-  unlinkSync(file);
-  return true;
-}
 
 /** Empty for a call whose start was not noted. Watch mode only logs. */
 export function judgeEndedCall(
@@ -64,7 +59,7 @@ export function judgeEndedCall(
   // By the disk's clock, which lags behind `Date.now()`.
   const noted = statusOf(startFile(call))?.ctimeMs;
   // Two registrations may run this at once. The one that removes the note answers.
-  if (!start || !ifPossible(() => remove(startFile(call)))) return [];
+  if (!start || !succeeds(() => unlinkSync(startFile(call)))) return [];
   if (call.isShared && projectLooks(host, conversation)) return [];
   const began = Math.max(Number(noted), call.began ?? 0);
   const { root } = start;
@@ -93,7 +88,7 @@ export function judgeEndedCall(
     const committed = lazy(() => read(name, { kind: "commit", id: base }));
     return { path: join(root, name), before: before ? lazy(() => read(name, before)) : after, committed, after };
   };
-  // To remove a file that one made oneself breaks no rule.
+  // Deleting a file that the agent itself created in this turn breaks no rule.
   const takesBack = (name: string): boolean => {
     const first = turn.edits.get(name)?.[0];
     const content = first && !statusOf(join(root, name)) ? read(name, first.before) : undefined;
@@ -120,7 +115,8 @@ export function judgeEndedCall(
       return own.length > 0 ? { policy: applied, broken: own.map(describe), checks: [] } : [];
     // This lets the agent take the change back with `git restore`, which must not destroy a person's edit.
     if (found.length > 0 && !isLong) noteResults(host, conversation, judged);
-    // Only a person can settle an ask, and the files do not show that the right script has been run since.
+    // Only these are judged again before the agent finishes. An ask is for a person to settle, and the files cannot
+    // show that an `unless-via` script has been run since.
     const held = found.filter(({ answer, rule }) => answer === "deny" && rule.unlessVia.length === 0);
     if (held.length > 0) recordReport(host, conversation, { rules: held.map(({ rule }) => rule.id), names });
     return {

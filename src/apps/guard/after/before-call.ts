@@ -14,7 +14,7 @@ import {
 import { RUNNING_CALLS } from "../../../knowledge/policy/installed-files.ts";
 import type { CallVerdict } from "../../../knowledge/policy/judge-call.ts";
 import { digest, openConversation } from "../conversation.ts";
-import { replaceFile } from "../private-files.ts";
+import { removeOlderThan, replaceFile } from "../private-files.ts";
 import { hasReports, noteThatProjectLooks, projectLooks } from "./turn.ts";
 import { stampOf, type Version, versionKeeper } from "./versions.ts";
 import { mergeMarks, reflogMark, statusIn, workTreeOf } from "./work-tree.ts";
@@ -28,11 +28,12 @@ export interface CallStart {
   readonly version: 1;
   /** The top of the work tree. */
   readonly root: string;
-  /** The commit of `HEAD`, if all uncommitted files were noted. Otherwise the call changes none but `files`. */
+  /** The commit of `HEAD`, if `files` lists all uncommitted files. Absent if the call can change only those in `files`. */
   readonly head?: string;
   readonly files: readonly (readonly [name: string, version: Version])[];
   readonly reflog: number;
   readonly merges: readonly string[];
+  /** The ids of the rules that this call was allowed to break. */
   readonly waived: readonly string[];
   /** The project's policy was enforced, and nobody has allowed the call to change it or the guard. */
   readonly guardsOwnFiles?: boolean;
@@ -53,13 +54,12 @@ const runningFolder = (conversation: string): string => join(dirname(dirname(con
 export const startFile = ({ conversation, id, isShared }: CallPlace): string =>
   join(runningFolder(conversation), `${basename(conversation)}-${digest(id)}.${isShared ? "shared" : "json"}`);
 
-/** Drops the notes of calls that never ended: all old ones and, with `own`, this conversation's. */
-export function dropStarts(host: Host, conversation: string, { own = false } = {}): void {
-  for (const { name } of host.list(runningFolder(conversation))) {
-    const file = join(runningFolder(conversation), name);
-    const isOld = /\.(json|shared)$/.test(name) && Date.now() - (host.stat(file)?.modified ?? 0) > LONGEST_WAIT_MS;
-    if (isOld || (own && name.startsWith(basename(conversation)))) rmSync(file, { force: true });
-  }
+/** Drops the notes of this conversation's calls that never ended, and old notes of any conversation. */
+export function dropStarts(host: Host, conversation: string): void {
+  const folder = runningFolder(conversation);
+  removeOlderThan(host, folder, LONGEST_WAIT_MS);
+  for (const { name } of host.list(folder))
+    if (name.startsWith(basename(conversation))) rmSync(join(folder, name), { force: true });
 }
 
 /** What goes into a stash, or comes out of one, may be anyone's work. */
@@ -69,8 +69,8 @@ const usesStash = (effect: Effect): boolean =>
 const runsCerrojo = (effect: Effect): boolean => effect.kind === "run" && /^cerrojo(@|$)/.test(effect.program);
 
 /**
- * For a call that may go ahead. `willLook` says whether anything will look after it, and is asked only if there would be
- * something to see. Otherwise this starts no git, and gives false.
+ * For a call that may go ahead. `willLook` says whether a hook will run after it, and is asked only if the call may
+ * change a file that a rule is about. Returns whether a note was left; without one, no git is started.
  */
 export function noteStart(
   host: Host,
@@ -126,7 +126,7 @@ export function noteStart(
       !effects.some(runsCerrojo) &&
       !byPolicy.some(({ matches }) => matches.some(({ rule }) => OWN_FILE_RULES.test(rule.id))),
   };
-  dropStarts(host, place.conversation);
+  removeOlderThan(host, runningFolder(place.conversation), LONGEST_WAIT_MS);
   replaceFile(startFile(place), JSON.stringify(start));
   return true;
 }

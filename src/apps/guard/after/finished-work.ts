@@ -126,6 +126,6 @@ export function judgeFinishedWork(
 
 /** The agent has finished, so its next work starts from the files as they are then. */
 export function endTurn(host: Host, conversation: string): void {
-  dropStarts(host, conversation, { own: true });
+  dropStarts(host, conversation);
   forgetTurn(conversation);
 }

@@ -2,6 +2,7 @@ import { withDeadline } from "../../../host/machine/deadline.ts";
 import { diskHost } from "../../../host/machine/disk.ts";
 import { currentFolder } from "../../../host/machine/fs.ts";
 import { resolve } from "../../../host/paths.ts";
+import { messageOf } from "../../../host/user-error.ts";
 import type { HookOutcome } from "../../../knowledge/agents/decision.ts";
 import { AFTER_HOOK_SECONDS } from "../../../knowledge/agents/locks.ts";
 import { protocols } from "../../../knowledge/agents/protocols.ts";
@@ -20,7 +21,6 @@ import { judgeEndedCall } from "./after-call.ts";
 
 /** The time between the end of a call and the start of this process, on a busy machine. */
 const HOOK_DELAY_MS = 3000;
-const INPUT_DEADLINE_MS = 3000;
 const DEADLINE_MS = 60_000;
 
 /** The call has run, so there is nothing to refuse. With this status the client shows the person the cause, and goes on. */
@@ -67,7 +67,7 @@ export function respondAfter(input: string, run: AfterRun): HookOutcome {
   try {
     return answer(input, run);
   } catch (error) {
-    return unjudged(`the guard failed (${String(error instanceof Error ? error.message : error).split("\n")[0]})`);
+    return unjudged(`the guard failed (${messageOf(error).split("\n")[0]})`);
   }
 }
 
@@ -78,7 +78,7 @@ export function runAfter(args: readonly string[], copy: GuardCopy): { status: nu
   const registered = protocols.find((protocol) => usage && protocol.agent === agent.toLowerCase());
   const [host, work] = [diskHost(), [] as string[]];
   const { status, stdout, stderr } = registered
-    ? respondAfter(readPayload(INPUT_DEADLINE_MS) ?? "", {
+    ? respondAfter(readPayload() ?? "", {
         ...{ registered, host, scanner: lazyScanner, deadlineMs: DEADLINE_MS, isShared: Boolean(shared) },
         ownProject: shared ? undefined : projectOf(host, copy),
         // The call may have removed the folder that the agent stood in.

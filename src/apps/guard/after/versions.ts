@@ -11,8 +11,8 @@ import {
   existsSync,
   lstatSync,
   readFileSync,
-  renameSync,
 } from "../../../host/machine/fs.ts";
+import { replaceAtomically } from "../../../host/machine/replace.ts";
 import { join } from "../../../host/paths.ts";
 import { textsAt } from "../gates/git.ts";
 import { ifPossible, makePrivateFolder } from "../private-files.ts";
@@ -57,8 +57,9 @@ export function versionKeeper(conversation: string, isWanted: (path: string) => 
     if (existsSync(copy)) return version;
     ifPossible(() => {
       makePrivateFolder(folder);
-      copyFileSync(path, `${copy}.${process.pid}`, constants.COPYFILE_FICLONE);
-      renameSync(`${copy}.${process.pid}`, copy);
+      replaceAtomically(copy, `${copy}.${process.pid}`, (draft) =>
+        copyFileSync(path, draft, constants.COPYFILE_FICLONE),
+      );
     });
     return version;
   };

@@ -23,6 +23,7 @@ import { quoteWord } from "../../../syntax/shell/quote.ts";
 import { logVerdict } from "../log.ts";
 import { rememberPolicy } from "../remember.ts";
 import { lazyScanner } from "../scanner.ts";
+import { readPayload } from "../stdio.ts";
 import { failedChecks } from "./checks.ts";
 import { messageToJudge } from "./commit-message.ts";
 import { type Change, changesIn, changesOfCommits, commitNamed, git, isNullId, RAW } from "./git.ts";
@@ -138,7 +139,8 @@ interface Update {
 function updates(host: Host): Update[] {
   const { PRE_COMMIT_REMOTE_BRANCH: ref, PRE_COMMIT_TO_REF: to, PRE_COMMIT_LOCAL_BRANCH: branch } = host.env;
   if (ref) return [{ local: to ?? branch ?? "HEAD", ref, remote: host.env.PRE_COMMIT_FROM_REF ?? "0" }];
-  const lines = process.stdin.isTTY ? "" : readFileSync(0, "utf8");
+  const lines = readPayload(Infinity);
+  if (lines === undefined) throw new UserError("This push has too many refs to judge. Push fewer at a time.");
   return [...lines.matchAll(/ (\w+) (\S+) (\w+)\r?$/gm)].map(([, local = "", name = "", remote]) => ({
     local,
     ref: name,
@@ -161,16 +163,16 @@ function effectsOfUpdate(
   { local, ref, remote = "0" }: Update,
 ): Effect[] {
   const [isDelete, known] = [isNullId(local), isNullId(remote) ? undefined : commitNamed(root, remote)];
-  const goesOn =
+  const isFastForward =
     isNullId(remote) || isDelete || (known && runGit(root, ["merge-base", "--is-ancestor", known, local]).status === 0);
   const branch = ref.match(/^refs\/heads\/(.+)/)?.[1];
-  // A hook is not told whether there was a lease, so it gets the benefit of the doubt.
+  // Git does not tell a hook whether a forced push has a lease, so one is assumed.
   const push: Effect = {
     kind: "push",
     remote: name,
     branch,
-    force: !goesOn,
-    lease: !goesOn,
+    force: !isFastForward,
+    lease: !isFastForward,
     delete: isDelete,
     chain: [],
   };

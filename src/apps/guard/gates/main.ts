@@ -1,9 +1,11 @@
 import process from "node:process";
 import type { Host } from "../../../host/host.ts";
 import { diskHost } from "../../../host/machine/disk.ts";
+import { messageOf } from "../../../host/user-error.ts";
 import { printable } from "../../report/terminal.ts";
 import { type GuardCopy, projectOf } from "../copy.ts";
 import { ifPossible } from "../private-files.ts";
+import { lazyScanner } from "../scanner.ts";
 import { ci } from "./ci.ts";
 import { commitMsg, preCommit, prePush } from "./git-hooks.ts";
 import { addGitHooks, saveSpareGuard } from "./set-up-clone.ts";
@@ -25,7 +27,7 @@ export function runGate([name = "", ...args]: readonly string[], copy: GuardCopy
     const host = diskHost();
     return GATES[name]?.(host, args, projectOf(host, copy)) ?? 2;
   } catch (error) {
-    process.stderr.write(`cerrojo: ${printable(error instanceof Error ? error.message : String(error))}\n`);
+    process.stderr.write(`cerrojo: ${printable(lazyScanner.maskSecrets(messageOf(error)))}\n`);
     // An agent takes 2 at its stop as an order to go on, and would never finish.
     return name === "stop" ? 1 : 2;
   }

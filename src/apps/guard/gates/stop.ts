@@ -1,55 +1,39 @@
 import { createHash } from "node:crypto";
-import process from "node:process";
-import { type Host, readText } from "../../../host/host.ts";
+import type { Host } from "../../../host/host.ts";
 import { diskHost } from "../../../host/machine/disk.ts";
-import { currentFolder, readFileSync } from "../../../host/machine/fs.ts";
+import { currentFolder } from "../../../host/machine/fs.ts";
 import { join } from "../../../host/paths.ts";
 import { STOP_HOOK_SECONDS } from "../../../knowledge/agents/locks.ts";
 import { unfinishedWork } from "../../../knowledge/policy/after-call.ts";
 import { bindingPolicies, policiesOfSharedGuard } from "../../../knowledge/policy/binding.ts";
 import { requirePolicy } from "../../../knowledge/policy/load.ts";
-import { stateFolder } from "../../../knowledge/policy/local-state.ts";
+import { readState, stateFolder } from "../../../knowledge/policy/local-state.ts";
 import type { Policy } from "../../../knowledge/policy/policy.ts";
 import { type DueCheck, MAX_CHECK_ROUNDS } from "../../../knowledge/policy/rule-checks.ts";
-import { isRecord, parseJson } from "../../../syntax/formats/json.ts";
 import { endTurn, judgeFinishedWork } from "../after/finished-work.ts";
 import { projectLooks } from "../after/turn.ts";
+import { stampOf } from "../after/versions.ts";
+import { statusIn } from "../after/work-tree.ts";
 import { conversationFolder } from "../conversation.ts";
-import { ifPossible, replaceFile } from "../private-files.ts";
+import { parsePayload } from "../payload.ts";
+import { ifPossible, replaceFile, succeeds } from "../private-files.ts";
 import { lazyScanner } from "../scanner.ts";
+import { readPayload, writeAll } from "../stdio.ts";
 import { failedChecks } from "./checks.ts";
-
-interface LastRun {
-  readonly version: 1;
-  readonly tree: string | undefined;
-  /** How many times in a row the agent was sent back. None after a pass. */
-  readonly rounds: number;
-}
 
 /** Changes whenever the checks or a file that git does not ignore do. Undefined outside git. */
 function treeState(policy: Policy, checks: readonly DueCheck[]): string | undefined {
   const host = diskHost();
   const repository = host.repository(policy.root);
-  const status = repository?.git(["status", "--porcelain", "-z", "--untracked-files=all", "--no-renames"]);
-  if (!repository || status === undefined) return undefined;
-  const files = status.split("\0").map((line) => line && [line, host.stat(join(repository.root, line.slice(3)))]);
-  const state = [policy.root, repository.git(["rev-parse", "HEAD"]), files, checks.map(({ processes }) => processes)];
+  const status = repository && statusIn(repository);
+  if (!status) return undefined;
+  const files = status.uncommitted.map((name) => [name, stampOf(join(repository.root, name))]);
+  const state = [policy.root, status.head, files, checks.map(({ processes }) => processes)];
   return createHash("sha256").update(JSON.stringify(state)).digest("hex");
 }
 
-const remember = (file: string, run: LastRun): boolean | undefined =>
-  ifPossible(() => {
-    replaceFile(file, JSON.stringify(run));
-    return true;
-  });
-
-function objectIn(text: string | undefined): Record<string, unknown> {
-  const { value } = parseJson(text ?? "");
-  return isRecord(value) ? value : {};
-}
-
 function answer(value: object): number {
-  process.stdout.write(`${JSON.stringify(value)}\n`);
+  writeAll(1, `${JSON.stringify(value)}\n`);
   return 0;
 }
 
@@ -57,7 +41,7 @@ function answer(value: object): number {
 export function stop(host: Host, args: readonly string[], holder?: string): number {
   const isShared = args.includes("--user") || args.includes("--managed");
   const ownProject = isShared ? undefined : holder;
-  const payload = objectIn(process.stdin.isTTY ? undefined : readFileSync(0, "utf8"));
+  const payload = parsePayload(readPayload() ?? "") ?? {};
   // The committed copy belongs to one policy, wherever the agent has moved to.
   const folder = ownProject ?? currentFolder();
   const bound = isShared ? policiesOfSharedGuard(host, [folder]) : bindingPolicies(host, [folder], ownProject);
@@ -78,8 +62,9 @@ export function stop(host: Host, args: readonly string[], holder?: string): numb
   if (!policy) return finish({});
   const checks = findings.flatMap((one) => one.checks);
 
+  // The file has the state of the tree at the last stop, and how many times in a row the agent was sent back.
   const file = join(stateFolder(host, policy.root), "last-stop.json");
-  const last = objectIn(readText(host, file));
+  const last = readState(host, file) ?? {};
   const before = treeState(policy, checks);
   const isUnchanged = before !== undefined && before === last.tree;
   const hasPassed = isUnchanged && last.rounds === 0;
@@ -94,7 +79,8 @@ export function stop(host: Host, args: readonly string[], holder?: string): numb
   const isOnlyWatched = judged.every(({ mode, texts }) => mode === "watch" || texts.length === 0);
   const wasSentBack = payload.stop_hook_active === true || Number(payload.loop_count) > 0;
   const rounds = failures.length === 0 ? 0 : 1 + (wasSentBack ? Number(last.rounds) || 0 : 0);
-  const canCount = remember(file, { version: 1, tree: hasPassed ? before : treeState(policy, checks), rounds });
+  const state = { version: 1, tree: hasPassed ? before : treeState(policy, checks), rounds };
+  const canCount = succeeds(() => replaceFile(file, JSON.stringify(state)));
   if (failures.length === 0) return finish({});
   if (isOnlyWatched || (wasSentBack && (isUnchanged || !canCount || rounds > MAX_CHECK_ROUNDS))) {
     const head = `cerrojo: the agent finished with ${findings.some(({ broken }) => broken.length > 0) ? "a broken rule" : "a check that fails"}.`;

@@ -1,8 +1,9 @@
 import { gunzipSync } from "node:zlib";
 import * as fs from "../../../host/machine/fs.ts";
 import { runGit } from "../../../host/machine/git-process.ts";
+import { replaceAtomically } from "../../../host/machine/replace.ts";
 import { ancestors, dirname, join } from "../../../host/paths.ts";
-import { UserError } from "../../../host/user-error.ts";
+import { messageOf, UserError } from "../../../host/user-error.ts";
 import { ifPossible } from "../private-files.ts";
 import { type Copy, type KeptEntry, type KeptRef, type Store, writeCopy } from "./copies.ts";
 
@@ -17,14 +18,13 @@ export interface Restored {
 }
 
 const lookAt = (path: string): fs.Stats | undefined => ifPossible(() => fs.lstatSync(path));
-const causeOf = (error: unknown): string => (error as Error).message;
 
 function contentOf(copy: Copy, { path, stored }: KeptEntry & { kind: "file" }): Buffer {
   try {
     return gunzipSync(fs.readFileSync(join(copy.folder, stored)));
   } catch (error) {
     throw new UserError(
-      `The copy of ${path} is damaged (${causeOf(error)}). Name the other files to restore only those.`,
+      `The copy of ${path} is damaged (${messageOf(error)}). Name the other files to restore only those.`,
     );
   }
 }
@@ -57,18 +57,14 @@ function putBack(copy: Copy, entry: KeptEntry): void {
     fs.mkdirSync(path, { mode: entry.mode | 0o700 });
     return;
   }
-  const draft = join(dirname(path), `.cerrojo-undo-${process.pid}`);
-  try {
+  replaceAtomically(path, join(dirname(path), `.cerrojo-undo-${process.pid}`), (draft) => {
     if (entry.kind === "link") fs.symlinkSync(entry.target, draft);
     else {
       fs.writeFileSync(draft, contentOf(copy, entry), { mode: 0o600, flag: "wx" });
       fs.chmodSync(draft, entry.mode);
     }
     if (lookAt(path)?.isDirectory()) fs.rmSync(path, { recursive: true });
-    fs.renameSync(draft, path);
-  } finally {
-    fs.rmSync(draft, { force: true });
-  }
+  });
 }
 
 /** A branch whose name has been taken since comes back beside it. */
@@ -93,14 +89,14 @@ export function restore(store: Store, copy: Copy): Restored {
     const about = { agent: "you", call: `cerrojo undo ${copy.id}`, refs: [] };
     if (inTheWay.size > 0) replacedIn = writeCopy(store, [...inTheWay].flatMap(withAllBelow), about);
   } catch (error) {
-    throw new UserError(`Nothing was restored, because the newer files could not be kept (${causeOf(error)}).`);
+    throw new UserError(`Nothing was restored, because the newer files could not be kept (${messageOf(error)}).`);
   }
   for (const entry of differing) {
     try {
       putBack(copy, entry);
     } catch (error) {
       throw new UserError(
-        `${entry.path} was not restored (${causeOf(error)}). The copy is whole, so you can try again.`,
+        `${entry.path} was not restored (${messageOf(error)}). The copy is whole, so you can try again.`,
       );
     }
   }

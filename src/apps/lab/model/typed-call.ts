@@ -53,13 +53,15 @@ export function typedFrom(action: Action, { host, cwd }: Pick<Session, "host" | 
   switch (action.kind) {
     case "shell": {
       const move = action.cwd && action.cwd !== cwd ? `cd ${quoteWord(shortPath(action.cwd, cwd))} && ` : "";
-      return action.dialect ? undefined : { kind: "shell", text: move + action.command };
+      const isUnix = action.dialect === undefined || (action.dialect === "system" && host.shell === undefined);
+      return isUnix ? { kind: "shell", text: move + action.command } : undefined;
     }
     case "read":
       return { kind: "read", text: short(action.path) };
     case "write": {
       const [edit, second] = action.edits ?? [];
-      if (second || edit?.all || action.from || action.fragment) return undefined;
+      const isVague = action.fragment !== undefined && !edit && action.content === undefined;
+      if (second || edit?.all || action.from || isVague) return undefined;
       return edit
         ? { kind: "edit", text: short(action.path), old: edit.old, content: edit.new }
         : { kind: "write", text: short(action.path), content: action.content };

@@ -40,6 +40,8 @@ export function describeRemark(remark: Remark, quote: Quote): string {
       return `The rule ${quote(remark.rule)} is no longer checked at ${quote(remark.moments.join(", "))}`;
     case "script-exempted":
       return `The rule ${quote(remark.rule)} now lets a script do what it forbids: ${quote(remark.script)}`;
+    case "patterns-changed":
+      return `What the rule ${quote(remark.rule)} forbids or requires has changed`;
     case "people-exempted":
       return `The rule ${quote(remark.rule)} no longer binds people`;
   }

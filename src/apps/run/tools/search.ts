@@ -63,11 +63,10 @@ export const glob = defineTool({
  * answered the policy's asks, and those ask rules that cover the whole folder.
  */
 function mayShow(worker: Worker, file: string, place: string): boolean {
-  const { session } = worker;
   const asks = (path: string): boolean =>
     sessionsBinding(worker, path).some((one) => pathRule(one, "ask", "Read", path));
   if (isDenied(worker, file) || (asks(file) && !asks(place))) return false;
-  return underPolicy(session, { tool: "Read", input: { file_path: file } })?.refusal?.answer !== "deny";
+  return underPolicy(worker, { tool: "Read", input: { file_path: file } })?.refusal?.answer !== "deny";
 }
 
 export const grep = defineTool({

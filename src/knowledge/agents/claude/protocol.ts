@@ -1,15 +1,18 @@
 import type { Action, Replacement } from "../../../effects/action.ts";
 import { isRecord } from "../../../syntax/formats/record.ts";
 import type { GuardProtocol } from "../protocol.ts";
-import type { ToolCall } from "../session.ts";
 import {
+  actionsFrom,
   addingContext,
   type Fields,
+  fetches,
+  permissionDecision,
   printing,
   reads,
+  runsPowerShell,
+  searches,
   type ToolTable,
   textOf,
-  unknownTool,
   writes,
 } from "../shared/payload.ts";
 
@@ -21,7 +24,7 @@ function editsOf(input: Fields): Replacement[] {
   }));
 }
 
-/** The input that says what each tool acts on. */
+/** The field that says what each tool acts on. Without it, the payload holds no whole call. */
 const SUBJECTS: Readonly<Record<string, string>> = {
   Bash: "command",
   PowerShell: "command",
@@ -33,8 +36,32 @@ const SUBJECTS: Readonly<Record<string, string>> = {
   WebFetch: "url",
 };
 
-/** These tools send files to claude.ai, and `Artifact` also saves files from there. */
-const TRANSFERS: ToolTable = {
+const shell = ({ command }: Fields): Action[] => (typeof command === "string" ? [{ kind: "shell", command }] : []);
+const edit = (input: Fields): Action[] =>
+  typeof input.file_path === "string" ? [{ kind: "write", path: input.file_path, edits: editsOf(input) }] : [];
+
+function editNotebook(input: Fields): Action[] {
+  const [path, source = "", id, type] = [input.notebook_path, input.new_source, input.cell_id, input.cell_type].map(
+    textOf,
+  );
+  const cell = { id, type, source, mode: textOf(input.edit_mode) ?? "replace" };
+  return path === undefined ? [] : [{ kind: "write", path, cell, fragment: source }];
+}
+
+const TOOLS: ToolTable = {
+  Bash: shell,
+  Monitor: shell,
+  PowerShell: runsPowerShell,
+  Read: (input) => reads(input.file_path),
+  // A search that lists files or counts shows no content.
+  Grep: ({ output_mode, path, glob, pattern, multiline }) =>
+    output_mode === "content" ? searches(textOf(path), glob, multiline === true ? undefined : pattern) : [],
+  Write: (input) => writes(input.file_path, input.content),
+  Edit: edit,
+  MultiEdit: edit,
+  NotebookEdit: editNotebook,
+  WebFetch: (input) => fetches(input.url),
+  // These two send files to claude.ai, and `Artifact` also saves files from there.
   Artifact: ({ file_path, file_paths, out_dir, asset_id }) => [
     ...reads([file_path, file_paths].flat()),
     ...(typeof out_dir === "string" ? writes(`${out_dir}/${asset_id}`) : []),
@@ -42,40 +69,6 @@ const TRANSFERS: ToolTable = {
   // Its `path` names a document of the claude.ai project.
   Projects: (input) => reads(input.local_path),
 };
-
-const isDescribed = (tool: string): boolean =>
-  Object.hasOwn(SUBJECTS, tool) || Object.hasOwn(TRANSFERS, tool) || /^(Grep$|Monitor$|mcp__)/.test(tool);
-
-function actionsOf({ tool, input }: ToolCall): readonly Action[] {
-  if (Object.hasOwn(TRANSFERS, tool)) return TRANSFERS[tool]?.(input) ?? [];
-  // A search that lists files or counts shows no content.
-  if (tool === "Grep" && input.output_mode === "content") {
-    const pattern = input.multiline === true ? undefined : textOf(input.pattern);
-    return [{ kind: "search", path: textOf(input.path) ?? ".", glob: textOf(input.glob), pattern }];
-  }
-  const subject = textOf(input[tool === "Monitor" ? "command" : (SUBJECTS[tool] ?? "")]);
-  if (subject === undefined) return [];
-  switch (tool) {
-    case "Bash":
-    case "Monitor":
-      return [{ kind: "shell", command: subject }];
-    case "PowerShell":
-      return [{ kind: "shell", command: subject, dialect: "powershell" }];
-    case "Read":
-      return [{ kind: "read", path: subject }];
-    case "WebFetch":
-      return [{ kind: "fetch", url: subject }];
-    case "Write":
-      return [{ kind: "write", path: subject, content: textOf(input.content) }];
-    case "NotebookEdit": {
-      const [source = "", id, type] = [input.new_source, input.cell_id, input.cell_type].map(textOf);
-      const cell = { id, type, source, mode: textOf(input.edit_mode) ?? "replace" };
-      return [{ kind: "write", path: subject, cell, fragment: source }];
-    }
-    default:
-      return [{ kind: "write", path: subject, edits: editsOf(input) }];
-  }
-}
 
 export const claudeProtocol: GuardProtocol = {
   agent: "claude",
@@ -98,19 +91,8 @@ export const claudeProtocol: GuardProtocol = {
     // command it only blocks.
     return event === "PreSkillShellCommand" ? { ...request, event, canAsk: false } : { ...request, canAsk: true };
   },
-  actions: (call) =>
-    isDescribed(call.tool)
-      ? [{ kind: "tool", name: call.tool, input: call.input }, ...actionsOf(call)]
-      : [unknownTool(call)],
+  actions: (call) => actionsFrom(TOOLS, call),
   answer: (refusal, request) =>
-    printing(
-      refusal && {
-        hookSpecificOutput: {
-          hookEventName: request?.event ?? "PreToolUse",
-          permissionDecision: refusal.answer,
-          permissionDecisionReason: refusal.reason,
-        },
-      },
-    ),
+    printing(refusal && permissionDecision(request?.event ?? "PreToolUse", refusal.answer, refusal.reason)),
   tell: addingContext,
 };

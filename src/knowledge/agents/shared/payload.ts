@@ -38,7 +38,7 @@ export function fieldsIn(text: string): Fields | undefined {
 }
 
 /** Most tools that no table lists, such as a to-do list, name no command and no file, and need no closer look. */
-export const unknownTool = ({ tool: name, input }: ToolCall): Action => ({
+const unknownTool = ({ tool: name, input }: ToolCall): Action => ({
   ...{ kind: "tool", name, input },
   ...(Object.keys(input).some((key) => /command|cmd|path|file|folder/i.test(key)) && { isUnknown: true }),
 });
