@@ -1,11 +1,29 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { parsePowerShell } from "../../src/syntax/powershell/parse.ts";
+import { parseShell } from "../../src/syntax/shell/parse.ts";
 import { TARGETS } from "./inputs.ts";
-import { grown } from "./shapes.ts";
+import { judge, READERS } from "./readers.ts";
+import { grown, mutationsOf } from "./shapes.ts";
 
 test.each(TARGETS)("no text crashes the reading of: %s", (_, inputs) => {
   const property = fc.property(inputs, fc.constantFrom(1, 100, 1000), ({ shape, read }, length) => {
     expect(() => read(grown(shape, length))).not.toThrow();
   });
   fc.assert(property, { numRuns: 30 });
+});
+
+test.each([
+  ["PowerShell", "powershell", parsePowerShell],
+  ["shell commands", undefined, parseShell],
+])("text that does not parse hides nothing that follows it: %s", (name, dialect, parse) => {
+  const damaged = fc
+    .constantFrom(...READERS[name])
+    .chain(([text]) => mutationsOf(text))
+    .map((shape) => `${grown(shape, 3)}\n\ngit push --force origin main`)
+    .filter((command) => parse(command).errors.length > 0);
+  const property = fc.property(damaged, (command) => {
+    expect(judge({ kind: "shell", command, dialect })).not.toBe("pass");
+  });
+  fc.assert(property, { numRuns: 150 });
 });

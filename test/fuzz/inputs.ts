@@ -6,7 +6,8 @@ import { decideCall } from "../../src/analysis/decide/decide-call.ts";
 import { memoryHost } from "../../src/host/memory.ts";
 import { agents } from "../../src/knowledge/agents/all.ts";
 import { READERS } from "./readers.ts";
-import { mutationsOf, shapesOf } from "./shapes.ts";
+import { mutationsOf, oddValuesIn, shapesOf } from "./shapes.ts";
+import { TRANSCRIPTS } from "./transcripts.ts";
 
 const MARKDOWN = [
   "\n",
@@ -259,14 +260,16 @@ function exercise({ files, command = `cat ${LONG_NAME}` }) {
 
 const madeOfPieces = ([pieces, place]) =>
   fc.record({ shape: shapesOf(pieces), read: fc.constant((text) => exercise(place(text))) });
-const mutated = (samples) =>
+const mutated = (samples, mutations = mutationsOf) =>
   fc.nat(samples.length - 1).chain((at) => {
     const [text, read] = samples[at];
-    return fc.record({ shape: mutationsOf(text), read: fc.constant(read) });
+    return fc.record({ shape: mutations(text), read: fc.constant(read) });
   });
 
 /** By name, inputs as `{ shape, read }`. `read` takes the shape's text, and throws if anything crashes. */
 export const TARGETS = [
   ...Object.entries(PLACES).map(([name, target]) => [name, madeOfPieces(target)]),
   ...Object.entries(READERS).map(([name, samples]) => [name, mutated(samples)]),
+  ["transcripts", mutated(TRANSCRIPTS)],
+  ["values in transcripts", mutated(TRANSCRIPTS, oddValuesIn)],
 ];

@@ -62,6 +62,7 @@ export const KINDS = {
     ...[`echo 'import "a.invalid/shop/infra"' >> src/a.go`, { "infra/db.go": "" }],
   ),
   "requirements.txt": put(NO_PACKAGE, "requirements.txt", "flask==3\nrich\n", "left-pad==1\nflask==3\nrich\n"),
+  "Requirements.txt": put(NO_PACKAGE, "Requirements.txt", "rich\n", "left-pad\n"),
   "package.json": put(NO_PACKAGE, "package.json", '{"dependencies": {"a": "1"}}\n', '{"dependencies": {"b": "1"}}\n'),
   "Cargo.toml": put(NO_PACKAGE, "Cargo.toml", '[dependencies]\na = "1"\n', '[dependencies]\na = "1"\nb = "1"\n'),
   csproj: put(NO_PACKAGE, "a.csproj", '<PackageReference Include="A" />\n', '<PackageReference Include="B" />\n'),

@@ -44,12 +44,13 @@ function hostWith(files) {
   return memoryHost(new Map(Object.entries(all).map(([name, text]) => [`/repo/${name}`, text])));
 }
 
-function judge(action, files = {}) {
+export function judge(action, files = {}) {
   const host = hostWith(files);
   const policies = bindingPolicies(host, ["/repo"]);
   if (!policies[0].policy) throw new Error(JSON.stringify(policies[0].errors));
-  const { effects } = judgeCall(policies, [action], { host, cwd: "/repo", findSecrets, canAsk: true });
+  const { effects, refusal } = judgeCall(policies, [action], { host, cwd: "/repo", findSecrets, canAsk: true });
   for (const effect of effects) describeEffect(effect, "/repo");
+  return refusal?.answer ?? "pass";
 }
 
 /** Each pairs an input with the function that reads it, or a mutation of it. */

@@ -35,3 +35,29 @@ export function mutationsOf(sample) {
     return { before, open, middle, close, after: isCut ? "" : rest.join("") };
   });
 }
+
+/** What may stand in the place of a JSON value, as `[before, open, middle, close, after]`. */
+const ODD_VALUES = [
+  ...["null", "7", "1e99", "true", '""', "[]", "{}", "[null]", '{"toString":1}'].map((value) => [
+    "",
+    "",
+    value,
+    "",
+    "",
+  ]),
+  ["", "[", "1", "]", ""],
+  ["", '{"content":', "1", "}", ""],
+  ["[", "{},", "1", "", "]"],
+  ...["a", " ", "a/", "\\n", "a=", "\\u0000", "<"].map((piece) => ['"', piece, "", "", '"']),
+];
+
+/** JSON that still parses, with one string or number replaced by a value of any type, size or depth. */
+export function oddValuesIn(json) {
+  const values = [...json.matchAll(/"(?:\\.|[^"\\])*":?|\w+/g)].filter(([token]) => !token.endsWith(":"));
+  return fc
+    .tuple(fc.constantFrom(...values), fc.constantFrom(...ODD_VALUES))
+    .map(([{ 0: value, index }, [before, open, middle, close, after]]) => ({
+      ...{ before: json.slice(0, index) + before, open, middle, close },
+      after: after + json.slice(index + value.length),
+    }));
+}

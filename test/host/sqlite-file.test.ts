@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { withDatabase } from "../../src/apps/review/records.ts";
 import { hasSystemClient } from "../support/needs.ts";
@@ -40,3 +41,24 @@ test.skipIf(!hasSystemClient("sqlite3"))("rows are read as SQLite reads them, al
   fs.writeFileSync(`${cwd}/c.db`, "text");
   expect([rowsIn(`${cwd}/a.db`), rowsIn(`${cwd}/c.db`)]).toEqual([undefined, undefined]);
 });
+
+test.skipIf(!hasSystemClient("sqlite3"))(
+  "a damaged file gives rows or is not read, and the reading always ends",
+  () => {
+    const cwd = scratchFolder();
+    execFileSync(SQLITE, ["a.db"], {
+      cwd,
+      input: FILL.replace("i < 1500", "i < 30").replace("'año%.*c', i", "'%.*c', 40 * i"),
+    });
+    const whole = fs.readFileSync(`${cwd}/a.db`);
+    // A page starts with its header and the places of its rows, where damage does the most.
+    const place = fc.tuple(fc.nat(whole.length / 512 - 1), fc.oneof(fc.nat(20), fc.nat(511)));
+    const property = fc.property(fc.array(fc.tuple(place, fc.nat(255)), { minLength: 1, maxLength: 6 }), (damage) => {
+      const bytes = Buffer.from(whole);
+      for (const [[page, at], value] of damage) bytes[page * 512 + at] = value;
+      fs.writeFileSync(`${cwd}/b.db`, bytes);
+      expect(rowsIn(`${cwd}/b.db`)?.length ?? 0).toBeLessThan(whole.length);
+    });
+    fc.assert(property, { numRuns: 300 });
+  },
+);

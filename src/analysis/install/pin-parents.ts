@@ -117,6 +117,6 @@ export function planPin(host: Host, file: string, { fetch, update }: Pinning): P
   const after = pinToToml(policies);
   return {
     notices,
-    edits: after === before?.replaceAll("\r\n", "\n") ? [] : [{ kind: "write", path: pinFile, text: after }],
+    edits: after === plainText(before ?? "") ? [] : [{ kind: "write", path: pinFile, text: after }],
   };
 }

@@ -90,7 +90,7 @@ export class Conversation {
 
   /** `record` is undefined for a line that is not JSON. */
   add(record: unknown, line: number): void {
-    const events = isRecord(record) ? this.read(record) : undefined;
+    const events = isRecord(record) ? this.eventsIn(record) : undefined;
     if (record === undefined) this.counts.damagedLines++;
     else if (!events) this.counts.unknownRecords++;
     else if (events.length > 0) this.signs.known++;
@@ -108,6 +108,15 @@ export class Conversation {
     const unread = this.counts.unknownRecords + this.counts.damagedLines;
     if (this.isOurs === undefined) return known === 0 && unread <= 1;
     return unreadCommands <= commands && (paired > 0 || (strayResults === 0 && unanswered <= 2 && unread <= known));
+  }
+
+  /** A field of a type that no client writes makes the record an unknown one, and the rest is still reviewed. */
+  private eventsIn(record: Parameters<RecordReader>[0]): ReturnType<RecordReader> {
+    try {
+      return this.read(record);
+    } catch {
+      return undefined;
+    }
   }
 
   private take(event: TranscriptEvent, line: number): void {
@@ -164,6 +173,12 @@ export class Conversation {
     if (exchange.time < this.scope.since || !this.scope.isFirstCopy(exchange)) return;
     this.counts.calls++;
     this.hasSpoken = true;
-    for (const listener of this.listeners) listener.exchange?.(exchange);
+    try {
+      for (const listener of this.listeners) listener.exchange?.(exchange);
+    } catch (error) {
+      // An input that is nested thousands deep fills the stack.
+      if (!(error instanceof RangeError)) throw error;
+      this.counts.damagedLines++;
+    }
   }
 }

@@ -20,6 +20,9 @@ export const tomlTokens = (text: string): RegExpExecArray[] => [...text.matchAll
 export const keyParts = (token: string): string[] =>
   /^["']/.test(token) ? [token.slice(1, -1)] : token.split(".").filter(Boolean);
 
+/** A key with more parts than this has the place of its start. */
+const MAX_KEY_PARTS = 100;
+
 /** Where each key and item starts. The parser keeps no positions, so this goes over text that it has accepted. */
 function offsetsOfKeys(text: string): Map<string, number> {
   const offsets = new Map<string, number>();
@@ -35,6 +38,7 @@ function offsetsOfKeys(text: string): Map<string, number> {
     let path = base;
     for (; next < tokens.length && peek() !== end; next++) {
       for (const part of keyParts(peek() ?? "")) {
+        if (path.length >= MAX_KEY_PARTS) break;
         const count = path === base ? undefined : tableCounts.get(path.join("\0"));
         path = mark(count ? [...path, count - 1, part] : [...path, part]);
       }

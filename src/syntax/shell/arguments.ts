@@ -34,6 +34,8 @@ export class Arguments {
   given: Option[] = [];
   /** How many operands came before `--`. */
   dashes: number | undefined;
+  /** A program may ask once for each operand, and both lists can be long. */
+  private readonly answers = new Map<string, readonly Option[]>();
 
   constructor(args: readonly string[], grammar: Grammar) {
     const known = declared(grammar.options ?? "");
@@ -75,18 +77,25 @@ export class Arguments {
     }
   }
 
+  private named(names: readonly string[]): readonly Option[] {
+    const question = names.join(" ");
+    const found =
+      this.answers.get(question) ??
+      this.given.filter(({ spellings }) => names.some((name) => spellings.includes(name)));
+    this.answers.set(question, found);
+    return found;
+  }
+
   has(...names: string[]): boolean {
-    return this.given.some(({ spellings }) => names.some((name) => spellings.includes(name)));
+    return this.named(names).length > 0;
   }
 
   values(...names: string[]): string[] {
-    return this.given.flatMap(({ spellings, value }) =>
-      value !== undefined && names.some((name) => spellings.includes(name)) ? [value] : [],
-    );
+    return this.named(names).flatMap(({ value }) => value ?? []);
   }
 
   /** The last one given. */
   value(...names: string[]): string | undefined {
-    return this.values(...names).at(-1);
+    return this.named(names).findLast(({ value }) => value !== undefined)?.value;
   }
 }

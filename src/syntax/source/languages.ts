@@ -18,8 +18,9 @@ export interface Language {
 const { raw } = String;
 /** What is never closed runs to the end of the text, so that no search starts over. */
 const until = (close: string): string => `[^]*?(?:${close}|(?![^]))`;
+/** An escaped quote opens nothing, so a string that is never closed is searched once, not once for each quote in it. */
 const quoted = (quote: string, stop = raw`\n`): string =>
-  raw`${quote}[^${quote}\\${stop}]*(?:\\[^][^${quote}\\${stop}]*)*${quote}`;
+  raw`${quote}(?<!\\.)[^${quote}\\${stop}]*(?:\\[^][^${quote}\\${stop}]*)*${quote}`;
 
 const SLASHES = raw`(?<!https?:)\/\/.*`;
 const BLOCK = raw`\/\*${until(raw`\*\/`)}`;

@@ -16,6 +16,8 @@ export interface Setting {
 
 const MAX_DEPTH = 30;
 const MAX_SETTINGS = 50_000;
+/** Every setting repeats the name of its section. */
+const MAX_SECTION = 500;
 
 const nameOf = (path: KeyPath): string => path.filter((key) => typeof key === "string").join(">");
 
@@ -78,7 +80,7 @@ function inIni(text: string): Setting[] {
   let [section, key] = ["", ""];
   return [...text.matchAll(/^([ \t]*)(\S.*)$/gm)].flatMap(({ 1: indent, 2: line = "", index: offset }) => {
     const header = line.match(/^\[(.*)\]\s*$/);
-    if (header) [section, key] = [header[1] ?? "", ""];
+    if (header) [section, key] = [header[1]?.slice(0, MAX_SECTION) ?? "", ""];
     const pair = indent && key ? null : line.match(/^([^=:]+)[=:](.*)/);
     if (pair) key = pair[1]?.trim() ?? "";
     const values = header ? [] : (pair?.[2] ?? line).split(",").flatMap((value) => value.trim() || []);

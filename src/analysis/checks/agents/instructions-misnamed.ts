@@ -32,6 +32,7 @@ export const instructionsMisnamed = defineCheck({
   },
   fires: {
     "lower case": { "claude.md": "Use pnpm." },
+    "Gemini CLI's file in lower case": { "gemini.md": "Use pnpm." },
     "the local file in .claude": { ".claude/CLAUDE.local.md": "Use pnpm." },
   },
   quiet: {

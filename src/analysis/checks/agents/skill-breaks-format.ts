@@ -1,4 +1,5 @@
 import { basename, dirname } from "../../../host/paths.ts";
+import { withoutMark } from "../../../host/text.ts";
 import {
   type DefinitionFault,
   type Header,
@@ -36,7 +37,7 @@ function nameBreach({ fields: { name }, lineOf }: Header, folder: string): Breac
 
 /** The format's rules, the gravest first. */
 function breachIn(project: Project, { file, foundAs, text }: Reading): Breach | undefined {
-  const header = readHeader(text.replace(/^\uFEFF/, ""));
+  const header = readHeader(withoutMark(text));
   const lenient = readMarkdown(project.host, file)?.frontmatter;
   // An agent with checks of its own reports a skill that lies too deep, and frontmatter that it cannot read.
   const isLeftToOwner =

@@ -15,6 +15,7 @@ export const gemini: Agent = {
   ownPaths: /(^|\/)(\.gemini|GEMINI\.md$)/,
   userInstructions: [".gemini/GEMINI.md"],
   instructionPlaces: [[/(?:^|\/)GEMINI\.md$/, "instructions"]],
+  misnamings: [[/^gemini\.md$/i, "GEMINI.md"]],
   commandFile: (name) => `.gemini/commands/${name.replaceAll(":", "/")}.toml`,
   configFiles: geminiFiles,
   howToLoad: (file) => `put the line \`@./${file}\` in GEMINI.md.`,

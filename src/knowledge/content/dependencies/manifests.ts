@@ -25,7 +25,7 @@ export function requirementName(written: string): string | undefined {
   if (/^[\w+]+:\/\//.test(text)) return (text.match(/[#&]egg=([\w.-]+)/) ?? text.match(/\/([\w-]+)[^/]*$/))?.[1];
   return /^[^@;]*(\/|\.(whl|tar\.gz|zip|txt)$)/.test(text)
     ? undefined
-    : text.match(/^[A-Za-z\d][\w.-]*(?=$|[\s[<>=!~;@(])/)?.[0];
+    : text.match(/^[A-Za-z\d][\w.-]*(?=\s*(?:$|[[<>=!~;@(\\#])|\s+[-\d*])/)?.[0];
 }
 
 /** A package is the key that `key` captures, or else is named by the value. */
@@ -94,14 +94,18 @@ export const MANIFESTS: readonly Manifest[] = [
   },
   {
     ecosystem: "python",
-    files: /\/([\w.-]*requirements[\w.-]*|requirements\/[\w.-]+)\.(txt|in)$/,
+    files: /\/([\w.-]*requirements[\w.-]*|requirements\/[\w.-]+)\.(txt|in)$/i,
     // What pip-compile writes is a lock file.
     listed: ({ text }) =>
       requirementsIn(text, /^[^#\n]+(?:#egg=\S+)?/gm).map((one) => ({
         ...one,
         isIncidental: /^#.*(pip.compile|uv export)/m.test(text.slice(0, 500)),
       })),
-    example: ["requirements-dev.txt", "-r no.txt\n-e .\na==1 # no\n# no\ngit+https://example.org/x/b.git", ["a", "b"]],
+    example: [
+      "requirements-dev.txt",
+      "No more than these:\n-r no.txt\n-e .\na==1 # no\n# no\ngit+https://example.org/x/b.git",
+      ["a", "b"],
+    ],
   },
   {
     ecosystem: "python",
@@ -187,7 +191,7 @@ export const MANIFESTS: readonly Manifest[] = [
   },
   {
     ecosystem: "nuget",
-    files: /(\.(cs|fs|vb)proj|\/Directory\.(Packages|Build)\.props)$/,
+    files: /(\.(cs|fs|vb)proj|\/Directory\.(Packages|Build)\.props)$/i,
     listed: inText(/<(?:Global)?Package(?:Reference|Version)\s[^>]*?\bInclude="([^"]+)"/g),
     example: ["A.csproj", '<PackageReference Include="A.B" Version="1" /><ProjectReference Include="no" />', ["A.B"]],
   },

@@ -48,10 +48,12 @@ function from(pattern: RegExp, text: string, at: number): RegExpExecArray | null
 }
 
 /** Where the annotations above the line of `offset` start. One may go on over lines, inside its brackets. */
-function annotationsAbove(code: string, offset: number): number {
-  let start = code.lastIndexOf("\n", offset) + 1;
+function annotationsAbove(whole: string, offset: number): number {
+  const skipped = Math.max(0, offset - MAX_HEAD);
+  const code = whole.slice(skipped, offset + 1);
+  let start = code.lastIndexOf("\n") + 1;
   let depth = 0;
-  for (let end = start - 1; end > 0 && offset - end < MAX_HEAD; ) {
+  for (let end = start - 1; end > 0; ) {
     const lineStart = code.lastIndexOf("\n", end - 1) + 1;
     const line = code.slice(lineStart, end).trim();
     depth += line.split(/[)\]]/).length - line.split(/[([]/).length;
@@ -59,7 +61,7 @@ function annotationsAbove(code: string, offset: number): number {
     if (depth <= 0) start = lineStart;
     end = lineStart - 1;
   }
-  return start;
+  return skipped + start;
 }
 
 function endOfIndented(source: Source, offset: number): number {

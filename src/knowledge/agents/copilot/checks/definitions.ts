@@ -1,3 +1,4 @@
+import { withoutMark } from "../../../../host/text.ts";
 import { isRecord, parseJson } from "../../../../syntax/formats/json.ts";
 import {
   badName,
@@ -18,7 +19,7 @@ import { misnamedServers } from "../../shared/server-tables.ts";
 const SKILL_FLAGS = ["user-invocable", "disable-model-invocation"];
 
 /** Unlike the other clients, it reads a file with a byte order mark, and mends no YAML. */
-const headerOf = (text: string): Header => readHeader(text.replace(/^\uFEFF/, ""));
+const headerOf = (text: string): Header => readHeader(withoutMark(text));
 
 function skillFault({ text }: Definition): DefinitionFault | undefined {
   const header = headerOf(text);
