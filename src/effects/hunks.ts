@@ -24,7 +24,7 @@ export function withHunks(text: string, hunks: readonly Hunk[]): string | undefi
   for (const hunk of hunks) {
     const start = placeOf(lines, hunk.old, hunk.at + shift);
     if (start === undefined) return undefined;
-    lines = [...lines.slice(0, start), ...hunk.new, ...lines.slice(start + hunk.old.length)];
+    lines = lines.slice(0, start).concat(hunk.new, lines.slice(start + hunk.old.length));
     shift = start - hunk.at + hunk.new.length - hunk.old.length;
   }
   return lines.join("\n");

@@ -27,3 +27,16 @@ test.each([
   });
   fc.assert(property, { numRuns: 150 });
 });
+
+const PSQL = { kind: "shell", command: "psql -f a.sql" };
+const writing = (path, content) => ({ kind: "write", path, content });
+
+test.each([
+  ["SQL after a quote that is never closed", PSQL, "SELECT $a$ ; DROP TABLE a;", "deny"],
+  ["SQL with many such quotes", PSQL, `${Array.from({ length: 50 }, (_, at) => `$a${at}$`)}; DROP TABLE a;`, "ask"],
+  ["SQL with deep brackets", PSQL, `SELECT ${"(".repeat(300)}1${")".repeat(300)}; DROP TABLE a;`, "ask"],
+  ["an import with a long name", writing("a.py", `import axios${".a".repeat(5000)}\n`), "", "deny"],
+  ["a package beside a long key", writing("Cargo.toml", `[${"a.".repeat(500)}a]\n[dependencies]\nb = "1"`), "", "deny"],
+])("odd input hides nothing: %s", (_, action, sql, answer) => {
+  expect(judge(action, { "a.sql": sql })).toBe(answer);
+});

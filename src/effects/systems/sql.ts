@@ -10,7 +10,7 @@ export type ClientCommand = (line: string) => string | undefined;
 const COMMENT = String.raw`--[^\n]*|/\*(?!!)[^]*?(?:\*/|$)`;
 const WORD = String.raw`[\w$\u0080-\uffff]+|[();=,]`;
 const TOKENS: Readonly<Record<Dialect, string>> = {
-  postgres: String.raw`${COMMENT}|\\[^\n]*|[eE]'(?:\\[^]|[^'\\])*'|'[^']*'|"[^"]*"|(\$\w*\$)[^]*?\1|${WORD}`,
+  postgres: String.raw`${COMMENT}|\\[^\n]*|[eE]'(?:\\[^]|[^'\\])*'|'[^']*'|"[^"]*"|(\$\w*\$)[^]*?(?:\1|$)|${WORD}`,
   // The text of `/*!50000 … */` runs, and `--` needs a space after it.
   mysql: String.raw`--(?=\s)[^\n]*|#[^\n]*|/\*!\d*|/\*[^]*?(?:\*/|$)|\\[gG]|(?<=^|[;\n] ?)(?:source|\\\.) [^;\n]*|'(?:\\[^]|[^'\\])*'|"(?:\\[^]|[^"\\])*"|\x60[^\x60]*\x60|${WORD}`,
   sqlite: String.raw`${COMMENT}|(?<=^|\n)\.[^\n]*|'[^']*'|"[^"]*"|\x60[^\x60]*\x60|\[[^\]\n]{0,128}\]|${WORD}`,
@@ -83,7 +83,7 @@ function judgeStatement(words: readonly string[], temporary: Set<string>): Judge
   return { does: isRead ? "read" : "change", words: /^[A-Z]+$/.test(first) ? first : undefined };
 }
 
-const MAX_DEPTH = 8;
+const [MAX_DEPTH, MAX_BRACKETS] = [8, 200];
 /** In a block of PL/pgSQL or T-SQL, a statement also starts after these. */
 const OPENS_BLOCK = /^(BEGIN|THEN|ELSE|LOOP)$/;
 
@@ -95,10 +95,10 @@ export function judgeSql(text: string, dialect: Dialect, command?: ClientCommand
   const nested = (inner: string, block: boolean) => found.push(judgeSql(inner, dialect, command, depth + 1, block));
   let words: string[] = [];
   let lastString = "";
-  let hasBegun = false;
+  let [hasBegun, brackets] = [false, 0];
   const end = (): void => {
     if (words.length > 0) found.push(judgeStatement(words, temporary));
-    [words, hasBegun] = [[], false];
+    [words, hasBegun, brackets] = [[], false, 0];
   };
   const tokens = new RegExp(TOKENS[dialect], "g");
   for (let match = tokens.exec(text); match; match = tokens.exec(text)) {
@@ -109,6 +109,10 @@ export function judgeSql(text: string, dialect: Dialect, command?: ClientCommand
       // `\gexec` runs what the query before it selected.
       const sql = token.startsWith("\\gexec") ? lastString : command?.(token);
       if (sql) nested(sql, false);
+    } else if (dollars && !token.slice(dollars.length).endsWith(dollars)) {
+      // What is never closed may be no quote at all, as in `DELIMITER $$`.
+      end();
+      nested(token.slice(dollars.length), isBlock);
     } else if (dollars || /^[eE]?'/.test(token)) {
       lastString = dollars ? token.slice(dollars.length, -dollars.length) : token.slice(token.indexOf("'") + 1, -1);
       if (/^(DO|EXEC(UTE)?)$/.test(words[0] ?? "") && !words.includes("'")) nested(lastString, true);
@@ -122,6 +126,8 @@ export function judgeSql(text: string, dialect: Dialect, command?: ClientCommand
         tokens.lastIndex = text.indexOf("\n\\.", match.index) + 1 || text.length;
     } else {
       const word = isKnown(token) ? token.toUpperCase() : token;
+      brackets += Number(word === "(") - Number(word === ")");
+      if (brackets > MAX_BRACKETS) return gravest([...found, { does: "change", isUnsure: true }]);
       hasBegun ||= word === "BEGIN";
       if ((isBlock && OPENS_BLOCK.test(word)) || (word === "GO" && text[match.index - 1] === "\n")) end();
       else words.push(word);
