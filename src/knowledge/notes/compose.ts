@@ -102,7 +102,13 @@ export function planDecision(library: Library, store: Store, typedTitle: string,
   const title = checkedTitle(typedTitle);
   const [, prefix = "", digits = ""] = last.id.match(/^(\D*)(\d+)/) ?? [];
   const next = numberOf(last) + 1;
-  const path = join(dirname(last.file), `${prefix}${String(next).padStart(digits.length, "0")}-${slug(title)}.md`);
+  // Some teams start a record's name with its date, in place of a number.
+  const dateSeparator = /^20\d\d(-?)[01]\d\1[0-3]\d\b/.exec(last.id)?.[1];
+  const start =
+    dateSeparator === undefined
+      ? prefix + String(next).padStart(digits.length, "0")
+      : localDate(now).replaceAll("-", dateSeparator);
+  const path = join(dirname(last.file), `${start}-${slug(title)}.md`);
   const head = /^\d+\. /.test(last.title)
     ? `# ${next}. ${title}\n\nDate: ${localDate(now)}\n\n## Status\n\nProposed`
     : `---\nstatus: proposed\ndate: ${localDate(now)}\n---\n\n# ${title}`;

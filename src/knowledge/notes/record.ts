@@ -17,6 +17,8 @@ export function recordNumber(fileName: string): number | undefined {
 const SUPERSEDED_BY =
   /(?<!(?:partly|partially|in part) )(?:super[sc]eded|replaced|reemplazad[ao]|sustituid[ao])\**(?: by| por)?([^;\n]*)/gi;
 const SUPERSEDES = /(?<!(?:partly|partially|in part) )(?:super[sc]edes|replaces|reemplaza a|sustituye a)([^;\n]*)/gi;
+/** A template's field that was left empty: `Superseded by: none`. */
+const EMPTY_FIELD = /super[sc]eded by[:*_ ]*(?:none\b|nothing\b|n\/a\b|[—–-]+ *$)/gim;
 const OTHER_STATUSES: readonly (readonly [RegExp, Status])[] = [
   [/^\W*(rejected|rechazad)/i, "rejected"],
   [/^\W*(deprecated|obsolet)/i, "deprecated"],
@@ -40,7 +42,7 @@ export function recordStatus(
   stated: string | undefined,
   body: string,
 ): Pick<Note, "status" | "supersedes" | "supersededBy"> {
-  const text = (stated ?? statusText(body)).slice(0, 2000);
+  const text = (stated ?? statusText(body)).slice(0, 2000).replace(EMPTY_FIELD, "");
   const other = OTHER_STATUSES.find(([pattern]) => pattern.test(text))?.[1];
   return {
     status: text.search(SUPERSEDED_BY) >= 0 ? "superseded" : (other ?? "current"),

@@ -49,7 +49,9 @@ export function judgeBroken(
     answer === "ask"
       ? "cerrojo needs a person to approve this repair of its policy, which is broken."
       : "cerrojo refused this call, because its policy is broken.",
-    ...errors.slice(0, MAX_ERRORS_SHOWN).map(({ at, message }) => `${name}:${at.line}: ${message}`),
+    ...errors
+      .slice(0, MAX_ERRORS_SHOWN)
+      .map(({ at, message }) => `${shortPath(at.file, context.cwd, context.host.home)}:${at.line}: ${message}`),
     repairs
       ? answer === "deny" && NO_PERSON
       : `Until it is repaired, you can only read files, switch branches and edit ${name}, which a person approves.`,

@@ -46,6 +46,11 @@ export const decisionSuperseded = defineCheck({
   },
   quiet: {
     current: { ...RECORDS, "AGENTS.md": "Queue jobs in SQS (ADR-0002).\n" },
+    "a template's empty field": {
+      "docs/adr/0001-a.md": "# 1. A\n\n## Status\n\nAccepted\n\nSuperseded by: N/A\n",
+      "docs/adr/0002-b.md": "# 2. B\n\n## Status\n\nAccepted\n\n**Superseded by:** —\n",
+      "AGENTS.md": "Use queues (ADR-0001, ADR-0002).\n",
+    },
     "named with its successor": { ...RECORDS, "AGENTS.md": "Use SQS: ADR-0002 replaced ADR-0001.\n" },
   },
 });

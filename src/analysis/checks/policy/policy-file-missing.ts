@@ -12,9 +12,12 @@ export const policyFileMissing = defineCheck({
   *find(project) {
     // A shared rule names the scripts that some projects have.
     for (const { policy, rule } of rulesOf(project).filter(({ rule }) => !rule.origin)) {
+      // As in gitignore, a name without a slash matches in any folder.
+      const isInSubfolder = (script: string): boolean =>
+        !script.includes("/") && project.files().some((file) => file.endsWith(`/${script}`));
       const named = [
         [rule.failsOn, "`cerrojo test` cannot prove that the check can fail"],
-        ...rule.unlessVia.map((script) => [script, "no script is let past the rule by it"]),
+        ...rule.unlessVia.filter((script) => !isInSubfolder(script)).map((script) => [script, "it exempts no script"]),
       ];
       for (const [path, consequence] of named) {
         if (path === undefined || /^~|[*?[]|:\/\//.test(path)) continue;
@@ -29,5 +32,8 @@ export const policyFileMissing = defineCheck({
     "a script that moved": { ...policyWith('unless-via = ["scripts/publish.sh"]'), "bin/publish.sh": "" },
     "a patch that is gone": policyWith('check = "true"\nfails-on = "bad.patch"'),
   },
-  quiet: { "a script that is there": { ...policyWith('unless-via = ["bin/publish.sh"]'), "bin/publish.sh": "" } },
+  quiet: {
+    "a bare name in a subfolder": { ...policyWith('unless-via = ["publish.sh"]'), "bin/publish.sh": "" },
+    "a script that is there": { ...policyWith('unless-via = ["bin/publish.sh"]'), "bin/publish.sh": "" },
+  },
 });

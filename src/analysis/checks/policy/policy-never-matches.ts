@@ -127,6 +127,7 @@ export const policyNeverMatches = defineCheck({
   quiet: {
     braces: policyWith('deny = [{ effect = "read", paths = ["*.{pem,key}"] }]'),
     backslashes: policyWith(String.raw`deny = [{ effect = "change", paths = ['db\migrations\**'] }]`),
+    "an empty list of options": policyWith('deny = [{ effect = "run", commands = ["npm publish"], with = [] }]'),
     "tasks with a colon": policyWith('deny = [{ effect = "run", commands = ["rake db:*", "npm run deploy:*"] }]'),
     "plain names": policyWith(
       'deny = [{ effect = "read", paths = ["*.pem", "~/.ssh/**"] }, { effect = "push", branches = ["release/*"] }]',

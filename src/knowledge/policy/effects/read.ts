@@ -70,7 +70,7 @@ export const manual: Manual<Pattern> = {
     ],
   }),
   files: (pattern) => ({ ...pattern, isSecret: true }),
-  scriptHints: ({ paths }) => paths?.map(literalOf) ?? ["rm "],
+  scriptHints: ({ paths }) => paths?.map(literalOf) ?? ["cat "],
   native: (pattern) => ({
     read: plainPaths(pattern),
     hidden: pattern.paths?.filter((path) => !pattern.except?.length || !/\/\**$/.test(path)),

@@ -206,7 +206,9 @@ export const manual: Manual<Pattern> = {
   ],
   describe: ({ commands }) => (commands ? `run ${commands.join(", ")}` : "run a download"),
   contradiction: ({ with: options, without = [] }) =>
-    options?.every((option) => without.includes(option)) ? "each option of `with` is also in `without`" : undefined,
+    options?.length && options.every((option) => without.includes(option))
+      ? "each option of `with` is also in `without`"
+      : undefined,
   tries: (_, pattern) => runSpellings(pattern),
   scriptHints: ({ commands }) => commands?.map(literalOf) ?? ["| sh", "| bash"],
   isPurposeOfTasks: ({ commands }) => !!commands?.some((name) => / \w/.test(name)),

@@ -13,7 +13,8 @@ const LOOKS_FIRST = /(?:\[|\btest) +(?:! +)?-[efrsxd] |\bcommand -v /;
 function consequence(run: ScriptRun): string {
   const { event } = run.handler;
   if (event === "statusLine") return "the status line stays empty";
-  if (!BEFORE_CALL_EVENTS.includes(event)) return `this ${event} hook does nothing`;
+  if (event === "UserPromptSubmit" && blocksWhenNotFound(run)) return "this hook fails and blocks every prompt";
+  if (!BEFORE_CALL_EVENTS.includes(event)) return `this ${event} hook fails each time`;
   return blocksWhenNotFound(run)
     ? "this hook fails and blocks every call that it matches"
     : "this hook fails and every call goes ahead";
@@ -86,6 +87,8 @@ export const hookScriptMissing = defineCheck({
   fires: {
     direct: withHook(RUN_SCRIPT),
     "through an interpreter, after cd": withHook('cd "$CLAUDE_PROJECT_DIR/tools" && uv run guard.py'),
+    "Python, before each prompt": withHook("python3 tools/guard.py", { event: "UserPromptSubmit" }),
+    "through npx": withHook("npx -y tsx tools/guard.ts"),
     "the variable was lost": withHook(`""/${SCRIPT}`, { files: { [SCRIPT]: { executable: "" } } }),
     "one person's path": withHook("bash /Users/ana/shop/guard.sh"),
     "one person's path in WSL": withHook("bash /mnt/c/Users/ana/shop/guard.sh"),
@@ -108,6 +111,8 @@ export const hookScriptMissing = defineCheck({
     "looked for first": withHook(`[ -x ${RUN_SCRIPT} ] && ${RUN_SCRIPT}`),
     built: withHook("node dist/guard.js", { files: { ".gitignore": "dist/" } }),
     "one person's dotfiles": withHook("bash /Users/ana/dotfiles/guard.sh", { files: { ".zshrc": "" } }),
+    packages: withHook("npx -y @biomejs/biome check && bunx github:acme/hooks && npx acme/hooks"),
+    "remote scripts": withHook("uv run https://example.com/a.py && deno run jsr:@acme/hooks/mod.ts"),
     "a system program": withHook("/usr/bin/afplay ~/done.aiff"),
   },
 });

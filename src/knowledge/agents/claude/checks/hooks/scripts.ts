@@ -24,6 +24,10 @@ export interface ScriptRun {
 
 const INTERPRETER = /^(bash|sh|zsh|dash|source|\.|python[\d.]*|node|bun|deno|tsx|ts-node|ruby|perl|php|pwsh|uv)$/;
 const WRAPPER = /^(env|exec|nohup|timeout|npx|bunx|[\d.]+s?|-y|\w+=.*)$/;
+/** These take a package, whose name may hold a slash: `npx @scope/tool`, `npx owner/repository`. */
+const PACKAGE_RUNNER = /^(npx|bunx)$/;
+/** `https://…`, `jsr:…` or `npm:…`, which Deno and uv download. */
+const REMOTE = /^[a-z+]{2,}:/;
 const SCRIPT_NAME = /\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1)$/;
 const HARMLESS_OPTION =
   /^(run|-[elux]+|-B|-File|-NoProfile|--(script|quiet|no-project|no-warnings|allow-\w+|experimental-[\w-]+))$/;
@@ -48,14 +52,19 @@ function expanded({ root, host }: Project, { source }: ClaudeHandler, written: s
 type Word = Pick<ShellWord, "value"> & { readonly offset?: number };
 
 function scriptAmong(words: readonly Word[]): { script: Word; interpreter?: string } | undefined {
-  const [program, ...args] = words.slice(words.findIndex(({ value }) => !WRAPPER.test(value)));
+  const start = words.findIndex(({ value }) => !WRAPPER.test(value));
+  const [program, ...args] = start === -1 ? [] : words.slice(start);
   if (!program) return undefined;
   const interpreter = basename(program.value);
-  if (!INTERPRETER.test(interpreter)) return program.value.includes("/") ? { script: program } : undefined;
+  const isPackage =
+    words.slice(0, start).some(({ value }) => PACKAGE_RUNNER.test(value)) && /^[@\w]/.test(program.value);
+  if (!INTERPRETER.test(interpreter))
+    return program.value.includes("/") && !isPackage ? { script: program } : undefined;
   const script = args.find(({ value }) => !HARMLESS_OPTION.test(value));
   const isScript =
     script &&
     !script.value.startsWith("-") &&
+    !REMOTE.test(script.value) &&
     SCRIPT_NAME.test(script.value) &&
     !/[;(]\s/.test(script.value.replace(PROJECT_FOLDER, ""));
   return isScript ? { script, interpreter } : undefined;
@@ -96,7 +105,7 @@ export function* scriptsOf(project: Project, handler: ClaudeHandler): Generator<
   }
 }
 
-/** Whether a PreToolUse hook blocks when its script is not found. Python then exits with 2. */
+/** Whether a hook blocks when its script is not found. Python then exits with 2. */
 export const blocksWhenNotFound = ({ handler, interpreter = "" }: ScriptRun): boolean =>
   handler.blocksOnFailure || (interpreter.startsWith("python") && !handler.command.includes("||"));
 

@@ -77,6 +77,7 @@ export const permissionNeverMatches = defineCheck({
     "a dot that is meant": denying("Bash(mkfs.*)", "Bash(git config user.*)"),
     "usual rules": denying("Bash(git push:*)", "Bash(cat .env.*)", "Read(//etc/**)", "Edit(/src/**)", "mcp__db__*"),
     "SQL anywhere in the command": denying("Bash(*DROP TABLE*)", "Bash(truncate *)"),
+    "the project's own var/, which git ignores": { ...denying("Read(/var/cache/**)"), ".gitignore": "/var/\n" },
     "a whole pipe in deny": denying("Bash(curl * | sh)"),
     "an exact chain": allowing("Bash(make && make install)", "Bash(ls *.md | wc -l)"),
     "a script with a colon": allowing("Bash(npm run test:* --watch)"),

@@ -1,3 +1,4 @@
+import { missingAmong } from "../../../../../analysis/checks/missing-files.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
 import { join } from "../../../../../host/paths.ts";
 import { simpleCommands } from "../../../../../syntax/shell/commands.ts";
@@ -101,9 +102,11 @@ function commandFault(rule: PermissionRule): RuleFault | undefined {
 
 const SYSTEM_FOLDER = /^\/(Users|home|etc|tmp|var|usr|opt|root|private|mnt|System)(?=\/)/;
 
-function pathFault({ host, root }: Project, { tool, pattern = "" }: PermissionRule): RuleFault | undefined {
+function pathFault(project: Project, { tool, pattern = "" }: PermissionRule): RuleFault | undefined {
   const top = SYSTEM_FOLDER.exec(pattern)?.[1];
-  if (top && !host.stat(join(root, top))) {
+  // A project may have a `var/` or `tmp/` of its own that git ignores, and that this clone lacks.
+  const inProject = top && join(project.root, top);
+  if (inProject && !project.host.stat(inProject) && missingAmong(project, [`${inProject}/x`]).size > 0) {
     return { why: "one leading slash does not mean the top of the disk", instead: `${tool}(/${pattern})` };
   }
   if (/\{[^{}]*,[^{}]*\}/.test(pattern))
