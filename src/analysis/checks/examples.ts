@@ -12,6 +12,9 @@ export const withSettings = (value: unknown, files: ExampleFiles = {}): ExampleF
 export const allowing = (...allow: string[]): ExampleFiles => withSettings({ permissions: { allow } });
 export const denying = (...deny: string[]): ExampleFiles => withSettings({ permissions: { deny } });
 
+/** A file of hooks for any agent. */
+export const hooksIn = (file: string, hooks: object): ExampleFiles => ({ [file]: JSON.stringify({ hooks }, null, 2) });
+
 export const SCRIPT = ".claude/hooks/guard.sh";
 export const RUN_SCRIPT = `"$CLAUDE_PROJECT_DIR"/${SCRIPT}`;
 

@@ -1,8 +1,9 @@
 import { readDecoded } from "../../host/host.ts";
 import { memoize } from "../../host/lazy.ts";
 import { dirname, isInside, join } from "../../host/paths.ts";
-import { isRecord, parseJson } from "../../syntax/formats/json.ts";
+import { parseJson } from "../../syntax/formats/json.ts";
 import { packageScripts } from "../../syntax/formats/package-scripts.ts";
+import { fieldsOf } from "../../syntax/formats/record.ts";
 import { isSampleFolder } from "./instruction-files.ts";
 import type { Project } from "./project.ts";
 
@@ -15,8 +16,6 @@ export interface Manifest {
   readonly dependencies: Readonly<Record<string, unknown>>;
   readonly fields: Readonly<Record<string, unknown>>;
 }
-
-const recordOf = (value: unknown): Record<string, unknown> => (isRecord(value) ? value : {});
 
 export const textOf = ({ host, root }: Project, file: string): string => readDecoded(host, join(root, file)) ?? "";
 
@@ -37,13 +36,13 @@ export const PACKAGE_JSON = /(?:^|\/)package\.json$/;
 
 export const manifestsOf: (project: Project) => readonly Manifest[] = memoize((project: Project) =>
   filesNamed(project, PACKAGE_JSON).map((file) => {
-    const fields = recordOf(parseJson(textOf(project, file)).value);
+    const fields = fieldsOf(parseJson(textOf(project, file)).value);
     const kinds = [fields.peerDependencies, fields.optionalDependencies, fields.devDependencies, fields.dependencies];
     return {
       file,
       fields,
       scripts: Object.fromEntries(packageScripts(fields)),
-      dependencies: Object.assign({}, ...kinds.map(recordOf)),
+      dependencies: Object.assign({}, ...kinds.map(fieldsOf)),
     };
   }),
 );

@@ -1,4 +1,5 @@
 import { join } from "../../host/paths.ts";
+import { firstOf } from "../../syntax/formats/wording.ts";
 import { inCode } from "./wording.ts";
 
 /** A path that the pattern would match, to ask git whether it ignores such files. */
@@ -11,7 +12,5 @@ export const namesKindOfFile = (pattern: string): boolean => /^(?:\*\*\/)?[^/]*$
 const MOST_NAMED = 4;
 
 /** Such as "`a` or `b` or 3 more". */
-export function anyOf(patterns: readonly string[]): string {
-  const more = patterns.length > MOST_NAMED ? [`${patterns.length - MOST_NAMED} more`] : [];
-  return [...patterns.slice(0, MOST_NAMED).map(inCode), ...more].join(" or ");
-}
+export const anyOf = (patterns: readonly string[]): string =>
+  firstOf(patterns.map(inCode), MOST_NAMED, (count) => `${count} more`).join(" or ");

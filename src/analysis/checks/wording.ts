@@ -1,13 +1,11 @@
 import { maskSecrets } from "../../syntax/formats/secrets.ts";
-import { listed, shortened } from "../../syntax/formats/wording.ts";
+import { firstOf, listed, shortened } from "../../syntax/formats/wording.ts";
 
 const [MOST_NAMED, MAX_QUOTE] = [3, 100];
 
 /** Such as "a, b, c and 2 more". */
-export function someOf(names: readonly string[]): string {
-  const more = names.length > MOST_NAMED ? [`${names.length - MOST_NAMED} more`] : [];
-  return listed([...names.slice(0, MOST_NAMED), ...more]);
-}
+export const someOf = (names: readonly string[]): string =>
+  listed(firstOf(names, MOST_NAMED, (count) => `${count} more`));
 
 export const inCode = (name: string): string => `\`${name}\``;
 

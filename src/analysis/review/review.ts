@@ -26,6 +26,7 @@ export function review(disk: Host, standard: Standard, transcripts: TranscriptSo
   const [host, masker] = [quickHost(disk), maskerFor(disk, root)];
   const judge = pastJudge(host, standard);
   const days = new Map<number, number>();
+  const countCall = (day: number) => days.set(day, (days.get(day) ?? 0) + 1);
   const parts = {
     breaks: breakCollector(host, standard, judge, masker),
     interruptions: interruptionCounter(standard, judge, masker),
@@ -34,9 +35,7 @@ export function review(disk: Host, standard: Standard, transcripts: TranscriptSo
     allowances: allowanceFinder(host, standard, judge, masker),
     unused: unusedFinder(host, root),
   };
-  const calendar: Listener = {
-    exchange: ({ time }) => days.set(Math.floor(time / DAY), (days.get(Math.floor(time / DAY)) ?? 0) + 1),
-  };
+  const calendar: Listener = { exchange: ({ time }) => countCall(Math.floor(time / DAY)) };
   const sources = transcripts([...Object.values(parts), calendar]);
   const { met, ...breaks } = parts.breaks.result();
   const total = (count: "calls" | "conversations"): number => sources.reduce((sum, one) => sum + one[count], 0);

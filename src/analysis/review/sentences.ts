@@ -3,19 +3,17 @@ import { type Host, readText } from "../../host/host.ts";
 import { lazy, memoize } from "../../host/lazy.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
 import type { Rule } from "../../knowledge/policy/policy.ts";
+import { lettersOf } from "../../syntax/formats/wording.ts";
 import { breaches } from "../prove/rules.ts";
 import type { Exchange } from "./conversation.ts";
 import type { Past } from "./past.ts";
 import type { SentenceState } from "./result.ts";
 import { type Standard, writtenRules } from "./standard.ts";
 
-/** Letters and digits alone, so that emphasis, list marks and line breaks make no difference. */
-const bare = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
-
 /** Finds out whether the model had a rule's sentence when it made a call. */
 export function sentenceFinder(host: Host, { root, rules, occasional }: Standard, past: Past) {
   const prose = lazy(() => writtenRules(host, root, []).filter(({ at }) => /\.(?:mdc?|txt)$|rules$/.test(at.file)));
-  const bareOf = memoize((_: object) => memoize(bare));
+  const lettersIn = memoize((_: object) => memoize(lettersOf));
   const loadedAtStart = memoize((agent: Agent) =>
     memoize((cwd: string) => agent.context({ host, cwd: host.realPath(cwd) ?? root }).start),
   );
@@ -38,8 +36,8 @@ export function sentenceFinder(host: Host, { root, rules, occasional }: Standard
     if (sentences.length === 0) return "unwritten";
     // A subagent whose calls stand in its parent's transcript has a context of its own, which is not recorded.
     if (subagent && !conversation.file.subagent) return "unknown";
-    const wanted = sentences.map(({ say, quote }) => bare(quote ?? say));
-    const holds = (text: string): boolean => wanted.some((words) => bareOf(conversation)(text).includes(words));
+    const wanted = sentences.map(({ say, quote }) => lettersOf(quote ?? say));
+    const holds = (text: string): boolean => wanted.some((words) => lettersIn(conversation)(text).includes(words));
     const sent = [...conversation.instructions];
     const holders = sent.filter(([text]) => holds(text));
     if (holders.length > 0) return holders.every(([, { isLost }]) => isLost) ? "lost-at-compaction" : "loaded";

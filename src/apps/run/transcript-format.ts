@@ -1,12 +1,13 @@
 import { join } from "../../host/paths.ts";
 import { textOf, toolCall } from "../../knowledge/agents/shared/payload.ts";
-import { contentText, fieldsOf, filesBelow, namedAfter, recordsOf } from "../../knowledge/agents/shared/transcripts.ts";
+import { contentText, filesBelow, namedAfter, recordsOf } from "../../knowledge/agents/shared/transcripts.ts";
 import type {
   CallOutcome,
   RecordReader,
   TranscriptEvent,
   TranscriptFormat,
 } from "../../knowledge/agents/transcript.ts";
+import { fieldsOf } from "../../syntax/formats/record.ts";
 import { MAIN } from "../report/run/events.ts";
 import { ownFolder } from "./own-folder.ts";
 

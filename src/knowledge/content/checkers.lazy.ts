@@ -35,9 +35,8 @@ function suppressionsFor(path: string): Suppression[] {
 
 const settingsFor = (path: string): CheckerSettings[] => CHECKER_SETTINGS.filter(({ files }) => files.test(path));
 
-export function mayHoldSuppressions(path: string): boolean {
-  return suppressionsFor(path).length > 0 || settingsFor(path).length > 0;
-}
+export const mayHoldSuppressions = (path: string): boolean =>
+  suppressionsFor(path).length > 0 || settingsFor(path).length > 0;
 
 /** A line that suppresses a check in a file of this name. */
 export function sampleSuppression(path: string): string | undefined {
@@ -168,9 +167,8 @@ function switchedOff({ old, now, isPartial }: Versions & { isPartial: boolean },
 }
 
 export function silencedCheckers(versions: Versions & { readonly isPartial: boolean }, around: Surroundings): Breach[] {
-  const { now } = versions;
   return [
     ...newSuppressions(versions, around),
-    ...settingsFor(now.path).flatMap((tool) => switchedOff(versions, tool)),
+    ...settingsFor(versions.now.path).flatMap((tool) => switchedOff(versions, tool)),
   ];
 }

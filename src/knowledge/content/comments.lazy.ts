@@ -23,14 +23,7 @@ function withBlanks(source: Source, view: "uncommented" | "code"): Uncommented {
   return { text, sourceOffset };
 }
 
-const uncommented = memoize((source: Source) => withBlanks(source, "uncommented"));
-const bare = memoize((source: Source) => withBlanks(source, "code"));
-
-export function withoutComments(source: Source): Uncommented {
-  return uncommented(source);
-}
+export const withoutComments = memoize((source: Source) => withBlanks(source, "uncommented"));
 
 /** The same, with spaces between the quotes of its strings too. */
-export function codeAlone(source: Source): Uncommented {
-  return bare(source);
-}
+export const codeAlone = memoize((source: Source) => withBlanks(source, "code"));

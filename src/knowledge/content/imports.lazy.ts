@@ -17,9 +17,7 @@ export interface Modules {
 const importLanguageOf = (path: string): ImportLanguage | undefined =>
   IMPORT_LANGUAGES.find(({ languages }) => languages.includes(languageOf(path)?.name ?? ""));
 
-export function hasImports(path: string): boolean {
-  return importLanguageOf(path) !== undefined;
-}
+export const hasImports = (path: string): boolean => importLanguageOf(path) !== undefined;
 
 /** The shortest start of `name` that one of the patterns names. */
 function packageOf(name: string, patterns: readonly string[], separator: string): string | undefined {

@@ -26,9 +26,8 @@ function testsOf(source: Source, root: string): Test[] {
 
 const holdsThresholds = (path: string): boolean => THRESHOLD_FORMS.some(({ files }) => files.test(path));
 
-export function mayHoldTests(path: string, root: string): boolean {
-  return frameworkOf(path, root) !== undefined || holdsThresholds(path);
-}
+export const mayHoldTests = (path: string, root: string): boolean =>
+  frameworkOf(path, root) !== undefined || holdsThresholds(path);
 
 /** The text of the file's first test that runs, with the line that starts it. */
 export function firstTest(source: Source, root: string): { readonly line: string; readonly name: string } | undefined {

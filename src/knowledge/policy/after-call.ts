@@ -15,7 +15,7 @@ import { placeOfRule } from "./levels.ts";
 import { isWritePattern } from "./match-file.ts";
 import type { Breach } from "./own-changes.ts";
 import { pathSet } from "./path-set.ts";
-import { type EffectPattern, isContentPattern, type Policy, type Rule } from "./policy.ts";
+import { type EffectPattern, isContentPattern, type Policy, patternsOf, type Rule } from "./policy.ts";
 import { adviceOf } from "./refusal.ts";
 import { checkedAt, followsChanges } from "./rule-checks.ts";
 import { ruleFoldersOf } from "./rule-folders.ts";
@@ -24,7 +24,7 @@ import type { Match } from "./verdict.ts";
 /** Copilot drops more than 10 kB. */
 const MAX_REPORT_LENGTH = 8000;
 
-const patternsOf = ({ rules }: Policy): EffectPattern[] => rules.flatMap(({ deny, ask }) => [...deny, ...ask]);
+const patternsIn = ({ rules }: Policy): EffectPattern[] => rules.flatMap(patternsOf);
 const pathsOf = (pattern: EffectPattern) => ("paths" in pattern ? pattern.paths : undefined);
 
 /** Git's view of the project cannot show what happened outside it. */
@@ -43,7 +43,7 @@ const rulesOnEveryChange = (policy: Policy): Rule[] => [
 
 /** Whether the policy needs the hook that runs after a call. */
 export const looksAfterCalls = (policy: Policy): boolean =>
-  patternsOf(policy).some(showsInProject) || rulesOnEveryChange(policy).length > 0;
+  patternsIn(policy).some(showsInProject) || rulesOnEveryChange(policy).length > 0;
 
 /** Whether it needs the hook that runs before the agent finishes. */
 export const looksAtStop = (policy: Policy): boolean => looksAfterCalls(policy) || checkedAt(policy, "stop").length > 0;
@@ -78,7 +78,7 @@ export function hidesChanges(effect: Effect): boolean {
 /** Whether the policy has more to say on this write or delete once it has happened. */
 export function awaitsResult(policy: Policy, effect: Effect): boolean {
   if (rulesOnEveryChange(policy).length > 0) return true;
-  if (effect.kind !== "write" || !patternsOf(policy).some(isContentPattern)) return false;
+  if (effect.kind !== "write" || !patternsIn(policy).some(isContentPattern)) return false;
   const after = effect.changes?.of(effect.path)?.after();
   return !after || ("text" in after ? !isKnown(after.text) : after.problem !== "missing");
 }
@@ -107,12 +107,12 @@ export function worthCopying(host: Host, policies: readonly Policy[]): (path: st
       }),
     );
   const watched = sets((policy) => [
-    ...patternsOf(policy).filter(showsInProject).map(pathsOf),
+    ...patternsIn(policy).filter(showsInProject).map(pathsOf),
     ...rulesOnEveryChange(policy).map(({ scope, require }) =>
       require.length > 0 ? undefined : scope.flatMap(withoutBraces),
     ),
   ]);
-  const secret = sets((policy) => patternsOf(policy).flatMap((one) => (one.effect === "read" ? [one.paths] : [])));
+  const secret = sets((policy) => patternsIn(policy).flatMap((one) => (one.effect === "read" ? [one.paths] : [])));
   return (path) => watched().some((set) => set?.has(path) ?? true) && !secret().some((set) => set?.has(path));
 }
 

@@ -6,8 +6,6 @@ import type { EffectPattern } from "./policy.ts";
 import type { RuleFolders } from "./rule-folders.ts";
 import type { JudgeContext } from "./verdict.ts";
 
-export type { Matcher };
-
 const byName: Readonly<Record<EffectPattern["effect"], EffectModule<never>>> = effects;
 const moduleNamed = (name: EffectPattern["effect"]) => byName[name] as EffectModule<EffectPattern>;
 

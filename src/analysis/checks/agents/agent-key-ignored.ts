@@ -4,6 +4,7 @@ import { hookMisreadings } from "../../../knowledge/agents/shared/hook-misreadin
 import { misnamedServers } from "../../../knowledge/agents/shared/server-tables.ts";
 import { valueAt } from "../../../syntax/formats/json.ts";
 import { about, type Claim, defineCheck, type ExampleFiles } from "../check.ts";
+import { hooksIn } from "../examples.ts";
 import { inClause } from "../wording.ts";
 
 function* inConfig({ title }: Agent, file: ConfigFile): Generator<Claim> {
@@ -27,9 +28,7 @@ function* inConfig({ title }: Agent, file: ConfigFile): Generator<Claim> {
 }
 
 const GUARD = { type: "command", command: "./guard" };
-const hooksIn = (file: string, hooks: object): Record<string, string> => ({
-  [file]: JSON.stringify({ hooks }, null, 2),
-});
+
 const geminiHook = (group: object): ExampleFiles => hooksIn(".gemini/settings.json", { BeforeTool: [group] });
 
 export const agentKeyIgnored = defineCheck({

@@ -1,3 +1,4 @@
+import { isInside } from "../../../host/paths.ts";
 import type { ScopedRule } from "../../../knowledge/agents/shared/context-files.ts";
 import { defineCheck } from "../check.ts";
 import { missingAmong } from "../missing-files.ts";
@@ -29,7 +30,7 @@ export const agentRuleMatchesNothing = defineCheck({
   fix: "Correct the pattern, or remove the rule.",
   *find(project) {
     for (const agent of project.agentsInUse()) {
-      const rules = (agent.scopedRules?.(project.session) ?? []).filter(({ path }) => path.startsWith(project.root));
+      const rules = (agent.scopedRules?.(project.session) ?? []).filter(({ path }) => isInside(project.root, path));
       for (const rule of rules) {
         if (rule.patterns.length === 0 || matchesAny(project, rule, rule.patterns)) continue;
         const samples = rule.patterns.map((pattern) => `${sampleOf(rule.base, pattern.replace(/^\.?\//, ""))}/x`);
@@ -37,16 +38,15 @@ export const agentRuleMatchesNothing = defineCheck({
         if (!samples.every((path) => missing.has(path))) continue;
         const all = anyOf(rule.patterns);
         const loosened = rule.patterns.map((pattern) => `**/${pattern.replace(/^\.?\//, "")}`);
+        const where = { at: rule.at, agents: [agent] };
         yield matchesAny(project, rule, loosened)
           ? {
-              at: rule.at,
-              agents: [agent],
+              ...where,
               message: `From the repository's root no file matches ${all}, so ${agent.title}'s CLI never loads this rule.`,
               fix: "write the path from the root, with no leading slash, or start it with `**/`.",
             }
           : {
-              at: rule.at,
-              agents: [agent],
+              ...where,
               severity: rule.patterns.every(namesKindOfFile) ? "info" : undefined,
               message: `No file matches ${all}, so no file makes ${agent.title} load this rule.`,
               fix: "point it at the files that it is about, or remove it.",

@@ -34,14 +34,13 @@ export const readings = memoize((project: Project): readonly Reading[] => {
       }),
     ),
   );
-  const readersOf = memoize((_path: string): typeof all => []);
-  for (const reading of all) readersOf(reading.foundAs).push(reading);
+  const loadedBySome = new Set(all.filter(({ fault }) => !fault).map(({ foundAs }) => foundAs));
   return all.map((reading) => {
     const { agent, foundAs } = reading;
     const owner = ownerOf(project, foundAs);
     const isInUse = project.agentsInUse().includes(agent);
     // In a shared folder, a file that no client can load is lost whichever the team uses.
-    const isLostToAll = readersOf(foundAs).every(({ fault }) => fault);
+    const isLostToAll = !loadedBySome.has(foundAs);
     return { ...reading, isMeantForIt: owner ? owner === agent : isInUse || isLostToAll };
   });
 });

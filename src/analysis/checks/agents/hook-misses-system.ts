@@ -9,6 +9,7 @@ import {
 } from "../../../knowledge/agents/shared/hook-systems.ts";
 import { guardCommand } from "../../../knowledge/policy/registration.ts";
 import { about, type Claim, defineCheck, type ExampleFiles } from "../check.ts";
+import { hooksIn } from "../examples.ts";
 
 /** The events at which a hook can refuse a call. */
 const BEFORE_A_CALL = /^(PreToolUse|BeforeTool)$/i;
@@ -51,7 +52,6 @@ function* inHooks(agent: Agent, handlers: readonly FileHandler[]): Generator<Cla
   }
 }
 
-const hooksIn = (file: string, hooks: object): ExampleFiles => ({ [file]: JSON.stringify({ hooks }, null, 2) });
 const copilot = (hooks: object): ExampleFiles => hooksIn(".github/hooks/a.json", hooks);
 const codex = (fields: object): ExampleFiles =>
   hooksIn(".codex/hooks.json", { PreToolUse: [{ hooks: [{ type: "command", ...fields }] }] });

@@ -54,14 +54,7 @@ function namedIn(file: InstructionFile): NamedExtension[] {
         Array.from(block.text.matchAll(form), ({ 1: first, 2: second, indices }) => {
           const name = first ?? second ?? "";
           const start = block.start + ((indices?.[1] ?? indices?.[2])?.[0] ?? 0);
-          return {
-            kind,
-            name,
-            file,
-            block,
-            start,
-            definedAt: placesOf(kind, name),
-          };
+          return { kind, name, file, block, start, definedAt: placesOf(kind, name) };
         }),
       ),
     );

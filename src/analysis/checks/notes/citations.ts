@@ -3,6 +3,7 @@ import { dirname } from "../../../host/paths.ts";
 import { citedIn } from "../../../knowledge/notes/citations.ts";
 import type { Note } from "../../../knowledge/notes/note.ts";
 import type { Place } from "../../../syntax/formats/place.ts";
+import { isProse } from "../../../syntax/markdown/sentences.ts";
 import { instructionFiles } from "../instruction-files.ts";
 import { policyOf } from "../policy/project-policy.ts";
 import type { Project } from "../project.ts";
@@ -22,8 +23,9 @@ interface Citation {
 
 function* policyCitations(project: Project): Generator<Citation> {
   const policy = policyOf(project)?.policy;
-  for (const { id, at, note: reference } of policy?.rules.filter((rule) => rule.note && !rule.origin) ?? []) {
-    if (!policy || !reference) continue;
+  if (!policy) return;
+  for (const { id, at, origin, note: reference } of policy.rules) {
+    if (origin || !reference) continue;
     const [note] = notesOf(project).links.resolve(reference, policy.root);
     const isElsewhere =
       /^(https?:|~|\.\.)/.test(reference) || (!reference.includes("/") && policy.notes.stores.length > 0);
@@ -39,7 +41,7 @@ function* proseCitations(project: Project): Generator<Citation> {
     if ((kind !== "instructions" && kind !== "rule") || !MAY_CITE.test(markdown.text)) continue;
     const { links, notes } = notesOf(project);
     if (notes.length === 0) return;
-    for (const block of markdown.blocks.filter((one) => one.kind !== "code" && one.kind !== "comment")) {
+    for (const block of markdown.blocks.filter(isProse)) {
       const cited = citedIn(block.text, links, dirname(path));
       for (const { reference, offset, note } of cited) {
         const at = { file: path, line: markdown.lineAt(block.start + offset) };

@@ -1,6 +1,7 @@
 import { readText } from "../../../host/host.ts";
 import { join } from "../../../host/paths.ts";
 import { isRecord, parseJson, valueAt } from "../../../syntax/formats/json.ts";
+import { fieldsOf } from "../../../syntax/formats/record.ts";
 import type { Session } from "../session.ts";
 import { folderKey } from "../shared/folder-names.ts";
 import type { Message } from "../shared/message.ts";
@@ -17,30 +18,30 @@ export interface McpServer {
   readonly off?: Message;
 }
 
-function refusal(session: Session, name: string, isRepositorys: boolean): Message | undefined {
+function refusal(session: Session, name: string, isFromRepository: boolean): Message | undefined {
   const isListed = (key: string): boolean =>
     settingValues(session, [key]).some(({ value }) =>
       [value].flat().some((one) => valueAt(one, ["serverName"]) === name),
     );
   if (isListed("deniedMcpServers")) return says.listedIn("deniedMcpServers");
   if (setting(session, ["allowedMcpServers"]) && !isListed("allowedMcpServers")) return says.serverNotAllowed;
-  if (!isRepositorys) return undefined;
+  if (!isFromRepository) return undefined;
   if (settingItems(session, ["disabledMcpjsonServers"]).some(({ value }) => value === name))
     return says.listedIn("disabledMcpjsonServers");
   return isTrusted(session) ? undefined : says.untrusted;
 }
 
-const serversIn = (session: Session, table: unknown, isRepositorys: boolean): McpServer[] =>
-  Object.entries(isRecord(table) ? table : {}).flatMap(([name, config]) =>
-    isRecord(config) ? { name, config, off: refusal(session, name, isRepositorys) } : [],
+const serversIn = (session: Session, table: unknown, isFromRepository: boolean): McpServer[] =>
+  Object.entries(fieldsOf(table)).flatMap(([name, config]) =>
+    isRecord(config) ? { name, config, off: refusal(session, name, isFromRepository) } : [],
   );
 
-function serversOfFile(session: Session, path: string, isRepositorys: boolean): McpServer[] | undefined {
+function serversOfFile(session: Session, path: string, isFromRepository: boolean): McpServer[] | undefined {
   const text = readText(session.host, path);
   if (!text?.trim()) return undefined;
   const { value, error } = parseJson(text);
   if (error) return [{ name: `list ${path}`, config: {}, off: says.syntaxError(error.line, error.cause) }];
-  return serversIn(session, valueAt(value, ["mcpServers"]), isRepositorys);
+  return serversIn(session, valueAt(value, ["mcpServers"]), isFromRepository);
 }
 
 /** From the documentation: a managed list stands alone. Otherwise local beats project, and project beats user. */

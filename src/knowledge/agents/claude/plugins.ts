@@ -3,6 +3,7 @@ import { memoize } from "../../../host/lazy.ts";
 import { basename, isInside, join, resolve } from "../../../host/paths.ts";
 import { isRecord, type JsonDocument, parseJson, stringsOf, valueAt } from "../../../syntax/formats/json.ts";
 import type { KeyPath, Place } from "../../../syntax/formats/place.ts";
+import { fieldsOf } from "../../../syntax/formats/record.ts";
 import type { Scope } from "../context.ts";
 import type { Session } from "../session.ts";
 import { joinHooks, type RegisteredHooks, registerHooks } from "./hooks/handlers.ts";
@@ -24,7 +25,7 @@ export interface Plugin {
   readonly modules?: Place;
 }
 
-const MANIFEST = ".claude-plugin/plugin.json";
+export const MANIFEST = ".claude-plugin/plugin.json";
 
 function readJson(host: Host, path: string): JsonDocument | undefined {
   const text = readText(host, path);
@@ -68,9 +69,7 @@ function amongSkills(session: Session, scope: Scope, folder: string | undefined)
 function installed(session: Session): Plugin[] {
   const user = userFolder(session);
   const record = user && readJson(session.host, join(user, "plugins/installed_plugins.json"))?.value;
-  const ids = settingValues(session, ["enabledPlugins"]).flatMap(({ value }) =>
-    Object.keys(isRecord(value) ? value : {}),
-  );
+  const ids = settingValues(session, ["enabledPlugins"]).flatMap(({ value }) => Object.keys(fieldsOf(value)));
   return [...new Set(ids)].flatMap((id) => {
     const enabled = setting(session, ["enabledPlugins", id]);
     const root = [valueAt(record, ["plugins", id])]

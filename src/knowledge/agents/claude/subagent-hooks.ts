@@ -1,10 +1,11 @@
 import { isRecord } from "../../../syntax/formats/json.ts";
 import type { KeyPath } from "../../../syntax/formats/place.ts";
+import { fieldsOf } from "../../../syntax/formats/record.ts";
 import { readHooks } from "./hooks/config.ts";
 import { misplacedEvents } from "./settings/problems.ts";
 
 function nestedHookList(value: unknown, path: KeyPath): KeyPath[] {
-  return Object.entries(isRecord(value) ? value : {}).flatMap(([key, inner]) =>
+  return Object.entries(fieldsOf(value)).flatMap(([key, inner]) =>
     key === "hooks" && Array.isArray(inner) && inner.length > 0
       ? [[...path, key]]
       : nestedHookList(inner, [...path, key]),

@@ -1,8 +1,8 @@
 import { readText } from "../../../host/host.ts";
 import { join } from "../../../host/paths.ts";
-import { jsonIn } from "../../../syntax/formats/record.ts";
+import { fieldsOf, jsonIn } from "../../../syntax/formats/record.ts";
 import { type Fields, textOf, toolCall } from "../shared/payload.ts";
-import { contentText, fieldsOf, filesBelow, namedAfter, recordsOf } from "../shared/transcripts.ts";
+import { contentText, filesBelow, namedAfter, recordsOf } from "../shared/transcripts.ts";
 import { words } from "../shared/words.ts";
 import type { CallOutcome, RecordReader, TranscriptEvent, TranscriptFormat } from "../transcript.ts";
 import { userFolder } from "./settings/folders.ts";

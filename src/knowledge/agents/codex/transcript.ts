@@ -1,8 +1,9 @@
 import { join } from "../../../host/paths.ts";
+import { fieldsOf } from "../../../syntax/formats/record.ts";
 import { quoteWord } from "../../../syntax/shell/quote.ts";
 import type { ToolCall } from "../session.ts";
 import { type Fields, fieldsIn, textOf, textsOf, toolCall } from "../shared/payload.ts";
-import { contentText, fieldsOf, filesBelow } from "../shared/transcripts.ts";
+import { contentText, filesBelow } from "../shared/transcripts.ts";
 import type { CallOutcome, RecordReader, TranscriptEvent, TranscriptFormat } from "../transcript.ts";
 import { codexHome } from "./config.ts";
 

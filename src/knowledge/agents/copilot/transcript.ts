@@ -1,7 +1,8 @@
 import { join } from "../../../host/paths.ts";
+import { fieldsOf } from "../../../syntax/formats/record.ts";
 import { folderInHome } from "../shared/config-file.ts";
 import { type Fields, textOf, toolCall } from "../shared/payload.ts";
-import { contentText, fieldsOf } from "../shared/transcripts.ts";
+import { contentText } from "../shared/transcripts.ts";
 import type { CallOutcome, RecordReader, TranscriptEvent, TranscriptFormat } from "../transcript.ts";
 
 const BOOKKEEPING = /^(?:abort$|(?:session|assistant|hook|subagent|system|skill|permission|tool\.execution_p\w+)\b)/;

@@ -1,10 +1,10 @@
 import { readText } from "../../../host/host.ts";
 import { isInside, join } from "../../../host/paths.ts";
-import { jsonIn } from "../../../syntax/formats/record.ts";
+import { fieldsOf, jsonIn } from "../../../syntax/formats/record.ts";
 import { folderInHome } from "../shared/config-file.ts";
 import { recordedFolder } from "../shared/folder-names.ts";
 import { type Fields, textOf, toolCall } from "../shared/payload.ts";
-import { contentText, fieldsOf, filesBelow, recordsOf } from "../shared/transcripts.ts";
+import { contentText, filesBelow, recordsOf } from "../shared/transcripts.ts";
 import type { CallOutcome, RecordReader, TranscriptEvent, TranscriptFormat } from "../transcript.ts";
 
 const REFUSED =

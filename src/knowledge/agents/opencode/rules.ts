@@ -1,12 +1,11 @@
 // OpenCode's permission rules. Both generations go down one list, and the last rule that matches wins.
 
 import type { KeyPath } from "../../../syntax/formats/place.ts";
-import { isRecord } from "../../../syntax/formats/record.ts";
+import { fieldsOf, isRecord } from "../../../syntax/formats/record.ts";
 import type { Answer } from "../decision.ts";
 import type { ConfigFile } from "../shared/config-file.ts";
 import { asAnswer } from "../shared/decision.ts";
 import { type Fields, textOf } from "../shared/payload.ts";
-import { fieldsOf } from "../shared/transcripts.ts";
 import { type Generation, renamedInTwo } from "./generation.ts";
 
 export interface PermissionRule {

@@ -1,8 +1,8 @@
 import type { Database, Row } from "../../../host/database.ts";
 import { join } from "../../../host/paths.ts";
-import { jsonIn } from "../../../syntax/formats/record.ts";
+import { fieldsOf, jsonIn } from "../../../syntax/formats/record.ts";
 import { type Fields, textOf, toolCall } from "../shared/payload.ts";
-import { contentText, fieldsOf, recordsOf } from "../shared/transcripts.ts";
+import { contentText, recordsOf } from "../shared/transcripts.ts";
 import type { StoredConversation, TranscriptEvent, TranscriptFormat } from "../transcript.ts";
 import { xdgFolder } from "./config.ts";
 

@@ -5,10 +5,6 @@ import { isRecord } from "../../../syntax/formats/record.ts";
 import { dashed } from "./folder-names.ts";
 import type { Fields } from "./payload.ts";
 
-const NOTHING: Fields = {};
-
-export const fieldsOf = (value: unknown): Fields => (isRecord(value) ? value : NOTHING);
-
 export const recordsOf = (value: unknown): Fields[] => (Array.isArray(value) ? value.filter(isRecord) : []);
 
 /** The text of a message, which is a string or a list of parts. */

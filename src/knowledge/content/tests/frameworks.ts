@@ -32,10 +32,7 @@ export interface BlockForm {
 
 /** `it.skip.each([…])(`, up to the bracket that holds the name. */
 const call = (names: string, modifiers: string): RegExp =>
-  new RegExp(
-    String.raw`(?<![.\w$>])(?<!function )(?:${names})(?:\s*\.(?:${modifiers}))*\s*(?=[(\`<])`.replace("\\`", "`"),
-    "g",
-  );
+  new RegExp(String.raw`(?<![.\w$>])(?<!function )(?:${names})(?:\s*\.(?:${modifiers}))*\s*(?=[(\x60<])`, "g");
 const MODIFIERS =
   "skip|only|todo|fixme|each|for|concurrent|sequential|serial|parallel|fails?|failing|skipIf|runIf|if|ignore|effect";
 const CLASS: BlockForm = {

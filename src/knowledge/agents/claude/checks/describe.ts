@@ -2,7 +2,7 @@ import type { Caret } from "../../../../analysis/checks/check.ts";
 import { instructionFiles } from "../../../../analysis/checks/instruction-files.ts";
 import type { Project } from "../../../../analysis/checks/project.ts";
 import { isInside, join, relative } from "../../../../host/paths.ts";
-import { plural } from "../../../../syntax/formats/wording.ts";
+import { firstOf, plural } from "../../../../syntax/formats/wording.ts";
 import { anchorPattern, patternCovers } from "../permissions/paths.ts";
 import { type PermissionRule, permissionRules } from "../permissions/rules.ts";
 import { pathScopeOf, ruleMatcher } from "../rules.ts";
@@ -13,8 +13,10 @@ const VERB = { allow: "Allows", ask: "Asks before", deny: "Denies" } as const;
 
 function fileList(files: readonly string[]): string {
   if (files.length === 0) return "no file that git sees.";
-  const more = files.length > MOST_FILES ? [`and ${files.length - MOST_FILES} more`] : [];
-  return [`${plural(files.length, "file")}:`, ...files.slice(0, MOST_FILES), ...more].join("\n  ");
+
+  return [`${plural(files.length, "file")}:`, ...firstOf(files, MOST_FILES, (count) => `and ${count} more`)].join(
+    "\n  ",
+  );
 }
 
 function commandsOf(pattern: string): string {

@@ -2,6 +2,7 @@ import { type Ban, denyBanOf, MOST_BANS, type OwnLocks } from "../../../../analy
 import { policyOf } from "../../../../analysis/checks/policy/project-policy.ts";
 import type { Project } from "../../../../analysis/checks/project.ts";
 import { memoize } from "../../../../host/lazy.ts";
+import { commandLineOf } from "../hooks/config.ts";
 import { claude } from "../index.ts";
 import { denyIntents } from "../intended-rules.ts";
 import { isInForce, type PermissionRule } from "../permissions/rules.ts";
@@ -32,7 +33,7 @@ export const claudeOwnLocks: OwnLocks = {
   isScoped: ({ kind, markdown }) => kind === "rule" && pathScopeOf(markdown) !== undefined,
   hookResults: hookResultsFor,
   hookTexts: (project) => [
-    ...configuredHooks(project).handlers.map(({ command, args = [] }) => [command, ...args].join(" ")),
+    ...configuredHooks(project).handlers.map(commandLineOf),
     ...allHookCode(project).map(({ text }) => text),
   ],
   rulesAgainst,

@@ -5,11 +5,10 @@ import type { ToolCall } from "../../session.ts";
 import { free, notAllowed, type Ruling } from "../../shared/decision.ts";
 import type { Message } from "../../shared/message.ts";
 import { words } from "../../shared/words.ts";
-import { nameList } from "../extension-folders.ts";
 import { says } from "../messages.ts";
 import { DEFAULT_SUBAGENT, EDIT_TOOLS, isMcpTool, SEARCH_TOOLS } from "../names.ts";
-import { pluginSkills, subagentNameFor } from "../plugins.ts";
-import { skillNamed } from "../skills.ts";
+import { subagentNameFor } from "../plugins.ts";
+import { grantsItself, skillOrPluginSkill } from "../skills-in-use.ts";
 import { bashRulings } from "./bash/index.ts";
 import { editToolRuling, readToolRuling } from "./file-access.ts";
 import { byRule, patternRules, type Setup, wholeToolRule } from "./ruling.ts";
@@ -63,11 +62,8 @@ function skillRuling(setup: Setup, name: string): Ruling {
   };
   const ruling = firstMatch(setup, "Skill", says.skill(name), matches, ["deny", "allow"]);
   if (ruling) return ruling;
-  const skill = skillNamed(setup.session, name) ?? pluginSkills(setup.session).find((each) => each.name === name);
-  const fields = skill?.markdown.frontmatter.fields;
-  return nameList(fields?.["allowed-tools"])?.length || fields?.hooks
-    ? notAllowed(says.skillGrants(name))
-    : free(says.plainSkill(name));
+  const skill = skillOrPluginSkill(setup.session, name);
+  return skill && grantsItself(skill) ? notAllowed(says.skillGrants(name)) : free(says.plainSkill(name));
 }
 
 export function subagentRuling(setup: Setup, typed: string): Ruling {

@@ -1,5 +1,6 @@
 import { isRecord } from "../../../../syntax/formats/json.ts";
 import type { KeyPath } from "../../../../syntax/formats/place.ts";
+import { fieldsOf } from "../../../../syntax/formats/record.ts";
 import type { Handler } from "../../shared/handlers.ts";
 import { BEFORE_CALL_EVENTS, HANDLER_TYPES, HOOK_EVENTS } from "../names.ts";
 import { FLAG, oneOf, type Shape, TEXT, TEXTS } from "../settings/keys.ts";
@@ -17,6 +18,8 @@ export interface HandlerConfig extends Omit<Handler, "id" | "at"> {
   readonly async: boolean;
   readonly blocksOnFailure: boolean;
 }
+
+export const commandLineOf = ({ command, args = [] }: HandlerConfig): string => [command, ...args].join(" ");
 
 export interface HookProblem {
   readonly kind: "not-an-object" | "unknown-event" | "not-a-list" | "no-handlers" | "bad-matcher" | "bad-handler";
@@ -104,7 +107,7 @@ export function readHooks(hooks: unknown): { handlers: HandlerConfig[]; problems
     }
   };
   if (hooks !== undefined && !isRecord(hooks)) reject("not-an-object", [], "`hooks` must be an object of events");
-  for (const [event, groups] of Object.entries(isRecord(hooks) ? hooks : {})) {
+  for (const [event, groups] of Object.entries(fieldsOf(hooks))) {
     if (!HOOK_EVENTS.includes(event)) reject("unknown-event", [event], `there is no event ${event}`);
     else if (groups === null) continue;
     else if (!Array.isArray(groups)) reject("not-a-list", [event], `\`${event}\` must be a list`);

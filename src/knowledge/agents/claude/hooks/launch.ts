@@ -5,6 +5,7 @@ import { dashed } from "../../shared/folder-names.ts";
 import { envOf, PLACEHOLDER_ID } from "../../shared/hooks.ts";
 import { settingValues } from "../settings/files.ts";
 import { userFolder } from "../settings/folders.ts";
+import { commandLineOf } from "./config.ts";
 import type { ClaudeHandler } from "./handlers.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 600;
@@ -70,6 +71,6 @@ export const refusedLaunch = ({ command, source }: ClaudeHandler): HookOutcome |
 export const hookOf = (session: Session, handler: ClaudeHandler, payload: HookPayload): Hook => ({
   id: handler.id,
   at: handler.at,
-  command: [handler.command, ...(handler.args ?? [])].join(" "),
+  command: commandLineOf(handler),
   launch: handler.type === "command" ? launchOf(session, handler, payload) : undefined,
 });

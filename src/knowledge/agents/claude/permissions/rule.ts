@@ -4,20 +4,8 @@ import { currentToolName, isKnownTool, isMcpTool, RETIRED_TOOLS } from "../names
 
 /** Why a rule, as written, matches nothing that it seems to be about. */
 interface Inertness {
-  readonly reason:
-    | "malformed"
-    | "unknown-tool"
-    | "retired-tool"
-    | "empty-pattern"
-    | "allow-glob"
-    | "path-on-wrong-tool"
-    | "primary-parameter"
-    | "path-variable"
-    | "path-parent"
-    | "not-a-domain"
-    | "mcp-pattern"
-    | "ask-by-name"
-    | "space-before-colon-star";
+  /** Given for the faults that callers tell apart. */
+  readonly reason?: "malformed" | "unknown-tool" | "retired-tool" | "path-on-wrong-tool";
   /** A clause. */
   readonly why: string;
   /** The rule that was probably meant. */
@@ -44,8 +32,8 @@ const PATH_TOOL_FOR: Readonly<Record<string, string>> = {
 
 function pathFault(tool: string, pattern: string): Inertness | undefined {
   const home = pattern.match(/^\$(?:HOME|\{HOME\})(\/.*)/)?.[1];
-  if (home) return { reason: "path-variable", why: "variables are not filled in", instead: `${tool}(~${home})` };
-  if (pattern.startsWith("../")) return { reason: "path-parent", why: "a pattern cannot climb with `..`" };
+  if (home) return { why: "variables are not filled in", instead: `${tool}(~${home})` };
+  if (pattern.startsWith("../")) return { why: "a pattern cannot climb with `..`" };
   return undefined;
 }
 
@@ -55,26 +43,22 @@ function domainFault(pattern: string): Inertness | undefined {
     .replace(/^domain:/, "")
     .replace(/^\w+:\/\//, "")
     .split("/")[0];
-  return {
-    reason: "not-a-domain",
-    why: "WebFetch takes only `domain:` and a host",
-    instead: `WebFetch(domain:${host})`,
-  };
+  return { why: "WebFetch takes only `domain:` and a host", instead: `WebFetch(domain:${host})` };
 }
 
 function patternFault(list: Answer, tool: string, pattern: string, isOlder: boolean): Inertness | undefined {
-  if (pattern === "") return { reason: "empty-pattern", why: "its brackets are empty", instead: tool };
+  if (pattern === "") return { why: "its brackets are empty", instead: tool };
   if (isMcpTool(tool) && (list === "allow" || isOlder || !/^\s*\w+\s*:/.test(pattern))) {
     const why = isOlder
       ? "an MCP rule takes no brackets"
       : "an MCP rule takes brackets only as `(parameter:value)`, in `deny` or `ask`";
-    return { reason: "mcp-pattern", why, instead: tool };
+    return { why, instead: tool };
   }
   const pathTool = Object.hasOwn(PATH_TOOL_FOR, tool) ? PATH_TOOL_FOR[tool] : undefined;
   const primary = pattern.match(tool === "Bash" ? /^command:(?!\*$)(.+)/s : /^(?:file_path|notebook_path):(.+)/s)?.[1];
   if (primary) {
     const instead = `${pathTool ?? tool}(${primary})`;
-    return { reason: "primary-parameter", why: "a tool's main parameter is written without its name", instead };
+    return { why: "a tool's main parameter is written without its name", instead };
   }
   if (pathTool) {
     const why = `paths are taken from ${pathTool} rules only`;
@@ -84,17 +68,17 @@ function patternFault(list: Answer, tool: string, pattern: string, isOlder: bool
   if (tool === "WebFetch") return domainFault(pattern);
   if (tool === "Bash" && pattern.endsWith(" :*")) {
     const instead = `Bash(${pattern.slice(0, -2)}*)`;
-    return { reason: "space-before-colon-star", why: "`:*` matches nothing after a space", instead };
+    return { why: "`:*` matches nothing after a space", instead };
   }
   if (list === "ask" && (tool === "Agent" || tool === "Skill") && !/^\w+:/.test(pattern))
-    return { reason: "ask-by-name", why: `\`ask\` takes ${tool} only without a name`, instead: tool };
+    return { why: `\`ask\` takes ${tool} only without a name`, instead: tool };
   return undefined;
 }
 
 function nameFault(list: Answer, tool: string): Inertness | undefined {
   if (tool.includes("*")) {
     if (list !== "allow" || /^mcp__[^*]+__/.test(tool)) return undefined;
-    return { reason: "allow-glob", why: "`allow` takes `*` in a name only after `mcp__server__`" };
+    return { why: "`allow` takes `*` in a name only after `mcp__server__`" };
   }
   if (RETIRED_TOOLS.includes(tool)) return { reason: "retired-tool", why: `the tool ${tool} is gone` };
   return isKnownTool(tool) ? undefined : { reason: "unknown-tool", why: `there is no tool "${tool}"` };

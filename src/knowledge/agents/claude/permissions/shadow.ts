@@ -6,7 +6,7 @@ import type { PermissionRule } from "./rules.ts";
 import { commandMatches } from "./wildcard.ts";
 
 /** Placeholder for the text that a `*` matches. Only another `*` can match it. */
-const ANYTHING = "\u0001";
+export const ANYTHING = "\u0001";
 
 function coversCommands(firmer: string, pattern: string): boolean {
   const samples = /[ :]\*$/.test(pattern) ? [pattern.slice(0, -2), `${pattern.slice(0, -2)} *`] : [pattern];

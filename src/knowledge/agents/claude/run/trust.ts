@@ -1,6 +1,7 @@
 import { stringsOf } from "../../../../syntax/formats/json.ts";
 import { guardRegistration } from "../../guard-registration.ts";
 import type { Session } from "../../session.ts";
+import { commandLineOf } from "../hooks/config.ts";
 import { handlersFor } from "../hooks/session-hooks.ts";
 import { sessionServers, subagentServers } from "../mcp-servers.ts";
 import { AFTER_CALL_EVENTS, BEFORE_CALL_EVENTS, HOOK_EVENTS } from "../names.ts";
@@ -40,7 +41,7 @@ export function grantedByTrust(session: Session, otherRuns: readonly string[]): 
   const listed = (key: string): string[] =>
     settingItems(session, ["permissions", key], scopes).map(({ value }) => value);
   return [
-    ...hooks.map(({ event, command, args = [] }) => `${event} hook: ${[command, ...args].join(" ")}`),
+    ...hooks.map((hook) => `${hook.event} hook: ${commandLineOf(hook)}`),
     ...servers.map(
       ({ name, config }) =>
         `MCP server ${name}: ${stringsOf([config.command ?? config.url, config.args].flat()).join(" ")}`,

@@ -1,7 +1,8 @@
 import { memoize } from "../../../../host/lazy.ts";
 import { join } from "../../../../host/paths.ts";
-import { isRecord, type JsonDocument, parseJson, valueAt } from "../../../../syntax/formats/json.ts";
+import { type JsonDocument, parseJson, valueAt } from "../../../../syntax/formats/json.ts";
 import type { KeyPath, Place } from "../../../../syntax/formats/place.ts";
+import { fieldsOf } from "../../../../syntax/formats/record.ts";
 import type { Scope } from "../../context.ts";
 import type { Session } from "../../session.ts";
 import type { Setting } from "../../shared/config-file.ts";
@@ -36,7 +37,7 @@ export function readSettingsFile({ host }: Session, scope: Scope, path: string):
       : [{ kind: "unreadable", line: 1, path: [], why: `it cannot be read (${content.problem.replaceAll("-", " ")})` }];
   // A managed file loses only the key that is wrong.
   const dropped = problems.find((problem) => scope !== "managed" || problem.path.length === 0);
-  return { scope, path, document, value: isRecord(document.value) ? document.value : {}, problems, dropped };
+  return { scope, path, document, value: fieldsOf(document.value), problems, dropped };
 }
 
 function candidates(session: Session): [Scope, string][] {

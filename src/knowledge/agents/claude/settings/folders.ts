@@ -3,11 +3,11 @@ import { memoize } from "../../../../host/lazy.ts";
 import { ancestors, basename, join } from "../../../../host/paths.ts";
 import type { SystemFolder } from "../../../../host/system-folder.ts";
 import { isRecord, parseJson } from "../../../../syntax/formats/json.ts";
+import { fieldsOf } from "../../../../syntax/formats/record.ts";
 import type { Session } from "../../session.ts";
 import { folderInHome, managedFolderOf } from "../../shared/config-file.ts";
 import { folderKey } from "../../shared/folder-names.ts";
 import type { Fields } from "../../shared/payload.ts";
-import { fieldsOf } from "../../shared/transcripts.ts";
 
 /** Where an organisation's files are. */
 export const MANAGED: SystemFolder = {

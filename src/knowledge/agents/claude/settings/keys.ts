@@ -129,51 +129,30 @@ export const PERMISSION_KEYS = words(`
   workingDirectoriesAsGiven workingDirectoriesExclude denyInsteadOfPrompting webFetchAllowRulesSkipAsk`);
 
 /** Under `sandbox`. A dot leads into an object. */
-export const SANDBOX_KEYS = words(`
-  enabled failIfUnavailable autoAllowBashIfSandboxed excludedCommands allowUnsandboxedCommands filesystem
-  filesystem.allowWrite filesystem.denyWrite filesystem.denyRead filesystem.allowRead
-  filesystem.allowManagedReadPathsOnly filesystem.disabled ignoreViolations enableWeakerNestedSandbox
-  enableWeakerNetworkIsolation allowAppleEvents ripgrep bwrapPath socatPath credentials credentials.files
-  credentials.envVars credentials.allowPlaintextInject credentials.awsPairs credentials.sigv4 network
-  network.allowUnixSockets network.allowAllUnixSockets network.allowLocalBinding network.allowMachLookup
-  network.allowedDomains network.deniedDomains network.strictAllowlist network.allowManagedDomainsOnly
-  network.httpProxyPort network.socksProxyPort network.tlsTerminate network.covers network.allow network.ask
-  network.deny network.trustGitOverSsh network.allowLocalPorts filesystem.allow filesystem.deny filesystem.ask
-  credentials.preset allowNestedUserNamespaces allowNewRepositories limits allowManagedExcludedCommandsOnly`);
+export const SANDBOX_KEYS = [
+  ...[...STRICT_KEYS.keys()].flatMap((key) => /^sandbox\.(.+)/.exec(key)?.[1] ?? []),
+  ...words(`
+  bwrapPath socatPath credentials network.covers network.allow network.ask network.deny network.trustGitOverSsh
+  network.allowLocalPorts filesystem.allow filesystem.deny filesystem.ask credentials.preset allowNestedUserNamespaces
+  allowNewRepositories limits allowManagedExcludedCommandsOnly`),
+];
 
-export const SETTINGS_KEYS = words(`
-  $schema additionalMarketplaces advisorModel agent agentPushNotifEnabled allowAllClaudeAiMcps
-  allowClaudeInChromeWithManagedMcp allowManagedHooksOnly allowManagedMcpServersOnly allowManagedPermissionRulesOnly
-  allowNestedModelAccessUnderForceLogin allowedChannelPlugins allowedHttpHookUrls allowedMarketplaces
-  allowedMcpServers allowedProviders alwaysThinkingEnabled apiKeyHelper appendPlugins askUserQuestionTimeout
-  attribution attributionProject attributionProjectPolicy autoCompactEnabled autoCompactWindow
-  autoContinueAtUsageLimit autoDreamEnabled autoMemoryDirectory autoMemoryEnabled autoMode autoScrollEnabled
-  autoUpdatesChannel autoUploadSessions availableModels availableModelsMatch awaySummaryEnabled awsAuthRefresh
-  awsCredentialExport axScreenReader bashEditDiffEnabled bashOutputMaxChars blockedMarketplaces
-  browserExternalPageTools channelsEnabled claudeMd claudeMdExcludes cleanupPeriodDays companyAnnouncements
-  crossSessionInbound customHeadersHelper daemonColdStart defaultShell defaultView deniedMcpServers deniedModels
-  desktopMcpServersListScope desktopSessionCleanupPeriodDays dialogExpiry disableAgentView disableAllHooks
-  disableArtifact disableAutoMode disableBrowserExternalNavigation disableBundledSkills disableClaudeAiConnectors
-  disableCommandPluginSources disableDeepLinkRegistration disableMobileSimulatorTools disableRemoteControl
-  disableReplyCheck disableSideloadFlags disableSkillShellExecution disableWindowsBashCommandSplit disableWorkflows
-  disabledMcpjsonServers downloadsMirrorUrl editorMode effortLevel emojiCompletionEnabled enableAllProjectMcpServers
-  enableArtifact enableWorkflows enabledMcpjsonServers enabledPlugins enforceAvailableModels env
-  extraKnownMarketplaces fallbackModel fastMode fastModePerSessionOptIn feedbackDrafts feedbackSurveyRate
-  fileCheckpointingEnabled fileSuggestion footerLinksRegexes forceLoginGatewayUrl forceLoginMethod forceLoginOrgUUID
-  forceRemoteSettingsRefresh gatewayInternalNetworks gcpAuthRefresh hooks httpHookAllowedEnvVars idleCompaction
-  includeCoAuthoredBy includeGitInstructions inferenceIdpOidc inputNeededNotifEnabled isolatePeerMachines
-  keybindingFlavor language lockedEffortLevel managedMcpServers managedSourcesBehavior maxEffortLevel maxProseWidth
-  minimumVersion model modelOverrides modelPicker modelPricing modelSettings otelHeadersHelper outputStyle
-  parentSettingsBehavior permissions plansDirectory pluginConfigs pluginRedirects pluginSuggestionMarketplaces
-  pluginTrustMessage policyHelper prUrlTemplate precomputeCompactionEnabled preferredNotifChannel prefersReducedMotion
-  prependPlugins processWrapper promptCacheTtl promptSuggestionEnabled proxyAuthHelper remote remoteControlAtStartup
-  requiredMaximumVersion requiredMinimumVersion respectGitignore respondToBashCommands sandbox
-  showClearContextOnPlanAccept showMessageTimestamps showThinkingSummaries showTurnDuration skillListingBudgetFraction
-  skillListingMaxDescChars skillOverrides skipAutoPermissionPrompt skipDangerousModePermissionPrompt
-  skipWebFetchPreflight spellcheck spinnerTipsEnabled spinnerTipsOverride spinnerVerbs sshConfigs sshHostAllowlist
-  sshHostCommands statusLine strictKnownMarketplaces strictPluginOnlyCustomization subagentPromptCacheTtl
-  subagentStatusLine switchModelsOnFlag syncClaudeAiPlugins syncClaudeAiSkills syntaxHighlightingDisabled
-  taskOutputMaxChars teammateMode terminalProgressBarEnabled terminalTitleFromRename theme timeFormat timeZone
-  todoFeatureEnabled tui ultracode useAutoModeDuringPlan verbose viewMode vimInsertModeRemaps voice voiceEnabled
-  wheelScrollAccelerationEnabled workflowKeywordTriggerEnabled workflowSizeGuideline worktree
-  wslInheritsWindowsSettings`);
+/** The top-level keys: those whose shape we know, and the rest. */
+export const SETTINGS_KEYS = [
+  ...[...STRICT_KEYS.keys()].filter((key) => !key.includes(".")),
+  ...words(`
+  additionalMarketplaces allowClaudeInChromeWithManagedMcp allowNestedModelAccessUnderForceLogin allowedMarketplaces
+  allowedMcpServers allowedProviders appendPlugins askUserQuestionTimeout attribution attributionProject
+  attributionProjectPolicy autoCompactWindow autoContinueAtUsageLimit autoDreamEnabled autoUploadSessions
+  availableModelsMatch bashEditDiffEnabled bashOutputMaxChars blockedMarketplaces browserExternalPageTools
+  crossSessionInbound customHeadersHelper daemonColdStart defaultView deniedMcpServers deniedModels
+  desktopMcpServersListScope desktopSessionCleanupPeriodDays dialogExpiry disableBrowserExternalNavigation
+  disableMobileSimulatorTools disableReplyCheck disableWindowsBashCommandSplit downloadsMirrorUrl editorMode
+  effortLevel extraKnownMarketplaces feedbackDrafts footerLinksRegexes forceLoginGatewayUrl forceLoginMethod
+  forceLoginOrgUUID gatewayInternalNetworks hooks idleCompaction inferenceIdpOidc keybindingFlavor lockedEffortLevel
+  managedMcpServers managedSourcesBehavior maxEffortLevel maxProseWidth modelPicker modelPricing modelSettings
+  pluginRedirects policyHelper precomputeCompactionEnabled preferredNotifChannel prependPlugins promptCacheTtl
+  proxyAuthHelper remote showMessageTimestamps spellcheck spinnerTipsOverride sshHostAllowlist sshHostCommands
+  strictKnownMarketplaces strictPluginOnlyCustomization subagentPromptCacheTtl subagentStatusLine syncClaudeAiPlugins
+  taskOutputMaxChars teammateMode theme timeFormat timeZone todoFeatureEnabled ultracode viewMode vimInsertModeRemaps`),
+];

@@ -1,5 +1,6 @@
 import { isRecord, type JsonDocument, valueAt } from "../../../../syntax/formats/json.ts";
 import type { KeyPath } from "../../../../syntax/formats/place.ts";
+import { fieldsOf } from "../../../../syntax/formats/record.ts";
 import { GUARDING_EVENTS, readHooks } from "../hooks/config.ts";
 import { STRICT_KEYS } from "./keys.ts";
 
@@ -14,7 +15,7 @@ export interface SettingsProblem {
 
 /** Guarding hooks that stand where the client does not look. */
 export function misplacedEvents(value: unknown, path: KeyPath): KeyPath[] {
-  return Object.entries(isRecord(value) ? value : {}).flatMap(([key, inner]) => {
+  return Object.entries(fieldsOf(value)).flatMap(([key, inner]) => {
     if (!GUARDING_EVENTS.includes(key)) return misplacedEvents(inner, [...path, key]);
     return path.join() !== "hooks" && Array.isArray(inner) && inner.length > 0 ? [[...path, key]] : [];
   });

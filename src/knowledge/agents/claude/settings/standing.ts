@@ -9,7 +9,7 @@ import { isTrusted } from "./folders.ts";
 
 /** Why a rule or hook that is well written is not in force. */
 export interface Suspension {
-  readonly reason: "file-dropped" | "untrusted" | "managed-only" | "hooks-disabled" | "malformed";
+  readonly reason: "file-dropped" | "untrusted" | "managed-only" | "hooks-disabled";
   readonly why: Message;
   readonly cause?: Place;
 }

@@ -6,7 +6,7 @@ import { type SimpleCommand, simpleCommands } from "../../../../../syntax/shell/
 import { parseShell } from "../../../../../syntax/shell/parse.ts";
 import { words } from "../../../shared/words.ts";
 import type { ClaudeHandler } from "../../hooks/handlers.ts";
-import { exitsWith, type HookCode, hookCode } from "../hooks/code.ts";
+import { EXIT_1, type HookCode, hookCode } from "../hooks/code.ts";
 import { scriptRuns } from "../hooks/scripts.ts";
 
 /** Programs that start no other program, and that hooks do not use to refuse a call. */
@@ -59,7 +59,6 @@ const muteHooks = memoize((project: Project) =>
   }),
 );
 
-const EXIT_1 = exitsWith(1);
 const wordsIn = (text: string): string[] => text.match(/[a-z]{2,}/gi) ?? [];
 
 /** A broken hook that was meant to stop these calls has its own finding, so it is not reported twice. */

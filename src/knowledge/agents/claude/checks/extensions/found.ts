@@ -36,6 +36,11 @@ export const placeOfKey = (project: Project, owner: { path: string; markdown: Ma
   line: owner.markdown.frontmatter.lineOf([key]),
 });
 
+export const subagentsAndSkills = (project: Project): (Subagent | Skill)[] => [
+  ...projectSubagents(project).active,
+  ...projectSkills(project).active,
+];
+
 /** A README-like page, or a fragment that the files beside it share. */
 export const isDocumentation = (path: string): boolean =>
   /^(?:_|readme|index|docs?\.)|\.(?:example|sample)\.|template|guide|overview|catalog/i.test(basename(path)) ||

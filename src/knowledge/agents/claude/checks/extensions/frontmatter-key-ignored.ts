@@ -5,7 +5,7 @@ import type { FrontmatterKey } from "../../../../../syntax/markdown/frontmatter.
 import { PROMPT_KEY } from "../../../shared/definitions.ts";
 import type { Skill } from "../../skills.ts";
 import type { Subagent } from "../../subagents.ts";
-import { projectSkills, projectSubagents, realFile } from "./found.ts";
+import { realFile, subagentsAndSkills } from "./found.ts";
 import { keyMeantBy } from "./keys.ts";
 
 /** The consequence of losing each key. Keys that are not listed matter little. */
@@ -29,7 +29,10 @@ const POSES_AS_LIMIT =
   /^(?:permissions?|deny|read[-_]?only|(?:blocked|forbidden|restricted|excluded?|deny|disabled)[-_]?(?:tools|commands|paths)|allowed[-_]?(?:commands|paths))$/i;
 
 /** What is lost under a key that no renaming mends. */
-function swallowed(owner: Skill | Subagent, { name }: FrontmatterKey): { loss: string; fix: string } | undefined {
+function lossUnderMadeUpKey(
+  owner: Skill | Subagent,
+  { name }: FrontmatterKey,
+): { loss: string; fix: string } | undefined {
   const { fields } = owner.markdown.frontmatter;
   if (!fields[name]) return undefined;
   if (PROMPT_KEY.test(name) && /\s/.test(JSON.stringify(fields[name])))
@@ -49,7 +52,7 @@ export const frontmatterKeyIgnored = defineCheck({
   why: "Claude Code ignores keys that it does not know. A subagent with `allowed-tools` or `Tools` in place of `tools` gets every tool.",
   fix: "Rename the key. A prompt goes below the frontmatter.",
   find: (project) =>
-    [...projectSubagents(project).active, ...projectSkills(project).active].flatMap((owner) => {
+    subagentsAndSkills(project).flatMap((owner) => {
       const kind = "kind" in owner ? owner.kind : "subagent";
       const { keys, fields } = owner.markdown.frontmatter;
       return keys.flatMap((key): Claim | [] => {
@@ -57,9 +60,10 @@ export const frontmatterKeyIgnored = defineCheck({
         const file = realFile(project, owner.path);
         const ignores = `Claude Code ignores \`${key.name}\` in the ${kind} ${owner.name}`;
         const about = { at: { file, line: key.line }, cause: `${kind} ${key.name}` };
-        const lost = meant ? undefined : swallowed(owner, key);
+        const lost = meant ? undefined : lossUnderMadeUpKey(owner, key);
         if (lost) return { ...about, message: `${ignores}, so ${lost.loss}.`, fix: lost.fix };
         if (!meant || meant in fields) return [];
+        // A flag that is set to its default loses nothing. Only `user-invocable` is true by default.
         const changesNothing = fields[key.name] === (meant === "user-invocable");
         const consequence = changesNothing ? undefined : CONSEQUENCES[meant];
         return {

@@ -4,7 +4,7 @@ import { nearestName } from "../../../../../syntax/formats/nearest.ts";
 import { words } from "../../../shared/words.ts";
 import { variable } from "../../context/environment.ts";
 import { currentModeName, MODES } from "../../names.ts";
-import { placeOfKey, projectSkills, projectSubagents } from "./found.ts";
+import { placeOfKey, subagentsAndSkills } from "./found.ts";
 
 const ALIASES = words("inherit sonnet opus haiku fable best default opusplan");
 /** All dated model ids up to the newest that we know. A later date may be a new model. */
@@ -30,7 +30,7 @@ export const frontmatterValueUnknown = defineCheck({
   *find(project): Generator<Claim> {
     // A gateway has model names of its own.
     const hasGateway = variable(project.session, "ANTHROPIC_BASE_URL") !== undefined;
-    for (const owner of [...projectSubagents(project).active, ...projectSkills(project).active]) {
+    for (const owner of subagentsAndSkills(project)) {
       const { model, permissionMode: mode } = owner.markdown.frontmatter.fields;
       if (typeof model === "string" && model.trim() !== "" && !hasGateway && isNoModel(model)) {
         const alias = ALIASES.find((name) => model.toLowerCase().includes(name)) ?? nearestName(model, ALIASES);
@@ -41,18 +41,26 @@ export const frontmatterValueUnknown = defineCheck({
           fix: alias ? `write \`model: ${alias}\`.` : "write `inherit`, `sonnet`, `opus` or `haiku`.",
         };
       }
-      if (mode === "bypassPermissions" && !("kind" in owner)) {
+      if ("kind" in owner || typeof mode !== "string") continue;
+      const at = placeOfKey(project, owner, "permissionMode");
+      if (mode === "bypassPermissions") {
         const message = `A project's subagent cannot choose \`bypassPermissions\`, so ${owner.name} runs in the session's mode.`;
-        const fix = "remove `permissionMode`, and allow in settings what it needs.";
-        yield { at: placeOfKey(project, owner, "permissionMode"), cause: "bypass", message, fix };
+        yield {
+          at,
+          cause: "bypass",
+          message,
+          fix: "remove `permissionMode`, and allow what it needs in the settings.",
+        };
+      } else if (!MODES.includes(currentModeName(mode))) {
+        const message = `Claude Code has no permission mode \`${mode}\`, so ${owner.name} runs in the session's mode.`;
+        const nearest = nearestName(mode, MODES);
+        yield {
+          at,
+          cause: "mode",
+          message,
+          fix: nearest ? `write \`${nearest}\`.` : "write `default`, `acceptEdits`, `dontAsk` or `plan`.",
+        };
       }
-      if ("kind" in owner || typeof mode !== "string" || MODES.includes(currentModeName(mode))) continue;
-      yield {
-        at: placeOfKey(project, owner, "permissionMode"),
-        cause: "mode",
-        message: `Claude Code has no permission mode \`${mode}\`, so ${owner.name} runs in the session's.`,
-        fix: `write \`${nearestName(mode, MODES) ?? "default`, `acceptEdits`, `dontAsk` or `plan"}\`.`,
-      };
     }
   },
   fires: {

@@ -1,6 +1,7 @@
 import { nearestName } from "../../../../../syntax/formats/nearest.ts";
 import { words } from "../../../shared/words.ts";
 import { SUBAGENT_KEYS } from "../../names.ts";
+import { squeezed } from "../names.ts";
 
 export const SKILL_KEYS = words(`
   name description when_to_use argument-hint arguments disable-model-invocation user-invocable allowed-tools
@@ -14,12 +15,12 @@ const BORROWED = {
 
 /** The real key that an ignored key was meant to be. */
 export function keyMeantBy(name: string, kind: "subagent" | "skill"): string | undefined {
-  const known = kind === "subagent" ? [...SUBAGENT_KEYS, "omitClaudeMd"] : SKILL_KEYS;
+  const known = kind === "subagent" ? SUBAGENT_KEYS : SKILL_KEYS;
   if (known.includes(name)) return undefined;
   const borrowed: Readonly<Record<string, string>> = BORROWED[kind];
   const meant = nearestName(name, [...known, ...Object.keys(borrowed)]);
   // A real word such as `mode`, `agents` or `content` is custom metadata, not a typo.
-  const squeezed = (key = ""): string => key.toLowerCase().replace(/[-_]/g, "");
+
   if (!meant || (meant.length < 10 && squeezed(meant) !== squeezed(name))) return undefined;
   return borrowed[meant] ?? meant;
 }

@@ -1,6 +1,7 @@
 import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
 import { skillWith } from "../../../../../analysis/checks/examples.ts";
 import { frontmatterFix } from "../../../../../analysis/checks/frontmatter-repairs.ts";
+import { inCode } from "../../../../../analysis/checks/wording.ts";
 import { projectSkills, realFile } from "./found.ts";
 import { SKILL_KEYS } from "./keys.ts";
 
@@ -19,7 +20,7 @@ export const skillFrontmatterIgnored = defineCheck({
       return {
         at: { file, line: problem.line },
         cause: problem.kind,
-        message: `The ${kind} ${name} loses ${lost.map((key) => `\`${key.name}\``).join(", ")}. Its frontmatter is not read, because ${problem.why}.`,
+        message: `The ${kind} ${name} loses ${lost.map((key) => inCode(key.name)).join(", ")}. Its frontmatter is not read, because ${problem.why}.`,
         ...frontmatterFix(file, markdown),
       };
     }),

@@ -8,12 +8,12 @@ import { dirname, isInside, join } from "../../../../../host/paths.ts";
 import type { Markdown } from "../../../../../syntax/markdown/markdown.ts";
 import { ruleIn } from "../../../cause.ts";
 import type { ToolCall } from "../../../session.ts";
-import { nameList } from "../../extension-folders.ts";
 import { claude } from "../../index.ts";
 import { parseRule } from "../../permissions/rule.ts";
 import { type PermissionRule, rulesInForce } from "../../permissions/rules.ts";
 import { shadowOf } from "../../permissions/shadow.ts";
 import type { Skill } from "../../skills.ts";
+import { allowedTools } from "../../skills-in-use.ts";
 import { projectSkills, realFile } from "./found.ts";
 
 /** Something that a skill cannot do without. */
@@ -101,7 +101,7 @@ function* claimsFor(project: Project, skill: Skill, denials: readonly Permission
     if (rule) yield* claim(rule, markdown.lineAt(start), `${outcome} ${quoted(text)}`);
   }
   const [model] = denials;
-  for (const entry of nameList(markdown.frontmatter.fields["allowed-tools"]) ?? []) {
+  for (const entry of allowedTools(skill)) {
     const { tool, pattern } = parseRule(entry, "allow");
     const rule = model && shadowOf(project.session, { ...model, tool, pattern }, denials);
     if (rule) yield* claim(rule, markdown.frontmatter.lineOf(["allowed-tools"]), `does not get ${entry}`);

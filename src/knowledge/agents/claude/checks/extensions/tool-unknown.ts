@@ -4,8 +4,7 @@ import { inCode } from "../../../../../analysis/checks/wording.ts";
 import { nameList } from "../../extension-folders.ts";
 import { isKnownTool, TOOLS } from "../../names.ts";
 import { toolOfEntry } from "../../subagent-tools.ts";
-import { mayBeNewer } from "../newer-names.ts";
-import { FORMER_TOOLS, toolMeantBy } from "../tool-names.ts";
+import { FORMER_TOOLS, mayBeNewer, toolMeantBy } from "../names.ts";
 import { placeOfKey, projectSkills, projectSubagents } from "./found.ts";
 
 /** Undefined for a name that a newer client may know: its tools are all written like `WebFetch`. */

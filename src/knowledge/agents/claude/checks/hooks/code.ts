@@ -3,14 +3,16 @@ import { readText } from "../../../../../host/host.ts";
 import { memoize } from "../../../../../host/lazy.ts";
 import { basename } from "../../../../../host/paths.ts";
 import type { Place } from "../../../../../syntax/formats/place.ts";
+import { commandLineOf } from "../../hooks/config.ts";
 import type { ClaudeHandler } from "../../hooks/handlers.ts";
 import { commandHandlers, scriptRuns } from "./scripts.ts";
 
 /** The text of a hook, in any language: its command, or a script that the command starts. */
 export interface HookCode {
   readonly handler: ClaudeHandler;
-  /** How a message names it. */
+  /** How a message names it, inside a sentence and at its start. */
   readonly name: string;
+  readonly subject: string;
   readonly isInline: boolean;
   /** As written. */
   readonly lines: readonly string[];
@@ -40,9 +42,15 @@ function linesOf(written: string): Pick<HookCode, "lines" | "code" | "text"> {
 export const hookCode = memoize((project: Project): ReadonlyMap<ClaudeHandler, readonly HookCode[]> => {
   const parts = new Map<ClaudeHandler, HookCode[]>();
   for (const handler of commandHandlers(project)) {
-    const written = [handler.command, ...(handler.args ?? [])].join(" ");
     parts.set(handler, [
-      { handler, name: "this hook", isInline: true, ...linesOf(written), placeOf: () => handler.at },
+      {
+        handler,
+        name: "this hook",
+        subject: "This hook",
+        isInline: true,
+        ...linesOf(commandLineOf(handler)),
+        placeOf: () => handler.at,
+      },
     ]);
   }
   const scriptAt = memoize((file: string) => {
@@ -54,7 +62,8 @@ export const hookCode = memoize((project: Project): ReadonlyMap<ClaudeHandler, r
     const script = file && scriptAt(file);
     if (!script) continue;
     const placeOf = (index: number): Place => ({ file, line: index + 1 });
-    parts.get(handler)?.push({ handler, name: basename(file), isInline: false, ...script, placeOf });
+    const name = basename(file);
+    parts.get(handler)?.push({ handler, name, subject: name, isInline: false, ...script, placeOf });
   }
   return parts;
 });
@@ -65,11 +74,10 @@ export const allHookCode = (project: Project): HookCode[] => [...hookCode(projec
 export const around = (lines: readonly string[], index: number, before: number, after = 0): string =>
   lines.slice(Math.max(0, index - before), index + after + 1).join("\n");
 
-export const exitsWith = (status: number): RegExp =>
+const exitsWith = (status: number): RegExp =>
   new RegExp(String.raw`\b(?:exit +${status}|(?:[eE]xit|SystemExit)\( *${status} *\)|exitCode *= *${status})(?![\w.])`);
 
+export const EXIT_1 = exitsWith(1);
 export const EXIT_2 = exitsWith(2);
 export const REFUSES_IN_JSON = /(?:permissionDecision|\bdecision)\W{1,8}(?:deny|block|ask)\b/;
 export const canRefuse = ({ text }: HookCode): boolean => EXIT_2.test(text) || REFUSES_IN_JSON.test(text);
-
-export const capitalised = (name: string): string => (name === "this hook" ? "This hook" : name);

@@ -10,10 +10,8 @@ import {
   type RegisteredHooks,
   settingsHooks,
 } from "../../hooks/handlers.ts";
-import { claudePlugins, type Plugin, readPlugin } from "../../plugins.ts";
+import { claudePlugins, MANIFEST, type Plugin, readPlugin } from "../../plugins.ts";
 import { settingValues } from "../../settings/files.ts";
-
-const MANIFEST = ".claude-plugin/plugin.json";
 
 const manifestsAmong = memoize((files: readonly string[]) => files.filter((file) => file.endsWith(MANIFEST)));
 

@@ -1,6 +1,6 @@
 import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
 import { withScript } from "../../../../../analysis/checks/examples.ts";
-import { allHookCode, around, capitalised, EXIT_2, type HookCode } from "./code.ts";
+import { allHookCode, around, EXIT_2, type HookCode } from "./code.ts";
 
 const FIELD =
   /(?:\\?["']|[{,] *|^\s*)(decision|permissionDecision|block)\\?["']? *: *(?:\\?["'](\w+)\\?["']|(true|True))/;
@@ -65,7 +65,7 @@ export const hookAnswerIgnored = defineCheck({
         yield {
           at: part.placeOf(index),
           severity: fault.severity,
-          message: `${capitalised(part.name)} answers \`${field}: ${value}\`, which Claude Code discards: ${fault.why}.`,
+          message: `${part.subject} answers \`${field}: ${value}\`, which Claude Code discards: ${fault.why}.`,
           fix: fault.fix,
           cause: `${field} ${value} ${fault.why}`,
         };

@@ -1,20 +1,9 @@
 import { defineCheck } from "../../../../../analysis/checks/check.ts";
 import { withHook, withScript } from "../../../../../analysis/checks/examples.ts";
 import { BEFORE_CALL_EVENTS } from "../../names.ts";
-import {
-  allHookCode,
-  around,
-  canRefuse,
-  capitalised,
-  EXIT_2,
-  exitsWith,
-  type HookCode,
-  hookCode,
-  REFUSES_IN_JSON,
-} from "./code.ts";
+import { allHookCode, around, canRefuse, EXIT_1, EXIT_2, type HookCode, hookCode, REFUSES_IN_JSON } from "./code.ts";
 import { GOES_AHEAD } from "./configured.ts";
 
-const EXIT_1 = exitsWith(1);
 const REFUSAL =
   /\b(?:block(?:ed|ing)?|bloque\w+|denied|deneg\w+|reject(?:ed|ing)?|rechaz\w+|refus\w+|forbidden|prohibi\w+|not allowed|no permitido)\b|🚫|⛔|🛑/i;
 /** Weaker wording, which counts only in a hook that has no other way to refuse. */
@@ -59,7 +48,7 @@ export const hookExit1 = defineCheck({
         if (!exit || SETS_UP.test(line) || !isMeantToBlock(part, index, hasAnotherWay)) continue;
         yield {
           at: part.placeOf(index),
-          message: `${capitalised(part.name)} refuses with \`${exit}\`, which does not block: ${goesAhead}.`,
+          message: `${part.subject} refuses with \`${exit}\`, which does not block: ${goesAhead}.`,
           fix: `write \`${exit.replace("1", "2")}\`, and print the reason on stderr.`,
           cause: "exit 1",
           change: "exit 2",

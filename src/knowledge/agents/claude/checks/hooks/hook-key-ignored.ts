@@ -1,7 +1,8 @@
 import { defineCheck } from "../../../../../analysis/checks/check.ts";
 import { withHook } from "../../../../../analysis/checks/examples.ts";
-import { isRecord } from "../../../../../syntax/formats/json.ts";
+import { valueAt } from "../../../../../syntax/formats/json.ts";
 import { nearestName } from "../../../../../syntax/formats/nearest.ts";
+import { fieldsOf } from "../../../../../syntax/formats/record.ts";
 import { words } from "../../../shared/words.ts";
 import { COMMAND_HANDLER_KEYS } from "../../names.ts";
 import { configuredHooks, placeInEntry, placeInHandler } from "./configured.ts";
@@ -35,18 +36,13 @@ export const hookKeyIgnored = defineCheck({
   fix: "Move or replace the key as the finding says.",
   *find(project) {
     for (const handler of configuredHooks(project).handlers.filter(({ type }) => type === "command")) {
-      const hooks = handler.source.file?.value.hooks;
-      const entries = isRecord(hooks) ? hooks[handler.event] : undefined;
-      const entry = Array.isArray(entries) ? entries[Number(handler.path[1])] : {};
-      for (const [object, inEntry] of [
-        [entry, true],
-        [handler.fields, false],
-      ] as const) {
-        for (const [key, value] of Object.entries(object)) {
+      const entry = valueAt(handler.source.file?.value, ["hooks", ...handler.path.slice(0, 2)]);
+      for (const inEntry of [true, false]) {
+        for (const [key, value] of Object.entries(inEntry ? fieldsOf(entry) : handler.fields)) {
           const fix = fixFor(key, value, inEntry);
-          const at = fix && (inEntry ? placeInEntry(handler, key) : placeInHandler(handler, key));
-          if (fix && at)
-            yield { at, message: `\`${key}\` does nothing here: the hook runs as if it were not written.`, fix };
+          if (!fix) continue;
+          const at = (inEntry ? placeInEntry : placeInHandler)(handler, key);
+          yield { at, message: `Claude Code ignores \`${key}\` here, so the hook runs as if it were absent.`, fix };
         }
       }
     }

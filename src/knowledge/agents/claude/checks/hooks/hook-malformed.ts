@@ -6,11 +6,12 @@ import { isRecord, parseJson } from "../../../../../syntax/formats/json.ts";
 import { nearestName } from "../../../../../syntax/formats/nearest.ts";
 import type { RegisteredHooks } from "../../hooks/handlers.ts";
 import { HANDLER_TYPES, HOOK_EVENTS } from "../../names.ts";
-import { mayBeNewer } from "../newer-names.ts";
+import { isCommentKey, mayBeNewer } from "../names.ts";
 import { configuredHooks, pluginRoots } from "./configured.ts";
 
 const PLUGIN_FILES = [".claude-plugin/plugin.json", "hooks/hooks.json"];
 const SHAPE = 'write it as `"Event": [{ "matcher": "…", "hooks": [{ "type": "command", "command": "…" }] }]`.';
+/** The real event for names that people make up. */
 const MEANT: readonly (readonly [RegExp, string])[] = [
   [/^(pre|before).?(commit|push|bash|shell|command|edit|write|file|tool)/i, "PreToolUse"],
   [/^(post|after|on).?(commit|push|bash|shell|command|edit|write|file|save|tool)/i, "PostToolUse"],
@@ -52,7 +53,7 @@ export const hookMalformed = defineCheck({
     for (const problem of configuredHooks(project).problems) {
       // Faults that void the whole file are reported by `settings-ignored`.
       const voidsFile = problem.voidsFile && problem.source.kind === "settings";
-      if (!voidsFile && !/^[_$/#]|^(comment|description)$/.test(problem.event ?? "")) yield claimFor(problem);
+      if (!voidsFile && !isCommentKey(problem.event ?? "") && problem.event !== "description") yield claimFor(problem);
     }
     for (const file of pluginRoots(project).flatMap((root) => PLUGIN_FILES.map((name) => join(root, name)))) {
       const document = parseJson(readText(project.host, file) ?? "{}");
@@ -79,5 +80,8 @@ export const hookMalformed = defineCheck({
     "handler outside a list": withSettings({ hooks: { Stop: [{ type: "command", command: "./notify.sh" }] } }),
     "a plugin's broken file": { ".claude-plugin/plugin.json": "{}", "hooks/hooks.json": '{ "hooks": {}, }' },
   },
-  quiet: { "well formed": withHook("true", { event: "Stop" }), remark: withSettings({ hooks: { _comment: "Ours." } }) },
+  quiet: {
+    "well formed": withHook("true", { event: "Stop" }),
+    "a key used as a comment": withSettings({ hooks: { _comment: "Ours." } }),
+  },
 });

@@ -5,8 +5,7 @@ import type { ClaudeHandler } from "../../hooks/handlers.ts";
 import { matcherFires, parseMatcher } from "../../hooks/matcher.ts";
 import { RETIRED_TOOLS, TOOL_EVENTS, TOOLS } from "../../names.ts";
 import { parseRule } from "../../permissions/rule.ts";
-import { mayBeNewer } from "../newer-names.ts";
-import { toolMeantBy } from "../tool-names.ts";
+import { mayBeNewer, toolMeantBy } from "../names.ts";
 import { configuredHooks, placeInEntry, placeInHandler } from "./configured.ts";
 
 type Fault = Pick<Claim, "message" | "fix" | "cause" | "severity">;

@@ -1,6 +1,6 @@
 import { defineCheck } from "../../../../../analysis/checks/check.ts";
 import { withHook, withScript } from "../../../../../analysis/checks/examples.ts";
-import { allHookCode, around, capitalised, EXIT_2 } from "./code.ts";
+import { allHookCode, around, EXIT_2 } from "./code.ts";
 import { GOES_AHEAD } from "./configured.ts";
 
 const PRINTS = /(?:^|[;{&|]|\bthen)\s*(?:echo|printf|cat <<|print\(|console\.log\(|puts)/;
@@ -26,7 +26,7 @@ export const hookReasonOnStdout = defineCheck({
         if (printed === undefined) continue;
         yield {
           at: part.placeOf(printed),
-          message: `${capitalised(part.name)} prints its reason on stdout before \`${exit}\`, so the model is never told why.`,
+          message: `${part.subject} prints its reason on stdout before \`${exit}\`, so the model is never told why.`,
           fix: exit.startsWith("exit ") ? "add `>&2` to the lines that print it." : "print it on stderr.",
           cause: "stdout",
         };

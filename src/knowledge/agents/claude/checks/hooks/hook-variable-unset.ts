@@ -3,7 +3,7 @@ import { withHook, withScript } from "../../../../../analysis/checks/examples.ts
 import type { Project } from "../../../../../analysis/checks/project.ts";
 import { BEFORE_CALL_EVENTS } from "../../names.ts";
 import { setting } from "../../settings/files.ts";
-import { canRefuse, capitalised, type HookCode, hookCode } from "./code.ts";
+import { canRefuse, type HookCode, hookCode } from "./code.ts";
 
 const USE = /(?:\$\{?|\$env:|\benv\.|\benv(?:iron)?(?:\.get)?[[(]["']|\bgetenv\(["'])([A-Z][A-Z_]*[A-Za-z_]*)/g;
 /** Names that people expect to hold the call. */
@@ -50,7 +50,7 @@ function unseenInput(part: HookCode, name: string): Omit<Claim, "at"> {
   const isGuard = BEFORE_CALL_EVENTS.includes(event) && what === "call" && canRefuse(part);
   const reading = `from the JSON on stdin, such as with \`jq -r ${field}\`.`;
   return {
-    message: `${capitalised(part.name)} reads ${name}, which Claude Code never sets, so it does not see the ${what}${isGuard ? " that it is there to block" : ""}.`,
+    message: `${part.subject} reads ${name}, which Claude Code never sets, so it does not see the ${what}${isGuard ? " that it is there to block" : ""}.`,
     fix: sentOn?.test(event)
       ? `take it ${reading}`
       : `move the hook to ${sender}, since ${event} is not sent that, and take it ${reading}`,

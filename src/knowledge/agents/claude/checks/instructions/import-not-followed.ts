@@ -4,6 +4,7 @@ import type { Project } from "../../../../../analysis/checks/project.ts";
 import { importingFiles } from "../../../../../analysis/checks/standing-files.ts";
 import { isFile } from "../../../../../host/host.ts";
 import { dirname, extname, join } from "../../../../../host/paths.ts";
+import { isProse } from "../../../../../syntax/markdown/sentences.ts";
 import { isLoadableType } from "../../context/import-target.ts";
 import { MAX_IMPORT_HOPS } from "../../context/loader.ts";
 import { claude } from "../../index.ts";
@@ -44,7 +45,7 @@ function* unseen(project: Project): Generator<Claim> {
   const written = new Set(writtenImports(project).map(({ file, start }) => `${file.path}:${start}`));
   for (const { path: file, markdown } of importingFiles(project)) {
     if (!/@[\w./-]{1,200}\.md/.test(markdown.body)) continue;
-    for (const block of markdown.blocks.filter(({ kind }) => kind !== "code" && kind !== "comment")) {
+    for (const block of markdown.blocks.filter(isProse)) {
       for (const { 1: target = "", index } of block.text.matchAll(/(?<![\w`\\])@([\w./-]{1,200}\.md)\b/g)) {
         const [path, start] = [join(dirname(file), target), block.start + index];
         if (imported.has(path) || loadedAtStart(project).has(path) || !isFile(project.host, path)) continue;

@@ -1,7 +1,7 @@
 import { defineCheck } from "../../../../../analysis/checks/check.ts";
 import { withSettings } from "../../../../../analysis/checks/examples.ts";
-import { isRecord } from "../../../../../syntax/formats/json.ts";
 import { nearestName } from "../../../../../syntax/formats/nearest.ts";
+import { fieldsOf } from "../../../../../syntax/formats/record.ts";
 import { words } from "../../../shared/words.ts";
 import { placeIn, settingsFiles } from "../../settings/files.ts";
 
@@ -45,7 +45,7 @@ export const envVariableMisspelt = defineCheck({
   fix: "Use the name that the finding gives.",
   *find(project) {
     for (const file of settingsFiles(project.session)) {
-      const names = Object.keys(isRecord(file.value.env) ? file.value.env : {});
+      const names = Object.keys(fieldsOf(file.value.env));
       for (const name of names) {
         const meant = meantBy(name);
         if (!meant || names.includes(meant)) continue;

@@ -4,6 +4,8 @@ import type { Project } from "../../../../../analysis/checks/project.ts";
 import { readText } from "../../../../../host/host.ts";
 import { join } from "../../../../../host/paths.ts";
 import { isRecord, parseJson, stringsOf } from "../../../../../syntax/formats/json.ts";
+import { fieldsOf } from "../../../../../syntax/formats/record.ts";
+import { isCommentKey } from "../names.ts";
 
 const FILE = ".mcp.json";
 type Fault = Pick<Claim, "message" | "fix" | "cause"> & { readonly key?: string };
@@ -81,8 +83,8 @@ export const mcpServerBroken = defineCheck({
       const message = `${none}: it looks under \`mcpServers\`, not \`${firstKey}\`.`;
       yield { at: { file, line: lineOf([firstKey]) }, severity: "error", message, fix: "put them under `mcpServers`." };
     }
-    for (const [name, server] of Object.entries(isRecord(value.mcpServers) ? value.mcpServers : {})) {
-      if (!isRecord(server) || /^[_$/#]/.test(name)) continue;
+    for (const [name, server] of Object.entries(fieldsOf(value.mcpServers))) {
+      if (!isRecord(server) || isCommentKey(name)) continue;
       const fault = shapeFault(name, server) ?? pathFault(project, name, server) ?? variableFault(name, server);
       if (!fault) continue;
       const line = lineOf(["mcpServers", name, ...(fault.key ? [fault.key] : [])]);

@@ -6,7 +6,7 @@ import { TOOLS } from "../../names.ts";
 import { parseRule } from "../../permissions/rule.ts";
 import { type PermissionRule, permissionRules, rulesInForce } from "../../permissions/rules.ts";
 import { shadowOf } from "../../permissions/shadow.ts";
-import { mayBeNewer } from "../newer-names.ts";
+import { mayBeNewer } from "../names.ts";
 import { DOES_NOTHING, faultOf } from "./rule-faults.ts";
 
 /** A rule in the same list of the same file that does all that `meant` would. */

@@ -1,9 +1,8 @@
 import { defineCheck } from "../../../../../analysis/checks/check.ts";
 import { withSettings } from "../../../../../analysis/checks/examples.ts";
-import { isRecord } from "../../../../../syntax/formats/json.ts";
+import { fieldsOf } from "../../../../../syntax/formats/record.ts";
 import { placeIn, settingsFiles } from "../../settings/files.ts";
 
-const keysOf = (value: unknown): string[] => Object.keys(isRecord(value) ? value : {});
 const MARKETPLACE = /^(claude-plugins-official|claude-code-plugins|anthropic-agent-skills)$|-marketplace$/;
 
 export const pluginNameWrong = defineCheck({
@@ -14,11 +13,11 @@ export const pluginNameWrong = defineCheck({
   fix: "Write the plugin first and its marketplace after the `@`.",
   *find(project) {
     const files = settingsFiles(project.session);
-    const declared = files.flatMap(({ value }) => keysOf(value.extraKnownMarketplaces));
+    const declared = files.flatMap(({ value }) => Object.keys(fieldsOf(value.extraKnownMarketplaces)));
     const isMarketplace = (name: string): boolean => MARKETPLACE.test(name) || declared.includes(name);
     for (const file of files) {
-      const enabled = isRecord(file.value.enabledPlugins) ? file.value.enabledPlugins : {};
-      for (const key of keysOf(enabled).filter((each) => enabled[each] === true)) {
+      const enabled = fieldsOf(file.value.enabledPlugins);
+      for (const key of Object.keys(enabled).filter((each) => enabled[each] === true)) {
         const [plugin = "", marketplace] = key.split("@");
         const at = placeIn(file, ["enabledPlugins", key]);
         if (marketplace === undefined) {

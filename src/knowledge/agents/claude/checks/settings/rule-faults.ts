@@ -4,7 +4,7 @@ import { join } from "../../../../../host/paths.ts";
 import { simpleCommands } from "../../../../../syntax/shell/commands.ts";
 import { parseShell } from "../../../../../syntax/shell/parse.ts";
 import type { PermissionRule } from "../../permissions/rules.ts";
-import { toolMeantBy } from "../tool-names.ts";
+import { toolMeantBy } from "../names.ts";
 
 /** Why a rule misses what its author meant. */
 export interface RuleFault {

@@ -3,6 +3,7 @@ import { defineCheck } from "../../../../../analysis/checks/check.ts";
 import { lineFinder } from "../../../../../syntax/formats/place.ts";
 import { settingsFiles } from "../../settings/files.ts";
 import { SETTINGS_FILE } from "../../templates.ts";
+import { isCommentKey } from "../names.ts";
 
 /** Pairs each property with a later one of the same name that replaces it. */
 function* replaced(node: Node | undefined): Generator<[Node, Node]> {
@@ -29,7 +30,7 @@ export const settingRepeated = defineCheck({
       const written = ({ offset, length }: Node): string => document.text.slice(offset, offset + length);
       for (const [lost, winner] of replaced(document.nodeAt([]))) {
         const [key, value] = lost.children ?? [];
-        if (written(lost) === written(winner) || value?.children?.length === 0 || /^[_$/#]/.test(key?.value)) continue;
+        if (written(lost) === written(winner) || value?.children?.length === 0 || isCommentKey(key?.value)) continue;
         yield {
           at: { file: path, line: lineAt(lost.offset) },
           message: `This \`${key?.value}\` is lost: the one on line ${lineAt(winner.offset)} replaces it.`,
@@ -43,6 +44,6 @@ export const settingRepeated = defineCheck({
   },
   quiet: {
     "same value": { [SETTINGS_FILE]: '{ "model": "opus", "model": "opus" }' },
-    remarks: { [SETTINGS_FILE]: '{ "//": "One.", "//": "Two." }' },
+    "keys used as comments": { [SETTINGS_FILE]: '{ "//": "One.", "//": "Two." }' },
   },
 });

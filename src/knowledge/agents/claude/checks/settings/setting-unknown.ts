@@ -1,12 +1,14 @@
 import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
 import { withSettings } from "../../../../../analysis/checks/examples.ts";
 import { renameJsonKey } from "../../../../../analysis/checks/json-repairs.ts";
-import { isRecord, valueAt } from "../../../../../syntax/formats/json.ts";
+import { valueAt } from "../../../../../syntax/formats/json.ts";
 import { nearestName } from "../../../../../syntax/formats/nearest.ts";
+import { fieldsOf } from "../../../../../syntax/formats/record.ts";
 import { words } from "../../../shared/words.ts";
 import { HOOK_EVENTS, TOOLS } from "../../names.ts";
 import { placeIn, type SettingsFile, settingsFiles } from "../../settings/files.ts";
 import { PERMISSION_KEYS, SANDBOX_KEYS, SETTINGS_KEYS } from "../../settings/keys.ts";
+import { isCommentKey, squeezed } from "../names.ts";
 
 const keysUnder = (prefix: string): string[] =>
   SANDBOX_KEYS.filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length).split(".")[0] ?? "");
@@ -41,8 +43,7 @@ const ELSEWHERE: ReadonlyMap<string, string> = new Map(
   }).flatMap(([keys, fix]) => words(keys).map((key) => [key.toLowerCase(), fix] as const)),
 );
 
-/** JSON has no comments, so people use keys for them. */
-const isRemark = (key: string): boolean => /^[_$/#]|^(comment|description|name|version|note)s?$/i.test(key);
+const isMetadata = (key: string): boolean => isCommentKey(key) || /^(description|name|version)s?$/i.test(key);
 
 const POSES_AS_LOCK = /deny|denied|allow|block|protect|forbid|restrict|permission|hook/i;
 
@@ -54,7 +55,7 @@ function properPlace(section: readonly string[], key: string): string | undefine
     return full && `move it to \`sandbox.${full}\`.`;
   }
   if (section.length > 0 && SETTINGS_KEYS.includes(key)) return "move it to the top level of the file.";
-  return ELSEWHERE.get(key.toLowerCase().replace(/[-_]/g, ""));
+  return ELSEWHERE.get(squeezed(key));
 }
 
 function claimFor(file: SettingsFile, section: readonly string[], key: string, known: readonly string[]): Claim {
@@ -105,10 +106,9 @@ export const settingUnknown = defineCheck({
   *find(project) {
     for (const file of settingsFiles(project.session)) {
       for (const [section, known] of SECTIONS) {
-        const object = valueAt(file.value, section);
-        for (const key of Object.keys(isRecord(object) ? object : {})) {
+        for (const key of Object.keys(fieldsOf(valueAt(file.value, section)))) {
           const voidsFile = file.problems.some(({ path }) => path.join() === [...section, key].join());
-          if (!known.includes(key) && !isRemark(key) && !voidsFile) yield claimFor(file, section, key, known);
+          if (!known.includes(key) && !isMetadata(key) && !voidsFile) yield claimFor(file, section, key, known);
         }
       }
     }
@@ -125,6 +125,6 @@ export const settingUnknown = defineCheck({
   },
   quiet: {
     "known keys": withSettings({ model: "opus", sandbox: { enabled: true, network: { allowedDomains: [] } } }),
-    remarks: withSettings({ _comment: "Ours.", "//": "Ours.", description: "Ours." }),
+    "keys used as comments": withSettings({ _comment: "Ours.", "//": "Ours.", description: "Ours." }),
   },
 });

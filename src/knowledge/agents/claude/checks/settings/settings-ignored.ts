@@ -9,7 +9,7 @@ import { type SettingsFile, settingsFiles } from "../../settings/files.ts";
 import { STRICT_KEYS } from "../../settings/keys.ts";
 import type { SettingsProblem } from "../../settings/problems.ts";
 import { SETTINGS_FILE } from "../../templates.ts";
-import { mayBeNewer } from "../newer-names.ts";
+import { mayBeNewer } from "../names.ts";
 
 const FIXES: Partial<Record<SettingsProblem["kind"], string>> = {
   unreadable: "make it a readable file of JSON.",

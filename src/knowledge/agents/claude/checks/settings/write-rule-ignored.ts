@@ -3,11 +3,8 @@ import { allowing, denying } from "../../../../../analysis/checks/examples.ts";
 import { removeItem, replaceValue } from "../../../../../analysis/checks/json-repairs.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
 import { type PermissionRule, permissionRules, rulesInForce } from "../../permissions/rules.ts";
-import { shadowOf } from "../../permissions/shadow.ts";
+import { ANYTHING, shadowOf } from "../../permissions/shadow.ts";
 import { DOES_NOTHING } from "./rule-faults.ts";
-
-/** Placeholder for the text that a `*` matches. Only another `*` can match it. */
-const ANYTHING = "\u0001";
 
 /** A deny rule in the same file that covers the same paths. Denying `Read` also denies editing. */
 function denialOver({ session }: Project, rule: PermissionRule, instead: string): PermissionRule | undefined {

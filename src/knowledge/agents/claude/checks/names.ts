@@ -2,6 +2,9 @@ import { nearestName } from "../../../../syntax/formats/nearest.ts";
 import { words } from "../../shared/words.ts";
 import { TOOLS } from "../names.ts";
 
+/** One form for `allowedTools`, `allowed-tools` and `allowed_tools`. */
+export const squeezed = (name: string): string => name.toLowerCase().replace(/[-_]/g, "");
+
 /** Tools of older clients. Other tools do their work now, so naming them is harmless clutter. */
 export const FORMER_TOOLS = words(
   "MultiEdit LS NotebookRead TodoRead BashOutput AgentOutput KillShell KillBash SlashCommand MCPSearch",
@@ -21,6 +24,13 @@ const OTHER_NAMES: ReadonlyMap<string, string> = new Map(
 
 /** The tool that an unknown name was meant for. Undefined for a name that a newer or an older client may have. */
 export const toolMeantBy = (name: string): string | undefined =>
-  FORMER_TOOLS.includes(name)
-    ? undefined
-    : (OTHER_NAMES.get(name.toLowerCase().replace(/[-_]/g, "")) ?? nearestName(name, TOOLS));
+  FORMER_TOOLS.includes(name) ? undefined : (OTHER_NAMES.get(squeezed(name)) ?? nearestName(name, TOOLS));
+
+/** JSON has no comments, so people use keys for them. */
+export const isCommentKey = (key: string): boolean => /^[_$/#]|^(comment|note)s?$/i.test(key);
+
+/** Whether a newer client may know this name: it is written like the known ones, and is no misspelling of one. */
+export function mayBeNewer(name: unknown, known: readonly string[]): boolean {
+  const style = /^[A-Z]/.test(known[0] ?? "") ? /^[A-Z][A-Za-z]+$/ : /^[a-z][a-zA-Z_]*$/;
+  return typeof name === "string" && style.test(name) && !known.some((one) => squeezed(one) === squeezed(name));
+}
