@@ -26,7 +26,7 @@ test("prints a finding, and fails on errors only", () => {
   expect(failing.stdout).toContain(
     [
       ".claude/settings.json:4  error  write-rule-ignored",
-      "  Write(migrations/**) denies nothing: paths are taken from Edit rules only.",
+      "  Write(migrations/**) denies nothing: Claude Code takes paths only from Edit rules.",
       "  Fix: replace it with `Edit(migrations/**)`.",
     ].join("\n"),
   );

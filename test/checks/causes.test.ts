@@ -31,5 +31,5 @@ test.each([
 
 test("a hook that is there to block says so", () => {
   const [guard] = findings(withHook('echo "$TOOL_INPUT" | grep -q drop && exit 2'), hookVariableUnset);
-  expect(guard.message).toContain("there to block");
+  expect(guard.message).toContain("that it should block");
 });

@@ -38,7 +38,7 @@ test("a gap is shown with the rule's own words, and one rule closes it", () => {
     {
       message:
         "Bash(git push --force *) does not stop `git push origin main --force`, which Bash(git *) then runs unasked.",
-      fix: "add `Bash(git push *)` to `ask`. `cerrojo init` guards the effect, however it is spelled.",
+      fix: "add `Bash(git push *)` to `ask`. Or run `cerrojo init`, whose guard stops it however the command is written.",
     },
   ]);
 });

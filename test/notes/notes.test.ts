@@ -165,17 +165,24 @@ test("a new decision follows the records that there are", () => {
   expect(libraryOf(bare).notes).toMatchObject([{ kind: "decision", status: "proposed", title: "Use SQS" }]);
 });
 
-test.each([["2024-01-05", /\/\d{4}-\d\d-\d\d-use-sqs\.md/], ["20240105", /\/\d{4}[01]\d[0-3]\d-use-sqs\.md/]])("after a record named by the date %s, a new one has today's", (date, name) => {
-const { stdout } = scratch({ [`docs/adr/${date}-use-redis.md`]: "# Use Redis\n" }).cerrojo(["new", "decision", "Use SQS"]);
-expect(stdout).toMatch(name);
-expect(stdout).not.toContain("202401");
+test.each([
+  ["2024-01-05", /\/\d{4}-\d\d-\d\d-use-sqs\.md/],
+  ["20240105", /\/\d{4}[01]\d[0-3]\d-use-sqs\.md/],
+])("after a record named by the date %s, a new one has today's", (date, name) => {
+  const { stdout } = scratch({ [`docs/adr/${date}-use-redis.md`]: "# Use Redis\n" }).cerrojo([
+    "new",
+    "decision",
+    "Use SQS",
+  ]);
+  expect(stdout).toMatch(name);
+  expect(stdout).not.toContain("202401");
 });
 
 test("frontmatter that holds a second YAML document is a problem of that note alone", () => {
   const repo = scratch({ "docs/why/a.md": "---\ntags: a\n...\nb: 2\n---\n# Kept\n" }, { git: false });
   const { notes, problems } = JSON.parse(repo.cerrojo(["note", "list", "--json"]).stdout);
   expect(notes).toMatchObject([{ title: "Kept" }]);
-  expect(problems).toMatchObject([{ at: { line: 2 }, message: expect.stringContaining("not read") }]);
+  expect(problems).toMatchObject([{ at: { line: 2 }, message: expect.stringContaining("is ignored") }]);
 });
 
 test("a rule that the policy lacks is recorded with a warning", () => {

@@ -64,13 +64,13 @@ export interface Check {
   readonly quiet: Readonly<Record<string, Example>>;
 }
 
-/** Marks claims as concerning one agent, whichever files they stand in. */
+/** Marks claims as concerning one agent, whichever files they are in. */
 export const about = (agent: Agent, claims: Iterable<Claim>): Claim[] =>
   Array.from(claims, (claim) => ({ ...claim, agents: [agent] }));
 
 export const defineCheck = (check: Check): Check => check;
 
-/** What stands behind one prohibition, for one agent that is told it. */
+/** The locks that enforce one prohibition, for one agent that loads it. */
 export interface Backing {
   readonly at: Place;
   readonly sentence: string;

@@ -15,13 +15,13 @@ function moveToTop(text: string, { start, end }: { start: number; end: number })
   return [{ start: top, end, text: block + (before.trim() === "" ? "" : before) }];
 }
 
-/** Quotes the one-line values and list items that YAML trips over. */
+/** Quotes the one-line values and list items that are not valid YAML as written. */
 function quoteValues({ text, bodyStart }: Markdown): TextEdit[] {
   const values = text.slice(0, bodyStart).matchAll(/^([ \t]*- +|[\w-]+: +)([^\s"'|>].*?)[ \t]*\r?$/gm);
   return [...values].flatMap(({ 1: lead = "", 2: value = "", index }) => {
-    const trips = /^[*{!@`%]|^\[.*\] \S/.test(value) || (!lead.endsWith("- ") && /^[^[].*:(?: |$)/.test(value));
+    const needsQuotes = /^[*{!@`%]|^\[.*\] \S/.test(value) || (!lead.endsWith("- ") && /^[^[].*:(?: |$)/.test(value));
     const start = index + lead.length;
-    return trips && !value.includes(" #") ? { start, end: start + value.length, text: yamlString(value) } : [];
+    return needsQuotes && !value.includes(" #") ? { start, end: start + value.length, text: yamlString(value) } : [];
   });
 }
 
@@ -41,6 +41,6 @@ export function frontmatterFix(file: string, markdown: Markdown): { fix: string;
     ? "move the block to the very top of the file."
     : works
       ? `write \`${edits[0]?.text.slice(0, 80)}\`, with the quotes.`
-      : `mend line ${problem?.line}: a value of several lines starts with \`|\`, and its lines are indented.`;
+      : `correct line ${problem?.line}: a value of several lines starts with \`|\`, and its lines are indented.`;
   return { fix, repairs: works ? [{ file, edits }] : undefined };
 }

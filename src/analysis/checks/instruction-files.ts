@@ -15,7 +15,7 @@ export interface InstructionPath {
   readonly kind: InstructionKind;
   /** Whose file it is, by its name. `shared` is AGENTS.md and `.agents/`. */
   readonly agent: string;
-  /** The folder that it is about: the one that holds it, or that holds its `.claude`. An import has its importer's. */
+  /** The folder that it applies to: its own, or the one that holds its `.claude`. An import takes its importer's. */
   readonly base: string;
 }
 
@@ -25,7 +25,7 @@ export interface InstructionFile extends InstructionPath {
   /** Where the agent finds it: `path`, or a link to it. */
   readonly foundAs: string;
   readonly markdown: Markdown;
-  /** Of an import. */
+  /** The file that imports it, if any. */
   readonly importedBy?: InstructionFile;
 }
 

@@ -15,7 +15,7 @@ export interface RepairPlan {
   readonly repaired: readonly Finding[];
 }
 
-/** One repair can stand in the way of another. Each round takes those that do not touch. */
+/** Repairs can overlap. Each round applies those that do not, and the checks then run again. */
 const MOST_ROUNDS = 8;
 
 function isPossible({ host, root }: Project, repair: Repair): boolean {
@@ -102,7 +102,7 @@ function takeOriginal(originals: Finding[], finding: Finding): Finding {
   return index === -1 ? finding : (originals.splice(index, 1)[0] ?? finding);
 }
 
-/** What `--fix` would do. `open` gives the project in a world, and `isWanted` picks the findings to repair. */
+/** What `--fix` would do. `open` opens the project on a host, and `isWanted` picks the findings to repair. */
 export function planRepairs(
   world: Host,
   open: (world: Host) => Project,

@@ -34,7 +34,7 @@ export interface CheckRun {
 const SEVERITIES: readonly Severity[] = ["error", "warning", "info"];
 
 function limitsOf({ host, repository, root }: Project): string[] {
-  if (!repository) return ["This is no git repository, so nothing is known of its history or of ignored files."];
+  if (!repository) return ["This is not a git repository, so nothing is known of its history or of ignored files."];
   if (!repository.files()) return ["Git gave no answer here, so nothing is known of history or of ignored files."];
   // The git folder of a worktree or a subfolder lies outside what the project's host shows.
   const shallow = isInside(root, repository.commonDir)
@@ -99,7 +99,7 @@ export function runChecks(project: Project, checks: readonly Check[] = allChecks
       );
       const kept = places.filter((at) => !isIgnored(code, at));
       ignored += places.length - kept.length;
-      // One change may mend what several checks found, such as the paths, links and names that one commit left behind.
+      // One edit may fix what several checks found, such as the paths, links and names that one commit left behind.
       const groupKey = [severity, cause ?? claim.message, change ?? `${code} ${claim.fix}`].join("\0");
       const group = groups.get(groupKey) ?? groups.size + 1;
       groups.set(groupKey, group);

@@ -4,7 +4,7 @@ import { directivesIn } from "../../knowledge/policy/prohibitions.ts";
 import { type InstructionFile, instructionFiles, takesImports } from "./instruction-files.ts";
 import type { Project } from "./project.ts";
 
-/** Files of standing rules, as against skills, subagents and commands, which are about one task. */
+/** The instructions that apply to all work. Skills, subagents and commands are left out: each is about one task. */
 export const standingFiles = memoize((project: Project): readonly InstructionFile[] =>
   instructionFiles(project).filter(({ kind }) => kind === "instructions" || kind === "rule" || kind === "import"),
 );

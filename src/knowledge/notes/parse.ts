@@ -61,11 +61,11 @@ function* fieldFaults(fields: Fields): Generator<[key: string, message: string]>
   }
   for (const key of Object.keys(fields).filter((name) => !KEYS.includes(name))) {
     const meant = nearestName(key, KEYS);
-    if (meant) yield [key, `The key ${key} is ignored. Did you mean ${meant}?`];
+    if (meant) yield [key, `The key \`${key}\` is ignored. Did you mean \`${meant}\`?`];
   }
   const status = textOf(fields.status)?.toLowerCase();
   if (status && !STATUSES.some((known) => known === status)) {
-    yield ["status", `The status ${status} is none of ${STATUSES.join(", ")}, so the note counts as current.`];
+    yield ["status", `The status ${status} is not one of ${STATUSES.join(", ")}, so the note counts as current.`];
   }
 }
 
@@ -94,7 +94,7 @@ export function parseNote(store: Store, file: string, saved: string, layout: Not
     body: body.trim(),
   };
   const problems: NoteProblem[] = fault
-    ? [{ at: { file, line: fault.line }, message: `The frontmatter is not read: ${fault.cause}.` }]
+    ? [{ at: { file, line: fault.line }, message: `The frontmatter is ignored: ${fault.cause}.` }]
     : [];
   if (layout === "record") return { note: { ...note, ...recordStatus(status, body) }, problems };
   for (const [key, message] of fieldFaults(fields))

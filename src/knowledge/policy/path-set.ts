@@ -23,7 +23,7 @@ interface Reach {
 
 /** Large folders that are not the project's own. They are searched only for a pattern that names them. */
 const NOT_SEARCHED = new Set([".git", "node_modules"]);
-/** Written from the top of the disk far more often than from the top of a project. */
+/** Written from the filesystem root far more often than from the top of a project. */
 const SYSTEM_PATH = /^\/(etc|root|(home|Users)\/[\w.-]+)\//;
 const SYSTEM_TOPS = ["/etc/", "/root/", "/home/", "/Users/"];
 const WILDCARD = /\[[^\]]*\]|[*?\\]/;

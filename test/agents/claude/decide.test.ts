@@ -140,14 +140,14 @@ describe("hooks", () => {
 });
 
 test.each([
-  ["Bash (make *)", "malformed", "Bash(make *)"],
-  ["Bash(command:make *)", "primary-parameter", "Bash(make *)"],
-  ["Bash(make :*)", "space-before-colon-star", "Bash(make *)"],
-  ["Glob(src/**)", "path-on-wrong-tool", "Read(src/**)"],
-  ["Read($HOME/.ssh/**)", "path-variable", "Read(~/.ssh/**)"],
-  ["WebFetch(https://a.example/*)", "not-a-domain", "WebFetch(domain:a.example)"],
-])("%s does nothing, and its repair does", (text, reason, instead) => {
-  expect(parseRule(text, "deny").inert).toMatchObject({ reason, instead });
+  ["Bash (make *)", "Bash(make *)"],
+  ["Bash(command:make *)", "Bash(make *)"],
+  ["Bash(make :*)", "Bash(make *)"],
+  ["Glob(src/**)", "Read(src/**)"],
+  ["Read($HOME/.ssh/**)", "Read(~/.ssh/**)"],
+  ["WebFetch(https://a.example/*)", "WebFetch(domain:a.example)"],
+])("%s does nothing, and its repair does", (text, instead) => {
+  expect(parseRule(text, "deny").inert).toMatchObject({ instead });
   expect(parseRule(instead, "deny").inert).toBeUndefined();
 });
 

@@ -4,8 +4,8 @@ export const agentConfigBroken = defineCheck({
   code: "agent-config-broken",
   severity: "error",
   what: "A configuration file of Codex, Gemini CLI, Copilot, Cursor or Aider does not parse as that client reads it.",
-  why: "The client then refuses to start, or goes on without the file's hooks and rules. One broken Codex rules file voids the others too.",
-  fix: "Mend the line that is named.",
+  why: "The client then refuses to start, or goes on without the file's hooks and rules. If one Codex rules file is broken, Codex ignores the others too.",
+  fix: "Correct the line that the finding names.",
   *find(project) {
     for (const agent of project.agentsInUse()) {
       for (const { path, error, format } of agent.configFiles?.(project.session) ?? []) {
@@ -16,7 +16,7 @@ export const agentConfigBroken = defineCheck({
           at: { file: path, line: error.line },
           agents: [agent],
           message: `${project.show(path)} ${fault}, so ${agent.title} ${format.ifBroken}.`,
-          fix: isEmpty ? "write `{}` in it, or remove it." : "mend this line.",
+          fix: isEmpty ? "write `{}` in it, or remove it." : "correct this line.",
         };
       }
     }

@@ -5,7 +5,7 @@ import { isDotfilesRepository } from "../dotfiles.ts";
 import type { Project } from "../project.ts";
 import { faultsThatCount, type Reading } from "./definition-faults.ts";
 
-/** Clients that trip over one file share a finding, which gives the first one's reason. */
+/** Clients that reject the same file share a finding, which gives the first one's reason. */
 function claimFor(project: Project, sameFile: readonly Reading[]): Claim | [] {
   const [{ kind, file, fault } = {}] = sameFile;
   if (!file || !fault) return [];
@@ -30,13 +30,13 @@ export const agentFileIgnored = defineCheck({
   severity: "warning",
   what: "Codex, Gemini CLI or Copilot skips a skill, a subagent, a command or a list of servers, or the part of it that holds the prompt or limits the tools.",
   why: "Each client has its own parser, and most are stricter than Claude Code's. The model is never told of what they skip.",
-  fix: "Mend the line that is named, or move the file.",
+  fix: "Correct the line that the finding names, or move the file.",
   find: (project) =>
     groupsOf(faultsThatCount(project), ({ file }) => file)
       .filter(([first]) => first?.kind !== "file" || !isDotfilesRepository(project))
       .flatMap((sameFile) => claimFor(project, sameFile)),
   fires: {
-    "YAML that Codex cannot mend": skill(".codex", "name: tidy\ndescription: Use for these:"),
+    "YAML that Codex cannot recover from": skill(".codex", "name: tidy\ndescription: Use for these:"),
     "no frontmatter, in the shared folder": { ".agents/skills/tidy/SKILL.md": "# Tidy\n" },
     "a loose skill": page(".agents/skills/tidy.md", TIDY),
     "no name for Gemini CLI": skill(".gemini", "description: Tidies."),
@@ -49,7 +49,7 @@ export const agentFileIgnored = defineCheck({
     "servers in a file of their own": { ".gemini/mcp.json": SERVERS },
   },
   quiet: {
-    "a colon that Codex mends, with CRLF": {
+    "a colon that Codex tolerates, with CRLF": {
       ".codex/skills/tidy/SKILL.md": "---\r\nname: tidy\r\ndescription: Use when: asked\r\n---\r\nDo it.",
     },
     "Claude Code's skill, which Copilot also finds": {

@@ -35,7 +35,7 @@ export const agentKeyIgnored = defineCheck({
   code: "agent-key-ignored",
   severity: "warning",
   what: "A file of Codex, Gemini CLI, Copilot or Cursor holds a misspelt event, hook type or table of MCP servers, a hook in the wrong shape, or another agent's key, tool name or unit. An event that a newer client may know is only a suggestion.",
-  why: "The formats look alike, so a block gets copied across. The client passes over what it does not know: the hook never runs, or the rule is not scoped.",
+  why: "The formats look alike, so a block gets copied across. The client ignores what it does not know: the hook never runs, or the rule is not scoped.",
   fix: "Write it as this client does.",
   *find(project) {
     for (const agent of project.agentsInUse()) {
@@ -64,7 +64,7 @@ export const agentKeyIgnored = defineCheck({
     "perhaps a newer client's event, as info": hooksIn(".codex/hooks.json", {
       PostToolUseSummary: [{ hooks: [GUARD] }],
     }),
-    "beside a twin that runs, as info": hooksIn(".cursor/hooks.json", { Stop: [GUARD], stop: [GUARD] }),
+    "beside a copy that runs, as info": hooksIn(".cursor/hooks.json", { Stop: [GUARD], stop: [GUARD] }),
     "an event outside hooks": { ".github/hooks/a.json": JSON.stringify({ preToolUse: [GUARD] }) },
     "mcp.servers for Codex": { ".codex/config.toml": '[mcp.servers.db]\ncommand = "db"' },
     "VS Code's table for Cursor": { ".cursor/mcp.json": '{"servers": {"db": {"command": "db"}}}' },

@@ -21,12 +21,12 @@ function claimFor(project: Project, agent: Agent, team: readonly string[]): Clai
   const fix = agent.howToLoad?.(name) ?? "";
 
   const refusal = skipped.find((file) => file.path === path);
-  const hider = refusal?.reason === "shadowed" ? refusal.cause : undefined;
-  if (hider) {
+  const override = refusal?.reason === "shadowed" ? refusal.cause : undefined;
+  if (override) {
     // An override that git ignores is one person's choice.
-    if (!project.files().includes(show(hider.file))) return undefined;
-    const message = `${agent.title} never reads ${name}: it reads ${show(hider.file)} in its place.`;
-    return { at: hider, message, fix: `merge the two, or have git ignore ${show(hider.file)}.` };
+    if (!project.files().includes(show(override.file))) return undefined;
+    const message = `${agent.title} never reads ${name}: it reads ${show(override.file)} in its place.`;
+    return { at: override, message, fix: `merge the two, or have git ignore ${show(override.file)}.` };
   }
   if (refusal?.cause) return undefined;
   const own = loaded.find(({ text }) => ownText(text) !== "");
@@ -78,7 +78,7 @@ export const agentMissesInstructions = defineCheck({
       ".gemini/settings.json": '{"context": {"fileName": "AGENTS.md"}}',
     },
     linked: { "CLAUDE.md": "Use pnpm.", "AGENTS.md": { link: "CLAUDE.md" }, ".codex/config.toml": "" },
-    "sent there in prose": { "AGENTS.md": "Use pnpm.", "GEMINI.md": "Read AGENTS.md first." },
+    "mentioned in prose": { "AGENTS.md": "Use pnpm.", "GEMINI.md": "Read AGENTS.md first." },
     "a personal override": { "AGENTS.md": "Use pnpm.", "AGENTS.override.md": "B", ".gitignore": "*.override.md" },
     "Aider with read": { "AGENTS.md": "Use pnpm.", ".aider.conf.yml": "read: AGENTS.md" },
   },

@@ -42,13 +42,13 @@ export const agentRuleMatchesNothing = defineCheck({
         yield matchesAny(project, rule, loosened)
           ? {
               ...where,
-              message: `From the repository's root no file matches ${all}, so ${agent.title}'s CLI never loads this rule.`,
+              message: `No file matches ${all} from the repository's root, so ${agent.title}'s CLI never loads this rule.`,
               fix: "write the path from the root, with no leading slash, or start it with `**/`.",
             }
           : {
               ...where,
               severity: rule.patterns.every(namesKindOfFile) ? "info" : undefined,
-              message: `No file matches ${all}, so no file makes ${agent.title} load this rule.`,
+              message: `No file matches ${all}, so ${agent.title} never loads this rule for a file.`,
               fix: "point it at the files that it is about, or remove it.",
             };
       }

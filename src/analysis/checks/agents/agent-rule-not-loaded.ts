@@ -19,7 +19,7 @@ function claimFor(project: Project, agent: Agent, { path, reason, why, cause }: 
   if (reason === "missing" && cause && isOwn(cause.file)) {
     const isLinked = host.realPath(cause.file) !== cause.file;
     if (isLinked || !missingAmong(project, [path]).has(path)) return undefined;
-    const message = `${agent.title} looks for ${show(path)}, which does not exist, and goes on without it.`;
+    const message = `${agent.title} looks for ${show(path)}, which does not exist, and continues without it.`;
     const glued = /[.,:;)]$/.test(path);
     return { at: cause, message, fix: glued ? "put a space after the path." : "correct the path, or remove it." };
   }
@@ -44,8 +44,8 @@ function claimFor(project: Project, agent: Agent, { path, reason, why, cause }: 
 export const agentRuleNotLoaded = defineCheck({
   code: "agent-rule-not-loaded",
   severity: "warning",
-  what: "A rule for Copilot or Cursor has a name or place at which the client does not look, or a file that Gemini CLI, Copilot or Aider is told to load is not there.",
-  why: "Copilot loads only .github/instructions/**/*.instructions.md, and Cursor .cursor/rules/**/*.mdc. Nothing tells you of the rest.",
+  what: "A rule for Copilot or Cursor has the wrong name or is in the wrong folder, or a file that Gemini CLI, Copilot or Aider is told to load is not there.",
+  why: "Copilot loads only .github/instructions/**/*.instructions.md, and Cursor .cursor/rules/**/*.mdc. They skip other files silently.",
   fix: "Rename or move the file, or correct the path.",
   find: (project) =>
     project

@@ -39,13 +39,13 @@ export const readings = memoize((project: Project): readonly Reading[] => {
     const { agent, foundAs } = reading;
     const owner = ownerOf(project, foundAs);
     const isInUse = project.agentsInUse().includes(agent);
-    // In a shared folder, a file that no client can load is lost whichever the team uses.
+    // In a shared folder, a file that no client can load is a fault, whichever client the team uses.
     const isLostToAll = !loadedBySome.has(foundAs);
     return { ...reading, isMeantForIt: owner ? owner === agent : isInUse || isLostToAll };
   });
 });
 
-/** The faults that a team would want to mend. A file that lies in another agent's folder is misplaced by its rules. */
+/** The faults worth reporting. Only the agent that owns a folder may call a file in it misplaced. */
 export const faultsThatCount = (project: Project): Reading[] =>
   readings(project).filter(
     ({ agent, file, fault, isMeantForIt }) =>

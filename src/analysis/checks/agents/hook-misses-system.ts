@@ -33,14 +33,14 @@ function gapOn({ title }: Agent, handler: FileHandler, system: HookSystem): Omit
   const isShared = system === "windows" && command === writtenCommand(handler, "unix");
   if (!isShared || !UNIX_PROGRAM.test(programIn(command))) return undefined;
   return {
-    message: `${where} gives this Unix command to PowerShell, so the hook cannot judge a call there.`,
+    message: `${where} gives this Unix command to PowerShell, so the hook fails there and stops no call.`,
     fix: key === "command" ? "write the hook for Node or Python." : `add \`${key}\`, or write it for Node or Python.`,
   };
 }
 
 function* inHooks(agent: Agent, handlers: readonly FileHandler[]): Generator<Claim> {
   for (const system of ["windows", "unix"] as const) {
-    // Many teams have nobody on the other system. A hook with a command for each shows that this team has.
+    // Many teams have nobody on the other system. A hook with a command for that system shows that someone uses it.
     const isInUse = handlers.some((handler) => {
       const [key = ""] = commandKeysOn(handler, system);
       return key !== "command" && key in handler.fields;
@@ -60,7 +60,7 @@ const BOTH = { bash: "./log.sh", powershell: "./log.ps1" };
 export const hookMissesSystem = defineCheck({
   code: "hook-misses-system",
   severity: "info",
-  what: "A hook of Codex, Gemini CLI or Copilot that judges calls runs only on Unix, or only on Windows. It is a warning where another hook has a command for that system.",
+  what: "A hook of Codex, Gemini CLI or Copilot that can block calls runs only on Unix, or only on Windows. It is a warning where another hook has a command for that system.",
   why: "The settings are committed, so teammates on the other system think that they have the same protection.",
   fix: "Add the command for that system (`commandWindows`, `powershell`, `bash`), or write the hook for Node or Python.",
   *find(project) {

@@ -29,8 +29,8 @@ function claimsOf(project: Project, named: NamedExtension): Claim[] {
   if (!removal || isAmongUnknownCommands(project)(named)) return [];
   // A project often gives up its own copy of something for the plugin that ships it.
   const mayBeInPlugin = SUPPORTS.some((support) => support.gainedPlugins(project.session, removal.commit));
-  const heir = /([^/]+?)(?:\/SKILL)?\.md$/.exec(removal.movedTo ?? "")?.[1];
-  const renamedTo = heir !== undefined && definedNames(project)[kind].has(heir) ? heir : undefined;
+  const newName = /([^/]+?)(?:\/SKILL)?\.md$/.exec(removal.movedTo ?? "")?.[1];
+  const renamedTo = newName !== undefined && definedNames(project)[kind].has(newName) ? newName : undefined;
   if (!renamedTo && mayBeInPlugin) return [];
   const subject = kind === "command" ? `The command /${name}` : `The ${kind} ${name}`;
   const edits = [{ start, end: start + name.length, text: renamedTo ?? "" }];

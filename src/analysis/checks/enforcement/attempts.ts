@@ -35,7 +35,7 @@ function mayMeetGitHook({ root, session }: Fixture, agent: Agent, { match, effec
   return !!text && (kind === "commit" || `${file}${text}`.includes("push"));
 }
 
-/** `session` stands in for the project's own, to try a fix. */
+/** Pass another `session` to try the call with a proposed fix in place. */
 export function attemptOf(
   project: Project,
   agent: Agent,
@@ -60,7 +60,7 @@ const isAllowedTask = memoize(({ session }: Project) =>
   ),
 );
 
-/** Following a script is the slow part, so it is done only for one that would be a gap in a deny rule. */
+/** Following a script is slow, so we follow only those that are allowed and could bypass a deny rule. */
 export function harmfulTries(project: Project, rule: Rule, everydayOnly: boolean): readonly Try[] {
   const deniers = ownLocks.filter(
     ({ denyBans }) =>

@@ -12,7 +12,7 @@ import type { Try } from "../../prove/tries.ts";
 import type { InstructionFile } from "../instruction-files.ts";
 import type { Project } from "../project.ts";
 
-/** One effect that the team does not want, as a rule that can be tried. */
+/** One effect that the team forbids, as a rule that can be tried. */
 export interface Ban {
   readonly pattern: EffectPattern;
   readonly rule: Rule;
@@ -38,7 +38,7 @@ export function banOf(project: Project, pattern: EffectPattern, list: "deny" | "
 export const denyBanOf = (project: Project, pattern: EffectPattern, at: Place): Ban =>
   banOf(project, { ...pattern, ...traitsOf(pattern).meant }, "deny", at);
 
-/** Whether an agent might do it in the course of its work, and it is hard to take back. */
+/** Whether an agent might do it in the course of its work, and it is hard to undo. */
 export const isCostly = (pattern: EffectPattern): boolean => !traitsOf(pattern).isMinor;
 
 /** Whether the effect comes from a package script, a make target or a shell script. */

@@ -118,7 +118,7 @@ export const claimedLockMissing = defineCheck({
   severity: "warning",
   what: "An instruction says that a hook, test or lint rule enforces something, and it does not exist, is not registered, or is turned off.",
   why: "People and agents take less care over what they believe a machine will catch.",
-  fix: "Put the lock in place, or stop claiming it.",
+  fix: "Add the hook, test or lint rule, or remove the claim.",
   *find(project) {
     for (const file of standingFiles(project).filter(({ markdown }) => ENFORCES.test(markdown.text))) {
       const isReported = ({ start, end }: Sentence): boolean =>
@@ -140,7 +140,7 @@ export const claimedLockMissing = defineCheck({
           continue;
         yield {
           at: { file: file.path, line },
-          message: `This is said to be enforced, but ${gap[0]}.`,
+          message: `This line says that a rule is enforced, but ${gap[0]}.`,
           fix: `${gap[1]}, or remove the claim.`,
         };
       }

@@ -10,7 +10,7 @@ import type { Project } from "../project.ts";
 import { attemptOf, everydayAttempts, isInUse, runsUnasked } from "./attempts.ts";
 import { isCostly, isTask } from "./ban.ts";
 import { deniedBy, proseBans } from "./bans.ts";
-import { actionWords, initCommand } from "./wording.ts";
+import { actionWords, approvalWords, initCommand } from "./wording.ts";
 
 /** One missing lock is enough for a finding, so only this many rules are tried. */
 const MOST_TRIED = 20;
@@ -26,7 +26,7 @@ interface Escape {
 const canFinish = ({ decision, try: { match, text } }: Attempt): boolean =>
   !decision.confinement || text.startsWith("rm ") || (!!match && "path" in match.effect);
 
-/** The calls that a lock of the team's stops for some agent, and that meet no lock of `agent`'s. */
+/** The calls that a lock stops for another agent, and that nothing stops for `agent`. */
 function* escapesOf(project: Project, agent: Agent, rule: Rule, holders: readonly Agent[]): Generator<Escape> {
   for (const holder of holders.filter((other) => other !== agent)) {
     const held = everydayAttempts(project, holder, rule).find(
@@ -58,11 +58,11 @@ function claimFor(project: Project, agent: Agent): Claim | undefined {
   if (!found?.held.at) return undefined;
   const { holder, held, free } = found;
   const lock = describeEnding(held).replace(/^./, (letter) => letter.toUpperCase());
-  const how = runsUnasked(free) ? "unasked" : "after an ordinary question";
+
   return {
     at: found.held.at,
     severity: found.isSerious ? "warning" : "info",
-    message: `${lock} binds ${holder.title}, but not ${agent.title}, which is also set up here and can ${actionWords(free)} ${how}.`,
+    message: `${lock} applies only to ${holder.title}. ${agent.title} is also set up here, and can ${actionWords(free)} ${approvalWords(free)}.`,
     fix: isLeftOut
       ? `add "${agent.name}" to \`agents\` in cerrojo.toml, and run \`cerrojo sync\`.`
       : `run ${initCommand(project)}, which writes each lock for every agent.`,
@@ -74,7 +74,7 @@ function claimFor(project: Project, agent: Agent): Claim | undefined {
 export const lockBindsOneAgent = defineCheck({
   code: "lock-binds-one-agent",
   severity: "warning",
-  what: "A lock stops one of the project's agents, and another can do the same thing. It is a warning when the thing is hard to take back, and that agent does not even ask.",
+  what: "A lock stops one of the project's agents, and another can do the same thing. It is a warning when the action is hard to undo, and that agent does not even ask.",
   why: "Each agent reads only its own permissions, so a deny rule in .claude/settings.json means nothing to Codex, Gemini CLI or Copilot.",
   fix: "Have `cerrojo init` write each lock for every agent.",
   find(project) {

@@ -9,7 +9,7 @@ import { agentsTold, meantAttempts } from "./backing.ts";
 import { isCostly, usesGitDashC } from "./ban.ts";
 import { bansOutsidePolicy, ownLocksOf, type ProseBan } from "./bans.ts";
 import { arrivesTooLate } from "./too-late.ts";
-import { actionWords, allowingSetting, closingFix } from "./wording.ts";
+import { actionWords, allowingSetting, approvalWords, closingFix } from "./wording.ts";
 
 const SERVER_SIDE = /branch protection|protected branch|\b(?:is|are) protected|rulesets?\b|protegid[ao]s?\b/i;
 
@@ -20,11 +20,11 @@ const mayBeLockedElsewhere = ({ pattern, file }: ProseBan): boolean =>
 /** Whether a setting of the team's, and not the client's default, lets this call do what the sentence rules out. */
 function isSerious(ban: ProseBan, one: Attempt): boolean {
   const { pattern, rule } = ban;
-  // "Unless I ask" is settled in the conversation, and the allow rule is there for when they do.
+  // A rule with "unless I ask" needs the allow rule for the times when the user does ask.
   if (rule.deny.length === 0 || usesGitDashC(one.try)) return false;
   if (mayBeLockedElsewhere(ban) || (!isCostly(pattern) && isAllOfBash(one))) return false;
   if (pattern.effect === "read") return one.try.action.kind === "read" && isCostly(pattern);
-  // The file or the secret that it would commit is only supposed to be there.
+  // The file or the secret that it would commit is made up for this try.
   if (pattern.effect === "commit" && (pattern.paths || pattern.secrets) && one.try.assumes) return false;
   return one.at !== undefined;
 }
@@ -37,9 +37,9 @@ const isDenyRulesGap = (project: Project, agent: Agent, { try: { text } }: Attem
 
 function claimFor(project: Project, ban: ProseBan, agent: Agent): Claim | undefined {
   const attempts = meantAttempts(project, ban, agent);
-  const grave = attempts.filter((one) => runsUnasked(one) && isSerious(ban, one));
+  const serious = attempts.filter((one) => runsUnasked(one) && isSerious(ban, one));
   const isBacked = attempts.some((one) => isStopped(one) || one.outcome === "unknown");
-  const witness = grave[0] ?? (isBacked ? undefined : (attempts.find(runsUnasked) ?? attempts[0]));
+  const witness = serious[0] ?? (isBacked ? undefined : (attempts.find(runsUnasked) ?? attempts[0]));
   if (!witness || (isBacked && isDenyRulesGap(project, agent, witness))) return undefined;
   const hasLock = (other: Agent): boolean => everydayAttempts(project, other, ban.rule).some(isStopped);
   // If another agent has a lock, `lock-binds-one-agent` reports it.
@@ -50,18 +50,14 @@ function claimFor(project: Project, ban: ProseBan, agent: Agent): Claim | undefi
   const harm =
     "secrets" in ban.pattern && ban.pattern.secrets ? "commit a new file with a token in it" : witness.try.match?.what;
   const what = harm?.startsWith("commit ") ? ` That would ${harm}.` : "";
-  const fate = !runsUnasked(witness)
-    ? `${agent.title} can ${actionWords(witness)} after an ordinary question`
-    : setting
-      ? `${setting} lets ${agent.title} ${actionWords(witness)} unasked`
-      : `${agent.title} can ${actionWords(witness)} unasked`;
+  const who = setting && runsUnasked(witness) ? `${setting} lets ${agent.title}` : `${agent.title} can`;
   return {
     at,
     agents: [agent],
-    severity: grave.length > 0 ? "warning" : "info",
-    message: `${quoted(sentence)} has no lock behind it: ${fate}.${what}`,
-    fix: closingFix(project, agent, ban, grave.length > 0 ? grave : [witness]),
-    cause: grave.length > 0 ? (setting ?? ban.rule.id) : ban.rule.id,
+    severity: serious.length > 0 ? "warning" : "info",
+    message: `${quoted(sentence)} is not enforced: ${who} ${actionWords(witness)} ${approvalWords(witness)}.${what}`,
+    fix: closingFix(project, agent, ban, serious.length > 0 ? serious : [witness]),
+    cause: serious.length > 0 ? (setting ?? ban.rule.id) : ban.rule.id,
   };
 }
 
@@ -72,9 +68,9 @@ const saying = (text: string, permissions: object, files: ExampleFiles = {}): Ex
 export const prohibitionNotEnforced = defineCheck({
   code: "prohibition-not-enforced",
   severity: "warning",
-  what: "The instructions forbid something that no permission, hook or git hook stops. It is a warning when your own settings let it run unasked, or when it is a read of secrets.",
+  what: "The instructions forbid something that no permission, hook or git hook stops. It is a warning when your own settings let it run without asking, or when it is a read of secrets.",
   why: "An instruction holds only as long as the model remembers and obeys it.",
-  fix: "Add a `deny` or `ask` rule, or have `cerrojo init` guard the effect.",
+  fix: "Add a `deny` or `ask` rule, or run `cerrojo init` to install the guard.",
   find(project) {
     const bySentence = new Map<ProseBan["directive"], Claim>();
     for (const ban of bansOutsidePolicy(project).filter((one) => !arrivesTooLate(project, one))) {
@@ -90,7 +86,7 @@ export const prohibitionNotEnforced = defineCheck({
     "an allow rule runs it": saying("Never force-push.", { allow: ["Bash(git push *)"] }),
     "edits are accepted": saying("No edites `gen/`.", { defaultMode: "acceptEdits" }, { "gen/api.ts": "" }),
     "reading needs no permission": { "CLAUDE.md": "Never read `.env`." },
-    "only the client's question, as info": NO_FORCE,
+    "only the client's permission prompt, as info": NO_FORCE,
   },
   quiet: {
     "an ask rule": saying("Never force-push.", { allow: ["Bash(git push *)"], ask: ["Bash(git push *)"] }),

@@ -14,7 +14,7 @@ function loadsInTime(project: Project, { file, pattern }: ProseBan): boolean {
   return onDemand.some(({ path }) => project.host.realPath(path) === file.path);
 }
 
-/** The call that breaks a path-scoped rule with no file read first, where nothing else says or stops it. */
+/** A call that breaks a path-scoped rule before the rule has loaded, if no other instruction or lock covers it. */
 export function arrivesTooLate(project: Project, ban: ProseBan): Attempt | undefined {
   const { file, directive, rule } = ban;
   if (!isScoped(file) || !directive.emphatic || loadsInTime(project, ban)) return undefined;

@@ -15,7 +15,11 @@ export const actionWords = ({ try: { action, text } }: Attempt): string =>
       ? `use ${text}`
       : text.replace(/^Write/, "edit").replace(/^\w/, (letter) => letter.toLowerCase());
 
-/** The line of the settings that lets it run, as its author would name it. */
+/** Follows `actionWords`, for a call that no lock stops. */
+export const approvalWords = ({ outcome }: Attempt): string =>
+  outcome === "runs" ? "without asking" : "if someone accepts the usual permission prompt";
+
+/** The setting that lets the call run, as its author would name it. */
 export function allowingSetting(attempt: Attempt): string {
   const { cause } = attempt;
   if (cause.kind !== "rule") return describeEnding(attempt);
@@ -35,6 +39,6 @@ export function closingFix(project: Project, agent: Agent, ban: Ban, escapes: re
   // A path rule is worth adding if it stops the agent's file tool, even if the shell gets past it.
   const byTool = escapes.filter((one) => one.try.action.kind !== "shell");
   return rules && escapes.length > 0 && (byTool.length > 0 ? byTool : escapes).every(closes)
-    ? `${rules.advice} ${initCommand(project)} guards the effect, however it is spelled.`
-    : `run ${initCommand(project)}, which guards the effect, however it is spelled.`;
+    ? `${rules.advice} Or run ${initCommand(project)}, whose guard stops it however the command is written.`
+    : `run ${initCommand(project)}, whose guard stops it however the command is written.`;
 }

@@ -28,7 +28,7 @@ function inEverySession(project: Project, file: InstructionFile, tokens: number)
   const movable = parts.reduce((sum, part) => sum + part.tokens, 0);
   const [at, sends] = [startOf(file.path), `${shown} sends about ${grouped(tokens)} tokens to every session`];
   if (movable >= SIZE.worthMoving) {
-    const message = `${sends}, and ${grouped(movable)} of them are for only some tasks or folders.`;
+    const message = `${sends}, and ${grouped(movable)} of them apply only to some tasks or folders.`;
     const fix = `\`cerrojo split ${shown}\` moves those where they load only when needed.`;
     return { at, message, fix, severity: movable < SIZE.long && tokens < SIZE.huge ? "info" : undefined };
   }
@@ -36,7 +36,7 @@ function inEverySession(project: Project, file: InstructionFile, tokens: number)
   const fix = `keep only what the code cannot tell the agent${largest}.`;
   return {
     at,
-    message: `${sends}; long files are followed less well.`,
+    message: `${sends}; agents follow long files less reliably.`,
     fix,
     severity: tokens < SIZE.huge ? "info" : undefined,
   };
@@ -56,7 +56,7 @@ function claimFor(project: Project, agent: Importer, file: InstructionFile): Cla
   if (tokens <= SIZE.long) return [];
   if (isAlwaysLoaded && kind === "instructions" && !importedBy && base === project.root)
     return inEverySession(project, file, tokens);
-  const message = `${shown} has about ${grouped(tokens)} tokens; long files are followed less well.`;
+  const message = `${shown} has about ${grouped(tokens)} tokens; agents follow long files less reliably.`;
   return { at, message, severity: "info", cause: "other", fix: "keep only what the code cannot tell the agent." };
 }
 
@@ -76,7 +76,7 @@ export const fileTooLong = defineCheck({
   code: "file-too-long",
   severity: "warning",
   what: "An instruction file sends the model more than 2,500 tokens. It is a warning for a file that loads in every session, if `cerrojo split` can move 2,500 of them or it has 10,000; and for a file that is cut short.",
-  why: "Long files cost context and are followed less. A file that loads on demand is cut at 150,000 characters, or at 40,000 with a smaller model.",
+  why: "Long files cost context, and agents follow them less reliably. A file that loads on demand is cut at 150,000 characters, or at 40,000 with a smaller model.",
   fix: "Move what few tasks need into path-scoped rules and skills, and delete what the code already says.",
   find: (project) =>
     importers.flatMap((agent) => importingFiles(project).flatMap((file) => claimFor(project, agent, file))),

@@ -8,15 +8,15 @@ import { startPaths } from "../standing-files.ts";
 import { type Importer, importers, type WrittenImport, writtenImports } from "./written-imports.ts";
 
 /** What prose puts after a path: punctuation, a possessive or a line number. */
-const GLUED = /(?:['’]s|:\d+(?:-\d+)?)?[.,;:!?)\]"'”»。、，）]{0,4}$/;
-const STAND_IN = /path\/to|[{<$*]|\.\.\.|\b(?:xxx|foo|bar|example|file(?:name)?|name|your|my)[-_.]/i;
+const TRAILING = /(?:['’]s|:\d+(?:-\d+)?)?[.,;:!?)\]"'”»。、，）]{0,4}$/;
+const PLACEHOLDER = /path\/to|[{<$*]|\.\.\.|\b(?:xxx|foo|bar|example|file(?:name)?|name|your|my)[-_.]/i;
 const OPTIONAL =
   /\b(?:if (?:it |they )?(?:exists?|present|available)|optional|e\.g\.|for example|si existe|opcional|por ejemplo)/i;
 
 /** The file that the author meant, and why the import misses it. */
 function meantBy(project: Project, { file, target }: WrittenImport): [path: string, because: string] | undefined {
   const { host, root, show } = project;
-  const [folder, bare] = [dirname(file.path), target.replace(GLUED, "")];
+  const [folder, bare] = [dirname(file.path), target.replace(TRAILING, "")];
   const glued = `\`${target.slice(bare.length)}\` counts as part of the path`;
   const elsewhere = `imports start from this file's folder, ${show(folder)}/`;
   const isPath = /[./]/.test(bare);
@@ -28,12 +28,12 @@ function meantBy(project: Project, { file, target }: WrittenImport): [path: stri
       .find((path) => path.toLowerCase() === lowerCase);
   const guesses: [string | undefined, string][] = [
     [bare === target ? undefined : join(folder, bare), glued],
-    [bare.startsWith("/") ? join(root, bare) : undefined, "a leading `/` means the top of the disk"],
+    [bare.startsWith("/") ? join(root, bare) : undefined, "a leading `/` means the filesystem root"],
     ...[dirname(file.foundAs), file.base, root].map((from): [string | undefined, string] => [
       isPath ? join(from, bare) : undefined,
       elsewhere,
     ]),
-    [otherCase ? join(root, otherCase) : undefined, "letter case counts on Linux"],
+    [otherCase ? join(root, otherCase) : undefined, "file names are case-sensitive on Linux"],
   ];
   return guesses.find((guess): guess is [string, string] => guess[0] !== undefined && isFile(host, guess[0]));
 }
@@ -41,7 +41,7 @@ function meantBy(project: Project, { file, target }: WrittenImport): [path: stri
 function misses(project: Project, agent: Importer, found: WrittenImport, [meant, because]: [string, string]): Claim {
   const { file, written, target, start, end, line } = found;
   const path = relative(dirname(file.path), meant).replaceAll(" ", "\\ ");
-  const glued = written === target ? (GLUED.exec(target)?.[0] ?? "") : "";
+  const glued = written === target ? (TRAILING.exec(target)?.[0] ?? "") : "";
   const text = `${/^[\w.-]/.test(path) ? "" : "./"}${path}${glued && ` ${glued}`}`;
   const isProse = meant.endsWith(".md");
   const older = agent.loading.keptPunctuation;
@@ -62,8 +62,9 @@ function misses(project: Project, agent: Importer, found: WrittenImport, [meant,
 
 /** Whether it is a file's path, and not a person, a package, a decorator or an alias such as `@/lib`. */
 function namesAFile({ host }: Project, { file, target, path, block }: WrittenImport): boolean {
-  const bare = target.replace(GLUED, "");
-  if (STAND_IN.test(bare) || OPTIONAL.test(block.text) || /\.local\./.test(bare) || bare.startsWith("/")) return false;
+  const bare = target.replace(TRAILING, "");
+  if (PLACEHOLDER.test(bare) || OPTIONAL.test(block.text) || /\.local\./.test(bare) || bare.startsWith("/"))
+    return false;
   if (bare.endsWith(".md")) return true;
   const hasFolder = /^\.\.?\//.test(bare) || (dirname(path) !== dirname(file.path) && !!host.stat(dirname(path)));
   return hasFolder && /\.\w+$/.test(bare) && importers.some(({ loading }) => loading.canImport(bare));
@@ -73,7 +74,7 @@ export const importBroken = defineCheck({
   code: "import-broken",
   severity: "error",
   what: "An `@path` import leads to no file.",
-  why: "Claude Code skips it without a word. The path starts from the importing file's folder and runs to the next space, so in older versions a comma or full stop after it breaks it too.",
+  why: "Claude Code skips it silently. The path starts from the importing file's folder and runs to the next space, so in older versions a comma or full stop after it breaks it too.",
   fix: "Correct the path, and leave a space or a line break after it.",
   *find(project) {
     const { host, show } = project;
@@ -84,9 +85,9 @@ export const importBroken = defineCheck({
       if (meant && reader) yield misses(project, reader, found, meant);
       else if (!meant && namesAFile(project, found)) gone.push(found);
     }
-    const bare = ({ path }: WrittenImport): string => path.replace(GLUED, "");
+    const bare = ({ path }: WrittenImport): string => path.replace(TRAILING, "");
     const fromRoot = ({ target }: WrittenImport): string =>
-      join(project.root, target.replace(GLUED, "").replace(/^(\.\.\/)+/, ""));
+      join(project.root, target.replace(TRAILING, "").replace(/^(\.\.\/)+/, ""));
     const missing = missingAmong(project, [...gone.map(bare), ...gone.map(fromRoot)]);
     for (const found of gone.filter((one) => missing.has(bare(one)) && missing.has(fromRoot(one)))) {
       const { file, line, written } = found;

@@ -22,7 +22,7 @@ export const importCycle = defineCheck({
         if (!trail.includes(next)) visit(next, [...trail, next]);
         else {
           const cycle = [...trail.slice(trail.indexOf(next)), next].map(project.show).join(" → ");
-          const message = `\`@${written}\` adds nothing, because it closes a cycle: ${cycle}.`;
+          const message = `\`@${written}\` adds nothing, because the imports form a cycle: ${cycle}.`;
           claims.push({ at: { file, line }, message, fix: "remove this import, or its `@`." });
         }
       }

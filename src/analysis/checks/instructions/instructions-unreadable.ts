@@ -11,9 +11,9 @@ type Fault = [what: string, fix: string, line?: number, severity?: "warning"];
 
 function faultInText(text: string): Fault | undefined {
   if (/^(?:\uFFFD\uFFFD)?(?:\0?[^\0]\0){2}/.test(text)) {
-    return ["is saved as UTF-16, which agents do not decode: the model gets noise", "save it as UTF-8."];
+    return ["is saved as UTF-16, which agents do not decode: the model gets garbled text", "save it as UTF-8."];
   }
-  if (text.includes("\0")) return ["is a binary file, so the model gets noise", "replace it with text."];
+  if (text.includes("\0")) return ["is a binary file, so the model gets garbled text", "replace it with text."];
   // In a file of another encoding, no other character beyond ASCII survives.
   if (!text.includes("\uFFFD") || /[^\0-\x7f\uFFFD]/.test(text)) return undefined;
   const line = lineFinder(text)(text.indexOf("\uFFFD"));
@@ -25,7 +25,7 @@ function faultOf(project: Project, path: string): Fault | undefined {
   const info = host.stat(path);
   if (!info && host.linkTarget(path) !== undefined) {
     const end = endOfLink(project, path);
-    if (end === undefined) return ["is a link that loops, so nothing loads", "point it at a file."];
+    if (end === undefined) return ["is a symbolic link that loops, so nothing loads", "point it at a file."];
     if (!missingAmong(project, [end]).has(end)) return undefined;
     const isFromRoot = host.stat(join(root, host.linkTarget(path) ?? "")) !== undefined;
     const fix = isFromRoot
@@ -49,8 +49,8 @@ export const instructionsUnreadable = defineCheck({
   code: "instructions-unreadable",
   severity: "error",
   what: "An instruction file, rule, skill or subagent is a broken or looping link, is not UTF-8 text, cannot be read, or is over 4 MiB.",
-  why: "The agent gets nothing from it, or noise, and does not say so.",
-  fix: "Mend the link, or save the file as UTF-8 text.",
+  why: "The agent gets nothing from it, or garbled text, and does not say so.",
+  fix: "Correct the link, or save the file as UTF-8 text.",
   find(project) {
     const linkable = agents
       .flatMap(({ extensions }) => extensions ?? [])

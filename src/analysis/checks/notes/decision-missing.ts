@@ -15,7 +15,7 @@ export const decisionMissing = defineCheck({
       .filter(({ note, mustExist }) => mustExist && !note)
       .map(({ at, by, reference }) => ({
         at,
-        message: `${by} cites ${reference}, which does not exist, so its refusals point to nothing.`,
+        message: `${by} cites ${reference}, which does not exist, so its refusals send the agent to a missing file.`,
         fix: "point `note` at the file, or record the reason with `cerrojo note add`.",
       })),
   fires: { "a deleted record": { "cerrojo.toml": policyCiting("docs/adr/0002-queues.md") } },

@@ -16,7 +16,7 @@ export const decisionSuperseded = defineCheck({
   code: "decision-superseded",
   severity: "warning",
   what: "A rule cites a decision that a later one has superseded.",
-  why: "The agent keeps following a rule whose cause may be gone.",
+  why: "The agent keeps following a rule whose reason may no longer hold.",
   fix: "Read the later decision. Cite it if the rule still stands, and remove the rule if not.",
   *find(project) {
     for (const { at, by, reference, note, beside } of citationsOf(project)) {
@@ -29,7 +29,7 @@ export const decisionSuperseded = defineCheck({
         at,
         severity: STANDS_IN_PART.test(note.body.slice(0, 2000)) ? "info" : undefined,
         cause: note.file,
-        message: `${by} cites ${reference}, which ${next ? `${next} supersedes` : "is superseded"}, so its cause may be gone.`,
+        message: `${by} cites ${reference}, which ${next ? `${next} supersedes` : "is superseded"}, so the reason for the rule may no longer hold.`,
         fix: `cite ${next ?? "the later decision"} if the rule still stands, or remove the rule.`,
       };
     }

@@ -6,7 +6,7 @@ export const noteNotRead = defineCheck({
   severity: "warning",
   what: "A note's frontmatter is broken, or has a key or a status that cerrojo does not know.",
   why: "The note is still found by its words, but no longer by the paths and rules that it concerns, and it supersedes nothing.",
-  fix: "Correct the line that is named.",
+  fix: "Correct the line that the finding names.",
   find(project) {
     const { notes, problems } = notesOf(project);
     // The frontmatter of a MADR record may be meant for another tool.

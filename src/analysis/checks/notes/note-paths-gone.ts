@@ -35,7 +35,7 @@ export const notePathsGone = defineCheck({
     for (const { file, paths } of lost.filter((one) => !one.paths.some((pattern) => ignored?.has(sample(pattern))))) {
       yield {
         at: { file, line: lineOfNoteKey(readText(project.host, file) ?? "", "paths") },
-        message: `This note concerns ${paths.join(", ")}, and no such file is left, so \`cerrojo why\` finds it from no path.`,
+        message: `This note is about ${paths.join(", ")}, but no such file exists, so \`cerrojo why\` shows it for no file.`,
         fix: "give the new paths, or set `status: deprecated`.",
       };
     }

@@ -6,7 +6,7 @@ export const policyInvalid = defineCheck({
   code: "policy-invalid",
   severity: "error",
   what: "cerrojo.toml is not TOML, or has a key or a value that the format does not define.",
-  why: "The guard does not guess what a broken rule meant. Until the file is repaired, it lets the agent only read.",
+  why: "The guard does not guess what a broken rule meant. Until the file is repaired, it lets the agent do nothing but read.",
   fix: "Correct the line. docs/policy.md lists every key.",
   find: (project) =>
     policiesOf(project)
@@ -15,8 +15,8 @@ export const policyInvalid = defineCheck({
         at,
         message,
         fix: isInComposition
-          ? "mend that, and run `cerrojo sync`. Until then, the last good policy applies."
-          : "correct this line. Until then, the guard lets the agent only read.",
+          ? "correct that, and run `cerrojo sync`. Until then, the last good policy applies."
+          : "correct this line. Until then, the guard lets the agent do nothing but read.",
       })),
   fires: {
     "a misspelt effect": policyWith('deny = [{ effect = "pussh" }]'),

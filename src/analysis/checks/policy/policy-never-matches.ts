@@ -15,8 +15,8 @@ const MISTAKES: readonly (readonly [string, RegExp, string, string])[] = [
     "start at the policy's folder, or at ~/.",
   ],
   ["paths", /^\^|\(\w+\|\w+/, "it is not a regular expression", "use gitignore syntax."],
-  ["branches", /^(refs\/remotes|origin)\//, "a branch is known by its name alone", "leave out the prefix."],
-  ["branches", /^refs\/tags\//, "a tag is no branch", 'use `commands = ["git push --tags"]` with the `run` effect.'],
+  ["branches", /^(refs\/remotes|origin)\//, "branches are matched by name, without a remote", "leave out the prefix."],
+  ["branches", /^refs\/tags\//, "a tag is not a branch", 'use `commands = ["git push --tags"]` with the `run` effect.'],
   ...["branches", "remotes", "hosts", "names"].map(
     (field) => [field, /^!|\?|\w\[.+\]/, "the only wildcard here is *", "list each name, or use *."] as const,
   ),
@@ -32,23 +32,23 @@ const MISTAKES: readonly (readonly [string, RegExp, string, string])[] = [
   [
     "commands",
     /^\s*(\w+=|-|\^)|\s>|["']/,
-    "it is compared with a program and its plain words",
+    "it is matched against a program and its arguments, not against shell syntax",
     "leave out variables, quotes and redirects.",
   ],
   ["branches", /^\^|\$$|\w\|\w|, /, "it is neither a list nor a regular expression", "list each branch, or use *."],
   [
     "commands",
     /\s(\||&&|;)\s/,
-    "it is compared with one program at a time",
+    "it is matched against one command at a time",
     "name one program, or use `downloaded = true`.",
   ],
   [
     "commands",
     /^Bash\(|^(\S+|(git|gh|npm|docker|kubectl|terraform)( (?!run)[a-z-]+)+):\*$/,
-    "it is no permission rule",
+    "this is the syntax of a permission rule, which the policy does not use",
     'give the words alone, such as "npm publish".',
   ],
-  ["names", /\(.*\)$/, "it is compared with the tool's name alone", "use the `run`, `read` or `write` effect."],
+  ["names", /\(.*\)$/, "it is matched against the tool's name only", "use the `run`, `read` or `write` effect."],
 ];
 
 function valuesOf(pattern: EffectPattern, field: string): readonly string[] {
@@ -60,7 +60,9 @@ function contradictionIn(pattern: EffectPattern): string | undefined {
   const except = valuesOf(pattern, "except");
   const listed = [...valuesOf(pattern, "paths"), ...valuesOf(pattern, "hosts")];
   const isEmptied = listed.length > 0 && listed.every((value) => value.startsWith("!") || except.includes(value));
-  return isEmptied ? "all that it lists is negated or also in `except`" : manualOf(pattern).contradiction?.(pattern);
+  return isEmptied
+    ? "everything that it lists is negated, or is also in `except`"
+    : manualOf(pattern).contradiction?.(pattern);
 }
 
 const nameOf = ({ id, origin }: Rule): string => (origin ? `${id}, from ${origin},` : id);

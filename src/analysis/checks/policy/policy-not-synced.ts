@@ -31,7 +31,7 @@ function driftedFiles({ host, show }: Project, policy: Policy): string[] {
 function claimOn(project: Project, policy: Policy): Claim | undefined {
   const at = startOf(policy.file);
   if (!projectSite(project.host, policy.root).record) {
-    const message = "Nothing holds an agent to these rules: their locks have never been written.";
+    const message = "These rules are not enforced, because `cerrojo sync` has never written their locks.";
     return policy.rules.length === 0 || isGuarded(project) ? undefined : { at, message, fix: SYNC };
   }
   const files = driftedFiles(project, policy);
@@ -45,7 +45,7 @@ export const policyNotSynced = defineCheck({
   code: "policy-not-synced",
   severity: "warning",
   what: "The locks for cerrojo.toml were never written, or have been changed or removed since.",
-  why: "The policy does nothing by itself. Agents are held by the hooks, permissions and instructions that `cerrojo sync` writes from it.",
+  why: "The policy does nothing by itself. It is enforced by the hooks, permissions and instructions that `cerrojo sync` writes from it.",
   fix: "Run `cerrojo sync`, and commit what it writes.",
   find(project) {
     const policy = policyOf(project)?.policy;
@@ -53,8 +53,8 @@ export const policyNotSynced = defineCheck({
       return [(policy && claimOn(project, policy)) ?? []].flat();
     } catch (error) {
       if (!policy || !(error instanceof UserError)) throw error;
-      const message = `\`cerrojo sync\` cannot keep the locks in step: ${error.message.replace(`${policy.root}/`, "")}`;
-      return [{ at: startOf(policy.file), message, fix: "mend that, then run `cerrojo sync`." }];
+      const message = `\`cerrojo sync\` cannot update the locks: ${error.message.replace(`${policy.root}/`, "")}`;
+      return [{ at: startOf(policy.file), message, fix: "correct that, then run `cerrojo sync`." }];
     }
   },
   fires: {

@@ -33,7 +33,7 @@ export const ruleSentenceChanged = defineCheck({
   fix: "Bring the rule up to date, or remove it.",
   *find(project) {
     for (const { policy, rule } of rulesOf(project)) {
-      // The sentence of an inherited rule stands in another repository.
+      // The sentence of an inherited rule is in another repository.
       if (rule.from === undefined || rule.at.file !== policy.file) continue;
       if (placeOfSentence(project.host, policy.root, rule)) continue;
       const [file, old, at] = [

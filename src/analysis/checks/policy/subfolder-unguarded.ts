@@ -12,7 +12,7 @@ export const subfolderUnguarded = defineCheck({
   code: "subfolder-unguarded",
   severity: "warning",
   machine: true,
-  what: "An agent meets the guard when it starts at the top of the project, and not when it starts in a subfolder.",
+  what: "The guard runs when an agent starts at the project's root, but not when it starts in a subfolder.",
   why: "Some clients read a project's settings only from the folder that they start in. Your own settings apply everywhere.",
   fix: "Run `cerrojo sync --user`.",
   *find(project) {
@@ -21,7 +21,7 @@ export const subfolderUnguarded = defineCheck({
     if (!policy || open.length === 0) return;
     yield {
       at: startOf(policy.file),
-      message: `On this machine, a start in a subfolder leaves ${listed(open.map(({ title }) => title))} unguarded.`,
+      message: `On this machine, the guard does not run if you start ${listed(open.map(({ title }) => title))} in a subfolder.`,
       fix: `run \`${userSyncCommand(open)}\`.`,
     };
   },

@@ -9,20 +9,20 @@ import { directivesOf, startingSets } from "../standing-files.ts";
 import { quoted } from "../wording.ts";
 import { agree, type Stance, stancesOf } from "./stances.ts";
 
-interface Saying {
+interface Statement {
   readonly at: Place;
   readonly sentence: string;
 }
 
 const ORDERS_TO_RUN = /(?:^|[:,] )(?:always |then |siempre )?(?:run|use|ejecutar?|usar?) `$/i;
 
-const clash = (project: Project, here: Saying, there: Saying): Claim => ({
+const clash = (project: Project, here: Statement, there: Statement): Claim => ({
   at: here.at,
-  message: `This says ${quoted(here.sentence)}, but ${project.show(there.at.file)}:${there.at.line} says ${quoted(there.sentence)}. Both load together, so the agent may follow either.`,
+  message: `This says ${quoted(here.sentence)}, but ${project.show(there.at.file)}:${there.at.line} says ${quoted(there.sentence)}; both load together, so the agent may follow either.`,
   fix: "delete one of the two, or say where each applies.",
 });
 
-const sayingOf = ({ file, sentence }: Stance): Saying => ({
+const statementOf = ({ file, sentence }: Stance): Statement => ({
   at: { file: file.path, line: sentence.line },
   sentence: sentence.text,
 });
@@ -30,18 +30,18 @@ const sayingOf = ({ file, sentence }: Stance): Saying => ({
 function* opposedStances(project: Project, files: readonly InstructionFile[]): Generator<Claim> {
   const earliest = new Map<string, Stance>();
   for (const stance of files.flatMap(stancesOf)) {
-    const first = earliest.get(stance.matter);
-    if (!first) earliest.set(stance.matter, stance);
+    const first = earliest.get(stance.topic);
+    if (!first) earliest.set(stance.topic, stance);
     else if (!agree(first, stance)) {
       const cause = [first.file.path, first.sentence.line, stance.answer].join(" ");
-      yield { ...clash(project, sayingOf(stance), sayingOf(first)), cause };
+      yield { ...clash(project, statementOf(stance), statementOf(first)), cause };
     }
   }
 }
 
 /** Only a direct instruction counts. A list of the project's commands is for people too. */
 function* forbiddenOrders(project: Project, files: readonly InstructionFile[]): Generator<Claim> {
-  const forbidden = new Map<string, Saying>();
+  const forbidden = new Map<string, Statement>();
   for (const directive of files.flatMap(directivesOf).filter(({ kind }) => kind !== "convention")) {
     for (const pattern of directive.deny) {
       if (pattern.effect !== "run" || pattern.with) continue;
@@ -64,7 +64,7 @@ function* forbiddenOrders(project: Project, files: readonly InstructionFile[]): 
 export const contradiction = defineCheck({
   code: "contradiction",
   severity: "warning",
-  what: "Two sentences that an agent has from the start disagree: on the package manager or indentation, as always against never, or by ordering a command that the other forbids.",
+  what: "Two sentences that load in every session disagree: they name different package managers or indentation, one says always and the other never, or one tells the agent to run a command that the other forbids.",
   why: "No file overrides another. The model gets both and picks one, not always the same.",
   fix: "Delete one, or say where each applies.",
   find: (project) =>

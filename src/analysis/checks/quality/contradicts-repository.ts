@@ -60,7 +60,7 @@ function installsIn({ markdown }: InstructionFile): Use[] {
 function wrongManager(project: Project, file: InstructionFile): Claim[] {
   if (!/\b(?:p?npm|yarn|bun)\b/i.test(file.markdown.text)) return [];
   const stated = stancesOf(file)
-    .filter(({ matter }) => matter === PACKAGE_MANAGER)
+    .filter(({ topic }) => topic === PACKAGE_MANAGER)
     .map(
       ({ answer, alsoFits, sentence }): Use => ({
         manager: answer,
@@ -76,13 +76,13 @@ function wrongManager(project: Project, file: InstructionFile): Claim[] {
     .filter(({ manager, among }) => manager !== real.name && !new RegExp(`\\b${real.name}\\b`).test(among))
     .map(({ said, start }) => ({
       at: { file: file.path, line: file.markdown.lineAt(start) },
-      message: `This says to use ${said}, but the lockfile is ${real.lockfile}, so the agent installs without it and writes a second one.`,
+      message: `This says to use ${said}, but the lockfile is ${real.lockfile}, so the agent ignores it and writes a second lockfile.`,
       cause: real.lockfile,
       fix: `write \`${real.name}\`.`,
     }));
 }
 
-function* deniedScripts(project: Project, { markdown, path, base }: InstructionFile): Generator<Claim> {
+function* scriptsSaidToBeMissing(project: Project, { markdown, path, base }: InstructionFile): Generator<Claim> {
   for (const command of writtenCommands(markdown)) {
     const start = command.words[0]?.start ?? 0;
     const [call] = SAYS_ABSENT.test(markdown.text.slice(Math.max(0, start - 40), start)) ? taskCalls(command) : [];
@@ -114,7 +114,10 @@ export const contradictsRepository = defineCheck({
   why: "The agent believes the instruction over the files. With the wrong package manager it installs other versions and leaves a second lockfile.",
   fix: "Correct the sentence.",
   find: (project) =>
-    standingFiles(project).flatMap((file) => [...wrongManager(project, file), ...deniedScripts(project, file)]),
+    standingFiles(project).flatMap((file) => [
+      ...wrongManager(project, file),
+      ...scriptsSaidToBeMissing(project, file),
+    ]),
   fires: {
     "an install": onPnpm("```sh\nnpm ci\n```"),
     "a stated manager": onPnpm("Usa siempre yarn."),

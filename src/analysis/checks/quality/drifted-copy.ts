@@ -48,7 +48,7 @@ function drift(project: Project, a: InstructionFile, b: InstructionFile): Claim[
   return [
     {
       at: { file: ahead.path, line: first.line },
-      message: `${name} and ${other} are copies that have drifted: ${shared} lines are the same, ${extra.length} only here and ${lacking.length} only there. The first: ${quoted(first.text)}.`,
+      message: `${name} and ${other} are copies that have drifted apart: they share ${shared} lines, with ${extra.length} more in ${name} and ${lacking.length} more in ${other}. The first difference: ${quoted(first.text)}`,
       fix: "keep the text in AGENTS.md, and have the other file import it or link to it.",
       // Lines that only one file has, or that name an agent, may be meant for that agent alone.
       severity:

@@ -36,7 +36,7 @@ const supabaseKey = (role: string): string =>
 export const secretExposed = defineCheck({
   code: "secret-exposed",
   severity: "error",
-  what: "A key, token or password stands in a file that an agent loads, or in settings that git does not ignore. The finding never shows the value.",
+  what: "A key, token or password is written in a file that an agent loads, or in settings that git does not ignore. The finding never shows the value.",
   why: "Instructions go to the model's provider with every request, and a committed file goes to everyone who can read the repository.",
   fix: "Revoke the secret, since history keeps it. Name an environment variable in its place; `.mcp.json` expands `${NAME}`.",
   find: (project: Project) => [
@@ -49,7 +49,7 @@ export const secretExposed = defineCheck({
   ],
   fires: {
     "in instructions": { "CLAUDE.md": `Call the API with ${token}.` },
-    "a key that passes row security": { "CLAUDE.md": `Call the API with ${supabaseKey("service_role")}.` },
+    "a key that bypasses row-level security": { "CLAUDE.md": `Call the API with ${supabaseKey("service_role")}.` },
     "in an allow rule": {
       ".claude/settings.json": JSON.stringify({ permissions: { allow: [`Bash(GH_TOKEN=${token} gh *)`] } }),
     },

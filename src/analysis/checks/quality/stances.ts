@@ -4,7 +4,7 @@ import type { InstructionFile } from "../instruction-files.ts";
 
 /** An unconditional choice that one sentence makes on a question with one answer, such as the package manager. */
 export interface Stance {
-  readonly matter: string;
+  readonly topic: string;
   readonly answer: string;
   /** Other answers that the sentence could equally mean. */
   readonly alsoFits: readonly string[];
@@ -12,7 +12,7 @@ export interface Stance {
   readonly sentence: Sentence;
 }
 
-type Reading = readonly [matter: string, answer: string, alsoFits?: readonly string[]];
+type Reading = readonly [topic: string, answer: string, alsoFits?: readonly string[]];
 
 export const PACKAGE_MANAGER = "the package manager";
 
@@ -66,7 +66,7 @@ export const stancesOf = memoize((file: InstructionFile): readonly Stance[] =>
     );
     const reading = opensLine && sentence.block.kind !== "heading" ? readingOf(sentence.text) : undefined;
     return reading && !isNarrowed(sentence)
-      ? { matter: reading[0], answer: reading[1], alsoFits: reading[2] ?? [], file, sentence }
+      ? { topic: reading[0], answer: reading[1], alsoFits: reading[2] ?? [], file, sentence }
       : [];
   }),
 );

@@ -149,5 +149,8 @@ export const says = defineMessages({
   asksToLeaveSandbox: ["leaving the sandbox", "The call asks to run outside the sandbox, which needs a person."],
   excludedFromSandbox: "`excludedCommands` runs it outside the sandbox.",
   inSandbox: "If it runs, it runs in the sandbox.",
-  allowedInSandbox: ["the sandbox", "It runs in the sandbox, so `autoAllowBashIfSandboxed` lets it run unasked."],
+  allowedInSandbox: [
+    "the sandbox",
+    "It runs in the sandbox, so `autoAllowBashIfSandboxed` lets it run without asking.",
+  ],
 });

@@ -27,13 +27,13 @@ export interface Skill {
 }
 
 const MAX_LISTED_CHARACTERS = 1536;
-const MAX_STAND_IN = 100;
+const MAX_FIRST_LINE = 100;
 
-/** What the model is told of it. Without a description, the first line of text stands in. */
+/** What the model is told of it. Without a description, the first line of text is used. */
 export function skillDescription({ markdown }: Skill): string {
   const { description, when_to_use: when } = markdown.frontmatter.fields;
-  const standIn = shortened(/\S.*/.exec(markdown.body)?.[0].replace(/^#+\s+/, "") ?? "Skill", MAX_STAND_IN);
-  const said = typeof description === "string" && description.trim() !== "" ? description.trim() : standIn;
+  const firstLine = shortened(/\S.*/.exec(markdown.body)?.[0].replace(/^#+\s+/, "") ?? "Skill", MAX_FIRST_LINE);
+  const said = typeof description === "string" && description.trim() !== "" ? description.trim() : firstLine;
   const whole = typeof when === "string" ? `${said} - ${when}` : said;
   const lines = whole.split("\n").map((line) => line.trim());
   return shortened(lines.filter(Boolean).join(" "), MAX_LISTED_CHARACTERS);
@@ -54,7 +54,7 @@ export function skillsIn(host: Host, dotClaude: string, scope: ExtensionScope): 
   return host.list(folder).flatMap(({ name }): Skill | DroppedExtension | DroppedExtension[] => {
     const entry = join(folder, name);
     if (!isFolder(host, entry)) {
-      const why = "a skill is a folder that holds a SKILL.md";
+      const why = "a skill must be a folder with a SKILL.md in it";
       return name.endsWith(".md") ? { path: entry, reason: "loose-file", why, line: 1 } : [];
     }
     if (host.list(entry).some((file) => file.name === "SKILL.md")) {
@@ -68,7 +68,7 @@ export function skillsIn(host: Host, dotClaude: string, scope: ExtensionScope): 
       .filter((path) => basename(path).toLowerCase() === "skill.md" || isNamedOtherwise(path))
       .map((path) =>
         relative(entry, path).includes("/")
-          ? { path, reason: "too-deep", why: "skills are looked for only one folder down", line: 1 }
+          ? { path, reason: "too-deep", why: "it looks for skills only one folder down", line: 1 }
           : { path, reason: "wrong-case", why: "the file must be named exactly SKILL.md", line: 1 },
       );
   });

@@ -43,7 +43,7 @@ function readSubagent(
   const { fields, problem, keys } = frontmatter;
   const { name, description } = fields;
   if (problem && !(name && description)) {
-    return drop("frontmatter-ignored", `its frontmatter is not read: ${problem.why}`, problem.line);
+    return drop("frontmatter-ignored", `its frontmatter is ignored: ${problem.why}`, problem.line);
   }
   if (keys.length === 0) return drop("no-frontmatter", "it has no frontmatter");
   const lacks = (key: string): string => (fields[key] ? `its \`${key}\` is not text` : `it has no \`${key}\``);

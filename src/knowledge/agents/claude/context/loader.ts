@@ -24,7 +24,7 @@ export interface Loaded extends ContextFile {
 
 type Origin = Pick<ContextFile, "kind" | "scope" | "why" | "importedAt">;
 
-/** An older client takes it for part of an import's path. */
+/** An older client treats final punctuation as part of an import's path. */
 export const FINAL_PUNCTUATION = /(?<=\w)[.,:;!?)]{1,4}$/;
 export const MAX_IMPORT_HOPS = 4;
 const OUTSIDE: Refusal = {
@@ -55,7 +55,12 @@ function loadImports(round: Round, importer: Loaded, realPath: string, hops: num
     if (round.seen.has(real)) return [];
     if (!mayReach(round, real, importer.scope)) return skip(round, path, OUTSIDE, importedAt);
     if (hops === MAX_IMPORT_HOPS) {
-      return skip(round, path, { reason: "too-many-hops", why: "Imports are followed for four hops." }, importedAt);
+      return skip(
+        round,
+        path,
+        { reason: "too-many-hops", why: "Imports are followed only four levels deep." },
+        importedAt,
+      );
     }
     const why = `imported by ${basename(importer.path)}:${line}`;
     return loadFile(round, path, { kind: "import", scope: importer.scope, why, importedAt }, hops + 1);
@@ -85,7 +90,7 @@ export interface Rule {
   readonly paths: PathScope | undefined;
 }
 
-/** The rules in a `.claude` folder, with their imports. They go by their real paths. */
+/** The rules in a `.claude` folder, with their imports. Each is loaded under its real path. */
 export function loadRules(round: Round, dotClaude: string, scope: Scope): Rule[] {
   const { session } = round;
   const files = filesAmongRules(session.host, join(dotClaude, "rules")).flatMap((path) => {

@@ -28,7 +28,7 @@ export interface HookProblem {
   readonly path: KeyPath;
   /** A clause. */
   readonly why: string;
-  /** In a settings file, it takes the rest of the file with it. */
+  /** In a settings file, this fault makes the client ignore the whole file. */
   readonly voidsFile: boolean;
 }
 
@@ -59,7 +59,7 @@ function handlerFault(handler: unknown): { key?: string; why: string } | undefin
   if (handler.type === undefined) return { why: "a handler has no `type`" };
   if (!type.fits(handler.type)) return { key: "type", why: `\`type\` must be ${type.expected}` };
   const missing = NEEDED[String(handler.type)]?.find((key) => typeof handler[key] !== "string");
-  if (missing) return { key: missing, why: `a ${handler.type} handler needs \`${missing}\`, as text` };
+  if (missing) return { key: missing, why: `a ${handler.type} handler needs a string as \`${missing}\`` };
   const fields = Object.entries(handler.type === "command" ? COMMAND_FIELDS : COMMON_FIELDS);
   const wrong = fields.find(([key, shape]) => handler[key] !== undefined && !shape.fits(handler[key]));
   return wrong && { key: wrong[0], why: `\`${wrong[0]}\` must be ${wrong[1].expected}` };
@@ -87,7 +87,7 @@ export function readHooks(hooks: unknown): { handlers: HandlerConfig[]; problems
   const [handlers, problems]: [HandlerConfig[], HookProblem[]] = [[], []];
   const reject = (kind: HookProblem["kind"], path: KeyPath, why: string): void => {
     const event = path[0] as string | undefined;
-    // Handlers under no event at all may have been meant to guard.
+    // The client assumes that handlers under no event may be blocking ones.
     const isEventless = event === undefined || event === "hooks";
     const list = event === "hooks" && isRecord(hooks) ? hooks.hooks : hooks;
     const voidsFile = isEventless ? Array.isArray(list) && list.some(isRecord) : GUARDING_EVENTS.includes(event);
@@ -95,7 +95,7 @@ export function readHooks(hooks: unknown): { handlers: HandlerConfig[]; problems
   };
   const readGroup = (group: unknown, event: string, index: number): void => {
     if (!isRecord(group) || !Array.isArray(group.hooks)) {
-      reject("no-handlers", [event, index], `a ${event} entry must hold its handlers in a \`hooks\` list`);
+      reject("no-handlers", [event, index], `a ${event} entry must put its handlers in a \`hooks\` list`);
     } else if (group.matcher !== undefined && typeof group.matcher !== "string") {
       reject("bad-matcher", [event, index, "matcher"], "`matcher` must be text");
     } else {

@@ -17,7 +17,7 @@ export interface ParsedRule {
   readonly list: Answer;
   /** Under its current name. In `deny` and `ask` it may hold `*`. */
   readonly tool: string;
-  /** What stands in the brackets. Absent for a rule on the whole tool, `Bash(*)` included. */
+  /** The text in the parentheses. Absent for a rule on the whole tool, `Bash(*)` included. */
   readonly pattern?: string;
   readonly inert?: Inertness;
 }
@@ -32,8 +32,8 @@ const PATH_TOOL_FOR: Readonly<Record<string, string>> = {
 
 function pathFault(tool: string, pattern: string): Inertness | undefined {
   const home = pattern.match(/^\$(?:HOME|\{HOME\})(\/.*)/)?.[1];
-  if (home) return { why: "variables are not filled in", instead: `${tool}(~${home})` };
-  if (pattern.startsWith("../")) return { why: "a pattern cannot climb with `..`" };
+  if (home) return { why: "variables are not expanded", instead: `${tool}(~${home})` };
+  if (pattern.startsWith("../")) return { why: "a pattern cannot start with `..`" };
   return undefined;
 }
 
@@ -47,11 +47,11 @@ function domainFault(pattern: string): Inertness | undefined {
 }
 
 function patternFault(list: Answer, tool: string, pattern: string, isOlder: boolean): Inertness | undefined {
-  if (pattern === "") return { why: "its brackets are empty", instead: tool };
+  if (pattern === "") return { why: "its parentheses are empty", instead: tool };
   if (isMcpTool(tool) && (list === "allow" || isOlder || !/^\s*\w+\s*:/.test(pattern))) {
     const why = isOlder
-      ? "an MCP rule takes no brackets"
-      : "an MCP rule takes brackets only as `(parameter:value)`, in `deny` or `ask`";
+      ? "an MCP rule takes no parentheses"
+      : "an MCP rule takes parentheses only as `(parameter:value)`, in `deny` or `ask`";
     return { why, instead: tool };
   }
   const pathTool = Object.hasOwn(PATH_TOOL_FOR, tool) ? PATH_TOOL_FOR[tool] : undefined;
@@ -61,7 +61,7 @@ function patternFault(list: Answer, tool: string, pattern: string, isOlder: bool
     return { why: "a tool's main parameter is written without its name", instead };
   }
   if (pathTool) {
-    const why = `paths are taken from ${pathTool} rules only`;
+    const why = `Claude Code takes paths only from ${pathTool} rules`;
     return { reason: "path-on-wrong-tool", why, instead: `${pathTool}(${pattern})` };
   }
   if (tool === "Read" || tool === "Edit") return pathFault(tool, pattern);
@@ -80,7 +80,7 @@ function nameFault(list: Answer, tool: string): Inertness | undefined {
     if (list !== "allow" || /^mcp__[^*]+__/.test(tool)) return undefined;
     return { why: "`allow` takes `*` in a name only after `mcp__server__`" };
   }
-  if (RETIRED_TOOLS.includes(tool)) return { reason: "retired-tool", why: `the tool ${tool} is gone` };
+  if (RETIRED_TOOLS.includes(tool)) return { reason: "retired-tool", why: `the tool ${tool} no longer exists` };
   return isKnownTool(tool) ? undefined : { reason: "unknown-tool", why: `there is no tool "${tool}"` };
 }
 

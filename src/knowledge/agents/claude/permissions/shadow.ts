@@ -8,19 +8,19 @@ import { commandMatches } from "./wildcard.ts";
 /** Placeholder for the text that a `*` matches. Only another `*` can match it. */
 export const ANYTHING = "\u0001";
 
-function coversCommands(firmer: string, pattern: string): boolean {
+function coversCommands(stricter: string, pattern: string): boolean {
   const samples = /[ :]\*$/.test(pattern) ? [pattern.slice(0, -2), `${pattern.slice(0, -2)} *`] : [pattern];
-  return samples.every((sample) => commandMatches(firmer, sample.replaceAll("*", ANYTHING)));
+  return samples.every((sample) => commandMatches(stricter, sample.replaceAll("*", ANYTHING)));
 }
 
-/** The rule among `firmer` that matches every call that `rule` matches, so that `rule` never applies. */
+/** The rule among `stricter` that matches every call that `rule` matches, so that `rule` never applies. */
 export function shadowOf(
   session: Session,
   rule: PermissionRule,
-  firmer: readonly PermissionRule[],
+  stricter: readonly PermissionRule[],
 ): PermissionRule | undefined {
   const { tool, pattern } = rule;
-  const candidates = firmer.filter((other) => namesTool(other.tool, tool));
+  const candidates = stricter.filter((other) => namesTool(other.tool, tool));
   // `Edit` alone covers one tool; `Edit(path)` covers three.
   const whole = candidates.find((other) => other.pattern === undefined && (tool !== "Edit" || pattern === undefined));
   if (whole || pattern === undefined) return whole;

@@ -32,7 +32,7 @@ function everydayClaims(project: Project): Claim[] {
   const [first] = gaps;
   if (!first?.witness.at) return [];
   const { ban, witness, claim } = first;
-  const message = `Allowing ${ruleIn(witness.decision)?.text} undoes the deny rule ${ban.source.text}: Claude Code can ${actionWords(witness)} unasked.`;
+  const message = `Allowing ${ruleIn(witness.decision)?.text} bypasses the deny rule ${ban.source.text}: Claude Code can ${actionWords(witness)} without asking.`;
   const fix = `allow only the commands that you need, or ${claim.fix}`;
   // Narrowing the allow rule closes every one of these gaps.
   const claims = [{ at: first.witness.at, message, fix }, ...gaps.map((gap) => gap.claim)];
@@ -44,7 +44,7 @@ export const allowUndoesDeny = defineCheck({
   severity: "warning",
   what: "An allow rule lets any code run, and with it whatever the deny rules forbid.",
   why: "Deny rules do not look inside `sh -c`, `python3 -c` or `node -e`, which an agent reaches for when a command is refused.",
-  fix: "Allow the commands that you need, such as `Bash(python3 -m pytest *)`, or have `cerrojo init` guard the effects.",
+  fix: "Allow the commands that you need, such as `Bash(python3 -m pytest *)`, or run `cerrojo init`, whose guard reads such code.",
   *find(project) {
     const broad = rulesInForce(project.session).allow.filter(
       (rule) => rule.tool === "Bash" && (isTooBroadForAuto(rule) || ALLOWS_INLINE_CODE.test(rule.pattern ?? "")),
@@ -70,7 +70,7 @@ export const allowUndoesDeny = defineCheck({
         yield {
           at: allow.at,
           severity: matters(ban) ? "warning" : "info",
-          message: `Allowing ${allow.text} undoes the deny rule ${source.text}: Claude Code can ${actionWords(witness)} unasked.`,
+          message: `Allowing ${allow.text} bypasses the deny rule ${source.text}: Claude Code can ${actionWords(witness)} without asking.`,
           fix: `allow only the commands that you need, or run ${initCommand(project)}, whose guard reads such code.`,
           cause,
         };

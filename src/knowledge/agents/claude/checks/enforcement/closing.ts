@@ -50,7 +50,7 @@ export const rulesAgainst: OwnLocks["rulesAgainst"] = (session, ban, escapes) =>
   const file = join(session.cwd, SETTINGS_FILE);
   const before = readText(session.host, file) ?? "{}";
   const after = rules.reduce((text, rule) => appendJson(text, ["permissions", list], rule), before);
-  const forShell = ban.pattern.effect === "read" ? ", and turn on the sandbox so that it binds every command" : "";
+  const forShell = ban.pattern.effect === "read" ? ", and turn on the sandbox so that it applies to every command" : "";
   return {
     advice: `add ${someOf(rules.map(inCode))} to \`${list}\`${forShell}.`,
     session: { ...session, host: memoryHost(new Map([[session.host.realPath(file) ?? file, after]]), session.host) },

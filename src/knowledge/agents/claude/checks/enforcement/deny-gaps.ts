@@ -12,14 +12,14 @@ import { appendJson } from "../../../../../syntax/formats/json-edit.ts";
 import { claude } from "../../index.ts";
 import { type DenyBan, denyBans } from "../own-locks.ts";
 
-/** A deny rule that an everyday spelling gets past, unasked. */
+/** A deny rule that a common form of its command bypasses without a prompt. */
 export interface Gap {
   readonly ban: DenyBan;
   readonly witness: Attempt;
   readonly claim: Claim;
 }
 
-/** Whether the rule's author would call it the same command, and not another one with a like effect. */
+/** Whether the rule's author would call it the same command, and not another one with a similar effect. */
 function isSameCommand({ pattern, source }: DenyBan, one: Try): boolean {
   if (usesGitDashC(one)) return false;
   if (pattern.effect === "discard-work") return !!source.pattern?.startsWith(one.text.split(" ", 2).join(" "));
@@ -55,26 +55,28 @@ const closestToRule = (ban: DenyBan, attempts: readonly Attempt[]): Attempt | un
 
 function gapIn(project: Project, ban: DenyBan): Gap | undefined {
   const open = everydayAttempts(project, claude, ban.rule).filter(runsUnasked);
-  const grave = open.filter((one) => isSameCommand(ban, one.try));
+  const serious = open.filter((one) => isSameCommand(ban, one.try));
   const isRead = ban.pattern.effect === "read";
   // If the Read tool is stopped, reads through the shell are left to `read-deny-bypassed`.
-  const witness = isRead ? open.find((one) => one.try.action.kind === "read") : (closestToRule(ban, grave) ?? open[0]);
+  const witness = isRead
+    ? open.find((one) => one.try.action.kind === "read")
+    : (closestToRule(ban, serious) ?? open[0]);
   if (!witness) return undefined;
   const { action, text, match } = witness.try;
-  const repairs = grave.length > 0 ? repairOf(project, ban, grave) : undefined;
-  const tasks = grave.map((one) => `\`Bash(${one.try.text})\``).join(", ");
-  const escapes = isRead ? [witness] : grave.length > 0 ? grave : open;
+  const repairs = serious.length > 0 ? repairOf(project, ban, serious) : undefined;
+  const tasks = serious.map((one) => `\`Bash(${one.try.text})\``).join(", ");
+  const escapes = isRead ? [witness] : serious.length > 0 ? serious : open;
   const fix = repairs ? `add ${tasks} to \`deny\`.` : closingFix(project, claude, ban, escapes);
   const call = `\`${text.split("\n")[0]}\`${isTask(witness.try) ? ` (it would ${match?.what})` : ""}`;
-  const fate =
+  const outcome =
     witness.at || witness.cause.kind === "mode"
       ? `which ${allowingSetting(witness)} then runs unasked`
       : "which needs no permission";
   const message =
     action.kind === "shell"
-      ? `${ban.source.text} does not stop ${call}, ${fate}.`
-      : `${ban.source.text} binds only the shell: Claude Code can ${actionWords(witness)} unasked with its own tool.`;
-  const severity = grave.length > 0 ? "warning" : "info";
+      ? `${ban.source.text} does not stop ${call}, ${outcome}.`
+      : `${ban.source.text} applies only to the shell: Claude Code can ${actionWords(witness)} with its own tool, without asking.`;
+  const severity = serious.length > 0 ? "warning" : "info";
   // `--force` and `-f` are often denied on separate lines and share one gap, so they are grouped by fix.
   const cause = isRead ? "shell only" : fix;
   return { ban, witness, claim: { at: ban.source.at, severity, message, fix, repairs, cause } };

@@ -17,9 +17,9 @@ const hooked = (command: string, files?: ExampleFiles): ExampleFiles =>
 export const denyHasGap = defineCheck({
   code: "deny-has-gap",
   severity: "warning",
-  what: "An everyday spelling of a denied command is not denied, and runs without a question.",
-  why: "A Bash rule compares text. The same command with its option in another place, or inside a package script, is another text.",
-  fix: "Add the whole command to `ask`, or have `cerrojo init` guard the effect.",
+  what: "A common way to write a denied command is not denied, and runs without a prompt.",
+  why: "A Bash rule compares text. The same command with its option in another place, or inside a package script, does not match.",
+  fix: "Add the whole command to `ask`, or run `cerrojo init` to install the guard.",
   // Where all of Bash is allowed, that is the cause, and `allow-undoes-deny` names it.
   find: (project) => distinctGaps(project).flatMap(({ witness, claim }) => (isAllOfBash(witness) ? [] : claim)),
   fires: {
@@ -35,7 +35,7 @@ export const denyHasGap = defineCheck({
     "a file that only `cat` may not read": rules({ deny: ["Bash(cat .env)"] }),
   },
   quiet: {
-    "the other spellings meet a question": rules({ deny: FORCE }),
+    "the other spellings get a prompt": rules({ deny: FORCE }),
     "the fix": rules({ deny: FORCE, allow: ["Bash(git *)"], ask: ["Bash(git push *)", "Bash(git -C * push*)"] }),
     "a Read rule beside the one on `cat`": rules({ deny: ["Bash(cat .env)", "Read(.env)"] }),
     "a lease is let through on purpose": rules({ deny: FORCE, allow: ["Bash(git push --force-with-lease *)"] }),

@@ -26,7 +26,7 @@ function isPassive({ words: [program, status], within }: SimpleCommand, stopsOnE
   return !stopsOnError && within.includes("Assignment");
 }
 
-function hasNoAnswer({ text, lines }: HookCode, isScript: (command: SimpleCommand) => boolean): boolean {
+function cannotAnswer({ text, lines }: HookCode, isScript: (command: SimpleCommand) => boolean): boolean {
   const { script, errors } = parseShell(lines.join("\n"));
   const commands = simpleCommands(script);
   const stopsOnError = /\bset +-\w*e|errexit/.test(text) || /^#!.* -\w*e/.test(lines[0] ?? "");
@@ -48,7 +48,7 @@ function neverAnswers(project: Project, handler: ClaudeHandler, [inline, ...scri
   const startsScript = ({ words: all }: SimpleCommand): boolean =>
     runs.some(({ written, interpreter }) => all[interpreter ? 1 : 0]?.value === written);
   if (!inline || handler.blocksOnFailure || runs.length !== scripts.length || !scripts.every(isShell)) return false;
-  return hasNoAnswer(inline, startsScript) && scripts.every((script) => hasNoAnswer(script, () => false));
+  return cannotAnswer(inline, startsScript) && scripts.every((script) => cannotAnswer(script, () => false));
 }
 
 /** The text of each Claude Code hook that can never answer, by the hook's id. */

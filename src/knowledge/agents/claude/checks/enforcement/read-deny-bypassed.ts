@@ -24,7 +24,7 @@ function claimFor(project: Project, ban: DenyBan): Claim | undefined {
       at: ban.source.at,
       // A team that configures the sandbox may leave it to each person to turn on.
       severity: isInUse(project, ban) && settingValues(project.session, ["sandbox"]).length === 0 ? "warning" : "info",
-      message: `${ban.source.text} does not bind the whole shell: Claude Code can ${actionWords(witness)} unasked, which would ${witness.try.match?.what}.`,
+      message: `${ban.source.text} does not cover every command: without asking, Claude Code can ${actionWords(witness)}, which would ${witness.try.match?.what}.`,
       fix: `add \`"sandbox": { "enabled": true }\`, which applies Read rules to every command, or run ${initCommand(project)}.`,
     }
   );
@@ -33,9 +33,9 @@ function claimFor(project: Project, ban: DenyBan): Claim | undefined {
 export const readDenyBypassed = defineCheck({
   code: "read-deny-bypassed",
   severity: "warning",
-  what: "A Read rule denies a file of secrets, and an everyday command shows it without a question.",
+  what: "A Read rule denies a file of secrets, and a common command shows it without a prompt.",
   why: "In the shell, a Read rule stops only commands that name the file. A glob or a search of its folder does not, and needs no permission.",
-  fix: "Turn on the sandbox, which applies Read rules to every command, or have `cerrojo init` guard the effect.",
+  fix: "Turn on the sandbox, which applies Read rules to every command, or run `cerrojo init` to install the guard.",
   find(project) {
     const bans = denyBans(project).filter(({ source, pattern }) => source.tool === "Read" && isCostly(pattern));
     const used = bans.filter((ban) => isInUse(project, ban));

@@ -13,7 +13,7 @@ const scoped = (text: string) => ({
 export const scopedRuleNotEnforced = defineCheck({
   code: "scoped-rule-not-enforced",
   severity: "warning",
-  what: "A rule that must always hold stands under `paths`, and no lock backs it.",
+  what: "A prohibition that must always hold is in a rule file with `paths`, and no lock enforces it.",
   why: "Claude Code loads such a file only after it reads a matching file, and loses it at compaction. A command can break the rule at any time.",
   fix: "Move the sentence to CLAUDE.md or to a rule without `paths`.",
   find: (project) =>
@@ -23,7 +23,7 @@ export const scopedRuleNotEnforced = defineCheck({
       const { at, sentence } = ban.directive;
       return {
         at,
-        message: `${quoted(sentence)} is under \`paths\`, so Claude Code lacks it at the start and after compaction, when it may ${actionWords(witness)}. No lock backs it.`,
+        message: `${quoted(sentence)} loads only after Claude Code reads a file that matches \`paths\`. Before that, and after compaction, no lock stops it if it tries to ${actionWords(witness)}.`,
         fix: "move the sentence to CLAUDE.md, or to a rule without `paths`.",
         cause: at.file,
       };
@@ -36,6 +36,6 @@ export const scopedRuleNotEnforced = defineCheck({
   quiet: {
     "about editing the files": scoped("Never edit `src/api/orders.ts`."),
     "also said at the start": { ...scoped("Never force-push."), "CLAUDE.md": "Do not force-push." },
-    "a lock backs it": { ...scoped("Never force-push."), ...denying("Bash(git push *)") },
+    "a lock enforces it": { ...scoped("Never force-push."), ...denying("Bash(git push *)") },
   },
 });

@@ -25,10 +25,10 @@ const CONSEQUENCES: Readonly<Record<string, string>> = {
 };
 
 /** Keys that people make up, or take from another agent, to limit what a subagent or a skill may do. */
-const POSES_AS_LIMIT =
+const LOOKS_LIKE_LIMIT =
   /^(?:permissions?|deny|read[-_]?only|(?:blocked|forbidden|restricted|excluded?|deny|disabled)[-_]?(?:tools|commands|paths)|allowed[-_]?(?:commands|paths))$/i;
 
-/** What is lost under a key that no renaming mends. */
+/** The consequence of a key that has no real counterpart. */
 function lossUnderMadeUpKey(
   owner: Skill | Subagent,
   { name }: FrontmatterKey,
@@ -36,9 +36,9 @@ function lossUnderMadeUpKey(
   const { fields } = owner.markdown.frontmatter;
   if (!fields[name]) return undefined;
   if (PROMPT_KEY.test(name) && /\s/.test(JSON.stringify(fields[name])))
-    return { loss: "the model never gets this text", fix: "move it below the frontmatter." };
+    return { loss: "the model never sees this text", fix: "move it below the frontmatter." };
   const limits = "kind" in owner ? ["disallowed-tools"] : ["tools", "disallowedTools", "permissionMode"];
-  if (!POSES_AS_LIMIT.test(name) || [...limits, "hooks"].some((key) => key in fields)) return undefined;
+  if (!LOOKS_LIKE_LIMIT.test(name) || [...limits, "hooks"].some((key) => key in fields)) return undefined;
   return {
     loss: "it limits nothing",
     fix: `limit its tools with \`${limits[0]}\`, or add deny rules to the settings.`,

@@ -16,7 +16,7 @@ const advice = (name: string, known: readonly string[], create: string): string 
 export const frontmatterNamesNothing = defineCheck({
   code: "frontmatter-names-nothing",
   severity: "warning",
-  what: "A skill forks into a subagent, or a subagent preloads a skill, that the project does not define.",
+  what: "A skill with `context: fork` names a subagent, or a subagent preloads a skill, that the project does not define.",
   why: "The skill then runs in a general-purpose subagent without the prompt and tool limits that were meant, and the subagent starts without the skill's text.",
   fix: "Correct the name, or add the missing file.",
   *find(project): Generator<Claim> {
@@ -38,7 +38,7 @@ export const frontmatterNamesNothing = defineCheck({
       yield {
         at: placeOfKey(project, skill, "agent"),
         cause: "subagent",
-        message: `The ${skill.kind} ${skill.name} forks into the subagent \`${agent}\`, which this project does not have.`,
+        message: `The ${skill.kind} ${skill.name} asks to run in the subagent \`${agent}\`, which this project does not have.`,
         fix: advice(agent, agentNames, `.claude/agents/${agent}.md`),
       };
     }
@@ -48,7 +48,7 @@ export const frontmatterNamesNothing = defineCheck({
       yield {
         at: placeOfKey(project, subagent, "skills"),
         cause: "skill",
-        message: `${subagent.name} starts without ${missing.map(inCode).join(", ")}: this project has no such skill.`,
+        message: `The subagent ${subagent.name} starts without ${missing.map(inCode).join(", ")}: this project has no such skill.`,
         fix: advice(missing[0], skillNames, `.claude/skills/${missing[0]}/SKILL.md`),
       };
     }

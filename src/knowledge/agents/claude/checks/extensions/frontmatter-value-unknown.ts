@@ -37,7 +37,7 @@ export const frontmatterValueUnknown = defineCheck({
         yield {
           at: placeOfKey(project, owner, "model"),
           cause: "model",
-          message: `\`${model}\` is neither a model alias nor a Claude model's identifier, so ${owner.name} asks for a model that does not exist.`,
+          message: `\`${model}\` is not a model alias or a Claude model ID, so the requests of ${owner.name} fail.`,
           fix: alias ? `write \`model: ${alias}\`.` : "write `inherit`, `sonnet`, `opus` or `haiku`.",
         };
       }
@@ -64,7 +64,7 @@ export const frontmatterValueUnknown = defineCheck({
     }
   },
   fires: {
-    "a home-made tier": subagentWith("model: heavy"),
+    "a made-up alias": subagentWith("model: heavy"),
     "an invented date": subagentWith("model: claude-haiku-4-20250101"),
     "a dot in the version": skillWith("model: claude-sonnet-4.5"),
     bypass: subagentWith("permissionMode: bypassPermissions"),

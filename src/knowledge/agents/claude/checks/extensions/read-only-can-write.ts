@@ -32,7 +32,7 @@ export const readOnlyCanWrite = defineCheck({
   code: "read-only-can-write",
   severity: "warning",
   what: "A subagent says that it is read-only, and has tools that change files.",
-  why: "The sentence is a wish. Only `tools` and `disallowedTools` are enforced, and with neither it gets every tool. With Bash alone it is a note: a shell can write too.",
+  why: "The sentence restricts nothing. Only `tools` and `disallowedTools` are enforced, and with neither it gets every tool. With only Bash it is a suggestion: a shell can write too.",
   fix: "Add `tools: Read, Grep, Glob`.",
   find: (project) =>
     projectSubagents(project).active.flatMap((subagent): Claim | [] => {
@@ -47,7 +47,7 @@ export const readOnlyCanWrite = defineCheck({
         also: tools && canEdit ? [placeOfKey(project, subagent, "tools")] : undefined,
         severity: canEdit ? undefined : "info",
         cause: String(canEdit),
-        message: `${name} says "${promise.said}", but ${tools ? "its `tools` give it" : "it has no `tools` list, so it gets"} ${writers.join(", ")}.`,
+        message: `The subagent ${name} says "${promise.said}", but ${tools ? "its `tools` give it" : "it has no `tools` list, so it gets"} ${writers.join(", ")}.`,
         fix: tools ? `remove ${writers.join(", ")} from \`tools\`.` : "add `tools: Read, Grep, Glob`.",
       };
     }),

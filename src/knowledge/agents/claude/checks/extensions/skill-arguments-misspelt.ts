@@ -11,7 +11,7 @@ export const skillArgumentsMisspelt = defineCheck({
   code: "skill-arguments-misspelt",
   severity: "warning",
   what: "A skill or slash command has `$ARGUMENT`, `${ARGUMENTS}`, `{{args}}` or the like where `$ARGUMENTS` was meant.",
-  why: "Claude Code leaves it as it is written. What the user typed is only added at the end, so the sentence or the command that needs it goes without.",
+  why: "Claude Code leaves it as it is written. What the user typed is only added at the end, so the sentence or the command that needs it lacks it.",
   fix: "Write `$ARGUMENTS`.",
   find: (project) =>
     projectSkills(project).active.flatMap(({ path, name, kind, markdown }): Claim[] => {
@@ -29,7 +29,7 @@ export const skillArgumentsMisspelt = defineCheck({
         if (isDefined || (!isSurelyMeant && (isInCode || body.includes("$ARGUMENTS")))) return [];
         return {
           at: { file, line: markdown.lineAt(start) },
-          message: `The ${kind} ${name} sends \`${written}\` to the model as it is written, not what the user typed.`,
+          message: `The ${kind} ${name} sends \`${written}\` to the model literally, in place of the user's arguments.`,
           fix: "write `$ARGUMENTS`.",
           cause: written,
           repairs: isInCode

@@ -25,8 +25,9 @@ function claimFor(project: Project, { path, reason, why }: DroppedExtension): Cl
   const isPlugin = ancestors(dirname(path)).some(
     (at) => at.length > skills.length && host.stat(join(at, ".claude-plugin")),
   );
-  const hasTwin = reason !== "wrong-case" && projectSkills(project).active.some((skill) => skill.name === name);
-  if (isPlugin || hasTwin || /^readme/i.test(name) || (isLoose && !description && isDocumentation(path))) return [];
+  const isAlsoInPlace = reason !== "wrong-case" && projectSkills(project).active.some((skill) => skill.name === name);
+  if (isPlugin || isAlsoInPlace || /^readme/i.test(name) || (isLoose && !description && isDocumentation(path)))
+    return [];
   const isCalled = instructionFiles(project).some((file) => file.markdown.body.includes(`\`/${name}`));
   // If other skills here are laid out correctly, this file is probably meant as documentation.
   const knowsLayout = projectSkills(project).active.some((skill) => isInside(skills, skill.path));

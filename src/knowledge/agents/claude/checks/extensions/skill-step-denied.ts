@@ -16,7 +16,7 @@ import type { Skill } from "../../skills.ts";
 import { allowedTools } from "../../skills-in-use.ts";
 import { projectSkills, realFile } from "./found.ts";
 
-/** Something that a skill cannot do without. */
+/** A call that a skill needs. */
 interface Need {
   readonly call: ToolCall;
   readonly text: string;
@@ -46,7 +46,7 @@ function commandsIn(markdown: Markdown): Need[] {
   });
   const inBlocks = markdown.blocks.flatMap((block, index) => {
     const intro = markdown.blocks[index - 1];
-    // Only a numbered step is an order. Other blocks are as often samples, or a list for reference.
+    // Only a numbered step is an instruction. Other blocks are often samples, or a list for reference.
     const isStep = /^\W*(?:step|paso|\d)/i.test(block.heading?.text ?? "") || block.item?.list.ordered;
     if (!/^(?:ba|z)?sh$/.test(block.language ?? "") || !isStep || NOT_FOR_THE_AGENT.test(intro?.text ?? "")) return [];
     return [...block.text.matchAll(/^[ \t]*([a-z].*)/gm)]
@@ -117,7 +117,7 @@ const denied = (text: string, rule = "Bash(git push *)") =>
 export const skillStepDenied = defineCheck({
   code: "skill-step-denied",
   severity: "warning",
-  what: "A deny rule refuses a command that a skill or slash command runs, a tool in its `allowed-tools`, or a page of its own.",
+  what: "A deny rule refuses a command that a skill or slash command runs, a tool in its `allowed-tools`, or a file in its own folder.",
   why: "Deny rules win over `allowed-tools`. The skill stops halfway, or the agent looks for a way round the rule. If an inline command is refused, the skill does not start.",
   fix: "Narrow the rule or move it to `ask`, or leave the step to a person.",
   find(project) {
@@ -127,7 +127,7 @@ export const skillStepDenied = defineCheck({
   },
   fires: {
     "an inline command": denied("Status: !`git status -s`", "Bash(git status *)"),
-    "an order, which is also in allowed-tools": denied(
+    "a step, which is also in allowed-tools": denied(
       "---\nallowed-tools: Bash(git push *)\n---\nRun `git push origin`.",
     ),
     "a numbered step": denied("1. Publish it:\n\n   ```sh\n   git push origin\n   ```\n"),

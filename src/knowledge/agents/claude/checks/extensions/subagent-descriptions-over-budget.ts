@@ -12,7 +12,7 @@ export const subagentDescriptionsOverBudget = defineCheck({
   severity: "warning",
   what: "The descriptions of the subagents come to more than 15,000 tokens.",
   why: "They are sent in every session, and past that figure Claude Code warns at each start.",
-  fix: "Keep each description to when to delegate, and move examples into the prompt below it.",
+  fix: "Say in each description only when to use the subagent, and move examples into the prompt below it.",
   find(project) {
     const { active } = claudeSubagents(project.session);
     const sizes = active.map((subagent) => ({
@@ -25,8 +25,8 @@ export const subagentDescriptionsOverBudget = defineCheck({
     return [
       {
         at: placeOfKey(project, longest.subagent, "description"),
-        message: `Subagent descriptions cost every session about ${grouped(total)} tokens, past Claude Code's budget of 15,000. This one is the longest, at ${grouped(longest.tokens)}.`,
-        fix: "keep each description to when to delegate, and move examples into the prompt.",
+        message: `Subagent descriptions add about ${grouped(total)} tokens to every session, over Claude Code's budget of 15,000. This one is the longest, at ${grouped(longest.tokens)}.`,
+        fix: "say in each description only when to use the subagent, and move examples into the prompt.",
       },
     ];
   },

@@ -27,7 +27,7 @@ export const subagentDescriptionsOverlap = defineCheck({
           // People pick between the same prompt on several models by name.
           severity: subagent.fields.model === twin.fields.model ? undefined : "info",
           cause: twin.path,
-          message: `${subagent.name} has the same description as ${twin.name}, so the model has little but their names to choose by.`,
+          message: `The subagents ${subagent.name} and ${twin.name} have the same description, so the model can tell them apart only by name.`,
           fix: "say when to use this one and not the other.",
         };
     }

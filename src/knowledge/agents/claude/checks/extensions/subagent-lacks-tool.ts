@@ -72,18 +72,21 @@ export const subagentLacksTool = defineCheck({
         cause: tool,
         ...(SESSION_ONLY_TOOLS.includes(tool)
           ? {
-              message: `${subagent.name} is told "${said}", but no subagent is offered ${tool}.`,
+              message: `The prompt of ${subagent.name} says "${said}", but subagents cannot use ${tool}.`,
               fix: "have it return its question or plan to the caller.",
             }
           : {
-              message: `${subagent.name} is told "${said}", but its \`tools\` leave out ${tool}.`,
+              message: `The prompt of ${subagent.name} says "${said}", but its \`tools\` list lacks ${tool}.`,
               fix: `add ${tool} to \`tools\`, or take the step out of the prompt.`,
             }),
       }));
     }),
   fires: {
     "a named tool": subagentWith("tools: Read, Edit", "If a path matches, call `EnterWorktree` first."),
-    "a tool of the session alone": subagentWith("tools: Read, AskUserQuestion", "Use AskUserQuestion when in doubt."),
+    "a tool that only the main session has": subagentWith(
+      "tools: Read, AskUserQuestion",
+      "Use AskUserQuestion when in doubt.",
+    ),
     "a report": subagentWith("tools: Read, Grep", "Save the report to `reports/review.md`."),
     "a command": subagentWith("tools: Read, Grep", "1. Run `git diff` to see the change."),
   },

@@ -26,7 +26,7 @@ function claimFor(project: Project, { path, reason, why, line, winner }: Dropped
   const claim = {
     at,
     cause: reason,
-    message: `Claude Code drops the subagent ${typeof fields.name === "string" ? fields.name : name} without a word, because ${why}.`,
+    message: `Claude Code silently skips the subagent ${typeof fields.name === "string" ? fields.name : name}, because ${why}.`,
   };
   const isMeant = [...meant, ...keys].some((key) => /^(?:name|description|tools|model)$/i.test(key.name));
   if (!isMeant) {
@@ -70,7 +70,7 @@ export const subagentNotLoaded = defineCheck({
   },
   quiet: {
     "a colon, with CRLF": { ".claude/agents/a.md": "---\r\nname: a\r\ndescription: Use when: done\r\n---\r\nReview." },
-    "a colon that the client mends": subagentWith("description: Use when: done"),
+    "a colon that the client tolerates": subagentWith("description: Use when: done"),
     "a sound hook": subagentWith("hooks:\n  PreToolUse:\n    - hooks:\n        - {type: command, command: 'true'}"),
     "another tool's hooks": subagentWith("hooks:\n  pre: echo start"),
     "a README": { ".claude/agents/README.md": "Our agents" },

@@ -20,7 +20,7 @@ export const subagentToolPattern = defineCheck({
         return {
           at: placeOfKey(project, subagent, key),
           cause: key,
-          message: `\`${entry}\` ${key === "tools" ? "gives" : "takes from"} ${subagent.name} all of ${toolOfEntry(entry)}: Claude Code discards patterns in \`${key}\`.`,
+          message: `\`${entry}\` ${key === "tools" ? "gives" : "denies"} ${subagent.name} the whole ${toolOfEntry(entry)} tool: Claude Code ignores patterns in \`${key}\`.`,
           fix: "set the limit with a PreToolUse hook under `hooks`, or with permission rules in settings.",
         };
       }),

@@ -32,7 +32,9 @@ export const toolUnknown = defineCheck({
       const wrong = names.filter(faultOf);
       if (wrong.length === 0 || names.includes("*")) return [];
       const cannotStart = key === "tools" && wrong.length === names.length;
-      const effect = { tools: "does not get", disallowedTools: "loses no tool by" }[key] ?? "gets no approval from";
+      const consequence = cannotStart
+        ? `${owner.name} has no tools and cannot start`
+        : `listing ${wrong.length === 1 ? "it" : "them"} in \`${key}\` does nothing for ${owner.name}`;
       const right = wrong.map((name) => faultOf(name)?.meant);
       // Beside the tools that they were meant for, or in place of a retired one, they cost nothing.
       const isIdle = wrong.every(
@@ -43,7 +45,7 @@ export const toolUnknown = defineCheck({
         at: placeOfKey(project, owner, key),
         cause: key,
         severity: isError ? "error" : isIdle && !cannotStart ? "info" : undefined,
-        message: `Claude Code has no tool ${wrong.map(inCode).join(", ")}, so ${owner.name} ${cannotStart ? `has no \`${key}\` and cannot start` : `${effect} ${wrong.length === 1 ? "it" : "them"}`}.`,
+        message: `Claude Code has no tool ${wrong.map(inCode).join(" or ")}, so ${consequence}.`,
         fix: right.every(Boolean)
           ? `write \`${[...new Set(right)].join(", ")}\`.`
           : "programs run through `Bash`, and a server's tools are named `mcp__server`.",

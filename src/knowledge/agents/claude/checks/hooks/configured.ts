@@ -52,7 +52,7 @@ export const placeInEntry = ({ source, path }: ClaudeHandler, key: string) =>
   source.placeOf([...path.slice(0, 2), key]);
 export const placeInHandler = ({ source, path }: ClaudeHandler, key: string) => source.placeOf([...path, key]);
 
-/** The events that exit status 2 blocks, with what goes ahead otherwise. */
+/** The events that exit status 2 blocks, and what happens when a hook does not block. */
 export const GOES_AHEAD: Readonly<Record<string, string>> = {
   PreToolUse: "the call goes ahead",
   UserPromptSubmit: "the prompt goes through",

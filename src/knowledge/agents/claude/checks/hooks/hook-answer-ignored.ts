@@ -20,7 +20,7 @@ function faultOf({ handler, text }: HookCode, field: string, value: string): Fau
   if (field === "block") return { why: "there is no field `block`", fix: refuse };
   if (field === "decision") {
     if (value === "approve" || value === "block") return undefined;
-    const why = '`decision` is either "approve" or "block"';
+    const why = '`decision` must be "approve" or "block"';
     if (/^(deny|reject|ask)/.test(value)) return { why, fix: refuse };
     if (/^(allow|continue|proceed|pass|ok)/.test(value))
       return { why, fix: "print nothing to let it pass.", severity: "warning" };
@@ -33,7 +33,7 @@ function faultOf({ handler, text }: HookCode, field: string, value: string): Fau
   if (handler.event !== "PreToolUse") return undefined;
   const severity = value === "allow" || value === "approve" ? "warning" : "error";
   if (!/^(allow|deny|ask|defer)$/.test(value))
-    return { why: '`permissionDecision` is "allow", "ask" or "deny"', fix: refuse, severity };
+    return { why: '`permissionDecision` must be "allow", "ask" or "deny"', fix: refuse, severity };
   const lacking = ["hookSpecificOutput", "hookEventName"].find((key) => !text.includes(key));
   return lacking
     ? { why: `the answer has no \`${lacking}\``, fix: `print it in this shape: ${PRE_TOOL_ANSWER}.`, severity }
@@ -60,12 +60,12 @@ export const hookAnswerIgnored = defineCheck({
           continue;
         // Text on stderr is only a log message, not an answer.
         if (fault.severity === "warning" && line.includes(">&2")) continue;
-        // Status 2 blocks whatever is printed.
+        // Exit status 2 blocks the call regardless of the output.
         if (fault.severity !== "warning" && EXIT_2.test(around(part.code, index, 0, 8))) continue;
         yield {
           at: part.placeOf(index),
           severity: fault.severity,
-          message: `${part.subject} answers \`${field}: ${value}\`, which Claude Code discards: ${fault.why}.`,
+          message: `${part.subject} prints \`${field}: ${value}\`, which Claude Code ignores: ${fault.why}.`,
           fix: fault.fix,
           cause: `${field} ${value} ${fault.why}`,
         };
@@ -85,7 +85,7 @@ export const hookAnswerIgnored = defineCheck({
     ),
     "the older form": withScript(`echo '{"decision": "block"}'`),
     "status 2 as well": withScript(`echo '{"block": true}' >&2\nexit 2`),
-    "a remark on stderr": withScript(`echo '{"decision": "continue"}' >&2`),
+    "a log line on stderr": withScript(`echo '{"decision": "continue"}' >&2`),
     "a log": withScript(`echo '{"decision": "skipped"}' >> hooks.jsonl`),
   },
 });

@@ -19,13 +19,13 @@ function faultOf(handler: ClaudeHandler, parts: readonly HookCode[]): Claim | un
   ) {
     return {
       at,
-      message: `PostToolUse comes after the call, so the "deny" of ${refusing.name} stops nothing.`,
+      message: `PostToolUse runs after the call, so the "deny" of ${refusing.name} stops nothing.`,
       fix: "move the hook to PreToolUse.",
     };
   }
   if (!goesAhead) return undefined;
   if (fields.async === true && fields.asyncRewake !== true && BEFORE_CALL_EVENTS.includes(event)) {
-    const message = `Nothing waits for an \`async\` hook, so when ${refusing.name} refuses, ${goesAhead}.`;
+    const message = `Claude Code does not wait for an \`async\` hook, so when ${refusing.name} refuses, ${goesAhead}.`;
     return { at: placeInHandler(handler, "async"), message, fix: "remove `async`." };
   }
   const swallower = SWALLOWS_STATUS.exec(command)?.[0].trim();
@@ -33,7 +33,7 @@ function faultOf(handler: ClaudeHandler, parts: readonly HookCode[]): Claim | un
   if (!swallower || !onlyByStatus || /\bexec |\$\?/.test(command)) return undefined;
   return {
     at,
-    message: `\`${swallower}\` hides the status 2 with which ${refusing.name} refuses, so ${goesAhead}.`,
+    message: `\`${swallower}\` hides the exit status 2 of ${refusing.name}, so ${goesAhead}.`,
     fix: `remove \`${swallower}\`.`,
   };
 }

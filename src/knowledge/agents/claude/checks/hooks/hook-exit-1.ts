@@ -32,7 +32,7 @@ export const hookExit1 = defineCheck({
   code: "hook-exit-1",
   severity: "error",
   what: "A hook that means to refuse exits with status 1.",
-  why: "Only status 2 blocks. Claude Code takes any other for a failure of the hook, and goes on.",
+  why: "Only status 2 blocks. Claude Code treats any other as a failure of the hook, and continues.",
   fix: "Exit with 2, and print the reason on stderr.",
   *find(project) {
     for (const part of allHookCode(project)) {
@@ -48,7 +48,7 @@ export const hookExit1 = defineCheck({
         if (!exit || SETS_UP.test(line) || !isMeantToBlock(part, index, hasAnotherWay)) continue;
         yield {
           at: part.placeOf(index),
-          message: `${part.subject} refuses with \`${exit}\`, which does not block: ${goesAhead}.`,
+          message: `${part.subject} refuses with \`${exit}\`, but only exit status 2 blocks, so ${goesAhead}.`,
           fix: `write \`${exit.replace("1", "2")}\`, and print the reason on stderr.`,
           cause: "exit 1",
           change: "exit 2",

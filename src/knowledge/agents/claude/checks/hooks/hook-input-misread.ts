@@ -27,7 +27,7 @@ function* readTwice(part: HookCode): Generator<Claim> {
   if (part.code.slice(first, second).some((line) => /^(?:exec\b.*<|else\b|elif\b|;;|\})/.test(line))) return;
   yield {
     at: part.placeOf(second),
-    message: `${part.subject} reads stdin again after line ${first + 1} has taken all of it, so here it gets nothing.`,
+    message: `${part.subject} reads stdin again after line ${first + 1} has consumed it, so this read is empty.`,
     fix: 'read it once with `INPUT=$(cat)`, and give each reader `<<<"$INPUT"`.',
     cause: "twice",
   };
@@ -43,12 +43,12 @@ function* wrongPlace(part: HookCode, readsStdin: boolean): Generator<Claim> {
     const [, path, inJq, inPython] = (readsStdin && WRONG_FIELD.exec(line)) || [];
     const field = (inJq ?? inPython)?.replace("filePath", "file_path");
     if (field) {
-      const message = `${part.subject} looks for \`${path ?? field}\` in its input, which has no such field, so it does not see the call.`;
+      const message = `${part.subject} reads \`${path ?? field}\` from its input, which has no such field, so the value is always empty.`;
       yield { at: part.placeOf(index), message, fix: `read \`tool_input.${field}\`.`, cause: "field" };
       return;
     }
     if (isBare && !readsStdin && FROM_ARGUMENT.test(line)) {
-      const message = `${part.subject} takes the call from \`$1\`, but it is started with no arguments, so it does not see the call.`;
+      const message = `${part.subject} reads \`$1\`, but it is started with no arguments, so the value is always empty.`;
       const fix = "take it from the JSON on stdin, such as with `jq -r .tool_input`.";
       yield { at: part.placeOf(index), message, fix, cause: "argument" };
       return;

@@ -27,7 +27,7 @@ function claimFor({ kind, event = "", why, at, source, path }: RegisteredHooks["
     return {
       at,
       severity: isAnotherTools || (isNewer && !meant) ? "info" : meant && !isNewer ? "error" : "warning",
-      message: `Claude Code has no event ${event}, so these hooks never run${isNewer ? ", unless a newer client has added it" : ""}.`,
+      message: `Claude Code has no event \`${event}\`, so these hooks never run${isNewer ? ", unless a newer client has added it" : ""}.`,
       fix: meant
         ? `register them under ${meant}.`
         : "use one of its events, such as PreToolUse, PostToolUse, Stop or SessionStart.",
@@ -66,7 +66,7 @@ export const hookMalformed = defineCheck({
           fix: "make it strict JSON.",
         };
       } else if (loose) {
-        const message = `These hooks never run: ${loose} stands outside \`hooks\`.`;
+        const message = `These hooks never run: ${loose} is outside \`hooks\`.`;
         yield { at: { file, line: document.lineOf([loose]) }, message, fix: "put the events in a `hooks` object." };
       }
     }

@@ -18,13 +18,13 @@ const SUBJECTS: Readonly<Record<string, readonly string[]>> = {
   Setup: words("init maintenance"),
 };
 const RULE_SYNTAX = /(?:^|\|)([A-Z]\w+\((?![.?]\*?[*)])[^()]*\))(?=\||$)/;
-const NAME_ONLY = "a matcher is tried on the tool's name alone";
+const NAME_ONLY = "a matcher is compared only with the tool's name";
 
 function namesFault(matcher: string, names: readonly string[]): Fault | undefined {
   for (const name of names.filter((each) => !TOOLS.includes(each))) {
     if (/^mcp__(?!.*__)/.test(name)) {
       return {
-        message: `The matcher ${name} fires for no tool: a plain name must be a tool's whole name.`,
+        message: `The matcher \`${name}\` never fires: it must be a tool's full name, or a regular expression.`,
         fix: `write \`${name.replace(/_+$/, "")}__.*\`.`,
       };
     }
@@ -37,7 +37,7 @@ function namesFault(matcher: string, names: readonly string[]): Fault | undefine
       const severity = mayBeNewer(name, [...TOOLS, ...RETIRED_TOOLS]) ? "warning" : undefined;
       return {
         severity,
-        message: `The matcher ${name} never fires: there is no tool of that name.`,
+        message: `The matcher \`${name}\` never fires: there is no tool of that name.`,
         fix: `write \`${meant}\`.`,
       };
     }
@@ -45,7 +45,7 @@ function namesFault(matcher: string, names: readonly string[]): Fault | undefine
   if (!names.every((name) => RETIRED_TOOLS.includes(name) || /[ -]|^[a-z]+$/.test(name.replace(/^mcp__.*/, ""))))
     return undefined;
   return {
-    message: `The matcher ${matcher} never fires: there is no tool of that name.`,
+    message: `The matcher \`${matcher}\` never fires: there is no tool of that name.`,
     fix: "name a tool, such as `Bash` or `Edit|Write`.",
   };
 }
@@ -58,15 +58,15 @@ function toolMatcherFault(matcher: string): Fault | undefined {
   const tool = rule?.split("(")[0] ?? "";
   if (rule && TOOLS.includes(tool) && !matcherFires(matcher, tool)) {
     const fix = `match \`${tool}\`, and add \`"if": ${JSON.stringify(rule)}\` to the handler.`;
-    return { message: `The matcher ${rule} never fires: ${NAME_ONLY}.`, fix, cause: NAME_ONLY };
+    return { message: `The matcher \`${rule}\` never fires: ${NAME_ONLY}.`, fix, cause: NAME_ONLY };
   }
   const fix = "match tool names, such as `Edit|Write`, and narrow the handler with `if`.";
   if (parsed.kind === "invalid")
-    return { message: `The matcher ${matcher} never fires: it is no regular expression.`, fix };
+    return { message: `The matcher \`${matcher}\` never fires: it is not a valid regular expression.`, fix };
   // A name that these tables lack may be an MCP tool, or a newer client's.
   const cannotBeAName = /[ :="/]|\\\./.test(matcher.replaceAll("(?:", "")) && !matcher.includes("mcp");
   if (!cannotBeAName || TOOLS.some((each) => matcherFires(matcher, each))) return undefined;
-  return { message: `The matcher ${matcher} never fires: ${NAME_ONLY}.`, fix, cause: NAME_ONLY };
+  return { message: `The matcher \`${matcher}\` never fires: ${NAME_ONLY}.`, fix, cause: NAME_ONLY };
 }
 
 function matcherFault({ event, matcher }: ClaudeHandler): Fault | undefined {
@@ -76,7 +76,7 @@ function matcherFault({ event, matcher }: ClaudeHandler): Fault | undefined {
   if (!subjects || subjects.some((subject) => matcherFires(matcher, subject))) return undefined;
   return {
     severity: mayBeNewer(matcher, subjects) ? "warning" : undefined,
-    message: `The matcher ${matcher} never fires: ${event} is matched on ${subjects.join(", ")}.`,
+    message: `The matcher \`${matcher}\` never fires: for ${event} it must match one of ${subjects.join(", ")}.`,
     fix: "use one of those, or remove the matcher.",
   };
 }
@@ -85,7 +85,7 @@ function conditionFault({ event, if: condition }: ClaudeHandler): Fault | undefi
   if (!condition) return undefined;
   if (!TOOL_EVENTS.includes(event)) {
     return {
-      message: `This hook never runs: \`if\` is tried on tool calls, and ${event} has none.`,
+      message: `This hook never runs: \`if\` applies only to tool calls, and ${event} has none.`,
       fix: "remove `if`.",
     };
   }
@@ -93,7 +93,7 @@ function conditionFault({ event, if: condition }: ClaudeHandler): Fault | undefi
   const isSeveral = /\) *(?:\|\|?|&&|,) *[A-Z]\w+\(/.test(condition);
   if (!isSeveral && inert?.reason !== "malformed") return undefined;
   return {
-    message: `This hook never runs: \`if\` holds exactly one permission rule, and ${condition} is not one.`,
+    message: `This hook never runs: \`if\` must be exactly one permission rule, and \`${condition}\` is not.`,
     fix: "write one handler for each rule.",
   };
 }
@@ -103,8 +103,8 @@ const matching = (matcher: string, event?: string) => withHook("true", { event, 
 export const hookNeverFires = defineCheck({
   code: "hook-never-fires",
   severity: "error",
-  what: "A hook's `matcher` or `if` matches nothing that its event ever brings.",
-  why: "The hook is registered and never runs. A matcher sees only the tool's name, in exact letter case, so `Bash(git push *)` is never met.",
+  what: "A hook's `matcher` or `if` can never match on its event.",
+  why: "The hook is registered and never runs. A matcher sees only the tool's name, in exact letter case, so `Bash(git push *)` never matches.",
   fix: "Match tool names, and put a permission rule in the handler's `if`.",
   *find(project) {
     for (const handler of configuredHooks(project).handlers) {
@@ -126,7 +126,7 @@ export const hookNeverFires = defineCheck({
     "if without a call": withHook("true", { event: "Stop", handler: { if: "Bash(git *)" } }),
   },
   quiet: {
-    "a retired name beside its heirs": matching("Edit|MultiEdit|Write"),
+    "a retired name beside the current ones": matching("Edit|MultiEdit|Write"),
     "regular expressions": matching("^(Edit|Write)$|mcp__db__.*"),
     "an MCP tool": matching("mcp__my-db__query"),
     "a newer tool": matching("Teleport"),

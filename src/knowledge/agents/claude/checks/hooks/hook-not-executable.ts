@@ -7,7 +7,7 @@ import { scriptRuns } from "./scripts.ts";
 export const hookNotExecutable = defineCheck({
   code: "hook-not-executable",
   severity: "error",
-  what: "A hook starts a script directly, and the script has no run bit.",
+  what: "A hook starts a script directly, and the script is not executable.",
   why: "On Linux and macOS the shell refuses to start it. That failure is not a block, so a guard lets everything through.",
   fix: "Run `chmod +x` on it and commit the mode; on Windows, `git update-index --chmod=+x`. `--fix` sets the bit.",
   *find(project) {
@@ -19,7 +19,7 @@ export const hookNotExecutable = defineCheck({
       const isOpen = BEFORE_CALL_EVENTS.includes(handler.event) && !handler.blocksOnFailure;
       yield {
         at: handler.at,
-        message: `${name} has no run bit, so this ${handler.event} hook never starts${isOpen ? " and every call goes ahead" : ""}.`,
+        message: `${name} is not executable, so this ${handler.event} hook never starts${isOpen ? " and every call goes ahead" : ""}.`,
         fix: `run \`chmod +x ${name}\`, and commit the mode.`,
         cause: handler.at.file,
         change: "chmod",
@@ -29,7 +29,7 @@ export const hookNotExecutable = defineCheck({
   },
   fires: { "started directly": withHook(RUN_SCRIPT, { files: { [SCRIPT]: "#!/bin/sh\nexit 2\n" } }) },
   quiet: {
-    "with the bit": withScript("exit 2"),
+    executable: withScript("exit 2"),
     "through an interpreter": withHook(`sh ${RUN_SCRIPT}`, { files: { [SCRIPT]: "exit 2\n" } }),
   },
 });

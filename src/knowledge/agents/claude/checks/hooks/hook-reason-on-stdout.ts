@@ -26,7 +26,7 @@ export const hookReasonOnStdout = defineCheck({
         if (printed === undefined) continue;
         yield {
           at: part.placeOf(printed),
-          message: `${part.subject} prints its reason on stdout before \`${exit}\`, so the model is never told why.`,
+          message: `${part.subject} prints its reason on stdout before \`${exit}\`, but the model is shown only stderr.`,
           fix: exit.startsWith("exit ") ? "add `>&2` to the lines that print it." : "print it on stderr.",
           cause: "stdout",
         };

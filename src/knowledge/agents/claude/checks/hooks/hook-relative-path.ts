@@ -45,7 +45,7 @@ export const hookRelativePath = defineCheck({
       const script = relative(handler.source.pluginRoot ?? project.root, path);
       yield {
         at: handler.at,
-        message: `${written} is a relative path: once the agent changes folder, ${consequence(run)}.`,
+        message: `${written} is a relative path: after the agent runs \`cd\`, ${consequence(run)}.`,
         fix: `write \`${start}/${script}\`.`,
         cause: handler.source.kind,
         change: start,

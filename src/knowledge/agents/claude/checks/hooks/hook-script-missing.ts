@@ -40,8 +40,8 @@ function claimFor(project: Project, run: ScriptRun, missing: ReadonlySet<string>
   const { handler, written, path } = run;
   const { at } = handler;
   if (misplaced(project, run)) {
-    const message = `${written} is looked for at the top of the disk, so ${consequence(run)}.`;
-    return { at, message, fix: 'start the path with `"$CLAUDE_PROJECT_DIR"`.', cause: "top of the disk" };
+    const message = `${written} is an absolute path, outside the project, so ${consequence(run)}.`;
+    return { at, message, fix: 'start the path with `"$CLAUDE_PROJECT_DIR"`.', cause: "filesystem root" };
   }
   if (isOnOneMachine(project, at.file, written)) {
     const message = `${written} is a path on one person's machine. For everyone else, ${consequence(run)}.`;
@@ -51,7 +51,7 @@ function claimFor(project: Project, run: ScriptRun, missing: ReadonlySet<string>
   if (!path || !missing.has(path)) return undefined;
   // We have no recording of whether the client searches a skill's own folder.
   if (handler.source.kind === "skill" && project.host.stat(join(dirname(at.file), written))) return undefined;
-  const message = `There is no ${project.show(path)}, so ${consequence(run)}.`;
+  const message = `${project.show(path)} does not exist, so ${consequence(run)}.`;
   return { at, message, fix: fixFor(project, path), cause: project.host.stat(dirname(path)) ? path : dirname(path) };
 }
 
@@ -108,7 +108,7 @@ export const hookScriptMissing = defineCheck({
     "behind a linked folder": withHook('"$CLAUDE_PROJECT_DIR"/hooks/guard.sh', {
       files: { [SCRIPT]: { executable: "" }, hooks: { link: ".claude/hooks" } },
     }),
-    "looked for first": withHook(`[ -x ${RUN_SCRIPT} ] && ${RUN_SCRIPT}`),
+    "tested for first": withHook(`[ -x ${RUN_SCRIPT} ] && ${RUN_SCRIPT}`),
     built: withHook("node dist/guard.js", { files: { ".gitignore": "dist/" } }),
     "one person's dotfiles": withHook("bash /Users/ana/dotfiles/guard.sh", { files: { ".zshrc": "" } }),
     packages: withHook("npx -y @biomejs/biome check && bunx github:acme/hooks && npx acme/hooks"),

@@ -24,7 +24,7 @@ export const hookShellFault = defineCheck({
       if (args || fields.shell || !command.includes("[[") || !hasDoubleBrackets(parseShell(command).script)) continue;
       yield {
         at,
-        message: "This hook runs in /bin/sh, which on Debian and Ubuntu has no `[[`, so there the test always fails.",
+        message: "This hook runs in /bin/sh, which on Debian and Ubuntu has no `[[`, so this test always fails there.",
         fix: "use `[ … ]` or `case`, or move the code to a script that starts with `#!/usr/bin/env bash`.",
       };
     }

@@ -7,16 +7,16 @@ import { canRefuse, type HookCode, hookCode } from "./code.ts";
 
 const USE = /(?:\$\{?|\$env:|\benv\.|\benv(?:iron)?(?:\.get)?[[(]["']|\bgetenv\(["'])([A-Z][A-Z_]*[A-Za-z_]*)/g;
 /** Names that people expect to hold the call. */
-const OF_THE_CALL =
+const CALL_VARIABLE =
   /^(?:CLAUDE_(?:CODE_)?(?:TOOL(?:_\w+)?|FILES?(?:_PATHS?)?|\w*_FILES?_PATHS?|(?:EDITED|CHANGED|MODIFIED)_FILES?|(?:JSON|HOOK)_(?:INPUT|EVENT\w*|TOOL\w*)|(?:USER_)?PROMPT|(?:BASH_)?COMMAND|NOTIFICATION\w*)|TOOL_(?:INPUT|OUTPUT|RESULT|RESPONSE|NAME|ARGS|PARAMS|FILE)\w*)$/;
 /** A script may get these from its caller, but a command in the settings has no caller. */
-const OF_THE_CALL_INLINE = /^(?:FILE|FILES|FILE_?PATHS?|FILENAME|COMMAND|USER_PROMPT|PROMPT|ARGUMENTS|EDITED_FILE)$/;
-const OF_THE_PROJECT =
+const INLINE_CALL_VARIABLE = /^(?:FILE|FILES|FILE_?PATHS?|FILENAME|COMMAND|USER_PROMPT|PROMPT|ARGUMENTS|EDITED_FILE)$/;
+const PROJECT_VARIABLE =
   /^(?:CLAUDE_(?:PROJECT_(?:ROOT|PATH)|WORKSPACE\w*|WORKING_DIR\w*|CWD|ROOT)|PROJECT_(?:DIR|ROOT)|WORKSPACE_ROOT)$/;
 const READS_STDIN =
   /stdin|STDIN|\$\((?:timeout \S+ )?cat(?: -)? *(?:\)|2>|\|)|readFileSync\(0|(?:^|[;&(`] *)(?:jq|read -r -d) |\binput\(\)/m;
 /** A program whose stdin is a variable, not the hook's own. */
-const FED_OTHERWISE =
+const READS_A_VARIABLE =
   /\$\{?\w+\}?"? *\| *(?:python3?|node) +-[ce] +(?:"(?:[^"\\]|\\.){0,4000}"|'[^']{0,4000}')|\bjq [^\n<]{0,200}<<</g;
 
 const isSetIn = (text: string, name: string): boolean =>
@@ -25,8 +25,8 @@ const isSetIn = (text: string, name: string): boolean =>
 const TOOL_EVENT = /^(?:(?:Pre|Post)ToolUse|Permission)/;
 
 /**
- * By a variable's name: what it was to hold, its field on stdin, the events that send that
- * field, and the one to move to from any other. A row with none to move to holds only on its own events.
+ * For each kind of variable name: what its author wanted, the field of stdin that holds it, the events that send
+ * that field, and the event to suggest for a hook on any other. A row with no such event applies only to its own.
  */
 const WANTED: readonly (readonly [name: RegExp, what: string, field: string, sentOn: RegExp, event: string])[] = [
   [/EVENT/, "event", ".hook_event_name", /./, ""],
@@ -50,10 +50,10 @@ function unseenInput(part: HookCode, name: string): Omit<Claim, "at"> {
   const isGuard = BEFORE_CALL_EVENTS.includes(event) && what === "call" && canRefuse(part);
   const reading = `from the JSON on stdin, such as with \`jq -r ${field}\`.`;
   return {
-    message: `${part.subject} reads ${name}, which Claude Code never sets, so it does not see the ${what}${isGuard ? " that it is there to block" : ""}.`,
+    message: `${part.subject} reads ${name}, which Claude Code never sets, so it cannot see the ${what}${isGuard ? " that it should block" : ""}.`,
     fix: sentOn?.test(event)
       ? `take it ${reading}`
-      : `move the hook to ${sender}, since ${event} is not sent that, and take it ${reading}`,
+      : `move the hook to ${sender}, since ${event} does not get that field, and take it ${reading}`,
     // A blocking hook that cannot see the call is reported on its own, not grouped with other hooks.
     cause: isGuard ? undefined : what,
   };
@@ -66,7 +66,7 @@ function faultOf(
   readsStdin: boolean,
 ): Omit<Claim, "at"> | undefined {
   const { isInline, handler } = part;
-  if (!readsStdin && (OF_THE_CALL.test(name) || (isInline && OF_THE_CALL_INLINE.test(name)))) {
+  if (!readsStdin && (CALL_VARIABLE.test(name) || (isInline && INLINE_CALL_VARIABLE.test(name)))) {
     return unseenInput(part, name);
   }
   if (!isInline || hasDefault) return undefined;
@@ -74,14 +74,14 @@ function faultOf(
   if (name === "CLAUDE_PLUGIN_ROOT" && !handler.source.pluginRoot && handler.source.kind !== "skill") {
     return { message: "CLAUDE_PLUGIN_ROOT is set only for a plugin's hooks, so this one does not run.", fix };
   }
-  return OF_THE_PROJECT.test(name)
-    ? { message: `Claude Code never sets ${name}, so this hook's path starts at the top of the disk.`, fix }
+  return PROJECT_VARIABLE.test(name)
+    ? { message: `Claude Code never sets ${name}, so this hook's path starts at the filesystem root.`, fix }
     : undefined;
 }
 
 function* unsetIn(project: Project, part: HookCode, parts: readonly HookCode[]): Generator<Claim> {
   const whole = parts.map(({ text }) => text).join("\n");
-  const readsStdin = READS_STDIN.test(whole.replace(FED_OTHERWISE, ""));
+  const readsStdin = READS_STDIN.test(whole.replace(READS_A_VARIABLE, ""));
   const seen = new Set<string>();
   for (const [index, line] of part.code.entries()) {
     for (const { 0: use, 1: name = "", index: column } of line.matchAll(USE)) {
@@ -110,7 +110,7 @@ export const hookVariableUnset = defineCheck({
       const isShell = /(^|\/)(ba|z)?sh$/.test(command) && args?.[0]?.endsWith("c");
       if (args && !isShell && [command, ...args].some((word) => word.includes("$CLAUDE_PROJECT_DIR"))) {
         const message =
-          "With `args` there is no shell, so $CLAUDE_PROJECT_DIR is not filled in and the script is not found.";
+          "With `args` there is no shell, so $CLAUDE_PROJECT_DIR is not expanded and the script is not found.";
         yield { at, message, fix: "write `${CLAUDE_PROJECT_DIR}`, with braces." };
       }
     }

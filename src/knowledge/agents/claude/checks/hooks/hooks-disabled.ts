@@ -7,7 +7,7 @@ export const hooksDisabled = defineCheck({
   severity: "warning",
   what: "Hooks are registered, and `disableAllHooks` or `allowManagedHooksOnly` turns them off.",
   why: "None of them runs, guards included, and a local file that does this is easy to forget.",
-  fix: "Remove the setting, or the hooks that it leaves dead.",
+  fix: "Remove the setting, or the hooks that it disables.",
   *find(project) {
     for (const { off, source } of configuredHooks(project).handlers) {
       if (source.kind === "plugin" || !off?.cause || (off.reason !== "hooks-disabled" && off.reason !== "managed-only"))

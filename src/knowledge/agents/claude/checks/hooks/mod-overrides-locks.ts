@@ -25,7 +25,7 @@ export const modOverridesLocks = defineCheck({
   code: "mod-overrides-locks",
   severity: "warning",
   what: "The project loads a mod that answers Claude Code's permission check, and also has deny rules or guarding hooks.",
-  why: "A mod has the last word: it can allow a call that a hook or a deny rule refused.",
+  why: "A mod is a plugin whose code runs inside Claude Code. It decides last, so it can allow a call that a hook or a deny rule refused.",
   fix: "Review the mod. Locks that must hold against it belong in managed settings.",
   *find(project) {
     const { host, session } = project;
@@ -36,7 +36,7 @@ export const modOverridesLocks = defineCheck({
       for (const name of answeringFiles(host, at)) {
         yield {
           at,
-          message: `The mod ${name} answers the permission check, so it can allow what a hook or a deny rule refuses.`,
+          message: `The mod ${name} handles \`tool.check\`, so it can allow what a hook or a deny rule refuses.`,
           fix: "review it, and move the locks that must hold to managed settings.",
         };
       }

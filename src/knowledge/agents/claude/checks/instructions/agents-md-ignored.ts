@@ -35,7 +35,7 @@ const copyWith = (own: string): string =>
 export const agentsMdIgnored = defineCheck({
   code: "agents-md-ignored",
   severity: "error",
-  what: "A CLAUDE.md exists and does not import the AGENTS.md beside it, which says things of its own. It is a suggestion where CLAUDE.md only sends the agent there, or the two are kept apart on purpose: AGENTS.md is to be read on demand, addresses another agent, or defers to CLAUDE.md.",
+  what: "A CLAUDE.md exists and does not import the AGENTS.md beside it, which has instructions of its own. It is a suggestion where CLAUDE.md only sends the agent there, or the two are kept apart on purpose: AGENTS.md is to be read on demand, addresses another agent, or defers to CLAUDE.md.",
   why: "Claude Code loads AGENTS.md only where it finds no CLAUDE file, so your agents follow different rules. Naming the file in prose loads nothing.",
   fix: "Add the line `@AGENTS.md` to CLAUDE.md, and remove from it what AGENTS.md already says.",
   find: (project) =>

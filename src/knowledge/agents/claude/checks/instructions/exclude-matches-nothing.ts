@@ -10,7 +10,7 @@ export const excludeMatchesNothing = defineCheck({
   code: "exclude-matches-nothing",
   severity: "warning",
   what: "A pattern in `claudeMdExcludes` is relative, starts with `~`, or names a bare folder.",
-  why: "Claude Code tries these patterns on the absolute paths of files, so it matches none and the files still load.",
+  why: "Claude Code matches these patterns against the absolute paths of files, so it matches none and the files still load.",
   fix: "Start it with `**/`, and end a folder with `/**`.",
   find: ({ session, host, root }) =>
     settingItems(session, ["claudeMdExcludes"]).flatMap(({ value, at }): Claim | [] => {
@@ -18,7 +18,9 @@ export const excludeMatchesNothing = defineCheck({
       const tail = value.replace(/^(?:\.|~|\*\*)\//, "").replace(/\/$/, "");
       const isBareFolder = tail !== "" && isFolder(host, join(root, tail));
       if (!isRelative && !isBareFolder) return [];
-      const because = isRelative ? "patterns are tried on absolute paths" : "it names a folder, not the files in it";
+      const because = isRelative
+        ? "patterns are matched against absolute paths"
+        : "it names a folder, not the files in it";
       const fix = `write \`**/${tail}${isBareFolder ? "/**" : ""}\`.`;
       return { at, message: `\`${value}\` in claudeMdExcludes excludes nothing, because ${because}.`, fix };
     }),

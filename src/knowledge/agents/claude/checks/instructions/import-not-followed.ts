@@ -23,7 +23,7 @@ function* refused(project: Project): Generator<Claim> {
         at,
         severity: PROSE.test(path) ? undefined : "info",
         cause: extname(path),
-        message: `\`@${written}\` loads nothing, because Claude Code imports no ${extname(path)} file.`,
+        message: `\`@${written}\` loads nothing, because Claude Code does not import ${extname(path)} files.`,
         fix: "import a link to it whose name ends in .md.",
       };
     }
@@ -34,7 +34,7 @@ function* tooDeep(project: Project): Generator<Claim> {
   if (project.context(claude).start.filter(({ kind }) => kind === "import").length < MAX_IMPORT_HOPS) return;
   for (const { path, reason, cause } of project.context(claude).skipped) {
     if (reason !== "too-many-hops" || !cause) continue;
-    const message = `${project.show(path)} is not loaded, because Claude Code follows imports for four hops and this is the fifth.`;
+    const message = `${project.show(path)} is not loaded, because Claude Code follows imports four levels deep, and this is the fifth.`;
     yield { at: cause, message, fix: "import it from a file nearer to CLAUDE.md." };
   }
 }
@@ -55,15 +55,12 @@ function* unseen(project: Project): Generator<Claim> {
         if (isQuoted || (written.has(`${file}:${start + 1}`) && !/__|\/_/.test(target))) continue;
         const [because, fix] =
           block.kind === "html"
-            ? ["it stands in an HTML block", "leave a blank line between the tag and the import."]
+            ? ["it is inside an HTML block", "leave a blank line between the tag and the import."]
             : /\S/.test(block.text[index - 1] ?? "")
-              ? [
-                  `\`${block.text[index - 1]}\` stands right before it`,
-                  "put a space before the `@` and after the path.",
-                ]
+              ? [`\`${block.text[index - 1]}\` comes right before it`, "put a space before the `@` and after the path."]
               : ["Markdown reads part of the path as emphasis", "import a link to the file that has no underscores."];
         const at = { file, line: markdown.lineAt(start) };
-        yield { at, cause: because, message: `\`@${target}\` is no import, because ${because}.`, fix };
+        yield { at, cause: because, message: `\`@${target}\` is not read as an import, because ${because}.`, fix };
       }
     }
   }
@@ -75,7 +72,7 @@ export const importNotFollowed = defineCheck({
   code: "import-not-followed",
   severity: "warning",
   what: "An `@path` names a file that exists, and Claude Code still does not load it.",
-  why: "It takes no import right after a bracket or quote, in an HTML block, with a wildcard, of a type such as .mdx or .mdc, or more than four hops away.",
+  why: "It takes no import right after a bracket or quote, in an HTML block, with a wildcard, of a type such as .mdx or .mdc, or more than four levels deep.",
   fix: "Put the import on a line of its own, and name one .md file.",
   find: (project) => (usesClaude(project) ? [...refused(project), ...tooDeep(project), ...unseen(project)] : []),
   fires: {

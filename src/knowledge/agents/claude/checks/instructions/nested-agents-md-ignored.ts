@@ -30,7 +30,7 @@ export const nestedAgentsMdIgnored = defineCheck({
         cause: "nested",
         change: exists ? "add a line" : "create a file",
         severity: isNamed || defers || isManualPage ? "info" : "warning",
-        message: `Claude Code never loads ${shown}, because ${show(by)} exists and nothing imports it.`,
+        message: `Claude Code never loads ${shown}, because ${show(by)} exists and no CLAUDE.md imports this file.`,
         fix: exists
           ? `add the line \`${line}\` to ${show(beside)}.`
           : `create ${show(beside)} with the line \`${line}\`.`,

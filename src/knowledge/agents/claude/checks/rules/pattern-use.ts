@@ -28,19 +28,19 @@ export function matchesAFile(project: Project, base: string, lines: readonly str
 const FAULTS: readonly [RegExp, string, ((written: string) => string[])?][] = [
   [/^\.\//, "a leading `./` never matches", (written) => [written.slice(1)]],
   [/^\.\.\//, "patterns start from the folder that holds .claude", (written) => [written.replace(/^(\.\.\/)+/, "")]],
-  [/^\[.*\]$/, "its unquoted patterns make the list one pattern, brackets included"],
+  [/^\[.*\]$/, "without quotes around each pattern, the whole list is read as one"],
   [/\\[\w*]/, "a backslash does not separate folders", (written) => [written.replaceAll("\\", "/")]],
   [/\n|\*\S* +\S/, "only commas separate patterns", (written) => written.split(/\s+/)],
   [/[@+!?]\([^)]*\)|\([^)|]*\|/, "`(a|b)` is not understood, only `{a,b}`"],
   [/\{[^}]*\.\./, "ranges are not expanded"],
   [
     /(?<!\\)\[(?:\.{3})?[A-Za-z]{2,}\](?:\/|$)/,
-    "square brackets make a set of letters",
+    "square brackets are read as a character class",
     (written) => [written.replace(/[[\]]/g, "\\$&")],
   ],
 ];
 
-/** Why a pattern that matches no file could not have, and what to write. */
+/** The mistake that keeps a pattern from matching, and what to write instead. */
 export function faultOf({ written, overBudget }: RulePattern): { because: string; instead?: string[] } | undefined {
   if (overBudget) return { because: "a rule's braces may expand to only 1,000 patterns in all" };
   if (hasTooManyGlobstars(written)) return { because: "cerrojo does not try a pattern with more than five `**`" };

@@ -7,7 +7,7 @@ import { claudeRules, isScopeKey } from "./rule-files.ts";
 export const ruleFrontmatterIgnored = defineCheck({
   code: "rule-frontmatter-ignored",
   severity: "warning",
-  what: "A rule's `paths` stand in frontmatter that Claude Code does not read: below a title or comment, unclosed, in broken YAML, or in lines that end in CR alone.",
+  what: "A rule's `paths` are in frontmatter that Claude Code does not read: below a title or comment, unclosed, in broken YAML, or in lines that end in CR alone.",
   why: "The rule then loads in every session, whatever files the task touches.",
   fix: "Start the file with the frontmatter, and quote each pattern.",
   find: (project) =>
@@ -18,7 +18,7 @@ export const ruleFrontmatterIgnored = defineCheck({
       return {
         at: { file: path, line: problem.kind === "not-first" ? key.line : problem.line },
         cause: problem.kind,
-        message: `\`${key.name}\` is ignored and this rule loads in every session. Its frontmatter is not read, because ${problem.why}.`,
+        message: `\`${key.name}\` has no effect, so this rule loads in every session. Claude Code ignores the frontmatter, because ${problem.why}.`,
         ...frontmatterFix(path, markdown),
       };
     }),
@@ -30,8 +30,8 @@ export const ruleFrontmatterIgnored = defineCheck({
     unclosed: { ".claude/rules/api.md": "---\npaths: src/**\n\nText" },
   },
   quiet: {
-    "one line that the client mends": ruleWith("description: Rules: API\npaths: **/*.ts"),
+    "one line that the client tolerates": ruleWith("description: Rules: API\npaths: **/*.ts"),
     "an example in a fence": { ".claude/rules/api.md": "# Rules\n```\n---\npaths: src/**\n---\n```" },
-    "two rules across the page": { ".claude/rules/api.md": "# API\n\n---\nNote: be brief.\n---\n" },
+    "two horizontal lines": { ".claude/rules/api.md": "# API\n\n---\nNote: be brief.\n---\n" },
   },
 });

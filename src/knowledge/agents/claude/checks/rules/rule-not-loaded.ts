@@ -14,7 +14,7 @@ function claimFor(project: Project, path: string): Claim | [] {
   const [at, real] = [startOf(path), host.realPath(path) ?? endOfLink(project, path)];
   if (real === undefined || loadedAtStart(project).has(real)) return [];
   if (!isInside(root, real)) {
-    const message = `${show(path)} links out of the repository, so it loads only for those who approve outside files, and never with \`paths\`.`;
+    const message = `${show(path)} links out of the repository, so it loads only for people who approve external imports, and never if it has \`paths\`.`;
     return { at, message, cause: "outside", fix: "copy the rules in, or link them from ~/.claude/rules/." };
   }
   if (!MEANT_AS_RULE.test(path)) return [];

@@ -26,7 +26,7 @@ export const ruleNotScoped = defineCheck({
       if (!key) return [];
       const at = { file: path, line: key.line };
       if (key.name === "paths") {
-        const message = "`paths` holds no list of patterns, so this rule loads in every session.";
+        const message = "`paths` is not a list of patterns, so this rule loads in every session.";
         return { at, message, fix: "list the patterns directly under `paths`." };
       }
       return {

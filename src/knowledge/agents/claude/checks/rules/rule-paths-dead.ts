@@ -66,8 +66,8 @@ function* claimsFor(
   const fix = `point it at the files that it is about${from}, or remove it.`;
   if (never) {
     const message = `No file matches ${anyOf(dead.map(({ written }) => written))}${never}.`;
-    const isForesight = rule.kind === "skill" || dead.every(({ written }) => namesKindOfFile(written));
-    yield { at: at(first), message, fix, severity: isForesight ? "info" : undefined };
+    const mayMatchLater = rule.kind === "skill" || dead.every(({ written }) => namesKindOfFile(written));
+    yield { at: at(first), message, fix, severity: mayMatchLater ? "info" : undefined };
     return;
   }
   for (const pattern of dead) {

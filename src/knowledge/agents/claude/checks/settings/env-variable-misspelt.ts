@@ -51,7 +51,7 @@ export const envVariableMisspelt = defineCheck({
         if (!meant || names.includes(meant)) continue;
         yield {
           at: placeIn(file, ["env", name]),
-          message: `Claude Code does not read ${name}, so it keeps its default.`,
+          message: `Claude Code does not read ${name}, so this setting has no effect.`,
           fix: `name it \`${meant}\`.`,
         };
       }

@@ -12,7 +12,7 @@ export const folderNotTrusted = defineCheck({
   machine: true,
   what: "The project has allow rules, and nobody has trusted its folder in Claude Code on this machine.",
   why: "Until then the client leaves out the project's allow rules, its additional directories and the hooks of its subagents.",
-  fix: "Start `claude` in the folder, and accept the question.",
+  fix: "Start `claude` in the folder, and accept the trust prompt.",
   *find(project) {
     const { session } = project;
     const file = settingsFiles(session).find(({ scope, dropped }) => scope === "project" && !dropped);
@@ -21,7 +21,7 @@ export const folderNotTrusted = defineCheck({
     yield {
       at: placeIn(file, ["permissions", "allow"]),
       message: "These allow rules are not in force: nobody has trusted this folder in Claude Code on this machine.",
-      fix: "start `claude` here, and accept the question.",
+      fix: "start `claude` here, and accept the trust prompt.",
     };
   },
   fires: { "never opened": { ...allowing("Bash(npm test)"), ...USED } },

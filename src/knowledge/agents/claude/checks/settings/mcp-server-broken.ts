@@ -25,7 +25,7 @@ function shapeFault(name: string, server: Record<string, unknown>): Fault | unde
   }
   const needed = (server.type ?? "stdio") === "stdio" ? "command" : "url";
   if (server.type === "sdk" || typeof server[needed] === "string") return undefined;
-  return { message: `${skipped}: it has no \`${needed}\`, as text.`, fix: `add \`${needed}\`.` };
+  return { message: `${skipped}: its \`${needed}\` is missing or is not a string.`, fix: `add \`${needed}\`.` };
 }
 
 function pathFault(project: Project, name: string, server: Record<string, unknown>): Fault | undefined {
@@ -42,14 +42,14 @@ function pathFault(project: Project, name: string, server: Record<string, unknow
 }
 
 /** A shell's `$NAME` and an editor's `${env:NAME}`. Claude Code hands both over as they are. */
-const NOT_FILLED_IN = /^\$(?:([A-Z][A-Z\d_]+)|\{env:(\w+)\})$/;
+const NOT_EXPANDED = /^\$(?:([A-Z][A-Z\d_]+)|\{env:(\w+)\})$/;
 
 function variableFault(name: string, server: Record<string, unknown>): Fault | undefined {
   for (const key of ["env", "args"]) {
     for (const value of stringsOf(isRecord(server[key]) ? Object.values(server[key]) : server[key])) {
-      const variable = NOT_FILLED_IN.exec(value)?.slice(1).find(Boolean);
+      const variable = NOT_EXPANDED.exec(value)?.slice(1).find(Boolean);
       if (!variable) continue;
-      const message = `The server ${name} gets the text \`${value}\`, and not the variable's value.`;
+      const message = `The server ${name} gets the literal text \`${value}\`, not the variable's value.`;
       return { key, message, fix: `write \`\${${variable}}\`.`, cause: "variable" };
     }
   }
@@ -61,7 +61,7 @@ const servers = (mcpServers: unknown) => ({ [FILE]: JSON.stringify({ mcpServers 
 export const mcpServerBroken = defineCheck({
   code: "mcp-server-broken",
   severity: "warning",
-  what: "`.mcp.json` cannot be read, or one of its servers lacks what Claude Code needs to start it, or is handed a variable that is not filled in.",
+  what: "`.mcp.json` cannot be read, or one of its servers lacks what Claude Code needs to start it, or is handed a variable that is not expanded.",
   why: "The agent works without those tools, and instructions that rely on them cannot be followed.",
   fix: "Give each server under `mcpServers` a `command` that exists, or a `type` and a `url`. Write variables as `${NAME}`.",
   *find(project) {

@@ -10,7 +10,11 @@ import { mayBeNewer } from "../names.ts";
 import { DOES_NOTHING, faultOf } from "./rule-faults.ts";
 
 /** A rule in the same list of the same file that does all that `meant` would. */
-function twinOf({ session }: Project, rule: PermissionRule, meant: readonly string[]): PermissionRule | undefined {
+function equivalentOf(
+  { session }: Project,
+  rule: PermissionRule,
+  meant: readonly string[],
+): PermissionRule | undefined {
   const beside = rulesInForce(session)[rule.list].filter(({ file, text }) => file === rule.file && text !== rule.text);
   const twins = meant.map((text) =>
     shadowOf(session, { ...rule, pattern: undefined, ...parseRule(text, rule.list) }, beside),
@@ -23,14 +27,14 @@ export const permissionNeverMatches = defineCheck({
   severity: "error",
   what: "A permission rule is written in a way that matches none of the calls that it is about.",
   why: "A deny or ask rule then protects nothing, which is an error. An allow rule only leaves the prompts, which is a warning. Beside a rule that does the job, it is only a suggestion.",
-  fix: "Write the rule as the finding shows. `--fix` mends deny and ask rules, and never widens what is allowed.",
+  fix: "Write the rule as the finding shows. `--fix` corrects deny and ask rules, and never widens what is allowed.",
   *find(project) {
     for (const rule of permissionRules(project.session)) {
       const fault = faultOf(project, rule);
       if (!fault) continue;
       const { why, instead } = fault;
       const message = `${rule.text} ${DOES_NOTHING[rule.list]}: ${why}.`;
-      const twin = twinOf(project, rule, instead ? [instead] : (fault.rules ?? []));
+      const twin = equivalentOf(project, rule, instead ? [instead] : (fault.rules ?? []));
       if (twin) {
         yield { at: rule.at, severity: "info", message, fix: `remove it. \`${twin.text}\` already does the job.` };
         continue;
@@ -46,7 +50,7 @@ export const permissionNeverMatches = defineCheck({
         at: rule.at,
         severity: isAllow ? allowSeverity : isNewer ? "warning" : "error",
         message,
-        fix: instead ? `replace it with \`${instead}\`.` : (fault.fix ?? "rewrite it without that, or remove it."),
+        fix: instead ? `replace it with \`${instead}\`.` : (fault.fix ?? "correct it, or remove it."),
         cause: `${rule.at.file} ${why}`,
         change: rules && why,
         repairs: rules && !isAllow ? replaceItem(rule.file, rule.path, rules) : undefined,
@@ -56,10 +60,10 @@ export const permissionNeverMatches = defineCheck({
   fires: {
     "lower case": denying("bash(git push *)"),
     "another agent's tool": denying("Shell(git push *)"),
-    "beside its twin, as info": denying("Shell(git push *)", "Bash(git push *)"),
+    "beside the correct rule, as info": denying("Shell(git push *)", "Bash(git push *)"),
     "a sentence": denying("Write files in docs/"),
     "no tool": denying("git push"),
-    "a colon for brackets": denying("Bash:git push *"),
+    "a colon for parentheses": denying("Bash:git push *"),
     unclosed: denying("Bash(git push *"),
     quotes: denying('Bash("git push *")'),
     "regular expression": denying("Bash(git push.*)"),

@@ -9,9 +9,9 @@ const MOST_PAIRS = 1_000_000;
 export const permissionShadowed = defineCheck({
   code: "permission-shadowed",
   severity: "warning",
-  what: "Every call that a rule matches is also matched by a firmer rule.",
-  why: "Deny wins over ask, and ask over allow, however narrow the softer rule is. The exception that it was meant to make does not exist.",
-  fix: "Narrow the firmer rule, or remove the softer one.",
+  what: "Every call that a rule matches is also matched by a stricter rule.",
+  why: "Deny wins over ask, and ask over allow, however narrow the looser rule is. The exception that it was meant to make does not exist.",
+  fix: "Narrow the stricter rule, or remove the looser one.",
   *find({ session, show }) {
     const { allow, ask, deny } = rulesInForce(session);
     if ((allow.length + ask.length) * (ask.length + deny.length) > MOST_PAIRS) return;

@@ -13,7 +13,7 @@ export interface RuleFault {
   /** The one rule that was meant. */
   readonly instead?: string;
   readonly fix?: string;
-  /** The rules that `fix` names, where they say just what was meant and so may be written unseen. */
+  /** The rules that `fix` names, if they are safe for `--fix` to write. */
   readonly rules?: readonly string[];
 }
 
@@ -35,7 +35,7 @@ const SQL = /^(?:DROP (?:TABLE|DATABASE|SCHEMA)|DELETE FROM|TRUNCATE|ALTER TABLE
 
 /** `:*` stands for the end of the command or a space, and beside another star that takes two rules. */
 function starBeforeColonStar({ list }: PermissionRule, prefix: string): RuleFault {
-  const why = "a final `:*` makes the other stars plain text";
+  const why = "when a pattern ends in `:*`, its other stars are not wildcards";
   if (/[&|;]/.test(prefix)) {
     // A corrected pattern would still depend on the spaces around `|`, and would match a `|` inside quotes.
     const program =
@@ -61,12 +61,13 @@ function commandFault(rule: PermissionRule): RuleFault | undefined {
   const statement = list === "allow" ? undefined : SQL.exec(pattern)?.[0];
   if (statement) {
     return {
-      why: "a pattern is compared from the start of the command, and SQL comes after a program such as `psql`",
+      why: "a pattern must match from the start of the command, and SQL comes after a program such as `psql`",
       fix: `write \`Bash(*${statement}*)\`.`,
     };
   }
   const unquoted = /^"([^"]* [^"]*\*)"$|^'([^']* [^']*\*)'$/.exec(pattern);
-  if (unquoted) return { why: "the quotes are compared too", instead: `Bash(${unquoted[1] ?? unquoted[2]})` };
+  if (unquoted)
+    return { why: "the quotes count as part of the command", instead: `Bash(${unquoted[1] ?? unquoted[2]})` };
   const dotStar =
     /(?:^| )[a-z-]+\.\*/.test(pattern) &&
     !TAKES_FILES.test(pattern) &&
@@ -84,7 +85,7 @@ function commandFault(rule: PermissionRule): RuleFault | undefined {
     /^[\w -]+:\*./.test(pattern) &&
     !/\b(run|pnpm|yarn|task|rake|rails|artisan|mise|nx|turbo|mvn|composer|console)\b/.test(pattern)
   ) {
-    return { why: "`:*` is special only at the end", fix: "write ` *` in its place." };
+    return { why: "`:*` is a wildcard only at the end of a pattern", fix: "write ` *` in its place." };
   }
   if (/^\*|^[^"']* \* /.test(pattern) && pattern.endsWith(":*")) {
     return starBeforeColonStar(rule, pattern.slice(0, -2));
@@ -95,7 +96,7 @@ function commandFault(rule: PermissionRule): RuleFault | undefined {
   // In an exact rule that the client saved, `*` is a shell glob and not a wildcard of the rule.
   if (errors.length > 0 || joined.length < 2 || !/\*$| \* /.test(pattern)) return undefined;
   return {
-    why: "a pattern with `*` is tried on each command of a chain alone",
+    why: "a pattern with `*` is matched against each command of a chain separately",
     fix: "write one rule for each command.",
   };
 }
@@ -107,7 +108,7 @@ function pathFault(project: Project, { tool, pattern = "" }: PermissionRule): Ru
   // A project may have a `var/` or `tmp/` of its own that git ignores, and that this clone lacks.
   const inProject = top && join(project.root, top);
   if (inProject && !project.host.stat(inProject) && missingAmong(project, [`${inProject}/x`]).size > 0) {
-    return { why: "one leading slash does not mean the top of the disk", instead: `${tool}(/${pattern})` };
+    return { why: "an absolute path needs two leading slashes", instead: `${tool}(/${pattern})` };
   }
   if (/\{[^{}]*,[^{}]*\}/.test(pattern))
     return { why: "braces are not expanded", fix: "write one rule for each choice." };
@@ -122,7 +123,7 @@ export function faultOf(project: Project, rule: PermissionRule): RuleFault | und
   const isSentence =
     /^[A-Z][a-z]+ [\w.]+(?: [^\s(]+)*$/.test(rule.text) && (!named || (named !== "Bash" && rest?.includes(" ")));
   if (isSentence) return { why: "a rule is a tool's name and a pattern, not a sentence", fix: AS_A_RULE };
-  if (named) return { why: "a pattern goes in brackets", instead: rest === "*" ? named : `${named}(${rest})` };
+  if (named) return { why: "a pattern goes in parentheses", instead: rest === "*" ? named : `${named}(${rest})` };
   if (inert?.reason === "unknown-tool") return nameFault(rule, inert.why);
   if (inert) return inert.reason === "retired-tool" || inert.reason === "path-on-wrong-tool" ? undefined : inert;
   if (pattern === undefined) return undefined;

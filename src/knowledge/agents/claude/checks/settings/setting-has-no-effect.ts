@@ -10,13 +10,13 @@ const NO_PROMPTS = ["permissions", "denyInsteadOfPrompting"];
 export const settingHasNoEffect = defineCheck({
   code: "setting-has-no-effect",
   severity: "warning",
-  what: "A real setting stands in a file where Claude Code does not honour it.",
+  what: "A real setting is in a file from which Claude Code does not take it.",
   why: "The file promises a mode or a limit that nobody gets.",
   fix: "Move the setting to the file that the finding names.",
   *find(project) {
     for (const file of settingsFiles(project.session).filter(({ dropped }) => !dropped)) {
       for (const key of MANAGED_ONLY.filter((each) => file.scope !== "managed" && file.value[each] === true)) {
-        const message = `\`${key}\` limits nothing here: Claude Code takes it from managed settings only.`;
+        const message = `\`${key}\` has no effect here: Claude Code takes it from managed settings only.`;
         yield { at: placeIn(file, [key]), message, fix: "move it to managed-settings.json, or remove it." };
       }
       if (file.scope !== "project" && file.scope !== "local") continue;

@@ -33,7 +33,7 @@ export const settingRepeated = defineCheck({
         if (written(lost) === written(winner) || value?.children?.length === 0 || isCommentKey(key?.value)) continue;
         yield {
           at: { file: path, line: lineAt(lost.offset) },
-          message: `This \`${key?.value}\` is lost: the one on line ${lineAt(winner.offset)} replaces it.`,
+          message: `This \`${key?.value}\` is ignored: the one on line ${lineAt(winner.offset)} replaces it.`,
           fix: "join the two values under one key.",
         };
       }

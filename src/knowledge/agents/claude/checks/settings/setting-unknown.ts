@@ -45,7 +45,7 @@ const ELSEWHERE: ReadonlyMap<string, string> = new Map(
 
 const isMetadata = (key: string): boolean => isCommentKey(key) || /^(description|name|version)s?$/i.test(key);
 
-const POSES_AS_LOCK = /deny|denied|allow|block|protect|forbid|restrict|permission|hook/i;
+const LOOKS_LIKE_LOCK = /deny|denied|allow|block|protect|forbid|restrict|permission|hook/i;
 
 function properPlace(section: readonly string[], key: string): string | undefined {
   if (section.length === 0 && PERMISSION_KEYS.includes(key)) return "move it into `permissions`.";
@@ -61,7 +61,7 @@ function properPlace(section: readonly string[], key: string): string | undefine
 function claimFor(file: SettingsFile, section: readonly string[], key: string, known: readonly string[]): Claim {
   const path = [...section, key];
   const at = placeIn(file, path);
-  const message = `\`${path.join(".")}\` configures nothing: Claude Code has no such setting.`;
+  const message = `\`${path.join(".")}\` has no effect: Claude Code has no such setting.`;
   const tool =
     section[0] === "permissions" ? TOOLS.find((name) => name.toLowerCase() === key.toLowerCase()) : undefined;
   if (tool) {
@@ -75,7 +75,7 @@ function claimFor(file: SettingsFile, section: readonly string[], key: string, k
     return { at, message, severity: "info", fix: `remove it. \`permissions.${key}\` already does the job.` };
   if (place) return { at, message, fix: place };
   const nearest = nearestName(key, known);
-  // Renaming could void the file, if the value does not fit, or grant something.
+  // A rename could grant something, or give a known key a value for which the client ignores the file.
   const isSafe = (nearest === "deny" || nearest === "ask") && Array.isArray(valueAt(file.value, path));
   if (nearest)
     return {
@@ -85,13 +85,13 @@ function claimFor(file: SettingsFile, section: readonly string[], key: string, k
       repairs: isSafe ? renameJsonKey(file, path, nearest) : undefined,
     };
   // No client version has a key in this style. The team's scripts may read it, unless it looks like a restriction.
-  if (/[-_ ]|^[A-Z]/.test(key) && POSES_AS_LOCK.test(key)) {
+  if (/[-_ ]|^[A-Z]/.test(key) && LOOKS_LIKE_LOCK.test(key)) {
     return { at, message, fix: "write it as rules under `permissions`, or as a hook.", cause: `${file.path} made up` };
   }
   return {
     at,
     severity: "info",
-    message: `\`${path.join(".")}\` is not a setting that cerrojo knows of Claude Code.`,
+    message: `\`${path.join(".")}\` is not among the Claude Code settings that cerrojo knows.`,
     fix: "remove it, unless it is for a newer client or another tool.",
     cause: file.path,
   };
@@ -100,8 +100,8 @@ function claimFor(file: SettingsFile, section: readonly string[], key: string, k
 export const settingUnknown = defineCheck({
   code: "setting-unknown",
   severity: "warning",
-  what: "A settings key is misspelt, stands at the wrong level, or belongs to another tool. A key that is merely unfamiliar is only a suggestion, since a newer client may know it.",
-  why: "Claude Code skips such a key without a word, so what it seems to set or forbid is not in force.",
+  what: "A settings key is misspelt, is at the wrong level, or belongs to another tool. A key that is merely unfamiliar is only a suggestion, since a newer client may know it.",
+  why: "Claude Code silently skips such a key, so what it seems to set or forbid is not in force.",
   fix: "Use the name and the place that the finding gives.",
   *find(project) {
     for (const file of settingsFiles(project.session)) {
@@ -115,7 +115,7 @@ export const settingUnknown = defineCheck({
   },
   fires: {
     "deny outside permissions": withSettings({ deny: ["Bash(rm *)"] }),
-    "beside its twin, as info": withSettings({ defaultMode: "plan", permissions: { defaultMode: "plan" } }),
+    "beside the correct key, as info": withSettings({ defaultMode: "plan", permissions: { defaultMode: "plan" } }),
     "wrong case": withSettings({ permissions: { Deny: ["Bash(rm *)"] } }),
     "a made-up lock": withSettings({ protected_paths: ["migrations"] }),
     "the team's own key, as info": withSettings({ workflow_version: 2 }),

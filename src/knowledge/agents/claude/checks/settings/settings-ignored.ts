@@ -29,7 +29,7 @@ function withoutTrailingCommas({ path, document }: SettingsFile): Repair[] | und
 
 function consequence(file: SettingsFile, problem: SettingsProblem): string {
   if (file.scope !== "managed") return "Claude Code ignores this whole file, with every rule and hook in it";
-  return problem.path.length === 0 ? "Claude Code refuses to work" : "Claude Code ignores this setting";
+  return problem.path.length === 0 ? "Claude Code refuses every tool call" : "Claude Code ignores this setting";
 }
 
 function hasNewerValue({ document }: SettingsFile, { kind, path }: SettingsProblem): boolean {
@@ -52,9 +52,9 @@ function brokenLinks({ host, root }: Project): Claim[] {
 export const settingsIgnored = defineCheck({
   code: "settings-ignored",
   severity: "error",
-  what: "A settings file is not strict JSON, or has a value or a guarding hook that Claude Code rejects.",
-  why: "One such fault makes Claude Code drop the whole file, so its deny rules and hooks stop holding. A value that a newer client may accept is only a warning.",
-  fix: "Mend the line that the finding names. `--fix` removes trailing commas.",
+  what: "A settings file is not strict JSON, or has a value or a blocking hook that Claude Code rejects.",
+  why: "One such fault makes Claude Code drop the whole file, so its deny rules and hooks no longer apply. A value that a newer client may accept is only a warning.",
+  fix: "Correct the line that the finding names. `--fix` removes trailing commas.",
   find: (project) => [
     ...brokenLinks(project),
     ...settingsFiles(project.session).flatMap((file) =>

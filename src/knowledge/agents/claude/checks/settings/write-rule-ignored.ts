@@ -31,29 +31,29 @@ export const writeRuleIgnored = defineCheck({
     for (const rule of rules) {
       const { inert, text, list, at, file, path } = rule;
       if (inert?.reason !== "path-on-wrong-tool" || !inert.instead) continue;
-      const hasTwin = written.has(keyOf(at.file, list, inert.instead));
-      const mended = list === "allow" ? undefined : replaceValue(file, path, inert.instead);
-      const cover = hasTwin || list === "allow" ? undefined : denialOver(project, rule, inert.instead);
+      const hasCorrectRule = written.has(keyOf(at.file, list, inert.instead));
+      const corrected = list === "allow" ? undefined : replaceValue(file, path, inert.instead);
+      const cover = hasCorrectRule || list === "allow" ? undefined : denialOver(project, rule, inert.instead);
       const isShellOpen = cover?.tool === "Read" && inert.instead.startsWith("Edit");
       const covered = isShellOpen
         ? ` ${cover.text} already stops the file tools from writing there, but not a shell's \`>\`.`
         : cover && ` ${cover.text} already denies those paths.`;
       yield {
         at,
-        severity: hasTwin || (cover && !isShellOpen) ? "info" : cover || list === "allow" ? "warning" : "error",
+        severity: hasCorrectRule || (cover && !isShellOpen) ? "info" : cover || list === "allow" ? "warning" : "error",
         message: `${text} ${cover ? "is ignored" : DOES_NOTHING[list]}: ${inert.why}.${covered ?? ""}`,
-        fix: hasTwin
+        fix: hasCorrectRule
           ? `remove it. \`${inert.instead}\` already does the job.`
           : `replace it with \`${inert.instead}\`.`,
         cause: `${at.file} ${list} ${cover?.tool}`,
-        change: hasTwin ? "remove" : inert.why,
-        repairs: hasTwin ? removeItem(file, path) : mended,
+        change: hasCorrectRule ? "remove" : inert.why,
+        repairs: hasCorrectRule ? removeItem(file, path) : corrected,
       };
     }
   },
   fires: {
     denied: denying("Write(.env)"),
-    "beside its twin, as info": denying("Edit(.env)", "Write(.env)"),
+    "beside the correct rule, as info": denying("Edit(.env)", "Write(.env)"),
     "beside a Read rule": denying("Read(keys/**)", "Write(keys/**)"),
     allowed: allowing("Write(src/**)"),
   },
