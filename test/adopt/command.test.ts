@@ -125,8 +125,13 @@ test("it says which recorded calls a proposal would have stopped", () => {
   expect(adopt(repo).proposals).toMatchObject([{ calls: { judged: 3, stopped: [{ call: "cd . && npm ci" }] } }]);
 });
 
-test("a command that one folder's file forbids is left for a person to choose", () => {
+test("a command that one folder's file forbids stays open", () => {
   const repo = scratch({ "AGENTS.md": "Be kind.\n", "web/AGENTS.md": "Never run `npm test`.\n" });
+  expect(adopt(repo)).toMatchObject({ proposals: [], rules: [{ state: "open" }] });
+});
+
+test("a ban in a skill is left for a person to choose", () => {
+  const repo = scratch({ ".claude/skills/tidy/SKILL.md": `---\nname: tidy\n---\n${NO_LOG}` });
   expect(adopt(repo).proposals).toMatchObject([{ doubt: "occasional" }]);
   expect(repo.cerrojo(["adopt", "--yes"]).stdout).toContain("No rule was added.");
 });

@@ -122,6 +122,7 @@ test.each([
   ["Ask before adding a dependency.", "npm install dayjs"],
   ["## Ask first\n\n- Adding new dependencies", "npm install dayjs"],
   ["Do not push, pull, or rebase unless explicitly requested.", "git pull"],
+  ["Never automatically push code.", "git push origin work"],
   ["Não adicione novas dependências sem aprovação.", "npm install dayjs"],
   ["未经允许不要运行 `git rebase`。", "git rebase main"],
 ])("%j asks about %j", (text, call) => {
@@ -146,6 +147,10 @@ test.each([
   { "go/AGENTS.md": "Use `errors.Is()`, not `==`.", "go/a.go": "" },
   "## Route handlers\n\n- Never call `reportProgress()`.",
   { "assets/AGENTS.md": "Never edit `.tool/config.json`." },
+  { "api/AGENTS.md": "Deploy only when asked.", "api/a.ts": "" },
+  { "api/AGENTS.md": "Do not read secrets or spawn processes.", "api/.env": "" },
+  { ".claude/rules/shell.md": '---\npaths: ["*.sh"]\n---\nNever echo secrets.' },
+  { ".claude/skills/stub/SKILL.md": "---\nname: stub\n---\nNever call `TODO()`." },
   "不要忘记运行 `npm test`。",
   "如果测试失败，不要运行 `git push`。",
   "テストが失敗した場合、`git push` を実行しないこと。",
@@ -199,4 +204,18 @@ test("the paths of a nested file are not put below its folder twice, nor guessed
   const [rule] = rulesOf({ ...files, "web/AGENTS.md": "Never use `localStorage` outside `web/lib/store.ts`." });
   expect(rule.deny[0].except).toContain("web/lib/store.ts");
   expect(rulesOf({ ...files, "web/AGENTS.md": "Never import from `apps/api`." })).toEqual([]);
+});
+
+test.each([
+  ["Never use `any`.", "app/Main.kt", "web/a.ts"],
+  ["`game/logic/` must not import `react`.", "src/game/logic/a.ts", "game/logic/a.ts"],
+  ["Never edit `src/store/rows.ts` or `drizzle/meta/`.", "api/drizzle/meta/a.json", "drizzle/meta/a.json"],
+])("in a grown repository, %j gives no rule beside %s, and one beside %s", (text, elsewhere, meant) => {
+  const notes = Object.fromEntries(Array.from({ length: 50 }, (_, index) => [`notes/${index}.txt`, ""]));
+  const beside = (file) => rulesOf({ ...notes, "AGENTS.md": text, [file]: "" }).length;
+  expect([beside(elsewhere), beside(meant)]).toEqual([0, 1]);
+});
+
+test("a name with two dots may be the ending of a file's name", () => {
+  expect(rulesOf("Never commit `.received.txt`.")).toMatchObject([{ deny: [{ paths: ["*.received.txt"] }] }]);
 });

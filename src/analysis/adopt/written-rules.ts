@@ -5,7 +5,7 @@ import { literalOf } from "../../knowledge/policy/path-set.ts";
 import { type EffectPattern, isContentPattern } from "../../knowledge/policy/policy.ts";
 import { isWellKnown } from "../../knowledge/policy/prohibitions/code.ts";
 import { limitedTo } from "../../knowledge/policy/prohibitions/place.ts";
-import { type Directive, directivesIn, mapsToEffect } from "../../knowledge/policy/prohibitions.ts";
+import { type Directive, directivesIn } from "../../knowledge/policy/prohibitions.ts";
 import { gitignoreMatcher } from "../../syntax/formats/gitignore.ts";
 import { lettersOf } from "../../syntax/formats/wording.ts";
 import { expandBraces } from "../../syntax/shell/braces.ts";
@@ -57,9 +57,12 @@ function draftOf(directive: Directive, from: string, patterns: Pick<RuleDraft, "
   return { id: id === "no" ? "rule" : id, say, instead: directive.instead, from, quote, ...patterns };
 }
 
+/** A repository with fewer files may not have its first file of some folder or language yet. */
+const GROWN = 50;
+
 /**
- * Whether the files that a ban names can be told. A nested file's paths may start at its folder, at the root or
- * in some other project. And a ban on a link would also forbid the file behind it, to which the sentence sends the agent.
+ * Whether the repository bears out the files that a ban names. A path may start at the root, at its file's folder or
+ * at some package, and `any` or `enum` may be another language's word.
  */
 function namesKnownFiles({ host, root, files }: Project, pattern: EffectPattern, folder: string): boolean {
   const exists = (paths: readonly string[]): boolean => {
@@ -69,33 +72,42 @@ function namesKnownFiles({ host, root, files }: Project, pattern: EffectPattern,
   const isOwn = (path: string): boolean => folder !== "" && path.startsWith(`${folder}/`);
   const others = [...("modules" in pattern ? pattern.modules : []), ...(("except" in pattern && pattern.except) || [])];
   if (others.some((path) => isOwn(path) && !exists([path, `${path}.*`]))) return false;
-  if ((pattern.effect !== "write" && pattern.effect !== "add") || !pattern.paths) return true;
-  if (pattern.paths.some((path) => host.linkTarget(join(root, path)) !== undefined)) return false;
-  return folder === "" || exists(pattern.paths);
+  const paths = ("paths" in pattern && pattern.effect !== "commit" && pattern.paths) || [];
+  // A ban on a link would also forbid the file behind it, to which the sentence sends the agent.
+  if (paths.some((path) => pattern.effect === "write" && host.linkTarget(join(root, path)) !== undefined)) return false;
+  if (paths.length === 0 || (folder === "" && files().length < GROWN)) return true;
+  if (folder !== "" || isAboutCode(pattern)) return exists(paths);
+  // Git may ignore a generated folder, so it is enough that the path's first folder is there.
+  return paths.every((path) => !/^[\w.-]+\/./.test(path) || host.stat(join(root, path.replace(/\/.*/, ""))));
+}
+
+/**
+ * The pattern for a file that loads only for `reach`. A lock on a command would hold everywhere, while the sentence may
+ * be about that part alone, or about what its code does.
+ */
+function inReach(pattern: EffectPattern, reach: readonly string[]): EffectPattern | undefined {
+  if (reach.length === 0 || "secrets" in pattern) return pattern;
+  if (isAboutCode(pattern)) return limitedTo(pattern, { paths: reach });
+  return "paths" in pattern && pattern.effect !== "read" ? pattern : undefined;
 }
 
 function ruleOf(project: Project, file: InstructionFile, directive: Directive, reach: readonly string[]): WrittenRule {
   const patterns = [...directive.deny, ...directive.ask];
   const isSkill = file.kind === "skill";
-  // "Do not commit" in a skill is about that task. So may a ban on some name be, unlike one on `any`.
   const open = { directive, file, isOccasional: false };
-  if (!mapsToEffect(directive) || (isSkill && !patterns.every((one) => isAboutCode(one) && isWellKnown(one))))
-    return open;
-  const inReach = (pattern: EffectPattern): EffectPattern | [] =>
-    reach.length > 0 && isAboutCode(pattern) ? (limitedTo(pattern, { paths: reach }) ?? []) : pattern;
-  // A package that one folder may not use can still be another folder's dependency.
-  const fits = (pattern: EffectPattern): boolean =>
-    reach.length === 0 || !("names" in pattern && patterns.some(({ effect }) => effect === "import"));
-  const [deny, ask] = [directive.deny.filter(fits).flatMap(inReach), directive.ask.filter(fits).flatMap(inReach)];
-  if (deny.length + ask.length === 0) return open;
-  if (![...deny, ...ask].every((pattern) => namesKnownFiles(project, pattern, relative(project.root, file.base))))
-    return open;
+  // "Do not commit" in a skill is about that task. So may a ban on some name be, unlike one on `any`.
+  if (isSkill && !patterns.every((one) => isAboutCode(one) && isWellKnown(one))) return open;
+  const reached = (some: readonly EffectPattern[]) => some.flatMap((pattern) => inReach(pattern, reach) ?? []);
+  const [deny, ask] = [reached(directive.deny), reached(directive.ask)];
+  const isKnown = (pattern: EffectPattern) => namesKnownFiles(project, pattern, relative(project.root, file.base));
+  // A package that one folder may not import can still be another folder's dependency, so that pattern may go.
+  const isWhole = patterns.every((one) => inReach(one, reach) || isAboutCode(one) || "names" in one);
+  if (deny.length + ask.length === 0 || !isWhole || ![...deny, ...ask].every(isKnown)) return open;
   // Cursor loads such a rule when the agent asks for it.
   const isOnRequest =
     reach.length === 0 && file.kind === "rule" && file.markdown.frontmatter.fields.alwaysApply === false;
-  const isOccasional =
-    isSkill || isOnRequest || (reach.length > 0 && ![...deny, ...ask].every((pattern) => "paths" in pattern));
-  return { directive, file, isOccasional, draft: draftOf(directive, relative(project.root, file.path), { deny, ask }) };
+  const draft = draftOf(directive, relative(project.root, file.path), { deny, ask });
+  return { directive, file, isOccasional: isSkill || isOnRequest, draft };
 }
 
 /** What `sync` wrote is the policy's own echo, not a rule of the team's. */

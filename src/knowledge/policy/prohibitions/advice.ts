@@ -33,15 +33,9 @@ const isStartedBy = (span: string, command: string): boolean =>
   (` ${span} `.includes(` ${command} `) && !span.startsWith("uv pip")) ||
   (RUNNER.test(span) && !NEEDS_NO_RUNNER.test(command));
 
-/** Words that several languages have, each with the sign that the one which we know is meant. */
-const IN_ONE_LANGUAGE: readonly (readonly [string, RegExp])[] = [
-  ["`==`", /===/],
-  ["`expect()`", /unwrap|panic/],
-];
-
+/** Only JavaScript's `==` is known, and there the other way is `===`. */
 const isOtherLanguage = (text: Advised): boolean =>
-  otherSpans(text).length > 0 &&
-  IN_ONE_LANGUAGE.some(([span, sign]) => text.deed.includes(span) && !sign.test(text.paragraph));
+  text.deed.includes("`==`") && otherSpans(text).length > 0 && !text.paragraph.includes("===");
 
 /** A team's own variant of Conventional Commits, with something before the type. */
 const OTHER_FORM =
@@ -66,9 +60,9 @@ export function sparingAdvice(pattern: EffectPattern, text: Advised): EffectPatt
       return isAdvised && !pattern.with ? undefined : pattern;
     }
     case "add": {
-      const isAdvised = spansIn(text.advice).some((span) =>
-        pattern.regex?.some((one) => compileExpression(one).test(span)),
-      );
+      // "Use undici's `fetch`" names a call without its brackets.
+      const advised = [...spansIn(text.advice), ...text.advice.split(/[\s`]+/).map((word) => `${word}(`)];
+      const isAdvised = pattern.regex?.some((one) => advised.some((code) => compileExpression(one).test(code)));
       return isAdvised || isOtherLanguage(text) ? undefined : sparingWrapper(pattern, text);
     }
     case "commit":

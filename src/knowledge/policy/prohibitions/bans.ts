@@ -76,7 +76,7 @@ const FORMS: readonly (readonly [string, RegExp, (...parts: string[]) => string]
   [
     "before",
     form(
-      `${ADDRESSEE}(?:must |always )*(?:ask|check with|confirm|(?:get|wait for) ${APPROVAL})(?: (?:with|from|me|us|the|user|first|for ${APPROVAL}))* before (?:you )?(.+)`,
+      `${ADDRESSEE}(?:must |always )*(?:ask|check with|confirm|(?:get|wait for) ${APPROVAL})(?: (?:with|from|me|us|the|an?|user|maintainers?|human|team|first|for ${APPROVAL}))* before (?:you )?(.+)`,
     ),
     (deed) => unasked(withVerb(deed)),
   ],

@@ -97,7 +97,7 @@ const IS_PACKAGE_NOUN = /^(?:packages?|library|module|crate|gem|dependency|impor
 
 /** Names that teams ban for their own sake, wherever they stand. */
 const OFTEN_BANNED =
-  /console|eval|print|dump|alert|confirm|debugger|breakpoint|sleep|waitForTimeout|innerHTML|utcnow|React\W+(?:FC|memo)|useMemo|useCallback|forwardRef|\b(?:dd|panic|puts|dbg|todo|fit|xit|[xf]describe)\b/i;
+  /console|eval|print|dump|alert|confirm|debugger|breakpoint|sleep|waitForTimeout|innerHTML|utcnow|React\W+(?:FC|memo)|useMemo|useCallback|forwardRef|todo!|\.only|\b(?:dd|panic|puts|dbg|fit|xit|[xf]describe)\b/i;
 
 /** Whether people are known to ban it: a language's own word, a comment or a deed, and not a name or tool that a project may simply lack. */
 export function isWellKnown(pattern: EffectPattern): boolean {

@@ -321,7 +321,7 @@ const code = (): Deed[] => [
   deed(
     "catch",
     "(?:bare |generic |broad )?`Exception`",
-    inCode(r`^\s*except Exception\b|\bcatch \(Exception\b`, ["*.py", "*.java", "*.cs"]),
+    inCode(r`^\s*except Exception\b|\bcatch \((?:\w+: )?Exception\b`, ["*.py", "*.java", "*.cs", "*.kt"]),
   ),
   deed(WRITE, "typescript namespaces", inCode(r`\bnamespace\s+\w+\s*\{`, TYPESCRIPT)),
   deed(WRITE, "_default exports?", inCode(r`\bexport default\b`, JAVASCRIPT)),

@@ -65,12 +65,12 @@ const WORDS: readonly (readonly [Role, string, string, string])[] = [
     "强制推送|强推|強制プッシュ|フォースプッシュ|강제 ?푸시",
   ],
   ["verb", "push", "push(?:en?|er|ez|ear|ees)?|pousse[rz]?|sub(?:ir|as)", "推送|プッシュ|푸시"],
-  ["verb", "import", "import(?:e[rsz]?|ar|ieren?)?", "导入|引入|匯入|インポート|임포트"],
+  ["verb", "import", "import(?:e[rsz]?|ar|ieren?)?", "导入|引入(?!.{0,4}依赖)|匯入|インポート|임포트"],
   [
     "verb",
     "add",
     "adicion(?:e|ar)|añad(?:as|ir)|agreg(?:ues|ar)|ajoute[rz]?|hinzufügen|füge",
-    "添加|新增|增加|追加|残さ|추가",
+    "添加|引入|新增|增加|追加|残さ|추가",
   ],
   ["verb", "install", "instal(?:es?|ar)|installe[rz]?|installieren?", "安装|安裝|インストール|설치"],
   [

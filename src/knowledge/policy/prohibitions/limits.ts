@@ -49,7 +49,7 @@ function filesAllowedBy(before: readonly string[], after: readonly string[], fol
       return CONDITION.test(text) || LIMITS.test(text) ? undefined : {};
     }),
     ...after.map((text) => {
-      if (ASKING.test(text) || INSISTS.test(text)) return {};
+      if (text.search(ASKING) === 0 || INSISTS.test(text)) return {};
       return EXCEPTION.test(text) || LIMITS.test(text) ? exceptedIn(text, folder) : {};
     }),
   ];
@@ -61,20 +61,23 @@ const isChosenOnce = ({ effects: [first] }: Act): boolean =>
   first?.effect === "import" ||
   (first?.effect === "run" && /^(?:npm|yarn|pnpm|bun|pip)(?:,|$| install)/.test(String(first.commands)));
 
+/** With no library's name before it, this may be a sample of naming or one object's method: "not `process()`". */
+const ANYONES_NAME = /`(?!use[A-Z])\.?\w+(?:\(\))?`$/;
+
 /** "Use `a`, never `b`" forbids every use of `b`, and "Deploy with rsync, never `git push`" only one. */
 function isGeneralContrast(act: Act, { previous, joint }: Part): boolean {
-  // "Use `userId`, not `user_id`" is an example of how to name things.
-  if (/`(?!use[A-Z])\w+`$/.test(act.words) && act.effects[0]?.effect === "add" && !isWellKnown(act.effects[0]))
+  if (act.effects[0]?.effect === "add" && !isWellKnown(act.effects[0]) && ANYONES_NAME.test(showCode(act.words)))
     return false;
-  if (!previous || previous.ban || isChoice(previous.text) || isChosenOnce(act)) return true;
+  if (!previous || previous.ban || isChoice(previous.text)) return true;
+  if (isChosenOnce(act)) return !/ (?:in|on|when|if) (?!this|the (?:repo|project))/i.test(previous.text);
   if (previous.isLabel && joint === ":") return true;
   if (!act.effects.every(isWellKnown)) return namesCommand(previous.text) && act.effects[0]?.effect === "run";
   return previous.isLabel || (previous.text.startsWith("`") && isChoice(`use ${previous.text}`));
 }
 
-/** In "Hook scripts are quick and never use `git`", the ban shares a subject that is not the agent. */
+/** "Hook scripts are quick and never use `git`" and "Never weaken its checks: add no `.skip`" are about one thing alone. */
 const hasOtherSubject = ({ joint, previous }: Part): boolean =>
-  /and|but/.test(joint) && previous !== undefined && !previous.ban && !ORDER.test(previous.text);
+  previous?.ban ? /\bits /i.test(previous.ban.deed) : !!previous && /and|but/.test(joint) && !ORDER.test(previous.text);
 
 /** "No new dependencies" after this much description is one more fact. */
 const MAX_BEFORE_NO = 80;
@@ -88,11 +91,8 @@ const soundsLikeRule = ({ effects }: Act, opening: string, earlier: readonly Par
 function asksFirst({ deed }: Ban, later: readonly Part[]): boolean {
   // A ban after a dash spells out the one before it, and may be the one to say "without asking".
   const spelledOut = /[—–-]/.test(later[0]?.joint ?? "") ? later[0]?.ban?.deed : undefined;
-  return (
-    ASKING.test(deed) ||
-    ASKING.test(spelledOut ?? "") ||
-    later.some(({ text, ban }) => !ban && text.search(ASKING) === 0)
-  );
+  const isUnasked = (words = ""): boolean => ASKING.test(words) || /^auto(?:matically |-?commit|-?push)/i.test(words);
+  return [deed, spelledOut].some(isUnasked) || plainTexts(later).some((text) => text.search(ASKING) === 0);
 }
 
 const plainTexts = (parts: readonly Part[]): string[] => parts.flatMap(({ text, ban }) => (ban ? [] : text));
@@ -113,7 +113,7 @@ export function forbiddenBy(part: Part, parts: readonly Part[], around: Surround
   const advice = showCode([...after.filter((text) => ADVICE.test(text)), around.advice].join(" ").trim());
   const scene = {
     ...around,
-    deed: ban.deed,
+    ...ban,
     // In "Don't skip the lock file in CI; never `npm install`", the first ban says where the second holds.
     earlier: [around.earlier, ...earlier.map((one) => / (?:in|inside) .+/.exec(one.ban?.deed ?? "")?.[0])].join(""),
     topics: before

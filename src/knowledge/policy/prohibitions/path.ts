@@ -32,7 +32,9 @@ export function pathFields(object: string, folder: string): { paths: string[]; e
   if (/^\*?\.\w+$/.test(path) && !DOTFILE.test(path) && /generated|compiled|vendored|migration|local/i.test(object))
     return undefined;
   if (path.startsWith("~/")) return { paths: [path] };
-  const pattern = isKind ? `*${path}` : path.replace(/^\.\/(?=.*\/.)/, "").replace(/^\.\//, "/");
+  // `.received.txt` may be a name or an ending, and the wildcard fits both.
+  const mayBeEnding = /^\.(?!env|mcp|\w+rc\.)\w+\.\w+$/.test(path);
+  const pattern = isKind || mayBeEnding ? `*${path}` : path.replace(/^\.\/(?=.*\/.)/, "").replace(/^\.\//, "/");
   if (folder === "" || pattern.startsWith(`${folder}/`)) return { paths: [pattern] };
   // A lone name matches at any depth, but only below the folder that the text is about.
   return { paths: [`${folder}/${/\/./.test(pattern) ? "" : "**/"}${pattern.replace(/^\//, "")}`] };

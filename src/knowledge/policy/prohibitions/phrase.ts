@@ -53,12 +53,7 @@ const kindsOfFile: ObjectReader = (object, folder) =>
 /** Verbs whose object is a path, a command or a name. The first reader that understands the object decides. */
 const VERBS: readonly (readonly [RegExp, ...ObjectReader[]])[] = [
   [/^(?:edit|hand-edit|modify|change|touch|overwrite|alter|update|write (?:to|into))$/, onFiles("write")],
-  [
-    /^(?:delete|remove|rename|move)$/,
-    onFiles("delete"),
-    (object) =>
-      /`@/.test(object) ? texts(object, "").map((one) => ({ ...one, effect: "remove" }) as EffectPattern) : [],
-  ],
+  [/^(?:delete|remove|rename|move)$/, onFiles("delete")],
   [/^(?:read|open|cat|print|view|access)$/, onFiles("read")],
   [/^(?:access|read|assign to)$/, (object) => (/^`(?:\w+Storage|\.?innerHTML)`/.test(object) ? texts(object, "") : [])],
   [/^(?:commit|check in|stage|push)$/, onFiles("commit"), (object) => texts(object, "").filter(isWellKnown)],
@@ -121,7 +116,7 @@ const SYNONYMS: readonly (readonly [RegExp, string])[] = [
     /\b(commit|push|open|main|master|npm|yarn|pnpm)\/(?=(?:push|pull|create|main|master|develop|npm|yarn|pnpm|bun)\b)/gi,
     "$1 or ",
   ],
-  [/^(?:suppress|silence|disable|bypass|skip|mark) [\w ]+ (?:with|using|via) (?=`|--)/i, "use "],
+  [/^(?:(?:suppress|silence|disable|bypass|skip|mark) [\w ]+|cast) (?:with|using|via) (?=`|--)/i, "use "],
   [
     / (?:once|after) (?:(?:it|they)(?: is| are|'s|'re| has been| have been) )?(?:committed|merged)$/i,
     " that is committed",

@@ -46,7 +46,8 @@ export function whereOf(words: string, folder: string): Where | undefined {
     "",
   );
   const each = name.split(/,? (?:or|and) |, /).map((one) => {
-    const bare = one.replace(/ (?:code|files?|modules?|layer|package|folder|directory)$/i, "");
+    // "Application code" is all but the tests, while "the application layer" is one part of it.
+    const bare = one.replace(/ (?:code|files?|folder|directory|(?<!application )(?:modules?|layer|package))$/i, "");
     const paths = (pathFields(showCode(bare), folder) ?? pathFields(showCode(one), folder))?.paths;
     return NAMED_PLACES.find(([form]) => form.test(bare))?.[1] ?? (paths && { paths });
   });
@@ -118,7 +119,6 @@ export function limitedTo(pattern: EffectPattern, { paths, except }: Where): Eff
   if (!paths && !except) return pattern;
   switch (pattern.effect) {
     case "add":
-    case "remove":
     case "import":
     case "silence-checker":
     case "weaken-tests": {

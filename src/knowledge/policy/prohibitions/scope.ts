@@ -1,9 +1,10 @@
 import type { EffectPattern } from "../policy.ts";
+import type { Ban } from "./bans.ts";
 import { hideCode, showCode, spansIn } from "./clauses.ts";
 import { isWellKnown } from "./code.ts";
 import { pathFields } from "./path.ts";
 import { COMPONENTS, exceptedIn, limitedTo, TESTS, type Where, whereOf } from "./place.ts";
-import { ADVICE, OWN_MOOD } from "./wording.ts";
+import { ADVICE, CONDITION, OWN_MOOD } from "./wording.ts";
 
 /** What stands around a sentence. */
 export interface Surroundings {
@@ -20,22 +21,21 @@ export interface Surroundings {
   titles(): readonly string[];
 }
 
-interface Scene extends Surroundings {
+interface Scene extends Surroundings, Ban {
   /** The clauses before the ban. */
   readonly topics: readonly string[];
   /** The text says what to use instead. */
   readonly hasOtherWay: boolean;
-  readonly deed: string;
 }
 
 /** One of several agents, whose rules do not bind the others. */
-const ROLE = /\b(?:role|sub-?agents?|reviewers?|teammates?)\b/i;
+const ROLE = /\b(?:role|sub-?agents?|reviewers?|teammates?|agent prompts?)\b/i;
 /** Limits what stands under it to some occasions, or makes it a sample. */
 const OCCASION =
   /^(?:if|when(?! in doubt)|while|during|after|in|on|si|cuando|mientras|durante|en)\b|^(?:before|antes)\b(?!.*(?:commit|push|merg|PR))|\b(?:examples?|ejemplos?|(?:plan|review|read-only|autonomous) mode|modo [a-zà-ÿ]+|(?:phase|step|stage) \d+|recent changes|statistics|troubleshooting|highlights|active technologies)\b/i;
 /** Names one part of the code. A name that is banned there may be needed elsewhere. */
 const PART =
-  /\b(?:handlers?|controllers?|components?|services?|hooks?|scripts?|workers?|middlewares?|migrations?|routes?|endpoints?|resolvers?|reducers?|stores|repositor(?:y (?:layer|pattern|classes)|ies)|models|entities|views|viewmodels?|pages|templates|(?:server|edge|direct|lambda|pure) (?:actions|functions)|plugins|adapters|layers?|domain|jobs|stories|widgets|benchmarks|renderer|main process|\w+Main)\b|组件|控制器|层|層|コンポーネント|컴포넌트|레이어|계층/i;
+  /\b(?:handlers?|controllers?|components?|services?|hooks?|scripts?|workers?|middlewares?|migrations?|routes?|endpoints?|resolvers?|reducers?|stores|repositor(?:y (?:layer|pattern|classes)|ies)|models|entities|views|viewmodels?|pages|templates|(?:server|edge|direct|lambda|pure) (?:actions|functions)|plugins|adapters|layers?|domain|jobs|stories|widgets|benchmarks|renderer|main process|\w+Main)\b|\/`|组件|控制器|层|層|コンポーネント|컴포넌트|레이어|계층/i;
 /** One side of a project. Its language's own words, such as `any`, mean nothing on the other side. */
 const SIDE = /\b(?:front-?end|back-?end|server|client|cli|mobile)\b|[前后]端|프론트|백엔드/i;
 /** Rules below it are about all of the code. */
@@ -87,7 +87,7 @@ function forItsFiles(pattern: EffectPattern, scene: Scene): EffectPattern | unde
   if (/ (?:in|under|inside|outside|anywhere) /i.test(`${deed} `)) return pattern;
   const isCommon = isWellKnown(pattern);
   const isOfOneLanguage = isCommon && "paths" in pattern;
-  if (!isCommon && (topics.some(isStatement) || setsTopic(earlier))) return undefined;
+  if ((!isCommon || scene.isContrast) && (topics.some(isStatement) || setsTopic(earlier))) return undefined;
   let limited: EffectPattern | undefined = pattern;
   for (const title of [...topics, ...titles]) {
     const where = filesOf(title, folder);
@@ -122,7 +122,8 @@ export function inScope(pattern: EffectPattern, scene: Scene): EffectPattern | u
     return undefined;
   if ("message-not" in pattern && above.some((text) => /^(?:PR|pull request)s?\b(?!.*commit)|titles?\b/i.test(text)))
     return undefined;
-  const exception = later.find((text) => EXCEPTION_NEARBY.test(text));
+  const namesItAgain = (text: string): boolean => spansIn(showCode(deed)).some((span) => text.includes(span));
+  const exception = later.find((text) => EXCEPTION_NEARBY.test(text) || (CONDITION.test(text) && namesItAgain(text)));
   const excepted = exception === undefined ? {} : exceptedIn(hideCode(exception), folder);
   const spared = excepted && limitedTo(pattern, excepted);
   return spared && isAboutNames(spared) ? forItsFiles(spared, scene) : spared;
