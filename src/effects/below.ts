@@ -17,7 +17,7 @@ export class SearchBudget {
   private own = MAX_ENTRIES;
   private generated = MAX_ENTRIES;
 
-  /** Lists `folder`, a relative path, while its allowance lasts. Past that, only the project's own files are an error. */
+  /** Lists `folder`, a relative path. Past the allowance, a generated folder lists as empty, and any other throws. */
   list<T>(folder: string, entries: () => readonly T[]): readonly T[] {
     const kind = isGenerated(folder) ? "generated" : "own";
     if (this[kind] <= 0 && kind === "own") throw new PastLimit("more than 250,000 files below a folder");

@@ -61,7 +61,7 @@ function uncommitted(host: Host, folder: string): FileChange[] {
   });
 }
 
-/** For changes that are known as a list: those of a commit, of a branch, or of a call that has run. */
+/** Changes whose files are already known: those of a commit, of a branch, or of a call that has run. */
 export function listedChanges(host: Host, files: readonly FileChange[], earlier = (): FileChange[] => []): Changes {
   const byPath = new Map(files.map((file) => [file.path, file]));
   const disk = lazy(() => {

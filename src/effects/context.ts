@@ -33,7 +33,7 @@ export interface World {
   readonly selected: Map<string, string>;
   /** Commands followed so far. */
   steps: number;
-  /** Folder entries listed, and characters expanded or parsed by the hundred. */
+  /** A rough measure of all other work, such as folder entries listed and text parsed. See `spend`. */
   work: number;
 }
 
@@ -53,15 +53,15 @@ export interface Source {
 export interface Shell {
   cwd: string;
   folders: readonly string[];
-  /** Those set by this call. The rest are the host's. */
+  /** The variables that this call set. `lookUp` takes the others from the host's environment. */
   variables: Map<string, Variable>;
   functions: ReadonlyMap<string, { readonly body: SyntaxNode; readonly source: Source }>;
   /** `$0`, `$1`, … */
   args: readonly string[];
-  /** Those of `set` and `shopt` that are on, such as `allexport` and `dotglob`. */
+  /** The options of `set` and `shopt` that are on, such as `allexport` and `dotglob`. */
   settings: readonly string[];
   traps: readonly string[];
-  /** What a function's `local` hid, to be put back when it returns. */
+  /** The variables that a function's `local` shadows. They are restored when it returns. */
   hidden?: Map<string, Variable | undefined>;
   jump?: "exit" | "return" | "break" | "continue";
 }
@@ -69,10 +69,11 @@ export interface Shell {
 export interface Context {
   readonly world: World;
   readonly shell: Shell;
+  /** The commands and scripts that led to this point, as reports show them. */
   readonly chain: readonly Step[];
   readonly source: Source;
   readonly stdin: Flow;
-  /** Where the words of the current command came from. */
+  /** The files, secrets and downloads whose text is in the current command's words, as after `$(cat .env)`. */
   readonly carried: Origin[];
   /** The scripts, functions and wrappers being followed, to notice one that calls itself. */
   readonly stack: readonly string[];
@@ -94,7 +95,7 @@ export function spend(world: World, steps: number, work = 0): void {
   if (world.work > MAX_WORK) throw new PastLimit("too many words or files");
 }
 
-/** Loops and searches stop naming their items one by one well before the limits, which are for runaway input. */
+/** From here on, loops and searches summarise their remaining items, so that only runaway input reaches the limits. */
 export const isNearBudget = (world: World): boolean => world.steps > MAX_STEPS / 2 || world.work > MAX_WORK / 4;
 
 export function deeper<T extends Context>(context: T, key: string): T {
@@ -106,7 +107,7 @@ export function emit(context: Context, effect: BareEffect): void {
   context.world.effects.add({ chain: context.chain, ...effect });
 }
 
-/** The text reaches the agent, a file or the network: the files that it came from are read. */
+/** Call this when text reaches the agent, a file or the network. It records a read of each source file. */
 export function reveal(context: Context, { origins }: Pick<Flow, "origins">): void {
   for (const origin of origins) if (origin.kind === "file") context.world.effects.add(origin.effect);
 }
@@ -171,7 +172,7 @@ export function pushFolder({ shell }: Context): void {
   shell.folders = [shell.cwd, ...shell.folders];
 }
 
-/** For a program that is told to work in another folder. */
+/** `context` with another current folder, as for `git -C`. The caller's own folder stays as it is. */
 export function inFolder<T extends Context>(context: T, folder: string | undefined): T {
   if (!folder) return context;
   const path = absolute(context, folder);

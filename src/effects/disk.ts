@@ -37,7 +37,7 @@ function withoutValues(text: string, path: string): string {
 
 /** The host's files as they would be after the earlier parts of a call. Paths are absolute. */
 export class Disk {
-  /** Something ran whose changes are not followed, so a file that is missing here may exist by now. */
+  /** A program ran whose writes we cannot predict, so a file that is missing here may exist by now. */
   unsure = false;
   /** What `<(…)` prints, by the name that stands for it. */
   readonly pipes = new Map<string, Flow>();
@@ -108,7 +108,7 @@ export class Disk {
     return entry.kind === "file" || entry.kind === "folder" ? entry.kind : undefined;
   }
 
-  /** As it is now, whatever is written later. */
+  /** The file's content at this point of the call. Later writes do not change the result. */
   content(real: string): Flow {
     const entry = this.at(real);
     if (entry.kind === "file") return entry.content;
@@ -154,7 +154,7 @@ export class Disk {
     for (const [folder, entries] of below) this.changed.set(to + folder.slice(from.length), new Map(entries));
   }
 
-  /** All that the call has put somewhere, by path. */
+  /** Every path that the call has changed, with what is there now. */
   entries(): [string, Entry][] {
     return [...this.changed].flatMap(([folder, entries]) =>
       [...entries].map(([name, entry]): [string, Entry] => [childOf(folder, name), entry]),
@@ -167,7 +167,7 @@ export class Disk {
     return entry.kind === "host" ? [entry.path] : entry.kind === "file" ? (entry.sources ?? []) : [];
   }
 
-  /** Where letter case does not count, the path of a name as the disk, or an earlier part of the call, spells it. */
+  /** Joins `name` to `folder`. On a file system that ignores letter case, uses the spelling of the existing file. */
   private child(folder: string, name: string): string {
     const typed = childOf(folder, name);
     if (!this.host.system) return typed;
@@ -180,7 +180,7 @@ export class Disk {
       this.hostLink(onHost) === undefined
         ? this.hostRealPath(onHost)
         : this.host.list(parent.path).find((entry) => isSame(entry.name))?.name;
-    // A drive letter that stands for a folder or a share leads there.
+    // A drive letter may be mapped to a folder or a network share.
     if (folder === "/" && driveOf(typed)) return spelled ?? typed;
     return spelled === undefined ? typed : childOf(folder, basename(spelled));
   }

@@ -7,7 +7,7 @@ export interface Step {
   readonly text: string;
   /** On a place: the real path of the script, Makefile or package.json that was followed. */
   readonly script?: string;
-  /** The same call wrote that file first, so what git says of it does not vouch for it. */
+  /** The same call wrote that script earlier, so it is not the version that the team committed. */
   readonly rewritten?: boolean;
 }
 
@@ -50,7 +50,7 @@ export interface RunEffect {
 
 /** What a removal or an overwrite takes from the disk. Paths are absolute. */
 export interface Destruction {
-  /** The work among it that exists nowhere else. May ask git. */
+  /** The files whose content exists nowhere else. May ask git. */
   lost(): readonly string[];
   /** Every file, link and folder that goes, but for build output and caches. */
   files(): Iterable<string>;
@@ -145,11 +145,11 @@ interface DiscardEffect {
   readonly byName?: boolean;
   /** Paths from the root, stashes or branches. Empty when there is nothing to lose. Asks git; undefined when unknown. */
   lost(): readonly string[] | undefined;
-  /** Absolute paths of the files whose content goes, lost or not. */
+  /** Absolute paths of the files that are removed or overwritten, whether or not a copy exists. */
   files?(): readonly string[];
   /** Absolute paths of the files that may get their text from another commit than HEAD. Asks git. */
   taken?(): readonly string[];
-  /** The stashes and branches that go. */
+  /** The stashes and branches that are deleted. */
   refs?(): readonly string[];
 }
 
@@ -157,13 +157,13 @@ export const SYSTEMS = ["database", "cluster", "cloud", "containers", "forge", "
 export type System = (typeof SYSTEMS)[number];
 export const PURPOSES = ["deploy", "publish", "bypass-review", "open-access", "reconfigure"] as const;
 
-/** Where a call lands. */
+/** What a call acts on. */
 export interface Targets {
   /** Hosts, databases, contexts, profiles and the like. Never the name of a resource. */
   readonly names: readonly string[];
   /** The other machines that it connects to. */
   readonly hosts: readonly string[];
-  /** What is not known, where there may be more names. */
+  /** Describes a name that could not be worked out. If it is set, `names` may be incomplete. */
   readonly unknown?: string;
 }
 

@@ -77,7 +77,7 @@ export function read(context: Context, operand: string, reach: Reach = {}): Flow
   return { text: content.text, origins: [...content.origins, { kind: "file", effect }] };
 }
 
-/** Past this, the operands of one program are one effect, and are looked at only when a rule asks. */
+/** A program with more operands than this gets one effect for all of them, which is expanded only when a rule asks. */
 const MANY = 200;
 
 function manyFacts(context: Context, operands: readonly string[], counts = (_path: string) => true): Facts {
@@ -139,11 +139,11 @@ function replacing(
   reach?: Reach,
 ): Facts {
   if (found.unresolved) return found;
-  const loses: Destroying["loses"] = (path, standing) => {
+  const loses: Destroying["loses"] = (path, gitStatus) => {
     const [before, after] = [readText(context.world.host, path), textFor(path)];
     if (before !== undefined && after?.includes(before.trim())) return false;
     // A project's own script writes its output anew on every run.
-    return !isInOwnScript(context) || standing === "ignored" || after === "";
+    return !isInOwnScript(context) || gitStatus === "ignored" || after === "";
   };
   return { ...found, destroys: destruction(context, found.path, { ...reach, loses }) };
 }
@@ -153,7 +153,7 @@ function sourcesOf({ world: { disk }, carried }: Context, content: Flow, emptied
   const files = content.origins.flatMap((origin) =>
     origin.kind === "file" ? { origin, path: origin.effect.path } : [],
   );
-  // `sort a > a` finds nothing left to read. A substitution has read it by then.
+  // In `sort a > a` the file is emptied before it is read. In `echo "$(cat a)" > a` it is read first.
   const readable = files.filter(({ origin, path }) => path !== emptied || carried.includes(origin));
   return readable.flatMap(({ path }) => disk.sourcesOf(path));
 }
@@ -195,7 +195,7 @@ export function write(
   const edited = edits === false ? [] : disk.sourcesOf(edits === true ? found.path : edits);
   const sources = [...new Set([...edited, ...sourcesOf(context, added, truncates ? found.path : undefined)])];
   const replaces = edits === false && (truncates || !wasHandedToUnknown(context, found.path));
-  // What a command would print had it not emptied its own input is no sign that the old text stays.
+  // The predicted output of `sort a > a` holds the old text, but the real file ends up empty.
   const readsItself = added.origins.some((origin) => origin.kind === "file" && origin.effect.path === found.path);
   const textFor = (): string | undefined => (readsItself ? undefined : after.text());
   emitWrite(context, { ...(replaces ? replacing(context, found, textFor) : found), find }, after);
@@ -235,7 +235,7 @@ function writeByTool(context: Context, action: WriteAction): void {
   });
 }
 
-/** Edits each file by the same rule. Of several, those that stay as they are do not count. */
+/** Makes the same edit to each file. If there are several, those that it leaves unchanged are not reported. */
 export function editEach(context: Context, operands: readonly string[], change?: (text: string) => string): void {
   const { disk, host } = context.world;
   const differs = (before: string, after: string): boolean => after !== before.replace(/(?<=[^\n])$/, "\n");
@@ -265,7 +265,7 @@ export function editEach(context: Context, operands: readonly string[], change?:
 }
 
 interface Removing extends Reach, Pick<Destroying, "isMoved" | "loses"> {
-  /** The caller has accounted for the content: git or the trash holds it, or its loss is an effect of its own. */
+  /** Do not report lost content: git or the trash keeps it, or the caller reports the loss itself. */
   readonly isAccountedFor?: boolean;
 }
 
@@ -346,9 +346,10 @@ export function copy(context: Context, source: string, target: string, reach: Re
     reveal(context, content);
     const found = facts(context, target, true, reach, isFolder ? entry.path : undefined);
     const { host } = context.world;
-    const twin = (path: string): string => entry.path + path.slice(found.path.length);
-    const isReached = (path: string): boolean => host.stat(twin(path)) !== undefined && (reach.keeps?.(path) ?? true);
-    const textFor = (path: string): string | undefined => readText(host, twin(path));
+    const sourceOf = (path: string): string => entry.path + path.slice(found.path.length);
+    const isReached = (path: string): boolean =>
+      host.stat(sourceOf(path)) !== undefined && (reach.keeps?.(path) ?? true);
+    const textFor = (path: string): string | undefined => readText(host, sourceOf(path));
     emitWrite(
       context,
       replacing(context, found, textFor, { keeps: isReached, enters: isReached }),
@@ -374,7 +375,7 @@ export function move(context: Context, source: string, target: string): void {
   const linked = disk.linkTarget(from);
   if (linked === undefined) copy(context, source, target, { recursive: true });
   else link(context, linked, target);
-  // Where it goes is not known, but it goes somewhere.
+  // A move to an unknown place still keeps the content.
   remove(context, source, {
     recursive: true,
     isMoved: true,

@@ -57,7 +57,7 @@ export const linesOf = (text: string): string[] => (text === "" ? [] : text.repl
 export const recordsOf = ({ text }: Flow): string[] => linesOf(text().replaceAll("\0", "\n"));
 export const fromLines = (lines: readonly string[], end = "\n"): string => lines.map((line) => line + end).join("");
 
-/** The same origins, counting only the files that `keeps`. It is asked last, once a rule has matched the path. */
+/** Limits file origins to the paths that pass `keeps`, which is called only once a rule has matched the path. */
 export function narrowed(origins: readonly Origin[], keeps: (path: string) => boolean): Origin[] {
   return origins.map((origin) => {
     if (origin.kind !== "file") return origin;

@@ -21,13 +21,13 @@ export interface Program extends Grammar {
   readonly operands?: readonly Role[];
   /** What happens to the value of an option. */
   readonly values?: Readonly<Record<string, Role>>;
-  /** The roles of operands hold only with one of these options or subcommands. */
+  /** `operands` applies only with one of these options or subcommands… */
   readonly when?: string;
   /** …and with none of these. */
   readonly unless?: string;
   /** Of the files below a folder, it edits only those with one of these extensions. */
   readonly extensions?: string;
-  /** …and not those that this file, in the current folder, names in gitignore syntax. */
+  /** A file in gitignore syntax, in the current folder, that lists what the program does not edit. */
   readonly ignoreFile?: string;
 
   /** The program prints nothing of its input, and touches no file that its arguments name. */

@@ -45,7 +45,7 @@ export function wholeEnvironment(outer: Context): Origin {
   });
 }
 
-/** Of a listing of variables, only the lines that `keeps`. `sought` are names that the filter looks for. */
+/** Filters a listing of variables by line. `sought` are names in the pattern, which the agent's shell may have. */
 export const withListedLines = (
   origins: readonly Origin[],
   keeps: (line: string) => boolean,
@@ -60,10 +60,10 @@ export const withListedLines = (
     return { kind: "secret", effect: { ...origin.effect, variables } };
   });
 
-/** A secret that is handed to a program is not what that program prints. */
+/** For the output of a program that was given a secret: we assume that it does not print the secret. */
 export const withoutSecrets = (origins: readonly Origin[]): Origin[] => origins.filter(({ kind }) => kind !== "secret");
 
-/** The text reaches the agent itself. */
+/** Call this when text reaches the agent. It records each secret that the text came from. */
 export function showSecrets({ world }: Context, origins: readonly Origin[]): void {
   for (const origin of origins) if (origin.kind === "secret") world.effects.add(origin.effect);
 }

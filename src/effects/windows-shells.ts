@@ -80,7 +80,7 @@ export function expandPath(context: Context, pattern: string, { brackets = true,
   return segments.some(isWild) ? found.filter((path) => kindOf(context, path)) : found;
 }
 
-/** With a variable that nothing has set, `$dir\*` is the top of the disk. Gives that reading too. */
+/** The paths that `typed` may mean. If `$dir` is not set, `$dir\*` is the root of the disk, so that is added. */
 export function readingsOf(typed: string): string[] {
   const emptied = withoutUnset(typed);
   return emptied !== typed && /^[\\/]\*?$/.test(emptied) ? [typed, "/"] : [typed];
@@ -138,7 +138,7 @@ export function popFolder(context: Context): void {
   if (last !== undefined) Object.assign(context.shell, { cwd: last, folders: rest });
 }
 
-/** The tables of programs know forward slashes only. A backslash in a pattern or a message stays. */
+/** Gives a path forward slashes, which the tables of programs expect. A pattern or a message keeps its backslashes. */
 function asOperand(context: Context, word: string): string {
   if (/^~([\\/]|$)/.test(word)) return pathOf(context, homeOf(context) + word.slice(1));
   if (/^[a-z]:[\\/][^\n]*$/i.test(word))

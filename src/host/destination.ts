@@ -12,6 +12,6 @@ export function destinationOf(host: Host, path: string, hops = 0): string | unde
   return target === undefined ? here : destinationOf(host, resolve(folder, target), hops + 1);
 }
 
-/** The same for a delete, which takes a link itself and leaves its target. */
+/** What a delete of `path` removes: a link itself, and not its target. */
 export const entryOf = (host: Host, path: string): string =>
   join(destinationOf(host, dirname(path)) ?? dirname(path), basename(path));

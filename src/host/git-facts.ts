@@ -5,7 +5,7 @@ import { dirname, join, relative, resolve } from "./paths.ts";
 /** The records of an answer that git gave with `-z`. */
 export const records = (output: string | undefined): string[] | undefined => output?.split("\0").filter(Boolean);
 
-/** The questions for the uncommitted files. Each takes in those before it, and costs more. */
+/** Arguments that list the uncommitted files. Each entry lists more than the one before it, and is slower. */
 export const STATUS = {
   tracked: ["status", "--porcelain", "-z", "-uno", "--no-renames"],
   untracked: ["status", "--porcelain", "-z", "-uall", "--no-renames"],

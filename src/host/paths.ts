@@ -6,7 +6,7 @@ export const { extname, isAbsolute, normalize } = posix;
 // Nearly every path here is normalised already, and walking a large folder handles each many times. So these functions
 // give Node's answers, but call Node, or its slower stand-in in a browser, only for the other paths.
 
-/** True for all that are empty, or have `//`, `.`, `..` or a slash at the end. The guard would have to compile a regex. */
+/** True if a path is empty, or has `//`, `.`, `..` or a final slash. No regex, since the guard must compile one. */
 const mayNeedNormalising = (path: string): boolean =>
   path === "" || path.includes("//") || path.includes("./") || path.endsWith("/") || path.endsWith(".");
 

@@ -8,8 +8,8 @@ import { scratch } from "../support/scratch.ts";
 const words = (text) => text.trim().split(/\s+/);
 
 test("each family lists exactly the programs of its table", () => {
-  for (const { tools, names, seldom } of FAMILIES)
-    expect(new Set(words(`${names} ${seldom?.names ?? ""}`))).toEqual(
+  for (const { tools, names, conditional } of FAMILIES)
+    expect(new Set(words(`${names} ${conditional?.names ?? ""}`))).toEqual(
       new Set(tools().flatMap((tool) => words(tool.names))),
     );
 });

@@ -15,7 +15,7 @@ import {
 } from "../context.ts";
 import { kindOf, read, write } from "../files.ts";
 import { type Flow, flow, joined, type Result, SILENT, unknownFlow } from "../flow.ts";
-import { eitherWay } from "../interpreter/branches.ts";
+import { followBranches } from "../interpreter/branches.ts";
 import { forEachItem } from "../interpreter/loops.ts";
 import { once, scriptAt } from "../interpreter/script-files.ts";
 import { placeIn } from "../interpreter/scripts.ts";
@@ -43,7 +43,7 @@ interface Batch {
   readonly lines: ReturnType<typeof cmdLines>;
   readonly file?: string;
   lineAt(offset: number): number;
-  /** Each label that was jumped to, with the variables at that time. A second such jump has nothing more to show. */
+  /** Each label that was jumped to, with the variables at that time, so that the same jump is followed only once. */
   readonly visited: Set<string>;
 }
 
@@ -55,9 +55,9 @@ interface Cmd extends Context {
 
 const IGNORED = /^(endlocal|title|color|cls|pause|chcp|ver|vol|prompt|timeout|where|break|path|verify)$/;
 
-/** Like `eitherWay`, with the batch file kept. */
+/** Like `followBranches`, with the batch file kept. */
 const anyOf = (cmd: Cmd, ...ways: ((cmd: Cmd) => Result)[]): Result =>
-  eitherWay(
+  followBranches(
     cmd,
     ways.map((way) => (inner) => way({ ...cmd, shell: inner.shell })),
   );

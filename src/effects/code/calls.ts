@@ -4,7 +4,8 @@ import { withEnvFiles } from "../interpreter/script-files.ts";
 import { originsOfVariable, wholeEnvironment, withoutSecrets } from "../secrets.ts";
 import { Expressions } from "./expressions.ts";
 import { invokeWithText } from "./file-text.ts";
-import { type Invocation, invoke } from "./library.ts";
+import { invoke } from "./library.ts";
+import type { Invocation } from "./machine.ts";
 import { bare, type Given } from "./reader.ts";
 import { exactText, inexact, item, property, someOf, tested, textOf, type Value } from "./values.ts";
 import { CHANGES_LIST, ENVIRONMENT, HIDES, KEEPS_TEXT, PRINTS, REQUESTS, STORES, WITHOUT_BRACKETS } from "./words.ts";
@@ -15,7 +16,7 @@ export abstract class Calls extends Expressions {
   /** Undefined unless the code defines the function. */
   protected abstract callOwn(path: string, given: Given): Value | undefined;
 
-  /** Without a name, all of them. `isListed` says that the code itself takes the whole environment. */
+  /** Reads or sets an environment variable, or without a name reads all. `isListed`: the code lists the environment. */
   private variable(name: string | undefined, isListed = false): Value {
     const { call, touched } = this.machine;
     if (name !== undefined && this.take("=")) assign(call, name, this.expression().slice(0, 1), { exported: true });
@@ -131,9 +132,9 @@ export abstract class Calls extends Expressions {
     if (own) return [own, ""];
     const sink = PRINTS.test(name) || /std(out|err)\./i.test(path) ? this.shown : STORES.test(name) ? this.stored : [];
     for (const origin of touched.slice(name === "pipe" ? mark : before)) sink.push(origin);
-    // A secret that is handed to a function is not in its answer.
+    // We assume that a function does not return a secret that it is given.
     if (!KEEPS_TEXT.test(name)) touched.push(...withoutSecrets(touched.splice(before)));
-    if (this.machine.isProgram && REQUESTS.test(name)) this.hide(before);
+    if (this.machine.isProjectFile && REQUESTS.test(name)) this.hide(before);
     const isName = name === "split" && first[0] === "=" && this.peek() === "[" && this.peek(1) === "0";
     // Parsed, and the result dropped: a check that the file is well-formed.
     const isCheck = startsLine && /^(load|loads|safe_load|parse)$/.test(name) && /^[;\n]?$/.test(this.peek());

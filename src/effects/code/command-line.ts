@@ -1,5 +1,5 @@
 import { isKnown } from "../unknown.ts";
-import type { Invocation } from "./library.ts";
+import type { Invocation } from "./machine.ts";
 import { exactText, fromTruth, NOTHING, type Value } from "./values.ts";
 
 const plain = (name: string): string => name.replace(/[-_:]/g, "").toLowerCase();

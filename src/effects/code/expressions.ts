@@ -171,7 +171,7 @@ export abstract class Expressions extends Reader {
     if (values.length === 1 && (opener === "(" || only.exactly === "some")) return only;
     const items = this.capped(values.flatMap((value) => (value.length > 0 || opener !== "[" ? value : [hole("…")])));
     const isLiteral = values.every((value) => value.exactly === "text");
-    // An empty one is there to be filled.
+    // An empty list is usually filled later, so it is not exact.
     return isLiteral && values.length > 0 ? exactList(items) : items;
   }
 
@@ -179,7 +179,7 @@ export abstract class Expressions extends Reader {
     const isOneOfSeveral = this.peek(-3) === ",";
     const { value, origins } = this.traced(() => this.functionValue(name) ?? this.expression());
     const isWhole = /^[;\n)}]?$/.test(this.peek()) && !isOneOfSeveral;
-    const isSure = isWhole && !/^\d/.test(value[0] ?? "") && !(this.doubts > 0 && this.names.has(name));
+    const isSure = isWhole && !/^\d/.test(value[0] ?? "") && !(this.uncertainBlocks > 0 && this.names.has(name));
     this.names.set(name, { value: isSure ? value : inexact(value), origins });
   }
 
@@ -262,7 +262,7 @@ export abstract class Expressions extends Reader {
     this.machine.touched.push(...origins);
     const rest = item(value, exactText("1"), true);
     // In a loop or a branch that may not run, what is left is not certain.
-    this.names.set(list, { value: this.doubts > 0 ? inexact(rest) : rest, origins });
+    this.names.set(list, { value: this.uncertainBlocks > 0 ? inexact(rest) : rest, origins });
     return item(value, exactText("0"));
   }
 }

@@ -4,7 +4,8 @@ import { absolute } from "../context.ts";
 import { write } from "../files.ts";
 import { flow } from "../flow.ts";
 import { isKnown } from "../unknown.ts";
-import { type Invocation, invoke, type Machine } from "./library.ts";
+import { invoke } from "./library.ts";
+import type { Invocation, Machine } from "./machine.ts";
 import { textOf, type Value } from "./values.ts";
 
 /** A pattern with several repeats could take long on more. */
@@ -48,7 +49,7 @@ function substituted({ args, named }: Invocation): string | undefined {
 
 /** `invoke`, which also follows a file's text through inline code. */
 export function invokeWithText(machine: Machine, invocation: Invocation): Value {
-  if (machine.isProgram) return invoke(machine, invocation);
+  if (machine.isProjectFile) return invoke(machine, invocation);
   const { call } = machine;
   const { name, self, args, named } = invocation;
   const [own, handle, [first = []]] = [texts.get(self), handles.get(self), args];

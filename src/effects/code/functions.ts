@@ -24,8 +24,8 @@ export abstract class Functions extends Calls {
   /** What functions read, and did not return. */
   readonly consumed: Origin[] = [];
   protected returned: Binding[] = [];
-  /** The block being read is left early, for certain. */
-  protected leaves = false;
+  /** The current block is sure to be left early, as by `return`. */
+  protected exitsEarly = false;
   private readonly functions = new Map<string, Definition>();
   private readonly running: Definition[] = [];
   /** By where their bodies start. */
@@ -35,7 +35,7 @@ export abstract class Functions extends Calls {
   private readonly skipped = new Set<unknown>();
   private readonly outlined = new WeakSet<Outline>();
 
-  /** Runs the functions that an argument names. Where it names none, any that was offered may be the one that runs. */
+  /** Runs the subcommand functions that the command line names. If it names none, runs all of `offered`. */
   runOffered(): void {
     const isAsked = ({ name }: { name: string }): boolean => this.machine.commandLine.asksFor(name);
     const own = [...this.functions].map(([name, definition]) => ({ name, definition }));
@@ -119,7 +119,7 @@ export abstract class Functions extends Calls {
           : undefined;
     this.at = lambda?.next ?? this.at + 1;
     if (name !== undefined) this.functions.set(name, definition);
-    else if (key !== undefined && this.machine.isProgram) this.offer(key, definition);
+    else if (key !== undefined && this.machine.isProjectFile) this.offer(key, definition);
     else
       return inexact(
         this.call(
@@ -184,26 +184,26 @@ export abstract class Functions extends Calls {
   }
 
   protected call(definition: Definition, given: Given, isDirect: boolean): Value {
-    const { isProgram, call } = this.machine;
+    const { isProjectFile, call } = this.machine;
     // A function may call itself to walk a tree, where it is given a folder.
     const walks =
-      !isProgram && given.args[0]?.value.length === 1 && kindOf(call, given.args[0].value[0] ?? "") === "folder";
-    const isSpent = isNearBudget(call.world) && (isProgram || this.running.includes(definition));
+      !isProjectFile && given.args[0]?.value.length === 1 && kindOf(call, given.args[0].value[0] ?? "") === "folder";
+    const isSpent = isNearBudget(call.world) && (isProjectFile || this.running.includes(definition));
     if (this.running.includes(definition) && !walks) return [];
     if (this.running.length >= MAX_CALL_DEPTH || isSpent) {
       if (!this.ran.has(startOf(definition))) this.skip(definition);
       return [];
     }
     const { touched } = this.machine;
-    const outer = { names: this.names, returned: this.returned, leaves: this.leaves, mark: touched.length };
+    const outer = { names: this.names, returned: this.returned, exitsEarly: this.exitsEarly, mark: touched.length };
     [this.names, this.returned] = [new Map(outer.names), []];
     spend(call.world, 0, outer.names.size >> 2);
     this.running.push(definition);
     this.ran.add(startOf(definition));
-    this.doubts += isDirect ? 0 : 1;
+    this.uncertainBlocks += isDirect ? 0 : 1;
     const parameters = this.bindParameters(definition, given, isDirect);
     const last = this.traced(() => this.evaluate(definition.body, definition.code));
-    this.doubts -= isDirect ? 0 : 1;
+    this.uncertainBlocks -= isDirect ? 0 : 1;
     this.running.pop();
     const isExpression = definition.code.word(definition.body.from - 1) === "=>";
     const results = isExpression ? [last] : this.returned;
@@ -218,7 +218,7 @@ export abstract class Functions extends Calls {
             : { ...binding, value: inexact(binding.value) },
         );
     }
-    [this.names, this.returned, this.leaves] = [outer.names, outer.returned, outer.leaves];
+    [this.names, this.returned, this.exitsEarly] = [outer.names, outer.returned, outer.exitsEarly];
     for (const origin of touched.splice(outer.mark)) this.consumed.push(origin);
     for (const { origins } of results) for (const origin of origins) touched.push(origin);
     const value = results.findLast((result) => result.value.length > 0)?.value ?? results[0]?.value ?? [];

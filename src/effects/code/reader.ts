@@ -2,7 +2,7 @@ import { spend } from "../context.ts";
 import type { Origin } from "../flow.ts";
 import { leaveUnread } from "../unread.ts";
 import { Outline, type Span } from "./blocks.ts";
-import type { Machine } from "./library.ts";
+import type { Machine } from "./machine.ts";
 import type { Language } from "./tokens.ts";
 import { MAX_VALUES, type Value } from "./values.ts";
 
@@ -29,15 +29,15 @@ export abstract class Reader {
   readonly shown: Origin[] = [];
   /** What was written to a file. */
   readonly stored: Origin[] = [];
-  /** What was only counted, tested or listed by its keys somewhere. */
+  /** Origins whose text was only counted, tested or reduced to its keys. */
   readonly measured = new Set<Origin>();
   protected code: Outline;
   protected at = 0;
   protected end = 0;
   protected names = new Map<string, Binding>();
   /** How many of the blocks being read may not run. */
-  protected doubts = 0;
-  /** What a callback's parameter stands for. */
+  protected uncertainBlocks = 0;
+  /** The value whose method is being called, which a callback gets as its parameter. */
   protected receiver = bare([]);
   protected readonly machine: Machine;
   protected readonly language: Language;

@@ -10,7 +10,7 @@ import { builtInTools, isLauncher, operate, operateInCode } from "../systems/ind
 import { isKnown, isWhollyUnknown } from "../unknown.ts";
 import { isInstalledOrBuilt, leaveUnread, MAX_SCRIPT_LENGTH } from "../unread.ts";
 import { CommandLine } from "./command-line.ts";
-import type { Machine } from "./library.ts";
+import type { Machine } from "./machine.ts";
 import { Statements } from "./statements.ts";
 import type { Language } from "./tokens.ts";
 import { exactList, exactText } from "./values.ts";
@@ -43,24 +43,24 @@ export function runCode(
   if (!script || script.file?.includes("/node_modules/")) return unknown;
   const { text, file } = script;
   // A program of the project is not followed in full, so only what is certain about it counts.
-  const isProgram = file !== undefined && outer.world.disk.isUntouched(file);
+  const isProjectFile = file !== undefined && outer.world.disk.isUntouched(file);
   const call = file ? withStep(outer, placeIn(outer, file)) : outer;
   if (text.length > MAX_BUILT_LENGTH && isInstalledOrBuilt(outer, file)) return unknown;
   if (text.length > MAX_SCRIPT_LENGTH) {
     leaveUnread(call, text, "longer than 1 MB");
     return unknown;
   }
-  if (!isProgram) operateInCode(call, text);
+  if (!isProjectFile) operateInCode(call, text);
   return once(call, [file ?? text, ...args], (inner: Context & Call) => {
     const machine: Machine = {
       call: inner,
-      isProgram,
+      isProjectFile,
       commandLine: new CommandLine(args),
       touched: [],
       output: [],
       written: new Set(),
       loaded: new Set(),
-      counts: (operand) => (isProgram ? isKnown(operand) : !isWhollyUnknown(operand.replaceAll("/", ""))),
+      counts: (operand) => (isProjectFile ? isKnown(operand) : !isWhollyUnknown(operand.replaceAll("/", ""))),
     };
     const language = languageOf(outer.name, file);
     const program = file ?? `${outer.shell.cwd}/-`;
@@ -84,19 +84,20 @@ export function runCode(
     reader.read(text);
     reader.runOffered();
     const isInlineRead = (origin: Origin): boolean =>
-      !isProgram &&
+      !isProjectFile &&
       !reader.measured.has(origin) &&
       origin.kind === "file" &&
       !originsOf([...machine.call.shell.variables.values()]).includes(origin);
     const all = [...machine.touched, ...reader.consumed];
     // Text that goes back into the file that it came from is shown to nobody.
-    const leaves = (origin: Origin): boolean => origin.kind !== "file" || !machine.written.has(origin.effect.path);
+    const isNotWrittenBack = (origin: Origin): boolean =>
+      origin.kind !== "file" || !machine.written.has(origin.effect.path);
     const touched =
-      "prints" in code && code.prints ? all : [...all.filter(isInlineRead), ...reader.stored].filter(leaves);
+      "prints" in code && code.prints ? all : [...all.filter(isInlineRead), ...reader.stored].filter(isNotWrittenBack);
     const printed = [...reader.shown, ...touched];
     return unknownFlow(
       outer.name,
-      originsOf([unknown, { origins: isProgram ? withoutSecrets(printed) : printed }, ...machine.output]),
+      originsOf([unknown, { origins: isProjectFile ? withoutSecrets(printed) : printed }, ...machine.output]),
     );
   });
 }

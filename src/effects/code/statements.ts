@@ -16,7 +16,7 @@ interface Arm {
 const MAX_ROUNDS = 5000;
 const MAX_PROGRAM_ROUNDS = 50;
 
-/** Reads what decides which lines run: branches and loops. What is not known, runs. */
+/** Reads branches and loops. A block whose condition is not known is assumed to run. */
 export class Statements extends Functions {
   protected control(): boolean {
     const { code } = this;
@@ -55,14 +55,14 @@ export class Statements extends Functions {
 
   /** Whether the block is left early. */
   private run(body: Span, isSure: boolean): boolean {
-    const outer = this.leaves;
-    this.leaves = false;
-    this.doubts += isSure ? 0 : 1;
+    const outer = this.exitsEarly;
+    this.exitsEarly = false;
+    this.uncertainBlocks += isSure ? 0 : 1;
     this.evaluate(body);
-    this.doubts -= isSure ? 0 : 1;
-    const { leaves } = this;
-    this.leaves = outer;
-    return leaves;
+    this.uncertainBlocks -= isSure ? 0 : 1;
+    const { exitsEarly } = this;
+    this.exitsEarly = outer;
+    return exitsEarly;
   }
 
   private endsInJump({ from, to }: Span): boolean {
@@ -80,8 +80,8 @@ export class Statements extends Functions {
       const truth = holds();
       if (truth === false) continue;
       isSure &&= truth === true;
-      const leaves = this.run(body, isSure);
-      if (isSure && (leaves || this.endsInJump(body))) [this.at, this.leaves] = [this.end, true];
+      const exitsEarly = this.run(body, isSure);
+      if (isSure && (exitsEarly || this.endsInJump(body))) [this.at, this.exitsEarly] = [this.end, true];
       if (truth) return;
     }
   }
@@ -156,7 +156,7 @@ export class Statements extends Functions {
   private visit(names: readonly string[], { value, origins }: Binding, round: (item: Value) => void): void {
     const [name = "", ...others] = names;
     const isListed = others.length === 0 && (value.exactly === "list" || value.exactly === "some");
-    const most = this.machine.isProgram ? MAX_PROGRAM_ROUNDS : MAX_ROUNDS;
+    const most = this.machine.isProjectFile ? MAX_PROGRAM_ROUNDS : MAX_ROUNDS;
     if (value.rows && value.rows.length <= most) {
       for (const row of value.rows) {
         for (const [index, each] of names.entries()) {
@@ -192,7 +192,7 @@ export class Statements extends Functions {
     return { names: words.filter((word) => /^\$?\w+$/.test(word) && !KEYWORDS.test(word)), items };
   }
 
-  /** A loop whose end cannot be told: its names stand for every item from here on. */
+  /** For a loop whose end we cannot find. From here on, its variables hold all of the items. */
   private flatLoop(): boolean {
     const to = this.code.find({ from: this.at, to: this.end }, "do", ";", "\n");
     const head = this.loopHead({ from: this.at + 1, to });
@@ -212,7 +212,7 @@ export class Statements extends Functions {
     else this.visit(found.names, found.items, round);
   }
 
-  /** `outer` are the names from before the loop. What one round binds is no rival to what the next does. */
+  /** `outer` are the names from before the loop. The others are cleared, so that each round can set them exactly. */
   private round(body: Span, outer: ReadonlySet<string>): void {
     for (const name of this.names.keys()) if (!outer.has(name)) this.names.delete(name);
     this.run(body, false);

@@ -27,7 +27,7 @@ export const inexact = (value: Value): Value => (value.exactly ? [...value] : va
 export const NOTHING = exactList([]);
 
 export const fromRows = (rows: readonly Value[]): Value => Object.assign(rows.flat().slice(0, MAX_VALUES), { rows });
-/** Taken as a whole, a table stands for those of its keys that look like paths. */
+/** An object or a dictionary. Where it is used as a list, its items are those keys that look like paths. */
 export const fromFields = (fields: ReadonlyMap<string, Value>): Value =>
   Object.assign(
     [...fields.keys()].filter((key) => /[./]/.test(key)),

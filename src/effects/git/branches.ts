@@ -6,7 +6,7 @@ import { makeFolder, read } from "../files.ts";
 import { flow, fromLines, type Result, unknownFlow } from "../flow.ts";
 import { contact, isRemote } from "../network.ts";
 import { hole, isKnown } from "../unknown.ts";
-import { type Checkout, checkoutAt, hasRef, imagineCheckout, refsUnder, switchTo } from "./checkout.ts";
+import { type Checkout, checkoutAt, hasRef, refsUnder, simulatedCheckout, switchTo } from "./checkout.ts";
 import { configKey } from "./config-text.ts";
 import { dropAll } from "./discard.ts";
 import { EVERYTHING, type GitCall, type Subcommands, setting } from "./git-call.ts";
@@ -89,18 +89,24 @@ function config(git: GitCall): Result | undefined {
   return undefined;
 }
 
-function imagine(git: GitCall, folder: string, state: "clean" | "new", name: string | undefined, linked = false): void {
+function addCheckout(
+  git: GitCall,
+  folder: string,
+  state: "clean" | "new",
+  name: string | undefined,
+  linked = false,
+): void {
   const root = realPath(git, folder);
   if (checkoutAt(git.world, root)?.repository.root === root) return;
   makeFolder(git, folder);
-  git.world.checkouts.set(root, imagineCheckout(root, state, name, linked ? git.checkout : undefined));
+  git.world.checkouts.set(root, simulatedCheckout(root, state, name, linked ? git.checkout : undefined));
 }
 
 function worktree(git: GitCall): void {
   const { options, world } = git;
   const [verb, folder = "", start] = git.operands;
   const name = options.has("--detach") ? undefined : (options.value("-b", "-B") ?? start ?? basename(folder));
-  if (verb === "add") imagine(git, folder, "clean", name, true);
+  if (verb === "add") addCheckout(git, folder, "clean", name, true);
   if (verb !== "remove") return;
   const named = worktrees(world.host, git.checkout.repository).find((path) => path.endsWith(`/${folder}`));
   const root = named ?? realPath(git, folder);
@@ -154,7 +160,8 @@ export const branching: Subcommands = {
   worktree: { options: "-b= -B= -d,--detach -f,--force --reason=", run: worktree },
   init: {
     options: "-b,--initial-branch= --template= --separate-git-dir=",
-    run: (git) => imagine(git, git.operands[0] ?? ".", "new", git.options.value("-b") ?? hole("the default branch")),
+    run: (git) =>
+      addCheckout(git, git.operands[0] ?? ".", "new", git.options.value("-b") ?? hole("the default branch")),
   },
   clone: {
     options: "-b,--branch= -o,--origin= --depth= -c,--config= --reference= --filter= -j,--jobs= --template=",
@@ -166,7 +173,7 @@ export const branching: Subcommands = {
         ? []
         : ["HEAD", ".git/HEAD"].map((name) => disk.text(absolute(git, `${url}/${name}`)));
       const first = heads.join("").match(/^ref: refs\/heads\/(.+)/)?.[1];
-      imagine(git, folder, "clean", git.options.value("-b") ?? first ?? hole("the default branch"));
+      addCheckout(git, folder, "clean", git.options.value("-b") ?? first ?? hole("the default branch"));
     },
   },
   fetch: fetching,

@@ -16,7 +16,7 @@ interface Shared {
 /** A work tree, as the earlier parts of a call left it. */
 export interface Checkout {
   readonly repository: Repository;
-  /** `real`: on the disk. `clean` and `new`: made by this call, with or without a commit. `unknown`: out of sight. */
+  /** `real`: on the disk. `clean`: cloned by this call. `new`: made by its `git init`. `unknown`: not located. */
   readonly state: "real" | "clean" | "new" | "unknown";
   readonly shared: Shared;
   /** Undefined on a detached HEAD. */
@@ -26,7 +26,7 @@ export interface Checkout {
 
 const nothingShared = (): Shared => ({ config: new Map(), refs: new Map(), deleted: new Set() });
 
-export function imagineCheckout(
+export function simulatedCheckout(
   root: string,
   state: Checkout["state"],
   branch: string | undefined,

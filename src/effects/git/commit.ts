@@ -11,7 +11,7 @@ import { hole, isKnown, unresolved } from "../unknown.ts";
 import { changesOf, messagesOf } from "./commit-content.ts";
 import { EVERYTHING, type GitCall, type Pathspec, pathspec, type Subcommands, withListed } from "./git-call.ts";
 import { noticeSkippedHooks, skipHooks } from "./hooks.ts";
-import { record, treeNow, type Version, type WorkTree } from "./work-tree.ts";
+import { deferredWorkTree, record, type Version, type WorkTree } from "./work-tree.ts";
 
 const FEW_FILES = 50;
 
@@ -23,7 +23,7 @@ export function stage(tree: WorkTree, spec: Pathspec, { untracked = true, ignore
   }
 }
 
-/** Takes what a commit holds out of the tree. */
+/** Returns the files that a commit would hold, and marks them as committed in `tree`. */
 function take(tree: WorkTree, all: boolean, only: Pathspec | undefined): [string, Version][] {
   if (all || only) stage(tree, only ?? EVERYTHING, { untracked: false });
   return tree.matching(only ?? EVERYTHING).flatMap(([path, file]): [string, Version][] => {
@@ -69,7 +69,7 @@ export function commit(
   facts: { readonly isWhole?: boolean } & Pick<CommitEffect, "messages"> = {},
 ): void {
   const { branch, repository } = git.checkout;
-  const before = treeNow(git, git.checkout, "tracked");
+  const before = deferredWorkTree(git, git.checkout, "tracked");
   const taken = lazy(() => {
     const tree = before();
     const touched = take(tree, all, only);

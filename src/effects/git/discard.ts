@@ -5,7 +5,7 @@ import { contentsOf, destruction } from "../loss/destruction.ts";
 import { isInDisposableFolder, isUnsavedWork } from "../loss/unsaved.ts";
 import type { Checkout } from "./checkout.ts";
 import type { Pathspec } from "./git-call.ts";
-import { type Pending, record, treeNow, WorkTree } from "./work-tree.ts";
+import { deferredWorkTree, record, type UncommittedFile, WorkTree } from "./work-tree.ts";
 
 type InCheckout = Context & { readonly checkout: Checkout };
 
@@ -21,7 +21,7 @@ export interface Dropped {
   readonly ref?: string;
 }
 
-/** Notes that git drops what `drop` takes out of the tree. */
+/** Records a `discard-work` effect. `drop` removes the work from a tree and returns it, once a rule asks. */
 export function discard(
   git: InCheckout,
   drop: (tree: WorkTree) => Dropped[],
@@ -31,13 +31,13 @@ export function discard(
 ): void {
   const { repository } = git.checkout;
   const extent = ignored ? "ignored" : "untracked";
-  const tree = lazy(treeNow(git, git.checkout, extent));
+  const tree = lazy(deferredWorkTree(git, git.checkout, extent));
   const dropped = lazy(() => drop(tree()));
   const lost = lazy(() => {
     const names = dropped().flatMap(({ name, isLost }) => (isLost ? name : []));
     return !tree().known || (spec?.unsure && names.length > 0) ? undefined : names;
   });
-  // An earlier command of the call may fail, so a copy also needs what this one would drop without it.
+  // An earlier command of the call may fail, so `undo` must also copy what this one would drop on its own.
   const isFirst = git.world.history.length === 0;
   const droppedIfAlone = (): Dropped[] => (isFirst ? [] : drop(new WorkTree(git.world, git.checkout, extent)));
   emit(git, {
@@ -54,17 +54,17 @@ export function discard(
   record(git, drop);
 }
 
-const holdsWork = (version: Pending["staged"]): boolean => version !== undefined && version.kind !== "gone";
+const holdsWork = (version: UncommittedFile["staged"]): boolean => version !== undefined && version.kind !== "gone";
 
-const droppedFile = (name: string, { precious }: Pending, isWork = true): Dropped => ({
+const droppedFile = (name: string, { isOnlyCopy }: UncommittedFile, isWork = true): Dropped => ({
   name,
   files: [name],
-  isLost: precious && isWork,
+  isLost: isOnlyCopy && isWork,
 });
 
 interface Reverting {
   readonly staged?: boolean;
-  /** It picks a side of conflicts. */
+  /** The command resolves conflicts, as with `--ours`, so conflicted files are no loss. */
   readonly resolves?: boolean;
   readonly taken?: () => string[];
 }
@@ -92,14 +92,19 @@ export function revertFiles(
   discard(git, drop, spec, false, taken);
 }
 
-function droppedUntracked({ world: { host } }: InCheckout, tree: WorkTree, path: string, file: Pending): Dropped[] {
+function droppedUntracked(
+  { world: { host } }: InCheckout,
+  tree: WorkTree,
+  path: string,
+  file: UncommittedFile,
+): Dropped[] {
   const { repository } = tree.checkout;
-  const standing = tree.isIgnored(path, file) ? "ignored" : "untracked";
+  const gitStatus = tree.isIgnored(path, file) ? "ignored" : "untracked";
   if (isInDisposableFolder(host, repository, path)) return [];
   // The content may have been moved here by this call.
   const source = file.unstaged?.kind === "host" ? file.unstaged.path : join(tree.root, path);
   const names = [...contentsOf(host, source.replace(/\/$/, ""))].map((each) => relative(tree.root, each));
-  return names.map((name) => droppedFile(name, file, isUnsavedWork(host, repository, name, standing)));
+  return names.map((name) => droppedFile(name, file, isUnsavedWork(host, repository, name, gitStatus)));
 }
 
 /** Removes untracked files. `chooses` is told whether each is ignored. */

@@ -80,7 +80,7 @@ function noticeHooks(
 }
 
 /** `git show HEAD:a > a` puts a file back as `git restore` does. */
-function noticeRevert(context: Context, checkout: Checkout, path: string, entry: Entry): void {
+function noticeRestoreByWrite(context: Context, checkout: Checkout, path: string, entry: Entry): void {
   const origins = entry.kind === "file" ? entry.content.origins : [];
   if (!origins.some((origin) => origin.kind === "git-content" && origin.covers(path))) return;
   const named = [relative(checkout.repository.root, path)];
@@ -94,6 +94,6 @@ function noticeRevert(context: Context, checkout: Checkout, path: string, entry:
 export function noticeFileChange(context: Context, path: string, entry: Entry, appended: boolean): void {
   const checkout = checkoutAt(context.world, dirname(path));
   noticeHooks(context, checkout, path, entry, appended);
-  if (checkout && !appended) noticeRevert(context, checkout, path, entry);
+  if (checkout && !appended) noticeRestoreByWrite(context, checkout, path, entry);
   context.world.history.push({ path, entry });
 }

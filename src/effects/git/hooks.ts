@@ -76,7 +76,7 @@ export function noticeSkippedHooks(
   }
 }
 
-/** A variable on which one of the project's own hooks ends early. */
+/** Whether one of the project's own hooks exits early when this variable has this value. */
 function isOwnSwitch(git: Context & { checkout: Checkout }, name: string, value: string): boolean {
   if (!/SKIP|HOOK|VERIFY|BYPASS|DISABLE|^NO_|^CI$/.test(name) || value === "") return false;
   const folder = hooksFolder(git, git.checkout).replace(/\/_$/, "");

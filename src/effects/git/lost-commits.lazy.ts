@@ -6,7 +6,7 @@ import { isKnown } from "../unknown.ts";
 import { configValues, hasRef } from "./checkout.ts";
 import type { GitCall } from "./git-call.ts";
 
-/** Git commands that give the commits of a branch another home. */
+/** Git commands that can keep a branch's commits reachable from another ref. */
 const SAVING = /^(merge|push|tag|branch|checkout|switch|cherry-pick|rebase|bundle|format-patch|reset|pull)$/;
 const RAW = ["--raw", "--no-abbrev", "--no-renames"];
 
@@ -29,7 +29,7 @@ function wasDeletedUpstream({ world, checkout }: GitCall, name: string): boolean
   return remote !== "." && merge === `refs/heads/${name}` && !hasRef(world, checkout, `refs/remotes/${remote}/${name}`);
 }
 
-/** Notes that these branches go, with any commits that nothing else holds. A branch that `keepsLog` loses none. */
+/** Records the deletion of branches. Commits that no other ref holds are lost, unless the reflog stays (`keepsLog`). */
 export function dropBranches(git: GitCall, names: readonly string[], { keepsLog = false } = {}): void {
   const { checkout, world } = git;
   const { repository, shared } = checkout;

@@ -6,12 +6,12 @@ import { isKnown } from "../unknown.ts";
 import { commit, stage } from "./commit.ts";
 import { EVERYTHING, type GitCall, type Pathspec, type Subcommands, setting } from "./git-call.ts";
 import { noticeSkippedHooks } from "./hooks.ts";
-import { bringIn, takeFrom } from "./restore.ts";
+import { rewriteFrom, stageAddedLines } from "./restore.ts";
 import { record } from "./work-tree.ts";
 
 const ENDS = ["--abort", "--quit", "--skip", "--show-current-patch"];
 
-/** A commit that git does not know yet adds nothing. */
+/** The patch of some commits. Undefined if their names are not known before the call runs. */
 const patchOf =
   ({ checkout }: GitCall, revisions: readonly string[]) =>
   (): string | undefined =>
@@ -30,8 +30,8 @@ function merge(git: GitCall): void {
   const mayForward = !options.has("--no-ff", "--squash") && setting(git, "merge.ff") !== "false" && other.length === 1;
   const hasCommitted = [...world.effects].some(({ kind }) => kind === "commit");
   if (mayForward && !hasCommitted && !other.every((name) => hasOwn(head, name) && hasOwn(name, head))) return;
-  // What a remote already holds is not this commit's doing.
-  const brought = bringIn(git, patchOf(git, [...other, "--not", head, "--remotes"]));
+  // Commits that are already on a remote do not count as added by this merge.
+  const brought = stageAddedLines(git, patchOf(git, [...other, "--not", head, "--remotes"]));
   if (!options.has("--squash", "--no-commit")) commit(git, false, brought);
 }
 
@@ -40,10 +40,10 @@ const replaying: Subcommands[string] = {
   run(git) {
     const { options, operands, name } = git;
     if (options.has(...ENDS)) return;
-    for (const undone of name === "revert" ? operands : []) takeFrom(git, `${undone}^`, EVERYTHING, undone);
+    for (const undone of name === "revert" ? operands : []) rewriteFrom(git, `${undone}^`, EVERYTHING, undone);
     const picked =
       name === "cherry-pick" && operands.length > 0
-        ? bringIn(git, patchOf(git, ["--no-walk", ...operands]))
+        ? stageAddedLines(git, patchOf(git, ["--no-walk", ...operands]))
         : () => false;
     if (!options.has("-n")) commit(git, false, options.has("--continue") ? undefined : picked);
   },

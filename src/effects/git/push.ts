@@ -91,7 +91,7 @@ function defaultUpdates(git: GitCall, remote: string): Update[] {
 function push(git: GitCall): void {
   const { options, checkout } = git;
   if (options.has("-n")) return;
-  // An unknown word before a remote's name stands for options.
+  // In `git push $FLAGS origin`, the unknown word holds options, and is not the remote.
   const skipped = git.operands.findIndex((operand, i) => isKnown(operand) || i === git.operands.length - 1);
   const hidesOptions = skipped > 0 && setting(git, `remote.${git.operands[skipped]}.url`) !== undefined;
   const [given, ...words] = git.operands.slice(hidesOptions ? skipped : 0);
@@ -103,7 +103,7 @@ function push(git: GitCall): void {
     setting(git, "remote.pushdefault") ??
     own("remote") ??
     "origin";
-  // A repository that this call made is nobody else's.
+  // A push to a repository that this call has just created affects nobody.
   const url = checkout.shared.config.get(`remote.${remote}.url`)?.at(-1) ?? remote;
   if (remote === "." || git.world.checkouts.get(realPath(git, url))?.state === "new") return;
   const refspecs = words.flatMap((word, i) =>

@@ -20,7 +20,7 @@ import { answer } from "./branches.ts";
 import { refsUnder, switchTo } from "./checkout.ts";
 import { EVERYTHING, fromRoot, type GitCall, type Pathspec, pathspec, type Subcommands, setting } from "./git-call.ts";
 import { hooksFolder } from "./hooks.ts";
-import { type Pending, treeNow } from "./work-tree.ts";
+import { deferredWorkTree, type UncommittedFile } from "./work-tree.ts";
 
 const NO_CONTENT = [
   "--name-only",
@@ -51,10 +51,10 @@ function names(git: GitCall, list: () => readonly string[] | undefined, origins:
 function pending(
   git: GitCall,
   spec: Pathspec,
-  keeps: (file: Pending, ignored: () => boolean) => unknown,
+  keeps: (file: UncommittedFile, ignored: () => boolean) => unknown,
   withIgnored = false,
 ): () => string[] {
-  const now = treeNow(git, git.checkout, withIgnored ? "ignored" : "untracked");
+  const now = deferredWorkTree(git, git.checkout, withIgnored ? "ignored" : "untracked");
   return () => {
     const tree = now();
     return tree.matching(spec).flatMap(([path, file]) => (keeps(file, () => tree.isIgnored(path, file)) ? [path] : []));
@@ -176,7 +176,7 @@ function listFiles(git: GitCall): Result {
   const { options, operands, checkout } = git;
   const spec = pathspec(git, operands.length > 0 ? operands : ["."]);
   const others = options.has("-o");
-  const wanted = (file: Pending, ignored: () => boolean): unknown =>
+  const wanted = (file: UncommittedFile, ignored: () => boolean): unknown =>
     file.untracked
       ? others && (options.has("-i") ? ignored() : !options.has("--exclude-standard") || !ignored())
       : options.has("-m") && file.unstaged;
@@ -257,8 +257,8 @@ export const querying: Subcommands = {
     options: "-s,--short,--porcelain? -u?",
     run(git) {
       const spec = pathspec(git, git.operands);
-      const now = treeNow(git, git.checkout);
-      const code = ({ untracked, staged, unstaged }: Pending): string =>
+      const now = deferredWorkTree(git, git.checkout);
+      const code = ({ untracked, staged, unstaged }: UncommittedFile): string =>
         untracked ? "??" : (staged ? "M" : " ") + (unstaged ? "M" : " ");
       const lines = (): string[] => {
         const tree = now();

@@ -22,7 +22,7 @@ import {
   withListed,
 } from "./git-call.ts";
 import { dropSubmodules, revertSubmodules } from "./submodules.ts";
-import { type Pending, record } from "./work-tree.ts";
+import { record, type UncommittedFile } from "./work-tree.ts";
 
 const RESOLVING = ["--ours", "--theirs", "-m", "--conflict"];
 
@@ -44,7 +44,7 @@ function unstage(git: GitCall, spec: Pathspec): void {
 }
 
 /** Files are rewritten where `source` differs from HEAD. Going back to HEAD changes nothing that was committed. */
-export function takeFrom(git: GitCall, source: string | undefined, spec: Pathspec, base = "HEAD"): void {
+export function rewriteFrom(git: GitCall, source: string | undefined, spec: Pathspec, base = "HEAD"): void {
   if (source === undefined || source === "HEAD" || !isKnown(source) || source.startsWith("-")) return;
   const { repository } = git.checkout;
   const differing = lazy(
@@ -57,7 +57,7 @@ export function takeFrom(git: GitCall, source: string | undefined, spec: Pathspe
   }
 }
 
-/** Where git cannot compare `source` yet, any file may differ. `deletes`: files that `source` lacks go. */
+/** The files that may get their text from `source`: all, if git cannot tell. With `deletes`, also those it lacks. */
 function takenFrom(
   git: GitCall,
   source: string | undefined,
@@ -82,7 +82,7 @@ function takenFrom(
 }
 
 /** Stages what a patch from git adds, and gives its paths. */
-export function bringIn(git: GitCall, patch: () => string | undefined, only = EVERYTHING): Pathspec {
+export function stageAddedLines(git: GitCall, patch: () => string | undefined, only = EVERYTHING): Pathspec {
   const files = lazy(() => {
     const added = new Map<string, string>();
     for (const { to, added: lines } of patchedFiles(patch() ?? ""))
@@ -91,7 +91,7 @@ export function bringIn(git: GitCall, patch: () => string | undefined, only = EV
   });
   record(git, (tree) => {
     for (const [path, text] of files())
-      tree.files.set(path, { staged: { kind: "file", content: flow(text) }, untracked: false, precious: false });
+      tree.files.set(path, { staged: { kind: "file", content: flow(text) }, untracked: false, isOnlyCopy: false });
   });
   return (path) => files().has(path);
 }
@@ -137,10 +137,10 @@ function checkOut(git: GitCall): void {
     taken: takenFrom(git, source, spec, false),
   });
   revertSubmodules(git, spec);
-  takeFrom(git, source, spec);
+  rewriteFrom(git, source, spec);
   // Taking a file from a commit also stages it, ignored or not.
   if (source !== undefined && source !== "HEAD" && isKnown(source))
-    bringIn(git, () => checkout.repository.git(["diff-tree", "-r", ...PATCH, "HEAD", source, "--"]), spec);
+    stageAddedLines(git, () => checkout.repository.git(["diff-tree", "-r", ...PATCH, "HEAD", source, "--"]), spec);
 }
 
 function clean(git: GitCall): void {
@@ -198,7 +198,7 @@ function removeTracked(git: GitCall): void {
       for (const name of spec.named ?? []) {
         const unstaged = { kind: "host" as const, path: join(tree.root, name) };
         if (!tree.files.has(name) && git.world.host.stat(unstaged.path)?.kind === "file")
-          tree.files.set(name, { unstaged, untracked: true, precious: false });
+          tree.files.set(name, { unstaged, untracked: true, isOnlyCopy: false });
       }
     });
     return;
@@ -210,7 +210,7 @@ function removeTracked(git: GitCall): void {
   // Without `-f`, git refuses to remove a file that has changes.
   const reach = { recursive: true, isAccountedFor: true };
   // It leaves the untracked files of a folder, which the removal below would take out of the tree.
-  let untracked: [string, Pending][] = [];
+  let untracked: [string, UncommittedFile][] = [];
   record(git, (tree) => {
     untracked = tree.matching(spec).filter(([, file]) => file.untracked);
   });
@@ -251,7 +251,7 @@ export const restoring: Subcommands = {
         taken: takenFrom(git, options.value("-s"), spec, true),
       });
       revertSubmodules(git, spec);
-      takeFrom(git, options.value("-s"), spec);
+      rewriteFrom(git, options.value("-s"), spec);
     },
   },
   reset: {
@@ -306,9 +306,9 @@ function dropStaged(git: GitCall): void {
   discard(git, (tree) =>
     tree
       .matching(EVERYTHING)
-      .flatMap(([path, { staged, unstaged, precious }]) =>
+      .flatMap(([path, { staged, unstaged, isOnlyCopy }]) =>
         staged && staged.kind !== "gone" && !unstaged && tree.files.delete(path)
-          ? { name: path, isLost: precious, files: [path] }
+          ? { name: path, isLost: isOnlyCopy, files: [path] }
           : [],
       ),
   );

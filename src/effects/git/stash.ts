@@ -5,7 +5,7 @@ import { hole } from "../unknown.ts";
 import { discard, revertFiles } from "./discard.ts";
 import { EVERYTHING, type GitCall, pathspec, type Subcommands } from "./git-call.ts";
 import { dropBranches } from "./lost-commits.lazy.ts";
-import { record, type Stash, treeNow, type WorkTree } from "./work-tree.ts";
+import { deferredWorkTree, record, type Stash, type WorkTree } from "./work-tree.ts";
 
 const filesOf = (tree: WorkTree, { name }: Stash): string[] | undefined =>
   records(tree.checkout.repository.git(["diff-tree", "-r", "-z", "--name-only", `${name}^`, name]));
@@ -20,7 +20,7 @@ function isOnDisk(tree: WorkTree, stash: Stash): boolean {
 
 function isLost(tree: WorkTree, stash: Stash): boolean {
   if (stash.applied) return false;
-  return stash.files ? [...stash.files.values()].some(({ precious }) => precious) : !isOnDisk(tree, stash);
+  return stash.files ? [...stash.files.values()].some(({ isOnlyCopy }) => isOnlyCopy) : !isOnDisk(tree, stash);
 }
 
 function save(git: GitCall, paths: readonly string[]): void {
@@ -34,7 +34,7 @@ function save(git: GitCall, paths: readonly string[]): void {
         return !file.untracked || options.has("-a") || (options.has("-u") && !tree.isIgnored(path, file));
       });
       for (const [path, file] of saved) {
-        if (options.has("-k") && file.staged) tree.files.set(path, { ...file, unstaged: undefined, precious: false });
+        if (options.has("-k") && file.staged) tree.files.set(path, { ...file, unstaged: undefined, isOnlyCopy: false });
         else tree.files.delete(path);
       }
       if (saved.length > 0) tree.stashes.unshift({ name: "the new stash", files: new Map(saved) });
@@ -52,7 +52,7 @@ function apply(tree: WorkTree, index: number, drops: boolean): void {
     tree.files.set(path, {
       unstaged: { kind: "host", path: join(tree.root, path) },
       untracked: false,
-      precious: drops,
+      isOnlyCopy: drops,
     });
   if (drops) tree.stashes.splice(index, 1);
 }
@@ -62,7 +62,7 @@ function dropStashes(git: GitCall, index = 0, count = Infinity): void {
     tree.stashes.splice(index, count).map((stash) => ({
       name: stash.name,
       isLost: isLost(tree, stash),
-      // One that this call made holds what is on the disk now.
+      // A stash that this call makes does not exist yet, so `undo` copies its files instead of its ref.
       ...(stash.files ? { files: stash.applied ? [] : [...stash.files.keys()] } : { ref: stash.name }),
     })),
   );
@@ -79,7 +79,7 @@ export const stashing: Subcommands = {
         record(git, (tree) => apply(tree, index, verb !== "apply"));
       if (verb === "drop" || verb === "clear") dropStashes(git, index, verb === "drop" ? 1 : Infinity);
       if (verb !== "list") return undefined;
-      const now = treeNow(git, git.checkout);
+      const now = deferredWorkTree(git, git.checkout);
       const format = git.options.value("--format")?.replace(/^t?format:/, "") ?? "%gd: %gs";
       const line = (at: number): string =>
         format.replace(/%(gd|[ac]\w|g?\w)/g, (field) => (field === "%gd" ? `stash@{${at}}` : hole(field)));
@@ -99,7 +99,7 @@ export const stashing: Subcommands = {
       if (git.options.has("--all")) discard(git, () => [{ name: "git's logs", isLost: true }]);
     },
   },
-  // It ends with `reset --hard` and expires every log. Without `--force` it works only on a fresh clone.
+  // filter-repo ends with `reset --hard` and expires every log. Without `--force` it works only on a fresh clone.
   "filter-repo": {
     options: "-f,--force --dry-run --analyze",
     run(git) {

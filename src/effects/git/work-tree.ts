@@ -13,7 +13,7 @@ import { ignoreRules } from "./ignored.ts";
 export type Version = Entry | { readonly kind: "index"; readonly isOnDisk: boolean };
 
 /** A file that differs from HEAD. */
-export interface Pending {
+export interface UncommittedFile {
   /** What the index holds, where that differs from HEAD. */
   staged?: Version;
   /** What the disk holds, where that differs from the index. */
@@ -24,7 +24,7 @@ export interface Pending {
   /** Undefined until it is asked. */
   ignored?: boolean;
   /** The content existed before the call, and git has no copy of it. */
-  precious: boolean;
+  isOnlyCopy: boolean;
 }
 
 export type Change =
@@ -34,7 +34,7 @@ export type Change =
 export interface Stash {
   readonly name: string;
   /** Undefined for one that was there before the call. */
-  readonly files?: ReadonlyMap<string, Pending>;
+  readonly files?: ReadonlyMap<string, UncommittedFile>;
   applied?: boolean;
 }
 
@@ -43,7 +43,7 @@ type Extent = keyof typeof STATUS;
 /** The uncommitted state of a work tree: what git says, and then what the call has done so far. */
 export class WorkTree {
   /** By path from the root. */
-  readonly files = new Map<string, Pending>();
+  readonly files = new Map<string, UncommittedFile>();
   /** Newest first. */
   readonly stashes: Stash[];
   readonly root: string;
@@ -80,7 +80,7 @@ export class WorkTree {
         untracked,
         unmerged: /^(U.|.U|AA|DD)/.test(record),
         ignored: index === "!",
-        precious: true,
+        isOnlyCopy: true,
       });
     }
   }
@@ -88,7 +88,7 @@ export class WorkTree {
   private addBelow(folder: string, ignored: boolean | undefined, from = join(this.root, folder)): void {
     for (const { path, kind } of below(this.world.host, from, (each) => basename(each) !== ".git")) {
       const name = join(folder, relative(from, path));
-      const file = { unstaged: { kind: "host" as const, path }, untracked: true, ignored, precious: true };
+      const file = { unstaged: { kind: "host" as const, path }, untracked: true, ignored, isOnlyCopy: true };
       if (kind !== "folder" && !this.files.has(name)) this.files.set(name, file);
     }
   }
@@ -107,11 +107,11 @@ export class WorkTree {
     }
   }
 
-  matching(spec: Pathspec): [string, Pending][] {
+  matching(spec: Pathspec): [string, UncommittedFile][] {
     return [...this.files].filter(([path]) => spec(path));
   }
 
-  isIgnored(path: string, file: Pending): boolean {
+  isIgnored(path: string, file: UncommittedFile): boolean {
     if (!file.untracked) return false;
     if (this.ignoreFiles.size === 0 && this.checkout.state === "real") {
       const unasked =
@@ -137,7 +137,7 @@ export class WorkTree {
   applyFile(path: string, entry: Entry): void {
     const { host } = this.world;
     const copied = entry.kind === "host" ? this.files.get(relative(this.root, entry.path)) : undefined;
-    if (copied) copied.precious = false;
+    if (copied) copied.isOnlyCopy = false;
     if (!isInside(this.root, path)) return;
     const name = relative(this.root, path);
     if (basename(name) === ".gitignore" || name === ".git/info/exclude") {
@@ -159,7 +159,7 @@ export class WorkTree {
     else if (file) file.unstaged = entry;
     else if (entry.kind !== "gone") {
       const tracked = host.stat(path) && !ignoredAmong(this.checkout.repository, [name])?.has(name);
-      this.files.set(name, { unstaged: entry, untracked: !tracked, precious: false });
+      this.files.set(name, { unstaged: entry, untracked: !tracked, isOnlyCopy: false });
     }
   }
 
@@ -169,17 +169,17 @@ export class WorkTree {
     const tracked = (kind && trackedFiles(this.checkout.repository)) || new Set<string>();
     const names = kind === "folder" ? [...tracked].filter((each) => each.startsWith(`${name}/`)) : [name];
     for (const each of names)
-      if (tracked.has(each) && !this.files.has(each)) this.files.set(each, { untracked: false, precious: false });
+      if (tracked.has(each) && !this.files.has(each)) this.files.set(each, { untracked: false, isOnlyCopy: false });
   }
 
-  private removeFromDisk(name: string, file: Pending): void {
+  private removeFromDisk(name: string, file: UncommittedFile): void {
     if (file.untracked) this.files.delete(name);
     else file.unstaged = { kind: "gone" };
   }
 }
 
-/** Gives, when it is asked, the work tree as it is at this point of the call. */
-export function treeNow({ world }: Context, checkout: Checkout, extent: Extent = "untracked"): () => WorkTree {
+/** Returns a function that builds the work tree as it is at this point of the call. Git is asked only then. */
+export function deferredWorkTree({ world }: Context, checkout: Checkout, extent: Extent = "untracked"): () => WorkTree {
   const { length } = world.history;
   return () => {
     const changes = world.history.slice(0, length);

@@ -9,7 +9,7 @@ function merge(shell: Shell, outcomes: readonly Shell[]): void {
     const set = versions.filter((version) => version !== undefined && version.values.join("") !== "");
     const [first] = set.length > 0 ? set : versions;
     if (!first) continue;
-    // A value against none, as with an optional flag, is taken to be there. Two values make an unknown.
+    // If only one branch sets a value, as for an optional flag, we assume that value. Two values give an unknown.
     const agree = set.every((version) => version === first || version?.values.join(" ") === first.values.join(" "));
     const origins = originsOf(versions.flatMap((version) => version ?? []));
     variables.set(name, agree ? first : { ...first, values: [hole(`$${name}`)], origins });
@@ -20,8 +20,8 @@ function merge(shell: Shell, outcomes: readonly Shell[]): void {
   Object.assign(shell, moved, { variables, functions, traps, hidden: shell.hidden });
 }
 
-/** Follows every way that the shell could go, and goes on with what they agree on. */
-export function eitherWay(context: Context, ways: readonly ((context: Context) => Result)[]): Result {
+/** Follows each branch that the shell could take, and then merges their variables, folders and functions. */
+export function followBranches(context: Context, ways: readonly ((context: Context) => Result)[]): Result {
   const [only] = ways;
   if (only && ways.length === 1) return only(context);
   const outcomes: Shell[] = [];

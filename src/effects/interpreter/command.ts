@@ -48,7 +48,7 @@ export function runCommand(outer: Context, context: Context, node: Command): Res
     arrays.push(word);
     return word.append ? [] : [word.name];
   });
-  // `$SUDO rm x`
+  // In `$SUDO rm x`, an unset variable leaves `rm` as the program.
   if (words[0] && withoutUnset(words[0]) === "" && entryFor(context, words[1] ?? "") && !node.name?.text.includes('"'))
     words.shift();
   // `set -x` prints each command with its variables filled in.

@@ -128,7 +128,7 @@ function fields(context: Context, word: Expandable): string[] {
     const isPattern = hasWildcard(field.pattern);
     const matches = isPattern ? glob(context, field.pattern) : [];
     for (const match of matches) found.push(match);
-    // What `logs/$n-*` matches is as unknown as `$n`.
+    // If `$n` is unknown, we cannot list the matches of `logs/$n-*`, so its wildcards become unknown text too.
     if (isPattern && !isKnown(field.text) && isKnown(field.text.charAt(0)))
       found.push(field.text.replace(/[*?]/g, hole));
     else if (matches.length === 0 && !(isPattern && context.shell.settings.includes("nullglob")))
@@ -176,7 +176,7 @@ function valuesOf(context: Context, name: string): readonly string[] | undefined
   if (name === "BASH_SOURCE") return [context.source.place?.(0).script ?? args[0] ?? ""];
   if (/^\d+$/.test(name))
     return args[Number(name)] === undefined ? undefined : args.slice(Number(name), Number(name) + 1);
-  // Any number will do where one only makes a name unique.
+  // Scripts use these only to make a name unique, so any number will do.
   if (name === "$" || name === "RANDOM") return ["12345"];
   if (/^([?!_-]|SECONDS|LINENO|E?UID|OSTYPE|PIPESTATUS|BASH_\w+)$/.test(name)) return [hole(`$${name}`)];
   for (const origin of originsOfVariable(context, name))

@@ -3,7 +3,7 @@ import { assign, type Context, isNearBudget, spend } from "../context.ts";
 import { type Flow, flow, joined, type Result, recordsOf, SILENT } from "../flow.ts";
 import { runNode } from "../follow.ts";
 import { hole } from "../unknown.ts";
-import { eitherWay } from "./branches.ts";
+import { followBranches } from "./branches.ts";
 import { not } from "./conditions.ts";
 import { expandWord } from "./expand.ts";
 
@@ -60,7 +60,7 @@ export function runOnce(context: Context, body: CompoundList): Result {
     continuesLoop(inner);
     return SILENT;
   };
-  eitherWay(context, [round, () => SILENT]);
+  followBranches(context, [round, () => SILENT]);
   return joined([output]);
 }
 

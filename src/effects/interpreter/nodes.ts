@@ -1,7 +1,7 @@
 import type { AndOr, Case, CompoundList, Elif, If, Pipeline, SyntaxNode } from "unbash";
 import { type Context, spend, subshell, withStep } from "../context.ts";
 import { type Flow, joined, type Result, SILENT, SUCCESS, status } from "../flow.ts";
-import { eitherWay } from "./branches.ts";
+import { followBranches } from "./branches.ts";
 import { runCommand } from "./command.ts";
 import { both, either, matchesPattern, not, testExpression } from "./conditions.ts";
 import { arithmetic, expandPattern, expandText } from "./expand.ts";
@@ -23,7 +23,7 @@ function runAndOr(context: Context, { commands, operators }: AndOr): Result {
     if (context.shell.jump || ok === !and) continue;
     const certain = ok !== undefined;
     const ways = [(inner: Context) => runNode(inner, command), ...(certain || and ? [] : [() => SILENT])];
-    const result = eitherWay(context, ways);
+    const result = followBranches(context, ways);
     if (!certain) context.shell.jump = undefined;
     output.push(result);
     ok = and ? both(ok, result.ok) : either(ok, result.ok);
@@ -49,7 +49,7 @@ function runIf(context: Context, [first, ...rest]: readonly (If | Elif)[], other
     ...(test.ok === false ? [] : [(inner: Context) => runNode(inner, first.then)]),
     ...(test.ok === true ? [] : [(inner: Context) => runIf(inner, rest, otherwise)]),
   ];
-  const result = eitherWay(context, ways);
+  const result = followBranches(context, ways);
   return { ...joined([test, result]), ok: result.ok };
 }
 
@@ -64,9 +64,9 @@ function runCase(context: Context, { word, items }: Case): Result {
     const last = items.findIndex(({ terminator }, at) => at >= index && terminator !== ";&" && terminator !== ";;&");
     const bodies = items.slice(index, last === -1 ? undefined : last + 1).map(({ body }) => body);
     ways.push((inner) => runList(inner, bodies));
-    if (matches) return eitherWay(context, ways);
+    if (matches) return followBranches(context, ways);
   }
-  return eitherWay(context, [...ways, () => SUCCESS]);
+  return followBranches(context, [...ways, () => SUCCESS]);
 }
 
 /** With `node`, and its place in a script, added to the chain. */

@@ -38,7 +38,7 @@ export function redirected(context: Context, redirects: readonly Redirection[], 
         outputs.push({ target: "/dev/stderr", append: true, takesOutput });
     } else if (operator === "<") {
       stdin = read(context, target);
-      // What is done with another descriptor is not followed.
+      // We do not track other descriptors, so `3< file` counts as a read at once.
       if (descriptor && !(descriptor.type === "FileDescriptor" && descriptor.value === 0)) reveal(context, stdin);
     } else outputs.push({ target: socket ? "/dev/stderr" : target, append: /(>>|<>)$/.test(operator), takesOutput });
   }

@@ -22,7 +22,7 @@ export function scriptAt(call: Call, operand: string): { code: Flow; text: strin
   return { code, text: plainText(code.text()).replace(/\uFFFD+/g, hole("?")), file };
 }
 
-/** A script that is already being followed with the same arguments has nothing more to show. */
+/** Runs `follow`, unless the same script is already being followed with the same arguments. This ends recursion. */
 export function once<T extends Context>(context: T, key: readonly string[], follow: (context: T) => Result): Result {
   const name = [context.shell.cwd, ...key].join("\0");
   return context.stack.includes(name) ? SILENT : follow(deeper(context, name));

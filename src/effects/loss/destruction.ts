@@ -5,39 +5,39 @@ import { childOf, SearchBudget } from "../below.ts";
 import type { Context } from "../context.ts";
 import type { Destruction } from "../effect.ts";
 import { checkoutAt } from "../git/checkout.ts";
-import { type Change, treeNow, type WorkTree } from "../git/work-tree.ts";
-import { hasCopy, hasTwin, survives } from "./survivors.ts";
+import { type Change, deferredWorkTree, type WorkTree } from "../git/work-tree.ts";
+import { hasCopy, hasIdenticalSibling, survives } from "./survivors.ts";
 import {
+  type GitStatus,
+  gitStatusOf,
   hasUnpushedCommits,
   isDisposableFolder,
   isInDisposableFolder,
   isUnsavedWork,
-  type Standing,
-  standingOf,
 } from "./unsaved.ts";
 import { isToolFolder } from "./worth.ts";
 
 export interface Destroying {
-  /** Which of the files go, and which folders are entered. */
+  /** Which of the files are affected, and which folders are entered. */
   keeps?(path: string): boolean;
   enters?(folder: string): boolean;
-  /** Whether a file that goes takes its content with it. Asked last. */
-  loses?(path: string, standing: Standing): boolean;
-  /** What goes is meant to live on under another name, so it needs a copy only if it does not. */
+  /** Whether an affected file's content is really lost. Called only for files that hold unsaved work. */
+  loses?(path: string, gitStatus: GitStatus): boolean;
+  /** The files are moved, so `undo` needs a copy only of those that do not survive the call. */
   readonly isMoved?: boolean;
 }
 
 const MAX_COMPARED = 50;
 
-/** What git cannot do without, by its name in git's folder. Locks and the state of a merge may go. */
-const VITAL =
+/** The entries of `.git` that a repository needs. Lock files and the state of a merge can safely be deleted. */
+const NEEDED_BY_GIT =
   /^(HEAD|index|config|packed-refs|reftable|objects|logs|modules|worktrees|lfs(?!\/tmp)|refs(?!\/(remotes|original|bisect)))(\/|$)/;
 
-function isVital(host: Host, { commonDir }: Repository, path: string): boolean {
+function isNeededByGit(host: Host, { commonDir }: Repository, path: string): boolean {
   const name = relative(commonDir, path);
   const info = host.stat(path);
   const isEmptyFile = info?.kind === "file" && info.size === 0;
-  return VITAL.test(name) && !/\.lock$|\/tmp_\w+$/.test(name) && info !== undefined && !isEmptyFile;
+  return NEEDED_BY_GIT.test(name) && !/\.lock$|\/tmp_\w+$/.test(name) && info !== undefined && !isEmptyFile;
 }
 
 /** Every file, link and folder at or below `top`, but for folders that only tools fill. */
@@ -72,15 +72,15 @@ function treeAfterGit(context: Context, path: string): (() => WorkTree) | undefi
   const checkout = checkoutAt(context.world, path);
   const last = context.world.history.findLast((change) => "checkout" in change && change.checkout === checkout);
   if (!checkout || !last) return undefined;
-  if (!treesAfter.has(last)) treesAfter.set(last, lazy(treeNow(context, checkout)));
+  if (!treesAfter.has(last)) treesAfter.set(last, lazy(deferredWorkTree(context, checkout)));
   return treesAfter.get(last);
 }
 
-function standingNow(repository: Repository, name: string, tree: WorkTree | undefined): Standing | undefined {
-  const before = standingOf(repository, name);
+function gitStatusNow(repository: Repository, name: string, tree: WorkTree | undefined): GitStatus | undefined {
+  const before = gitStatusOf(repository, name);
   if (tree?.root !== repository.root || before === undefined || before === "ignored") return before;
   const file = tree.files.get(name);
-  return !file?.precious || !file.unstaged ? "saved" : file.untracked ? "untracked" : "changed";
+  return !file?.isOnlyCopy || !file.unstaged ? "saved" : file.untracked ? "untracked" : "changed";
 }
 
 /** What removing or replacing the real path `top` takes from the host. Ask only once the whole call has been followed. */
@@ -99,21 +99,21 @@ export function destruction(context: Context, top: string, how: Destroying = {})
     const repository = host.repository(dirname(path));
     if (!repository) return false;
     if (isInside(repository.commonDir, path))
-      return (path === repository.commonDir || isVital(host, repository, path)) && losesHistory(repository);
+      return (path === repository.commonDir || isNeededByGit(host, repository, path)) && losesHistory(repository);
     const name = relative(repository.root, path);
-    const standing = isIdle(host, path) ? undefined : standingNow(repository, name, tree?.());
+    const gitStatus = holdsNoWork(host, path) ? undefined : gitStatusNow(repository, name, tree?.());
     return (
-      standing !== undefined &&
-      isUnsavedWork(host, repository, name, standing) &&
+      gitStatus !== undefined &&
+      isUnsavedWork(host, repository, name, gitStatus) &&
       !survives(world, path) &&
-      (how.loses?.(path, standing) ?? true) &&
-      !(path === top && isAmongFew() && hasTwin(world, path))
+      (how.loses?.(path, gitStatus) ?? true) &&
+      !(path === top && changesFewFiles() && hasIdenticalSibling(world, path))
     );
   }
 
   // Looking through a folder for each of many files would take quadratic time.
-  const isAmongFew = (): boolean => world.history.length < MAX_COMPARED;
-  const isSpare = lazy(() => {
+  const changesFewFiles = (): boolean => world.history.length < MAX_COMPARED;
+  const isInOutputFolder = lazy(() => {
     const repository = host.repository(dirname(top));
     if (!repository || isInside(repository.commonDir, top)) return false;
     return isInDisposableFolder(host, repository, relative(repository.root, top));
@@ -123,7 +123,7 @@ export function destruction(context: Context, top: string, how: Destroying = {})
     if (!repository) return [];
     const { commonDir } = repository;
     if (!how.keeps && isInside(commonDir, top)) return isLost(top) ? [top] : [];
-    if (hasCopy(world, top) || isSpare()) return [];
+    if (hasCopy(world, top) || isInOutputFolder()) return [];
     if (!how.keeps && isInside(top, commonDir) && isLost(commonDir)) return [commonDir];
     const all = [...contentsOf(host, top, how)].filter(isLost);
     const wholeHistories = all.filter((path) => basename(path) === ".git");
@@ -134,13 +134,13 @@ export function destruction(context: Context, top: string, how: Destroying = {})
     files() {
       if (how.isMoved)
         return hasCopy(world, top) ? [] : [...contentsOf(host, top)].filter((path) => !hasCopy(world, path));
-      return isSpare() ? [] : contentsOf(host, top, how);
+      return isInOutputFolder() ? [] : contentsOf(host, top, how);
     },
   };
 }
 
 /** Empty files, folders and links hold no text, and a log can go, so git need not be asked about them. */
-function isIdle(host: Host, path: string): boolean {
+function holdsNoWork(host: Host, path: string): boolean {
   const info = host.stat(path);
   return info?.kind !== "file" || info.size === 0 || path.endsWith(".log");
 }

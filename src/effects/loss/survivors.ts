@@ -6,15 +6,15 @@ import { ancestors, dirname, isInside } from "../../host/paths.ts";
 import { childOf } from "../below.ts";
 import type { World } from "../context.ts";
 
-const leftBy = memoize(({ disk }: World) => {
+const finalState = memoize(({ disk }: World) => {
   const entries = disk.entries();
-  const landings = new Map<string, string[]>();
+  const copies = new Map<string, string[]>();
   for (const [path, entry] of entries)
-    if (entry.kind === "host") landings.set(entry.path, [...(landings.get(entry.path) ?? []), path]);
+    if (entry.kind === "host") copies.set(entry.path, [...(copies.get(entry.path) ?? []), path]);
   const files = entries.flatMap(([, entry]) => (entry.kind === "file" ? entry : []));
   const origins = new Set(files.flatMap(({ content }) => content.origins));
   return {
-    landings,
+    copies,
     changedFolders: new Set(entries.flatMap(([path]) => ancestors(path).slice(1))),
     sources: new Set(files.flatMap(({ sources = [] }) => sources)),
     packedFolders: [...origins].flatMap((one) => (one.kind === "file" && one.effect.recursive ? one.effect : [])),
@@ -23,9 +23,9 @@ const leftBy = memoize(({ disk }: World) => {
 
 /** The file, or the whole folder, was copied or moved and then left alone. */
 export function hasCopy(world: World, path: string): boolean {
-  const { landings, changedFolders } = leftBy(world);
+  const { copies, changedFolders } = finalState(world);
   const places = ancestors(path).flatMap((above) =>
-    (landings.get(above) ?? []).map((to) => to + path.slice(above.length)),
+    (copies.get(above) ?? []).map((to) => to + path.slice(above.length)),
   );
   return places.some((place) => {
     const entry = world.disk.at(place);
@@ -35,7 +35,7 @@ export function hasCopy(world: World, path: string): boolean {
 
 /** There is a copy of the file, or something made from it: an edited version, or an archive. */
 export function survives(world: World, path: string): boolean {
-  const { sources, packedFolders } = leftBy(world);
+  const { sources, packedFolders } = finalState(world);
   const { disk } = world;
   return (
     sources.has(path) ||
@@ -51,7 +51,7 @@ export function survives(world: World, path: string): boolean {
 }
 
 /** A file beside it holds the same text and stays, as after `cp a a.old` in an earlier call. */
-export function hasTwin({ host, disk }: World, path: string): boolean {
+export function hasIdenticalSibling({ host, disk }: World, path: string): boolean {
   const [folder, size] = [dirname(path), host.stat(path)?.size];
   return host.list(folder).some(({ name, kind }) => {
     const other = childOf(folder, name);

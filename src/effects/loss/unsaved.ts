@@ -15,20 +15,20 @@ import {
 } from "./worth.ts";
 
 /** `saved`: a commit or the index holds what is on the disk. */
-export type Standing = "saved" | "changed" | "untracked" | "ignored";
+export type GitStatus = "saved" | "changed" | "untracked" | "ignored";
 
 const statusOf = memoize((repository: Repository) => {
   const listed = records(repository.git(STATUS.ignored));
-  const standing = ([index, disk]: string): Standing =>
+  const gitStatus = ([index, disk]: string): GitStatus =>
     index === "?" ? "untracked" : index === "!" ? "ignored" : disk === " " ? "saved" : "changed";
-  return listed && new Map(listed.map((record) => [record.slice(3), standing(record)]));
+  return listed && new Map(listed.map((record) => [record.slice(3), gitStatus(record)]));
 });
 
 /** `a/b/c` gives `a` and `a/b`. */
 const foldersOf = (name: string): string[] => Array.from(name.matchAll(/\//g), ({ index }) => name.slice(0, index));
 
 /** `name` is from the root. Undefined when git does not say. */
-export function standingOf(repository: Repository, name: string): Standing | undefined {
+export function gitStatusOf(repository: Repository, name: string): GitStatus | undefined {
   const status = statusOf(repository);
   const whole = (): string | undefined => foldersOf(name).find((folder) => status?.has(`${folder}/`));
   return status && (status.get(name) ?? status.get(`${whole()}/`) ?? "saved");
@@ -53,13 +53,13 @@ export const isInDisposableFolder = (host: Host, repository: Repository, name: s
   foldersOf(name).some((folder) => isDisposableFolder(host, repository, folder));
 
 /** Whether a file holds work that git has no copy of, and that no tool would make again. */
-export function isUnsavedWork(host: Host, repository: Repository, name: string, standing: Standing): boolean {
-  if (standing === "saved") return false;
+export function isUnsavedWork(host: Host, repository: Repository, name: string, gitStatus: GitStatus): boolean {
+  if (gitStatus === "saved") return false;
   const path = join(repository.root, name);
   const info = host.stat(path);
   if (info?.kind !== "file" || info.size === 0 || host.linkTarget(path) !== undefined) return false;
-  if (standing === "ignored") return isIrreplaceable(name);
-  if (isGeneratedName(name) || (standing === "untracked" && (isByProduct(name) || isLeftover(name)))) return false;
+  if (gitStatus === "ignored") return isIrreplaceable(name);
+  if (isGeneratedName(name) || (gitStatus === "untracked" && (isByProduct(name) || isLeftover(name)))) return false;
   const text = info.size < 1024 * 1024 || info.executable ? (readText(host, path) ?? "") : "";
   const isCompiled = info.executable && /^(.ELF|\uFFFD{4})/.test(text);
   return !isCompiled && !saysGenerated(text);

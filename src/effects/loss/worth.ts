@@ -13,7 +13,7 @@ const TOOL_FOLDER = new RegExp(
   "i",
 );
 
-/** Usual names for output and scratch space. A project may keep sources under them, so git has to agree. */
+/** Usual names for output and scratch folders. A project may keep sources in them, so callers also ask git. */
 const OUTPUT_FOLDER = /(^|\/)(dist|_?build|out|output|target|obj|coverage|_site|Pods|\.?te?mp|(__)?generated(__)?)$/;
 /** These are as often the name of a module, so they count only where git ignores them. */
 const DOUBTFUL_FOLDER = /(^|\/)(vendor|deps|cache|logs?|gen)$/;
@@ -55,7 +55,7 @@ export const isToolFolder = (name: string): boolean => TOOL_FOLDER.test(name);
 export const mayBeOutputFolder = (name: string): boolean => OUTPUT_FOLDER.test(name) || DOUBTFUL_FOLDER.test(name);
 export const isLikelyOutputFolder = (name: string): boolean => OUTPUT_FOLDER.test(name) && !AMONG_SOURCES.test(name);
 export const isByProduct = (name: string): boolean => BY_PRODUCT.test(name);
-/** Meant to be thrown away. Unlike a by-product, it is still worth a copy. */
+/** A backup or a scratch file. Deleting it needs no approval, but `undo` still keeps a copy. */
 export const isLeftover = (name: string): boolean =>
   BACKUP.test(name) || (SCRATCH.test(name) && !AMONG_SOURCES.test(name));
 export const isGeneratedName = (name: string): boolean => GENERATED.test(name);

@@ -5,7 +5,7 @@ import { withoutUnset } from "../unknown.ts";
 import { callStatic } from "./dotnet.ts";
 import { located, wholeText } from "./items.ts";
 import { callMethod, indexed, propertyOf, setField } from "./members.ts";
-import { joinedBy, operate, split } from "./operators.ts";
+import { applyOperator, joinedBy, split } from "./operators.ts";
 import { branch, getVariable, type Scope, setLocal } from "./scope.ts";
 import {
   collected,
@@ -67,7 +67,7 @@ export function update(scope: Scope, target: Expression, operator: string, value
     typeof before === "string" &&
     before !== "" &&
     withoutUnset(before) === "";
-  assignTo(scope, target, weighed(scope, operate(scope, operator, isUnset ? null : before, value)));
+  assignTo(scope, target, withinBudget(scope, applyOperator(scope, operator, isUnset ? null : before, value)));
 }
 
 function unary(scope: Scope, operator: string, operand: Expression): Value {
@@ -80,11 +80,11 @@ function unary(scope: Scope, operator: string, operand: Expression): Value {
   if (operator === ",") return [value];
   if (operator === "-join") return joinedBy(value, "");
   if (operator === "-split") return split(derived(textOf(value).trim(), value), /\s+/g);
-  return operator === "-bnot" ? UNKNOWN : operate(scope, operator, 0, value);
+  return operator === "-bnot" ? UNKNOWN : applyOperator(scope, operator, 0, value);
 }
 
 /** Counts a new text or list against the call's budget, which stops one that doubles. */
-function weighed(scope: Scope, value: Value): Value {
+function withinBudget(scope: Scope, value: Value): Value {
   if (Array.isArray(value) && value.length > MAX_ITEMS) throw new PastLimit("a list of more than 500,000 items");
   spend(scope.world, 0, Array.isArray(value) ? value.length >> 7 : textOf(value).length >> 10);
   return value;
@@ -96,7 +96,7 @@ export function evaluate(scope: Scope, node: Expression): Value {
       return node.value;
     case "text": {
       const parts = node.parts.map((part) => evaluate(scope, part));
-      return weighed(scope, traced(parts.map(textOf).join(""), originsIn(parts)));
+      return withinBudget(scope, traced(parts.map(textOf).join(""), originsIn(parts)));
     }
     case "variable":
       // `${./notes.txt}` is the text of that file.
@@ -105,7 +105,7 @@ export function evaluate(scope: Scope, node: Expression): Value {
     case "group": {
       const [only] = node.body;
       const output = scope.run(scope, node.body);
-      if (node.opener === "@(") return weighed(scope, itemsOf(output));
+      if (node.opener === "@(") return withinBudget(scope, itemsOf(output));
       return node.opener === "(" && only?.kind === "assignment" ? evaluate(scope, only.target) : collected(output);
     }
     case "list":
@@ -126,7 +126,7 @@ export function evaluate(scope: Scope, node: Expression): Value {
       const left = evaluate(scope, node.left);
       const decisive = { "-and": false, "-or": true }[node.operator];
       if (decisive !== undefined && truthOf(left) === decisive) return decisive;
-      return weighed(scope, operate(scope, node.operator, left, evaluate(scope, node.right)));
+      return withinBudget(scope, applyOperator(scope, node.operator, left, evaluate(scope, node.right)));
     }
     case "choice": {
       const way = (one: Expression) => (inner: Scope) => listOf(evaluate(inner, one));
@@ -137,7 +137,7 @@ export function evaluate(scope: Scope, node: Expression): Value {
       const args = node.args?.map((arg) => evaluate(scope, arg));
       const type = is(target, "table") ? target.type?.match(/^type (.*)/)?.[1] : undefined;
       if (type) return callStatic(scope, type, name.toLowerCase(), args);
-      return args ? weighed(scope, callMethod(scope, target, name, args)) : propertyOf(scope, target, name);
+      return args ? withinBudget(scope, callMethod(scope, target, name, args)) : propertyOf(scope, target, name);
     }
     case "index":
       return indexed(evaluate(scope, node.target), evaluate(scope, node.index));

@@ -8,7 +8,7 @@ import { contact } from "../network.ts";
 import { fillHoles, isKnown } from "../unknown.ts";
 import { callStatic, fromUtf16, netPath } from "./dotnet.ts";
 import { propertyOfItem, save } from "./items.ts";
-import { escapeRegex, replaced, soughtIn, split } from "./operators.ts";
+import { escapeRegex, inPathFormOf, replaced, split } from "./operators.ts";
 import { forEach, getVariable, type Scope } from "./scope.ts";
 import { invoke, runMaybe, runOn, scriptOf } from "./scripts.ts";
 import {
@@ -31,7 +31,7 @@ import {
   type Value,
 } from "./values.ts";
 
-/** What these say of a text shows nothing of it. */
+/** These properties do not reveal the text that they describe. */
 const MEASURES = /^(count|length|linenumber|success|statuscode|exitcode)$/;
 
 function propertyOfTable(target: Table, name: string): Value {
@@ -94,7 +94,7 @@ function trimmed(text: string, name: string, characters: string): string {
 }
 
 function methodOfText(target: Value, name: string, args: readonly Value[]): Value {
-  const [text, first] = [textOf(target), soughtIn(target, textOf(args[0]))];
+  const [text, first] = [textOf(target), inPathFormOf(target, textOf(args[0]))];
   const known = fillHoles(text, "\0").split("\0", 1)[0] ?? "";
   const isWhole = isKnown(text + first);
   switch (name) {
@@ -119,7 +119,7 @@ function methodOfText(target: Value, name: string, args: readonly Value[]): Valu
       );
     case "split": {
       const separators = listOf(args[0])
-        .map((one) => escapeRegex(soughtIn(target, textOf(one))))
+        .map((one) => escapeRegex(inPathFormOf(target, textOf(one))))
         .join("|");
       return split(target, isKnown(first) ? new RegExp(separators || "\\s", "g") : undefined, numberOf(args[1]) || 0);
     }

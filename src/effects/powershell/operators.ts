@@ -26,7 +26,7 @@ export const escapeRegex = (text: string): string => text.replace(/[\\^$.*+?()[\
 // Paths have their inner form here, while a script for Windows looks for backslashes and drive letters in them.
 const isPath = (value: Value): boolean =>
   is(value, "item") || (typeof value === "string" && /^\/[^\n/][^\n]*$/.test(value));
-export const soughtIn = (subject: Value, text: string): string =>
+export const inPathFormOf = (subject: Value, text: string): string =>
   isPath(subject) ? text.replaceAll("\\", "/").replace(/^[a-z]:\//i, (drive) => `/${drive.toUpperCase()}`) : text;
 const patternIn = (subject: Value, pattern: string): string =>
   isPath(subject) ? pattern.replaceAll("\\\\", "\\/") : pattern;
@@ -102,11 +102,11 @@ function compare(scope: Scope, name: string, left: Value, right: Value, fold: bo
     return matches(scope, left, pattern, fold ? "i" : "");
   }
   if (name === "like") {
-    const pattern = soughtIn(left, textOf(right));
+    const pattern = inPathFormOf(left, textOf(right));
     const fits = isKnown(pattern) && !isUnknown(left) && nameMatcher(pattern)(textOf(left));
     return fits || (isKnown(pattern + textOf(left)) ? false : undefined);
   }
-  const sign = Math.sign(order(left, typeof right === "string" ? soughtIn(left, right) : right, fold));
+  const sign = Math.sign(order(left, typeof right === "string" ? inPathFormOf(left, right) : right, fold));
   return Number.isNaN(sign) ? undefined : ORDERS[name]?.includes(sign);
 }
 
@@ -167,7 +167,7 @@ function range(from: number, to: number): Value {
   return length <= MAX_RANGE ? Array.from({ length }, (_, at) => from + (to < from ? -at : at)) : UNKNOWN;
 }
 
-export function operate(scope: Scope, operator: string, left: Value, right: Value): Value {
+export function applyOperator(scope: Scope, operator: string, left: Value, right: Value): Value {
   const [, letter, name = operator] = operator.match(/^-(?:([ci])(?!n$|ontains|s$|snot))?([a-z]+)$/) ?? [];
   const flags = letter === "c" ? "g" : "gi";
   const [first, second] = listOf(right);

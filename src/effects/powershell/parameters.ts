@@ -33,12 +33,12 @@ export interface Bound {
   /** Values that no parameter took. */
   readonly rest: Value[];
   /** Parameters that the command does not have. */
-  readonly strange: string[];
+  readonly unknownParameters: string[];
 }
 
 /** Gives each argument to its parameter, whose name may be cut short. */
 export function bind(own: readonly Declared[], args: readonly Given[]): Bound {
-  const bound: Bound = { named: new Map(), rest: [], strange: [] };
+  const bound: Bound = { named: new Map(), rest: [], unknownParameters: [] };
   const all = [...own, ...COMMON];
   for (let at = 0; at < args.length; at++) {
     const { parameter, value } = args[at] ?? {};
@@ -50,7 +50,7 @@ export function bind(own: readonly Declared[], args: readonly Given[]): Bound {
     if (found) {
       const next = found.takesValue && value === undefined ? (args[++at]?.value ?? null) : value;
       bound.named.set(found.names[0] ?? "", next === undefined ? true : next);
-    } else if (parameter) bound.strange.push(parameter);
+    } else if (parameter) bound.unknownParameters.push(parameter);
     else bound.rest.push(value ?? null);
   }
   for (const {

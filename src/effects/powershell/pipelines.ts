@@ -77,8 +77,8 @@ function runCommand(scope: Scope, { head: node, args: written = [], isDotted }: 
     return name === "" ? [] : runProgram(scope, head, name, args, input);
   }
   const bound = bind(cmdlet.parameters, args);
-  const isTrial = truthOf(bound.named.get("whatif") ?? getVariable(scope, "whatifpreference")) === true;
-  if (isTrial && cmdlet.changes) return [];
+  const isWhatIf = truthOf(bound.named.get("whatif") ?? getVariable(scope, "whatifpreference")) === true;
+  if (isWhatIf && cmdlet.changes) return [];
   noticeBuiltIn(
     scope,
     cmdlet.name,

@@ -2,7 +2,7 @@ import { dirname } from "../../host/paths.ts";
 import type { Statement } from "../../syntax/powershell/tree.ts";
 import { type Context, isNearBudget, reveal, spend } from "../context.ts";
 import { SILENT } from "../flow.ts";
-import { eitherWay } from "../interpreter/branches.ts";
+import { followBranches } from "../interpreter/branches.ts";
 import { continuesLoop } from "../interpreter/loops.ts";
 import { showSecrets } from "../secrets.ts";
 import { hole, unsetHole } from "../unknown.ts";
@@ -76,7 +76,7 @@ function merged(name: string, versions: readonly (Value | undefined)[]): Value {
   return traced(hole(`$${name}`), originsIn(...set));
 }
 
-/** Follows the branch that `test` chooses. If that is not known, follows both, and goes on with what they agree on. */
+/** Follows the branch that `test` chooses. If `test` is not known, follows both and merges their variables. */
 export function branch(
   scope: Scope,
   test: boolean | undefined,
@@ -92,7 +92,7 @@ export function branch(
     outcomes.push(inner);
     return SILENT;
   };
-  eitherWay(scope, [follow(yes), follow(no)]);
+  followBranches(scope, [follow(yes), follow(no)]);
   const going = outcomes.filter(({ shell }) => shell.jump !== "exit" && shell.jump !== "return");
   for (const name of new Set(going.flatMap(({ locals }) => [...locals.keys()]))) {
     const versions = going.map(({ locals }) => locals.get(name));
@@ -107,13 +107,13 @@ export function forEach(scope: Scope, items: readonly Value[], visit: (item: Val
   for (const [at, item] of items.entries()) {
     spend(scope.world, 0, 1);
     const isLast = at < items.length - 1 && isNearBudget(scope.world);
-    outputs.push(visit(isLast ? standIn(items.slice(at)) : item));
+    outputs.push(visit(isLast ? placeholderFor(items.slice(at)) : item));
     if (!continuesLoop(scope) || isLast) break;
   }
   return outputs.flat();
 }
 
-function standIn(items: readonly Value[]): Value {
+function placeholderFor(items: readonly Value[]): Value {
   if (!items.every((item) => is(item, "item"))) return traced(UNKNOWN, originsIn(items));
   let folder = items[0]?.path ?? "/";
   for (const { path } of items) while (folder !== "/" && !path.startsWith(`${folder}/`)) folder = dirname(folder);

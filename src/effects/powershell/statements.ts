@@ -6,7 +6,7 @@ import { continuesLoop } from "../interpreter/loops.ts";
 import { hole } from "../unknown.ts";
 import { assignTo, evaluate, update } from "./expressions.ts";
 import { located } from "./items.ts";
-import { operate } from "./operators.ts";
+import { applyOperator } from "./operators.ts";
 import { placed, runPipeline } from "./pipelines.ts";
 import { branch, forEach, type Scope, setLocal, show } from "./scope.ts";
 import { runOn } from "./scripts.ts";
@@ -38,7 +38,7 @@ const holds = (scope: Scope, test: readonly Statement[]): boolean | undefined =>
 function runLoop(scope: Scope, node: Node<"loop">): Stream {
   const outputs = [runStatements(scope, node.first)];
   const before = new Map(scope.locals);
-  // One that waits, with no test or a constant one, would do the same in every round.
+  // A loop without a step often only waits, and does the same in every round, so it gets fewer rounds.
   const limit = node.step.length > 0 ? MAX_ROUNDS : 32;
   for (let rounds = 0; continuesLoop(scope); rounds++) {
     spend(scope.world, 0, 4);
@@ -68,7 +68,9 @@ function runSwitch(scope: Scope, { flags, subject, clauses }: Node<"switch">): S
   const items = has("f") ? itemsOf([read(scope, located(scope, textOf(given)))]) : listOf(given ?? "");
   const operator = has("r") ? "-match" : has("w") ? "-like" : "-eq";
   const fits = (item: Value, pattern: Value): boolean | undefined =>
-    truthOf(is(pattern, "script") ? collected(runOn(scope, pattern, item)) : operate(scope, operator, item, pattern));
+    truthOf(
+      is(pattern, "script") ? collected(runOn(scope, pattern, item)) : applyOperator(scope, operator, item, pattern),
+    );
   const outer = scope.locals.get("_") ?? null;
   const output = forEach(scope, items, (item) => {
     scope.locals.set("_", item);

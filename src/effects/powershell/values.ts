@@ -90,7 +90,7 @@ export function originsIn(...values: readonly (Stream[number] | Stream | undefin
   return [...origins];
 }
 
-/** Text that was made from other values. In a settings file each value is a hole, so a text without one shows none. */
+/** Text that was made from other values. The values of a `.env` file are holes, so text without a hole reveals none. */
 export function derived(text: string, ...from: readonly (Value | undefined)[]): Value {
   const isSettings = (origin: Origin): boolean => origin.kind === "file" && hidesValues(origin.effect.path);
   const origins = originsIn(...from);

@@ -10,7 +10,7 @@ import { patchedFiles } from "../patch.ts";
 import type { Call, Examples, Program } from "../program.ts";
 import { hole } from "../unknown.ts";
 
-/** Notes that files are put back to what git holds, where the content, or a diff in reverse, came from git. */
+/** Extracting `git archive`, or applying `git diff` in reverse, discards changes just as `git restore` does. */
 export function noticeRevert(call: Call, { origins }: Flow, kind: "git-content" | "git-diff"): void {
   const checkout = checkoutAt(call.world, call.shell.cwd);
   const isAtTop = checkout && (kind === "git-diff" || relative(checkout.repository.root, call.shell.cwd) === "");

@@ -1,4 +1,4 @@
-// What is left of a text that passes through a filter, such as `grep` or `cut`.
+// Helpers for programs that filter text, such as `grep` and `cut`.
 
 import { readText } from "../../host/host.ts";
 import { basename } from "../../host/paths.ts";
@@ -36,7 +36,7 @@ export function filtered(input: Flow, change: (lines: string[]) => readonly stri
   }, input.origins);
 }
 
-/** For a filter that keeps what stands before `separator`: of a file that holds only settings, it shows the names. */
+/** For a filter such as `cut -d= -f1`. Of a file that holds only settings it shows the names, which is no read. */
 export function namesOnly({ world }: Call, input: Flow, separator = "="): Flow {
   const isSetting = (line: string): boolean =>
     /^(#|$|\[.*\]$|[{}],?$|---$)/.test(line) ||

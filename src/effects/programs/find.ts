@@ -143,7 +143,7 @@ function perform(call: Call, [verb = "", ...rest]: readonly string[], matches: (
   if (!/^-(exec|ok)/.test(verb)) return verb === "-delete" ? SILENT : flow(hole("find"));
   const command = rest.slice(0, -1);
   if (entryFor(call, command[0] ?? "")?.inert) return start(call, command);
-  // Programs that take many files do the same to each, so one start stands for all.
+  // These programs do the same to each file, so we follow one call with all the files.
   const takesMany = rest.at(-1) === "+" || (command.at(-1) === "{}" && /^(rm|cat|grep|sed)$/.test(command[0] ?? ""));
   if (takesMany && !verb.endsWith("dir"))
     return paths().length > 0 ? start(call, [...command.slice(0, -1), ...paths()]) : SILENT;

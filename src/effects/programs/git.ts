@@ -6,7 +6,7 @@ import { environment, inFolder, realPath, withStep } from "../context.ts";
 import { type Result, SILENT, unknownFlow } from "../flow.ts";
 import { start } from "../follow.ts";
 import { branching } from "../git/branches.ts";
-import { type Checkout, checkoutAt, imagineCheckout, switchTo } from "../git/checkout.ts";
+import { type Checkout, checkoutAt, simulatedCheckout, switchTo } from "../git/checkout.ts";
 import { committing } from "../git/commit.ts";
 import { configKey } from "../git/config-text.ts";
 import { type GitCall, type Subcommand, type Subcommands, setting } from "../git/git-call.ts";
@@ -99,7 +99,7 @@ function checkoutOf(call: Call): Checkout {
   const { world, shell, options } = call;
   const gitDir = options.value("--git-dir") ?? environment(call, "GIT_DIR");
   const folder = gitDir ? dirname(realPath(call, gitDir)) : shell.cwd;
-  return checkoutAt(world, folder) ?? imagineCheckout(folder, isKnown(folder) ? "clean" : "unknown", hole("HEAD"));
+  return checkoutAt(world, folder) ?? simulatedCheckout(folder, isKnown(folder) ? "clean" : "unknown", hole("HEAD"));
 }
 
 function runAlias(git: GitCall, outer: Call, alias: string): Result {

@@ -13,7 +13,7 @@ function sendValues(call: Call, values: readonly string[]): void {
   for (const value of values) {
     const file = value.match(/^[\w.-]*=?[@<]([^;]+)/)?.[1];
     if (file) reveal(call, read(call, file));
-    // A whole file, not one setting used as a credential.
+    // Sending a whole file reveals it. Sending one of its values, as a credential, does not.
     else if (/\n|^\w+=[^ -~]+$/.test(value)) reveal(call, { origins: call.carried });
   }
 }

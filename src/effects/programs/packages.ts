@@ -131,7 +131,7 @@ function setScripts(call: Call, { file, text, scripts }: Manifest, fields: reado
   write(call, file, flow(after), { edits: true });
 }
 
-function manage(outer: Call): Result {
+function runPackageManager(outer: Call): Result {
   const isNpm = outer.name === "npm";
   const [given = outer.name === "yarn" ? "install" : "", ...after] = outer.operands;
   const isWorkspace = given === "workspace";
@@ -209,14 +209,14 @@ export const packages: readonly Program[] = [
     optionsFirst: true,
     synonyms: `install,i,in,add ci,clean-install exec,x ${SYNONYMS}`,
     grammarOf: () => ({ options: `${OPTIONS} -w=` }),
-    run: manage,
+    run: runPackageManager,
   },
   {
     names: "pnpm yarn bun",
     options: `${OPTIONS} -e,--eval=`,
     synonyms: `install,i add,a ${SYNONYMS}`,
     optionsFirst: true,
-    run: manage,
+    run: runPackageManager,
   },
   { names: "npx pnpx bunx uvx", run: (call) => execute(call, call.args) },
   {

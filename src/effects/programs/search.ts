@@ -67,7 +67,7 @@ export function matchedLines(call: Call, files: readonly string[], reach: Reach)
       (found) => !found[0] || found.index + found[0].length <= name.length,
     );
   };
-  // A missing file counts when it is asked for, not when a link that git lists leads to it.
+  // A missing file counts as read if the command names it, but not if it is a broken link in a list from git.
   const isFromGit = call.carried.some(({ kind }) => kind === "git-names");
   // Most searches are for a plain word, which rules a file out before it is split into lines.
   const word = lazy(() =>

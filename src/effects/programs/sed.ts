@@ -16,7 +16,7 @@ const rewriting =
 
 const PERL_SUBSTITUTION = /^\s*s([/|#,!~])((?:\\.|(?!\1)[^\\])+)\1((?:\\.|(?!\1)[^\\])*)\1([gims]*)\s*(?:;\s*|$)/;
 
-/** For a script of Perl's that only substitutes. `whole`: it gets each file as one text, as with `-0777`. */
+/** The edit that a Perl script of only `s///` commands makes. With `whole`, a file is one text, as under `-0777`. */
 export function perlSubstitution(script: string, whole: boolean): ((text: string) => string) | undefined {
   const steps: ((text: string) => string)[] = [];
   for (let rest = script; rest !== ""; ) {
@@ -49,7 +49,7 @@ export function perlSubstitution(script: string, whole: boolean): ((text: string
 
 const READS_FILE = /^[ \t]*(?:\d+|\$|\/(?:\\.|[^\\/\n])*\/)? *r +\S|[;{] *r +\S/m;
 
-/** For a program of awk's or Perl's, as `as-sed.ts` translates it. */
+/** The edit that an awk or Perl program makes, once `as-sed.ts` has translated it to `script`. */
 export const rewritingAs = (script: string | undefined): ((text: string) => string) | undefined =>
   script === undefined ? undefined : rewriting(compile(script, "extended"), true);
 

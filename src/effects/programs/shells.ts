@@ -50,7 +50,7 @@ function shell(call: Call): Result {
 }
 
 /** Start-up files of shells and version managers are long, and only prepare the environment. */
-function isSetUp({ world }: Call, file: string): boolean {
+function isStartUpFile({ world }: Call, file: string): boolean {
   const { home } = world.host;
   const isDotfile = home !== undefined && file.startsWith(`${home}/.`) && !isInside(world.start, file);
   return (
@@ -62,7 +62,7 @@ function isSetUp({ world }: Call, file: string): boolean {
 function source(call: Call, operand: string, args: readonly string[] = []): Result {
   const { shell: state } = call;
   const script = scriptAt(call, operand);
-  if (!script || (script.file && isSetUp(call, script.file))) return SILENT;
+  if (!script || (script.file && isStartUpFile(call, script.file))) return SILENT;
   const [before, outerArgs] = [new Map(state.variables), state.args];
   if (args.length > 0) state.args = [outerArgs[0] ?? "", ...args];
   const result = once(call, [script.file ?? `-${script.text}`, ...args], (inner) =>

@@ -8,7 +8,7 @@ import { dumpVariables, unescaped } from "./builtins.ts";
 import { filtered, fromBase64, nameAmong, namesOnly } from "./filters.ts";
 import { editedByJq } from "./jq-edits.ts";
 
-function ends(call: Call): Result {
+function headOrTail(call: Call): Result {
   const count = call.options.value("-n") ?? call.args.find((arg) => /^-\d+$/.test(arg))?.slice(1) ?? "10";
   return filtered(readAll(call, call.operands), (lines) => {
     if (call.options.has("-c") || !/^[-+]?\d+$/.test(count)) return undefined;
@@ -105,7 +105,7 @@ export const textTools: readonly Program[] = [
     options: "-l,--language= --style= --line-range=",
     run: (call) => readAll(call, call.operands),
   },
-  { names: "head tail", options: "-n,--lines= -c,--bytes=", run: ends },
+  { names: "head tail", options: "-n,--lines= -c,--bytes=", run: headOrTail },
   { names: "cut", options: "-d,--delimiter= -f,--fields= -c,-b,--characters=", run: cut },
   { names: "tr", run: translate },
   {

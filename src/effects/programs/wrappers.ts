@@ -16,7 +16,7 @@ import { dumpVariables, printEnvironment, unescaped } from "./builtins.ts";
 function startWith(context: Context, words: readonly string[]): Result {
   const inner = subshell(context);
   const rest = assignWords(inner, words);
-  // `env $(cat settings) program`
+  // In `env $(cat settings) program`, the unknown first word holds variables, and is not the program.
   const command =
     rest.length > 1 && isWhollyUnknown(rest[0] ?? "")
       ? assignWords(inner, [`SETTINGS=${rest[0]}`, ...rest.slice(1)])

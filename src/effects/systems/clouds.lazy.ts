@@ -1,16 +1,16 @@
 import { jsonIn } from "../../syntax/formats/record.ts";
 import { hole } from "../unknown.ts";
-import { given, judgeInput } from "./statements.ts";
+import { inputTexts, judgeInput } from "./statements.ts";
 import { firstOf, sectionOf, settingOf, settingsIn } from "./targets.ts";
-import type { Judged, Tool, ToolCall } from "./tool.ts";
+import type { Classification, Tool, ToolCall } from "./tool.ts";
 import { shellLine } from "./tool.ts";
 
-const sql = (call: ToolCall, texts: readonly string[]): Judged => ({
+const sql = (call: ToolCall, texts: readonly string[]): Classification => ({
   ...judgeInput(call, texts, "mysql"),
   on: "database",
 });
 
-/** Keys in the environment win over AWS_PROFILE, though not over `--profile`, and do not say whose they are. */
+/** Access keys in the environment win over AWS_PROFILE, but not over `--profile`. Their account is not known. */
 function awsTargets(call: ToolCall): (string | undefined)[] {
   const endpoint = firstOf(call, "--endpoint-url $AWS_ENDPOINT_URL");
   if (call.name === "awslocal") return ["//localhost"];
@@ -123,7 +123,7 @@ export function cloudTools(): readonly Tool[] {
       dryRun: "--dry_run",
       judge: (call) =>
         call.operands[0] === "query" && !call.options.has("--replace")
-          ? sql(call, given(call, call.operands.slice(1), []))
+          ? sql(call, inputTexts(call, call.operands.slice(1), []))
           : undefined,
       moreTargets: gcloudTargets,
     },

@@ -2,7 +2,7 @@ import { Arguments } from "../../syntax/shell/arguments.ts";
 import { RUN_OPTIONS } from "../programs/docker.ts";
 import { isKnown, readable } from "../unknown.ts";
 import { asHost, firstOf, LOCALHOST, settingOf, settingsIn } from "./targets.ts";
-import type { Entry, Judged, Tool, ToolCall } from "./tool.ts";
+import type { Classification, InnerCommand, Tool, ToolCall } from "./tool.ts";
 import { shellLine } from "./tool.ts";
 
 const GLOBAL = "-H,--host,--url= --context,--connection= -c= --config= --log-level=";
@@ -17,7 +17,7 @@ function wordsOf({ name, operands, args }: ToolCall): readonly string[] {
 }
 
 /** `docker exec NAME COMMAND`, `docker compose run SERVICE COMMAND` and the like. */
-function enters(call: ToolCall): Entry | undefined {
+function enters(call: ToolCall): InnerCommand | undefined {
   const [first = "", second = ""] = wordsOf(call);
   const verb = /^(compose|container)$/.test(first) ? second : first;
   if (verb !== "exec" && verb !== "run") return undefined;
@@ -37,7 +37,7 @@ function enters(call: ToolCall): Entry | undefined {
 const pushesBuild = ({ args }: ToolCall): boolean =>
   args.some((arg) => /^--push$|^(--output=)?type=registry|push=true/.test(arg));
 
-function judge(call: ToolCall): Judged | undefined {
+function judge(call: ToolCall): Classification | undefined {
   const all = wordsOf(call);
   const [verb = "", ...rest] = all.slice(/^(container|image|manifest|buildx|compose)$/.test(all[0] ?? "") ? 1 : 0);
   const words = all
@@ -58,7 +58,7 @@ function judge(call: ToolCall): Judged | undefined {
     };
   }
   if (!/^(rm|remove)$/.test(verb) || all[0] === "image" || all[0] === "buildx") return undefined;
-  // One container is made again from its image. All of them, unfiltered, are also those of other projects.
+  // One container can be made again from its image. Removing all of them also hits other projects.
   const isEvery = (word: string): boolean =>
     !isKnown(word) && /^(docker|podman)$|^(?!.*(filter|grep| -f )).*\b(ps|ls)\b/.test(readable(word));
   return { does: rest.some(isEvery) || call.options.has("--all") ? "destroy" : "change", words };

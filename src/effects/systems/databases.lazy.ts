@@ -4,10 +4,10 @@ import { linesOf } from "../flow.ts";
 import { hole, isKnown } from "../unknown.ts";
 import { judgeRedis, judgeSnippet } from "./queries.ts";
 import type { Dialect } from "./sql.ts";
-import { given, judgeInput, sqlClient } from "./statements.ts";
+import { inputTexts, judgeInput, sqlClient } from "./statements.ts";
 import { asHost, firstOf, LOCALHOST, partsOf, sectionOf, settingOf, settingsIn, withDotenvValues } from "./targets.ts";
-import type { Judged, Tool, ToolCall } from "./tool.ts";
-import { gravest } from "./verbs.ts";
+import type { Classification, Tool, ToolCall } from "./tool.ts";
+import { mostSevere } from "./verbs.ts";
 
 /** libpq takes each setting from the address, then the options, then the service file, then the environment. */
 function postgresTargets(call: ToolCall, named: string | undefined): (string | undefined)[] {
@@ -46,10 +46,10 @@ const MYSQL = `-h,--host= -P,--port= -u,--user= -p,--password? -D,--database= -S
   --defaults-file= --defaults-extra-file= --login-path= --protocol= --default-character-set= -r,--result-file=`;
 
 /** A database in memory, in the temporary folder or in a file that does not exist yet has nothing to lose. */
-function judgeFileDatabase(call: ToolCall): Judged {
+function judgeFileDatabase(call: ToolCall): Classification {
   const [file = ":memory:", ...statements] = call.operands;
   const inline = [...call.options.values("-cmd", "-c"), ...statements];
-  const texts = given(
+  const texts = inputTexts(
     call,
     inline,
     call.options.values("-init", "-f"),
@@ -65,11 +65,11 @@ function judgeFileDatabase(call: ToolCall): Judged {
   return (isScratch || isNew) && judged.does !== "read" ? { does: "change", words: judged.words } : judged;
 }
 
-function judgeRedisCall(call: ToolCall): Judged {
+function judgeRedisCall(call: ToolCall): Classification {
   if (call.options.has("--eval")) return judgeRedis(["EVAL", read(call, call.options.value("--eval") ?? "").text()]);
   if (call.operands.length > 0) return judgeRedis(call.operands);
   const lines = linesOf(call.stdin.text()).filter((line) => line.trim());
-  return gravest(lines.map((line) => judgeRedis(line.trim().split(/\s+/))));
+  return mostSevere(lines.map((line) => judgeRedis(line.trim().split(/\s+/))));
 }
 
 const isScript = (operand: string): boolean => /\.(m?js|mongodb)$/.test(operand);
@@ -183,7 +183,7 @@ export function databaseTools(): readonly Tool[] {
           call.options.values("--eval"),
           [...call.options.values("-f"), ...call.operands.filter(isScript)],
         ];
-        return gravest(given(call, inline, files).map(judgeSnippet));
+        return mostSevere(inputTexts(call, inline, files).map(judgeSnippet));
       },
       moreTargets: mongoTargets,
     },
@@ -233,7 +233,7 @@ export function databaseTools(): readonly Tool[] {
       on,
       options: "-a,--address,--uri= -u= -p= -d,--database= -f,--file=",
       judge(call) {
-        const text = given(call, call.operands, call.options.values("-f"))
+        const text = inputTexts(call, call.operands, call.options.values("-f"))
           .join(";")
           .replace(/'[^']*'|"[^"]*"/g, "");
         if (/\bDROP\s+DATABASE|MATCH\s*\([\w:]*\)\s*(DETACH\s+)?DELETE/i.test(text)) return { does: "destroy" };
@@ -277,26 +277,4 @@ export function databaseTools(): readonly Tool[] {
       targets: ["host -H -n =localhost", "-p"],
     },
   ];
-}
-
-const CONNECTS =
-  /\b(psycopg2?|asyncpg|sqlite3?|pymysql|mysql2?|sqlalchemy|pymongo|mongodb|mongoose|redis|ioredis|pg|postgres|knex|PrismaClient|duckdb|django|PDO)\b/;
-
-/** Code that the agent wrote for this call, and that names a database driver. */
-export function snippetTool(text: string): Tool | undefined {
-  if (!CONNECTS.test(text) || /:memory:|["']\/tmp\/|tempfile|mkdtemp/.test(text)) return undefined;
-  const judged = judgeSnippet(text);
-  // Without SQL, a name such as `update` may be anything.
-  if (judged.does !== "destroy" && !/^[A-Z]/.test(judged.words ?? "")) return undefined;
-  const address = text.match(/\b(?:postgres|mysql|mongodb|redis)[\w+]*:\/\/[^\s"'`]+/)?.[0];
-  const host = text.match(/\bhost["']? ?[=:] ?["']?([\w.-]+)/)?.[1];
-  const variable = text.match(/\b[A-Z_]*(?:_URL|_URI|DSN)\b/)?.[0] ?? "DATABASE_URL";
-  return {
-    names: "",
-    on: "database",
-    judge: () => judged,
-    moreTargets: (call) => [
-      /sqlite|duckdb/.test(text) ? LOCALHOST : (address ?? asHost(host) ?? firstOf(call, `.env$${variable}`)),
-    ],
-  };
 }

@@ -6,7 +6,7 @@ import { start } from "../follow.ts";
 import { withoutSecrets } from "../secrets.ts";
 import { machineOperation } from "./system-files.ts";
 import { isLoopback } from "./targets.ts";
-import type { Entry } from "./tool.ts";
+import type { InnerCommand } from "./tool.ts";
 
 const HOME = "/home/elsewhere";
 /** Where images keep what they must not lose. */
@@ -16,7 +16,7 @@ const SCRATCH =
 
 type Operation = Omit<OperateEffect, "targets"> & Partial<OperateEffect>;
 
-/** A script or a task over there cannot be read, and what is not known counts as a change. */
+/** We cannot read a script or a task on the other system, so running one counts as a change. */
 const runsUnseenCode = ({ known, program, operands, options }: RunEffect): boolean =>
   !known ||
   (/^(node|python3?|ruby|php|(ba)?sh|npm|yarn|pnpm|make)$/.test(program) &&
@@ -24,7 +24,7 @@ const runsUnseenCode = ({ known, program, operands, options }: RunEffect): boole
     !options.some((option) => /^-[ce]$/.test(option)));
 
 /** What an effect inside a container or on a server means from outside. */
-function seenFromOutside(effect: Effect, on: System, { isFresh }: Entry): Operation | undefined {
+function seenFromOutside(effect: Effect, on: System, { isFresh }: InnerCommand): Operation | undefined {
   const isServer = on === "machine" || on === "cloud";
   if (effect.kind === "operate") {
     if (effect.on !== "machine") return effect;
@@ -42,7 +42,7 @@ function seenFromOutside(effect: Effect, on: System, { isFresh }: Entry): Operat
   return { kind: "operate", on, does: loses ? "destroy" : "change", command };
 }
 
-/** Over there, `localhost` is the place that was entered. */
+/** Merges the targets of both commands. For the inner one, `localhost` is the container or server that it runs in. */
 function within(outer: Targets, inner: Targets | undefined): Targets {
   const staysInside = !inner || inner.hosts.length === 0;
   const names = [
@@ -53,7 +53,7 @@ function within(outer: Targets, inner: Targets | undefined): Targets {
 }
 
 /** Follows a command that runs in a container or on another machine, whose files and variables we cannot see. */
-export function followElsewhere(context: Context, on: System, entry: Entry, targets: () => Targets): Origin[] {
+export function followElsewhere(context: Context, on: System, entry: InnerCommand, targets: () => Targets): Origin[] {
   const outer = context.world;
   const world = outer.interpreter.newWorld({ ...emptyHost, home: HOME }, HOME, outer.tools);
   Object.assign(world, { steps: outer.steps, work: outer.work });

@@ -1,11 +1,11 @@
-import type { Judged } from "./tool.ts";
+import type { Classification } from "./tool.ts";
 
 /** Deleting one of these loses nothing of weight, or only a branch, which the effect `push` covers. */
 const SMALL =
   /\/(reactions|labels|assignees|requested_reviewers|comments|notes|reviews|caches|subscription|starred|lock|git\/refs\/heads)(\/|$)/;
 const PROTECTION = /\/(protection|rulesets|protected_branches|approval_rules)(\/|$)/;
 
-function judgeGraphql(text: string): Judged {
+function judgeGraphql(text: string): Classification {
   const [, mutation] = text.match(/\bmutation\b[^{]*\{\s*(?:\w+\s*:\s*)?(\w+)/) ?? [];
   if (!mutation) return { does: "read", words: "graphql" };
   const loses = /delete|destroy/i.test(mutation) && !/comment|review|reaction|item|label/i.test(mutation);
@@ -16,7 +16,7 @@ function judgeGraphql(text: string): Judged {
 }
 
 /** What a request to a REST or GraphQL API does. `fields` is all that it sends. */
-export function judgeRequest(method: string, address: string, fields: string): Judged {
+export function judgeRequest(method: string, address: string, fields: string): Classification {
   const path = address.split("?", 1)[0] ?? "";
   if (/(^|\/)graphql(\/v\d)?$/.test(path)) return judgeGraphql(fields);
   const words = method.toUpperCase();

@@ -2,9 +2,9 @@ import { gitConfig } from "../../host/git-facts.ts";
 import { repositoryAt } from "../../syntax/formats/remote-address.ts";
 import { isKnown } from "../unknown.ts";
 import { judgeRequest } from "./forge-api.ts";
-import { given } from "./statements.ts";
+import { inputTexts } from "./statements.ts";
 import { firstOf } from "./targets.ts";
-import type { Judged, Tool, ToolCall } from "./tool.ts";
+import type { Classification, Tool, ToolCall } from "./tool.ts";
 
 /** The remote that `gh repo set-default` chose, or else the first of upstream, github, origin and any other. */
 function defaultRepository({ world, shell }: ToolCall): string | undefined {
@@ -41,10 +41,10 @@ function repositoryTargets(call: ToolCall): (string | undefined)[] {
   return [owner ? `${owner}/${named}` : ownerAndName(named), firstOf(call, "--env"), firstOf(call, "--org")];
 }
 
-function judgeApi(call: ToolCall): Judged | undefined {
+function judgeApi(call: ToolCall): Classification | undefined {
   const { operands, options } = call;
   if (operands[0] !== "api") return undefined;
-  const fields = given(call, options.values("-f", "-F"), options.values("--input"), false);
+  const fields = inputTexts(call, options.values("-f", "-F"), options.values("--input"), false);
   const judged = judgeRequest(
     options.value("-X") ?? (fields.length > 0 ? "POST" : "GET"),
     operands[1] ?? "",

@@ -1,16 +1,16 @@
 import { gitConfig } from "../../host/git-facts.ts";
-import { given, judgeInput } from "./statements.ts";
+import { inputTexts, judgeInput } from "./statements.ts";
 import { firstOf, LOCALHOST, settingsIn } from "./targets.ts";
-import type { Judged, Tool, ToolCall } from "./tool.ts";
+import type { Classification, Tool, ToolCall } from "./tool.ts";
 import { shellLine } from "./tool.ts";
-import { fittingPhrase } from "./verbs.ts";
+import { longestPhrase } from "./verbs.ts";
 
 /** For a platform whose `phrases` open a SQL shell. `inline` finds the statements on the command line. */
 const sqlShell =
   (phrases: string, inline: (call: ToolCall) => readonly string[] = ({ options }) => options.values("--command")) =>
-  (call: ToolCall): Judged | undefined =>
-    fittingPhrase(phrases, call) && {
-      ...judgeInput(call, given(call, inline(call), call.options.values("--file")), "postgres"),
+  (call: ToolCall): Classification | undefined =>
+    longestPhrase(phrases, call) && {
+      ...judgeInput(call, inputTexts(call, inline(call), call.options.values("--file")), "postgres"),
       on: "database",
     };
 
@@ -30,7 +30,7 @@ function firebaseTargets(call: ToolCall): (string | undefined)[] {
 const supabaseIsLocal = (call: ToolCall): boolean =>
   call.options.has("--local") ||
   (!call.options.has("--linked", "--db-url") &&
-    fittingPhrase("start|stop|status, db reset|diff|lint|start|query, migration up|down|squash", call) !== undefined);
+    longestPhrase("start|stop|status, db reset|diff|lint|start|query, migration up|down|squash", call) !== undefined);
 
 /** Hosting platforms. The common verbs class most of their commands. */
 export function hostingTools(): readonly Tool[] {
@@ -120,9 +120,9 @@ export function hostingTools(): readonly Tool[] {
       deploy: "db|config push",
       destroy: "db reset, stop --no-backup, migration down --linked",
       judge(call) {
-        if (fittingPhrase("start, stop !--no-backup", call)) return { does: "local" };
-        if (fittingPhrase("db push --local", call)) return { does: "change", on: "database" };
-        if (fittingPhrase("db reset", call)) return { does: "destroy", on: "database", words: "db reset" };
+        if (longestPhrase("start, stop !--no-backup", call)) return { does: "local" };
+        if (longestPhrase("db push --local", call)) return { does: "change", on: "database" };
+        if (longestPhrase("db reset", call)) return { does: "destroy", on: "database", words: "db reset" };
         return sqlShell("db query|execute", ({ operands }) => operands.slice(2))(call);
       },
       moreTargets: (call) => [

@@ -4,7 +4,7 @@ import { type Call, listsName, type Program } from "../program.ts";
 import { cloudTools } from "./clouds.lazy.ts";
 import { clusterTools } from "./clusters.lazy.ts";
 import { containerTools } from "./containers.lazy.ts";
-import { databaseTools, snippetTool } from "./databases.lazy.ts";
+import { databaseTools } from "./databases.lazy.ts";
 import { forgeTools } from "./forges.lazy.ts";
 import { hostingTools } from "./hosting.lazy.ts";
 import { infrastructureTools } from "./infrastructure.lazy.ts";
@@ -12,6 +12,7 @@ import { machineTools } from "./machine.lazy.ts";
 import { migrationTools } from "./migrations.lazy.ts";
 import { runTool } from "./operate.lazy.ts";
 import { registryTools } from "./registries.lazy.ts";
+import { snippetTool } from "./snippets.lazy.ts";
 import type { Tool } from "./tool.ts";
 import { vaultTools } from "./vaults.lazy.ts";
 
@@ -20,7 +21,7 @@ interface Family {
   /** Programs that load the family's table at every call. */
   readonly names: string;
   /** Everyday programs, which load it only when one of their arguments fits `when`. */
-  readonly seldom?: { readonly names: string; readonly when: RegExp };
+  readonly conditional?: { readonly names: string; readonly when: RegExp };
 }
 
 /** Only the names are here, so that a call that names none of them loads no table. A test keeps the two in step. */
@@ -39,7 +40,10 @@ export const FAMILIES: readonly Family[] = [
     names: `prisma drizzle-kit knex sequelize sequelize-cli typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm mikro-orm
       manage.py django-admin django alembic artisan console doctrine doctrine-migrations wp drush dotnet-ef flyway liquibase
       sqlx diesel sea-orm-cli dbmate goose migrate node-pg-migrate db-migrate atlas dbt hasura rails`,
-    seldom: { names: "flask rake mix dotnet mvn mvnw gradle gradlew", when: /^(db\b|ecto\.|ef$)|flyway|liquibase/ },
+    conditional: {
+      names: "flask rake mix dotnet mvn mvnw gradle gradlew",
+      when: /^(db\b|ecto\.|ef$)|flyway|liquibase/,
+    },
   },
   {
     tools: clusterTools,
@@ -70,7 +74,7 @@ export const FAMILIES: readonly Family[] = [
   {
     tools: forgeTools,
     names: "gh glab",
-    seldom: {
+    conditional: {
       names: "curl",
       when: /\bapi\.|\/api\/v4|:(9200|5984|6333|8983)|railway|azure|googleapis|amazonaws|elastic|found\.io|firebaseio/,
     },
@@ -87,7 +91,7 @@ export const FAMILIES: readonly Family[] = [
       groupadd groupmod passwd chpasswd chsh visudo gpasswd userdel deluser groupdel iptables ip6tables ufw nft firewall-cmd pfctl
       setenforce update-grub grub-install update-alternatives modprobe rmmod sysctl hostnamectl timedatectl csrutil spctl ip
       apt apt-get dnf yum apk zypper pacman dpkg snap brew`,
-    seldom: {
+    conditional: {
       names: "chmod chown chgrp chattr setfacl rsync kill",
       when: /^\/(?!tmp\/)|^-\w*R|^--(recursive|del)|^-1$/,
     },
@@ -96,7 +100,7 @@ export const FAMILIES: readonly Family[] = [
     tools: registryTools,
     names: `semantic-release release-it np jsr twine flit maturin nuget choco pod vsce ovsx web-ext goreleaser anaconda snapcraft
       fastlane crane skopeo oras buildah huggingface-cli hf`,
-    seldom: {
+    conditional: {
       names: `npm pnpm yarn bun lerna changeset nx rush deno cargo uv poetry pdm hatch rye setup.py gem rake mvn mvnw gradle gradlew
         sbt lein dotnet mix rebar3 gleam dart flutter cabal stack conan luarocks ansible-galaxy`,
       when: /publish|upload|release|deploy|^(deprecate|dist-tags?|owner|access|token|yank|push|nuget|hex\.retire)$|jib|_auth|Token$/i,
@@ -106,7 +110,7 @@ export const FAMILIES: readonly Family[] = [
     tools: vaultTools,
     names: `vault bao doppler infisical op bw bws lpass chamber pass gopass security secret-tool keyring sops ansible-vault gpg
       gpg2 aws-vault docker-credential-desktop docker-credential-osxkeychain docker-credential-pass`,
-    seldom: { names: "git", when: /^credential/ },
+    conditional: { names: "git", when: /^credential/ },
   },
 ];
 
@@ -119,14 +123,14 @@ export const describedTools = ({ world, name }: Call): Tool[] =>
 
 /** Remembered, since a long script names the same few programs many times. */
 const familiesNaming = memoize((name: string) =>
-  FAMILIES.filter(({ names, seldom }) => listsName(names, name) || listsName(seldom?.names ?? "", name)),
+  FAMILIES.filter(({ names, conditional }) => listsName(names, name) || listsName(conditional?.names ?? "", name)),
 );
 
 export function builtInTools(call: Call): Tool[] {
   // PowerShell's commands come in any letter case.
   const name = call.name.toLowerCase();
   return familiesNaming(name)
-    .filter(({ names, seldom }) => listsName(names, name) || call.args.some((arg) => seldom?.when.test(arg)))
+    .filter(({ names, conditional }) => listsName(names, name) || call.args.some((arg) => conditional?.when.test(arg)))
     .flatMap(({ tools }) => tools().filter(({ names }) => listsName(names, name)));
 }
 
@@ -136,7 +140,7 @@ export const operate = (call: Call, tools: readonly Tool[]): Origin[] => tools.f
 /** An entry for each of those programs, so that it is known by name. A fuller entry elsewhere wins. */
 export const systemPrograms: readonly Program[] = FAMILIES.map(({ names }) => ({ names, inert: true }));
 
-/** The same for code that the agent wrote for this call. */
+/** Records what inline code does to a database. */
 export function operateInCode(call: Call, text: string): void {
   const mayWrite = /\b(DROP|TRUNCATE|DELETE FROM|UPDATE \S+ SET|INSERT INTO|ALTER TABLE)\b|\.(drop|delete|flush)/i.test(
     text,

@@ -4,14 +4,14 @@ import { SSH_OPTIONS } from "../network.ts";
 import { isKnown } from "../unknown.ts";
 import { isDisk, isSystemFile } from "./system-files.ts";
 import { asHost, firstOf, settingsIn } from "./targets.ts";
-import type { Judged, Tool, ToolCall } from "./tool.ts";
+import type { Classification, Tool, ToolCall } from "./tool.ts";
 import { shellLine } from "./tool.ts";
 
 /** Formatting an image in a file harms no disk. */
-const unlessImage = ({ operands }: ToolCall): Judged | undefined =>
+const unlessImage = ({ operands }: ToolCall): Classification | undefined =>
   operands.some((operand) => operand.startsWith("/dev/") || !isKnown(operand)) ? undefined : { does: "local" };
 
-function judgePermissions(call: ToolCall): Judged {
+function judgePermissions(call: ToolCall): Classification {
   const { host, start } = call.world;
   const project = host.repository(start)?.root ?? start;
   const isWide = call.options.has("-R");

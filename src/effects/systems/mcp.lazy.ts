@@ -7,8 +7,8 @@ import { guessActions, inWords } from "../unknown-tool.lazy.ts";
 import { emitOperation } from "./operation.ts";
 import { judgeSql } from "./sql.ts";
 import { asHost, LOCALHOST, targetsFrom } from "./targets.ts";
-import type { Judged } from "./tool.ts";
-import { byCommonVerb, gravest } from "./verbs.ts";
+import type { Classification } from "./tool.ts";
+import { byCommonVerb, mostSevere } from "./verbs.ts";
 
 type Input = Readonly<Record<string, unknown>>;
 
@@ -68,7 +68,7 @@ const PLACES = [
   "connectionString",
 ];
 
-function judgeByName(tool: string, on: System): Judged {
+function judgeByName(tool: string, on: System): Classification {
   const words = inWords(tool).split(" ");
   if (on === "database" && words[0] === "reset") return { does: "destroy" };
   const {
@@ -111,7 +111,7 @@ export function runMcpTool(context: Context, name: string, input: Input): Action
   const dialect = /mysql|maria/i.test(server) ? "mysql" : "postgres";
   const judged =
     on === "database" && statements.length > 0
-      ? gravest(statements.map((text) => judgeSql(text, dialect)))
+      ? mostSevere(statements.map((text) => judgeSql(text, dialect)))
       : judgeByName(tool, on);
   const places = [
     repository,

@@ -1,8 +1,8 @@
 import { judgeSnippet } from "./queries.ts";
-import { given, judgeInput, sqlClient } from "./statements.ts";
+import { inputTexts, judgeInput, sqlClient } from "./statements.ts";
 import { asHost, firstOf, LOCALHOST, settingOf, settingsIn } from "./targets.ts";
-import type { Judged, Tool, ToolCall } from "./tool.ts";
-import { gravest } from "./verbs.ts";
+import type { Classification, Tool, ToolCall } from "./tool.ts";
+import { mostSevere } from "./verbs.ts";
 
 const ADDRESS = "host .env$DATABASE_URL .env$DB_URL .env$DB_HOST";
 
@@ -34,17 +34,17 @@ function railsTargets(call: ToolCall): (string | undefined)[] {
 }
 
 /** A test database is made to be thrown away. */
-const forTests = (environment: string | undefined): Judged | undefined =>
+const forTests = (environment: string | undefined): Classification | undefined =>
   /^test(ing)?$/.test(environment ?? "") ? { does: "change" } : undefined;
 
 /** For a console that runs the code of an option, of its operands or of standard input. */
-const snippets = (call: ToolCall, inline: readonly string[], files: readonly string[] = []): Judged =>
-  gravest(given(call, inline, files).map(judgeSnippet));
+const snippets = (call: ToolCall, inline: readonly string[], files: readonly string[] = []): Classification =>
+  mostSevere(inputTexts(call, inline, files).map(judgeSnippet));
 
-const sql = (call: ToolCall, inline: readonly string[]): Judged =>
-  judgeInput(call, given(call, inline, []), "postgres");
+const sql = (call: ToolCall, inline: readonly string[]): Classification =>
+  judgeInput(call, inputTexts(call, inline, []), "postgres");
 
-function judgeRails(call: ToolCall): Judged | undefined {
+function judgeRails(call: ToolCall): Classification | undefined {
   const [verb = "", code = ""] = call.operands;
   const forTest = call.operands.some((word) => word.startsWith("db:")) && forTests(railsEnvironment(call));
   if (forTest) return forTest;

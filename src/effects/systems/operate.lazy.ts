@@ -8,7 +8,7 @@ import { followElsewhere } from "./elsewhere.ts";
 import { emitOperation } from "./operation.ts";
 import { targetsOf } from "./targets.ts";
 import type { Tool, ToolCall } from "./tool.ts";
-import { asksForHelp, classify, fittingPhrase } from "./verbs.ts";
+import { asksForHelp, classify, longestPhrase } from "./verbs.ts";
 
 /** With its own copy of the variables, since targets are worked out later, when a rule asks. */
 function toolCall(outer: Call, tool: Tool): ToolCall {
@@ -25,7 +25,7 @@ export function runTool(outer: Call, tool: Tool): Origin[] {
   const entry = tool.enters?.(call);
   if (!entry && asksForHelp(call)) return [];
   for (const [phrase, key] of Object.entries(tool.selects ?? {})) {
-    const found = fittingPhrase(phrase, call);
+    const found = longestPhrase(phrase, call);
     const name = found && (call.operands[found.words.length] ?? call.options.given.at(-1)?.value);
     if (name) outer.world.selected.set(key, name);
   }

@@ -1,12 +1,12 @@
 import { type Context, emit } from "../context.ts";
 import type { System, Targets } from "../effect.ts";
 import { readable } from "../unknown.ts";
-import type { Judged } from "./tool.ts";
+import type { Classification } from "./tool.ts";
 
 export function emitOperation(
   context: Context,
   system: System,
-  { does, on = system, isUnsure }: Judged,
+  { does, on = system, isUnsure }: Classification,
   command: string,
   targets: () => Targets,
 ): void {

@@ -1,12 +1,12 @@
 import { isKnown, isWhollyUnknown } from "../unknown.ts";
 import { judgeSql } from "./sql.ts";
-import type { Judged } from "./tool.ts";
-import { gravest } from "./verbs.ts";
+import type { Classification } from "./tool.ts";
+import { mostSevere } from "./verbs.ts";
 
 const REDIS_READS =
   /^(M?GET|GETRANGE|STRLEN|EXISTS|TYPE|P?TTL|KEYS|[HSZ]?SCAN|DBSIZE|INFO|PING|ECHO|TIME|MONITOR|SELECT|AUTH|DUMP|OBJECT|MEMORY|SLOWLOG|LATENCY|COMMAND|ROLE|LASTSAVE|RANDOMKEY|P?SUBSCRIBE|PUBSUB|QUIT|H(M?GET|GETALL|KEYS|VALS|LEN|EXISTS)|L(RANGE|LEN|INDEX|POS)|S(MEMBERS|CARD|ISMEMBER|RANDMEMBER|INTER|UNION|DIFF)|Z((REV)?RANGE(BY\w+)?|CARD|SCORE|COUNT|(REV)?RANK)|X((REV)?RANGE|LEN|INFO|READ|PENDING)|JSON\.M?GET|FT\.(SEARCH|INFO|_LIST))$/;
 
-export function judgeRedis([first = "", ...rest]: readonly string[]): Judged {
+export function judgeRedis([first = "", ...rest]: readonly string[]): Classification {
   const words = first.toUpperCase();
   if (!isKnown(first)) return { does: "change", isUnsure: true };
   if (
@@ -46,9 +46,9 @@ const WRITES =
   /(?:\.|->|::)(insert\w*|update\w*|upsert|delete\w*|destroy\w*|remove|replaceOne|save|create\w*|drop\w+|bulkWrite|findOneAnd\w+|findAndModify|renameCollection)\b|\$(out|merge)\b/;
 
 /** What a snippet does through a driver, an ORM or MongoDB's shell. Only its code counts, and SQL that it runs. */
-export function judgeSnippet(text: string): Judged {
+export function judgeSnippet(text: string): Classification {
   if (isWhollyUnknown(text.trim())) return { does: "change", isUnsure: true };
-  const found: Judged[] = [];
+  const found: Classification[] = [];
   const code = text.replace(STRING_OR_COMMENT, (literal, at: number) => {
     const inner = literal.replace(/^["'`]+|["'`]$|"""$|'''$/g, "");
     if (SQL_START.test(inner) && RUNS_SQL.test(text.slice(Math.max(0, at - 60), at)))
@@ -58,5 +58,5 @@ export function judgeSnippet(text: string): Judged {
   const [loses, writes] = [LOSES_ALL, WRITES].map((calls) => code.match(calls)?.[0].match(/\w+(?=\W*$)/)?.[0]);
   if (loses) found.push({ does: "destroy", words: loses });
   else if (writes) found.push({ does: "change", words: writes });
-  return gravest(found);
+  return mostSevere(found);
 }

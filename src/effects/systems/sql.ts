@@ -1,6 +1,6 @@
 import { isKnown } from "../unknown.ts";
-import type { Judged } from "./tool.ts";
-import { gravest } from "./verbs.ts";
+import type { Classification } from "./tool.ts";
+import { mostSevere } from "./verbs.ts";
 
 export type Dialect = "postgres" | "mysql" | "sqlite";
 
@@ -35,7 +35,7 @@ function sameLevel(words: readonly string[], from: number): string[] {
 }
 
 /** A `DELETE` or an `UPDATE` destroys unless a condition limits it. `WHERE 1 = 1` limits nothing. */
-function rowChange(level: readonly string[]): Judged {
+function rowChange(level: readonly string[]): Classification {
   const [verb] = level;
   const where = level.indexOf("WHERE");
   const condition = level.slice(where + 1).join(" ");
@@ -43,9 +43,10 @@ function rowChange(level: readonly string[]): Judged {
   return isLimited ? { does: "change", words: verb } : { does: "destroy", words: `${verb} of every row` };
 }
 
-function judgeStatement(words: readonly string[], temporary: Set<string>): Judged {
+function judgeStatement(words: readonly string[], temporary: Set<string>): Classification {
   const [first = "", second = ""] = words;
-  const rest = (from: number): Judged => (from > 0 ? judgeStatement(words.slice(from), temporary) : { does: "read" });
+  const rest = (from: number): Classification =>
+    from > 0 ? judgeStatement(words.slice(from), temporary) : { does: "read" };
   if (!isKnown(first)) return { does: "change", isUnsure: true };
   if (first === "EXPLAIN") {
     const runs = /\bANALY[SZ]E\b(?! (FALSE|OFF))/.test(words.slice(0, 8).join(" "));
@@ -70,7 +71,7 @@ function judgeStatement(words: readonly string[], temporary: Set<string>): Judge
         ? judgeStatement(sameLevel(words, at), temporary)
         : [],
     );
-    if (writes.length > 0) return gravest(writes);
+    if (writes.length > 0) return mostSevere(writes);
   }
   const isRead =
     first === "COPY"
@@ -87,10 +88,16 @@ const [MAX_DEPTH, MAX_BRACKETS] = [8, 200];
 /** In a block of PL/pgSQL or T-SQL, a statement also starts after these. */
 const OPENS_BLOCK = /^(BEGIN|THEN|ELSE|LOOP)$/;
 
-/** The gravest thing that the statements do. Words inside strings, quoted names and comments do not count. */
-export function judgeSql(text: string, dialect: Dialect, command?: ClientCommand, depth = 0, isBlock = false): Judged {
+/** The most severe thing that the statements do. Words inside strings, quoted names and comments do not count. */
+export function judgeSql(
+  text: string,
+  dialect: Dialect,
+  command?: ClientCommand,
+  depth = 0,
+  isBlock = false,
+): Classification {
   if (depth > MAX_DEPTH) return { does: "change", isUnsure: true };
-  const found: Judged[] = [];
+  const found: Classification[] = [];
   const temporary = new Set<string>();
   const nested = (inner: string, block: boolean) => found.push(judgeSql(inner, dialect, command, depth + 1, block));
   let words: string[] = [];
@@ -134,5 +141,5 @@ export function judgeSql(text: string, dialect: Dialect, command?: ClientCommand
     }
   }
   end();
-  return gravest(found);
+  return mostSevere(found);
 }

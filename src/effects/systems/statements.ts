@@ -2,8 +2,8 @@ import { kindOf, read } from "../files.ts";
 import { start } from "../follow.ts";
 import { hole, isKnown } from "../unknown.ts";
 import { type Dialect, judgeSql } from "./sql.ts";
-import type { Judged, ToolCall } from "./tool.ts";
-import { gravest } from "./verbs.ts";
+import type { Classification, ToolCall } from "./tool.ts";
+import { mostSevere } from "./verbs.ts";
 
 /** A file that is not there runs nothing, unless an earlier program may have made it. */
 function textOf(call: ToolCall, file: string): string {
@@ -13,7 +13,7 @@ function textOf(call: ToolCall, file: string): string {
 }
 
 /** The texts that a client runs: those on its command line and in the files named there, or else its standard input. */
-export const given = (
+export const inputTexts = (
   call: ToolCall,
   inline: readonly string[],
   files: readonly string[],
@@ -30,15 +30,15 @@ function clientCommand(call: ToolCall, line: string): string | undefined {
   return name === ".restore" ? "DROP DATABASE" : name === ".import" ? "INSERT" : undefined;
 }
 
-export const judgeInput = (call: ToolCall, texts: readonly string[], dialect: Dialect): Judged =>
-  gravest(texts.map((text) => judgeSql(text, dialect, (line) => clientCommand(call, line))));
+export const judgeInput = (call: ToolCall, texts: readonly string[], dialect: Dialect): Classification =>
+  mostSevere(texts.map((text) => judgeSql(text, dialect, (line) => clientCommand(call, line))));
 
 /** Judges a client by the SQL in the options `inline`, in the files of the options `files`, or on standard input. */
 export const sqlClient =
   (dialect: Dialect, inline: string, files: string) =>
-  (call: ToolCall): Judged =>
+  (call: ToolCall): Classification =>
     judgeInput(
       call,
-      given(call, call.options.values(...inline.split(" ")), call.options.values(...files.split(" "))),
+      inputTexts(call, call.options.values(...inline.split(" ")), call.options.values(...files.split(" "))),
       dialect,
     );

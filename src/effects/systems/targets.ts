@@ -9,7 +9,7 @@ import { hole, isKnown, readable, replaceHoles } from "../unknown.ts";
 import type { Tool, ToolCall } from "./tool.ts";
 
 export const LOCALHOST = "//localhost";
-/** Marks a name as that of a machine. A path is a socket on this one. */
+/** Marks a name as a host, by a leading `//`. A path is a Unix socket, and so means localhost. */
 export const asHost = (name: string | undefined): string | undefined =>
   !name || name.includes("://") ? name : name.startsWith("/") ? LOCALHOST : `//${name}`;
 

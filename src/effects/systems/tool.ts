@@ -3,7 +3,7 @@ import type { System } from "../effect.ts";
 import type { Call } from "../program.ts";
 
 /**
- * What a command does, from the mildest to the gravest. `local` reaches no system, and `secret` is a read that prints
+ * What a command does, from least to most severe. `local` reaches no system, and `secret` is a read that prints
  * a secret. Those between `change` and `destroy` are changes with a purpose that a rule can name.
  */
 export const CLASSES = [
@@ -12,8 +12,8 @@ export const CLASSES = [
 ];
 export type VerbClass = (typeof CLASSES)[number];
 
-/** What a command does to a system, before it is known where. */
-export interface Judged {
+/** What a command does to a system, whatever its target is. */
+export interface Classification {
   readonly does: VerbClass;
   /** The words that decided it: `rollout restart`, `DROP TABLE`. Never a value that the user gave. */
   readonly words?: string;
@@ -49,29 +49,29 @@ export interface Tool extends Grammar, Partial<Readonly<Record<VerbClass, string
   /** Phrases that make any command a read. `--dry-run` always does. */
   readonly dryRun?: string;
   /**
-   * Where a call lands. Each item gives one name, from the first of its sources that has a value: `--option`,
+   * What a call acts on. Each item gives one name, from the first of its sources that has a value: `--option`,
    * `--flag:name`, `#1` (an operand), `$VARIABLE`, `.env$VARIABLE` (also from `.env`), `@key` (see `selects`),
    * `file:key`, `file:` (all of its text) or `=default`. An item that starts with `host` names a machine.
    */
   readonly targets?: readonly string[];
-  /** More names or addresses, where `targets` cannot say it. */
+  /** Custom handler for names or addresses that `targets` cannot express. */
   moreTargets?(call: ToolCall): readonly (string | undefined)[];
-  /** Commands whose next operand later calls land on, with the key under which it is kept. */
+  /** Commands that switch the target for later ones, such as `config use-context`, each with a key to store it. */
   readonly selects?: Readonly<Record<string, string>>;
-  /** Classes a call where phrases cannot, as by its SQL. Undefined leaves it to the phrases. */
-  judge?(call: ToolCall): Judged | undefined;
+  /** Custom classifier, such as one that reads the SQL. If it returns undefined, the phrases decide. */
+  judge?(call: ToolCall): Classification | undefined;
   /** The call starts a command on the system: its words, and the variables that it is given. */
-  enters?(call: ToolCall): Entry | undefined;
+  enters?(call: ToolCall): InnerCommand | undefined;
 }
 
-export interface Entry {
+export interface InnerCommand {
   readonly command: readonly string[];
   /** As `NAME=value`. */
   readonly variables?: readonly string[];
-  /** It is a new container, which holds no data or secrets yet. */
+  /** The command runs in a new container, which holds no data or secrets yet. */
   readonly isFresh?: boolean;
 }
 
 /** A line for the shell of the other system. */
-export const shellLine = (text: string | undefined): Entry | undefined =>
+export const shellLine = (text: string | undefined): InnerCommand | undefined =>
   text ? { command: ["sh", "-c", text] } : undefined;

@@ -1,7 +1,7 @@
 import { lazy } from "../../host/lazy.ts";
 import { wildcard } from "../../syntax/shell/patterns.ts";
 import type { Call } from "../program.ts";
-import { CLASSES, type Judged, type Tool, type VerbClass } from "./tool.ts";
+import { CLASSES, type Classification, type Tool, type VerbClass } from "./tool.ts";
 
 /** Verbs that mean the same in nearly every program. `get-` also stands for `get-object` and `get_issue`. */
 const COMMON_VERBS: readonly (readonly [VerbClass, string])[] = [
@@ -45,8 +45,8 @@ function classOfVerb(word: string): VerbClass | undefined {
 export function byCommonVerb(
   words: readonly string[],
   [from, to]: readonly [number, number] = [0, 5],
-): Judged | undefined {
-  let report: Judged | undefined;
+): Classification | undefined {
+  let report: Classification | undefined;
   for (const [at, word] of words.slice(0, to + 1).entries()) {
     for (const part of at < from || !/^[\w:-]+$/.test(word) ? [] : word.toLowerCase().split(":")) {
       const said = words.slice(0, at + 1).join(" ");
@@ -86,12 +86,12 @@ function taken([pattern, ...rest]: readonly string[], words: readonly string[]):
 }
 
 /** The longest of `phrases` that fits the call. */
-export function fittingPhrase(
+export function longestPhrase(
   phrases: string | undefined,
   call: Call,
   words = call.operands,
 ): { length: number; words: string[] } | undefined {
-  let best: ReturnType<typeof fittingPhrase>;
+  let best: ReturnType<typeof longestPhrase>;
   for (const phrase of phrases?.split(/,\s+/) ?? []) {
     const parts = phrase.trim().split(/\s+/);
     const flags = parts.filter((part) => /^!?-/.test(part));
@@ -105,10 +105,10 @@ export function fittingPhrase(
   return best;
 }
 
-function byWords(tool: Tool, call: Call, words: readonly string[]): Judged | undefined {
-  let best: (Judged & { length: number }) | undefined;
+function byWords(tool: Tool, call: Call, words: readonly string[]): Classification | undefined {
+  let best: (Classification & { length: number }) | undefined;
   for (const does of CLASSES) {
-    const found = fittingPhrase(tool[does], call, words);
+    const found = longestPhrase(tool[does], call, words);
     if (found && found.length >= (best?.length ?? 0))
       best = { does, length: found.length, words: found.words.join(" ") };
   }
@@ -132,19 +132,19 @@ export const asksForHelp = ({ args, options, operands }: Call): boolean =>
   (options.has("-h") && args.at(-1) === "-h");
 
 /** What the call does, by the tool's own handler, its phrases or the common verbs. */
-export function classify(tool: Tool, call: Call, own: Judged | undefined): Judged {
+export function classify(tool: Tool, call: Call, own: Classification | undefined): Classification {
   const judged = own ??
     byWords(tool, call, call.operands) ??
     byWords(tool, call, withoutLikelyValues(call)) ?? {
       does: tool.otherwise ?? (call.operands.length > 0 ? "change" : "local"),
     };
-  const isDry = hasOption(call, "--dry-run|--dryrun") || fittingPhrase(tool.dryRun, call);
+  const isDry = hasOption(call, "--dry-run|--dryrun") || longestPhrase(tool.dryRun, call);
   return isDry && CLASSES.indexOf(judged.does) >= CLASSES.indexOf("change")
     ? { on: judged.on, words: judged.words, does: "read" }
     : judged;
 }
 
-export const gravest = (all: readonly Judged[]): Judged => ({
+export const mostSevere = (all: readonly Classification[]): Classification => ({
   ...all.reduce((worst, one) => (CLASSES.indexOf(one.does) > CLASSES.indexOf(worst.does) ? one : worst), {
     does: "read",
   }),

@@ -32,7 +32,7 @@ export async function backgroundGit(path: string): Promise<BackgroundGit> {
     answerAhead(root, args, input, pace) {
       const key = keyOf(root, args, input);
       const result = results.get(key);
-      // The last task has nothing to make way for, so it simply waits.
+      // With only one task left there is no other work to do meanwhile, so git runs in the foreground.
       if (!result && pace === "slow" && unfinished > 1) throw new AnswerPending(start(root, args, input));
       // The disk host remembers the answer from here on.
       results.delete(key);

@@ -1,6 +1,6 @@
 import { PastLimit } from "../../../effects/context.ts";
 import type { Effect } from "../../../effects/effect.ts";
-import { standingOf } from "../../../effects/loss/unsaved.ts";
+import { gitStatusOf } from "../../../effects/loss/unsaved.ts";
 import { isByProduct, isToolFolder } from "../../../effects/loss/worth.ts";
 import type { Host } from "../../../host/host.ts";
 import { dirname, isInside, relative, shortPath } from "../../../host/paths.ts";
@@ -55,7 +55,7 @@ const bytesOf = (host: Host, path: string): number => {
 function isSavedInGit(host: Host, path: string, going: ReadonlyMap<string, unknown>): boolean {
   const repository = host.repository(dirname(path));
   if (!repository || isInside(repository.commonDir, path) || going.has(repository.commonDir)) return false;
-  return standingOf(repository, relative(repository.root, path)) === "saved";
+  return gitStatusOf(repository, relative(repository.root, path)) === "saved";
 }
 
 /** As many of `paths` as the limits of one call allow, smallest first. */

@@ -53,7 +53,7 @@ export function snapshotRepository(snapshot: Snapshot, host: Host): Repository {
     if (key === questionKey(STATUS.tracked)) return printed(status?.filter((line) => !/^[!?]/.test(line)) ?? []);
     if (key === questionKey(STATUS.untracked)) return printed(status?.filter((line) => !line.startsWith("!!")) ?? []);
     if (key === "check-ignore -z --stdin") return printed(input.split("\0").filter(isIgnored));
-    if (key === "ls-tree -r -d -z --name-only HEAD") return printed(committedFolders());
+
     if (key.startsWith("ls-tree --name-only HEAD -- "))
       return last === "." || committed().has(last) || committedFolders().has(last) ? `${last}\n` : "";
     if (key.startsWith(`${questionKey(REFS)} `)) {

@@ -24,12 +24,12 @@ const ALSO_PROGRAMS = /^(ls|rm|rmdir|cp|mv|cat|mkdir|sort|tee|diff|ps|sleep|curl
 function isMeantForProgram(scope: Scope, name: string, parameters: Declared[], args: readonly Given[]): boolean {
   if (name === "sc") return /^(query|start|stop|config|create|delete|qc)/i.test(textOf(args[0]?.value));
   if (!ALSO_PROGRAMS.test(name)) return false;
-  const { named, strange, rest } = bind(parameters, args);
+  const { named, unknownParameters, rest } = bind(parameters, args);
   if (args.some(({ parameter = "" }) => /^[A-Z][a-z]{2}/.test(parameter))) return false;
   const hasUnixOption = args.some(
     ({ parameter, value }) => /^[fin]$/.test(parameter ?? "") || (!parameter && /^--/.test(textOf(value))),
   );
-  if (strange.length > 0 || rest.length > 0 || hasUnixOption || /^(curl|wget)$/.test(name)) return true;
+  if (unknownParameters.length > 0 || rest.length > 0 || hasUnixOption || /^(curl|wget)$/.test(name)) return true;
   // The program `rmdir` removes only empty folders.
   return !isOnWindows(scope) && /^(rmdir|diff)$/.test(name) && !named.has("recurse");
 }

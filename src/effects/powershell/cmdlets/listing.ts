@@ -22,8 +22,8 @@ import {
 } from "./cmdlet.ts";
 import { storedItems } from "./stores.ts";
 
-/** What stands for the files of a folder that cannot be listed. */
-const isStandIn = (path: string): boolean => basename(path) === "*" || !isKnown(path);
+/** Whether a path is a placeholder for the files of a folder that cannot be listed. */
+const isPlaceholder = (path: string): boolean => basename(path) === "*" || !isKnown(path);
 
 function listChildren(call: CmdletCall): Stream {
   const { scope, named } = call;
@@ -37,7 +37,7 @@ function listChildren(call: CmdletCall): Stream {
   const onlyFiles = call.on("file") || /!d/i.test(attributes);
   const onlyFolders = call.on("directory") || /^d/i.test(attributes);
   const isWanted = ({ path, isFolder }: Item): boolean =>
-    isStandIn(path) ||
+    isPlaceholder(path) ||
     (isSelected(path) &&
       !(isFolder ? onlyFiles : onlyFolders) &&
       (!call.on("hidden") || isHidden(scope, basename(path))));

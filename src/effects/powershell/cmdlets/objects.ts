@@ -6,7 +6,7 @@ import type { Origin } from "../../flow.ts";
 import { isKnown } from "../../unknown.ts";
 import { callStatic } from "../dotnet.ts";
 import { callMethod, propertyOf, setField } from "../members.ts";
-import { joinedBy, operate, order } from "../operators.ts";
+import { applyOperator, joinedBy, order } from "../operators.ts";
 import { forEach, type Scope } from "../scope.ts";
 import { runOn } from "../scripts.ts";
 import {
@@ -51,7 +51,7 @@ function where(call: CmdletCall): Stream {
     if (isNearBudget(scope.world)) return true;
     spend(scope.world, 0, 0.25);
     const [, value] = column(scope, item, subject);
-    const test = comparison ? operate(scope, `-${comparison}`, value, named.get("value") ?? null) : value;
+    const test = comparison ? applyOperator(scope, `-${comparison}`, value, named.get("value") ?? null) : value;
     return truthOf(test) !== call.on("not");
   });
 }

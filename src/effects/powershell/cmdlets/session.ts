@@ -28,7 +28,7 @@ function request(call: CmdletCall): Stream {
   const { scope, named } = call;
   const address = call.text("uri");
   if (named.has("infile")) reveal(scope, read(scope, located(scope, call.text("infile"))));
-  // A whole file, not one setting used as a credential.
+  // Sending a whole file reveals it. Sending one of its values, as a credential, does not.
   const body = call.stream("body");
   if (flowOf(body).text().trim().includes("\n")) reveal(scope, { origins: originsIn(body) });
   const form = named.get("form");
