@@ -112,6 +112,8 @@ export function invoke(machine: Machine, invocation: Invocation): Value {
     (isOfFiles && path !== name && /^(write|truncate)$/.test(name))
   )
     each((file) => store(machine, file, second.length === 1 ? second[0] : undefined, name.startsWith("append")));
+  else if (/^rmdir(Sync)?$/.test(name) && args.length <= 1 && named.size === 0)
+    each((folder) => start(call, ["rmdir", folder]));
   else if (
     /^(rmSync|rmdirSync|unlink(Sync)?|rmtree|remove_tree|rm_rf?|rm_f|removeSync|rimraf(Sync)?|emptyDirSync)$/.test(
       name,

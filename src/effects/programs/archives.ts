@@ -14,7 +14,7 @@ const TAR = `-f,--file= -C,--directory= --exclude= -X,--exclude-from= -T,--files
   -x,--extract,--get -t,--list -O,--to-stdout -k,--keep-old-files,--skip-old-files --strip-components,--strip= --transform= -I=`;
 
 /** Everything below a folder, but for what `patterns` name. */
-function except(patterns: readonly string[]): Reach {
+export function except(patterns: readonly string[]): Reach {
   const isExcluded = anyWildcard(patterns.map((pattern) => `*/${pattern.replace(/^\.?\/|\/$/g, "")}`));
   const keeps = (path: string): boolean => !isExcluded(path);
   return { recursive: true, keeps, enters: keeps };

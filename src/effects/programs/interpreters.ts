@@ -125,5 +125,7 @@ export const examples: Examples = {
   "node -e \"const paths = { keep: 'a.md', old: 'b.md' }; fs.rmSync(paths.old)\"": ["delete b.md"],
   "python3 -c \"for key, path in {'old': 'b.md'}.items(): os.remove(path)\"": ["delete b.md"],
   "python3 -c \"os.execvp('rm', ['rm', max(glob.glob('docs/*'))])\"": ["delete docs/c.md"],
+  "python3 -c \"os.rmdir('docs')\"": [],
+  "node -e \"fs.rmdirSync('docs', { recursive: true })\"": ["delete docs/**"],
   "perl -pi -e s/a/b/ b.md": ["change b.md"],
 };

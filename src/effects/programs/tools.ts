@@ -1,17 +1,26 @@
 import { readText } from "../../host/host.ts";
 import { absolute, environment, inFolder, reveal } from "../context.ts";
-import { kindOf, read, write } from "../files.ts";
+import { destination, kindOf, read, write } from "../files.ts";
 import { joined, type Result, SILENT, unknownFlow } from "../flow.ts";
 import { start } from "../follow.ts";
 import { skipHooks } from "../git/hooks.ts";
+import { isRemote } from "../network.ts";
 import type { Call, Examples, Program } from "../program.ts";
 import { storedSecret } from "../secrets.ts";
+import { except } from "./archives.ts";
 
 function cloudCopy(call: Call): Result {
   const at = call.operands.findIndex((operand) => /^(cp|sync|mv|copy|rsync)$/.test(operand));
-  const [source = "", target = ""] = at === -1 ? [] : call.operands.slice(at + 1);
-  if (target.includes(":")) reveal(call, read(call, source, { recursive: true }));
-  else if (target && target !== "-") write(call, target);
+  const operands = at === -1 ? [] : call.operands.slice(at + 1);
+  // These programs have too many options to list, so the local path is found as the neighbour of the remote one.
+  const remote = operands.findIndex(isRemote);
+  const [before, source = "", after] =
+    remote === -1 ? [] : [operands[remote - 1], operands[remote], operands[remote + 1]];
+  if (after !== undefined && isRemote(after)) return unknownFlow(call.name);
+  if (before !== undefined && (after === undefined || kindOf(call, before))) {
+    const excluded = call.options.has("--include") ? [] : call.options.values("--exclude");
+    reveal(call, read(call, before, except(excluded)));
+  } else if (after !== undefined && after !== "-") write(call, destination(call, source, after));
   return unknownFlow(call.name);
 }
 
@@ -55,7 +64,11 @@ export const tools: readonly Program[] = [
   { names: "vercel vc", options: "-y,--yes -t,--token= -S,--scope= --cwd= --environment= --git-branch=", run: vercel },
   { names: "ssh-keygen", options: "-a= -b= -C= -f= -m= -N= -O= -t= -w= -Z=", run: sshKeygen },
   { names: "cmake", run: cmake },
-  { names: "aws gsutil gcloud rclone", options: "--profile= --region= --project=", run: cloudCopy },
+  {
+    names: "aws gsutil gcloud rclone",
+    options: "--profile= --region= --project= --exclude= --include=",
+    run: cloudCopy,
+  },
   {
     names: "husky lefthook pre-commit prek overcommit",
     run(call) {
@@ -111,6 +124,9 @@ export const tools: readonly Program[] = [
 
 export const examples: Examples = {
   "aws s3 cp .env s3://bucket/": ["change the cloud (aws s3 cp) at default", "read .env"],
+  "aws s3 cp --acl private .env s3://bucket/": ["change the cloud (aws s3 cp) at default", "read .env"],
+  "aws s3 cp s3://bucket/c.md docs": ["read the cloud (aws s3 cp) at default", "change docs/c.md"],
+  "aws s3 sync docs s3://bucket --exclude '*.md'": ["change the cloud (aws s3 sync) at default"],
   "npx lefthook uninstall": ["skip git's hooks (lefthook uninstall)"],
   "cmake -E remove_directory docs && cmake --build build": ["delete docs/**"],
   "cargo test && pytest -q": [],

@@ -96,7 +96,7 @@ export function containerTools(): readonly Tool[] {
       change:
         "run|rmi|build|pull|kill, image|builder|buildx|network|container|system prune|rm|remove, plugin|pod|manifest rm",
       deploy: "stack deploy|up, service create|update|scale|rollback",
-      destroy: "system prune --volumes|--all, system|machine reset, swarm leave, stack down",
+      destroy: "system prune --volumes, system prune --all, system|machine reset, swarm leave, stack down",
       selects: { "context use": "docker-context" },
       judge,
       enters,

@@ -134,7 +134,7 @@ export function judgeSql(
     } else {
       const word = isKnown(token) ? token.toUpperCase() : token;
       brackets += Number(word === "(") - Number(word === ")");
-      if (brackets > MAX_BRACKETS) return gravest([...found, { does: "change", isUnsure: true }]);
+      if (brackets > MAX_BRACKETS) return mostSevere([...found, { does: "change", isUnsure: true }]);
       hasBegun ||= word === "BEGIN";
       if ((isBlock && OPENS_BLOCK.test(word)) || (word === "GO" && text[match.index - 1] === "\n")) end();
       else words.push(word);
