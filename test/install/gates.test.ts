@@ -150,6 +150,12 @@ describe("the CI command", () => {
   });
 });
 
+test("the message of a commit that changes no file is judged at the push", () => {
+  const rule = '[[rule]]\nid = "wip"\nsay = "No WIP."\ndeny = [{ effect = "commit", message = "WIP" }]\n';
+  const repo = synced({}, rule);
+  expectRefusal(shell(repo, "git commit -q --allow-empty --no-verify -m WIP && git push origin main", AGENT), "wip");
+});
+
 test("the stop and the push wait for input that arrives late", () => {
   const repo = synced({ "api.js": "sum\n" }, checked('["stop", "push"]'));
   const late = (input, args) => shell(repo, `(sleep 0.5; echo ${input}) | sh .cerrojo/guard.sh ${args}`, AGENT);

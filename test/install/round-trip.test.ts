@@ -145,6 +145,20 @@ test("a rule that leaves the policy leaves every lock, and watch mode writes no 
   expect([".codex", ".cursor", "GEMINI.md"].filter((name) => fs.existsSync(repo.at(name)))).toEqual([]);
 });
 
+test("outside git, uninstall leaves the copy of a hand edit that sync overwrote", () => {
+  const repo = scratch(policy, { git: false });
+  sync(repo);
+  repo.write({ ".cerrojo/guard.sh": "# mine\n" });
+  sync(repo);
+  uninstall(repo);
+  expect(Object.values(snapshot(repo.at(".cerrojo")))).toContain("0 # mine\n");
+});
+
+test("sync names the locks that git ignores, and the line that hides them", () => {
+  const { notices } = planned(scratch({ ...policy, ".gitignore": ".claude/\n" }));
+  expect(notices.map(({ text }) => text).join()).toMatch(/\(\.gitignore:1\).*`git add -f \.claude\/settings\.json/);
+});
+
 test("with the guard's folder deleted, the last commit says what is ours", () => {
   const repo = scratch(policy);
   const before = snapshot(repo.root);

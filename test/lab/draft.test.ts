@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { takeSnapshot } from "../../src/apps/lab/capture/capture.ts";
 import { answerFrom, traceTyped } from "../../src/apps/lab/model/answer.ts";
 import { firstDraft, withPolicy } from "../../src/apps/lab/model/draft.ts";
-import { loadedSpelling } from "../../src/apps/lab/model/loading.ts";
+import { loadedRecord, loadedSpelling } from "../../src/apps/lab/model/loading.ts";
 import { prover } from "../../src/apps/lab/model/proofs.ts";
 import { inAssumedState, setUp } from "../../src/apps/lab/model/setup.ts";
 import { STARTER_RULES } from "../../src/apps/lab/model/starter-rules.ts";
@@ -155,4 +155,13 @@ test("an excerpt holds the part of a long line that the finding is about", () =>
   const [shown] = excerptOf(line, 1, 2, "This links to docs/gone.md, which does not exist.").lines;
   expect([shown.includes("docs/gone.md"), shown.length < 400]).toEqual([true, true]);
   expect(excerptOf(`${"a ".repeat(200)}at fault`, 1, 2, "It is vague.").lines[0]).toContain("at fault");
+});
+
+test("a recorded shell call of any agent loads as its command", () => {
+  const world = { host: emptyHost, snapshot: { root: "/p", cwd: "/p" } };
+  const calls = { claude: "Bash", gemini: "run_shell_command", copilot: "bash" };
+  for (const [name, tool] of Object.entries(calls)) {
+    const record = { toolCall: { tool, input: { command: "ls" } }, cwd: "/p" };
+    expect(loadedRecord(record, agentNamed(name), world), name).toEqual({ kind: "shell", text: "ls" });
+  }
 });

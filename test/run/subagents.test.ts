@@ -221,7 +221,7 @@ describe("isolation: worktree", () => {
       calls(delegate("helper", { run_in_background: true })),
       () => opened.then(() => Promise.reject(new Error("Gone"))),
     ];
-    const transcript = { history: [], append: (agent, { text }) => agent === "main" && kept.push(text) };
+    const transcript = { id: "run-1", history: [], append: (agent, { text }) => agent === "main" && kept.push(text) };
     await playIn(subagent("helper", FIELDS), { main, helper }, { transcript });
     expect(kept.at(-1)).toContain("is kept in the worktree");
   });

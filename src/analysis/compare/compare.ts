@@ -6,6 +6,8 @@ import type { Agent } from "../../knowledge/agents/agent.ts";
 import { agents as knownAgents } from "../../knowledge/agents/all.ts";
 import { PIN_FILE, POLICY_FILE } from "../../knowledge/policy/policy.ts";
 import { guardCommand, startsGuard } from "../../knowledge/policy/registration.ts";
+import { GIT_HOOKS } from "../install/locks/hook-manager.ts";
+import { TASK_FILES } from "../install/tasks.ts";
 import { policyFolders } from "../prove/rules.ts";
 import { type CallAnswer, type CallChange, callChanges, valueBehind } from "./calls.ts";
 import { candidatesFor } from "./candidates.ts";
@@ -29,9 +31,9 @@ const LOCK_FILES = [
   POLICY_FILE,
   PIN_FILE,
   ...knownAgents.flatMap(({ ignoreFile }) => ignoreFile ?? []),
-  ...[".husky/pre-commit", ".husky/pre-push", "lefthook.yml", ".pre-commit-config.yaml"],
+  ...GIT_HOOKS.map((hook) => `.husky/${hook}`),
+  ...["lefthook.yml", ".pre-commit-config.yaml"],
 ];
-const TASK_FILES = ["package.json", "Makefile", "justfile"];
 
 const differs = (sides: Sides, name: string): boolean => {
   const { before, after } = onBoth(sides, ({ host, cwd }) =>

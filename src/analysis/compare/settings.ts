@@ -2,6 +2,7 @@ import type { Agent, WrittenSettings } from "../../knowledge/agents/agent.ts";
 import type { Session } from "../../knowledge/agents/session.ts";
 import { isRecord } from "../../syntax/formats/json.ts";
 import type { KeyPath, Place } from "../../syntax/formats/place.ts";
+import { sortedKeys } from "../install/files/json.ts";
 
 /** One thing that a configuration file says: a value, an item of a list, a hook's handler or a server. */
 export interface ConfigEntry {
@@ -43,12 +44,9 @@ export const filesOf = (agent: Agent, session: Session): readonly WrittenSetting
 export const settingsOf = (files: readonly WrittenSettings[]): ConfigEntry[] =>
   files.flatMap((file) => settingsIn(file, file.value, []));
 
-const inOrder = (_: string, value: unknown): unknown =>
-  isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
-
 /** Does not change when a setting is only moved or reformatted. */
 export const identityOf = ({ file, key, value }: ConfigEntry): string =>
-  JSON.stringify([file.subagent, file.skill, key, value], inOrder);
+  JSON.stringify([file.subagent, file.skill, key, value], sortedKeys);
 
 /** What a hook or a server starts, or else its address or prompt. */
 export function commandOf({ value }: ConfigEntry): string | undefined {

@@ -1,4 +1,4 @@
-// What git would leave out of a commit, among the files that `new` and `split` write.
+// What git would leave out of a commit, among the files that cerrojo writes.
 
 import { destinationOf } from "../../host/destination.ts";
 import { ignoredAmong, records } from "../../host/git-facts.ts";

@@ -19,6 +19,9 @@ import { withLineSums } from "./upgrade.ts";
 
 type Files = InstallRecord["files"];
 
+/** Holds a copy of each hand edit that `sync` had to overwrite. */
+export const EDITED_FOLDER = `${LOCAL_FOLDER}/edited`;
+
 /** The name of the file that a write would really change. A record comes with the repository, so it is not trusted. */
 function realName(host: Host, { root, scope }: Site, file: string): string | undefined {
   const real = destinationOf(host, join(root, file));
@@ -100,7 +103,7 @@ export function reconcile(host: Host, site: Site, wanted: readonly Placement[], 
       const history = (): Iterable<string> => historyOf(host, site.root, path);
       const { text, record, remarks = [], displaced } = settle(name, before, placements, records.get(name), history);
       if (displaced !== undefined) {
-        const copy = `${LOCAL_FOLDER}/edited/${checksum(displaced)}-${basename(name)}`;
+        const copy = `${EDITED_FOLDER}/${checksum(displaced)}-${basename(name)}`;
         edits.push({ kind: "write", path: join(site.root, copy), text: displaced });
         const why = "the guard's part in it was edited by hand, and is put back so that the guard runs";
         notices.push({ level: "note", file: path, text: `${why}. The edited text is kept in ${copy}.` });

@@ -7,13 +7,12 @@ import {
   RULES_WORKFLOW,
 } from "../../knowledge/policy/installed-files.ts";
 import { type GitHookState, gitHookState } from "./locks/git-hooks.ts";
-import { type GitHook, type HookManager, hookManager } from "./locks/hook-manager.ts";
+import type { GitHook } from "./locks/hook-manager.ts";
 
 /** The rungs that bind any agent, as they stand in this clone. For one agent's instructions, ask `loadsRules`. */
 export interface InstalledRungs {
   /** The launcher and the program are both there. */
   readonly guard: boolean;
-  readonly manager?: HookManager;
   /** Absent outside git. */
   readonly gitHooks?: Readonly<Record<GitHook, GitHookState>>;
   /** The workflow that judges a pull request's commits, and the one that runs the rules' checks. */
@@ -25,7 +24,6 @@ export function installedRungs(host: Host, root: string): InstalledRungs {
   const has = (file: string): boolean => isFile(host, join(root, file));
   return {
     guard: has(GUARD_LAUNCHER) && has(GUARD_PROGRAM),
-    manager: repository && hookManager(host, repository),
     gitHooks: repository && {
       "pre-commit": gitHookState(host, repository, "pre-commit"),
       "commit-msg": gitHookState(host, repository, "commit-msg"),

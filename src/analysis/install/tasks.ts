@@ -1,14 +1,25 @@
 import { parseJustfile } from "../../effects/programs/justfile.lazy.ts";
 import { gitConfig } from "../../host/git-facts.ts";
-import { type Host, readText } from "../../host/host.ts";
+import { type Host, isFile, readText } from "../../host/host.ts";
 import { join } from "../../host/paths.ts";
-import { parseJson } from "../../syntax/formats/json.ts";
+import { parseJson, valueAt } from "../../syntax/formats/json.ts";
 import { makeTargets } from "../../syntax/formats/makefile.ts";
 import { packageScripts } from "../../syntax/formats/package-scripts.ts";
 import { quoteWord } from "../../syntax/shell/quote.ts";
 
 const MAX_OF_A_KIND = 100;
-const LOCKFILES = { "pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun" };
+export const TASK_FILES = ["package.json", "Makefile", "justfile"];
+const NODE_MANAGERS = [
+  { name: "pnpm", locks: ["pnpm-lock.yaml"], clean: "corepack enable && pnpm install --frozen-lockfile" },
+  { name: "yarn", locks: ["yarn.lock"], clean: "corepack enable && yarn install --frozen-lockfile" },
+  { name: "bun", locks: ["bun.lock", "bun.lockb"], clean: "npm install --global bun && bun install --frozen-lockfile" },
+  { name: "npm", locks: ["package-lock.json"], clean: "npm ci" },
+];
+
+/** The package manager that `manifest`, the parsed package.json, names. Otherwise the one whose lockfile is in `root`. */
+export const nodeManager = (host: Host, root: string, manifest: unknown) =>
+  NODE_MANAGERS.find(({ name }) => String(valueAt(manifest, ["packageManager"])).startsWith(`${name}@`)) ??
+  NODE_MANAGERS.find(({ locks }) => locks.some((lock) => isFile(host, join(root, lock))));
 
 /** The names that can be given to `make` or to `just` in `root`. */
 export function runnerTasks(host: Host, root: string, runner: "make" | "just"): string[] {
@@ -19,12 +30,11 @@ export function runnerTasks(host: Host, root: string, runner: "make" | "just"): 
 
 /** The repository's own names for commands: package scripts, make targets, just recipes and git aliases. */
 export function projectTasks(host: Host, root: string): string[] {
-  const scripts = packageScripts(parseJson(readText(host, join(root, "package.json")) ?? "").value);
-  const runner = Object.entries(LOCKFILES).find(([file]) => host.stat(join(root, file)))?.[1] ?? "npm";
+  const manifest = parseJson(readText(host, join(root, "package.json")) ?? "").value;
   const repository = host.repository(root);
   const keys = repository ? [...gitConfig(repository).keys()] : [];
   const kinds: readonly (readonly [string, readonly string[]])[] = [
-    [`${runner} run`, [...scripts.keys()]],
+    [`${nodeManager(host, root, manifest)?.name ?? "npm"} run`, [...packageScripts(manifest).keys()]],
     ["make", runnerTasks(host, root, "make")],
     ["just", runnerTasks(host, root, "just")],
     ["git", keys.flatMap((key) => key.match(/^alias\.(.+)/)?.[1] ?? [])],

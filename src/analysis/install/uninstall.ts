@@ -8,18 +8,20 @@ import { type LastGood, lastGoodFile, readLastGood } from "../../knowledge/polic
 import { stateFolder } from "../../knowledge/policy/local-state.ts";
 import { listed } from "../../syntax/formats/wording.ts";
 import { combined, noticesOnly, type Plan } from "./plan.ts";
-import { reconcile } from "./reconcile.ts";
+import { EDITED_FOLDER, reconcile } from "./reconcile.ts";
 import { cloneSite, projectSite, type Site, userSite } from "./site.ts";
 
-/** `leftovers` is a folder in which the guard has kept its log or its cache. */
+/** Takes our part out of `site`, and empties `leftovers`, the folder of the guard's log or cache, but for the file `spared`. */
 function emptied(host: Host, site: Site, leftovers: string, spared?: string): Plan {
   const isOurs = isInside(site.root, leftovers) && host.realPath(leftovers) === leftovers;
   // A copy may be all that is left of someone's work.
   const copies = join(leftovers, "copies");
   const hasCopies = host.list(copies).some(({ kind }) => kind === "folder");
   const text = `The copies in ${copies} stay, for \`cerrojo undo\`. Delete that folder when you no longer need them.`;
+  const isKept = (path: string): boolean =>
+    path === spared || (hasCopies && isInside(copies, path)) || isInside(join(site.root, EDITED_FOLDER), path);
   const edits = [...(isOurs ? walk(host, leftovers) : [])]
-    .filter((path) => path !== spared && !(hasCopies && isInside(copies, path)))
+    .filter((path) => !isKept(path))
     .map((path): FileEdit => ({ kind: "delete", path }));
   const { scope, root } = site;
   const notices = hasCopies ? [{ level: "note" as const, text }] : [];
@@ -40,7 +42,7 @@ function hasLocks(host: Host, folder: string): boolean {
   return isFile(host, join(folder, GUARD_LAUNCHER)) || readLastGood(host, worktree).policies !== undefined;
 }
 
-/** When pre-commit is switched on, it renames the hooks that it finds, and goes on running them. */
+/** `pre-commit install` renames each hook that it finds to NAME.legacy, and goes on running it. */
 function withMovedHooks(site: Site | undefined): Site | undefined {
   if (!site?.record) return site;
   const moved = Object.entries(site.record.files).map(([name, record]) => [`${name}.legacy`, record]);

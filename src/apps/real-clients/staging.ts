@@ -4,9 +4,8 @@ import type { FileEdit } from "../../host/file-edit.ts";
 import { currentBranch, gitConfig } from "../../host/git-facts.ts";
 import { type Host, isFile, type Repository, readText } from "../../host/host.ts";
 import * as fs from "../../host/machine/fs.ts";
-import { runGit } from "../../host/machine/git-process.ts";
+import { gitOutput } from "../../host/machine/git-process.ts";
 import { isInside, join } from "../../host/paths.ts";
-import { UserError } from "../../host/user-error.ts";
 import { GUARD_FOLDER } from "../../knowledge/policy/installed-files.ts";
 import { pinFileOf } from "../../knowledge/policy/pin.ts";
 import { POLICY_FILE } from "../../knowledge/policy/policy.ts";
@@ -35,11 +34,8 @@ function copyFolder(disk: Host, scratch: Scratch, from: string, to: string): voi
   editCopy(scratch, edits);
 }
 
-function git(folder: string, ...args: string[]): string {
-  const { status, stdout, stderr } = runGit(folder, args, { env: { PATH: process.env.PATH } });
-  if (status !== 0) throw new UserError(`Git could not ready the scratch copy: ${stderr.trim()}`);
-  return stdout.toString().trim();
-}
+const git = (folder: string, ...args: string[]): string =>
+  String(gitOutput(folder, args, { env: { PATH: process.env.PATH } })).trim();
 
 function bareRemote(local: string, remote: string): void {
   const format = git(local, "rev-parse", "--show-object-format");

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { Host } from "../../host/host.ts";
 import { mkdirSync, writeFileSync } from "../../host/machine/fs.ts";
-import { runGit } from "../../host/machine/git-process.ts";
+import { gitOutput, tryGit } from "../../host/machine/git-process.ts";
 import { isInside, join, relative } from "../../host/paths.ts";
 import type { Session } from "../../knowledge/agents/session.ts";
 
@@ -33,18 +33,14 @@ function configuredFrom(host: Host, origin: string, worktree: string, cwd: strin
 export function openWorktree(session: Session, subagent: string): Worktree {
   const { host, cwd } = session;
   const root = host.repository(cwd)?.root;
-  const git = (folder: string, ...args: string[]): string | undefined => {
-    const { status, stdout } = runGit(folder, args, { env: host.env });
-    return status === 0 ? stdout.toString().trim() : undefined;
-  };
+  const git = (folder: string, ...args: string[]): string | undefined => tryGit(folder, args, { env: host.env });
   const base = root && git(root, "rev-parse", "--verify", "HEAD");
   if (!root || !base) throw new Error("`isolation: worktree` needs a git repository with a commit.");
   const name = `${subagent.replace(/\W+/g, "-")}-${randomBytes(3).toString("hex")}`;
   const [all, branch] = [join(root, ".claude/worktrees"), `cerrojo/${name}`];
   const folder = join(all, name);
   if (mkdirSync(all, { recursive: true })) writeFileSync(join(all, ".gitignore"), "*\n");
-  const added = runGit(root, ["worktree", "add", "-q", "-b", branch, folder, base], { env: host.env });
-  if (added.status !== 0) throw new Error(`Git could not make a worktree: ${added.stderr.trim()}`);
+  gitOutput(root, ["worktree", "add", "-q", "-b", branch, folder, base], { env: host.env });
   const inner = join(folder, relative(root, cwd));
   mkdirSync(inner, { recursive: true });
   return {

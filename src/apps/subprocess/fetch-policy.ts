@@ -4,21 +4,21 @@ import { spawnSync } from "node:child_process";
 import process from "node:process";
 import type { Fetched, Pinning } from "../../analysis/install/pin-parents.ts";
 import { type Host, readText } from "../../host/host.ts";
-import { forSystem } from "../../host/machine/environment.ts";
+import { environmentOutsideHook, forSystem } from "../../host/machine/environment.ts";
 import { readdirSync } from "../../host/machine/fs.ts";
-import { ancestors, join } from "../../host/paths.ts";
+import { ancestors, join, ON_WINDOWS, resolve } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
 import { type Source, sourceName } from "../../knowledge/policy/source.ts";
 import { jsonIn } from "../../syntax/formats/record.ts";
-import { removeFolder, temporaryFolder } from "./temporary-folder.ts";
+import { temporaryFolder } from "./temporary-folder.ts";
 
 const TIMEOUT_MS = 120_000;
-/** Set when `sync` runs in a git hook. With them, the fetch would go into the project's own repository. */
-const OF_THE_PROJECT = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY)$/;
+/** On Windows `npm` is a script for cmd, which would read a version range as its own syntax. Node comes with npm's code. */
+const NPM = ON_WINDOWS ? [process.execPath, resolve(process.execPath, "../node_modules/npm/bin/npm-cli.js")] : ["npm"];
 
 /** `failure` replaces the program's own complaint. */
 function output(cwd: string, [program = "", ...args]: readonly string[], failure?: string): string {
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !OF_THE_PROJECT.test(name)));
+  const env = environmentOutsideHook();
   const options = { cwd, env, input: "", encoding: "utf8", timeout: TIMEOUT_MS, maxBuffer: 2 ** 24 } as const;
   const { status, stdout, stderr, error } = spawnSync(...forSystem(program, args, options));
   if (status === 0) return stdout;
@@ -54,8 +54,8 @@ function installed(host: Host, { name, range, file }: Source & { kind: "npm" }, 
 
 function fromRegistry({ name, range, file }: Source & { kind: "npm" }, folder: string, scratch: string): Fetched {
   const options = ["--ignore-scripts", "--prefer-online", "--pack-destination", scratch];
-  output(folder, ["npm", "pack", `${name}@${range ?? "latest"}`, ...options]);
-  const archive = join(scratch, readdirSync(scratch)[0] ?? "");
+  output(folder, [...NPM, "pack", `${name}@${range ?? "latest"}`, ...options]);
+  const [archive = ""] = readdirSync(scratch);
   const member = (path: string): string =>
     output(scratch, ["tar", "-xzOf", archive, `package/${path}`], `the package has no ${path}.`);
   return { text: member(file), pinned: versionIn(member("package.json")) };
@@ -70,13 +70,13 @@ export function policyFetcher(host: Host): NonNullable<Pinning["fetch"]> {
     const key = `${isLocal ? folder : ""}\0${sourceName(source)}`;
     const ready = (source.kind === "npm" && installed(host, source, folder)) || known.get(key);
     if (ready) return ready;
-    const scratch = temporaryFolder();
+    const { path: scratch, remove } = temporaryFolder();
     try {
       const fetched = source.kind === "git" ? fromGit(source, folder, scratch) : fromRegistry(source, folder, scratch);
       known.set(key, fetched);
       return fetched;
     } finally {
-      removeFolder(scratch);
+      remove();
     }
   };
 }

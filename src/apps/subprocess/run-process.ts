@@ -1,8 +1,9 @@
-import { spawn, spawnSync } from "node:child_process";
+import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import process from "node:process";
 import { forSystem } from "../../host/machine/environment.ts";
 import { ON_WINDOWS } from "../../host/paths.ts";
 import type { HookLaunch, HookOutcome } from "../../knowledge/agents/decision.ts";
+import { cleanUpByExit } from "./at-exit.ts";
 
 export interface ProcessOptions {
   /** The inherited environment, which the launch's own variables override. By default, this process's. */
@@ -23,30 +24,17 @@ const MAX_OUTPUT_CHARACTERS = 4 * 1024 * 1024;
 const MAX_TIMER_MS = 2 ** 31 - 1;
 /** How long to wait, after the process exits, for its children to close its output. */
 const LINGER_MS = 200;
-export const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
-/** A kill function for each running process. Each has its own process group, which Ctrl-C does not reach. */
-const running = new Set<() => void>();
-
-function killAll(): void {
-  for (const kill of running) kill();
-}
-
-function onSignal(signal: NodeJS.Signals): void {
-  killAll();
-  // Leave the signal to any other listener. With none, raise it again so that this process ends.
-  if (process.listeners(signal).some((listener) => listener !== onSignal)) return;
-  process.off(signal, onSignal);
-  process.kill(process.pid, signal);
-}
-
-function track(kill: () => void, isRunning: boolean): void {
-  if (isRunning) running.add(kill);
-  else running.delete(kill);
-  if (running.size !== Number(isRunning)) return;
-  const change = isRunning ? "on" : "off";
-  process[change]("exit", killAll);
-  for (const signal of ENDING_SIGNALS) process[change](signal, onSignal);
+/** Each child has a process group of its own, which Ctrl-C does not reach. */
+export function killGroup({ pid, exitCode }: ChildProcess): void {
+  try {
+    if (pid === undefined) return;
+    if (!ON_WINDOWS) process.kill(-pid, "SIGKILL");
+    // Windows has no process groups, and soon gives the id of a process that has ended to another.
+    else if (exitCode === null) spawnSync(...forSystem("taskkill", ["/t", "/f", "/pid", `${pid}`], {}));
+  } catch {
+    // The group is already gone.
+  }
 }
 
 /** Runs a hook, a check, a command or a client to its end, and leaves none of its children behind. Never rejects. */
@@ -57,20 +45,12 @@ export function runProcess(asked: HookLaunch, options: ProcessOptions = {}): Pro
     const how = { cwd, env: { ...(options.env ?? process.env), ...env }, detached: !ON_WINDOWS };
     const child = spawn(...forSystem(program, args, how));
     const output = { stdout: "", stderr: "" };
-    const kill = (): void => {
-      try {
-        if (child.pid === undefined) return;
-        if (!ON_WINDOWS) process.kill(-child.pid, "SIGKILL");
-        // Windows has no process groups, and soon gives the id of a process that has ended to another.
-        else if (child.exitCode === null) spawnSync(...forSystem("taskkill", ["/t", "/f", "/pid", `${child.pid}`], {}));
-      } catch {
-        // The group is already gone.
-      }
-    };
+    const kill = cleanUpByExit(() => killGroup(child));
+    let isOver = false;
     const finish = (how: Partial<ProcessRun>): void => {
-      if (!running.has(kill)) return;
+      if (isOver) return;
+      isOver = true;
       kill();
-      track(kill, false);
       clearTimeout(timer);
       options.signal?.removeEventListener("abort", abort);
       for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
@@ -78,7 +58,6 @@ export function runProcess(asked: HookLaunch, options: ProcessOptions = {}): Pro
     };
     const abort = (): void => finish({});
     let timer = setTimeout(() => finish({ timedOut: true }), Math.min(timeoutMs, options.maxMs ?? MAX_TIMER_MS));
-    track(kill, true);
     options.signal?.addEventListener("abort", abort);
     for (const name of ["stdout", "stderr"] as const) {
       child[name].setEncoding("utf8").on("data", (text: string) => {
@@ -90,7 +69,7 @@ export function runProcess(asked: HookLaunch, options: ProcessOptions = {}): Pro
     child.on("close", (status) => finish({ status }));
     child.on("exit", (status) => {
       clearTimeout(timer);
-      if (running.has(kill)) timer = setTimeout(() => finish({ status }), LINGER_MS);
+      if (!isOver) timer = setTimeout(() => finish({ status }), LINGER_MS);
     });
     // A process that does not read its input causes EPIPE, which is harmless.
     child.stdin.on("error", () => {}).end(stdin);

@@ -13,7 +13,7 @@ import { toWindows } from "../../host/windows-paths.ts";
 import { agents } from "../../knowledge/agents/all.ts";
 import { pathMover } from "./path-mover.ts";
 import type { Sandbox } from "./sandbox.ts";
-import { removeFolder, temporaryFolder } from "./temporary-folder.ts";
+import { temporaryFolder } from "./temporary-folder.ts";
 
 /** A temporary copy of a project, with an empty HOME. */
 export interface Scratch {
@@ -108,7 +108,7 @@ function copyRepository(host: Host, repository: Repository, target: string, top:
  * The copy is removed at the latest when the process ends, also on Ctrl-C.
  */
 export async function scratchCopy(host: Host, root: string): Promise<Scratch> {
-  const top = temporaryFolder();
+  const { path: top, remove } = temporaryFolder();
   const repository = host.repository(root);
   const source = repository?.root ?? root;
   const [target, home, tmp] = [join(top, "project", basename(source)), join(top, "home"), join(top, "tmp")];
@@ -121,16 +121,14 @@ export async function scratchCopy(host: Host, root: string): Promise<Scratch> {
 
   const moves = new Map([...(host.home && host.home !== "/" ? [[host.home, home] as const] : []), [source, target]]);
   return {
-    ...{
-      top,
-      root: copiedRoot,
-      home,
-      env: { HOME: home, TMPDIR: tmp, ...(ON_WINDOWS && { USERPROFILE: home, TEMP: tmp }) },
-    },
+    top,
+    root: copiedRoot,
+    home,
+    env: { HOME: home, TMPDIR: tmp, ...(ON_WINDOWS && { USERPROFILE: home, TEMP: tmp }) },
     sandbox: { writable: [top], readable },
     moved: pathMover(moves),
     restored: (text) => text.replaceAll(target, () => source).replaceAll(home, () => host.home ?? home),
-    remove: () => removeFolder(top),
+    remove,
   };
 }
 

@@ -58,7 +58,7 @@ function whyNothingRuns({ hooks, unconfined }: TestOptions): string | undefined 
 }
 
 /** Asks, runs the first batch of hooks that the answer waits for, and asks again. */
-async function withHooksRun<T>(
+async function withTeamHooksRun<T>(
   { team, mayRun }: TestRun,
   conditions: Conditions,
   ask: () => T,
@@ -86,7 +86,7 @@ async function withRulesOfHooks(run: TestRun, fixture: Fixture, agents: readonly
   for (const agent of hooked) {
     const ask = () => rulesOfHooks(probe, agent, rules, run.team.results);
     rules.push(
-      ...(await withHooksRun(run, { session: probe.session }, ask, ({ pendingHooks }) => [pendingHooks])).rules,
+      ...(await withTeamHooksRun(run, { session: probe.session }, ask, ({ pendingHooks }) => [pendingHooks])).rules,
     );
   }
   return fixtureFor(base, { root, rules });
@@ -104,7 +104,7 @@ async function proveFor(
   const { results } = run.team;
   const under = async (conditions: Conditions): Promise<Held> => {
     const ask = (): Proof => prove(fixture, agent, rule, { ...options, conditions, results });
-    const proof = await withHooksRun(run, conditions, ask, ({ attempts, controls }) =>
+    const proof = await withTeamHooksRun(run, conditions, ask, ({ attempts, controls }) =>
       pendingHookRuns(attempts, controls),
     );
     return { proof, conditions };
@@ -130,7 +130,9 @@ async function runDrills(run: TestRun, fixture: Fixture, agent: Agent, held: rea
       const ask = (): DrillResult => proveDrill(fixture, proof, drill, conditions, run.team.results);
       // One call that gets through settles it, and the first usually does.
       found.push(
-        await withHooksRun(run, conditions, ask, ({ undecided }) => [undecided.slice(0, 1), undecided].map(hooksOf)),
+        await withTeamHooksRun(run, conditions, ask, ({ undecided }) =>
+          [undecided.slice(0, 1), undecided].map(hooksOf),
+        ),
       );
     }
   }

@@ -74,3 +74,9 @@ export function forSystem<const Options extends object>(
 
 /** A text that is about to be printed, with any path in it as the user would type it. */
 export const withTypedPaths = (text: string): string => (ON_WINDOWS ? withWindowsPaths(text) : text);
+
+/** Git sets these for a hook. With them, a git command that is meant for another repository would act on the hook's. */
+const SET_FOR_HOOKS = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|OBJECT_DIRECTORY)$/;
+
+export const environmentOutsideHook = (): Environment =>
+  Object.fromEntries(Object.entries(process.env).filter(([name]) => !SET_FOR_HOOKS.test(name)));

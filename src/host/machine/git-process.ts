@@ -1,6 +1,7 @@
 import type * as ChildProcess from "node:child_process";
 import process from "node:process";
 import { ON_WINDOWS } from "../paths.ts";
+import { UserError } from "../user-error.ts";
 import { forSystem } from "./environment.ts";
 import { LFS_KEYS, mayHaveOtherFilters } from "./git-filters.ts";
 
@@ -99,6 +100,19 @@ export function runGit(folder: string, args: readonly string[], options: GitOpti
     stdout: run.stdout ?? Buffer.alloc(0),
     stderr: String(run.stderr ?? run.error),
   };
+}
+
+/** What git prints, trimmed. Undefined if it fails. */
+export function tryGit(folder: string, args: readonly string[], options?: GitOptions): string | undefined {
+  const { status, stdout } = runGit(folder, args, options);
+  return status === 0 ? stdout.toString().trim() : undefined;
+}
+
+/** What git prints. Throws git's own complaint if it fails. */
+export function gitOutput(folder: string, args: readonly string[], options?: GitOptions): Buffer {
+  const { status, stdout, stderr } = runGit(folder, args, options);
+  if (status !== 0) throw new UserError(`git ${args[0]} failed: ${stderr.trim()}`);
+  return stdout;
 }
 
 export function runGitInBackground(folder: string, args: readonly string[], input = ""): Promise<GitResult> {

@@ -2,8 +2,7 @@ import { records } from "../git-facts.ts";
 import { type FileContent, type Host, MAX_FILE_BYTES, type Repository } from "../host.ts";
 import { emptyHost, type MemoryEntry, memoryHost } from "../memory.ts";
 import { dirname, isInside, join } from "../paths.ts";
-import { UserError } from "../user-error.ts";
-import { runGit } from "./git-process.ts";
+import { gitOutput, runGit } from "./git-process.ts";
 
 interface Blob {
   readonly mode: string;
@@ -18,8 +17,7 @@ const MAX_PREFETCHED_BYTES = 256 * 1024;
 const LIKELY_READ = /^[^/]+$|^\..*\.(?:mdc?|json|toml|ya?ml|rules|[cm]?js|ts|py|sh)$|\/[A-Z.]+(?:\.\w+)?\.md$/;
 
 function blobsOf({ root }: Repository, commit: string): Blob[] {
-  const { status, stdout, stderr } = runGit(root, ["ls-tree", "-r", "-l", "-z", "--full-tree", commit]);
-  if (status !== 0) throw new UserError(`Git cannot list the files of ${commit}: ${stderr.trim()}`);
+  const stdout = gitOutput(root, ["ls-tree", "-r", "-l", "-z", "--full-tree", commit]);
   const listed = stdout.toString().matchAll(/(\d+) blob (\w+) +(\w+)\t([^\0]+)\0/g);
   return Array.from(listed, ([, mode = "", id = "", size, name = ""]) => ({ mode, id, size: Number(size), name }));
 }

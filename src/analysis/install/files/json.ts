@@ -6,7 +6,8 @@ import { sidesOf } from "./conflict.ts";
 import { replaced } from "./marked.ts";
 import { type FileRecord, type JsonEntry, Obstacle, type Settled } from "./record.ts";
 
-const sortedKeys = (_: string, value: unknown): unknown =>
+/** A replacer for `JSON.stringify`. */
+export const sortedKeys = (_: string, value: unknown): unknown =>
   isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
 
 /** A client that saves its settings may reorder the keys. */

@@ -2,7 +2,7 @@ import { type Host, isFile, readText } from "../../../host/host.ts";
 import { join } from "../../../host/paths.ts";
 import { isRecord, parseJson } from "../../../syntax/formats/json.ts";
 import { packageScripts } from "../../../syntax/formats/package-scripts.ts";
-import { runnerTasks } from "../tasks.ts";
+import { nodeManager, runnerTasks } from "../tasks.ts";
 
 /** The commands that a project's own files show it to have. */
 export interface ProjectCommands {
@@ -15,13 +15,6 @@ export interface ProjectCommands {
 }
 
 const JOBS = ["build", "test", "lint"] as const;
-
-const NODE_MANAGERS = [
-  { name: "pnpm", locks: ["pnpm-lock.yaml"], clean: "corepack enable && pnpm install --frozen-lockfile" },
-  { name: "yarn", locks: ["yarn.lock"], clean: "corepack enable && yarn install --frozen-lockfile" },
-  { name: "bun", locks: ["bun.lock", "bun.lockb"], clean: "npm install --global bun && bun install --frozen-lockfile" },
-  { name: "npm", locks: ["package-lock.json"], clean: "npm ci" },
-];
 
 const BY_FILE: Readonly<Record<string, ProjectCommands>> = {
   "Cargo.toml": { build: "cargo build", test: "cargo test", lint: "cargo clippy" },
@@ -41,9 +34,7 @@ const jobsOf = (has: (job: string) => boolean, prefix: string): ProjectCommands 
 function nodeCommands(host: Host, root: string): ProjectCommands {
   const { value } = parseJson(readText(host, join(root, "package.json")) ?? "");
   if (!isRecord(value)) return {};
-  const manager =
-    NODE_MANAGERS.find(({ name }) => String(value.packageManager).startsWith(`${name}@`)) ??
-    NODE_MANAGERS.find(({ locks }) => locks.some((lock) => isFile(host, join(root, lock))));
+  const manager = nodeManager(host, root, value);
   const scripts = packageScripts(value);
   const has = (job: string): boolean => scripts.get(job)?.includes("no test specified") === false;
   const name = manager?.name ?? "npm";

@@ -3,6 +3,7 @@ import { type Host, isFile, type Repository, readText } from "../../../host/host
 import { basename, join, relative } from "../../../host/paths.ts";
 import { ENV_FILES, ENV_TEMPLATES, type StockFacts } from "../../../knowledge/policy/stock.ts";
 import { escapeGitignore, gitignoreMatcher } from "../../../syntax/formats/gitignore.ts";
+import { TASK_FILES } from "../tasks.ts";
 import { secretFiles } from "./secret-files.ts";
 
 const USUAL_BRANCHES = ["main", "master", "trunk"];
@@ -21,7 +22,6 @@ const GENERATED = [
   "*_pb2.py",
   "*.g.dart",
 ];
-const TASK_FILES = ["package.json", "Makefile", "justfile"];
 
 export const taskFiles = (host: Host, root: string): string[] =>
   TASK_FILES.filter((file) => isFile(host, join(root, file)));

@@ -3,7 +3,7 @@
 import { MISSING, UNKNOWN } from "../../../effects/changes.ts";
 import { isDotenv } from "../../../effects/disk.ts";
 import type { FileContent, Host } from "../../../host/host.ts";
-import { lazy } from "../../../host/lazy.ts";
+import { memoize } from "../../../host/lazy.ts";
 import {
   type BigIntStats,
   constants,
@@ -77,16 +77,13 @@ export function holdsAgain(conversation: string, path: string, version: Version)
 
 /** Reads versions of the files `names` of a work tree. Git is asked once for each commit, and only if a text is wanted. */
 export function versionReader(host: Host, conversation: string, root: string, names: readonly string[]) {
-  const commits = new Map<string, () => (name: string) => FileContent>();
+  const textsOf = memoize((commit: string) => textsAt(root, commit, names));
   return (name: string, version: Version): FileContent => {
     if (version.kind === "missing") return MISSING;
     if (version.kind === "disk") {
       const copy = host.read(join(copiesIn(conversation), version.stamp));
       return "text" in copy ? copy : UNKNOWN;
     }
-    if (!host.repository(root)) return UNKNOWN;
-    const texts = commits.get(version.id) ?? lazy(() => textsAt(root, version.id, names));
-    commits.set(version.id, texts);
-    return texts()(name);
+    return host.repository(root) ? textsOf(version.id)(name) : UNKNOWN;
   };
 }

@@ -1,12 +1,10 @@
 import type * as ChildProcess from "node:child_process";
 import process from "node:process";
-import { forSystem, gitForWindowsShell } from "../../../host/machine/environment.ts";
+import { environmentOutsideHook, forSystem, gitForWindowsShell } from "../../../host/machine/environment.ts";
 import { ON_WINDOWS } from "../../../host/paths.ts";
 import { checkFailures, type DueCheck, namesIn, withFiles } from "../../../knowledge/policy/rule-checks.ts";
 import { lazyScanner } from "../scanner.ts";
 
-/** Git sets these for a hook. A test that makes a repository of its own would act on ours with them. */
-const OF_THE_HOOK = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)$/;
 /** Checks end this long before their hook's time is up, since the client would end the hook in silence. */
 const MARGIN_SECONDS = 20;
 
@@ -25,7 +23,7 @@ function inCmd(command: string, names: readonly string[]) {
 function failuresOf(check: DueCheck, cwd: string, deadline: number | undefined): string[] {
   // Loaded only now: the guard starts before every call, and few calls run a check.
   const { spawnSync }: typeof ChildProcess = require("node:child_process");
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !OF_THE_HOOK.test(name)));
+  const env = environmentOutsideHook();
   const options = { cwd, input: "", encoding: "utf8", maxBuffer: 2 ** 28, killSignal: "SIGKILL" } as const;
   const lacksShell = ON_WINDOWS && gitForWindowsShell() === undefined;
   for (const inSh of check.processes) {

@@ -26,7 +26,7 @@ import { lazyScanner } from "../scanner.ts";
 import { readPayload } from "../stdio.ts";
 import { failedChecks } from "./checks.ts";
 import { messageToJudge } from "./commit-message.ts";
-import { type Change, changesIn, changesOfCommits, commitNamed, git, isNullId, RAW } from "./git.ts";
+import { type Change, changesIn, changesOfCommits, commitNamed, git, isNullId, messagesOf, RAW } from "./git.ts";
 import { changedFiles, commitEffect, describeMatch, fileEffects, judgeInGit } from "./judge-changes.ts";
 import { conclude, say } from "./outcome.ts";
 
@@ -179,7 +179,7 @@ function effectsOfUpdate(
   if (isDelete || !commitNamed(root, local)) return [push];
   const revisions = [local, "--not", "--remotes", ...(known ? [known] : [])];
   const outgoing = changesOfCommits(root, revisions);
-  if (outgoing.length === 0) return [push];
+  if (outgoing.length === 0 && messagesOf(root, revisions).length === 0) return [push];
   const { effects } = fileEffects(host, root, netChanges(root, revisions, outgoing));
   return [push, commitEffect(root, outgoing, { revisions }), ...effects];
 }

@@ -3,26 +3,17 @@ import type { AddedText } from "../../../effects/effect.ts";
 import { type FileContent, MAX_FILE_BYTES } from "../../../host/host.ts";
 import { lazy } from "../../../host/lazy.ts";
 import { fileText } from "../../../host/machine/decode.ts";
-import { type GitOptions, runGit } from "../../../host/machine/git-process.ts";
+import { type GitOptions, gitOutput, tryGit } from "../../../host/machine/git-process.ts";
 import { join } from "../../../host/paths.ts";
-import { UserError } from "../../../host/user-error.ts";
 import { scannableText } from "../../../syntax/formats/secret-hint.ts";
 
 /** A gate that cannot see what is committed must not pass it, so a failure of git is an error. */
-function output(root: string, args: readonly string[], options?: GitOptions): Buffer {
-  const { status, stdout, stderr } = runGit(root, args, options);
-  if (status !== 0) throw new UserError(`git ${args[0]} failed: ${stderr.trim()}`);
-  return stdout;
-}
-
 export const git = (root: string, args: readonly string[], options?: GitOptions): string =>
-  output(root, args, options).toString();
+  gitOutput(root, args, options).toString();
 
 /** Undefined for a name that is no commit in this clone. */
-export function commitNamed(root: string, name: string): string | undefined {
-  const { status, stdout } = runGit(root, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`]);
-  return status === 0 ? stdout.toString().trim() : undefined;
-}
+export const commitNamed = (root: string, name: string): string | undefined =>
+  tryGit(root, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`]);
 
 export const isNullId = (id: string): boolean => /^0+$/.test(id);
 
@@ -104,7 +95,7 @@ function readBlobs<T>(
   });
   const decoded = new Map<string, T | null>(blobs.map(({ id }) => [id, null]));
   for (const batch of batchesOf(blobs.filter(({ size }) => size <= limit))) {
-    const all = output(root, ["cat-file", "--batch"], { input: batch.map(({ id }) => `${id}\n`).join("") });
+    const all = gitOutput(root, ["cat-file", "--batch"], { input: batch.map(({ id }) => `${id}\n`).join("") });
     let at = 0;
     for (const { id, size } of batch) {
       const start = all.indexOf("\n", at) + 1;

@@ -1,6 +1,6 @@
 import { gunzipSync } from "node:zlib";
 import * as fs from "../../../host/machine/fs.ts";
-import { runGit } from "../../../host/machine/git-process.ts";
+import { tryGit } from "../../../host/machine/git-process.ts";
 import { replaceAtomically } from "../../../host/machine/replace.ts";
 import { ancestors, dirname, join } from "../../../host/paths.ts";
 import { messageOf, UserError } from "../../../host/user-error.ts";
@@ -17,7 +17,7 @@ export interface Restored {
   readonly refs: readonly { readonly was: string; readonly name?: string }[];
 }
 
-const lookAt = (path: string): fs.Stats | undefined => ifPossible(() => fs.lstatSync(path));
+const statusOf = (path: string): fs.Stats | undefined => ifPossible(() => fs.lstatSync(path));
 
 function contentOf(copy: Copy, { path, stored }: KeptEntry & { kind: "file" }): Buffer {
   try {
@@ -31,19 +31,19 @@ function contentOf(copy: Copy, { path, stored }: KeptEntry & { kind: "file" }): 
 
 /** A file or a link that now stands where one of the folders above `path` was. */
 const blockerOf = (path: string): string | undefined =>
-  ancestors(dirname(path)).findLast((folder) => lookAt(folder)?.isDirectory() === false);
+  ancestors(dirname(path)).findLast((folder) => statusOf(folder)?.isDirectory() === false);
 
 function isAsKept(copy: Copy, entry: KeptEntry): boolean {
   // Read first, so that a damaged copy is found before anything is changed.
   const content = entry.kind === "file" ? contentOf(copy, entry) : undefined;
-  const now = blockerOf(entry.path) === undefined ? lookAt(entry.path) : undefined;
+  const now = blockerOf(entry.path) === undefined ? statusOf(entry.path) : undefined;
   if (entry.kind === "folder") return now?.isDirectory() === true;
   if (entry.kind === "link") return now?.isSymbolicLink() === true && fs.readlinkSync(entry.path) === entry.target;
   return now?.isFile() === true && now.size === entry.size && content?.equals(fs.readFileSync(entry.path)) === true;
 }
 
 function withAllBelow(path: string): string[] {
-  const names = lookAt(path)?.isDirectory() ? fs.readdirSync(path) : [];
+  const names = statusOf(path)?.isDirectory() ? fs.readdirSync(path) : [];
   return [path, ...names.flatMap((name) => withAllBelow(join(path, name)))];
 }
 
@@ -63,27 +63,27 @@ function putBack(copy: Copy, entry: KeptEntry): void {
       fs.writeFileSync(draft, contentOf(copy, entry), { mode: 0o600, flag: "wx" });
       fs.chmodSync(draft, entry.mode);
     }
-    if (lookAt(path)?.isDirectory()) fs.rmSync(path, { recursive: true });
+    if (statusOf(path)?.isDirectory()) fs.rmSync(path, { recursive: true });
   });
 }
 
-/** A branch whose name has been taken since comes back beside it. */
+/** Returns the name that the branch or stash has now. If a branch's old name is taken, it gets the copy's id as a suffix. */
 function putRefBack({ name, commit, path }: KeptRef, id: string): string | undefined {
-  const git = (...args: string[]): boolean => runGit(path, args).status === 0;
+  const git = (...args: string[]): boolean => tryGit(path, args) !== undefined;
   if (!git("cat-file", "-e", `${commit}^{commit}`)) return undefined;
   if (!name.startsWith("refs/heads/")) {
-    const stashes = runGit(path, ["log", "-g", "--format=%H", "refs/stash", "--"]).stdout.toString().split("\n");
+    const stashes = tryGit(path, ["log", "-g", "--format=%H", "refs/stash", "--"])?.split("\n") ?? [];
     if (stashes.includes(commit)) return `stash@{${stashes.indexOf(commit)}}`;
     return git("stash", "store", "-m", "Restored by cerrojo undo", commit) ? "stash@{0}" : undefined;
   }
-  const holds = (ref: string): boolean => runGit(path, ["rev-parse", ref]).stdout.toString().trim() === commit;
+  const holds = (ref: string): boolean => tryGit(path, ["rev-parse", ref]) === commit;
   return [name, `${name}-${id}`].find((ref) => holds(ref) || git("update-ref", ref, commit, ""));
 }
 
 /** Brings back a copy's entries. Whatever is in their way is copied first; if that fails, nothing is changed. */
 export function restore(store: Store, copy: Copy): Restored {
   const differing = copy.entries.filter((entry) => !isAsKept(copy, entry));
-  const inTheWay = new Set(differing.map(({ path }) => blockerOf(path) ?? path).filter((path) => lookAt(path)));
+  const inTheWay = new Set(differing.map(({ path }) => blockerOf(path) ?? path).filter((path) => statusOf(path)));
   let replacedIn: string | undefined;
   try {
     const about = { agent: "you", call: `cerrojo undo ${copy.id}`, refs: [] };

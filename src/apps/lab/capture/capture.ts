@@ -167,7 +167,7 @@ export async function takeSnapshot(
     if (!line.endsWith("/")) keep(join(root, line.slice(3)));
   const variables = Object.entries(host.env).filter(([name]) => machine && isUsedVariable(name));
   const snapshot: Snapshot = {
-    ...{ version: 1, isExample: false, machine, root, cwd, home, gitDir, commonDir, managedDir, trackedElsewhere },
+    ...{ isExample: false, machine, root, cwd, home, gitDir, commonDir, managedDir, trackedElsewhere },
     env: Object.fromEntries(variables.map(([name, value]) => [name, value ?? ""])),
     listings: [...listings],
     folders: [...folders].filter((folder) => !listings.has(folder)),

@@ -4,6 +4,7 @@ import { decideCall } from "../../../analysis/decide/decide-call.ts";
 import { plainCommand } from "../../../analysis/prove/plain-calls.ts";
 import type { Host, Repository } from "../../../host/host.ts";
 import { dirname, join } from "../../../host/paths.ts";
+import { recordingHost } from "../../../host/recording.ts";
 import { agents } from "../../../knowledge/agents/all.ts";
 import type { Session } from "../../../knowledge/agents/session.ts";
 import { policiesAround } from "../../../knowledge/policy/binding.ts";
@@ -14,35 +15,17 @@ const TASKS =
 const NO_EXTENSION = /(^|\/)[^./]+$/;
 
 /** The paths that the engine asked about. */
-interface Asked {
-  readonly read: Set<string>;
-  readonly listed: Set<string>;
-  readonly seen: Set<string>;
-}
-
-interface Visited extends Asked {
+interface Visited extends Omit<ReturnType<typeof recordingHost>, "host"> {
   /** The engine remembers what it worked out for this session. */
   readonly session: Session;
   /** Reading these brings every nested instruction file. */
   readonly touch: readonly string[];
 }
 
-const nothingAsked = (): Asked => ({ read: new Set(), listed: new Set(), seen: new Set() });
-
-function recording(host: Host, { read, listed, seen }: Asked): Host {
-  const noting =
-    <Answer>(paths: Set<string>, answer: (path: string) => Answer) =>
-    (path: string): Answer => {
-      paths.add(path);
-      return answer(path);
-    };
-  return { ...host, read: noting(read, host.read), list: noting(listed, host.list), stat: noting(seen, host.stat) };
-}
-
 /** Does what the page will do, to learn which instructions and settings that takes, wherever they are. */
 export function askedByEngine(start: Session, { root, files }: Repository, untracked: readonly string[] = []): Visited {
-  const asked = nothingAsked();
-  const session = { ...start, host: recording(start.host, asked) };
+  const { host, ...asked } = recordingHost(start.host);
+  const session = { ...start, host };
   const nested = [...instructionsAmong(files() ?? []), ...instructionsAmong(untracked)];
   for (const file of nested) asked.read.add(join(root, file));
   const touch = [...new Set(nested.map((file) => join(root, dirname(file), "file")))];
@@ -64,8 +47,8 @@ export function askedByEngine(start: Session, { root, files }: Repository, untra
 
 /** The files and folders in which the agents and the guard look for their settings. */
 export function settingsSought(start: Session): string[] {
-  const asked = nothingAsked();
-  const session = { ...start, host: recording(start.host, asked) };
+  const { host, ...asked } = recordingHost(start.host);
+  const session = { ...start, host };
   for (const agent of agents) {
     agent.context(session);
     const call = plainCommand(agent, session.cwd);

@@ -8,6 +8,7 @@ import { type RuleSet, rulesToTest } from "../../../analysis/prove/rules.ts";
 import { type Host, isFile, readText } from "../../../host/host.ts";
 import { lazy } from "../../../host/lazy.ts";
 import { isInside } from "../../../host/paths.ts";
+import { recordingHost } from "../../../host/recording.ts";
 import { UserError } from "../../../host/user-error.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
 import { agents } from "../../../knowledge/agents/list.ts";
@@ -63,14 +64,7 @@ function ruleSetNow({ host, snapshot }: World): RuleSet {
 
 /** The project's files in which the agent looks for its permissions and hooks. */
 function settingsOf(agent: Agent, host: Host, { cwd, root }: Snapshot): string[] {
-  const read = new Set<string>();
-  const noting: Host = {
-    ...host,
-    read(path) {
-      read.add(path);
-      return host.read(path);
-    },
-  };
+  const { host: noting, read } = recordingHost(host);
   const call = plainCommand(agent, cwd);
   if (call) agent.decide({ host: noting, cwd }, call);
   return [...read].filter((path) => isInside(root, path) && !holdsInstructions(path) && isFile(host, path));

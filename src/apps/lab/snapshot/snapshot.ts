@@ -30,7 +30,6 @@ type Pairs<Value> = readonly (readonly [string, Value])[];
 
 /** All that the page knows of a repository. It is plain data, its paths are absolute, and it holds no secret. */
 export interface Snapshot {
-  readonly version: 1;
   readonly isExample: boolean;
   /** The user's and the organisation's agent settings are in it. */
   readonly machine: boolean;

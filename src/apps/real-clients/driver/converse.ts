@@ -1,7 +1,8 @@
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Answer } from "../../../knowledge/agents/decision.ts";
+import { killGroup } from "../../subprocess/run-process.ts";
 import type { Client, Pipes, Script } from "../clients/client.ts";
 
 export interface Seen {
@@ -32,7 +33,7 @@ async function* jsonLines(input: NodeJS.ReadableStream): AsyncIterable<unknown> 
 export async function converse(client: Client, script: Script, watcher: Watcher = {}): Promise<Seen> {
   const [requests, results]: [unknown[], unknown[]] = [[], []];
   const [asked, refused] = [new Set<number>(), new Set<number>()];
-  const groups: number[] = [];
+  const children: ChildProcess[] = [];
   const endings: Promise<unknown>[] = [];
   let [stderr, isOver] = ["", false];
   const note = (text: unknown): void => {
@@ -41,7 +42,7 @@ export async function converse(client: Client, script: Script, watcher: Watcher 
 
   function start(args: readonly string[], env = {}): Pipes {
     const child = spawn(script.program ?? client.name, args, { env: { ...process.env, ...env }, detached: true });
-    if (child.pid !== undefined) groups.push(child.pid);
+    children.push(child);
     child.on("error", note).stderr.setEncoding("utf8").on("data", note);
     endings.push(new Promise((resolve) => child.on("close", resolve)));
     child.stdin.on("error", () => {});
@@ -67,13 +68,7 @@ export async function converse(client: Client, script: Script, watcher: Watcher 
   await Promise.race([client.drive({ script, asked, refused, next, start }).catch(note), silence]);
   isOver = true;
   clearTimeout(timer);
-  for (const group of groups) {
-    try {
-      process.kill(-group, "SIGKILL");
-    } catch {
-      // It has ended by itself.
-    }
-  }
+  children.forEach(killGroup);
   // Output may still be arriving, but a process that left the group could keep the pipe open for ever.
   await Promise.race([Promise.all(endings), sleep(LINGER_MS)]);
   const decisionOn = (index: number): Answer | null =>

@@ -1,12 +1,9 @@
-import { tmpdir } from "node:os";
-import { mkdtempSync, realpathSync, rmSync } from "../../../host/machine/fs.ts";
-import { join } from "../../../host/paths.ts";
 import { settingsEnvironment } from "../../../knowledge/agents/claude/runtime.ts";
 import type { HookLaunch } from "../../../knowledge/agents/decision.ts";
 import { quoteWord } from "../../../syntax/shell/quote.ts";
-import { ifPossible } from "../../guard/private-files.ts";
 import { runProcess } from "../../subprocess/run-process.ts";
 import { type Sandbox, sandboxed } from "../../subprocess/sandbox.ts";
+import { temporaryFolder } from "../../subprocess/temporary-folder.ts";
 import type { Worker } from "../worker.ts";
 
 interface Ran {
@@ -43,10 +40,10 @@ export async function runCommand(
     GIT_EDITOR: "true",
   };
   const launch = { argv, cwd, env, stdin: "", timeoutMs };
-  const scratch = sandbox && realpathSync(mkdtempSync(join(tmpdir(), "cerrojo-")));
-  const walled = sandbox && scratch ? inSandbox(launch, sandbox, scratch) : launch;
-  const { status, stdout, stderr, timedOut, flooded } = await runProcess(walled, { env: {}, signal });
-  if (scratch) ifPossible(() => rmSync(scratch, { recursive: true, force: true }));
+  const scratch = sandbox && temporaryFolder();
+  const confined = sandbox && scratch ? inSandbox(launch, sandbox, scratch.path) : launch;
+  const { status, stdout, stderr, timedOut, flooded } = await runProcess(confined, { env: {}, signal });
+  scratch?.remove();
   const output = run.keys.redact(stdout + stderr).trimEnd();
   if (timedOut) return { output, trouble: `was stopped after ${timeoutMs / 1000} s` };
   if (flooded) return { output, trouble: "was stopped after 4 MB of output" };

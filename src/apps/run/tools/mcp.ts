@@ -7,17 +7,12 @@ import type { McpServer } from "../../../knowledge/agents/claude/runtime.ts";
 import { settingsEnvironment } from "../../../knowledge/agents/claude/runtime.ts";
 import { isRecord, stringsOf } from "../../../syntax/formats/json.ts";
 import { ifPossible } from "../../guard/private-files.ts";
+import { cleanUpByExit } from "../../subprocess/at-exit.ts";
 import type { Worker } from "../worker.ts";
 import type { Tool } from "./tool.ts";
 
 const [START_MS, CALL_MS] = [30_000, 600_000];
 const KEPT_ERROR_CHARACTERS = 2000;
-
-/** Servers to kill on an abrupt exit, such as a second Ctrl-C or a closed pipe. */
-const running = new Set<StdioClientTransport>();
-process.on("exit", () => {
-  for (const { pid } of running) if (pid) ifPossible(() => process.kill(pid, "SIGKILL"));
-});
 
 function transportOf({ session, run }: Worker, { config }: McpServer): Parameters<Client["connect"]>[0] {
   const env = run.keys.withoutKeys({
@@ -54,8 +49,9 @@ export async function connect(worker: Worker, server: McpServer): Promise<{ tool
   child?.stderr?.on("data", (chunk) => {
     errors = (errors + chunk).slice(-KEPT_ERROR_CHARACTERS);
   });
-  if (child) running.add(child);
-  const close = (): Promise<void> => client.close().finally(() => child && running.delete(child));
+  // For an abrupt exit, such as on a second Ctrl-C. A server that was closed has no process id any more.
+  const kill = cleanUpByExit(() => ifPossible(() => child?.pid && process.kill(child.pid, "SIGKILL")));
+  const close = (): Promise<void> => client.close().finally(kill);
   try {
     await client.connect(transport, starting);
     const listed = client.getServerCapabilities()?.tools ? (await client.listTools(undefined, starting)).tools : [];
