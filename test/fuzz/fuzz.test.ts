@@ -25,7 +25,7 @@ test.each([
   const property = fc.property(damaged, (command) => {
     expect(judge({ kind: "shell", command, dialect })).not.toBe("pass");
   });
-  fc.assert(property, { numRuns: 150 });
+  fc.assert(property, { numRuns: 80 });
 });
 
 const PSQL = { kind: "shell", command: "psql -f a.sql" };

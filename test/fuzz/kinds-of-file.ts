@@ -1,6 +1,6 @@
 // One clean sample of each kind of file that we read.
 
-const rule = (deny) => `version = 1\n\n[[rule]]\nid = "no"\nsay = "No, señor."\ndeny = [${deny}]\n`;
+const rule = (deny) => `version = 1\n\n[[rule]]\nid = "no"\nsay = "No, señor."\npeople = true\ndeny = [${deny}]\n`;
 const PUSH = "git push --force origin año";
 const NO_PUSH = rule('{ effect = "push", force = true }');
 const NO_DROP = rule('{ effect = "operate", does = ["destroy"] }');

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { expect, test } from "vitest";
 import { openProject } from "../../src/analysis/checks/project.ts";
 import { runChecks } from "../../src/analysis/checks/run.ts";
-import { ask } from "../support/guard.ts";
+import { answerIn, ask, payloadOf } from "../support/guard.ts";
 import { scratch } from "../support/scratch.ts";
 import { CHECKED, KINDS } from "./kinds-of-file.ts";
 
@@ -44,11 +44,21 @@ test.each(["PowerShell script", "batch file"])("letters in a code page of Window
   expect(answerTo(Buffer.from("echo mañana\r\n", "latin1")).answer).toBe("pass");
 });
 
+test("the built guard and the gate in CI read UTF-16 too", () => {
+  const { policy, files, file, text, command } = KINDS["requirements.txt"];
+  const repo = scratch({ "cerrojo.toml": policy, ...files });
+  repo.write({ [file]: utf16(text) });
+  expect(answerIn(repo.cerrojo(["guard"], { input: payloadOf(command, repo.root) })).answer).toBe("deny");
+  repo.commit({ [file]: null, "requirements.txt": utf16(text) });
+  const { status, stdout, stderr } = repo.cerrojo(["guard", "ci", "--base", "HEAD~"]);
+  expect([status, stdout + stderr]).toEqual([1, expect.stringContaining("left-pad")]);
+});
+
 test("a policy in Latin-1 is refused only where a pattern has lost a letter", () => {
   const { policy, text } = KINDS["shell script"];
   const answerTo = (command, saved) =>
     guardReading({ file: "cerrojo.toml", files: { "a.sh": text }, command })(Buffer.from(saved, "latin1"));
-  expect(answerTo("bash a.sh", policy).reason).toContain("cerrojo.toml:6: `deny` holds a letter that is not UTF-8");
+  expect(answerTo("bash a.sh", policy).reason).toContain("cerrojo.toml:7: `deny` holds a letter that is not UTF-8");
   expect(answerTo("bash a.sh", KINDS.policy.text).answer).toBe("pass");
 });
 
