@@ -1,4 +1,5 @@
 import { forEachChild, type ParseError, parse, type Script, type SyntaxNode } from "unbash";
+import { memoizeRecent } from "../../host/recent.ts";
 
 const MAX_SHELL_CHARACTERS = 1024 * 1024;
 /** In nodes of the syntax tree: some forty blocks or substitutions, one inside the other. */
@@ -36,11 +37,7 @@ function parseAnew(text: string): ParsedShell {
 }
 
 const LONG_TEXT = 1000;
-let lastLong: { readonly text: string; readonly parsed: ParsedShell } | undefined;
+const parseRecent = memoizeRecent(parseAnew, MAX_SHELL_CHARACTERS);
 
-/** Permission rules and the guard each read a call, for each agent, so the last long one is kept. */
-export function parseShell(text: string): ParsedShell {
-  if (text.length < LONG_TEXT) return parseAnew(text);
-  if (lastLong?.text !== text) lastLong = { text, parsed: parseAnew(text) };
-  return lastLong.parsed;
-}
+/** Permission rules and the guard each read a call and its scripts, for each agent, so long texts are kept. */
+export const parseShell = (text: string): ParsedShell => (text.length < LONG_TEXT ? parseAnew : parseRecent)(text);
