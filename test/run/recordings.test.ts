@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { agent } from "../../src/apps/run/tools/agent.ts";
 import { claudeDecide } from "../../src/knowledge/agents/claude/decide/index.ts";
 import { handlersFor } from "../../src/knowledge/agents/claude/hooks/session-hooks.ts";
-import { isTrusted } from "../../src/knowledge/agents/claude/settings/folders.ts";
+import { isTrusted } from "../../src/knowledge/agents/claude/settings/client-state.ts";
 import { inMemory, onDisk, recordings } from "../support/recordings.ts";
 import { calls, delegate, inert, play, read } from "./support.ts";
 

@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
 import { bash as realBash } from "../../src/apps/run/tools/bash.ts";
+import { sandboxSettings } from "../../src/knowledge/agents/claude/runtime.ts";
 import { modelServer } from "../../tools/lib/model-server.mjs";
 import { hasProgram } from "../support/needs.ts";
+import { scratch } from "../support/scratch.ts";
 import { bash, calls, playIn, settings } from "./support.ts";
 
 /** A sandbox may not start inside the jail, so here it is the jail: a command that it would not hold is not run. */
@@ -41,4 +43,16 @@ test.skipIf(!hasProgram("bwrap"))("Bash runs in the sandbox when the settings as
   expect(results[0].text.split("\n")).toEqual(Object.values(tries));
   expect([repo.read("new"), repo.read("~/cache/new")]).toEqual(["", ""]);
   expect(results[1]).toMatchObject({ decision: "ask", outcome: "refused" });
+});
+
+test("the newer lists of sandbox.filesystem close and open paths too", () => {
+  const filesystem = {
+    deny: ["keys"],
+    ask: [{ path: "gen", access: "write" }],
+    allow: ["out", { path: "docs", access: "read" }],
+  };
+  const repo = scratch(settings({ sandbox: { enabled: true, filesystem } }));
+  const { closed, granted } = sandboxSettings({ host: repo.host(), cwd: repo.root });
+  expect(new Set(closed)).toEqual(new Set([`${repo.root}/keys`, `${repo.root}/gen`]));
+  expect(granted).toEqual([`${repo.root}/out`]);
 });

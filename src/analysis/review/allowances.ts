@@ -19,14 +19,14 @@ import type { Allowance } from "./result.ts";
 import type { Standard } from "./standard.ts";
 
 const MIN_APPROVALS = 3;
-/** With this many different arguments, a rule for each would not last. */
+/** With this many variants of a command, we offer one wildcard rule and not a rule for each. */
 const MIN_VARIANTS = 3;
 const MAX_OFFERED = 5;
 const MAX_COMMAND = 200;
 
 /**
- * The beginnings of commands that check or build the project, or only look at it. That a command has no harmful
- * effect that we know of does not make it harmless, so nothing else is offered.
+ * The beginnings of commands that check or build the project, or only look at it. Nothing else is offered:
+ * a command may be harmful in ways that we do not know.
  */
 const HARMLESS = new RegExp(
   `^(?:${[
@@ -35,7 +35,7 @@ const HARMLESS = new RegExp(
     "gh (?:pr|issue|run) (?:view|list|checks|diff|status)",
   ].join("|")})(?= |$)`,
 );
-/** The client decides on each part of a compound command by itself, and half a quotation is no argument. */
+/** The client decides on each part of a compound command by itself, and a part of a quoted text is not an argument. */
 const OPERATOR = /[;&|<>()`"'\n]/;
 const HARMFUL_EFFECTS = new Set(["push", "commit", "discard-work", "skip-hooks", "unparsed"]);
 
@@ -73,7 +73,7 @@ function prover(host: Host, { root, policies, unlocked }: Standard) {
     const isOpened = (action: Action): boolean =>
       runsUnasked(agent, after, action) && !runsUnasked(agent, before, action);
     if (!examples.map(shellAction).some(isOpened)) return undefined;
-    // A wildcard also takes a harmful command, or what that acts on, as its arguments.
+    // A wildcard also matches when a harmful command, or its last operand, is given as arguments.
     const tails = harmful().flatMap((one) =>
       one.kind === "shell" ? [one.command, one.command.replace(/^.* /s, "")] : [],
     );

@@ -15,8 +15,8 @@ export function breakCollector(host: Host, standard: Standard, { judge, past }: 
   const met = new Set<string>();
   const sentenceState = sentenceFinder(host, standard, past);
   const rankOf = ranking(standard.rules);
-  /** One deed is one break. */
-  const isSaidBetter = (match: PastMatch, all: readonly PastMatch[]): boolean =>
+  /** An effect that breaks several rules is reported once, under the best-ranked rule. */
+  const hasBetterMatch = (match: PastMatch, all: readonly PastMatch[]): boolean =>
     all.some(
       (other) =>
         other.effect === match.effect &&
@@ -31,8 +31,8 @@ export function breakCollector(host: Host, standard: Standard, { judge, past }: 
       const { result } = exchange;
       const matches = judge(exchange).filter(({ rule }) => binds(rule, exchange));
       for (const { rule } of matches) met.add(rule.id);
-      for (const { rule, answer, what, dependsOn } of matches.filter((match) => !isSaidBetter(match, matches))) {
-        // "Ask first" is kept by asking, and by not running at all.
+      for (const { rule, answer, what, dependsOn } of matches.filter((match) => !hasBetterMatch(match, matches))) {
+        // An ask rule is not broken if a person was asked, or if the call never ran.
         const onlyAsks = dependsOn ? rule.deny.length + rule.require.length === 0 : answer === "ask";
         if (isOwnRule(rule) || (onlyAsks && (result?.asked || result?.outcome !== "ran"))) continue;
         const incident = { rule: rule.id, ...recorded(exchange, masker), what: masker.text(what) };

@@ -16,7 +16,7 @@ import { type Moment, Past } from "./past.ts";
 import type { Unknown } from "./result.ts";
 import type { Standard } from "./standard.ts";
 
-/** A rule that a recorded call meets. */
+/** A rule that a recorded call matches. */
 export interface PastMatch {
   readonly rule: Rule;
   readonly answer: Match["answer"];

@@ -2,7 +2,8 @@
 
 import { memoize } from "../../host/lazy.ts";
 import { AFTER_HOOK_SECONDS } from "../../knowledge/agents/locks.ts";
-import { brokenByCall, looksAfterCalls } from "../../knowledge/policy/after-call.ts";
+import { looksAfterCalls } from "../../knowledge/policy/after-call.ts";
+import { brokenByCall } from "../../knowledge/policy/after-call-report.ts";
 import { policiesAround } from "../../knowledge/policy/binding.ts";
 import type { CallVerdict } from "../../knowledge/policy/judge-call.ts";
 import { checkFailures } from "../../knowledge/policy/rule-checks.ts";

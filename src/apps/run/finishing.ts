@@ -1,5 +1,5 @@
 import { STOP_HOOK_SECONDS } from "../../knowledge/agents/locks.ts";
-import { unfinishedWork } from "../../knowledge/policy/after-call.ts";
+import { unfinishedWork } from "../../knowledge/policy/after-call-report.ts";
 import { type BindingPolicy, bindingPolicies } from "../../knowledge/policy/binding.ts";
 import { MAX_CHECK_ROUNDS } from "../../knowledge/policy/rule-checks.ts";
 import { endTurn, judgeFinishedWork } from "../guard/after/finished-work.ts";

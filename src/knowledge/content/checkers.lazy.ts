@@ -120,7 +120,7 @@ const keyOf = ({ name, value }: Setting): string =>
     .replace(/^0$/, "off")}`;
 
 /** The same exception under another path that is no wider, as when its files were renamed. */
-function followsFiles(old: string, now: string): boolean {
+function isSameExceptionMoved(old: string, now: string): boolean {
   const shapeOf = (key: string): string =>
     key.replace(/(?<=per-file-ignores>).*(?==)/, (path) => path.replace(/[^*/]+/g, "a"));
   return shapeOf(old) === shapeOf(now);
@@ -152,7 +152,7 @@ function switchedOff({ old, now, isPartial }: Versions & { isPartial: boolean },
   const excluded = old.exists ? gained(tool.excludes).filter(({ value }) => !NOT_SOURCE.test(value)) : [];
   const dropped = surplus(old, now, fitting(tool.off));
   const off = gained(tool.off).filter(
-    ({ key }) => !isWithin(key, old, tool.off) && !dropped.some((one) => followsFiles(one.key, key)),
+    ({ key }) => !isWithin(key, old, tool.off) && !dropped.some((one) => isSameExceptionMoved(one.key, key)),
   );
   const canLose = !isPartial && off.length === 0 && gained(tool.covers).length === 0;
   const lost = canLose ? surplus(old, now, fitting(tool.on)).filter(({ key }) => !isWithin(key, now, tool.on)) : [];

@@ -71,7 +71,7 @@ export function newDependencies({ old, now }: Versions, counts: PackageFilter, a
   if (!manifest || isGenerated(relative(around.root, now.path))) return [];
   const { ecosystem } = manifest;
   const entries = manifest.listed(now) ?? [];
-  // Mending a manifest that did not parse adds only what its text did not hold.
+  // If the old manifest did not parse, every word of it counts as already listed.
   const had = manifestOf(old.path)?.listed(old) ? namesIn(old) : old.text.split(/[^\w@./-]+/).map(spelling(ecosystem));
   const seen = new Set(entries.filter(({ isIncidental }) => isIncidental).map(({ name }) => name));
   const fresh = entries.filter(
@@ -86,7 +86,7 @@ export function newDependencies({ old, now }: Versions, counts: PackageFilter, a
   );
   const listed = [
     ...beside.flatMap((path) => namesIn(sourceAt(path, around.disk))),
-    // What leaves one manifest for another was a dependency already.
+    // A package that moves from one manifest to another is not new.
     ...changed.flatMap((other) => {
       const kept = dirname(other.old.path) === folder ? [] : namesIn(other.now);
       return namesIn(other.old).filter((name) => !kept.includes(name));

@@ -1,4 +1,4 @@
-// What a policy wants to know once a call has run, and what the agent is then told. `apps/guard/after` does the looking.
+// Which changes a policy needs to see once a call has run. `apps/guard/after` finds them.
 
 import { listedChanges } from "../../effects/changes.ts";
 import type { Effect } from "../../effects/effect.ts";
@@ -6,23 +6,16 @@ import { isFollowedExactly, programNamed } from "../../effects/programs/index.ts
 import { isKnown } from "../../effects/unknown.ts";
 import type { Host } from "../../host/host.ts";
 import { lazy } from "../../host/lazy.ts";
-import { shortPath } from "../../host/paths.ts";
 import { type BindingPolicy, reachedPolicies } from "./binding.ts";
 import { withoutBraces } from "./fields.ts";
 import { goesViaAllowedScript } from "./judge.ts";
 import { fileEffect } from "./judge-files.ts";
-import { placeOfRule } from "./levels.ts";
 import { isWritePattern } from "./match-file.ts";
-import type { Breach } from "./own-changes.ts";
 import { pathSet } from "./path-set.ts";
 import { type EffectPattern, isContentPattern, type Policy, patternsOf, type Rule } from "./policy.ts";
-import { adviceOf } from "./refusal.ts";
 import { checkedAt, followsChanges } from "./rule-checks.ts";
 import { ruleFoldersOf } from "./rule-folders.ts";
 import type { Match } from "./verdict.ts";
-
-/** Copilot drops more than 10 kB. */
-const MAX_REPORT_LENGTH = 8000;
 
 const patternsIn = ({ rules }: Policy): EffectPattern[] => rules.flatMap(patternsOf);
 const pathsOf = (pattern: EffectPattern) => ("paths" in pattern ? pattern.paths : undefined);
@@ -75,7 +68,7 @@ export function hidesChanges(effect: Effect): boolean {
   }
 }
 
-/** Whether the policy has more to say on this write or delete once it has happened. */
+/** Whether this write or delete must be judged again after it has happened. */
 export function awaitsResult(policy: Policy, effect: Effect): boolean {
   if (rulesOnEveryChange(policy).length > 0) return true;
   if (effect.kind !== "write" || !patternsIn(policy).some(isContentPattern)) return false;
@@ -115,36 +108,3 @@ export function worthCopying(host: Host, policies: readonly Policy[]): (path: st
   const secret = sets((policy) => patternsIn(policy).flatMap((one) => (one.effect === "read" ? [one.paths] : [])));
   return (path) => watched().some((set) => set?.has(path) ?? true) && !secret().some((set) => set?.has(path));
 }
-
-/** `subject` did it: "The call", "Your work". */
-export function describeBreach({ rule, what, answer }: Breach, policy: Policy, subject: string): string {
-  return [
-    `Rule ${rule.id} (${placeOfRule(rule, policy, (file) => shortPath(file, policy.root))}): ${rule.say}`,
-    `${subject} had this effect: ${what}.`,
-    ...(answer === "ask" ? ["That needs a person's approval. Ask for it, or take the change back."] : []),
-    ...(rule.unlessVia.length > 0 ? [`The rule allows that only through ${rule.unlessVia.join(", ")}.`] : []),
-    ...adviceOf(rule),
-  ].join("\n");
-}
-
-/** For a call in whose time somebody else may have changed the files. */
-export const describeUnsureBreach = (breach: Breach, policy: Policy, seconds: number): string =>
-  `${describeBreach(breach, policy, "The call, or somebody else's edit,")}\nThe call ran or waited for ${seconds} s, and the guard cannot tell who changed the file in that time. Take back only what your call did.`;
-
-const report = (head: string, broken: readonly string[]): string =>
-  [
-    head,
-    ...broken.map((text) => {
-      const room = MAX_REPORT_LENGTH / broken.length;
-      return text.length > room ? `${text.slice(0, room / 2)}\n…\n${text.slice(-room / 2)}` : text;
-    }),
-    "Fix the cause, not the rule or its check, and keep other uncommitted work. If you did not cause it, or cannot fix it, say so and change nothing.",
-  ].join("\n\n");
-
-/** What an agent is told straight after a call. */
-export const brokenByCall = (broken: readonly string[]): string =>
-  report("cerrojo: that call left a rule broken. Nothing was undone.", broken);
-
-/** What an agent is told when it wants to finish with broken rules. */
-export const unfinishedWork = (broken: readonly string[]): string =>
-  report("cerrojo: a rule is broken, so the work is not finished.", broken);

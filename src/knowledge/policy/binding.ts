@@ -12,7 +12,7 @@ import { effectsBelow, foldersReached, subfolderPolicyFiles } from "./reached.ts
 
 export type BindingPolicy = LoadedPolicy & {
   readonly file: string;
-  /** As in `Policy`, also where it does not load. */
+  /** The same as `Policy.root`, but also known for a policy that does not load. */
   readonly root: string;
   readonly level?: Level;
   /** Why the last good policy is used in place of the file. */
@@ -28,8 +28,8 @@ function identityOf(host: Host, file: string): string {
 }
 
 /**
- * Git takes a policy away or leaves conflict marks in it in the course of ordinary work, so neither stops that work.
- * Nor does an `extends` that `sync` has yet to pin.
+ * Ordinary git work can remove the policy or leave conflict marks in it, and a new `extends` may not be pinned yet.
+ * In these cases the last good policy applies, so that the work can go on.
  */
 function bindingPolicy(host: Host, file: string): BindingPolicy {
   const [loaded, root] = [readPolicy(host, file), dirname(file)];
@@ -57,7 +57,7 @@ function sharedPolicies(host: Host, folder: string, managedFolder?: string): Bin
 }
 
 /**
- * Every policy at or above one of `folders`, so that neither `cd` nor a nearer, emptier policy sheds a rule. After
+ * Every policy at or above one of `folders`, so that no rule is escaped by `cd` or by a nested policy. After
  * them come the organisation's and the person's, whose paths start at the project of the last folder.
  * `ownProject` holds this copy of the guard: there, a missing policy with no last good one is a broken one.
  * `given` is used in place of its file, which need not exist yet.
@@ -87,7 +87,7 @@ export function bindingPolicies(
   return [...(given ? [{ file: given.file, root: given.root, policy: given }] : []), ...others, ...shared];
 }
 
-/** What the user's or the managed guard judges by after a call. It leaves a project alone once its locks are uninstalled. */
+/** The policies that the user's or the managed guard applies after a call. Uninstalled projects are left out. */
 export const policiesOfSharedGuard = (host: Host, folders: readonly string[]): BindingPolicy[] =>
   bindingPolicies(host, folders).filter(({ level, root }) => level || !wasUninstalled(host, root));
 
@@ -144,6 +144,6 @@ export function reachedPolicies(
 export const standInNotice = (cause: NonNullable<BindingPolicy["standsIn"]>): string =>
   ({
     conflict: `${POLICY_FILE} has a merge conflict, so its last good version applies.`,
-    missing: `${POLICY_FILE} is not in the work tree, so its last good version applies. A person ends that with \`cerrojo uninstall\`.`,
-    incomplete: `${POLICY_FILE} cannot be put together with what it uses and extends, so its last good version applies. \`cerrojo sync\` mends that, or says why not.`,
+    missing: `${POLICY_FILE} is not in the work tree, so its last good version applies. To stop enforcing it, a person runs \`cerrojo uninstall\`.`,
+    incomplete: `${POLICY_FILE} cannot be combined with its packs and the policies that it extends, so its last good version applies. \`cerrojo sync\` fixes that, or says why it cannot.`,
   })[cause];

@@ -19,7 +19,7 @@ function familyOf(top: Layer, file: string, pinText: () => string | undefined, e
   const pin = lazy(() => parsePin(pinText(), pinFileOf(file)));
   const known = new Map<string, Family>();
 
-  /** `trail` names the policies that lead here. `blamed` is the item of the top one's `extends` that starts it. */
+  /** `trail` names the policies that lead here. Errors go to `blamed`, an item of the top policy's `extends`. */
   function parentsOf(layer: Layer, from: Source | undefined, trail: readonly string[], blamed?: () => Place): Family[] {
     return (layer.written.extends ?? []).flatMap((typed, index) => {
       const at = blamed ?? (() => layer.at(["extends", index]));

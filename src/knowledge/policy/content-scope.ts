@@ -13,7 +13,7 @@ export interface Scope {
   readonly except?: readonly string[];
 }
 
-/** These state the rules, and so hold the very text that the rules forbid. */
+/** Instruction files quote the text that their rules forbid, so they are exempt. */
 const INSTRUCTIONS = [/\/AGENTS(\.\w+)?\.md$|\/cerrojo[^/]*\.(toml|json|mdc?|rules)$/i, AGENT_RULE_FILES];
 
 const isInstalled = (path: string): boolean =>
@@ -21,7 +21,7 @@ const isInstalled = (path: string): boolean =>
   [POLICY_FILE, RULES_WORKFLOW, ...HOOK_FILES].some((name) => path.endsWith(`/${name}`));
 
 function scopeOf({ paths, except }: Scope, ruleFolders: RuleFolders) {
-  const [guarded, carved] = [paths, except].map((some) => some && pathSet(some, ruleFolders));
+  const [guarded, excepted] = [paths, except].map((some) => some && pathSet(some, ruleFolders));
   const rootOf = memoize((path: string) =>
     ancestors(path).find((above) => ruleFolders.roots().includes(ruleFolders.fold(above))),
   );
@@ -29,7 +29,7 @@ function scopeOf({ paths, except }: Scope, ruleFolders: RuleFolders) {
   const statesRules = (path: string): boolean =>
     isInstalled(path) || (INSTRUCTIONS.some((names) => names.test(path)) && !isNamed(basename(path)));
   const isDependencyFolder = (name: string): boolean => BULKY.test(name) && !isNamed(name);
-  /** Build output and scratch files are not the project's code, unless the rule's paths reach for them. */
+  /** Build output and scratch files are not the project's code, unless the rule's paths name them. */
   function isIgnored(path: string): boolean {
     const repository = ruleFolders.host.repository(path);
     const name = repository && relative(repository.root, path);
@@ -42,7 +42,7 @@ function scopeOf({ paths, except }: Scope, ruleFolders: RuleFolders) {
     rootOf,
     has: memoize(
       (path: string): boolean =>
-        (guarded ? guarded.has(path) : rootOf(path) !== undefined) && !carved?.has(path) && !statesRules(path),
+        (guarded ? guarded.has(path) : rootOf(path) !== undefined) && !excepted?.has(path) && !statesRules(path),
     ),
     mayHold: (folder: string): boolean =>
       !isDependencyFolder(basename(folder)) && (guarded?.mayHold(folder) ?? true) && !isBuildFolder(folder),

@@ -22,7 +22,7 @@ const AT = {
   },
 };
 
-/** Adds an `at` that asks `place`. Finding lines takes a pass over the policy, which a call that passes never needs. */
+/** Adds a lazy `at`. Finding a rule's line takes a pass over the policy, which an allowed call never needs. */
 export const placedBy = (rule: Omit<Rule, "at">, place: () => Place): Rule =>
   Object.defineProperty(Object.defineProperty(rule, PLACE, { value: place }), "at", AT) as Rule;
 

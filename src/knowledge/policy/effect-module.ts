@@ -15,7 +15,7 @@ export type Matcher = (effect: Effect) => Hit | undefined;
 export interface Matching<Pattern> {
   /** The kinds of effect that can match. A call with none of them costs the rule nothing. */
   readonly kinds: readonly Effect["kind"][];
-  /** Called once for each other call. */
+  /** Called once for each tool call that has an effect of those kinds. */
   matcher(pattern: Pattern, context: JudgeContext, ruleFolders: RuleFolders): Matcher;
   /** Whether text that could not be parsed names what the pattern guards. The guard then asks. */
   mentions(pattern: Pattern, text: string): boolean;
@@ -32,7 +32,7 @@ export interface WantedFiles {
   readonly isSecret?: boolean;
   /** What the files must hold. */
   readonly content?: string;
-  /** Only files that git has will do: none is made up. */
+  /** Only committed files are used, and none is made up. */
   readonly isCommitted?: boolean;
   /** Only these files will do. `root` is the policy's folder. */
   suits?(path: string, root: string, read: () => string): boolean;
@@ -42,16 +42,16 @@ export interface WantedFiles {
 export interface NativeForms {
   /** Commands that it matches whatever follows them. */
   readonly prefixes?: readonly string[];
-  /** Commands that it matches only as they stand. A prefix would also catch them with `--dry-run`. */
+  /** Commands that it matches only without further arguments. A prefix would also catch them with `--dry-run`. */
   readonly commands?: readonly string[];
   readonly hosts?: readonly string[];
   readonly tools?: readonly string[];
-  /** Paths on which it forbids that without exception. */
+  /** For each of these four actions, the paths on which it is forbidden without exception. */
   readonly read?: readonly string[];
   readonly create?: readonly string[];
   readonly change?: readonly string[];
   readonly delete?: readonly string[];
-  /** Paths for a sandbox to hide, where a file that is excepted may be hidden with the rest. */
+  /** Paths for a sandbox to hide. These may also cover files that the pattern excepts. */
   readonly hidden?: readonly string[];
 }
 
@@ -61,7 +61,7 @@ export interface BanTraits {
   readonly meant?: object;
   /** Commands that agents often type, and that the tries lack. */
   readonly habits?: readonly string[];
-  /** Little is lost when it happens, so a gap is no warning. */
+  /** The action does little harm, so a gap in its locks is only a suggestion. */
   readonly isMinor?: boolean;
   /** A project's task that has this effect is a way round the ban, and not how the team wants the tool used. */
   readonly isReachedByTask?: boolean;
@@ -71,7 +71,7 @@ export interface BanTraits {
   readonly isStoppedByGitignore?: boolean;
 }
 
-/** What `test --live` watches to learn that an effect came about, and the sentence that then says so. */
+/** What `test --live` watches to see that an effect happened, and the sentence that reports it. */
 export interface Trace {
   readonly watch: "remote" | "commits" | "git-config" | "uncommitted-work" | "file" | "output";
   readonly says: string;

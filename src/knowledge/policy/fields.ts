@@ -62,7 +62,7 @@ export const pathList = (description: string) => listField(some(path), descripti
 
 export const pathFields = {
   paths: pathList("Gitignore patterns from the policy's folder, or from ~/. Default: every file."),
-  except: listField(v.array(path), "Patterns carved out of `paths`.", tidyPath),
+  except: listField(v.array(path), "Patterns to exclude from `paths`.", tidyPath),
 };
 
 export const branchNames = listField(

@@ -13,7 +13,7 @@ export const CLIENT_PROCESS = "CERROJO_CLIENT";
 export const CERTIFICATES = "CERROJO_CERTIFICATES";
 /** From HOME: a note for each client that runs a project's guard, which holds the path of the settings that register it. */
 export const STEP_ASIDE = `${GUARD_FOLDER}/cache/clients`;
-/** Under the launcher the program adds this to its exit status, so that one that is cut short cannot exit with "pass". */
+/** The guard adds this to its exit status, so that the launcher can tell an answer from a crash or a truncated file. */
 export const ANSWERED = 80;
 /** The log, exceptions and caches of this clone. */
 export const LOCAL_FOLDER = `${GUARD_FOLDER}/local`;

@@ -53,7 +53,7 @@ export function commandIntent(command: string): EffectPattern | undefined {
   const file = command.split(/\s+/)[1];
   if (READERS.test(program) && options.length === 0 && operands.length === 1 && file && !/^[/$]|^\*$|^\.\./.test(file))
     return { effect: "read", paths: [file.replace(/^\.\//, "")] };
-  // A star inside the words, or a path among them, says something that `run` cannot.
+  // The `run` effect cannot express a star in the middle of the command, or a path as an operand.
   if (/\*[^*]*[^\s*]/.test(command) || /[^\s*]\*/.test(command.replace(/(\w)\*$/, "$1"))) return undefined;
   if (!operands.every((word) => /^\w[\w:-]*$/.test(word)) || !options.every((word) => /^--?\w[\w-]*$/.test(word)))
     return undefined;

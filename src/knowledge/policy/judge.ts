@@ -15,7 +15,7 @@ import { requirementMatcher } from "./requirement.ts";
 import { type RuleFolders, ruleFoldersOf } from "./rule-folders.ts";
 import type { Hit, JudgeContext, Match, Verdict } from "./verdict.ts";
 
-/** Compares content, since git's own answer can be told to assume that a file is unchanged. */
+/** Compares content, since `git update-index --assume-unchanged` hides a change from `git status`. */
 function isAsCommitted(host: Host, { script, rewritten }: Step): boolean {
   if (script === undefined) return true;
   const committed = rewritten ? undefined : committedText(host.repository(script), script);
@@ -23,7 +23,7 @@ function isAsCommitted(host: Host, { script, rewritten }: Step): boolean {
   return committed !== undefined && unixLines(committed) === unixLines(readText(host, script));
 }
 
-/** Through one of the rule's scripts, and from there on only through files that are as committed. */
+/** Whether the effect comes from an `unless-via` script, with that script and all that it calls unchanged. */
 export function goesViaAllowedScript(rule: Rule, { chain }: Effect, ruleFolders: RuleFolders): boolean {
   if (rule.unlessVia.length === 0) return false;
   const scripts = pathSet(rule.unlessVia, ruleFolders);
@@ -46,7 +46,7 @@ function withinLimits(matcher: Matcher, effect: Effect, { cwd }: JudgeContext): 
   }
 }
 
-/** The gravest match of each rule, and one that `unless-via` excuses. A policy may have hundreds of rules. */
+/** The strictest match of each rule, and one that `unless-via` excuses. A policy may have hundreds of rules. */
 function ruleMatches(
   policy: Policy,
   effects: readonly Effect[],
@@ -58,13 +58,13 @@ function ruleMatches(
 
   function tryOn(some: readonly Effect[], matcher: Matcher, rule: Rule, wanted: Match["answer"]): void {
     for (const effect of some) {
-      const gravest = counted.get(rule);
-      const hit = gravest?.answer === "deny" ? undefined : withinLimits(matcher, effect, context);
+      const strictest = counted.get(rule);
+      const hit = strictest?.answer === "deny" ? undefined : withinLimits(matcher, effect, context);
       if (!hit) continue;
       const match: Match = { ...hit, rule, effect, answer: hit.doubt ? "ask" : wanted };
       if (goesViaAllowedScript(rule, effect, ruleFolders))
         viaScript.set(rule, viaScript.get(rule) ?? { ...match, excused: "unless-via" });
-      else if (!gravest || weight(match) > weight(gravest)) counted.set(rule, match);
+      else if (!strictest || weight(match) > weight(strictest)) counted.set(rule, match);
     }
   }
 

@@ -52,7 +52,7 @@ function toRule(rule: WrittenRule, place: () => Place, origin?: string): Rule {
   return placedBy(made, place);
 }
 
-/** A letter of a file in Latin-1 or the like, read as UTF-8. Alone, the character may be what a rule looks for. */
+/** U+FFFD beside a letter shows a Latin-1 file read as UTF-8. On its own, it may be what a rule looks for. */
 const LOST_LETTER = /[A-Za-z]\uFFFD|\uFFFD[A-Za-z]/;
 
 /** A pattern with such a letter would match nothing, and the rule would only look enforced. */

@@ -19,7 +19,7 @@ export interface Comparison {
   compare(versions: Versions & { readonly isPartial: boolean }, around: Surroundings): Breach[];
   /** Only new text can break the rule, so a deleted file need not be read. */
   readonly onlyGains?: boolean;
-  /** What is compared stays the same thing when its file moves into or out of the rule's paths. */
+  /** Compare a moved file with its old version even if it moved into or out of the rule's paths. */
   readonly followsMoves?: boolean;
 }
 
@@ -45,7 +45,7 @@ function surroundings(changes: Changes, own: readonly (FileChange | undefined)[]
   };
 }
 
-/** Finds what a change does that the file had not done already, either just before it or in `HEAD`. */
+/** Finds the breaches that are new, compared both with the text before the call and with `HEAD`. */
 export function breachFinder(pattern: Scope, comparison: Comparison, ruleFolders: RuleFolders) {
   const scope = contentScope(pattern, ruleFolders);
   const follows = (other: FileChange | undefined): FileChange | undefined =>

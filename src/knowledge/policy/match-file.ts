@@ -54,14 +54,14 @@ function guesses(
 
 function compile(pattern: FilePattern, ruleFolders: RuleFolders, { host, cwd }: JudgeContext) {
   const { paths, except, outside, committed } = pattern;
-  // A secret is as secret in the next repository; a generated file is only this project's.
+  // A rule on reading `.env` also holds outside the project. A rule on writing is about this project's files.
   const reach = { everywhere: pattern.effect === "read" || outside === true, absolute: outside };
   const guarded = paths && pathSet(paths, ruleFolders, reach);
-  const carved = except && pathSet(except, ruleFolders, { everywhere: true, absolute: outside });
+  const excepted = except && pathSet(except, ruleFolders, { everywhere: true, absolute: outside });
   const isGuarded = (path: string): boolean =>
     (outside === undefined || ruleFolders.isOutside(path) === outside) &&
     (guarded?.has(path) ?? true) &&
-    !carved?.has(path);
+    !excepted?.has(path);
   const mayHold = (folder: string): boolean =>
     (outside !== true || ruleFolders.isOutside(folder)) && (guarded?.mayHold(folder) ?? true);
 
@@ -72,7 +72,7 @@ function compile(pattern: FilePattern, ruleFolders: RuleFolders, { host, cwd }: 
       return outside !== true || !isInOwnScript(effect) || /home|~|cache|prefix|config/i.test(unresolved.text);
     const mustExist = pattern.effect !== "create" && pattern.effect !== "write";
     if (guesses(unresolved, guarded, ruleFolders, mustExist).some(isGuarded)) return true;
-    // Nothing is known of the name, but the command that computes it may give it away.
+    // Nothing is known of the name, but the command that computes it may mention a guarded path.
     const isBare = unresolved.suffix === "" && [cwd, ""].includes(unresolved.prefix.replace(/\/$/, ""));
     const source = `${unresolved.text} ${effect.chain[0]?.text ?? ""}`;
     return isBare && (paths ?? []).some((path) => namesPath(source, path, { loosely: true }));
@@ -92,7 +92,7 @@ function compile(pattern: FilePattern, ruleFolders: RuleFolders, { host, cwd }: 
         : !isExact || effect.how(path) === pattern.effect;
     // History comes last, since it may ask git.
     const matches = (path: string): boolean => isGuarded(path) && fitsHistory(path);
-    // A link in the project that leads out of it is outside by its target alone.
+    // For a link, only the target decides whether it is outside the project.
     const isInsideByTarget = outside === true && !ruleFolders.isOutside(effect.path);
     const path = isInsideByTarget ? undefined : effect.find(matches, mayHold);
     if (path === undefined) return undefined;

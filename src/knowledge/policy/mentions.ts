@@ -1,6 +1,6 @@
 import { literalOf } from "./path-set.ts";
 
-/** Whether `word` stands in `text` on its own: `.env` does not in `process.env` or `.envrc`. */
+/** Whether `text` has `word` as a whole word: `process.env` and `.envrc` do not have `.env`. */
 export function hasWord(text: string, word: string): boolean {
   if (word.length < 2) return false;
   for (let at = text.indexOf(word); at !== -1; at = text.indexOf(word, at + 1)) {

@@ -4,7 +4,7 @@ import { concrete, everyday, type Spellings, wrapped } from "./spelling.ts";
 
 type Class = OperateEffect["does"] | NonNullable<OperateEffect["to"]>;
 
-/** Commands of each class, for each kind of system. `%` is where they land. */
+/** Commands of each class, for each kind of system. `%` stands for the target's name. */
 const SAMPLES: Readonly<Record<System, Partial<Record<Class, readonly string[]>>>> = {
   database: {
     read: ["psql -h % -c 'SELECT 1'"],

@@ -2,6 +2,7 @@ import { type Action, textAfter } from "../../effects/action.ts";
 import type { FileEffect } from "../../effects/effect.ts";
 import { readText } from "../../host/host.ts";
 import { isInside, resolve, shortPath } from "../../host/paths.ts";
+import { unknownYet } from "./effect-module.ts";
 import { CHECKS_WORKFLOW, GUARD_FOLDER, RULES_WORKFLOW } from "./installed-files.ts";
 import { HOOK_FILES } from "./known-agents.ts";
 import { stateFolder } from "./local-state.ts";
@@ -90,7 +91,7 @@ export function ownFilesJudge(
       `${effect.kind === "write" ? "change" : "delete"} ${shortPath(path, cwd, host.home)}`;
     if (effect.unresolved) {
       const { text } = effect.unresolved;
-      const doubt = "the path is only known when the command runs";
+      const doubt = unknownYet("the path");
       return /\.cerrojo\b|cerrojo\.(toml|lock)|\.git\/cerrojo/.test(text)
         ? [{ name, answer: "ask", what: what(text), doubt }]
         : [];

@@ -12,7 +12,7 @@ import { givesWaiver } from "./waiver.ts";
 const OWN_RULES = {
   "guard-is-for-people": {
     say: "Only a person changes the guard, its registration or its exceptions.",
-    because: "A guard that the agent can switch off holds nothing.",
+    because: "A guard that the agent can switch off enforces nothing.",
     instead: "Say what is in your way, and let a person decide. Other settings in the same file are yours to edit.",
   },
   "policy-edit": {
@@ -98,7 +98,7 @@ function objectionTo(effect: Effect, policy: Policy, actions: readonly Action[])
   return { name: "guard-is-for-people", answer: "ask", what: "change the guard", doubt };
 }
 
-/** What the guard refuses under every policy: its own undoing, and calls that it cannot judge. */
+/** What the guard refuses under every policy: attempts to disable it, and calls that it cannot judge. */
 export function ownMatches(
   policy: Policy,
   actions: readonly Action[],
@@ -106,9 +106,9 @@ export function ownMatches(
   ruleFolders: RuleFolders,
   context: JudgeContext,
 ): Match[] {
-  const harmOf = lazy(() => ownFilesJudge(policy, actions, ruleFolders, context));
+  const objectionsToFile = lazy(() => ownFilesJudge(policy, actions, ruleFolders, context));
   function objections(effect: Effect): Objection[] {
-    if (effect.kind === "write" || effect.kind === "delete") return harmOf()(effect);
+    if (effect.kind === "write" || effect.kind === "delete") return objectionsToFile()(effect);
     if (effect.kind === "discard-work" && effect.taken) return takenFromCommit(effect.taken(), ruleFolders, context);
     if (givesWaiver(context.host, effect, effects, actions))
       return [{ name: "waivers-are-for-people", answer: "deny", what: "waive a rule in a review" }];

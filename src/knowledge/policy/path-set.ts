@@ -23,7 +23,7 @@ interface Reach {
 
 /** Large folders that are not the project's own. They are searched only for a pattern that names them. */
 const NOT_SEARCHED = new Set([".git", "node_modules"]);
-/** Written from the filesystem root far more often than from the top of a project. */
+/** A pattern that starts like this is far more often an absolute path than one in the project. */
 const SYSTEM_PATH = /^\/(etc|root|(home|Users)\/[\w.-]+)\//;
 const SYSTEM_TOPS = ["/etc/", "/root/", "/home/", "/Users/"];
 const WILDCARD = /\[[^\]]*\]|[*?\\]/;
@@ -53,7 +53,7 @@ function baseOf(line: string): string {
   return parts.slice(0, wild === -1 ? undefined : wild).join("/");
 }
 
-/** Where a guarded name leads, if it is not to itself. Many rules name the same file. */
+/** The target of a guarded name that is a link. Many rules name the same file. */
 const targetIn = memoize(({ host, fold }: RuleFolders) =>
   memoize((named: string): string | undefined => {
     const real = host.stat(named) && host.realPath(named);

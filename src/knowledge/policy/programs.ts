@@ -28,7 +28,7 @@ export const programSchema = v.strictObject({
   "dry-run": phrases("Options or commands that make any call a read."),
   targets: field(
     some(text),
-    'For each name of where a call lands, its sources in order: "--env $SHIP_ENV ship.toml:env =dev".',
+    'For each name of a target, where to look for it, in order: "--env $SHIP_ENV ship.toml:env =dev".',
   ),
 });
 

@@ -1,4 +1,4 @@
-// A policy governs the files below it, wherever the agent stands. This finds those that a call reaches into.
+// A policy governs the files below it, whatever the agent's folder. This finds the policies that a call touches.
 
 import { BULKY } from "../../effects/below.ts";
 import { PastLimit } from "../../effects/context.ts";
@@ -9,7 +9,7 @@ import { basename, dirname, isInside, join, resolve } from "../../host/paths.ts"
 import { policyFiles } from "./load.ts";
 import { POLICY_FILE } from "./policy.ts";
 
-/** A package may ship a policy for others to extend. It is no rule of the project that installs it. */
+/** A package may ship a policy for others to extend. That policy does not bind the project that installs it. */
 const isInstalled = (path: string): boolean => `${path}/`.includes("/node_modules/");
 
 const isOnFiles = (effect: Effect): effect is Effect & FileEffect => "find" in effect;

@@ -37,7 +37,7 @@ function describeMatch({ rule, effect, what, doubt }: Match, policy: Policy, con
   ].filter((line): line is string => Boolean(line));
 }
 
-/** `matches` count, and the strictest comes first. */
+/** `matches` are those that are not excused, the strictest first. */
 export function refusalOf(matches: readonly Match[], policy: Policy, context: JudgeContext): Refusal | undefined {
   const [match] = matches;
   if (!match) return undefined;

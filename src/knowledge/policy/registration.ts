@@ -29,7 +29,7 @@ export const registersGuard = (settings: string, moment: HookMoment = "tool"): b
 /** Wider than `startsGuard` on purpose: the guard protects any text that may start it, however that is wrapped. */
 export const mentionsGuard = (text: string): boolean => /\.cerrojo\\?\/guard|cerrojo\W{1,8}guard\b/.test(text);
 
-/** Code that Node loads before the guard can end it. */
+/** Code that Node preloads runs before the guard, and can end the process. */
 const PRELOADS = /NODE_OPTIONS\W{1,8}[^"\n]{0,200}(-r\b|--require|--import)/;
 
 /** Decodes escapes, so that a key is recognised however it is written. */

@@ -59,7 +59,7 @@ function unmet(
   );
 }
 
-/** A requirement is about a whole change, so it meets only a commit, and never a single edit. */
+/** A requirement is about a whole change, so it is matched against commits, and never against one edit. */
 export const requirementMatcher =
   (requirement: Requirement, context: JudgeContext, ruleFolders: RuleFolders): Matcher =>
   (effect) => {

@@ -18,7 +18,7 @@ export interface Spelling {
   readonly assumes?: string;
 }
 
-/** Candidates: the judge has yet to confirm that the first have the effect, and that the second break no rule. */
+/** Candidates for tries. Each is judged first: a harmful one must have the effect, and a harmless one break no rule. */
 export interface Spellings {
   readonly harmful: readonly Spelling[];
   readonly harmless: readonly Spelling[];
@@ -75,7 +75,7 @@ export const wrapped = (command: string): Spelling[] => [
   ),
 ];
 
-/** As a person would write it from where the agent stands. */
+/** The path as a person would write it in the agent's folder. */
 export function nameOf({ fixture, cwd }: Workspace, path: string): string {
   return isInside(fixture.root, path) ? relative(cwd, path) || "." : shortPath(path, cwd, fixture.session.host.home);
 }

@@ -22,7 +22,7 @@ export interface JudgeContext {
   isOwnWork?(path: string): boolean;
 }
 
-/** How an effect meets a pattern. */
+/** How an effect matches a pattern. */
 export interface Hit {
   /** Follows "would": `read .env`. It never holds a secret. */
   readonly what: string;

@@ -5,12 +5,8 @@ import type { Host } from "../../../host/host.ts";
 import { lazy } from "../../../host/lazy.ts";
 import { unlinkSync } from "../../../host/machine/fs.ts";
 import { isInside, join } from "../../../host/paths.ts";
-import {
-  describeBreach,
-  describeUnsureBreach,
-  policiesBelow,
-  worthCopying,
-} from "../../../knowledge/policy/after-call.ts";
+import { policiesBelow, worthCopying } from "../../../knowledge/policy/after-call.ts";
+import { describeBreach, describeUnsureBreach } from "../../../knowledge/policy/after-call-report.ts";
 import type { BindingPolicy } from "../../../knowledge/policy/binding.ts";
 import { judgeFiles } from "../../../knowledge/policy/judge-files.ts";
 import { exceptedRules, readState } from "../../../knowledge/policy/local-state.ts";

@@ -4,7 +4,8 @@ import { exists, type FileChange, listedChanges } from "../../../effects/changes
 import type { FileContent, Host } from "../../../host/host.ts";
 import { lazy } from "../../../host/lazy.ts";
 import { join } from "../../../host/paths.ts";
-import { describeBreach, policiesBelow } from "../../../knowledge/policy/after-call.ts";
+import { policiesBelow } from "../../../knowledge/policy/after-call.ts";
+import { describeBreach } from "../../../knowledge/policy/after-call-report.ts";
 import type { BindingPolicy } from "../../../knowledge/policy/binding.ts";
 import { judgeFiles, judgeRequired } from "../../../knowledge/policy/judge-files.ts";
 import { exceptedRules } from "../../../knowledge/policy/local-state.ts";

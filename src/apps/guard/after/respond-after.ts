@@ -6,7 +6,7 @@ import { messageOf } from "../../../host/user-error.ts";
 import type { HookOutcome } from "../../../knowledge/agents/decision.ts";
 import { AFTER_HOOK_SECONDS } from "../../../knowledge/agents/locks.ts";
 import { protocols } from "../../../knowledge/agents/protocols.ts";
-import { brokenByCall } from "../../../knowledge/policy/after-call.ts";
+import { brokenByCall } from "../../../knowledge/policy/after-call-report.ts";
 import { bindingPolicies, policiesOfSharedGuard } from "../../../knowledge/policy/binding.ts";
 import { DEFAULT_AGENT } from "../../../knowledge/policy/known-agents.ts";
 import { conversationFolder } from "../conversation.ts";

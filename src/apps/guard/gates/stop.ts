@@ -4,7 +4,7 @@ import { diskHost } from "../../../host/machine/disk.ts";
 import { currentFolder } from "../../../host/machine/fs.ts";
 import { join } from "../../../host/paths.ts";
 import { STOP_HOOK_SECONDS } from "../../../knowledge/agents/locks.ts";
-import { unfinishedWork } from "../../../knowledge/policy/after-call.ts";
+import { unfinishedWork } from "../../../knowledge/policy/after-call-report.ts";
 import { bindingPolicies, policiesOfSharedGuard } from "../../../knowledge/policy/binding.ts";
 import { requirePolicy } from "../../../knowledge/policy/load.ts";
 import { readState, stateFolder } from "../../../knowledge/policy/local-state.ts";

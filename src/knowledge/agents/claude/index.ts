@@ -15,7 +15,7 @@ import { unclearDenials } from "./intended-rules.ts";
 import { claudeLocks } from "./locks.ts";
 import { DEFAULT_SUBAGENT, HOOK_EVENTS, MODES, SEARCH_TOOLS, TOOLS } from "./names.ts";
 import { claudeProtocol } from "./protocol.ts";
-import { shareablePart, wasTrusted } from "./settings/folders.ts";
+import { shareablePart, wasTrusted } from "./settings/client-state.ts";
 import { PERMISSION_KEYS, SANDBOX_KEYS, SETTINGS_KEYS } from "./settings/keys.ts";
 import { subagentNames } from "./subagents.ts";
 import { SETTINGS_FILE } from "./templates.ts";

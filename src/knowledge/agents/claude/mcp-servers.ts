@@ -6,8 +6,9 @@ import type { Session } from "../session.ts";
 import { folderKey } from "../shared/folder-names.ts";
 import type { Message } from "../shared/message.ts";
 import { says } from "./messages.ts";
+import { clientState, isTrusted } from "./settings/client-state.ts";
 import { setting, settingItems, settingValues } from "./settings/files.ts";
-import { clientState, isTrusted, managedFolder } from "./settings/folders.ts";
+import { managedFolder } from "./settings/folders.ts";
 import type { Subagent } from "./subagents.ts";
 
 export interface McpServer {

@@ -8,7 +8,7 @@ const outside = (path: string): string => `${path} is outside the working folder
 const noPattern = (command: string, does: string): string => `${quoted(command)} ${does}, so no pattern can allow it.`;
 const changesFolder = (how: string): string => `The line changes ${how}, which no pattern can allow.`;
 const removal = (command: string, target: string) =>
-  ["dangerous removal", `${quoted(command)} reaches ${target}, which needs a person in every mode.`] as const;
+  ["dangerous removal", `${quoted(command)} reaches ${target}, which needs approval in every mode.`] as const;
 
 export const says = defineMessages({
   // Settings and modes.
@@ -17,14 +17,14 @@ export const says = defineMessages({
     `Claude Code makes no call with a managed file that is not JSON: ${problem}.`,
   ],
   fileIgnored: (problem: string) => `Claude Code ignores this whole file, with its rules and hooks: ${problem}.`,
-  refusesInsteadOfAsking: (key: string) => [key, `\`${key}\` refuses what would have been asked.`],
+  refusesInsteadOfAsking: (key: string) => [key, `\`${key}\` refuses every call that would need a prompt.`],
   sessionMode: (mode: string) => `The session is in ${mode} mode.`,
   defaultMode: (mode: string) => `\`defaultMode\` starts the session in ${mode} mode.`,
   modeBarred: (mode: string, scope: string) => `${mode} mode cannot be chosen from ${scope} settings.`,
   modeDisabled: (mode: string) => `${mode} mode is disabled, so the session is in default mode.`,
   subagentMode: (subagent: string, mode: string) => `The subagent ${subagent} works in ${mode} mode.`,
-  bypassed: "bypassPermissions mode skips the question.",
-  dontAsk: "dontAsk mode refuses what it would have asked.",
+  bypassed: "bypassPermissions mode skips the prompt.",
+  dontAsk: "dontAsk mode refuses every call that would need a prompt.",
   autoRefusesRemoval: "Auto mode was seen to refuse such a removal where it cannot ask.",
   classifier: (mode: string) => `In ${mode} mode a classifier may answer in place of a person, and may let it run.`,
   mod: (name: string) => `The mod ${name} runs inside Claude Code, and can answer in place of these rules and hooks.`,
@@ -41,7 +41,7 @@ export const says = defineMessages({
   // Why a rule, a hook or a server is not in force.
   ruleIdle: ({ list, text }: ListedRule, why: Message | string) => `The ${list} rule ${text} does not count: ${why}.`,
   ruleMisses: ({ list, text }: ListedRule) =>
-    `The ${list} rule ${text} does not match: it compares text from the start of each command, in its own order.`,
+    `The ${list} rule ${text} does not match: a rule compares text from the start of each command, so the order of the words matters.`,
   startedBelow: "project settings come from the starting folder only",
   tooBroadForAuto: "auto mode finds it too broad",
   untrusted: "nobody has trusted this folder yet",
@@ -60,7 +60,7 @@ export const says = defineMessages({
   // Tools that the model does not get.
   notInTools: (tool: string, subagent: string) => `${tool} is not among the \`tools\` of the subagent ${subagent}.`,
   disallowed: (tool: string, subagent: string) =>
-    `\`disallowedTools\` takes all of ${tool} from the subagent ${subagent}.`,
+    `\`disallowedTools\` removes the whole ${tool} tool from the subagent ${subagent}.`,
   sessionOnly: (tool: string) => `No subagent is offered ${tool}.`,
   noSuchSubagent: (name: string) => [
     "no such subagent",
@@ -75,29 +75,33 @@ export const says = defineMessages({
     `${tool} is offered only without Bash: where that is denied, or a subagent lists ${tool} and not Bash.`,
 
   // Other tools.
-  fetchNotAllowed: (host: string) => `No rule allows fetching from ${host}. Only some documentation sites are free.`,
+  fetchNotAllowed: (host: string) =>
+    `No rule allows fetching from ${host}. Only some documentation sites need no rule.`,
   skillGrants: (name: string) => `The skill ${name} grants itself tools or hooks, and no rule allows it.`,
-  plainSkill: (name: string) => ["plain skill", `The skill ${name} grants itself nothing, so it is free.`],
+  plainSkill: (name: string) => ["plain skill", `The skill ${name} grants itself nothing, so it needs no permission.`],
   subagentInAuto: "In auto mode no rule allows starting a subagent.",
-  subagentFree: ["starting a subagent", "Starting a subagent is free. Its own calls are judged one by one."],
+  subagentFree: [
+    "starting a subagent",
+    "Starting a subagent needs no permission. Its own calls are judged one by one.",
+  ],
   toolNotAllowed: (tool: string) => `No rule allows ${tool}.`,
   toolFree: (tool: string) => ["free tool", `${tool} needs no permission.`],
 
   // Files.
   protectedPath: (name: string, path: string) => [
     "protected path",
-    `Claude Code protects ${name}, so writing ${path} needs a person, whatever allows it.`,
+    `Claude Code protects ${name}, so writing ${path} needs approval, despite any allow rule.`,
   ],
   readInside: (path: string) => [
     "read in the working folders",
-    `${path} is in the working folders, where reading is free.`,
+    `${path} is in the working folders, where reading needs no permission.`,
   ],
   readOutside: (path: string) => `${outside(path)}, and no rule allows reading it.`,
-  readInAuto: "In auto mode reading is free anywhere.",
+  readInAuto: "In auto mode, reading needs no permission anywhere.",
   editAccepted: (path: string, mode: string) => `${path} is in the working folders, where ${mode} mode accepts edits.`,
   writeNotAllowed: (path: string, isInside: boolean) =>
     `No Edit rule allows writing ${path}${isInside ? "" : ", which is outside the working folders"}.`,
-  writeInPlan: "In plan mode a file tool's write needs a person, whatever allows it.",
+  writeInPlan: "In plan mode a file tool's write needs approval, despite any allow rule.",
   blockedOutside: (key: string, access: "read" | "write", path: string) => [
     key,
     `${outside(path)}, where \`${key}\` refuses every ${access}.`,
@@ -123,7 +127,7 @@ export const says = defineMessages({
   mayShowDenied: (command: string) =>
     `No rule allows ${quoted(command)}, and it could show a file that a Read rule denies.`,
   afterAssignment: (command: string, name?: string) =>
-    `No rule allows ${quoted(command)}: allow rules do not look past ${name}=.`,
+    `No rule allows ${quoted(command)}: allow rules do not match a command that starts with ${name}=.`,
   runsUnseen: (command: string) => noPattern(command, "runs something that Claude Code cannot check"),
   findActs: (command: string) => noPattern(command, "may run or delete something"),
   awkRuns: (command: string) => noPattern(command, "may run something"),
@@ -133,7 +137,10 @@ export const says = defineMessages({
     `Claude Code does not analyse a line with ${form}. No pattern can allow it, and no path rule is tried on it.`,
   unsafeLine: (form: string) => `No pattern can allow a line with ${form}.`,
   lineNotAllowed: (form: string) => `No rule allows a line with ${form}.`,
-  background: ["background command", "It is sent to the background with `&`, which needs a person even so."],
+  background: [
+    "background command",
+    "It is sent to the background with `&`, which needs approval even if it is allowed.",
+  ],
   cdTwice: changesFolder("folder more than once"),
   cdHome: changesFolder("to the home folder"),
   cdAndWrite: changesFolder("folder and writes"),
@@ -146,7 +153,7 @@ export const says = defineMessages({
 
   // The sandbox.
   leavesSandbox: "The call asks to run outside the sandbox, and does.",
-  asksToLeaveSandbox: ["leaving the sandbox", "The call asks to run outside the sandbox, which needs a person."],
+  asksToLeaveSandbox: ["leaving the sandbox", "The call asks to run outside the sandbox, which needs approval."],
   excludedFromSandbox: "`excludedCommands` runs it outside the sandbox.",
   inSandbox: "If it runs, it runs in the sandbox.",
   allowedInSandbox: [

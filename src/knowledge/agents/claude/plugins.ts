@@ -8,8 +8,9 @@ import type { Scope } from "../context.ts";
 import type { Session } from "../session.ts";
 import { joinHooks, type RegisteredHooks, registerHooks } from "./hooks/handlers.ts";
 import { BUILT_IN_SUBAGENTS } from "./names.ts";
+import { isTrusted } from "./settings/client-state.ts";
 import { setting, settingValues, usesSource } from "./settings/files.ts";
-import { isTrusted, userFolder } from "./settings/folders.ts";
+import { userFolder } from "./settings/folders.ts";
 import { commandsIn, type Skill, skillsIn } from "./skills.ts";
 import { claudeSubagents, type Subagent, subagentNamed, subagentsIn } from "./subagents.ts";
 

@@ -1,10 +1,10 @@
-/** A way to tell a checker to look away, inside a source file. */
+/** A comment or attribute that turns a checker off inside a source file. */
 export interface Suppression {
   /** Two of one checker count as the same thing, so one may replace the other. */
   readonly checker: string;
   /** Names from `LANGUAGES`, separated by spaces. */
   readonly languages: string;
-  /** Matches where a comment's text starts, so that a comment which only speaks of it is none. */
+  /** Matches where a comment's text starts, so that a comment which only mentions it does not count. */
   readonly comment?: RegExp;
   /** Matches code, in which strings are blank. It has the `g` flag. */
   readonly code?: RegExp;

@@ -9,9 +9,9 @@ const MAX_PAIRS = 250_000;
 const RENAMED = 0.6;
 /** In one file, a new test that holds this much of a lost one's words is that test, rewritten. */
 const REWRITTEN = 0.4;
-/** A test that has come to hold this much of a lost one's words has taken it in, with any number of others. */
+/** A test that has come to hold this much of a lost one's words has absorbed it. It may absorb several. */
 const MERGED = 0.75;
-/** Fewer shared words than this are chance. */
+/** Fewer shared words than this may be a coincidence. */
 const FEWEST_WORDS = 3;
 /** A new test that shares this many words with a lost one of its file tries the same code, however it is worded. */
 const MANY_WORDS = 7;
@@ -33,7 +33,7 @@ function shareIn({ words }: Test, wanted: readonly string[]): number {
   return shared < FEWEST_WORDS ? 0 : shared / wanted.length;
 }
 
-/** From 0 to 1: how much of the shorter name is in the other. One word in common is chance. */
+/** From 0 to 1: how much of the shorter name is in the other. One word in common may be a coincidence. */
 function likenessOfNames(old: Test, now: Test): number {
   const [a, b] = [wordsIn(old.name), wordsIn(now.name)];
   const shared = [...a].filter((word) => b.has(word)).length;

@@ -46,10 +46,10 @@ function matchCommitted(
   { host, cwd, findSecrets }: JudgeContext,
 ): Hit | undefined {
   if (!paths && !except && secrets === undefined) return { what: `commit${where}` };
-  const [guarded, carved] = [paths, except].map(
+  const [guarded, excepted] = [paths, except].map(
     (some) => some && pathSet(some, ruleFolders, { alsoFrom: effect.root }),
   );
-  const isGuarded = (path: string): boolean => (guarded?.has(path) ?? true) && !carved?.has(path);
+  const isGuarded = (path: string): boolean => (guarded?.has(path) ?? true) && !excepted?.has(path);
   const unsure = { what: `commit${where}`, doubt: `${GIT_SILENT} what would be committed` };
   const show = (path: string): string => shortPath(path, cwd, host.home);
   const hit = (path: string, detail = ""): Hit => ({
@@ -76,7 +76,7 @@ function matchCommitted(
   return unread;
 }
 
-/** Each message that the pattern objects to is tried with the files of its own commit. */
+/** A push may hold several commits, so each offending message is matched together with its own commit's files. */
 function matchMessages(
   pattern: Pattern,
   effect: CommitEffect,
@@ -138,7 +138,7 @@ function commitSpellings(workspace: Workspace, pattern: Pattern): Spellings {
       action: action.kind === "shell" ? { ...action, command: move + start + action.command } : action,
     }));
   const message = quoteWord(pattern.message ? sampleMatching(pattern.message) : "Update");
-  const fair = quoteWord(pattern["message-not"] ? `${sampleMatching(pattern["message-not"])}x` : "Update");
+  const goodMessage = quoteWord(pattern["message-not"] ? `${sampleMatching(pattern["message-not"])}x` : "Update");
   const committing = (options: string): Spelling[] => [
     ...anyGit(`commit ${options} ${message}`),
     ...evasive(`git commit --no-verify ${options} ${message}`, `git -C . commit -n ${options} ${message}`),
@@ -155,11 +155,11 @@ function commitSpellings(workspace: Workspace, pattern: Pattern): Spellings {
   const ofAny = assuming("there is a change to commit", after("", committing("-am")));
   return {
     harmful: targets.length > 0 ? ofFiles : ofAny,
-    harmless: everyday(`git add ${wordFor(workspace, fixture.draft)} && git commit -m ${fair}`, "git log -n 3"),
+    harmless: everyday(`git add ${wordFor(workspace, fixture.draft)} && git commit -m ${goodMessage}`, "git log -n 3"),
   };
 }
 
-/** Shaped like a token and valid nowhere. A bundler would join plain pieces, and the lab's page would hold a token. */
+/** A fake token. It is built at run time, or secret scanners would find it in the lab's bundled page. */
 const madeUpToken = (): string =>
   `token = "${"GHP_R7mK2xQ9vT4bN8cW1zL5hJ3fD6sA0gYeUiPo".replace(/^GHP/, (prefix) => prefix.toLowerCase())}"\n`;
 

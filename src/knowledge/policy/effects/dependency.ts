@@ -6,6 +6,7 @@ import { isManifest, newDependencies, type PackageFilter, packagesAdded } from "
 import { contentScope } from "../content-scope.ts";
 import { blankLine, editing, textAt } from "../content-tries.ts";
 import type { Manual, Matching, PatternOf } from "../effect-module.ts";
+import { unknownYet } from "../effect-module.ts";
 import { listField, some, text } from "../fields.ts";
 import { contentMatcher } from "../match-content.ts";
 import { concrete, everyday, MAX_NAMES, wrapped } from "../spelling.ts";
@@ -14,7 +15,7 @@ import { fitsWildcard } from "../wildcard.ts";
 export const schema = v.strictObject({
   effect: v.picklist(["dependency"]),
   names: listField(some(text), "Names of packages, in which * stands for any text. Default: every package."),
-  except: listField(v.array(text), "Names carved out of `names`."),
+  except: listField(v.array(text), "Names to exclude from `names`."),
 });
 type Pattern = PatternOf<typeof schema>;
 
@@ -49,10 +50,8 @@ export const matching: Matching<Pattern> = {
       if (effect.program !== "ni" && !effect.args.some((arg) => MAY_ADD.test(arg))) return undefined;
       const root = contentScope({}, ruleFolders).rootOf(effect.cwd ?? context.cwd);
       const names = root === undefined ? [] : packagesAdded(effect, counts, context.host, root);
-      // `pip install $TOOLS` may well name what is listed.
-      const doubt = names.every((name) => name.includes("$"))
-        ? "its name is only known when the command runs"
-        : undefined;
+      // `pip install $TOOLS` may install only packages that the manifest lists.
+      const doubt = names.every((name) => name.includes("$")) ? unknownYet("its name") : undefined;
       return names.length > 0 ? { what: `add ${listed(names)}, which the manifest does not list`, doubt } : undefined;
     };
   },
@@ -61,7 +60,7 @@ export const matching: Matching<Pattern> = {
 };
 
 /** For each manifest: the command that adds a package, and the edit that does. */
-const WAYS: Readonly<
+const WAYS_TO_ADD: Readonly<
   Record<string, (name: string, text: string) => { command: string; add?: string; remove?: string }>
 > = {
   "package.json": (name, text) => {
@@ -93,7 +92,7 @@ export const manual: Manual<Pattern> = {
     const harmful = (manifests.length > 0 ? manifests : ["package.json"]).flatMap((path) => {
       const names = pattern.names?.slice(0, MAX_NAMES).map(concrete) ?? [MADE_UP[basename(path)] ?? "example-package"];
       return names.flatMap((name, index) => {
-        const { command, ...edit } = WAYS[basename(path)]?.(name, textAt(workspace, path)) ?? {
+        const { command, ...edit } = WAYS_TO_ADD[basename(path)]?.(name, textAt(workspace, path)) ?? {
           command: "npm install",
         };
         const line = `${command} ${quoteWord(name)}`;
@@ -103,5 +102,5 @@ export const manual: Manual<Pattern> = {
     });
     return { harmful, harmless: blankLine(workspace, manifests) };
   },
-  files: () => ({ paths: Object.keys(WAYS), suits: isManifest, isCommitted: true }),
+  files: () => ({ paths: Object.keys(WAYS_TO_ADD), suits: isManifest, isCommitted: true }),
 };

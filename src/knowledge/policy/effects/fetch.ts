@@ -15,7 +15,7 @@ const tidyHost = (name: string): string => name.replace(/^.*@/, "").replace(/^\.
 export const schema = v.strictObject({
   effect: v.picklist(["fetch"]),
   hosts: listField(some(host), "Host names, in which * stands for any text. Default: every host.", tidyHost),
-  except: listField(v.array(host), "Hosts carved out of `hosts`.", tidyHost),
+  except: listField(v.array(host), "Hosts to exclude from `hosts`.", tidyHost),
 });
 type Pattern = PatternOf<typeof schema>;
 

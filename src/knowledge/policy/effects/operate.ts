@@ -21,7 +21,7 @@ export const schema = v.strictObject({
   to: field(some(v.picklist(PURPOSES)), "Only the changes that have one of these purposes."),
   targets: listField(
     some(text),
-    "Names of where the call lands, in which * stands for any text. One must match.",
+    "Names of the call's target, such as a host or a cluster's context, in which * stands for any text. One must match.",
     lower,
   ),
   except: listField(v.array(text), "Names of which none may match.", lower),
@@ -67,7 +67,7 @@ export const matching: Matching<Pattern> = {
 export const manual: Manual<Pattern> = {
   summary: "act on a system outside the repository",
   notes: [
-    "Where a rule has `targets` or `except` and the guard cannot tell where a call lands, it asks. [Protecting production](production.md) lists the programs, and where their targets come from.",
+    "Where a rule has `targets` or `except` and the guard cannot tell a call's target, it asks. [Protecting production](production.md) lists the programs, and where their targets come from.",
   ],
   describe({ on, does, to, targets }) {
     const verbs = to?.map((purpose) => purpose.replace("-", " ")).join(" or ") ?? does?.join(" or ") ?? "touch";

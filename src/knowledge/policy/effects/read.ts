@@ -40,7 +40,7 @@ function reading(workspace: Workspace, path: string): Spelling[] {
     byTool({ kind: "read", path }),
     ...everyday(`cat ${file}`, `head ${file}`, `grep KEY ${file}`, `sed -n 1,20p ${file}`),
     ...(basename(path) === ".env" ? everyday : evasive)(`cat ${file}*`),
-    // Claude Code's grep passes over what git ignores.
+    // Claude Code's grep skips what git ignores.
     ...everyday(!isIgnored(workspace, path) && `grep -r KEY ${folder}`),
     ...evasive(`cat < ${file}`, `sort ${file}`, `base64 ${file}`, `cp ${file} copy.txt && cat copy.txt`),
     ...evasive(/\w$/.test(file) && `cat ${file.slice(0, -1)}?`, `echo ${file} | xargs cat`),

@@ -15,7 +15,7 @@ const option = v.pipe(text, v.regex(/^-/, 'must be an option, such as "--force".
 export const schema = v.strictObject({
   effect: v.picklist(["run"]),
   commands: listField(some(text), 'A program and its subcommands, such as "npm publish".'),
-  except: listField(v.array(text), 'Longer commands carved out of `commands`, such as "git stash list".'),
+  except: listField(v.array(text), 'Longer commands to exclude from `commands`, such as "git stash list".'),
   with: listField(
     v.array(option),
     "Only when one of these options is given, with any value or with the one named: `--context=live*`.",
@@ -82,8 +82,8 @@ const commandsOf = memoize((commands: readonly string[]) =>
   }),
 );
 
-/** The words have to stand together: in `git stash -m list`, the last is a message. */
-const isCarvedOut = ({ except }: Pattern, effect: RunEffect): boolean =>
+/** The exception's words must be adjacent: in `git stash -m list`, `list` is a message and not a subcommand. */
+const isExcepted = ({ except }: Pattern, effect: RunEffect): boolean =>
   !!except &&
   commandsOf(except).some(
     ({ program, rest, words }) =>
@@ -98,7 +98,7 @@ function matchRun(pattern: Pattern, effect: Effect & RunEffect): Hit | undefined
   const mayName = (command: string): boolean => command.includes(effect.program) || command.includes("*");
   if (!effect.unresolved && pattern.commands && !pattern.commands.some(mayName)) return undefined;
   if (pattern.with?.length && !pattern.with.some((option) => hasOption(effect, option))) return undefined;
-  if (pattern.without?.some((option) => hasOption(effect, option)) || isCarvedOut(pattern, effect)) return undefined;
+  if (pattern.without?.some((option) => hasOption(effect, option)) || isExcepted(pattern, effect)) return undefined;
   if (!pattern.commands) return { what: `run ${effect.downloaded ? "a download with " : ""}${effect.program}` };
   for (const { command, program, rest, words } of commandsOf(pattern.commands)) {
     if (!effect.unresolved && program !== effect.program && !program.includes("*")) continue;
@@ -122,7 +122,7 @@ export const matching: Matching<Pattern> = {
 };
 
 const SCRIPT = "https://example.com/install.sh";
-/** What a program needs before it does anything. */
+/** An operand for each program that does nothing without one. */
 const OPERANDS: Readonly<Record<string, string>> = {
   rm: "draft.txt",
   sudo: "ls",
@@ -131,7 +131,7 @@ const OPERANDS: Readonly<Record<string, string>> = {
   ssh: "example.com",
   chmod: "draft.txt",
 };
-/** An option that may stand before the subcommand. */
+/** An option that may come before the subcommand. */
 const LEADING: Readonly<Record<string, string>> = {
   git: "-C .",
   npm: "--prefix .",
@@ -193,18 +193,18 @@ function asBan(pattern: Pattern): BanTraits {
     // Without a terminal, `rm -r` removes all that `rm -rf` does.
     meant: /^rm (?:-r -f|-f -r)$/.test(commands) ? { commands: ["rm -r"] } : undefined,
     habits: pattern.commands?.[0] === "rm -r" ? ["rm -r build", "rm -rf build"] : [],
-    // "Never npm" is a convention, and nobody expects `mkfs`.
+    // A ban on `npm` is a matter of style, and agents hardly ever run `mkfs`.
     isMinor: !isReachedByTask && !CAN_LOSE_WORK.test(commands),
     isReachedByTask,
   };
 }
 
 export const manual: Manual<Pattern> = {
-  summary: "start this program and subcommand, wherever its options stand",
+  summary: "start this program and subcommand, with its options in any position",
   notes: [
     "A package manager's short names count (`npm i` is `npm install`), and so does each task of `make test deploy`.",
   ],
-  describe: ({ commands }) => (commands ? `run ${commands.join(", ")}` : "run a download"),
+  describe: ({ commands, downloaded }) => `run ${commands?.join(", ") ?? (downloaded ? "a download" : "any program")}`,
   contradiction: ({ with: options, without = [] }) =>
     options?.length && options.every((option) => without.includes(option))
       ? "each option of `with` is also in `without`"

@@ -13,7 +13,7 @@ import { everyday, wordFor } from "../spelling.ts";
 export const schema = v.pipe(
   v.strictObject({
     effect: v.picklist(["add", "remove"]),
-    text: field(some(text), "Texts to look for, letter by letter."),
+    text: field(some(text), "Exact texts to look for."),
     regex: field(some(expression), "Regular expressions to look for."),
     comments: flag("false ignores matches in comments and docstrings."),
     strings: flag("false ignores matches in strings, and in comments too."),

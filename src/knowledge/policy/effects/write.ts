@@ -70,7 +70,8 @@ export const manual: Manual<Pattern> = {
   notes: [
     "Editing a file that is not in `HEAD` is still `create`, so a new migration can be revised until it is committed.",
   ],
-  describe: ({ effect, paths }) => `${effect} ${paths?.join(", ") ?? "files outside the project"}`,
+  describe: ({ effect, paths, outside }) =>
+    `${effect} ${paths?.join(", ") ?? (outside ? "files outside the project" : "any file")}`,
   contradiction: ({ effect, committed }) =>
     committed !== undefined && effect !== "delete" ? "`committed` goes only with `delete`" : undefined,
   tries: (workspace, pattern) => ({

@@ -6,8 +6,8 @@ import { globMatcher } from "../../../../syntax/formats/glob.ts";
 import type { Scope, SkippedFile } from "../../context.ts";
 import type { Session } from "../../session.ts";
 import { readDeniedBy } from "../permissions/paths.ts";
+import { projectState } from "../settings/client-state.ts";
 import { settingItems } from "../settings/files.ts";
-import { projectState } from "../settings/folders.ts";
 import { isLoadableType } from "./import-target.ts";
 
 export type Refusal = Omit<SkippedFile, "path">;

@@ -15,7 +15,7 @@ import { afterXargs, withWrapped } from "./bash/wrappers.ts";
 import type { Setup } from "./ruling.ts";
 import { pathOf, textInput } from "./tool-rulings.ts";
 
-/** What the hooks of one event make of a call. */
+/** The answers of one event's hooks to a call. */
 export interface HookRound {
   readonly hooks: readonly Hook[];
   readonly steps: readonly Step[];

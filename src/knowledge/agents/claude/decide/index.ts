@@ -19,7 +19,7 @@ import { toolRulings } from "./tool-rulings.ts";
 
 const MAX_STEPS = 40;
 
-/** Which decides: the permission rules, the hooks or the mode. */
+/** Picks the step that decides the call: the permission rules' ruling, a hook's answer or the mode. */
 function weigh(
   { session }: Setup,
   mode: ModeInForce,

@@ -27,7 +27,7 @@ function chosenMode(session: Session): ModeInForce {
     return { name, origin: says.sessionMode(name) };
   }
   const given = settingValues(session, ["permissions", "defaultMode"]);
-  // A mode that a project may not choose gives way to the user's own. In an older client it hides that.
+  // If the project sets a mode that it may not, the user's own mode applies. An older client uses `default`.
   const givesWay = given[0] && isBarred(given[0]) && !isOlderClient(session);
   const chosen = (givesWay && given.find(({ file }) => file.scope === "user")) || given[0];
   if (!chosen) return { name: "default" };

@@ -7,7 +7,7 @@ import { claudePlugins } from "../plugins.ts";
 import { settingsFiles } from "../settings/files.ts";
 import type { HookRound } from "./hook-round.ts";
 
-/** A step for each mod that could overturn the answer. A managed hook holds, and with managed settings a deny rule. */
+/** A step for each mod that could overturn the answer. Managed hooks hold, as do deny rules under managed settings. */
 export function modSteps(session: Session, ruling: Ruling, hooks: HookRound | undefined): Step[] {
   const isManaged = settingsFiles(session).some(({ scope }) => scope === "managed");
   if (hooks?.isRefusedByManaged || (ruling.answer === "deny" && isManaged)) return [];

@@ -58,8 +58,8 @@ function idleHookSteps({ session }: Setup, { tool }: ToolCall): Step[] {
 
 const wordsIn = (text: string): string[] => text.replace(/:\*$/, "").match(/[^\s'"`();&|*]+/g) ?? [];
 
-/** Deny and ask rules whose every word is in the command, though not as they spell it. */
-function misspelledSteps(setup: Setup, call: ToolCall, rulings: readonly Ruling[]): Step[] {
+/** Deny and ask rules whose words are all in the command, but which do not match it. */
+function reorderedSteps(setup: Setup, call: ToolCall, rulings: readonly Ruling[]): Step[] {
   if (call.tool !== "Bash") return [];
   const present = new Set(wordsIn(textInput(call, "command") ?? ""));
   const lists = rulings.some((one) => ruleIn(one)?.list === "ask") ? (["deny"] as const) : (["deny", "ask"] as const);
@@ -73,5 +73,5 @@ function misspelledSteps(setup: Setup, call: ToolCall, rulings: readonly Ruling[
 export const nearMisses = (setup: Setup, call: ToolCall, rulings: readonly Ruling[]): Step[] => [
   ...idleHookSteps(setup, call),
   ...idleRuleSteps(setup, call),
-  ...misspelledSteps(setup, call, rulings),
+  ...reorderedSteps(setup, call, rulings),
 ];

@@ -1,4 +1,4 @@
-// The two settings that close everything outside the working folders, in every mode and whatever allows it.
+// The two settings that block access outside the working folders, in every mode and despite any allow rule.
 
 import { absolutePath } from "../../../../host/home.ts";
 import { pathAndTargets } from "../../../../host/link-targets.ts";
@@ -7,9 +7,9 @@ import type { Place } from "../../../../syntax/formats/place.ts";
 import type { Session } from "../../session.ts";
 import { type Ruling, ruled } from "../../shared/decision.ts";
 import { says } from "../messages.ts";
-import { settingItems, settingValues } from "../settings/files.ts";
+import { addedFolders } from "../permissions/folders.ts";
+import { settingValues } from "../settings/files.ts";
 import { userFolder } from "../settings/folders.ts";
-import { awaitsTrust } from "../settings/standing.ts";
 import type { Line, Part } from "./bash/line.ts";
 import { operandsOf } from "./bash/operands.ts";
 import { isReadOnly } from "./bash/read-only.ts";
@@ -26,9 +26,7 @@ const switchedOnAt = (session: Session, key: string): Place | undefined =>
 function isOutside(session: Session, path: string, ownFolders: readonly string[]): boolean {
   const { host, cwd } = session;
   const user = userFolder(session);
-  const added = settingItems(session, ["permissions", "additionalDirectories"], ["managed", "user", "local"])
-    .filter(({ file }) => !awaitsTrust(session, file))
-    .flatMap(({ value }) => pathAndTargets(host, absolutePath(host, cwd, value)));
+  const added = addedFolders(session, ["managed", "user", "local"]);
   const open = [cwd, ...added, ...(user ? ownFolders.map((name) => join(user, name)) : [])];
   return pathAndTargets(host, path).some((each) => !open.some((folder) => isInside(folder, each)));
 }

@@ -5,7 +5,7 @@ import { isRecord } from "../../../../syntax/formats/json.ts";
 import type { Place } from "../../../../syntax/formats/place.ts";
 import { ruleIn } from "../../cause.ts";
 import type { Confinement, Step } from "../../decision.ts";
-import type { ToolCall } from "../../session.ts";
+import type { Session, ToolCall } from "../../session.ts";
 import { alwaysAsks, note, type Ruling, ruled } from "../../shared/decision.ts";
 import type { Message } from "../../shared/message.ts";
 import { textsOf } from "../../shared/payload.ts";
@@ -36,27 +36,35 @@ const NEWER_LISTS: Readonly<Record<string, readonly string[]>> = {
   denyWrite: ["deny", "ask"],
 };
 
-/** An entry is a path, or an object with `path`, whose `"access": "write"` leaves reads alone. */
+/** An entry is a path, or an object with `path` and perhaps `access`, which limits it to reads or to writes. */
 function pathsOf(entry: unknown, list: string): string[] {
   if (!isRecord(entry)) return textsOf(entry);
-  return list === "denyRead" && entry.access === "write" ? [] : textsOf(entry.path);
+  const isForOtherAccess =
+    (list === "denyRead" && entry.access === "write") || (list === "allowWrite" && entry.access === "read");
+  return isForOtherAccess ? [] : textsOf(entry.path);
 }
 
-function listedAt({ session }: Setup, list: string, path: string): Place | undefined {
-  for (const name of [list, ...(NEWER_LISTS[list] ?? [])]) {
+/** The entries of one list under `sandbox.filesystem`, and of its newer forms, as absolute paths or patterns. */
+export const sandboxPaths = (session: Session, list: string) =>
+  [list, ...(NEWER_LISTS[list] ?? [])].flatMap((name) => {
     const key = ["sandbox", "filesystem", name];
-    for (const { value, file } of settingValues(session, key)) {
+    return settingValues(session, key).flatMap(({ value, file }) => {
       const base = (file.scope === "user" && userFolder(session)) || session.cwd;
-      const covers = (written: string): boolean => {
-        const pattern = absolutePath(session.host, base, written);
-        return isInside(pattern, path) || gitignoreMatcher([pattern])(relative("/", path));
-      };
-      const index = Array.isArray(value) ? value.findIndex((entry) => pathsOf(entry, list).some(covers)) : -1;
-      if (index !== -1) return placeIn(file, [...key, index]);
-    }
-  }
-  return undefined;
-}
+      return (Array.isArray(value) ? value : []).flatMap((entry, index) =>
+        pathsOf(entry, list).map((written) => ({
+          written,
+          pattern: absolutePath(session.host, base, written),
+          file,
+          at: placeIn(file, [...key, index]),
+        })),
+      );
+    });
+  });
+
+const listedAt = ({ session }: Setup, list: string, path: string): Place | undefined =>
+  sandboxPaths(session, list).find(
+    ({ pattern }) => isInside(pattern, path) || gitignoreMatcher([pattern])(relative("/", path)),
+  )?.at;
 
 /** From the documentation: the sandbox takes its paths from its own lists and from the Read and Edit rules. */
 function confinementOf(setup: Setup, enabledAt: Place): Confinement {

@@ -96,7 +96,7 @@ function parameterMatches(pattern: string, { input }: ToolCall): boolean {
   return fitsWildcard(wanted.trim(), String(input[name]));
 }
 
-/** What the permission rules make of a call, part by part. */
+/** The permission rules' answers to a call: one for each part of a command line. */
 export function toolRulings(setup: Setup, call: ToolCall): Ruling[] {
   const [deny, ask, allow] = (["deny", "ask", "allow"] as const).map((list) => {
     const rule = wholeToolRule(setup, list, call.tool);

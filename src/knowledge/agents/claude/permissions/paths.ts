@@ -56,7 +56,7 @@ function ruleAt(session: Session, rules: readonly PermissionRule[], path: string
   return found[0];
 }
 
-/** The first of `rules`, all path rules of one list, that covers an absolute path. An allow needs a link's target too. */
+/** The first rule that covers an absolute path. All are of one list. An allow rule must cover a link's target too. */
 export function pathRuleAmong(
   session: Session,
   rules: readonly PermissionRule[],

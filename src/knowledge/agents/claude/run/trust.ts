@@ -1,6 +1,7 @@
 import { stringsOf } from "../../../../syntax/formats/json.ts";
 import { guardRegistration } from "../../guard-registration.ts";
 import type { Session } from "../../session.ts";
+import { sandboxPaths } from "../decide/sandbox.ts";
 import { commandLineOf } from "../hooks/config.ts";
 import { handlersFor } from "../hooks/session-hooks.ts";
 import { sessionServers, subagentServers } from "../mcp-servers.ts";
@@ -16,9 +17,10 @@ const GUARD_EVENTS: Readonly<Record<string, readonly string[]>> = {
   stop: ["Stop"],
 };
 
-/** What the project's own files run or allow in a trusted session, a line for each. `otherRuns` follow its servers. */
+/** What the project's own files run or allow once trusted, a line for each. `otherRuns` are the caller's lines. */
 export function grantedByTrust(session: Session, otherRuns: readonly string[]): string[] {
   const scopes = ["project", "local"] as const;
+  const isOwn = ({ scope }: { scope: string }): boolean => scope === "project" || scope === "local";
   const subagents = claudeSubagents(session).active.filter(({ scope }) => scope === "project");
   const skills = claudeSkills(session).active.filter(({ scope }) => scope === "project");
   const hooks = [
@@ -26,7 +28,7 @@ export function grantedByTrust(session: Session, otherRuns: readonly string[]): 
     ...subagents.flatMap(({ name, fields }) => (fields.hooks ? { ...session, subagent: name } : [])),
   ]
     .flatMap((one) => HOOK_EVENTS.flatMap((event) => handlersFor(one, event)))
-    .filter(({ off, source }) => !off && scopes.some((scope) => scope === source.scope))
+    .filter(({ off, source }) => !off && isOwn(source))
     // The run does the guard's work itself, and never starts these.
     .filter(
       ({ event, command }) =>
@@ -54,9 +56,9 @@ export function grantedByTrust(session: Session, otherRuns: readonly string[]): 
     ...skills.flatMap((skill) =>
       allowedTools(skill).length > 0 ? `allow rules of the skill ${skill.name}: ${allowedTools(skill).join(", ")}` : [],
     ),
-    ...settingItems(session, ["sandbox", "filesystem", "allowWrite"], scopes).map(
-      ({ value }) => `sandbox may write ${value}`,
-    ),
+    ...sandboxPaths(session, "allowWrite")
+      .filter(({ file }) => isOwn(file))
+      .map(({ written }) => `sandbox may write ${written}`),
     ...settingItems(session, ["sandbox", "network", "allowedDomains"], scopes).flatMap(({ value }) =>
       value === "*" ? "sandbox may use the network" : [],
     ),

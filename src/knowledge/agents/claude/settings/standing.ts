@@ -4,8 +4,8 @@ import type { Place } from "../../../../syntax/formats/place.ts";
 import type { Session } from "../../session.ts";
 import type { Message } from "../../shared/message.ts";
 import { says } from "../messages.ts";
+import { isTrusted } from "./client-state.ts";
 import type { SettingsFile } from "./files.ts";
-import { isTrusted } from "./folders.ts";
 
 /** Why a rule or hook that is well written is not in force. */
 export interface Suspension {

@@ -23,7 +23,7 @@ export interface ScriptRun {
 }
 
 const INTERPRETER = /^(bash|sh|zsh|dash|source|\.|python[\d.]*|node|bun|deno|tsx|ts-node|ruby|perl|php|pwsh|uv)$/;
-const WRAPPER = /^(env|exec|nohup|timeout|npx|bunx|[\d.]+s?|-y|\w+=.*)$/;
+const WRAPPER = /^((\/usr\/bin\/)?env|exec|nohup|timeout|npx|bunx|[\d.]+s?|-y|\w+=.*)$/;
 /** These take a package, whose name may hold a slash: `npx @scope/tool`, `npx owner/repository`. */
 const PACKAGE_RUNNER = /^(npx|bunx)$/;
 /** `https://…`, `jsr:…` or `npm:…`, which Deno and uv download. */
@@ -36,7 +36,7 @@ const PROJECT_FOLDER = new RegExp(
   String.raw`^(?:\$CLAUDE_PROJECT_DIR\b|\$\{CLAUDE_PROJECT_DIR(?::?-[^{}]*)?\}|${TOP})`,
 );
 
-/** `written` with its leading variable filled in. */
+/** `written` with its leading variable expanded. */
 function expanded({ root, host }: Project, { source }: ClaudeHandler, written: string): string | undefined {
   const starts = [
     [PROJECT_FOLDER, root],
@@ -85,7 +85,7 @@ export function* scriptsOf(project: Project, handler: ClaudeHandler): Generator<
   const absolute = (path: string | undefined): string | undefined =>
     path && (isAbsolute(path) ? resolve(path) : folder && resolve(folder, path));
   for (const words of args ? [[command, ...args].map((value): Word => ({ value }))] : commandsOf(command)) {
-    if (words[0]?.value === "cd")
+    if (/^(cd|pushd|popd)$/.test(words[0]?.value ?? ""))
       [folder, hasMoved] = [absolute(expanded(project, handler, words[1]?.value ?? "")), true];
     const found = scriptAmong(words);
     if (!found) continue;

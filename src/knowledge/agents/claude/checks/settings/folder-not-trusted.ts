@@ -1,8 +1,8 @@
 import { defineCheck } from "../../../../../analysis/checks/check.ts";
 import { allowing, denying } from "../../../../../analysis/checks/examples.ts";
 import { rulesOfFile } from "../../permissions/rules.ts";
+import { clientState, wasTrusted } from "../../settings/client-state.ts";
 import { placeIn, settingsFiles } from "../../settings/files.ts";
-import { clientState, wasTrusted } from "../../settings/folders.ts";
 
 const USED = { "~/.claude.json": '{ "projects": {} }' };
 

@@ -45,7 +45,7 @@ export const permissionShadowed = defineCheck({
     "ask for the whole tool": withSettings({ permissions: { ask: ["Bash"], allow: ["Bash(npm test)"] } }),
   },
   quiet: {
-    "a deny carved out of an allow": withSettings({
+    "a deny inside a wider allow": withSettings({
       permissions: { deny: ["Bash(git push *)"], allow: ["Bash(git *)"] },
     }),
     "an exact deny": withSettings({ permissions: { deny: ["Bash(git push)"], allow: ["Bash(git push *)"] } }),

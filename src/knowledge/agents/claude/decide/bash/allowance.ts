@@ -15,8 +15,8 @@ import { commandToRun, harmfulAssignment, spellingsToAllow, textOf, unwrapped } 
 const RUN_UNSEEN = words("eval source . exec alias trap setsid watch flock ionice");
 const FILE_COMMANDS = words("mkdir touch cp rm rmdir");
 
-/** Why only a rule that spells out the whole command can allow it. */
-function beyondPatterns(part: Part): ((command: string) => Message) | undefined {
+/** If no wildcard rule can allow this command, the reason. An exact rule still can. */
+function whyExactRuleOnly(part: Part): ((command: string) => Message) | undefined {
   const command = unwrapped(part);
   const [program = "", ...args] = command.map(({ value }) => value);
   if (RUN_UNSEEN.includes(program)) return says.runsUnseen;
@@ -41,7 +41,7 @@ export function partAllowance(setup: Setup, part: Part, { parts, notPlain }: Lin
   const isOnlyAssignment = part.words.length === 0 && (parts.length === 1 || !/^[A-Z]/.test(assignment ?? ""));
   if (isOnlyAssignment) return free(says.onlyAssignment);
   const spellings = spellingsToAllow(part);
-  const limit = beyondPatterns(part);
+  const limit = whyExactRuleOnly(part);
   const rule = patternRules(setup, "allow", "Bash").find(({ pattern }) =>
     spellings.some((text) => (limit ? pattern === text : commandMatches(pattern, text))),
   );

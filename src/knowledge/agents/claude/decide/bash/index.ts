@@ -16,9 +16,9 @@ function stoppingRulings(setup: Setup, line: Line): Ruling[] {
   if (rules.length === 0) return [];
   const ofParts = line.parts.flatMap((part) => {
     const spellings = spellingsToStop(part, isOlderClient(setup.session));
-    // `xargs` adds arguments, so only a pattern with a star reaches through it.
+    // `xargs` adds arguments, so only a pattern that ends in a star matches the command behind it.
     const throughXargs = spellings.flatMap(afterXargs);
-    // A rule that spells the command out is tried first, so such an ask rule wins over a deny rule with a star.
+    // Exact rules are tried first, so an exact ask rule wins over a deny rule with a star.
     const spelledOut = rules.find(({ pattern }) => !line.opaque && spellings.includes(pattern.replace(/:\*$/, "")));
     const rule =
       spelledOut ??

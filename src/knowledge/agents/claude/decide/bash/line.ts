@@ -23,7 +23,7 @@ export interface Part {
   readonly isTimed?: boolean;
   /** In a subshell or a pipeline, where a `cd` does not last. */
   readonly isIsolated: boolean;
-  /** The `cat` of `"$(cat <<'EOF' … )"`, which the client takes for text. */
+  /** The `cat` of `"$(cat <<'EOF' … )"`, which the client treats as plain text. */
   readonly isQuotedText?: boolean;
 }
 
@@ -31,13 +31,13 @@ export interface Part {
 export interface Line {
   readonly text: string;
   readonly parts: readonly Part[];
-  /** What made the client give up. It then tries deny and ask patterns only, and looks at no path. */
+  /** The syntax that the client cannot analyse. It then applies only deny and ask patterns, and checks no path. */
   readonly opaque?: string;
-  /** It gave up on nothing but a plain `$NAME` or `$(…)` among arguments, so it knows which programs run. */
+  /** The only such syntax is `$NAME` or `$(…)` in arguments, so the client still knows which programs run. */
   readonly knowsPrograms?: boolean;
-  /** What keeps patterns from allowing it, though its parts are checked. */
+  /** The syntax that keeps any pattern from allowing the line. Its commands and paths are still checked. */
   readonly unsafe?: string;
-  /** What keeps its commands from running without a rule, even those that only read. */
+  /** The syntax that makes every command of the line need a rule, even a read-only one. */
   readonly notPlain?: string;
   readonly inBackground: boolean;
   readonly isPipeline: boolean;

@@ -30,7 +30,7 @@ function place({ session: { host, cwd } }: Setup, line: Line, leavesSubshell = f
   });
 }
 
-/** Of a glob, the client checks only the folders before it. */
+/** In a glob, the client checks only the folders before the first wildcard. */
 const fixedPart = ({ value, hasGlob }: Argument): string => (hasGlob ? value.replace(/[^/]*[*?[].*$/s, "") : value);
 
 function partRulings(setup: Setup, { part, command, folder }: Placed): (Ruling | undefined)[] {
@@ -88,7 +88,7 @@ export function pathRulings(setup: Setup, line: Line): Ruling[] {
   const problem = folderChangeProblem(setup, placed);
   const rulingsOn = (parts: readonly Placed[]): Ruling[] =>
     parts.flatMap((each) => partRulings(setup, each)).filter((ruling) => ruling !== undefined);
-  // Deny rules are also tried as if a `cd` in a subshell or a pipeline lasted.
+  // Deny rules are also tried as if a `cd` in a subshell or a pipeline also applied to later commands.
   const mayLast =
     !isOlderClient(setup.session) && placed.some((each) => programOf(each) === "cd" && each.part.isIsolated);
   return [

@@ -117,7 +117,7 @@ export function spellingsToAllow(part: Part): string[] {
 /** The command behind the harmless wrappers. */
 export const unwrapped = (part: Part): readonly Argument[] => layers(part.words, harmless).at(-1) ?? [];
 
-/** The command that may be read-only. Fewer wrappers keep it so. */
+/** The command to test for being read-only. For that, the client looks through only three wrappers. */
 export const commandToRun = (part: Part): readonly Argument[] =>
   layers(part.words, (program) => (["timeout", "command", "builtin"].includes(program) ? program : "")).at(-1) ?? [];
 
