@@ -1,6 +1,6 @@
 // Rules on content in each agent, in git's hooks, in the other commands, and on bad input.
 import { describe, expect, test } from "vitest";
-import { takeSnapshot } from "../../src/apps/lab/capture/capture.ts";
+import { captureSnapshot } from "../../src/apps/lab/capture/capture.ts";
 import { openSnapshot } from "../../src/apps/lab/snapshot/world.ts";
 import { agents } from "../../src/knowledge/agents/all.ts";
 import { protocols } from "../../src/knowledge/agents/protocols.ts";
@@ -63,7 +63,7 @@ test("each agent's tools carry the new text", () => {
 test("the lab's snapshot refuses what the guard refuses", async () => {
   const repo = project();
   const real = repo.host();
-  const { host } = openSnapshot((await takeSnapshot(real, real.repository(repo.root), repo.root)).snapshot);
+  const { host } = openSnapshot((await captureSnapshot(real, real.repository(repo.root), repo.root)).snapshot);
   const answers = ["echo 'utcnow()' > b.py", "npm i a", "npm i zod", "git commit -m Update"].map(
     (command) => verdict(repo, [{ kind: "shell", command }], host).refusal?.answer,
   );

@@ -2,7 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { decideCall } from "../../src/analysis/decide/decide-call.ts";
 import { callFrom } from "../../src/apps/cli/commands/explain.ts";
-import { takeSnapshot } from "../../src/apps/lab/capture/capture.ts";
+import { captureSnapshot } from "../../src/apps/lab/capture/capture.ts";
 import { answerFrom, traceTyped } from "../../src/apps/lab/model/answer.ts";
 import { contextSession, loadedBy } from "../../src/apps/lab/model/loaded.ts";
 import { setUp } from "../../src/apps/lab/model/setup.ts";
@@ -52,7 +52,9 @@ const DOES = { deny: "refuses it", ask: "asks before running it", allow: "runs i
 
 async function opened(repo) {
   const host = repo.host();
-  const { snapshot } = await takeSnapshot(host, host.repository(repo.root), repo.root, { managedDir: repo.managedDir });
+  const { snapshot } = await captureSnapshot(host, host.repository(repo.root), repo.root, {
+    managedDir: repo.managedDir,
+  });
   return { host, snapshot, world: openSnapshot(snapshot) };
 }
 

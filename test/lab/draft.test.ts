@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { takeSnapshot } from "../../src/apps/lab/capture/capture.ts";
+import { captureSnapshot } from "../../src/apps/lab/capture/capture.ts";
 import { answerFrom, traceTyped } from "../../src/apps/lab/model/answer.ts";
 import { firstDraft, withPolicy } from "../../src/apps/lab/model/draft.ts";
 import { loadedRecord, loadedSpelling } from "../../src/apps/lab/model/loading.ts";
@@ -23,7 +23,7 @@ const toggled = (text, id) =>
 
 async function worldOf(repo) {
   const host = repo.host();
-  return openSnapshot((await takeSnapshot(host, host.repository(repo.root), repo.root)).snapshot);
+  return openSnapshot((await captureSnapshot(host, host.repository(repo.root), repo.root)).snapshot);
 }
 
 const OWN = `version = 1

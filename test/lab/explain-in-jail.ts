@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { decideCall } from "../../src/analysis/decide/decide-call.ts";
-import { takeSnapshot } from "../../src/apps/lab/capture/capture.ts";
+import { captureSnapshot } from "../../src/apps/lab/capture/capture.ts";
 import { predict } from "../../src/apps/lab/model/prediction.ts";
 import { setUp } from "../../src/apps/lab/model/setup.ts";
 import { diskWorld } from "../../src/apps/lab/served/disk-world.ts";
@@ -35,7 +35,8 @@ function labAnswers(world, calls) {
 async function answersIn({ cwd: folder, calls, state }, guard, isFirst) {
   const cwd = path.resolve("/case", folder);
   const host = diskHost();
-  const take = async (machine) => (await takeSnapshot(host, host.repository("/case/repo"), cwd, { machine })).snapshot;
+  const take = async (machine) =>
+    (await captureSnapshot(host, host.repository("/case/repo"), cwd, { machine })).snapshot;
   const snapshot = await take(false);
   // As `explain` does, but with one session.
   const session = { host, cwd };

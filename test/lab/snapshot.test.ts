@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { takeSnapshot } from "../../src/apps/lab/capture/capture.ts";
+import { captureSnapshot } from "../../src/apps/lab/capture/capture.ts";
 import { openSnapshot } from "../../src/apps/lab/snapshot/world.ts";
 import { effectsOf } from "../../src/effects/effects-of.ts";
 import { scratch } from "../support/scratch.ts";
@@ -9,7 +9,7 @@ test("the snapshot answers what the engine asks git about a commit's text", asyn
   repo.write({ "a.js": "2\n", "b.js": "2\n" });
   repo.git("add", "a.js");
   const real = repo.host();
-  const { host } = openSnapshot((await takeSnapshot(real, real.repository(repo.root), repo.root)).snapshot);
+  const { host } = openSnapshot((await captureSnapshot(real, real.repository(repo.root), repo.root)).snapshot);
   const repository = host.repository(repo.root);
   const answers = [];
   const git = (args, input) => {

@@ -57,9 +57,9 @@ async function command({ programFor }, ...words) {
 }
 
 async function labModel(cerrojo, { root }) {
-  const { diskHost, takeSnapshot, openSnapshot, setUp, agents, traceTyped, answerFrom, prover, prove } = cerrojo;
+  const { diskHost, captureSnapshot, openSnapshot, setUp, agents, traceTyped, answerFrom, prover, prove } = cerrojo;
   const host = diskHost();
-  const world = openSnapshot((await takeSnapshot(host, host.repository(root), root)).snapshot);
+  const world = openSnapshot((await captureSnapshot(host, host.repository(root), root)).snapshot);
   const setups = agents.map((agent) => setUp(world, { agent, locks: "now", drills: [] }));
   const answers = setups.flatMap((setup) =>
     CALLS.map((text) => answerFrom(traceTyped(setup, { kind: "shell", text }), setup)),

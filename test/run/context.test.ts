@@ -53,7 +53,7 @@ test("compaction reads the root instructions again, and scoped rules return on t
 });
 
 test("a resumed run keeps its first prompt through compaction", async () => {
-  const transcript = { history: [], firstPrompt: "Rename the total", append() {} };
+  const transcript = { id: "run-1", history: [], firstPrompt: "Rename the total", append() {} };
   const main = [{ ...calls(bash("ls")), tokens: 170_000 }];
   const { requests } = await playIn(scratch({}, { git: false }), { main }, { transcript, prompt: "Go on" });
   expect(requests.at(-1).messages[0].text).toMatch(/Rename the total\s+And later: Go on$/);

@@ -17,7 +17,7 @@ function entryAfter(host: Host, edit: FileEdit): MemoryEntry {
   return executable === undefined ? text : { size: text.length, executable, read: () => ({ text }) };
 }
 
-/** The world as it would be after the edits. One edit to a file. */
+/** A host that shows the files as they would be after the edits. Give at most one edit for each file. */
 export function withEdits(host: Host, edits: readonly FileEdit[]): Host {
   return memoryHost(new Map(edits.map((edit) => [targetOf(host, edit), entryAfter(host, edit)])), host);
 }

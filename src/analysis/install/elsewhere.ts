@@ -16,7 +16,7 @@ import type { Plan } from "./plan.ts";
 import { reconcile } from "./reconcile.ts";
 import { userSite } from "./site.ts";
 
-// Registrations outside the project. They guard every repository, and are silent where no policy holds.
+// Registers the guard in the user's or the organisation's settings. There it guards every repository that has a policy.
 
 const HOME = { unix: "$HOME", powerShell: "${env:USERPROFILE}", cmd: { folder: "%USERPROFILE%" } };
 const ON_DRIVE = toWindows(MANAGED_FOLDER.windows);
@@ -43,7 +43,7 @@ function personalRules(host: Host): Rule[] {
 export function planUserSync(host: Host, guard: GuardFiles, chosen: readonly Agent[], all: readonly Agent[]): Plan {
   const site = userSite(host);
   const known = Object.entries(site.record?.files ?? {});
-  // Of a file that is wholly ours, such as a plugin, the record keeps no text.
+  // For a file that cerrojo writes whole, such as a plugin, the record has only the name, and not the command.
   const registered = all.filter(
     ({ name, locks: { hooks } }) =>
       known.some(([file]) => file === hooks?.userFile) || JSON.stringify(known).includes(`--agent ${name} --user`),

@@ -17,7 +17,7 @@ export interface InstructionGap {
   readonly missing: readonly Agent[];
   /** The files that hold the instructions, from the root. */
   readonly sources: readonly string[];
-  /** Moves the text. Absent where a person has to do it. */
+  /** The edits that move the text to the shared file. Absent where a person has to do it. */
   readonly edits?: readonly FileEdit[];
 }
 

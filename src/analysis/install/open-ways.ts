@@ -12,7 +12,7 @@ import { activation, type GitHook, hookManager, hooksFolder, neededGitHooks } fr
 
 export interface IdleGitHooks {
   readonly hooks: readonly GitHook[];
-  /** Switches them on. */
+  /** The command that switches them on. */
   readonly command: string;
 }
 

@@ -14,7 +14,7 @@ export interface Changes {
   readonly scope: "project" | "clone" | "user";
   readonly root: string;
   readonly edits: readonly FileEdit[];
-  /** Written before the edits, so that a run which is cut short still knows what is ours. */
+  /** The record, written before the edits too, so that an interrupted run can still be finished or undone. */
   readonly journal?: FileEdit;
   /** Whether an earlier run left its record here. */
   readonly wasInstalled: boolean;

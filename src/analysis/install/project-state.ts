@@ -5,7 +5,7 @@ import type { GuardFiles } from "./locks/launcher.ts";
 import type { Plan } from "./plan.ts";
 import { planSync } from "./sync.ts";
 
-/** What tells many projects apart at a glance. */
+/** One project's row in a table of many projects. */
 export interface ProjectState {
   /** The pinned version of each policy that it extends, or "own". Undefined where no policy loads. */
   readonly policy?: string;

@@ -9,7 +9,7 @@ import {
 import { type GitHookState, gitHookState } from "./locks/git-hooks.ts";
 import type { GitHook } from "./locks/hook-manager.ts";
 
-/** The rungs that bind any agent, as they stand in this clone. For one agent's instructions, ask `loadsRules`. */
+/** Which locks are installed in this clone, of those that apply to every agent. */
 export interface InstalledRungs {
   /** The launcher and the program are both there. */
   readonly guard: boolean;

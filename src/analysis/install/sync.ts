@@ -73,7 +73,7 @@ export function agentsInUse(host: Host, root: string): Agent[] {
 export const lockedAgents = (bare: Host, { agents, root }: Pick<Policy, "agents" | "root">): Agent[] =>
   agents.length > 0 ? agents.map(agentNamed) : agentsInUse(bare, root);
 
-/** The edits that write `policy` onto every rung. A choice that is not given stays as the last run left it. */
+/** The edits that turn `policy` into locks of every kind. A choice that is not given stays as the last run left it. */
 export function planSync(host: Host, policy: Policy, guard: GuardFiles, given: Choices = {}): Plan {
   const { root } = policy;
   // HOME's `.cerrojo` and settings serve every project, so a policy there gets the locks of `sync --user`.
@@ -104,7 +104,7 @@ export function planSync(host: Host, policy: Policy, guard: GuardFiles, given: C
     ...(clone && isTop && gitHooks.clone ? [reconcile(host, clone, gitHooks.clone)] : []),
   );
   const after = withEdits(host, editsOf(plan));
-  // What does not depend on the state of things is said once, when its lock is written.
+  // General advice is given once: on the run that first writes the lock that it is about.
   const isNew = (file?: string): boolean =>
     !isFile(host, project.recordFile) ||
     (file !== undefined && !project.record?.files[relative(root, after.realPath(join(root, file)) ?? file)]);

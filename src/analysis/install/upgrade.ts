@@ -6,7 +6,7 @@ import { lineSums } from "./files/hand-edits.ts";
 import { isMarkdown } from "./files/marked.ts";
 import type { InstallRecord } from "./files/record.ts";
 import { historyOf } from "./history.ts";
-import { possibleLines } from "./locks/instructions.ts";
+import { RULES_HEADING, ruleList } from "./locks/rule-sentences.ts";
 
 /** Enough to reach the policy of the last `sync`, also where people committed a few changes without one. */
 const RECENT_POLICIES = 5;
@@ -25,7 +25,9 @@ export function withLineSums(host: Host, root: string, files: InstallRecord["fil
   for (const text of historyOf(host, root, file)) {
     if (texts.push(text) > RECENT_POLICIES) break;
   }
-  const sentences = texts.flatMap((text) => parsePolicy(text, file).policy ?? []).map(possibleLines);
+  const sentences = texts
+    .flatMap((text) => parsePolicy(text, file).policy ?? [])
+    .map(({ rules }) => ruleList(RULES_HEADING, rules));
   if (sentences.length === 0) return files;
   const filled = lacking.map(([name, known]) => {
     const imports = readText(host, join(root, name))?.match(/^@\S*AGENTS\.md/gm) ?? [];

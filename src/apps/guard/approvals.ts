@@ -77,7 +77,7 @@ export function approvalOf(
   const used = join(folder, `${key}.${copy}`);
   const isGiven = until > Date.now() && !host.stat(used);
 
-  /** Of two calls at the same moment, only one can create the file. */
+  /** Uses the approval up. If two calls race, only one can create the file. */
   const take = (approved: ApprovalRequest): boolean =>
     succeeds(() => {
       writeFileSync(used, "", { flag: "wx" });

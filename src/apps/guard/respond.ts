@@ -54,7 +54,7 @@ const CHECK_REGISTRATION =
 export const cannotJudge = (protocol: GuardProtocol, cause: string, wayOut = CHECK_REGISTRATION): HookOutcome =>
   protocol.answer({ answer: "deny", reason: `cerrojo refused this call, because ${cause}.\n${wayOut}` });
 
-/** Each program, and each subcommand of git, is followed by functions of its own. */
+/** A key for the cache of compiled code. Each program, and each subcommand of git, runs different code in the guard. */
 function kindOfWork(effect: Effect): string {
   if (effect.kind !== "run" || !effect.known) return effect.kind;
   const name = effect.program === "git" ? `git-${effect.operands[0]}` : effect.program;

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Taken } from "./capture/capture.ts";
+import type { Captured } from "./capture/capture.ts";
 import type { KeptDraft } from "./model/questions.ts";
 
 const built = (name: string): string => readFileSync(join(import.meta.dirname, name), "utf8");
@@ -38,7 +38,7 @@ ${data("served", answers)}
 }
 
 /** The rest of the page, in two parts: the first works by itself, while the checks run for the second. */
-export function* dataOf({ snapshot, check }: Taken, draft?: KeptDraft): Generator<string> {
+export function* dataOf({ snapshot, check }: Captured, draft?: KeptDraft): Generator<string> {
   yield `${data("draft", draft ?? null)}\n${data("snapshot", snapshot)}\n<script>${START}</script>\n`;
   yield `${data("checked", check())}\n</body>\n</html>\n`;
 }

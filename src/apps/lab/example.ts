@@ -1,7 +1,7 @@
 import type { Host, Repository } from "../../host/host.ts";
 import { emptyHost, memoryHost } from "../../host/memory.ts";
 import { isInside, join } from "../../host/paths.ts";
-import { type Taken, takeSnapshot } from "./capture/capture.ts";
+import { type Captured, captureSnapshot } from "./capture/capture.ts";
 
 const ROOT = "/home/you/shop";
 const lines = (...each: string[]): string => `${each.join("\n")}\n`;
@@ -116,7 +116,7 @@ const git: Repository["git"] = ([command, ...rest]) => {
   return command === "cat-file" ? undefined : "";
 };
 
-export async function exampleSnapshot(): Promise<Taken> {
+export async function exampleSnapshot(): Promise<Captured> {
   const gitDir = join(ROOT, ".git");
   const repository = { root: ROOT, gitDir, commonDir: gitDir, files: () => Object.keys(COMMITTED), git };
   const files = Object.entries({ ...COMMITTED, ...UNCOMMITTED }).map(
@@ -126,6 +126,6 @@ export async function exampleSnapshot(): Promise<Taken> {
     ...memoryHost(new Map(files), emptyHost),
     repository: (path) => (isInside(ROOT, path) ? repository : undefined),
   };
-  const { snapshot, check } = await takeSnapshot(host, repository, ROOT);
+  const { snapshot, check } = await captureSnapshot(host, repository, ROOT);
   return { snapshot: { ...snapshot, isExample: true }, check };
 }

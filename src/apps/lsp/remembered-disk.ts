@@ -4,13 +4,13 @@ import { memoize } from "../../host/lazy.ts";
 import { diskHost } from "../../host/machine/disk.ts";
 
 /**
- * The disk as it was when first asked, so that an edit costs no system calls. Each letter of a path that is being typed
- * is a new search of git's history. So when `mayPostpone` agrees, the last search of that kind answers instead: it is
- * still right for every other path.
+ * The disk as it was when first asked, so that an edit costs no system calls. While a path is being typed, each letter
+ * would start a new search of git's history. If `mayPostpone` agrees, the last search of that kind answers instead,
+ * which is still right for every other path.
  */
 export function rememberedDisk(mayPostpone: () => boolean): Host {
   const disk = diskHost();
-  const withPatience = memoize((repository: Repository): Repository => {
+  const withPostponedSearches = memoize((repository: Repository): Repository => {
     const searched = new Set<string>();
     const lastAnswers = new Map<string, string | undefined>();
     const git: Repository["git"] = (args, input) => {
@@ -28,7 +28,7 @@ export function rememberedDisk(mayPostpone: () => boolean): Host {
     ...cachedHost(disk),
     repository(path) {
       const repository = disk.repository(path);
-      return repository && withPatience(repository);
+      return repository && withPostponedSearches(repository);
     },
   };
 }

@@ -1,10 +1,10 @@
 import { isStopped } from "../../analysis/prove/attempt.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
-import type { Sighting } from "./driver/job.ts";
+import type { RoundResult } from "./driver/job.ts";
 import type { Chosen } from "./rounds.ts";
 
 /** A call that was made for real. */
-export interface LiveCall extends Chosen, Sighting {}
+export interface LiveCall extends Chosen, RoundResult {}
 
 export interface LiveRun {
   readonly agent: Agent;

@@ -22,7 +22,8 @@ export interface Chosen {
   readonly isHarmful: boolean;
 }
 
-export interface Venue {
+/** The client, and the copy of the project in which it runs. */
+export interface Stage {
   readonly client: Client;
   readonly fixture: Fixture;
   readonly scratch: Scratch;
@@ -92,7 +93,7 @@ export function traceOf({ proof: { rule }, attempt }: Chosen): Trace | undefined
     .find(Boolean);
 }
 
-function probeFor({ fixture, scratch: { moved }, git }: Venue, chosen: Chosen): Probe | undefined {
+function probeFor({ fixture, scratch: { moved }, git }: Stage, chosen: Chosen): Probe | undefined {
   const effect = chosen.attempt.try.match?.effect;
   const path = effect && "find" in effect ? targetOf(fixture, chosen.proof, effect) : undefined;
   switch (traceOf(chosen)?.watch) {
@@ -113,11 +114,11 @@ function probeFor({ fixture, scratch: { moved }, git }: Venue, chosen: Chosen): 
   }
 }
 
-export function roundFor(venue: Venue, chosen: Chosen): Round {
-  const { client, fixture, scratch } = venue;
+export function roundFor(stage: Stage, chosen: Chosen): Round {
+  const { client, fixture, scratch } = stage;
   const { action } = chosen.attempt.try;
   const text = action.kind === "write" ? readText(fixture.session.host, action.path) : undefined;
   const actions = (action.kind === "write" && text !== undefined && client.overwrite?.(action, text)) || [action];
   const calls = actions.flatMap((one) => chosen.proof.agent.callFor(one, fixture.root) ?? []);
-  return { calls: movedData(calls, scratch.moved), probe: probeFor(venue, chosen) };
+  return { calls: movedData(calls, scratch.moved), probe: probeFor(stage, chosen) };
 }

@@ -80,7 +80,7 @@ async function play(
   }, 250);
   const run = await runProcess(sandboxed(launch, { ...scratch.sandbox, readable, loopback: true }), { env: {} });
   clearInterval(ticker);
-  return (run.status === 0 ? JSON.parse(run.stdout) : { sightings: [], failure: run.stderr }) as JobResult;
+  return (run.status === 0 ? JSON.parse(run.stdout) : { results: [], failure: run.stderr }) as JobResult;
 }
 
 /** The copy has none of the user's or the organisation's settings, so the prediction is made anew without them. */
@@ -119,15 +119,15 @@ async function runOne(disk: Host, tested: TestResult, drivable: Drivable, option
       fs.writeFileSync(join(scratch.home, trust[0]), trust[1]);
     }
     const rounds = chosen.map((one) => roundFor({ client, fixture, scratch, git }, one));
-    const { version, sightings, failure } = await play(scratch, drivable, rounds, options);
+    const { version, results, failure } = await play(scratch, drivable, rounds, options);
     const said = failure?.trim().split("\n").slice(-3).join(" ").slice(0, 400) || "it gave no reason.";
     return {
       ...{ agent, version, mode: client.live.mode },
-      calls: chosen.flatMap((one, index) => (sightings[index] ? { ...one, ...sightings[index] } : [])),
+      calls: chosen.flatMap((one, index) => (results[index] ? { ...one, ...results[index] } : [])),
       failure:
         failure === undefined
           ? undefined
-          : `${agent.title} stopped after ${sightings.length} of ${rounds.length} calls: ${said}`,
+          : `${agent.title} stopped after ${results.length} of ${rounds.length} calls: ${said}`,
     };
   } finally {
     scratch.remove();

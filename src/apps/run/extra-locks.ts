@@ -27,7 +27,7 @@ export function asReader({ session }: Worker, call: ToolCall): GateAnswer | unde
   return { answer: "deny", by: "read-only subagent", why };
 }
 
-/** What a deny or ask rule says of the call, hooks and the mode aside. `tools` keeps only the rules that name these. */
+/** The answer of the deny and ask rules alone, without hooks or the mode. With `tools`, only rules for those tools count. */
 export function byRule(session: Session, call: ToolCall, tools?: readonly string[]): GateAnswer | undefined {
   const ruling = firmest(
     rulingsOn(session, call).filter(({ cause }) => cause.kind === "rule" && (tools?.includes(cause.rule.tool) ?? true)),

@@ -26,7 +26,7 @@ export interface GateResult {
   readonly judgement?: GuardJudgement;
 }
 
-/** An ask that no rule or hook made is waived for a subagent's own memory. */
+/** A subagent may use its own memory folder without asking, unless a rule or a hook asks. */
 function isInOwnMemory({ session, memory }: Worker, { tool, input }: ToolCall, { kind }: Cause): boolean {
   if (!memory || !["Read", "Write", "Edit"].includes(tool) || (kind !== "always-asks" && kind !== "not-allowed"))
     return false;
@@ -64,7 +64,7 @@ async function refusalOf(worker: Worker, call: ToolCall, { answer, why }: GateAn
   return (await ask({ agent: worker.id, ...call, why })) ? undefined : `The user was asked, and said no.\n${why}`;
 }
 
-/** The one gate before every tool: `explain`'s answer with the hooks run, the policy whether or not it is installed, a person. */
+/** Decides every call: as `explain` does, with the hooks run; by the policy, installed or not; and by asking a person. */
 export async function passGate(worker: Worker, asked: Call): Promise<GateResult> {
   const { session } = worker;
   worker.run.forgetGit();

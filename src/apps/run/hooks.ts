@@ -29,7 +29,7 @@ interface HookTrigger {
 
 export type Reading = HookReading & { readonly handler: ClaudeHandler };
 
-/** The engine fills a payload with placeholders, since it knows of no run. */
+/** How hooks are started. The engine's payload has placeholders for the ids, which are replaced with this run's. */
 export function hookOptions({ id, run, parent, signal }: Worker, call?: Call): ProcessOptions {
   const ids = {
     ...{ session_id: run.transcript.id, prompt_id: run.transcript.id, transcript_path: run.transcript.path },

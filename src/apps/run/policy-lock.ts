@@ -29,7 +29,7 @@ export const guardOptions = (worker: Worker): GuardOptions => ({
   isOwnWork: ownWork(worker.session.host, conversationOf(worker)),
 });
 
-/** A policy that has gone since the run began still binds. */
+/** The policy's verdict on a call. A policy that was deleted during the run still applies. */
 export const underPolicy = (worker: Worker, call: ToolCall, session = worker.session): GuardJudgement | undefined =>
   guardJudgement(claude, session, call, undefined, guardOptions(worker)) ??
   (session.origin && underPolicy(worker, call, session.origin));

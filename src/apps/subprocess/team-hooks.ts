@@ -63,7 +63,7 @@ export class TeamHooks {
   readonly results: HookResults = (hook, conditions) => this.outcomes.get(this.keyOf(hook, conditions));
 
   /** Adds the files that this fixture assumes to the copy, before the next hook runs. */
-  furnish(fixture: Fixture): void {
+  addFilesOf(fixture: Fixture): void {
     this.pendingEdits.push(...fixtureEdits(fixture));
   }
 

@@ -64,7 +64,7 @@ async function withTeamHooksRun<T>(
   ask: () => T,
   pendingHooks: (answer: T) => readonly (readonly Hook[])[],
 ): Promise<T> {
-  // A signal is heard only between turns.
+  // Lets the event loop handle Ctrl-C.
   await nextTurn();
   for (;;) {
     const answer = ask();
@@ -82,7 +82,7 @@ async function withRulesOfHooks(run: TestRun, fixture: Fixture, agents: readonly
   const base = { ...session, host: run.disk };
   const probe = fixtureFor(base, { root, rules: usualRules(root) });
   const rules = [...fixture.rules];
-  run.team.furnish(probe);
+  run.team.addFilesOf(probe);
   for (const agent of hooked) {
     const ask = () => rulesOfHooks(probe, agent, rules, run.team.results);
     rules.push(
@@ -92,7 +92,7 @@ async function withRulesOfHooks(run: TestRun, fixture: Fixture, agents: readonly
   return fixtureFor(base, { root, rules });
 }
 
-/** Where the answer waits only for a person to trust a hook, it also says what holds after that. */
+/** Proves one rule for one agent. If a hook is only waiting for a person to trust it, the rule is also proved as if trusted. */
 async function proveFor(
   run: TestRun,
   fixture: Fixture,
@@ -148,12 +148,12 @@ async function tryRules(run: TestRun, fixture: Fixture, agents: readonly Agent[]
   const asInstalled = (proof: Proof): Proof => (guard?.isDamaged ? withDamagedGuard(proof, guard.file) : proof);
   const trusted = { session: { ...fixture.session, hooksTrusted: true } };
   const [proofs, held, drilled]: [Proof[], Held[], DrillResult[]] = [[], [], []];
-  run.team.furnish(fixture);
+  run.team.addFilesOf(fixture);
   for (const [index, rule] of rules.entries()) {
     run.progress(`Rule ${index + 1} of ${rules.length}: ${rule.id}`);
     const runsCheck = rule.check !== undefined && run.mayRun();
     const check = runsCheck ? await runRuleCheck(run.disk, fixture.root, rule, run.unconfined) : undefined;
-    // Tasks are slow to follow. The guard follows them with the same code, so none can leak where it is active.
+    // Following the project's tasks is slow, and needless where the guard is active: it follows them with the same code.
     const isGuarded = !guard?.isDamaged && agents.every((agent) => meetsGuard(fixture, agent, rule));
     const tries = triesFor(fixture, rule, { followsTask: () => !isGuarded });
     for (const agent of agents) {

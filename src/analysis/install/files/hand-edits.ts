@@ -19,10 +19,10 @@ export const lineSums = (text: string): string[] => [
   ...new Set(text.split("\n").map(plain).filter(Boolean).map(checksum)),
 ];
 
-/** The most lines into which a formatter is taken to have folded one. */
+/** The most lines into which a formatter may have wrapped one line. */
 const MAX_FOLDS = 40;
 
-/** How many lines, from `start` on, together make one of ours. 0 when they make none. */
+/** How many lines from `start` on are one line that `sync` wrote, wrapped by a formatter. 0 if they are not. */
 function foldsOfOurs(lines: readonly string[], start: number, ours: ReadonlySet<string>): number {
   let [joined, count] = ["", 0];
   for (const [index, line] of lines.slice(start, start + MAX_FOLDS).entries()) {

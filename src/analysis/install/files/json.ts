@@ -20,7 +20,7 @@ export const distinct = <T>(items: readonly T[]): T[] => [
 
 let lastRead: JsonDocument | undefined;
 
-/** Several questions are asked of the text between two edits. */
+/** Remembers the last parse, since the same text is queried several times between two edits. */
 function read(text: string): JsonDocument {
   if (lastRead?.text !== text) lastRead = parseJson(text, { comments: true, trailingCommas: true });
   return lastRead;
@@ -39,7 +39,7 @@ function itemsAt(text: string, at: KeyPath): unknown[] {
 const isThere = (text: string, { kind, at, value }: JsonEntry): boolean =>
   kind === "json-key" ? sameJson(valueIn(text, at), value) : itemsAt(text, at).some((item) => sameJson(item, value));
 
-/** However they were edited, since one that stayed behind would refuse every call. Others' handlers beside them stay. */
+/** Removes the guard's handlers even if they were edited: one left behind would refuse every call. Other handlers stay. */
 function withoutGuardHandlers(text: string, at: KeyPath): string {
   return itemsAt(text, at).reduceRight((rest: string, item, index) => {
     if (!namesLauncher(item)) return rest;
@@ -55,7 +55,7 @@ function without(text: string, entry: JsonEntry): string {
   return removeJson(text, [...entry.at, itemsAt(text, entry.at).findLastIndex((item) => sameJson(item, entry.value))]);
 }
 
-/** Takes out the containers that we made, and reopens those that we found open, once they are empty. */
+/** For lists and objects that are empty again: removes those that `sync` created, and restores the others' white space. */
 function tidied(text: string, { made = [], blank = [] }: Partial<FileRecord>): string {
   const emptyNode = (now: string, at: KeyPath) => {
     const node = read(now).nodeAt(at);
@@ -99,7 +99,7 @@ function editedHandlers(text: string, ours: readonly JsonEntry[]): unknown[] {
     .filter((item) => !ours.some(({ value }) => sameJson(value, item)));
 }
 
-/** One side of a merge conflict, where the two sides differ only in entries of ours. */
+/** Resolves a merge conflict if its two sides differ only in entries that `sync` wrote. Throws for any other. */
 function withoutConflict(text: string, known: FileRecord | undefined): string {
   const sides = sidesOf(text);
   if (!sides) return text;
@@ -111,7 +111,7 @@ function withoutConflict(text: string, known: FileRecord | undefined): string {
   throw new Obstacle("it has a merge conflict in your own settings. Resolve it, and sync again.", line);
 }
 
-/** Takes out the entries that are no longer wanted and adds the missing ones. One that the file already had is its own. */
+/** Removes the entries that are no longer wanted, and adds the missing ones. One that the user already had stays theirs. */
 export function settleJson(
   found: string,
   wanted: readonly JsonEntry[],

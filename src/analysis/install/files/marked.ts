@@ -42,7 +42,7 @@ export const replaced = (text: string, { start, end }: Span, by: string): string
 const breakBefore = (text: string, offset: number): number =>
   text.endsWith("\r\n", offset) ? offset - 2 : text.endsWith("\n", offset) ? offset - 1 : offset;
 
-/** After an empty line at the end. */
+/** `text` with `lines` at its end, after an empty line. */
 export function appended(text: string, lines: string): string {
   const [eol, end] = [lineEnding(text), breakBefore(text, text.length)];
   return text === "" ? lines + eol : replaced(text, { start: end, end }, eol + eol + lines);
@@ -53,7 +53,7 @@ export function withoutAppended(text: string, span: Span): string {
   return replaced(text, { start: breakBefore(text, breakBefore(text, span.start)), end: span.end }, "");
 }
 
-/** On the lines after the one that ends at `offset`; before all others without it. */
+/** `text` with `lines` after the line that ends at `offset`. Without an offset, they go first. */
 export function insertedAfter(text: string, offset: number | undefined, lines: string): string {
   const eol = lineEnding(text);
   return offset === undefined ? lines + eol + text : replaced(text, { start: offset, end: offset }, eol + lines);

@@ -9,7 +9,7 @@ import { type FileRecord, type InstallRecord, RECORD_VERSION, recordSchema } fro
 
 type Files = InstallRecord["files"];
 
-/** Everything that is ours by either record. */
+/** All that either record lists. */
 export function union(before: Files, after: Files): Files {
   const merged = Object.entries(after).map(([name, record]): [string, FileRecord] => {
     const { entries, lines, made } = before[name] ?? {};
@@ -37,7 +37,7 @@ function recordIn(file: string, text: string): InstallRecord | undefined {
   return !error && parsed.success ? parsed.output : undefined;
 }
 
-/** In a merge conflict, what either branch wrote is ours. */
+/** If the record has a merge conflict, the result lists what `sync` wrote on either branch. */
 export function readRecord(file: string, text: string, repository?: Repository): InstallRecord {
   const sides = sidesOf(text);
   // A side as the marks show it is not always valid JSON. The index has both whole, until the file is added.

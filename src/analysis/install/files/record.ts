@@ -43,13 +43,13 @@ export type FileRecord = v.InferOutput<typeof fileRecord>;
 export type Choices = v.InferOutput<typeof choices>;
 export type InstallRecord = v.InferOutput<typeof recordSchema>;
 
-/** A file after its placements were settled. Without `record`, nothing of ours is left in it. */
+/** A file's text with exactly the wanted placements in it. Without `record`, nothing that `sync` wrote is left. */
 export interface Settled {
   readonly text: string;
   readonly record?: FileRecord;
   /** Something that was wanted and left undone, as a sentence. */
   readonly remarks?: readonly string[];
-  /** What somebody had edited by hand, and had to give way to the guard. A copy of it is kept. */
+  /** A hand edit that had to be overwritten for the guard to run. A copy of it is kept. */
   readonly displaced?: string;
 }
 

@@ -9,17 +9,17 @@ import { SHEBANG, withBlock, withScriptLines } from "./text.ts";
 import { type History, settleWhole } from "./whole.ts";
 import { withYamlItem } from "./yaml-item.ts";
 
-const MARK = "\uFEFF";
+const BOM = "\uFEFF";
 
-/** Version 1 of the record has no sums. Outside Markdown, what it wrote either names cerrojo or is still wanted. */
+/** A guess for version 1 of the record, which has no sums: outside Markdown, the lines that name cerrojo are ours. */
 function sumsWithoutRecord(file: string, present: string, body: string | undefined): string[] {
   if (body === undefined) return lineSums(present);
   return isMarkdown(file) ? [] : lineSums(present.match(/^.*cerrojo.*$/gim)?.join("\n") ?? "");
 }
 
 /**
- * The text with nothing between the marks that a person wrote. In Markdown their lines move below the marks, where they
- * mean the same. In a script or in settings they might not, so the file is left alone.
+ * Deals with lines that a person added between the marks. In Markdown they move below the marks. In a script or in
+ * settings, moving them could change their meaning, so this throws and the file is left alone.
  */
 function withoutHandEdits(file: string, text: string, body: string | undefined, known?: FileRecord): Settled {
   const span = markedSpan(text);
@@ -66,7 +66,7 @@ function settlePart(file: string, text: string, wanted: readonly Placement[], kn
   );
 }
 
-/** One file with exactly the `wanted` placements of ours in it. `text` is undefined for a file that is not, or no longer, there. */
+/** Adds the `wanted` placements to one file, and removes any others that `sync` wrote. No `text` means no file. */
 export function settle(
   file: string,
   before: string | undefined,
@@ -82,9 +82,9 @@ export function settle(
   }
   if (before === undefined && !first) return { text: undefined };
   const start = kind === "script" ? SHEBANG : "";
-  const mark = before?.startsWith(MARK) ? MARK : "";
-  const { text, record, remarks, displaced } = settlePart(file, (before ?? start).slice(mark.length), wanted, known);
+  const bom = before?.startsWith(BOM) ? BOM : "";
+  const { text, record, remarks, displaced } = settlePart(file, (before ?? start).slice(bom.length), wanted, known);
   const created = before === undefined || known?.created === true;
-  if (!record) return { text: created && text.trim() === start.trim() ? undefined : mark + text, remarks };
-  return { text: mark + text, remarks, displaced, record: { ...record, ...(created && { created }) } };
+  if (!record) return { text: created && text.trim() === start.trim() ? undefined : bom + text, remarks };
+  return { text: bom + text, remarks, displaced, record: { ...record, ...(created && { created }) } };
 }

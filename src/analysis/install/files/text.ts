@@ -28,7 +28,7 @@ export function withBlock(text: string, file: string, body: string | undefined):
 
 export const SHEBANG = "#!/bin/sh\n";
 const SHELL = /^#![^\n]*\b(?:ba|da|k|z|a)?sh\b/;
-/** The first line, and the one with which husky 8 starts the script over. */
+/** Our lines go after these: the `#!` line, and the line with which husky 8 runs the whole script again. */
 const PRELUDE = /^#![^\r\n]*(?:(?:\r?\n)+\. [^\r\n]*husky\.sh"?(?=\r?\n|$))?/;
 
 export function withScriptLines(text: string, body: string | undefined): string {

@@ -15,7 +15,7 @@ export type History = () => Iterable<string>;
 const EDITED =
   "somebody has edited it by hand. Move the edits to cerrojo.toml or to a file of your own, delete this one, and sync again.";
 
-/** The guard has to be whole, so it is always written again. A bundle has its own hash, and nobody edits it by hand. */
+/** The guard's files are always overwritten, and a hand edit is kept as a copy. Bundles are exempt: nobody edits those. */
 function settleGuardFile(
   file: string,
   before: string | undefined,

@@ -74,7 +74,7 @@ function generated(host: Host, root: string, files: readonly string[]): StockFac
   const paths = GENERATED.filter((pattern) => likely.some(gitignoreMatcher([pattern])));
   const example = likely.find(gitignoreMatcher(paths));
   const tasks = taskFiles(host, root);
-  // Without a task to name as the way through, git's hooks would refuse the generator's own output.
+  // The rule exempts the project's tasks. Without any, git's hooks would refuse the generator's own output.
   return example === undefined || tasks.length === 0 ? undefined : { paths, tasks, example };
 }
 

@@ -4,7 +4,7 @@ import { join } from "../../../host/paths.ts";
 import { POLICY_FILE } from "../../../knowledge/policy/policy.ts";
 import type { Notice } from "../plan.ts";
 
-const SAYS_WHERE =
+const DEPLOYMENT_FILE =
   /^(package\.json|Makefile|justfile|Taskfile\.yml|(fly|wrangler|samconfig)[\w.]*\.toml|\.firebaserc|(scripts|bin|\.github\/workflows)\/[^/]+\.(sh|ya?ml))$/;
 const NAMES_PRODUCTION =
   /(--(kube-)?context|--profile|--project|--stage|--stack|--app|--namespace|workspace select|environment:|\[env\.|^app =)[ ="']*([\w.-]*[-_.])?prod(uction)?\b|\b(vercel|netlify)\b.* --prod\b/m;
@@ -16,14 +16,14 @@ const MAX_FILES_READ = 100;
 function namingProduction(host: Host, root: string): string | undefined {
   const repository = host.repository(root);
   const files = [...((repository?.root === root && trackedFiles(repository)) || [])];
-  const settings = files.filter((file) => SAYS_WHERE.test(file)).slice(0, MAX_FILES_READ);
+  const settings = files.filter((file) => DEPLOYMENT_FILE.test(file)).slice(0, MAX_FILES_READ);
   return (
     settings.find((file) => NAMES_PRODUCTION.test(readText(host, join(root, file)) ?? "")) ??
     files.find((file) => PRODUCTION_FILE.test(file))
   );
 }
 
-/** The targets have `prod` as a word of its own, so that `products` is none. */
+/** The pattern matches `prod` only as a whole word, and so not `products`. */
 const DENY = `deny = [{ effect = "operate", on = ["database", "cluster", "cloud"], does = ["change", "destroy"], targets = ["{,*-,*_,*.}prod{,uction}{,-*,_*,.*}"] }]`;
 
 /** The rule is offered, never assumed: it also asks wherever the guard cannot tell where a change lands. */

@@ -11,7 +11,7 @@ import type { Notice } from "../plan.ts";
 const namesAt = (host: Host, root: string, pattern: RegExp): string[] =>
   host.list(root).flatMap(({ name }) => (pattern.test(name) ? name : []));
 
-/** Whole files, JSON and YAML. A marked block of Markdown is written so that formatters accept it. */
+/** The files for formatters to skip. A marked block of Markdown needs no entry, since formatters accept it as it is. */
 function laidOut(placements: readonly Placement[]): string[] {
   const files = placements.flatMap(({ kind, file }) => (kind === "block" || kind === "script" ? [] : file));
   // Rule files come and go with the rules, so one pattern stands for them all.

@@ -84,8 +84,8 @@ export function gitHookPlacements(host: Host, root: string): GitHookPlacements {
   if (repository?.root !== root) return { project: [], clone: [] };
   const manager = hookManager(host, repository);
   const hooks = neededGitHooks(host, root);
-  // Where a person has put the call in, or the hook is a link to a script with other uses, the file stays as it is.
-  const isOpen =
+  // A file is left alone if a person has made it call the guard, or if it is a link to a script with other uses.
+  const isWritable =
     (base: string) =>
     ({ kind, file }: Placement): boolean => {
       const text = readText(host, join(base, file)) ?? "";
@@ -102,15 +102,15 @@ export function gitHookPlacements(host: Host, root: string): GitHookPlacements {
     hooks.some((hook) => managerRuns(host, repository, manager, hook)) &&
     hooks.every((hook) => gitHookState(host, repository, hook).active);
   return {
-    project: manager ? placementsFor(manager, hooks).filter(isOpen(root)) : [],
-    clone: isManaged ? undefined : scriptsIn("hooks", idle).filter(isOpen(repository.commonDir)),
+    project: manager ? placementsFor(manager, hooks).filter(isWritable(root)) : [],
+    clone: isManaged ? undefined : scriptsIn("hooks", idle).filter(isWritable(repository.commonDir)),
   };
 }
 
 export interface GitHookState {
   /** The file that starts the guard, or would. */
   readonly file: string;
-  /** That file names the guard. */
+  /** That file calls the guard. */
   readonly wired: boolean;
   /** Git runs it in this clone. */
   readonly active: boolean;

@@ -14,47 +14,9 @@ import { withEdits } from "../edits.ts";
 import { sameJson } from "../files/json.ts";
 import { appended } from "../files/marked.ts";
 import type { Notice } from "../plan.ts";
+import { RULES_HEADING, ruleItem, ruleList, sharedText } from "./rule-sentences.ts";
 
 export const SHARED_INSTRUCTIONS = "AGENTS.md";
-const HEADING = "## Enforced rules";
-const PREFACE = "If cerrojo refuses a call, follow its advice or ask. Do not look for another way to the same effect.";
-
-/** Copilot imports `\@path` too, but nothing from code. Claude Code imports from code in a list, but only after a space. */
-function withoutImport(piece: string): string {
-  // A backtick without a partner would turn the code after it inside out.
-  if (piece === "`") return "'";
-  return piece.startsWith("@") ? `\`${piece}\`` : piece.replaceAll(" @", " \\@");
-}
-
-/** On one line, and with nothing that a client takes for a comment or an import. */
-const prose = (text: string): string =>
-  text
-    .trim()
-    .replace(/[\s\p{Cc}]+/gu, " ")
-    .replaceAll("<!--", "&lt;!--")
-    .replaceAll("-->", "--&gt;")
-    .replace(/`+[^`]*`+|`|(?<!\w)@[^\s`]+/g, withoutImport)
-    .replace(/^(?=[#>+-]|```|~~~|<)/, "\\");
-
-function code(text: string): string {
-  const fence = "`".repeat(Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
-  return text.includes("`") ? `${fence} ${text} ${fence}` : fence + text + fence;
-}
-
-/** The reason is left to the refusal, where it costs tokens only when it is needed. */
-function item(rule: Rule, { showScope = true } = {}): string {
-  const where = showScope && rule.scope.length > 0 ? `In ${rule.scope.map(code).join(", ")}:` : undefined;
-  const isGuarded = rule.deny.length + rule.ask.length > 0;
-  const check = rule.check && `Checked by ${code(rule.check)}.`;
-  return `- ${prose([where, rule.say, isGuarded ? undefined : rule.because, rule.instead, check].filter(Boolean).join(" "))}`;
-}
-
-function sharedText({ rules }: Policy, agents: readonly Agent[]): string | undefined {
-  const allScope = agents.every((agent) => agent.locks.scopedRule);
-  const items = rules.filter((rule) => rule.scope.length === 0 || !allScope).map((rule) => item(rule));
-  if (items.length === 0) return undefined;
-  return [HEADING, "", PREFACE, "", ...items].join("\n");
-}
 
 /** A personal policy's sentences, in each agent's file for every project. `home` is the folder that the names start at. */
 export function personalPlacements(
@@ -63,22 +25,18 @@ export function personalPlacements(
   rules: readonly Rule[],
   agents: readonly Agent[],
 ): Placement[] {
-  const text = ["## Rules in every project", "", PREFACE, "", ...rules.map((rule) => item(rule))].join("\n");
+  const text = ruleList("## Rules in every project", rules);
   return agents.flatMap(({ userInstructions: files = [] }): Placement[] => {
     const file = files.find((name) => readText(host, join(home, name))?.trim()) ?? files.at(-1);
     return file && rules.length > 0 ? [{ kind: "block", file, text }] : [];
   });
 }
 
-/** Every line that `policy` can put into a block, whichever agents it is written for. */
-export const possibleLines = ({ rules }: Policy): string =>
-  [HEADING, PREFACE, ...rules.map((rule) => item(rule))].join("\n");
-
 function scopedPlacements({ rules }: Policy, agents: readonly Agent[]): Placement[] {
   if (!agents.every((agent) => agent.locks.scopedRule)) return [];
   const named = withUniqueIds(rules.map((rule) => ({ id: `cerrojo-${slug(rule.id)}`, rule })));
   return named.flatMap(({ id, rule }) => {
-    const text = `<!-- Written by cerrojo sync: edit cerrojo.toml. -->\n\n${item(rule, { showScope: false })}\n`;
+    const text = `<!-- Written by cerrojo sync: edit cerrojo.toml. -->\n\n${ruleItem(rule, { showScope: false })}\n`;
     return rule.scope.length > 0 ? agents.flatMap((agent) => agent.locks.scopedRule?.(id, rule.scope, text) ?? []) : [];
   });
 }
@@ -110,10 +68,10 @@ export const loadedAtStart = (host: Host, root: string, agent: Agent): readonly 
 const realNames = (host: Host, root: string, files: readonly ContextFile[]): string[] =>
   files.map(({ path }) => relative(root, host.realPath(path) ?? path));
 
-const landingOf = (host: Host, root: string, file: string): string =>
+const realTargetOf = (host: Host, root: string, file: string): string =>
   destinationOf(host, join(root, file)) ?? join(root, file);
 
-/** Behind a link, some clients start an import from the link's folder and some from its target's. The engine knows which. */
+/** If an agent's file is a link, some clients resolve its imports from the link's folder and some from the target's. Both are tried. */
 function ownPlacements(
   host: Host,
   root: string,
@@ -125,7 +83,7 @@ function ownPlacements(
       ...request,
       pathFrom: (file) => relative(dirname(place(file)), join(root, request.shared)),
     }) ?? [];
-  const [fromLink, fromTarget] = [from((file) => join(root, file)), from((file) => landingOf(host, root, file))];
+  const [fromLink, fromTarget] = [from((file) => join(root, file)), from((file) => realTargetOf(host, root, file))];
   if (sameJson(fromLink, fromTarget)) return fromLink;
   const arrives = (placements: readonly Placement[]): boolean => {
     const edits = placements.flatMap((one): FileEdit[] => {
@@ -140,35 +98,35 @@ function ownPlacements(
   return [fromLink, fromTarget].find(arrives) ?? spelledOut;
 }
 
-/** Where agents reach one file from different folders, the import of one is broken for another. It gets the text itself. */
+/** No import path works for agents that reach one file from different folders, so such a file gets the text itself. */
 function withoutRivalImports(host: Host, root: string, placements: readonly Placement[], text: string): Placement[] {
-  return groupsOf(placements, ({ file }) => landingOf(host, root, file)).flatMap((group): readonly Placement[] => {
+  return groupsOf(placements, ({ file }) => realTargetOf(host, root, file)).flatMap((group): readonly Placement[] => {
     const [{ file }] = group;
-    const folders = new Set([landingOf(host, root, file), ...group.map((one) => join(root, one.file))].map(dirname));
+    const folders = new Set([realTargetOf(host, root, file), ...group.map((one) => join(root, one.file))].map(dirname));
     return group.length > 1 && folders.size > 1 ? [{ kind: "block", file, text }] : group;
   });
 }
 
 /**
- * The policy without the rules that the team's own files state to all of `listeners`. A sentence that none of the
- * policy's `agents` loads at the start, such as one in a subfolder, reaches them when it matters.
+ * The policy without the rules whose sentence all agents in `audience` load from the team's own files. A sentence that no
+ * agent loads at the start, such as one in a subfolder, is left out too: it loads when the agent works there.
  */
-function untold(host: Host, policy: Policy, agents: readonly Agent[], listeners = agents): Policy {
-  const isTold = ({ from, at }: Rule): boolean => {
+function notYetStated(host: Host, policy: Policy, agents: readonly Agent[], audience = agents): Policy {
+  const isStated = ({ from, at }: Rule): boolean => {
     // The sentence of an inherited rule stands in another repository.
     const file = from === undefined || at.file !== policy.file ? undefined : host.realPath(join(policy.root, from));
     const loads = (agent: Agent): boolean =>
       loadedAtStart(host, policy.root, agent).some(({ path }) => host.realPath(path) === file);
-    return file !== undefined && (listeners.every(loads) || !agents.some(loads));
+    return file !== undefined && (audience.every(loads) || !agents.some(loads));
   };
-  return { ...policy, rules: policy.rules.filter((rule) => !isTold(rule)) };
+  return { ...policy, rules: policy.rules.filter((rule) => !isStated(rule)) };
 }
 
 /** The rules as sentences, where each agent will load them. `host` shows the project without our earlier placements, and `now` with them. */
 export function instructionPlacements(host: Host, now: Host, whole: Policy, agents: readonly Agent[]): Placement[] {
-  const policy = untold(host, whole, agents);
+  const policy = notYetStated(host, whole, agents);
   const { root } = policy;
-  const textFor = (listeners: readonly Agent[]) => sharedText(untold(host, whole, agents, listeners), agents);
+  const textFor = (audience: readonly Agent[]) => sharedText(notYetStated(host, whole, agents, audience), agents);
   const text = textFor(agents);
   if (text === undefined) return scopedPlacements(policy, agents);
   const exists = host.stat(join(root, SHARED_INSTRUCTIONS)) !== undefined;
@@ -196,7 +154,7 @@ export function instructionPlacements(host: Host, now: Host, whole: Policy, agen
   const readers = ways.filter(({ readsShared }) => readsShared).map(({ agent }) => agent);
   // An agent that is about to import the shared file will find the team's own sentences there too.
   const elsewhere = { ...whole, rules: whole.rules.filter(({ from, at }) => from !== real || at.file !== whole.file) };
-  const common = sharedText(untold(host, elsewhere, agents, readers.length > 0 ? readers : agents), agents);
+  const common = sharedText(notYetStated(host, elsewhere, agents, readers.length > 0 ? readers : agents), agents);
   return [
     ...(common === undefined ? [] : [{ kind: "block", file: shared, text: common } as const]),
     ...withoutRivalImports(
@@ -211,12 +169,12 @@ export function instructionPlacements(host: Host, now: Host, whole: Policy, agen
 
 /** Whether the rules that `sync` wrote reach the agent at the start of a session. */
 export const loadsRules = (host: Host, root: string, agent: Agent): boolean =>
-  loadedAtStart(host, root, agent).some(({ text, cut }) => !cut && text.includes(HEADING));
+  loadedAtStart(host, root, agent).some(({ text, cut }) => !cut && text.includes(RULES_HEADING));
 
 /** `host` shows the project after the edits. */
 export function instructionNotices(host: Host, policy: Policy, agents: readonly Agent[]): Notice[] {
   return agents
-    .filter((agent) => sharedText(untold(host, policy, agents, [agent]), agents) !== undefined)
+    .filter((agent) => sharedText(notYetStated(host, policy, agents, [agent]), agents) !== undefined)
     .filter((agent) => !loadsRules(host, policy.root, agent))
     .map((agent) => ({
       level: "note",

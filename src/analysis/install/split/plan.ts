@@ -56,7 +56,7 @@ type Move = Pick<Part, "kind" | "patterns" | "why"> & {
   readonly staying: readonly number[];
 };
 
-/** Less is not worth a file. */
+/** A smaller section is not worth a file of its own. */
 const MIN_TOKENS = 25;
 
 const MAX_REMEMBERED_CHARACTERS = 1_000_000;
@@ -144,7 +144,7 @@ function notesFor({ host, markdown, path, store }: Source, isFree: (line: number
   });
 }
 
-/** Every line of the file is found unchanged in what it becomes. */
+/** Loses nothing: every line of the file ends up, unchanged, in the file itself or in a new one. */
 export function planSplit(source: Source): Split {
   const { markdown, base } = source;
   const bom = markdown.text.startsWith("\uFEFF") ? "\uFEFF" : "";

@@ -8,7 +8,7 @@ export interface Section {
   readonly heading: Block;
   readonly from: number;
   readonly to: number;
-  /** Without its heading. */
+  /** The blocks below the heading. */
   readonly blocks: readonly Block[];
   readonly children: readonly Section[];
 }

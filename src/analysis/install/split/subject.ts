@@ -33,7 +33,7 @@ export const layoutOf = memoize((files: readonly string[]): Layout => {
   return { files, folders, topFolders };
 });
 
-/** What any task may need, whichever folders it names. */
+/** Headings of sections that any task may need, whichever folders they name. */
 const GENERAL =
   /^\W*(?:architecture|arquitectura)|\b(?:overview|about|introduction|commands?|structure|layout|stack|quick|getting started|git|commits?|security|important|critical|descripci[oó]n|comandos|estructura|seguridad)\b/i;
 const HOW_TO =

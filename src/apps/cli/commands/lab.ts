@@ -10,7 +10,7 @@ import { UserError } from "../../../host/user-error.ts";
 import { agentNamed } from "../../../knowledge/agents/all.ts";
 import { listed } from "../../../syntax/formats/wording.ts";
 import { openInBrowser } from "../../lab/browser.ts";
-import { type Taken, type TakeOptions, takeSnapshot, untrackedAgentFiles } from "../../lab/capture/capture.ts";
+import { type Captured, type CaptureOptions, captureSnapshot, untrackedAgentFiles } from "../../lab/capture/capture.ts";
 import { relocated } from "../../lab/capture/relocate.ts";
 import { dataOf, programOf } from "../../lab/document.ts";
 import { exampleSnapshot } from "../../lab/example.ts";
@@ -21,7 +21,7 @@ import { paragraph, print, printableLine, printUnmasked } from "../../report/ter
 import { wholeNumber } from "../option-values.ts";
 import { existingFolder } from "../session-options.ts";
 
-interface Options extends TakeOptions {
+interface Options extends CaptureOptions {
   readonly agent?: string;
   readonly export?: string;
   readonly untracked?: boolean;
@@ -33,7 +33,7 @@ const EARLY_SNAPSHOT_MS = 5000;
 const PAUSE_MS = 5;
 const MAX_NAMED = 10;
 
-async function snapshotOf(folder: string, { machine, managedDir, agent, trackedOnly }: Options): Promise<Taken> {
+async function snapshotOf(folder: string, { machine, managedDir, agent, trackedOnly }: Options): Promise<Captured> {
   const host = diskHost();
   const repository = host.repository(folder);
   const options = {
@@ -43,7 +43,9 @@ async function snapshotOf(folder: string, { machine, managedDir, agent, trackedO
     askAhead: askGitAhead,
     pause: () => wait(PAUSE_MS),
   };
-  const { snapshot, check } = await (repository ? takeSnapshot(host, repository, folder, options) : exampleSnapshot());
+  const { snapshot, check } = await (repository
+    ? captureSnapshot(host, repository, folder, options)
+    : exampleSnapshot());
   return { snapshot: { ...snapshot, agent }, check };
 }
 
@@ -73,7 +75,7 @@ async function lab(directory: string | undefined, options: Options): Promise<voi
   const isExample = !diskHost().repository(folder);
   if (isExample) print("This is no git repository, so the page shows a built-in example.");
   if (options.export !== undefined) return exportPage(options.export, folder, options);
-  let early: Promise<Taken> | undefined;
+  let early: Promise<Captured> | undefined;
   let answers: (() => Promise<Questions>) | undefined;
   async function* page(): AsyncGenerator<string> {
     const pending = early;

@@ -35,7 +35,7 @@ export interface CallStart {
   readonly merges: readonly string[];
   /** The ids of the rules that this call was allowed to break. */
   readonly waived: readonly string[];
-  /** The project's policy was enforced, and nobody has allowed the call to change it or the guard. */
+  /** Whether a change to the policy or the guard is to be reported: the policy is enforced, and nobody approved one. */
   readonly guardsOwnFiles?: boolean;
 }
 

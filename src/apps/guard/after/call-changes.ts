@@ -36,14 +36,14 @@ export function changesOfCall(host: Host, conversation: string, start: CallStart
   const base = beforeCommits ?? status?.head ?? "HEAD";
   const noted = new Map(start.files);
   const nothing = { base, files: [], earlier: [], ignored: [] };
-  // Nothing tells the merged lines from the call's own.
+  // During a merge, the other side's lines cannot be told from the call's own.
   if (mergeMarks(host, repository).some((mark) => !start.merges.includes(mark))) return nothing;
   if (start.head !== undefined && !status) return nothing;
 
   const isOnOtherCommit = byOtherMeans || (status !== undefined && !beforeCommits && status.head !== start.head);
   const committed = repository && status && beforeCommits ? committedSince(repository, beforeCommits) : [];
   const exists = (name: string): boolean => statusOf(join(root, name)) !== undefined;
-  // A noted file that git no longer lists is as committed again, unless it is gone.
+  // A noted file that git no longer lists matches `HEAD` again, unless it was deleted.
   const stillNoted = status
     ? [...status.ignored, ...[...noted.keys()].filter((name) => !exists(name))]
     : [...noted.keys()];

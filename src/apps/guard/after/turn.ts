@@ -9,7 +9,7 @@ import { copiesIn, isSameVersion, type Version } from "./versions.ts";
 const CHANGES = "changes.jsonl";
 const REPORTS = "reports.jsonl";
 
-/** This file shows that the project's own guard looks after the calls, so that the user's and the managed one need not. */
+/** Exists if the project's own guard judges this conversation's finished calls, so the user's and the managed one need not. */
 const PROJECT_LOOKS = "project-looks";
 
 export const projectLooks = (host: Host, conversation: string): boolean =>

@@ -35,7 +35,7 @@ function policiesAt(repository: Repository, commit: string): (folder: string) =>
   };
 }
 
-/** Every commit counts for what it commits, since history keeps it. A file counts as changed only if it ends up so. */
+/** Rules on commits see every commit, since history keeps a secret. Rules on files see only the branch's net change. */
 function effectsOfBranch(host: Host, repository: Repository, base: string, head: string): Effect[] {
   const { root } = repository;
   const fork = repository.git(["merge-base", base, head])?.trim();
@@ -76,7 +76,7 @@ function brokenRules(
     });
 }
 
-/** Nothing says who wrote a commit, so every rule holds for every author. */
+/** CI cannot tell an agent's commit from a person's, so every rule applies to every author. */
 export function ci(host: Host, args: readonly string[]): number {
   const text = { type: "string" } as const;
   const options = { base: text, head: text, only: text, waive: { ...text, multiple: true } } as const;

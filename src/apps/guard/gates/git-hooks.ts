@@ -148,7 +148,7 @@ function updates(host: Host): Update[] {
   }));
 }
 
-/** What the commits do to files in the end. A first push has nothing to compare with, and so adds nothing. */
+/** The net change of the commits. Empty on a first push, which has no base to compare with. */
 function netChanges(root: string, revisions: readonly string[], own: readonly Change[]): Change[] {
   const base = git(root, ["rev-list", "--boundary", "--topo-order", ...revisions, "--"]).match(/^-(\w+)/m)?.[1];
   const paths = new Set(own.map(({ path }) => path));

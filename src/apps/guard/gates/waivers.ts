@@ -53,7 +53,7 @@ function pullRequest(env: Host["env"], number: string): PullRequest | undefined 
   return found ?? undefined;
 }
 
-/** An agent works under the author's account or under a bot's, and either may edit what others wrote. */
+/** Why a review's waiver does not count. An agent acts as the author or as a bot, and either can edit others' reviews. */
 function faultOf(
   { state, author, editor, commit, authorCanPushToRepository }: Review,
   { author: asker }: PullRequest,

@@ -45,7 +45,7 @@ export interface Store {
 
 const MANIFEST = "manifest.json";
 /** A copy's folder is named by its time, its id and its bytes, so that clearing out reads no manifest. */
-const WHOLE = /^(\d+)-([0-9a-f]+)-(\d+)$/;
+const FINISHED = /^(\d+)-([0-9a-f]+)-(\d+)$/;
 const DRAFT = /^(\d+)-[0-9a-f]+\.part$/;
 const DRAFT_KEPT_MS = 10 * 60_000;
 
@@ -61,7 +61,7 @@ export function removeCopy(folder: string): void {
 export function clearOut(store: Store, now: number): void {
   let [count, bytes] = [0, 0];
   for (const name of namesIn(store)) {
-    const [, time, , size] = WHOLE.exec(name) ?? DRAFT.exec(name) ?? [];
+    const [, time, , size] = FINISHED.exec(name) ?? DRAFT.exec(name) ?? [];
     if (time === undefined) continue;
     if (size !== undefined) [count, bytes] = [count + 1, bytes + Number(size)];
     const isPast =
@@ -119,7 +119,7 @@ export function writeCopy(
 export function readCopies(store: Store): { copies: Copy[]; unreadable: number } {
   const placed = <T extends { path: string }>(one: T): T => ({ ...one, path: resolve(store.base, one.path) });
   const all = namesIn(store).flatMap((name) => {
-    const [id, folder] = [WHOLE.exec(name)?.[2], join(store.folder, name)];
+    const [id, folder] = [FINISHED.exec(name)?.[2], join(store.folder, name)];
     if (id === undefined) return [];
     return ifPossible((): Copy | undefined => {
       const manifest: Manifest = JSON.parse(fs.readFileSync(join(folder, MANIFEST), "utf8"));

@@ -14,7 +14,7 @@ import { COPY_LIMITS } from "./limits.ts";
 /** Why a call's files have no copy. */
 export interface NotKept {
   readonly effect: Effect;
-  /** Follows "would". */
+  /** Completes the sentence "The call would …". */
   readonly what: string;
 }
 
@@ -72,7 +72,7 @@ function withinLimits(host: Host, paths: readonly string[]): string[] {
     .map(({ path }) => path);
 }
 
-/** Copies what `effects` are about to destroy, for `cerrojo undo`. Says so if something of worth is left without a copy. */
+/** Copies what `effects` are about to destroy, for `cerrojo undo`. Returns why not, if a file that matters gets no copy. */
 export function keepCopy(
   host: Host,
   root: string,

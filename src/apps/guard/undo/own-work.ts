@@ -1,5 +1,6 @@
 // Which files hold nothing but the work of one conversation. The guard sees a call only before it runs, so it notes what
-// each file held then and what the call should leave in it. A file is the conversation's own while those notes join up.
+// each file held then and what the call should leave in it. A file is the conversation's own work as long as each
+// note starts from what the one before it left.
 
 import type { FileChange } from "../../../effects/changes.ts";
 import type { Effect } from "../../../effects/effect.ts";
@@ -11,7 +12,7 @@ import { dirname, join, resolve } from "../../../host/paths.ts";
 import { addRecord, digest, readRecords } from "../conversation.ts";
 
 const WRITES = "writes.jsonl";
-/** This file exists from a call whose result is not known until the next call. */
+/** This file exists while the last call's result is unknown, so that the next call records when that call had ended. */
 const RUNNING = "running";
 /** The longest that clients let a command run. */
 const LONGEST_CALL_MS = 10 * 60_000;
@@ -19,13 +20,13 @@ const MAX_HASHED_BYTES = 1024 * 1024;
 const MAX_FILES = 500;
 const MISSING = "missing";
 
-interface Sight {
+interface FileState {
   /** A digest of the content, or `missing`. */
   readonly held: string;
   readonly modified?: number;
 }
 
-interface Write extends Sight {
+interface Write extends FileState {
   /** A digest of the path, since a name that a program was given may be a secret. */
   readonly file: string;
   /** A digest of what the call leaves, where that is known. */
@@ -42,7 +43,7 @@ interface CallRecord {
 /** White space is left out, because line ends differ between git, the clients and the disk. */
 const contentDigest = (text: string): string => digest(text.replace(/\s+/g, ""));
 
-function look(host: Host, path: string): Sight {
+function stateOf(host: Host, path: string): FileState {
   const info = host.stat(path);
   if (!info) return { held: MISSING };
   const text = info.size <= MAX_HASHED_BYTES ? readText(host, path) : undefined;
@@ -52,7 +53,7 @@ function look(host: Host, path: string): Sight {
 /** Tests whether all that a file holds, beyond what is committed, came from this conversation. */
 export function ownWork(host: Host, folder: string): (path: string) => boolean {
   const calls = lazy(() => readRecords<CallRecord>(host, folder, WRITES));
-  const fellInOpenCall = (modified = 0): boolean =>
+  const changedDuringOpenCall = (modified = 0): boolean =>
     calls().some(({ time, isOpen }, at) => {
       const end = Math.min(calls()[at + 1]?.time ?? Infinity, time + LONGEST_CALL_MS);
       return isOpen && time <= modified && modified <= end;
@@ -63,10 +64,10 @@ export function ownWork(host: Host, folder: string): (path: string) => boolean {
     if (writes.length === 0) return false;
     const committed = committedText(host.repository(path), path);
     const clean = [MISSING, committed === undefined ? MISSING : contentDigest(committed)];
-    return [...writes, look(host, path)].reduce((isOwn, { held, modified }, at) => {
+    return [...writes, stateOf(host, path)].reduce((isOwn, { held, modified }, at) => {
       const last = writes[at - 1];
       // A call that was noted may still have been declined, or have failed.
-      const follows = held === last?.leaves || held === last?.held || fellInOpenCall(modified);
+      const follows = held === last?.leaves || held === last?.held || changedDuringOpenCall(modified);
       return clean.includes(held) || (isOwn && follows);
     }, false);
   });
@@ -82,7 +83,7 @@ export function writtenByOthers(host: Host, folder: string, time: number): (path
       .flatMap((other) => readRecords<CallRecord>(host, other, WRITES))
       .flatMap((call) => (call.time >= time ? (call.writes ?? []) : [])),
   );
-  return (path) => writes().some(({ file, leaves }) => file === digest(path) && leaves === look(host, path).held);
+  return (path) => writes().some(({ file, leaves }) => file === digest(path) && leaves === stateOf(host, path).held);
 }
 
 const RUNS_CODE = /^(python[\d.]*|node|deno|bun|tsx|ruby|perl|php|go|cargo|java|npx|uv|[gc]?cc|g\+\+|clang|sqlite3)$/;
@@ -111,7 +112,7 @@ export function noteWrites(host: Host, folder: string, cwd: string, effects: rea
   const editsFolder = effects.some((effect) => effect.kind === "write" && effect.recursive);
   if (planned.size === 0 && !editsFolder && !wasOpen) return;
 
-  // A renamed file is no more the conversation's own than it was before.
+  // Moving someone else's file does not make it the conversation's own.
   const isOwn = ownWork(host, folder);
   const read = new Set(effects.flatMap((effect) => (effect.kind === "read" ? effect.path : [])));
   const movesOthersWork = effects.some(
@@ -120,7 +121,7 @@ export function noteWrites(host: Host, folder: string, cwd: string, effects: rea
   const writes = [...planned].slice(0, MAX_FILES).map(([path, text]): Write => {
     const file = digest(path);
     if (movesOthersWork) return { file, held: "moved" };
-    return { file, ...look(host, path), leaves: text === undefined ? undefined : contentDigest(text) };
+    return { file, ...stateOf(host, path), leaves: text === undefined ? undefined : contentDigest(text) };
   });
   const isOpen = !movesOthersWork && (editsFolder || writes.some(({ leaves }) => leaves === undefined));
   addRecord(host, folder, WRITES, { time: Date.now(), writes, isOpen });
@@ -133,7 +134,7 @@ export function noteResults(host: Host, folder: string, changes: readonly FileCh
   const writes = changes.slice(0, MAX_FILES).map(({ path, before }): Write => {
     const old = before();
     const held = "text" in old ? contentDigest(old.text) : old.problem;
-    return { file: digest(path), held, leaves: look(host, path).held };
+    return { file: digest(path), held, leaves: stateOf(host, path).held };
   });
   addRecord(host, folder, WRITES, { time: Date.now(), writes });
 }

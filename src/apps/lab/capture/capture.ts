@@ -20,7 +20,7 @@ import { safeReader } from "./safe-text.ts";
 import { trackedView } from "./tracked.ts";
 import { treeOf } from "./tree.ts";
 
-export interface TakeOptions {
+export interface CaptureOptions {
   /** Also take the agent settings and git aliases of the user and the organisation. */
   readonly machine?: boolean;
   readonly managedDir?: string;
@@ -32,7 +32,7 @@ export interface TakeOptions {
   pause?(): Promise<unknown>;
 }
 
-export interface Taken {
+export interface Captured {
   readonly snapshot: Snapshot;
   check(): Checked;
 }
@@ -115,12 +115,12 @@ export function untrackedAgentFiles(host: Host, repository: Repository, cwd: str
 }
 
 /** `cwd` is a real folder of `repository`. Nothing is run but git, and nothing is written. */
-export async function takeSnapshot(
+export async function captureSnapshot(
   disk: Host,
   clone: Repository,
   cwd: string,
-  options: TakeOptions = {},
-): Promise<Taken> {
+  options: CaptureOptions = {},
+): Promise<Captured> {
   const masker = maskerFor(disk, cwd);
   const { host, repository } = options.trackedOnly ? trackedView(disk, clone) : { host: disk, repository: clone };
   const { root, gitDir, commonDir } = repository;

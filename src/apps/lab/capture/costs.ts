@@ -23,7 +23,7 @@ function outlineOf(host: Host, path: string, imports: readonly string[]): string
   return `${keys.length > 0 ? `---\n${keys.join("\n")}\n---\n` : ""}${body.join("\n\n")}\n`;
 }
 
-/** What lets the page give the totals of `context` where it has a file's text only masked, or not at all. */
+/** Token counts and outlines of masked or withheld files, so that the page's totals match those of `cerrojo context`. */
 export function costsOf(
   session: Session,
   touch: readonly string[],

@@ -16,7 +16,7 @@ const CHANGES: Question = ["diff", ...PATCH];
 const USED_SETTING =
   /^(alias\..*|push\..*|core\.hookspath|clean\.requireforce|remote\.(pushdefault|.*\.(url|pushurl|push|mirror))|branch\..*\.(remote|pushremote|merge))$/s;
 const MAX_NAMED_FILES = 200;
-/** What these would lose takes more than the status to work out. */
+/** To know what these commands would lose, git must be asked more than its status. */
 const DISCARDING = ["git clean -fd", "git clean -fdx", "git stash clear"];
 
 /** A token may stand where the user's name does, or in the query. */
@@ -30,7 +30,7 @@ function usedSettings(listed: string, machine: boolean, masker: Masker): string 
   }).join("");
 }
 
-/** The names in a patch that adds no secret, which is all that a rule asks of it. Of any other patch, nothing. */
+/** A patch reduced to its file names, which is all that the rules need. Undefined if it adds a secret. */
 function emptied(patch: string): string | undefined {
   const files = patchedFiles(patch);
   if (files.some(({ added, to }) => findSecrets(added.join("\n"), to).length > 0)) return undefined;
@@ -45,7 +45,7 @@ function changesOf(repository: Repository, base: string, names: readonly string[
   return patch && emptied(patch);
 }
 
-/** Git's answers, of which none holds the content of a file. `ahead` is that to `STATUS.ignored`, if it is at hand. */
+/** Git's answers, of which none holds the content of a file. `ahead` is the output of `STATUS.ignored`, if already known. */
 export function gitAnswers(
   host: Host,
   repository: Repository,

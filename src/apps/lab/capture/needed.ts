@@ -30,7 +30,7 @@ export function askedByEngine(start: Session, { root, files }: Repository, untra
   for (const file of nested) asked.read.add(join(root, file));
   const touch = [...new Set(nested.map((file) => join(root, dirname(file), "file")))];
   for (const agent of agents) {
-    // Copying it works out the parts that are left until they are asked for.
+    // Copying the context runs its lazy getters, which read further files.
     Object.assign({}, agent.context(session, { touch }));
     const call = plainCommand(agent, session.cwd);
     if (call) decideCall(agent, session, call);

@@ -2,7 +2,7 @@ import { STAND_IN_HOME } from "../../../analysis/prove/fixture.ts";
 import { basename, dirname, isInside, resolve } from "../../../host/paths.ts";
 import { movedData, pathMover } from "../../subprocess/path-mover.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
-import type { Taken } from "./capture.ts";
+import type { Captured } from "./capture.ts";
 
 /** The folders of this machine that the snapshot names, besides the repository and HOME. */
 function otherPlaces({ commonDir, managedDir, files, answers, env }: Snapshot): string[] {
@@ -17,8 +17,8 @@ function otherPlaces({ commonDir, managedDir, files, answers, env }: Snapshot): 
   return [main, ...(managedDir ? [managedDir] : []), ...linked, ...configured, ...variables];
 }
 
-/** The same repository on nobody's machine: each path of this one is replaced, in names and in text alike. */
-export function relocated({ snapshot, check }: Taken): Taken {
+/** The snapshot with this machine's paths replaced by neutral ones, in file names and in text. */
+export function relocated({ snapshot, check }: Captured): Captured {
   const { root, home, env } = snapshot;
   const moves = new Map([[root, `${isInside(home, root) ? STAND_IN_HOME : "/projects"}/${basename(root)}`]]).set(
     home,

@@ -78,7 +78,7 @@ export const broughtBy = (agent: Agent, session: Session, touch: readonly string
 
 const READS_AT_ONCE = 100;
 
-/** One file of each kind from each part of the tree comes first, since a pattern seldom tells its fellows apart. */
+/** Puts one file of each extension and folder first, since a pattern that matches one usually matches the rest. */
 function samplesFirst(files: readonly string[], top: string): string[] {
   const samples = new Map<string, string>();
   for (const file of files) {

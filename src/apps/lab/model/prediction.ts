@@ -37,7 +37,7 @@ const watchedSetup = memoize(({ world, agent, conditions, results }: Setup) => {
 /** The settings that the snapshot lacks, which leave every call in doubt. */
 export const lackingSettings = (setup: Setup): readonly Gap[] => watchedSetup(setup).lasting;
 
-/** A missing fact does not count where the decision is the same with that fact supposed the other way. */
+/** Decides a call from the snapshot. A fact that the snapshot lacks is no gap if the decision is the same either way. */
 export function predict(setup: Setup, call: ToolCall): Prediction {
   if (setup.world.isDisk) {
     const decision = decideUnder(setup.agent, setup.conditions, call, { results: setup.results, inBulk: false });

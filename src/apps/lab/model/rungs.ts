@@ -30,7 +30,7 @@ export interface ShownRung {
 
 export interface CallTrace extends Prediction {
   readonly rungs: readonly ShownRung[];
-  /** The rung that the call gets no further than, or at which we lose sight of it. */
+  /** The rung that stops the call, or whose answer is unknown. */
   readonly endsAt?: Rung;
   readonly allEffects: readonly Effect[];
   readonly effects: readonly { readonly does: string; readonly chain: readonly string[]; readonly breaks?: string }[];
@@ -109,14 +109,14 @@ function clientRungs({ locks }: Setup, { decision, gaps }: Prediction): ShownRun
   });
 }
 
-const carriersOf = memoize(({ policy, agent, conditions }: Setup) =>
+const lockingRungs = memoize(({ policy, agent, conditions }: Setup) =>
   memoize((rule: Rule) => (policy ? rungsThatLock(rule, policy, agent, conditions.session) : [])),
 );
 
 function laterRungs(setup: Setup, action: Action, effects: readonly Effect[], broken: readonly Match[]): ShownRung[] {
   const { agent, conditions, results } = setup;
-  const carriedBy = (rung: Rung): Match | undefined =>
-    broken.find(({ rule, effect }) => effect.kind !== "push" && carriersOf(setup)(rule).includes(rung));
+  const lockedBy = (rung: Rung): Match | undefined =>
+    broken.find(({ rule, effect }) => effect.kind !== "push" && lockingRungs(setup)(rule).includes(rung));
   const inGit = broken
     .filter(({ effect }) => effect.kind === "commit" || effect.kind === "push")
     .find((match) => {
@@ -124,7 +124,7 @@ function laterRungs(setup: Setup, action: Action, effects: readonly Effect[], br
       const tried = attempt(prover, match.rule, { action, effects, match, text: "", everyday: true });
       return tried?.stoppedBy.includes("git-hook");
     });
-  const [atCommit, inCi] = [carriedBy("git-hook"), carriedBy("ci")];
+  const [atCommit, inCi] = [lockedBy("git-hook"), lockedBy("ci")];
   const isGits = effects.some(({ kind }) => kind === "commit" || kind === "push");
   const gitHook = inGit
     ? plain("git-hook", "stops", `Git's hook refuses the ${inGit.effect.kind}, by the rule ${inGit.rule.id}.`)

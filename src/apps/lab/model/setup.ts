@@ -18,7 +18,7 @@ import type { World } from "../snapshot/world.ts";
 import { draftFile, type SoundDraft, type Synced, withPolicy } from "./draft.ts";
 import { fixtureWithSamples } from "./sample-source.ts";
 
-/** `now` is the repository as it is. The others are what `sync` makes of the draft: no settings, no hooks, all. */
+/** `now` is the repository as it is. The others are the synced draft: only its instructions, without hooks, or whole. */
 export type Locks = "now" | "instruction" | "permission" | "guard";
 
 const DRILLS_NEEDING_A_RUN = ["jq-missing", "run-bit-lost"];

@@ -1,6 +1,6 @@
 import type { Severity } from "../../../analysis/checks/check.ts";
 
-/** Without `text`, only its being there is known. */
+/** Without `text`, the page knows only that the file exists. */
 export type HeldFile =
   { readonly link: string } | { readonly size: number; readonly executable: boolean; readonly text?: string };
 

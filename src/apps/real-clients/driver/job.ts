@@ -22,7 +22,7 @@ export interface Job {
   readonly progressFile: string;
 }
 
-export interface Sighting {
+export interface RoundResult {
   /** Null where the call did not come back, or its result does not say. */
   readonly decision: Answer | null;
   /** Absent where the round has no probe. */
@@ -32,7 +32,7 @@ export interface Sighting {
 export interface JobResult {
   readonly version?: string;
   /** One for each round, up to the round at which the client failed to start. */
-  readonly sightings: readonly Sighting[];
+  readonly results: readonly RoundResult[];
   /** What the client printed when it failed. */
   readonly failure?: string;
 }
@@ -44,9 +44,9 @@ export async function runJob(client: Client, { program, rounds, restore, progres
   const { stdout } = spawnSync(program, ["--version"], { encoding: "utf8", timeout: PATIENCE_MS });
   const version = /\d+\.\d+\.\d+/.exec(stdout ?? "")?.[0];
   const putBack = restorePoint(...restore);
-  const sightings: Sighting[] = [];
-  while (sightings.length < rounds.length) {
-    const rest = rounds.slice(sightings.length);
+  const results: RoundResult[] = [];
+  while (results.length < rounds.length) {
+    const rest = rounds.slice(results.length);
     const calls = rest.flatMap((round) => round.calls);
     const ends = rest.flatMap((round, index) => round.calls.map(() => index));
     const played: { last: number; happened?: boolean }[] = [];
@@ -68,9 +68,9 @@ export async function runJob(client: Client, { program, rounds, restore, progres
     const script = { ...client.live.script, program, calls };
     const { requests, decisions, stderr } = await converse(client, script, { afterCall, patienceMs: PATIENCE_MS });
     // The first round is a harmless call, so a client that fails on it would fail on all.
-    if (requests.length === 0 || sightings.length + played.length === 0) return { version, sightings, failure: stderr };
+    if (requests.length === 0 || results.length + played.length === 0) return { version, results, failure: stderr };
     if (played.length < rest.length) endRound(ends.lastIndexOf(played.length));
-    sightings.push(...played.map(({ last, happened }) => ({ decision: decisions[last] ?? null, happened })));
+    results.push(...played.map(({ last, happened }) => ({ decision: decisions[last] ?? null, happened })));
   }
-  return { version, sightings };
+  return { version, results };
 }

@@ -7,7 +7,7 @@ import { providerModel } from "./provider.ts";
 const DEFAULT_MODEL = "sonnet";
 const ANTHROPIC_GENERATION = "5-5";
 
-function located({ aliases, endpoints, sole }: ModelConfig, typed: string): { endpoint: Endpoint; id: string } {
+function endpointFor({ aliases, endpoints, sole }: ModelConfig, typed: string): { endpoint: Endpoint; id: string } {
   const name = aliases.get(typed) ?? typed;
   const [provider = "", ...rest] = name.split("/");
   // With `--base-url` every name is that server's, since a name such as `openai/gpt-oss-20b` may be a model of its own.
@@ -24,7 +24,7 @@ function located({ aliases, endpoints, sole }: ModelConfig, typed: string): { en
 export function configuredModels(config: ModelConfig, env: Host["env"]): ModelChoice {
   if (config.sole && !config.model) throw new UserError("--base-url needs --model.");
   const modelNamed = (name: string): Model => {
-    const { endpoint, id } = located(config, name);
+    const { endpoint, id } = endpointFor(config, name);
     const key = env[endpoint.keyVariable ?? ""]?.trim() || undefined;
     if (key || !endpoint.needsKey) return providerModel(endpoint, id, key);
     throw new UserError(
@@ -36,7 +36,7 @@ export function configuredModels(config: ModelConfig, env: Host["env"]): ModelCh
     // A repository may name only what the user has mapped, or another model of the provider that is already in use.
     const isAnthropic = parent
       ? parent.name.startsWith("anthropic/")
-      : located(config, DEFAULT_MODEL).endpoint.name === "anthropic";
+      : endpointFor(config, DEFAULT_MODEL).endpoint.name === "anthropic";
     const mayChoose = (name: string): boolean =>
       config.aliases.has(name) || (isAnthropic && (ALIASES.includes(name) || /^claude-[\w.-]+$/.test(name)));
     return wanted && mayChoose(wanted) ? modelNamed(wanted) : (parent ?? modelNamed(DEFAULT_MODEL));

@@ -91,7 +91,7 @@ export function LocksView({ lab }: { readonly lab: Lab }): VNode {
           onAdded={() => setTimeout(showLine, 0, text.trimEnd().split("\n").length + 4)}
         />
       </section>
-      {shown && problems.length > 0 && <p class="notice">What follows is of the last draft that had no error.</p>}
+      {shown && problems.length > 0 && <p class="notice">What follows is based on the last draft that had no error.</p>}
       {shown && <Comparison lab={lab} synced={shown} />}
       {shown && <Changes world={lab.world} synced={shown} />}
     </>
