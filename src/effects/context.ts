@@ -122,6 +122,13 @@ export function withStep<T extends Context>(context: T, step: Step | string): T 
   return withStep(context, { text: line.length > 160 || /[^\\]\n./.test(step) ? `${line.slice(0, 160)}…` : line });
 }
 
+/** Adds the statement between two offsets of the current source to the chain, with its place in a script. */
+export function withStatement<T extends Context>(context: T, start: number, end: number): T {
+  const { text, place } = context.source;
+  const placed = place ? withStep(context, place(start)) : context;
+  return withStep(placed, text.slice(start, Math.min(end, start + 400)).trim());
+}
+
 export function subshell<T extends Context>(context: T): T {
   const { shell } = context;
   return { ...context, shell: { ...shell, variables: new Map(shell.variables), traps: [], hidden: undefined } };

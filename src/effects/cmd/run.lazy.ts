@@ -55,13 +55,6 @@ interface Cmd extends Context {
 
 const IGNORED = /^(endlocal|title|color|cls|pause|chcp|ver|vol|prompt|timeout|where|break|path|verify)$/;
 
-/** Like `followBranches`, with the batch file kept. */
-const anyOf = (cmd: Cmd, ...ways: ((cmd: Cmd) => Result)[]): Result =>
-  followBranches(
-    cmd,
-    ways.map((way) => (inner) => way({ ...cmd, shell: inner.shell })),
-  );
-
 function runLines(cmd: Cmd, from: number): Result {
   const { batch, shell } = cmd;
   const output: Flow[] = [];
@@ -261,7 +254,7 @@ function runNode(cmd: Cmd, node: CmdNode | undefined): Result {
       const first = runNode(cmd, node.left);
       if (node.operator === "|") return runNode({ ...cmd, stdin: first }, node.right);
       const second = (inner: Cmd): Result => runNode(inner, node.right);
-      if (node.operator === "||") return joined([first, anyOf(cmd, second, () => SILENT)]);
+      if (node.operator === "||") return joined([first, followBranches(cmd, [second, () => SILENT])]);
       const { jump } = cmd.shell;
       const output = joined([first, second(cmd)]);
       // `check && exit` may not get as far as its `exit`.
@@ -271,11 +264,7 @@ function runNode(cmd: Cmd, node: CmdNode | undefined): Result {
     case "if": {
       const test = holds(cmd, node);
       if (test !== undefined) return runNode(cmd, test === node.isNegated ? node.no : node.yes);
-      return anyOf(
-        cmd,
-        (inner) => runNode(inner, node.yes),
-        (inner) => runNode(inner, node.no),
-      );
+      return followBranches(cmd, [(inner) => runNode(inner, node.yes), (inner) => runNode(inner, node.no)]);
     }
     case "for":
       return runFor(cmd, node);

@@ -215,11 +215,10 @@ export abstract class Expressions extends Reader {
     const { kind, text } = token;
     this.at++;
     if (kind === "string") return this.members("", this.string(token));
-    if (token.quote && this.peek() === "." && this.peek(1) === "test" && this.take(".") && this.take("test"))
-      return fitsRegex(
-        token.quote,
-        this.hidden(() => this.term()),
-      );
+    if (token.quote && this.peek(1) === "test" && this.take(".") && this.take("test")) {
+      const subject = this.hidden(() => this.term());
+      return fitsRegex(token.quote, subject);
+    }
     if (token.quote && this.peek() === ",") return regexValue(token.quote);
     if (text === "!") return fromTruth(not(truthOf(this.hidden(() => this.term()))));
     if (text === "typeof") return this.hidden(() => this.term()).slice(0, 0);

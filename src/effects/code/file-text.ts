@@ -6,7 +6,7 @@ import { flow } from "../flow.ts";
 import { isKnown } from "../unknown.ts";
 import { invoke } from "./library.ts";
 import type { Invocation, Machine } from "./machine.ts";
-import { textOf, type Value } from "./values.ts";
+import { regexOf, textOf, type Value } from "./values.ts";
 
 /** A pattern with several repeats could take long on more. */
 const MAX_SEARCHED = 20_000;
@@ -23,10 +23,7 @@ function remembered<T>(facts: WeakMap<Value, T>, fact: T | undefined): Value {
 }
 
 /** A `/pattern/flags` literal, as an argument. */
-export function regexValue(literal: string): Value {
-  const [, source = "", flags = ""] = literal.match(/^\/(.*)\/([gims]*)$/) ?? [];
-  return remembered(regexes, source ? posixRegex(source, "extended", flags) : undefined);
-}
+export const regexValue = (literal: string): Value => remembered(regexes, regexOf(literal));
 
 function replaced(text: string, { name, args }: Invocation, isPython: boolean): string | undefined {
   const [old, next, count] = args.map(textOf);

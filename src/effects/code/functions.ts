@@ -120,14 +120,10 @@ export abstract class Functions extends Calls {
     this.at = lambda?.next ?? this.at + 1;
     if (name !== undefined) this.functions.set(name, definition);
     else if (key !== undefined && this.machine.isProjectFile) this.offer(key, definition);
-    else
-      return inexact(
-        this.call(
-          definition,
-          { args: [{ ...this.receiver, value: inexact(this.receiver.value) }], named: new Map() },
-          false,
-        ),
-      );
+    else {
+      const item = { ...this.receiver, value: inexact(this.receiver.value) };
+      return inexact(this.call(definition, { args: [item], named: new Map() }, false));
+    }
     return [];
   }
 
@@ -210,22 +206,15 @@ export abstract class Functions extends Calls {
     // The function may have assigned a variable of the enclosing code.
     for (const [name, binding] of this.names) {
       const before = outer.names.get(name);
-      if (before && before !== binding && !parameters.includes(name))
-        outer.names.set(
-          name,
-          before.value.length > 0
-            ? { ...before, value: inexact(before.value) }
-            : { ...binding, value: inexact(binding.value) },
-        );
+      if (!before || before === binding || parameters.includes(name)) continue;
+      const kept = before.value.length > 0 ? before : binding;
+      outer.names.set(name, { ...kept, value: inexact(kept.value) });
     }
     [this.names, this.returned, this.exitsEarly] = [outer.names, outer.returned, outer.exitsEarly];
     for (const origin of touched.splice(outer.mark)) this.consumed.push(origin);
     for (const { origins } of results) for (const origin of origins) touched.push(origin);
     const value = results.findLast((result) => result.value.length > 0)?.value ?? results[0]?.value ?? [];
-    return isExpression
-      ? value
-      : value.exactly && value.exactly !== "text" && results.length === 1
-        ? someOf(value)
-        : inexact(value);
+    if (isExpression) return value;
+    return value.exactly && value.exactly !== "text" && results.length === 1 ? someOf(value) : inexact(value);
   }
 }

@@ -66,15 +66,16 @@ export function contains(whole: Value, part: Value): Truth {
   return whole.exactly === "list" ? whole.includes(text) : textOf(whole)?.includes(text);
 }
 
+/** A `/pattern/flags` literal. Undefined if it could take long to match. */
+export function regexOf(literal: string): RegExp | undefined {
+  const [, source = "", flags = ""] = literal.match(/^\/(.*)\/([a-z]*)$/) ?? [];
+  return posixRegex(source, "extended", flags.replace(/[^gims]/g, ""));
+}
+
 /** `/pattern/flags.test(text)` */
 export function fitsRegex(literal: string, subject: Value): Value {
-  const [, source = "", flags = ""] = literal.match(/^\/(.*)\/([a-z]*)$/) ?? [];
   const text = textOf(subject);
-  return fromTruth(
-    text === undefined || text.length > 500
-      ? undefined
-      : posixRegex(source, "extended", flags.replace(/[^i]/g, ""))?.test(text),
-  );
+  return fromTruth(text === undefined || text.length > 500 ? undefined : regexOf(literal)?.test(text));
 }
 
 /** A method that tests a text or a list. Undefined for any other. */

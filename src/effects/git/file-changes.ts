@@ -84,10 +84,8 @@ function noticeRestoreByWrite(context: Context, checkout: Checkout, path: string
   const origins = entry.kind === "file" ? entry.content.origins : [];
   if (!origins.some((origin) => origin.kind === "git-content" && origin.covers(path))) return;
   const named = [relative(checkout.repository.root, path)];
-  revertFiles(
-    { ...context, checkout },
-    Object.assign((other: string) => named.includes(other), { named }),
-  );
+  const spec = Object.assign((other: string) => named.includes(other), { named });
+  revertFiles({ ...context, checkout }, spec);
 }
 
 /** What a change to a file means to git: for its hooks, for uncommitted work, and for a later commit. */

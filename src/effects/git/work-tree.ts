@@ -4,6 +4,7 @@ import { basename, isInside, join, relative } from "../../host/paths.ts";
 import { below } from "../below.ts";
 import type { Context, World } from "../context.ts";
 import type { Entry } from "../disk.ts";
+import { linesOf } from "../flow.ts";
 import { isKnown } from "../unknown.ts";
 import type { Checkout } from "./checkout.ts";
 import type { Pathspec } from "./git-call.ts";
@@ -59,10 +60,7 @@ export class WorkTree {
     const { repository, state } = checkout;
     [this.world, this.checkout, this.root] = [world, checkout, repository.root];
     const log = readText(world.host, join(repository.commonDir, "logs/refs/stash")) ?? "";
-    this.stashes = log
-      .split("\n")
-      .filter(Boolean)
-      .map((_, i) => ({ name: `stash@{${i}}` }));
+    this.stashes = linesOf(log).map((_, i) => ({ name: `stash@{${i}}` }));
     if (state === "new") this.addBelow("", undefined);
     if (state === "unknown") this.known = false;
     if (state !== "real") return;
@@ -116,10 +114,8 @@ export class WorkTree {
     if (this.ignoreFiles.size === 0 && this.checkout.state === "real") {
       const unasked =
         file.ignored === undefined ? [...this.files].filter(([, each]) => each.ignored === undefined) : [];
-      const ignored = ignoredAmong(
-        this.checkout.repository,
-        unasked.map(([name]) => name),
-      );
+      const names = unasked.map(([name]) => name);
+      const ignored = ignoredAmong(this.checkout.repository, names);
       for (const [name, each] of unasked) each.ignored = ignored?.has(name) ?? false;
       return file.ignored === true;
     }

@@ -21,7 +21,7 @@ function merge(shell: Shell, outcomes: readonly Shell[]): void {
 }
 
 /** Follows each branch that the shell could take, and then merges their variables, folders and functions. */
-export function followBranches(context: Context, ways: readonly ((context: Context) => Result)[]): Result {
+export function followBranches<T extends Context>(context: T, ways: readonly ((context: T) => Result)[]): Result {
   const [only] = ways;
   if (only && ways.length === 1) return only(context);
   const outcomes: Shell[] = [];

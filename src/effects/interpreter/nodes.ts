@@ -1,5 +1,5 @@
 import type { AndOr, Case, CompoundList, Elif, If, Pipeline, SyntaxNode } from "unbash";
-import { type Context, spend, subshell, withStep } from "../context.ts";
+import { type Context, spend, subshell, withStatement } from "../context.ts";
 import { type Flow, joined, type Result, SILENT, SUCCESS, status } from "../flow.ts";
 import { followBranches } from "./branches.ts";
 import { runCommand } from "./command.ts";
@@ -21,9 +21,9 @@ function runAndOr(context: Context, { commands, operators }: AndOr): Result {
   for (const [index, command] of commands.entries()) {
     const and: boolean = operators[index - 1] !== "||";
     if (context.shell.jump || ok === !and) continue;
-    const certain = ok !== undefined;
+    const certain: boolean = ok !== undefined;
     const ways = [(inner: Context) => runNode(inner, command), ...(certain || and ? [] : [() => SILENT])];
-    const result = followBranches(context, ways);
+    const result: Result = followBranches(context, ways);
     if (!certain) context.shell.jump = undefined;
     output.push(result);
     ok = and ? both(ok, result.ok) : either(ok, result.ok);
@@ -69,13 +69,6 @@ function runCase(context: Context, { word, items }: Case): Result {
   return followBranches(context, [...ways, () => SUCCESS]);
 }
 
-/** With `node`, and its place in a script, added to the chain. */
-function at(context: Context, node: SyntaxNode): Context {
-  const { text, place } = context.source;
-  const placed = place ? withStep(context, place(node.pos)) : context;
-  return withStep(placed, text.slice(node.pos, Math.min(node.end, node.pos + 400)));
-}
-
 export function runNode(context: Context, node: SyntaxNode): Result {
   switch (node.type) {
     case "Script":
@@ -85,13 +78,15 @@ export function runNode(context: Context, node: SyntaxNode): Result {
       return node.background ? joined([runNode(subshell(context), node.command)]) : runNode(context, node.command);
     case "Command":
       spend(context.world, 1, context.shell.variables.size >> 4);
-      return runCommand(context, { ...at(context, node), carried: [] }, node);
+      return runCommand(context, { ...withStatement(context, node.pos, node.end), carried: [] }, node);
     case "AndOr":
       return runAndOr(context, node);
     case "Pipeline":
       return runPipeline(context, node);
     case "Redirected":
-      return redirected(at(context, node), node.redirects, (stdin) => runNode({ ...context, stdin }, node.command));
+      return redirected(withStatement(context, node.pos, node.end), node.redirects, (stdin) =>
+        runNode({ ...context, stdin }, node.command),
+      );
     case "If":
       return runIf(context, [node, ...node.elif], node.else);
     case "Case":

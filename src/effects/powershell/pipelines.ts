@@ -1,6 +1,6 @@
 import { relative } from "../../host/paths.ts";
-import type { Argument, Span, Stage, Statement } from "../../syntax/powershell/tree.ts";
-import { spend, withStep } from "../context.ts";
+import type { Argument, Stage, Statement } from "../../syntax/powershell/tree.ts";
+import { spend, withStatement } from "../context.ts";
 import { kindOf, write } from "../files.ts";
 import { isKnown } from "../unknown.ts";
 import { expandPath, isHidden, noticeBuiltIn, startProgram } from "../windows-shells.ts";
@@ -103,14 +103,8 @@ function runStage(scope: Scope, stage: Stage, input?: Stream): Stream {
   return output;
 }
 
-/** With the statement, and its place in a script, added to the chain. */
-export function placed(scope: Scope, { start, end }: Span): Scope {
-  const { text, place } = scope.source;
-  return withStep(place ? withStep(scope, place(start)) : scope, text.slice(start, Math.min(end, start + 400)).trim());
-}
-
 /** Each stage gets all the output of the one before it. */
 export function runPipeline(outer: Scope, node: Extract<Statement, { kind: "pipeline" }>): Stream {
-  const scope = placed(outer, node);
+  const scope = withStatement(outer, node.start, node.end);
   return node.stages.reduce<Stream | undefined>((input, stage) => runStage(scope, stage, input), undefined) ?? [];
 }

@@ -1,5 +1,5 @@
 import type { Statement } from "../../syntax/powershell/tree.ts";
-import { isNearBudget, spend } from "../context.ts";
+import { isNearBudget, spend, withStatement } from "../context.ts";
 import { read } from "../files.ts";
 import { either, not } from "../interpreter/conditions.ts";
 import { continuesLoop } from "../interpreter/loops.ts";
@@ -7,7 +7,7 @@ import { hole } from "../unknown.ts";
 import { assignTo, evaluate, update } from "./expressions.ts";
 import { located } from "./items.ts";
 import { applyOperator } from "./operators.ts";
-import { placed, runPipeline } from "./pipelines.ts";
+import { runPipeline } from "./pipelines.ts";
 import { branch, forEach, type Scope, setLocal, show } from "./scope.ts";
 import { runOn } from "./scripts.ts";
 import {
@@ -105,7 +105,7 @@ function assignedValue(scope: Scope, node: Statement): Value {
   // A list stays a list, even an empty one, unless it goes through a pipeline.
   const [stage, next] = node.kind === "pipeline" ? node.stages : [];
   if (node.kind === "pipeline" && stage && !next && !stage.args && stage.redirects.length === 0)
-    return evaluate(placed(scope, node), stage.head);
+    return evaluate(withStatement(scope, node.start, node.end), stage.head);
   const output = runStatement(scope, node);
   return node.kind === "assignment" ? evaluate(scope, node.target) : collected(output);
 }

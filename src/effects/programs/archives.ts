@@ -101,11 +101,8 @@ function compress(call: Call): Result | undefined {
   const expands = options.has("-d") || name.includes("un");
   const extension = { bzip2: "bz2", xz: "xz", zstd: "zst" }[name] ?? "gz";
   for (const file of operands) {
-    write(
-      call,
-      expands ? file.replace(/\.\w+$/, "") : `${file}.${extension}`,
-      unknownFlow(name, read(call, file).origins),
-    );
+    const target = expands ? file.replace(/\.\w+$/, "") : `${file}.${extension}`;
+    write(call, target, unknownFlow(name, read(call, file).origins));
     if (!options.has("-k") && !name.includes("zstd")) remove(call, file, { recursive: options.has("-r") });
   }
   return undefined;

@@ -22,13 +22,12 @@ function transfers(call: Call): [string, string][] {
   const { options, operands } = call;
   const folder = options.value("-t");
   const target = folder === undefined ? (operands.at(-1) ?? "") : `${folder}/`;
-  const pairs = (folder === undefined ? operands.slice(0, -1) : operands).map((source): [string, string] => {
-    if (options.has("--parents")) return [source, `${target}/${source}`];
-    return [
-      source,
-      options.has("-T") ? target : destination(call, source, operands.length > 2 ? `${target}/` : target),
-    ];
-  });
+  const landing = (source: string): string => {
+    if (options.has("--parents")) return `${target}/${source}`;
+    return options.has("-T") ? target : destination(call, source, operands.length > 2 ? `${target}/` : target);
+  };
+  const sources = folder === undefined ? operands.slice(0, -1) : operands;
+  const pairs = sources.map((source): [string, string] => [source, landing(source)]);
   // Nobody answers the question of `-i`, unless something is piped in.
   const declines = options.has("-i") && !options.has("-f") && call.stdin === SILENT;
   const spares = options.has("-n") || declines || /^none/.test(options.value("-u") ?? "");

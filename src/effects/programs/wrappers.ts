@@ -131,12 +131,8 @@ export const wrappers: readonly Program[] = [
       const inner = subshell(inFolder(call, call.options.value("-C")));
       for (const name of call.options.values("-u")) assign(inner, name, []);
       const split = call.options.value("-S");
-      return split === undefined
-        ? startWith(
-            inner,
-            call.operands.filter((word, i) => i > 0 || word !== "-"),
-          )
-        : runShell(inner, [split, ...call.operands].join(" "));
+      if (split !== undefined) return runShell(inner, [split, ...call.operands].join(" "));
+      return startWith(inner, call.operands.slice(call.operands[0] === "-" ? 1 : 0));
     },
   },
   {

@@ -3,7 +3,7 @@ import { hole } from "../unknown.ts";
 import { inputTexts, judgeInput } from "./statements.ts";
 import { firstOf, sectionOf, settingOf, settingsIn } from "./targets.ts";
 import type { Classification, Tool, ToolCall } from "./tool.ts";
-import { shellLine } from "./tool.ts";
+import { shellLine, withDefaults } from "./tool.ts";
 
 const sql = (call: ToolCall, texts: readonly string[]): Classification => ({
   ...judgeInput(call, texts, "mysql"),
@@ -46,11 +46,9 @@ function azureTargets(call: ToolCall): (string | undefined)[] {
 }
 
 export function cloudTools(): readonly Tool[] {
-  const on = "cloud";
-  return [
+  return withDefaults({ on: "cloud" }, [
     {
       names: "aws awslocal",
-      on,
       options: `--profile= --region= --output= --query= --endpoint-url= --color= --ca-bundle= --cli-read-timeout= --cli-connect-timeout=
         --acl= --exclude= --include= --policy-arn= --cidr= --query-string,--sql,--statement= --command=`,
       verbAt: [1, 1],
@@ -80,7 +78,6 @@ export function cloudTools(): readonly Tool[] {
     },
     {
       names: "gcloud",
-      on,
       prefixes: "alpha beta preview",
       options:
         "--project= --configuration= --account= --region= --zone= --format= --filter= --command= --member= --impersonate-service-account=",
@@ -103,7 +100,6 @@ export function cloudTools(): readonly Tool[] {
     },
     {
       names: "gsutil",
-      on,
       options: "-o= -h= -u,--project=",
       verbAt: [0, 1],
       read: "cp|rsync gs://*, hash|signurl",
@@ -129,7 +125,6 @@ export function cloudTools(): readonly Tool[] {
     },
     {
       names: "az",
-      on,
       options:
         "-s,--subscription= -g,--resource-group= -n,--name= -o,--output= --query= -l,--location= -m,--method= --mode=",
       local: "account set|clear, config|configure|extension|bicep|upgrade, aks get-credentials",
@@ -148,7 +143,6 @@ export function cloudTools(): readonly Tool[] {
     },
     {
       names: "azd",
-      on,
       options: "-e,--environment=",
       local: "env|config|auth|package|restore",
       deploy: "provision",
@@ -159,7 +153,6 @@ export function cloudTools(): readonly Tool[] {
     },
     {
       names: "rclone",
-      on,
       options: "-n,--dry-run --config= --exclude= --include=",
       local: "config|listremotes",
       read: "ls*|size|tree|about|check|cat|ncdu, copy|copyto|sync *:*",
@@ -171,14 +164,12 @@ export function cloudTools(): readonly Tool[] {
     },
     {
       names: "s3cmd s5cmd azcopy b2",
-      on,
       options: "--profile=",
       destroy: "sync --delete*",
       targets: ["--profile $AWS_PROFILE =default"],
     },
     {
       names: "mc mcli",
-      on,
       read: "ls|cat|stat|du|find",
       change: "cp|mv|mb|mirror",
       destroy: "rm|rb, mirror --remove",
@@ -187,7 +178,6 @@ export function cloudTools(): readonly Tool[] {
     },
     {
       names: "doctl hcloud linode-cli vultr-cli scw oci ibmcloud openstack civo aliyun exo",
-      on,
       options: "--context= --profile= -o,--output= --format=",
       local: "auth|config|configure|context",
       secret: "auth token",
@@ -197,11 +187,10 @@ export function cloudTools(): readonly Tool[] {
     },
     {
       names: "restic borg",
-      on,
       options: "-r,--repo=",
       read: "snapshots|restore|extract|mount",
       destroy: "forget",
       targets: ["-r $RESTIC_REPOSITORY $BORG_REPO"],
     },
-  ];
+  ]);
 }

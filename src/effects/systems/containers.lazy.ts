@@ -3,7 +3,7 @@ import { RUN_OPTIONS } from "../programs/docker.ts";
 import { isKnown, readable } from "../unknown.ts";
 import { asHost, firstOf, LOCALHOST, settingOf, settingsIn } from "./targets.ts";
 import type { Classification, InnerCommand, Tool, ToolCall } from "./tool.ts";
-import { shellLine } from "./tool.ts";
+import { shellLine, withDefaults } from "./tool.ts";
 
 const GLOBAL = "-H,--host,--url= --context,--connection= -c= --config= --log-level=";
 const COMPOSE = "--file= -p,--project-name= --profile= --env-file= --project-directory= --progress= --ansi=";
@@ -84,11 +84,9 @@ function engineTargets(call: ToolCall): (string | undefined)[] {
 }
 
 export function containerTools(): readonly Tool[] {
-  const on = "containers";
-  return [
+  return withDefaults({ on: "containers" }, [
     {
       names: "docker podman nerdctl finch docker-compose podman-compose",
-      on,
       options: `${GLOBAL} ${COMPOSE} -v,--volumes -a,--all --filter= --format= -t,--tag,--timeout?`,
       verbAt: [0, 1],
       local: "context|scout|sbom",
@@ -104,7 +102,6 @@ export function containerTools(): readonly Tool[] {
     },
     {
       names: "sail ddev lando",
-      on,
       options: "-v,--volumes",
       destroy: "down --volumes, delete|destroy",
       otherwise: "change",
@@ -116,7 +113,6 @@ export function containerTools(): readonly Tool[] {
     },
     {
       names: "vagrant multipass limactl colima lxc incus virsh",
-      on,
       options: "-c,--command,--connect=",
       read: "ssh|ssh-config|global-status|shell|exec|dom*",
       destroy: "undefine|vol-delete|vol-wipe|pool-delete|factory-reset",
@@ -126,5 +122,5 @@ export function containerTools(): readonly Tool[] {
       },
       targets: ["host =localhost"],
     },
-  ];
+  ]);
 }

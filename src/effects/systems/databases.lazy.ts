@@ -7,6 +7,7 @@ import type { Dialect } from "./sql.ts";
 import { inputTexts, judgeInput, sqlClient } from "./statements.ts";
 import { asHost, firstOf, LOCALHOST, partsOf, sectionOf, settingOf, settingsIn, withDotenvValues } from "./targets.ts";
 import type { Classification, Tool, ToolCall } from "./tool.ts";
+import { withDefaults } from "./tool.ts";
 import { mostSevere } from "./verbs.ts";
 
 /** libpq takes each setting from the address, then the options, then the service file, then the environment. */
@@ -95,39 +96,33 @@ const client = (names: string, dialect: Dialect, options: string, targets: reado
 });
 
 export function databaseTools(): readonly Tool[] {
-  const on = "database";
-  return [
+  return withDefaults({ on: "database" }, [
     {
       names: "psql pgcli",
-      on,
       options: `${POSTGRES} -c,--command= -f,--file= -v,--set,--variable= -o,--output= -F,--field-separator= -P,--pset= -L= -R= -T=`,
       judge: sqlClient("postgres", "-c", "-f"),
       moreTargets: inDatabase,
     },
     {
       names: "dropdb dropuser pg_dropcluster pg_resetwal",
-      on,
       options: POSTGRES,
       otherwise: "destroy",
       moreTargets: inDatabase,
     },
     {
       names: "createdb createuser vacuumdb reindexdb clusterdb pgbench",
-      on,
       options: `${POSTGRES} -O,--owner= -T,--template= -E,--encoding=`,
       otherwise: "change",
       moreTargets: inDatabase,
     },
     {
       names: "pg_dump pg_dumpall pg_isready pg_basebackup",
-      on,
       options: `${POSTGRES} -f,--file= -F,--format= -t,--table= -T,--exclude-table= -n,--schema= -j,--jobs= -Z= -D=`,
       otherwise: "read",
       moreTargets: inDatabase,
     },
     {
       names: "pg_restore",
-      on,
       options: `${POSTGRES} -c,--clean -l,--list -f,--file= -F,--format= -t,--table= -n,--schema= -j,--jobs= -L=`,
       local: "!-d, -l -d",
       destroy: "--clean -d",
@@ -136,21 +131,18 @@ export function databaseTools(): readonly Tool[] {
     },
     {
       names: "mysql mariadb mycli mysqlsh",
-      on,
       options: `${MYSQL} --file=`,
       judge: sqlClient("mysql", "-e --init-command", "--file"),
       moreTargets: mysqlTargets,
     },
     {
       names: "mysqldump mariadb-dump mysqlshow mysqlcheck",
-      on,
       options: MYSQL,
       otherwise: "read",
       moreTargets: mysqlTargets,
     },
     {
       names: "mysqladmin mariadb-admin",
-      on,
       options: MYSQL,
       read: "ping|status|version|processlist|variables|extended-status",
       destroy: "drop",
@@ -159,7 +151,6 @@ export function databaseTools(): readonly Tool[] {
     },
     {
       names: "sqlite3 sqlite duckdb litecli",
-      on,
       options: "-cmd,--cmd= -init,--init= -separator= -newline= -nullvalue= -c,-s,-e= -f=",
       unbundled: true,
       judge: judgeFileDatabase,
@@ -167,7 +158,6 @@ export function databaseTools(): readonly Tool[] {
     },
     {
       names: "redis-cli valkey-cli keydb-cli",
-      on,
       options:
         "-h= -p= -a,--pass= -n= -u= -s= -r= -i= -d= --user= --pattern= --count= --eval= --rdb= --cacert= --cert= --key= --sni=",
       optionsFirst: true,
@@ -176,7 +166,6 @@ export function databaseTools(): readonly Tool[] {
     },
     {
       names: "mongosh mongo",
-      on,
       options: MONGO,
       judge(call) {
         const [inline, files] = [
@@ -187,10 +176,9 @@ export function databaseTools(): readonly Tool[] {
       },
       moreTargets: mongoTargets,
     },
-    { names: "mongodump mongoexport mongostat", on, options: MONGO, otherwise: "read", moreTargets: mongoTargets },
+    { names: "mongodump mongoexport mongostat", options: MONGO, otherwise: "read", moreTargets: mongoTargets },
     {
       names: "mongorestore mongoimport",
-      on,
       options: MONGO,
       destroy: "--drop",
       otherwise: "change",
@@ -230,7 +218,6 @@ export function databaseTools(): readonly Tool[] {
     client("usql sqlplus", "postgres", "-c,--command,--sql= -f,--file,--script=", ["host #1"]),
     {
       names: "cypher-shell",
-      on,
       options: "-a,--address,--uri= -u= -p= -d,--database= -f,--file=",
       judge(call) {
         const text = inputTexts(call, call.operands, call.options.values("-f"))
@@ -243,7 +230,6 @@ export function databaseTools(): readonly Tool[] {
     },
     {
       names: "etcdctl",
-      on,
       options: "--endpoints= --user= --cacert= --cert= --key=",
       read: "endpoint",
       change: "del",
@@ -252,7 +238,6 @@ export function databaseTools(): readonly Tool[] {
     },
     {
       names: "influx influxdb3",
-      on,
       options: "--host= -o,--org= -t,--token=",
       read: "ping",
       targets: ["host --host $INFLUX_HOST =localhost", "-o"],
@@ -260,7 +245,6 @@ export function databaseTools(): readonly Tool[] {
     {
       names:
         "kafka-topics kafka-topics.sh kafka-consumer-groups kafka-consumer-groups.sh kafka-delete-records kafka-delete-records.sh",
-      on,
       options: "--bootstrap-server= --topic= --group= --offset-json-file=",
       read: "--list|--describe",
       destroy: "--delete|--offset-json-file, --reset-offsets --execute",
@@ -269,12 +253,11 @@ export function databaseTools(): readonly Tool[] {
     },
     {
       names: "rabbitmqctl rabbitmqadmin",
-      on,
       options: "-n,--node= -p,--vhost= -H,--host=",
       read: "list*|*status|report",
       destroy: "reset|force_reset|purge*|delete*",
       otherwise: "change",
       targets: ["host -H -n =localhost", "-p"],
     },
-  ];
+  ]);
 }

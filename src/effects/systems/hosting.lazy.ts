@@ -2,7 +2,7 @@ import { gitConfig } from "../../host/git-facts.ts";
 import { inputTexts, judgeInput } from "./statements.ts";
 import { firstOf, LOCALHOST, settingsIn } from "./targets.ts";
 import type { Classification, Tool, ToolCall } from "./tool.ts";
-import { shellLine } from "./tool.ts";
+import { shellLine, withDefaults } from "./tool.ts";
 import { longestPhrase } from "./verbs.ts";
 
 /** For a platform whose `phrases` open a SQL shell. `inline` finds the statements on the command line. */
@@ -34,11 +34,9 @@ const supabaseIsLocal = (call: ToolCall): boolean =>
 
 /** Hosting platforms. The common verbs class most of their commands. */
 export function hostingTools(): readonly Tool[] {
-  const on = "cloud";
-  return [
+  return withDefaults({ on: "cloud" }, [
     {
       names: "heroku",
-      on,
       options: "-a,--app= -r,--remote= --confirm= -c,--command= -f,--file= -n,--num= -s,--size= -e,--env=",
       verbAt: [0, 0],
       local: "local*|git:*|plugins*|update|autocomplete",
@@ -53,7 +51,6 @@ export function hostingTools(): readonly Tool[] {
     },
     {
       names: "fly flyctl",
-      on,
       options: "-a,--app= -c,--config= -C,--command= -r,--region= -o,--org=",
       local: "auth|settings|agent",
       read: "releases $, ssh console, proxy|platform|dashboard, scale show",
@@ -65,7 +62,6 @@ export function hostingTools(): readonly Tool[] {
     },
     {
       names: "vercel vc",
-      on,
       options: "-t,--token= -S,--scope= --target= --cwd= -e,--env= -b,--build-env= -A,--local-config= --environment=",
       local: "build|pull|switch, env pull|run",
       read: "env|project|projects|domains|teams|dns|certs $, curl",
@@ -74,7 +70,6 @@ export function hostingTools(): readonly Tool[] {
     },
     {
       names: "netlify netlify-cli ntl",
-      on,
       options: "-s,--site= -d,--dir= --context= -a,--auth=",
       local: "build|serve|functions:serve|functions:create|functions:build|switch",
       read: "api get*|list*",
@@ -84,7 +79,6 @@ export function hostingTools(): readonly Tool[] {
     },
     {
       names: "wrangler",
-      on,
       options: "-e,--env= -c,--config= --name,--project-name= --command= --file= --binding= --namespace-id= --branch=",
       local: "types|build|setup, .. * --local, d1 migrations !--remote, d1 migrations create, pages dev|functions",
       secret: "auth token",
@@ -99,7 +93,6 @@ export function hostingTools(): readonly Tool[] {
     },
     {
       names: "firebase firebase-tools",
-      on,
       options: "-P,--project= --only= --token=",
       verbAt: [0, 0],
       local: "emulators:*|serve|use|setup:*|experiments:*",
@@ -112,7 +105,6 @@ export function hostingTools(): readonly Tool[] {
     },
     {
       names: "supabase",
-      on,
       options: "--project-ref= --db-url= --workdir= -f,--file= -s,--schema= -o,--output=",
       local: "gen|test|bootstrap, migration|functions new, functions serve",
       read: "db dump|pull|lint",
@@ -131,7 +123,6 @@ export function hostingTools(): readonly Tool[] {
     },
     {
       names: "railway",
-      on,
       options: "-e,--environment= -s,--service= -p,--project= --set=",
       local: "run|shell|local",
       read: "connect|ssh",
@@ -161,14 +152,12 @@ export function hostingTools(): readonly Tool[] {
     },
     {
       names: "amplify ampx",
-      on,
       local: "pull|mock|codegen|configure|generate|add|remove|update",
       deploy: "push|publish|pipeline-deploy",
       targets: ["--branch amplify/.config/local-env-info.json:envName"],
     },
     {
       names: "eb",
-      on,
       local: "use|local",
       read: "health|ssh",
       secret: "printenv",
@@ -177,7 +166,6 @@ export function hostingTools(): readonly Tool[] {
     },
     {
       names: "eas eas-cli",
-      on,
       options: "--branch= --channel= -e,--profile= -p,--platform=",
       local: "build --local",
       deploy: "update|update:republish",
@@ -186,7 +174,6 @@ export function hostingTools(): readonly Tool[] {
     },
     {
       names: "convex",
-      on,
       local: "codegen",
       read: "data|function-spec",
       secret: "env get|list",
@@ -195,7 +182,6 @@ export function hostingTools(): readonly Tool[] {
     },
     {
       names: "render koyeb dokku cf deployctl modal upsun",
-      on,
       options: "-a,--app= -e,--env,--environment= -p,--project=",
       read: "apps|services|spaces|routes $",
       deploy: "push|restage, deploys create",
@@ -203,7 +189,6 @@ export function hostingTools(): readonly Tool[] {
     },
     {
       names: "gh-pages surge",
-      on,
       read: "list|whoami",
       destroy: "teardown",
       otherwise: "deploy",
@@ -211,10 +196,9 @@ export function hostingTools(): readonly Tool[] {
     },
     {
       names: "stripe",
-      on,
       local: "config|listen|samples",
       change: "delete|trigger !--live, * delete !--live",
       targets: ["--live:production =test"],
     },
-  ];
+  ]);
 }

@@ -1,7 +1,7 @@
 import { inFolder } from "../context.ts";
 import { firstOf } from "./targets.ts";
 import type { Tool, ToolCall } from "./tool.ts";
-import { shellLine } from "./tool.ts";
+import { shellLine, withDefaults } from "./tool.ts";
 
 const stem = (file: string | undefined): string | undefined => file?.replace(/^.*\/|(\.auto)?\.\w+$/g, "");
 
@@ -26,12 +26,10 @@ const inventories = ({ options }: ToolCall): (string | undefined)[] =>
 
 /** Programs that make infrastructure match a description of it. */
 export function infrastructureTools(): readonly Tool[] {
-  const on = "cloud";
   const profile = "--profile $AWS_PROFILE";
-  return [
+  return withDefaults({ on: "cloud" }, [
     {
       names: "terraform tofu terragrunt tflocal",
-      on,
       options: "-chdir= -var= -var-file,--var-file= -target= -state= -out= --working-dir,--terragrunt-working-dir=",
       unbundled: true,
       prefixes: "run-all run stack",
@@ -51,7 +49,6 @@ export function infrastructureTools(): readonly Tool[] {
     },
     {
       names: "pulumi",
-      on,
       options: "-s,--stack= -C,--cwd=",
       local: "new|install|plugin|about|package|config, stack select",
       read: "stack $",
@@ -64,7 +61,6 @@ export function infrastructureTools(): readonly Tool[] {
     },
     {
       names: "cdk aws-cdk cdktf cdktf-cli cdklocal",
-      on,
       options: "--profile= -c,--context= -a,--app=",
       verbAt: [0, 0],
       local: "synth|synthesize|context|notices|acknowledge|get|ls|list",
@@ -74,7 +70,6 @@ export function infrastructureTools(): readonly Tool[] {
     },
     {
       names: "sam",
-      on,
       options: "--profile= --config-env= --stack-name= -t,--template=",
       local: "build|local|validate|package",
       deploy: "sync",
@@ -84,7 +79,6 @@ export function infrastructureTools(): readonly Tool[] {
     },
     {
       names: "serverless sls sst",
-      on,
       options: "-s,--stage= -r,--region= --aws-profile,--profile= -f,--function= -c,--config=",
       local: "package|print|offline|plugin|config|build|install|shell, invoke local",
       read: "deploy list",
@@ -93,7 +87,6 @@ export function infrastructureTools(): readonly Tool[] {
     },
     {
       names: "ansible-playbook",
-      on,
       options: ANSIBLE,
       local: "--syntax-check|--list-tasks|--list-hosts|--list-tags",
       otherwise: "deploy",
@@ -116,10 +109,9 @@ export function infrastructureTools(): readonly Tool[] {
       targets: ["#1", "-l"],
       moreTargets: inventories,
     },
-    { names: "packer", on, change: "build", otherwise: "local", targets: [`${profile} =default`] },
+    { names: "packer", change: "build", otherwise: "local", targets: [`${profile} =default`] },
     {
       names: "kamal",
-      on,
       options: "-d,--destination= -c,--config-file=",
       local: "config|build",
       read: ".. details|audit|containers|images",
@@ -127,7 +119,7 @@ export function infrastructureTools(): readonly Tool[] {
       deploy: "setup, .. boot",
       targets: ["-d config/deploy.yml:service"],
     },
-    { names: "cap mina", on, deploy: ".. deploy|deploy:rollback|deploy:restart", otherwise: "local", targets: ["#1"] },
-    { names: "aws-nuke cloud-nuke", on, read: "inspect*", otherwise: "destroy", targets: [`${profile} =default`] },
-  ];
+    { names: "cap mina", deploy: ".. deploy|deploy:rollback|deploy:restart", otherwise: "local", targets: ["#1"] },
+    { names: "aws-nuke cloud-nuke", read: "inspect*", otherwise: "destroy", targets: [`${profile} =default`] },
+  ]);
 }

@@ -2,6 +2,7 @@ import { judgeSnippet } from "./queries.ts";
 import { inputTexts, judgeInput, sqlClient } from "./statements.ts";
 import { asHost, firstOf, LOCALHOST, settingOf, settingsIn } from "./targets.ts";
 import type { Classification, Tool, ToolCall } from "./tool.ts";
+import { withDefaults } from "./tool.ts";
 import { mostSevere } from "./verbs.ts";
 
 const ADDRESS = "host .env$DATABASE_URL .env$DB_URL .env$DB_HOST";
@@ -56,10 +57,8 @@ function judgeRails(call: ToolCall): Classification | undefined {
 
 /** ORMs and migration tools. Most of their commands only write files, so those that reach the database are listed. */
 export function migrationTools(): readonly Tool[] {
-  const base = { on: "database", otherwise: "local", targets: [ADDRESS] } as const;
-  return [
+  return withDefaults({ on: "database", otherwise: "local", targets: [ADDRESS] }, [
     {
-      ...base,
       names: "prisma",
       options: "--schema= --url= --file= -n,--name= --config= --shadow-database-url=",
       read: "migrate status|diff, db pull, studio, introspect",
@@ -70,7 +69,6 @@ export function migrationTools(): readonly Tool[] {
       moreTargets: prismaTargets,
     },
     {
-      ...base,
       names: "drizzle-kit",
       options: "--url= --config=",
       read: "pull|introspect*|studio",
@@ -79,7 +77,6 @@ export function migrationTools(): readonly Tool[] {
       targets: [`--url ${ADDRESS.slice(5)}`],
     },
     {
-      ...base,
       names: "knex",
       options: "--env= --knexfile= --connection=",
       read: "migrate:status|migrate:list|migrate:currentVersion",
@@ -88,7 +85,6 @@ export function migrationTools(): readonly Tool[] {
       targets: [ADDRESS, "--env $NODE_ENV"],
     },
     {
-      ...base,
       names: "sequelize sequelize-cli",
       options: "--env= --url= --config=",
       read: "db:migrate:status",
@@ -98,7 +94,6 @@ export function migrationTools(): readonly Tool[] {
       targets: [`host --url ${ADDRESS.slice(5)}`, "--env $NODE_ENV"],
     },
     {
-      ...base,
       names: "typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm mikro-orm",
       options: "-d,--dataSource= --config=",
       read: "migration:show|migration:list|migration:pending|schema:log",
@@ -109,7 +104,6 @@ export function migrationTools(): readonly Tool[] {
       judge: (call) => (call.operands[0] === "query" ? sql(call, call.operands.slice(1)) : undefined),
     },
     {
-      ...base,
       names: "manage.py django-admin django",
       options: "--settings= --database= -c,--command=",
       read: "showmigrations|dumpdata|inspectdb|sqlmigrate",
@@ -125,7 +119,6 @@ export function migrationTools(): readonly Tool[] {
       targets: [ADDRESS, "--settings $DJANGO_SETTINGS_MODULE", "--database"],
     },
     {
-      ...base,
       names: "alembic",
       options: "-c,--config= -n,--name= -x= -m=",
       read: "current|check",
@@ -135,7 +128,6 @@ export function migrationTools(): readonly Tool[] {
       targets: ["$DATABASE_URL alembic.ini:sqlalchemy.url .env$DATABASE_URL"],
     },
     {
-      ...base,
       names: "flask",
       options: "-A,--app=",
       read: "db current",
@@ -144,7 +136,6 @@ export function migrationTools(): readonly Tool[] {
       dryRun: "--sql",
     },
     {
-      ...base,
       names: "rails rake",
       options: "-e,--environment= -n,--dry-run",
       read: "db:migrate:status $, db:version|db:schema:dump $",
@@ -158,7 +149,6 @@ export function migrationTools(): readonly Tool[] {
       moreTargets: railsTargets,
     },
     {
-      ...base,
       names: "artisan",
       options: "--env= --database= --execute=",
       read: "migrate:status|db:show|db:table",
@@ -172,7 +162,6 @@ export function migrationTools(): readonly Tool[] {
       targets: [ADDRESS, ".env$DB_DATABASE", "--env .env$APP_ENV"],
     },
     {
-      ...base,
       names: "console doctrine doctrine-migrations",
       options: "-e,--env=",
       read: "doctrine:migrations:status|doctrine:schema:validate",
@@ -188,7 +177,6 @@ export function migrationTools(): readonly Tool[] {
       targets: [ADDRESS, "-e .env$APP_ENV"],
     },
     {
-      ...base,
       names: "wp",
       options: "--path= --url= --ssh=",
       read: "db export|size|tables|check",
@@ -198,13 +186,11 @@ export function migrationTools(): readonly Tool[] {
       targets: ["host --ssh --url =localhost"],
     },
     {
-      ...base,
       names: "drush",
       destroy: "sql-drop|sql:drop|sql-sync|sql:sync|site-install|site:install|si",
       change: "updatedb|updb",
     },
     {
-      ...base,
       names: "mix",
       read: "ecto.migrations",
       change: ".. ecto.migrate|ecto.create|ecto.setup|ecto.rollback|ecto.load",
@@ -213,7 +199,6 @@ export function migrationTools(): readonly Tool[] {
       targets: ["$DATABASE_URL", "$MIX_ENV =dev"],
     },
     {
-      ...base,
       names: "dotnet dotnet-ef",
       prefixes: "ef",
       options: "--connection= -p,--project= -s,--startup-project= -c,--context=",
@@ -222,7 +207,6 @@ export function migrationTools(): readonly Tool[] {
       targets: ["--connection", "$ASPNETCORE_ENVIRONMENT"],
     },
     {
-      ...base,
       names: "flyway",
       unbundled: true,
       read: ".. info|validate",
@@ -231,14 +215,12 @@ export function migrationTools(): readonly Tool[] {
       targets: ["-url $FLYWAY_URL flyway.conf:flyway.url", "-environment"],
     },
     {
-      ...base,
       names: "mvn mvnw gradle gradlew",
       change: ".. flyway:migrate|*flywayMigrate|liquibase:update",
       destroy: ".. flyway:clean|*flywayClean|liquibase:dropAll",
       targets: ["$FLYWAY_URL"],
     },
     {
-      ...base,
       names: "liquibase",
       options: "--url= --changelog-file=",
       read: "status|history|diff|validate",
@@ -248,7 +230,6 @@ export function migrationTools(): readonly Tool[] {
       targets: ["--url $LIQUIBASE_COMMAND_URL liquibase.properties:url"],
     },
     {
-      ...base,
       names: "sqlx diesel sea-orm-cli",
       options: "-D,-u,--database-url=",
       read: "migrate info|status, migration list|pending",
@@ -257,7 +238,6 @@ export function migrationTools(): readonly Tool[] {
       targets: ["-D .env$DATABASE_URL"],
     },
     {
-      ...base,
       names: "dbmate goose migrate node-pg-migrate db-migrate",
       options: "-u,--url,-database,--database= -path= -source= -dir= -e,--env=",
       unbundled: true,
@@ -267,7 +247,6 @@ export function migrationTools(): readonly Tool[] {
       targets: ["-u $GOOSE_DBSTRING .env$DATABASE_URL"],
     },
     {
-      ...base,
       names: "atlas",
       options: "-u,--url= --env= --projectId=",
       read: "schema inspect|diff, migrate status, * list|describe",
@@ -276,7 +255,6 @@ export function migrationTools(): readonly Tool[] {
       targets: ["-u --env --projectId"],
     },
     {
-      ...base,
       names: "dbt",
       options: "-t,--target= -s,--select=",
       read: "test|show|debug",
@@ -284,12 +262,11 @@ export function migrationTools(): readonly Tool[] {
       targets: ["-t $DBT_TARGET profiles.yml:target ~/.dbt/profiles.yml:target"],
     },
     {
-      ...base,
       names: "hasura",
       options: "--endpoint= --down=",
       change: "migrate|metadata|seed apply",
       destroy: "migrate apply --down=all, metadata clear, migrate delete",
       targets: ["--endpoint config.yaml:endpoint"],
     },
-  ];
+  ]);
 }

@@ -72,6 +72,12 @@ export interface InnerCommand {
   readonly isFresh?: boolean;
 }
 
+/** Gives each entry of a family the fields that it does not set itself. */
+export const withDefaults = (
+  defaults: Omit<Tool, "names">,
+  tools: readonly (Omit<Tool, "on"> & Partial<Tool>)[],
+): Tool[] => tools.map((tool) => ({ ...defaults, ...tool }));
+
 /** A line for the shell of the other system. */
 export const shellLine = (text: string | undefined): InnerCommand | undefined =>
   text ? { command: ["sh", "-c", text] } : undefined;

@@ -1,4 +1,5 @@
 import type { Tool } from "./tool.ts";
+import { withDefaults } from "./tool.ts";
 
 /** A program that keeps secrets on this machine. */
 const store = (names: string, secret: string, more: Partial<Tool> = {}): Tool => ({
@@ -12,11 +13,9 @@ const store = (names: string, secret: string, more: Partial<Tool> = {}): Tool =>
 
 /** Stores of secrets. */
 export function vaultTools(): readonly Tool[] {
-  const on = "cloud";
-  return [
+  return withDefaults({ on: "cloud" }, [
     {
       names: "vault bao",
-      on,
       unbundled: true,
       options: "-address= -namespace= -mount= -field= -format=",
       local: "server|agent",
@@ -28,7 +27,6 @@ export function vaultTools(): readonly Tool[] {
     },
     {
       names: "doppler infisical",
-      on,
       options: "-p,--project,--projectId= -c,--config,--env=",
       local: "run|setup|configure|scan",
       read: "secrets $ --only-names, me, projects|configs $",
@@ -37,14 +35,13 @@ export function vaultTools(): readonly Tool[] {
     },
     {
       names: "op bw bws lpass",
-      on,
       options: "--vault= --account= --fields= --format= -o,--out-file= -i,--in-file=",
       local: "run|signin|signout|inject|lock|sync",
       secret:
         "read !-o, inject !-o, item get --reveal|--otp, item get --format=json, document get !-o, get password|item|totp|notes, list items, secret get|list, show, unlock",
       targets: ["--vault --account =default"],
     },
-    { names: "chamber", on, local: "exec", secret: "read|env|export", targets: ["#2"] },
+    { names: "chamber", local: "exec", secret: "read|env|export", targets: ["#2"] },
     store("pass gopass", "show !-c|--clip, otp, */* !-c|--clip", { destroy: "rm|remove|delete" }),
     store("security", "find-*-password -w|-g, dump-keychain -d, export !-o", {
       destroy: "delete-keychain|delete-identity|delete-*-password",
@@ -57,5 +54,5 @@ export function vaultTools(): readonly Tool[] {
     store("aws-vault", "export, exec --json|-j"),
     store("git", "credential fill, credential-* get"),
     store("docker-credential-desktop docker-credential-osxkeychain docker-credential-pass", "get"),
-  ];
+  ]);
 }

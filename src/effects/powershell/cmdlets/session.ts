@@ -47,11 +47,8 @@ function startProcess(call: CmdletCall): void {
   const path = (name: string): string | undefined =>
     named.has(name) ? located(call.scope, call.text(name)) : undefined;
   const scope = inFolder(subshell(call.scope), path("workingdirectory"));
-  const [program, input, output] = [
-    call.text("filepath"),
-    path("redirectstandardinput"),
-    path("redirectstandardoutput"),
-  ];
+  const program = call.text("filepath");
+  const [input, output] = [path("redirectstandardinput"), path("redirectstandardoutput")];
   // An address opens in the browser.
   if (/^\w\w+:/.test(program)) return;
   const context = {
