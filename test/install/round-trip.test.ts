@@ -57,6 +57,10 @@ const projects = {
     ".aider.conf.yml": "read: A.md # ours\r\nmodel: x",
   },
   "lists on one line": { "lefthook.yml": "extends: ['a b.yml', c.yml]", ".aider.conf.yml": "read: ~\n" },
+  "JSONC with trailing commas": {
+    "biome.jsonc": '{\n  // ours\n  "overrides": [\n    { "includes": ["a"], },\n  ],\n}\n',
+    "lefthook.jsonc": '{\n  "colors": false,\n}\n',
+  },
   "a hook of this clone": { ".git/hooks/pre-commit": { executable: "#!/bin/bash\nexit 0" } },
 };
 

@@ -3,13 +3,14 @@
 
 import type { Action } from "../../effects/action.ts";
 import type { Host } from "../../host/host.ts";
+import { ifPossible, succeeds } from "../../host/if-possible.ts";
 import { rmSync, writeFileSync } from "../../host/machine/fs.ts";
 import { join } from "../../host/paths.ts";
 import type { CallVerdict } from "../../knowledge/policy/judge-call.ts";
 import { readState, stateFolder } from "../../knowledge/policy/local-state.ts";
 import { digest } from "./conversation.ts";
 import { appendToLog, type LoggedCall, quoted } from "./log.ts";
-import { ifPossible, removeOlderThan, replaceFile, succeeds } from "./private-files.ts";
+import { removeOlderThan, replaceFile } from "./private-files.ts";
 
 const WAITING_MS = 24 * 3_600_000;
 /** Several copies of the guard may judge one call, side by side. This is how long the others have after the first. */

@@ -1,4 +1,5 @@
 import { type Host, isFile } from "../../host/host.ts";
+import { ifPossible } from "../../host/if-possible.ts";
 import { diskHost } from "../../host/machine/disk.ts";
 import { currentFolder } from "../../host/machine/fs.ts";
 import { join } from "../../host/paths.ts";
@@ -11,7 +12,6 @@ import { keepParsedIn } from "../../knowledge/policy/parse-cache.ts";
 import { type GuardCopy, projectOf } from "./copy.ts";
 import { setUpClone } from "./gates/main.ts";
 import { policyCache } from "./policy-cache.ts";
-import { ifPossible } from "./private-files.ts";
 import { updateLastGood } from "./remember.ts";
 import { cannotJudge, type GuardRun, respond } from "./respond.ts";
 import { lazyScanner } from "./scanner.ts";

@@ -1,6 +1,7 @@
 import type { Host } from "../../host/host.ts";
+import { ifPossible } from "../../host/if-possible.ts";
 import { lastCalled, lastCallFile } from "../../knowledge/policy/local-state.ts";
-import { ifPossible, replaceFile } from "./private-files.ts";
+import { replaceFile } from "./private-files.ts";
 
 const MINUTE = 60_000;
 

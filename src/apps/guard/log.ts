@@ -1,4 +1,5 @@
 import { type Host, readText } from "../../host/host.ts";
+import { ifPossible } from "../../host/if-possible.ts";
 import { appendFileSync, renameSync } from "../../host/machine/fs.ts";
 import { dirname, join } from "../../host/paths.ts";
 import { stateRootOf } from "../../knowledge/policy/binding.ts";
@@ -7,7 +8,7 @@ import { stateFolder } from "../../knowledge/policy/local-state.ts";
 import type { LogEntry } from "../../knowledge/policy/log-entry.ts";
 import { clipped } from "../../knowledge/policy/refusal.ts";
 import { jsonIn } from "../../syntax/formats/record.ts";
-import { ifPossible, makePrivateFolder } from "./private-files.ts";
+import { makePrivateFolder } from "./private-files.ts";
 
 /** The log is the current file and the one before it, so it stays near twice this size. */
 const MAX_FILE_BYTES = 256 * 1024;

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
+import { ifPossible } from "../../host/if-possible.ts";
 import type { ParseCache } from "../../knowledge/policy/parse-cache.ts";
 import { cacheFolder, isOwnFile } from "./cache-folder.ts";
-import { ifPossible } from "./private-files.ts";
 import { saveInCache } from "./save-in-cache.ts";
 
 /** Only tells files apart. What a file is for is decided by comparing the whole text. */

@@ -22,22 +22,3 @@ export function removeOlderThan(host: Host, folder: string, milliseconds: number
     if (isOld) rmSync(path, { recursive: true, force: true });
   }
 }
-
-/** For records that are only a convenience: a read-only or full disk must not change an answer. */
-export function ifPossible<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
-}
-
-/** Whether `action` ran without an error. */
-export function succeeds(action: () => void): boolean {
-  try {
-    action();
-    return true;
-  } catch {
-    return false;
-  }
-}

@@ -1,10 +1,11 @@
 import { type Host, isFile, type Repository, readText } from "../../host/host.ts";
+import { ifPossible } from "../../host/if-possible.ts";
 import { dirname, join, relative } from "../../host/paths.ts";
 import type { BindingPolicy } from "../../knowledge/policy/binding.ts";
 import { GUARD_LAUNCHER } from "../../knowledge/policy/installed-files.ts";
 import { type LastGood, lastGoodFile, readLastGood } from "../../knowledge/policy/last-good.ts";
 import { pinFileOf } from "../../knowledge/policy/pin.ts";
-import { ifPossible, replaceFile } from "./private-files.ts";
+import { replaceFile } from "./private-files.ts";
 
 export function updateLastGood(host: Host, repository: Repository, change: Partial<LastGood>): void {
   const state = { ...readLastGood(host, repository), ...change, uninstalled: undefined };

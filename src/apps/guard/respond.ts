@@ -1,5 +1,6 @@
 import type { Effect } from "../../effects/effect.ts";
 import { type Host, isFile, readText } from "../../host/host.ts";
+import { ifPossible } from "../../host/if-possible.ts";
 import { withDeadline } from "../../host/machine/deadline.ts";
 import { dirname, join, resolve } from "../../host/paths.ts";
 import { messageOf } from "../../host/user-error.ts";
@@ -20,7 +21,6 @@ import { conversationFolder } from "./conversation.ts";
 import { recordCall } from "./last-call.ts";
 import { logVerdict } from "./log.ts";
 import { callId, type Payload, parsePayload, senderOf, summaryOf } from "./payload.ts";
-import { ifPossible } from "./private-files.ts";
 import { rememberPolicy } from "./remember.ts";
 import type { Scanner } from "./scanner.ts";
 import { ownWork } from "./undo/own-work.ts";

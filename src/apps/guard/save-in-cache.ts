@@ -1,5 +1,6 @@
 import { readdirSync, rmSync, statSync } from "node:fs";
-import { ifPossible, replaceFile } from "./private-files.ts";
+import { ifPossible } from "../../host/if-possible.ts";
+import { replaceFile } from "./private-files.ts";
 
 const KEPT_FILES = 60;
 

@@ -1,11 +1,11 @@
 import process from "node:process";
+import { ifPossible } from "../../host/if-possible.ts";
 import { lazy } from "../../host/lazy.ts";
 import { diskHost } from "../../host/machine/disk.ts";
 import { currentFolder } from "../../host/machine/fs.ts";
 import { protocols } from "../../knowledge/agents/protocols.ts";
 import { mayHoldSecret } from "../../syntax/formats/secret-hint.ts";
 import { findSecrets, maskerFor, type maskSecrets } from "../../syntax/formats/secrets.ts";
-import { ifPossible } from "./private-files.ts";
 
 export interface Scanner {
   readonly findSecrets: typeof findSecrets;

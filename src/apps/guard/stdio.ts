@@ -1,6 +1,6 @@
 import { fstatSync, readSync, writeSync } from "node:fs";
+import { ifPossible } from "../../host/if-possible.ts";
 import { withTypedPaths } from "../../host/machine/environment.ts";
-import { ifPossible } from "./private-files.ts";
 
 export const MAX_PAYLOAD_MB = 32;
 const MAX_PAYLOAD_BYTES = MAX_PAYLOAD_MB * 1024 * 1024;

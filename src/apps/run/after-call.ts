@@ -1,5 +1,6 @@
 // What the guard's hook does after a call, done by the run itself.
 
+import { ifPossible } from "../../host/if-possible.ts";
 import { memoize } from "../../host/lazy.ts";
 import { AFTER_HOOK_SECONDS } from "../../knowledge/agents/locks.ts";
 import { looksAfterCalls } from "../../knowledge/policy/after-call.ts";
@@ -10,7 +11,6 @@ import { checkFailures } from "../../knowledge/policy/rule-checks.ts";
 import { maskerFor } from "../../syntax/formats/secrets.ts";
 import { type Findings, judgeEndedCall } from "../guard/after/after-call.ts";
 import { noteStart } from "../guard/after/before-call.ts";
-import { ifPossible } from "../guard/private-files.ts";
 import type { Call } from "./hooks.ts";
 import { conversationOf, loggedCall } from "./policy-lock.ts";
 import { runCommand } from "./tools/command.ts";

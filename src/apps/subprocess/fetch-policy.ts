@@ -14,13 +14,14 @@ import { temporaryFolder } from "./temporary-folder.ts";
 
 const TIMEOUT_MS = 120_000;
 /** On Windows `npm` is a script for cmd, which would read a version range as its own syntax. Node comes with npm's code. */
-const NPM = ON_WINDOWS ? [process.execPath, resolve(process.execPath, "../node_modules/npm/bin/npm-cli.js")] : ["npm"];
+const NPM_ON_WINDOWS = [process.execPath, resolve(process.execPath, "../node_modules/npm/bin/npm-cli.js")];
 
 /** `failure` replaces the program's own complaint. */
 function output(cwd: string, [program = "", ...args]: readonly string[], failure?: string): string {
   const env = environmentOutsideHook();
   const options = { cwd, env, input: "", encoding: "utf8", timeout: TIMEOUT_MS, maxBuffer: 2 ** 24 } as const;
-  const { status, stdout, stderr, error } = spawnSync(...forSystem(program, args, options));
+  const [file = program, ...first] = ON_WINDOWS && program === "npm" ? NPM_ON_WINDOWS : [];
+  const { status, stdout, stderr, error } = spawnSync(...forSystem(file, [...first, ...args], options));
   if (status === 0) return stdout;
   const complaint = stderr
     ?.split("\n")
@@ -54,7 +55,7 @@ function installed(host: Host, { name, range, file }: Source & { kind: "npm" }, 
 
 function fromRegistry({ name, range, file }: Source & { kind: "npm" }, folder: string, scratch: string): Fetched {
   const options = ["--ignore-scripts", "--prefer-online", "--pack-destination", scratch];
-  output(folder, [...NPM, "pack", `${name}@${range ?? "latest"}`, ...options]);
+  output(folder, ["npm", "pack", `${name}@${range ?? "latest"}`, ...options]);
   const [archive = ""] = readdirSync(scratch);
   const member = (path: string): string =>
     output(scratch, ["tar", "-xzOf", archive, `package/${path}`], `the package has no ${path}.`);

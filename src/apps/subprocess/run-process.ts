@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import process from "node:process";
+import { ifPossible } from "../../host/if-possible.ts";
 import { forSystem } from "../../host/machine/environment.ts";
 import { ON_WINDOWS } from "../../host/paths.ts";
 import type { HookLaunch, HookOutcome } from "../../knowledge/agents/decision.ts";
@@ -27,14 +28,11 @@ const LINGER_MS = 200;
 
 /** Each child has a process group of its own, which Ctrl-C does not reach. */
 export function killGroup({ pid, exitCode }: ChildProcess): void {
-  try {
-    if (pid === undefined) return;
-    if (!ON_WINDOWS) process.kill(-pid, "SIGKILL");
-    // Windows has no process groups, and soon gives the id of a process that has ended to another.
-    else if (exitCode === null) spawnSync(...forSystem("taskkill", ["/t", "/f", "/pid", `${pid}`], {}));
-  } catch {
-    // The group is already gone.
-  }
+  if (pid === undefined) return;
+  // This throws if the group is already gone.
+  if (!ON_WINDOWS) ifPossible(() => process.kill(-pid, "SIGKILL"));
+  // Windows has no process groups, and soon gives the id of a process that has ended to another.
+  else if (exitCode === null) spawnSync(...forSystem("taskkill", ["/t", "/f", "/pid", `${pid}`], {}));
 }
 
 /** Runs a hook, a check, a command or a client to its end, and leaves none of its children behind. Never rejects. */

@@ -1,5 +1,6 @@
 import process from "node:process";
 import { type EntryKind, type FileContent, type Host, MAX_FILE_BYTES, type Repository, readText } from "../host.ts";
+import { ifPossible } from "../if-possible.ts";
 import { onKnownDrives } from "../known-drives.ts";
 import { lazy, memoize } from "../lazy.ts";
 import { dirname, join, MAX_PATH_LENGTH, ON_WINDOWS, resolve } from "../paths.ts";
@@ -22,23 +23,15 @@ import {
 } from "./fs.ts";
 import { type GitOptions, type GitResult, runGit } from "./git-process.ts";
 
-function attempt<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
-}
-
 const kindOf = (entry: Stats | Dirent): Exclude<EntryKind, "link"> =>
   entry.isFile() ? "file" : entry.isDirectory() ? "folder" : "other";
 
 function read(path: string): FileContent {
-  const info = attempt(() => statSync(path, { throwIfNoEntry: false }));
+  const info = ifPossible(() => statSync(path, { throwIfNoEntry: false }));
   if (!info) return { problem: "missing" };
   if (!info.isFile()) return { problem: "not-a-file" };
   if (info.size > MAX_FILE_BYTES) return { problem: "too-large" };
-  return attempt(() => fileText(readFileSync(path, "utf8"), () => readFileSync(path))) ?? { problem: "unreadable" };
+  return ifPossible(() => fileText(readFileSync(path, "utf8"), () => readFileSync(path))) ?? { problem: "unreadable" };
 }
 
 export const LIST_FILES = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate"] as const;
@@ -93,7 +86,7 @@ export function diskHost({ env: given = process.env, ...options }: DiskOptions =
     home: env.HOME ? resolve(env.HOME) : undefined,
     env,
     stat(path) {
-      const info = attempt(() => statSync(path, { throwIfNoEntry: false }));
+      const info = ifPossible(() => statSync(path, { throwIfNoEntry: false }));
       if (!info) return undefined;
       // Windows has no run bit: there, git and Git Bash run any script.
       const executable = ON_WINDOWS || (info.mode & 0o111) !== 0;
@@ -101,22 +94,22 @@ export function diskHost({ env: given = process.env, ...options }: DiskOptions =
     },
     // Asked first, since an exception costs far more than a second system call.
     linkTarget: (path) =>
-      attempt(() => (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined)),
-    realPath: (path) => attempt(() => (existsSync(path) ? realpathSync(path) : undefined)),
+      ifPossible(() => (lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined)),
+    realPath: (path) => ifPossible(() => (existsSync(path) ? realpathSync(path) : undefined)),
     read,
     withinTime: withDeadline,
     list: (folder) =>
-      (attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [])
+      (ifPossible(() => readdirSync(folder, { withFileTypes: true })) ?? [])
         .map((entry) => ({
           name: fromSystem(entry.name),
           kind: entry.isSymbolicLink() ? ("link" as const) : kindOf(entry),
         }))
         .sort((a, b) => (a.name < b.name ? -1 : 1)),
-    members: (archive) => attempt(() => archiveMembers(archive)),
+    members: (archive) => ifPossible(() => archiveMembers(archive)),
     repository: (path) => enclosing(resolve(path.slice(0, MAX_PATH_LENGTH))),
   };
   const host = ON_WINDOWS
-    ? onKnownDrives(files, [attempt(currentFolder), ...process.argv, ...Object.values(env)])
+    ? onKnownDrives(files, [ifPossible(currentFolder), ...process.argv, ...Object.values(env)])
     : files;
   return host;
 }

@@ -104,7 +104,7 @@ function withoutConflict(text: string, known: FileRecord | undefined): string {
   const sides = sidesOf(text);
   if (!sides) return text;
   const [ours, theirs] = sides.map((side) =>
-    read(side).error ? undefined : (read(settleJson(side, [], known, true).text).value ?? {}),
+    read(side).error ? undefined : (read(settleJson(side, [], known).text).value ?? {}),
   );
   if (ours !== undefined && sameJson(ours, theirs)) return sides[0];
   const line = text.slice(0, text.search(/^<{7}/m)).split("\n").length;
@@ -116,11 +116,11 @@ export function settleJson(
   found: string,
   wanted: readonly JsonEntry[],
   known: FileRecord | undefined,
-  comments: boolean,
+  { comments = false, trailingCommas = false } = {},
 ): Settled {
   const before = withoutConflict(found, known);
-  const lenient = comments || wanted.length === 0;
-  const { error } = parseJson(before, { comments: lenient, trailingCommas: wanted.length === 0 });
+  // Entries can be taken out of a file that its own program would reject, but adding them there would achieve nothing.
+  const { error } = wanted.length === 0 ? read(before) : parseJson(before, { comments, trailingCommas });
   if (error && !isBlank(before)) throw new Obstacle(`it is not valid JSON: ${error.cause}.`, error.line);
   const isAmong = (entries: readonly JsonEntry[], entry: JsonEntry): boolean => entries.some((e) => sameJson(e, entry));
   const earlier = known?.entries ?? [];

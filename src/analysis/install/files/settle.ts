@@ -58,12 +58,8 @@ function settlePart(file: string, text: string, wanted: readonly Placement[], kn
     return { ...done, text: withYamlItem(rest, first?.kind === "yaml-item" ? first : undefined) };
   }
   const entries = wanted.flatMap((one) => ("at" in one ? { kind: one.kind, at: [...one.at], value: one.value } : []));
-  return settleJson(
-    text,
-    entries,
-    known,
-    wanted.some((placement) => "comments" in placement && placement.comments),
-  );
+  const comments = wanted.some((placement) => "comments" in placement && placement.comments);
+  return settleJson(text, entries, known, { comments, trailingCommas: file.endsWith(".jsonc") });
 }
 
 /** Adds the `wanted` placements to one file, and removes any others that `sync` wrote. No `text` means no file. */

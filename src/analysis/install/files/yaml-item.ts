@@ -61,7 +61,7 @@ export function withYamlItem(text: string, item: { readonly key: string; readonl
   if ("error" in yaml) throw new Obstacle(`it is not valid YAML: ${yaml.error}.`, lineFinder(text)(yaml.offset));
   if (span) return replaced(text, span, marked(text, item.text, { indent: /^ */.exec(text.slice(span.start))?.[0] }));
 
-  const key = yaml.keys.find(({ name }) => name === item.key);
+  const key = yaml.keys.findLast(({ name }) => name === item.key);
   const added = key
     ? withFirstItem(text, key.start, item.text)
     : appended(text, `${item.key}:${ADDED_KEY}${lineEnding(text)}${marked(text, item.text, { indent: "  " })}`);

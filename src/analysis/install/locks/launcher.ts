@@ -34,17 +34,22 @@ const crlfProof = (script: string): string =>
 /** The process that started the hook. Debian's `sh -c` stays between the two, where other shells give way. */
 const FIND_CLIENT = `cerrojo_client=$PPID; [ -r /proc/$PPID/stat ] && read -r _ cerrojo_name _ cerrojo_up _ </proc/$PPID/stat && [ "$cerrojo_name" = "(sh)" ] && cerrojo_client=$cerrojo_up`;
 
-// Several clients let a call through on any status but 2, so every failure becomes 2. At the stop moment a 2 would keep
-// the agent going for ever, so there, and after a call, it is 1.
-// Node's two options save it three threads and a search for the guard's real path. An option of V8's would cost more than
-// it saves, since Node could then not use the compiled code of its own modules.
-// It has no `#!` line: hooks start it with `sh`, so it needs no run bit.
+/**
+ * - Several clients let a call through on any status but 2, so every failure becomes 2. At the stop moment a 2 would keep
+ *   the agent going for ever, so there, and after a call, it is 1.
+ * - A guard that has answered adds `ANSWERED` to its exit status. Nothing else counts as an answer.
+ * - After a call there is work only if the guard left a note before it.
+ * - The PATH is searched in a loop, since `command -v` would take a process.
+ * - Node reads NODE_EXTRA_CA_CERTS as it starts, which takes longer than the guard's work. The guard sets it again.
+ * - Node's two options save it three threads and a search for the guard's real path. An option of V8's would cost more
+ *   than it saves, since Node could then not use the compiled code of its own modules.
+ * - There is no `#!` line: hooks start the script with `sh`, so it needs no run bit.
+ */
 const LAUNCHER = crlfProof(`# shellcheck shell=sh
 # Written by \`cerrojo sync\`. Finds Node, and starts the guard or, if that is missing or altered, this clone's spare copy.
 # The # that ends each line lets it run with CRLF line endings too.
 case $0 in */*) here=\${0%/*} ;; *) here=. ;; esac
 case $1 in stop | after) refuse=1 ;; *) refuse=2 ;; esac
-# After a call there is work only if the guard left a note before it.
 if [ "$1" = after ]; then
   top=$here/.. kind=json
   case $4 in --user | --managed)
@@ -55,7 +60,6 @@ if [ "$1" = after ]; then
   [ -f "$note" ] || [ -f "$top/.git" ] || { [ "$kind" = json ] && [ ! -d "$top/.git" ]; } || { cat >/dev/null; exit 0; }
 fi
 fail() { printf 'cerrojo: %s\\n' "$1" >&2; exit $refuse; }
-# \`command -v\` would take a process.
 node='' rest=$PATH:
 while [ -z "$node" ] && [ -n "$rest" ]; do
   found=\${rest%%:*}/node rest=\${rest#*:}
@@ -66,24 +70,19 @@ case $node in "" | */v1[0-9].* | */1[0-9].*)
   data=\${XDG_DATA_HOME:-$HOME/.local/share}
   newest /usr/bin/node /opt/local/bin/node "/c/Program Files/nodejs/node.exe"
   for brew in /usr/local /home/linuxbrew/.linuxbrew "\${HOMEBREW_PREFIX:-/opt/homebrew}"; do newest "$brew"/opt/node@[2-9][0-9]/bin/node "$brew/bin/node"; done
-  newest "\${VOLTA_HOME:-$HOME/.volta}"/bin/node
-  newest "\${NVM_DIR:-$HOME/.nvm}"/versions/node/v[2-9][0-9]*/bin/node
-  newest "\${FNM_DIR:-$data/fnm}"/node-versions/v[2-9][0-9]*/installation/bin/node
-  newest "$HOME/Library/Application Support/fnm"/node-versions/v[2-9][0-9]*/installation/bin/node
+  newest "\${VOLTA_HOME:-$HOME/.volta}"/bin/node "\${NVM_DIR:-$HOME/.nvm}"/versions/node/v[2-9][0-9]*/bin/node
+  for fnm in "\${FNM_DIR:-$data/fnm}" "$HOME/Library/Application Support/fnm"; do newest "$fnm"/node-versions/v[2-9][0-9]*/installation/bin/node; done
   newest "\${ASDF_DATA_DIR:-$HOME/.asdf}"/installs/nodejs/[2-9][0-9]*/bin/node
   newest "\${MISE_DATA_DIR:-$data/mise}"/installs/node/[2-9][0-9]*/bin/node
   newest "\${NODENV_ROOT:-$HOME/.nodenv}"/versions/[2-9][0-9]*/bin/node
   PATH=$PATH:\${node%/*}:\${HOMEBREW_PREFIX:-/opt/homebrew}/bin:/usr/local/bin ;;
 esac
-[ -n "$node" ] ||
-  fail "the guard needs Node 20 or later, and there is none on the PATH or under Homebrew, nvm, fnm, Volta, asdf, mise or nodenv. Install Node, then try again."
+[ -n "$node" ] || fail "the guard needs Node 20 or later, and there is none on the PATH or under Homebrew, nvm, fnm, Volta, asdf, mise or nodenv. Install Node, then try again."
 ${FIND_CLIENT}
-# Node reads these certificates as it starts, which takes longer than the guard's work. The guard sets the variable again.
 if [ -n "$NODE_EXTRA_CA_CERTS" ] && [ "$1" != ci ]; then
   export ${CERTIFICATES}="$NODE_EXTRA_CA_CERTS"
   unset NODE_EXTRA_CA_CERTS
 fi
-# A guard that has answered adds ${ANSWERED} to its exit status. Nothing else counts as an answer.
 run() {
   [ -f "$1" ] || return
   answer=$(${LAUNCHED_FROM}=$here ${CLIENT_PROCESS}=$cerrojo_client "$node" --v8-pool-size=1 --preserve-symlinks-main "$@")
@@ -97,13 +96,12 @@ run "${spareFolder(`\${here%${GUARD_FOLDER}}.`)}/guard.cjs" "$@"
 fail "the guard in $here gave no answer. It needs Node 20 or later, and ran under $node. If its files are missing or changed, a person can restore them: run 'cerrojo sync' in a terminal."
 `);
 
+/** CI takes the script from the base too. It needs a clone with the history of both branches. */
 export const ciCommand = (base: string): string =>
   `sh -c "$(git show ${base}:./${CI_SCRIPT} || echo exit 2)" ci ${base}`;
 
 const CI = `# shellcheck shell=sh
 # Written by \`cerrojo sync\`. Judges a branch by the guard and the policy of its base, so that it cannot approve itself.
-# Take this script from the base too, in a clone with the history of both:
-#   ${ciCommand("origin/main")}
 set -eu
 base=$1
 shift

@@ -2,6 +2,7 @@
 
 import { type FileChange, listedChanges } from "../../../effects/changes.ts";
 import type { Host } from "../../../host/host.ts";
+import { succeeds } from "../../../host/if-possible.ts";
 import { lazy } from "../../../host/lazy.ts";
 import { unlinkSync } from "../../../host/machine/fs.ts";
 import { isInside, join } from "../../../host/paths.ts";
@@ -14,7 +15,6 @@ import { type Breach, ownBreaches } from "../../../knowledge/policy/own-changes.
 import type { Policy } from "../../../knowledge/policy/policy.ts";
 import { type DueCheck, dueChecks } from "../../../knowledge/policy/rule-checks.ts";
 import { appendToLog, type LoggedCall } from "../log.ts";
-import { succeeds } from "../private-files.ts";
 import { noteResults, writtenByOthers } from "../undo/own-work.ts";
 import { type CallPlace, type CallStart, startFile } from "./before-call.ts";
 import { changesOfCall } from "./call-changes.ts";

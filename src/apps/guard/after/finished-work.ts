@@ -28,7 +28,7 @@ function uncommittedIn(host: Host, root: string): readonly string[] {
   return (repository && statusIn(repository)?.uncommitted) ?? [];
 }
 
-/** The turn's work, seen in two ways. A rule counts as broken only if it is broken in both. */
+/** The turn's changes as the agent made them, and as the files are now. A rule counts as broken only if both break it. */
 function viewsOf(host: Host, conversation: string, root: string, { edits, reflog }: Turn) {
   const { beforeCommits = "HEAD" } = movesSince(host, host.repository(root), reflog);
   const base: Version = { kind: "commit", id: beforeCommits };
@@ -62,7 +62,7 @@ function viewsOf(host: Host, conversation: string, root: string, { edits, reflog
     now: (some: readonly string[]): FileChange[] => some.flatMap(now),
     /** The same for all uncommitted work, against the last commit before the turn. */
     whole: (): FileChange[] => names().map((name) => changeOf(name, base)),
-    /** Those that may still hold something of the agent's. */
+    /** The files that may still hold a change by the agent. */
     changed: (): string[] => [...edits.keys()].filter((name) => now(name).length > 0),
   };
 }

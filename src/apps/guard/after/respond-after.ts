@@ -1,3 +1,4 @@
+import { ifPossible } from "../../../host/if-possible.ts";
 import { withDeadline } from "../../../host/machine/deadline.ts";
 import { diskHost } from "../../../host/machine/disk.ts";
 import { currentFolder } from "../../../host/machine/fs.ts";
@@ -13,7 +14,6 @@ import { conversationFolder } from "../conversation.ts";
 import { type GuardCopy, projectOf } from "../copy.ts";
 import { failedChecks } from "../gates/checks.ts";
 import { callId, parsePayload, senderOf, summaryOf } from "../payload.ts";
-import { ifPossible } from "../private-files.ts";
 import type { GuardRun } from "../respond.ts";
 import { lazyScanner } from "../scanner.ts";
 import { readPayload, writeAll } from "../stdio.ts";

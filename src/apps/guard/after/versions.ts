@@ -3,6 +3,7 @@
 import { MISSING, UNKNOWN } from "../../../effects/changes.ts";
 import { isDotenv } from "../../../effects/disk.ts";
 import type { FileContent, Host } from "../../../host/host.ts";
+import { ifPossible } from "../../../host/if-possible.ts";
 import { memoize } from "../../../host/lazy.ts";
 import {
   type BigIntStats,
@@ -15,7 +16,7 @@ import {
 import { replaceAtomically } from "../../../host/machine/replace.ts";
 import { join } from "../../../host/paths.ts";
 import { textsAt } from "../gates/git.ts";
-import { ifPossible, makePrivateFolder } from "../private-files.ts";
+import { makePrivateFolder } from "../private-files.ts";
 
 /** Rules on content read no larger file. */
 const MAX_COPY_BYTES = 4 * 1024 * 1024;

@@ -3,10 +3,10 @@
 import { BULKY, isGenerated } from "../../../effects/below.ts";
 import { records } from "../../../host/git-facts.ts";
 import type { Host, Repository } from "../../../host/host.ts";
+import { ifPossible } from "../../../host/if-possible.ts";
 import { readFileSync } from "../../../host/machine/fs.ts";
 import { join, relative } from "../../../host/paths.ts";
 import type { Policy } from "../../../knowledge/policy/policy.ts";
-import { ifPossible } from "../private-files.ts";
 
 /** The top of the work tree that an agent in `cwd` works in: the policy's own, or another of the same repository. */
 export function workTreeOf(host: Host, { root }: Policy, cwd: string): string {

@@ -1,10 +1,10 @@
 import process from "node:process";
 import type { Host } from "../../../host/host.ts";
+import { ifPossible } from "../../../host/if-possible.ts";
 import { diskHost } from "../../../host/machine/disk.ts";
 import { messageOf } from "../../../host/user-error.ts";
 import { printable } from "../../report/terminal.ts";
 import { type GuardCopy, projectOf } from "../copy.ts";
-import { ifPossible } from "../private-files.ts";
 import { lazyScanner } from "../scanner.ts";
 import { ci } from "./ci.ts";
 import { commitMsg, preCommit, prePush } from "./git-hooks.ts";

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Host } from "../../../host/host.ts";
+import { ifPossible, succeeds } from "../../../host/if-possible.ts";
 import { diskHost } from "../../../host/machine/disk.ts";
 import { currentFolder } from "../../../host/machine/fs.ts";
 import { join } from "../../../host/paths.ts";
@@ -16,7 +17,7 @@ import { stampOf } from "../after/versions.ts";
 import { statusIn } from "../after/work-tree.ts";
 import { conversationFolder } from "../conversation.ts";
 import { parsePayload } from "../payload.ts";
-import { ifPossible, replaceFile, succeeds } from "../private-files.ts";
+import { replaceFile } from "../private-files.ts";
 import { lazyScanner } from "../scanner.ts";
 import { readPayload, writeAll } from "../stdio.ts";
 import { failedChecks } from "./checks.ts";

@@ -1,10 +1,12 @@
 // The store of copies. Each is a folder with a manifest and one gzip file for each file, written under another name and
 // renamed when it is whole. Compressing them also keeps a search through the project from printing their text.
+
 import { randomBytes } from "node:crypto";
 import { gzipSync } from "node:zlib";
+import { ifPossible } from "../../../host/if-possible.ts";
 import * as fs from "../../../host/machine/fs.ts";
 import { isInside, join, relative, resolve } from "../../../host/paths.ts";
-import { ifPossible, makePrivateFolder } from "../private-files.ts";
+import { makePrivateFolder } from "../private-files.ts";
 import { COPY_LIMITS } from "./limits.ts";
 
 export type KeptEntry = { readonly path: string } & (

@@ -3,11 +3,11 @@ import type { Effect } from "../../../effects/effect.ts";
 import { gitStatusOf } from "../../../effects/loss/unsaved.ts";
 import { isByProduct, isToolFolder } from "../../../effects/loss/worth.ts";
 import type { Host } from "../../../host/host.ts";
+import { ifPossible } from "../../../host/if-possible.ts";
 import { dirname, isInside, relative, shortPath } from "../../../host/paths.ts";
 import { HOME_CACHES } from "../../../knowledge/policy/home-caches.ts";
 import { copiesFolder, stateFolder } from "../../../knowledge/policy/local-state.ts";
 import { ruleFoldersOf } from "../../../knowledge/policy/rule-folders.ts";
-import { ifPossible } from "../private-files.ts";
 import { clearOut, type KeptRef, type Store, writeCopy } from "./copies.ts";
 import { COPY_LIMITS } from "./limits.ts";
 

@@ -1,10 +1,10 @@
 import { gunzipSync } from "node:zlib";
+import { ifPossible } from "../../../host/if-possible.ts";
 import * as fs from "../../../host/machine/fs.ts";
 import { tryGit } from "../../../host/machine/git-process.ts";
 import { replaceAtomically } from "../../../host/machine/replace.ts";
 import { ancestors, dirname, join } from "../../../host/paths.ts";
 import { messageOf, UserError } from "../../../host/user-error.ts";
-import { ifPossible } from "../private-files.ts";
 import { type Copy, type KeptEntry, type KeptRef, type Store, writeCopy } from "./copies.ts";
 
 export interface Restored {

@@ -1,11 +1,11 @@
 import type { Effect } from "../../../effects/effect.ts";
+import { ifPossible } from "../../../host/if-possible.ts";
 import { stateRootOf } from "../../../knowledge/policy/binding.ts";
 import type { CallVerdict } from "../../../knowledge/policy/judge-call.ts";
 import { ownRule } from "../../../knowledge/policy/own-rules.ts";
 import { refusalOf } from "../../../knowledge/policy/refusal.ts";
 import type { JudgeContext, Match } from "../../../knowledge/policy/verdict.ts";
 import { type LoggedCall, logVerdict, quoted } from "../log.ts";
-import { ifPossible } from "../private-files.ts";
 import { keepCopy } from "./keep-copy.lazy.ts";
 import { noteWrites } from "./own-work.ts";
 

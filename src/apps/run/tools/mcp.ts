@@ -1,12 +1,12 @@
 import process from "node:process";
 import { Client, SSEClientTransport, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { ifPossible } from "../../../host/if-possible.ts";
 import { messageOf } from "../../../host/user-error.ts";
 import { VERSION } from "../../../host/version.ts";
 import type { McpServer } from "../../../knowledge/agents/claude/runtime.ts";
 import { settingsEnvironment } from "../../../knowledge/agents/claude/runtime.ts";
 import { isRecord, stringsOf } from "../../../syntax/formats/json.ts";
-import { ifPossible } from "../../guard/private-files.ts";
 import { cleanUpByExit } from "../../subprocess/at-exit.ts";
 import type { Worker } from "../worker.ts";
 import type { Tool } from "./tool.ts";
