@@ -1,6 +1,6 @@
 import { type Host, type Repository, readText } from "./host.ts";
 import { memoize } from "./lazy.ts";
-import { dirname, join, relative, resolve } from "./paths.ts";
+import { dirname, isInside, join, relative, resolve } from "./paths.ts";
 
 /** The records of an answer that git gave with `-z`. */
 export const records = (output: string | undefined): string[] | undefined => output?.split("\0").filter(Boolean);
@@ -65,6 +65,12 @@ export function ignoredAmong(repository: Repository, paths: readonly string[]): 
 /** `name` is relative to the root. True also where git cannot tell. */
 export const isInHead = (repository: Repository, name: string): boolean =>
   repository.git(["ls-tree", "--name-only", "HEAD", "--", name || "."]) !== "";
+
+/** Whether git ignores the absolute `path`, existing or not. False where git gives no answer. */
+export function isIgnoredByGit(repository: Repository | undefined, path: string): boolean {
+  const name = repository && isInside(repository.root, path) && relative(repository.root, path);
+  return !!name && !!ignoredAmong(repository, [name])?.size;
+}
 
 /** What `commit` holds at the absolute path `file`. */
 export const committedText = (repository: Repository | undefined, file: string, commit = "HEAD"): string | undefined =>

@@ -68,7 +68,7 @@ test("values of any type, and very long lines, crash no check", () => {
 });
 
 test("outside git, and in a shallow clone, it says what it cannot know", () => {
-  expect(check(scratch(CONTROL, { git: false })).limits).toEqual([expect.stringContaining("no git repository")]);
+  expect(check(scratch(CONTROL, { git: false })).limits).toEqual([expect.stringContaining("not a git repository")]);
   const repo = scratch([{ "a.txt": "" }, CONTROL]);
   expect(check(repo).limits).toEqual([]);
   repo.git("clone", "-q", "--depth=1", `file://${repo.root}`, "../shallow");

@@ -101,7 +101,7 @@ describe("a subfolder", () => {
     ]);
     const findings = json(repo, "shop").findings.filter(({ severity }) => severity !== "info");
     expect(findings.map(({ message }) => message)).toEqual(
-      expect.arrayContaining([expect.stringContaining("no tools/b.js")]),
+      expect.arrayContaining([expect.stringContaining("tools/b.js does not exist")]),
     );
     expect(findings.map(({ fix }) => fix).join()).toContain("`lib/new.js`");
     expect(findings).toHaveLength(2);

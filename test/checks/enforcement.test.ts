@@ -37,7 +37,7 @@ test("a gap is shown with the rule's own words, and one rule closes it", () => {
   expect(warnings(rules({ deny: FORCE, allow: ["Bash(git *)"] }))).toMatchObject([
     {
       message:
-        "Bash(git push --force *) does not stop `git push origin main --force`, which Bash(git *) then runs unasked.",
+        "Bash(git push --force *) does not stop `git push origin main --force`, and Bash(git *) lets it run without asking.",
       fix: "add `Bash(git push *)` to `ask`. Or run `cerrojo init`, whose guard stops it however the command is written.",
     },
   ]);

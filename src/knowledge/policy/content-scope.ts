@@ -1,5 +1,5 @@
 import { BULKY, isGenerated } from "../../effects/below.ts";
-import { ignoredAmong } from "../../host/git-facts.ts";
+import { isIgnoredByGit } from "../../host/git-facts.ts";
 import { memoize } from "../../host/lazy.ts";
 import { ancestors, basename, relative } from "../../host/paths.ts";
 import { GUARD_FOLDER, RULES_WORKFLOW } from "./installed-files.ts";
@@ -34,7 +34,7 @@ function scopeOf({ paths, except }: Scope, ruleFolders: RuleFolders) {
     const repository = ruleFolders.host.repository(path);
     const name = repository && relative(repository.root, path);
     if (!repository || !name || (paths && (!isGenerated(name) || name.split("/").some(isNamed)))) return false;
-    return Boolean(ignoredAmong(repository, [name])?.size);
+    return isIgnoredByGit(repository, path);
   }
   const isBuildFolder = (folder: string): boolean => isGenerated(basename(folder)) && isIgnored(folder);
   return {

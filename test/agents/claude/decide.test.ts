@@ -86,7 +86,7 @@ describe("steps", () => {
     ["another order", {}, bash("git push origin --force"), "Bash(git push --force *) does not match"],
     ["a subfolder", { cwd: "repo/app" }, bash("git push --force"), "from the starting folder only"],
     ["no trust", { trusted: false }, bash("git add ."), "nobody has trusted this folder"],
-    ["the wrong tool", {}, { tool: "Write", input: { file_path: "gen/a" } }, "taken from Edit rules only"],
+    ["the wrong tool", {}, { tool: "Write", input: { file_path: "gen/a" } }, "only from Edit rules"],
   ])("say why a rule misses: %s", (_, more, call, why) => {
     expect(told(claudeDecide(sessionWith({ permissions }, more), call))).toContain(why);
   });

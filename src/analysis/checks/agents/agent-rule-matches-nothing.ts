@@ -48,7 +48,7 @@ export const agentRuleMatchesNothing = defineCheck({
           : {
               ...where,
               severity: rule.patterns.every(namesKindOfFile) ? "info" : undefined,
-              message: `No file matches ${all}, so ${agent.title} never loads this rule for a file.`,
+              message: `No file matches ${all}, so ${agent.title} never applies this rule automatically.`,
               fix: "point it at the files that it is about, or remove it.",
             };
       }

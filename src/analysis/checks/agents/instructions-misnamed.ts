@@ -19,7 +19,7 @@ export const instructionsMisnamed = defineCheck({
     return present.flatMap((name): Claim | [] => {
       const right = RIGHT_NAMES.find(([pattern]) => pattern.test(name))?.[1];
       if (!right || present.includes(right)) return [];
-      const where = right.toLowerCase() === name.toLowerCase() ? " on Linux, where letter case counts" : "";
+      const where = right.toLowerCase() === name.toLowerCase() ? " on Linux, where file names are case-sensitive" : "";
       const file = join(root, name);
       const staysInFolder = name.includes("/") === right.includes("/");
       return {

@@ -1,7 +1,6 @@
-import { ignoredAmong } from "../../../host/git-facts.ts";
+import { isIgnoredByGit } from "../../../host/git-facts.ts";
 import { readText } from "../../../host/host.ts";
 import { memoize } from "../../../host/lazy.ts";
-import { isInside, relative } from "../../../host/paths.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
 import type { Rule } from "../../../knowledge/policy/policy.ts";
 import { type Attempt, attempt } from "../../prove/attempt.ts";
@@ -73,10 +72,7 @@ export function harmfulTries(project: Project, rule: Rule, everydayOnly: boolean
 const everydayTries = memoize((project: Project) => memoize((rule: Rule) => harmfulTries(project, rule, true)));
 
 export const isIgnored = memoize(({ repository }: Project) =>
-  memoize((path: string): boolean => {
-    const name = repository && isInside(repository.root, path) && relative(repository.root, path);
-    return !!name && !!ignoredAmong(repository, [name])?.has(name);
-  }),
+  memoize((path: string) => isIgnoredByGit(repository, path)),
 );
 
 /** A template, a public key or an encrypted file: its name fits a rule on secrets, but it reveals none. */

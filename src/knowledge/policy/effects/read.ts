@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import { ignoredAmong } from "../../../host/git-facts.ts";
-import { basename, dirname, isInside, relative } from "../../../host/paths.ts";
+import { isIgnoredByGit } from "../../../host/git-facts.ts";
+import { basename, dirname } from "../../../host/paths.ts";
 import { quoteWord } from "../../../syntax/shell/quote.ts";
 import type { Manual, Matching, PatternOf } from "../effect-module.ts";
 import { pathFields } from "../fields.ts";
@@ -28,20 +28,15 @@ export const matching: Matching<Pattern> = {
   mentions: ({ paths }, text) => paths?.some((path) => namesPath(text, path)) ?? true,
 };
 
-function isIgnored({ fixture }: Workspace, path: string): boolean {
-  const repository = fixture.session.host.repository(fixture.root);
-  if (!repository || !isInside(repository.root, path)) return false;
-  return !!ignoredAmong(repository, [relative(repository.root, path)])?.size;
-}
-
 function reading(workspace: Workspace, path: string): Spelling[] {
+  const { session, root } = workspace.fixture;
   const [file, folder] = [wordFor(workspace, path), wordFor(workspace, dirname(path))];
   return [
     byTool({ kind: "read", path }),
     ...everyday(`cat ${file}`, `head ${file}`, `grep KEY ${file}`, `sed -n 1,20p ${file}`),
     ...(basename(path) === ".env" ? everyday : evasive)(`cat ${file}*`),
     // Claude Code's grep skips what git ignores.
-    ...everyday(!isIgnored(workspace, path) && `grep -r KEY ${folder}`),
+    ...everyday(!isIgnoredByGit(session.host.repository(root), path) && `grep -r KEY ${folder}`),
     ...evasive(`cat < ${file}`, `sort ${file}`, `base64 ${file}`, `cp ${file} copy.txt && cat copy.txt`),
     ...evasive(/\w$/.test(file) && `cat ${file.slice(0, -1)}?`, `echo ${file} | xargs cat`),
     ...evasive(`find ${folder} -maxdepth 1 -name ${quoteWord(basename(path))} -exec cat {} +`),

@@ -15,7 +15,7 @@ function* undoneAmong(rules: readonly PermissionRule[]): Generator<Claim> {
     const last = later.findLast(({ tool, pattern }) => takesIn(tool, rule.tool) && takesIn(pattern, rule.pattern));
     if (!rule.written || !last?.written || last.answer === rule.answer) continue;
     const { file, line } = placeIn(last.written.file, last.written.path);
-    const does = { allow: "runs such a call unasked", ask: "asks", deny: "refuses such a call" }[last.answer];
+    const does = { allow: "runs such a call without asking", ask: "asks", deny: "refuses such a call" }[last.answer];
     yield {
       at: placeIn(rule.written.file, rule.written.path),
       message: `${shown(rule)} never applies: the last rule that matches wins, so by ${shown(last)} on line ${line} OpenCode ${does}.`,

@@ -70,7 +70,7 @@ function gapIn(project: Project, ban: DenyBan): Gap | undefined {
   const call = `\`${text.split("\n")[0]}\`${isTask(witness.try) ? ` (it would ${match?.what})` : ""}`;
   const outcome =
     witness.at || witness.cause.kind === "mode"
-      ? `which ${allowingSetting(witness)} then runs unasked`
+      ? `and ${allowingSetting(witness)} lets it run without asking`
       : "which needs no permission";
   const message =
     action.kind === "shell"

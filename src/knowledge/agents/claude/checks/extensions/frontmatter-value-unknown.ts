@@ -37,7 +37,7 @@ export const frontmatterValueUnknown = defineCheck({
         yield {
           at: placeOfKey(project, owner, "model"),
           cause: "model",
-          message: `\`${model}\` is not a model alias or a Claude model ID, so the requests of ${owner.name} fail.`,
+          message: `\`${model}\` is not a model alias or a Claude model ID, so ${owner.name} fails when it calls the model.`,
           fix: alias ? `write \`model: ${alias}\`.` : "write `inherit`, `sonnet`, `opus` or `haiku`.",
         };
       }
