@@ -45,7 +45,7 @@ const breakBefore = (text: string, offset: number): number =>
 /** `text` with `lines` at its end, after an empty line. */
 export function appended(text: string, lines: string): string {
   const [eol, end] = [lineEnding(text), breakBefore(text, text.length)];
-  return text === "" ? lines + eol : replaced(text, { start: end, end }, eol + eol + lines);
+  return text === "" ? lines + eol : insertedAfter(text, end, eol + lines);
 }
 
 export function withoutAppended(text: string, span: Span): string {
@@ -56,7 +56,10 @@ export function withoutAppended(text: string, span: Span): string {
 /** `text` with `lines` after the line that ends at `offset`. Without an offset, they go first. */
 export function insertedAfter(text: string, offset: number | undefined, lines: string): string {
   const eol = lineEnding(text);
-  return offset === undefined ? lines + eol + text : replaced(text, { start: offset, end: offset }, eol + lines);
+  if (offset === undefined) return lines + eol + text;
+  // In a file with mixed line ends, that line keeps its own.
+  const [own = eol] = /^\r?\n/.exec(text.slice(offset)) ?? [];
+  return replaced(text, { start: offset, end: offset }, own + lines);
 }
 
 export function withoutInserted(text: string, span: Span): string {

@@ -36,6 +36,7 @@ export function withScriptLines(text: string, body: string | undefined): string 
   if (body === undefined) return span ? withoutInserted(text, span) : text;
   if (text.startsWith("#!") && !SHELL.test(text))
     throw new Obstacle("it is not a shell script. Make it call `sh .cerrojo/guard.sh` with the hook's name.", 1);
-  const lines = marked(text, body);
+  // The first line decides the line ends: sh would take a carriage return for part of our command.
+  const lines = marked(text.slice(0, text.indexOf("\n") + 1), body);
   return span ? replaced(text, span, lines) : insertedAfter(text, PRELUDE.exec(text)?.[0].length, lines);
 }
