@@ -25,8 +25,15 @@ const SYSTEM_NAMES: Readonly<Record<OperateEffect["on"], string>> = {
   ...{ forge: "a forge", machine: "a machine", registry: "a registry" },
 };
 
-export const describeOperation = ({ does, to, on, command }: OperateEffect): string =>
-  `${does === "destroy" ? "destroy something in" : does} ${SYSTEM_NAMES[on]}${to ? `, to ${to.replace("-", " ")}` : ""} (${command})`;
+const PURPOSE_VERBS: Readonly<Record<NonNullable<OperateEffect["to"]>, string>> = {
+  ...{ deploy: "deploy to", publish: "publish to", reconfigure: "reconfigure" },
+  ...{ "bypass-review": "bypass review on", "open-access": "open access to" },
+};
+
+export function describeOperation({ does, to, on, command }: OperateEffect): string {
+  const verb = does === "destroy" ? "destroy something in" : to ? PURPOSE_VERBS[to] : does;
+  return `${verb} ${SYSTEM_NAMES[on]} (${command})`;
+}
 
 /** One line, with paths as a person in `cwd` would write them. May ask git. */
 export function describeEffect(effect: Effect, cwd: string, home?: string): string {

@@ -234,6 +234,18 @@ test("a refusal gives the rule, the chain, the reason, the alternative and the n
   expect(reason).toContain("Because: It overwrites.\nInstead: Add a commit.\nMore: docs/why.md");
 });
 
+test("two rules that stop one call say once what it would do", () => {
+  const deny = 'deny = [{ effect = "operate", to = ["publish"] }]';
+  const repo = scratch({ "cerrojo.toml": policyWith({ one: deny, two: `instead = "Tag it."\n${deny}` }) });
+  expect(ask(repo, "npm publish").reason.split("\n").slice(1, -1)).toEqual([
+    expect.stringContaining("Rule one"),
+    "This call would publish to a registry (npm publish).",
+    "Through: npm publish",
+    expect.stringContaining("Rule two"),
+    "Instead: Tag it.",
+  ]);
+});
+
 test("picking a side discards edits, but not a conflict", () => {
   const repo = project('deny = [{ effect = "discard-work" }]');
   repo.write({ "src/a.js": "stashed\n" });

@@ -22,19 +22,24 @@ export const adviceOf = ({ because, instead, note }: Rule, showNote = (path: str
     note && `More: ${/^\w+:\/\//.test(note) ? note : showNote(note)}`,
   ].filter((line): line is string => Boolean(line));
 
-function describeMatch({ rule, effect, what, doubt }: Match, policy: Policy, context: JudgeContext): string[] {
+/** What an earlier rule's lines say of the call is not said again. */
+function describeMatches(matches: readonly Match[], policy: Policy, context: JudgeContext): string[] {
   const { host, cwd, mask = (text) => text } = context;
   const quote = (text: string): string => mask(clipped(text));
   const show = (path: string): string => shortPath(path, cwd, host.home);
-  const place = isOwnRule(rule) ? "" : ` (${placeOfRule(rule, policy, show)})`;
-  const chain = describeChain({ ...effect, chain: effect.chain.map(({ text }) => ({ text: quote(text) })) });
-  return [
-    `Rule ${rule.id}${place}: ${rule.say}`,
-    `This call ${doubt ? "may" : "would"} ${quote(what)}.`,
-    chain && `Through: ${chain}`,
-    doubt && `The guard can't tell, because ${quote(doubt)}.`,
-    ...adviceOf(rule, (note) => show(join(policy.root, note))),
-  ].filter((line): line is string => Boolean(line));
+  const said = new Set<string>();
+  return matches.flatMap(({ rule, effect, what, doubt }) => {
+    const place = isOwnRule(rule) ? "" : ` (${placeOfRule(rule, policy, show)})`;
+    const chain = describeChain({ ...effect, chain: effect.chain.map(({ text }) => ({ text: quote(text) })) });
+    const facts = [
+      `This call ${doubt ? "may" : "would"} ${quote(what)}.`,
+      chain && `Through: ${chain}`,
+      doubt && `The guard can't tell, because ${quote(doubt)}.`,
+    ].flatMap((line) => (line && !said.has(line) ? line : []));
+    for (const line of facts) said.add(line);
+    const advice = adviceOf(rule, (note) => show(join(policy.root, note)));
+    return [`Rule ${rule.id}${place}: ${rule.say}`, ...facts, ...advice];
+  });
 }
 
 /** `matches` are those that are not excused, the strictest first. */
@@ -49,7 +54,7 @@ export function refusalOf(matches: readonly Match[], policy: Policy, context: Ju
     : answer === "deny" && "The rule is about the effect, so another spelling of it is refused too.";
   const lines = [
     answer === "deny" ? "cerrojo refused this call." : "cerrojo needs a person to approve this call.",
-    ...shown.flatMap((one) => describeMatch(one, policy, context)),
+    ...describeMatches(shown, policy, context),
     closing,
   ];
   return { answer, match, ...(cannotAsk && { wouldAsk: true }), reason: lines.filter(Boolean).join("\n") };
