@@ -70,6 +70,7 @@ test("with only an AGENTS.md, it says what an agent would start with", () => {
 
 test("a missing argument is answered with an example", () => {
   expect(scratch().cerrojo(["allow"]).stderr).toContain("Example: cerrojo allow");
+  expect(scratch().cerrojo(["allow", "--once"]).stderr).toContain("Example: cerrojo allow --once");
 });
 
 test("diff alone compares with HEAD, but a gate in CI has to name its base", () => {

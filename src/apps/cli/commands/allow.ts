@@ -49,6 +49,7 @@ export function configure(command: Command): void {
     .option("--once", "approve the one call that was refused with this code")
     .option("--for <time>", "how long it lasts, up to 24h", "10m")
     .option("--end", "end the exception now")
+    .on("option:once", () => command.showHelpAfterError("Example: cerrojo allow --once CODE"))
     .action((id: string, options: { for: string; end?: boolean; once?: boolean }) => {
       const host = diskHost();
       const folder = existingFolder(host);
