@@ -3,6 +3,9 @@ import fs from "node:fs";
 import { expect, test } from "vitest";
 import { openProject } from "../../src/analysis/checks/project.ts";
 import { runChecks } from "../../src/analysis/checks/run.ts";
+import { withBlock, withScriptLines } from "../../src/analysis/install/files/text.ts";
+import { readDecoded } from "../../src/host/host.ts";
+import { revisionHost } from "../../src/host/machine/revision.ts";
 import { answerIn, ask, payloadOf } from "../support/guard.ts";
 import { scratch } from "../support/scratch.ts";
 import { CHECKED, KINDS } from "./kinds-of-file.ts";
@@ -52,6 +55,22 @@ test("the built guard and the gate in CI read UTF-16 too", () => {
   repo.commit({ [file]: null, "requirements.txt": utf16(text) });
   const { status, stdout, stderr } = repo.cerrojo(["guard", "ci", "--base", "HEAD~"]);
   expect([status, stdout + stderr]).toEqual([1, expect.stringContaining("left-pad")]);
+});
+
+test("a revision gives the real text of a file in UTF-16", () => {
+  const repo = scratch({ "a.txt": utf16("año\n") });
+  const host = repo.host();
+  expect(readDecoded(revisionHost(host, host.repository(repo.root), "HEAD"), repo.at("a.txt"))).toBe("año\r\n");
+});
+
+test("in a file with mixed line ends, the lines that were there keep theirs", () => {
+  for (const text of ["#!/bin/sh\na\r\nb\n", "#!/bin/sh\r\na\nb\r\n"]) {
+    const [block, script] = [withBlock(text, "AGENTS.md", "ours"), withScriptLines(text, "ours")];
+    expect(block.slice(0, text.length)).toBe(text);
+    expect(script.replace(/# cerrojo:begin.*cerrojo:end\r?\n/s, "")).toBe(text);
+    expect([withBlock(block, "AGENTS.md", undefined), withScriptLines(script, undefined)]).toEqual([text, text]);
+  }
+  expect(withScriptLines("#!/bin/sh\n# a\r\n", "ours")).toContain("\nours\n");
 });
 
 test("a policy in Latin-1 is refused only where a pattern has lost a letter", () => {

@@ -11,6 +11,7 @@ const RULES = { "no-force-push": 'deny = [{ effect = "push", force = true }]' };
 const FORCE = "git push -f origin x";
 const project = (top) => scratch({ "cerrojo.toml": policyWith(RULES, top) });
 const outcomes = (repo) => readLog(repo.host(), repo.root).entries.map(({ outcome }) => outcome);
+const saveAsUtf16 = (repo, file) => repo.write({ [file]: Buffer.from(`\uFEFF${repo.read(file)}`, "utf16le") });
 
 test("watch mode stops nothing, logs it, and leaves git status clean", () => {
   const repo = project('mode = "watch"');
@@ -41,6 +42,13 @@ test("the log is bounded, keeps the newest entries, and survives a damaged line"
   const { entries } = readLog(host, repo.root);
   expect(entries.at(-1).rule).toBe("1999");
   expect(JSON.stringify(entries).length).toBeLessThan(530_000);
+});
+
+test("exceptions that were saved again as UTF-16 still count", () => {
+  const repo = project();
+  setException(repo.host(), repo.root, "no-force-push", Date.now(), Date.now() + 60_000);
+  saveAsUtf16(repo, ".git/cerrojo/exceptions.json");
+  expect(ask(repo, FORCE).answer).toBe("pass");
 });
 
 test("an exception lets one rule pass until it ends, and is logged", () => {

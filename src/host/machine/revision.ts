@@ -2,6 +2,8 @@ import { records } from "../git-facts.ts";
 import { type FileContent, type Host, MAX_FILE_BYTES, type Repository } from "../host.ts";
 import { emptyHost, type MemoryEntry, memoryHost } from "../memory.ts";
 import { dirname, isInside, join } from "../paths.ts";
+import type { FileText } from "../text.ts";
+import { fileText } from "./decode.ts";
 import { gitOutput, runGit } from "./git-process.ts";
 
 interface Blob {
@@ -23,14 +25,16 @@ function blobsOf({ root }: Repository, commit: string): Blob[] {
 }
 
 /** One git process for all of `ids`. An object that this clone lacks is left out. */
-function fetchTexts({ root }: Repository, ids: readonly string[]): Map<string, string> {
+function fetchTexts({ root }: Repository, ids: readonly string[]): Map<string, FileText> {
   const { stdout } = runGit(root, ["cat-file", "--batch"], { input: `${ids.join("\n")}\n` });
-  const texts = new Map<string, string>();
+  const texts = new Map<string, FileText>();
   for (let at = 0, end = stdout.indexOf("\n"); end !== -1; end = stdout.indexOf("\n", at)) {
     const [id = "", , size] = stdout.toString("utf8", at, end).split(" ");
     at = end + 1;
     if (size === undefined) continue;
-    texts.set(id, stdout.toString("utf8", at, at + Number(size)));
+    const bytes = stdout.subarray(at, at + Number(size));
+    const content = fileText(bytes.toString(), () => bytes);
+    texts.set(id, content);
     at += Number(size) + 1;
   }
   return texts;
@@ -52,7 +56,7 @@ function bare(base: Host, repository: Repository): Host {
 /** The repository's folder as `commit` has it. Branches, remotes and git's hooks stay as they are now. */
 export function revisionHost(base: Host, repository: Repository, commit: string): Host {
   const blobs = blobsOf(repository, commit);
-  const texts = new Map<string, string | undefined>();
+  const texts = new Map<string, FileText | undefined>();
   const fetch = (wanted: readonly Blob[]): void => {
     const ids = wanted.map(({ id }) => id).filter((id) => !texts.has(id));
     const fetched = fetchTexts(repository, ids);
@@ -68,12 +72,11 @@ export function revisionHost(base: Host, repository: Repository, commit: string)
       const isSibling = ({ name }: Blob): boolean => name.startsWith(folder) && !name.includes("/", folder.length);
       fetch([blob, ...blobs.filter((other) => isSibling(other) && isSmall(other))]);
     }
-    const text = texts.get(blob.id);
-    return text === undefined ? { problem: "unknown" } : { text };
+    return texts.get(blob.id) ?? { problem: "unknown" };
   };
   const entryOf = (blob: Blob): MemoryEntry =>
     blob.mode === LINK
-      ? { link: texts.get(blob.id) ?? "" }
+      ? { link: texts.get(blob.id)?.text ?? "" }
       : { size: blob.size, executable: blob.mode === EXECUTABLE, read: () => read(blob) };
   const top = repository.root.replace(/\/$/, "");
   return memoryHost(new Map(blobs.map((blob) => [`${top}/${blob.name}`, entryOf(blob)])), bare(base, repository));

@@ -1,4 +1,4 @@
-import { type Host, readText } from "../../host/host.ts";
+import { type Host, readDecoded } from "../../host/host.ts";
 import { join } from "../../host/paths.ts";
 import { memoizeRecent } from "../../host/recent.ts";
 import { jsonIn } from "../../syntax/formats/record.ts";
@@ -23,7 +23,7 @@ export const lastCallFile = (host: Host, root: string, agent: string): string =>
 const parsedRecently = memoizeRecent(jsonIn, 1024 * 1024);
 
 function parsedState(host: Host, file: string): Readonly<Record<string, unknown>> {
-  return Object(parsedRecently(readText(host, file) ?? ""));
+  return Object(parsedRecently(readDecoded(host, file) ?? ""));
 }
 
 /** Undefined for a file that is missing, damaged, or of another version. */
