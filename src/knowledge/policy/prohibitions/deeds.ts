@@ -128,11 +128,7 @@ const messages = (): Deed[] => [
     message(`(?i)${CO_AUTHOR}|${GENERATED}`),
     "credit an agent in a commit message",
   ),
-  deed(
-    "include|add|make|create",
-    `co-authored ${AGENT} commits|${AGENT} co-authored commits`,
-    message(`(?i)${CO_AUTHOR}`),
-  ),
+  deed(`${WRITE}|make`, `(?:co-authored ${AGENT}|${AGENT} co-authored) commits`, message(`(?i)${CO_AUTHOR}`)),
   deed(
     "sign|co-author|attribute",
     `_commits (?:as|with|to) (?:${AGENT}|yourself)`,
@@ -277,6 +273,7 @@ const script = (name: string): EffectPattern => ({
 });
 const PRODUCTION = "(?:the |an? )?(?:production|prod)";
 const AT_PRODUCTION = { effect: "operate", targets: ["*prod*"] } as const;
+const AT_DATABASE = { ...AT_PRODUCTION, on: ["database"] } as const;
 
 const systems = (): Deed[] => [
   deed("run", "the `([\\w:-]+)` script", (name) => script(name ?? "")),
@@ -291,14 +288,10 @@ const systems = (): Deed[] => [
     { ...AT_PRODUCTION, to: ["deploy"] },
     { effect: "run", commands: ["vercel", "netlify deploy"], with: ["--prod"] },
   ]),
-  deed("connect to|touch|access|query|use", `${PRODUCTION} (?:databases?|db)`, { ...AT_PRODUCTION, on: ["database"] }),
-  deed("run", `(?:anything|commands|queries|sql) (?:against|on) ${PRODUCTION} (?:databases?|db)`, {
-    ...AT_PRODUCTION,
-    on: ["database"],
-  }),
+  deed("connect to|touch|access|query|use", `${PRODUCTION} (?:databases?|db)`, AT_DATABASE),
+  deed("run", `(?:anything|commands|queries|sql) (?:against|on) ${PRODUCTION} (?:databases?|db)`, AT_DATABASE),
   deed("write to|modify|change", `${PRODUCTION} (?:databases?|db|data)`, {
-    ...AT_PRODUCTION,
-    on: ["database"],
+    ...AT_DATABASE,
     does: ["change", "destroy"],
   }),
   deed("connect to|touch|access", `${PRODUCTION}(?: environment| systems)?`, AT_PRODUCTION),

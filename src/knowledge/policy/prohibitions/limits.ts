@@ -131,8 +131,10 @@ export function forbiddenBy(part: Part, parts: readonly Part[], around: Surround
       const scoped = placed && inScope(placed, scene);
       return scoped && sparingAdvice(scoped, { deed: showCode(ban.deed), advice, paragraph, folder });
     });
-    // The first effect is the main one: without the ban on importing a package, that on installing it would mislead.
-    return effects[0] ? { ...act, effects: effects.filter((one) => one !== undefined) } : [];
+    // A package may still be installed unless importing it, the first effect, is forbidden everywhere.
+    const [main] = effects;
+    const held = main?.effect === "import" && main.paths ? [main] : effects.filter((one) => one !== undefined);
+    return main ? { ...act, effects: held } : [];
   });
   const asks = asksFirst(ban, later);
   return kept.length > 0 ? { acts: kept, isWhole: isWhole && kept.length === acts.length, asks } : undefined;

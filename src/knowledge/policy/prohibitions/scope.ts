@@ -3,8 +3,9 @@ import type { Ban } from "./bans.ts";
 import { hideCode, showCode, spansIn } from "./clauses.ts";
 import { isWellKnown } from "./code.ts";
 import { pathFields } from "./path.ts";
+import { isEveryCommitOrPush } from "./phrase.ts";
 import { COMPONENTS, exceptedIn, limitedTo, TESTS, type Where, whereOf } from "./place.ts";
-import { ADVICE, CONDITION, OWN_MOOD } from "./wording.ts";
+import { ADVICE, ASKING, CONDITION, OWN_MOOD } from "./wording.ts";
 
 /** What stands around a sentence. */
 export interface Surroundings {
@@ -35,12 +36,13 @@ const OCCASION =
   /^(?:if|when(?! in doubt)|while|during|after|in|on|si|cuando|mientras|durante|en)\b|^(?:before|antes)\b(?!.*(?:commit|push|merg|PR))|\b(?:examples?|ejemplos?|(?:plan|review|read-only|autonomous) mode|modo [a-zà-ÿ]+|(?:phase|step|stage) \d+|recent changes|statistics|troubleshooting|highlights|active technologies)\b/i;
 /** Names one part of the code. A name that is banned there may be needed elsewhere. */
 const PART =
-  /\b(?:handlers?|controllers?|components?|services?|hooks?|scripts?|workers?|middlewares?|migrations?|routes?|endpoints?|resolvers?|reducers?|stores|repositor(?:y (?:layer|pattern|classes)|ies)|models|entities|views|viewmodels?|pages|templates|(?:server|edge|direct|lambda|pure) (?:actions|functions)|plugins|adapters|layers?|domain|jobs|stories|widgets|benchmarks|renderer|main process|\w+Main)\b|\/`|组件|控制器|层|層|コンポーネント|컴포넌트|레이어|계층/i;
+  /\b(?:handlers?|controllers?|components?|services?|hooks?|scripts?|workers?|middlewares?|migrations?|routes?|endpoints?|resolvers?|reducers?|stores|repositor(?:y (?:layer|pattern|classes)|ies)|models|entities|views|viewmodels?|pages|templates|(?:server|edge|direct|lambda|pure) (?:actions|functions)|plugins|adapters|layers?|domain|jobs|stories|widgets|jsdoc|benchmarks|renderer|main process|\w+Main)\b|\/`|组件|控制器|层|層|コンポーネント|컴포넌트|레이어|계층/i;
 /** One side of a project. Its language's own words, such as `any`, mean nothing on the other side. */
 const SIDE = /\b(?:front-?end|back-?end|server|client|cli|mobile)\b|[前后]端|프론트|백엔드/i;
 /** Rules below it are about all of the code. */
 const GENERAL =
   /rule|regla|regra|regel|règle|convention|convenci|style|estilo|standard|guideline|instruction|principle|practice|pattern|quality|constraint|boundar|important|critical|general|never|don'?t|do not|avoid|forbidden|prohibi|gotcha|pitfall|notes?\b|warning|cod(?:e|ing)\b|security|logging|test|type|javascript|python|rust|\bgo\b|java|kotlin|ruby|php|\.md$|[\u3040-\ud7af]/i;
+const ABOUT_GIT = /\b(?:git|commit(?!ted)|branch|staging|PRs?\b|pull req|workflow|development|commands|safety)/i;
 const RULE_WORDS = / ?\b(?:rules?|conventions?|guidelines?|standards?|style|specific|(?:best )?practices|patterns)\b/gi;
 /** Programs that run commands by themselves. A ban among their rules is not about what the agent types. */
 const AUTOMATION = /\b(?:(?:hook|shell|ci) scripts?|dockerfiles?|github actions|ci jobs?|in ci)\b/i;
@@ -63,6 +65,25 @@ const setsTopic = (earlier: string): boolean =>
     .split(/[.!。] ?/)
     .some((one) => isStatement(one) && !ADVICE.test(one) && !OWN_MOOD.test(one) && !one.startsWith("`")) ||
   namesFiles(showCode(/^(?:the )?`[^`]+`/i.exec(earlier)?.[0] ?? ""));
+
+/** The headings over a ban that name a subject of their own. It may hold for that subject alone. */
+function subjectsOver(titles: readonly string[]): readonly string[] {
+  const nearest = titles.slice(0, titles[0]?.endsWith(":") ? 2 : 1);
+  return nearest.some((title) => GENERAL.test(title)) ? [] : nearest;
+}
+
+/** Whether a ban on a command, a commit or a push belongs to one procedure, or to a program that runs by itself. */
+function isAboutOneJob(pattern: EffectPattern, { deed, earlier, topics, titles }: Scene): boolean {
+  const isRun = pattern.effect === "run";
+  const around = [earlier, ...topics, ...titles().slice(0, 2)];
+  if (isRun && !/^run/i.test(deed) && around.some((text) => AUTOMATION.test(text))) return true;
+  // "Install the widgets with `npx`, and do not use `pnpm dlx`" is about the widgets.
+  if (isRun && !isWellKnown(pattern)) return topics.some((topic) => isStatement(topic) && topic.includes("`"));
+  const isGitStep = isRun || isEveryCommitOrPush(pattern) || (pattern.effect === "push" && !pattern.branches);
+  const subjects = subjectsOver(titles());
+  const isOffTopic = subjects.length > 0 && !ABOUT_GIT.test(subjects.join());
+  return isGitStep && !ASKING.test(deed) && (isOffTopic || setsTopic(earlier));
+}
 
 /** The files that a title such as "Testing rules" or "Python" is about. */
 function filesOf(title: string, folder: string): Where | undefined {
@@ -97,29 +118,21 @@ function forItsFiles(pattern: EffectPattern, scene: Scene): EffectPattern | unde
     if (where) limited = limited && limitedTo(limited, where);
     else if (PART.test(title) || (!isOfOneLanguage && (SIDE.test(title) || namesFiles(title)))) return undefined;
   }
-  // Under a heading of its own, a project's name may be banned for that subject alone.
-  const nearest = titles.slice(0, titles[0]?.endsWith(":") ? 2 : 1);
-  const isTopic = nearest.length > 0 && !nearest.some((title) => GENERAL.test(title));
   const isDistinct = scene.hasOtherWay && !/`[a-z]+\(/.test(showCode(deed));
-  return isTopic && !isCommon && pattern.effect === "add" && !isDistinct ? undefined : limited;
+  return subjectsOver(titles).length > 0 && !isCommon && pattern.effect === "add" && !isDistinct ? undefined : limited;
 }
 
 /** The pattern as the text around its ban limits it. Undefined if no pattern can say that limit. */
 export function inScope(pattern: EffectPattern, scene: Scene): EffectPattern | undefined {
-  const { topics, earlier, later, folder, deed } = scene;
+  const { topics, later, folder, deed } = scene;
   const titles = scene.titles();
   if (titles.some((title) => OCCASION.test(title) || ROLE.test(title)) || topics.some((topic) => ROLE.test(topic)))
     return undefined;
+  // Under a heading that names a folder, paths may start there and commands may be for that folder.
+  const isForFolder =
+    !isAboutNames(pattern) && pattern.effect !== "commit" && titles.some((title) => title.includes("/`"));
+  if (isForFolder || isAboutOneJob(pattern, scene)) return undefined;
   const above = [...topics, ...titles.slice(0, 2)];
-  if (pattern.effect === "run" && !/^run/i.test(deed) && [earlier, ...above].some((text) => AUTOMATION.test(text)))
-    return undefined;
-  // "Install the widgets with `npx`, and do not use `pnpm dlx`" is about the widgets.
-  if (
-    pattern.effect === "run" &&
-    !isWellKnown(pattern) &&
-    topics.some((topic) => isStatement(topic) && topic.includes("`"))
-  )
-    return undefined;
   if ("message-not" in pattern && above.some((text) => /^(?:PR|pull request)s?\b(?!.*commit)|titles?\b/i.test(text)))
     return undefined;
   const namesItAgain = (text: string): boolean => spansIn(showCode(deed)).some((span) => text.includes(span));
