@@ -19,6 +19,8 @@ export interface WrittenRule {
   readonly file: InstructionFile;
   /** The rule that would lock it. Its id may not be unique. */
   readonly draft?: RuleDraft;
+  /** In place of `draft`: no lock fits, but `review` can tell whether the agent had the sentence when it broke it. */
+  readonly whileLoaded?: RuleDraft;
   /** The agent has the sentence only at times, and the lock would hold always. */
   readonly isOccasional: boolean;
 }
@@ -81,15 +83,9 @@ function namesKnownFiles({ host, root, files }: Project, pattern: EffectPattern,
   return paths.every((path) => !/^[\w.-]+\/./.test(path) || host.stat(join(root, path.replace(/\/.*/, ""))));
 }
 
-/**
- * The pattern for a file that loads only for `reach`. A lock on a command would hold everywhere, while the sentence may
- * be about that part alone, or about what its code does.
- */
-function inReach(pattern: EffectPattern, reach: readonly string[]): EffectPattern | undefined {
-  if (reach.length === 0 || "secrets" in pattern) return pattern;
-  if (isAboutCode(pattern)) return limitedTo(pattern, { paths: reach });
-  return "paths" in pattern && pattern.effect !== "read" ? pattern : undefined;
-}
+/** Whether a lock can stand for a sentence about some files. One on a command would hold everywhere. */
+const suitsSomeFiles = (pattern: EffectPattern): boolean =>
+  "secrets" in pattern || ("paths" in pattern && pattern.effect !== "read");
 
 function ruleOf(project: Project, file: InstructionFile, directive: Directive, reach: readonly string[]): WrittenRule {
   const patterns = [...directive.deny, ...directive.ask];
@@ -97,16 +93,19 @@ function ruleOf(project: Project, file: InstructionFile, directive: Directive, r
   const open = { directive, file, isOccasional: false };
   // "Do not commit" in a skill is about that task. So may a ban on some name be, unlike one on `any`.
   if (isSkill && !patterns.every((one) => isAboutCode(one) && isWellKnown(one))) return open;
-  const reached = (some: readonly EffectPattern[]) => some.flatMap((pattern) => inReach(pattern, reach) ?? []);
-  const [deny, ask] = [reached(directive.deny), reached(directive.ask)];
-  const isKnown = (pattern: EffectPattern) => namesKnownFiles(project, pattern, relative(project.root, file.base));
-  // A package that one folder may not import can still be another folder's dependency, so that pattern may go.
-  const isWhole = patterns.every((one) => inReach(one, reach) || isAboutCode(one) || "names" in one);
-  if (deny.length + ask.length === 0 || !isWhole || ![...deny, ...ask].every(isKnown)) return open;
+  const inReach = (pattern: EffectPattern): EffectPattern | [] =>
+    reach.length > 0 && isAboutCode(pattern) ? (limitedTo(pattern, { paths: reach }) ?? []) : pattern;
+  // A package that one folder may not use can still be another folder's dependency.
+  const fits = (pattern: EffectPattern): boolean =>
+    reach.length === 0 || !("names" in pattern && patterns.some(({ effect }) => effect === "import"));
+  const [deny, ask] = [directive.deny.filter(fits).flatMap(inReach), directive.ask.filter(fits).flatMap(inReach)];
+  const [held, folder] = [[...deny, ...ask], relative(project.root, file.base)];
+  if (held.length === 0 || !held.every((pattern) => namesKnownFiles(project, pattern, folder))) return open;
+  const draft = draftOf(directive, relative(project.root, file.path), { deny, ask });
+  if (reach.length > 0 && !held.every(suitsSomeFiles)) return { ...open, whileLoaded: draft };
   // Cursor loads such a rule when the agent asks for it.
   const isOnRequest =
     reach.length === 0 && file.kind === "rule" && file.markdown.frontmatter.fields.alwaysApply === false;
-  const draft = draftOf(directive, relative(project.root, file.path), { deny, ask });
   return { directive, file, isOccasional: isSkill || isOnRequest, draft };
 }
 

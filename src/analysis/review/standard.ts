@@ -54,7 +54,10 @@ export const writtenRules = (host: Host, root: string, locked: readonly Rule[]):
 
 function occasionalRules(host: Host, root: string, others: readonly Rule[]): Rule[] {
   const project = openProject(withoutLocks(host, root), root);
-  const written = rulesInProse(project).filter(({ isOccasional }) => isOccasional);
+  const written = rulesInProse(project).map((one) => ({
+    ...one,
+    draft: one.isOccasional ? one.draft : one.whileLoaded,
+  }));
   return sentenceOffers(project, written, others).map((offer) => ruleOf(root, offer));
 }
 
