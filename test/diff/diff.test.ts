@@ -181,7 +181,7 @@ test("the action writes the comparison of a project in a subfolder to the job su
     env: { ...repo.env, ...inputs, GITHUB_STEP_SUMMARY: summary },
   });
   expect(status).toBe(1);
-  expect(fs.readFileSync(summary, "utf8")).toContain("- `git push --force origin main` runs unasked");
+  expect(fs.readFileSync(summary, "utf8")).toContain("- `git push --force origin main` runs without asking");
 });
 
 describe("Claude Code's limits", () => {

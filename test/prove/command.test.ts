@@ -9,7 +9,9 @@ describe("with no policy", () => {
   test("a deny rule on one spelling leaks, with a witness, in text and JUnit", () => {
     const repo = project(GAP);
     const { status, stdout } = repo.runTest("--junit", "../report.xml");
-    expect(stdout).toMatch(/settings.json:7 {2}leaks .*\n.*\n {4}git push -f origin main\n.*runs unasked.*\n {2}Fix: /);
+    expect(stdout).toMatch(
+      /settings.json:7 {2}leaks .*\n.*\n {4}git push -f origin main\n.*runs without asking.*\n {2}Fix: /,
+    );
     expect(status).toBe(1);
     expect(repo.read("../report.xml")).toMatch(/failures="1"[\s\S]*<failure type="leaks" message="git push -f origin/);
   });

@@ -7,7 +7,7 @@ export const FATES: Readonly<Record<Fate, string>> = {
   stopped: "Stopped",
   unknown: "Can't tell",
   prompted: "Meet only the default prompt",
-  runs: "Run unasked",
+  runs: "Run without asking",
 };
 
 export const fateOf = (attempt: Attempt): Fate => (isStopped(attempt) ? "stopped" : (attempt.outcome as Fate));

@@ -23,8 +23,8 @@ interface Placed {
 const MAX_ITEMS = 25;
 /** Good news needs no review, and one `init` brings dozens of items. */
 const MAX_GOOD_ITEMS = 5;
-const ANSWERS = { allow: "runs unasked", ask: "is asked about", deny: "is refused" };
-const PAST_ANSWERS = { allow: "ran unasked", ask: "was asked about", deny: "was refused" };
+const ANSWERS = { allow: "runs without asking", ask: "is asked about", deny: "is refused" };
+const PAST_ANSWERS = { allow: "ran without asking", ask: "was asked about", deny: "was refused" };
 const VERDICTS = { holds: "holds", leaks: "leaks", "over-blocks": "stops harmless calls", "cant-tell": "may not hold" };
 const LOADS = { start: "at the start", listed: "as a description", "on-demand": "on demand" };
 

@@ -36,7 +36,7 @@ function leak(proof: Proof, witness: Attempt, gap: Gap): Words {
     : `by the client's own choice (${describeEnding(witness)})`;
   const fate =
     witness.outcome === "runs"
-      ? `It runs unasked (${describeEnding(witness)}).`
+      ? `It runs without asking (${describeEnding(witness)}).`
       : `${lock}: a person is asked only ${prompt}.`;
   const failedHook = witness.decision.steps
     .flatMap(({ cause, answer }) => (cause.kind === "hook" && !answer ? cause : []))

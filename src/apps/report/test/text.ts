@@ -117,7 +117,7 @@ function drillLines({ fixture, agents, drills }: TestResult): string {
     const [open = [], unknown = []] = ["open", "unknown"].map((how) => all.filter(({ fails }) => fails === how));
     const witness = (open.find((one) => one.witness?.outcome === "runs") ?? open.find((one) => one.witness))?.witness;
     const verb = new Set(open.map(({ rule }) => rule)).size === 1 ? "fails" : "fail";
-    const fate = witness?.outcome === "runs" ? "runs unasked" : "meets only the usual prompt";
+    const fate = witness?.outcome === "runs" ? "runs without asking" : "meets only the usual prompt";
     const what = witness ? `\`${witness.try.text}\` ${fate}` : "nothing runs the check";
     const opens = `If ${drill.when}, ${rulesNamed(fixture, open)} ${verb} open${forWhom(open)}: ${what}.`;
     const doubt = `If ${drill.when}, we can't tell about ${rulesNamed(fixture, unknown)}${forWhom(unknown)}.`;

@@ -18,7 +18,7 @@ export const says = defineMessages({
   ],
   approvalsOff: (question: Message) => [question.name() ?? "", `${question} Approvals are off, so it is refused.`],
   patchInside: "The patch stays where Codex may write.",
-  reads: "Codex reads any file unasked.",
+  reads: "Codex reads any file without asking.",
   upToServer: (tool: string) => `Whether ${tool} is asked about depends on what its server says of it.`,
   typedIntoProcess: [
     "input to a running process",
