@@ -4,9 +4,10 @@ import { expect, test } from "vitest";
 import { openProject } from "../../src/analysis/checks/project.ts";
 import { runChecks } from "../../src/analysis/checks/run.ts";
 import { withBlock, withScriptLines } from "../../src/analysis/install/files/text.ts";
+import { committedText } from "../../src/host/git-facts.ts";
 import { readDecoded } from "../../src/host/host.ts";
 import { revisionHost } from "../../src/host/machine/revision.ts";
-import { answerIn, ask, payloadOf } from "../support/guard.ts";
+import { answerIn, ask, payloadOf, policyWith } from "../support/guard.ts";
 import { scratch } from "../support/scratch.ts";
 import { CHECKED, KINDS } from "./kinds-of-file.ts";
 
@@ -61,6 +62,15 @@ test("a revision gives the real text of a file in UTF-16", () => {
   const repo = scratch({ "a.txt": utf16("año\n") });
   const host = repo.host();
   expect(readDecoded(revisionHost(host, host.repository(repo.root), "HEAD"), repo.at("a.txt"))).toBe("año\r\n");
+});
+
+test("a committed script in UTF-16 is read as text, and counts as unchanged", () => {
+  const rule = 'deny = [{ effect = "push" }]\nunless-via = ["ship.ps1"]';
+  const repo = scratch({ "cerrojo.toml": policyWith({ it: rule }), "ship.ps1": utf16("git push\n") });
+  expect(committedText(repo.host().repository(repo.root), repo.at("ship.ps1"))).toBe("git push\r\n");
+  expect(ask(repo, "pwsh -File ship.ps1").answer).toBe("pass");
+  repo.write({ "ship.ps1": utf16("git push -f\n") });
+  expect(ask(repo, "pwsh -File ship.ps1").answer).toBe("deny");
 });
 
 test("in a file with mixed line ends, the lines that were there keep theirs", () => {

@@ -44,6 +44,14 @@ test("the log is bounded, keeps the newest entries, and survives a damaged line"
   expect(JSON.stringify(entries).length).toBeLessThan(530_000);
 });
 
+test("a log that was saved again as UTF-16 keeps its entries, and takes new ones", () => {
+  const repo = project();
+  ask(repo, `${FORCE} # año`);
+  saveAsUtf16(repo, ".git/cerrojo/log.jsonl");
+  ask(repo, FORCE);
+  expect(readLog(repo.host(), repo.root).entries.map(({ call }) => call)).toEqual([`${FORCE} # año`, FORCE]);
+});
+
 test("exceptions that were saved again as UTF-16 still count", () => {
   const repo = project();
   setException(repo.host(), repo.root, "no-force-push", Date.now(), Date.now() + 60_000);

@@ -1,7 +1,8 @@
-import { type Host, readText } from "../../host/host.ts";
+import type { Host } from "../../host/host.ts";
 import { ifPossible } from "../../host/if-possible.ts";
 import { appendFileSync, renameSync } from "../../host/machine/fs.ts";
 import { dirname, join } from "../../host/paths.ts";
+import { withoutMark } from "../../host/text.ts";
 import { stateRootOf } from "../../knowledge/policy/binding.ts";
 import type { CallVerdict } from "../../knowledge/policy/judge-call.ts";
 import { stateFolder } from "../../knowledge/policy/local-state.ts";
@@ -71,9 +72,16 @@ function parseEntry(line: string): LogEntry | "later" | undefined {
   return texts.every((text) => typeof text === "string") ? entry : undefined;
 }
 
+function linesOf(host: Host, file: string): string[] {
+  const content = host.read(file);
+  if ("problem" in content) return [];
+  // A log that was saved again as UTF-16 goes on in UTF-8, after the zero byte of its last line break.
+  return `${content.utf16 ?? ""}\n${withoutMark(content.text)}`.split(/\n\0?/);
+}
+
 /** Oldest first. Lines that are cut short are left out, and those that a later release wrote are only counted. */
 export function readLog(host: Host, root: string): { entries: LogEntry[]; ofLaterVersion: number } {
-  const lines = logFiles(host, root).flatMap((file) => (readText(host, file) ?? "").split("\n").map(parseEntry));
+  const lines = logFiles(host, root).flatMap((file) => linesOf(host, file).map(parseEntry));
   return {
     entries: lines.filter((line) => typeof line === "object"),
     ofLaterVersion: lines.filter((line) => line === "later").length,

@@ -34,6 +34,12 @@ function read(path: string): FileContent {
   return ifPossible(() => fileText(readFileSync(path, "utf8"), () => readFileSync(path))) ?? { problem: "unreadable" };
 }
 
+/** Git prints a committed file as it was saved, which may be in UTF-16. */
+function outputText(stdout: Buffer): string {
+  const { text, utf16 } = fileText(stdout.toString(), () => stdout);
+  return utf16 ?? text;
+}
+
 export const LIST_FILES = ["ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate"] as const;
 
 interface DiskOptions extends Omit<GitOptions, "input"> {
@@ -54,7 +60,7 @@ function repositoryAt(host: Host, root: string, { answerAhead, ...options }: Dis
     if (!answers.has(question)) {
       const { status, stdout } = answerAhead?.(root, args, input, pace) ?? runGit(root, args, { ...options, input });
       const foundNothing = status === 1 && ["check-ignore", "config", "grep"].includes(args[0]);
-      answers.set(question, status === 0 || foundNothing ? stdout.toString() : undefined);
+      answers.set(question, status === 0 || foundNothing ? outputText(stdout) : undefined);
     }
     return answers.get(question);
   };

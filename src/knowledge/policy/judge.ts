@@ -3,8 +3,9 @@ import { PastLimit } from "../../effects/context.ts";
 import type { Effect, Step } from "../../effects/effect.ts";
 import { effectsOf } from "../../effects/effects-of.ts";
 import { committedText } from "../../host/git-facts.ts";
-import { type Host, readText } from "../../host/host.ts";
+import { type Host, readDecoded } from "../../host/host.ts";
 import { shortPath } from "../../host/paths.ts";
+import { plainText } from "../../host/text.ts";
 import type { Matcher } from "./effect-module.ts";
 import { candidatesAmong, matcherOf } from "./match.ts";
 import { ownMatches } from "./own-rules.ts";
@@ -19,8 +20,8 @@ import type { Hit, JudgeContext, Match, Verdict } from "./verdict.ts";
 function isAsCommitted(host: Host, { script, rewritten }: Step): boolean {
   if (script === undefined) return true;
   const committed = rewritten ? undefined : committedText(host.repository(script), script);
-  const unixLines = (text: string | undefined): string | undefined => text?.replaceAll("\r\n", "\n");
-  return committed !== undefined && unixLines(committed) === unixLines(readText(host, script));
+  const now = readDecoded(host, script);
+  return committed !== undefined && now !== undefined && plainText(committed) === plainText(now);
 }
 
 /** Whether the effect comes from an `unless-via` script, with that script and all that it calls unchanged. */

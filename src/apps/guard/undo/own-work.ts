@@ -5,10 +5,11 @@
 import type { FileChange } from "../../../effects/changes.ts";
 import type { Effect } from "../../../effects/effect.ts";
 import { committedText } from "../../../host/git-facts.ts";
-import { type Host, readText } from "../../../host/host.ts";
+import { type Host, readDecoded } from "../../../host/host.ts";
 import { lazy, memoize } from "../../../host/lazy.ts";
 import { rmSync, writeFileSync } from "../../../host/machine/fs.ts";
 import { dirname, join, resolve } from "../../../host/paths.ts";
+import { decoded } from "../../../host/text.ts";
 import { addRecord, digest, readRecords } from "../conversation.ts";
 
 const WRITES = "writes.jsonl";
@@ -46,7 +47,7 @@ const contentDigest = (text: string): string => digest(text.replace(/\s+/g, ""))
 function stateOf(host: Host, path: string): FileState {
   const info = host.stat(path);
   if (!info) return { held: MISSING };
-  const text = info.size <= MAX_HASHED_BYTES ? readText(host, path) : undefined;
+  const text = info.size <= MAX_HASHED_BYTES ? readDecoded(host, path) : undefined;
   return { held: text === undefined ? `${info.size} ${info.modified}` : contentDigest(text), modified: info.modified };
 }
 
@@ -133,7 +134,7 @@ export function noteWrites(host: Host, folder: string, cwd: string, effects: rea
 export function noteResults(host: Host, folder: string, changes: readonly FileChange[]): void {
   const writes = changes.slice(0, MAX_FILES).map(({ path, before }): Write => {
     const old = before();
-    const held = "text" in old ? contentDigest(old.text) : old.problem;
+    const held = "text" in old ? contentDigest(decoded(old)) : old.problem;
     return { file: digest(path), held, leaves: stateOf(host, path).held };
   });
   addRecord(host, folder, WRITES, { time: Date.now(), writes });
