@@ -1,7 +1,7 @@
 import { isInside } from "../../host/paths.ts";
 import { Arguments } from "../../syntax/shell/arguments.ts";
 import { absolute, inFolder, reveal } from "../context.ts";
-import { kindOf, read, write } from "../files.ts";
+import { kindOf, loadTaskFile, nearest, read, write } from "../files.ts";
 import { type Result, unknownFlow } from "../flow.ts";
 import { start } from "../follow.ts";
 import { withEnvFiles } from "../interpreter/script-files.ts";
@@ -40,10 +40,18 @@ function runContainer(call: Call, args: readonly string[]): Result {
   return start(inFolder(call, outside(options.value("-w") ?? "/")), words);
 }
 
-/** Whether `docker inspect` prints the variables of a container. */
-function inspectsVariables(args: readonly string[]): boolean {
+function composeLoadsEnvFile(call: Call): boolean {
+  const file = nearest(call, ["compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml"]);
+  return file !== undefined && /\benv_file\s*:/.test(loadTaskFile(call, file).text);
+}
+
+/** Whether `docker inspect` prints the variables of a container, and those may be secret. */
+function inspectsVariables(call: Call, args: readonly string[]): boolean {
   const options = new Arguments(args, { options: "-f,--format= --type=" });
-  const printsThem = /^json$|(\{\{|json)\s*\.\s*\}\}|\.Config(\.Env\b|\s*\}\})/.test(options.value("-f") ?? "json");
+  const format = options.value("-f") ?? "json";
+  const printsEverything = /^json$|(\{\{|json)\s*\.\s*\}\}|\.Config\s*\}\}/.test(format);
+  // Printing everything is everyday debugging, so it counts only where the project gives its containers a .env.
+  const printsThem = /\.Config\.Env\b/.test(format) || (printsEverything && composeLoadsEnvFile(call));
   // A name with a tag or a slash is an image, which holds none of the secrets that a container is started with.
   const isContainer = (name: string): boolean =>
     !/[:/]/.test(name) && (options.value("--type") ?? "container") === "container";
@@ -58,7 +66,7 @@ function docker(call: Call): Result {
   const options = new Arguments(rest, { options: CONTAINER });
   const [first = "", second = ""] = options.operands;
   if (verb === "run") return runContainer(call, rest);
-  if (verb === "inspect" && inspectsVariables(rest)) return unknownFlow(call.name, [wholeEnvironment(call)]);
+  if (verb === "inspect" && inspectsVariables(call, rest)) return unknownFlow(call.name, [wholeEnvironment(call)]);
   if (verb === "cp" && second.includes(":")) reveal(call, read(call, first, { recursive: true }));
   else if (verb === "cp") write(call, second);
   // The resolved configuration holds the values of the settings file.
@@ -92,4 +100,5 @@ export const examples: Examples = {
   "docker run --gpus all -v .:/app app rm /app/b.md": ["change containers (docker run) at localhost", "delete b.md"],
   "docker run --env-file .env app": ["change containers (docker run) at localhost"],
   "docker compose config": ["read .env"],
+  "docker inspect web": ["read containers (docker inspect) at localhost"],
 };
