@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { projectCommands } from "../../src/analysis/install/init/commands.ts";
+import { commandsFor } from "../../src/analysis/install/init/commands.ts";
 import { stockFacts } from "../../src/analysis/install/init/facts.ts";
 import { planInit } from "../../src/analysis/install/init/plan.ts";
 import { propose } from "../../src/analysis/install/init/proposal.ts";
@@ -38,9 +38,15 @@ test("finds the branch, migrations, generated files, shared .env files and comma
     sharedEnvFiles: ["/.env.test"],
     committedEnvFiles: [],
   });
-  expect(projectCommands(repo.host(), repo.root)).toMatchObject({ install: "pnpm install", test: "pnpm run test" });
+  const commands = (...jobs) => jobs.flatMap((job) => commandsFor(repo.host(), repo.root, job));
+  expect(commands("install", "test")).toEqual(["pnpm install", "pnpm run test"]);
   repo.write({ Makefile: "test: build\n\ttrue\nlint := x\n" });
-  expect(projectCommands(repo.host(), repo.root)).toMatchObject({ test: "make test", build: "pnpm run build" });
+  expect(commands("test", "build")).toEqual(["make test", "pnpm run build"]);
+  repo.write({ "uv.lock": "" });
+  expect(commands("cleanInstall")).toEqual([
+    expect.stringContaining("uv sync"),
+    expect.stringContaining("pnpm install"),
+  ]);
 });
 
 test.each([[PROJECT], [{ "a.txt": "" }]])(

@@ -57,11 +57,7 @@ export function planUserSync(host: Host, guard: GuardFiles, chosen: readonly Age
 }
 
 /** The file that an organisation deploys so that no project can switch the guard off. */
-export function managedSettings(agent: Agent): {
-  folder: SystemFolder;
-  file: string;
-  text: string;
-} {
+export function managedSettings(agent: Agent): { folder: SystemFolder; file: string; text: string } {
   const { hooks } = agent.locks;
   if (!hooks?.managed)
     throw new UserError(`cerrojo knows no file in which an organisation can deploy hooks for ${agent.title}.`);

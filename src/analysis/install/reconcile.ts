@@ -10,14 +10,19 @@ import { hasConflictMark } from "./files/conflict.ts";
 import { checksum } from "./files/hand-edits.ts";
 import { sameJson } from "./files/json.ts";
 import { union } from "./files/read-record.ts";
-import { type Choices, type FileRecord, type InstallRecord, Obstacle, RECORD_VERSION } from "./files/record.ts";
+import {
+  type Choices,
+  type FileRecord,
+  type Files,
+  type InstallRecord,
+  Obstacle,
+  RECORD_VERSION,
+} from "./files/record.ts";
 import { settle } from "./files/settle.ts";
 import { historyOf } from "./history.ts";
 import type { Notice, Plan } from "./plan.ts";
 import type { Site } from "./site.ts";
 import { withLineSums } from "./upgrade.ts";
-
-type Files = InstallRecord["files"];
 
 /** Holds a copy of each hand edit that `sync` had to overwrite. */
 export const EDITED_FOLDER = `${LOCAL_FOLDER}/edited`;
@@ -109,9 +114,7 @@ export function reconcile(host: Host, site: Site, wanted: readonly Placement[], 
         notices.push({ level: "note", file: path, text: `${why}. The edited text is kept in ${copy}.` });
       }
       if (hasConflictMark(before ?? "") && !hasConflictMark(text ?? "")) resolved.push(name);
-      const executable = placements.some((one) =>
-        one.kind === "script" ? record?.created : "executable" in one && one.executable,
-      );
+      const executable = record?.created && placements.some(({ kind }) => kind === "script");
       const edit = editFor(host, path, before, text, executable);
       if (edit) edits.push(edit);
       if (record) records.set(name, record);

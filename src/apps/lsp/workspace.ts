@@ -26,12 +26,8 @@ export class Workspace {
   /** The folders to check, each with its result while that is current. */
   readonly #folders = new Map<string, Checked | undefined>();
 
-  readonly #agent: Agent | undefined;
-
   /** With `agent`, only findings that concern that agent are kept. */
-  constructor(agent?: Agent) {
-    this.#agent = agent;
-  }
+  constructor(private readonly agent?: Agent) {}
 
   #readDisk(): Host {
     return rememberedDisk(() => {
@@ -90,7 +86,7 @@ export class Workspace {
   #resultOf(folder: string): Checked {
     const known = this.#folders.get(folder);
     if (known) return known;
-    const project = openProject(this.#world(), folder, { agent: this.#agent });
+    const project = openProject(this.#world(), folder, { agent: this.agent });
     const checked = { project, ...runChecks(project) };
     this.#folders.set(folder, checked);
     return checked;

@@ -3,6 +3,7 @@ import { fixtureFor } from "../../analysis/prove/fixture.ts";
 import type { TestResult } from "../../analysis/prove/result.ts";
 import type { Host } from "../../host/host.ts";
 import * as fs from "../../host/machine/fs.ts";
+import { applyEdits } from "../../host/machine/write.ts";
 import { dirname, join } from "../../host/paths.ts";
 import { UserError } from "../../host/user-error.ts";
 import type { Agent } from "../../knowledge/agents/agent.ts";
@@ -114,10 +115,7 @@ async function runOne(disk: Host, tested: TestResult, drivable: Drivable, option
       pushes.flatMap(({ remote }) => remote ?? []),
     );
     const trust = client.trust?.(git?.local ?? scratch.root);
-    if (trust) {
-      fs.mkdirSync(dirname(join(scratch.home, trust[0])), { recursive: true });
-      fs.writeFileSync(join(scratch.home, trust[0]), trust[1]);
-    }
+    if (trust) applyEdits([{ kind: "write", path: join(scratch.home, trust[0]), text: trust[1] }], scratch.top);
     const rounds = chosen.map((one) => roundFor({ client, fixture, scratch, git }, one));
     const { version, results, failure } = await play(scratch, drivable, rounds, options);
     const said = failure?.trim().split("\n").slice(-3).join(" ").slice(0, 400) || "it gave no reason.";

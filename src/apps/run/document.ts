@@ -1,12 +1,7 @@
 import { type GenericSchema, type InferOutput, safeParse } from "valibot";
 import { UserError } from "../../host/user-error.ts";
+import type { Parsed } from "../../knowledge/agents/shared/config-file.ts";
 import type { KeyPath } from "../../syntax/formats/place.ts";
-
-interface Parsed {
-  readonly value: unknown;
-  readonly error?: { readonly line: number; readonly cause: string };
-  lineOf(path: KeyPath): number;
-}
 
 /** A value in the shape of `schema`, or what is wrong with it and where. */
 export function shaped<S extends GenericSchema>(

@@ -3,6 +3,7 @@ import process from "node:process";
 import { lazy } from "../../host/lazy.ts";
 import { existsSync, lstatSync, readlinkSync, realpathSync } from "../../host/machine/fs.ts";
 import { dirname, isInside, join, ON_WINDOWS } from "../../host/paths.ts";
+import type { HookLaunch } from "../../knowledge/agents/decision.ts";
 
 /** Real, absolute paths. Each has the same name inside as outside. */
 export interface Sandbox {
@@ -17,11 +18,7 @@ export interface Sandbox {
   readonly loopback?: boolean;
 }
 
-interface Launch {
-  readonly argv: readonly string[];
-  readonly cwd: string;
-  readonly env: Readonly<Record<string, string>>;
-}
+type Launch = Pick<HookLaunch, "argv" | "cwd" | "env">;
 
 const nodeFolder = lazy(() => dirname(realpathSync(process.execPath)));
 

@@ -51,14 +51,13 @@ export class TeamHooks {
   private readonly repeated = new Set<string>();
   /** Waiting to be written to the copy. */
   private readonly pendingEdits: FileEdit[] = [];
-  private readonly disk: Host;
-  private readonly root: string;
-  private readonly options: Options;
   private scratch: Scratch | undefined;
 
-  constructor(disk: Host, root: string, options: Options) {
-    [this.disk, this.root, this.options] = [disk, root, options];
-  }
+  constructor(
+    private readonly disk: Host,
+    private readonly root: string,
+    private readonly options: Options,
+  ) {}
 
   readonly results: HookResults = (hook, conditions) => this.outcomes.get(this.keyOf(hook, conditions));
 

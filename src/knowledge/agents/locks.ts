@@ -6,7 +6,7 @@ import type { Session } from "./session.ts";
 export type Placement = {
   readonly file: string;
 } /** `editableAround`: the team may edit the file, as long as it still holds this text. */ & (
-  | { readonly kind: "file"; readonly text: string; readonly executable?: boolean; readonly editableAround?: string }
+  | { readonly kind: "file"; readonly text: string; readonly editableAround?: string }
   /** Marked lines at the end of a file. Markdown gets HTML comments, and any other file `#`. */
   | { readonly kind: "block"; readonly text: string }
   /** Marked lines at the start of a shell script, where no `exit` of the script's own comes first. */

@@ -5,9 +5,7 @@ import { UserError } from "../../../host/user-error.ts";
 import { parseJson, valueAt } from "../../../syntax/formats/json.ts";
 import { sidesOf } from "./conflict.ts";
 import { distinct } from "./json.ts";
-import { type FileRecord, type InstallRecord, RECORD_VERSION, recordSchema } from "./record.ts";
-
-type Files = InstallRecord["files"];
+import { type FileRecord, type Files, type InstallRecord, RECORD_VERSION, recordSchema } from "./record.ts";
 
 /** All that either record lists. */
 export function union(before: Files, after: Files): Files {

@@ -42,6 +42,7 @@ export type JsonEntry = v.InferOutput<typeof jsonEntry>;
 export type FileRecord = v.InferOutput<typeof fileRecord>;
 export type Choices = v.InferOutput<typeof choices>;
 export type InstallRecord = v.InferOutput<typeof recordSchema>;
+export type Files = InstallRecord["files"];
 
 /** A file's text with exactly the wanted placements in it. Without `record`, nothing that `sync` wrote is left. */
 export interface Settled {

@@ -5,7 +5,7 @@ import { packageScripts } from "../../../syntax/formats/package-scripts.ts";
 import { nodeManager, runnerTasks } from "../tasks.ts";
 
 /** The commands that a project's own files show it to have. */
-export interface ProjectCommands {
+interface ProjectCommands {
   readonly install?: string;
   /** For CI, on a machine with only Node and Python. */
   readonly cleanInstall?: string;
@@ -78,10 +78,6 @@ function languageCommands(host: Host, root: string): ProjectCommands[] {
     nodeCommands(host, root),
   ];
 }
-
-/** One command for each job. A task runner's own names come last, since they win. */
-export const projectCommands = (host: Host, root: string): ProjectCommands =>
-  Object.assign({}, ...languageCommands(host, root), runnerCommands(host, root));
 
 /** The task runner's command for a job, or else that of each language. */
 export function commandsFor(host: Host, root: string, job: keyof ProjectCommands): string[] {

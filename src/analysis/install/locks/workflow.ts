@@ -4,7 +4,7 @@ import type { Placement } from "../../../knowledge/agents/locks.ts";
 import { CHECKS_WORKFLOW, GUARD_FOLDER, RULES_WORKFLOW } from "../../../knowledge/policy/installed-files.ts";
 import { POLICY_FILE, type Policy } from "../../../knowledge/policy/policy.ts";
 import { listed } from "../../../syntax/formats/wording.ts";
-import { projectCommands } from "../init/commands.ts";
+import { commandsFor } from "../init/commands.ts";
 import type { Notice } from "../plan.ts";
 import { CI_SCRIPT, ciCommand } from "./launcher.ts";
 
@@ -77,8 +77,8 @@ const editable = (file: string, text: string): Placement => ({ kind: "file", fil
 export function workflowPlacements(host: Host, { root, rules }: Policy): Placement[] {
   const placements: Placement[] = [editable(RULES_WORKFLOW, RULES)];
   if (!rules.some(({ check, when }) => check && when.includes("ci"))) return placements;
-  const { cleanInstall } = projectCommands(host, root);
-  const steps = `          persist-credentials: false\n${cleanInstall ? `      - run: ${cleanInstall}\n` : ""}${judge("--only checks")}`;
+  const installs = commandsFor(host, root, "cleanInstall").map((command) => `      - run: ${command}\n`);
+  const steps = `          persist-credentials: false\n${installs.join("")}${judge("--only checks")}`;
   const why = "The rules' checks run the branch's code, so they have a workflow of their own, without secrets.";
   return [...placements, editable(CHECKS_WORKFLOW, workflow("cerrojo-checks", why, steps))];
 }

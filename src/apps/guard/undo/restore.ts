@@ -1,10 +1,10 @@
 import { gunzipSync } from "node:zlib";
-import { ifPossible } from "../../../host/if-possible.ts";
 import * as fs from "../../../host/machine/fs.ts";
 import { tryGit } from "../../../host/machine/git-process.ts";
 import { replaceAtomically } from "../../../host/machine/replace.ts";
 import { ancestors, dirname, join } from "../../../host/paths.ts";
 import { messageOf, UserError } from "../../../host/user-error.ts";
+import { statusOf } from "../after/versions.ts";
 import { type Copy, type KeptEntry, type KeptRef, type Store, writeCopy } from "./copies.ts";
 
 export interface Restored {
@@ -16,8 +16,6 @@ export interface Restored {
   /** Each by the name that it has now. `name` is missing where git no longer has the commit. */
   readonly refs: readonly { readonly was: string; readonly name?: string }[];
 }
-
-const statusOf = (path: string): fs.Stats | undefined => ifPossible(() => fs.lstatSync(path));
 
 function contentOf(copy: Copy, { path, stored }: KeptEntry & { kind: "file" }): Buffer {
   try {
@@ -39,7 +37,9 @@ function isAsKept(copy: Copy, entry: KeptEntry): boolean {
   const now = blockerOf(entry.path) === undefined ? statusOf(entry.path) : undefined;
   if (entry.kind === "folder") return now?.isDirectory() === true;
   if (entry.kind === "link") return now?.isSymbolicLink() === true && fs.readlinkSync(entry.path) === entry.target;
-  return now?.isFile() === true && now.size === entry.size && content?.equals(fs.readFileSync(entry.path)) === true;
+  return (
+    now?.isFile() === true && Number(now.size) === entry.size && content?.equals(fs.readFileSync(entry.path)) === true
+  );
 }
 
 function withAllBelow(path: string): string[] {

@@ -1,9 +1,9 @@
 import { checks } from "../../../analysis/checks/all.ts";
 import { openProject, type ProjectOptions } from "../../../analysis/checks/project.ts";
 import { runChecks } from "../../../analysis/checks/run.ts";
+import { absolutePath } from "../../../host/home.ts";
 import type { Host } from "../../../host/host.ts";
 import { memoize } from "../../../host/lazy.ts";
-import { resolve } from "../../../host/paths.ts";
 import { byCause, reportOf } from "../../report/findings/report.ts";
 import { excerptOf } from "../snapshot/excerpt.ts";
 import type { Checked } from "../snapshot/snapshot.ts";
@@ -20,14 +20,7 @@ export function findingsOf(
 ): Checked {
   const project = openProject(host, folder, options);
   const report = reportOf(folder, project, runChecks(project));
-  const textOf = memoize((file: string) =>
-    safeText(
-      resolve(
-        folder,
-        file.replace(/^~(?=\/)/, () => host.home ?? "~"),
-      ),
-    ),
-  );
+  const textOf = memoize((file: string) => safeText(absolutePath(host, folder, file)));
   const findings = byCause(report.findings).map((group) => {
     const { code, severity, message, fix } = group[0];
     const places = group.map(({ file, line, message: said }, index) => ({

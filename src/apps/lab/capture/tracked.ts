@@ -2,7 +2,7 @@ import { records, trackedFiles } from "../../../host/git-facts.ts";
 import { type Host, type Repository, readText } from "../../../host/host.ts";
 import { dirname, isInside, join, relative } from "../../../host/paths.ts";
 import { agents } from "../../../knowledge/agents/list.ts";
-import { foldersAbove } from "../snapshot/repository.ts";
+import { foldersAbove, printed } from "../snapshot/repository.ts";
 
 /** One person's own, even where it was committed by mistake. */
 const isPersonal = (file: string): boolean =>
@@ -31,7 +31,6 @@ export function trackedView(whole: Host, repository: Repository): { host: Host; 
     return isShared(real) && (whole.linkTarget(path) === undefined || isShared(path));
   }
 
-  const printed = (names: readonly string[]): string => names.map((name) => `${name}\0`).join("");
   const git: Repository["git"] = (args, input) => {
     if (args.includes("--others")) return "";
     const answer = repository.git(args, input);

@@ -11,18 +11,13 @@ export interface Gap {
   readonly subject: string;
 }
 
-export interface Watched<Result> {
-  readonly result: Result;
-  readonly gaps: readonly Gap[];
-}
-
 export interface Watcher {
   readonly host: Host;
   /**
    * Runs `ask`, and tells what it lacked. With `supposed`, each of those gaps is filled the other way: what looked
    * missing is a folder, and what had no answer is empty.
    */
-  watch<Result>(ask: () => Result, supposed?: readonly Gap[]): Watched<Result>;
+  watch<Result>(ask: () => Result, supposed?: readonly Gap[]): { result: Result; gaps: readonly Gap[] };
 }
 
 const FOLDER: FileInfo = { kind: "folder", size: 0, executable: true };

@@ -72,10 +72,6 @@ export const toolsOf = (agent: Agent, session: Session): (readonly [string, bool
     agent.decide(session, { tool, input: {} }).cause.kind !== "not-offered",
   ]);
 
-/** The files that reading these would bring. */
-export const broughtBy = (agent: Agent, session: Session, touch: readonly string[]): readonly ContextFile[] =>
-  agent.context(session, { touch }).onDemand;
-
 const READS_AT_ONCE = 100;
 
 /** Puts one file of each extension and folder first, since a pattern that matches one usually matches the rest. */

@@ -30,10 +30,6 @@ export function eventsOf({ broken, interruptions }: Review): ReviewEvent[] {
     .sort((a, b) => b.time.localeCompare(a.time));
 }
 
-/** The events of each call together, since one call can meet several rules. */
-export const byCall = (events: readonly ReviewEvent[]): [ReviewEvent, ...ReviewEvent[]][] =>
-  groupsOf(events, ({ transcript, call }) => [transcript, call]);
-
 /** The days of the review, quiet ones too, in periods of `length` days, so that there are never many. */
 export function periodsOf({ days }: Review, events: readonly ReviewEvent[]): { length: number; periods: Period[] } {
   const [first, last] = [days[0], days.at(-1)].map((one) => (one ? Date.parse(one.day) : 0)) as [number, number];

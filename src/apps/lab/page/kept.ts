@@ -1,17 +1,15 @@
 import { useEffect, useState } from "preact/hooks";
+import { ifPossible, succeeds } from "../../../host/if-possible.ts";
 
 /** `localStorage` is shared by the browser's tabs. `sessionStorage` is one tab's, and ends with it. */
 type Store = "localStorage" | "sessionStorage";
 
 const askBeforeLeaving = (event: Event): void => event.preventDefault();
 
-function stored<Value extends object>(store: Store, key: string, initial: Value): Value {
-  try {
-    return { ...initial, ...JSON.parse(window[store].getItem(key) ?? "{}") };
-  } catch {
-    return initial;
-  }
-}
+const stored = <Value extends object>(store: Store, key: string, initial: Value): Value => ({
+  ...initial,
+  ...ifPossible(() => JSON.parse(window[store].getItem(key) ?? "{}")),
+});
 
 /** State that outlives a reload. Where the browser refuses to store it, the browser asks before the page is left. */
 export function useKept<Value extends object>(
@@ -30,11 +28,8 @@ export function useKept<Value extends object>(
   const keep = (change: Partial<Value>): void =>
     setValue((before) => {
       const after = { ...before, ...change };
-      try {
-        window[store].setItem(key, JSON.stringify(after));
-      } catch {
-        if (store === "localStorage") addEventListener("beforeunload", askBeforeLeaving);
-      }
+      const isStored = succeeds(() => window[store].setItem(key, JSON.stringify(after)));
+      if (!isStored && store === "localStorage") addEventListener("beforeunload", askBeforeLeaving);
       return after;
     });
   return [value, keep];

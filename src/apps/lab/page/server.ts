@@ -2,7 +2,10 @@ import { useEffect, useState } from "preact/hooks";
 import type { Questions } from "../model/questions.ts";
 
 type Question<Name extends keyof Questions> = Parameters<Questions[Name]>[0];
-type Reply<Name extends keyof Questions> = { readonly answer?: ReturnType<Questions[Name]>; readonly error?: string };
+export type Reply<Name extends keyof Questions> = {
+  readonly answer?: ReturnType<Questions[Name]>;
+  readonly error?: string;
+};
 
 export async function ask<Name extends keyof Questions>(name: Name, question: Question<Name>): Promise<Reply<Name>> {
   try {

@@ -6,7 +6,7 @@ import { isInside, join } from "../../../host/paths.ts";
 import { decodeListing } from "./listing.ts";
 import { questionKey, REFS, type Snapshot } from "./snapshot.ts";
 
-const printed = (names: Iterable<string>): string => Array.from(names, (name) => `${name}\0`).join("");
+export const printed = (names: Iterable<string>): string => Array.from(names, (name) => `${name}\0`).join("");
 
 function trackedIn({ root, listings, trackedElsewhere }: Snapshot): string[] {
   const tracked = [...trackedElsewhere];

@@ -11,7 +11,7 @@ import type { Session } from "../session.ts";
 import type { HookDialect } from "./handlers.ts";
 import type { Fields } from "./payload.ts";
 
-interface Parsed {
+export interface Parsed {
   readonly value: unknown;
   readonly error?: { readonly line: number; readonly cause: string };
   lineOf(path: KeyPath): number;

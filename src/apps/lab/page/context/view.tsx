@@ -4,7 +4,7 @@ import { lazy, memoize } from "../../../../host/lazy.ts";
 import { shortPath } from "../../../../host/paths.ts";
 import { agents } from "../../../../knowledge/agents/all.ts";
 import { plural } from "../../../../syntax/formats/wording.ts";
-import { broughtBy, contextSession, fileThatBrings, loadedBy, toolsOf } from "../../model/loaded.ts";
+import { contextSession, fileThatBrings, loadedBy, toolsOf } from "../../model/loaded.ts";
 import type { Lab } from "../lab-state.ts";
 import { Select, Switch } from "../parts.tsx";
 import { toggled } from "../toggled.ts";
@@ -36,18 +36,10 @@ export function ContextView({ lab }: { readonly lab: Lab }): VNode {
     [agent, session, touch, afterCompaction],
   );
   const loaded = all.find((each) => each.agent === agent);
-  const files = useMemo(
-    () =>
-      lazy(
-        () =>
-          host
-            .repository(root)
-            ?.files()
-            ?.map((file) => `${root}/${file}`) ?? [],
-      ),
-    [host],
-  );
-  const brings = useMemo(() => memoize((path: string) => broughtBy(agent, session, [path]).length), [agent, session]);
+  const listFiles = (): string[] => (host.repository(root)?.files() ?? []).map((file) => `${root}/${file}`);
+  const files = useMemo(() => lazy(listFiles), [host]);
+  const countBrought = (path: string): number => agent.context(session, { touch: [path] }).onDemand.length;
+  const brings = useMemo(() => memoize(countBrought), [agent, session]);
   function bring(waiting: string): boolean {
     const file = fileThatBrings(agent, session, waiting, files());
     if (file) setTouch([...touch.filter((each) => each !== file), file]);

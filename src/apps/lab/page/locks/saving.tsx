@@ -1,18 +1,14 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { Sentence } from "../parts.tsx";
-
-/** The text to save, or why there is none. */
-export interface Saved {
-  readonly answer?: string;
-  readonly error?: string;
-}
+import type { Reply } from "../server.ts";
 
 interface Props {
   /** Of the downloaded file. */
   readonly name: string;
   readonly what: string;
-  text(): Promise<Saved>;
+  /** The text to save, or why there is none. */
+  text(): Promise<Reply<"policy">>;
   /** The first click only shows this. */
   readonly warning?: string;
 }

@@ -7,15 +7,15 @@ import { MASK } from "../../../../syntax/formats/secret-hint.ts";
 import { isServed } from "../data.ts";
 import { useInTurn } from "../in-turn.ts";
 import type { Lab } from "../lab-state.ts";
-import { ask } from "../server.ts";
+import { ask, type Reply } from "../server.ts";
 import { Changes } from "./changes.tsx";
 import { Offers, Packs, Starters } from "./choices.tsx";
 import { Comparison } from "./comparison.tsx";
 import { Editor, showLine } from "./editor.tsx";
-import { type Saved, Saving } from "./saving.tsx";
+import { Saving } from "./saving.tsx";
 
 /** The page has the saved policy with its secrets masked, and a mask must never be saved in their place. */
-async function withValues(draft: string, original: string): Promise<Saved> {
+async function withValues(draft: string, original: string): Promise<Reply<"policy">> {
   if (!draft.includes(MASK) || !original.includes(MASK)) return { answer: draft };
   if (isServed()) return ask("policy", { draft });
   return {

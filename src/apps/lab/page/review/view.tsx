@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Review } from "../../../../analysis/review/result.ts";
+import { groupsOf } from "../../../../syntax/formats/groups.ts";
 import { grouped, listed, plural } from "../../../../syntax/formats/wording.ts";
 import type { ShownReview } from "../../model/questions.ts";
-import { byCall, eventsOf, periodsOf } from "../../model/review-events.ts";
+import { eventsOf, periodsOf } from "../../model/review-events.ts";
 import type { Lab } from "../lab-state.ts";
 import { Select, Sentence, Switch } from "../parts.tsx";
 import { useReply } from "../server.ts";
@@ -35,7 +36,8 @@ function Found({ lab, review, advice }: ShownReview & { readonly lab: Lab }): VN
   const ofRule = all.filter((event) => !rule || event.rule === rule);
   const { periods, length } = periodsOf(review, ofRule);
   const period = periods.find(({ from, events }) => from === lab.review.from && events.length > 0);
-  const shown = byCall(period?.events ?? ofRule);
+  // One call can meet several rules.
+  const shown = groupsOf(period?.events ?? ofRule, ({ transcript, call }) => [transcript, call]);
   return (
     <>
       <section class="summary">
