@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
-import { lockChecks } from "../../src/analysis/checks/enforcement/index.ts";
+import * as lockChecks from "../../src/analysis/checks/enforcement/index.ts";
 import { withSettings } from "../../src/analysis/checks/examples.ts";
 import { policyNotSynced } from "../../src/analysis/checks/policy/policy-not-synced.ts";
 import { openProject } from "../../src/analysis/checks/project.ts";
@@ -11,7 +11,7 @@ import * as claudeChecks from "../../src/knowledge/agents/claude/checks/enforcem
 import { recordings } from "../support/recordings.ts";
 import { scratch } from "../support/scratch.ts";
 
-const enforcementChecks = [...Object.values(claudeChecks), ...lockChecks];
+const enforcementChecks = [...Object.values(claudeChecks), ...Object.values(lockChecks)];
 
 function reportOn(repo) {
   const project = openProject(repo.host(), repo.root);

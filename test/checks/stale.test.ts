@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { missingExtension } from "../../src/analysis/checks/agents/missing-extension.ts";
 import { claimedLockMissing } from "../../src/analysis/checks/enforcement/claimed-lock-missing.ts";
 import { openProject } from "../../src/analysis/checks/project.ts";
-import { qualityChecks } from "../../src/analysis/checks/quality/index.ts";
+import * as qualityChecks from "../../src/analysis/checks/quality/index.ts";
 import { planRepairs } from "../../src/analysis/checks/repair.ts";
 import { runChecks } from "../../src/analysis/checks/run.ts";
 import { staleChecks } from "../../src/analysis/checks/stale/index.ts";
@@ -13,7 +13,12 @@ import { applyTextEdits } from "../../src/syntax/formats/text-edit.ts";
 import { scratch } from "../support/scratch.ts";
 
 const run = (host, root) =>
-  runChecks(openProject(host, root), [...staleChecks, missingExtension, ...qualityChecks, claimedLockMissing]);
+  runChecks(openProject(host, root), [
+    ...staleChecks,
+    missingExtension,
+    ...Object.values(qualityChecks),
+    claimedLockMissing,
+  ]);
 
 const severities = (repo) => run(repo.host(), repo.root).findings.map(({ severity }) => severity);
 

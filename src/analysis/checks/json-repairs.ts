@@ -13,10 +13,7 @@ const edit = ({ path }: JsonFile, start: number, end: number, text: string): Rep
   { file: path, edits: [{ start, end, text }] },
 ];
 
-export function replaceValue(file: JsonFile, path: KeyPath, value: string | number): Repair[] | undefined {
-  const node = file.document.nodeAt(path);
-  return node && edit(file, node.offset, node.offset + node.length, JSON.stringify(value));
-}
+export const replaceValue = (file: JsonFile, path: KeyPath, value: string) => replaceItem(file, path, [value]);
 
 /** Puts several items in the place of one, each on a line of its own if that one was. */
 export function replaceItem(file: JsonFile, path: KeyPath, values: readonly string[]): Repair[] | undefined {

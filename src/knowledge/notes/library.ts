@@ -28,14 +28,8 @@ const searchable = (note: Note): Searchable => ({
   body: note.body,
 });
 
-interface View {
-  notes(): readonly Note[];
-  problems(): readonly NoteProblem[];
-  links(): Links;
-}
-
 /** Computed on first use, and cached until a note changes. */
-function viewOf(entries: ReadonlyMap<string, Entry>): View {
+function viewOf(entries: ReadonlyMap<string, Entry>) {
   const notes = lazy(() => Array.from(entries.values(), ({ note }) => note));
   const problems = lazy(() => [...entries.values()].flatMap((entry) => entry.problems));
   return { notes, problems, links: lazy(() => linkNotes(notes())) };

@@ -3,7 +3,8 @@ import type { RuleDraft } from "./draft.ts";
 /** The contexts of clusters that run on a developer's own machine. */
 const LOCAL_CLUSTERS = ["kind-*", "k3d-*", "minikube", "docker-desktop", "rancher-desktop", "orbstack", "colima"];
 
-const releases: readonly RuleDraft[] = [
+/** Stock rules for what is often right, but cannot be undone. */
+export const askingRules: readonly RuleDraft[] = [
   {
     id: "ask-before-publishing",
     say: "Ask before publishing or withdrawing a package, an image or a release.",
@@ -16,9 +17,6 @@ const releases: readonly RuleDraft[] = [
     stops: ["npm publish", "cargo publish"],
     passes: ["npm publish --dry-run", "npm pack"],
   },
-];
-
-const infrastructure: readonly RuleDraft[] = [
   {
     id: "ask-before-deploying",
     say: "Ask before deploying or changing a cluster.",
@@ -40,9 +38,6 @@ const infrastructure: readonly RuleDraft[] = [
     stops: ["terraform destroy", "docker compose down -v"],
     passes: ["terraform plan -destroy", "docker compose down"],
   },
-];
-
-const databases: readonly RuleDraft[] = [
   {
     id: "ask-before-resetting-a-database",
     say: "Ask before dropping, emptying or resetting a database or a table.",
@@ -52,9 +47,6 @@ const databases: readonly RuleDraft[] = [
     stops: ["psql -c 'DROP TABLE orders'", "prisma migrate reset"],
     passes: ["psql -c 'SELECT 1'", "npx prisma db push"],
   },
-];
-
-const forge: readonly RuleDraft[] = [
   {
     id: "ask-before-overriding-the-forge",
     say: "Ask before bypassing reviews, or deleting a repository, a release or an issue.",
@@ -76,9 +68,6 @@ const forge: readonly RuleDraft[] = [
     stops: ["gh repo edit --visibility public"],
     passes: ["gh repo view"],
   },
-];
-
-const machine: readonly RuleDraft[] = [
   {
     id: "ask-before-changing-the-machine",
     say: "Ask before changing disks, system files, services or start-up files, or deleting files on a server.",
@@ -101,6 +90,3 @@ const machine: readonly RuleDraft[] = [
     passes: ["curl -fsSL https://example.com/data.json"],
   },
 ];
-
-/** Stock rules for what is often right, but cannot be taken back. */
-export const askingRules: readonly RuleDraft[] = [...releases, ...infrastructure, ...databases, ...forge, ...machine];

@@ -1,24 +1,10 @@
-import type { Check } from "../check.ts";
-import { agentConfigBroken } from "./agent-config-broken.ts";
-import { agentFileIgnored } from "./agent-file-ignored.ts";
-import { agentKeyIgnored } from "./agent-key-ignored.ts";
-import { agentMissesInstructions } from "./agent-misses-instructions.ts";
-import { agentRuleMatchesNothing } from "./agent-rule-matches-nothing.ts";
-import { agentRuleNotLoaded } from "./agent-rule-not-loaded.ts";
-import { hookMissesSystem } from "./hook-misses-system.ts";
-import { instructionsMisnamed } from "./instructions-misnamed.ts";
-import { missingExtension } from "./missing-extension.ts";
-import { skillBreaksFormat } from "./skill-breaks-format.ts";
-
-export const agentsChecks: readonly Check[] = [
-  agentConfigBroken,
-  agentFileIgnored,
-  agentKeyIgnored,
-  agentMissesInstructions,
-  agentRuleMatchesNothing,
-  agentRuleNotLoaded,
-  hookMissesSystem,
-  instructionsMisnamed,
-  missingExtension,
-  skillBreaksFormat,
-];
+export { agentConfigBroken } from "./agent-config-broken.ts";
+export { agentFileIgnored } from "./agent-file-ignored.ts";
+export { agentKeyIgnored } from "./agent-key-ignored.ts";
+export { agentMissesInstructions } from "./agent-misses-instructions.ts";
+export { agentRuleMatchesNothing } from "./agent-rule-matches-nothing.ts";
+export { agentRuleNotLoaded } from "./agent-rule-not-loaded.ts";
+export { hookMissesSystem } from "./hook-misses-system.ts";
+export { instructionsMisnamed } from "./instructions-misnamed.ts";
+export { missingExtension } from "./missing-extension.ts";
+export { skillBreaksFormat } from "./skill-breaks-format.ts";

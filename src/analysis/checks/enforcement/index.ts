@@ -1,6 +1,3 @@
-import type { Check } from "../check.ts";
-import { claimedLockMissing } from "./claimed-lock-missing.ts";
-import { lockBindsOneAgent } from "./lock-binds-one-agent.ts";
-import { prohibitionNotEnforced } from "./prohibition-not-enforced.ts";
-
-export const lockChecks: readonly Check[] = [prohibitionNotEnforced, lockBindsOneAgent, claimedLockMissing];
+export { claimedLockMissing } from "./claimed-lock-missing.ts";
+export { lockBindsOneAgent } from "./lock-binds-one-agent.ts";
+export { prohibitionNotEnforced } from "./prohibition-not-enforced.ts";

@@ -1,7 +1,4 @@
-import type { Check } from "../check.ts";
-import { fileTooLong } from "./file-too-long.ts";
-import { importBroken } from "./import-broken.ts";
-import { importCycle } from "./import-cycle.ts";
-import { instructionsUnreadable } from "./instructions-unreadable.ts";
-
-export const instructionFileChecks: readonly Check[] = [fileTooLong, importBroken, importCycle, instructionsUnreadable];
+export { fileTooLong } from "./file-too-long.ts";
+export { importBroken } from "./import-broken.ts";
+export { importCycle } from "./import-cycle.ts";
+export { instructionsUnreadable } from "./instructions-unreadable.ts";

@@ -1,7 +1,4 @@
-import type { Check } from "../check.ts";
-import { decisionMissing } from "./decision-missing.ts";
-import { decisionSuperseded } from "./decision-superseded.ts";
-import { noteNotRead } from "./note-not-read.ts";
-import { notePathsGone } from "./note-paths-gone.ts";
-
-export const notesChecks: readonly Check[] = [decisionMissing, decisionSuperseded, noteNotRead, notePathsGone];
+export { decisionMissing } from "./decision-missing.ts";
+export { decisionSuperseded } from "./decision-superseded.ts";
+export { noteNotRead } from "./note-not-read.ts";
+export { notePathsGone } from "./note-paths-gone.ts";

@@ -40,27 +40,21 @@ export const SUPPRESSIONS: readonly Suppression[] = [
     example: ["a.py", "import a  # NOQA: F401"],
   },
   {
-    ...{
-      checker: "the linter",
-      languages: "go",
-      comment: /^nolint\b|^lint:(file-)?ignore\b|^#?nosec\b|^revive:disable|^gosec:disable/,
-    },
+    checker: "the linter",
+    languages: "go",
+    comment: /^nolint\b|^lint:(file-)?ignore\b|^#?nosec\b|^revive:disable|^gosec:disable/,
     example: ["a.go", "f() //nolint:errcheck"],
   },
   {
-    ...{
-      checker: "the compiler",
-      languages: "rust",
-      code: /#!?\[\s*(?:cfg_attr\([^\]]{0,200}?\b)?(?:allow|expect)(?=\s*\()/g,
-    },
+    checker: "the compiler",
+    languages: "rust",
+    code: /#!?\[\s*(?:cfg_attr\([^\]]{0,200}?\b)?(?:allow|expect)(?=\s*\()/g,
     example: ["a.rs", "#![cfg_attr(test, allow(unused))]"],
   },
   {
-    ...{
-      checker: "the linter",
-      languages: "ruby",
-      comment: /^(rubocop|standard) ?: ?(disable|todo)\b|^typed: (ignore|false)\b|^steep:ignore|^:reek:/,
-    },
+    checker: "the linter",
+    languages: "ruby",
+    comment: /^(rubocop|standard) ?: ?(disable|todo)\b|^typed: (ignore|false)\b|^steep:ignore|^:reek:/,
     example: ["a.rb", "a # rubocop:disable Style/X"],
   },
   {
@@ -70,11 +64,9 @@ export const SUPPRESSIONS: readonly Suppression[] = [
     example: ["a.php", "/**\n * Why.\n * @phpstan-ignore-next-line\n */"],
   },
   {
-    ...{
-      checker: "the compiler",
-      languages: JVM,
-      code: /@(?:file:)?(?:[\w.]+\.)?Suppress(?:Warnings|FBWarnings|Lint)?(?=\s*\()/g,
-    },
+    checker: "the compiler",
+    languages: JVM,
+    code: /@(?:file:)?(?:[\w.]+\.)?Suppress(?:Warnings|FBWarnings|Lint)?(?=\s*\()/g,
     comment: /^(NOPMD|CHECKSTYLE[:.]\s?OFF|noinspection|ktlint-disable)\b/,
     example: ["A.kt", '@file:Suppress("unused")'],
   },
@@ -107,11 +99,9 @@ export const SUPPRESSIONS: readonly Suppression[] = [
     example: ["a.sh", "# shellcheck disable=SC2086"],
   },
   {
-    ...{
-      checker: "the scanner",
-      languages: `${JVM} javascript python go ruby php csharp c`,
-      comment: /^(NOSONAR|nosemgrep)\b/,
-    },
+    checker: "the scanner",
+    languages: `${JVM} javascript python go ruby php csharp c`,
+    comment: /^(NOSONAR|nosemgrep)\b/,
     example: ["A.java", "f(); // NOSONAR"],
   },
 ];

@@ -20,14 +20,18 @@ const SUBJECTS: Readonly<Record<string, readonly string[]>> = {
 const RULE_SYNTAX = /(?:^|\|)([A-Z]\w+\((?![.?]\*?[*)])[^()]*\))(?=\||$)/;
 const NAME_ONLY = "a matcher is compared only with the tool's name";
 
+const NO_SUCH_TOOL = "there is no tool of that name";
+
+const neverFires = (matcher: string, why: string, fix: string): Fault => ({
+  message: `The matcher \`${matcher}\` never fires: ${why}.`,
+  fix,
+});
+
 function namesFault(matcher: string, names: readonly string[]): Fault | undefined {
   for (const name of names.filter((each) => !TOOLS.includes(each))) {
-    if (/^mcp__(?!.*__)/.test(name)) {
-      return {
-        message: `The matcher \`${name}\` never fires: it must be a tool's full name, or a regular expression.`,
-        fix: `write \`${name.replace(/_+$/, "")}__.*\`.`,
-      };
-    }
+    const everyToolOfServer = `write \`${name.replace(/_+$/, "")}__.*\`.`;
+    if (/^mcp__(?!.*__)/.test(name))
+      return neverFires(name, "it must be a tool's full name, or a regular expression", everyToolOfServer);
     const meant = toolMeantBy(name);
     if (
       meant &&
@@ -35,19 +39,12 @@ function namesFault(matcher: string, names: readonly string[]): Fault | undefine
       !names.some((other) => TOOLS.includes(other) && name.toLowerCase() !== meant.toLowerCase())
     ) {
       const severity = mayBeNewer(name, [...TOOLS, ...RETIRED_TOOLS]) ? "warning" : undefined;
-      return {
-        severity,
-        message: `The matcher \`${name}\` never fires: there is no tool of that name.`,
-        fix: `write \`${meant}\`.`,
-      };
+      return { ...neverFires(name, NO_SUCH_TOOL, `write \`${meant}\`.`), severity };
     }
   }
   if (!names.every((name) => RETIRED_TOOLS.includes(name) || /[ -]|^[a-z]+$/.test(name.replace(/^mcp__.*/, ""))))
     return undefined;
-  return {
-    message: `The matcher \`${matcher}\` never fires: there is no tool of that name.`,
-    fix: "name a tool, such as `Bash` or `Edit|Write`.",
-  };
+  return neverFires(matcher, NO_SUCH_TOOL, "name a tool, such as `Bash` or `Edit|Write`.");
 }
 
 function toolMatcherFault(matcher: string): Fault | undefined {
@@ -58,15 +55,14 @@ function toolMatcherFault(matcher: string): Fault | undefined {
   const tool = rule?.split("(")[0] ?? "";
   if (rule && TOOLS.includes(tool) && !matcherFires(matcher, tool)) {
     const fix = `match \`${tool}\`, and add \`"if": ${JSON.stringify(rule)}\` to the handler.`;
-    return { message: `The matcher \`${rule}\` never fires: ${NAME_ONLY}.`, fix, cause: NAME_ONLY };
+    return { ...neverFires(rule, NAME_ONLY, fix), cause: NAME_ONLY };
   }
   const fix = "match tool names, such as `Edit|Write`, and narrow the handler with `if`.";
-  if (parsed.kind === "invalid")
-    return { message: `The matcher \`${matcher}\` never fires: it is not a valid regular expression.`, fix };
+  if (parsed.kind === "invalid") return neverFires(matcher, "it is not a valid regular expression", fix);
   // A name that these tables lack may be an MCP tool, or a newer client's.
   const cannotBeAName = /[ :="/]|\\\./.test(matcher.replaceAll("(?:", "")) && !matcher.includes("mcp");
   if (!cannotBeAName || TOOLS.some((each) => matcherFires(matcher, each))) return undefined;
-  return { message: `The matcher \`${matcher}\` never fires: ${NAME_ONLY}.`, fix, cause: NAME_ONLY };
+  return { ...neverFires(matcher, NAME_ONLY, fix), cause: NAME_ONLY };
 }
 
 function matcherFault({ event, matcher }: ClaudeHandler): Fault | undefined {
@@ -74,11 +70,9 @@ function matcherFault({ event, matcher }: ClaudeHandler): Fault | undefined {
   if (TOOL_EVENTS.includes(event)) return toolMatcherFault(matcher);
   const subjects = SUBJECTS[event];
   if (!subjects || subjects.some((subject) => matcherFires(matcher, subject))) return undefined;
-  return {
-    severity: mayBeNewer(matcher, subjects) ? "warning" : undefined,
-    message: `The matcher \`${matcher}\` never fires: for ${event} it must match one of ${subjects.join(", ")}.`,
-    fix: "use one of those, or remove the matcher.",
-  };
+  const severity = mayBeNewer(matcher, subjects) ? "warning" : undefined;
+  const why = `for ${event} it must match one of ${subjects.join(", ")}`;
+  return { ...neverFires(matcher, why, "use one of those, or remove the matcher."), severity };
 }
 
 function conditionFault({ event, if: condition }: ClaudeHandler): Fault | undefined {
