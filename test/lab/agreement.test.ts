@@ -129,7 +129,7 @@ test("what asks whatever allows it is not called a default prompt, and HOME is o
     wordsFor("plan", "write", "README.md"),
     wordsFor("acceptEdits", "write", ".git/config"),
     wordsFor("bypassPermissions", "shell", "rm -rf ~"),
-  ]).toEqual(Array(3).fill(expect.stringMatching(/^Asks first: .*despite any allow rule/)));
+  ]).toEqual(Array(3).fill(expect.stringMatching(/^Asks first: .*whatever allows it/)));
   expect(wordsFor("default", "read", "~")).toMatch(/^Asks/);
 });
 
