@@ -101,3 +101,15 @@ test.each(CHECKED)("check finds the same in every form, or names the cause: %s",
     expect([failures, found], form).toEqual([[], [expect.stringContaining(cause ?? code)]]);
   }
 });
+
+test.each([
+  [".Claude/settings.json", "{}", "agents look for .claude."],
+  [".MCP.json", "{}", "agents look for .mcp.json."],
+  [".claude/agents/a.MD", "---\nname: a\ndescription: A\n---\n", "agents look for .claude/agents/a.md."],
+  [".vscode/mcp.json", '{ "servers": { "db": { "command": "db" } }', "does not parse (a missing })"],
+  [".vscode/mcp.json", utf16('{ "servers": {} }'), "UTF-16"],
+])("check reports a file that clients do not find or cannot read: %s", (file, text, says) => {
+  const repo = scratch({ [file]: text }, { git: false });
+  const { findings } = runChecks(openProject(repo.host(), repo.root));
+  expect(findings.map(({ message }) => message)).toEqual([expect.stringContaining(says)]);
+});

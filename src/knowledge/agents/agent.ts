@@ -85,7 +85,7 @@ export interface Agent {
   readonly loading?: Loading;
   /** Its files, from the root, that teams use in place of AGENTS.md for every agent. */
   readonly teamFiles?: readonly string[];
-  /** Names under which people save its instructions by mistake, each with the right name. */
+  /** Names under which people save its files by mistake, each with the right name, in which `$1` is a group. */
   readonly misnamings?: readonly (readonly [wrong: RegExp, right: string])[];
   /** Matches the absolute paths of its files that state rules. Rules on content leave those alone. */
   readonly statesRules?: RegExp;

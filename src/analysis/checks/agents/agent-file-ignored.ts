@@ -61,6 +61,8 @@ export const agentFileIgnored = defineCheck({
       ".codex/config.toml": '[agents.a]\ndescription = "A"\nconfig_file = "agents/a.toml"',
       ".codex/agents/a.toml": 'model = "gpt"',
     },
+    "a comment and a trailing comma for VS Code": { ".vscode/mcp.json": '// Ours.\n{ "servers": {}, }' },
+    "VS Code's servers, commented out": { ".vscode/mcp.json": '// { "servers": {} }' },
     "a page beside the subagents": { ".github/agents/notes.md": "How we write these." },
   },
 });

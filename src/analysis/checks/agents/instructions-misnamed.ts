@@ -1,3 +1,4 @@
+import { isFile } from "../../../host/host.ts";
 import { join } from "../../../host/paths.ts";
 import { EXTENSION_FOLDERS } from "../../../knowledge/agents/all.ts";
 import { agents } from "../../../knowledge/agents/list.ts";
@@ -5,19 +6,19 @@ import { startOf } from "../../../syntax/formats/place.ts";
 import { type Claim, defineCheck } from "../check.ts";
 
 const RIGHT_NAMES = [...agents.flatMap(({ misnamings = [] }) => misnamings), [/^agents\.md$/i, "AGENTS.md"] as const];
+const FOLDERS = ["", ...EXTENSION_FOLDERS.flatMap((name) => [`${name}/`, `${name}/agents/`, `${name}/commands/`])];
 
 export const instructionsMisnamed = defineCheck({
   code: "instructions-misnamed",
   severity: "warning",
-  what: "An instruction file has a name or place at which agents do not look, such as claude.md or .claude/CLAUDE.local.md.",
+  what: "A file or folder for agents has a name or place at which they do not look, such as claude.md, .MCP.json or .claude/CLAUDE.local.md.",
   why: "It is never loaded. With only the letter case wrong, it loads on macOS and Windows but not on Linux, where CI and cloud agents run.",
   fix: "Rename it.",
   find({ host, root }) {
-    const present = ["", ...EXTENSION_FOLDERS.map((name) => `${name}/`)].flatMap((folder) =>
-      host.list(join(root, folder)).map(({ name }) => folder + name),
-    );
+    const present = FOLDERS.flatMap((folder) => host.list(join(root, folder)).map(({ name }) => folder + name));
     return present.flatMap((name): Claim | [] => {
-      const right = RIGHT_NAMES.find(([pattern]) => pattern.test(name))?.[1];
+      const misnaming = RIGHT_NAMES.find(([pattern]) => pattern.test(name));
+      const right = misnaming && name.replace(...misnaming);
       if (!right || present.includes(right)) return [];
       const where = right.toLowerCase() === name.toLowerCase() ? " on Linux, where file names are case-sensitive" : "";
       const file = join(root, name);
@@ -26,7 +27,7 @@ export const instructionsMisnamed = defineCheck({
         at: startOf(file),
         message: `${name} is not loaded${where}: agents look for ${right}.`,
         fix: `run \`git mv ${name} ${right}\`.`,
-        repairs: staysInFolder ? [{ file, moveTo: join(root, right) }] : undefined,
+        repairs: staysInFolder && isFile(host, file) ? [{ file, moveTo: join(root, right) }] : undefined,
       };
     });
   },
@@ -37,6 +38,7 @@ export const instructionsMisnamed = defineCheck({
   },
   quiet: {
     "the right names": { "CLAUDE.md": "A", "AGENTS.md": "A", ".claude/CLAUDE.md": "A" },
+    "a subagent and servers": { ".claude/agents/A.md": "A", ".mcp.json": "{}" },
     "a page about Claude": { "docs/claude.md": "How we call the API." },
   },
 });

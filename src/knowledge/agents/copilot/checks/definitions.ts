@@ -59,7 +59,10 @@ const serverFile = (name: string, own: string): DefinitionFormat => ({
   kind: "file",
   filesIn: fileAt(name),
   faultIn({ text }) {
-    const { value, lineOf } = parseJson(text, { comments: true, trailingCommas: true });
+    const { value, lineOf, error } = parseJson(text, { comments: true, trailingCommas: true });
+    // A file that is empty, or all commented out, lists no servers to lose.
+    if (error && (value !== undefined || text.includes("\0")))
+      return { kind: "value", line: error.line, why: `it does not parse (${error.cause})`, fix: "correct this line." };
     const [{ path, fix } = {}] = isRecord(value) ? misnamedServers("Copilot", own, { value }) : [];
     if (!path || !fix) return undefined;
     const why = `it looks under \`${own}\` in this file, not \`${path.join(".")}\``;
