@@ -11,8 +11,12 @@ function* inConfig({ title }: Agent, file: ConfigFile): Generator<Claim> {
   for (const [path, instead] of file.format.strayKeys ?? []) {
     const value = valueAt(file.value, path);
     if (value === undefined || (typeof value === "object" && Object.keys(value ?? {}).length === 0)) continue;
+    // A key for older clients may stand beside the present one, with the same text or list.
+    const hasTwin =
+      /^["[]/.test(JSON.stringify(value)) && JSON.stringify(file.value).split(JSON.stringify(value)).length > 2;
     yield {
       at: placeIn(file, path),
+      severity: hasTwin ? "info" : undefined,
       message: `${title} does not know \`${path.join(".")}\`, so it has no effect.`,
       fix: inClause(instead),
     };
@@ -66,6 +70,9 @@ export const agentKeyIgnored = defineCheck({
     }),
     "beside a copy that runs, as info": hooksIn(".cursor/hooks.json", { Stop: [GUARD], stop: [GUARD] }),
     "an event outside hooks": { ".github/hooks/a.json": JSON.stringify({ preToolUse: [GUARD] }) },
+    "an old key beside the present one, as info": {
+      ".gemini/settings.json": '{"contextFileName": "AGENTS.md", "context": {"fileName": "AGENTS.md"}}',
+    },
     "mcp.servers for Codex": { ".codex/config.toml": '[mcp.servers.db]\ncommand = "db"' },
     "VS Code's table for Cursor": { ".cursor/mcp.json": '{"servers": {"db": {"command": "db"}}}' },
     "mcpServers for Codex": { ".codex/config.toml": '[mcpServers.db]\ncommand = "db"' },

@@ -30,7 +30,7 @@ function inEverySession(project: Project, file: InstructionFile, tokens: number)
   if (movable >= SIZE.worthMoving) {
     const message = `${sends}, and ${grouped(movable)} of them apply only to some tasks or folders.`;
     const fix = `\`cerrojo split ${shown}\` moves those where they load only when needed.`;
-    return { at, message, fix, severity: movable < SIZE.long && tokens < SIZE.huge ? "info" : undefined };
+    return { at, message, fix, severity: movable < SIZE.huge / 2 && tokens < SIZE.huge ? "info" : undefined };
   }
   const largest = staying[0] ? `, starting with its longest section, ${quoted(staying[0].title)}` : "";
   const fix = `keep only what the code cannot tell the agent${largest}.`;
@@ -75,14 +75,14 @@ const withSectionOnApi = (count: number) => ({
 export const fileTooLong = defineCheck({
   code: "file-too-long",
   severity: "warning",
-  what: "An instruction file sends the model more than 2,500 tokens. It is a warning for a file that loads in every session, if `cerrojo split` can move 2,500 of them or it has 10,000; and for a file that is cut short.",
+  what: "An instruction file sends the model more than 2,500 tokens. It is a warning for a file that loads in every session, if `cerrojo split` can move 5,000 of them or it has 10,000; and for a file that is cut short.",
   why: "Long files cost context, and agents follow them less reliably. A file that loads on demand is cut at 150,000 characters, or at 40,000 with a smaller model.",
   fix: "Move what few tasks need into path-scoped rules and skills, and delete what the code already says.",
   find: (project) =>
     importers.flatMap((agent) => importingFiles(project).flatMap((file) => claimFor(project, agent, file))),
   fires: {
     "a short section that can move, as info": withSectionOnApi(100),
-    "a section that can move": withSectionOnApi(200),
+    "a section that can move": withSectionOnApi(350),
     "nothing to move, as info": { "CLAUDE.md": lines(200) },
     "few lines, but huge": { "CLAUDE.md": `# Shop\n\n## Style\n\n${lines(30, `${"word ".repeat(400)}\n\n`)}` },
     "cut on demand": { "api/CLAUDE.md": lines(80, `${"word ".repeat(400)}\n\n`) },

@@ -3,6 +3,7 @@ import { dirname, join, relative } from "../../../host/paths.ts";
 import { TEAM_FILE_NAMES } from "../../../knowledge/agents/all.ts";
 import { readMarkdown } from "../../../syntax/markdown/markdown.ts";
 import { type InstructionFile, instructionFiles, instructionsAmong, isSampleFolder } from "../instruction-files.ts";
+import { textOf } from "../manifests.ts";
 import type { Project } from "../project.ts";
 import { parentOf } from "./tree.ts";
 
@@ -31,6 +32,12 @@ const openingOf = ({ markdown: { text, bodyStart, body } }: InstructionFile): st
 export const isGeneric = memoize(
   (file: InstructionFile) => file.kind !== "instructions" && GENERIC.test(openingOf(file)),
 );
+
+/** A skill that an installer copied in, and listed in its own file. */
+export function isInstalledSkill(project: Project, { kind, path }: InstructionFile): boolean {
+  const name = kind === "skill" && /\/skills\/([^/]+)\//.exec(path)?.[1];
+  return !!name && ["skills-lock.json", "boost.json"].some((list) => textOf(project, list).includes(`"${name}"`));
+}
 
 function pageAt(
   project: Project,

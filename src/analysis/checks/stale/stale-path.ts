@@ -203,6 +203,15 @@ export const stalePath = defineCheck({
     "a file that the program writes": afterDeleting("runs/1/state.json", "Each run has a `state.json`.").map(
       (files) => ({ ...files, "main.py": 'open("state.json", "w")' }),
     ),
+    "a slash command": afterDeleting("src/mail/send.ts", "Slash commands: `/api`, `/db`, `/mail`"),
+    "a stock name": saying("- `src/api/users.ts`\n- `src/api/orders.ts`\n- `src/api/file.ts`"),
+    "in a repository that the skill clones": [
+      { ...app, "src/db/seed.ts": "old" },
+      { "src/db/seed.ts": null },
+      {
+        ".claude/skills/a/SKILL.md": `${known}## Site\n\nRun \`gh repo clone acme/site\`.\n\nIts CI runs \`src/db/seed.ts\`.`,
+      },
+    ],
     "a route": afterDeleting("src/mail/send.ts", "Users read their messages at `/mail`."),
     "a pattern that still matches": afterDeleting("src/db/seed.ts", "Code is in `src/{area}/*.ts`."),
     "said to be gone": afterDeleting("src/db/seed.ts", "`src/db/seed.ts` was removed."),

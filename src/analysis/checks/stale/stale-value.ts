@@ -111,6 +111,8 @@ export const staleValue = defineCheck({
   quiet: {
     "the present value": afterRaising("`MAX_RETRIES = 5`"),
     "a value that the code never had": afterRaising("To debug, set `MAX_RETRIES = 0`."),
+    "a value to set": afterRaising("With `MAX_RETRIES=3`, jobs give up sooner."),
+    "a value for a flag": afterRaising("Run `node src/retry.rs --max-retries 3`."),
     "a floor": afterAdding("There are at least 2 files in `jobs/`."),
     "a count of something else": afterAdding("Each of `jobs/` writes 7 files."),
     "a line in an example": { "AGENTS.md": "Cite code, e.g. `src/app.ts:120`.", "src/app.ts": "a\nb\n" },

@@ -21,7 +21,7 @@ const OWN_VERSION =
   /(?:^\W*|\b(?:current|latest|project|app|package) )(?:version|release|versión(?: actual)?)\W{1,6}$/i;
 /** The text before a version shows that it is another than the one in use. */
 const OTHER_VERSIONS =
-  /\b(?:since|until|before|after|from|in|on|as of|upgrad\w+|migrat\w+|support\w*|compatib\w+|introduc\w+|test(?:ed|s)?|matrix|ci|docker(?!file)\w*|lambda|min\w*|least|desde|hasta|en|soport\w+)\b/i;
+  /\b(?:since|until|before|after|from|in|on|as of|upgrad\w+|migrat\w+|support\w*|compatib\w+|introduc\w+|test(?:ed|s)?|verified|against|matrix|ci|docker(?!file)\w*|lambda|min\w*|least|desde|hasta|en|soport\w+)\b/i;
 /** As in a list of the stack. "Svelte 4 stores" speaks of what that release had. */
 const ENDS_THE_NAME =
   /^"?`?\**(?:\s*$|[,.;:)]| ?[+(/|·&→—–-]| (?:with|and|for|app|application|project|monorepo|LTS|con|y)\b)/i;
@@ -82,12 +82,13 @@ function* outdatedIn(project: Project, file: InstructionFile, { block, start, en
     if (pointsOfHedges(hedgesAt(markdown, block, from + index), declared.isOwn === true) <= -7) continue;
     const step = steps[all.indexOf(declared)] ?? 0;
     const numbers = version.split(".").length;
-    // "React 19.0" is right enough for 19.1. Whoever writes all three numbers means them, though a patch changes little.
+    // "React 19.0" is right enough for 19.1. Whoever writes all three numbers means them, but the agent is not misled.
     const isRelease =
-      step === 0 ||
-      (step === 1 && (numbers === 3 || version.startsWith("0.") || MINOR_IS_A_RELEASE.test(packageKey(name))));
+      step === 0 || (step === 1 && (version.startsWith("0.") || MINOR_IS_A_RELEASE.test(packageKey(name))));
     if (!isRelease && numbers < 3) continue;
     const now = /[\d.]*\d/.exec(declared.range)?.[0].split(".").slice(0, numbers).join(".");
+    // A sentence that gives the present version too is comparing the two.
+    if (numbers > 1 && now && text.includes(now)) continue;
     const outcome = declared.isOwn ? "" : ", so the agent writes for the wrong release";
     yield {
       at: { file: path, line: markdown.lineAt(from + index) },
@@ -142,6 +143,8 @@ export const staleVersion = defineCheck({
       "tools/viewer/package.json": '{ "dependencies": { "react": "19.1.0" } }',
     },
     "the release that brought something": onReact("^19.1.0", "Prefer `useId` (React 18) to counters."),
+    "beside the present one": onReact("^19.1.0", "Mixing react `18.3.1` (root) and react `19.1.0` broke the build."),
+    "the release that was tried": onReact("^19.1.0", "It throws (verified against react@18.3.1)."),
     "about the past": onReact("^19.1.0", "We migrated from React 18."),
     "one package still uses it": {
       ...onReact("^19.1.0", "React 18"),

@@ -23,6 +23,8 @@ const SHELLS = /^(?:|bash|sh|shell|zsh|console|terminal|shell-session|powershell
 /** Only a line with a path or a task in it can go stale, and most code spans are identifiers. */
 const WORTH_PARSING = /\/|\.\w|\b(?:cd|npm|pnpm|yarn|bun|make|just|task|rake|mise|composer?|mkdir|touch|clone)\b/;
 const STARTS_LIKE_COMMAND = /^[ \t]*(?:\$ )?\(?(?:[a-z][\w.+-]*[ \t]|[A-Z_]+=|"?\$|\.{0,2}\/|[\w.-]+\/\S+[ \t])/;
+/** As in `cd <repo-root>/web`. */
+const ROOT_STAND_IN = /^(?:\$?\{\w*(?:root|repo|project)\w*\}|\$\w*(?:root|repo|project)\w*|\$\(git .*\))\//i;
 const MAX_LINE = 2000;
 
 function commandsIn(line: string, offset: number, block: Block, folders: string[]): WrittenCommand[] {
@@ -40,7 +42,7 @@ function commandsIn(line: string, offset: number, block: Block, folders: string[
       return { value, start: offset + at + Math.max(0, text.indexOf(value)) };
     });
     const command = { words: placed, after: folders.slice(-4), block };
-    if (placed[0]?.value === "cd" && placed[1]) folders.push(placed[1].value);
+    if (placed[0]?.value === "cd" && placed[1]) folders.push(placed[1].value.replace(ROOT_STAND_IN, ""));
     return command;
   });
 }

@@ -26,6 +26,8 @@ export interface AbsentName extends NameMention {
   readonly lookalike?: string;
   /** The code lacks most of the names in its block, which therefore shows some other project. */
   readonly isAmongStrangers: boolean;
+  /** Its page describes a library, whose names the project's code may once have repeated. */
+  readonly inInstalledSkill: boolean;
 }
 
 const REEXPORTS_ALL = /^[ \t]*(?:export \* from|pub\S* use .*\*;|from \S+ import \*)/m;
@@ -120,6 +122,8 @@ const GONE: Signs = [
   // A prompt's samples and plain words often only illustrate.
   [-3, (name) => name.inPrompt && name.form === "plain" && name.written === name.name],
   [-4, (name) => name.inSample && name.isAmongStrangers],
+  // In `query.isError`, any variable would do.
+  [-5, (name) => name.wasLocal && name.wasDefined && !name.isVariable && name.written.startsWith(`${name.name}.`)],
   [-4, (name) => name.wasOnlyIn(isSampleFolder) && !name.isAboutTests],
   [-6, (name) => name.wasOnlyInTests && !(name.isAboutTests && (name.wasDefined || !name.inCodeBlock))],
   [-10, (name) => CALLBACK.test(name.name) || (name.namesDeletedFile && name.inPrompt) || isAgentsTool(name)],
@@ -156,5 +160,5 @@ export function severityOfName(absent: AbsentName): "warning" | "info" | undefin
   const hedges = name.hedges();
   // A line may tell of a name's end, or forbid its use, a commit or two before the last of it goes.
   const wasTrue = isTied(name) && !hedges.has("gone") && !hedges.has("negated");
-  return severityOf(points + pointsOfHedges(hedges, wasTrue) - (isGeneric(name.file) ? 6 : 0));
+  return severityOf(points + pointsOfHedges(hedges, wasTrue) - (isGeneric(name.file) || name.inInstalledSkill ? 6 : 0));
 }

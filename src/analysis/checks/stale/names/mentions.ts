@@ -49,7 +49,7 @@ const SHELL = /^(?:bash|sh|shell|zsh|console|powershell|pwsh)$/;
 const SAMPLE_OF_TEXT = /^(?:md|markdown|diff|text|txt|mermaid|gitignore)$/;
 /** In a sample, these introduce a name of the sample's own. */
 const DECLARES =
-  /\b(?:const|let|var|val|fn|func|def|function|class|struct|interface|type|enum|as|mut|import \{(?= \w+ \} from ['"]\.\/))\s+(\w+)/g;
+  /\b(?:const|let|var|val|fn|func?|def|function|class|struct|interface|type|enum|as|mut|import \{(?= \w+ \} from ['"]\.\/))\s+(?:\w+\.)?(\w+)/g;
 
 const IN_FILE =
   /^(?:[`*()]|,? (?:and|or|y) |, |\/|`[^`]+`)*(?: (?!derived|generated)[\w-]+){0,3}? \(?(?:in|from|at|en|de) (?:the )?[`*[]*$|^[`*()]* \(`$/;

@@ -24,6 +24,8 @@ const KEY = /(?<=[`*])[A-Za-z]\w{3,}(?=[`*:= ])/g;
 /** As in "Line length: 88" and "port 5173". */
 const KEY_IN_WORDS = /\b(?:([a-z]+)[ _-])?([a-z]+)[\s:=*`]+(?:(?:of|is|to) )?$/i;
 const SETTINGS_AT_TOP = /^(?!.*lock|package\.json)[^/]+\.(?:toml|ya?ml|json|cfg|ini|config\.[cm]?[jt]s)$/;
+/** The value is one to pass or set, as in `--timeout 10` and "with `DEBUG=false`". */
+const IS_CHOSEN = /\s--[\w-]+[ =]$|\b(?:with|set|setting|when|if|pass) `\w+=$/i;
 /** A value belongs to a name at most this many characters before or after it. */
 const [NAME_BEFORE, NAME_AFTER] = [80, 30];
 /** Limits on what is read for one name. */
@@ -48,6 +50,7 @@ function* quotedValues(project: Project, file: InstructionFile) {
       const quoted = { file, block, values, value: plain(value), start: block.start + index };
       const named = pathsOf(block).flatMap((path) => codeFileOf(project, path) ?? []);
       const before = block.text.slice(Math.max(0, index - NAME_BEFORE), index);
+      if (IS_CHOSEN.test(before)) continue;
       for (const key of (before + block.text.slice(index, index + value.length + NAME_AFTER)).match(KEY) ?? []) {
         const files = [...named, ...(filesOfNames(project)?.(key) ?? [])].filter((path) => !TEST_FILE.test(path));
         if (files.length <= MOST_FILES) yield { ...quoted, key, files };

@@ -43,7 +43,7 @@ const RELIED_ON: Signs = [
 const NEVER_MEANT: Signs = [
   // A pattern, an address on a site, a kind of file, or what the agent is told to create.
   [-30, ({ mention }) => mention.cut || mention.written.startsWith("/")],
-  [-30, (path) => !path.isLink && (path.mayBeNoPath || path.isBareName)],
+  [-30, (path) => !path.isLink && (path.mayBeNoPath || path.isBareName || path.hasStockName)],
   [-30, (path) => (path.isMade || path.isFilled) && !path.mention.fromAbove],
   // These pages may themselves be samples, or copies of some site's documentation.
   [-30, (path) => path.inNotesOnSamples || (path.inSupportingPage && !(path.isLink && path.hasLookalike))],
@@ -120,7 +120,8 @@ const MODEL_LAYOUT = /(?:\[[a-z-]+\][-.][\w-]+\.\w[^[]*){2}/;
 
 /** Signs that the text means some other place. */
 const MEANT_ELSEWHERE: Signs = [
-  [-30, (path) => path.readsFromPackage],
+  [-30, (path) => path.readsFromPackage || path.isSlashCommand],
+  [-6, (path) => path.inPrompt && path.past?.pageHad !== "line" && !path.isLink && path.followsClone],
   [-6, (path) => path.inGenericPage && !path.isLink && !path.isSkillsOwnPage],
   [-6, (path) => path.kind === "drawn" && (path.inGenericPage || MODEL_LAYOUT.test(path.mention.block.text))],
 ];

@@ -76,6 +76,8 @@ export function factsOf(project: Project, absence: Absence) {
     isInExtensionFolder: EXTENSION_FOLDERS.some((name) => written.replace(/^\.\//, "").startsWith(`${name}/`)),
     isSkillsOwnPage: file.kind === "skill" && SKILLS_OWN_PAGE.test(written),
     isWorkingPage: WORKING_PAGE.test(written),
+    hasStockName: /\/(?:script|file|module|feature|test\.(?:spec|test))\.\w+$/.test(written),
+    isSlashCommand: /^\/[\w-]+$/.test(written) && /slash.?commands?/i.test(block.text),
     /** A framework's `[id]`, two words around a slash, or a place in another checkout. */
     mayBeNoPath:
       written.includes("[") ||
@@ -88,6 +90,7 @@ export function factsOf(project: Project, absence: Absence) {
     /** As in an inventory, and unlike in a sentence: it opens its list item or cell, or follows a label. */
     opensEntry: (block.item !== undefined || block.kind === "row") && /(?:^|[|:])[\s*`[]*$/.test(before),
     isInSample: kind === "prose" && block.kind === "code",
+    followsClone: /\b(?:git|repo) clone /.test(file.markdown.text.slice(block.heading?.start ?? block.start, start)),
     isCalled: (hedge: Hedge): boolean => hedgesOf(mention).get(hedge) === "close",
     // The page.
     inInstructions: file.kind === "instructions",

@@ -52,6 +52,7 @@ export const nestedAgentsMdIgnored = defineCheck({
     },
     "another agent's folder": { "CLAUDE.md": "Use pnpm.", ".codex/AGENTS.md": "Use Zod." },
     "a pointer": { "CLAUDE.md": "Use pnpm.", "api/AGENTS.md": "Follow the root [AGENTS.md](../AGENTS.md)." },
+    "a test's input": { "CLAUDE.md": "Use pnpm.", "tests/cli/cases/init/AGENTS.md": "Use Zod." },
     "a template": { "CLAUDE.md": "Use pnpm.", "templates/app/AGENTS.md": "Use Zod." },
   },
 });

@@ -43,7 +43,9 @@ const ELSEWHERE: ReadonlyMap<string, string> = new Map(
   }).flatMap(([keys, fix]) => words(keys).map((key) => [key.toLowerCase(), fix] as const)),
 );
 
-const isMetadata = (key: string): boolean => isCommentKey(key) || /^(description|name|version)s?$/i.test(key);
+/** Nobody expects these to set anything. The client once kept `feedbackSurveyState` here itself. */
+const isMetadata = (key: string): boolean =>
+  isCommentKey(key) || /^(description|name|version|feedbackSurveyState)s?$/i.test(key);
 
 const LOOKS_LIKE_LOCK = /deny|denied|allow|block|protect|forbid|restrict|permission|hook/i;
 
@@ -125,6 +127,7 @@ export const settingUnknown = defineCheck({
   },
   quiet: {
     "known keys": withSettings({ model: "opus", sandbox: { enabled: true, network: { allowedDomains: [] } } }),
+    "the client's own record": withSettings({ feedbackSurveyState: { lastShownTime: 1 } }),
     "keys used as comments": withSettings({ _comment: "Ours.", "//": "Ours.", description: "Ours." }),
   },
 });

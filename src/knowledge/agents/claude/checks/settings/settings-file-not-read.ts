@@ -1,6 +1,6 @@
 import { defineCheck } from "../../../../../analysis/checks/check.ts";
 import { withSettings } from "../../../../../analysis/checks/examples.ts";
-import { textOf } from "../../../../../analysis/checks/manifests.ts";
+import { filesNamed, textOf } from "../../../../../analysis/checks/manifests.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
 import { join } from "../../../../../host/paths.ts";
 import { startOf } from "../../../../../syntax/formats/place.ts";
@@ -15,6 +15,8 @@ interface Stray {
   /** If the real file exists too, this one is probably a template or a source that gets copied. */
   isSuperseded(project: Project): boolean;
 }
+
+const STARTS_THE_CLIENT = /^\.github\/workflows\/|^(?:package\.json|Makefile|[jJ]ustfile)$/;
 
 const STRAYS: readonly Stray[] = [
   {
@@ -38,7 +40,11 @@ const STRAYS: readonly Stray[] = [
     holds: /"mcpServers"\s*:\s*\{\s*"/,
     loss: "these servers start only when the file is named with --mcp-config",
     fix: "move it to .mcp.json at the top of the project.",
-    isSuperseded: (project) => textOf(project, ".mcp.json") !== "",
+    isSuperseded: (project) =>
+      textOf(project, ".mcp.json") !== "" ||
+      filesNamed(project, STARTS_THE_CLIENT).some((name) =>
+        /--mcp-config[ ="']+\S*\.claude\//.test(textOf(project, name)),
+      ),
   },
   {
     names: ["settings.jsonc", "settings.yaml", "settings.yml", "setting.json", "Settings.json", "config.json"].map(
@@ -72,6 +78,10 @@ export const settingsFileNotRead = defineCheck({
     "hooks in a file of their own": { ".claude/hooks.json": '{ "hooks": { "Stop": [] } }' },
   },
   quiet: {
+    "servers that a workflow names": {
+      ".claude/mcp.json": '{ "mcpServers": { "db": { "command": "db" } } }',
+      ".github/workflows/a.yml": "run: claude --mcp-config .claude/mcp.json",
+    },
     "only comments": { ".claudeignore": "# nothing yet\n" },
     "the source of the real hooks": withSettings({ hooks: {} }, { ".claude/hooks.json": '{ "hooks": {} }' }),
   },
