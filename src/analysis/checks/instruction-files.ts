@@ -41,7 +41,7 @@ const PLACES = [...agents, { name: "shared", instructionPlaces: SHARED_PLACES }]
 const ANY_PLACE = new RegExp(PLACES.map(([place]) => place.source).join("|"));
 
 const NOT_THIS_PROJECT =
-  /(?:^|\/)(?:[^/]*[-_.])?(?:templates?|plantillas?|fixtures?|examples?|ejemplos?|samples?|testdata|test-data|snapshots|scaffolds?|stubs|boilerplates?|vendor|vendored|third[-_]party|node_modules|archived?|backups?)_*(?:\/|$)|(?:^|\/)(?:\.[a-z]+\/(?:worktrees|plugins)|skills\/[^/]+|tests?\/(?:[^/]+\/)*(?:cases|data|resources|mocks?(?:[-_][^/]+)?)|presets|starters|skeletons?|blueprints)(?:\/|$)/i;
+  /(?:^|\/)(?:[^/]*[-_.])?(?:templates?|plantillas?|fixtures?|examples?|ejemplos?|samples?|testdata|test-data|snapshots|scaffolds?|stubs|boilerplates?|vendors?|vendored|third[-_]party|node_modules|archived?|backups?)_*(?:\/|$)|(?:^|\/)(?:\.[a-z]+\/(?:worktrees|plugins|overrides)|skills\/[^/]+|tests?\/(?:[^/]+\/)*(?:cases|data|resources|mocks?(?:[-_][^/]+)?)|presets|starters|skeletons?|blueprints)(?:\/|$)/i;
 
 /** Whether a folder (relative to the root) holds templates, fixtures or others' code, whose instructions are not this project's. */
 export const isSampleFolder = (folder: string): boolean => NOT_THIS_PROJECT.test(folder);

@@ -49,7 +49,8 @@ function installsIn({ markdown }: InstructionFile): Use[] {
     // With a name it may be a global tool, or advice for the package's users.
     if (after.length > 0 || !rest.every(({ value }) => /^--[^g]/.test(value))) return [];
     const before = markdown.text.slice(Math.max(block.start, program.start - 40), program.start);
-    if (block.kind !== "code" && !ORDERS.test(before)) return [];
+    // Inside a component's tags, it is the text of a sample page.
+    if (block.kind !== "code" && (!ORDERS.test(before) || /^<[A-Z]/.test(block.text))) return [];
     const hedges = hedgesAt(markdown, block, program.start);
     if (EXCUSES.some((hedge) => hedges.has(hedge))) return [];
     const said = `\`${program.value} ${verb.value}\``;

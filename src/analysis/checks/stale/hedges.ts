@@ -25,7 +25,7 @@ const WORDING: readonly (readonly [Hedge, RegExp])[] = [
   [
     "optional",
     words(
-      "if(?: [a-zà-ÿ']+){0,4} (?:present|available|any|has|have|uses?|found|missing|absent|needed|applicable|there)|exists?|when (?:present|available)|where (?:present|available)|optional(?:ly)?|or (?:similar|equivalent)|planned|future(?! work)|not yet|not (?:started|implemented|built)|coming soon|will (?:be|live|have)|todo:|tbd|proposed|git-?ignored|untracked|local[- ]only|not (?:committed|tracked)|look for|check for|si(?: [a-zà-ÿ]+){0,3} (?:hay|tienen?|usan?|están?|aplica|falta)|existen?|opcional(?:es)?|futur[oa]s?|pendientes?|todavía no|aún no",
+      "if(?: [a-zà-ÿ']+){0,4} (?:present|available|any|has|have|uses?|found|missing|absent|needed|applicable|there)|exists?|when (?:present|available)|where (?:present|available)|optional(?:ly)?|or (?:similar|equivalent)|planned|future(?! work)|not yet|not (?:started|implemented|built)|coming soon|will (?:be|live|have)|todo:|tbd|proposed|git-?ignored|untracked|one-off|throwaway|local[- ]only|not (?:committed|tracked)|look for|check for|si(?: [a-zà-ÿ]+){0,3} (?:hay|tienen?|usan?|están?|aplica|falta)|existen?|opcional(?:es)?|futur[oa]s?|pendientes?|todavía no|aún no",
       "optionnel(?:le)?s?|existir|houver|se disponível|si disponible|vorhanden|existiert",
     ),
   ],
@@ -199,6 +199,7 @@ export function hedgesAt(markdown: Markdown, block: Block, offset: number): Hedg
     const lead = markdown.text.slice(Math.max(start, offset - 300), offset);
     far.push(...hedgesIn(block.kind === "row" ? block.text.slice(0, 1000) : text));
     if (NEGATED.test(withoutNames(lead))) far.push("negated");
+    if (lead.startsWith("Added ")) close.push("gone");
     close.push(
       ...closeHedges(lead, markdown.text.slice(offset, Math.min(block.kind === "row" ? block.end : end, offset + 300))),
     );

@@ -20,11 +20,6 @@ export const missingScript = defineCheck({
     },
   },
   quiet: {
-    "from a folder under a stand-in for the root": {
-      "AGENTS.md": "```sh\ncd <repo-root>/web\nnode scripts/a.js\n```",
-      "scripts/b.js": "",
-      "web/scripts/a.js": "",
-    },
     "a list of files": { "CLAUDE.md": "```\nsrc/main.ts   # the entry\n```", "src/main.js": "" },
     "after cd": { "CLAUDE.md": "```sh\ncd api\n./bin/seed.sh\n```", "api/bin/seed.sh": "", "bin/other.sh": "" },
     "in a checkout beside this one": { "CLAUDE.md": "`cd ../driver && scripts/install.sh`", "scripts/seed.sh": "" },

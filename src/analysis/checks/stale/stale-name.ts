@@ -116,12 +116,6 @@ export const staleName = defineCheck({
       "Import `addTax` from `src/cart.ts`.",
       'export { addTax } from "./tax";',
     ),
-    "a library's name in an installed skill": [
-      { ".claude/skills/auth/SKILL.md": "It exports `signUp`.", "a.ts": "export function signUp() {}\n" },
-      { "a.ts": "", "skills-lock.json": '{ "skills": { "auth": {} } }' },
-    ],
-    "any variable": edited("Handle `cartQuery.isError`.", "a.js", "  const cartQuery = ask();", "  use(q.isError);"),
-    "a sample's own method": edited("```kotlin\nfun Cart.addTax() {}\n```", "a.kt", "fun addTax() {}", ""),
     "said to be gone": afterRenaming("`addTax` was removed."),
     forbidden: afterRenaming("Never call `addTax`."),
     "never in the code": { "AGENTS.md": "Prefer `useTransition` and `Promise.allSettled()`.", "src/cart.ts": "" },

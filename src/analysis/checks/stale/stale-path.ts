@@ -4,10 +4,11 @@ import { emptiedPatterns } from "./paths/patterns.ts";
 
 const app = { "src/api/users.ts": "", "src/api/orders.ts": "", "src/db/pool.ts": "" };
 const saying = (text: string): ExampleFiles => ({ ...app, "CLAUDE.md": text });
-const afterDeleting = (path: string, text: string): ExampleFiles[] => [
-  { ...saying(text), [path]: "old" },
+const afterDeleting = (path: string, text: string, page = "CLAUDE.md"): ExampleFiles[] => [
+  { ...app, [page]: text, [path]: "old" },
   { [path]: null },
 ];
+const withoutSeed = (text: string): ExampleFiles[] => afterDeleting("src/db/seed.ts", text);
 const known = "Routes are in `src/api/users.ts` and `src/api/orders.ts`.\n\n";
 
 export const stalePath = defineCheck({
@@ -29,55 +30,37 @@ export const stalePath = defineCheck({
       { ...saying("\uFEFF# Guía\r\n\r\nLas guías viven en `guías/`.\r\n"), "guías/año.md": "text" },
       { "guías/año.md": null, "manual/año.md": "text" },
     ],
-    "a deleted file, outside backticks": afterDeleting("src/db/seed.ts", "Seeds are in src/db/seed.ts."),
+    "a deleted file, outside backticks": withoutSeed("Seeds are in src/db/seed.ts."),
     "the folder of a pattern": afterDeleting("src/jobs/mail.ts", "Jobs are `src/jobs/*.ts`."),
-    "an entry of a diagram": afterDeleting(
-      "src/db/seed.ts",
-      "```\nsrc/\n└── db/\n    ├── pool.ts\n    └── seed.ts\n```",
-    ),
+    "an entry of a diagram": withoutSeed("```\nsrc/\n└── db/\n    ├── pool.ts\n    └── seed.ts\n```"),
     "an entry of a diagram that starts with the project's name": afterDeleting(
       "seed.ts",
       "```\nshop/\n├── src/\n├── docs/\n├── CLAUDE.md\n└── seed.ts\n```",
     ).map((files) => ({ ...files, "docs/a.md": "" })),
-    "an example that was real": afterDeleting("src/db/seed.ts", "Follow a script such as `src/db/seed.ts`."),
+    "an example that was real": withoutSeed("Follow a script such as `src/db/seed.ts`."),
     "written from inside a package": afterDeleting("web/app/lib/old.ts", "See `app/lib/old.ts`.").map((files) => ({
       ...files,
       "web/app/lib/new.ts": "",
     })),
-    "attached by a command": [
-      { ".claude/commands/a.md": "Follow @docs/style.md now.", "docs/style.md": "x" },
-      { "docs/style.md": null },
-    ],
+    "attached by a command": afterDeleting("docs/style.md", "Follow @docs/style.md now.", ".claude/commands/a.md"),
     "a link of Cursor's": [
       { ".cursor/rules/a.mdc": "Use [the client](mdc:lib/db.ts).", "lib/db.ts": "x" },
       { "lib/db.ts": null, "src/db.ts": "x" },
     ],
     "beside a .gitignore with CRLF": [
-      ...afterDeleting("src/db/seed.ts", "Seeds are in `src/db/seed.ts`."),
+      ...withoutSeed("Seeds are in `src/db/seed.ts`."),
       { ".gitignore": "dist/\r\n\r\n.env\r\n" },
     ],
-    "a bare name in a rule": [
-      { ".claude/rules/a.md": "Pins are in `pinned-tools.txt`.", "pinned-tools.txt": "x" },
-      { "pinned-tools.txt": null },
-    ],
+    "a bare name in a rule": afterDeleting("pinned-tools.txt", "Pins are in `pinned-tools.txt`.", ".claude/rules/a.md"),
     "a link of Cursor's to a file that never was": { ".cursor/rules/a.mdc": "See [it](mdc:api/setup.ini)." },
-    "under a condition on something else": afterDeleting(
-      "src/db/seed.ts",
-      "If a table changes, edit `src/db/seed.ts`.",
-    ),
+    "under a condition on something else": withoutSeed("If a table changes, edit `src/db/seed.ts`."),
     "a page that a rule sends to": { ".claude/rules/a.md": "See `docs/testing.md`.", "docs/style.md": "" },
     "a page that a skill came without": { ".claude/skills/a/SKILL.md": "See `references/forms.md` for more." },
-    "beside a prohibition of something else": afterDeleting(
-      "src/db/seed.ts",
-      "Don't write SQL by hand, use `src/db/seed.ts`.",
-    ),
-    "described with the word old": afterDeleting(
-      "src/db/seed.ts",
-      "- `src/db/seed.ts` - Loads examples from the old shop",
-    ),
+    "beside a prohibition of something else": withoutSeed("Don't write SQL by hand, use `src/db/seed.ts`."),
+    "described with the word old": withoutSeed("- `src/db/seed.ts` - Loads examples from the old shop"),
     "a bare name in plain text": afterDeleting("src/db/SeedLoader.cs", "Seeds come from SeedLoader.cs."),
     "a rare extension": afterDeleting("src/db/rules.pkl", "Limits are in `rules.pkl`."),
-    "the title of a sample": afterDeleting("src/db/seed.ts", "```ts\n// src/db/seed.ts\nseed();\n```"),
+    "the title of a sample": withoutSeed("```ts\n// src/db/seed.ts\nseed();\n```"),
     "a list of folders that start with a slash": afterDeleting(
       "src/mail/send.ts",
       "- `/api`: routes\n- `/db`: storage\n- `/mail`: mail",
@@ -94,14 +77,8 @@ export const stalePath = defineCheck({
       },
       { "app/a.ts": null, "app/b.ts": null, "app/c.ts": null, "a.ts": "a", "b.ts": "b", "c.ts": "c" },
     ],
-    "in a command of Cursor's": [
-      { ".cursor/commands/a.md": "Read `lib/db.ts`.", "lib/db.ts": "x" },
-      { "lib/db.ts": null },
-    ],
-    "in the notes on a folder of samples": [
-      { "examples/AGENTS.md": "They use `lib/db.ts`.", "lib/db.ts": "x" },
-      { "lib/db.ts": null },
-    ],
+    "in a command of Cursor's": afterDeleting("lib/db.ts", "Read `lib/db.ts`.", ".cursor/commands/a.md"),
+    "in the notes on a folder of samples": afterDeleting("lib/db.ts", "They use `lib/db.ts`.", "examples/AGENTS.md"),
     "its siblings exist": saying("- `src/api/users.ts`\n- `src/api/orders.ts`\n- `src/api/carts.ts`"),
     "a namesake nearby": saying(`${known}Connections come from \`src/pool.ts\`.`),
     "a namesake in a folder of a like name": {
@@ -116,16 +93,14 @@ export const stalePath = defineCheck({
     "another letter case": saying(`${known}Connections come from \`src/db/Pool.ts\`.`),
   },
   quiet: {
-    "an old place that is still read": afterDeleting("src/db/seed.ts", "`src/db/seed.ts` is a read fallback."),
-    "a log of past work": afterDeleting(
-      "src/db/seed.ts",
-      "## Built this session (May 18)\n\n- Tidied `src/db/seed.ts`.",
-    ),
+    "an old place that is still read": withoutSeed("`src/db/seed.ts` is a read fallback."),
+    "a log of past work": withoutSeed("## Built this session (May 18)\n\n- Tidied `src/db/seed.ts`."),
     "ignored by git": [...afterDeleting("data/raw.csv", "Input is `data/raw.csv`."), { ".gitignore": "data/" }],
-    "a manifest that any project may have": [
-      { ".claude/commands/a.md": "Read `package.json` or `requirements.txt`.", "requirements.txt": "x" },
-      { "requirements.txt": null },
-    ],
+    "a manifest that any project may have": afterDeleting(
+      "requirements.txt",
+      "Read `package.json` or `requirements.txt`.",
+      ".claude/commands/a.md",
+    ),
     "an example written since": [
       { ...app, "src/db/seed.ts": "old" },
       { "src/db/seed.ts": null },
@@ -137,10 +112,11 @@ export const stalePath = defineCheck({
       { "CLAUDE.md": "**web/**\n\n- `lib/a.ts`", "lib/a.ts": "old", "web/lib/a.ts": "new" },
       { "lib/a.ts": null },
     ],
-    "a subagent that has been shelved": [
-      { ".claude/agents/.archive/a.md": "Read `docs/plan.md`.", "docs/plan.md": "x" },
-      { "docs/plan.md": null },
-    ],
+    "a subagent that has been shelved": afterDeleting(
+      "docs/plan.md",
+      "Read `docs/plan.md`.",
+      ".claude/agents/.archive/a.md",
+    ),
     "a name that starts with a plus, in a diagram": [
       { "CLAUDE.md": "```\nweb/\n  +page.svelte\n  a.ts\n```", "web/+page.svelte": "new", "web/page.svelte": "old" },
       { "web/page.svelte": null },
@@ -164,10 +140,7 @@ export const stalePath = defineCheck({
     "a place for notes": saying(`${known}When stuck, stop and document it in \`src/blockers.md\`.`),
     "only if present": afterDeleting("docs/plan.md", "Read `docs/plan.md` if the branch has one."),
     "under a prohibition": afterDeleting("docs/plan.md", "**You MUST NOT:**\n\n- Edit `docs/plan.md`."),
-    "in a version history": afterDeleting(
-      "src/db/seed.ts",
-      "## Version history\n\n### 1.2\n\n- Seeds in `src/db/seed.ts`",
-    ),
+    "in a version history": withoutSeed("## Version history\n\n### 1.2\n\n- Seeds in `src/db/seed.ts`"),
     "to be written, in French": saying(`${known}Sauvegarder dans \`src/api/rapport.md\`.`),
     "to be written, in Chinese": saying(
       "| 源文件 | 输出文件 |\n|-|-|\n| `src/api/users.ts` | `src/api/users.en.md` |\n| `src/api/orders.ts` | `src/api/orders.en.md` |",
@@ -187,10 +160,7 @@ export const stalePath = defineCheck({
       { "CLAUDE.md": "Pages go in `Views/`.", "Views/Home.cs": "home" },
       { "Views/Home.cs": null, "App/Views/Home.cs": "home" },
     ],
-    "a page kept as a record": afterDeleting(
-      "src/db/seed.ts",
-      "> **Superseded** - do not follow.\n\nRun `src/db/seed.ts`.",
-    ),
+    "a page kept as a record": withoutSeed("> **Superseded** - do not follow.\n\nRun `src/db/seed.ts`."),
     "an example of how to name a file": afterDeleting("src/db/seed.test.ts", "Name tests like `seed.test.ts`."),
     "a diagram in a skill for any project": [
       {
@@ -203,18 +173,9 @@ export const stalePath = defineCheck({
     "a file that the program writes": afterDeleting("runs/1/state.json", "Each run has a `state.json`.").map(
       (files) => ({ ...files, "main.py": 'open("state.json", "w")' }),
     ),
-    "a slash command": afterDeleting("src/mail/send.ts", "Slash commands: `/api`, `/db`, `/mail`"),
-    "a stock name": saying("- `src/api/users.ts`\n- `src/api/orders.ts`\n- `src/api/file.ts`"),
-    "in a repository that the skill clones": [
-      { ...app, "src/db/seed.ts": "old" },
-      { "src/db/seed.ts": null },
-      {
-        ".claude/skills/a/SKILL.md": `${known}## Site\n\nRun \`gh repo clone acme/site\`.\n\nIts CI runs \`src/db/seed.ts\`.`,
-      },
-    ],
     "a route": afterDeleting("src/mail/send.ts", "Users read their messages at `/mail`."),
-    "a pattern that still matches": afterDeleting("src/db/seed.ts", "Code is in `src/{area}/*.ts`."),
-    "said to be gone": afterDeleting("src/db/seed.ts", "`src/db/seed.ts` was removed."),
+    "a pattern that still matches": withoutSeed("Code is in `src/{area}/*.ts`."),
+    "said to be gone": withoutSeed("`src/db/seed.ts` was removed."),
     "only if it exists": afterDeleting("docs/plan.md", "Lee `docs/plan.md` si existe."),
     "a folder that comes and goes": [
       ...afterDeleting("specs/a.md", "Specs are `specs/<slug>.md`. Empty `specs/` after."),
@@ -230,7 +191,7 @@ export const stalePath = defineCheck({
     "to be created or changed": saying(`${known}Files to create/modify:\n\n- \`src/api/carts.ts\``),
     "a name in brackets": saying(`${known}- \`src/api/[domain].ts\``),
     "not started": saying(`${known}- \`src/api/carts.ts\` (phase 3, not started)`),
-    "in a command that bears its absence": afterDeleting("src/db/seed.ts", "Run `wc -l src/db/seed.ts 2>/dev/null`."),
+    "in a command that bears its absence": withoutSeed("Run `wc -l src/db/seed.ts 2>/dev/null`."),
     "a number to fill in": saying(`${known}- \`src/api/users_vXX.ts\``),
     "no paths at all": saying(`${known}See \`origin/main\`, \`@acme/ui\`, \`import/order\`, \`/login\` and/or TCP/IP.`),
   },

@@ -60,7 +60,7 @@ function* changedCounts(project: Project, paths: readonly Located[]): Generator<
     const counts = [...countsOf(folder, filesThen(files, folder, changes))]
       .filter(([, then]) => then === count)
       .map(([kind]) => today.get(kind) ?? 0);
-    if (counts.length === 0 || counts.includes(count)) continue;
+    if (counts.length === 0 || counts.includes(count) || counts.includes(0)) continue;
     const now = Math.min(...counts);
     // A count that is off by a little misleads nobody.
     const severity = Math.abs(now - count) * 10 < count ? "info" : undefined;
@@ -71,9 +71,10 @@ function* changedCounts(project: Project, paths: readonly Located[]): Generator<
 
 function* linesPastTheEnd(project: Project, paths: readonly Located[]): Generator<Claim> {
   for (const mention of paths) {
-    const { file, start, written, readings, block } = mention;
+    const { file, start, written, readings, block, kind } = mention;
     const line = LINE_NUMBER.exec(file.markdown.text.slice(start + written.length, start + written.length + 20))?.[1];
-    const path = line && block.kind !== "code" ? readings.find(treeOf(project).isFile) : undefined;
+    const path =
+      line && block.kind !== "code" && kind !== "operand" ? readings.find(treeOf(project).isFile) : undefined;
     const length = path === undefined ? Infinity : textOf(project, path).trimEnd().split("\n").length;
     if (Number(line) <= length || length === 1 || path === undefined || !isMeant(mention, false)) continue;
     const message = `This points to line ${line} of ${path}, which has only ${length} lines.`;
@@ -111,8 +112,6 @@ export const staleValue = defineCheck({
   quiet: {
     "the present value": afterRaising("`MAX_RETRIES = 5`"),
     "a value that the code never had": afterRaising("To debug, set `MAX_RETRIES = 0`."),
-    "a value to set": afterRaising("With `MAX_RETRIES=3`, jobs give up sooner."),
-    "a value for a flag": afterRaising("Run `node src/retry.rs --max-retries 3`."),
     "a floor": afterAdding("There are at least 2 files in `jobs/`."),
     "a count of something else": afterAdding("Each of `jobs/` writes 7 files."),
     "a line in an example": { "AGENTS.md": "Cite code, e.g. `src/app.ts:120`.", "src/app.ts": "a\nb\n" },

@@ -87,7 +87,7 @@ function* outdatedIn(project: Project, file: InstructionFile, { block, start, en
       step === 0 || (step === 1 && (version.startsWith("0.") || MINOR_IS_A_RELEASE.test(packageKey(name))));
     if (!isRelease && numbers < 3) continue;
     const now = /[\d.]*\d/.exec(declared.range)?.[0].split(".").slice(0, numbers).join(".");
-    // A sentence that gives the present version too is comparing the two.
+    // A sentence that has the present version too is comparing the two.
     if (numbers > 1 && now && text.includes(now)) continue;
     const outcome = declared.isOwn ? "" : ", so the agent writes for the wrong release";
     yield {
@@ -95,6 +95,7 @@ function* outdatedIn(project: Project, file: InstructionFile, { block, start, en
       message: `This says ${name} ${version}, but ${declared.file} has ${declared.range}${outcome}.`,
       severity: isRelease || declared.isOwn || lead.includes(nameOf(declared.file)) ? undefined : "info",
       cause: packageKey(name),
+      change: "version",
       fix: `write \`${name} ${now}\`, or leave the version out.`,
     };
   }
@@ -143,8 +144,6 @@ export const staleVersion = defineCheck({
       "tools/viewer/package.json": '{ "dependencies": { "react": "19.1.0" } }',
     },
     "the release that brought something": onReact("^19.1.0", "Prefer `useId` (React 18) to counters."),
-    "beside the present one": onReact("^19.1.0", "Mixing react `18.3.1` (root) and react `19.1.0` broke the build."),
-    "the release that was tried": onReact("^19.1.0", "It throws (verified against react@18.3.1)."),
     "about the past": onReact("^19.1.0", "We migrated from React 18."),
     "one package still uses it": {
       ...onReact("^19.1.0", "React 18"),

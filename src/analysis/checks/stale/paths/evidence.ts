@@ -121,7 +121,8 @@ const MODEL_LAYOUT = /(?:\[[a-z-]+\][-.][\w-]+\.\w[^[]*){2}/;
 /** Signs that the text means some other place. */
 const MEANT_ELSEWHERE: Signs = [
   [-30, (path) => path.readsFromPackage || path.isSlashCommand],
-  [-6, (path) => path.inPrompt && path.past?.pageHad !== "line" && !path.isLink && path.followsClone],
+  [-6, (path) => path.followsClone && path.past?.pageHad !== "line" && !path.isLink],
+  [-10, (path) => path.leavesInstalledSkill],
   [-6, (path) => path.inGenericPage && !path.isLink && !path.isSkillsOwnPage],
   [-6, (path) => path.kind === "drawn" && (path.inGenericPage || MODEL_LAYOUT.test(path.mention.block.text))],
 ];

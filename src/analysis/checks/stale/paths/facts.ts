@@ -1,6 +1,6 @@
 import { EXTENSION_FOLDERS } from "../../../../knowledge/agents/all.ts";
 import type { Project } from "../../project.ts";
-import { isAmongSamples, isGeneric, isPrompt, isShelved } from "../files-in-use.ts";
+import { isAmongSamples, isGeneric, isInstalledSkill, isPrompt, isShelved } from "../files-in-use.ts";
 import type { Hedge } from "../hedges.ts";
 import { parentOf, treeOf } from "../tree.ts";
 import { leavesProject } from "../written-commands.ts";
@@ -90,7 +90,10 @@ export function factsOf(project: Project, absence: Absence) {
     /** As in an inventory, and unlike in a sentence: it opens its list item or cell, or follows a label. */
     opensEntry: (block.item !== undefined || block.kind === "row") && /(?:^|[|:])[\s*`[]*$/.test(before),
     isInSample: kind === "prose" && block.kind === "code",
-    followsClone: /\b(?:git|repo) clone /.test(file.markdown.text.slice(block.heading?.start ?? block.start, start)),
+    leavesInstalledSkill: written.startsWith("../../") && isInstalledSkill(project, file),
+    followsClone:
+      (isPrompt(file) || isAmongSamples(file)) &&
+      /\b(?:git|repo) clone /.test(file.markdown.text.slice(block.heading?.start ?? block.start, start)),
     isCalled: (hedge: Hedge): boolean => hedgesOf(mention).get(hedge) === "close",
     // The page.
     inInstructions: file.kind === "instructions",

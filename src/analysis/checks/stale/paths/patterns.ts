@@ -16,6 +16,8 @@ function matcherOf(pattern: string): ((path: string) => boolean) | undefined {
   return /^[\w./-]*\*[\w./*-]*$/.test(glob) ? globMatcher([glob, `${glob}/**`]) : undefined;
 }
 
+const namesNewFile = (pattern: string): boolean => /[{<]\w+[}>][^/]*[{<]\w+[}>][^/]*$/.test(pattern);
+
 /** Patterns such as `themes/{brand}/fonts/` whose folder is there, and which matched code when written but match nothing now. */
 export function* emptiedPatterns(project: Project): Generator<Claim> {
   if (isTooLargeToSearch(project)) return;
@@ -24,7 +26,8 @@ export function* emptiedPatterns(project: Project): Generator<Claim> {
     .flatMap((file) => locatedIn(project, file))
     .flatMap((mention) => {
       const { pattern = "", written, readings } = mention;
-      const folders = pattern === "" || isPage(pattern) ? [] : readings.filter(treeOf(project).isFolder);
+      const folders =
+        pattern === "" || isPage(pattern) || namesNewFile(pattern) ? [] : readings.filter(treeOf(project).isFolder);
       const matches = folders.length > 0 && matcherOf(pattern.slice(written.length));
       if (!matches) return [];
       const fits = (path: string): boolean =>

@@ -22,7 +22,7 @@ export interface Suspect {
 /** Tools make these, and a `.gitignore` that says so may be in a folder that the text does not name. */
 const GENERATED =
   /(?:^|\/)(?:node_modules|dist|build|out|target|coverage|te?mp|logs?|vendor|\.?venv|\.git|\.next|\.cache|__pycache__|worktrees|agent-memory|\.env[\w.]*|[\w-]+\.local\.\w+)(?:\/|$)|^(?:results|outputs?)\//;
-const BARE_DATA_FILE = /^\w[\w.-]*\.(?:jsonl?|ya?ml|toml|txt|csv|db|log|md)$/;
+const BARE_DATA_FILE = /^\w[\w.-]*\.(?:json[cl]?|ya?ml|toml|txt|csv|db|log|md)$/;
 const GIT_REF = /^(?:origin|upstream|refs)\//;
 /** Names that a prompt lists without meaning this project's file: manifests, lockfiles, notes, entry points. */
 const IN_ANY_PROJECT =

@@ -72,7 +72,10 @@ function justRecipes(_project: Project, texts: readonly string[]): Tasks {
 function anyKeys(project: Project, texts: readonly string[]): Tasks {
   const isKey = isOneOf([...definitions(texts.flatMap((text) => text.split("\n"))).keys()], "*");
   const { withStemOf } = treeOf(project);
-  const isThere = (name: string) => isKey(name) || withStemOf(name).some((path) => path.includes("tasks/"));
+  const aliases = texts.flatMap((text) => text.match(/\balias(?:es)? ?[:=](?:.*\S|(?:\s+- .*)+)/g) ?? []).join();
+  const isAlias = (name: string) => aliases.split(/[\s,"'[\]]+/).includes(name);
+  const isThere = (name: string) =>
+    isKey(name) || isAlias(name) || withStemOf(name).some((path) => path.includes("tasks/"));
   return { names: [], has: (name) => isThere(name) || isThere(name.slice(name.lastIndexOf(":") + 1)) };
 }
 

@@ -14,6 +14,8 @@ export const nestedAgentsMdIgnored = defineCheck({
       const { host, root, show } = project;
       // An AGENTS.md in a folder such as .codex is meant for that agent only.
       if (file.base === root || /^\.(?!github|claude)[^/]+$/.test(relative(root, file.base))) return [];
+      // One in `configs/NAME` is shipped to the product's users.
+      if (/(?:^|\/)configs\/[^/]+$/.test(relative(root, file.base))) return [];
       const [beside, shown] = [join(file.base, "CLAUDE.md"), show(file.foundAs)];
       const line = `@${relative(dirname(beside), file.foundAs)}`;
       const exists = host.stat(beside) !== undefined;
@@ -53,6 +55,9 @@ export const nestedAgentsMdIgnored = defineCheck({
     "another agent's folder": { "CLAUDE.md": "Use pnpm.", ".codex/AGENTS.md": "Use Zod." },
     "a pointer": { "CLAUDE.md": "Use pnpm.", "api/AGENTS.md": "Follow the root [AGENTS.md](../AGENTS.md)." },
     "a test's input": { "CLAUDE.md": "Use pnpm.", "tests/cli/cases/init/AGENTS.md": "Use Zod." },
+    "shipped to users": { "CLAUDE.md": "Use pnpm.", "configs/codex/AGENTS.md": "Use Zod." },
+    vendored: { "CLAUDE.md": "Use pnpm.", "vendors/ui/AGENTS.md": "Use Zod." },
+    "another tool's template": { "CLAUDE.md": "Use pnpm.", ".kit/overrides/AGENTS.md": "Use Zod." },
     "a template": { "CLAUDE.md": "Use pnpm.", "templates/app/AGENTS.md": "Use Zod." },
   },
 });
