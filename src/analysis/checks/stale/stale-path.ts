@@ -101,11 +101,7 @@ export const stalePath = defineCheck({
       "Read `package.json` or `requirements.txt`.",
       ".claude/commands/a.md",
     ),
-    "an example written since": [
-      { ...app, "src/db/seed.ts": "old" },
-      { "src/db/seed.ts": null },
-      saying("Name a script such as `src/db/seed.ts`."),
-    ],
+    "an example written since": [...withoutSeed(""), saying("Name a script such as `src/db/seed.ts`.")],
     "a convention for names": saying(`${known}\n## Test naming\n\n- \`src/pool.ts\` → \`test/pool.test.ts\``),
     "in a quotation": saying(`${known}Report it as "see \`src/api/carts.ts\` for the fault".`),
     "under the label of its folder": [
@@ -146,12 +142,8 @@ export const stalePath = defineCheck({
       "| 源文件 | 输出文件 |\n|-|-|\n| `src/api/users.ts` | `src/api/users.en.md` |\n| `src/api/orders.ts` | `src/api/orders.en.md` |",
     ),
     "a page that another command writes": [
-      {
-        ".claude/commands/a.md": "Read `plans/prd.md` first.",
-        ".claude/commands/b.md": "Write to `plans/prd.md`.",
-        "plans/prd.md": "x",
-      },
-      { "plans/prd.md": null },
+      { ".claude/commands/b.md": "Write to `plans/prd.md`." },
+      ...afterDeleting("plans/prd.md", "Read `plans/prd.md` first.", ".claude/commands/a.md"),
     ],
     "in a table of repositories": saying(
       "| Repo | File |\n|-|-|\n| shop | `src/api/users.ts` |\n| shop | `src/api/orders.ts` |\n| site | `src/api/carts.ts` |",

@@ -82,9 +82,10 @@ function* outdatedIn(project: Project, file: InstructionFile, { block, start, en
     if (pointsOfHedges(hedgesAt(markdown, block, from + index), declared.isOwn === true) <= -7) continue;
     const step = steps[all.indexOf(declared)] ?? 0;
     const numbers = version.split(".").length;
-    // "React 19.0" is right enough for 19.1. Whoever writes all three numbers means them, but the agent is not misled.
+    // "React 19.0" is right enough for 19.1. Three numbers must match a pin, though a patch changes little.
+    const isPin = numbers === 3 && /^\d/.test(declared.range);
     const isRelease =
-      step === 0 || (step === 1 && (version.startsWith("0.") || MINOR_IS_A_RELEASE.test(packageKey(name))));
+      step === 0 || (step === 1 && (isPin || version.startsWith("0.") || MINOR_IS_A_RELEASE.test(packageKey(name))));
     if (!isRelease && numbers < 3) continue;
     const now = /[\d.]*\d/.exec(declared.range)?.[0].split(".").slice(0, numbers).join(".");
     // A sentence that has the present version too is comparing the two.

@@ -97,12 +97,12 @@ const NO_LOSS: Signs = [
   [-6, (path) => path.kind !== "link" && onlyIllustrates(path)],
   // A bare name in an example shows how files are named.
   [-10, (path) => path.isBareName && path.isCalled("example") && !path.isLink],
-  // A line that came later may mean any project's `libs/`.
+  // A line that came later may mean any project's `libs/` or `lint.json`.
   [
     -5,
     (path) =>
       path.past?.pageHad === "nothing" &&
-      !path.isFile &&
+      (!path.isFile || (path.isBareName && !path.isPage && !path.hasMoved)) &&
       !path.isLink &&
       (!path.hasParent || (path.inPrompt && !isOddOneOut(path))),
   ],
