@@ -146,6 +146,9 @@ test.each([
   "Do not run `dev` or `build`.",
   { "go/AGENTS.md": "Use `errors.Is()`, not `==`.", "go/a.go": "" },
   "## Route handlers\n\n- Never call `reportProgress()`.",
+  "## Naming conventions\n\n- Avoid: `getRows()`, `row_count`",
+  "## Python SDK\n\nDo not run `pytest` directly.",
+  "Avoid `as T` assertions.",
   { "assets/AGENTS.md": "Never edit `.tool/config.json`." },
   { "api/AGENTS.md": "Deploy only when asked.", "api/a.ts": "" },
   { "api/AGENTS.md": "Do not read secrets or spawn processes.", "api/.env": "" },
@@ -218,4 +221,11 @@ test.each([
 
 test("a name with two dots may be the ending of a file's name", () => {
   expect(rulesOf("Never commit `.received.txt`.")).toMatchObject([{ deny: [{ paths: ["*.received.txt"] }] }]);
+});
+
+test.each([
+  ["Never use `console.warn` (or other `console.*`).", "Never use `console.warn`."],
+  ["Do not stage or commit `vendor/`, or any scratch notes.", "Never commit `vendor/`."],
+])("a lock on a part of %j promises only that part", (sentence, say) => {
+  expect(rulesOf(sentence).map((rule) => rule.say)).toEqual([say]);
 });

@@ -114,6 +114,8 @@ function nameEffect(text: string): EffectPattern | undefined {
   if (/^\*ng[A-Z]\w+$/.test(text)) return inSource(escaped(text), ["*.html", "*.ts"]);
   const attribute = /^(#!?\[\w+\((?:[\w:]*\w\b(?!:))?)/.exec(text)?.[1];
   if (attribute) return inCode(escaped(attribute), ["*.rs"]);
+  // In `as T`, the type is a placeholder.
+  if (/^as (?:[A-Z]|(?:Some|My)?Type|Foo)$/.test(text)) return undefined;
   if (/^as [\w ]+$/.test(text)) return inCode(`\\b${text}\\b`, TYPESCRIPT);
   const [, key, sign, value] = /^([A-Za-z]\w+) ?([:=]) ?(true|false|True|False)$/.exec(text) ?? [];
   if (key) return inCode(r`\b${key}\s*${sign}\s*${value}\b`);

@@ -37,9 +37,9 @@ function givesOtherOrder(parts: readonly Part[], isAboutForm: boolean): boolean 
   return others.some((part) => parts.indexOf(part) < first && (ORDER.test(part.text) || /\bmust\b/i.test(part.text)));
 }
 
-/** "edit `a`" and "edit `b`" as "edit `a` or `b`". */
+/** "edit `a`" and "edit `b`" as "edit `a` or `b`". Wordings of one lock, such as "stage" and "commit", count once. */
 function listed(acts: readonly Act[]): string {
-  const each = [...new Set(acts.map(({ words }) => words))];
+  const each = [...new Set(new Map(acts.map(({ effects, words }) => [JSON.stringify(effects), words])).values())];
   const verbOf = (words = ""): string => /^\S+ (?=`)/.exec(words)?.[0] ?? "\0";
   return each.map((words, at) => words.replace(verbOf(each[at - 1]), "")).join(" or ");
 }
@@ -52,8 +52,9 @@ function promiseOf(found: readonly Forbidden[]): string {
   return [never && `Never ${never}.`, ask && `Ask before you ${ask}.`].join(" ").trim();
 }
 
+/** A clause that starts with "or", as in "(or other `console.*`)", adds to the ban before it. */
 const forbids = ({ text, ban }: Part): boolean =>
-  ban !== undefined || FORBIDS.test(text) || forbidsInOtherLanguage(text);
+  ban !== undefined || FORBIDS.test(text) || forbidsInOtherLanguage(text) || /^n?or /.test(text);
 
 /** Only wording that is understood to its end counts: a wrong rule is worse than none. */
 export function readingOf(sentence: string, surroundings: () => Surroundings): Reading {

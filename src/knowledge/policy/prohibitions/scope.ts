@@ -39,6 +39,10 @@ const PART =
   /\b(?:handlers?|controllers?|components?|services?|hooks?|scripts?|workers?|middlewares?|migrations?|routes?|endpoints?|resolvers?|reducers?|stores|repositor(?:y (?:layer|pattern|classes)|ies)|models|entities|views|viewmodels?|pages|templates|(?:server|edge|direct|lambda|pure) (?:actions|functions)|plugins|adapters|layers?|domain|jobs|stories|widgets|jsdoc|benchmarks|renderer|main process|\w+Main)\b|\/`|组件|控制器|层|層|コンポーネント|컴포넌트|레이어|계층/i;
 /** One side of a project. Its language's own words, such as `any`, mean nothing on the other side. */
 const SIDE = /\b(?:front-?end|back-?end|server|client|cli|mobile)\b|[前后]端|프론트|백엔드/i;
+/** One package of several. A command that is banned there may be right in the others. */
+const ONE_PACKAGE = /\b(?:front-?end|back-?end|mobile|sdk)\b/i;
+/** Names below it are samples of a style. */
+const NAMING = /\b(?:naming|nomenclatura|nommage|benennung)\b|命名|네이밍|명명/i;
 /** Rules below it are about all of the code. */
 const GENERAL =
   /rule|regla|regra|regel|règle|convention|convenci|style|estilo|standard|guideline|instruction|principle|practice|pattern|quality|constraint|boundar|important|critical|general|never|don'?t|do not|avoid|forbidden|prohibi|gotcha|pitfall|notes?\b|warning|cod(?:e|ing)\b|security|logging|test|type|javascript|python|rust|\bgo\b|java|kotlin|ruby|php|\.md$|[\u3040-\ud7af]/i;
@@ -78,7 +82,8 @@ function isAboutOneJob(pattern: EffectPattern, { deed, earlier, topics, titles }
   const around = [earlier, ...topics, ...titles().slice(0, 2)];
   if (isRun && !/^run/i.test(deed) && around.some((text) => AUTOMATION.test(text))) return true;
   // "Install the widgets with `npx`, and do not use `pnpm dlx`" is about the widgets.
-  if (isRun && !isWellKnown(pattern)) return topics.some((topic) => isStatement(topic) && topic.includes("`"));
+  if (isRun && !isWellKnown(pattern))
+    return ONE_PACKAGE.test(titles()[0] ?? "") || topics.some((topic) => isStatement(topic) && topic.includes("`"));
   const isGitStep = isRun || isEveryCommitOrPush(pattern) || (pattern.effect === "push" && !pattern.branches);
   const subjects = subjectsOver(titles());
   const isOffTopic = subjects.length > 0 && !ABOUT_GIT.test(subjects.join());
@@ -109,6 +114,7 @@ function forItsFiles(pattern: EffectPattern, scene: Scene): EffectPattern | unde
   const isCommon = isWellKnown(pattern);
   const isOfOneLanguage = isCommon && "paths" in pattern;
   if ((!isCommon || scene.isContrast) && (topics.some(isStatement) || setsTopic(earlier))) return undefined;
+  if (!isCommon && titles.some((title) => NAMING.test(title))) return undefined;
   let limited: EffectPattern | undefined = pattern;
   for (const title of [...topics, ...titles]) {
     const where = filesOf(title, folder);
