@@ -72,6 +72,7 @@ test.each([
     ts('import "./store/rows";'),
   ],
   ["Use pnpm, not npm.", "npm install", "pnpm install"],
+  ["Do not hand-edit src/store/rows.ts, instead edit the schema.", ["src/store/rows.ts", "1;"], ts("1;")],
   ["Use `uv` instead of `pip`.", "pip3 install httpx", "uv pip install httpx"],
   ["No new dependencies.", "npm install dayjs", "npm install"],
   [
@@ -149,6 +150,7 @@ test.each([
   "## Naming conventions\n\n- Avoid: `getRows()`, `row_count`",
   "## Python SDK\n\nDo not run `pytest` directly.",
   "Avoid `as T` assertions.",
+  "If the branch is `stack/work`, another tool keeps the history. Do not commit unless the user asks.",
   { "assets/AGENTS.md": "Never edit `.tool/config.json`." },
   { "api/AGENTS.md": "Deploy only when asked.", "api/a.ts": "" },
   { "api/AGENTS.md": "Do not read secrets or spawn processes.", "api/.env": "" },
@@ -228,4 +230,8 @@ test.each([
   ["Do not stage or commit `vendor/`, or any scratch notes.", "Never commit `vendor/`."],
 ])("a lock on a part of %j promises only that part", (sentence, say) => {
   expect(rulesOf(sentence).map((rule) => rule.say)).toEqual([say]);
+});
+
+test("an agent's tool needs no backticks", () => {
+  expect(rulesOf("Do not use WebSearch.")[0].deny).toEqual([{ effect: "tool", names: ["WebSearch"] }]);
 });

@@ -154,7 +154,9 @@ export function codeEffects(object: string): EffectPattern[] {
   // Without backticks, only what cannot be an ordinary word counts.
   const isCode =
     bare !== undefined &&
-    (/\w\.\w|\(\)|^@|-disable|^(?:TODO|FIXME|var|noqa)$/.test(bare) || /^any types?$/.test(object));
+    (/\w\.\w|\(\)|^@|-disable|^(?:TODO|FIXME|var|noqa)$/.test(bare) ||
+      /^any types?$/.test(object) ||
+      AGENT_TOOL.test(bare));
   const text =
     quoted ??
     (isCode || /^(?:axios|lodash|jquery|redux|moment\.js|styled-components|lombok)$/i.test(bare ?? "")

@@ -86,6 +86,8 @@ function isAboutOneJob(pattern: EffectPattern, { deed, earlier, topics, titles }
     return ONE_PACKAGE.test(titles()[0] ?? "") || topics.some((topic) => isStatement(topic) && topic.includes("`"));
   const isGitStep = isRun || isEveryCommitOrPush(pattern) || (pattern.effect === "push" && !pattern.branches);
   const subjects = subjectsOver(titles());
+  // "If the branch is `x`, they use another tool. Do not create branches" holds only then.
+  if (isGitStep && /^(?:if|when)\b/i.test(earlier)) return true;
   const isOffTopic = subjects.length > 0 && !ABOUT_GIT.test(subjects.join());
   return isGitStep && !ASKING.test(deed) && (isOffTopic || setsTopic(earlier));
 }
