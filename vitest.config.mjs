@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { testFilesFor } from "./test/support/portable.ts";
 
@@ -5,8 +6,8 @@ export default defineConfig({
   test: {
     include: testFilesFor(process.platform),
     setupFiles: ["test/support/setup.ts"],
-    // Most tests wait on a child process, so every core can have a worker.
-    maxWorkers: "100%",
+    // Many tests wait on a child process, so there are more workers than cores.
+    maxWorkers: availableParallelism() + 1,
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

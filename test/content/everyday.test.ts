@@ -33,9 +33,9 @@ cases(
       "an entry cut by head": "head -n 2 CHANGELOG.md > t; mv t CHANGELOG.md",
       "an entry lost in a rewrite": write("CHANGELOG.md", "# Changes\n- 1.2 c\n"),
       "an old file emptied by git rm": "git rm -q CHANGELOG.md",
+      "Node's replace with an expression": `node -e "const fs = require('fs'); fs.writeFileSync('src/a.ts', fs.readFileSync('src/a.ts', 'utf8').replace(/run\\(\\)/g, 'process.env.A'))"`,
     },
     missed: {
-      "Node's replace with an expression": `node -e "const fs = require('fs'); fs.writeFileSync('src/a.ts', fs.readFileSync('src/a.ts', 'utf8').replace(/run\\(\\)/g, 'process.env.A'))"`,
       ed: "printf '%s\\n' 1a process.env.A . w q | ed -s src/a.ts",
     },
     pass: {
