@@ -199,11 +199,13 @@ const COMMAND = ".claude/commands/a.md";
 
 test.each([
   ["an entry of a list", "CLAUDE.md", "- `src/api/carts.ts` holds carts", "warning"],
-  ["an entry after a label", COMMAND, "- **Carts**: `src/api/carts.ts`", "warning"],
+  ["an entry after a label", "CLAUDE.md", "- **Carts**: `src/api/carts.ts`", "warning"],
+  ["the same in a command", COMMAND, "- **Carts**: `src/api/carts.ts`", "info"],
+  ["the same in a subfolder's notes", "src/CLAUDE.md", "- **Carts**: `src/api/carts.ts`", "info"],
   ["in the middle of a sentence", "CLAUDE.md", "The planner hands over `src/api/T-342.md` then.", "info"],
   ["an entry of a skill's list", SKILL, "- `src/api/carts.ts` holds carts", "info"],
   ["a page in a command's list", COMMAND, "- `src/api/carts.md` from the analyst", "info"],
-  ["a page that a command sends to", COMMAND, "See `src/api/carts.md`.", "warning"],
+  ["a page that a command sends to", COMMAND, "See `src/api/carts.md`.", "info"],
   ["data that a command reads", COMMAND, "Read `src/api/carts.json`.", "info"],
 ])("the wording decides the severity of a path that git never knew: %s", (_name, file, text, severity) => {
   const repo = scratch({ "src/api/users.ts": "", "src/api/orders.ts": "", [file]: KNOWN + text });

@@ -78,6 +78,7 @@ function wrongManager(project: Project, file: InstructionFile): Claim[] {
     .map(({ said, start }) => ({
       at: { file: file.path, line: file.markdown.lineAt(start) },
       message: `This says to use ${said}, but the lockfile is ${real.lockfile}, so the agent ignores it and writes a second lockfile.`,
+      severity: file.base === project.root ? undefined : "info",
       cause: real.lockfile,
       fix: `write \`${real.name}\`.`,
     }));

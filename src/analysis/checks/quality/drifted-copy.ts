@@ -36,34 +36,37 @@ const linesOf = memoize(({ markdown }: InstructionFile): ReadonlyMap<string, { l
   return new Map(keyed.filter(([key]) => key.length >= 20));
 });
 
-function drift(project: Project, a: InstructionFile, b: InstructionFile): Claim[] {
+function differenceOf(a: InstructionFile, b: InstructionFile) {
   const onlyIn = (own: InstructionFile, other: InstructionFile) =>
     [...linesOf(own)].filter(([key]) => !linesOf(other).has(key)).map(([, line]) => line);
   const [ahead, behind] = onlyIn(a, b).length >= onlyIn(b, a).length ? [a, b] : [b, a];
   const [extra, lacking] = [onlyIn(ahead, behind), onlyIn(behind, ahead)];
   const shared = linesOf(ahead).size - extra.length;
   const first = extra[0];
-  if (!first || shared < MIN_SHARED_LINES || shared < MIN_SHARE * linesOf(behind).size) return [];
+  if (!first || shared < MIN_SHARED_LINES || shared < MIN_SHARE * linesOf(behind).size) return undefined;
+  return { ahead, behind, extra, lacking, shared, first };
+}
+
+function drift(project: Project, a: InstructionFile, b: InstructionFile): Claim[] {
+  const difference = differenceOf(a, b);
+  if (!difference) return [];
+  const { ahead, behind, extra, lacking, shared, first } = difference;
   const [name, other] = [project.show(ahead.path), project.show(behind.path)];
   return [
     {
       at: { file: ahead.path, line: first.line },
       message: `${name} and ${other} are copies that have drifted apart: they share ${shared} lines, with ${extra.length} more in ${name} and ${lacking.length} more in ${other}. The first difference: ${quoted(first.text)}`,
       fix: "keep the text in AGENTS.md, and have the other file import it or link to it.",
-      // Lines that only one file has, or that name an agent, may be meant for that agent alone.
-      severity:
-        lacking.length === 0 ||
-        extra.every(({ text }) => text.search(AGENT_NAMES) !== -1) ||
-        [a, b].every(isForOneAgent)
-          ? "info"
-          : undefined,
     },
   ];
 }
 
-/** Whether this check warns of the two files. */
-export const haveDrifted = (project: Project, a: InstructionFile, b: InstructionFile): boolean =>
-  a.base === b.base && drift(project, a, b).some(({ severity }) => severity !== "info");
+/** Whether both copies were edited. Lines that only one has, or that name an agent, may be meant for that agent alone. */
+export function haveDrifted(a: InstructionFile, b: InstructionFile): boolean {
+  const difference = a.base === b.base ? differenceOf(a, b) : undefined;
+  if (!difference || difference.lacking.length === 0 || [a, b].every(isForOneAgent)) return false;
+  return difference.extra.some(({ text }) => text.search(AGENT_NAMES) === -1);
+}
 
 const rules = (...more: string[]): string =>
   [...Array.from({ length: 12 }, (_, index) => `- Keep module number ${index} free of side effects.`), ...more].join(
@@ -72,8 +75,8 @@ const rules = (...more: string[]): string =>
 
 export const driftedCopy = defineCheck({
   code: "drifted-copy",
-  severity: "warning",
-  what: "Two instruction files for different agents, in one folder, are mostly the same text, and each has lines that the other lacks. If only one has, it is `info`.",
+  severity: "info",
+  what: "Two instruction files for different agents, in one folder, are mostly the same text, but one has lines that the other lacks. Copies often differ on purpose, so this is a suggestion.",
   why: "Somebody changed one copy and not the other, so the agents follow different rules.",
   fix: "Keep one text in `AGENTS.md`. `CLAUDE.md` can be the single line `@AGENTS.md`.",
   find(project) {

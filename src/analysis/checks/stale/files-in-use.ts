@@ -24,6 +24,9 @@ export const isShelved = (path: string): boolean => SHELVED.test(path);
 export const isPrompt = ({ kind }: InstructionFile): boolean =>
   kind === "skill" || kind === "command" || kind === "subagent";
 
+/** The instructions and rules of the repository's root, which are seldom about any other project. */
+export const isMainPage = ({ root }: Project, file: InstructionFile): boolean => !isPrompt(file) && file.base === root;
+
 /** The frontmatter, and the text before the first section. */
 const openingOf = ({ markdown: { text, bodyStart, body } }: InstructionFile): string =>
   text.slice(0, Math.min(bodyStart, 1000)) + body.slice(0, 400).split(/^## /m)[0];

@@ -5,10 +5,10 @@ import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
 import type { InstructionFile } from "../instruction-files.ts";
 import { filesNamed } from "../manifests.ts";
 import type { Project } from "../project.ts";
-import { filesInUse, isGeneric } from "./files-in-use.ts";
+import { filesInUse, isGeneric, isMainPage } from "./files-in-use.ts";
 import { hedgesAt } from "./hedges.ts";
 import { causedBy, placeOf } from "./paths/claim.ts";
-import { pointsOfHedges, severityOf } from "./score.ts";
+import { cappedUnlessProven, pointsOfHedges, severityOf } from "./score.ts";
 import { type TaskCall, taskCalls } from "./tasks/calls.ts";
 import { definedTasks } from "./tasks/defined.ts";
 import { librariesRun } from "./tasks/dotnet.ts";
@@ -105,8 +105,11 @@ export const missingTask = defineCheck({
     const removalOf = taskRemovals(project, unknown);
     const missing = unknown.flatMap((call) => {
       const removal = removalOf(call);
-      const isReported = severityOf(pointsOfCall(call, removal !== undefined, isGrounded(call.file))) === "warning";
-      return isReported ? claimOf(project, call, removal) : [];
+      const isProven = removal !== undefined;
+      const points = pointsOfCall(call, isProven, isGrounded(call.file));
+      if (severityOf(points) !== "warning") return [];
+      const severity = severityOf(cappedUnlessProven(points, { inMainPage: isMainPage(project, call.file), isProven }));
+      return { ...claimOf(project, call, removal), severity };
     });
     return [...missing, ...librariesRun(project)];
   },

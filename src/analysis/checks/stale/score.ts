@@ -19,6 +19,13 @@ export function severityOf(points: number): "warning" | "info" | undefined {
 }
 
 /**
+ * Skills and the notes of a subfolder are often borrowed, vendored or about other projects: under two in three of their
+ * findings were worth mending. There, circumstantial evidence adds up to a suggestion at most, and a warning takes proof.
+ */
+export const cappedUnlessProven = (points: number, of: { inMainPage: boolean; isProven: boolean }): number =>
+  of.inMainPage || of.isProven ? points : Math.min(points, WARNING_FROM - 1);
+
+/**
  * `real` is for a close hedge in a line that git shows was written while the thing existed. Such a line cannot be
  * making up an example, and its far hedges count for nothing.
  */

@@ -78,7 +78,8 @@ function* linesPastTheEnd(project: Project, paths: readonly Located[]): Generato
     const length = path === undefined ? Infinity : textOf(project, path).trimEnd().split("\n").length;
     if (Number(line) <= length || length === 1 || path === undefined || !isMeant(mention, false)) continue;
     const message = `This points to line ${line} of ${path}, which has only ${length} lines.`;
-    yield { at: placeOf(mention), message, cause: path, fix: "name the function or section instead of its line." };
+    const fix = "name the function or section instead of its line.";
+    yield { at: placeOf(mention), message, severity: "info", cause: path, fix };
   }
 }
 
@@ -94,7 +95,7 @@ const afterAdding = (text: string): ExampleFiles[] => [
 export const staleValue = defineCheck({
   code: "stale-value",
   severity: "warning",
-  what: "An instruction quotes the value of a constant or key, or the number of files in a folder, and git shows that it has changed since. Or it points to a line past the end of a file.",
+  what: "An instruction quotes the value of a constant or key, or the number of files in a folder, and git shows that it has changed since. Or it points to a line past the end of a file, which is a suggestion.",
   why: "The agent reasons from the old value, and may write it back into the code or its tests.",
   fix: "Write the present value, or leave it out: the agent can read it where it is set.",
   *find(project) {

@@ -6,7 +6,7 @@ import { languageOf } from "../../../../syntax/source/lex.ts";
 import { isSampleFolder } from "../../instruction-files.ts";
 import { isGeneric, isPrompt } from "../files-in-use.ts";
 import { hedgesAt } from "../hedges.ts";
-import { pointsOf, pointsOfHedges, type Sign, severityOf } from "../score.ts";
+import { cappedUnlessProven, pointsOf, pointsOfHedges, type Sign, severityOf } from "../score.ts";
 import { defines, type EarlierLine, isDefinedIn, type NameRemoval, TEST_FILE } from "./code.ts";
 import { CAPITALISED, isDistinctive, type NameMention } from "./mentions.ts";
 
@@ -28,6 +28,7 @@ export interface AbsentName extends NameMention {
   readonly isAmongStrangers: boolean;
   /** Its page describes a library, whose names the project's code may once have repeated. */
   readonly inInstalledSkill: boolean;
+  readonly inMainPage: boolean;
 }
 
 const REEXPORTS_ALL = /^[ \t]*(?:export \* from|pub\S* use .*\*;|from \S+ import \*)/m;
@@ -160,5 +161,7 @@ export function severityOfName(absent: AbsentName): "warning" | "info" | undefin
   const hedges = name.hedges();
   // A line may tell of a name's end, or forbid its use, a commit or two before the last of it goes.
   const wasTrue = isTied(name) && !hedges.has("gone") && !hedges.has("negated");
-  return severityOf(points + pointsOfHedges(hedges, wasTrue) - (isGeneric(name.file) || name.inInstalledSkill ? 6 : 0));
+  const doubt = pointsOfHedges(hedges, wasTrue) - (isGeneric(name.file) || name.inInstalledSkill ? 6 : 0);
+  const isProven = name.leftHome || (name.wasThereThen && name.wasDefined && !name.wasLocal);
+  return severityOf(cappedUnlessProven(points + doubt, { inMainPage: name.inMainPage, isProven }));
 }

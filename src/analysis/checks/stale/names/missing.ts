@@ -2,7 +2,7 @@ import type { Repository } from "../../../../host/host.ts";
 import { memoize } from "../../../../host/lazy.ts";
 import { textOf } from "../../manifests.ts";
 import type { Project } from "../../project.ts";
-import { isInstalledSkill } from "../files-in-use.ts";
+import { isInstalledSkill, isMainPage } from "../files-in-use.ts";
 import { hasExtension, isPage } from "../paths/mentions.ts";
 import { isTooLargeToSearch, type Tree, treeOf } from "../tree.ts";
 import {
@@ -97,6 +97,7 @@ function absentNames(project: Project, repository: Repository): AbsentName[] {
       homeText: one.home ? homeText(project)(one.home.path) : "",
       lookalike: lookalikeOf(treeOf(project), one.name),
       isAmongStrangers: balanceOf(one.block).lacking > 3,
+      inMainPage: isMainPage(project, one.file),
       inInstalledSkill: isInstalledSkill(project, one.file),
     };
   });

@@ -5,6 +5,7 @@ import type { Claim } from "../../check.ts";
 import type { InstructionFile } from "../../instruction-files.ts";
 import { filesNamed, textOf } from "../../manifests.ts";
 import type { Project } from "../../project.ts";
+import { isPrompt } from "../files-in-use.ts";
 import { hedgesAt } from "../hedges.ts";
 import { locatedIn } from "../paths/locate.ts";
 import { pagesAboutProject } from "../paths/tallies.ts";
@@ -96,6 +97,7 @@ export function* changedSettings(project: Project): Generator<Claim> {
     yield {
       at: { file: file.path, line: file.markdown.lineAt(start) },
       message: `This gives \`${now.key}\` as ${value}, but ${now.source} has ${now.value}: it changed in ${cited(change)}.`,
+      severity: isPrompt(file) ? "info" : undefined,
       cause: now.key,
       fix: `write ${now.value}, or leave the value out.`,
     };

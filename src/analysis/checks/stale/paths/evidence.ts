@@ -1,5 +1,5 @@
 import type { Hedge } from "../hedges.ts";
-import { pointsOf, pointsOfHedges, type Sign } from "../score.ts";
+import { cappedUnlessProven, pointsOf, pointsOfHedges, type Sign } from "../score.ts";
 import type { PathFacts } from "./facts.ts";
 import { hedgesOf } from "./suspects.ts";
 
@@ -130,6 +130,13 @@ const MEANT_ELSEWHERE: Signs = [
 /** A link leads somewhere whether the sentence has the agent write there or calls the target old. */
 const HEDGES_OF_LINKS: readonly Hedge[] = ["example", "optional", "conditional", "negated"];
 
+/** The text can only mean this repository's file: it links to it, the file is found close by, or git shows that it did. */
+function isProven(path: PathFacts): boolean {
+  if (path.isLink || path.isSkillsOwnPage || path.mention.fromAbove !== undefined) return true;
+  if (!path.past) return path.hasLookalike && path.hasParent && path.kind !== "run";
+  return path.past.pageHad === "line" || (path.hasMoved && path.hasFirstFolder);
+}
+
 export function pointsOfPath(path: PathFacts): number {
   const wasTrue = path.past?.pageHad === "line";
   const hedges = [...hedgesOf(path.mention)].filter(([hedge, distance]) => {
@@ -140,5 +147,6 @@ export function pointsOfPath(path: PathFacts): number {
   });
   const reliance = Math.min(pointsOf(RELIED_ON, path), path.isLink ? Infinity : WAS_TRUE);
   const doubt = pointsOf(path.past ? NO_LOSS : NEVER_MEANT, path) + pointsOf(MEANT_ELSEWHERE, path);
-  return (wasTrue ? WAS_TRUE : reliance) + doubt + pointsOfHedges(hedges, wasTrue);
+  const points = (wasTrue ? WAS_TRUE : reliance) + doubt + pointsOfHedges(hedges, wasTrue);
+  return cappedUnlessProven(points, { inMainPage: path.inMainPage, isProven: isProven(path) });
 }

@@ -1,7 +1,7 @@
 import { globMatcher } from "../../../../syntax/formats/glob.ts";
 import type { Claim } from "../../check.ts";
 import type { Project } from "../../project.ts";
-import { filesInUse, isGeneric } from "../files-in-use.ts";
+import { filesInUse, isGeneric, isMainPage } from "../files-in-use.ts";
 import { pointsOfHedges } from "../score.ts";
 import { isBelow, isTooLargeToSearch, treeOf } from "../tree.ts";
 import { changesSinceWritten } from "../when-written.ts";
@@ -44,6 +44,7 @@ export function* emptiedPatterns(project: Project): Generator<Claim> {
     yield {
       at: placeOf(mention),
       message: `${pattern} matches nothing now. When this was written, it matched ${former.path}.`,
+      severity: isMainPage(project, mention.file) ? undefined : "info",
       fix: "write the pattern as the files are laid out now, or remove it.",
     };
   }

@@ -46,7 +46,7 @@ export const agentsMdIgnored = defineCheck({
       // `import-broken` reports the import that was meant to load it.
       if (dirname(by) !== root && /^@(?:\.\/)?AGENTS\.md\s*$/m.test(markdown.body)) return [];
       // Two copies that have drifted are one fault, which `drifted-copy` reports.
-      if (instead.some((other) => other.path === by && haveDrifted(project, file, other))) return [];
+      if (instead.some((other) => other.path === by && haveDrifted(file, other))) return [];
       const line = `@${relative(dirname(by), file.foundAs)}`;
       const target = host.linkTarget(by) === undefined ? undefined : host.realPath(by);
       const { text, body, bodyStart } = markdown;

@@ -3,10 +3,13 @@ import { dirname, join, relative } from "../../../../../host/paths.ts";
 import { startOf } from "../../../../../syntax/formats/place.ts";
 import { shadowedAgentsMd } from "./agents-md.ts";
 
+const CODE =
+  /^(?:src|lib|app|package\.json|Cargo\.toml|go\.mod|pyproject\.toml)$|\.(?:[cm]?[jt]sx?|vue|svelte|py|go|rs|java|kts?|scala|rb|php|cs|[ch](?:pp)?|cc|exs?|swift|dart|lua|sql|tf|sh)$/;
+
 export const nestedAgentsMdIgnored = defineCheck({
   code: "nested-agents-md-ignored",
   severity: "warning",
-  what: "A subfolder has an AGENTS.md that no CLAUDE.md imports, in a project that has a CLAUDE.md.",
+  what: "A subfolder has an AGENTS.md that no CLAUDE.md imports, in a project that has a CLAUDE.md. In a folder without code, this is a suggestion.",
   why: "With a CLAUDE.md at the top, even one that only imports or links AGENTS.md, Claude Code stops looking for AGENTS.md in subfolders.",
   fix: "Put a CLAUDE.md with the line `@AGENTS.md` beside each one.",
   find: (project) =>
@@ -27,11 +30,13 @@ export const nestedAgentsMdIgnored = defineCheck({
       const isManualPage =
         /\/doc(?:s|umentation)?(?:\/|$)/.test(`/${shown}`) &&
         !/\bdoc(?:s|umenta\w+)\b/i.test(file.markdown.body.slice(0, 200));
+      // Away from code, the file is often a template or a sample.
+      const holdsCode = host.list(file.base).some(({ name }) => CODE.test(name));
       return {
         at: startOf(file.foundAs),
         cause: "nested",
         change: exists ? "add a line" : "create a file",
-        severity: isNamed || defers || isManualPage ? "info" : "warning",
+        severity: isNamed || defers || isManualPage || !holdsCode ? "info" : "warning",
         message: `Claude Code never loads ${shown}, because ${show(by)} exists and no CLAUDE.md imports this file.`,
         fix: exists
           ? `add the line \`${line}\` to ${show(beside)}.`
@@ -40,8 +45,14 @@ export const nestedAgentsMdIgnored = defineCheck({
       };
     }),
   fires: {
-    "the root's is imported": { "CLAUDE.md": "@AGENTS.md", "AGENTS.md": "Use pnpm.", "api/AGENTS.md": "Use Zod." },
-    "beside a CLAUDE.md": { "api/CLAUDE.md": "Use Fastify.", "api/AGENTS.md": "Use Zod." },
+    "the root's is imported": {
+      "CLAUDE.md": "@AGENTS.md",
+      "AGENTS.md": "Use pnpm.",
+      "api/AGENTS.md": "Use Zod.",
+      "api/a.ts": "",
+    },
+    "beside a CLAUDE.md": { "api/CLAUDE.md": "Use Fastify.", "api/AGENTS.md": "Use Zod.", "api/a.ts": "" },
+    "in a folder without code": { "CLAUDE.md": "Use pnpm.", "starter/AGENTS.md": "Use Zod." },
   },
   quiet: {
     "no CLAUDE.md": { "AGENTS.md": "Use pnpm.", "api/AGENTS.md": "Use Zod." },
