@@ -92,7 +92,7 @@ test("a broken note is reported, and it and the rest are still searched", () => 
   });
   const { stdout, stderr, status } = repo.cerrojo(["note", "search", "queues"]);
   expect(status).toBe(0);
-  expect(stderr).toMatch(/docs\/why\/a\.md:\d: The frontmatter is not read/);
+  expect(stderr).toMatch(/docs\/why\/a\.md:\d: The frontmatter is ignored/);
   expect(stdout).toMatch(/a\.md/);
   expect(stdout).toMatch(/b\.md/);
 });
