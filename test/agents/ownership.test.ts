@@ -25,7 +25,7 @@ const codeOf = (text) =>
   text
     .replace(/^\s*(?:\/\/|\/?\*).*/gm, "")
     .replace(/^ +(?:what|why|fix|example): .*|new UserError\(".*|^ {2}fires: [\s\S]*/gm, "")
-    .replace(/^const \w+(?: = \(.*\))?: ExampleFiles [\s\S]*?;$/gm, "");
+    .replace(/^const \w+(?: = \(.*\))?: ExampleFiles\b[\s\S]*?;$/gm, "");
 
 test("only an agent's own folder names its files, folders and variables", () => {
   const naming = readdirSync(SOURCE, { recursive: true })

@@ -5,7 +5,7 @@ import { tokensIn } from "../../../syntax/formats/tokens.ts";
 import { grouped } from "../../../syntax/formats/wording.ts";
 import { modelText } from "../../../syntax/markdown/model-text.ts";
 import { planSplit, type Split } from "../../install/split/plan.ts";
-import { type Claim, defineCheck } from "../check.ts";
+import { type Claim, defineCheck, type ExampleFiles } from "../check.ts";
 import type { InstructionFile } from "../instruction-files.ts";
 import type { Project } from "../project.ts";
 import { importingFiles, startPaths } from "../standing-files.ts";
@@ -65,7 +65,7 @@ const lines = (
   line = "- Keep each handler small, and give it a name that says what it does.\n",
 ): string => line.repeat(count);
 
-const withSectionOnApi = (count: number) => ({
+const withSectionOnApi = (count: number): ExampleFiles => ({
   "CLAUDE.md": `# Shop\n\n## Style\n\n${lines(100)}\n## The API\n\n${lines(count, "- Handlers in `api/orders.ts` and `api/users.ts` validate their input first.\n")}`,
   ...Object.fromEntries(
     ["api/orders.ts", "api/users.ts", "web/a.ts", "web/b.ts", "web/c.ts"].map((name) => [name, ""]),

@@ -57,6 +57,7 @@ function drift(project: Project, a: InstructionFile, b: InstructionFile): Claim[
       at: { file: ahead.path, line: first.line },
       message: `${name} and ${other} are copies that have drifted apart: they share ${shared} lines, with ${extra.length} more in ${name} and ${lacking.length} more in ${other}. The first difference: ${quoted(first.text)}`,
       fix: "keep the text in AGENTS.md, and have the other file import it or link to it.",
+      severity: a.base === project.root && haveDrifted(a, b) ? undefined : "info",
     },
   ];
 }
@@ -75,8 +76,8 @@ const rules = (...more: string[]): string =>
 
 export const driftedCopy = defineCheck({
   code: "drifted-copy",
-  severity: "info",
-  what: "Two instruction files for different agents, in one folder, are mostly the same text, but one has lines that the other lacks. Copies often differ on purpose, so this is a suggestion.",
+  severity: "warning",
+  what: "Two instruction files for different agents, in one folder, are mostly the same text, but one has lines that the other lacks. Copies often differ on purpose, so it is a warning only at the root, where both were edited.",
   why: "Somebody changed one copy and not the other, so the agents follow different rules.",
   fix: "Keep one text in `AGENTS.md`. `CLAUDE.md` can be the single line `@AGENTS.md`.",
   find(project) {
@@ -88,6 +89,7 @@ export const driftedCopy = defineCheck({
     );
   },
   fires: {
+    "one has a line more, as info": { "GEMINI.md": rules("Deploy from the main branch."), "AGENTS.md": rules() },
     "one was edited": {
       "GEMINI.md": rules("Deploy from the main branch."),
       "AGENTS.md": rules("Deploy from the release branch."),
