@@ -10,6 +10,16 @@ function findings(files, check) {
   return runChecks(openProject(repo.host(), repo.root), [check]).findings;
 }
 
+test("a link to a missing page and a mention of it are one group", () => {
+  const repo = scratch({
+    ".claude/rules/a.md": "See `docs/testing.md`.\n\n[Tests](../../docs/testing.md)",
+    "docs/a.md": "",
+  });
+  const found = runChecks(openProject(repo.host(), repo.root)).findings;
+  expect(found.map(({ code }) => code)).toEqual(["stale-path", "broken-link"]);
+  expect(found[0].group).toBe(found[1].group);
+});
+
 test("claims of one cause are folded only when they take one fix", () => {
   const fixes = [{ fix: "a" }, { fix: "a" }, { fix: "b" }, { fix: "c", change: "x" }, { fix: "d", change: "x" }];
   const find = ({ root }) =>

@@ -50,6 +50,15 @@ export const ruleWith = (frontmatter: string, more: Readonly<Record<string, stri
   ...more,
 });
 
+/** Ten pages in `rules/`, each with a copy for an agent. */
+export const ruleLibrary = (folder: string, extension: string, frontmatter: string): ExampleFiles =>
+  Object.fromEntries(
+    [..."abcdefghij"].flatMap((name) => [
+      [`rules/${name}.md`, "Validate input."],
+      [`${folder}/${name}.${extension}`, `---\n${frontmatter}\n---\nValidate input.`],
+    ]),
+  );
+
 export const policyWith = (fields: string): { "cerrojo.toml": string } => ({
   "cerrojo.toml": `version = 1\n\n[[rule]]\nid = "example"\nsay = "Never do that."\n${fields}\n`,
 });

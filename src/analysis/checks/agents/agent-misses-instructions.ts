@@ -2,6 +2,7 @@ import { readText } from "../../../host/host.ts";
 import { basename, join } from "../../../host/paths.ts";
 import type { Agent } from "../../../knowledge/agents/agent.ts";
 import { TEAM_FILES } from "../../../knowledge/agents/all.ts";
+import { valueAt } from "../../../syntax/formats/json.ts";
 import { startOf } from "../../../syntax/formats/place.ts";
 import { ownText } from "../../install/files/marked.ts";
 import { about, type Claim, defineCheck } from "../check.ts";
@@ -9,6 +10,12 @@ import { isDotfilesRepository } from "../dotfiles.ts";
 import type { Project } from "../project.ts";
 
 const BLOCK = "<!-- cerrojo:begin -->\n\n- Never force-push.\n\n<!-- cerrojo:end -->\n";
+
+/** The settings name the file under a key that the client does not know, which `agent-key-ignored` reports. */
+const isUnderStrayKey = ({ session }: Project, agent: Agent, name: string): boolean =>
+  (agent.configFiles?.(session) ?? []).some(({ format, value }) =>
+    format.strayKeys?.some(([key]) => [valueAt(value, key)].flat().includes(name)),
+  );
 
 function claimFor(project: Project, agent: Agent, team: readonly string[]): Claim | undefined {
   const { host, root, show } = project;
@@ -28,7 +35,7 @@ function claimFor(project: Project, agent: Agent, team: readonly string[]): Clai
     const message = `${agent.title} never reads ${name}: it reads ${show(override.file)} in its place.`;
     return { at: override, message, fix: `merge the two, or have git ignore ${show(override.file)}.` };
   }
-  if (refusal?.cause) return undefined;
+  if (refusal?.cause || isUnderStrayKey(project, agent, name)) return undefined;
   const own = loaded.find(({ text }) => ownText(text) !== "");
   if (own) {
     if (loaded.some(({ text }) => team.some((file) => text.includes(basename(file))))) return undefined;
@@ -70,6 +77,10 @@ export const agentMissesInstructions = defineCheck({
     "Aider without read": { "AGENTS.md": "Use pnpm.", ".aider.conf.yml": "auto-commits: false" },
   },
   quiet: {
+    "named under an old key, which another check reports": {
+      "AGENTS.md": "Use pnpm.",
+      ".gemini/settings.json": '{"contextFileName": "AGENTS.md"}',
+    },
     "an agent that is not in use": { "AGENTS.md": "Use pnpm." },
     "only cerrojo's block": { "AGENTS.md": BLOCK, ".gemini/settings.json": "{}" },
     imported: { "AGENTS.md": "Use pnpm.", "GEMINI.md": "@./AGENTS.md\r\n" },

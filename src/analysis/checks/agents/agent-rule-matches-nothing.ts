@@ -1,9 +1,10 @@
 import { isInside } from "../../../host/paths.ts";
 import type { ScopedRule } from "../../../knowledge/agents/shared/context-files.ts";
 import { defineCheck } from "../check.ts";
+import { ruleLibrary } from "../examples.ts";
 import { missingAmong } from "../missing-files.ts";
 import type { Project } from "../project.ts";
-import { anyOf, namesKindOfFile, sampleOf } from "../rule-patterns.ts";
+import { anyOf, libraryAmong, namesKindOfFile, sampleOf } from "../rule-patterns.ts";
 
 /** Testing a literal part of the pattern first rules out most files much faster than the matcher. */
 function matchesAny(project: Project, rule: ScopedRule, patterns: readonly string[]): boolean {
@@ -31,8 +32,12 @@ export const agentRuleMatchesNothing = defineCheck({
   *find(project) {
     for (const agent of project.agentsInUse()) {
       const rules = (agent.scopedRules?.(project.session) ?? []).filter(({ path }) => isInside(project.root, path));
-      for (const rule of rules) {
-        if (rule.patterns.length === 0 || matchesAny(project, rule, rule.patterns)) continue;
+      const unmatched = rules.filter((rule) => rule.patterns.length > 0 && !matchesAny(project, rule, rule.patterns));
+      const library = libraryAmong(
+        project,
+        unmatched.map(({ path }) => path),
+      );
+      for (const rule of unmatched.filter(({ path }) => !library.has(path))) {
         const samples = rule.patterns.map((pattern) => `${sampleOf(rule.base, pattern.replace(/^\.?\//, ""))}/x`);
         const missing = missingAmong(project, samples);
         if (!samples.every((path) => missing.has(path))) continue;
@@ -62,6 +67,7 @@ export const agentRuleMatchesNothing = defineCheck({
     "a language that the project lacks, as info": copilotRule('"**/*.cs"'),
   },
   quiet: {
+    "a library of rules": ruleLibrary(".cursor/rules", "mdc", "globs: app/**"),
     "one of two matches": copilotRule("**/*.py, **/*.{ts,tsx}"),
     "a bare name at any depth": copilotRule('"*.ts"'),
     "files that git ignores": copilotRule('"dist/**"', { ".gitignore": "dist/" }),

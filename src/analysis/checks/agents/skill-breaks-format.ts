@@ -44,7 +44,10 @@ function breachIn(project: Project, { file, foundAs, text }: Reading): Breach | 
     ownerOf(project, foundAs)?.extensions && (lenient?.problem || basename(dirname(dirname(foundAs))) !== "skills");
   if (isLeftToOwner) return undefined;
   const { fields } = header;
-  const invalid = header.fault && { ...header.fault, isMinor: !!ownerOf(project, foundAs) && !!fields.description };
+  // The folder's own client loads a page that has only a title, and describes the skill by that.
+  const isPlainPage = withoutMark(text).startsWith("# ") && !/^description:/m.test(text);
+  const isDescribed = isPlainPage || !!fields.description;
+  const invalid = header.fault && { ...header.fault, isMinor: !!ownerOf(project, foundAs) && isDescribed };
   const undescribed = header.fault ? undefined : lacking(header, "description");
   const isForModel = String(fields["disable-model-invocation"]) !== "true" && !fields.when_to_use;
   const tooLong = (key: "name" | "description"): Breach | undefined => {
@@ -68,7 +71,8 @@ function claimFor(project: Project, sameFile: readonly Reading[]): Claim | [] {
   if (!reading || !breach) return [];
   const refusing = sameFile.filter(({ fault }) => fault?.kind === breach.kind).map(({ agent }) => agent);
   const titles = [...new Set(refusing.map(({ title }) => title))];
-  const isFelt = breach.kind === "length" && refusing.some((agent) => project.agentsInUse().includes(agent));
+  const isFelt =
+    ["length", "header"].includes(breach.kind) && refusing.some((agent) => project.agentsInUse().includes(agent));
   const outcome = titles.length > 0 ? ` ${listed(titles)} ${titles.length > 1 ? "skip" : "skips"} it.` : "";
   return {
     at: { file: reading.file, line: breach.line },
@@ -102,6 +106,11 @@ export const skillBreaksFormat = defineCheck({
     "a colon that Claude Code mends, as info": skillWith("description: Use when: deploying"),
     "another name than the folder's, as info": skillWith("name: ship\ndescription: Deploys."),
     "a name with a prefix, as info": skillWith("name: team:deploy\ndescription: Deploys."),
+    "no frontmatter, which no client in use minds, as info": { ".claude/skills/a/SKILL.md": "# Deploy the shop\n" },
+    "no frontmatter, beside Copilot's files": {
+      ".claude/skills/a/SKILL.md": "# Deploy the shop\n",
+      ".github/copilot-instructions.md": "Use pnpm.",
+    },
     "no description": skillWith("name: deploy"),
     "a long description that no client in use minds, as info": skillWith(`description: ${"Deploys. ".repeat(120)}`),
     "a long description, beside Copilot's files": {

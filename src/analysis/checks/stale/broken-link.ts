@@ -2,6 +2,7 @@ import { defineCheck } from "../check.ts";
 import { claimsOfKind } from "./paths/claim.ts";
 
 const skill = (body: string): string => `---\ndescription: Fills forms.\n---\n${body}`;
+const INSTALLED = { "skills-lock.json": '{ "skills": { "forms": { "source": "acme/skills" } } }' };
 
 export const brokenLink = defineCheck({
   code: "broken-link",
@@ -12,6 +13,10 @@ export const brokenLink = defineCheck({
   find: (project) => claimsOfKind(project, (kind) => kind === "link"),
   fires: {
     "a skill copied without its references": {
+      ".claude/skills/forms/SKILL.md": skill("See [all](references/all.md)."),
+    },
+    "a skill installed without its references": {
+      ...INSTALLED,
       ".claude/skills/forms/SKILL.md": skill("See [all](references/all.md)."),
     },
     "a moved page": [
@@ -30,6 +35,11 @@ export const brokenLink = defineCheck({
     ],
   },
   quiet: {
+    "from an installed skill to others of its collection": {
+      ...INSTALLED,
+      ".claude/skills/forms/SKILL.md": skill("Use [tables](../tables/SKILL.md) and [fonts](reference/fonts.md)."),
+      ".claude/skills/design/reference/fonts.md": "",
+    },
     "an escaped space, an anchor": { "CLAUDE.md": "[a](docs/a%20b.md#top) [b](#top)", "docs/a b.md": "" },
     "written from the root": { ".claude/rules/a.md": "[guide](docs/guide.md)", "docs/guide.md": "" },
     "addresses and stand-ins": {

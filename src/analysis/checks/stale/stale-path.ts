@@ -10,6 +10,7 @@ const afterDeleting = (path: string, text: string, page = "CLAUDE.md"): ExampleF
 ];
 const withoutSeed = (text: string): ExampleFiles[] => afterDeleting("src/db/seed.ts", text);
 const known = "Routes are in `src/api/users.ts` and `src/api/orders.ts`.\n\n";
+const LISTING = "```\n/src     - Code\n  /api   - Routes\n  /db    - Storage\n  /mail  - Mail\n```";
 
 export const stalePath = defineCheck({
   code: "stale-path",
@@ -65,6 +66,7 @@ export const stalePath = defineCheck({
       "src/mail/send.ts",
       "- `/api`: routes\n- `/db`: storage\n- `/mail`: mail",
     ),
+    "an indented entry of a listing": afterDeleting("src/mail/send.ts", LISTING),
     "the folder before a stand-in": afterDeleting("src/jobs/mail.ts", "Put a job in `src/jobs/<name>.ts`."),
     "a pattern that matches nothing now": afterDeleting("src/db/sql/a.sql", "Queries are in `src/{area}/sql/`."),
     "a folder that is a file": saying(`${known}- \`src/db/pool/\`: connections`),
@@ -93,6 +95,13 @@ export const stalePath = defineCheck({
     "another letter case": saying(`${known}Connections come from \`src/db/Pool.ts\`.`),
   },
   quiet: {
+    "an indented entry whose namesake was deleted elsewhere": [
+      { ...saying(LISTING), "src/mail/send.ts": "", "mail/old.ts": "old" },
+      { "mail/old.ts": null },
+    ],
+    "the diagram for a phase of work": saying(
+      "## Phase 2 structure\n\n```\nsrc/\n└── api/\n    ├── users.ts\n    ├── orders.ts\n    └── pool.ts\n```",
+    ),
     "an old place that is still read": withoutSeed("`src/db/seed.ts` is a read fallback."),
     "a log of past work": withoutSeed("## Built this session (May 18)\n\n- Tidied `src/db/seed.ts`."),
     "ignored by git": [...afterDeleting("data/raw.csv", "Input is `data/raw.csv`."), { ".gitignore": "data/" }],

@@ -29,6 +29,10 @@ const ENDS_THE_NAME =
 const BESIDE_THE_PRODUCT = /^(?:tools|tooling|scripts|docs?)\//;
 /** A release of these is its first two numbers. */
 const MINOR_IS_A_RELEASE = /^(?:go|python|ruby|php|rust|kotlin|elixir|zig)$/;
+/** Spec Kit records what each feature was built with, in a line that starts or ends with the feature's branch. */
+const FEATURE_RECORD = /^\d{3}-[a-z][\w-]*: |\(\d{3}-[a-z][\w-]*\)\s*$/;
+/** These number a platform's generation, which any recent release of its package serves. */
+const GENERATION = /\bfirebase[ -]functions\W+v[12]$/i;
 
 /** The first number in which `range` differs from `stated`, if it is higher there: 0 for the major version. */
 function newerAt(stated: string, range: string): number | undefined {
@@ -63,6 +67,7 @@ function declaredFor(project: Project, file: InstructionFile, lead: string, vers
 }
 
 function* outdatedIn(project: Project, file: InstructionFile, { block, start, end }: Sentence): Generator<Claim> {
+  if (FEATURE_RECORD.test(block.text)) return;
   const { path, markdown, base } = file;
   // A table has the name in one cell and the version in the next.
   const from = block.kind === "row" ? block.start : start;
@@ -71,7 +76,7 @@ function* outdatedIn(project: Project, file: InstructionFile, { block, start, en
     const lead = text.slice(0, index);
     if (from + index < start || !ENDS_THE_NAME.test(text.slice(index + said.length))) continue;
     const wording = lead.replace(/\b(?:built|based|running|written) (?:on|in)\b/i, "").replace(/^[^:]{0,30}:/, "");
-    if (OTHER_VERSIONS.test(wording)) continue;
+    if (OTHER_VERSIONS.test(wording) || GENERATION.test(lead + said)) continue;
     // As in "`os.Root` (Go 1.24)", the release that brought it.
     if (/(?:`[^`(]{0,20}|^\W*(?:Use|Prefer) [^(]*)\([\w.]+ $/.test(lead)) continue;
     const [name, all] = declaredFor(project, file, lead, version);
@@ -134,6 +139,11 @@ export const staleVersion = defineCheck({
     "a language": { "go.mod": "module a\n\ngo 1.24.0\n", "AGENTS.md": "Language: Go 1.21" },
   },
   quiet: {
+    "Spec Kit's record of a feature": onReact("^19.1.0", "- React 18, Zustand (005-chat)\n- 005-chat: React 18"),
+    "a platform's generation": {
+      "package.json": '{ "dependencies": { "firebase-functions": "^6.0.1" } }',
+      "CLAUDE.md": "- Firebase Functions v2",
+    },
     "the same release": onReact("^19.1.0", "React 19.0"),
     "or later": onReact("^19.1.0", "React 18+"),
     "a language's floor": { "go.mod": "module a\n\ngo 1.24.0\n", "AGENTS.md": "Language: Go 1.21+" },

@@ -61,7 +61,7 @@ function claimOf(project: Project, missing: MissingPath): Claim {
     const fix = removal ? "remove the mention, or name what replaced it." : "correct the path, or remove the mention.";
     // Files that lack the same folder are one mistake, and so are those that a skill was copied without.
     const cause = file.kind === "skill" && kind === "link" ? file.path : outermostMissing(project, path);
-    return { at, message, severity, fix, cause, ...causedBy(removal) };
+    return { at, message, severity, fix, cause, change: "review", ...causedBy(removal) };
   }
   const text = kind === "drawn" ? now : respelt(project, missing, now);
   const isSameFile = now === fromAbove || now.toLowerCase() === path.toLowerCase();

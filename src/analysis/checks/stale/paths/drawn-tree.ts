@@ -2,19 +2,25 @@ import type { Block } from "../../../../syntax/markdown/blocks.ts";
 
 const ENTRY =
   /^((?:[ \t│├└─|`-]|\+(?=[ ─-])){0,80})([\w.@([+][^\s,]*)(?:[ \t\r]*$|[ \t]+(?:#|←|<-|\/\/|[—–(→-]|[ \t]))/;
+const DIAGRAM = /[├└]─|^[| ]*[|`]-- \w|^[\w.-]+\/[ \t\r]*\n {2}[\w.]/m;
+/** A listing writes each folder as `/name`, indented under its parent. */
+const LISTING = /^\/\w.*\r?\n +\/\w/m;
+const LISTED_ENTRY = /^( {0,80})(\/[\w.@([][^\s,]*)/;
 
 /** The paths in a diagram of folders, each joined to the entries that it is drawn under. */
 export function drawnPaths({ kind, text, start }: Block): { text: string; start: number }[] {
-  if (kind !== "code" || !/[├└]─|^[| ]*[|`]-- \w|^[\w.-]+\/[ \t\r]*\n {2}[\w.]/m.test(text)) return [];
+  if (kind !== "code") return [];
+  const isDiagram = DIAGRAM.test(text);
+  if (!isDiagram && !LISTING.test(text)) return [];
   const paths: { text: string; start: number }[] = [];
   const open: { column: number; path: string }[] = [];
   for (const { 0: line, index } of text.matchAll(/^.+/gm)) {
-    const [, branch = "", name] = ENTRY.exec(line) ?? [];
+    const [, branch = "", name] = (isDiagram ? ENTRY : LISTED_ENTRY).exec(line) ?? [];
     const column = name ? branch.length : line.search(/[^\s│├└─|]/);
     while (column !== -1 && (open.at(-1)?.column ?? -1) >= column) open.pop();
     if (column === -1) continue;
     // What stands under a line that is not understood has no known path.
-    const path = `${open.at(-1)?.path ?? ""}${name ?? "…"}`;
+    const path = `${open.at(-1)?.path ?? ""}${name ?? "…"}`.replace("//", "/");
     if (name && !path.includes("…")) paths.push({ text: path, start: start + index + column });
     open.push({ column, path: path.endsWith("/") ? path : `${path}/` });
   }

@@ -53,6 +53,8 @@ const NEVER_MEANT: Signs = [
   [-4, (path) => !path.isFile && standsAlone(path) && !path.isPointedTo && !isOddOneOut(path)],
   // A diagram of pages, or one outside the main instructions, often shows a convention or a plan.
   [-3, (path) => path.kind === "drawn" && (!path.inInstructions || path.isPage)],
+  // The diagram for a phase of work shows what is to be built.
+  [-30, (path) => path.kind === "drawn" && path.isUnderPhase],
   // A skill lists the files of any project, and a prompt the pages that an earlier step writes.
   [-3, (path) => standsAlone(path) && path.kind !== "run" && path.inSkill],
   [-3, (path) => standsAlone(path) && path.inPrompt && !path.inSkill && path.opensEntry && path.isPage],
@@ -122,7 +124,7 @@ const MODEL_LAYOUT = /(?:\[[a-z-]+\][-.][\w-]+\.\w[^[]*){2}/;
 const MEANT_ELSEWHERE: Signs = [
   [-30, (path) => path.readsFromPackage || path.isSlashCommand],
   [-6, (path) => path.followsClone && path.past?.pageHad !== "line" && !path.isLink],
-  [-10, (path) => path.leavesInstalledSkill],
+  [-30, (path) => path.leavesInstalledSkill],
   [-6, (path) => path.inGenericPage && !path.isLink && !path.isSkillsOwnPage],
   [-6, (path) => path.kind === "drawn" && (path.inGenericPage || MODEL_LAYOUT.test(path.mention.block.text))],
 ];

@@ -38,6 +38,7 @@ const LOCATES = /\b(?:lives?|is|are|defined|located|implemented|está|viven?) (?
 /** A tool's own folder, whose files its users write as they go. */
 const TOOLS_FOLDER = /^\.(?!\.?\/|(?:claude|agents|cursor|github|husky)\/)[^/]*\//;
 const SKILLS_OWN_PAGE = /^(?:\.\/)?references?\/[^/]+\.md$/;
+const PHASE = /\b(?:phase|fase|milestone|sprint) \d/i;
 const WORKING_PAGE =
   /(?:^|[/_.-])(?:report|results?|summary|log|plan|todo|tasks|progress|status|handoff)(?:[_.-][^/]*)?\.md$/i;
 
@@ -90,7 +91,10 @@ export function factsOf(project: Project, absence: Absence) {
     /** As in an inventory, and unlike in a sentence: it opens its list item or cell, or follows a label. */
     opensEntry: (block.item !== undefined || block.kind === "row") && /(?:^|[|:])[\s*`[]*$/.test(before),
     isInSample: kind === "prose" && block.kind === "code",
-    leavesInstalledSkill: written.startsWith("../../") && isInstalledSkill(project, file),
+    /** The path follows the layout of the repository that the skill came from, and an update would undo any edit. */
+    leavesInstalledSkill:
+      (written.startsWith("../") || (now !== undefined && !past)) && isInstalledSkill(project, file),
+    isUnderPhase: PHASE.test(block.heading?.text ?? ""),
     followsClone:
       (isPrompt(file) || isAmongSamples(file)) &&
       /\b(?:git|repo) clone /.test(file.markdown.text.slice(block.heading?.start ?? block.start, start)),

@@ -28,6 +28,10 @@ const CONSEQUENCES: Readonly<Record<string, string>> = {
 const LOOKS_LIKE_LIMIT =
   /^(?:permissions?|deny|read[-_]?only|(?:blocked|forbidden|restricted|excluded?|deny|disabled)[-_]?(?:tools|commands|paths)|allowed[-_]?(?:commands|paths))$/i;
 
+/** Copilot names a server's tool `server/tool`. Claude Code has no such tools, so renaming the key would gain nothing. */
+const listsCopilotsTools = (value: unknown): boolean =>
+  Array.isArray(value) && value.length > 0 && value.every((tool) => /^[\w.-]+\/[\w./*-]+$/.test(String(tool)));
+
 /** The consequence of a key that has no real counterpart. */
 function lossUnderMadeUpKey(
   owner: Skill | Subagent,
@@ -63,6 +67,7 @@ export const frontmatterKeyIgnored = defineCheck({
         const lost = meant ? undefined : lossUnderMadeUpKey(owner, key);
         if (lost) return { ...about, message: `${ignores}, so ${lost.loss}.`, fix: lost.fix };
         if (!meant || meant in fields) return [];
+        if (meant === "allowed-tools" && listsCopilotsTools(fields[key.name])) return [];
         // A flag that is set to its default loses nothing. Only `user-invocable` is true by default.
         const changesNothing = fields[key.name] === (meant === "user-invocable");
         const consequence = changesNothing ? undefined : CONSEQUENCES[meant];
@@ -86,6 +91,7 @@ export const frontmatterKeyIgnored = defineCheck({
     underscores: skillWith("description: Deploys.\ndisable_model_invocation: true"),
   },
   quiet: {
+    "Copilot's tools in a skill for several agents": skillWith("description: Deploys.\ntools: ['github/issue_write']"),
     "Cursor's key beside a real limit": subagentWith("tools: Read\nreadonly: true"),
     "both keys": subagentWith("tools: Read\nallowed-tools: Read"),
     "the team's own keys": skillWith("description: Deploys.\nmode: fast\nagents: [a]\nowner: ana"),

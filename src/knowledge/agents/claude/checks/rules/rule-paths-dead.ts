@@ -1,9 +1,9 @@
 import { type Claim, defineCheck, type Repair } from "../../../../../analysis/checks/check.ts";
-import { ruleWith } from "../../../../../analysis/checks/examples.ts";
+import { ruleLibrary, ruleWith } from "../../../../../analysis/checks/examples.ts";
 import { type InstructionFile, instructionFiles } from "../../../../../analysis/checks/instruction-files.ts";
 import { missingAmong } from "../../../../../analysis/checks/missing-files.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
-import { anyOf, namesKindOfFile, sampleOf } from "../../../../../analysis/checks/rule-patterns.ts";
+import { anyOf, libraryAmong, namesKindOfFile, sampleOf } from "../../../../../analysis/checks/rule-patterns.ts";
 import { hasExtension } from "../../../../../analysis/checks/stale/paths/mentions.ts";
 import { isBelow, treeOf } from "../../../../../analysis/checks/stale/tree.ts";
 import { dirname, join, relative } from "../../../../../host/paths.ts";
@@ -100,7 +100,10 @@ export const rulePathsDead = defineCheck({
       project,
       rules.flatMap(({ rule, dead }) => dead.flatMap((pattern) => samples(rule, pattern))),
     );
+    const unmatched = rules.filter(({ dead }) => dead.length > 0).map(({ rule }) => rule.path);
+    const library = libraryAmong(project, unmatched);
     for (const { rule, patterns, dead } of rules) {
+      if (library.has(rule.path) && !dead.some(faultOf)) continue;
       const certain = dead.filter((pattern) => samples(rule, pattern).every((path) => missing.has(path)));
       yield* claimsFor(project, rule, certain, patterns.length);
     }
@@ -115,6 +118,7 @@ export const rulePathsDead = defineCheck({
     "one of two has moved": ruleWith('paths: ["src/api/**", "src/db/**"]', { "lib/db/pool.ts": "" }),
   },
   quiet: {
+    "a library of rules": ruleLibrary(".claude/rules", "md", "paths: app/**"),
     braces: ruleWith('paths: "src/**/*.{ts,tsx}"'),
     "at any depth, in any case": ruleWith('paths: "API/**"'),
     "files that git ignores": ruleWith('paths: "dist/**/*.js"', { ".gitignore": "dist/" }),
