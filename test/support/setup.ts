@@ -1,6 +1,9 @@
 import fc from "fast-check";
-import { afterAll } from "vitest";
+import { afterAll, vi } from "vitest";
 import { removeScratchFolders } from "./scratch.ts";
 
 fc.configureGlobal({ seed: 20261226 });
-afterAll(removeScratchFolders);
+afterAll(() => {
+  vi.unstubAllEnvs();
+  removeScratchFolders();
+});

@@ -76,7 +76,9 @@ for (const generation of [1, 2]) {
       const bin = scratchFolder();
       fs.symlinkSync(opencodeProgram(generation, process.env.CLIENTS), path.join(bin, "opencode"));
       const PATH = `${bin}:${path.dirname(process.execPath)}:/usr/bin:/bin`;
-      const { status, stdout } = project().cerrojo(["test", "--live", "--no-drills", "--json"], { env: { PATH } });
+      // Each call takes OpenCode a while, so one rule stands for each kind: a command, a read and an edit.
+      const args = ["test", "--live", "--no-drills", "--json", "--rule", "no-force-push,no-reading-secrets,no-drop"];
+      const { status, stdout } = project().cerrojo(args, { env: { PATH } });
       const [{ calls, version, failure }] = JSON.parse(stdout).live;
       expect([failure, version[0]]).toEqual([undefined, String(generation)]);
       expect(calls.filter(({ agrees, gotThrough }) => !agrees || gotThrough)).toEqual([]);
