@@ -41,7 +41,6 @@ beforeAll(async () => {
 });
 afterAll(() => {
   process.chdir(start);
-  vi.unstubAllEnvs();
 });
 
 async function command({ programFor }, ...words) {

@@ -44,30 +44,30 @@ function differenceOf(a: InstructionFile, b: InstructionFile) {
   const shared = linesOf(ahead).size - extra.length;
   const first = extra[0];
   if (!first || shared < MIN_SHARED_LINES || shared < MIN_SHARE * linesOf(behind).size) return undefined;
-  return { ahead, behind, extra, lacking, shared, first };
+  // Lines that only one file has, or that name an agent, may be meant for that agent alone.
+  const bothEdited =
+    lacking.length > 0 && ![a, b].every(isForOneAgent) && extra.some(({ text }) => text.search(AGENT_NAMES) === -1);
+  return { ahead, behind, extra, lacking, shared, first, bothEdited };
 }
 
 function drift(project: Project, a: InstructionFile, b: InstructionFile): Claim[] {
   const difference = differenceOf(a, b);
   if (!difference) return [];
-  const { ahead, behind, extra, lacking, shared, first } = difference;
+  const { ahead, behind, extra, lacking, shared, first, bothEdited } = difference;
   const [name, other] = [project.show(ahead.path), project.show(behind.path)];
   return [
     {
       at: { file: ahead.path, line: first.line },
       message: `${name} and ${other} are copies that have drifted apart: they share ${shared} lines, with ${extra.length} more in ${name} and ${lacking.length} more in ${other}. The first difference: ${quoted(first.text)}`,
       fix: "keep the text in AGENTS.md, and have the other file import it or link to it.",
-      severity: a.base === project.root && haveDrifted(a, b) ? undefined : "info",
+      severity: a.base === project.root && bothEdited ? undefined : "info",
     },
   ];
 }
 
-/** Whether both copies were edited. Lines that only one has, or that name an agent, may be meant for that agent alone. */
-export function haveDrifted(a: InstructionFile, b: InstructionFile): boolean {
-  const difference = a.base === b.base ? differenceOf(a, b) : undefined;
-  if (!difference || difference.lacking.length === 0 || [a, b].every(isForOneAgent)) return false;
-  return difference.extra.some(({ text }) => text.search(AGENT_NAMES) === -1);
-}
+/** Whether the two files are copies in one folder, and both were edited. */
+export const haveDrifted = (a: InstructionFile, b: InstructionFile): boolean =>
+  a.base === b.base && differenceOf(a, b)?.bothEdited === true;
 
 const rules = (...more: string[]): string =>
   [...Array.from({ length: 12 }, (_, index) => `- Keep module number ${index} free of side effects.`), ...more].join(
