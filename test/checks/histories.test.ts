@@ -12,14 +12,7 @@ const cases = fs
   .map((line) => JSON.parse(line));
 
 /** Cases that `check` still gets wrong. Take one off the list when it starts to pass. */
-const MISSED = [
-  "path-python-module",
-  "path-braces",
-  "name-cargo-example",
-  "name-workflow-job",
-  "task-tox",
-  "hook-cursor-event",
-];
+const MISSED = ["path-python-module", "path-braces", "name-cargo-example", "name-workflow-job", "task-tox"];
 
 test.each(cases)("$id", ({ id, commits, file, subject, want }) => {
   const repo = scratch(commits);

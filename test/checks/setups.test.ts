@@ -3,6 +3,7 @@ import { agentKeyIgnored } from "../../src/analysis/checks/agents/agent-key-igno
 import { readings } from "../../src/analysis/checks/agents/definition-faults.ts";
 import { unreadAgents } from "../../src/analysis/checks/agents/unread-agents.ts";
 import { openProject } from "../../src/analysis/checks/project.ts";
+import { runChecks } from "../../src/analysis/checks/run.ts";
 import { agentNamed } from "../../src/knowledge/agents/all.ts";
 import { recordings } from "../support/recordings.ts";
 import { scratch } from "../support/scratch.ts";
@@ -40,6 +41,15 @@ test.each(cases.filter(({ id }) => /hook|names/.test(id)))("$id: the lines that 
   const written = new Set(JSON.stringify(recorded.files).match(/ran-[\w-]+/g));
   expect(claims.length > 0).toBe(recorded.expect.ran.length < written.size && !recorded.id.endsWith("prompt"));
   expect(claims).toMatchSnapshot();
+});
+
+test.each(cases.filter(({ id }) => id.includes("-config-")))("$id: what the client lost is reported", (recorded) => {
+  const project = projectOf(recorded);
+  const lines = runChecks(project)
+    .findings.filter(({ severity }) => severity !== "info")
+    .map(({ at, message }) => `${project.show(at.file)}:${at.line} ${message}`);
+  expect(lines).not.toEqual([]);
+  expect({ client: recorded.expect, check: lines }).toMatchSnapshot();
 });
 
 test("says which agents' files were not read", () => {

@@ -49,7 +49,7 @@ export const agentKeyIgnored = defineCheck({
         yield {
           at: strayKey.at,
           agents: [agent],
-          message: `${agent.title} does not know \`${strayKey.name}\`, so these patterns do not decide when the rule loads.`,
+          message: `${agent.title} does not know \`${strayKey.name}\`, so it does not decide when the rule loads.`,
           fix: `rename it to \`${strayKey.instead}\`.`,
         };
       }
@@ -73,6 +73,16 @@ export const agentKeyIgnored = defineCheck({
     "an old key beside the present one, as info": {
       ".gemini/settings.json": '{"contextFileName": "AGENTS.md", "context": {"fileName": "AGENTS.md"}}',
     },
+    "another form of a word, for Cursor": hooksIn(".cursor/hooks.json", { beforeShellExecute: [GUARD] }),
+    "hooks in the singular": { ".gemini/settings.json": '{"hook": {"BeforeTool": []}}' },
+    "a misspelt tool for Gemini CLI": geminiHook({ matcher: "write_files", hooks: [GUARD] }),
+    "the flat format for Gemini CLI": { ".gemini/settings.json": '{"excludeTools": ["run_shell_command"]}' },
+    "an option's name for Codex": { ".codex/config.toml": 'sandbox = "read-only"' },
+    "a misspelt policy for Codex": { ".codex/config.toml": 'approval_policy = "on_request"' },
+    "a list of servers for Codex": { ".codex/config.toml": '[[mcp_servers]]\ncommand = "db"' },
+    "a command that is a list for Codex": { ".codex/config.toml": '[mcp_servers.db]\ncommand = ["db", "-v"]' },
+    "servers in no table for Cursor": { ".cursor/mcp.json": '{"db": {"command": "db", "args": []}}' },
+    "a misspelt flag for Cursor": { ".cursor/rules/a.mdc": "---\nalways_apply: true\n---\nA" },
     "mcp.servers for Codex": { ".codex/config.toml": '[mcp.servers.db]\ncommand = "db"' },
     "VS Code's table for Cursor": { ".cursor/mcp.json": '{"servers": {"db": {"command": "db"}}}' },
     "mcpServers for Codex": { ".codex/config.toml": '[mcpServers.db]\ncommand = "db"' },
@@ -84,6 +94,8 @@ export const agentKeyIgnored = defineCheck({
     "paths for Copilot, which reads it": { ".github/instructions/a.instructions.md": "---\npaths: src/**\n---\nA" },
     "one rule for two agents": { ".cursor/rules/a.mdc": "---\npaths: src/**\nglobs: src/**\n---\nA" },
     "Claude Code's event for Copilot": hooksIn(".github/hooks/a.json", { PreToolUse: [GUARD] }),
+    "a part of a tool's name": geminiHook({ matcher: "write_fil|shell", hooks: [GUARD] }),
+    "a change to the user's own server": { ".codex/config.toml": "[mcp_servers.db]\nenabled = false" },
     "Gemini CLI's own mcp key": { ".gemini/settings.json": '{"mcp": {"allowed": ["db"]}}' },
     "Codex's record of trust": { ".codex/config.toml": "[hooks.state.a]\nenabled = false" },
   },

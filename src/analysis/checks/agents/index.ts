@@ -1,5 +1,6 @@
 export { agentConfigBroken } from "./agent-config-broken.ts";
 export { agentFileIgnored } from "./agent-file-ignored.ts";
+export { agentHookCannotStart } from "./agent-hook-cannot-start.ts";
 export { agentKeyIgnored } from "./agent-key-ignored.ts";
 export { agentMissesInstructions } from "./agent-misses-instructions.ts";
 export { agentRuleMatchesNothing } from "./agent-rule-matches-nothing.ts";

@@ -1,12 +1,20 @@
 import { isFile } from "../../../host/host.ts";
 import { join } from "../../../host/paths.ts";
+import { walk } from "../../../host/walk.ts";
 import { EXTENSION_FOLDERS } from "../../../knowledge/agents/all.ts";
 import { agents } from "../../../knowledge/agents/list.ts";
 import { startOf } from "../../../syntax/formats/place.ts";
 import { type Claim, defineCheck } from "../check.ts";
 
-const RIGHT_NAMES = [...agents.flatMap(({ misnamings = [] }) => misnamings), [/^agents\.md$/i, "AGENTS.md"] as const];
-const FOLDERS = ["", ...EXTENSION_FOLDERS.flatMap((name) => [`${name}/`, `${name}/agents/`, `${name}/commands/`])];
+const RIGHT_NAMES = [
+  ...agents.flatMap(({ misnamings = [] }) => misnamings),
+  [/^agents\.md$/i, "AGENTS.md"] as const,
+  [/^\.agents\/skill$/, ".agents/skills"] as const,
+];
+const FOLDERS = [
+  ...["", ".agents/", ".github/"],
+  ...EXTENSION_FOLDERS.flatMap((name) => [`${name}/`, `${name}/agents/`, `${name}/commands/`]),
+];
 
 export const instructionsMisnamed = defineCheck({
   code: "instructions-misnamed",
@@ -23,8 +31,9 @@ export const instructionsMisnamed = defineCheck({
       const where = right.toLowerCase() === name.toLowerCase() ? " on Linux, where file names are case-sensitive" : "";
       const file = join(root, name);
       const staysInFolder = name.includes("/") === right.includes("/");
+      const [inside] = walk(host, file);
       return {
-        at: startOf(file),
+        at: startOf(inside ?? file),
         message: `${name} is not loaded${where}: agents look for ${right}.`,
         fix: `run \`git mv ${name} ${right}\`.`,
         repairs: staysInFolder && isFile(host, file) ? [{ file, moveTo: join(root, right) }] : undefined,
@@ -34,6 +43,8 @@ export const instructionsMisnamed = defineCheck({
   fires: {
     "lower case": { "claude.md": "Use pnpm." },
     "Gemini CLI's file in lower case": { "gemini.md": "Use pnpm." },
+    "a folder in the singular": { ".claude/command/ship.md": "Ship it." },
+    "an underscore for Copilot": { ".github/copilot_instructions.md": "Use pnpm." },
     "the local file in .claude": { ".claude/CLAUDE.local.md": "Use pnpm." },
   },
   quiet: {

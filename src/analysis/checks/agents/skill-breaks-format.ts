@@ -7,6 +7,7 @@ import {
   lacking,
   overLimit,
   readHeader,
+  swallowedPrompt,
 } from "../../../knowledge/agents/shared/definitions.ts";
 import { groupsOf } from "../../../syntax/formats/groups.ts";
 import { listed } from "../../../syntax/formats/wording.ts";
@@ -14,6 +15,7 @@ import { readMarkdown } from "../../../syntax/markdown/markdown.ts";
 import { type Claim, defineCheck } from "../check.ts";
 import { skillWith } from "../examples.ts";
 import type { Project } from "../project.ts";
+import { quoted } from "../wording.ts";
 import { faultsThatCount, ownerOf, type Reading, readings } from "./definition-faults.ts";
 
 type Breach = DefinitionFault & { readonly isMinor?: boolean };
@@ -33,6 +35,14 @@ function nameBreach({ fields: { name }, lineOf }: Header, folder: string): Breac
   }
   const why = `its name \`${name}\` is not its folder's, so clients list it under different names`;
   return name === folder ? undefined : { ...at, why, fix, isMinor: true };
+}
+
+/** In YAML a space and a `#` start a comment, so the end of such a description is lost. */
+function cutAtHash(text: string, { lineOf }: Header): Breach | undefined {
+  const lost = /^description: +[^\s"'|>].*? (#\S.*)/m.exec(text.split(/\n---/, 1)[0] ?? "")?.[1];
+  if (lost === undefined) return undefined;
+  const why = `its \`description\` loses ${quoted(lost.trim())}, since \`#\` starts a comment`;
+  return { kind: "value", line: lineOf("description"), why, fix: "put the description in quotes." };
 }
 
 /** The format's rules, the gravest first. */
@@ -57,6 +67,8 @@ function breachIn(project: Project, { file, foundAs, text }: Reading): Breach | 
   const breaches: (Breach | undefined)[] = [
     invalid,
     undescribed && { ...undescribed, isMinor: !isForModel },
+    header.fault ? undefined : cutAtHash(text, header),
+    ownerOf(project, foundAs)?.extensions ? undefined : swallowedPrompt(header, text),
     tooLong("name"),
     nameBreach(header, basename(dirname(foundAs))),
     tooLong("description"),
@@ -111,6 +123,7 @@ export const skillBreaksFormat = defineCheck({
       ".claude/skills/a/SKILL.md": "# Deploy the shop\n",
       ".github/copilot-instructions.md": "Use pnpm.",
     },
+    "a hash in the description": skillWith("description: Use for #incident reports."),
     "no description": skillWith("name: deploy"),
     "a long description that no client in use minds, as info": skillWith(`description: ${"Deploys. ".repeat(120)}`),
     "a long description, beside Copilot's files": {

@@ -64,6 +64,8 @@ export const claude: Agent = {
     [/^\.claude\/claude\.md$/i, ".claude/CLAUDE.md"],
     [/^(?:\.claude\/)?claude[.-]local\.md$/i, "CLAUDE.local.md"],
     [/^\.claude$/i, ".claude"],
+    [/^\.claude\/(?:sub-?agents?|agent)$/, ".claude/agents"],
+    [/^\.claude\/(command|rule|skill)$/, ".claude/$1s"],
     [/^\.mcp\.json$/i, ".mcp.json"],
     [/^(\.claude\/(?:agents|commands)\/.+)\.md$/i, "$1.md"],
   ],

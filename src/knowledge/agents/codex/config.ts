@@ -19,6 +19,7 @@ import {
 import { folderKey } from "../shared/folder-names.ts";
 import type { HookDialect } from "../shared/handlers.ts";
 import { words } from "../shared/words.ts";
+import { misreadings } from "./misreadings.ts";
 
 /** Where an organisation's files are. */
 export const MANAGED: SystemFolder = {
@@ -36,6 +37,7 @@ export const hookDialect = (ifMalformed: string): HookDialect => ({
   commandKeys: ["command"],
   systemKeys: { unix: ["command"], windows: ["commandWindows", "command_windows", "command"] },
   layout: "grouped",
+  setsNoVariable: true,
   dropsFileFor: ["bad-handler", "no-list"],
   ifBadHandler: ifMalformed,
   ifNoList: ifMalformed,
@@ -47,6 +49,7 @@ const CONFIG: ConfigFormat = {
   ifBroken: "does not start",
   hooks: hookDialect("does not start"),
   serversKey: "mcp_servers",
+  misreadings,
   strayKeys: ["deny", "allow", "ask"].map((list) => [["permissions", list], IN_RULES]),
 };
 

@@ -21,6 +21,7 @@ export const copilot: Agent = {
     [/^\.github\/instructions\/.+\.instructions\.md$/, "rule"],
     [/^\.github\/prompts\/[^/]+\.prompt\.md$/, "command"],
   ],
+  misnamings: [[/^(?:\.github\/)?copilot[-_.]instructions?\.md$/i, ".github/copilot-instructions.md"]],
   commandFile: (name) => `.github/prompts/${name}.prompt.md`,
   configFiles: copilotOwnFiles,
   scopedRules: (session) => copilotRules(session).filter(({ path }) => !path.includes("/.claude/")),

@@ -45,9 +45,7 @@ function readRule(host: Host, path: string, scope: Scope, base: string): Copilot
   const patterns = written.length === 1 && EVERYTHING.includes(written[0] ?? "") ? [] : written;
   const isExcluded = textsOf(fields.excludeAgent).some((agent) => ["coding-agent", "cloud-agent"].includes(agent));
   const description = textOf(fields.description) ?? "";
-  const strayKey = fields.paths
-    ? undefined
-    : strayScope(path, header, "applyTo", ["globs", "applyto", "apply_to", "appliesTo"]);
+  const strayKey = fields.paths ? undefined : strayScope(path, header, "applyTo", ["globs", "appliesTo"]);
   const at = { file: path, line: lineOf(key) };
   return [{ path, at, strayKey, scope, text, description, isExcluded, patterns, base, matcher }];
 }

@@ -40,7 +40,9 @@ export function cursorRulesOf(host: Host, base: string): CursorRule[] {
       const { fields, lineOf } = header;
       const always = String(fields.alwaysApply) === "true";
       const [patterns, description] = [always ? [] : patternsOf(fields.globs), textOf(fields.description) ?? ""];
-      const strayKey = always ? undefined : strayScope(path, header, "globs", ["paths", "applyTo"]);
+      const strayKey = always
+        ? undefined
+        : (strayScope(path, header, "globs", ["paths", "applyTo"]) ?? strayScope(path, header, "alwaysApply"));
       const at = { file: path, line: lineOf("globs") };
       return { path, at, strayKey, scope: "project", text, always, description, patterns, base, matcher };
     });

@@ -1,6 +1,8 @@
+import { nearestName } from "../../../syntax/formats/nearest.ts";
 import type { ConfigFile, Misreading } from "../shared/config-file.ts";
 import { type HookDialect, handlersOf } from "../shared/handlers.ts";
 import { textsOf } from "../shared/payload.ts";
+import { serversWithNoStart } from "../shared/server-tables.ts";
 import { words } from "../shared/words.ts";
 import { IN_CLAUDE_CODE } from "./protocol.ts";
 
@@ -24,9 +26,13 @@ function inHooks(file: ConfigFile): Misreading[] {
   return HOOKS.events.flatMap((event) =>
     handlersOf(file, event).flatMap(({ matcher = "", fields: { timeout }, path: [, group = 0, index = 0] }) => {
       const names = matcher.split("|");
-      const own = names.flatMap((name) => IN_GEMINI.get(name) ?? []);
-      if (own.length > 0 && names.every((name) => /^[A-Z]\w*$/.test(name))) {
-        const message = `The matcher \`${matcher}\` names Claude Code's tools, so Gemini CLI never runs this hook.`;
+      const own = names.flatMap((name) => IN_GEMINI.get(name) ?? nearestName(name, IN_CLAUDE_CODE.keys()) ?? []);
+      // A matcher is a regular expression, so a part of a tool's name is enough.
+      const isDead = (name: string): boolean =>
+        /^[A-Z]\w*$/.test(name) ||
+        (/^\w+$/.test(name) && own.length === names.length && !own.some((tool) => tool.includes(name)));
+      if (own.length > 0 && names.every(isDead)) {
+        const message = `The matcher \`${matcher}\` names none of Gemini CLI's tools, so it never runs this hook.`;
         return index === 0
           ? { path: ["hooks", event, group, "matcher"], cause: "matcher", message, fix: `write \`${own.join("|")}\`.` }
           : [];
@@ -54,4 +60,8 @@ const inExclusions = ({ value }: ConfigFile): Misreading[] =>
       : [],
   );
 
-export const misreadings = (file: ConfigFile): Misreading[] => [...inHooks(file), ...inExclusions(file)];
+export const misreadings = (file: ConfigFile): Misreading[] => [
+  ...inHooks(file),
+  ...inExclusions(file),
+  ...serversWithNoStart("mcpServers", "Gemini CLI skips a server", file),
+];

@@ -29,6 +29,16 @@ export const MANAGED: SystemFolder = {
 };
 
 const IN_POLICY = "Write it as a rule in a policy file, and name that file's folder in `policyPaths`.";
+/** Keys of the flat format that early versions had, and a common slip. */
+const FORMER_KEYS = {
+  contextFileName: "context.fileName",
+  "context.filename": "context.fileName",
+  coreTools: "tools.core",
+  allowedTools: "tools.allowed",
+  excludeTools: "tools.exclude",
+  allowMCPServers: "mcp.allowed",
+  excludeMCPServers: "mcp.excluded",
+};
 const SETTINGS: ConfigFormat = {
   parse: json({ comments: true }),
   ifBroken: "does not start",
@@ -37,7 +47,7 @@ const SETTINGS: ConfigFormat = {
   misreadings,
   strayKeys: [
     [["permissions"], IN_POLICY],
-    [["contextFileName"], 'Write it as `"context": { "fileName": … }`.'],
+    ...Object.entries(FORMER_KEYS).map(([key, now]) => [key.split("."), `Move it to \`${now}\`.`] as const),
   ],
 };
 

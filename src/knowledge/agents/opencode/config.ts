@@ -17,7 +17,9 @@ const SETTINGS: ConfigFormat = {
   parse: (text) => lenientJson(text.replace(/(?<="\s{0,9}:\s{0,9})\{(?:env|file):[^}\n]+\}/g, "0")),
   ifBroken: "does not start (version 1), or goes on without its rules (version 2)",
   strayKeys: [
-    [["mcpServers"], "Put the servers under `mcp`, each with a `type`."],
+    ...["mcpServers", "mcp_servers", "servers"].map(
+      (key) => [[key], "Put the servers under `mcp`, each with a `type`."] as const,
+    ),
     [["hooks"], "Write a plugin in .opencode/plugins/."],
   ],
   misreadings,

@@ -4,6 +4,7 @@ import { type Host, isFile, isFolder, readDecoded, readText } from "../../../hos
 import { basename, join } from "../../../host/paths.ts";
 import { walk } from "../../../host/walk.ts";
 import { isRecord } from "../../../syntax/formats/json.ts";
+import { nearestName } from "../../../syntax/formats/nearest.ts";
 import { lineFinder } from "../../../syntax/formats/place.ts";
 import { NOT_UTF8 } from "../../../syntax/formats/wording.ts";
 import { parseYaml } from "../../../syntax/formats/yaml.ts";
@@ -110,6 +111,45 @@ export const misplaced = (why: string, fix: string): DefinitionFault => ({ kind:
 
 /** Keys under which people write a prompt, which belongs below the frontmatter. */
 export const PROMPT_KEY = /^(?:(?:system|developer|custom)[-_]?)?(?:prompt|instructions?|message)$|^system$/i;
+const NOT_THE_PROMPT = /^(?:name|description|when.to.use|argument-hint|license|compatibility|initialPrompt)$|tools$/i;
+
+/** The key that holds a prompt: by its name, or because it has long text and the file has no other. */
+export function promptKeyIn(fields: Fields, body: string): string | undefined {
+  const holdsPrompt = (key: string): boolean => {
+    const text = JSON.stringify(fields[key] ?? "");
+    if (PROMPT_KEY.test(key)) return /\s/.test(text);
+    return (
+      body.trim() === "" && typeof fields[key] === "string" && !NOT_THE_PROMPT.test(key) && text.split(" ").length > 5
+    );
+  };
+  return Object.keys(fields).find(holdsPrompt);
+}
+
+/** For a client that takes the prompt only from below the frontmatter. */
+export function swallowedPrompt({ fields, lineOf }: Header, text: string): DefinitionFault | undefined {
+  const key = promptKeyIn(fields, text.replace(/^[\s\S]*?\n---.*/, ""));
+  if (key === undefined) return undefined;
+  const effect = "never gives this text to the model";
+  return {
+    kind: "key",
+    line: lineOf(key),
+    why: `it ignores \`${key}\``,
+    effect,
+    fix: "move it below the frontmatter.",
+  };
+}
+
+/** Misspellings of `$ARGUMENTS`, and other agents' placeholders. */
+export const placeholdersIn = (text: string): RegExpExecArray[] =>
+  [...text.matchAll(/\$[A-Za-z]+\b|\$\{\w+\}|(?<![${])\{(\{ *)?\w+(?: *\})?\}/g)].filter(
+    ({ 0: written, 1: isDouble }) => {
+      const name = written.replace(/\W/g, "");
+      const isUpperCase = name === name.toUpperCase();
+      if (written === "$ARGUMENTS") return false;
+      if (/^(?:args|arguments)$/i.test(name)) return isUpperCase || !!isDouble || /^\$\w{9}$/.test(written);
+      return isUpperCase && !!nearestName(name, ["ARGUMENTS"]) && name.startsWith("A");
+    },
+  );
 
 const hasDescription = (host: Host, path: string): boolean =>
   readRuleHeader(readDecoded(host, path) ?? "").fields.description !== undefined;
@@ -122,7 +162,7 @@ function skillFilesIn(host: Host, folder: string, depth = 0): string[] {
     const path = join(folder, name);
     if (/^[._]|^readme|template/i.test(name)) return [];
     if (isFolder(host, path)) return depth < MAX_GROUP_DEPTH ? skillFilesIn(host, path, depth + 1) : [];
-    const mayBeSkill = depth === 0 ? name.endsWith(".md") && name !== "SKILL.md" : /^skill\.md$/i.test(name);
+    const mayBeSkill = depth === 0 ? name.endsWith(".md") && name !== "SKILL.md" : /^skills?\.md$/i.test(name);
     return mayBeSkill && hasDescription(host, path) ? path : [];
   });
 }

@@ -15,11 +15,28 @@ const SAME_MOMENT = [
   "PreCompact PreCompress preCompact",
 ].map((names) => names.split(" "));
 
-function eventMeant(written: string, events: readonly string[]): string | undefined {
+/** Words that people exchange in an event's name. The filler words are left out of the comparison. */
+const SAME_WORD: Readonly<Record<string, string>> = { pre: "before", post: "after", stop: "end", bash: "shell" };
+const FILLER = /^(?:on|use|call|run|exec\w*|command|file|user|occurred)$/;
+
+/** One form for `beforeShellExecution`, `pre_shell` and `beforeShellCommand`. */
+const gistOf = (event: string): string =>
+  (event.match(/[A-Z]+(?![a-z])|[A-Za-z][a-z]*/g) ?? [])
+    .map((word) => word.toLowerCase())
+    .filter((word) => !FILLER.test(word))
+    .map((word) => word.replace(/(?<=t)ted$|ed$|s$/, ""))
+    .map((word) => SAME_WORD[word] ?? word)
+    .sort()
+    .join(" ");
+
+/** The one of `events` that a misspelt name, or another client's, was meant for. */
+export function eventMeant(written: string, events: readonly string[]): string | undefined {
   const hasSameCase = (name: string): boolean => /^[A-Z]/.test(name) === /^[A-Z]/.test(written);
   const own = events.toSorted((a, b) => Number(hasSameCase(b)) - Number(hasSameCase(a)));
-  const moment = SAME_MOMENT.find((names) => nearestName(written, names));
-  return nearestName(written, own) ?? own.find((name) => moment?.includes(name));
+  const nearestIn = (names: readonly string[]): string | undefined =>
+    nearestName(written, names) ?? names.find((name) => gistOf(name) === gistOf(written));
+  const moment = SAME_MOMENT.find(nearestIn);
+  return nearestIn(own) ?? own.find((name) => moment?.includes(name));
 }
 
 function unknownEvent(title: string, { events }: HookDialect, file: ConfigFile, event: string): Misreading[] {
@@ -68,8 +85,16 @@ export function hookMisreadings(title: string, file: ConfigFile): Misreading[] {
       fix: "move it into `hooks`.",
       cause: "outside",
     }));
+  const misnamed = Object.keys(file.value)
+    .filter((key) => key !== "hooks" && nearestName(key, ["hooks"]) && isRecord(file.value[key]))
+    .map((key) => ({
+      path: [key],
+      message: `${title} does not know \`${key}\`, so these hooks never run.`,
+      fix: "rename it to `hooks`.",
+      cause: "misnamed",
+    }));
   const inside = Object.keys(isRecord(hooks) ? hooks : {}).flatMap((event) =>
     (events.includes(event) ? inEvent : unknownEvent)(title, dialect, file, event),
   );
-  return [...outside, ...inside];
+  return [...outside, ...misnamed, ...inside];
 }

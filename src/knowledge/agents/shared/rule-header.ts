@@ -1,7 +1,8 @@
 import { isRecord } from "../../../syntax/formats/json.ts";
+import { nearestName } from "../../../syntax/formats/nearest.ts";
 import { parseYaml } from "../../../syntax/formats/yaml.ts";
 import type { ScopedRule } from "./context-files.ts";
-import { type Fields, textsOf } from "./payload.ts";
+import type { Fields } from "./payload.ts";
 
 interface RuleHeader {
   readonly fields: Fields;
@@ -9,14 +10,16 @@ interface RuleHeader {
   lineOf(key: string): number;
 }
 
-/** The first of `foreign` that gives patterns, in a header that lacks the key `own`. */
+/** A key with a value that is one of `foreign` or a misspelling of `own`, in a header that lacks the key `own`. */
 export function strayScope(
   file: string,
   { fields, lineOf }: RuleHeader,
   own: string,
-  foreign: readonly string[],
+  foreign: readonly string[] = [],
 ): ScopedRule["strayKey"] {
-  const name = foreign.find((key) => textsOf(fields[key]).some(Boolean));
+  const name = Object.keys(fields).find(
+    (key) => key !== own && nearestName(key, [own, ...foreign]) && [fields[key]].flat().some(Boolean),
+  );
   return name === undefined || fields[own] ? undefined : { name, at: { file, line: lineOf(name) }, instead: own };
 }
 

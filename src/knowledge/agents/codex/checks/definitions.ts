@@ -57,4 +57,5 @@ export const codexDefinitions: readonly DefinitionFormat[] = [
   skillFormat([".agents/skills", ".codex/skills"], skillFault),
   { kind: "subagent", filesIn: filesEnding(".codex/agents", ".toml", ".md"), faultIn: subagentFault },
   strayFile(".codex/mcp.json", CONFIG, "mcp_servers"),
+  strayFile(".codex/hooks/hooks.json", ".codex/hooks.json", "hooks"),
 ];

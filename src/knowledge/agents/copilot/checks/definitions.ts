@@ -9,10 +9,11 @@ import {
   filesEnding,
   type Header,
   lacking,
+  misplaced,
   overLimit,
-  PROMPT_KEY,
   readHeader,
   skillFormat,
+  swallowedPrompt,
 } from "../../shared/definitions.ts";
 import { misnamedServers } from "../../shared/server-tables.ts";
 
@@ -44,15 +45,17 @@ function subagentFault({ text }: Definition): DefinitionFault | undefined {
   const fault = header.fault ?? lacking(header, "description");
   if (fault) return fault;
   const keys = Object.keys(header.fields);
-  const ignored = (key: string, effect: string, fix: string): DefinitionFault => ({
-    ...{ kind: "key", line: header.lineOf(key), why: `it ignores \`${key}\`` },
-    ...{ effect, fix },
-  });
-  const prompt = keys.find((key) => PROMPT_KEY.test(key));
-  if (prompt) return ignored(prompt, "never gives this text to the subagent", "move it below the frontmatter.");
-  const limit = keys.find((key) => /^(?:(?:(?:dis)?allowed|denied)[-_]?tools|tool|Tools)$/i.test(key));
-  if (limit === undefined || keys.includes("tools")) return undefined;
-  return ignored(limit, "gives this subagent every tool", "list the tools that it may use under `tools`.");
+  const limit = keys.find((key) =>
+    /^(?:(?:(?:dis)?allowed|denied|available|excluded?)[-_]?tools|tool|Tools)$/i.test(key),
+  );
+  if (limit === undefined || keys.includes("tools")) return swallowedPrompt(header, text);
+  return {
+    kind: "key",
+    line: header.lineOf(limit),
+    why: `it ignores \`${limit}\``,
+    effect: "gives this subagent every tool",
+    fix: "list the tools that it may use under `tools`.",
+  };
 }
 
 const serverFile = (name: string, own: string): DefinitionFormat => ({
@@ -70,10 +73,18 @@ const serverFile = (name: string, own: string): DefinitionFormat => ({
   },
 });
 
+const strayHooks = (name: string): DefinitionFormat => ({
+  kind: "file",
+  filesIn: fileAt(name),
+  faultIn: ({ text }) =>
+    /"(?:bash|command)"/.test(text) ? misplaced("it takes hooks from .github/hooks/", "move it there.") : undefined,
+});
+
 export const copilotDefinitions: readonly DefinitionFormat[] = [
   skillFormat([".agents/skills", ".github/skills", ".claude/skills"], skillFault),
   { kind: "subagent", filesIn: filesEnding(".github/agents", ".md"), faultIn: subagentFault },
   serverFile(".github/mcp.json", "mcpServers"),
+  ...[".github/hooks.json", ".github/copilot/hooks.json"].map(strayHooks),
   // This one is VS Code's, and follows its documentation.
   serverFile(".vscode/mcp.json", "servers"),
 ];

@@ -23,7 +23,7 @@ import { IN_GEMINI } from "../misreadings.ts";
 const SETTINGS = ".gemini/settings.json";
 const SUBAGENT_KEYS =
   "name description kind display_name tools mcp_servers model temperature max_turns timeout_mins".split(" ");
-const NOT_FILLED_IN = /\$ARGUMENTS?\b|\{\{(?!args\}\}) *(?:args?|arguments) *\}\}/i;
+const NOT_FILLED_IN = /\$ARGUMENTS?\b|\{\{(?!args\}\}) *(?:args?|arguments) *\}\}|(?<![{$])\{args\}/i;
 
 /** Where the YAML is not valid, the client takes the name and the description line by line. */
 function skillFault({ path, text }: Definition): DefinitionFault | undefined {

@@ -1,8 +1,9 @@
 import { type Claim, defineCheck } from "../../../../../analysis/checks/check.ts";
 import { skillWith, subagentWith } from "../../../../../analysis/checks/examples.ts";
 import { renameKey } from "../../../../../analysis/checks/frontmatter-repairs.ts";
+import { isRecord } from "../../../../../syntax/formats/json.ts";
 import type { FrontmatterKey } from "../../../../../syntax/markdown/frontmatter.ts";
-import { PROMPT_KEY } from "../../../shared/definitions.ts";
+import { promptKeyIn } from "../../../shared/definitions.ts";
 import type { Skill } from "../../skills.ts";
 import type { Subagent } from "../../subagents.ts";
 import { realFile, subagentsAndSkills } from "./found.ts";
@@ -26,7 +27,7 @@ const CONSEQUENCES: Readonly<Record<string, string>> = {
 
 /** Keys that people make up, or take from another agent, to limit what a subagent or a skill may do. */
 const LOOKS_LIKE_LIMIT =
-  /^(?:permissions?|deny|read[-_]?only|(?:blocked|forbidden|restricted|excluded?|deny|disabled)[-_]?(?:tools|commands|paths)|allowed[-_]?(?:commands|paths))$/i;
+  /^(?:permissions?|deny|tool[-_]?(?:set|list|access)|tools[-_]?allowed|(?:available|enabled|permitted)[-_]?tools|read[-_]?only|(?:blocked|forbidden|restricted|excluded?|deny|disabled)[-_]?(?:tools|commands|paths)|allowed[-_]?(?:commands|paths))$/i;
 
 /** Copilot names a server's tool `server/tool`. Claude Code has no such tools, so renaming the key would gain nothing. */
 const listsCopilotsTools = (value: unknown): boolean =>
@@ -39,7 +40,12 @@ function lossUnderMadeUpKey(
 ): { loss: string; fix: string } | undefined {
   const { fields } = owner.markdown.frontmatter;
   if (!fields[name]) return undefined;
-  if (PROMPT_KEY.test(name) && /\s/.test(JSON.stringify(fields[name])))
+  if (name === "tools" && isRecord(fields.tools) && !("kind" in owner))
+    return {
+      loss: "it gets every tool",
+      fix: "write it as a list of the tools that it may use, such as `Read, Grep`.",
+    };
+  if (name === promptKeyIn(fields, owner.markdown.body))
     return { loss: "the model never sees this text", fix: "move it below the frontmatter." };
   const limits = "kind" in owner ? ["disallowed-tools"] : ["tools", "disallowedTools", "permissionMode"];
   if (!LOOKS_LIKE_LIMIT.test(name) || [...limits, "hooks"].some((key) => key in fields)) return undefined;
@@ -87,6 +93,8 @@ export const frontmatterKeyIgnored = defineCheck({
     "a skill's key in a subagent": subagentWith("allowed-tools: Read, Grep"),
     "a prompt under a key": subagentWith("system_prompt: |\n  Review the diff.", ""),
     "another agent's restriction": subagentWith("permission:\n  edit: deny"),
+    "the only text, under any key": subagentWith("role: You review the diff, and report each fault.", ""),
+    "OpenCode's table of tools": subagentWith("tools:\n  write: false"),
     "a capital": subagentWith("Tools: Read"),
     underscores: skillWith("description: Deploys.\ndisable_model_invocation: true"),
   },

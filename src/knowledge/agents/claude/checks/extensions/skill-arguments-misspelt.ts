@@ -1,9 +1,6 @@
 import { type Claim, defineCheck, type ExampleFiles } from "../../../../../analysis/checks/check.ts";
+import { placeholdersIn } from "../../../shared/definitions.ts";
 import { projectSkills, realFile } from "./found.ts";
-
-/** Misspellings, and the placeholders of other agents. */
-const NOT_FILLED_IN =
-  /\$(?:ARGUMENT|[Aa]rguments|ARGS)\b|\$\{ARGUMENTS?\}|(?<!\$)\{\{ *(?:args|arguments|ARGUMENTS|ARGS) *\}\}/g;
 
 const command = (text: string): ExampleFiles => ({ ".claude/commands/fix.md": text });
 
@@ -17,7 +14,7 @@ export const skillArgumentsMisspelt = defineCheck({
     projectSkills(project).active.flatMap(({ path, name, kind, markdown }): Claim[] => {
       const { text, body, bodyStart, frontmatter } = markdown;
       const file = realFile(project, path);
-      return [...body.matchAll(NOT_FILLED_IN)].flatMap(({ 0: written, index }) => {
+      return placeholdersIn(body).flatMap(({ 0: written, index }) => {
         const [start, variable] = [bodyStart + index, written.replace(/\W/g, "")];
         const isDefined =
           new RegExp(`\\b${variable}\\s*=`).test(text) || String(frontmatter.fields.arguments).includes(variable);
@@ -25,7 +22,7 @@ export const skillArgumentsMisspelt = defineCheck({
         const isInCode = [...markdown.codeSpans, ...markdown.blocks.filter((block) => block.kind === "code")].some(
           (span) => span.start <= start && start < span.start + span.text.length,
         );
-        const isSurelyMeant = written.includes("ARGUMENT");
+        const isSurelyMeant = /^\$\{?[A-Z]{7}/.test(written) || written === "{{ARGUMENTS}}";
         if (isDefined || (!isSurelyMeant && (isInCode || body.includes("$ARGUMENTS")))) return [];
         return {
           at: { file, line: markdown.lineAt(start) },
@@ -41,6 +38,7 @@ export const skillArgumentsMisspelt = defineCheck({
   fires: {
     singular: command("Fix issue $ARGUMENT."),
     "with braces, in a command": command("Run `gh issue view ${ARGUMENTS}`."),
+    "swapped letters": command("Fix issue $ARGUEMENTS."),
     "Gemini CLI's": command("Fix {{args}}."),
   },
   quiet: {

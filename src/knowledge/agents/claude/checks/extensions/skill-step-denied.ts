@@ -4,7 +4,9 @@ import type { Project } from "../../../../../analysis/checks/project.ts";
 import { hedgesAt } from "../../../../../analysis/checks/stale/hedges.ts";
 import { quoted } from "../../../../../analysis/checks/wording.ts";
 import { withoutLocks } from "../../../../../analysis/install/sync.ts";
+import { isFile } from "../../../../../host/host.ts";
 import { dirname, isInside, join } from "../../../../../host/paths.ts";
+import type { Block } from "../../../../../syntax/markdown/blocks.ts";
 import type { Markdown } from "../../../../../syntax/markdown/markdown.ts";
 import { ruleIn } from "../../../cause.ts";
 import type { ToolCall } from "../../../session.ts";
@@ -25,10 +27,26 @@ interface Need {
   readonly isInline?: boolean;
 }
 
-const ORDERS = /(?:^|[.:,] |\b(?:then|and|always) )(?:run|execute|ejecutar?):? `$/i;
+const CLAUSE = String.raw`(?:^|[.:,] |\b(?:then|and|always|first) )`;
+const ordering = (verbs: string): RegExp => new RegExp(`${CLAUSE}(?:${verbs}):? \`$`, "i");
+const ORDERS = ordering("run|execute|ejecutar?");
+const ORDERS_ON_FILES = [
+  ["Read", ordering("read|open|load|lee")],
+  ["Write", ordering(String.raw`(?:write|save|append)(?: [\w-]+){0,4} (?:to|in)|edit|update|create`)],
+] as const;
+const ORDERS_A_TOOL = new RegExp(`${CLAUSE}use (?:the )?\`?(WebFetch|WebSearch)\\b`, "i");
+/** In a numbered step, a command needs no "run" before it. */
+const LEADS_TO_COMMAND = /(?:^|: |\b(?:with|using|via) )`$/;
+/** A page with more blocks of commands than this may be a list for reference. */
+const FEW_BLOCKS = 2;
 /** A step that is left to a person, or that the skill knows to be refused. */
 const NOT_FOR_THE_AGENT = /\b(?:user|human|manually|themselves|yourself|denied|blocked|suggest\w*|tell|ask)\b/i;
+const VERBS: Readonly<Record<string, string>> = { Bash: "run", Read: "read", Write: "write" };
 const MAX_COMMAND = 500;
+
+/** Wording about making or writing a file is what an order sounds like, so it is no hedge here. */
+const isHedged = (markdown: Markdown, block: Block, start: number): boolean =>
+  [...hedgesAt(markdown, block, start).keys()].some((hedge) => hedge !== "created" && hedge !== "written");
 
 const shell = (command: string, start: number): Need => ({
   call: { tool: "Bash", input: { command } },
@@ -36,32 +54,45 @@ const shell = (command: string, start: number): Need => ({
   start,
 });
 
-function commandsIn(markdown: Markdown): Need[] {
-  const inSpans = markdown.codeSpans.flatMap(({ text, start, block }) => {
-    const before = markdown.text.slice(Math.max(block.start, start - 40), start).replaceAll("*", "");
+const onFile = (tool: string, path: string, text: string, start: number): Need => ({
+  call: { tool, input: { file_path: path } },
+  text,
+  start,
+});
+
+function needsInSpans({ host, root }: Project, { path, markdown }: Skill): Need[] {
+  return markdown.codeSpans.flatMap(({ text, start, block }) => {
+    const before = markdown.text.slice(Math.max(block.start, start - 60), start).replaceAll("*", "");
     if (/(?:^|\s)!`$/.test(before)) return { ...shell(text, start), isInline: true };
-    return ORDERS.test(before) && !NOT_FOR_THE_AGENT.test(block.text) && hedgesAt(markdown, block, start).size === 0
-      ? shell(text, start)
-      : [];
+    const isPath = /^[\w./-]+$/.test(text);
+    if (isPath && isFile(host, join(dirname(path), text)))
+      return onFile("Read", join(dirname(path), text), text, start);
+    const [tool] = (isPath && ORDERS_ON_FILES.find(([, order]) => order.test(before))) || [];
+    const isCommand = ORDERS.test(before) || (block.item?.list.ordered && !isPath && LEADS_TO_COMMAND.test(before));
+    if (!(tool || isCommand) || NOT_FOR_THE_AGENT.test(block.text) || isHedged(markdown, block, start)) return [];
+    return tool ? onFile(tool, join(root, text), text, start) : shell(text, start);
   });
-  const inBlocks = markdown.blocks.flatMap((block, index) => {
-    const intro = markdown.blocks[index - 1];
-    // Only a numbered step is an instruction. Other blocks are often samples, or a list for reference.
-    const isStep = /^\W*(?:step|paso|\d)/i.test(block.heading?.text ?? "") || block.item?.list.ordered;
-    if (!/^(?:ba|z)?sh$/.test(block.language ?? "") || !isStep || NOT_FOR_THE_AGENT.test(intro?.text ?? "")) return [];
-    return [...block.text.matchAll(/^[ \t]*([a-z].*)/gm)]
+}
+
+function needsInBlocks({ name, markdown }: Skill): Need[] {
+  const isShell = (block: Block): boolean => /^(?:ba|z)?sh$/.test(block.language ?? "");
+  const hasFew = markdown.blocks.filter(isShell).length <= FEW_BLOCKS;
+  return markdown.blocks.flatMap((block, index) => {
+    const tool = block.kind === "code" ? undefined : ORDERS_A_TOOL.exec(block.text)?.[1];
+    if (tool) return { call: { tool, input: { url: "https://example.com" } }, text: tool, start: block.start };
+    if (!isShell(block) || NOT_FOR_THE_AGENT.test(markdown.blocks[index - 1]?.text ?? "")) return [];
+    const isStep = hasFew || /^\W*(?:step|paso|\d)/i.test(block.heading?.text ?? "") || block.item?.list.ordered;
+    return [...block.text.matchAll(/^[ \t]*([a-z.].*)/gm)]
       .map(({ 1: line = "", index: at }) => shell(line, block.start + at))
-      .filter(({ start }) => hedgesAt(markdown, block, start).size === 0);
+      .filter(({ text, start }) => (isStep || text.includes(`skills/${name}/`)) && !isHedged(markdown, block, start));
   });
-  return [...inSpans, ...inBlocks].filter(({ text }) => text.length <= MAX_COMMAND);
 }
 
 /** The pages in the skill's own folder that it links to. */
 function pagesOf({ host }: Project, { path, markdown }: Skill): Need[] {
   return markdown.links.flatMap(({ target, block }) => {
     const page = join(dirname(path), target);
-    if (!isInside(dirname(path), page) || host.stat(page)?.kind !== "file") return [];
-    return { call: { tool: "Read", input: { file_path: page } }, text: target, start: block.start };
+    return isInside(dirname(path), page) && isFile(host, page) ? onFile("Read", page, target, block.start) : [];
   });
 }
 
@@ -79,25 +110,21 @@ function* claimsFor(project: Project, skill: Skill, denials: readonly Permission
     const fix = isFromPolicy(project, rule)
       ? "leave the step to a person, or change the rule in cerrojo.toml that `cerrojo sync` wrote this one from."
       : "narrow that rule or move it to `ask`, or take the step out.";
-    return [{ at: { file: realFile(project, skill.path), line }, message, fix, cause: rule.text }];
+    return [{ at: { file: realFile(project, skill.path), line }, also: [rule.at], message, fix, cause: rule.text }];
   };
   // Deciding a call is slow, so a command is tried only if some rule names a word of it.
   const mayBeDenied = ({ call, text, isInline }: Need): boolean =>
     isInline ||
-    denials.some(
-      ({ tool, pattern = "" }) =>
-        tool === call.tool && (tool === "Read" || text.includes(pattern.split(/[ :*]/)[0] ?? "")),
+    denials.some(({ tool, pattern = "" }) =>
+      call.tool === "Bash" ? tool === "Bash" && text.includes(pattern.split(/[ :*]/)[0] ?? "") : tool !== "Bash",
     );
-  for (const { call, text, start, isInline } of [...commandsIn(markdown), ...pagesOf(project, skill)].filter(
-    mayBeDenied,
+  const needs = [...needsInSpans(project, skill), ...needsInBlocks(skill), ...pagesOf(project, skill)];
+  for (const { call, text, start, isInline } of needs.filter(
+    (need) => need.text.length <= MAX_COMMAND && mayBeDenied(need),
   )) {
     const decision = claude.decide(project.session, call);
     const rule = denials.find((one) => decision.decision === "deny" && one.text === ruleIn(decision)?.text);
-    const outcome = isInline
-      ? "fails before it starts, because it runs"
-      : call.tool === "Read"
-        ? "cannot read"
-        : "cannot run";
+    const outcome = isInline ? "fails before it starts, because it runs" : `cannot ${VERBS[call.tool] ?? "use"}`;
     if (rule) yield* claim(rule, markdown.lineAt(start), `${outcome} ${quoted(text)}`);
   }
   const [model] = denials;
@@ -117,7 +144,7 @@ const denied = (text: string, rule = "Bash(git push *)") =>
 export const skillStepDenied = defineCheck({
   code: "skill-step-denied",
   severity: "warning",
-  what: "A deny rule refuses a command that a skill or slash command runs, a tool in its `allowed-tools`, or a file in its own folder.",
+  what: "A deny rule refuses a command that a skill or slash command runs, a tool in its `allowed-tools`, or a file that it is to read or write.",
   why: "Deny rules win over `allowed-tools`. The skill stops halfway, or the agent looks for a way round the rule. If an inline command is refused, the skill does not start.",
   fix: "Narrow the rule or move it to `ask`, or leave the step to a person.",
   find(project) {
@@ -132,11 +159,16 @@ export const skillStepDenied = defineCheck({
     ),
     "a numbered step": denied("1. Publish it:\n\n   ```sh\n   git push origin\n   ```\n"),
     "allowed-tools": denied("---\nallowed-tools: Read, WebFetch\n---\nLook it up.", "WebFetch"),
+    "its only block": denied("Publish it:\n\n```sh\ngit push origin\n```\n"),
+    "a step with no verb of running": denied("1. Build it.\n2. Publish with `git push origin`."),
+    "a file to write": denied("Save the notes to `docs/notes.md`.", "Edit(docs/**)"),
+    "a tool by name": denied("Use WebFetch to get the notes.", "WebFetch"),
     "its own page": denied("Follow [the steps](steps.md).", "Read(.claude/**)"),
   },
   quiet: {
     forbidden: denied("Never run `git push origin`."),
     "left to a person": denied("1. Tell the user to publish it:\n\n   ```sh\n   git push origin\n   ```\n"),
+    "a list for reference": denied("```sh\ngit status\n```\n\n```sh\ngit log\n```\n\n```sh\ngit push origin\n```\n"),
     "a wider grant": denied("---\nallowed-tools: Bash(git *)\n---\nRun `git commit`."),
   },
 });

@@ -3,7 +3,7 @@ import { subagentWith, withHook, withSettings } from "../../../../../analysis/ch
 import { readText } from "../../../../../host/host.ts";
 import { join } from "../../../../../host/paths.ts";
 import { isRecord, parseJson } from "../../../../../syntax/formats/json.ts";
-import { nearestName } from "../../../../../syntax/formats/nearest.ts";
+import { eventMeant } from "../../../shared/hook-misreadings.ts";
 import type { RegisteredHooks } from "../../hooks/handlers.ts";
 import { HANDLER_TYPES, HOOK_EVENTS } from "../../names.ts";
 import { isCommentKey, mayBeNewer } from "../names.ts";
@@ -20,7 +20,9 @@ const MEANT: readonly (readonly [RegExp, string])[] = [
 
 function claimFor({ kind, event = "", why, at, source, path }: RegisteredHooks["problems"][number]): Claim {
   if (kind === "unknown-event") {
-    const meant = nearestName(event, HOOK_EVENTS) ?? MEANT.find(([pattern]) => pattern.test(event))?.[1];
+    // Newer clients add events by lengthening a name, as with `PostToolUseFailure`.
+    const isLonger = HOOK_EVENTS.some((known) => event.startsWith(known));
+    const meant = eventMeant(event, HOOK_EVENTS) ?? MEANT.find(([pattern]) => !isLonger && pattern.test(event))?.[1];
     // Orchestrators keep steps of their own, in lower case, under `hooks` in a subagent's frontmatter.
     const isAnotherTools = !/[A-Z]/.test(event) && (source.kind === "subagent" || source.kind === "skill");
     const isNewer = mayBeNewer(event, HOOK_EVENTS);
@@ -40,7 +42,8 @@ function claimFor({ kind, event = "", why, at, source, path }: RegisteredHooks["
     typeof written === "string" ? /[\w.-]+\.(?:sh|py|[cm]?[jt]s)\b/.exec(written.slice(0, 500))?.[0] : undefined;
   const type = path.at(-1) === "type" ? source.file?.document.nodeAt(["hooks", ...path])?.value : undefined;
   const severity = mayBeNewer(type, HANDLER_TYPES) ? "warning" : undefined;
-  return { at, severity, message: `${script ?? "This hook"} never runs, because ${why}.`, fix: SHAPE, cause: kind };
+  const message = `${script ?? "This hook"} never runs, because ${why}${typeof type === "string" ? `, not "${type}"` : ""}.`;
+  return { at, severity, message, fix: typeof type === "string" ? 'write `"type": "command"`.' : SHAPE, cause: kind };
 }
 
 export const hookMalformed = defineCheck({
@@ -73,8 +76,9 @@ export const hookMalformed = defineCheck({
   },
   fires: {
     "misspelt event": withHook("true", { event: "preToolUse" }),
-    "perhaps a newer client's event": withHook("true", { event: "PostToolUseSummary" }),
+    "perhaps a newer client's event, as info": withHook("true", { event: "PostToolUseSummary" }),
     "perhaps a newer client's type": withHook("true", { event: "Stop", handler: { type: "webhook" } }),
+    "Copilot's name for an event": withHook("true", { event: "UserPromptSubmitted" }),
     "invented event": withHook("true", { event: "PostTurn" }),
     "another tool's steps, as info": subagentWith("hooks:\n  pre: echo start\n  post_edit: echo done"),
     "handler outside a list": withSettings({ hooks: { Stop: [{ type: "command", command: "./notify.sh" }] } }),

@@ -1,8 +1,7 @@
+import { commandsOf, GIT_TOP, scriptAmong, type Word } from "../../../../../analysis/checks/hook-scripts.ts";
 import type { Project } from "../../../../../analysis/checks/project.ts";
 import { memoize } from "../../../../../host/lazy.ts";
-import { basename, isAbsolute, resolve } from "../../../../../host/paths.ts";
-import { type ShellWord, simpleCommands } from "../../../../../syntax/shell/commands.ts";
-import { parseShell } from "../../../../../syntax/shell/parse.ts";
+import { isAbsolute, resolve } from "../../../../../host/paths.ts";
 import { guardRegistration } from "../../../guard-registration.ts";
 import type { ClaudeHandler } from "../../hooks/handlers.ts";
 import { configuredHooks } from "./configured.ts";
@@ -22,18 +21,8 @@ export interface ScriptRun {
   readonly offset?: number;
 }
 
-const INTERPRETER = /^(bash|sh|zsh|dash|source|\.|python[\d.]*|node|bun|deno|tsx|ts-node|ruby|perl|php|pwsh|uv)$/;
-const WRAPPER = /^((\/usr\/bin\/)?env|exec|nohup|timeout|npx|bunx|[\d.]+s?|-y|\w+=.*)$/;
-/** These take a package, whose name may hold a slash: `npx @scope/tool`, `npx owner/repository`. */
-const PACKAGE_RUNNER = /^(npx|bunx)$/;
-/** `https://…`, `jsr:…` or `npm:…`, which Deno and uv download. */
-const REMOTE = /^[a-z+]{2,}:/;
-const SCRIPT_NAME = /\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1)$/;
-const HARMLESS_OPTION =
-  /^(run|-[elux]+|-B|-File|-NoProfile|--(script|quiet|no-project|no-warnings|allow-\w+|experimental-[\w-]+))$/;
-const TOP = String.raw`\$\(git rev-parse --show-toplevel[^()]*\)`;
 const PROJECT_FOLDER = new RegExp(
-  String.raw`^(?:\$CLAUDE_PROJECT_DIR\b|\$\{CLAUDE_PROJECT_DIR(?::?-[^{}]*)?\}|${TOP})`,
+  String.raw`^(?:\$CLAUDE_PROJECT_DIR\b|\$\{CLAUDE_PROJECT_DIR(?::?-[^{}]*)?\}|${GIT_TOP})`,
 );
 
 /** `written` with its leading variable expanded. */
@@ -47,36 +36,6 @@ function expanded({ root, host }: Project, { source }: ClaudeHandler, written: s
   const [start, folder] = starts.find(([pattern]) => pattern.test(written)) ?? starts[3];
   const rest = written.replace(start, "");
   return folder === undefined || /[$`*?{%\\]|^[A-Za-z]:/.test(rest) ? undefined : folder + rest;
-}
-
-type Word = Pick<ShellWord, "value"> & { readonly offset?: number };
-
-function scriptAmong(words: readonly Word[]): { script: Word; interpreter?: string } | undefined {
-  const start = words.findIndex(({ value }) => !WRAPPER.test(value));
-  const [program, ...args] = start === -1 ? [] : words.slice(start);
-  if (!program) return undefined;
-  const interpreter = basename(program.value);
-  const isPackage =
-    words.slice(0, start).some(({ value }) => PACKAGE_RUNNER.test(value)) && /^[@\w]/.test(program.value);
-  if (!INTERPRETER.test(interpreter))
-    return program.value.includes("/") && !isPackage ? { script: program } : undefined;
-  const script = args.find(({ value }) => !HARMLESS_OPTION.test(value));
-  const isScript =
-    script &&
-    !script.value.startsWith("-") &&
-    !REMOTE.test(script.value) &&
-    SCRIPT_NAME.test(script.value) &&
-    !/[;(]\s/.test(script.value.replace(PROJECT_FOLDER, ""));
-  return isScript ? { script, interpreter } : undefined;
-}
-
-function* commandsOf(text: string, isTop = true): Generator<readonly Word[]> {
-  for (const { words, node } of simpleCommands(parseShell(text).script)) {
-    const inner = /^(ba|z)?sh$/.test(basename(words[0]?.value ?? "")) && /^-\w*c$/.test(words[1]?.value ?? "");
-    const offsets = [node.name, ...node.args].map((word) => (isTop ? word?.pos : undefined));
-    if (inner && isTop) yield* commandsOf(words[2]?.value ?? "", false);
-    else yield words.map(({ value }, index) => ({ value, offset: offsets[index] }));
-  }
 }
 
 export function* scriptsOf(project: Project, handler: ClaudeHandler): Generator<ScriptRun> {

@@ -16,7 +16,7 @@ function isKeptApart(agentsMd: InstructionFile, claudeMd: string, mentions: read
   const { body } = agentsMd.markdown;
   if (mentions.some((line) => ON_DEMAND.test(line))) return true;
   // The bare name is a link that git checked out as text, and `@AGENTS.md` an import that fails.
-  const sendsThere = (line: string): boolean => /\s/.test(line.trim()) && !/@[./]*AGENTS\.md/.test(line);
+  const sendsThere = (line: string): boolean => /\s|\]\(/.test(line.trim()) && !/@[./]*AGENTS\.md/.test(line);
   if (mentions.length > 0 && claudeMd.length < LONGEST_POINTER) return mentions.every(sendsThere);
   const listsSubagents = body.slice(0, 600).includes(".claude/agents");
   // Further down, a file may mention CLAUDE.md only as part of a file listing.
@@ -70,6 +70,7 @@ export const agentsMdIgnored = defineCheck({
   fires: {
     "two files": { "CLAUDE.md": "Use npm.", "AGENTS.md": "Use pnpm." },
     "a pointer in prose, as info": { "CLAUDE.md": "See AGENTS.md.", "AGENTS.md": "Use pnpm." },
+    "a link alone, as info": { "CLAUDE.md": "[AGENTS.md](AGENTS.md)", "AGENTS.md": "Use pnpm." },
     "only the name": { "CLAUDE.md": "AGENTS.md", "AGENTS.md": "Use pnpm." },
     "import inside a code span, with a BOM": { "CLAUDE.md": "\uFEFF`@AGENTS.md`\r\n", "AGENTS.md": "Use pnpm." },
     "to be read on demand, as info": { "CLAUDE.md": "Open AGENTS.md only when needed.", "AGENTS.md": "Use pnpm." },

@@ -24,7 +24,9 @@ export const nestedAgentsMdIgnored = defineCheck({
       const exists = host.stat(beside) !== undefined;
       // `instructions-unreadable` reports the link that was meant to load it.
       if (!exists && host.linkTarget(beside) !== undefined) return [];
-      const isNamed = instead.some(({ markdown }) => markdown.body.includes(shown));
+      const isNamed = instead.some(({ markdown, base }) =>
+        markdown.body.includes(base === file.base ? " AGENTS.md" : shown),
+      );
       const defers = exists && file.markdown.body.includes("CLAUDE.md");
       // docs/AGENTS.md is often a page about the agents, and not for them.
       const isManualPage =

@@ -1,0 +1,42 @@
+import { basename, dirname } from "../../../../host/paths.ts";
+import { lineFinder } from "../../../../syntax/formats/place.ts";
+import {
+  type Definition,
+  type DefinitionFault,
+  type DefinitionFormat,
+  filesEnding,
+  lacking,
+  placeholdersIn,
+  readHeader,
+  skillFormat,
+} from "../../shared/definitions.ts";
+
+/** It mends a colon in the YAML, and needs no `name`. */
+function skillFault({ text }: Definition): DefinitionFault | undefined {
+  const header = readHeader(text);
+  if (header.fault?.kind === "yaml" || text.startsWith("\uFEFF")) return undefined;
+  return header.fault ?? lacking(header, "description");
+}
+
+function commandFault({ text }: Definition): DefinitionFault | undefined {
+  const [found] = text.includes("$ARGUMENTS") ? [] : placeholdersIn(text).filter(([written]) => written.length > 7);
+  if (!found) return undefined;
+  return {
+    kind: "value",
+    line: lineFinder(text)(found.index),
+    effect: `sends \`${found[0]}\` to the model as it is written`,
+    why: "only `$ARGUMENTS` is filled in",
+    fix: "write `$ARGUMENTS`.",
+  };
+}
+
+const skills = skillFormat([".opencode/skill", ".opencode/skills"], skillFault);
+/** Unlike the other clients, it loads a file that lies directly in the folder. */
+const isLoose = (path: string): boolean => /^skills?$/.test(basename(dirname(path)));
+
+export const opencodeDefinitions: readonly DefinitionFormat[] = [
+  { ...skills, faultIn: (definition) => (isLoose(definition.path) ? skillFault : skills.faultIn)(definition) },
+  ...[".opencode/command", ".opencode/commands"].map(
+    (folder): DefinitionFormat => ({ kind: "command", filesIn: filesEnding(folder, ".md"), faultIn: commandFault }),
+  ),
+];
