@@ -1,4 +1,4 @@
-import { basename, dirname } from "../../../../host/paths.ts";
+import { dirname } from "../../../../host/paths.ts";
 import { lineFinder } from "../../../../syntax/formats/place.ts";
 import {
   type Definition,
@@ -30,9 +30,9 @@ function commandFault({ text }: Definition): DefinitionFault | undefined {
   };
 }
 
-const skills = skillFormat([".opencode/skill", ".opencode/skills"], skillFault);
-/** Unlike the other clients, it loads a file that lies directly in the folder. */
-const isLoose = (path: string): boolean => /^skills?$/.test(basename(dirname(path)));
+const skills = skillFormat([".opencode/skill", ".opencode/skills", ".agents/skills"], skillFault);
+/** Unlike the other clients, it loads a file that lies directly in its own folder of skills. */
+const isLoose = (path: string): boolean => /\.opencode\/skills?$/.test(dirname(path));
 
 export const opencodeDefinitions: readonly DefinitionFormat[] = [
   { ...skills, faultIn: (definition) => (isLoose(definition.path) ? skillFault : skills.faultIn)(definition) },
