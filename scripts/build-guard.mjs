@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { build, transform } from "esbuild";
-import { bundle } from "./bundle.mjs";
+import { bundle, inAscii } from "./bundle.mjs";
 import { bundlesOf } from "./guard-bundles.mjs";
-import { unitsOf } from "./guard-units.mjs";
+import { unitsOf } from "./units.mjs";
 
 /** An effect's `manual` is for people. With nothing to export it, the bundler drops it and all that only it uses. */
 const withoutManuals = {
@@ -31,10 +31,6 @@ const protocolsAlone = {
 };
 
 const sha256 = (text) => createHash("sha256").update(text).digest("hex");
-
-/** One other character would double the source in memory. esbuild leaves them only in regular expressions. */
-const inAscii = (code) =>
-  code.replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
 /**
  * The guard's files are committed, so no tool of a repository may find anything to mend in them. Without template

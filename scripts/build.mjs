@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { chmodSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { buildCheck } from "./build-check.mjs";
 import { buildGuard } from "./build-guard.mjs";
 import { buildLab } from "./build-lab.mjs";
 import { bundle } from "./bundle.mjs";
@@ -44,7 +45,7 @@ const results = await Promise.all([
     ...bundle,
     entryPoints: ["src/apps/cli/bin.ts"],
     outfile: "dist/cli.cjs",
-    external: ["./main.js", "./guard.cjs"],
+    external: ["./main.js", "./guard.cjs", "./check.cjs"],
   }),
   // Split, so that a command loads only its own code.
   build({
@@ -61,6 +62,7 @@ const results = await Promise.all([
     define: { __filename: "import.meta.filename" },
   }),
   build({ ...bundle, entryPoints: ["src/apps/real-clients/driver/main.ts"], outfile: "dist/live-driver.cjs" }),
+  buildCheck([lighterStart]),
   buildGuard(),
   buildLab(),
 ]);

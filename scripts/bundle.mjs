@@ -10,3 +10,7 @@ export const bundle = {
   logLevel: "warning",
   metafile: true,
 };
+
+/** One other character would double the source in memory. esbuild leaves them only in regular expressions. */
+export const inAscii = (code) =>
+  code.replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);

@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import { expect, test } from "vitest";
-import { unitsOf } from "../../scripts/guard-units.mjs";
+import { unitsOf } from "../../scripts/units.mjs";
 
 /** The value of `result` in a program that has been turned into units, and the names of the values that were made. */
 function run(program) {
@@ -31,6 +31,7 @@ test.each([
     "a table that statements fill",
     "var K = [1, 2]; var t = []; for (const k of K) t[k] = k; t[0] = 9; var result = t;",
   ],
+  ["a function with properties", "var b = [1]; function f() {} f.a = () => 2; f.b = b; var result = [f.a(), f.b];"],
   ["an enum", 'var E; (function (E2) { E2[E2.a = 1] = "a"; })(E || (E = {})); var result = E;'],
   ["a value that names itself", "var o = { self: () => o }; var result = o.self() === o;"],
   ["a plain call", 'function f() { "use strict"; return this; } var result = [f()];'],
@@ -47,5 +48,5 @@ test("a value is made only when it is used", () => {
 
 test("a statement that would never run stops the build", () => {
   const program = "// src/a.ts\nvar seen = []; var other = []; seen.push(1);";
-  expect(() => unitsOf(program)).toThrow("The guard would never run this in src/a.ts: seen.push(1);");
+  expect(() => unitsOf(program)).toThrow("would never run this in src/a.ts: seen.push(1);");
 });

@@ -10,7 +10,7 @@ const COULD_NOT_RUN = 2;
 const helpWords = (topic: readonly string[]): readonly string[] =>
   topic[0] === undefined || commandTable.some(({ name }) => name === topic[0]) ? [...topic, "--help"] : topic;
 
-async function main(args: readonly string[]): Promise<void> {
+async function run(args: readonly string[]): Promise<void> {
   const words = args[0] === "help" ? helpWords(args.slice(1)) : args;
   // Help and completion print only cerrojo's own words, and start sooner without the masker.
   if (!/^(-|help$|completion$)/.test(args[0] ?? "")) (await import("./masked-output.ts")).maskOutput(words);
@@ -32,7 +32,8 @@ async function fail(error: unknown): Promise<void> {
   process.stderr.write(inertInCi(`cerrojo: ${printable(message)}${advice}\n`));
 }
 
-// A reader such as `head` may leave early.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => (error.code === "EPIPE" ? process.exit() : fail(error)));
-
-main(process.argv.slice(2)).catch(fail);
+export function main(): void {
+  // A reader such as `head` may leave early.
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => (error.code === "EPIPE" ? process.exit() : fail(error)));
+  run(process.argv.slice(2)).catch(fail);
+}

@@ -1,4 +1,4 @@
-// Runs the units that `scripts/guard-units.mjs` makes of the guard's top-level declarations.
+// Runs the units that `scripts/units.mjs` makes of the guard's top-level declarations.
 import { BUILD, type Entries } from "./build-facts.ts";
 import { loadBundle } from "./integrity.ts";
 

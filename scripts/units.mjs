@@ -5,7 +5,8 @@
 //   const words = (text) => text.split(SPACE);    1: (text) => text.split($value(0))
 //   let count = words("a b").length;              2: () => ({ count: $own[1]("a b").length }), used as $value(2).count
 //
-// `guard-bundles.mjs` gives the numbers, and `src/apps/guard/units.ts` runs the units.
+// For the guard, `guard-bundles.mjs` gives the numbers and `src/apps/guard/units.ts` runs the units. For `check`, those
+// are `build-check.mjs` and `src/apps/cli/check-units.ts`.
 import { parseSync, visitorKeys } from "oxc-parser";
 
 const FUNCTIONS = /^(FunctionDeclaration|FunctionExpression|ArrowFunctionExpression)$/;
@@ -27,8 +28,9 @@ function variablesIn(node, found = [], isAssigned = false, isShorthand = false) 
   const { type, name, start, end } = node;
   if (type === "Identifier") found.push({ name, start, end, isAssigned, isShorthand });
   for (const key of visitorKeys[type]) {
+    if (!node[key] || isMereName(node, key)) continue;
     const inShorthand = node.shorthand || (isShorthand && key === "left");
-    for (const child of isMereName(node, key) ? [] : [node[key]].flat())
+    for (const child of Array.isArray(node[key]) ? node[key] : [node[key]])
       if (child) variablesIn(child, found, isTarget(node, key, isAssigned), inShorthand);
   }
   return found;
@@ -67,20 +69,27 @@ function declarationsIn(statement) {
   return statement.id ? [{ names: [statement.id.name], value: statement }] : [];
 }
 
-/** A statement that declares nothing is taken for `filling` a table: the last one declared of those that it names. */
+/**
+ * A statement that declares nothing is taken for `filling` a table: the one whose property it sets, or else the last one
+ * declared of those that it names.
+ */
 function declarationsOf(code, { program, comments }) {
   const files = comments.filter(({ value }) => /^ (src|\S*node_modules)\/\S+$/.test(value));
   const all = [];
+  let file = "";
   for (const statement of program.body.filter(({ type }) => type !== "ExportNamedDeclaration")) {
-    const file = files.findLast(({ end }) => end < statement.start)?.value.trim() ?? "";
+    while (files[0]?.end < statement.start) file = files.shift().value.trim();
     const declared = declarationsIn(statement).map((one) => ({ ...one, file, filling: [] }));
     all.push(...declared);
     if (declared.length > 0) continue;
     const named = new Set(variablesIn(statement).map(({ name }) => name));
     const isFilled = ({ names, value }) => !FUNCTIONS.test(value?.type) && names.some((name) => named.has(name));
-    const table = all.findLast(isFilled);
+    const target = statement.expression?.left?.object?.name;
+    const table = all.findLast(({ names }) => names.includes(target)) ?? all.findLast(isFilled);
     if (!table || (file.startsWith("src/") && table !== all.at(-1)))
-      throw new Error(`The guard would never run this in ${file}: ${code.slice(statement.start, statement.end)}`);
+      throw new Error(
+        `A build in units would never run this in ${file}: ${code.slice(statement.start, statement.end)}`,
+      );
     table.filling.push(statement);
   }
   return all;
