@@ -213,6 +213,16 @@ test.each([
 });
 
 test.each([
+  ["web/CLAUDE.md", "- `src/api/carts.ts`"],
+  [".claude/agents/a.md", "Run `bash src/api/carts.sh`."],
+])("a page whose other paths exist is the team's own, and warns without history: %s", (page, line) => {
+  const files = ["users", "orders", "items", "taxes"].map((name) => `src/api/${name}.ts`);
+  const text = `${files.map((file) => `- \`${file}\`\n`).join("")}${line}`;
+  const repo = scratch({ ...Object.fromEntries(files.map((file) => [file, ""])), [page]: text });
+  expect(severities(repo)).toEqual(["warning"]);
+});
+
+test.each([
   ["CLAUDE.md", "warning"],
   [COMMAND, "info"],
 ])("an example in %s whose file has moved gets a severity of %s", (file, severity) => {

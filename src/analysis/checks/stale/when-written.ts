@@ -9,16 +9,16 @@ import { isTooLargeToSearch, parentOf } from "./tree.ts";
 /** How many earlier commits one question compares with HEAD. */
 const MOST_COMMITS = 40;
 
-/** The text that each commit added to the instructions, newest first. */
-const additions = memoize((project: Project) => {
+/** The text that each commit added to each page of the instructions, newest first. Empty in a very large repository. */
+export const additions = memoize((project: Project) => {
   const pages = pagesAboutProject(project).flatMap(({ path, kind }) => {
     const page = relative(project.root, path);
     // Projects move their instructions from one of these files to the other.
     return kind === "instructions" ? [page, ...TEAM_FILE_NAMES.map((name) => join(parentOf(page), name))] : page;
   });
   const inside = [...new Set(pages)].filter((page) => !page.startsWith("../"));
-  const changes = project.repository ? lineChanges(project.repository, inside) : [];
-  return changes.map(({ commit, added }) => ({ commit, text: added.join("\n") }));
+  const changes = project.repository && !isTooLargeToSearch(project) ? lineChanges(project.repository, inside) : [];
+  return changes.map(({ commit, file, added }) => ({ commit, file, text: added.join("\n") }));
 });
 
 /** The first and the last commit that added a text to the instructions. */
@@ -36,7 +36,7 @@ const commitsThatWrote = memoize((project: Project) =>
  */
 export function changesSinceWritten(project: Project, texts: Iterable<string>): (text: string) => ChangedFile[][] {
   const asked = new Set(texts);
-  if (asked.size === 0 || !project.repository || isTooLargeToSearch(project)) return () => [];
+  if (asked.size === 0 || !project.repository) return () => [];
   const commitsOf = commitsThatWrote(project);
   const uses = new Map<string, number>();
   for (const commit of [...asked].flatMap(commitsOf)) uses.set(commit, (uses.get(commit) ?? 0) + 1);

@@ -150,5 +150,5 @@ export function pointsOfPath(path: PathFacts): number {
   const reliance = Math.min(pointsOf(RELIED_ON, path), path.isLink ? Infinity : WAS_TRUE);
   const doubt = pointsOf(path.past ? NO_LOSS : NEVER_MEANT, path) + pointsOf(MEANT_ELSEWHERE, path);
   const points = (wasTrue ? WAS_TRUE : reliance) + doubt + pointsOfHedges(hedges, wasTrue);
-  return cappedUnlessProven(points, { inMainPage: path.inMainPage, isProven: isProven(path) });
+  return cappedUnlessProven(points, { inMainPage: path.standing === "own", isProven: isProven(path) });
 }

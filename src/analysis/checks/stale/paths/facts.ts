@@ -1,7 +1,8 @@
 import { EXTENSION_FOLDERS } from "../../../../knowledge/agents/all.ts";
 import type { Project } from "../../project.ts";
-import { isAmongSamples, isGeneric, isInstalledSkill, isMainPage, isPrompt, isShelved } from "../files-in-use.ts";
+import { isAmongSamples, isGeneric, isInstalledSkill, isPrompt, isShelved } from "../files-in-use.ts";
 import type { Hedge } from "../hedges.ts";
+import { standingOf } from "../standing.ts";
 import { parentOf, treeOf } from "../tree.ts";
 import { leavesProject } from "../written-commands.ts";
 import type { Content } from "./before-removal.ts";
@@ -100,7 +101,7 @@ export function factsOf(project: Project, absence: Absence) {
       /\b(?:git|repo) clone /.test(file.markdown.text.slice(block.heading?.start ?? block.start, start)),
     isCalled: (hedge: Hedge): boolean => hedgesOf(mention).get(hedge) === "close",
     // The page.
-    inMainPage: isMainPage(project, file),
+    standing: standingOf(project, file),
     inInstructions: file.kind === "instructions",
     inPrompt: isPrompt(file),
     inSkill: file.kind === "skill",

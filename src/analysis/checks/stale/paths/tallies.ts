@@ -3,7 +3,7 @@ import { groupOf } from "../../../../syntax/markdown/sentences.ts";
 import type { InstructionFile } from "../../instruction-files.ts";
 import type { Project } from "../../project.ts";
 import { filesInUse, supportingPages } from "../files-in-use.ts";
-import { isTooLargeToSearch } from "../tree.ts";
+import { isTooLargeToSearch, treeOf } from "../tree.ts";
 import { type Located, locatedIn } from "./locate.ts";
 import { hasExtension } from "./mentions.ts";
 
@@ -38,6 +38,16 @@ export const siblingsOf = (project: Project, { file, block }: Located): Tally =>
 export function isAboutProject(project: Project, file: InstructionFile): boolean {
   const { found, absent } = talliesOf(locatedIn(project, file)).whole;
   return found >= (file.kind === "instructions" ? absent : Math.max(2, 2 * absent));
+}
+
+/** How many different paths of the project a page names. The agents' own folders say nothing, since a kit brings those. */
+export function ownPathsOf(project: Project, file: InstructionFile): Tally {
+  const isInKit = ({ readings }: Located): boolean =>
+    readings.some((path) => /(?:^|\/)\.\w/.test(path) && treeOf(project).has(path));
+  const paths = locatedIn(project, file).filter((mention) => isTelling(mention) && !isInKit(mention));
+  const count = (some: readonly Located[]): number => new Set(some.map(({ written }) => written)).size;
+  const found = count(paths.filter(isFound));
+  return { found, absent: count(paths) - found };
 }
 
 /** The pages whose paths and names are checked: the instructions, and the other pages of skills written for this project. */

@@ -1,0 +1,48 @@
+import { memoize } from "../../../host/lazy.ts";
+import { relative } from "../../../host/paths.ts";
+import type { InstructionFile } from "../instruction-files.ts";
+import type { Project } from "../project.ts";
+import { isInstalledSkill, isMainPage, supportingPages } from "./files-in-use.ts";
+import { ownPathsOf } from "./paths/tallies.ts";
+import { additions } from "./when-written.ts";
+
+/**
+ * Whose page it is. `own`: it describes this project, so the team would mend it. `borrowed`: it came with a kit or a
+ * generator, whose next update would undo any edit. `unknown`: nothing shows which.
+ */
+export type Standing = "own" | "borrowed" | "unknown";
+
+/** A commit that adds or changes this many pages installs or updates a kit. */
+const PAGES_IN_A_KIT = 10;
+
+/** Git shows the page changed only together with many others. A skill's other pages count among those. */
+function cameWithKit(project: Project, file: InstructionFile): boolean {
+  const skill = supportingPages(project).find(({ page }) => page === file)?.skill ?? file;
+  const attached = supportingPages(project).filter((other) => other.skill === skill).length;
+  const commits = pagesChangedWith(project)(relative(project.root, skill.path));
+  const isLarge = (pages: number): boolean => pages + (commits.length === 1 ? attached : 0) >= PAGES_IN_A_KIT;
+  return commits.length > 0 && commits.every(isLarge);
+}
+
+/** For each commit that changed a page, how many pages it changed. */
+const pagesChangedWith = memoize((project: Project) => {
+  const sizes = new Map<string, number>();
+  for (const { commit } of additions(project)) sizes.set(commit, (sizes.get(commit) ?? 0) + 1);
+  const sizesOf = memoize((_page: string): number[] => []);
+  for (const { commit, file } of additions(project)) sizesOf(file).push(sizes.get(commit) ?? 0);
+  return sizesOf;
+});
+
+const standings = memoize((project: Project) =>
+  memoize((file: InstructionFile): Standing => {
+    if (isInstalledSkill(project, file)) return "borrowed";
+    const { found, absent } = ownPathsOf(project, file);
+    const isRootPage = isMainPage(project, file) && file.kind === "instructions";
+    if (isRootPage || found >= Math.max(4, 3 * absent)) return "own";
+    if (found < 3 && cameWithKit(project, file)) return "borrowed";
+    return isMainPage(project, file) ? "own" : "unknown";
+  }),
+);
+
+/** It may ask git for the history of the instructions, so call it only once there is something to report. */
+export const standingOf = (project: Project, file: InstructionFile): Standing => standings(project)(file);
