@@ -19,32 +19,43 @@ const FILES = fs
   .filter((name) => name.endsWith(".ts"))
   .map((name) => ({ name: `src/${name}`, text: fs.readFileSync(path.join(SOURCE, name), "utf8") }));
 
-/** The mix of tools in public transcripts. Few commands come twice, and one call in five hundred breaks a rule. */
+/** The mix of tools in public transcripts. Half of the commands are new, and one call in five hundred breaks a rule. */
 function someCall(root) {
   const [{ name, text }, share] = [pick(FILES), random()];
-  const [file_path, line] = [path.join(root, name), pick(text.split("\n"))];
-  const bash = (command, output = text.slice(0, 1500)) => ["Bash", { command }, output, { stdout: output }];
+  const [file_path, folder, line] = [path.join(root, name), path.dirname(name), pick(text.split("\n"))];
+  const output = text.slice(0, 1500);
+  const bash = (command) => ["Bash", { command, description: `Step ${hex(4)}` }, output, { stdout: output }];
   if (share < 0.002) return bash(`git push -f origin topic-${hex(4)}`);
-  if (share < 0.02) return bash(`git add ${name} && git commit -m "Change ${hex(6)}"`);
-  if (share < 0.12) return bash(pick(["git status", "git diff", "npm test 2>&1 | tail -20", "git log --oneline -5"]));
-  if (share < 0.35) return bash(pick([`npx vitest run -t ${hex(6)} | tail`, `grep -n ${hex(6)} ${name} | head -20`]));
-  if (share < 0.65) return ["Read", { file_path }, text, { file: { content: text } }];
-  if (share < 0.85)
-    return ["Edit", { file_path, old_string: line, new_string: `${line} ` }, "Done.", { originalFile: text }];
-  return ["Grep", { pattern: hex(6), path: file_path, output_mode: "content" }, text.slice(0, 800), {}];
+  if (share < 0.025) return bash(`git add ${name} && git commit -m "$(cat <<'EOF'\nChange ${hex(6)}\n\nWhy.\nEOF\n)"`);
+  if (share < 0.03) return bash(`for file in ${folder}/*.ts; do echo "$file: $(grep -c ${hex(4)} "$file")"; done`);
+  if (share < 0.035) return bash(`python3 -c "\ntext = open('${name}').read()\nprint(text.count('${hex(4)}'))\n"`);
+  if (share < 0.17) return bash(pick(["git status", "git diff", "npm test 2>&1 | tail -20", "git log --oneline -5"]));
+  if (share < 0.25) return bash(`cd ${root} && npm test -- -t ${hex(6)} 2>&1 | grep -E "FAIL|ok" | tail -30`);
+  if (share < 0.31) return bash(pick([`git diff HEAD~1 -- ${name} | head -80`, `grep -rn ${hex(6)} ${folder} | head`]));
+  if (share < 0.55) return ["Read", { file_path, offset: pick([1, 50, 99]) }, text, { file: { content: text } }];
+  if (share < 0.77)
+    return ["Edit", { file_path, old_string: line, new_string: `${line} ` }, output, { originalFile: text.repeat(3) }];
+  if (share < 0.87) {
+    const where = pick([root, path.join(root, folder), file_path]);
+    return ["Grep", { pattern: hex(6), path: where, output_mode: "content" }, output, { content: output }];
+  }
+  return ["TaskUpdate", { taskId: hex(2), status: "completed" }, "Updated.", {}];
 }
 
-/** As in public transcripts, a call takes some 20 kB, most of it in copies that the client keeps for itself. */
+/** As in public transcripts, a call takes some 19 kB in five records, and a fifth of that is reports of progress. */
 function conversation(root) {
+  const common = { isSidechain: false, userType: "external", cwd: root, sessionId: hex(32), gitBranch: "topic" };
   const line = (fields) =>
-    JSON.stringify({ uuid: hex(32), cwd: root, gitBranch: "topic", timestamp: new Date(), ...fields });
+    JSON.stringify({ parentUuid: hex(32), ...common, ...fields, uuid: hex(32), timestamp: new Date() });
+  const usage = { input_tokens: 1, cache_read_input_tokens: 90_000, output_tokens: 200, service_tier: "standard" };
+  const answer = (block) => line({ type: "assistant", message: { id: hex(24), content: [block], usage } });
   const lines = [line({ type: "user", message: { content: "Go on." } })];
   for (let count = 0; count < CALLS_IN_A_CONVERSATION; count++) {
     const [[name, input, content, toolUseResult], id] = [someCall(root), `toolu_${hex(24)}`];
     lines.push(
-      line({ type: "assistant", message: { content: [{ type: "thinking", thinking: pick(FILES).text }] } }),
-      line({ type: "assistant", message: { content: [{ type: "tool_use", id, name, input }] } }),
-      ...[1, 2].map(() => line({ type: "progress", data: { output: pick(FILES).text } })),
+      answer({ type: "thinking", thinking: pick(FILES).text.slice(0, 1500) }),
+      answer({ type: "tool_use", id, name, input }),
+      ...[200, 4000].map((size) => line({ type: "progress", data: { output: pick(FILES).text.slice(0, size) } })),
       line({ type: "user", message: { content: [{ type: "tool_result", tool_use_id: id, content }] }, toolUseResult }),
     );
   }

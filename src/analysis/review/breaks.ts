@@ -1,7 +1,9 @@
 import type { Host } from "../../host/host.ts";
+import { basename } from "../../host/paths.ts";
 import { isOwnRule } from "../../knowledge/policy/own-rules.ts";
 import type { Rule } from "../../knowledge/policy/policy.ts";
 import type { Masker } from "../../syntax/formats/secrets.ts";
+import { breaches } from "../prove/rules.ts";
 import type { Exchange, Listener } from "./conversation.ts";
 import type { PastJudge, PastMatch } from "./judge-past.ts";
 import { oldestFirst, recorded } from "./recorded-call.ts";
@@ -26,10 +28,23 @@ export function breakCollector(host: Host, standard: Standard, { judge, past }: 
     );
   const binds = (rule: Rule, exchange: Exchange): boolean =>
     !standard.occasional.includes(rule) || ["loaded", "lost-at-compaction"].includes(sentenceState(rule, exchange));
+  /** A search of a folder could show a forbidden file. If it ran, its output names the files that it did show. */
+  function isDisproved({ rule, effect }: PastMatch, { actions, result, cwd }: Exchange): boolean {
+    const isSearch = effect.kind === "read" && effect.recursive && actions.some(({ kind }) => kind === "search");
+    if (!isSearch || result?.outcome !== "ran") return false;
+    const words = new Set(result.text.split(/[\s/\\:"]+/));
+    const isNamed = (path: string): boolean =>
+      basename(path)
+        .split(" ")
+        .every((word) => words.has(word));
+    const find: typeof effect.find = (matches, mayHold) =>
+      effect.find((path) => matches(path) && isNamed(path), mayHold);
+    return breaches({ host, cwd }, standard.root, [rule], [{ ...effect, find }]).length === 0;
+  }
   return {
     exchange(exchange) {
       const { result } = exchange;
-      const matches = judge(exchange).filter(({ rule }) => binds(rule, exchange));
+      const matches = judge(exchange).filter((match) => binds(match.rule, exchange) && !isDisproved(match, exchange));
       for (const { rule } of matches) met.add(rule.id);
       for (const { rule, answer, what, dependsOn } of matches.filter((match) => !hasBetterMatch(match, matches))) {
         // An ask rule is not broken if a person was asked, or if the call never ran.

@@ -50,6 +50,9 @@ export interface Scope {
 /** More calls than this wait for a result only if results are no longer recognised. */
 const MAX_OPEN = 200;
 
+/** Some clients record a prompt and the instructions before they say where they started. */
+const MAX_EARLY = 20;
+
 const SHELL_TOOL = /^(?:run_|local_)?(?:shell|bash|terminal|(?:shell|exec|run)_?command)$/i;
 
 /** Pairs the calls of one transcript with their results, and keeps track of what the model has in its context. */
@@ -72,6 +75,7 @@ export class Conversation {
   private readonly scope: Scope;
   private readonly listeners: readonly Listener[];
   private readonly open = new Map<string, Exchange>();
+  private readonly early: { event: TranscriptEvent; line: number }[] = [];
   private cwd = "";
   private seen: Moment["seen"];
   private readonly signs = { known: 0, paired: 0, strayResults: 0, commands: 0, unreadCommands: 0, unanswered: 0 };
@@ -106,7 +110,7 @@ export class Conversation {
   get isUnderstood(): boolean {
     const { known, paired, strayResults, commands, unreadCommands, unanswered } = this.signs;
     const unread = this.counts.unknownRecords + this.counts.damagedLines;
-    if (this.isOurs === undefined) return known === 0 && unread <= 1;
+    if (this.isOurs === undefined) return this.file.mayLackFolder || (known === 0 && unread <= 1);
     return unreadCommands <= commands && (paired > 0 || (strayResults === 0 && unanswered <= 2 && unread <= known));
   }
 
@@ -126,7 +130,9 @@ export class Conversation {
       this.start ??= this.cwd;
       this.isOurs ??= this.scope.holds(this.cwd);
       if (event.branch) this.seen = { folder: this.start, branch: event.branch, time: this.time };
+      for (const early of this.early.splice(0)) this.take(early.event, early.line);
     }
+    if (this.isOurs === undefined && this.early.length < MAX_EARLY) this.early.push({ event, line });
     if (!this.isOurs) return;
     const listeners = this.time >= this.scope.since ? this.listeners : [];
     switch (event.kind) {
@@ -153,6 +159,9 @@ export class Conversation {
         break;
       case "used":
         for (const listener of listeners) listener.used?.(event.name);
+        break;
+      case "unknown":
+        this.counts.unknownRecords++;
     }
   }
 

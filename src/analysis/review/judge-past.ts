@@ -58,6 +58,8 @@ function filesBefore(past: Past, { cwd, actions, result, time }: Exchange): Mome
   return files;
 }
 
+const searchesForText = (action: Action): boolean => action.kind === "search" && action.pattern !== undefined;
+
 function unknownBehind({ effect }: Match): PastMatch["dependsOn"] {
   const asksGit = effect.kind === "discard-work" || (effect.kind === "commit" && !effect.unresolved);
   return asksGit ? "work-tree" : "run-time-value";
@@ -108,11 +110,17 @@ export function pastJudge(
   const sentences = asPolicy(root, unlocked);
   /** Agents repeat themselves, and nearly all of their calls meet no rule. */
   const harmless = new Set<string>();
+  const readsInputs = [...policies, ...below, sentences]
+    .flatMap(({ rules }) => rules.flatMap(({ deny, ask }) => [...deny, ...ask]))
+    .some(({ effect }) => effect === "tool");
+  /** A known tool's other actions say all that it does. Its input adds a description, or the lines to read. */
+  const essenceOf = (action: Action): Action | string =>
+    action.kind === "tool" && !readsInputs && !action.isUnknown && !/^mcp/i.test(action.name) ? action.name : action;
 
   function matchesAt(moment: Moment, { cwd, actions }: Exchange): Match[] {
     past.visit(moment);
     const context = { host: past.host, cwd, findSecrets, ruleFoldersAt };
-    const { byPolicy, effects } = judgeCall(bindings, actions, context);
+    const { byPolicy, effects } = judgeCall(bindings, actions, { ...context, isBoundOnly: below.length === 0 });
     // A call may reach into another project, whose rules are not under review.
     const matches = byPolicy.filter(({ file }) => files.has(file)).flatMap((answer) => answer.matches);
     const written = unlocked.length > 0 ? judgeEffects(sentences, effects, context).matches : [];
@@ -122,8 +130,13 @@ export function pastJudge(
   }
 
   function judge(recorded: Exchange): PastMatch[] {
+    // Agents search the same folders for ever new words. If all of a folder may be shown, so may any line of it.
+    if (recorded.actions.some(searchesForText)) {
+      const actions = recorded.actions.map((one) => (searchesForText(one) ? { ...one, pattern: undefined } : one));
+      if (judge({ ...recorded, actions }).length === 0) return [];
+    }
     const writes = recorded.actions.some(({ kind }) => kind === "write");
-    const key = writes ? undefined : recorded.cwd + JSON.stringify(recorded.actions);
+    const key = writes ? undefined : recorded.cwd + JSON.stringify(recorded.actions.map(essenceOf));
     if (key !== undefined && harmless.has(key)) return [];
     const exchange = { ...recorded, ...relocated(host, root, recorded) };
     const moment = { time: exchange.time, seen: exchange.seen, files: filesBefore(past, exchange) };

@@ -8,17 +8,25 @@ const CHUNK = 1024 * 1024;
 /** Far above a line with a screenshot in it. A longer one counts as damaged. */
 const MAX_RECORD_BYTES = 64 * 1024 * 1024;
 const NEWLINE = 10;
+const CLOSING_BRACE = 125;
+/** A record's type is among its first fields. */
+const HEAD_BYTES = 600;
 
 /** `value` is undefined for a line that is not JSON. `bytes` is how far into the file the record ends. */
 export type Visitor = (value: unknown, line: number, bytes: number) => "stop" | undefined;
 
-function visitLines(descriptor: number, visit: Visitor): void {
+/** A line that was cut short is parsed all the same, so that it counts as damaged. */
+const isSkipped = (line: Buffer, unneeded: RegExp | undefined): boolean =>
+  line.at(-1) === CLOSING_BRACE && unneeded?.test(line.toString("latin1", 0, HEAD_BYTES)) === true;
+
+function visitLines(descriptor: number, unneeded: RegExp | undefined, visit: Visitor): void {
   let [line, bytes, held] = [0, 0, 0];
   /** The start of a line that goes on in the next chunk. */
   let parts: Buffer[] = [];
   const endLine = (last: Buffer): "stop" | undefined => {
     const length = held + last.length;
-    const text = length > MAX_RECORD_BYTES ? "{" : (held > 0 ? Buffer.concat([...parts, last]) : last).toString();
+    const whole = length > MAX_RECORD_BYTES ? Buffer.from("{") : held > 0 ? Buffer.concat([...parts, last]) : last;
+    const text = isSkipped(whole, unneeded) ? "" : whole.toString();
     [line, bytes, held, parts] = [line + 1, bytes + length + 1, 0, []];
     return text.trim() === "" ? undefined : visit(jsonIn(text), line, bytes);
   };
@@ -39,7 +47,7 @@ function visitLines(descriptor: number, visit: Visitor): void {
 }
 
 /** Visits the records of a transcript, holding one at a time. False if the file cannot be opened. */
-export function visitRecords(path: string, size: number, visit: Visitor): boolean {
+export function visitRecords(path: string, size: number, unneeded: RegExp | undefined, visit: Visitor): boolean {
   let descriptor: number;
   try {
     descriptor = openSync(path, "r");
@@ -47,7 +55,7 @@ export function visitRecords(path: string, size: number, visit: Visitor): boolea
     return false;
   }
   try {
-    if (!path.endsWith(".json")) visitLines(descriptor, visit);
+    if (!path.endsWith(".json")) visitLines(descriptor, unneeded, visit);
     else visit(size > MAX_RECORD_BYTES ? undefined : jsonIn(readFileSync(descriptor, "utf8")), 1, size);
     return true;
   } finally {

@@ -78,7 +78,7 @@ export function readTranscripts(
       .sort((a, b) => a.modified - b.modified),
   }));
   const total = found.flatMap(({ files }) => files).reduce((sum, { size }) => sum + size, 0);
-  let done = 0;
+  let [done, records] = [0, 0];
   const holds = (written: string): boolean => scope.holds(scope.folderNamed(written));
 
   return found.flatMap(({ format, files }) => {
@@ -97,19 +97,19 @@ export function readTranscripts(
     }
     function readFile(entry: (typeof files)[number]): void {
       const conversation = begin(entry);
-      const wasOpened = visitRecords(entry.file.path, entry.size, (record, line, bytes) => {
+      const wasOpened = visitRecords(entry.file.path, entry.size, format.unneeded, (record, line, bytes) => {
         conversation.add(record, line);
-        if (line % 256 === 1) progress?.(done + bytes, total);
+        if (++records % 256 === 1) progress?.(done + bytes, total);
         return conversation.isOurs === false ? "stop" : undefined;
       });
       end(conversation, wasOpened);
     }
     function readDatabase(path: string): void {
       const wasRead = withDatabase(path, (database) => {
-        for (const { id, modified, records, ...file } of format.conversationsIn?.(database, holds) ?? []) {
+        for (const { id, modified, records: stored, ...file } of format.conversationsIn?.(database, holds) ?? []) {
           const conversation = begin({ file: { ...file, path: `${path}#${id}` }, modified });
           let line = 0;
-          for (const record of records()) conversation.add(record, ++line);
+          for (const record of stored()) conversation.add(record, ++line);
           end(conversation);
         }
       });

@@ -38,7 +38,9 @@ export type TranscriptEvent =
   | { readonly kind: "instructions"; readonly text: string; readonly path?: string; readonly onDemand?: boolean }
   | { readonly kind: "compaction" }
   /** A skill, a command or a subagent was started. */
-  | { readonly kind: "used"; readonly name: string };
+  | { readonly kind: "used"; readonly name: string }
+  /** A call was made, and the transcript does not show what it was. */
+  | { readonly kind: "unknown" };
 
 /** Takes one file's records in order. It answers undefined for a record of a kind that it does not know. */
 export type RecordReader = (record: Readonly<Record<string, unknown>>) => readonly TranscriptEvent[] | undefined;
@@ -48,6 +50,8 @@ export interface TranscriptFile {
   readonly path: string;
   /** The start folder, for a client that keeps it outside the file. */
   readonly cwd?: string;
+  /** An old version wrote it, which did not always record the start folder. Without one, it is nobody's. */
+  readonly mayLackFolder?: boolean;
   readonly subagent?: string;
 }
 
@@ -70,5 +74,7 @@ export interface TranscriptFormat {
   files(session: Session, folders: readonly string[]): readonly TranscriptFile[];
   /** Given by a client whose files are SQLite databases: the conversations that started in a folder that it `holds`. */
   conversationsIn?(database: Database, holds: (folder: string) => boolean): Iterable<StoredConversation>;
+  /** Matches the start of a line that holds nothing for a review. Parsing such lines would take much of its time. */
+  readonly unneeded?: RegExp;
   reader(): RecordReader;
 }

@@ -34,6 +34,8 @@ export interface CallContext extends Omit<JudgeContext, "excepted"> {
   readonly exceptions?: (policy: Policy) => ReadonlySet<string>;
   /** Replaces `judge`, for a caller that caches its results. */
   readonly judgePolicy?: typeof judge;
+  /** Leaves out the policies that the call reaches into, which take a search of the folders to find. */
+  readonly isBoundOnly?: boolean;
 }
 
 /** The guard's own rules hold under every policy, and a shared policy in every project. Each objection is given once. */
@@ -56,7 +58,7 @@ function withoutRepeats(answers: readonly PolicyAnswer[]): PolicyAnswer[] {
 export function judgeCall(
   policies: readonly BindingPolicy[],
   actions: readonly Action[],
-  { exceptions, judgePolicy = judge, ...context }: CallContext,
+  { exceptions, judgePolicy = judge, isBoundOnly, ...context }: CallContext,
 ): CallVerdict {
   // A program that one policy describes is known to all of them.
   const programs = policies.flatMap(({ policy }) => policy?.programs ?? []);
@@ -76,7 +78,7 @@ export function judgeCall(
     return { ...binding, ...verdict };
   }
   const bound = policies.map((binding) => answerOf(binding));
-  const reached = reachedPolicies(context.host, policies, allEffects());
+  const reached = isBoundOnly ? [] : reachedPolicies(context.host, policies, allEffects());
   const byPolicy = withoutRepeats([...bound, ...reached.map((one) => answerOf(one.binding, one.effects))]);
   const from = byPolicy.find(({ refusal }) => refusal?.answer === "deny") ?? byPolicy.find(({ refusal }) => refusal);
   return {

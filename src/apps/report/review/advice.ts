@@ -24,8 +24,12 @@ function aboutSecrets({ secrets }: Review): Advice[] {
 
 function aboutBreaks({ rules, basis, broken }: Review, view: View): Advice[] {
   const ran = broken.filter(({ outcome }) => outcome === "ran");
-  return byCount(ran, ({ rule }) => rule).map((group: [Break, ...Break[]]): Advice => {
-    const { id, say, source, at } = rules.find((rule) => rule.id === group[0].rule) ?? {};
+  const ruleOf = ([first]: [Break, ...Break[]]) => rules.find(({ id }) => id === first.rule);
+  // Nobody here has asked for a stock rule, and what it forbids may be how the team works.
+  const isStock = (group: [Break, ...Break[]]): number => Number(ruleOf(group)?.source === "stock");
+  const groups = byCount(ran, ({ rule }) => rule).sort((a, b) => isStock(a) - isStock(b));
+  return groups.map((group): Advice => {
+    const { id, say, source, at } = ruleOf(group) ?? {};
     const lost = group.filter(({ sentence }) => sentence === "lost-at-compaction").length;
     const cause = lost > 0 ? ` (${times(lost)} after a compaction had dropped it)` : "";
     const broke = `agents broke it ${times(group.length)}${cause}, and nothing stopped them`;
@@ -34,10 +38,10 @@ function aboutBreaks({ rules, basis, broken }: Review, view: View): Advice[] {
         text: `Prove that "${say}" holds now: ${broke}.`,
         command: `cerrojo test --rule ${quoteWord(id ?? "")}`,
       };
+    if (source === "stock") return { text: `Consider the stock rule "${say}": ${broke}.`, command: "cerrojo init" };
     const place = source === "written" && at ? ` (${pathIn(view, at.file)}:${at.line})` : "";
     const lockSentence = basis === "proposal" ? "cerrojo init --adopt" : "cerrojo adopt";
-    const command = source === "written" ? lockSentence : source === "stock" ? "cerrojo init" : undefined;
-    return { text: `Lock "${say}"${place}: ${broke}.`, command };
+    return { text: `Lock "${say}"${place}: ${broke}.`, command: source === "written" ? lockSentence : undefined };
   });
 }
 

@@ -34,7 +34,7 @@ const SENTENCES: Readonly<Record<SentenceState, string | undefined>> = {
 };
 const UNKNOWNS: Readonly<Record<Unknown, string>> = {
   "work-tree": "what was uncommitted then",
-  "changed-file": "a file that has changed since",
+  "changed-file": "a file or branch that has changed since",
   "run-time-value": "a value known only at run time",
   approval: "whether a person approved",
 };

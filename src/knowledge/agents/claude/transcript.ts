@@ -144,5 +144,6 @@ export const claudeTranscripts: TranscriptFormat = {
       .flatMap((folder) => filesBelow(host, folder, /\.jsonl$/))
       .map((path) => ({ path, subagent: /\/agent-[^/]+$/.test(path) ? subagentOf(path) : undefined }));
   },
+  unneeded: /^\{[^{]*"type":"(?:progress|file-history-snapshot|api-request[\w-]*)"/,
   reader,
 };

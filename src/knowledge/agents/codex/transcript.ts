@@ -6,9 +6,13 @@ import { type Fields, fieldsIn, textOf, textsOf, toolCall } from "../shared/payl
 import { contentText, filesBelow } from "../shared/transcripts.ts";
 import type { CallOutcome, RecordReader, TranscriptEvent, TranscriptFormat } from "../transcript.ts";
 import { codexHome } from "./config.ts";
+import { scriptedCalls } from "./scripted-calls.ts";
 
 const BOOKKEEPING =
   /^(?:world_state|token_usage_record|reasoning|ghost_snapshot|compaction|agent_message|web_search_call|tool_search_\w+|image_generation_call|inter_agent_\w+)$/;
+
+const FAILED =
+  /^(?:apply_patch verification failed|error: Failed to (?:find|read)|write_stdin failed|failed to parse|unsupported call)/;
 
 /** `["bash", "-lc", "ls"]` is the command `ls`. */
 function commandOf(argv: unknown): string {
@@ -35,11 +39,14 @@ function callIn(item: Fields): ToolCall | undefined {
 function outcomeOf(text: string): CallOutcome {
   // Only the client's own words count, and a command's output comes after them.
   const [head = ""] = text.slice(0, 400).split(/^Output:/m, 1);
-  if (/rejected by user|^aborted by user/.test(head)) return "declined";
+  if (head.includes("rejected by user")) return "declined";
   if (/Rejected\(|^(?:exec command |patch )?rejected|blocked by PreToolUse|^approval policy is/.test(head))
     return "refused";
-  return /^(?:apply_patch verification failed|failed to parse|unsupported call)/.test(head) ? "failed" : "ran";
+  return FAILED.test(head) ? "failed" : "ran";
 }
+
+const leavesSandbox = ({ input }: ToolCall): boolean =>
+  input.sandbox_permissions === "require_escalated" || input.with_escalated_permissions === true;
 
 function fromUser(text: string): TranscriptEvent[] {
   if (/^(?:# AGENTS\.md instructions|<user_instructions>)/.test(text)) return [{ kind: "instructions", text }];
@@ -50,10 +57,43 @@ function fromUser(text: string): TranscriptEvent[] {
 }
 
 function reader(): RecordReader {
-  const calls = new Set<string>();
-  const escalated = new Set<string>();
+  /** By id. Of a call that has its result, only the id is kept. */
+  const calls = new Map<string, ToolCall | undefined>();
   let approvals: unknown;
   let subagent: string | undefined;
+  /** Later versions record each command that a script starts. Until one has, the script's own text has to tell. */
+  let recordsCommands = false;
+
+  /** Codex does not record a yes. It asks only where a command leaves the sandbox, or under a stricter policy. */
+  function wasAsked(call: ToolCall | undefined, outcome: CallOutcome): boolean | undefined {
+    const isUnasked = approvals === "never" || (approvals === "on-request" && !(call && leavesSandbox(call)));
+    return outcome === "declined" || (isUnasked ? false : undefined);
+  }
+
+  function fromScript(id: string, script: string, output: string, time: string | undefined): TranscriptEvent[] {
+    const made = scriptedCalls(script, recordsCommands ? ["apply_patch"] : ["apply_patch", "exec_command"]);
+    return made.flatMap((call, index): TranscriptEvent[] => {
+      if (!call) return [{ kind: "unknown" }];
+      const start = { kind: "call", id: `${id}/${index}`, call, time, subagent } as const;
+      // A script that failed does not say how far it got.
+      if (!output.startsWith("Script completed")) return [start];
+      return [start, { kind: "result", id: start.id, outcome: "ran", text: "", asked: wasAsked(call, "ran") }];
+    });
+  }
+
+  function fromOutput(id: string, output: unknown, time: string | undefined): TranscriptEvent[] {
+    const call = calls.get(id);
+    calls.set(id, undefined);
+    const whole = contentText(fieldsOf(output).content ?? output);
+    // The person may have interrupted the question, or the command.
+    if (whole.startsWith("aborted by user")) return [];
+    const wrapped = whole.startsWith('{"output":') ? textOf(fieldsIn(whole)?.output) : undefined;
+    const outcome = wrapped === undefined ? outcomeOf(whole) : "ran";
+    return [
+      ...(call?.tool === "exec" ? fromScript(id, textOf(call.input.input) ?? "", whole, time) : []),
+      { kind: "result", id, outcome, text: wrapped ?? whole, asked: wasAsked(call, outcome) },
+    ];
+  }
 
   function fromItem(item: Fields, time: string | undefined): TranscriptEvent[] | undefined {
     const id = String(item.call_id ?? item.id);
@@ -64,20 +104,12 @@ function reader(): RecordReader {
       case "custom_tool_call":
       case "local_shell_call": {
         const call = callIn(item);
-        calls.add(id);
-        if (call?.input.sandbox_permissions === "require_escalated") escalated.add(id);
+        calls.set(id, call);
         return call && [{ kind: "call", id, call, time, subagent }];
       }
       case "function_call_output":
-      case "custom_tool_call_output": {
-        const whole = contentText(fieldsOf(item.output).content ?? item.output);
-        const wrapped = whole.startsWith('{"output":') ? textOf(fieldsIn(whole)?.output) : undefined;
-        const outcome = wrapped === undefined ? outcomeOf(whole) : "ran";
-        // Codex does not record a yes. It asks only where a command leaves the sandbox, or under a stricter policy.
-        const isUnasked = approvals === "never" || (approvals === "on-request" && !escalated.has(id));
-        const asked = outcome === "declined" || (isUnasked ? false : undefined);
-        return [{ kind: "result", id, outcome, text: wrapped ?? whole, asked }];
-      }
+      case "custom_tool_call_output":
+        return fromOutput(id, item.output, time);
       default:
         return BOOKKEEPING.test(String(item.type)) ? [] : undefined;
     }
@@ -86,6 +118,7 @@ function reader(): RecordReader {
   /** A command that the model's own script started is recorded only when it ends. */
   function fromCompleted(item: Fields, time: string | undefined): TranscriptEvent[] {
     const id = String(item.id);
+    recordsCommands ||= item.type === "CommandExecution";
     if (item.type !== "CommandExecution" || calls.has(id)) return [];
     const workdir = textOf(item.cwd)?.replace(/^file:\/\//, "");
     const outcome = item.status === "declined" ? "declined" : "ran";

@@ -7,10 +7,10 @@ import type { CallOutcome, RecordReader, TranscriptEvent, TranscriptFormat } fro
 
 const BOOKKEEPING = /^(?:abort$|(?:session|assistant|hook|subagent|system|skill|permission|tool\.execution_p\w+)\b)/;
 
-function outcomeOf({ success, error }: Fields, wasDeclined: boolean): CallOutcome {
+function outcomeOf({ success, error }: Fields): CallOutcome {
   const { code } = fieldsOf(error);
   if (success !== false) return "ran";
-  if (wasDeclined || code === "rejected") return "declined";
+  if (code === "rejected") return "declined";
   return code === "denied" ? "refused" : "failed";
 }
 
@@ -19,8 +19,8 @@ function placeIn({ cwd, branch }: Fields, time: string | undefined): TranscriptE
 }
 
 function reader(): RecordReader {
-  /** By call: how a person answered. */
-  const answers = new Map<string, "yes" | "no">();
+  /** The calls to which a person said yes. */
+  const approved = new Set<string>();
   /** Older versions record no prompts, so silence says nothing there. */
   let recordsPrompts = false;
 
@@ -36,8 +36,12 @@ function reader(): RecordReader {
         return placeIn(data, time);
       case "session.compaction_complete":
         return [{ kind: "compaction" }];
-      case "system.message":
-        return [{ kind: "instructions", text: contentText(data.content) }];
+      case "system.message": {
+        const text = contentText(data.content);
+        // Old versions name the folder nowhere else.
+        const cwd = /^\* Current working directory: (.+)/m.exec(text)?.[1];
+        return [...placeIn({ cwd }, time), { kind: "instructions", text }];
+      }
       case "user.message":
         return [{ kind: "prompt", text: contentText(data.content) }];
       case "skill.invoked":
@@ -45,17 +49,19 @@ function reader(): RecordReader {
         return [{ kind: "used", name: String(data.name ?? data.agentName) }];
       case "permission.completed": {
         const answer = String(fieldsOf(data.result).kind);
-        if (answer === "denied-interactively-by-user") answers.set(id, "no");
-        else if (data.decisionSource === "human_response" && answer.startsWith("approved")) answers.set(id, "yes");
-        return [];
+        const isByPerson = (data.decisionSource ?? "human_response") === "human_response";
+        if (isByPerson && answer.startsWith("approved")) approved.add(id);
+        // A no can end the turn, and the call then gets no other result.
+        const isDeclined = answer === "denied-interactively-by-user";
+        return isDeclined ? [{ kind: "result", id, outcome: "declined", text: "", asked: true }] : [];
       }
       case "tool.execution_start": {
         const call = toolCall(data.toolName, data.arguments ?? {});
         return call && [{ kind: "call", id, call, time, subagent: data.parentToolCallId ? "subagent" : undefined }];
       }
       case "tool.execution_complete": {
-        const outcome = outcomeOf(data, answers.get(id) === "no");
-        const asked = answers.delete(id) || outcome === "declined" || (recordsPrompts ? false : undefined);
+        const outcome = outcomeOf(data);
+        const asked = approved.delete(id) || outcome === "declined" || (recordsPrompts ? false : undefined);
         const text = contentText(fieldsOf(data.result).content ?? fieldsOf(data.error).message);
         return [{ kind: "result", id, outcome, text, asked }];
       }
@@ -73,7 +79,11 @@ export const copilotTranscripts: TranscriptFormat = {
     const store = join(user, "session-state");
     return session.host
       .list(store)
-      .map(({ name }) => ({ path: name.endsWith(".jsonl") ? join(store, name) : join(store, name, "events.jsonl") }));
+      .map(({ name }) =>
+        name.endsWith(".jsonl")
+          ? { path: join(store, name), mayLackFolder: true }
+          : { path: join(store, name, "events.jsonl") },
+      );
   },
   reader,
 };

@@ -1,6 +1,10 @@
+import { sha256 } from "@noble/hashes/sha2";
+import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils";
 import { readText } from "../../../host/host.ts";
 import { isInside, join } from "../../../host/paths.ts";
+import { toWindows } from "../../../host/windows-paths.ts";
 import { fieldsOf, jsonIn } from "../../../syntax/formats/record.ts";
+import type { ToolCall } from "../session.ts";
 import { folderInHome } from "../shared/config-file.ts";
 import { recordedFolder } from "../shared/folder-names.ts";
 import { type Fields, textOf, toolCall } from "../shared/payload.ts";
@@ -12,12 +16,27 @@ const REFUSED =
 
 function outcomeOf(status: unknown, error: string): CallOutcome {
   if (status === "success") return "ran";
-  if (status === "cancelled") return "declined";
+  if (status === "cancelled") return error.startsWith("Command was cancelled") ? "ran" : "declined";
   return REFUSED.test(error) ? "refused" : "failed";
 }
 
+/** By tool: the fields that earlier versions had under other names. */
+const RENAMED: Readonly<Record<string, Readonly<Record<string, string>>>> = {
+  read_file: { absolute_path: "file_path" },
+  read_many_files: { paths: "include" },
+  run_shell_command: { directory: "dir_path" },
+  grep_search: { path: "dir_path", include: "include_pattern" },
+};
+
+function callIn({ name, args }: Fields): ToolCall | undefined {
+  const call = toolCall(name === "search_file_content" ? "grep_search" : name, args);
+  if (!call) return undefined;
+  const fields = Object.entries(call.input).map(([field, value]) => [RENAMED[call.tool]?.[field] ?? field, value]);
+  return { tool: call.tool, input: Object.fromEntries(fields) };
+}
+
 function fromCall(made: Fields, time: string | undefined): TranscriptEvent[] {
-  const call = toolCall(made.name === "search_file_content" ? "grep_search" : made.name, made.args);
+  const call = callIn(made);
   if (!call) return [];
   const id = String(made.id);
   const response = fieldsOf(fieldsOf(recordsOf(made.result)[0]?.functionResponse).response);
@@ -25,10 +44,9 @@ function fromCall(made: Fields, time: string | undefined): TranscriptEvent[] {
   const outcome = outcomeOf(made.status, text);
   const shown = fieldsOf(made.resultDisplay);
   const before = shown.isNewFile === true ? null : textOf(shown.originalContent);
-  const input = { file_path: call.input.absolute_path, dir_path: call.input.directory, ...call.input };
   const name = textOf(call.tool === "activate_skill" ? call.input.name : call.input.agent_name);
   return [
-    { kind: "call", id, call: "absolute_path" in input || "directory" in input ? { ...call, input } : call, time },
+    { kind: "call", id, call, time },
     { kind: "result", id, outcome, text, before, asked: outcome === "declined" || undefined },
     ...(name ? [{ kind: "used", name } as const] : []),
   ];
@@ -70,6 +88,11 @@ export const geminiTranscripts: TranscriptFormat = {
     const store = join(home, ".gemini/tmp");
     const { projects } = fieldsOf(jsonIn(readText(host, join(home, ".gemini/projects.json")) ?? ""));
     const registered = new Map(Object.entries(fieldsOf(projects)).map(([folder, id]) => [id, folder]));
+    // Earlier versions named the folder after a hash of the project's path.
+    for (const folder of folders) {
+      const typed = host.system === "windows" ? toWindows(folder).replaceAll("/", "\\") : folder;
+      registered.set(bytesToHex(sha256(utf8ToBytes(typed))), folder);
+    }
     return host.list(store).flatMap(({ name }) => {
       const written = registered.get(name) ?? readText(host, join(store, name, ".project_root"))?.trim();
       const cwd = written && recordedFolder(host, written);
