@@ -3,6 +3,7 @@ import { basename } from "../../host/paths.ts";
 import { type RuleDraft, withUniqueIds } from "../../knowledge/policy/draft.ts";
 import type { EffectPattern } from "../../knowledge/policy/policy.ts";
 import { patternsOf } from "../../knowledge/policy/policy.ts";
+import { BY_A_TOOL } from "../../knowledge/policy/prohibitions/wording.ts";
 import { ENV_TEMPLATES } from "../../knowledge/policy/stock.ts";
 import { gitignoreMatcher } from "../../syntax/formats/gitignore.ts";
 import type { Place } from "../../syntax/formats/place.ts";
@@ -80,9 +81,6 @@ export function newOffers(
     },
   }));
 }
-
-const BY_A_TOOL =
-  /by hand|hand-edit|manual|direct|gener|lock|go\.sum|\.snap|mirror|compiled|build|a mano|diret|direkt|à la main|手动|手動|直接|生成|직접|생성/i;
 
 export const offersOf = (written: readonly WrittenRule[]): Offer[] =>
   written.flatMap(({ draft, directive: { at, block }, isOccasional }) =>

@@ -4,11 +4,11 @@ import { type RuleDraft, slug } from "../../knowledge/policy/draft.ts";
 import { literalOf } from "../../knowledge/policy/path-set.ts";
 import { type EffectPattern, isContentPattern } from "../../knowledge/policy/policy.ts";
 import { isWellKnown } from "../../knowledge/policy/prohibitions/code.ts";
-import { limitedTo } from "../../knowledge/policy/prohibitions/place.ts";
+import { combined, limitedTo, type Where } from "../../knowledge/policy/prohibitions/place.ts";
+import { globsOf } from "../../knowledge/policy/prohibitions/surroundings.ts";
 import { type Directive, directivesIn } from "../../knowledge/policy/prohibitions.ts";
 import { gitignoreMatcher } from "../../syntax/formats/gitignore.ts";
 import { lettersOf } from "../../syntax/formats/wording.ts";
-import { expandBraces } from "../../syntax/shell/braces.ts";
 import { type InstructionFile, instructionFiles } from "../checks/instruction-files.ts";
 import type { Project } from "../checks/project.ts";
 import { directivesOf } from "../checks/standing-files.ts";
@@ -25,23 +25,14 @@ export interface WrittenRule {
   readonly isOccasional: boolean;
 }
 
-/** The files for which a rules file is loaded. Claude Code, Cursor and Copilot each have their own key for them. */
-function globsOf({ markdown, kind }: InstructionFile): string[] {
-  const { paths, globs, applyTo, alwaysApply } = kind === "rule" ? markdown.frontmatter.fields : ({} as never);
-  const written = alwaysApply === true ? [] : [paths, globs, applyTo].flat().filter((one) => typeof one === "string");
-  const each = written
-    .flatMap((list) => list.match(/(?:\{[^}]*\}|[^,])+/g) ?? [])
-    .flatMap((glob) => expandBraces(glob.trim(), "*") ?? glob.trim());
-  return each.some((glob) => /^\*\*(\/\*)?$|^\*$/.test(glob)) ? [] : each;
-}
-
-/** Where the sentences of a file hold, as gitignore patterns from the root. Empty for everywhere. */
-function reachOf(file: InstructionFile, folder: string): string[] {
-  const globs = globsOf(file);
-  if (folder === "") return globs;
-  return globs.length > 0
-    ? globs.map((glob) => `${folder}/${glob.includes("/") ? "" : "**/"}${glob}`)
-    : [`${folder}/**`];
+/** Where the sentences of a file hold, as gitignore patterns from the root. No `paths` means everywhere. */
+function reachOf(file: InstructionFile, folder: string): Where {
+  const globs = file.kind === "rule" ? globsOf(file.markdown) : [];
+  const placed = (glob: string): string =>
+    folder === "" ? glob : `${folder}/${glob.includes("/") ? "" : "**/"}${glob}`;
+  const paths = globs.filter((glob) => !glob.startsWith("!")).map(placed);
+  const except = globs.flatMap((glob) => (glob.startsWith("!") ? placed(glob.slice(1)) : []));
+  return combined(folder === "" ? {} : { paths: [`${folder}/**`] }, paths.length > 0 ? { paths, except } : { except });
 }
 
 const isAboutCode = (pattern: EffectPattern): boolean => isContentPattern(pattern) && pattern.effect !== "dependency";
@@ -69,7 +60,9 @@ const GROWN = 50;
 function namesKnownFiles({ host, root, files }: Project, pattern: EffectPattern, folder: string): boolean {
   const exists = (paths: readonly string[]): boolean => {
     const [literals, matches] = [paths.map(literalOf), gitignoreMatcher(paths)];
-    return files().some((name) => literals.some((part) => name.includes(part)) && matches(name));
+    // A few scripts under `.claude/` do not make a language the project's.
+    const counts = (name: string): boolean => !name.startsWith(".") || !isAboutCode(pattern) || folder.startsWith(".");
+    return files().some((name) => literals.some((part) => name.includes(part)) && counts(name) && matches(name));
   };
   const isOwn = (path: string): boolean => folder !== "" && path.startsWith(`${folder}/`);
   const others = [...("modules" in pattern ? pattern.modules : []), ...(("except" in pattern && pattern.except) || [])];
@@ -83,29 +76,39 @@ function namesKnownFiles({ host, root, files }: Project, pattern: EffectPattern,
   return paths.every((path) => !/^[\w.-]+\/./.test(path) || host.stat(join(root, path.replace(/\/.*/, ""))));
 }
 
+/** A lone name matches at any depth. Where `rules/` is at the top and also in `.cursor/`, the sentence means the first. */
+function anchored({ files }: Project, pattern: EffectPattern): EffectPattern {
+  if (pattern.effect !== "write" || !pattern.paths) return pattern;
+  const isAtTopAndBelow = (path: string): boolean =>
+    /^[\w.-]+\/?$/.test(path) &&
+    !/lock|^go\.sum$/.test(path) &&
+    files().some((name) => name.startsWith(path)) &&
+    files().some((name) => name.includes(`/${path}`) && !name.startsWith(path));
+  return { ...pattern, paths: pattern.paths.map((path) => (isAtTopAndBelow(path) ? `/${path}` : path)) };
+}
+
 /** Whether a lock can stand for a sentence about some files. One on a command would hold everywhere. */
 const suitsSomeFiles = (pattern: EffectPattern): boolean =>
   "secrets" in pattern || ("paths" in pattern && pattern.effect !== "read");
 
-function ruleOf(project: Project, file: InstructionFile, directive: Directive, reach: readonly string[]): WrittenRule {
+function ruleOf(project: Project, file: InstructionFile, directive: Directive, reach: Where): WrittenRule {
   const patterns = [...directive.deny, ...directive.ask];
   const isSkill = file.kind === "skill";
   const open = { directive, file, isOccasional: false };
   // "Do not commit" in a skill is about that task. So may a ban on some name be, unlike one on `any`.
   if (isSkill && !patterns.every((one) => isAboutCode(one) && isWellKnown(one))) return open;
   const inReach = (pattern: EffectPattern): EffectPattern | [] =>
-    reach.length > 0 && isAboutCode(pattern) ? (limitedTo(pattern, { paths: reach }) ?? []) : pattern;
+    isAboutCode(pattern) ? (limitedTo(pattern, reach) ?? []) : anchored(project, pattern);
   // A package that one folder may not use can still be another folder's dependency.
   const fits = (pattern: EffectPattern): boolean =>
-    reach.length === 0 || !("names" in pattern && patterns.some(({ effect }) => effect === "import"));
+    !reach.paths || !("names" in pattern && patterns.some(({ effect }) => effect === "import"));
   const [deny, ask] = [directive.deny.filter(fits).flatMap(inReach), directive.ask.filter(fits).flatMap(inReach)];
   const [held, folder] = [[...deny, ...ask], relative(project.root, file.base)];
   if (held.length === 0 || !held.every((pattern) => namesKnownFiles(project, pattern, folder))) return open;
   const draft = draftOf(directive, relative(project.root, file.path), { deny, ask });
-  if (reach.length > 0 && !held.every(suitsSomeFiles)) return { ...open, whileLoaded: draft };
+  if (reach.paths && !held.every(suitsSomeFiles)) return { ...open, whileLoaded: draft };
   // Cursor loads such a rule when the agent asks for it.
-  const isOnRequest =
-    reach.length === 0 && file.kind === "rule" && file.markdown.frontmatter.fields.alwaysApply === false;
+  const isOnRequest = !reach.paths && file.kind === "rule" && file.markdown.frontmatter.fields.alwaysApply === false;
   return { directive, file, isOccasional: isSkill || isOnRequest, draft };
 }
 
@@ -129,7 +132,7 @@ export const writtenRules = memoize((project: Project): readonly WrittenRule[] =
       const directives = folder === "" ? directivesOf(file) : directivesIn(file.markdown, file.path, folder);
       return directives.flatMap((directive) => {
         // Punctuation counts inside code: `==` is not `!=`.
-        const key = [reach, lettersOf(directive.sentence), JSON.stringify([directive.deny, directive.ask])].join("\0");
+        const key = JSON.stringify([reach, lettersOf(directive.sentence), directive.deny, directive.ask]);
         if (isEcho(directive) || seen.has(key)) return [];
         seen.add(key);
         return ruleOf(project, file, directive, reach);

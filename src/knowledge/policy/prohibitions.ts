@@ -1,15 +1,12 @@
-import { memoize } from "../../host/lazy.ts";
-import { basename } from "../../host/paths.ts";
 import type { Place } from "../../syntax/formats/place.ts";
 import type { Block } from "../../syntax/markdown/blocks.ts";
 import type { Markdown } from "../../syntax/markdown/markdown.ts";
-import { introOf, plainText, type Sentence, sentencesOf } from "../../syntax/markdown/sentences.ts";
-import { AGENT_RULE_FILES } from "./known-agents.ts";
+import { introOf, type Sentence, sentencesOf } from "../../syntax/markdown/sentences.ts";
 import { hideCode } from "./prohibitions/clauses.ts";
 import * as languages from "./prohibitions/languages.ts";
 import { isEveryCommitOrPush } from "./prohibitions/phrase.ts";
 import { NOTHING, type Reading, readingOf } from "./prohibitions/reading.ts";
-import type { Surroundings } from "./prohibitions/scope.ts";
+import { leadOf, surroundingsOf } from "./prohibitions/surroundings.ts";
 import * as words from "./prohibitions/wording.ts";
 
 /** A sentence of an instruction file that the agent is meant to obey. */
@@ -26,22 +23,6 @@ export interface Directive extends Reading {
 
 export const mapsToEffect = ({ deny, ask }: Reading): boolean => deny.length + ask.length > 0;
 
-const textOf = memoize((block: Block): string => plainText(block.text));
-
-/** The words that a label such as "Never:" or "Never commit:" puts before each item of its list. */
-const leadOf = memoize((intro: Block): { readonly text: string; readonly hasVerb?: true } | undefined => {
-  const above = intro.text.length < 100 ? textOf(intro) : "";
-  if (words.FILES_LABEL.test(above)) return { text: "Never edit", hasVerb: true };
-  if (!words.MAY_BE_RULE.test(above)) return undefined;
-  const label = words.FORBIDDING_LABEL.exec(above)?.groups;
-  if (label) return { text: `${label.spanish ? "Nunca" : "Never"}${label.unasked ?? ""}:` };
-  if (words.ASKING_LABEL.test(above)) return { text: "Ask first:" };
-  if (languages.FORBIDDING_LABEL.test(above))
-    return { text: `${above.replace(/ ?[:：]$/, "").replace(/事[项項]|行为|操作| ?사항/, "")}:` };
-  const lead = words.VERB_LABEL.exec(above)?.groups?.lead;
-  return lead ? { text: lead, hasVerb: true } : undefined;
-});
-
 function leadFor({ text, block, start }: Sentence): ReturnType<typeof leadOf> {
   const intro = start === block.start ? introOf(block) : undefined;
   const lead = intro && leadOf(intro);
@@ -57,42 +38,6 @@ function isLabel(block: Block, next: Block | undefined): boolean {
 
 /** "Never commit" over a list of secrets does not forbid every commit. */
 const asLabel = (reading: Reading): Reading => (reading.deny.some(isEveryCommitOrPush) ? NOTHING : reading);
-
-/** The lines that introduce a block's list, then its headings. */
-function titlesOver(block: Block): Block[] {
-  const above = introOf(block) ?? block.heading;
-  return above ? [above, ...titlesOver(above)] : [];
-}
-
-/** The title of a rules file tells its subject, unless its frontmatter does. That of an AGENTS.md names the project. */
-const titleTellsSubject = (markdown: Markdown, file: string): boolean =>
-  !/AGENTS[\w.]*\.md$|rules$/.test(file) &&
-  !AGENT_RULE_FILES.test(`/${basename(file)}`) &&
-  !["paths", "globs", "applyTo"].some((key) => markdown.frontmatter.fields[key]);
-
-function surroundingsOf(markdown: Markdown, index: number, file: string, folder: string): Surroundings {
-  const sentences = sentencesOf(markdown);
-  const { block } = sentences[index] as Sentence;
-  const isBeside = (other: Sentence | undefined): other is Sentence => other?.block === block;
-  const earlier = sentences.slice(Math.max(0, index - 3), index).filter(isBeside);
-  const later = sentences
-    .slice(index + 1, index + 5)
-    .filter(
-      (other, at) => other.block === block || introOf(other.block) === block || (at === 0 && /^exce/i.test(other.text)),
-    );
-  return {
-    folder,
-    paragraph: block.text,
-    earlier: hideCode(earlier.map(({ text }) => text).join(" ")),
-    later: later.map(({ text }) => text),
-    advice: [sentences[index + 1], earlier.at(-1)].find((other) => isBeside(other) && words.ADVICE.test(other.text))
-      ?.text,
-    titles: () =>
-      titlesOver(block).flatMap((title) =>
-        title.depth !== 1 || titleTellsSubject(markdown, file) ? textOf(title) : [],
-      ),
-  };
-}
 
 /**
  * The prohibitions and obligations of a text. `folder` is where its paths start, from the policy's folder: the

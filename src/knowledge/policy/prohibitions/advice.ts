@@ -42,10 +42,10 @@ const OTHER_FORM =
   /gitmoji|emoji prefix|`(?:\[[^\]]+\]|<emoji>|<ticket>|[A-Z]+-\d+|\p{Emoji_Presentation}):? (?:<|\w+[:(])/u;
 
 /** "Never call `fetch`; use `src/api.ts`": that file has to call it. */
-function sparingWrapper(pattern: EffectPattern, { advice, folder }: Advised): EffectPattern {
+function sparingWrapper(pattern: EffectPattern, { deed, advice, folder }: Advised): EffectPattern {
   // `async/await` and `next/image` are no files.
   const files = spansIn(advice).filter((span) => /\.\w+`$|\/`$|^`(?:src|lib|apps?|packages|internal)\//.test(span));
-  const isWordOfLanguage = isWellKnown(pattern) && "paths" in pattern;
+  const isWordOfLanguage = isWellKnown(pattern) && "paths" in pattern && !deed.includes("console");
   const except = isWordOfLanguage ? [] : files.flatMap((span) => pathFields(span, folder)?.paths ?? []);
   return (except.length > 0 && limitedTo(pattern, { except })) || pattern;
 }
@@ -68,7 +68,8 @@ export function sparingAdvice(pattern: EffectPattern, text: Advised): EffectPatt
     case "commit":
       return pattern["message-not"] && OTHER_FORM.test(text.paragraph) ? undefined : pattern;
     case "import":
-      return sparingWrapper(pattern, text);
+      // The module that is recommended has to import it, and we cannot tell which file that is.
+      return /`(?:\.{1,2}|[@~])\//.test(text.advice) ? undefined : sparingWrapper(pattern, text);
     default:
       return pattern;
   }

@@ -32,7 +32,7 @@ const WHEN_ASKED = String.raw`(?:when|if|after|once|on|upon|with) ${BY_A_PERSON}
 const CODE_IN =
   "(?:(?:the |all |any )?(?:code|files?|modules?|classes|components|anything|everything) (?:in|under|inside) )?";
 const CONVENTIONAL =
-  "(?:the )?(?:existing )?conventional[- ]commits?(?: (?:format|style|spec(?:ification)?|messages?|standards?|conventions?|prefixes))*";
+  "(?:the )?(?:existing )?conventional[- ]commits?(?: (?:1\\.0\\.0|format|style|spec(?:ification)?|messages?|standards?|conventions?|prefixes))*";
 
 /** A deed that starts with a thing has left out "use". */
 const withVerb = (words: string): string =>
@@ -128,7 +128,7 @@ const FORMS: readonly (readonly [string, RegExp, (...parts: string[]) => string]
   [
     "conventional",
     form(
-      `(?:${ADDRESSEE}(?:always |must )?(?:use|follow|write (?:all )?commits?(?: messages)? (?:in|as|using|following)|write|usar?|sigue|seguir) |(?:this (?:project|repo(?:sitory)?)|(?:all |every )?(?:git )?commits?(?: messages?)?(?: and PR titles)?) (?:must |should |always )*(?:follows?|uses?|enforces|be in) )${CONVENTIONAL}(?: for (?:all |every )?(?:git )?commits?(?: messages)?)?(?: such as .*| with .*\\b(?:scopes?|types?).*)?|(?!conventional-)${CONVENTIONAL}(?: only| (?:is |are )?(?:required|enforced|mandatory))?(?: such as .*)?`,
+      `(?:${ADDRESSEE}(?:always |must )?(?:use|follow|write (?:all )?commits?(?: messages)? (?:in|as|using|following)|write|usar?|sigue|seguir) |(?:this (?:project|repo(?:sitory)?)|(?:all |every )?(?:git )?commits?(?: messages?| titles| subjects)?(?: and PR titles)?) (?:must |should |always )*(?:follows?|uses?|enforces|be in) )${CONVENTIONAL}(?: for (?:all |every )?(?:git )?(?:commits?(?: messages)?|changes)(?: and PR titles)?| when (?:committing|making commits)[\\w ]*)?(?: such as .*| with .*\\b(?:scopes?|types?).*)?|(?!conventional-)${CONVENTIONAL}(?: only| (?:is |are )?(?:required|enforced|mandatory))?(?: such as .*)?`,
     ),
     () => "write a commit message that is not a Conventional Commit",
   ],

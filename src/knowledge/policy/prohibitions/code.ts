@@ -92,7 +92,7 @@ const MODULE = /^(?:node:)?[@\w][\w./@-]*(?:::\w+)*(?<!\.)$/;
 
 /** Words around a code span that only say what kind of thing it is. */
 const OBJECT =
-  /^(?:(?:an?|the|any|new|bare|raw|native|explicit|deprecated|legacy|global|built-in|typescript|debug|stray|leftover|inline|all) )*(?:`([^`]+)`|([\w@#][\w.:/@-]*(?:\(\))?))(?: (types?|type (?:annotations|assertions?|casts?)|usage|imports?|patterns?|keywords?|calls?|statements?|comments?|directives?|annotations?|attributes?|decorators?|functions?|methods?|macros?|blocks?|clauses?|casts?|assertions?|operator|tags?|elements?|code|api|class|hook|prop|tools?|packages?|library|module|crate|gem|dependency))?$/i;
+  /^(?:(?:an?|the|any|new|bare|raw|native|explicit|deprecated|legacy|global|built-in|typescript|directive|debug|stray|leftover|inline|all) )*(?:`([^`]+)`|([\w@#][\w.:/@-]*(?:\(\))?))(?: (types?|type (?:annotations|assertions?|casts?)|usage|imports?|patterns?|keywords?|calls?|statements?|comments?|directives?|annotations?|attributes?|decorators?|functions?|methods?|macros?|blocks?|clauses?|casts?|assertions?|operator|tags?|elements?|code|api|class|hook|prop|tools?|packages?|library|module|crate|gem|dependency))?$/i;
 const IS_PACKAGE_NOUN = /^(?:packages?|library|module|crate|gem|dependency|imports?)$/i;
 
 /** Names that teams ban for their own sake, wherever they stand. */
@@ -108,11 +108,14 @@ export function isWellKnown(pattern: EffectPattern): boolean {
   return pattern.strings !== false || isOfLanguage || OFTEN_BANNED.test(String(pattern.regex).replaceAll("\\b", " "));
 }
 
+export const isKnownPackage = (pattern: EffectPattern): boolean =>
+  pattern.effect === "import" && pattern.modules.every((name) => /^\w/.test(name) && PACKAGES.test(name));
+
 function nameEffect(text: string): EffectPattern | undefined {
   const tag = /^<([A-Za-z][\w.]*) ?\/?>$/.exec(text)?.[1];
   if (tag) return inCode(`<${escaped(tag)}[\\s/>]`, COMPONENTS);
   if (/^\*ng[A-Z]\w+$/.test(text)) return inSource(escaped(text), ["*.html", "*.ts"]);
-  const attribute = /^(#!?\[\w+\((?:[\w:]*\w\b(?!:))?)/.exec(text)?.[1];
+  const attribute = /^(#!?\[\w+\([\w:]*)(?:\.{3}|…|\*)?\)\]$/.exec(text)?.[1];
   if (attribute) return inCode(escaped(attribute), ["*.rs"]);
   // In `as T`, the type is a placeholder.
   if (/^as (?:[A-Z]|(?:Some|My)?Type|Foo)$/.test(text)) return undefined;
@@ -154,12 +157,12 @@ export function codeEffects(object: string): EffectPattern[] {
   // Without backticks, only what cannot be an ordinary word counts.
   const isCode =
     bare !== undefined &&
-    (/\w\.\w|\(\)|^@|-disable|^(?:TODO|FIXME|var|noqa)$/.test(bare) ||
+    (/\w\w\.\w|\(\)|^@|-disable|^(?:TODO|FIXME|var|noqa)$/.test(bare) ||
       /^any types?$/.test(object) ||
       AGENT_TOOL.test(bare));
   const text =
     quoted ??
-    (isCode || /^(?:axios|lodash|jquery|redux|moment\.js|styled-components|lombok)$/i.test(bare ?? "")
+    (isCode || /^(?:axios|dotenv|lodash|jquery|redux|moment\.js|styled-components|lombok)$/i.test(bare ?? "")
       ? bare
       : undefined);
   if (!text) return [];
@@ -184,6 +187,12 @@ export function codeEffects(object: string): EffectPattern[] {
     ),
   );
   return named ? [named] : [];
+}
+
+/** To forbid setting a field leaves it free to be read. */
+export function assignmentEffects(object: string): EffectPattern[] {
+  if (/^`\.?innerHTML`$/.test(object)) return [inCode(r`\.innerHTML\s*\+?=(?!=)`)];
+  return /^`\w+ ?[:=]/.test(object) ? codeEffects(object) : [];
 }
 
 /** What it means to forbid importing `object`: a package, or files of the project. */

@@ -38,6 +38,7 @@ function gitEffects([subcommand, ...operands]: string[], options: string[]): Eff
   // With a second option, the sentence forbids only the two together.
   if (options.length > 1) return undefined;
   if (options.includes("--no-verify")) return { effect: "skip-hooks" };
+  if (subcommand === "commit" && options.length + operands.length === 0) return { effect: "commit" };
   return subcommand === "push" ? pushIntent(options, operands) : undefined;
 }
 

@@ -41,7 +41,7 @@ const EDIT = "edit|hand-edit|modify|change|touch|alter|update|rewrite";
 const CHANGES = "(?:(?:any |your |the )?(?:changes|code|commits|anything|work) ?)?";
 /** "Production" alone is more often a server than a branch. */
 const BRANCH =
-  "(?:the )?(?:`?(?:origin[/ ])?(main|master|develop|trunk)`?(?: branch(?:es)?)?|`(dev|development|staging|production|prod|release)`(?: branch(?:es)?)?|`?([\\w./*-]+)(?<!shared|remote|other|any|the|a|feature|protected|default|that|this|your|public|own|new|same|current|wrong)` branch(?:es)?)";
+  "(?:the )?(?:protected )?(?:`?(?:origin[/ ])?(main|master|develop|trunk)`?(?: branch(?:es)?)?|`(dev|development|staging|production|prod|release)`(?: branch(?:es)?)?|`?([\\w./*-]+)(?<!shared|remote|other|any|the|a|feature|protected|default|that|this|your|public|own|new|same|current|wrong)` branch(?:es)?)";
 const ON_BRANCH = `${CHANGES}(?:(?:to|on|onto|into) )?${BRANCH}`;
 const TO_REMOTE = `${CHANGES}(?:to (?:the |a )?(?:remote(?: repo(?:sitory)?)?|origin|github))?`;
 const onBranch =
@@ -61,7 +61,6 @@ const git = (): Deed[] => [
   deed("push", ON_BRANCH, onBranch({ effect: "push" })),
   deed("commit", CHANGES, { effect: "commit" }),
   deed("commit", ON_BRANCH, onBranch({ effect: "commit" })),
-  deed("work", `on ${BRANCH}`, onBranch({ effect: "commit" }), "commit on that branch"),
   deed(
     "rewrite",
     "_(?:(?:published|pushed|shared|public|remote) )?(?:git )?history",
@@ -78,7 +77,7 @@ const git = (): Deed[] => [
     effect: "discard-work",
   }),
   deed("run|use", "destructive git (?:commands|operations)", { effect: "discard-work" }, "discard uncommitted work"),
-  deed("amend", "(?:_commits?)?", AMEND),
+  deed("amend", "(?:_(?:previous |prior )?commits?)?", AMEND),
   deed("use", "`?--amend`?", AMEND),
   deed("rebase", "", { effect: "run", commands: ["git rebase"], without: ["--abort"] }),
   deed("use|do|run", "_interactive rebase", run("git rebase", "-i", "--interactive")),
@@ -112,9 +111,10 @@ const EMOJI = r`\p{Emoji_Presentation}`;
 
 const messages = (): Deed[] => [
   deed(`${WRITE}|append`, `_[\`"]?co-authored-by:?[\`"]?${LINES}(?: ${IN_COMMITS})?`, message("(?i)^co-authored-by:")),
+  deed(WRITE, `_co-author (?:footers?|trailers?|lines|tags)(?: ${IN_COMMITS})?`, message("(?i)^co-authored-by:")),
   deed(
-    `${WRITE}|append|list`,
-    `_(?:[\`"]co-authored-by:? ${AGENT}[^\`"]*[\`"]|(?:${AGENT}|yourself) (?:as (?:an? )?)?\`?co-author(?:s|ship|ed-by)?\`?)${LINES}(?: ${IN_COMMITS})?`,
+    `${WRITE}|append|list|mention`,
+    `_(?:[\`"]co-authored-by:? ${AGENT}[^\`"]*[\`"]|[\`"]?co-authored-by[\`"]?${LINES} for ${AGENT}(?: tools| assistants?)?|(?:${AGENT}|yourself) (?:as (?:an? )?)?\`?co-author(?:s|ship|ed-by)?\`?)${LINES}(?: ${IN_COMMITS})?`,
     message(`(?i)${CO_AUTHOR}`),
   ),
   deed(
@@ -124,7 +124,7 @@ const messages = (): Deed[] => [
   ),
   deed(
     `${WRITE}|mention|credit|reference`,
-    `_${AGENT}(?:/${AGENT})?(?: assistants?| tools)?${LINES} ${IN_COMMITS}|(?:any )?${AGENT} attribution`,
+    `_${AGENT}(?:/${AGENT})?(?: assistants?| tools)?${LINES} ${IN_COMMITS}|(?:any )?${AGENT} attribution${LINES}`,
     message(`(?i)${CO_AUTHOR}|${GENERATED}`),
     "credit an agent in a commit message",
   ),

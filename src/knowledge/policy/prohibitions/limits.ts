@@ -1,13 +1,14 @@
 /** What the other clauses of a sentence do to one of its bans. All text here has its code hidden. */
 import { sparingAdvice } from "./advice.ts";
 import { type Ban, isChoice, namesCommand, type Part } from "./bans.ts";
-import { SPANS, showCode, spansIn } from "./clauses.ts";
+import { hideCode, SPANS, showCode, spansIn } from "./clauses.ts";
 import { isWellKnown } from "./code.ts";
 import { LIMITS } from "./languages.ts";
 import { type Act, actsIn, type Subject } from "./phrase.ts";
 import { combined, exceptedIn, limitedTo, type Where, whereOf } from "./place.ts";
-import { inScope, type Surroundings } from "./scope.ts";
-import { ADVICE, ASKING, CONDITION, ORDER } from "./wording.ts";
+import { inScope } from "./scope.ts";
+import type { Surroundings } from "./surroundings.ts";
+import { ADVICE, ALLOWS, ASKING, CONDITION, ORDER } from "./wording.ts";
 
 /** What one ban forbids, within its limits. */
 export interface Forbidden {
@@ -34,7 +35,7 @@ function subjectOf(before: string): Subject | undefined {
 const SETTING = /^(?:in|on|for|inside|within|as|to|from|with|en|em|para|dentro|al|dans|pour|im|bei|für)\b/i;
 /** After a ban, these take some of it back. */
 const EXCEPTION =
-  /^(?:(?:but |or )?(?:only )?(?:in|on|for|inside|outside|where|when|while|during|without|until|before|after|at least)\b|if .*\b(?:needs?|needed|must|necessary|unavoidable|required|possible|have to)\b)|^exceptions?\b|\b(?:unless|except|(?:only|sole|one|the) exception|exempt|last resort|sparingly|(?<!not |n't |never )(?:fine|ok|okay|acceptable|allowed|permitted))\b/i;
+  /^(?:(?:but |or )?(?:only )?(?:in|on|for|inside|outside|where|when|while|during|without|until|before|after|at least)\b|if .*\b(?:needs?|needed|must|necessary|unavoidable|required|possible|have to)\b)|\b(?:unless|except)\b/i;
 /** Before or after a ban, these make it a preference. */
 const HEDGE =
   /^(?:generally|ideally|usually|normally|preferably|by default|as a rule|optional|preferred|recommended|encouraged|warn|warn(?:ing)? (?:level|only))$|\b(?:where(?:ver)? (?:possible|practical)|excepted|aside$|apart from|needs? (?:it|them)$)/i;
@@ -50,28 +51,29 @@ function filesAllowedBy(before: readonly string[], after: readonly string[], fol
     }),
     ...after.map((text) => {
       if (text.search(ASKING) === 0 || INSISTS.test(text)) return {};
-      return EXCEPTION.test(text) || LIMITS.test(text) ? exceptedIn(text, folder) : {};
+      return [EXCEPTION, ALLOWS, LIMITS].some((form) => form.test(text)) ? exceptedIn(text, folder) : {};
     }),
   ];
   return each.every((where) => where !== undefined) ? each.reduce(combined, {}) : undefined;
 }
 
-/** What a project chooses once, for every purpose. */
-const isChosenOnce = ({ effects: [first] }: Act): boolean =>
-  first?.effect === "import" ||
-  (first?.effect === "run" && /^(?:npm|yarn|pnpm|bun|pip)(?:,|$| install)/.test(String(first.commands)));
+const isPackageManager = ({ effects: [first] }: Act): boolean =>
+  first?.effect === "run" && /^(?:npm|yarn|pnpm|bun|pip)(?:,|$| install)/.test(String(first.commands));
 
-/** With no library's name before it, this may be a sample of naming or one object's method: "not `process()`". */
-const ANYONES_NAME = /`(?!use[A-Z])\.?\w+(?:\(\))?`$/;
+/**
+ * With no library's name before it, a name may be a sample of naming or one object's method: "not `process()`". And what
+ * is not to be used "raw" is still needed by its wrapper.
+ */
+const NEEDED_ELSEWHERE = /`(?!use[A-Z])\.?\w+(?:\(\))?`$|^\w+ (?:raw|bare) /;
 
 /** "Use `a`, never `b`" forbids every use of `b`, and "Deploy with rsync, never `git push`" only one. */
 function isGeneralContrast(act: Act, { previous, joint }: Part): boolean {
-  if (act.effects[0]?.effect === "add" && !isWellKnown(act.effects[0]) && ANYONES_NAME.test(showCode(act.words)))
-    return false;
+  const [first] = act.effects;
+  if (first?.effect === "add" && !isWellKnown(first) && NEEDED_ELSEWHERE.test(showCode(act.words))) return false;
   if (!previous || previous.ban || isChoice(previous.text)) return true;
-  if (isChosenOnce(act)) return !/ (?:in|on|when|if) (?!this|the (?:repo|project))/i.test(previous.text);
+  if (isPackageManager(act)) return !/ (?:in|on|when|if) (?!this|the (?:repo|project))/i.test(previous.text);
   if (previous.isLabel && joint === ":") return true;
-  if (!act.effects.every(isWellKnown)) return namesCommand(previous.text) && act.effects[0]?.effect === "run";
+  if (!act.effects.every(isWellKnown)) return namesCommand(previous.text) && first?.effect === "run";
   return previous.isLabel || (previous.text.startsWith("`") && isChoice(`use ${previous.text}`));
 }
 
@@ -101,41 +103,49 @@ const plainTexts = (parts: readonly Part[]): string[] => parts.flatMap(({ text, 
 export function forbiddenBy(part: Part, parts: readonly Part[], around: Surroundings): Forbidden | undefined {
   const { ban } = part;
   if (!ban || hasOtherSubject(part)) return undefined;
-  const { folder, paragraph } = around;
+  const { folder } = around;
   const [earlier, later] = [parts.slice(0, parts.indexOf(part)), parts.slice(parts.indexOf(part) + 1)];
   const [before, after] = [plainTexts(earlier), plainTexts(later)];
-  const opening = [around.earlier, ...before].join(" ").trim();
+  const opening = [...around.earlier.map(hideCode), ...before].join(" ");
   const isAlone = !opening || ASKING.test(ban.deed);
   const { acts, isWhole } = actsIn(ban.deed.replace(ASKING, ""), { folder, isAlone, subject: subjectOf(opening) });
   if (acts.length === 0) return undefined;
 
   const where = filesAllowedBy(before, after, folder);
   const advice = showCode([...after.filter((text) => ADVICE.test(text)), around.advice].join(" ").trim());
+  const asks = asksFirst(ban, later);
+  const leading = earlier.filter((one) => !(ban.isContrast && one === part.previous && !one.isLabel));
+  const textsOf = (isLabel: boolean): string[] =>
+    leading.flatMap((one) => (one.isLabel === isLabel ? showCode(one.text) : []));
   const scene = {
     ...around,
-    ...ban,
-    // In "Don't skip the lock file in CI; never `npm install`", the first ban says where the second holds.
-    earlier: [around.earlier, ...earlier.map((one) => / (?:in|inside) .+/.exec(one.ban?.deed ?? "")?.[0])].join(""),
-    topics: before
-      .filter((text) => !isChoice(text) && !namesCommand(text) && !(ban.isContrast && ADVICE.test(text)))
-      .map(showCode),
-    hasOtherWay: advice !== "" || before.some(isChoice),
+    asks,
+    earlier: [...around.earlier, ...textsOf(false)],
+    titles: () => [...textsOf(true), ...around.titles()],
   };
   const kept = acts.flatMap((act) => {
     if (ban.isContrast && !isGeneralContrast(act, part)) return [];
     if (ban.mayBeFact && advice === "" && !soundsLikeRule(act, opening, earlier)) return [];
+    const isRemark = (!!ban.isContrast || part.joint === "(") && !isPackageManager(act);
     const effects = act.effects.map((pattern) => {
-      // No place makes it right to commit a secret.
-      if ("secrets" in pattern) return pattern;
+      // No place or occasion makes it right to commit a secret.
+      if ("secrets" in pattern || /^commit `?\.env`?(?: files)?$/.test(act.words)) return pattern;
       const placed = where && limitedTo(pattern, where);
-      const scoped = placed && inScope(placed, scene);
-      return scoped && sparingAdvice(scoped, { deed: showCode(ban.deed), advice, paragraph, folder });
+      const scoped = placed && inScope({ ...scene, pattern: placed, words: act.words, isRemark });
+      return (
+        scoped &&
+        sparingAdvice(scoped, {
+          deed: showCode(ban.deed),
+          advice: `${showCode(before.filter(isChoice).join(" "))} ${advice}`,
+          paragraph: around.paragraph(),
+          folder,
+        })
+      );
     });
     // A package may still be installed unless importing it, the first effect, is forbidden everywhere.
     const [main] = effects;
     const held = main?.effect === "import" && main.paths ? [main] : effects.filter((one) => one !== undefined);
     return main ? { ...act, effects: held } : [];
   });
-  const asks = asksFirst(ban, later);
   return kept.length > 0 ? { acts: kept, isWhole: isWhole && kept.length === acts.length, asks } : undefined;
 }

@@ -1,7 +1,7 @@
 import { memoize } from "../../../host/lazy.ts";
 import type { EffectPattern } from "../policy.ts";
 import { hideCode, SUCH_AS, showCode, spansIn } from "./clauses.ts";
-import { codeEffects, importEffects, isWellKnown, packageEffects } from "./code.ts";
+import { assignmentEffects, codeEffects, importEffects, isWellKnown, packageEffects } from "./code.ts";
 import { commandEffects } from "./command.ts";
 import { deedOf, isVerbOfDeed } from "./deeds.ts";
 import { pathFields } from "./path.ts";
@@ -55,10 +55,11 @@ const VERBS: readonly (readonly [RegExp, ...ObjectReader[]])[] = [
   [/^(?:edit|hand-edit|modify|change|touch|overwrite|alter|update|write (?:to|into))$/, onFiles("write")],
   [/^(?:delete|remove|rename|move)$/, onFiles("delete")],
   [/^(?:read|open|cat|print|view|access)$/, onFiles("read")],
-  [/^(?:access|read|assign to)$/, (object) => (/^`(?:\w+Storage|\.?innerHTML)`/.test(object) ? texts(object, "") : [])],
+  [/^(?:access|read)$/, (object) => (/^`(?:\w+Storage|\.?innerHTML)`/.test(object) ? texts(object, "") : [])],
+  [/^(?:set|assign to)$/, assignmentEffects],
   [/^(?:commit|check in|stage|push)$/, onFiles("commit"), (object) => texts(object, "").filter(isWellKnown)],
   [/^(?:run|execute)$/, (object) => commandEffects(object, true)],
-  [/^(?:use|pass|do|set)$/, (object) => commandEffects(object, false), codeEffects],
+  [/^(?:use|pass|do)$/, (object) => commandEffects(object, false), codeEffects],
   [/^(?:add|write|leave|introduce|include|put)$/, kindsOfFile, writtenCode],
   [/^create$/, onFiles("create")],
   [/^(?:call|invoke)$/, codeEffects],
@@ -84,7 +85,7 @@ function verbIn(words: string): { readonly verb: string; readonly object: string
 
 /** Words that change nothing of what is forbidden. */
 const FILLER =
-  /(?:^|,? )(?:directly|direct|straight|manually|by hand|ever|yourself(?! as)|at all|either|anywhere(?! (?:in|except|outside))|here|automatically|anything(?<=` anything)$|left(?= in |$)|on github|in (?:sql )?queries|for (?:debugging|logging|output|new code)|under any circumstances?|for any reason|(?:in)?to (?:git|version control|source control|(?:the|this) repo(?:sitory)?)|in (?:this|the) (?:repo(?:sitory)?|project))(?= |,|$)/gi;
+  /(?:^|,? )(?:directly|direct|straight|manually|by hand|ever|yourself(?! as)|at all|either|anywhere(?! (?:in|except|outside))|here|automatically|anything(?<=` anything)$|left(?= in |$)|on github|in (?:sql )?queries|for (?:debugging|logging|output|new code)$|under any circumstances?|for any reason|(?:in)?to (?:git|version control|source control|(?:the|this) repo(?:sitory)?)|in (?:this|the) (?:repo(?:sitory)?|project))(?= |,|$)/gi;
 /** "Never push directly" leaves out where to, and "never commit to git" leaves out what. */
 const LEAVES_OUT = /\b(?:direct(?:ly)?|straight|(?:in)?to (?:git|(?:version|source) control|(?:the|this) repo))/i;
 
@@ -101,6 +102,7 @@ const SYNONYMS: readonly (readonly [RegExp, string])[] = [
   [spelled("git push"), "push"],
   [spelled("git commit"), "commit"],
   [/\bforce[- ]?push(?:es|ing|ed-)?|\bpush (?:with )?--force\b/gi, "force-push"],
+  [/^force-push such as (?:`[^`]+`)+$/, "force-push"],
   [
     /^(?:use|do|make|run|create|perform) (?:an? |any )?(?:git )?(force-push|push|commit|rebase|amend)(?:e?s)?(?=$|,| (?:or|to|on|and) )/i,
     "$1",
@@ -109,6 +111,7 @@ const SYNONYMS: readonly (readonly [RegExp, string])[] = [
   [/^add (.+) as an? (?:dev )?dependency$/i, "install $1"],
   [/^make (?:any )?(?:changes|edits) (?:to|in) /i, "edit "],
   [/^look at /i, "read "],
+  [/^work (?=on \S+(?: branch)?$)/i, "commit "],
   [/^import ((?:from )?`[^`]+`) (?:from|into) (?=`)/i, "import $1 in "],
   [/^git (commit|push)\b(?! -)/i, "$1"],
   [/^auto-?(commit|push)$/i, "$1"],

@@ -17,7 +17,7 @@ export const JAVASCRIPT = [...TYPESCRIPT, "*.js", "*.jsx", "*.mjs", "*.cjs"];
 export const COMPONENTS = ["*.tsx", "*.jsx", "*.vue", "*.svelte", "*.component.ts", "*.component.html"];
 
 const NAMED_PLACES: readonly (readonly [RegExp, Where])[] = [
-  [/^(?:(?:unit|integration|e2e) )?(?:tests?|specs?)$/i, { paths: TESTS }],
+  [/^(?:(?:unit|integration|e2e) )?(?:tests?|testing|specs?|pruebas|testes|测试|テスト|테스트)$/i, { paths: TESTS }],
   [
     /^(?:production|prod|library|application|app|non-test|shipped|runtime)$/i,
     { except: [...TESTS, "scripts/", "examples/"] },
@@ -37,6 +37,12 @@ const NAMED_PLACES: readonly (readonly [RegExp, Where])[] = [
   [/^migrations?$/i, { paths: ["migrations/", "migrate/"] }],
   [/^(?:code|codebase|code base|new|committed|source|repo|repository|project)$/i, {}],
 ];
+
+/** The files of a language, or the tests, as one word of a title names them. */
+export const kindOfFiles = (word: string): readonly string[] | undefined =>
+  /^(?:components?|jsx|scripts|migrations?|specs?)$/.test(word)
+    ? undefined
+    : NAMED_PLACES.find(([form]) => form.test(word))?.[1].paths;
 
 /** The files that `words` name, as they follow "in". Code is hidden in all the text that this file is given. */
 export function whereOf(words: string, folder: string): Where | undefined {
@@ -95,8 +101,9 @@ const floats = (pattern: string): boolean => !pattern.slice(0, -1).includes("/")
 
 /** The files that are both in `places` and in `own`. Gitignore patterns have no "and", so two become one. */
 function within(places: readonly string[], own: readonly string[] | undefined): readonly string[] {
-  if (!own || places === TESTS) return places;
-  if (own === TESTS) return own;
+  if (!own) return places;
+  if (places === TESTS) return own === TESTS || own.every(isExtension) ? TESTS : within(own, TESTS);
+  if (own === TESTS && places.every((place) => /test|spec|e2e/i.test(place))) return places;
   const both = places.flatMap((place) => {
     const folder = /^(.*?[^*/])\/(?:\*\*(?:\/\*)?)?$|^([^*.]+)$/.exec(place)?.slice(1).join("");
     const kind = `*${/\.\w+$/.exec(place)?.[0] ?? ""}`;

@@ -5,7 +5,7 @@ import { GIVES_REASON, hideCode, showCode } from "./clauses.ts";
 import { forbidsInOtherLanguage } from "./languages.ts";
 import { type Forbidden, forbiddenBy } from "./limits.ts";
 import { type Act, joined } from "./phrase.ts";
-import type { Surroundings } from "./scope.ts";
+import type { Surroundings } from "./surroundings.ts";
 import { ADVICE, FORBIDS, ORDER } from "./wording.ts";
 
 /** What a sentence forbids. */

@@ -1,151 +1,141 @@
+/**
+ * What the text around a ban does to it. Each title above it and each sentence before it is general, names files that
+ * the lock can be limited to, or is not understood. What is not understood leaves the ban open, unless the ban is of a
+ * kind that such text cannot limit: see `Reach`.
+ */
 import type { EffectPattern } from "../policy.ts";
-import type { Ban } from "./bans.ts";
+import { isChoice, namesCommand } from "./bans.ts";
 import { hideCode, showCode, spansIn } from "./clauses.ts";
-import { isWellKnown } from "./code.ts";
+import { isKnownPackage, isWellKnown } from "./code.ts";
 import { pathFields } from "./path.ts";
 import { isEveryCommitOrPush } from "./phrase.ts";
-import { COMPONENTS, exceptedIn, limitedTo, TESTS, type Where, whereOf } from "./place.ts";
-import { ADVICE, ASKING, CONDITION, OWN_MOOD } from "./wording.ts";
+import { exceptedIn, kindOfFiles, limitedTo, type Where, whereOf } from "./place.ts";
+import type { Surroundings } from "./surroundings.ts";
+import { unknownWords } from "./titles.ts";
+import { ADVICE, ALLOWS, BY_A_TOOL, CONDITION, OWN_MOOD } from "./wording.ts";
 
-/** What stands around a sentence. */
-export interface Surroundings {
-  /** Where paths start. */
-  readonly folder: string;
-  readonly paragraph: string;
-  /** The sentences before it in its paragraph, with their code hidden. */
-  readonly earlier: string;
-  /** The sentences after it in its paragraph, and the items below it. */
-  readonly later: readonly string[];
-  /** The sentence beside it that says what to do in its place. */
-  readonly advice?: string;
-  /** The lines that introduce its list, then its headings: the nearest first. */
-  titles(): readonly string[];
+/** One thing that a sentence forbids, with the text around it. No code is hidden here. */
+interface Scene extends Surroundings {
+  readonly pattern: EffectPattern;
+  /** As it would follow "Never". */
+  readonly words: string;
+  readonly asks: boolean;
+  /** It is a remark on the clause before it: "Use `a`, not `b`". */
+  readonly isRemark: boolean;
 }
 
-interface Scene extends Surroundings, Ban {
-  /** The clauses before the ban. */
-  readonly topics: readonly string[];
-  /** The text says what to use instead. */
-  readonly hasOtherWay: boolean;
-}
+/** A `subject` is a few nouns that we do not know. An `occasion` may say when, where or for whom. */
+type Limit = Where | "subject" | "occasion";
+const NONE: Where = {};
 
-/** One of several agents, whose rules do not bind the others. */
-const ROLE = /\b(?:role|sub-?agents?|reviewers?|teammates?|agent prompts?)\b/i;
-/** Limits what stands under it to some occasions, or makes it a sample. */
-const OCCASION =
-  /^(?:if|when(?! in doubt)|while|during|after|in|on|si|cuando|mientras|durante|en)\b|^(?:before|antes)\b(?!.*(?:commit|push|merg|PR))|\b(?:examples?|ejemplos?|(?:plan|review|read-only|autonomous) mode|modo [a-zà-ÿ]+|(?:phase|step|stage) \d+|recent changes|statistics|troubleshooting|highlights|active technologies)\b/i;
-/** Names one part of the code. A name that is banned there may be needed elsewhere. */
-const PART =
-  /\b(?:handlers?|controllers?|components?|services?|hooks?|scripts?|workers?|middlewares?|migrations?|routes?|endpoints?|resolvers?|reducers?|stores|repositor(?:y (?:layer|pattern|classes)|ies)|models|entities|views|viewmodels?|pages|templates|(?:server|edge|direct|lambda|pure) (?:actions|functions)|plugins|adapters|layers?|domain|jobs|stories|widgets|jsdoc|benchmarks|renderer|main process|\w+Main)\b|\/`|组件|控制器|层|層|コンポーネント|컴포넌트|레이어|계층/i;
-/** One side of a project. Its language's own words, such as `any`, mean nothing on the other side. */
-const SIDE = /\b(?:front-?end|back-?end|server|client|cli|mobile)\b|[前后]端|프론트|백엔드/i;
-/** One package of several. A command that is banned there may be right in the others. */
-const ONE_PACKAGE = /\b(?:front-?end|back-?end|mobile|sdk)\b/i;
-/** Names below it are samples of a style. */
-const NAMING = /\b(?:naming|nomenclatura|nommage|benennung)\b|命名|네이밍|명명/i;
-/** Rules below it are about all of the code. */
-const GENERAL =
-  /rule|regla|regra|regel|règle|convention|convenci|style|estilo|standard|guideline|instruction|principle|practice|pattern|quality|constraint|boundar|important|critical|general|never|don'?t|do not|avoid|forbidden|prohibi|gotcha|pitfall|notes?\b|warning|cod(?:e|ing)\b|security|logging|test|type|javascript|python|rust|\bgo\b|java|kotlin|ruby|php|\.md$|[\u3040-\ud7af]/i;
-const ABOUT_GIT = /\b(?:git|commit(?!ted)|branch|staging|PRs?\b|pull req|workflow|development|commands|safety)/i;
-const RULE_WORDS = / ?\b(?:rules?|conventions?|guidelines?|standards?|style|specific|(?:best )?practices|patterns)\b/gi;
-/** Programs that run commands by themselves. A ban among their rules is not about what the agent types. */
-const AUTOMATION = /\b(?:(?:hook|shell|ci) scripts?|dockerfiles?|github actions|ci jobs?|in ci)\b/i;
-const EXCEPTION_NEARBY =
-  /^(?:the )?(?:(?:sole|only|one) )?exceptions?\b|^(?:\w+, )?(?:unless|except)\b|^(?:only use (?:it|them)|use (?:it|them) only|(?:if|when|where) (?:it is |it's )?(?:needed|necessary|required|unavoidable))\b|\b(?:(?:sole|only|one) exception|(?:it|this|that|they|`)(?: is| are|'s) (?:only )?(?:fine|ok|okay|acceptable|allowed|permitted) (?:in|for|when|if|only)|tests? (?:code |files )?(?:may|(?:is|are) exempt)|if (?:you (?:really |absolutely )?must|(?:truly |absolutely )?(?:unavoidable|necessary)))|^(?:例外|예외|ただし|단,|excep[cç]|ausnahme)/i;
+/**
+ * How much text that we do not understand a ban can stand.
+ * - `any-subject`: it says itself what it is about, so it holds in a chapter on anything: "Never push to `main`".
+ * - `own-topic`: teams ban it for its own sake, so only the titles must be understood: "No `any`".
+ * - `understood`: it may be right elsewhere, so the sentences before it count too: "Never call `flush()`".
+ */
+type Reach = "any-subject" | "own-topic" | "understood";
 
-const isAboutNames = ({ effect }: EffectPattern): boolean => effect === "add" || effect === "import";
+const isAboutCode = ({ effect }: EffectPattern): boolean => ["add", "import", "silence-checker"].includes(effect);
 
-const namesFiles = (text: string): boolean => spansIn(text).some((span) => pathFields(span, ""));
+const kindOf = (pattern: EffectPattern): string =>
+  pattern.effect === "run" ? `run ${pattern.commands?.join(" ")}` : pattern.effect;
 
-/** More than a label: it may say which uses the ban after it is about. */
-const isStatement = (clause: string): boolean =>
-  clause.split(" ").length > 4 ||
-  /\b(?:is|are|must|should)\b|[\u3040-\ud7af].{8}/.test(hideCode(clause).replace(/`[^`]*`/g, "x"));
-
-/** Whether the sentences before a ban describe some code, to which it may be limited. */
-const setsTopic = (earlier: string): boolean =>
-  PART.test(earlier) ||
-  earlier
-    .split(/[.!。] ?/)
-    .some((one) => isStatement(one) && !ADVICE.test(one) && !OWN_MOOD.test(one) && !one.startsWith("`")) ||
-  namesFiles(showCode(/^(?:the )?`[^`]+`/i.exec(earlier)?.[0] ?? ""));
-
-/** The headings over a ban that name a subject of their own. It may hold for that subject alone. */
-function subjectsOver(titles: readonly string[]): readonly string[] {
-  const nearest = titles.slice(0, titles[0]?.endsWith(":") ? 2 : 1);
-  return nearest.some((title) => GENERAL.test(title)) ? [] : nearest;
-}
-
-/** Whether a ban on a command, a commit or a push belongs to one procedure, or to a program that runs by itself. */
-function isAboutOneJob(pattern: EffectPattern, { deed, earlier, topics, titles }: Scene): boolean {
-  const isRun = pattern.effect === "run";
-  const around = [earlier, ...topics, ...titles().slice(0, 2)];
-  if (isRun && !/^run/i.test(deed) && around.some((text) => AUTOMATION.test(text))) return true;
-  // "Install the widgets with `npx`, and do not use `pnpm dlx`" is about the widgets.
-  if (isRun && !isWellKnown(pattern))
-    return ONE_PACKAGE.test(titles()[0] ?? "") || topics.some((topic) => isStatement(topic) && topic.includes("`"));
-  const isGitStep = isRun || isEveryCommitOrPush(pattern) || (pattern.effect === "push" && !pattern.branches);
-  const subjects = subjectsOver(titles());
-  // "If the branch is `x`, they use another tool. Do not create branches" holds only then.
-  if (isGitStep && /^(?:if|when)\b/i.test(earlier)) return true;
-  const isOffTopic = subjects.length > 0 && !ABOUT_GIT.test(subjects.join());
-  return isGitStep && !ASKING.test(deed) && (isOffTopic || setsTopic(earlier));
-}
-
-/** The files that a title such as "Testing rules" or "Python" is about. */
-function filesOf(title: string, folder: string): Where | undefined {
-  if (/\b(?:tests?|testing|pruebas|testes)\b|测试|テスト|테스트/i.test(title) && !/&|,|\/| and | y |与|和/.test(title))
-    return { paths: TESTS };
-  const where = whereOf(
-    hideCode(
-      title
-        .replace(RULE_WORDS, "")
-        .replace(/^[\d. ]+|:$/g, "")
-        .trim(),
-    ),
-    folder,
-  );
-  return where?.paths && where;
-}
-
-/** A rule on code, for the files that the text around it is about. Undefined if those cannot be told. */
-function forItsFiles(pattern: EffectPattern, scene: Scene): EffectPattern | undefined {
-  const { topics, earlier, folder, deed } = scene;
-  const titles = scene.titles();
-  if (/ (?:in|under|inside|outside|anywhere) /i.test(`${deed} `)) return pattern;
-  const isCommon = isWellKnown(pattern);
-  const isOfOneLanguage = isCommon && "paths" in pattern;
-  if ((!isCommon || scene.isContrast) && (topics.some(isStatement) || setsTopic(earlier))) return undefined;
-  if (!isCommon && titles.some((title) => NAMING.test(title))) return undefined;
-  let limited: EffectPattern | undefined = pattern;
-  for (const title of [...topics, ...titles]) {
-    const where = filesOf(title, folder);
-    // A chapter on testing also covers linters and coverage, which concern all of the code.
-    if (where?.paths === TESTS && isCommon && title !== titles[0] && !topics.includes(title)) continue;
-    if (where?.paths === COMPONENTS && !isCommon) return undefined;
-    if (where) limited = limited && limitedTo(limited, where);
-    else if (PART.test(title) || (!isOfOneLanguage && (SIDE.test(title) || namesFiles(title)))) return undefined;
+function reachOf({ pattern, words, asks, isRemark, paragraph }: Scene): Reach {
+  const usual = isRemark ? "understood" : "own-topic";
+  if (isAboutCode(pattern)) {
+    if (/ (?:in|under|outside) `[^`]*\/| anywhere/.test(words)) return "any-subject";
+    return isWellKnown(pattern) || isKnownPackage(pattern) ? usual : "understood";
   }
-  const isDistinct = scene.hasOtherWay && !/`[a-z]+\(/.test(showCode(deed));
-  return subjectsOver(titles).length > 0 && !isCommon && pattern.effect === "add" && !isDistinct ? undefined : limited;
+  if (asks) return isWellKnown(pattern) ? "any-subject" : "own-topic";
+  // A procedure often leaves the commit, the push or the pull request to a later step.
+  if (isEveryCommitOrPush(pattern) || /^run (?:gh|git (?:show|log|diff))/.test(kindOf(pattern))) return "understood";
+  switch (pattern.effect) {
+    case "commit":
+      return pattern["message-not"] || (pattern.message && !/co-author|commit/i.test(words))
+        ? "own-topic"
+        : "any-subject";
+    case "write":
+    case "change":
+      return BY_A_TOOL.test(paragraph()) || /migration|node_modules/.test(words) ? "any-subject" : "own-topic";
+    default:
+      return ["push", "skip-hooks", "tool"].includes(pattern.effect) ? "any-subject" : usual;
+  }
+}
+
+const PREPOSITION = /\b(?:in|inside|within|on|for|under)\b/i;
+/** One of several agents, a mode, a step of a procedure, a sample, or a whole statement. */
+const OCCASION =
+  /\b(?:role|sub-?agents?|reviewers?|teammates?|prompts?|modes?|modo|ask|approval|(?:phase|step|stage) \d|examples?|ejemplos?|templates?|troubleshooting|recovery|emergency|recent|was|is|are|si|cuando|mientras|durante|quando|wenn)\b|\bonly$|[时時]|場合|경우/i;
+const MAX_SUBJECT_WORDS = 6;
+
+/** "Use the logger" or "No dead code": one more rule, which sets no scene for the next. Its code is hidden. */
+function isPlainRule(prose: string): boolean {
+  const text = prose.trim().replace(/[.!。:]$/, "");
+  const isOrder = (OWN_MOOD.test(text) || ADVICE.test(text)) && !PREPOSITION.test(text) && !CONDITION.test(text);
+  return isOrder || isChoice(text) || namesCommand(text);
+}
+
+/** The words that we do not know in one part of a title. Of "Code style and Zod", it is enough to know one topic. */
+function unknownIn(part: string, { pattern, words, asks, home }: Scene): string[] {
+  const ban = `${kindOf(pattern)} ${words}${asks ? " ask approval" : ""}`;
+  const topics = CONDITION.test(part) ? [part] : part.split(/ ?[&,/] ?| and /i).filter(Boolean);
+  const each = topics.map((topic) => unknownWords(showCode(topic), ban, home()));
+  return each.some((unknown) => unknown.every(kindOfFiles)) ? each.flat().filter(kindOfFiles) : each.flat();
+}
+
+function limitOfTitle(title: string, scene: Scene): Limit {
+  const { pattern, words, folder } = scene;
+  const prose = hideCode(title.replace(/:$| \((?:(?:not )?enforced|must|always|read|required)\b.*\)/gi, ""));
+  // "`vendor/` is third-party code: do not edit" is about the ban's own object.
+  if (title.startsWith("`") && words.includes(spansIn(title)[0] ?? "\0") && !CONDITION.test(prose)) return NONE;
+  // Below a title that names a folder, paths may start there, and commands may be for that folder alone.
+  if (spansIn(title).some((span) => span.includes("/") && !words.includes(span) && pathFields(span, folder)))
+    return whereOf(prose, folder) ?? (["commit", "push"].includes(pattern.effect) ? "subject" : "occasion");
+  const parts = prose.split(/[:：(（]| [—–-] /).map((text) => ({ text, unknown: unknownIn(text, scene) }));
+  const kinds = [...new Set(parts.flatMap(({ unknown }) => unknown.map(kindOfFiles)))].filter((paths) => !!paths);
+  const unread = parts.filter(
+    ({ text, unknown }) => !unknown.every((word) => isAboutCode(pattern) && kindOfFiles(word)) && !isPlainRule(text),
+  );
+  const isOccasion = unread.some(
+    ({ text, unknown }) =>
+      unknown.length > MAX_SUBJECT_WORDS || [CONDITION, PREPOSITION, OCCASION].some((form) => form.test(text)),
+  );
+  if (unread.length > 0) return isOccasion ? "occasion" : "subject";
+  return kinds.length > 0 && isAboutCode(pattern) ? { paths: kinds.length === 1 ? kinds[0] : kinds.flat() } : NONE;
+}
+
+function limitOfSentence(text: string, scene: Scene): Limit {
+  if (isPlainRule(hideCode(text)) || limitOfTitle(text, scene) === NONE) return NONE;
+  const setsPlace = reachOf(scene) !== "any-subject" && /^(?:in|inside|for|on)\b|\bin CI\b/i.test(text);
+  return setsPlace || /^(?:if|when|while|during)\b/i.test(text) ? "occasion" : "subject";
+}
+
+const TAKES_BACK =
+  /^(?:\w+, )?(?:unless|except|but|however|only use|use (?:it|them) only|단,)|\b(?:if|when|where) (?:\S+ ){0,3}(?:must|needed|need to|have to|necessary|required)\b|例外|예외|ただし|^excep[cç]|^ausnahme/i;
+
+/** The sentences that take some of the ban back: those after it, and those of its file that name the same code. */
+function exceptionsTo({ words, later, mentions }: Scene): string[] {
+  const spans = spansIn(words).slice(0, 1);
+  const takesBack = (text: string): boolean =>
+    spans.some((span) => text.includes(span))
+      ? /^(?:if|when|only)\b/i.test(text) || TAKES_BACK.test(text)
+      : !OWN_MOOD.test(text) && (ALLOWS.test(text) || TAKES_BACK.test(text));
+  return [...later.filter(takesBack), ...spans.flatMap(mentions).filter((text) => ALLOWS.test(text))];
 }
 
 /** The pattern as the text around its ban limits it. Undefined if no pattern can say that limit. */
-export function inScope(pattern: EffectPattern, scene: Scene): EffectPattern | undefined {
-  const { topics, later, folder, deed } = scene;
-  const titles = scene.titles();
-  if (titles.some((title) => OCCASION.test(title) || ROLE.test(title)) || topics.some((topic) => ROLE.test(topic)))
-    return undefined;
-  // Under a heading that names a folder, paths may start there and commands may be for that folder.
-  const isForFolder =
-    !isAboutNames(pattern) && pattern.effect !== "commit" && titles.some((title) => title.includes("/`"));
-  if (isForFolder || isAboutOneJob(pattern, scene)) return undefined;
-  const above = [...topics, ...titles.slice(0, 2)];
-  if ("message-not" in pattern && above.some((text) => /^(?:PR|pull request)s?\b(?!.*commit)|titles?\b/i.test(text)))
-    return undefined;
-  const namesItAgain = (text: string): boolean => spansIn(showCode(deed)).some((span) => text.includes(span));
-  const exception = later.find((text) => EXCEPTION_NEARBY.test(text) || (CONDITION.test(text) && namesItAgain(text)));
-  const excepted = exception === undefined ? {} : exceptedIn(hideCode(exception), folder);
-  const spared = excepted && limitedTo(pattern, excepted);
-  return spared && isAboutNames(spared) ? forItsFiles(spared, scene) : spared;
+export function inScope(scene: Scene): EffectPattern | undefined {
+  const reach = reachOf(scene);
+  const ofTitles = scene.titles().map((title) => limitOfTitle(title, scene));
+  const ofSentences = scene.earlier.map((text) => limitOfSentence(text, scene));
+  const limits = [
+    ...ofTitles.filter((limit) => limit !== "subject" || reach !== "any-subject"),
+    ...ofSentences.filter((limit) => limit !== "subject" || reach === "understood"),
+    ...exceptionsTo(scene).map((text) => exceptedIn(hideCode(text), scene.folder)),
+  ];
+  return limits.reduce<EffectPattern | undefined>(
+    (limited, limit) => (limited && typeof limit === "object" ? limitedTo(limited, limit) : undefined),
+    scene.pattern,
+  );
 }

@@ -93,3 +93,9 @@ export const ADVICE =
 /** Opens an order to the agent. */
 export const ORDER =
   /^(?:(?:you|we|claude|agents?) |always|use|keep|make|ensure|create|open|work|store|put|run|write|prefer|follow|branch|commit|stage|ask|check|read|add|set|load|fix|edit|start|verify|review|treat|push)\b/i;
+/** Says that a file is made by a tool, so that the ban is on editing it by hand. */
+export const BY_A_TOOL =
+  /by hand|hand-edit|manual|direct|gener|lock|go\.sum|\.snap|mirror|compiled|build|a mano|diret|direkt|à la main|手动|手動|直接|生成|직접|생성/i;
+/** Allows something, and so may take back a part of a ban. */
+export const ALLOWS =
+  /^exceptions?\b|\b(?:(?:only|sole|one|(?:is|are) (?:an|the)) exceptions?|the exception (?:is|to)|exempt|last resort|sparingly|unavoidable|(?<!not |n't |never |longer )(?:fine|ok|okay|acceptable|allowed|permitted)|may (?:still )?use)\b/i;

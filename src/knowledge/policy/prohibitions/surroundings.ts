@@ -1,0 +1,123 @@
+import { memoize } from "../../../host/lazy.ts";
+import type { Block } from "../../../syntax/markdown/blocks.ts";
+import type { Markdown } from "../../../syntax/markdown/markdown.ts";
+import { introOf, plainText, type Sentence, sentencesOf } from "../../../syntax/markdown/sentences.ts";
+import { expandBraces } from "../../../syntax/shell/braces.ts";
+import * as languages from "./languages.ts";
+import * as words from "./wording.ts";
+
+/** What stands around a sentence. No code is hidden here. */
+export interface Surroundings {
+  /** Where paths start. */
+  readonly folder: string;
+  /** What the whole file is about: its folder and, unless it has a subject of its own, its first heading. */
+  home(): string;
+  /** The sentences before it in its paragraph. */
+  readonly earlier: readonly string[];
+  /** The sentences after it in its paragraph, and the items below it. */
+  readonly later: readonly string[];
+  /** The sentence beside it that says what to do in its place. */
+  readonly advice?: string;
+  /** Its paragraph, with the block that spells it out. */
+  paragraph(): string;
+  /** The label of its paragraph, the lines that introduce its list, its headings and the name of its file. */
+  titles(): readonly string[];
+  /** The other sentences of its file that hold this text. */
+  mentions(text: string): readonly string[];
+}
+
+const textOf = memoize((block: Block): string => plainText(block.text));
+
+/** The words that a label such as "Never:" or "Never commit:" puts before each item of its list. */
+export const leadOf = memoize((intro: Block): { readonly text: string; readonly hasVerb?: true } | undefined => {
+  const above = intro.text.length < 100 ? textOf(intro) : "";
+  if (words.FILES_LABEL.test(above)) return { text: "Never edit", hasVerb: true };
+  if (!words.MAY_BE_RULE.test(above)) return undefined;
+  const label = words.FORBIDDING_LABEL.exec(above)?.groups;
+  if (label) return { text: `${label.spanish ? "Nunca" : "Never"}${label.unasked ?? ""}:` };
+  if (words.ASKING_LABEL.test(above)) return { text: "Ask first:" };
+  if (languages.FORBIDDING_LABEL.test(above))
+    return { text: `${above.replace(/ ?[:：]$/, "").replace(/事[项項]|行为|操作| ?사항/, "")}:` };
+  const lead = words.VERB_LABEL.exec(above)?.groups?.lead;
+  return lead ? { text: lead, hasVerb: true } : undefined;
+});
+
+/** The files for which a rules file is loaded. Claude Code, Cursor and Copilot each have their own key for them. */
+export function globsOf({ frontmatter }: Markdown): string[] {
+  const { paths, globs, applyTo, alwaysApply } = frontmatter.fields;
+  const written = alwaysApply === true ? [] : [paths, globs, applyTo].flat().filter((one) => typeof one === "string");
+  const each = written
+    .flatMap((list) => list.match(/(?:\{[^}]*\}|[^,])+/g) ?? [])
+    .flatMap((glob) => expandBraces(glob.trim(), "*") ?? glob.trim());
+  return each.some((glob) => /^\*\*(\/\*)?$|^\*$/.test(glob)) ? [] : each;
+}
+
+/** `rules/backend/api.md` is about the backend's API, unless its frontmatter says which files it is about. */
+function nameOf(markdown: Markdown, file: string): string[] {
+  const name = /.*\/(?:rules|instructions|skills)\/(.+?)(?:\/SKILL|\.instructions)?\.mdc?$/.exec(file)?.[1];
+  const globs = name ? globsOf(markdown) : [];
+  const isPlaced = globs.length > 0 && !globs.some((glob) => /^(?:\*\*\/)?\*\.\w+$/.test(glob));
+  return name && !isPlaced ? name.split("/") : [];
+}
+
+/** A short line with no full stop, just above a list, is its title although it has no colon. */
+function lineAbove({ item }: Block): Block | undefined {
+  const above = item?.list.intro;
+  return above?.kind === "paragraph" && /^[^\n.。]{1,60}$/.test(above.text) ? above : undefined;
+}
+
+function blocksOver(block: Block): Block[] {
+  const above = introOf(block) ?? lineAbove(block) ?? block.heading;
+  return above ? [above, ...blocksOver(above)] : [];
+}
+
+/** Bold words that open a paragraph, words before a colon or a dash, or the first cell of a row. */
+const LABEL = /^(?:\*\*([^*.\n]{1,60})\*\*|\|([^|]{1,60})\||([^.:：`\n]{1,60})(?:[:：]| [—–-]) )/;
+
+/** The first heading names the project, or says again what the file's name does. */
+const topOf = memoize(({ blocks }: Markdown): Block | undefined => {
+  const first = blocks.find(({ kind }) => kind === "heading");
+  return first?.depth === 1 ? first : undefined;
+});
+
+function titlesOf(markdown: Markdown, { block, start }: Sentence, file: string): string[] {
+  const label = start > block.start ? LABEL.exec(block.text)?.slice(1).join("") : undefined;
+  const over = blocksOver(block).flatMap((title) => {
+    if (title === topOf(markdown) || (title === introOf(block) && leadOf(title))) return [];
+    return title.kind === "paragraph"
+      ? (textOf(title)
+          .split(/(?<=\w[.!]) /)
+          .at(-1) ?? [])
+      : textOf(title);
+  });
+  return [...(label ? [plainText(label)] : []), ...over, ...nameOf(markdown, file)];
+}
+
+export function surroundingsOf(markdown: Markdown, index: number, file: string, folder: string): Surroundings {
+  const sentences = sentencesOf(markdown);
+  const sentence = sentences[index] as Sentence;
+  const { block } = sentence;
+  const isBeside = (other: Sentence | undefined): other is Sentence => other?.block === block;
+  const earlier = sentences.slice(Math.max(0, index - 3), index).filter(isBeside);
+  const goesOn = (other: Sentence, at: number): boolean =>
+    other.block === block || introOf(other.block) === block || (at === 0 && /^exce/i.test(other.text));
+  const advice = [sentences[index + 1], earlier.at(-1)].find(
+    (other) => isBeside(other) && words.ADVICE.test(other.text),
+  );
+  return {
+    folder,
+    home: () => `${folder} ${nameOf(markdown, file).length > 0 ? "" : (topOf(markdown)?.text ?? "")}`,
+    earlier: earlier.map(({ text }) => text),
+    later: sentences.slice(index + 1, index + 5).flatMap((other, at) => (goesOn(other, at) ? other.text : [])),
+    advice: advice?.text,
+    paragraph() {
+      const next = markdown.blocks[markdown.blocks.indexOf(block) + 1];
+      return next && (block.kind === "heading" || /:\W*$/.test(block.text))
+        ? `${block.text}\n${next.text}`
+        : block.text;
+    },
+    titles: () => titlesOf(markdown, sentence, file),
+    mentions: (text) =>
+      sentences.flatMap((other) => (other !== sentence && other.text.includes(text) ? other.text : [])),
+  };
+}
