@@ -131,7 +131,7 @@ test("a command that one folder's file forbids stays open", () => {
 });
 
 test("a ban in a skill is left for a person to choose", () => {
-  const repo = scratch({ ".claude/skills/tidy/SKILL.md": `---\nname: tidy\n---\n${NO_LOG}` });
+  const repo = scratch({ ".claude/skills/code-style/SKILL.md": `---\nname: code-style\n---\n${NO_LOG}` });
   expect(adopt(repo).proposals).toMatchObject([{ doubt: "occasional" }]);
   expect(repo.cerrojo(["adopt", "--yes"]).stdout).toContain("No rule was added.");
 });

@@ -114,6 +114,21 @@ test.each([
     ["src/api/a.ts", "console.log(1);"],
     LOG[0],
   ],
+  [
+    { ".claude/rules/a.md": '---\npaths: ["src/**", "!src/store/**"]\n---\nNever use `console.log`.' },
+    LOG[0],
+    ["src/store/a.ts", "console.log(1);"],
+  ],
+  [
+    { "web/AGENTS.md": "Never call `sleep()` in tests.", "web/a.test.ts": "" },
+    ["web/b.test.ts", "sleep(1);"],
+    ["src/b.test.ts", "sleep(1);"],
+  ],
+  [
+    { "AGENTS.md": "Do not edit `rules/`.", "rules/a.md": "", "web/rules/a.md": "" },
+    ["rules/a.md", "a"],
+    ["web/rules/a.md", "a"],
+  ],
 ])("%j stops %j and passes %j", (text, harmful, harmless) => {
   const rules = rulesOf(text);
   expect([answer(rules, harmful), answer(rules, harmless)]).toEqual(["deny", "pass"]);
@@ -151,6 +166,8 @@ test.each([
   "## Python SDK\n\nDo not run `pytest` directly.",
   "Avoid `as T` assertions.",
   "If the branch is `stack/work`, another tool keeps the history. Do not commit unless the user asks.",
+  { ".claude/rules/embedded.md": "## Rules\n\nDo not use `println!`." },
+  { ".claude/skills/redesign/SKILL.md": "---\nname: redesign\n---\nDo not use `alert()`." },
   { "assets/AGENTS.md": "Never edit `.tool/config.json`." },
   { "api/AGENTS.md": "Deploy only when asked.", "api/a.ts": "" },
   { "api/AGENTS.md": "Do not read secrets or spawn processes.", "api/.env": "" },
@@ -213,6 +230,7 @@ test("the paths of a nested file are not put below its folder twice, nor guessed
 
 test.each([
   ["Never use `any`.", "app/Main.kt", "web/a.ts"],
+  ["Never use `any`.", ".claude/hooks/a.ts", "web/a.ts"],
   ["`game/logic/` must not import `react`.", "src/game/logic/a.ts", "game/logic/a.ts"],
   ["Never edit `src/store/rows.ts` or `drizzle/meta/`.", "api/drizzle/meta/a.json", "drizzle/meta/a.json"],
 ])("in a grown repository, %j gives no rule beside %s, and one beside %s", (text, elsewhere, meant) => {

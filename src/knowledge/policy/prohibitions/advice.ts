@@ -41,6 +41,10 @@ const isOtherLanguage = (text: Advised): boolean =>
 const OTHER_FORM =
   /gitmoji|emoji prefix|`(?:\[[^\]]+\]|<emoji>|<ticket>|[A-Z]+-\d+|\p{Emoji_Presentation}):? (?:<|\w+[:(])/u;
 
+/** Where pull requests are squashed, only their titles need the form. */
+const isForTitlesOnly = ({ paragraph }: Advised): boolean =>
+  /\b(?:PR|pull request) titles?\b/i.test(paragraph) && !/(?<!conventional[ -])commit/i.test(paragraph);
+
 /** "Never call `fetch`; use `src/api.ts`": that file has to call it. */
 function sparingWrapper(pattern: EffectPattern, { deed, advice, folder }: Advised): EffectPattern {
   // `async/await` and `next/image` are no files.
@@ -66,7 +70,7 @@ export function sparingAdvice(pattern: EffectPattern, text: Advised): EffectPatt
       return isAdvised || isOtherLanguage(text) ? undefined : sparingWrapper(pattern, text);
     }
     case "commit":
-      return pattern["message-not"] && OTHER_FORM.test(text.paragraph) ? undefined : pattern;
+      return pattern["message-not"] && (OTHER_FORM.test(text.paragraph) || isForTitlesOnly(text)) ? undefined : pattern;
     case "import":
       // The module that is recommended has to import it, and we cannot tell which file that is.
       return /`(?:\.{1,2}|[@~])\//.test(text.advice) ? undefined : sparingWrapper(pattern, text);
